@@ -1,0 +1,16 @@
+# Panda3D's settings for OE. `oe.settings.configure` loads this file.
+
+window-title OE, the Organism Editor
+win-size 1280 720
+sync-video true
+notify-level error
+default-directnotify-level error
+
+# A core profile: macOS needs it for GLSL 330. Every shader is our own.
+gl-version 3 2
+textures-power-2 none
+audio-library-name null
+
+# Simulations run without the task that sweeps these caches, so with them on every pose would be kept for ever.
+transform-cache false
+garbage-collect-states false

@@ -1,0 +1,1 @@
+"""The game: the crater, its scenes, the application and the `oe` command."""

@@ -1,0 +1,1 @@
+"""The volcanic crater: its terrain, the courses through it, and how it is drawn."""

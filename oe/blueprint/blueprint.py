@@ -1,0 +1,95 @@
+"""The blueprint: a named tree of parts, and the rules that make it one connected body."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from oe.blueprint.coat import Coat
+from oe.blueprint.parameters import Record
+from oe.blueprint.parts import AnyPart, Joint, Spine
+from oe.blueprint.parts.base import NO_PARENT, Part
+from oe.errors import InputError
+
+MAX_PARTS = 1000
+MAX_DEPTH = 100
+MAX_NAME = 80
+
+
+class Blueprint(Record, frozen=True, kw_only=True):
+    """A creature as designed. It is immutable, and it cannot be made with a loose or looping part."""
+
+    name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
+    coat: Coat = Coat()
+    parts: tuple[AnyPart, ...]
+
+    def __post_init__(self) -> None:
+        if any(is_unprintable(character) for character in self.name):
+            raise InputError("The name holds a control character.")
+        if len(self.parts) > MAX_PARTS:
+            raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
+        spines = [part for part in self.parts if isinstance(part, Spine)]
+        if len(spines) != 1 or spines[0].parent != NO_PARENT:
+            raise InputError("A creature needs exactly one spine, and that spine has no parent.")
+        check_tree(self.parts, spines[0])
+
+    @property
+    def spine(self) -> Spine:
+        return next(part for part in self.parts if isinstance(part, Spine))
+
+    def find(self, part_id: int) -> AnyPart | None:
+        return next((part for part in self.parts if part.id == part_id), None)
+
+    def part(self, part_id: int) -> AnyPart:
+        part = self.find(part_id)
+        if part is None:
+            raise InputError(f"There is no part {part_id}.")
+        return part
+
+    def children(self, part_id: int) -> list[AnyPart]:
+        return [part for part in self.parts if part.parent == part_id]
+
+    def branch(self, part_id: int) -> list[AnyPart]:
+        """A part and all that it carries, parents first."""
+        return branch_of(self.parts, self.part(part_id))
+
+
+def is_unprintable(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+
+
+def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
+    children = defaultdict(list)
+    for part in parts:
+        children[part.parent].append(part)
+    ordered = [root]
+    for part in ordered:
+        ordered.extend(children[part.id])
+    return ordered
+
+
+def can_carry(parent: Part, child: Part) -> bool:
+    return isinstance(parent, Joint) if child.needs_joint else parent.carries
+
+
+def check_tree(parts: Sequence[AnyPart], root: AnyPart) -> None:
+    """Refuse anything but one tree under `root`, in which each part sits on something that can hold it."""
+    by_id = {part.id: part for part in parts}
+    if len(by_id) < len(parts):
+        raise InputError(f"Two parts have the id {Counter(part.id for part in parts).most_common(1)[0][0]}.")
+    for part in parts:
+        if part is not root and part.parent not in by_id:
+            raise InputError(f"Part {part.id} sits on part {part.parent}, which does not exist.")
+    depths = {root.parent: 0}
+    for part in branch_of(parts, root):
+        depths[part.id] = depths[part.parent] + 1
+        if depths[part.id] > MAX_DEPTH:
+            raise InputError(f"Part {part.id} is more than {MAX_DEPTH} parts away from the spine.")
+        if part is not root and not can_carry(by_id[part.parent], part):
+            kinds = f"{part.label.lower()}) cannot sit on part {part.parent} ({by_id[part.parent].label.lower()}"
+            raise InputError(f"Part {part.id} ({kinds}).")
+    for part in parts:
+        if part.id not in depths:
+            raise InputError(f"The parents of part {part.id} run in a loop and never reach the spine.")

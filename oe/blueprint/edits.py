@@ -1,0 +1,143 @@
+"""Changes to a creature. Each is a pure function from blueprint to blueprint."""
+
+from typing import Any
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
+from oe.blueprint.layout import CENTRE, lay_out
+from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Spine
+from oe.blueprint.parts.base import Handle, Seated, overrides_of
+from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.spine import MAX_POINTS, MIN_POINTS, SpinePoint
+from oe.blueprint.ranges import Override, Ranges
+from oe.errors import InputError
+from oe.geometry.frames import angle_between, length, vec
+
+ROLL_RATE = 1.5  # A hinge turns to its bend at most this much faster than the limb is swung, so it never flips.
+CENTRE_SNAP = 0.06  # A central part stays central until its tip is this far out, as a share of its reach.
+
+
+def new_creature() -> Blueprint:
+    """A plain body with no limbs, held above the plinth."""
+    outline = ((-0.95, 0.72, 0.035), (-0.4, 0.8, 0.18), (0.25, 0.8, 0.21), (0.72, 0.95, 0.09))
+    points = tuple(SpinePoint(y=y, z=z, girth=girth) for y, z, girth in outline)
+    return Blueprint(name="New creature", parts=(Spine(id=1, points=points),))
+
+
+def rename(blueprint: Blueprint, name: str) -> Blueprint:
+    name = "".join(" " if is_unprintable(character) else character for character in name).strip()
+    if not 0 < len(name) <= MAX_NAME:
+        raise InputError(f"A name needs from 1 to {MAX_NAME} characters.")
+    return blueprint.changed(name=name)
+
+
+def set_coat(blueprint: Blueprint, **values: Any) -> Blueprint:
+    return blueprint.changed(coat=blueprint.coat.changed(**values))
+
+
+def replace(blueprint: Blueprint, *parts: AnyPart) -> Blueprint:
+    new = {part.id: part for part in parts}
+    return blueprint.changed(parts=tuple(new.get(part.id, part) for part in blueprint.parts))
+
+
+def set_values(blueprint: Blueprint, part_id: int, **values: Any) -> Blueprint:
+    return replace(blueprint, blueprint.part(part_id).changed(**values))
+
+
+def bulk(blueprint: Blueprint, part_id: int, factor: float, at: float = 0.5) -> Blueprint:
+    return replace(blueprint, blueprint.part(part_id).bulked(factor, at))
+
+
+def scale(blueprint: Blueprint, factor: float) -> Blueprint:
+    return replace(blueprint, *(part.scaled(factor, factor) for part in blueprint.parts))
+
+
+def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
+    """Remove a part with all that it carries, so that nothing is left floating."""
+    if part_id == blueprint.spine.id:
+        raise InputError("The spine cannot be deleted. Select one of its points to remove that.")
+    doomed = {part.id for part in blueprint.branch(part_id)}
+    return blueprint.changed(parts=tuple(part for part in blueprint.parts if part.id not in doomed))
+
+
+def set_ranges(blueprint: Blueprint, part_id: int, ranges: Ranges | None, joint: int = 0) -> Blueprint:
+    """Set a part's ranges. In an E system, `joint` names one to override, and None returns it to the rest."""
+    part = blueprint.part(part_id)
+    if not joint:
+        return replace(blueprint, part.changed(ranges=ranges or Ranges()))
+    kept = [override for override in overrides_of(part) or () if override.joint != joint]
+    kept += [Override(joint=joint, ranges=ranges)] if ranges else []
+    return replace(blueprint, part.changed(overrides=tuple(sorted(kept, key=lambda override: override.joint))))
+
+
+def drag(blueprint: Blueprint, part_id: int, handle: Handle, target: Array, pin: bool = False) -> Blueprint:
+    """Move a handle to `target`. With `pin`, the bones that the part carries keep their tips where they are."""
+    part, layout = blueprint.part(part_id), lay_out(blueprint)
+    site = layout.sites[part_id]
+    if layout.sides[part.parent or part_id] == (CENTRE,) and abs(site.position[0]) < 1e-9:
+        if abs(target[0]) < CENTRE_SNAP * length(target - site.position):
+            target = target * vec(0, 1, 1)
+    moved = part.dragged(handle, target, site)
+    edited = replace(blueprint, moved)
+    if not isinstance(part, Limb) or not isinstance(moved, Limb):
+        return edited
+    carried = _next_limbs(blueprint, part_id)
+    for limb in carried if pin else ():
+        tip, site = layout.rails[limb.id].points[-1], lay_out(edited).sites[limb.id]
+        edited = replace(edited, limb.dragged(Handle("tip", tip, ""), tip, site))
+    most = ROLL_RATE * angle_between(part.frame[:, 1], moved.frame[:, 1])
+    return square_hinges(edited, [part_id, *(limb.id for limb in carried)], most)
+
+
+def square_hinges(blueprint: Blueprint, part_ids: list[int], most: float = np.pi) -> Blueprint:
+    """Roll limb bones so that each one's Z is square to its bend: with the bone above it, or else the one below."""
+    rolled = []
+    for part in map(blueprint.part, part_ids):
+        if isinstance(part, Limb):
+            above = blueprint.part(blueprint.part(part.parent).parent)
+            neighbours = [above] if isinstance(above, Limb) else _next_limbs(blueprint, part.id)
+            rolled += [part.squared_to(neighbour.frame[:, 1], most) for neighbour in neighbours[:1]]
+    return replace(blueprint, *rolled)
+
+
+def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Bone | Chain]:
+    joints = [part for part in blueprint.children(part_id) if isinstance(part, Joint)]
+    return [part for joint in joints for part in blueprint.children(joint.id) if isinstance(part, Limb)]
+
+
+def set_spine_point(blueprint: Blueprint, index: int, **values: Any) -> Blueprint:
+    spine = blueprint.spine
+    return replace(blueprint, spine.with_point(index, spine.points[index].changed(**values)))
+
+
+def add_spine_point(blueprint: Blueprint, at: float) -> tuple[Blueprint, int]:
+    """Add a point on the curve, or past its end if `at` is 0 or 1. Also returns the new point's index."""
+    spine = blueprint.spine
+    if len(spine.points) == MAX_POINTS:
+        raise InputError(f"A spine has at most {MAX_POINTS} points.")
+    if 0 < at < 1:
+        index = int(at * (len(spine.points) - 1)) + 1
+        (position,), (girth,), (width,) = spine.sample(np.array([at]))
+        point = spine.points[0].changed(y=position[1], z=position[2], girth=girth, width=width, tangent=None)
+    else:
+        index, end, inner = (0, *spine.points[:2]) if at <= 0 else (len(spine.points), *spine.points[:-3:-1])
+        point = end.changed(y=1.5 * end.y - 0.5 * inner.y, z=1.5 * end.z - 0.5 * inner.z, tangent=None)
+    return _repoint(blueprint, (*spine.points[:index], point, *spine.points[index:])), index
+
+
+def remove_spine_point(blueprint: Blueprint, index: int) -> Blueprint:
+    points = blueprint.spine.points
+    if len(points) == MIN_POINTS:
+        raise InputError(f"A spine needs at least {MIN_POINTS} points.")
+    return _repoint(blueprint, (*points[:index], *points[index + 1 :]))
+
+
+def _repoint(blueprint: Blueprint, points: tuple[SpinePoint, ...]) -> Blueprint:
+    """Give the spine other points. What sits on it stays in place, and what sits on an end stays on that end."""
+    spine = blueprint.spine
+    edited = replace(blueprint, spine.changed(points=points))
+    before, after = lay_out(blueprint).rails[spine.id], lay_out(edited).rails[spine.id]
+    riders = [part for part in blueprint.children(spine.id) if isinstance(part, Seated) and 0 < part.at < 1]
+    return replace(edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders))

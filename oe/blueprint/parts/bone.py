@@ -1,0 +1,88 @@
+"""A limb bone with its flesh. It points in the creature's own axes, so legs stay down when the spine bends."""
+
+import math
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.parameters import angle, number, option, size
+from oe.blueprint.parts.base import Attached, Handle
+from oe.blueprint.rails import Rail, Site, straight_rail
+from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.geometry import frames
+from oe.geometry.frames import vec
+
+FILLET = 0.9  # into the body, as a share of the bone's girth
+KNUCKLE = 0.35  # into another limb bone
+BELLY_PROFILE = (0.0, 1.0, 0.45, 0.0)  # A muscle is fullest near its origin.
+STRAIGHT_SINE, BENT_SINE = 0.05, 0.3  # Between these, the plane of a bend goes from meaningless to clear.
+
+
+class Limb(Attached, frozen=True, kw_only=True):
+    """What bones and chains share: they sit on a joint, and are aimed by dragging their tip."""
+
+    length: Annotated[float, size("Length", "From its joint to its tip.", "length")] = 0.3
+    girth: Annotated[float, size("Girth", "The radius of its flesh at the joint.", "girth")] = 0.06
+    taper: Annotated[float, number("Taper", "", 0.05, 3, "The radius at the tip, against that at the joint.")] = 0.7
+    swing: Annotated[float, angle("Swing", "Forwards from hanging straight down.")] = 0.0
+    spread: Annotated[float, angle("Spread", "Outwards from hanging straight down.")] = 0.0
+    roll: Annotated[float, angle("Roll", "About its own length. This turns the axes of its joint.")] = 0.0
+    auto_roll: Annotated[
+        bool, option("Hinge follows", "While you drag, keep the joint's Z axis square to the bend, like an elbow.")
+    ] = True
+
+    needs_joint: ClassVar[bool] = True
+
+    @property
+    def frame(self) -> Array:
+        return frames.limb_frame(self.swing, self.spread, self.roll)
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        hint = "Drag: stretch and aim   Shift-drag: leave the foot in place   Wheel: bulk"
+        return [Handle("tip", rail.points[-1], hint)]
+
+    def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
+        reach = target - site.position
+        return self.turned(frames.turned_to(self.frame, frames.unit(reach))).changed(length=frames.length(reach))
+
+    def turned(self, frame: Array) -> Self:
+        swing, spread, roll = frames.limb_angles(frame)
+        return self.changed(swing=swing, spread=spread, roll=roll)
+
+    def squared_to(self, neighbour: Array, most: float) -> Self:
+        """Rolled, by at most `most` radians, so that Z is square to its bend against a neighbouring bone."""
+        frame = self.frame
+        normal = frames.cross(neighbour, frame[:, 1])
+        clarity = float(frames.smoothstep(STRAIGHT_SINE, BENT_SINE, np.array(frames.length(normal))))
+        error = frames.wrap_angle(2 * math.atan2(normal @ frame[:, 0], normal @ frame[:, 2])) / 2
+        step = min(max(error, -most * clarity), most * clarity)
+        return self.turned(frame @ frames.about_y(step)) if self.auto_roll and abs(step) > 1e-5 else self
+
+    def start_lobe(self, site: Site, sketch: Sketch) -> int:
+        on_limb = sketch.bones[site.bone].role == Role.LIMB
+        return sketch.lobe(site.lobe, self.girth * (KNUCKLE if on_limb else FILLET))
+
+    @staticmethod
+    def pale_side(site: Site) -> Array:
+        """Limbs are pale underneath and on the side that faces the body."""
+        return vec(-0.62 * np.sign(round(site.position[0] / site.radii[0], 3)), 0, -0.3)
+
+
+class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
+    bulge: Annotated[float, number("Muscle", "", -0.3, 1, "How much its flesh swells between the ends.")] = 0.12
+    width: Annotated[float, number("Width", "", 0.2, 2.5, "Its thickness along the hinge, against its girth.")] = 0.85
+
+    label: ClassVar[str] = "Bone"
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        assert site.joint
+        frame, at = self.frame, np.arange(4) / 3
+        points = site.position + np.outer(at * self.length, frame[:, 1])
+        radii = self.girth * (1 + (self.taper - 1) * at) * (1 + self.bulge * np.array(BELLY_PROFILE))
+        bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, self.pale_side(site))
+        sketch.joint(bone, site.joint[1], owner=site.joint[0])
+        lobe = self.start_lobe(site, sketch)
+        sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))
+        sketch.ivory(bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(radii.min(), self.length / 4))
+        return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)

@@ -1,0 +1,43 @@
+"""A joint: a pivot on the skeleton that a bone can be put on."""
+
+from typing import ClassVar, Self
+
+from oe.arrays import Array
+from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.rails import Rail, Site, point_rail
+from oe.blueprint.ranges import Ranges, even_ranges
+from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.geometry.frames import length, limb_frame, vec
+
+LIMB_END_SNAP = 0.3
+BALL_SHARE = {Role.SPINE: 0.17, Role.HEAD: 0.17, Role.LIMB: 0.75, Role.FOOT: 0.5}  # of the parent's girth
+CARTILAGE = (0.36, 0.62, 0.66)
+
+
+class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
+    ranges: Ranges = even_ranges(x=50, z=75)
+
+    label: ClassVar[str] = "Joint"
+    carries: ClassVar[bool] = False
+    depth: ClassVar[float] = 0.7
+
+    def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
+        if not parent.needs_joint:
+            return super().seated(parent, rail, point)
+        # On a limb a joint goes in line with the bone, and most drops mean its end.
+        at, _ = rail.locate(point)
+        at = 1.0 if at > 1 - LIMB_END_SNAP else at
+        return self.changed(parent=parent.id, at=at, offset_x=0, offset_y=0, offset_z=0)
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]
+        radius = float(site.radii.min()) * BALL_SHARE[carrier.role]
+        sketch.bare_joint(site.position, frame, self.ranges)
+        sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * radius, CARTILAGE, inner=True)
+        reach = site.position - carrier.start
+        if carrier.role == Role.SPINE and length(reach) > 2 * radius:
+            sketch.strut(site.bone, carrier.start, site.position, 0.7 * radius)
+        return point_rail(site, frame, float(site.radii.min()))._replace(joint=(self.id, self.ranges))
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        return [Handle("seat", site.position, "Drag: move the joint over the body   Click: show its ranges")]

@@ -1,0 +1,111 @@
+"""Edits that put parts on a creature or move them over it."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Literal
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint, can_carry
+from oe.blueprint.layout import CENTRE, lay_out
+from oe.blueprint.parts import AnyPart, Joint
+from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts.bone import Limb
+from oe.blueprint.ranges import even_ranges
+from oe.errors import InputError
+from oe.geometry.frames import about_x, mirror_x
+
+Fit = Literal["parent", "ground"]
+DRAWN_GIRTH = 0.2  # Ready-made parts are drawn to suit a parent of this radius, in metres.
+ELBOW = even_ranges(z=75)
+NEXT_BEND = 0.7  # radians between a new bone and the one above it
+LEG_PROPORTIONS = (0.4, 3.0)  # How far a leg may be squashed or stretched to reach the ground.
+
+
+def attach(
+    blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int, point: Array, fit: Fit = "parent"
+) -> tuple[Blueprint, int]:
+    """Drop a tree of parts, root first, at `point` on a part. Also returns the id that its root was given.
+
+    `point` is on the parent's stored, right-hand copy. The pieces are sized to suit the place.
+    """
+    parent = blueprint.part(parent_id)
+    if isinstance(parent, Joint) and isinstance(pieces[0], Joint) and len(pieces) > 1:
+        blueprint, pieces = edits.set_ranges(blueprint, parent_id, pieces[0].ranges), pieces[1:]
+    elif pieces[0].needs_joint and not isinstance(parent, Joint):
+        blueprint, parent_id = attach(blueprint, [Joint(id=1)], parent_id, point)
+    pieces = _with_free_ids(blueprint, pieces, parent_id)
+    root = _seat(blueprint, pieces[0], parent_id, point)
+    if len(pieces) == 1 and isinstance(root, Joint) and isinstance(parent, Limb):
+        root = root.changed(ranges=ELBOW)
+
+    def placed(length: float, girth: float) -> Blueprint:
+        sized = (piece.scaled(length, girth) for piece in (root, *pieces[1:]))
+        return blueprint.changed(parts=(*blueprint.parts, *sized))
+
+    size = float(lay_out(placed(1, 1)).sites[root.id].radii[1]) / DRAWN_GIRTH
+    edited = placed(size, size)
+    if fit == "ground":
+        hip = lay_out(edited).sites[root.id].position[2]
+        drop = hip - standing_level(blueprint)
+        stretch = 1.0
+        for _ in range(4):  # The foot's own depth does not stretch, so this takes a few rounds to settle.
+            reached = hip - _lowest(edited, {piece.id for piece in pieces})
+            stretch = float(np.clip(stretch * drop / max(reached, 1e-9), *LEG_PROPORTIONS))
+            edited = placed(size * stretch, size * stretch**0.4)
+    elif len(pieces) == 1 and isinstance(root, Limb):
+        edited = _continue_limb(edited, root.id)
+    return edited, root.id
+
+
+def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array) -> Blueprint:
+    """Seat a part, with all that it carries, at `point` on the same parent or another."""
+    if any(part.id == parent_id for part in blueprint.branch(part_id)):
+        raise InputError("A part cannot sit on something that it carries.")
+    return edits.replace(blueprint, _seat(blueprint, blueprint.part(part_id), parent_id, point))
+
+
+def standing_level(blueprint: Blueprint) -> float:
+    """The height that a new leg should reach: where the other feet are, or else the plinth at zero."""
+    spine = blueprint.spine.id
+    belly, lowest = _lowest(blueprint, {spine}), _lowest(blueprint, {part.id for part in blueprint.parts})
+    has_pads = any(pad.start[2] - pad.radius < (belly + lowest) / 2 for pad in lay_out(blueprint).sketch.pads)
+    return lowest if lowest < 0 or (has_pads and lowest < belly / 2) else 0.0
+
+
+def _lowest(blueprint: Blueprint, part_ids: set[int]) -> float:
+    cones = [cone for cone in lay_out(blueprint).sketch.cones if cone.part in part_ids]
+    tips = [cone.start[2] + cone.frame[2, 1] * cone.length - cone.radii[1] for cone in cones]
+    return float(min(tips, default=0.0))
+
+
+def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> AnyPart:
+    parent, layout = blueprint.part(parent_id), lay_out(blueprint)
+    if not can_carry(parent, part):
+        raise InputError(f"This {part.label.lower()} cannot sit on the {parent.label.lower()}.")
+    if not isinstance(part, Seated):
+        return part.changed(parent=parent_id)
+    if layout.sides[parent_id] == (CENTRE,) and point[0] < 0:
+        point = mirror_x(point)
+    return part.seated(parent, layout.rails[parent_id], point)
+
+
+def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> list[AnyPart]:
+    taken = {part.id for part in blueprint.parts}
+    free = (number for number in count(1) if number not in taken)
+    ids = {piece.id: next(free) for piece in pieces}
+    return [piece.changed(id=ids[piece.id], parent=ids.get(piece.parent, parent_id)) for piece in pieces]
+
+
+def _continue_limb(blueprint: Blueprint, part_id: int) -> Blueprint:
+    """A single bone on the end of another takes up its size, and bends back from it as a knee does."""
+    part = blueprint.part(part_id)
+    above = blueprint.part(blueprint.part(part.parent).parent)
+    if not isinstance(above, Limb) or not isinstance(part, Limb):
+        return blueprint
+    bend = -NEXT_BEND if above.frame[1, 1] >= 0 else NEXT_BEND
+    girth = float(lay_out(blueprint).sites[part_id].radii[0])
+    part = part.turned(about_x(bend) @ above.frame).changed(length=above.length, girth=girth)
+    return edits.square_hinges(edits.replace(blueprint, part), [part_id, above.id])

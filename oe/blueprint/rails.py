@@ -1,0 +1,69 @@
+"""Where parts attach: every grown part offers a rail, and each child sits at a site on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.ranges import Ranges
+from oe.geometry.frames import frame_along, length
+
+CENTRE_TOLERANCE = 1e-4  # as a share of the part's thickness
+SEARCH_STEPS = 201
+
+
+class Site(NamedTuple):
+    position: Array
+    frame: Array
+    radii: Array  # The flesh's reach along each axis of the frame, in metres.
+    bone: int
+    lobe: int
+    joint: tuple[int, Ranges] | None = None  # On a joint: that part's id and ranges.
+
+
+class Rail(NamedTuple):
+    """A line through a part, as n stations. Stretch k, between stations k and k + 1, belongs to `bones[k]`."""
+
+    at: Array  # (n,), rising from 0 to 1
+    points: Array  # (n, 3)
+    frames: Array  # (n, 3, 3)
+    radii: Array  # (n, 3)
+    bones: tuple[int, ...]
+    lobe: int
+    joint: tuple[int, Ranges] | None = None
+
+    def site(self, at: float, offset: Array | None = None) -> Site:
+        """`offset` is in the flesh's own radii, so a part keeps its depth when its parent swells."""
+        k = min(max(int(self.at.searchsorted(at, "right")) - 1, 0), len(self.bones) - 1)
+        t = (at - self.at[k]) / max(self.at[k + 1] - self.at[k], 1e-12)
+        point, frame, radii = (v[k] + (v[k + 1] - v[k]) * t for v in (self.points, self.frames, self.radii))
+        frame = frame_along(frame[:, 1], frame[:, 0])
+        if offset is not None:
+            point = point + frame @ (offset / max(length(offset), 1) * radii)
+        return Site(point, frame, radii, self.bones[k], self.lobe, self.joint)
+
+    def locate(self, point: Array) -> tuple[float, Array]:
+        """The `at` and `offset` of a point: the inverse of `site`."""
+        steps = np.linspace(0, 1, SEARCH_STEPS)
+        centres = np.stack([np.interp(steps, self.at, column) for column in self.points.T], axis=1)
+        at = float(steps[np.linalg.norm(centres - point, axis=1).argmin()])
+        site = self.site(at)
+        return at, site.frame.T @ (point - site.position) / site.radii
+
+    @property
+    def is_central(self) -> bool:
+        """Whether the part is its own mirror image."""
+        if np.abs(self.points[:, 0]).max() > CENTRE_TOLERANCE * self.radii.max():
+            return False
+        return bool(np.abs(self.frames[0, 0, ::2]).max() > 1 - CENTRE_TOLERANCE)
+
+
+def straight_rail(points: Array, frame: Array, radii: Array, bone: int, lobe: int) -> Rail:
+    """A rail along one bone, with its stations evenly spaced in `at`."""
+    count = len(points)
+    return Rail(np.arange(count) / (count - 1), points, np.array([frame] * count), radii, (bone,) * (count - 1), lobe)
+
+
+def point_rail(site: Site, frame: Array, radius: float) -> Rail:
+    """The rail of a part that has no length."""
+    return straight_rail(np.array([site.position] * 2), frame, np.full((2, 3), radius), site.bone, site.lobe)

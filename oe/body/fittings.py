@@ -1,0 +1,104 @@
+"""Meshes for the rigid shapes on bones: eyes, claws and horns outside, the drawn skeleton inside."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.arrays import Array, Table
+from oe.blueprint.sketch import Shape
+from oe.body.mesh import VERTEX, Mesh
+from oe.geometry.frames import unit, vec
+from oe.geometry.lathe import lathe, sphere_outline
+from oe.geometry.surface_nets import Surface
+
+PUPIL, IRIS = 0.42, 0.98  # radians from the middle of the eye
+
+
+class Template(NamedTuple):
+    surface: Surface
+    shade: Array  # (n,): multiplies the fitting's colour
+    white: Array  # (n,): added to it
+    gloss: float
+
+
+def make_fittings(fittings: Table) -> Mesh:
+    blocks, triangles, count = [np.zeros(0, VERTEX)], [np.zeros((0, 3), int)], 0
+    for shape in np.unique(fittings["shape"]):
+        rows, template = fittings[fittings["shape"] == shape], _template(Shape(shape))
+        points, normals, faces = template.surface
+        block = np.zeros((len(rows), len(points)), VERTEX)
+        matrices = rows["frame"] * np.maximum(rows["size"], 1e-9)[:, None, :]
+        bent = rows["bend"][:, None, :] * points[None, :, 1:2] ** 2
+        block["vertex"] = points @ matrices.transpose(0, 2, 1) + rows["start"][:, None] + bent
+        block["normal"] = unit(normals @ np.linalg.inv(matrices))
+        block["bones"][..., 0], block["weights"][..., 0] = rows["bone"][:, None], 1
+        block["paint"][..., :3] = rows["colour"][:, None] * template.shade[:, None] + template.white[:, None]
+        block["paint"][..., 3] = template.gloss
+        block["mark"][..., 0] = rows["part"][:, None]
+        blocks.append(block.ravel())
+        triangles.append((faces + (count + np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
+        count += block.size
+    return Mesh(np.concatenate(blocks), np.concatenate(triangles))
+
+
+@cache
+def _template(shape: Shape) -> Template:
+    match shape:
+        case Shape.EYEBALL:
+            return _eyeball()
+        case Shape.BALL:
+            return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 9)), 12), 0.3)
+        case Shape.SPIKE:
+            y = np.linspace(0, 1, 8)
+            spike = lathe(np.vstack([(-0.06, 0), np.column_stack([y, (1 - y) ** 0.75])]), 10)
+            return _plain(spike, 0.5)._replace(shade=0.72 + 0.33 * spike.points[:, 1])
+        case Shape.LONG_BONE:
+            y = (0, 0.015, 0.07, 0.14, 0.26, 0.5, 0.74, 0.86, 0.93, 0.985, 1)
+            return _plain(lathe(np.column_stack([y, (0, 0.8, 1.15, 0.95, 0.62, 0.52, 0.6, 0.9, 1.1, 0.8, 0)]), 10), 0.2)
+        case Shape.VERTEBRA:
+            return _plain(_vertebra(), 0.2)
+        case Shape.SKULL:
+            y = (-0.36, -0.33, -0.22, -0.05, 0.12, 0.3, 0.5, 0.8, 0.95, 1)
+            return _plain(lathe(np.column_stack([y, (0, 0.4, 0.82, 1, 0.98, 0.78, 0.58, 0.46, 0.33, 0)]), 16), 0.2)
+
+
+def _plain(surface: Surface, gloss: float) -> Template:
+    return Template(surface, np.ones(len(surface.points)), np.zeros(len(surface.points)), gloss)
+
+
+def _eyeball() -> Template:
+    sides = 20
+    rings = np.array(  # angle from the middle, shade, white
+        [
+            (np.pi, 0, 0.3),
+            (2.2, 0, 0.3),
+            (1.6, 0, 0.5),
+            (1.3, 0, 0.8),
+            (IRIS + 0.07, 0, 0.85),
+            (IRIS + 0.03, 0.1, 0),
+            (IRIS - 0.08, 0.7, 0),
+            (0.7, 1, 0),
+            (PUPIL + 0.03, 1.05, 0.05),
+            (PUPIL, 0, 0.02),
+            (0.2, 0, 0.02),
+            (0, 0, 0.02),
+        ]
+    )
+    shade, white = np.repeat(rings[:, 1:], sides + 1, axis=0).T
+    surface = lathe(sphere_outline(rings[:, 0]), sides)
+    return Template(surface._replace(normals=surface.points), shade, white, 1.0)
+
+
+def _vertebra() -> Surface:
+    """A spool, with a spine on top and a wing to each side."""
+    spool = lathe(np.array([(0.06, 0), (0.08, 0.9), (0.2, 1), (0.5, 0.72), (0.8, 1), (0.92, 0.9), (0.94, 0)]), 10)
+    prong = lathe(np.array([(0, 1), (0.7, 0.75), (0.94, 0.55), (1, 0)]), 6)
+    pieces = [spool]
+    for outward in (vec(0, -0.25, 2.4), vec(1.9, 0, 0.3), vec(-1.9, 0, 0.3)):
+        lengthwise = vec(0, 0.27, 0)
+        matrix = np.column_stack([unit(np.cross(outward, lengthwise)) * 0.28, outward, lengthwise])
+        normals = unit(prong.normals @ np.linalg.inv(matrix))
+        before = sum(len(piece.points) for piece in pieces)
+        pieces.append(Surface(prong.points @ matrix.T + (0, 0.5, 0), normals, prong.triangles + before))
+    return Surface(*(np.concatenate(column) for column in zip(*pieces, strict=True)))

@@ -1,0 +1,151 @@
+"""The physics rig as tables: links, their motorised axes and their colliders. No Bullet here."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.sketch import Role
+from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, LEGS, LINKS, MAX_LEG_AXES, PADS
+from oe.body.reduction import kept_joints
+from oe.ecs.world import NO_ROW, World
+from oe.geometry import cones
+
+EARTH_GRAVITY = 9.81  # m/s2. Muscles are sized for it.
+MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
+INERTIA_FLOOR = 0.007  # of M L^2 / leg pairs. Thinner links make the solver shake.
+SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
+LEG_STRENGTH = 1.0  # of M g L / leg pairs
+ANKLE_STRENGTH = 0.25  # of the same
+SPINE_STRENGTH = 0.5  # of M g L
+HOLDING_STRENGTH = 8.0  # Any other joint can hold this many times the weight of its branch, held out level.
+
+
+def add_rig(world: World) -> None:
+    """Reduce the one creature in a freshly grown World to its rig."""
+    _add_links(world)
+    _weigh_links(world)
+    _add_axes(world)
+    _add_colliders(world)
+    _lean_spine(world)
+
+
+def body_scale(world: World) -> float:
+    """The length that sets a body's forces and rhythms: its legs', or a quarter of its own."""
+    legs, body = world[LEGS], world[BODIES][0]
+    return float(legs["reach"].mean() if len(legs) else (body["high"] - body["low"]).max() / 4)
+
+
+def _add_links(world: World) -> None:
+    bones, kept = world[BONES], kept_joints(world)
+    links: list[dict[str, Any]] = []
+
+    def add(parent: int, bone: Any, frame: Array, spans: Array) -> int:
+        links.append({"parent": parent, "role": bone["role"], "pivot": bone["start"], "frame": frame, "spans": spans})
+        return len(links) - 1
+
+    for row, bone in enumerate(bones):
+        link = bones["link"][bone["parent"]] if row else add(NO_ROW, bone, np.eye(3), np.zeros((3, 2)))
+        if row in kept:
+            spans, frame = kept[row].copy(), bone["frame"]
+            twist = spans[1].copy()
+            if np.abs(twist).max() > SAFE_TWIST:
+                spans[1] = 0
+                link = add(link, bone, frame, spans) if spans.any() else link
+                spans, frame = np.array([(0, 0), (0, 0), twist]), frame[:, (2, 0, 1)]
+            link = add(link, bone, frame, spans)
+        bone["link"] = bone["partner"] = link
+    world.add(LINKS, 0, len(links), **{key: [link[key] for link in links] for key in links[0]})
+
+    legs, spine = world[LEGS], np.flatnonzero(bones["role"] == Role.SPINE.value)
+    middle = spine[np.linalg.norm(bones["centre"][spine] - world[BODIES]["centre"], axis=1).argmin()]
+    if len(legs):
+        hips = bones["parent"][legs["root"]]
+        middle = np.clip(middle, hips.min(), hips.max())
+    world[BODIES]["trunk"] = bones["link"][middle]
+
+
+def _weigh_links(world: World) -> None:
+    bones, links = world[BONES], world[LINKS]
+    links["centre"] = links["pivot"]  # where a twist link, which has no bones, stays
+    for row in np.unique(bones["link"]):
+        own, link = bones[bones["link"] == row], links[row]
+        link["mass"] = own["mass"].sum()
+        link["centre"] = own["mass"] @ own["centre"] / link["mass"]
+        moments = own["mass"] @ (own["spread"] + (own["centre"] - link["centre"]) ** 2)
+        link["inertia"] = moments.sum() - moments
+    total = links["mass"].sum()
+    links["mass"] = np.maximum(links["mass"], links["mass"].max() / MASS_RATIO)
+    links["mass"] *= total / links["mass"].sum()
+    floor = INERTIA_FLOOR * total * body_scale(world) ** 2 / max(len(world[LEGS]) / 2, 1)
+    links["inertia"] = np.maximum(links["inertia"], floor)
+
+
+def _add_axes(world: World) -> None:
+    bones, links, legs = world[BONES], world[LINKS], world[LEGS]
+    link_rows, numbers = np.nonzero(links["spans"].any(2))
+    low, high = links["spans"][link_rows, numbers].T
+    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high)
+
+    weight, scale = links["mass"].sum() * EARTH_GRAVITY, body_scale(world)
+    moments = np.zeros(len(links))  # of each link's branch about its pivot, were it held straight out
+    for row in range(1, len(links)):
+        above, distance, at = row, 0.0, links["centre"][row]
+        while above > 0:
+            distance += float(np.linalg.norm(at - links["pivot"][above]))
+            moments[above] += links["mass"][row] * EARTH_GRAVITY * distance
+            at, above = links["pivot"][above], links["parent"][above]
+    strength = HOLDING_STRENGTH * moments + 0.02 * weight * scale
+    strength[links["role"] == Role.SPINE.value] = SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
+    axes["strength"] = strength[link_rows]
+
+    def axes_between(upper: int, lower: int) -> list[int]:
+        """The axes that turn link `lower` against link `upper`, from the top down."""
+        return [] if lower == upper else axes_between(upper, links["parent"][lower]) + np.flatnonzero(link_rows == lower).tolist()
+
+    for leg in legs:
+        leg["tip_link"] = bones["link"][leg["last"]]
+        limb = axes_between(bones["link"][bones["parent"][leg["root"]]], leg["tip_link"])[:MAX_LEG_AXES]
+        ankle = axes_between(leg["tip_link"], bones["link"][leg["foot"]]) if leg["foot"] != NO_ROW else []
+        ankle = ankle[: MAX_LEG_AXES - len(limb)]
+        if ankle:
+            leg["foot_link"] = bones["link"][leg["foot"]]
+        leg["limb_axes"], leg["ankle_axes"] = len(limb), len(ankle)
+        leg["axes"][: len(limb) + len(ankle)] = limb + ankle
+        share = weight * leg["reach"] / max(len(legs) / 2, 1)
+        axes["strength"][limb], axes["strength"][ankle] = LEG_STRENGTH * share, ANKLE_STRENGTH * share
+
+
+def _add_colliders(world: World) -> None:
+    """A foot stands on its pads, and any other stretch of flesh is a capsule. Ears and brows have none."""
+    bones, flesh, pads = world[BONES], world[CONES], world[PADS]
+    capsules = [(bones["link"][pad["bone"]], pad["start"], pad["start"], pad["radius"]) for pad in pads]
+    own_lobe = flesh["lobe"][np.unique(flesh["bone"], return_index=True)[1]]
+    solid = flesh[(flesh["lobe"] == own_lobe[flesh["bone"]]) & ~np.isin(flesh["bone"], pads["bone"])]
+    links, ends = bones["link"][solid["bone"]], cones.ends(solid)
+    breaks = np.flatnonzero(np.diff(links) | np.diff(solid["lobe"])) + 1
+    for run in np.split(np.arange(len(solid)), breaks):
+        radii = solid["radii"][run] * solid["squash"][run].mean(1, keepdims=True) ** 0.5
+        if bones["role"][solid["bone"][run[0]]] == Role.LIMB.value:
+            # As thick as its tip, which is where a leg with no foot meets the ground.
+            capsules.append((links[run[0]], ends[run[0], 0], ends[run[-1], 1], solid["radii"][run[-1], 1]))
+            continue
+        pieces = 2 if len(run) > 1 and radii.max() > 1.3 * radii.min() else 1
+        for piece, radius in zip(np.array_split(run, pieces), np.array_split(radii, pieces), strict=True):
+            capsules.append((links[run[0]], ends[piece[0], 0], ends[piece[-1], 1], radius.mean()))
+    link, start, end, radius = zip(*capsules, strict=True)
+    world.add(COLLIDERS, 0, len(capsules), link=link, start=start, end=end, radius=radius)
+
+
+def _lean_spine(world: World) -> None:
+    """Let the bones near a resampled joint share both links' motion, so that the skin curves rather than kinks."""
+    bones = world[BONES]
+    same_part = (bones["part"][1:] == bones["part"][:-1]) & (bones["side"][1:] == bones["side"][:-1])
+    piece = np.cumsum(np.concatenate([[0], ~same_part | (np.diff(bones["link"]) != 0)]))
+    sizes = np.bincount(piece)
+    for cut in np.flatnonzero(same_part & (np.diff(piece) != 0)) + 1:
+        reach = min(sizes[piece[cut - 1]], sizes[piece[cut]]) // 2
+        for k in range(reach):
+            for bone, other in ((cut + k, cut - 1), (cut - 1 - k, cut)):
+                bones["partner"][bone], bones["lean"][bone] = bones["link"][other], 0.5 * (1 - (k + 0.5) / reach)

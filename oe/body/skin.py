@@ -1,0 +1,138 @@
+"""One smooth skin over all of a body's flesh, weighted to its bones."""
+
+import numpy as np
+
+from oe.arrays import Array, Table
+from oe.body.components import BONES, CONES, LOBES
+from oe.body.field import Field, cell_for, sample_field, thickened
+from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh
+from oe.ecs.world import NO_ROW, World
+from oe.geometry import cones
+from oe.geometry.frames import smoothstep
+from oe.geometry.surface_nets import surface_net
+
+DRAFT_TRIANGLES, FINE_TRIANGLES = 12_000, 60_000
+FALLOFF = 0.55  # A bone's pull ends this far from its flesh, as a share of that flesh's radius.
+SHADE_RADIUS = 0.2  # Creases darken within this share of the thickest flesh's radius.
+
+
+def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
+    """For a World that holds one creature. `triangles` is a rough budget."""
+    cell = cell_for(world[CONES], triangles)
+    flesh = thickened(world[CONES], cell)
+    field = sample_field(flesh, world[LOBES], cell)
+    surface = surface_net(field.values)
+    vertices = np.zeros(len(surface.points), VERTEX)
+    points = vertices["vertex"] = (surface.points * cell + field.origin).astype(np.float32)
+    vertices["normal"] = surface.normals
+    _bind(vertices, points, flesh, world[LOBES], cell)
+    _paint(vertices, world[BONES])
+    vertices["paint"][:, 1] = _openness(field, surface.points, surface.normals, flesh["radii"].max())
+    return Mesh(vertices, surface.triangles)
+
+
+def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: float) -> None:
+    """Weight each vertex to the bones of its nearest lobe, that lobe's parent and its children, and no others."""
+    count, across = len(points), np.ascontiguousarray(points.T)
+    falloff = np.maximum(FALLOFF * flesh["radii"].mean(1), cell).astype(np.float32)
+    margin = (falloff + lobes["blend"][flesh["lobe"]] / 4 + cell)[:, None]
+    low, high = cones.boxes(flesh)
+    starts = np.flatnonzero(np.diff(flesh["lobe"], prepend=-1))
+    low, high = np.minimum.reduceat(low - margin, starts), np.maximum.reduceat(high + margin, starts)
+    matrices = cones.to_local(flesh)
+    shifts = np.einsum("nij,nj->in", matrices, flesh["start"]).astype(np.float32)[:, :, None]
+    matrices, shapes = matrices.transpose(1, 0, 2).astype(np.float32), cones.profile(flesh).astype(np.float32).T
+    # Surface nets give vertices in order of X, so a lobe's candidates lie in one stretch.
+    ordered_x = np.maximum.accumulate(across[0])
+    stretches = zip(ordered_x.searchsorted(low[:, 0]), ordered_x.searchsorted(high[:, 0] + cell), strict=True)
+
+    nearest, nearest_lobe, found = np.full(count, np.inf, np.float32), np.zeros(count, int), []
+    for lobe, (first, last) in enumerate(stretches):
+        members = slice(starts[lobe], starts[lobe + 1] if lobe + 1 < len(starts) else len(flesh))
+        y, z = across[1:, first:last]
+        near = first + np.flatnonzero((y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2]))
+        x, y, z = matrices[:, members] @ across[:, near] - shifts[:, members]
+        distances = cones.distance(x, y, z, shapes[:, members, None])
+        least = distances.min(0)
+        closer = least < nearest[near]
+        nearest[near[closer]], nearest_lobe[near[closer]] = least[closer], lobe
+        found.append((members, near, distances, least))
+
+    rows, bones, pulls = [np.arange(count)], [flesh["bone"][starts][nearest_lobe]], [np.full(count, 1e-6, np.float32)]
+    parents = lobes["parent"]
+    for lobe, (members, near, distances, least) in enumerate(found):
+        own = nearest_lobe[near]
+        related = (own == lobe) | (own == parents[lobe]) | (parents[own] == lobe)
+        runs = np.flatnonzero(np.diff(flesh["bone"][members], prepend=NO_ROW))
+        per_bone = least[None] if len(runs) == 1 else _run_minimum(distances, runs)
+        pull = (1 - (per_bone - nearest[near]) / falloff[members][runs, None]) * related
+        if len(runs) > BONES_PER_VERTEX:
+            pull = _sharpened(pull)
+        run, column = np.nonzero(pull > 0)
+        rows.append(near[column])
+        bones.append(flesh["bone"][members][runs][run])
+        pulls.append(pull[run, column] ** 3)
+        if lobes["seam"][lobe]:
+            _mark_seam(vertices, flesh[members], flesh[flesh["lobe"] == parents[lobe]], near)
+    _keep_strongest(vertices, np.concatenate(rows), np.concatenate(bones), np.concatenate(pulls))
+    vertices["mark"][:, 0] = lobes["part"][nearest_lobe]
+
+
+def _run_minimum(distances: Array, runs: Array) -> Array:
+    return distances if len(runs) == len(distances) else np.minimum.reduceat(distances, runs)
+
+
+def _sharpened(pull: Array) -> Array:
+    """Along a chain of short, fat bones very many pull about equally. Leave the best and its two neighbours."""
+    best = pull.argmax(0)
+    pull *= np.abs(np.arange(len(pull))[:, None] - best) <= 1
+    return pull * np.float32(0.75)
+
+
+def _keep_strongest(vertices: Table, rows: Array, bones: Array, pulls: Array) -> None:
+    order = np.argsort(rows * 2.0 - pulls)
+    rows, bones, pulls = rows[order], bones[order], pulls[order]
+    counts = np.bincount(rows)
+    place = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+    kept = place < BONES_PER_VERTEX
+    chosen, weights = np.zeros((2, len(vertices), BONES_PER_VERTEX), np.float32)
+    chosen[rows[kept], place[kept]], weights[rows[kept], place[kept]] = bones[kept], pulls[kept]
+    vertices["bones"], vertices["weights"] = chosen, weights / weights.sum(1, keepdims=True)
+
+
+def _mark_seam(vertices: Table, own: Table, parent: Table, near: Array) -> None:
+    points, cone = vertices["vertex"][near], own[0]
+    to_own, to_parent = cones.distances(own, points).min(0), cones.distances(parent, points).min(0)
+    along = (points - cone["start"]) @ cone["frame"][:, 1] / max(cone["length"], 1e-9)
+    width = cone["radii"].mean()
+    vertices["paint"][near, 3] = (to_own - to_parent) / width
+    vertices["mark"][near, 1] = smoothstep(0.0, 0.25, along) * (np.maximum(to_own, to_parent) < 0.6 * width)
+
+
+def _paint(vertices: Table, bones: Table) -> None:
+    """Blend each bone's pale side and its distance along the skeleton, so that markings flow over joints."""
+    axes = bones["frame"][:, :, 1]
+    start_along = bones["along"] - (bones["start"] * axes).sum(1)
+    per_bone = np.column_stack([bones["belly"], axes, start_along]).astype(np.float32)
+    blended = (vertices["weights"][:, None, :] @ per_bone[vertices["bones"].astype(np.intp)])[:, 0]
+    vertices["paint"][:, 0] = np.einsum("ni,ni->n", blended[:, :3], vertices["normal"])
+    vertices["paint"][:, 2] = np.einsum("ni,ni->n", blended[:, 3:6], vertices["vertex"]) + blended[:, 6]
+
+
+def _openness(field: Field, points: Array, normals: Array, thickest: float) -> Array:
+    """1 where the skin faces open air, less in creases: how empty a blurred copy of the body is just outside."""
+    stride = max(1, round(SHADE_RADIUS * thickest / field.cell))
+    solid = np.clip(0.5 - field.values[::stride, ::stride, ::stride] / np.float32(2 * field.cell), 0, 1)
+    solid = np.pad(solid, 4)
+    for axis in (0, 1, 2, 0, 1, 2):
+        view = solid.swapaxes(0, axis)
+        view[1:-1] = (view[:-2] + view[1:-1] + view[2:]) * np.float32(1 / 3)
+    place = points / stride + 4 + normals * 1.5
+    corner = place.astype(np.intp)
+    index, flat = np.ravel_multi_index(tuple(corner.T), solid.shape, mode="clip"), solid.ravel()
+    steps = (np.indices((2, 2, 2)).T @ (np.array(solid.strides) // solid.itemsize)).T
+    samples = flat.take(index + steps[..., None], mode="clip")
+    for share in (place - corner).T.astype(np.float32):
+        samples = samples[0] + (samples[1] - samples[0]) * share
+    openness: Array = np.clip(1.2 - 2.0 * samples, 0.2, 1)
+    return openness

@@ -1,0 +1,1 @@
+"""The ready-made parts and starter creatures, loaded as mods."""

@@ -1,0 +1,75 @@
+"""A mod is a folder with `mod.toml` and perhaps `creatures/`. The stock parts are the mod `base`."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from oe import files, folders
+from oe.blueprint import creature_file, strict
+from oe.blueprint.blueprint import Blueprint, check_tree
+from oe.blueprint.parameters import Record
+from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts.base import NO_PARENT, Attached
+from oe.blueprint.placing import Fit
+from oe.errors import InputError
+
+Word = Annotated[str, Meta(min_length=1, max_length=60)]
+
+
+class Item(Record, frozen=True, kw_only=True):
+    """One picture in the parts panel: a small tree of parts, root first, drawn for a parent of radius 0.2 m."""
+
+    id: Word
+    name: Word
+    tab: Word
+    about: str
+    fit: Fit = "parent"
+    pieces: Annotated[tuple[AnyPart, ...], Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if self.pieces[0].parent != NO_PARENT or not all(isinstance(piece, Attached) for piece in self.pieces):
+            raise InputError(f"The item '{self.id}' must start with a piece that has no parent, and hold no spine.")
+        check_tree(self.pieces, self.pieces[0])
+
+
+class Manifest(Record, frozen=True, kw_only=True):
+    id: Word
+    items: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    items: dict[str, Item]  # by `mod:name`
+    starters: dict[str, Path]
+
+    def creature(self, reference: str) -> Blueprint:
+        """A starter by its name, or else a file."""
+        path = Path(reference)
+        if reference.lower() in self.starters and not path.is_file():
+            path = self.starters[reference.lower()]
+        elif not path.suffix and len(path.parts) <= 1 and not path.exists():
+            names = ", ".join(self.starters)
+            raise InputError(f"{strict.quoted(reference)} is neither a file nor a starter. The starters are: {names}.")
+        return creature_file.load(path)
+
+
+def load_mod(folder: Path) -> Catalogue:
+    path = folder / "mod.toml"
+    text = files.read_text(path)
+    try:
+        manifest = strict.convert(tomllib.loads(text), Manifest)
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise InputError(f"{path}: {error}") from None
+    items = {f"{manifest.id}:{item.id}": item for item in manifest.items}
+    return Catalogue(items, {path.stem: path for path in creatures_in(folder / "creatures")})
+
+
+def load_catalogue() -> Catalogue:
+    return load_mod(folders.shipped("models") / "base")
+
+
+def creatures_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix.lower() == creature_file.EXTENSION)

@@ -1,0 +1,1 @@
+"""Entities, column tables and the schedule that runs systems over them."""

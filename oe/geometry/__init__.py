@@ -1,0 +1,1 @@
+"""Frames, curves, distance fields, meshes and noise: pure functions of arrays."""

@@ -1,0 +1,132 @@
+"""Rotations as 3x3 matrices whose columns are a frame's X, Y and Z axes."""
+
+import math
+
+import numpy as np
+
+from oe.arrays import Array
+
+TINY = 1e-12
+
+
+def vec(x: float, y: float, z: float) -> Array:
+    return np.array((x, y, z), dtype=float)
+
+
+def length(vector: Array) -> float:
+    return math.sqrt(float(vector @ vector))
+
+
+def unit(vectors: Array) -> Array:
+    """Normalise along the last axis. A zero vector stays zero."""
+    result: Array = vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), TINY)
+    return result
+
+
+def cross(a: Array, b: Array) -> Array:
+    """For two single vectors, where `np.cross` spends most of its time on set-up."""
+    return vec(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+def mirror_x(points: Array, side: int = -1) -> Array:
+    """Reflect points or directions in the centre plane if `side` is negative."""
+    return points * vec(-1, 1, 1) if side < 0 else points
+
+
+def about_x(angle: float) -> Array:
+    c, s = math.cos(angle), math.sin(angle)
+    return np.array(((1, 0, 0), (0, c, -s), (0, s, c)))
+
+
+def about_y(angle: float) -> Array:
+    c, s = math.cos(angle), math.sin(angle)
+    return np.array(((c, 0, s), (0, 1, 0), (-s, 0, c)))
+
+
+def about_z(angle: float) -> Array:
+    c, s = math.cos(angle), math.sin(angle)
+    return np.array(((c, -s, 0), (s, c, 0), (0, 0, 1)))
+
+
+def about_axis(axis: Array, angle: float) -> Array:
+    x, y, z = axis
+    skew = np.array(((0, -z, y), (z, 0, -x), (-y, x, 0)))
+    rotation: Array = np.eye(3) + math.sin(angle) * skew + (1 - math.cos(angle)) * skew @ skew
+    return rotation
+
+
+def angle_between(a: Array, b: Array) -> float:
+    return math.atan2(length(cross(a, b)), float(a @ b))
+
+
+def wrap_angle(angle: float) -> float:
+    return (angle + math.pi) % math.tau - math.pi
+
+
+def frame_along(direction: Array, x_hint: Array) -> Array:
+    """The frame with Y along `direction` and X as near to `x_hint` as it can be."""
+    size = length(direction)
+    y = direction / size if size > TINY else vec(0, 1, 0)
+    z = cross(x_hint, y)
+    if length(z) < 1e-6:
+        z = cross(np.eye(3)[np.abs(y).argmin()], y)
+    z /= length(z)
+    return np.array((cross(y, z), y, z)).T
+
+
+def turned_to(frame: Array, direction: Array) -> Array:
+    """Point a frame's Y along `direction` by the shortest turn, which adds no twist."""
+    axis = cross(frame[:, 1], direction)
+    axis = unit(axis) if length(axis) > TINY else frame[:, 2]
+    turned: Array = about_axis(axis, angle_between(frame[:, 1], direction)) @ frame
+    return turned
+
+
+def _hanging() -> Array:
+    """A limb bone at zero swing, spread and roll: straight down, with its hinge (Z) across the body."""
+    return np.array(((0.0, 0, 1), (-1, 0, 0), (0, -1, 0)))
+
+
+def limb_frame(swing: float, spread: float, roll: float) -> Array:
+    """From hanging straight down: swing forwards, spread outwards, and roll about the bone."""
+    frame: Array = about_y(-spread) @ about_x(swing) @ _hanging() @ about_y(roll)
+    return frame
+
+
+def limb_angles(frame: Array) -> tuple[float, float, float]:
+    """The inverse of `limb_frame`. Of its two answers, this is the one with less roll."""
+    x, y, z = frame[:, 1]
+    swing = math.atan2(y, math.hypot(x, z))
+    spread = math.atan2(x, -z) if math.hypot(x, z) > 1e-9 else 0.0
+    rest = limb_frame(swing, spread, 0).T @ frame
+    roll = math.atan2(rest[0, 2], rest[0, 0])
+    if abs(roll) > math.pi / 2:
+        return wrap_angle(math.pi - swing), wrap_angle(spread + math.pi), wrap_angle(roll + math.pi)
+    return swing, spread, roll
+
+
+def quaternions(rotations: Array) -> Array:
+    """(n, 3, 3) rotations as (n, 4) unit quaternions, x y z w."""
+    m = rotations
+    trace = m[:, 0, 0] + m[:, 1, 1] + m[:, 2, 2]
+    # Row k of this symmetric matrix is the quaternion times 4 q[k]. The longest row is the most exact.
+    products = np.empty((len(m), 4, 4))
+    products[:, :3, :3] = m + m.transpose(0, 2, 1) + (1 - trace)[:, None, None] * np.eye(3)
+    products[:, 3, :3] = products[:, :3, 3] = m[:, (2, 0, 1), (1, 2, 0)] - m[:, (1, 2, 0), (2, 0, 1)]
+    products[:, 3, 3] = 1 + trace
+    return unit(products[np.arange(len(m)), np.einsum("nii->ni", products).argmax(1)])
+
+
+def dual_quaternions(rotations: Array, translations: Array) -> Array:
+    """The motions `p -> rotation @ p + translation` as (n, 2, 4): the real part, then the dual part."""
+    real = quaternions(rotations)
+    dual = np.empty_like(real)
+    dual[:, :3] = real[:, 3:] * translations + np.cross(translations, real[:, :3])
+    dual[:, 3] = -(translations * real[:, :3]).sum(1)
+    return np.stack([real, dual / 2], axis=1)
+
+
+def smoothstep(low: float, high: float, value: Array) -> Array:
+    t = np.clip((value - low) / (high - low), 0, 1)
+    eased: Array = t * t * (3 - 2 * t)
+    return eased

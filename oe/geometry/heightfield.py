@@ -1,0 +1,44 @@
+"""Ground as a square grid of heights, centred on the origin."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from oe.arrays import Array
+
+LEVELS = 65535  # Bullet reads heights from a 16-bit image.
+
+
+@dataclass(frozen=True)
+class Heightfield:
+    """Each cell is two flat triangles, split from (i + 1, j) to (i, j + 1), for the eye and for Bullet."""
+
+    heights: Array  # (n, n) metres, indexed [x, y]
+    cell: float  # metres
+
+    @staticmethod
+    def quantised(heights: Array, cell: float) -> "Heightfield":
+        """Heights rounded to the steps that the collider can hold, so that the two agree exactly."""
+        low, span = heights.min(), max(float(np.ptp(heights)), 1.0)
+        return Heightfield(low + np.round((heights - low) / span * LEVELS) / LEVELS * span, cell)
+
+    @property
+    def half_width(self) -> float:
+        return (len(self.heights) - 1) * self.cell / 2
+
+    def height_at(self, x: Array | float, y: Array | float) -> Array:
+        last = len(self.heights) - 1.000001
+        u = np.clip((x + self.half_width) / self.cell, 0, last)
+        v = np.clip((y + self.half_width) / self.cell, 0, last)
+        i, j = u.astype(int), v.astype(int)
+        a, b = u - i, v - j
+        h = self.heights
+        lower = h[i, j] * (1 - a - b) + h[i + 1, j] * a + h[i, j + 1] * b
+        upper = h[i + 1, j + 1] * (a + b - 1) + h[i + 1, j] * (1 - b) + h[i, j + 1] * (1 - a)
+        return np.where(a + b <= 1, lower, upper)
+
+    def normals(self) -> Array:
+        slope_x, slope_y = np.gradient(self.heights, self.cell)
+        normals = np.stack([-slope_x, -slope_y, np.ones_like(slope_x)], axis=-1)
+        normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
+        return normals

@@ -1,0 +1,66 @@
+"""The tables that controllers read and write."""
+
+from oe.ecs.world import Column, Component, boolean, integer, reference, vector
+from oe.motion import righting
+from oe.motion.gaits import Gait
+
+WALKERS = Component(
+    "walkers",
+    # The controls. A player's keys and the autopilot write the same four.
+    forward=Column("From -1, backwards, to 1"),
+    sideways=Column("From -1, left, to 1"),
+    turn=Column("From -1, right, to 1"),
+    effort=Column("From 0, a walk, to 1, a sprint"),
+    # Fixed by the body.
+    trunk=reference("links", "The link whose heading and tilt are the creature's"),
+    first_link=reference("links", "The first of its links"),
+    link_count=integer("How many links it has"),
+    first_axis=reference("axes", "The first of its axes and of their habits"),
+    axis_count=integer("How many axes it has"),
+    first_leg=reference("legs", "The first of its legs and of their steps"),
+    leg_count=integer("How many legs it has"),
+    gaits=Column("Its walk and its sprint, each as the fields of a Gait", shape=(2, len(Gait._fields))),
+    righting=Column("Its moves for getting up, laid out as in `righting`", shape=(righting.SIZE,)),
+    mass=Column("Of all its links", "kg"),
+    hip_height=Column("Standing; a quarter of the body's length with no legs", "m"),
+    leg_length=Column("The mean, straightened", "m"),
+    stand_height=Column("Of the centre of mass, standing", "m"),
+    footprint=Column("The farthest that a foot stands from the centre of mass", "m"),
+    margin=Column("How far its balance may stray before it must step", "m"),
+    level=vector("The trunk's direction that points up when all feet are down"),
+    # Sensed.
+    centre=vector("Now: the centre of mass", "m"),
+    velocity=vector("Now: of the centre of mass", "m/s"),
+    heading=Column("Now: anticlockwise from +Y", "rad"),
+    up=vector("Now: `level` in the world"),
+    power=Column("Now: the work that its motors are doing, not counting braking", "W"),
+    work=Column("The sum of that so far", "J"),
+    # The controller's memory.
+    phase=Column("Strides so far"),
+    pace=Column("The effort that it has worked up to"),
+    wanted=Column("The velocity that it has worked up to: right, and ahead", "m/s", (2,)),
+    turning=Column("The rate of turn that it has worked up to", "rad/s"),
+    trim=Column("A slow shift of all footholds that cancels drift: right, and ahead", "m", (2,)),
+    stepping=boolean("Whether feet may leave the ground"),
+    fallen=boolean("Whether it is down"),
+    falls=integer("How many times it has gone down"),
+    struggle=Column("How long it has been down", "s"),
+    roll_side=Column("While it is down: 1 if its right side is the lower, -1 if its left"),
+    rising=Column("While it is down: how long it has been on its belly, pushing up", "s"),
+)
+STEPS = Component(  # One row for each row of the legs table.
+    "steps",
+    neutral=Column("Where the tip stands at rest, from the centre of mass: right, and ahead", "m", (2,)),
+    swinging=boolean("Whether the foot is in the air"),
+    lifted=Column("Where the tip left the ground, from the centre of mass, in the world's X and Y", "m", (2,)),
+)
+HABITS = Component(  # One row for each row of the axes table.
+    "habits",
+    rest=Column("The angle that it returns to when it is free", "rad"),
+    low=Column("The lowest angle that the controller asks for", "rad"),
+    high=Column("The highest", "rad"),
+    steer=Column("How far it bends into a full turn", "rad"),
+    sway=Column("How far it swings with the stride", "rad"),
+    delay=Column("How far that swing lags the stride", "strides"),
+    stretch=integer("Where it is on the spine: 1 tail, 2 back, 3 neck or head; 0 elsewhere"),
+)

@@ -1,0 +1,40 @@
+"""The few numbers that describe a gait, in units of the body's own size, so that one set serves any body.
+
+L is leg length, h hip height and w = sqrt(g / h). `benchmarks/tune_gaits.py` searches for them.
+"""
+
+from typing import NamedTuple
+
+
+class Gait(NamedTuple):
+    speed: float  # at full throttle, in w h
+    cadence: float  # strides a second, in sqrt(g / L)
+    duty: float  # the share of a stride that a foot is down
+    lag: float  # between one pair of legs and the next, in strides
+    lift: float  # of a swinging foot, in h
+    height: float  # of the centre of mass, against its height at rest
+    width: float  # of the track, against its width at rest
+    ahead: float  # where the feet centre, ahead of the centre of mass, in h
+    push: float  # how much of the speed error planted feet try to cancel
+    place: float  # how far a foot lands towards the speed error, in 1 / w
+    tilt: float  # how fast the trunk is levelled, in w
+    rise: float  # how fast its height is restored, in w
+    turn: float  # the fastest turn, in w
+    ankle: float  # how fast a planted foot is pressed flat, in w
+    follow: float  # how much of the ground's slope the trunk takes on
+    haste: float  # the greatest change of speed, in g
+
+
+class Gaits(NamedTuple):
+    walk: Gait
+    sprint: Gait
+
+
+MANY_LEGGED = Gaits(
+    walk=Gait(0.33, 0.45, 0.6, 0.5, 0.15, 0.95, 1.0, 0.0, 0.7, 0.15, 2.0, 3.0, 0.3, 3.0, 0.7, 0.2),
+    sprint=Gait(0.75, 0.58, 0.52, 0.5, 0.16, 0.92, 1.1, 0.0, 0.8, 0.06, 2.0, 2.8, 0.3, 3.0, 0.7, 0.2),
+)
+BIPED = Gaits(
+    walk=Gait(0.3, 0.55, 0.52, 0.5, 0.12, 0.96, 0.6, 0.0, 0.1, 0.3, 1.5, 3.0, 0.4, 3.0, 0.0, 0.15),
+    sprint=Gait(0.68, 0.7, 0.48, 0.5, 0.12, 0.96, 0.6, 0.0, 0.35, 0.28, 1.55, 2.7, 0.4, 3.0, 0.0, 0.15),
+)

@@ -1,0 +1,1 @@
+"""The controllers' step kernels, compiled by numba. Import this package only when a simulation starts."""

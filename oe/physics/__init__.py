@@ -1,0 +1,1 @@
+"""Bodies in Bullet, and trials that run without a window."""

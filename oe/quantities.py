@@ -1,0 +1,51 @@
+"""Quantities as people type and read them: `2m`, `6 ft`, `1,5 kg`."""
+
+import math
+import re
+
+from oe.errors import InputError
+
+_INCH, _FOOT, _DEGREE = 0.0254, 0.3048, math.pi / 180
+# For each SI unit, what a typed unit is worth in it. The empty key is a bare number.
+_UNITS: dict[str, dict[str, float]] = {
+    "m": {"": 1, "m": 1, "mm": 1e-3, "cm": 0.01, "km": 1e3, "in": _INCH, '"': _INCH, "ft": _FOOT, "'": _FOOT},
+    "kg": {"": 1, "kg": 1, "mg": 1e-6, "g": 1e-3, "t": 1e3, "lb": 0.45359237, "oz": 0.028349523125},
+    "s": {"": 1, "s": 1, "ms": 1e-3, "min": 60},
+    "rad": {"": _DEGREE, "°": _DEGREE, "deg": _DEGREE, "rad": 1},
+    "": {"": 1, "%": 0.01},
+}
+_TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+
+
+def parse_quantity(text: str, unit: str) -> float:
+    """The value of `text` in the SI `unit`. A bare angle is in degrees, and terms add up: `5 ft 6 in`."""
+    units = _UNITS[unit]
+    rest = text.strip().lower().replace("\N{MINUS SIGN}", "-")
+    sign = -1 if rest.startswith("-") else 1
+    rest = rest.removeprefix("-").removeprefix("+")
+    terms = _TERM.findall(rest)
+    if not terms or _TERM.sub("", rest).strip() or (len(terms) > 1 and not all(term[2] for term in terms)):
+        raise InputError(f"'{text}' is not a number.")
+    total = 0.0
+    for digits, exponent, typed_unit in terms:
+        if _THOUSANDS.fullmatch(digits):
+            plain, decimal = digits.replace(",", ""), digits.replace(",", ".")
+            raise InputError(f"'{text}' could mean {plain} or {decimal}. Type one of those.")
+        if typed_unit not in units:
+            known = ", ".join(name for name in units if name)
+            raise InputError(f"'{text}' has the unit '{typed_unit}'. The units that fit here are: {known}.")
+        total += float(digits.replace(",", ".") + exponent) * units[typed_unit]
+    if not math.isfinite(total):
+        raise InputError(f"'{text}' is too large.")
+    return sign * total
+
+
+def format_quantity(value: float, unit: str) -> str:
+    """About three significant figures, in the unit that suits the size."""
+    if unit == "rad":
+        return f"{round(math.degrees(value), 1) + 0.0:g}°"
+    suited = {"m": (("m", 1), ("cm", 0.01), ("mm", 1e-3)), "kg": (("t", 1e3), ("kg", 1), ("g", 1e-3), ("mg", 1e-6))}
+    scales = suited.get(unit, ((unit, 1),))
+    name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value else (unit, 1))
+    return f"{float(f'{value / scale:.3g}') + 0.0:g} {name}".strip()

@@ -1,0 +1,13 @@
+"""Panda3D does not find a project's `config.prc` by itself."""
+
+from functools import cache
+
+from panda3d.core import Filename, load_prc_file
+
+from oe import folders
+
+
+@cache
+def configure() -> None:
+    """Load `config.prc`, once. Call it before making a Bullet world or a window."""
+    load_prc_file(Filename.from_os_specific(str(folders.shipped("config.prc"))))
