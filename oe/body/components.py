@@ -135,7 +135,6 @@ AXES = Component(
 COLLIDERS = Component(
     "colliders",
     link=reference("links", "The link that it is fixed to"),
-    start=vector("The centre of one end of the capsule", "m"),
-    end=vector("The centre of the other", "m"),
-    radius=Column("Of the capsule", "m"),
+    ends=Column("The centres of the two spheres whose hull it is", "m", (2, 3)),
+    radii=Column("Of those spheres", "m", (2,)),
 )

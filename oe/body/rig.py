@@ -14,7 +14,8 @@ from oe.geometry import cones
 
 EARTH_GRAVITY = 9.81  # m/s2. Muscles are sized for it.
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
-INERTIA_FLOOR = 0.007  # of M L^2 / leg pairs. Thinner links make the solver shake.
+LEG_LINK_SHARE = 0.06  # They also gape when a link of a leg is under this share of the mass that the leg carries.
+INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
 LEG_STRENGTH = 1.0  # of M g L / leg pairs
 ANKLE_STRENGTH = 0.25  # of the same
@@ -77,6 +78,12 @@ def _weigh_links(world: World) -> None:
         link["inertia"] = moments.sum() - moments
     total = links["mass"].sum()
     links["mass"] = np.maximum(links["mass"], links["mass"].max() / MASS_RATIO)
+    legs = world[LEGS]
+    for leg in legs:
+        link = bones["link"][leg["last"] if leg["foot"] == NO_ROW else leg["foot"]]
+        while links["role"][link] != Role.SPINE.value:
+            links["mass"][link] = max(links["mass"][link], LEG_LINK_SHARE * total / len(legs))
+            link = links["parent"][link]
     links["mass"] *= total / links["mass"].sum()
     floor = INERTIA_FLOOR * total * body_scale(world) ** 2 / max(len(world[LEGS]) / 2, 1)
     links["inertia"] = np.maximum(links["inertia"], floor)
@@ -118,24 +125,22 @@ def _add_axes(world: World) -> None:
 
 
 def _add_colliders(world: World) -> None:
-    """A foot stands on its pads, and any other stretch of flesh is a capsule. Ears and brows have none."""
+    """A foot stands on its pads, and any other stretch of flesh is one round cone. Ears and brows have none."""
     bones, flesh, pads = world[BONES], world[CONES], world[PADS]
-    capsules = [(bones["link"][pad["bone"]], pad["start"], pad["start"], pad["radius"]) for pad in pads]
+    hulls = [(bones["link"][pad["bone"]], [pad["start"]] * 2, [pad["radius"]] * 2) for pad in pads]
     own_lobe = flesh["lobe"][np.unique(flesh["bone"], return_index=True)[1]]
     solid = flesh[(flesh["lobe"] == own_lobe[flesh["bone"]]) & ~np.isin(flesh["bone"], pads["bone"])]
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
+    radii = solid["radii"] * np.sqrt(solid["squash"].mean(1, keepdims=True))
     breaks = np.flatnonzero(np.diff(links) | np.diff(solid["lobe"])) + 1
     for run in np.split(np.arange(len(solid)), breaks):
-        radii = solid["radii"][run] * solid["squash"][run].mean(1, keepdims=True) ** 0.5
-        if bones["role"][solid["bone"][run[0]]] == Role.LIMB.value:
-            # As thick as its tip, which is where a leg with no foot meets the ground.
-            capsules.append((links[run[0]], ends[run[0], 0], ends[run[-1], 1], solid["radii"][run[-1], 1]))
-            continue
-        pieces = 2 if len(run) > 1 and radii.max() > 1.3 * radii.min() else 1
-        for piece, radius in zip(np.array_split(run, pieces), np.array_split(radii, pieces), strict=True):
-            capsules.append((links[run[0]], ends[piece[0], 0], ends[piece[-1], 1], radius.mean()))
-    link, start, end, radius = zip(*capsules, strict=True)
-    world.add(COLLIDERS, 0, len(capsules), link=link, start=start, end=end, radius=radius)
+        # A stretch of spine that swells in the middle is cut in two there.
+        widest = int(radii[run, 1].argmax()) + 1
+        bulges = bones["role"][solid["bone"][run[0]]] == Role.SPINE.value and widest < len(run)
+        for piece in np.split(run, [widest] if bulges else []):
+            first, last = piece[0], piece[-1]
+            hulls.append((links[first], [ends[first, 0], ends[last, 1]], [radii[first, 0], radii[last, 1]]))
+    world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls), strict=True)))
 
 
 def _lean_spine(world: World) -> None:

@@ -5,22 +5,21 @@ from collections import deque
 
 import numpy as np
 from panda3d.bullet import (
-    BulletCapsuleShape,
     BulletConstraint,
     BulletGenericConstraint,
+    BulletMultiSphereShape,
     BulletRigidBodyNode,
     BulletRotationalLimitMotor,
     BulletWorld,
-    Y_up,
 )
-from panda3d.core import BitMask32, LMatrix4f, NodePath, PTA_LMatrix4f, TransformState
+from panda3d.core import BitMask32, LMatrix4f, LVecBase3f, NodePath, PTA_float, PTA_LMatrix4f, PTA_LVecBase3f, TransformState
 
 from oe.arrays import Array, Table
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
-from oe.geometry.frames import frame_along, length, vec
 from oe.physics.ground import BODY_GROUP, FRICTION
 
+GAP_CLOSING = 0.5  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 
 
@@ -76,6 +75,7 @@ class BulletRig:
         joint = self._constraint(row)
         for number, (low, high) in enumerate(self._links["spans"][row]):
             joint.set_linear_limit(number, 0, 0)
+            joint.set_param(BulletConstraint.CP_stop_erp, GAP_CLOSING, number)
             joint.set_angular_limit(number, math.degrees(low), math.degrees(high))
         return joint
 
@@ -94,11 +94,11 @@ class BulletRig:
 def _body(link: Table, colliders: Table) -> BulletRigidBodyNode:
     body = BulletRigidBodyNode("link")
     for collider in colliders:
-        chord = collider["end"] - collider["start"]
-        middle = collider["start"] + chord / 2 - link["centre"]
-        # Even a ball is a short capsule: Bullet's sphere-and-triangle test would ignore the ground's crust.
-        shape = BulletCapsuleShape(collider["radius"], max(length(chord), 1e-3 * collider["radius"]), Y_up)
-        body.add_shape(shape, transform(frame_along(chord, vec(1, 0, 0)), middle))
+        # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's crust.
+        centres = PTA_LVecBase3f([LVecBase3f(*end) for end in collider["ends"] - link["centre"]])
+        shape = BulletMultiSphereShape(centres, PTA_float(collider["radii"].tolist()))
+        shape.set_margin(float(collider["radii"].min()))
+        body.add_shape(shape)
     body.set_mass(float(link["mass"]))
     body.set_transform(transform(link["pose"][:3, :3].T, link["pose"][3, :3]))
     body.set_inertia(tuple(link["inertia"]))

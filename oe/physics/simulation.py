@@ -158,8 +158,8 @@ def _put_down(world: World, entity: int, placement: Placement, ground: Heightfie
     rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
     spot = np.array((placement.x, placement.y, 0.0))
-    ends = (np.concatenate([colliders["start"], colliders["end"]]) - centre) @ rotation.T + spot
-    spot[2] = (ground.height_at(ends[:, 0], ends[:, 1]) - ends[:, 2] + np.tile(colliders["radius"], 2)).max()
+    ends = (colliders["ends"].reshape(-1, 3) - centre) @ rotation.T + spot
+    spot[2] = (ground.height_at(ends[:, 0], ends[:, 1]) - ends[:, 2] + colliders["radii"].ravel()).max()
     links["pose"] = np.eye(4)
     links["pose"][:, :3, :3] = rotation.T
     links["pose"][:, 3, :3] = (links["centre"] - centre) @ rotation.T + spot

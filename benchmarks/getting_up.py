@@ -1,0 +1,80 @@
+"""How many random bodies, laid on a side or on their back, get up by their own motors.
+
+With `--tune PLAN` it searches for better moves on other bodies, and prints them for `oe/motion/righting.py`.
+"""
+
+import argparse
+import math
+
+import numpy as np
+from cmaes import CMA
+
+from game.crater.courses import pick_course
+from game.crater.terrain import crater_ground
+from oe.arrays import Array
+from oe.ecs.world import World
+from oe.evolution.generators import PLANS, Plan, random_creature
+from oe.motion.components import WALKERS
+from oe.physics.simulation import Simulation, rigged
+from oe.physics.trial import body_length
+
+ROLLS = {"side": math.pi / 2, "back": math.pi}
+PATIENCE, TUNING_PATIENCE = 100, 36  # in sqrt(h / g): about 28 s and 10 s for hips 0.8 m high
+STAYING_UP = 6
+TUNING_SEEDS = 10_000  # Tuning uses seeds from here on, and the measurement those below.
+
+
+def attempt(creature: World, roll: float, seed: int, patience: int) -> float:
+    """From 1 to 2 if it got up and stayed up, more for sooner. Otherwise under 0.6, for how near it came."""
+    ground = crater_ground()
+    start = pick_course(ground, body_length(creature), seed).start._replace(roll=roll * (-1) ** (seed // 2))
+    simulation = Simulation([(creature, start)], ground)
+    walker, nearest, standing = simulation.walkers[0], 0.0, 0
+    for beat in range(patience):
+        simulation.advance(math.sqrt(walker["hip_height"] / simulation.gravity))
+        standing = 0 if walker["fallen"] else standing + 1
+        if standing == STAYING_UP:
+            return 2 - beat / patience
+        height = (walker["centre"][2] - ground.height_at(*walker["centre"][:2])) / walker["stand_height"]
+        upright = (walker["up"][2] + 1) / 2
+        nearest += (0.3 * upright + 0.3 * upright**4 * min(height, 1)) / patience
+    return nearest
+
+
+def measure(count: int) -> None:
+    for plan in PLANS:
+        bodies = [rigged(random_creature(seed, plan)) for seed in range(count)]
+        for name, roll in ROLLS.items():
+            risen = sum(attempt(body, roll, seed, PATIENCE) >= 1 for seed, body in enumerate(bodies))
+            print(f"{plan}, from its {name}: {risen} of {count} get up")
+
+
+def tune(plan: Plan, generations: int) -> None:
+    plans: tuple[Plan, ...] = (plan,) if plan == "biped" else ("quadruped", "quadruped", "many-legged")
+    start: Array = rigged(random_creature(0, plan))[WALKERS]["righting"][0]
+    steps = np.maximum(np.abs(start) / 2, 1)
+    search = CMA(start / steps, sigma=0.25, population_size=14, seed=1)
+    for generation in range(generations):
+        seeds = range(TUNING_SEEDS + 6 * generation, TUNING_SEEDS + 6 * (generation + 1))
+        bodies = {seed: rigged(random_creature(seed, plans[seed // 2 % len(plans)])) for seed in seeds}
+        scored = []
+        for _ in range(search.population_size):
+            moves, total = search.ask(), 0.0
+            for seed, body in bodies.items():
+                body[WALKERS]["righting"] = moves * steps
+                total += attempt(body, ROLLS["back" if seed % 3 == 0 else "side"], seed, TUNING_PATIENCE)
+            scored.append((moves, -total / len(bodies)))
+        search.tell(scored)
+        print(generation, f"{-np.mean([score for _, score in scored]):.2f}", (search.mean * steps).round(2).tolist(), flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=50)
+    parser.add_argument("--tune", choices=PLANS)
+    parser.add_argument("--generations", type=int, default=200)
+    arguments = parser.parse_args()
+    if arguments.tune:
+        tune(arguments.tune, arguments.generations)
+    else:
+        measure(arguments.count)

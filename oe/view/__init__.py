@@ -1,0 +1,1 @@
+"""Drawing: creature nodes, shaders, cameras, the studio, and the backend and theme of the panels."""

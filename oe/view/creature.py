@@ -1,0 +1,89 @@
+"""A creature's nodes. The skin is posed on the GPU, from a texture that holds each bone's motion."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+import numpy as np
+from panda3d.core import SamplerState, Texture, TransparencyAttrib
+
+from oe.arrays import Array
+from oe.blueprint.coat import Coat
+from oe.blueprint.parameters import rgb
+from oe.body.components import BONES, CONES, FITTINGS
+from oe.body.fittings import make_fittings
+from oe.body.mesh import Mesh
+from oe.ecs.world import World
+from oe.view.canvas import SUN_MASK, Canvas
+from oe.view.programs import program
+from oe.view.uploads import attach, make_geom, make_texture
+
+GLOW = np.dtype([("glow", np.float32, (1,))])
+
+
+class Layer(StrEnum):
+    SKIN = "skin"
+    SKELETON = "skeleton"
+
+
+class CreatureView:
+    def __init__(self, canvas: Canvas) -> None:
+        self.root = canvas.casters.attach_new_node("creature")
+        self._quality, self._motions = canvas.quality, Texture("bones")
+        self._paths = {name: attach(self.root, name, unbounded=True) for name in ("skin", "outer", "inner")}
+        self._meshes: dict[str, Mesh] = {}
+        self._world = World()
+        self._glows: Mapping[int, float] = {}
+        self._layer = Layer.SKIN
+        self.root.set_shader(program("creature", "fitting", canvas.quality))
+        self.root.set_shader_input("bone_motions", self._motions)
+
+    def show(self, world: World, skin: Mesh, coat: Coat, layer: Layer = Layer.SKIN) -> None:
+        """Show the one creature in `world`, at rest."""
+        self._world, self._layer, fittings = world, layer, world[FITTINGS]
+        inside = fittings["inner"]
+        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside])}
+        self._meshes["inner"] = make_fittings(fittings[inside & (layer == Layer.SKELETON)])
+        for name, mesh in self._meshes.items():
+            node = self._paths[name].node()
+            node.remove_all_geoms()
+            if len(mesh.triangles):
+                node.add_geom(make_geom(mesh.triangles, mesh.vertices, self._glow_of(name)))
+        self._dress(coat)
+        rest = np.zeros((len(world[BONES]), 2, 4))
+        rest[:, 0, 3] = 1
+        self.pose(rest)
+
+    def pose(self, motions: Array) -> None:
+        """`motions` is one dual quaternion for each bone."""
+        make_texture(motions.astype(np.float32), into=self._motions)
+        self._motions.set_minfilter(SamplerState.FT_nearest)
+
+    def light_up(self, glows: Mapping[int, float]) -> None:
+        """How much each part glows, by id: 1 is a ghost, and less is a highlight."""
+        if glows != self._glows:
+            self._glows = glows
+            for name, path in self._paths.items():
+                if path.node().get_num_geoms():
+                    vertices = path.node().modify_geom(0).modify_vertex_data()
+                    vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
+
+    def _glow_of(self, name: str) -> Array:
+        vertices, bone_parts = self._meshes[name].vertices, self._world[BONES]["part"]
+        glow = np.zeros(len(vertices), np.float32)
+        by_bone = np.array([self._glows.get(part, 0) for part in bone_parts.tolist()], np.float32)
+        for part, amount in self._glows.items():
+            if name != "skin" or part not in bone_parts:
+                glow[vertices["mark"][:, 0] == np.float32(part)] = amount
+        if name == "skin" and by_bone.any():  # By the bones' weights, which fades it out over a joint.
+            glow = np.maximum(glow, (by_bone[vertices["bones"].astype(np.intp)] * vertices["weights"]).sum(1))
+        return glow.view(GLOW)
+
+    def _dress(self, coat: Coat) -> None:
+        skin, see_through = self._paths["skin"], self._layer == Layer.SKELETON
+        skin.set_shader(program("creature", "glass" if see_through else "skin", self._quality, coat.pattern.upper()))
+        skin.set_transparency(TransparencyAttrib.M_alpha if see_through else TransparencyAttrib.M_none)
+        skin.set_depth_write(not see_through)
+        skin.hide(SUN_MASK) if see_through else skin.show(SUN_MASK)
+        flesh = self._world[CONES]
+        extent = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
+        skin.set_shader_inputs(back=rgb(coat.back), belly=rgb(coat.belly), marks=rgb(coat.marks), repeats=float(coat.repeats / extent))

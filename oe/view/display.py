@@ -1,0 +1,71 @@
+"""Finding an OpenGL that can draw OE, with or without a screen."""
+
+import os
+import sys
+from functools import cache
+
+from panda3d.core import (
+    FrameBufferProperties,
+    GraphicsEngine,
+    GraphicsOutput,
+    GraphicsPipe,
+    GraphicsPipeSelection,
+    GraphicsStateGuardian,
+    WindowProperties,
+)
+
+from oe.errors import InputError
+from oe.settings import configure
+
+LEAST_GL = (3, 3)
+WITHOUT_GL = "oe list, oe info, oe random and oe drive --headless"
+WITHOUT_SCREEN = "oe list, oe info, oe random, oe render and oe drive --headless"
+GL_PACKAGES = "libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri"
+
+
+def screen_pipe() -> GraphicsPipe:
+    pipe = _pipe("pandagl") if _has_screen() else None
+    if pipe is None:
+        raise InputError(f"There is no display to open a window on. These still work: {WITHOUT_SCREEN}.")
+    return pipe
+
+
+def offscreen_pipe() -> GraphicsPipe:
+    pipe = (_pipe("pandagl") if _has_screen() else None) or _pipe("p3headlessgl")
+    if pipe is None:
+        raise no_gl("none was found")
+    return pipe
+
+
+@cache
+def offscreen_host() -> GraphicsOutput:
+    """A hidden surface that owns a GL context, for drawing with no window."""
+    engine, refusal = GraphicsEngine.get_global_ptr(), GraphicsPipe.BF_refuse_window
+    host = engine.make_output(offscreen_pipe(), "host", 0, FrameBufferProperties(), WindowProperties(size=(8, 8)), refusal)
+    engine.open_windows()
+    if not host or not host.is_valid():
+        raise no_gl("it would not start")
+    check_gl(host.get_gsg())
+    return host
+
+
+def check_gl(gsg: GraphicsStateGuardian) -> None:
+    version = (gsg.get_driver_version_major(), gsg.get_driver_version_minor())
+    if version < LEAST_GL:
+        raise no_gl(f"this is {version[0]}.{version[1]}")
+
+
+def no_gl(finding: str) -> InputError:
+    cure = f"On Debian or Ubuntu, install {GL_PACKAGES}" if sys.platform == "linux" else "Update the graphics driver"
+    needed = f"{LEAST_GL[0]}.{LEAST_GL[1]}"
+    return InputError(f"Drawing needs OpenGL {needed}, and {finding}. {cure}. These still work: {WITHOUT_GL}.")
+
+
+def _has_screen() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+
+
+def _pipe(module: str) -> GraphicsPipe | None:
+    configure()
+    pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    return pipe if pipe and pipe.is_valid() else None

@@ -1,0 +1,30 @@
+"""The graphics presets."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from panda3d.core import GraphicsOutput
+
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+class Preset(NamedTuple):
+    level: int  # QUALITY in the shaders
+    samples: int
+    shadow_size: int
+    detail: float  # Multiplies how far fine terrain and grass reach.
+
+
+class Quality(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    @property
+    def preset(self) -> Preset:
+        return {"low": Preset(0, 0, 512, 1.0), "medium": Preset(1, 4, 1024, 1.7), "high": Preset(2, 4, 2048, 2.6)}[self]
+
+
+def suited_quality(host: GraphicsOutput) -> Quality:
+    renderer = host.get_gsg().get_driver_renderer().lower()
+    return Quality.LOW if any(name in renderer for name in SOFTWARE_RENDERERS) else Quality.HIGH

@@ -1,0 +1,33 @@
+// Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
+uniform mat4 p3d_ViewProjectionMatrix;
+uniform sampler2D bone_motions;  // a row for each bone: the real part, then the dual part
+
+in vec3 p3d_Vertex, p3d_Normal;
+in vec4 bones, weights, paint;
+in vec2 mark;
+in float glow;
+
+out vec3 position, normal, rest;
+out vec4 painted;
+out vec2 accents;  // the seam's strength, and the glow
+
+vec3 turn(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+
+void main() {
+    vec4 real = vec4(0.0), dual = vec4(0.0);
+    for (int k = 0; k < 4; k++) {
+        vec4 rotation = texelFetch(bone_motions, ivec2(0, int(bones[k])), 0);
+        float weight = dot(rotation, real) < 0.0 ? -weights[k] : weights[k];
+        real += weight * rotation;
+        dual += weight * texelFetch(bone_motions, ivec2(1, int(bones[k])), 0);
+    }
+    float size = length(real);
+    real /= size;
+    dual /= size;
+    position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    normal = turn(real, p3d_Normal);
+    rest = p3d_Vertex;
+    painted = paint;
+    accents = vec2(mark.y, glow);
+    gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
+}

@@ -1,0 +1,2 @@
+// For the shadow map, which needs only depth.
+void main() {}

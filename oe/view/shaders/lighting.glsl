@@ -1,0 +1,44 @@
+// One sun with a shadow map, light from the sky and the ground, and the curve from light to screen colour.
+uniform vec3 eye, towards_sun, sun_colour, sky_colour, bounce_colour, rim_colour;
+uniform sampler2DShadow shadow_map;
+uniform mat4 to_shadow;
+uniform vec2 shadow_texel;  // in the map, and in metres
+
+vec3 linear(vec3 srgb) { return srgb * srgb * (0.75 + 0.25 * srgb); }
+
+vec3 develop(vec3 light) {
+    light = light * (1.0 + 0.12 * light) / (1.0 + 0.42 * light) * 1.12;
+    vec3 root = sqrt(max(light, 0.0));
+    return root * (1.14 - 0.14 * min(root, 1.0));
+}
+
+// 1 in the sun and 0 in shadow. `softness` is the blur's radius as a share of the map.
+float sunlight(vec3 position, vec3 normal, float softness) {
+    vec3 at = (to_shadow * vec4(position + normal * shadow_texel.y * (1.5 + softness / shadow_texel.x), 1.0)).xyz;
+    if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.49) return 1.0;
+    at.z = min(at.z - 0.0006, 0.9999);
+    const int TAPS = QUALITY == 0 ? 4 : QUALITY == 1 ? 10 : 20;
+    float lit = 0.0;
+    for (int k = 0; k < TAPS; k++) {
+        float turn = 2.39996 * float(k);  // the golden angle
+        vec2 offset = vec2(cos(turn), sin(turn)) * sqrt((float(k) + 0.5) / float(TAPS));
+        lit += textureLod(shadow_map, at + vec3(offset * softness, 0.0), 0.0);
+    }
+    return lit / float(TAPS);
+}
+
+vec3 ambient(vec3 normal) { return mix(bounce_colour, sky_colour, 0.5 + 0.5 * normal.z); }
+
+// Light on a living surface: it wraps a little past the terminator, and warms there.
+vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss) {
+    vec3 view = normalize(eye - position);
+    float facing = dot(normal, towards_sun);
+    float lit = sunlight(position, normal, 0.005);
+    vec3 wrap = vec3(0.22, 0.12, 0.09);
+    vec3 diffuse = sun_colour * max((facing + wrap) / (1.0 + wrap), 0.0) * lit * 0.62 * (0.6 + 0.4 * openness);
+    float edge = 1.0 - max(dot(normal, view), 0.0);
+    edge *= edge;
+    float highlight = pow(max(dot(normal, normalize(view + towards_sun)), 0.0), mix(14.0, 160.0, gloss * gloss));
+    vec3 sheen = sun_colour * highlight * mix(0.02, 1.1, gloss * gloss * gloss) * lit;
+    return albedo * (diffuse + ambient(normal) * openness) + sheen + rim_colour * edge * edge * openness * (0.3 + albedo);
+}

@@ -1,0 +1,6 @@
+uniform sampler2D picture;
+in vec2 uv;
+in vec4 painted;
+out vec4 colour;
+
+void main() { colour = painted * textureLod(picture, uv, 0.0); }

@@ -1,0 +1,75 @@
+"""The museum plinth on which a creature is edited and photographed."""
+
+import numpy as np
+from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f
+
+from oe.arrays import Array
+from oe.body.components import BODIES, CONES, FITTINGS
+from oe.ecs.world import World
+from oe.geometry import cones
+from oe.geometry.frames import about_z, length, unit, vec
+from oe.geometry.lathe import lathe
+from oe.view.cameras import Orbit
+from oe.view.canvas import Canvas, Light
+from oe.view.creature import CreatureView
+from oe.view.programs import program
+from oe.view.quality import Quality
+from oe.view.uploads import attach, make_geom, screen_triangle, vertex_table
+
+CONTACTS = 16  # spheres that darken the plinth beneath them; also in plinth.frag
+KEY_LIGHT = (-0.5, -0.55, 0.95)  # Seen from the camera, so that the side being worked on is always lit.
+PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 1.012), (0, 1), (0, 1), (0, 0))
+
+
+def outline_points(world: World, parts: Array | None = None) -> Array:
+    """Points that bound the body, or only those parts of it, for framing."""
+    flesh, fittings = world[CONES], world[FITTINGS]
+    if parts is not None:
+        flesh, fittings = flesh[np.isin(flesh["part"], parts)], fittings[np.isin(fittings["part"], parts)]
+    corners = np.vstack([np.eye(3), -np.eye(3)])
+    round_ends = cones.ends(flesh)[:, :, None] + flesh["radii"][:, :, None, None] * corners
+    tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
+    roots = fittings["start"][:, None] + fittings["size"][:, :1, None] * corners
+    return np.vstack([round_ends.reshape(-1, 3), tips, roots.reshape(-1, 3)])
+
+
+class Studio:
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
+        self.canvas = Canvas(host, size, quality)
+        self.creature = CreatureView(self.canvas)
+        screen_triangle(self.canvas.scene, "backdrop").set_shader(program("screen", "backdrop", quality))
+        points, normals, triangles = lathe(np.array(PLINTH_OUTLINE, dtype=float), 96)
+        upright = vertex_table(vertex=points[:, (2, 0, 1)], normal=normals[:, (2, 0, 1)])
+        self.plinth = attach(self.canvas.scene, "plinth", make_geom(triangles, upright))
+        self.plinth.set_shader(program("solid", "plinth", quality))
+        self.plinth.set_transparency(True)
+        self.plinth.set_bin("background", 1)
+        self._centre, self._radius = np.zeros(3), 1.0
+
+    def stand(self, world: World, floor: float) -> None:
+        """Fit the plinth and the shadows to a body, with the plinth's top at `floor`."""
+        low, high = world[BODIES]["low"][0], world[BODIES]["high"][0]
+        self._centre, self._radius = (low + high) / 2, 0.55 * length(high - low)
+        reach = max(0.44 * length((high - low)[:2]), 0.4 * (high[2] - floor))
+        self.plinth.set_pos(0, (self._centre[1] + world[BODIES]["centre"][0, 1]) / 2, floor)
+        self.plinth.set_scale(reach)
+        self.plinth.set_shader_input("contacts", _contacts(world, floor))
+
+    def look(self, camera: Orbit) -> None:
+        away = length(camera.eye - self._centre)
+        self.canvas.look(camera, 0.02 * min(camera.distance, away + self._radius), away + 6 * self._radius)
+        towards_key = about_z(camera.yaw) @ unit(vec(*KEY_LIGHT))
+        light = Light(towards_key, (2.0, 1.82, 1.58), (0.5, 0.57, 0.68), (0.3, 0.26, 0.23), (0.3, 0.42, 0.55))
+        self.canvas.light(light, self._centre, self._radius)
+
+
+def _contacts(world: World, floor: float) -> PTA_LVecBase4f:
+    """The spheres of flesh that shade the plinth most, no two from one place."""
+    centres, radii = cones.ends(world[CONES])[:, 1], world[CONES]["radii"][:, 1]
+    shading = radii / np.maximum(centres[:, 2] - floor, radii)
+    chosen = PTA_LVecBase4f.empty_array(CONTACTS)
+    for slot in range(CONTACTS):
+        best = shading.argmax()
+        chosen[slot] = LVecBase4f(*centres[best], radii[best] if shading[best] > 0 else 0)
+        shading[np.linalg.norm(centres - centres[best], axis=1) < 1.3 * (radii + radii[best])] = 0
+    return chosen
