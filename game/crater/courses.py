@@ -4,17 +4,34 @@ import math
 
 import numpy as np
 
-from game.crater.terrain import ISLAND_RADIUS, WATER_LEVEL
+from game.crater.terrain import ISLAND_RADIUS, WATER_LEVEL, crater_ground
+from oe.ecs.world import World
 from oe.geometry.frames import wrap_angle
 from oe.geometry.heightfield import Heightfield
-from oe.physics.simulation import Placement
-from oe.physics.trial import Course
+from oe.physics.simulation import Placement, Simulation
+from oe.physics.trial import Course, Trial, body_length
 
 WAYPOINTS = 100
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
 SHARPEST_TURN = math.pi / 2
 DRY = 0.3  # metres above the water
 TRIES = 40
+LOOKOUT = (-52.0, 78.0, 0.1)  # x, y and heading
+
+
+def line_up(sizes: list[float]) -> list[Placement]:
+    """Where a test drive starts: side by side on a slope above the beach, looking over the lake."""
+    x, y, heading = LOOKOUT
+    across = np.cumsum(sizes) - np.array(sizes) / 2 - sizes[0] / 2
+    return [Placement(x - 0.6 * gap * math.cos(heading), y - 0.6 * gap * math.sin(heading), heading) for gap in across]
+
+
+def crater_trial(creatures: list[World], seed: int, effort: float = 0.0) -> Trial:
+    """Rigged creatures on the island under the autopilot. Each has the course of the next seed."""
+    ground = crater_ground()
+    courses = [pick_course(ground, body_length(creature), seed + k) for k, creature in enumerate(creatures)]
+    simulation = Simulation([(creature, course.start) for creature, course in zip(creatures, courses, strict=True)], ground)
+    return Trial(simulation, courses, effort)
 
 
 def pick_course(ground: Heightfield, length: float, seed: int) -> Course:

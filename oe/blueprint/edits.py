@@ -112,19 +112,24 @@ def set_spine_point(blueprint: Blueprint, index: int, **values: Any) -> Blueprin
     return replace(blueprint, spine.with_point(index, spine.points[index].changed(**values)))
 
 
-def add_spine_point(blueprint: Blueprint, at: float) -> tuple[Blueprint, int]:
-    """Add a point on the curve, or past its end if `at` is 0 or 1. Also returns the new point's index."""
+def add_spine_point(blueprint: Blueprint, at: float) -> Blueprint:
+    """Add a point on the curve, or past its end if `at` is 0 or 1."""
     spine = blueprint.spine
     if len(spine.points) == MAX_POINTS:
         raise InputError(f"A spine has at most {MAX_POINTS} points.")
     if 0 < at < 1:
-        index = int(at * (len(spine.points) - 1)) + 1
         (position,), (girth,), (width,) = spine.sample(np.array([at]))
         point = spine.points[0].changed(y=position[1], z=position[2], girth=girth, width=width, tangent=None)
     else:
-        index, end, inner = (0, *spine.points[:2]) if at <= 0 else (len(spine.points), *spine.points[:-3:-1])
+        end, inner = spine.points[:2] if at <= 0 else spine.points[:-3:-1]
         point = end.changed(y=1.5 * end.y - 0.5 * inner.y, z=1.5 * end.z - 0.5 * inner.z, tangent=None)
-    return _repoint(blueprint, (*spine.points[:index], point, *spine.points[index:])), index
+    index = new_point_index(len(spine.points), at)
+    return _repoint(blueprint, (*spine.points[:index], point, *spine.points[index:]))
+
+
+def new_point_index(count: int, at: float) -> int:
+    """Where a point added `at` goes, among `count` others."""
+    return min(int(at * (count - 1)) + 1, count) if at > 0 else 0
 
 
 def remove_spine_point(blueprint: Blueprint, index: int) -> Blueprint:

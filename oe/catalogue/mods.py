@@ -45,15 +45,18 @@ class Catalogue:
     items: dict[str, Item]  # by `mod:name`
     starters: dict[str, Path]
 
-    def creature(self, reference: str) -> Blueprint:
-        """A starter by its name, or else a file."""
+    def locate(self, reference: str) -> Path:
+        """The file of a starter, by its name, or else the file that `reference` names."""
         path = Path(reference)
         if reference.lower() in self.starters and not path.is_file():
-            path = self.starters[reference.lower()]
-        elif not path.suffix and len(path.parts) <= 1 and not path.exists():
+            return self.starters[reference.lower()]
+        if not path.suffix and len(path.parts) <= 1 and not path.exists():
             names = ", ".join(self.starters)
             raise InputError(f"{strict.quoted(reference)} is neither a file nor a starter. The starters are: {names}.")
-        return creature_file.load(path)
+        return path
+
+    def creature(self, reference: str) -> Blueprint:
+        return creature_file.load(self.locate(reference))
 
 
 def load_mod(folder: Path) -> Catalogue:

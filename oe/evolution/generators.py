@@ -107,7 +107,7 @@ class _Sculptor:
         )
         width = self.between(1.0, 1.3) if self.sprawled else self.between(0.75, 1.05)
         points = tuple(SpinePoint(y=0, z=0, girth=1).changed(y=y, z=z, girth=g, width=width) for y, z, g in outline)
-        return Spine(id=1, points=points, vertebrae=int(self.chance.integers(26, 40)))
+        return Spine(id=1, points=points, bones=int(self.chance.integers(26, 40)))
 
     def head(self, neck: float) -> None:
         girth = neck * self.between(1.25, 1.8)

@@ -16,18 +16,18 @@ class Harness:
     def __init__(self, walkers: Table, links: Table, bodies: list[BulletRigidBodyNode], gravity: float, step: float) -> None:
         self.on = False
         self.used = False
-        self.torques = np.zeros((len(walkers), 3))  # N m, as last applied
+        self.strain = np.zeros(len(walkers))  # The share of its strength that each creature is using.
         self._walkers, self._links, self._bodies, self._gravity, self._step = walkers, links, bodies, gravity, step
 
     def switch(self, on: bool) -> None:
         self.on = on
-        self.torques[:] = 0
+        self.strain[:] = 0
 
     def apply(self) -> None:
         if not self.on:
             return
         self.used = True
-        for walker, applied in zip(self._walkers, self.torques, strict=True):
+        for entity, walker in enumerate(self._walkers):
             trunk = self._bodies[walker["trunk"]]
             most = STRENGTH * walker["mass"] * self._gravity * walker["hip_height"]
             x, y, z = walker["up"]
@@ -36,5 +36,5 @@ class Harness:
             tempo = math.sqrt(self._gravity / walker["hip_height"])
             damping = min(most / tempo, 0.5 * self._links["inertia"][walker["trunk"]].min() / self._step)
             torque = STIFFNESS * most * lean - damping * vec(*trunk.get_angular_velocity()) * (1, 1, 0)
-            applied[:] = torque * most / max(length(torque), most)
-            trunk.apply_torque_impulse(tuple(applied * self._step))
+            self.strain[entity] = min(length(torque) / most, 1)
+            trunk.apply_torque_impulse(tuple(torque * most / max(length(torque), most) * self._step))

@@ -1,7 +1,6 @@
 """A creature's nodes. The skin is posed on the GPU, from a texture that holds each bone's motion."""
 
 from collections.abc import Mapping
-from enum import StrEnum
 
 import numpy as np
 from panda3d.core import SamplerState, Texture, TransparencyAttrib
@@ -14,15 +13,11 @@ from oe.body.fittings import make_fittings
 from oe.body.mesh import Mesh
 from oe.ecs.world import World
 from oe.view.canvas import SUN_MASK, Canvas
+from oe.view.layers import Layer
 from oe.view.programs import program
 from oe.view.uploads import attach, make_geom, make_texture
 
 GLOW = np.dtype([("glow", np.float32, (1,))])
-
-
-class Layer(StrEnum):
-    SKIN = "skin"
-    SKELETON = "skeleton"
 
 
 class CreatureView:

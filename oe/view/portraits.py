@@ -16,7 +16,7 @@ from oe.body.skin import FINE_TRIANGLES, make_skin
 from oe.catalogue.mods import Item
 from oe.geometry.frames import vec
 from oe.view.cameras import Orbit
-from oe.view.creature import Layer
+from oe.view.layers import Layer
 from oe.view.quality import Quality
 from oe.view.studio import Studio, outline_points
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 from msgspec import Meta
 
 from oe.arrays import Array
-from oe.blueprint.parameters import Record, number, option
+from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
@@ -25,6 +25,7 @@ class Handle(NamedTuple):
     number: int = 0
     planar: bool = False  # It moves on a plane parallel to the centre plane, not across the view.
     anchor: Array | None = None  # A minor handle is drawn smaller, on a line from here.
+    at: float = 1.0  # Where along the part the wheel acts.
 
 
 class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
@@ -34,6 +35,20 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     label: ClassVar[str]
     carries: ClassVar[bool] = True  # Whether other parts may sit on it.
     needs_joint: ClassVar[bool] = False  # Whether its parent must be a joint.
+
+    def __post_init__(self) -> None:
+        joints = [override.joint for override in overrides_of(self) or ()]
+        if len(set(joints)) < len(joints) or max(joints, default=0) > joint_count(self):
+            raise ValueError(f"Overrides must name different joints from 1 to {joint_count(self)}")
+
+    def changed(self, **values: Any) -> Self:
+        if "bones" in values and (overrides := overrides_of(self)):
+            # Each override keeps its place along a chain whose number of bones changes.
+            bones = parameters(self.__class__)["bones"].conform(values["bones"])
+            stretch = bones / (joint_count(self) + 1)
+            moved = {min(max(round(o.joint * stretch), 1), bones - 1): o.ranges for o in overrides}
+            values = {"overrides": tuple(Override(joint=k, ranges=moved[k]) for k in sorted(moved)), **values}
+        return super().changed(**values)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         raise NotImplementedError
@@ -94,17 +109,10 @@ def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
 
 
 def overrides_of(part: Part) -> tuple[Override, ...] | None:
-    """None unless the part is an E system."""
+    """None unless the part is an E system: one with `bones`, shared `ranges` and `overrides`."""
     return getattr(part, "overrides", None)
 
 
-def renumbered(overrides: tuple[Override, ...], old_count: int, new_count: Any) -> tuple[Override, ...]:
-    """Keep each override at its place along a chain whose number of bones has changed."""
-    moved = {min(max(round(o.joint * new_count / old_count), 1), new_count - 1): o.ranges for o in overrides}
-    return tuple(Override(joint=joint, ranges=moved[joint]) for joint in sorted(moved))
-
-
-def check_overrides(overrides: tuple[Override, ...], bones: int) -> None:
-    joints = [override.joint for override in overrides]
-    if len(set(joints)) < len(joints) or max(joints, default=0) >= bones:
-        raise ValueError(f"Overrides must name different joints from 1 to {bones - 1}")
+def joint_count(part: Part) -> int:
+    """How many numbered joints a part has. Only an E system has any."""
+    return getattr(part, "bones", 1) - 1

@@ -1,12 +1,12 @@
 """A chain: a limb of many small bones that share one joint setting. It is an E system."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint.parameters import Record, angle, number
-from oe.blueprint.parts.base import Handle, check_overrides, ranges_of, renumbered
+from oe.blueprint.parameters import angle, number
+from oe.blueprint.parts.base import Handle, ranges_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
@@ -21,15 +21,6 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
     overrides: tuple[Override, ...] = ()
 
     label: ClassVar[str] = "Chain"
-
-    def __post_init__(self) -> None:
-        check_overrides(self.overrides, self.bones)
-
-    def changed(self, **values: Any) -> Self:
-        if "bones" in values:
-            count = Record.changed(self.changed(overrides=()), bones=values["bones"]).bones
-            values = {"overrides": renumbered(self.overrides, self.bones, count), **values}
-        return super().changed(**values)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint

@@ -1,13 +1,13 @@
 """The spine: a Bezier curve on the centre plane, with a girth along it. It is an E system."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from msgspec import Meta
 
 from oe.arrays import Array
 from oe.blueprint.parameters import Record, number, size, tidy
-from oe.blueprint.parts.base import Handle, Part, check_overrides, ranges_of, renumbered
+from oe.blueprint.parts.base import Handle, Part, ranges_of
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import NONE, Role, Shape, Sketch
@@ -32,20 +32,11 @@ class Spine(Part, frozen=True, kw_only=True, tag="spine"):
     """Its points run from tail to neck."""
 
     points: Annotated[tuple[SpinePoint, ...], Meta(min_length=MIN_POINTS, max_length=MAX_POINTS)]
-    vertebrae: Annotated[int, number("Vertebrae", "", 4, 120, "How many bones the spine has.")] = 28
+    bones: Annotated[int, number("Vertebrae", "", 4, 120, "How many bones the spine has.")] = 28
     ranges: Ranges = even_ranges(8, 5, 10)
     overrides: tuple[Override, ...] = ()
 
     label: ClassVar[str] = "Spine"
-
-    def __post_init__(self) -> None:
-        check_overrides(self.overrides, self.vertebrae)
-
-    def changed(self, **values: Any) -> Self:
-        if "vertebrae" in values:
-            count = Record.changed(self.changed(overrides=()), vertebrae=values["vertebrae"]).vertebrae
-            values = {"overrides": renumbered(self.overrides, self.vertebrae, count), **values}
-        return super().changed(**values)
 
     def scaled(self, length: float, girth: float) -> Self:
         points = []
@@ -76,7 +67,7 @@ class Spine(Part, frozen=True, kw_only=True, tag="spine"):
         fine = np.linspace(0, 1, CURVE_STEPS * (len(self.points) - 1) + 1)
         # The small addition keeps `at` rising even where points coincide.
         travelled = curves.arc_lengths(curves.bezier(*self.controls(), fine)) + fine * 1e-9
-        at = np.interp(np.linspace(0, travelled[-1], self.vertebrae + 1), travelled, fine)
+        at = np.interp(np.linspace(0, travelled[-1], self.bones + 1), travelled, fine)
         points, girths, widths = self.sample(at)
         across = vec(1, 0, 0)
         lobe = sketch.lobe(NONE, 0.0)
@@ -96,15 +87,16 @@ class Spine(Part, frozen=True, kw_only=True, tag="spine"):
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         knots, before, after = self.controls()
         hint = "Drag: bend the spine   Wheel: girth here   Delete: remove the point"
-        found = [Handle("point", knot, hint, k, planar=True) for k, knot in enumerate(knots)]
+        places = np.linspace(0, 1, len(knots)).tolist()
+        found = [Handle("point", knot, hint, k, True, at=places[k]) for k, knot in enumerate(knots)]
         if focus is not None and focus < len(knots):
-            knot, hint = knots[focus], "Drag: steer the curve through this point"
+            knot, at, hint = knots[focus], places[focus], "Drag: steer the curve through this point"
             if focus > 0:
-                found.append(Handle("before", knot + before[focus], hint, focus, True, knot))
+                found.append(Handle("before", knot + before[focus], hint, focus, True, knot, at))
             if focus < len(knots) - 1:
-                found.append(Handle("after", knot + after[focus], hint, focus, True, knot))
-            up = rail.site(focus / (len(knots) - 1)).frame[:, 2] * self.points[focus].girth
-            found.append(Handle("girth", knot + up, "Drag: set the girth here", focus, True, knot))
+                found.append(Handle("after", knot + after[focus], hint, focus, True, knot, at))
+            up = rail.site(at).frame[:, 2] * self.points[focus].girth
+            found.append(Handle("girth", knot + up, "Drag: set the girth here", focus, True, knot, at))
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:

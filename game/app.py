@@ -1,0 +1,175 @@
+"""The application: the one ShowBase, which feeds input to the panels and switches between scenes."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
+
+from game.crater.maps import crater_maps
+from game.crater.stage import Actor, Stage
+from game.scenes.drive import DriveScene
+from game.scenes.loading import Loading, Progress
+from oe.blueprint.blueprint import Blueprint
+from oe.catalogue.mods import load_catalogue
+from oe.editor.scene import EditorScene, Host
+from oe.physics.simulation import compile_controllers
+from oe.view import display, theme
+from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
+from oe.view.quality import Quality, suited_quality
+from oe.view.ui import Ui
+
+SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
+LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, the window takes this share of it.
+HELD_KEYS = (*"wasdqe", "arrow_up", "arrow_down", "arrow_left", "arrow_right", "shift", "control", "alt", "meta")
+
+
+class Scene(Protocol):
+    def frame(self, seconds: float) -> None: ...
+
+
+class App:
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        path: Path | None = None,
+        quality: Quality | None = None,
+        size: tuple[int, int] | None = None,
+        offscreen: bool = False,
+    ) -> None:
+        self.base = _open(size, offscreen)
+        self.output = self.base.win
+        self.quality = quality or suited_quality(self.output)
+        self.running, self.assist = True, False
+        self.input = ImguiBackend(self.output)
+        self.ui = Ui(self.input)
+        host = Host(self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop)
+        self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
+        self.scene: Scene = self.editor
+        self._stage: Stage | None = None
+        if isinstance(self.output, GraphicsWindow):
+            self._listen(self.output)
+
+    def run(self) -> None:
+        before = time.perf_counter()
+        try:
+            while self.running:
+                time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
+                before, seconds = time.perf_counter(), time.perf_counter() - before
+                self.frame(seconds)
+        finally:
+            self.close()
+
+    def frame(self, seconds: float) -> None:
+        if isinstance(self.output, GraphicsWindow):
+            self.base.dgTrav.traverse(self.base.dataRootNode)
+            self.base.eventMgr.doEvents()
+            self._track_pointer()
+        self.ui.begin(seconds)
+        self.scene.frame(seconds)
+        self.ui.end()
+        self.base.graphicsEngine.render_frame()
+
+    def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
+        def prepare(progress: Progress) -> list[Actor]:
+            progress(0.05, "Raising the crater")
+            crater_maps()
+            compile_controllers(lambda share, doing: progress(0.2 + 0.7 * share, doing))
+            progress(0.95, "Growing skin")
+            return [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
+
+        def enter(actors: list[Actor]) -> None:
+            self._stage = self._stage or Stage(self.output, (8, 8), self.quality)
+            self._stage.canvas.set_active(False)
+            self.scene = DriveScene(self.ui, self._stage, actors, self.assist, self.edit)
+
+        self.editor.leave()
+        self.scene = Loading(self.ui, prepare, enter)
+
+    def edit(self) -> None:
+        if isinstance(self.scene, DriveScene):
+            self.assist = self.scene.simulation.harness.on
+        if self._stage:
+            self._stage.canvas.set_active(False)
+        self.scene = self.editor
+
+    def set_quality(self, quality: Quality) -> None:
+        self.quality = quality
+        self.editor.set_quality(quality)
+        self._drop_stage()
+
+    def stop(self) -> None:
+        self.running = False
+
+    def close(self) -> None:
+        self.editor.close()
+        self._drop_stage()
+        self.input.close()
+        self.base.destroy()
+
+    def _drop_stage(self) -> None:
+        if self._stage:
+            self._stage.canvas.close()
+        self._stage = None
+
+    def _listen(self, window: GraphicsWindow) -> None:
+        self.base.setupMouse(window)
+        thrower = self.base.buttonThrowers[0].node()
+        thrower.set_modifier_buttons(ModifierButtons())
+        thrower.set_button_down_event("button-down")
+        thrower.set_button_up_event("button-up")
+        thrower.set_keystroke_event("keystroke")
+        window.set_close_request_event("close-request")
+        self.base.accept("button-down", self._button, [True])
+        self.base.accept("button-up", self._button, [False])
+        self.base.accept("keystroke", self.input.type)
+        self.base.accept("close-request", self._ask_to_quit)
+        self.base.accept("window-event", self._window_changed)
+
+    def _button(self, down: bool, name: str) -> None:
+        self._track_pointer()
+        self.input.button(name, down)
+
+    def _track_pointer(self) -> None:
+        pointer = self.output.get_pointer(0)
+        if pointer.in_window or any(self.input.io.mouse_down):
+            self.input.move(pointer.x, pointer.y)
+        else:
+            self.input.leave()
+
+    def _window_changed(self, window: GraphicsWindow) -> None:
+        properties = window.get_properties()
+        if not properties.open:
+            self.editor.leave()
+            self.stop()
+        elif properties.has_foreground() and not properties.foreground:
+            for name in HELD_KEYS:  # Their releases will go to another window.
+                self.input.button(name, False)
+
+    def _ask_to_quit(self) -> None:
+        self.edit()
+        self.editor.ask_to_quit()
+
+
+def _open(size: tuple[int, int] | None, offscreen: bool) -> ShowBase:
+    pipe = display.offscreen_pipe() if offscreen else display.screen_pipe()
+    if size is None and pipe.get_display_height() >= LARGE_SCREEN:
+        height = round(LARGE_WINDOW * pipe.get_display_height())
+        size = min(height * 16 // 9, pipe.get_display_width()), height
+    base = ShowBase(windowType="none")
+    base.pipe = pipe
+    properties = WindowProperties(WindowProperties.get_default())
+    properties.set_size(*size or DESIGN_SIZE)
+    base.openWindow(props=properties, type="offscreen" if offscreen else "onscreen", makeCamera=False, requireWindow=False)
+    try:
+        if not base.winList:
+            raise display.no_gl("this one could not open a window")
+        display.check_gl(base.winList[0].get_gsg())
+    except Exception:
+        base.destroy()
+        raise
+    base.win = base.winList[0]
+    base.win.set_clear_color((*theme.INK, 1))
+    return base

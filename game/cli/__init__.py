@@ -1,0 +1,31 @@
+"""The `oe` command. Each command imports what it needs when it runs, so that the light ones start quickly."""
+
+import sys
+
+import typer
+
+from game.cli import creatures, drive, window
+from game.cli.output import say
+from oe.errors import InputError
+
+app = typer.Typer(
+    help="OE, the Organism Editor. With no command, it opens the editor.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.callback(invoke_without_command=True)(window.by_default)
+app.command("edit")(window.edit)
+app.command("list")(creatures.list_all)
+app.command("info")(creatures.info)
+app.command("random")(creatures.random)
+app.command("render")(creatures.render)
+app.command("drive")(drive.drive)
+
+
+def main() -> None:
+    try:
+        app(prog_name="oe")
+    except InputError as error:
+        say(f"oe: {error}", error=True)
+        sys.exit(1)

@@ -1,0 +1,85 @@
+"""The commands that list, describe, make and picture creatures."""
+
+import io
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
+from oe import files
+from oe.blueprint import creature_file
+from oe.body.grow import grow
+from oe.body.report import report
+from oe.catalogue.mods import load_catalogue
+from oe.evolution.generators import Plan, random_creature
+from oe.quantities import format_quantity
+from oe.view.layers import Layer
+
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+
+
+def list_all(as_json: AsJson = False) -> None:
+    """List the starter creatures and the parts."""
+    catalogue = load_catalogue()
+    if as_json:
+        say_json({"creatures": list(catalogue.starters), "parts": list(catalogue.items)})
+        return
+    say("Creatures")
+    say_table({name: catalogue.creature(name).name for name in catalogue.starters})
+    say("Parts")
+    say_table({name: item.about for name, item in catalogue.items.items()})
+
+
+def info(creature: Creature, as_json: AsJson = False) -> None:
+    """Measure a creature, and say what is wrong with it."""
+    blueprint = load_catalogue().creature(creature)
+    found = report(grow(blueprint))
+    if as_json:
+        say_json({"name": blueprint.name, **msgspec.structs.asdict(found)})
+        return
+    say(blueprint.name)
+    lengths = {"Length": found.length_m, "Width": found.width_m, "Height": found.height_m, "Hip height": found.hip_height_m}
+    say_table(
+        {label: format_quantity(metres, "m") for label, metres in lengths.items()}
+        | {
+            "Mass": format_quantity(found.mass_kg, "kg"),
+            "Volume": f"{found.volume_m3:.3g} m3",
+            "Resting power": format_quantity(found.basal_power_w, "W"),
+            "Bones": str(found.bones),
+            "Legs": str(found.legs),
+            "Can walk": "yes" if found.can.walk else "no",
+        }
+    )
+    for problem in found.problems:
+        say(problem)
+
+
+def random(
+    output: Output,
+    seed: Seed,
+    plan: Annotated[Plan | None, typer.Option(help="By default, the seed picks one.")] = None,
+) -> None:
+    """Make a random creature."""
+    blueprint = random_creature(seed, plan)
+    creature_file.save(blueprint, output)
+    say(f"Wrote {blueprint.name} to {output}", error=True)
+
+
+def render(
+    creature: Creature,
+    output: Output,
+    layer: Annotated[Layer, typer.Option(help="What to show.")] = Layer.SKIN,
+    size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+) -> None:
+    """Draw a creature's portrait as a PNG."""
+    check_output("-o", output, ".png")
+    blueprint, pixels = load_catalogue().creature(creature), parse_size(size)
+
+    from oe.view.display import offscreen_host
+    from oe.view.portraits import Photographer
+
+    encoded = io.BytesIO()
+    Photographer(offscreen_host()).portrait(blueprint, pixels, layer).save(encoded, "PNG")
+    files.write_atomically(output, encoded.getvalue())

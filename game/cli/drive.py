@@ -1,0 +1,133 @@
+"""`oe drive`: the test drive, in a window or flown by the autopilot with none."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table
+from game.cli.window import QualityOption, open_window
+from oe import files
+from oe.blueprint.blueprint import Blueprint
+from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
+from oe.physics.trial import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
+from oe.quantities import format_quantity, parse_quantity
+from oe.view.quality import Quality
+
+MOST_CREATURES = 30
+LONGEST_RUN, LONGEST_VIDEO = 7200.0, 120.0  # seconds
+VIDEO_SIZE = "640x360"
+
+
+def drive(
+    creatures: Annotated[list[str], typer.Argument(metavar="CREATURE...", help=".creature files, or starters' names.")],
+    assist: Annotated[bool, typer.Option("--assist", help="Switch on the balancing harness.")] = False,
+    headless: Annotated[bool, typer.Option("--headless", help="Let an autopilot follow a course, with no window.")] = False,
+    seconds: Annotated[str | None, typer.Option(metavar="S", help="How long. By default, the time for holding the course.")] = None,
+    seed: Seed = 0,
+    effort: Annotated[str, typer.Option(metavar="0..1", help="0 is a walk and 1 a sprint.")] = "0",
+    trace: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write 30 rows a second.")] = None,
+    video: Annotated[Path | None, typer.Option(metavar="FILE.gif|.webp", help="Film it from the follow camera.")] = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="Of the window or the video.")] = None,
+    quality: QualityOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Test-drive creatures in the crater."""
+    if len(creatures) > MOST_CREATURES:
+        raise InputError(f"A drive takes at most {MOST_CREATURES} creatures.")
+    if not headless:
+        given = {"--seconds": seconds, "--seed": seed, "--effort": effort != "0", "--trace": trace, "--video": video, "--json": as_json}
+        for flag in (flag for flag, value in given.items() if value):
+            raise InputError(f"{flag} is for the autopilot. Add --headless.")
+        open_window(creatures, quality, size, driving=True, assist=assist)
+        return
+    if trace:
+        check_output("--trace", trace, ".csv")
+    if video:
+        check_output("--video", video, ".gif", ".webp")
+    longest = LONGEST_VIDEO if video else LONGEST_RUN
+    duration = None if seconds is None else _within("--seconds", seconds, "s", 1 / TICKS_A_SECOND, longest)
+    pace, pixels = _within("--effort", effort, "", 0, 1), parse_size(size or VIDEO_SIZE)
+    catalogue = load_catalogue()
+    blueprints = [catalogue.creature(reference) for reference in creatures]
+    results = _fly(blueprints, duration, seed, pace, assist, trace, video, pixels, quality or Quality.MEDIUM)
+    _print(blueprints, results, as_json)
+
+
+def _within(flag: str, text: str, unit: str, low: float, high: float) -> float:
+    try:
+        value = parse_quantity(text, unit)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+    if not low <= value <= high:
+        raise InputError(f"{flag}: {text} is outside the range {low:.2g} to {high:g}.")
+    return value
+
+
+def _fly(
+    blueprints: list[Blueprint],
+    seconds: float | None,
+    seed: int,
+    effort: float,
+    assist: bool,
+    trace: Path | None,
+    video: Path | None,
+    size: tuple[int, int],
+    quality: Quality,
+) -> list[Result]:
+    from game.crater.courses import crater_trial
+    from oe.physics.simulation import compile_controllers, rigged
+
+    rows: list[TraceRow] = []
+    with progress_bar() as progress:
+        compile_controllers(progress)
+        worlds = [rigged(blueprint) for blueprint in blueprints]
+        trial: Trial = crater_trial(worlds, seed, effort)
+        trial.simulation.harness.switch(assist)
+        duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
+        film = None
+        if video:
+            from game.scenes.film import Film
+
+            film = Film(trial.simulation, blueprints, size, quality, duration)
+
+        def after_tick() -> None:
+            progress(trial.simulation.time / duration, "Driving")
+            if trace:
+                rows.append(trial.trace_row(0))
+            if film:
+                film.tick(1 / TICKS_A_SECOND)
+
+        results = trial.run(duration, after_tick)
+        if trace:
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows([TraceRow._fields, *([round(v, 6) for v in row] for row in rows)])
+            files.write_atomically(trace, text.getvalue().encode())
+        if film and video:
+            progress(1, "Writing the video")
+            film.save(video)
+    return results
+
+
+def _print(blueprints: list[Blueprint], results: list[Result], as_json: bool) -> None:
+    if as_json:
+        each = [{"name": b.name, **msgspec.structs.asdict(result)} for b, result in zip(blueprints, results, strict=True)]
+        say_json({**each[0], "creatures": each})
+        return
+    for blueprint, result in zip(blueprints, results, strict=True):
+        say(blueprint.name)
+        say_table(
+            {
+                "Waypoints": f"{result.waypoints}, with {format_quantity(result.progress_m, 'm')} of progress",
+                "Speed": format_quantity(result.speed_m_s, "m/s"),
+                "Strides": format_quantity(result.cycle_hz, "Hz"),
+                "Power": format_quantity(result.mean_power_w, "W"),
+                "Widest joint gap": format_quantity(result.max_joint_gap_m, "m"),
+                "Fell": "yes" if result.fell else "no",
+                "Assist": "on" if result.assist else "off",
+            }
+        )

@@ -1,0 +1,73 @@
+"""What commands share: printing, progress bars, and checks on their flags."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from oe.blueprint.blueprint import is_unprintable
+from oe.errors import InputError
+
+SMALLEST_PICTURE, LARGEST_PICTURE = 16, 4096  # pixels a side
+Creature = Annotated[str, typer.Argument(metavar="CREATURE", help="A .creature file, or a starter's name.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object, in SI units.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+
+
+def say(text: str, error: bool = False) -> None:
+    """Print a line as plain text, whatever a name or path in it holds and whatever the terminal can show."""
+    stream = sys.stderr if error else sys.stdout
+    text = "".join("?" if is_unprintable(character) else character for character in text)
+    print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream)
+
+
+def say_json(document: Any) -> None:
+    print(json.dumps(msgspec.to_builtins(document)))
+
+
+def say_table(rows: dict[str, str]) -> None:
+    for label, value in rows.items():
+        say(f"  {label:<{max(map(len, rows))}}  {value}")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """On standard error. Where that is not a terminal, each new stage is one line."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    console = Console(stderr=True)
+    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+
+        def report(share: float, doing: str) -> None:
+            if not console.is_terminal and doing != bar.tasks[0].description:
+                say(doing, error=True)
+            bar.update(task, completed=share, description=doing)
+
+        yield report
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match or not all(SMALLEST_PICTURE <= int(side) <= LARGEST_PICTURE for side in match.groups()):
+        raise InputError(f"--size: '{text}' is not like 1280x720, with sides from {SMALLEST_PICTURE} to {LARGEST_PICTURE}.")
+    return int(match[1]), int(match[2])
+
+
+def check_output(flag: str, path: Path, *extensions: str) -> None:
+    """Refuse, before any long work, a file that could not be written afterwards."""
+    if path.suffix.lower() not in extensions:
+        raise InputError(f"{flag}: {path} must end in {' or '.join(extensions)}.")
+    try:
+        if not path.parent.is_dir():
+            raise InputError(f"{flag}: the folder {path.parent} does not exist.")
+    except OSError as error:
+        raise InputError(f"{flag}: {path}: {error.strerror}.") from None

@@ -1,0 +1,43 @@
+"""The commands that open the window."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from game.cli.output import parse_size
+from oe.catalogue.mods import load_catalogue
+from oe.view.quality import Quality
+
+FIRST_CREATURE = "strider"
+QualityOption = Annotated[Quality | None, typer.Option(help="By default: low on software OpenGL, and otherwise high.")]
+
+
+def by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        edit()
+
+
+def edit(
+    creature: Annotated[str, typer.Argument(help="A .creature file, or a starter's name.")] = FIRST_CREATURE,
+    quality: QualityOption = None,
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The window's size.")] = None,
+) -> None:
+    """Open the editor."""
+    open_window([creature], quality, size)
+
+
+def open_window(
+    references: Sequence[str], quality: Quality | None, size: str | None, driving: bool = False, assist: bool = False
+) -> None:
+    catalogue = load_catalogue()
+    blueprints = [catalogue.creature(reference) for reference in references]
+    pixels = parse_size(size) if size else None
+
+    from game.app import App
+
+    app = App(blueprints[0], catalogue.locate(references[0]), quality, pixels)
+    app.assist = assist
+    if driving:
+        app.test_drive(blueprints)
+    app.run()

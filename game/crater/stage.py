@@ -1,0 +1,101 @@
+"""A picture of a simulation in the crater. The test drive and `oe drive --video` both draw through it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
+
+from game.crater.maps import TOWARDS_SUN
+from game.crater.scenery import SHADERS, add_scenery
+from game.crater.terrain import crater_ground
+from oe.arrays import Array
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.sketch import Role
+from oe.body.components import BODIES, BONES, CONES, LINKS
+from oe.body.mesh import Mesh
+from oe.body.pose import bone_motions
+from oe.body.skin import FINE_TRIANGLES, make_skin
+from oe.ecs.world import World
+from oe.geometry.frames import length, quaternions
+from oe.geometry.lathe import lathe, sphere_outline
+from oe.physics.simulation import Simulation, rigged
+from oe.view.cameras import Orbit
+from oe.view.canvas import Canvas, Light
+from oe.view.creature import CreatureView
+from oe.view.programs import program
+from oe.view.quality import Quality
+from oe.view.uploads import attach, make_geom, vertex_table
+
+DAYLIGHT = Light(TOWARDS_SUN, (2.15, 1.95, 1.6), (0.42, 0.52, 0.68), (0.3, 0.3, 0.2), (0.22, 0.28, 0.34))
+FAR = 6000.0  # metres
+GRASS_HEIGHT = 0.16  # metres, or less round a creature that it would hide
+
+
+class Actor(NamedTuple):
+    """A creature that is ready to be simulated and drawn."""
+
+    blueprint: Blueprint
+    world: World
+    skin: Mesh
+
+    @staticmethod
+    def prepare(blueprint: Blueprint, quality: Quality) -> "Actor":
+        world = rigged(blueprint)
+        return Actor(blueprint, world, make_skin(world, FINE_TRIANGLES // (3 if quality == Quality.LOW else 1)))
+
+    @property
+    def size(self) -> float:
+        return length(self.world[BODIES]["high"][0] - self.world[BODIES]["low"][0])
+
+
+class Stage:
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
+        self.canvas = Canvas(host, size, quality)
+        add_scenery(self.canvas, crater_ground())
+        self._actors: Sequence[Actor] = ()
+        self._views: list[tuple[CreatureView, NodePath]] = []
+
+    def cast(self, actors: Sequence[Actor]) -> None:
+        for view, harness in self._views:
+            view.root.remove_node()
+            harness.remove_node()
+        self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
+        for actor, (view, _) in zip(actors, self._views, strict=True):
+            view.show(actor.world, actor.skin, actor.blueprint.coat)
+
+    def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
+        """`poses` is the links' `pose` column, or a blend of two."""
+        world, walkers = simulation.world, simulation.walkers
+        motions = bone_motions(world[BONES], world[LINKS], poses)
+        for entity, (view, harness) in enumerate(self._views):
+            view.pose(motions[world.rows_of(BONES, entity)])
+            harness.show() if simulation.harness.on else harness.hide()
+            trunk = poses[walkers["trunk"][entity]]
+            x, y, z, w = quaternions(trunk[None, :3, :3].transpose(0, 2, 1))[0]
+            harness.set_pos_quat(LVecBase3f(*trunk[3, :3]), Quat(w, x, y, z))
+            harness.set_shader_input("strain", float(simulation.harness.strain[entity]))
+        size, centres = self._actors[followed].size, walkers["centre"]
+        company = np.linalg.norm(centres - centres[followed], axis=1)
+        self.canvas.light(DAYLIGHT, centres[followed], size * (0.75 + math.ceil(company[company < 4 * size].max() / size)))
+        self.canvas.look(camera, min(0.1 * size, 0.5), FAR)
+        self.canvas.scene.set_shader_inputs(
+            seconds=simulation.time,
+            focus=LVecBase3f(*camera.target),
+            grass_height=min(GRASS_HEIGHT, 0.25 * float(walkers["hip_height"][followed])),
+        )
+
+    def _harness(self, actor: Actor) -> NodePath:
+        """Two hoops round the trunk."""
+        flesh = actor.world[CONES]
+        trunk = flesh[actor.world[BONES]["role"][flesh["bone"]] == Role.SPINE.value]
+        tube = sphere_outline(np.linspace(np.pi, -np.pi, 9)) * -0.035 + (0, 1)
+        points, normals, triangles = lathe(tube, 40)
+        path = self.canvas.scene.attach_new_node("harness")
+        for offset in (-0.3, 0.3):
+            attach(path, "hoop", make_geom(triangles, vertex_table(vertex=points + (0, offset, 0), normal=normals)))
+        path.set_scale(1.55 * float((trunk["radii"].max(1) * np.maximum(trunk["squash"][:, 0], 1)).max()))
+        path.set_shader(program("solid", "harness", self.canvas.quality, folder=SHADERS))
+        path.set_two_sided(True)
+        return path

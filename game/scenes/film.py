@@ -1,0 +1,54 @@
+"""The follow camera's view of a simulation, as an animated picture."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from game.crater.stage import Actor, Stage
+from game.scenes.cameras import FollowCamera
+from oe import files
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import LINKS
+from oe.errors import InputError
+from oe.physics.simulation import Simulation
+from oe.view.display import offscreen_host
+from oe.view.quality import Quality
+
+FRAMES_A_SECOND = 15
+MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory until they are written
+
+
+class Film:
+    def __init__(
+        self, simulation: Simulation, blueprints: Sequence[Blueprint], size: tuple[int, int], quality: Quality, seconds: float
+    ) -> None:
+        longest = MOST_PIXELS / (size[0] * size[1] * FRAMES_A_SECOND)
+        if seconds > longest:
+            raise InputError(f"--video: at {size[0]}x{size[1]} a video can be {longest:.1f} s long at most.")
+        self._simulation, self._stage = simulation, Stage(offscreen_host(), size, quality)
+        actors = [Actor.prepare(blueprint, quality) for blueprint in blueprints]
+        self._stage.cast(actors)
+        walker = simulation.walkers[0]
+        self.camera = FollowCamera(actors[0].size, walker["centre"], float(walker["heading"]))
+        self.frames: list[Image.Image] = []
+
+    def tick(self, seconds: float) -> None:
+        simulation, walker = self._simulation, self._simulation.walkers[0]
+        self.camera.follow(walker["centre"], None if walker["fallen"] else float(walker["heading"]), seconds)
+        if simulation.time * FRAMES_A_SECOND > len(self.frames) + 1e-6:
+            self.frames.append(self.shoot())
+
+    def shoot(self) -> Image.Image:
+        simulation = self._simulation
+        self._stage.show(simulation, simulation.world[LINKS]["pose"], self.camera.clear_of(simulation.ground))
+        return self._stage.canvas.snapshot()
+
+    def save(self, path: Path) -> None:
+        # GIF counts in hundredths of a second, so frames of 60 and 70 ms are mixed to keep true time.
+        ends = [10 * round(100 * k / FRAMES_A_SECOND) for k in range(len(self.frames) + 1)]
+        durations, encoded = [b - a for a, b in zip(ends, ends[1:], strict=False)], io.BytesIO()
+        first, *rest = self.frames
+        first.save(encoded, path.suffix[1:].upper(), save_all=True, append_images=rest, duration=durations, loop=0)
+        files.write_atomically(path, encoded.getvalue())

@@ -1,0 +1,10 @@
+"""OE, the Organism Editor.
+
+The names in `__all__` are the public Python API. Everything in the sub-packages is internal.
+"""
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.creature_file import load, save
+from oe.errors import InputError
+
+__all__ = ["Blueprint", "InputError", "load", "save"]

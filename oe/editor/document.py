@@ -1,0 +1,69 @@
+"""The creature being edited, as a file: where it lives, and whether it has changed since it was saved."""
+
+from pathlib import Path
+
+from oe import files, folders
+from oe.blueprint import creature_file
+from oe.blueprint.blueprint import Blueprint
+from oe.editor.recovery import Recovery, Rescue, discard
+from oe.editor.workbench import Workbench
+
+AUTOSAVE_SECONDS = 1.0
+
+
+class Document:
+    """Methods that touch the disk raise InputError, and then nothing has changed."""
+
+    def __init__(self, bench: Workbench, path: Path | None) -> None:
+        self.bench, self.path = bench, _editable(path)
+        self.recovery = Recovery(folders.recovery())
+        self._saved: Blueprint | None = bench.history.present
+        self._since_autosave = AUTOSAVE_SECONDS
+
+    @property
+    def unsaved(self) -> bool:
+        return self.bench.history.present != self._saved
+
+    @property
+    def suggested_path(self) -> Path:
+        folder = self.path.parent if self.path else folders.library()
+        return folder / (files.file_stem(self.bench.blueprint.name) + creature_file.EXTENSION)
+
+    def start(self, blueprint: Blueprint, path: Path | None = None) -> None:
+        self.bench.open(blueprint)
+        self.path, self._saved = _editable(path), blueprint
+
+    def open(self, path: Path) -> None:
+        self.start(creature_file.load(path), path)
+
+    def save(self, path: Path) -> None:
+        if path.parent == folders.library():
+            files.make_folder(path.parent)
+        creature_file.save(self.bench.history.present, path)
+        self.path, self._saved = path, self.bench.history.present
+        self.recovery.clear()
+
+    def recover(self, rescue: Rescue) -> None:
+        self.start(rescue.blueprint, rescue.origin)
+        self._saved = None
+        self.autosave()
+        discard(rescue.file)
+
+    def tick(self, seconds: float) -> None:
+        self._since_autosave += seconds
+        if self._since_autosave >= AUTOSAVE_SECONDS:
+            self.autosave()
+
+    def autosave(self) -> None:
+        self._since_autosave = 0.0
+        if self.unsaved:
+            self.recovery.keep(self.bench.history.present, self.path)
+        else:
+            self.recovery.clear()
+
+
+def _editable(path: Path | None) -> Path | None:
+    """A starter opens as a copy, so that saving never overwrites it."""
+    if path is None or path.resolve().is_relative_to(folders.shipped("models").resolve()):
+        return None
+    return path.absolute()

@@ -1,0 +1,93 @@
+"""New, open, save and quit, with the questions that stop work from being lost."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from oe.blueprint.blueprint import Blueprint
+from oe.catalogue.mods import Catalogue
+from oe.editor.document import Document
+from oe.editor.panels.browser import Browser
+from oe.editor.panels.dialogs import Answer, Dialogs, Question
+from oe.editor.panels.library import Library
+from oe.editor.panels.thumbnails import Thumbnails
+from oe.editor.recovery import Rescue, discard
+from oe.errors import InputError
+from oe.view.ui import Ui
+
+Then = Callable[[], object]
+
+
+class Filing:
+    def __init__(self, ui: Ui, document: Document, dialogs: Dialogs) -> None:
+        self.ui, self.document, self.dialogs = ui, document, dialogs
+
+    def start(self, make: Callable[[], Blueprint]) -> None:
+        self.unless_unsaved(lambda: self.document.start(make()))
+
+    def open(self, path: Path) -> None:
+        self.unless_unsaved(lambda: self._attempt("It could not be opened", lambda: self.document.open(path)))
+
+    def browse(self) -> None:
+        def chosen(browser: Browser, path: Path) -> None:
+            browser.finished = True
+            self.open(path)
+
+        self.dialogs.show(Browser("Open", self.document.suggested_path.parent, "", chosen))
+
+    def show_library(self, catalogue: Catalogue, thumbnails: Thumbnails) -> None:
+        self.dialogs.show(Library(catalogue, thumbnails, self.open))
+
+    def save(self, then: Then = lambda: None) -> None:
+        if self.document.path is None:
+            self.save_as(then)
+        elif self._write(self.document.path):
+            then()
+
+    def save_as(self, then: Then = lambda: None) -> None:
+        def write(browser: Browser, path: Path) -> None:
+            browser.finished = self._write(path)
+            if browser.finished:
+                then()
+
+        def chosen(browser: Browser, path: Path) -> None:
+            if path != self.document.path and path.exists():
+                replace = Answer("Replace", partial(write, browser, path))
+                self.dialogs.show(Question("Replace the file?", f"{path.name} already exists.", Answer("Go back"), replace))
+            else:
+                write(browser, path)
+
+        path = self.document.suggested_path
+        self.dialogs.show(Browser("Save", path.parent, path.name, chosen))
+
+    def unless_unsaved(self, then: Then) -> None:
+        """Go on at once if nothing would be lost, and otherwise ask."""
+        if not self.document.unsaved:
+            then()
+            return
+        text = f"{self.document.bench.blueprint.name} has changes that are not saved."
+        answers = Answer("Save first", lambda: self.save(then)), Answer("Discard", then), Answer("Cancel")
+        self.dialogs.show(Question("Save your changes?", text, *answers))
+
+    def offer_recovery(self) -> None:
+        for rescue in reversed(self.document.recovery.abandoned()):
+            text = f"OE closed while {rescue.blueprint.name} had unsaved changes. They were kept."
+            recover, drop = Answer("Recover", partial(self._recover, rescue)), Answer("Discard", partial(discard, rescue.file))
+            self.dialogs.show(Question("Recover your work?", text, recover, Answer("Later"), drop))
+
+    def _recover(self, rescue: Rescue) -> None:
+        self.unless_unsaved(lambda: self._attempt("It could not be kept", lambda: self.document.recover(rescue)))
+
+    def _write(self, path: Path) -> bool:
+        saved = self._attempt("It could not be saved", lambda: self.document.save(path))
+        if saved:
+            self.ui.notify(f"Saved {path.name}", good_news=True)
+        return saved
+
+    def _attempt(self, title: str, action: Then) -> bool:
+        try:
+            action()
+        except InputError as error:
+            self.dialogs.show(Question(title, str(error)))
+            return False
+        return True

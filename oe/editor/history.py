@@ -1,0 +1,61 @@
+"""Undo and redo, as a list of blueprints."""
+
+from collections.abc import Hashable
+
+from oe.blueprint.blueprint import Blueprint
+
+
+class History:
+    """A gesture shows drafts as it goes, and then either commits the last as one step or cancels."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self._steps, self._now = [blueprint], 0
+        self._draft: Blueprint | None = None
+        self._run: Hashable = None
+
+    @property
+    def present(self) -> Blueprint:
+        return self._steps[self._now]
+
+    @property
+    def shown(self) -> Blueprint:
+        return self._draft or self.present
+
+    @property
+    def drafting(self) -> bool:
+        return self._draft is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._now > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._now < len(self._steps) - 1
+
+    def draft(self, blueprint: Blueprint) -> None:
+        self._draft = blueprint
+
+    def cancel(self) -> None:
+        self._draft = None
+
+    def commit(self, run: Hashable = None) -> None:
+        """Commits in a row with the same `run`, such as the notches of one spin of the wheel, are one step."""
+        draft, self._draft = self._draft, None
+        if draft is None or draft == self.present:
+            return
+        self._now += run is None or run != self._run
+        self._steps[self._now :], self._run = [draft], run
+
+    def end_run(self) -> None:
+        self._run = None
+
+    def undo(self) -> None:
+        self._go(-self.can_undo)
+
+    def redo(self) -> None:
+        self._go(self.can_redo)
+
+    def _go(self, steps: int) -> None:
+        self._now += steps
+        self._draft = self._run = None

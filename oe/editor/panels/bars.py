@@ -1,0 +1,93 @@
+"""The top bar, the status bar, and the cards that float over the view."""
+
+from collections.abc import Mapping, Sequence
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.blueprint import edits
+from oe.body.report import Report
+from oe.editor.actions import Action
+from oe.editor.panels.fields import Fields
+from oe.quantities import format_quantity
+from oe.view import theme
+from oe.view.ui import Box, Ui
+
+NAME_WIDTH, DRIVE_WIDTH = 240, 132
+MENUS = {
+    "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "", "Quit"),
+    "View": ("Skin", "Skeleton", "", "Frame", "Side", "Front", "Top", "", "Low quality", "Medium quality", "High quality"),
+}
+
+
+class Bars:
+    """A pressed action is not run here but added to `chosen`, so that it never changes a half-drawn frame."""
+
+    def __init__(self, fields: Fields, actions: Sequence[Action]) -> None:
+        self._fields, self._ui = fields, fields.ui
+        self._actions: Mapping[str, Action] = {action.name: action for action in actions}
+        self.chosen: list[Action] = []
+
+    def top(self, box: Box, unsaved: bool) -> None:
+        ui, bench = self._ui, self._fields.bench
+        with ui.panel("top", box):
+            ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
+            imgui.same_line(0, 16)
+            for title in MENUS:
+                self._menu(title)
+                imgui.same_line()
+            for group in (("New", "Library", "Save"), ("Undo", "Redo")):
+                for index, name in enumerate(group):
+                    imgui.same_line(0, -1 if index else 18)
+                    self._button(name, labelled=name not in ("Undo", "Redo"))
+            imgui.same_line(max((box.width - NAME_WIDTH) / 2, imgui.get_item_rect_max().x + 18))
+            imgui.set_next_item_width(NAME_WIDTH)
+            if (name := self._fields.text("name", bench.blueprint.name, "The creature's name")) is not None:
+                bench.apply(lambda b: edits.rename(b, name))
+            if unsaved:
+                imgui.same_line()
+                ui.text("Unsaved", theme.QUIET)
+            imgui.same_line(box.width - DRIVE_WIDTH - 12)
+            self._button("Test drive", width=DRIVE_WIDTH)
+
+    def status(self, box: Box, hint: str) -> None:
+        with self._ui.panel("status", box):
+            imgui.set_cursor_pos_y(6)
+            self._ui.hint(hint)
+
+    def over_view(self, view: Box, report: Report) -> None:
+        ui, middle = self._ui, view.middle[0]
+        with ui.card("views", middle, view.y + 10, (0.5, 0)):
+            for name in ("Skin", "Skeleton", "Side", "Front", "Top", "Frame"):
+                self._button(name)
+                imgui.same_line(0, 18 if name == "Skeleton" else -1)
+        with ui.card("figures", middle, view.y + view.height - 10, (0.5, 1), solid=False):
+            for problem in report.problems[:2]:
+                ui.text(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {problem}", theme.WARNING, theme.SMALL_SIZE, wrap=470)
+            sizes = {"Length": report.length_m, "Width": report.width_m, "Height": report.height_m}
+            figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
+            figures |= {"Mass": format_quantity(report.mass_kg, "kg"), "Bones": str(report.bones), "Legs": str(report.legs)}
+            for label, value in figures.items():
+                ui.figure(label, value, 74 if label not in ("Bones", "Legs") else 48)
+                imgui.same_line()
+
+    def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
+        action = self._actions[name]
+        label = f"{action.icon}  {name}".strip() if labelled else action.icon
+        if self._ui.button(name, action.tooltip, label, width, action.lit(), action.enabled()):
+            self.chosen.append(action)
+
+    def _menu(self, title: str) -> None:
+        if self._ui.button(title, "", f"{title}  {icons.ICON_FA_ANGLE_DOWN}"):
+            imgui.open_popup(title)
+        imgui.set_next_window_pos(imgui.ImVec2(imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 4))
+        if imgui.begin_popup(title):
+            for name in MENUS[title]:
+                if not name:
+                    imgui.separator()
+                    continue
+                action = self._actions[name]
+                if imgui.menu_item(name, action.keys[0] if action.keys else "", action.lit(), action.enabled())[0]:
+                    self.chosen.append(action)
+                self._ui.name_last(f"{title} > {name}", action.about)
+            imgui.end_popup()

@@ -1,0 +1,67 @@
+"""Which part a ray meets, asked of Bullet."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.bullet import BulletConvexHullShape, BulletRigidBodyNode, BulletWorld
+from panda3d.core import PTA_LVecBase3f
+
+from oe.arrays import Array
+from oe.blueprint.sketch import Shape
+from oe.body.components import BODIES, CONES, FITTINGS
+from oe.ecs.world import World
+from oe.geometry import cones
+from oe.geometry.frames import length, mirror_x
+from oe.geometry.lathe import lathe, sphere_outline
+
+WORKING_SIZE = 100.0  # Bullet's ray test has a fixed tolerance, so every body is picked at this size.
+
+
+class Hit(NamedTuple):
+    part: int
+    side: int
+    point: Array
+
+    @property
+    def stored_point(self) -> Array:
+        """The same place on the part's stored, right-hand copy."""
+        return mirror_x(self.point, self.side)
+
+
+class Picker:
+    def __init__(self, world: World) -> None:
+        body, flesh = world[BODIES][0], world[CONES]
+        fittings = world[FITTINGS][~world[FITTINGS]["inner"]]
+        self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
+        self._bullet = BulletWorld()
+        self._owners: list[tuple[int, int]] = []
+        ball = lathe(sphere_outline(np.linspace(np.pi, 0, 7)), 12).points
+        for cone, ends, stretch in zip(flesh, cones.ends(flesh), cones.stretch(flesh), strict=True):
+            self._add(cone, ends[:, None] + cone["radii"][:, None, None] * ((ball * stretch) @ cone["frame"].T))
+        spike = lathe(np.array([(0, 1), (0.5, 0.7), (1, 0.15)]), 8).points
+        for fitting in fittings:
+            points = spike if fitting["shape"] == Shape.SPIKE else ball
+            bent = points[:, 1:2] ** 2 * fitting["bend"]
+            self._add(fitting, fitting["start"] + (points * fitting["size"]) @ fitting["frame"].T + bent)
+
+    def pick(self, eye: Array, direction: Array, ignoring: Container[int] = ()) -> Hit | None:
+        nearest = eye + direction * ((self._centre - eye) @ direction)
+        reach = WORKING_SIZE / self._scale
+        start = eye if length(nearest - eye) < reach else nearest - direction * reach
+        ends = [tuple(((point - self._centre) * self._scale).tolist()) for point in (start, start + direction * 2 * reach)]
+        result = self._bullet.ray_test_all(*ends)
+        for hit in sorted(result.get_hits(), key=lambda found: found.get_hit_fraction()):
+            part, side = self._owners[int(hit.get_node().name)]
+            if part not in ignoring:
+                return Hit(part, side, np.array(hit.get_hit_pos()) / self._scale + self._centre)
+        return None
+
+    def _add(self, row: Array, points: Array) -> None:
+        corners = PTA_LVecBase3f.empty_array(points.size // 3)
+        np.asarray(memoryview(corners))[:] = (points.reshape(-1, 3) - self._centre) * self._scale
+        shape, node = BulletConvexHullShape(), BulletRigidBodyNode(str(len(self._owners)))
+        shape.add_array(corners)
+        node.add_shape(shape)
+        self._bullet.attach(node)
+        self._owners.append((int(row["part"]), int(row["side"])))

@@ -1,0 +1,47 @@
+"""The player's hand: it passes pointer events to whichever state is current."""
+
+from oe.catalogue.mods import Item
+from oe.editor.tools.place import Placing
+from oe.editor.tools.select import Idle
+from oe.editor.tools.state import Button, Pointer, State
+from oe.editor.workbench import Workbench
+
+
+class Hand:
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self.state: State = Idle(bench)
+
+    @property
+    def is_idle(self) -> bool:
+        return isinstance(self.state, Idle)
+
+    def press(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
+        self._become(self.state.press(pointer, button))
+
+    def double_click(self, pointer: Pointer) -> None:
+        self._become(self.state.double_click(pointer))
+
+    def move(self, pointer: Pointer) -> None:
+        self._become(self.state.move(pointer))
+
+    def release(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
+        self._become(self.state.release(pointer, button))
+
+    def wheel(self, pointer: Pointer, notches: float) -> None:
+        self._become(self.state.wheel(pointer, notches))
+
+    def escape(self) -> None:
+        self._become(self.state.escape())
+
+    def take(self, item: Item) -> None:
+        self.let_go()
+        self.state = Placing(self.bench, item)
+
+    def let_go(self) -> None:
+        """Cancel any gesture, and keep the selection."""
+        self.bench.history.cancel()
+        self.state = Idle(self.bench)
+
+    def _become(self, state: State | None) -> None:
+        self.state = state or Idle(self.bench)

@@ -1,0 +1,139 @@
+"""A player for the tests: finds things on the screen of a real App, and works them with mouse and keys."""
+
+import subprocess
+import time
+
+import numpy as np
+from PIL import Image
+
+from game.scenes.drive import DriveScene
+from oe.blueprint.layout import lay_out
+from oe.editor.grips import grips
+
+FRAME = 1 / 30
+X_BUTTONS = {"mouse1": "1", "mouse2": "2", "mouse3": "3", "wheel_up": "4", "wheel_down": "5"}
+X_KEYS = {"control": "ctrl", "tab": "Tab", "enter": "Return", "escape": "Escape", "delete": "Delete"}
+
+
+class Player:
+    """Injects events where the window's own would arrive."""
+
+    def __init__(self, app):
+        self.app, self.editor, self.bench = app, app.editor, app.editor.bench
+        self.wait(3)
+
+    def _move(self, x, y):
+        self.app.input.move(x, y)
+
+    def _button(self, name, down):
+        self.app.input.button(name, down)
+
+    def _type(self, text):
+        self.app.input.type(text)
+
+    def wait(self, frames=1):
+        for _ in range(frames):
+            self.app.frame(FRAME)
+
+    def wait_until(self, done, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not done():
+            assert time.monotonic() < deadline, "gave up waiting"
+            self.wait()
+
+    def control(self, name):
+        return np.array(self.app.ui.controls[name].middle)
+
+    def at(self, point):
+        """Where a point of the creature is on the screen."""
+        return self.bench.camera.project(np.array(point, dtype=float)) + self.editor.view[:2]
+
+    def on_part(self, part_id, at, offset=(0, 0, 0)):
+        return self.at(lay_out(self.bench.blueprint).rails[part_id].site(at, np.array(offset, dtype=float)).position)
+
+    def grip(self, wanted):
+        return self.at(next(grip for grip in grips(self.bench) if wanted(grip)).position)
+
+    def move(self, place):
+        place = self.control(place) if isinstance(place, str) else place
+        self._move(*np.asarray(place) * self.app.input.scale)
+        self.wait(2)
+
+    def hold(self, name):
+        self._button(name, True)
+        self.wait(2)
+
+    def release(self, name):
+        self._button(name, False)
+        self.wait(2)
+
+    def click(self, place, button="mouse1"):
+        self.move(place)
+        self.hold(button)
+        self.release(button)
+
+    def drag(self, start, end, button="mouse1", drop=True):
+        start, end = (self.control(place) if isinstance(place, str) else np.asarray(place) for place in (start, end))
+        self.move(start)
+        self.hold(button)
+        for share in (0.5, 1):
+            self.move(start + (end - start) * share)
+        if drop:
+            self.release(button)
+
+    def wheel(self, notches):
+        for _ in range(abs(notches)):
+            self.press("wheel_up" if notches > 0 else "wheel_down")
+
+    def press(self, *keys):
+        for key in keys:
+            self.hold(key)
+        for key in reversed(keys):
+            self.release(key)
+
+    def type(self, text):
+        self._type(text)
+        self.wait(2)
+
+    def enter(self, control, text):
+        self.click(control)
+        self.type(text)
+        self.press("enter")
+
+    def test_drive(self):
+        self.press("tab")
+        self.wait_until(lambda: isinstance(self.app.scene, DriveScene))
+        self.wait(3)
+        return self.app.scene
+
+    def screenshot(self):
+        self.wait(2)
+        texture = self.app.output.get_screenshot()
+        pixels = bytes(memoryview(texture.get_ram_image_as("RGB")))
+        image = Image.frombytes("RGB", (texture.get_x_size(), texture.get_y_size()), pixels)
+        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+
+class XdotoolPlayer(Player):
+    """Sends real X events to a real window."""
+
+    def __init__(self, app):
+        super().__init__(app)
+        self._window = str(app.output.get_window_handle().get_int_handle())
+        self._xdotool("windowfocus", "--sync", self._window)
+
+    def _xdotool(self, *arguments):
+        subprocess.run(["xdotool", *arguments], check=True, timeout=30)
+        self.wait()  # Panda3D reads the window's events as it draws.
+
+    def _move(self, x, y):
+        self._xdotool("mousemove", "--window", self._window, str(round(x)), str(round(y)))
+
+    def _button(self, name, down):
+        if name in X_BUTTONS:
+            self._xdotool("mousedown" if down else "mouseup", X_BUTTONS[name])
+        else:
+            self._xdotool("keydown" if down else "keyup", X_KEYS.get(name, name))
+
+    def _type(self, text):
+        self._xdotool("type", text)
