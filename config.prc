@@ -14,3 +14,6 @@ audio-library-name null
 # Simulations run without the task that sweeps these caches, so with them on every pose would be kept for ever.
 transform-cache false
 garbage-collect-states false
+
+# A machine with no input devices is not an error.
+notify-level-device fatal

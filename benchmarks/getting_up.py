@@ -15,12 +15,14 @@ from oe.arrays import Array
 from oe.ecs.world import World
 from oe.evolution.generators import PLANS, Plan, random_creature
 from oe.motion.components import WALKERS
+from oe.motion.righting import Rise
 from oe.physics.simulation import Simulation, rigged
 from oe.physics.trial import body_length
 
 ROLLS = {"side": math.pi / 2, "back": math.pi}
 PATIENCE, TUNING_PATIENCE = 100, 36  # in sqrt(h / g): about 28 s and 10 s for hips 0.8 m high
-STAYING_UP = 6
+STAYING_UP = 8
+LOWEST, HIGHEST = Rise(1.5, 0.3, 0.5, 1.5, 0, 0, -0.3, 0, 0), Rise(4, 0.85, 4, 6, 6, 0.7, 0.3, 4, 3)
 TUNING_SEEDS = 10_000  # Tuning uses seeds from here on, and the measurement those below.
 
 
@@ -51,21 +53,32 @@ def measure(count: int) -> None:
 
 def tune(plan: Plan, generations: int) -> None:
     plans: tuple[Plan, ...] = (plan,) if plan == "biped" else ("quadruped", "quadruped", "many-legged")
-    start: Array = rigged(random_creature(0, plan))[WALKERS]["righting"][0]
-    steps = np.maximum(np.abs(start) / 2, 1)
-    search = CMA(start / steps, sigma=0.25, population_size=14, seed=1)
+    first = rigged(random_creature(0, plan))[WALKERS][0]
+    start = np.concatenate([first["rolls"].ravel(), first["rise"]])
+    low, high = (
+        np.concatenate([np.full(first["rolls"].size, limit), rise]) for limit, rise in ((-1, LOWEST), (1, HIGHEST))
+    )
+    search = CMA((start - low) / (high - low), 0.1, population_size=14, seed=1)
+
+    def unpack(shares: Array) -> tuple[Array, Array]:
+        rolls, rise = np.split(low + np.clip(shares, 0, 1) * (high - low), [first["rolls"].size])
+        return rolls.reshape(first["rolls"].shape), rise
+
     for generation in range(generations):
         seeds = range(TUNING_SEEDS + 6 * generation, TUNING_SEEDS + 6 * (generation + 1))
         bodies = {seed: rigged(random_creature(seed, plans[seed // 2 % len(plans)])) for seed in seeds}
         scored = []
-        for _ in range(search.population_size):
-            moves, total = search.ask(), 0.0
+        for shares in [search.ask() for _ in range(search.population_size)]:
+            total = 0.0
             for seed, body in bodies.items():
-                body[WALKERS]["righting"] = moves * steps
+                body[WALKERS]["rolls"], body[WALKERS]["rise"] = unpack(shares)
                 total += attempt(body, ROLLS["back" if seed % 3 == 0 else "side"], seed, TUNING_PATIENCE)
-            scored.append((moves, -total / len(bodies)))
+            scored.append((shares, -total / len(bodies)))
         search.tell(scored)
-        print(generation, f"{-np.mean([score for _, score in scored]):.2f}", (search.mean * steps).round(2).tolist(), flush=True)
+        rolls, rise = (moves.round(2).tolist() for moves in unpack(search.mean))
+        side, back = (f"({', '.join(f'Beat{tuple(beat)}' for beat in roll)})" for roll in rolls)
+        mean = -np.mean([cost for _, cost in scored])
+        print(generation, f"{mean:.2f} Righting(from_side={side}, from_back={back}, rise={Rise(*rise)})", flush=True)
 
 
 if __name__ == "__main__":

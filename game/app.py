@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
@@ -39,7 +39,7 @@ class App:
         size: tuple[int, int] | None = None,
         offscreen: bool = False,
     ) -> None:
-        self.base = _open(size, offscreen)
+        self.base: Any = _open(size, offscreen)  # The stubs mistype several of its attributes.
         self.output = self.base.win
         self.quality = quality or suited_quality(self.output)
         self.running, self.assist = True, False
@@ -153,16 +153,18 @@ class App:
         self.editor.ask_to_quit()
 
 
-def _open(size: tuple[int, int] | None, offscreen: bool) -> ShowBase:
+def _open(size: tuple[int, int] | None, offscreen: bool) -> Any:
     pipe = display.offscreen_pipe() if offscreen else display.screen_pipe()
     if size is None and pipe.get_display_height() >= LARGE_SCREEN:
         height = round(LARGE_WINDOW * pipe.get_display_height())
         size = min(height * 16 // 9, pipe.get_display_width()), height
-    base = ShowBase(windowType="none")
+    base: Any = ShowBase(windowType="none")
     base.pipe = pipe
     properties = WindowProperties(WindowProperties.get_default())
     properties.set_size(*size or DESIGN_SIZE)
-    base.openWindow(props=properties, type="offscreen" if offscreen else "onscreen", makeCamera=False, requireWindow=False)
+    base.openWindow(
+        props=properties, type="offscreen" if offscreen else "onscreen", makeCamera=False, requireWindow=False
+    )
     try:
         if not base.winList:
             raise display.no_gl("this one could not open a window")

@@ -9,6 +9,7 @@ from PIL import Image
 from game.scenes.drive import DriveScene
 from oe.blueprint.layout import lay_out
 from oe.editor.grips import grips
+from oe.editor.workbench import Selection
 
 FRAME = 1 / 30
 X_BUTTONS = {"mouse1": "1", "mouse2": "2", "mouse3": "3", "wheel_up": "4", "wheel_down": "5"}
@@ -31,9 +32,9 @@ class Player:
     def _type(self, text):
         self.app.input.type(text)
 
-    def wait(self, frames=1):
+    def wait(self, frames=1, seconds=FRAME):
         for _ in range(frames):
-            self.app.frame(FRAME)
+            self.app.frame(seconds)
 
     def wait_until(self, done, seconds=180):
         deadline = time.monotonic() + seconds
@@ -102,6 +103,13 @@ class Player:
 
     def test_drive(self):
         self.press("tab")
+        return self.arrive()
+
+    def select(self, part_id):
+        self.bench.selection = Selection(part_id)
+        self.wait(3)
+
+    def arrive(self):
         self.wait_until(lambda: isinstance(self.app.scene, DriveScene))
         self.wait(3)
         return self.app.scene

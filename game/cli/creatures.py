@@ -40,7 +40,12 @@ def info(creature: Creature, as_json: AsJson = False) -> None:
         say_json({"name": blueprint.name, **msgspec.structs.asdict(found)})
         return
     say(blueprint.name)
-    lengths = {"Length": found.length_m, "Width": found.width_m, "Height": found.height_m, "Hip height": found.hip_height_m}
+    lengths = {
+        "Length": found.length_m,
+        "Width": found.width_m,
+        "Height": found.height_m,
+        "Hip height": found.hip_height_m,
+    }
     say_table(
         {label: format_quantity(metres, "m") for label, metres in lengths.items()}
         | {

@@ -26,12 +26,18 @@ VIDEO_SIZE = "640x360"
 def drive(
     creatures: Annotated[list[str], typer.Argument(metavar="CREATURE...", help=".creature files, or starters' names.")],
     assist: Annotated[bool, typer.Option("--assist", help="Switch on the balancing harness.")] = False,
-    headless: Annotated[bool, typer.Option("--headless", help="Let an autopilot follow a course, with no window.")] = False,
-    seconds: Annotated[str | None, typer.Option(metavar="S", help="How long. By default, the time for holding the course.")] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Let an autopilot follow a course, with no window.")
+    ] = False,
+    seconds: Annotated[
+        str | None, typer.Option(metavar="S", help="How long. By default, the time for holding the course.")
+    ] = None,
     seed: Seed = 0,
     effort: Annotated[str, typer.Option(metavar="0..1", help="0 is a walk and 1 a sprint.")] = "0",
     trace: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write 30 rows a second.")] = None,
-    video: Annotated[Path | None, typer.Option(metavar="FILE.gif|.webp", help="Film it from the follow camera.")] = None,
+    video: Annotated[
+        Path | None, typer.Option(metavar="FILE.gif|.webp", help="Film it from the follow camera.")
+    ] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="Of the window or the video.")] = None,
     quality: QualityOption = None,
     as_json: AsJson = False,
@@ -40,7 +46,14 @@ def drive(
     if len(creatures) > MOST_CREATURES:
         raise InputError(f"A drive takes at most {MOST_CREATURES} creatures.")
     if not headless:
-        given = {"--seconds": seconds, "--seed": seed, "--effort": effort != "0", "--trace": trace, "--video": video, "--json": as_json}
+        given = {
+            "--seconds": seconds,
+            "--seed": seed,
+            "--effort": effort != "0",
+            "--trace": trace,
+            "--video": video,
+            "--json": as_json,
+        }
         for flag in (flag for flag, value in given.items() if value):
             raise InputError(f"{flag} is for the autopilot. Add --headless.")
         open_window(creatures, quality, size, driving=True, assist=assist)
@@ -105,7 +118,9 @@ def _fly(
         results = trial.run(duration, after_tick)
         if trace:
             text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows([TraceRow._fields, *([round(v, 6) for v in row] for row in rows)])
+            csv.writer(text, lineterminator="\n").writerows(
+                [TraceRow._fields, *([round(v, 6) for v in row] for row in rows)]
+            )
             files.write_atomically(trace, text.getvalue().encode())
         if film and video:
             progress(1, "Writing the video")
@@ -115,7 +130,9 @@ def _fly(
 
 def _print(blueprints: list[Blueprint], results: list[Result], as_json: bool) -> None:
     if as_json:
-        each = [{"name": b.name, **msgspec.structs.asdict(result)} for b, result in zip(blueprints, results, strict=True)]
+        each = [
+            {"name": b.name, **msgspec.structs.asdict(result)} for b, result in zip(blueprints, results, strict=True)
+        ]
         say_json({**each[0], "creatures": each})
         return
     for blueprint, result in zip(blueprints, results, strict=True):

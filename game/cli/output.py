@@ -58,7 +58,9 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 def parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
     if not match or not all(SMALLEST_PICTURE <= int(side) <= LARGEST_PICTURE for side in match.groups()):
-        raise InputError(f"--size: '{text}' is not like 1280x720, with sides from {SMALLEST_PICTURE} to {LARGEST_PICTURE}.")
+        raise InputError(
+            f"--size: '{text}' is not like 1280x720, with sides from {SMALLEST_PICTURE} to {LARGEST_PICTURE}."
+        )
     return int(match[1]), int(match[2])
 
 

@@ -30,7 +30,9 @@ def crater_trial(creatures: list[World], seed: int, effort: float = 0.0) -> Tria
     """Rigged creatures on the island under the autopilot. Each has the course of the next seed."""
     ground = crater_ground()
     courses = [pick_course(ground, body_length(creature), seed + k) for k, creature in enumerate(creatures)]
-    simulation = Simulation([(creature, course.start) for creature, course in zip(creatures, courses, strict=True)], ground)
+    simulation = Simulation(
+        [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)], ground
+    )
     return Trial(simulation, courses, effort)
 
 

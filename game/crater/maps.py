@@ -29,7 +29,10 @@ def crater_maps() -> Maps:
     normals = ground.normals()
     relief = np.dstack([normals[..., :2] / 2 + 0.5, _sunlight(ground), _openness(ground)])
     steps = np.arange(NOISE_SIZE) / NOISE_SIZE
-    noises = [fractal(steps[:, None] * period, steps * period, octaves, period) for period, octaves in ((4, 5), (7, 4), (13, 3), (37, 2))]
+    noises = [
+        fractal(steps[:, None] * period, steps * period, octaves, period)
+        for period, octaves in ((4, 5), (7, 4), (13, 3), (37, 2))
+    ]
     noise = np.dstack([0.5 + values / values.std() / 6 for values in noises])
     return Maps(ground.heights.T[..., None].astype(np.float32), _bytes(relief.transpose(1, 0, 2)), _bytes(noise))
 

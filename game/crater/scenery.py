@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from panda3d.core import Geom, LODNode, NodePath, Shader
+from panda3d.core import Geom, LODNode, NodePath, Shader, TransparencyAttrib
 
 from game.crater.maps import crater_maps
 from game.crater.terrain import WATER_LEVEL
@@ -18,7 +18,7 @@ SHADERS = Path(__file__).with_name("shaders")
 TILE_CELLS = 64
 DETAIL_STEPS = ((1, 135.0), (2, 290.0), (4, 1e5))  # cells to a square, and the distance in metres that it serves to
 SKIRT_DEPTH = 6.0  # metres. A skirt round each tile hides the cracks between levels of detail.
-GRASS_REACH, GRASS_TUFTS, BLADES = 11.0, 1100, 5  # at the lowest quality
+GRASS_REACH, GRASS_TUFTS, BLADES = 9.0, 1400, 5  # at the lowest quality
 
 
 def add_scenery(canvas: Canvas, ground: Heightfield) -> None:
@@ -47,7 +47,7 @@ def add_scenery(canvas: Canvas, ground: Heightfield) -> None:
     corners = np.array([(x, y, 0) for x in (-6, 6) for y in (-6, 6)]) * ground.half_width + (0, 0, WATER_LEVEL)
     water = attach(root, "water", make_geom(grid_triangles(2, 2), vertex_table(vertex=corners)))
     water.set_shader(shader("ground", "water"))
-    water.set_transparency(True)
+    water.set_transparency(TransparencyAttrib.M_alpha)
     water.set_two_sided(True)
 
 
@@ -59,7 +59,9 @@ def _add_tiles(parent: NodePath, ground: Heightfield, detail: float) -> NodePath
         tile = tiles.attach_new_node(levels)
         for step, far in DETAIL_STEPS:
             points = _tile_points(ground, i, j, step)
-            attach(tile, "level", make_geom(grid_triangles(*points.shape[:2]), vertex_table(vertex=points.reshape(-1, 3))))
+            attach(
+                tile, "level", make_geom(grid_triangles(*points.shape[:2]), vertex_table(vertex=points.reshape(-1, 3)))
+            )
             levels.add_switch(far * detail, near)
             near = far * detail
         levels.set_center(tuple(points.mean((0, 1))))
@@ -70,7 +72,9 @@ def _tile_points(ground: Heightfield, i: int, j: int, step: int) -> Array:
     offsets = np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge")
     x, y = np.meshgrid(i + offsets, j + offsets, indexing="ij")
     drop = np.pad(np.zeros((len(offsets) - 2,) * 2), 1, constant_values=SKIRT_DEPTH)
-    return np.dstack([x * ground.cell - ground.half_width, y * ground.cell - ground.half_width, ground.heights[x, y] - drop])
+    return np.dstack(
+        [x * ground.cell - ground.half_width, y * ground.cell - ground.half_width, ground.heights[x, y] - drop]
+    )
 
 
 def _grass(tufts: int) -> Geom:
@@ -79,7 +83,7 @@ def _grass(tufts: int) -> Geom:
     homes = np.repeat(chance.random((tufts, 3)), BLADES * 3, axis=0)
     turn = chance.uniform(0, 2 * np.pi, count)
     out = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(count)])
-    across = out[:, (1, 0, 2)] * (-0.075, 0.075, 0)
+    across = out[:, (1, 0, 2)] * (-0.1, 0.1, 0)
     tips = out * chance.uniform(0.25, 0.8, (count, 1)) + chance.uniform(0.55, 1, (count, 1)) * (0, 0, 1)
     blades = np.stack([0.12 * out - across, 0.12 * out + across, tips], axis=1).reshape(-1, 3)
     return make_geom(np.arange(3 * count).reshape(-1, 3), vertex_table(vertex=blades, home=homes))

@@ -78,7 +78,9 @@ class Stage:
             harness.set_shader_input("strain", float(simulation.harness.strain[entity]))
         size, centres = self._actors[followed].size, walkers["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
-        self.canvas.light(DAYLIGHT, centres[followed], size * (0.75 + math.ceil(company[company < 4 * size].max() / size)))
+        self.canvas.light(
+            DAYLIGHT, centres[followed], size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
+        )
         self.canvas.look(camera, min(0.1 * size, 0.5), FAR)
         self.canvas.scene.set_shader_inputs(
             seconds=simulation.time,

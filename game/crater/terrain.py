@@ -24,16 +24,16 @@ PROFILE = (
     (290, -26),
     (335, -5),
     (352, 0),
-    (368, 5),
-    (388, 26),
-    (408, 72),
-    (432, 104),
-    (RIM_RADIUS, 116),
-    (475, 102),
-    (640, 12),
-    (910, -20),
+    (372, 4),
+    (392, 17),
+    (410, 48),
+    (432, 68),
+    (RIM_RADIUS, 76),
+    (475, 66),
+    (580, 4),
+    (625, -25),
 )
-LEDGE_HEIGHT = 17.0  # metres between the benches that hard strata leave in the cliffs
+LEDGE_HEIGHT = 14.0  # metres between the benches that hard strata leave in the cliffs
 
 
 @cache
@@ -47,11 +47,11 @@ def crater_ground() -> Heightfield:
 
     walls = smoothstep(300, 400, distance)
     gullies = np.abs(noise(75, 4, 31.3))
-    warped = distance + 34 * noise(130, 3, 11.1) * smoothstep(20, 130, distance) + walls * (42 * gullies - 7)
+    warped = distance + 34 * noise(130, 3, 11.1) * smoothstep(20, 130, distance) + walls * (56 * gullies - 9)
     radii, levels = np.array(PROFILE).T
     heights = np.mean([np.interp(warped + blur, radii, levels) for blur in (-6, -2, 2, 6)], axis=0)
-    cliffs = smoothstep(4, 40, heights) * walls
-    heights *= 1 + 0.55 * cliffs * noise(190, 3, 53.7)
+    cliffs = smoothstep(4, 30, heights) * walls
+    heights *= 1 + 0.95 * cliffs * noise(170, 3, 53.7)
     heights += 0.8 * cliffs * np.sin(heights * 2 * np.pi / LEDGE_HEIGHT) * LEDGE_HEIGHT / (2 * np.pi)
     inland = smoothstep(0.3, 6, np.abs(heights))
     heights += noise(52, 4, 77.9) * (0.5 + 6.0 * inland + 5 * cliffs)

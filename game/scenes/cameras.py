@@ -9,8 +9,8 @@ from oe.geometry.frames import vec, wrap_angle
 from oe.geometry.heightfield import Heightfield
 from oe.view.cameras import Orbit
 
-FIELD_OF_VIEW = math.radians(46)
-FOLLOW_DISTANCE, ZOOM_RANGE = 1.45, (0.6, 30.0)  # in the creature's diagonals
+FIELD_OF_VIEW = math.radians(52)
+FOLLOW_DISTANCE, ZOOM_RANGE = 1.2, (0.6, 30.0)  # in the creature's diagonals
 SHOULDER = 0.75  # The camera starts this many radians round from straight behind, where legs are easier to see.
 CEILING = 900.0  # metres
 
@@ -20,13 +20,13 @@ class FollowCamera:
 
     def __init__(self, size: float, centre: Array, heading: float) -> None:
         self._size, self._heading = size, heading
-        self.orbit = Orbit(centre.copy(), FOLLOW_DISTANCE * size, heading + SHOULDER, math.radians(-11), FIELD_OF_VIEW)
+        self.orbit = Orbit(centre.copy(), FOLLOW_DISTANCE * size, heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW)
 
     def follow(self, centre: Array, heading: float | None, seconds: float) -> None:
         """`heading` is None while the creature is down, when it means nothing."""
         orbit, tempo = self.orbit, math.sqrt(9.81 / self._size)
         closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6))  # Slower in height, to smooth out each stride.
-        orbit.target = orbit.target + (centre + vec(0, 0, 0.06 * self._size) - orbit.target) * closing
+        orbit.target = orbit.target + (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * closing
         if heading is not None:
             turn = wrap_angle(heading - self._heading) * (1 - math.exp(-0.7 * seconds * tempo))
             self._heading += turn

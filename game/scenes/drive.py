@@ -33,10 +33,26 @@ class DriveScene:
         self._restart(assist)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
-            Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P", "Space"), lit=lambda: self.paused),
+            Action(
+                "Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P", "Space"), lit=lambda: self.paused
+            ),
             Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Stand it up again at the start", self.reset, ("R",)),
-            Action("Free camera", icons.ICON_FA_VIDEO, "Fly the camera, or follow again", self._switch_camera, ("C",), lit=lambda: self.free_camera is not None),
-            Action("Assist", icons.ICON_FA_LIFE_RING, "A harness that levels the trunk by torque alone", self._switch_assist, ("H",), lit=lambda: self.simulation.harness.on),
+            Action(
+                "Free camera",
+                icons.ICON_FA_VIDEO,
+                "Fly the camera, or follow again",
+                self._switch_camera,
+                ("C",),
+                lit=lambda: self.free_camera is not None,
+            ),
+            Action(
+                "Assist",
+                icons.ICON_FA_LIFE_RING,
+                "A harness that levels the trunk by torque alone",
+                self._switch_assist,
+                ("H",),
+                lit=lambda: self.simulation.harness.on,
+            ),
         ]
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
@@ -74,14 +90,18 @@ class DriveScene:
     def _restart(self, assist: bool) -> None:
         ground = crater_ground()
         places = line_up([actor.size for actor in self.actors])
-        self.simulation = Simulation([(actor.world, place) for actor, place in zip(self.actors, places, strict=True)], ground)
+        self.simulation = Simulation(
+            [(actor.world, place) for actor, place in zip(self.actors, places, strict=True)], ground
+        )
         self.simulation.harness.switch(assist)
         self._tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
         self._earlier_poses = self.simulation.world[LINKS]["pose"].copy()
         self._follow()
 
     def _follow(self) -> None:
-        self.follow_camera = FollowCamera(self.actors[self.driven].size, self.walker["centre"], float(self.walker["heading"]))
+        self.follow_camera = FollowCamera(
+            self.actors[self.driven].size, self.walker["centre"], float(self.walker["heading"])
+        )
 
     def _advance(self, seconds: float) -> None:
         ticks, self._owed = divmod(self._owed + seconds, self._tick)

@@ -1,6 +1,7 @@
 """The follow camera's view of a simulation, as an animated picture."""
 
 import io
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,7 +23,12 @@ MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory un
 
 class Film:
     def __init__(
-        self, simulation: Simulation, blueprints: Sequence[Blueprint], size: tuple[int, int], quality: Quality, seconds: float
+        self,
+        simulation: Simulation,
+        blueprints: Sequence[Blueprint],
+        size: tuple[int, int],
+        quality: Quality,
+        seconds: float,
     ) -> None:
         longest = MOST_PIXELS / (size[0] * size[1] * FRAMES_A_SECOND)
         if seconds > longest:
@@ -48,7 +54,7 @@ class Film:
     def save(self, path: Path) -> None:
         # GIF counts in hundredths of a second, so frames of 60 and 70 ms are mixed to keep true time.
         ends = [10 * round(100 * k / FRAMES_A_SECOND) for k in range(len(self.frames) + 1)]
-        durations, encoded = [b - a for a, b in zip(ends, ends[1:], strict=False)], io.BytesIO()
+        durations, encoded = [b - a for a, b in itertools.pairwise(ends)], io.BytesIO()
         first, *rest = self.frames
         first.save(encoded, path.suffix[1:].upper(), save_all=True, append_images=rest, duration=durations, loop=0)
         files.write_atomically(path, encoded.getvalue())

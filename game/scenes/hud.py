@@ -33,13 +33,19 @@ class Hud:
         self._power += (walker["power"] - self._power) * share
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
             ui.text(ui.shortened(name, 220), size=theme.TITLE_SIZE, bold=True)
-            figures = {"Speed": f"{self._speed:.1f} m/s", "Power": f"{self._power:,.0f} W", "Mass": format_quantity(report.mass_kg, "kg")}
+            figures = {
+                "Speed": f"{self._speed:.1f} m/s",
+                "Power": f"{self._power:,.0f} W",
+                "Mass": format_quantity(report.mass_kg, "kg"),
+            }
             for label, value in (*figures.items(), ("Falls", str(walker["falls"]))):
                 ui.figure(label, value, 40 if label == "Falls" else 72)
                 imgui.same_line()
             imgui.new_line()
             for warning in self._warnings(report, walker):
-                ui.text(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=280)
+                ui.text(
+                    f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=280
+                )
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
             for action in reversed(self._actions.values()):
                 if ui.button(action.name, action.tooltip, f"{action.icon}  {action.name}", lit=action.lit()):

@@ -41,7 +41,9 @@ def lay_out(blueprint: Blueprint) -> Layout:
         rail = layout.rails[part.id] = part.grow(site, layout.sketch)
         if len(layout.sketch.bones) > MAX_BONES:
             raise InputError(f"The creature has more than {MAX_BONES} bones, counting a mirrored pair once.")
-        layout.sides[part.id] = _sides(part, layout.sides[part.parent], rail) if isinstance(part, Attached) else (CENTRE,)
+        layout.sides[part.id] = (
+            _sides(part, layout.sides[part.parent], rail) if isinstance(part, Attached) else (CENTRE,)
+        )
     return layout
 
 

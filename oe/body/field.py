@@ -73,7 +73,9 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
         for k in members:
             nx, ny, nz = (last[k] - first[k]).tolist()
             step = steps[k, :, :, None]
-            sheet = (step[:, 1] * counting[:ny])[:, :, None] + (step[:, 2] * counting[:nz] + offsets[k, :, None])[:, None]
+            sheet = (step[:, 1] * counting[:ny])[:, :, None] + (step[:, 2] * counting[:nz] + offsets[k, :, None])[
+                :, None
+            ]
             x, y, z = (step[:, 0] * counting[:nx])[:, :, None] + sheet.reshape(3, 1, -1)
             window = patch[_window(first[k] - start, last[k] - start)]
             np.minimum(window, cones.distance(x, y, z, shapes[k]).reshape(nx, ny, nz), out=window)

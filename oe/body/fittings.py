@@ -50,11 +50,11 @@ def _template(shape: Shape) -> Template:
         case Shape.BALL:
             return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 9)), 12), 0.3)
         case Shape.SPIKE:
-            y = np.linspace(0, 1, 8)
-            spike = lathe(np.vstack([(-0.06, 0), np.column_stack([y, (1 - y) ** 0.75])]), 10)
+            along = np.linspace(0, 1, 8)
+            spike = lathe(np.vstack([(-0.06, 0), np.column_stack([along, (1 - along) ** 0.75])]), 10)
             return _plain(spike, 0.5)._replace(shade=0.72 + 0.33 * spike.points[:, 1])
         case Shape.LONG_BONE:
-            y = (0, 0.015, 0.07, 0.14, 0.26, 0.5, 0.74, 0.86, 0.93, 0.985, 1)
+            y: tuple[float, ...] = (0, 0.015, 0.07, 0.14, 0.26, 0.5, 0.74, 0.86, 0.93, 0.985, 1)
             return _plain(lathe(np.column_stack([y, (0, 0.8, 1.15, 0.95, 0.62, 0.52, 0.6, 0.9, 1.1, 0.8, 0)]), 10), 0.2)
         case Shape.VERTEBRA:
             return _plain(_vertebra(), 0.2)

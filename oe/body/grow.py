@@ -49,7 +49,7 @@ def _add_both_sides(
     right = np.flatnonzero([side != (LEFT,) for side in sides])
     left = np.flatnonzero([LEFT in side for side in sides])
     order = np.concatenate([right, left])
-    columns = {name: np.array(column)[order] for name, column in zip(rows[0]._fields, zip(*rows), strict=True)}
+    columns = {name: np.array([row[k] for row in rows])[order] for k, name in enumerate(rows[0]._fields)}
     table = world.add(component, entity, len(order), **columns)
     table["side"] = [CENTRE if sides[k] == (CENTRE,) else RIGHT for k in right] + [LEFT] * len(left)
 

@@ -33,7 +33,7 @@ def limb_path(world: World, last: int) -> list[int]:
 def find_legs(world: World) -> None:
     bones = world[BONES]
     limbs = np.flatnonzero(bones["role"] == Role.LIMB.value)
-    movable = bone_spans(world).any((1, 2))
+    movable = np.asarray(bone_spans(world).any((1, 2)))
     lowest: dict[int, dict[str, Any]] = {}  # Of a branching limb, only the lowest end can be a leg.
     for last in np.setdiff1d(limbs, bones["parent"][limbs]):
         path = limb_path(world, int(last))
@@ -56,7 +56,7 @@ def _describe(world: World, path: list[int]) -> dict[str, Any]:
     last = bones[path[-1]]
     feet = np.flatnonzero((bones["parent"] == path[-1]) & (bones["role"] == Role.FOOT.value))
     if len(feet):
-        foot = min(feet, key=lambda row: bones["start"][row, 2])
+        foot = int(feet[bones["start"][feet, 2].argmin()])
         pads = world[PADS][world[PADS]["bone"] == foot]
         tip = bones["start"][foot]
         heel, toes = pads["start"][0], pads["start"][1:].mean(0)

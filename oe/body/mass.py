@@ -44,7 +44,9 @@ def _samples(flesh: Array) -> tuple[Array, Array]:
     turn = np.arange(SPOKES) * 2 * np.pi / SPOKES
     out = np.sqrt(np.where(np.arange(SPOKES) % 3 == 0, 1 / 6, 2 / 3))
     local = np.stack(
-        np.broadcast_arrays(radius[..., None] * out * np.cos(turn), y[..., None], radius[..., None] * out * np.sin(turn)),
+        np.broadcast_arrays(
+            radius[..., None] * out * np.cos(turn), y[..., None], radius[..., None] * out * np.sin(turn)
+        ),
         axis=-1,
     ).reshape(len(flesh), -1, 3)
     points = (local * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1) + flesh["start"][:, None]

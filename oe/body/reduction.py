@@ -56,7 +56,11 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     shortest = SHORTEST_SPINE_LINK * count
     girdle = max(1, round(shortest / 2))
     rear, front = int(hips.min()), int(hips.max())
-    tail, back, neck = np.arange(1, rear - girdle + 1), np.arange(rear + 1, front + 1), np.arange(front + girdle + 1, count)
+    tail, back, neck = (
+        np.arange(1, rear - girdle + 1),
+        np.arange(rear + 1, front + 1),
+        np.arange(front + girdle + 1, count),
+    )
     return (
         _resample(tail[::-1], min(TAIL_LINKS, int(len(tail) / shortest + 0.5)), spans, phase=0.0)
         | _resample(back, min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5)), spans)

@@ -104,12 +104,18 @@ def _add_axes(world: World) -> None:
             moments[above] += links["mass"][row] * EARTH_GRAVITY * distance
             at, above = links["pivot"][above], links["parent"][above]
     strength = HOLDING_STRENGTH * moments + 0.02 * weight * scale
-    strength[links["role"] == Role.SPINE.value] = SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
+    strength[links["role"] == Role.SPINE.value] = (
+        SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
+    )
     axes["strength"] = strength[link_rows]
 
     def axes_between(upper: int, lower: int) -> list[int]:
         """The axes that turn link `lower` against link `upper`, from the top down."""
-        return [] if lower == upper else axes_between(upper, links["parent"][lower]) + np.flatnonzero(link_rows == lower).tolist()
+        return (
+            []
+            if lower == upper
+            else axes_between(upper, links["parent"][lower]) + np.flatnonzero(link_rows == lower).tolist()
+        )
 
     for leg in legs:
         leg["tip_link"] = bones["link"][leg["last"]]
@@ -140,7 +146,7 @@ def _add_colliders(world: World) -> None:
         for piece in np.split(run, [widest] if bulges else []):
             first, last = piece[0], piece[-1]
             hulls.append((links[first], [ends[first, 0], ends[last, 1]], [radii[first, 0], radii[last, 1]]))
-    world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls), strict=True)))
+    world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls, strict=False), strict=True)))
 
 
 def _lean_spine(world: World) -> None:

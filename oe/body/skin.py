@@ -13,6 +13,7 @@ from oe.geometry.surface_nets import surface_net
 
 DRAFT_TRIANGLES, FINE_TRIANGLES = 12_000, 60_000
 FALLOFF = 0.55  # A bone's pull ends this far from its flesh, as a share of that flesh's radius.
+SMILE = 0.6  # How far a mouth's corners turn up, in the jaw's radii.
 SHADE_RADIUS = 0.2  # Creases darken within this share of the thickest flesh's radius.
 
 
@@ -50,7 +51,9 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
     for lobe, (first, last) in enumerate(stretches):
         members = slice(starts[lobe], starts[lobe + 1] if lobe + 1 < len(starts) else len(flesh))
         y, z = across[1:, first:last]
-        near = first + np.flatnonzero((y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2]))
+        near = first + np.flatnonzero(
+            (y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2])
+        )
         x, y, z = matrices[:, members] @ across[:, near] - shifts[:, members]
         distances = cones.distance(x, y, z, shapes[:, members, None])
         least = distances.min(0)
@@ -105,8 +108,8 @@ def _mark_seam(vertices: Table, own: Table, parent: Table, near: Array) -> None:
     to_own, to_parent = cones.distances(own, points).min(0), cones.distances(parent, points).min(0)
     along = (points - cone["start"]) @ cone["frame"][:, 1] / max(cone["length"], 1e-9)
     width = cone["radii"].mean()
-    vertices["paint"][near, 3] = (to_own - to_parent) / width
-    vertices["mark"][near, 1] = smoothstep(0.0, 0.25, along) * (np.maximum(to_own, to_parent) < 0.6 * width)
+    vertices["paint"][near, 3] = (to_own - to_parent) / width - SMILE * (1 - np.clip(along, 0, 1)) ** 3
+    vertices["mark"][near, 1] = smoothstep(0.1, 0.3, along) * (np.maximum(to_own, to_parent) < 0.6 * width)
 
 
 def _paint(vertices: Table, bones: Table) -> None:

@@ -53,7 +53,9 @@ class Filing:
         def chosen(browser: Browser, path: Path) -> None:
             if path != self.document.path and path.exists():
                 replace = Answer("Replace", partial(write, browser, path))
-                self.dialogs.show(Question("Replace the file?", f"{path.name} already exists.", Answer("Go back"), replace))
+                self.dialogs.show(
+                    Question("Replace the file?", f"{path.name} already exists.", Answer("Go back"), replace)
+                )
             else:
                 write(browser, path)
 
@@ -72,7 +74,10 @@ class Filing:
     def offer_recovery(self) -> None:
         for rescue in reversed(self.document.recovery.abandoned()):
             text = f"OE closed while {rescue.blueprint.name} had unsaved changes. They were kept."
-            recover, drop = Answer("Recover", partial(self._recover, rescue)), Answer("Discard", partial(discard, rescue.file))
+            recover, drop = (
+                Answer("Recover", partial(self._recover, rescue)),
+                Answer("Discard", partial(discard, rescue.file)),
+            )
             self.dialogs.show(Question("Recover your work?", text, recover, Answer("Later"), drop))
 
     def _recover(self, rescue: Rescue) -> None:

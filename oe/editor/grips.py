@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
 from oe.blueprint.parts import Joint, Spine
 from oe.blueprint.parts.base import Handle, joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, Span
 from oe.body.components import JOINTS
-from oe.editor.workbench import Workbench
+from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import mirror_x
 from oe.view.layers import Layer
 
@@ -108,15 +109,23 @@ def arcs(bench: Workbench) -> list[Arc]:
 def _handle_grips(bench: Workbench) -> list[HandleGrip]:
     blueprint, selection = bench.blueprint, bench.selection
     layout, found = lay_out(blueprint), []
-    for part in blueprint.parts:
+    for part in reversed(blueprint.parts):
         side, focus = near_side(bench, layout.sides[part.id]), None
         if selection and selection.part == part.id:
             side, focus = selection.side, selection.point if isinstance(part, Spine) else 0
-        if isinstance(part, Joint) and part.at == 1 and blueprint.part(part.parent).needs_joint:
-            continue  # The tip of the bone above stands for it.
+        if isinstance(part, Joint) and not _shows_grip(blueprint, part, selection):
+            continue
         for handle in part.handles(layout.sites[part.id], layout.rails[part.id], focus):
             found.append(HandleGrip(mirror_x(handle.position, side), part.id, side, handle))
     return found
+
+
+def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
+    """A knee is held by the tip of the bone above. A hip would hide the spine, so it shows only with its limb."""
+    if joint.at == 1 and blueprint.part(joint.parent).needs_joint:
+        return False
+    limb = [part.id for part in blueprint.branch(joint.id)]
+    return len(limb) == 1 or (selection is not None and selection.part in limb)
 
 
 def _joint_grips(bench: Workbench) -> list[JointGrip]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from panda3d.bullet import BulletConvexHullShape, BulletRigidBodyNode, BulletWorld
-from panda3d.core import PTA_LVecBase3f
+from panda3d.core import LPoint3f, PTA_LVecBase3f
 
-from oe.arrays import Array
+from oe.arrays import Array, shared_view
 from oe.blueprint.sketch import Shape
 from oe.body.components import BODIES, CONES, FITTINGS
 from oe.ecs.world import World
@@ -49,8 +49,8 @@ class Picker:
         nearest = eye + direction * ((self._centre - eye) @ direction)
         reach = WORKING_SIZE / self._scale
         start = eye if length(nearest - eye) < reach else nearest - direction * reach
-        ends = [tuple(((point - self._centre) * self._scale).tolist()) for point in (start, start + direction * 2 * reach)]
-        result = self._bullet.ray_test_all(*ends)
+        near, far = ((point - self._centre) * self._scale for point in (start, start + direction * 2 * reach))
+        result = self._bullet.ray_test_all(LPoint3f(*near), LPoint3f(*far))
         for hit in sorted(result.get_hits(), key=lambda found: found.get_hit_fraction()):
             part, side = self._owners[int(hit.get_node().name)]
             if part not in ignoring:
@@ -59,7 +59,7 @@ class Picker:
 
     def _add(self, row: Array, points: Array) -> None:
         corners = PTA_LVecBase3f.empty_array(points.size // 3)
-        np.asarray(memoryview(corners))[:] = (points.reshape(-1, 3) - self._centre) * self._scale
+        shared_view(corners)[:] = (points.reshape(-1, 3) - self._centre) * self._scale
         shape, node = BulletConvexHullShape(), BulletRigidBodyNode(str(len(self._owners)))
         shape.add_array(corners)
         node.add_shape(shape)

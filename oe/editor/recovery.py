@@ -58,7 +58,9 @@ class Recovery:
             with suppress(OSError, InputError), _lock_of(path):  # A held lock raises TimeoutError.
                 origin = path.with_suffix(".origin")
                 text = files.read_text(origin) if origin.exists() else ""
-                found.append((path.stat().st_mtime, Rescue(path, creature_file.load(path), Path(text) if text else None)))
+                found.append(
+                    (path.stat().st_mtime, Rescue(path, creature_file.load(path), Path(text) if text else None))
+                )
         return [rescue for _, rescue in sorted(found, key=lambda pair: -pair[0])]
 
 

@@ -51,7 +51,9 @@ class Host(NamedTuple):
 
 
 class EditorScene:
-    def __init__(self, host: Host, ui: Ui, catalogue: Catalogue, quality: Quality, blueprint: Blueprint, path: Path | None) -> None:
+    def __init__(
+        self, host: Host, ui: Ui, catalogue: Catalogue, quality: Quality, blueprint: Blueprint, path: Path | None
+    ) -> None:
         self._host, self.ui, self._catalogue = host, ui, catalogue
         self.bench = Workbench(blueprint, ui.notify)
         self.hand, self.document, self.dialogs = Hand(self.bench), Document(self.bench, path), Dialogs()
@@ -144,9 +146,18 @@ class EditorScene:
     def _route_input(self, view: Box, busy: bool) -> None:
         io, hand = imgui.get_io(), self.hand
         x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
-        over_panel = imgui.is_window_hovered(imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item)
-        inside = 0 <= x < view.width and 0 <= y < view.height and not over_panel and not (busy and hand.is_idle and not io.want_text_input)
-        pointer = Pointer(x, y, io.key_shift, inside) if imgui.is_mouse_pos_valid() else self._pointer._replace(inside=False)
+        over_panel = imgui.is_window_hovered(
+            imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
+        )
+        inside = (
+            0 <= x < view.width
+            and 0 <= y < view.height
+            and not over_panel
+            and not (busy and hand.is_idle and not io.want_text_input)
+        )
+        pointer = (
+            Pointer(x, y, io.key_shift, inside) if imgui.is_mouse_pos_valid() else self._pointer._replace(inside=False)
+        )
         if pointer != self._pointer:
             self._pointer = pointer
             hand.move(pointer)
@@ -192,27 +203,83 @@ class EditorScene:
             bench.frame_all()
 
         def layer_action(layer: Layer, icon: str, about: str, key: str) -> Action:
-            return Action(layer.capitalize(), icon, about, partial(setattr, bench, "layer", layer), (key,), lit=lambda: bench.layer == layer)
+            return Action(
+                layer.capitalize(),
+                icon,
+                about,
+                partial(setattr, bench, "layer", layer),
+                (key,),
+                lit=lambda: bench.layer == layer,
+            )
 
         def quality_action(quality: Quality) -> Action:
-            choose, about = partial(self._host.set_quality, quality), "Sets smoothing, shadows and how far detail reaches"
-            return Action(f"{quality.capitalize()} quality", "", about, choose, lit=lambda: self.studio.canvas.quality == quality)
+            choose, about = (
+                partial(self._host.set_quality, quality),
+                "Sets smoothing, shadows and how far detail reaches",
+            )
+            return Action(
+                f"{quality.capitalize()} quality", "", about, choose, lit=lambda: self.studio.canvas.quality == quality
+            )
 
         return [
-            Action("New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)),
-            Action("Random creature", "", "Start from a random walker", lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))), ("Ctrl+R",)),
-            Action("Library", icons.ICON_FA_BOOK, "Open a starter or one of your own", lambda: filing.show_library(self._catalogue, self.thumbnails), ("Ctrl+L",)),
+            Action(
+                "New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)
+            ),
+            Action(
+                "Random creature",
+                "",
+                "Start from a random walker",
+                lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
+                ("Ctrl+R",),
+            ),
+            Action(
+                "Library",
+                icons.ICON_FA_BOOK,
+                "Open a starter or one of your own",
+                lambda: filing.show_library(self._catalogue, self.thumbnails),
+                ("Ctrl+L",),
+            ),
             Action("Open", "", "Open a creature from any folder", filing.browse, ("Ctrl+O",)),
             Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
             Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
             Action("Quit", "", "Close OE", self.ask_to_quit, ("Ctrl+Q",)),
-            Action("Undo", icons.ICON_FA_ROTATE_LEFT, "Undo", lambda: bench.history.undo(), ("Ctrl+Z",), lambda: bench.history.can_undo),
-            Action("Redo", icons.ICON_FA_ROTATE_RIGHT, "Redo", lambda: bench.history.redo(), ("Ctrl+Y", "Ctrl+Shift+Z"), lambda: bench.history.can_redo),
+            Action(
+                "Undo",
+                icons.ICON_FA_ROTATE_LEFT,
+                "Undo",
+                lambda: bench.history.undo(),
+                ("Ctrl+Z",),
+                lambda: bench.history.can_undo,
+            ),
+            Action(
+                "Redo",
+                icons.ICON_FA_ROTATE_RIGHT,
+                "Redo",
+                lambda: bench.history.redo(),
+                ("Ctrl+Y", "Ctrl+Shift+Z"),
+                lambda: bench.history.can_redo,
+            ),
             Action("Delete", "", "Delete the selection", lambda: delete_selection(bench), ("Delete", "Backspace")),
             layer_action(Layer.SKIN, icons.ICON_FA_PAW, "Show the skin", "1"),
             layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "2"),
-            Action("Frame", icons.ICON_FA_EXPAND, "Fit the selection, or the whole creature, in the view", bench.frame_selection, ("F",)),
-            *(Action(name, "", f"Look from the {name.lower()}", partial(look_from, *angles), (str(key),)) for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)),
+            Action(
+                "Frame",
+                icons.ICON_FA_EXPAND,
+                "Fit the selection, or the whole creature, in the view",
+                bench.frame_selection,
+                ("F",),
+            ),
+            *(
+                Action(name, "", f"Look from the {name.lower()}", partial(look_from, *angles), (str(key),))
+                for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)
+            ),
             *map(quality_action, Quality),
-            Action("Test drive", icons.ICON_FA_PLAY, "Walk it round the crater", lambda: self._host.test_drive(bench.blueprint), ("Tab",), lit=lambda: True),
+            Action(
+                "Test drive",
+                icons.ICON_FA_PLAY,
+                "Walk it round the crater",
+                lambda: self._host.test_drive(bench.blueprint),
+                ("Tab",),
+                lit=lambda: True,
+            ),
         ]

@@ -126,7 +126,8 @@ class Workbench:
 
     def frame_all(self) -> None:
         points = outline_points(self.world)
-        self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), 0.8)
+        fill = 0.8 if len(self.blueprint.parts) > 1 else 0.6  # A bare spine needs room to grow.
+        self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 
     def frame_selection(self) -> None:
         selection = self.selection

@@ -122,7 +122,9 @@ class _Sculptor:
             self.add(Ear, head, at=0, offset_x=0.6, offset_y=-0.3, offset_z=0.55, spread=self.between(0.3, 1.3), **ear)
         if self.happens(0.45):
             horn = {"length": girth * self.between(0.9, 2.6), "girth": 0.22 * girth, "curve": self.between(-0.4, 0.5)}
-            self.add(Horn, head, at=0.05, offset_x=0.35, offset_z=0.78, lean=self.between(-0.2, 0.9), spread=0.35, **horn)
+            self.add(
+                Horn, head, at=0.05, offset_x=0.35, offset_z=0.78, lean=self.between(-0.2, 0.9), spread=0.35, **horn
+            )
 
     def crest(self) -> None:
         size, tint = self.girth * self.between(0.5, 1.0), _hex(self.between(0, 1), 0.6, 0.85)

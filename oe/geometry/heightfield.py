@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oe.arrays import Array
+from oe.geometry.frames import unit
 
 LEVELS = 65535  # Bullet reads heights from a 16-bit image.
 
@@ -40,5 +41,4 @@ class Heightfield:
     def normals(self) -> Array:
         slope_x, slope_y = np.gradient(self.heights, self.cell)
         normals = np.stack([-slope_x, -slope_y, np.ones_like(slope_x)], axis=-1)
-        normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
-        return normals
+        return unit(normals)

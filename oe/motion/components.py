@@ -1,8 +1,10 @@
 """The tables that controllers read and write."""
 
 from oe.ecs.world import Column, Component, boolean, integer, reference, vector
-from oe.motion import righting
 from oe.motion.gaits import Gait
+from oe.motion.righting import Beat, Rise
+
+TAIL, BACK, NECK = 1, 2, 3
 
 WALKERS = Component(
     "walkers",
@@ -20,7 +22,8 @@ WALKERS = Component(
     first_leg=reference("legs", "The first of its legs and of their steps"),
     leg_count=integer("How many legs it has"),
     gaits=Column("Its walk and its sprint, each as the fields of a Gait", shape=(2, len(Gait._fields))),
-    righting=Column("Its moves for getting up, laid out as in `righting`", shape=(righting.SIZE,)),
+    rolls=Column("The Beats of its rolls from its side and from its back", shape=(2, 3, len(Beat._fields))),
+    rise=Column("How it stands up, as the fields of a Rise", shape=(len(Rise._fields),)),
     mass=Column("Of all its links", "kg"),
     hip_height=Column("Standing; a quarter of the body's length with no legs", "m"),
     leg_length=Column("The mean, straightened", "m"),
@@ -41,6 +44,7 @@ WALKERS = Component(
     wanted=Column("The velocity that it has worked up to: right, and ahead", "m/s", (2,)),
     turning=Column("The rate of turn that it has worked up to", "rad/s"),
     trim=Column("A slow shift of all footholds that cancels drift: right, and ahead", "m", (2,)),
+    splay=Column("How much wider than usual it steps, just after getting up", "m"),
     stepping=boolean("Whether feet may leave the ground"),
     fallen=boolean("Whether it is down"),
     falls=integer("How many times it has gone down"),
@@ -62,5 +66,5 @@ HABITS = Component(  # One row for each row of the axes table.
     steer=Column("How far it bends into a full turn", "rad"),
     sway=Column("How far it swings with the stride", "rad"),
     delay=Column("How far that swing lags the stride", "strides"),
-    stretch=integer("Where it is on the spine: 1 tail, 2 back, 3 neck or head; 0 elsewhere"),
+    stretch=integer("Where it is on the spine: TAIL, BACK, or NECK, which takes in the head. 0 elsewhere"),
 )

@@ -11,12 +11,11 @@ from oe.body.rig import body_scale
 from oe.ecs.world import World
 from oe.geometry.frames import about_x, cross, unit
 from oe.motion import gaits, righting
-from oe.motion.components import HABITS, STEPS, WALKERS
+from oe.motion.components import BACK, HABITS, NECK, STEPS, TAIL, WALKERS
 
 LONGEST_STANCE = 0.92  # A standing leg is at most this straight, to leave room for a stride.
 STRAIGHTEST_KNEE, EASY_KNEE = 0.2, 0.6  # radians of bend
 STOP_MARGIN = 0.03  # radians that the controller keeps clear of a joint's stops
-TAIL, BACK, NECK = 1, 2, 3
 STEER = {TAIL: 0.16, BACK: 0.05, NECK: 0.16}  # radians at each joint, in a full turn
 TAIL_SWAY, ARM_SWAY = 0.07, 0.18  # radians
 
@@ -26,6 +25,7 @@ def add_walker(world: World) -> None:
     links, legs, axes = world[LINKS], world[LEGS], world[AXES]
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
     scale = body_scale(world)
+    moves = righting.BIPED if len(legs) == 2 else righting.MANY_LEGGED
     walker = world.add(
         WALKERS,
         0,
@@ -38,7 +38,8 @@ def add_walker(world: World) -> None:
         first_leg=0,
         leg_count=len(legs),
         gaits=gaits.BIPED if len(legs) == 2 else gaits.MANY_LEGGED,
-        righting=righting.BIPED if len(legs) == 2 else righting.MANY_LEGGED,
+        rolls=(moves.from_side, moves.from_back),
+        rise=moves.rise,
         mass=links["mass"].sum(),
         hip_height=scale,
         leg_length=scale,
@@ -82,7 +83,9 @@ def _form_habits(world: World) -> None:
         link = links[axis["link"]]
         turns_about = link["frame"][:, axis["number"]]
         if link["role"] in (Role.SPINE, Role.HEAD):
-            stretch = habit["stretch"] = TAIL if axis["link"] <= hips.min() else BACK if axis["link"] <= hips.max() else NECK
+            stretch = habit["stretch"] = (
+                TAIL if axis["link"] <= hips.min() else BACK if axis["link"] <= hips.max() else NECK
+            )
             if axis["number"] == 2:
                 habit["steer"] = STEER[stretch] * turns_about[2]
                 habit["sway"], habit["delay"] = TAIL_SWAY * (stretch == TAIL), -0.15 * axis["link"]

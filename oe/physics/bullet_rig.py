@@ -12,9 +12,18 @@ from panda3d.bullet import (
     BulletRotationalLimitMotor,
     BulletWorld,
 )
-from panda3d.core import BitMask32, LMatrix4f, LVecBase3f, NodePath, PTA_float, PTA_LMatrix4f, PTA_LVecBase3f, TransformState
+from panda3d.core import (
+    BitMask32,
+    LMatrix4f,
+    LVecBase3f,
+    NodePath,
+    PTA_float,
+    PTA_LMatrix4f,
+    PTA_LVecBase3f,
+    TransformState,
+)
 
-from oe.arrays import Array, Table
+from oe.arrays import Array, Table, shared_view
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
 from oe.physics.ground import BODY_GROUP, FRICTION
@@ -52,7 +61,7 @@ class BulletRig:
 
         self._paths = [NodePath(body) for body in self.bodies]
         self._matrices = PTA_LMatrix4f.empty_array(len(links))
-        self._matrix_view = np.asarray(memoryview(self._matrices))
+        self._matrix_view = shared_view(self._matrices)
         self._poses, self._commands, self._impulses = links["pose"], axes["command"], axes["impulse"]
 
     def read(self) -> None:

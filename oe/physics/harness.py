@@ -13,7 +13,9 @@ STIFFNESS = 3.0  # It reaches its full strength at a lean of 1/3 radian.
 
 
 class Harness:
-    def __init__(self, walkers: Table, links: Table, bodies: list[BulletRigidBodyNode], gravity: float, step: float) -> None:
+    def __init__(
+        self, walkers: Table, links: Table, bodies: list[BulletRigidBodyNode], gravity: float, step: float
+    ) -> None:
         self.on = False
         self.used = False
         self.strain = np.zeros(len(walkers))  # The share of its strength that each creature is using.

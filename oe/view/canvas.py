@@ -24,7 +24,7 @@ from panda3d.core import (
 )
 from PIL import Image
 
-from oe.arrays import Array
+from oe.arrays import Array, shared_view
 from oe.geometry.frames import frame_along, unit, vec
 from oe.view.cameras import Orbit
 from oe.view.display import no_gl
@@ -58,7 +58,9 @@ class Canvas:
         self._eye.node().set_camera_mask(EYE_MASK)
         self._sun = self.scene.attach_new_node(Camera("sun", self._sun_lens))
         self._sun.node().set_camera_mask(SUN_MASK)
-        self._sun.node().set_initial_state(RenderState.make(ShaderAttrib.make(program("creature", "depth", quality), 10)))
+        self._sun.node().set_initial_state(
+            RenderState.make(ShaderAttrib.make(program("creature", "depth", quality), 10))
+        )
 
         shadow, side = Texture("shadow"), quality.preset.shadow_size
         shadow.set_minfilter(SamplerState.FT_shadow)
@@ -119,7 +121,7 @@ class Canvas:
         for output, active in before:
             output.set_active(active)
         engine.extract_texture_data(self.texture, self.host.get_gsg())
-        image = Image.frombytes("RGB", self.size, bytes(memoryview(self.texture.get_ram_image_as("RGB"))))
+        image = Image.frombytes("RGB", self.size, shared_view(self.texture.get_ram_image_as("RGB")).tobytes())
         self.texture.clear_ram_image()
         return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 

@@ -81,4 +81,6 @@ class CreatureView:
         skin.hide(SUN_MASK) if see_through else skin.show(SUN_MASK)
         flesh = self._world[CONES]
         extent = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
-        skin.set_shader_inputs(back=rgb(coat.back), belly=rgb(coat.belly), marks=rgb(coat.marks), repeats=float(coat.repeats / extent))
+        skin.set_shader_inputs(
+            back=rgb(coat.back), belly=rgb(coat.belly), marks=rgb(coat.marks), repeats=float(coat.repeats / extent)
+        )

@@ -41,7 +41,9 @@ def offscreen_pipe() -> GraphicsPipe:
 def offscreen_host() -> GraphicsOutput:
     """A hidden surface that owns a GL context, for drawing with no window."""
     engine, refusal = GraphicsEngine.get_global_ptr(), GraphicsPipe.BF_refuse_window
-    host = engine.make_output(offscreen_pipe(), "host", 0, FrameBufferProperties(), WindowProperties(size=(8, 8)), refusal)
+    host = engine.make_output(
+        offscreen_pipe(), "host", 0, FrameBufferProperties(), WindowProperties(size=(8, 8)), refusal
+    )
     engine.open_windows()
     if not host or not host.is_valid():
         raise no_gl("it would not start")

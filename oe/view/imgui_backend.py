@@ -146,7 +146,9 @@ class ImguiBackend:
         width, height = self.io.display_size.x, self.io.display_size.y
         vertices = GeomVertexData("panels", self._format, Geom.UH_stream)
         buffer = draw_list.vtx_buffer
-        vertices.modify_array_handle(0).set_data(ctypes.string_at(buffer.data_address(), buffer.size() * imgui.VERTEX_SIZE))
+        vertices.modify_array_handle(0).set_data(
+            ctypes.string_at(buffer.data_address(), buffer.size() * imgui.VERTEX_SIZE)
+        )
         for command in draw_list.cmd_buffer:
             clip = command.clip_rect
             edges = (clip.x / width, clip.z / width, 1 - clip.w / height, 1 - clip.y / height)
@@ -156,7 +158,9 @@ class ImguiBackend:
             triangles = GeomTriangles(Geom.UH_stream)
             triangles.set_index_type(Geom.NT_uint32 if imgui.INDEX_SIZE == 4 else Geom.NT_uint16)
             address = draw_list.idx_buffer.data_address() + command.idx_offset * imgui.INDEX_SIZE
-            triangles.modify_vertices().modify_handle().set_data(ctypes.string_at(address, command.elem_count * imgui.INDEX_SIZE))
+            triangles.modify_vertices().modify_handle().set_data(
+                ctypes.string_at(address, command.elem_count * imgui.INDEX_SIZE)
+            )
             geom = Geom(vertices)
             geom.add_primitive(triangles)
             geom.set_bounds(OmniBoundingVolume())

@@ -1,7 +1,7 @@
 """The museum plinth on which a creature is edited and photographed."""
 
 import numpy as np
-from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f
+from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
 from oe.body.components import BODIES, CONES, FITTINGS
@@ -42,7 +42,7 @@ class Studio:
         upright = vertex_table(vertex=points[:, (2, 0, 1)], normal=normals[:, (2, 0, 1)])
         self.plinth = attach(self.canvas.scene, "plinth", make_geom(triangles, upright))
         self.plinth.set_shader(program("solid", "plinth", quality))
-        self.plinth.set_transparency(True)
+        self.plinth.set_transparency(TransparencyAttrib.M_alpha)
         self.plinth.set_bin("background", 1)
         self._centre, self._radius = np.zeros(3), 1.0
 
@@ -70,6 +70,6 @@ def _contacts(world: World, floor: float) -> PTA_LVecBase4f:
     chosen = PTA_LVecBase4f.empty_array(CONTACTS)
     for slot in range(CONTACTS):
         best = shading.argmax()
-        chosen[slot] = LVecBase4f(*centres[best], radii[best] if shading[best] > 0 else 0)
+        chosen[slot] = LVecBase4f(tuple(centres[best]), radii[best] if shading[best] > 0 else 0)
         shading[np.linalg.norm(centres - centres[best], axis=1) < 1.3 * (radii + radii[best])] = 0
     return chosen

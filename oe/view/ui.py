@@ -12,7 +12,12 @@ from oe.view import theme
 from oe.view.imgui_backend import ImguiBackend
 
 NOTICE_SECONDS = 5.0
-FIXED = imgui.WindowFlags_.no_title_bar | imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_nav
+FIXED = (
+    imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_resize
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_nav
+)
 # Panda3D's textures start at the bottom.
 UPRIGHT = (ImVec2(0, 1), ImVec2(1, 0))
 
@@ -64,7 +69,11 @@ class Ui:
         imgui.set_next_window_pos(ImVec2(box.x, box.y))
         imgui.set_next_window_size(ImVec2(box.width, box.height))
         imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)
-        imgui.begin(name, None, FIXED | (0 if scrolls else imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse))
+        imgui.begin(
+            name,
+            None,
+            FIXED | (0 if scrolls else imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse),
+        )
         imgui.pop_style_var()
         yield
         imgui.end()
@@ -79,7 +88,9 @@ class Ui:
         yield
         imgui.end()
 
-    def text(self, text: str, tint: theme.Tint = theme.TEXT, size: float = 0, bold: bool = False, wrap: float = -1) -> None:
+    def text(
+        self, text: str, tint: theme.Tint = theme.TEXT, size: float = 0, bold: bool = False, wrap: float = -1
+    ) -> None:
         """`wrap` is a width, 0 for the panel's own, or -1 for none. The text is never read as a format."""
         imgui.push_font(self.fonts.bold if bold else None, size)
         imgui.push_style_color(imgui.Col_.text, theme.vec4(tint))
@@ -117,7 +128,13 @@ class Ui:
         imgui.end_group()
 
     def button(
-        self, name: str, tooltip: str, label: str | None = None, width: float = 0, lit: bool = False, enabled: bool = True
+        self,
+        name: str,
+        tooltip: str,
+        label: str | None = None,
+        width: float = 0,
+        lit: bool = False,
+        enabled: bool = True,
     ) -> bool:
         imgui.begin_disabled(not enabled)
         if lit:
@@ -130,13 +147,17 @@ class Ui:
         self.name_last(name, tooltip)
         return pressed
 
-    def tile(self, name: str, caption: str, texture: Texture | None, size: ImVec2, tooltip: str, lit: bool = False) -> bool:
+    def tile(
+        self, name: str, caption: str, texture: Texture | None, size: ImVec2, tooltip: str, lit: bool = False
+    ) -> bool:
         """A picture with a caption, which is a button."""
         pressed = imgui.invisible_button(f"##{name}".replace("###", "#"), size)
         low, high, draw = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
         draw.add_rect_filled(low, high, theme.packed(theme.INK), 6)
         if texture is not None:
-            draw.add_image_rounded(self.backend.picture(texture), low, ImVec2(high.x, high.y - 20), *UPRIGHT, theme.packed((1, 1, 1)), 6)
+            draw.add_image_rounded(
+                self.backend.picture(texture), low, ImVec2(high.x, high.y - 20), *UPRIGHT, theme.packed((1, 1, 1)), 6
+            )
         active = lit or imgui.is_item_hovered()
         draw.add_rect(low, high, theme.packed(theme.ACCENT if active else theme.CONTROL), 6, 1.5 if active else 1)
         caption = self.shortened(caption, size.x - 10)
@@ -163,7 +184,11 @@ class Ui:
             return
         with self.card("notice", self.screen.width / 2, 104, (0.5, 0), solid=False):
             imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
-            icon, tint = (icons.ICON_FA_CHECK, theme.ACCENT) if self._good_news else (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING)
+            icon, tint = (
+                (icons.ICON_FA_CHECK, theme.ACCENT)
+                if self._good_news
+                else (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING)
+            )
             self.text(icon, tint)
             imgui.same_line()
             self.text(self.notice, wrap=520)

@@ -1,5 +1,7 @@
 """From numpy arrays to Panda3D geometry and textures, with one copy each."""
 
+from typing import Any
+
 import numpy as np
 from panda3d.core import (
     Geom,
@@ -17,7 +19,7 @@ from panda3d.core import (
 
 from oe.arrays import Array, Table
 
-_TEXTURE_FORMATS = {
+_TEXTURE_FORMATS: dict[tuple[str, int], Any] = {
     ("uint8", 4): (Texture.T_unsigned_byte, Texture.F_rgba8),
     ("float32", 4): (Texture.T_float, Texture.F_rgba32),
     ("float32", 1): (Texture.T_float, Texture.F_r32),
@@ -38,7 +40,7 @@ def make_geom(triangles: Array, *tables: Table) -> Geom:
     for table in tables:
         array = GeomVertexArrayFormat()
         for name in table.dtype.names or ():
-            contents = Geom.C_point if name == "vertex" else Geom.C_other
+            contents: Any = Geom.C_point if name == "vertex" else Geom.C_other
             array.add_column(InternalName.make(name), table.dtype[name].itemsize // 4, Geom.NT_float32, contents)
         layout.add_array(array)
     vertices = GeomVertexData("", GeomVertexFormat.register_format(layout), Geom.UH_static)
@@ -79,7 +81,7 @@ def make_texture(pixels: Array, repeat: bool = False, mipmaps: bool = False, int
     component, layout = _TEXTURE_FORMATS[pixels.dtype.name, channels]
     if (texture.get_x_size(), texture.get_y_size(), texture.get_format()) != (columns, rows, layout):
         texture.setup_2d_texture(columns, rows, component, layout)
-        wrap = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
+        wrap: Any = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
         texture.set_wrap_u(wrap)
         texture.set_wrap_v(wrap)
         texture.set_minfilter(SamplerState.FT_linear_mipmap_linear if mipmaps else SamplerState.FT_linear)

@@ -5,11 +5,11 @@ in vec3 position;
 out vec4 colour;
 
 vec3 strata(float height, vec4 broad) {
-    float level = height * 0.37 + 2.6 * broad.r;
-    float thick = sin(level + 1.3 * sin(level * 0.43)), thin = sin(level * 4.3 + 3.0 * broad.g);
-    vec3 rock = mix(vec3(0.085, 0.07, 0.07), vec3(0.3, 0.15, 0.085), smoothstep(-0.6, 0.1, thick));
-    rock = mix(rock, vec3(0.46, 0.33, 0.2), smoothstep(0.55, 0.85, thick));
-    return rock * (0.62 + 0.13 * thin + 0.7 * broad.a);
+    float level = height * 0.3 + 1.7 * broad.r;
+    float thick = sin(level + 1.9 * sin(level * 0.43)) + 1.3 * (broad.g - 0.5), thin = sin(level * 6.3 + 3.0 * broad.g);
+    vec3 rock = mix(vec3(0.085, 0.065, 0.06), vec3(0.2, 0.105, 0.06), smoothstep(-0.8, 0.2, thick));
+    rock = mix(rock, vec3(0.3, 0.2, 0.115), smoothstep(0.6, 1.1, thick));
+    return rock * (0.6 + 0.09 * thin + 0.4 * broad.a + 0.4 * broad.b);
 }
 
 void main() {
@@ -24,7 +24,7 @@ void main() {
     vec3 grass = turf(broad) * (0.5 + 0.5 * fine.g + 0.5 * fine.a);
     grass = mix(grass, vec3(0.22, 0.15, 0.08) * (0.6 + 0.8 * fine.a), 0.75 * smoothstep(0.74, 0.82, broad.b * 0.75 + fine.r * 0.35));
     vec3 albedo = mix(sand, grass, grassiness(position.z + 0.9 * (fine.g - 0.5), broad));
-    float rocky = smoothstep(0.86, 0.76, n.z + 0.25 * (broad.b - 0.5) - 0.0011 * position.z);
+    float rocky = smoothstep(0.86, 0.76, n.z + 0.25 * (broad.b - 0.5) - 0.003 * position.z);
     albedo = mix(albedo, strata(position.z, broad), rocky);
 #if QUALITY > 0
     albedo *= 0.78 + 0.44 * texture(noise_map, position.xy / 0.67).a;

@@ -4,13 +4,13 @@
 in vec3 position;
 out vec4 colour;
 
-const float RIM_RADIUS = 430.0, RIM_HEIGHT = 100.0;
+const float RIM_RADIUS = 430.0, RIM_HEIGHT = 62.0;
 
 void main() {
     float depth = water_level - textureLod(height_map, on_map(position.xy), 0.0).r;
     vec4 swell = texture(noise_map, position.xy / vec2(41.0, 29.0) + seconds * vec2(0.006, 0.009));
     vec4 ripple = texture(noise_map, position.xy / vec2(7.0, 9.0) - seconds * vec2(0.021, 0.008));
-    vec3 n = normalize(vec3((swell.gb - 0.5) * 0.16 + (ripple.bg - 0.5) * 0.17, 1.0));
+    vec3 n = normalize(vec3((swell.gb - 0.5) * 0.3 + (ripple.bg - 0.5) * 0.17, 1.0));
     vec3 view = normalize(position - eye), mirrored = reflect(view, n);
     mirrored.z = abs(mirrored.z);
 
@@ -18,10 +18,10 @@ void main() {
     float outward = dot(position.xy, mirrored.xy);
     float to_rim = sqrt(max(outward * outward + RIM_RADIUS * RIM_RADIUS - dot(position.xy, position.xy), 0.0)) - outward;
     float over_rim = to_rim > 0.0 ? smoothstep(0.75, 1.2, to_rim * mirrored.z / RIM_HEIGHT) : 1.0;
-    vec3 reflection = mix(vec3(0.17, 0.17, 0.19), sky_towards(mirrored), over_rim);
+    vec3 reflection = mix(vec3(0.07, 0.12, 0.17), sky_towards(mirrored), over_rim);
     reflection += sun_colour * 6.0 * smoothstep(0.996, 0.999, dot(mirrored, towards_sun));
     float grazing = 1.0 - abs(dot(view, n));
-    float fresnel = 0.03 + 0.7 * grazing * grazing * grazing * grazing * grazing;
+    float fresnel = 0.03 + 0.55 * grazing * grazing * grazing * grazing * grazing;
 
     float murk = 1.0 - exp(-max(depth, 0.0) * (0.55 + 0.9 * grazing));
     vec3 body = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 15.0, depth));

@@ -11,12 +11,24 @@ from oe.editor.actions import Action
 from oe.editor.panels.fields import Fields
 from oe.quantities import format_quantity
 from oe.view import theme
-from oe.view.ui import Box, Ui
+from oe.view.ui import Box
 
 NAME_WIDTH, DRIVE_WIDTH = 240, 132
 MENUS = {
     "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "", "Quit"),
-    "View": ("Skin", "Skeleton", "", "Frame", "Side", "Front", "Top", "", "Low quality", "Medium quality", "High quality"),
+    "View": (
+        "Skin",
+        "Skeleton",
+        "",
+        "Frame",
+        "Side",
+        "Front",
+        "Top",
+        "",
+        "Low quality",
+        "Medium quality",
+        "High quality",
+    ),
 }
 
 
@@ -42,8 +54,8 @@ class Bars:
                     self._button(name, labelled=name not in ("Undo", "Redo"))
             imgui.same_line(max((box.width - NAME_WIDTH) / 2, imgui.get_item_rect_max().x + 18))
             imgui.set_next_item_width(NAME_WIDTH)
-            if (name := self._fields.text("name", bench.blueprint.name, "The creature's name")) is not None:
-                bench.apply(lambda b: edits.rename(b, name))
+            if (typed := self._fields.text("name", bench.blueprint.name, "The creature's name")) is not None:
+                bench.apply(lambda b: edits.rename(b, typed))
             if unsaved:
                 imgui.same_line()
                 ui.text("Unsaved", theme.QUIET)
@@ -66,7 +78,11 @@ class Bars:
                 ui.text(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {problem}", theme.WARNING, theme.SMALL_SIZE, wrap=470)
             sizes = {"Length": report.length_m, "Width": report.width_m, "Height": report.height_m}
             figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
-            figures |= {"Mass": format_quantity(report.mass_kg, "kg"), "Bones": str(report.bones), "Legs": str(report.legs)}
+            figures |= {
+                "Mass": format_quantity(report.mass_kg, "kg"),
+                "Bones": str(report.bones),
+                "Legs": str(report.legs),
+            }
             for label, value in figures.items():
                 ui.figure(label, value, 74 if label not in ("Bones", "Legs") else 48)
                 imgui.same_line()

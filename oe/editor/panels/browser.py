@@ -26,7 +26,11 @@ class Browser(Dialog):
     def contents(self, ui: Ui) -> bool:
         if self.finished:
             return True
-        places = (("Up", icons.ICON_FA_ARROW_UP, self._folder.parent), ("Library", icons.ICON_FA_BOOK, folders.library()), ("Home", icons.ICON_FA_HOUSE, Path.home()))
+        places = (
+            ("Up", icons.ICON_FA_ARROW_UP, self._folder.parent),
+            ("Library", icons.ICON_FA_BOOK, folders.library()),
+            ("Home", icons.ICON_FA_HOUSE, Path.home()),
+        )
         for name, icon, place in places:
             if ui.button(f"{name} folder", str(place), f"{icon}  {name}"):
                 self._enter(place)
@@ -42,7 +46,9 @@ class Browser(Dialog):
         _, self._name = imgui.input_text_with_hint("##name", "A file's name, or a whole path", self._name, flags)
         chosen |= imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
         ui.name_last("file name")
-        if (ui.button(f"{self._verb} file", "", self._verb, 110, lit=True, enabled=bool(self._name.strip())) or chosen) and self._name.strip():
+        if (
+            ui.button(f"{self._verb} file", "", self._verb, 110, lit=True, enabled=bool(self._name.strip())) or chosen
+        ) and self._name.strip():
             self._choose(ui)
         imgui.same_line()
         return ui.button("Cancel", "", width=110) or self.finished

@@ -55,7 +55,9 @@ class Fields:
         self.ui.name_last(f"{text} label", tooltip)
         imgui.same_line(LABEL_WIDTH)
 
-    def number(self, name: str, parameter: Parameter, value: float, setter: Setter, width: float = NUMBER_WIDTH) -> None:
+    def number(
+        self, name: str, parameter: Parameter, value: float, setter: Setter, width: float = NUMBER_WIDTH
+    ) -> None:
         """A box for an exact value, which takes units."""
         imgui.set_next_item_width(width)
         text = self.text(name, format_quantity(value, parameter.unit), parameter.about)
@@ -92,7 +94,9 @@ class Fields:
         elif parameter.unit == "m":
             parameter = replace(parameter, low=-size, high=size)
         imgui.set_next_item_width(imgui.get_content_region_avail().x - NUMBER_WIDTH - imgui.get_style().item_spacing.x)
-        changed, slid = imgui.slider_float(f"##{name} slider", ease(value), ease(parameter.low), ease(parameter.high), "", flags)
+        changed, slid = imgui.slider_float(
+            f"##{name} slider", ease(value), ease(parameter.low), ease(parameter.high), "", flags
+        )
         self.ui.name_last(f"{name} slider", parameter.about)
         self._follow(changed, lambda b: setter(b, undo_ease(slid)))
 
@@ -102,21 +106,31 @@ class Fields:
         if not opened:
             self.ui.name_last(name, parameter.about)
             return
+        picked = value
         for choice in parameter.choices:
             if imgui.selectable(choice.capitalize(), choice == value)[0]:
-                self.bench.apply(lambda b, choice=choice: setter(b, choice))
+                picked = choice
             self.ui.name_last(f"{name} {choice}")
         imgui.end_combo()
+        if picked != value:
+            self.bench.apply(lambda b: setter(b, picked))
 
     def _colour(self, name: str, parameter: Parameter, value: str, setter: Setter) -> None:
         swatch = ImVec2(imgui.get_content_region_avail().x, 0)
-        if imgui.color_button(f"##{name}", theme.vec4(rgb(value)), imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop, swatch):
+        if imgui.color_button(
+            f"##{name}",
+            theme.vec4(rgb(value)),
+            imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop,
+            swatch,
+        ):
             imgui.open_popup(name)
         self.ui.name_last(name, parameter.about)
         if imgui.begin_popup(name):
             flags = imgui.ColorEditFlags_
             imgui.set_next_item_width(220)
-            changed, picked = imgui.color_picker3("##picker", list(rgb(value)), flags.no_side_preview | flags.no_small_preview | flags.display_hex)
+            changed, picked = imgui.color_picker3(
+                "##picker", list(rgb(value)), flags.no_side_preview | flags.no_small_preview | flags.display_hex
+            )
             self.ui.name_last(f"{name} picker")
             text = "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in list(picked)[:3]).hex()
             self._follow(changed, lambda b: setter(b, text))

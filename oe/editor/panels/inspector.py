@@ -67,7 +67,12 @@ def _spine_point(fields: Fields, spine: Spine, index: int) -> None:
     ui, bench, last = fields.ui, fields.bench, len(spine.points) - 1
     _title(fields, f"Spine point {index + 1}", removable=True)
     fields.all_of(spine.points[index], partial(edits.set_spine_point, index=index))
-    if ui.button("Smooth the curve here", "Let the Bezier handles place themselves again.", width=-1, enabled=spine.points[index].tangent is not None):
+    if ui.button(
+        "Smooth the curve here",
+        "Let the Bezier handles place themselves again.",
+        width=-1,
+        enabled=spine.points[index].tangent is not None,
+    ):
         bench.apply(lambda b: edits.set_spine_point(b, index, tangent=None))
     half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
     for word, step in (("behind", -0.5), ("ahead", 0.5)):
@@ -82,7 +87,9 @@ def _spine_point(fields: Fields, spine: Spine, index: int) -> None:
 def _spine_ends(fields: Fields) -> None:
     half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
     for at, end in enumerate(("tail", "neck")):
-        if fields.ui.button(f"Extend {end}", f"Add a point past the {end}.", f"{icons.ICON_FA_PLUS}  Extend {end}", half):
+        if fields.ui.button(
+            f"Extend {end}", f"Add a point past the {end}.", f"{icons.ICON_FA_PLUS}  Extend {end}", half
+        ):
             add_spine_point(fields.bench, at)
         imgui.same_line()
     imgui.new_line()
@@ -94,5 +101,7 @@ def _relatives(fields: Fields, part: AnyPart, selection: Selection) -> None:
     if parent is not None:
         own_ranges = ranges_of(part) is not None and part.needs_joint
         about = "Its first joint has ranges of its own." if own_ranges else "Go to the part that carries this one."
-        if fields.ui.button("Parent", about, f"{icons.ICON_FA_TURN_UP}  Select the {parent.label.lower()} it sits on", -1):
+        if fields.ui.button(
+            "Parent", about, f"{icons.ICON_FA_TURN_UP}  Select the {parent.label.lower()} it sits on", -1
+        ):
             fields.bench.selection = Selection(parent.id, selection.side)

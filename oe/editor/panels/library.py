@@ -66,4 +66,10 @@ class Library(Dialog):
             return False
         if isinstance(entry.contents, InputError):
             return ui.tile(name, "Cannot be opened", None, size, str(entry.contents))
-        return ui.tile(name, entry.contents.name, self._thumbnails.of_creature(entry.contents), size, name.removeprefix("creature "))
+        return ui.tile(
+            name,
+            entry.contents.name,
+            self._thumbnails.of_creature(entry.contents),
+            size,
+            name.removeprefix("creature "),
+        )

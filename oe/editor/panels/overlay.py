@@ -1,6 +1,8 @@
 """What is drawn over the creature: the spine's curve, the grips and the arcs of a joint's ranges."""
 
+import itertools
 import math
+from typing import Any
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
@@ -38,7 +40,7 @@ class Overlay:
                 self._grip(grip)
         self._draw.pop_clip_rect()
 
-    def _pixels(self, points: Array) -> list[ImVec2]:
+    def _pixels(self, points: Array) -> list[Any]:
         pixels = self._bench.camera.project(points.reshape(-1, 3)) + self._view[:2]
         return [ImVec2(x, y) for x, y in np.clip(pixels, -1e4, 1e4).tolist()]
 
@@ -47,9 +49,12 @@ class Overlay:
         if high == low:
             return
         tint = theme.AXIS_TINTS[arc.axis]
-        rim, (centre, rest) = self._pixels(arc.at(np.linspace(low, high, 33))), self._pixels(np.array([arc.centre, arc.at(np.array(0))]))
+        rim, (centre, rest) = (
+            self._pixels(arc.at(np.linspace(low, high, 33))),
+            self._pixels(np.array([arc.centre, arc.at(np.array(0))])),
+        )
         flags, self._draw.flags = self._draw.flags, 0  # Soft edges would show as spokes between the slices.
-        for a, b in zip(rim, rim[1:], strict=False):
+        for a, b in itertools.pairwise(rim):
             self._draw.add_triangle_filled(centre, a, b, theme.packed(tint, 0.24))
         self._draw.flags = flags
         self._draw.add_polyline(rim, theme.packed(tint), 2.2, 0)
@@ -67,13 +72,18 @@ class Overlay:
                     self._caption(at, f"{AXES[arc.axis].upper()} {math.degrees(arc.span[grip.end or 0]):.0f}°", tint)
             case JointGrip():
                 chosen = selection is not None and selection.joint == grip.joint
-                tint, radius = theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2], 3.0
+                tint, radius = (
+                    theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2],
+                    3.0,
+                )
             case HandleGrip(handle=handle):
                 if selection and selection.part == grip.part and selection.point in (None, handle.number):
                     tint, radius = theme.ACCENT, 5.5
                 if handle.anchor is not None:
                     radius = 4.0
-                    self._draw.add_line(*self._pixels(mirror_x(handle.anchor, grip.side)), at, theme.packed(tint, 0.7), 1.2)
+                    self._draw.add_line(
+                        self._pixels(mirror_x(handle.anchor, grip.side))[0], at, theme.packed(tint, 0.7), 1.2
+                    )
                 if handle.name == "seat":
                     self._draw.add_circle(at, radius + 4, theme.packed(tint, 0.8), 0, 1.4)
         if hot:
@@ -84,7 +94,9 @@ class Overlay:
 
     def _caption(self, at: ImVec2, text: str, tint: theme.Tint) -> None:
         corner = at + ImVec2(16, -24)
-        self._draw.add_rect_filled(corner - ImVec2(5, 2), corner + imgui.calc_text_size(text) + ImVec2(5, 2), theme.packed(theme.INK, 0.85), 4)
+        self._draw.add_rect_filled(
+            corner - ImVec2(5, 2), corner + imgui.calc_text_size(text) + ImVec2(5, 2), theme.packed(theme.INK, 0.85), 4
+        )
         self._draw.add_text(corner, theme.packed(tint), text)
 
 

@@ -25,7 +25,9 @@ def parts_panel(ui: Ui, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand
             for index, (name, item) in enumerate(pair for pair in catalogue.items.items() if pair[1].tab == tab):
                 if index % COLUMNS:
                     imgui.same_line()
-                ui.tile(name, item.name, thumbnails.of_item(item), ImVec2(width, TILE_HEIGHT), item.about, item is carried)
+                ui.tile(
+                    name, item.name, thumbnails.of_item(item), ImVec2(width, TILE_HEIGHT), item.about, item is carried
+                )
                 if imgui.is_item_activated():
                     hand.take(item)
             imgui.end_tab_item()

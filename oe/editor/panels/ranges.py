@@ -30,7 +30,13 @@ def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
 
     width = (imgui.get_content_region_avail().x - 4 * imgui.get_style().item_spacing.x) / 5.5
     for option, meaning in CLASS_NAMES.items():
-        if ui.button(f"class {option}", meaning.capitalize(), option.capitalize(), width * (1.5 if option == "fused" else 1), option == name):
+        if ui.button(
+            f"class {option}",
+            meaning.capitalize(),
+            option.capitalize(),
+            width * (1.5 if option == "fused" else 1),
+            option == name,
+        ):
             changed = ranges.as_class(option, CHAIN_OPENNESS if chained else 1)
             bench.apply(partial(edits.set_ranges, part_id=part.id, ranges=changed, joint=joint))
         imgui.same_line()

@@ -30,7 +30,9 @@ class Thumbnails:
         return self._get(item, lambda: self._photographer.thumbnail(item, PART_SIZE))
 
     def of_creature(self, blueprint: Blueprint) -> Texture | None:
-        return self._get(blueprint, lambda: self._photographer.portrait(blueprint, CREATURE_SIZE, triangles=THUMBNAIL_TRIANGLES))
+        return self._get(
+            blueprint, lambda: self._photographer.portrait(blueprint, CREATURE_SIZE, triangles=THUMBNAIL_TRIANGLES)
+        )
 
     def develop(self) -> None:
         """Make the first picture that was asked for and missing in the last frame."""

@@ -65,14 +65,24 @@ class DraggingStop(Dragging):
 
     def move(self, pointer: Pointer) -> State:
         arc, end = self._held.arc, self._held.end
-        lowest, highest = (arc.span[1] - WIDEST, 0.0) if end == 0 else (0.0, arc.span[0] + WIDEST) if end else (-WIDEST / 2, WIDEST / 2)
+        lowest, highest = (
+            (arc.span[1] - WIDEST, 0.0)
+            if end == 0
+            else (0.0, arc.span[0] + WIDEST)
+            if end
+            else (-WIDEST / 2, WIDEST / 2)
+        )
         angles = np.radians(np.arange(round(math.degrees(lowest)), round(math.degrees(highest)) + 1))
         misses = np.linalg.norm(self.bench.camera.project(arc.at(angles)) - (pointer.x, pointer.y), axis=1)
         # Seen edge-on, two angles share a pixel. Prefer the one nearer to where the stop already is.
         angle = self._angle = float(angles[(misses + np.abs(angles - self._angle)).argmin()])
         ranges = ranges_of(self.bench.history.present.part(arc.part), arc.joint)
         assert ranges is not None
-        ranges = ranges.with_stop(arc.axis, 0, -abs(angle)).with_stop(arc.axis, 1, abs(angle)) if end is None else ranges.with_stop(arc.axis, end, angle)
+        ranges = (
+            ranges.with_stop(arc.axis, 0, -abs(angle)).with_stop(arc.axis, 1, abs(angle))
+            if end is None
+            else ranges.with_stop(arc.axis, end, angle)
+        )
         self.bench.draft(lambda b: edits.set_ranges(b, arc.part, ranges, arc.joint))
         low, high = (round(math.degrees(stop)) for stop in getattr(ranges, AXES[arc.axis]))
         self.hint = f"About {AXES[arc.axis].upper()}: {low}° to {high}°, class {ranges.joint_class}   Esc: cancel"

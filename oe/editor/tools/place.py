@@ -72,7 +72,8 @@ class Placing(State):
         """A joint or an end that the pointer is near, or else the flesh under it."""
         bench, root = self.bench, self.item.pieces[0]
         blueprint, camera = bench.history.present, bench.camera
-        layout, snaps = lay_out(blueprint), []
+        layout = lay_out(blueprint)
+        snaps: list[Hit] = []
         takes_joint = root.needs_joint or (isinstance(root, Joint) and len(self.item.pieces) > 1)
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)
         for part in blueprint.parts:
@@ -85,6 +86,6 @@ class Placing(State):
         if snaps:
             misses = np.linalg.norm(camera.project(np.array([snap.point for snap in snaps])) - pointer[:2], axis=1)
             if misses.min() < SNAP_REACH:
-                return snaps[misses.argmin()]
+                return snaps[int(misses.argmin())]
         cannot_carry = {part.id for part in blueprint.parts if not part.carries}
         return bench.picker.pick(camera.eye, camera.ray(pointer.x, pointer.y), cannot_carry)

@@ -135,7 +135,9 @@ class Pointing(State):
         if isinstance(grip, StopGrip):
             return DraggingStop(bench, grip)
         if isinstance(grip, HandleGrip):
-            return MovingPart(bench, grip.part) if grip.handle.name == "seat" else DraggingHandle(bench, grip, self._start)
+            return (
+                MovingPart(bench, grip.part) if grip.handle.name == "seat" else DraggingHandle(bench, grip, self._start)
+            )
         if hit is None:
             return None
         part, layout = bench.blueprint.part(hit.part), lay_out(bench.blueprint)
@@ -143,7 +145,9 @@ class Pointing(State):
             return MovingPart(bench, part.id)
         handles = part.handles(layout.sites[part.id], layout.rails[part.id], None)
         handle = min(handles, key=lambda h: float(np.linalg.norm(h.position - hit.stored_point)))
-        return DraggingHandle(bench, HandleGrip(mirror_x(handle.position, hit.side), part.id, hit.side, handle), self._start)
+        return DraggingHandle(
+            bench, HandleGrip(mirror_x(handle.position, hit.side), part.id, hit.side, handle), self._start
+        )
 
 
 def add_spine_point(bench: Workbench, at: float) -> None:

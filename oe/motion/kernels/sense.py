@@ -4,7 +4,22 @@ import math
 
 from oe.arrays import Table
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.vectors import ZERO, Row, Vec, carried, clamp, cross, dot, minus, of, plus, scaled, store, turned, unit
+from oe.motion.kernels.vectors import (
+    ZERO,
+    Row,
+    Vec,
+    carried,
+    clamp,
+    cross,
+    dot,
+    minus,
+    of,
+    plus,
+    scaled,
+    store,
+    turned,
+    unit,
+)
 
 
 @kernel

@@ -125,6 +125,7 @@ def _mixed(walker: Row, field: int) -> float:
 @kernel
 def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, dt: float) -> Intent:
     tempo = math.sqrt(gravity / walker.hip_height)
+    walker.splay *= 1 - PACE_EASE * tempo * dt
     effort = walker.effort * max(walker.forward, 0.0)
     walker.pace += clamp(effort - walker.pace, -PACE_EASE * tempo * dt, PACE_EASE * tempo * dt)
     w, m = walker, _mixed
@@ -210,7 +211,7 @@ def _swing(walker: Row, step: Row, intent: Intent, swung: float, offset: Vec, cl
     half_stance, swing_time = gait.duty / intent.cadence / 2, (1 - gait.duty) / intent.cadence
     lead = plus(scaled(actual, half_stance), minus(actual, intent.velocity), gait.place / intent.tempo)
     lead = scaled(lead, min(1.0, LONGEST_STEP * walker.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
-    right = step.neutral[0] * gait.width + walker.trim[0]
+    right = step.neutral[0] * gait.width + math.copysign(walker.splay, step.neutral[0]) + walker.trim[0]
     ahead = step.neutral[1] + gait.ahead * walker.hip_height + walker.trim[1]
     landing = plus(on_heading(walker.heading + walker.turning * half_stance, right, ahead), lead, 1.0)
 

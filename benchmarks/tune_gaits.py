@@ -1,0 +1,68 @@
+"""Search for a steadier gait on random bodies, and print it for `oe/motion/gaits.py`.
+
+The speed is held as it is there. The bodies and courses are not those that `courses` measures.
+"""
+
+import argparse
+import math
+
+import numpy as np
+from cmaes import CMA
+
+from game.crater.courses import crater_trial
+from oe.ecs.world import World
+from oe.evolution.generators import Plan, random_creature
+from oe.motion.components import WALKERS
+from oe.motion.gaits import Gait
+from oe.physics.simulation import rigged
+
+TUNING_SEEDS = 10_000
+BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)
+# Bounds that keep the gait looking like one: feet that visibly lift, and strides that are not a shuffle.
+LOWEST = Gait(0, 0.36, 0.4, 0.3, 0.11, 0.88, 0.45, -0.15, 0.0, -0.1, 0.5, 1.0, 0.2, 0.0, 0.0, 0.1)
+HIGHEST = Gait(2, 0.7, 0.72, 0.7, 0.24, 1.0, 1.4, 0.15, 1.1, 0.7, 4.5, 6.0, 0.7, 8.0, 1.0, 0.35)
+WALKING_CADENCE = 0.54
+
+
+def score(creature: World, seed: int, effort: int) -> float:
+    """Progress against the gait's own speed, less how much the trunk rocks. A fall costs far more."""
+    trial = crater_trial([creature], seed, effort)
+    walker = trial.simulation.walkers[0]
+    beat, leans = math.sqrt(walker["hip_height"] / trial.simulation.gravity), []
+    for done in range(2 * TRIAL):
+        (result,) = trial.run(beat / 2)
+        leans.append(walker["up"].copy())
+        if result.fell:
+            return -2 + done / TRIAL / 2
+    speed = result.progress_m / trial.simulation.time * beat / walker["hip_height"]
+    rocking = np.linalg.norm(np.diff(leans, axis=0), axis=1).mean()
+    return float(speed / walker["gaits"][effort, 0] - 3 * rocking)
+
+
+def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
+    start = rigged(random_creature(0, plans[0]))[WALKERS]["gaits"][0, effort]
+    low, high = np.array(LOWEST), np.array(HIGHEST if effort else HIGHEST._replace(cadence=WALKING_CADENCE))
+    low[0] = high[0] = start[0]
+    shares = np.clip((start - low) / np.maximum(high - low, 1e-9), 0.02, 0.98)
+    search = CMA(shares, 0.15, np.tile((0.0, 1.0), (len(start), 1)), population_size=10, seed=1)
+    for generation in range(generations):
+        seeds = range(TUNING_SEEDS + BODIES * generation, TUNING_SEEDS + BODIES * (generation + 1))
+        bodies = {seed: rigged(random_creature(seed, plans[seed % len(plans)])) for seed in seeds}
+        scored = []
+        for shares in [search.ask() for _ in range(search.population_size)]:
+            for body in bodies.values():
+                body[WALKERS]["gaits"][0, effort] = low + shares * (high - low)
+            scored.append((shares, -float(np.mean([score(body, seed, effort) for seed, body in bodies.items()]))))
+        search.tell(scored)
+        best = Gait(*(low + search.mean * (high - low)).round(2).tolist())
+        print(generation, f"{-np.mean([cost for _, cost in scored]):.2f}", best, flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("body", choices=("biped", "many-legged"))
+    parser.add_argument("gait", choices=("walk", "sprint"))
+    parser.add_argument("--generations", type=int, default=25)
+    arguments = parser.parse_args()
+    both: tuple[Plan, ...] = ("quadruped", "quadruped", "many-legged")
+    tune(("biped",) if arguments.body == "biped" else both, int(arguments.gait == "sprint"), arguments.generations)

@@ -1,0 +1,73 @@
+"""Plays pointer gestures into the editor's tools, with no window."""
+
+import numpy as np
+
+from oe.blueprint.layout import lay_out
+from oe.editor.grips import HandleGrip, grips
+from oe.editor.tools.hand import Hand
+from oe.editor.tools.state import Button, Pointer
+from oe.editor.workbench import Workbench
+from tests.bodies import CATALOGUE
+
+
+class Sculptor:
+    def __init__(self, blueprint):
+        self.notices = []
+        self.bench = Workbench(blueprint, self.notices.append)
+        self.hand = Hand(self.bench)
+
+    @property
+    def blueprint(self):
+        return self.bench.blueprint
+
+    @property
+    def steps(self):
+        """How many steps can be undone."""
+        history, count = self.bench.history, 0
+        while history.can_undo:
+            history.undo()
+            count += 1
+        for _ in range(count):
+            history.redo()
+        return count
+
+    def at(self, point):
+        return self.bench.camera.project(np.array(point, dtype=float))
+
+    def on_part(self, part_id, at, offset=(0, 0, 0)):
+        return self.at(lay_out(self.blueprint).rails[part_id].site(at, np.array(offset, dtype=float)).position)
+
+    def grip(self, wanted):
+        return next(grip for grip in grips(self.bench) if wanted(grip))
+
+    def handle(self, part_id, name, number=0):
+        key = (part_id, name, number)
+        return self.grip(
+            lambda g: isinstance(g, HandleGrip) and (g.part, g.handle.name, g.handle.number) == key
+        ).position
+
+    def click(self, pixel, shift=False):
+        self.hand.press(Pointer(*pixel, shift))
+        self.hand.release(Pointer(*pixel, shift))
+
+    def drag(self, start, end, button=Button.LEFT, shift=False, drop=True):
+        self.hand.press(Pointer(*start, shift), button)
+        for pixel in np.linspace(start, end, 5)[1:]:
+            self.hand.move(Pointer(*pixel, shift))
+        if drop:
+            self.hand.release(Pointer(*end, shift), button)
+
+    def pull(self, point, by, **options):
+        """Drag from a point of the creature to another."""
+        self.drag(self.at(point), self.at(point + np.array(by)), **options)
+
+    def place(self, item, pixel):
+        """Returns the part that the drop selected."""
+        self.hand.take(CATALOGUE.items[f"base:{item}"])
+        self.hand.move(Pointer(*pixel))
+        self.hand.release(Pointer(*pixel))
+        return self.bench.selected_part
+
+    def wheel(self, pixel, notches):
+        for _ in range(abs(notches)):
+            self.hand.wheel(Pointer(*pixel), np.sign(notches))

@@ -1,0 +1,52 @@
+"""Small creatures and grounds for the tests, and ways to measure them."""
+
+from functools import cache
+
+import numpy as np
+
+from oe.blueprint import edits, placing
+from oe.blueprint.layout import lay_out
+from oe.catalogue.mods import load_catalogue
+from oe.geometry.heightfield import Heightfield
+from oe.physics.simulation import Placement, Simulation, rigged
+
+CATALOGUE = load_catalogue()
+FLAT = Heightfield(np.zeros((65, 65)), 4.0)
+
+
+def drop(blueprint, item_id, parent=1, at=0.5, offset=(1, 0, -0.2)):
+    """Returns the blueprint with a catalogue item on it, and the id of the item's root."""
+    item = CATALOGUE.items[f"base:{item_id}"]
+    point = lay_out(blueprint).rails[parent].site(at, np.array(offset, dtype=float)).position
+    return placing.attach(blueprint, item.pieces, parent, point, item.fit)
+
+
+@cache
+def four_legged():
+    blueprint, _ = drop(edits.new_creature(), "leg", at=0.33)
+    return drop(blueprint, "foreleg", at=0.72)[0]
+
+
+def of_kind(blueprint, kind):
+    return [part for part in blueprint.parts if isinstance(part, kind)]
+
+
+def on_flat(blueprint, **placement):
+    return Simulation([(rigged(blueprint), Placement(**placement))], FLAT)
+
+
+def piece_count(mesh):
+    """How many separate surfaces a mesh has."""
+    labels = np.arange(len(mesh.vertices))
+    while True:
+        merged = labels.copy()
+        np.minimum.at(merged, mesh.triangles.ravel(), np.repeat(labels[mesh.triangles].min(1), 3))
+        merged = merged[merged]
+        if (merged == labels).all():
+            return len(np.unique(labels))
+        labels = merged
+
+
+def enclosed_volume(mesh):
+    a, b, c = mesh.vertices["vertex"][mesh.triangles.T].astype(float)
+    return (np.cross(a, b) * c).sum() / 6

@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from oe.blueprint import edits
+from oe.catalogue.mods import load_catalogue
+from tests.bodies import four_legged
+
+# Compiled kernels are kept between runs, but never in the player's own cache.
+os.environ["OE_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "oe")
+os.environ.pop("DISPLAY", None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("OE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    return load_catalogue()
+
+
+@pytest.fixture(scope="session")
+def strider(catalogue):
+    return catalogue.creature("strider")
+
+
+@pytest.fixture(scope="session")
+def walker():
+    return four_legged()
+
+
+@pytest.fixture
+def start_app():
+    """Starts the real application offscreen and returns a Player for it. Starting again closes the one before."""
+    from game.app import App
+    from tests.player import Player
+
+    running = []
+
+    def start(blueprint=None, **options):
+        while running:
+            running.pop().close()
+        running.append(App(blueprint or edits.new_creature(), offscreen=True, **options))
+        return Player(running[0])
+
+    yield start
+    while running:
+        running.pop().close()

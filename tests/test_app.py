@@ -1,0 +1,164 @@
+"""The real application, offscreen, worked by injected mouse and key events."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from imgui_bundle import imgui
+
+from game.scenes.loading import Loading
+from oe.view.layers import Layer
+from oe.view.quality import Quality
+from tests import first_creature
+
+
+def test_a_player_builds_saves_reloads_and_drives_a_four_legged_creature(start_app, strider):
+    first_creature.play(start_app(strider))
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+def test_the_same_in_a_real_window():
+    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            environment = {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}"}
+            command = [sys.executable, "-m", "tests.first_creature"]
+            played = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
+        finally:
+            server.terminate()
+    assert played.stdout.strip() == "played", played.stderr
+
+
+def test_the_inspector_takes_units_refuses_nonsense_and_undoes(start_app, walker):
+    player = start_app(walker)
+    player.click(player.on_part(5, 0.5))
+    player.enter("length", "1,5 ft")
+    assert player.bench.blueprint.part(5).length == pytest.approx(0.4572)
+    player.enter("length", "very")
+    assert "not a number" in player.app.ui.notice
+    player.enter("taper", "99")
+    assert "goes from" in player.app.ui.notice
+    player.click("class C")
+    player.enter("x high", "25")
+    assert np.degrees(player.bench.blueprint.part(4).ranges.x) == pytest.approx((-60, 25), abs=0.01)
+    edited = player.bench.blueprint
+    for _ in range(4):
+        player.press("control", "z")
+    assert player.bench.blueprint == walker
+    for _ in range(4):
+        player.click("Redo")
+    assert player.bench.blueprint == edited
+
+
+def test_a_slider_is_one_step_and_escape_cancels_it(start_app, walker):
+    player = start_app(walker)
+    middle = player.control("repeats slider")
+    player.drag(middle, middle + (40, 0), drop=False)
+    assert player.bench.blueprint.coat.repeats > 40
+    player.press("escape")
+    player.release("mouse1")
+    assert player.bench.blueprint == walker
+    player.drag(middle, middle + (40, 0))
+    player.click("pattern")
+    player.click("pattern stripes")
+    player.click("back")
+    player.click("back picker")
+    coat = player.bench.blueprint.coat
+    assert (coat.repeats > 40, coat.pattern, coat.back != walker.coat.back) == (True, "stripes", True)
+    player.press("escape")
+    for _ in range(3):
+        player.click("Undo")
+    assert player.bench.blueprint == walker
+
+
+def test_a_part_can_be_clicked_then_placed_and_escape_puts_it_back(start_app):
+    player = start_app()
+    flank = player.on_part(1, 0.4, (1, 0, 0))
+    player.click("base:arm")
+    player.move(flank)
+    assert len(player.bench.blueprint.parts) > 1
+    player.press("escape")
+    assert len(player.bench.blueprint.parts) == 1
+    player.click("base:arm")
+    player.click(flank + (5, 0))
+    assert len(player.bench.history.present.parts) > 1
+    player.press("delete")
+    assert len(player.bench.blueprint.parts) == 2
+
+
+def test_keys_typed_into_a_name_are_not_commands(start_app, walker):
+    player = start_app(walker)
+    player.click(player.on_part(5, 0.5))
+    player.click("name")
+    player.press("2")
+    player.press("backspace")
+    player.type("##100% %s")
+    player.press("enter")
+    assert player.bench.layer == Layer.SKIN
+    assert player.bench.blueprint == walker.changed(name="##100% %s")
+
+
+def test_views_and_quality_change_the_picture(start_app, walker):
+    player = start_app(walker)
+    seen = []
+    for controls in (["Skin"], ["Skeleton"], ["Front"], ["Top"], ["View", "View > High quality"]):
+        for control in controls:
+            player.click(control)
+        player.wait_until(lambda: player.editor.skinner.is_fine)
+        seen.append(np.asarray(player.screenshot())[250:600, 300:900].tobytes())
+    assert len(set(seen)) == len(seen)
+    assert player.app.quality == Quality.HIGH
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (2560, 1440), (900, 600)])
+def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
+    player = start_app(strider, size=size)
+    assert player.app.input.scale == {1280: 1, 2560: 1.5, 900: 900 / 1280}[size[0]]
+    for part in {type(part): part for part in strider.parts}.values():
+        player.select(part.id)
+        screen, boxes = player.app.ui.screen, np.array(list(player.app.ui.controls.values()))
+        low, high = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
+        assert (low >= 0).all()
+        assert (high <= (screen.width, screen.height - 28)).all(), part.label
+        assert ((low[:, None] < high - 0.5) & (high[:, None] - 0.5 > low)).all(2).sum() == len(boxes)
+        assert imgui.internal.find_window_by_name("inspector").scroll_max.y == 0
+
+
+def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_camera(start_app, walker):
+    player = start_app(walker, size=(640, 360))
+    player.app.test_drive([walker, walker])
+    assert isinstance(player.app.scene, Loading)
+    player.wait()
+    assert "progress" in player.app.ui.controls
+    drive = player.arrive()
+    start = drive.walker["centre"].copy()
+    player.hold("shift")
+    player.hold("w")
+    player.wait(8, seconds=0.25)
+    assert drive.walker["effort"] == 1
+    assert np.linalg.norm(drive.simulation.walkers["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
+    player.release("shift")
+    player.release("w")
+
+    player.press("p")
+    time, plain = drive.simulation.time, np.asarray(player.screenshot())[100:300, 200:440].astype(int)
+    assert not drive.simulation.harness.on
+    player.click("Assist")
+    harnessed = np.asarray(player.screenshot())[100:300, 200:440].astype(int)
+    assert (harnessed[..., 2] - plain[..., 2] > 60).sum() > 50
+    assert drive.simulation.time == time
+    player.click("Reset")
+    assert drive.walker["centre"] == pytest.approx(start, abs=0.1)
+    assert drive.simulation.harness.on
+
+    player.press("c")
+    eye = drive.free_camera.orbit.eye
+    player.hold("e")
+    player.wait(4, seconds=0.25)
+    assert drive.free_camera.orbit.eye[2] > eye[2] + 3
+    assert drive.walker["sideways"] == 0
+    player.press("n")
+    assert drive.driven == 1

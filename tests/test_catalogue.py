@@ -1,0 +1,65 @@
+"""One test each for every part and every starter, so that new content is tested unasked."""
+
+import math
+
+import numpy as np
+import pytest
+
+from game.crater.courses import crater_trial
+from oe.blueprint import creature_file
+from oe.body.components import BODIES, LEGS
+from oe.body.grow import grow
+from oe.body.report import report
+from oe.body.skin import make_skin
+from oe.catalogue.mods import load_mod
+from oe.errors import InputError
+from oe.evolution.generators import PLANS, random_creature
+from oe.physics.simulation import rigged
+from oe.physics.trial import body_length, time_allowed
+from tests.bodies import CATALOGUE, drop, on_flat, piece_count
+
+
+@pytest.mark.parametrize("item", CATALOGUE.items)
+def test_a_part_attaches_grows_simulates_and_saves(walker, item):
+    blueprint, _ = drop(walker, item.removeprefix("base:"), offset=(1, 0, 0.3))
+    assert len(blueprint.parts) > len(walker.parts)
+    assert piece_count(make_skin(grow(blueprint), 10_000)) == 1
+    assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
+    simulation = on_flat(blueprint)
+    simulation.advance(1)
+    assert simulation.joint_gaps()[0] < 0.02
+
+
+@pytest.mark.parametrize("name", CATALOGUE.starters)
+def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_if_it_has_legs(name):
+    blueprint = CATALOGUE.creature(name)
+    assert creature_file.to_text(blueprint) == CATALOGUE.starters[name].read_text(encoding="utf-8")
+    world = rigged(blueprint)
+    assert piece_count(make_skin(world, 20_000)) == 1
+    (result,) = crater_trial([world], seed=1).run(time_allowed(body_length(world)) if len(world[LEGS]) else 2)
+    assert result.max_joint_gap_m < 0.02 * body_length(world)
+    if len(world[LEGS]):
+        assert report(world).problems == ()
+        assert result.held_course
+
+
+def test_random_bodies_follow_their_seed_and_really_vary():
+    assert random_creature(5, "biped") == random_creature(5, "biped") != random_creature(6, "biped")
+    worlds = {plan: [grow(random_creature(seed, plan)) for seed in range(12)] for plan in PLANS}
+    assert {plan: {len(w[LEGS]) for w in grown} for plan, grown in worlds.items()} == {
+        "biped": {2},
+        "quadruped": {4},
+        "many-legged": {6, 8},
+    }
+    legs = [w[LEGS] for w in worlds["quadruped"]]
+    sprawl = [abs(leg["tip"][0, 0] - leg["hip"][0, 0]) / leg["reach"][0] for leg in legs]
+    assert min(sprawl) < 0.1 < 0.4 < max(sprawl)
+    assert {int(leg["last"][0] - leg["root"][0]) + 1 for leg in legs} == {2, 3}
+    assert max(leg["reach"].max() / leg["reach"].min() for leg in legs) > 1.25
+    assert np.ptp([math.log2(w[BODIES]["hip_height"][0]) for w in worlds["quadruped"]]) > 1.5
+
+
+def test_a_broken_mod_is_refused_with_its_file_and_place(tmp_path):
+    (tmp_path / "mod.toml").write_text('id = "m"\n[[items]]\nid = "a"\nnmae = "A"\n')
+    with pytest.raises(InputError, match=r"mod.toml: at items\[0\]: 'nmae'.*'name'"):
+        load_mod(tmp_path)

@@ -1,0 +1,138 @@
+import csv
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import oe
+from game.cli import main
+from oe.blueprint import edits
+
+REPOSITORY = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["oe", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    return command
+
+
+def test_list_names_the_starters_and_parts(run):
+    listed = json.loads(run("list", "--json")[1])
+    assert {"strider", "raptor"} <= set(listed["creatures"])
+    assert "base:leg" in listed["parts"]
+    assert "base:leg" in run("list")[1]
+
+
+def test_a_random_creature_is_written_and_measured(run):
+    assert run("random", "--seed", 3, "--plan", "quadruped", "-o", "a b.creature")[0] == 0
+    info = json.loads(run("info", "a b.creature", "--json")[1])
+    assert (info["legs"], info["can"]["walk"], info["problems"]) == (4, True, [])
+    assert info["mass_kg"] == pytest.approx(1000 * info["volume_m3"], rel=0.2)
+    assert 0 < info["hip_height_m"] < info["height_m"]
+    assert min(info["length_m"], info["width_m"], info["bones"], info["basal_power_w"]) > 0
+    assert info["name"] in run("info", "a b.creature")[1]
+
+
+def test_render_writes_a_portrait_of_the_size_asked_for(run):
+    assert run("render", "raptor", "-o", "a.PNG", "--size", "200x120", "--layer", "skeleton")[0] == 0
+    assert Image.open("a.PNG").size == (200, 120)
+    assert np.asarray(Image.open("a.PNG")).std() > 15
+
+
+def test_a_headless_drive_reports_traces_and_repeats(run):
+    flags = ("drive", "strider", "--headless", "--seconds", 15, "--seed", 2, "--json")
+    code, out, progress = run(*flags, "--trace", "t.csv")
+    result = json.loads(out)
+    assert (code, result["fell"], result["assist"], result["waypoints"]) == (0, False, False, 1)
+    assert min(result[key] for key in ("mean_power_w", "cycle_hz", "max_joint_gap_m", "progress_m")) > 0
+    assert "Compiling" in progress
+    rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
+    assert ",".join(rows[0]) == "t,x,y,z,up,ground_z,target_x,target_y,target_z,waypoint,power_w"
+    path = np.array([(row["x"], row["y"]) for row in rows], dtype=float)
+    assert len(rows) == 450
+    assert np.linalg.norm(np.diff(path, axis=0), axis=1).sum() / 15 == pytest.approx(result["speed_m_s"], rel=0.01)
+    assert json.loads(run(*flags)[1]) == result
+    assert json.loads(run(*flags, "--assist")[1])["assist"]
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp"])
+def test_a_video_moves(run, name):
+    assert run("drive", "raptor", "--headless", "--seconds", "0,6", "--video", name, "--size", "160x90")[0] == 0
+    video = Image.open(name)
+    first = np.asarray(video.convert("RGB")).astype(int)
+    video.seek(8)
+    assert video.n_frames == 9
+    assert np.abs(np.asarray(video.convert("RGB")) - first).mean() > 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("info strder", "neither a file nor a starter"),
+        ("info gone.creature", "gone.creature: cannot be read"),
+        ("render strider -o a.jpg", "must end in .png"),
+        ("render strider -o nowhere/a.png", "does not exist"),
+        ("render strider -o a.png --size 0x9", "--size"),
+        ("random --seed 1 --plan blob -o a.creature", "blob"),
+        ("random --seed -1 -o a.creature", "--seed"),
+        ("drive strider --headless --effort 2", "outside the range"),
+        ("drive strider --headless --seconds nan", "not a number"),
+        ("drive strider --json", "Add --headless"),
+        ("", "no display.*oe info"),
+    ],
+)
+def test_bad_input_gets_one_plain_message_and_writes_nothing(run, arguments, message):
+    code, out, error = run(*arguments.split())
+    assert (code != 0, out) == (True, "")
+    assert re.search(message, error)
+    assert list(Path().iterdir()) == []
+
+
+def test_a_name_reaches_any_terminal_as_text(tmp_path):
+    oe.save(edits.rename(edits.new_creature(), "[red]亀[/red]"), tmp_path / "a.creature")
+    command = [sys.executable, "-m", "game", "info", tmp_path / "a.creature"]
+    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "PYTHONIOENCODING": "ascii"})
+    assert done.stdout.startswith(r"[red]\u4e80[/red]")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+def test_too_old_an_opengl_is_named_with_the_commands_that_still_work(tmp_path):
+    command = [sys.executable, "-m", "game", "render", "strider", "-o", tmp_path / "a.png"]
+    done = subprocess.run(
+        command, capture_output=True, text=True, env={**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    )
+    assert done.returncode == 1
+    assert "needs OpenGL 3.3" in done.stderr
+    assert "oe drive --headless" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_built_wheel_runs_from_any_folder_with_its_data(tmp_path):
+    source = shutil.copytree(
+        REPOSITORY, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info", "build")
+    )
+    subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, source], check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    shutil.rmtree(source)
+    script = "import oe.folders, game.cli; print(oe.folders.shipped('config.prc')); game.cli.main()"
+    command = [sys.executable, "-c", script, "drive", "raptor", "--headless", "--seconds", "0.1", "--video", "a.gif"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert Path(done.stdout.splitlines()[0]) == tmp_path / "site" / "oe" / "_data" / "config.prc"
+    assert Image.open(tmp_path / "a.gif").size == (640, 360)

@@ -1,0 +1,36 @@
+import numpy as np
+
+from oe.ecs.schedule import Schedule, System
+from oe.ecs.world import NO_ROW, Column, Component, World, reference
+
+TWIGS = Component("twigs", length=Column("Its length", "m"), parent=reference("twigs", "What it grows from"))
+
+
+def tree(lengths):
+    world = World()
+    world.add(TWIGS, world.spawn(), len(lengths), length=lengths, parent=np.arange(len(lengths)) - 1)
+    return world
+
+
+def test_merging_worlds_keeps_each_reference_pointing_at_its_own_row():
+    world = tree([1, 2])
+    (entity,) = world.merge(tree([3, 4, 5]))
+    assert world[TWIGS]["parent"].tolist() == [NO_ROW, 0, NO_ROW, 2, 3]
+    assert world[TWIGS]["length"][world.rows_of(TWIGS, entity)].tolist() == [3, 4, 5]
+
+
+def test_a_merged_world_shares_nothing_with_its_source():
+    source, world = tree([1]), World()
+    world.merge(source)
+    world[TWIGS]["length"] = 9
+    assert source[TWIGS]["length"][0] == 1
+
+
+def test_systems_run_in_order_at_their_own_rates_however_the_steps_are_batched():
+    ran = []
+    schedule = Schedule(
+        [System(lambda: ran.append("a"), 2), System(lambda: ran.append("b")), System(lambda: ran.append("c"), 2, True)]
+    )
+    schedule.run(1)
+    schedule.run(3)
+    assert "".join(ran) == "abbcabbc"

@@ -1,0 +1,120 @@
+"""Whatever is done to a creature, in whatever order, it stays one sound body."""
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from oe.blueprint import creature_file, edits, placing
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parameters import parameters
+from oe.blueprint.parts.base import Seated, joint_count, ranges_of
+from oe.body.components import BODIES, BONES, CONES, FITTINGS
+from oe.body.grow import grow
+from oe.body.skin import make_skin
+from oe.editor.workbench import Workbench
+from oe.geometry import cones
+from tests.bodies import CATALOGUE, drop, piece_count
+
+
+def pick(chance, options):
+    options = list(options)
+    return options[chance.integers(len(options))]
+
+
+def attach(blueprint, part, chance):
+    item = pick(chance, CATALOGUE.items).removeprefix("base:")
+    return drop(blueprint, item, part.id, chance.random(), chance.normal(size=3))[0]
+
+
+def drag(blueprint, part, chance):
+    layout = lay_out(blueprint)
+    handles = [h for h in part.handles(layout.sites[part.id], layout.rails[part.id], 0) if h.name != "seat"]
+    if not handles:
+        return blueprint
+    handle = pick(chance, handles)
+    return edits.drag(blueprint, part.id, handle, handle.position + chance.normal(size=3) * 0.2, chance.random() < 0.3)
+
+
+def move(blueprint, part, chance):
+    parent = pick(chance, blueprint.parts)
+    point = lay_out(blueprint).rails[parent.id].site(chance.random(), chance.normal(size=3)).position
+    return placing.move(blueprint, part.id, parent.id, point) if isinstance(part, Seated) else blueprint
+
+
+def set_value(blueprint, part, chance):
+    parameter = pick(chance, parameters(type(part)).values())
+    if parameter.choices:
+        value = pick(chance, parameter.choices)
+    elif parameter.kind is bool:
+        value = bool(chance.integers(2))
+    elif parameter.kind is str:
+        value = "#102030"
+    elif parameter.unit == "m":
+        value = getattr(part, parameter.name) * chance.choice([0, 0.5, 2])
+    else:
+        value = chance.uniform(parameter.low - 0.2, parameter.high + 0.2)
+    return edits.set_values(blueprint, part.id, **{parameter.name: value})
+
+
+def set_stop(blueprint, part, chance):
+    joint = int(chance.integers(joint_count(part) + 1))
+    ranges = ranges_of(part, joint)
+    if ranges is None:
+        return blueprint
+    return edits.set_ranges(
+        blueprint, part.id, ranges.with_stop(chance.integers(3), chance.integers(2), chance.normal() * 2), joint
+    )
+
+
+EDITS = [
+    attach,
+    attach,
+    attach,
+    drag,
+    drag,
+    move,
+    set_value,
+    set_stop,
+    lambda b, part, chance: edits.bulk(b, part.id, chance.uniform(0.5, 1.6), chance.random()),
+    lambda b, part, chance: edits.delete(b, part.id),
+    lambda b, part, chance: edits.add_spine_point(b, chance.uniform(-0.2, 1.2)),
+    lambda b, part, chance: edits.remove_spine_point(b, chance.integers(len(b.spine.points))),
+    lambda b, part, chance: edits.set_coat(b, repeats=chance.uniform(0, 99)),
+    lambda b, part, chance: edits.rename(b, f"名 {chance.integers(99)}"),
+]
+
+
+def is_one_sided(blueprint):
+    return any(getattr(part, "sides", "both") != "both" for part in blueprint.parts)
+
+
+@given(st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 2**32)), min_size=8, max_size=25))
+def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_undoes(steps):
+    bench = Workbench(edits.new_creature(), lambda refusal: None)
+    states = [bench.blueprint]
+    for edit, seed in steps:
+        chance = np.random.default_rng(seed)
+        bench.apply(lambda b, edit=edit, chance=chance: edit(b, pick(chance, b.parts), chance))
+        if bench.blueprint != states[-1]:
+            states.append(bench.blueprint)
+    blueprint, world = bench.blueprint, grow(bench.blueprint)
+
+    assert (world[BONES]["parent"][1:] >= 0).all()
+    assert (world[BONES]["parent"] < np.arange(len(world[BONES]))).all()
+    skin = make_skin(world, 8000)
+    assert piece_count(skin) == 1
+    assert np.isfinite(skin.vertices.view(np.float32)).all()
+    if not is_one_sided(blueprint):
+        for points in (cones.ends(world[CONES]).reshape(-1, 3), world[FITTINGS]["start"]):
+            misses = np.linalg.norm(points[:, None] - points * (-1, 1, 1), axis=2).min(1)
+            assert misses.max() < 1e-3
+        assert abs(world[BODIES]["centre"][0, 0]) < 1e-3
+    assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
+
+    for state in states[-2::-1]:
+        bench.history.undo()
+        assert bench.blueprint == state
+    assert not bench.history.can_undo
+    for state in states[1:]:
+        bench.history.redo()
+        assert bench.blueprint == state

@@ -1,0 +1,165 @@
+import math
+
+import numpy as np
+import pytest
+
+from game.crater.courses import crater_trial
+from oe.blueprint import edits
+from oe.blueprint.parts import Joint
+from oe.blueprint.ranges import Ranges
+from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
+from oe.evolution.generators import PLANS, random_creature
+from oe.motion.components import HABITS
+from oe.physics.simulation import Placement, Simulation, rigged
+from oe.physics.trial import body_length, time_allowed
+from tests.bodies import FLAT, drop, of_kind, on_flat
+
+
+def floating(blueprint):
+    """Far above the ground, with no gravity."""
+    simulation = on_flat(blueprint)
+    simulation.physics.set_gravity(0, 0, 0)
+    simulation.physics.remove(simulation.physics.get_rigid_body(0))
+    return simulation
+
+
+def tips(simulation):
+    legs = simulation.world[LEGS]
+    links = simulation.world[LINKS][legs["tip_link"]]
+    return np.einsum("ni,nij->nj", legs["tip"] - links["centre"], links["pose"][:, :3, :3]) + links["pose"][:, 3, :3]
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("stops", [(-0.2, 0.6), (-1.3, 1.5)])
+def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
+    blueprint, bone = drop(edits.set_ranges(edits.new_creature(), 1, Ranges()), "bone")
+    ranges = Ranges().with_stop(axis, 0, stops[0]).with_stop(axis, 1, stops[1])
+    simulation = floating(edits.set_ranges(blueprint, blueprint.part(bone).parent, ranges))
+    world = simulation.world
+    bones = world[BONES][world[BONES]["part"] == bone]
+    for end, push in enumerate((-9, 9)):
+        # The controller is told that there are no stops, so only Bullet can hold the joint.
+        handed = np.where((bones["side"] < 0) & (axis != 2), -1, 1)
+        world[HABITS]["low"], world[HABITS]["high"], world[HABITS]["rest"] = -99, 99, push * handed
+        world[AXES]["low"], world[AXES]["high"] = -1, 1
+        simulation.advance(1.5)
+        for row, sign in zip(bones, handed, strict=True):
+            poses = world[LINKS]["pose"][:, :3, :3]
+            turn = row["frame"].T @ poses[0] @ poses[row["link"]].T @ row["frame"]
+            a, b = (axis + 1) % 3, (axis + 2) % 3
+            assert sign * math.atan2(turn[b, a], turn[a, a]) == pytest.approx(stops[end], abs=0.08)
+            assert turn[axis, axis] > 0.99
+
+
+def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
+    simulation = floating(strider)
+    walker = simulation.walkers[0]
+    start = walker["centre"].copy()
+    walker["forward"] = walker["effort"] = 1
+    simulation.advance(4)
+    assert walker["work"] > 100
+    assert walker["centre"] == pytest.approx(start, abs=2e-3)
+
+
+def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walker):
+    leans = []
+    for assist in (False, True):
+        simulation = Simulation([(rigged(walker), Placement(roll=0.7))], FLAT)
+        simulation.physics.set_gravity(0, 0, 0)
+        simulation.physics.remove(simulation.physics.get_rigid_body(0))
+        simulation.walkers["leg_count"] = 0  # It just holds its pose.
+        start = simulation.walkers["centre"].copy()
+        if assist:
+            simulation.harness.switch(True)
+        simulation.advance(3)
+        assert simulation.harness.used == assist
+        assert simulation.walkers["centre"] == pytest.approx(start, abs=2e-3)
+        leans.append(math.acos(min(simulation.walkers["up"][0, 2], 1)))
+    assert leans == pytest.approx([0.7, 0], abs=0.1)
+
+
+def test_feet_plant_and_lift(strider):
+    simulation = on_flat(strider)
+    simulation.walkers["forward"] = 1
+    simulation.advance(3)
+    track = []
+    for _ in range(180):
+        simulation.advance(1 / 60)
+        track.append(tips(simulation))
+    heights = np.array(track)[1:, :, 2] - simulation.world[LEGS]["sole"]
+    speeds = np.linalg.norm(np.diff(track, axis=0)[..., :2], axis=2) * 60
+    planted, pace = heights < 0.01, np.linalg.norm(simulation.walkers["velocity"][0])
+    assert (planted.mean(0) > 0.35).all()
+    assert (heights.max(0) > 0.07).all()
+    assert np.median(speeds[planted]) < 0.15 * pace
+
+
+@pytest.mark.parametrize("name", ["strider", "raptor"])
+def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue, name):
+    def after(**controls):
+        simulation = on_flat(catalogue.creature(name))
+        walker = simulation.walkers[0]
+        for control, value in controls.items():
+            walker[control] = value
+        simulation.advance(4)
+        outcome = (*walker["centre"][:2], walker["heading"])
+        walker["forward"] = walker["turn"] = walker["sideways"] = 0
+        simulation.advance(6)
+        assert not walker["falls"]
+        assert not walker["stepping"]
+        return outcome
+
+    assert after() == pytest.approx((0, 0, 0), abs=0.15)
+    assert 2 < after(forward=1)[1] < 0.75 * after(forward=1, effort=1)[1]
+    assert after(forward=-1)[1] < -1
+    assert after(sideways=1)[0] > 0.8
+    assert after(turn=0.5)[2] > 0.8
+
+
+def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
+    world = rigged(strider)
+    (result,) = crater_trial([world], seed=0, effort=1).run(30)
+    assert not result.fell
+    assert result.speed_m_s**2 / (9.81 * world[BODIES]["hip_height"][0]) >= 0.4
+
+
+@pytest.mark.parametrize("plan", PLANS)
+def test_random_bodies_hold_the_course(plan):
+    worlds = [rigged(random_creature(seed, plan)) for seed in range(500, 504)]
+    held = [crater_trial([w], k).run(time_allowed(body_length(w)))[0].held_course for k, w in enumerate(worlds)]
+    assert sum(held) >= 3
+
+
+def test_a_creature_with_fused_legs_goes_nowhere(walker):
+    for joint in of_kind(walker, Joint):
+        walker = edits.set_ranges(walker, joint.id, joint.ranges.as_class("fused"))
+    simulation = on_flat(walker)
+    simulation.walkers["forward"] = 1
+    simulation.advance(4)
+    assert abs(simulation.walkers["centre"][0, 1]) < 0.1
+
+
+@pytest.mark.parametrize("name", ["strider", "raptor"])
+def test_a_fallen_creature_gets_up_and_the_fall_is_counted(catalogue, name):
+    simulation = on_flat(catalogue.creature(name), roll=math.pi / 2)
+    simulation.advance(20)
+    walker = simulation.walkers[0]
+    assert walker["falls"] >= 1
+    assert not walker["fallen"]
+    assert walker["centre"][2] > 0.85 * walker["stand_height"]
+
+
+def test_a_run_is_the_same_however_it_is_cut_into_frames(strider):
+    runs = []
+    for frames in (4, 240):
+        simulation = on_flat(strider)
+        simulation.walkers["forward"] = 1
+        for _ in range(frames):
+            simulation.advance(2 / frames)
+        runs.append(simulation.world[LINKS]["pose"])
+    assert (runs[0] == runs[1]).all()
+
+
+def test_many_creatures_share_one_world_and_each_follows_its_own_course(catalogue):
+    trial = crater_trial([rigged(catalogue.creature(name)) for name in ("raptor", "strider", "raptor")], seed=3)
+    assert all(result.progress_m > 5 and not result.fell for result in trial.run(12))

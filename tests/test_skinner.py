@@ -1,0 +1,25 @@
+import threading
+
+from oe.body.grow import grow
+from oe.body.skin import DRAFT_TRIANGLES, make_skin
+from oe.editor import skinner
+
+
+def test_an_edit_never_waits_for_the_fine_mesh_and_a_stale_one_is_never_shown(walker, strider, monkeypatch):
+    held = threading.Event()
+
+    def slow(world, triangles):
+        assert triangles == DRAFT_TRIANGLES or held.wait(60)
+        return make_skin(world, triangles)
+
+    monkeypatch.setattr(skinner, "make_skin", slow)
+    maker, first, second = skinner.Skinner(), grow(walker), grow(strider)
+    maker.skin_of(first, dragging=False)
+    draft = maker.skin_of(second, dragging=True)
+    assert not maker.is_fine
+    held.set()
+    while not maker.is_fine:
+        skin = maker.skin_of(second, dragging=False)
+    maker.close()
+    assert len(skin.triangles) > 3 * len(draft.triangles)
+    assert abs(skin.vertices["vertex"].max(0) - draft.vertices["vertex"].max(0)).max() < 0.03

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+from oe.blueprint import edits
+from oe.body.components import BONES
+from oe.body.grow import grow
+from oe.body.skin import make_skin
+from oe.geometry.frames import about_axis, dual_quaternions
+from oe.view.cameras import Orbit
+from oe.view.display import offscreen_host
+from oe.view.layers import Layer
+from oe.view.portraits import Photographer
+from oe.view.quality import Quality
+from oe.view.studio import Studio, outline_points
+from tests.bodies import drop
+
+SIZE = (320, 240)
+
+
+def red(image):
+    pixels = np.asarray(image).astype(int)
+    return pixels[..., 0] > pixels[..., 1] + 60
+
+
+def all_red(blueprint):
+    return edits.set_coat(blueprint, back="#ff0000", belly="#ff0000", pattern="plain")
+
+
+@pytest.mark.parametrize("quality", Quality)
+def test_a_portrait_shows_the_whole_creature_in_its_coat_or_as_bones(walker, quality):
+    photographer = Photographer(offscreen_host(), quality)
+    skin, bones = (photographer.portrait(all_red(walker), SIZE, layer, 8000) for layer in (Layer.SKIN, Layer.SKELETON))
+    photographer.close()
+    assert 0.08 < red(skin).mean() < 0.4
+    assert not red(skin)[[0, -1]].any()
+    assert not red(skin)[:, [0, -1]].any()
+    assert red(bones).mean() < 0.002 < (np.asarray(bones).min(2) > 150).mean()
+
+
+def test_each_pattern_looks_different(walker):
+    photographer = Photographer(offscreen_host(), Quality.LOW)
+    coats = [edits.set_coat(all_red(walker), pattern=name) for name in ("plain", "stripes", "spots", "patches")]
+    masks = [red(photographer.portrait(coat, SIZE, triangles=8000)) for coat in coats]
+    photographer.close()
+    assert all((masks[a] != masks[b]).mean() > 0.005 for a in range(4) for b in range(a))
+
+
+def test_the_gpu_moves_skin_with_its_bone_and_a_twisted_limb_keeps_its_thickness():
+    blueprint, bone = drop(all_red(edits.new_creature()), "bone", offset=(0, 0, -1))
+    world = grow(edits.set_values(blueprint, bone, length=0.7, swing=0, width=1))
+    studio, camera = Studio(offscreen_host(), SIZE, Quality.LOW), Orbit(size=SIZE, yaw=np.pi / 2, pitch=0)
+    studio.creature.show(world, make_skin(world), blueprint.coat)
+    studio.stand(world, -1)
+    camera.fit(outline_points(world))
+    studio.look(camera)
+    limb = world[BONES][-1]
+
+    def posed(axis, angle):
+        rotations = np.array([np.eye(3)] * (len(world[BONES]) - 1) + [about_axis(limb["frame"][:, axis], angle)])
+        studio.creature.pose(dual_quaternions(rotations, limb["start"] - rotations @ limb["start"]))
+        return red(studio.canvas.snapshot())
+
+    rest, twisted, swung = posed(1, 0), posed(1, 2.6), posed(2, 1.0)
+    studio.canvas.close()
+    assert (rest != twisted).sum() < 0.03 * rest.sum()
+    x, y = camera.project(limb["start"] + about_axis(limb["frame"][:, 2], 1.0) @ limb["frame"][:, 1] * 0.6).astype(int)
+    assert swung[y, x]
+    assert not rest[y, x]
