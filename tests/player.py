@@ -43,6 +43,7 @@ class Player:
             self.wait()
 
     def control(self, name):
+        self.wait()  # A dialog takes a frame to find its size.
         return np.array(self.app.ui.controls[name].middle)
 
     def at(self, point):

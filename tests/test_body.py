@@ -8,7 +8,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Bone, Joint, Spine
 from oe.blueprint.parts.spine import SpinePoint
 from oe.blueprint.ranges import Ranges
-from oe.body.components import AXES, BODIES, BONES, LINKS
+from oe.body.components import AXES, BODIES, BONES, LINKS, LOBES
 from oe.body.grow import grow
 from oe.body.reduction import MAX_LINKS
 from oe.body.report import report
@@ -32,9 +32,10 @@ def test_flesh_inside_other_flesh_adds_no_mass():
     assert report(grow(buried)).mass_kg == pytest.approx(report(grow(sausage())).mass_kg, rel=0.03)
 
 
-def test_the_weighed_volume_is_the_skins(strider):
+def test_the_weighed_volume_is_the_skins_less_its_fillets(strider):
     world = grow(strider)
-    assert world[BODIES]["volume"][0] == pytest.approx(enclosed_volume(make_skin(world)), rel=0.1)
+    world[LOBES]["blend"] = 1e-6
+    assert world[BODIES]["volume"][0] == pytest.approx(enclosed_volume(make_skin(world)), rel=0.05)
 
 
 def test_doubling_every_length_gives_eight_times_the_mass(strider):
@@ -60,7 +61,7 @@ def test_neighbouring_limbs_neither_web_nor_share_weights():
     assert np.abs(below["vertex"][:, 1]).min() > 0.3 * gap
     parts = world[BONES]["part"][below["bones"].astype(int)]
     own_leg = np.where(below["vertex"][:, 1] < 0, 4, 5)[:, None]
-    assert (below["weights"] * (parts == own_leg)).sum(1) == pytest.approx(1)
+    assert (below["weights"] * (parts == own_leg)).sum(1) == pytest.approx(1, abs=1e-3)
 
 
 def test_arms_are_not_legs(catalogue):

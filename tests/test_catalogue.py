@@ -9,6 +9,7 @@ from game.crater.courses import crater_trial
 from oe.blueprint import creature_file
 from oe.body.components import BODIES, LEGS
 from oe.body.grow import grow
+from oe.body.legs import limb_path
 from oe.body.report import report
 from oe.body.skin import make_skin
 from oe.catalogue.mods import load_mod
@@ -54,7 +55,7 @@ def test_random_bodies_follow_their_seed_and_really_vary():
     legs = [w[LEGS] for w in worlds["quadruped"]]
     sprawl = [abs(leg["tip"][0, 0] - leg["hip"][0, 0]) / leg["reach"][0] for leg in legs]
     assert min(sprawl) < 0.1 < 0.4 < max(sprawl)
-    assert {int(leg["last"][0] - leg["root"][0]) + 1 for leg in legs} == {2, 3}
+    assert {len(limb_path(w, w[LEGS]["last"][0])) for w in worlds["quadruped"]} == {2, 3}
     assert max(leg["reach"].max() / leg["reach"].min() for leg in legs) > 1.25
     assert np.ptp([math.log2(w[BODIES]["hip_height"][0]) for w in worlds["quadruped"]]) > 1.5
 

@@ -97,6 +97,7 @@ def test_a_head_snaps_to_the_end_of_the_spine_and_its_eyes_slide_over_it(new):
     assert isinstance(head, Head)
     assert (head.at, lay_out(new.blueprint).sides[head.id]) == (1, (0,))
     new.bench.frame_selection()
+    new.hand.escape()
     (eye,) = of_kind(new.blueprint, Eye)
     new.drag(new.on_part(eye.id, 0), new.on_part(head.id, 0.6, (0.8, 0, 0.6)))
     assert new.blueprint.part(eye.id).at == pytest.approx(0.6, abs=0.1)

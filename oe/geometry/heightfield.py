@@ -36,7 +36,7 @@ class Heightfield:
         h = self.heights
         lower = h[i, j] * (1 - a - b) + h[i + 1, j] * a + h[i, j + 1] * b
         upper = h[i + 1, j + 1] * (a + b - 1) + h[i + 1, j] * (1 - b) + h[i, j + 1] * (1 - a)
-        return np.where(a + b <= 1, lower, upper)
+        return np.asarray(np.where(a + b <= 1, lower, upper))
 
     def normals(self) -> Array:
         slope_x, slope_y = np.gradient(self.heights, self.cell)

@@ -43,6 +43,7 @@ WALKERS = Component(
     pace=Column("The effort that it has worked up to"),
     wanted=Column("The velocity that it has worked up to: right, and ahead", "m/s", (2,)),
     turning=Column("The rate of turn that it has worked up to", "rad/s"),
+    facing=Column("The heading at which it came to a stand", "rad"),
     trim=Column("A slow shift of all footholds that cancels drift: right, and ahead", "m", (2,)),
     splay=Column("How much wider than usual it steps, just after getting up", "m"),
     stepping=boolean("Whether feet may leave the ground"),
@@ -56,6 +57,7 @@ STEPS = Component(  # One row for each row of the legs table.
     "steps",
     neutral=Column("Where the tip stands at rest, from the centre of mass: right, and ahead", "m", (2,)),
     swinging=boolean("Whether the foot is in the air"),
+    anchor=Column("Where the tip was when the creature came to a stand, in the world's X and Y", "m", (2,)),
     lifted=Column("Where the tip left the ground, from the centre of mass, in the world's X and Y", "m", (2,)),
 )
 HABITS = Component(  # One row for each row of the axes table.

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from functools import cache
 
 from panda3d.core import (
     FrameBufferProperties,
@@ -37,7 +36,6 @@ def offscreen_pipe() -> GraphicsPipe:
     return pipe
 
 
-@cache
 def offscreen_host() -> GraphicsOutput:
     """A hidden surface that owns a GL context, for drawing with no window."""
     engine, refusal = GraphicsEngine.get_global_ptr(), GraphicsPipe.BF_refuse_window

@@ -138,7 +138,7 @@ class Fields:
 
     def _follow(self, changed: bool, edit: Callable[[Blueprint], Blueprint]) -> None:
         """Draft while the control just drawn is held, and commit when it is let go. Escape cancels."""
-        if imgui.is_item_active() and imgui.is_key_pressed(imgui.Key.escape):
+        if (imgui.is_item_active() or imgui.is_item_deactivated()) and imgui.is_key_pressed(imgui.Key.escape):
             imgui.internal.clear_active_id()
             self.bench.history.cancel()
             return

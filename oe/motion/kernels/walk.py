@@ -34,8 +34,8 @@ FALLEN_TILT = 0.5  # The cosine of the lean at which a body counts as fallen.
 FALLEN_HEIGHT = 0.45  # And the share of its standing height.
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
-POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
-TRIM_GAIN = 0.1
+POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 1.2
+TRIM_GAIN, ANCHOR_GAIN = 0.1, 2.0
 LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
@@ -101,12 +101,17 @@ def _hold_posture(walker: Row, axes: Table, habits: Table, tempo: float, dt: flo
 @kernel
 def _decide_to_step(walker: Row, legs: Table, steps: Table, links: Table, tempo: float) -> Vec:
     """Stand still when nothing is asked and the feet can hold the body. Returns how far the feet are off centre."""
-    stray, farthest = ZERO, 0.0
+    stray, crept, farthest = ZERO, ZERO, 0.0
     for row in range(walker.first_leg, walker.first_leg + walker.leg_count):
-        tip = minus(carried(links[legs[row].tip_link], of(legs[row].tip)), of(walker.centre))
-        off = minus(tip, on_heading(walker.heading, steps[row].neutral[0], steps[row].neutral[1]))
+        step, tip = steps[row], carried(links[legs[row].tip_link], of(legs[row].tip))
+        crept = plus(crept, (tip[0] - step.anchor[0], tip[1] - step.anchor[1], 0.0), 1 / walker.leg_count)
+        off = minus(minus(tip, of(walker.centre)), on_heading(walker.heading, step.neutral[0], step.neutral[1]))
         stray = plus(stray, (off[0], off[1], 0.0), 1 / walker.leg_count)
         farthest = max(farthest, math.hypot(off[0], off[1]) / walker.leg_length)
+    # Feet hold their places against each other only. All pulling one way would just push the body over.
+    for row in range(walker.first_leg, walker.first_leg + walker.leg_count):
+        steps[row].anchor[0] += crept[0]
+        steps[row].anchor[1] += crept[1]
     toppling = math.hypot(walker.velocity[0] / tempo - stray[0], walker.velocity[1] / tempo - stray[1])
     asked = walker.forward != 0 or walker.sideways != 0 or walker.turn != 0
     coasting = math.hypot(walker.wanted[0], walker.wanted[1]) > 0.02 * tempo * walker.hip_height
@@ -143,7 +148,9 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
     walker.turning += (walker.turn * fastest_turn - walker.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
     velocity = on_heading(walker.heading, walker.wanted[0], walker.wanted[1])
+    yaw = walker.turning
     if walker.stepping:
+        walker.facing = walker.heading
         error = minus(of(walker.velocity), velocity)
         drift = on_heading(-walker.heading, error[0], error[1])
         for k in range(2):
@@ -151,11 +158,12 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
             walker.trim[k] = clamp(walker.trim[k] + TRIM_GAIN * drift[k] * dt, -widest, widest)
     else:
         velocity = scaled(stray, BALANCE_GAIN * tempo)
+        yaw = ANCHOR_GAIN * tempo * math.sin(walker.facing - walker.heading)
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(walker.up), upright), gait.tilt * tempo)
     cadence = gait.cadence * math.sqrt(gravity / walker.leg_length)
     too_low = gait.height * walker.stand_height - height
-    return Intent(gait, tempo, cadence, velocity, (tilt[0], tilt[1], walker.turning), slope, too_low)
+    return Intent(gait, tempo, cadence, velocity, (tilt[0], tilt[1], yaw), slope, too_low)
 
 
 @kernel
@@ -185,6 +193,10 @@ def _step(
         velocity = _swing(walker, step, intent, swung, offset, clearance, dt)
     else:
         velocity = _stance(walker, intent, offset, clearance, dt)
+    if walker.stepping or step.swinging:
+        step.anchor[0], step.anchor[1] = tip[0], tip[1]
+    else:  # Bullet's friction lets a loaded foot creep sideways, so a standing leg leans against that.
+        velocity = plus(velocity, (step.anchor[0] - tip[0], step.anchor[1] - tip[1], 0.0), ANCHOR_GAIN * tempo)
     shin_spin = move_tip(leg, axes, habits, tip, velocity, tempo, dt)
     if leg.ankle_axes:
         foot = links[leg.foot_link]
