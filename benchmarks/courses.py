@@ -24,7 +24,11 @@ def drive(blueprint: Blueprint, seed: int, effort: float) -> tuple[Result, float
     """Also returns the widest joint gap as a share of body length, and the Froude number."""
     world = rigged(blueprint)
     (result,) = crater_trial([world], seed, effort).run(time_allowed(body_length(world)))
-    return result, result.max_joint_gap_m / body_length(world), result.speed_m_s**2 / (9.81 * world[BODIES]["hip_height"][0])
+    return (
+        result,
+        result.max_joint_gap_m / body_length(world),
+        result.speed_m_s**2 / (9.81 * world[BODIES]["hip_height"][0]),
+    )
 
 
 def main() -> None:
@@ -38,12 +42,17 @@ def main() -> None:
         for name, plans in GROUPS.items():
             bodies = [random_creature(seed, plans[seed % len(plans)]) for seed in seeds]
             results, gaps, _ = zip(*pool.map(partial(drive, effort=arguments.effort), bodies, seeds), strict=True)
-            failed = {seed: "fell" if r.fell else "slow" for seed, r in zip(seeds, results, strict=True) if not r.held_course}
-            print(f"{name}: {len(seeds) - len(failed)} of {len(seeds)} hold the course; widest gap {max(gaps):.2%}; {failed}")
+            failed = {
+                seed: "fell" if r.fell else "slow" for seed, r in zip(seeds, results, strict=True) if not r.held_course
+            }
+            print(f"{name}: {len(seeds) - len(failed)} of {len(seeds)} hold the course {failed or ''}")
+            print(f"  widest gap {max(gaps):.2%}")
         for name in catalogue.starters:
             blueprint = catalogue.creature(name)
             for effort in (0, 1) if len(grow(blueprint)[LEGS]) else ():
-                results, gaps, froudes = zip(*pool.map(partial(drive, blueprint, effort=effort), STARTER_SEEDS), strict=True)
+                results, gaps, froudes = zip(
+                    *pool.map(partial(drive, blueprint, effort=effort), STARTER_SEEDS), strict=True
+                )
                 speed, held = min(r.speed_m_s for r in results), sum(r.held_course for r in results)
                 print(
                     f"{name} at effort {effort}: holds {held} of {len(results)}; slowest {speed:.2f} m/s, "

@@ -34,7 +34,9 @@ def dense(world: World, triangles: int) -> Array:
     flesh, lobes = thickened(world[CONES], cell), world[LOBES]
     low, high = cones.boxes(flesh)
     margin = MARGIN_CELLS * cell + lobes["blend"].max() / 4
-    axes = [np.arange(a - margin, b + margin, cell, dtype=np.float32) for a, b in zip(low.min(0), high.max(0), strict=True)]
+    axes = [
+        np.arange(a - margin, b + margin, cell, dtype=np.float32) for a, b in zip(low.min(0), high.max(0), strict=True)
+    ]
     grid = np.stack(np.meshgrid(*axes, indexing="ij")).reshape(3, -1)
     fields = np.full((len(lobes), grid.shape[1]), 1e3, np.float32)
     matrices, shapes = cones.to_local(flesh).astype(np.float32), cones.profile(flesh).astype(np.float32)
@@ -50,9 +52,14 @@ def dense(world: World, triangles: int) -> Array:
 
 def compare(name: str, blueprint: Blueprint) -> None:
     budget = round(TRIANGLES**2 / len(make_skin(grow(blueprint), TRIANGLES).triangles))
-    ours, theirs = median_seconds([lambda: make_skin(edited(blueprint), budget), lambda: dense(edited(blueprint), budget)], 11)
+    ours, theirs = median_seconds(
+        [lambda: make_skin(edited(blueprint), budget), lambda: dense(edited(blueprint), budget)], 11
+    )
     sizes = len(make_skin(grow(blueprint), budget).triangles), len(dense(grow(blueprint), budget))
-    print(f"{name}: {1e3 * ours:.0f} ms for {sizes[0]} triangles; dense {1e3 * theirs:.0f} ms for {sizes[1]}; {theirs / ours:.1f} times faster")
+    print(
+        f"{name}: {1e3 * ours:.0f} ms for {sizes[0]} triangles; "
+        f"dense {1e3 * theirs:.0f} ms for {sizes[1]}; {theirs / ours:.1f} times faster"
+    )
 
 
 if __name__ == "__main__":

@@ -32,7 +32,10 @@ def compare(name: str, blueprint: Blueprint) -> None:
         twin.kernels["sense"]()
     assert (whole.world[LINKS]["pose"] == twin.world[LINKS]["pose"]).all()
     full_us, bare_us = (1e6 * statistics.median(times) / CONTROL_EVERY for times in (full, bare))
-    print(f"{name}, {len(whole.world[LINKS])} links: {full_us:.0f} us a step, {bare_us:.0f} us bare; ratio {full_us / bare_us:.2f}")
+    print(
+        f"{name}, {len(whole.world[LINKS])} links: {full_us:.0f} us a step, "
+        f"{bare_us:.0f} us bare; ratio {full_us / bare_us:.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 from game.crater.maps import crater_maps
 from game.crater.stage import Actor, Stage
 from game.scenes.drive import DriveScene
-from game.scenes.loading import Loading, Progress
+from game.scenes.loading import Loading
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.scene import EditorScene, Host
-from oe.physics.simulation import compile_controllers
+from oe.physics.warm_up import Progress, warm_up
 from oe.view import display, theme
 from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
 from oe.view.quality import Quality, suited_quality
@@ -76,7 +76,7 @@ class App:
         def prepare(progress: Progress) -> list[Actor]:
             progress(0.05, "Raising the crater")
             crater_maps()
-            compile_controllers(lambda share, doing: progress(0.2 + 0.7 * share, doing))
+            warm_up(lambda share, doing: progress(0.2 + 0.7 * share, doing))
             progress(0.95, "Growing skin")
             return [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
 

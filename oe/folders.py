@@ -32,4 +32,4 @@ def recovery() -> Path:
 
 def cache() -> Path:
     """The folder for everything that can be made again."""
-    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path(APP_NAME, appauthor=False))
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path(APP_NAME, appauthor=False)).absolute()

@@ -60,7 +60,7 @@ def test_a_headless_drive_reports_traces_and_repeats(run):
     result = json.loads(out)
     assert (code, result["fell"], result["assist"], result["waypoints"]) == (0, False, False, 1)
     assert min(result[key] for key in ("mean_power_w", "cycle_hz", "max_joint_gap_m", "progress_m")) > 0
-    assert "Compiling" in progress
+    assert "Driving" in progress
     rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
     assert ",".join(rows[0]) == "t,x,y,z,up,ground_z,target_x,target_y,target_z,waypoint,power_w"
     path = np.array([(row["x"], row["y"]) for row in rows], dtype=float)
@@ -122,7 +122,7 @@ def test_too_old_an_opengl_is_named_with_the_commands_that_still_work(tmp_path):
     assert "Traceback" not in done.stderr
 
 
-def test_a_built_wheel_runs_from_any_folder_with_its_data(tmp_path):
+def test_a_built_wheel_runs_from_any_folder_with_its_data_and_shows_its_first_compilation(tmp_path):
     source = shutil.copytree(
         REPOSITORY, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info", "build")
     )
@@ -131,8 +131,9 @@ def test_a_built_wheel_runs_from_any_folder_with_its_data(tmp_path):
     shutil.rmtree(source)
     script = "import oe.folders, game.cli; print(oe.folders.shipped('config.prc')); game.cli.main()"
     command = [sys.executable, "-c", script, "drive", "raptor", "--headless", "--seconds", "0.1", "--video", "a.gif"]
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "OE_CACHE": str(tmp_path / "cache")}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    assert "Compiling 'walk'" in done.stderr
     assert Path(done.stdout.splitlines()[0]) == tmp_path / "site" / "oe" / "_data" / "config.prc"
     assert Image.open(tmp_path / "a.gif").size == (640, 360)

@@ -93,11 +93,12 @@ def _fly(
     quality: Quality,
 ) -> list[Result]:
     from game.crater.courses import crater_trial
-    from oe.physics.simulation import compile_controllers, rigged
+    from oe.physics.simulation import rigged
+    from oe.physics.warm_up import warm_up
 
     rows: list[TraceRow] = []
     with progress_bar() as progress:
-        compile_controllers(progress)
+        warm_up(progress)
         worlds = [rigged(blueprint) for blueprint in blueprints]
         trial: Trial = crater_trial(worlds, seed, effort)
         trial.simulation.harness.switch(assist)

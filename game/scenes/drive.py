@@ -77,7 +77,7 @@ class DriveScene:
         centre = walker["centre"] - walker["velocity"] * (self._tick - self._owed)
         self.follow_camera.follow(centre, None if walker["fallen"] else float(walker["heading"]), seconds)
         camera = self.free_camera.orbit if self.free_camera else self.follow_camera.clear_of(self.simulation.ground)
-        self._stage.canvas.resize(ui.pixels(ui.screen))
+        self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
         self._stage.canvas.set_active(True)
         self._stage.show(self.simulation, poses, camera, self.driven)
         ui.backdrop(self._stage.canvas.texture, ui.screen)

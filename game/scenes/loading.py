@@ -7,11 +7,11 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
+from oe.physics.warm_up import Progress
 from oe.view import theme
 from oe.view.ui import Ui
 
 T = TypeVar("T")
-Progress = Callable[[float, str], None]
 BAR_WIDTH = 420
 
 

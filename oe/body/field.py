@@ -55,7 +55,8 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
         touched &= ((low < lobe_high[child]) & (high > lobe_low[child])).all(1)
         reach[touched] = np.maximum(reach[touched], 0.75 * blends[child] + cell)
 
-    first, last = np.floor((low - reach) / cell).astype(int), np.ceil((high + reach) / cell).astype(int) + 1
+    low, high = _own_boxes(flesh, low - reach, high + reach, reach)
+    first, last = np.floor(low / cell).astype(int), np.ceil(high / cell).astype(int) + 1
     corner = first.min(0) - 1
     first, last = first - corner, last - corner
     far = np.float32(1e3 * cell + blends.max())
@@ -87,6 +88,20 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
     for axis in range(3):  # Whatever the fillets did, the surface must close.
         values.swapaxes(0, axis)[[0, -1]] = far
     return Field(values, corner * cell, cell)
+
+
+def _own_boxes(flesh: Table, low: Array, high: Array, reach: Array) -> tuple[Array, Array]:
+    """In the middle of a chain, a cone is the nearest only within a slice. Its neighbours cover its round ends."""
+    ends, axes, growth = cones.ends(flesh), flesh["frame"][:, :, 1], np.abs(cones.profile(flesh)[:, 2])
+    joined = (np.diff(flesh["lobe"]) == 0) & (np.abs(ends[1:, 0] - ends[:-1, 1]).sum(1) < 1e-3 * flesh["length"][1:])
+    slant = np.where(
+        joined, np.linalg.norm(np.diff(axes, axis=0), axis=1) + np.maximum(growth[1:], growth[:-1]), np.inf
+    )
+    slant = np.minimum(np.maximum(np.append(slant, np.inf), np.append(np.inf, slant)), 9)[:, None]
+    radius = flesh["radii"].max(1, keepdims=True) + reach / cones.profile(flesh)[:, 4:]
+    across = np.linalg.norm(flesh["frame"][:, :, ::2] * flesh["squash"][:, None], axis=2)
+    extent = radius * (across + 1.2 * slant * np.abs(axes))
+    return np.maximum(low, ends.min(1) - extent), np.minimum(high, ends.max(1) + extent)
 
 
 def _fillet(values: Array, child: tuple[Array, Array], parent: tuple[Array, Array], blend: float) -> None:

@@ -35,7 +35,7 @@ def find_legs(world: World) -> None:
     limbs = np.flatnonzero(bones["role"] == Role.LIMB.value)
     movable = np.asarray(bone_spans(world).any((1, 2)))
     lowest: dict[int, dict[str, Any]] = {}  # Of a branching limb, only the lowest end can be a leg.
-    for last in np.setdiff1d(limbs, bones["parent"][limbs]):
+    for last in sorted(set(limbs.tolist()) - set(bones["parent"][limbs].tolist())):
         path = limb_path(world, int(last))
         if bones["role"][bones["parent"][path[0]]] == Role.SPINE.value and movable[path].any():
             leg = _describe(world, path)

@@ -6,13 +6,14 @@ from oe.arrays import Array, Table
 from oe.body.components import BONES, CONES, LOBES
 from oe.body.field import Field, cell_for, sample_field, thickened
 from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh
-from oe.ecs.world import NO_ROW, World
+from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import smoothstep
 from oe.geometry.surface_nets import surface_net
 
 DRAFT_TRIANGLES, FINE_TRIANGLES = 12_000, 60_000
 FALLOFF = 0.55  # A bone's pull ends this far from its flesh, as a share of that flesh's radius.
+CHAIN_SHARE = 0.42  # Three bones of a chain pull together, so each pulls less than a lone bone.
 SMILE = 0.6  # How far a mouth's corners turn up, in the jaw's radii.
 SHADE_RADIUS = 0.2  # Creases darken within this share of the thickest flesh's radius.
 
@@ -34,15 +35,17 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
 
 def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: float) -> None:
     """Weight each vertex to the bones of its nearest lobe, that lobe's parent and its children, and no others."""
-    count, across = len(points), np.ascontiguousarray(points.T)
+    count, across = len(points), np.ones((4, len(points)), np.float32)
+    across[:3] = points.T
     falloff = np.maximum(FALLOFF * flesh["radii"].mean(1), cell).astype(np.float32)
     margin = (falloff + lobes["blend"][flesh["lobe"]] / 4 + cell)[:, None]
     low, high = cones.boxes(flesh)
     starts = np.flatnonzero(np.diff(flesh["lobe"], prepend=-1))
     low, high = np.minimum.reduceat(low - margin, starts), np.maximum.reduceat(high + margin, starts)
     matrices = cones.to_local(flesh)
-    shifts = np.einsum("nij,nj->in", matrices, flesh["start"]).astype(np.float32)[:, :, None]
-    matrices, shapes = matrices.transpose(1, 0, 2).astype(np.float32), cones.profile(flesh).astype(np.float32).T
+    shifts = -matrices @ flesh["start"][:, :, None]
+    matrices = np.concatenate([matrices, shifts], axis=2).transpose(1, 0, 2).astype(np.float32)
+    shapes = cones.profile(flesh).astype(np.float32).T
     # Surface nets give vertices in order of X, so a lobe's candidates lie in one stretch.
     ordered_x = np.maximum.accumulate(across[0])
     stretches = zip(ordered_x.searchsorted(low[:, 0]), ordered_x.searchsorted(high[:, 0] + cell), strict=True)
@@ -50,11 +53,13 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
     nearest, nearest_lobe, found = np.full(count, np.inf, np.float32), np.zeros(count, int), []
     for lobe, (first, last) in enumerate(stretches):
         members = slice(starts[lobe], starts[lobe + 1] if lobe + 1 < len(starts) else len(flesh))
-        y, z = across[1:, first:last]
+        y, z = across[1:3, first:last]
         near = first + np.flatnonzero(
             (y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2])
         )
-        x, y, z = matrices[:, members] @ across[:, near] - shifts[:, members]
+        x, y, z = (matrices[:, members].reshape(-1, 4) @ across.take(near, axis=1)).reshape(
+            3, members.stop - members.start, -1
+        )
         distances = cones.distance(x, y, z, shapes[:, members, None])
         least = distances.min(0)
         closer = least < nearest[near]
@@ -66,41 +71,37 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
     for lobe, (members, near, distances, least) in enumerate(found):
         own = nearest_lobe[near]
         related = (own == lobe) | (own == parents[lobe]) | (parents[own] == lobe)
-        runs = np.flatnonzero(np.diff(flesh["bone"][members], prepend=NO_ROW))
-        per_bone = least[None] if len(runs) == 1 else _run_minimum(distances, runs)
-        pull = (1 - (per_bone - nearest[near]) / falloff[members][runs, None]) * related
-        if len(runs) > BONES_PER_VERTEX:
-            pull = _sharpened(pull)
-        run, column = np.nonzero(pull > 0)
-        rows.append(near[column])
-        bones.append(flesh["bone"][members][runs][run])
-        pulls.append(pull[run, column] ** 3)
+        cone, distances = _nearest_cones(flesh["bone"][members], distances, least)
+        pull = (1 - (distances - nearest[near]) / falloff[members][cone]) * related
+        pulling = pull > 0
+        rows.append(np.broadcast_to(near, pull.shape)[pulling])
+        bones.append(flesh["bone"][members][np.broadcast_to(cone, pull.shape)[pulling]])
+        pull = pull[pulling]
+        pulls.append(pull * pull * pull * np.float32(1 if len(cone) == 1 else CHAIN_SHARE))
         if lobes["seam"][lobe]:
             _mark_seam(vertices, flesh[members], flesh[flesh["lobe"] == parents[lobe]], near)
     _keep_strongest(vertices, np.concatenate(rows), np.concatenate(bones), np.concatenate(pulls))
     vertices["mark"][:, 0] = lobes["part"][nearest_lobe]
 
 
-def _run_minimum(distances: Array, runs: Array) -> Array:
-    return distances if len(runs) == len(distances) else np.minimum.reduceat(distances, runs)
-
-
-def _sharpened(pull: Array) -> Array:
-    """Along a chain of short, fat bones very many pull about equally. Leave the best and its two neighbours."""
-    best = pull.argmax(0)
-    pull *= np.abs(np.arange(len(pull))[:, None] - best) <= 1
-    return pull * np.float32(0.75)
+def _nearest_cones(bones: Array, distances: Array, least: Array) -> tuple[Array, Array]:
+    """The cones of a lobe that pull each vertex, and their distances. In a chain: the nearest and those beside it."""
+    if bones[0] == bones[-1]:
+        return np.zeros((1, 1), int), least[None]
+    best = ((distances == least) * np.arange(len(bones), dtype=np.int16)[:, None]).max(0)
+    cone = np.clip(best + np.array([[-1], [0], [1]]), 0, len(bones) - 1)
+    return cone, distances.ravel()[cone * len(least) + np.arange(len(least))]
 
 
 def _keep_strongest(vertices: Table, rows: Array, bones: Array, pulls: Array) -> None:
-    order = np.argsort(rows * 2.0 - pulls)
+    order = np.argsort(rows * 2.0 - pulls, kind="stable")  # It is made of sorted runs, which this kind is quick on.
     rows, bones, pulls = rows[order], bones[order], pulls[order]
     counts = np.bincount(rows)
     place = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
-    kept = place < BONES_PER_VERTEX
+    slots = (rows * BONES_PER_VERTEX + place)[place < BONES_PER_VERTEX]
     chosen, weights = np.zeros((2, len(vertices), BONES_PER_VERTEX), np.float32)
-    chosen[rows[kept], place[kept]], weights[rows[kept], place[kept]] = bones[kept], pulls[kept]
-    vertices["bones"], vertices["weights"] = chosen, weights / weights.sum(1, keepdims=True)
+    chosen.ravel()[slots], weights.ravel()[slots] = bones[place < BONES_PER_VERTEX], pulls[place < BONES_PER_VERTEX]
+    vertices["bones"], vertices["weights"] = chosen, weights / (weights @ np.ones((BONES_PER_VERTEX, 1), np.float32))
 
 
 def _mark_seam(vertices: Table, own: Table, parent: Table, near: Array) -> None:
@@ -117,7 +118,7 @@ def _paint(vertices: Table, bones: Table) -> None:
     axes = bones["frame"][:, :, 1]
     start_along = bones["along"] - (bones["start"] * axes).sum(1)
     per_bone = np.column_stack([bones["belly"], axes, start_along]).astype(np.float32)
-    blended = (vertices["weights"][:, None, :] @ per_bone[vertices["bones"].astype(np.intp)])[:, 0]
+    blended = (vertices["weights"][:, None, :] @ per_bone.take(vertices["bones"].astype(np.intp), axis=0))[:, 0]
     vertices["paint"][:, 0] = np.einsum("ni,ni->n", blended[:, :3], vertices["normal"])
     vertices["paint"][:, 2] = np.einsum("ni,ni->n", blended[:, 3:6], vertices["vertex"]) + blended[:, 6]
 

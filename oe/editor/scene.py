@@ -37,6 +37,7 @@ from oe.view.studio import Studio
 from oe.view.ui import Box, Ui
 
 TOP, BOTTOM, LEFT, RIGHT = 44, 28, 238, 300  # The panels' sizes, in points.
+POLISH_AFTER = 0.7  # seconds
 SELECTED_GLOW = 0.2
 VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
 
@@ -65,6 +66,7 @@ class EditorScene:
         self._report = lru_cache(maxsize=1)(report)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
+        self._still_for = 0.0
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
         self.filing.offer_recovery()
@@ -96,10 +98,12 @@ class EditorScene:
         self._run_actions(typing, modal)
         if not modal:
             self._route_input(view, busy)
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
 
         self._bars.over_view(view, self._report(bench.world))
         self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.hand.state.hint)
-        self._draw_studio(view)
+        self._draw_studio(view, seconds)
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
         try:
             self.document.tick(seconds)
@@ -176,7 +180,7 @@ class EditorScene:
         if imgui.is_mouse_clicked(Button.LEFT) and over_panel and not imgui.is_any_item_active():
             hand.let_go()
 
-    def _draw_studio(self, view: Box) -> None:
+    def _draw_studio(self, view: Box, seconds: float) -> None:
         bench, studio, selection = self.bench, self.studio, self.bench.selection
         world = bench.world
         skin = self.skinner.skin_of(world, dragging=bench.history.drafting and imgui.is_mouse_down(Button.LEFT))
@@ -187,11 +191,17 @@ class EditorScene:
             studio.stand(world, bench.floor)
         glows = {**({selection.part: SELECTED_GLOW} if selection else {}), **self.hand.state.glows}
         studio.creature.light_up(glows)
-        studio.canvas.resize(self.ui.pixels(view))
-        studio.look(bench.camera)
-        # A still picture is not drawn again, which keeps the panels quick on software GL.
-        drawn = (shown, glows, studio, studio.canvas.size, *bench.camera.eye, *bench.camera.target)
-        studio.canvas.set_active(drawn != self._drawn)
+        # A still picture is not drawn again, which keeps the panels quick on software GL. With no multisampling
+        # it is first drawn once at twice the size, to smooth its edges.
+        drawn = (shown, glows, studio, self.ui.pixels(view), *bench.camera.eye, *bench.camera.target)
+        self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
+        polish = self._still_for > POLISH_AFTER and not studio.canvas.quality.preset.samples and self.hand.is_idle
+        size = self.ui.pixels(view, 2 if polish else 1)
+        stale = drawn != self._drawn or (polish and size != studio.canvas.size)
+        if stale:
+            studio.canvas.resize(size)
+            studio.look(bench.camera)
+        studio.canvas.set_active(stale)
         self._drawn = drawn
         self.ui.backdrop(studio.canvas.texture, view)
 

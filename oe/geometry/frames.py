@@ -14,7 +14,7 @@ def vec(x: float, y: float, z: float) -> Array:
 
 
 def length(vector: Array) -> float:
-    return math.sqrt(float(vector @ vector))
+    return math.hypot(*vector.tolist())
 
 
 def unit(vectors: Array) -> Array:
@@ -25,7 +25,8 @@ def unit(vectors: Array) -> Array:
 
 def cross(a: Array, b: Array) -> Array:
     """For two single vectors, where `np.cross` spends most of its time on set-up."""
-    return vec(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    return vec(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 
 
 def mirror_x(points: Array, side: int = -1) -> Array:
@@ -65,13 +66,16 @@ def wrap_angle(angle: float) -> float:
 
 def frame_along(direction: Array, x_hint: Array) -> Array:
     """The frame with Y along `direction` and X as near to `x_hint` as it can be."""
-    size = length(direction)
-    y = direction / size if size > TINY else vec(0, 1, 0)
-    z = cross(x_hint, y)
-    if length(z) < 1e-6:
-        z = cross(np.eye(3)[np.abs(y).argmin()], y)
-    z /= length(z)
-    return np.array((cross(y, z), y, z)).T
+    # In plain floats, because growing a body calls this hundreds of times.
+    (a, b, c), (p, q, r) = direction.tolist(), x_hint.tolist()
+    size = math.hypot(a, b, c)
+    a, b, c = (a / size, b / size, c / size) if size > TINY else (0.0, 1.0, 0.0)
+    u, v, w = q * c - r * b, r * a - p * c, p * b - q * a
+    size = math.hypot(u, v, w)
+    if size < 1e-6:
+        return frame_along(vec(a, b, c), np.eye(3)[np.abs((a, b, c)).argmin()])
+    u, v, w = u / size, v / size, w / size
+    return np.array(((b * w - c * v, a, u), (c * u - a * w, b, v), (a * v - b * u, c, w)))
 
 
 def turned_to(frame: Array, direction: Array) -> Array:

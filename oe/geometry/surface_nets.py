@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array
-from oe.geometry.frames import unit
 
 
 class Surface(NamedTuple):
@@ -37,14 +36,22 @@ def surface_net(field: Array) -> Surface:
     numbering[occupied] = np.arange(len(occupied))
     corners = numbering[cells].astype(np.intp)
 
-    def gather(per_quad: Array) -> Array:
-        sums = [np.bincount(corners.ravel(), np.repeat(row, 4), len(occupied)) for row in per_quad]
-        return np.stack(sums, axis=1).astype(np.float32)
+    by_corner = np.ascontiguousarray(corners.T)
 
-    points = gather(np.concatenate(crossings, axis=1)) / np.bincount(corners.ravel())[:, None].astype(np.float32)
-    a, b, c, d = points[corners.T]
-    normals = unit(gather(np.cross(c - a, d - b).T))
-    normals = unit(gather(normals[corners.T].sum(0).T))  # One pass of smoothing hides the grid.
-    split_ac = ((c - a) ** 2).sum(1) <= ((d - b) ** 2).sum(1)
-    triangles = np.where(split_ac[:, None], corners[:, (0, 1, 2, 0, 2, 3)], corners[:, (0, 1, 3, 1, 2, 3)])
-    return Surface(points, normals, triangles.reshape(-1, 3))
+    def gather(per_quad: Array) -> Array:
+        """(3, quads) to (3, vertices): the sum over the quads that each vertex is in."""
+        return np.array([np.bincount(by_corner.ravel(), np.tile(row, 4)) for row in per_quad], np.float32)
+
+    points = gather(np.concatenate(crossings, axis=1)) / np.bincount(by_corner.ravel()).astype(np.float32)
+    a, b, c, d = (points.take(corner, axis=1) for corner in by_corner)
+    ac, bd = c - a, d - b
+    normals = _unit_columns(gather(ac[[1, 2, 0]] * bd[[2, 0, 1]] - ac[[2, 0, 1]] * bd[[1, 2, 0]]))
+    normals = _unit_columns(gather(normals.take(by_corner, axis=1).sum(1)))  # One pass of smoothing hides the grid.
+    # Split each quad along its shorter diagonal.
+    corners = np.where((ac * ac).sum(0) <= (bd * bd).sum(0), by_corner, by_corner[[1, 2, 3, 0]])
+    return Surface(points.T.copy(), normals.T.copy(), corners[[0, 1, 2, 0, 2, 3]].T.reshape(-1, 3))
+
+
+def _unit_columns(vectors: Array) -> Array:
+    units: Array = vectors / np.maximum(np.sqrt((vectors * vectors).sum(0)), 1e-12)
+    return units

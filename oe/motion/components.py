@@ -29,7 +29,7 @@ WALKERS = Component(
     leg_length=Column("The mean, straightened", "m"),
     stand_height=Column("Of the centre of mass, standing", "m"),
     footprint=Column("The farthest that a foot stands from the centre of mass", "m"),
-    margin=Column("How far its balance may stray before it must step", "m"),
+    margin=Column("How far its balance may stray before it must step: right, and ahead", "m", (2,)),
     level=vector("The trunk's direction that points up when all feet are down"),
     # Sensed.
     centre=vector("Now: the centre of mass", "m"),

@@ -70,7 +70,7 @@ def _take_stance(world: World, walker: Table, centre: Array) -> None:
     walker["footprint"] = np.linalg.norm(neutral, axis=1).max()
     pads = world[PADS][np.isin(world[PADS]["bone"], legs["foot"])]
     contacts = np.vstack([legs["support"], pads["start"]])
-    walker["margin"] = min(0.4 * np.ptp(contacts[:, :2], axis=0).min(), 0.2 * scale)
+    walker["margin"] = np.clip(0.4 * np.ptp(contacts[:, :2], axis=0), 1e-6 * scale, 0.3 * scale)
 
 
 def _form_habits(world: World) -> None:

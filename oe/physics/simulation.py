@@ -1,7 +1,7 @@
 """Creatures on a piece of ground, in Bullet, at a fixed step."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -66,16 +66,6 @@ def kernel_calls(world: World, ground: Heightfield, gravity: float, step: float)
         "walk": partial(walk, *tables, ground.heights, float(ground.cell), gravity, tick),
         "get up": partial(get_up, *tables, ground.heights, float(ground.cell), gravity, tick),
     }
-
-
-def compile_controllers(progress: Callable[[float, str], None]) -> None:
-    """Do the slow first-run work ahead of time, and say how far it has got."""
-    progress(0.0, "Loading the compiler")
-    calls = kernel_calls(World(), Heightfield(np.zeros((2, 2)), 1.0), EARTH_GRAVITY, 1 / BASE_RATE)
-    for done, (name, call) in enumerate(calls.items(), 1):
-        progress(done / (len(calls) + 1), f"Compiling '{name}' (slow on the first run only)")
-        call()
-    progress(1.0, "Ready")
 
 
 class Simulation:

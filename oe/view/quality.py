@@ -13,6 +13,7 @@ class Preset(NamedTuple):
     samples: int
     shadow_size: int
     detail: float  # Multiplies how far fine terrain and grass reach.
+    sharpness: float  # The crater is drawn at this share of the window's resolution.
 
 
 class Quality(StrEnum):
@@ -22,7 +23,11 @@ class Quality(StrEnum):
 
     @property
     def preset(self) -> Preset:
-        return {"low": Preset(0, 0, 512, 1.0), "medium": Preset(1, 4, 1024, 1.7), "high": Preset(2, 4, 2048, 2.6)}[self]
+        return {
+            "low": Preset(0, 0, 512, 1.0, 0.7),
+            "medium": Preset(1, 4, 1024, 1.7, 1.0),
+            "high": Preset(2, 4, 2048, 2.6, 1.0),
+        }[self]
 
 
 def suited_quality(host: GraphicsOutput) -> Quality:

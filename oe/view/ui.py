@@ -170,8 +170,9 @@ class Ui:
         corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
         imgui.get_background_draw_list().add_image(self.backend.picture(texture), *corners, *UPRIGHT)
 
-    def pixels(self, box: Box) -> tuple[int, int]:
-        return max(round(box.width * self.backend.scale), 1), max(round(box.height * self.backend.scale), 1)
+    def pixels(self, box: Box, sharpness: float = 1.0) -> tuple[int, int]:
+        scale = self.backend.scale * sharpness
+        return max(round(box.width * scale), 1), max(round(box.height * scale), 1)
 
     @staticmethod
     def shortened(text: str, width: float) -> str:

@@ -69,7 +69,7 @@ class Spine(Part, frozen=True, kw_only=True, tag="spine"):
         travelled = curves.arc_lengths(curves.bezier(*self.controls(), fine)) + fine * 1e-9
         at = np.interp(np.linspace(0, travelled[-1], self.bones + 1), travelled, fine)
         points, girths, widths = self.sample(at)
-        across = vec(1, 0, 0)
+        across, largest = vec(1, 0, 0), 0.16 * girths.max()
         lobe = sketch.lobe(NONE, 0.0)
         bones, frames = [NONE], []
         for k, chord in enumerate(np.diff(points, axis=0)):
@@ -77,8 +77,10 @@ class Spine(Part, frozen=True, kw_only=True, tag="spine"):
             bone = sketch.bone(bones[-1], Role.SPINE, points[k], frame, span, -frame[:, 2])
             if k:
                 sketch.joint(bone, ranges_of(self, k) or self.ranges, number=k)
-            sketch.flesh(bone, lobe, points[k : k + 2], girths[k : k + 2], across, (widths[k : k + 2].mean(), 1.0))
-            sketch.ivory(bone, Shape.VERTEBRA, points[k], frame, span, min(0.6 * girths[k], 0.16 * girths.max()))
+            sketch.flesh(
+                bone, lobe, points[k : k + 2], girths[k : k + 2], across, ((widths[k] + widths[k + 1]) / 2, 1.0)
+            )
+            sketch.ivory(bone, Shape.VERTEBRA, points[k], frame, span, min(0.6 * girths[k], largest))
             bones.append(bone)
             frames.append(frame)
         radii = np.stack([girths * widths, girths, girths], axis=1)

@@ -102,24 +102,35 @@ def _hold_posture(walker: Row, axes: Table, habits: Table, tempo: float, dt: flo
 def _decide_to_step(walker: Row, legs: Table, steps: Table, links: Table, tempo: float) -> Vec:
     """Stand still when nothing is asked and the feet can hold the body. Returns how far the feet are off centre."""
     stray, crept, farthest = ZERO, ZERO, 0.0
-    for row in range(walker.first_leg, walker.first_leg + walker.leg_count):
+    own = range(walker.first_leg, walker.first_leg + walker.leg_count)
+    for row in own:
         step, tip = steps[row], carried(links[legs[row].tip_link], of(legs[row].tip))
         crept = plus(crept, (tip[0] - step.anchor[0], tip[1] - step.anchor[1], 0.0), 1 / walker.leg_count)
-        off = minus(minus(tip, of(walker.centre)), on_heading(walker.heading, step.neutral[0], step.neutral[1]))
-        stray = plus(stray, (off[0], off[1], 0.0), 1 / walker.leg_count)
-        farthest = max(farthest, math.hypot(off[0], off[1]) / walker.leg_length)
-    # Feet hold their places against each other only. All pulling one way would just push the body over.
-    for row in range(walker.first_leg, walker.first_leg + walker.leg_count):
-        steps[row].anchor[0] += crept[0]
-        steps[row].anchor[1] += crept[1]
-    toppling = math.hypot(walker.velocity[0] / tempo - stray[0], walker.velocity[1] / tempo - stray[1])
+        stray = plus(stray, _off_station(walker, step, tip), 1 / walker.leg_count)
+    for row in own:
+        step, tip = steps[row], carried(links[legs[row].tip_link], of(legs[row].tip))
+        # Feet hold their places against each other only. All pulling one way would just push the body over.
+        step.anchor[0] += crept[0]
+        step.anchor[1] += crept[1]
+        x, y, _ = minus(_off_station(walker, step, tip), stray)
+        farthest = max(farthest, math.hypot(x, y) / walker.leg_length)
+    right, ahead, _ = on_heading(
+        -walker.heading, walker.velocity[0] / tempo - stray[0], walker.velocity[1] / tempo - stray[1]
+    )
+    toppling = math.hypot(right / walker.margin[0], ahead / walker.margin[1])
     asked = walker.forward != 0 or walker.sideways != 0 or walker.turn != 0
     coasting = math.hypot(walker.wanted[0], walker.wanted[1]) > 0.02 * tempo * walker.hip_height
-    if asked or coasting or toppling > 1.3 * walker.margin or farthest > 2.5 * SETTLED_FOOT:
+    if asked or coasting or toppling > 1.3 or farthest > 2.5 * SETTLED_FOOT:
         walker.stepping = True
-    elif toppling < 0.7 * walker.margin and farthest < SETTLED_FOOT:
+    elif toppling < 0.7 and farthest < SETTLED_FOOT:
         walker.stepping = False
     return stray
+
+
+@kernel
+def _off_station(walker: Row, step: Row, tip: Vec) -> Vec:
+    x, y, _ = minus(minus(tip, of(walker.centre)), on_heading(walker.heading, step.neutral[0], step.neutral[1]))
+    return (x, y, 0.0)
 
 
 @kernel
