@@ -57,7 +57,6 @@ STEPS = Component(  # One row for each row of the legs table.
     "steps",
     neutral=Column("Where the tip stands at rest, from the centre of mass: right, and ahead", "m", (2,)),
     swinging=boolean("Whether the foot is in the air"),
-    anchor=Column("Where the tip was when the creature came to a stand, in the world's X and Y", "m", (2,)),
     lifted=Column("Where the tip left the ground, from the centre of mass, in the world's X and Y", "m", (2,)),
 )
 HABITS = Component(  # One row for each row of the axes table.
@@ -68,5 +67,6 @@ HABITS = Component(  # One row for each row of the axes table.
     steer=Column("How far it bends into a full turn", "rad"),
     sway=Column("How far it swings with the stride", "rad"),
     delay=Column("How far that swing lags the stride", "strides"),
+    braced=Column("While the creature stands: the angle that it would have if its motor never gave", "rad"),
     stretch=integer("Where it is on the spine: TAIL, BACK, or NECK, which takes in the head. 0 elsewhere"),
 )

@@ -150,8 +150,7 @@ def _put_down(world: World, entity: int, placement: Placement, ground: Heightfie
     spot = np.array((placement.x, placement.y, 0.0))
     ends = (colliders["ends"].reshape(-1, 3) - centre) @ rotation.T + spot
     spot[2] = (ground.height_at(ends[:, 0], ends[:, 1]) - ends[:, 2] + colliders["radii"].ravel()).max()
-    walker["facing"], legs = placement.heading, world.rows_of(LEGS, entity)
-    world[STEPS]["anchor"][legs] = ((world[LEGS]["tip"][legs] - centre) @ rotation.T + spot)[:, :2]
+    walker["facing"] = placement.heading
     links["pose"] = np.eye(4)
     links["pose"][:, :3, :3] = rotation.T
     links["pose"][:, 3, :3] = (links["centre"] - centre) @ rotation.T + spot

@@ -5,7 +5,7 @@ import math
 from oe.arrays import Array, Table
 from oe.motion.components import NECK, TAIL
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.reach import drive, move_tip, turn_foot
+from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
 from oe.motion.kernels.vectors import (
     Row,
     carried,
@@ -126,6 +126,7 @@ def _rise(
         if leg.ankle_axes:
             off_flat = cross(turned(links[leg.foot_link], (0.0, 0.0, 1.0)), (0.0, 0.0, 1.0))
             turn_foot(leg, axes, habits, minus(scaled(off_flat, REACH_GAIN * tempo), shin_spin), tempo, dt)
+        brace(leg, axes, habits, pushed > 0, tempo, dt)
         steps[row].swinging = False
     calm = dot(of(walker.velocity), of(walker.velocity)) < (0.5 * tempo * walker.hip_height) ** 2
     if pushed > 0.5 and calm and walker.up[2] > STOOD_TILT and height > STOOD_HEIGHT:

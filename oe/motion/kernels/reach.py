@@ -10,6 +10,7 @@ TIP_DAMPING = 0.05  # as a share of the leg's length
 ANKLE_DAMPING = 0.15
 TWIST_WEIGHT = 0.3  # Twisting a bone is the last choice for moving a foot.
 FASTEST_JOINT = 6.0  # in sqrt(g / h)
+BRACE_GAIN, MOST_GIVE = 6.0, 0.1  # in sqrt(g / h), and radians
 STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tick.
 
 
@@ -75,3 +76,14 @@ def turn_foot(leg: Row, axes: Table, habits: Table, spin: Vec, tempo: float, dt:
     for k in range(leg.limb_axes, leg.limb_axes + leg.ankle_axes):
         axis = axes[leg.axes[k]]
         drive(axis, habits[leg.axes[k]], dot(of(axis.direction), pull), tempo, dt)
+
+
+@kernel
+def brace(leg: Row, axes: Table, habits: Table, standing: bool, tempo: float, dt: float) -> None:
+    """Bullet's loaded motors give a little at every step. A standing leg keeps count, and takes that back."""
+    for row in leg.axes[: leg.limb_axes + leg.ankle_axes]:
+        axis, habit = axes[row], habits[row]
+        give = clamp(habit.braced - axis.angle, -MOST_GIVE, MOST_GIVE) if standing else 0.0
+        habit.braced = axis.angle + give + axis.command * dt
+        if standing:
+            drive(axis, habit, axis.command + give * min(BRACE_GAIN * tempo, 0.5 / dt), tempo, dt)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from oe.arrays import Array, Table
 from oe.motion.gaits import Gait
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.reach import drive, move_tip, turn_foot
+from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
 from oe.motion.kernels.vectors import (
     ZERO,
     Row,
@@ -34,8 +34,8 @@ FALLEN_TILT = 0.5  # The cosine of the lean at which a body counts as fallen.
 FALLEN_HEIGHT = 0.45  # And the share of its standing height.
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
-POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 1.2
-TRIM_GAIN, ANCHOR_GAIN = 0.1, 2.0
+POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
+TRIM_GAIN = 0.1
 LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
@@ -101,17 +101,13 @@ def _hold_posture(walker: Row, axes: Table, habits: Table, tempo: float, dt: flo
 @kernel
 def _decide_to_step(walker: Row, legs: Table, steps: Table, links: Table, tempo: float) -> Vec:
     """Stand still when nothing is asked and the feet can hold the body. Returns how far the feet are off centre."""
-    stray, crept, farthest = ZERO, ZERO, 0.0
+    stray, farthest = ZERO, 0.0
     own = range(walker.first_leg, walker.first_leg + walker.leg_count)
     for row in own:
         step, tip = steps[row], carried(links[legs[row].tip_link], of(legs[row].tip))
-        crept = plus(crept, (tip[0] - step.anchor[0], tip[1] - step.anchor[1], 0.0), 1 / walker.leg_count)
         stray = plus(stray, _off_station(walker, step, tip), 1 / walker.leg_count)
     for row in own:
         step, tip = steps[row], carried(links[legs[row].tip_link], of(legs[row].tip))
-        # Feet hold their places against each other only. All pulling one way would just push the body over.
-        step.anchor[0] += crept[0]
-        step.anchor[1] += crept[1]
         x, y, _ = minus(_off_station(walker, step, tip), stray)
         farthest = max(farthest, math.hypot(x, y) / walker.leg_length)
     right, ahead, _ = on_heading(
@@ -169,7 +165,7 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
             walker.trim[k] = clamp(walker.trim[k] + TRIM_GAIN * drift[k] * dt, -widest, widest)
     else:
         velocity = scaled(stray, BALANCE_GAIN * tempo)
-        yaw = ANCHOR_GAIN * tempo * math.sin(walker.facing - walker.heading)
+        yaw = BALANCE_GAIN * tempo * math.sin(walker.facing - walker.heading)
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(walker.up), upright), gait.tilt * tempo)
     cadence = gait.cadence * math.sqrt(gravity / walker.leg_length)
@@ -204,10 +200,6 @@ def _step(
         velocity = _swing(walker, step, intent, swung, offset, clearance, dt)
     else:
         velocity = _stance(walker, intent, offset, clearance, dt)
-    if walker.stepping or step.swinging:
-        step.anchor[0], step.anchor[1] = tip[0], tip[1]
-    else:  # Bullet's friction lets a loaded foot creep sideways, so a standing leg leans against that.
-        velocity = plus(velocity, (step.anchor[0] - tip[0], step.anchor[1] - tip[1], 0.0), ANCHOR_GAIN * tempo)
     shin_spin = move_tip(leg, axes, habits, tip, velocity, tempo, dt)
     if leg.ankle_axes:
         foot = links[leg.foot_link]
@@ -218,6 +210,7 @@ def _step(
         else:
             spin = minus(scaled(off_flat, gait.ankle * tempo), intent.spin)
         turn_foot(leg, axes, habits, minus(spin, shin_spin), tempo, dt)
+    brace(leg, axes, habits, not (walker.stepping or step.swinging), tempo, dt)
 
 
 @kernel
