@@ -12,6 +12,7 @@ from benchmarks.timing import median_seconds
 from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.sketch import Shell
 from oe.body.components import CONES, LOBES
 from oe.body.field import MARGIN_CELLS, cell_for, thickened
 from oe.body.grow import grow
@@ -30,8 +31,10 @@ def edited(blueprint: Blueprint) -> World:
 
 
 def dense(world: World, triangles: int) -> Array:
-    cell = cell_for(world[CONES], triangles)
-    flesh, lobes = thickened(world[CONES], cell), world[LOBES]
+    lobes = world[LOBES]
+    flesh = world[CONES][lobes["shell"][world[CONES]["lobe"]] != Shell.HARD]
+    cell = cell_for(flesh, triangles)
+    flesh = thickened(flesh, cell)
     low, high = cones.boxes(flesh)
     margin = MARGIN_CELLS * cell + lobes["blend"].max() / 4
     axes = [
@@ -45,7 +48,7 @@ def dense(world: World, triangles: int) -> Array:
         np.minimum(fields[cone["lobe"]], cones.distance(x, y, z, shape), out=fields[cone["lobe"]])
     field = fields.min(0)
     for own, lobe in zip(fields, lobes, strict=True):
-        if lobe["parent"] >= 0:
+        if lobe["parent"] >= 0 and lobe["shell"] == Shell.PARENTS:
             np.minimum(field, cones.smooth_minimum(own, fields[lobe["parent"]], float(lobe["blend"])), out=field)
     return marching_cubes(field.reshape([len(axis) for axis in axes]), 0.0)[1]
 

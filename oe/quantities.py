@@ -14,13 +14,15 @@ _UNITS: dict[str, dict[str, float]] = {
     "rad": {"": _DEGREE, "°": _DEGREE, "deg": _DEGREE, "rad": 1},
     "": {"": 1, "%": 0.01},
 }
+_METRIC = {"m": ("m", "cm", "mm"), "kg": ("t", "kg", "g", "mg")}
+_IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz")}
 _TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
-def parse_quantity(text: str, unit: str) -> float:
+def parse_quantity(text: str, unit: str, imperial: bool = False) -> float:
     """The value of `text` in the SI `unit`. A bare angle is in degrees, and terms add up: `5 ft 6 in`."""
-    units = _UNITS[unit]
+    units = _UNITS[unit] | ({"": _UNITS[unit][_IMPERIAL[unit][0]]} if imperial else {})
     rest = text.strip().lower().replace("\N{MINUS SIGN}", "-")
     sign = -1 if rest.startswith("-") else 1
     rest = rest.removeprefix("-").removeprefix("+")
@@ -41,11 +43,10 @@ def parse_quantity(text: str, unit: str) -> float:
     return sign * total
 
 
-def format_quantity(value: float, unit: str) -> str:
+def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
     """About three significant figures, in the unit that suits the size."""
     if unit == "rad":
         return f"{round(math.degrees(value), 1) + 0.0:g}°"
-    suited = {"m": (("m", 1), ("cm", 0.01), ("mm", 1e-3)), "kg": (("t", 1e3), ("kg", 1), ("g", 1e-3), ("mg", 1e-6))}
-    scales = suited.get(unit, ((unit, 1),))
+    scales = [(name, _UNITS[unit][name]) for name in (_IMPERIAL if imperial else _METRIC).get(unit, ())] or [(unit, 1)]
     name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value else (unit, 1))
-    return f"{float(f'{value / scale:.3g}') + 0.0:g} {name}".strip()
+    return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {name}".strip()

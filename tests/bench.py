@@ -6,7 +6,7 @@ from oe.blueprint.layout import lay_out
 from oe.editor.grips import HandleGrip, grips
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
-from oe.editor.workbench import Workbench
+from oe.editor.workbench import Selection, Workbench
 from tests.bodies import CATALOGUE
 
 
@@ -67,6 +67,23 @@ class Sculptor:
         self.hand.move(Pointer(*pixel))
         self.hand.release(Pointer(*pixel))
         return self.bench.selected_part
+
+    def stroke(self, pixels):
+        self.hand.move(Pointer(*pixels[0]))
+        self.hand.press(Pointer(*pixels[0]))
+        for pixel in pixels[1:]:
+            self.hand.move(Pointer(*pixel))
+        self.hand.release(Pointer(*pixels[-1]))
+
+    def slide(self, part_id, name, metres, number=0):
+        """Drag a sliding handle along its own line."""
+        key = (part_id, name, number)
+        grip = self.grip(lambda g: isinstance(g, HandleGrip) and (g.part, g.handle.name, g.handle.number) == key)
+        self.pull(grip.position, grip.handle.direction * metres)
+
+    def close_in(self, part_id):
+        self.bench.selection = Selection(part_id)
+        self.bench.frame_selection()
 
     def wheel(self, pixel, notches):
         for _ in range(abs(notches)):

@@ -6,7 +6,9 @@ import numpy as np
 
 from oe.blueprint import edits, placing
 from oe.blueprint.layout import lay_out
+from oe.body.components import BODIES, CONES, LOBES
 from oe.catalogue.mods import load_catalogue
+from oe.geometry import cones
 from oe.geometry.heightfield import Heightfield
 from oe.physics.simulation import Placement, Simulation, rigged
 
@@ -45,6 +47,19 @@ def piece_count(mesh):
         if (merged == labels).all():
             return len(np.unique(labels))
         labels = merged
+
+
+def loosest_lobe(world):
+    """How far the worst-attached mass of flesh is from its parent's, as a share of the body's size."""
+    flesh, worst = world[CONES], 0.0
+    for row, lobe in enumerate(world[LOBES][1:], 1):
+        own, parent = flesh[flesh["lobe"] == row], flesh[flesh["lobe"] == lobe["parent"]]
+        gaps = []
+        for a, b in ((own, parent), (parent, own)):
+            reach = (a["radii"] * np.maximum(a["squash"].max(1, keepdims=True), 1)).ravel()
+            gaps.append((cones.distances(b, cones.ends(a).reshape(-1, 3)) - reach).min())
+        worst = max(worst, min(gaps))
+    return worst / np.linalg.norm(world[BODIES]["high"] - world[BODIES]["low"])
 
 
 def enclosed_volume(mesh):

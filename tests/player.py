@@ -43,7 +43,11 @@ class Player:
             self.wait()
 
     def control(self, name):
-        self.wait()  # A dialog takes a frame to find its size.
+        """Where a control is, once it has settled: a dialog takes a few frames to find its size."""
+        before = ()
+        while before != self.app.ui.controls.get(name):
+            before = self.app.ui.controls.get(name)
+            self.wait()
         return np.array(self.app.ui.controls[name].middle)
 
     def at(self, point):

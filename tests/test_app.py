@@ -13,6 +13,7 @@ from game.scenes.loading import Loading
 from oe.view.layers import Layer
 from oe.view.quality import Quality
 from tests import first_creature
+from tests.bodies import drop
 
 
 def test_a_player_builds_saves_reloads_and_drives_a_four_legged_creature(start_app, strider):
@@ -115,7 +116,10 @@ def test_views_and_quality_change_the_picture(start_app, walker):
 
 @pytest.mark.parametrize("size", [(1280, 720), (2560, 1440), (900, 600)])
 def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
+    for item in ("tentacle", "egg-smooth", "chain", "head", "leg"):
+        strider, _ = drop(strider, item)
     player = start_app(strider, size=size)
+    player.click("Hands tab")
     assert player.app.input.scale == {1280: 1, 2560: 1.5, 900: 900 / 1280}[size[0]]
     for part in {type(part): part for part in strider.parts}.values():
         player.select(part.id)
@@ -124,7 +128,7 @@ def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
         assert (low >= 0).all()
         assert (high <= (screen.width, screen.height - 28)).all(), part.label
         assert ((low[:, None] < high - 0.5) & (high[:, None] - 0.5 > low)).all(2).sum() == len(boxes)
-        assert imgui.internal.find_window_by_name("inspector").scroll_max.y == 0
+        assert imgui.internal.find_window_by_name("inspector").scroll_max.y == 0, part.label
 
 
 def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_camera(start_app, walker):

@@ -6,8 +6,9 @@ import pytest
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Bone, Joint, Spine
-from oe.blueprint.parts.spine import SpinePoint
+from oe.blueprint.parts.paths import PathPoint
 from oe.blueprint.ranges import Ranges
+from oe.blueprint.sketch import TRUNK
 from oe.body.components import AXES, BODIES, BONES, LINKS, LOBES
 from oe.body.grow import grow
 from oe.body.reduction import MAX_LINKS
@@ -18,13 +19,13 @@ from tests.bodies import drop, enclosed_volume, of_kind, piece_count
 
 
 def sausage(*parts):
-    points = tuple(SpinePoint(y=y, z=1, girth=0.2, width=1) for y in (-0.5, 0.5))
+    points = tuple(PathPoint(y=y, z=1, girth=0.2, width=1) for y in (-0.5, 0.5))
     return Blueprint(name="Sausage", parts=(Spine(id=1, points=points), *parts))
 
 
 def test_a_capsule_weighs_what_its_formula_says():
     volume = math.pi * 0.2**2 * 1 + 4 / 3 * math.pi * 0.2**3
-    assert report(grow(sausage())).mass_kg == pytest.approx(1000 * volume, rel=0.05)
+    assert report(grow(sausage())).mass_kg == pytest.approx(TRUNK * volume, rel=0.05)
 
 
 def test_flesh_inside_other_flesh_adds_no_mass():
@@ -32,8 +33,8 @@ def test_flesh_inside_other_flesh_adds_no_mass():
     assert report(grow(buried)).mass_kg == pytest.approx(report(grow(sausage())).mass_kg, rel=0.03)
 
 
-def test_the_weighed_volume_is_the_skins_less_its_fillets(strider):
-    world = grow(strider)
+def test_the_weighed_volume_is_the_skins_less_its_fillets(walker):
+    world = grow(walker)
     world[LOBES]["blend"] = 1e-6
     assert world[BODIES]["volume"][0] == pytest.approx(enclosed_volume(make_skin(world)), rel=0.05)
 
@@ -43,8 +44,8 @@ def test_doubling_every_length_gives_eight_times_the_mass(strider):
 
 
 @pytest.mark.parametrize("triangles", [5_000, 20_000])
-def test_the_skin_is_one_weighted_mesh_of_about_the_size_asked_for(strider, triangles):
-    skin = make_skin(grow(strider), triangles)
+def test_the_skin_is_one_weighted_mesh_of_about_the_size_asked_for(walker, triangles):
+    skin = make_skin(grow(walker), triangles)
     assert piece_count(skin) == 1
     assert len(skin.triangles) == pytest.approx(triangles, rel=0.3)
     assert skin.vertices["weights"].sum(1) == pytest.approx(1, abs=1e-5)

@@ -7,7 +7,8 @@ import pytest
 
 from game.crater.courses import crater_trial
 from oe.blueprint import creature_file
-from oe.body.components import BODIES, LEGS
+from oe.blueprint.sketch import Shell
+from oe.body.components import BODIES, LEGS, LOBES
 from oe.body.grow import grow
 from oe.body.legs import limb_path
 from oe.body.report import report
@@ -17,14 +18,15 @@ from oe.errors import InputError
 from oe.evolution.generators import PLANS, random_creature
 from oe.physics.simulation import rigged
 from oe.physics.trial import body_length, time_allowed
-from tests.bodies import CATALOGUE, drop, on_flat, piece_count
+from tests.bodies import CATALOGUE, drop, loosest_lobe, on_flat, piece_count
 
 
 @pytest.mark.parametrize("item", CATALOGUE.items)
 def test_a_part_attaches_grows_simulates_and_saves(walker, item):
     blueprint, _ = drop(walker, item.removeprefix("base:"), offset=(1, 0, 0.3))
     assert len(blueprint.parts) > len(walker.parts)
-    assert piece_count(make_skin(grow(blueprint), 10_000)) == 1
+    assert loosest_lobe(grow(blueprint)) < 0.005
+    assert np.isfinite(make_skin(grow(blueprint), 5000).vertices["vertex"]).all()
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
     simulation = on_flat(blueprint)
     simulation.advance(1)
@@ -36,12 +38,20 @@ def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_if_it_has_legs(
     blueprint = CATALOGUE.creature(name)
     assert creature_file.to_text(blueprint) == CATALOGUE.starters[name].read_text(encoding="utf-8")
     world = rigged(blueprint)
-    assert piece_count(make_skin(world, 20_000)) == 1
-    (result,) = crater_trial([world], seed=1).run(time_allowed(body_length(world)) if len(world[LEGS]) else 2)
+    assert loosest_lobe(world) < 0.005
+    assert piece_count(make_skin(world, 20_000)) == 1 + (world[LOBES]["shell"] == Shell.OWN).sum()
+    (result,) = crater_trial([world], seed=1).run(
+        min(time_allowed(body_length(world)), 250 * world[BODIES]["hip_height"][0] ** 0.5 + 2)
+    )
     assert result.max_joint_gap_m < 0.02 * body_length(world)
     if len(world[LEGS]):
         assert report(world).problems == ()
         assert result.held_course
+
+
+@pytest.mark.parametrize(("name", "kilograms"), [("mouse", 0.02), ("human", 70), ("elephant", 4000)])
+def test_real_animals_weigh_about_what_they_should(name, kilograms):
+    assert report(grow(CATALOGUE.creature(name))).mass_kg == pytest.approx(kilograms, rel=0.3)
 
 
 def test_random_bodies_follow_their_seed_and_really_vary():

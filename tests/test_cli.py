@@ -48,6 +48,21 @@ def test_a_random_creature_is_written_and_measured(run):
     assert info["name"] in run("info", "a b.creature")[1]
 
 
+@pytest.mark.parametrize(
+    ("flag", "typed", "key", "value"),
+    [
+        ("--length", "300ft", "length_m", 91.44),
+        ("--length", "5 mm", "length_m", 0.005),
+        ("--height", "2m", "height_m", 2),
+        ("--width", "1", "width_m", 1),
+        ("--mass", "1,5 kg", "mass_kg", 1.5),
+    ],
+)
+def test_resize_reaches_the_measure_asked_for(run, flag, typed, key, value):
+    assert run("resize", "raptor", flag, typed, "-o", "a.creature")[0] == 0
+    assert json.loads(run("info", "a.creature", "--json")[1])[key] == pytest.approx(value, rel=0.003)
+
+
 def test_render_writes_a_portrait_of_the_size_asked_for(run):
     assert run("render", "raptor", "-o", "a.PNG", "--size", "200x120", "--layer", "skeleton")[0] == 0
     assert Image.open("a.PNG").size == (200, 120)
@@ -92,6 +107,10 @@ def test_a_video_moves(run, name):
         ("random --seed -1 -o a.creature", "--seed"),
         ("drive strider --headless --effort 2", "outside the range"),
         ("drive strider --headless --seconds nan", "not a number"),
+        ("resize mouse -o a.creature", "exactly one"),
+        ("resize mouse --length 1m --mass 1kg -o a.creature", "exactly one"),
+        ("resize mouse --length 301ft -o a.creature", "from 5 mm to 91.4 m"),
+        ("resize mouse --mass 0 -o a.creature", "--mass: Its mass can be from"),
         ("drive strider --json", "Add --headless"),
         ("", "no display.*oe info"),
     ],

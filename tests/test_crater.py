@@ -6,7 +6,7 @@ from panda3d.bullet import BulletWorld
 
 from game.crater.courses import pick_course
 from game.crater.terrain import crater_ground
-from oe.physics.ground import CRUST, ground_body
+from oe.physics.ground import ground_body
 
 
 def test_a_300_m_island_lies_in_a_lake_inside_a_900_m_rim():
@@ -20,10 +20,10 @@ def test_a_300_m_island_lies_in_a_lake_inside_a_900_m_rim():
 
 def test_bullets_ground_is_the_ground_that_is_drawn():
     ground, physics = crater_ground(), BulletWorld()
-    physics.attach(ground_body(ground))
+    physics.attach(ground_body(ground, crust=0.05))
     for x, y in np.random.default_rng(0).uniform(-500, 500, (200, 2)):
         sheet = physics.ray_test_closest((x, y, 300), (x, y, -100)).get_hit_pos().z
-        assert sheet + CRUST == pytest.approx(float(ground.height_at(x, y)), abs=2e-3)
+        assert sheet + 0.05 == pytest.approx(float(ground.height_at(x, y)), abs=2e-3)
 
 
 def test_waypoints_are_on_land_five_lengths_apart_with_turns_both_ways():

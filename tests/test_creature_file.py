@@ -42,6 +42,8 @@ DAMAGE = {
     "infinite": (lambda d: d["parts"][1]["ranges"].update(x=[0, float("inf")]), r"ranges.x\[1\]: .*not finite"),
     "too wide a range": (lambda d: d["parts"][1]["ranges"].update(x=[-2, 2]), r"229 degrees; the most is 180"),
     "stray override": (lambda d: d["parts"][0].update(overrides=[{"joint": 99, "ranges": {}}]), "joints from 1 to"),
+    "spine off centre": (lambda d: d["parts"][0]["points"][1].update(x=1), "centre plane"),
+    "radial count": (lambda d: d["parts"][1].update(symmetry="radial", count=1000), r"count: expected int <= 24"),
     "colour": (lambda d: d["coat"].update(back="green"), r"coat.back: expected a colour"),
     "loop": (lambda d: d["parts"][1].update(parent=5), "run in a loop"),
     "own parent": (lambda d: d["parts"][1].update(parent=2), "run in a loop"),

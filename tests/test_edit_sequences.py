@@ -4,16 +4,18 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.blueprint import creature_file, edits, placing
+from oe.blueprint import creature_file, edits, group_edits, joint_edits, path_edits, placing
+from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts.base import Seated, joint_count, ranges_of
-from oe.body.components import BODIES, BONES, CONES, FITTINGS
+from oe.body import sizing
+from oe.body.components import AXES, BODIES, BONES
 from oe.body.grow import grow
 from oe.body.skin import make_skin
 from oe.editor.workbench import Workbench
-from oe.geometry import cones
-from tests.bodies import CATALOGUE, drop, piece_count
+from oe.physics.simulation import rigged
+from tests.bodies import CATALOGUE, drop, loosest_lobe
 
 
 def pick(chance, options):
@@ -22,13 +24,14 @@ def pick(chance, options):
 
 
 def attach(blueprint, part, chance):
-    item = pick(chance, CATALOGUE.items).removeprefix("base:")
+    tab = pick(chance, sorted({item.tab for item in CATALOGUE.items.values()}))
+    item = pick(chance, (item.id for item in CATALOGUE.items.values() if item.tab == tab))
     return drop(blueprint, item, part.id, chance.random(), chance.normal(size=3))[0]
 
 
 def drag(blueprint, part, chance):
     layout = lay_out(blueprint)
-    handles = [h for h in part.handles(layout.sites[part.id], layout.rails[part.id], 0) if h.name != "seat"]
+    handles = [h for h in part.handles(layout.sites[part.id], layout.rails[part.id], 1) if h.name != "seat"]
     if not handles:
         return blueprint
     handle = pick(chance, handles)
@@ -66,7 +69,40 @@ def set_stop(blueprint, part, chance):
     )
 
 
+def some(blueprint, chance):
+    points = [(part.id, k) for part in blueprint.parts for k in range(len(getattr(part, "points", ())))]
+    return Group(
+        *(frozenset(pick(chance, pool) for _ in range(2)) for pool in ([p.id for p in blueprint.parts], points))
+    )
+
+
+def paste(blueprint, part, chance):
+    point = lay_out(blueprint).rails[part.id].site(chance.random(), chance.normal(size=3)).position
+    return group_edits.paste(blueprint, group_edits.copy(blueprint, some(blueprint, chance)), part.id, point)
+
+
+def pattern(blueprint, part, chance):
+    holder = group_edits.symmetry_holder(blueprint, part.id)
+    return edits.set_values(
+        blueprint, holder.id, symmetry=pick(chance, ["radial", "repeated"]), count=pick(chance, [0, 3, 4])
+    )
+
+
 EDITS = [
+    paste,
+    pattern,
+    lambda b, part, chance: group_edits.break_symmetry(b, part.id),
+    lambda b, part, chance: group_edits.move(b, some(b, chance), chance.normal(size=3) * 0.2),
+    lambda b, part, chance: group_edits.rotate(b, some(b, chance), pick(chance, np.eye(3)), chance.normal()),
+    lambda b, part, chance: group_edits.scale(b, some(b, chance), chance.uniform(0.6, 1.5)),
+    lambda b, part, chance: group_edits.delete(b, some(b, chance)),
+    lambda b, part, chance: path_edits.split(b, part.id, int(chance.integers(2)), int(chance.integers(2, 4))),
+    lambda b, part, chance: path_edits.wrap_ribs(b, part.id, chance.normal(), chance.random()),
+    lambda b, part, chance: path_edits.redraw(b, part.id, np.cumsum(chance.normal(size=(6, 3)) * 0.2, axis=0)),
+    lambda b, part, chance: joint_edits.stiffen(b, part.id, chance.random(), chance.random(), chance.normal()),
+    lambda b, part, chance: joint_edits.mark_tail(b, part.id, chance.random()),
+    lambda b, part, chance: sizing.resize(b, "mass", chance.uniform(50, 400)),
+    *[attach] * 5,
     attach,
     attach,
     attach,
@@ -77,18 +113,19 @@ EDITS = [
     set_stop,
     lambda b, part, chance: edits.bulk(b, part.id, chance.uniform(0.5, 1.6), chance.random()),
     lambda b, part, chance: edits.delete(b, part.id),
-    lambda b, part, chance: edits.add_spine_point(b, chance.uniform(-0.2, 1.2)),
-    lambda b, part, chance: edits.remove_spine_point(b, chance.integers(len(b.spine.points))),
+    lambda b, part, chance: path_edits.add_point(b, part.id, chance.uniform(-0.2, 1.2)),
+    lambda b, part, chance: path_edits.remove_point(b, part.id, int(chance.integers(2))),
     lambda b, part, chance: edits.set_coat(b, repeats=chance.uniform(0, 99)),
     lambda b, part, chance: edits.rename(b, f"名 {chance.integers(99)}"),
 ]
 
 
-def is_one_sided(blueprint):
-    return any(getattr(part, "sides", "both") != "both" for part in blueprint.parts)
+def is_bilateral(blueprint):
+    parts = blueprint.parts[1:]
+    return all(part.sides == "both" and getattr(part, "pattern", ("",))[0] != "radial" for part in parts)
 
 
-@given(st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 2**32)), min_size=8, max_size=25))
+@given(st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 2**32)), min_size=8, max_size=30))
 def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_undoes(steps):
     bench = Workbench(edits.new_creature(), lambda refusal: None)
     states = [bench.blueprint]
@@ -102,13 +139,17 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
     assert (world[BONES]["parent"][1:] >= 0).all()
     assert (world[BONES]["parent"] < np.arange(len(world[BONES]))).all()
     skin = make_skin(world, 8000)
-    assert piece_count(skin) == 1
+    assert loosest_lobe(world) < 0.02
     assert np.isfinite(skin.vertices.view(np.float32)).all()
-    if not is_one_sided(blueprint):
-        for points in (cones.ends(world[CONES]).reshape(-1, 3), world[FITTINGS]["start"]):
+    if is_bilateral(blueprint):
+        for points in (
+            world[BONES]["start"],
+            world[BONES]["start"] + world[BONES]["frame"][:, :, 1] * world[BONES]["length"][:, None],
+        ):
             misses = np.linalg.norm(points[:, None] - points * (-1, 1, 1), axis=2).min(1)
             assert misses.max() < 1e-3
         assert abs(world[BODIES]["centre"][0, 0]) < 1e-3
+    assert np.isfinite(rigged(blueprint)[AXES]["strength"]).all()
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
 
     for state in states[-2::-1]:

@@ -7,6 +7,7 @@ from oe.blueprint import edits, placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Joint
 from oe.blueprint.parts.base import Handle, ranges_of
+from oe.blueprint.path_edits import add_point, remove_point
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.body.components import JOINTS, LEGS
 from oe.body.grow import grow
@@ -63,16 +64,16 @@ def test_values_are_clamped_and_nonsense_is_refused(walker):
 
 def test_adding_and_removing_spine_points_leaves_the_legs_where_they_were(walker):
     hips = grow(walker)[LEGS]["hip"]
-    longer = edits.add_spine_point(edits.add_spine_point(walker, 0), 0.6)
+    longer = add_point(add_point(walker, 1, 0), 1, 0.6)
     assert len(longer.spine.points) == len(walker.spine.points) + 2
     assert grow(longer)[LEGS]["hip"] == pytest.approx(hips, abs=0.02)
-    assert grow(edits.remove_spine_point(longer, 0))[LEGS]["hip"] == pytest.approx(hips, abs=0.02)
+    assert grow(remove_point(longer, 1, 0))[LEGS]["hip"] == pytest.approx(hips, abs=0.02)
 
 
 def test_a_spine_keeps_two_points_and_cannot_be_deleted():
-    blueprint = edits.remove_spine_point(edits.remove_spine_point(edits.new_creature(), 0), 0)
+    blueprint = remove_point(remove_point(edits.new_creature(), 1, 0), 1, 0)
     with pytest.raises(InputError, match="at least 2"):
-        edits.remove_spine_point(blueprint, 0)
+        remove_point(blueprint, 1, 0)
     with pytest.raises(InputError, match="cannot be deleted"):
         edits.delete(blueprint, 1)
 
@@ -96,9 +97,9 @@ def test_a_ready_made_leg_reaches_the_level_of_the_other_feet(walker, item):
 def test_a_part_on_the_centre_line_is_single_and_off_it_is_a_pair():
     blueprint, central = drop(edits.new_creature(), "horn", offset=(0.1, 0, 1))
     blueprint, paired = drop(blueprint, "horn", offset=(-1, 0, 1))
-    assert lay_out(blueprint).sides[central] == (0,)
-    assert lay_out(blueprint).sides[paired] == (1, -1)
-    assert lay_out(edits.set_values(blueprint, paired, sides="left")).sides[paired] == (-1,)
+    assert lay_out(blueprint).sides(central) == (0,)
+    assert lay_out(blueprint).sides(paired) == (1, -1)
+    assert lay_out(edits.set_values(blueprint, paired, sides="left")).sides(paired) == (-1,)
 
 
 def drag_tip(blueprint, part_id, target, pin=False):

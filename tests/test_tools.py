@@ -9,7 +9,7 @@ from oe.blueprint.parts import Bone, Eye, Head, Joint
 from oe.blueprint.parts.base import ranges_of
 from oe.body.components import LEGS
 from oe.body.report import report
-from oe.editor.actions import delete_selection
+from oe.editor.commands import delete_selection
 from oe.editor.grips import JointGrip, StopGrip
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer
 from oe.view.layers import Layer
@@ -37,13 +37,11 @@ def test_dragging_a_spine_point_bends_the_spine_in_one_step(new):
     assert new.steps == 1
 
 
-def test_a_selected_point_has_bezier_and_girth_handles(new):
+def test_a_selected_point_has_bezier_handles(new):
     new.click(new.at(new.handle(1, "point", 1)))
     curve = lay_out(new.blueprint).rails[1].points
     new.pull(new.handle(1, "after", 1), (0, 0, 0.2))
     assert (lay_out(new.blueprint).rails[1].points - curve)[:, 2].max() > 0.05
-    new.pull(new.handle(1, "girth", 1), (0, -0.05, 0.1))
-    assert new.blueprint.spine.points[1].girth > 0.27
 
 
 def test_a_double_click_adds_a_point_and_delete_removes_it(new):
@@ -95,7 +93,7 @@ def test_a_carried_part_shows_as_a_ghost_and_a_miss_adds_nothing(new):
 def test_a_head_snaps_to_the_end_of_the_spine_and_its_eyes_slide_over_it(new):
     head = new.place("head", new.on_part(1, 1))
     assert isinstance(head, Head)
-    assert (head.at, lay_out(new.blueprint).sides[head.id]) == (1, (0,))
+    assert (head.at, lay_out(new.blueprint).sides(head.id)) == (1, (0,))
     new.bench.frame_selection()
     new.hand.escape()
     (eye,) = of_kind(new.blueprint, Eye)
@@ -113,7 +111,7 @@ def test_dragging_the_left_leg_moves_the_right_one_too(legged):
     legged.bench.camera.yaw = -math.pi / 2
     before = legged.bench.world[LEGS]["tip"]
     legged.pull(legged.handle(5, "tip"), (0, -0.1, 0))
-    assert legged.bench.selection.side == -1
+    assert legged.bench.selection.copy == 1
     assert np.sort((legged.bench.world[LEGS]["tip"] - before)[:, 1]) == pytest.approx([-0.1, -0.1, 0, 0], abs=1e-3)
 
 

@@ -19,6 +19,7 @@ app.command("edit")(window.edit)
 app.command("list")(creatures.list_all)
 app.command("info")(creatures.info)
 app.command("random")(creatures.random)
+app.command("resize")(creatures.resize)
 app.command("render")(creatures.render)
 app.command("drive")(drive.drive)
 

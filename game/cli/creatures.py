@@ -10,13 +10,16 @@ import typer
 from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
 from oe import files
 from oe.blueprint import creature_file
+from oe.body import sizing
 from oe.body.grow import grow
 from oe.body.report import report
 from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
 from oe.evolution.generators import Plan, random_creature
-from oe.quantities import format_quantity
+from oe.quantities import format_quantity, parse_quantity
 from oe.view.layers import Layer
 
+Quantity = Annotated[str | None, typer.Option(metavar="Q", help="Such as 2m, 300ft or 5kg.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 
 
@@ -70,6 +73,26 @@ def random(
     blueprint = random_creature(seed, plan)
     creature_file.save(blueprint, output)
     say(f"Wrote {blueprint.name} to {output}", error=True)
+
+
+def resize(
+    creature: Creature,
+    output: Output,
+    length: Quantity = None,
+    width: Quantity = None,
+    height: Quantity = None,
+    mass: Quantity = None,
+) -> None:
+    """Scale a creature to one measure. The others follow."""
+    given = [(m, text) for m, text in zip(sizing.UNITS, (length, width, height, mass), strict=True) if text is not None]
+    if len(given) != 1:
+        raise InputError("Give exactly one of --length, --width, --height and --mass.")
+    blueprint, (measure, text) = load_catalogue().creature(creature), given[0]
+    try:
+        resized = sizing.resize(blueprint, measure, parse_quantity(text, sizing.UNITS[measure]))
+    except InputError as error:
+        raise InputError(f"--{measure}: {error}") from None
+    creature_file.save(resized, output)
 
 
 def render(

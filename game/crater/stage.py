@@ -68,7 +68,7 @@ class Stage:
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
         """`poses` is the links' `pose` column, or a blend of two."""
         world, walkers = simulation.world, simulation.walkers
-        motions = bone_motions(world[BONES], world[LINKS], poses)
+        motions = bone_motions(world[BONES], world[LINKS], poses, walkers["biting"])
         for entity, (view, harness) in enumerate(self._views):
             view.pose(motions[world.rows_of(BONES, entity)])
             harness.show() if simulation.harness.on else harness.hide()

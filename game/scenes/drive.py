@@ -33,9 +33,7 @@ class DriveScene:
         self._restart(assist)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
-            Action(
-                "Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P", "Space"), lit=lambda: self.paused
-            ),
+            Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P",), lit=lambda: self.paused),
             Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Stand it up again at the start", self.reset, ("R",)),
             Action(
                 "Free camera",
@@ -124,7 +122,7 @@ class DriveScene:
         right, aside = _axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), _axis((Key.e,), (Key.q,))
         dragging = not io.want_capture_mouse and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        walkers["forward"] = walkers["turn"] = walkers["sideways"] = 0
+        walkers["forward"] = walkers["turn"] = walkers["sideways"] = walkers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
@@ -133,6 +131,7 @@ class DriveScene:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
             walker = self.walker
+            walker["bite"] = imgui.is_key_down(Key.space)
             walker["forward"], walker["turn"], walker["sideways"], walker["effort"] = ahead, -right, aside, io.key_shift
 
     def _pause(self) -> None:

@@ -16,7 +16,10 @@ from oe.view.ui import Ui
 
 MARGIN = 14
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
-DRIVE_HINT = "W S: walk   A D: turn   Q E: sidestep   Shift: sprint   Drag: look round   Wheel: zoom   Tab: editor"
+DRIVE_HINT = (
+    "W S: walk   A D: turn   Q E: sidestep   Shift: sprint   Space: bite and grip   "
+    "Drag: look round   Wheel: zoom   Tab: editor"
+)
 FLY_HINT = "W A S D: fly   Q E: down, up   Shift: fast   Drag: look   Wheel: speed   C: follow again"
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
-from oe.blueprint.layout import CENTRE, lay_out
-from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Spine
-from oe.blueprint.parts.base import Handle, Seated, overrides_of
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Segment, Spine
+from oe.blueprint.parts.base import Handle, overrides_of
 from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.spine import MAX_POINTS, MIN_POINTS, SpinePoint
+from oe.blueprint.parts.paths import PathPoint
 from oe.blueprint.ranges import Override, Ranges
 from oe.errors import InputError
 from oe.geometry.frames import angle_between, length, vec
@@ -22,8 +22,8 @@ CENTRE_SNAP = 0.06  # A central part stays central until its tip is this far out
 def new_creature() -> Blueprint:
     """A plain body with no limbs, held above the plinth."""
     outline = ((-0.95, 0.72, 0.035), (-0.4, 0.8, 0.18), (0.25, 0.8, 0.21), (0.72, 0.95, 0.09))
-    points = tuple(SpinePoint(y=y, z=z, girth=girth) for y, z, girth in outline)
-    return Blueprint(name="New creature", parts=(Spine(id=1, points=points),))
+    points = tuple(PathPoint(y=y, z=z, girth=girth) for y, z, girth in outline)
+    return Blueprint(name="New creature", parts=(Spine(id=1, points=points, tail=0.25),))
 
 
 def rename(blueprint: Blueprint, name: str) -> Blueprint:
@@ -76,7 +76,7 @@ def drag(blueprint: Blueprint, part_id: int, handle: Handle, target: Array, pin:
     """Move a handle to `target`. With `pin`, the bones that the part carries keep their tips where they are."""
     part, layout = blueprint.part(part_id), lay_out(blueprint)
     site = layout.sites[part_id]
-    if layout.sides[part.parent or part_id] == (CENTRE,) and abs(site.position[0]) < 1e-9:
+    if layout.is_central(part.parent or part_id) and abs(site.position[0]) < 1e-9 and not handle.sliding:
         if abs(target[0]) < CENTRE_SNAP * length(target - site.position):
             target = target * vec(0, 1, 1)
     moved = part.dragged(handle, target, site)
@@ -102,47 +102,6 @@ def square_hinges(blueprint: Blueprint, part_ids: list[int], most: float = np.pi
     return replace(blueprint, *rolled)
 
 
-def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Bone | Chain]:
+def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Bone | Chain | Segment]:
     joints = [part for part in blueprint.children(part_id) if isinstance(part, Joint)]
     return [part for joint in joints for part in blueprint.children(joint.id) if isinstance(part, Limb)]
-
-
-def set_spine_point(blueprint: Blueprint, index: int, **values: Any) -> Blueprint:
-    spine = blueprint.spine
-    return replace(blueprint, spine.with_point(index, spine.points[index].changed(**values)))
-
-
-def add_spine_point(blueprint: Blueprint, at: float) -> Blueprint:
-    """Add a point on the curve, or past its end if `at` is 0 or 1."""
-    spine = blueprint.spine
-    if len(spine.points) == MAX_POINTS:
-        raise InputError(f"A spine has at most {MAX_POINTS} points.")
-    if 0 < at < 1:
-        (position,), (girth,), (width,) = spine.sample(np.array([at]))
-        point = spine.points[0].changed(y=position[1], z=position[2], girth=girth, width=width, tangent=None)
-    else:
-        end, inner = spine.points[:2] if at <= 0 else spine.points[:-3:-1]
-        point = end.changed(y=1.5 * end.y - 0.5 * inner.y, z=1.5 * end.z - 0.5 * inner.z, tangent=None)
-    index = new_point_index(len(spine.points), at)
-    return _repoint(blueprint, (*spine.points[:index], point, *spine.points[index:]))
-
-
-def new_point_index(count: int, at: float) -> int:
-    """Where a point added `at` goes, among `count` others."""
-    return min(int(at * (count - 1)) + 1, count) if at > 0 else 0
-
-
-def remove_spine_point(blueprint: Blueprint, index: int) -> Blueprint:
-    points = blueprint.spine.points
-    if len(points) == MIN_POINTS:
-        raise InputError(f"A spine needs at least {MIN_POINTS} points.")
-    return _repoint(blueprint, (*points[:index], *points[index + 1 :]))
-
-
-def _repoint(blueprint: Blueprint, points: tuple[SpinePoint, ...]) -> Blueprint:
-    """Give the spine other points. What sits on it stays in place, and what sits on an end stays on that end."""
-    spine = blueprint.spine
-    edited = replace(blueprint, spine.changed(points=points))
-    before, after = lay_out(blueprint).rails[spine.id], lay_out(edited).rails[spine.id]
-    riders = [part for part in blueprint.children(spine.id) if isinstance(part, Seated) and 0 < part.at < 1]
-    return replace(edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders))

@@ -1,34 +1,63 @@
-"""Where every part of a blueprint lies, and on which sides of the body it grows."""
+"""Where every part of a blueprint lies, and the copies that its symmetry makes of it."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts.base import Attached, Seated
-from oe.blueprint.rails import Rail, Site
+from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
 from oe.errors import InputError
+from oe.geometry.frames import about_axis, about_y
 
 CENTRE, RIGHT, LEFT = 0, 1, -1
-MAX_BONES = 1500
+MAX_BONES, MAX_COPIES = 3000, 6000
 _SIDES = {"both": (RIGHT, LEFT), "right": (RIGHT,), "left": (LEFT,)}
+
+
+class Copy(NamedTuple):
+    """One of a part's appearances on the body: the stored part, moved by `matrix` and `shift`."""
+
+    matrix: Array
+    shift: Array
+    side: int
+    central: bool  # Whether what it carries may still be mirrored.
+    parent: int  # Which copy of its parent it sits on,
+    bone: int  # and on which of that parent's bones, as stored.
+
+    def placed(self, points: Array) -> Array:
+        moved: Array = points @ self.matrix.T + self.shift
+        return moved
+
+    def stored(self, point: Array) -> Array:
+        back: Array = (point - self.shift) @ self.matrix
+        return back
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Keyed by part id. Sites and rails are those of the stored, right-hand copy. Treat it as read-only."""
+    """Keyed by part id, parents first. Sites and rails are those of the part as stored. Treat it as read-only."""
 
     sites: dict[int, Site]
     rails: dict[int, Rail]
-    sides: dict[int, tuple[int, ...]]
+    copies: dict[int, list[Copy]]
     sketch: Sketch
+
+    def sides(self, part_id: int) -> tuple[int, ...]:
+        return tuple(copy.side for copy in self.copies[part_id])
+
+    def is_central(self, part_id: int) -> bool:
+        return self.copies[part_id][0].central
 
 
 @lru_cache(maxsize=8)
 def lay_out(blueprint: Blueprint) -> Layout:
-    layout = Layout({}, {}, {}, Sketch())
+    layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
     for part in blueprint.branch(blueprint.spine.id):
         if isinstance(part, Seated):
             site = layout.rails[part.parent].site(part.at, part.offset)
@@ -36,19 +65,54 @@ def lay_out(blueprint: Blueprint) -> Layout:
             site = layout.rails[part.parent].site(1.0)
         else:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
-        layout.sketch.part = part.id
-        layout.sites[part.id] = site
-        rail = layout.rails[part.id] = part.grow(site, layout.sketch)
-        if len(layout.sketch.bones) > MAX_BONES:
-            raise InputError(f"The creature has more than {MAX_BONES} bones, counting a mirrored pair once.")
-        layout.sides[part.id] = (
-            _sides(part, layout.sides[part.parent], rail) if isinstance(part, Attached) else (CENTRE,)
-        )
+        layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
+        layout.rails[part.id] = part.grow(site, layout.sketch)
+        itself = Copy(np.eye(3), np.zeros(3), CENTRE, True, 0, site.bone)
+        layout.copies[part.id] = _copies(part, itself, layout) if isinstance(part, Attached) else [itself]
+        copies += len(layout.copies[part.id])
+        bones += (len(layout.sketch.bones) - before) * len(layout.copies[part.id])
+        if bones > MAX_BONES or copies > MAX_COPIES:
+            raise InputError(f"The creature would have more than {MAX_BONES} bones or {MAX_COPIES} copies of parts.")
     return layout
 
 
-def _sides(part: Attached, parent_sides: tuple[int, ...], rail: Rail) -> tuple[int, ...]:
+def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:
     """Mirroring starts at the first part that leaves the centre plane, and holds for all that it carries."""
-    if parent_sides == (CENTRE,):
-        return parent_sides if rail.is_central else _SIDES[part.sides]
-    return tuple(side for side in parent_sides if side in _SIDES[part.sides]) or parent_sides
+    rail, parents, wanted = layout.rails[part.id], layout.copies[part.parent], _SIDES[part.sides]
+    variants, radial = [itself], False
+    if isinstance(part, Seated) and part.pattern[0] != "bilateral":
+        variants, radial = _variants(part, itself, layout), part.pattern[0] == "radial"
+    found = []
+    for index, parent in enumerate(parents):
+        for variant in variants:
+            copy = Copy(
+                parent.matrix @ variant.matrix, parent.placed(variant.shift), parent.side, False, index, variant.bone
+            )
+            if radial or not (parent.central or parent.side):
+                x = copy.placed(rail.points[-1])[0]
+                side = CENTRE if abs(x) < CENTRE_TOLERANCE * rail.radii.max() else RIGHT if x > 0 else LEFT
+                found.append(copy._replace(side=parent.side or side))
+            elif not parent.central:
+                found.append(copy)
+            elif rail.is_central:
+                found.append(copy._replace(central=True))
+            else:
+                found += [_on_side(copy, side) for side in wanted]
+    return [copy for copy in found if copy.side != -wanted[0] or len(wanted) == 2] or found
+
+
+def _on_side(copy: Copy, side: int) -> Copy:
+    flip = np.array((side, 1, 1))
+    return copy._replace(matrix=copy.matrix * flip[:, None], shift=copy.shift * flip, side=side)
+
+
+def _variants(part: Seated, itself: Copy, layout: Layout) -> list[Copy]:
+    """The copies round the parent or along it. Repeats that would run off its end are left out."""
+    (symmetry, count), rail, site = part.pattern, layout.rails[part.parent], layout.sites[part.id]
+    found = []
+    for k in range(count):
+        turn, at = (math.tau * k / count, part.at) if symmetry == "radial" else (0.0, part.at + k * part.spacing)
+        if 0 <= round(at, 6) <= 1 and (not k or turn or part.spacing):
+            seat, matrix = rail.site(at, about_y(turn) @ part.offset), about_axis(site.frame[:, 1], turn)
+            found.append(itself._replace(matrix=matrix, shift=seat.position - matrix @ site.position, bone=seat.bone))
+    return found

@@ -11,8 +11,8 @@ from msgspec import Meta, Struct
 from oe.errors import InputError
 
 SIGNIFICANT_DIGITS = 6  # Keeps files readable.
-NEGLIGIBLE = 1e-7
-SHORTEST, LONGEST = 1e-4, 200.0  # metres, for any one part
+NEGLIGIBLE = 1e-9
+SHORTEST, LONGEST = 1e-6, 200.0  # metres, for any one part
 Scaling = Literal["", "length", "girth"]
 
 

@@ -9,18 +9,18 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, can_carry
-from oe.blueprint.layout import CENTRE, lay_out
-from oe.blueprint.parts import AnyPart, Joint
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyPart, Joint, Palm
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.ranges import even_ranges
+from oe.blueprint.sketch import Role
 from oe.errors import InputError
-from oe.geometry.frames import about_x, mirror_x
+from oe.geometry.frames import frame_along, heading_angles, heading_frame, mirror_x, vec
 
-Fit = Literal["parent", "ground"]
+Fit = Literal["parent", "ground", "outward"]
 DRAWN_GIRTH = 0.2  # Ready-made parts are drawn to suit a parent of this radius, in metres.
 ELBOW = even_ranges(z=75)
-NEXT_BEND = 0.7  # radians between a new bone and the one above it
 LEG_PROPORTIONS = (0.4, 3.0)  # How far a leg may be squashed or stretched to reach the ground.
 
 
@@ -55,9 +55,17 @@ def attach(
             reached = hip - _lowest(edited, {piece.id for piece in pieces})
             stretch = float(np.clip(stretch * drop / max(reached, 1e-9), *LEG_PROPORTIONS))
             edited = placed(size * stretch, size * stretch**0.4)
-    elif len(pieces) == 1 and isinstance(root, Limb):
+    elif len(pieces) == 1 and isinstance(root, Limb) and _on_end_of_limb(edited, root.id):
         edited = _continue_limb(edited, root.id)
+    elif fit == "outward":
+        edited = _turn_outward(edited, root.id)
     return edited, root.id
+
+
+def graft(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> tuple[Blueprint, int]:
+    """Add a tree of parts, root first, just as it is but for new ids. Also returns its root's."""
+    pieces = _with_free_ids(blueprint, pieces, parent_id)
+    return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
 
 
 def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array) -> Blueprint:
@@ -71,8 +79,8 @@ def standing_level(blueprint: Blueprint) -> float:
     """The height that a new leg should reach: where the other feet are, or else the plinth at zero."""
     spine = blueprint.spine.id
     belly, lowest = _lowest(blueprint, {spine}), _lowest(blueprint, {part.id for part in blueprint.parts})
-    has_pads = any(pad.start[2] - pad.radius < (belly + lowest) / 2 for pad in lay_out(blueprint).sketch.pads)
-    return lowest if lowest < 0 or (has_pads and lowest < belly / 2) else 0.0
+    has_feet = any(bone.role == Role.FOOT for bone in lay_out(blueprint).sketch.bones)
+    return lowest if lowest < 0 or (has_feet and lowest < belly / 2) else 0.0
 
 
 def _lowest(blueprint: Blueprint, part_ids: set[int]) -> float:
@@ -87,7 +95,7 @@ def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> 
         raise InputError(f"This {part.label.lower()} cannot sit on the {parent.label.lower()}.")
     if not isinstance(part, Seated):
         return part.changed(parent=parent_id)
-    if layout.sides[parent_id] == (CENTRE,) and point[0] < 0:
+    if layout.is_central(parent_id) and point[0] < 0:
         point = mirror_x(point)
     return part.seated(parent, layout.rails[parent_id], point)
 
@@ -96,16 +104,34 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: i
     taken = {part.id for part in blueprint.parts}
     free = (number for number in count(1) if number not in taken)
     ids = {piece.id: next(free) for piece in pieces}
-    return [piece.changed(id=ids[piece.id], parent=ids.get(piece.parent, parent_id)) for piece in pieces]
+    return [p.changed(id=ids[p.id], parent=parent_id if p is pieces[0] else ids[p.parent]) for p in pieces]
+
+
+def _on_end_of_limb(blueprint: Blueprint, part_id: int) -> bool:
+    joint = blueprint.part(blueprint.part(part_id).parent)
+    return isinstance(joint, Joint) and not joint.offset.any() and isinstance(blueprint.part(joint.parent), Limb)
 
 
 def _continue_limb(blueprint: Blueprint, part_id: int) -> Blueprint:
-    """A single bone on the end of another takes up its size, and bends back from it as a knee does."""
     part = blueprint.part(part_id)
     above = blueprint.part(blueprint.part(part.parent).parent)
-    if not isinstance(above, Limb) or not isinstance(part, Limb):
-        return blueprint
-    bend = -NEXT_BEND if above.frame[1, 1] >= 0 else NEXT_BEND
-    girth = float(lay_out(blueprint).sites[part_id].radii[0])
-    part = part.turned(about_x(bend) @ above.frame).changed(length=above.length, girth=girth)
+    assert isinstance(part, Limb)
+    assert isinstance(above, Limb)
+    part = part.continuing(above, float(lay_out(blueprint).sites[part_id].radii[0]))
     return edits.square_hinges(edits.replace(blueprint, part), [part_id, above.id])
+
+
+def _turn_outward(blueprint: Blueprint, root_id: int) -> Blueprint:
+    """Parts that are drawn pointing ahead are turned to point away from what they sit on."""
+    root, layout = blueprint.part(root_id), lay_out(blueprint)
+    seated = root if isinstance(root, Seated) else blueprint.part(root.parent)
+    assert isinstance(seated, Seated)
+    frame = layout.rails[seated.parent].site(seated.at).frame
+    outward = frame @ (seated.offset if seated.offset.any() else vec(0, 1 if seated.at > 0.5 else -1, 0))
+    parent = blueprint.part(seated.parent)
+    if isinstance(parent, Palm):  # A digit lies in the plane of its palm, and favours the front.
+        outward = frame @ (seated.offset * (1, 1, 0) + vec(0, 1.2 * seated.at - 0.3, 0))
+    heading, pitch, _ = heading_angles(frame_along(outward, vec(1, 0, 0)))
+    return edits.replace(
+        blueprint, *(part.rotated(heading_frame(heading, pitch)) for part in blueprint.branch(root_id))
+    )

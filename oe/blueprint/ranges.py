@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
-from oe.blueprint.parameters import Record, option, tidy
+from oe.blueprint.parameters import Record, number, option, tidy
 from oe.errors import InputError
 
 AXES = "xyz"
@@ -25,6 +25,7 @@ class Ranges(Record, frozen=True, kw_only=True):
     x: Span = LOCKED
     y: Span = LOCKED
     z: Span = LOCKED
+    stiffness: Annotated[float, number("Stiffness", "", -1, 1, "1 is rigid. Below 0 it is looser and weaker.")] = 0.0
 
     def __post_init__(self) -> None:
         for axis in AXES:

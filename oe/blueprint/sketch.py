@@ -4,18 +4,22 @@ A part grows once, as it stands on the creature's right. Mirror images are made 
 """
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint.ranges import Ranges, Span
+from oe.blueprint.ranges import WIDEST, Ranges
 from oe.geometry.frames import frame_along, length, vec
 
 Colour = tuple[float, float, float]
 NONE = -1
 IVORY = (0.9, 0.86, 0.75)
-ROUND = (1.0, 1.0)
+ROUND, PLAIN = (1.0, 1.0), (0.0, 0.0, 0.0)
+Triple = tuple[float, float, float]
+Warp = tuple[float, float, float, float]
+# Densities in kg/m3. Muscle's is measured. The others are estimates: a trunk holds air, and a skull bone.
+MUSCLE, TRUNK, BONY, KERATIN = 1060.0, 980.0, 1200.0, 1300.0
 
 
 class Role(IntEnum):
@@ -23,6 +27,17 @@ class Role(IntEnum):
     HEAD = 1
     LIMB = 2
     FOOT = 3
+    HAND = 4
+    JAW = 5
+    TENTACLE = 6
+
+
+class Shell(IntEnum):
+    """Which surface a lobe is part of."""
+
+    PARENTS = 0
+    OWN = 1  # A skin of its own, so that it can move away: a jaw.
+    HARD = 2  # No skin. A fitting draws it.
 
 
 class Shape(IntEnum):
@@ -34,6 +49,12 @@ class Shape(IntEnum):
     LONG_BONE = 3
     VERTEBRA = 4
     SKULL = 5
+    RIB = 6  # Its form is how far it wraps.
+    RING = 7
+    CUP = 8
+    HOOF = 9
+    BLOCK = 10  # Its form is its squareness, twist and taper.
+    SEGMENT = 11  # Its form is its place in the palette.
 
 
 class BoneRow(NamedTuple):
@@ -45,6 +66,11 @@ class BoneRow(NamedTuple):
     length: float
     belly: Array
     along: float
+    grasps: bool = False
+    gape: float = 0.0
+    wag: int = 0
+    wag_at: float = 0.0
+    friction: float = 1.0
 
 
 class JointRow(NamedTuple):
@@ -54,7 +80,8 @@ class JointRow(NamedTuple):
     bone: int
     start: Array
     frame: Array
-    spans: tuple[Span, Span, Span]
+    spans: Array
+    stiffness: float
 
 
 class LobeRow(NamedTuple):
@@ -62,6 +89,7 @@ class LobeRow(NamedTuple):
     parent: int
     blend: float
     seam: bool
+    shell: Shell
 
 
 class ConeRow(NamedTuple):
@@ -73,13 +101,8 @@ class ConeRow(NamedTuple):
     length: float
     radii: tuple[float, float]
     squash: tuple[float, float]
-
-
-class PadRow(NamedTuple):
-    part: int
-    bone: int
-    start: Array
-    radius: float
+    warp: Warp
+    density: float
 
 
 class FittingRow(NamedTuple):
@@ -92,6 +115,7 @@ class FittingRow(NamedTuple):
     bend: Array
     colour: Colour
     inner: bool
+    form: Triple
 
 
 class Sketch:
@@ -101,8 +125,8 @@ class Sketch:
         self.joints: list[JointRow] = []
         self.lobes: list[LobeRow] = []
         self.cones: list[ConeRow] = []
-        self.pads: list[PadRow] = []
         self.fittings: list[FittingRow] = []
+        self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
 
     def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
         """`belly` is the direction in which the skin over this bone is pale."""
@@ -113,33 +137,50 @@ class Sketch:
         self.bones.append(BoneRow(self.part, parent, role, start, frame, size, belly, along))
         return len(self.bones) - 1
 
-    def joint(self, bone: int, ranges: Ranges, owner: int = 0, number: int = 0) -> None:
+    def mark(self, bone: int, **columns: Any) -> None:
+        self.bones[bone] = self.bones[bone]._replace(**columns)
+
+    def joint(self, bone: int, ranges: Ranges, owner: int = 0, number: int = 0, stiffer: float = 0.0) -> None:
         """The joint at a bone's start. `owner` is the part that holds its ranges, if that is another."""
-        row = self.bones[bone]
-        self.joints.append(JointRow(self.part, owner or self.part, number, bone, row.start, row.frame, ranges.spans))
+        row, stiffness = self.bones[bone], min(max(ranges.stiffness + stiffer, -1.0), 1.0)
+        spans = np.array(ranges.spans)
+        if stiffness:
+            spans *= np.minimum(1 - stiffness, WIDEST / np.maximum(spans[:, 1:] - spans[:, :1], 1e-9))
+        self.joints.append(
+            JointRow(self.part, owner or self.part, number, bone, row.start, row.frame, spans, stiffness)
+        )
 
     def bare_joint(self, position: Array, frame: Array, ranges: Ranges) -> None:
-        self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, ranges.spans))
+        self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, np.array(ranges.spans), 0.0))
 
-    def lobe(self, parent: int, blend: float, seam: bool = False) -> int:
+    def lobe(self, parent: int, blend: float, seam: bool = False, shell: Shell = Shell.PARENTS) -> int:
         """A mass of flesh that is filleted into its parent lobe, over `blend` metres, and into no other."""
-        self.lobes.append(LobeRow(self.part, parent, blend, seam))
+        self.lobes.append(LobeRow(self.part, parent, blend, seam, shell))
         return len(self.lobes) - 1
 
     def flesh(
-        self, bone: int, lobe: int, points: Array, radii: Array, across: Array, squash: tuple[float, float] = ROUND
+        self,
+        bone: int,
+        lobe: int,
+        points: Array,
+        radii: Array,
+        across: Array,
+        squash: tuple[float, float] = ROUND,
+        warp: Warp = (0.0, 0.0, 0.0, 0.0),
+        density: float = MUSCLE,
     ) -> None:
         """A run of round cones through `points`. Their X axes, the first of `squash`, lie towards `across`."""
         for k in range(len(points) - 1):
-            chord = points[k + 1] - points[k]
-            ends = (radii[k], radii[k + 1])
+            chord, ends = points[k + 1] - points[k], (radii[k], radii[k + 1])
+            frame = frame_along(chord, across)
             self.cones.append(
-                ConeRow(self.part, bone, lobe, points[k], frame_along(chord, across), length(chord), ends, squash)
+                ConeRow(self.part, bone, lobe, points[k], frame, length(chord), ends, squash, warp, density)
             )
 
-    def pad(self, bone: int, centre: Array, radius: float) -> None:
-        """A sphere that meets the ground in place of the bone's flesh."""
-        self.pads.append(PadRow(self.part, bone, centre, radius))
+    def horny(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
+        """The weight and bulk of something that a fitting draws, such as a claw."""
+        hard = self.lobe(lobe, 0.0, shell=Shell.HARD)
+        self.flesh(bone, hard, np.array((root, tip)), np.array(radii), vec(1, 0, 0), density=KERATIN)
 
     def fitting(
         self,
@@ -148,17 +189,18 @@ class Sketch:
         start: Array,
         frame: Array,
         size: Array,
-        colour: Colour,
+        colour: Colour = IVORY,
         bend: Array | None = None,
         inner: bool = False,
+        form: Triple = PLAIN,
     ) -> None:
         """A rigid shape on a bone. `bend` displaces its tip. An `inner` one shows only in the skeleton view."""
         curve = np.zeros(3) if bend is None else bend
-        self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner))
+        self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner, form))
 
     def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
         """A piece of the drawn skeleton."""
-        self.fitting(bone, shape, start, frame, vec(radius, size, radius), IVORY, inner=True)
+        self.fitting(bone, shape, start, frame, vec(radius, size, radius), inner=True)
 
     def strut(self, bone: int, start: Array, end: Array, radius: float) -> None:
         """A drawn long bone between two points."""

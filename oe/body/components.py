@@ -8,6 +8,7 @@ MAX_LEG_AXES = 12
 
 _PART = {
     "part": integer("The id of the blueprint part that grew it"),
+    "copy": integer("Which of that part's copies it belongs to"),
     "side": integer("1 on the right, -1 on the left, 0 on the centre plane"),
 }
 _FRAME = Column("Its X, Y and Z axes as columns; Y runs along it", shape=(3, 3))
@@ -32,12 +33,18 @@ BONES = Component(
     length=Column("Along Y", "m"),
     belly=vector("The way its pale skin faces; shorter is less pale"),
     along=Column("How far its start is from the tail, through the skeleton", "m"),
+    grasps=boolean("Whether it is a palm whose digits close"),
+    gape=Column("For a jaw: how far it turns about X when the mouth opens", "rad"),
+    wag=integer("0, or one more than its tail's place in TAIL_MOTIONS"),
+    wag_at=Column("From 0 at the root of its tail to 1 at the tip"),
+    friction=Column("Against the ground"),
     mass=Column("Of its flesh", "kg"),
     centre=vector("Its centre of mass", "m"),
     spread=vector("The variance of its mass along each of the creature's axes", "m2"),
     link=reference("links", "The link that carries it"),
     partner=reference("links", "The neighbouring link that it leans towards, so that resampled chains curve"),
     lean=Column("The partner's share of its motion, up to a half"),
+    clench=Column("How a full grip moves it against its link, as a dual quaternion", shape=(2, 4)),
 )
 JOINTS = Component(
     "joints",
@@ -48,6 +55,8 @@ JOINTS = Component(
     start=vector("The pivot", "m"),
     frame=_FRAME,
     spans=Column("The low and high stop about X, Y and Z", "rad", (3, 2)),
+    stiffness=Column("From -1, floppy, to 1, rigid. The spans already follow it"),
+    mirrored=boolean("Whether it is a mirror image, whose stops about X and Y are swapped"),
 )
 LOBES = Component(
     "lobes",
@@ -55,6 +64,7 @@ LOBES = Component(
     parent=reference("lobes", "The only lobe that it is filleted into, always an earlier row"),
     blend=Column("The fillet's size", "m"),
     seam=boolean("Whether a dark line marks where it meets its parent, as at a mouth"),
+    shell=integer("A sketch.Shell"),
 )
 CONES = Component(
     "cones",
@@ -66,10 +76,11 @@ CONES = Component(
     length=Column("Between the spheres' centres", "m"),
     radii=Column("Of the two spheres", "m", (2,)),
     squash=Column("Its scale along X and Z", shape=(2,)),
+    warp=Column("How egg-shaped, square, twisted and flared it is, as in `geometry.cones`", shape=(4,)),
+    density=Column("Of its tissue", "kg/m3"),
 )
 PADS = Component(
     "pads",
-    **_PART,
     bone=reference("bones", "The foot that it is under"),
     start=vector("The sphere's centre", "m"),
     radius=Column("Of the sphere", "m"),
@@ -85,6 +96,7 @@ FITTINGS = Component(
     bend=vector("How far its tip is bent aside", "m"),
     colour=vector("Red, green and blue, sRGB from 0 to 1"),
     inner=boolean("Whether it is part of the drawn skeleton"),
+    form=vector("Numbers that vary the shape, as sketch.Shape says"),
 )
 LEGS = Component(
     "legs",
@@ -109,7 +121,10 @@ LEGS = Component(
 LINKS = Component(
     "links",
     parent=reference("links", "The link that it is jointed to"),
-    role=integer("The sketch.Role of its first bone"),
+    bone=reference("bones", "Its first bone"),
+    role=integer("That bone's sketch.Role"),
+    stiffness=Column("Of its joint, from -1 to 1"),
+    friction=Column("Against the ground"),
     mass=Column("As simulated, after evening out extremes", "kg"),
     inertia=vector("About each axis through its centre", "kg m2"),
     centre=vector("Its centre of mass", "m"),

@@ -55,6 +55,7 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
         touched &= ((low < lobe_high[child]) & (high > lobe_low[child])).all(1)
         reach[touched] = np.maximum(reach[touched], 0.75 * blends[child] + cell)
 
+    reach *= np.maximum(flesh["squash"].max(1) / shapes[:, 4], 1).clip(max=2.5)[:, None]
     low, high = _own_boxes(flesh, low - reach, high + reach, reach)
     first, last = np.floor(low / cell).astype(int), np.ceil(high / cell).astype(int) + 1
     corner = first.min(0) - 1
@@ -98,8 +99,8 @@ def _own_boxes(flesh: Table, low: Array, high: Array, reach: Array) -> tuple[Arr
         joined, np.linalg.norm(np.diff(axes, axis=0), axis=1) + np.maximum(growth[1:], growth[:-1]), np.inf
     )
     slant = np.minimum(np.maximum(np.append(slant, np.inf), np.append(np.inf, slant)), 9)[:, None]
-    radius = flesh["radii"].max(1, keepdims=True) + reach / cones.profile(flesh)[:, 4:]
-    across = np.linalg.norm(flesh["frame"][:, :, ::2] * flesh["squash"][:, None], axis=2)
+    radius = flesh["radii"].max(1, keepdims=True) + reach
+    across = np.linalg.norm(flesh["frame"][:, :, ::2] * cones.widest_squash(flesh)[:, None], axis=2)
     extent = radius * (across + 1.2 * slant * np.abs(axes))
     return np.maximum(low, ends.min(1) - extent), np.minimum(high, ends.max(1) + extent)
 

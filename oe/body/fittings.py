@@ -1,6 +1,6 @@
 """Meshes for the rigid shapes on bones: eyes, claws and horns outside, the drawn skeleton inside."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ from oe.arrays import Array, Table
 from oe.blueprint.sketch import Shape
 from oe.body.mesh import VERTEX, Mesh
 from oe.geometry.frames import unit, vec
-from oe.geometry.lathe import lathe, sphere_outline
+from oe.geometry.lathe import lathe, sheet, sphere_outline
+from oe.geometry.shells import shell_outline, shell_radius
 from oe.geometry.surface_nets import Surface
 
 PUPIL, IRIS = 0.42, 0.98  # radians from the middle of the eye
@@ -24,8 +25,9 @@ class Template(NamedTuple):
 
 def make_fittings(fittings: Table) -> Mesh:
     blocks, triangles, count = [np.zeros(0, VERTEX)], [np.zeros((0, 3), int)], 0
-    for shape in np.unique(fittings["shape"]):
-        rows, template = fittings[fittings["shape"] == shape], _template(Shape(shape))
+    kinds, kind_of = np.unique(np.column_stack([fittings["shape"], fittings["form"]]), axis=0, return_inverse=True)
+    for kind, (shape, *form) in enumerate(kinds.tolist()):
+        rows, template = fittings[kind_of == kind], _template(Shape(int(shape)), tuple(form))
         points, normals, faces = template.surface
         block = np.zeros((len(rows), len(points)), VERTEX)
         matrices = rows["frame"] * np.maximum(rows["size"], 1e-9)[:, None, :]
@@ -37,14 +39,28 @@ def make_fittings(fittings: Table) -> Mesh:
         block["paint"][..., 3] = template.gloss
         block["mark"][..., 0] = rows["part"][:, None]
         blocks.append(block.ravel())
-        triangles.append((faces + (count + np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
+        wound = np.where(np.linalg.det(rows["frame"])[:, None, None] < 0, faces[:, ::-1], faces)
+        triangles.append((wound + (count + np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
         count += block.size
     return Mesh(np.concatenate(blocks), np.concatenate(triangles))
 
 
-@cache
-def _template(shape: Shape) -> Template:
+@lru_cache(maxsize=256)
+def _template(shape: Shape, form: tuple[float, ...]) -> Template:
     match shape:
+        case Shape.RIB:
+            return _plain(_ribs(form[0]), 0.2)
+        case Shape.RING:
+            return _plain(lathe(sphere_outline(np.linspace(np.pi, -np.pi, 7)) * 0.11 + (0, 0.9), 16), 0.4)
+        case Shape.CUP:
+            cup = lathe(np.array([(0, 0.7), (0.7, 1), (0.9, 0.85), (0.7, 0.6), (0.3, 0)]), 8)
+            return _plain(cup, 0.5)._replace(shade=np.repeat((0.9, 1, 1, 0.8, 0.5), 9))
+        case Shape.HOOF:
+            return _plain(lathe(np.array([(0, 0), (0, 0.66), (0.5, 0.88), (1, 1), (1, 1), (1, 0)]), 14), 0.5)
+        case Shape.BLOCK:
+            return _plain(_block(*form), 0.4)
+        case Shape.SEGMENT:
+            return _segment(int(form[0]))
         case Shape.EYEBALL:
             return _eyeball()
         case Shape.BALL:
@@ -102,3 +118,36 @@ def _vertebra() -> Surface:
         before = sum(len(piece.points) for piece in pieces)
         pieces.append(Surface(prong.points @ matrix.T + (0, 0.5, 0), normals, prong.triangles + before))
     return Surface(*(np.concatenate(column) for column in zip(*pieces, strict=True)))
+
+
+def _ribs(wrap: float) -> Surface:
+    """A pair, from the spine near the top of a unit section, round towards the bottom."""
+    reach = np.linspace(-1, 1, 25) * wrap * 0.97 * np.pi
+    out = 0.68 + 0.3 * np.minimum(np.abs(reach), 0.8) / 0.8
+    girth = 0.055 * np.minimum(4 * (1 - np.abs(np.linspace(-1, 1, 25))) ** 0.5, 1)
+    turn = np.linspace(0, 2 * np.pi, 7)
+    radius, y = (
+        out[:, None] + np.outer(girth, np.cos(turn)),
+        np.outer(1.5 * girth, np.sin(turn)) - 0.1 * np.abs(reach)[:, None],
+    )
+    return sheet(np.dstack([radius * np.sin(reach)[:, None], y, radius * np.cos(reach)[:, None]]))
+
+
+def _block(morph: float, twist: float, taper: float) -> Surface:
+    power, y = 2 + 3 * morph, (1 - np.cos(np.linspace(0, np.pi, 17)))[:, None] / 2
+    turn = np.linspace(0, 2 * np.pi, 25)
+    section = (np.abs(np.cos(turn)) ** power + np.abs(np.sin(turn)) ** power) ** (-1 / power)
+    radius = section * (1 - np.abs(2 * y - 1) ** (power + 0.5)) ** (1 / power) * (1 + (taper - 1) * y)
+    turn = turn - twist * y
+    return sheet(np.dstack(np.broadcast_arrays(radius * np.cos(turn), y, radius * np.sin(turn))))
+
+
+def _segment(form: int) -> Template:
+    fine = form % 6 > 1
+    y = np.linspace(0, 1, 41 if fine else 21)[:, None]
+    y, turn = y if fine else (1 - np.cos(np.pi * y)) / 2, np.linspace(0, 2 * np.pi, 49 if fine else 21)
+    radius = shell_radius(form, y, turn)
+    surface = sheet(np.dstack(np.broadcast_arrays(radius * np.cos(turn), y, radius * np.sin(turn))))
+    raised = radius / np.maximum(shell_outline(form, y), 1e-9)
+    shade = np.clip(1 + 2.2 * (raised - np.median(raised)), 0.6, 1.3) * (0.7 + 0.3 * shell_outline(form, y))
+    return _plain(surface, 0.72)._replace(shade=shade.ravel())

@@ -1,37 +1,57 @@
 """From a blueprint to a World, expanding symmetry on the way."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.layout import CENTRE, LEFT, RIGHT, Layout, lay_out
-from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES, PADS
+from oe.blueprint.layout import Layout, lay_out
+from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES
 from oe.body.legs import find_legs
 from oe.body.mass import weigh
 from oe.ecs.world import NO_ROW, Component, World
 from oe.geometry import cones
 
 
+class _Instances(NamedTuple):
+    """One row for each copy of each part, parents first."""
+
+    part: Array
+    copy: Array
+    side: Array
+    matrix: Array
+    shift: Array
+    parent: list[int]  # a row of this table
+    seat: dict[str, list[int]]  # The stored bone and lobe that it sits on.
+
+
+class _Rows(NamedTuple):
+    """For each instance: its part's stored rows, where its copies of them went, and the row that it sits on."""
+
+    first: Array
+    counts: Array
+    moved_to: Array
+    seat: Array
+
+
 def grow(blueprint: Blueprint) -> World:
     """A World that holds this one creature, as entity 0, in its rest pose."""
     world, layout = World(), lay_out(blueprint)
-    entity, sketch = world.spawn(), layout.sketch
+    entity, sketch, instances = world.spawn(), layout.sketch, _instances(blueprint, layout)
     occupied = {joint.owner for joint in sketch.joints if joint.bone != NO_ROW}
     joints = [joint for joint in sketch.joints if joint.bone != NO_ROW or joint.owner not in occupied]
-    numbering: dict[str, Array] = {}
+    placed: dict[str, _Rows] = {}
     for component, rows in (
         (BONES, sketch.bones),
         (LOBES, sketch.lobes),
         (JOINTS, joints),
         (CONES, sketch.cones),
-        (PADS, sketch.pads),
         (FITTINGS, sketch.fittings),
     ):
         if rows:
-            _add_both_sides(world, entity, component, rows, layout, numbering)
+            _add_copies(world, component, rows, instances, placed)
     low, high = cones.boxes(world[CONES])
     outer = world[FITTINGS][~world[FITTINGS]["inner"]]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
@@ -41,33 +61,63 @@ def grow(blueprint: Blueprint) -> World:
     return world
 
 
-def _add_both_sides(
-    world: World, entity: int, component: Component, rows: Sequence[Any], layout: Layout, numbering: dict[str, Array]
+def _instances(blueprint: Blueprint, layout: Layout) -> _Instances:
+    parents, first = {part.id: part.parent for part in blueprint.parts}, {0: NO_ROW}
+    rows: list[tuple[Any, ...]] = []
+    for part, copies in layout.copies.items():
+        first[part] = len(rows)
+        for k, copy in enumerate(copies):
+            parent = first[parents[part]] + copy.parent
+            rows.append((part, k, copy.side, copy.matrix, copy.shift, parent, copy.bone, layout.sites[part].lobe))
+    ids, numbers, sides, matrices, shifts, above, bones, lobes = zip(*rows, strict=True)
+    seat = {BONES.name: list(bones), LOBES.name: list(lobes)}
+    return _Instances(
+        np.array(ids), np.array(numbers), np.array(sides), np.array(matrices), np.array(shifts), list(above), seat
+    )
+
+
+def _add_copies(
+    world: World, component: Component, rows: Sequence[Any], instances: _Instances, placed: dict[str, _Rows]
 ) -> None:
-    """Add the central and right-hand rows, then the reflected ones. `numbering` tracks where each row went."""
-    sides = [layout.sides[row.part] for row in rows]
-    right = np.flatnonzero([side != (LEFT,) for side in sides])
-    left = np.flatnonzero([LEFT in side for side in sides])
-    order = np.concatenate([right, left])
-    columns = {name: np.array([row[k] for row in rows])[order] for k, name in enumerate(rows[0]._fields)}
-    table = world.add(component, entity, len(order), **columns)
-    table["side"] = [CENTRE if sides[k] == (CENTRE,) else RIGHT for k in right] + [LEFT] * len(left)
+    stored = {name: np.array([row[k] for row in rows]) for k, name in enumerate(rows[0]._fields)}
+    own = stored["part"] == instances.part[:, None]  # A part's rows are adjacent.
+    first, count = own.argmax(1), own.sum(1)
+    moved_to = np.cumsum(count) - count
+    instance = np.repeat(np.arange(len(count)), count)
+    order = np.arange(len(instance)) + (first - moved_to)[instance]
+    columns = {name: column[order] for name, column in stored.items()}
+    table = world.add(component, 0, len(order), **columns, copy=instances.copy[instance], side=instances.side[instance])
 
-    # One extra column at the end, so that NO_ROW maps to itself. Central rows serve both sides.
-    new_rows = numbering[component.name] = np.full((2, len(rows) + 1), NO_ROW)
-    new_rows[:, right] = np.arange(len(right))
-    new_rows[1, left] = len(right) + np.arange(len(left))
+    if component.name in instances.seat:
+        seats: list[int] = []
+        for parent, row in zip(instances.parent, instances.seat[component.name], strict=True):
+            within = parent != NO_ROW and 0 <= row - first[parent] < count[parent]
+            seats.append(moved_to[parent] + row - first[parent] if within else seats[parent] if seats else NO_ROW)
+        placed[component.name] = _Rows(first, count, moved_to, np.array(seats))
     for key in component.references.keys() & columns.keys():
-        table[key] = numbering[component.references[key]][(table["side"] == LEFT).astype(int), table[key]]
-    _reflect(table[len(right) :], columns.keys())
+        target = placed[component.references[key]]
+        offset = table[key] - target.first[instance]
+        inside = (offset >= 0) & (offset < target.counts[instance])
+        table[key] = np.where(
+            inside, target.moved_to[instance] + offset, np.where(table[key] == NO_ROW, NO_ROW, target.seat[instance])
+        )
+    _move(table, instances.matrix[instance], instances.shift[instance], component is not FITTINGS)
 
 
-def _reflect(rows: Table, keys: Any) -> None:
+def _move(rows: Table, matrices: Array, shifts: Array, keep_handed: bool) -> None:
+    keys = set(rows.dtype.names or ())
     for key in keys & {"start", "belly", "bend"}:
-        rows[key][:, 0] *= -1
+        rows[key] = np.einsum("nij,nj->ni", matrices, rows[key]) + (shifts if key == "start" else 0)
     if "frame" in keys:
-        # Z is reversed to keep the frame right-handed. Turns about Z keep their sign; those about X and Y swap.
-        rows["frame"][:, 0, :] *= -1
-        rows["frame"][:, :, 2] *= -1
-    if "spans" in keys:
-        rows["spans"][:, :2] = -rows["spans"][:, :2, ::-1]
+        rows["frame"] = matrices @ rows["frame"]
+    if "frame" in keys and keep_handed:
+        # A mirror image's Z is reversed to keep it right-handed. Turns about Z keep their sign; the others swap.
+        mirrored = np.linalg.det(matrices) < 0
+        rows["frame"][mirrored, :, 2] *= -1
+        if "spans" in keys:
+            rows["spans"][mirrored, :2] = -rows["spans"][mirrored, :2, ::-1]
+            rows["mirrored"] = mirrored
+        if "gape" in keys:
+            rows["gape"][mirrored] *= -1
+        if "warp" in keys:
+            rows["warp"][mirrored] *= (-1, 1, -1, 1)

@@ -7,7 +7,7 @@ from oe.body.components import BODIES, BONES, CONES
 from oe.ecs.world import World
 from oe.geometry import cones
 
-TISSUE_DENSITY = 1000.0  # kg/m3. Whole animals are near the density of water.
+SQUARE_GAIN = 0.25  # How much more a fully square section holds than a round one.
 SLICES, SPOKES = 8, 6
 PAIRS_AT_ONCE = 20_000
 
@@ -18,7 +18,7 @@ def weigh(world: World) -> None:
     points, volumes = _samples(flesh)
     volumes /= _cover(flesh, points)
     owner = np.repeat(flesh["bone"], points.shape[1])
-    points, masses = points.reshape(-1, 3), volumes.ravel() * TISSUE_DENSITY
+    points, masses = points.reshape(-1, 3), (volumes * flesh["density"][:, None]).ravel()
     bones["mass"] = np.bincount(owner, masses, len(bones))
 
     def mean(values: Array) -> Array:
@@ -50,7 +50,13 @@ def _samples(flesh: Array) -> tuple[Array, Array]:
         axis=-1,
     ).reshape(len(flesh), -1, 3)
     points = (local * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1) + flesh["start"][:, None]
-    slab = np.pi * radius**2 * (end - start) / SLICES * flesh["squash"].prod(1)[:, None]
+    slab = (
+        np.pi
+        * radius**2
+        * (end - start)
+        / SLICES
+        * (flesh["squash"].prod(1) * (1 + SQUARE_GAIN * flesh["warp"][:, 1]))[:, None]
+    )
     return points, np.repeat(slab / SPOKES, SPOKES, axis=1)
 
 

@@ -16,7 +16,7 @@ VERTEX = np.dtype(
         # Skin: paleness, openness to the sky, metres along the skeleton, and signed distance from a seam.
         # Fittings: red, green, blue and gloss.
         ("paint", np.float32, 4),
-        ("mark", np.float32, 2),  # the part's id, and the strength of the seam
+        ("mark", np.float32, 2),  # the part's id, and the strength of the seam: negative if it is a mouth that opens
     ]
 )
 

@@ -6,11 +6,12 @@ from oe.arrays import Array
 from oe.blueprint.ranges import WIDEST
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, LEGS
-from oe.body.legs import bone_spans, limb_path
-from oe.ecs.world import World
+from oe.body.legs import bone_spans, limb_path, palms_of
+from oe.ecs.world import NO_ROW, World
 
 MAX_LINKS = 40
 TAIL_LINKS, NECK_LINKS, BACK_JOINTS, LEGLESS_LINKS, CHAIN_LINKS = 3, 2, 2, 10, 3
+CHAIN_BUDGET = 24  # links for all the copies of one chain or tentacle
 SHORTEST_SPINE_LINK = 0.11  # as a share of the spine's length
 TINY_BRANCH = 0.04  # A branch shorter than this share of the body is merged into its parent.
 SUMMED_STOP = (WIDEST / 2, WIDEST / 4, WIDEST / 2)  # The most that merged joints may add up to, either way.
@@ -19,7 +20,7 @@ SUMMED_STOP = (WIDEST / 2, WIDEST / 4, WIDEST / 2)  # The most that merged joint
 def kept_joints(world: World) -> dict[int, Array]:
     """For each bone that starts a link of its own, the (3, 2) stops of the joint there."""
     bones, spans = world[BONES], bone_spans(world)
-    kept = _spine_joints(world, spans)
+    kept, palms = _spine_joints(world, spans), palms_of(bones)
     in_leg = {bone for last in world[LEGS]["last"] for bone in limb_path(world, int(last))}
     feet = set(world[LEGS]["foot"].tolist())
     branch_length = bones["length"].copy()
@@ -28,16 +29,23 @@ def kept_joints(world: World) -> dict[int, Array]:
         branch_length[parent] = max(branch_length[parent], bones["length"][parent] + branch_length[bone])
     tiny = TINY_BRANCH * (world[BODIES]["high"] - world[BODIES]["low"]).max()
 
-    # A part's joints on both sides are kept or dropped together, so the rig stays symmetric.
+    # The joints of all a part's copies are kept or dropped together, so the rig stays symmetric.
     offers: list[tuple[int, float, dict[int, Array]]] = []
-    for part in np.unique(bones["part"][bones["role"] != Role.SPINE.value]):
+    for part in np.unique(bones["part"][spine_count(world) :]):
+        copies = bones["copy"][bones["part"] == part]
         joints: dict[int, Array] = {}
-        for side in np.unique(bones["side"][bones["part"] == part]):
-            run = np.flatnonzero((bones["part"] == part) & (bones["side"] == side))
-            joints |= _resample(run[:1], 1, spans) | _resample(run[1:], CHAIN_LINKS - 1, spans)
+        for copy in np.unique(copies):
+            run = np.flatnonzero((bones["part"] == part) & (bones["copy"] == copy))
+            most = max(1, min(CHAIN_LINKS + 2 * bool(bones["wag"][run[-1]]), CHAIN_BUDGET // (copies.max() + 1)))
+            if bones["role"][run[0]] == Role.LIMB.value:  # Its first joint is a part of its own.
+                joints |= _resample(run[:1], 1, spans) | _resample(run[1:], most - 1, spans)
+            else:
+                joints |= _resample(run, most, spans, phase=0.0)
         first = int(run[0])
-        priority = 0 if first in in_leg else 1 if bones["role"][first] == Role.HEAD.value else 2 if first in feet else 3
-        if priority < 3 or branch_length[first] > tiny:
+        on_head = bones["role"][first] in (Role.HEAD.value, Role.JAW.value)
+        priority = 0 if first in in_leg else 1 if on_head else 2 if first in feet else 3
+        is_digit = palms[first] not in (NO_ROW, first)
+        if not is_digit and (priority < 3 or branch_length[first] > tiny):
             offers.append((priority, -branch_length[first], joints))
     for priority, _, joints in sorted(offers, key=lambda offer: offer[:2]):
         # Legs may run over the budget, up to double: a body cannot walk without them.
@@ -46,11 +54,23 @@ def kept_joints(world: World) -> dict[int, Array]:
     return kept
 
 
+def spine_count(world: World) -> int:
+    """The spine's bones are the first rows."""
+    return int((world[BONES]["part"] == world[BONES]["part"][0]).sum())
+
+
+def hip_vertebrae(world: World) -> Array:
+    """For each leg, the bone of the spine that it finally hangs from."""
+    count, hips = spine_count(world), world[LEGS]["root"].copy()
+    while (hips >= count).any():
+        hips = np.where(hips >= count, world[BONES]["parent"][hips], hips)
+    return hips
+
+
 def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     """Cut the tail, the back between the outermost hips, and the neck into a few links each."""
     bones = world[BONES]
-    count = int((bones["role"] == Role.SPINE.value).sum())
-    hips = bones["parent"][world[LEGS]["root"]]
+    count, hips = spine_count(world), hip_vertebrae(world)
     if not len(hips):
         return _resample(np.arange(1, count), LEGLESS_LINKS - 1, spans)
     shortest = SHORTEST_SPINE_LINK * count
@@ -62,7 +82,9 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
         np.arange(front + girdle + 1, count),
     )
     return (
-        _resample(tail[::-1], min(TAIL_LINKS, int(len(tail) / shortest + 0.5)), spans, phase=0.0)
+        _resample(
+            tail[::-1], min(TAIL_LINKS + bool(bones["wag"][0]), int(len(tail) / shortest + 0.5)), spans, phase=0.0
+        )
         | _resample(back, min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5)), spans)
         | _resample(neck, min(NECK_LINKS, int(len(neck) / shortest + 0.5)), spans, phase=0.0)
     )

@@ -7,19 +7,22 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.sketch import Role
-from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, LEGS, LINKS, MAX_LEG_AXES, PADS
-from oe.body.reduction import kept_joints
+from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, JOINTS, LEGS, LINKS, MAX_LEG_AXES, PADS
+from oe.body.legs import palms_of
+from oe.body.pose import add_clench
+from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
 
 EARTH_GRAVITY = 9.81  # m/s2. Muscles are sized for it.
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
-LEG_LINK_SHARE = 0.06  # They also gape when a link of a leg is under this share of the mass that the leg carries.
+LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.
 INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
 LEG_STRENGTH = 1.0  # of M g L / leg pairs
 ANKLE_STRENGTH = 0.25  # of the same
 SPINE_STRENGTH = 0.5  # of M g L
+FLOPPY_STRENGTH = 0.5  # A fully softened joint can hold only this share of its branch, so it droops.
 HOLDING_STRENGTH = 8.0  # Any other joint can hold this many times the weight of its branch, held out level.
 
 
@@ -30,6 +33,7 @@ def add_rig(world: World) -> None:
     _add_axes(world)
     _add_colliders(world)
     _lean_spine(world)
+    add_clench(world)
 
 
 def body_scale(world: World) -> float:
@@ -43,7 +47,16 @@ def _add_links(world: World) -> None:
     links: list[dict[str, Any]] = []
 
     def add(parent: int, bone: Any, frame: Array, spans: Array) -> int:
-        links.append({"parent": parent, "role": bone["role"], "pivot": bone["start"], "frame": frame, "spans": spans})
+        links.append(
+            {
+                "parent": parent,
+                "bone": row,
+                "role": bone["role"],
+                "pivot": bone["start"],
+                "frame": frame,
+                "spans": spans,
+            }
+        )
         return len(links) - 1
 
     for row, bone in enumerate(bones):
@@ -59,10 +72,14 @@ def _add_links(world: World) -> None:
         bone["link"] = bone["partner"] = link
     world.add(LINKS, 0, len(links), **{key: [link[key] for link in links] for key in links[0]})
 
-    legs, spine = world[LEGS], np.flatnonzero(bones["role"] == Role.SPINE.value)
-    middle = spine[np.linalg.norm(bones["centre"][spine] - world[BODIES]["centre"], axis=1).argmin()]
-    if len(legs):
-        hips = bones["parent"][legs["root"]]
+    joints = world[JOINTS][world[JOINTS]["bone"] != NO_ROW]
+    for row, link in enumerate(world[LINKS]):
+        own = joints[(bones["link"][joints["bone"]] == row) & (joints["part"] == bones["part"][link["bone"]])]
+        link["stiffness"] = own["stiffness"].mean() if len(own) else 0.0
+        link["friction"] = bones["friction"][bones["link"] == row].max(initial=1)
+
+    middle = np.linalg.norm(bones["centre"][: spine_count(world)] - world[BODIES]["centre"], axis=1).argmin()
+    if len(hips := hip_vertebrae(world)):
         middle = np.clip(middle, hips.min(), hips.max())
     world[BODIES]["trunk"] = bones["link"][middle]
 
@@ -81,7 +98,7 @@ def _weigh_links(world: World) -> None:
     legs = world[LEGS]
     for leg in legs:
         link = bones["link"][leg["last"] if leg["foot"] == NO_ROW else leg["foot"]]
-        while links["role"][link] != Role.SPINE.value:
+        while link != bones["link"][bones["parent"][leg["root"]]]:
             links["mass"][link] = max(links["mass"][link], LEG_LINK_SHARE * total / len(legs))
             link = links["parent"][link]
     links["mass"] *= total / links["mass"].sum()
@@ -96,17 +113,17 @@ def _add_axes(world: World) -> None:
     axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high)
 
     weight, scale = links["mass"].sum() * EARTH_GRAVITY, body_scale(world)
-    moments = np.zeros(len(links))  # of each link's branch about its pivot, were it held straight out
-    for row in range(1, len(links)):
-        above, distance, at = row, 0.0, links["centre"][row]
-        while above > 0:
-            distance += float(np.linalg.norm(at - links["pivot"][above]))
-            moments[above] += links["mass"][row] * EARTH_GRAVITY * distance
-            at, above = links["pivot"][above], links["parent"][above]
+    below = np.eye(len(links), dtype=bool)  # below[a, b]: whether link b hangs from link a
+    for row in range(len(links) - 1, 0, -1):
+        below[links["parent"][row]] |= below[row]
+    carried = below != below[:, world[BODIES]["trunk"]]  # The side of each joint that is away from the trunk.
+    arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
+    moments = EARTH_GRAVITY * (carried * arms) @ links["mass"]
     strength = HOLDING_STRENGTH * moments + 0.02 * weight * scale
-    strength[links["role"] == Role.SPINE.value] = (
-        SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
-    )
+    in_trunk = (links["role"] == Role.SPINE.value) | carried[:, bones["link"][bones["parent"][legs["root"]]]].any(1)
+    strength[in_trunk] = SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
+    softness = np.maximum(-links["stiffness"], 0)
+    strength *= (FLOPPY_STRENGTH * moments / strength).clip(1e-6, 1) ** softness
     axes["strength"] = strength[link_rows]
 
     def axes_between(upper: int, lower: int) -> list[int]:
@@ -134,10 +151,15 @@ def _add_colliders(world: World) -> None:
     """A foot stands on its pads, and any other stretch of flesh is one round cone. Ears and brows have none."""
     bones, flesh, pads = world[BONES], world[CONES], world[PADS]
     hulls = [(bones["link"][pad["bone"]], [pad["start"]] * 2, [pad["radius"]] * 2) for pad in pads]
+    is_digit = (palms_of(bones) != NO_ROW) & (palms_of(bones) != np.arange(len(bones)))
     own_lobe = flesh["lobe"][np.unique(flesh["bone"], return_index=True)[1]]
-    solid = flesh[(flesh["lobe"] == own_lobe[flesh["bone"]]) & ~np.isin(flesh["bone"], pads["bone"])]
+    solid = flesh[
+        (flesh["lobe"] == own_lobe[flesh["bone"]])
+        & ~np.isin(palms_of(bones)[flesh["bone"]], pads["bone"])
+        & ~is_digit[flesh["bone"]]
+    ]
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
-    radii = solid["radii"] * np.sqrt(solid["squash"].mean(1, keepdims=True))
+    radii = solid["radii"] * np.sqrt(solid["squash"].prod(1, keepdims=True)).clip(max=1.2)
     breaks = np.flatnonzero(np.diff(links) | np.diff(solid["lobe"])) + 1
     for run in np.split(np.arange(len(solid)), breaks):
         # A stretch of spine that swells in the middle is cut in two there.
@@ -152,7 +174,7 @@ def _add_colliders(world: World) -> None:
 def _lean_spine(world: World) -> None:
     """Let the bones near a resampled joint share both links' motion, so that the skin curves rather than kinks."""
     bones = world[BONES]
-    same_part = (bones["part"][1:] == bones["part"][:-1]) & (bones["side"][1:] == bones["side"][:-1])
+    same_part = (bones["part"][1:] == bones["part"][:-1]) & (bones["copy"][1:] == bones["copy"][:-1])
     piece = np.cumsum(np.concatenate([[0], ~same_part | (np.diff(bones["link"]) != 0)]))
     sizes = np.bincount(piece)
     for cut in np.flatnonzero(same_part & (np.diff(piece) != 0)) + 1:

@@ -3,33 +3,63 @@
 import numpy as np
 
 from oe.arrays import Array, Table
+from oe.blueprint.sketch import Shell
 from oe.body.components import BONES, CONES, LOBES
-from oe.body.field import Field, cell_for, sample_field, thickened
+from oe.body.field import cell_for, sample_field, thickened
 from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh
-from oe.ecs.world import World
+from oe.body.painting import line_mouth, mark_seam, openness, paint_coat
+from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
-from oe.geometry.frames import smoothstep
 from oe.geometry.surface_nets import surface_net
 
 DRAFT_TRIANGLES, FINE_TRIANGLES = 12_000, 60_000
 FALLOFF = 0.55  # A bone's pull ends this far from its flesh, as a share of that flesh's radius.
 CHAIN_SHARE = 0.42  # Three bones of a chain pull together, so each pulls less than a lone bone.
-SMILE = 0.6  # How far a mouth's corners turn up, in the jaw's radii.
-SHADE_RADIUS = 0.2  # Creases darken within this share of the thickest flesh's radius.
 
 
 def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
     """For a World that holds one creature. `triangles` is a rough budget."""
-    cell = cell_for(world[CONES], triangles)
-    flesh = thickened(world[CONES], cell)
-    field = sample_field(flesh, world[LOBES], cell)
+    flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES])
+    cell = cell_for(flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
+    names = np.unique(shells[shells != NO_ROW])
+    meshes = [_mesh(*_only(flesh, lobes, shells == name), world[BONES], cell, flesh["radii"].max()) for name in names]
+    for name, mesh in zip(names, meshes, strict=True):
+        if lobes["shell"][name] == Shell.OWN:
+            jaw, skull = flesh[flesh["lobe"] == name], shells[lobes["parent"][name]]
+            line_mouth(mesh.vertices, jaw[0], flesh[shells[flesh["lobe"]] == skull])
+            if skull != NO_ROW:
+                line_mouth(meshes[names.searchsorted(skull)].vertices, jaw[0], jaw)
+    firsts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+    triangles_of = [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles_of))
+
+
+def _shells(lobes: Table) -> Array:
+    """For each lobe, the first lobe of the surface that it is in, or NO_ROW if it has no skin."""
+    shells: list[int] = []
+    for row, (parent, shell) in enumerate(zip(lobes["parent"].tolist(), lobes["shell"].tolist(), strict=True)):
+        inherited = max(shells[parent], 0) if row else 0
+        shells.append(NO_ROW if shell == Shell.HARD else row if shell == Shell.OWN else inherited)
+    return np.array(shells)
+
+
+def _only(flesh: Table, lobes: Table, kept: Array) -> tuple[Table, Table]:
+    renumbered = np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
+    flesh, lobes = flesh[kept[flesh["lobe"]]], lobes[kept]
+    flesh["lobe"], lobes["parent"] = renumbered[flesh["lobe"]], renumbered[lobes["parent"]]
+    return flesh, lobes
+
+
+def _mesh(flesh: Table, lobes: Table, bones: Table, cell: float, thickest: float) -> Mesh:
+    flesh = thickened(flesh, cell)
+    field = sample_field(flesh, lobes, cell)
     surface = surface_net(field.values)
     vertices = np.zeros(len(surface.points), VERTEX)
     points = vertices["vertex"] = (surface.points * cell + field.origin).astype(np.float32)
     vertices["normal"] = surface.normals
-    _bind(vertices, points, flesh, world[LOBES], cell)
-    _paint(vertices, world[BONES])
-    vertices["paint"][:, 1] = _openness(field, surface.points, surface.normals, flesh["radii"].max())
+    _bind(vertices, points, flesh, lobes, cell)
+    paint_coat(vertices, bones)
+    vertices["paint"][:, 1] = openness(field, surface.points, surface.normals, thickest)
     return Mesh(vertices, surface.triangles)
 
 
@@ -78,8 +108,8 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
         bones.append(flesh["bone"][members][np.broadcast_to(cone, pull.shape)[pulling]])
         pull = pull[pulling]
         pulls.append(pull * pull * pull * np.float32(1 if len(cone) == 1 else CHAIN_SHARE))
-        if lobes["seam"][lobe]:
-            _mark_seam(vertices, flesh[members], flesh[flesh["lobe"] == parents[lobe]], near)
+        if lobes["seam"][lobe] and parents[lobe] != NO_ROW:
+            mark_seam(vertices, flesh[members], flesh[flesh["lobe"] == parents[lobe]], near)
     _keep_strongest(vertices, np.concatenate(rows), np.concatenate(bones), np.concatenate(pulls))
     vertices["mark"][:, 0] = lobes["part"][nearest_lobe]
 
@@ -102,41 +132,3 @@ def _keep_strongest(vertices: Table, rows: Array, bones: Array, pulls: Array) ->
     chosen, weights = np.zeros((2, len(vertices), BONES_PER_VERTEX), np.float32)
     chosen.ravel()[slots], weights.ravel()[slots] = bones[place < BONES_PER_VERTEX], pulls[place < BONES_PER_VERTEX]
     vertices["bones"], vertices["weights"] = chosen, weights / (weights @ np.ones((BONES_PER_VERTEX, 1), np.float32))
-
-
-def _mark_seam(vertices: Table, own: Table, parent: Table, near: Array) -> None:
-    points, cone = vertices["vertex"][near], own[0]
-    to_own, to_parent = cones.distances(own, points).min(0), cones.distances(parent, points).min(0)
-    along = (points - cone["start"]) @ cone["frame"][:, 1] / max(cone["length"], 1e-9)
-    width = cone["radii"].mean()
-    vertices["paint"][near, 3] = (to_own - to_parent) / width - SMILE * (1 - np.clip(along, 0, 1)) ** 3
-    vertices["mark"][near, 1] = smoothstep(0.1, 0.3, along) * (np.maximum(to_own, to_parent) < 0.6 * width)
-
-
-def _paint(vertices: Table, bones: Table) -> None:
-    """Blend each bone's pale side and its distance along the skeleton, so that markings flow over joints."""
-    axes = bones["frame"][:, :, 1]
-    start_along = bones["along"] - (bones["start"] * axes).sum(1)
-    per_bone = np.column_stack([bones["belly"], axes, start_along]).astype(np.float32)
-    blended = (vertices["weights"][:, None, :] @ per_bone.take(vertices["bones"].astype(np.intp), axis=0))[:, 0]
-    vertices["paint"][:, 0] = np.einsum("ni,ni->n", blended[:, :3], vertices["normal"])
-    vertices["paint"][:, 2] = np.einsum("ni,ni->n", blended[:, 3:6], vertices["vertex"]) + blended[:, 6]
-
-
-def _openness(field: Field, points: Array, normals: Array, thickest: float) -> Array:
-    """1 where the skin faces open air, less in creases: how empty a blurred copy of the body is just outside."""
-    stride = max(1, round(SHADE_RADIUS * thickest / field.cell))
-    solid = np.clip(0.5 - field.values[::stride, ::stride, ::stride] / np.float32(2 * field.cell), 0, 1)
-    solid = np.pad(solid, 4)
-    for axis in (0, 1, 2, 0, 1, 2):
-        view = solid.swapaxes(0, axis)
-        view[1:-1] = (view[:-2] + view[1:-1] + view[2:]) * np.float32(1 / 3)
-    place = points / stride + 4 + normals * 1.5
-    corner = place.astype(np.intp)
-    index, flat = np.ravel_multi_index(tuple(corner.T), solid.shape, mode="clip"), solid.ravel()
-    steps = (np.indices((2, 2, 2)).T @ (np.array(solid.strides) // solid.itemsize)).T
-    samples = flat.take(index + steps[..., None], mode="clip")
-    for share in (place - corner).T.astype(np.float32):
-        samples = samples[0] + (samples[1] - samples[0]) * share
-    openness: Array = np.clip(1.2 - 2.0 * samples, 0.2, 1)
-    return openness

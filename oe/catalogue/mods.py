@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -27,6 +27,7 @@ class Item(Record, frozen=True, kw_only=True):
     tab: Word
     about: str
     fit: Fit = "parent"
+    tool: Literal["drop", "enter", "draw", "body", "fork 2", "fork 3"] = "drop"  # What the editor does with it.
     pieces: Annotated[tuple[AnyPart, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:

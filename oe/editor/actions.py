@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from oe.blueprint import edits
-from oe.editor.workbench import Selection, Workbench
-
 _MODIFIERS = {"Ctrl": imgui.Key.mod_ctrl, "Shift": imgui.Key.mod_shift}
 
 
@@ -33,12 +30,3 @@ def _is_pressed(keys: str) -> bool:
     *modifiers, letter = keys.split("+")
     chord = imgui.Key[f"_{letter}" if letter.isdigit() else letter.lower()].value
     return imgui.is_key_chord_pressed(chord + sum(_MODIFIERS[modifier].value for modifier in modifiers))
-
-
-def delete_selection(bench: Workbench) -> None:
-    selection = bench.selection
-    if selection is None:
-        return
-    part, point = selection.part, selection.point
-    if bench.apply(lambda b: edits.delete(b, part) if point is None else edits.remove_spine_point(b, point)):
-        bench.selection = None if point is None else Selection(part)

@@ -1,23 +1,26 @@
-"""What can be taken hold of in the view: parts' handles, the stops of joint ranges, and a chain's joints."""
+"""What can be taken hold of in the view: handles, the stops of ranges, a chain's joints, and a group."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from oe.arrays import Array
+from oe.blueprint import group_edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.layout import LEFT, RIGHT, lay_out
-from oe.blueprint.parts import Joint, Spine
+from oe.blueprint.layout import Copy, lay_out
+from oe.blueprint.parts import Joint, Palm
 from oe.blueprint.parts.base import Handle, joint_count, overrides_of, ranges_of
+from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES, Span
 from oe.body.components import JOINTS
 from oe.editor.workbench import Selection, Workbench
-from oe.geometry.frames import mirror_x
+from oe.geometry.frames import length
 from oe.view.layers import Layer
 
 GRIP_REACH = 11.0  # pixels
 ARC_RADII = (62.0, 40.0, 88.0)  # pixels, about X, Y and Z
+GROUP_RADIUS = 64.0  # pixels
 CHAIN_ARC_SCALE = 1.5  # A chain's joints each turn only a little, so their arcs are drawn longer.
 
 
@@ -41,7 +44,7 @@ class Arc(NamedTuple):
 class HandleGrip:
     position: Array
     part: int
-    side: int
+    copy: int
     handle: Handle
 
 
@@ -56,16 +59,26 @@ class StopGrip:
 class JointGrip:
     position: Array
     part: int
-    side: int
+    copy: int
     joint: int
     overridden: bool
 
 
-Grip = HandleGrip | StopGrip | JointGrip
+@dataclass(frozen=True, eq=False)
+class GroupGrip:
+    position: Array
+    action: Literal["move", "rotate", "scale"]
+    centre: Array
+    copy: Copy  # The copy that the player sees, whose mirror image or turn a drag must undo.
+
+
+Grip = HandleGrip | StopGrip | JointGrip | GroupGrip
 
 
 def grips(bench: Workbench) -> list[Grip]:
     """In order of precedence."""
+    if group := _group_grips(bench):
+        return [*group]
     stops = [
         StopGrip(arc.at(np.array(arc.span[end or 0])), arc, end)
         for arc in arcs(bench)
@@ -76,14 +89,18 @@ def grips(bench: Workbench) -> list[Grip]:
 
 def grip_at(bench: Workbench, x: float, y: float) -> Grip | None:
     found = grips(bench)
+    if not found:
+        return None
     pixels = bench.camera.project(np.array([grip.position for grip in found]))
     distances = np.linalg.norm(pixels - (x, y), axis=1) + 1e-3 * np.arange(len(found))
     return found[distances.argmin()] if distances.min() < GRIP_REACH else None
 
 
-def near_side(bench: Workbench, sides: tuple[int, ...]) -> int:
-    facing = RIGHT if bench.camera.eye[0] >= 0 else LEFT
-    return facing if facing in sides else sides[0]
+def near_copy(bench: Workbench, part_id: int, blueprint: Blueprint | None = None) -> int:
+    """The copy of a part that is nearest to the eye."""
+    layout = lay_out(blueprint or bench.blueprint)
+    end, eye = layout.rails[part_id].points[-1], bench.camera.eye
+    return int(np.argmin([length(copy.placed(end) - eye) for copy in layout.copies[part_id]]))
 
 
 def arcs(bench: Workbench) -> list[Arc]:
@@ -95,9 +112,12 @@ def arcs(bench: Workbench) -> list[Arc]:
     rows = joints[(joints["owner"] == owner.id) & (joints["number"] == number)]
     if ranges is None or ranges.fused or not len(rows):
         return []
-    row = rows[(rows["side"] == selection.side).argmax()]
+    seen = bench.copy_of(selection.part, selection.copy).placed(lay_out(bench.blueprint).sites[selection.part].position)
+    row = rows[
+        (rows["copy"] == selection.copy).argmax() if number else np.linalg.norm(rows["start"] - seen, axis=1).argmin()
+    ]
     x, y, z = row["frame"].T
-    handed = -1 if row["side"] == LEFT else 1
+    handed = -1 if row["mirrored"] else 1
     size = bench.camera.pixel_size(row["start"]) * (CHAIN_ARC_SCALE if number else 1)
     sweeps = ((y, z * handed), (z * handed, x), (y, -x))
     return [
@@ -107,17 +127,53 @@ def arcs(bench: Workbench) -> list[Arc]:
 
 
 def _handle_grips(bench: Workbench) -> list[HandleGrip]:
-    blueprint, selection = bench.blueprint, bench.selection
-    layout, found = lay_out(blueprint), []
+    blueprint, selection, found = bench.blueprint, bench.selection, []
+    layout, hidden = lay_out(blueprint), bench.faded
+    if bench.bubble is None:  # Digits are too small to hold from outside their bubble.
+        hidden = {
+            digit.id for part in blueprint.parts if isinstance(part, Palm) for digit in blueprint.branch(part.id)[1:]
+        }
     for part in reversed(blueprint.parts):
-        side, focus = near_side(bench, layout.sides[part.id]), None
-        if selection and selection.part == part.id:
-            side, focus = selection.side, selection.point if isinstance(part, Spine) else 0
-        if isinstance(part, Joint) and not _shows_grip(blueprint, part, selection):
+        chosen = selection if selection and selection.part == part.id else None
+        if part.id in hidden or (isinstance(part, Joint) and not _shows_grip(blueprint, part, selection)):
             continue
-        for handle in part.handles(layout.sites[part.id], layout.rails[part.id], focus):
-            found.append(HandleGrip(mirror_x(handle.position, side), part.id, side, handle))
+        focus = None if chosen is None else chosen.point if isinstance(part, Strand) else 0
+        if handles := part.handles(layout.sites[part.id], layout.rails[part.id], focus):
+            copy = chosen.copy if chosen else near_copy(bench, part.id)
+            placed = layout.copies[part.id][copy].placed
+            found += [
+                HandleGrip(placed(h.position), part.id, copy, h)
+                for h in handles
+                if chosen or h.name != "seat" or isinstance(part, Joint)
+            ]
     return found
+
+
+def group_points(bench: Workbench) -> list[Array]:
+    """Where the group's path points are, on the side nearest to the eye."""
+    blueprint, layout = bench.blueprint, lay_out(bench.blueprint)
+    return [
+        layout.copies[part][near_copy(bench, part)].placed(layout.sites[part].position + path[k].place)
+        for part, k in sorted(bench.group.points)
+        if k < len(path := getattr(blueprint.part(part), "points", ()))
+    ]
+
+
+def _group_grips(bench: Workbench) -> list[GroupGrip]:
+    layout, roots = lay_out(bench.blueprint), group_edits.roots(bench.blueprint, bench.group)
+    owners = [root.id for root in roots] + [part for part, _ in sorted(bench.group.points)]
+    places = [
+        layout.copies[r.id][near_copy(bench, r.id)].placed(layout.sites[r.id].position) for r in roots
+    ] + group_points(bench)
+    if not places:
+        return []
+    centre, copy = np.mean(places, axis=0), layout.copies[owners[0]][near_copy(bench, owners[0])]
+    right, _, up = bench.camera.frame.T * bench.camera.pixel_size(centre) * GROUP_RADIUS
+    return [
+        GroupGrip(centre, "move", centre, copy),
+        GroupGrip(centre + up, "rotate", centre, copy),
+        GroupGrip(centre + right, "scale", centre, copy),
+    ]
 
 
 def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
@@ -133,6 +189,6 @@ def _joint_grips(bench: Workbench) -> list[JointGrip]:
     if selection is None or part is None or bench.layer != Layer.SKELETON:
         return []
     joints = bench.world[JOINTS]
-    rows = joints[(joints["owner"] == part.id) & (joints["number"] > 0) & (joints["side"] == selection.side)]
+    rows = joints[(joints["owner"] == part.id) & (joints["number"] > 0) & (joints["copy"] == selection.copy)]
     overridden = {override.joint for override in overrides_of(part) or ()}
-    return [JointGrip(r["start"], part.id, selection.side, int(r["number"]), r["number"] in overridden) for r in rows]
+    return [JointGrip(r["start"], part.id, selection.copy, int(r["number"]), r["number"] in overridden) for r in rows]

@@ -12,7 +12,7 @@ from oe.blueprint.sketch import Shape
 from oe.body.components import BODIES, CONES, FITTINGS
 from oe.ecs.world import World
 from oe.geometry import cones
-from oe.geometry.frames import length, mirror_x
+from oe.geometry.frames import length
 from oe.geometry.lathe import lathe, sphere_outline
 
 WORKING_SIZE = 100.0  # Bullet's ray test has a fixed tolerance, so every body is picked at this size.
@@ -20,19 +20,15 @@ WORKING_SIZE = 100.0  # Bullet's ray test has a fixed tolerance, so every body i
 
 class Hit(NamedTuple):
     part: int
-    side: int
+    copy: int
     point: Array
-
-    @property
-    def stored_point(self) -> Array:
-        """The same place on the part's stored, right-hand copy."""
-        return mirror_x(self.point, self.side)
 
 
 class Picker:
     def __init__(self, world: World) -> None:
         body, flesh = world[BODIES][0], world[CONES]
-        fittings = world[FITTINGS][~world[FITTINGS]["inner"]]
+        # The other shapes have cones of their own.
+        fittings = world[FITTINGS][np.isin(world[FITTINGS]["shape"], (Shape.SPIKE, Shape.EYEBALL))]
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
         self._bullet = BulletWorld()
         self._owners: list[tuple[int, int]] = []
@@ -52,9 +48,9 @@ class Picker:
         near, far = ((point - self._centre) * self._scale for point in (start, start + direction * 2 * reach))
         result = self._bullet.ray_test_all(LPoint3f(*near), LPoint3f(*far))
         for hit in sorted(result.get_hits(), key=lambda found: found.get_hit_fraction()):
-            part, side = self._owners[int(hit.get_node().name)]
+            part, copy = self._owners[int(hit.get_node().name)]
             if part not in ignoring:
-                return Hit(part, side, np.array(hit.get_hit_pos()) / self._scale + self._centre)
+                return Hit(part, copy, np.array(hit.get_hit_pos()) / self._scale + self._centre)
         return None
 
     def _add(self, row: Array, points: Array) -> None:
@@ -64,4 +60,4 @@ class Picker:
         shape.add_array(corners)
         node.add_shape(shape)
         self._bullet.attach(node)
-        self._owners.append((int(row["part"]), int(row["side"])))
+        self._owners.append((int(row["part"]), int(row["copy"])))

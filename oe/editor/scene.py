@@ -1,13 +1,10 @@
 """The editor as it appears in the window: the studio, the panels, and the route from input to the tools."""
 
-import math
-import secrets
 from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from panda3d.core import GraphicsOutput
 
@@ -15,31 +12,32 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.report import report
 from oe.catalogue.mods import Catalogue
-from oe.editor.actions import Action, delete_selection
+from oe.editor.action_list import make_actions
+from oe.editor.actions import Action
 from oe.editor.document import Document
 from oe.editor.filing import Filing
 from oe.editor.panels.bars import Bars
-from oe.editor.panels.dialogs import Dialogs
+from oe.editor.panels.dialogs import Answer, Dialogs, Question
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.overlay import Overlay
-from oe.editor.panels.parts import parts_panel
+from oe.editor.panels.parts import PartsPanel
+from oe.editor.panels.symmetry import SymmetryKey
 from oe.editor.panels.thumbnails import Thumbnails
 from oe.editor.skinner import Skinner
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.workbench import Workbench
 from oe.errors import InputError
-from oe.evolution.generators import random_creature
-from oe.view.layers import Layer
+from oe.view.creature import FADED
 from oe.view.quality import Quality
 from oe.view.studio import Studio
 from oe.view.ui import Box, Ui
 
-TOP, BOTTOM, LEFT, RIGHT = 44, 28, 238, 300  # The panels' sizes, in points.
+TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
 POLISH_AFTER = 0.7  # seconds
 SELECTED_GLOW = 0.2
-VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
+BUBBLE_TAB = "Hands"
 
 
 class Host(NamedTuple):
@@ -55,14 +53,16 @@ class EditorScene:
     def __init__(
         self, host: Host, ui: Ui, catalogue: Catalogue, quality: Quality, blueprint: Blueprint, path: Path | None
     ) -> None:
-        self._host, self.ui, self._catalogue = host, ui, catalogue
+        self.host, self.ui, self.catalogue = host, ui, catalogue
         self.bench = Workbench(blueprint, ui.notify)
         self.hand, self.document, self.dialogs = Hand(self.bench), Document(self.bench, path), Dialogs()
         self.filing = Filing(ui, self.document, self.dialogs)
         self.thumbnails, self.skinner = Thumbnails(host.output), Skinner()
         self.studio = Studio(host.output, (8, 8), quality)
-        self._fields, self._actions = Fields(ui, self.bench), self._make_actions()
-        self._bars = Bars(self._fields, self._actions)
+        self.fields = Fields(ui, self.bench)
+        self._actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
+        self._parts, self._bubble = PartsPanel(ui, catalogue, self.thumbnails, self.hand), False
+        self._bars = Bars(self.fields, self._actions)
         self._report = lru_cache(maxsize=1)(report)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
@@ -78,7 +78,7 @@ class EditorScene:
 
     def set_quality(self, quality: Quality) -> None:
         self.studio.canvas.close()
-        self.studio, self._shown = Studio(self._host.output, (8, 8), quality), ()
+        self.studio, self._shown = Studio(self.host.output, (8, 8), quality), ()
 
     def frame(self, seconds: float) -> None:
         ui, bench, view, screen = self.ui, self.bench, self.view, self.ui.screen
@@ -86,14 +86,19 @@ class EditorScene:
         if not self._shown and not self._drawn:
             bench.frame_all()  # Only now is the view's shape known.
         self.thumbnails.develop()
+        bench.tick(seconds)
+        if bench.bubble and not self._bubble:
+            self._parts.tab = BUBBLE_TAB
+        self._bubble = bench.bubble is not None
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         typing, modal = imgui.get_io().want_text_input, bool(self.dialogs.stack)
 
         self._bars.top(Box(0, 0, screen.width, TOP), self.document.unsaved)
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
-            parts_panel(ui, self._catalogue, self.thumbnails, self.hand)
+            self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
-            inspector(self._fields)
+            inspector(self.fields)
+        self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
         self.dialogs.draw(ui)
         self._run_actions(typing, modal)
         if not modal:
@@ -119,10 +124,24 @@ class EditorScene:
         except InputError as error:
             self.ui.notify(f"Autosave failed. {error}")
 
+    def ask_for_use(self) -> None:
+        """On leaving a bubble."""
+
+        def leave_as(use: str) -> None:
+            if palm := self.bench.bubble:
+                self.bench.apply(lambda b: edits.set_values(b, palm.id, use=use))
+            self.bench.leave_bubble()
+
+        uses = {"Foot": "foot", "Hand": "hand", "Walking grasper": "grasper"}
+        text = "A foot bears weight. A hand grips and bears none. A walking grasper does both."
+        self.dialogs.show(
+            Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
+        )
+
     def ask_to_quit(self) -> None:
         def quit_cleanly() -> None:
             self.document.recovery.clear()
-            self._host.quit()
+            self.host.quit()
 
         self.hand.let_go()
         self.dialogs.stack.clear()
@@ -160,7 +179,9 @@ class EditorScene:
             and not (busy and hand.is_idle and not io.want_text_input)
         )
         pointer = (
-            Pointer(x, y, io.key_shift, inside) if imgui.is_mouse_pos_valid() else self._pointer._replace(inside=False)
+            Pointer(x, y, io.key_shift, inside, io.key_alt)
+            if imgui.is_mouse_pos_valid()
+            else self._pointer._replace(inside=False)
         )
         if pointer != self._pointer:
             self._pointer = pointer
@@ -176,20 +197,22 @@ class EditorScene:
         if io.mouse_wheel and (inside or not hand.is_idle):
             hand.wheel(pointer, io.mouse_wheel)
         if imgui.is_key_pressed(imgui.Key.escape, False) and not (busy and hand.is_idle):
+            if hand.is_idle and self.bench.bubble and not any(self.bench.chosen):
+                self.ask_for_use()
             hand.escape()
         if imgui.is_mouse_clicked(Button.LEFT) and over_panel and not imgui.is_any_item_active():
             hand.let_go()
 
     def _draw_studio(self, view: Box, seconds: float) -> None:
         bench, studio, selection = self.bench, self.studio, self.bench.selection
-        world = bench.world
+        world, chosen = bench.world, [selection.part] if selection else bench.group.parts
         skin = self.skinner.skin_of(world, dragging=bench.history.drafting and imgui.is_mouse_down(Button.LEFT))
         shown = (world, self.skinner.is_fine, bench.layer, bench.floor)
         if shown != self._shown:
             self._shown = shown
             studio.creature.show(world, skin, bench.blueprint.coat, bench.layer)
             studio.stand(world, bench.floor)
-        glows = {**({selection.part: SELECTED_GLOW} if selection else {}), **self.hand.state.glows}
+        glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **self.hand.state.glows}
         studio.creature.light_up(glows)
         # A still picture is not drawn again, which keeps the panels quick on software GL. With no multisampling
         # it is first drawn once at twice the size, to smooth its edges.
@@ -204,92 +227,3 @@ class EditorScene:
         studio.canvas.set_active(stale)
         self._drawn = drawn
         self.ui.backdrop(studio.canvas.texture, view)
-
-    def _make_actions(self) -> list[Action]:
-        bench, filing = self.bench, self.filing
-
-        def look_from(yaw: float, pitch: float) -> None:
-            bench.camera.yaw, bench.camera.pitch = math.radians(yaw), math.radians(pitch)
-            bench.frame_all()
-
-        def layer_action(layer: Layer, icon: str, about: str, key: str) -> Action:
-            return Action(
-                layer.capitalize(),
-                icon,
-                about,
-                partial(setattr, bench, "layer", layer),
-                (key,),
-                lit=lambda: bench.layer == layer,
-            )
-
-        def quality_action(quality: Quality) -> Action:
-            choose, about = (
-                partial(self._host.set_quality, quality),
-                "Sets smoothing, shadows and how far detail reaches",
-            )
-            return Action(
-                f"{quality.capitalize()} quality", "", about, choose, lit=lambda: self.studio.canvas.quality == quality
-            )
-
-        return [
-            Action(
-                "New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)
-            ),
-            Action(
-                "Random creature",
-                "",
-                "Start from a random walker",
-                lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
-                ("Ctrl+R",),
-            ),
-            Action(
-                "Library",
-                icons.ICON_FA_BOOK,
-                "Open a starter or one of your own",
-                lambda: filing.show_library(self._catalogue, self.thumbnails),
-                ("Ctrl+L",),
-            ),
-            Action("Open", "", "Open a creature from any folder", filing.browse, ("Ctrl+O",)),
-            Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
-            Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
-            Action("Quit", "", "Close OE", self.ask_to_quit, ("Ctrl+Q",)),
-            Action(
-                "Undo",
-                icons.ICON_FA_ROTATE_LEFT,
-                "Undo",
-                lambda: bench.history.undo(),
-                ("Ctrl+Z",),
-                lambda: bench.history.can_undo,
-            ),
-            Action(
-                "Redo",
-                icons.ICON_FA_ROTATE_RIGHT,
-                "Redo",
-                lambda: bench.history.redo(),
-                ("Ctrl+Y", "Ctrl+Shift+Z"),
-                lambda: bench.history.can_redo,
-            ),
-            Action("Delete", "", "Delete the selection", lambda: delete_selection(bench), ("Delete", "Backspace")),
-            layer_action(Layer.SKIN, icons.ICON_FA_PAW, "Show the skin", "1"),
-            layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "2"),
-            Action(
-                "Frame",
-                icons.ICON_FA_EXPAND,
-                "Fit the selection, or the whole creature, in the view",
-                bench.frame_selection,
-                ("F",),
-            ),
-            *(
-                Action(name, "", f"Look from the {name.lower()}", partial(look_from, *angles), (str(key),))
-                for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)
-            ),
-            *map(quality_action, Quality),
-            Action(
-                "Test drive",
-                icons.ICON_FA_PLAY,
-                "Walk it round the crater",
-                lambda: self._host.test_drive(bench.blueprint),
-                ("Tab",),
-                lit=lambda: True,
-            ),
-        ]

@@ -1,33 +1,39 @@
 """All that the editor knows, with no window: the history, the selection, the camera and the grown body."""
 
-from collections.abc import Callable, Hashable
+import math
+from collections.abc import Callable, Hashable, Set
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.layout import RIGHT, lay_out
-from oe.blueprint.parts import AnyPart, Spine
+from oe.blueprint.group_edits import Group
+from oe.blueprint.layout import Copy, lay_out
+from oe.blueprint.parts import AnyPart, Palm
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.body.components import BODIES, LEGS
 from oe.body.grow import grow
 from oe.ecs.world import World
 from oe.editor.history import History
-from oe.editor.picking import Picker
+from oe.editor.picking import Hit, Picker
 from oe.errors import InputError
 from oe.geometry.frames import length, vec
 from oe.view.cameras import Orbit
 from oe.view.layers import Layer
 from oe.view.studio import outline_points
 
+BUBBLE_PITCH = -0.6  # radians
+GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
 Edit = Callable[[Blueprint], Blueprint]
 
 
 class Selection(NamedTuple):
     part: int
-    side: int = RIGHT
-    point: int | None = None  # On the spine, one of its points.
+    copy: int = 0
+    point: int | None = None  # On a path, one of its points.
     joint: int = 0  # In an E system, one of its joints.
 
 
@@ -37,6 +43,7 @@ class Workbench:
         self.camera = Orbit()
         self.layer = Layer.SKIN
         self.mirror = True  # Whether new parts come in pairs.
+        self.clipboard: list[tuple[AnyPart, ...]] = []
         self._grown = lru_cache(maxsize=3)(grow)
         self._picker = lru_cache(maxsize=1)(Picker)
         self.open(blueprint)
@@ -44,7 +51,9 @@ class Workbench:
     def open(self, blueprint: Blueprint) -> None:
         self.history = History(blueprint)
         self._selection: Selection | None = None
-        self.camera = Orbit(size=self.camera.size)
+        self._group, self._inside = Group(), 0
+        self._goal: Orbit | None = None
+        self._outside = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
         self.frame_all()
 
     @property
@@ -81,18 +90,90 @@ class Workbench:
         part = self.blueprint.find(chosen.part) if chosen else None
         if chosen is None or part is None:
             return None
-        sides = lay_out(self.blueprint).sides[part.id]
-        has_point = isinstance(part, Spine) and chosen.point is not None and chosen.point < len(part.points)
+        has_point = chosen.point is not None and chosen.point < len(getattr(part, "points", ()))
         return Selection(
             part.id,
-            chosen.side if chosen.side in sides else sides[0],
+            chosen.copy if chosen.copy < len(lay_out(self.blueprint).copies[part.id]) else 0,
             chosen.point if has_point else None,
             chosen.joint if chosen.joint <= joint_count(part) else 0,
         )
 
     @selection.setter
     def selection(self, selection: Selection | None) -> None:
-        self._selection = selection
+        self._selection, self._group = selection, Group()
+
+    @property
+    def group(self) -> Group:
+        """A selection of several things, made with a box or with Shift. It replaces `selection`."""
+        parts = {part.id for part in self.blueprint.parts}
+        return Group(self._group.parts & parts, frozenset(point for point in self._group.points if point[0] in parts))
+
+    @group.setter
+    def group(self, group: Group) -> None:
+        self._selection, self._group = None, group
+
+    @property
+    def chosen(self) -> Group:
+        """Whatever is selected, by either route."""
+        selection = self.selection
+        if selection is None:
+            return self.group
+        if selection.point is None:
+            return Group(frozenset([selection.part]))
+        return Group(points=frozenset([(selection.part, selection.point)]))
+
+    @property
+    def bubble(self) -> Palm | None:
+        """The hand or foot that is being built, if any."""
+        part = self.blueprint.find(self._inside)
+        return part if isinstance(part, Palm) else None
+
+    @property
+    def faded(self) -> set[int]:
+        """The parts outside the bubble, which are translucent and out of reach."""
+        if self.bubble is None:
+            return set()
+        return {part.id for part in self.blueprint.parts} - {part.id for part in self.blueprint.branch(self._inside)}
+
+    def enter_bubble(self, part_id: int, copy: int) -> None:
+        if self.bubble is None:
+            self._outside = replace(self.camera)
+        self._inside, self.selection = part_id, None
+        palm, rail = self.blueprint.part(part_id), lay_out(self.blueprint).rails[part_id]
+        assert isinstance(palm, Palm)
+        middle = self.copy_of(part_id, copy).placed(rail.points[-1])
+        self._goal = replace(
+            self.camera, target=middle, distance=9 * max(palm.length, 3 * palm.girth), pitch=BUBBLE_PITCH
+        )
+
+    def leave_bubble(self) -> None:
+        self._inside, self._goal, self.selection = 0, self._outside, None
+
+    def tick(self, seconds: float) -> None:
+        """Move the camera on towards a bubble, or back from one."""
+        if self._inside and self.bubble is None:  # It was undone or deleted.
+            self.leave_bubble()
+        if goal := self._goal:
+            camera, share = self.camera, 1 - math.exp(-GLIDE_RATE * seconds)
+            camera.target = camera.target + (goal.target - camera.target) * share
+            camera.distance *= (goal.distance / camera.distance) ** share
+            camera.pitch += (goal.pitch - camera.pitch) * share
+            if abs(camera.distance / goal.distance - 1) < 0.01:
+                self._goal = None
+
+    def copy_of(self, part_id: int, copy: int) -> Copy:
+        copies = lay_out(self.history.present if self.history.present.find(part_id) else self.blueprint).copies[part_id]
+        return copies[min(copy, len(copies) - 1)]
+
+    def pick(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
+        return self.picker.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+
+    def stored_point(self, hit: Hit) -> Array:
+        """The same place on the part as it is stored."""
+        return self.copy_of(hit.part, hit.copy).stored(hit.point)
+
+    def along(self, hit: Hit) -> float:
+        return lay_out(self.history.present).rails[hit.part].locate(self.stored_point(hit))[0]
 
     @property
     def selected_part(self) -> AnyPart | None:
@@ -130,11 +211,12 @@ class Workbench:
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 
     def frame_selection(self) -> None:
-        selection = self.selection
-        if selection is None:
+        tops = self.chosen.parts or {part for part, _ in self.chosen.points}
+        if not tops:
             self.frame_all()
             return
-        parts = np.array([part.id for part in self.blueprint.branch(selection.part)])
+        parts = np.array([part.id for top in tops for part in self.blueprint.branch(top)])
         points = outline_points(self.world, parts)
         self.camera.fit(points, 0.6)
+        self._goal = None
         self.camera.distance = max(self.camera.distance, 0.3 * self.size)

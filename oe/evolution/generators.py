@@ -12,8 +12,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, Pattern
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Ear, Eye, Foot, Head, Horn, Joint, Spine
-from oe.blueprint.parts.foot import SOLE_DEPTH
-from oe.blueprint.parts.spine import SpinePoint
+from oe.blueprint.parts.extremities import SOLE_DEPTH
+from oe.blueprint.parts.paths import PathPoint
 from oe.blueprint.ranges import even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
@@ -106,8 +106,8 @@ class _Sculptor:
             (half + neck_way[0], 1 + rise + neck_way[1], chest * self.between(0.36, 0.48)),
         )
         width = self.between(1.0, 1.3) if self.sprawled else self.between(0.75, 1.05)
-        points = tuple(SpinePoint(y=0, z=0, girth=1).changed(y=y, z=z, girth=g, width=width) for y, z, g in outline)
-        return Spine(id=1, points=points, bones=int(self.chance.integers(26, 40)))
+        points = tuple(PathPoint(y=0, z=0, girth=1).changed(y=y, z=z, girth=g, width=width) for y, z, g in outline)
+        return Spine(id=1, points=points, bones=int(self.chance.integers(26, 40)), tail=0.25)
 
     def head(self, neck: float) -> None:
         girth = neck * self.between(1.25, 1.8)
@@ -138,7 +138,7 @@ class _Sculptor:
         upper = self.add(Bone, shoulder, length=size, girth=girth, taper=0.6, swing=-0.2, spread=0.4)
         elbow = self.add(Joint, upper, ranges=even_ranges(z=70))
         lower = self.add(Bone, elbow, length=size, girth=0.6 * girth, swing=1.3, spread=0.4)
-        self.add(Foot, lower, length=1.2 * girth, girth=0.42 * girth, pitch=-0.7, claws=1.6)
+        self.add(Foot, lower, length=1.2 * girth, girth=0.42 * girth, pitch=-0.7, claws=1.6, use="hand")
 
     def leg(self, at: float, frontness: float) -> None:
         parent = self.add(Joint, 1, at=at, offset_x=0.68, offset_z=-0.15, ranges=even_ranges(60, 30 * self.footed, 80))

@@ -47,3 +47,14 @@ def smooth_profile(values: Array, distances: Array, at: Array) -> Array:
 
 def arc_lengths(points: Array) -> Array:
     return np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
+
+
+def simplified(stroke: Array, tolerance: float) -> Array:
+    """The few points of a drawn stroke that keep its shape, by Douglas and Peucker's method."""
+    chord, offsets = stroke[-1] - stroke[0], stroke - stroke[0]
+    along = np.clip(offsets @ chord / max(chord @ chord, TINY), 0, 1)
+    misses = np.linalg.norm(offsets - np.outer(along, chord), axis=1)
+    worst = int(misses.argmax())
+    if misses[worst] <= tolerance:
+        return stroke[[0, -1]]
+    return np.vstack([simplified(stroke[: worst + 1], tolerance)[:-1], simplified(stroke[worst:], tolerance)])

@@ -134,3 +134,18 @@ def smoothstep(low: float, high: float, value: Array) -> Array:
     t = np.clip((value - low) / (high - low), 0, 1)
     eased: Array = t * t * (3 - 2 * t)
     return eased
+
+
+def heading_frame(heading: float, pitch: float, roll: float = 0.0) -> Array:
+    """From facing straight ahead: turn outwards, pitch upwards, and roll about the length."""
+    frame: Array = about_z(-heading) @ about_x(pitch) @ about_y(roll)
+    return frame
+
+
+def heading_angles(frame: Array) -> tuple[float, float, float]:
+    """The inverse of `heading_frame`. On the centre plane, it keeps the heading at zero."""
+    x, y, z = frame[:, 1]
+    heading = 0.0 if abs(x) < 1e-7 else math.atan2(x, y)
+    pitch = math.atan2(z, math.hypot(x, y) if heading else y)
+    rest = heading_frame(heading, pitch).T @ frame
+    return heading, pitch, math.atan2(rest[0, 2], rest[0, 0])

@@ -29,3 +29,11 @@ def lathe(outline: Array, sides: int) -> Surface:
 def sphere_outline(angles: Array) -> Array:
     """The unit sphere's outline at angles from the +Y pole, which should run from pi down to 0."""
     return np.stack([np.cos(angles), np.sin(angles)], axis=1)
+
+
+def sheet(points: Array) -> Surface:
+    """A tube from a (rows, columns, 3) grid whose last column repeats its first."""
+    around = np.roll(points[:, :-1], -1, axis=1) - np.roll(points[:, :-1], 1, axis=1)
+    normals = unit(np.cross(np.gradient(points, axis=0), np.concatenate([around, around[:, :1]], axis=1)))
+    normals[[0, -1]] = normals[[1, -2]]  # The ends may be single points, which have no direction round them.
+    return Surface(points.reshape(-1, 3), normals.reshape(-1, 3), grid_triangles(*points.shape[:2]))

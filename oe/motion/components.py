@@ -8,11 +8,12 @@ TAIL, BACK, NECK = 1, 2, 3
 
 WALKERS = Component(
     "walkers",
-    # The controls. A player's keys and the autopilot write the same four.
+    # The controls. A player's keys and the autopilot write the same ones.
     forward=Column("From -1, backwards, to 1"),
     sideways=Column("From -1, left, to 1"),
     turn=Column("From -1, right, to 1"),
     effort=Column("From 0, a walk, to 1, a sprint"),
+    bite=Column("1 to open the jaws and close the hands, or 0"),
     # Fixed by the body.
     trunk=reference("links", "The link whose heading and tilt are the creature's"),
     first_link=reference("links", "The first of its links"),
@@ -40,6 +41,8 @@ WALKERS = Component(
     work=Column("The sum of that so far", "J"),
     # The controller's memory.
     phase=Column("Strides so far"),
+    clock=Column("Time so far, in sqrt(h / g)"),
+    biting=Column("`bite`, eased"),
     pace=Column("The effort that it has worked up to"),
     wanted=Column("The velocity that it has worked up to: right, and ahead", "m/s", (2,)),
     turning=Column("The rate of turn that it has worked up to", "rad/s"),
@@ -67,6 +70,12 @@ HABITS = Component(  # One row for each row of the axes table.
     steer=Column("How far it bends into a full turn", "rad"),
     sway=Column("How far it swings with the stride", "rad"),
     delay=Column("How far that swing lags the stride", "strides"),
+    wave=Column("How far it swings in a tail's own rhythm", "rad"),
+    wave_rate=Column("That rhythm, in radians for each sqrt(h / g)"),
+    snap=Column("An odd power of that swing: 1 is smooth, and more is a sudden lash"),
+    driven=Column("How much of that swing needs the throttle, from 0 to 1"),
+    counter=Column("How far it turns for each radian that the trunk tips the same way"),
+    gape=Column("How far it turns in a bite", "rad"),
     braced=Column("While the creature stands: the angle that it would have if its motor never gave", "rad"),
     stretch=integer("Where it is on the spine: TAIL, BACK, or NECK, which takes in the head. 0 elsewhere"),
 )

@@ -1,23 +1,50 @@
 """Read from a rigged body all that the walking controller needs. The player sets up nothing."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from oe.arrays import Array, Table
+from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, PADS
+from oe.body.reduction import hip_vertebrae, spine_count
 from oe.body.rig import body_scale
 from oe.ecs.world import World
 from oe.geometry.frames import about_x, cross, unit
 from oe.motion import gaits, righting
 from oe.motion.components import BACK, HABITS, NECK, STEPS, TAIL, WALKERS
 
-LONGEST_STANCE = 0.92  # A standing leg is at most this straight, to leave room for a stride.
-STRAIGHTEST_KNEE, EASY_KNEE = 0.2, 0.6  # radians of bend
+LONGEST_STANCE = 0.965  # A standing leg is at most this straight, to leave room for a stride.
+STRAIGHTEST_KNEE, EASY_KNEE = 0.15, 0.45  # radians of bend
 STOP_MARGIN = 0.03  # radians that the controller keeps clear of a joint's stops
 STEER = {TAIL: 0.16, BACK: 0.05, NECK: 0.16}  # radians at each joint, in a full turn
-TAIL_SWAY, ARM_SWAY = 0.07, 0.18  # radians
+ARM_SWAY = 0.22  # radians
+
+
+class Wag(NamedTuple):
+    """How a tail moves. Angles are radians at each of its joints in the rig."""
+
+    sideways: float = 0.0
+    vertical: float = 0.0
+    rate: float = 1.0
+    snap: int = 1
+    lag: float = 0.3  # of the tip behind the root, in cycles
+    driven: float = 0.0
+    stride: float = 0.0
+    counter: float = 0.0
+    curl: float = 0.0
+
+
+WAGS = {
+    "balance": Wag(stride=0.06, counter=0.5),
+    "sway": Wag(sideways=0.22, rate=0.7),
+    "whip": Wag(sideways=0.6, rate=0.6, snap=7, lag=0.2),
+    "curl": Wag(vertical=0.08, rate=0.4, curl=0.7),
+    "propel sideways": Wag(sideways=0.38, rate=2.2, lag=0.5, driven=0.85),
+    "propel up and down": Wag(vertical=0.3, rate=2.2, lag=0.5, driven=0.85),
+}
 
 
 def add_walker(world: World) -> None:
@@ -77,24 +104,39 @@ def _form_habits(world: World) -> None:
     bones, links, legs, axes = world[BONES], world[LINKS], world[LEGS], world[AXES]
     margin = np.minimum(STOP_MARGIN, (axes["high"] - axes["low"]) / 4)
     habits = world.add(HABITS, 0, len(axes), low=axes["low"] + margin, high=axes["high"] - margin)
-    hips = bones["link"][bones["parent"][legs["root"]]] if len(legs) else world[BODIES]["trunk"]
-    in_leg = np.isin(np.arange(len(axes)), legs["axes"])
+    hips = bones["link"][hip_vertebrae(world)] if len(legs) else world[BODIES]["trunk"]
+    in_leg, last_vertebra = np.isin(np.arange(len(axes)), legs["axes"]), spine_count(world) - 1
     for axis, habit, walks in zip(axes, habits, in_leg, strict=True):
         link = links[axis["link"]]
-        turns_about = link["frame"][:, axis["number"]]
-        if link["role"] in (Role.SPINE, Role.HEAD):
-            stretch = habit["stretch"] = (
-                TAIL if axis["link"] <= hips.min() else BACK if axis["link"] <= hips.max() else NECK
-            )
-            if axis["number"] == 2:
-                habit["steer"] = STEER[stretch] * turns_about[2]
-                habit["sway"], habit["delay"] = TAIL_SWAY * (stretch == TAIL), -0.15 * axis["link"]
-        elif link["role"] == Role.LIMB and not walks:
+        turns_about, on_spine = link["frame"][:, axis["number"]], link["bone"] <= last_vertebra
+        if on_spine or link["role"] == Role.HEAD:
+            habit["stretch"] = TAIL if axis["link"] <= hips.min() else BACK if axis["link"] <= hips.max() else NECK
+            habit["steer"] = STEER[habit["stretch"]] * turns_about[2] * (axis["number"] != 1)
+        elif link["role"] == Role.LIMB and not walks and bones["role"][bones["parent"][link["bone"]]] != Role.LIMB:
             habit["sway"] = ARM_SWAY * turns_about[0] * np.sign(link["centre"][0])
+        habit["gape"] = bones["gape"][link["bone"]] * (axis["number"] == 0)
+        # The spine's bones run from the tail forwards, so there it is the bone behind a joint that the joint swings.
+        swung = bones[link["bone"] - on_spine]
+        if swung["wag"] and axis["number"] != 1:
+            _wag(habit, swung, turns_about, -1 if on_spine else 1)
     for leg in legs:
         for row in leg["axes"][: leg["limb_axes"]]:
             _keep_knee_bent(world, axes[row], habits[row], leg)
     habits["rest"] = np.clip(habits["rest"], habits["low"], habits["high"])
+
+
+def _wag(habit: Table, bone: Table, turns_about: Array, way: int) -> None:
+    """`way` is -1 where turning the joint forwards swings the tail backwards."""
+    wag, sideways = WAGS[TAIL_MOTIONS[bone["wag"] - 1]], abs(turns_about[2]) > abs(turns_about[0])
+    habit["delay"], habit["wave_rate"], habit["snap"], habit["driven"] = (
+        wag.lag * bone["wag_at"],
+        wag.rate,
+        wag.snap,
+        wag.driven,
+    )
+    habit["wave"] = (wag.sideways if sideways else wag.vertical) * (0.6 + 0.8 * bone["wag_at"])
+    habit["sway"], habit["counter"] = wag.stride * sideways, way * wag.counter
+    habit["rest"] = 0.0 if sideways else -way * np.sign(turns_about[0]) * wag.curl * (0.4 + bone["wag_at"])
 
 
 def _keep_knee_bent(world: World, axis: Table, habit: Table, leg: Table) -> None:

@@ -26,9 +26,9 @@ from panda3d.core import (
 from oe.arrays import Array, Table, shared_view
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
-from oe.physics.ground import BODY_GROUP, FRICTION
+from oe.physics.ground import BODY_GROUP
 
-GAP_CLOSING = 0.5  # The share of a gap in a joint that is closed in each step.
+GAP_CLOSING = 0.7  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 
 
@@ -111,7 +111,7 @@ def _body(link: Table, colliders: Table) -> BulletRigidBodyNode:
     body.set_mass(float(link["mass"]))
     body.set_transform(transform(link["pose"][:3, :3].T, link["pose"][3, :3]))
     body.set_inertia(tuple(link["inertia"]))
-    body.set_friction(FRICTION)
+    body.set_friction(float(link["friction"]))
     body.set_deactivation_enabled(False)
     body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
     return body

@@ -22,7 +22,7 @@ from oe.geometry.heightfield import Heightfield
 from oe.motion.components import HABITS, STEPS, WALKERS
 from oe.motion.walkers import add_walker
 from oe.physics.bullet_rig import BulletRig
-from oe.physics.ground import BODY_GROUP, ground_body
+from oe.physics.ground import BODY_GROUP, CRUST_SHARE, THICKEST_CRUST, ground_body
 from oe.physics.harness import Harness
 from oe.settings import configure
 
@@ -88,7 +88,9 @@ class Simulation:
         self.physics.set_gravity(0, 0, -self.gravity)
         self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
         self.physics.set_group_collision_flag(0, BODY_GROUP, True)
-        self.physics.attach(ground_body(ground))
+        self.physics.attach(
+            ground_body(ground, min(THICKEST_CRUST, CRUST_SHARE * float(self.walkers["hip_height"].min())))
+        )
         self.rig = BulletRig(self.world, self.physics, step)
         self.harness = Harness(self.walkers, self.world[LINKS], self.rig.bodies, self.gravity, step)
 

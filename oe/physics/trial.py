@@ -16,6 +16,7 @@ from oe.physics.simulation import Placement, Simulation
 TICKS_A_SECOND = 30
 COURSE_SECONDS, COURSE_WAYPOINTS = 60.0, 2
 STEERING_GAIN = 2.0
+TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 
 
@@ -86,7 +87,9 @@ class Autopilot:
             target = self.target[:2]
         error = wrap_angle(math.atan2(place[0] - target[0], target[1] - place[1]) - float(walker["heading"]))
         walker["turn"] = min(max(STEERING_GAIN * error, -1), 1)
-        walker["forward"] = SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)
+        # It also slows for a waypoint inside its turning circle, which it would otherwise only orbit.
+        room = math.dist(place, target) / (TURNING_CIRCLE * walker["hip_height"] * abs(math.sin(error)) + 1e-9)
+        walker["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
         walker["effort"] = self.effort
 
 

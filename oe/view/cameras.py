@@ -25,6 +25,12 @@ class Orbit:
     fov: float = math.radians(30)  # from top to bottom
     size: tuple[float, float] = (1280, 720)
 
+    @staticmethod
+    def flattering(points: Array, size: tuple[float, float]) -> "Orbit":
+        """Mostly from the side, or mostly from the front of something wider than it is long."""
+        width, length, _ = np.ptp(points, axis=0)
+        return Orbit(size=size, yaw=math.radians(152)) if width > 1.3 * length else Orbit(size=size)
+
     @property
     def frame(self) -> Array:
         """Columns: right, ahead, up."""

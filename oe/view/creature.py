@@ -17,6 +17,7 @@ from oe.view.layers import Layer
 from oe.view.programs import program
 from oe.view.uploads import attach, make_geom, make_texture
 
+FADED = -1.0  # The glow of a part that is drawn translucent.
 GLOW = np.dtype([("glow", np.float32, (1,))])
 
 
@@ -25,11 +26,16 @@ class CreatureView:
         self.root = canvas.casters.attach_new_node("creature")
         self._quality, self._motions = canvas.quality, Texture("bones")
         self._paths = {name: attach(self.root, name, unbounded=True) for name in ("skin", "outer", "inner")}
+        # Whatever the skin's own shader leaves out is drawn by this, as glass.
+        self._veil = self.root.attach_new_node("veil")
+        self._veil.set_shader(program("creature", "glass", canvas.quality), 1)
+        self._veil.set_transparency(TransparencyAttrib.M_alpha)
+        self._veil.set_depth_write(False)
+        self._veil.hide(SUN_MASK)
         self._meshes: dict[str, Mesh] = {}
         self._world = World()
         self._glows: Mapping[int, float] = {}
-        self._layer = Layer.SKIN
-        self.root.set_shader(program("creature", "fitting", canvas.quality))
+        self._layer, self._coat = Layer.SKIN, Coat()
         self.root.set_shader_input("bone_motions", self._motions)
 
     def show(self, world: World, skin: Mesh, coat: Coat, layer: Layer = Layer.SKIN) -> None:
@@ -43,7 +49,8 @@ class CreatureView:
             node.remove_all_geoms()
             if len(mesh.triangles):
                 node.add_geom(make_geom(mesh.triangles, mesh.vertices, self._glow_of(name)))
-        self._dress(coat)
+        self._coat = coat
+        self._dress()
         rest = np.zeros((len(world[BONES]), 2, 4))
         rest[:, 0, 3] = 1
         self.pose(rest)
@@ -61,6 +68,7 @@ class CreatureView:
                 if path.node().get_num_geoms():
                     vertices = path.node().modify_geom(0).modify_vertex_data()
                     vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
+            self._dress()
 
     def _glow_of(self, name: str) -> Array:
         vertices, bone_parts = self._meshes[name].vertices, self._world[BONES]["part"]
@@ -70,15 +78,19 @@ class CreatureView:
             if name != "skin" or part not in bone_parts:
                 glow[vertices["mark"][:, 0] == np.float32(part)] = amount
         if name == "skin" and by_bone.any():  # By the bones' weights, which fades it out over a joint.
-            glow = np.maximum(glow, (by_bone[vertices["bones"].astype(np.intp)] * vertices["weights"]).sum(1))
+            glow = np.where(glow != 0, glow, (by_bone[vertices["bones"].astype(np.intp)] * vertices["weights"]).sum(1))
         return glow.view(GLOW)
 
-    def _dress(self, coat: Coat) -> None:
-        skin, see_through = self._paths["skin"], self._layer == Layer.SKELETON
-        skin.set_shader(program("creature", "glass" if see_through else "skin", self._quality, coat.pattern.upper()))
-        skin.set_transparency(TransparencyAttrib.M_alpha if see_through else TransparencyAttrib.M_none)
-        skin.set_depth_write(not see_through)
-        skin.hide(SUN_MASK) if see_through else skin.show(SUN_MASK)
+    def _dress(self) -> None:
+        skin, coat, see_through = self._paths["skin"], self._coat, self._layer == Layer.SKELETON
+        fading = ("FADING",) if FADED in self._glows.values() else ()
+        self.root.set_shader(program("creature", "fitting", self._quality, *fading))
+        skin.set_shader(program("creature", "skin", self._quality, coat.pattern.upper(), *fading))
+        skin.hide() if see_through else skin.show()
+        self._veil.get_children().detach()
+        self._veil.set_shader_input("all_glass", float(see_through))
+        for name in ("skin", "outer") if fading else ("skin",) if see_through else ():
+            attach(self._veil, name, unbounded=True).node().add_geoms_from(self._paths[name].node())
         flesh = self._world[CONES]
         extent = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
         skin.set_shader_inputs(

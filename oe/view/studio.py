@@ -27,9 +27,13 @@ def outline_points(world: World, parts: Array | None = None) -> Array:
     if parts is not None:
         flesh, fittings = flesh[np.isin(flesh["part"], parts)], fittings[np.isin(fittings["part"], parts)]
     corners = np.vstack([np.eye(3), -np.eye(3)])
-    round_ends = cones.ends(flesh)[:, :, None] + flesh["radii"][:, :, None, None] * corners
+    round_ends = (
+        cones.ends(flesh)[:, :, None]
+        + flesh["radii"][:, :, None, None]
+        * ((corners * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1))[:, None]
+    )
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
-    roots = fittings["start"][:, None] + fittings["size"][:, :1, None] * corners
+    roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
     return np.vstack([round_ends.reshape(-1, 3), tips, roots.reshape(-1, 3)])
 
 

@@ -100,6 +100,12 @@ class Ui:
         imgui.pop_style_color()
         imgui.pop_font()
 
+    def tab(self, name: str) -> bool:
+        """If it is the open one, the caller draws its contents and ends it."""
+        shown = imgui.begin_tab_item(name)[0]
+        self.name_last(f"{name} tab")
+        return shown
+
     def heading(self, text: str) -> None:
         imgui.push_font(self.fonts.bold, theme.SMALL_SIZE - 1)
         imgui.push_style_color(imgui.Col_.text, theme.vec4(theme.QUIET))
@@ -155,14 +161,18 @@ class Ui:
         low, high, draw = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
         draw.add_rect_filled(low, high, theme.packed(theme.INK), 6)
         if texture is not None:
-            draw.add_image_rounded(
-                self.backend.picture(texture), low, ImVec2(high.x, high.y - 20), *UPRIGHT, theme.packed((1, 1, 1)), 6
-            )
+            bottom = ImVec2(high.x, high.y - 19 * bool(caption))
+            shape = (high.x - low.x) / (bottom.y - low.y) * texture.get_y_size() / texture.get_x_size()
+            crop = max(1 - shape, 0) / 2
+            corners = ImVec2(crop, 1), ImVec2(1 - crop, 0)
+            draw.add_image_rounded(self.backend.picture(texture), low, bottom, *corners, theme.packed((1, 1, 1)), 6)
         active = lit or imgui.is_item_hovered()
         draw.add_rect(low, high, theme.packed(theme.ACCENT if active else theme.CONTROL), 6, 1.5 if active else 1)
-        caption = self.shortened(caption, size.x - 10)
-        at = ImVec2((low.x + high.x - imgui.calc_text_size(caption).x) / 2, high.y - 20)
+        imgui.push_font(None, theme.SMALL_SIZE if size.x < 100 else 0)
+        caption = self.shortened(caption, size.x - 4)
+        at = ImVec2((low.x + high.x - imgui.calc_text_size(caption).x) / 2, high.y - 18)
         draw.add_text(at, theme.packed(theme.ACCENT if active else theme.TEXT), caption)
+        imgui.pop_font()
         self.name_last(name, tooltip)
         return pressed
 

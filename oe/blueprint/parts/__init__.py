@@ -1,14 +1,53 @@
 """The kinds of part. Each module holds a kind's struct, how it grows and its handles."""
 
+from oe.blueprint.parts.block import Block, Jaw
 from oe.blueprint.parts.bone import Bone
 from oe.blueprint.parts.chain import Chain
+from oe.blueprint.parts.extremities import DigitEnd, Foot, Palm
 from oe.blueprint.parts.eye import Eye
-from oe.blueprint.parts.foot import Foot
 from oe.blueprint.parts.head import Head
 from oe.blueprint.parts.joint import Joint
-from oe.blueprint.parts.ornaments import Ear, Horn
-from oe.blueprint.parts.spine import Spine
+from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
+from oe.blueprint.parts.segment import Segment
+from oe.blueprint.parts.strands import Branch, Spine, Tentacle
 
-AnyPart = Spine | Joint | Bone | Chain | Head | Foot | Eye | Horn | Ear
+AnyPart = (
+    Spine
+    | Branch
+    | Tentacle
+    | Joint
+    | Bone
+    | Chain
+    | Segment
+    | Palm
+    | Foot
+    | DigitEnd
+    | Block
+    | Jaw
+    | Head
+    | Eye
+    | Horn
+    | Tooth
+    | Ear
+)
 
-__all__ = ["AnyPart", "Bone", "Chain", "Ear", "Eye", "Foot", "Head", "Horn", "Joint", "Spine"]
+__all__ = [
+    "AnyPart",
+    "Block",
+    "Bone",
+    "Branch",
+    "Chain",
+    "DigitEnd",
+    "Ear",
+    "Eye",
+    "Foot",
+    "Head",
+    "Horn",
+    "Jaw",
+    "Joint",
+    "Palm",
+    "Segment",
+    "Spine",
+    "Tentacle",
+    "Tooth",
+]

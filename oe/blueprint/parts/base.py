@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
+import numpy as np
 from msgspec import Meta
 
 from oe.arrays import Array
@@ -9,10 +10,12 @@ from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
-from oe.geometry.frames import length, vec
+from oe.geometry.frames import length, unit, vec
 
 NO_PARENT = 0
 MAX_ID = 2**31 - 1
+MAX_COPIES = 24
+Symmetry = Literal["bilateral", "radial", "repeated"]
 CENTRE_SNAP = 0.22  # A drop this near the centre line, in the parent's radii, lands on it.
 
 
@@ -26,6 +29,16 @@ class Handle(NamedTuple):
     planar: bool = False  # It moves on a plane parallel to the centre plane, not across the view.
     anchor: Array | None = None  # A minor handle is drawn smaller, on a line from here.
     at: float = 1.0  # Where along the part the wheel acts.
+    sliding: bool = False  # It moves only along the line from its anchor.
+
+    @property
+    def direction(self) -> Array:
+        assert self.anchor is not None
+        return unit(self.position - self.anchor)
+
+    def reach_to(self, target: Array) -> float:
+        """How far along its line a target is."""
+        return float((target - self.anchor) @ self.direction)
 
 
 class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
@@ -40,6 +53,8 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
         joints = [override.joint for override in overrides_of(self) or ()]
         if len(set(joints)) < len(joints) or max(joints, default=0) > joint_count(self):
             raise ValueError(f"Overrides must name different joints from 1 to {joint_count(self)}")
+        if len(getattr(self, "stiffer", ())) not in (0, joint_count(self)):
+            raise ValueError(f"'stiffer' must be empty or hold {joint_count(self)} numbers, one for each joint")
 
     def changed(self, **values: Any) -> Self:
         if "bones" in values and (overrides := overrides_of(self)):
@@ -48,6 +63,10 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
             stretch = bones / (joint_count(self) + 1)
             moved = {min(max(round(o.joint * stretch), 1), bones - 1): o.ranges for o in overrides}
             values = {"overrides": tuple(Override(joint=k, ranges=moved[k]) for k in sorted(moved)), **values}
+        if "bones" in values and (painted := getattr(self, "stiffer", ())):
+            joints = parameters(self.__class__)["bones"].conform(values["bones"]) - 1
+            resampled = np.interp(np.linspace(0, 1, joints), np.linspace(0, 1, len(painted)), painted)
+            values = {"stiffer": tuple(resampled.round(2).tolist()), **values}
         return super().changed(**values)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
@@ -59,6 +78,14 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         raise NotImplementedError
+
+    def rotated(self, rotation: Array) -> Self:
+        """Turned about its own seat, as far as its kind can be."""
+        return self
+
+    def cage(self, site: Site) -> Array | None:
+        """The (2, 2, 2, 3) corners of a box that is drawn round it while it is selected."""
+        return None
 
     def bulked(self, factor: float, at: float) -> Self:
         """Thicker or thinner, around `at` if the part is long enough for that to matter."""
@@ -81,12 +108,23 @@ class Seated(Attached, frozen=True, kw_only=True):
     offset_y: Annotated[float, number("Offset Y", "", -1, 1, "Along the parent, in its radii.")] = 0.0
     offset_z: Annotated[float, number("Offset Z", "", -1, 1, "From the parent's axis (0) to its skin (1).")] = 0.0
 
+    symmetry: Annotated[Symmetry, option("Symmetry", "Copies mirrored, round its parent, or along its parent.")] = (
+        "bilateral"
+    )
+    count: Annotated[int, number("Count", "", 1, MAX_COPIES, "How many copies, if radial or repeated.")] = 5
+    spacing: Annotated[float, number("Spacing", "", -0.5, 0.5, "Between repeats, as a share of the parent.")] = -0.1
+
     depth: ClassVar[float] = 0.85  # How far out it sits when dropped: 0 on the axis, 1 on the skin.
     end_snap: ClassVar[float] = 0.0  # A drop this near the parent's end, in `at`, lands on the end.
 
     @property
     def offset(self) -> Array:
         return vec(self.offset_x, self.offset_y, self.offset_z)
+
+    @property
+    def pattern(self) -> tuple[Symmetry, int]:
+        """How it is copied, and how many times."""
+        return self.symmetry, self.count
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """This part, dropped at `point` on `parent`."""
@@ -116,3 +154,8 @@ def overrides_of(part: Part) -> tuple[Override, ...] | None:
 def joint_count(part: Part) -> int:
     """How many numbered joints a part has. Only an E system has any."""
     return getattr(part, "bones", 1) - 1
+
+
+def box_corners(start: Array, frame: Array, low: Array, high: Array) -> Array:
+    corners: Array = start + (low + np.indices((2, 2, 2)).T * (high - low)) @ frame.T
+    return corners

@@ -16,7 +16,11 @@ from oe.geometry.frames import vec
 FILLET = 0.9  # into the body, as a share of the bone's girth
 KNUCKLE = 0.35  # into another limb bone
 BELLY_PROFILE = (0.0, 1.0, 0.45, 0.0)  # A muscle is fullest near its origin.
+NEXT_BEND = 0.7  # radians between a new bone and the one above it
 STRAIGHT_SINE, BENT_SINE = 0.05, 0.3  # Between these, the plane of a bend goes from meaningless to clear.
+
+
+Taper = Annotated[float, number("Taper", "", 0.05, 3, "The radius at the tip, against that at the joint.")]
 
 
 class Limb(Attached, frozen=True, kw_only=True):
@@ -24,7 +28,6 @@ class Limb(Attached, frozen=True, kw_only=True):
 
     length: Annotated[float, size("Length", "From its joint to its tip.", "length")] = 0.3
     girth: Annotated[float, size("Girth", "The radius of its flesh at the joint.", "girth")] = 0.06
-    taper: Annotated[float, number("Taper", "", 0.05, 3, "The radius at the tip, against that at the joint.")] = 0.7
     swing: Annotated[float, angle("Swing", "Forwards from hanging straight down.")] = 0.0
     spread: Annotated[float, angle("Spread", "Outwards from hanging straight down.")] = 0.0
     roll: Annotated[float, angle("Roll", "About its own length. This turns the axes of its joint.")] = 0.0
@@ -50,6 +53,14 @@ class Limb(Attached, frozen=True, kw_only=True):
         swing, spread, roll = frames.limb_angles(frame)
         return self.changed(swing=swing, spread=spread, roll=roll)
 
+    def rotated(self, rotation: Array) -> Self:
+        return self.turned(rotation @ self.frame)
+
+    def continuing(self, above: "Limb", girth: float) -> Self:
+        """Newly put on the end of another limb: it takes up that one's size, and bends back as a knee does."""
+        bend = -NEXT_BEND if above.frame[1, 1] >= 0 else NEXT_BEND
+        return self.turned(frames.about_x(bend) @ above.frame).changed(length=above.length, girth=girth)
+
     def squared_to(self, neighbour: Array, most: float) -> Self:
         """Rolled, by at most `most` radians, so that Z is square to its bend against a neighbouring bone."""
         frame = self.frame
@@ -60,7 +71,7 @@ class Limb(Attached, frozen=True, kw_only=True):
         return self.turned(frame @ frames.about_y(step)) if self.auto_roll and abs(step) > 1e-5 else self
 
     def start_lobe(self, site: Site, sketch: Sketch) -> int:
-        on_limb = sketch.bones[site.bone].role == Role.LIMB
+        on_limb = sketch.bones[site.bone].role in (Role.LIMB, Role.FOOT, Role.HAND)
         return sketch.lobe(site.lobe, self.girth * (KNUCKLE if on_limb else FILLET))
 
     @staticmethod
@@ -70,6 +81,7 @@ class Limb(Attached, frozen=True, kw_only=True):
 
 
 class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
+    taper: Taper = 0.7
     bulge: Annotated[float, number("Muscle", "", -0.3, 1, "How much its flesh swells between the ends.")] = 0.12
     width: Annotated[float, number("Width", "", 0.2, 2.5, "Its thickness along the hinge, against its girth.")] = 0.85
 

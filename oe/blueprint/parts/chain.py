@@ -6,8 +6,9 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.parameters import angle, number
-from oe.blueprint.parts.base import Handle, ranges_of
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.base import Handle
+from oe.blueprint.parts.bone import Limb, Taper
+from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch
@@ -15,10 +16,14 @@ from oe.geometry.frames import about_z
 
 
 class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
+    taper: Taper = 0.7
     bones: Annotated[int, number("Bones", "", 2, 40, "How many bones the chain has.")] = 8
     curl: Annotated[float, angle("Curl", "How far it bends from root to tip.", 4.5)] = 0.8
     ranges: Ranges = even_ranges(15, 8, 20)
     overrides: tuple[Override, ...] = ()
+    stiffer: Stiffer = ()
+    tail: TailShare = 0.0
+    tail_motion: TailMoves = "sway"
 
     label: ClassVar[str] = "Chain"
 
@@ -35,9 +40,8 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
         bones = [site.bone]
         for k, frame in enumerate(frames):
             bone = sketch.bone(bones[-1], Role.LIMB, points[k], frame, span, pale)
-            if k:
-                sketch.joint(bone, ranges_of(self, k) or self.ranges, number=k)
-            else:
+            link_up(self, sketch, bone, k)
+            if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])
             sketch.flesh(bone, lobe, points[k : k + 2], radii[k : k + 2], frame[:, 0])
             sketch.ivory(bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k], span))

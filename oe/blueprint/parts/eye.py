@@ -33,5 +33,8 @@ class Eye(Seated, frozen=True, kw_only=True, tag="eye"):
         if self.brow:
             points = site.position + np.array(BROW) @ frame.T * self.girth
             radii = np.array(BROW_RADII) * self.girth * self.brow
-            sketch.flesh(site.bone, sketch.lobe(site.lobe, 0.7 * self.girth), points, radii, gaze)
+            lobe = sketch.lobe(site.lobe, 0.7 * self.girth)
+            sketch.flesh(site.bone, lobe, points, radii, gaze)
+            socket = site.position - np.outer((0.9, 0.35), gaze) * self.girth
+            sketch.flesh(site.bone, lobe, socket, np.array((0.5, 0.85)) * self.girth, frame[:, 0])
         return point_rail(site, frame, self.girth)

@@ -71,6 +71,10 @@ class Head(Seated, frozen=True, kw_only=True, tag="head"):
             tooth = vec(radius, nose.radii[2] * (0.62 if k % 3 == 1 else 0.48), radius)
             sketch.fitting(gum.bone, Shape.SPIKE, gum.position, down, tooth, IVORY)
 
+    def rotated(self, rotation: Array) -> Self:
+        _, y, z = rotation @ about_x(self.pitch)[:, 1]
+        return self.changed(pitch=math.atan2(z, y))
+
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         return [Handle("tip", rail.points[-1], "Drag: stretch and tilt the head   Wheel: bulk", planar=True)]
 

@@ -10,7 +10,13 @@ from oe.blueprint.sketch import Role, Shape, Sketch
 from oe.geometry.frames import length, limb_frame, vec
 
 LIMB_END_SNAP = 0.3
-BALL_SHARE = {Role.SPINE: 0.17, Role.HEAD: 0.17, Role.LIMB: 0.75, Role.FOOT: 0.5}  # of the parent's girth
+BALL_SHARE = {
+    Role.SPINE: 0.17,
+    Role.HEAD: 0.17,
+    Role.JAW: 0.3,
+    Role.FOOT: 0.25,
+    Role.HAND: 0.25,
+}  # of the parent's girth
 CARTILAGE = (0.36, 0.62, 0.66)
 
 
@@ -22,7 +28,7 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
     depth: ClassVar[float] = 0.7
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
-        if not parent.needs_joint:
+        if not parent.needs_joint or (rail.is_central and rail.locate(point)[0] < 1 - LIMB_END_SNAP / 2):
             return super().seated(parent, rail, point)
         # On a limb a joint goes in line with the bone, and most drops mean its end.
         at, _ = rail.locate(point)
@@ -31,12 +37,12 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]
-        radius = float(site.radii.min()) * BALL_SHARE[carrier.role]
+        radius = float(site.radii.min()) * BALL_SHARE.get(carrier.role, 0.75)
         sketch.bare_joint(site.position, frame, self.ranges)
         sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * radius, CARTILAGE, inner=True)
-        reach = site.position - carrier.start
-        if carrier.role == Role.SPINE and length(reach) > 2 * radius:
-            sketch.strut(site.bone, carrier.start, site.position, 0.7 * radius)
+        drawn = sketch.drawn_at.get(site.bone)
+        if drawn is not None and length(site.position - drawn) > 2 * radius:
+            sketch.strut(site.bone, drawn, site.position, 0.7 * radius)
         return point_rail(site, frame, float(site.radii.min()))._replace(joint=(self.id, self.ranges))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:

@@ -1,4 +1,4 @@
-"""Horns and ears: rigid things that stand out of the skin and are aimed by their tip."""
+"""Horns, teeth and ears: rigid things that stand out of the skin and are aimed by their tip."""
 
 import math
 from typing import Annotated, ClassVar, Self
@@ -8,13 +8,14 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.parts.block import Jaw
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Shape, Sketch
 from oe.geometry.frames import about_x, about_y, length, unit, vec
 
-EAR_OUTLINE = (0.5, 1.0, 0.8, 0.22)
+# An ear's outline: places along it, and its radius at each.
+LEAF_EAR, ROUND_EAR = ((0, 0.42, 0.68, 1), (0.5, 1, 0.8, 0.22)), ((0, 0.45, 0.52, 0.6), (0.5, 0.97, 1, 0.97))
 EAR_THINNESS = 0.42
-EAR_LINING = (0.33, 0.19, 0.17)
 
 
 class Ornament(Seated, frozen=True, kw_only=True):
@@ -36,13 +37,21 @@ class Ornament(Seated, frozen=True, kw_only=True):
         return placed.changed(spread=math.atan2(outward[0], outward[2] + 0.4))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
-        hint = "Drag: stretch and aim   Wheel: bulk"
-        return [] if focus is None else [Handle("tip", rail.points[-1], hint, anchor=site.position)]
+        side = site.position + self.frame[:, 2] * 1.5 * self.girth
+        tip = Handle("tip", rail.points[-1], "Drag: stretch and aim   Wheel: bulk", anchor=site.position)
+        return [] if focus is None else [tip, Handle("girth", side, "Drag: girth", anchor=site.position, sliding=True)]
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
-        x, y, z = unit(target - site.position)
-        lean = math.atan2(-y, math.hypot(x, z))
-        return self.changed(length=length(target - site.position), lean=lean, spread=math.atan2(x, z))
+        if handle.name == "girth":
+            return self.changed(girth=max(handle.reach_to(target) / 1.5, 0.01 * self.length))
+        return self.aimed(target - site.position).changed(length=length(target - site.position))
+
+    def rotated(self, rotation: Array) -> Self:
+        return self.aimed(rotation @ self.frame[:, 1])
+
+    def aimed(self, direction: Array) -> Self:
+        x, y, z = unit(direction)
+        return self.changed(lean=math.atan2(-y, math.hypot(x, z)), spread=math.atan2(x, z))
 
     def axis(self, site: Site) -> Rail:
         points = np.array((site.position, site.position + self.frame[:, 1] * self.length))
@@ -63,18 +72,51 @@ class Horn(Ornament, frozen=True, kw_only=True, tag="horn"):
         sheared[:, 1] -= bend / self.length
         extent = vec(self.girth * self.width, self.length, self.girth)
         sketch.fitting(site.bone, Shape.SPIKE, site.position, sheared, extent, rgb(self.tint), bend)
-        return self.axis(site)
+        rail, radius = self.axis(site), 0.8 * self.girth * min(self.width, 1) ** 0.5
+        sketch.horny(site.bone, site.lobe, site.position, rail.site(0.9).position, (radius, 0.2 * radius))
+        return rail
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        middle = rail.site(0.5).position
+        arch = Handle("curve", middle - self.frame[:, 2] * self.curve * self.length / 4, "Drag: curve", anchor=middle)
+        return [] if focus is None else [*super().handles(site, rail, focus), arch]
+
+    def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
+        if handle.name == "curve":
+            return self.changed(curve=-4 * (target - site.position) @ self.frame[:, 2] / self.length)
+        return super().dragged(handle, target, site)
+
+
+class Tooth(Horn, frozen=True, kw_only=True, tag="tooth"):
+    """A row of teeth is one tooth, repeated."""
+
+    label: ClassVar[str] = "Tooth"
+
+    def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
+        placed, on_jaw = super().seated(parent, rail, point), isinstance(parent, Jaw)
+        upwards = on_jaw or placed.offset_z > 0.3  # Towards the other jaw, unless that would bury it.
+        return placed.aimed(rail.site(placed.at).frame[:, 2] * (1 if upwards else -1))
 
 
 class Ear(Ornament, frozen=True, kw_only=True, tag="ear"):
+    lining: Annotated[str, colour("Lining", "The colour inside it.")] = "#6b4038"
+    roundness: Annotated[float, number("Roundness", "", 0, 1, "From a pointed leaf (0) to a thin disc (1).")] = 0.0
+
     label: ClassVar[str] = "Ear"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame = self.frame @ about_y(-0.7 * math.sin(self.spread))  # It opens forwards and a little outwards.
-        points = site.position + np.outer((0, 0.42, 0.68, 1), frame[:, 1]) * self.length
-        lobe = sketch.lobe(site.lobe, 0.5 * self.girth)
-        sketch.flesh(site.bone, lobe, points, np.array(EAR_OUTLINE) * self.girth, frame[:, 0], (1.0, EAR_THINNESS))
-        middle = site.position + frame[:, 1] * 0.53 * self.length - frame[:, 2] * 0.25 * self.girth
-        lining = vec(0.58 * self.girth, 0.36 * self.length, 0.26 * self.girth)
-        sketch.fitting(site.bone, Shape.BALL, middle, frame, lining, EAR_LINING)
+        leaf, disc, share = np.array(LEAF_EAR), np.array(ROUND_EAR), self.roundness
+        along, radii = leaf + (disc - leaf) * share
+        thinness = EAR_THINNESS * (1 - 0.62 * share)
+        lobe = sketch.lobe(site.lobe, 1.2 * thinness * self.girth)
+        points = site.position + np.outer(along, frame[:, 1]) * self.length
+        sketch.flesh(site.bone, lobe, points, radii * self.girth, frame[:, 0], (1.0, thinness))
+        middle = site.position + frame[:, 1] * 0.53 * self.length - frame[:, 2] * 0.6 * thinness * self.girth
+        lining = vec(
+            (0.58 + 0.2 * share) * self.girth,
+            max(0.36 * self.length, 0.8 * share * self.girth),
+            0.62 * thinness * self.girth,
+        )
+        sketch.fitting(site.bone, Shape.BALL, middle, frame, lining, rgb(self.lining))
         return self.axis(site)

@@ -13,9 +13,10 @@ from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Box
 
-NAME_WIDTH, DRIVE_WIDTH = 240, 132
+NAME_WIDTH, DRIVE_WIDTH = 220, 132
 MENUS = {
     "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "", "Quit"),
+    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size"),
     "View": (
         "Skin",
         "Skeleton",
@@ -48,7 +49,7 @@ class Bars:
             for title in MENUS:
                 self._menu(title)
                 imgui.same_line()
-            for group in (("New", "Library", "Save"), ("Undo", "Redo")):
+            for group in (("New", "Library", "Save", "Size"), ("Undo", "Redo")):
                 for index, name in enumerate(group):
                     imgui.same_line(0, -1 if index else 18)
                     self._button(name, labelled=name not in ("Undo", "Redo"))
@@ -73,6 +74,13 @@ class Bars:
             for name in ("Skin", "Skeleton", "Side", "Front", "Top", "Frame"):
                 self._button(name)
                 imgui.same_line(0, 18 if name == "Skeleton" else -1)
+        if self._fields.bench.bubble:
+            with ui.card("bubble", middle, view.y + view.height - 10, (0.5, 1)):
+                imgui.align_text_to_frame_padding()
+                ui.text("Drag digits onto the palm, and a claw, nail, hoof, pad or talon onto each end.")
+                imgui.same_line(0, 14)
+                self._button("Done")
+            return
         with ui.card("figures", middle, view.y + view.height - 10, (0.5, 1), solid=False):
             for problem in report.problems[:2]:
                 ui.text(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {problem}", theme.WARNING, theme.SMALL_SIZE, wrap=470)

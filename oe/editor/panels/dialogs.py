@@ -37,7 +37,9 @@ class Question(Dialog):
         for index, answer in enumerate(self._answers):
             if index:
                 imgui.same_line()
-            if ui.button(answer.label, "", width=110, lit=not index) or (not index and enter_pressed()):
+            if ui.button(
+                answer.label, "", width=max(110, imgui.calc_text_size(answer.label).x + 24), lit=not index
+            ) or (not index and enter_pressed()):
                 chosen = answer
         if chosen:
             chosen.then()

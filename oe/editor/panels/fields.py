@@ -24,14 +24,15 @@ class Fields:
         self.ui, self.bench = ui, bench
         self._typed: dict[int, str] = {}  # by control, while it is being typed in
 
-    def all_of(self, record: Record, setter: Callable[..., Blueprint], prefix: str = "") -> None:
-        """A row for each parameter. `setter` is called with the blueprint and one keyword."""
+    def all_of(self, record: Record, setter: Callable[..., Blueprint], shown: Callable[[str], bool] = bool) -> None:
+        """A row for each parameter that is `shown`. `setter` is called with the blueprint and one keyword."""
         for name, parameter in parameters(record.__class__).items():
 
             def set_one(blueprint: Blueprint, value: Any, name: str = name) -> Blueprint:
                 return setter(blueprint, **{name: value})
 
-            self.row(prefix + name, parameter, getattr(record, name), set_one)
+            if shown(name):
+                self.row(name, parameter, getattr(record, name), set_one)
 
     def row(self, name: str, parameter: Parameter, value: Any, setter: Setter) -> None:
         self.label(parameter.label, parameter.about)
@@ -48,6 +49,31 @@ class Fields:
             self._slider(name, parameter, value, setter)
             imgui.same_line()
             self.number(name, parameter, value, setter)
+
+    def by(
+        self,
+        label: str,
+        unit: str,
+        none: float,
+        edit: Callable[..., Blueprint],
+        limits: tuple[float, float] = (-100, 100),
+    ) -> None:
+        """A box for the amount of an edit, rather than for a value that the creature holds."""
+        about = "Type an amount and press Enter."
+        self.label(label, about)
+        amount = Parameter(label, label, about, float, float, unit, *limits, "", ())
+        self.number(label, amount, none, lambda blueprint, typed: edit(blueprint, amount.conform(typed)), -1)
+
+    def buttons(self, tooltips: dict[str, str]) -> str | None:
+        """A row of equal buttons. Returns the one that was pressed."""
+        gaps, pressed = imgui.get_style().item_spacing.x * (len(tooltips) - 1), None
+        width = (imgui.get_content_region_avail().x - gaps) / len(tooltips)
+        for index, (name, tooltip) in enumerate(tooltips.items()):
+            if index:
+                imgui.same_line()
+            if self.ui.button(name, tooltip, width=width):
+                pressed = name
+        return pressed
 
     def label(self, text: str, tooltip: str, tint: theme.Tint = theme.QUIET) -> None:
         imgui.align_text_to_frame_padding()

@@ -5,41 +5,40 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.blueprint import edits
-from oe.blueprint.parts import AnyPart, Spine
-from oe.blueprint.parts.base import ranges_of
-from oe.editor.actions import delete_selection
+from oe.blueprint import edits, group_edits, path_edits
+from oe.blueprint.parts import AnyPart, Palm, Spine
+from oe.blueprint.parts.strands import Strand
+from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.ranges import ranges_section
-from oe.editor.tools.select import add_spine_point
+from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
+from oe.editor.tools.select import add_point
 from oe.editor.workbench import Selection
+from oe.geometry.frames import vec
 from oe.view import theme
 
+PLACE = ("at", "offset_x", "offset_y", "offset_z")
 TIPS = (
     (icons.ICON_FA_HAND_POINTER, "Click a part to see its numbers and its joint's ranges."),
     (icons.ICON_FA_ARROWS_UP_DOWN_LEFT_RIGHT, "Drag the dots to bend the spine and stretch the limbs."),
     (icons.ICON_FA_COMPUTER_MOUSE, "Roll the wheel over a dot, or over the selected part, to bulk it."),
+    (icons.ICON_FA_ROTATE, "Drag with the right button to look round it."),
     (icons.ICON_FA_PLAY, "Press Tab to walk it round the crater."),
 )
 
 
 def inspector(fields: Fields) -> None:
     bench = fields.bench
-    selection, part, joint = bench.selection, bench.selected_part, bench.selected_joint
+    selection, part = bench.selection, bench.selected_part
     if selection is None or part is None:
-        _creature(fields)
+        _group(fields) if any(bench.group) else _creature(fields)
         return
     imgui.push_id(f"{selection.part} {selection.point} {selection.joint}")
-    if isinstance(part, Spine) and selection.point is not None:
-        _spine_point(fields, part, selection.point)
+    if isinstance(part, Strand) and selection.point is not None:
+        _point(fields, part, selection.point)
     else:
         _title(fields, part.label, removable=not isinstance(part, Spine))
-        fields.all_of(part, partial(edits.set_values, part_id=part.id))
-        if isinstance(part, Spine):
-            _spine_ends(fields)
-        if joint is not None:
-            ranges_section(fields, joint, selection)
-        _relatives(fields, part, selection)
+        _part(fields, part, selection)
     imgui.pop_id()
 
 
@@ -63,45 +62,74 @@ def _creature(fields: Fields) -> None:
         ui.text(tip, theme.QUIET, wrap=0)
 
 
-def _spine_point(fields: Fields, spine: Spine, index: int) -> None:
-    ui, bench, last = fields.ui, fields.bench, len(spine.points) - 1
-    _title(fields, f"Spine point {index + 1}", removable=True)
-    fields.all_of(spine.points[index], partial(edits.set_spine_point, index=index))
+def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:
+    ui, bench, joint = fields.ui, fields.bench, fields.bench.selected_joint
+    setter, parent = partial(edits.set_values, part_id=part.id), bench.blueprint.find(part.parent)
+    if not imgui.begin_tab_bar("sections", imgui.TabBarFlags_.draw_selected_overline):
+        return
+    if ui.tab("Shape"):
+        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY))
+        if isinstance(part, Strand):
+            _ends(fields, part)
+        if (
+            isinstance(part, Palm)
+            and bench.bubble is None
+            and ui.button("Edit its digits", "Go into the bubble.", width=-1)
+        ):
+            bench.enter_bubble(part.id, selection.copy)
+        if joint is not None:
+            ranges_section(fields, joint, selection)
+        imgui.end_tab_item()
+    if parent is not None and ui.tab("Place"):
+        seated = parent if part.needs_joint else part
+        fields.all_of(seated, partial(edits.set_values, part_id=seated.id), PLACE.__contains__)
+        label = f"{icons.ICON_FA_TURN_UP}  Select the {parent.label.lower()} it sits on"
+        if ui.button("Parent", "Go to the part that carries this one.", label, -1):
+            bench.selection = Selection(parent.id, bench.copy_of(part.id, selection.copy).parent)
+        ui.heading("Symmetry")
+        symmetry_section(fields, part.id)
+        imgui.end_tab_item()
+    imgui.end_tab_bar()
+
+
+def _point(fields: Fields, part: Strand, index: int) -> None:
+    ui, bench, last = fields.ui, fields.bench, len(part.path) - 1
+    _title(fields, f"{part.label} point {index + 1}", removable=True)
+    fixed = ("x",) if part.rooted else () if index else ("x", "y", "z")
+    hidden = fixed if part.has_vertebrae else (*fixed, "ribs")
+    fields.all_of(
+        part.path[index], partial(path_edits.set_point, part_id=part.id, index=index), lambda name: name not in hidden
+    )
     if ui.button(
         "Smooth the curve here",
         "Let the Bezier handles place themselves again.",
         width=-1,
-        enabled=spine.points[index].tangent is not None,
+        enabled=part.path[index].tangent is not None,
     ):
-        bench.apply(lambda b: edits.set_spine_point(b, index, tangent=None))
-    half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
-    for word, step in (("behind", -0.5), ("ahead", 0.5)):
-        if ui.button(f"Add {word}", f"Add a point {word} this one.", f"{icons.ICON_FA_PLUS}  Add {word}", half):
-            add_spine_point(bench, min(max((index + step) / last, 0), 1))
-        imgui.same_line()
-    imgui.new_line()
-    if ui.button("Whole spine", "Show the spine's bones and joints.", width=-1):
-        bench.selection = Selection(spine.id)
+        bench.apply(lambda b: path_edits.set_point(b, part.id, index, tangent=None))
+    if added := fields.buttons(
+        {"Add before": "Add a point before this one.", "Add after": "Add a point after this one."}
+    ):
+        add_point(bench, part.id, min(max((index + (0.5 if added == "Add after" else -0.5)) / last, 0), 1))
+    if ui.button("Whole part", "Show its bones and joints.", f"The whole {part.label.lower()}", -1) and bench.selection:
+        bench.selection = bench.selection._replace(point=None)
 
 
-def _spine_ends(fields: Fields) -> None:
-    half = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
-    for at, end in enumerate(("tail", "neck")):
-        if fields.ui.button(
-            f"Extend {end}", f"Add a point past the {end}.", f"{icons.ICON_FA_PLUS}  Extend {end}", half
-        ):
-            add_spine_point(fields.bench, at)
-        imgui.same_line()
-    imgui.new_line()
+def _ends(fields: Fields, part: Strand) -> None:
+    ends = {"Extend tail": 0, "Extend neck": 1} if part.rooted else {"Extend": 1}
+    if extended := fields.buttons(dict.fromkeys(ends, "Add a point past that end.")):
+        add_point(fields.bench, part.id, ends[extended])
 
 
-def _relatives(fields: Fields, part: AnyPart, selection: Selection) -> None:
-    """A joint lies inside the flesh, so it is easier to reach from the part that sits on it."""
-    parent = fields.bench.blueprint.find(part.parent)
-    if parent is not None:
-        own_ranges = ranges_of(part) is not None and part.needs_joint
-        about = "Its first joint has ranges of its own." if own_ranges else "Go to the part that carries this one."
-        if fields.ui.button(
-            "Parent", about, f"{icons.ICON_FA_TURN_UP}  Select the {parent.label.lower()} it sits on", -1
-        ):
-            fields.bench.selection = Selection(parent.id, selection.side)
+def _group(fields: Fields) -> None:
+    """Boxes for exact moves. Each applies what is typed once, and then reads as no change again."""
+    bench, group = fields.bench, fields.bench.group
+    _title(fields, "Selection", removable=True)
+    fields.ui.text(f"{len(group.parts)} parts and {len(group.points)} points", theme.QUIET)
+    for axis, way in zip((vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)), ("out", "forward", "up"), strict=True):
+        fields.by(f"Move {way}", "m", 0, lambda b, amount, axis=axis: group_edits.move(b, group, axis * amount))
+    for axis, name in ((vec(1, 0, 0), "Pitch"), (vec(0, 1, 0), "Roll"), (vec(0, 0, 1), "Yaw")):
+        fields.by(f"{name} by", "rad", 0, lambda b, angle, axis=axis: group_edits.rotate(b, group, axis, angle))
+    fields.by("Scale by", "", 1, lambda b, factor: group_edits.scale(b, group, factor), (0.01, 100))
+    if fields.ui.button("Copy selection", "Then paste with Ctrl+V, on this creature or another.", "Copy", -1):
+        copy_selection(bench)

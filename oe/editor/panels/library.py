@@ -37,12 +37,12 @@ class Library(Dialog):
 
     def __init__(self, catalogue: Catalogue, thumbnails: Thumbnails, then: Callable[[Path], None]) -> None:
         self._thumbnails, self._then = thumbnails, then
-        shelves = {"Starters": list(catalogue.starters.values()), "Your creatures": creatures_in(folders.library())}
+        shelves = {"Your creatures": creatures_in(folders.library()), "Starters": list(catalogue.starters.values())}
         self._shelves = {name: [_Entry(path) for path in paths] for name, paths in shelves.items()}
 
     def contents(self, ui: Ui) -> bool:
         chosen = None
-        imgui.begin_child("shelves", ImVec2(0, 420))
+        imgui.begin_child("shelves", ImVec2(0, 520))
         for shelf, entries in self._shelves.items():
             ui.heading(shelf)
             imgui.push_id(shelf)

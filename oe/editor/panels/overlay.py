@@ -6,18 +6,39 @@ from typing import Any
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.arrays import Array
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import paths
+from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
-from oe.editor.grips import Arc, Grip, HandleGrip, JointGrip, StopGrip, arcs, grips
+from oe.body.components import BONES, JOINTS
+from oe.editor.grips import (
+    GROUP_RADIUS,
+    Arc,
+    Grip,
+    GroupGrip,
+    HandleGrip,
+    JointGrip,
+    StopGrip,
+    arcs,
+    grips,
+    group_points,
+)
+from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.state import State
 from oe.editor.workbench import Workbench
-from oe.geometry.frames import mirror_x
 from oe.view import theme
 from oe.view.ui import Box
 
 WHITE = (1.0, 1.0, 1.0)
+GROUP_ICONS = {
+    "move": icons.ICON_FA_UP_DOWN_LEFT_RIGHT,
+    "rotate": icons.ICON_FA_ROTATE,
+    "scale": icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER,
+}
 
 
 class Overlay:
@@ -28,17 +49,54 @@ class Overlay:
     def draw(self, awake: bool) -> None:
         """Grips are drawn only while the editor is `awake`, so that a creature can be admired without them."""
         view, bench = self._view, self._bench
-        selection, spine = bench.selection, bench.blueprint.spine
         self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
-        if awake:
-            on_spine = selection is not None and selection.part == spine.id
-            tint = theme.packed(theme.ACCENT, 0.9) if on_spine else theme.packed(WHITE, 0.3)
-            self._draw.add_polyline(self._pixels(lay_out(bench.blueprint).rails[spine.id].points), tint, 1.6, 0)
+        if isinstance(self._state, Brushing):
+            self._joints()
+        elif awake:
+            self._paths()
+            self._cage()
             for arc in arcs(bench):
                 self._arc(arc)
             for grip in reversed(grips(bench)):
                 self._grip(grip)
+        for at in self._pixels(np.array(group_points(bench))):
+            self._draw.add_circle_filled(at, 4, theme.packed(theme.ACCENT))
+        if isinstance(self._state, BoxSelecting):
+            low, high = (ImVec2(*end(self._state.corners, axis=0) + view[:2]) for end in (np.min, np.max))
+            self._draw.add_rect_filled(low, high, theme.packed(theme.ACCENT, 0.1))
+            self._draw.add_rect(low, high, theme.packed(theme.ACCENT, 0.8))
         self._draw.pop_clip_rect()
+
+    def _paths(self) -> None:
+        bench, selection = self._bench, self._bench.selection
+        for part in bench.blueprint.parts if bench.bubble is None else ():
+            chosen = selection if selection and selection.part == part.id else None
+            if isinstance(part, Strand) and (part.rooted or chosen):
+                curve = (
+                    lay_out(bench.blueprint).sites[part.id].position + paths.sample(part.path, np.linspace(0, 1, 80))[0]
+                )
+                tint = theme.packed(theme.ACCENT, 0.9) if chosen else theme.packed(WHITE, 0.3)
+                self._draw.add_polyline(
+                    self._pixels(bench.copy_of(part.id, chosen.copy if chosen else 0).placed(curve)), tint, 1.6, 0
+                )
+
+    def _cage(self) -> None:
+        bench, selection, part = self._bench, self._bench.selection, self._bench.selected_part
+        if selection and part and (cage := part.cage(lay_out(bench.blueprint).sites[part.id])) is not None:
+            corners = self._pixels(bench.copy_of(part.id, selection.copy).placed(cage))
+            for corner, bit in ((corner, bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit):
+                self._draw.add_line(corners[corner], corners[corner | bit], theme.packed(theme.ACCENT, 0.6), 1.2)
+
+    def _joints(self) -> None:
+        """Under a brush, every joint shows its stiffness from blue to red, and a tail's have a ring."""
+        joints, bones = self._bench.world[JOINTS], self._bench.world[BONES]
+        for joint, at in zip(joints, self._pixels(joints["start"]), strict=True):
+            end = np.array(theme.AXIS_TINTS[0 if joint["stiffness"] > 0 else 2])
+            red, green, blue = 1 + (end - 1) * abs(joint["stiffness"]) ** 0.5
+            self._draw.add_circle_filled(at, 4.2, theme.packed(theme.INK, 0.8))
+            self._draw.add_circle_filled(at, 3.2, theme.packed((red, green, blue)))
+            if joint["bone"] >= 0 and bones["wag"][joint["bone"]]:
+                self._draw.add_circle(at, 6.5, theme.packed(theme.ACCENT), 0, 1.5)
 
     def _pixels(self, points: Array) -> list[Any]:
         pixels = self._bench.camera.project(points.reshape(-1, 3)) + self._view[:2]
@@ -70,6 +128,10 @@ class Overlay:
                 tint, radius = theme.AXIS_TINTS[arc.axis], 3.0 if grip.end is None else 5.0
                 if hot:
                     self._caption(at, f"{AXES[arc.axis].upper()} {math.degrees(arc.span[grip.end or 0]):.0f}°", tint)
+            case GroupGrip(action=action):
+                tint, radius = theme.ACCENT, 10.0
+                if action == "rotate":
+                    self._draw.add_circle(self._pixels(grip.centre)[0], GROUP_RADIUS, theme.packed(tint, 0.7), 0, 1.5)
             case JointGrip():
                 chosen = selection is not None and selection.joint == grip.joint
                 tint, radius = (
@@ -82,7 +144,10 @@ class Overlay:
                 if handle.anchor is not None:
                     radius = 4.0
                     self._draw.add_line(
-                        self._pixels(mirror_x(handle.anchor, grip.side))[0], at, theme.packed(tint, 0.7), 1.2
+                        self._pixels(self._bench.copy_of(grip.part, grip.copy).placed(handle.anchor))[0],
+                        at,
+                        theme.packed(tint, 0.7),
+                        1.2,
                     )
                 if handle.name == "seat":
                     self._draw.add_circle(at, radius + 4, theme.packed(tint, 0.8), 0, 1.4)
@@ -91,6 +156,11 @@ class Overlay:
             self._draw.add_circle_filled(at, radius + 6, theme.packed(tint, 0.25))
         self._draw.add_circle_filled(at, radius + 1.4, theme.packed(theme.INK, 0.85))
         self._draw.add_circle_filled(at, radius, theme.packed(tint))
+        if isinstance(grip, GroupGrip):
+            icon = GROUP_ICONS[grip.action]
+            self._draw.add_text(at - imgui.calc_text_size(icon) / 2, theme.packed(theme.INK), icon)
+        elif hot and isinstance(grip, HandleGrip) and grip.handle.anchor is not None:
+            self._caption(at, grip.handle.name.capitalize(), tint)
 
     def _caption(self, at: ImVec2, text: str, tint: theme.Tint) -> None:
         corner = at + ImVec2(16, -24)
@@ -109,4 +179,6 @@ def _identity(grip: Grip | None) -> tuple[object, ...]:
             return "stop", grip.arc.axis, grip.end
         case JointGrip():
             return "joint", grip.joint
+        case GroupGrip():
+            return "group", grip.action
     return ()

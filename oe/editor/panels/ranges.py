@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parameters import Parameter
+from oe.blueprint.parameters import Parameter, parameters
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
@@ -43,6 +43,19 @@ def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
     imgui.new_line()
     for axis in range(0 if ranges.fused else len(AXES)):
         _axis_row(fields, part.id, joint, ranges, axis)
+    if not ranges.fused:
+        stiffness = parameters(Ranges)["stiffness"]
+        fields.row(
+            "stiffness",
+            stiffness,
+            ranges.stiffness,
+            lambda b, v: edits.set_ranges(b, part.id, ranges.changed(stiffness=v), joint),
+        )
+    if painted := getattr(part, "stiffer", ()):
+        if joint:
+            ui.text(f"The brush adds {painted[joint - 1]:+g} to this joint's stiffness.", theme.QUIET)
+        elif ui.button("Clear brushed stiffness", "Undo what the Stiffen and Soften brushes did to it.", width=-1):
+            bench.apply(lambda b: edits.set_values(b, part.id, stiffer=()))
 
 
 def _joint_chooser(fields: Fields, part: AnyPart, selection: Selection) -> None:

@@ -12,7 +12,7 @@ from oe.view.portraits import THUMBNAIL_TRIANGLES, Photographer
 from oe.view.quality import Quality
 from oe.view.uploads import make_texture
 
-PART_SIZE, CREATURE_SIZE = (208, 164), (380, 250)
+PART_SIZE, CREATURE_SIZE = (164, 128), (380, 250)
 MOST_KEPT = 200
 
 

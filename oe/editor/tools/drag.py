@@ -12,7 +12,8 @@ from oe.blueprint.ranges import AXES, WIDEST
 from oe.editor.grips import HandleGrip, StopGrip
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Workbench
-from oe.geometry.frames import mirror_x
+from oe.geometry.frames import length
+from oe.view.cameras import Orbit
 
 EDGE_ON = 0.25  # A plane is too nearly edge-on to drag across when the view meets it at a sine below this.
 FARTHEST_DRAG = 20.0  # in distances from the eye to the handle
@@ -26,21 +27,39 @@ class Dragging(State):
         return None
 
 
-class DraggingHandle(Dragging):
-    """A handle moves on whichever of the body's three planes faces the eye best, so one number stays as it was."""
+class DragPlane:
+    """Whichever of the body's three planes through a point faces the eye best, so that one number stays as it was."""
 
+    def __init__(self, camera: Orbit, through: Array, start: Pointer, sideways: bool = False) -> None:
+        """With `sideways`, it is parallel to the centre plane unless that is seen edge-on."""
+        view = np.abs(camera.ray(start.x, start.y))
+        self._camera, self._through = camera, through
+        self.axis = 0 if sideways and view[0] > EDGE_ON else int(view.argmax())
+
+    def under(self, pointer: Pointer) -> Array:
+        eye, ray, axis = self._camera.eye, self._camera.ray(pointer.x, pointer.y), self.axis
+        reach = self._through - eye
+        farthest = FARTHEST_DRAG * length(reach)
+        distance = reach[axis] / ray[axis] if reach[axis] * ray[axis] > 0 else farthest
+        point: Array = eye + ray * min(distance, farthest)
+        return point
+
+
+class DraggingHandle(Dragging):
     def __init__(self, bench: Workbench, grip: HandleGrip, start: Pointer) -> None:
         super().__init__(bench)
         self.grip = self._held = grip
         self.hint, self.glows = f"{grip.handle.hint}   Esc: cancel", {grip.part: HOVER_GLOW / 2}
-        view = np.abs(bench.camera.ray(start.x, start.y))
-        self._axis = 0 if grip.handle.planar and view[0] > EDGE_ON else int(view.argmax())
-        self._offset = grip.position - self._on_plane(start)
+        self._copy, self._start = bench.copy_of(grip.part, grip.copy), start
+        self._plane = DragPlane(bench.camera, grip.position, start, grip.handle.planar)
 
     def move(self, pointer: Pointer) -> State:
-        grip = self._held
-        target = mirror_x(self._on_plane(pointer) + self._offset, grip.side)
-        self.bench.draft(lambda b: edits.drag(b, grip.part, grip.handle, target, pointer.shift), cumulative=True)
+        grip, handle = self._held, self._held.handle
+        if handle.sliding:
+            target = handle.position + handle.direction * self._slid(pointer)
+        else:
+            target = self._copy.stored(grip.position + self._plane.under(pointer) - self._plane.under(self._start))
+        self.bench.draft(lambda b: edits.drag(b, grip.part, handle, target, pointer.shift), cumulative=True)
         return self
 
     def wheel(self, pointer: Pointer, notches: float) -> State:
@@ -48,13 +67,15 @@ class DraggingHandle(Dragging):
         self.bench.draft(lambda b: edits.bulk(b, grip.part, BULK_STEP**notches, grip.handle.at), cumulative=True)
         return self
 
-    def _on_plane(self, pointer: Pointer) -> Array:
-        eye, ray, axis = self.bench.camera.eye, self.bench.camera.ray(pointer.x, pointer.y), self._axis
-        reach = self._held.position - eye
-        farthest = FARTHEST_DRAG * float(np.linalg.norm(reach))
-        distance = reach[axis] / ray[axis] if reach[axis] * ray[axis] > 0 else farthest
-        point: Array = eye + ray * min(distance, farthest)
-        return point
+    def _slid(self, pointer: Pointer) -> float:
+        """Metres along the handle's line. A line that points at the eye is not allowed to run away."""
+        camera, position = self.bench.camera, self._held.position
+        step = camera.pixel_size(position)
+        on_screen = camera.project(position + self._copy.matrix @ self._held.handle.direction * step) - camera.project(
+            position
+        )
+        moved = np.subtract(pointer[:2], self._start[:2])
+        return step * float(moved @ on_screen) / max(float(on_screen @ on_screen), EDGE_ON**2)
 
 
 class DraggingStop(Dragging):
@@ -100,7 +121,6 @@ class MovingPart(Dragging):
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
-        camera = self.bench.camera
-        if hit := self.bench.picker.pick(camera.eye, camera.ray(pointer.x, pointer.y), self._ignored):
-            self.bench.draft(lambda b: placing.move(b, self._part.id, hit.part, hit.stored_point))
+        if hit := self.bench.pick(pointer.x, pointer.y, self._ignored):
+            self.bench.draft(lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit)))
         return self

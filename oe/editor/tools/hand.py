@@ -1,7 +1,8 @@
 """The player's hand: it passes pointer events to whichever state is current."""
 
 from oe.catalogue.mods import Item
-from oe.editor.tools.place import Placing
+from oe.editor.tools.brushes import Brush, Brushing
+from oe.editor.tools.place import Pasting, Placing
 from oe.editor.tools.select import Idle
 from oe.editor.tools.state import Button, Pointer, State
 from oe.editor.workbench import Workbench
@@ -15,6 +16,10 @@ class Hand:
     @property
     def is_idle(self) -> bool:
         return isinstance(self.state, Idle)
+
+    @property
+    def brush(self) -> Brush | None:
+        return self.state.brush if isinstance(self.state, Brushing) else None
 
     def press(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
         self._become(self.state.press(pointer, button))
@@ -37,6 +42,14 @@ class Hand:
     def take(self, item: Item) -> None:
         self.let_go()
         self.state = Placing(self.bench, item)
+
+    def take_clipboard(self) -> None:
+        self.let_go()
+        self.state = Pasting(self.bench, self.bench.clipboard)
+
+    def take_brush(self, brush: Brush) -> None:
+        self.let_go()
+        self.state = Brushing(self.bench, brush)
 
     def let_go(self) -> None:
         """Cancel any gesture, and keep the selection."""

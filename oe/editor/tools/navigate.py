@@ -11,19 +11,15 @@ class Navigating(State):
 
     def __init__(self, bench: Workbench, pointer: Pointer, button: Button, then: State | None = None) -> None:
         super().__init__(bench)
-        self._start = self._last = pointer
-        self._button, self._then, self._moved = button, then, False
+        self._last = pointer
+        self._button, self._then = button, then
 
     def move(self, pointer: Pointer) -> State:
         camera = self.bench.camera
         turn = camera.pan if pointer.shift or self._button == Button.MIDDLE else camera.orbit
         turn(pointer.x - self._last.x, pointer.y - self._last.y)
-        self._last, self._moved = pointer, self._moved or not pointer.is_near(self._start)
+        self._last = pointer
         return self
 
     def release(self, pointer: Pointer, button: Button) -> State | None:
-        if button != self._button:
-            return self
-        if button == Button.LEFT and not self._moved:
-            self.bench.selection = None
-        return self._then
+        return self._then if button == self._button else self

@@ -1,19 +1,21 @@
-"""Carrying a part from the panel to the body."""
+"""Carrying a part from the panel, or from the clipboard, to the body."""
 
 import numpy as np
 
-from oe.blueprint import edits, placing
+from oe.blueprint import edits, group_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.layout import LEFT, RIGHT, lay_out
-from oe.blueprint.parts import Joint, Spine
-from oe.blueprint.parts.base import Seated
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyPart, Joint, Segment
+from oe.blueprint.parts.base import NO_PARENT, Seated
+from oe.blueprint.parts.strands import Strand
 from oe.catalogue.mods import Item
-from oe.editor.grips import near_side
+from oe.editor.grips import near_copy
 from oe.editor.picking import Hit
+from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
-from oe.geometry.frames import mirror_x
+from oe.geometry.frames import length, vec
 
 SNAP_REACH = 20.0  # pixels
 
@@ -24,7 +26,12 @@ class Placing(State):
     def __init__(self, bench: Workbench, item: Item) -> None:
         super().__init__(bench)
         self.item = item
-        self.hint = f"Drop the {item.name.lower()} on the body   Right-drag: orbit   Wheel: zoom   Esc: cancel"
+        how = {
+            "draw": "Drop it, or drag from the body to draw its path",
+            "body": "Drag from tail to head to draw the body",
+        }
+        doing = how.get(item.tool, f"Drop the {item.name.lower()} on the body")
+        self.hint = f"{doing}   Right-drag: orbit   Wheel: zoom   Esc: cancel"
         self._placed: Selection | None = None
         self._last: Pointer | None = None
 
@@ -32,60 +39,126 @@ class Placing(State):
         if pointer == self._last:
             return self
         bench, self._last = self.bench, pointer
-        hit = self._target(pointer) if pointer.inside else None
+        hit, snapped = self._target(pointer) if pointer.inside else (None, False)
         self._placed, self.glows = None, {}
-        if hit is None or not bench.draft(lambda blueprint: self._attach(blueprint, hit)):
+        if hit is None or not bench.draft(lambda blueprint: self._drop(blueprint, hit, snapped)):
             bench.history.cancel()
             return self
-        before = {part.id for part in bench.history.present.parts}
-        added = [part for part in bench.blueprint.parts if part.id not in before]
+        added = [part for part in bench.blueprint.parts if part not in bench.history.present.parts]
+        added = [part for part in added if not bench.history.present.find(part.id)] or added
         self.glows = dict.fromkeys((part.id for part in added), GHOST_GLOW)
         # Of a limb, select the first bone rather than its joint, so that the wheel bulks it at once.
-        chosen = next((part for part in added if not isinstance(part, Joint)), added[0])
-        self._placed = Selection(chosen.id, LEFT if hit.point[0] < 0 else RIGHT)
+        for chosen in sorted(added, key=lambda part: isinstance(part, Joint))[:1]:
+            layout = lay_out(bench.blueprint)
+            misses = [
+                length(copy.placed(layout.sites[chosen.id].position) - hit.point) for copy in layout.copies[chosen.id]
+            ]
+            self._placed = Selection(chosen.id, int(np.argmin(misses)))
         return self
 
     def press(self, pointer: Pointer, button: Button) -> State:
-        if button == Button.LEFT:
-            return self
-        self.bench.history.cancel()
-        self._last = None
-        return Navigating(self.bench, pointer, button, then=self)
+        if button != Button.LEFT or pointer.alt:
+            self.bench.history.cancel()
+            self._last = None
+            return Navigating(self.bench, pointer, button, then=self)
+        self.move(pointer)
+        if self.item.tool == "body":
+            self.bench.draft(_boneless)
+            return Drawing(self.bench, Selection(self.bench.blueprint.spine.id), pointer)
+        return Drawing(self.bench, self._placed, pointer) if self.item.tool == "draw" and self._placed else self
 
     def release(self, pointer: Pointer, button: Button) -> State | None:
         if button != Button.LEFT or not pointer.inside:
             return self
         self.move(pointer)
         self.bench.history.commit()
-        self.bench.selection = self._placed or self.bench.selection
+        if self._placed:
+            self.bench.selection = self._placed
+            if self.item.tool == "enter":
+                self.bench.enter_bubble(self._placed.part, self._placed.copy)
         return None
 
-    def _attach(self, blueprint: Blueprint, hit: Hit) -> Blueprint:
-        edited, root = placing.attach(blueprint, self.item.pieces, hit.part, hit.stored_point, self.item.fit)
-        if self.bench.mirror:
+    def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
+        bench, item, root = self.bench, self.item, self.item.pieces[0]
+        if item.tool == "body":
+            return _boneless(blueprint)
+        if item.tool.startswith("fork"):
+            return path_edits.split(blueprint, hit.part, round(bench.along(hit)), int(item.tool[-1]))
+        on_selected = bench.selection is not None and bench.selection.part == hit.part and not snapped
+        if isinstance(root, Segment) and isinstance(blueprint.part(hit.part), Segment) and on_selected:
+            return edits.set_values(blueprint, hit.part, form=root.form)
+        edited, placed = placing.attach(blueprint, item.pieces, hit.part, bench.stored_point(hit), item.fit)
+        if bench.mirror:
             return edited
-        parent = edited.part(root).parent
-        first_new = root if blueprint.find(parent) else parent
-        return edits.set_values(edited, first_new, sides="left" if hit.point[0] < 0 else "right")
+        parent = edited.part(placed).parent
+        return edits.set_values(
+            edited, placed if blueprint.find(parent) else parent, sides="left" if hit.point[0] < 0 else "right"
+        )
 
-    def _target(self, pointer: Pointer) -> Hit | None:
-        """A joint or an end that the pointer is near, or else the flesh under it."""
+    def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
+        """A joint or an end that the pointer is near, or else the flesh under it. Also returns which it was."""
         bench, root = self.bench, self.item.pieces[0]
-        blueprint, camera = bench.history.present, bench.camera
+        blueprint, faded = bench.history.present, bench.faded
+        if self.item.tool.startswith("fork"):
+            return bench.pick(
+                pointer.x, pointer.y, {part.id for part in blueprint.parts if not isinstance(part, Strand)}
+            ), False
         layout = lay_out(blueprint)
-        snaps: list[Hit] = []
         takes_joint = root.needs_joint or (isinstance(root, Joint) and len(self.item.pieces) > 1)
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)
-        for part in blueprint.parts:
-            children, side = blueprint.children(part.id), near_side(bench, layout.sides[part.id])
+        snaps: list[Hit] = []
+        for part in (part for part in blueprint.parts if part.id not in faded):
+            children = blueprint.children(part.id)
             bare_joint = isinstance(part, Joint) and not children
-            long = part.needs_joint or (isinstance(part, Spine) and isinstance(root, Seated) and root.end_snap > 0)
+            long = part.needs_joint or isinstance(part, Strand)
             free_end = long and not any(isinstance(child, Seated) and child.at == 1 for child in children)
             if (takes_joint and bare_joint) or (takes_end and free_end):
-                snaps.append(Hit(part.id, side, mirror_x(layout.rails[part.id].points[-1], side)))
+                copy = near_copy(bench, part.id, blueprint)
+                snaps.append(Hit(part.id, copy, layout.copies[part.id][copy].placed(layout.rails[part.id].points[-1])))
         if snaps:
-            misses = np.linalg.norm(camera.project(np.array([snap.point for snap in snaps])) - pointer[:2], axis=1)
+            misses = np.linalg.norm(
+                bench.camera.project(np.array([snap.point for snap in snaps])) - pointer[:2], axis=1
+            )
             if misses.min() < SNAP_REACH:
-                return snaps[int(misses.argmin())]
-        cannot_carry = {part.id for part in blueprint.parts if not part.carries}
-        return bench.picker.pick(camera.eye, camera.ray(pointer.x, pointer.y), cannot_carry)
+                return snaps[int(misses.argmin())], True
+        return bench.pick(pointer.x, pointer.y, {part.id for part in blueprint.parts if not part.carries}), False
+
+
+class Pasting(Placing):
+    def __init__(self, bench: Workbench, trees: list[tuple[AnyPart, ...]]) -> None:
+        self._trees = [(root.changed(parent=NO_PARENT), *rest) for root, *rest in trees]
+        super().__init__(bench, Item(id="pasted", name="Copy", tab="None", about="", pieces=self._trees[0]))
+
+    def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
+        return group_edits.paste(blueprint, self._trees, hit.part, self.bench.stored_point(hit))
+
+
+class Drawing(Dragging):
+    """The path that the pointer traces replaces that of a part which has just been drafted."""
+
+    hint = "Drag: draw its path   Esc: cancel"
+
+    def __init__(self, bench: Workbench, drawn: Selection, start: Pointer) -> None:
+        super().__init__(bench)
+        self._before, self._drawn, self._last = bench.blueprint, drawn, start
+        self.glows, layout = {drawn.part: GHOST_GLOW}, lay_out(bench.blueprint)
+        whole_body, self._copy = drawn.part == bench.blueprint.spine.id, layout.copies[drawn.part][drawn.copy]
+        seat = vec(0, 0, 0) if whole_body else self._copy.placed(layout.sites[drawn.part].position)
+        self._plane = DragPlane(bench.camera, seat, start, whole_body)
+        self._stroke = [self._plane.under(start) if whole_body else seat]
+
+    def move(self, pointer: Pointer) -> State:
+        if not pointer.is_near(self._last):
+            self._last = pointer
+            self._stroke.append(self._plane.under(pointer))
+            stroke = self._copy.stored(np.array(self._stroke))
+            self.bench.draft(lambda _: path_edits.redraw(self._before, self._drawn.part, stroke))
+        return self
+
+    def release(self, pointer: Pointer, button: Button) -> State | None:
+        self.bench.selection = self._drawn
+        return super().release(pointer, button)
+
+
+def _boneless(blueprint: Blueprint) -> Blueprint:
+    return edits.set_values(blueprint, blueprint.spine.id, boneless=True)

@@ -1,21 +1,28 @@
 """The editor at rest: hovering, selecting, and the start of every drag."""
 
-import numpy as np
-
-from oe.blueprint import edits
+from oe.blueprint import edits, path_edits
+from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Foot, Joint, Spine
+from oe.blueprint.parts import Joint, Palm
 from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
-from oe.editor.grips import Grip, HandleGrip, JointGrip, StopGrip, grip_at
+from oe.editor.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, grip_at
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
+from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
-from oe.geometry.frames import mirror_x
+from oe.geometry.frames import length
+from oe.view.layers import Layer
 
-EMPTY_HINT = "Drag a part from the left onto the body   Drag: orbit   Shift-drag: pan   Wheel: zoom   Tab: test drive"
+EMPTY_HINT = (
+    "Drag a part from the left onto the body   Drag: box-select   "
+    "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   Tab: test drive"
+)
+RIB_STEP = 0.1  # for each notch of the wheel
 
 
 class Idle(State):
@@ -33,8 +40,7 @@ class Idle(State):
             self._wheeled_at = None
             bench.history.end_run()
         self.grip = grip_at(bench, pointer.x, pointer.y) if pointer.inside else None
-        over_flesh = pointer.inside and self.grip is None
-        self._hit = bench.picker.pick(bench.camera.eye, bench.camera.ray(pointer.x, pointer.y)) if over_flesh else None
+        self._hit = bench.pick(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
         hovered = self.grip if isinstance(self.grip, HandleGrip) else self._hit
         self.glows = {hovered.part: HOVER_GLOW} if hovered else {}
         self.hint = self._describe()
@@ -42,56 +48,80 @@ class Idle(State):
 
     def press(self, pointer: Pointer, button: Button) -> State:
         self.move(pointer)
-        if button != Button.LEFT or (self.grip is None and self._hit is None):
+        if button != Button.LEFT or pointer.alt:
             return Navigating(self.bench, pointer, button)
+        if self.grip is None and self._hit is None:
+            return BoxSelecting(self.bench, pointer)
         return Pointing(self.bench, pointer, self.grip, self._hit)
 
     def double_click(self, pointer: Pointer) -> State | None:
         self.move(pointer)
-        spine, hit = self.bench.blueprint.spine, self._hit
-        if hit is None or hit.part != spine.id:
+        bench, hit = self.bench, self.bench.pick(pointer.x, pointer.y)
+        if hit and (palm := self._palm_of(hit.part)) and bench.bubble is None:
+            bench.enter_bubble(palm, 0 if hit.point[0] >= 0 else len(lay_out(bench.blueprint).copies[palm]) - 1)
+        elif hit and self._hit and isinstance(bench.blueprint.part(hit.part), Strand):
+            add_point(bench, hit.part, min(max(bench.along(hit), 0.01), 0.99))
+        else:
             return self.press(pointer, Button.LEFT)
-        add_spine_point(self.bench, lay_out(self.bench.blueprint).rails[spine.id].locate(hit.point)[0])
         return None
 
     def wheel(self, pointer: Pointer, notches: float) -> State:
         # One spin keeps its target, even when the flesh shrinks out from under the pointer.
         self.move(pointer)
         if self._wheeled_at is None:
-            self._wheeled_at, self._wheeled = pointer, self._bulk_target()
+            self._wheeled_at, self._wheeled = pointer, self._wheel_target()
         if self._wheeled is None:
             self.bench.camera.zoom(notches)
+            return self
+        part, at = self._wheeled
+        if self._shows_ribs(part):
+            self.bench.apply(lambda b: path_edits.wrap_ribs(b, part, RIB_STEP * notches, at), run=self._wheeled)
         else:
-            part, at = self._wheeled
             self.bench.apply(lambda b: edits.bulk(b, part, BULK_STEP**notches, at), run=self._wheeled)
         return self
 
     def escape(self) -> None:
         self.bench.selection = None
 
-    def _bulk_target(self) -> tuple[int, float] | None:
-        """The wheel bulks a handle's part or the selected one, and zooms over anything else."""
+    def _palm_of(self, part_id: int) -> int | None:
+        part = self.bench.blueprint.find(part_id)
+        return None if part is None else part.id if isinstance(part, Palm) else self._palm_of(part.parent)
+
+    def _shows_ribs(self, part_id: int) -> bool:
+        part = self.bench.blueprint.part(part_id)
+        return self.bench.layer == Layer.SKELETON and isinstance(part, Strand) and part.has_vertebrae
+
+    def _wheel_target(self) -> tuple[int, float] | None:
+        """The wheel acts on a handle's part or the selected one, and zooms over anything else."""
         bench, grip, hit = self.bench, self.grip, self._hit
         if isinstance(grip, HandleGrip) and not isinstance(bench.blueprint.part(grip.part), Joint):
             return grip.part, grip.handle.at
+        if isinstance(grip, JointGrip):
+            return grip.part, float(lay_out(bench.blueprint).rails[grip.part].at[grip.joint])
         if hit and bench.selection and bench.selection.part == hit.part:
-            return hit.part, lay_out(bench.blueprint).rails[hit.part].locate(hit.stored_point)[0]
+            return hit.part, bench.along(hit)
         return None
 
     def _describe(self) -> str:
+        target = self._wheel_target()
+        wheel = "zoom" if target is None else "wrap the ribs" if self._shows_ribs(target[0]) else "bulk"
         match self.grip:
             case HandleGrip(handle=handle):
-                return handle.hint
+                return handle.hint.replace("Wheel: girth", f"Wheel: {wheel}")
             case StopGrip(arc=arc):
                 return f"Drag: set how far the joint turns about {AXES[arc.axis].upper()}"
             case JointGrip(joint=joint):
-                return f"Click: give joint {joint} ranges of its own"
+                return f"Click: give joint {joint} ranges of its own   Wheel: {wheel}"
+            case GroupGrip(action=action):
+                return f"Drag: {action} the selection   Ctrl+C: copy   Delete: delete"
         if self._hit is None:
             return EMPTY_HINT
         part = self.bench.blueprint.part(self._hit.part)
         drag = "slide it over the body" if isinstance(part, Seated) else "stretch and aim"
-        drag = "bend   Double-click: add a point" if isinstance(part, Spine) else drag
-        return f"{part.label}   Click: select   Drag: {drag}   Wheel: {'bulk' if self._bulk_target() else 'zoom'}"
+        drag = "bend   Double-click: add a point" if isinstance(part, Strand) else drag
+        if self._palm_of(part.id) and self.bench.bubble is None:
+            drag += "   Double-click: edit its digits"
+        return f"{part.label}   Click: select   Drag: {drag}   Wheel: {wheel}   S: symmetry"
 
 
 class Pointing(State):
@@ -102,12 +132,15 @@ class Pointing(State):
         self.grip, self._hit, self._start = grip, hit, pointer
         match grip:
             case HandleGrip():
-                on_spine = grip.part == bench.blueprint.spine.id
-                bench.selection = Selection(grip.part, grip.side, grip.handle.number if on_spine else None)
+                on_path = isinstance(bench.blueprint.part(grip.part), Strand)
+                bench.selection = Selection(grip.part, grip.copy, grip.handle.number if on_path else None)
             case JointGrip():
-                bench.selection = Selection(grip.part, grip.side, joint=grip.joint)
+                bench.selection = Selection(grip.part, grip.copy, joint=grip.joint)
+            case None if hit and pointer.shift:
+                bench.group = Group(bench.chosen.parts ^ {hit.part}, bench.chosen.points)
+                self._hit = None
             case None if hit:
-                bench.selection = Selection(hit.part, hit.side)
+                bench.selection = Selection(hit.part, hit.copy)
 
     def move(self, pointer: Pointer) -> State | None:
         if pointer.is_near(self._start):
@@ -126,31 +159,36 @@ class Pointing(State):
         if isinstance(grip, HandleGrip) and grip.handle.name == "tip" and blueprint.part(grip.part).needs_joint:
             # A click on a knee or an ankle means the joint there.
             for child in blueprint.children(grip.part):
-                if isinstance(child, Joint | Foot) and child.at == 1:
-                    self.bench.selection = Selection(child.id, grip.side)
+                if isinstance(child, Joint | Extremity) and child.at == 1:
+                    self.bench.selection = Selection(child.id, grip.copy)
         return None
 
     def _drag(self) -> State | None:
         bench, grip, hit = self.bench, self.grip, self._hit
-        if isinstance(grip, StopGrip):
-            return DraggingStop(bench, grip)
-        if isinstance(grip, HandleGrip):
-            return (
-                MovingPart(bench, grip.part) if grip.handle.name == "seat" else DraggingHandle(bench, grip, self._start)
-            )
+        match grip:
+            case StopGrip():
+                return DraggingStop(bench, grip)
+            case GroupGrip():
+                return DraggingGroup(bench, grip, self._start)
+            case HandleGrip():
+                return (
+                    MovingPart(bench, grip.part)
+                    if grip.handle.name == "seat"
+                    else DraggingHandle(bench, grip, self._start)
+                )
         if hit is None:
             return None
-        part, layout = bench.blueprint.part(hit.part), lay_out(bench.blueprint)
-        if isinstance(part, Seated):
+        part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
+        if isinstance(part, Seated) and not isinstance(part, Strand):
             return MovingPart(bench, part.id)
         handles = part.handles(layout.sites[part.id], layout.rails[part.id], None)
-        handle = min(handles, key=lambda h: float(np.linalg.norm(h.position - hit.stored_point)))
-        return DraggingHandle(
-            bench, HandleGrip(mirror_x(handle.position, hit.side), part.id, hit.side, handle), self._start
-        )
+        handle = min(handles, key=lambda h: length(h.position - point))
+        self.grip = HandleGrip(bench.copy_of(part.id, hit.copy).placed(handle.position), part.id, hit.copy, handle)
+        return self._drag()
 
 
-def add_spine_point(bench: Workbench, at: float) -> None:
-    if bench.apply(lambda b: edits.add_spine_point(b, at)):
-        spine = bench.blueprint.spine
-        bench.selection = Selection(spine.id, point=edits.new_point_index(len(spine.points) - 1, at))
+def add_point(bench: Workbench, part_id: int, at: float) -> None:
+    copy = bench.selection.copy if bench.selection else 0
+    if bench.apply(lambda b: path_edits.add_point(b, part_id, at)):
+        count = len(path_edits.strand(bench.blueprint, part_id).points)
+        bench.selection = Selection(part_id, copy, path_edits.new_point_index(count - 1, at))

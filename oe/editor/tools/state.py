@@ -23,6 +23,7 @@ class Pointer(NamedTuple):
     y: float
     shift: bool = False
     inside: bool = True  # Whether it is over the view, not a panel.
+    alt: bool = False
 
     def is_near(self, other: "Pointer") -> bool:
         return max(abs(self.x - other.x), abs(self.y - other.y)) < DRAG_THRESHOLD

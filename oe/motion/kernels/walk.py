@@ -32,10 +32,12 @@ from oe.motion.kernels.vectors import (
 
 FALLEN_TILT = 0.5  # The cosine of the lean at which a body counts as fallen.
 FALLEN_HEIGHT = 0.45  # And the share of its standing height.
+STANDING_HEIGHT = 0.985
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
 POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
 TRIM_GAIN = 0.1
+BITE_GAIN = 12.0  # a second
 LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
@@ -88,6 +90,9 @@ def walk(
 def _hold_posture(walker: Row, axes: Table, habits: Table, tempo: float, dt: float) -> None:
     """Hold every joint near rest, bending into turns and swaying with the stride. Legs then overrule this."""
     gain = min(POSTURE_GAIN * tempo, 0.5 / dt)
+    walker.clock += tempo * dt
+    walker.biting += (walker.bite - walker.biting) * min(BITE_GAIN * dt, 1.0)
+    tipping = ZERO if walker.fallen else cross((0.0, 0.0, 1.0), of(walker.up))
     turning = clamp(walker.turning / (0.25 * tempo), -1.0, 1.0)
     striding = min(math.fabs(walker.wanted[1]) / (0.3 * tempo * walker.hip_height), 1.0)
     for row in range(walker.first_axis, walker.first_axis + walker.axis_count):
@@ -95,6 +100,10 @@ def _hold_posture(walker: Row, axes: Table, habits: Table, tempo: float, dt: flo
         target = habit.rest + habit.steer * turning
         if habit.sway:
             target += habit.sway * striding * math.sin(2 * math.pi * (walker.phase - habit.delay))
+        if habit.wave:
+            swing = math.sin(habit.wave_rate * walker.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
+            target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(walker.forward)))
+        target += habit.gape * walker.biting + habit.counter * dot(tipping, of(axis.direction))
         drive(axis, habit, gain * (target - axis.angle), tempo, dt)
 
 
@@ -169,7 +178,7 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(walker.up), upright), gait.tilt * tempo)
     cadence = gait.cadence * math.sqrt(gravity / walker.leg_length)
-    too_low = gait.height * walker.stand_height - height
+    too_low = (gait.height if walker.stepping else STANDING_HEIGHT) * walker.stand_height - height
     return Intent(gait, tempo, cadence, velocity, (tilt[0], tilt[1], yaw), slope, too_low)
 
 

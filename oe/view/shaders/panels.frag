@@ -3,4 +3,4 @@ in vec2 uv;
 in vec4 painted;
 out vec4 colour;
 
-void main() { colour = painted * textureLod(picture, uv, 0.0); }
+void main() { colour = painted * texture(picture, uv); }

@@ -63,7 +63,8 @@ void main() {
     coat *= 1.0 + visible * (0.09 * smoothstep(0.0, 0.25, grain.y - grain.x) + 0.05 * grain.z - 0.075);
     gloss += 0.12 * visible * (grain.z - 0.3);
 #endif
-    float seam = accents.x * (1.0 - smoothstep(0.025, 0.06 + fwidth(painted.w), abs(painted.w)));
+    float seam = abs(accents.x) * (1.0 - smoothstep(0.025, 0.06 + fwidth(painted.w), abs(painted.w)));
+    coat = mix(coat, vec3(0.55, 0.17, 0.19), max(-accents.x, 0.0) * step(painted.w, 0.0));
     coat = mix(coat, vec3(0.16, 0.06, 0.05), 0.92 * seam);
     vec3 lit = develop(shade(linear(coat), position, n, painted.y, gloss));
     colour = vec4(glowing(lit, accents.y, n, normalize(eye - position)), 1.0);

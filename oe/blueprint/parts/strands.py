@@ -1,0 +1,229 @@
+"""Parts that are a path of many bones: the spine, its branches, and tentacles. Each is an E system."""
+
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.parameters import number, option
+from oe.blueprint.parts import paths
+from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.parts.paths import PathPoint, Points
+from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.rails import Rail, Site
+from oe.blueprint.ranges import Override, Ranges, even_ranges
+from oe.blueprint.sketch import MUSCLE, NONE, TRUNK, Role, Shape, Sketch
+from oe.geometry import curves
+from oe.geometry.frames import cross, frame_along, length, smoothstep, vec
+
+CURVE_STEPS = 16  # in each span, for measuring the curve
+RIB_EVERY = 3  # One drawn rib stands for this many.
+RIB_CAGE = (0.42, 0.62)  # Ribs set in between these shares of the greatest girth.
+SLACK, RIB_STIFFNESS = 0.2, 0.3  # How much narrower a ribless trunk is, and how much stiffer a fully ribbed one.
+SUCKER_FRICTION, SUCKER_PINK, RING_PINK = 3.0, (0.96, 0.8, 0.74), (0.86, 0.55, 0.55)
+Bones = Annotated[int, number("Bones", "", 4, 120, "How many vertebrae or rings it has.")]
+Suckers = Annotated[float, number("Suckers", "", 0, 1, "How much of it, from its free end, has cups that grip.")]
+
+
+class Strand(Part, frozen=True, kw_only=True):
+    """Behaviour only. Each kind declares `points`, `bones`, `suckers` and the fields of an E system."""
+
+    rooted: ClassVar[bool] = False  # Whether it is the body itself, with its free end first.
+
+    @property
+    def path(self) -> Points:
+        points: Points = getattr(self, "points")  # noqa: B009
+        return points
+
+    @property
+    def has_vertebrae(self) -> bool:
+        raise NotImplementedError
+
+    def with_point(self, index: int, point: PathPoint) -> Self:
+        if self.rooted:
+            point = point.transformed(np.diag((0.0, 1, 1)))
+        elif index == 0:
+            point = point.moved(np.zeros(3))
+        return self.changed(points=(*self.path[:index], point, *self.path[index + 1 :]))
+
+    def scaled(self, length: float, girth: float) -> Self:
+        return self.changed(points=tuple(point.transformed(np.eye(3) * length).scaled(1, girth) for point in self.path))
+
+    def rotated(self, rotation: Array) -> Self:
+        return self.changed(points=tuple(point.transformed(rotation) for point in self.path))
+
+    def shares(self, at: float) -> list[float]:
+        """How much of an edit made `at` each point takes."""
+        return [max(0.0, 1 - abs(k - at * (len(self.path) - 1))) for k in range(len(self.path))]
+
+    def bulked(self, factor: float, at: float) -> Self:
+        return self.changed(
+            points=tuple(p.scaled(1, factor**s) for p, s in zip(self.path, self.shares(at), strict=True))
+        )
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        hint = "Drag: bend   Click: shape the section here   Wheel: girth   Delete: remove the point"
+        last, found = len(self.path) - 1, []
+        for k, point in enumerate(self.path):
+            name = "point" if k or self.rooted else "seat"
+            found.append(Handle(name, site.position + point.place, hint, k, self.rooted, at=k / last))
+        if focus is not None and focus <= last:
+            found += paths.point_handles(self.path, site.position, focus, rail.site(focus / last).frame, self.rooted)
+        return found
+
+    def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
+        return self.with_point(
+            handle.number, paths.dragged_point(self.path[handle.number], handle, target - site.position)
+        )
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        fields: Any = self
+        course = _course(self.path, fields.bones, site.position, self.rooted)
+        girth, top, bottom, width, wrap = course.section.values()
+        caged = smoothstep(*RIB_CAGE, girth / girth.max()) * self.has_vertebrae
+        width = width * (1 - SLACK * caged * (0.7 - wrap))
+        radii = girth * (top + bottom) / 2
+        ups = np.array([*course.frames, course.frames[-1]])[:, :, 2]
+        centres = course.points + ups * (girth * (top - bottom) / 2)[:, None]
+        squashes, eggs = _between(girth * width / radii), _between(0.7 * (top - bottom) / (top + bottom))
+        flares = np.clip(np.diff(np.log(girth * width / radii)), -0.4, 0.4).round(3)
+        ridge = course.points + ups * (0.6 * caged * girth * top)[:, None]  # Vertebrae lie along the back.
+
+        role, density = (
+            Role.SPINE if self.has_vertebrae or self.rooted else Role.TENTACLE,
+            TRUNK if self.has_vertebrae else MUSCLE,
+        )
+        lobe, bones = sketch.lobe(site.lobe, 0.0 if self.rooted else 0.6 * girth[0]), [site.bone]
+        for k, frame in enumerate(course.frames):
+            span = length(course.points[k + 1] - course.points[k])
+            bone = sketch.bone(bones[-1], role, course.points[k], frame, span, -frame[:, 2])
+            if bones[-1] != NONE and not k:
+                sketch.joint(bone, fields.ranges, stiffer=fields.stiffer[0] if fields.stiffer else 0.0)
+            link_up(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
+            sketch.flesh(
+                bone,
+                lobe,
+                centres[k : k + 2],
+                radii[k : k + 2],
+                frame[:, 0],
+                (squashes[k], 1),
+                (eggs[k], 0, 0, flares[k]),
+                density,
+            )
+            section = vec(girth[k] * width[k], radii[k], radii[k])
+            if self.has_vertebrae:
+                _vertebra(sketch, bone, ridge[k : k + 2], frame, min(0.6 * girth[k], 0.15 * girth.max()))
+                if k % RIB_EVERY == 1 and caged[k] > 0.5 and wrap[k] > 0.03:
+                    form = (round(wrap[k] * 20) / 20, 0, 0)
+                    sketch.fitting(bone, Shape.RIB, centres[k], frame, section * 0.88, inner=True, form=form)
+            else:
+                sketch.fitting(bone, Shape.RING, centres[k], frame, section * 0.86, RING_PINK, inner=True)
+            if (k + 0.5 if self.rooted else fields.bones - k - 0.5) < fields.suckers * fields.bones:
+                _suckers(sketch, bone, centres[k : k + 2], frame, radii[k], span)
+            bones.append(bone)
+        reach = np.stack([girth * width, radii, radii], axis=1)
+        return Rail(course.at, centres, np.array([*course.frames, course.frames[-1]]), reach, tuple(bones[1:]), lobe)
+
+
+class Spine(Strand, frozen=True, kw_only=True, tag="spine"):
+    """The body's own path, on the centre plane. Its points run from tail to neck."""
+
+    points: Points
+    bones: Bones = 28
+    boneless: Annotated[bool, option("Boneless", "Make the body a wormacle: rings of muscle, and no ribs.")] = False
+    suckers: Suckers = 0.0
+    tail: TailShare = 0.0
+    tail_motion: TailMoves = "balance"
+    ranges: Ranges = even_ranges(8, 5, 10)
+    overrides: tuple[Override, ...] = ()
+    stiffer: Stiffer = ()
+
+    label: ClassVar[str] = "Spine"
+    rooted: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if any(point.x or (point.tangent and point.tangent[0]) for point in self.points):
+            raise ValueError("The spine lies on the centre plane, so every x must be 0")
+
+    @property
+    def has_vertebrae(self) -> bool:
+        return not self.boneless
+
+
+class Branch(Strand, Seated, frozen=True, kw_only=True, tag="branch"):
+    """A fork of a spine. Its points are measured from its seat."""
+
+    points: Points
+    bones: Bones = 12
+    suckers: Suckers = 0.0
+    tail: TailShare = 0.0
+    tail_motion: TailMoves = "sway"
+    ranges: Ranges = even_ranges(8, 5, 10)
+    overrides: tuple[Override, ...] = ()
+    stiffer: Stiffer = ()
+
+    label: ClassVar[str] = "Spine branch"
+    depth: ClassVar[float] = 0.6
+    end_snap: ClassVar[float] = 0.12
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.points[0].place.any():
+            raise ValueError("The first point is the part's seat, so it must be at 0, 0, 0")
+
+    @property
+    def has_vertebrae(self) -> bool:
+        return True
+
+
+class Tentacle(Branch, frozen=True, kw_only=True, tag="tentacle"):
+    bones: Bones = 16
+    ranges: Ranges = even_ranges(18, 6, 18)
+
+    label: ClassVar[str] = "Tentacle"
+
+    @property
+    def has_vertebrae(self) -> bool:
+        return False
+
+
+class _Course(NamedTuple):
+    at: Array
+    points: Array
+    frames: list[Array]
+    section: dict[str, Array]
+
+
+def _course(path: Points, bones: int, origin: Array, rooted: bool) -> _Course:
+    """Stations an equal distance apart, and frames carried along between them with no twist."""
+    fine = np.linspace(0, 1, CURVE_STEPS * (len(path) - 1) + 1)
+    # The small addition keeps `at` rising even where points coincide.
+    travelled = curves.arc_lengths(curves.bezier(*paths.controls(path), fine)) + fine * 1e-9
+    at = np.interp(np.linspace(0, travelled[-1], bones + 1), travelled, fine)
+    points, section = paths.sample(path, at)
+    across = cross(points[-1] - points[0], vec(0, 0, 1))
+    across, frames = vec(1, 0, 0) if rooted or length(across) < 1e-6 * travelled[-1] else across / length(across), []
+    for chord in np.diff(points, axis=0):
+        frames.append(frame_along(chord, across))
+        across = frames[-1][:, 0]
+    return _Course(at, origin + points, frames, section)
+
+
+def _between(values: Array) -> list[float]:
+    means: list[float] = ((values[1:] + values[:-1]) / 2).tolist()
+    return means
+
+
+def _vertebra(sketch: Sketch, bone: int, ends: Array, frame: Array, radius: float) -> None:
+    chord = ends[1] - ends[0]
+    sketch.drawn_at[bone] = ends[0]
+    sketch.ivory(bone, Shape.VERTEBRA, ends[0], frame_along(chord, frame[:, 0]), length(chord), radius)
+
+
+def _suckers(sketch: Sketch, bone: int, ends: Array, frame: Array, radius: float, span: float) -> None:
+    sketch.mark(bone, friction=SUCKER_FRICTION)
+    for share, lean in ((0.25, 0.45), (0.75, 0.45), (0.25, -0.45), (0.75, -0.45)):
+        facing = frame @ frame_along(vec(lean, 0, -1), vec(0, 1, 0))
+        seat = ends[0] + (ends[1] - ends[0]) * share + facing[:, 1] * 0.86 * radius
+        sketch.fitting(bone, Shape.CUP, seat, facing, vec(1, 1, 1) * min(0.4 * radius, 0.27 * span), SUCKER_PINK)

@@ -1,0 +1,25 @@
+"""What E systems share: a joint between each two bones, painted stiffness, and a stretch marked as a tail."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta
+
+from oe.blueprint.parameters import number, option
+from oe.blueprint.parts.base import ranges_of
+from oe.blueprint.sketch import Sketch
+
+TailMotion = Literal["balance", "sway", "whip", "curl", "propel sideways", "propel up and down"]
+TAIL_MOTIONS: tuple[TailMotion, ...] = get_args(TailMotion)
+Stiffer = tuple[Annotated[float, Meta(ge=-1, le=1)], ...]  # Added to each joint's stiffness, or empty.
+TailShare = Annotated[float, number("Tail", "", 0, 1, "How much of it, from its free end, is a tail.")]
+TailMoves = Annotated[TailMotion, option("Tail motion", "How the stretch marked as a tail moves.")]
+
+
+def link_up(system: Any, sketch: Sketch, bone: int, index: int, tail_first: bool = False, stiffer: float = 0.0) -> None:
+    """Give bone `index` of an E system its joint with the one before, and its share of the tail."""
+    if index:
+        stiffer += system.stiffer[index - 1] if system.stiffer else 0.0
+        sketch.joint(bone, ranges_of(system, index) or system.ranges, number=index, stiffer=stiffer)
+    from_tip = (index + 0.5) / system.bones if tail_first else 1 - (index + 0.5) / system.bones
+    if from_tip < system.tail:
+        sketch.mark(bone, wag=1 + TAIL_MOTIONS.index(system.tail_motion), wag_at=1 - from_tip / system.tail)

@@ -1,0 +1,38 @@
+"""Scaling a whole creature to a wanted length, width, height or mass."""
+
+from typing import Literal
+
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import BODIES
+from oe.body.grow import grow
+from oe.ecs.world import World
+from oe.errors import InputError
+from oe.quantities import format_quantity
+
+Measure = Literal["length", "width", "height", "mass"]
+UNITS: dict[Measure, str] = {"length": "m", "width": "m", "height": "m", "mass": "kg"}
+SMALLEST, LARGEST = 0.005, 91.44  # metres along the longest side: 5 mm and 300 ft
+SLACK = 1e-4
+
+
+def measures(world: World) -> dict[Measure, float]:
+    body = world[BODIES][0]
+    width, length, height = (body["high"] - body["low"]).tolist()
+    return {"length": length, "width": width, "height": height, "mass": float(body["mass"])}
+
+
+def factor_range(world: World) -> tuple[float, float]:
+    """The least and the most that a creature may be scaled by."""
+    longest = float((world[BODIES]["high"] - world[BODIES]["low"]).max())
+    return SMALLEST / longest, LARGEST / longest
+
+
+def resize(blueprint: Blueprint, measure: Measure, wanted: float) -> Blueprint:
+    world, power = grow(blueprint), 3 if measure == "mass" else 1
+    now = measures(world)[measure]
+    least, most = (now * factor**power for factor in factor_range(world))
+    if not least * (1 - SLACK) <= wanted <= most * (1 + SLACK):
+        low, high = (format_quantity(end, UNITS[measure]) for end in (least, most))
+        raise InputError(f"Its {measure} can be from {low} to {high}, since a creature spans 5 mm to 300 ft.")
+    return edits.scale(blueprint, (wanted / now) ** (1 / power))

@@ -1,0 +1,137 @@
+"""Every action of the editor, with its icon, tooltip and keys."""
+
+import math
+import secrets
+from functools import partial
+from typing import TYPE_CHECKING
+
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.blueprint import edits
+from oe.editor.actions import Action
+from oe.editor.commands import copy_selection, delete_selection
+from oe.editor.panels.sizing import SizingBoard
+from oe.evolution.generators import random_creature
+from oe.view.layers import Layer
+from oe.view.quality import Quality
+
+if TYPE_CHECKING:
+    from oe.editor.scene import EditorScene
+
+VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
+
+
+def make_actions(scene: "EditorScene") -> list[Action]:
+    bench, filing = scene.bench, scene.filing
+
+    def look_from(yaw: float, pitch: float) -> None:
+        bench.camera.yaw, bench.camera.pitch = math.radians(yaw), math.radians(pitch)
+        bench.frame_all()
+
+    def layer_action(layer: Layer, icon: str, about: str, key: str) -> Action:
+        return Action(
+            layer.capitalize(),
+            icon,
+            about,
+            partial(setattr, bench, "layer", layer),
+            (key,),
+            lit=lambda: bench.layer == layer,
+        )
+
+    def quality_action(quality: Quality) -> Action:
+        choose, about = (
+            partial(scene.host.set_quality, quality),
+            "Sets smoothing, shadows and how far detail reaches",
+        )
+        return Action(
+            f"{quality.capitalize()} quality", "", about, choose, lit=lambda: scene.studio.canvas.quality == quality
+        )
+
+    return [
+        Action(
+            "New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)
+        ),
+        Action(
+            "Random creature",
+            "",
+            "Start from a random walker",
+            lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
+            ("Ctrl+R",),
+        ),
+        Action(
+            "Library",
+            icons.ICON_FA_BOOK,
+            "Open a starter or one of your own",
+            lambda: filing.show_library(scene.catalogue, scene.thumbnails),
+            ("Ctrl+L",),
+        ),
+        Action("Open", "", "Open a creature from any folder", filing.browse, ("Ctrl+O",)),
+        Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
+        Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
+        Action("Quit", "", "Close OE", scene.ask_to_quit, ("Ctrl+Q",)),
+        Action(
+            "Undo",
+            icons.ICON_FA_ROTATE_LEFT,
+            "Undo",
+            lambda: bench.history.undo(),
+            ("Ctrl+Z",),
+            lambda: bench.history.can_undo,
+        ),
+        Action(
+            "Redo",
+            icons.ICON_FA_ROTATE_RIGHT,
+            "Redo",
+            lambda: bench.history.redo(),
+            ("Ctrl+Y", "Ctrl+Shift+Z"),
+            lambda: bench.history.can_redo,
+        ),
+        Action(
+            "Delete",
+            "",
+            "Delete the selection",
+            lambda: delete_selection(bench),
+            ("Delete", "Backspace"),
+            lambda: any(bench.chosen),
+        ),
+        Action(
+            "Copy", "", "Copy the selected parts", lambda: copy_selection(bench), ("Ctrl+C",), lambda: any(bench.chosen)
+        ),
+        Action(
+            "Paste",
+            "",
+            "Drop the copied parts, on this creature or another",
+            scene.hand.take_clipboard,
+            ("Ctrl+V",),
+            lambda: bool(bench.clipboard),
+        ),
+        Action(
+            "Size",
+            icons.ICON_FA_RULER,
+            "Open the sizing board",
+            lambda: scene.dialogs.show(SizingBoard(scene.fields, scene.catalogue)),
+            ("Z",),
+        ),
+        Action("Done", icons.ICON_FA_CHECK, "Leave the bubble", scene.ask_for_use, lit=lambda: True),
+        layer_action(Layer.SKIN, icons.ICON_FA_PAW, "Show the skin", "1"),
+        layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "2"),
+        Action(
+            "Frame",
+            icons.ICON_FA_EXPAND,
+            "Fit the selection, or the whole creature, in the view",
+            bench.frame_selection,
+            ("F",),
+        ),
+        *(
+            Action(name, "", f"Look from the {name.lower()}", partial(look_from, *angles), (str(key),))
+            for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)
+        ),
+        *map(quality_action, Quality),
+        Action(
+            "Test drive",
+            icons.ICON_FA_PLAY,
+            "Walk it round the crater",
+            lambda: scene.host.test_drive(bench.blueprint),
+            ("Tab",),
+            lit=lambda: True,
+        ),
+    ]
