@@ -65,6 +65,18 @@ def test_neighbouring_limbs_neither_web_nor_share_weights():
     assert (below["weights"] * (parts == own_leg)).sum(1) == pytest.approx(1, abs=1e-3)
 
 
+def test_meshing_half_of_a_symmetric_body_gives_the_skin_that_meshing_all_of_it_does(strider):
+    world = grow(strider)
+    halved = make_skin(world, 20_000).vertices
+    world[BODIES]["bilateral"] = False
+    whole = make_skin(world, 20_000).vertices
+    assert len(halved) == pytest.approx(len(whole), rel=0.002)
+    sample = halved[::9]
+    nearest = whole[np.linalg.norm(sample["vertex"][:, None] - whole["vertex"], axis=2).argmin(1)]
+    assert np.abs(sample["vertex"] - nearest["vertex"]).max() < 0.005
+    assert (sample["bones"][:, 0] == nearest["bones"][:, 0]).mean() > 0.97
+
+
 def test_arms_are_not_legs(catalogue):
     assert report(grow(catalogue.creature("raptor"))).legs == 2
 

@@ -120,11 +120,6 @@ EDITS = [
 ]
 
 
-def is_bilateral(blueprint):
-    parts = blueprint.parts[1:]
-    return all(part.sides == "both" and getattr(part, "pattern", ("",))[0] != "radial" for part in parts)
-
-
 @given(st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 2**32)), min_size=8, max_size=30))
 def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_undoes(steps):
     bench = Workbench(edits.new_creature(), lambda refusal: None)
@@ -141,7 +136,7 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
     skin = make_skin(world, 8000)
     assert loosest_lobe(world) < 0.02
     assert np.isfinite(skin.vertices.view(np.float32)).all()
-    if is_bilateral(blueprint):
+    if world[BODIES]["bilateral"]:
         for points in (
             world[BONES]["start"],
             world[BONES]["start"] + world[BONES]["frame"][:, :, 1] * world[BONES]["length"][:, None],

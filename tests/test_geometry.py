@@ -32,7 +32,7 @@ def test_a_curve_passes_through_its_knots_and_a_profile_never_overshoots():
 
 
 def test_a_surface_net_of_a_ball_is_closed_round_and_faces_outwards():
-    points, normals, triangles = surface_net(np.linalg.norm(np.indices((24,) * 3) - 11.3, axis=0) - 9)
+    (points, normals, triangles), _ = surface_net(np.linalg.norm(np.indices((24,) * 3) - 11.3, axis=0) - 9)
     assert np.linalg.norm(points - 11.3, axis=1) == pytest.approx(9, abs=0.06)
     assert ((points - 11.3) / 9 * normals).sum(1).min() > 0.98
     edges = {tuple(edge) for edge in triangles[:, (0, 1, 1, 2, 2, 0)].reshape(-1, 2).tolist()}

@@ -17,6 +17,7 @@ BODIES = Component(
     "bodies",
     low=vector("The lowest corner of the bounding box", "m"),
     high=vector("The highest corner", "m"),
+    bilateral=boolean("Whether its left is the exact mirror image of its right, row for row"),
     volume=Column("Of all flesh, with overlaps counted once", "m3"),
     mass=Column("Of the whole body", "kg"),
     centre=vector("The centre of mass", "m"),

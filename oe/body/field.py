@@ -41,8 +41,11 @@ def thickened(flesh: Table, cell: float) -> Table:
     return flesh
 
 
-def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
-    """Within a lobe the cones are a plain union. A lobe is filleted into its parent only, so limbs never web."""
+def sample_field(flesh: Table, lobes: Table, cell: float, mirrored: bool = False) -> Field:
+    """Within a lobe the cones are a plain union. A lobe is filleted into its parent only, so limbs never web.
+
+    If the flesh is `mirrored`, only its right half is sampled, and the field is exactly symmetric.
+    """
     shapes = cones.profile(flesh)
     # A fillet needs the parent's field to be true as far out as the fillet reaches.
     low, high = cones.boxes(flesh)
@@ -58,18 +61,24 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
     reach *= np.maximum(flesh["squash"].max(1) / shapes[:, 4], 1).clip(max=2.5)[:, None]
     low, high = _own_boxes(flesh, low - reach, high + reach, reach)
     first, last = np.floor(low / cell).astype(int), np.ceil(high / cell).astype(int) + 1
-    corner = first.min(0) - 1
+    corner, beyond = first.min(0) - 1, last.max(0) + 1
+    if mirrored:
+        corner[0] = min(corner[0], 1 - beyond[0])
+        beyond[0] = 1 - corner[0]
+        first[flesh["side"] == 0, 0] = np.minimum(0, last[flesh["side"] == 0, 0] - 1)
     first, last = first - corner, last - corner
     far = np.float32(1e3 * cell + blends.max())
-    values = np.full(last.max(0) + 1, far, np.float32)
+    values = np.full(beyond - corner, far, np.float32)
     matrices = cones.to_local(flesh)
     steps = (matrices * cell).astype(np.float32)
     offsets = np.einsum("nij,nj->ni", matrices, (first + corner) * cell - flesh["start"]).astype(np.float32)
     counting = np.arange(max(values.shape), dtype=np.float32)
     shapes = shapes.astype(np.float32)
 
-    patches: list[tuple[Array, Array]] = []
+    patches: dict[int, tuple[Array, Array]] = {}
     for lobe, members in enumerate(np.split(np.arange(len(flesh)), lobe_starts[1:])):
+        if mirrored and lobes["side"][lobe] < 0:
+            continue
         start = first[members].min(0)
         patch = np.full(last[members].max(0) - start, far, np.float32)
         for k in members:
@@ -81,11 +90,13 @@ def sample_field(flesh: Table, lobes: Table, cell: float) -> Field:
             x, y, z = (step[:, 0] * counting[:nx])[:, :, None] + sheet.reshape(3, 1, -1)
             window = patch[_window(first[k] - start, last[k] - start)]
             np.minimum(window, cones.distance(x, y, z, shapes[k]).reshape(nx, ny, nz), out=window)
-        patches.append((start, patch))
+        patches[lobe] = start, patch
         window = values[_window(start, start + patch.shape)]
         np.minimum(window, patch, out=window)
         if lobes["parent"][lobe] >= 0:
             _fillet(values, patches[lobe], patches[lobes["parent"][lobe]], float(blends[lobe]))
+    if mirrored:
+        values = np.minimum(values, values[::-1])
     for axis in range(3):  # Whatever the fillets did, the surface must close.
         values.swapaxes(0, axis)[[0, -1]] = far
     return Field(values, corner * cell, cell)

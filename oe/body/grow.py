@@ -56,6 +56,7 @@ def grow(blueprint: Blueprint) -> World:
     outer = world[FITTINGS][~world[FITTINGS]["inner"]]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
     world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
+    world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
     weigh(world)
     find_legs(world)
     return world

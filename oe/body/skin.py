@@ -4,7 +4,7 @@ import numpy as np
 
 from oe.arrays import Array, Table
 from oe.blueprint.sketch import Shell
-from oe.body.components import BONES, CONES, LOBES
+from oe.body.components import BODIES, BONES, CONES, LOBES
 from oe.body.field import cell_for, sample_field, thickened
 from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh
 from oe.body.painting import line_mouth, mark_seam, openness, paint_coat
@@ -22,7 +22,7 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
     flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES])
     cell = cell_for(flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
     names = np.unique(shells[shells != NO_ROW])
-    meshes = [_mesh(*_only(flesh, lobes, shells == name), world[BONES], cell, flesh["radii"].max()) for name in names]
+    meshes = [_mesh(*_only(flesh, lobes, shells == name), world, cell) for name in names]
     for name, mesh in zip(names, meshes, strict=True):
         if lobes["shell"][name] == Shell.OWN:
             jaw, skull = flesh[flesh["lobe"] == name], shells[lobes["parent"][name]]
@@ -50,17 +50,31 @@ def _only(flesh: Table, lobes: Table, kept: Array) -> tuple[Table, Table]:
     return flesh, lobes
 
 
-def _mesh(flesh: Table, lobes: Table, bones: Table, cell: float, thickest: float) -> Mesh:
-    flesh = thickened(flesh, cell)
-    field = sample_field(flesh, lobes, cell)
-    surface = surface_net(field.values)
+def _mesh(flesh: Table, lobes: Table, world: World, cell: float) -> Mesh:
+    """One surface. If it is symmetric, all but the cheap step from field to triangles is done for its right only."""
+    mirrored, flesh = bool(world[BODIES]["bilateral"][0] and lobes["side"][0] == 0), thickened(flesh, cell)
+    field = sample_field(flesh, lobes, cell, mirrored)
+    surface, slabs = surface_net(field.values)
     vertices = np.zeros(len(surface.points), VERTEX)
-    points = vertices["vertex"] = (surface.points * cell + field.origin).astype(np.float32)
-    vertices["normal"] = surface.normals
-    _bind(vertices, points, flesh, lobes, cell)
-    paint_coat(vertices, bones)
-    vertices["paint"][:, 1] = openness(field, surface.points, surface.normals, thickest)
+    vertices["vertex"], vertices["normal"] = surface.points * cell + field.origin, surface.normals
+    half = len(vertices) // 2 if mirrored else 0
+    own = vertices[half:]
+    _bind(own, own["vertex"], flesh, lobes, cell)
+    paint_coat(own, world[BONES])
+    own["paint"][:, 1] = openness(field, surface.points[half:], surface.normals[half:], world[CONES]["radii"].max())
+    if mirrored:
+        _mirror(own, vertices[:half], slabs[half:], world[BONES]["side"])
     return Mesh(vertices, surface.triangles)
+
+
+def _mirror(right: Table, left: Table, slabs: Array, sides: Array) -> None:
+    """Vertices come in slabs of equal X, so the left's are the right's slabs in reverse order."""
+    twin_bones = np.arange(len(sides))
+    twin_bones[sides > 0], twin_bones[sides < 0] = np.flatnonzero(sides < 0), np.flatnonzero(sides > 0)
+    twins = right[np.argsort(-slabs, kind="stable")]
+    left["bones"] = twin_bones[twins["bones"].astype(np.intp)]
+    for column in ("weights", "paint", "mark"):
+        left[column] = twins[column]
 
 
 def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: float) -> None:
@@ -87,6 +101,8 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
         near = first + np.flatnonzero(
             (y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2])
         )
+        if not len(near):
+            continue
         x, y, z = (matrices[:, members].reshape(-1, 4) @ across.take(near, axis=1)).reshape(
             3, members.stop - members.start, -1
         )
@@ -94,11 +110,11 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
         least = distances.min(0)
         closer = least < nearest[near]
         nearest[near[closer]], nearest_lobe[near[closer]] = least[closer], lobe
-        found.append((members, near, distances, least))
+        found.append((lobe, members, near, distances, least))
 
     rows, bones, pulls = [np.arange(count)], [flesh["bone"][starts][nearest_lobe]], [np.full(count, 1e-6, np.float32)]
     parents = lobes["parent"]
-    for lobe, (members, near, distances, least) in enumerate(found):
+    for lobe, members, near, distances, least in found:
         own = nearest_lobe[near]
         related = (own == lobe) | (own == parents[lobe]) | (parents[own] == lobe)
         cone, distances = _nearest_cones(flesh["bone"][members], distances, least)

@@ -13,8 +13,11 @@ class Surface(NamedTuple):
     triangles: Array  # (m, 3), anticlockwise from outside
 
 
-def surface_net(field: Array) -> Surface:
-    """The surface where `field` is zero. The field must be positive on its outermost samples."""
+def surface_net(field: Array) -> tuple[Surface, Array]:
+    """The surface where `field` is zero. The field must be positive on its outermost samples.
+
+    Vertices come in the order of their cells: by X, then Y, then Z. Each one's cell's X is returned too.
+    """
     values = field.ravel()
     inside = values < 0
     strides = (field.shape[1] * field.shape[2], field.shape[2], 1)
@@ -49,7 +52,9 @@ def surface_net(field: Array) -> Surface:
     normals = _unit_columns(gather(normals.take(by_corner, axis=1).sum(1)))  # One pass of smoothing hides the grid.
     # Split each quad along its shorter diagonal.
     corners = np.where((ac * ac).sum(0) <= (bd * bd).sum(0), by_corner, by_corner[[1, 2, 3, 0]])
-    return Surface(points.T.copy(), normals.T.copy(), corners[[0, 1, 2, 0, 2, 3]].T.reshape(-1, 3))
+    return Surface(
+        points.T.copy(), normals.T.copy(), corners[[0, 1, 2, 0, 2, 3]].T.reshape(-1, 3)
+    ), occupied // strides[0]
 
 
 def _unit_columns(vectors: Array) -> Array:

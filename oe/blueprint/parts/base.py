@@ -69,6 +69,11 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
             values = {"stiffer": tuple(resampled.round(2).tolist()), **values}
         return super().changed(**values)
 
+    @property
+    def is_bilateral(self) -> bool:
+        """Whether it leaves a symmetric body symmetric."""
+        return True
+
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         raise NotImplementedError
 
@@ -99,6 +104,10 @@ class Attached(Part, frozen=True, kw_only=True):
         Literal["both", "right", "left"], option("Sides", "Off the centre line, grow a mirrored pair or just one.")
     ] = "both"
 
+    @property
+    def is_bilateral(self) -> bool:
+        return self.sides == "both"
+
 
 class Seated(Attached, frozen=True, kw_only=True):
     """A part with a place of its own in its parent's flesh."""
@@ -125,6 +134,10 @@ class Seated(Attached, frozen=True, kw_only=True):
     def pattern(self) -> tuple[Symmetry, int]:
         """How it is copied, and how many times."""
         return self.symmetry, self.count
+
+    @property
+    def is_bilateral(self) -> bool:
+        return self.sides == "both" and self.pattern[0] != "radial"
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """This part, dropped at `point` on `parent`."""
