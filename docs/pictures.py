@@ -1,0 +1,50 @@
+"""Draw the manual's pictures: `python -m docs.pictures`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from game.app import App
+from oe.catalogue.mods import load_catalogue
+from oe.view.portraits import Photographer
+from oe.view.quality import Quality
+from tests.player import Player
+
+FOLDER = Path(__file__).with_name("pictures")
+PORTRAIT, COLUMNS = (400, 330), 4
+
+
+def main() -> None:
+    catalogue = load_catalogue()
+    player = Player(App(catalogue.creature("strider"), quality=Quality.HIGH, offscreen=True))
+    editor = player.editor
+    player.click("Hands tab")
+    player.click(player.on_part(3, 0.7, (0, 0, 1)))
+    player.wait_until(lambda: editor.skinner.is_fine and not editor.thumbnails.busy)
+    player.screenshot().save(FOLDER / "editor.png")
+
+    photographer = Photographer(player.app.output)
+    sheet = Image.new("RGB", (COLUMNS * PORTRAIT[0], -(-len(catalogue.starters) // COLUMNS) * PORTRAIT[1]))
+    for k, name in enumerate(catalogue.starters):
+        sheet.paste(
+            photographer.portrait(catalogue.creature(name), PORTRAIT),
+            (k % COLUMNS * PORTRAIT[0], k // COLUMNS * PORTRAIT[1]),
+        )
+    sheet.save(FOLDER / "starters.png")
+
+    editor.document.start(catalogue.creature("raptor"))
+    drive = player.test_drive()
+    drive.follow_camera.orbit.orbit(-150, -8)
+    drive.follow_camera.orbit.zoom(2)
+    for key in ("w", "shift", "space"):
+        player.hold(key)
+    player.wait(16, seconds=0.2)
+    player.screenshot().save(FOLDER / "crater.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["OE_HOME"] = home
+        main()
