@@ -87,7 +87,7 @@ def test_a_part_can_be_clicked_then_placed_and_escape_puts_it_back(start_app):
     player.click(flank + (5, 0))
     assert len(player.bench.history.present.parts) > 1
     player.press("delete")
-    assert len(player.bench.blueprint.parts) == 2
+    assert len(player.bench.blueprint.parts) == 1
 
 
 def test_keys_typed_into_a_name_are_not_commands(start_app, walker):

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import edits, joint_edits, path_edits
+from oe.blueprint import edits, group_edits, joint_edits, path_edits, placing
+from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Horn, Joint
 from oe.blueprint.parts.systems import TAIL_MOTIONS
@@ -212,3 +213,47 @@ def test_zero_lengths_and_coincident_points_still_grow_and_too_many_copies_are_r
     sculptor.bench.apply(lambda b: edits.set_values(b, arm, symmetry="repeated", spacing=0.01))
     assert "more than 3000 bones" in sculptor.notices[-1]
     assert sculptor.steps == 0
+
+
+def test_the_centre_plane_cannot_be_yawed_and_says_so(walker):
+    everything = Group(points=frozenset((1, k) for k in range(4)))
+    with pytest.raises(InputError, match="only be pitched"):
+        group_edits.rotate(walker, everything, np.array((0, 0, 1)), 1.5)
+
+
+@pytest.mark.parametrize("symmetry", ["radial", "repeated"])
+def test_a_later_copy_of_a_pattern_can_be_the_one_that_is_dragged_or_parted(symmetry):
+    blueprint, horn = drop(edits.new_creature(), "horn", at=0.6, offset=(1, 0, 0.3))
+    blueprint = edits.set_values(blueprint, horn, symmetry=symmetry, count=4)
+    layout, sculptor = lay_out(blueprint), Sculptor(blueprint)
+    seat, tip = layout.copies[horn][3].placed(layout.rails[horn].points)
+    at, offset = layout.rails[1].locate(seat)
+    moved = placing.move(blueprint, horn, 1, layout.rails[1].site(at, offset / Horn.depth).position, copy=3)
+    assert lay_out(moved).sites[horn].position == pytest.approx(layout.sites[horn].position, abs=0.015)
+    sculptor.bench.selection = Selection(horn, 3)
+    make_asymmetric(sculptor.bench)
+    part, copy, *_ = sculptor.bench.selection
+    assert sculptor.bench.copy_of(part, copy).placed(
+        lay_out(sculptor.blueprint).rails[part].points[-1]
+    ) == pytest.approx(tip, abs=1e-3)
+
+
+def test_a_pasted_leg_reaches_the_ground_on_the_side_that_is_pointed_at(walker, catalogue):
+    sculptor = Sculptor(catalogue.creature("human"))
+    sculptor.bench.selection = Selection(3)
+    copy_selection(sculptor.bench)
+    sculptor.bench.open(walker)
+    sculptor.bench.mirror, sculptor.bench.camera.yaw = False, -np.pi / 2
+    sculptor.hand.take_clipboard()
+    sculptor.click(sculptor.on_part(1, 0.52, (-1, 0, -0.2)))
+    legs = sculptor.bench.world[LEGS]
+    assert (sorted(legs["side"]), np.ptp(legs["support"][:, 2]) < 0.02) == ([-1, -1, -1, 1, 1], True)
+
+
+def test_the_camera_keeps_a_resized_creature_in_view(walker):
+    bench = Sculptor(walker).bench
+    distance = bench.camera.distance
+    for change, factor in ((lambda: bench.apply(lambda b: edits.scale(b, 20)), 20), (bench.history.undo, 1)):
+        change()
+        bench.tick(0.1)
+        assert bench.camera.distance == pytest.approx(factor * distance, rel=0.01)

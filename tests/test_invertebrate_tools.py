@@ -98,3 +98,10 @@ def test_segments_start_as_cubes_chain_and_keep_their_box_when_swapped():
     assert sculptor.bench.world[BONES]["mass"].sum() != before
     assert len(sculptor.bench.world[LEGS]) == 2
     assert len(rigged(sculptor.blueprint)[AXES]) > len(rigged(edits.delete(sculptor.blueprint, second.id))[AXES])
+
+
+def test_a_click_that_slips_is_not_a_stroke(walker):
+    sculptor = Sculptor(walker)
+    sculptor.hand.take(CATALOGUE.items["base:worm"])
+    sculptor.stroke(sculptor.on_part(1, 0.5) + np.array([(0, 0), (4, 0), (8, 3)]))
+    assert sculptor.blueprint == edits.set_values(walker, 1, boneless=True)

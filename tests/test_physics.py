@@ -116,6 +116,19 @@ def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue,
     assert after(turn=0.5)[2] > 0.8
 
 
+def test_the_human_walks_straight_and_upright_on_flat_feet(catalogue):
+    simulation = on_flat(catalogue.creature("human"))
+    walker, legs = simulation.walkers[0], simulation.world[LEGS]
+    walker["forward"], soles = 1, []
+    for _ in range(240):
+        simulation.advance(1 / 30)
+        planted = tips(simulation)[:, 2] - legs["sole"] < 0.01
+        soles += simulation.world[LINKS]["pose"][legs["foot_link"], 2, 2][planted].tolist()
+        assert walker["up"][2] > 0.97
+    assert np.percentile(soles, 10) > 0.99
+    assert abs(walker["centre"][0]) < 0.2 * walker["centre"][1] > 1
+
+
 def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
     world = rigged(strider)
     (result,) = crater_trial([world], seed=0, effort=1).run(30)

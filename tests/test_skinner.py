@@ -8,9 +8,9 @@ from oe.editor import skinner
 def test_an_edit_never_waits_for_the_fine_mesh_and_a_stale_one_is_never_shown(walker, strider, monkeypatch):
     held = threading.Event()
 
-    def slow(world, triangles):
+    def slow(world, triangles, close_up):
         assert triangles == DRAFT_TRIANGLES or held.wait(60)
-        return make_skin(world, triangles)
+        return make_skin(world, triangles, close_up)
 
     monkeypatch.setattr(skinner, "make_skin", slow)
     maker, first, second = skinner.Skinner(), grow(walker), grow(strider)

@@ -46,6 +46,11 @@ def test_a_bubble_fades_the_rest_and_asks_what_it_is_on_leaving(start_app, walke
     player.click("Done")
     player.click("Hand")
     assert (player.bench.bubble, len(player.bench.world[LEGS])) == (None, 2)
+    player.bench.enter_bubble(palm.id, 0)
+    player.click("Done")
+    player.wait(3)
+    player.press("enter")
+    assert (player.bench.bubble, player.bench.blueprint.part(palm.id).use) == (None, "hand")
 
 
 def test_copy_and_paste_work_between_creatures_and_a_selection_takes_exact_numbers(start_app, walker):
@@ -70,6 +75,7 @@ def test_a_brush_is_taken_from_the_panel_and_a_tails_motion_is_chosen(start_app,
     player.click("tail_motion")
     player.click("tail_motion whip")
     player.click("Stiffen")
+    player.press("2")
     player.click(player.on_part(1, 0.1, (1, 0, 0)))
     spine = player.bench.blueprint.spine
     assert (spine.tail < 0.2, spine.tail_motion, max(spine.stiffer)) == (True, "whip", 0.5)

@@ -1,5 +1,6 @@
 """Edits to a selection of parts and path points, and to symmetry. A part always takes along all that it carries."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,17 @@ from oe.blueprint.layout import LEFT, RIGHT, lay_out
 from oe.blueprint.parts import AnyPart, Joint
 from oe.blueprint.parts.base import Attached, Handle, Seated
 from oe.errors import InputError
-from oe.geometry.frames import about_axis, about_y, length, vec
+from oe.geometry.frames import about_axis, about_y, length, mirror_x, vec
 
 
 class Group(NamedTuple):
     parts: frozenset[int] = frozenset()
     points: frozenset[tuple[int, int]] = frozenset()  # (part, index)
+
+
+class Clipping(NamedTuple):
+    pieces: tuple[AnyPart, ...]  # root first
+    fit: placing.Fit
 
 
 def roots(blueprint: Blueprint, group: Group) -> list[AnyPart]:
@@ -74,10 +80,15 @@ def move(blueprint: Blueprint, group: Group, shift: Array) -> Blueprint:
 def rotate(blueprint: Blueprint, group: Group, axis: Array, angle: float) -> Blueprint:
     """Each part turns about its seat. A central one turns only within the centre plane."""
     layout, rotation = lay_out(blueprint), about_axis(axis, angle)
-    edited = _transform_points(blueprint, group, rotation, np.zeros(3))
+    free = frozenset(
+        point for point in _loose_points(blueprint, group) if abs(axis[0]) == 1 or not layout.is_central(point[0])
+    )
+    edited = _transform_points(blueprint, group._replace(points=free), rotation, np.zeros(3))
     for root in roots(blueprint, group):
         if abs(axis[0]) == 1 or not all(layout.is_central(piece.id) for piece in blueprint.branch(root.id)[:2]):
             edited = edits.replace(edited, *(piece.rotated(rotation) for piece in blueprint.branch(root.id)))
+    if edited == blueprint and abs(axis[0]) != 1:
+        raise InputError("What lies on the centre plane can only be pitched. Turn it from the side.")
     return edited
 
 
@@ -98,26 +109,29 @@ def delete(blueprint: Blueprint, group: Group) -> Blueprint:
     return blueprint
 
 
-def copy(blueprint: Blueprint, group: Group) -> list[tuple[AnyPart, ...]]:
-    """Trees of parts, sized as ready-made ones are, so that they suit whatever they are pasted on."""
-    layout, trees = lay_out(blueprint), []
+def copy(blueprint: Blueprint, group: Group, legs: Container[int] = ()) -> list[Clipping]:
+    """Sized as ready-made parts are, to suit whatever they are pasted on. `legs` holds the first bones of legs."""
+    layout, clippings = lay_out(blueprint), []
     for root in roots(blueprint, group):
-        factor = placing.DRAWN_GIRTH / float(layout.sites[root.id].radii[1])
-        trees.append(tuple(piece.scaled(factor, factor) for piece in blueprint.branch(root.id)))
-    if not trees:
+        factor, pieces = placing.DRAWN_GIRTH / float(layout.sites[root.id].radii[1]), blueprint.branch(root.id)
+        fit: placing.Fit = "ground" if any(piece.id in legs for piece in pieces[:2]) else "parent"
+        clippings.append(Clipping(tuple(piece.scaled(factor, factor) for piece in pieces), fit))
+    if not clippings:
         raise InputError("Select some parts to copy. The spine itself cannot be copied.")
-    return trees
+    return clippings
 
 
-def paste(blueprint: Blueprint, trees: list[tuple[AnyPart, ...]], parent_id: int, point: Array) -> Blueprint:
-    """The first tree goes at `point`, and the others keep their places relative to it."""
-    rail, first = lay_out(blueprint).rails[parent_id], trees[0][0]
-    for pieces in trees:
+def paste(blueprint: Blueprint, clippings: list[Clipping], parent_id: int, point: Array) -> Blueprint:
+    """The first goes at `point`, and the others keep their places relative to it."""
+    rail, first = lay_out(blueprint).rails[parent_id], clippings[0].pieces[0]
+    for pieces, fit in clippings:
         root, target = pieces[0], point
         if root is not first and isinstance(root, Seated) and isinstance(first, Seated):
             at = min(max(rail.locate(point)[0] + root.at - first.at, 0), 1)
-            target = rail.site(at, root.offset / root.depth).position
-        blueprint, _ = placing.attach(blueprint, pieces, parent_id, target)
+            target = mirror_x(
+                rail.site(at, root.offset / root.depth).position, LEFT if point[0] < 0 and rail.is_central else RIGHT
+            )
+        blueprint, _ = placing.attach(blueprint, pieces, parent_id, target, fit)
     return blueprint
 
 
@@ -130,8 +144,8 @@ def symmetry_holder(blueprint: Blueprint, part_id: int) -> Attached:
     return part
 
 
-def break_symmetry(blueprint: Blueprint, part_id: int, keeping: int = RIGHT) -> Blueprint:
-    """Make each copy of a part a part of its own. Of a pair, the one on the side `keeping` keeps the ids."""
+def break_symmetry(blueprint: Blueprint, part_id: int) -> Blueprint:
+    """Undo one level of symmetry: a pattern becomes separate parts, or else a pair becomes a left and a right."""
     layout, holder = lay_out(blueprint), symmetry_holder(blueprint, part_id)
     if len(layout.copies[holder.id]) == 1:
         holder = blueprint.part(part_id)  # type: ignore[assignment]
@@ -149,10 +163,7 @@ def break_symmetry(blueprint: Blueprint, part_id: int, keeping: int = RIGHT) -> 
                 seated = seated.changed(sides="right") if radial and layout.is_central(root.parent) else seated
                 trees.append([piece.rotated(rotation) if turn else piece for piece in (seated, *pieces[1:])])
     elif {RIGHT, LEFT} <= sides:
-        trees = [
-            [root.changed(sides=side), *pieces[1:]]
-            for side in (("left", "right") if keeping == LEFT else ("right", "left"))
-        ]
+        trees = [[root.changed(sides=side), *pieces[1:]] for side in ("right", "left")]
     if len(trees) == 1:
         raise InputError(f"This {blueprint.part(part_id).label.lower()} has no copies to part from.")
     edited = edits.replace(blueprint, *trees[0])

@@ -29,6 +29,8 @@ class Copy(NamedTuple):
     central: bool  # Whether what it carries may still be mirrored.
     parent: int  # Which copy of its parent it sits on,
     bone: int  # and on which of that parent's bones, as stored.
+    turn: float = 0.0  # How far round that parent it is from the stored part,
+    step: float = 0.0  # and how far along.
 
     def placed(self, points: Array) -> Array:
         moved: Array = points @ self.matrix.T + self.shift
@@ -85,9 +87,8 @@ def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:
     found = []
     for index, parent in enumerate(parents):
         for variant in variants:
-            copy = Copy(
-                parent.matrix @ variant.matrix, parent.placed(variant.shift), parent.side, False, index, variant.bone
-            )
+            matrix, shift = parent.matrix @ variant.matrix, parent.placed(variant.shift)
+            copy = variant._replace(matrix=matrix, shift=shift, side=parent.side, central=False, parent=index)
             if radial or not (parent.central or parent.side):
                 x = copy.placed(rail.points[-1])[0]
                 side = CENTRE if abs(x) < CENTRE_TOLERANCE * rail.radii.max() else RIGHT if x > 0 else LEFT
@@ -114,5 +115,6 @@ def _variants(part: Seated, itself: Copy, layout: Layout) -> list[Copy]:
         turn, at = (math.tau * k / count, part.at) if symmetry == "radial" else (0.0, part.at + k * part.spacing)
         if 0 <= round(at, 6) <= 1 and (not k or turn or part.spacing):
             seat, matrix = rail.site(at, about_y(turn) @ part.offset), about_axis(site.frame[:, 1], turn)
-            found.append(itself._replace(matrix=matrix, shift=seat.position - matrix @ site.position, bone=seat.bone))
+            shift = seat.position - matrix @ site.position
+            found.append(itself._replace(matrix=matrix, shift=shift, bone=seat.bone, turn=turn, step=at - part.at))
     return found

@@ -16,12 +16,12 @@ from oe.blueprint.parts.bone import Limb
 from oe.blueprint.ranges import even_ranges
 from oe.blueprint.sketch import Role
 from oe.errors import InputError
-from oe.geometry.frames import frame_along, heading_angles, heading_frame, mirror_x, vec
+from oe.geometry.frames import about_y, frame_along, heading_angles, heading_frame, mirror_x, vec
 
 Fit = Literal["parent", "ground", "outward"]
 DRAWN_GIRTH = 0.2  # Ready-made parts are drawn to suit a parent of this radius, in metres.
 ELBOW = even_ranges(z=75)
-LEG_PROPORTIONS = (0.4, 3.0)  # How far a leg may be squashed or stretched to reach the ground.
+LEG_PROPORTIONS = (0.25, 3.0)  # How far a leg may be squashed or stretched to reach the ground.
 
 
 def attach(
@@ -68,11 +68,16 @@ def graft(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> tu
     return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
 
 
-def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array) -> Blueprint:
-    """Seat a part, with all that it carries, at `point` on the same parent or another."""
+def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array, copy: int = 0) -> Blueprint:
+    """Seat a part, with all that it carries, so that one of its copies is at `point` on the same parent or another."""
     if any(part.id == parent_id for part in blueprint.branch(part_id)):
         raise InputError("A part cannot sit on something that it carries.")
-    return edits.replace(blueprint, _seat(blueprint, blueprint.part(part_id), parent_id, point))
+    part, held = blueprint.part(part_id), lay_out(blueprint).copies[part_id][copy]
+    if (held.turn or held.step) and blueprint.part(parent_id).carries:
+        rail = lay_out(blueprint).rails[parent_id]
+        at, offset = rail.locate(point)
+        point = rail.site(min(max(at - held.step, 0), 1), about_y(-held.turn) @ offset).position
+    return edits.replace(blueprint, _seat(blueprint, part, parent_id, point))
 
 
 def standing_level(blueprint: Blueprint) -> float:
@@ -95,8 +100,10 @@ def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> 
         raise InputError(f"This {part.label.lower()} cannot sit on the {parent.label.lower()}.")
     if not isinstance(part, Seated):
         return part.changed(parent=parent_id)
-    if layout.is_central(parent_id) and point[0] < 0:
-        point = mirror_x(point)
+    if layout.is_central(parent_id) and part.pattern[0] != "radial":
+        if part.sides != "both":
+            part = part.changed(sides="left" if point[0] < 0 else "right")
+        point = mirror_x(point, -1 if point[0] < 0 else 1)
     return part.seated(parent, layout.rails[parent_id], point)
 
 

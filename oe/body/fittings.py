@@ -64,7 +64,7 @@ def _template(shape: Shape, form: tuple[float, ...]) -> Template:
         case Shape.EYEBALL:
             return _eyeball()
         case Shape.BALL:
-            return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 9)), 12), 0.3)
+            return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 13)), 18), 0.3)
         case Shape.SPIKE:
             along = np.linspace(0, 1, 8)
             spike = lathe(np.vstack([(-0.06, 0), np.column_stack([along, (1 - along) ** 0.75])]), 10)

@@ -21,7 +21,7 @@ INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver sha
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
 LEG_STRENGTH = 1.0  # of M g L / leg pairs
 ANKLE_STRENGTH = 0.25  # of the same
-SPINE_STRENGTH = 0.5  # of M g L
+SPINE_STRENGTH = 0.35  # of M g L
 FLOPPY_STRENGTH = 0.5  # A fully softened joint can hold only this share of its branch, so it droops.
 HOLDING_STRENGTH = 8.0  # Any other joint can hold this many times the weight of its branch, held out level.
 

@@ -17,12 +17,22 @@ FALLOFF = 0.55  # A bone's pull ends this far from its flesh, as a share of that
 CHAIN_SHARE = 0.42  # Three bones of a chain pull together, so each pulls less than a lone bone.
 
 
-def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
-    """For a World that holds one creature. `triangles` is a rough budget."""
-    flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES])
+def make_skin(world: World, triangles: int = FINE_TRIANGLES, close_up: int = 0) -> Mesh:
+    """For a World that holds one creature. `triangles` is a rough budget.
+
+    The part whose id is `close_up`, with all that it carries, gets a finer surface of its own.
+    """
+    flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES], close_up)
     cell = cell_for(flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
-    names = np.unique(shells[shells != NO_ROW])
-    meshes = [_mesh(*_only(flesh, lobes, shells == name), world, cell) for name in names]
+    names, meshes = np.unique(shells[shells != NO_ROW]), []
+    for name in names:
+        own, own_lobes = _only(flesh, lobes, shells == name)
+        finer = (
+            cell_for(own, triangles // 2 // (lobes["part"] == close_up).sum())
+            if lobes["part"][name] == close_up
+            else cell
+        )
+        meshes.append(_mesh(own, own_lobes, world, min(finer, cell)))
     for name, mesh in zip(names, meshes, strict=True):
         if lobes["shell"][name] == Shell.OWN:
             jaw, skull = flesh[flesh["lobe"] == name], shells[lobes["parent"][name]]
@@ -34,12 +44,12 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES) -> Mesh:
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles_of))
 
 
-def _shells(lobes: Table) -> Array:
+def _shells(lobes: Table, close_up: int) -> Array:
     """For each lobe, the first lobe of the surface that it is in, or NO_ROW if it has no skin."""
     shells: list[int] = []
-    for row, (parent, shell) in enumerate(zip(lobes["parent"].tolist(), lobes["shell"].tolist(), strict=True)):
+    for row, (parent, shell, part) in enumerate(lobes[["parent", "shell", "part"]].tolist()):
         inherited = max(shells[parent], 0) if row else 0
-        shells.append(NO_ROW if shell == Shell.HARD else row if shell == Shell.OWN else inherited)
+        shells.append(NO_ROW if shell == Shell.HARD else row if shell == Shell.OWN or part == close_up else inherited)
     return np.array(shells)
 
 

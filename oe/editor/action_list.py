@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from oe.editor.scene import EditorScene
 
 VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
+KEEPING_TOOL = ("Undo", "Redo", "Skin", "Skeleton", "Frame", *VIEWPOINTS)
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
@@ -47,7 +48,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             f"{quality.capitalize()} quality", "", about, choose, lit=lambda: scene.studio.canvas.quality == quality
         )
 
-    return [
+    actions = [
         Action(
             "New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)
         ),
@@ -135,3 +136,4 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             lit=lambda: True,
         ),
     ]
+    return [action._replace(keeps_tool=action.name in KEEPING_TOOL) for action in actions]

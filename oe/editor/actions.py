@@ -16,6 +16,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...] = ()  # Such as "Ctrl+S". The first is the one shown.
     enabled: Callable[[], bool] = lambda: True
     lit: Callable[[], bool] = lambda: False
+    keeps_tool: bool = False  # Whether a part or a brush stays in hand.
 
     @property
     def tooltip(self) -> str:

@@ -1,34 +1,51 @@
 """What the keys and buttons do to the selection. They need no window."""
 
-from oe.blueprint import edits, group_edits, path_edits
+from oe.blueprint import group_edits, path_edits
+from oe.blueprint.layout import lay_out
+from oe.body.components import BONES, LEGS
 from oe.editor.workbench import Selection, Workbench
 from oe.errors import InputError
+from oe.geometry.frames import length
 
 
 def delete_selection(bench: Workbench) -> None:
-    selection, group = bench.selection, bench.group
-    if selection is None:
-        bench.apply(lambda b: group_edits.delete(b, group))
+    selection, group = bench.selection, bench.chosen
+    if selection and selection.point is not None:
+        part, point = selection.part, selection.point
+        if bench.apply(lambda b: path_edits.remove_point(b, part, point)):
+            bench.selection = Selection(part, selection.copy)
+    elif selection and selection.part == bench.blueprint.spine.id:
+        bench.notify("The spine cannot be deleted. Select one of its points to remove that.")
+    elif bench.apply(lambda b: group_edits.delete(b, group)):
         bench.selection = None
-        return
-    part, point = selection.part, selection.point
-    if bench.apply(lambda b: edits.delete(b, part) if point is None else path_edits.remove_point(b, part, point)):
-        bench.selection = None if point is None else Selection(part, selection.copy)
 
 
 def copy_selection(bench: Workbench) -> None:
     """The clipboard outlives the creature, so a copy can be pasted on another."""
+    legs = bench.world[BONES]["part"][bench.world[LEGS]["root"]].tolist()
     try:
-        bench.clipboard = group_edits.copy(bench.blueprint, bench.chosen)
+        bench.clipboard = group_edits.copy(bench.blueprint, bench.chosen, legs)
     except InputError as error:
         bench.notify(str(error))
 
 
 def make_asymmetric(bench: Workbench) -> None:
-    selection = bench.selection
+    selection, kind = bench.selection, type(bench.selected_part)
     if selection is None:
         bench.notify("Select one part first.")
         return
-    seen = bench.copy_of(selection.part, selection.copy).side
-    if bench.apply(lambda b: group_edits.break_symmetry(b, selection.part, keeping=seen)):
-        bench.selection = Selection(selection.part)
+    seen = bench.copy_of(selection.part, selection.copy).placed(
+        lay_out(bench.blueprint).rails[selection.part].points[-1]
+    )
+    if bench.apply(lambda b: group_edits.break_symmetry(b, selection.part)):
+        # The selection stays with what the player was looking at, whichever part that now is.
+        layout = lay_out(bench.blueprint)
+        alike = [
+            Selection(p.id, k)
+            for p in bench.blueprint.parts
+            if type(p) is kind
+            for k in range(len(layout.copies[p.id]))
+        ]
+        bench.selection = min(
+            alike, key=lambda s: length(layout.copies[s.part][s.copy].placed(layout.rails[s.part].points[-1]) - seen)
+        )

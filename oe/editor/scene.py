@@ -133,6 +133,8 @@ class EditorScene:
             self.bench.leave_bubble()
 
         uses = {"Foot": "foot", "Hand": "hand", "Walking grasper": "grasper"}
+        now = self.bench.bubble.use if self.bench.bubble else ""
+        uses = dict(sorted(uses.items(), key=lambda pair: pair[1] != now))  # Enter keeps it as it is.
         text = "A foot bears weight. A hand grips and bears none. A walking grasper does both."
         self.dialogs.show(
             Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
@@ -162,8 +164,11 @@ class EditorScene:
             imgui.internal.clear_active_id()
         (self._waiting if typing else ready).extend(pressed)
         for action in ready:
-            if action.enabled():
-                self.hand.let_go()
+            mid_drag = self.bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
+            if action.keeps_tool and mid_drag:
+                self.hand.let_go()  # Undo, say, first takes back the drag itself.
+            elif action.enabled():
+                self.hand.pause() if action.keeps_tool else self.hand.let_go()
                 action.run()
 
     def _route_input(self, view: Box, busy: bool) -> None:
@@ -206,8 +211,9 @@ class EditorScene:
     def _draw_studio(self, view: Box, seconds: float) -> None:
         bench, studio, selection = self.bench, self.studio, self.bench.selection
         world, chosen = bench.world, [selection.part] if selection else bench.group.parts
-        skin = self.skinner.skin_of(world, dragging=bench.history.drafting and imgui.is_mouse_down(Button.LEFT))
-        shown = (world, self.skinner.is_fine, bench.layer, bench.floor)
+        close_up = bench.bubble.id if bench.bubble else 0
+        skin = self.skinner.skin_of(world, bench.history.drafting and imgui.is_mouse_down(Button.LEFT), close_up)
+        shown = (world, close_up, self.skinner.is_fine, bench.layer, bench.floor)
         if shown != self._shown:
             self._shown = shown
             studio.creature.show(world, skin, bench.blueprint.coat, bench.layer)

@@ -10,7 +10,7 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.group_edits import Group
+from oe.blueprint.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import AnyPart, Palm
 from oe.blueprint.parts.base import joint_count, ranges_of
@@ -25,6 +25,7 @@ from oe.view.cameras import Orbit
 from oe.view.layers import Layer
 from oe.view.studio import outline_points
 
+RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
 BUBBLE_PITCH = -0.6  # radians
 GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
 Edit = Callable[[Blueprint], Blueprint]
@@ -43,7 +44,7 @@ class Workbench:
         self.camera = Orbit()
         self.layer = Layer.SKIN
         self.mirror = True  # Whether new parts come in pairs.
-        self.clipboard: list[tuple[AnyPart, ...]] = []
+        self.clipboard: list[Clipping] = []
         self._grown = lru_cache(maxsize=3)(grow)
         self._picker = lru_cache(maxsize=1)(Picker)
         self.open(blueprint)
@@ -150,7 +151,9 @@ class Workbench:
         self._inside, self._goal, self.selection = 0, self._outside, None
 
     def tick(self, seconds: float) -> None:
-        """Move the camera on towards a bubble, or back from one."""
+        """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
+        if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
+            self.frame_all()
         if self._inside and self.bubble is None:  # It was undone or deleted.
             self.leave_bubble()
         if goal := self._goal:
@@ -206,7 +209,7 @@ class Workbench:
         return done
 
     def frame_all(self) -> None:
-        points = outline_points(self.world)
+        points, self._framed_size, self._goal = outline_points(self.world), self.size, None
         fill = 0.8 if len(self.blueprint.parts) > 1 else 0.6  # A bare spine needs room to grow.
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 

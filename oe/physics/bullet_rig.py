@@ -28,7 +28,7 @@ from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
 from oe.physics.ground import BODY_GROUP
 
-GAP_CLOSING = 0.7  # The share of a gap in a joint that is closed in each step.
+GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 
 

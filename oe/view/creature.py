@@ -94,5 +94,9 @@ class CreatureView:
         flesh = self._world[CONES]
         extent = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
         skin.set_shader_inputs(
-            back=rgb(coat.back), belly=rgb(coat.belly), marks=rgb(coat.marks), repeats=float(coat.repeats / extent)
+            back=rgb(coat.back),
+            belly=rgb(coat.belly),
+            marks=rgb(coat.marks),
+            scales=coat.scales,
+            repeats=float(coat.repeats / extent),
         )

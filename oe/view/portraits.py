@@ -22,7 +22,7 @@ from oe.view.quality import Quality
 from oe.view.studio import Studio, outline_points
 
 THUMBNAIL_TRIANGLES = 16_000
-CLAY = Coat(back="#c79a62", belly="#efe0c2", pattern="plain", repeats=40)
+CLAY = Coat(back="#c79a62", belly="#efe0c2", pattern="plain", scales=0)
 
 
 class Photographer:
@@ -66,7 +66,7 @@ class Photographer:
         parts = np.array([part.id for part in blueprint.branch(placed)])
         if bare and isinstance(root, Joint):
             blueprint, _ = placing.attach(blueprint, [Bone(id=1)], placed, point)
-        if placed != 1:
+        if placed != 1 and not isinstance(root, Block):
             blueprint = edits.replace(blueprint, *(part.changed(sides="right") for part in blueprint.children(1)))
         if placed != 1 and lay_out(blueprint).is_central(placed):  # It needs no stump to make sense.
             blueprint = edits.replace(blueprint, blueprint.spine.scaled(1, 0.3))

@@ -99,13 +99,16 @@ class Tooth(Horn, frozen=True, kw_only=True, tag="tooth"):
 
 
 class Ear(Ornament, frozen=True, kw_only=True, tag="ear"):
+    facing: Annotated[float, angle("Facing", "Turns its opening, about its own length.")] = 0.0
     lining: Annotated[str, colour("Lining", "The colour inside it.")] = "#6b4038"
     roundness: Annotated[float, number("Roundness", "", 0, 1, "From a pointed leaf (0) to a thin disc (1).")] = 0.0
 
     label: ClassVar[str] = "Ear"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        frame = self.frame @ about_y(-0.7 * math.sin(self.spread))  # It opens forwards and a little outwards.
+        frame = self.frame @ about_y(
+            self.facing - 0.7 * math.sin(self.spread)
+        )  # It opens forwards and a little outwards.
         leaf, disc, share = np.array(LEAF_EAR), np.array(ROUND_EAR), self.roundness
         along, radii = leaf + (disc - leaf) * share
         thinness = EAR_THINNESS * (1 - 0.62 * share)

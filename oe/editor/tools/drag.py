@@ -113,14 +113,16 @@ class DraggingStop(Dragging):
 class MovingPart(Dragging):
     hint = "Drag: slide it over the body   Esc: cancel"
 
-    def __init__(self, bench: Workbench, part_id: int) -> None:
+    def __init__(self, bench: Workbench, part_id: int, copy: int) -> None:
         super().__init__(bench)
-        blueprint = bench.history.present
+        blueprint, self._copy = bench.history.present, copy
         self._part, carried = blueprint.part(part_id), {part.id for part in blueprint.branch(part_id)}
         self._ignored = carried | {part.id for part in blueprint.parts if not can_carry(part, self._part)}
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
         if hit := self.bench.pick(pointer.x, pointer.y, self._ignored):
-            self.bench.draft(lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit)))
+            self.bench.draft(
+                lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit), self._copy)
+            )
         return self

@@ -45,11 +45,17 @@ class Hand:
 
     def take_clipboard(self) -> None:
         self.let_go()
-        self.state = Pasting(self.bench, self.bench.clipboard)
+        self.state = Pasting(self.bench)
 
     def take_brush(self, brush: Brush) -> None:
         self.let_go()
         self.state = Brushing(self.bench, brush)
+
+    def pause(self) -> None:
+        """Drop any ghost or gesture, but keep a part or a brush in hand."""
+        self.bench.history.cancel()
+        if not isinstance(self.state, Placing | Brushing):
+            self.let_go()
 
     def let_go(self) -> None:
         """Cancel any gesture, and keep the selection."""

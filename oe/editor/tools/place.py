@@ -1,11 +1,13 @@
 """Carrying a part from the panel, or from the clipboard, to the body."""
 
+import math
+
 import numpy as np
 
 from oe.blueprint import edits, group_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Joint, Segment
+from oe.blueprint.parts import Joint, Segment
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.strands import Strand
 from oe.catalogue.mods import Item
@@ -18,6 +20,7 @@ from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length, vec
 
 SNAP_REACH = 20.0  # pixels
+SHORTEST_STROKE = 30.0  # pixels. Less is a click that slipped.
 
 
 class Placing(State):
@@ -61,6 +64,7 @@ class Placing(State):
             self.bench.history.cancel()
             self._last = None
             return Navigating(self.bench, pointer, button, then=self)
+        self._last = None
         self.move(pointer)
         if self.item.tool == "body":
             self.bench.draft(_boneless)
@@ -70,6 +74,7 @@ class Placing(State):
     def release(self, pointer: Pointer, button: Button) -> State | None:
         if button != Button.LEFT or not pointer.inside:
             return self
+        self._last = None
         self.move(pointer)
         self.bench.history.commit()
         if self._placed:
@@ -125,12 +130,17 @@ class Placing(State):
 
 
 class Pasting(Placing):
-    def __init__(self, bench: Workbench, trees: list[tuple[AnyPart, ...]]) -> None:
-        self._trees = [(root.changed(parent=NO_PARENT), *rest) for root, *rest in trees]
-        super().__init__(bench, Item(id="pasted", name="Copy", tab="None", about="", pieces=self._trees[0]))
+    def __init__(self, bench: Workbench) -> None:
+        root, *rest = bench.clipboard[0].pieces
+        super().__init__(
+            bench, Item(id="pasted", name="Copy", tab="None", about="", pieces=(root.changed(parent=NO_PARENT), *rest))
+        )
 
     def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
-        return group_edits.paste(blueprint, self._trees, hit.part, self.bench.stored_point(hit))
+        clippings = self.bench.clipboard
+        if not self.bench.mirror:
+            clippings = [c._replace(pieces=(c.pieces[0].changed(sides="right"), *c.pieces[1:])) for c in clippings]
+        return group_edits.paste(blueprint, clippings, hit.part, self.bench.stored_point(hit))
 
 
 class Drawing(Dragging):
@@ -141,6 +151,7 @@ class Drawing(Dragging):
     def __init__(self, bench: Workbench, drawn: Selection, start: Pointer) -> None:
         super().__init__(bench)
         self._before, self._drawn, self._last = bench.blueprint, drawn, start
+        self._start, self._drawing = start, False
         self.glows, layout = {drawn.part: GHOST_GLOW}, lay_out(bench.blueprint)
         whole_body, self._copy = drawn.part == bench.blueprint.spine.id, layout.copies[drawn.part][drawn.copy]
         seat = vec(0, 0, 0) if whole_body else self._copy.placed(layout.sites[drawn.part].position)
@@ -151,8 +162,10 @@ class Drawing(Dragging):
         if not pointer.is_near(self._last):
             self._last = pointer
             self._stroke.append(self._plane.under(pointer))
-            stroke = self._copy.stored(np.array(self._stroke))
-            self.bench.draft(lambda _: path_edits.redraw(self._before, self._drawn.part, stroke))
+            self._drawing |= math.dist(pointer[:2], self._start[:2]) > SHORTEST_STROKE
+            if self._drawing:
+                stroke = self._copy.stored(np.array(self._stroke))
+                self.bench.draft(lambda _: path_edits.redraw(self._before, self._drawn.part, stroke))
         return self
 
     def release(self, pointer: Pointer, button: Button) -> State | None:

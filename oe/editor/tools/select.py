@@ -57,8 +57,8 @@ class Idle(State):
     def double_click(self, pointer: Pointer) -> State | None:
         self.move(pointer)
         bench, hit = self.bench, self.bench.pick(pointer.x, pointer.y)
-        if hit and (palm := self._palm_of(hit.part)) and bench.bubble is None:
-            bench.enter_bubble(palm, 0 if hit.point[0] >= 0 else len(lay_out(bench.blueprint).copies[palm]) - 1)
+        if hit and (palm := self._palm_of(hit.part, hit.copy)) and bench.bubble is None:
+            bench.enter_bubble(*palm)
         elif hit and self._hit and isinstance(bench.blueprint.part(hit.part), Strand):
             add_point(bench, hit.part, min(max(bench.along(hit), 0.01), 0.99))
         else:
@@ -83,9 +83,12 @@ class Idle(State):
     def escape(self) -> None:
         self.bench.selection = None
 
-    def _palm_of(self, part_id: int) -> int | None:
+    def _palm_of(self, part_id: int, copy: int = 0) -> tuple[int, int] | None:
+        """The hand or foot that a copy of a part is on, and which copy of that."""
         part = self.bench.blueprint.find(part_id)
-        return None if part is None else part.id if isinstance(part, Palm) else self._palm_of(part.parent)
+        if part is None or isinstance(part, Palm):
+            return (part_id, copy) if part else None
+        return self._palm_of(part.parent, self.bench.copy_of(part_id, copy).parent)
 
     def _shows_ribs(self, part_id: int) -> bool:
         part = self.bench.blueprint.part(part_id)
@@ -172,7 +175,7 @@ class Pointing(State):
                 return DraggingGroup(bench, grip, self._start)
             case HandleGrip():
                 return (
-                    MovingPart(bench, grip.part)
+                    MovingPart(bench, grip.part, grip.copy)
                     if grip.handle.name == "seat"
                     else DraggingHandle(bench, grip, self._start)
                 )
@@ -180,7 +183,7 @@ class Pointing(State):
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
         if isinstance(part, Seated) and not isinstance(part, Strand):
-            return MovingPart(bench, part.id)
+            return MovingPart(bench, part.id, hit.copy)
         handles = part.handles(layout.sites[part.id], layout.rails[part.id], None)
         handle = min(handles, key=lambda h: length(h.position - point))
         self.grip = HandleGrip(bench.copy_of(part.id, hit.copy).placed(handle.position), part.id, hit.copy, handle)

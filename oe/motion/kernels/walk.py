@@ -37,8 +37,9 @@ BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
 POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
 TRIM_GAIN = 0.1
+MOST_ASTRAY = 0.2  # radians of heading that it will turn back to recover
 BITE_GAIN = 12.0  # a second
-LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length
+LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length and of hip height
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
 
@@ -164,17 +165,16 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
     walker.turning += (walker.turn * fastest_turn - walker.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
     velocity = on_heading(walker.heading, walker.wanted[0], walker.wanted[1])
-    yaw = walker.turning
+    astray = clamp(math.sin(walker.facing + walker.turning * dt - walker.heading), -MOST_ASTRAY, MOST_ASTRAY)
+    walker.facing, yaw = walker.heading + math.asin(astray), walker.turning + BALANCE_GAIN * tempo * astray
     if walker.stepping:
-        walker.facing = walker.heading
         error = minus(of(walker.velocity), velocity)
         drift = on_heading(-walker.heading, error[0], error[1])
         for k in range(2):
-            widest = WIDEST_TRIM * walker.leg_length
+            widest = WIDEST_TRIM * walker.hip_height * (2 / max(walker.leg_count, 2)) ** 1.5  # More legs drift less.
             walker.trim[k] = clamp(walker.trim[k] + TRIM_GAIN * drift[k] * dt, -widest, widest)
     else:
         velocity = scaled(stray, BALANCE_GAIN * tempo)
-        yaw = BALANCE_GAIN * tempo * math.sin(walker.facing - walker.heading)
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(walker.up), upright), gait.tilt * tempo)
     cadence = gait.cadence * math.sqrt(gravity / walker.leg_length)

@@ -3,6 +3,7 @@
 #include "glow.glsl"
 
 uniform vec3 back, belly, marks;
+uniform float scales;
 uniform float repeats;  // a metre
 
 in vec3 position, normal, rest;
@@ -51,7 +52,7 @@ float marking(vec3 p, float wobble, float pale) {
 void main() {
     vec3 n = normalize(normal), p = vec3(abs(rest.x), rest.yz) * repeats;
     float wobble = ripple(p * 2.1), pale = painted.x + 0.05 * wobble;
-    vec3 coat = back * (0.96 + 0.04 * wobble + 0.2 * min(pale + 0.35, 0.3));
+    vec3 coat = back * (0.96 + 0.05 * scales * wobble + 0.2 * min(pale + 0.35, 0.3));
     float ink = marking(p, wobble, pale), blur = 0.1 + fwidth(ink);
     coat = mix(coat, belly, smoothstep(0.12, 0.55, pale));
     coat = mix(coat, marks, 0.92 * smoothstep(-blur, blur, ink));
@@ -59,11 +60,11 @@ void main() {
 #if QUALITY > 0
     // A fine grain, like small scales, that fades before it can shimmer.
     vec3 grain = cells(rest * repeats * 11.0);
-    float visible = 1.0 - smoothstep(0.25, 0.7, length(fwidth(rest)) * repeats * 11.0);
+    float visible = 1.4 * scales * (1.0 - smoothstep(0.25, 0.7, length(fwidth(rest)) * repeats * 11.0));
     coat *= 1.0 + visible * (0.09 * smoothstep(0.0, 0.25, grain.y - grain.x) + 0.05 * grain.z - 0.075);
     gloss += 0.12 * visible * (grain.z - 0.3);
 #endif
-    float seam = abs(accents.x) * (1.0 - smoothstep(0.025, 0.06 + fwidth(painted.w), abs(painted.w)));
+    float seam = abs(accents.x) * (1.0 - smoothstep(0.015, 0.045 + fwidth(painted.w), abs(painted.w)));
     coat = mix(coat, vec3(0.55, 0.17, 0.19), max(-accents.x, 0.0) * step(painted.w, 0.0));
     coat = mix(coat, vec3(0.16, 0.06, 0.05), 0.92 * seam);
     vec3 lit = develop(shade(linear(coat), position, n, painted.y, gloss));
