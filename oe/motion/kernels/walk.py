@@ -37,7 +37,8 @@ BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
 POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
 TRIM_GAIN = 0.1
-MOST_ASTRAY = 0.2  # radians of heading that it will turn back to recover
+HEADING_GAIN = 1.5
+MOST_ASTRAY = 0.35  # radians of heading that it will turn back to recover
 BITE_GAIN = 12.0  # a second
 LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length and of hip height
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
@@ -164,9 +165,9 @@ def _intend(walker: Row, stray: Vec, slope: Vec, height: float, gravity: float, 
     fastest_turn = min(fastest_turn, HARDEST_CORNER * gravity / (math.fabs(walker.wanted[1]) + 1e-9))
     walker.turning += (walker.turn * fastest_turn - walker.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
-    velocity = on_heading(walker.heading, walker.wanted[0], walker.wanted[1])
     astray = clamp(math.sin(walker.facing + walker.turning * dt - walker.heading), -MOST_ASTRAY, MOST_ASTRAY)
-    walker.facing, yaw = walker.heading + math.asin(astray), walker.turning + BALANCE_GAIN * tempo * astray
+    walker.facing, yaw = walker.heading + math.asin(astray), walker.turning + HEADING_GAIN * tempo * astray
+    velocity = on_heading(walker.facing, walker.wanted[0], walker.wanted[1])
     if walker.stepping:
         error = minus(of(walker.velocity), velocity)
         drift = on_heading(-walker.heading, error[0], error[1])
@@ -214,7 +215,7 @@ def _step(
         foot = links[leg.foot_link]
         off_flat = cross(turned(foot, (0.0, 0.0, 1.0)), unit((-intent.slope[0], -intent.slope[1], 1.0)))
         if step.swinging:
-            off_heading = cross(turned(foot, (1.0, 0.0, 0.0)), on_heading(walker.heading, 1.0, 0.0))[2]
+            off_heading = cross(turned(foot, (1.0, 0.0, 0.0)), on_heading(walker.facing, 1.0, 0.0))[2]
             spin = scaled((off_flat[0], off_flat[1], off_heading), min(POSTURE_GAIN * tempo, 0.5 / dt))
         else:
             spin = minus(scaled(off_flat, gait.ankle * tempo), intent.spin)
