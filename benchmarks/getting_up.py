@@ -13,8 +13,8 @@ from game.crater.courses import pick_course
 from game.crater.terrain import crater_ground
 from oe.arrays import Array
 from oe.ecs.world import World
-from oe.evolution.generators import PLANS, Plan, random_creature
-from oe.motion.components import WALKERS
+from oe.evolution.generators import LEGGED_PLANS, Plan, random_creature
+from oe.motion.components import MOVERS
 from oe.motion.righting import Rise
 from oe.physics.simulation import Simulation, rigged
 from oe.physics.trial import body_length
@@ -31,20 +31,20 @@ def attempt(creature: World, roll: float, seed: int, patience: int) -> float:
     ground = crater_ground()
     start = pick_course(ground, body_length(creature), seed).start._replace(roll=roll * (-1) ** (seed // 2))
     simulation = Simulation([(creature, start)], ground)
-    walker, nearest, standing = simulation.walkers[0], 0.0, 0
+    mover, nearest, standing = simulation.movers[0], 0.0, 0
     for beat in range(patience):
-        simulation.advance(math.sqrt(walker["hip_height"] / simulation.gravity))
-        standing = 0 if walker["fallen"] else standing + 1
+        simulation.advance(math.sqrt(mover["hip_height"] / simulation.gravity))
+        standing = 0 if mover["fallen"] else standing + 1
         if standing == STAYING_UP:
             return 2 - beat / patience
-        height = (walker["centre"][2] - ground.height_at(*walker["centre"][:2])) / walker["stand_height"]
-        upright = (walker["up"][2] + 1) / 2
+        height = (mover["centre"][2] - ground.height_at(*mover["centre"][:2])) / mover["stand_height"]
+        upright = (mover["up"][2] + 1) / 2
         nearest += (0.3 * upright + 0.3 * upright**4 * min(height, 1)) / patience
     return nearest
 
 
 def measure(count: int) -> None:
-    for plan in PLANS:
+    for plan in LEGGED_PLANS:
         bodies = [rigged(random_creature(seed, plan)) for seed in range(count)]
         for name, roll in ROLLS.items():
             risen = sum(attempt(body, roll, seed, PATIENCE) >= 1 for seed, body in enumerate(bodies))
@@ -53,8 +53,8 @@ def measure(count: int) -> None:
 
 def tune(plan: Plan, generations: int) -> None:
     plans: tuple[Plan, ...] = (plan,) if plan == "biped" else ("quadruped", "quadruped", "many-legged")
-    first = rigged(random_creature(0, plan))[WALKERS][0]
-    start = np.concatenate([first["rolls"].ravel(), first["rise"]])
+    first = rigged(random_creature(0, plan))[MOVERS][0]
+    start = np.concatenate([first["rolls"].ravel(), first["standing_up"]])
     low, high = (
         np.concatenate([np.full(first["rolls"].size, limit), rise]) for limit, rise in ((-1, LOWEST), (1, HIGHEST))
     )
@@ -71,7 +71,7 @@ def tune(plan: Plan, generations: int) -> None:
         for shares in [search.ask() for _ in range(search.population_size)]:
             total = 0.0
             for seed, body in bodies.items():
-                body[WALKERS]["rolls"], body[WALKERS]["rise"] = unpack(shares)
+                body[MOVERS]["rolls"], body[MOVERS]["standing_up"] = unpack(shares)
                 total += attempt(body, ROLLS["back" if seed % 3 == 0 else "side"], seed, TUNING_PATIENCE)
             scored.append((shares, -total / len(bodies)))
         search.tell(scored)
@@ -84,7 +84,7 @@ def tune(plan: Plan, generations: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=50)
-    parser.add_argument("--tune", choices=PLANS)
+    parser.add_argument("--tune", choices=LEGGED_PLANS)
     parser.add_argument("--generations", type=int, default=200)
     arguments = parser.parse_args()
     if arguments.tune:

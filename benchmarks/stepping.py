@@ -7,7 +7,7 @@ from game.crater.courses import crater_trial
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.catalogue.mods import load_catalogue
-from oe.evolution.generators import PLANS, random_creature
+from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.physics.simulation import CONTROL_EVERY, rigged
 
 TICKS = 4000
@@ -16,7 +16,7 @@ TICKS = 4000
 def compare(name: str, blueprint: Blueprint) -> None:
     """Twin simulations take turns. One is timed whole, and in the other only Bullet is, so both see the same motion."""
     whole, twin = (crater_trial([rigged(blueprint)], seed=0).simulation for _ in range(2))
-    whole.walkers["forward"] = twin.walkers["forward"] = 1
+    whole.movers["forward"] = twin.movers["forward"] = 1
     step, clock, full, bare = 1 / twin.rate, time.perf_counter, [], []
     for _ in range(TICKS):
         start = clock()
@@ -41,5 +41,5 @@ def compare(name: str, blueprint: Blueprint) -> None:
 if __name__ == "__main__":
     for starter in ("strider", "raptor"):
         compare(starter, load_catalogue().creature(starter))
-    for plan in PLANS:
+    for plan in LEGGED_PLANS:
         compare(f"random {plan}", random_creature(2, plan))

@@ -12,7 +12,7 @@ from cmaes import CMA
 from game.crater.courses import crater_trial
 from oe.ecs.world import World
 from oe.evolution.generators import Plan, random_creature
-from oe.motion.components import WALKERS
+from oe.motion.components import MOVERS
 from oe.motion.gaits import Gait
 from oe.physics.simulation import rigged
 
@@ -27,20 +27,20 @@ WALKING_CADENCE = 0.54
 def score(creature: World, seed: int, effort: int) -> float:
     """Progress against the gait's own speed, less how much the trunk rocks. A fall costs far more."""
     trial = crater_trial([creature], seed, effort)
-    walker = trial.simulation.walkers[0]
-    beat, leans = math.sqrt(walker["hip_height"] / trial.simulation.gravity), []
+    mover = trial.simulation.movers[0]
+    beat, leans = math.sqrt(mover["hip_height"] / trial.simulation.gravity), []
     for done in range(2 * TRIAL):
         (result,) = trial.run(beat / 2)
-        leans.append(walker["up"].copy())
+        leans.append(mover["up"].copy())
         if result.fell:
             return -2 + done / TRIAL / 2
-    speed = result.progress_m / trial.simulation.time * beat / walker["hip_height"]
+    speed = result.progress_m / trial.simulation.time * beat / mover["hip_height"]
     rocking = np.linalg.norm(np.diff(leans, axis=0), axis=1).mean()
-    return float(speed / walker["gaits"][effort, 0] - 3 * rocking)
+    return float(speed / mover["gaits"][effort, 0] - 3 * rocking)
 
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
-    start = rigged(random_creature(0, plans[0]))[WALKERS]["gaits"][0, effort]
+    start = rigged(random_creature(0, plans[0]))[MOVERS]["gaits"][0, effort]
     low, high = np.array(LOWEST), np.array(HIGHEST if effort else HIGHEST._replace(cadence=WALKING_CADENCE))
     low[0] = high[0] = start[0]
     shares = np.clip((start - low) / np.maximum(high - low, 1e-9), 0.02, 0.98)
@@ -51,7 +51,7 @@ def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
         scored = []
         for shares in [search.ask() for _ in range(search.population_size)]:
             for body in bodies.values():
-                body[WALKERS]["gaits"][0, effort] = low + shares * (high - low)
+                body[MOVERS]["gaits"][0, effort] = low + shares * (high - low)
             scored.append((shares, -float(np.mean([score(body, seed, effort) for seed, body in bodies.items()]))))
         search.tell(scored)
         best = Gait(*(low + search.mean * (high - low)).round(2).tolist())

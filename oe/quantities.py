@@ -11,11 +11,16 @@ _UNITS: dict[str, dict[str, float]] = {
     "m": {"": 1, "m": 1, "mm": 1e-3, "cm": 0.01, "km": 1e3, "in": _INCH, '"': _INCH, "ft": _FOOT, "'": _FOOT},
     "kg": {"": 1, "kg": 1, "mg": 1e-6, "g": 1e-3, "t": 1e3, "lb": 0.45359237, "oz": 0.028349523125},
     "s": {"": 1, "s": 1, "ms": 1e-3, "min": 60},
+    "kg/m3": {"": 1},
+    "m/s": {"": 1, "m/s": 1, "km/h": 1 / 3.6, "mph": 0.44704, "kn": 1852 / 3600},
+    "m/s2": {"": 1, "g": 9.81},
+    "C": {"": 1, "c": 1, "°c": 1, "°": 1},
     "rad": {"": _DEGREE, "°": _DEGREE, "deg": _DEGREE, "rad": 1},
     "": {"": 1, "%": 0.01},
 }
 _METRIC = {"m": ("m", "cm", "mm"), "kg": ("t", "kg", "g", "mg")}
 _IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz")}
+_WRITTEN = {"kg/m3": "kg/m³", "m/s2": "m/s²", "m2": "m²", "C": "°C"}
 _TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -23,7 +28,8 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 def parse_quantity(text: str, unit: str, imperial: bool = False) -> float:
     """The value of `text` in the SI `unit`. A bare angle is in degrees, and terms add up: `5 ft 6 in`."""
     units = _UNITS[unit] | ({"": _UNITS[unit][_IMPERIAL[unit][0]]} if imperial else {})
-    rest = text.strip().lower().replace("\N{MINUS SIGN}", "-")
+    rest = text.strip().lower().replace("\N{MINUS SIGN}", "-").replace("²", "2").replace("³", "3")
+    rest = rest.removesuffix(unit) if unit[-1:].isdigit() else rest  # Or its digit would start another term.
     sign = -1 if rest.startswith("-") else 1
     rest = rest.removeprefix("-").removeprefix("+")
     terms = _TERM.findall(rest)
@@ -49,4 +55,4 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
         return f"{round(math.degrees(value), 1) + 0.0:g}°"
     scales = [(name, _UNITS[unit][name]) for name in (_IMPERIAL if imperial else _METRIC).get(unit, ())] or [(unit, 1)]
     name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value else (unit, 1))
-    return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {name}".strip()
+    return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()

@@ -138,12 +138,12 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     player.wait()
     assert "progress" in player.app.ui.controls
     drive = player.arrive()
-    start = drive.walker["centre"].copy()
+    start = drive.mover["centre"].copy()
     player.hold("shift")
     player.hold("w")
     player.wait(8, seconds=0.25)
-    assert drive.walker["effort"] == 1
-    assert np.linalg.norm(drive.simulation.walkers["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
+    assert drive.mover["effort"] == 1
+    assert np.linalg.norm(drive.simulation.movers["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
     player.release("shift")
     player.release("w")
 
@@ -155,7 +155,7 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     assert (harnessed[..., 2] - plain[..., 2] > 60).sum() > 50
     assert drive.simulation.time == time
     player.click("Reset")
-    assert drive.walker["centre"] == pytest.approx(start, abs=0.1)
+    assert drive.mover["centre"] == pytest.approx(start, abs=0.1)
     assert drive.simulation.harness.on
 
     player.press("c")
@@ -163,6 +163,6 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     player.hold("e")
     player.wait(4, seconds=0.25)
     assert drive.free_camera.orbit.eye[2] > eye[2] + 3
-    assert drive.walker["sideways"] == 0
+    assert drive.mover["sideways"] == 0
     player.press("n")
     assert drive.driven == 1

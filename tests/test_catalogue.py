@@ -15,7 +15,7 @@ from oe.body.report import report
 from oe.body.skin import make_skin
 from oe.catalogue.mods import load_mod
 from oe.errors import InputError
-from oe.evolution.generators import PLANS, random_creature
+from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.physics.simulation import rigged
 from oe.physics.trial import body_length, time_allowed
 from tests.bodies import CATALOGUE, drop, loosest_lobe, on_flat, piece_count
@@ -56,7 +56,7 @@ def test_real_animals_weigh_about_what_they_should(name, kilograms):
 
 def test_random_bodies_follow_their_seed_and_really_vary():
     assert random_creature(5, "biped") == random_creature(5, "biped") != random_creature(6, "biped")
-    worlds = {plan: [grow(random_creature(seed, plan)) for seed in range(12)] for plan in PLANS}
+    worlds = {plan: [grow(random_creature(seed, plan)) for seed in range(12)] for plan in LEGGED_PLANS}
     assert {plan: {len(w[LEGS]) for w in grown} for plan, grown in worlds.items()} == {
         "biped": {2},
         "quadruped": {4},

@@ -8,7 +8,7 @@ from oe.blueprint import edits
 from oe.blueprint.parts import Joint
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
-from oe.evolution.generators import PLANS, random_creature
+from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.motion.components import HABITS
 from oe.physics.simulation import Placement, Simulation, rigged
 from oe.physics.trial import body_length, time_allowed
@@ -35,7 +35,7 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
     blueprint, bone = drop(edits.set_ranges(edits.new_creature(), 1, Ranges()), "bone")
     ranges = Ranges().with_stop(axis, 0, stops[0]).with_stop(axis, 1, stops[1])
     simulation = floating(edits.set_ranges(blueprint, blueprint.part(bone).parent, ranges))
-    world, simulation.walkers["leg_count"] = simulation.world, 0
+    world, simulation.movers["leg_count"] = simulation.world, 0
     bones = world[BONES][world[BONES]["part"] == bone]
     for end, push in enumerate((-9, 9)):
         # The controller is told that there are no stops, so only Bullet can hold the joint.
@@ -53,12 +53,12 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
 
 def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
     simulation = floating(strider)
-    walker = simulation.walkers[0]
-    start = walker["centre"].copy()
-    walker["forward"] = walker["effort"] = 1
+    mover = simulation.movers[0]
+    start = mover["centre"].copy()
+    mover["forward"] = mover["effort"] = 1
     simulation.advance(4)
-    assert walker["work"] > 100
-    assert walker["centre"] == pytest.approx(start, abs=2e-3)
+    assert mover["work"] > 100
+    assert mover["centre"] == pytest.approx(start, abs=2e-3)
 
 
 def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walker):
@@ -67,20 +67,20 @@ def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walke
         simulation = Simulation([(rigged(walker), Placement(roll=0.7))], FLAT)
         simulation.physics.set_gravity(0, 0, 0)
         simulation.physics.remove(simulation.physics.get_rigid_body(0))
-        simulation.walkers["leg_count"] = 0  # It just holds its pose.
-        start = simulation.walkers["centre"].copy()
+        simulation.movers["leg_count"] = 0  # It just holds its pose.
+        start = simulation.movers["centre"].copy()
         if assist:
             simulation.harness.switch(True)
         simulation.advance(3)
         assert simulation.harness.used == assist
-        assert simulation.walkers["centre"] == pytest.approx(start, abs=2e-3)
-        leans.append(math.acos(min(simulation.walkers["up"][0, 2], 1)))
+        assert simulation.movers["centre"] == pytest.approx(start, abs=2e-3)
+        leans.append(math.acos(min(simulation.movers["up"][0, 2], 1)))
     assert leans == pytest.approx([0.7, 0], abs=0.1)
 
 
 def test_feet_plant_and_lift(strider):
     simulation = on_flat(strider)
-    simulation.walkers["forward"] = 1
+    simulation.movers["forward"] = 1
     simulation.advance(3)
     track = []
     for _ in range(180):
@@ -88,7 +88,7 @@ def test_feet_plant_and_lift(strider):
         track.append(tips(simulation))
     heights = np.array(track)[1:, :, 2] - simulation.world[LEGS]["sole"]
     speeds = np.linalg.norm(np.diff(track, axis=0)[..., :2], axis=2) * 60
-    planted, pace = heights < 0.01, np.linalg.norm(simulation.walkers["velocity"][0])
+    planted, pace = heights < 0.01, np.linalg.norm(simulation.movers["velocity"][0])
     assert (planted.mean(0) > 0.35).all()
     assert (heights.max(0) > 0.07).all()
     assert np.median(speeds[planted]) < 0.15 * pace
@@ -98,15 +98,15 @@ def test_feet_plant_and_lift(strider):
 def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue, name):
     def after(**controls):
         simulation = on_flat(catalogue.creature(name))
-        walker = simulation.walkers[0]
+        mover = simulation.movers[0]
         for control, value in controls.items():
-            walker[control] = value
+            mover[control] = value
         simulation.advance(4)
-        outcome = (*walker["centre"][:2], walker["heading"])
-        walker["forward"] = walker["turn"] = walker["sideways"] = 0
+        outcome = (*mover["centre"][:2], mover["heading"])
+        mover["forward"] = mover["turn"] = mover["sideways"] = 0
         simulation.advance(6)
-        assert not walker["falls"]
-        assert not walker["stepping"]
+        assert not mover["falls"]
+        assert not mover["stepping"]
         return outcome
 
     assert after() == pytest.approx((0, 0, 0), abs=0.15)
@@ -118,15 +118,15 @@ def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue,
 
 def test_the_human_walks_straight_and_upright_on_flat_feet(catalogue):
     simulation = on_flat(catalogue.creature("human"))
-    walker, legs = simulation.walkers[0], simulation.world[LEGS]
-    walker["forward"], soles = 1, []
+    mover, legs = simulation.movers[0], simulation.world[LEGS]
+    mover["forward"], soles = 1, []
     for _ in range(240):
         simulation.advance(1 / 30)
         planted = tips(simulation)[:, 2] - legs["sole"] < 0.01
         soles += simulation.world[LINKS]["pose"][legs["foot_link"], 2, 2][planted].tolist()
-        assert walker["up"][2] > 0.97
+        assert mover["up"][2] > 0.97
     assert np.percentile(soles, 10) > 0.99
-    assert abs(walker["centre"][0]) < 0.2 * walker["centre"][1] > 1
+    assert abs(mover["centre"][0]) < 0.2 * mover["centre"][1] > 1
 
 
 def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
@@ -136,7 +136,7 @@ def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
     assert result.speed_m_s**2 / (9.81 * world[BODIES]["hip_height"][0]) >= 0.4
 
 
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize("plan", LEGGED_PLANS)
 def test_random_bodies_hold_the_course(plan):
     worlds = [rigged(random_creature(seed, plan)) for seed in range(500, 504)]
     held = [crater_trial([w], k).run(time_allowed(body_length(w)))[0].held_course for k, w in enumerate(worlds)]
@@ -147,26 +147,26 @@ def test_a_creature_with_fused_legs_goes_nowhere(walker):
     for joint in of_kind(walker, Joint):
         walker = edits.set_ranges(walker, joint.id, joint.ranges.as_class("fused"))
     simulation = on_flat(walker)
-    simulation.walkers["forward"] = 1
+    simulation.movers["forward"] = 1
     simulation.advance(4)
-    assert abs(simulation.walkers["centre"][0, 1]) < 0.1
+    assert abs(simulation.movers["centre"][0, 1]) < 0.1
 
 
 @pytest.mark.parametrize("name", ["strider", "raptor"])
 def test_a_fallen_creature_gets_up_and_the_fall_is_counted(catalogue, name):
     simulation = on_flat(catalogue.creature(name), roll=math.pi / 2)
     simulation.advance(20)
-    walker = simulation.walkers[0]
-    assert walker["falls"] >= 1
-    assert not walker["fallen"]
-    assert walker["centre"][2] > 0.85 * walker["stand_height"]
+    mover = simulation.movers[0]
+    assert mover["falls"] >= 1
+    assert not mover["fallen"]
+    assert mover["centre"][2] > 0.85 * mover["stand_height"]
 
 
 def test_a_run_is_the_same_however_it_is_cut_into_frames(strider):
     runs = []
     for frames in (4, 240):
         simulation = on_flat(strider)
-        simulation.walkers["forward"] = 1
+        simulation.movers["forward"] = 1
         for _ in range(frames):
             simulation.advance(2 / frames)
         runs.append(simulation.world[LINKS]["pose"])

@@ -1,63 +1,150 @@
-"""Starting places and waypoint courses on the crater's island."""
+"""Starting places and waypoint courses in the crater: on land, in the sea and in the air."""
 
 import math
+from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 
-from game.crater.terrain import ISLAND_RADIUS, WATER_LEVEL, crater_ground
+from game.crater.crater import Crater, Place, load_crater
+from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
+from oe.arrays import Array
+from oe.body.components import BODIES, SURFACES
+from oe.body.flight import wing_span
+from oe.body.report import report
 from oe.ecs.world import World
-from oe.geometry.frames import wrap_angle
-from oe.geometry.heightfield import Heightfield
-from oe.physics.simulation import Placement, Simulation
+from oe.errors import InputError
+from oe.geometry.frames import vec
+from oe.habitat.conditions import EARTH, Conditions
+from oe.habitat.landscape import Landscape
+from oe.motion.components import MOVERS
+from oe.physics.placement import Placement
+from oe.physics.simulation import Simulation
 from oe.physics.trial import Course, Trial, body_length
 
-WAYPOINTS = 100
+Start = Literal["land", "sea", "air"]
+WAYPOINTS, TRIES, START_TRIES = 60, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
+AIR_SPACING, AIR_REACH = 100.0, 2.0  # wingspans
 SHARPEST_TURN = math.pi / 2
-DRY = 0.3  # metres above the water
-TRIES = 40
-LOOKOUT = (-52.0, 78.0, 0.1)  # x, y and heading
+STEEPEST = {"land": 0.0, "sea": 0.2, "air": 0.04}  # The most that a leg of a course climbs or dives.
+DRY, CLIFF = 0.3, 0.4  # Land is this many metres above the water, and no steeper than this.
+CRUISING_HEIGHT, OVER_THE_RIM = 35.0, 140.0  # metres
+Fit = Callable[[Array], bool]
 
 
-def line_up(sizes: list[float]) -> list[Placement]:
-    """Where a test drive starts: side by side on a slope above the beach, looking over the lake."""
-    x, y, heading = LOOKOUT
-    across = np.cumsum(sizes) - np.array(sizes) / 2 - sizes[0] / 2
-    return [Placement(x - 0.6 * gap * math.cos(heading), y - 0.6 * gap * math.sin(heading), heading) for gap in across]
+def own_element(creature: World, conditions: Conditions) -> Start:
+    """The air for what has wings, the sea for what has fins or cannot get about on land, and otherwise the land."""
+    mover, can = creature[MOVERS][0], report(creature).can
+    if mover["winged"]:
+        return "air"
+    aquatic = not mover["leg_count"] and (len(creature[SURFACES]) > 0 or not can.crawl) and can.swim
+    return "sea" if (aquatic and conditions.water_level > -30) or conditions.water_level > ISLAND_TOP else "land"
 
 
-def crater_trial(creatures: list[World], seed: int, effort: float = 0.0) -> Trial:
-    """Rigged creatures on the island under the autopilot. Each has the course of the next seed."""
-    ground = crater_ground()
-    courses = [pick_course(ground, body_length(creature), seed + k) for k, creature in enumerate(creatures)]
-    simulation = Simulation(
-        [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)], ground
-    )
-    return Trial(simulation, courses, effort)
+def line_up(creatures: Sequence[World], places: Sequence[Place], land: Landscape, conditions: Conditions) -> list[Placement]:
+    """Each at its place, with those that share one side by side: on the ground, in the water, or aloft."""
+    found, taken = [], dict.fromkeys(places, 0.0)
+    for creature, place in zip(creatures, places, strict=True):
+        mover = creature[MOVERS][0]
+        aside = taken[place] and taken[place] + 0.4 * float(mover["size"])
+        taken[place] = aside + 0.4 * float(mover["size"])
+        x, y = place.x - aside * math.cos(place.heading), place.y - aside * math.sin(place.heading)
+        floor, level, z = float(land.ground.height_at(x, y)), conditions.water_level, None
+        if place.aloft:
+            z = max(floor, level) + CRUISING_HEIGHT + 2 * float(mover["size"]) if mover["winged"] else None
+        if z is None and level - floor > 1.2 * mover["stand_height"]:
+            z = max((floor + level) / 2, level - 1 - 2 * float(mover["size"])) if level < ISLAND_TOP + 5 else floor + 2 + float(mover["size"]) / 2
+        found.append(Placement(x, y, place.heading, z=z))
+    return found
 
 
-def pick_course(ground: Heightfield, length: float, seed: int) -> Course:
-    """A spot anywhere on the island's dry land, and waypoints that stay on it where they can."""
-    chance = np.random.default_rng(seed)
+def crater_trial(
+    creatures: list[World],
+    seed: int,
+    effort: float = 0.0,
+    start: Start | None = None,
+    conditions: Conditions = EARTH,
+    crater: Crater | None = None,
+    refinement: int = 1,
+) -> Trial:
+    """Rigged creatures under the autopilot, each in its own element unless told. Each has the next seed's course."""
+    land = (crater or load_crater()).land
+    courses = [
+        pick_course(land, conditions, creature, start or own_element(creature, conditions), seed + k)
+        for k, creature in enumerate(creatures)
+    ]
+    placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
+    return Trial(Simulation(placed, land, conditions, refinement), courses, effort)
 
-    def is_dry(x: float, y: float) -> bool:
-        return math.hypot(x, y) < 1.3 * ISLAND_RADIUS and float(ground.height_at(x, y)) > WATER_LEVEL + DRY
 
-    spacing = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING)
-    # A start right on the shore could face the lake, with no dry waypoint within a quarter turn.
-    inshore = max(ISLAND_RADIUS - 30 - spacing, 1.0)
-    x, y = math.inf, math.inf
-    while math.hypot(x, y) > inshore or not is_dry(x, y):
-        x, y = chance.uniform(-inshore, inshore, 2).tolist()
-    heading = chance.uniform(-math.pi, math.pi)
-    start, points = Placement(x, y, heading), []
-    for _ in range(WAYPOINTS):
-        inland = wrap_angle(math.atan2(x, -y) - heading)
-        turns = [*chance.uniform(-SHARPEST_TURN, SHARPEST_TURN, TRIES), min(max(inland, -SHARPEST_TURN), SHARPEST_TURN)]
-        for turn in turns:
-            ahead_x, ahead_y = -spacing * math.sin(heading + turn), spacing * math.cos(heading + turn)
-            if is_dry(x + ahead_x, y + ahead_y) and is_dry(x + 2 * ahead_x, y + 2 * ahead_y):
+def pick_course(land: Landscape, conditions: Conditions, creature: World, start: Start, seed: int) -> Course:
+    """A spot that suits the start, and waypoints with a clear way between them where there is one."""
+    chance, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
+    spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
+    size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
+    lowest, level = -math.inf, conditions.water_level
+    if start == "air":
+        spacing, radius = max(spacing, AIR_SPACING * span), max(length, AIR_REACH * span)
+        lowest = max(level + CRUISING_HEIGHT, OVER_THE_RIM if spacing > ISLAND_RADIUS else ISLAND_TOP + CRUISING_HEIGHT)
+    fits = _fit(land, level, start, size, lowest)
+
+    def leg(point: Array, heading: float, slope: float, reach: float = 1.0) -> Array:
+        """Points along it, close enough together that none of the crater's rocks lies between two."""
+        way = vec(-math.sin(heading), math.cos(heading), slope) * spacing * reach
+        points: Array = point + np.linspace(0, 1, min(int(spacing * reach) + 2, 60))[:, None] * way
+        if start == "land":
+            points[:, 2] = land.ground.height_at(points[:, 0], points[:, 1])
+        return points
+
+    spot = None
+    for _ in range(START_TRIES):
+        x, y = chance.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS)
+        floor, heading = float(land.ground.height_at(x, y)), chance.uniform(-math.pi, math.pi)
+        here = vec(x, y, {"land": floor, "sea": floor + (level - floor) * chance.random(), "air": lowest}[start])
+        if math.hypot(x, y) < (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS) and fits(here[None]):
+            spot = here, heading
+            if fits(leg(here, heading, 0)):
                 break
-        x, y, heading = x + ahead_x, y + ahead_y, heading + turn
-        points.append((x, y, float(ground.height_at(x, y))))
-    return Course(start, np.array(points), length)
+    if spot is None and start == "sea":
+        raise InputError(f"With the water at {level:g} m, nowhere is deep enough for a body {size[2]:.3g} m high.")
+    point, heading = spot or (vec(0, 0, float(land.ground.height_at(0.0, 0.0))), 0.0)
+    placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else point[2]), []
+    for _ in range(WAYPOINTS):
+        turns, slopes = chance.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
+        slopes = np.maximum(slopes, (lowest - point[2]) / spacing + 1e-9)
+        tries = [(heading + turn, slope) for turn, slope in zip(turns, slopes, strict=True)]
+        inland = min(tries, key=lambda way: math.hypot(*leg(point, *way)[-1, :2]))
+        # There should be room to overshoot, and somewhere to go next.
+        clear = (way for reach in (1.6, 1.0) for way in tries if fits(leg(point, *way, reach)))
+        heading, slope = next(clear, (inland[0], 0.0))
+        points.append(point := leg(point, heading, slope)[-1])
+    return Course(placement, np.array(points), radius)
+
+
+def _fit(land: Landscape, level: float, start: Start, size: Array, lowest: float) -> Fit:
+    """A test of whether points along a way suit a body of this size."""
+    ground, room = land.ground, 0.6 * float(size[:2].max()) + 0.5
+
+    def unobstructed(points: Array) -> bool:
+        middle = (points[0] + points[-1]) / 2
+        solids = land.solids_near(middle, math.dist(middle, points[0]) + room + size[2])
+        solids = solids[solids["radius"] > 0.1 * size[2]]
+        corners = solids["points"]
+        gaps = np.abs(points[:, None] + vec(0, 0, size[2] / 2 * (start == "land")) - solids["centre"]) - np.abs(corners).max(1, initial=0)
+        return not (gaps < (room, room, size[2])).all(2).any()
+
+    def fits(points: Array) -> bool:
+        x, y, z = points.T
+        floor, out = ground.height_at(x, y), np.hypot(x, y).max()
+        if start == "air":
+            return bool(out < RIM_RADIUS - 110 or (lowest >= OVER_THE_RIM and out < ground.half_width))
+        if start == "sea":
+            margin = 0.7 * size[2] + 0.1 * size[1]
+            return bool(((floor + margin < z) & (z < level - margin)).all() and out < RIM_RADIUS) and unobstructed(points)
+        step = max(ground.cell, room)
+        rises = [ground.height_at(x + a, y + b) - floor for a, b in ((step, 0), (-step, 0), (0, step), (0, -step))]
+        dry = floor.min() > level + DRY or level > ISLAND_TOP
+        return bool(dry and np.abs(rises).max() < CLIFF * step and out < 1.3 * ISLAND_RADIUS) and unobstructed(points)
+
+    return fits

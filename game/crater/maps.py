@@ -1,11 +1,11 @@
 """The textures that the crater's shaders sample, worked out once from the terrain."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from game.crater.terrain import crater_ground
+from game.crater.flora import KINDS
+from game.crater.terrain import CELL, Terrain
 from oe.arrays import Array
 from oe.geometry.frames import smoothstep, unit, vec
 from oe.geometry.heightfield import Heightfield
@@ -13,28 +13,48 @@ from oe.geometry.noise import fractal
 
 TOWARDS_SUN = unit(vec(0.62, -0.42, 0.66))
 NOISE_SIZE = 256
+CAVE_GLOOM = 0.42  # The least share of the sky's light that reaches into a cave.
 
 
 class Maps(NamedTuple):
-    """Each is indexed [y, x, channel]."""
+    """Each is bytes, indexed [y, x, channel]."""
 
-    heights: Array  # float32 metres
-    relief: Array  # bytes: the normal's X and Y, sunlight, and openness to the sky
-    noise: Array  # bytes: four unrelated fractal noises that tile, from coarse to fine
+    relief: Array  # the normal's X and Y, sunlight, and openness to the sky
+    noise: Array  # four unrelated fractal noises that tile, from coarse to fine
+
+    def light_at(self, x: float, y: float) -> tuple[float, float]:
+        """On the ground: the shares of sunlight and of the sky's light."""
+        sun, sky = (float(Heightfield(self.relief[..., channel].T, CELL).height_at(x, y)) / 255 for channel in (2, 3))
+        return sun, sky
 
 
-@cache
-def crater_maps() -> Maps:
-    ground = crater_ground()
-    normals = ground.normals()
-    relief = np.dstack([normals[..., :2] / 2 + 0.5, _sunlight(ground), _openness(ground)])
+def make_maps(terrain: Terrain, flora: dict[str, Array]) -> Maps:
+    ground, roofed = Heightfield(terrain.floor, CELL), np.isfinite(terrain.ceiling) & (terrain.tops > terrain.floor)
+    gloom = np.isfinite(terrain.ceiling) * 1.0
+    for _ in range(6):
+        gloom = np.mean([np.roll(gloom, step, axis) for step in (-1, 0, 1) for axis in (0, 1)], axis=0)
+        gloom[np.isfinite(terrain.ceiling) & ~roofed] = 1
+    sun = _sunlight(ground) * _under_trees(ground, flora) * ~roofed
+    sky = _openness(ground) * (1 - (1 - CAVE_GLOOM) * gloom**2 * roofed)
+    relief = np.dstack([ground.normals()[..., :2] / 2 + 0.5, sun, sky])
     steps = np.arange(NOISE_SIZE) / NOISE_SIZE
     noises = [
         fractal(steps[:, None] * period, steps * period, octaves, period)
         for period, octaves in ((4, 5), (7, 4), (13, 3), (37, 2))
     ]
     noise = np.dstack([0.5 + values / values.std() / 6 for values in noises])
-    return Maps(ground.heights.T[..., None].astype(np.float32), _bytes(relief.transpose(1, 0, 2)), _bytes(noise))
+    return Maps(_bytes(relief.transpose(1, 0, 2)), _bytes(noise))
+
+
+def _under_trees(ground: Heightfield, flora: dict[str, Array]) -> Array:
+    light, around = np.ones_like(ground.heights), np.arange(-5, 6)
+    for name, kind in KINDS.items():
+        for x, y, _, size, _ in flora[name] if kind.shade else ():
+            middle = ((x, y) - TOWARDS_SUN[:2] / TOWARDS_SUN[2] * 0.55 * size + ground.half_width) / CELL
+            i, j = (round(part) + around for part in middle)
+            away = np.hypot(i[:, None] - middle[0], j - middle[1]) * CELL / (kind.shade * size)
+            light[np.ix_(i, j)] *= 0.15 + 0.85 * smoothstep(0.6, 1.4, away)
+    return light
 
 
 def _sunlight(ground: Heightfield) -> Array:

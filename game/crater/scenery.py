@@ -1,89 +1,135 @@
-"""The crater as nodes: ground, grass, water and sky."""
+"""The crater as nodes: ground, cave roofs, plants, grass, water, smoke and sky."""
 
+import math
 from pathlib import Path
 
 import numpy as np
-from panda3d.core import Geom, LODNode, NodePath, Shader, TransparencyAttrib
+from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Shader, TransparencyAttrib
 
-from game.crater.maps import crater_maps
-from game.crater.terrain import WATER_LEVEL
+from game.crater import meshes
+from game.crater.crater import Crater
+from game.crater.flora import KINDS
+from game.crater.sky import Sky
 from oe.arrays import Array
-from oe.geometry.heightfield import Heightfield
-from oe.geometry.lathe import grid_triangles
+from oe.geometry.frames import length
+from oe.habitat.conditions import WAVES, Conditions
+from oe.view.cameras import Orbit
 from oe.view.canvas import Canvas
 from oe.view.programs import program
-from oe.view.uploads import attach, make_geom, make_texture, screen_triangle, vertex_table
+from oe.view.uploads import attach, make_texture, screen_triangle
 
 SHADERS = Path(__file__).with_name("shaders")
-TILE_CELLS = 64
-DETAIL_STEPS = ((1, 135.0), (2, 290.0), (4, 1e5))  # cells to a square, and the distance in metres that it serves to
-SKIRT_DEPTH = 6.0  # metres. A skirt round each tile hides the cracks between levels of detail.
-GRASS_REACH, GRASS_TUFTS, BLADES = 9.0, 1400, 5  # at the lowest quality
+DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to
+GRASS_REACH, GRASS_TUFTS, GRASS_HEIGHT = 9.0, 1200, 0.16  # At the lowest quality. Less round a small creature.
+SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
+CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
 
 
-def add_scenery(canvas: Canvas, ground: Heightfield) -> None:
-    root, maps, detail = canvas.scene.attach_new_node("scenery"), crater_maps(), canvas.quality.preset.detail
+class Scenery:
+    def __init__(self, canvas: Canvas, crater: Crater) -> None:
+        self._canvas, self._crater, self._detail = canvas, crater, canvas.quality.preset.detail
+        self.root = root = canvas.scene.attach_new_node("scenery")
+        terrain, ground = crater.terrain, crater.land.ground
+        bare = (terrain.lava > 0.2) | np.isfinite(terrain.ceiling) | (ground.normals()[..., 2] < 0.86)
+        root.set_shader_inputs(
+            height_map=make_texture(terrain.floor.T[..., None].astype(np.float32)),
+            turf_map=make_texture((~bare).T[..., None].astype(np.float32)),
+            relief_map=make_texture(crater.maps.relief),
+            noise_map=make_texture(crater.maps.noise, repeat=True, mipmaps=True),
+            grid=(ground.cell, float(len(ground.heights))),
+        )
+        sky = screen_triangle(root, "sky")
+        sky.set_shader(self._shader("screen", "sky"))
+        sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
+        self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
+        self._flora = {name: attach(root, name, meshes.plant(name), unbounded=True) for name in KINDS}
+        self._places = {name: make_texture(np.zeros((1, 2, 4), np.float32)) for name in KINDS}
+        self._shown = dict.fromkeys(KINDS, b"?")
+        for name, path in self._flora.items():
+            path.set_shader(self._shader("flora", "flora"))
+            path.set_shader_inputs(places=self._places[name], aquatic=float(KINDS[name].aquatic))
+            path.set_two_sided(True)
+        self._grass = attach(root, "grass", meshes.grass(round(GRASS_TUFTS * self._detail**2.6)), unbounded=True)
+        self._grass.set_shader(self._shader("grass", "painted"))
+        self._grass.set_two_sided(True)
+        self._water = self._see_through("water", meshes.water(), self._shader("water", "water"), 0)
+        self._smoke = self._see_through("smoke", meshes.smoke(crater), self._shader("motes", "motes", "SMOKE"), 1)
+        self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
 
-    def shader(vertex: str, fragment: str) -> Shader:
-        return program(vertex, fragment, canvas.quality, folder=SHADERS)
+    def suit(self, size: float) -> None:
+        """Scale the fine detail to a creature."""
+        switches = ("SMALL",) if size < SMALL else ()
+        self._ground.set_shader(self._shader("ground", "ground", *switches))
+        self._roofs.set_shader(self._shader("ground", "ground", "ROOF", *switches))
+        self._murk = min(CLEAREST_SIZE / size, 1.0)
+        self.root.set_shader_inputs(
+            close_up=min(math.ldexp(1, round(math.log2(4 * size))), 0.5),
+            grass_height=min(GRASS_HEIGHT, 0.13 * size),
+            grass_reach=min(GRASS_REACH, 5 * size) * self._detail,
+            speck_reach=3 * size,
+        )
 
-    root.set_shader_inputs(
-        height_map=make_texture(maps.heights),
-        relief_map=make_texture(maps.relief),
-        noise_map=make_texture(maps.noise, repeat=True, mipmaps=True),
-        grid=(ground.cell, float(len(ground.heights))),
-        water_level=WATER_LEVEL,
-    )
-    sky = screen_triangle(root, "sky")
-    sky.set_shader(shader("screen", "sky"))
-    sky.set_bin("fixed", 0)  # Last, so that it is shaded only where it shows.
-    _add_tiles(root, ground, detail).set_shader(shader("ground", "ground"))
+    def show(self, camera: Orbit, origin: Array, seconds: float, conditions: Conditions, sky: Sky) -> None:
+        """`camera` is measured from `origin`."""
+        level, eye = conditions.water_level, camera.eye + origin
+        self.root.set_pos(*-origin)
+        self._canvas.scene.set_shader_inputs(
+            water=(level - origin[2], self._murk),
+            haze=(*sky.horizon * (0.8, 0.88, 1.0), sky.haze),
+            water_glow=LVecBase3f(*sky.water_glow),
+        )
+        self.root.set_shader_inputs(
+            origin=LVecBase3f(*origin),
+            focus=LVecBase3f(*camera.target),
+            seconds=seconds,
+            wind=LVecBase3f(*conditions.wind_vector),
+            zenith=LVecBase3f(*sky.zenith),
+            horizon=LVecBase3f(*sky.horizon),
+            cloudiness=sky.cloudiness,
+            choppiness=0.6 + 4 * min(conditions.wave_height, 0.5),
+            waves=PTA_LVecBase3f([LVecBase3f(x, y, share * conditions.wave_height) for x, y, share in WAVES]),
+        )
+        for path, shown in ((self._specks, eye[2] < level), (self._smoke, eye[2] > level), (self._water, level > self._crater.terrain.floor[::8, ::8].min())):
+            path.show() if shown else path.hide()
+        self._cull_flora(camera, eye)
 
-    grass = attach(root, "grass", _grass(round(GRASS_TUFTS * detail**2.6)), unbounded=True)
-    grass.set_shader(shader("grass", "grass"))
-    grass.set_shader_input("grass_reach", GRASS_REACH * detail)
-    grass.set_two_sided(True)
+    def _cull_flora(self, camera: Orbit, eye: Array) -> None:
+        """Each kind is one draw, of those that are near enough and in view."""
+        widest = math.atan(math.tan(camera.fov / 2) * length(np.array(self._canvas.size)) / self._canvas.size[1])
+        for name, path in self._flora.items():
+            rows = self._crater.flora[name]
+            offsets = rows[:, :3] - eye
+            away = np.linalg.norm(offsets, axis=1)
+            in_view = offsets @ camera.frame[:, 1] + 1.5 * rows[:, 3] > away * math.cos(widest)
+            seen = in_view & (away < KINDS[name].seen_from * self._detail)
+            if seen.tobytes() != self._shown[name]:
+                self._shown[name] = seen.tobytes()
+                places = np.zeros((len(rows) + 1, 8), np.float32)
+                places[: seen.sum(), :5] = rows[seen]
+                make_texture(places.reshape(-1, 2, 4), into=self._places[name])
+                path.set_instance_count(int(seen.sum()))
+                path.show() if seen.any() else path.hide()
 
-    corners = np.array([(x, y, 0) for x in (-6, 6) for y in (-6, 6)]) * ground.half_width + (0, 0, WATER_LEVEL)
-    water = attach(root, "water", make_geom(grid_triangles(2, 2), vertex_table(vertex=corners)))
-    water.set_shader(shader("ground", "water"))
-    water.set_transparency(TransparencyAttrib.M_alpha)
-    water.set_two_sided(True)
+    def _shader(self, vertex: str, fragment: str, *switches: str) -> Shader:
+        return program(vertex, fragment, self._canvas.quality, *self._canvas.switches, *switches, folder=SHADERS)
 
+    def _see_through(self, name: str, geom: Geom, shader: Shader, order: int) -> NodePath:
+        path = attach(self.root, name, geom, unbounded=True)
+        path.set_shader(shader)
+        path.set_transparency(TransparencyAttrib.M_alpha)
+        path.set_two_sided(True)
+        path.set_depth_write(False)
+        path.set_bin("fixed", 1 + order)
+        return path
 
-def _add_tiles(parent: NodePath, ground: Heightfield, detail: float) -> NodePath:
-    tiles = parent.attach_new_node("ground")
-    starts = range(0, len(ground.heights) - 1, TILE_CELLS)
-    for i, j in ((i, j) for i in starts for j in starts):
-        levels, near = LODNode("tile"), 0.0
-        tile = tiles.attach_new_node(levels)
-        for step, far in DETAIL_STEPS:
-            points = _tile_points(ground, i, j, step)
-            attach(
-                tile, "level", make_geom(grid_triangles(*points.shape[:2]), vertex_table(vertex=points.reshape(-1, 3)))
-            )
-            levels.add_switch(far * detail, near)
-            near = far * detail
-        levels.set_center(tuple(points.mean((0, 1))))
-    return tiles
-
-
-def _tile_points(ground: Heightfield, i: int, j: int, step: int) -> Array:
-    offsets = np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge")
-    x, y = np.meshgrid(i + offsets, j + offsets, indexing="ij")
-    drop = np.pad(np.zeros((len(offsets) - 2,) * 2), 1, constant_values=SKIRT_DEPTH)
-    return np.dstack(
-        [x * ground.cell - ground.half_width, y * ground.cell - ground.half_width, ground.heights[x, y] - drop]
-    )
-
-
-def _grass(tufts: int) -> Geom:
-    """Tufts scattered over a unit square, which the shader wraps round the camera. A blade is one triangle."""
-    chance, count = np.random.default_rng(0), tufts * BLADES
-    homes = np.repeat(chance.random((tufts, 3)), BLADES * 3, axis=0)
-    turn = chance.uniform(0, 2 * np.pi, count)
-    out = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(count)])
-    across = out[:, (1, 0, 2)] * (-0.1, 0.1, 0)
-    tips = out * chance.uniform(0.25, 0.8, (count, 1)) + chance.uniform(0.55, 1, (count, 1)) * (0, 0, 1)
-    blades = np.stack([0.12 * out - across, 0.12 * out + across, tips], axis=1).reshape(-1, 3)
-    return make_geom(np.arange(3 * count).reshape(-1, 3), vertex_table(vertex=blades, home=homes))
+    def _add_tiles(self) -> NodePath:
+        tiles, starts = self.root.attach_new_node("ground"), range(0, len(self._crater.terrain.floor) - 1, meshes.TILE_CELLS)
+        for i, j in ((i, j) for i in starts for j in starts):
+            levels, near = LODNode("tile"), 0.0
+            tile = tiles.attach_new_node(levels)
+            for step, far in DETAIL_STEPS:
+                level = attach(tile, "level", meshes.tile(self._crater.terrain, i, j, step))
+                levels.add_switch(far * self._detail, near)
+                near = far * self._detail
+            levels.set_center(level.get_bounds().get_center())
+        return tiles

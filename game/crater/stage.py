@@ -1,16 +1,18 @@
 """A picture of a simulation in the crater. The test drive and `oe drive --video` both draw through it."""
 
 import math
+from dataclasses import replace
+from functools import lru_cache
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
-from game.crater.maps import TOWARDS_SUN
-from game.crater.scenery import SHADERS, add_scenery
-from game.crater.terrain import crater_ground
-from oe.arrays import Array
+from game.crater.crater import Crater
+from game.crater.scenery import SHADERS, Scenery
+from game.crater.sky import sky_of
+from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, LINKS
@@ -28,9 +30,9 @@ from oe.view.programs import program
 from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, vertex_table
 
-DAYLIGHT = Light(TOWARDS_SUN, (2.15, 1.95, 1.6), (0.42, 0.52, 0.68), (0.3, 0.3, 0.2), (0.22, 0.28, 0.34))
-FAR = 6000.0  # metres
-GRASS_HEIGHT = 0.16  # metres, or less round a creature that it would hide
+FAR = 7000.0  # metres
+TREE_HEIGHT = 8.0  # metres
+ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
 
 class Actor(NamedTuple):
@@ -51,9 +53,9 @@ class Actor(NamedTuple):
 
 
 class Stage:
-    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
-        self.canvas = Canvas(host, size, quality)
-        add_scenery(self.canvas, crater_ground())
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, crater: Crater) -> None:
+        self.canvas, self.crater = Canvas(host, size, quality, "OUTDOORS"), crater
+        self.scenery, self._sky = Scenery(self.canvas, crater), lru_cache(maxsize=1)(sky_of)
         self._actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
 
@@ -67,26 +69,40 @@ class Stage:
 
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
         """`poses` is the links' `pose` column, or a blend of two."""
-        world, walkers = simulation.world, simulation.walkers
-        motions = bone_motions(world[BONES], world[LINKS], poses, walkers["biting"])
+        world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
+        origin, poses = np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP, poses.copy()
+        poses[:, 3, :3] -= origin
+        motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
+        sky = self._sky(conditions.air)
         for entity, (view, harness) in enumerate(self._views):
             view.pose(motions[world.rows_of(BONES, entity)])
+            sun, open_sky = self._light_at(movers[entity])
+            view.root.set_shader_inputs(
+                sun_colour=LVecBase3f(*sky.light.sun) * sun,
+                sky_colour=LVecBase3f(*sky.light.sky) * open_sky,
+                bounce_colour=LVecBase3f(*sky.light.bounce) * open_sky,
+            )
             harness.show() if simulation.harness.on else harness.hide()
-            trunk = poses[walkers["trunk"][entity]]
+            trunk = poses[movers["trunk"][entity]]
             x, y, z, w = quaternions(trunk[None, :3, :3].transpose(0, 2, 1))[0]
             harness.set_pos_quat(LVecBase3f(*trunk[3, :3]), Quat(w, x, y, z))
             harness.set_shader_input("strain", float(simulation.harness.strain[entity]))
-        size, centres = self._actors[followed].size, walkers["centre"]
+        size, centres = self._actors[followed].size, movers["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
-        self.canvas.light(
-            DAYLIGHT, centres[followed], size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
-        )
-        self.canvas.look(camera, min(0.1 * size, 0.5), FAR)
-        self.canvas.scene.set_shader_inputs(
-            seconds=simulation.time,
-            focus=LVecBase3f(*camera.target),
-            grass_height=min(GRASS_HEIGHT, 0.25 * float(walkers["hip_height"][followed])),
-        )
+        shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
+        self.canvas.light(sky.light, centres[followed] - origin, shadowed)
+        camera = replace(camera, target=camera.target - origin)
+        self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), FAR)
+        self.scenery.suit(size)
+        self.scenery.show(camera, origin, simulation.time, conditions, sky)
+
+    def _light_at(self, mover: Table) -> tuple[float, float]:
+        """The shares of the sun's light and the sky's that reach a creature in a cave or under a tree."""
+        x, y, z = mover["centre"].tolist()
+        sun, sky = self.crater.maps.light_at(x, y)
+        above = min(max((z - float(self.crater.land.tops.height_at(x, y))) / TREE_HEIGHT, 0), 1)
+        on_roof = self.crater.land.ground.height_at(x, y) < self.crater.land.tops.height_at(x, y) < z
+        return (1.0, 1.0) if on_roof else (sun + (1 - sun) * above**2, max(min(sky / 0.8, 1), 0.7))
 
     def _harness(self, actor: Actor) -> NodePath:
         """Two hoops round the trunk."""

@@ -1,45 +1,60 @@
-"""The test drive's two cameras. Both stay above the ground."""
+"""The test drive's two cameras. Both stay out of the rock."""
 
 import math
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.geometry.frames import vec, wrap_angle
-from oe.geometry.heightfield import Heightfield
-from oe.view.cameras import Orbit
+from oe.arrays import Array, Table
+from oe.geometry.frames import length, unit, vec, wrap_angle
+from oe.habitat.conditions import CEILING
+from oe.habitat.landscape import Landscape
+from oe.motion.components import FLYING, SWIMMING
+from oe.view.cameras import ORBIT_RATE, Orbit
 
 FIELD_OF_VIEW = math.radians(52)
 FOLLOW_DISTANCE, ZOOM_RANGE = 1.2, (0.6, 30.0)  # in the creature's diagonals
 SHOULDER = 0.75  # The camera starts this many radians round from straight behind, where legs are easier to see.
-CEILING = 900.0  # metres
+CLEARANCE = 0.15  # between the eye and rock, against its distance
 
 
 class FollowCamera:
     """It trails the creature's heading, keeping whatever angle to it the player has dragged to."""
 
-    def __init__(self, size: float, centre: Array, heading: float) -> None:
-        self._size, self._heading = size, heading
-        self.orbit = Orbit(centre.copy(), FOLLOW_DISTANCE * size, heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW)
+    def __init__(self, size: float, mover: Table) -> None:
+        self._size, self._heading, self._velocity, self._pitch = size, float(mover["heading"]), mover["velocity"].copy(), 0.0
+        self.orbit = Orbit(mover["centre"].copy(), FOLLOW_DISTANCE * size, self._heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW)
 
-    def follow(self, centre: Array, heading: float | None, seconds: float) -> None:
-        """`heading` is None while the creature is down, when it means nothing."""
-        orbit, tempo = self.orbit, math.sqrt(9.81 / self._size)
+    def follow(self, mover: Table, centre: Array, seconds: float) -> None:
+        orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover["mode"] in (FLYING, SWIMMING)
+        self._velocity += (mover["velocity"] * (1, 1, free) - self._velocity) * (1 - math.exp(-seconds * tempo))
+        orbit.target = orbit.target + self._velocity * seconds
         closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6))  # Slower in height, to smooth out each stride.
-        orbit.target = orbit.target + (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * closing
-        if heading is not None:
-            turn = wrap_angle(heading - self._heading) * (1 - math.exp(-0.7 * seconds * tempo))
+        lag = (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * (1 - closing)
+        orbit.target = centre + vec(0, 0, 0.1 * self._size) - lag * min(0.25 * self._size / (length(lag) + 1e-12), 1)
+        easing = 1 - math.exp(-0.7 * seconds * tempo)
+        if not mover["fallen"]:  # A fallen body's heading means nothing.
+            turn = wrap_angle(float(mover["heading"]) - self._heading) * easing
             self._heading += turn
             orbit.yaw += turn
+        # It looks down on a flyer, whose wings would otherwise be edge on.
+        tip = ((-0.25 if mover["mode"] == FLYING else 0.0) - self._pitch) * easing / 3
+        self._pitch += tip
+        orbit.orbit(0, -tip / ORBIT_RATE)
         orbit.distance = min(max(orbit.distance, ZOOM_RANGE[0] * self._size), ZOOM_RANGE[1] * self._size)
 
-    def clear_of(self, ground: Heightfield) -> Orbit:
-        """The view, tipped down just enough to keep the eye out of the ground."""
-        view = Orbit(**vars(self.orbit))
+    def clear_of(self, land: Landscape, water_level: float) -> Orbit:
+        """The view, tipped to keep the eye off the ground and the water's skin, and drawn in past any rock."""
+        view, margin = Orbit(**vars(self.orbit)), CLEARANCE * self.orbit.distance
+        x, y, z = view.target
+        ground = land.tops if z > land.tops.height_at(x, y) else land.ground
+        view.target = vec(x, y, max(z, float(ground.height_at(x, y)) + 0.05 * self._size))
         for _ in range(4):
-            x, y, _ = view.eye
-            lowest = (float(ground.height_at(x, y)) + 0.15 * self._size - view.target[2]) / view.distance
-            view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.99)))
+            lowest = (float(ground.height_at(*view.eye[:2])) + margin - view.target[2]) / view.distance
+            view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.7)))
+        if abs(view.eye[2] - water_level) < margin / 2:
+            wanted = water_level + math.copysign(margin / 2, view.eye[2] - water_level) - view.target[2]
+            view.pitch = -math.asin(min(max(wanted / view.distance, -0.99), 0.99))
+        view.distance *= max(land.clear_share(view.target, view.target + (view.eye - view.target) * (1 + CLEARANCE)), 0.05)
         return view
 
 
@@ -53,9 +68,11 @@ class FreeCamera:
         self.orbit.orbit(right / 2, down / 2)
         self.orbit.target = self.orbit.target + eye - self.orbit.eye
 
-    def fly(self, right: float, ahead: float, up: float, ground: Heightfield, seconds: float) -> None:
-        orbit, edge = self.orbit, ground.half_width
+    def fly(self, right: float, ahead: float, up: float, land: Landscape, seconds: float) -> None:
+        """It stops at rock, and slides over the ground."""
+        orbit, edge, margin = self.orbit, land.ground.half_width, CLEARANCE * self.orbit.distance
         x, y, z = orbit.eye + (orbit.frame @ vec(right, ahead, 0) + vec(0, 0, up)) * self.speed * seconds
         x, y = min(max(x, -edge), edge), min(max(y, -edge), edge)
-        z = min(max(z, float(ground.height_at(x, y)) + 0.15 * orbit.distance), CEILING)
-        orbit.target = orbit.target + vec(x, y, z) - orbit.eye
+        move = vec(x, y, min(max(z, float(land.ground.height_at(x, y)) + margin), CEILING)) - orbit.eye
+        if move.any() and land.clear_share(orbit.eye, orbit.eye + move + unit(move) * margin / 2) == 1:
+            orbit.target = orbit.target + move

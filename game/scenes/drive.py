@@ -57,9 +57,9 @@ class DriveScene:
         self._hud = Hud(ui, self._actions)
 
     @property
-    def walker(self) -> Table:
-        walker: Table = self.simulation.walkers[self.driven]
-        return walker
+    def mover(self) -> Table:
+        mover: Table = self.simulation.movers[self.driven]
+        return mover
 
     def reset(self) -> None:
         self._restart(self.simulation.harness.on)
@@ -69,18 +69,18 @@ class DriveScene:
         self._steer(seconds)
         if not self.paused:
             self._advance(seconds)
-        walker, links = self.walker, self.simulation.world[LINKS]
+        mover, links = self.mover, self.simulation.world[LINKS]
         # Draw between the last two ticks, so that motion is smooth at any frame rate.
         poses = self._earlier_poses + (links["pose"] - self._earlier_poses) * (self._owed / self._tick)
-        centre = walker["centre"] - walker["velocity"] * (self._tick - self._owed)
-        self.follow_camera.follow(centre, None if walker["fallen"] else float(walker["heading"]), seconds)
+        centre = mover["centre"] - mover["velocity"] * (self._tick - self._owed)
+        self.follow_camera.follow(centre, None if mover["fallen"] else float(mover["heading"]), seconds)
         camera = self.free_camera.orbit if self.free_camera else self.follow_camera.clear_of(self.simulation.ground)
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
         self._stage.canvas.set_active(True)
         self._stage.show(self.simulation, poses, camera, self.driven)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         name = self.actors[self.driven].blueprint.name
-        clicked = self._hud.draw(name, self._reports[self.driven], walker, 0 if self.paused else seconds)
+        clicked = self._hud.draw(name, self._reports[self.driven], mover, 0 if self.paused else seconds)
         for action in self._actions:
             if action is clicked or action.is_pressed():
                 action.run()
@@ -98,7 +98,7 @@ class DriveScene:
 
     def _follow(self) -> None:
         self.follow_camera = FollowCamera(
-            self.actors[self.driven].size, self.walker["centre"], float(self.walker["heading"])
+            self.actors[self.driven].size, self.mover["centre"], float(self.mover["heading"])
         )
 
     def _advance(self, seconds: float) -> None:
@@ -112,17 +112,17 @@ class DriveScene:
             self._ui.notify(f"{error} It has been reset.")
             self.reset()
             self.paused = True
-        if abs(self.walker["centre"][:2]).max() > self.simulation.ground.half_width:
+        if abs(self.mover["centre"][:2]).max() > self.simulation.ground.half_width:
             self._ui.notify("It walked off the edge of the world, and has been reset.")
             self.reset()
 
     def _steer(self, seconds: float) -> None:
-        io, walkers = imgui.get_io(), self.simulation.walkers
+        io, movers = imgui.get_io(), self.simulation.movers
         ahead = _axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow))
         right, aside = _axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), _axis((Key.e,), (Key.q,))
         dragging = not io.want_capture_mouse and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        walkers["forward"] = walkers["turn"] = walkers["sideways"] = walkers["bite"] = 0
+        movers["forward"] = movers["turn"] = movers["sideways"] = movers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
@@ -130,9 +130,9 @@ class DriveScene:
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
-            walker = self.walker
-            walker["bite"] = imgui.is_key_down(Key.space)
-            walker["forward"], walker["turn"], walker["sideways"], walker["effort"] = ahead, -right, aside, io.key_shift
+            mover = self.mover
+            mover["bite"] = imgui.is_key_down(Key.space)
+            mover["forward"], mover["turn"], mover["sideways"], mover["effort"] = ahead, -right, aside, io.key_shift
 
     def _pause(self) -> None:
         self.paused = not self.paused

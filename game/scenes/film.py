@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from game.crater.crater import Crater
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera
 from oe import files
@@ -25,6 +26,7 @@ class Film:
     def __init__(
         self,
         simulation: Simulation,
+        crater: Crater,
         blueprints: Sequence[Blueprint],
         size: tuple[int, int],
         quality: Quality,
@@ -33,22 +35,21 @@ class Film:
         longest = MOST_PIXELS / (size[0] * size[1] * FRAMES_A_SECOND)
         if seconds > longest:
             raise InputError(f"--video: at {size[0]}x{size[1]} a video can be {longest:.1f} s long at most.")
-        self._simulation, self._stage = simulation, Stage(offscreen_host(), size, quality)
+        self._simulation, self._stage = simulation, Stage(offscreen_host(), size, quality, crater)
         actors = [Actor.prepare(blueprint, quality) for blueprint in blueprints]
         self._stage.cast(actors)
-        walker = simulation.walkers[0]
-        self.camera = FollowCamera(actors[0].size, walker["centre"], float(walker["heading"]))
+        self.camera = FollowCamera(actors[0].size, simulation.movers[0])
         self.frames: list[Image.Image] = []
 
     def tick(self, seconds: float) -> None:
-        simulation, walker = self._simulation, self._simulation.walkers[0]
-        self.camera.follow(walker["centre"], None if walker["fallen"] else float(walker["heading"]), seconds)
+        simulation, mover = self._simulation, self._simulation.movers[0]
+        self.camera.follow(mover, mover["centre"], seconds)
         if simulation.time * FRAMES_A_SECOND > len(self.frames) + 1e-6:
             self.frames.append(self.shoot())
 
     def shoot(self) -> Image.Image:
         simulation = self._simulation
-        self._stage.show(simulation, simulation.world[LINKS]["pose"], self.camera.clear_of(simulation.ground))
+        self._stage.show(simulation, simulation.world[LINKS]["pose"], self.camera.clear_of(simulation.land, simulation.conditions.water_level))
         return self._stage.canvas.snapshot()
 
     def save(self, path: Path) -> None:

@@ -28,12 +28,12 @@ class Hud:
         self._ui, self._actions = ui, {action.name: action for action in actions}
         self._speed = self._power = 0.0
 
-    def draw(self, name: str, report: Report, walker: Table, seconds: float) -> Action | None:
+    def draw(self, name: str, report: Report, mover: Table, seconds: float) -> Action | None:
         """Returns the action whose button was clicked, if any."""
         ui, screen, clicked = self._ui, self._ui.screen, None
         share = 1 - math.exp(-seconds / READOUT_SECONDS)
-        self._speed += (math.hypot(*walker["velocity"][:2]) - self._speed) * share
-        self._power += (walker["power"] - self._power) * share
+        self._speed += (math.hypot(*mover["velocity"][:2]) - self._speed) * share
+        self._power += (mover["power"] - self._power) * share
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
             ui.text(ui.shortened(name, 220), size=theme.TITLE_SIZE, bold=True)
             figures = {
@@ -41,11 +41,11 @@ class Hud:
                 "Power": f"{self._power:,.0f} W",
                 "Mass": format_quantity(report.mass_kg, "kg"),
             }
-            for label, value in (*figures.items(), ("Falls", str(walker["falls"]))):
+            for label, value in (*figures.items(), ("Falls", str(mover["falls"]))):
                 ui.figure(label, value, 40 if label == "Falls" else 72)
                 imgui.same_line()
             imgui.new_line()
-            for warning in self._warnings(report, walker):
+            for warning in self._warnings(report, mover):
                 ui.text(
                     f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=280
                 )
@@ -58,12 +58,12 @@ class Hud:
             ui.hint(FLY_HINT if self._actions["Free camera"].lit() else DRIVE_HINT)
         return clicked
 
-    def _warnings(self, report: Report, walker: Table) -> list[str]:
+    def _warnings(self, report: Report, mover: Table) -> list[str]:
         found = [] if report.can.walk else [report.problems[0]]
-        if walker["fallen"]:
+        if mover["fallen"]:
             found.append("It has fallen, and is trying to get up. R resets it.")
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
-        if walker["centre"][2] < WATER_LEVEL:
+        if mover["centre"][2] < WATER_LEVEL:
             found.append("It cannot swim, so it walks on the lake bed.")
         return found

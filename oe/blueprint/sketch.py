@@ -30,6 +30,19 @@ class Role(IntEnum):
     HAND = 4
     JAW = 5
     TENTACLE = 6
+    WING = 7
+    FIN = 8
+
+
+class Web(IntEnum):
+    """What a thin sheet is made of."""
+
+    FEATHER = 0
+    COVERT = 1  # A small feather over the roots of the large ones.
+    SKIN = 2
+    FILM = 3
+    RAYED = 4
+    FLESH = 5
 
 
 class Shell(IntEnum):
@@ -71,6 +84,7 @@ class BoneRow(NamedTuple):
     wag: int = 0
     wag_at: float = 0.0
     friction: float = 1.0
+    fold: float = 0.0
 
 
 class JointRow(NamedTuple):
@@ -118,6 +132,17 @@ class FittingRow(NamedTuple):
     form: Triple
 
 
+class WebRow(NamedTuple):
+    part: int
+    bone: int
+    other: int
+    corners: Array
+    normal: Array
+    kind: Web
+    colours: tuple[Colour, Colour]
+    lifts: bool
+
+
 class Sketch:
     def __init__(self) -> None:
         self.part = 0  # The part that is growing now.
@@ -126,6 +151,7 @@ class Sketch:
         self.lobes: list[LobeRow] = []
         self.cones: list[ConeRow] = []
         self.fittings: list[FittingRow] = []
+        self.webs: list[WebRow] = []
         self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
 
     def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
@@ -197,6 +223,12 @@ class Sketch:
         """A rigid shape on a bone. `bend` displaces its tip. An `inner` one shows only in the skeleton view."""
         curve = np.zeros(3) if bend is None else bend
         self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner, form))
+
+    def web(
+        self, bone: int, other: int, corners: Array, normal: Array, kind: Web, colours: tuple[Colour, Colour], lifts: bool
+    ) -> None:
+        """A thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
+        self.webs.append(WebRow(self.part, bone, other, corners, normal, kind, colours, lifts))
 
     def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
         """A piece of the drawn skeleton."""

@@ -1,7 +1,5 @@
 """The tables of a grown body. Places are in the creature's rest pose: Z up, facing +Y."""
 
-import numpy as np
-
 from oe.ecs.world import Column, Component, boolean, integer, reference, vector
 
 MAX_LEG_AXES = 12
@@ -39,13 +37,14 @@ BONES = Component(
     wag=integer("0, or one more than its tail's place in TAIL_MOTIONS"),
     wag_at=Column("From 0 at the root of its tail to 1 at the tip"),
     friction=Column("Against the ground"),
+    fold=Column("How far it turns about its Z when its wing is furled or its hand is closed", "rad"),
     mass=Column("Of its flesh", "kg"),
+    volume=Column("Of its flesh", "m3"),
     centre=vector("Its centre of mass", "m"),
     spread=vector("The variance of its mass along each of the creature's axes", "m2"),
     link=reference("links", "The link that carries it"),
     partner=reference("links", "The neighbouring link that it leans towards, so that resampled chains curve"),
     lean=Column("The partner's share of its motion, up to a half"),
-    clench=Column("How a full grip moves it against its link, as a dual quaternion", shape=(2, 4)),
 )
 JOINTS = Component(
     "joints",
@@ -99,6 +98,28 @@ FITTINGS = Component(
     inner=boolean("Whether it is part of the drawn skeleton"),
     form=vector("Numbers that vary the shape, as sketch.Shape says"),
 )
+WEBS = Component(
+    "webs",
+    **_PART,
+    bone=reference("bones", "The bone that moves its first ray"),
+    other=reference("bones", "The bone that moves its second"),
+    corners=Column("The first ray's root and tip, then the second's", "m", (4, 3)),
+    normal=vector("Out of its upper face"),
+    kind=integer("A sketch.Web"),
+    colours=Column("At its root and at its edge, as sRGB", shape=(2, 3)),
+    lifts=boolean("Whether it counts as a surface, rather than lying over one"),
+)
+SURFACES = Component(  # Flat strips that give lift and drag, in air and water alike.
+    "surfaces",
+    bone=reference("bones", "The bone that moves it"),
+    link=reference("links", "That bone's link"),
+    centre=vector("Where its force acts: a quarter of the way back from its front edge", "m"),
+    normal=vector("Out of its upper face"),
+    area=Column("Of one face", "m2"),
+    flapped=boolean("Whether it is part of a wing that beats, whose forces are worked out with the wing"),
+    chord=Column("From front to back", "m"),
+    aspect=Column("The aspect ratio of the wing or fin that it is part of"),
+)
 LEGS = Component(
     "legs",
     side=integer("1 on the right, -1 on the left, 0 on the centre plane"),
@@ -126,13 +147,21 @@ LINKS = Component(
     role=integer("That bone's sketch.Role"),
     stiffness=Column("Of its joint, from -1 to 1"),
     friction=Column("Against the ground"),
+    glide=Column("The share of that friction that it has lengthwise. Below 1 on a crawler's belly"),
     mass=Column("As simulated, after evening out extremes", "kg"),
     inertia=vector("About each axis through its centre", "kg m2"),
     centre=vector("Its centre of mass", "m"),
+    along=vector("The mean direction of its bones"),
     pivot=vector("Its joint with its parent", "m"),
     frame=Column("That joint's X, Y and Z axes as columns", shape=(3, 3)),
     spans=Column("That joint's low and high stop about each axis", "rad", (3, 2)),
-    pose=Column("Now: its axes as rows 0 to 2, and its centre in the world as row 3", "m", (4, 4), np.float32),
+    pose=Column("Now: its axes as rows 0 to 2, and its centre in the world as row 3", "m", (4, 4)),
+    velocity=vector("Now, while it is buffeted: of its centre", "m/s"),
+    spin=vector("Now, while it is buffeted", "rad/s"),
+    force=vector("Now: of water and air, at its centre", "N"),
+    torque=vector("Now: of water and air", "N m"),
+    carried=Column("Now: the added mass of the water that moves with it", "kg"),
+    furl=Column("Now, for a wing: from 0, spread, to 1, folded away"),
 )
 AXES = Component(
     "axes",
@@ -146,6 +175,8 @@ AXES = Component(
     pivot=vector("Now: the joint in the world", "m"),
     rate=Column("Now: how fast it is turning", "rad/s"),
     command=Column("Now: the rate that its motor is asked for", "rad/s"),
+    tone=Column("Now: the share of its strength that it may use"),
+    spring=Column("Now: braking work that its tendons hold, to give back", "J"),
     impulse=Column("Now: what its motor gave in the last step", "N m s"),
 )
 COLLIDERS = Component(
@@ -153,4 +184,14 @@ COLLIDERS = Component(
     link=reference("links", "The link that it is fixed to"),
     ends=Column("The centres of the two spheres whose hull it is", "m", (2, 3)),
     radii=Column("Of those spheres", "m", (2,)),
+)
+BULK = Component(
+    "bulk",
+    link=reference("links", "The link that it is on. A link's rows are adjacent"),
+    centre=vector("Where drag and buoyancy act", "m"),
+    frame=_FRAME,
+    areas=vector("Seen along X, of all its skin, and seen along Z", "m2"),
+    form=Column("Its lengthwise drag coefficient on that skin, besides friction"),
+    half_size=vector("Along each axis of the frame", "m"),
+    volume=Column("What it displaces", "m3"),
 )

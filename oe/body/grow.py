@@ -8,7 +8,8 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
-from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES
+from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES, WEBS
+from oe.body.webs import add_surfaces
 from oe.body.legs import find_legs
 from oe.body.mass import weigh
 from oe.ecs.world import NO_ROW, Component, World
@@ -49,16 +50,19 @@ def grow(blueprint: Blueprint) -> World:
         (JOINTS, joints),
         (CONES, sketch.cones),
         (FITTINGS, sketch.fittings),
+        (WEBS, sketch.webs),
     ):
         if rows:
             _add_copies(world, component, rows, instances, placed)
     low, high = cones.boxes(world[CONES])
     outer = world[FITTINGS][~world[FITTINGS]["inner"]]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
+    tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3)])
     world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
     world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
     weigh(world)
     find_legs(world)
+    add_surfaces(world)
     return world
 
 
@@ -107,8 +111,10 @@ def _add_copies(
 
 def _move(rows: Table, matrices: Array, shifts: Array, keep_handed: bool) -> None:
     keys = set(rows.dtype.names or ())
-    for key in keys & {"start", "belly", "bend"}:
+    for key in keys & {"start", "belly", "bend", "normal"}:
         rows[key] = np.einsum("nij,nj->ni", matrices, rows[key]) + (shifts if key == "start" else 0)
+    if "corners" in keys:
+        rows["corners"] = rows["corners"] @ matrices.transpose(0, 2, 1) + shifts[:, None]
     if "frame" in keys:
         rows["frame"] = matrices @ rows["frame"]
     if "frame" in keys and keep_handed:

@@ -20,6 +20,7 @@ def weigh(world: World) -> None:
     owner = np.repeat(flesh["bone"], points.shape[1])
     points, masses = points.reshape(-1, 3), (volumes * flesh["density"][:, None]).ravel()
     bones["mass"] = np.bincount(owner, masses, len(bones))
+    bones["volume"] = np.bincount(owner, volumes.ravel(), len(bones))
 
     def mean(values: Array) -> Array:
         sums = np.stack([np.bincount(owner, masses * column, len(bones)) for column in values.T], axis=1)

@@ -24,3 +24,7 @@ VERTEX = np.dtype(
 class Mesh(NamedTuple):
     vertices: Table  # of VERTEX
     triangles: Array  # (n, 3)
+
+    def joined(self, other: "Mesh") -> "Mesh":
+        triangles = np.concatenate([self.triangles, other.triangles + len(self.vertices)])
+        return Mesh(np.concatenate([self.vertices, other.vertices]), triangles)

@@ -3,40 +3,49 @@
 import numpy as np
 
 from oe.arrays import Array, Table
+from oe.blueprint.sketch import Role
 from oe.body.components import BONES
 from oe.body.legs import bone_spans, palms_of
 from oe.ecs.world import NO_ROW, World
-from oe.geometry.frames import about_axis, dual_quaternions
+from oe.geometry.frames import dual_quaternions
 
 GRIP = 0.9  # radians at each joint of a digit, if its range allows
-STILL = np.array([(0.0, 0, 0, 1), (0, 0, 0, 0)])
 
 
-def add_clench(world: World) -> None:
+def add_grip(world: World) -> None:
     """Digits are too small for links of their own, so a grip is a pose: each joint folds towards its wider stop."""
-    bones, hinges = world[BONES], bone_spans(world)[:, 2]
+    bones, (low, high) = world[BONES], bone_spans(world)[:, 2].T
     palms = palms_of(bones)
-    rotations, shifts = np.tile(np.eye(3), (len(bones), 1, 1)), np.zeros((len(bones), 3))
-    for row in np.flatnonzero((palms != NO_ROW) & (palms != np.arange(len(bones))) & bones["grasps"][palms]):
-        bone, (low, high) = bones[row], hinges[row]
-        turn = about_axis(bone["frame"][:, 2], min(high, GRIP) if high > -low else max(low, -GRIP))
-        rotations[row] = rotations[bone["parent"]] @ turn
-        shifts[row] = shifts[bone["parent"]] + (rotations[bone["parent"]] - rotations[row]) @ bone["start"]
-    bones["clench"] = dual_quaternions(rotations, shifts)
+    digits = (palms != NO_ROW) & (palms != np.arange(len(bones))) & bones["grasps"][palms]
+    bones["fold"][digits] = np.where(high > -low, np.minimum(high, GRIP), np.maximum(low, -GRIP))[digits]
 
 
 def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Array:
     """(bones, 2, 4) dual quaternions. `poses` is laid out like the links' `pose` column. `grips` is by entity."""
-    rotations = poses[:, :3, :3].transpose(0, 2, 1).astype(float)
+    rotations = poses[:, :3, :3].transpose(0, 2, 1)
     motions = dual_quaternions(rotations, poses[:, 3, :3] - (rotations @ links["centre"][:, :, None])[:, :, 0])
     own, partner = motions[bones["link"]], motions[bones["partner"]]
     partner *= np.where((own[:, 0] * partner[:, 0]).sum(1) < 0, -1, 1)[:, None, None]
     blended: Array = own + (partner - own) * bones["lean"][:, None, None]
-    if grips.any():
-        real, dual = (STILL + (bones["clench"] - STILL) * grips[bones["entity"], None, None]).transpose(1, 0, 2)
-        first, second = blended.transpose(1, 0, 2)
-        blended = np.stack([_times(first, real), _times(first, dual) + _times(second, real)], axis=1)
-    return blended
+    amounts = np.where(bones["role"] == Role.WING.value, links["furl"][bones["link"]], grips[bones["entity"]])
+    angles = bones["fold"] * amounts
+    if not angles.any():
+        return blended
+    # Each bone turns about its own start, and then with each folding bone above it.
+    axes = bones["frame"][:, :, 2] * np.sin(angles / 2)[:, None]
+    turns = np.zeros_like(blended)
+    turns[:, 0, :3], turns[:, 0, 3], turns[:, 1, :3] = axes, np.cos(angles / 2), np.cross(bones["start"], axes)
+    rows = np.arange(1, len(bones))[bones["parent"][1:] != NO_ROW]
+    folds, above = turns.copy(), bones["parent"][rows]
+    while (going := bones["fold"][above] != 0).any():
+        rows, above = rows[going], above[going]
+        folds[rows], above = _after(turns[above], folds[rows]), bones["parent"][above]
+    return _after(blended, folds)
+
+
+def _after(second: Array, first: Array) -> Array:
+    real = _times(second[:, 0], first[:, 0])
+    return np.stack([real, _times(second[:, 0], first[:, 1]) + _times(second[:, 1], first[:, 0])], axis=1)
 
 
 def _times(a: Array, b: Array) -> Array:

@@ -5,12 +5,12 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.ranges import WIDEST
 from oe.blueprint.sketch import Role
-from oe.body.components import BODIES, BONES, LEGS
+from oe.body.components import BODIES, BONES, CONES, LEGS
 from oe.body.legs import bone_spans, limb_path, palms_of
 from oe.ecs.world import NO_ROW, World
 
 MAX_LINKS = 40
-TAIL_LINKS, NECK_LINKS, BACK_JOINTS, LEGLESS_LINKS, CHAIN_LINKS = 3, 2, 2, 10, 3
+TAIL_LINKS, NECK_LINKS, BACK_JOINTS, LEGLESS_LINKS, CHAIN_LINKS = 3, 2, 2, 14, 3
 CHAIN_BUDGET = 24  # links for all the copies of one chain or tentacle
 SHORTEST_SPINE_LINK = 0.11  # as a share of the spine's length
 TINY_BRANCH = 0.04  # A branch shorter than this share of the body is merged into its parent.
@@ -43,12 +43,14 @@ def kept_joints(world: World) -> dict[int, Array]:
                 joints |= _resample(run, most, spans, phase=0.0)
         first = int(run[0])
         on_head = bones["role"][first] in (Role.HEAD.value, Role.JAW.value)
-        priority = 0 if first in in_leg else 1 if on_head else 2 if first in feet else 3
+        moves_it = first in in_leg or bones["role"][first] == Role.WING.value
+        steers = on_head or bones["role"][first] == Role.FIN.value
+        priority = 0 if moves_it else 1 if steers else 2 if first in feet else 3
         is_digit = palms[first] not in (NO_ROW, first)
         if not is_digit and (priority < 3 or branch_length[first] > tiny):
             offers.append((priority, -branch_length[first], joints))
     for priority, _, joints in sorted(offers, key=lambda offer: offer[:2]):
-        # Legs may run over the budget, up to double: a body cannot walk without them.
+        # Legs and wings may run over the budget, up to double: a body cannot move without them.
         if len(kept) + len(joints) < MAX_LINKS * (2 if priority == 0 else 1):
             kept |= joints
     return kept
@@ -72,7 +74,9 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     bones = world[BONES]
     count, hips = spine_count(world), hip_vertebrae(world)
     if not len(hips):
-        return _resample(np.arange(1, count), LEGLESS_LINKS - 1, spans)
+        girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < count].max()
+        links = np.clip(round(1.5 * bones["length"][:count].sum() / girth) + 1, 2, LEGLESS_LINKS)
+        return _resample(np.arange(1, count), int(links) - 1, spans)
     shortest = SHORTEST_SPINE_LINK * count
     girdle = max(1, round(shortest / 2))
     rear, front = int(hips.min()), int(hips.max())

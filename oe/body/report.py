@@ -1,21 +1,32 @@
 """A creature's measurements, what it can do, and what is wrong with it."""
 
+import math
+
 import numpy as np
 from msgspec import Struct
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.legs import bone_spans, limb_path
+from oe.body import flight
+from oe.body.reduction import spine_count
+from oe.habitat.conditions import EARTH, WATER_DENSITY, Conditions
+from oe.quantities import format_quantity
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
 
 KLEIBER_WATTS = 3.4  # Resting power is this times kilograms to the power 3/4.
-LEAST_LEG_AXES = 2
+LEAST_LEG_AXES, LEAST_ARMS, LEAST_GIRTHS = 2, 3, 4
+LEAST_SLITHER, LEAST_WAVE = 240, 90  # degrees
+DENSEST_SWIMMER = 1.08  # against the water
 LEANING_LIMIT = 0.5  # How far the weight may lie outside the feet, as a share of hip height.
 
 
 class Abilities(Struct, frozen=True):
     walk: bool
+    crawl: bool
+    swim: bool
+    fly: bool
 
 
 class Report(Struct, frozen=True):
@@ -27,16 +38,19 @@ class Report(Struct, frozen=True):
     bones: int
     legs: int
     hip_height_m: float
+    wing_area_m2: float
+    wing_span_m: float
     basal_power_w: float
     can: Abilities
     problems: tuple[str, ...]
 
 
-def report(world: World) -> Report:
-    """For a World that holds one creature."""
-    body = world[BODIES][0]
+def report(world: World, conditions: Conditions = EARTH) -> Report:
+    """For a World that holds one creature. What stops a way of moving is a problem only if it is built for that way."""
+    body, stoppers = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
-    stoppers = _cannot_walk(world)
+    can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
+    problems = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
     return Report(
         length_m=length,
         width_m=width,
@@ -46,10 +60,69 @@ def report(world: World) -> Report:
         bones=len(world[BONES]),
         legs=len(world[LEGS]),
         hip_height_m=float(body["hip_height"]),
+        wing_area_m2=flight.wing_area(world),
+        wing_span_m=flight.wing_span(world),
         basal_power_w=KLEIBER_WATTS * float(body["mass"]) ** 0.75,
-        can=Abilities(walk=not stoppers),
-        problems=(*stoppers, *_warnings(world)),
+        can=can,
+        problems=(*problems, *(stoppers["fly"] if flight.wing_area(world) else ()), *_warnings(world)),
     )
+
+
+def hindrances(world: World, conditions: Conditions) -> dict[str, list[str]]:
+    """For each way of moving, the sentences that say why it cannot. These are rules of thumb."""
+    return {
+        "walk": _cannot_walk(world),
+        "crawl": _cannot_crawl(world),
+        "swim": _cannot_swim(world),
+        "fly": _cannot_fly(world, conditions),
+    }
+
+
+def _free_limbs(world: World) -> int:
+    bones = world[BONES]
+    limbs = np.isin(bones["role"], (Role.LIMB.value, Role.TENTACLE.value))
+    return int((limbs & ~limbs[bones["parent"]] & bone_spans(world).any((1, 2))).sum())
+
+
+def _spine_bend(world: World, axis: int) -> float:
+    """In all, from one side to the other, in degrees."""
+    return math.degrees(np.ptp(bone_spans(world)[: spine_count(world), axis], axis=1).sum())
+
+
+def _cannot_crawl(world: World) -> list[str]:
+    trunk = world[CONES][world[CONES]["lobe"] == 0]
+    thickest = trunk[trunk["radii"].max(1).argmax()]
+    if len(world[LEGS]):
+        return ["It has legs, so it does not crawl."]
+    if _free_limbs(world) >= LEAST_ARMS:
+        return []
+    if (bend := _spine_bend(world, 2)) < LEAST_SLITHER:
+        return [f"Its spine bends {bend:.0f}° from side to side, and crawling takes about {LEAST_SLITHER}°."]
+    if (girths := trunk["length"].sum() / (2 * thickest["radii"].max())) < LEAST_GIRTHS:
+        return [f"It is {girths:.1f} times as long as it is deep, and crawling takes about {LEAST_GIRTHS}."]
+    return []
+
+
+def _cannot_swim(world: World) -> list[str]:
+    bones, body = world[BONES], world[BODIES][0]
+    bend, density = max(_spine_bend(world, 0), _spine_bend(world, 2)), body["mass"] / body["volume"]
+    fins = (bones["role"] == Role.FIN.value) & bone_spans(world).any((1, 2))
+    if _free_limbs(world) < 2 and not fins.any() and bend < LEAST_WAVE:
+        return [f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."]
+    if density > DENSEST_SWIMMER * WATER_DENSITY:
+        return [f"It sinks: its density is {density:.0f} kg/m³, and the water's is {WATER_DENSITY:.0f}."]
+    return []
+
+
+def _cannot_fly(world: World, conditions: Conditions) -> list[str]:
+    if not (area := flight.wing_area(world)):
+        return ["It has no wings."]
+    if len(flight.flapping_shoulders(world)) < 2:
+        return ["Flying takes two wings that face ahead and can flap about X."]
+    loading, allowed = world[BODIES]["mass"][0] / area, flight.loading_allowed(conditions.air.density, conditions.gravity)
+    if loading > allowed:
+        return [f"Its wing loading is {format_quantity(loading, '')} kg/m², and this air allows about {float(f'{allowed:.2g}'):g}."]
+    return []
 
 
 def _cannot_walk(world: World) -> list[str]:

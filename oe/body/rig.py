@@ -7,18 +7,21 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.sketch import Role
-from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, JOINTS, LEGS, LINKS, MAX_LEG_AXES, PADS
+from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, JOINTS, LEGS, LINKS, MAX_LEG_AXES, PADS, SURFACES
 from oe.body.legs import palms_of
-from oe.body.pose import add_clench
+from oe.body.pose import add_grip
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
+from oe.geometry.frames import unit
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.body.bulk import add_bulk
 
-EARTH_GRAVITY = 9.81  # m/s2. Muscles are sized for it.
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
 LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.
 INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
+WIDEST_SWEEP = math.radians(70)
 LEG_STRENGTH = 1.0  # of M g L / leg pairs
 ANKLE_STRENGTH = 0.25  # of the same
 SPINE_STRENGTH = 0.35  # of M g L
@@ -33,13 +36,33 @@ def add_rig(world: World) -> None:
     _add_axes(world)
     _add_colliders(world)
     _lean_spine(world)
-    add_clench(world)
+    add_bulk(world)
+    world[SURFACES]["link"] = world[BONES]["link"][world[SURFACES]["bone"]]
+    add_grip(world)
 
 
 def body_scale(world: World) -> float:
     """The length that sets a body's forces and rhythms: its legs', or a quarter of its own."""
     legs, body = world[LEGS], world[BODIES][0]
     return float(legs["reach"].mean() if len(legs) else (body["high"] - body["low"]).max() / 4)
+
+
+def carried_links(world: World) -> Array:
+    """[a, b]: whether link b is on the side of link a's joint that is away from the trunk."""
+    links = world[LINKS]
+    below = np.eye(len(links), dtype=bool)
+    for row in range(len(links) - 1, 0, -1):
+        below[links["parent"][row]] |= below[row]
+    carried: Array = below != below[:, world[BODIES]["trunk"]]
+    return carried
+
+
+def axes_between(world: World, upper: int, lower: int) -> list[int]:
+    """The axes that turn link `lower` against link `upper`, from the top down."""
+    if lower == upper:
+        return []
+    own: list[int] = np.flatnonzero(world[AXES]["link"] == lower).tolist()
+    return axes_between(world, upper, world[LINKS]["parent"][lower]) + own
 
 
 def _add_links(world: World) -> None:
@@ -64,7 +87,10 @@ def _add_links(world: World) -> None:
         if row in kept:
             spans, frame = kept[row].copy(), bone["frame"]
             twist = spans[1].copy()
-            if np.abs(twist).max() > SAFE_TWIST:
+            if bone["role"] == Role.WING:  # It twists far and sweeps less, so its sweep takes the singular axis.
+                spans = np.array([spans[0], spans[2].clip(-WIDEST_SWEEP, WIDEST_SWEEP), -twist[::-1]])
+                frame = frame[:, (0, 2, 1)] * (1, 1, -1)
+            elif np.abs(twist).max() > SAFE_TWIST:
                 spans[1] = 0
                 link = add(link, bone, frame, spans) if spans.any() else link
                 spans, frame = np.array([(0, 0), (0, 0), twist]), frame[:, (2, 0, 1)]
@@ -76,7 +102,7 @@ def _add_links(world: World) -> None:
     for row, link in enumerate(world[LINKS]):
         own = joints[(bones["link"][joints["bone"]] == row) & (joints["part"] == bones["part"][link["bone"]])]
         link["stiffness"] = own["stiffness"].mean() if len(own) else 0.0
-        link["friction"] = bones["friction"][bones["link"] == row].max(initial=1)
+        link["friction"], link["glide"] = bones["friction"][bones["link"] == row].max(initial=1), 1
 
     middle = np.linalg.norm(bones["centre"][: spine_count(world)] - world[BODIES]["centre"], axis=1).argmin()
     if len(hips := hip_vertebrae(world)):
@@ -93,6 +119,7 @@ def _weigh_links(world: World) -> None:
         link["centre"] = own["mass"] @ own["centre"] / link["mass"]
         moments = own["mass"] @ (own["spread"] + (own["centre"] - link["centre"]) ** 2)
         link["inertia"] = moments.sum() - moments
+        link["along"] = unit(own["length"] @ (own["frame"][:, :, 1] * (own["part"] == own["part"][0])[:, None]))
     total = links["mass"].sum()
     links["mass"] = np.maximum(links["mass"], links["mass"].max() / MASS_RATIO)
     legs = world[LEGS]
@@ -110,13 +137,10 @@ def _add_axes(world: World) -> None:
     bones, links, legs = world[BONES], world[LINKS], world[LEGS]
     link_rows, numbers = np.nonzero(links["spans"].any(2))
     low, high = links["spans"][link_rows, numbers].T
-    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high)
+    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, tone=1)
 
     weight, scale = links["mass"].sum() * EARTH_GRAVITY, body_scale(world)
-    below = np.eye(len(links), dtype=bool)  # below[a, b]: whether link b hangs from link a
-    for row in range(len(links) - 1, 0, -1):
-        below[links["parent"][row]] |= below[row]
-    carried = below != below[:, world[BODIES]["trunk"]]  # The side of each joint that is away from the trunk.
+    carried = carried_links(world)
     arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
     moments = EARTH_GRAVITY * (carried * arms) @ links["mass"]
     strength = HOLDING_STRENGTH * moments + 0.02 * weight * scale
@@ -126,18 +150,10 @@ def _add_axes(world: World) -> None:
     strength *= (FLOPPY_STRENGTH * moments / strength).clip(1e-6, 1) ** softness
     axes["strength"] = strength[link_rows]
 
-    def axes_between(upper: int, lower: int) -> list[int]:
-        """The axes that turn link `lower` against link `upper`, from the top down."""
-        return (
-            []
-            if lower == upper
-            else axes_between(upper, links["parent"][lower]) + np.flatnonzero(link_rows == lower).tolist()
-        )
-
     for leg in legs:
         leg["tip_link"] = bones["link"][leg["last"]]
-        limb = axes_between(bones["link"][bones["parent"][leg["root"]]], leg["tip_link"])[:MAX_LEG_AXES]
-        ankle = axes_between(leg["tip_link"], bones["link"][leg["foot"]]) if leg["foot"] != NO_ROW else []
+        limb = axes_between(world, bones["link"][bones["parent"][leg["root"]]], leg["tip_link"])[:MAX_LEG_AXES]
+        ankle = axes_between(world, leg["tip_link"], bones["link"][leg["foot"]]) if leg["foot"] != NO_ROW else []
         ankle = ankle[: MAX_LEG_AXES - len(limb)]
         if ankle:
             leg["foot_link"] = bones["link"][leg["foot"]]
@@ -148,7 +164,7 @@ def _add_axes(world: World) -> None:
 
 
 def _add_colliders(world: World) -> None:
-    """A foot stands on its pads, and any other stretch of flesh is one round cone. Ears and brows have none."""
+    """A foot stands on its pads, and any other stretch of flesh is one round cone. Ears and wings have none."""
     bones, flesh, pads = world[BONES], world[CONES], world[PADS]
     hulls = [(bones["link"][pad["bone"]], [pad["start"]] * 2, [pad["radius"]] * 2) for pad in pads]
     is_digit = (palms_of(bones) != NO_ROW) & (palms_of(bones) != np.arange(len(bones)))
@@ -157,6 +173,7 @@ def _add_colliders(world: World) -> None:
         (flesh["lobe"] == own_lobe[flesh["bone"]])
         & ~np.isin(palms_of(bones)[flesh["bone"]], pads["bone"])
         & ~is_digit[flesh["bone"]]
+        & ~np.isin(bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
     ]
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
     radii = solid["radii"] * np.sqrt(solid["squash"].prod(1, keepdims=True)).clip(max=1.2)

@@ -61,6 +61,11 @@ class World:
             self._tables[component] = np.zeros(0, component.dtype)
         return self._tables[component]
 
+    def __copy__(self) -> "World":
+        twin = World()
+        twin.merge(self)
+        return twin
+
     def spawn(self) -> int:
         self.entity_count += 1
         return self.entity_count - 1

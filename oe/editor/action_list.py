@@ -55,7 +55,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         Action(
             "Random creature",
             "",
-            "Start from a random walker",
+            "Start from a random mover",
             lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
             ("Ctrl+R",),
         ),

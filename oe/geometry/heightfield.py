@@ -7,7 +7,6 @@ import numpy as np
 from oe.arrays import Array
 from oe.geometry.frames import unit
 
-LEVELS = 65535  # Bullet reads heights from a 16-bit image.
 
 
 @dataclass(frozen=True)
@@ -16,12 +15,6 @@ class Heightfield:
 
     heights: Array  # (n, n) metres, indexed [x, y]
     cell: float  # metres
-
-    @staticmethod
-    def quantised(heights: Array, cell: float) -> "Heightfield":
-        """Heights rounded to the steps that the collider can hold, so that the two agree exactly."""
-        low, span = heights.min(), max(float(np.ptp(heights)), 1.0)
-        return Heightfield(low + np.round((heights - low) / span * LEVELS) / LEVELS * span, cell)
 
     @property
     def half_width(self) -> float:

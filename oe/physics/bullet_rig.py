@@ -1,4 +1,4 @@
-"""The World's links and axes as Bullet bodies and motors, and the fast copies between the two."""
+"""One creature's links and axes as Bullet bodies and motors, and the fast copies between the two."""
 
 import math
 from collections import deque
@@ -21,15 +21,24 @@ from panda3d.core import (
     PTA_LMatrix4f,
     PTA_LVecBase3f,
     TransformState,
+    load_prc_file_data,
+    unload_prc_file,
 )
 
 from oe.arrays import Array, Table, shared_view
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
-from oe.physics.ground import BODY_GROUP
+from oe.habitat.landscape import Landscape
+from oe.motion.components import MOVERS
+from oe.physics.ground import BODY_GROUP, STRAY, land_bodies, patch_cell
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
+WORKING_HEIGHT, WORKING_MASS = 0.8, 50.0  # Every body is about this big in Bullet, whose tolerances are fixed.
+CRUST = 0.1  # of hip height. One much thicker than a foot makes its contacts unsteady.
+# Bullet reads these when a world is made.
+SETTINGS = "bullet-solver-iterations 20\nbullet-filter-algorithm groups-mask\nbullet-max-objects 1024"
+Body = BulletRigidBodyNode
 
 
 def transform(frame: Array, position: Array) -> TransformState:
@@ -39,45 +48,139 @@ def transform(frame: Array, position: Array) -> TransformState:
 
 
 class BulletRig:
-    """Each joint is one constraint that holds it together and binds its ranges, and one more for each motor.
+    """A creature has a Bullet world to itself, in units of its own size, whose origin follows it over the land.
 
-    A motor has a constraint to itself for two reasons. Bullet switches off a motor that shares a row with a
-    stop while the stop is touched, and it reports the impulse of only the last row of a constraint.
+    Each joint is one constraint that holds it together and binds its ranges, and one more for each motor. A motor
+    has a constraint to itself for two reasons. Bullet switches off a motor that shares a row with a stop while the
+    stop is touched, and it reports the impulse of only the last row of a constraint.
     """
 
-    def __init__(self, world: World, physics: BulletWorld, step: float) -> None:
-        self._links, self._axes = links, axes = world[LINKS], world[AXES]
+    def __init__(self, world: World, entity: int, land: Landscape, step: float) -> None:
+        rows = world.rows_of(LINKS, entity)
+        self._first, self._land, self._step = rows.start, land, step
+        self._links, self._axes = links, axes = world[LINKS][rows], world[AXES][world.rows_of(AXES, entity)]
+        self._mover = mover = world[MOVERS][entity]
+        self.unit = math.ldexp(1, round(math.log2(mover["hip_height"] / WORKING_HEIGHT)))  # metres
+        self.mass_unit = float(mover["mass"]) / WORKING_MASS
+        self._torque_unit, self._cell = self.mass_unit * self.unit**2, patch_cell(land, float(mover["size"]))
+        self.origin = np.round(links["pose"][0, 3, :3] / self._cell) * self._cell
+
+        settings = load_prc_file_data("physics", SETTINGS)
+        self.physics = BulletWorld()
+        unload_prc_file(settings)
+        self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
+        self.physics.set_group_collision_flag(0, BODY_GROUP, True)
         colliders = world[COLLIDERS]
-        self.bodies = [_body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links)]
-        for body in self.bodies:
-            physics.attach(body)
+        self.bodies = [self._body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links, rows.start)]
         for row in np.flatnonzero(links["parent"] != NO_ROW):
-            physics.attach_constraint(self._joint(int(row)), True)
-        self._drives = [self._drive(axis, step) for axis in axes]
-        for drive in self._drives:
-            physics.attach_constraint(drive, True)
+            self.physics.attach_constraint(self._joint(int(row)), True)
+        self._drives = [self._drive(axis) for axis in axes]
         numbers = axes["number"].tolist()
         self._motors = [drive.get_rotational_limit_motor(k) for drive, k in zip(self._drives, numbers, strict=True)]
 
-        self._paths = [NodePath(body) for body in self.bodies]
+        self._paths, self._rows = [NodePath(body) for body in self.bodies], range(len(links))
         self._matrices = PTA_LMatrix4f.empty_array(len(links))
-        self._matrix_view = shared_view(self._matrices)
+        self._vectors = [PTA_LVecBase3f.empty_array(len(links)) for _ in range(2)]
+        self._matrix_view, self._vector_views = shared_view(self._matrices), [shared_view(v) for v in self._vectors]
         self._poses, self._commands, self._impulses = links["pose"], axes["command"], axes["impulse"]
+        self._places, self._tones, self._buffeted = self._poses[:, 3, :3], axes["tone"], world[MOVERS]["buffeted"][entity:]
+        self._told_tones, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
+        self._patch: list[Body] = []
+        self._lay_land()
+
+    def set_gravity(self, gravity: float) -> None:
+        self.physics.set_gravity(0, 0, -gravity / self.unit)
 
     def read(self) -> None:
         """Copy poses and motor impulses into the World. `map` keeps the loops in C, which is ten times faster."""
-        deque(map(self._matrices.set_element, range(len(self._paths)), map(NodePath.get_mat, self._paths)), 0)
+        deque(map(self._matrices.set_element, self._rows, map(NodePath.get_mat, self._paths)), 0)
         self._poses[:] = self._matrix_view
-        self._impulses[:] = list(map(BulletConstraint.get_applied_impulse, self._drives))
+        self._places[:] = self._matrix_view[:, 3, :3] * self.unit + self.origin
+        np.multiply(list(map(BulletConstraint.get_applied_impulse, self._drives)), self._torque_unit, self._impulses)
+
+    def read_speeds(self) -> None:
+        if self._buffeted[0]:
+            for vectors, getter in zip(self._vectors, (Body.get_linear_velocity, Body.get_angular_velocity), strict=True):
+                deque(map(vectors.set_element, self._rows, map(getter, self.bodies)), 0)
+            self._links["velocity"], self._links["spin"] = self._vector_views[0] * self.unit, self._vector_views[1]
 
     def write(self) -> None:
-        """Hand the controllers' commands to the motors."""
+        """Hand over the motors' commands, and what water and air are doing."""
         deque(map(BulletRotationalLimitMotor.set_target_velocity, self._motors, self._commands.tolist()), 0)
+        if (tones := self._tones.tobytes()) != self._told_tones:
+            # Bullet takes an impulse here.
+            self._told_tones, caps = tones, self._tones * self._axes["strength"] * self._step / self._torque_unit
+            deque(map(BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
+        self._pressed = self._buffeted[0]
+        if self._pressed:
+            links = self._links
+            self._vector_views[0][:] = links["force"] / (self.mass_unit * self.unit)
+            self._vector_views[1][:] = links["torque"] / self._torque_unit
+            for row in (links["carried"] != self._told_carried).nonzero()[0]:
+                self._told_carried[row] = links["carried"][row]
+                self._weigh(self.bodies[row], links[row])
+
+    def step(self) -> None:
+        if self._pressed:
+            deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)  # type: ignore[call-overload]
+            deque(map(Body.apply_torque, self.bodies, self._vectors[1]), 0)  # type: ignore[call-overload]
+        self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
+
+    def twist_trunk(self, impulse: Array) -> None:
+        self.bodies[self._mover["trunk"] - self._first].apply_torque_impulse(tuple(impulse / self._torque_unit))
+
+    def trunk_spin(self) -> Array:
+        return np.array(self.bodies[self._mover["trunk"] - self._first].get_angular_velocity())
+
+    def follow(self) -> None:
+        """Move the origin, and lay the land again, once the body has strayed."""
+        strayed = (self._mover["centre"] - self.origin) / self._cell
+        if max(map(abs, strayed.tolist())) > STRAY:
+            shift = strayed.round() * self._cell
+            self.origin = self.origin + shift
+            for path in self._paths:
+                matrix = LMatrix4f(path.get_mat())
+                matrix.set_row(3, matrix.get_row3(3) - LVecBase3f(*shift / self.unit))
+                path.set_mat(matrix)
+            self._lay_land()
+
+    def _lay_land(self) -> None:
+        for body in self._patch:
+            self.physics.remove(body)
+        mover = self._mover
+        crust = max(CRUST * mover["hip_height"], 2 * self._step * math.hypot(*mover["velocity"]))
+        self._patch = land_bodies(self._land, self.origin, self.unit, float(mover["size"]), float(crust))
+        for body in self._patch:
+            self.physics.attach(body)
+
+    def _body(self, link: Table, colliders: Table) -> Body:
+        body = Body("link")
+        for collider in colliders:
+            # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's crust.
+            centres = PTA_LVecBase3f([LVecBase3f(*end) for end in (collider["ends"] - link["centre"]) / self.unit])
+            shape = BulletMultiSphereShape(centres, PTA_float((collider["radii"] / self.unit).tolist()))
+            shape.set_margin(float(collider["radii"].min()) / self.unit)
+            body.add_shape(shape)
+        self._weigh(body, link)
+        body.set_transform(transform(link["pose"][:3, :3].T, (link["pose"][3, :3] - self.origin) / self.unit))
+        body.set_linear_velocity(tuple(self._mover["velocity"] / self.unit))
+        body.set_friction(float(link["friction"]))
+        if link["glide"] < 1:
+            body.set_anisotropic_friction((1, link["glide"], link["glide"]))
+        body.set_deactivation_enabled(False)
+        body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
+        self.physics.attach(body)
+        return body
+
+    def _weigh(self, body: Body, link: Table) -> None:
+        heavier = 1 + link["carried"] / link["mass"]
+        body.set_mass(float(link["mass"] * heavier / self.mass_unit))
+        body.set_inertia(tuple(link["inertia"] * heavier / self._torque_unit))
 
     def _constraint(self, row: int) -> BulletGenericConstraint:
         link = self._links[row]
-        ends = (row, int(link["parent"]))  # Child first, so that X is fixed in the parent and Z in the child.
-        child, parent = (transform(link["frame"], link["pivot"] - self._links["centre"][end]) for end in ends)
+        ends = (row, link["parent"] - self._first)  # Child first, so that X is fixed in the parent and Z in the child.
+        child, parent = (transform(link["frame"], (link["pivot"] - self._links["centre"][end]) / self.unit) for end in ends)
         return BulletGenericConstraint(self.bodies[ends[0]], self.bodies[ends[1]], child, parent, True)
 
     def _joint(self, row: int) -> BulletGenericConstraint:
@@ -88,30 +191,12 @@ class BulletRig:
             joint.set_angular_limit(number, math.degrees(low), math.degrees(high))
         return joint
 
-    def _drive(self, axis: Table, step: float) -> BulletGenericConstraint:
-        drive = self._constraint(int(axis["link"]))
+    def _drive(self, axis: Table) -> BulletGenericConstraint:
+        drive = self._constraint(int(axis["link"]) - self._first)
         for number in range(3):
             drive.set_linear_limit(number, *FREE)
             drive.set_angular_limit(number, *FREE)
         drive.enable_feedback(True)
-        motor = drive.get_rotational_limit_motor(int(axis["number"]))
-        motor.set_motor_enabled(True)
-        motor.set_max_motor_force(float(axis["strength"]) * step)  # Bullet takes an impulse here.
+        drive.get_rotational_limit_motor(int(axis["number"])).set_motor_enabled(True)
+        self.physics.attach_constraint(drive, True)
         return drive
-
-
-def _body(link: Table, colliders: Table) -> BulletRigidBodyNode:
-    body = BulletRigidBodyNode("link")
-    for collider in colliders:
-        # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's crust.
-        centres = PTA_LVecBase3f([LVecBase3f(*end) for end in collider["ends"] - link["centre"]])
-        shape = BulletMultiSphereShape(centres, PTA_float(collider["radii"].tolist()))
-        shape.set_margin(float(collider["radii"].min()))
-        body.add_shape(shape)
-    body.set_mass(float(link["mass"]))
-    body.set_transform(transform(link["pose"][:3, :3].T, link["pose"][3, :3]))
-    body.set_inertia(tuple(link["inertia"]))
-    body.set_friction(float(link["friction"]))
-    body.set_deactivation_enabled(False)
-    body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
-    return body

@@ -1,20 +1,50 @@
-"""A heightfield as a Bullet collider."""
+"""The land near one creature, as Bullet colliders in that creature's own units."""
+
+import math
 
 import numpy as np
-from panda3d.bullet import BulletHeightfieldShape, BulletRigidBodyNode, Z_up
-from panda3d.core import BitMask32, PNMImage, Texture, TransformState
+from panda3d.bullet import BulletConvexHullShape, BulletHeightfieldShape, BulletRigidBodyNode, Z_up
+from panda3d.core import BitMask32, PNMImage, PTA_LVecBase3f, Texture, TransformState
 
-from oe.geometry.heightfield import LEVELS, Heightfield
+from oe.arrays import Array, Table, shared_view
+from oe.habitat.landscape import Landscape
 
 GROUND_MASK, BODY_GROUP = BitMask32.bit(0), 1
-# The collider is a sheet this far under the surface, with a skin as thick. A bare sheet lets a fast toe through.
-# A crust much thicker than a foot makes its contacts unsteady, so small bodies get a thin one.
-THICKEST_CRUST, CRUST_SHARE = 0.08, 0.25  # metres, and a share of hip height
+LEVELS = 65535  # Bullet reads heights from a 16-bit image.
+CELLS, STRAY = 24, 3  # A patch is this many cells wide, and is laid again when the body strays this many.
+MOST_SOLIDS, SMALLEST_SOLID = 200, 0.02  # The nearest, and of those only any over this share of the body's size.
+SOLID_MARGIN = 0.005  # in Bullet's units
 
 
-def ground_body(ground: Heightfield, crust: float) -> BulletRigidBodyNode:
-    low, span = float(ground.heights.min()), max(float(np.ptp(ground.heights)), 1.0)
-    levels = np.round((ground.heights - low) / span * LEVELS).astype(np.uint16)
+def patch_cell(land: Landscape, size: float) -> float:
+    """The land's own cell, halved or doubled to suit a body. Halving keeps the same surface exactly."""
+    cells = size / land.ground.cell
+    halvings = math.ceil(math.log2(cells)) if cells < 1 else max(math.ceil(math.log2(cells / 12)), 0)
+    return math.ldexp(land.ground.cell, halvings)
+
+
+def land_bodies(land: Landscape, origin: Array, unit: float, size: float, crust: float) -> list[BulletRigidBodyNode]:
+    """`origin` is on the patch's grid. The ground is a sheet `crust` metres under the surface, with a skin as thick.
+
+    A bare sheet would let a fast toe through.
+    """
+    cell = patch_cell(land, size)
+    steps = (np.arange(CELLS + 1) - CELLS / 2) * cell
+    heights = land.ground.height_at(origin[0] + steps[:, None], origin[1] + steps) - origin[2]
+    reach = (2 * STRAY + 1) * cell + 0.7 * size
+    solids = land.solids_near(origin, reach)
+    bodies = [_solid(solid, origin, unit) for solid in solids[solids["radius"] > SMALLEST_SOLID * size][:MOST_SOLIDS]]
+    if heights.max() > -reach - crust:
+        bodies.append(_sheet(heights / unit, cell / unit, crust / unit))
+    for body in bodies:
+        body.set_friction(1.0)  # Bullet multiplies it by the link's own.
+        body.set_into_collide_mask(GROUND_MASK)
+    return bodies
+
+
+def _sheet(heights: Array, cell: float, crust: float) -> BulletRigidBodyNode:
+    low, span = float(heights.min()), max(float(np.ptp(heights)), 1.0)
+    levels = np.round((heights - low) / span * LEVELS).astype(np.uint16)
     texture, image = Texture(), PNMImage()
     texture.setup_2d_texture(len(levels), len(levels), Texture.T_unsigned_short, Texture.F_luminance)
     texture.set_ram_image(levels.T.tobytes())
@@ -24,8 +54,16 @@ def ground_body(ground: Heightfield, crust: float) -> BulletRigidBodyNode:
     shape.set_margin(crust)
     body = BulletRigidBodyNode("ground")
     body.add_shape(shape)
-    place, scale = (0, 0, low + span / 2 - crust), (ground.cell, ground.cell, 1)
-    body.set_transform(TransformState.make_pos_hpr_scale(place, (0, 0, 0), scale))
-    body.set_friction(1.0)  # Bullet multiplies it by the link's own.
-    body.set_into_collide_mask(GROUND_MASK)
+    body.set_transform(TransformState.make_pos_hpr_scale((0, 0, low + span / 2 - crust), (0, 0, 0), (cell, cell, 1)))
+    return body
+
+
+def _solid(solid: Table, origin: Array, unit: float) -> BulletRigidBodyNode:
+    corners = PTA_LVecBase3f.empty_array(len(solid["points"]))
+    shared_view(corners)[:] = solid["points"] / unit
+    shape, body = BulletConvexHullShape(), BulletRigidBodyNode("solid")
+    shape.add_array(corners)
+    shape.set_margin(SOLID_MARGIN)
+    body.add_shape(shape)
+    body.set_transform(TransformState.make_pos(tuple((solid["centre"] - origin) / unit)))
     return body

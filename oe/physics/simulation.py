@@ -1,113 +1,147 @@
-"""Creatures on a piece of ground, in Bullet, at a fixed step."""
+"""Creatures in a landscape, in Bullet, at a fixed step."""
 
+import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from panda3d.bullet import BulletWorld
-from panda3d.core import load_prc_file_data, unload_prc_file
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.body.components import AXES, COLLIDERS, LEGS, LINKS
+from oe.body.components import AXES, BULK, LEGS, LINKS, SURFACES
 from oe.body.grow import grow
-from oe.body.rig import EARTH_GRAVITY, add_rig
+from oe.body.rig import add_rig
 from oe.ecs.schedule import Schedule, System
 from oe.ecs.world import NO_ROW, World
 from oe.errors import InputError
-from oe.geometry.frames import about_x, about_y, about_z
-from oe.geometry.heightfield import Heightfield
-from oe.motion.components import HABITS, STEPS, WALKERS
-from oe.motion.walkers import add_walker
+from oe.habitat.conditions import DRY, Conditions
+from oe.habitat.landscape import Landscape
+from oe.motion.components import FLIGHTS, HABITS, MEDIUM, MOVERS, OARS, STEPS, WINGS
+from oe.motion.movers import add_mover
 from oe.physics.bullet_rig import BulletRig
-from oe.physics.ground import BODY_GROUP, CRUST_SHARE, THICKEST_CRUST, ground_body
 from oe.physics.harness import Harness
+from oe.physics.placement import Placement, put_down
 from oe.settings import configure
 
 BASE_RATE = 120  # steps a second, for hips of BASE_HEIGHT or more. Smaller bodies are quicker, and get more.
 BASE_HEIGHT = 0.4  # metres
+STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
 FASTEST_RATE = 12 * BASE_RATE
-CONTROL_EVERY = 2  # steps
-# Bullet reads these when a world is made.
-BULLET_SETTINGS = "bullet-solver-iterations 20\nbullet-filter-algorithm groups-mask\nbullet-max-objects 4096"
+CONTROL_EVERY, FOLLOW_EVERY = 2, 4  # steps
+LEAST_FELT_GRAVITY = 0.5  # m/s2
+WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
 
 
 class BlewUpError(InputError):
-    """The body is beyond what the physics can hold together."""
-
-
-class Placement(NamedTuple):
-    x: float = 0.0
-    y: float = 0.0
-    heading: float = 0.0  # radians anticlockwise from +Y
-    roll: float = 0.0  # radians about its own length: pi puts it on its back
+    """The body or its surroundings are beyond what the physics can hold together."""
 
 
 def rigged(blueprint: Blueprint) -> World:
     """A World with one creature that is ready to be simulated."""
     world = grow(blueprint)
     add_rig(world)
-    add_walker(world)
+    add_mover(world)
     return world
 
 
-def kernel_calls(world: World, ground: Heightfield, gravity: float, step: float) -> dict[str, partial[Any]]:
-    """The controllers, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
-    from oe.motion.kernels.get_up import get_up
-    from oe.motion.kernels.sense import sense
-    from oe.motion.kernels.walk import walk
+def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partial[Any]]:
+    """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
+    from oe.motion.kernels import fluid, fly, get_up, leap, modes, sense, swim, walk
 
-    tick = CONTROL_EVERY * step
-    tables = (world[WALKERS], world[LEGS], world[STEPS], world[LINKS], world[AXES], world[HABITS])
+    tick, layers = CONTROL_EVERY * step, land.layers
+    movers, links, axes, habits, medium = (world[table] for table in (MOVERS, LINKS, AXES, HABITS, MEDIUM))
+    on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
+    winged = (movers, world[FLIGHTS], world[WINGS])
     return {
-        "sense": partial(sense, world[WALKERS], world[LINKS], world[AXES], tick, step),
-        "walk": partial(walk, *tables, ground.heights, float(ground.cell), gravity, tick),
-        "get up": partial(get_up, *tables, ground.heights, float(ground.cell), gravity, tick),
+        "sense": partial(sense.sense, movers, links, axes, tick, step),
+        "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
+        "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, land.thermals, tick),
+        "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
+        "walk": partial(walk.walk, *on_legs),
+        "get up": partial(get_up.get_up, *on_legs),
+        "leap": partial(leap.leap, *on_legs),
+        "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
+        "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
+        "spend energy": partial(modes.spend_energy, movers, axes, tick),
+        "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, land.thermals, tick),
+        "lift": partial(fly.lift, *winged, links, medium, land.thermals, tick),
     }
 
 
+def step_rate(world: World) -> int:
+    """Steps a second, for the quickest creature."""
+    movers, flights = world[MOVERS], world[FLIGHTS]
+    walking = BASE_RATE * math.sqrt(BASE_HEIGHT / movers["hip_height"].min())
+    beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
+    needed = max(walking, beating, STEPS_A_STROKE * movers["stroke_rate"].max())
+    return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
+
+
 class Simulation:
-    """All creatures share one World and one Bullet world. They are entities 0, 1, ... in the order given."""
+    """All creatures share one World. They are entities 0, 1, ... in the order given."""
 
-    def __init__(self, creatures: Sequence[tuple[World, Placement]], ground: Heightfield) -> None:
+    def __init__(
+        self,
+        creatures: Sequence[tuple[World, Placement]],
+        land: Landscape,
+        conditions: Conditions = DRY,
+        refinement: int = 1,
+    ) -> None:
+        """`refinement` multiplies the step rate, to check that a result does not depend on it."""
         configure()
-        self.ground, self.gravity, self.world = ground, EARTH_GRAVITY, World()
+        self.land, self.world = land, World()
         for creature, placement in creatures:
-            (entity,) = self.world.merge(creature)
-            _put_down(self.world, entity, placement, ground)
-        self.walkers = self.world[WALKERS]
-        quickening = math.ceil(math.sqrt(BASE_HEIGHT / self.walkers["hip_height"].min()))
-        self.rate = min(BASE_RATE * quickening, FASTEST_RATE)
+            put_down(placed := copy.copy(creature), placement, land.ground, conditions)
+            self.world.merge(placed)
+        self.world.add(MEDIUM, 0, 1, cell=land.ground.cell)
+        self.movers, self.rate = self.world[MOVERS], refinement * step_rate(self.world)
         step = 1 / self.rate
+        calls = kernel_calls(self.world, land, step)
+        calls["sense"].func(self.movers, self.world[LINKS], self.world[AXES], 0.0, step)
+        self.rigs = [BulletRig(self.world, entity, land, step) for entity in range(len(self.movers))]
+        self.harness = Harness(self.movers, self.world[LINKS], self.rigs, step)
+        self.set_conditions(conditions)
 
-        settings = load_prc_file_data("physics", BULLET_SETTINGS)
-        self.physics = BulletWorld()
-        unload_prc_file(settings)
-        self.physics.set_gravity(0, 0, -self.gravity)
-        self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
-        self.physics.set_group_collision_flag(0, BODY_GROUP, True)
-        self.physics.attach(
-            ground_body(ground, min(THICKEST_CRUST, CRUST_SHARE * float(self.walkers["hip_height"].min())))
-        )
-        self.rig = BulletRig(self.world, self.physics, step)
-        self.harness = Harness(self.walkers, self.world[LINKS], self.rig.bodies, self.gravity, step)
+        def kernel(name: str, needed: bool = True, last: bool = False) -> list[System]:
+            return [System(_direct(calls[name]), CONTROL_EVERY, last)] if needed else []
 
-        self.kernels = kernels = kernel_calls(self.world, ground, self.gravity, step)
-        kernels["sense"].func(self.walkers, self.world[LINKS], self.world[AXES], 0.0, step)
+        def each(method: Callable[[BulletRig], None], every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
+            return [System(partial(method, rig), every, last) for rig in self.rigs]
+
+        legged, winged = bool(self.movers["leg_count"].any()), bool(self.movers["winged"].any())
         self.schedule = Schedule(
             [
-                System(kernels["walk"], CONTROL_EVERY),
-                System(kernels["get up"], CONTROL_EVERY),
-                System(self.rig.write, CONTROL_EVERY),
+                *kernel("choose mode"),
+                *kernel("notice fluids"),
+                *each(BulletRig.read_speeds),
+                *kernel("walk"),
+                *kernel("get up", legged),
+                *kernel("leap", legged),
+                *kernel("crawl", not self.movers["leg_count"].all()),
+                *kernel("swim"),
+                *kernel("fly", winged),
+                *kernel("press"),
+                *kernel("lift", winged),
+                *kernel("spend energy"),
+                *each(BulletRig.write),
                 System(self.harness.apply),
-                # With no substeps: the other form reports poses a step late.
-                System(partial(self.physics.do_physics, step, 0)),
-                System(self.rig.read, CONTROL_EVERY, last=True),
-                System(kernels["sense"], CONTROL_EVERY, last=True),
+                *each(BulletRig.step, 1),
+                *each(BulletRig.read, last=True),
+                *kernel("sense", last=True),
+                *each(BulletRig.follow, FOLLOW_EVERY, last=True),
             ]
         )
+
+    def set_conditions(self, conditions: Conditions) -> None:
+        self.conditions, medium, air = conditions, self.world[MEDIUM], conditions.air
+        medium["gravity"], medium["felt_gravity"] = conditions.gravity, max(conditions.gravity, LEAST_FELT_GRAVITY)
+        medium["water_level"], medium["wave_height"] = conditions.water_level, conditions.wave_height
+        medium["air_density"], medium["viscosity"], medium["wind"] = air.density, air.viscosity, conditions.wind_vector
+        medium["thinning"] = conditions.gravity / air.pressure_per_density
+        for rig in self.rigs:
+            rig.set_gravity(conditions.gravity)
 
     @property
     def time(self) -> float:
@@ -117,11 +151,11 @@ class Simulation:
         """Run the whole number of steps nearest to `seconds`."""
         try:
             self.schedule.run(round(seconds * self.rate))
-            finite = math.isfinite(self.walkers["centre"].sum())
-        except AssertionError:  # How Panda3D reports a NaN.
-            finite = False
-        if not finite:
-            raise BlewUpError("The simulation blew up: this body is too extreme in size or shape for the physics.")
+            sound = abs(self.movers["velocity"]).max() < WILDEST_SPEED
+        except (AssertionError, OverflowError, ValueError):  # How Panda3D and Python report a NaN.
+            sound = False
+        if not sound:
+            raise BlewUpError("The simulation blew up: this body or this setting is too extreme for the physics.")
 
     def joint_gaps(self) -> Array:
         """How far apart the two halves of each creature's worst joint are, in metres."""
@@ -130,29 +164,12 @@ class Simulation:
         ends = np.stack([rows, links["parent"][rows]])
         poses, arms = links["pose"][ends], links["pivot"][rows] - links["centre"][ends]
         child, parent = (arms[..., None] * poses[..., :3, :3]).sum(2) + poses[..., 3, :3]
-        worst = np.zeros(len(self.walkers))
+        worst = np.zeros(len(self.movers))
         np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
         return worst
 
 
-def _put_down(world: World, entity: int, placement: Placement, ground: Heightfield) -> None:
-    """Pose a creature at rest, leaning with the ground if it has the legs to, with its lowest point just clear."""
-    walker, all_links = world[WALKERS][entity], world[LINKS]
-    links, colliders = all_links[world.rows_of(LINKS, entity)], world[COLLIDERS][world.rows_of(COLLIDERS, entity)]
-    pitch = math.atan2(walker["level"][1], walker["level"][2])
-    lean = np.eye(3)
-    if walker["leg_count"] != 2:
-        span = float(walker["footprint"])
-        east, west, north, south = ground.height_at(
-            placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
-        )
-        lean = about_x(math.atan2(north - south, 2 * span)) @ about_y(math.atan2(west - east, 2 * span))
-    rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
-    centre = links["mass"] @ links["centre"] / links["mass"].sum()
-    spot = np.array((placement.x, placement.y, 0.0))
-    ends = (colliders["ends"].reshape(-1, 3) - centre) @ rotation.T + spot
-    spot[2] = (ground.height_at(ends[:, 0], ends[:, 1]) - ends[:, 2] + colliders["radii"].ravel()).max()
-    walker["facing"] = placement.heading
-    links["pose"] = np.eye(4)
-    links["pose"][:, :3, :3] = rotation.T
-    links["pose"][:, 3, :3] = (links["centre"] - centre) @ rotation.T + spot
+def _direct(call: partial[Any]) -> partial[Any]:
+    """The same call, without numba's look at the types of its arguments, which takes longer than most kernels."""
+    dispatcher: Any = call.func
+    return partial(dispatcher.compile(tuple(map(dispatcher.typeof_pyval, call.args))), *call.args)

@@ -10,12 +10,15 @@ from msgspec import Struct
 from oe.arrays import Array, Table
 from oe.body.components import BODIES, LINKS
 from oe.ecs.world import World
-from oe.geometry.frames import wrap_angle
-from oe.physics.simulation import Placement, Simulation
+from oe.geometry.frames import length, wrap_angle
+from oe.motion.components import CRAWLING, FLYING, SWIMMING
+from oe.physics.placement import Placement
+from oe.physics.simulation import Simulation
 
 TICKS_A_SECOND = 30
 COURSE_SECONDS, COURSE_WAYPOINTS = 60.0, 2
 STEERING_GAIN = 2.0
+SMOOTHING = 0.2  # of the velocity that it steers by, at each look, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 
@@ -23,7 +26,7 @@ SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 class Course(NamedTuple):
     start: Placement
     waypoints: Array  # (n, 3). After the last, the course begins again.
-    radius: float  # A waypoint is reached within this distance, measured on the level.
+    radius: float  # A waypoint is reached within this distance. On land it is measured on the level.
 
 
 class Result(Struct, frozen=True):
@@ -65,10 +68,12 @@ def time_allowed(length: float) -> float:
 
 
 class Autopilot:
-    def __init__(self, walker: Table, course: Course, effort: float) -> None:
-        self.walker, self.course, self.effort = walker, course, effort
+    def __init__(self, mover: Table, course: Course, effort: float) -> None:
+        self.mover, self.course, self.effort = mover, course, effort
         self.reached, self.progress, self.travelled, self.strides = 0, 0.0, 0.0, 0.0
-        self._place, self._phase = walker["centre"][:2].tolist(), float(walker["phase"])
+        self._axes = 2 if course.start.z is None else 3
+        self._place, self._phase = mover["centre"][: self._axes].copy(), float(mover["phase"])
+        self._velocity = mover["velocity"].copy()
 
     @property
     def target(self) -> list[float]:
@@ -76,21 +81,50 @@ class Autopilot:
         return point
 
     def steer(self) -> None:
-        walker = self.walker
-        place, target, phase = walker["centre"][:2].tolist(), self.target[:2], float(walker["phase"])
+        mover, target = self.mover, self.target[: self._axes]
+        place, phase = mover["centre"][: self._axes].copy(), float(mover["phase"])
+        moved = place - self._place
         self.progress += math.dist(self._place, target) - math.dist(place, target)
-        self.travelled += math.dist(self._place, place)
-        self.strides += (phase - self._phase) * bool(walker["stepping"])
+        self.travelled += length(moved)
+        self.strides += abs(phase - self._phase) * bool(mover["stepping"])
+        # A fast body may pass a waypoint between two looks.
+        nearest = self._place + moved * min(max((target - self._place) @ moved / (moved @ moved + 1e-30), 0), 1)
+        self.reached += math.dist(nearest, target) < self.course.radius
         self._place, self._phase = place, phase
-        if math.dist(place, target) < self.course.radius:
-            self.reached += 1
-            target = self.target[:2]
-        error = wrap_angle(math.atan2(place[0] - target[0], target[1] - place[1]) - float(walker["heading"]))
-        walker["turn"] = min(max(STEERING_GAIN * error, -1), 1)
-        # It also slows for a waypoint inside its turning circle, which it would otherwise only orbit.
-        room = math.dist(place, target) / (TURNING_CIRCLE * walker["hip_height"] * abs(math.sin(error)) + 1e-9)
-        walker["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
-        walker["effort"] = self.effort
+        self._velocity += (mover["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover["size"]), 1)
+        x, y, z = (self.target - mover["centre"]).tolist()
+        bearing, away = math.atan2(-x, y), math.hypot(x, y)
+        mover["effort"] = self.effort
+        if mover["mode"] == FLYING:
+            self._fly(bearing, away, z)
+            return
+        error = wrap_angle(bearing - float(mover["heading"]))
+        mover["turn"] = _within_one(STEERING_GAIN * error)
+        mover["rise"] = _within_one(1.5 * math.atan2(z, away)) if mover["mode"] == SWIMMING and self._axes == 3 else 0
+        if mover["mode"] in (SWIMMING, CRAWLING) and not mover["oar_count"]:
+            # It needs way to turn. With a waypoint inside its turning circle, it goes on and comes round again.
+            mover["forward"] = 1
+            mover["turn"] *= away > 1.5 * mover["length"] * abs(math.sin(error))
+            return
+        # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
+        room = away / (TURNING_CIRCLE * mover["hip_height"] * abs(math.sin(error)) + 1e-9)
+        mover["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
+
+    def _fly(self, bearing: float, away: float, above: float) -> None:
+        """It steers its track, which a wind or a turn sets apart from its heading."""
+        mover, (x, y, _) = self.mover, self._velocity.tolist()
+        speed = math.hypot(x, y)
+        track = math.atan2(-x, y) if speed > 0.3 * mover["climb_rate"] else float(mover["heading"])
+        error, fastest = wrap_angle(bearing - track), mover["turn_rate"] + 1e-9
+        needed = 2 * speed * abs(math.sin(error)) / (away + 1e-9) / fastest  # for a circle through the waypoint
+        overshot = needed > 1.1 and abs(error) > 0.6
+        mover["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + 1.2 * error)
+        mover["rise"] = _within_one(above * speed / max(0.5 * away, 4 * mover["size"]) / (mover["climb_rate"] + 1e-9))
+        mover["forward"] = 1
+
+
+def _within_one(value: float) -> float:
+    return min(max(value, -1), 1)
 
 
 class Trial:
@@ -98,7 +132,7 @@ class Trial:
 
     def __init__(self, simulation: Simulation, courses: list[Course], effort: float = 0.0) -> None:
         self.simulation = simulation
-        self.pilots = [Autopilot(w, course, effort) for w, course in zip(simulation.walkers, courses, strict=True)]
+        self.pilots = [Autopilot(w, course, effort) for w, course in zip(simulation.movers, courses, strict=True)]
         self._gaps = np.zeros(len(courses))
         for pilot in self.pilots:
             pilot.steer()
@@ -115,10 +149,10 @@ class Trial:
 
     def trace_row(self, entity: int) -> TraceRow:
         pilot, simulation = self.pilots[entity], self.simulation
-        x, y, z = pilot.walker["centre"].tolist()
-        up = float(simulation.world[LINKS]["pose"][pilot.walker["trunk"], 2, 2])
-        ground, (target_x, target_y, target_z) = float(simulation.ground.height_at(x, y)), pilot.target
-        power = float(pilot.walker["power"])
+        x, y, z = pilot.mover["centre"].tolist()
+        up = float(simulation.world[LINKS]["pose"][pilot.mover["trunk"], 2, 2])
+        ground, (target_x, target_y, target_z) = float(simulation.land.ground.height_at(x, y)), pilot.target
+        power = float(pilot.mover["power"])
         return TraceRow(simulation.time, x, y, z, up, ground, target_x, target_y, target_z, pilot.reached, power)
 
     def _result(self, pilot: Autopilot, gap: float) -> Result:
@@ -127,9 +161,9 @@ class Trial:
             waypoints=pilot.reached,
             progress_m=pilot.progress,
             speed_m_s=pilot.travelled / seconds,
-            fell=bool(pilot.walker["falls"]),
+            fell=bool(pilot.mover["falls"]),
             assist=self.simulation.harness.used,
-            mean_power_w=float(pilot.walker["work"]) / seconds,
+            mean_power_w=float(pilot.mover["work"]) / seconds,
             cycle_hz=pilot.strides / seconds,
             max_joint_gap_m=gap,
         )

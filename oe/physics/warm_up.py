@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from oe.body.rig import EARTH_GRAVITY
+from oe.habitat.landscape import Landscape
+from oe.motion.components import MEDIUM
 from oe.ecs.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.physics.simulation import BASE_RATE, kernel_calls
@@ -20,7 +21,7 @@ def warm_up(progress: Progress) -> None:
     progress(0.0, "Loading the controllers")
     from oe.motion.kernels.compiler import cache_folder
 
-    if not any(cache_folder().rglob("get_up.get_up-*.nbc")):  # the last to be compiled
+    if not any(cache_folder().rglob("fly.lift-*.nbc")):  # the last to be compiled
         command, package = [sys.executable, "-m", __name__], Path(__file__).parents[2]
         with subprocess.Popen(command, cwd=package, stdout=subprocess.PIPE, text=True) as compiler:
             for line in compiler.stdout or ():
@@ -31,7 +32,9 @@ def warm_up(progress: Progress) -> None:
 
 
 def _call_each(before: Progress) -> None:
-    calls = kernel_calls(World(), Heightfield(np.zeros((2, 2)), 1.0), EARTH_GRAVITY, 1 / BASE_RATE)
+    world = World()
+    world.add(MEDIUM, 0, 1)
+    calls = kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE)
     for done, (name, call) in enumerate(calls.items(), 1):
         before(done / (len(calls) + 1), name)
         call()

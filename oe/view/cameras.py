@@ -27,9 +27,10 @@ class Orbit:
 
     @staticmethod
     def flattering(points: Array, size: tuple[float, float]) -> "Orbit":
-        """Mostly from the side, or mostly from the front of something wider than it is long."""
-        width, length, _ = np.ptp(points, axis=0)
-        return Orbit(size=size, yaw=math.radians(152)) if width > 1.3 * length else Orbit(size=size)
+        """Mostly from the side, but from the front of something wide, and from above something flat."""
+        width, length, height = np.ptp(points, axis=0)
+        pitch = math.radians(-38 if width > 1.5 * height else -12)
+        return Orbit(size=size, yaw=math.radians(148 if width > 1.3 * length else 118), pitch=pitch)
 
     @property
     def frame(self) -> Array:

@@ -46,8 +46,9 @@ class Light(NamedTuple):
 class Canvas:
     """Only nodes under `casters`, which must be skinned as creatures are, cast shadows."""
 
-    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
-        self.host, self.quality, self.size = host, quality, size
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *switches: str) -> None:
+        """`switches` are defined in the shaders of all that is drawn on it."""
+        self.host, self.quality, self.size, self.switches = host, quality, size, switches
         self.scene: NodePath = NodePath("scene")
         self.scene.set_antialias(AntialiasAttrib.M_multisample)
         self.scene.hide(SUN_MASK)

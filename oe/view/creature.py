@@ -8,7 +8,8 @@ from panda3d.core import SamplerState, Texture, TransparencyAttrib
 from oe.arrays import Array
 from oe.blueprint.coat import Coat
 from oe.blueprint.parameters import rgb
-from oe.body.components import BONES, CONES, FITTINGS
+from oe.body.components import BONES, CONES, FITTINGS, WEBS
+from oe.body.webs import make_webs
 from oe.body.fittings import make_fittings
 from oe.body.mesh import Mesh
 from oe.ecs.world import World
@@ -24,7 +25,7 @@ GLOW = np.dtype([("glow", np.float32, (1,))])
 class CreatureView:
     def __init__(self, canvas: Canvas) -> None:
         self.root = canvas.casters.attach_new_node("creature")
-        self._quality, self._motions = canvas.quality, Texture("bones")
+        self._quality, self._switches, self._motions = canvas.quality, canvas.switches, Texture("bones")
         self._paths = {name: attach(self.root, name, unbounded=True) for name in ("skin", "outer", "inner")}
         # Whatever the skin's own shader leaves out is drawn by this, as glass.
         self._veil = self.root.attach_new_node("veil")
@@ -42,7 +43,7 @@ class CreatureView:
         """Show the one creature in `world`, at rest."""
         self._world, self._layer, fittings = world, layer, world[FITTINGS]
         inside = fittings["inner"]
-        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside])}
+        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside]).joined(make_webs(world[WEBS]))}
         self._meshes["inner"] = make_fittings(fittings[inside & (layer == Layer.SKELETON)])
         for name, mesh in self._meshes.items():
             node = self._paths[name].node()
@@ -84,8 +85,8 @@ class CreatureView:
     def _dress(self) -> None:
         skin, coat, see_through = self._paths["skin"], self._coat, self._layer == Layer.SKELETON
         fading = ("FADING",) if FADED in self._glows.values() else ()
-        self.root.set_shader(program("creature", "fitting", self._quality, *fading))
-        skin.set_shader(program("creature", "skin", self._quality, coat.pattern.upper(), *fading))
+        self.root.set_shader(program("creature", "fitting", self._quality, *self._switches, *fading))
+        skin.set_shader(program("creature", "skin", self._quality, coat.pattern.upper(), *self._switches, *fading))
         skin.hide() if see_through else skin.show()
         self._veil.get_children().detach()
         self._veil.set_shader_input("all_glass", float(see_through))

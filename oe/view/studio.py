@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
-from oe.body.components import BODIES, CONES, FITTINGS
+from oe.body.components import BODIES, CONES, FITTINGS, WEBS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, unit, vec
@@ -23,9 +23,9 @@ PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 
 
 def outline_points(world: World, parts: Array | None = None) -> Array:
     """Points that bound the body, or only those parts of it, for framing."""
-    flesh, fittings = world[CONES], world[FITTINGS]
+    flesh, fittings, webs = world[CONES], world[FITTINGS], world[WEBS]
     if parts is not None:
-        flesh, fittings = flesh[np.isin(flesh["part"], parts)], fittings[np.isin(fittings["part"], parts)]
+        flesh, fittings, webs = (rows[np.isin(rows["part"], parts)] for rows in (flesh, fittings, webs))
     corners = np.vstack([np.eye(3), -np.eye(3)])
     round_ends = (
         cones.ends(flesh)[:, :, None]
@@ -34,7 +34,7 @@ def outline_points(world: World, parts: Array | None = None) -> Array:
     )
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
-    return np.vstack([round_ends.reshape(-1, 3), tips, roots.reshape(-1, 3)])
+    return np.vstack([round_ends.reshape(-1, 3), tips, roots.reshape(-1, 3), webs["corners"].reshape(-1, 3)])
 
 
 class Studio:

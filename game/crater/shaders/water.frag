@@ -1,37 +1,64 @@
-// The lake: clear over sand, dark over the deep, mirroring the sky and the cliffs, with foam at the shore.
+// The water's surface: what it mirrors, and foam at the shore. What is seen through it tints itself.
 #include "outdoors.glsl"
 
+uniform float choppiness;
 in vec3 position;
+in vec2 slope;
 out vec4 colour;
 
-const float RIM_RADIUS = 430.0, RIM_HEIGHT = 62.0;
+// The land in the mirror. The low preset takes the cliffs for a plain ring.
+vec3 mirror(vec3 world, vec3 way) {
+    vec3 sky = sky_towards(way) + sun_colour * 6.0 * smoothstep(0.996, 0.999, dot(way, towards_sun));
+#if QUALITY == 0
+    const float RIM_RADIUS = 430.0, RIM_HEIGHT = 62.0;
+    float outward = dot(world.xy, way.xy), inside = RIM_RADIUS * RIM_RADIUS - dot(world.xy, world.xy);
+    float to_rim = sqrt(max(outward * outward + inside, 0.0)) - outward;
+    float clear = to_rim > 0.0 ? smoothstep(0.75, 1.2, (world.z + to_rim * way.z) / RIM_HEIGHT) : 1.0;
+    return mix(vec3(0.04) * sun_colour + 0.1 * horizon, sky, clear);
+#else
+    const int STEPS = 10 + 6 * QUALITY;
+    for (int k = 1; k <= STEPS; k++) {
+        float share = float(k) / float(STEPS), away = 3.0 + 620.0 * share * share * sqrt(share);
+        vec3 at = world + way * away;
+        float under = textureLod(height_map, on_map(at.xy), 0.0).r - at.z;
+        if (under > 0.0) {
+            vec4 relief = textureLod(relief_map, on_map(at.xy), 0.0);
+            vec3 albedo = mix(vec3(0.1, 0.16, 0.05), vec3(0.17, 0.11, 0.07), smoothstep(0.2, 0.3, length(relief.xy - 0.5)));
+            vec3 land = mix(albedo * (sun_colour * 0.35 * relief.b + sky_colour), haze.rgb, away * haze.a / (away * haze.a + 1.0));
+            return mix(sky, land, smoothstep(0.0, 0.02 * away, under));
+        }
+    }
+    return sky;
+#endif
+}
 
 void main() {
-    float depth = water_level - textureLod(height_map, on_map(position.xy), 0.0).r;
-    vec4 swell = texture(noise_map, position.xy / vec2(41.0, 29.0) + seconds * vec2(0.006, 0.009));
-    vec4 ripple = texture(noise_map, position.xy / vec2(7.0, 9.0) - seconds * vec2(0.021, 0.008));
-    vec3 n = normalize(vec3((swell.gb - 0.5) * 0.3 + (ripple.bg - 0.5) * 0.17, 1.0));
-    vec3 view = normalize(position - eye), mirrored = reflect(view, n);
-    mirrored.z = abs(mirrored.z);
-
-    // The cliffs are mirrored as a plain ring of rock.
-    float outward = dot(position.xy, mirrored.xy);
-    float to_rim = sqrt(max(outward * outward + RIM_RADIUS * RIM_RADIUS - dot(position.xy, position.xy), 0.0)) - outward;
-    float over_rim = to_rim > 0.0 ? smoothstep(0.75, 1.2, to_rim * mirrored.z / RIM_HEIGHT) : 1.0;
-    vec3 reflection = mix(vec3(0.07, 0.12, 0.17), sky_towards(mirrored), over_rim);
-    reflection += sun_colour * 6.0 * smoothstep(0.996, 0.999, dot(mirrored, towards_sun));
+    vec3 world = position + origin, view = normalize(position - eye);
+    float depth = world.z - textureLod(height_map, on_map(world.xy), 0.0).r;
+    vec4 swell = texture(noise_map, world.xy / vec2(41.0, 29.0) + seconds * vec2(0.006, 0.009));
+    vec4 ripple = texture(noise_map, position.xy / 8.0 - seconds * vec2(0.021, 0.008));
+    vec3 n = normalize(vec3(((swell.gb - 0.5) * 0.3 + (ripple.bg - 0.5) * 0.2) * choppiness - slope, 1.0));
     float grazing = 1.0 - abs(dot(view, n));
-    float fresnel = 0.03 + 0.55 * grazing * grazing * grazing * grazing * grazing;
-
-    float murk = 1.0 - exp(-max(depth, 0.0) * (0.55 + 0.9 * grazing));
-    vec3 body = mix(SHALLOW_WATER, DEEP_WATER, smoothstep(0.0, 15.0, depth));
+    if (eye.z < water.x) {
+        // From below, the sky shows through a round window. Outside it the surface mirrors the deep.
+        float window = smoothstep(0.42, 0.28, grazing);
+        vec3 light = mix(water_glow * (1.1 + 2.2 * ripple.g * swell.b), horizon * 1.2 + sun_colour * 0.12, window);
+        light += sun_colour * 2.0 * window * smoothstep(0.93, 1.0, dot(normalize(view - 0.6 * vec3(n.xy, 0.4)), towards_sun));
+        colour = vec4(develop(veiled(light, position)), 1.0);
+        return;
+    }
+    vec3 mirrored = reflect(view, n);
+    mirrored.z = abs(mirrored.z);
+    float fresnel = 0.05 + 0.7 * grazing * grazing * grazing * grazing * grazing;
     float lap = depth + 0.05 * sin(seconds * 1.1 + 9.0 * swell.r);
     float foam = smoothstep(0.11, 0.03, lap + 0.22 * (ripple.a - 0.5)) * smoothstep(-0.02, 0.02, lap);
-    float cover = max(1.0 - (1.0 - murk) * (1.0 - fresnel * smoothstep(0.0, 0.1, lap)), 0.75 * foam);
-    vec3 light = mix(mix(body, reflection, fresnel / max(fresnel + murk * (1.0 - fresnel), 0.01)), vec3(1.1), foam);
-    if (eye.z < water_level) {
-        light = mix(HORIZON * 1.3, SHALLOW_WATER * 0.6, smoothstep(0.25, 0.5, grazing));
+    foam = max(foam, smoothstep(0.75, 0.85, 0.6 * ripple.b + 0.2 * swell.a + 0.1 * choppiness + 0.2 * (position.z - water.x)) * step(1.3, choppiness));
+    vec3 light = mirror(world, mirrored);
+    float cover = max(fresnel * smoothstep(0.0, 0.1, lap), 0.75 * foam);
+    if (max(abs(world.x), abs(world.y)) > grid.x * grid.y * 0.47) {  // Past the land, nothing lies beneath.
+        light = mix(glow_at(20.0), light, cover);
         cover = 1.0;
     }
-    colour = vec4(develop(hazed(light, position)), cover);
+    light = mix(light, 0.3 * sun_colour + 0.8 * sky_colour, foam);
+    colour = vec4(develop(veiled(light, vec3(position.xy, max(position.z, water.x)))), cover);
 }

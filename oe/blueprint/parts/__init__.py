@@ -10,6 +10,7 @@ from oe.blueprint.parts.joint import Joint
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
 from oe.blueprint.parts.segment import Segment
 from oe.blueprint.parts.strands import Branch, Spine, Tentacle
+from oe.blueprint.parts.vanes import Fin, Wing
 
 AnyPart = (
     Spine
@@ -29,6 +30,8 @@ AnyPart = (
     | Horn
     | Tooth
     | Ear
+    | Wing
+    | Fin
 )
 
 __all__ = [
@@ -40,6 +43,7 @@ __all__ = [
     "DigitEnd",
     "Ear",
     "Eye",
+    "Fin",
     "Foot",
     "Head",
     "Horn",
@@ -50,4 +54,5 @@ __all__ = [
     "Spine",
     "Tentacle",
     "Tooth",
+    "Wing",
 ]

@@ -91,7 +91,7 @@ class Strand(Part, frozen=True, kw_only=True):
 
         role, density = (
             Role.SPINE if self.has_vertebrae or self.rooted else Role.TENTACLE,
-            TRUNK if self.has_vertebrae else MUSCLE,
+            getattr(self, "density", TRUNK) if self.has_vertebrae else MUSCLE,
         )
         lobe, bones = sketch.lobe(site.lobe, 0.0 if self.rooted else 0.6 * girth[0]), [site.bone]
         for k, frame in enumerate(course.frames):
@@ -131,6 +131,9 @@ class Spine(Strand, frozen=True, kw_only=True, tag="spine"):
     points: Points
     bones: Bones = 28
     boneless: Annotated[bool, option("Boneless", "Make the body a wormacle: rings of muscle, and no ribs.")] = False
+    density: Annotated[
+        float, number("Density", "kg/m3", 600, 1100, "Of a bony trunk with its lungs or swim bladder. The sea is 1026.")
+    ] = TRUNK
     suckers: Suckers = 0.0
     tail: TailShare = 0.0
     tail_motion: TailMoves = "balance"

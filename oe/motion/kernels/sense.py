@@ -3,6 +3,8 @@
 import math
 
 from oe.arrays import Table
+from oe.blueprint.sketch import Role
+from oe.motion.components import FLYING, SWIMMING
 from oe.motion.kernels.compiler import kernel
 from oe.motion.kernels.vectors import (
     ZERO,
@@ -10,6 +12,7 @@ from oe.motion.kernels.vectors import (
     Vec,
     carried,
     clamp,
+    column,
     cross,
     dot,
     minus,
@@ -22,33 +25,61 @@ from oe.motion.kernels.vectors import (
 )
 
 
+SPINE = Role.SPINE.value
+RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
+SLACKENING = 3.0  # What they hold leaks away at this rate, a second.
+
+
 @kernel
-def sense(walkers: Table, links: Table, axes: Table, elapsed: float, step: float) -> None:
+def sense(movers: Table, links: Table, axes: Table, elapsed: float, step: float) -> None:
     """`elapsed` is the time since the last call, or 0 at the first. `step` is the physics step."""
     per_second = 1 / elapsed if elapsed > 0 else 0.0
-    for walker in walkers:
-        walker.power = 0.0
-        for row in range(walker.first_axis, walker.first_axis + walker.axis_count):
+    for mover in movers:
+        mover.power = 0.0
+        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
             axis = axes[row]
             before = axis.angle
             _measure(axis, links[axis.link], links[links[axis.link].parent])
             axis.rate = (axis.angle - before) * per_second
-            walker.power += max(axis.impulse / step * axis.rate, 0.0)
-        walker.work += walker.power * elapsed
+            work = axis.impulse / step * axis.rate * elapsed
+            held = axis.spring * (1 - SLACKENING * elapsed) if mover.mode == FLYING else 0.0
+            axis.spring = max(held - work * (RESILIENCE if work < 0 else 1.0), 0.0)
+            mover.power += max(work - held, 0.0) * per_second
+        mover.work += mover.power * elapsed
 
         centre = ZERO
-        for row in range(walker.first_link, walker.first_link + walker.link_count):
-            centre = plus(centre, carried(links[row], of(links[row].centre)), links[row].mass / walker.mass)
-        store(walker.velocity, scaled(minus(centre, of(walker.centre)), per_second))
-        store(walker.centre, centre)
-        right = turned(links[walker.trunk], (1.0, 0.0, 0.0))
-        walker.heading = math.atan2(right[1], right[0])
-        store(walker.up, turned(links[walker.trunk], of(walker.level)))
+        for row in range(mover.first_link, mover.first_link + mover.link_count):
+            centre = plus(centre, carried(links[row], of(links[row].centre)), links[row].mass / mover.mass)
+        if elapsed > 0:
+            store(mover.velocity, scaled(minus(centre, of(mover.centre)), per_second))
+        store(mover.centre, centre)
+        _feel_attitude(mover, links, per_second)
+
+
+@kernel
+def _feel_attitude(mover: Row, links: Table, per_second: float) -> None:
+    """A legless body waves, so it goes by the mean of its spine rather than by any one link."""
+    right, up = turned(links[mover.trunk], (1.0, 0.0, 0.0)), turned(links[mover.trunk], of(mover.level))
+    if not (mover.leg_count or mover.oar_count or mover.winged):
+        right, ahead = ZERO, ZERO
+        for row in range(mover.first_link, mover.first_link + mover.link_count):
+            if links[row].role == SPINE:
+                right = plus(right, turned(links[row], (1.0, 0.0, 0.0)), links[row].mass)
+                ahead = plus(ahead, turned(links[row], of(links[row].along)), links[row].mass)
+        up = unit(cross(right, ahead))
+        right = unit(cross(ahead, up))
+    ahead = cross(up, right)
+    turn = plus(plus(cross(of(mover.right), right), cross(of(mover.ahead), ahead), 1.0), cross(of(mover.up), up), 1.0)
+    store(mover.spin, scaled(turn, per_second / 2))
+    store(mover.right, right)
+    store(mover.ahead, ahead)
+    store(mover.up, up)
+    mover.heading = math.atan2(right[1], right[0]) if mover.mode != SWIMMING else math.atan2(-ahead[0], ahead[1])
 
 
 @kernel
 def _frame_axis(link: Row, carrier: Row, number: int) -> Vec:
-    return turned(carrier, (link.frame[0, number], link.frame[1, number], link.frame[2, number]))
+    return turned(carrier, column(link.frame, number))
 
 
 @kernel

@@ -8,7 +8,7 @@ from oe.motion.kernels.compiler import kernel
 
 Vec = tuple[float, float, float]
 Row = Any  # One record of a table.
-ZERO = (0.0, 0.0, 0.0)
+ZERO, UP = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
 
 @kernel
@@ -48,8 +48,18 @@ def cross(a: Vec, b: Vec) -> Vec:
 
 
 @kernel
+def add_to(values: Array, a: Vec, times: float) -> None:
+    store(values, plus(of(values), a, times))
+
+
+@kernel
+def norm(a: Vec) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@kernel
 def unit(a: Vec) -> Vec:
-    return scaled(a, 1 / (math.sqrt(dot(a, a)) + 1e-12))
+    return scaled(a, 1 / (norm(a) + 1e-30))
 
 
 @kernel
@@ -83,23 +93,16 @@ def carried(link: Row, point: Vec) -> Vec:
 
 
 @kernel
-def ground_height(heights: Array, cell: float, x: float, y: float) -> float:
-    """As `Heightfield.height_at`."""
-    last = len(heights) - 1
-    u, v = x / cell + last / 2, y / cell + last / 2
-    # Written so that a NaN also lands inside the array.
-    u, v = min(u, last - 1e-6) if u > 0 else 0.0, min(v, last - 1e-6) if v > 0 else 0.0
-    i, j = int(u), int(v)
-    a, b = u - i, v - j
-    if a + b <= 1:
-        return float(heights[i, j] * (1 - a - b) + heights[i + 1, j] * a + heights[i, j + 1] * b)
-    return float(heights[i + 1, j + 1] * (a + b - 1) + heights[i + 1, j] * (1 - b) + heights[i, j + 1] * (1 - a))
+def unturned(link: Row, a: Vec) -> Vec:
+    """The inverse of `turned`."""
+    return (dot(a, of(link.pose[0])), dot(a, of(link.pose[1])), dot(a, of(link.pose[2])))
 
 
 @kernel
-def ground_slope(heights: Array, cell: float, at: Vec, span: float) -> Vec:
-    """The rise for each metre in X and in Y, measured `span` to each side."""
-    x, y = at[0], at[1]
-    rise_x = ground_height(heights, cell, x + span, y) - ground_height(heights, cell, x - span, y)
-    rise_y = ground_height(heights, cell, x, y + span) - ground_height(heights, cell, x, y - span)
-    return (rise_x / (2 * span), rise_y / (2 * span), 0.0)
+def position(link: Row) -> Vec:
+    return (link.pose[3, 0], link.pose[3, 1], link.pose[3, 2])
+
+
+@kernel
+def column(frame: Array, number: int) -> Vec:
+    return (frame[0, number], frame[1, number], frame[2, number])

@@ -42,3 +42,30 @@ vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss)
     vec3 sheen = sun_colour * highlight * mix(0.02, 1.1, gloss * gloss * gloss) * lit;
     return albedo * (diffuse + ambient(normal) * openness) + sheen + rim_colour * edge * edge * openness * (0.3 + albedo);
 }
+
+#ifdef OUTDOORS
+uniform vec4 haze;        // its colour, and how much of a light it takes in a metre
+uniform vec2 water;       // its level, and its murk: 1 for a small creature, and less so that a giant can be seen
+uniform vec3 water_glow;  // the colour of light that it scatters, at the surface
+const vec3 ABSORPTION = vec3(0.2, 0.052, 0.04);  // a metre
+
+vec3 glow_at(float depth) {
+    float dim = 1.0 / (1.0 + 0.035 * water.y * depth);
+    return water_glow * dim * vec3(dim * dim, dim, 1.0);
+}
+
+// A light after it has come down through the water, and then through water and air to the eye.
+vec3 veiled(vec3 light, vec3 position) {
+    float away = distance(position, eye), depth = max(water.x - position.z, 0.0), eye_depth = max(water.x - eye.z, 0.0);
+    float wet = away * (min(depth, eye_depth) > 0.0 ? 1.0 : (depth + eye_depth) / (abs(position.z - eye.z) + 1e-6));
+    vec3 kept = 1.0 + ABSORPTION * water.y * (wet + 0.4 * depth / (1.0 + 0.05 * depth)) * 0.25;
+    kept = 1.0 / (kept * kept);
+    kept *= kept;
+    vec3 glow = glow_at(0.5 * (min(depth, eye_depth + 40.0) + eye_depth));
+    light = mix(glow, light / (1.0 + 0.012 * water.y * depth), kept);
+    float hazy = (away - wet) * haze.a * float(eye_depth == 0.0);
+    return mix(light, haze.rgb, hazy / (hazy + 1.0));
+}
+#else
+vec3 veiled(vec3 light, vec3 position) { return light; }
+#endif

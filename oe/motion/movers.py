@@ -1,4 +1,4 @@
-"""Read from a rigged body all that the walking controller needs. The player sets up nothing."""
+"""Read from a rigged body all that the controllers need. The player sets up nothing."""
 
 import math
 from typing import NamedTuple
@@ -8,13 +8,15 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
-from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, PADS
+from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, PADS, COLLIDERS, BULK, SURFACES
 from oe.body.reduction import hip_vertebrae, spine_count
 from oe.body.rig import body_scale
 from oe.ecs.world import World
 from oe.geometry.frames import about_x, cross, unit
+from oe.motion.strokes import add_strokes
+from oe.motion.wings import add_wings
 from oe.motion import gaits, righting
-from oe.motion.components import BACK, HABITS, NECK, STEPS, TAIL, WALKERS
+from oe.motion.components import BACK, CRAWLING, WALKING, HABITS, NECK, STEPS, TAIL, MOVERS
 
 LONGEST_STANCE = 0.965  # A standing leg is at most this straight, to leave room for a stride.
 STRAIGHTEST_KNEE, EASY_KNEE = 0.15, 0.45  # radians of bend
@@ -47,14 +49,14 @@ WAGS = {
 }
 
 
-def add_walker(world: World) -> None:
+def add_mover(world: World) -> None:
     """For the one creature in a World that has just been rigged."""
     links, legs, axes = world[LINKS], world[LEGS], world[AXES]
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
-    scale = body_scale(world)
+    scale, body = body_scale(world), world[BODIES][0]
     moves = righting.BIPED if len(legs) == 2 else righting.MANY_LEGGED
-    walker = world.add(
-        WALKERS,
+    mover = world.add(
+        MOVERS,
         0,
         1,
         trunk=world[BODIES]["trunk"],
@@ -66,24 +68,47 @@ def add_walker(world: World) -> None:
         leg_count=len(legs),
         gaits=gaits.BIPED if len(legs) == 2 else gaits.MANY_LEGGED,
         rolls=(moves.from_side, moves.from_back),
-        rise=moves.rise,
+        standing_up=moves.rise,
+        first_oar=0,
+        first_bulk=0,
+        bulk_count=len(world[BULK]),
+        first_surface=0,
+        surface_count=len(world[SURFACES]),
+        size=(body["high"] - body["low"]).max(),
+        length=(body["high"] - body["low"])[1],
+        area=world[BULK]["areas"][:, ::2].max(1).sum() + world[SURFACES]["area"].sum(),
+        volume=body["volume"],
+        mode=WALKING if len(legs) else CRAWLING,
+        reserve=1,
+        vigour=1,
         mass=links["mass"].sum(),
         hip_height=scale,
         leg_length=scale,
         footprint=scale,
+        stand_height=_lying_height(world, centre),
         level=(0, 0, 1),
     )[0]
     if len(legs):
-        _take_stance(world, walker, centre)
+        _take_stance(world, mover, centre)
     _form_habits(world)
+    add_strokes(world)
+    add_wings(world)
 
 
-def _take_stance(world: World, walker: Table, centre: Array) -> None:
-    legs, scale = world[LEGS], float(walker["leg_length"])
+def _lying_height(world: World, centre: Array) -> float:
+    """Of the centre of mass, for a body with no legs. A long one stretches out, whatever its pose."""
+    colliders = world[COLLIDERS]
+    posed = centre[2] - (colliders["ends"][:, :, 2] - colliders["radii"]).min()
+    limbed = np.isin(world[LINKS]["role"], (Role.LIMB.value, Role.TENTACLE.value)).any()
+    return float(posed if limbed else min(posed, 1.5 * colliders["radii"].max()))
+
+
+def _take_stance(world: World, mover: Table, centre: Array) -> None:
+    legs, scale = world[LEGS], float(mover["leg_length"])
     _, y, z = legs["support"].T
     # Legs of unequal length pitch the body until all their feet are down.
     pitch = math.atan(np.polyfit(y, z, 1)[0]) if np.ptp(y) > 0.3 * scale else 0.0
-    walker["level"] = about_x(pitch)[:, 2]
+    mover["level"] = about_x(pitch)[:, 2]
     hips, tips, supports = ((legs[key] - centre) @ about_x(pitch) for key in ("hip", "tip", "support"))
     floor = supports[:, 2].mean()
     neutral = tips[:, :2] - np.clip(supports[:, :2].mean(0), -0.35 * scale, 0.35 * scale)
@@ -92,12 +117,12 @@ def _take_stance(world: World, walker: Table, centre: Array) -> None:
     sideways = np.linalg.norm(neutral - hips[:, :2], axis=1)
     tallest = np.sqrt(np.maximum((LONGEST_STANCE * legs["reach"]) ** 2 - sideways**2, 0))
     too_tall = (hips[:, 2] - floor - legs["sole"] - tallest)[legs["root"] != legs["last"]]
-    walker["hip_height"] = max((hips[:, 2] - floor).mean(), 0.2 * scale)
-    walker["stand_height"] = -floor - np.clip(too_tall.max(initial=0), 0, 0.25 * walker["hip_height"])
-    walker["footprint"] = np.linalg.norm(neutral, axis=1).max()
+    mover["hip_height"] = max((hips[:, 2] - floor).mean(), 0.2 * scale)
+    mover["stand_height"] = -floor - np.clip(too_tall.max(initial=0), 0, 0.25 * mover["hip_height"])
+    mover["footprint"] = np.linalg.norm(neutral, axis=1).max()
     pads = world[PADS][np.isin(world[PADS]["bone"], legs["foot"])]
     contacts = np.vstack([legs["support"], pads["start"]])
-    walker["margin"] = np.clip(0.4 * np.ptp(contacts[:, :2], axis=0), 1e-6 * scale, 0.3 * scale)
+    mover["margin"] = np.clip(0.4 * np.ptp(contacts[:, :2], axis=0), 1e-6 * scale, 0.3 * scale)
 
 
 def _form_habits(world: World) -> None:

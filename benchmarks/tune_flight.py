@@ -1,0 +1,81 @@
+"""Search for the numbers in `oe/motion/piloting.py`, on bodies that the course benchmark does not use."""
+
+import argparse
+import math
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+
+import numpy as np
+from cmaes import CMA
+
+from oe.arrays import Array
+from oe.ecs.world import World
+from oe.evolution.generators import random_creature
+from oe.geometry.heightfield import Heightfield
+from oe.habitat.landscape import Landscape
+from oe.motion import piloting
+from oe.motion.components import FLIGHTS, FLYING, MOVERS
+from oe.physics.placement import Placement
+from oe.physics.simulation import Simulation, rigged
+
+FIRST_SEED, BODIES, HEAVIEST = 10_000, 4, 0.8
+FLAT = Landscape.bare(Heightfield(np.zeros((3, 3)), 2.0))
+# Forward, turn, rise, effort, and for how many wingbeats: take off, speed up, weave, and land.
+SCRIPT = ((0, 0, 1, 0, 10), (1, 0, 1, 0, 20), (1, 1, 0, 0, 10), (1, -1, 0, 1, 10), (0, 0, -1, 0, 70))
+START = np.concatenate([piloting.PILOTING, piloting.CRUISING, piloting.HOVERING, piloting.FREEDOM])
+SPREAD = np.concatenate([0.35 * np.array(piloting.PILOTING), np.full(12, 0.08), 0.3 * np.array(piloting.FREEDOM)])
+
+
+@cache
+def body(seed: int) -> World:
+    return rigged(random_creature(seed, "flyer"))
+
+
+def cost(creature: World, numbers: Array) -> float:
+    """Power, wobble, and every way of not doing as it is told."""
+    gains, strokes = np.split(numbers, [len(piloting.PILOTING)])
+    creature[FLIGHTS]["gains"], creature[FLIGHTS]["strokes"] = np.abs(gains), strokes.reshape(3, -1)
+    simulation = Simulation([(creature, Placement())], FLAT)
+    mover, flight, total = simulation.movers[0], simulation.world[FLIGHTS][0], 0.0
+    beats = [controls for *controls, count in SCRIPT for _ in range(count)]
+    for beat, controls in enumerate(beats):
+        mover["forward"], mover["turn"], mover["rise"], mover["effort"] = controls
+        work, heading = float(mover["work"]), float(mover["heading"])
+        simulation.advance(seconds := 1 / max(flight["rate"], flight["beat"]))
+        if mover["falls"] or mover["up"][2] < 0.1:
+            return total / len(beats) + 0.6 + 1.5 * (1 - beat / len(beats))
+        if mover["rise"] < 0 and mover["mode"] != FLYING and mover["since"] > 6 * seconds:
+            break
+        if mover["mode"] == FLYING:
+            turned = math.sin(mover["heading"] - heading) / seconds / mover["turn_rate"]
+            total += 0.25 * min(abs(turned - mover["turn"]), 2) + (mover["work"] - work) / seconds / mover["mass"] / 150
+            total += 0.5 * (1 - flight["slowness"] if mover["rise"] < 0 else flight["slowness"] * mover["forward"])
+            total += 0.3 * min(abs(mover["velocity"][2] / mover["climb_rate"] - mover["rise"]), 2) * (mover["rise"] >= 0)
+    return float(total / len(beats) + 0.25 * (mover["mode"] == FLYING))
+
+
+def mean_cost(seeds: list[int], shift: Array) -> float:
+    return float(np.mean([cost(body(seed), START + SPREAD * shift) for seed in seeds]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--generations", type=int, default=60)
+    search, seed = CMA(np.zeros(len(START)), 0.5, population_size=12, seed=1), FIRST_SEED
+    with ProcessPoolExecutor() as pool:
+        for generation in range(parser.parse_args().generations):
+            seeds: list[int] = []
+            while len(seeds) < BODIES:
+                seed += 1
+                mover = body(seed)[MOVERS][0]
+                if mover["leg_count"] and mover["mass"] < HEAVIEST and not body(seed)[FLIGHTS]["buzzes"][0]:
+                    seeds.append(seed)
+            tries = [search.ask() for _ in range(search.population_size)]
+            costs = list(pool.map(partial(mean_cost, seeds), tries))
+            search.tell(list(zip(tries, costs, strict=True)))
+            gains, strokes = np.split((START + SPREAD * search.mean).round(2), [len(piloting.PILOTING)])
+            print(generation, f"{np.mean(costs):.2f}", np.abs(gains).tolist(), strokes.reshape(3, -1).tolist(), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""A whole crater, made from its seed or read back from the cache."""
+
+import contextlib
+import hashlib
+import io
+import math
+import zipfile
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from game.crater.flora import KINDS, flora_solids, scatter
+from game.crater.maps import Maps, make_maps
+from game.crater.terrain import CELL, ISLAND_TOP, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
+from oe import files, folders
+from oe.arrays import Array
+from oe.errors import InputError
+from oe.geometry.heightfield import Heightfield
+from oe.habitat.conditions import LOWEST_WATER
+from oe.habitat.landscape import Landscape, make_solids
+
+Water = Literal["dry", "island", "shallow", "deep"]
+WATER_LEVELS: dict[Water, float] = {"dry": LOWEST_WATER, "island": 0.0, "shallow": ISLAND_TOP + 1, "deep": 140.0}
+LARGEST_SEED = 999_999
+THERMAL_RADIUS, UPDRAUGHT = 0.9, 0.14  # Against a vent's cone: its radius, and metres a second for each metre of that.
+MOST_CACHED = 4
+
+
+class Place(NamedTuple):
+    x: float
+    y: float
+    heading: float  # radians anticlockwise from north
+    aloft: bool = False  # Whether a flyer arrives there in the air.
+
+
+@dataclass(frozen=True, eq=False)
+class Crater:
+    seed: int
+    terrain: Terrain
+    sites: Sites
+    flora: dict[str, Array]
+    maps: Maps
+    land: Landscape
+    places: dict[str, Place]
+
+
+@lru_cache(maxsize=1)
+def load_crater(seed: int = 0) -> Crater:
+    if not 0 <= seed <= LARGEST_SEED:
+        raise InputError(f"A crater's seed goes from 0 to {LARGEST_SEED}.")
+    sites, path = Sites.pick(np.random.default_rng(seed)), cache_path(seed)
+    try:
+        with np.load(path) as stored:
+            terrain, maps = Terrain(*(stored[name] for name in Terrain._fields)), Maps(*(stored[name] for name in Maps._fields))
+            flora = {name: stored[name] for name in KINDS}
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        terrain = raise_terrain(sites, seed)
+        flora = scatter(terrain, np.array([place[:2] for place in _places(sites, terrain).values()]), seed)
+        maps = make_maps(terrain, flora)
+        _keep(path, terrain._asdict() | maps._asdict() | flora)
+    solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *flora_solids(flora)])
+    thermals = np.column_stack([sites.vents[:, :2], sites.vents[:, 2:] * (THERMAL_RADIUS, UPDRAUGHT)])
+    land = Landscape(Heightfield(terrain.floor, CELL), Heightfield(terrain.tops, CELL), solids, thermals)
+    return Crater(seed, terrain, sites, flora, maps, land, _places(sites, terrain))
+
+
+def cache_path(seed: int) -> Path:
+    """It is named after the code that makes a crater, so an older one is never read."""
+    makers = (Path(__file__).with_name(f"{name}.py") for name in ("crater", "terrain", "flora", "maps"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in makers)).hexdigest()
+    return folders.cache() / "craters" / f"{seed}-{digest[:16]}.npz"
+
+
+def _keep(path: Path, arrays: dict[str, Array]) -> None:
+    """A cache that cannot be written only costs time."""
+    packed = io.BytesIO()
+    np.savez(packed, allow_pickle=False, **arrays)
+    with contextlib.suppress(InputError, OSError):
+        files.make_folder(path.parent)
+        for old in sorted(path.parent.glob("*.npz"), key=lambda found: -found.stat().st_mtime)[MOST_CACHED - 1 :]:
+            old.unlink()
+        files.write_atomically(path, packed.getvalue())
+
+
+def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
+    """The first is where a drive on land starts."""
+    ground = Heightfield(terrain.floor, CELL)
+
+    def outwards(bearing: float, level: float, heading: float) -> Place:
+        """The farthest spot on the island's flank that is above a level."""
+        out = np.arange(100.0, 240)
+        x, y = -out * math.sin(bearing), out * math.cos(bearing)
+        last = int((ground.height_at(x, y) > level).nonzero()[0].max(initial=0))
+        return Place(float(x[last]), float(y[last]), heading)
+
+    (crag_x, crag_y), (head_x, head_y), (vent_x, vent_y, _) = sites.crag.tolist(), sites.headland.tolist(), sites.vents[0].tolist()
+    rim = np.arange(RIM_RADIUS - 30, RIM_RADIUS + 30)
+    return {
+        "Meadow": Place(-52, 78, 0.1),
+        "Beach": outwards(0.75, 0.7, 0.75),
+        "Cave": Place(crag_x - 36, crag_y + float(cave_bend(-36)), -math.pi / 2),
+        "Headland": Place(head_x - 24, head_y, -math.pi / 2),
+        "Sea cave": Place(head_x + float(cave_bend(-34)), head_y - 34, 0),
+        "Lava field": Place(vent_x + 13, vent_y - 42, 0.3),
+        "Thermal": Place(vent_x, vent_y + 42, math.pi, aloft=True),
+        "Reef": outwards(1.5, -5.0, 0.1),
+        "The deep": Place(0, 257, math.pi / 2),
+        "Rim": Place(0, -float(rim[ground.height_at(0 * rim, -rim).argmax()]), 0),
+    }

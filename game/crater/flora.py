@@ -1,0 +1,78 @@
+"""Where the crater's plants and rocks stand, and which parts of them are solid."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from game.crater.models import model
+from game.crater.terrain import CELL, Terrain
+from oe.arrays import Array, Table
+from oe.geometry.heightfield import Heightfield
+from oe.geometry.noise import fractal
+from oe.habitat.landscape import make_solids
+
+TRIES = 120_000
+
+
+class Kind(NamedTuple):
+    count: int
+    heights: tuple[float, float]  # of the ground that it grows on
+    sizes: tuple[float, float]  # metres
+    seen_from: float  # metres, at the lowest quality
+    steepest: float = 0.45
+    radii: tuple[float, float] = (0, 200)  # from the middle of the crater
+    clumping: float = 0.1  # It grows where a noise of its own is above this.
+    on_lava: bool = False
+    aquatic: bool = False
+    shade: float = 0.0  # The radius of its shadow, against its size.
+
+
+KINDS = {
+    "palm": Kind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25),
+    "tree": Kind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4),
+    "pine": Kind(260, (2, 16), (9, 16), 700, 0.6, (340, 400), 0.02, shade=0.22),
+    "fern": Kind(900, (2, 14), (0.5, 1.1), 55),
+    "reed": Kind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13),
+    "kelp": Kind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True),
+    "sea fan": Kind(900, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True),
+    "coral": Kind(350, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05),
+    "boulder": Kind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
+    "lava rock": Kind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
+}
+
+
+def scatter(terrain: Terrain, clearings: Array, seed: int) -> dict[str, Array]:
+    """For each kind, rows of x, y, z, size and turn. Nothing stands in a cave's way, or near one of `clearings`."""
+    ground, found = Heightfield(terrain.floor, CELL), {}
+    slopes = Heightfield(np.hypot(*np.gradient(terrain.floor, CELL)), CELL)
+    covered = Heightfield(np.isfinite(terrain.ceiling) * 1.0, CELL)
+    for number, (name, kind) in enumerate(KINDS.items()):
+        chance = np.random.default_rng([seed, 2, number])
+        out, turn = np.sqrt(chance.uniform(*np.square(kind.radii), TRIES)), chance.uniform(0, 2 * np.pi, TRIES)
+        x, y = out * np.cos(turn), out * np.sin(turn)
+        z, lava = ground.height_at(x, y), Heightfield(terrain.lava, CELL).height_at(x, y)
+        suits = (kind.heights[0] < z) & (z < kind.heights[1]) & (slopes.height_at(x, y) < kind.steepest)
+        suits &= ((lava > 0.9) if kind.on_lava else (lava < 0.05)) & (covered.height_at(x, y) == 0)
+        spots = np.column_stack([x, y, z])[suits][: 12 * kind.count]
+        spots = spots[fractal(*(spots[:, :2] / 45 + chance.uniform(0, 900, 2)).T, 2) > kind.clumping]
+        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > 6 + kind.sizes[1]][: kind.count]
+        low, high = kind.sizes
+        sizes = low + (high - low) * chance.random(len(spots)) ** 2
+        found[name] = np.column_stack([spots, sizes, chance.uniform(0, 2 * np.pi, len(spots))])
+    return found
+
+
+def placed(points: Array, rows: Array) -> Array:
+    """(rows, points, 3): a model's points at each of its places. The shader that instances it does the same."""
+    turned = (points[:, 0] + 1j * points[:, 1]) * np.exp(1j * rows[:, 4:5])
+    moved: Array = np.dstack(np.broadcast_arrays(turned.real, turned.imag, points[:, 2])) * rows[:, None, 3:4] + rows[:, None, :3]
+    return moved
+
+
+def flora_solids(flora: dict[str, Array]) -> list[Table]:
+    return [
+        make_solids(placed(np.unique(piece.points.round(6) + 0.0, axis=0), rows))
+        for name, rows in flora.items()
+        for piece in model(name)
+        if piece.solid
+    ]

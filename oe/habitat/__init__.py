@@ -1,0 +1,1 @@
+"""Where a body lives: the land, and the water, air and gravity over it."""

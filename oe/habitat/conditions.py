@@ -1,0 +1,112 @@
+"""Water, air and gravity, as the player sets them."""
+
+import math
+from typing import Annotated, NamedTuple, Self
+
+from oe.arrays import Array
+from oe.geometry.frames import vec
+from oe.blueprint.parameters import Record, angle, number
+
+EARTH_GRAVITY, EARTH_AIR = 9.81, 1.225  # m/s2 and kg/m3
+WATER_DENSITY, WATER_VISCOSITY = 1026.0, 1.23e-3  # sea water, in kg/m3 and Pa s
+CEILING = 900.0  # metres
+LOWEST_WATER, HIGHEST_WATER = -80.0, 300.0  # metres
+WAVES = ((0.31, 0.17, 0.5), (-0.21, 0.62, 0.3), (1.05, 0.6, 0.2))  # Numbers along X and Y in 1/m, and shares of height.
+GAS_CONSTANT, FREEZING = 8.314, 273.15  # J/(mol K) and K
+
+
+class Gas(NamedTuple):
+    formula: str
+    molar_mass: float  # kg/mol
+    viscosity: float  # Pa s at 15 C
+    scattering: float  # Rayleigh scattering by one molecule, against nitrogen's
+
+
+GASES = {
+    "n2": Gas("N2", 0.028, 1.73e-5, 1.0),
+    "o2": Gas("O2", 0.032, 2.0e-5, 0.9),
+    "co2": Gas("CO2", 0.044, 1.44e-5, 2.4),
+    "ar": Gas("Ar", 0.04, 2.2e-5, 0.9),
+    "ch4": Gas("CH4", 0.016, 1.08e-5, 2.2),
+    "h2": Gas("H2", 0.002, 0.87e-5, 0.22),
+    "he": Gas("He", 0.004, 1.94e-5, 0.014),
+    "so2": Gas("SO2", 0.064, 1.24e-5, 5.5),
+}
+
+
+class Air(Record, frozen=True, kw_only=True):
+    """The gases are shares by volume, and sum to 1."""
+
+    density: Annotated[float, number("Density", "kg/m3", 0, 100, "Denser air gives more lift and drag.")] = EARTH_AIR
+    temperature: Annotated[float, number("Temperature", "C", -200, 500, "At one pressure, hot air is thin.")] = 15.0
+    n2: Annotated[float, number("N2", "", 0, 1, "Nitrogen.")] = 0.0
+    o2: Annotated[float, number("O2", "", 0, 1, "Oxygen.")] = 0.0
+    co2: Annotated[float, number("CO2", "", 0, 1, "Carbon dioxide: heavy, and it pales the sky.")] = 0.0
+    ar: Annotated[float, number("Ar", "", 0, 1, "Argon: heavy.")] = 0.0
+    ch4: Annotated[float, number("CH4", "", 0, 1, "Methane: light, with an orange haze.")] = 0.0
+    h2: Annotated[float, number("H2", "", 0, 1, "Hydrogen: the lightest, under a dark sky.")] = 0.0
+    he: Annotated[float, number("He", "", 0, 1, "Helium: light, under a dark sky.")] = 0.0
+    so2: Annotated[float, number("SO2", "", 0, 1, "Sulphur dioxide: the heaviest, with a yellow haze.")] = 0.0
+
+    def mean(self, quantity: str) -> float:
+        """Of one of a Gas's numbers, over the mix."""
+        return float(sum(getattr(self, name) * getattr(gas, quantity) for name, gas in GASES.items()))
+
+    @property
+    def pressure(self) -> float:
+        """In pascals, at the water."""
+        return self.density * self.pressure_per_density
+
+    @property
+    def pressure_per_density(self) -> float:
+        return GAS_CONSTANT * (self.temperature + FREEZING) / self.mean("molar_mass")
+
+    @property
+    def viscosity(self) -> float:
+        return self.mean("viscosity") * math.pow((self.temperature + FREEZING) / (15 + FREEZING), 0.75)
+
+    def adjusted(self, name: str, value: float) -> Self:
+        """With one setting changed. Other gases make room for a gas, and only `density` changes the pressure."""
+        air = self.changed(**{name: value})
+        if name in GASES:
+            others = {other: getattr(self, other) for other in GASES if other != name}
+            others = others if sum(others.values()) else {"ar" if name == "n2" else "n2": 1.0}
+            room = (1 - getattr(air, name)) / sum(others.values())
+            air = air.changed(**{other: share * room for other, share in others.items()})
+        return air if name == "density" else air.changed(density=self.pressure / air.pressure_per_density)
+
+
+class Conditions(Record, frozen=True, kw_only=True):
+    water_level: Annotated[float, number("Level", "m", LOWEST_WATER, HIGHEST_WATER, "0 leaves an island.")] = 0.0
+    gravity: Annotated[float, number("Gravity", "m/s2", 0, 30, "Muscles stay as they are on Earth.")] = EARTH_GRAVITY
+    wind: Annotated[float, number("Wind", "m/s", 0, 40, "It pushes on bodies and wings, and raises waves.")] = 0.0
+    wind_towards: Annotated[float, angle("Towards", "The way that the wind blows, clockwise from north.")] = 1.0
+    air: Air = Air(n2=0.781, o2=0.2093, ar=0.0093, co2=0.0004)
+
+    @property
+    def wave_height(self) -> float:
+        """From the mean level to a crest, in metres."""
+        return 0.02 + 0.018 * self.wind * min(math.sqrt(self.air.density / EARTH_AIR), 1.5)
+
+    @property
+    def wind_vector(self) -> Array:
+        return vec(math.sin(self.wind_towards), math.cos(self.wind_towards), 0) * self.wind
+
+    def air_density_at(self, z: float) -> float:
+        return self.air.density * math.exp(-max(z - self.water_level, 0) * self.gravity / self.air.pressure_per_density)
+
+    def pressure_at(self, z: float) -> float:
+        above = WATER_DENSITY * self.gravity * max(self.water_level - z, 0)
+        return self.air_density_at(z) * self.air.pressure_per_density + above
+
+
+EARTH = Conditions()
+AIRS = {
+    "earth": EARTH.air,
+    "carboniferous": Air(density=1.45, temperature=20, n2=0.66, o2=0.3314, ar=0.008, co2=0.0006),
+    "thin": EARTH.air.changed(density=0.3, temperature=-20),
+    "titan": Air(density=5.3, temperature=-179, n2=0.949, ch4=0.05, h2=0.001),
+    "volcanic": Air(density=2.6, temperature=60, n2=0.35, co2=0.55, so2=0.1),
+    "vacuum": EARTH.air.changed(density=0),
+}
+DRY = Conditions(water_level=LOWEST_WATER)

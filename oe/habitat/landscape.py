@@ -1,0 +1,58 @@
+"""All that is fixed in a place: its ground, what stands on it, and where warm air rises."""
+
+import math
+from dataclasses import dataclass, field
+
+from functools import cached_property
+
+import numpy as np
+
+from oe.arrays import Array, Table
+from oe.geometry.heightfield import Heightfield
+
+HULL_POINTS, SIGHT_STEPS = 32, 48
+FACINGS = np.indices((3, 3, 3)).reshape(3, -1).T[np.arange(27) != 13] - 1.0  # to the faces, edges and corners of a cube
+SOLID = np.dtype([("centre", float, 3), ("radius", float), ("points", np.float32, (HULL_POINTS, 3))])
+
+
+def make_solids(hulls: Array) -> Table:
+    """Convex solids from (n, k, 3) corners, with k at most HULL_POINTS. Each keeps its corners from its centre."""
+    solids = np.zeros(len(hulls), SOLID)
+    solids["centre"] = (hulls.min(1) + hulls.max(1)) / 2
+    solids["points"] = (hulls - solids["centre"][:, None])[:, np.arange(HULL_POINTS) % hulls.shape[1]]
+    solids["radius"] = np.linalg.norm(solids["points"], axis=2).max(1)
+    return solids
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    ground: Heightfield  # In a cave, its floor.
+    tops: Heightfield  # The same, but over a cave it is the top of the roof.
+    solids: Table = field(default_factory=lambda: np.zeros(0, SOLID))  # Rocks, trunks and those roofs.
+    thermals: Array = field(default_factory=lambda: np.zeros((0, 4)))  # x, y, radius, and the updraught in m/s
+
+    @staticmethod
+    def bare(ground: Heightfield) -> "Landscape":
+        return Landscape(ground, ground)
+
+    @cached_property
+    def layers(self) -> Array:
+        """The heights of the ground and of the tops, as the kernels take them."""
+        return np.stack([self.ground.heights, self.tops.heights])
+
+    def solids_near(self, point: Array, reach: float) -> Table:
+        """Nearest first."""
+        gaps = np.linalg.norm(self.solids["centre"] - point, axis=1) - self.solids["radius"]
+        near = np.flatnonzero(gaps < reach)
+        return self.solids[near[gaps[near].argsort()]]
+
+    def clear_share(self, start: Array, end: Array) -> float:
+        """How much of the way from `start` is free of ground and of solids, each taken as a little larger."""
+        shares = np.linspace(0, 1, SIGHT_STEPS + 1)[1:]
+        points = start + shares[:, None] * (end - start)
+        blocked = points[:, 2] < self.ground.height_at(points[:, 0], points[:, 1])
+        solids = self.solids_near((start + end) / 2, math.dist(start, end) / 2)
+        reaches = (solids["points"] @ FACINGS.T).max(1, initial=-np.inf)
+        inside = ((np.vstack([start, points])[:, None] - solids["centre"]) @ FACINGS.T < reaches).all(2)
+        blocked |= inside[1:, ~inside[0]].any(1)  # One that it starts in, it may leave.
+        return float(blocked.argmax() / SIGHT_STEPS) if blocked.any() else 1.0

@@ -1,0 +1,180 @@
+"""Swimming and crawling. Waves run down the spine, fins and tentacles, and limbs row."""
+
+import math
+
+from oe.arrays import Array, Table
+from oe.habitat.conditions import WATER_DENSITY
+from oe.motion.components import CRAWLING, SWIMMING
+from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.medium import footing, ground_height, ground_slope
+from oe.motion.kernels.reach import drive, move_tip
+from oe.motion.kernels.vectors import (
+    UP,
+    Row,
+    Vec,
+    carried,
+    clamp,
+    cross,
+    dot,
+    minus,
+    norm,
+    of,
+    on_heading,
+    plus,
+    position,
+    turned,
+    scaled,
+    unit,
+)
+
+CRUISE, ROWING_CRUISE, CRAWLING_CRUISE = 0.4, 0.7, 0.6  # shares of the sprinting rate
+STEEPEST = 0.8  # radians of dive or climb
+PITCH_GAIN, ROLL_GAIN, DAMPING, DEPTH_GAIN = 1.3, 1.5, 1.0, 0.15
+ROLLING_LEAD = 0.7  # radians
+LAND_BEND = 1.4  # against that of a full turn in water
+POWER_STROKE = 0.42  # of an oar's cycle
+OAR_SWING, OAR_OUT, OAR_IN = 0.5, 1.0, 0.5  # shares of its reach
+HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.25, 0.35, 0.12
+
+
+@kernel
+def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, dt: float) -> None:
+    for mover in movers:
+        if mover.mode != SWIMMING or mover.limp:
+            mover.swell *= 1 - min(dt, 1.0)
+            continue
+        cruise = ROWING_CRUISE if mover.oar_count else CRUISE
+        rate = _keep_time(mover, mover.stroke_rate, cruise, math.fabs(mover.rise), dt)
+        _steer_in_water(mover, rate, dt)
+        _undulate(mover, axes, habits, False, rate, dt)
+        ahead, right, up = of(mover.ahead), of(mover.right), cross(of(mover.right), of(mover.ahead))
+        thrust = plus(plus(scaled(ahead, mover.forward), right, mover.sideways), UP, mover.rise)
+        spin = plus(plus(scaled(right, mover.steering[0]), ahead, mover.steering[1]), up, mover.steering[2])
+        for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
+            _row(mover, oars[row], links, axes, habits, thrust, spin, rate, dt)
+
+
+@kernel
+def crawl(
+    movers: Table, links: Table, axes: Table, habits: Table, oars: Table, mediums: Table, layers: Array, dt: float
+) -> None:
+    cell = mediums[0].cell
+    for mover in movers:
+        if mover.mode != CRAWLING:
+            continue
+        rate = _keep_time(mover, mover.crawl_rate, CRAWLING_CRUISE, 0.0, dt)
+        mover.steering[0] = mover.steering[1] = 0.0
+        mover.steering[2] += (mover.turn * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(3 * rate * dt, 1.0)
+        if not mover.fallen and mover.up[2] < 0:
+            mover.falls += 1
+        mover.fallen = mover.up[2] < (0.85 if mover.fallen else 0.0)
+        if mover.fallen and not mover.oar_count:  # It arches a little out of the level, and its weight rolls it as the arch falls flat.
+            rolled = math.atan2(mover.right[2], mover.up[2])
+            rolled -= math.copysign(ROLLING_LEAD, rolled)
+            mover.steering[0], mover.steering[2] = math.sin(rolled), math.cos(rolled)
+        heights = footing(layers, cell, of(mover.centre))
+        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+            if habits[row].drapes:
+                link = links[axes[row].link]
+                curve = _ground_pitch(link, heights, cell, mover) - _ground_pitch(links[link.parent], heights, cell, mover)
+                habits[row].draped = habits[row].drapes * curve
+        _undulate(mover, axes, habits, True, rate, dt)
+        for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
+            _haul(mover, oars[row], links, axes, habits, rate, dt)
+
+
+@kernel
+def _ground_pitch(link: Row, heights: Array, cell: float, mover: Row) -> float:
+    return dot(ground_slope(heights, cell, position(link), mover.length / 12), turned(link, of(link.along)))
+
+
+@kernel
+def _keep_time(mover: Row, fastest: float, cruise: float, also_asked: float, dt: float) -> float:
+    """Ease the throttle and advance the phase. Returns the rate in hertz."""
+    asked = min(max(math.fabs(mover.forward), 0.7 * math.fabs(mover.turn), math.fabs(mover.sideways), also_asked), 1.0)
+    mover.pace += clamp(mover.effort * mover.vigour - mover.pace, -dt * fastest / 3, dt * fastest / 3)
+    rate = fastest * (cruise + (1 - cruise) * mover.pace) * (0.3 + 0.7 * mover.vigour)
+    mover.throttle += (asked - mover.throttle) * min(1.5 * rate * dt, 1.0)
+    backwards = mover.forward < 0 and not mover.oar_count
+    mover.phase += (-1 if backwards else 1) * rate * dt * (mover.throttle if mover.mode == CRAWLING else 1.0)
+    mover.stepping = mover.throttle > 0.05
+    return float(rate)
+
+
+@kernel
+def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
+    ahead, right, spin, velocity = of(mover.ahead), of(mover.right), of(mover.spin), of(mover.velocity)
+    up, tempo = cross(right, ahead), rate * 1.5
+    path = velocity[2] / max(norm(velocity), 0.1 * rate * mover.length)
+    wanted = STEEPEST * mover.rise * (1.0 if mover.rise < 0 else clamp(5 * mover.wet - 4, 0.0, 1.0))
+    mover.incline = clamp(mover.incline + DEPTH_GAIN * rate * mover.throttle * (wanted - path) * dt, -0.4, 0.4)
+    pitch = clamp(wanted + mover.incline, -STEEPEST, STEEPEST) * (0.4 if mover.leg_count else 1.0)
+    aim = plus(scaled(on_heading(mover.heading, 0.0, 1.0), math.cos(pitch)), UP, math.sin(pitch))
+    off = plus(scaled(cross(ahead, aim), PITCH_GAIN), UP, mover.turn)
+    rolled = math.atan2(right[2], up[2]) * math.hypot(right[2], up[2])
+    demands = (
+        dot(off, right) - DAMPING * dot(spin, right) / tempo,
+        ROLL_GAIN * rolled - DAMPING * dot(spin, ahead) / tempo,
+        dot(off, up) - DAMPING * dot(spin, up) / tempo,
+    )
+    for k in range(3):
+        mover.steering[k] += (clamp(demands[k], -1.0, 1.0) - mover.steering[k]) * min(6 * rate * dt, 1.0)
+    # Its lungs or swim bladder bring it as near to neutral as they can. At the surface it stays afloat.
+    neutral = mover.mass / (WATER_DENSITY * mover.volume) - 1 + mover.breath * (mover.rise + (mover.wet < 0.99 and mover.rise == 0)) / 2 / (1 + mover.length)
+    mover.swell += (clamp(neutral, -mover.breath, mover.breath) - mover.swell) * min(2 * dt, 1.0)
+
+
+@kernel
+def _undulate(mover: Row, axes: Table, habits: Table, on_land: bool, rate: float, dt: float) -> None:
+    """A crawler keeps its curves when it stops, so that it neither rolls nor slides."""
+    turning, steering = 2 * math.pi * rate, of(mover.steering)
+    gain, size = min(4 * turning, 0.7 / dt), 1.0 - mover.fallen if on_land else mover.throttle
+    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        axis, habit = axes[row], habits[row]
+        swing, lag = habit.slither if on_land else habit.stroke
+        if swing or habit.stretch or habit.straight or norm(of(habit.rudder)):
+            wave = size * swing * math.sin(2 * math.pi * (mover.phase - lag) + turning / gain * mover.throttle)
+            target = habit.straight + habit.draped * on_land + wave + dot(of(habit.rudder), steering) + habit.gape * mover.biting
+            drive(axis, habit, gain * (target - axis.angle), turning, dt)
+
+
+@kernel
+def _cycle(phase: float) -> tuple[float, float]:
+    """From 1 to -1 in the power stroke and back, and how far into the power stroke (1) or the recovery (-1) it is."""
+    phase %= 1
+    turn = phase / POWER_STROKE if phase < POWER_STROKE else 1 + (phase - POWER_STROKE) / (1 - POWER_STROKE)
+    return math.cos(math.pi * turn), clamp(1.6 * math.sin(math.pi * turn), -1.0, 1.0)
+
+
+@kernel
+def _row(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, spin: Vec, rate: float, dt: float) -> None:
+    """It sweeps back stretched out, and comes forward tucked in."""
+    root, home = carried(links[oar.base], of(oar.root)), carried(links[oar.base], of(oar.tip))
+    out = unit(minus(home, root))
+    way = plus(thrust, cross(spin, unit(minus(home, of(mover.centre)))), 1.2)
+    way = plus(way, out, -dot(way, out))
+    hard = min(1.3 * norm(way), 1.0)
+    ahead, pulling = _cycle(mover.phase - oar.lag)
+    reach = oar.reach * (0.8 + hard * ((OAR_OUT + OAR_IN) / 2 - 0.8 + (OAR_OUT - OAR_IN) / 2 * pulling))
+    target = plus(root, unit(plus(out, unit(way), 2 * OAR_SWING * hard * (ahead - 0.2))), reach)
+    _reach_for(oar, links, axes, habits, target, rate, dt)
+
+
+@kernel
+def _haul(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, rate: float, dt: float) -> None:
+    """It grips the ground and pulls, then lifts and reaches forward."""
+    base = links[oar.base]
+    home, up = carried(base, of(oar.tip)), of(mover.up)
+    way = plus(scaled(of(mover.ahead), mover.forward), of(mover.right), mover.sideways)
+    way = plus(way, cross(up, unit(minus(home, of(mover.centre)))), mover.steering[2])
+    ahead, pulling = _cycle(mover.phase - oar.lag)
+    home = plus(home, minus(carried(base, of(oar.root)), home), HAUL_SWING * mover.throttle * 0.6)
+    target = plus(home, way, HAUL_SWING * oar.reach * ahead * mover.throttle / max(norm(way), 1.0))
+    height = oar.reach * mover.throttle * (HAUL_LIFT * max(-pulling, 0.0) - HAUL_PRESS)
+    _reach_for(oar, links, axes, habits, plus(target, up, height), rate, dt)
+
+
+@kernel
+def _reach_for(oar: Row, links: Table, axes: Table, habits: Table, target: Vec, rate: float, dt: float) -> None:
+    tip = carried(links[oar.tip_link], of(oar.tip))
+    move_tip(oar, axes, habits, tip, scaled(minus(target, tip), min(14 * rate, 0.7 / dt)), 3 * rate, dt)

@@ -1,0 +1,85 @@
+"""Putting a creature into a landscape, in the pose in which it moves there."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.body.components import AXES, COLLIDERS, LINKS
+from oe.body.flight import CRUISING_LIFT
+from oe.ecs.world import World
+from oe.geometry.frames import about_axis, about_x, about_y, about_z, vec
+from oe.geometry.heightfield import Heightfield
+from oe.habitat.conditions import Conditions
+from oe.motion.components import FLIGHTS, FLYING, HABITS, MOVERS, SWIMMING, WINGS
+
+FASTEST_LAUNCH = 60.0  # m/s, for air too thin to carry it at any speed
+
+
+class Placement(NamedTuple):
+    x: float = 0.0
+    y: float = 0.0
+    heading: float = 0.0  # radians anticlockwise from +Y
+    roll: float = 0.0  # radians about its own length: pi puts it on its back
+    z: float | None = None  # Of its centre, in water or air. None puts it on the ground.
+
+
+def put_down(world: World, placement: Placement, ground: Heightfield, conditions: Conditions) -> None:
+    """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
+    mover, links, colliders = world[MOVERS][0], world[LINKS], world[COLLIDERS]
+    lean, pitch = np.eye(3), math.atan2(mover["level"][1], mover["level"][2])
+    angles = np.zeros(len(world[AXES])) if mover["leg_count"] else world[HABITS]["straight"].copy()
+    if placement.z is None and not mover["leg_count"]:
+        swing, lag = world[HABITS]["slither"].T
+        angles = np.clip(angles - swing * np.sin(2 * np.pi * lag), world[HABITS]["low"], world[HABITS]["high"])
+    if placement.z is None and mover["leg_count"] != 2:
+        span = float(mover["footprint"])
+        east, west, north, south = ground.height_at(
+            placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
+        )
+        lean = about_x(math.atan2(north - south, 2 * span)) @ about_y(math.atan2(west - east, 2 * span))
+    elif placement.z is not None and placement.z < conditions.water_level:
+        mover["mode"], mover["wet"] = SWIMMING, 1
+    elif placement.z is not None and mover["winged"]:
+        pitch = 0.0
+        _launch(world, placement, conditions)
+        for wing in world[WINGS]:
+            angles[wing["axes"][0]] = wing["signs"][0] * min(wing["level"] + 0.5, wing["stops"][0, 1])
+    turns, places = _posed(world, angles)
+    rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
+    turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
+    spot, own = vec(placement.x, placement.y, 0.0), colliders["link"]
+    ends = (colliders["ends"] - links["centre"][own, None]) @ turns[own].transpose(0, 2, 1) + places[own, None] + spot
+    resting = (ground.height_at(ends[..., 0], ends[..., 1]) - ends[..., 2] + colliders["radii"]).max()
+    spot[2] = resting if placement.z is None else max(placement.z, resting)
+    mover["facing"] = placement.heading
+    links["pose"] = np.eye(4)
+    links["pose"][:, :3, :3], links["pose"][:, 3, :3] = turns.transpose(0, 2, 1), places + spot
+
+
+def _launch(world: World, placement: Placement, conditions: Conditions) -> None:
+    """At its cruising speed through the air, or hovering if it buzzes."""
+    mover, flight = world[MOVERS][0], world[FLIGHTS][0]
+    lifting = conditions.air_density_at(placement.z or 0) * flight["area"] * CRUISING_LIFT / 2 + 1e-30
+    speed = 0.0 if flight["buzzes"] else min(math.sqrt(mover["mass"] * conditions.gravity / lifting), FASTEST_LAUNCH)
+    mover["mode"], mover["velocity"] = FLYING, about_z(placement.heading) @ vec(0, speed, 0) + conditions.wind_vector
+
+
+def _posed(world: World, angles: Array) -> tuple[Array, Array]:
+    """Each link's rotation and centre with its axes at these angles, and the body as a whole still level."""
+    links, axes = world[LINKS], world[AXES]
+    turns, places = np.tile(np.eye(3), (len(links), 1, 1)), links["centre"].copy()
+    for row, link in enumerate(links[1:], 1):
+        parent = link["parent"]
+        turns[row] = turns[parent]
+        for axis in np.flatnonzero(axes["link"] == row):
+            turns[row] = turns[row] @ about_axis(link["frame"][:, axes["number"][axis]], angles[axis])
+        pivot = places[parent] + turns[parent] @ (link["pivot"] - links["centre"][parent])
+        places[row] = pivot + turns[row] @ (link["centre"] - link["pivot"])
+    mover = world[MOVERS][0]
+    back = turns[mover["trunk"]].T
+    if not (mover["leg_count"] or mover["oar_count"] or mover["winged"]):
+        x, y, z = links["mass"] * (links["role"] == 0) @ (turns @ links["along"][:, :, None])[:, :, 0]
+        back = about_z(math.atan2(x, math.hypot(y, z))) @ about_x(-math.atan2(z, y))
+    return back @ turns, places @ back.T
