@@ -50,7 +50,9 @@ def cost(creature: World, numbers: Array) -> float:
             turned = math.sin(mover["heading"] - heading) / seconds / mover["turn_rate"]
             total += 0.25 * min(abs(turned - mover["turn"]), 2) + (mover["work"] - work) / seconds / mover["mass"] / 150
             total += 0.5 * (1 - flight["slowness"] if mover["rise"] < 0 else flight["slowness"] * mover["forward"])
-            total += 0.3 * min(abs(mover["velocity"][2] / mover["climb_rate"] - mover["rise"]), 2) * (mover["rise"] >= 0)
+            total += (
+                0.3 * min(abs(mover["velocity"][2] / mover["climb_rate"] - mover["rise"]), 2) * (mover["rise"] >= 0)
+            )
     return float(total / len(beats) + 0.25 * (mover["mode"] == FLYING))
 
 
@@ -74,7 +76,9 @@ def main() -> None:
             costs = list(pool.map(partial(mean_cost, seeds), tries))
             search.tell(list(zip(tries, costs, strict=True)))
             gains, strokes = np.split((START + SPREAD * search.mean).round(2), [len(piloting.PILOTING)])
-            print(generation, f"{np.mean(costs):.2f}", np.abs(gains).tolist(), strokes.reshape(3, -1).tolist(), flush=True)
+            print(
+                generation, f"{np.mean(costs):.2f}", np.abs(gains).tolist(), strokes.reshape(3, -1).tolist(), flush=True
+            )
 
 
 if __name__ == "__main__":

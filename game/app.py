@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 
-from game.crater.maps import crater_maps
+from game.crater.crater import load_crater
+from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
@@ -23,7 +24,20 @@ from oe.view.ui import Ui
 
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
 LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, the window takes this share of it.
-HELD_KEYS = (*"wasdqe", "arrow_up", "arrow_down", "arrow_left", "arrow_right", "shift", "control", "alt", "meta")
+HELD_KEYS = (
+    *"wasdqe",
+    "arrow_up",
+    "arrow_down",
+    "arrow_left",
+    "arrow_right",
+    "space",
+    "x",
+    "f",
+    "shift",
+    "control",
+    "alt",
+    "meta",
+)
 
 
 class Scene(Protocol):
@@ -43,8 +57,10 @@ class App:
         self.output = self.base.win
         self.quality = quality or suited_quality(self.output)
         self.running, self.assist = True, False
+        self.start: Start | None = None  # Where test drives start. None is each creature's own place.
         self.input = ImguiBackend(self.output)
         self.ui = Ui(self.input)
+        self.dials = Dials.remembered(self.ui.notify)
         host = Host(self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop)
         self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
         self.scene: Scene = self.editor
@@ -73,17 +89,26 @@ class App:
         self.base.graphicsEngine.render_frame()
 
     def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
+        seed = self.dials.setup.seed
+
         def prepare(progress: Progress) -> list[Actor]:
             progress(0.05, "Raising the crater")
-            crater_maps()
+            load_crater(seed)
             warm_up(lambda share, doing: progress(0.2 + 0.7 * share, doing))
             progress(0.95, "Growing skin")
             return [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
 
         def enter(actors: list[Actor]) -> None:
-            self._stage = self._stage or Stage(self.output, (8, 8), self.quality)
+            if self._stage and self._stage.crater.seed != seed:
+                self._drop_stage()
+            self._stage = self._stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
             self._stage.canvas.set_active(False)
-            self.scene = DriveScene(self.ui, self._stage, actors, self.assist, self.edit)
+            self.scene = DriveScene(self.ui, self._stage, actors, self.dials, self.start, self.edit, again)
+            self.scene.simulation.harness.switch(self.assist)
+
+        def again() -> None:
+            self.edit()
+            self.test_drive(blueprints)
 
         self.editor.leave()
         self.scene = Loading(self.ui, prepare, enter)
@@ -91,6 +116,7 @@ class App:
     def edit(self) -> None:
         if isinstance(self.scene, DriveScene):
             self.assist = self.scene.simulation.harness.on
+            self.dials.save()
         if self._stage:
             self._stage.canvas.set_active(False)
         self.scene = self.editor
@@ -105,6 +131,7 @@ class App:
 
     def close(self) -> None:
         self.editor.close()
+        self.dials.save()
         self._drop_stage()
         self.input.close()
         self.base.destroy()

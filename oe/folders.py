@@ -30,6 +30,10 @@ def recovery() -> Path:
     return home() / "recovery"
 
 
+def crater_setup() -> Path:
+    return home() / "crater.json"
+
+
 def cache() -> Path:
     """The folder for everything that can be made again."""
     return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path(APP_NAME, appauthor=False)).absolute()

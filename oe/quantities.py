@@ -11,6 +11,9 @@ _UNITS: dict[str, dict[str, float]] = {
     "m": {"": 1, "m": 1, "mm": 1e-3, "cm": 0.01, "km": 1e3, "in": _INCH, '"': _INCH, "ft": _FOOT, "'": _FOOT},
     "kg": {"": 1, "kg": 1, "mg": 1e-6, "g": 1e-3, "t": 1e3, "lb": 0.45359237, "oz": 0.028349523125},
     "s": {"": 1, "s": 1, "ms": 1e-3, "min": 60},
+    "%": {"": 0.01, "%": 0.01},
+    "W": {"W": 1, "µW": 1e-6, "mW": 1e-3, "kW": 1e3, "MW": 1e6},
+    "Pa": {"Pa": 1, "kPa": 1e3, "MPa": 1e6},
     "kg/m3": {"": 1},
     "m/s": {"": 1, "m/s": 1, "km/h": 1 / 3.6, "mph": 0.44704, "kn": 1852 / 3600},
     "m/s2": {"": 1, "g": 9.81},
@@ -18,7 +21,13 @@ _UNITS: dict[str, dict[str, float]] = {
     "rad": {"": _DEGREE, "°": _DEGREE, "deg": _DEGREE, "rad": 1},
     "": {"": 1, "%": 0.01},
 }
-_METRIC = {"m": ("m", "cm", "mm"), "kg": ("t", "kg", "g", "mg")}
+_METRIC = {
+    "m": ("m", "cm", "mm"),
+    "kg": ("t", "kg", "g", "mg"),
+    "W": ("MW", "kW", "W", "mW", "µW"),
+    "Pa": ("MPa", "kPa", "Pa"),
+    "%": ("%",),
+}
 _IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz")}
 _WRITTEN = {"kg/m3": "kg/m³", "m/s2": "m/s²", "m2": "m²", "C": "°C"}
 _TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
@@ -53,6 +62,8 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
     """About three significant figures, in the unit that suits the size."""
     if unit == "rad":
         return f"{round(math.degrees(value), 1) + 0.0:g}°"
+    if isinstance(value, int) and not unit:
+        return str(value)
     scales = [(name, _UNITS[unit][name]) for name in (_IMPERIAL if imperial else _METRIC).get(unit, ())] or [(unit, 1)]
     name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value else (unit, 1))
     return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()

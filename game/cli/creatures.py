@@ -8,6 +8,8 @@ import msgspec
 import typer
 
 from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
+from game.cli.setup_flags import AirDensity, Gravity, SetupFlags
+from game.crater.setup import Setup
 from oe import files
 from oe.blueprint import creature_file
 from oe.body import sizing
@@ -35,10 +37,10 @@ def list_all(as_json: AsJson = False) -> None:
     say_table({name: item.about for name, item in catalogue.items.items()})
 
 
-def info(creature: Creature, as_json: AsJson = False) -> None:
+def info(creature: Creature, air_density: AirDensity = None, gravity: Gravity = None, as_json: AsJson = False) -> None:
     """Measure a creature, and say what is wrong with it."""
     blueprint = load_catalogue().creature(creature)
-    found = report(grow(blueprint))
+    found = report(grow(blueprint), SetupFlags(air_density=air_density, gravity=gravity).applied_to(Setup()).conditions)
     if as_json:
         say_json({"name": blueprint.name, **msgspec.structs.asdict(found)})
         return
@@ -57,7 +59,10 @@ def info(creature: Creature, as_json: AsJson = False) -> None:
             "Resting power": format_quantity(found.basal_power_w, "W"),
             "Bones": str(found.bones),
             "Legs": str(found.legs),
-            "Can walk": "yes" if found.can.walk else "no",
+            "Wings": f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
+            if found.wing_area_m2
+            else "none",
+            "Can": ", ".join(way for way, can in msgspec.structs.asdict(found.can).items() if can) or "not move",
         }
     )
     for problem in found.problems:

@@ -3,20 +3,26 @@
 import csv
 import io
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
-from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table
+from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table, within
+from game.cli.setup_flags import AirDensity, Gravity, SetupFlags
 from game.cli.window import QualityOption, open_window
+from game.crater.setup import Setup, Start
 from oe import files
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
+from oe.habitat.conditions import AIRS
 from oe.physics.trial import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
-from oe.quantities import format_quantity, parse_quantity
+from oe.quantities import format_quantity
 from oe.view.quality import Quality
+
+if TYPE_CHECKING:
+    from game.app import App
 
 MOST_CREATURES = 30
 LONGEST_RUN, LONGEST_VIDEO = 7200.0, 120.0  # seconds
@@ -25,6 +31,18 @@ VIDEO_SIZE = "640x360"
 
 def drive(
     creatures: Annotated[list[str], typer.Argument(metavar="CREATURE...", help=".creature files, or starters' names.")],
+    water: Annotated[
+        str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
+    ] = None,
+    start: Annotated[Start | None, typer.Option(help="By default, the creature's own element.")] = None,
+    air: Annotated[str | None, typer.Option(metavar="PRESET", help=f"One of: {', '.join(AIRS)}.")] = None,
+    gases: Annotated[str | None, typer.Option(metavar="MIX", help="Shares by volume, such as N2=70,O2=30.")] = None,
+    temperature: Annotated[str | None, typer.Option(metavar="C", help="Of the air.")] = None,
+    air_density: AirDensity = None,
+    wind: Annotated[str | None, typer.Option(metavar="M_S", help="The wind's speed.")] = None,
+    wind_towards: Annotated[str | None, typer.Option(metavar="DEGREES", help="Clockwise from north.")] = None,
+    gravity: Gravity = None,
+    crater: Annotated[str | None, typer.Option(metavar="N", help="The seed of the crater's shape.")] = None,
     assist: Annotated[bool, typer.Option("--assist", help="Switch on the balancing harness.")] = False,
     headless: Annotated[
         bool, typer.Option("--headless", help="Let an autopilot follow a course, with no window.")
@@ -45,6 +63,8 @@ def drive(
     """Test-drive creatures in the crater."""
     if len(creatures) > MOST_CREATURES:
         raise InputError(f"A drive takes at most {MOST_CREATURES} creatures.")
+    flags = SetupFlags(water, air, gases, temperature, air_density, wind, wind_towards, gravity, crater)
+    setup = flags.applied_to(Setup())
     if not headless:
         given = {
             "--seconds": seconds,
@@ -56,33 +76,34 @@ def drive(
         }
         for flag in (flag for flag, value in given.items() if value):
             raise InputError(f"{flag} is for the autopilot. Add --headless.")
-        open_window(creatures, quality, size, driving=True, assist=assist)
+
+        def set_off(app: "App", blueprints: list[Blueprint]) -> None:
+            if any(flag is not None for flag in flags):
+                app.dials.lend(setup)
+            app.assist, app.start = assist, start
+            app.test_drive(blueprints)
+
+        open_window(creatures, quality, size, set_off)
         return
     if trace:
         check_output("--trace", trace, ".csv")
     if video:
         check_output("--video", video, ".gif", ".webp")
     longest = LONGEST_VIDEO if video else LONGEST_RUN
-    duration = None if seconds is None else _within("--seconds", seconds, "s", 1 / TICKS_A_SECOND, longest)
-    pace, pixels = _within("--effort", effort, "", 0, 1), parse_size(size or VIDEO_SIZE)
+    duration = None if seconds is None else within("--seconds", seconds, "s", 1 / TICKS_A_SECOND, longest)
+    pace, pixels = within("--effort", effort, "", 0, 1), parse_size(size or VIDEO_SIZE)
     catalogue = load_catalogue()
     blueprints = [catalogue.creature(reference) for reference in creatures]
-    results = _fly(blueprints, duration, seed, pace, assist, trace, video, pixels, quality or Quality.MEDIUM)
+    results = _fly(
+        blueprints, setup, start, duration, seed, pace, assist, trace, video, pixels, quality or Quality.MEDIUM
+    )
     _print(blueprints, results, as_json)
-
-
-def _within(flag: str, text: str, unit: str, low: float, high: float) -> float:
-    try:
-        value = parse_quantity(text, unit)
-    except InputError as error:
-        raise InputError(f"{flag}: {error}") from None
-    if not low <= value <= high:
-        raise InputError(f"{flag}: {text} is outside the range {low:.2g} to {high:g}.")
-    return value
 
 
 def _fly(
     blueprints: list[Blueprint],
+    setup: Setup,
+    start: Start | None,
     seconds: float | None,
     seed: int,
     effort: float,
@@ -93,6 +114,7 @@ def _fly(
     quality: Quality,
 ) -> list[Result]:
     from game.crater.courses import crater_trial
+    from game.crater.crater import load_crater
     from oe.physics.simulation import rigged
     from oe.physics.warm_up import warm_up
 
@@ -100,14 +122,14 @@ def _fly(
     with progress_bar() as progress:
         warm_up(progress)
         worlds = [rigged(blueprint) for blueprint in blueprints]
-        trial: Trial = crater_trial(worlds, seed, effort)
+        trial: Trial = crater_trial(worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed))
         trial.simulation.harness.switch(assist)
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
         film = None
         if video:
             from game.scenes.film import Film
 
-            film = Film(trial.simulation, blueprints, size, quality, duration)
+            film = Film(trial.simulation, crater, blueprints, size, quality, duration)
 
         def after_tick() -> None:
             progress(trial.simulation.time / duration, "Driving")
@@ -142,7 +164,7 @@ def _print(blueprints: list[Blueprint], results: list[Result], as_json: bool) ->
             {
                 "Waypoints": f"{result.waypoints}, with {format_quantity(result.progress_m, 'm')} of progress",
                 "Speed": format_quantity(result.speed_m_s, "m/s"),
-                "Strides": format_quantity(result.cycle_hz, "Hz"),
+                "Cycles": format_quantity(result.cycle_hz, "Hz"),
                 "Power": format_quantity(result.mean_power_w, "W"),
                 "Widest joint gap": format_quantity(result.max_joint_gap_m, "m"),
                 "Fell": "yes" if result.fell else "no",

@@ -13,6 +13,7 @@ import typer
 
 from oe.blueprint.blueprint import is_unprintable
 from oe.errors import InputError
+from oe.quantities import format_quantity, parse_quantity
 
 SMALLEST_PICTURE, LARGEST_PICTURE = 16, 4096  # pixels a side
 Creature = Annotated[str, typer.Argument(metavar="CREATURE", help="A .creature file, or a starter's name.")]
@@ -73,3 +74,15 @@ def check_output(flag: str, path: Path, *extensions: str) -> None:
             raise InputError(f"{flag}: the folder {path.parent} does not exist.")
     except OSError as error:
         raise InputError(f"{flag}: {path}: {error.strerror}.") from None
+
+
+def within(flag: str, text: str, unit: str, low: float, high: float) -> float:
+    try:
+        value = parse_quantity(text, unit)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+    if not low <= value <= high:
+        raise InputError(
+            f"{flag}: {text} is outside the range {format_quantity(low, unit)} to {format_quantity(high, unit)}."
+        )
+    return value

@@ -1,13 +1,17 @@
 """The commands that open the window."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from game.cli.output import parse_size
+from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.view.quality import Quality
+
+if TYPE_CHECKING:
+    from game.app import App
 
 FIRST_CREATURE = "strider"
 QualityOption = Annotated[Quality | None, typer.Option(help="By default: low on software OpenGL, and otherwise high.")]
@@ -28,7 +32,10 @@ def edit(
 
 
 def open_window(
-    references: Sequence[str], quality: Quality | None, size: str | None, driving: bool = False, assist: bool = False
+    references: Sequence[str],
+    quality: Quality | None,
+    size: str | None,
+    before: "Callable[[App, list[Blueprint]], None] | None" = None,
 ) -> None:
     catalogue = load_catalogue()
     blueprints = [catalogue.creature(reference) for reference in references]
@@ -37,7 +44,6 @@ def open_window(
     from game.app import App
 
     app = App(blueprints[0], catalogue.locate(references[0]), quality, pixels)
-    app.assist = assist
-    if driving:
-        app.test_drive(blueprints)
+    if before:
+        before(app, blueprints)
     app.run()

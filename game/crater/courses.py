@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 import numpy as np
 
 from game.crater.crater import Crater, Place, load_crater
+from game.crater.setup import Start
 from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
 from oe.arrays import Array
 from oe.body.components import BODIES, SURFACES
@@ -22,7 +22,6 @@ from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation
 from oe.physics.trial import Course, Trial, body_length
 
-Start = Literal["land", "sea", "air"]
 WAYPOINTS, TRIES, START_TRIES = 60, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
 AIR_SPACING, AIR_REACH = 100.0, 2.0  # wingspans
@@ -30,6 +29,7 @@ SHARPEST_TURN = math.pi / 2
 STEEPEST = {"land": 0.0, "sea": 0.2, "air": 0.04}  # The most that a leg of a course climbs or dives.
 DRY, CLIFF = 0.3, 0.4  # Land is this many metres above the water, and no steeper than this.
 CRUISING_HEIGHT, OVER_THE_RIM = 35.0, 140.0  # metres
+REEF_SIZE = 5.0  # metres. A larger swimmer starts in deep water.
 Fit = Callable[[Array], bool]
 
 
@@ -42,7 +42,16 @@ def own_element(creature: World, conditions: Conditions) -> Start:
     return "sea" if (aquatic and conditions.water_level > -30) or conditions.water_level > ISLAND_TOP else "land"
 
 
-def line_up(creatures: Sequence[World], places: Sequence[Place], land: Landscape, conditions: Conditions) -> list[Placement]:
+def first_place(creature: World, start: Start | None, conditions: Conditions) -> str:
+    """Where a player's drive starts. A flyer with legs starts on them, so that the player takes it off."""
+    mover = creature[MOVERS][0]
+    start = start or ("land" if mover["leg_count"] else own_element(creature, conditions))
+    return {"land": "Meadow", "sea": "The deep" if mover["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[start]
+
+
+def line_up(
+    creatures: Sequence[World], places: Sequence[Place], land: Landscape, conditions: Conditions
+) -> list[Placement]:
     """Each at its place, with those that share one side by side: on the ground, in the water, or aloft."""
     found, taken = [], dict.fromkeys(places, 0.0)
     for creature, place in zip(creatures, places, strict=True):
@@ -54,7 +63,11 @@ def line_up(creatures: Sequence[World], places: Sequence[Place], land: Landscape
         if place.aloft:
             z = max(floor, level) + CRUISING_HEIGHT + 2 * float(mover["size"]) if mover["winged"] else None
         if z is None and level - floor > 1.2 * mover["stand_height"]:
-            z = max((floor + level) / 2, level - 1 - 2 * float(mover["size"])) if level < ISLAND_TOP + 5 else floor + 2 + float(mover["size"]) / 2
+            z = (
+                max((floor + level) / 2, level - 1 - 2 * float(mover["size"]))
+                if level < ISLAND_TOP + 5
+                else floor + 2 + float(mover["size"]) / 2
+            )
         found.append(Placement(x, y, place.heading, z=z))
     return found
 
@@ -131,7 +144,9 @@ def _fit(land: Landscape, level: float, start: Start, size: Array, lowest: float
         solids = land.solids_near(middle, math.dist(middle, points[0]) + room + size[2])
         solids = solids[solids["radius"] > 0.1 * size[2]]
         corners = solids["points"]
-        gaps = np.abs(points[:, None] + vec(0, 0, size[2] / 2 * (start == "land")) - solids["centre"]) - np.abs(corners).max(1, initial=0)
+        gaps = np.abs(points[:, None] + vec(0, 0, size[2] / 2 * (start == "land")) - solids["centre"]) - np.abs(
+            corners
+        ).max(1, initial=0)
         return not (gaps < (room, room, size[2])).all(2).any()
 
     def fits(points: Array) -> bool:
@@ -141,7 +156,9 @@ def _fit(land: Landscape, level: float, start: Start, size: Array, lowest: float
             return bool(out < RIM_RADIUS - 110 or (lowest >= OVER_THE_RIM and out < ground.half_width))
         if start == "sea":
             margin = 0.7 * size[2] + 0.1 * size[1]
-            return bool(((floor + margin < z) & (z < level - margin)).all() and out < RIM_RADIUS) and unobstructed(points)
+            return bool(((floor + margin < z) & (z < level - margin)).all() and out < RIM_RADIUS) and unobstructed(
+                points
+            )
         step = max(ground.cell, room)
         rises = [ground.height_at(x + a, y + b) - floor for a, b in ((step, 0), (-step, 0), (0, step), (0, -step))]
         dry = floor.min() > level + DRY or level > ISLAND_TOP

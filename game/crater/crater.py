@@ -8,23 +8,19 @@ import zipfile
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from game.crater.flora import KINDS, flora_solids, scatter
 from game.crater.maps import Maps, make_maps
-from game.crater.terrain import CELL, ISLAND_TOP, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
+from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
 from oe import files, folders
 from oe.arrays import Array
 from oe.errors import InputError
 from oe.geometry.heightfield import Heightfield
-from oe.habitat.conditions import LOWEST_WATER
 from oe.habitat.landscape import Landscape, make_solids
 
-Water = Literal["dry", "island", "shallow", "deep"]
-WATER_LEVELS: dict[Water, float] = {"dry": LOWEST_WATER, "island": 0.0, "shallow": ISLAND_TOP + 1, "deep": 140.0}
-LARGEST_SEED = 999_999
 THERMAL_RADIUS, UPDRAUGHT = 0.9, 0.14  # Against a vent's cone: its radius, and metres a second for each metre of that.
 MOST_CACHED = 4
 
@@ -49,12 +45,13 @@ class Crater:
 
 @lru_cache(maxsize=1)
 def load_crater(seed: int = 0) -> Crater:
-    if not 0 <= seed <= LARGEST_SEED:
-        raise InputError(f"A crater's seed goes from 0 to {LARGEST_SEED}.")
     sites, path = Sites.pick(np.random.default_rng(seed)), cache_path(seed)
     try:
         with np.load(path) as stored:
-            terrain, maps = Terrain(*(stored[name] for name in Terrain._fields)), Maps(*(stored[name] for name in Maps._fields))
+            terrain, maps = (
+                Terrain(*(stored[name] for name in Terrain._fields)),
+                Maps(*(stored[name] for name in Maps._fields)),
+            )
             flora = {name: stored[name] for name in KINDS}
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         terrain = raise_terrain(sites, seed)
@@ -96,7 +93,11 @@ def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
         last = int((ground.height_at(x, y) > level).nonzero()[0].max(initial=0))
         return Place(float(x[last]), float(y[last]), heading)
 
-    (crag_x, crag_y), (head_x, head_y), (vent_x, vent_y, _) = sites.crag.tolist(), sites.headland.tolist(), sites.vents[0].tolist()
+    (crag_x, crag_y), (head_x, head_y), (vent_x, vent_y, _) = (
+        sites.crag.tolist(),
+        sites.headland.tolist(),
+        sites.vents[0].tolist(),
+    )
     rim = np.arange(RIM_RADIUS - 30, RIM_RADIUS + 30)
     return {
         "Meadow": Place(-52, 78, 0.1),

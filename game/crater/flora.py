@@ -15,7 +15,7 @@ TRIES = 120_000
 
 
 class Kind(NamedTuple):
-    count: int
+    most: int
     heights: tuple[float, float]  # of the ground that it grows on
     sizes: tuple[float, float]  # metres
     seen_from: float  # metres, at the lowest quality
@@ -48,14 +48,18 @@ def scatter(terrain: Terrain, clearings: Array, seed: int) -> dict[str, Array]:
     covered = Heightfield(np.isfinite(terrain.ceiling) * 1.0, CELL)
     for number, (name, kind) in enumerate(KINDS.items()):
         chance = np.random.default_rng([seed, 2, number])
-        out, turn = np.sqrt(chance.uniform(*np.square(kind.radii), TRIES)), chance.uniform(0, 2 * np.pi, TRIES)
+        out, turn = (
+            np.sqrt(chance.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES)),
+            chance.uniform(0, 2 * np.pi, TRIES),
+        )
         x, y = out * np.cos(turn), out * np.sin(turn)
         z, lava = ground.height_at(x, y), Heightfield(terrain.lava, CELL).height_at(x, y)
         suits = (kind.heights[0] < z) & (z < kind.heights[1]) & (slopes.height_at(x, y) < kind.steepest)
         suits &= ((lava > 0.9) if kind.on_lava else (lava < 0.05)) & (covered.height_at(x, y) == 0)
-        spots = np.column_stack([x, y, z])[suits][: 12 * kind.count]
-        spots = spots[fractal(*(spots[:, :2] / 45 + chance.uniform(0, 900, 2)).T, 2) > kind.clumping]
-        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > 6 + kind.sizes[1]][: kind.count]
+        spots = np.column_stack([x, y, z])[suits][: 12 * kind.most]
+        x, y = (spots[:, :2] / 45 + chance.uniform(0, 900, 2)).T
+        spots = spots[fractal(x, y, 2) > kind.clumping]
+        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > 6 + kind.sizes[1]][: kind.most]
         low, high = kind.sizes
         sizes = low + (high - low) * chance.random(len(spots)) ** 2
         found[name] = np.column_stack([spots, sizes, chance.uniform(0, 2 * np.pi, len(spots))])
@@ -65,7 +69,9 @@ def scatter(terrain: Terrain, clearings: Array, seed: int) -> dict[str, Array]:
 def placed(points: Array, rows: Array) -> Array:
     """(rows, points, 3): a model's points at each of its places. The shader that instances it does the same."""
     turned = (points[:, 0] + 1j * points[:, 1]) * np.exp(1j * rows[:, 4:5])
-    moved: Array = np.dstack(np.broadcast_arrays(turned.real, turned.imag, points[:, 2])) * rows[:, None, 3:4] + rows[:, None, :3]
+    moved: Array = (
+        np.dstack(np.broadcast_arrays(turned.real, turned.imag, points[:, 2])) * rows[:, None, 3:4] + rows[:, None, :3]
+    )
     return moved
 
 

@@ -19,12 +19,17 @@ WATER_RINGS, WATER_SPOKES, WATER_REACH = 44, 48, 5000.0
 
 
 def tile(terrain: Terrain, i: int, j: int, step: int) -> Geom:
-    offsets, half = np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge"), Heightfield(terrain.floor, CELL).half_width
+    offsets, half = (
+        np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge"),
+        Heightfield(terrain.floor, CELL).half_width,
+    )
     x, y = np.meshgrid(i + offsets, j + offsets, indexing="ij")
     drop = np.pad(np.zeros((len(offsets) - 2,) * 2), 1, constant_values=SKIRT_DEPTH)
     points = np.dstack([x * CELL - half, y * CELL - half, terrain.floor[x, y] - drop])
     volcanic = np.dstack([terrain.lava[x, y], terrain.heat[x, y]])
-    return make_geom(grid_triangles(*x.shape), vertex_table(vertex=points.reshape(-1, 3), volcanic=volcanic.reshape(-1, 2)))
+    return make_geom(
+        grid_triangles(*x.shape), vertex_table(vertex=points.reshape(-1, 3), volcanic=volcanic.reshape(-1, 2))
+    )
 
 
 def roofs(crater: Crater) -> Geom:
@@ -48,10 +53,16 @@ def roofs(crater: Crater) -> Geom:
         -sampled(ceiling.normals(), under),
         unit(np.cross(rims[:, 1] - rims[:, 0], rims[:, 2] - rims[:, 0])).repeat(3, axis=0),
     ]
-    lights = [np.tile((1, 0.85), (top.size // 3, 1)), np.column_stack([0 * gloom - 1, np.minimum(1.4 * gloom, 0.8)]), np.tile((1, 0.8), (rims.size // 3, 1))]
+    lights = [
+        np.tile((1, 0.85), (top.size // 3, 1)),
+        np.column_stack([0 * gloom - 1, np.minimum(1.4 * gloom, 0.8)]),
+        np.tile((1, 0.8), (rims.size // 3, 1)),
+    ]
     points = np.concatenate([top, under, rims]).reshape(-1, 3)
     relief = np.hstack([np.concatenate(normals)[:, :2] / 2 + 0.5, np.concatenate(lights)])
-    return make_geom(np.arange(len(points)).reshape(-1, 3), vertex_table(vertex=points, volcanic=0 * points[:, :2], relief=relief))
+    return make_geom(
+        np.arange(len(points)).reshape(-1, 3), vertex_table(vertex=points, volcanic=0 * points[:, :2], relief=relief)
+    )
 
 
 def plant(kind: str) -> Geom:

@@ -56,7 +56,7 @@ class Scenery:
         self._smoke = self._see_through("smoke", meshes.smoke(crater), self._shader("motes", "motes", "SMOKE"), 1)
         self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
 
-    def suit(self, size: float) -> None:
+    def suit(self, size: float, height: float) -> None:
         """Scale the fine detail to a creature."""
         switches = ("SMALL",) if size < SMALL else ()
         self._ground.set_shader(self._shader("ground", "ground", *switches))
@@ -64,8 +64,8 @@ class Scenery:
         self._murk = min(CLEAREST_SIZE / size, 1.0)
         self.root.set_shader_inputs(
             close_up=min(math.ldexp(1, round(math.log2(4 * size))), 0.5),
-            grass_height=min(GRASS_HEIGHT, 0.13 * size),
-            grass_reach=min(GRASS_REACH, 5 * size) * self._detail,
+            grass_height=min(GRASS_HEIGHT, 0.4 * height),
+            grass_reach=min(GRASS_REACH, 35 * height) * self._detail,
             speck_reach=3 * size,
         )
 
@@ -89,7 +89,11 @@ class Scenery:
             choppiness=0.6 + 4 * min(conditions.wave_height, 0.5),
             waves=PTA_LVecBase3f([LVecBase3f(x, y, share * conditions.wave_height) for x, y, share in WAVES]),
         )
-        for path, shown in ((self._specks, eye[2] < level), (self._smoke, eye[2] > level), (self._water, level > self._crater.terrain.floor[::8, ::8].min())):
+        for path, shown in (
+            (self._specks, eye[2] < level),
+            (self._smoke, eye[2] > level),
+            (self._water, level > self._crater.terrain.floor[::8, ::8].min()),
+        ):
             path.show() if shown else path.hide()
         self._cull_flora(camera, eye)
 
@@ -123,13 +127,18 @@ class Scenery:
         return path
 
     def _add_tiles(self) -> NodePath:
-        tiles, starts = self.root.attach_new_node("ground"), range(0, len(self._crater.terrain.floor) - 1, meshes.TILE_CELLS)
+        tiles, starts = (
+            self.root.attach_new_node("ground"),
+            range(0, len(self._crater.terrain.floor) - 1, meshes.TILE_CELLS),
+        )
         for i, j in ((i, j) for i in starts for j in starts):
             levels, near = LODNode("tile"), 0.0
             tile = tiles.attach_new_node(levels)
             for step, far in DETAIL_STEPS:
-                level = attach(tile, "level", meshes.tile(self._crater.terrain, i, j, step))
+                attach(tile, "level", meshes.tile(self._crater.terrain, i, j, step))
                 levels.add_switch(far * self._detail, near)
                 near = far * self._detail
-            levels.set_center(level.get_bounds().get_center())
+            middle, ground = meshes.TILE_CELLS // 2, self._crater.land.ground
+            x, y = ((k + middle) * ground.cell - ground.half_width for k in (i, j))
+            levels.set_center((x, y, float(ground.heights[i + middle, j + middle])))
         return tiles

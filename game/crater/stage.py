@@ -1,9 +1,9 @@
 """A picture of a simulation in the crater. The test drive and `oe drive --video` both draw through it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ from oe.geometry.frames import length, quaternions
 from oe.geometry.lathe import lathe, sphere_outline
 from oe.physics.simulation import Simulation, rigged
 from oe.view.cameras import Orbit
-from oe.view.canvas import Canvas, Light
+from oe.view.canvas import Canvas
 from oe.view.creature import CreatureView
 from oe.view.programs import program
 from oe.view.quality import Quality
@@ -93,7 +93,7 @@ class Stage:
         self.canvas.light(sky.light, centres[followed] - origin, shadowed)
         camera = replace(camera, target=camera.target - origin)
         self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), FAR)
-        self.scenery.suit(size)
+        self.scenery.suit(size, float(movers["stand_height"][followed]))
         self.scenery.show(camera, origin, simulation.time, conditions, sky)
 
     def _light_at(self, mover: Table) -> tuple[float, float]:

@@ -103,7 +103,10 @@ def raise_terrain(sites: Sites, seed: int) -> Terrain:
         out = away(vent) / vent[2]
         cone = smoothstep(1.15, 0.1, out) - 0.75 * smoothstep(0.3, 0.1, out)
         heights += 0.42 * vent[2] * cone * (1 + 0.25 * crags)
-        lava, heat = np.maximum(lava, smoothstep(1.2, 0.9, out + 0.5 * crags)), np.maximum(heat, smoothstep(0.3, 0.08, out))
+        lava, heat = (
+            np.maximum(lava, smoothstep(1.2, 0.9, out + 0.5 * crags)),
+            np.maximum(heat, smoothstep(0.3, 0.08, out)),
+        )
     down = (sites.vents[0, 1] - y) / 90
     flow = np.abs(x - sites.vents[0, 0] - 14 * np.sin(4 * down)) / (12 + 20 * np.clip(down, 0, 1)) + 0.9 * crags
     flow = smoothstep(1.1, 0.8, flow) * smoothstep(0, 0.1, down) * smoothstep(1.15, 1, down)
@@ -123,7 +126,9 @@ def cave_bend(along: Array | float) -> Array:
     return np.asarray(3.5 * np.sin(along * math.pi / 22))
 
 
-def _bore(terrain: Terrain, heights: Array, along: Array, across: Array, level: float, height: float, rough: Array) -> None:
+def _bore(
+    terrain: Terrain, heights: Array, along: Array, across: Array, level: float, height: float, rough: Array
+) -> None:
     """Cut a trench, and leave a roof over the stretch where the rock is deep enough."""
     out = np.abs(across - cave_bend(along)) / CAVE_HALF_WIDTH
     cut = smoothstep(1.35, 0.6, out) * smoothstep(CAVE_REACH, 0.6 * CAVE_REACH, np.abs(along))
@@ -143,4 +148,6 @@ def roof_prisms(terrain: Terrain) -> Array:
     i, j = (cells[:, None, None] + corners).reshape(-1, 3, 2).transpose(2, 0, 1)
     kept = np.isfinite(terrain.ceiling[i, j]).all(1) & (terrain.tops[i, j] > terrain.floor[i, j]).any(1)
     i, j, half = i[kept], j[kept], Heightfield(terrain.floor, CELL).half_width
-    return np.stack([np.dstack([i * CELL - half, j * CELL - half, z[i, j]]) for z in (terrain.tops, terrain.ceiling)], 1)
+    return np.stack(
+        [np.dstack([i * CELL - half, j * CELL - half, z[i, j]]) for z in (terrain.tops, terrain.ceiling)], 1
+    )

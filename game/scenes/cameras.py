@@ -21,8 +21,15 @@ class FollowCamera:
     """It trails the creature's heading, keeping whatever angle to it the player has dragged to."""
 
     def __init__(self, size: float, mover: Table) -> None:
-        self._size, self._heading, self._velocity, self._pitch = size, float(mover["heading"]), mover["velocity"].copy(), 0.0
-        self.orbit = Orbit(mover["centre"].copy(), FOLLOW_DISTANCE * size, self._heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW)
+        self._size, self._heading, self._velocity, self._pitch = (
+            size,
+            float(mover["heading"]),
+            mover["velocity"].copy(),
+            0.0,
+        )
+        self.orbit = Orbit(
+            mover["centre"].copy(), FOLLOW_DISTANCE * size, self._heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW
+        )
 
     def follow(self, mover: Table, centre: Array, seconds: float) -> None:
         orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover["mode"] in (FLYING, SWIMMING)
@@ -54,7 +61,9 @@ class FollowCamera:
         if abs(view.eye[2] - water_level) < margin / 2:
             wanted = water_level + math.copysign(margin / 2, view.eye[2] - water_level) - view.target[2]
             view.pitch = -math.asin(min(max(wanted / view.distance, -0.99), 0.99))
-        view.distance *= max(land.clear_share(view.target, view.target + (view.eye - view.target) * (1 + CLEARANCE)), 0.05)
+        view.distance *= max(
+            land.clear_share(view.target, view.target + (view.eye - view.target) * (1 + CLEARANCE)), 0.05
+        )
         return view
 
 

@@ -6,16 +6,20 @@ from collections.abc import Callable, Sequence
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.crater.courses import line_up
+from game.crater.courses import first_place, line_up
+from game.crater.crater import Place
+from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
-from game.crater.terrain import crater_ground
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.hud import Hud
+from game.scenes.minimap import Minimap
+from game.scenes.setup_panel import SetupPanel
 from oe.arrays import Table
 from oe.body.components import LINKS
-from oe.body.report import report
 from oe.editor.actions import Action
+from oe.habitat.conditions import CEILING
 from oe.physics.simulation import CONTROL_EVERY, BlewUpError, Simulation
+from oe.view.cameras import Orbit
 from oe.view.ui import Ui
 
 LONGEST_FRAME = 0.25  # seconds. Past this the simulation slows down rather than falling ever further behind.
@@ -24,17 +28,38 @@ Key = imgui.Key
 
 
 class DriveScene:
-    def __init__(self, ui: Ui, stage: Stage, actors: Sequence[Actor], assist: bool, leave: Callable[[], None]) -> None:
-        self._ui, self._stage, self.actors = ui, stage, actors
-        self._reports = [report(actor.world) for actor in actors]
+    def __init__(
+        self,
+        ui: Ui,
+        stage: Stage,
+        actors: Sequence[Actor],
+        dials: Dials,
+        start: Start | None,
+        leave: Callable[[], None],
+        reshape: Callable[[], None],
+    ) -> None:
+        """`reshape` is called when the crater's seed has changed, and should start the drive again."""
+        self._ui, self._stage, self.actors, self._dials, self._reshape = ui, stage, actors, dials, reshape
         self.driven, self.paused = 0, False
         self.free_camera: FreeCamera | None = None
+        self._places = [
+            stage.crater.places[first_place(actor.world, start, dials.setup.conditions)] for actor in actors
+        ]
         stage.cast(actors)
-        self._restart(assist)
+        self._restart()
+        self._panel, self._minimap = SetupPanel(ui, dials), Minimap(ui, stage.crater)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
+            Action(
+                "Crater",
+                icons.ICON_FA_SLIDERS,
+                "Set the water, air and gravity",
+                self._panel.switch,
+                ("G",),
+                lit=lambda: self._panel.shown,
+            ),
             Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P",), lit=lambda: self.paused),
-            Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Stand it up again at the start", self.reset, ("R",)),
+            Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Put it back where it started", self.reset, ("R",)),
             Action(
                 "Free camera",
                 icons.ICON_FA_VIDEO,
@@ -51,10 +76,18 @@ class DriveScene:
                 ("H",),
                 lit=lambda: self.simulation.harness.on,
             ),
+            Action(
+                "Limp",
+                icons.ICON_FA_BED,
+                "Slacken every muscle, or use them again",
+                self._switch_limp,
+                ("L",),
+                lit=lambda: bool(self.mover["limp"]),
+            ),
         ]
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
-        self._hud = Hud(ui, self._actions)
+        self.hud = Hud(ui, self._actions)
 
     @property
     def mover(self) -> Table:
@@ -62,10 +95,18 @@ class DriveScene:
         return mover
 
     def reset(self) -> None:
-        self._restart(self.simulation.harness.on)
+        assist = self.simulation.harness.on
+        self._restart()
+        self.simulation.harness.switch(assist)
+
+    def go_to(self, place: Place) -> None:
+        self._places, self.free_camera = [place] * len(self.actors), None
+        self.reset()
 
     def frame(self, seconds: float) -> None:
         ui, seconds = self._ui, min(seconds, LONGEST_FRAME)
+        if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
+            self.simulation.set_conditions(conditions)
         self._steer(seconds)
         if not self.paused:
             self._advance(seconds)
@@ -73,33 +114,40 @@ class DriveScene:
         # Draw between the last two ticks, so that motion is smooth at any frame rate.
         poses = self._earlier_poses + (links["pose"] - self._earlier_poses) * (self._owed / self._tick)
         centre = mover["centre"] - mover["velocity"] * (self._tick - self._owed)
-        self.follow_camera.follow(centre, None if mover["fallen"] else float(mover["heading"]), seconds)
-        camera = self.free_camera.orbit if self.free_camera else self.follow_camera.clear_of(self.simulation.ground)
+        self.follow_camera.follow(mover, centre, seconds)
+        camera = self.free_camera.orbit if self.free_camera else self._following()
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
         self._stage.canvas.set_active(True)
         self._stage.show(self.simulation, poses, camera, self.driven)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
-        name = self.actors[self.driven].blueprint.name
-        clicked = self._hud.draw(name, self._reports[self.driven], mover, 0 if self.paused else seconds)
+        clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
+        if place := self._minimap.draw(self.simulation.movers, self.driven, conditions.water_level):
+            self.go_to(place)
+        self._panel.draw()
+        if self._dials.history.present.seed != self._stage.crater.seed:
+            self._reshape()
+            return
         for action in self._actions:
-            if action is clicked or action.is_pressed():
+            if action is clicked or action.is_pressed(imgui.get_io().want_text_input):
                 action.run()
 
-    def _restart(self, assist: bool) -> None:
-        ground = crater_ground()
-        places = line_up([actor.size for actor in self.actors])
-        self.simulation = Simulation(
-            [(actor.world, place) for actor, place in zip(self.actors, places, strict=True)], ground
+    def _restart(self) -> None:
+        land, conditions, worlds = (
+            self._stage.crater.land,
+            self._dials.setup.conditions,
+            [actor.world for actor in self.actors],
         )
-        self.simulation.harness.switch(assist)
+        placed = zip(worlds, line_up(worlds, self._places, land, conditions), strict=True)
+        self.simulation = Simulation(list(placed), land, conditions)
         self._tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
         self._earlier_poses = self.simulation.world[LINKS]["pose"].copy()
         self._follow()
 
     def _follow(self) -> None:
-        self.follow_camera = FollowCamera(
-            self.actors[self.driven].size, self.mover["centre"], float(self.mover["heading"])
-        )
+        self.follow_camera = FollowCamera(self.actors[self.driven].size, self.mover)
+
+    def _following(self) -> Orbit:
+        return self.follow_camera.clear_of(self.simulation.land, self.simulation.conditions.water_level)
 
     def _advance(self, seconds: float) -> None:
         ticks, self._owed = divmod(self._owed + seconds, self._tick)
@@ -112,8 +160,12 @@ class DriveScene:
             self._ui.notify(f"{error} It has been reset.")
             self.reset()
             self.paused = True
-        if abs(self.mover["centre"][:2]).max() > self.simulation.ground.half_width:
-            self._ui.notify("It walked off the edge of the world, and has been reset.")
+        x, y, z = self.mover["centre"].tolist()
+        if max(abs(x), abs(y)) > self.simulation.land.ground.half_width or z > CEILING:
+            self._ui.notify("It has left the crater, and has been reset.")
+            self.reset()
+        elif self.mover["height"] < -self.mover["size"]:
+            self._ui.notify("It hit the ground too hard for the physics, and has been reset.")
             self.reset()
 
     def _steer(self, seconds: float) -> None:
@@ -122,26 +174,31 @@ class DriveScene:
         right, aside = _axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), _axis((Key.e,), (Key.q,))
         dragging = not io.want_capture_mouse and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        movers["forward"] = movers["turn"] = movers["sideways"] = movers["bite"] = 0
+        rise = _axis((Key.space,), (Key.x,))
+        notches = 0 if io.want_capture_mouse else notches
+        movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
-            free.fly(right, ahead, aside, self.simulation.ground, seconds * (5 if io.key_shift else 1))
+            free.fly(right, ahead, aside + rise, self.simulation.land, seconds * (5 if io.key_shift else 1))
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
             mover = self.mover
-            mover["bite"] = imgui.is_key_down(Key.space)
+            mover["bite"], mover["rise"] = _axis((Key.f,), ()), rise
             mover["forward"], mover["turn"], mover["sideways"], mover["effort"] = ahead, -right, aside, io.key_shift
 
     def _pause(self) -> None:
         self.paused = not self.paused
 
     def _switch_camera(self) -> None:
-        self.free_camera = None if self.free_camera else FreeCamera(self.follow_camera.clear_of(self.simulation.ground))
+        self.free_camera = None if self.free_camera else FreeCamera(self._following())
 
     def _switch_assist(self) -> None:
         self.simulation.harness.switch(not self.simulation.harness.on)
+
+    def _switch_limp(self) -> None:
+        self.mover["limp"] = not self.mover["limp"]
 
     def _next(self) -> None:
         self.driven = (self.driven + 1) % len(self.actors)
@@ -149,4 +206,6 @@ class DriveScene:
 
 
 def _axis(plus: Sequence[imgui.Key], minus: Sequence[imgui.Key]) -> int:
+    if imgui.get_io().want_text_input:
+        return 0
     return any(map(imgui.is_key_down, plus)) - any(map(imgui.is_key_down, minus))

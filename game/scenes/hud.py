@@ -2,68 +2,136 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
+from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
-from imgui_bundle import imgui
 
-from game.crater.terrain import WATER_LEVEL
+from game.crater.stage import Actor
 from oe.arrays import Table
-from oe.body.report import Report
+from oe.body.report import hindrances
 from oe.editor.actions import Action
+from oe.geometry.frames import length
+from oe.habitat.conditions import WATER_DENSITY
+from oe.motion.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
+from oe.physics.simulation import Simulation
 from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
-MARGIN = 14
+MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
-DRIVE_HINT = (
-    "W S: walk   A D: turn   Q E: sidestep   Shift: sprint   Space: bite and grip   "
-    "Drag: look round   Wheel: zoom   Tab: editor"
-)
-FLY_HINT = "W A S D: fly   Q E: down, up   Shift: fast   Drag: look   Wheel: speed   C: follow again"
+RUNNING_FROUDE = 0.5
+LOOKING = "F: bite   Drag: look   Wheel: zoom   Tab: editor"
+HINTS = {
+    WALKING: "W S: walk   A D: turn   Q E: sidestep   Shift: run   Space: {leap}",
+    CRAWLING: "W S: crawl   A D: turn   Shift: hurry",
+    SWIMMING: "W S: swim   A D: turn   Space: up   X: down   Shift: sprint",
+    FLYING: "W: flap   S: brake   A D: bank   Space: climb   X: dive and land   Shift: sprint",
+}
+FREE_HINT = "W A S D: fly   Q E: down, up   Shift: fast   Drag: look   Wheel: speed   C: follow again"
+WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
 
 
 class Hud:
     def __init__(self, ui: Ui, actions: Sequence[Action]) -> None:
         self._ui, self._actions = ui, {action.name: action for action in actions}
-        self._speed = self._power = 0.0
+        self._speed = self._power = self._work = 0.0
+        self._watched: Simulation | None = None
+        self._hindrances = lru_cache(maxsize=1)(hindrances)
+        self.warnings: list[str] = []
 
-    def draw(self, name: str, report: Report, mover: Table, seconds: float) -> Action | None:
+    def draw(self, actor: Actor, simulation: Simulation, entity: int, seconds: float) -> Action | None:
         """Returns the action whose button was clicked, if any."""
-        ui, screen, clicked = self._ui, self._ui.screen, None
-        share = 1 - math.exp(-seconds / READOUT_SECONDS)
-        self._speed += (math.hypot(*mover["velocity"][:2]) - self._speed) * share
-        self._power += (mover["power"] - self._power) * share
+        ui, screen, clicked, mover = self._ui, self._ui.screen, None, simulation.movers[entity]
+        if simulation is not self._watched:
+            self._watched, self._speed, self._power, self._work = simulation, 0.0, 0.0, 0.0
+        if seconds:
+            share, worked = 1 - math.exp(-seconds / READOUT_SECONDS), mover["work"] - self._work
+            speed = length(mover["velocity"] * (1, 1, mover["mode"] in (SWIMMING, FLYING)))
+            self._speed += (speed - self._speed) * share
+            self._power += (min(max(worked / seconds, 0), 1e3 * mover["mass"]) - self._power) * share
+        self._work, self.warnings = float(mover["work"]), self._warnings(actor, simulation, mover)
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
-            ui.text(ui.shortened(name, 220), size=theme.TITLE_SIZE, bold=True)
-            figures = {
-                "Speed": f"{self._speed:.1f} m/s",
-                "Power": f"{self._power:,.0f} W",
-                "Mass": format_quantity(report.mass_kg, "kg"),
-            }
-            for label, value in (*figures.items(), ("Falls", str(mover["falls"]))):
-                ui.figure(label, value, 40 if label == "Falls" else 72)
+            ui.text(ui.shortened(actor.blueprint.name, 190), size=theme.TITLE_SIZE, bold=True)
+            imgui.same_line(0, 10)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+            ui.text(self._doing(simulation, entity), theme.ACCENT)
+            for k, (label, value) in enumerate(self._figures(simulation, mover).items()):
+                if k % 4:
+                    imgui.same_line()
+                ui.figure(label, value, FIGURE_WIDTH)
+            if mover["reserve"] < 0.99:
+                ui.text("STAMINA", theme.QUIET, theme.SMALL_SIZE - 2)
                 imgui.same_line()
-            imgui.new_line()
-            for warning in self._warnings(report, mover):
+                imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+                imgui.progress_bar(float(mover["reserve"]), ImVec2(3.3 * FIGURE_WIDTH, 6), "")
+            for warning in self.warnings:
                 ui.text(
-                    f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=280
+                    f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=300
                 )
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
             for action in reversed(self._actions.values()):
-                if ui.button(action.name, action.tooltip, f"{action.icon}  {action.name}", lit=action.lit()):
+                label = f"{action.icon}  {action.name}" if screen.width > 1100 else action.icon
+                if ui.button(action.name, action.tooltip, label, lit=action.lit()):
                     clicked = action
                 imgui.same_line()
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
-            ui.hint(FLY_HINT if self._actions["Free camera"].lit() else DRIVE_HINT)
+            moving = HINTS[int(mover["mode"])].format(leap="take off" if mover["winged"] else "jump")
+            ui.hint(FREE_HINT if self._actions["Free camera"].lit() else f"{moving}   {LOOKING}")
         return clicked
 
-    def _warnings(self, report: Report, mover: Table) -> list[str]:
-        found = [] if report.can.walk else [report.problems[0]]
+    def _figures(self, simulation: Simulation, mover: Table) -> dict[str, str]:
+        z, conditions = float(mover["centre"][2]), simulation.conditions
+        above_water = z - conditions.water_level
+        place = ("Depth", -above_water) if above_water < 0 else ("Height", min(float(mover["height"]), above_water))
+        return {
+            "Speed": f"{self._speed:.{1 if self._speed > 0.995 else 2}f} m/s",
+            place[0]: _rounded(place[1], "m", float(mover["size"])),
+            "Power": _rounded(self._power, "W", float(mover["mass"])),
+            "Pressure": format_quantity(conditions.pressure_at(z), "Pa"),
+        }
+
+    def _doing(self, simulation: Simulation, entity: int) -> str:
+        mover, flights = simulation.movers[entity], simulation.world[FLIGHTS]
+        if mover["limp"] or mover["fallen"] or mover["leap"]:
+            return "limp" if mover["limp"] else "fallen" if mover["fallen"] else "jumping"
+        if mover["mode"] == FLYING:
+            flight = flights[flights["entity"] == entity][0]
+            return (
+                "gliding"
+                if flight["gliding"] > 0.5
+                else "hovering"
+                if self._speed < 0.1 * flight["cruise"]
+                else "flying"
+            )
+        if not mover["stepping"]:
+            return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover["mode"])]
+        if mover["mode"] == WALKING:
+            return (
+                "running"
+                if self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover["hip_height"]
+                else "walking"
+            )
+        return "crawling" if mover["mode"] == CRAWLING else "swimming"
+
+    def _warnings(self, actor: Actor, simulation: Simulation, mover: Table) -> list[str]:
+        reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover["mode"])]
+        found = [f"It cannot {way}. {reason}" for reason in reasons[way][:1]]
+        if way != "fly" and reasons["fly"] and (mover["winged"] or (mover["rise"] > 0 and way == "crawl")):
+            found.append(f"It cannot fly. {reasons['fly'][0]}")
+        density = mover["mass"] / mover["volume"]
+        if way == "swim" and mover["rise"] < 0 and mover["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
+            found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
+        if mover["vigour"] < 0.5:
+            found.append(f"It is tiring: its muscles give {format_quantity(float(mover['sustained']), 'W')} for long.")
         if mover["fallen"]:
             found.append("It has fallen, and is trying to get up. R resets it.")
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
-        if mover["centre"][2] < WATER_LEVEL:
-            found.append("It cannot swim, so it walks on the lake bed.")
         return found
+
+
+def _rounded(value: float, unit: str, scale: float) -> str:
+    """With no more figures than matter to a creature of this scale, so that it does not flicker."""
+    return format_quantity(round(max(value, 0), 1 - math.floor(math.log10(scale))), unit)

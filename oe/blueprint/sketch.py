@@ -225,7 +225,14 @@ class Sketch:
         self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner, form))
 
     def web(
-        self, bone: int, other: int, corners: Array, normal: Array, kind: Web, colours: tuple[Colour, Colour], lifts: bool
+        self,
+        bone: int,
+        other: int,
+        corners: Array,
+        normal: Array,
+        kind: Web,
+        colours: tuple[Colour, Colour],
+        lifts: bool,
     ) -> None:
         """A thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
         self.webs.append(WebRow(self.part, bone, other, corners, normal, kind, colours, lifts))

@@ -51,4 +51,6 @@ def loading_allowed(air_density: float, gravity: float) -> float:
 
 def wingbeat(mass: float, span: float, area: float) -> float:
     """Pennycuick's formula, in hertz, on Earth."""
-    return math.sqrt(EARTH_GRAVITY) * math.prod(map(math.pow, (mass, span, area, EARTH_AIR), (3 / 8, -23 / 24, -1 / 3, -3 / 8)))
+    return math.sqrt(EARTH_GRAVITY) * math.prod(
+        map(math.pow, (mass, span, area, EARTH_AIR), (3 / 8, -23 / 24, -1 / 3, -3 / 8))
+    )

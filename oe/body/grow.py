@@ -9,9 +9,9 @@ from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
 from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES, WEBS
-from oe.body.webs import add_surfaces
 from oe.body.legs import find_legs
 from oe.body.mass import weigh
+from oe.body.webs import add_surfaces
 from oe.ecs.world import NO_ROW, Component, World
 from oe.geometry import cones
 

@@ -6,14 +6,14 @@ import numpy as np
 from msgspec import Struct
 
 from oe.blueprint.sketch import Role
+from oe.body import flight
 from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.legs import bone_spans, limb_path
-from oe.body import flight
 from oe.body.reduction import spine_count
-from oe.habitat.conditions import EARTH, WATER_DENSITY, Conditions
-from oe.quantities import format_quantity
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
+from oe.habitat.conditions import EARTH, WATER_DENSITY, Conditions
+from oe.quantities import format_quantity
 
 KLEIBER_WATTS = 3.4  # Resting power is this times kilograms to the power 3/4.
 LEAST_LEG_AXES, LEAST_ARMS, LEAST_GIRTHS = 2, 3, 4
@@ -119,9 +119,13 @@ def _cannot_fly(world: World, conditions: Conditions) -> list[str]:
         return ["It has no wings."]
     if len(flight.flapping_shoulders(world)) < 2:
         return ["Flying takes two wings that face ahead and can flap about X."]
-    loading, allowed = world[BODIES]["mass"][0] / area, flight.loading_allowed(conditions.air.density, conditions.gravity)
+    loading, allowed = (
+        world[BODIES]["mass"][0] / area,
+        flight.loading_allowed(conditions.air.density, conditions.gravity),
+    )
     if loading > allowed:
-        return [f"Its wing loading is {format_quantity(loading, '')} kg/m², and this air allows about {float(f'{allowed:.2g}'):g}."]
+        shown, most = (format_quantity(float(f"{value:.2g}"), "") for value in (loading, allowed))
+        return [f"Its wing loading is {shown} kg/m², and this air allows about {most}."]
     return []
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.sketch import Role
+from oe.body.bulk import add_bulk
 from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, JOINTS, LEGS, LINKS, MAX_LEG_AXES, PADS, SURFACES
 from oe.body.legs import palms_of
 from oe.body.pose import add_grip
@@ -15,7 +16,6 @@ from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
 from oe.geometry.frames import unit
 from oe.habitat.conditions import EARTH_GRAVITY
-from oe.body.bulk import add_bulk
 
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
 LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.

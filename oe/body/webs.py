@@ -48,14 +48,20 @@ def _face(rows: Table, kind: Web, side: int) -> Table:
     sideways = unit(np.cross(normal, ray))
     sideways *= np.sign((sideways * (points[:, -1:, -1:] - points[:, -1:, :1])).sum(3, keepdims=True))
     if kind in (Web.FEATHER, Web.COVERT):
-        width = np.maximum(1.75 * np.linalg.norm(points[:, 6:7, -1:] - points[:, 6:7, :1], axis=3)[..., None], reach / 5)
+        width = np.maximum(
+            1.75 * np.linalg.norm(points[:, 6:7, -1:] - points[:, 6:7, :1], axis=3)[..., None], reach / 5
+        )
         outline = np.minimum(0.55 + along, 1) * (1 - along**9) ** 0.5
         points = middle + (across - 0.5) * width * outline * (sideways - 0.1 * normal)
         shade = 0.74 + 0.36 * across - 0.14 * (across == 0.5)
         edge = smoothstep(0.35, 0.85, along) if kind == Web.FEATHER else 0.4 * smoothstep(0.8, 1, along)
         lean = 0.2 * (2 * across - 1)
     elif kind == Web.FLESH:
-        shade, lean, edge = np.ones_like(across), 0 * across, along**2 * (side > 0) + (side < 0) * (rows["normal"][:, 2] > 0.5)[:, None, None, None]
+        shade, lean, edge = (
+            np.ones_like(across),
+            0 * across,
+            along**2 * (side > 0) + (side < 0) * (rows["normal"][:, 2] > 0.5)[:, None, None, None],
+        )
     else:
         points = points - unit(ray) * np.minimum(SCALLOP.get(kind, 0) * gap, reach / 2) * arch * along**2
     block = np.zeros(points.shape[:3], VERTEX)
@@ -76,7 +82,7 @@ def add_surfaces(world: World) -> None:
         first = int(np.flatnonzero((bones["part"] == part) & (bones["copy"] == copy))[0])
         points, nudge = _points(own["corners"], SAMPLES, SAMPLES), 1e-3
         steps = [_points(own["corners"], SAMPLES + a, SAMPLES + b) - points for a, b in ((nudge, 0), (0, nudge))]
-        areas = np.linalg.norm(np.cross(*steps), axis=3).ravel() / (nudge * len(SAMPLES)) ** 2 + TINY**2
+        areas = np.linalg.norm(np.cross(steps[0], steps[1]), axis=3).ravel() / (nudge * len(SAMPLES)) ** 2 + TINY**2
         points, normal, span_way = points.reshape(-1, 3), own["normal"][0], bones["frame"][first, :, 1]
         # Its aspect ratio is against a flow from ahead. One that stands out from the body is half of a pair.
         breadth = np.ptp(own["corners"].reshape(-1, 3) @ unit(np.cross(normal, (1e-3, 1, 2e-3))))
@@ -89,4 +95,6 @@ def add_surfaces(world: World) -> None:
             chord = np.sqrt(12 * np.average((points[inside, 1] - centre[1]) ** 2, 0, areas[inside])) + TINY
             ahead = unit(np.array((0, 1, 0)) - normal * normal[1])
             quarter_chord, area = centre + ahead * chord / 4, areas[inside].sum()
-            world.add(SURFACES, 0, 1, bone=first, centre=quarter_chord, normal=normal, area=area, chord=chord, aspect=aspect)
+            world.add(
+                SURFACES, 0, 1, bone=first, centre=quarter_chord, normal=normal, area=area, chord=chord, aspect=aspect
+            )

@@ -1,25 +1,26 @@
-"""Undo and redo, as a list of blueprints."""
+"""Undo and redo, as a list of snapshots."""
 
 from collections.abc import Hashable
+from typing import Generic, TypeVar
 
-from oe.blueprint.blueprint import Blueprint
+T = TypeVar("T")
 
 
-class History:
+class History(Generic[T]):
     """A gesture shows drafts as it goes, and then either commits the last as one step or cancels."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
-        self._steps, self._now = [blueprint], 0
-        self._draft: Blueprint | None = None
+    def __init__(self, snapshot: T) -> None:
+        self._steps, self._now = [snapshot], 0
+        self._draft: T | None = None
         self._run: Hashable = None
 
     @property
-    def present(self) -> Blueprint:
+    def present(self) -> T:
         return self._steps[self._now]
 
     @property
-    def shown(self) -> Blueprint:
-        return self._draft or self.present
+    def shown(self) -> T:
+        return self.present if self._draft is None else self._draft
 
     @property
     def drafting(self) -> bool:
@@ -33,8 +34,8 @@ class History:
     def can_redo(self) -> bool:
         return self._now < len(self._steps) - 1
 
-    def draft(self, blueprint: Blueprint) -> None:
-        self._draft = blueprint
+    def draft(self, snapshot: T) -> None:
+        self._draft = snapshot
 
     def cancel(self) -> None:
         self._draft = None

@@ -1,24 +1,18 @@
 """Random bodies with legs."""
 
-import colorsys
 import math
-from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import Coat, Pattern
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Ear, Eye, Foot, Head, Horn, Joint, Spine
+from oe.blueprint.parts import Bone, Foot, Horn, Joint, Spine
 from oe.blueprint.parts.extremities import SOLE_DEPTH
-from oe.blueprint.parts.paths import PathPoint
 from oe.blueprint.ranges import even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.evolution.sculptor import Sculptor, hex_colour
-from oe.errors import InputError
 from oe.geometry.frames import cross, frame_along, length, unit, vec
 
 HIP_HEIGHTS = (0.3, 1.4)  # metres
@@ -126,4 +120,3 @@ class Legged(Sculptor):
         else:
             knees = [hip + 0.3 * drop + bend * 0.85, hip + 0.7 * drop + bend * (0.8 if self.sprawled else -0.4)]
         return np.array([hip, *knees, tip]), unit(cross(knee_way, drop))
-

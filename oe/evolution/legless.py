@@ -28,7 +28,9 @@ class Legless(Sculptor):
         outline[-1] = (1, girth * self.between(1, 2.5 if kind == "snake" else 1.2), girth * neck)
         width = self.between(1.1, 1.6) if kind == "slug" else self.between(0.9, 1.25)
         bones = int(self.chance.integers(30, 70))
-        self.body(outline, width, bones=bones, boneless=bool(kind != "snake"), ranges=even_ranges(10, 3, self.between(12, 20)))
+        self.body(
+            outline, width, bones=bones, boneless=bool(kind != "snake"), ranges=even_ranges(10, 3, self.between(12, 20))
+        )
         self.head(girth * neck, (1.1, 1.5), ornate=kind != "worm")
         return self.finished(lambda: self.by_ratio(*CRAWLER_LENGTHS))
 
@@ -64,21 +66,59 @@ class Legless(Sculptor):
             shape = {"length": self.between(0.16, 0.3), "fan": self.between(0.9, 2.1), "fork": self.between(-0.3, 0.6)}
             shape["length"] *= 0.5 if kind == "eel" else 1
             hinge, roll = even_ranges(35) if self.happens(0.7) else Ranges(), 0 if kind == "whale" else UPRIGHT
-            self.add(Fin, 1, at=0, base=1.5 * girth * tail, heading=0, pitch=math.pi, roll=roll, ranges=hinge, **shape, **look)
+            self.add(
+                Fin,
+                1,
+                at=0,
+                base=1.5 * girth * tail,
+                heading=0,
+                pitch=math.pi,
+                roll=roll,
+                ranges=hinge,
+                **shape,
+                **look,
+            )
         if kind == "flippers" or self.happens(0.8):
             size = self.between(0.35, 0.6) if kind == "flippers" else girth * self.between(0.9, 1.5)
-            shape = {"length": size, "base": size * self.between(0.3, 0.45), "sweep": self.between(0.1, 0.6), "rake": 0.2}
+            shape = {
+                "length": size,
+                "base": size * self.between(0.3, 0.45),
+                "sweep": self.between(0.1, 0.6),
+                "rake": 0.2,
+            }
             fan = self.between(0.3, 0.7) if look["covering"] == "rays" else -0.12
-            self.add(Fin, 1, at=self.between(0.7, 0.9), offset_x=0.8, offset_z=-0.3, pitch=-0.2, fan=fan, **shape, **look)
+            self.add(
+                Fin, 1, at=self.between(0.7, 0.9), offset_x=0.8, offset_z=-0.3, pitch=-0.2, fan=fan, **shape, **look
+            )
         if self.happens(0.7):
-            shape = {"length": girth * self.between(0.7, 1.3), "base": self.between(0.12, 0.3), "rake": 0.55, "sweep": 0.6}
+            shape = {
+                "length": girth * self.between(0.7, 1.3),
+                "base": self.between(0.12, 0.3),
+                "rake": 0.55,
+                "sweep": 0.6,
+            }
             at = self.between(0.35, 0.65)
-            self.add(Fin, 1, at=at, offset_z=0.8, heading=0, pitch=UPRIGHT, roll=UPRIGHT, fan=0.1, ranges=Ranges(), **shape, **look)
+            self.add(
+                Fin,
+                1,
+                at=at,
+                offset_z=0.8,
+                heading=0,
+                pitch=UPRIGHT,
+                roll=UPRIGHT,
+                fan=0.1,
+                ranges=Ranges(),
+                **shape,
+                **look,
+            )
         return self.finished(lambda: self.by_ratio(*SWIMMER_LENGTHS))
 
     def trailing_arms(self, girth: float) -> None:
         reach, thick = self.between(0.5, 0.85), girth * self.between(0.4, 0.55)
         flare = (0.1 * reach, -reach)
-        points = tuple(PathPoint(x=flare[0] * t, y=flare[1] * t, z=0, girth=thick * (1 - 0.7 * t)) for t in np.linspace(0, 1, 3).tolist())
+        points = tuple(
+            PathPoint(x=flare[0] * t, y=flare[1] * t, z=0, girth=thick * (1 - 0.7 * t))
+            for t in np.linspace(0, 1, 3).tolist()
+        )
         count = 2 * int(self.chance.integers(2, 5))
         self.add(Tentacle, 1, at=0, offset_x=0.6, symmetry="radial", count=count, points=points)

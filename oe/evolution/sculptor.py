@@ -3,23 +3,15 @@
 import colorsys
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, Pattern
-from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Ear, Eye, Foot, Head, Horn, Joint, Spine
-from oe.blueprint.parts.extremities import SOLE_DEPTH
+from oe.blueprint.parts import AnyPart, Ear, Eye, Head, Horn, Spine
 from oe.blueprint.parts.paths import PathPoint
-from oe.blueprint.ranges import even_ranges
-from oe.body.components import BODIES
-from oe.body.grow import grow
-from oe.errors import InputError
-from oe.geometry.frames import cross, frame_along, length, unit, vec
 
 SYLLABLES = ("ka", "lo", "mi", "thu", "ra", "zen", "bo", "qui", "sa", "dro", "vel", "nu", "pi", "gor", "fe", "yl")
 ENDINGS = ("dor", "pod", "ling", "saur", "back", "snout", "shank", "horn")

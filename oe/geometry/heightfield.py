@@ -8,7 +8,6 @@ from oe.arrays import Array
 from oe.geometry.frames import unit
 
 
-
 @dataclass(frozen=True)
 class Heightfield:
     """Each cell is two flat triangles, split from (i + 1, j) to (i, j + 1), for the eye and for Bullet."""

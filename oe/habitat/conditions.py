@@ -4,8 +4,8 @@ import math
 from typing import Annotated, NamedTuple, Self
 
 from oe.arrays import Array
+from oe.blueprint.parameters import Record, angle, number, parameters
 from oe.geometry.frames import vec
-from oe.blueprint.parameters import Record, angle, number
 
 EARTH_GRAVITY, EARTH_AIR = 9.81, 1.225  # m/s2 and kg/m3
 WATER_DENSITY, WATER_VISCOSITY = 1026.0, 1.23e-3  # sea water, in kg/m3 and Pa s
@@ -39,14 +39,18 @@ class Air(Record, frozen=True, kw_only=True):
 
     density: Annotated[float, number("Density", "kg/m3", 0, 100, "Denser air gives more lift and drag.")] = EARTH_AIR
     temperature: Annotated[float, number("Temperature", "C", -200, 500, "At one pressure, hot air is thin.")] = 15.0
-    n2: Annotated[float, number("N2", "", 0, 1, "Nitrogen.")] = 0.0
-    o2: Annotated[float, number("O2", "", 0, 1, "Oxygen.")] = 0.0
-    co2: Annotated[float, number("CO2", "", 0, 1, "Carbon dioxide: heavy, and it pales the sky.")] = 0.0
-    ar: Annotated[float, number("Ar", "", 0, 1, "Argon: heavy.")] = 0.0
-    ch4: Annotated[float, number("CH4", "", 0, 1, "Methane: light, with an orange haze.")] = 0.0
-    h2: Annotated[float, number("H2", "", 0, 1, "Hydrogen: the lightest, under a dark sky.")] = 0.0
-    he: Annotated[float, number("He", "", 0, 1, "Helium: light, under a dark sky.")] = 0.0
-    so2: Annotated[float, number("SO2", "", 0, 1, "Sulphur dioxide: the heaviest, with a yellow haze.")] = 0.0
+    n2: Annotated[float, number("N2", "%", 0, 1, "Nitrogen.")] = 0.0
+    o2: Annotated[float, number("O2", "%", 0, 1, "Oxygen.")] = 0.0
+    co2: Annotated[float, number("CO2", "%", 0, 1, "Carbon dioxide: heavy, and it pales the sky.")] = 0.0
+    ar: Annotated[float, number("Ar", "%", 0, 1, "Argon: heavy.")] = 0.0
+    ch4: Annotated[float, number("CH4", "%", 0, 1, "Methane: light, with an orange haze.")] = 0.0
+    h2: Annotated[float, number("H2", "%", 0, 1, "Hydrogen: the lightest, under a dark sky.")] = 0.0
+    he: Annotated[float, number("He", "%", 0, 1, "Helium: light, under a dark sky.")] = 0.0
+    so2: Annotated[float, number("SO2", "%", 0, 1, "Sulphur dioxide: the heaviest, with a yellow haze.")] = 0.0
+
+    def __post_init__(self) -> None:
+        if abs(sum(getattr(self, name) for name in GASES) - 1) > 0.01:
+            raise ValueError("The shares of the gases must sum to 1")
 
     def mean(self, quantity: str) -> float:
         """Of one of a Gas's numbers, over the mix."""
@@ -67,13 +71,18 @@ class Air(Record, frozen=True, kw_only=True):
 
     def adjusted(self, name: str, value: float) -> Self:
         """With one setting changed. Other gases make room for a gas, and only `density` changes the pressure."""
-        air = self.changed(**{name: value})
+        values = {name: parameters(Air)[name].conform(value)}
         if name in GASES:
             others = {other: getattr(self, other) for other in GASES if other != name}
             others = others if sum(others.values()) else {"ar" if name == "n2" else "n2": 1.0}
-            room = (1 - getattr(air, name)) / sum(others.values())
-            air = air.changed(**{other: share * room for other, share in others.items()})
-        return air if name == "density" else air.changed(density=self.pressure / air.pressure_per_density)
+            room = (1 - values[name]) / sum(others.values())
+            values |= {other: share * room for other, share in others.items()}
+        return self.changed(**values) if name == "density" else self.remixed(values)
+
+    def remixed(self, values: dict[str, float]) -> Self:
+        """With other gases or another temperature, at the same pressure."""
+        air = self.changed(**values)
+        return air.changed(density=self.pressure / air.pressure_per_density)
 
 
 class Conditions(Record, frozen=True, kw_only=True):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, field
-
 from functools import cached_property
 
 import numpy as np
@@ -44,7 +43,8 @@ class Landscape:
         """Nearest first."""
         gaps = np.linalg.norm(self.solids["centre"] - point, axis=1) - self.solids["radius"]
         near = np.flatnonzero(gaps < reach)
-        return self.solids[near[gaps[near].argsort()]]
+        solids: Table = self.solids[near[gaps[near].argsort()]]
+        return solids
 
     def clear_share(self, start: Array, end: Array) -> float:
         """How much of the way from `start` is free of ground and of solids, each taken as a little larger."""

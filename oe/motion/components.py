@@ -64,6 +64,7 @@ MOVERS = Component(
     wet=Column("Now: the share of its volume that is under water"),
     buffeted=boolean("Now: whether water or air pushes on it enough to count"),
     mode=integer("Now: WALKING, CRAWLING, SWIMMING or FLYING"),
+    sustained=Column("Now: the power that its muscles can give for long", "W"),
     reserve=Column("Now: how full its store of energy for bursts is, up to 1"),
     vigour=Column("Now: the share of full throttle that this allows"),
     turn_rate=Column("Now: what a full turn would give, in flight", "rad/s"),
@@ -163,7 +164,9 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
     buzzes=boolean("Whether it beats too fast to follow, so that its wings' force is the mean over a stroke"),
     inertia=vector("Of the whole body, with its wings spread", "kg m2"),
     gains=Column("The fields of a Piloting", shape=(len(Piloting._fields),)),
-    strokes=Column("Its usual Stroke in a cruise and a hover, and how freely each field varies", "rad", (3, STROKE_FIELDS)),
+    strokes=Column(
+        "Its usual Stroke in a cruise and a hover, and how freely each field varies", "rad", (3, STROKE_FIELDS)
+    ),
     rate=Column("Now: its wingbeat", "Hz"),
     attitude=Column("Now: the ways that its right and its front face, over a beat", shape=(2, 3)),
     cruise=Column("Now: the speed at which its wings carry it easily", "m/s"),

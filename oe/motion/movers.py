@@ -8,15 +8,15 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
-from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, PADS, COLLIDERS, BULK, SURFACES
+from oe.body.components import AXES, BODIES, BONES, BULK, COLLIDERS, LEGS, LINKS, PADS, SURFACES
 from oe.body.reduction import hip_vertebrae, spine_count
 from oe.body.rig import body_scale
 from oe.ecs.world import World
 from oe.geometry.frames import about_x, cross, unit
+from oe.motion import gaits, righting
+from oe.motion.components import BACK, CRAWLING, HABITS, MOVERS, NECK, STEPS, TAIL, WALKING
 from oe.motion.strokes import add_strokes
 from oe.motion.wings import add_wings
-from oe.motion import gaits, righting
-from oe.motion.components import BACK, CRAWLING, WALKING, HABITS, NECK, STEPS, TAIL, MOVERS
 
 LONGEST_STANCE = 0.965  # A standing leg is at most this straight, to leave room for a stride.
 STRAIGHTEST_KNEE, EASY_KNEE = 0.15, 0.45  # radians of bend

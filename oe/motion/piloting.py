@@ -30,7 +30,7 @@ class Stroke(NamedTuple):
     attack_up: float
 
 
-PILOTING = Piloting(0.5, 1.7, 0.33, 2.8, 2.3, 0.13, 0.3, 0.8, 0.07, 0.02, 0.8)
-CRUISING = Stroke(0.45, 0.12, 0.0, 0.03, 0.23, 0.03)
-HOVERING = Stroke(0.98, 0.93, 0.0, 0.08, 0.35, -0.33)
-FREEDOM = Stroke(0.3, 0.33, 0.28, 0.09, 0.12, 0.17)
+PILOTING = Piloting(0.6, 1.3, 0.4, 3.4, 2.1, 0.12, 0.33, 0.95, 0.06, 0.025, 1.15)
+CRUISING = Stroke(0.4, 0.08, -0.02, -0.01, 0.28, 0.05)
+HOVERING = Stroke(0.85, 1.02, -0.07, 0.13, 0.37, -0.37)
+FREEDOM = Stroke(0.22, 0.32, 0.26, 0.12, 0.12, 0.18)

@@ -85,10 +85,17 @@ def _add_oars(world: World) -> list[list[int]]:
         while limbs[links["parent"][chain[0]]]:
             chain.insert(0, links["parent"][chain[0]])
         base, leg = links["parent"][chain[0]], world[LEGS][world[LEGS]["tip_link"] == last]
-        tip, rows = leg["tip"][0] if len(leg) else links["centre"][last], axes_between(world, base, last)[:MAX_LEG_AXES]
+        tip, rows = (
+            leg["tip"][0] if len(leg) else links["centre"][last],
+            axes_between(world, base, int(last))[:MAX_LEG_AXES],
+        )
         corners = np.vstack([links["pivot"][chain], tip])
         reach = np.linalg.norm(np.diff(corners, axis=0), axis=1).sum()
-        if unit(tip - corners[0])[1] < -0.8 and not len(leg) and corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach:
+        if (
+            unit(tip - corners[0])[1] < -0.8
+            and not len(leg)
+            and corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach
+        ):
             trailing.append(rows)
         elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover["size"]):
             padded = rows + [NO_ROW] * (MAX_LEG_AXES - len(rows))
@@ -120,10 +127,14 @@ def _stroke_fins(world: World, slenderness: float) -> bool:
         tilts, flaps = cross(about, AHEAD) @ normal, cross(about, span) @ normal
         if abs(tilts) > 0.5:
             leverage = cross(middle - centre, normal) * tilts
-            habit["rudder"] = FIN_TILT * np.clip(leverage / (0.2 * mover["length"], length(leverage), 0.2 * mover["length"]), -1, 1)
+            habit["rudder"] = FIN_TILT * np.clip(
+                leverage / (0.2 * mover["length"], length(leverage), 0.2 * mover["length"]), -1, 1
+            )
         if rowed and span[1] > -0.7:
             upwards = np.sign(normal @ (1e-3, 0, 1))
-            habit["stroke"] = (FIN_FEATHER * tilts * upwards, -0.25) if axis["number"] == 1 else (FIN_FLAP * flaps * upwards, 0)
+            habit["stroke"] = (
+                (FIN_FEATHER * tilts * upwards, -0.25) if axis["number"] == 1 else (FIN_FLAP * flaps * upwards, 0)
+            )
     return rowed
 
 
@@ -146,7 +157,9 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
     first = bones[links["bone"]]
     along = first["along"] + ((links["centre"] - first["start"]) * first["frame"][:, :, 1]).sum(1)
     for link in spine:
-        along[link] = (bones["along"] + bones["length"] / 2)[: spine_count(world)][bones["link"][: spine_count(world)] == link].mean()
+        along[link] = (bones["along"] + bones["length"] / 2)[: spine_count(world)][
+            bones["link"][: spine_count(world)] == link
+        ].mean()
     total = max(float(mover["length"][0]), float(bones["length"][: spine_count(world)].sum()))
     back = np.clip(1 - (along - along[waved].min(initial=along[0])) / total - 0.05, 0, 1)  # from the nose
     eel = min(max(slenderness / SLENDER - 0.6, 0), 1)
@@ -154,7 +167,11 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
     envelope = (HEAD_SWING + (1 - HEAD_SWING) * back**2, 1.6 * (1 - HEAD_SWING) * back)
     swims = TAIL_SWING * swing * (envelope[1] - 1j * number * envelope[0]) * np.exp(-1j * number * back)
     swims[trails] *= cmath.exp(-1j * FIN_LAG)
-    crawls = SLITHER * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back) * np.minimum(0.25 + 5 * back, 1)
+    crawls = (
+        SLITHER
+        * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back)
+        * np.minimum(0.25 + 5 * back, 1)
+    )
     beat = 0 if _beats_upwards(world) else 2
     for axis, habit in zip(axes, habits, strict=True):
         link, parent = axis["link"], links["parent"][axis["link"]]
@@ -188,14 +205,25 @@ def _wave_tentacle(world: World, rows: list[int]) -> None:
 def _straighten(world: World, spine: Array) -> dict[int, float]:
     """However it was posed, a legless body stretches out to move, all but its neck. Returns how far each link turns."""
     links, bones, count = world[LINKS], world[BONES], spine_count(world)
-    corners = np.vstack([links["pivot"][spine], bones["start"][count - 1] + bones["frame"][count - 1, :, 1] * bones["length"][count - 1]])
+    corners = np.vstack(
+        [
+            links["pivot"][spine],
+            bones["start"][count - 1] + bones["frame"][count - 1, :, 1] * bones["length"][count - 1],
+        ]
+    )
     pitches = [math.atan2(z, y) for _, y, z in np.diff(corners, axis=0)]
     along = bones["along"][links["bone"][spine]] / bones["length"][:count].sum()
     wanted = np.interp(along, (RAISED_NECK - 0.1, RAISED_NECK, 1), (0, 0.3, 0.3)) * np.clip(pitches, 0, 1.4)
-    turns = dict(zip(spine.tolist(), (wrap_angle(to - now) for to, now in zip(wanted, pitches, strict=True)), strict=True))
+    turns = dict(
+        zip(spine.tolist(), (wrap_angle(to - now) for to, now in zip(wanted, pitches, strict=True)), strict=True)
+    )
     for axis, habit in zip(world[AXES], world[HABITS], strict=True):
         parent, about = int(links["parent"][axis["link"]]), _turns_about(world, axis)
-        if axis["number"] == 0 and parent in turns and (axis["link"] in turns or links["role"][axis["link"]] == Role.HEAD):
+        if (
+            axis["number"] == 0
+            and parent in turns
+            and (axis["link"] in turns or links["role"][axis["link"]] == Role.HEAD)
+        ):
             turn = turns.get(int(axis["link"]), 0.0) - turns[parent]
             habit["straight"] = np.clip(turn * about[0], habit["low"], habit["high"])
     return turns

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES
-from oe.blueprint.sketch import Role
 from oe.body.rig import carried_links
 from oe.ecs.world import World
 from oe.geometry.frames import cross
@@ -46,7 +46,9 @@ def add_wings(world: World) -> None:
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["strength"][chest[axes["link"]]] = np.maximum(axes["strength"][chest[axes["link"]]], holding)
     trunk = links[mover["trunk"]]
-    trunk["inertia"] = np.maximum(trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING))
+    trunk["inertia"] = np.maximum(
+        trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING)
+    )
     offsets = links["centre"] - links["mass"] @ links["centre"] / mass
     moments = links["mass"] @ offsets**2
     world.add(

@@ -71,7 +71,9 @@ class BulletRig:
         self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
         self.physics.set_group_collision_flag(0, BODY_GROUP, True)
         colliders = world[COLLIDERS]
-        self.bodies = [self._body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links, rows.start)]
+        self.bodies = [
+            self._body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links, rows.start)
+        ]
         for row in np.flatnonzero(links["parent"] != NO_ROW):
             self.physics.attach_constraint(self._joint(int(row)), True)
         self._drives = [self._drive(axis) for axis in axes]
@@ -83,7 +85,11 @@ class BulletRig:
         self._vectors = [PTA_LVecBase3f.empty_array(len(links)) for _ in range(2)]
         self._matrix_view, self._vector_views = shared_view(self._matrices), [shared_view(v) for v in self._vectors]
         self._poses, self._commands, self._impulses = links["pose"], axes["command"], axes["impulse"]
-        self._places, self._tones, self._buffeted = self._poses[:, 3, :3], axes["tone"], world[MOVERS]["buffeted"][entity:]
+        self._places, self._tones, self._buffeted = (
+            self._poses[:, 3, :3],
+            axes["tone"],
+            world[MOVERS]["buffeted"][entity:],
+        )
         self._told_tones, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
         self._patch: list[Body] = []
         self._lay_land()
@@ -100,7 +106,9 @@ class BulletRig:
 
     def read_speeds(self) -> None:
         if self._buffeted[0]:
-            for vectors, getter in zip(self._vectors, (Body.get_linear_velocity, Body.get_angular_velocity), strict=True):
+            for vectors, getter in zip(
+                self._vectors, (Body.get_linear_velocity, Body.get_angular_velocity), strict=True
+            ):
                 deque(map(vectors.set_element, self._rows, map(getter, self.bodies)), 0)
             self._links["velocity"], self._links["spin"] = self._vector_views[0] * self.unit, self._vector_views[1]
 
@@ -122,8 +130,8 @@ class BulletRig:
 
     def step(self) -> None:
         if self._pressed:
-            deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)  # type: ignore[call-overload]
-            deque(map(Body.apply_torque, self.bodies, self._vectors[1]), 0)  # type: ignore[call-overload]
+            deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)
+            deque(map(Body.apply_torque, self.bodies, self._vectors[1]), 0)
         self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
 
     def twist_trunk(self, impulse: Array) -> None:
@@ -166,7 +174,7 @@ class BulletRig:
         body.set_linear_velocity(tuple(self._mover["velocity"] / self.unit))
         body.set_friction(float(link["friction"]))
         if link["glide"] < 1:
-            body.set_anisotropic_friction((1, link["glide"], link["glide"]))
+            body.set_anisotropic_friction((1, float(link["glide"]), float(link["glide"])))
         body.set_deactivation_enabled(False)
         body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
         self.physics.attach(body)
@@ -180,7 +188,9 @@ class BulletRig:
     def _constraint(self, row: int) -> BulletGenericConstraint:
         link = self._links[row]
         ends = (row, link["parent"] - self._first)  # Child first, so that X is fixed in the parent and Z in the child.
-        child, parent = (transform(link["frame"], (link["pivot"] - self._links["centre"][end]) / self.unit) for end in ends)
+        child, parent = (
+            transform(link["frame"], (link["pivot"] - self._links["centre"][end]) / self.unit) for end in ends
+        )
         return BulletGenericConstraint(self.bodies[ends[0]], self.bodies[ends[1]], child, parent, True)
 
     def _joint(self, row: int) -> BulletGenericConstraint:

@@ -14,9 +14,7 @@ STIFFNESS = 3.0  # It reaches its full strength at a lean of 1/3 radian.
 
 
 class Harness:
-    def __init__(
-        self, movers: Table, links: Table, rigs: list[BulletRig], step: float
-    ) -> None:
+    def __init__(self, movers: Table, links: Table, rigs: list[BulletRig], step: float) -> None:
         self.on = False
         self.used = False
         self.strain = np.zeros(len(movers))  # The share of its strength that each creature is using.

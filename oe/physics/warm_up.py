@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from oe.habitat.landscape import Landscape
-from oe.motion.components import MEDIUM
 from oe.ecs.world import World
 from oe.geometry.heightfield import Heightfield
+from oe.habitat.landscape import Landscape
+from oe.motion.components import MEDIUM
 from oe.physics.simulation import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]

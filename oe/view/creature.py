@@ -9,9 +9,9 @@ from oe.arrays import Array
 from oe.blueprint.coat import Coat
 from oe.blueprint.parameters import rgb
 from oe.body.components import BONES, CONES, FITTINGS, WEBS
-from oe.body.webs import make_webs
 from oe.body.fittings import make_fittings
 from oe.body.mesh import Mesh
+from oe.body.webs import make_webs
 from oe.ecs.world import World
 from oe.view.canvas import SUN_MASK, Canvas
 from oe.view.layers import Layer

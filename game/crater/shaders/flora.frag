@@ -8,7 +8,8 @@ out vec4 colour;
 void main() {
     colour = vec4(painted, 1.0);
 #if QUALITY > 0
-    vec4 mottle = texture(noise_map, (grain.xy + grain.z * vec2(0.8, -0.6)) / 5.0);
+    vec3 facing = abs(cross(dFdx(grain), dFdy(grain)));
+    vec4 mottle = texture(noise_map, (facing.z > max(facing.x, facing.y) ? grain.xy : facing.x > facing.y ? grain.yz : grain.xz) / 5.0);
     colour.rgb *= 0.66 + 0.34 * mottle.b + 0.34 * mottle.a;
 #endif
 }

@@ -25,7 +25,7 @@ vec3 mirror(vec3 world, vec3 way) {
             vec4 relief = textureLod(relief_map, on_map(at.xy), 0.0);
             vec3 albedo = mix(vec3(0.1, 0.16, 0.05), vec3(0.17, 0.11, 0.07), smoothstep(0.2, 0.3, length(relief.xy - 0.5)));
             vec3 land = mix(albedo * (sun_colour * 0.35 * relief.b + sky_colour), haze.rgb, away * haze.a / (away * haze.a + 1.0));
-            return mix(sky, land, smoothstep(0.0, 0.02 * away, under));
+            return mix(sky, land, smoothstep(0.0, 0.05 * away, under));
         }
     }
     return sky;
@@ -47,7 +47,7 @@ void main() {
         colour = vec4(develop(veiled(light, position)), 1.0);
         return;
     }
-    vec3 mirrored = reflect(view, n);
+    vec3 mirrored = reflect(view, normalize(n + vec3(0.0, 0.0, 6.0 * grazing * grazing)));  // Far ripples average out.
     mirrored.z = abs(mirrored.z);
     float fresnel = 0.05 + 0.7 * grazing * grazing * grazing * grazing * grazing;
     float lap = depth + 0.05 * sin(seconds * 1.1 + 9.0 * swell.r);

@@ -86,7 +86,10 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         def add_bone(parent: int, start: Array, end: Array, furled: float, carried: float) -> tuple[int, float]:
             """Also returns how far it turns, in all, as the wing is furled."""
             along = unit(end - start)
-            frame, turn = np.column_stack([cross(along, up), along, up]), furled - math.atan2(-along @ back, along @ out)
+            frame, turn = (
+                np.column_stack([cross(along, up), along, up]),
+                furled - math.atan2(-along @ back, along @ out),
+            )
             bone = sketch.bone(parent, Role.WING, start, frame, length(end - start), -0.8 * up)
             sketch.mark(bone, fold=turn - carried)
             return bone, turn

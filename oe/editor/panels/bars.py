@@ -91,6 +91,8 @@ class Bars:
                 "Bones": str(report.bones),
                 "Legs": str(report.legs),
             }
+            if report.wing_area_m2:
+                figures["Wing load"] = f"{report.mass_kg / report.wing_area_m2:.2g} kg/m²"
             for label, value in figures.items():
                 ui.figure(label, value, 74 if label not in ("Bones", "Legs") else 48)
                 imgui.same_line()

@@ -1,174 +1,22 @@
-"""Controls for parameters, made from their declarations. A slider's drag is one step of history."""
+"""Controls for the parameters of the creature on the bench."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
-
-from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parameters import Parameter, Record, parameters, rgb
+from oe.blueprint.parameters import Parameter
+from oe.editor.panels.controls import Controls, Slide
 from oe.editor.workbench import Workbench
-from oe.errors import InputError
-from oe.quantities import format_quantity, parse_quantity
-from oe.view import theme
 from oe.view.ui import Ui
 
-LABEL_WIDTH, NUMBER_WIDTH = 100, 66
-Setter = Callable[[Blueprint, Any], Blueprint]
 
-
-class Fields:
+class Fields(Controls[Blueprint]):
     def __init__(self, ui: Ui, bench: Workbench) -> None:
-        self.ui, self.bench = ui, bench
-        self._typed: dict[int, str] = {}  # by control, while it is being typed in
+        super().__init__(ui, bench)
+        self.bench = bench
 
-    def all_of(self, record: Record, setter: Callable[..., Blueprint], shown: Callable[[str], bool] = bool) -> None:
-        """A row for each parameter that is `shown`. `setter` is called with the blueprint and one keyword."""
-        for name, parameter in parameters(record.__class__).items():
-
-            def set_one(blueprint: Blueprint, value: Any, name: str = name) -> Blueprint:
-                return setter(blueprint, **{name: value})
-
-            if shown(name):
-                self.row(name, parameter, getattr(record, name), set_one)
-
-    def row(self, name: str, parameter: Parameter, value: Any, setter: Setter) -> None:
-        self.label(parameter.label, parameter.about)
-        if parameter.kind is bool:
-            changed, value = imgui.checkbox(f"##{name}", value)
-            self.ui.name_last(name, parameter.about)
-            if changed:
-                self.bench.apply(lambda b: setter(b, value))
-        elif parameter.choices:
-            self._choice(name, parameter, value, setter)
-        elif parameter.kind is str:
-            self._colour(name, parameter, value, setter)
-        else:
-            self._slider(name, parameter, value, setter)
-            imgui.same_line()
-            self.number(name, parameter, value, setter)
-
-    def by(
-        self,
-        label: str,
-        unit: str,
-        none: float,
-        edit: Callable[..., Blueprint],
-        limits: tuple[float, float] = (-100, 100),
-    ) -> None:
-        """A box for the amount of an edit, rather than for a value that the creature holds."""
-        about = "Type an amount and press Enter."
-        self.label(label, about)
-        amount = Parameter(label, label, about, float, float, unit, *limits, "", ())
-        self.number(label, amount, none, lambda blueprint, typed: edit(blueprint, amount.conform(typed)), -1)
-
-    def buttons(self, tooltips: dict[str, str]) -> str | None:
-        """A row of equal buttons. Returns the one that was pressed."""
-        gaps, pressed = imgui.get_style().item_spacing.x * (len(tooltips) - 1), None
-        width = (imgui.get_content_region_avail().x - gaps) / len(tooltips)
-        for index, (name, tooltip) in enumerate(tooltips.items()):
-            if index:
-                imgui.same_line()
-            if self.ui.button(name, tooltip, width=width):
-                pressed = name
-        return pressed
-
-    def label(self, text: str, tooltip: str, tint: theme.Tint = theme.QUIET) -> None:
-        imgui.align_text_to_frame_padding()
-        self.ui.text(text, tint)
-        self.ui.name_last(f"{text} label", tooltip)
-        imgui.same_line(LABEL_WIDTH)
-
-    def number(
-        self, name: str, parameter: Parameter, value: float, setter: Setter, width: float = NUMBER_WIDTH
-    ) -> None:
-        """A box for an exact value, which takes units."""
-        imgui.set_next_item_width(width)
-        text = self.text(name, format_quantity(value, parameter.unit), parameter.about)
-        if text is None:
-            return
-        try:
-            typed = parse_quantity(text, parameter.unit)
-        except InputError as error:
-            self.ui.notify(str(error))
-            return
-        if not parameter.low - 1e-9 <= typed <= parameter.high + 1e-9:
-            low, high = (format_quantity(end, parameter.unit) for end in (parameter.low, parameter.high))
-            self.ui.notify(f"{parameter.label} goes from {low} to {high}.")
-        self.bench.apply(lambda b: setter(b, typed))
-
-    def text(self, name: str, shown: str, tooltip: str) -> str | None:
-        """A text box. It returns what was typed once, on Enter or when it loses the keyboard."""
-        changed, text = imgui.input_text(f"##{name}", shown, imgui.InputTextFlags_.auto_select_all)
-        control = imgui.get_item_id()
-        self.ui.name_last(name, tooltip)
-        if changed:
-            self._typed[control] = text
-        if imgui.is_item_active():
-            return None
-        typed = self._typed.pop(control, shown)
-        return None if typed == shown or imgui.is_key_pressed(imgui.Key.escape) else typed
-
-    def _slider(self, name: str, parameter: Parameter, value: float, setter: Setter) -> None:
-        size, flags = self.bench.size, imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-        ease: Callable[[float], float] = float
-        undo_ease: Callable[[float], float] = float
-        if parameter.unit == "m" and parameter.low > 0:  # A size: by ratios, within what suits this creature.
-            parameter, ease, undo_ease = replace(parameter, low=size / 400, high=size / 1.5), math.log, math.exp
-        elif parameter.unit == "m":
-            parameter = replace(parameter, low=-size, high=size)
-        imgui.set_next_item_width(imgui.get_content_region_avail().x - NUMBER_WIDTH - imgui.get_style().item_spacing.x)
-        changed, slid = imgui.slider_float(
-            f"##{name} slider", ease(value), ease(parameter.low), ease(parameter.high), "", flags
-        )
-        self.ui.name_last(f"{name} slider", parameter.about)
-        self._follow(changed, lambda b: setter(b, undo_ease(slid)))
-
-    def _choice(self, name: str, parameter: Parameter, value: str, setter: Setter) -> None:
-        imgui.set_next_item_width(-1)
-        opened = imgui.begin_combo(f"##{name}", value.capitalize())
-        if not opened:
-            self.ui.name_last(name, parameter.about)
-            return
-        picked = value
-        for choice in parameter.choices:
-            if imgui.selectable(choice.capitalize(), choice == value)[0]:
-                picked = choice
-            self.ui.name_last(f"{name} {choice}")
-        imgui.end_combo()
-        if picked != value:
-            self.bench.apply(lambda b: setter(b, picked))
-
-    def _colour(self, name: str, parameter: Parameter, value: str, setter: Setter) -> None:
-        swatch = ImVec2(imgui.get_content_region_avail().x, 0)
-        if imgui.color_button(
-            f"##{name}",
-            theme.vec4(rgb(value)),
-            imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop,
-            swatch,
-        ):
-            imgui.open_popup(name)
-        self.ui.name_last(name, parameter.about)
-        if imgui.begin_popup(name):
-            flags = imgui.ColorEditFlags_
-            imgui.set_next_item_width(220)
-            changed, picked = imgui.color_picker3(
-                "##picker", list(rgb(value)), flags.no_side_preview | flags.no_small_preview | flags.display_hex
-            )
-            self.ui.name_last(f"{name} picker")
-            text = "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in list(picked)[:3]).hex()
-            self._follow(changed, lambda b: setter(b, text))
-            imgui.end_popup()
-
-    def _follow(self, changed: bool, edit: Callable[[Blueprint], Blueprint]) -> None:
-        """Draft while the control just drawn is held, and commit when it is let go. Escape cancels."""
-        if (imgui.is_item_active() or imgui.is_item_deactivated()) and imgui.is_key_pressed(imgui.Key.escape):
-            imgui.internal.clear_active_id()
-            self.bench.history.cancel()
-            return
-        if changed:
-            self.bench.draft(edit)
-        if imgui.is_item_deactivated():
-            self.bench.history.commit()
+    def slide(self, parameter: Parameter) -> Slide:
+        """Lengths keep within what suits this creature, and sizes go by ratios."""
+        size = self.bench.size
+        if parameter.unit != "m":
+            return super().slide(parameter)
+        return Slide(size / 400, size / 1.5, math.log, math.exp) if parameter.low > 0 else Slide(-size, size)

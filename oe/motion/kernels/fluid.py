@@ -59,7 +59,9 @@ def notice_fluids(movers: Table, mediums: Table, dt: float) -> None:
         speed = norm(of(mover.velocity)) + norm(of(medium.wind))
         pushed = medium.air_density * (speed * speed * mover.area / 2 + mover.volume * medium.gravity)
         in_reach = mover.centre[2] - mover.size < medium.water_level + medium.wave_height
-        by_water = in_reach and mover.centre[2] - mover.height < medium.water_level + medium.wave_height + mover.size / 4
+        by_water = (
+            in_reach and mover.centre[2] - mover.height < medium.water_level + medium.wave_height + mover.size / 4
+        )
         mover.buffeted = by_water or mover.winged or mover.wet > 0 or pushed > NEGLIGIBLE * mover.mass * medium.gravity
 
 
@@ -82,7 +84,16 @@ def press(
 
 @kernel
 def _press_link(
-    mover: Row, link: Row, row: int, bulk: Table, surfaces: Table, medium: Row, level: float, air: float, wind: Vec, dt: float
+    mover: Row,
+    link: Row,
+    row: int,
+    bulk: Table,
+    surfaces: Table,
+    medium: Row,
+    level: float,
+    air: float,
+    wind: Vec,
+    dt: float,
 ) -> None:
     force, torque, righting = ZERO, ZERO, ZERO
     stiffness, carried, lifted = 0.0, 0.0, 0.0
@@ -139,7 +150,11 @@ def _drag(
     link: Row, piece: Row, arm: Vec, surface_z: float, air: float, air_viscosity: float, wind: Vec, length: float
 ) -> tuple[Vec, float, float]:
     """The force on a stretch of flesh, how fast that grows with speed, and how much of it is under water."""
-    x, y, z = turned(link, column(piece.frame, 0)), turned(link, column(piece.frame, 1)), turned(link, column(piece.frame, 2))
+    x, y, z = (
+        turned(link, column(piece.frame, 0)),
+        turned(link, column(piece.frame, 1)),
+        turned(link, column(piece.frame, 2)),
+    )
     half = piece.half_size
     depth = math.hypot(x[2] * half[0], z[2] * half[2]) + math.fabs(y[2]) * half[1]
     wet = clamp(0.5 + (surface_z - link.pose[3, 2] - arm[2]) / (2 * depth), 0.0, 1.0)
@@ -153,7 +168,9 @@ def _drag(
 
 
 @kernel
-def _lift(link: Row, surface: Row, arm: Vec, wet: float, air: float, air_viscosity: float, wind: Vec) -> tuple[Vec, float]:
+def _lift(
+    link: Row, surface: Row, arm: Vec, wet: float, air: float, air_viscosity: float, wind: Vec
+) -> tuple[Vec, float]:
     """The force on a fin, and how fast that grows with speed across it."""
     density, viscosity = air + (WATER_DENSITY - air) * wet, air_viscosity + (WATER_VISCOSITY - air_viscosity) * wet
     flow, normal = _flow(link, arm, wet, wind), turned(link, of(surface.normal))

@@ -36,12 +36,12 @@ from oe.motion.kernels.vectors import (
     unturned,
 )
 from oe.motion.kernels.wingbeat import (
-    usual_stroke,
     HIGHEST,
     Airflow,
     feathering,
     mean_push,
     refine_strokes,
+    usual_stroke,
     wing_force,
     wing_pose,
 )
@@ -95,7 +95,9 @@ def _recall(flight: Row, what: int, ago: int, ticks: int) -> Vec:
     end = max(flight.ticks - ago, 1)
     start = max(end - ticks, 0)
     sums = flight.memory
-    return scaled(minus(of(sums[end % REMEMBERED_TICKS, what]), of(sums[start % REMEMBERED_TICKS, what])), 1 / (end - start))
+    return scaled(
+        minus(of(sums[end % REMEMBERED_TICKS, what]), of(sums[start % REMEMBERED_TICKS, what])), 1 / (end - start)
+    )
 
 
 @kernel
@@ -116,11 +118,16 @@ def _keep_time(mover: Row, flight: Row, medium: Row, density: float, airspeed: f
         flight.rate = hovering
     else:
         hurry = max(1.0, airspeed / flight.cruise) * (1 + 0.1 * max(mover.rise, 0.0))
-        flight.rate = min(cruising * hurry + max(hovering - cruising, 0.0) * min(1.5 * flight.slowness, 1.0), QUICKEST_BEAT * flight.beat)
+        flight.rate = min(
+            cruising * hurry + max(hovering - cruising, 0.0) * min(1.5 * flight.slowness, 1.0),
+            QUICKEST_BEAT * flight.beat,
+        )
 
 
 @kernel
-def _pilot(mover: Row, flight: Row, wings: Table, trunk: Row, medium: Row, density: float, wind: Vec, dt: float) -> Airflow:
+def _pilot(
+    mover: Row, flight: Row, wings: Table, trunk: Row, medium: Row, density: float, wind: Vec, dt: float
+) -> Airflow:
     starting, (attitude, spinning, learning, restroking, elevator) = flight.ticks == 0, flight.gains[:5]
     if starting:
         flight.memory[0], flight.surprise[:], flight.gliding = 0.0, 0.0, 0.0
@@ -151,9 +158,13 @@ def _pilot(mover: Row, flight: Row, wings: Table, trunk: Row, medium: Row, densi
         meant, twisted = _recall(flight, FORCE, beat // 2, beat), _recall(flight, TORQUE, beat // 2, beat)
         for k in range(3):
             flight.surprise[k] += (force[k] - meant[k] - flight.surprise[k]) * learning * wits * dt
-            flight.surprise[3 + k] += (flight.inertia[k] * turning[k] - twisted[k] - flight.surprise[3 + k]) * learning * wits * dt
+            flight.surprise[3 + k] += (
+                (flight.inertia[k] * turning[k] - twisted[k] - flight.surprise[3 + k]) * learning * wits * dt
+            )
 
-    push, facing, pitch = _intend(mover, flight, medium, velocity, through_air, math.atan2(right[1], right[0]), wits, dt)
+    push, facing, pitch = _intend(
+        mover, flight, medium, velocity, through_air, math.atan2(right[1], right[0]), wits, dt
+    )
     wanted_ahead = plus(scaled(facing, math.cos(pitch)), UP, math.sin(pitch))
     wanted_right = unit(cross(facing, plus(push, UP, max(0.6 * medium.felt_gravity - push[2], 0.0))))
     wanted_up = unit(cross(wanted_right, wanted_ahead))
@@ -170,7 +181,14 @@ def _pilot(mover: Row, flight: Row, wings: Table, trunk: Row, medium: Row, densi
         tolerance[k] = weight * (0.5, 0.08 + flight.gliding, 0.04)[k]
         tolerance[3 + k] = weight * flight.radius * (0.007, 0.01, 0.01)[k]
     inflow = _inside(minus(through_air, of(flight.downwash)), right, ahead, up)
-    flow = Airflow(inflow, _inside(wanted_spin, right, ahead, up), density, medium.viscosity, 2 * math.pi * flight.rate, flight.slowness)
+    flow = Airflow(
+        inflow,
+        _inside(wanted_spin, right, ahead, up),
+        density,
+        medium.viscosity,
+        2 * math.pi * flight.rate,
+        flight.slowness,
+    )
     widest = HIGHEST[0] * (1 - flight.gliding) * min(2.5 * mover.vigour, 1.0)
     if starting:
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
@@ -209,7 +227,9 @@ def _intend(
     hangs = flight.buzzes or flight.slowness > 0.6  # With no throttle it hovers, rather than glides.
     idle = not (hangs or mover.forward or mover.rise > 0 or landing)
     flight.gliding += (idle - flight.gliding) * min(0.7 * wits * dt, 1.0)
-    speed = top * (mover.forward if flight.buzzes else 1.0 if mover.forward > 0 else 0.0 if mover.forward or hangs else GLIDE)
+    speed = top * (
+        mover.forward if flight.buzzes else 1.0 if mover.forward > 0 else 0.0 if mover.forward or hangs else GLIDE
+    )
     mover.climb_rate = top * 0.6 if flight.buzzes else CLIMB * cruise
     climb = mover.rise * (mover.climb_rate if mover.rise > 0 or flight.buzzes else DIVE * cruise)
     if landing:
@@ -217,7 +237,9 @@ def _intend(
     climb = min(climb, (CEILING - THIN_LAYER - mover.centre[2]) / 4)
     # With no power to spare, it trades height for speed.
     coasting = through_air[2] - velocity[2]
-    coasting = airspeed * clamp(airspeed / cruise - GLIDE * (1 + 0.6 * max(-mover.rise, 0.0)) - 0.1, -0.5, 0.25) - coasting
+    coasting = (
+        airspeed * clamp(airspeed / cruise - GLIDE * (1 + 0.6 * max(-mover.rise, 0.0)) - 0.1, -0.5, 0.25) - coasting
+    )
     spent = 0.0 if flight.buzzes or landing else max(flight.gliding, 1 - mover.vigour)
     climb += ((coasting if idle else min(coasting, climb)) - climb) * spent
 
@@ -231,19 +253,37 @@ def _intend(
     mover.facing = heading + math.asin(astray)
     slip = math.atan2(-aside, math.fabs(onward) + 1e-9) * (1 - hovering) + astray * hovering
     sideways = -onward * mover.turning + hovering * speeding * wits * (mover.sideways * 0.3 * top - aside)
-    forwards = clamp(speeding * wits * (speed - onward) * (1 + landing), -(0.3 + 0.25 * flight.slowness) * gravity, (0.25 + 0.3 * flight.slowness) * gravity)
+    forwards = clamp(
+        speeding * wits * (speed - onward) * (1 + landing),
+        -(0.3 + 0.25 * flight.slowness) * gravity,
+        (0.25 + 0.3 * flight.slowness) * gravity,
+    )
     forwards = mover.wanted[1] = mover.wanted[1] + (forwards - mover.wanted[1]) * min(0.6 * wits * dt, 1.0)
     upwards = medium.gravity + clamp(climbing * wits * (climb - velocity[2]), -0.6 * gravity, 0.6 * gravity)
     push = plus(on_heading(heading + slip, clamp(sideways, -gravity, gravity), forwards), UP, upwards)
     path = math.atan2(through_air[2], max(math.fabs(onward), 0.5 * cruise)) * (1 - flight.slowness)
     upright = clamp(0.35 + height / flight.span, 0.35, 1.0)  # Its feet should be under it when they touch.
     flare = FLARE_PITCH * clamp(-forwards / (0.3 * gravity), 0.0, 1.0) * (speed == 0)  # Its belly and tail are brakes.
-    pitch = path + 0.08 + (flight.slowness * (hover_pitch - 0.6 * forwards / gravity) + (1 - flight.slowness) * flare) * upright
+    pitch = (
+        path
+        + 0.08
+        + (flight.slowness * (hover_pitch - 0.6 * forwards / gravity) + (1 - flight.slowness) * flare) * upright
+    )
     return push, on_heading(heading + slip, 0.0, 1.0), pitch
 
 
 @kernel
-def _beat(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, flow: Airflow, gravity: float, dt: float) -> None:
+def _beat(
+    mover: Row,
+    flight: Row,
+    wings: Table,
+    links: Table,
+    axes: Table,
+    habits: Table,
+    flow: Airflow,
+    gravity: float,
+    dt: float,
+) -> None:
     """A buzzing wing's motors only hold it out. Its stroke is shown by furling it."""
     mover.phase += flight.rate * dt
     mover.stepping = flight.gliding < 0.5
@@ -255,7 +295,9 @@ def _beat(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habi
             drive(axis, habit, 0.5 / dt * (target - axis.angle), flight.rate, dt)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing = wings[row]
-        angles, furl = wing_pose(wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, 2 * math.pi * mover.phase)
+        angles, furl = wing_pose(
+            wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, 2 * math.pi * mover.phase
+        )
         if flight.buzzes:
             angles, furl = (wing.level + 0.2, 0.0, 0.0), 0.15 + 0.55 * math.sin(2 * math.pi * mover.phase)
         else:  # The body nods with each beat, and the wing is swept and turned against that at once.
@@ -306,8 +348,21 @@ def lift(movers: Table, flights: Table, wings: Table, links: Table, mediums: Tab
             if not flight.buzzes:
                 arm = minus(carried(link, of(link.pivot)), position(link))
                 velocity = minus(plus(of(link.velocity), cross(of(link.spin), arm), 1.0), air)
-                out, ahead, up = turned(link, of(wing.outward)), turned(link, of(wing.forward)), turned(link, of(wing.upward))
-                force, torque = wing_force(wing, velocity, of(link.spin), out, ahead, up, link.furl, Airflow(ZERO, ZERO, density, medium.viscosity, 0.0, flight.slowness))
+                out, ahead, up = (
+                    turned(link, of(wing.outward)),
+                    turned(link, of(wing.forward)),
+                    turned(link, of(wing.upward)),
+                )
+                force, torque = wing_force(
+                    wing,
+                    velocity,
+                    of(link.spin),
+                    out,
+                    ahead,
+                    up,
+                    link.furl,
+                    Airflow(ZERO, ZERO, density, medium.viscosity, 0.0, flight.slowness),
+                )
                 add_to(link.force, force, 1.0)
                 add_to(link.torque, plus(torque, cross(arm, force), 1.0), 1.0)
             elif mover.mode == FLYING:

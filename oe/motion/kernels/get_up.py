@@ -5,7 +5,7 @@ import math
 from oe.arrays import Array, Table
 from oe.motion.components import NECK, TAIL
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.medium import footing, ground_height, ground_slope
+from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
 from oe.motion.kernels.vectors import (
     Row,

@@ -29,7 +29,17 @@ REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
 
 
 @kernel
-def leap(movers: Table, legs: Table, steps: Table, links: Table, axes: Table, habits: Table, mediums: Table, layers: Array, dt: float) -> None:
+def leap(
+    movers: Table,
+    legs: Table,
+    steps: Table,
+    links: Table,
+    axes: Table,
+    habits: Table,
+    mediums: Table,
+    layers: Array,
+    dt: float,
+) -> None:
     """Crouch, push with every leg at once, and then reach for the ground."""
     cell = mediums[0].cell
     for mover in movers:
@@ -58,7 +68,9 @@ def leap(movers: Table, legs: Table, steps: Table, links: Table, axes: Table, ha
 
 
 @kernel
-def hold_feet(mover: Row, legs: Table, links: Table, axes: Table, habits: Table, lowered: float, tempo: float, dt: float) -> None:
+def hold_feet(
+    mover: Row, legs: Table, links: Table, axes: Table, habits: Table, lowered: float, tempo: float, dt: float
+) -> None:
     """From trailing behind (0) to ready for the ground (1)."""
     gain = min(REACH_GAIN * tempo, 0.5 / dt)
     own = range(mover.first_leg, mover.first_leg + mover.leg_count)
@@ -75,4 +87,6 @@ def hold_feet(mover: Row, legs: Table, links: Table, axes: Table, habits: Table,
         target = plus(tucked, minus(ready, tucked), lowered)
         shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), tempo, dt)
         if leg.ankle_axes and lowered > 0.5:
-            turn_foot(leg, axes, habits, minus(scaled(cross(turned(links[leg.foot_link], UP), UP), gain), shin), tempo, dt)
+            turn_foot(
+                leg, axes, habits, minus(scaled(cross(turned(links[leg.foot_link], UP), UP), gain), shin), tempo, dt
+            )

@@ -25,7 +25,8 @@ def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None
         mode = _suited_mode(mover, (medium.water_level - ground) / mover.stand_height)
         mover.since += dt
         if mode != mover.mode:
-            if mover.mode == FLYING and not mover.limp and (mover.rise >= 0 and mover.forward > 0 or mover.up[2] < 0.3):
+            unwilling = mover.rise >= 0 and mover.forward > 0
+            if mover.mode == FLYING and not mover.limp and (unwilling or mover.up[2] < 0.3):
                 mover.falls += 1
             mover.mode, mover.since, mover.fallen, mover.leap, mover.facing = mode, 0.0, False, 0.0, mover.heading
             mover.wanted[0] = mover.wanted[1] = mover.turning = mover.pace = mover.incline = 0.0
@@ -59,6 +60,7 @@ def spend_energy(movers: Table, axes: Table, dt: float) -> None:
     """The cap on power. Work past the sustained rate drains a reserve, and as that runs out the muscles slow."""
     for mover in movers:
         muscle = mover.mass * (FLIGHT_MUSCLE if mover.mode == FLYING else OTHER_MUSCLE)
+        mover.sustained = SUSTAINED * muscle
         spare = (SUSTAINED - mover.power / muscle) / (BURST - SUSTAINED)
         mover.reserve = min(mover.reserve + spare * dt / BURST_SECONDS, 1.0)
         mover.vigour = math.sqrt(clamp(mover.reserve / 0.4, 0.0, 1.0))

@@ -24,7 +24,6 @@ from oe.motion.kernels.vectors import (
     unit,
 )
 
-
 SPINE = Role.SPINE.value
 RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
 SLACKENING = 3.0  # What they hold leaks away at this rate, a second.

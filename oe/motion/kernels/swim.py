@@ -6,7 +6,7 @@ from oe.arrays import Array, Table
 from oe.habitat.conditions import WATER_DENSITY
 from oe.motion.components import CRAWLING, SWIMMING
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.medium import footing, ground_height, ground_slope
+from oe.motion.kernels.medium import footing, ground_slope
 from oe.motion.kernels.reach import drive, move_tip
 from oe.motion.kernels.vectors import (
     UP,
@@ -22,8 +22,8 @@ from oe.motion.kernels.vectors import (
     on_heading,
     plus,
     position,
-    turned,
     scaled,
+    turned,
     unit,
 )
 
@@ -64,11 +64,15 @@ def crawl(
             continue
         rate = _keep_time(mover, mover.crawl_rate, CRAWLING_CRUISE, 0.0, dt)
         mover.steering[0] = mover.steering[1] = 0.0
-        mover.steering[2] += (mover.turn * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(3 * rate * dt, 1.0)
+        mover.steering[2] += (mover.turn * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(
+            3 * rate * dt, 1.0
+        )
         if not mover.fallen and mover.up[2] < 0:
             mover.falls += 1
         mover.fallen = mover.up[2] < (0.85 if mover.fallen else 0.0)
-        if mover.fallen and not mover.oar_count:  # It arches a little out of the level, and its weight rolls it as the arch falls flat.
+        if (
+            mover.fallen and not mover.oar_count
+        ):  # It arches a little out of the level, and its weight rolls it as the arch falls flat.
             rolled = math.atan2(mover.right[2], mover.up[2])
             rolled -= math.copysign(ROLLING_LEAD, rolled)
             mover.steering[0], mover.steering[2] = math.sin(rolled), math.cos(rolled)
@@ -76,7 +80,9 @@ def crawl(
         for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
             if habits[row].drapes:
                 link = links[axes[row].link]
-                curve = _ground_pitch(link, heights, cell, mover) - _ground_pitch(links[link.parent], heights, cell, mover)
+                curve = _ground_pitch(link, heights, cell, mover) - _ground_pitch(
+                    links[link.parent], heights, cell, mover
+                )
                 habits[row].draped = habits[row].drapes * curve
         _undulate(mover, axes, habits, True, rate, dt)
         for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
@@ -120,7 +126,11 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     for k in range(3):
         mover.steering[k] += (clamp(demands[k], -1.0, 1.0) - mover.steering[k]) * min(6 * rate * dt, 1.0)
     # Its lungs or swim bladder bring it as near to neutral as they can. At the surface it stays afloat.
-    neutral = mover.mass / (WATER_DENSITY * mover.volume) - 1 + mover.breath * (mover.rise + (mover.wet < 0.99 and mover.rise == 0)) / 2 / (1 + mover.length)
+    neutral = (
+        mover.mass / (WATER_DENSITY * mover.volume)
+        - 1
+        + mover.breath * (mover.rise + (mover.wet < 0.99 and mover.rise == 0)) / 2 / (1 + mover.length)
+    )
     mover.swell += (clamp(neutral, -mover.breath, mover.breath) - mover.swell) * min(2 * dt, 1.0)
 
 
@@ -134,7 +144,13 @@ def _undulate(mover: Row, axes: Table, habits: Table, on_land: bool, rate: float
         swing, lag = habit.slither if on_land else habit.stroke
         if swing or habit.stretch or habit.straight or norm(of(habit.rudder)):
             wave = size * swing * math.sin(2 * math.pi * (mover.phase - lag) + turning / gain * mover.throttle)
-            target = habit.straight + habit.draped * on_land + wave + dot(of(habit.rudder), steering) + habit.gape * mover.biting
+            target = (
+                habit.straight
+                + habit.draped * on_land
+                + wave
+                + dot(of(habit.rudder), steering)
+                + habit.gape * mover.biting
+            )
             drive(axis, habit, gain * (target - axis.angle), turning, dt)
 
 
@@ -147,7 +163,9 @@ def _cycle(phase: float) -> tuple[float, float]:
 
 
 @kernel
-def _row(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, spin: Vec, rate: float, dt: float) -> None:
+def _row(
+    mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, spin: Vec, rate: float, dt: float
+) -> None:
     """It sweeps back stretched out, and comes forward tucked in."""
     root, home = carried(links[oar.base], of(oar.root)), carried(links[oar.base], of(oar.tip))
     out = unit(minus(home, root))

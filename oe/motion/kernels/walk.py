@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from oe.arrays import Array, Table
 from oe.motion.components import WALKING
-from oe.motion.kernels.leap import CROUCHED
 from oe.motion.gaits import Gait
 from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.leap import CROUCHED
 from oe.motion.kernels.medium import footing, ground_height, ground_slope
 from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
 from oe.motion.kernels.vectors import (
@@ -183,7 +183,9 @@ def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, d
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(mover.up), upright), gait.tilt * tempo)
     cadence = gait.cadence * math.sqrt(gravity / mover.leg_length)
-    too_low = (CROUCHED if mover.leap else gait.height if mover.stepping else STANDING_HEIGHT) * mover.stand_height - height
+    too_low = (
+        CROUCHED if mover.leap else gait.height if mover.stepping else STANDING_HEIGHT
+    ) * mover.stand_height - height
     return Intent(gait, tempo, cadence, velocity, (tilt[0], tilt[1], yaw), slope, too_low)
 
 

@@ -53,7 +53,11 @@ def wing_force(
         attack += YIELDING * math.sin(typical - attack)
         lift, drag = foil(attack, wing.aspect * extent, stall)
         pressure = density / 2 * area * extent * math.hypot(u, w)
-        push = plus(scaled(ahead, -pressure * (lift * w + (drag + friction) * u)), up, pressure * (lift * u - (drag + friction) * w))
+        push = plus(
+            scaled(ahead, -pressure * (lift * w + (drag + friction) * u)),
+            up,
+            pressure * (lift * u - (drag + friction) * w),
+        )
         force = plus(force, push, 1.0)
         torque = plus(torque, cross(plus(scaled(out, outwards * extent), ahead, forwards), push), 1.0)
     return force, torque
@@ -82,7 +86,9 @@ def feathering(wing: Row, stroke: Array, flow: Airflow) -> tuple[float, float]:
 
 
 @kernel
-def wing_pose(wing: Row, stroke: Array, twists: tuple[float, float], slowness: float, phase: float) -> tuple[Vec, float]:
+def wing_pose(
+    wing: Row, stroke: Array, twists: tuple[float, float], slowness: float, phase: float
+) -> tuple[Vec, float]:
     """Its flap, sweep and twist, and its furl. The downstroke is the first half of `phase`, in radians."""
     swing, down = stroke[0] * math.cos(phase), math.sin(phase)
     squared = down * math.sqrt((1 + 3 * slowness + 0.5) / (1 + (3 * slowness + 0.5) * down * down))
@@ -97,7 +103,10 @@ def wing_pose(wing: Row, stroke: Array, twists: tuple[float, float], slowness: f
 def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
     """Writes the mean force, and torque about the centre of mass, over a stroke. Returns the power that it takes."""
     twists, force, torque, power = feathering(wing, stroke, flow), ZERO, ZERO, 0.0
-    velocity, flaps_about = plus(flow.velocity, cross(flow.spin, of(wing.shoulder)), 1.0), cross(of(wing.outward), of(wing.upward))
+    velocity, flaps_about = (
+        plus(flow.velocity, cross(flow.spin, of(wing.shoulder)), 1.0),
+        cross(of(wing.outward), of(wing.upward)),
+    )
     for k in range(SAMPLES):
         phase = 2 * math.pi * (k + 0.5) / SAMPLES
         (flap, sweep, twist), furl = wing_pose(wing, stroke, twists, flow.slowness, phase)

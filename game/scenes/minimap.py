@@ -1,0 +1,100 @@
+"""A map of the crater, with the creatures on it and named places to jump to."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+from panda3d.core import Texture
+
+from game.crater.crater import Crater, Place
+from game.crater.maps import TOWARDS_SUN
+from game.crater.terrain import CELL, RIM_RADIUS
+from oe.arrays import Array, Table
+from oe.geometry.frames import smoothstep
+from oe.view import theme
+from oe.view.ui import UPRIGHT, Ui
+from oe.view.uploads import make_texture
+
+SIDE, MARGIN, BOTTOM, REACH = 168, 14, 56, RIM_RADIUS + 30  # pixels, and the metres from the middle to the edge
+GRAB = 7  # pixels from a place within which the pointer is on it
+LAND = {
+    -60: (0.4, 0.38, 0.3),
+    0.5: (0.8, 0.72, 0.52),
+    2: (0.42, 0.55, 0.27),
+    12: (0.36, 0.47, 0.23),
+    25: (0.55, 0.42, 0.32),
+}
+SHALLOWS, DEEPS, LAVA = (0.3, 0.66, 0.7), (0.07, 0.2, 0.42), (0.2, 0.17, 0.17)
+
+
+class Minimap:
+    def __init__(self, ui: Ui, crater: Crater) -> None:
+        self._ui, self._places, self._texture, self._level = ui, crater.places, Texture(), math.nan
+        edge = round((crater.land.ground.half_width - REACH) / CELL)
+        shown = (slice(edge, -edge, 2),) * 2
+        self._heights, lava = crater.terrain.tops[shown], crater.terrain.lava[shown][..., None]
+        land = np.dstack(
+            [np.interp(self._heights, list(LAND), channel) for channel in zip(*LAND.values(), strict=True)]
+        )
+        self._land = (land + (LAVA - land) * lava) * (0.5 + 0.7 * crater.land.tops.normals()[shown] @ TOWARDS_SUN)[
+            ..., None
+        ]
+
+    def draw(self, movers: Table, driven: int, water_level: float) -> Place | None:
+        """Returns the place that was picked, if any."""
+        ui, picked = self._ui, None
+        if water_level != self._level:
+            self._paint(water_level)
+        with ui.card("map", MARGIN, ui.screen.height - BOTTOM, (0, 1)):
+            clicked, draw = imgui.invisible_button("##map", ImVec2(SIDE, SIDE)), imgui.get_window_draw_list()
+            corner, hovered = imgui.get_item_rect_min(), imgui.is_item_hovered()
+            draw.add_image_rounded(
+                ui.backend.picture(self._texture),
+                corner,
+                corner + ImVec2(SIDE, SIDE),
+                *UPRIGHT,
+                theme.packed((1, 1, 1)),
+                6,
+            )
+
+            def on_map(x: float, y: float) -> ImVec2:
+                return corner + ImVec2(*(SIDE / 2 * (1 + np.clip((x / REACH, -y / REACH), -0.96, 0.96))).tolist())
+
+            dots = {name: on_map(place.x, place.y) for name, place in self._places.items()}
+            gaps = {name: math.dist(dot, imgui.get_mouse_pos()) for name, dot in dots.items()}
+            nearest = min(gaps, key=lambda name: gaps[name])
+            pointed = nearest if hovered and gaps[nearest] < GRAB else None
+            ui.name_last("map", f"Go to {pointed}" if pointed else "Click a dot to go there")
+            for name, dot in dots.items():
+                draw.add_circle_filled(dot, 3.2 + (name == pointed), theme.packed(theme.INK))
+                draw.add_circle_filled(
+                    dot, 2.2 + (name == pointed), theme.packed(theme.ACCENT if name == pointed else theme.TEXT)
+                )
+            for entity, mover in enumerate(movers):
+                at, turn = on_map(*mover["centre"][:2]), float(mover["heading"])
+                nose, left, right = [
+                    at + ImVec2(-math.sin(turn + off), -math.cos(turn + off)) * size
+                    for off, size in ((0, 8), (2.5, 6), (-2.5, 6))
+                ]
+                draw.add_triangle_filled(
+                    nose, left, right, theme.packed(theme.ACCENT if entity == driven else theme.QUIET)
+                )
+                draw.add_triangle(nose, left, right, theme.packed(theme.INK))
+            picked = pointed if clicked else None
+            imgui.set_next_item_width(SIDE)
+            if imgui.begin_combo("##places", f"{icons.ICON_FA_LOCATION_DOT}  Go to", imgui.ComboFlags_.height_largest):
+                for name in self._places:
+                    picked = name if imgui.selectable(name, False)[0] else picked
+                    ui.name_last(name)
+                imgui.end_combo()
+            else:
+                ui.name_last("Go to", "Jump to a named place")
+        return self._places[picked] if picked else None
+
+    def _paint(self, level: float) -> None:
+        self._level, depth = level, level - self._heights[..., None]
+        water: Array = SHALLOWS + (np.array(DEEPS) - SHALLOWS) * (1 - np.exp(-np.maximum(depth, 0) / 25))
+        colours = self._land + (water - self._land) * smoothstep(-0.3, 0.6, depth) * 0.85
+        pixels = np.dstack([np.clip(colours, 0, 1), np.ones_like(self._heights)]).transpose(1, 0, 2)
+        make_texture((255 * pixels).astype(np.uint8), into=self._texture)

@@ -1,0 +1,121 @@
+"""The panel that sets the crater's water, air, gravity and shape while a creature is in it."""
+
+import math
+from collections.abc import Mapping
+from typing import TypeVar
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from game.crater.setup import WATER_LEVELS, Dials, Setup
+from oe.blueprint.parameters import Parameter, parameters
+from oe.editor.actions import Action
+from oe.editor.panels.controls import Controls, Slide
+from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
+from oe.view.ui import Ui
+
+T = TypeVar("T")
+WIDTH, TOP, BOTTOM, MARGIN = 330, 66, 56, 14
+GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  # m/s2
+
+
+class SetupPanel(Controls[Setup]):
+    number_width = 82
+
+    def __init__(self, ui: Ui, dials: Dials) -> None:
+        super().__init__(ui, dials)
+        self._dials, self.shown = dials, False
+        history = dials.history
+        self._actions = [
+            Action(
+                "Undo",
+                icons.ICON_FA_ROTATE_LEFT,
+                "Undo a change to the crater",
+                history.undo,
+                ("Ctrl+Z",),
+                lambda: history.can_undo,
+            ),
+            Action(
+                "Redo",
+                icons.ICON_FA_ROTATE_RIGHT,
+                "Redo it",
+                history.redo,
+                ("Ctrl+Y", "Ctrl+Shift+Z"),
+                lambda: history.can_redo,
+            ),
+            Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", lambda: dials.apply(lambda _: Setup())),
+        ]
+
+    def switch(self) -> None:
+        self.shown = not self.shown
+
+    def slide(self, parameter: Parameter) -> Slide:
+        """Most of the slider goes to the values near the usual."""
+        if parameter.name in ("density", "water_level", *GASES):
+            return Slide(parameter.low, parameter.high, _root, lambda value: value * abs(value) ** 1.5)
+        return super().slide(parameter)
+
+    def draw(self) -> None:
+        for action in self._actions:
+            if action.is_pressed(imgui.get_io().want_text_input):
+                action.run()
+        if not self.shown:
+            return
+        screen = self.ui.screen
+        imgui.set_next_window_size_constraints(ImVec2(WIDTH, 0), ImVec2(WIDTH, screen.height - TOP - BOTTOM))
+        with self.ui.card("crater", screen.width - MARGIN, TOP, (1, 0)):
+            imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(5, 4))
+            imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(5, 2))
+            self._settings()
+            imgui.pop_style_var(2)
+
+    def _settings(self) -> None:
+        ui, setup = self.ui, self._dials.setup
+        conditions, air = setup.conditions, setup.conditions.air
+        ui.heading("Water")
+        self._presets("water_level", WATER_LEVELS, conditions.water_level)
+        self._condition("water_level")
+        ui.heading("Air")
+        self._presets("air", AIRS, air)
+        for name, parameter in parameters(Air).items():
+
+            def adjust(whole: Setup, value: float, name: str = name) -> Setup:
+                return whole.under(air=whole.conditions.air.adjusted(name, value))
+
+            self.row(name, parameter, getattr(air, name), adjust)
+        self._condition("wind")
+        self._condition("wind_towards")
+        ui.heading("Gravity and shape")
+        self._presets("gravity", GRAVITIES, conditions.gravity)
+        self._condition("gravity")
+        seed = parameters(Setup)["seed"]
+        self.label(seed.label, seed.about)
+        self.number("seed", seed, setup.seed, lambda whole, value: whole.changed(seed=value), 70)
+        imgui.same_line()
+        if ui.button("Another", "Raise the crater of the next seed", width=-1):
+            self._dials.apply(lambda whole: whole.changed(seed=(whole.seed + 1) % (seed.high + 1)))
+        for k, action in enumerate(self._actions):
+            if k:
+                imgui.same_line()
+            if ui.button(
+                action.name, action.tooltip, f"{action.icon}  {action.name}", (WIDTH - 34) / 3, enabled=action.enabled()
+            ):
+                action.run()
+
+    def _condition(self, name: str) -> None:
+        value = getattr(self._dials.setup.conditions, name)
+        self.row(name, parameters(Conditions)[name], value, lambda whole, new: whole.under(**{name: new}))
+
+    def _presets(self, name: str, presets: Mapping[str, T], now: T) -> None:
+        columns = 3 if len(presets) % 3 == 0 else 4
+        width = (imgui.get_content_region_avail().x - 5 * (columns - 1)) / columns
+        for k, (label, value) in enumerate(presets.items()):
+            if k % columns:
+                imgui.same_line()
+            if self.ui.button(f"{name} {label}", "", label.capitalize(), width, lit=value == now):
+                self._dials.history.draft(self._dials.setup.under(**{name: value}))
+                self._dials.history.commit()
+
+
+def _root(value: float) -> float:
+    return math.copysign(math.pow(abs(value), 0.4), value)
