@@ -127,6 +127,7 @@ def pick_course(land: Landscape, conditions: Conditions, creature: World, start:
         turns, slopes = chance.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
         slopes = np.maximum(slopes, (lowest - point[2]) / spacing + 1e-9)
         tries = [(heading + turn, slope) for turn, slope in zip(turns, slopes, strict=True)]
+        tries += [(heading + turn, 0.0) for turn in np.linspace(-1, 1, TRIES + 1) * SHARPEST_TURN]
         inland = min(tries, key=lambda way: math.hypot(*leg(point, *way)[-1, :2]))
         # There should be room to overshoot, and somewhere to go next.
         clear = (way for reach in (1.6, 1.0) for way in tries if fits(leg(point, *way, reach)))

@@ -129,6 +129,7 @@ OARS = Component(  # Limbs and tentacles, as they row in water or haul the body 
     root=vector("Where it starts", "m"),
     tip_link=reference("links", "The link that holds its tip"),
     tip=vector("The point that it moves", "m"),
+    grip=vector("Where that point grips the ground", "m"),
     reach=Column("From root to tip, straightened", "m"),
     lag=Column("Of its stroke", "cycles"),
     axes=reference("axes", "The axes from root to tip", (MAX_LEG_AXES,)),

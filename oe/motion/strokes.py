@@ -29,9 +29,11 @@ BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of 
 FIN_FLAP, FIN_FEATHER, TENTACLE_WAVE = 0.6, 0.55, 0.55  # radians
 SLITHER = 0.95  # radians between the body and its track, at most
 BELLY_GLIDE, BELLY_GRIP = 0.1, 6.0  # Its friction lengthwise and sideways, where it digs a groove.
-CRAWL_RATE, ROWING_RATE = 0.8, 0.5  # in sqrt(g / length), and sqrt(g / reach)
+CRAWL_RATE, ROWING_RATE = 0.8, 0.6  # in sqrt(g / length), and sqrt(g / reach)
 RAISED_NECK = 0.85  # A crawler keeps the pose of its spine from this share of its length forwards.
 DEEPEST_BREATH = 0.04  # of the body's volume
+ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
+HAULING_STRENGTH = 3.0  # of M g L, shared among the arms
 SHORTEST_OAR = 0.4  # of the longest
 
 
@@ -46,7 +48,7 @@ def add_strokes(world: World) -> None:
     mover["crawl_rate"] = CRAWL_RATE * math.sqrt(EARTH_GRAVITY / mover["size"])
     if len(oars):
         rowing = ROWING_RATE * math.sqrt(EARTH_GRAVITY / oars["reach"].mean())
-        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.7 * rowing
+        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.9 * rowing
 
     girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < spine_count(world)].max()
     slenderness = world[BONES]["length"][: spine_count(world)].sum() / girth
@@ -57,6 +59,9 @@ def add_strokes(world: World) -> None:
         _wave_spine(world, spine, turns, slenderness, 0.0 if rowed else 1.0)
     for rows in trailing:
         _wave_tentacle(world, rows)
+    if not mover["leg_count"]:
+        for oar in oars:
+            _arch(world, oar)
     if slithers:
         links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
         links["glide"] = BELLY_GLIDE / BELLY_GRIP
@@ -108,6 +113,21 @@ def _add_oars(world: World) -> list[list[int]]:
     world.add(OARS, 0, len(found), **columns, lag=np.arange(len(found)) % 2 / 2)
     mover["oar_count"] = len(found)
     return trailing
+
+
+def _arch(world: World, oar: Table) -> None:
+    """To haul, a tentacle arches, so that only its end touches the ground."""
+    links, axes, habits, rows = world[LINKS], world[AXES], world[HABITS], oar["axes"][: oar["limb_axes"]]
+    chain, out = np.unique(axes["link"][rows]), unit((oar["tip"] - oar["root"]) * (1, 1, 0))
+    floor = world[BODIES]["centre"][0, 2] - world[MOVERS]["stand_height"][0]
+    oar["grip"] = (oar["root"] + out * GRIP_REACH * oar["reach"]) * (1, 1, 0) + vec(0, 0, floor + 0.2 * oar["reach"])
+    share = world[MOVERS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
+    axes["strength"][rows] = np.maximum(axes["strength"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]])
+    chords = np.diff(np.vstack([links["pivot"][chain], oar["tip"]]), axis=0)
+    turns = np.diff(np.linspace(*ARCH, len(chain)) - np.arctan2(chords[:, 2], chords @ out), prepend=0)
+    for row in rows[links["role"][axes["link"][rows]] == Role.TENTACLE.value]:
+        turn = turns[chain.searchsorted(axes["link"][row])] * _turns_about(world, axes[row]) @ cross(out, vec(0, 0, 1))
+        habits["rest"][row] = np.clip(turn, habits["low"][row], habits["high"][row])
 
 
 def _stroke_fins(world: World, slenderness: float) -> bool:
@@ -229,6 +249,12 @@ def _straighten(world: World, spine: Array) -> dict[int, float]:
     return turns
 
 
+def _firmness(links: Table) -> Array:
+    """A softened joint gets little of any extra strength."""
+    shares: Array = 0.01 ** np.maximum(-links["stiffness"], 0)
+    return shares
+
+
 def _strengthen(world: World, chosen: Array) -> None:
     """A swimmer's muscles must push its fins and flanks through water at speed, which takes more than its weight."""
     links, axes, mover, bulk, surfaces = (world[table] for table in (LINKS, AXES, MOVERS, BULK, SURFACES))
@@ -236,5 +262,5 @@ def _strengthen(world: World, chosen: Array) -> None:
     areas += np.bincount(surfaces["link"], surfaces["area"], len(links))
     arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
     pressure = WATER_DENSITY / 2 * (0.7 * mover["stroke_rate"] * mover["length"]) ** 2
-    needed = pressure * ((carried_links(world) * arms) @ areas) * 0.01 ** np.maximum(-links["stiffness"], 0)
+    needed = pressure * ((carried_links(world) * arms) @ areas) * _firmness(links)
     axes["strength"][chosen] = np.maximum(axes["strength"], needed[axes["link"]])[chosen]

@@ -32,9 +32,9 @@ STEEPEST = 0.8  # radians of dive or climb
 PITCH_GAIN, ROLL_GAIN, DAMPING, DEPTH_GAIN = 1.3, 1.5, 1.0, 0.15
 ROLLING_LEAD = 0.7  # radians
 LAND_BEND = 1.4  # against that of a full turn in water
-POWER_STROKE = 0.42  # of an oar's cycle
-OAR_SWING, OAR_OUT, OAR_IN = 0.5, 1.0, 0.5  # shares of its reach
-HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.25, 0.35, 0.12
+POWER_STROKE = 0.4  # of an oar's cycle
+OAR_SWING, OAR_OUT, OAR_IN = 0.65, 1.0, 0.42  # shares of its reach
+HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27
 
 
 @kernel
@@ -174,7 +174,7 @@ def _row(
     hard = min(1.3 * norm(way), 1.0)
     ahead, pulling = _cycle(mover.phase - oar.lag)
     reach = oar.reach * (0.8 + hard * ((OAR_OUT + OAR_IN) / 2 - 0.8 + (OAR_OUT - OAR_IN) / 2 * pulling))
-    target = plus(root, unit(plus(out, unit(way), 2 * OAR_SWING * hard * (ahead - 0.2))), reach)
+    target = plus(root, unit(plus(out, unit(way), 2 * OAR_SWING * hard * ahead)), reach)
     _reach_for(oar, links, axes, habits, target, rate, dt)
 
 
@@ -182,11 +182,10 @@ def _row(
 def _haul(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, rate: float, dt: float) -> None:
     """It grips the ground and pulls, then lifts and reaches forward."""
     base = links[oar.base]
-    home, up = carried(base, of(oar.tip)), of(mover.up)
+    home, up = carried(base, of(oar.grip)), of(mover.up)
     way = plus(scaled(of(mover.ahead), mover.forward), of(mover.right), mover.sideways)
     way = plus(way, cross(up, unit(minus(home, of(mover.centre)))), mover.steering[2])
     ahead, pulling = _cycle(mover.phase - oar.lag)
-    home = plus(home, minus(carried(base, of(oar.root)), home), HAUL_SWING * mover.throttle * 0.6)
     target = plus(home, way, HAUL_SWING * oar.reach * ahead * mover.throttle / max(norm(way), 1.0))
     height = oar.reach * mover.throttle * (HAUL_LIFT * max(-pulling, 0.0) - HAUL_PRESS)
     _reach_for(oar, links, axes, habits, plus(target, up, height), rate, dt)
