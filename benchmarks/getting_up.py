@@ -10,14 +10,14 @@ import numpy as np
 from cmaes import CMA
 
 from game.crater.courses import pick_course
-from game.crater.terrain import crater_ground
+from game.crater.crater import load_crater
 from oe.arrays import Array
 from oe.ecs.world import World
 from oe.evolution.generators import LEGGED_PLANS, Plan, random_creature
+from oe.habitat.conditions import EARTH
 from oe.motion.components import MOVERS
 from oe.motion.righting import Rise
 from oe.physics.simulation import Simulation, rigged
-from oe.physics.trial import body_length
 
 ROLLS = {"side": math.pi / 2, "back": math.pi}
 PATIENCE, TUNING_PATIENCE = 100, 36  # in sqrt(h / g): about 28 s and 10 s for hips 0.8 m high
@@ -28,16 +28,16 @@ TUNING_SEEDS = 10_000  # Tuning uses seeds from here on, and the measurement tho
 
 def attempt(creature: World, roll: float, seed: int, patience: int) -> float:
     """From 1 to 2 if it got up and stayed up, more for sooner. Otherwise under 0.6, for how near it came."""
-    ground = crater_ground()
-    start = pick_course(ground, body_length(creature), seed).start._replace(roll=roll * (-1) ** (seed // 2))
-    simulation = Simulation([(creature, start)], ground)
+    land = load_crater().land
+    start = pick_course(land, EARTH, creature, "land", seed).start._replace(roll=roll * (-1) ** (seed // 2))
+    simulation = Simulation([(creature, start)], land, EARTH)
     mover, nearest, standing = simulation.movers[0], 0.0, 0
     for beat in range(patience):
-        simulation.advance(math.sqrt(mover["hip_height"] / simulation.gravity))
+        simulation.advance(math.sqrt(mover["hip_height"] / EARTH.gravity))
         standing = 0 if mover["fallen"] else standing + 1
         if standing == STAYING_UP:
             return 2 - beat / patience
-        height = (mover["centre"][2] - ground.height_at(*mover["centre"][:2])) / mover["stand_height"]
+        height = mover["height"] / mover["stand_height"]
         upright = (mover["up"][2] + 1) / 2
         nearest += (0.3 * upright + 0.3 * upright**4 * min(height, 1)) / patience
     return nearest

@@ -12,6 +12,7 @@ from cmaes import CMA
 from game.crater.courses import crater_trial
 from oe.ecs.world import World
 from oe.evolution.generators import Plan, random_creature
+from oe.habitat.conditions import EARTH_GRAVITY
 from oe.motion.components import MOVERS
 from oe.motion.gaits import Gait
 from oe.physics.simulation import rigged
@@ -20,15 +21,15 @@ TUNING_SEEDS = 10_000
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)
 # Bounds that keep the gait looking like one: feet that visibly lift, and strides that are not a shuffle.
 LOWEST = Gait(0, 0.36, 0.4, 0.3, 0.11, 0.88, 0.45, -0.15, 0.0, -0.1, 0.5, 1.0, 0.2, 0.0, 0.0, 0.1)
-HIGHEST = Gait(2, 0.7, 0.72, 0.7, 0.24, 1.0, 1.4, 0.15, 1.1, 0.7, 4.5, 6.0, 0.7, 8.0, 1.0, 0.35)
-WALKING_CADENCE = 0.54
+HIGHEST = Gait(2, 0.8, 0.72, 0.7, 0.24, 1.0, 1.4, 0.15, 1.1, 0.7, 4.5, 6.0, 0.7, 8.0, 1.0, 0.35)
+WALKING_CADENCE, RUNNING_DUTY = 0.54, 0.48  # In a run, each foot is down for less than half the time.
 
 
 def score(creature: World, seed: int, effort: int) -> float:
     """Progress against the gait's own speed, less how much the trunk rocks. A fall costs far more."""
     trial = crater_trial([creature], seed, effort)
     mover = trial.simulation.movers[0]
-    beat, leans = math.sqrt(mover["hip_height"] / trial.simulation.gravity), []
+    beat, leans = math.sqrt(mover["hip_height"] / EARTH_GRAVITY), []
     for done in range(2 * TRIAL):
         (result,) = trial.run(beat / 2)
         leans.append(mover["up"].copy())
@@ -41,7 +42,10 @@ def score(creature: World, seed: int, effort: int) -> float:
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
     start = rigged(random_creature(0, plans[0]))[MOVERS]["gaits"][0, effort]
-    low, high = np.array(LOWEST), np.array(HIGHEST if effort else HIGHEST._replace(cadence=WALKING_CADENCE))
+    low, high = (
+        np.array(LOWEST),
+        np.array(HIGHEST._replace(duty=RUNNING_DUTY) if effort else HIGHEST._replace(cadence=WALKING_CADENCE)),
+    )
     low[0] = high[0] = start[0]
     shares = np.clip((start - low) / np.maximum(high - low, 1e-9), 0.02, 0.98)
     search = CMA(shares, 0.15, np.tile((0.0, 1.0), (len(start), 1)), population_size=10, seed=1)

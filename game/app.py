@@ -1,5 +1,7 @@
 """The application: the one ShowBase, which feeds input to the panels and switches between scenes."""
 
+import ctypes
+import platform
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,12 +18,14 @@ from game.scenes.loading import Loading
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.scene import EditorScene, Host
+from oe.motion.components import FLIGHTS
 from oe.physics.warm_up import Progress, warm_up
 from oe.view import display, theme
 from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
 from oe.view.quality import Quality, suited_quality
 from oe.view.ui import Ui
 
+M_ARENA_MAX = -8
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
 LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, the window takes this share of it.
 HELD_KEYS = (
@@ -53,6 +57,7 @@ class App:
         size: tuple[int, int] | None = None,
         offscreen: bool = False,
     ) -> None:
+        _share_one_heap()
         self.base: Any = _open(size, offscreen)  # The stubs mistype several of its attributes.
         self.output = self.base.win
         self.quality = quality or suited_quality(self.output)
@@ -94,9 +99,10 @@ class App:
         def prepare(progress: Progress) -> list[Actor]:
             progress(0.05, "Raising the crater")
             load_crater(seed)
-            warm_up(lambda share, doing: progress(0.2 + 0.7 * share, doing))
-            progress(0.95, "Growing skin")
-            return [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
+            progress(0.15, "Growing skin")
+            actors = [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
+            warm_up(lambda share, doing: progress(0.2 + 0.8 * share, doing), any(len(a.world[FLIGHTS]) for a in actors))
+            return actors
 
         def enter(actors: list[Actor]) -> None:
             if self._stage and self._stage.crater.seed != seed:
@@ -178,6 +184,12 @@ class App:
     def _ask_to_quit(self) -> None:
         self.edit()
         self.editor.ask_to_quit()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and what one frees the others cannot use. That costs 50 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _open(size: tuple[int, int] | None, offscreen: bool) -> Any:

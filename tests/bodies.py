@@ -10,10 +10,13 @@ from oe.body.components import BODIES, CONES, LOBES
 from oe.catalogue.mods import load_catalogue
 from oe.geometry import cones
 from oe.geometry.heightfield import Heightfield
-from oe.physics.simulation import Placement, Simulation, rigged
+from oe.habitat.conditions import DRY
+from oe.habitat.landscape import Landscape
+from oe.physics.placement import Placement
+from oe.physics.simulation import Simulation, rigged
 
 CATALOGUE = load_catalogue()
-FLAT = Heightfield(np.zeros((65, 65)), 4.0)
+FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 
 
 def drop(blueprint, item_id, parent=1, at=0.5, offset=(1, 0, -0.2)):
@@ -33,8 +36,8 @@ def of_kind(blueprint, kind):
     return [part for part in blueprint.parts if isinstance(part, kind)]
 
 
-def on_flat(blueprint, **placement):
-    return Simulation([(rigged(blueprint), Placement(**placement))], FLAT)
+def on_flat(blueprint, conditions=DRY, refinement=1, **placement):
+    return Simulation([(rigged(blueprint), Placement(**placement))], FLAT, conditions, refinement)
 
 
 def piece_count(mesh):

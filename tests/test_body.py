@@ -83,7 +83,9 @@ def test_arms_are_not_legs(catalogue):
 
 def test_a_creature_is_told_why_it_cannot_walk(walker):
     assert report(grow(walker)).problems == ()
-    assert "no legs" in report(grow(edits.new_creature())).problems[0]
+    legless = edits.new_creature()
+    assert not report(grow(legless)).can.walk
+    assert "no legs" in report(grow(edits.set_ranges(legless, 1, Ranges()))).problems[0]
     for joint in of_kind(walker, Joint):
         walker = edits.set_ranges(walker, joint.id, joint.ranges.as_class("A" if joint.parent == 1 else "fused"))
     stiff = report(grow(walker))

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pytest
 
-from game.crater.courses import crater_trial
 from oe.blueprint import creature_file
 from oe.blueprint.sketch import Shell
 from oe.body.components import BODIES, LEGS, LOBES
@@ -17,8 +16,9 @@ from oe.catalogue.mods import load_mod
 from oe.errors import InputError
 from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.physics.simulation import rigged
-from oe.physics.trial import body_length, time_allowed
+from oe.physics.trial import body_length
 from tests.bodies import CATALOGUE, drop, loosest_lobe, on_flat, piece_count
+from tests.scenarios import two_waypoints
 
 
 @pytest.mark.parametrize("item", CATALOGUE.items)
@@ -34,19 +34,16 @@ def test_a_part_attaches_grows_simulates_and_saves(walker, item):
 
 
 @pytest.mark.parametrize("name", CATALOGUE.starters)
-def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_if_it_has_legs(name):
+def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_in_its_own_element(name):
     blueprint = CATALOGUE.creature(name)
     assert creature_file.to_text(blueprint) == CATALOGUE.starters[name].read_text(encoding="utf-8")
     world = rigged(blueprint)
     assert loosest_lobe(world) < 0.005
     assert piece_count(make_skin(world, 20_000)) == 1 + (world[LOBES]["shell"] == Shell.OWN).sum()
-    (result,) = crater_trial([world], seed=1).run(
-        min(time_allowed(body_length(world)), 250 * world[BODIES]["hip_height"][0] ** 0.5 + 2)
-    )
+    result = two_waypoints(world, seed=1)
     assert result.max_joint_gap_m < 0.02 * body_length(world)
-    if len(world[LEGS]):
-        assert report(world).problems == ()
-        assert result.held_course
+    assert report(world).problems == ()
+    assert result.held_course
 
 
 @pytest.mark.parametrize(("name", "kilograms"), [("mouse", 0.02), ("human", 70), ("elephant", 4000)])

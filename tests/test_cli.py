@@ -85,6 +85,29 @@ def test_a_headless_drive_reports_traces_and_repeats(run):
     assert json.loads(run(*flags, "--assist")[1])["assist"]
 
 
+def test_info_judges_flight_in_the_air_and_gravity_given(run):
+    def info(*flags):
+        return json.loads(run("info", "bird", "--json", *flags)[1])
+
+    assert (info()["can"]["fly"], info()["problems"]) == (True, [])
+    assert (info()["wing_span_m"], info()["wing_area_m2"]) == pytest.approx((0.78, 0.094), rel=0.1)
+    assert "wing loading" in info("--air-density", "0,12")["problems"][0]
+    assert info("--air-density", "0.12 kg/m³", "--gravity", "0.2g")["can"]["fly"]
+
+
+def test_flags_set_the_crater_and_the_start(run):
+    def trace(*flags):
+        assert run("drive", "--headless", "--seconds", 2, "--trace", "t.csv", *flags)[0] == 0
+        return np.genfromtxt("t.csv", delimiter=",", names=True)
+
+    assert (trace("fish")["z"] < 0).all()
+    assert trace("fish", "--water", "deep", "--seed", 1)["z"].min() > 0
+    assert (trace("bird", "--start", "land")["z"] - trace("bird", "--start", "land")["ground_z"]).max() < 0.2
+    earth, helium = trace("bird", "--start", "air"), trace("bird", "--gases", "He=80, O2=20", "--temperature", "40 C")
+    assert earth["z"].min() > 45
+    assert np.ptp([helium["x"], helium["y"]], axis=1).max() > 1.5 * np.ptp([earth["x"], earth["y"]], axis=1).max()
+
+
 @pytest.mark.parametrize("name", ["a.gif", "a.webp"])
 def test_a_video_moves(run, name):
     assert run("drive", "raptor", "--headless", "--seconds", "0,6", "--video", name, "--size", "160x90")[0] == 0
@@ -111,6 +134,15 @@ def test_a_video_moves(run, name):
         ("resize mouse --length 1m --mass 1kg -o a.creature", "exactly one"),
         ("resize mouse --length 301ft -o a.creature", "from 5 mm to 91.4 m"),
         ("resize mouse --mass 0 -o a.creature", "--mass: Its mass can be from"),
+        ("drive fish --headless --water dry --start sea", "nowhere is deep enough"),
+        ("drive fish --headless --water shalow", "nearest is 'shallow'"),
+        ("drive fish --headless --water 5km", "outside the range -80 m to 300 m"),
+        ("drive bird --headless --air venus", "The choices are: earth"),
+        ("drive bird --headless --air-density -1", "outside the range 0 kg/m³ to 100 kg/m³"),
+        ("drive bird --headless --gases N2=0", "some gas"),
+        ("drive bird --headless --gases Xe=1", "not a known gas"),
+        ("drive bird --headless --crater 1.5", "whole number"),
+        ("info bird --gravity inf", "--gravity.*not a number"),
         ("drive strider --json", "Add --headless"),
         ("", "no display.*oe info"),
     ],

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 
@@ -113,12 +114,11 @@ def test_a_newer_file_is_never_overwritten(walker, tmp_path):
     assert path.read_text() == text
 
 
-def test_an_older_file_goes_through_each_upgrade_in_turn(walker, monkeypatch):
+def test_an_older_file_goes_through_each_upgrade_in_turn(walker):
     old = creature_file.to_text(edits.rename(walker, "a"))
     steps = tuple(lambda d, letter=letter: {**d, "name": d["name"] + letter} for letter in "bc")
-    monkeypatch.setattr(creature_file, "UPGRADES", (*creature_file.UPGRADES, *steps))
-    monkeypatch.setattr(creature_file, "VERSION", creature_file.VERSION + 2)
-    assert creature_file.from_text(old).name == "abc"
+    later = dataclasses.replace(creature_file.FORMAT, upgrades=(*creature_file.FORMAT.upgrades, *steps))
+    assert later.from_text(old).name == "abc"
 
 
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(walker, strider, tmp_path, monkeypatch):

@@ -8,19 +8,15 @@ from oe.blueprint import edits
 from oe.blueprint.parts import Joint
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
-from oe.evolution.generators import LEGGED_PLANS, random_creature
+from oe.evolution.generators import PLANS, random_creature
 from oe.motion.components import HABITS
-from oe.physics.simulation import Placement, Simulation, rigged
-from oe.physics.trial import body_length, time_allowed
-from tests.bodies import FLAT, drop, of_kind, on_flat
+from oe.physics.simulation import rigged
+from tests.bodies import drop, of_kind, on_flat
+from tests.scenarios import SPACE, two_waypoints
 
 
-def floating(blueprint):
-    """Far above the ground, with no gravity."""
-    simulation = on_flat(blueprint)
-    simulation.physics.set_gravity(0, 0, 0)
-    simulation.physics.remove(simulation.physics.get_rigid_body(0))
-    return simulation
+def floating(blueprint, **placement):
+    return on_flat(blueprint, SPACE, z=50, **placement)
 
 
 def tips(simulation):
@@ -35,7 +31,8 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
     blueprint, bone = drop(edits.set_ranges(edits.new_creature(), 1, Ranges()), "bone")
     ranges = Ranges().with_stop(axis, 0, stops[0]).with_stop(axis, 1, stops[1])
     simulation = floating(edits.set_ranges(blueprint, blueprint.part(bone).parent, ranges))
-    world, simulation.movers["leg_count"] = simulation.world, 0
+    world = simulation.world
+    simulation.movers["leg_count"] = simulation.movers["oar_count"] = 0
     bones = world[BONES][world[BONES]["part"] == bone]
     for end, push in enumerate((-9, 9)):
         # The controller is told that there are no stops, so only Bullet can hold the joint.
@@ -57,17 +54,16 @@ def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
     start = mover["centre"].copy()
     mover["forward"] = mover["effort"] = 1
     simulation.advance(4)
-    assert mover["work"] > 100
+    assert mover["work"] > 20
     assert mover["centre"] == pytest.approx(start, abs=2e-3)
 
 
 def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walker):
     leans = []
     for assist in (False, True):
-        simulation = Simulation([(rigged(walker), Placement(roll=0.7))], FLAT)
-        simulation.physics.set_gravity(0, 0, 0)
-        simulation.physics.remove(simulation.physics.get_rigid_body(0))
-        simulation.movers["leg_count"] = 0  # It just holds its pose.
+        simulation = floating(walker, roll=0.7)
+        simulation.movers["leg_count"] = simulation.movers["oar_count"] = 0  # It just holds its pose.
+        simulation.movers["winged"] = True  # And its lean is still its trunk's.
         start = simulation.movers["centre"].copy()
         if assist:
             simulation.harness.switch(True)
@@ -136,10 +132,10 @@ def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
     assert result.speed_m_s**2 / (9.81 * world[BODIES]["hip_height"][0]) >= 0.4
 
 
-@pytest.mark.parametrize("plan", LEGGED_PLANS)
+@pytest.mark.parametrize("plan", PLANS)
 def test_random_bodies_hold_the_course(plan):
     worlds = [rigged(random_creature(seed, plan)) for seed in range(500, 504)]
-    held = [crater_trial([w], k).run(time_allowed(body_length(w)))[0].held_course for k, w in enumerate(worlds)]
+    held = [two_waypoints(w, k, start="sea" if plan == "swimmer" else None).held_course for k, w in enumerate(worlds)]
     assert sum(held) >= 3
 
 

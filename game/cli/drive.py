@@ -17,6 +17,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
 from oe.habitat.conditions import AIRS
+from oe.motion.components import FLIGHTS
 from oe.physics.trial import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
 from oe.quantities import format_quantity
 from oe.view.quality import Quality
@@ -120,8 +121,9 @@ def _fly(
 
     rows: list[TraceRow] = []
     with progress_bar() as progress:
-        warm_up(progress)
         worlds = [rigged(blueprint) for blueprint in blueprints]
+        warm_up(progress, any(len(world[FLIGHTS]) for world in worlds))
+        progress(0, "Raising the crater")
         trial: Trial = crater_trial(worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed))
         trial.simulation.harness.switch(assist)
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)

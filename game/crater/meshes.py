@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import Geom
 
 from game.crater.crater import Crater
-from game.crater.models import model
+from game.crater.models import Piece, model
 from game.crater.terrain import CELL, Terrain, roof_prisms
 from oe.arrays import Array
 from oe.geometry.frames import unit
@@ -14,22 +14,25 @@ from oe.view.uploads import make_geom, vertex_table
 
 TILE_CELLS = 64
 SKIRT_DEPTH = 10.0  # metres. A skirt round each tile hides the cracks between levels of detail.
-BLADES, PUFFS, SPECKS = 5, 22, 500
+BED_LEVEL = -22.0  # metres
+BLADES, PUFFS, SPECKS = 5, 18, 500
 WATER_RINGS, WATER_SPOKES, WATER_REACH = 44, 48, 5000.0
 
 
-def tile(terrain: Terrain, i: int, j: int, step: int) -> Geom:
+def tile(terrain: Terrain, i: int, j: int, step: int) -> tuple[Geom, Geom]:
+    """The land, and the deep lake bed."""
     offsets, half = (
         np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge"),
         Heightfield(terrain.floor, CELL).half_width,
     )
     x, y = np.meshgrid(i + offsets, j + offsets, indexing="ij")
     drop = np.pad(np.zeros((len(offsets) - 2,) * 2), 1, constant_values=SKIRT_DEPTH)
-    points = np.dstack([x * CELL - half, y * CELL - half, terrain.floor[x, y] - drop])
-    volcanic = np.dstack([terrain.lava[x, y], terrain.heat[x, y]])
-    return make_geom(
-        grid_triangles(*x.shape), vertex_table(vertex=points.reshape(-1, 3), volcanic=volcanic.reshape(-1, 2))
-    )
+    points = np.dstack([x * CELL - half, y * CELL - half, terrain.floor[x, y] - drop]).reshape(-1, 3)
+    vertices = vertex_table(vertex=points, volcanic=np.dstack([terrain.lava[x, y], terrain.heat[x, y]]).reshape(-1, 2))
+    triangles = grid_triangles(*x.shape)
+    deep = terrain.floor[x, y].ravel()[triangles].max(1) < BED_LEVEL
+    land, bed = (np.unique(triangles[kept], return_inverse=True) for kept in (~deep, deep))
+    return make_geom(land[1], vertices[land[0]]), make_geom(bed[1], vertices[bed[0]])
 
 
 def roofs(crater: Crater) -> Geom:
@@ -65,12 +68,17 @@ def roofs(crater: Crater) -> Geom:
     )
 
 
-def plant(kind: str) -> Geom:
+def merged(kind: str) -> Piece:
     pieces = model(kind)
     starts = np.cumsum([0, *(len(piece.points) for piece in pieces)])
     points, normals, colours = (np.concatenate([piece[column] for piece in pieces]) for column in (0, 1, 2))
     triangles = np.concatenate([piece.triangles + start for piece, start in zip(pieces, starts, strict=False)])
-    return make_geom(triangles, vertex_table(vertex=points, normal=normals, paint=colours))
+    return Piece(points, normals, colours, triangles)
+
+
+def plant(kind: str) -> Geom:
+    whole = merged(kind)
+    return make_geom(whole.triangles, vertex_table(vertex=whole.points, normal=whole.normals, paint=whole.colours))
 
 
 def grass(tufts: int) -> Geom:

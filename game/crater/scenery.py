@@ -16,11 +16,13 @@ from oe.habitat.conditions import WAVES, Conditions
 from oe.view.cameras import Orbit
 from oe.view.canvas import Canvas
 from oe.view.programs import program
+from oe.view.quality import Quality
 from oe.view.uploads import attach, make_texture, screen_triangle
 
 SHADERS = Path(__file__).with_name("shaders")
 DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to
 GRASS_REACH, GRASS_TUFTS, GRASS_HEIGHT = 9.0, 1200, 0.16  # At the lowest quality. Less round a small creature.
+SIGHT_IN_AIR, SIGHT_IN_WATER = 7000.0, 130.0  # metres
 SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
 
@@ -38,13 +40,12 @@ class Scenery:
             noise_map=make_texture(crater.maps.noise, repeat=True, mipmaps=True),
             grid=(ground.cell, float(len(ground.heights))),
         )
-        sky = screen_triangle(root, "sky")
-        sky.set_shader(self._shader("screen", "sky"))
-        sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
+        self._sky = screen_triangle(root, "sky")
+        self._sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
         self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
         self._flora = {name: attach(root, name, meshes.plant(name), unbounded=True) for name in KINDS}
         self._places = {name: make_texture(np.zeros((1, 2, 4), np.float32)) for name in KINDS}
-        self._shown = dict.fromkeys(KINDS, b"?")
+        self.shown_flora: dict[str, Array] = {}
         for name, path in self._flora.items():
             path.set_shader(self._shader("flora", "flora"))
             path.set_shader_inputs(places=self._places[name], aquatic=float(KINDS[name].aquatic))
@@ -69,10 +70,21 @@ class Scenery:
             speck_reach=3 * size,
         )
 
+    def sight(self, eye_height: float, water_level: float) -> float:
+        """How far anything can be seen, in metres."""
+        return SIGHT_IN_WATER / self._murk if eye_height < water_level else SIGHT_IN_AIR
+
     def show(self, camera: Orbit, origin: Array, seconds: float, conditions: Conditions, sky: Sky) -> None:
         """`camera` is measured from `origin`."""
         level, eye = conditions.water_level, camera.eye + origin
         self.root.set_pos(*-origin)
+        # Software OpenGL runs both sides of a branch, so under water has shaders of its own.
+        switches = ("UNDER",) if eye[2] < level else ()
+        self._sky.set_shader(self._shader("screen", "sky", *switches))
+        self._water.set_shader(self._shader("water", "water", *switches))
+        self._water.set_bin("background" if switches else "fixed", 1)  # From below it hides all that is above.
+        self._water.set_depth_write(bool(switches))
+        near_grass = eye[2] - self._crater.land.ground.height_at(eye[0], eye[1]) < GRASS_REACH * self._detail
         self._canvas.scene.set_shader_inputs(
             water=(level - origin[2], self._murk),
             haze=(*sky.horizon * (0.8, 0.88, 1.0), sky.haze),
@@ -91,6 +103,7 @@ class Scenery:
         )
         for path, shown in (
             (self._specks, eye[2] < level),
+            (self._grass, near_grass),
             (self._smoke, eye[2] > level),
             (self._water, level > self._crater.terrain.floor[::8, ::8].min()),
         ):
@@ -106,8 +119,8 @@ class Scenery:
             away = np.linalg.norm(offsets, axis=1)
             in_view = offsets @ camera.frame[:, 1] + 1.5 * rows[:, 3] > away * math.cos(widest)
             seen = in_view & (away < KINDS[name].seen_from * self._detail)
-            if seen.tobytes() != self._shown[name]:
-                self._shown[name] = seen.tobytes()
+            if not np.array_equal(seen, self.shown_flora.get(name, ())):
+                self.shown_flora[name] = seen
                 places = np.zeros((len(rows) + 1, 8), np.float32)
                 places[: seen.sum(), :5] = rows[seen]
                 make_texture(places.reshape(-1, 2, 4), into=self._places[name])
@@ -135,7 +148,11 @@ class Scenery:
             levels, near = LODNode("tile"), 0.0
             tile = tiles.attach_new_node(levels)
             for step, far in DETAIL_STEPS:
-                attach(tile, "level", meshes.tile(self._crater.terrain, i, j, step))
+                level, (land, bed) = tile.attach_new_node("level"), meshes.tile(self._crater.terrain, i, j, step)
+                attach(level, "land", land)
+                deep = attach(level, "bed", bed)
+                if self._canvas.quality == Quality.LOW:
+                    deep.set_shader(self._shader("ground", "bed"))
                 levels.add_switch(far * self._detail, near)
                 near = far * self._detail
             middle, ground = meshes.TILE_CELLS // 2, self._crater.land.ground

@@ -30,7 +30,6 @@ from oe.view.programs import program
 from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, vertex_table
 
-FAR = 7000.0  # metres
 TREE_HEIGHT = 8.0  # metres
 ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
@@ -92,8 +91,9 @@ class Stage:
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
         self.canvas.light(sky.light, centres[followed] - origin, shadowed)
         camera = replace(camera, target=camera.target - origin)
-        self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), FAR)
         self.scenery.suit(size, float(movers["stand_height"][followed]))
+        far = self.scenery.sight(camera.eye[2] + origin[2], conditions.water_level)
+        self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), far)
         self.scenery.show(camera, origin, simulation.time, conditions, sky)
 
     def _light_at(self, mover: Table) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from oe.physics.simulation import CONTROL_EVERY, BlewUpError, Simulation
 from oe.view.cameras import Orbit
 from oe.view.ui import Ui
 
-LONGEST_FRAME = 0.25  # seconds. Past this the simulation slows down rather than falling ever further behind.
+LONGEST_FRAME, MOST_STEPS = 0.25, 180  # Past these seconds or steps the simulation slows down, rather than fall behind.
 FREE_SPEEDS = (0.05, 300.0)  # metres a second
 Key = imgui.Key
 
@@ -104,7 +104,7 @@ class DriveScene:
         self.reset()
 
     def frame(self, seconds: float) -> None:
-        ui, seconds = self._ui, min(seconds, LONGEST_FRAME)
+        ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS / self.simulation.rate)
         if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
             self.simulation.set_conditions(conditions)
         self._steer(seconds)

@@ -20,7 +20,7 @@ GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  #
 
 
 class SetupPanel(Controls[Setup]):
-    number_width = 82
+    number_width, clamps = 82, False
 
     def __init__(self, ui: Ui, dials: Dials) -> None:
         super().__init__(ui, dials)

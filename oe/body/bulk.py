@@ -25,7 +25,9 @@ def add_bulk(world: World) -> None:
     lengths = np.minimum(volumes / (np.pi * halves.prod(1)), flesh["length"] + 2 * radii)
     in_trunk, thin = np.isin(roles, TRUNK_ROLES), np.isin(roles, (Role.WING.value, Role.FIN.value))
     groups = np.where(in_trunk, 0, flesh["lobe"])
-    keel = KEEL * halves[in_trunk, 1].max()
+    heights = ends[in_trunk].mean(1)[:, 2]
+    tallness = np.sqrt(3 * np.cov(heights, aweights=volumes[in_trunk], bias=True)) if len(heights) > 1 else 0.0
+    keel = KEEL * max(halves[in_trunk, 1].max(), tallness)
     grain = np.eye(3)[1 + np.argmax(np.ptp(ends[in_trunk].reshape(-1, 3), axis=0)[1:] * (1.3, 1))]
     rows = []
     for link in np.unique(owners):

@@ -82,7 +82,10 @@ def add_surfaces(world: World) -> None:
         first = int(np.flatnonzero((bones["part"] == part) & (bones["copy"] == copy))[0])
         points, nudge = _points(own["corners"], SAMPLES, SAMPLES), 1e-3
         steps = [_points(own["corners"], SAMPLES + a, SAMPLES + b) - points for a, b in ((nudge, 0), (0, nudge))]
-        areas = np.linalg.norm(np.cross(steps[0], steps[1]), axis=3).ravel() / (nudge * len(SAMPLES)) ** 2 + TINY**2
+        areas = np.linalg.norm(np.cross(steps[0], steps[1]), axis=3) / (nudge * len(SAMPLES)) ** 2 + TINY**2
+        gaps = np.linalg.norm(own["corners"][:, 3] - own["corners"][:, 1], axis=1)
+        scallops = SCALLOP.get(own["kind"][0], 0) * gaps**2 / 2
+        areas = (areas * np.maximum(1 - scallops / areas.sum((1, 2)), 0.5)[:, None, None]).ravel()
         points, normal, span_way = points.reshape(-1, 3), own["normal"][0], bones["frame"][first, :, 1]
         # Its aspect ratio is against a flow from ahead. One that stands out from the body is half of a pair.
         breadth = np.ptp(own["corners"].reshape(-1, 3) @ unit(np.cross(normal, (1e-3, 1, 2e-3))))

@@ -13,6 +13,7 @@ from oe.body.legs import palms_of
 from oe.body.reduction import spine_count
 from oe.body.rig import axes_between, carried_links
 from oe.ecs.world import NO_ROW, World
+from oe.geometry import cones
 from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.motion.components import HABITS, MOVERS, OARS, TAIL
@@ -62,7 +63,8 @@ def add_strokes(world: World) -> None:
     if not mover["leg_count"]:
         for oar in oars:
             _arch(world, oar)
-    if slithers:
+    lowest = world[BONES]["role"][world[CONES]["bone"][cones.boxes(world[CONES])[0][:, 2].argmin()]]
+    if slithers and lowest not in (Role.LIMB, Role.FOOT, Role.HAND):  # or it would skate on its stiff legs
         links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
         links["glide"] = BELLY_GLIDE / BELLY_GRIP
     _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover["leg_count"]))
@@ -122,7 +124,9 @@ def _arch(world: World, oar: Table) -> None:
     floor = world[BODIES]["centre"][0, 2] - world[MOVERS]["stand_height"][0]
     oar["grip"] = (oar["root"] + out * GRIP_REACH * oar["reach"]) * (1, 1, 0) + vec(0, 0, floor + 0.2 * oar["reach"])
     share = world[MOVERS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
-    axes["strength"][rows] = np.maximum(axes["strength"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]])
+    axes["strength"][rows] = np.maximum(
+        axes["strength"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]]
+    )
     chords = np.diff(np.vstack([links["pivot"][chain], oar["tip"]]), axis=0)
     turns = np.diff(np.linspace(*ARCH, len(chain)) - np.arctan2(chords[:, 2], chords @ out), prepend=0)
     for row in rows[links["role"][axes["link"][rows]] == Role.TENTACLE.value]:

@@ -3,7 +3,9 @@
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,31 +16,39 @@ from oe.motion.components import MEDIUM
 from oe.physics.simulation import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]
+WING_KERNELS = ("fly", "lift")  # These take as long to compile as all the others, so they get a process of their own.
 
 
-def warm_up(progress: Progress) -> None:
-    """The first run compiles in another process, because the compiler never gives back its 90 MB."""
+def warm_up(progress: Progress, winged: bool) -> None:
+    """The first run compiles in other processes, because the compiler never gives back its memory."""
     progress(0.0, "Loading the controllers")
     from oe.motion.kernels.compiler import cache_folder
 
-    if not any(cache_folder().rglob("fly.lift-*.nbc")):  # the last to be compiled
-        command, package = [sys.executable, "-m", __name__], Path(__file__).parents[2]
-        with subprocess.Popen(command, cwd=package, stdout=subprocess.PIPE, text=True) as compiler:
-            for line in compiler.stdout or ():
-                share, _, name = line.strip().partition(" ")
-                progress(float(share), f"Compiling '{name}'. This happens once.")
-    _call_each(lambda share, name: None)
+    calls = {name: call for name, call in _calls().items() if winged or name not in WING_KERNELS}
+    missing = [name for name, call in calls.items() if not any(cache_folder().rglob(f"*.{call.func.__name__}-*.nbc"))]
+    groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
+    command, package, done = [sys.executable, "-m", __name__], Path(__file__).parents[2], 0
+    for compiler in [
+        subprocess.Popen([*command, *names], cwd=package, stdout=subprocess.PIPE, text=True)
+        for names in groups
+        if names
+    ]:
+        with compiler:
+            for name in compiler.stdout or ():
+                done += 1
+                progress(done / (len(missing) + 1), f"Compiling '{name.strip()}'. This happens once.")
+    for call in calls.values():
+        call()
     progress(1.0, "Ready")
 
 
-def _call_each(before: Progress) -> None:
+def _calls() -> dict[str, partial[Any]]:
     world = World()
     world.add(MEDIUM, 0, 1)
-    calls = kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE)
-    for done, (name, call) in enumerate(calls.items(), 1):
-        before(done / (len(calls) + 1), name)
-        call()
+    return kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE)
 
 
 if __name__ == "__main__":
-    _call_each(lambda share, name: print(share, name, flush=True))
+    for wanted in sys.argv[1:]:
+        print(wanted, flush=True)
+        _calls()[wanted]()

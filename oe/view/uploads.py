@@ -47,8 +47,9 @@ def make_geom(triangles: Array, *tables: Table) -> Geom:
     for index, table in enumerate(tables):
         vertices.modify_array_handle(index).set_data(table.tobytes())
     primitive = GeomTriangles(Geom.UH_static)
-    primitive.set_index_type(Geom.NT_uint32)
-    primitive.modify_vertices().modify_handle().set_data(triangles.astype(np.uint32).tobytes())
+    short = len(tables[0]) < 0xFFFF
+    primitive.set_index_type(Geom.NT_uint16 if short else Geom.NT_uint32)
+    primitive.modify_vertices().modify_handle().set_data(triangles.astype(np.uint16 if short else np.uint32).tobytes())
     geom = Geom(vertices)
     geom.add_primitive(primitive)
     return geom

@@ -2,7 +2,7 @@
 #include "outdoors.glsl"
 
 uniform float close_up;  // The size of the finest grain's tile, which suits the creature. It divides `origin`.
-in vec3 position;
+in vec3 position, kept, added;
 in vec2 lava;
 #ifdef ROOF
 in vec4 own_relief;  // As the relief map, but with a negative sunlight on an underside.
@@ -57,5 +57,6 @@ void main() {
     albedo *= 1.0 + 1.2 * smoothstep(0.7, 0.4, relief.a) * rocky;  // The eye adapts to a cave.
     vec3 light = albedo * (sun_colour * 0.62 * sun + ambient(vec3(0.0, 0.0, abs(n.z) - 0.3 * n.x)) * relief.a);
     float heat = lava.y * lava.y * (2.2 * crack * smoothstep(0.35, 0.6, broad.a + lava.y - 0.5) + 2.0 * smoothstep(0.75, 1.0, lava.y) * fine.g);
-    colour = vec4(develop(veiled(light + heat * vec3(2.2, 0.3 + 0.12 * heat, 0.02), position)), 1.0);
+    light += heat * vec3(2.2, 0.3 + 0.12 * heat, 0.02);
+    colour = vec4(develop(QUALITY == 0 ? light * kept + added : veiled(light, position)), 1.0);
 }

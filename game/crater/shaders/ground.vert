@@ -1,9 +1,11 @@
+#include "outdoors.glsl"
+
 uniform mat4 p3d_ViewProjectionMatrix;
-uniform vec3 origin;
 in vec3 p3d_Vertex;
 in vec2 volcanic;  // lava, and its heat
 out vec3 position;
 out vec2 lava;
+out vec3 kept, added;  // The low preset works the veil out here, rather than for each pixel.
 #ifdef ROOF
 in vec4 relief;
 out vec4 own_relief;
@@ -12,6 +14,9 @@ out vec4 own_relief;
 void main() {
     position = p3d_Vertex - origin;
     lava = volcanic;
+    mat2x3 between = veil(position);
+    kept = between[0];
+    added = between[1];
 #ifdef ROOF
     own_relief = relief;
 #endif

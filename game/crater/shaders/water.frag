@@ -39,14 +39,13 @@ void main() {
     vec4 ripple = texture(noise_map, position.xy / 8.0 - seconds * vec2(0.021, 0.008));
     vec3 n = normalize(vec3(((swell.gb - 0.5) * 0.3 + (ripple.bg - 0.5) * 0.2) * choppiness - slope, 1.0));
     float grazing = 1.0 - abs(dot(view, n));
-    if (eye.z < water.x) {
-        // From below, the sky shows through a round window. Outside it the surface mirrors the deep.
-        float window = smoothstep(0.42, 0.28, grazing);
-        vec3 light = mix(water_glow * (1.1 + 2.2 * ripple.g * swell.b), horizon * 1.2 + sun_colour * 0.12, window);
-        light += sun_colour * 2.0 * window * smoothstep(0.93, 1.0, dot(normalize(view - 0.6 * vec3(n.xy, 0.4)), towards_sun));
-        colour = vec4(develop(veiled(light, position)), 1.0);
-        return;
-    }
+#ifdef UNDER
+    // From below, the sky shows through a round window. Outside it the surface mirrors the deep.
+    float window = smoothstep(0.42, 0.28, grazing);
+    vec3 light = mix(water_glow * (1.1 + 2.2 * ripple.g * swell.b), horizon * 1.2 + sun_colour * 0.12, window);
+    light += sun_colour * 2.0 * window * smoothstep(0.93, 1.0, dot(normalize(view - 0.6 * vec3(n.xy, 0.4)), towards_sun));
+    colour = vec4(develop(veiled(light, position)), 1.0);
+#else
     vec3 mirrored = reflect(view, normalize(n + vec3(0.0, 0.0, 6.0 * grazing * grazing)));  // Far ripples average out.
     mirrored.z = abs(mirrored.z);
     float fresnel = 0.05 + 0.7 * grazing * grazing * grazing * grazing * grazing;
@@ -61,4 +60,5 @@ void main() {
     }
     light = mix(light, 0.3 * sun_colour + 0.8 * sky_colour, foam);
     colour = vec4(develop(veiled(light, vec3(position.xy, max(position.z, water.x)))), cover);
+#endif
 }

@@ -36,6 +36,7 @@ class Editable(Protocol[T]):
 
 class Controls(Generic[T]):
     number_width = 66
+    clamps = True  # Whether a number typed out of range is brought into it, rather than refused.
 
     def __init__(self, ui: Ui, edited: Editable[T]) -> None:
         self.ui, self._edited = ui, edited
@@ -112,6 +113,8 @@ class Controls(Generic[T]):
         if not parameter.low - 1e-9 <= typed <= parameter.high + 1e-9:
             low, high = (format_quantity(end, parameter.unit) for end in (parameter.low, parameter.high))
             self.ui.notify(f"{parameter.label} goes from {low} to {high}.")
+            if not self.clamps:
+                return
         self._edited.apply(lambda b: setter(b, typed))
 
     def text(self, name: str, shown: str, tooltip: str) -> str | None:

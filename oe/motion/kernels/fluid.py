@@ -4,7 +4,7 @@ import math
 
 from oe.arrays import Array, Table
 from oe.habitat.conditions import WATER_DENSITY, WATER_VISCOSITY
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import air_density, water_surface, wind_at
 from oe.motion.kernels.vectors import (
     UP,
@@ -51,7 +51,7 @@ def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
     return attached * linear + pressed * math.cos(attack), induced + pressed * sine
 
 
-@kernel
+@system
 def notice_fluids(movers: Table, mediums: Table, dt: float) -> None:
     medium = mediums[0]
     medium.time += dt
@@ -65,7 +65,7 @@ def notice_fluids(movers: Table, mediums: Table, dt: float) -> None:
         mover.buffeted = by_water or mover.winged or mover.wet > 0 or pushed > NEGLIGIBLE * mover.mass * medium.gravity
 
 
-@kernel
+@system
 def press(
     movers: Table, links: Table, bulk: Table, surfaces: Table, mediums: Table, thermals: Array, dt: float
 ) -> None:
@@ -103,7 +103,7 @@ def _press_link(
             arm = turned(link, minus(of(piece.centre), of(link.centre)))
             drag, damping, wet = _drag(link, piece, arm, level, air, medium.viscosity, wind, mover.length)
             force, torque = plus(force, drag, 1.0), plus(torque, cross(arm, drag), 1.0)
-            stiffness += damping * _mobility(link, arm)
+            stiffness += damping * mobility(link, arm)
             displaced = (air + (WATER_DENSITY - air) * wet) * piece.volume * (1 + mover.swell)
             lifted, righting = lifted + displaced, plus(righting, (arm[1], -arm[0], 0.0), displaced)
             carried += ADDED_MASS * WATER_DENSITY * wet * piece.volume
@@ -115,7 +115,7 @@ def _press_link(
             wet = clamp(0.5 + (level - link.pose[3, 2] - arm[2]) / math.sqrt(surface.area), 0.0, 1.0)
             lift, damping = _lift(link, surface, arm, wet, air, medium.viscosity, wind)
             force, torque = plus(force, lift, 1.0), plus(torque, cross(arm, lift), 1.0)
-            stiffness += damping * _mobility(link, arm)
+            stiffness += damping * mobility(link, arm)
             carried += ADDED_MASS * WATER_DENSITY * wet * surface.area * math.pi / 4 * surface.chord
     share = min(STIFFEST / (stiffness * dt + 1e-12), 1.0)
     store(link.force, scaled(force, share))
@@ -125,7 +125,7 @@ def _press_link(
 
 
 @kernel
-def _mobility(link: Row, arm: Vec) -> float:
+def mobility(link: Row, arm: Vec) -> float:
     """How much a unit impulse at `arm` may change the speed there."""
     inertia = (link.inertia[0] + link.inertia[1] + link.inertia[2]) / 3
     return float((1 + dot(arm, arm) * link.mass / inertia / 2) / (link.mass + link.carried))

@@ -9,7 +9,8 @@ from oe.blueprint.sketch import Role
 from oe.body.flight import CRUISING_LIFT
 from oe.habitat.conditions import CEILING, EARTH_AIR, EARTH_GRAVITY
 from oe.motion.components import FLYING, REMEMBERED_TICKS, STROKE_FIELDS
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
+from oe.motion.kernels.fluid import STIFFEST, mobility
 from oe.motion.kernels.leap import hold_feet
 from oe.motion.kernels.medium import THIN_LAYER, air_density, wind_at
 from oe.motion.kernels.reach import drive
@@ -57,7 +58,7 @@ FIN = Role.FIN.value
 VELOCITY, SPIN, RIGHT, AHEAD, FORCE, TORQUE = range(6)  # What it remembers.
 
 
-@kernel
+@system
 def fly(
     movers: Table,
     flights: Table,
@@ -335,7 +336,7 @@ def _turn_wing(wing: Row, axes: Table, habits: Table, angles: Vec, gain: float, 
             axes[row].command *= 1.0 if k == 1 else squeeze
 
 
-@kernel
+@system
 def lift(movers: Table, flights: Table, wings: Table, links: Table, mediums: Table, thermals: Array, dt: float) -> None:
     """The air's push on wings that beat, as they really move. For a buzzing wing, its mean over the stroke."""
     medium, pushed = mediums[0], np.zeros(6)
@@ -363,8 +364,18 @@ def lift(movers: Table, flights: Table, wings: Table, links: Table, mediums: Tab
                     link.furl,
                     Airflow(ZERO, ZERO, density, medium.viscosity, 0.0, flight.slowness),
                 )
-                add_to(link.force, force, 1.0)
-                add_to(link.torque, plus(torque, cross(arm, force), 1.0), 1.0)
+                speed = norm(plus(velocity, cross(of(link.spin), out), wing.radius))
+                stiffness = (
+                    math.pi
+                    * density
+                    * speed
+                    * flight.area
+                    / flight.wing_count
+                    * mobility(link, scaled(out, wing.radius / 2))
+                )
+                share = min(2 * STIFFEST / (stiffness * dt + 1e-12), 1.0)
+                add_to(link.force, force, share)
+                add_to(link.torque, plus(torque, cross(arm, force), 1.0), share)
             elif mover.mode == FLYING:
                 velocity, spin = unturned(trunk, minus(of(mover.velocity), air)), unturned(trunk, of(trunk.spin))
                 flow = Airflow(velocity, spin, density, medium.viscosity, 2 * math.pi * flight.rate, flight.slowness)

@@ -4,7 +4,7 @@ import math
 
 from oe.arrays import Array, Table
 from oe.motion.components import NECK, TAIL
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
 from oe.motion.kernels.vectors import (
@@ -29,7 +29,7 @@ RHYTHM_DRIFT = 0.3  # No one rhythm suits every body, so the beats speed up and 
 STOOD_TILT, STOOD_HEIGHT = 0.9, 0.72  # It is up again with this cosine of lean, and this share of its height.
 
 
-@kernel
+@system
 def get_up(
     movers: Table,
     legs: Table,

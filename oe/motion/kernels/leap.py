@@ -5,7 +5,7 @@ import math
 from oe.arrays import Array, Table
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.motion.components import WALKING
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.modes import LEAP_LAUNCH
 from oe.motion.kernels.reach import move_tip, turn_foot
@@ -28,7 +28,7 @@ TAKE_OFF = 1.25  # The speed that the legs push for, in sqrt(g h) on Earth.
 REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
 
 
-@kernel
+@system
 def leap(
     movers: Table,
     legs: Table,

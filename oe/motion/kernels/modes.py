@@ -4,7 +4,7 @@ import math
 
 from oe.arrays import Array, Table
 from oe.motion.components import CRAWLING, FLYING, SWIMMING, WALKING
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.vectors import Row, clamp, of
 
@@ -15,7 +15,7 @@ WADING, AFLOAT = 1.0, 1.12  # It walks in water up to this many times its standi
 LEAP_LAUNCH = 2.6  # How far into a jump it has surely left the ground, in sqrt(h / g).
 
 
-@kernel
+@system
 def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None:
     medium = mediums[0]
     for mover in movers:
@@ -37,7 +37,7 @@ def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None
 def _suited_mode(mover: Row, depth: float) -> int:
     """`depth` is of the water, in standing heights."""
     on_land, height = WALKING if mover.leg_count else CRAWLING, mover.height / mover.stand_height
-    afloat = depth > (WADING if mover.mode == SWIMMING else AFLOAT) and mover.wet > 0.3
+    afloat = depth > (WADING if mover.mode == SWIMMING else AFLOAT) and mover.wet > (0.7 if mover.leg_count else 0.3)
     if mover.mode == FLYING:
         settling = mover.since > 0.5 or mover.rise <= 0
         if mover.limp or (settling and (mover.wet > 0.3 or height < (0.6 if mover.rise > 0 else 1.03))):
@@ -47,15 +47,16 @@ def _suited_mode(mover: Row, depth: float) -> int:
         launched = mover.leap > LEAP_LAUNCH if mover.mode == WALKING else mover.wet < 0.9 and mover.since > 0.5
         if (mover.rise > 0 and launched) or (height > 4 and not mover.wet and depth < height - 3):
             return FLYING
-    if mover.mode == SWIMMING and depth > WADING:
+    if mover.mode == SWIMMING and depth > WADING and (mover.wet > 0.5 or height > 1.1 or not mover.leg_count):
         on_the_bed = mover.leg_count > 0 and height < 1.05 and mover.rise <= 0 and mover.swell > 0.9 * mover.breath
         return on_land if on_the_bed and mover.wet > 0.99 else SWIMMING
+    afloat = afloat or (depth > AFLOAT and height > 1.1 and mover.wet > 0.3)
     if afloat and (mover.mode != WALKING or height > 1.1 or mover.rise > 0 or mover.fallen or mover.wet < 0.99):
         return SWIMMING
     return on_land
 
 
-@kernel
+@system
 def spend_energy(movers: Table, axes: Table, dt: float) -> None:
     """The cap on power. Work past the sustained rate drains a reserve, and as that runs out the muscles slow."""
     for mover in movers:

@@ -5,7 +5,7 @@ import math
 from oe.arrays import Table
 from oe.blueprint.sketch import Role
 from oe.motion.components import FLYING, SWIMMING
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.vectors import (
     ZERO,
     Row,
@@ -29,7 +29,7 @@ RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
 SLACKENING = 3.0  # What they hold leaks away at this rate, a second.
 
 
-@kernel
+@system
 def sense(movers: Table, links: Table, axes: Table, elapsed: float, step: float) -> None:
     """`elapsed` is the time since the last call, or 0 at the first. `step` is the physics step."""
     per_second = 1 / elapsed if elapsed > 0 else 0.0

@@ -5,7 +5,7 @@ import math
 from oe.arrays import Array, Table
 from oe.habitat.conditions import WATER_DENSITY
 from oe.motion.components import CRAWLING, SWIMMING
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_slope
 from oe.motion.kernels.reach import drive, move_tip
 from oe.motion.kernels.vectors import (
@@ -37,7 +37,7 @@ OAR_SWING, OAR_OUT, OAR_IN = 0.65, 1.0, 0.42  # shares of its reach
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27
 
 
-@kernel
+@system
 def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, dt: float) -> None:
     for mover in movers:
         if mover.mode != SWIMMING or mover.limp:
@@ -49,12 +49,15 @@ def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, d
         _undulate(mover, axes, habits, False, rate, dt)
         ahead, right, up = of(mover.ahead), of(mover.right), cross(of(mover.right), of(mover.ahead))
         thrust = plus(plus(scaled(ahead, mover.forward), right, mover.sideways), UP, mover.rise)
+        thrust = scaled(
+            thrust, 1 - 0.7 * min(math.hypot(mover.steering[0], mover.steering[1]), 1.0) * (mover.leg_count == 2)
+        )
         spin = plus(plus(scaled(right, mover.steering[0]), ahead, mover.steering[1]), up, mover.steering[2])
         for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
             _row(mover, oars[row], links, axes, habits, thrust, spin, rate, dt)
 
 
-@kernel
+@system
 def crawl(
     movers: Table, links: Table, axes: Table, habits: Table, oars: Table, mediums: Table, layers: Array, dt: float
 ) -> None:
@@ -64,7 +67,7 @@ def crawl(
             continue
         rate = _keep_time(mover, mover.crawl_rate, CRAWLING_CRUISE, 0.0, dt)
         mover.steering[0] = mover.steering[1] = 0.0
-        mover.steering[2] += (mover.turn * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(
+        mover.steering[2] += (_course_turn(mover) * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(
             3 * rate * dt, 1.0
         )
         if not mover.fallen and mover.up[2] < 0:
@@ -95,6 +98,15 @@ def _ground_pitch(link: Row, heights: Array, cell: float, mover: Row) -> float:
 
 
 @kernel
+def _course_turn(mover: Row) -> float:
+    """The turn that is asked for, or with none, the turn that holds its heading."""
+    if mover.turn or not mover.stepping:
+        mover.facing = mover.heading + 0.2 * mover.turn
+        return float(mover.turn)
+    return math.sin(mover.facing - mover.heading)
+
+
+@kernel
 def _keep_time(mover: Row, fastest: float, cruise: float, also_asked: float, dt: float) -> float:
     """Ease the throttle and advance the phase. Returns the rate in hertz."""
     asked = min(max(math.fabs(mover.forward), 0.7 * math.fabs(mover.turn), math.fabs(mover.sideways), also_asked), 1.0)
@@ -116,7 +128,7 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     mover.incline = clamp(mover.incline + DEPTH_GAIN * rate * mover.throttle * (wanted - path) * dt, -0.4, 0.4)
     pitch = clamp(wanted + mover.incline, -STEEPEST, STEEPEST) * (0.4 if mover.leg_count else 1.0)
     aim = plus(scaled(on_heading(mover.heading, 0.0, 1.0), math.cos(pitch)), UP, math.sin(pitch))
-    off = plus(scaled(cross(ahead, aim), PITCH_GAIN), UP, mover.turn)
+    off = plus(scaled(cross(ahead, aim), PITCH_GAIN), UP, _course_turn(mover))
     rolled = math.atan2(right[2], up[2]) * math.hypot(right[2], up[2])
     demands = (
         dot(off, right) - DAMPING * dot(spin, right) / tempo,

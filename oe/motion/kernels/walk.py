@@ -10,7 +10,7 @@ from typing import NamedTuple
 from oe.arrays import Array, Table
 from oe.motion.components import WALKING
 from oe.motion.gaits import Gait
-from oe.motion.kernels.compiler import kernel
+from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.leap import CROUCHED
 from oe.motion.kernels.medium import footing, ground_height, ground_slope
 from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
@@ -34,7 +34,7 @@ from oe.motion.kernels.vectors import (
 FALLEN_TILT = 0.5  # The cosine of the lean at which a body counts as fallen.
 FALLEN_HEIGHT = 0.45  # And the share of its standing height.
 STANDING_HEIGHT = 0.985
-WADING_SPEED = 0.4  # of walking speed
+SLOWEST = 0.4  # of walking speed, when it is wading or spent
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 # Gains, in sqrt(g / h).
 POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
@@ -59,7 +59,7 @@ class Intent(NamedTuple):
     too_low: float  # metres
 
 
-@kernel
+@system
 def walk(
     movers: Table,
     legs: Table,
@@ -160,7 +160,7 @@ def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, d
     gait = Gait(m(w, 0), m(w, 1), m(w, 2), m(w, 3), m(w, 4), m(w, 5), m(w, 6), m(w, 7),
                 m(w, 8), m(w, 9), m(w, 10), m(w, 11), m(w, 12), m(w, 13), m(w, 14), m(w, 15))
     # fmt: on
-    top = gait.speed * tempo * mover.hip_height * max(1 - 2 * mover.wet, WADING_SPEED)
+    top = gait.speed * tempo * mover.hip_height * max(mover.vigour - 2 * mover.wet, SLOWEST)
     change = gait.haste * gravity * dt
     right, ahead = mover.sideways * SIDEWAYS * top, mover.forward * top * (1.0 if mover.forward > 0 else BACKWARDS)
     mover.wanted[0] += clamp(right * (1 - 0.6 * mover.pace) - mover.wanted[0], -change, change)

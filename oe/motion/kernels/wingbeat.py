@@ -18,6 +18,7 @@ from oe.motion.kernels.vectors import ZERO, Row, Vec, clamp, cross, dot, of, plu
 LOWEST = (0.0, -0.3, -0.7, -0.4, -0.1, -0.75)
 HIGHEST = (1.25, 1.5, 0.7, 0.6, 0.7, 0.4)
 YIELDING = 0.75  # A wing twists along its span, which evens out this share of the differences in angle of attack.
+PROFILE_DRAG = 0.016  # of a wing's thickness and roughness, besides friction
 VORTEX = 0.4  # In a hover, a vortex on the front edge puts off the stall by this share.
 UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # Its span shrinks as the cosine of their product.
 SAMPLES = 8  # in a stroke
@@ -43,7 +44,10 @@ def wing_force(
     extent, sweeping = math.cos(FURLED_ANGLE * furl), cross(spin, out)
     flow = plus(velocity, sweeping, wing.radius * extent)
     u, w = dot(flow, ahead), dot(flow, up)
-    typical, friction = math.atan2(-w, u), 2 * skin_friction(density, viscosity, math.hypot(u, w), wing.chord)
+    typical, friction = (
+        math.atan2(-w, u),
+        PROFILE_DRAG + 2 * skin_friction(density, viscosity, math.hypot(u, w), wing.chord),
+    )
     force, torque = ZERO, ZERO
     for k in range(STRIPS):
         outwards, forwards, area = wing.strips[k]

@@ -17,6 +17,9 @@ float sunlight(vec3 position, vec3 normal, float softness) {
     vec3 at = (to_shadow * vec4(position + normal * shadow_texel.y * (1.5 + softness / shadow_texel.x), 1.0)).xyz;
     if (max(abs(at.x - 0.5), abs(at.y - 0.5)) > 0.49) return 1.0;
     at.z = min(at.z - 0.0006, 0.9999);
+#if QUALITY == 0 && defined(OUTDOORS)
+    return textureLod(shadow_map, at, 0.0);
+#endif
     const int TAPS = QUALITY == 0 ? 4 : QUALITY == 1 ? 10 : 20;
     float lit = 0.0;
     for (int k = 0; k < TAPS; k++) {
@@ -54,17 +57,22 @@ vec3 glow_at(float depth) {
     return water_glow * dim * vec3(dim * dim, dim, 1.0);
 }
 
-// A light after it has come down through the water, and then through water and air to the eye.
-vec3 veiled(vec3 light, vec3 position) {
+// What water and air do to light on its way down to a point and on to the eye: the share kept, and what is added.
+mat2x3 veil(vec3 position) {
     float away = distance(position, eye), depth = max(water.x - position.z, 0.0), eye_depth = max(water.x - eye.z, 0.0);
     float wet = away * (min(depth, eye_depth) > 0.0 ? 1.0 : (depth + eye_depth) / (abs(position.z - eye.z) + 1e-6));
     vec3 kept = 1.0 + ABSORPTION * water.y * (wet + 0.4 * depth / (1.0 + 0.05 * depth)) * 0.25;
     kept = 1.0 / (kept * kept);
     kept *= kept;
     vec3 glow = glow_at(0.5 * (min(depth, eye_depth + 40.0) + eye_depth));
-    light = mix(glow, light / (1.0 + 0.012 * water.y * depth), kept);
     float hazy = (away - wet) * haze.a * float(eye_depth == 0.0);
-    return mix(light, haze.rgb, hazy / (hazy + 1.0));
+    float clear = 1.0 / (hazy + 1.0);
+    return mat2x3(kept * clear / (1.0 + 0.012 * water.y * depth), mix(haze.rgb, glow * (1.0 - kept), clear));
+}
+
+vec3 veiled(vec3 light, vec3 position) {
+    mat2x3 between = veil(position);
+    return light * between[0] + between[1];
 }
 #else
 vec3 veiled(vec3 light, vec3 position) { return light; }

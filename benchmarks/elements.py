@@ -1,0 +1,54 @@
+"""What water, air and gravity allow, and the starters' speeds and rhythms beside nature's."""
+
+import math
+
+from oe.blueprint import edits
+from oe.body import flight
+from oe.body.grow import grow
+from oe.body.report import report
+from oe.habitat.conditions import DRY, EARTH_GRAVITY, WATER_DENSITY
+from tests import scenarios
+from tests.bodies import CATALOGUE
+
+starter = CATALOGUE.creature
+ELEMENTS = {"fish": "sea", "leviathan": "sea", "octopus": "sea", "bird": "air", "bat": "air", "fly": "air"}
+# Hirt and others, 2017: the top speed in km/h is a M^b (1 - exp(-h M^i)).
+HIRT = {"land": (25.5, 0.26, 22, -0.6), "sea": (11.2, 0.36, 19.5, -0.56), "air": (142.8, 0.24, 2.4, -0.72)}
+
+
+def limits() -> None:
+    print("bird's circuit:", scenarios.circuit(starter("bird")))
+    for name, body, conditions in (
+        ("bird on Earth", starter("bird"), DRY),
+        ("bird in a tenth of Earth's air", starter("bird"), scenarios.TENTH),
+        ("70 kg on 1 m2, on Earth", scenarios.heavy_flyer(), DRY),
+        ("70 kg on 1 m2, in Titan's air and gravity", scenarios.heavy_flyer(), scenarios.TITAN),
+    ):
+        print(f"{name}: {scenarios.height_lost(body, conditions, 60):.0f} m lost in 60 s, from 400")
+    for trunk in (900, 1000, 1040, 1090):
+        risen, density = scenarios.drift_when_limp(edits.set_values(starter("fish"), 1, density=trunk), 10)
+        print(f"a limp fish of {density:.0f} kg/m3, in water of {WATER_DENSITY:.0f}: {risen:+.2f} m in 10 s")
+    for name in ("strider", "serpent", "fish", "octopus", "bird", "fly"):
+        fastest, work = scenarios.thrash(starter(name), 5)
+        print(f"{name} thrashing in vacuum: {work:.2g} J of work, {fastest:.1e} m/s at most")
+
+
+def starters() -> None:
+    for name in CATALOGUE.starters:
+        element, measures = ELEMENTS.get(name, "land"), report(grow(starter(name)))
+        mass, (a, b, h, i) = measures.mass_kg, HIRT[element]
+        nature = a * mass**b * (1 - math.exp(-h * mass**i)) / 3.6
+        cruise, sprint = (scenarios.straight_run(starter(name), element, effort) for effort in (0, 1))
+        replay = scenarios.straight_run(starter(name), element, 0, refinement=4)
+        line = f"{name}, {mass:.3g} kg: {cruise.speed:.2f} m/s ({replay.speed / cruise.speed - 1:+.0%} at 4 times the rate)"
+        line += f", top {sprint.speed:.2f} against {nature:.1f}; {cruise.rate:.3g} Hz, {cruise.power:.1f} W/kg"
+        if element == "air":
+            line += f"; Pennycuick {flight.wingbeat(mass, measures.wing_span_m, measures.wing_area_m2):.3g} Hz"
+        if measures.legs and element == "land":
+            line += f"; Froude {sprint.speed**2 / (EARTH_GRAVITY * measures.hip_height_m):.2f}"
+        print(line + (f"; Strouhal {cruise.strouhal:.2f}" if element != "land" else ""), flush=True)
+
+
+if __name__ == "__main__":
+    limits()
+    starters()

@@ -1,0 +1,149 @@
+"""Things for a body to do, written once for the tests and the benchmarks."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from game.crater.courses import crater_trial
+from oe.blueprint import edits
+from oe.blueprint.parts import Wing
+from oe.body import flight, sizing
+from oe.body.components import LINKS, WEBS
+from oe.body.grow import grow
+from oe.geometry.frames import wrap_angle
+from oe.habitat.conditions import AIRS, DRY, Conditions
+from oe.motion.components import FLYING, WALKING, WINGS
+from oe.physics.trial import COURSE_WAYPOINTS, body_length, time_allowed
+from tests.bodies import CATALOGUE, of_kind, on_flat
+
+SEA = Conditions(water_level=300)
+SPACE = DRY.changed(gravity=0, air=AIRS["vacuum"])
+TITAN = DRY.changed(gravity=1.35, air=AIRS["titan"])
+TENTH = DRY.changed(air=DRY.air.changed(density=0.1225))
+
+
+def two_waypoints(world, seed, **options):
+    """The course, cut short once it is won or lost."""
+    trial, allowed = crater_trial([world], seed, **options), time_allowed(body_length(world))
+    for _ in range(30):
+        (result,) = trial.run(allowed / 30)
+        if result.fell or result.waypoints >= COURSE_WAYPOINTS:
+            break
+    return result
+
+
+def in_element(blueprint, element, conditions=None, refinement=1):
+    z, usual = {"land": (None, DRY), "sea": (150, SEA), "air": (400, DRY)}[element]
+    return on_flat(blueprint, conditions or usual, refinement, z=z)
+
+
+def heavy_flyer():
+    """The bird at 70 kg, with its wings cut to 1 m2."""
+    blueprint = CATALOGUE.creature("bird")
+    for _ in range(4):
+        blueprint = sizing.resize(blueprint, "mass", 70)
+        (wing,) = of_kind(blueprint, Wing)
+        blueprint = edits.replace(blueprint, wing.scaled(flight.wing_area(grow(blueprint)) ** -0.5, 1))
+    return blueprint
+
+
+def height_lost(blueprint, conditions, seconds=40):
+    """From a launch at 400 m, while the pilot does its best to keep that height. All of it, if it comes down."""
+    simulation = in_element(blueprint, "air", conditions)
+    mover = simulation.movers[0]
+    for _ in range(4 * seconds):
+        mover["forward"], mover["rise"] = 1, np.clip((400 - mover["centre"][2]) / 10, -1, 1)
+        simulation.advance(0.25)
+        if mover["mode"] != FLYING:
+            return 400.0
+    return float(400 - mover["centre"][2])
+
+
+class Circuit(NamedTuple):
+    highest: float
+    turned: float  # radians
+    landed_from_start: float
+    seconds: float
+    standing: bool
+
+
+def circuit(blueprint):
+    """With the player's controls: take off from flat ground, climb, fly a wide circle, and land."""
+    simulation = on_flat(blueprint)
+    mover, highest, turned = simulation.movers[0], 0.0, 0.0
+
+    def hold(done, longest, **controls):
+        nonlocal highest, turned
+        for control in ("forward", "turn", "rise"):
+            mover[control] = controls.get(control, 0)
+        for _ in range(round(10 * longest)):
+            before = float(mover["heading"])
+            simulation.advance(0.1)
+            highest, turned = max(highest, float(mover["height"])), turned + wrap_angle(mover["heading"] - before)
+            if done():
+                return
+
+    hold(lambda: mover["height"] > 12 * mover["size"] ** 0.5, 15, forward=1, rise=1)
+    hold(lambda: turned > 2 * math.pi - 0.2, 90, forward=1, turn=0.3)
+    hold(lambda: mover["mode"] != FLYING, 30, rise=-1)
+    hold(lambda: False, 2)
+    standing = mover["mode"] == WALKING and not mover["falls"] and not mover["stepping"]
+    return Circuit(highest, turned, math.hypot(*mover["centre"][:2]), simulation.time, bool(standing))
+
+
+def drift_when_limp(blueprint, seconds):
+    """Metres risen in deep water, and its density."""
+    simulation = in_element(blueprint, "sea")
+    mover = simulation.movers[0]
+    mover["limp"] = True
+    simulation.advance(seconds)
+    return float(mover["centre"][2] - 150), float(mover["mass"] / mover["volume"])
+
+
+def thrash(blueprint, seconds):
+    """In vacuum with no gravity and every control held: the fastest that its centre moves, and the work done."""
+    simulation = on_flat(blueprint, SPACE, z=400)
+    mover, fastest = simulation.movers[0], 0.0
+    for step in range(10):
+        mover["forward"], mover["effort"], mover["turn"], mover["rise"] = 1, 1, (-1) ** (step // 2), (-1) ** step
+        before = mover["centre"].copy()
+        simulation.advance(seconds / 10)
+        fastest = max(fastest, math.dist(before, mover["centre"]) / (seconds / 10))
+    return fastest, float(mover["work"])
+
+
+class Run(NamedTuple):
+    speed: float
+    rate: float  # hertz
+    strouhal: float
+    power: float  # W/kg
+
+
+def straight_run(blueprint, element, effort, cycles=50, refinement=1):
+    """Straight and level. The figures are for the last third."""
+    simulation = in_element(blueprint, element, refinement=refinement)
+    mover, links = simulation.movers[0], simulation.world[LINKS]
+    mover["forward"], mover["effort"], tips = 1, effort, []
+    cycle = {"sea": 2.5 - 1.5 * effort}.get(element, 0) / mover["stroke_rate"] or 0.25 * max(mover["size"], 0.05) ** 0.5
+    cycle *= 2 if element == "land" else 1
+    simulation.advance(cycle * cycles * 2 / 3)
+    place, phase, work, start = mover["centre"].copy(), float(mover["phase"]), float(mover["work"]), simulation.time
+    # The tip of a wing, or else the hindmost edge.
+    wing, corners = simulation.world[WINGS][:1], simulation.world[WEBS]["corners"].reshape(-1, 3)
+    link = wing["link"][0] if len(wing) else links["centre"][:, 1].argmin()
+    tip = (
+        corners[corners[:, 0].argmax() if len(wing) else corners[:, 1].argmin()]
+        if len(corners)
+        else links["centre"][link]
+    )
+    while simulation.time < start + cycle * cycles / 3:
+        simulation.advance(max(cycle / 30, 2 / simulation.rate))
+        offset = (
+            (tip - links["centre"][link]) @ links["pose"][link, :3, :3] + links["pose"][link, 3, :3] - mover["centre"]
+        )
+        tips.append((offset @ mover["right"] * (not len(wing)), offset[2]))
+    seconds = simulation.time - start
+    speed, rate = math.dist(place, mover["centre"]) / seconds, (mover["phase"] - phase) / seconds
+    swing = 2 * math.sqrt(2) * np.std(tips, axis=0).max()
+    return Run(speed, float(rate), float(rate * swing / speed), float((mover["work"] - work) / seconds / mover["mass"]))
