@@ -61,7 +61,8 @@ def main() -> None:
                 )
                 speed, held = min(r.speed_m_s for r in results), sum(r.held_course for r in results)
                 print(
-                    f"{name} at effort {effort}: holds {held} of {len(results)}; slowest {speed:.2f} m/s; widest gap {max(gaps):.2%}",
+                    f"{name} at effort {effort}: holds {held} of {len(results)}; slowest {speed:.2f} m/s; "
+                    f"widest gap {max(gaps):.2%}",
                     flush=True,
                 )
 

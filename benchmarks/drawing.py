@@ -43,7 +43,7 @@ def visits() -> None:
 
 
 def twin(stage: Stage, crater: Crater, camera: Orbit, parent: NodePath) -> None:
-    """The same ground, roofs and water, and the same plants as plain meshes. It is spared the grass, sky and creature."""
+    """The same ground, roofs and water, and the same plants as plain meshes. It is spared grass, smoke and sky."""
     ground, slopes = crater.land.ground, crater.land.ground.normals()
     for name in ("ground", "roofs"):
         copy = stage.scenery.root.find(name).copy_to(parent)

@@ -40,7 +40,7 @@ def starters() -> None:
         nature = a * mass**b * (1 - math.exp(-h * mass**i)) / 3.6
         cruise, sprint = (scenarios.straight_run(starter(name), element, effort) for effort in (0, 1))
         replay = scenarios.straight_run(starter(name), element, 0, refinement=4)
-        line = f"{name}, {mass:.3g} kg: {cruise.speed:.2f} m/s ({replay.speed / cruise.speed - 1:+.0%} at 4 times the rate)"
+        line = f"{name}, {mass:.3g} kg: {cruise.speed:.2f} m/s ({replay.speed / cruise.speed - 1:+.0%} replayed)"
         line += f", top {sprint.speed:.2f} against {nature:.1f}; {cruise.rate:.3g} Hz, {cruise.power:.1f} W/kg"
         if element == "air":
             line += f"; Pennycuick {flight.wingbeat(mass, measures.wing_span_m, measures.wing_area_m2):.3g} Hz"

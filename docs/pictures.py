@@ -13,7 +13,7 @@ from oe.view.quality import Quality
 from tests.player import Player
 
 FOLDER = Path(__file__).with_name("pictures")
-PORTRAIT, COLUMNS = (400, 330), 4
+PORTRAIT, COLUMNS = (320, 264), 5
 
 
 def main() -> None:
@@ -38,10 +38,27 @@ def main() -> None:
     drive = player.test_drive()
     drive.follow_camera.orbit.orbit(-150, -8)
     drive.follow_camera.orbit.zoom(2)
-    for key in ("w", "shift", "space"):
+    for key in ("w", "shift", "f"):
         player.hold(key)
     player.wait(16, seconds=0.2)
     player.screenshot().save(FOLDER / "crater.png")
+    for key in ("shift", "f", "tab"):
+        player.press(key)
+
+    editor.document.start(catalogue.creature("bird"))
+    drive = player.test_drive()
+    drive.go_to(drive.crater.places["Thermal"]._replace(x=-20, y=-130, heading=-0.25))
+    player.click("Crater")
+    player.move((640, 600))
+    player.wait(13, seconds=0.1)
+    player.screenshot().save(FOLDER / "flight.png")
+    player.press("tab")
+
+    editor.document.start(catalogue.creature("fish"))
+    drive = player.test_drive()
+    drive.follow_camera.orbit.orbit(-130, 0)
+    player.wait(12, seconds=0.2)
+    player.screenshot().save(FOLDER / "reef.png")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ class Run(NamedTuple):
     power: float  # W/kg
 
 
-def straight_run(blueprint, element, effort, cycles=50, refinement=1):
+def straight_run(blueprint, element, effort, cycles=42, refinement=1):
     """Straight and level. The figures are for the last third."""
     simulation = in_element(blueprint, element, refinement=refinement)
     mover, links = simulation.movers[0], simulation.world[LINKS]

@@ -98,7 +98,8 @@ def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
         sites.headland.tolist(),
         sites.vents[0].tolist(),
     )
-    rim = np.arange(RIM_RADIUS - 30, RIM_RADIUS + 30)
+    rim = np.outer(np.arange(RIM_RADIUS - 30, RIM_RADIUS + 10), np.exp(1j * np.linspace(0, math.tau, 400))).ravel()
+    peak = complex(rim[ground.height_at(rim.real, rim.imag).argmax()])
     return {
         "Meadow": Place(-52, 78, 0.1),
         "Beach": outwards(0.75, 0.7, 0.75),
@@ -109,5 +110,5 @@ def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
         "Thermal": Place(vent_x, vent_y + 42, math.pi, aloft=True),
         "Reef": outwards(1.5, -5.0, 0.1),
         "The deep": Place(0, 257, math.pi / 2),
-        "Rim": Place(0, -float(rim[ground.height_at(0 * rim, -rim).argmax()]), 0),
+        "Rim": Place(peak.real, peak.imag, math.atan2(peak.real, -peak.imag)),
     }

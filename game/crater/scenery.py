@@ -65,7 +65,7 @@ class Scenery:
         self._murk = min(CLEAREST_SIZE / size, 1.0)
         self.root.set_shader_inputs(
             close_up=min(math.ldexp(1, round(math.log2(4 * size))), 0.5),
-            grass_height=min(GRASS_HEIGHT, 0.4 * height),
+            grass_height=min(GRASS_HEIGHT, 0.65 * height),
             grass_reach=min(GRASS_REACH, 35 * height) * self._detail,
             speck_reach=3 * size,
         )

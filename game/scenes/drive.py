@@ -40,7 +40,7 @@ class DriveScene:
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._dials, self._reshape = ui, stage, actors, dials, reshape
-        self.driven, self.paused = 0, False
+        self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
         self._places = [
             stage.crater.places[first_place(actor.world, start, dials.setup.conditions)] for actor in actors
@@ -124,7 +124,7 @@ class DriveScene:
         if place := self._minimap.draw(self.simulation.movers, self.driven, conditions.water_level):
             self.go_to(place)
         self._panel.draw()
-        if self._dials.history.present.seed != self._stage.crater.seed:
+        if self._dials.history.present.seed != self.crater.seed:
             self._reshape()
             return
         for action in self._actions:
@@ -133,7 +133,7 @@ class DriveScene:
 
     def _restart(self) -> None:
         land, conditions, worlds = (
-            self._stage.crater.land,
+            self.crater.land,
             self._dials.setup.conditions,
             [actor.world for actor in self.actors],
         )

@@ -75,7 +75,7 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     count, hips = spine_count(world), hip_vertebrae(world)
     if not len(hips):
         girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < count].max()
-        links = np.clip(round(1.5 * bones["length"][:count].sum() / girth) + 1, 2, LEGLESS_LINKS)
+        links = np.clip(round(2 * bones["length"][:count].sum() / girth) + 1, 2, LEGLESS_LINKS)
         return _resample(np.arange(1, count), int(links) - 1, spans)
     shortest = SHORTEST_SPINE_LINK * count
     girdle = max(1, round(shortest / 2))

@@ -40,6 +40,7 @@ MOVERS = Component(
     area=Column("Of its flesh and fins, seen from the side or from above", "m2"),
     volume=Column("What it displaces, at rest", "m3"),
     breath=Column("The share by which lungs or a swim bladder can swell or shrink that"),
+    beats_upwards=boolean("Whether its tail beats up and down, rather than from side to side"),
     stroke_rate=Column("Of its swimming, in a sprint", "Hz"),
     crawl_rate=Column("Of its crawling, in a sprint", "Hz"),
     gaits=Column("Its walk and its sprint, each as the fields of a Gait", shape=(2, len(Gait._fields))),

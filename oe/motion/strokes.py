@@ -30,7 +30,7 @@ BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of 
 FIN_FLAP, FIN_FEATHER, TENTACLE_WAVE = 0.6, 0.55, 0.55  # radians
 SLITHER = 0.95  # radians between the body and its track, at most
 BELLY_GLIDE, BELLY_GRIP = 0.1, 6.0  # Its friction lengthwise and sideways, where it digs a groove.
-CRAWL_RATE, ROWING_RATE = 0.8, 0.6  # in sqrt(g / length), and sqrt(g / reach)
+CRAWL_RATE, ROWING_RATE = 0.8, 0.66  # in sqrt(g / length), and sqrt(g / reach)
 RAISED_NECK = 0.85  # A crawler keeps the pose of its spine from this share of its length forwards.
 DEEPEST_BREATH = 0.04  # of the body's volume
 ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
@@ -49,7 +49,7 @@ def add_strokes(world: World) -> None:
     mover["crawl_rate"] = CRAWL_RATE * math.sqrt(EARTH_GRAVITY / mover["size"])
     if len(oars):
         rowing = ROWING_RATE * math.sqrt(EARTH_GRAVITY / oars["reach"].mean())
-        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.9 * rowing
+        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.8 * rowing
 
     girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < spine_count(world)].max()
     slenderness = world[BONES]["length"][: spine_count(world)].sum() / girth
@@ -196,14 +196,14 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
         * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back)
         * np.minimum(0.25 + 5 * back, 1)
     )
-    beat = 0 if _beats_upwards(world) else 2
+    upwards = mover["beats_upwards"] = _beats_upwards(world)
     for axis, habit in zip(axes, habits, strict=True):
         link, parent = axis["link"], links["parent"][axis["link"]]
         if not waved[link] or (mover["leg_count"] and habit["stretch"] != TAIL and not trails[link]):
             continue
         about = about_x(turns.get(int(link), 0.0)) @ _turns_about(world, axis)
         sideways = about[2]
-        share = about[0] if beat == 0 else sideways
+        share = about[0] if upwards else sideways
         habit["stroke"] = _swing(share * (swims[link] - swims[parent]))
         habit["slither"] = _swing(sideways * (crawls[link] - crawls[parent]) * (not mover["leg_count"]))
         habit["rudder"] = BEND * (back[parent] - back[link]) * vec(about[0], 0, sideways)
@@ -265,6 +265,6 @@ def _strengthen(world: World, chosen: Array) -> None:
     areas = np.bincount(bulk["link"], 0.3 * bulk["areas"][:, ::2].max(1), len(links))
     areas += np.bincount(surfaces["link"], surfaces["area"], len(links))
     arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
-    pressure = WATER_DENSITY / 2 * (0.7 * mover["stroke_rate"] * mover["length"]) ** 2
+    pressure = WATER_DENSITY / 2 * (1.5 * mover["stroke_rate"] * mover["length"]) ** 2
     needed = pressure * ((carried_links(world) * arms) @ areas) * _firmness(links)
     axes["strength"][chosen] = np.maximum(axes["strength"], needed[axes["link"]])[chosen]

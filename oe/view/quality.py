@@ -24,7 +24,7 @@ class Quality(StrEnum):
     @property
     def preset(self) -> Preset:
         return {
-            "low": Preset(0, 0, 512, 1.0, 0.65),
+            "low": Preset(0, 0, 512, 1.0, 0.62),
             "medium": Preset(1, 4, 1024, 1.7, 1.0),
             "high": Preset(2, 4, 2048, 2.6, 1.0),
         }[self]

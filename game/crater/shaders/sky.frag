@@ -7,7 +7,7 @@ out vec4 colour;
 void main() {
     vec3 direction = normalize(ray);
 #ifdef UNDER
-    vec3 light = veiled(glow_at(water.x - eye.z), eye + vec3(direction.xy, min(direction.z, 0.0)) * 2000.0);
+    vec3 light = veiled(glow_at(water.x - eye.z), eye + vec3(direction.xy, min(direction.z, 0.0)) * 200.0 / water.y);
 #else
     vec3 light = sky_towards(direction);
     vec2 overhead = direction.xy / (max(direction.z, 0.0) + 0.45) * 0.3 + seconds * (0.0006 - 0.0003 * wind.xy);

@@ -49,6 +49,7 @@ from oe.motion.kernels.wingbeat import (
 
 GLIDE, SPRINT, BUZZING_CRUISE, BUZZING_SPRINT = 0.85, 1.5, 0.25, 0.65  # shares of the speed at which the wings cruise
 HOVER_SPEED = 1.2  # The wings' peak speed in a hover, against that cruising speed.
+BUZZING_EASE = 0.8  # A buzzing wing swings wider, and so more slowly.
 QUICKEST_BEAT = 1.6  # against its cruising beat on Earth
 HARDEST_TURN, CLIMB, DIVE = 0.8, 0.16, 0.3  # g, and two shares of the cruising speed
 QUICKEST_WITS = 50.0  # hertz. Its gains go with its wingbeat, up to this.
@@ -116,7 +117,7 @@ def _keep_time(mover: Row, flight: Row, medium: Row, density: float, airspeed: f
     cruising = flight.beat * math.sqrt(medium.felt_gravity / EARTH_GRAVITY) * (EARTH_AIR / density) ** (3 / 8)
     hovering = HOVER_SPEED * flight.cruise / (2 * math.pi * flight.radius)
     if flight.buzzes:
-        flight.rate = hovering
+        flight.rate = BUZZING_EASE * hovering
     else:
         hurry = max(1.0, airspeed / flight.cruise) * (1 + 0.1 * max(mover.rise, 0.0))
         flight.rate = min(

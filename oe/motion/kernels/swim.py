@@ -29,11 +29,15 @@ from oe.motion.kernels.vectors import (
 
 CRUISE, ROWING_CRUISE, CRAWLING_CRUISE = 0.4, 0.7, 0.6  # shares of the sprinting rate
 STEEPEST = 0.8  # radians of dive or climb
-PITCH_GAIN, ROLL_GAIN, DAMPING, DEPTH_GAIN = 1.3, 1.5, 1.0, 0.15
+PITCH_GAIN, ROLL_GAIN, DAMPING, DEPTH_GAIN = 1.1, 1.5, 0.7, 0.1
 ROLLING_LEAD = 0.7  # radians
+STRIDE, NARROWING = 0.6, 0.5  # body lengths a beat, and how much narrower its stroke is by then
 LAND_BEND = 1.4  # against that of a full turn in water
+PITCH_DAMPING = 2.0  # More, unless it would fight the tail's own beat.
 POWER_STROKE = 0.4  # of an oar's cycle
-OAR_SWING, OAR_OUT, OAR_IN = 0.65, 1.0, 0.42  # shares of its reach
+OAR_SWING, OAR_LEAD = 1.6, 0.15  # The tangent of its sweep either way, and how far forward that is centred.
+OAR_MIDDLE, OAR_TUCK = 0.75, 0.27  # Its mean reach and the change in that, as shares of its length.
+OAR_YAW, OAR_TILT, OAR_KICK, OAR_TREAD = 1.1, 0.6, -0.5, 0.4  # How hard it steers, and how hard it kicks.
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27
 
 
@@ -47,14 +51,9 @@ def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, d
         rate = _keep_time(mover, mover.stroke_rate, cruise, math.fabs(mover.rise), dt)
         _steer_in_water(mover, rate, dt)
         _undulate(mover, axes, habits, False, rate, dt)
-        ahead, right, up = of(mover.ahead), of(mover.right), cross(of(mover.right), of(mover.ahead))
-        thrust = plus(plus(scaled(ahead, mover.forward), right, mover.sideways), UP, mover.rise)
-        thrust = scaled(
-            thrust, 1 - 0.7 * min(math.hypot(mover.steering[0], mover.steering[1]), 1.0) * (mover.leg_count == 2)
-        )
-        spin = plus(plus(scaled(right, mover.steering[0]), ahead, mover.steering[1]), up, mover.steering[2])
+        thrust = plus(plus(scaled(of(mover.ahead), mover.forward), of(mover.right), mover.sideways), UP, mover.rise)
         for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
-            _row(mover, oars[row], links, axes, habits, thrust, spin, rate, dt)
+            _row(mover, oars[row], links, axes, habits, thrust, rate, dt)
 
 
 @system
@@ -131,7 +130,7 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     off = plus(scaled(cross(ahead, aim), PITCH_GAIN), UP, _course_turn(mover))
     rolled = math.atan2(right[2], up[2]) * math.hypot(right[2], up[2])
     demands = (
-        dot(off, right) - DAMPING * dot(spin, right) / tempo,
+        dot(off, right) - (DAMPING if mover.beats_upwards else PITCH_DAMPING) * dot(spin, right) / tempo,
         ROLL_GAIN * rolled - DAMPING * dot(spin, ahead) / tempo,
         dot(off, up) - DAMPING * dot(spin, up) / tempo,
     )
@@ -150,7 +149,9 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
 def _undulate(mover: Row, axes: Table, habits: Table, on_land: bool, rate: float, dt: float) -> None:
     """A crawler keeps its curves when it stops, so that it neither rolls nor slides."""
     turning, steering = 2 * math.pi * rate, of(mover.steering)
-    gain, size = min(4 * turning, 0.7 / dt), 1.0 - mover.fallen if on_land else mover.throttle
+    # A swimmer sets off with wide strokes, and narrows them as it gathers way.
+    way = clamp(dot(of(mover.velocity), of(mover.ahead)) / (STRIDE * rate * mover.length), 0.0, 1.0)
+    gain, size = min(4 * turning, 0.7 / dt), 1.0 - mover.fallen if on_land else mover.throttle * (1 - NARROWING * way)
     for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
         axis, habit = axes[row], habits[row]
         swing, lag = habit.slither if on_land else habit.stroke
@@ -175,18 +176,20 @@ def _cycle(phase: float) -> tuple[float, float]:
 
 
 @kernel
-def _row(
-    mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, spin: Vec, rate: float, dt: float
-) -> None:
+def _row(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, rate: float, dt: float) -> None:
     """It sweeps back stretched out, and comes forward tucked in."""
     root, home = carried(links[oar.base], of(oar.root)), carried(links[oar.base], of(oar.tip))
     out = unit(minus(home, root))
-    way = plus(thrust, cross(spin, unit(minus(home, of(mover.centre)))), 1.2)
+    way, lever = thrust, minus(home, of(mover.centre))
+    for k, about in enumerate((of(mover.right), of(mover.ahead), of(mover.up))):
+        way = plus(way, unit(cross(about, lever)), mover.steering[k] * (OAR_YAW if k == 2 else OAR_TILT))
+    # A quick stretch and a slow tuck drive it along the limb, as in treading water.
+    kick = clamp(OAR_KICK - OAR_TREAD * dot(way, out), -1.0, 1.0)
     way = plus(way, out, -dot(way, out))
-    hard = min(1.3 * norm(way), 1.0)
-    ahead, pulling = _cycle(mover.phase - oar.lag)
-    reach = oar.reach * (0.8 + hard * ((OAR_OUT + OAR_IN) / 2 - 0.8 + (OAR_OUT - OAR_IN) / 2 * pulling))
-    target = plus(root, unit(plus(out, unit(way), 2 * OAR_SWING * hard * ahead)), reach)
+    hard, (ahead, pulling) = min(norm(way), 1.0), _cycle(mover.phase - oar.lag)
+    stretch = clamp(hard * pulling - kick * ahead * mover.throttle, -1.0, 1.0)
+    swung = unit(plus(out, unit(way), OAR_SWING * hard * (ahead + OAR_LEAD)))
+    target = plus(root, swung, oar.reach * (OAR_MIDDLE + OAR_TUCK * stretch))
     _reach_for(oar, links, axes, habits, target, rate, dt)
 
 

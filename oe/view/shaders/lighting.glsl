@@ -64,7 +64,7 @@ mat2x3 veil(vec3 position) {
     vec3 kept = 1.0 + ABSORPTION * water.y * (wet + 0.4 * depth / (1.0 + 0.05 * depth)) * 0.25;
     kept = 1.0 / (kept * kept);
     kept *= kept;
-    vec3 glow = glow_at(0.5 * (min(depth, eye_depth + 40.0) + eye_depth));
+    vec3 glow = glow_at(eye_depth + 0.5 * (depth - eye_depth) * min(40.0 / (water.y * wet + 1e-6), 1.0));
     float hazy = (away - wet) * haze.a * float(eye_depth == 0.0);
     float clear = 1.0 / (hazy + 1.0);
     return mat2x3(kept * clear / (1.0 + 0.012 * water.y * depth), mix(haze.rgb, glow * (1.0 - kept), clear));
