@@ -26,7 +26,7 @@ def main() -> None:
     player.screenshot().save(FOLDER / "editor.png")
 
     photographer = Photographer(player.app.output)
-    sheet = Image.new("RGB", (COLUMNS * PORTRAIT[0], -(-len(catalogue.starters) // COLUMNS) * PORTRAIT[1]))
+    sheet = Image.new("RGB", (COLUMNS * PORTRAIT[0], -(-len(catalogue.starters) // COLUMNS) * PORTRAIT[1]), "#14171c")
     for k, name in enumerate(catalogue.starters):
         sheet.paste(
             photographer.portrait(catalogue.creature(name), PORTRAIT),
@@ -56,7 +56,7 @@ def main() -> None:
 
     editor.document.start(catalogue.creature("fish"))
     drive = player.test_drive()
-    drive.follow_camera.orbit.orbit(-130, 0)
+    drive.follow_camera.orbit.orbit(-40, 0)
     player.wait(12, seconds=0.2)
     player.screenshot().save(FOLDER / "reef.png")
 

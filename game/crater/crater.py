@@ -55,7 +55,8 @@ def load_crater(seed: int = 0) -> Crater:
             flora = {name: stored[name] for name in KINDS}
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         terrain = raise_terrain(sites, seed)
-        flora = scatter(terrain, np.array([place[:2] for place in _places(sites, terrain).values()]), seed)
+        spots = {name: place[:2] for name, place in _places(sites, terrain).items()}
+        flora = scatter(terrain, np.array(list(spots.values())), np.array(spots["Reef"]), seed)
         maps = make_maps(terrain, flora)
         _keep(path, terrain._asdict() | maps._asdict() | flora)
     solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *flora_solids(flora)])
@@ -108,7 +109,7 @@ def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
         "Sea cave": Place(head_x + float(cave_bend(-34)), head_y - 34, 0),
         "Lava field": Place(vent_x + 13, vent_y - 42, 0.3),
         "Thermal": Place(vent_x, vent_y + 42, math.pi, aloft=True),
-        "Reef": outwards(1.5, -5.0, 0.1),
+        "Reef": outwards(1.5, -3.5, -0.2),
         "The deep": Place(0, 257, math.pi / 2),
         "Rim": Place(peak.real, peak.imag, math.atan2(peak.real, -peak.imag)),
     }

@@ -12,6 +12,7 @@ from oe.geometry.noise import fractal
 from oe.habitat.landscape import make_solids
 
 TRIES = 120_000
+REEF_KINDS, REEF_EVERY, REEF_RADIUS = ("kelp", "sea fan", "coral"), 70, 16.0
 
 
 class Kind(NamedTuple):
@@ -34,14 +35,14 @@ KINDS = {
     "fern": Kind(900, (2, 14), (0.5, 1.1), 55),
     "reed": Kind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13),
     "kelp": Kind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True),
-    "sea fan": Kind(900, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True),
-    "coral": Kind(350, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05),
+    "sea fan": Kind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True),
+    "coral": Kind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05),
     "boulder": Kind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
     "lava rock": Kind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
 }
 
 
-def scatter(terrain: Terrain, clearings: Array, seed: int) -> dict[str, Array]:
+def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[str, Array]:
     """For each kind, rows of x, y, z, size and turn. Nothing stands in a cave's way, or near one of `clearings`."""
     ground, found = Heightfield(terrain.floor, CELL), {}
     slopes = Heightfield(np.hypot(*np.gradient(terrain.floor, CELL)), CELL)
@@ -53,13 +54,15 @@ def scatter(terrain: Terrain, clearings: Array, seed: int) -> dict[str, Array]:
             chance.uniform(0, 2 * np.pi, TRIES),
         )
         x, y = out * np.cos(turn), out * np.sin(turn)
+        if name in REEF_KINDS:  # Some of its tries are round the reef, so that it is crowded there.
+            x[::REEF_EVERY], y[::REEF_EVERY] = (reef + chance.normal(0, REEF_RADIUS, (len(x[::REEF_EVERY]), 2))).T
         z, lava = ground.height_at(x, y), Heightfield(terrain.lava, CELL).height_at(x, y)
         suits = (kind.heights[0] < z) & (z < kind.heights[1]) & (slopes.height_at(x, y) < kind.steepest)
         suits &= ((lava > 0.9) if kind.on_lava else (lava < 0.05)) & (covered.height_at(x, y) == 0)
         spots = np.column_stack([x, y, z])[suits][: 12 * kind.most]
         x, y = (spots[:, :2] / 45 + chance.uniform(0, 900, 2)).T
-        spots = spots[fractal(x, y, 2) > kind.clumping]
-        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > 6 + kind.sizes[1]][: kind.most]
+        spots = spots[(fractal(x, y, 2) > kind.clumping) | (np.linalg.norm(spots[:, :2] - reef, axis=1) < REEF_RADIUS)]
+        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > (1.5 if name in REEF_KINDS else 6) + kind.sizes[1] / 2][: kind.most]
         low, high = kind.sizes
         sizes = low + (high - low) * chance.random(len(spots)) ** 2
         found[name] = np.column_stack([spots, sizes, chance.uniform(0, 2 * np.pi, len(spots))])

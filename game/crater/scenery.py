@@ -23,6 +23,7 @@ SHADERS = Path(__file__).with_name("shaders")
 DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to
 GRASS_REACH, GRASS_TUFTS, GRASS_HEIGHT = 9.0, 1200, 0.16  # At the lowest quality. Less round a small creature.
 SIGHT_IN_AIR, SIGHT_IN_WATER = 7000.0, 130.0  # metres
+TURF_LINE = 30.0  # metres. The rim is bare above this.
 SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
 
@@ -32,7 +33,7 @@ class Scenery:
         self._canvas, self._crater, self._detail = canvas, crater, canvas.quality.preset.detail
         self.root = root = canvas.scene.attach_new_node("scenery")
         terrain, ground = crater.terrain, crater.land.ground
-        bare = (terrain.lava > 0.2) | np.isfinite(terrain.ceiling) | (ground.normals()[..., 2] < 0.86)
+        bare = (terrain.lava > 0.2) | (terrain.floor > TURF_LINE) | np.isfinite(terrain.ceiling) | (ground.normals()[..., 2] < 0.86)
         root.set_shader_inputs(
             height_map=make_texture(terrain.floor.T[..., None].astype(np.float32)),
             turf_map=make_texture((~bare).T[..., None].astype(np.float32)),

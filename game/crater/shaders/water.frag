@@ -17,18 +17,18 @@ vec3 mirror(vec3 world, vec3 way) {
     return mix(vec3(0.04) * sun_colour + 0.1 * horizon, sky, clear);
 #else
     const int STEPS = 10 + 6 * QUALITY;
+    vec3 light = vec3(0.0);
+    float clear = 1.0;
     for (int k = 1; k <= STEPS; k++) {
         float share = float(k) / float(STEPS), away = 3.0 + 620.0 * share * share * sqrt(share);
         vec3 at = world + way * away;
-        float under = textureLod(height_map, on_map(at.xy), 0.0).r - at.z;
-        if (under > 0.0) {
-            vec4 relief = textureLod(relief_map, on_map(at.xy), 0.0);
-            vec3 albedo = mix(vec3(0.1, 0.16, 0.05), vec3(0.17, 0.11, 0.07), smoothstep(0.2, 0.3, length(relief.xy - 0.5)));
-            vec3 land = mix(albedo * (sun_colour * 0.35 * relief.b + sky_colour), haze.rgb, away * haze.a / (away * haze.a + 1.0));
-            return mix(sky, land, smoothstep(0.0, 0.05 * away, under));
-        }
+        float land = textureLod(height_map, on_map(at.xy), 0.0).r;
+        float hit = smoothstep(-0.03 * away, 0.07 * away, land - at.z) * smoothstep(-1.0, 1.0, land - world.z);
+        vec3 albedo = mix(vec3(0.1, 0.13, 0.08), vec3(0.15, 0.1, 0.07), smoothstep(8.0, 22.0, at.z));
+        light += clear * hit * mix(albedo * (0.3 * sun_colour + 1.3 * sky_colour), haze.rgb, away * haze.a / (away * haze.a + 1.0));
+        clear *= 1.0 - hit;
     }
-    return sky;
+    return light + clear * sky;
 #endif
 }
 

@@ -12,6 +12,7 @@ from oe.motion.kernels.vectors import Row, clamp, of
 SUSTAINED, BURST, BURST_SECONDS = 150.0, 400.0, 6.0
 FLIGHT_MUSCLE, OTHER_MUSCLE = 0.17, 0.4
 WADING, AFLOAT = 1.0, 1.12  # It walks in water up to this many times its standing height, and swims past this.
+AGROUND = 0.6  # standing heights of water
 LEAP_LAUNCH = 2.6  # How far into a jump it has surely left the ground, in sqrt(h / g).
 
 
@@ -47,13 +48,15 @@ def _suited_mode(mover: Row, depth: float) -> int:
         launched = mover.leap > LEAP_LAUNCH if mover.mode == WALKING else mover.wet < 0.9 and mover.since > 0.5
         if (mover.rise > 0 and launched) or (height > 4 and not mover.wet and depth < height - 3):
             return FLYING
-    if mover.mode == SWIMMING and depth > WADING and (mover.wet > 0.5 or height > 1.1 or not mover.leg_count):
-        on_the_bed = mover.leg_count > 0 and height < 1.05 and mover.rise <= 0 and mover.swell > 0.9 * mover.breath
-        return on_land if on_the_bed and mover.wet > 0.99 else SWIMMING
-    afloat = afloat or (depth > AFLOAT and height > 1.1 and mover.wet > 0.3)
-    if afloat and (mover.mode != WALKING or height > 1.1 or mover.rise > 0 or mover.fallen or mover.wet < 0.99):
-        return SWIMMING
-    return on_land
+    # A walker that is off its feet floats until it is upright, or nearly aground.
+    adrift = mover.leg_count > 0 and depth > AGROUND and mover.wet > 0.5 and (mover.fallen or mover.up[2] < 0.75)
+    if mover.mode == SWIMMING:
+        heavy = mover.wet > 0.99 and mover.rise <= 0 and mover.swell > 0.9 * mover.breath
+        standing = mover.leg_count > 0 and height < 1.05 and (heavy or mover.wet < 0.5)
+        return SWIMMING if adrift or (depth > WADING and not standing) else on_land
+    if mover.mode == WALKING and mover.wet > 0.99 and height < 1.1 and mover.rise <= 0 and not adrift:
+        return WALKING  # on the bed
+    return SWIMMING if afloat or adrift or (depth > AFLOAT and height > 1.1 and mover.wet > 0.3) else on_land
 
 
 @system

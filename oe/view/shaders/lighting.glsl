@@ -50,7 +50,7 @@ vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss)
 uniform vec4 haze;        // its colour, and how much of a light it takes in a metre
 uniform vec2 water;       // its level, and its murk: 1 for a small creature, and less so that a giant can be seen
 uniform vec3 water_glow;  // the colour of light that it scatters, at the surface
-const vec3 ABSORPTION = vec3(0.2, 0.052, 0.04);  // a metre
+const vec3 ABSORPTION = vec3(0.14, 0.052, 0.042);  // a metre
 
 vec3 glow_at(float depth) {
     float dim = 1.0 / (1.0 + 0.035 * water.y * depth);
