@@ -33,7 +33,12 @@ class Scenery:
         self._canvas, self._crater, self._detail = canvas, crater, canvas.quality.preset.detail
         self.root = root = canvas.scene.attach_new_node("scenery")
         terrain, ground = crater.terrain, crater.land.ground
-        bare = (terrain.lava > 0.2) | (terrain.floor > TURF_LINE) | np.isfinite(terrain.ceiling) | (ground.normals()[..., 2] < 0.86)
+        bare = (
+            (terrain.lava > 0.2)
+            | (terrain.floor > TURF_LINE)
+            | np.isfinite(terrain.ceiling)
+            | (ground.normals()[..., 2] < 0.86)
+        )
         root.set_shader_inputs(
             height_map=make_texture(terrain.floor.T[..., None].astype(np.float32)),
             turf_map=make_texture((~bare).T[..., None].astype(np.float32)),

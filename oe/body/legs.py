@@ -41,6 +41,11 @@ def palms_of(bones: Table) -> Array:
     return np.array(palms)
 
 
+def lies_on_belly(world: World) -> bool:
+    lowest = world[CONES]["bone"][cones.boxes(world[CONES])[0][:, 2].argmin()]
+    return world[BONES]["role"][lowest] not in (Role.LIMB, Role.FOOT, Role.HAND)
+
+
 def find_legs(world: World) -> None:
     bones = world[BONES]
     palms, movable = palms_of(bones), np.asarray(bone_spans(world).any((1, 2)))

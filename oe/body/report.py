@@ -8,7 +8,7 @@ from msgspec import Struct
 from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS
-from oe.body.legs import bone_spans, limb_path
+from oe.body.legs import bone_spans, lies_on_belly, limb_path
 from oe.body.reduction import spine_count
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
@@ -96,6 +96,8 @@ def _cannot_crawl(world: World) -> list[str]:
         return ["It has legs, so it does not crawl."]
     if _free_limbs(world) >= LEAST_ARMS:
         return []
+    if not lies_on_belly(world):
+        return ["Its limbs are too stiff to haul it, and they hold its belly off the ground."]
     if (bend := _spine_bend(world, 2)) < LEAST_SLITHER:
         return [f"Its spine bends {bend:.0f}° from side to side, and crawling takes about {LEAST_SLITHER}°."]
     if (girths := trunk["length"].sum() / (2 * thickest["radii"].max())) < LEAST_GIRTHS:

@@ -57,11 +57,7 @@ def _face(rows: Table, kind: Web, side: int) -> Table:
         edge = smoothstep(0.35, 0.85, along) if kind == Web.FEATHER else 0.4 * smoothstep(0.8, 1, along)
         lean = 0.2 * (2 * across - 1)
     elif kind == Web.FLESH:
-        shade, lean, edge = (
-            np.ones_like(across),
-            0 * across,
-            along**2 * (side > 0) + (side < 0) * (rows["normal"][:, 2] > 0.5)[:, None, None, None],
-        )
+        shade, lean, edge = np.ones_like(across), 0 * across, along**2
     else:
         points = points - unit(ray) * np.minimum(SCALLOP.get(kind, 0) * gap, reach / 2) * arch * along**2
     block = np.zeros(points.shape[:3], VERTEX)

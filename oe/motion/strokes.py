@@ -9,11 +9,10 @@ from oe.arrays import Array, Table
 from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.blueprint.sketch import MUSCLE, Role
 from oe.body.components import AXES, BODIES, BONES, BULK, CONES, LEGS, LINKS, MAX_LEG_AXES, SURFACES
-from oe.body.legs import palms_of
+from oe.body.legs import lies_on_belly, palms_of
 from oe.body.reduction import spine_count
 from oe.body.rig import axes_between, carried_links
 from oe.ecs.world import NO_ROW, World
-from oe.geometry import cones
 from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.motion.components import HABITS, MOVERS, OARS, TAIL
@@ -63,8 +62,9 @@ def add_strokes(world: World) -> None:
     if not mover["leg_count"]:
         for oar in oars:
             _arch(world, oar)
-    lowest = world[BONES]["role"][world[CONES]["bone"][cones.boxes(world[CONES])[0][:, 2].argmin()]]
-    if slithers and lowest not in (Role.LIMB, Role.FOOT, Role.HAND):  # or it would skate on its stiff legs
+    if not lies_on_belly(world):  # It would skate on its stiff legs.
+        habits["slither"] = 0
+    elif slithers:
         links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
         links["glide"] = BELLY_GLIDE / BELLY_GRIP
     _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover["leg_count"]))
@@ -106,12 +106,12 @@ def _add_oars(world: World) -> list[list[int]]:
             trailing.append(rows)
         elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover["size"]):
             padded = rows + [NO_ROW] * (MAX_LEG_AXES - len(rows))
-            found.append((base, corners[0], last, tip, reach, padded, len(rows)))
-    found = [oar for oar in found if oar[4] > SHORTEST_OAR * max(other[4] for other in found)]
+            ends = {"base": base, "root": corners[0], "tip_link": last, "tip": tip}
+            found.append({**ends, "reach": reach, "axes": padded, "limb_axes": len(rows)})
+    found = [oar for oar in found if oar["reach"] > SHORTEST_OAR * max(other["reach"] for other in found)]
     # Round the body, each is half a stroke behind its neighbour.
-    found.sort(key=lambda oar: math.atan2(*(oar[3] - world[BODIES]["centre"][0])[:2]))
-    names = ("base", "root", "tip_link", "tip", "reach", "axes", "limb_axes")
-    columns = dict(zip(names, zip(*found, strict=True), strict=True)) if found else {}
+    found.sort(key=lambda oar: math.atan2(*(oar["tip"] - world[BODIES]["centre"][0])[:2]))
+    columns = {key: [oar[key] for oar in found] for key in (found[0] if found else ())}
     world.add(OARS, 0, len(found), **columns, lag=np.arange(len(found)) % 2 / 2)
     mover["oar_count"] = len(found)
     return trailing

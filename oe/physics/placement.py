@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array
+from oe.blueprint.sketch import Role
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.body.flight import CRUISING_LIFT
 from oe.ecs.world import World
@@ -80,6 +81,6 @@ def _posed(world: World, angles: Array) -> tuple[Array, Array]:
     mover = world[MOVERS][0]
     back = turns[mover["trunk"]].T
     if not (mover["leg_count"] or mover["oar_count"] or mover["winged"]):
-        x, y, z = links["mass"] * (links["role"] == 0) @ (turns @ links["along"][:, :, None])[:, :, 0]
+        x, y, z = links["mass"] * (links["role"] == Role.SPINE.value) @ (turns @ links["along"][:, :, None])[:, :, 0]
         back = about_z(math.atan2(x, math.hypot(y, z))) @ about_x(-math.atan2(z, y))
     return back @ turns, places @ back.T

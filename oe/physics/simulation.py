@@ -48,7 +48,7 @@ def rigged(blueprint: Blueprint) -> World:
 
 def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partial[Any]]:
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
-    from oe.motion.kernels import fluid, fly, get_up, leap, modes, sense, swim, walk
+    from oe.motion.kernels import fluid, fly, get_up, leap, lift, modes, sense, swim, walk
 
     tick, layers = CONTROL_EVERY * step, land.layers
     movers, links, axes, habits, medium = (world[table] for table in (MOVERS, LINKS, AXES, HABITS, MEDIUM))
@@ -66,7 +66,7 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
         "spend energy": partial(modes.spend_energy, movers, axes, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, land.thermals, tick),
-        "lift": partial(fly.lift, *winged, links, medium, land.thermals, tick),
+        "lift": partial(lift.lift, *winged, links, medium, land.thermals, tick),
     }
 
 

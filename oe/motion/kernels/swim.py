@@ -137,11 +137,9 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     for k in range(3):
         mover.steering[k] += (clamp(demands[k], -1.0, 1.0) - mover.steering[k]) * min(6 * rate * dt, 1.0)
     # Its lungs or swim bladder bring it as near to neutral as they can. At the surface it stays afloat.
-    neutral = (
-        mover.mass / (WATER_DENSITY * mover.volume)
-        - 1
-        + mover.breath * (mover.rise + (mover.wet < 0.99 and mover.rise == 0)) / 2 / (1 + mover.length)
-    )
+    afloat = mover.wet < 0.99 and mover.rise == 0
+    lighter = mover.breath * (mover.rise + afloat) / (2 + 2 * mover.length)  # A giant would shoot up on less.
+    neutral = mover.mass / (WATER_DENSITY * mover.volume) - 1 + lighter
     mover.swell += (clamp(neutral, -mover.breath, mover.breath) - mover.swell) * min(2 * dt, 1.0)
 
 
