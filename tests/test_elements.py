@@ -156,6 +156,8 @@ def test_what_flies_depends_on_wing_loading_air_and_gravity():
     assert "wing loading is 70 kg/m², and this air allows about 25" in report(grow(heavy)).problems[-1]
     assert report(grow(heavy), scenarios.TITAN).can.fly
     assert not report(grow(bird), scenarios.TENTH).can.fly
+    assert "beat 2.4 times as fast" in report(grow(starter("fly")), scenarios.TENTH).problems[0]
+    assert scenarios.height_lost(starter("fly"), scenarios.TENTH, 2) > 2
 
 
 def test_fused_wings_do_not_fly():

@@ -10,6 +10,7 @@ from oe.ecs.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 
 HEAVIEST_LOADING = 25.0  # kg/m2, near the most that any bird carries in Earth's air
+QUICKEST_BEAT = 1.6  # that its muscles can manage, against its usual beat on Earth
 CRUISING_LIFT = 0.55  # The lift coefficient of an easy cruise.
 
 

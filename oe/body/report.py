@@ -128,6 +128,10 @@ def _cannot_fly(world: World, conditions: Conditions) -> list[str]:
     if loading > allowed:
         shown, most = (format_quantity(float(f"{value:.2g}"), "") for value in (loading, allowed))
         return [f"Its wing loading is {shown} kg/m², and this air allows about {most}."]
+    haste = math.sqrt(conditions.gravity / EARTH.gravity) * (EARTH.air.density / conditions.air.density) ** (3 / 8)
+    if haste > flight.QUICKEST_BEAT:
+        most = f"{flight.QUICKEST_BEAT:.1f}"
+        return [f"Here its wings must beat {haste:.1f} times as fast as on Earth, and they can manage {most}."]
     return []
 
 

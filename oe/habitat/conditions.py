@@ -4,7 +4,7 @@ import math
 from typing import Annotated, NamedTuple, Self
 
 from oe.arrays import Array
-from oe.blueprint.parameters import Record, angle, number, parameters
+from oe.blueprint.parameters import Record, number, parameters
 from oe.geometry.frames import vec
 
 EARTH_GRAVITY, EARTH_AIR = 9.81, 1.225  # m/s2 and kg/m3
@@ -89,7 +89,9 @@ class Conditions(Record, frozen=True, kw_only=True):
     water_level: Annotated[float, number("Level", "m", LOWEST_WATER, HIGHEST_WATER, "0 leaves an island.")] = 0.0
     gravity: Annotated[float, number("Gravity", "m/s2", 0, 30, "Muscles stay as they are on Earth.")] = EARTH_GRAVITY
     wind: Annotated[float, number("Wind", "m/s", 0, 40, "It pushes on bodies and wings, and raises waves.")] = 0.0
-    wind_towards: Annotated[float, angle("Towards", "The way that the wind blows, clockwise from north.")] = 1.0
+    wind_towards: Annotated[
+        float, number("Towards", "rad", 0, math.tau, "The way that it blows, clockwise from north.")
+    ] = math.pi / 3
     air: Air = Air(n2=0.781, o2=0.2093, ar=0.0093, co2=0.0004)
 
     @property

@@ -43,7 +43,9 @@ class CreatureView:
         """Show the one creature in `world`, at rest."""
         self._world, self._layer, fittings = world, layer, world[FITTINGS]
         inside = fittings["inner"]
-        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside]).joined(make_webs(world[WEBS]))}
+        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside])}
+        holder = "skin" if layer == Layer.SKELETON else "outer"  # Webs turn to glass when the skin does.
+        self._meshes[holder] = self._meshes[holder].joined(make_webs(world[WEBS]))
         self._meshes["inner"] = make_fittings(fittings[inside & (layer == Layer.SKELETON)])
         for name, mesh in self._meshes.items():
             node = self._paths[name].node()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Table
-from oe.body.flight import CRUISING_LIFT
+from oe.body.flight import CRUISING_LIFT, QUICKEST_BEAT
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 from oe.motion.components import REMEMBERED_TICKS, STROKE_FIELDS
 from oe.motion.kernels.airmanship import Aim, intend
@@ -36,7 +36,6 @@ from oe.motion.kernels.wingbeat import (
 )
 
 HOVER_SPEED, BUZZING_SPEED = 1.2, 0.96  # The wings' peak speed in a hover, against their cruising speed.
-QUICKEST_BEAT = 1.6  # against its usual beat on Earth
 QUICKEST_WITS = 50.0  # hertz. Its gains go with its wingbeat, up to this.
 # The errors that count alike: of force, in weights, and of torque, in weights at the wings' radius.
 FORCE_TOLERANCE, TORQUE_TOLERANCE = (0.5, 0.08, 0.04), (0.007, 0.01, 0.01)
