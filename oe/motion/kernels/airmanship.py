@@ -36,7 +36,8 @@ def intend(
     speeding, climbing, hover_pitch = flight.gains[5:8]
     gravity, cruise, slowness = medium.felt_gravity, flight.cruise, flight.slowness
     slow, fast = (BUZZING_CRUISE, BUZZING_SPRINT) if flight.buzzes else (1.0, SPRINT)
-    top = cruise * (slow + (fast - slow) * mover.effort * mover.vigour)
+    fresh = clamp(4 * mover.reserve - 2, 0.0, 1.0)  # It eases out of a sprint before it tires, and in a turn.
+    top = cruise * (slow + (fast - slow) * mover.effort * fresh * (1 - math.fabs(mover.turn)))
     height = min(mover.height - mover.stand_height, mover.centre[2] - medium.water_level)
     speed, climb, landing = _speed_and_climb(mover, flight, top, height, velocity, through_air, gravity, wits, dt)
 
