@@ -86,6 +86,7 @@ def circuit(blueprint):
 
     hold(lambda: mover["height"] > 12 * mover["size"] ** 0.5, 15, forward=1, rise=1)
     hold(lambda: turned > 2 * math.pi + 0.2, 90, forward=1, turn=0.3)
+    hold(lambda: False, 4, forward=1)  # the final approach
     hold(lambda: mover["mode"] != FLYING, 30, rise=-1)
     hold(lambda: False, 2)
     standing = mover["mode"] == WALKING and not mover["falls"] and not mover["stepping"]

@@ -58,7 +58,8 @@ def intend(
     push = plus(on_heading(heading + slip, clamp(sideways, -gravity, gravity), forwards), UP, upwards)
 
     path = math.atan2(through_air[2], max(math.fabs(onward), 0.5 * cruise)) * (1 - slowness)
-    upright = clamp(0.35 + height / flight.span, 0.35, 1.0)  # Its feet should be under it when they touch.
+    least = 0.15 if landing else 0.35  # Its feet should be under it when they touch.
+    upright = clamp(least + height / flight.span, least, 1.0)
     flare = FLARE_PITCH * clamp(-forwards / (0.3 * gravity), 0.0, 1.0) * (speed == 0)  # Its belly and tail are brakes.
     reared = slowness * (hover_pitch - 0.6 * forwards / gravity) + (1 - slowness) * flare
     return Aim(push, on_heading(heading + slip, 0.0, 1.0), path + CRUISING_PITCH + reared * upright)
