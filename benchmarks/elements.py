@@ -17,7 +17,9 @@ HIRT = {"land": (25.5, 0.26, 22, -0.6), "sea": (11.2, 0.36, 19.5, -0.56), "air":
 
 
 def limits() -> None:
-    print("bird's circuit:", scenarios.circuit(starter("bird")))
+    circuits = [scenarios.circuit(starter("bird"), turn / 10) for turn in range(2, 11)]
+    landed = sum(flown.standing and flown.turned > 6 for flown in circuits)
+    print(f"bird takes off, circles and ends standing in {landed} of {len(circuits)} circuits, from wide to tight")
     for name, body, conditions in (
         ("bird on Earth", starter("bird"), DRY),
         ("bird in a tenth of Earth's air", starter("bird"), scenarios.TENTH),

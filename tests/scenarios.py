@@ -68,7 +68,7 @@ class Circuit(NamedTuple):
     standing: bool
 
 
-def circuit(blueprint):
+def circuit(blueprint, turn=0.3):
     """With the player's controls: take off from flat ground, climb, fly a wide circle, and land."""
     simulation = on_flat(blueprint)
     mover, highest, turned = simulation.movers[0], 0.0, 0.0
@@ -85,8 +85,7 @@ def circuit(blueprint):
                 return
 
     hold(lambda: mover["height"] > 12 * mover["size"] ** 0.5, 15, forward=1, rise=1)
-    hold(lambda: turned > 2 * math.pi + 0.2, 90, forward=1, turn=0.3)
-    hold(lambda: False, 4, forward=1)  # the final approach
+    hold(lambda: turned > 2 * math.pi + 0.2, 90, forward=1, turn=turn)
     hold(lambda: mover["mode"] != FLYING, 30, rise=-1)
     hold(lambda: False, 2)
     standing = mover["mode"] == WALKING and not mover["falls"] and not mover["stepping"]

@@ -107,11 +107,18 @@ def test_a_floating_body_displaces_its_own_weight():
     assert wet == pytest.approx(simulation.movers["mass"][0] / simulation.movers["volume"][0] / WATER_DENSITY, abs=0.02)
 
 
-@pytest.mark.parametrize("name", ["bird", "fly"])
-def test_a_flyer_takes_off_flies_a_circuit_and_lands(name):
-    flown = scenarios.circuit(starter(name))
+@pytest.mark.parametrize(("name", "turn"), [("bird", 0.3), ("bird", 0.8), ("fly", 0.3)])
+def test_a_flyer_takes_off_flies_a_circuit_and_lands(name, turn):
+    flown = scenarios.circuit(starter(name), turn)
     assert flown.turned > 6
     assert flown.standing
+
+
+def test_a_bird_does_not_fishtail_after_a_turn():
+    simulation = in_element(starter("bird"), "air")
+    mover = after(simulation, 4, forward=1, turn=0.6)
+    after(simulation, 1.5, turn=0)
+    assert max(abs(after(simulation, 0.1)["velocity"] @ mover["right"]) for _ in range(20)) < 0.5
 
 
 def test_with_no_throttle_a_bird_glides_and_an_insect_hovers():

@@ -74,6 +74,8 @@ def pilot(
     aim = intend(mover, flight, medium, felt.velocity, through_air, heading, wits, dt)
     wanted_spin = plus(scaled(_misalignment(felt, aim, medium.felt_gravity), attitude * wits), UP, mover.turning)
     force, spin_error = _inside(scaled(aim.push, mover.mass), felt), _inside(minus(wanted_spin, felt.spin), felt)
+    # A beat shakes it in pitch but not in yaw, where the lateness of a mean would set it fishtailing.
+    spin_error = (spin_error[0], spin_error[1], dot(minus(wanted_spin, of(trunk.spin)), felt.up))
     wanted, tolerance, weight = np.zeros(6), np.zeros(6), mover.mass * medium.felt_gravity
     for k in range(3):
         wanted[k] = force[k] - flight.surprise[k]
