@@ -15,6 +15,7 @@ from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
+from game.scenes.vitals import Needs
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.scene import EditorScene, Host
@@ -61,7 +62,7 @@ class App:
         self.base: Any = _open(size, offscreen)  # The stubs mistype several of its attributes.
         self.output = self.base.win
         self.quality = quality or suited_quality(self.output)
-        self.running, self.assist = True, False
+        self.running, self.assist, self.needs = True, False, Needs()
         self.start: Start | None = None  # Where test drives start. None is each creature's own place.
         self.input = ImguiBackend(self.output)
         self.ui = Ui(self.input)
@@ -109,7 +110,7 @@ class App:
                 self._drop_stage()
             self._stage = self._stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
             self._stage.canvas.set_active(False)
-            self.scene = DriveScene(self.ui, self._stage, actors, self.dials, self.start, self.edit, again)
+            self.scene = DriveScene(self.ui, self._stage, actors, self.dials, self.needs, self.start, self.edit, again)
             self.scene.simulation.harness.switch(self.assist)
 
         def again() -> None:

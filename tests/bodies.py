@@ -4,8 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits, placing
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Organ
 from oe.body.components import BODIES, CONES, LOBES
 from oe.catalogue.mods import load_catalogue
 from oe.geometry import cones
@@ -36,8 +38,12 @@ def of_kind(blueprint, kind):
     return [part for part in blueprint.parts if isinstance(part, kind)]
 
 
-def on_flat(blueprint, conditions=DRY, refinement=1, **placement):
-    return Simulation([(rigged(blueprint), Placement(**placement))], FLAT, conditions, refinement)
+def on_flat(blueprint, conditions=DRY, refinement=1, needs=True, **placement):
+    """A body with no organs is given some."""
+    blueprint = blueprint if of_kind(blueprint, Organ) else fit_organs(blueprint)
+    simulation = Simulation([(rigged(blueprint), Placement(**placement))], FLAT, conditions, refinement)
+    simulation.set_needs(needs)
+    return simulation
 
 
 def piece_count(mesh):

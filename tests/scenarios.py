@@ -33,9 +33,9 @@ def two_waypoints(world, seed, **options):
     return result
 
 
-def in_element(blueprint, element, conditions=None, refinement=1):
+def in_element(blueprint, element, conditions=None, refinement=1, needs=True):
     z, usual = {"land": (None, DRY), "sea": (150, SEA), "air": (400, DRY)}[element]
-    return on_flat(blueprint, conditions or usual, refinement, z=z)
+    return on_flat(blueprint, conditions or usual, refinement, needs, z=z)
 
 
 def heavy_flyer():
@@ -49,8 +49,11 @@ def heavy_flyer():
 
 
 def height_lost(blueprint, conditions, seconds=40):
-    """From a launch at 400 m, while the pilot does its best to keep that height. All of it, if it comes down."""
-    simulation = in_element(blueprint, "air", conditions)
+    """From a launch at 400 m, while the pilot does its best to keep that height. All of it, if it comes down.
+
+    Its needs are off, so that this is a test of wings and not of breath.
+    """
+    simulation = in_element(blueprint, "air", conditions, needs=False)
     mover = simulation.movers[0]
     for _ in range(4 * seconds):
         mover["forward"], mover["rise"] = 1, np.clip((400 - mover["centre"][2]) / 10, -1, 1)
@@ -103,7 +106,7 @@ def drift_when_limp(blueprint, seconds):
 
 def thrash(blueprint, seconds):
     """In vacuum with no gravity and every control held: the fastest that its centre moves, and the work done."""
-    simulation = on_flat(blueprint, SPACE, z=400)
+    simulation = on_flat(blueprint, SPACE, needs=False, z=400)
     mover, fastest = simulation.movers[0], 0.0
     for step in range(10):
         mover["forward"], mover["effort"], mover["turn"], mover["rise"] = 1, 1, (-1) ** (step // 2), (-1) ** step

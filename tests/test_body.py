@@ -85,12 +85,12 @@ def test_a_creature_is_told_why_it_cannot_walk(walker):
     assert report(grow(walker)).problems == ()
     legless = edits.new_creature()
     assert not report(grow(legless)).can.walk
-    assert "no legs" in report(grow(edits.set_ranges(legless, 1, Ranges()))).problems[0]
+    assert "no legs" in report(grow(edits.set_ranges(legless, 1, Ranges()))).problems[0].sentence
     for joint in of_kind(walker, Joint):
         walker = edits.set_ranges(walker, joint.id, joint.ranges.as_class("A" if joint.parent == 1 else "fused"))
     stiff = report(grow(walker))
     assert not stiff.can.walk
-    assert "too stiff" in stiff.problems[0]
+    assert "too stiff" in stiff.problems[0].sentence
 
 
 def test_a_skeleton_of_hundreds_of_bones_is_reduced_to_a_small_rig_of_the_same_mass(walker):

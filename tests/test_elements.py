@@ -160,10 +160,10 @@ def test_what_flies_depends_on_wing_loading_air_and_gravity():
     assert scenarios.height_lost(bird, scenarios.TENTH, 40) > 30
     assert scenarios.height_lost(heavy, DRY, 25) > 30
     assert abs(scenarios.height_lost(heavy, scenarios.TITAN, 40)) < 5
-    assert "wing loading is 70 kg/m², and this air allows about 25" in report(grow(heavy)).problems[-1]
+    assert "wing loading is 70 kg/m², and this air allows about 25" in report(grow(heavy)).problems[-1].sentence
     assert report(grow(heavy), scenarios.TITAN).can.fly
     assert not report(grow(bird), scenarios.TENTH).can.fly
-    assert "beat 2.4 times as fast" in report(grow(starter("fly")), scenarios.TENTH).problems[0]
+    assert "beat 2.4 times as fast" in report(grow(starter("fly")), scenarios.TENTH).problems[0].sentence
     assert scenarios.height_lost(starter("fly"), scenarios.TENTH, 2) > 2
 
 
@@ -172,7 +172,7 @@ def test_fused_wings_do_not_fly():
     (wing,) = of_kind(bird, Wing)
     bird = edits.set_ranges(bird, wing.id, wing.ranges.as_class("fused"))
     assert after(on_flat(bird), 3, rise=1, forward=1)["height"] < 0.5
-    assert "flap" in report(grow(bird)).problems[0]
+    assert "flap" in report(grow(bird)).problems[0].sentence
 
 
 def test_muscle_power_is_capped():

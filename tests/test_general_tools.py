@@ -45,7 +45,7 @@ def test_a_brushed_tail_is_rigid_or_floppy_in_the_crater(long_tailed):
     paths = {}
     for brush in ("Stiffen", "Soften"):
         sculptor = Sculptor(edits.set_values(long_tailed, 1, tail_motion="sway"))
-        sculptor.hand.take_brush(brush)
+        sculptor.hand.take_tool(brush)
         for _ in range(2):
             sculptor.stroke([sculptor.on_part(1, at) for at in np.linspace(0, 0.27, 8)])
         stiffer = np.array(sculptor.blueprint.spine.stiffer)
@@ -57,7 +57,7 @@ def test_a_brushed_tail_is_rigid_or_floppy_in_the_crater(long_tailed):
 
 def test_the_brush_fuses_a_single_bones_joint_and_escape_puts_it_down(walker):
     sculptor = Sculptor(walker)
-    sculptor.hand.take_brush("Stiffen")
+    sculptor.hand.take_tool("Stiffen")
     for _ in range(2):
         sculptor.click(sculptor.on_part(5, 0.5))
     joints = sculptor.bench.world[JOINTS]
@@ -68,7 +68,7 @@ def test_the_brush_fuses_a_single_bones_joint_and_escape_puts_it_down(walker):
 
 def test_the_tail_tool_marks_vertebrae_from_the_click_to_the_end(walker):
     sculptor = Sculptor(edits.set_values(walker, 1, tail=0))
-    sculptor.hand.take_brush("Tail")
+    sculptor.hand.take_tool("Tail")
     sculptor.click(sculptor.on_part(1, 0.15, (1, 0, 0)))
     bones = sculptor.bench.world[BONES]
     marked = np.flatnonzero(bones["wag"])

@@ -16,7 +16,7 @@ from tests.scenarios import SPACE, two_waypoints
 
 
 def floating(blueprint, **placement):
-    return on_flat(blueprint, SPACE, z=50, **placement)
+    return on_flat(blueprint, SPACE, needs=False, z=50, **placement)
 
 
 def tips(simulation):

@@ -49,7 +49,7 @@ def test_the_gpu_moves_skin_with_its_bone_and_a_twisted_limb_keeps_its_thickness
     blueprint, bone = drop(all_red(edits.new_creature()), "bone", offset=(0, 0, -1))
     world = grow(edits.set_values(blueprint, bone, length=0.7, swing=0, width=1))
     studio, camera = Studio(offscreen_host(), SIZE, Quality.LOW), Orbit(size=SIZE, yaw=np.pi / 2, pitch=0)
-    studio.creature.show(world, make_skin(world), blueprint.coat)
+    studio.creature.show(blueprint, world, make_skin(world))
     studio.stand(world, -1)
     camera.fit(outline_points(world))
     studio.look(camera)

@@ -8,13 +8,14 @@ import msgspec
 import typer
 
 from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
-from game.cli.setup_flags import AirDensity, Gravity, SetupFlags
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
 from oe import files
+from oe.anatomy import breeding
+from oe.anatomy.card import report_card
+from oe.anatomy.wording import physique_figures
 from oe.blueprint import creature_file
 from oe.body import sizing
-from oe.body.grow import grow
-from oe.body.report import report
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
 from oe.evolution.generators import Plan, random_creature
@@ -37,12 +38,26 @@ def list_all(as_json: AsJson = False) -> None:
     say_table({name: item.about for name, item in catalogue.items.items()})
 
 
-def info(creature: Creature, air_density: AirDensity = None, gravity: Gravity = None, as_json: AsJson = False) -> None:
-    """Measure a creature, and say what is wrong with it."""
-    blueprint = load_catalogue().creature(creature)
-    found = report(grow(blueprint), SetupFlags(air_density=air_density, gravity=gravity).applied_to(Setup()).conditions)
+def info(
+    creature: Creature,
+    air: AirPreset = None,
+    air_density: AirDensity = None,
+    gravity: Gravity = None,
+    mate: Annotated[str | None, typer.Option(metavar="CREATURE", help="Also say whether the two can breed.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """A creature's report card: its measures, what it can do, and what is wrong with it."""
+    blueprint, flags = (
+        load_catalogue().creature(creature),
+        SetupFlags(air=air, air_density=air_density, gravity=gravity),
+    )
+    card = report_card(blueprint, flags.applied_to(Setup()).conditions)
+    found, problems = card.body, [problem.sentence for problem in card.problems]
+    if mate and (reason := breeding.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
+        problems.append(reason)
     if as_json:
-        say_json({"name": blueprint.name, **msgspec.structs.asdict(found)})
+        figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique)
+        say_json({"name": blueprint.name, **figures, "problems": problems})
         return
     say(blueprint.name)
     lengths = {
@@ -56,7 +71,6 @@ def info(creature: Creature, air_density: AirDensity = None, gravity: Gravity = 
         | {
             "Mass": format_quantity(found.mass_kg, "kg"),
             "Volume": f"{found.volume_m3:.3g} m3",
-            "Resting power": format_quantity(found.basal_power_w, "W"),
             "Bones": str(found.bones),
             "Legs": str(found.legs),
             "Wings": f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
@@ -64,8 +78,9 @@ def info(creature: Creature, air_density: AirDensity = None, gravity: Gravity = 
             else "none",
             "Can": ", ".join(way for way, can in msgspec.structs.asdict(found.can).items() if can) or "not move",
         }
+        | {figure.label: figure.value for figure in physique_figures(card)}
     )
-    for problem in found.problems:
+    for problem in problems:
         say(problem)
 
 

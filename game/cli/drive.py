@@ -9,14 +9,14 @@ import msgspec
 import typer
 
 from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table, within
-from game.cli.setup_flags import AirDensity, Gravity, SetupFlags
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.cli.window import QualityOption, open_window
 from game.crater.setup import Setup, Start
 from oe import files
+from oe.anatomy.wording import injury_words
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
-from oe.habitat.conditions import AIRS
 from oe.motion.components import FLIGHTS
 from oe.physics.trial import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
 from oe.quantities import format_quantity
@@ -36,7 +36,7 @@ def drive(
         str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
     ] = None,
     start: Annotated[Start | None, typer.Option(help="By default, the creature's own element.")] = None,
-    air: Annotated[str | None, typer.Option(metavar="PRESET", help=f"One of: {', '.join(AIRS)}.")] = None,
+    air: AirPreset = None,
     gases: Annotated[str | None, typer.Option(metavar="MIX", help="Shares by volume, such as N2=70,O2=30.")] = None,
     temperature: Annotated[str | None, typer.Option(metavar="C", help="Of the air.")] = None,
     air_density: AirDensity = None,
@@ -45,6 +45,7 @@ def drive(
     gravity: Gravity = None,
     crater: Annotated[str | None, typer.Option(metavar="N", help="The seed of the crater's shape.")] = None,
     assist: Annotated[bool, typer.Option("--assist", help="Switch on the balancing harness.")] = False,
+    needs: Annotated[bool, typer.Option(help="Whether it needs air and food, and can be hurt.")] = True,
     headless: Annotated[
         bool, typer.Option("--headless", help="Let an autopilot follow a course, with no window.")
     ] = False,
@@ -81,7 +82,7 @@ def drive(
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
                 app.dials.lend(setup)
-            app.assist, app.start = assist, start
+            app.assist, app.needs.on, app.start = assist, needs, start
             app.test_drive(blueprints)
 
         open_window(creatures, quality, size, set_off)
@@ -96,7 +97,7 @@ def drive(
     catalogue = load_catalogue()
     blueprints = [catalogue.creature(reference) for reference in creatures]
     results = _fly(
-        blueprints, setup, start, duration, seed, pace, assist, trace, video, pixels, quality or Quality.MEDIUM
+        blueprints, setup, start, duration, seed, pace, assist, needs, trace, video, pixels, quality or Quality.MEDIUM
     )
     _print(blueprints, results, as_json)
 
@@ -109,6 +110,7 @@ def _fly(
     seed: int,
     effort: float,
     assist: bool,
+    needs: bool,
     trace: Path | None,
     video: Path | None,
     size: tuple[int, int],
@@ -126,6 +128,7 @@ def _fly(
         progress(0, "Raising the crater")
         trial: Trial = crater_trial(worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed))
         trial.simulation.harness.switch(assist)
+        trial.simulation.set_needs(needs)
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
         film = None
         if video:
@@ -170,6 +173,9 @@ def _print(blueprints: list[Blueprint], results: list[Result], as_json: bool) ->
                 "Power": format_quantity(result.mean_power_w, "W"),
                 "Widest joint gap": format_quantity(result.max_joint_gap_m, "m"),
                 "Fell": "yes" if result.fell else "no",
+                "Breath and stamina": f"{result.breath:.0%} and {result.stamina:.0%}",
+                "Injuries": injury_words(result.torn_muscles, result.broken_legs),
+                "Alive": f"no: it {'was ' * (result.death == 'poisoned')}{result.death}" if result.death else "yes",
                 "Assist": "on" if result.assist else "off",
             }
         )

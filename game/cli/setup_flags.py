@@ -13,6 +13,7 @@ from oe.errors import InputError
 from oe.habitat.conditions import AIRS, GASES, Air, Conditions
 
 AirDensity = Annotated[str | None, typer.Option(metavar="KG_M3", help="Earth's is 1.225.")]
+AirPreset = Annotated[str | None, typer.Option(metavar="PRESET", help=f"One of: {', '.join(AIRS)}.")]
 Gravity = Annotated[str | None, typer.Option(metavar="M_S2", help="Earth's is 9.81.")]
 
 

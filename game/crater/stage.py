@@ -31,6 +31,7 @@ from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, vertex_table
 
 TREE_HEIGHT = 8.0  # metres
+FAT_STEP = 0.04  # A skin is raised again when its fatness has changed by this.
 ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
 
@@ -57,6 +58,7 @@ class Stage:
         self.scenery, self._sky = Scenery(self.canvas, crater), lru_cache(maxsize=1)(sky_of)
         self._actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
+        self._fatness: list[float] = []  # as drawn
 
     def cast(self, actors: Sequence[Actor]) -> None:
         for view, harness in self._views:
@@ -64,7 +66,8 @@ class Stage:
             harness.remove_node()
         self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
         for actor, (view, _) in zip(actors, self._views, strict=True):
-            view.show(actor.world, actor.skin, actor.blueprint.coat)
+            view.show(actor.blueprint, actor.world, actor.skin)
+        self._fatness = [actor.blueprint.fatness for actor in actors]
 
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
         """`poses` is the links' `pose` column, or a blend of two."""
@@ -74,6 +77,7 @@ class Stage:
         motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
         sky = self._sky(conditions.air)
         for entity, (view, harness) in enumerate(self._views):
+            self._fatten(entity, simulation.vitals[entity])
             view.pose(motions[world.rows_of(BONES, entity)])
             sun, open_sky = self._light_at(movers[entity])
             view.root.set_shader_inputs(
@@ -95,6 +99,11 @@ class Stage:
         far = self.scenery.sight(camera.eye[2] + origin[2], conditions.water_level)
         self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), far)
         self.scenery.show(camera, origin, simulation.time, conditions, sky)
+
+    def _fatten(self, entity: int, life: Table) -> None:
+        if life["fat_room"] and abs((fatness := life["fat"] / life["fat_room"]) - self._fatness[entity]) > FAT_STEP:
+            actor, self._fatness[entity] = self._actors[entity], fatness
+            self._views[entity][0].show(actor.blueprint.changed(fatness=fatness), actor.world, actor.skin)
 
     def _light_at(self, mover: Table) -> tuple[float, float]:
         """The shares of the sun's light and the sky's that reach a creature in a cave or under a tree."""

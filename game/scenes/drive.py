@@ -14,6 +14,7 @@ from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
+from game.scenes.vitals import Needs
 from oe.arrays import Table
 from oe.body.components import LINKS
 from oe.editor.actions import Action
@@ -34,12 +35,14 @@ class DriveScene:
         stage: Stage,
         actors: Sequence[Actor],
         dials: Dials,
+        needs: Needs,
         start: Start | None,
         leave: Callable[[], None],
         reshape: Callable[[], None],
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._dials, self._reshape = ui, stage, actors, dials, reshape
+        self._needs, self._needs_key = needs, Action("Needs", "", "", needs.switch, ("V",))
         self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
         self._places = [
@@ -87,7 +90,7 @@ class DriveScene:
         ]
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
-        self.hud = Hud(ui, self._actions)
+        self.hud = Hud(ui, self._actions, needs)
 
     @property
     def mover(self) -> Table:
@@ -107,6 +110,7 @@ class DriveScene:
         ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS / self.simulation.rate)
         if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
             self.simulation.set_conditions(conditions)
+        self._needs.apply(self.simulation)
         self._steer(seconds)
         if not self.paused:
             self._advance(seconds)
@@ -127,7 +131,7 @@ class DriveScene:
         if self._dials.history.present.seed != self.crater.seed:
             self._reshape()
             return
-        for action in self._actions:
+        for action in (*self._actions, self._needs_key):
             if action is clicked or action.is_pressed(imgui.get_io().want_text_input):
                 action.run()
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
 
 from game.crater.stage import Actor
+from game.scenes.vitals import Needs, draw_vitals, vital_warnings
 from oe.arrays import Table
 from oe.body.report import hindrances
 from oe.editor.actions import Action
@@ -22,7 +23,7 @@ from oe.view.ui import Ui
 MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
 RUNNING_FROUDE = 0.5
-LOOKING = "F: bite   Drag: look   Wheel: zoom   Tab: editor"
+LOOKING = "F: eat   Drag: look   Wheel: zoom   Tab: editor"
 HINTS = {
     WALKING: "W S: walk   A D: turn   Q E: sidestep   Shift: run   Space: {leap}",
     CRAWLING: "W S: crawl   A D: turn   Shift: hurry",
@@ -34,7 +35,8 @@ WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
 
 
 class Hud:
-    def __init__(self, ui: Ui, actions: Sequence[Action]) -> None:
+    def __init__(self, ui: Ui, actions: Sequence[Action], needs: Needs) -> None:
+        self._needs = needs
         self._ui, self._actions = ui, {action.name: action for action in actions}
         self._speed = self._power = self._work = 0.0
         self._watched: Simulation | None = None
@@ -61,15 +63,12 @@ class Hud:
                 if k % 4:
                     imgui.same_line()
                 ui.figure(label, value, FIGURE_WIDTH)
-            if mover["reserve"] < 0.99:
-                ui.text("STAMINA", theme.QUIET, theme.SMALL_SIZE - 2)
-                imgui.same_line()
-                imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
-                imgui.progress_bar(float(mover["reserve"]), ImVec2(3.3 * FIGURE_WIDTH, 6), "")
             for warning in self.warnings:
                 ui.text(
                     f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=300
                 )
+            below = imgui.get_window_pos().y + imgui.get_window_height() + 6
+        draw_vitals(ui, self._needs, simulation, entity, MARGIN, below)
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
             for action in reversed(self._actions.values()):
                 label = f"{action.icon}  {action.name}" if screen.width > 1100 else action.icon
@@ -94,6 +93,8 @@ class Hud:
 
     def _doing(self, simulation: Simulation, entity: int) -> str:
         mover, flights = simulation.movers[entity], simulation.world[FLIGHTS]
+        if (life := simulation.vitals[entity])["death"] or life["feeding"]:
+            return "dead" if life["death"] else "eating"
         if mover["limp"] or mover["fallen"] or mover["leap"]:
             return "limp" if mover["limp"] else "fallen" if mover["fallen"] else "jumping"
         if mover["mode"] == FLYING:
@@ -117,14 +118,18 @@ class Hud:
 
     def _warnings(self, actor: Actor, simulation: Simulation, mover: Table) -> list[str]:
         reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover["mode"])]
-        found = [f"It cannot {way}. {reason}" for reason in reasons[way][:1]]
+        life = simulation.vitals[mover["entity"]]
+        found = vital_warnings(life, mover)
+        if life["death"]:
+            return found
+        found += [f"It cannot {way}. {reason.sentence}" for reason in reasons[way][:1]]
         if way != "fly" and reasons["fly"] and (mover["winged"] or (mover["rise"] > 0 and way == "crawl")):
-            found.append(f"It cannot fly. {reasons['fly'][0]}")
+            found.append(f"It cannot fly. {reasons['fly'][0].sentence}")
         density = mover["mass"] / mover["volume"]
         if way == "swim" and mover["rise"] < 0 and mover["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
             found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
-        if mover["vigour"] < 0.5:
-            found.append(f"It is tiring: its muscles give {format_quantity(float(mover['sustained']), 'W')} for long.")
+        if mover["reserve"] < 0.2:
+            found.append(f"It is tiring: it can give {format_quantity(float(mover['sustained']), 'W')} for long.")
         if mover["fallen"]:
             found.append("It has fallen, and is trying to get up. R resets it.")
         if self._actions["Assist"].lit():

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from oe.blueprint.blood import Blood
 from oe.blueprint.coat import Coat
-from oe.blueprint.parameters import Record
-from oe.blueprint.parts import AnyPart, Joint, Spine
+from oe.blueprint.parameters import Record, number
+from oe.blueprint.parts import AnyPart, Joint, Organ, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Part
 from oe.errors import InputError
 
@@ -23,6 +24,8 @@ class Blueprint(Record, frozen=True, kw_only=True):
 
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     coat: Coat = Coat()
+    blood: Blood = Blood()
+    fatness: Annotated[float, number("Fatness", "%", 0, 1, "How full its fat is, here and as a drive starts.")] = 0.5
     parts: tuple[AnyPart, ...]
 
     def __post_init__(self) -> None:
@@ -71,6 +74,8 @@ def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
 
 
 def can_carry(parent: Part, child: Part) -> bool:
+    if isinstance(child, Tube):
+        return isinstance(parent, Organ)
     return isinstance(parent, Joint) if child.needs_joint else parent.carries
 
 

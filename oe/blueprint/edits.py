@@ -7,8 +7,8 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Segment, Spine
-from oe.blueprint.parts.base import Handle, overrides_of
+from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Segment, Spine, Tube
+from oe.blueprint.parts.base import NO_PARENT, Handle, overrides_of, tie_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.paths import PathPoint
 from oe.blueprint.ranges import Override, Ranges
@@ -37,6 +37,10 @@ def set_coat(blueprint: Blueprint, **values: Any) -> Blueprint:
     return blueprint.changed(coat=blueprint.coat.changed(**values))
 
 
+def set_blood(blueprint: Blueprint, **values: Any) -> Blueprint:
+    return blueprint.changed(blood=blueprint.blood.changed(**values))
+
+
 def replace(blueprint: Blueprint, *parts: AnyPart) -> Blueprint:
     new = {part.id: part for part in parts}
     return blueprint.changed(parts=tuple(new.get(part.id, part) for part in blueprint.parts))
@@ -55,11 +59,13 @@ def scale(blueprint: Blueprint, factor: float) -> Blueprint:
 
 
 def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
-    """Remove a part with all that it carries, so that nothing is left floating."""
+    """Remove a part with all that it carries, so that nothing is left floating. A tube that led to it dangles."""
     if part_id == blueprint.spine.id:
         raise InputError("The spine cannot be deleted. Select one of its points to remove that.")
     doomed = {part.id for part in blueprint.branch(part_id)}
-    return blueprint.changed(parts=tuple(part for part in blueprint.parts if part.id not in doomed))
+    kept = [part for part in blueprint.parts if part.id not in doomed]
+    kept = [part for part in kept if isinstance(part, Tube) or tie_of(part) not in doomed]
+    return blueprint.changed(parts=tuple(p.changed(to=NO_PARENT) if tie_of(p) in doomed else p for p in kept))
 
 
 def set_ranges(blueprint: Blueprint, part_id: int, ranges: Ranges | None, joint: int = 0) -> Blueprint:

@@ -102,7 +102,8 @@ def delete(blueprint: Blueprint, group: Group) -> Blueprint:
     """A path keeps its last two points, and the spine is never deleted."""
     points, doomed = _loose_points(blueprint, group), roots(blueprint, group)
     for root in doomed:
-        blueprint = edits.delete(blueprint, root.id)
+        if blueprint.find(root.id):  # An added muscle goes with either of its ends.
+            blueprint = edits.delete(blueprint, root.id)
     for part, k in reversed(points):
         if len(getattr(blueprint.find(part), "points", ())) > 2:
             blueprint = path_edits.remove_point(blueprint, part, k)
@@ -168,5 +169,5 @@ def break_symmetry(blueprint: Blueprint, part_id: int) -> Blueprint:
         raise InputError(f"This {blueprint.part(part_id).label.lower()} has no copies to part from.")
     edited = edits.replace(blueprint, *trees[0])
     for tree in trees[1:]:
-        edited, _ = placing.graft(edited, tree, root.parent)
+        edited = placing.graft_with_ties(edited, tree, root.parent, [p for p in blueprint.parts if p not in pieces])
     return edited

@@ -8,7 +8,7 @@ from oe.arrays import Array
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Branch, Spine, Tentacle, paths
+from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Strap, Tentacle, Tube, paths
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.paths import MAX_POINTS, MIN_POINTS, PathPoint, Points
 from oe.errors import InputError
@@ -101,7 +101,13 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         * max(3 * tip.girth, 0.25 * curves.arc_lengths(layout.rails[part_id].points)[-1])
     )
     riders = [child for child in blueprint.children(part_id) if isinstance(child, Seated) and child.at == end]
+    riders = [rider for rider in riders if not isinstance(rider, Organ | Fat | Strap)]
     carried = [blueprint.branch(rider.id) for rider in riders]
+    moving = {piece.id for pieces in carried for piece in pieces}
+    ties = [
+        other for other in blueprint.parts if isinstance(other, Tube) and other.to in moving and other.id not in moving
+    ]
+    blueprint = blueprint.changed(parts=tuple(other for other in blueprint.parts if other not in ties))
     for rider in riders:
         blueprint = edits.delete(blueprint, rider.id)
     # On the centre plane one fork stands for a mirrored pair.
@@ -119,7 +125,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         )
         blueprint, fork_id = placing.graft(blueprint, [fork], part_id)
         for pieces in carried:
-            blueprint, _ = placing.graft(blueprint, [pieces[0].changed(at=1), *pieces[1:]], fork_id)
+            blueprint = placing.graft_with_ties(blueprint, [pieces[0].changed(at=1), *pieces[1:]], fork_id, ties)
     return blueprint
 
 
@@ -128,4 +134,8 @@ def _repoint(blueprint: Blueprint, part_id: int, points: Points) -> Blueprint:
     edited = edits.set_values(blueprint, part_id, points=points)
     before, after = lay_out(blueprint).rails[part_id], lay_out(edited).rails[part_id]
     riders = [part for part in blueprint.children(part_id) if isinstance(part, Seated) and 0 < part.at < 1]
-    return edits.replace(edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders))
+    edited = edits.replace(
+        edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders)
+    )
+    straps = [part for part in edited.parts if isinstance(part, Strap) and part.to == part_id]
+    return edits.replace(edited, *(s.changed(to_at=after.locate(before.site(s.to_at).position)[0]) for s in straps))

@@ -10,8 +10,8 @@ from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Joint, Palm
-from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts import AnyPart, Joint, Organ, Palm
+from oe.blueprint.parts.base import NO_PARENT, Seated, tie_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.ranges import even_ranges
 from oe.blueprint.sketch import Role
@@ -36,7 +36,7 @@ def attach(
         blueprint, pieces = edits.set_ranges(blueprint, parent_id, pieces[0].ranges), pieces[1:]
     elif pieces[0].needs_joint and not isinstance(parent, Joint):
         blueprint, parent_id = attach(blueprint, [Joint(id=1)], parent_id, point)
-    pieces = _with_free_ids(blueprint, pieces, parent_id)
+    pieces = _with_free_ids(blueprint, _self_contained(pieces), parent_id)
     root = _seat(blueprint, pieces[0], parent_id, point)
     if len(pieces) == 1 and isinstance(root, Joint) and isinstance(parent, Limb):
         root = root.changed(ranges=ELBOW)
@@ -66,6 +66,18 @@ def graft(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> tu
     """Add a tree of parts, root first, just as it is but for new ids. Also returns its root's."""
     pieces = _with_free_ids(blueprint, pieces, parent_id)
     return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
+
+
+def graft_with_ties(
+    blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int, others: Sequence[AnyPart]
+) -> Blueprint:
+    """As `graft`. Each of `others` that reaches for one of the pieces is added too, reaching for its new copy."""
+    edited, _ = graft(blueprint, pieces, parent_id)
+    twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}
+    for other in (other for other in others if tie_of(other) in twins):
+        twin = _with_free_ids(edited, [other.changed(to=NO_PARENT)], other.parent)[0]
+        edited = edited.changed(parts=(*edited.parts, twin.changed(to=twins[tie_of(other)])))
+    return edited
 
 
 def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array, copy: int = 0) -> Blueprint:
@@ -101,7 +113,7 @@ def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> 
     if not isinstance(part, Seated):
         return part.changed(parent=parent_id)
     if layout.is_central(parent_id) and part.pattern[0] != "radial":
-        if part.sides != "both":
+        if part.sides != "both" or (isinstance(part, Organ) and not part.tier.paired):
             part = part.changed(sides="left" if point[0] < 0 else "right")
         point = mirror_x(point, -1 if point[0] < 0 else 1)
     return part.seated(parent, layout.rails[parent_id], point)
@@ -111,7 +123,16 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: i
     taken = {part.id for part in blueprint.parts}
     free = (number for number in count(1) if number not in taken)
     ids = {piece.id: next(free) for piece in pieces}
-    return [p.changed(id=ids[p.id], parent=parent_id if p is pieces[0] else ids[p.parent]) for p in pieces]
+    pieces = [p.changed(id=ids[p.id], parent=parent_id if p is pieces[0] else ids[p.parent]) for p in pieces]
+    return [piece.changed(to=ids[tie_of(piece)]) if tie_of(piece) in ids else piece for piece in pieces]
+
+
+def _self_contained(pieces: Sequence[AnyPart]) -> list[AnyPart]:
+    """Without the tubes and muscles that reach for a part which is not among them."""
+    own = {NO_PARENT, *(piece.id for piece in pieces)}
+    if tie_of(pieces[0]) not in own:
+        raise InputError(f"A {pieces[0].label.lower()} cannot be moved without both of the parts that it joins.")
+    return [piece for piece in pieces if tie_of(piece) in own]
 
 
 def _on_end_of_limb(blueprint: Blueprint, part_id: int) -> bool:

@@ -50,6 +50,11 @@ class Rail(NamedTuple):
         site = self.site(at)
         return at, site.frame.T @ (point - site.position) / site.radii
 
+    def skin_near(self, point: Array) -> Array:
+        """The point of this part's own surface that lies out from its axis through `point`."""
+        at, offset = self.locate(point)
+        return self.site(at, offset / length(offset) if offset.any() else np.array((0.0, 0, -1))).position
+
     @property
     def is_central(self) -> bool:
         """Whether the part is its own mirror image."""

@@ -26,6 +26,9 @@ class Ranges(Record, frozen=True, kw_only=True):
     y: Span = LOCKED
     z: Span = LOCKED
     stiffness: Annotated[float, number("Stiffness", "", -1, 1, "1 is rigid. Below 0 it is looser and weaker.")] = 0.0
+    lever: Annotated[
+        float, number("Lever", "", 0.5, 2, "How far from the joint its muscle pulls. Longer is stronger and slower.")
+    ] = 1.0
 
     def __post_init__(self) -> None:
         for axis in AXES:

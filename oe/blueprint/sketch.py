@@ -18,8 +18,8 @@ IVORY = (0.9, 0.86, 0.75)
 ROUND, PLAIN = (1.0, 1.0), (0.0, 0.0, 0.0)
 Triple = tuple[float, float, float]
 Warp = tuple[float, float, float, float]
-# Densities in kg/m3. Muscle's is measured. The others are estimates: a trunk holds air, and a skull bone.
-MUSCLE, TRUNK, BONY, KERATIN = 1060.0, 980.0, 1200.0, 1300.0
+# Densities in kg/m3. Muscle's and fat's are measured. The others are estimates: a trunk holds air, and a skull bone.
+MUSCLE, TRUNK, BONY, KERATIN, FAT = 1060.0, 980.0, 1200.0, 1300.0, 900.0
 
 
 class Role(IntEnum):
@@ -32,6 +32,15 @@ class Role(IntEnum):
     TENTACLE = 6
     WING = 7
     FIN = 8
+
+
+class Tissue(IntEnum):
+    """How a bone has muscle."""
+
+    BARE = 0
+    WRAPPED = 1
+    FILLED = 2  # A wormacle is muscle all through.
+    SHELLED = 3  # An arthropod's is inside its segment.
 
 
 class Web(IntEnum):
@@ -85,6 +94,9 @@ class BoneRow(NamedTuple):
     wag_at: float = 0.0
     friction: float = 1.0
     fold: float = 0.0
+    tissue: Tissue = Tissue.BARE
+    brawn: float = 0.0
+    core: float = 0.0
 
 
 class JointRow(NamedTuple):
@@ -96,6 +108,7 @@ class JointRow(NamedTuple):
     frame: Array
     spans: Array
     stiffness: float
+    lever: float = 1.0
 
 
 class LobeRow(NamedTuple):
@@ -143,6 +156,30 @@ class WebRow(NamedTuple):
     lifts: bool
 
 
+class SpotRow(NamedTuple):
+    part: int
+    bone: int
+    start: Array
+
+
+class OrganRow(NamedTuple):
+    part: int
+    bone: int
+    start: Array
+    frame: Array
+    room: Array
+    normal: Array
+
+
+class DepotRow(NamedTuple):
+    part: int
+    bone: int
+    start: Array
+    radius: float
+    thickness: float
+    brood: bool
+
+
 class Sketch:
     def __init__(self) -> None:
         self.part = 0  # The part that is growing now.
@@ -152,6 +189,9 @@ class Sketch:
         self.cones: list[ConeRow] = []
         self.fittings: list[FittingRow] = []
         self.webs: list[WebRow] = []
+        self.spots: list[SpotRow] = []
+        self.organs: list[OrganRow] = []
+        self.depots: list[DepotRow] = []
         self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
 
     def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
@@ -173,7 +213,7 @@ class Sketch:
         if stiffness:
             spans *= np.minimum(1 - stiffness, WIDEST / np.maximum(spans[:, 1:] - spans[:, :1], 1e-9))
         self.joints.append(
-            JointRow(self.part, owner or self.part, number, bone, row.start, row.frame, spans, stiffness)
+            JointRow(self.part, owner or self.part, number, bone, row.start, row.frame, spans, stiffness, ranges.lever)
         )
 
     def bare_joint(self, position: Array, frame: Array, ranges: Ranges) -> None:
@@ -236,6 +276,18 @@ class Sketch:
     ) -> None:
         """A thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
         self.webs.append(WebRow(self.part, bone, other, corners, normal, kind, colours, lifts))
+
+    def spot(self, bone: int, position: Array) -> None:
+        """Where an added muscle starts."""
+        self.spots.append(SpotRow(self.part, bone, position))
+
+    def organ(self, bone: int, position: Array, frame: Array, room: Array, outward: Array) -> None:
+        """`room` is the reach of the flesh round it, along each axis of `frame`."""
+        self.organs.append(OrganRow(self.part, bone, position, frame, room, outward))
+
+    def depot(self, bone: int, position: Array, radius: float, thickness: float, brood: bool = False) -> None:
+        """A patch of skin that swells, with fat or over a brood."""
+        self.depots.append(DepotRow(self.part, bone, position, radius, thickness, brood))
 
     def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
         """A piece of the drawn skeleton."""

@@ -8,9 +8,11 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
-from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LOBES, WEBS
+from oe.body.components import BODIES, BONES, CONES, DEPOTS, FITTINGS, JOINTS, LOBES, ORGANS, STRAPS, WEBS
+from oe.body.depots import fill_depots
 from oe.body.legs import find_legs
 from oe.body.mass import weigh
+from oe.body.straps import add_straps
 from oe.body.webs import add_surfaces
 from oe.ecs.world import NO_ROW, Component, World
 from oe.geometry import cones
@@ -51,9 +53,13 @@ def grow(blueprint: Blueprint) -> World:
         (CONES, sketch.cones),
         (FITTINGS, sketch.fittings),
         (WEBS, sketch.webs),
+        (STRAPS, sketch.spots),
+        (DEPOTS, sketch.depots),
+        (ORGANS, sketch.organs),
     ):
         if rows:
             _add_copies(world, component, rows, instances, placed)
+    add_straps(world, blueprint)
     low, high = cones.boxes(world[CONES])
     outer = world[FITTINGS][~world[FITTINGS]["inner"]]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
@@ -61,6 +67,7 @@ def grow(blueprint: Blueprint) -> World:
     world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
     world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
     weigh(world)
+    fill_depots(world, blueprint.fatness)
     find_legs(world)
     add_surfaces(world)
     return world
@@ -106,7 +113,7 @@ def _add_copies(
         table[key] = np.where(
             inside, target.moved_to[instance] + offset, np.where(table[key] == NO_ROW, NO_ROW, target.seat[instance])
         )
-    _move(table, instances.matrix[instance], instances.shift[instance], component is not FITTINGS)
+    _move(table, instances.matrix[instance], instances.shift[instance], component not in (FITTINGS, ORGANS))
 
 
 def _move(rows: Table, matrices: Array, shifts: Array, keep_handed: bool) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from oe.arrays import Array
-from oe.body.components import BODIES, BONES, CONES
+from oe.body.components import BODIES, BONES, CONES, STRAPS
 from oe.ecs.world import World
 from oe.geometry import cones
 
@@ -20,6 +20,8 @@ def weigh(world: World) -> None:
     owner = np.repeat(flesh["bone"], points.shape[1])
     points, masses = points.reshape(-1, 3), (volumes * flesh["density"][:, None]).ravel()
     bones["mass"] = np.bincount(owner, masses, len(bones))
+    added = np.isin(flesh["part"], world[STRAPS]["part"])
+    bones["lean_mass"] = np.bincount(flesh["bone"], volumes.sum(1) * flesh["density"] * ~added, len(bones))
     bones["volume"] = np.bincount(owner, volumes.ravel(), len(bones))
 
     def mean(values: Array) -> Array:

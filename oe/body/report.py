@@ -1,21 +1,24 @@
-"""A creature's measurements, what it can do, and what is wrong with it."""
+"""A creature's measurements, what it can do, and what is wrong with its skeleton."""
 
 import math
+from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
 
+from oe.blueprint import edits
 from oe.blueprint.sketch import Role
-from oe.body import flight
+from oe.body import flight, problems
 from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.legs import bone_spans, lies_on_belly, limb_path
+from oe.body.problems import Problem
 from oe.body.reduction import spine_count
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
 from oe.habitat.conditions import EARTH, WATER_DENSITY, Conditions
 from oe.quantities import format_quantity
 
-KLEIBER_WATTS = 3.4  # Resting power is this times kilograms to the power 3/4.
 LEAST_LEG_AXES, LEAST_ARMS, LEAST_GIRTHS = 2, 3, 4
 LEAST_SLITHER, LEAST_WAVE = 240, 90  # degrees
 DENSEST_SWIMMER = 1.08  # against the water
@@ -40,9 +43,8 @@ class Report(Struct, frozen=True):
     hip_height_m: float
     wing_area_m2: float
     wing_span_m: float
-    basal_power_w: float
     can: Abilities
-    problems: tuple[str, ...]
+    problems: tuple[Problem, ...]
 
 
 def report(world: World, conditions: Conditions = EARTH) -> Report:
@@ -50,7 +52,7 @@ def report(world: World, conditions: Conditions = EARTH) -> Report:
     body, stoppers = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
     can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
-    problems = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
+    found = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
     return Report(
         length_m=length,
         width_m=width,
@@ -62,14 +64,13 @@ def report(world: World, conditions: Conditions = EARTH) -> Report:
         hip_height_m=float(body["hip_height"]),
         wing_area_m2=flight.wing_area(world),
         wing_span_m=flight.wing_span(world),
-        basal_power_w=KLEIBER_WATTS * float(body["mass"]) ** 0.75,
         can=can,
-        problems=(*problems, *(stoppers["fly"] if flight.wing_area(world) else ()), *_warnings(world)),
+        problems=(*found, *(stoppers["fly"] if flight.wing_area(world) else ()), *_warnings(world)),
     )
 
 
-def hindrances(world: World, conditions: Conditions) -> dict[str, list[str]]:
-    """For each way of moving, the sentences that say why it cannot. These are rules of thumb."""
+def hindrances(world: World, conditions: Conditions) -> dict[str, list[Problem]]:
+    """For each way of moving, why it cannot. These are rules of thumb."""
     return {
         "walk": _cannot_walk(world),
         "crawl": _cannot_crawl(world),
@@ -89,76 +90,100 @@ def _spine_bend(world: World, axis: int) -> float:
     return math.degrees(np.ptp(bone_spans(world)[: spine_count(world), axis], axis=1).sum())
 
 
-def _cannot_crawl(world: World) -> list[str]:
+def _cannot_crawl(world: World) -> list[Problem]:
     trunk = world[CONES][world[CONES]["lobe"] == 0]
     thickest = trunk[trunk["radii"].max(1).argmax()]
     if len(world[LEGS]):
-        return ["It has legs, so it does not crawl."]
+        return [Problem("It has legs, so it does not crawl.")]
     if _free_limbs(world) >= LEAST_ARMS:
         return []
     if not lies_on_belly(world):
-        return ["Its limbs are too stiff to haul it, and they hold its belly off the ground."]
+        return [Problem("Its limbs are too stiff to haul it, and they hold its belly off the ground.")]
     if (bend := _spine_bend(world, 2)) < LEAST_SLITHER:
-        return [f"Its spine bends {bend:.0f}° from side to side, and crawling takes about {LEAST_SLITHER}°."]
+        return [Problem(f"Its spine bends {bend:.0f}° from side to side, and crawling takes about {LEAST_SLITHER}°.")]
     if (girths := trunk["length"].sum() / (2 * thickest["radii"].max())) < LEAST_GIRTHS:
-        return [f"It is {girths:.1f} times as long as it is deep, and crawling takes about {LEAST_GIRTHS}."]
+        return [Problem(f"It is {girths:.1f} times as long as it is deep, and crawling takes about {LEAST_GIRTHS}.")]
     return []
 
 
-def _cannot_swim(world: World) -> list[str]:
+def _cannot_swim(world: World) -> list[Problem]:
     bones, body = world[BONES], world[BODIES][0]
     bend, density = max(_spine_bend(world, 0), _spine_bend(world, 2)), body["mass"] / body["volume"]
     fins = (bones["role"] == Role.FIN.value) & bone_spans(world).any((1, 2))
     if _free_limbs(world) < 2 and not fins.any() and bend < LEAST_WAVE:
-        return [f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."]
+        return [
+            Problem(
+                f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."
+            )
+        ]
     if density > DENSEST_SWIMMER * WATER_DENSITY:
-        return [f"It sinks: its density is {density:.0f} kg/m³, and the water's is {WATER_DENSITY:.0f}."]
+        return [Problem(f"It sinks: its density is {density:.0f} kg/m³, and the water's is {WATER_DENSITY:.0f}.")]
     return []
 
 
-def _cannot_fly(world: World, conditions: Conditions) -> list[str]:
+def _cannot_fly(world: World, conditions: Conditions) -> list[Problem]:
     if not (area := flight.wing_area(world)):
-        return ["It has no wings."]
+        return [Problem("It has no wings.")]
+    wings = _parts(world, flight.shoulders(world))
     if len(flight.flapping_shoulders(world)) < 2:
-        return ["Flying takes two wings that face ahead and can flap about X."]
-    loading, allowed = (
-        world[BODIES]["mass"][0] / area,
-        flight.loading_allowed(conditions.air.density, conditions.gravity),
-    )
+        sentence = "Flying takes two wings that face ahead and can flap about X."
+        return [Problem(sentence, wings[0], "Free the wings", partial(problems.free_joints, parts=wings))]
+    loading = world[BODIES]["mass"][0] / area
+    allowed = flight.loading_allowed(conditions.air.density, conditions.gravity)
     if loading > allowed:
         shown, most = (format_quantity(float(f"{value:.2g}"), "") for value in (loading, allowed))
-        return [f"Its wing loading is {shown} kg/m², and this air allows about {most}."]
+        sentence = f"Its wing loading is {shown} kg/m², and this air allows about {most}."
+        factor = min(1.15 * math.sqrt(loading / max(allowed, 1e-9)), 3)
+        enlarge = partial(problems.scale_parts, parts=wings, length=factor, girth=1)
+        return [Problem(sentence, wings[0], "Enlarge the wings", enlarge)]
     haste = math.sqrt(conditions.gravity / EARTH.gravity) * (EARTH.air.density / conditions.air.density) ** (3 / 8)
     if haste > flight.QUICKEST_BEAT:
         most = f"{flight.QUICKEST_BEAT:.1f}"
-        return [f"Here its wings must beat {haste:.1f} times as fast as on Earth, and they can manage {most}."]
+        sentence = f"Here its wings must beat {haste:.1f} times as fast as on Earth, and they can manage {most}."
+        return [Problem(sentence, wings[0])]
     return []
 
 
-def _cannot_walk(world: World) -> list[str]:
-    legs, flesh = world[LEGS], world[CONES]
+def _parts(world: World, bones: Iterable[int]) -> list[int]:
+    return list(dict.fromkeys(world[BONES]["part"][list(bones)].tolist()))
+
+
+def leg_parts(world: World) -> list[int]:
+    return _parts(world, [row for last in world[LEGS]["last"] for row in limb_path(world, int(last))])
+
+
+def _cannot_walk(world: World) -> list[Problem]:
+    legs, flesh, spine = world[LEGS], world[CONES], int(world[BONES]["part"][0])
     if len(legs) < 2:
-        return [f"It has {'one leg' if len(legs) else 'no legs'}, and walking takes two that reach the ground."]
-    found = []
+        sentence = f"It has {'one leg' if len(legs) else 'no legs'}, and walking takes two that reach the ground."
+        return [Problem(sentence, spine, "Add legs", problems.add_legs)]
+    found, parts = [], leg_parts(world)
     free = bone_spans(world).any(2).sum(1)
     if sum(free[limb_path(world, int(last))].sum() >= LEAST_LEG_AXES for last in legs["last"]) < 2:
-        found.append("Its legs are too stiff to step: each needs two free axes, such as a hip and a knee.")
+        sentence = "Its legs are too stiff to step: each needs two free axes, such as a hip and a knee."
+        found.append(Problem(sentence, parts[0], "Free its joints", partial(problems.free_joints, parts=parts)))
     trunk = flesh[world[BONES]["role"][flesh["bone"]] == Role.SPINE.value]
-    thickest = trunk["radii"].max(1).argmax()
-    if cones.boxes(trunk)[0][thickest, 2] < legs["support"][:, 2].min():
-        found.append("Its belly hangs lower than its feet.")
+    belly = cones.boxes(trunk)[0][trunk["radii"].max(1).argmax(), 2]
+    if (short := legs["support"][:, 2].min() - belly) > 0:
+        factor = 1.3 + short / world[BODIES]["hip_height"][0]
+        lengthen = partial(problems.scale_parts, parts=parts, length=factor, girth=1)
+        found.append(Problem("Its belly hangs lower than its feet.", parts[0], "Lengthen the legs", lengthen))
     return found
 
 
-def _warnings(world: World) -> list[str]:
+def _warnings(world: World) -> list[Problem]:
     legs, body, found = world[LEGS], world[BODIES][0], []
     if len(legs) >= 2:
-        feet = legs["support"][:, :2]
+        feet, roots = legs["support"][:, :2], _parts(world, legs["root"])
         outside = np.maximum(feet.min(0) - body["centre"][:2], body["centre"][:2] - feet.max(0)).max()
         if outside > LEANING_LIMIT * body["hip_height"]:
-            found.append("Its weight is far from its feet, so it will topple. Move the legs under it.")
-        if any(len(limb_path(world, int(last))) == 1 for last in legs["last"]):
-            found.append("A leg with no knee cannot lift its foot well. Add a joint and a second bone.")
-    if (world[JOINTS]["bone"] == NO_ROW).any():
-        found.append("A joint has no bone on it yet.")
+            shift = partial(problems.shift_limbs, roots=roots, ahead=body["centre"][1] - feet[:, 1].mean())
+            sentence = "Its weight is far from its feet, so it will topple."
+            found.append(Problem(sentence, roots[0], "Move the legs under it", shift))
+        for part in _parts(world, [last for last in legs["last"] if len(limb_path(world, int(last))) == 1]):
+            sentence = "A leg with no knee cannot lift its foot well."
+            found.append(Problem(sentence, part, "Give it a knee", partial(problems.add_knee, part_id=part)))
+    for part in dict.fromkeys(world[JOINTS]["part"][world[JOINTS]["bone"] == NO_ROW].tolist()):
+        remove = partial(edits.delete, part_id=part)
+        found.append(Problem("A joint has no bone on it yet.", part, "Remove the joint", remove))
     return found

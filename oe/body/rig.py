@@ -102,6 +102,7 @@ def _add_links(world: World) -> None:
     for row, link in enumerate(world[LINKS]):
         own = joints[(bones["link"][joints["bone"]] == row) & (joints["part"] == bones["part"][link["bone"]])]
         link["stiffness"] = own["stiffness"].mean() if len(own) else 0.0
+        link["lever"] = own["lever"].mean() if len(own) else 1.0
         link["friction"], link["glide"] = bones["friction"][bones["link"] == row].max(initial=1), 1
 
     middle = np.linalg.norm(bones["centre"][: spine_count(world)] - world[BODIES]["centre"], axis=1).argmin()
@@ -137,7 +138,7 @@ def _add_axes(world: World) -> None:
     bones, links, legs = world[BONES], world[LINKS], world[LEGS]
     link_rows, numbers = np.nonzero(links["spans"].any(2))
     low, high = links["spans"][link_rows, numbers].T
-    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, tone=1)
+    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, tone=1, quickness=1)
 
     weight, scale = links["mass"].sum() * EARTH_GRAVITY, body_scale(world)
     carried = carried_links(world)
@@ -148,7 +149,7 @@ def _add_axes(world: World) -> None:
     strength[in_trunk] = SPINE_STRENGTH * weight * max(scale, np.ptp(links["centre"][:, 1]) / 2)
     softness = np.maximum(-links["stiffness"], 0)
     strength *= (FLOPPY_STRENGTH * moments / strength).clip(1e-6, 1) ** softness
-    axes["strength"] = strength[link_rows]
+    axes["need"] = strength[link_rows]
 
     for leg in legs:
         leg["tip_link"] = bones["link"][leg["last"]]
@@ -160,7 +161,7 @@ def _add_axes(world: World) -> None:
         leg["limb_axes"], leg["ankle_axes"] = len(limb), len(ankle)
         leg["axes"][: len(limb) + len(ankle)] = limb + ankle
         share = weight * leg["reach"] / max(len(legs) / 2, 1)
-        axes["strength"][limb], axes["strength"][ankle] = LEG_STRENGTH * share, ANKLE_STRENGTH * share
+        axes["need"][limb], axes["need"][ankle] = LEG_STRENGTH * share, ANKLE_STRENGTH * share
 
 
 def _add_colliders(world: World) -> None:

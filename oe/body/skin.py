@@ -6,7 +6,7 @@ from oe.arrays import Array, Table
 from oe.blueprint.sketch import Shell
 from oe.body.components import BODIES, BONES, CONES, LOBES
 from oe.body.field import cell_for, sample_field, thickened
-from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh
+from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh, joined
 from oe.body.painting import line_mouth, mark_seam, openness, paint_coat
 from oe.ecs.world import NO_ROW, World
 from oe.geometry import cones
@@ -39,9 +39,7 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES, close_up: int = 0) 
             line_mouth(mesh.vertices, jaw[0], flesh[shells[flesh["lobe"]] == skull])
             if skull != NO_ROW:
                 line_mouth(meshes[names.searchsorted(skull)].vertices, jaw[0], jaw)
-    firsts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
-    triangles_of = [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
-    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles_of))
+    return joined(meshes)
 
 
 def _shells(lobes: Table, close_up: int) -> Array:

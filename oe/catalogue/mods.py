@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -71,6 +72,7 @@ def load_mod(folder: Path) -> Catalogue:
     return Catalogue(items, {path.stem: path for path in creatures_in(folder / "creatures")})
 
 
+@cache
 def load_catalogue() -> Catalogue:
     return load_mod(folders.shipped("models") / "base")
 

@@ -17,6 +17,9 @@ class Schedule:
         self._due = [[s.run for s in systems if (step + s.last) % s.every == 0] for step in range(period)]
         self.steps = 0
 
+    def due(self, step: int) -> list[Callable[[], object]]:
+        return self._due[step % len(self._due)]
+
     def run(self, steps: int) -> None:
         for step in range(self.steps, self.steps + steps):
             for system in self._due[step % len(self._due)]:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits
 from oe.editor.actions import Action
 from oe.editor.commands import copy_selection, delete_selection
+from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.sizing import SizingBoard
 from oe.evolution.generators import random_creature
 from oe.view.layers import Layer
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from oe.editor.scene import EditorScene
 
 VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
-KEEPING_TOOL = ("Undo", "Redo", "Skin", "Skeleton", "Frame", *VIEWPOINTS)
+KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Frame", *VIEWPOINTS)
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
@@ -50,7 +52,11 @@ def make_actions(scene: "EditorScene") -> list[Action]:
 
     actions = [
         Action(
-            "New", icons.ICON_FA_FILE, "Start a new creature", lambda: filing.start(edits.new_creature), ("Ctrl+N",)
+            "New",
+            icons.ICON_FA_FILE,
+            "Start a new creature",
+            lambda: filing.start(lambda: fit_organs(edits.new_creature())),
+            ("Ctrl+N",),
         ),
         Action(
             "Random creature",
@@ -114,7 +120,10 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         ),
         Action("Done", icons.ICON_FA_CHECK, "Leave the bubble", scene.ask_for_use, lit=lambda: True),
         layer_action(Layer.SKIN, icons.ICON_FA_PAW, "Show the skin", "1"),
-        layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "2"),
+        layer_action(Layer.MUSCLE, icons.ICON_FA_DUMBBELL, "Show the muscle and fat", "2"),
+        layer_action(Layer.ORGANS, icons.ICON_FA_LUNGS, "Show the organs and their tubes", "3"),
+        layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "4"),
+        Action("Fit organs", icons.ICON_FA_WAND_MAGIC_SPARKLES, FIT_ABOUT, lambda: bench.apply(fit_organs)),
         Action(
             "Frame",
             icons.ICON_FA_EXPAND,

@@ -1,7 +1,8 @@
 """What the keys and buttons do to the selection. They need no window."""
 
-from oe.blueprint import group_edits, path_edits
+from oe.blueprint import group_edits, organ_edits, path_edits
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts.organs import Brain
 from oe.body.components import BONES, LEGS
 from oe.editor.workbench import Selection, Workbench
 from oe.errors import InputError
@@ -12,7 +13,8 @@ def delete_selection(bench: Workbench) -> None:
     selection, group = bench.selection, bench.chosen
     if selection and selection.point is not None:
         part, point = selection.part, selection.point
-        if bench.apply(lambda b: path_edits.remove_point(b, part, point)):
+        remove = organ_edits.remove_ball if isinstance(bench.selected_part, Brain) else path_edits.remove_point
+        if bench.apply(lambda b: remove(b, part, point)):
             bench.selection = Selection(part, selection.copy)
     elif selection and selection.part == bench.blueprint.spine.id:
         bench.notify("The spine cannot be deleted. Select one of its points to remove that.")

@@ -5,15 +5,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.arrays import Array, Table
 from oe.blueprint import group_edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Copy, lay_out
-from oe.blueprint.parts import Joint, Palm
+from oe.blueprint.parts import Joint, Palm, Tube
 from oe.blueprint.parts.base import Handle, joint_count, overrides_of, ranges_of
+from oe.blueprint.parts.organs import Brain, Intestine
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES, Span
-from oe.body.components import JOINTS
+from oe.body.components import JOINTS, ORGANS, STRAPS
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.view.layers import Layer
@@ -79,12 +80,14 @@ def grips(bench: Workbench) -> list[Grip]:
     """In order of precedence."""
     if group := _group_grips(bench):
         return [*group]
+    if bench.layer == Layer.ORGANS:
+        return [*_organ_grips(bench)]
     stops = [
         StopGrip(arc.at(np.array(arc.span[end or 0])), arc, end)
         for arc in arcs(bench)
         for end in ((0, 1) if arc.span[1] > arc.span[0] else (None,))
     ]
-    return [*stops, *_handle_grips(bench), *_joint_grips(bench)]
+    return [*stops, *_strap_grips(bench), *_handle_grips(bench), *_joint_grips(bench)]
 
 
 def grip_at(bench: Workbench, x: float, y: float) -> Grip | None:
@@ -105,7 +108,7 @@ def near_copy(bench: Workbench, part_id: int, blueprint: Blueprint | None = None
 
 def arcs(bench: Workbench) -> list[Arc]:
     selection, owner = bench.selection, bench.selected_joint
-    if selection is None or owner is None or selection.point is not None:
+    if selection is None or owner is None or selection.point is not None or bench.layer == Layer.ORGANS:
         return []
     ranges, joints = ranges_of(owner, selection.joint), bench.world[JOINTS]
     number = selection.joint or (joint_count(owner) + 1) // 2
@@ -147,6 +150,36 @@ def _handle_grips(bench: Workbench) -> list[HandleGrip]:
                 if chosen or h.name != "seat" or isinstance(part, Joint)
             ]
     return found
+
+
+def organ_row(bench: Workbench, part_id: int, copy: int) -> Table:
+    rows = bench.systems.world[ORGANS]
+    row: Table = rows[(rows["part"] == part_id) & (rows["copy"] == copy)][0]
+    return row
+
+
+def _organ_grips(bench: Workbench) -> list[HandleGrip]:
+    """Their handles are in the organ's own axes and units."""
+    selection, part = bench.selection, bench.selected_part
+    if selection and isinstance(part, Brain | Intestine):
+        row = organ_row(bench, part.id, selection.copy)
+        matrix = row["frame"] * row["half_size"]
+        return [
+            HandleGrip(row["start"] + matrix @ h.position, part.id, selection.copy, h) for h in part.shape_handles()
+        ]
+    if isinstance(part, Tube) and not bench.history.drafting:
+        end = bench.organ_picker.ends[part.id]
+        return [
+            HandleGrip(end, part.id, 0, Handle("end", end, "Drag: lead this end to another organ, or leave it loose"))
+        ]
+    return []
+
+
+def _strap_grips(bench: Workbench) -> list[HandleGrip]:
+    selection, straps = bench.selection, bench.world[STRAPS]
+    rows = straps[(straps["part"] == selection.part) & (straps["copy"] == selection.copy)] if selection else ()
+    hint = "Drag: move this end of the muscle   Wheel: bulk"
+    return [HandleGrip(row["end"], row["part"], row["copy"], Handle("end", row["end"], hint)) for row in rows]
 
 
 def group_points(bench: Workbench) -> list[Array]:

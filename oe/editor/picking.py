@@ -1,4 +1,4 @@
-"""Which part a ray meets, asked of Bullet."""
+"""Which part a ray meets. For flesh, Bullet is asked."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -7,9 +7,14 @@ import numpy as np
 from panda3d.bullet import BulletConvexHullShape, BulletRigidBodyNode, BulletWorld
 from panda3d.core import LPoint3f, PTA_LVecBase3f
 
+from oe.anatomy.plates.looks import organ_mesh
+from oe.anatomy.plates.routes import Routes
+from oe.anatomy.plates.viscera import SYSTEM_OF, organ_matrix
+from oe.anatomy.systems import Systems
 from oe.arrays import Array, shared_view
+from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
-from oe.body.components import BODIES, CONES, FITTINGS
+from oe.body.components import BODIES, CONES, FITTINGS, ORGANS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import length
@@ -61,3 +66,32 @@ class Picker:
         node.add_shape(shape)
         self._bullet.attach(node)
         self._owners.append((int(row["part"]), int(row["copy"])))
+
+
+class OrganPicker:
+    """Organs and tubes, as clouds of small balls."""
+
+    def __init__(self, systems: Systems) -> None:
+        self._clouds: list[tuple[int, int, System, Array, Array]] = []
+        for row, organ in zip(systems.world[ORGANS], systems.parts, strict=True):
+            points = organ_mesh(organ).vertices["vertex"]
+            points = (
+                np.vstack([points[:: len(points) // 150 + 1], np.zeros(3)]) @ organ_matrix(row, organ).T + row["start"]
+            )
+            self._clouds.append((organ.id, row["copy"], organ.system, points, np.array(0.25 * row["half_size"].mean())))
+        self._organs, self.ends = len(self._clouds), dict[int, Array]()
+        for tube, cargo, route in Routes(systems).tubes():
+            self.ends.setdefault(tube, route[-1, :3])
+            points = np.linspace(route[:-1], route[1:], 4).reshape(-1, 4)
+            self._clouds.append((tube, 0, SYSTEM_OF[cargo], points[:, :3], points[:, 3]))
+
+    def pick(self, eye: Array, direction: Array, slack: float, focus: System | None, tubes: bool = True) -> Hit | None:
+        """`slack` is how far a ray may miss, in metres. The system in focus comes before any that hides it."""
+        found = []
+        for k, (part, copy, system, points, radii) in enumerate(self._clouds[: None if tubes else self._organs]):
+            depths = (points - eye) @ direction
+            met = np.linalg.norm(points - eye - np.outer(depths, direction), axis=1) < np.maximum(radii, slack)
+            if met.any():
+                found.append((focus not in (None, system), k >= self._organs, depths[met].min(), part, int(copy)))
+        best = min(found, default=None)
+        return Hit(best[3], best[4], eye + direction * best[2]) if best else None

@@ -1,7 +1,7 @@
 """The editor as it appears in the window: the studio, the panels, and the route from input to the tools."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from panda3d.core import GraphicsOutput
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.body.report import report
 from oe.catalogue.mods import Catalogue
 from oe.editor.action_list import make_actions
 from oe.editor.actions import Action
@@ -22,6 +21,7 @@ from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.overlay import Overlay
 from oe.editor.panels.parts import PartsPanel
+from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SymmetryKey
 from oe.editor.panels.thumbnails import Thumbnails
 from oe.editor.skinner import Skinner
@@ -61,9 +61,9 @@ class EditorScene:
         self.studio = Studio(host.output, (8, 8), quality)
         self.fields = Fields(ui, self.bench)
         self._actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
-        self._parts, self._bubble = PartsPanel(ui, catalogue, self.thumbnails, self.hand), False
+        self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand), False
         self._bars = Bars(self.fields, self._actions)
-        self._report = lru_cache(maxsize=1)(report)
+        self._report = ReportCard(self.fields)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
         self._still_for = 0.0
@@ -97,7 +97,7 @@ class EditorScene:
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
-            inspector(self.fields)
+            inspector(self.fields, self._report)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
         self.dialogs.draw(ui)
         self._run_actions(typing, modal)
@@ -106,7 +106,7 @@ class EditorScene:
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
 
-        self._bars.over_view(view, self._report(bench.world))
+        self._bars.over_view(view, self._report, self.hand.is_idle or bool(self.hand.state.tool))
         self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.hand.state.hint)
         self._draw_studio(view, seconds)
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
@@ -213,10 +213,10 @@ class EditorScene:
         world, chosen = bench.world, [selection.part] if selection else bench.group.parts
         close_up = bench.bubble.id if bench.bubble else 0
         skin = self.skinner.skin_of(world, bench.history.drafting and imgui.is_mouse_down(Button.LEFT), close_up)
-        shown = (world, close_up, self.skinner.is_fine, bench.layer, bench.floor)
+        shown = (world, close_up, self.skinner.is_fine, bench.layer, bench.system, bench.floor)
         if shown != self._shown:
             self._shown = shown
-            studio.creature.show(world, skin, bench.blueprint.coat, bench.layer)
+            studio.creature.show(bench.blueprint, world, skin, bench.layer, bench.system)
             studio.stand(world, bench.floor)
         glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **self.hand.state.glows}
         studio.creature.light_up(glows)

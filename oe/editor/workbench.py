@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.anatomy.card import Card, report_card
+from oe.anatomy.systems import Systems
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import AnyPart, Palm
 from oe.blueprint.parts.base import joint_count, ranges_of
-from oe.body.components import BODIES, LEGS
+from oe.blueprint.parts.organs import System
+from oe.body.components import BODIES, CONES, LEGS
 from oe.body.grow import grow
 from oe.ecs.world import World
 from oe.editor.history import History
-from oe.editor.picking import Hit, Picker
+from oe.editor.picking import Hit, OrganPicker, Picker
 from oe.errors import InputError
 from oe.geometry.frames import length, vec
 from oe.view.cameras import Orbit
@@ -28,6 +31,8 @@ from oe.view.studio import outline_points
 RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
 BUBBLE_PITCH = -0.6  # radians
 GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
+CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
+ORGAN_REACH = 5.0  # pixels
 Edit = Callable[[Blueprint], Blueprint]
 
 
@@ -43,10 +48,14 @@ class Workbench:
         self.notify = notify
         self.camera = Orbit()
         self.layer = Layer.SKIN
+        self.system: System | None = None  # The one organ system in focus, if any.
         self.mirror = True  # Whether new parts come in pairs.
         self.clipboard: list[Clipping] = []
         self._grown = lru_cache(maxsize=3)(grow)
         self._picker = lru_cache(maxsize=1)(Picker)
+        self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
+        self._card: Card | None = None
+        self._card_age = 0.0
         self.open(blueprint)
 
     def open(self, blueprint: Blueprint) -> None:
@@ -72,6 +81,22 @@ class Workbench:
         return self._picker(self._grown(self.history.present))
 
     @property
+    def systems(self) -> Systems:
+        return self._systems(self.blueprint, self.world)
+
+    @property
+    def organ_picker(self) -> OrganPicker:
+        """As the picker is, for the creature before the gesture."""
+        return self._organ_picker(self._systems(self.history.present, self._grown(self.history.present)))
+
+    @property
+    def card(self) -> Card:
+        waiting = self.history.drafting and self._card_age < CARD_SECONDS
+        if self._card is None or (self._card.systems.blueprint != self.blueprint and not waiting):
+            self._card, self._card_age = report_card(self.blueprint), 0.0
+        return self._card
+
+    @property
     def size(self) -> float:
         """The diagonal of the creature's box before the gesture, in metres."""
         body = self._grown(self.history.present)[BODIES][0]
@@ -91,7 +116,7 @@ class Workbench:
         part = self.blueprint.find(chosen.part) if chosen else None
         if chosen is None or part is None:
             return None
-        has_point = chosen.point is not None and chosen.point < len(getattr(part, "points", ()))
+        has_point = chosen.point is not None and chosen.point < len(getattr(part, "points", getattr(part, "balls", ())))
         return Selection(
             part.id,
             chosen.copy if chosen.copy < len(lay_out(self.blueprint).copies[part.id]) else 0,
@@ -152,6 +177,7 @@ class Workbench:
 
     def tick(self, seconds: float) -> None:
         """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
+        self._card_age = self._card_age + seconds if self.history.drafting else 0.0
         if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
             self.frame_all()
         if self._inside and self.bubble is None:  # It was undone or deleted.
@@ -170,6 +196,11 @@ class Workbench:
 
     def pick(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
         return self.picker.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+
+    def pick_organ(self, x: float, y: float, tubes: bool = True) -> Hit | None:
+        camera = self.camera
+        slack = ORGAN_REACH * camera.pixel_size(camera.target)
+        return self.organ_picker.pick(camera.eye, camera.ray(x, y), slack, self.system, tubes)
 
     def stored_point(self, hit: Hit) -> Array:
         """The same place on the part as it is stored."""
@@ -210,16 +241,15 @@ class Workbench:
 
     def frame_all(self) -> None:
         points, self._framed_size, self._goal = outline_points(self.world), self.size, None
-        fill = 0.8 if len(self.blueprint.parts) > 1 else 0.6  # A bare spine needs room to grow.
+        fill = 0.8 if len(np.unique(self.world[CONES]["part"])) > 1 else 0.6  # A bare spine needs room to grow.
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 
     def frame_selection(self) -> None:
         tops = self.chosen.parts or {part for part, _ in self.chosen.points}
-        if not tops:
+        points = outline_points(self.world, np.array([part.id for top in tops for part in self.blueprint.branch(top)]))
+        if not len(points):
             self.frame_all()
             return
-        parts = np.array([part.id for top in tops for part in self.blueprint.branch(top)])
-        points = outline_points(self.world, parts)
         self.camera.fit(points, 0.6)
         self._goal = None
         self.camera.distance = max(self.camera.distance, 0.3 * self.size)

@@ -4,6 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from oe.anatomy.fit import fit_organs
 from oe.blueprint.blueprint import Blueprint
 from oe.errors import InputError
 from oe.evolution.legged import Legged
@@ -24,7 +25,7 @@ def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
         raise InputError(f"'{plan}' is not a plan. The plans are: {', '.join(PLANS)}.")
     chance = np.random.default_rng([seed, PLANS.index(plan)])
     if plan in LEGGED_PLANS:
-        return Legged(chance, plan).sculpt()
+        return fit_organs(Legged(chance, plan).sculpt())
     if plan == "flyer":
-        return Winged(chance).sculpt()
-    return Legless(chance).crawler() if plan == "crawler" else Legless(chance).swimmer()
+        return fit_organs(Winged(chance).sculpt())
+    return fit_organs(Legless(chance).crawler() if plan == "crawler" else Legless(chance).swimmer())

@@ -124,9 +124,7 @@ def _arch(world: World, oar: Table) -> None:
     floor = world[BODIES]["centre"][0, 2] - world[MOVERS]["stand_height"][0]
     oar["grip"] = (oar["root"] + out * GRIP_REACH * oar["reach"]) * (1, 1, 0) + vec(0, 0, floor + 0.2 * oar["reach"])
     share = world[MOVERS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
-    axes["strength"][rows] = np.maximum(
-        axes["strength"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]]
-    )
+    axes["need"][rows] = np.maximum(axes["need"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]])
     chords = np.diff(np.vstack([links["pivot"][chain], oar["tip"]]), axis=0)
     turns = np.diff(np.linspace(*ARCH, len(chain)) - np.arctan2(chords[:, 2], chords @ out), prepend=0)
     for row in rows[links["role"][axes["link"][rows]] == Role.TENTACLE.value]:
@@ -267,4 +265,4 @@ def _strengthen(world: World, chosen: Array) -> None:
     arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
     pressure = WATER_DENSITY / 2 * (1.5 * mover["stroke_rate"] * mover["length"]) ** 2
     needed = pressure * ((carried_links(world) * arms) @ areas) * _firmness(links)
-    axes["strength"][chosen] = np.maximum(axes["strength"], needed[axes["link"]])[chosen]
+    axes["need"][chosen] = np.maximum(axes["need"], needed[axes["link"]])[chosen]

@@ -40,11 +40,11 @@ def add_wings(world: World) -> None:
         swinging = link["inertia"].max() + link["mass"] * ((link["centre"] - link["pivot"]) ** 2).sum()
         lifting = STRONGEST_PULL * mass * EARTH_GRAVITY * area / areas.sum() * wing["radius"]
         own = wing["axes"][wing["axes"] >= 0]
-        world[AXES]["strength"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(beat, BUZZING)) ** 2
+        world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(beat, BUZZING)) ** 2
         world[HABITS]["stroke"][own] = world[HABITS]["rudder"][own] = 0
     chest = carried_links(world)[:, links["parent"][wings["link"]]].any(1) | (links["role"] == Role.SPINE.value)
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
-    axes["strength"][chest[axes["link"]]] = np.maximum(axes["strength"][chest[axes["link"]]], holding)
+    axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
     trunk = links[mover["trunk"]]
     trunk["inertia"] = np.maximum(
         trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING)

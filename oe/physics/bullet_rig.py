@@ -128,6 +128,10 @@ class BulletRig:
                 self._told_carried[row] = links["carried"][row]
                 self._weigh(self.bodies[row], links[row])
 
+    def reweigh(self) -> None:
+        for body, link in zip(self.bodies, self._links, strict=True):
+            self._weigh(body, link)
+
     def step(self) -> None:
         if self._pressed:
             deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)

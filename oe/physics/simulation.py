@@ -8,18 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from oe.anatomy.components import ALIVE, BREATHERS, MUSCLES, VITALS
+from oe.anatomy.vitals import living_body
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.body.components import AXES, BULK, LEGS, LINKS, SURFACES
-from oe.body.grow import grow
-from oe.body.rig import add_rig
+from oe.body.components import AXES, BONES, BULK, DEPOTS, LEGS, LINKS, SURFACES
 from oe.ecs.schedule import Schedule, System
 from oe.ecs.world import NO_ROW, World
 from oe.errors import InputError
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
 from oe.motion.components import FLIGHTS, HABITS, MEDIUM, MOVERS, OARS, STEPS, WINGS
-from oe.motion.movers import add_mover
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.harness import Harness
 from oe.physics.placement import Placement, put_down
@@ -29,7 +28,7 @@ BASE_RATE = 120  # steps a second, for hips of BASE_HEIGHT or more. Smaller bodi
 BASE_HEIGHT = 0.4  # metres
 STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
 FASTEST_RATE = 12 * BASE_RATE
-CONTROL_EVERY, FOLLOW_EVERY = 2, 4  # steps
+CONTROL_EVERY, FOLLOW_EVERY, LIVE_EVERY = 2, 4, 12  # steps
 LEAST_FELT_GRAVITY = 0.5  # m/s2
 WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
 
@@ -40,21 +39,23 @@ class BlewUpError(InputError):
 
 def rigged(blueprint: Blueprint) -> World:
     """A World with one creature that is ready to be simulated."""
-    world = grow(blueprint)
-    add_rig(world)
-    add_mover(world)
-    return world
+    return living_body(blueprint).world
 
 
 def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partial[Any]]:
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
+    from oe.anatomy.kernels import effort, living
     from oe.motion.kernels import fluid, fly, get_up, leap, lift, modes, sense, swim, walk
 
     tick, layers = CONTROL_EVERY * step, land.layers
     movers, links, axes, habits, medium = (world[table] for table in (MOVERS, LINKS, AXES, HABITS, MEDIUM))
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
     winged = (movers, world[FLIGHTS], world[WINGS])
+    vitals, muscles = world[VITALS], world[MUSCLES]
+    insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, world[BULK], medium)
     return {
+        "react": partial(effort.react, movers, vitals, tick),
+        "live": partial(living.live, *insides, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, links, axes, tick, step),
         "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
         "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, land.thermals, tick),
@@ -64,7 +65,7 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
         "leap": partial(leap.leap, *on_legs),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
-        "spend energy": partial(modes.spend_energy, movers, axes, tick),
+        "exert": partial(effort.exert, movers, vitals, axes, muscles, step, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, land.thermals, tick),
         "lift": partial(lift.lift, *winged, links, medium, land.thermals, tick),
     }
@@ -97,7 +98,8 @@ class Simulation:
             self.world.merge(placed)
         self.world.add(MEDIUM, 0, 1, cell=land.ground.cell)
         self.movers, self.rate = self.world[MOVERS], refinement * step_rate(self.world)
-        step = 1 / self.rate
+        self.vitals, step = self.world[VITALS], 1 / self.rate
+        self._reweighed = self.vitals["reweighed"]
         calls = kernel_calls(self.world, land, step)
         calls["sense"].func(self.movers, self.world[LINKS], self.world[AXES], 0.0, step)
         self.rigs = [BulletRig(self.world, entity, land, step) for entity in range(len(self.movers))]
@@ -111,8 +113,17 @@ class Simulation:
             return [System(partial(method, rig), every, last) for rig in self.rigs]
 
         legged, winged = bool(self.movers["leg_count"].any()), bool(self.movers["winged"].any())
+        self.physiology = live, reweigh, react, exert = (
+            _direct(calls["live"]),
+            self._reweigh,
+            _direct(calls["react"]),
+            _direct(calls["exert"]),
+        )
         self.schedule = Schedule(
             [
+                System(live, LIVE_EVERY),
+                System(reweigh, LIVE_EVERY),
+                System(react, CONTROL_EVERY),
                 *kernel("choose mode"),
                 *kernel("notice fluids"),
                 *each(BulletRig.read_speeds),
@@ -124,7 +135,7 @@ class Simulation:
                 *kernel("fly", winged),
                 *kernel("press"),
                 *kernel("lift", winged),
-                *kernel("spend energy"),
+                System(exert, CONTROL_EVERY),
                 *each(BulletRig.write),
                 System(self.harness.apply),
                 *each(BulletRig.step, 1),
@@ -140,8 +151,18 @@ class Simulation:
         medium["water_level"], medium["wave_height"] = conditions.water_level, conditions.wave_height
         medium["air_density"], medium["viscosity"], medium["wind"] = air.density, air.viscosity, conditions.wind_vector
         medium["thinning"] = conditions.gravity / air.pressure_per_density
+        medium["oxygen"], medium["co2"], medium["so2"] = np.array((air.o2, air.co2, air.so2)) * air.pressure_per_density
         for rig in self.rigs:
             rig.set_gravity(conditions.gravity)
+
+    def set_needs(self, on: bool) -> None:
+        """Switching them off also revives and heals."""
+        vitals, muscles = self.vitals, self.world[MUSCLES]
+        vitals["needy"] = on
+        if not on:
+            self.movers["limp"] &= vitals["death"] == ALIVE
+            vitals["death"], vitals["oxygen"], vitals["poison"], vitals["wasted"] = ALIVE, 1, 0, 0
+            muscles["torn"] = muscles["broken"] = 0
 
     @property
     def time(self) -> float:
@@ -167,6 +188,11 @@ class Simulation:
         worst = np.zeros(len(self.movers))
         np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
         return worst
+
+    def _reweigh(self) -> None:
+        for entity in self._reweighed.nonzero()[0]:
+            self._reweighed[entity] = False
+            self.rigs[entity].reweigh()
 
 
 def _direct(call: partial[Any]) -> partial[Any]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
+from oe.anatomy.components import DEATHS
+from oe.anatomy.muscles import injuries
 from oe.arrays import Array, Table
 from oe.body.components import BODIES, LINKS
 from oe.ecs.world import World
@@ -38,10 +40,16 @@ class Result(Struct, frozen=True):
     mean_power_w: float
     cycle_hz: float
     max_joint_gap_m: float
+    death: str | None
+    torn_muscles: int
+    broken_legs: int
+    breath: float
+    stamina: float
+    energy_spent_j: float
 
     @property
     def held_course(self) -> bool:
-        return self.waypoints >= COURSE_WAYPOINTS and not self.fell and not self.assist
+        return self.waypoints >= COURSE_WAYPOINTS and not (self.fell or self.assist or self.death)
 
 
 class TraceRow(NamedTuple):
@@ -156,7 +164,8 @@ class Trial:
         return TraceRow(simulation.time, x, y, z, up, ground, target_x, target_y, target_z, pilot.reached, power)
 
     def _result(self, pilot: Autopilot, gap: float) -> Result:
-        seconds = self.simulation.time
+        seconds, entity = self.simulation.time, int(pilot.mover["entity"])
+        life, (torn, broken) = self.simulation.vitals[entity], injuries(self.simulation.world, entity)
         return Result(
             waypoints=pilot.reached,
             progress_m=pilot.progress,
@@ -166,4 +175,10 @@ class Trial:
             mean_power_w=float(pilot.mover["work"]) / seconds,
             cycle_hz=pilot.strides / seconds,
             max_joint_gap_m=gap,
+            death=DEATHS[life["death"]] or None,
+            torn_muscles=torn,
+            broken_legs=broken,
+            breath=float(life["oxygen"]),
+            stamina=max(float(pilot.mover["reserve"]), 0.0),
+            energy_spent_j=float(life["spent"]),
         )

@@ -25,7 +25,8 @@ def warm_up(progress: Progress, winged: bool) -> None:
     from oe.motion.kernels.compiler import cache_folder
 
     calls = {name: call for name, call in _calls().items() if winged or name not in WING_KERNELS}
-    missing = [name for name, call in calls.items() if not any(cache_folder().rglob(f"*.{call.func.__name__}-*.nbc"))]
+    kept = {name: cache_folder(c.func.__module__).rglob(f"*.{c.func.__name__}-*.nbc") for name, c in calls.items()}
+    missing = [name for name, files in kept.items() if not any(files)]
     groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
     command, package, done = [sys.executable, "-m", __name__], Path(__file__).parents[2], 0
     for compiler in [

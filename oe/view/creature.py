@@ -6,15 +6,16 @@ import numpy as np
 from panda3d.core import SamplerState, Texture, TransparencyAttrib
 
 from oe.arrays import Array
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
 from oe.blueprint.parameters import rgb
-from oe.body.components import BONES, CONES, FITTINGS, WEBS
-from oe.body.fittings import make_fittings
+from oe.blueprint.parts.organs import System
+from oe.body.components import BONES, CONES
 from oe.body.mesh import Mesh
-from oe.body.webs import make_webs
 from oe.ecs.world import World
 from oe.view.canvas import SUN_MASK, Canvas
 from oe.view.layers import Layer
+from oe.view.peel import Peeled, peel
 from oe.view.programs import program
 from oe.view.uploads import attach, make_geom, make_texture
 
@@ -39,14 +40,14 @@ class CreatureView:
         self._layer, self._coat = Layer.SKIN, Coat()
         self.root.set_shader_input("bone_motions", self._motions)
 
-    def show(self, world: World, skin: Mesh, coat: Coat, layer: Layer = Layer.SKIN) -> None:
+    def show(
+        self, blueprint: Blueprint, world: World, skin: Mesh, layer: Layer = Layer.SKIN, focus: System | None = None
+    ) -> None:
         """Show the one creature in `world`, at rest."""
-        self._world, self._layer, fittings = world, layer, world[FITTINGS]
-        inside = fittings["inner"]
-        self._meshes = {"skin": skin, "outer": make_fittings(fittings[~inside])}
-        holder = "skin" if layer == Layer.SKELETON else "outer"  # Webs turn to glass when the skin does.
-        self._meshes[holder] = self._meshes[holder].joined(make_webs(world[WEBS]))
-        self._meshes["inner"] = make_fittings(fittings[inside & (layer == Layer.SKELETON)])
+        self.show_meshes(world, peel(blueprint, world, skin, layer, focus), blueprint.coat, layer)
+
+    def show_meshes(self, world: World, meshes: Peeled, coat: Coat, layer: Layer) -> None:
+        self._world, self._layer, self._meshes = world, layer, meshes._asdict()
         for name, mesh in self._meshes.items():
             node = self._paths[name].node()
             node.remove_all_geoms()
@@ -85,7 +86,7 @@ class CreatureView:
         return glow.view(GLOW)
 
     def _dress(self) -> None:
-        skin, coat, see_through = self._paths["skin"], self._coat, self._layer == Layer.SKELETON
+        skin, coat, see_through = self._paths["skin"], self._coat, self._layer != Layer.SKIN
         fading = ("FADING",) if FADED in self._glows.values() else ()
         self.root.set_shader(program("creature", "fitting", self._quality, *self._switches, *fading))
         skin.set_shader(program("creature", "skin", self._quality, coat.pattern.upper(), *self._switches, *fading))
@@ -96,6 +97,8 @@ class CreatureView:
             attach(self._veil, name, unbounded=True).node().add_geoms_from(self._paths[name].node())
         flesh = self._world[CONES]
         extent = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
+        self._paths["inner"].set_shader(program("creature", "tissue", self._quality, *fading))
+        self._paths["inner"].set_shader_input("repeats", float(22 / flesh["radii"].max()))
         skin.set_shader_inputs(
             back=rgb(coat.back),
             belly=rgb(coat.belly),

@@ -5,4 +5,6 @@ from enum import StrEnum
 
 class Layer(StrEnum):
     SKIN = "skin"
+    MUSCLE = "muscle"
+    ORGANS = "organs"
     SKELETON = "skeleton"

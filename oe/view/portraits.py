@@ -2,22 +2,28 @@
 
 import numpy as np
 from panda3d.core import GraphicsOutput
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
+from oe.anatomy.plates.viscera import placed_organ
+from oe.anatomy.systems import Systems
 from oe.blueprint import edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Block, Bone, Branch, DigitEnd, Head, Jaw, Joint, Segment, Spine, Tooth
+from oe.blueprint.parts import Block, Bone, Branch, DigitEnd, Head, Jaw, Joint, Organ, Segment, Spine, Tooth
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.paths import PathPoint
 from oe.body.components import BODIES
 from oe.body.grow import grow
+from oe.body.mesh import joined
 from oe.body.skin import FINE_TRIANGLES, make_skin
 from oe.catalogue.mods import Item
-from oe.geometry.frames import vec
+from oe.geometry.frames import about_y, vec
+from oe.view import theme
 from oe.view.cameras import Orbit
+from oe.view.labels import organ_labels
 from oe.view.layers import Layer
+from oe.view.peel import Peeled
 from oe.view.quality import Quality
 from oe.view.studio import Studio, outline_points
 
@@ -44,6 +50,8 @@ class Photographer:
         root = item.pieces[0]
         stump = tuple(PathPoint(y=y, z=0.8, girth=0.2, width=1) for y in (-0.1, 0.1))
         blueprint = Blueprint(name=item.name, coat=CLAY, parts=(Spine(id=1, points=stump, bones=4),))
+        if isinstance(root, Organ):
+            return self._specimen(root, blueprint, size)
         bare = len(item.pieces) == 1 and isinstance(root, Joint | Bone)
         parent, point = 1, vec(0, 0.3, 0.8) if isinstance(root, Head | Block | Segment | Branch) else vec(0.17, 0, 0.86)
         if bare or isinstance(root, Extremity | DigitEnd):
@@ -75,17 +83,46 @@ class Photographer:
     def close(self) -> None:
         self._studio.canvas.close()
 
+    def _specimen(self, organ: Organ, stump: Blueprint, size: tuple[int, int]) -> Image.Image:
+        studio, world = self._studio, grow(stump)
+        upright = about_y(1.0) if organ.superficial else np.eye(3)
+        mesh = placed_organ(organ, 0.12 * upright, vec(0, 0, 0.8))
+        studio.canvas.resize(size)
+        studio.canvas.set_active(False)
+        studio.creature.show_meshes(world, Peeled(joined([]), joined([]), mesh), CLAY, Layer.ORGANS)
+        studio.stand(world, 0)
+        studio.plinth.hide()
+        camera = Orbit.flattering(outline_points(world), size)
+        camera.fit(mesh.vertices["vertex"][::7].astype(float), 0.6 if organ.tier.look == "pore" else 0.8)
+        studio.look(camera)
+        return studio.canvas.snapshot()
+
     def _shoot(
         self, blueprint: Blueprint, size: tuple[int, int], layer: Layer, triangles: int, parts: np.ndarray | None
     ) -> Image.Image:
         studio, world = self._studio, grow(blueprint)
         studio.canvas.resize(size)
         studio.canvas.set_active(False)
-        studio.creature.show(world, make_skin(world, triangles), blueprint.coat, layer)
+        studio.creature.show(blueprint, world, make_skin(world, triangles), layer)
         studio.stand(world, float(world[BODIES]["low"][0, 2]))
         studio.plinth.show() if parts is None else studio.plinth.hide()
         points = outline_points(world, parts)
         camera = Orbit.flattering(points, size)
         camera.fit(points, 0.8 if parts is None else 0.78 if len(points) > 20 else 0.45)
         studio.look(camera)
-        return studio.canvas.snapshot()
+        picture = studio.canvas.snapshot()
+        return _labelled(picture, Systems(blueprint, world), camera) if layer == Layer.ORGANS else picture
+
+
+def _labelled(picture: Image.Image, systems: Systems, camera: Orbit) -> Image.Image:
+    """Drawn larger and then reduced, which smooths the lines."""
+    height, fine = max(min(picture.height / 40, picture.width / 64), 8), 3
+    font = ImageFont.truetype(theme.FONTS / "Roboto" / "Roboto-Regular.ttf", 0.85 * height * fine)
+    sheet = Image.new("RGBA", (picture.width * fine, picture.height * fine))
+    draw = ImageDraw.Draw(sheet)
+    for label in organ_labels(systems, camera, None, lambda text: font.getlength(text) / fine, height):
+        red, green, blue = (round(255 * share) for share in (theme.TEXT if label.works else theme.WARNING))
+        draw.line((label.line * fine).ravel().tolist(), (red, green, blue, 110), fine)
+        draw.circle((label.line[1] * fine).tolist(), 1.6 * fine, (red, green, blue))
+        draw.text(tuple(label.corner * fine), label.text, (red, green, blue), font)
+    return Image.alpha_composite(picture.convert("RGBA"), sheet.reduce(fine)).convert("RGB")

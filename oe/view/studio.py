@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
-from oe.body.components import BODIES, CONES, FITTINGS, WEBS
+from oe.body.components import BODIES, CONES, FITTINGS, ORGANS, WEBS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, unit, vec
@@ -24,9 +24,10 @@ PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 
 def outline_points(world: World, parts: Array | None = None) -> Array:
     """Points that bound the body, or only those parts of it, for framing."""
     flesh, fittings, webs = world[CONES], world[FITTINGS], world[WEBS]
+    corners, organs = np.vstack([np.eye(3), -np.eye(3)]), world[ORGANS][:0]
     if parts is not None:
-        flesh, fittings, webs = (rows[np.isin(rows["part"], parts)] for rows in (flesh, fittings, webs))
-    corners = np.vstack([np.eye(3), -np.eye(3)])
+        tables = (flesh, fittings, webs, world[ORGANS])
+        flesh, fittings, webs, organs = (rows[np.isin(rows["part"], parts)] for rows in tables)
     round_ends = (
         cones.ends(flesh)[:, :, None]
         + flesh["radii"][:, :, None, None]
@@ -34,7 +35,8 @@ def outline_points(world: World, parts: Array | None = None) -> Array:
     )
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
-    return np.vstack([round_ends.reshape(-1, 3), tips, roots.reshape(-1, 3), webs["corners"].reshape(-1, 3)])
+    rooms = organs["start"][:, None] + organs["room"].min(1)[:, None, None] * corners / 2
+    return np.vstack([points.reshape(-1, 3) for points in (round_ends, tips, roots, webs["corners"], rooms)])
 
 
 class Studio:

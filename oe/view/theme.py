@@ -16,6 +16,7 @@ PANEL: Tint = (0.095, 0.108, 0.128)
 CONTROL: Tint = (0.165, 0.186, 0.218)
 HOVERED: Tint = (0.235, 0.262, 0.305)
 AXIS_TINTS: tuple[Tint, ...] = ((0.98, 0.45, 0.42), (0.5, 0.86, 0.5), (0.42, 0.7, 1.0))
+FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 BODY_SIZE, SMALL_SIZE, TITLE_SIZE = 15.0, 13.0, 19.0
 
 
@@ -62,7 +63,7 @@ def apply_theme() -> Fonts:
 
 def _font(name: str) -> imgui.ImFont:
     """Roboto, with Font Awesome's icons merged in. Both come with imgui-bundle."""
-    folder, atlas = Path(imgui_bundle.__file__).parent / "assets" / "fonts", imgui.get_io().fonts
+    folder, atlas = FONTS, imgui.get_io().fonts
     font = atlas.add_font_from_file_ttf(str(folder / "Roboto" / name), BODY_SIZE)
     icons = imgui.ImFontConfig()
     icons.merge_mode = True

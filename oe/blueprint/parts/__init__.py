@@ -7,11 +7,48 @@ from oe.blueprint.parts.extremities import DigitEnd, Foot, Palm
 from oe.blueprint.parts.eye import Eye
 from oe.blueprint.parts.head import Head
 from oe.blueprint.parts.joint import Joint
+from oe.blueprint.parts.organs import (
+    Brain,
+    BroodSac,
+    Filter,
+    Gill,
+    Gland,
+    Intestine,
+    Liver,
+    Lung,
+    Mouth,
+    Nostril,
+    Organ,
+    Pump,
+    Stomach,
+    Tracheae,
+    Transfer,
+    Tube,
+    Vent,
+)
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
 from oe.blueprint.parts.segment import Segment
 from oe.blueprint.parts.strands import Branch, Spine, Tentacle
+from oe.blueprint.parts.tissues import Fat, Strap
 from oe.blueprint.parts.vanes import Fin, Wing
 
+AnyOrgan = (
+    Pump
+    | Filter
+    | Gill
+    | Lung
+    | Tracheae
+    | Nostril
+    | Mouth
+    | Stomach
+    | Intestine
+    | Liver
+    | Vent
+    | Brain
+    | Gland
+    | BroodSac
+    | Transfer
+)
 AnyPart = (
     Spine
     | Branch
@@ -32,9 +69,14 @@ AnyPart = (
     | Ear
     | Wing
     | Fin
+    | Strap
+    | Fat
+    | Tube
+    | AnyOrgan
 )
 
 __all__ = [
+    "AnyOrgan",
     "AnyPart",
     "Block",
     "Bone",
@@ -43,16 +85,20 @@ __all__ = [
     "DigitEnd",
     "Ear",
     "Eye",
+    "Fat",
     "Fin",
     "Foot",
     "Head",
     "Horn",
     "Jaw",
     "Joint",
+    "Organ",
     "Palm",
     "Segment",
     "Spine",
+    "Strap",
     "Tentacle",
     "Tooth",
+    "Tube",
     "Wing",
 ]

@@ -16,6 +16,7 @@ NO_PARENT = 0
 MAX_ID = 2**31 - 1
 MAX_COPIES = 24
 Symmetry = Literal["bilateral", "radial", "repeated"]
+Tie = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of a second part that one reaches, in a field `to`.
 CENTRE_SNAP = 0.22  # A drop this near the centre line, in the parent's radii, lands on it.
 
 
@@ -157,6 +158,11 @@ def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
     """The ranges of a part's joint, if it has any. In an E system, joint 0 is the shared setting."""
     shared: Ranges | None = getattr(part, "ranges", None)
     return next((o.ranges for o in overrides_of(part) or () if o.joint == joint), shared)
+
+
+def tie_of(part: Part) -> int:
+    """The other part that a tube or an added muscle reaches, or 0."""
+    return getattr(part, "to", NO_PARENT)
 
 
 def overrides_of(part: Part) -> tuple[Override, ...] | None:

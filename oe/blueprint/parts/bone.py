@@ -8,14 +8,17 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import Attached, Handle
+from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site, straight_rail
-from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
 from oe.geometry import frames
 from oe.geometry.frames import vec
 
 FILLET = 0.9  # into the body, as a share of the bone's girth
 KNUCKLE = 0.35  # into another limb bone
 BELLY_PROFILE = (0.0, 1.0, 0.45, 0.0)  # A muscle is fullest near its origin.
+MUSCLE_PROFILE = (0.8, 1.2, 1.05, 0.5)  # More muscle shows most in its belly.
+LIMB_CORE = 0.36  # The radius of the bone itself, against that of the usual flesh round it.
 NEXT_BEND = 0.7  # radians between a new bone and the one above it
 STRAIGHT_SINE, BENT_SINE = 0.05, 0.3  # Between these, the plane of a bend goes from meaningless to clear.
 
@@ -82,8 +85,9 @@ class Limb(Attached, frozen=True, kw_only=True):
 
 class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
     taper: Taper = 0.7
-    bulge: Annotated[float, number("Muscle", "", -0.3, 1, "How much its flesh swells between the ends.")] = 0.12
+    bulge: Annotated[float, number("Bulge", "", -0.3, 1, "How much its flesh swells between the ends.")] = 0.12
     width: Annotated[float, number("Width", "", 0.2, 2.5, "Its thickness along the hinge, against its girth.")] = 0.85
+    muscle: Muscle = 1.0
 
     label: ClassVar[str] = "Bone"
 
@@ -92,9 +96,15 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
         frame, at = self.frame, np.arange(4) / 3
         points = site.position + np.outer(at * self.length, frame[:, 1])
         radii = self.girth * (1 + (self.taper - 1) * at) * (1 + self.bulge * np.array(BELLY_PROFILE))
+        core, thinnest = LIMB_CORE * radii.mean(), radii.min()
+        swelling, brawn = muscled(np.array(self.muscle), LIMB_MUSCLE)
+        radii = radii * swelling ** np.array(MUSCLE_PROFILE)
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, self.pale_side(site))
+        sketch.mark(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core)
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         lobe = self.start_lobe(site, sketch)
         sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))
-        sketch.ivory(bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(radii.min(), self.length / 4))
+        sketch.ivory(
+            bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(thinnest, radii.min(), self.length / 4)
+        )
         return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)

@@ -7,11 +7,12 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.parameters import angle, number
 from oe.blueprint.parts.base import Handle
-from oe.blueprint.parts.bone import Limb, Taper
+from oe.blueprint.parts.bone import LIMB_CORE, Limb, Taper
 from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
-from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
 from oe.geometry.frames import about_z
 
 
@@ -19,6 +20,7 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
     taper: Taper = 0.7
     bones: Annotated[int, number("Bones", "", 2, 40, "How many bones the chain has.")] = 8
     curl: Annotated[float, angle("Curl", "How far it bends from root to tip.", 4.5)] = 0.8
+    muscle: Muscle = 1.0
     ranges: Ranges = even_ranges(15, 8, 20)
     overrides: tuple[Override, ...] = ()
     stiffer: Stiffer = ()
@@ -35,16 +37,18 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
         span = self.length / np.cos(turns).sum()
         points = site.position + np.vstack([np.zeros(3), np.cumsum(frames[:, :, 1] * span, axis=0)])
         at = np.linspace(0, 1, self.bones + 1)
-        radii = self.girth * (1 + (self.taper - 1) * at)
+        swelling, brawn = muscled(np.array(self.muscle), LIMB_MUSCLE)
+        radii = self.girth * (1 + (self.taper - 1) * at) * swelling
         lobe, pale = self.start_lobe(site, sketch), self.pale_side(site)
         bones = [site.bone]
         for k, frame in enumerate(frames):
             bone = sketch.bone(bones[-1], Role.LIMB, points[k], frame, span, pale)
+            sketch.mark(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=LIMB_CORE * radii[k] / swelling)
             link_up(self, sketch, bone, k)
             if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])
             sketch.flesh(bone, lobe, points[k : k + 2], radii[k : k + 2], frame[:, 0])
-            sketch.ivory(bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k], span))
+            sketch.ivory(bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k] / max(swelling, 1), span))
             bones.append(bone)
         return Rail(at, points, np.array([*frames, frames[-1]]), np.outer(radii, (1, 1, 1)), tuple(bones[1:]), lobe)
 

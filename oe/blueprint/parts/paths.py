@@ -8,6 +8,7 @@ from msgspec import Meta
 from oe.arrays import Array
 from oe.blueprint.parameters import Record, number, size, tidy
 from oe.blueprint.parts.base import Handle
+from oe.blueprint.parts.tissues import Muscle
 from oe.geometry import curves
 from oe.geometry.frames import vec
 
@@ -25,6 +26,7 @@ class PathPoint(Record, frozen=True, kw_only=True):
     bottom: Annotated[float, number("Bottom", "", 0.2, 3, "How far it reaches below.")] = 1.0
     width: Annotated[float, number("Side", "", 0.2, 3, "How far it reaches to each side.")] = 0.9
     ribs: Annotated[float, number("Ribs", "", 0, 1, "From drawn back into the spine (0) to wrapped round (1).")] = 0.7
+    muscle: Muscle = 1.0
     tangent: tuple[Coordinate, Coordinate, Coordinate] | None = None  # To the next control point. None is automatic.
 
     @property
@@ -60,7 +62,7 @@ def sample(points: Points, at: Array) -> tuple[Array, dict[str, Array]]:
     """Places along a path, and the section's numbers there."""
     knots, before, after = controls(points)
     spans, section = np.linalg.norm(np.diff(knots, axis=0), axis=1), {}
-    for name in ("girth", "top", "bottom", "width", "ribs"):
+    for name in ("girth", "top", "bottom", "width", "ribs", "muscle"):
         values = np.array([getattr(point, name) for point in points], dtype=float)
         section[name] = curves.smooth_profile(values, spans, at) if np.ptp(values) else np.full(len(at), values[0])
     return curves.bezier(knots, before, after, at), section

@@ -8,12 +8,14 @@ from oe.arrays import Array
 from oe.blueprint.parameters import colour, number, rgb
 from oe.blueprint.parts.base import Handle, box_corners
 from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.tissues import SHELL_MUSCLE
 from oe.blueprint.rails import Rail, Site, straight_rail
-from oe.blueprint.sketch import BONY, Role, Shape, Shell, Sketch
+from oe.blueprint.sketch import BONY, Role, Shape, Shell, Sketch, Tissue
 from oe.geometry.frames import vec
 from oe.geometry.shells import FORMS, shell_outline
 
 MEMBRANE = (0.1, 0.075, 0.06)
+TUBE_WORTH = 0.45  # Its thin wall resists bending as a solid bone of this share of its radius would.
 STATIONS = np.linspace(0, 1, 7)
 
 
@@ -29,6 +31,8 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         frame = self.frame
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, vec(0, 0, -0.5))
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
+        core = TUBE_WORTH * self.girth * self.width ** (1 / 3)
+        sketch.mark(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core)
         box = vec(self.girth, self.length, self.girth * self.width)
         sketch.fitting(bone, Shape.SEGMENT, site.position, frame, box, rgb(self.tint), form=(self.form, 0, 0))
         knuckle = 0.5 * min(box[0], box[2], self.length, 2 * float(site.radii.min()))

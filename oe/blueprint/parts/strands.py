@@ -10,9 +10,10 @@ from oe.blueprint.parts import paths
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.paths import PathPoint, Points
 from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
-from oe.blueprint.sketch import MUSCLE, NONE, TRUNK, Role, Shape, Sketch
+from oe.blueprint.sketch import MUSCLE, NONE, TRUNK, Role, Shape, Sketch, Tissue
 from oe.geometry import curves
 from oe.geometry.frames import cross, frame_along, length, smoothstep, vec
 
@@ -79,15 +80,17 @@ class Strand(Part, frozen=True, kw_only=True):
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         fields: Any = self
         course = _course(self.path, fields.bones, site.position, self.rooted)
-        girth, top, bottom, width, wrap = course.section.values()
+        girth, top, bottom, width, wrap, muscle = course.section.values()
         caged = smoothstep(*RIB_CAGE, girth / girth.max()) * self.has_vertebrae
+        swelling, brawn = muscled(muscle, TRUNK_MUSCLE if self.has_vertebrae else WORM_MUSCLE)
+        girth, inward = girth * swelling, 1 / np.maximum(swelling, 1)  # More muscle leaves the skeleton as it was.
         width = width * (1 - SLACK * caged * (0.7 - wrap))
         radii = girth * (top + bottom) / 2
         ups = np.array([*course.frames, course.frames[-1]])[:, :, 2]
         centres = course.points + ups * (girth * (top - bottom) / 2)[:, None]
         squashes, eggs = _between(girth * width / radii), _between(0.7 * (top - bottom) / (top + bottom))
         flares = np.clip(np.diff(np.log(girth * width / radii)), -0.4, 0.4).round(3)
-        ridge = course.points + ups * (0.6 * caged * girth * top)[:, None]  # Vertebrae lie along the back.
+        ridge = course.points + ups * (0.6 * caged * girth * inward * top)[:, None]  # Vertebrae lie along the back.
 
         role, density = (
             Role.SPINE if self.has_vertebrae or self.rooted else Role.TENTACLE,
@@ -97,6 +100,7 @@ class Strand(Part, frozen=True, kw_only=True):
         for k, frame in enumerate(course.frames):
             span = length(course.points[k + 1] - course.points[k])
             bone = sketch.bone(bones[-1], role, course.points[k], frame, span, -frame[:, 2])
+            sketch.mark(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
             if bones[-1] != NONE and not k:
                 sketch.joint(bone, fields.ranges, stiffer=fields.stiffer[0] if fields.stiffer else 0.0)
             link_up(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
@@ -110,9 +114,9 @@ class Strand(Part, frozen=True, kw_only=True):
                 (eggs[k], 0, 0, flares[k]),
                 density,
             )
-            section = vec(girth[k] * width[k], radii[k], radii[k])
+            section = vec(girth[k] * width[k], radii[k], radii[k]) * inward[k]
             if self.has_vertebrae:
-                _vertebra(sketch, bone, ridge[k : k + 2], frame, min(0.6 * girth[k], 0.15 * girth.max()))
+                _vertebra(sketch, bone, ridge[k : k + 2], frame, min(0.6 * girth[k], 0.15 * girth.max()) * inward[k])
                 if k % RIB_EVERY == 1 and caged[k] > 0.5 and wrap[k] > 0.03:
                     form = (round(wrap[k] * 20) / 20, 0, 0)
                     sketch.fitting(bone, Shape.RIB, centres[k], frame, section * 0.88, inner=True, form=form)

@@ -6,20 +6,20 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import edits
-from oe.body.report import Report
 from oe.editor.actions import Action
 from oe.editor.panels.fields import Fields
-from oe.quantities import format_quantity
+from oe.editor.panels.report import ReportCard
 from oe.view import theme
+from oe.view.layers import Layer
 from oe.view.ui import Box
 
 NAME_WIDTH, DRIVE_WIDTH = 220, 132
+LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
     "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "", "Quit"),
-    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size"),
+    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs"),
     "View": (
-        "Skin",
-        "Skeleton",
+        *LAYERS,
         "",
         "Frame",
         "Side",
@@ -68,10 +68,10 @@ class Bars:
             imgui.set_cursor_pos_y(6)
             self._ui.hint(hint)
 
-    def over_view(self, view: Box, report: Report) -> None:
+    def over_view(self, view: Box, report: ReportCard, idle: bool) -> None:
         ui, middle = self._ui, view.middle[0]
         with ui.card("views", middle, view.y + 10, (0.5, 0)):
-            for name in ("Skin", "Skeleton", "Side", "Front", "Top", "Frame"):
+            for name in (*LAYERS, "Side", "Front", "Top", "Frame"):
                 self._button(name)
                 imgui.same_line(0, 18 if name == "Skeleton" else -1)
         if self._fields.bench.bubble:
@@ -81,21 +81,7 @@ class Bars:
                 imgui.same_line(0, 14)
                 self._button("Done")
             return
-        with ui.card("figures", middle, view.y + view.height - 10, (0.5, 1), solid=False):
-            for problem in report.problems[:2]:
-                ui.text(f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {problem}", theme.WARNING, theme.SMALL_SIZE, wrap=470)
-            sizes = {"Length": report.length_m, "Width": report.width_m, "Height": report.height_m}
-            figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
-            figures |= {
-                "Mass": format_quantity(report.mass_kg, "kg"),
-                "Bones": str(report.bones),
-                "Legs": str(report.legs),
-            }
-            if report.wing_area_m2:
-                figures["Wing load"] = f"{report.mass_kg / report.wing_area_m2:.2g} kg/m²"
-            for label, value in figures.items():
-                ui.figure(label, value, 74 if label not in ("Bones", "Legs") else 48)
-                imgui.same_line()
+        report.in_brief(view, idle)
 
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]

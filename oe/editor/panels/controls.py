@@ -93,6 +93,14 @@ class Controls(Generic[T]):
                 pressed = name
         return pressed
 
+    def fact(self, label: str, value: str, tooltip: str) -> None:
+        """A row that is only read."""
+        self.ui.text(label, theme.QUIET)
+        self.ui.name_last(f"{label} fact", tooltip)
+        imgui.same_line(LABEL_WIDTH)
+        self.ui.text(value, wrap=0)
+        self.ui.name_last(f"{label} value", tooltip)
+
     def label(self, text: str, tooltip: str, tint: theme.Tint = theme.QUIET) -> None:
         imgui.align_text_to_frame_padding()
         self.ui.text(text, tint)

@@ -1,4 +1,4 @@
-"""Exact numbers for the selection, or the creature's coat when nothing is selected."""
+"""Exact numbers for the selection, or the creature's report card and coat when nothing is selected."""
 
 from functools import partial
 
@@ -6,11 +6,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import edits, group_edits, path_edits
-from oe.blueprint.parts import AnyPart, Palm, Spine
+from oe.blueprint.parts import AnyPart, Organ, Palm, Spine, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
+from oe.editor.panels.anatomy import organ_section, tube_section
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.ranges import ranges_section
+from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
 from oe.editor.tools.select import add_point
 from oe.editor.workbench import Selection
@@ -27,17 +29,20 @@ TIPS = (
 )
 
 
-def inspector(fields: Fields) -> None:
+def inspector(fields: Fields, report: ReportCard) -> None:
     bench = fields.bench
     selection, part = bench.selection, bench.selected_part
     if selection is None or part is None:
-        _group(fields) if any(bench.group) else _creature(fields)
+        _group(fields) if any(bench.group) else _creature(fields, report)
         return
     imgui.push_id(f"{selection.part} {selection.point} {selection.joint}")
     if isinstance(part, Strand) and selection.point is not None:
         _point(fields, part, selection.point)
+    elif isinstance(part, Tube):
+        _title(fields, part.label, removable=True)
+        tube_section(fields, part)
     else:
-        _title(fields, part.label, removable=not isinstance(part, Spine))
+        _title(fields, part.tier.name if isinstance(part, Organ) else part.label, not isinstance(part, Spine))
         _part(fields, part, selection)
     imgui.pop_id()
 
@@ -50,11 +55,17 @@ def _title(fields: Fields, title: str, removable: bool) -> None:
             delete_selection(fields.bench)
 
 
-def _creature(fields: Fields) -> None:
+def _creature(fields: Fields, report: ReportCard) -> None:
     ui = fields.ui
     _title(fields, "Creature", removable=False)
-    ui.heading("Coat")
-    fields.all_of(fields.bench.blueprint.coat, edits.set_coat)
+    if imgui.begin_tab_bar("creature", imgui.TabBarFlags_.draw_selected_overline):
+        if ui.tab("Report card"):
+            report.in_full()
+            imgui.end_tab_item()
+        if ui.tab("Coat"):
+            fields.all_of(fields.bench.blueprint.coat, edits.set_coat)
+            imgui.end_tab_item()
+        imgui.end_tab_bar()
     ui.heading("How to sculpt")
     for icon, tip in TIPS:
         ui.text(icon, theme.ACCENT)
@@ -69,6 +80,8 @@ def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:
         return
     if ui.tab("Shape"):
         fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY))
+        if isinstance(part, Organ):
+            organ_section(fields, part, selection)
         if isinstance(part, Strand):
             _ends(fields, part)
         if (

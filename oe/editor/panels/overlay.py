@@ -10,7 +10,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.arrays import Array
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import paths
+from oe.blueprint.parts import Organ, paths
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.body.components import BONES, JOINTS
@@ -25,12 +25,15 @@ from oe.editor.grips import (
     arcs,
     grips,
     group_points,
+    organ_row,
 )
-from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.state import State
 from oe.editor.workbench import Workbench
 from oe.view import theme
+from oe.view.labels import organ_labels
+from oe.view.layers import Layer
 from oe.view.ui import Box
 
 WHITE = (1.0, 1.0, 1.0)
@@ -50,9 +53,11 @@ class Overlay:
         """Grips are drawn only while the editor is `awake`, so that a creature can be admired without them."""
         view, bench = self._view, self._bench
         self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
-        if isinstance(self._state, Brushing):
+        if bench.layer == Layer.ORGANS:
+            self._labels()
+        if self._state.tool in JOINT_BRUSHES:
             self._joints()
-        elif awake:
+        elif awake and not self._state.tool:
             self._paths()
             self._cage()
             for arc in arcs(bench):
@@ -67,9 +72,23 @@ class Overlay:
             self._draw.add_rect(low, high, theme.packed(theme.ACCENT, 0.8))
         self._draw.pop_clip_rect()
 
+    def _labels(self) -> None:
+        bench, draw, origin = self._bench, self._draw, np.array(self._view[:2])
+        imgui.push_font(None, theme.SMALL_SIZE)
+        for label in organ_labels(
+            bench.systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14
+        ):
+            lit = label.part in self._state.glows or label.part in bench.chosen.parts
+            tint = theme.ACCENT if lit else theme.TEXT if label.works else theme.WARNING
+            foot, spot = (ImVec2(*end) for end in label.line + origin)
+            draw.add_line(foot, spot, theme.packed(tint, 0.8 if lit else 0.3))
+            draw.add_circle_filled(spot, 1.6, theme.packed(tint))
+            draw.add_text(ImVec2(*(label.corner + origin).round()), theme.packed(tint, 0.9), label.text)
+        imgui.pop_font()
+
     def _paths(self) -> None:
         bench, selection = self._bench, self._bench.selection
-        for part in bench.blueprint.parts if bench.bubble is None else ():
+        for part in bench.blueprint.parts if bench.bubble is None and bench.layer != Layer.ORGANS else ():
             chosen = selection if selection and selection.part == part.id else None
             if isinstance(part, Strand) and (part.rooted or chosen):
                 curve = (
@@ -143,12 +162,10 @@ class Overlay:
                     tint, radius = theme.ACCENT, 5.5
                 if handle.anchor is not None:
                     radius = 4.0
-                    self._draw.add_line(
-                        self._pixels(self._bench.copy_of(grip.part, grip.copy).placed(handle.anchor))[0],
-                        at,
-                        theme.packed(tint, 0.7),
-                        1.2,
-                    )
+                    anchor = self._bench.copy_of(grip.part, grip.copy).placed(handle.anchor)
+                    if isinstance(self._bench.blueprint.part(grip.part), Organ):
+                        anchor = organ_row(self._bench, grip.part, grip.copy)["start"]
+                    self._draw.add_line(self._pixels(anchor)[0], at, theme.packed(tint, 0.7), 1.2)
                 if handle.name == "seat":
                     self._draw.add_circle(at, radius + 4, theme.packed(tint, 0.8), 0, 1.4)
         if hot:

@@ -1,58 +1,82 @@
 """The parts panel: tabs of pictures to drag onto the body."""
 
+from collections.abc import Callable
+from functools import partial
+
 from imgui_bundle import ImVec2, imgui
-from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.catalogue.mods import Catalogue, Item
+from oe.editor.panels.anatomy import muscle_tab, organs_tab
+from oe.editor.panels.fields import Fields
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.tools.brushes import Brush
+from oe.editor.panels.tools import tool_buttons
+from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.hand import Hand
+from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Placing
 from oe.view import theme
+from oe.view.layers import Layer
 from oe.view.ui import UPRIGHT, Ui
 
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
 MOST_TILES = 18
-BRUSHES: dict[Brush, tuple[str, str]] = {
-    "Stiffen": (icons.ICON_FA_LOCK, "Brush a stretch of bones or tentacle stiffer."),
-    "Soften": (icons.ICON_FA_WATER, "Brush a stretch of bones or tentacle softer."),
-    "Tail": (icons.ICON_FA_WORM, "Mark vertebrae as a tail, then choose its motion in the inspector."),
-}
+LAYERS = {"Muscle": Layer.MUSCLE, "Organs": Layer.ORGANS}  # These tabs and their views go together.
 
 
 class PartsPanel:
-    def __init__(self, ui: Ui, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
-        self._ui, self._items, self._thumbnails, self._hand = ui, catalogue.items, thumbnails, hand
-        self._tabs = list(dict.fromkeys(item.tab for item in catalogue.items.values()))
-        self.tab = self._tabs[0]
+    def __init__(self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
+        self._fields, self._ui, self._items, self._thumbnails, self._hand = (
+            fields,
+            fields.ui,
+            catalogue.items,
+            thumbnails,
+            hand,
+        )
+        self._tabs = [*dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS), *LAYERS]
+        self.tab, self._layer = self._tabs[0], hand.bench.layer
 
     def draw(self) -> None:
-        ui, hand = self._ui, self._hand
+        ui, hand, bench = self._ui, self._hand, self._hand.bench
         carried = hand.state.item if isinstance(hand.state, Placing) else None
         for index, tab in enumerate(self._tabs):
             if index % 4:
                 imgui.same_line(0, 4)
-            if ui.button(f"{tab} tab", "", tab, (imgui.get_window_width() - 36) / 4, lit=tab == self.tab):
-                self.tab = tab
+            if ui.button(
+                f"{tab} tab",
+                "",
+                tab,
+                (imgui.get_content_region_avail().x + 4) / (4 - index % 4) - 4,
+                lit=tab == self.tab,
+            ):
+                self.tab, bench.layer = (
+                    tab,
+                    LAYERS.get(tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer),
+                )
+        if bench.layer != self._layer:
+            self._layer = bench.layer
+            self.tab = next((tab for tab, layer in LAYERS.items() if layer == bench.layer), self.tab)
+            if hand.state.tool and (hand.state.tool == Joining.tool) != (bench.layer == Layer.ORGANS):
+                hand.let_go()
         imgui.separator()
-        self._tiles(carried)
-        imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
-        ui.heading("Tools")
-        for index, (brush, (icon, about)) in enumerate(BRUSHES.items()):
-            if index:
-                imgui.same_line(0, 4)
-            if ui.button(brush, about, f"{icon} {brush}", (imgui.get_window_width() - 32) / 3, lit=hand.brush == brush):
-                hand.let_go() if hand.brush == brush else hand.take_brush(brush)
-        _, hand.bench.mirror = imgui.checkbox("Mirror new parts", hand.bench.mirror)
-        ui.name_last("Mirror", "A part dropped off the centre line grows on both sides.")
+        if self.tab == "Muscle":
+            muscle_tab(self._fields, hand)
+        elif self.tab == "Organs":
+            organs_tab(self._fields, hand, partial(self._tiles, carried))
+        else:
+            self._tiles(carried)
+            imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
+            ui.heading("Tools")
+            tool_buttons(ui, hand, *JOINT_BRUSHES)
+            _, bench.mirror = imgui.checkbox("Mirror new parts", bench.mirror)
+            ui.name_last("Mirror", "A part dropped off the centre line grows on both sides.")
         if carried and carried in self._items.values():
             _follow_pointer(ui, self._thumbnails, hand, carried)
 
-    def _tiles(self, carried: Item | None) -> None:
-        items = {name: item for name, item in self._items.items() if item.tab == self.tab}
+    def _tiles(self, carried: Item | None, wanted: Callable[[Item], bool] = bool) -> None:
+        items = {name: item for name, item in self._items.items() if item.tab == self.tab and wanted(item)}
         palette = len(items) > MOST_TILES
         columns = PALETTE_COLUMNS if palette else COLUMNS
-        width = (imgui.get_window_width() - 24 - 4 * (columns - 1)) / columns
+        width = (imgui.get_content_region_avail().x - 4 * (columns - 1)) / columns
         for index, (name, item) in enumerate(items.items()):
             if index % columns:
                 imgui.same_line(0, 4)

@@ -6,10 +6,11 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parameters import Parameter, parameters
+from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
+from oe.editor.panels.anatomy import torque_facts
 from oe.editor.panels.fields import Fields
 from oe.editor.workbench import Selection
 from oe.view import theme
@@ -44,13 +45,10 @@ def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
     for axis in range(0 if ranges.fused else len(AXES)):
         _axis_row(fields, part.id, joint, ranges, axis)
     if not ranges.fused:
-        stiffness = parameters(Ranges)["stiffness"]
-        fields.row(
-            "stiffness",
-            stiffness,
-            ranges.stiffness,
-            lambda b, v: edits.set_ranges(b, part.id, ranges.changed(stiffness=v), joint),
+        fields.all_of(
+            ranges, lambda b, **values: edits.set_ranges(b, part.id, ranges.changed(**values), joint), "fused".__ne__
         )
+        torque_facts(fields, part.id)
     if painted := getattr(part, "stiffer", ()):
         if joint:
             ui.text(f"The brush adds {painted[joint - 1]:+g} to this joint's stiffness.", theme.QUIET)

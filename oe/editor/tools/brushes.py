@@ -1,27 +1,31 @@
-"""Brushes for joints: stiffen, soften, and mark a tail. One stays in hand until Escape."""
+"""Brushes for joints, muscle and fat. One stays in hand until Escape."""
 
-from typing import Literal
-
-from oe.blueprint import joint_edits
+from oe.blueprint import joint_edits, tissue_edits
 from oe.blueprint.blueprint import Blueprint
+from oe.editor.picking import Hit
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
+from oe.errors import InputError
 
-Brush = Literal["Stiffen", "Soften", "Tail"]
-STROKE = 0.5  # of stiffness, so that two strokes make a stretch rigid
-HINTS: dict[Brush, str] = {
+STIFFENING, GROWING = 0.5, 1.3  # for each stroke. Two make a stretch rigid.
+JOINT_BRUSHES = ("Stiffen", "Soften", "Tail")
+HINTS = {
     "Stiffen": "Drag along bones or a tentacle: stiffen them, and again for rigid",
     "Soften": "Drag along bones or a tentacle: soften them, and again for floppy",
     "Tail": "Click a spine, chain or tentacle: a tail from there to its end",
+    "Grow": "Drag over the body: grow its muscle, and again for more",
+    "Shrink": "Drag over the body: shrink its muscle",
+    "Fatten": "Drag over the body: let fat gather there, and again for more",
+    "Slim": "Drag over fat: thin it, until it is gone",
 }
 
 
 class Brushing(State):
-    def __init__(self, bench: Workbench, brush: Brush) -> None:
+    def __init__(self, bench: Workbench, brush: str) -> None:
         super().__init__(bench)
-        self.brush, self.hint = brush, f"{HINTS[brush]}   Right-drag: orbit   Esc: put the brush down"
-        self._stroke: dict[int, list[float]] | None = None  # The places touched on each part, while it is down.
+        self.tool, self.hint = brush, f"{HINTS[brush]}   Right-drag: orbit   Esc: put the brush down"
+        self._stroke: dict[int, list[Hit]] | None = None  # The places touched on each part, while it is down.
 
     def press(self, pointer: Pointer, button: Button) -> State:
         if button != Button.LEFT or pointer.alt:
@@ -33,9 +37,9 @@ class Brushing(State):
         hit = self.bench.pick(pointer.x, pointer.y) if pointer.inside else None
         self.glows = {hit.part: HOVER_GLOW / 2} if hit else {}
         if hit and self._stroke is not None:
-            if self.brush == "Tail":
+            if self.tool == "Tail":
                 self._stroke, self.bench.selection = {}, Selection(hit.part, hit.copy)
-            self._stroke.setdefault(hit.part, []).append(self.bench.along(hit))
+            self._stroke.setdefault(hit.part, []).append(hit)
             self.bench.draft(self._painted)
         return self
 
@@ -46,10 +50,24 @@ class Brushing(State):
         return self
 
     def _painted(self, blueprint: Blueprint) -> Blueprint:
-        for part, places in (self._stroke or {}).items():
-            if self.brush == "Tail":
-                return joint_edits.mark_tail(blueprint, part, places[-1])
-            blueprint = joint_edits.stiffen(
-                blueprint, part, min(places), max(places), STROKE if self.brush == "Stiffen" else -STROKE
-            )
+        """A stroke passes over parts that cannot take it, unless it has met no others."""
+        stroke, refusals = self._stroke or {}, []
+        for part, hits in stroke.items():
+            try:
+                blueprint = self._on(blueprint, part, hits)
+            except InputError as refusal:
+                refusals.append(refusal)
+        if refusals and len(refusals) == len(stroke):
+            raise refusals[0]
         return blueprint
+
+    def _on(self, blueprint: Blueprint, part: int, hits: list[Hit]) -> Blueprint:
+        way = 1 if self.tool in ("Stiffen", "Grow", "Fatten") else -1
+        if self.tool in ("Fatten", "Slim"):
+            return tissue_edits.dab_fat(blueprint, part, [self.bench.stored_point(hit) for hit in hits], way)
+        places = [self.bench.along(hit) for hit in hits]
+        if self.tool == "Tail":
+            return joint_edits.mark_tail(blueprint, part, places[-1])
+        if self.tool in ("Grow", "Shrink"):
+            return tissue_edits.grow_muscle(blueprint, part, min(places), max(places), GROWING**way)
+        return joint_edits.stiffen(blueprint, part, min(places), max(places), STIFFENING * way)

@@ -8,12 +8,14 @@ from oe.arrays import Array
 from oe.blueprint import group_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Fat, Organ, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.grips import GroupGrip
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import cross, length
+from oe.view.layers import Layer
 
 SCALE_RANGE = (0.1, 10.0)
 
@@ -31,7 +33,10 @@ class BoxSelecting(State):
     def move(self, pointer: Pointer) -> State:
         self.corners[1] = pointer[:2]
         layout, faded, (parts, points) = lay_out(self.bench.blueprint), self.bench.faded, map(set, self._kept)
-        for part in (part for part in self.bench.blueprint.parts if part.id not in faded):
+        inside = self.bench.layer == Layer.ORGANS
+        for part in self.bench.blueprint.parts:
+            if part.id in faded or isinstance(part, Tube | Fat) or isinstance(part, Organ) != inside:
+                continue
             for copy in layout.copies[part.id]:
                 if part.parent and self._holds(copy.placed(layout.rails[part.id].points)).all():
                     parts.add(part.id)

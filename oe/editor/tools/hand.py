@@ -1,11 +1,14 @@
 """The player's hand: it passes pointer events to whichever state is current."""
 
 from oe.catalogue.mods import Item
-from oe.editor.tools.brushes import Brush, Brushing
+from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Pasting, Placing
 from oe.editor.tools.select import Idle
 from oe.editor.tools.state import Button, Pointer, State
+from oe.editor.tools.straps import Strapping
 from oe.editor.workbench import Workbench
+from oe.view.layers import Layer
 
 
 class Hand:
@@ -16,10 +19,6 @@ class Hand:
     @property
     def is_idle(self) -> bool:
         return isinstance(self.state, Idle)
-
-    @property
-    def brush(self) -> Brush | None:
-        return self.state.brush if isinstance(self.state, Brushing) else None
 
     def press(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
         self._become(self.state.press(pointer, button))
@@ -47,14 +46,17 @@ class Hand:
         self.let_go()
         self.state = Pasting(self.bench)
 
-    def take_brush(self, brush: Brush) -> None:
+    def take_tool(self, name: str) -> None:
         self.let_go()
-        self.state = Brushing(self.bench, brush)
+        tool = next((tool for tool in (Joining, Strapping) if tool.tool == name), None)
+        if (tool is Joining) != (self.bench.layer == Layer.ORGANS):
+            self.bench.layer = Layer.ORGANS if tool is Joining else Layer.SKIN
+        self.state = tool(self.bench) if tool else Brushing(self.bench, name)
 
     def pause(self) -> None:
         """Drop any ghost or gesture, but keep a part or a brush in hand."""
         self.bench.history.cancel()
-        if not isinstance(self.state, Placing | Brushing):
+        if not (isinstance(self.state, Placing) or self.state.tool):
             self.let_go()
 
     def let_go(self) -> None:

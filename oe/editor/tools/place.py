@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint import edits, group_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Joint, Segment
+from oe.blueprint.parts import Fat, Joint, Organ, Segment
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.strands import Strand
 from oe.catalogue.mods import Item
@@ -15,9 +15,11 @@ from oe.editor.grips import near_copy
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.organs import sunk
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length, vec
+from oe.view.layers import Layer
 
 SNAP_REACH = 20.0  # pixels
 SHORTEST_STROKE = 30.0  # pixels. Less is a click that slipped.
@@ -29,6 +31,8 @@ class Placing(State):
     def __init__(self, bench: Workbench, item: Item) -> None:
         super().__init__(bench)
         self.item = item
+        if isinstance(item.pieces[0], Organ) != (bench.layer == Layer.ORGANS):
+            bench.layer = Layer.SKIN if bench.layer == Layer.ORGANS else Layer.ORGANS
         how = {
             "draw": "Drop it, or drag from the body to draw its path",
             "body": "Drag from tail to head to draw the body",
@@ -113,7 +117,7 @@ class Placing(State):
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)
         snaps: list[Hit] = []
         for part in (part for part in blueprint.parts if part.id not in faded):
-            children = blueprint.children(part.id)
+            children = [child for child in blueprint.children(part.id) if not isinstance(child, Organ | Fat)]
             bare_joint = isinstance(part, Joint) and not children
             long = part.needs_joint or isinstance(part, Strand)
             free_end = long and not any(isinstance(child, Seated) and child.at == 1 for child in children)
@@ -126,7 +130,10 @@ class Placing(State):
             )
             if misses.min() < SNAP_REACH:
                 return snaps[int(misses.argmin())], True
-        return bench.pick(pointer.x, pointer.y, {part.id for part in blueprint.parts if not part.carries}), False
+        hit = bench.pick(pointer.x, pointer.y, {part.id for part in blueprint.parts if not part.carries})
+        if hit and isinstance(root, Organ) and not root.superficial:
+            hit = sunk(bench, hit, root.tier.paired)
+        return hit, False
 
 
 class Pasting(Placing):

@@ -1,11 +1,12 @@
 """The editor at rest: hovering, selecting, and the start of every drag."""
 
-from oe.blueprint import edits, path_edits
+from oe.blueprint import edits, organ_edits, path_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Joint, Palm
+from oe.blueprint.parts import Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.organs import Brain
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.editor.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, grip_at
@@ -13,7 +14,9 @@ from oe.editor.picking import Hit
 from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
+from oe.editor.tools.straps import MovingStrapEnd
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.view.layers import Layer
@@ -21,6 +24,9 @@ from oe.view.layers import Layer
 EMPTY_HINT = (
     "Drag a part from the left onto the body   Drag: box-select   "
     "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   Tab: test drive"
+)
+ORGANS_HINT = (
+    "Drag an organ from the left into the body   Click: select an organ or a tube   Right-drag: orbit   Wheel: zoom"
 )
 RIB_STEP = 0.1  # for each notch of the wheel
 
@@ -40,7 +46,8 @@ class Idle(State):
             self._wheeled_at = None
             bench.history.end_run()
         self.grip = grip_at(bench, pointer.x, pointer.y) if pointer.inside else None
-        self._hit = bench.pick(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
+        pick = bench.pick_organ if bench.layer == Layer.ORGANS else bench.pick
+        self._hit = pick(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
         hovered = self.grip if isinstance(self.grip, HandleGrip) else self._hit
         self.glows = {hovered.part: HOVER_GLOW} if hovered else {}
         self.hint = self._describe()
@@ -56,7 +63,7 @@ class Idle(State):
 
     def double_click(self, pointer: Pointer) -> State | None:
         self.move(pointer)
-        bench, hit = self.bench, self.bench.pick(pointer.x, pointer.y)
+        bench, hit = self.bench, self.bench.pick(pointer.x, pointer.y) if self.bench.layer != Layer.ORGANS else None
         if hit and (palm := self._palm_of(hit.part, hit.copy)) and bench.bubble is None:
             bench.enter_bubble(*palm)
         elif hit and self._hit and isinstance(bench.blueprint.part(hit.part), Strand):
@@ -74,7 +81,10 @@ class Idle(State):
             self.bench.camera.zoom(notches)
             return self
         part, at = self._wheeled
-        if self._shows_ribs(part):
+        if isinstance(grip := self.grip, HandleGrip) and grip.handle.name == "ball":
+            ball = grip.handle.number
+            self.bench.apply(lambda b: organ_edits.bulk_ball(b, part, ball, BULK_STEP**notches), run=self._wheeled)
+        elif self._shows_ribs(part):
             self.bench.apply(lambda b: path_edits.wrap_ribs(b, part, RIB_STEP * notches, at), run=self._wheeled)
         else:
             self.bench.apply(lambda b: edits.bulk(b, part, BULK_STEP**notches, at), run=self._wheeled)
@@ -97,11 +107,11 @@ class Idle(State):
     def _wheel_target(self) -> tuple[int, float] | None:
         """The wheel acts on a handle's part or the selected one, and zooms over anything else."""
         bench, grip, hit = self.bench, self.grip, self._hit
-        if isinstance(grip, HandleGrip) and not isinstance(bench.blueprint.part(grip.part), Joint):
+        if isinstance(grip, HandleGrip) and not isinstance(bench.blueprint.part(grip.part), Joint | Tube):
             return grip.part, grip.handle.at
         if isinstance(grip, JointGrip):
             return grip.part, float(lay_out(bench.blueprint).rails[grip.part].at[grip.joint])
-        if hit and bench.selection and bench.selection.part == hit.part:
+        if hit and bench.selection and bench.selection.part == hit.part and not isinstance(bench.selected_part, Tube):
             return hit.part, bench.along(hit)
         return None
 
@@ -118,8 +128,12 @@ class Idle(State):
             case GroupGrip(action=action):
                 return f"Drag: {action} the selection   Ctrl+C: copy   Delete: delete"
         if self._hit is None:
-            return EMPTY_HINT
+            return ORGANS_HINT if self.bench.layer == Layer.ORGANS else EMPTY_HINT
         part = self.bench.blueprint.part(self._hit.part)
+        if isinstance(part, Organ):
+            return f"{part.tier.name}   Click: select   Drag: move it   Wheel: {wheel.replace('bulk', 'size')}"
+        if isinstance(part, Tube):
+            return "Tube   Click: select, to cut it or lead it elsewhere"
         drag = "slide it over the body" if isinstance(part, Seated) else "stretch and aim"
         drag = "bend   Double-click: add a point" if isinstance(part, Strand) else drag
         if self._palm_of(part.id) and self.bench.bubble is None:
@@ -135,7 +149,7 @@ class Pointing(State):
         self.grip, self._hit, self._start = grip, hit, pointer
         match grip:
             case HandleGrip():
-                on_path = isinstance(bench.blueprint.part(grip.part), Strand)
+                on_path = isinstance(bench.blueprint.part(grip.part), Strand | Brain)
                 bench.selection = Selection(grip.part, grip.copy, grip.handle.number if on_path else None)
             case JointGrip():
                 bench.selection = Selection(grip.part, grip.copy, joint=grip.joint)
@@ -173,6 +187,12 @@ class Pointing(State):
                 return DraggingStop(bench, grip)
             case GroupGrip():
                 return DraggingGroup(bench, grip, self._start)
+            case HandleGrip() if isinstance(held := bench.blueprint.part(grip.part), Tube):
+                return LeadingTube(bench, Hit(held.parent, 0, grip.position), self._start, held.id)
+            case HandleGrip() if isinstance(bench.blueprint.part(grip.part), Organ):
+                return ShapingOrgan(bench, grip, self._start)
+            case HandleGrip() if grip.handle.name == "end":
+                return MovingStrapEnd(bench, grip.part)
             case HandleGrip():
                 return (
                     MovingPart(bench, grip.part, grip.copy)
@@ -182,6 +202,10 @@ class Pointing(State):
         if hit is None:
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
+        if isinstance(part, Tube):
+            return None
+        if isinstance(part, Organ) and not part.superficial:
+            return MovingOrgan(bench, hit, self._start)
         if isinstance(part, Seated) and not isinstance(part, Strand):
             return MovingPart(bench, part.id, hit.copy)
         handles = part.handles(layout.sites[part.id], layout.rails[part.id], None)

@@ -31,6 +31,7 @@ class Pointer(NamedTuple):
 
 class State:
     hint = ""
+    tool = ""  # The name of the button that put it in hand, if it stays there between gestures.
 
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench

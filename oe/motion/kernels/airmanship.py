@@ -37,7 +37,7 @@ def intend(
     gravity, cruise, slowness = medium.felt_gravity, flight.cruise, flight.slowness
     slow, fast = (BUZZING_CRUISE, BUZZING_SPRINT) if flight.buzzes else (1.0, SPRINT)
     fresh = clamp(4 * mover.reserve - 2, 0.0, 1.0)  # It eases out of a sprint before it tires, and in a turn.
-    top = cruise * (slow + (fast - slow) * mover.effort * fresh * (1 - math.fabs(mover.turn)))
+    top = cruise * (slow + (fast - slow) * mover.effort * fresh * (1 - math.fabs(mover.will_turn)))
     height = min(mover.height - mover.stand_height, mover.centre[2] - medium.water_level)
     speed, climb, landing = _speed_and_climb(mover, flight, top, height, velocity, through_air, gravity, wits, dt)
 
@@ -46,11 +46,11 @@ def intend(
     moving = plus(through_air, minus(velocity, through_air), hovering)
     aside, onward, _ = on_heading(-heading, moving[0], moving[1])
     mover.turn_rate = min(HARDEST_TURN * gravity / (math.fabs(onward) + 1e-9), 0.15 * wits, 6.0)
-    mover.turning += (mover.turn * mover.turn_rate - mover.turning) * min(0.4 * wits * dt, 1.0)
+    mover.turning += (mover.will_turn * mover.turn_rate - mover.turning) * min(0.4 * wits * dt, 1.0)
     astray = clamp(math.sin(mover.facing + mover.turning * dt - heading), -0.4, 0.4) * (hovering > 0)
     mover.facing = heading + math.asin(astray)
     slip = math.atan2(-aside, math.fabs(onward) + 1e-9) * (1 - hovering) + astray * hovering
-    sideways = -onward * mover.turning + hovering * speeding * wits * (mover.sideways * 0.3 * top - aside)
+    sideways = -onward * mover.turning + hovering * speeding * wits * (mover.will_sideways * 0.3 * top - aside)
     hardest_brake, hardest_push = (0.3 + 0.25 * slowness) * gravity, (0.25 + 0.3 * slowness) * gravity
     forwards = clamp(speeding * wits * (speed - onward) * (1 + landing), -hardest_brake, hardest_push)
     forwards = mover.wanted[1] = mover.wanted[1] + (forwards - mover.wanted[1]) * min(0.6 * wits * dt, 1.0)
@@ -82,20 +82,26 @@ def _speed_and_climb(
     pace = math.sqrt(gravity * mover.hip_height)
     # To land it sinks only as it slows, so that it touches at a walking pace.
     overhead = height - min(0.25 * max(math.hypot(velocity[0], velocity[1]) - 0.5 * pace, 0.0), 2 * flight.span)
-    landing = mover.rise < 0 and overhead < FLARE_HEIGHT * flight.span + 3 * airspeed / wits
+    landing = mover.will_rise < 0 and overhead < FLARE_HEIGHT * flight.span + 3 * airspeed / wits
     hangs = flight.buzzes or flight.slowness > 0.6  # With no throttle it hovers, rather than glides.
-    idle = not (hangs or mover.forward or mover.rise > 0 or landing)
+    idle = not (hangs or mover.will_forward or mover.will_rise > 0 or landing)
     flight.gliding += (idle - flight.gliding) * min(0.7 * wits * dt, 1.0)
     speed = top * (
-        mover.forward if flight.buzzes else 1.0 if mover.forward > 0 else 0.0 if mover.forward or hangs else GLIDE
+        mover.will_forward
+        if flight.buzzes
+        else 1.0
+        if mover.will_forward > 0
+        else 0.0
+        if mover.will_forward or hangs
+        else GLIDE
     )
     mover.climb_rate = top * 0.6 if flight.buzzes else CLIMB * cruise
-    climb = mover.rise * (mover.climb_rate if mover.rise > 0 or flight.buzzes else DIVE * cruise)
+    climb = mover.will_rise * (mover.climb_rate if mover.will_rise > 0 or flight.buzzes else DIVE * cruise)
     if landing:
         speed, climb = 0.0, clamp(-0.3 * pace - 0.1 * wits * overhead, climb, mover.climb_rate)
     climb = min(climb, (CEILING - THIN_LAYER - mover.centre[2]) / 4)
     # With no power to spare, it trades height for speed.
-    too_fast = airspeed / cruise - GLIDE * (1 + 0.6 * max(-mover.rise, 0.0))
+    too_fast = airspeed / cruise - GLIDE * (1 + 0.6 * max(-mover.will_rise, 0.0))
     coasting = airspeed * clamp(too_fast - 0.1, -0.5, 0.25) + velocity[2] - through_air[2]
     spent = 0.0 if flight.buzzes or landing else max(flight.gliding, 1 - mover.vigour)
     return speed, climb + ((coasting if idle else min(coasting, climb)) - climb) * spent, landing

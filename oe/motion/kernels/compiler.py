@@ -1,6 +1,7 @@
 """The decorators that compile kernels, and where their machine code is kept."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,16 +11,20 @@ import numba
 
 from oe import folders
 
-USED = ("motion", "habitat", "body")  # the packages whose code or constants kernels take in
 Function = TypeVar("Function", bound=Callable[..., Any])
+_IMPORT = re.compile(rb"^from (oe\.(?!blueprint|geometry|ecs)[\w.]+) import", re.MULTILINE)
 
 
 @cache
-def cache_folder() -> Path:
-    """numba notices a change in a kernel's own file only, so the folder is named after all that kernels use."""
-    sources = sorted(path for package in USED for path in (Path(__file__).parents[2] / package).rglob("*.py"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-    return folders.cache() / "kernels" / digest[:16]
+def cache_folder(module: str) -> Path:
+    """numba notices a change in a kernel's own file only, so the folder is named after all that its module imports."""
+    modules, digest = [module, "oe.blueprint.sketch"], hashlib.sha256()
+    for name in modules:
+        source = Path(__file__).parents[3].joinpath(*name.split(".")).with_suffix(".py")
+        text = source.read_bytes() if source.exists() else b""
+        digest.update(text)
+        modules += [found for found in dict.fromkeys(map(bytes.decode, _IMPORT.findall(text))) if found not in modules]
+    return folders.cache() / "kernels" / digest.hexdigest()[:16]
 
 
 def kernel(function: Function) -> Function:
@@ -30,7 +35,7 @@ def kernel(function: Function) -> Function:
 def system(function: Function) -> Function:
     """For a kernel that the schedule calls. It is cached, with all that it calls."""
     config: Any = numba.config
-    before, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+    before, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder(function.__module__))
     try:
         return cast(Function, numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)(function))
     finally:

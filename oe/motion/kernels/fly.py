@@ -108,7 +108,7 @@ def _beat(
 @kernel
 def _stow(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
     pace = min(flight.beat, 12.0)
-    flight.ticks, opening = 0, mover.leap > 0 or (mover.rise > 0 and not mover.leg_count and mover.wet < 0.9)
+    flight.ticks, opening = 0, mover.leap > 0 or (mover.will_rise > 0 and not mover.leg_count and mover.wet < 0.9)
     flight.opened = clamp(flight.opened + (1.3 if opening else -0.4) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing, shut = wings[row], 1 - flight.opened

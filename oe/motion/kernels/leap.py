@@ -43,7 +43,7 @@ def leap(
     """Crouch, push with every leg at once, and then reach for the ground."""
     cell = mediums[0].cell
     for mover in movers:
-        if mover.mode != WALKING or mover.fallen or not (mover.leap or (mover.rise > 0 and mover.up[2] > 0.85)):
+        if mover.mode != WALKING or mover.fallen or not (mover.leap or (mover.will_rise > 0 and mover.up[2] > 0.85)):
             mover.leap = 0.0
             continue
         tempo, heights = math.sqrt(EARTH_GRAVITY / mover.hip_height), footing(layers, cell, of(mover.centre))

@@ -1,16 +1,11 @@
-"""Which way of moving suits where a body is now, and how hard its muscles may work."""
-
-import math
+"""Which way of moving suits where a body is now."""
 
 from oe.arrays import Array, Table
 from oe.motion.components import CRAWLING, FLYING, SWIMMING, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_height
-from oe.motion.kernels.vectors import Row, clamp, of
+from oe.motion.kernels.vectors import Row, of
 
-# Muscle gives 150 W/kg for long, and 400 in a burst. These shares of the body's mass work, in flight and otherwise.
-SUSTAINED, BURST, BURST_SECONDS = 150.0, 400.0, 6.0
-FLIGHT_MUSCLE, OTHER_MUSCLE = 0.17, 0.4
 WADING, AFLOAT = 1.0, 1.12  # It walks in water up to this many times its standing height, and swims past this.
 AGROUND = 0.6  # standing heights of water
 LEAP_LAUNCH = 2.6  # How far into a jump it has surely left the ground, in sqrt(h / g).
@@ -26,7 +21,7 @@ def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None
         mode = _suited_mode(mover, (medium.water_level - ground) / mover.stand_height)
         mover.since += dt
         if mode != mover.mode:
-            unwilling = mover.rise >= 0 and mover.forward > 0
+            unwilling = mover.will_rise >= 0 and mover.will_forward > 0
             if mover.mode == FLYING and not mover.limp and (unwilling or mover.up[2] < 0.3):
                 mover.falls += 1
             mover.mode, mover.since, mover.fallen, mover.leap, mover.facing = mode, 0.0, False, 0.0, mover.heading
@@ -40,35 +35,20 @@ def _suited_mode(mover: Row, depth: float) -> int:
     on_land, height = WALKING if mover.leg_count else CRAWLING, mover.height / mover.stand_height
     afloat = depth > (WADING if mover.mode == SWIMMING else AFLOAT) and mover.wet > (0.7 if mover.leg_count else 0.3)
     if mover.mode == FLYING:
-        settling = mover.since > 0.5 or mover.rise <= 0
-        if mover.limp or (settling and (mover.wet > 0.3 or height < (0.6 if mover.rise > 0 else 1.03))):
+        settling = mover.since > 0.5 or mover.will_rise <= 0
+        if mover.limp or (settling and (mover.wet > 0.3 or height < (0.6 if mover.will_rise > 0 else 1.03))):
             return SWIMMING if afloat else on_land
         return FLYING
     if mover.winged and not mover.limp:
         launched = mover.leap > LEAP_LAUNCH if mover.mode == WALKING else mover.wet < 0.9 and mover.since > 0.5
-        if (mover.rise > 0 and launched) or (height > 4 and not mover.wet and depth < height - 3):
+        if (mover.will_rise > 0 and launched) or (height > 4 and not mover.wet and depth < height - 3):
             return FLYING
     # A walker that is off its feet floats until it is upright, or nearly aground.
     adrift = mover.leg_count > 0 and depth > AGROUND and mover.wet > 0.5 and (mover.fallen or mover.up[2] < 0.75)
     if mover.mode == SWIMMING:
-        heavy = mover.wet > 0.99 and mover.rise <= 0 and mover.swell > 0.9 * mover.breath
+        heavy = mover.wet > 0.99 and mover.will_rise <= 0 and mover.swell > 0.9 * mover.breath
         standing = mover.leg_count > 0 and height < 1.05 and (heavy or mover.wet < 0.5)
         return SWIMMING if adrift or (depth > WADING and not standing) else on_land
-    if mover.mode == WALKING and mover.wet > 0.99 and height < 1.1 and mover.rise <= 0 and not adrift:
+    if mover.mode == WALKING and mover.wet > 0.99 and height < 1.1 and mover.will_rise <= 0 and not adrift:
         return WALKING  # on the bed
     return SWIMMING if afloat or adrift or (depth > AFLOAT and height > 1.1 and mover.wet > 0.3) else on_land
-
-
-@system
-def spend_energy(movers: Table, axes: Table, dt: float) -> None:
-    """The cap on power. Work past the sustained rate drains a reserve, and as that runs out the muscles slow."""
-    for mover in movers:
-        muscle = mover.mass * (FLIGHT_MUSCLE if mover.mode == FLYING else OTHER_MUSCLE)
-        mover.sustained = SUSTAINED * muscle
-        spare = (SUSTAINED - mover.power / muscle) / (BURST - SUSTAINED)
-        mover.reserve = min(mover.reserve + spare * dt / BURST_SECONDS, 1.0)
-        mover.vigour = math.sqrt(clamp(mover.reserve / 0.4, 0.0, 1.0))
-        spent = clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
-        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
-            axes[row].command *= spent
-            axes[row].tone = 0.0 if mover.limp else 1.0

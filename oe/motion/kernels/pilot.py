@@ -179,6 +179,6 @@ def _keep_time(mover: Row, flight: Row, medium: Row, density: float, airspeed: f
         flight.rate = BUZZING_SPEED * min(flight.cruise, QUICKEST_BEAT * on_earth) / (2 * math.pi * flight.radius)
         return
     hovering = HOVER_SPEED * flight.cruise / (2 * math.pi * flight.radius)
-    hurry = max(1.0, airspeed / flight.cruise) * (1 + 0.1 * max(mover.rise, 0.0))
+    hurry = max(1.0, airspeed / flight.cruise) * (1 + 0.1 * max(mover.will_rise, 0.0))
     needed = cruising * hurry + max(hovering - cruising, 0.0) * min(1.5 * flight.slowness, 1.0)
     flight.rate = min(needed, QUICKEST_BEAT * flight.beat)

@@ -18,7 +18,8 @@ STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tic
 def drive(axis: Row, habit: Row, rate: float, tempo: float, dt: float) -> None:
     """Ask a motor for a rate, held to its top speed and eased into its stops."""
     rate = clamp(rate, STOPPING * (habit.low - axis.angle) / dt, STOPPING * (habit.high - axis.angle) / dt)
-    axis.command = clamp(rate, -FASTEST_JOINT * tempo, FASTEST_JOINT * tempo)
+    fastest = FASTEST_JOINT * tempo * axis.quickness
+    axis.command = clamp(rate, -fastest, fastest)
 
 
 @kernel
@@ -56,7 +57,10 @@ def move_tip(leg: Row, axes: Table, habits: Table, tip: Vec, velocity: Vec, temp
                 lever = cross(of(axis.direction), minus(tip, of(axis.pivot)))
                 rate = axis.command + dot(lever, pull) * (TWIST_WEIGHT if axis.number == 1 else 1.0)
                 drive(axis, habits[leg.axes[k]], rate, tempo, dt)
-                if math.fabs(axis.command - rate) > 1e-9 and math.fabs(axis.command) < FASTEST_JOINT * tempo:
+                if (
+                    math.fabs(axis.command - rate) > 1e-9
+                    and math.fabs(axis.command) < FASTEST_JOINT * tempo * axis.quickness
+                ):
                     held |= 1 << k
             spin = plus(spin, of(axis.direction), axis.command)
         if held == held_before:

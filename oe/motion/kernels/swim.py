@@ -48,10 +48,12 @@ def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, d
             mover.swell *= 1 - min(dt, 1.0)
             continue
         cruise = ROWING_CRUISE if mover.oar_count else CRUISE
-        rate = _keep_time(mover, mover.stroke_rate, cruise, math.fabs(mover.rise), dt)
+        rate = _keep_time(mover, mover.stroke_rate, cruise, math.fabs(mover.will_rise), dt)
         _steer_in_water(mover, rate, dt)
         _undulate(mover, axes, habits, False, rate, dt)
-        thrust = plus(plus(scaled(of(mover.ahead), mover.forward), of(mover.right), mover.sideways), UP, mover.rise)
+        thrust = plus(
+            plus(scaled(of(mover.ahead), mover.will_forward), of(mover.right), mover.will_sideways), UP, mover.will_rise
+        )
         for row in range(mover.first_oar, mover.first_oar + mover.oar_count):
             _row(mover, oars[row], links, axes, habits, thrust, rate, dt)
 
@@ -99,20 +101,25 @@ def _ground_pitch(link: Row, heights: Array, cell: float, mover: Row) -> float:
 @kernel
 def _course_turn(mover: Row) -> float:
     """The turn that is asked for, or with none, the turn that holds its heading."""
-    if mover.turn or not mover.stepping:
-        mover.facing = mover.heading + 0.2 * mover.turn
-        return float(mover.turn)
+    if mover.will_turn or not mover.stepping:
+        mover.facing = mover.heading + 0.2 * mover.will_turn
+        return float(mover.will_turn)
     return math.sin(mover.facing - mover.heading)
 
 
 @kernel
 def _keep_time(mover: Row, fastest: float, cruise: float, also_asked: float, dt: float) -> float:
     """Ease the throttle and advance the phase. Returns the rate in hertz."""
-    asked = min(max(math.fabs(mover.forward), 0.7 * math.fabs(mover.turn), math.fabs(mover.sideways), also_asked), 1.0)
+    asked = min(
+        max(
+            math.fabs(mover.will_forward), 0.7 * math.fabs(mover.will_turn), math.fabs(mover.will_sideways), also_asked
+        ),
+        1.0,
+    )
     mover.pace += clamp(mover.effort * mover.vigour - mover.pace, -dt * fastest / 3, dt * fastest / 3)
-    rate = fastest * (cruise + (1 - cruise) * mover.pace) * (0.3 + 0.7 * mover.vigour)
+    rate = fastest * (cruise + (mover.haste - cruise) * mover.pace) * (0.3 + 0.7 * mover.vigour)
     mover.throttle += (asked - mover.throttle) * min(1.5 * rate * dt, 1.0)
-    backwards = mover.forward < 0 and not mover.oar_count
+    backwards = mover.will_forward < 0 and not mover.oar_count
     mover.phase += (-1 if backwards else 1) * rate * dt * (mover.throttle if mover.mode == CRAWLING else 1.0)
     mover.stepping = mover.throttle > 0.05
     return float(rate)
@@ -123,7 +130,7 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     ahead, right, spin, velocity = of(mover.ahead), of(mover.right), of(mover.spin), of(mover.velocity)
     up, tempo = cross(right, ahead), rate * 1.5
     path = velocity[2] / max(norm(velocity), 0.1 * rate * mover.length)
-    wanted = STEEPEST * mover.rise * (1.0 if mover.rise < 0 else clamp(5 * mover.wet - 4, 0.0, 1.0))
+    wanted = STEEPEST * mover.will_rise * (1.0 if mover.will_rise < 0 else clamp(5 * mover.wet - 4, 0.0, 1.0))
     mover.incline = clamp(mover.incline + DEPTH_GAIN * rate * mover.throttle * (wanted - path) * dt, -0.4, 0.4)
     pitch = clamp(wanted + mover.incline, -STEEPEST, STEEPEST) * (0.4 if mover.leg_count else 1.0)
     aim = plus(scaled(on_heading(mover.heading, 0.0, 1.0), math.cos(pitch)), UP, math.sin(pitch))
@@ -137,8 +144,8 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     for k in range(3):
         mover.steering[k] += (clamp(demands[k], -1.0, 1.0) - mover.steering[k]) * min(6 * rate * dt, 1.0)
     # Its lungs or swim bladder bring it as near to neutral as they can. At the surface it stays afloat.
-    afloat = mover.wet < 0.99 and mover.rise == 0
-    lighter = mover.breath * (mover.rise + afloat) / (2 + 2 * mover.length)  # A giant would shoot up on less.
+    afloat = mover.wet < 0.99 and mover.will_rise == 0
+    lighter = mover.breath * (mover.will_rise + afloat) / (2 + 2 * mover.length)  # A giant would shoot up on less.
     neutral = mover.mass / (WATER_DENSITY * mover.volume) - 1 + lighter
     mover.swell += (clamp(neutral, -mover.breath, mover.breath) - mover.swell) * min(2 * dt, 1.0)
 
@@ -196,7 +203,7 @@ def _haul(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, rate: 
     """It grips the ground and pulls, then lifts and reaches forward."""
     base = links[oar.base]
     home, up = carried(base, of(oar.grip)), of(mover.up)
-    way = plus(scaled(of(mover.ahead), mover.forward), of(mover.right), mover.sideways)
+    way = plus(scaled(of(mover.ahead), mover.will_forward), of(mover.right), mover.will_sideways)
     way = plus(way, cross(up, unit(minus(home, of(mover.centre)))), mover.steering[2])
     ahead, pulling = _cycle(mover.phase - oar.lag)
     target = plus(home, way, HAUL_SWING * oar.reach * ahead * mover.throttle / max(norm(way), 1.0))

@@ -106,7 +106,7 @@ def _hold_posture(mover: Row, axes: Table, habits: Table, tempo: float, dt: floa
             target += habit.sway * striding * math.sin(2 * math.pi * (mover.phase - habit.delay))
         if habit.wave:
             swing = math.sin(habit.wave_rate * mover.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
-            target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.forward)))
+            target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.will_forward)))
         target += habit.gape * mover.biting + habit.counter * dot(tipping, of(axis.direction))
         drive(axis, habit, gain * (target - axis.angle), tempo, dt)
 
@@ -127,7 +127,7 @@ def _decide_to_step(mover: Row, legs: Table, steps: Table, links: Table, tempo: 
         -mover.heading, mover.velocity[0] / tempo - stray[0], mover.velocity[1] / tempo - stray[1]
     )
     toppling = math.hypot(right / mover.margin[0], ahead / mover.margin[1])
-    asked = mover.forward != 0 or mover.sideways != 0 or mover.turn != 0
+    asked = mover.will_forward != 0 or mover.will_sideways != 0 or mover.will_turn != 0
     coasting = math.hypot(mover.wanted[0], mover.wanted[1]) > 0.02 * tempo * mover.hip_height
     if mover.leap and not asked:
         mover.stepping = False
@@ -150,24 +150,32 @@ def _mixed(mover: Row, field: int) -> float:
 
 
 @kernel
+def _haste(mover: Row) -> float:
+    return float(1 + (mover.haste - 1) * mover.pace)
+
+
+@kernel
 def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, dt: float) -> Intent:
     tempo = math.sqrt(gravity / mover.hip_height)
     mover.splay *= 1 - PACE_EASE * tempo * dt
-    effort = mover.effort * mover.vigour * max(mover.forward, 0.0) * max(1 - 8 * mover.wet, 0.0)
+    effort = mover.effort * mover.vigour * max(mover.will_forward, 0.0) * max(1 - 8 * mover.wet, 0.0)
     mover.pace += clamp(effort - mover.pace, -PACE_EASE * tempo * dt, PACE_EASE * tempo * dt)
     w, m = mover, _mixed
     # fmt: off
     gait = Gait(m(w, 0), m(w, 1), m(w, 2), m(w, 3), m(w, 4), m(w, 5), m(w, 6), m(w, 7),
                 m(w, 8), m(w, 9), m(w, 10), m(w, 11), m(w, 12), m(w, 13), m(w, 14), m(w, 15))
     # fmt: on
-    top = gait.speed * tempo * mover.hip_height * max(mover.vigour - 2 * mover.wet, SLOWEST)
+    top = gait.speed * _haste(mover) * tempo * mover.hip_height * max(mover.vigour - 2 * mover.wet, SLOWEST)
     change = gait.haste * gravity * dt
-    right, ahead = mover.sideways * SIDEWAYS * top, mover.forward * top * (1.0 if mover.forward > 0 else BACKWARDS)
+    right, ahead = (
+        mover.will_sideways * SIDEWAYS * top,
+        mover.will_forward * top * (1.0 if mover.will_forward > 0 else BACKWARDS),
+    )
     mover.wanted[0] += clamp(right * (1 - 0.6 * mover.pace) - mover.wanted[0], -change, change)
     mover.wanted[1] += clamp(ahead - mover.wanted[1], -change, change)
     fastest_turn = gait.turn * tempo * min(1.0, mover.hip_height / mover.footprint)
     fastest_turn = min(fastest_turn, HARDEST_CORNER * gravity / (math.fabs(mover.wanted[1]) + 1e-9))
-    mover.turning += (mover.turn * fastest_turn - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
+    mover.turning += (mover.will_turn * fastest_turn - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
     astray = clamp(math.sin(mover.facing + mover.turning * dt - mover.heading), -MOST_ASTRAY, MOST_ASTRAY)
     mover.facing, yaw = mover.heading + math.asin(astray), mover.turning + HEADING_GAIN * tempo * astray
@@ -182,7 +190,7 @@ def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, d
         velocity = scaled(stray, BALANCE_GAIN * tempo)
     upright = unit((-slope[0] * gait.follow, -slope[1] * gait.follow, 1.0))
     tilt = scaled(cross(of(mover.up), upright), gait.tilt * tempo)
-    cadence = gait.cadence * math.sqrt(gravity / mover.leg_length)
+    cadence = gait.cadence * math.sqrt(_haste(mover) * gravity / mover.leg_length)
     too_low = (
         CROUCHED if mover.leap else gait.height if mover.stepping else STANDING_HEIGHT
     ) * mover.stand_height - height

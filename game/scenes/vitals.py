@@ -1,0 +1,105 @@
+"""The HUD's card of breath, stamina, energy and injuries, with the switches for needs."""
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.anatomy.components import DEATHS, POISONED
+from oe.anatomy.muscles import injuries
+from oe.anatomy.wording import injury_words
+from oe.arrays import Table
+from oe.physics.simulation import Simulation
+from oe.view import theme
+from oe.view.ui import Ui
+
+WIDTH, LABEL = 306, 66
+# How fast a body of 1 kg digests, rests and heals. A larger one lives more slowly, so its clock runs faster still.
+CLOCKS = {"Real time": 0.0, "Brisk": 100.0, "Fast": 3000.0}
+BREATH, STAMINA, ENERGY, FAT, POISON = (
+    (0.45, 0.75, 1.0),
+    (0.5, 0.86, 0.5),
+    theme.ACCENT,
+    (0.95, 0.87, 0.6),
+    (0.75, 0.5, 0.95),
+)
+
+
+class Needs:
+    """The player's two switches, which last from one drive to the next."""
+
+    def __init__(self) -> None:
+        self.on, self.clock = True, "Brisk"
+
+    def switch(self) -> None:
+        self.on = not self.on
+
+    def apply(self, simulation: Simulation) -> None:
+        simulation.set_needs(self.on)
+        simulation.vitals["clock"] = (CLOCKS[self.clock] * simulation.movers["mass"] ** 0.25).clip(min=1)
+
+
+def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: float, y: float) -> None:
+    life, mover = simulation.vitals[entity], simulation.movers[entity]
+    with ui.card("vitals", x, y, (0, 0)):
+        bars = [
+            ("Breath", life["oxygen"], BREATH),
+            ("Stamina", mover["reserve"], STAMINA),
+            ("Energy", energy(life), ENERGY),
+        ]
+        bars += [("Stomach", life["gut"].sum() / life["gut_room"], ENERGY)] if life["gut"].any() else []
+        bars += [("Fat", life["fat"] / life["fat_room"], FAT)] if life["fat_room"] else []
+        bars += [("Poison", life["poison"], POISON)] if life["poison"] > 0.01 else []
+        for name, share, tint in bars if needs.on else bars[1:2]:
+            _caption(ui, name)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+            imgui.push_style_color(imgui.Col_.plot_histogram, theme.vec4(tint))
+            imgui.progress_bar(float(share), ImVec2(WIDTH - LABEL, 7), "")
+            imgui.pop_style_color()
+            ui.name_last(f"{name} bar")
+        if needs.on:
+            hurt = injuries(simulation.world, entity)
+            _caption(ui, "Injuries")
+            ui.text(injury_words(*hurt), theme.WARNING if any(hurt) else theme.QUIET, theme.SMALL_SIZE - 1)
+        about = "With needs off it takes no air or food, and nothing hurts it (V)"
+        if ui.button(
+            "Needs", about, f"{icons.ICON_FA_HEART_PULSE}  Needs {'on' if needs.on else 'off'}", WIDTH / 2 - 3, needs.on
+        ):
+            needs.switch()
+        imgui.same_line()
+        about = f"How fast it digests, grows hungry and heals. A minute now stands for {_span(60 * life['clock'])}"
+        if ui.button("Clock", about, f"{icons.ICON_FA_CLOCK}  {needs.clock}", WIDTH / 2 - 3, enabled=needs.on):
+            needs.clock = list(CLOCKS)[(list(CLOCKS).index(needs.clock) + 1) % len(CLOCKS)]
+
+
+def energy(life: Table) -> float:
+    """Its sugar is the upper half of the bar, and the flesh that it can spare is the lower."""
+    return float(life["sugar"] / life["sugar_room"] + 1 - life["wasted"] / life["flesh_room"]) / 2
+
+
+def vital_warnings(life: Table, mover: Table) -> list[str]:
+    if life["death"]:
+        how = f"been {DEATHS[life['death']]}" if life["death"] == POISONED else DEATHS[life["death"]]
+        return [f"It has {how}. R starts again, and V turns needs off."]
+    found = []
+    if life["needy"] and life["supply"] < life["basal"] and life["oxygen"] < 0.9:
+        why = "Its lungs or gills get too little oxygen here."
+        if not life["breather_count"]:
+            why = "It has no lungs or gills that work. See its report card."
+        elif life["submerged"]:
+            why = "Its air holes are under water: Space rises."
+        found.append(f"It cannot breathe. {why}")
+    if life["needy"] and life["fouled"]:
+        found.append("This air is poisoning it.")
+    if life["needy"] and not life["sugar"] + life["fat"] + life["gut"].sum():
+        food = "hunt small fry" if mover["wet"] > 0.5 else "graze"
+        found.append(f"It is starving. {f'Hold F to {food}.' if life['digestion'] else 'Its gut does not work.'}")
+    return found
+
+
+def _caption(ui: Ui, text: str) -> None:
+    ui.text(text.upper(), theme.QUIET, theme.SMALL_SIZE - 2)
+    imgui.same_line(LABEL + 12)
+
+
+def _span(seconds: float) -> str:
+    size, name = next(((s, n) for s, n in ((86400, "days"), (3600, "hours")) if seconds > 2 * s), (60, "minutes"))
+    return f"{seconds / size:.0f} {name}" if seconds >= 90 else "a minute"

@@ -1,0 +1,185 @@
+"""The report card: where a creature can live, how strong and enduring it is, what it eats, and all that is wrong."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from oe.anatomy import breeding, rates
+from oe.anatomy.components import MEAT, MUSCLES, PLANTS, VITALS
+from oe.anatomy.diagnosis import organ_problems
+from oe.anatomy.fit import fit_organs
+from oe.anatomy.muscles import STRESS, muscle_masses
+from oe.anatomy.systems import Systems
+from oe.anatomy.vitals import living_body
+from oe.blueprint import edits, tissue_edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parts import Segment
+from oe.blueprint.parts.organs import Gill, Lung, Pump
+from oe.blueprint.sketch import MUSCLE
+from oe.body import problems
+from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
+from oe.body.problems import Problem
+from oe.body.reduction import spine_count
+from oe.body.report import Report, leg_parts, report
+from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
+
+FOOD_ENERGY = {"plants": (PLANTS, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
+ACTIVE_DAY = 1.5  # against one at rest
+STANDING_SWAY = 0.15  # The least lever that its weight has on a joint, in leg lengths.
+BREATHLESS = 2.0  # W/kg. Walking takes more than this.
+CROWDED = 0.35  # of its mass, in organs
+
+
+class Habitats(Struct, frozen=True):
+    land: bool
+    water: bool
+    air: bool
+
+
+class Physique(Struct, frozen=True):
+    lives: Habitats
+    muscle_kg: float
+    fat_kg: float
+    strength_for_weight: float
+    bone_stress_pa: float
+    basal_power_w: float
+    sustained_power_w: float
+    daily_food_j: float
+    daily_food_kg: float | None  # None if it cannot digest.
+    diet: str | None
+    reaction_s: float
+    behaviour_nodes: int
+    sexes: list[str]
+
+
+class Card(NamedTuple):
+    body: Report
+    physique: Physique
+    problems: tuple[Problem, ...]
+    systems: Systems
+
+
+def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
+    systems = living_body(blueprint)
+    world, gravity = systems.world, max(conditions.gravity, 1e-3)
+    body, life = report(world, conditions), world[VITALS][0]
+    in_air, in_water = (_supply(systems, conditions, wet) for wet in (False, True))
+    strength = _strength(systems) * EARTH_GRAVITY / gravity
+    stress = float(world[MUSCLES]["bone_stress"].max(initial=0)) * gravity / EARTH_GRAVITY
+    bears = not body.legs or (strength >= 1 and stress < rates.BREAKING)
+    breathes, daily = bool(in_air > life["basal"]), ACTIVE_DAY * rates.DAY * float(life["basal"])
+    _, worth, diet = max(
+        (life["yields"][k], life["yields"][k] * energy, name) for name, (k, energy) in FOOD_ENERGY.items()
+    )
+    spare = rates.EFFICIENCY * max(max(in_air, in_water) - life["basal"], 0)
+    physique = Physique(
+        lives=Habitats(breathes and bears, bool(in_water > life["basal"]), breathes and body.can.fly),
+        muscle_kg=float(life["muscle"]),
+        fat_kg=float(world[BODIES]["fat"][0]),
+        strength_for_weight=strength,
+        bone_stress_pa=stress,
+        basal_power_w=float(life["basal"]),
+        sustained_power_w=float(min(spare, rates.SUSTAINED * life["muscle"])),
+        daily_food_j=daily,
+        daily_food_kg=float(daily / worth) if worth else None,
+        diet=diet if worth else None,
+        reaction_s=systems.reaction,
+        behaviour_nodes=systems.map_nodes,
+        sexes=breeding.sexes(systems),
+    )
+    found = (
+        *body.problems,
+        *organ_problems(systems),
+        *_weaknesses(systems, physique),
+        *_wants(systems, physique, conditions),
+    )
+    return Card(body, physique, found, systems)
+
+
+def _supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
+    air, intakes = conditions.air, [intake for intake in systems.intakes if intake.in_water == wet]
+    if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
+        return 0.0
+    rich = rates.richness(air.pressure * air.o2, float(systems.world[VITALS]["thinnest"][0]))
+    to_blood, to_flesh = sum(i.to_blood for i in intakes), sum(i.to_flesh for i in intakes)
+    return rates.in_series(rich * to_blood, systems.circulation) + rich * to_flesh
+
+
+def _strength(systems: Systems) -> float:
+    """How many times its weight on Earth its legs can hold up. With none, how many its trunk's muscle can pull."""
+    world = systems.world
+    legs, axes, links, weight = world[LEGS], world[AXES], world[LINKS], world[BODIES]["mass"][0] * EARTH_GRAVITY
+    held = []
+    for leg in legs[legs["limb_axes"] > 0]:
+        own = axes[leg["axes"][: leg["limb_axes"]]]
+        about, (x, y, _) = (
+            links["frame"][own["link"], :, own["number"]],
+            (leg["support"] - links["pivot"][own["link"]]).T,
+        )
+        held.append(
+            (own["strength"] / (np.abs(about[:, 0] * y - about[:, 1] * x) + STANDING_SWAY * leg["reach"])).min()
+        )
+    if held:
+        return float(min(held) * len(legs) / weight)
+    count = spine_count(world)
+    return float(STRESS * muscle_masses(world)[:count].sum() / MUSCLE / world[BONES]["length"][:count].sum() / weight)
+
+
+def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
+    legs, stress, strength = leg_parts(systems.world), physique.bone_stress_pa, physique.strength_for_weight
+    if stress > rates.BREAKING:
+        sentence = (
+            f"Standing puts {stress / 1e6:.0f} MPa on its leg bones, which break at {rates.BREAKING / 1e6:.0f}. "
+            "It needs thicker legs, or water."
+        )
+        thicken = partial(
+            problems.scale_parts, parts=legs, length=1, girth=min(1.3 * (stress / rates.BREAKING) ** 0.4, 3)
+        )
+        yield Problem(sentence, legs[0], "Thicken the legs", thicken)
+    if legs and strength < 1:
+        sentence = f"Its leg muscles can hold only {strength:.0%} of its weight, so it will collapse."
+        yield Problem(
+            sentence, legs[0], "Grow the leg muscles", partial(_beef_up, parts=legs, factor=2 / max(strength, 0.2))
+        )
+    if (share := systems.world[ORGANS]["mass"].sum() / systems.mass) > CROWDED:
+        largest = systems.parts[systems.world[ORGANS]["mass"].argmax()]
+        sentence = f"Its organs are {share:.0%} of its mass, which leaves little room for muscle."
+        yield Problem(sentence, largest.id, "Shrink it", partial(edits.bulk, part_id=largest.id, factor=0.6))
+
+
+def _wants(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+    air, breathers = conditions.air, [organ for kind in (Lung, Gill) for organ, _ in systems.working(kind)]
+    if not breathers or not (systems.circulation or any(intake.to_flesh for intake in systems.intakes)):
+        return  # The organ that is at fault has been named.
+    if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
+        yield Problem("This air would poison it.", breathers[0].id)
+    elif (power := physique.sustained_power_w / systems.mass) < BREATHLESS:
+        outcome = f"{power:.1f} W/kg of work, so it tires at once" if power else "too little oxygen to keep it alive"
+        sentence = f"Its breathing and blood give {outcome}."
+        if air.pressure * air.o2 < 0.5 * rates.EARTH_OXYGEN:
+            yield Problem(f"This air has {air.pressure * air.o2 / 1e3:.2g} kPa of oxygen. {sentence}", breathers[0].id)
+        else:
+            pumps = [pump.id for pump, _ in systems.working(Pump)]
+            enlarge = partial(_enlarge, parts={*pumps, *(organ.id for organ in breathers)})
+            starved = systems.tracheal_share < 0.2 and all(intake.to_flesh for intake in systems.intakes)
+            yield Problem(
+                sentence, breathers[0].id, *(("Fit organs", fit_organs) if starved else ("Enlarge them", enlarge))
+            )
+
+
+def _beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
+    for part in parts:
+        if isinstance(blueprint.part(part), Segment):
+            blueprint = edits.bulk(blueprint, part, math.sqrt(factor))
+        else:
+            blueprint = tissue_edits.grow_muscle(blueprint, part, 0, 1, factor)
+    return blueprint
+
+
+def _enlarge(blueprint: Blueprint, parts: set[int]) -> Blueprint:
+    organs = map(blueprint.part, parts)
+    return edits.replace(blueprint, *(organ.changed(size=max(2 * getattr(organ, "size", 1), 1)) for organ in organs))

@@ -1,0 +1,1 @@
+"""Physiology, as numba kernels over a World's tables."""

@@ -1,0 +1,60 @@
+"""At every tick: orders pass down the nerves, and muscles work, tire and tear."""
+
+import math
+
+from oe.anatomy.components import REMEMBERED_ORDERS
+from oe.anatomy.rates import BURST, BURST_SECONDS, EFFICIENCY, SUSTAINED
+from oe.arrays import Table
+from oe.motion.components import FLYING
+from oe.motion.kernels.compiler import kernel, system
+from oe.motion.kernels.vectors import Row, clamp
+
+HELD_BREATH = 0.5  # With no air, the oxygen in store pays for this share of its work. The rest is debt.
+STRAINING, TEARING, EASING = 0.97, 0.8, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
+TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
+
+
+@system
+def react(movers: Table, vitals: Table, dt: float) -> None:
+    for mover in movers:
+        life = vitals[mover.entity]
+        every = int(life.reaction / dt / REMEMBERED_ORDERS) + 1  # A slow body remembers only some ticks.
+        now, late = life.ticks // every, int(life.reaction / (dt * every))
+        newest, oldest = life.orders[now % REMEMBERED_ORDERS], life.orders[(now - late) % REMEMBERED_ORDERS]
+        newest[0], newest[1], newest[2], newest[3] = mover.forward, mover.sideways, mover.turn, mover.rise
+        mover.will_forward, mover.will_sideways, mover.will_turn, mover.will_rise = oldest
+        life.ticks += 1
+
+
+@system
+def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float, dt: float) -> None:
+    """Work past what oxygen pays for drains a reserve, and as that runs out the muscles slow."""
+    for mover in movers:
+        life = vitals[mover.entity]
+        muscle = life.flight_muscle if mover.mode == FLYING else life.muscle
+        paid = mover.sustained = SUSTAINED * muscle
+        if life.needy:
+            paid = mover.sustained = clamp(EFFICIENCY * (life.supply - life.basal), 0.0, mover.sustained)
+            paid = paid if life.supply > life.basal else HELD_BREATH * mover.power
+        spare = (paid - mover.power) / ((BURST - SUSTAINED) * muscle + 1e-30)
+        mover.reserve = clamp(mover.reserve + spare * dt / BURST_SECONDS, -0.1, 1.0)
+        mover.vigour = math.sqrt(clamp(mover.reserve / 0.4, 0.0, 1.0)) * life.fitness
+        mover.limp = mover.limp or life.death > 0
+        spent = clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
+        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+            axis, own = axes[row], muscles[row]
+            axis.command *= spent
+            if life.needy and own.firm and not mover.limp:
+                _strain(axis, own, step, dt)
+            # In steps, since Bullet must be told of every change.
+            axis.tone = 0.0 if mover.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
+
+
+@kernel
+def _strain(axis: Row, muscle: Row, step: float, dt: float) -> None:
+    """A muscle tears when a load forces it back, far and fast, although it is pulling as hard as it can."""
+    muscle.strain *= 1 - EASING * dt
+    if axis.impulse * axis.rate < 0 and math.fabs(axis.impulse) > STRAINING * axis.tone * axis.strength * step:
+        muscle.strain += axis.rate * dt * axis.tone**2
+    if math.fabs(muscle.strain) > TEARING:
+        muscle.strain, muscle.torn = 0.0, min(muscle.torn + TEAR, WORST_TEAR)

@@ -1,0 +1,24 @@
+"""The figures of physiology that both the kernels and the report card use."""
+
+# Muscle gives 150 W/kg for long if it has the oxygen, and has a reserve that lasts 6 s at 400 W/kg.
+SUSTAINED, BURST, BURST_SECONDS, EFFICIENCY = 150.0, 400.0, 6.0, 0.23
+EARTH_OXYGEN, RICHEST = 21200.0, 1.3  # Pa, and the most that richer air can give, against that
+SAFE_CO2, SAFE_SO2 = 5000.0, 5.0  # Pa
+FAT_ENERGY = 3.7e7  # J/kg
+BREAKING = 200e6  # Pa, of bone in bending
+DAY = 86400.0
+
+
+def richness(oxygen: float, thinnest: float) -> float:
+    """What can be taken up at this pressure of oxygen, against what can on Earth."""
+    return min(max((oxygen / EARTH_OXYGEN - thinnest) / (1 - thinnest), 0.0), RICHEST)
+
+
+def in_series(breathing: float, circulation: float) -> float:
+    """Oxygen must pass through both, so each holds the other back."""
+    return breathing * circulation / (breathing + circulation + 1e-30)
+
+
+def foulness(co2: float, so2: float) -> float:
+    """0 for safe air, up to 1 for the worst."""
+    return min(max(co2 / SAFE_CO2 - 1, 0.0) / 8 + max(so2 / SAFE_SO2 - 1, 0.0) / 100, 1.0)

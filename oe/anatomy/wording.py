@@ -1,0 +1,61 @@
+"""The report card's figures in words, for the editor and the command line alike."""
+
+from typing import NamedTuple
+
+from oe.anatomy import breeding
+from oe.anatomy.card import Card
+from oe.quantities import format_quantity
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    about: str
+
+
+def physique_figures(card: Card) -> list[Figure]:
+    physique, mass = card.physique, card.body.mass_kg
+    homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
+    food = physique.daily_food_kg
+    methods = sorted(breeding.methods(card.systems, "female") | breeding.methods(card.systems, "male"))
+    bears = "its legs can hold up" if card.body.legs else "its trunk's muscle can pull"
+    return [
+        Figure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
+        Figure(
+            "Strength",
+            f"{physique.strength_for_weight:.{0 if physique.strength_for_weight > 9.95 else 1}f} × its weight",
+            f"What {bears}.",
+        ),
+        Figure(
+            "Stamina",
+            f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg",
+            "The work that it can keep up for long. A walk takes about 5 W/kg, a run 15 and flight 20.",
+        ),
+        Figure(
+            "Daily food",
+            "cannot digest" if food is None else f"{format_quantity(food, 'kg')} of {physique.diet}",
+            "For an active day, on the food that suits its gut best.",
+        ),
+        Figure("At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."),
+        Figure(
+            "Muscle, fat",
+            f"{physique.muscle_kg / mass:.0%} and {physique.fat_kg / mass:.1%}",
+            "As shares of its mass.",
+        ),
+        Figure(
+            "Reaction", f"{physique.reaction_s * 1e3:.0f} ms", "From a key to its muscles. A larger brain is quicker."
+        ),
+        Figure("Behaviour", f"{physique.behaviour_nodes} nodes", "The largest behaviour map that its brains can hold."),
+        Figure(
+            "Breeds as",
+            f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
+            if methods
+            else "cannot breed",
+            "Its working glands, and the types of their transfer organs. A mate's must match.",
+        ),
+    ]
+
+
+def injury_words(torn: int, broken: int) -> str:
+    counts = (torn, "torn muscle"), (broken, "broken leg")
+    return ", ".join(f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count) or "none"

@@ -1,0 +1,64 @@
+"""What a problem is, and the edits that mend those of the skeleton."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from oe.blueprint import edits, group_edits, placing
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.group_edits import Group
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Joint, Wing
+from oe.blueprint.parts.base import ranges_of
+from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.extremities import Extremity
+from oe.catalogue.mods import load_catalogue
+from oe.geometry.frames import about_x, vec
+
+KNEE_BEND = 0.35  # radians, either way
+
+
+class Problem(NamedTuple):
+    sentence: str
+    part: int = 0  # The one to look at, if any.
+    fix: str = ""  # What `mend` does, as a button says it.
+    mend: Callable[[Blueprint], Blueprint] | None = None
+
+
+def add_legs(blueprint: Blueprint) -> Blueprint:
+    for name, at in (("leg", 0.33), ("foreleg", 0.72)):
+        item, spine = load_catalogue().items[f"base:{name}"], blueprint.spine.id
+        hip = lay_out(blueprint).rails[spine].site(at, vec(1, 0, -0.2)).position
+        blueprint, _ = placing.attach(blueprint, item.pieces, spine, hip, item.fit)
+    return blueprint
+
+
+def free_joints(blueprint: Blueprint, parts: Iterable[int]) -> Blueprint:
+    """Those of some limb bones or wings."""
+    for part in map(blueprint.part, parts):
+        holder = blueprint.part(part.parent) if part.needs_joint else part
+        if ranges := ranges_of(holder):
+            on_limb = blueprint.part(holder.parent).needs_joint
+            freed = ranges.as_class("D" if isinstance(part, Wing) else "A" if on_limb else "C")
+            blueprint = edits.set_ranges(blueprint, holder.id, freed.changed(stiffness=min(ranges.stiffness, 0)))
+    return blueprint
+
+
+def scale_parts(blueprint: Blueprint, parts: Iterable[int], length: float, girth: float) -> Blueprint:
+    return edits.replace(blueprint, *(blueprint.part(part).scaled(length, girth) for part in parts))
+
+
+def shift_limbs(blueprint: Blueprint, roots: Iterable[int], ahead: float) -> Blueprint:
+    return group_edits.move(blueprint, Group(frozenset(roots)), vec(0, ahead, 0))
+
+
+def add_knee(blueprint: Blueprint, part_id: int) -> Blueprint:
+    """Halve a bone. What was on its end goes on the end of the lower half."""
+    bone = blueprint.part(part_id)
+    assert isinstance(bone, Limb)
+    half, riders = bone.changed(length=0.53 * bone.length), blueprint.children(part_id)
+    upper, lower = (half.rotated(about_x(turn)) for turn in (KNEE_BEND, -KNEE_BEND))
+    shin = lower.changed(id=2, parent=1).scaled(1, getattr(bone, "taper", 1))
+    edited, knee = placing.graft(edits.replace(blueprint, upper), [Joint(id=1, ranges=placing.ELBOW), shin], part_id)
+    (shin,) = edited.children(knee)  # type: ignore[assignment]
+    moved = (rider.changed(parent=shin.id) for rider in riders if isinstance(rider, Extremity | Joint))
+    return edits.square_hinges(edits.replace(edited, *moved), [part_id, shin.id])

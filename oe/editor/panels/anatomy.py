@@ -1,0 +1,161 @@
+"""The parts panel's tabs for muscle and for organs, and the inspector's sections for what they hold."""
+
+from collections.abc import Callable
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.anatomy.components import MUSCLES
+from oe.anatomy.fit import fit_organs
+from oe.anatomy.organs import USUAL_MASS
+from oe.anatomy.plumbing import TUBE_NAMES
+from oe.anatomy.systems import BASAL_SCALING
+from oe.blueprint import edits, organ_edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parameters import Parameter, parameters
+from oe.blueprint.parts import Organ, Tube
+from oe.blueprint.parts.organs import SYSTEMS, Brain, System
+from oe.body.components import AXES, BONES, JOINTS, LINKS, ORGANS
+from oe.catalogue.mods import Item, load_catalogue
+from oe.editor.panels.fields import Fields
+from oe.editor.panels.tools import tool_buttons
+from oe.editor.tools.hand import Hand
+from oe.editor.workbench import Selection
+from oe.quantities import format_quantity
+from oe.view import theme
+
+FIT_ABOUT = "Give it a working set of organs that suits its body, in place of any that it has"
+SYSTEM_ICONS: dict[System, str] = {
+    "circulatory": icons.ICON_FA_HEART,
+    "respiratory": icons.ICON_FA_LUNGS,
+    "digestive": icons.ICON_FA_UTENSILS,
+    "nervous": icons.ICON_FA_BRAIN,
+    "reproductive": icons.ICON_FA_EGG,
+}
+
+
+def muscle_tab(fields: Fields, hand: Hand) -> None:
+    ui, blueprint, physique = fields.ui, fields.bench.blueprint, fields.bench.card.physique
+    ui.heading("Muscle")
+    tool_buttons(ui, hand, "Grow", "Shrink")
+    tool_buttons(ui, hand, "Add muscle")
+    fields.fact("Muscle", format_quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
+    ui.text(
+        "Muscle wraps bones and fills wormacles by itself. Select a bone to see its joint's torque.",
+        theme.QUIET,
+        wrap=0,
+    )
+    ui.heading("Fat")
+    tool_buttons(ui, hand, "Fatten", "Slim")
+    fields.row(
+        "fatness", parameters(Blueprint)["fatness"], blueprint.fatness, lambda b, value: b.changed(fatness=value)
+    )
+    fields.fact("Fat", format_quantity(physique.fat_kg, "kg"), "Fat floats, and feeds it when it cannot eat.")
+    ui.text("Brushed places swell as it eats and shrink as it starves.", theme.QUIET, wrap=0)
+
+
+def organs_tab(fields: Fields, hand: Hand, tiles: Callable[[Callable[[Item], bool]], None]) -> None:
+    """`tiles` draws those of the tab's items that pass a test."""
+    ui, bench = fields.ui, fields.bench
+    width = (imgui.get_content_region_avail().x - 4 * len(SYSTEMS)) / (len(SYSTEMS) + 1)
+    for system in (None, *SYSTEMS):
+        name = system.capitalize() if system else "All"
+        if ui.button(
+            f"{name} tab", f"{name} organs", SYSTEM_ICONS[system] if system else name, width, bench.system == system
+        ):
+            bench.system = system
+        imgui.same_line(0, 4)
+    imgui.new_line()
+    tool_buttons(ui, hand, "Tube", slots=2)
+    imgui.same_line(0, 4)
+    if ui.button("Fit organs", FIT_ABOUT, f"{icons.ICON_FA_WAND_MAGIC_SPARKLES} Fit organs", -1):
+        hand.let_go()
+        bench.apply(fit_organs)
+    if bench.system is None:
+        _organ_list(fields)
+        return
+    ui.heading(bench.system)
+    tiles(lambda item: isinstance(item.pieces[0], Organ) and item.pieces[0].system == bench.system)
+    if bench.system == "circulatory":
+        fields.all_of(bench.blueprint.blood, edits.set_blood)
+
+
+def _organ_list(fields: Fields) -> None:
+    ui, bench, organs = fields.ui, fields.bench, organ_edits.organs_of(fields.bench.blueprint)
+    ui.heading("Its organs")
+    ui.text("Pick a system above for organs to drag in.", theme.QUIET, wrap=0)
+    for organ in sorted(organs, key=lambda organ: SYSTEMS.index(organ.system)):
+        if imgui.selectable(f"##organ {organ.id}", organ is bench.selected_part)[0]:
+            bench.selection = Selection(organ.id)
+        ui.name_last(f"organ {organ.tier.name}")
+        imgui.same_line(14)
+        ui.text(SYSTEM_ICONS[organ.system], theme.QUIET)
+        imgui.same_line(40)
+        ui.text(organ.tier.name)
+
+
+def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
+    ui, bench, systems = fields.ui, fields.bench, fields.bench.systems
+    roots = (item.pieces[0] for item in load_catalogue().items.values())
+    tiers = {organ.tier.name: organ.tier} | {
+        o.tier.name: o.tier for o in roots if isinstance(o, Organ) and type(o) is type(organ)
+    }
+    ui.heading(organ.label)
+    if len(tiers) > 1:
+        grade = Parameter(
+            "grade", "Grade", "Better grades weigh or burn more.", str, str, "", 0, 0, "", tuple(sorted(tiers))
+        )
+        fields.row("grade", grade, organ.tier.name, lambda b, name: edits.set_values(b, organ.id, tier=tiers[name]))
+    rows = systems.world[ORGANS][systems.world[ORGANS]["part"] == organ.id]
+    upkeep = rows["mass"].sum() * organ.tier.upkeep * (systems.mass / USUAL_MASS) ** BASAL_SCALING
+    fields.fact("Efficiency", f"{organ.tier.efficiency:.0%}", "What each kilogram of it does, against the usual.")
+    fields.fact(
+        "Mass",
+        f"{len(rows)} × " * (len(rows) > 1) + format_quantity(rows["mass"][0], "kg"),
+        "It takes this from the trunk's muscle.",
+    )
+    fields.fact("Upkeep", format_quantity(upkeep, "W"), "What it burns at rest.")
+    fields.fact(
+        "Working", "yes" if rows["working"].all() else "no", "It must be in place, with the tubes that it needs."
+    )
+    if not isinstance(organ, Brain):
+        return
+    ui.heading("Balls of tissue")
+    index = len(organ.balls) - 1 if selection.point is None else selection.point
+    if selection.point is not None:
+        fields.all_of(organ.balls[index], lambda b, **values: edits.replace(b, organ.with_ball(index, **values)))
+    pressed = fields.buttons(
+        {"Add a ball": "Beside the selected one.", "Remove a ball": "The selected one, or the last."}
+    )
+    edit = organ_edits.add_ball if pressed == "Add a ball" else organ_edits.remove_ball
+    if pressed and bench.apply(lambda b: edit(b, organ.id, index)):
+        bench.selection = selection._replace(point=len(organ.balls) if pressed == "Add a ball" else None)
+
+
+def tube_section(fields: Fields, tube: Tube) -> None:
+    plumbing = fields.bench.systems.plumbing
+    other = plumbing.organs.get(tube.to)
+    fields.fact("Kind", TUBE_NAMES[plumbing.cargoes[tube.id]].capitalize(), "It follows from the organs that it joins.")
+    fields.fact("From", plumbing.organs[tube.parent].tier.name, "")
+    fields.fact("To", other.tier.name if other else "nothing", "Drag its end to lead it elsewhere.")
+    if fields.ui.button(
+        "Cut", "Leave it dangling.", f"{icons.ICON_FA_SCISSORS}  Cut it", -1, enabled=other is not None
+    ):
+        fields.bench.apply(partial(organ_edits.cut, tube_id=tube.id))
+
+
+def torque_facts(fields: Fields, owner: int) -> None:
+    """Of the strongest joint whose ranges a part holds, as the physics has it."""
+    world = fields.bench.card.systems.world
+    joints = world[JOINTS][(world[JOINTS]["owner"] == owner) & (world[JOINTS]["bone"] >= 0)]
+    axes, links = world[AXES], world[BONES]["link"][joints["bone"]]
+    own = [
+        row for row, link in enumerate(axes["link"]) if link in links and world[LINKS]["bone"][link] in joints["bone"]
+    ]
+    if own:
+        row = max(own, key=lambda k: axes["strength"][k])
+        muscle, about = world[MUSCLES][row], "Its muscle's cross-section, times 350 kPa, times its lever."
+        fields.fact("Torque", f"{format_quantity(axes['strength'][row], '')} N m", about)
+        section, lever = format_quantity(1e4 * muscle["section"], ""), format_quantity(muscle["lever"], "m")
+        fields.fact("From", f"{section} cm² pulling at {lever}", about)

@@ -1,0 +1,84 @@
+"""The report card: in the inspector, and in brief under the creature. A problem can be clicked, and then fixed."""
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.anatomy.wording import physique_figures
+from oe.blueprint.parts import Organ, Tube
+from oe.body.problems import Problem
+from oe.editor.panels.fields import Fields
+from oe.editor.workbench import Selection
+from oe.quantities import format_quantity
+from oe.view import theme
+from oe.view.layers import Layer
+from oe.view.ui import Box
+
+SHOWN, WIDTH = 2, 440  # problems under the creature, and points
+
+
+class ReportCard:
+    def __init__(self, fields: Fields) -> None:
+        self._fields, self._ui, self._bench = fields, fields.ui, fields.bench
+        self._chosen = ""  # The sentence of the problem that was clicked.
+
+    def in_full(self) -> None:
+        card = self._bench.card
+        for figure in physique_figures(card):
+            self._fields.fact(*figure)
+        self._ui.heading("Problems")
+        for index, problem in enumerate(card.problems):
+            self._problem(f"listed problem {index}", problem, imgui.get_content_region_avail().x)
+        if not card.problems:
+            self._ui.text(f"{icons.ICON_FA_CHECK}  None", theme.QUIET)
+
+    def in_brief(self, view: Box, solid: bool) -> None:
+        ui, card, middle = self._ui, self._bench.card, view.middle[0]
+        body = card.body
+        with ui.card("figures", middle, view.y + view.height - 8, (0.5, 1), solid=False):
+            sizes = {"Length": body.length_m, "Width": body.width_m, "Height": body.height_m}
+            figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
+            figures |= {"Mass": format_quantity(body.mass_kg, "kg"), "Bones": str(body.bones)}
+            if body.wing_area_m2:
+                figures["Wing load"] = f"{body.mass_kg / body.wing_area_m2:.2g} kg/m²"
+            else:
+                figures["Legs"] = str(body.legs)
+            figures |= {
+                f.label: f.value.removesuffix(" its weight").split(" of ")[0] for f in physique_figures(card)[:4]
+            }
+            for label, value in figures.items():
+                ui.figure(label, value, 0)
+                imgui.same_line(0, 13)
+            top = imgui.get_window_pos().y
+        shown = sorted(card.problems, key=lambda problem: problem.sentence != self._chosen)[:SHOWN]
+        if shown:
+            with ui.card("problems", middle, top - 4, (0.5, 1), solid):
+                for index, problem in enumerate(problem for problem in card.problems if problem in shown):
+                    self._problem(f"problem {index}", problem, WIDTH)
+                if (more := len(card.problems) - len(shown)) > 0:
+                    ui.text(
+                        f"And {more} more. With nothing selected, the inspector lists them.",
+                        theme.QUIET,
+                        theme.SMALL_SIZE,
+                    )
+
+    def _problem(self, name: str, problem: Problem, width: float) -> None:
+        ui, bench, start = self._ui, self._bench, imgui.get_cursor_pos()
+        ui.text(icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING, theme.SMALL_SIZE)
+        imgui.same_line()
+        ui.text(problem.sentence, theme.WARNING, theme.SMALL_SIZE + 1, wrap=width - 22)
+        height = imgui.get_item_rect_size().y
+        imgui.set_cursor_pos(start)
+        imgui.push_style_color(imgui.Col_.header_hovered, theme.vec4(theme.WARNING, 0.15))
+        clicked = imgui.selectable(f"##{name}", False, 0, ImVec2(width, height))[0]
+        imgui.pop_style_color()
+        ui.name_last(name, "Click to see the part, and a fix.")
+        part = bench.blueprint.find(problem.part)
+        if clicked:
+            self._chosen, bench.selection = problem.sentence, Selection(part.id) if part else None
+            if isinstance(part, Organ | Tube):
+                bench.layer, bench.system = Layer.ORGANS, None
+            elif bench.layer == Layer.ORGANS and problem.part != bench.blueprint.spine.id:
+                bench.layer = Layer.SKIN
+        if problem.sentence == self._chosen and problem.mend and name.startswith("problem"):
+            if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):
+                bench.apply(problem.mend)

@@ -1,0 +1,31 @@
+"""The buttons that put a brush or a tool in hand."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.editor.tools.hand import Hand
+from oe.view.ui import Ui
+
+TOOLS = {
+    "Stiffen": (icons.ICON_FA_LOCK, "Brush a stretch of bones or tentacle stiffer."),
+    "Soften": (icons.ICON_FA_WATER, "Brush a stretch of bones or tentacle softer."),
+    "Tail": (icons.ICON_FA_WORM, "Mark vertebrae as a tail, then choose its motion in the inspector."),
+    "Grow": (icons.ICON_FA_DUMBBELL, "Brush on more muscle: stronger, heavier and hungrier."),
+    "Shrink": (icons.ICON_FA_COMPRESS, "Brush muscle away. Some always stays."),
+    "Add muscle": (icons.ICON_FA_PLUS, "Stretch a new muscle between two points. It turns the joints between them."),
+    "Fatten": (icons.ICON_FA_BRUSH, "Brush the places where fat gathers."),
+    "Slim": (icons.ICON_FA_ERASER, "Brush fat away."),
+    "Tube": (icons.ICON_FA_LINK, "Join two organs. The tube carries whatever they share: air, food, seed or blood."),
+}
+
+
+def tool_buttons(ui: Ui, hand: Hand, *names: str, slots: int = 0) -> None:
+    """A row, with room for `slots` buttons if that is more."""
+    slots = slots or len(names)
+    width = (imgui.get_content_region_avail().x - 4 * (slots - 1)) / slots
+    for index, name in enumerate(names):
+        if index:
+            imgui.same_line(0, 4)
+        icon, about = TOOLS[name]
+        if ui.button(name, about, f"{icon} {name}", width, lit=hand.state.tool == name):
+            hand.let_go() if hand.state.tool == name else hand.take_tool(name)

@@ -1,0 +1,43 @@
+"""Which of a creature's meshes each layer shows, and which of them as glass."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.anatomy.plates.musculature import make_muscles
+from oe.anatomy.plates.viscera import make_viscera
+from oe.anatomy.systems import Systems
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parts.organs import System
+from oe.blueprint.sketch import Shape
+from oe.body.components import FITTINGS, WEBS
+from oe.body.depots import swollen
+from oe.body.fittings import make_fittings
+from oe.body.mesh import Mesh, joined
+from oe.body.webs import make_webs
+from oe.ecs.world import World
+from oe.view.layers import Layer
+
+
+class Peeled(NamedTuple):
+    skin: Mesh  # Glass, in any layer but the first.
+    outer: Mesh
+    inner: Mesh
+
+
+def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: System | None = None) -> Peeled:
+    """`focus` is the one organ system to show solid."""
+    fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
+    inside, shapes = fittings["inner"], fittings["shape"]
+    if layer == Layer.SKIN:
+        return Peeled(fat, joined([make_fittings(fittings[~inside]), webs]), joined([]))
+    if layer == Layer.ORGANS:
+        shown, rest = make_viscera(Systems(blueprint, world), focus)
+        return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown)
+    shells = np.isin(shapes, Shape.SEGMENT) & (layer == Layer.MUSCLE)
+    inner = [make_fittings(fittings[inside])] + (
+        [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
+    )
+    return Peeled(
+        joined([fat, webs, make_fittings(fittings[shells])]), make_fittings(fittings[~inside & ~shells]), joined(inner)
+    )
