@@ -35,9 +35,8 @@ def energy() -> None:
         resting, kleiber = card.physique.basal_power_w, 3.4 * card.body.mass_kg**0.75
         print(f"{name}: {resting:.3g} W at rest, {resting / kleiber:.2f} of Kleiber's {kleiber:.3g}")
     masses, eaten, *uses = lives.feast_and_famine(starter("strider"))
-    print(
-        f"strider: {masses.round(1)} kg; eaten {eaten:.6g} J; stored, spent, excreted {uses}; off by {sum(uses) / eaten - 1:.1e}"
-    )
+    print(f"strider: {masses.round(1)} kg; eaten {eaten:.6g} J; stored, spent and excreted {uses}")
+    print(f"The ledger is off by {sum(uses) / eaten - 1:.1e}")
 
 
 def share_of_a_step(name: str) -> None:

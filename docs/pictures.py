@@ -8,12 +8,13 @@ from PIL import Image
 
 from game.app import App
 from oe.catalogue.mods import load_catalogue
+from oe.view.layers import Layer
 from oe.view.portraits import Photographer
 from oe.view.quality import Quality
 from tests.player import Player
 
 FOLDER = Path(__file__).with_name("pictures")
-PORTRAIT, COLUMNS = (320, 264), 5
+PORTRAIT, COLUMNS, PLATE = (320, 264), 5, (800, 600)
 
 
 def main() -> None:
@@ -33,6 +34,13 @@ def main() -> None:
             (k % COLUMNS * PORTRAIT[0], k // COLUMNS * PORTRAIT[1]),
         )
     sheet.save(FOLDER / "starters.png")
+
+    sheet = Image.new("RGB", (2 * PLATE[0], 2 * PLATE[1]))
+    for k, layer in enumerate(Layer):
+        sheet.paste(
+            photographer.portrait(catalogue.creature("strider"), PLATE, layer), (k % 2 * PLATE[0], k // 2 * PLATE[1])
+        )
+    sheet.save(FOLDER / "layers.png")
 
     editor.document.start(catalogue.creature("raptor"))
     drive = player.test_drive()

@@ -70,7 +70,7 @@ class App:
         host = Host(self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop)
         self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
         self.scene: Scene = self.editor
-        self._stage: Stage | None = None
+        self.stage: Stage | None = None
         if isinstance(self.output, GraphicsWindow):
             self._listen(self.output)
 
@@ -106,11 +106,11 @@ class App:
             return actors
 
         def enter(actors: list[Actor]) -> None:
-            if self._stage and self._stage.crater.seed != seed:
+            if self.stage and self.stage.crater.seed != seed:
                 self._drop_stage()
-            self._stage = self._stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
-            self._stage.canvas.set_active(False)
-            self.scene = DriveScene(self.ui, self._stage, actors, self.dials, self.needs, self.start, self.edit, again)
+            self.stage = self.stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
+            self.stage.canvas.set_active(False)
+            self.scene = DriveScene(self.ui, self.stage, actors, self.dials, self.needs, self.start, self.edit, again)
             self.scene.simulation.harness.switch(self.assist)
 
         def again() -> None:
@@ -124,8 +124,8 @@ class App:
         if isinstance(self.scene, DriveScene):
             self.assist = self.scene.simulation.harness.on
             self.dials.save()
-        if self._stage:
-            self._stage.canvas.set_active(False)
+        if self.stage:
+            self.stage.canvas.set_active(False)
         self.scene = self.editor
 
     def set_quality(self, quality: Quality) -> None:
@@ -144,9 +144,9 @@ class App:
         self.base.destroy()
 
     def _drop_stage(self) -> None:
-        if self._stage:
-            self._stage.canvas.close()
-        self._stage = None
+        if self.stage:
+            self.stage.canvas.close()
+        self.stage = None
 
     def _listen(self, window: GraphicsWindow) -> None:
         self.base.setupMouse(window)

@@ -6,7 +6,9 @@ import oe
 from game.app import App
 from game.scenes.drive import DriveScene
 from oe import folders
-from oe.body.components import LEGS
+from oe.anatomy.fit import fit_organs
+from oe.blueprint import edits
+from oe.body.components import BONES, LEGS
 from oe.catalogue.mods import load_catalogue
 from oe.editor.grips import HandleGrip
 from tests.player import XdotoolPlayer
@@ -15,7 +17,7 @@ from tests.player import XdotoolPlayer
 def play(player):
     bench = player.bench
     player.click("New")
-    assert len(bench.blueprint.parts) == 1
+    assert bench.blueprint == fit_organs(edits.new_creature())
 
     neck = player.grip(lambda grip: isinstance(grip, HandleGrip) and grip.handle.number == 3)
     height = bench.blueprint.spine.points[3].z
@@ -28,7 +30,9 @@ def play(player):
     player.click("Head tab")
     player.drag("base:head", player.on_part(1, 1))
     assert len(bench.world[LEGS]) == 4
-    x, y = (player.on_part(5, 0.5) * player.app.input.scale).astype(int)
+    assert not bench.card.problems
+    shin = bench.world[BONES]["part"][bench.world[LEGS]["last"][-1]]
+    x, y = (player.on_part(shin, 0.5) * player.app.input.scale).astype(int)
     assert np.asarray(player.screenshot())[y, x, 1] > bare[y, x, 1] + 25
 
     player.enter("name", "Moss walker")
@@ -44,7 +48,7 @@ def play(player):
     player.click("creature Moss walker")
     assert bench.blueprint == built
 
-    player.click(player.on_part(5, 0.5))
+    player.click(player.on_part(shin, 0.5))
     left_as = (bench.selection, bench.camera.eye.tolist())
     drive = player.test_drive()
     start, heading = drive.mover["centre"].copy(), float(drive.mover["heading"])

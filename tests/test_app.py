@@ -56,6 +56,7 @@ def test_the_inspector_takes_units_refuses_nonsense_and_undoes(start_app, walker
 
 def test_a_slider_is_one_step_and_escape_cancels_it(start_app, walker):
     player = start_app(walker)
+    player.click("Coat tab")
     middle = player.control("repeats slider")
     player.drag(middle, middle + (40, 0), drop=False)
     assert player.bench.blueprint.coat.repeats > 40

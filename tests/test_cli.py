@@ -188,3 +188,18 @@ def test_a_built_wheel_runs_from_any_folder_with_its_data_and_shows_its_first_co
     assert "Compiling 'walk'" in done.stderr
     assert Path(done.stdout.splitlines()[0]) == tmp_path / "site" / "oe" / "_data" / "config.prc"
     assert Image.open(tmp_path / "a.gif").size == (640, 360)
+
+
+def test_info_gives_the_report_card_and_says_who_can_breed(run):
+    info = json.loads(run("info", "fish", "--mate", "raptor", "--json")[1])
+    assert (info["lives"], info["diet"]) == ({"land": False, "water": True, "air": False}, "meat")
+    assert min(info[key] for key in ("strength_for_weight", "sustained_power_w", "daily_food_kg", "reaction_s")) > 0
+    assert "do not match" in info["problems"][0]
+    assert json.loads(run("info", "strider", "--mate", "raptor", "--json")[1])["problems"] == []
+    assert "poison" in run("info", "strider", "--air", "volcanic")[1]
+
+
+def test_a_drive_reports_a_death_and_needs_can_be_off(run):
+    for flags, death in (((), "suffocated"), (("--no-needs",), None)):
+        printed = run("drive", "fish", "--start", "land", "--headless", "--seconds", 40, "--json", *flags)[1]
+        assert json.loads(printed)["death"] == death

@@ -4,7 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.blueprint import creature_file, edits, group_edits, joint_edits, path_edits, placing
+from oe.anatomy.card import report_card
+from oe.anatomy.fit import fit_organs
+from oe.blueprint import creature_file, edits, group_edits, joint_edits, organ_edits, path_edits, placing, tissue_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import parameters
@@ -14,7 +16,8 @@ from oe.body.components import AXES, BODIES, BONES
 from oe.body.grow import grow
 from oe.body.skin import make_skin
 from oe.editor.workbench import Workbench
-from oe.physics.simulation import rigged
+from oe.view.layers import Layer
+from oe.view.peel import peel
 from tests.bodies import CATALOGUE, drop, loosest_lobe
 
 
@@ -88,6 +91,16 @@ def pattern(blueprint, part, chance):
     )
 
 
+def somewhere(blueprint, part, chance):
+    return lay_out(blueprint).rails[part.id].site(chance.random(), chance.normal(size=3)).position
+
+
+def strap(blueprint, part, chance):
+    other = pick(chance, blueprint.parts)
+    start, end = (somewhere(blueprint, each, chance) for each in (part, other))
+    return tissue_edits.add_strap(blueprint, part.id, start, other.id, end)[0]
+
+
 EDITS = [
     paste,
     pattern,
@@ -115,6 +128,11 @@ EDITS = [
     lambda b, part, chance: edits.delete(b, part.id),
     lambda b, part, chance: path_edits.add_point(b, part.id, chance.uniform(-0.2, 1.2)),
     lambda b, part, chance: path_edits.remove_point(b, part.id, int(chance.integers(2))),
+    lambda b, part, chance: fit_organs(b),
+    lambda b, part, chance: tissue_edits.grow_muscle(b, part.id, chance.random(), chance.random(), 3 * chance.random()),
+    lambda b, part, chance: tissue_edits.dab_fat(b, part.id, [somewhere(b, part, chance)], chance.normal() * 2),
+    lambda b, part, chance: organ_edits.join(b, part.id, pick(chance, b.parts).id)[0],
+    strap,
     lambda b, part, chance: edits.set_coat(b, repeats=chance.uniform(0, 99)),
     lambda b, part, chance: edits.rename(b, f"名 {chance.integers(99)}"),
 ]
@@ -144,7 +162,9 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
             misses = np.linalg.norm(points[:, None] - points * (-1, 1, 1), axis=2).min(1)
             assert misses.max() < 1e-3
         assert abs(world[BODIES]["centre"][0, 0]) < 1e-3
-    assert np.isfinite(rigged(blueprint)[AXES]["strength"]).all()
+    assert np.isfinite(report_card(blueprint).systems.world[AXES]["strength"]).all()
+    for layer in (Layer.MUSCLE, Layer.ORGANS):
+        assert np.isfinite(peel(blueprint, world, skin, layer).inner.vertices.view(np.float32)).all()
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
 
     for state in states[-2::-1]:

@@ -5,6 +5,7 @@ import sys
 
 import oe
 from oe import folders
+from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits
 from oe.editor.recovery import Recovery
 
@@ -36,7 +37,7 @@ def test_unsaved_work_is_asked_about_before_it_is_replaced(start_app, walker):
     player.click("Save first")
     player.click("Save file")
     assert oe.load(folders.library() / "Kept.creature").name == "Kept"
-    assert (titles(player), player.bench.blueprint) == ([], edits.new_creature())
+    assert (titles(player), player.bench.blueprint) == ([], fit_organs(edits.new_creature()))
 
     player.enter("name", "Dropped")
     player.press("control", "q")

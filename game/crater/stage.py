@@ -58,7 +58,7 @@ class Stage:
         self.scenery, self._sky = Scenery(self.canvas, crater), lru_cache(maxsize=1)(sky_of)
         self._actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
-        self._fatness: list[float] = []  # as drawn
+        self.fatness: list[float] = []  # as drawn
 
     def cast(self, actors: Sequence[Actor]) -> None:
         for view, harness in self._views:
@@ -67,7 +67,7 @@ class Stage:
         self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
         for actor, (view, _) in zip(actors, self._views, strict=True):
             view.show(actor.blueprint, actor.world, actor.skin)
-        self._fatness = [actor.blueprint.fatness for actor in actors]
+        self.fatness = [actor.blueprint.fatness for actor in actors]
 
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
         """`poses` is the links' `pose` column, or a blend of two."""
@@ -101,8 +101,8 @@ class Stage:
         self.scenery.show(camera, origin, simulation.time, conditions, sky)
 
     def _fatten(self, entity: int, life: Table) -> None:
-        if life["fat_room"] and abs((fatness := life["fat"] / life["fat_room"]) - self._fatness[entity]) > FAT_STEP:
-            actor, self._fatness[entity] = self._actors[entity], fatness
+        if life["fat_room"] and abs((fatness := life["fat"] / life["fat_room"]) - self.fatness[entity]) > FAT_STEP:
+            actor, self.fatness[entity] = self._actors[entity], fatness
             self._views[entity][0].show(actor.blueprint.changed(fatness=fatness), actor.world, actor.skin)
 
     def _light_at(self, mover: Table) -> tuple[float, float]:

@@ -93,8 +93,8 @@ class Hud:
 
     def _doing(self, simulation: Simulation, entity: int) -> str:
         mover, flights = simulation.movers[entity], simulation.world[FLIGHTS]
-        if (life := simulation.vitals[entity])["death"] or life["feeding"]:
-            return "dead" if life["death"] else "eating"
+        if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
+            return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
         if mover["limp"] or mover["fallen"] or mover["leap"]:
             return "limp" if mover["limp"] else "fallen" if mover["fallen"] else "jumping"
         if mover["mode"] == FLYING:

@@ -141,7 +141,7 @@ def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
         )
         yield Problem(sentence, legs[0], "Thicken the legs", thicken)
     if legs and strength < 1:
-        sentence = f"Its leg muscles can hold only {strength:.0%} of its weight, so it will collapse."
+        sentence = f"Its leg muscles can hold up only {strength:.0%} of its weight as it steps."
         yield Problem(
             sentence, legs[0], "Grow the leg muscles", partial(_beef_up, parts=legs, factor=2 / max(strength, 0.2))
         )

@@ -60,6 +60,7 @@ VITALS = Component(  # One row for each creature.
     poison=Column("From 0 to 1, which kills"),
     fouled=boolean("Whether it is breathing poison"),
     submerged=boolean("Whether its lungs are cut off by water"),
+    winded=boolean("Whether it has stopped to get its breath back"),
     feeding=boolean("Whether it is eating"),
     gut=Column("Undigested PLANTS and MEAT", "J", (2,)),
     sugar=Column("In its quick store", "J"),

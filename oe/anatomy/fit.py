@@ -46,7 +46,7 @@ HOMES: dict[type[Organ], Home] = {
     kinds.Vent: Home(0.0, up=-1.0),
     kinds.Brain: Home("skull", up=0.2),
     kinds.Gland: Home(0.12, 0.42, up=0.35),
-    kinds.BroodSac: Home(0.16, up=-0.35),
+    kinds.BroodSac: Home(0.38, up=-0.45),
     kinds.Transfer: Home(0.06, up=-1.0),
 }
 # Each organ is joined to the first of these kinds that the body has.

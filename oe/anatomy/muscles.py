@@ -21,7 +21,7 @@ from oe.motion.components import MOVERS, WINGS
 
 STRESS = 350e3  # Pa, of muscle at full strength
 LEVER, FIBRE = 0.5, 0.9  # A muscle's usual lever and the length of its fibres, in the radius of the flesh at its joint.
-WING_SHARE = 0.55  # of the trunk's muscle
+WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
 LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
 USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
@@ -50,7 +50,7 @@ def add_muscles(world: World) -> None:
     _pull_straps(world)
 
     softness = np.maximum(-links["stiffness"], 0)[axes["link"]]
-    axes["strength"] *= np.minimum(axes["need"] / np.maximum(axes["strength"], 1e-30), 1) ** softness
+    axes["strength"] *= np.minimum(axes["need"] / np.maximum(axes["strength"], 1e-30), 1) ** np.sqrt(softness)
     rows["firm"] = softness == 0
     brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover["mass"]
     mover["haste"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)

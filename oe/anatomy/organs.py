@@ -5,6 +5,8 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts.organs import ON_SURFACE, Brain, Organ
+from oe.blueprint.sketch import KERATIN, Tissue
+from oe.body.bulk import TRUNK_ROLES
 from oe.body.components import BONES, CONES, ORGANS
 from oe.ecs.world import World
 from oe.geometry import cones
@@ -39,6 +41,9 @@ def settle_organs(world: World, blueprint: Blueprint) -> None:
     if not len(rows) or rows["mass"].any():
         return
     depths = cones.distances(flesh, rows["start"]).min(0)
+    bones = world[BONES][flesh["bone"]]
+    in_trunk = np.isin(bones["role"], TRUNK_ROLES) | ((bones["tissue"] == Tissue.SHELLED) & (bones["side"] == 0))
+    covering = in_trunk & (flesh["density"] != KERATIN)
     for row, organ, depth in zip(rows, parts_of(blueprint, rows), depths, strict=True):
         mass = usual_mass(organ, body_mass) * organ.size
         radius = (mass / organ.density * 3 / (4 * np.pi)) ** (1 / 3)
@@ -54,7 +59,9 @@ def settle_organs(world: World, blueprint: Blueprint) -> None:
                 frame_along(row["normal"], row["frame"][:, 1])[:, (2, 0, 1)],
             )
         if organ.superficial and not row["misplaced"]:
-            row["start"] = _on_skin(flesh, row["start"], row["normal"], float(row["room"].max()))
+            row["start"] = _on_skin(
+                flesh[covering | (flesh["part"] == organ.parent)], row["start"], row["normal"], float(row["room"].max())
+            )
 
 
 def _on_skin(flesh: Table, start: Array, outward: Array, radius: float) -> Array:

@@ -74,6 +74,7 @@ MOVERS = Component(
     sustained=Column("Now: the power that its muscles can give for long, with the oxygen that they get", "W"),
     reserve=Column("Now: how full its store of energy for bursts is, up to 1"),
     vigour=Column("Now: the share of full throttle that this allows"),
+    thrift=Column("Now: the share of its usual swimming stroke rate that it can afford"),
     turn_rate=Column("Now: what a full turn would give, in flight", "rad/s"),
     climb_rate=Column("Now: what a full rise would give, in flight", "m/s"),
     power=Column("Now: the work that its motors are doing, not counting braking", "W"),

@@ -81,6 +81,7 @@ def add_mover(world: World) -> None:
         mode=WALKING if len(legs) else CRAWLING,
         reserve=1,
         vigour=1,
+        thrift=1,
         mass=links["mass"].sum(),
         hip_height=scale,
         leg_length=scale,

@@ -31,7 +31,7 @@ def organ_labels(
     if not chosen:
         return []
     spots = camera.project(rows["start"][chosen])
-    seen = ((spots > 0) & (spots < size)).all(1)
+    seen = np.asarray(((spots > 0) & (spots < size)).all(1))
     chosen, spots = list(compress(chosen, seen)), spots[seen]
     if not chosen:
         return []

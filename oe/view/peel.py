@@ -34,7 +34,7 @@ def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: Sy
     if layer == Layer.ORGANS:
         shown, rest = make_viscera(Systems(blueprint, world), focus)
         return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown)
-    shells = np.isin(shapes, Shape.SEGMENT) & (layer == Layer.MUSCLE)
+    shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL)) & ~inside & (layer == Layer.MUSCLE)
     inner = [make_fittings(fittings[inside])] + (
         [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
     )

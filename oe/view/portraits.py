@@ -10,7 +10,7 @@ from oe.blueprint import edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Block, Bone, Branch, DigitEnd, Head, Jaw, Joint, Organ, Segment, Spine, Tooth
+from oe.blueprint.parts import Block, Bone, Branch, DigitEnd, Fin, Head, Jaw, Joint, Organ, Segment, Spine, Tooth, Wing
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.paths import PathPoint
 from oe.body.components import BODIES
@@ -106,7 +106,8 @@ class Photographer:
         studio.creature.show(blueprint, world, make_skin(world, triangles), layer)
         studio.stand(world, float(world[BODIES]["low"][0, 2]))
         studio.plinth.show() if parts is None else studio.plinth.hide()
-        points = outline_points(world, parts)
+        fleshy = np.array([part.id for part in blueprint.parts if not isinstance(part, Wing | Fin)])
+        points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts)
         camera = Orbit.flattering(points, size)
         camera.fit(points, 0.8 if parts is None else 0.78 if len(points) > 20 else 0.45)
         studio.look(camera)

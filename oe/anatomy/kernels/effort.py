@@ -5,12 +5,18 @@ import math
 from oe.anatomy.components import REMEMBERED_ORDERS
 from oe.anatomy.rates import BURST, BURST_SECONDS, EFFICIENCY, SUSTAINED
 from oe.arrays import Table
-from oe.motion.components import FLYING
+from oe.motion.components import FLYING, SWIMMING, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.vectors import Row, clamp
 
-HELD_BREATH = 0.5  # With no air, the oxygen in store pays for this share of its work. The rest is debt.
-STRAINING, TEARING, EASING = 0.97, 0.8, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
+HELD_BREATH = 0.08  # With no air, the oxygen in store pays for this share of its work. The rest is debt.
+WINDED, RESTED = 0.03, 0.15  # A walker stops for breath when its reserve falls to the first, until it has the second.
+CRUISING, SPRINTING = (
+    0.95,
+    4.0,
+)  # The power that a swimmer aims at, and how much more in a sprint, against the sustained.
+PACING, LEAST_THRIFT = 0.025, 0.55
+STRAINING, TEARING, EASING = 0.97, 1.1, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
 TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
 
 
@@ -24,6 +30,9 @@ def react(movers: Table, vitals: Table, dt: float) -> None:
         newest[0], newest[1], newest[2], newest[3] = mover.forward, mover.sideways, mover.turn, mover.rise
         mover.will_forward, mover.will_sideways, mover.will_turn, mover.will_rise = oldest
         life.ticks += 1
+        life.winded = mover.mode == WALKING and mover.reserve < (RESTED if life.winded else WINDED)
+        if life.winded:
+            mover.will_forward = mover.will_sideways = mover.will_turn = mover.will_rise = 0.0
 
 
 @system
@@ -39,6 +48,8 @@ def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float
         spare = (paid - mover.power) / ((BURST - SUSTAINED) * muscle + 1e-30)
         mover.reserve = clamp(mover.reserve + spare * dt / BURST_SECONDS, -0.1, 1.0)
         mover.vigour = math.sqrt(clamp(mover.reserve / 0.4, 0.0, 1.0)) * life.fitness
+        if mover.mode == SWIMMING:
+            _pace_itself(mover, dt)
         mover.limp = mover.limp or life.death > 0
         spent = clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
         for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
@@ -48,6 +59,13 @@ def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float
                 _strain(axis, own, step, dt)
             # In steps, since Bullet must be told of every change.
             axis.tone = 0.0 if mover.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
+
+
+@kernel
+def _pace_itself(mover: Row, dt: float) -> None:
+    """Water's cost goes as the cube of the stroke's rate, so a little slower is much cheaper."""
+    spare = 1 - mover.power / (mover.sustained * (CRUISING + SPRINTING * mover.effort) + 1e-30)
+    mover.thrift = clamp(mover.thrift + PACING * mover.stroke_rate * max(spare, -8.0) * dt, LEAST_THRIFT, 1.0)
 
 
 @kernel

@@ -88,7 +88,7 @@ def _bear_weight(mover: Row, life: Row, muscles: Table, gravity: float, dt: floa
     shock, life.rising = (mover.velocity[2] - life.rising) / dt, mover.velocity[2]
     standing = mover.mode == WALKING and not (mover.fallen or mover.limp) and mover.height < 1.1 * mover.stand_height
     buoyed = mover.wet * mover.volume * WATER_DENSITY / mover.mass
-    load = max(gravity * (1 - buoyed) + shock, 0.0) / EARTH_GRAVITY if standing else 0.0
+    load = max(gravity * (1 - buoyed) + shock, 0.0) / EARTH_GRAVITY if standing and life.ticks else 0.0
     life.bone_load += (load - life.bone_load) * min(5 * dt, 1.0)
     for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
         if life.needy and muscles[row].bone_stress * life.bone_load > BREAKING:

@@ -38,7 +38,7 @@ SWIMMER = (
     (-0.02, -0.8, 0.9, 0.42, 0.26),
     (-1.5, -0.8, 0.9, 0.42, 0.25),
 )
-WORM = tuple((turn - 0.5, turn + 0.5, 4.0, 1.9, 0.27) for turn in (-1.05, 0.0, 1.05))
+WORM = tuple((turn - 0.5, turn + 0.5, 3.4, 1.5, 0.3) for turn in (-1.18, -0.39, 0.39, 1.18))
 
 
 def make_muscles(blueprint: Blueprint, world: World, skin: Mesh) -> Mesh:
@@ -63,10 +63,11 @@ def make_muscles(blueprint: Blueprint, world: World, skin: Mesh) -> Mesh:
 def _bellies(blueprint: Blueprint, part: AnyPart, rail: Rail, pattern: tuple[tuple[float, ...], ...]) -> Iterator[Mesh]:
     if isinstance(part, Strand | Chain):
         boned = isinstance(part, Strand) and part.has_vertebrae
+        rail = _with_round_ends(rail) if isinstance(part, Strand) else rail
         radii = rail.radii[:, 2]
         steps = np.diff(arc_lengths(rail.points)) / np.maximum(radii[1:], 0.45 * radii.max())
         along, shares = np.r_[0, np.cumsum(steps)] + 1e-6 * rail.at, np.linspace(0, 1, len(radii))
-        yield _core(rail, 0.84)
+        yield _core(rail, 0.84, DEEP if boned else 0.75 * PALE)
         for rear, front, reach, spacing, width in pattern if boned else WORM:
             starts = np.arange(-0.5 * reach, along[-1] - 0.4 * reach, max(spacing, along[-1] / 70))
             for k, start in enumerate(starts):
@@ -79,7 +80,7 @@ def _bellies(blueprint: Blueprint, part: AnyPart, rail: Rail, pattern: tuple[tup
             not blueprint.part(blueprint.part(part.parent).parent).needs_joint,
             part.length < 14 * part.girth,
         )
-        yield _core(rail, 0.5 * stout + 0.1)
+        yield _core(rail, 0.5 * stout + 0.1, DEEP)
         for k in range(7):
             turn, short = k * 2 * np.pi / 7, k % 3 == 1
             ends = np.array((-0.9 * part.girth / part.length * (1 if on_body else 0.3), 0.8 if short else 1.05))
@@ -94,6 +95,14 @@ def _bellies(blueprint: Blueprint, part: AnyPart, rail: Rail, pattern: tuple[tup
         for first, last, rear, front in ((-0.25, 0.3, 0.9, -0.4), (-0.15, 0.4, -1.1, -0.1)):
             for turns in ((rear, front), (np.pi - rear, np.pi - front)):
                 yield _belly(rail, np.array((first, last)), turns, 0.5, (0.66, 0.94), 0.3, RED, 0.15)
+
+
+def _with_round_ends(rail: Rail) -> Rail:
+    turns, last = np.array((1.5, 1.15, 0.8, 0.4)), len(rail.points) - 1
+    rows, out = np.r_[[0] * 4, : last + 1, [last] * 4], np.r_[-turns, np.zeros(last + 1), turns[::-1]]
+    points = rail.points[rows] + rail.frames[rows, :, 1] * (rail.radii[rows, 1] * np.sin(out))[:, None]
+    radii = rail.radii[rows] * np.cos(out)[:, None]
+    return rail._replace(at=np.linspace(0, 1, len(rows)), points=points, frames=rail.frames[rows], radii=radii)
 
 
 def _at(rail: Rail, shares: Array, turns: Array, depths: Array) -> Array:
@@ -129,11 +138,13 @@ def _belly(
     return coloured(surface, colours.reshape(-1, 3), 0.45, 0, np.tile(FIBRES / 2 * np.cos(ROUND), len(ROWS)))
 
 
-def _core(rail: Rail, depth: float) -> Mesh:
+def _core(rail: Rail, depth: float, colour: Array) -> Mesh:
     """What shows between the bellies."""
     shares = np.r_[0, np.linspace(0, 1, len(rail.points)), 1][:, None]
     depths = np.r_[0, np.full(len(rail.points), depth), 0][:, None]
-    return coloured(sheet(_at(rail, shares, np.linspace(0, 2 * np.pi, 17)[None], depths + np.zeros(17))), DEEP, 0.2, 0)
+    return coloured(
+        sheet(_at(rail, shares, np.linspace(0, 2 * np.pi, 17)[None], depths + np.zeros(17))), colour, 0.2, 0
+    )
 
 
 def _fat(world: World, skin: Mesh, fatness: float) -> Mesh:

@@ -62,7 +62,7 @@ class Routes:
     def vessels(self, side: int) -> Iterator[Array]:
         """Closed blood's: from the first pump to every extremity and organ. Arteries and veins take opposite sides."""
         organs, bones = self._systems.world[ORGANS], self._bones
-        pumps = organs[[isinstance(part, Pump) for part in self._systems.parts] & organs["working"]]
+        pumps = organs[np.array([isinstance(part, Pump) for part in self._systems.parts], bool) & organs["working"]]
         if self._systems.blueprint.blood.circulation == "open" or not len(pumps):
             return
         lane, bore, heart = (0.14 * side, 0.3 + 0.14 * side), VESSEL * self._thickest, int(pumps["bone"][0])

@@ -6,7 +6,7 @@ from oe.arrays import Array
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Ranges, even_ranges
-from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
 from oe.geometry.frames import length, limb_frame, vec
 
 LIMB_END_SNAP = 0.3
@@ -37,7 +37,9 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]
-        radius = float(site.radii.min()) * BALL_SHARE.get(carrier.role, 0.75)
+        radius = float(site.radii.min()) * BALL_SHARE.get(
+            carrier.role, 0.75 if carrier.tissue != Tissue.SHELLED else 0.2
+        )
         sketch.bare_joint(site.position, frame, self.ranges)
         sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * radius, CARTILAGE, inner=True)
         drawn = sketch.drawn_at.get(site.bone)

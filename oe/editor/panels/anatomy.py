@@ -42,7 +42,7 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
     tool_buttons(ui, hand, "Add muscle")
     fields.fact("Muscle", format_quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
     ui.text(
-        "Muscle wraps bones and fills wormacles by itself. Select a bone to see its joint's torque.",
+        "Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.",
         theme.QUIET,
         wrap=0,
     )
@@ -153,7 +153,9 @@ def torque_facts(fields: Fields, owner: int) -> None:
     own = [
         row for row, link in enumerate(axes["link"]) if link in links and world[LINKS]["bone"][link] in joints["bone"]
     ]
-    if own:
+    if not own:
+        fields.ui.text("The physics has no joint here: it is fused, or too small to matter.", theme.QUIET, wrap=0)
+    else:
         row = max(own, key=lambda k: axes["strength"][k])
         muscle, about = world[MUSCLES][row], "Its muscle's cross-section, times 350 kPa, times its lever."
         fields.fact("Torque", f"{format_quantity(axes['strength'][row], '')} N m", about)

@@ -9,9 +9,9 @@ from oe.blueprint import edits, group_edits, path_edits
 from oe.blueprint.parts import AnyPart, Organ, Palm, Spine, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
-from oe.editor.panels.anatomy import organ_section, tube_section
+from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
 from oe.editor.panels.fields import Fields
-from oe.editor.panels.ranges import ranges_section
+from oe.editor.panels.ranges import ranges_row, ranges_section
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
 from oe.editor.tools.select import add_point
@@ -79,7 +79,7 @@ def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:
     if not imgui.begin_tab_bar("sections", imgui.TabBarFlags_.draw_selected_overline):
         return
     if ui.tab("Shape"):
-        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY))
+        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, "muscle"))
         if isinstance(part, Organ):
             organ_section(fields, part, selection)
         if isinstance(part, Strand):
@@ -101,6 +101,11 @@ def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:
             bench.selection = Selection(parent.id, bench.copy_of(part.id, selection.copy).parent)
         ui.heading("Symmetry")
         symmetry_section(fields, part.id)
+        imgui.end_tab_item()
+    if joint is not None and ui.tab("Strength"):
+        fields.all_of(part, setter, "muscle".__eq__)
+        ranges_row(fields, joint, selection.joint, "lever")
+        torque_facts(fields, joint.id)
         imgui.end_tab_item()
     imgui.end_tab_bar()
 

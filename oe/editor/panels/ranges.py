@@ -10,7 +10,6 @@ from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
-from oe.editor.panels.anatomy import torque_facts
 from oe.editor.panels.fields import Fields
 from oe.editor.workbench import Selection
 from oe.view import theme
@@ -45,15 +44,20 @@ def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
     for axis in range(0 if ranges.fused else len(AXES)):
         _axis_row(fields, part.id, joint, ranges, axis)
     if not ranges.fused:
-        fields.all_of(
-            ranges, lambda b, **values: edits.set_ranges(b, part.id, ranges.changed(**values), joint), "fused".__ne__
-        )
-        torque_facts(fields, part.id)
+        ranges_row(fields, part, joint, "stiffness")
     if painted := getattr(part, "stiffer", ()):
         if joint:
             ui.text(f"The brush adds {painted[joint - 1]:+g} to this joint's stiffness.", theme.QUIET)
         elif ui.button("Clear brushed stiffness", "Undo what the Stiffen and Soften brushes did to it.", width=-1):
             bench.apply(lambda b: edits.set_values(b, part.id, stiffer=()))
+
+
+def ranges_row(fields: Fields, part: AnyPart, joint: int, name: str) -> None:
+    ranges = ranges_of(part, joint)
+    assert ranges is not None
+    fields.all_of(
+        ranges, lambda b, **values: edits.set_ranges(b, part.id, ranges.changed(**values), joint), name.__eq__
+    )
 
 
 def _joint_chooser(fields: Fields, part: AnyPart, selection: Selection) -> None:

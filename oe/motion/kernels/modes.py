@@ -6,7 +6,7 @@ from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.vectors import Row, of
 
-WADING, AFLOAT = 1.0, 1.12  # It walks in water up to this many times its standing height, and swims past this.
+WADING, AFLOAT = 1.15, 1.3  # It walks in water up to this many times its standing height, and swims past this.
 AGROUND = 0.6  # standing heights of water
 LEAP_LAUNCH = 2.6  # How far into a jump it has surely left the ground, in sqrt(h / g).
 

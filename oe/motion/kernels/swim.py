@@ -38,6 +38,7 @@ POWER_STROKE = 0.4  # of an oar's cycle
 OAR_SWING, OAR_LEAD = 1.6, 0.15  # The tangent of its sweep either way, and how far forward that is centred.
 OAR_MIDDLE, OAR_TUCK = 0.75, 0.27  # Its mean reach and the change in that, as shares of its length.
 OAR_YAW, OAR_TILT, OAR_KICK, OAR_TREAD = 1.1, 0.6, -0.5, 0.4  # How hard it steers, and how hard it kicks.
+BED_CLEARANCE = 0.3  # of its length, as it comes forward
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27
 
 
@@ -48,7 +49,7 @@ def swim(movers: Table, links: Table, axes: Table, habits: Table, oars: Table, d
             mover.swell *= 1 - min(dt, 1.0)
             continue
         cruise = ROWING_CRUISE if mover.oar_count else CRUISE
-        rate = _keep_time(mover, mover.stroke_rate, cruise, math.fabs(mover.will_rise), dt)
+        rate = _keep_time(mover, mover.stroke_rate * mover.thrift, cruise, math.fabs(mover.will_rise), dt)
         _steer_in_water(mover, rate, dt)
         _undulate(mover, axes, habits, False, rate, dt)
         thrust = plus(
@@ -147,6 +148,8 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     afloat = mover.wet < 0.99 and mover.will_rise == 0
     lighter = mover.breath * (mover.will_rise + afloat) / (2 + 2 * mover.length)  # A giant would shoot up on less.
     neutral = mover.mass / (WATER_DENSITY * mover.volume) - 1 + lighter
+    if mover.leg_count and mover.will_rise >= 0:  # A walker keeps its lungs full, and so its head up.
+        neutral = mover.breath
     mover.swell += (clamp(neutral, -mover.breath, mover.breath) - mover.swell) * min(2 * dt, 1.0)
 
 
@@ -195,6 +198,9 @@ def _row(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust:
     stretch = clamp(hard * pulling - kick * ahead * mover.throttle, -1.0, 1.0)
     swung = unit(plus(out, unit(way), OAR_SWING * hard * (ahead + OAR_LEAD)))
     target = plus(root, swung, oar.reach * (OAR_MIDDLE + OAR_TUCK * stretch))
+    if mover.leg_count:  # In the shallows it punts: it touches the bed as it pulls, and clears it on the way back.
+        clearance = BED_CLEARANCE * oar.reach * (1 - pulling) / 2
+        target = (target[0], target[1], max(target[2], mover.centre[2] - mover.height + clearance))
     _reach_for(oar, links, axes, habits, target, rate, dt)
 
 
