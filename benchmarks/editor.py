@@ -35,7 +35,7 @@ def main() -> None:
     print(player.app.output.get_gsg().get_driver_renderer(), "at", player.app.quality, "quality")
     for control in (*(name for name in player.app.ui.controls if name.endswith(" tab")), "Library"):
         player.click(control)
-        player.wait_until(lambda: editor.skinner.is_fine and not editor.thumbnails.busy)
+        player.wait_until(lambda: editor.viewport.skinner.is_fine and not editor.thumbnails.busy)
     player.press("escape")
     frames(player, "at rest")
     frames(player, "orbiting", lambda _: player.bench.camera.orbit(1, 0))
@@ -44,7 +44,7 @@ def main() -> None:
     player.hold("mouse1")
     frames(player, "dragging the spine", lambda frame: move(x, y - 5 - frame))
     player.release("mouse1")
-    player.wait_until(lambda: editor.skinner.is_fine)
+    player.wait_until(lambda: editor.viewport.skinner.is_fine)
     memory("editing")
     player.test_drive()
     player.hold("w")

@@ -3,18 +3,21 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
 from game.app import App
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
-from oe.view.layers import Layer
+from oe.view.layers import Layer, Style
 from oe.view.portraits import Photographer
 from oe.view.quality import Quality
 from tests.player import Player
 
 FOLDER = Path(__file__).with_name("pictures")
-PORTRAIT, COLUMNS, PLATE = (320, 264), 5, (800, 600)
+LOOKS = {"Giraffe": "calm", "Leopard": "anger", "Mackerel": "fear"}
 
 
 def main() -> None:
@@ -23,24 +26,30 @@ def main() -> None:
     editor = player.editor
     player.click("Hands tab")
     player.click(player.on_part(3, 0.7, (0, 0, 1)))
-    player.wait_until(lambda: editor.skinner.is_fine and not editor.thumbnails.busy)
+    player.wait_until(lambda: editor.viewport.skinner.is_fine and not editor.thumbnails.busy)
     player.screenshot().save(FOLDER / "editor.png")
 
     photographer = Photographer(player.app.output)
-    sheet = Image.new("RGB", (COLUMNS * PORTRAIT[0], -(-len(catalogue.starters) // COLUMNS) * PORTRAIT[1]), "#14171c")
-    for k, name in enumerate(catalogue.starters):
-        sheet.paste(
-            photographer.portrait(catalogue.creature(name), PORTRAIT),
-            (k % COLUMNS * PORTRAIT[0], k // COLUMNS * PORTRAIT[1]),
-        )
-    sheet.save(FOLDER / "starters.png")
+    strider = catalogue.creature("strider")
 
-    sheet = Image.new("RGB", (2 * PLATE[0], 2 * PLATE[1]))
-    for k, layer in enumerate(Layer):
-        sheet.paste(
-            photographer.portrait(catalogue.creature("strider"), PLATE, layer), (k % 2 * PLATE[0], k // 2 * PLATE[1])
-        )
-    sheet.save(FOLDER / "layers.png")
+    def save_sheet(
+        name: str, columns: int, size: tuple[int, int], shots: list[tuple[Blueprint, dict[str, Any]]]
+    ) -> None:
+        """Each is drawn at twice the size, which smooths its edges."""
+        sheet = Image.new("RGB", (columns * size[0], -(-len(shots) // columns) * size[1]), "#14171c")
+        for k, (blueprint, options) in enumerate(shots):
+            picture = photographer.portrait(blueprint, (2 * size[0], 2 * size[1]), **options).reduce(2)
+            sheet.paste(picture, (k % columns * size[0], k // columns * size[1]))
+        sheet.save(FOLDER / f"{name}.png")
+
+    save_sheet("starters", 4, (440, 320), [(catalogue.creature(name), {}) for name in catalogue.starters])
+    save_sheet("layers", 2, (800, 600), [(strider, {"layer": layer}) for layer in Layer])
+    looks = [strider.changed(coat=catalogue.coats[name], mood=mood) for name, mood in LOOKS.items()]
+    looks[1], looks[2] = (
+        edits.set_pelt(looks[1], grows="fur", length=0.6),
+        edits.set_pelt(looks[2], grows="feathers", length=0.7),
+    )
+    save_sheet("coverings", 4, (440, 400), [*((look, {}) for look in looks), (strider, {"style": Style.PLATED})])
 
     editor.document.start(catalogue.creature("raptor"))
     drive = player.test_drive()

@@ -16,13 +16,17 @@ from game.crater.stage import Actor, Stage
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
 from game.scenes.vitals import Needs
+from oe import files, images
+from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.scene import EditorScene, Host
+from oe.exchange.sprites import record_cycle, sprite_sheet
 from oe.motion.components import FLIGHTS
 from oe.physics.warm_up import Progress, warm_up
 from oe.view import display, theme
 from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
+from oe.view.layers import Style
 from oe.view.quality import Quality, suited_quality
 from oe.view.ui import Ui
 
@@ -67,7 +71,9 @@ class App:
         self.input = ImguiBackend(self.output)
         self.ui = Ui(self.input)
         self.dials = Dials.remembered(self.ui.notify)
-        host = Host(self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop)
+        host = Host(
+            self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop, self.export_sprites
+        )
         self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
         self.scene: Scene = self.editor
         self.stage: Stage | None = None
@@ -110,6 +116,7 @@ class App:
                 self._drop_stage()
             self.stage = self.stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
             self.stage.canvas.set_active(False)
+            self.stage.style = self.editor.bench.style
             self.scene = DriveScene(self.ui, self.stage, actors, self.dials, self.needs, self.start, self.edit, again)
             self.scene.simulation.harness.switch(self.assist)
 
@@ -118,7 +125,20 @@ class App:
             self.test_drive(blueprints)
 
         self.editor.leave()
-        self.scene = Loading(self.ui, prepare, enter)
+        self.scene = Loading(self.ui, "On the way to the crater", prepare, enter, self.edit)
+
+    def export_sprites(self, blueprint: Blueprint, path: Path) -> None:
+        def record(progress: Progress) -> list[tuple[Array, float]]:
+            warm_up(progress, False)
+            return record_cycle(blueprint)
+
+        def write(cycle: list[tuple[Array, float]]) -> None:
+            files.write_atomically(path, images.encoded(sprite_sheet(self.output, blueprint, cycle, Style.PLATED)))
+            self.ui.notify(f"Saved {path.name}", good_news=True)
+            self.edit()
+
+        self.editor.leave()
+        self.scene = Loading(self.ui, "Recording its walk", record, write, self.edit)
 
     def edit(self) -> None:
         if isinstance(self.scene, DriveScene):
@@ -130,7 +150,7 @@ class App:
 
     def set_quality(self, quality: Quality) -> None:
         self.quality = quality
-        self.editor.set_quality(quality)
+        self.editor.viewport.set_quality(quality)
         self._drop_stage()
 
     def stop(self) -> None:

@@ -22,16 +22,21 @@ _MARKS = (  # UTF-32 first: its little-endian mark begins with UTF-16's.
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, most: int) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError(f"{path}: this is not a file.")
         with path.open("rb") as stream:
-            raw = stream.read(MAX_TEXT_BYTES + 1)
+            raw = stream.read(min(most, path.stat().st_size) + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {_cause(error)}.") from None
-    if len(raw) > MAX_TEXT_BYTES:
-        raise InputError(f"{path}: the file is over the limit of {MAX_TEXT_BYTES // 1_000_000} MB.")
+    if len(raw) > most:
+        raise InputError(f"{path}: the file is over the limit of {most // 1_000_000} MB.")
+    return raw
+
+
+def read_text(path: Path) -> str:
+    raw = read_bytes(path, MAX_TEXT_BYTES)
     try:
         return raw.decode(_encoding(raw))
     except UnicodeDecodeError as error:

@@ -14,6 +14,7 @@ from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Fat, Head, Joint, Organ, Segment, Strap, Tube, Wing
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.sketch import FAT, Role
+from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES, LINKS, ORGANS
 from oe.body.depots import swollen
@@ -105,8 +106,8 @@ def test_an_arthropods_strength_comes_from_inside_its_segments():
 
 
 def test_an_added_muscle_is_mirrored_joins_the_skin_turns_the_joint_between_its_ends_and_goes_with_either(living):
-    strapped, strap = tissue_edits.add_strap(
-        living, THIGH, on(living, THIGH, 0.4, (1, 0, 0)), SHIN, on(living, SHIN, 0.6, (1, 0, 0))
+    strapped, strap = add_span(
+        living, Strap, Place(THIGH, on(living, THIGH, 0.4, (1, 0, 0))), Place(SHIN, on(living, SHIN, 0.6, (1, 0, 0)))
     )
     world = grow(strapped)
     assert abs(world[BODIES]["centre"][0, 0]) < 1e-6

@@ -57,19 +57,19 @@ def test_the_inspector_takes_units_refuses_nonsense_and_undoes(start_app, walker
 def test_a_slider_is_one_step_and_escape_cancels_it(start_app, walker):
     player = start_app(walker)
     player.click("Coat tab")
-    middle = player.control("repeats slider")
+    middle = player.control("scale slider")
     player.drag(middle, middle + (40, 0), drop=False)
-    assert player.bench.blueprint.coat.repeats > 40
+    assert player.bench.blueprint.coat.layers[-1].scale > 30
     player.press("escape")
     player.release("mouse1")
     assert player.bench.blueprint == walker
     player.drag(middle, middle + (40, 0))
-    player.click("pattern")
-    player.click("pattern stripes")
-    player.click("back")
-    player.click("back picker")
-    coat = player.bench.blueprint.coat
-    assert (coat.repeats > 40, coat.pattern, coat.back != walker.coat.back) == (True, "stripes", True)
+    player.click("mapping")
+    player.click("mapping spherical")
+    player.click("colour")
+    player.click("colour picker")
+    top, before = (blueprint.coat.layers[-1] for blueprint in (player.bench.blueprint, walker))
+    assert (top.scale > 30, top.mapping, top.colour != before.colour) == (True, "spherical", True)
     player.press("escape")
     for _ in range(3):
         player.click("Undo")
@@ -109,7 +109,7 @@ def test_views_and_quality_change_the_picture(start_app, walker):
     for controls in (["Skin"], ["Skeleton"], ["Front"], ["Top"], ["View", "View > High quality"]):
         for control in controls:
             player.click(control)
-        player.wait_until(lambda: player.editor.skinner.is_fine)
+        player.wait_until(lambda: player.editor.viewport.skinner.is_fine)
         seen.append(np.asarray(player.screenshot())[250:600, 300:900].tobytes())
     assert len(set(seen)) == len(seen)
     assert player.app.quality == Quality.HIGH

@@ -203,3 +203,13 @@ def test_a_drive_reports_a_death_and_needs_can_be_off(run):
     for flags, death in (((), "suffocated"), (("--no-needs",), None)):
         printed = run("drive", "fish", "--start", "land", "--headless", "--seconds", 40, "--json", *flags)[1]
         assert json.loads(printed)["death"] == death
+
+
+def test_the_plated_style_renders_and_a_swimmer_has_a_sprite_sheet(run, tmp_path):
+    for style in ("natural", "plated"):
+        assert run("render", "fish", "--style", style, "--size", "160x120", "-o", tmp_path / f"{style}.png")[0] == 0
+    assert (tmp_path / "natural.png").read_bytes() != (tmp_path / "plated.png").read_bytes()
+    assert "skin only" in run("render", "fish", "--style", "plated", "--layer", "organs", "-o", tmp_path / "a.png")[2]
+    assert run("sprites", "fish", "--side", 32, "-o", tmp_path / "sheet.png")[0] == 0
+    sheet = Image.open(tmp_path / "sheet.png")
+    assert (sheet.size, sheet.getchannel("A").getextrema()) == ((256, 256), (0, 255))

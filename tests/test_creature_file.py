@@ -35,7 +35,7 @@ def many_bones(document):
 DAMAGE = {
     "misspelt key": (lambda d: d["parts"][2].update(lenght=1), r"parts\[2\]: 'lenght' is not a known key.*'length'"),
     "misspelt kind": (lambda d: d["parts"][2].update(kind="boen"), r"parts\[2\].kind.*nearest is 'bone'"),
-    "misspelt choice": (lambda d: d["coat"].update(pattern="strips"), r"coat.pattern.*'stripes'"),
+    "misspelt choice": (lambda d: d["coat"]["layers"][0].update(pattern="strips"), r"coat.layers.*pattern.*'stripes'"),
     "wrong type": (lambda d: d["parts"][2].update(length="long"), r"parts\[2\].length: expected float, got str"),
     "missing key": (lambda d: d["parts"][0].pop("points"), r"parts\[0\]: the key 'points' is missing"),
     "out of range": (lambda d: d["parts"][2].update(girth=-1), r"parts\[2\].girth: expected float >="),
@@ -45,7 +45,7 @@ DAMAGE = {
     "stray override": (lambda d: d["parts"][0].update(overrides=[{"joint": 99, "ranges": {}}]), "joints from 1 to"),
     "spine off centre": (lambda d: d["parts"][0]["points"][1].update(x=1), "centre plane"),
     "radial count": (lambda d: d["parts"][1].update(symmetry="radial", count=1000), r"count: expected int <= 24"),
-    "colour": (lambda d: d["coat"].update(back="green"), r"coat.back: expected a colour"),
+    "colour": (lambda d: d["coat"]["layers"][0].update(colour="green"), r"coat.layers.*colour: expected a colour"),
     "loop": (lambda d: d["parts"][1].update(parent=5), "run in a loop"),
     "own parent": (lambda d: d["parts"][1].update(parent=2), "run in a loop"),
     "no parent": (lambda d: d["parts"][1].update(parent=99), "part 99, which does not exist"),

@@ -1,24 +1,42 @@
 """Whatever is done to a creature, in whatever order, it stays one sound body."""
 
+from typing import get_args
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from oe.anatomy.card import report_card
 from oe.anatomy.fit import fit_organs
-from oe.blueprint import creature_file, edits, group_edits, joint_edits, organ_edits, path_edits, placing, tissue_edits
+from oe.blueprint import (
+    coat_edits,
+    creature_file,
+    edits,
+    group_edits,
+    joint_edits,
+    mark_edits,
+    organ_edits,
+    path_edits,
+    placing,
+    tissue_edits,
+)
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
+from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
+from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Seated, joint_count, ranges_of
+from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES
+from oe.body.fledging import fledge
 from oe.body.grow import grow
 from oe.body.skin import make_skin
 from oe.editor.workbench import Workbench
 from oe.view.layers import Layer
 from oe.view.peel import peel
 from tests.bodies import CATALOGUE, drop, loosest_lobe
+from tests.dressing import outfit_of
 
 
 def pick(chance, options):
@@ -86,19 +104,23 @@ def paste(blueprint, part, chance):
 
 def pattern(blueprint, part, chance):
     holder = group_edits.symmetry_holder(blueprint, part.id)
-    return edits.set_values(
-        blueprint, holder.id, symmetry=pick(chance, ["radial", "repeated"]), count=pick(chance, [0, 3, 4])
-    )
+    values = {"symmetry": pick(chance, ["radial", "repeated"]), "count": pick(chance, [0, 3, 4])}
+    return edits.set_values(blueprint, holder.id, **values) if isinstance(holder, Seated) else blueprint
 
 
 def somewhere(blueprint, part, chance):
     return lay_out(blueprint).rails[part.id].site(chance.random(), chance.normal(size=3)).position
 
 
-def strap(blueprint, part, chance):
+def span(blueprint, part, chance):
     other = pick(chance, blueprint.parts)
     start, end = (somewhere(blueprint, each, chance) for each in (part, other))
-    return tissue_edits.add_strap(blueprint, part.id, start, other.id, end)[0]
+    return add_span(blueprint, pick(chance, (Strap, Membrane, Wrap)), Place(part.id, start), Place(other.id, end))[0]
+
+
+def mark(blueprint, part, chance):
+    dab = mark_edits.dab_at(lay_out(blueprint).rails[part.id], somewhere(blueprint, part, chance), 0.1)
+    return mark_edits.add_marks(blueprint, Brush(effect=pick(chance, get_args(Effect))), {(part.id, "both"): [dab]})
 
 
 EDITS = [
@@ -132,8 +154,11 @@ EDITS = [
     lambda b, part, chance: tissue_edits.grow_muscle(b, part.id, chance.random(), chance.random(), 3 * chance.random()),
     lambda b, part, chance: tissue_edits.dab_fat(b, part.id, [somewhere(b, part, chance)], chance.normal() * 2),
     lambda b, part, chance: organ_edits.join(b, part.id, pick(chance, b.parts).id)[0],
-    strap,
-    lambda b, part, chance: edits.set_coat(b, repeats=chance.uniform(0, 99)),
+    span,
+    span,
+    mark,
+    lambda b, part, chance: fledge(b, part.id)[0],
+    lambda b, part, chance: b.changed(coat=coat_edits.surprise(int(chance.integers(99)))),
     lambda b, part, chance: edits.rename(b, f"名 {chance.integers(99)}"),
 ]
 
@@ -148,6 +173,8 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
         if bench.blueprint != states[-1]:
             states.append(bench.blueprint)
     blueprint, world = bench.blueprint, grow(bench.blueprint)
+    outfit = outfit_of(blueprint, 2000)
+    assert all(np.isfinite(mesh.vertices["vertex"]).all() for mesh in (outfit.skin, outfit.outer, outfit.garments))
 
     assert (world[BONES]["parent"][1:] >= 0).all()
     assert (world[BONES]["parent"] < np.arange(len(world[BONES]))).all()

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from oe.blueprint import edits
+from oe.blueprint.coat import marked
 from oe.body.components import BONES
 from oe.body.grow import grow
 from oe.body.skin import make_skin
@@ -23,7 +24,7 @@ def red(image):
 
 
 def all_red(blueprint):
-    return edits.set_coat(blueprint, back="#ff0000", belly="#ff0000", pattern="plain")
+    return blueprint.changed(coat=marked("#ff0000", "#ff0000"))
 
 
 @pytest.mark.parametrize("quality", Quality)
@@ -35,14 +36,6 @@ def test_a_portrait_shows_the_whole_creature_in_its_coat_or_as_bones(walker, qua
     assert not red(skin)[[0, -1]].any()
     assert not red(skin)[:, [0, -1]].any()
     assert red(bones).mean() < 0.002 < (np.asarray(bones).min(2) > 150).mean()
-
-
-def test_each_pattern_looks_different(walker):
-    photographer = Photographer(offscreen_host(), Quality.LOW)
-    coats = [edits.set_coat(all_red(walker), pattern=name) for name in ("plain", "stripes", "spots", "patches")]
-    masks = [red(photographer.portrait(coat, SIZE, triangles=8000)) for coat in coats]
-    photographer.close()
-    assert all((masks[a] != masks[b]).mean() > 0.005 for a in range(4) for b in range(a))
 
 
 def test_the_gpu_moves_skin_with_its_bone_and_a_twisted_limb_keeps_its_thickness():

@@ -21,6 +21,7 @@ app.command("info")(creatures.info)
 app.command("random")(creatures.random)
 app.command("resize")(creatures.resize)
 app.command("render")(creatures.render)
+app.command("sprites")(creatures.sprites)
 app.command("drive")(drive.drive)
 
 

@@ -1,6 +1,5 @@
 """The commands that list, describe, make and picture creatures."""
 
-import io
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
-from oe import files
+from oe import files, images
 from oe.anatomy import breeding
 from oe.anatomy.card import report_card
 from oe.anatomy.wording import physique_figures
@@ -20,9 +19,10 @@ from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
 from oe.evolution.generators import Plan, random_creature
 from oe.quantities import format_quantity, parse_quantity
-from oe.view.layers import Layer
+from oe.view.layers import Layer, Style
 
 Quantity = Annotated[str | None, typer.Option(metavar="Q", help="Such as 2m, 300ft or 5kg.")]
+StyleOption = Annotated[Style, typer.Option(help="Plated is a cartoon.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 
 
@@ -120,14 +120,33 @@ def render(
     output: Output,
     layer: Annotated[Layer, typer.Option(help="What to show.")] = Layer.SKIN,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    style: StyleOption = Style.NATURAL,
 ) -> None:
     """Draw a creature's portrait as a PNG."""
     check_output("-o", output, ".png")
+    if style == Style.PLATED and layer != Layer.SKIN:
+        raise InputError("--style plated draws the skin only.")
     blueprint, pixels = load_catalogue().creature(creature), parse_size(size)
 
     from oe.view.display import offscreen_host
     from oe.view.portraits import Photographer
 
-    encoded = io.BytesIO()
-    Photographer(offscreen_host()).portrait(blueprint, pixels, layer).save(encoded, "PNG")
-    files.write_atomically(output, encoded.getvalue())
+    picture = Photographer(offscreen_host()).portrait(blueprint, pixels, layer, style=style)
+    files.write_atomically(output, images.encoded(picture))
+
+
+def sprites(
+    creature: Creature,
+    output: Output,
+    side: Annotated[int, typer.Option(min=16, max=512, help="Of each sprite, in pixels.")] = 256,
+    style: StyleOption = Style.PLATED,
+) -> None:
+    """Draw a walk cycle from 8 directions, as one PNG."""
+    check_output("-o", output, ".png")
+    blueprint = load_catalogue().creature(creature)
+
+    from oe.exchange.sprites import record_cycle, sprite_sheet
+    from oe.view.display import offscreen_host
+
+    sheet = sprite_sheet(offscreen_host(), blueprint, record_cycle(blueprint), style, side)
+    files.write_atomically(output, images.encoded(sheet))

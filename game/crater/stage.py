@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
+from game.crater.acting import Acting
 from game.crater.crater import Crater
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.sky import sky_of
@@ -19,18 +20,22 @@ from oe.body.components import BODIES, BONES, CONES, LINKS
 from oe.body.mesh import Mesh
 from oe.body.pose import bone_motions
 from oe.body.skin import FINE_TRIANGLES, make_skin
+from oe.covering.cloth import Cloth, Weather
+from oe.covering.outfit import Moment
 from oe.ecs.world import World
-from oe.geometry.frames import length, quaternions
+from oe.geometry.frames import about_z, length, quaternions
 from oe.geometry.lathe import lathe, sphere_outline
 from oe.physics.simulation import Simulation, rigged
 from oe.view.cameras import Orbit
 from oe.view.canvas import Canvas
 from oe.view.creature import CreatureView
+from oe.view.layers import Style
 from oe.view.programs import program
 from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, vertex_table
 
 TREE_HEIGHT = 8.0  # metres
+SHELTER = 0.7  # The share of the wind that hair and cloth feel.
 FAT_STEP = 0.04  # A skin is raised again when its fatness has changed by this.
 ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
@@ -59,6 +64,9 @@ class Stage:
         self._actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
+        self.acting: list[Acting] = []
+        self.style = Style.NATURAL
+        self._last: tuple[Simulation, float] | None = None  # What was drawn last, and at what time.
 
     def cast(self, actors: Sequence[Actor]) -> None:
         for view, harness in self._views:
@@ -66,19 +74,35 @@ class Stage:
             harness.remove_node()
         self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
         for actor, (view, _) in zip(actors, self._views, strict=True):
-            view.show(actor.blueprint, actor.world, actor.skin)
+            view.show(actor.blueprint, actor.world, actor.skin, style=self.style)
+        self.acting, self._last = [Acting(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
 
-    def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0) -> None:
-        """`poses` is the links' `pose` column, or a blend of two."""
+    def cloths(self) -> list[tuple[int, Cloth]]:
+        """By entity. Their particles are where they are in the crater."""
+        outfits = (view.outfit for view, _ in self._views)
+        return [(entity, outfit.cloth) for entity, outfit in enumerate(outfits) if outfit and outfit.cloth]
+
+    def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0, ahead: float = 0.0) -> None:
+        """`poses` is the links' `pose` column, or a blend of two that is `ahead` of the earlier by some seconds."""
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
         origin, poses = np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP, poses.copy()
         poses[:, 3, :3] -= origin
         motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
-        sky = self._sky(conditions.air)
+        sky, time, (x, y, z) = self._sky(conditions.air), simulation.time + ahead, origin.tolist()
+        going_on = self._last is not None and self._last[0] is simulation
+        moment = Moment(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
+        self._last, camera = (simulation, time), replace(camera, target=camera.target - origin)
         for entity, (view, harness) in enumerate(self._views):
-            self._fatten(entity, simulation.vitals[entity])
-            view.pose(motions[world.rows_of(BONES, entity)])
+            mover, life = movers[entity], simulation.vitals[entity]
+            if (self._fatten(entity, life) or not going_on) and view.outfit:
+                view.outfit.forget()
+            face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
+            way = about_z(mover["heading"] + 0.8 * mover["turn"])[:, 1] * 5 * mover["size"]
+            watching = mover["centre"] - origin + way if mover["forward"] or mover["turn"] else camera.eye
+            own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover))
+            view.pose(motions[world.rows_of(BONES, entity)], own)
+            view.face(camera)
             sun, open_sky = self._light_at(movers[entity])
             view.root.set_shader_inputs(
                 sun_colour=LVecBase3f(*sky.light.sun) * sun,
@@ -94,16 +118,20 @@ class Stage:
         company = np.linalg.norm(centres - centres[followed], axis=1)
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
         self.canvas.light(sky.light, centres[followed] - origin, shadowed)
-        camera = replace(camera, target=camera.target - origin)
         self.scenery.suit(size, float(movers["stand_height"][followed]))
         far = self.scenery.sight(camera.eye[2] + origin[2], conditions.water_level)
         self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), far)
         self.scenery.show(camera, origin, simulation.time, conditions, sky)
 
-    def _fatten(self, entity: int, life: Table) -> None:
+    def _fatten(self, entity: int, life: Table) -> bool:
+        """Whether it had to be dressed again."""
         if life["fat_room"] and abs((fatness := life["fat"] / life["fat_room"]) - self.fatness[entity]) > FAT_STEP:
             actor, self.fatness[entity] = self._actors[entity], fatness
-            self._views[entity][0].show(actor.blueprint.changed(fatness=fatness), actor.world, actor.skin)
+            self._views[entity][0].show(
+                actor.blueprint.changed(fatness=fatness), actor.world, actor.skin, style=self.style
+            )
+            return True
+        return False
 
     def _light_at(self, mover: Table) -> tuple[float, float]:
         """The shares of the sun's light and the sky's that reach a creature in a cave or under a tree."""
@@ -126,3 +154,10 @@ class Stage:
         path.set_shader(program("solid", "harness", self.canvas.quality, folder=SHADERS))
         path.set_two_sided(True)
         return path
+
+
+def _weather(simulation: Simulation, mover: Table) -> Weather:
+    conditions = simulation.conditions
+    x, y, z = (SHELTER * conditions.wind_vector).tolist()
+    air = conditions.air_density_at(float(mover["centre"][2]))
+    return Weather(conditions.gravity, air, (x, y, z), conditions.water_level, simulation.land.ground.height_at)

@@ -27,9 +27,14 @@ class FollowCamera:
             mover["velocity"].copy(),
             0.0,
         )
+        self._leash = 0.0  # How far it may lag.
         self.orbit = Orbit(
             mover["centre"].copy(), FOLLOW_DISTANCE * size, self._heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW
         )
+
+    def wait(self, centre: Array) -> None:
+        """Stay put for now, and catch up smoothly afterwards."""
+        self._leash = length(centre - self.orbit.target)
 
     def follow(self, mover: Table, centre: Array, seconds: float) -> None:
         orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover["mode"] in (FLYING, SWIMMING)
@@ -37,7 +42,8 @@ class FollowCamera:
         orbit.target = orbit.target + self._velocity * seconds
         closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6))  # Slower in height, to smooth out each stride.
         lag = (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * (1 - closing)
-        orbit.target = centre + vec(0, 0, 0.1 * self._size) - lag * min(0.25 * self._size / (length(lag) + 1e-12), 1)
+        self._leash = max(self._leash * math.exp(-4 * seconds), 0.25 * self._size)
+        orbit.target = centre + vec(0, 0, 0.1 * self._size) - lag * min(self._leash / (length(lag) + 1e-12), 1)
         easing = 1 - math.exp(-0.7 * seconds * tempo)
         if not mover["fallen"]:  # A fallen body's heading means nothing.
             turn = wrap_angle(float(mover["heading"]) - self._heading) * easing

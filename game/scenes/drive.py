@@ -11,6 +11,7 @@ from game.crater.crater import Place
 from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
+from game.scenes.grabbing import Grabbing
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
@@ -50,6 +51,7 @@ class DriveScene:
         ]
         stage.cast(actors)
         self._restart()
+        self.camera, self._grabbing, self._holding = self._following(), Grabbing(stage), False
         self._panel, self._minimap = SetupPanel(ui, dials), Minimap(ui, stage.crater)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
@@ -118,12 +120,14 @@ class DriveScene:
         # Draw between the last two ticks, so that motion is smooth at any frame rate.
         poses = self._earlier_poses + (links["pose"] - self._earlier_poses) * (self._owed / self._tick)
         centre = mover["centre"] - mover["velocity"] * (self._tick - self._owed)
-        self.follow_camera.follow(mover, centre, seconds)
-        camera = self.free_camera.orbit if self.free_camera else self._following()
+        self.follow_camera.wait(centre) if self._holding else self.follow_camera.follow(mover, centre, seconds)
+        self.camera = camera = self.free_camera.orbit if self.free_camera else self._following()
+        camera.size = ui.screen.width, ui.screen.height
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
         self._stage.canvas.set_active(True)
-        self._stage.show(self.simulation, poses, camera, self.driven)
+        self._stage.show(self.simulation, poses, camera, self.driven, self._owed)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
+        self._holding = self._grabbing.frame(self.simulation, camera)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
         if place := self._minimap.draw(self.simulation.movers, self.driven, conditions.water_level):
             self.go_to(place)
@@ -176,10 +180,11 @@ class DriveScene:
         io, movers = imgui.get_io(), self.simulation.movers
         ahead = _axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow))
         right, aside = _axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), _axis((Key.e,), (Key.q,))
-        dragging = not io.want_capture_mouse and any(imgui.is_mouse_down(button) for button in range(3))
+        taken = io.want_capture_mouse or self._holding
+        dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
         rise = _axis((Key.space,), (Key.x,))
-        notches = 0 if io.want_capture_mouse else notches
+        notches = 0 if taken else notches
         movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)

@@ -23,7 +23,7 @@ from oe.view.ui import Ui
 MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
 RUNNING_FROUDE = 0.5
-LOOKING = "F: eat   Drag: look   Wheel: zoom   Tab: editor"
+LOOKING = "F: eat   Drag: look, or grab it   Wheel: zoom   Tab: editor"
 HINTS = {
     WALKING: "W S: walk   A D: turn   Q E: sidestep   Shift: run   Space: {leap}",
     CRAWLING: "W S: crawl   A D: turn   Shift: hurry",

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
+from oe.errors import InputError
 from oe.physics.warm_up import Progress
 from oe.view import theme
 from oe.view.ui import Ui
@@ -16,8 +17,11 @@ BAR_WIDTH = 420
 
 
 class Loading(Generic[T]):
-    def __init__(self, ui: Ui, work: Callable[[Progress], T], then: Callable[[T], None]) -> None:
-        self._ui, self._then = ui, then
+    def __init__(
+        self, ui: Ui, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
+    ) -> None:
+        """If the work or what follows it is refused, the reason is shown and `back` is called."""
+        self._ui, self._title, self._then, self._back = ui, title, then, back
         self.share, self.doing, self._shown = 0.0, "", 0.0
         self._result: Future[T] = Future()
         Thread(target=self._run, args=(work,), daemon=True).start()
@@ -26,16 +30,18 @@ class Loading(Generic[T]):
         ui = self._ui
         self._shown += (self.share - self._shown) * min(4 * seconds, 1)
         with ui.card("loading", *ui.screen.middle, (0.5, 0.5), solid=False):
-            ui.text("On the way to the crater", size=theme.TITLE_SIZE, bold=True)
+            ui.text(self._title, size=theme.TITLE_SIZE, bold=True)
             imgui.progress_bar(self._shown, ImVec2(BAR_WIDTH, 8), "")
             ui.name_last("progress")
             ui.text(self.doing, theme.QUIET)
         try:
             # Waiting a little, rather than drawing flat out, leaves the interpreter to the work.
-            result = self._result.result(timeout=0.05)
+            self._then(self._result.result(timeout=0.05))
         except TimeoutError:
             return
-        self._then(result)
+        except InputError as error:
+            ui.notify(str(error))
+            self._back()
 
     def _run(self, work: Callable[[Progress], T]) -> None:
         try:

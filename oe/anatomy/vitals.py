@@ -25,7 +25,7 @@ def living_body(blueprint: Blueprint) -> Systems:
     """Its `world` holds this one creature, with its rig, its controllers and its anatomy."""
     world = grow(blueprint)
     add_rig(world)
-    add_mover(world)
+    add_mover(world, blueprint.flap)
     systems = Systems(blueprint, world)
     add_muscles(world)
     organs, depots, pigment = world[ORGANS], world[DEPOTS], PIGMENTS[blueprint.blood.pigment]

@@ -3,13 +3,15 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from oe.blueprint.blood import Blood
-from oe.blueprint.coat import Coat
-from oe.blueprint.parameters import Record, number
+from oe.blueprint.coat import Coat, Pelt
+from oe.blueprint.marks import MOST_IN_ALL
+from oe.blueprint.parameters import Record, number, option
 from oe.blueprint.parts import AnyPart, Joint, Organ, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Part
 from oe.errors import InputError
@@ -17,6 +19,8 @@ from oe.errors import InputError
 MAX_PARTS = 1000
 MAX_DEPTH = 100
 MAX_NAME = 80
+Mood = Literal["calm", "fear", "anger", "tiredness"]
+Flap = Literal["steady", "deep", "quick", "rowing"]
 
 
 class Blueprint(Record, frozen=True, kw_only=True):
@@ -24,6 +28,9 @@ class Blueprint(Record, frozen=True, kw_only=True):
 
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     coat: Coat = Coat()
+    pelt: Pelt = Pelt()
+    mood: Annotated[Mood, option("Mood", "What its face shows, until something happens to it.")] = "calm"
+    flap: Annotated[Flap, option("Flap", "How it beats its wings.")] = "steady"
     blood: Blood = Blood()
     fatness: Annotated[float, number("Fatness", "%", 0, 1, "How full its fat is, here and as a drive starts.")] = 0.5
     parts: tuple[AnyPart, ...]
@@ -33,6 +40,8 @@ class Blueprint(Record, frozen=True, kw_only=True):
             raise InputError("The name holds a control character.")
         if len(self.parts) > MAX_PARTS:
             raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
+        if sum(len(mark.dabs) + 10 for part in self.parts for mark in part.marks) > MOST_IN_ALL:
+            raise InputError(f"The brush strokes come to more than the limit of {MOST_IN_ALL} dabs.")
         spines = [part for part in self.parts if isinstance(part, Spine)]
         if len(spines) != 1 or spines[0].parent != NO_PARENT:
             raise InputError("A creature needs exactly one spine, and that spine has no parent.")
@@ -59,6 +68,13 @@ class Blueprint(Record, frozen=True, kw_only=True):
         return branch_of(self.parts, self.part(part_id))
 
 
+@lru_cache(maxsize=8)
+def undressed(blueprint: Blueprint) -> Blueprint:
+    """Without what lies on its surface and shapes nothing, so that painting never grows a body again."""
+    parts = tuple(part.changed(marks=()) if part.marks else part for part in blueprint.parts)
+    return blueprint.changed(name="Body", coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
+
+
 def is_unprintable(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
@@ -76,7 +92,7 @@ def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
 def can_carry(parent: Part, child: Part) -> bool:
     if isinstance(child, Tube):
         return isinstance(parent, Organ)
-    return isinstance(parent, Joint) if child.needs_joint else parent.carries
+    return isinstance(parent, Joint) if child.needs_joint else parent.has_surface if child.worn else parent.carries
 
 
 def check_tree(parts: Sequence[AnyPart], root: AnyPart) -> None:

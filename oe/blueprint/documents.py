@@ -16,7 +16,7 @@ from oe.errors import InputError
 
 T = TypeVar("T")
 Document = dict[str, Any]
-_NUMBER_PAIR = re.compile(r"\[\n\s+([-+.\de]+),\n\s+([-+.\de]+)\n\s+\]")
+_NUMBERS = re.compile(r"\[\n\s+((?:[-+.\de]+,\n\s+){1,4}[-+.\de]+)\n\s+\]")  # A short list goes on one line.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class Format(Generic[T]):
 
     def to_text(self, content: T) -> str:
         document = {"format": f"oe-{self.noun}", "version": self.version, **msgspec.to_builtins(content)}
-        return _NUMBER_PAIR.sub(r"[\1, \2]", json.dumps(document, indent=2, ensure_ascii=False)) + "\n"
+        text = json.dumps(document, indent=2, ensure_ascii=False)
+        return _NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n"
 
     def from_text(self, text: str) -> T:
         document = self._checked(text)

@@ -37,6 +37,10 @@ def set_coat(blueprint: Blueprint, **values: Any) -> Blueprint:
     return blueprint.changed(coat=blueprint.coat.changed(**values))
 
 
+def set_pelt(blueprint: Blueprint, **values: Any) -> Blueprint:
+    return blueprint.changed(pelt=blueprint.pelt.changed(**values))
+
+
 def set_blood(blueprint: Blueprint, **values: Any) -> Blueprint:
     return blueprint.changed(blood=blueprint.blood.changed(**values))
 

@@ -70,7 +70,7 @@ def move(blueprint: Blueprint, group: Group, shift: Array) -> Blueprint:
             at, offset = lay_out(edited).rails[root.parent].locate(layout.sites[root.id].position + step)
             x, y, z = offset / max(length(offset), 1)
             edited = edits.set_values(edited, root.id, at=at, offset_x=x, offset_y=y, offset_z=z)
-        else:  # The lower part of a limb moves by stretching the bone above it.
+        elif isinstance(root, Joint) or root.needs_joint:  # A limb's lower part moves by stretching the bone above.
             bone = blueprint.part(root.parent) if isinstance(root, Joint) else root
             tip = layout.rails[bone.id].points[-1]
             edited = edits.drag(edited, bone.id, Handle("tip", tip, ""), tip + step)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.parts.base import Attached, Seated
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
@@ -57,12 +57,16 @@ class Layout:
         return self.copies[part_id][0].central
 
 
-@lru_cache(maxsize=8)
 def lay_out(blueprint: Blueprint) -> Layout:
+    return _lay_out(undressed(blueprint))
+
+
+@lru_cache(maxsize=8)
+def _lay_out(blueprint: Blueprint) -> Layout:
     layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
     for part in blueprint.branch(blueprint.spine.id):
         if isinstance(part, Seated):
-            site = layout.rails[part.parent].site(part.at, part.offset)
+            site = layout.rails[part.parent].site(part.at, part.offset, part.roams)
         elif isinstance(part, Attached):
             site = layout.rails[part.parent].site(1.0)
         else:
@@ -114,7 +118,7 @@ def _variants(part: Seated, itself: Copy, layout: Layout) -> list[Copy]:
     for k in range(count):
         turn, at = (math.tau * k / count, part.at) if symmetry == "radial" else (0.0, part.at + k * part.spacing)
         if 0 <= round(at, 6) <= 1 and (not k or turn or part.spacing):
-            seat, matrix = rail.site(at, about_y(turn) @ part.offset), about_axis(site.frame[:, 1], turn)
+            seat, matrix = rail.site(at, about_y(turn) @ part.offset, part.roams), about_axis(site.frame[:, 1], turn)
             shift = seat.position - matrix @ site.position
             found.append(itself._replace(matrix=matrix, shift=shift, bone=seat.bone, turn=turn, step=at - part.at))
     return found

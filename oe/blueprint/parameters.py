@@ -96,7 +96,7 @@ def parameters(struct: type) -> dict[str, Parameter]:
     return found
 
 
-class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, cache_hash=True):
     """An immutable piece of a blueprint."""
 
     def changed(self, **values: Any) -> Self:

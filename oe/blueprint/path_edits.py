@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint import edits, placing
+from oe.blueprint import edits, mark_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Strap, Tentacle, Tube, paths
-from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Tentacle, Tube, paths
+from oe.blueprint.parts.base import Seated, Spanning
 from oe.blueprint.parts.paths import MAX_POINTS, MIN_POINTS, PathPoint, Points
 from oe.errors import InputError
 from oe.geometry import curves
@@ -101,7 +101,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         * max(3 * tip.girth, 0.25 * curves.arc_lengths(layout.rails[part_id].points)[-1])
     )
     riders = [child for child in blueprint.children(part_id) if isinstance(child, Seated) and child.at == end]
-    riders = [rider for rider in riders if not isinstance(rider, Organ | Fat | Strap)]
+    riders = [rider for rider in riders if not isinstance(rider, Organ | Fat | Spanning)]
     carried = [blueprint.branch(rider.id) for rider in riders]
     moving = {piece.id for pieces in carried for piece in pieces}
     ties = [
@@ -137,5 +137,6 @@ def _repoint(blueprint: Blueprint, part_id: int, points: Points) -> Blueprint:
     edited = edits.replace(
         edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders)
     )
-    straps = [part for part in edited.parts if isinstance(part, Strap) and part.to == part_id]
+    edited = edits.set_values(edited, part_id, marks=mark_edits.carried_over(edited.part(part_id).marks, before, after))
+    straps = [part for part in edited.parts if isinstance(part, Spanning) and part.to == part_id]
     return edits.replace(edited, *(s.changed(to_at=after.locate(before.site(s.to_at).position)[0]) for s in straps))

@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.ranges import Ranges
-from oe.geometry.frames import frame_along, length
+from oe.geometry.frames import frame_along, length, unit
 
 CENTRE_TOLERANCE = 1e-4  # as a share of the part's thickness
 SEARCH_STEPS = 201
@@ -32,15 +32,23 @@ class Rail(NamedTuple):
     lobe: int
     joint: tuple[int, Ranges] | None = None
 
-    def site(self, at: float, offset: Array | None = None) -> Site:
+    def site(self, at: float, offset: Array | None = None, roams: bool = False) -> Site:
         """`offset` is in the flesh's own radii, so a part keeps its depth when its parent swells."""
         k = min(max(int(self.at.searchsorted(at, "right")) - 1, 0), len(self.bones) - 1)
         t = (at - self.at[k]) / max(self.at[k + 1] - self.at[k], 1e-12)
         point, frame, radii = (v[k] + (v[k + 1] - v[k]) * t for v in (self.points, self.frames, self.radii))
         frame = frame_along(frame[:, 1], frame[:, 0])
         if offset is not None:
-            point = point + frame @ (offset / max(length(offset), 1) * radii)
+            point = point + frame @ (offset / (1 if roams else max(length(offset), 1)) * radii)
         return Site(point, frame, radii, self.bones[k], self.lobe, self.joint)
+
+    def places(self, ats: Array, offsets: Array) -> tuple[Array, Array, Array]:
+        """As many roaming `site`s at once: their positions, the ways that they face, and the radii there."""
+        columns = np.hstack([self.points, self.radii, self.frames.reshape(-1, 9)])
+        found = np.column_stack([np.interp(ats, self.at, column) for column in columns.T])
+        frames, radii = found[:, 6:].reshape(-1, 3, 3), found[:, 3:6]
+        reach, outward = ((frames @ (offsets * scale)[..., None])[..., 0] for scale in (radii, 1 / radii))
+        return found[:, :3] + reach, unit(outward), radii
 
     def locate(self, point: Array) -> tuple[float, Array]:
         """The `at` and `offset` of a point: the inverse of `site`."""

@@ -67,7 +67,7 @@ class Shape(IntEnum):
 
     BALL = 0
     SPIKE = 1
-    EYEBALL = 2
+    EYEBALL = 2  # Its form is its pupil, and whether it has lids.
     LONG_BONE = 3
     VERTEBRA = 4
     SKULL = 5
@@ -77,6 +77,7 @@ class Shape(IntEnum):
     HOOF = 9
     BLOCK = 10  # Its form is its squareness, twist and taper.
     SEGMENT = 11  # Its form is its place in the palette.
+    DETAIL = 12  # Its form is its place among the details, and 0 for its body or 1 for its accents.
 
 
 class BoneRow(NamedTuple):
@@ -143,6 +144,7 @@ class FittingRow(NamedTuple):
     colour: Colour
     inner: bool
     form: Triple
+    coated: bool = False
 
 
 class WebRow(NamedTuple):

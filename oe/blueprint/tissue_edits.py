@@ -6,13 +6,11 @@ from oe.arrays import Array
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parameters import tidy
 from oe.blueprint.parts import Bone, Chain, Fat, Segment, Strap
 from oe.blueprint.parts.strands import Strand
 from oe.errors import InputError
 from oe.geometry.frames import length, mirror_x
 
-STRAP_GIRTH = 0.45  # of the thinner part's radius
 DAB_DEPTH, DAB_SPACING = 0.2, 0.55  # shares of the flesh's radius, and of a dab's own
 THINNEST_DAB = 0.02
 
@@ -31,29 +29,6 @@ def grow_muscle(blueprint: Blueprint, part_id: int, start: float, end: float, fa
     if isinstance(part, Segment):
         raise InputError("A segment's muscle is inside its shell. Make the segment larger for more.")
     raise InputError(f"The {part.label.lower()} has no muscle of its own. It is worked from the limb or trunk.")
-
-
-def add_strap(blueprint: Blueprint, part_id: int, start: Array, other_id: int, end: Array) -> tuple[Blueprint, int]:
-    """A muscle between points on two parts as they are stored. Also returns its id."""
-    layout = lay_out(blueprint)
-    if len(layout.copies[other_id]) > len(layout.copies[part_id]):  # It is copied as the part that it sits on is.
-        part_id, start, other_id, end = other_id, end, part_id, start
-    edited, strap = placing.attach(blueprint, [Strap(id=1)], part_id, start)
-    edited = end_strap(edited, strap, other_id, end)
-    sites = [layout.rails[k].site(layout.rails[k].locate(p)[0]) for k, p in ((part_id, start), (other_id, end))]
-    return edits.set_values(edited, strap, girth=STRAP_GIRTH * min(site.radii.min() for site in sites)), strap
-
-
-def end_strap(blueprint: Blueprint, strap_id: int, other_id: int, point: Array) -> Blueprint:
-    layout, strap = lay_out(blueprint), blueprint.part(strap_id)
-    for part in (blueprint.part(strap.parent), blueprint.part(other_id)):
-        if isinstance(part, Segment) or not part.carries:
-            raise InputError(f"Muscle cannot be added to the {part.label.lower()}.")
-    if layout.is_central(other_id):
-        point = mirror_x(point, -1 if point[0] < 0 else 1) * (not layout.is_central(strap_id), 1, 1)
-    at, offset = layout.rails[other_id].locate(point)
-    x, y, z = map(tidy, offset / max(length(offset), 1) * Strap.depth)
-    return edits.set_values(blueprint, strap_id, to=other_id, to_at=at, to_offset=(x, y, z))
 
 
 def dab_fat(blueprint: Blueprint, part_id: int, points: list[Array], amount: float) -> Blueprint:

@@ -21,7 +21,7 @@ def add_bulk(world: World) -> None:
     halves = radii[:, None] * flesh["squash"]
     # Each cone counts for the share of it that no other covers, which its bone's true volume tells.
     raw = np.pi * halves.prod(1) * flesh["length"] + TINY**2
-    volumes = raw * (bones["volume"] / np.bincount(flesh["bone"], raw, len(bones)))[flesh["bone"]]
+    volumes = raw * bones["volume"][flesh["bone"]] / np.bincount(flesh["bone"], raw)[flesh["bone"]]
     lengths = np.minimum(volumes / (np.pi * halves.prod(1)), flesh["length"] + 2 * radii)
     in_trunk, thin = np.isin(roles, TRUNK_ROLES), np.isin(roles, (Role.WING.value, Role.FIN.value))
     groups = np.where(in_trunk, 0, flesh["lobe"])

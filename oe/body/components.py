@@ -2,7 +2,7 @@
 
 from oe.ecs.world import Column, Component, boolean, integer, reference, vector
 
-MAX_LEG_AXES = 12
+MAX_LEG_AXES, RIB_POINTS = 12, 14
 
 _PART = {
     "part": integer("The id of the blueprint part that grew it"),
@@ -136,6 +136,7 @@ FITTINGS = Component(
     colour=vector("Red, green and blue, sRGB from 0 to 1"),
     inner=boolean("Whether it is part of the drawn skeleton"),
     form=vector("Numbers that vary the shape, as sketch.Shape says"),
+    coated=boolean("Whether it takes the coat's colours"),
 )
 WEBS = Component(
     "webs",
@@ -148,6 +149,15 @@ WEBS = Component(
     colours=Column("At its root and at its edge, as sRGB", shape=(2, 3)),
     lifts=boolean("Whether it counts as a surface, rather than lying over one"),
 )
+MEMBRANES = Component(  # Webs that the player stretched. Each is ruled between two ribs, which meet at their roots.
+    "membranes",
+    **_PART,
+    ribs=Column("Points along each", "m", (2, RIB_POINTS, 3)),
+    bones=reference("bones", "The bone that moves each of those", (2, RIB_POINTS)),
+    sag=Column("Of the middle of its free edge", "m"),
+    scallop=Column("How far that edge curves in, as a share of the way to the roots"),
+    colours=Column("In its middle and at its edges, as sRGB", shape=(2, 3)),
+)
 SURFACES = Component(  # Flat strips that give lift and drag, in air and water alike.
     "surfaces",
     bone=reference("bones", "The bone that moves it"),
@@ -157,6 +167,7 @@ SURFACES = Component(  # Flat strips that give lift and drag, in air and water a
     area=Column("Of one face", "m2"),
     flapped=boolean("Whether it is part of a wing that beats, whose forces are worked out with the wing"),
     chord=Column("From front to back", "m"),
+    reach=Column("Of the whole wing or fin, from its root", "m"),
     aspect=Column("The aspect ratio of the wing or fin that it is part of"),
 )
 LEGS = Component(

@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array, Table
+from oe.blueprint.parts.detail import FORMS
+from oe.blueprint.parts.eye import PUPILS
 from oe.blueprint.sketch import Shape
+from oe.body.details import detail_shape
 from oe.body.mesh import VERTEX, Mesh
 from oe.geometry.frames import unit, vec
 from oe.geometry.lathe import lathe, sheet, sphere_outline
@@ -37,7 +40,7 @@ def make_fittings(fittings: Table) -> Mesh:
         block["bones"][..., 0], block["weights"][..., 0] = rows["bone"][:, None], 1
         block["paint"][..., :3] = rows["colour"][:, None] * template.shade[:, None] + template.white[:, None]
         block["paint"][..., 3] = template.gloss
-        block["mark"][..., 0] = rows["part"][:, None]
+        block["mark"][..., 0], block["trim"][..., 1] = rows["part"][:, None], shape == Shape.EYEBALL
         blocks.append(block.ravel())
         wound = np.where(np.linalg.det(rows["frame"])[:, None, None] < 0, faces[:, ::-1], faces)
         triangles.append((wound + (count + np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
@@ -62,7 +65,10 @@ def _template(shape: Shape, form: tuple[float, ...]) -> Template:
         case Shape.SEGMENT:
             return _segment(int(form[0]))
         case Shape.EYEBALL:
-            return _eyeball()
+            return _eyeball(PUPILS[int(form[0])])
+        case Shape.DETAIL:
+            surface, shade, gloss = detail_shape(FORMS[int(form[0])], bool(form[1]))
+            return _plain(surface, gloss)._replace(shade=shade)
         case Shape.BALL:
             return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 13)), 18), 0.3)
         case Shape.SPIKE:
@@ -83,8 +89,12 @@ def _plain(surface: Surface, gloss: float) -> Template:
     return Template(surface, np.ones(len(surface.points)), np.zeros(len(surface.points)), gloss)
 
 
-def _eyeball() -> Template:
-    sides = 20
+def _eyeball(pupil: str) -> Template:
+    if pupil == "compound":
+        ball = lathe(sphere_outline(np.linspace(np.pi, 0, 37)), 60)
+        row, column = np.indices((37, 61)).reshape(2, -1)
+        return _plain(ball, 0.8)._replace(shade=np.where((column + row // 2 % 2) % 2 | row % 2, 0.72, 1.15))
+    sides = 24
     rings = np.array(  # angle from the middle, shade, white
         [
             (np.pi, 0, 0.3),
@@ -103,6 +113,14 @@ def _eyeball() -> Template:
     )
     shade, white = np.repeat(rings[:, 1:], sides + 1, axis=0).T
     surface = lathe(sphere_outline(rings[:, 0]), sides)
+    if pupil == "bead":
+        shade, white = np.full(len(shade), 0.25), np.full(len(shade), 0.02)
+    elif pupil != "round":
+        inner = np.repeat(rings[:, 0], sides + 1) < 0.75
+        narrow = np.where(np.repeat(rings[:, 0], sides + 1)[inner] < 0.5, 1, 0.25)[:, None]
+        stretch = 1 + narrow * ((-0.68, 0.75) if pupil == "slit" else (0.6, -0.55))
+        surface.points[inner, ::2] *= stretch
+        surface.points[inner, 1] = np.sqrt(1 - (surface.points[inner, ::2] ** 2).sum(1))
     return Template(surface._replace(normals=surface.points), shade, white, 1.0)
 
 

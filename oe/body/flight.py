@@ -1,10 +1,14 @@
 """What wings can do, by rule of thumb. The physics has the last word."""
 
 import math
+from typing import NamedTuple
+
+import numpy as np
 
 from oe.arrays import Array
+from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
-from oe.body.components import BONES, SURFACES, WEBS
+from oe.body.components import BONES, SURFACES
 from oe.body.legs import bone_spans
 from oe.ecs.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
@@ -14,6 +18,21 @@ QUICKEST_BEAT = 1.6  # that its muscles can manage, against its usual beat on Ea
 CRUISING_LIFT = 0.55  # The lift coefficient of an easy cruise.
 
 
+class FlapStyle(NamedTuple):
+    rate: float  # against the usual
+    amplitude: float
+    tilt: float  # radians more, from upright
+    about: str
+
+
+FLAPS: dict[Flap, FlapStyle] = {
+    "steady": FlapStyle(1.0, 1.0, 0.0, "An even beat."),
+    "deep": FlapStyle(0.85, 1.35, 0.0, "Slow, with a long stroke."),
+    "quick": FlapStyle(1.3, 0.7, 0.0, "Fast and shallow."),
+    "rowing": FlapStyle(1.0, 1.1, 0.3, "Down and forwards, then up and back."),
+}
+
+
 def wing_area(world: World) -> float:
     surfaces = world[SURFACES]
     return float(surfaces["area"][world[BONES]["role"][surfaces["bone"]] == Role.WING.value].sum())
@@ -21,21 +40,16 @@ def wing_area(world: World) -> float:
 
 def wing_span(world: World) -> float:
     """From tip to tip, with the wings held level."""
-    bones, webs = world[BONES], world[WEBS]
-    reaches = [0.0]
-    for row in shoulders(world):
-        corners = webs["corners"][(webs["part"] == bones["part"][row]) & (webs["copy"] == bones["copy"][row])]
-        start, outward = bones["start"][row], bones["frame"][row, :, 1]
-        reaches.append(abs(start[0]) + ((corners - start) @ outward).max())
-    return 2 * float(max(reaches))
+    bones, surfaces = world[BONES][world[SURFACES]["bone"]], world[SURFACES]
+    return 2 * float((abs(bones["start"][:, 0]) + surfaces["reach"])[bones["role"] == Role.WING.value].max(initial=0))
 
 
 def shoulders(world: World) -> Array:
-    """The first bone of each wing."""
+    """The first bone of each wing that is not bare."""
     bones = world[BONES]
     is_wing = bones["role"] == Role.WING.value
     rows: Array = (is_wing & ~is_wing[bones["parent"]]).nonzero()[0]
-    return rows
+    return rows[np.isin(rows, world[SURFACES]["bone"])]
 
 
 def flapping_shoulders(world: World) -> Array:

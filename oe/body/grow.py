@@ -8,12 +8,15 @@ import numpy as np
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
+from oe.blueprint.sketch import Shape
 from oe.body.components import BODIES, BONES, CONES, DEPOTS, FITTINGS, JOINTS, LOBES, ORGANS, STRAPS, WEBS
 from oe.body.depots import fill_depots
 from oe.body.legs import find_legs
+from oe.body.limb_wings import add_limb_wings
 from oe.body.mass import weigh
+from oe.body.membranes import add_membranes
 from oe.body.straps import add_straps
-from oe.body.webs import add_surfaces
+from oe.body.surfaces import add_surfaces
 from oe.ecs.world import NO_ROW, Component, World
 from oe.geometry import cones
 
@@ -60,8 +63,10 @@ def grow(blueprint: Blueprint) -> World:
         if rows:
             _add_copies(world, component, rows, instances, placed)
     add_straps(world, blueprint)
+    add_membranes(world, blueprint)
+    add_limb_wings(world, blueprint)
     low, high = cones.boxes(world[CONES])
-    outer = world[FITTINGS][~world[FITTINGS]["inner"]]
+    outer = world[FITTINGS][~world[FITTINGS]["inner"] & (world[FITTINGS]["shape"] != Shape.DETAIL.value)]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
     tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3)])
     world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))

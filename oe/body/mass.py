@@ -26,7 +26,7 @@ def weigh(world: World) -> None:
 
     def mean(values: Array) -> Array:
         sums = np.stack([np.bincount(owner, masses * column, len(bones)) for column in values.T], axis=1)
-        means: Array = sums / bones["mass"][:, None]
+        means: Array = sums / np.maximum(bones["mass"], 1e-300)[:, None]
         return means
 
     bones["centre"] = mean(points)

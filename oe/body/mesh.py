@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oe.arrays import Array, Table
+from oe.geometry.frames import unit
 from oe.geometry.surface_nets import Surface
 
 BONES_PER_VERTEX = 4
@@ -20,6 +21,9 @@ VERTEX = np.dtype(
         # Fittings: red, green, blue and gloss.
         ("paint", np.float32, 4),
         ("mark", np.float32, 2),  # the part's id, and the strength of the seam: negative if it is a mouth that opens
+        ("lift", np.float32, 3),  # From its place on the plain body, where its coat and paint are looked up.
+        # How bare skin is, or minus a shell's gloss. Then fur's kind, or 1 on a fitting that takes no paint.
+        ("trim", np.float32, 2),
     ]
 )
 
@@ -36,6 +40,21 @@ def joined(meshes: Iterable[Mesh]) -> Mesh:
         triangles.append(mesh.triangles + count)
         count += len(mesh.vertices)
     return Mesh(np.concatenate(blocks, dtype=VERTEX), np.concatenate(triangles))
+
+
+def displaced(mesh: Mesh, offsets: Array) -> Mesh:
+    """Its normals turn as its faces do."""
+    vertices = mesh.vertices.copy()
+    moved = mesh.triangles[np.asarray(offsets.any(1))[mesh.triangles].any(1)]
+    vertices["vertex"] += offsets
+    vertices["lift"] += offsets
+    for sign, points in ((-1, mesh.vertices["vertex"]), (1, vertices["vertex"])):
+        a, b, c = points[moved.T]
+        faces = np.cross(b - a, c - a)
+        sums = [np.bincount(moved.T.ravel(), np.tile(column, 3), len(points)) for column in faces.T]
+        vertices["normal"] += sign * unit(np.column_stack(sums) / (np.abs(faces).max(initial=0) + 1e-30))
+    vertices["normal"] = unit(vertices["normal"])
+    return Mesh(vertices, mesh.triangles)
 
 
 def coloured(

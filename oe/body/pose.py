@@ -1,5 +1,7 @@
 """How every drawn bone has moved from rest, given where the rig's links are."""
 
+import math
+
 import numpy as np
 
 from oe.arrays import Array, Table
@@ -7,7 +9,7 @@ from oe.blueprint.sketch import Role
 from oe.body.components import BONES
 from oe.body.legs import bone_spans, palms_of
 from oe.ecs.world import NO_ROW, World
-from oe.geometry.frames import dual_quaternions
+from oe.geometry.frames import about_y, about_z, dual_quaternions
 
 GRIP = 0.9  # radians at each joint of a digit, if its range allows
 
@@ -28,22 +30,38 @@ def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Arra
     partner *= np.where((own[:, 0] * partner[:, 0]).sum(1) < 0, -1, 1)[:, None, None]
     blended: Array = own + (partner - own) * bones["lean"][:, None, None]
     amounts = np.where(bones["role"] == Role.WING.value, links["furl"][bones["link"]], grips[bones["entity"]])
-    angles = bones["fold"] * amounts
-    if not angles.any():
-        return blended
-    # Each bone turns about its own start, and then with each folding bone above it.
+    return after(blended, _folds(bones, amounts)) if (bones["fold"] * amounts).any() else blended
+
+
+def wing_motions(world: World, furl: float, flap: float, sweep: float) -> Array:
+    """A pose for show, with no rig: the wings furled by a share, and turned upwards and forwards by radians."""
+    bones, roots = world[BONES], np.full(len(world[BONES]), NO_ROW)
+    turns = np.tile(np.eye(3), (len(bones), 1, 1))
+    for row in np.flatnonzero(bones["role"] == Role.WING.value):
+        above, (x, _, z) = roots[bones["parent"][row]], bones["frame"][row, :, 1]
+        roots[row], side = row if above == NO_ROW else above, np.sign(x)
+        level = math.atan2(z, abs(x)) * furl
+        turns[row] = about_z(side * sweep) @ about_y(side * (level - flap)) if above == NO_ROW else turns[above]
+    pivots = bones["start"][roots]
+    beat = dual_quaternions(turns, pivots - (turns @ pivots[..., None])[..., 0])
+    return after(beat, _folds(bones, furl * (roots != NO_ROW)))
+
+
+def _folds(bones: Table, amounts: Array) -> Array:
+    """Each bone turns about its own start, and then with each folding bone above it."""
+    angles, folding = bones["fold"] * amounts, (bones["fold"] != 0) | (bones["role"] == Role.WING.value)
     axes = bones["frame"][:, :, 2] * np.sin(angles / 2)[:, None]
-    turns = np.zeros_like(blended)
+    turns = np.zeros((len(bones), 2, 4))
     turns[:, 0, :3], turns[:, 0, 3], turns[:, 1, :3] = axes, np.cos(angles / 2), np.cross(bones["start"], axes)
     rows = np.arange(1, len(bones))[bones["parent"][1:] != NO_ROW]
     folds, above = turns.copy(), bones["parent"][rows]
-    while (going := bones["fold"][above] != 0).any():
+    while (going := folding[above]).any():
         rows, above = rows[going], above[going]
-        folds[rows], above = _after(turns[above], folds[rows]), bones["parent"][above]
-    return _after(blended, folds)
+        folds[rows], above = after(turns[above], folds[rows]), bones["parent"][above]
+    return folds
 
 
-def _after(second: Array, first: Array) -> Array:
+def after(second: Array, first: Array) -> Array:
     real = _times(second[:, 0], first[:, 0])
     return np.stack([real, _times(second[:, 0], first[:, 1]) + _times(second[:, 1], first[:, 0])], axis=1)
 

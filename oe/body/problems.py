@@ -47,6 +47,10 @@ def scale_parts(blueprint: Blueprint, parts: Iterable[int], length: float, girth
     return edits.replace(blueprint, *(blueprint.part(part).scaled(length, girth) for part in parts))
 
 
+def enlarge_wings(blueprint: Blueprint, wings: Iterable[int], factor: float) -> Blueprint:
+    return scale_parts(blueprint, [part.id for wing in wings for part in blueprint.branch(wing)], factor, 1)
+
+
 def shift_limbs(blueprint: Blueprint, roots: Iterable[int], ahead: float) -> Blueprint:
     return group_edits.move(blueprint, Group(frozenset(roots)), vec(0, ahead, 0))
 

@@ -65,7 +65,11 @@ def report(world: World, conditions: Conditions = EARTH) -> Report:
         wing_area_m2=flight.wing_area(world),
         wing_span_m=flight.wing_span(world),
         can=can,
-        problems=(*found, *(stoppers["fly"] if flight.wing_area(world) else ()), *_warnings(world)),
+        problems=(
+            *found,
+            *(stoppers["fly"] if (world[BONES]["role"] == Role.WING.value).any() else ()),
+            *_warnings(world),
+        ),
     )
 
 
@@ -123,7 +127,11 @@ def _cannot_swim(world: World) -> list[Problem]:
 
 def _cannot_fly(world: World, conditions: Conditions) -> list[Problem]:
     if not (area := flight.wing_area(world)):
-        return [Problem("It has no wings.")]
+        bare = _parts(world, np.flatnonzero(world[BONES]["role"] == Role.WING.value))
+        if not bare:
+            return [Problem("It has no wings.")]
+        cover = partial(edits.set_values, part_id=bare[0], covering="feathers")
+        return [Problem("Its wings are bare, so they give no lift.", bare[0], "Feather them", cover)]
     wings = _parts(world, flight.shoulders(world))
     if len(flight.flapping_shoulders(world)) < 2:
         sentence = "Flying takes two wings that face ahead and can flap about X."
@@ -134,7 +142,7 @@ def _cannot_fly(world: World, conditions: Conditions) -> list[Problem]:
         shown, most = (format_quantity(float(f"{value:.2g}"), "") for value in (loading, allowed))
         sentence = f"Its wing loading is {shown} kg/m², and this air allows about {most}."
         factor = min(1.15 * math.sqrt(loading / max(allowed, 1e-9)), 3)
-        enlarge = partial(problems.scale_parts, parts=wings, length=factor, girth=1)
+        enlarge = partial(problems.enlarge_wings, wings=wings, factor=factor)
         return [Problem(sentence, wings[0], "Enlarge the wings", enlarge)]
     haste = math.sqrt(conditions.gravity / EARTH.gravity) * (EARTH.air.density / conditions.air.density) ** (3 / 8)
     if haste > flight.QUICKEST_BEAT:

@@ -169,7 +169,8 @@ def _add_colliders(world: World) -> None:
     bones, flesh, pads = world[BONES], world[CONES], world[PADS]
     hulls = [(bones["link"][pad["bone"]], [pad["start"]] * 2, [pad["radius"]] * 2) for pad in pads]
     is_digit = (palms_of(bones) != NO_ROW) & (palms_of(bones) != np.arange(len(bones)))
-    own_lobe = flesh["lobe"][np.unique(flesh["bone"], return_index=True)[1]]
+    own_lobe = np.zeros(len(bones), int)
+    own_lobe[flesh["bone"][::-1]] = flesh["lobe"][::-1]
     solid = flesh[
         (flesh["lobe"] == own_lobe[flesh["bone"]])
         & ~np.isin(palms_of(bones)[flesh["bone"]], pads["bone"])

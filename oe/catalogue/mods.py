@@ -1,6 +1,7 @@
 """A mod is a folder with `mod.toml` and perhaps `creatures/`. The stock parts are the mod `base`."""
 
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec import Meta
 from oe import files, folders
 from oe.blueprint import creature_file, strict
 from oe.blueprint.blueprint import Blueprint, check_tree
+from oe.blueprint.coat import Coat
 from oe.blueprint.parameters import Record
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.base import NO_PARENT, Attached
@@ -37,15 +39,27 @@ class Item(Record, frozen=True, kw_only=True):
         check_tree(self.pieces, self.pieces[0])
 
 
+class ReadyCoat(Record, frozen=True, kw_only=True):
+    name: Word
+    coat: Coat
+
+
 class Manifest(Record, frozen=True, kw_only=True):
     id: Word
     items: tuple[Item, ...] = ()
+    coats: tuple[ReadyCoat, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name, count in Counter(item.id for item in self.items).most_common(1):
+            if count > 1:
+                raise InputError(f"Two items have the id '{name}'.")
 
 
 @dataclass(frozen=True)
 class Catalogue:
     items: dict[str, Item]  # by `mod:name`
     starters: dict[str, Path]
+    coats: dict[str, Coat]  # by name
 
     def locate(self, reference: str) -> Path:
         """The file of a starter, by its name, or else the file that `reference` names."""
@@ -69,7 +83,8 @@ def load_mod(folder: Path) -> Catalogue:
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path}: {error}") from None
     items = {f"{manifest.id}:{item.id}": item for item in manifest.items}
-    return Catalogue(items, {path.stem: path for path in creatures_in(folder / "creatures")})
+    starters = {path.stem: path for path in creatures_in(folder / "creatures")}
+    return Catalogue(items, starters, {ready.name: ready.coat for ready in manifest.coats})
 
 
 @cache

@@ -14,14 +14,14 @@ from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.sizing import SizingBoard
 from oe.evolution.generators import random_creature
-from oe.view.layers import Layer
+from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
 
 if TYPE_CHECKING:
     from oe.editor.scene import EditorScene
 
 VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
-KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Frame", *VIEWPOINTS)
+KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plated", "Frame", *VIEWPOINTS)
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
@@ -30,6 +30,9 @@ def make_actions(scene: "EditorScene") -> list[Action]:
     def look_from(yaw: float, pitch: float) -> None:
         bench.camera.yaw, bench.camera.pitch = math.radians(yaw), math.radians(pitch)
         bench.frame_all()
+
+    def switch_style() -> None:
+        bench.layer, bench.style = Layer.SKIN, Style.NATURAL if bench.style == Style.PLATED else Style.PLATED
 
     def layer_action(layer: Layer, icon: str, about: str, key: str) -> Action:
         return Action(
@@ -47,7 +50,11 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Sets smoothing, shadows and how far detail reaches",
         )
         return Action(
-            f"{quality.capitalize()} quality", "", about, choose, lit=lambda: scene.studio.canvas.quality == quality
+            f"{quality.capitalize()} quality",
+            "",
+            about,
+            choose,
+            lit=lambda: scene.viewport.studio.canvas.quality == quality,
         )
 
     actions = [
@@ -75,6 +82,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         Action("Open", "", "Open a creature from any folder", filing.browse, ("Ctrl+O",)),
         Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
         Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
+        Action("Sprite sheet", "", "Save a plated walk cycle, seen from 8 directions", scene.export_sprites),
         Action("Quit", "", "Close OE", scene.ask_to_quit, ("Ctrl+Q",)),
         Action(
             "Undo",
@@ -123,6 +131,14 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         layer_action(Layer.MUSCLE, icons.ICON_FA_DUMBBELL, "Show the muscle and fat", "2"),
         layer_action(Layer.ORGANS, icons.ICON_FA_LUNGS, "Show the organs and their tubes", "3"),
         layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "4"),
+        Action(
+            "Plated",
+            "",
+            "Draw it as a cartoon of flat plates",
+            switch_style,
+            ("P",),
+            lit=lambda: bench.style == Style.PLATED,
+        ),
         Action("Fit organs", icons.ICON_FA_WAND_MAGIC_SPARKLES, FIT_ABOUT, lambda: bench.apply(fit_organs)),
         Action(
             "Frame",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from oe import files
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import Catalogue
 from oe.editor.document import Document
@@ -21,6 +22,7 @@ Then = Callable[[], object]
 class Filing:
     def __init__(self, ui: Ui, document: Document, dialogs: Dialogs) -> None:
         self.ui, self.document, self.dialogs = ui, document, dialogs
+        self._pictures = Path.home()  # The folder that the last one was in.
 
     def start(self, make: Callable[[], Blueprint]) -> None:
         self.unless_unsaved(lambda: self.document.start(make()))
@@ -51,16 +53,29 @@ class Filing:
                 then()
 
         def chosen(browser: Browser, path: Path) -> None:
-            if path != self.document.path and path.exists():
-                replace = Answer("Replace", partial(write, browser, path))
-                self.dialogs.show(
-                    Question("Replace the file?", f"{path.name} already exists.", Answer("Go back"), replace)
-                )
-            else:
-                write(browser, path)
+            go = partial(write, browser, path)
+            go() if path == self.document.path else self._unless_taken(path, go)
 
         path = self.document.suggested_path
         self.dialogs.show(Browser("Save", path.parent, path.name, chosen))
+
+    def import_picture(self, read: Callable[[Path], object]) -> None:
+        def chosen(browser: Browser, path: Path) -> None:
+            browser.finished = self._attempt("It could not be opened", partial(read, path))
+            self._pictures = path.parent if browser.finished else self._pictures
+
+        self.dialogs.show(Browser("Open", self._pictures, "", chosen, ".png"))
+
+    def export_picture(self, what: str, write: Callable[[Path], object]) -> None:
+        def go(browser: Browser, path: Path) -> None:
+            browser.finished = self._attempt("It could not be saved", partial(write, path))
+            self._pictures = path.parent if browser.finished else self._pictures
+
+        def chosen(browser: Browser, path: Path) -> None:
+            self._unless_taken(path, partial(go, browser, path))
+
+        name = files.file_stem(f"{self.document.bench.blueprint.name} {what}") + ".png"
+        self.dialogs.show(Browser("Save", self._pictures, name, chosen, ".png"))
 
     def unless_unsaved(self, then: Then) -> None:
         """Go on at once if nothing would be lost, and otherwise ask."""
@@ -79,6 +94,13 @@ class Filing:
                 Answer("Discard", partial(discard, rescue.file)),
             )
             self.dialogs.show(Question("Recover your work?", text, recover, Answer("Later"), drop))
+
+    def _unless_taken(self, path: Path, write: Then) -> None:
+        if path.exists():
+            answers = Answer("Go back"), Answer("Replace", write)
+            self.dialogs.show(Question("Replace the file?", f"{path.name} already exists.", *answers))
+        else:
+            write()
 
     def _recover(self, rescue: Rescue) -> None:
         self.unless_unsaved(lambda: self._attempt("It could not be kept", lambda: self.document.recover(rescue)))

@@ -10,11 +10,12 @@ from oe.blueprint import group_edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import Joint, Palm, Tube
-from oe.blueprint.parts.base import Handle, joint_count, overrides_of, ranges_of
+from oe.blueprint.parts.base import Handle, Spanning, joint_count, overrides_of, ranges_of
 from oe.blueprint.parts.organs import Brain, Intestine
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES, Span
-from oe.body.components import JOINTS, ORGANS, STRAPS
+from oe.blueprint.spans import ends_of
+from oe.body.components import JOINTS, ORGANS
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.view.layers import Layer
@@ -87,7 +88,7 @@ def grips(bench: Workbench) -> list[Grip]:
         for arc in arcs(bench)
         for end in ((0, 1) if arc.span[1] > arc.span[0] else (None,))
     ]
-    return [*stops, *_strap_grips(bench), *_handle_grips(bench), *_joint_grips(bench)]
+    return [*stops, *_span_grips(bench), *_handle_grips(bench), *_joint_grips(bench)]
 
 
 def grip_at(bench: Workbench, x: float, y: float) -> Grip | None:
@@ -175,11 +176,12 @@ def _organ_grips(bench: Workbench) -> list[HandleGrip]:
     return []
 
 
-def _strap_grips(bench: Workbench) -> list[HandleGrip]:
-    selection, straps = bench.selection, bench.world[STRAPS]
-    rows = straps[(straps["part"] == selection.part) & (straps["copy"] == selection.copy)] if selection else ()
-    hint = "Drag: move this end of the muscle   Wheel: bulk"
-    return [HandleGrip(row["end"], row["part"], row["copy"], Handle("end", row["end"], hint)) for row in rows]
+def _span_grips(bench: Workbench) -> list[HandleGrip]:
+    selection, part = bench.selection, bench.selected_part
+    if not selection or not isinstance(part, Spanning) or not (ends := ends_of(bench.blueprint, part, selection.copy)):
+        return []
+    hint = f"Drag: move this end of the {part.label.lower()}   Wheel: bulk"
+    return [HandleGrip(ends[1].point, part.id, selection.copy, Handle("end", ends[1].point, hint))]
 
 
 def group_points(bench: Workbench) -> list[Array]:

@@ -1,6 +1,6 @@
 """Undo and redo, as a list of snapshots."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -60,3 +60,21 @@ class History(Generic[T]):
     def _go(self, steps: int) -> None:
         self._now += steps
         self._draft = self._run = None
+
+
+class Setting(Generic[T]):
+    """A value that controls can edit, and that is no part of the creature."""
+
+    def __init__(self, value: T) -> None:
+        self.history = History(value)
+
+    @property
+    def value(self) -> T:
+        return self.history.shown
+
+    def draft(self, edit: Callable[[T], T]) -> None:
+        self.history.draft(edit(self.history.present))
+
+    def apply(self, edit: Callable[[T], T]) -> None:
+        self.draft(edit)
+        self.history.commit()

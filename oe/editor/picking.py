@@ -12,9 +12,11 @@ from oe.anatomy.plates.routes import Routes
 from oe.anatomy.plates.viscera import SYSTEM_OF, organ_matrix
 from oe.anatomy.systems import Systems
 from oe.arrays import Array, shared_view
+from oe.blueprint.parts.detail import FORMS
 from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
 from oe.body.components import BODIES, CONES, FITTINGS, ORGANS
+from oe.body.details import detail_shape
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import length
@@ -33,7 +35,7 @@ class Picker:
     def __init__(self, world: World) -> None:
         body, flesh = world[BODIES][0], world[CONES]
         # The other shapes have cones of their own.
-        fittings = world[FITTINGS][np.isin(world[FITTINGS]["shape"], (Shape.SPIKE, Shape.EYEBALL))]
+        fittings = world[FITTINGS][np.isin(world[FITTINGS]["shape"], (Shape.SPIKE, Shape.EYEBALL, Shape.DETAIL))]
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
         self._bullet = BulletWorld()
         self._owners: list[tuple[int, int]] = []
@@ -43,6 +45,8 @@ class Picker:
         spike = lathe(np.array([(0, 1), (0.5, 0.7), (1, 0.15)]), 8).points
         for fitting in fittings:
             points = spike if fitting["shape"] == Shape.SPIKE else ball
+            if fitting["shape"] == Shape.DETAIL:
+                points = detail_shape(FORMS[int(fitting["form"][0])], bool(fitting["form"][1]))[0].points[::5]
             bent = points[:, 1:2] ** 2 * fitting["bend"]
             self._add(fitting, fitting["start"] + (points * fitting["size"]) @ fitting["frame"].T + bent)
 

@@ -16,6 +16,7 @@ from oe.editor.actions import Action
 from oe.editor.document import Document
 from oe.editor.filing import Filing
 from oe.editor.panels.bars import Bars
+from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.dialogs import Answer, Dialogs, Question
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
@@ -24,19 +25,15 @@ from oe.editor.panels.parts import PartsPanel
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SymmetryKey
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.skinner import Skinner
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
+from oe.editor.viewport import Viewport
 from oe.editor.workbench import Workbench
 from oe.errors import InputError
-from oe.view.creature import FADED
 from oe.view.quality import Quality
-from oe.view.studio import Studio
 from oe.view.ui import Box, Ui
 
 TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
-POLISH_AFTER = 0.7  # seconds
-SELECTED_GLOW = 0.2
 BUBBLE_TAB = "Hands"
 
 
@@ -47,6 +44,7 @@ class Host(NamedTuple):
     test_drive: Callable[[Blueprint], None]
     set_quality: Callable[[Quality], None]
     quit: Callable[[], None]
+    export_sprites: Callable[[Blueprint, Path], None]
 
 
 class EditorScene:
@@ -57,16 +55,12 @@ class EditorScene:
         self.bench = Workbench(blueprint, ui.notify)
         self.hand, self.document, self.dialogs = Hand(self.bench), Document(self.bench, path), Dialogs()
         self.filing = Filing(ui, self.document, self.dialogs)
-        self.thumbnails, self.skinner = Thumbnails(host.output), Skinner()
-        self.studio = Studio(host.output, (8, 8), quality)
+        self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
         self._actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
         self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand), False
         self._bars = Bars(self.fields, self._actions)
-        self._report = ReportCard(self.fields)
-        self._shown: tuple[object, ...] = ()
-        self._drawn: tuple[object, ...] = ()
-        self._still_for = 0.0
+        self._report, self._coat, self._framed = ReportCard(self.fields), CoatPanel(self.fields, self.filing), False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
         self.filing.offer_recovery()
@@ -76,15 +70,12 @@ class EditorScene:
         screen = self.ui.screen
         return Box(LEFT, TOP, max(screen.width - LEFT - RIGHT, 1), max(screen.height - TOP - BOTTOM, 1))
 
-    def set_quality(self, quality: Quality) -> None:
-        self.studio.canvas.close()
-        self.studio, self._shown = Studio(self.host.output, (8, 8), quality), ()
-
     def frame(self, seconds: float) -> None:
         ui, bench, view, screen = self.ui, self.bench, self.view, self.ui.screen
         bench.camera.size = view.width, view.height
-        if not self._shown and not self._drawn:
+        if not self._framed:
             bench.frame_all()  # Only now is the view's shape known.
+            self._framed = True
         self.thumbnails.develop()
         bench.tick(seconds)
         if bench.bubble and not self._bubble:
@@ -97,7 +88,7 @@ class EditorScene:
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
-            inspector(self.fields, self._report)
+            inspector(self.fields, self._report, self._coat, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
         self.dialogs.draw(ui)
         self._run_actions(typing, modal)
@@ -108,7 +99,9 @@ class EditorScene:
 
         self._bars.over_view(view, self._report, self.hand.is_idle or bool(self.hand.state.tool))
         self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.hand.state.hint)
-        self._draw_studio(view, seconds)
+        self._parts.coverings.flap_card(view)
+        dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
+        self.viewport.draw(view, seconds, self._pointer, self.hand.state.glows, dragging, self.hand.is_idle)
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
         try:
             self.document.tick(seconds)
@@ -117,8 +110,7 @@ class EditorScene:
 
     def leave(self) -> None:
         """Stop drawing until the next `frame`, with the work safe."""
-        self.studio.canvas.set_active(False)
-        self._drawn = ("away",)
+        self.viewport.rest()
         try:
             self.document.autosave()
         except InputError as error:
@@ -140,6 +132,9 @@ class EditorScene:
             Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
         )
 
+    def export_sprites(self) -> None:
+        self.filing.export_picture("sprites", partial(self.host.export_sprites, self.bench.blueprint))
+
     def ask_to_quit(self) -> None:
         def quit_cleanly() -> None:
             self.document.recovery.clear()
@@ -151,9 +146,8 @@ class EditorScene:
 
     def close(self) -> None:
         self.document.recovery.close()
-        self.skinner.close()
         self.thumbnails.close()
-        self.studio.canvas.close()
+        self.viewport.close()
 
     def _run_actions(self, typing: bool, modal: bool) -> None:
         """A key that is pressed in a text box acts one frame later, once the box has handed over its text."""
@@ -205,31 +199,6 @@ class EditorScene:
             if hand.is_idle and self.bench.bubble and not any(self.bench.chosen):
                 self.ask_for_use()
             hand.escape()
+            self.bench.rehearsal = None
         if imgui.is_mouse_clicked(Button.LEFT) and over_panel and not imgui.is_any_item_active():
             hand.let_go()
-
-    def _draw_studio(self, view: Box, seconds: float) -> None:
-        bench, studio, selection = self.bench, self.studio, self.bench.selection
-        world, chosen = bench.world, [selection.part] if selection else bench.group.parts
-        close_up = bench.bubble.id if bench.bubble else 0
-        skin = self.skinner.skin_of(world, bench.history.drafting and imgui.is_mouse_down(Button.LEFT), close_up)
-        shown = (world, close_up, self.skinner.is_fine, bench.layer, bench.system, bench.floor)
-        if shown != self._shown:
-            self._shown = shown
-            studio.creature.show(bench.blueprint, world, skin, bench.layer, bench.system)
-            studio.stand(world, bench.floor)
-        glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **self.hand.state.glows}
-        studio.creature.light_up(glows)
-        # A still picture is not drawn again, which keeps the panels quick on software GL. With no multisampling
-        # it is first drawn once at twice the size, to smooth its edges.
-        drawn = (shown, glows, studio, self.ui.pixels(view), *bench.camera.eye, *bench.camera.target)
-        self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
-        polish = self._still_for > POLISH_AFTER and not studio.canvas.quality.preset.samples and self.hand.is_idle
-        size = self.ui.pixels(view, 2 if polish else 1)
-        stale = drawn != self._drawn or (polish and size != studio.canvas.size)
-        if stale:
-            studio.canvas.resize(size)
-            studio.look(bench.camera)
-        studio.canvas.set_active(stale)
-        self._drawn = drawn
-        self.ui.backdrop(studio.canvas.texture, view)

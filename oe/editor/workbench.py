@@ -11,21 +11,26 @@ import numpy as np
 from oe.anatomy.card import Card, report_card
 from oe.anatomy.systems import Systems
 from oe.arrays import Array
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
-from oe.blueprint.parts import AnyPart, Palm
+from oe.blueprint.marks import Brush
+from oe.blueprint.parts import AnyPart, Drape, Feathers, Membrane, Palm, Wrap
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
-from oe.body.components import BODIES, CONES, LEGS
+from oe.body.components import BODIES, BONES, CONES, LEGS
 from oe.body.grow import grow
+from oe.body.skin import DRAFT_TRIANGLES, make_skin
+from oe.covering.outfit import STILL, Moment, Outfit
 from oe.ecs.world import World
-from oe.editor.history import History
+from oe.editor.history import History, Setting
 from oe.editor.picking import Hit, OrganPicker, Picker
+from oe.editor.rehearsal import Rehearsal
+from oe.editor.surfaces import Surfaces
 from oe.errors import InputError
 from oe.geometry.frames import length, vec
 from oe.view.cameras import Orbit
-from oe.view.layers import Layer
+from oe.view.layers import Layer, Style
 from oe.view.studio import outline_points
 
 RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
@@ -47,11 +52,14 @@ class Workbench:
     def __init__(self, blueprint: Blueprint, notify: Callable[[str], None]) -> None:
         self.notify = notify
         self.camera = Orbit()
-        self.layer = Layer.SKIN
+        self.layer, self.style = Layer.SKIN, Style.NATURAL
+        self.brush = Setting(Brush())
+        self.on_show: tuple[Blueprint, Outfit] | None = None  # What the view has made, so it need not be made twice.
+        self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
         self.mirror = True  # Whether new parts come in pairs.
         self.clipboard: list[Clipping] = []
-        self._grown = lru_cache(maxsize=3)(grow)
+        self._worlds = lru_cache(maxsize=3)(grow)
         self._picker = lru_cache(maxsize=1)(Picker)
         self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
         self._card: Card | None = None
@@ -60,6 +68,7 @@ class Workbench:
 
     def open(self, blueprint: Blueprint) -> None:
         self.history = History(blueprint)
+        self.rehearsal: Rehearsal | None = None
         self._selection: Selection | None = None
         self._group, self._inside = Group(), 0
         self._goal: Orbit | None = None
@@ -81,19 +90,35 @@ class Workbench:
         return self._picker(self._grown(self.history.present))
 
     @property
+    def surfaces(self) -> Surfaces:
+        """As the picker is, for the creature before the gesture."""
+        present = self.history.present
+        if self._surfaces is None or self._surfaces.blueprint != present:
+            if self.on_show and self.on_show[0] == present:
+                outfit = self.on_show[1]
+            else:
+                outfit = Outfit(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
+                outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
+            self._surfaces = Surfaces(present, outfit)
+        return self._surfaces
+
+    def _grown(self, blueprint: Blueprint) -> World:
+        return self._worlds(undressed(blueprint))
+
+    @property
     def systems(self) -> Systems:
-        return self._systems(self.blueprint, self.world)
+        return self._systems(undressed(self.blueprint), self.world)
 
     @property
     def organ_picker(self) -> OrganPicker:
         """As the picker is, for the creature before the gesture."""
-        return self._organ_picker(self._systems(self.history.present, self._grown(self.history.present)))
+        return self._organ_picker(self._systems(undressed(self.history.present), self._grown(self.history.present)))
 
     @property
     def card(self) -> Card:
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        if self._card is None or (self._card.systems.blueprint != self.blueprint and not waiting):
-            self._card, self._card_age = report_card(self.blueprint), 0.0
+        if self._card is None or (self._card.systems.blueprint != undressed(self.blueprint) and not waiting):
+            self._card, self._card_age = report_card(undressed(self.blueprint)), 0.0
         return self._card
 
     @property
@@ -180,6 +205,8 @@ class Workbench:
         self._card_age = self._card_age + seconds if self.history.drafting else 0.0
         if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
             self.frame_all()
+        if self.rehearsal and not self.rehearsal.tick(seconds, self.world):
+            self.rehearsal = None
         if self._inside and self.bubble is None:  # It was undone or deleted.
             self.leave_bubble()
         if goal := self._goal:
@@ -196,6 +223,22 @@ class Workbench:
 
     def pick(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
         return self.picker.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+
+    def pick_surface(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
+        """On any skin, shell, fin or web."""
+        hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+        return hit and self.surfaces.on_flesh(hit)
+
+    def pick_any(self, x: float, y: float) -> Hit | None:
+        """Whatever a click would select, in the layer on show."""
+        if self.layer == Layer.ORGANS:
+            return self.pick_organ(x, y)
+        worn = {part.id for part in self.history.present.parts if isinstance(part, Drape | Feathers | Membrane | Wrap)}
+        if worn and self.layer == Layer.SKIN:
+            hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded, cloth=True)
+            if hit and hit.part in worn:
+                return hit
+        return self.pick(x, y)
 
     def pick_organ(self, x: float, y: float, tubes: bool = True) -> Hit | None:
         camera = self.camera

@@ -6,13 +6,14 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.coat_edits import hex_colour
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Foot, Horn, Joint, Spine
 from oe.blueprint.parts.extremities import SOLE_DEPTH
 from oe.blueprint.ranges import even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.evolution.sculptor import Sculptor, hex_colour
+from oe.evolution.sculptor import Sculptor
 from oe.geometry.frames import cross, frame_along, length, unit, vec
 
 HIP_HEIGHTS = (0.3, 1.4)  # metres

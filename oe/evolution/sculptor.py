@@ -1,20 +1,21 @@
 """What every plan of random creature shares: chance, a list of parts, heads, coats and names."""
 
-import colorsys
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 import numpy as np
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import Coat, Pattern
+from oe.blueprint.coat import Coat, Pattern, marked
+from oe.blueprint.coat_edits import hex_colour
 from oe.blueprint.parts import AnyPart, Ear, Eye, Head, Horn, Spine
 from oe.blueprint.parts.paths import PathPoint
 
 SYLLABLES = ("ka", "lo", "mi", "thu", "ra", "zen", "bo", "qui", "sa", "dro", "vel", "nu", "pi", "gor", "fe", "yl")
 ENDINGS = ("dor", "pod", "ling", "saur", "back", "snout", "shank", "horn")
+PATTERNS: tuple[Pattern, ...] = ("base", "stripes", "spots", "patches")
 P = TypeVar("P", bound=AnyPart)
 
 
@@ -73,14 +74,8 @@ class Sculptor:
 
     def coat(self) -> Coat:
         hue, saturation = self.between(0, 1), self.between(0.35, 0.65)
-        return Coat().changed(
-            back=hex_colour(hue, saturation, self.between(0.5, 0.8)),
-            belly=hex_colour(self.between(0.08, 0.16), self.between(0.1, 0.3), 0.93),
-            marks=hex_colour(hue + self.between(-0.12, 0.12), saturation + 0.1, self.between(0.15, 0.35)),
-            pattern=str(self.chance.choice(get_args(Pattern), p=(0.1, 0.35, 0.3, 0.25))),
-            repeats=self.between(10, 26),
-        )
-
-
-def hex_colour(hue: float, saturation: float, value: float) -> str:
-    return "#" + bytes(round(255 * c) for c in colorsys.hsv_to_rgb(hue % 1, saturation, value)).hex()
+        back = hex_colour(hue, saturation, self.between(0.5, 0.8))
+        belly = hex_colour(self.between(0.08, 0.16), self.between(0.1, 0.3), 0.93)
+        marks = hex_colour(hue + self.between(-0.12, 0.12), saturation + 0.1, self.between(0.15, 0.35))
+        pattern = PATTERNS[self.chance.choice(len(PATTERNS), p=(0.1, 0.35, 0.3, 0.25))]
+        return marked(back, belly, pattern, marks, self.between(10, 26))

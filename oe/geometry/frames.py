@@ -130,6 +130,15 @@ def dual_quaternions(rotations: Array, translations: Array) -> Array:
     return np.stack([real, dual / 2], axis=1)
 
 
+def rigid_motions(motions: Array) -> tuple[Array, Array]:
+    """The inverse of `dual_quaternions`. They need not be of unit length."""
+    real, dual = (motions / np.linalg.norm(motions[:, :1], axis=2, keepdims=True)).transpose(1, 0, 2)
+    axis, w = real[:, :3], real[:, 3:]
+    skew = np.cross(np.eye(3), axis[:, None])
+    rotations = np.eye(3) + 2 * w[..., None] * skew + 2 * skew @ skew
+    return rotations, 2 * (w * dual[:, :3] - dual[:, 3:] * axis + np.cross(axis, dual[:, :3]))
+
+
 def smoothstep(low: float, high: float, value: Array) -> Array:
     t = np.clip((value - low) / (high - low), 0, 1)
     eased: Array = t * t * (3 - 2 * t)

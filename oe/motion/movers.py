@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array, Table
+from oe.blueprint.blueprint import Flap
 from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BONES, BULK, COLLIDERS, LEGS, LINKS, PADS, SURFACES
@@ -49,7 +50,7 @@ WAGS = {
 }
 
 
-def add_mover(world: World) -> None:
+def add_mover(world: World, flap: Flap) -> None:
     """For the one creature in a World that has just been rigged."""
     links, legs, axes = world[LINKS], world[LEGS], world[AXES]
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
@@ -93,7 +94,7 @@ def add_mover(world: World) -> None:
         _take_stance(world, mover, centre)
     _form_habits(world)
     add_strokes(world)
-    add_wings(world)
+    add_wings(world, flap)
 
 
 def _lying_height(world: World, centre: Array) -> float:

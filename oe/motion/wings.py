@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES
@@ -20,7 +21,7 @@ TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each 
 TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
 
 
-def add_wings(world: World) -> None:
+def add_wings(world: World, flap: Flap) -> None:
     bones, links, mover = world[BONES], world[LINKS], world[MOVERS][0]
     rows = [row for row in flight.flapping_shoulders(world) if links["bone"][bones["link"][row]] == row]
     if len(rows) < 2:
@@ -29,7 +30,9 @@ def add_wings(world: World) -> None:
         _add_wing(world, row)
     wings, mass, span = world[WINGS], float(mover["mass"]), flight.wing_span(world)
     areas = wings["strips"][:, :, 2].sum(1)
-    beat = flight.wingbeat(mass, span, float(areas.sum()))
+    style, usual = flight.FLAPS[flap], piloting.CRUISING
+    beat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
+    cruising = usual._replace(amplitude=usual.amplitude * style.amplitude, tilt=usual.tilt + style.tilt)
     # One sweep for all, by which their lift acts through the centre of mass.
     outwards, forwards, strip_areas = wings["strips"].transpose(2, 0, 1)
     ahead = ((wings["shoulder"][:, 1:2] + forwards) * strip_areas).sum() / (outwards * strip_areas).sum()
@@ -62,7 +65,7 @@ def add_wings(world: World) -> None:
         radius=np.average(wings["radius"], weights=areas),
         beat=beat,
         gains=piloting.PILOTING,
-        strokes=(piloting.CRUISING, piloting.HOVERING, piloting.FREEDOM),
+        strokes=(cruising, piloting.HOVERING, piloting.FREEDOM),
         buzzes=beat > BUZZING,
         inertia=moments.sum() - moments + links["inertia"].sum(0),
     )

@@ -15,6 +15,7 @@ from panda3d.bullet import (
 from panda3d.core import (
     BitMask32,
     LMatrix4f,
+    LPoint3f,
     LVecBase3f,
     NodePath,
     PTA_float,
@@ -140,6 +141,10 @@ class BulletRig:
 
     def twist_trunk(self, impulse: Array) -> None:
         self.bodies[self._mover["trunk"] - self._first].apply_torque_impulse(tuple(impulse / self._torque_unit))
+
+    def tug(self, link: int, impulse: Array, arm: Array) -> None:
+        scaled = impulse / (self.mass_unit * self.unit)
+        self.bodies[link - self._first].apply_impulse(LVecBase3f(*scaled), LPoint3f(*arm / self.unit))
 
     def trunk_spin(self) -> Array:
         return np.array(self.bodies[self._mover["trunk"] - self._first].get_angular_velocity())

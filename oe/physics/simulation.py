@@ -22,6 +22,7 @@ from oe.motion.components import FLIGHTS, HABITS, MEDIUM, MOVERS, OARS, STEPS, W
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.harness import Harness
 from oe.physics.placement import Placement, put_down
+from oe.physics.tether import Tether
 from oe.settings import configure
 
 BASE_RATE = 120  # steps a second, for hips of BASE_HEIGHT or more. Smaller bodies are quicker, and get more.
@@ -104,6 +105,7 @@ class Simulation:
         calls["sense"].func(self.movers, self.world[LINKS], self.world[AXES], 0.0, step)
         self.rigs = [BulletRig(self.world, entity, land, step) for entity in range(len(self.movers))]
         self.harness = Harness(self.movers, self.world[LINKS], self.rigs, step)
+        self.tether = Tether(self.movers, self.world[LINKS], self.rigs, step)
         self.set_conditions(conditions)
 
         def kernel(name: str, needed: bool = True, last: bool = False) -> list[System]:
@@ -138,6 +140,7 @@ class Simulation:
                 System(exert, CONTROL_EVERY),
                 *each(BulletRig.write),
                 System(self.harness.apply),
+                System(self.tether.apply),
                 *each(BulletRig.step, 1),
                 *each(BulletRig.read, last=True),
                 *kernel("sense", last=True),

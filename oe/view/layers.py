@@ -1,4 +1,4 @@
-"""What of a creature is shown."""
+"""What of a creature is shown, and how."""
 
 from enum import StrEnum
 
@@ -8,3 +8,8 @@ class Layer(StrEnum):
     MUSCLE = "muscle"
     ORGANS = "organs"
     SKELETON = "skeleton"
+
+
+class Style(StrEnum):
+    NATURAL = "natural"
+    PLATED = "plated"

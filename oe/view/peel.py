@@ -1,4 +1,4 @@
-"""Which of a creature's meshes each layer shows, and which of them as glass."""
+"""Which of a creature's meshes each layer under the skin shows, and which of them as glass."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ from oe.anatomy.systems import Systems
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
-from oe.body.components import FITTINGS, WEBS
+from oe.body.components import FITTINGS, MEMBRANES, WEBS
 from oe.body.depots import swollen
 from oe.body.fittings import make_fittings
+from oe.body.membranes import make_membranes
 from oe.body.mesh import Mesh, joined
 from oe.body.webs import make_webs
 from oe.ecs.world import World
@@ -20,7 +21,7 @@ from oe.view.layers import Layer
 
 
 class Peeled(NamedTuple):
-    skin: Mesh  # Glass, in any layer but the first.
+    skin: Mesh  # as glass
     outer: Mesh
     inner: Mesh
 
@@ -29,12 +30,11 @@ def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: Sy
     """`focus` is the one organ system to show solid."""
     fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
     inside, shapes = fittings["inner"], fittings["shape"]
-    if layer == Layer.SKIN:
-        return Peeled(fat, joined([make_fittings(fittings[~inside]), webs]), joined([]))
+    webs = joined([webs, make_membranes(world[MEMBRANES], 0)])
     if layer == Layer.ORGANS:
         shown, rest = make_viscera(Systems(blueprint, world), focus)
         return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown)
-    shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL)) & ~inside & (layer == Layer.MUSCLE)
+    shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL, Shape.DETAIL)) & ~inside & (layer == Layer.MUSCLE)
     inner = [make_fittings(fittings[inside])] + (
         [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
     )

@@ -6,29 +6,47 @@ from PIL import Image, ImageDraw, ImageFont
 
 from oe.anatomy.plates.viscera import placed_organ
 from oe.anatomy.systems import Systems
+from oe.arrays import Array
 from oe.blueprint import edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import Coat
+from oe.blueprint.coat import Coat, marked
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Block, Bone, Branch, DigitEnd, Fin, Head, Jaw, Joint, Organ, Segment, Spine, Tooth, Wing
+from oe.blueprint.parts import (
+    Block,
+    Bone,
+    Branch,
+    Detail,
+    DigitEnd,
+    Drape,
+    Fin,
+    Head,
+    Jaw,
+    Joint,
+    Organ,
+    Segment,
+    Spine,
+    Tooth,
+    Wing,
+)
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.paths import PathPoint
-from oe.body.components import BODIES
+from oe.body.components import BODIES, BONES, FITTINGS
+from oe.body.fittings import make_fittings
 from oe.body.grow import grow
-from oe.body.mesh import joined
 from oe.body.skin import FINE_TRIANGLES, make_skin
 from oe.catalogue.mods import Item
+from oe.covering.face import EXPRESSIONS
+from oe.covering.outfit import STILL, Moment
 from oe.geometry.frames import about_y, vec
 from oe.view import theme
 from oe.view.cameras import Orbit
 from oe.view.labels import organ_labels
-from oe.view.layers import Layer
-from oe.view.peel import Peeled
+from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
 from oe.view.studio import Studio, outline_points
 
 THUMBNAIL_TRIANGLES = 16_000
-CLAY = Coat(back="#c79a62", belly="#efe0c2", pattern="plain", scales=0)
+CLAY = marked("#c79a62", "#efe0c2")
 
 
 class Photographer:
@@ -42,8 +60,9 @@ class Photographer:
         size: tuple[int, int],
         layer: Layer = Layer.SKIN,
         triangles: int = 2 * FINE_TRIANGLES,
+        style: Style = Style.NATURAL,
     ) -> Image.Image:
-        return self._shoot(blueprint, size, layer, triangles, None)
+        return self._shoot(blueprint, size, layer, triangles, None, style)
 
     def thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """The item on a stump of body."""
@@ -54,6 +73,8 @@ class Photographer:
             return self._specimen(root, blueprint, size)
         bare = len(item.pieces) == 1 and isinstance(root, Joint | Bone)
         parent, point = 1, vec(0, 0.3, 0.8) if isinstance(root, Head | Block | Segment | Branch) else vec(0.17, 0, 0.86)
+        if isinstance(root, Detail | Drape):
+            point = vec(0, 0.05, 1)
         if bare or isinstance(root, Extremity | DigitEnd):
             limb = Bone(id=1, length=0.4, girth=0.09, swing=1.5 if isinstance(root, DigitEnd) else 0.3)
             blueprint, parent = placing.attach(blueprint, [limb], 1, vec(0.17, 0, 0.86))
@@ -76,9 +97,18 @@ class Photographer:
             blueprint, _ = placing.attach(blueprint, [Bone(id=1)], placed, point)
         if placed != 1 and not isinstance(root, Block):
             blueprint = edits.replace(blueprint, *(part.changed(sides="right") for part in blueprint.children(1)))
-        if placed != 1 and lay_out(blueprint).is_central(placed):  # It needs no stump to make sense.
+        if isinstance(root, Drape):
+            parts = np.array([1])
+        elif placed != 1 and lay_out(blueprint).is_central(placed) and not isinstance(root, Detail):  # No stump needed.
             blueprint = edits.replace(blueprint, blueprint.spine.scaled(1, 0.3))
         return self._shoot(blueprint, size, Layer.SKELETON if bare else Layer.SKIN, THUMBNAIL_TRIANGLES, parts)
+
+    def swatch(self, coat: Coat, size: tuple[int, int]) -> Image.Image:
+        """On an egg. Its patterns are coarser than on a whole body, so that they show."""
+        egg = tuple(PathPoint(y=y, z=0.8, girth=girth, width=1) for y, girth in ((-0.16, 0.16), (0.1, 0.2)))
+        coarser = coat.changed(layers=tuple(layer.changed(scale=layer.scale / 4) for layer in coat.layers))
+        blueprint = Blueprint(name="Swatch", coat=coarser, parts=(Spine(id=1, points=egg, bones=8),))
+        return self._shoot(blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES // 3, np.array([1]))
 
     def close(self) -> None:
         self._studio.canvas.close()
@@ -89,7 +119,7 @@ class Photographer:
         mesh = placed_organ(organ, 0.12 * upright, vec(0, 0, 0.8))
         studio.canvas.resize(size)
         studio.canvas.set_active(False)
-        studio.creature.show_meshes(world, Peeled(joined([]), joined([]), mesh), CLAY, Layer.ORGANS)
+        studio.creature.show_specimen(stump, world, mesh)
         studio.stand(world, 0)
         studio.plinth.hide()
         camera = Orbit.flattering(outline_points(world), size)
@@ -98,18 +128,32 @@ class Photographer:
         return studio.canvas.snapshot()
 
     def _shoot(
-        self, blueprint: Blueprint, size: tuple[int, int], layer: Layer, triangles: int, parts: np.ndarray | None
+        self,
+        blueprint: Blueprint,
+        size: tuple[int, int],
+        layer: Layer,
+        triangles: int,
+        parts: Array | None,
+        style: Style = Style.NATURAL,
     ) -> Image.Image:
         studio, world = self._studio, grow(blueprint)
         studio.canvas.resize(size)
         studio.canvas.set_active(False)
-        studio.creature.show(blueprint, world, make_skin(world, triangles), layer)
+        studio.creature.show(blueprint, world, make_skin(world, triangles), layer, style=style)
         studio.stand(world, float(world[BODIES]["low"][0, 2]))
         studio.plinth.show() if parts is None else studio.plinth.hide()
         fleshy = np.array([part.id for part in blueprint.parts if not isinstance(part, Wing | Fin)])
         points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts)
         camera = Orbit.flattering(points, size)
+        if parts is not None and isinstance(blueprint.part(parts[0]), Detail):
+            points = make_fittings(world[FITTINGS][world[FITTINGS]["part"] == parts[0]]).vertices["vertex"]
+            camera = Orbit(size=size, yaw=2.3, pitch=-0.4)
+        elif (outfit := studio.creature.outfit) and outfit.cloth:
+            points = np.vstack([points, outfit.cloth.points])
         camera.fit(points, 0.8 if parts is None else 0.78 if len(points) > 20 else 0.45)
+        studio.creature.pose(
+            STILL.repeat(len(world[BONES]), axis=0), Moment(0, EXPRESSIONS[blueprint.mood], camera.eye)
+        )
         studio.look(camera)
         picture = studio.canvas.snapshot()
         return _labelled(picture, Systems(blueprint, world), camera) if layer == Layer.ORGANS else picture

@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
-from oe.body.components import BODIES, CONES, FITTINGS, ORGANS, WEBS
+from oe.body.components import BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, WEBS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, unit, vec
@@ -12,11 +12,13 @@ from oe.geometry.lathe import lathe
 from oe.view.cameras import Orbit
 from oe.view.canvas import Canvas, Light
 from oe.view.creature import CreatureView
+from oe.view.layers import Style
 from oe.view.programs import program
 from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, screen_triangle, vertex_table
 
 CONTACTS = 16  # spheres that darken the plinth beneath them; also in plinth.frag
+PAPER = (0.72, 0.78, 0.8)  # Behind the plated style, whose outline is black.
 KEY_LIGHT = (-0.5, -0.55, 0.95)  # Seen from the camera, so that the side being worked on is always lit.
 PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 1.012), (0, 1), (0, 1), (0, 0))
 
@@ -24,10 +26,10 @@ PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 
 def outline_points(world: World, parts: Array | None = None) -> Array:
     """Points that bound the body, or only those parts of it, for framing."""
     flesh, fittings, webs = world[CONES], world[FITTINGS], world[WEBS]
-    corners, organs = np.vstack([np.eye(3), -np.eye(3)]), world[ORGANS][:0]
+    corners, organs, membranes = np.vstack([np.eye(3), -np.eye(3)]), world[ORGANS][:0], world[MEMBRANES]
     if parts is not None:
-        tables = (flesh, fittings, webs, world[ORGANS])
-        flesh, fittings, webs, organs = (rows[np.isin(rows["part"], parts)] for rows in tables)
+        tables = (flesh, fittings, webs, world[ORGANS], membranes)
+        flesh, fittings, webs, organs, membranes = (rows[np.isin(rows["part"], parts)] for rows in tables)
     round_ends = (
         cones.ends(flesh)[:, :, None]
         + flesh["radii"][:, :, None, None]
@@ -36,14 +38,17 @@ def outline_points(world: World, parts: Array | None = None) -> Array:
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
     rooms = organs["start"][:, None] + organs["room"].min(1)[:, None, None] * corners / 2
-    return np.vstack([points.reshape(-1, 3) for points in (round_ends, tips, roots, webs["corners"], rooms)])
+    return np.vstack(
+        [points.reshape(-1, 3) for points in (round_ends, tips, roots, webs["corners"], rooms, membranes["ribs"])]
+    )
 
 
 class Studio:
     def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
         self.canvas = Canvas(host, size, quality)
         self.creature = CreatureView(self.canvas)
-        screen_triangle(self.canvas.scene, "backdrop").set_shader(program("screen", "backdrop", quality))
+        self.backdrop = screen_triangle(self.canvas.scene, "backdrop")
+        self.backdrop.set_shader(program("screen", "backdrop", quality))
         points, normals, triangles = lathe(np.array(PLINTH_OUTLINE, dtype=float), 96)
         upright = vertex_table(vertex=points[:, (2, 0, 1)], normal=normals[:, (2, 0, 1)])
         self.plinth = attach(self.canvas.scene, "plinth", make_geom(triangles, upright))
@@ -55,15 +60,21 @@ class Studio:
     def stand(self, world: World, floor: float) -> None:
         """Fit the plinth and the shadows to a body, with the plinth's top at `floor`."""
         low, high = world[BODIES]["low"][0], world[BODIES]["high"][0]
-        self._centre, self._radius = (low + high) / 2, 0.55 * length(high - low)
+        self.centre_on((low + high) / 2, 0.55 * length(high - low))
         reach = max(0.44 * length((high - low)[:2]), 0.4 * (high[2] - floor))
         self.plinth.set_pos(0, (self._centre[1] + world[BODIES]["centre"][0, 1]) / 2, floor)
         self.plinth.set_scale(reach)
         self.plinth.set_shader_input("contacts", _contacts(world, floor))
 
+    def centre_on(self, centre: Array, radius: float) -> None:
+        """The light and the lens take in this ball."""
+        self._centre, self._radius = centre, radius
+
     def look(self, camera: Orbit) -> None:
         away = length(camera.eye - self._centre)
         self.canvas.look(camera, 0.02 * min(camera.distance, away + self._radius), away + 6 * self._radius)
+        self.creature.face(camera)
+        self.backdrop.set_shader_input("wash", (*PAPER, 0.8 * (self.creature.style == Style.PLATED)))
         towards_key = about_z(camera.yaw) @ unit(vec(*KEY_LIGHT))
         light = Light(towards_key, (2.0, 1.82, 1.58), (0.5, 0.57, 0.68), (0.3, 0.26, 0.23), (0.3, 0.42, 0.55))
         self.canvas.light(light, self._centre, self._radius)

@@ -100,9 +100,9 @@ class Ui:
         imgui.pop_style_color()
         imgui.pop_font()
 
-    def tab(self, name: str) -> bool:
+    def tab(self, name: str, opened: bool = False) -> bool:
         """If it is the open one, the caller draws its contents and ends it."""
-        shown = imgui.begin_tab_item(name)[0]
+        shown = imgui.begin_tab_item(name, None, imgui.TabItemFlags_.set_selected if opened else 0)[0]
         self.name_last(f"{name} tab")
         return shown
 

@@ -3,6 +3,7 @@
 from oe.blueprint.parts.block import Block, Jaw
 from oe.blueprint.parts.bone import Bone
 from oe.blueprint.parts.chain import Chain
+from oe.blueprint.parts.detail import Detail
 from oe.blueprint.parts.extremities import DigitEnd, Foot, Palm
 from oe.blueprint.parts.eye import Eye
 from oe.blueprint.parts.head import Head
@@ -31,6 +32,7 @@ from oe.blueprint.parts.segment import Segment
 from oe.blueprint.parts.strands import Branch, Spine, Tentacle
 from oe.blueprint.parts.tissues import Fat, Strap
 from oe.blueprint.parts.vanes import Fin, Wing
+from oe.blueprint.parts.wear import Drape, Feathers, Membrane, Wrap
 
 AnyOrgan = (
     Pump
@@ -69,6 +71,11 @@ AnyPart = (
     | Ear
     | Wing
     | Fin
+    | Detail
+    | Membrane
+    | Feathers
+    | Wrap
+    | Drape
     | Strap
     | Fat
     | Tube
@@ -82,16 +89,20 @@ __all__ = [
     "Bone",
     "Branch",
     "Chain",
+    "Detail",
     "DigitEnd",
+    "Drape",
     "Ear",
     "Eye",
     "Fat",
+    "Feathers",
     "Fin",
     "Foot",
     "Head",
     "Horn",
     "Jaw",
     "Joint",
+    "Membrane",
     "Organ",
     "Palm",
     "Segment",
@@ -101,4 +112,5 @@ __all__ = [
     "Tooth",
     "Tube",
     "Wing",
+    "Wrap",
 ]

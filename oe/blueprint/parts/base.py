@@ -6,8 +6,9 @@ import numpy as np
 from msgspec import Meta
 
 from oe.arrays import Array
+from oe.blueprint.marks import Mark
 from oe.blueprint.parameters import Record, number, option, parameters
-from oe.blueprint.rails import Rail, Site
+from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
 from oe.geometry.frames import length, unit, vec
@@ -17,6 +18,7 @@ MAX_ID = 2**31 - 1
 MAX_COPIES = 24
 Symmetry = Literal["bilateral", "radial", "repeated"]
 Tie = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of a second part that one reaches, in a field `to`.
+Offset = Annotated[float, Meta(ge=-1, le=1)]
 CENTRE_SNAP = 0.22  # A drop this near the centre line, in the parent's radii, lands on it.
 
 
@@ -45,8 +47,11 @@ class Handle(NamedTuple):
 class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     id: Annotated[int, Meta(ge=1, le=MAX_ID)]
     parent: Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)] = NO_PARENT
+    marks: tuple[Mark, ...] = ()
 
     label: ClassVar[str]
+    has_surface: ClassVar[bool] = True  # Whether it has a surface of its own, to be painted or to wear things.
+    worn: ClassVar[bool] = False  # Whether it can sit on any part that has one.
     carries: ClassVar[bool] = True  # Whether other parts may sit on it.
     needs_joint: ClassVar[bool] = False  # Whether its parent must be a joint.
 
@@ -125,6 +130,7 @@ class Seated(Attached, frozen=True, kw_only=True):
     spacing: Annotated[float, number("Spacing", "", -0.5, 0.5, "Between repeats, as a share of the parent.")] = -0.1
 
     depth: ClassVar[float] = 0.85  # How far out it sits when dropped: 0 on the axis, 1 on the skin.
+    roams: ClassVar[bool] = False  # Whether its offset may take it past its parent's skin.
     end_snap: ClassVar[float] = 0.0  # A drop this near the parent's end, in `at`, lands on the end.
 
     @property
@@ -154,6 +160,24 @@ class Seated(Attached, frozen=True, kw_only=True):
         return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
 
 
+class Spanning(Seated, frozen=True, kw_only=True):
+    """A part that runs from its seat to a place on the part `to`. It takes shape once both have been copied."""
+
+    to: Tie = NO_PARENT
+    to_at: Annotated[float, number("Ends at", "", 0, 1, "How far along the other part it ends.")] = 0.5
+    to_offset: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
+    to_step: Annotated[int, Meta(ge=-1000, le=1000)] = 0  # If `to` is its own parent: to which further copy of that.
+
+    carries: ClassVar[bool] = False
+    has_surface: ClassVar[bool] = False
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        return point_rail(site, np.eye(3), float(site.radii.min()))
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        return [Handle("seat", site.position, "Drag: move this end")]
+
+
 def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
     """The ranges of a part's joint, if it has any. In an E system, joint 0 is the shared setting."""
     shared: Ranges | None = getattr(part, "ranges", None)
@@ -161,7 +185,7 @@ def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
 
 
 def tie_of(part: Part) -> int:
-    """The other part that a tube or an added muscle reaches, or 0."""
+    """The other part that a tube or a spanning part reaches, or 0."""
     return getattr(part, "to", NO_PARENT)
 
 

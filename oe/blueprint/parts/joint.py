@@ -25,6 +25,7 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
 
     label: ClassVar[str] = "Joint"
     carries: ClassVar[bool] = False
+    has_surface: ClassVar[bool] = False
     depth: ClassVar[float] = 0.7
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:

@@ -52,6 +52,8 @@ class Organ(Seated, frozen=True, kw_only=True):
     system: ClassVar[System]
     takes: ClassVar[tuple[Cargo, ...]] = ()  # besides blood, which any organ takes from a pump
     density: ClassVar[float] = 1050.0  # kg/m3 of the room that it takes, with any air or food in it
+    roams: ClassVar[bool] = True
+    has_surface: ClassVar[bool] = False
     carries: ClassVar[bool] = False
 
     @property
@@ -79,11 +81,7 @@ class Organ(Seated, frozen=True, kw_only=True):
         return self.changed(parent=parent.id, at=at, offset_x=offset[0], offset_y=offset[1], offset_z=offset[2])
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        offset = self.offset
-        site = site._replace(
-            position=site.position + site.frame @ (offset * site.radii) * (1 - 1 / max(length(offset), 1))
-        )
-        outward = site.frame @ (offset / site.radii)
+        outward = site.frame @ (self.offset / site.radii)
         frame = frame_along(site.frame[:, 1] * (1 if site.frame[1, 1] > -0.3 else -1), vec(1, 0, 0))
         sketch.organ(site.bone, site.position, frame, np.abs(frame.T @ site.frame) @ site.radii, outward)
         return point_rail(site, np.eye(3), float(site.radii.min()))
@@ -282,6 +280,7 @@ class Tube(Attached, frozen=True, kw_only=True, tag="tube"):
     loose: tuple[Reach, Reach, Reach] = (0.0, 0.6, 0.0)  # in the radii of the flesh round it
 
     label: ClassVar[str] = "Tube"
+    has_surface: ClassVar[bool] = False
     carries: ClassVar[bool] = False
 
     @property

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint.parameters import colour, number, rgb
+from oe.blueprint.parameters import colour, number, option, rgb
 from oe.blueprint.parts.base import Handle, box_corners
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.tissues import SHELL_MUSCLE
@@ -23,6 +23,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
     width: Annotated[float, number("Width", "", 0.1, 6, "Its box's size along the hinge, against its girth.")] = 1.0
     form: Annotated[int, number("Form", "", 0, FORMS - 1, "Its place in the palette, row by row.")] = 13
     tint: Annotated[str, colour("Colour", "The shell's colour.")] = "#8a4a2a"
+    coated: Annotated[bool, option("In the coat", "Give it the coat's colours, in place of its own.")] = False
 
     label: ClassVar[str] = "Segment"
 
@@ -35,6 +36,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         sketch.mark(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core)
         box = vec(self.girth, self.length, self.girth * self.width)
         sketch.fitting(bone, Shape.SEGMENT, site.position, frame, box, rgb(self.tint), form=(self.form, 0, 0))
+        sketch.fittings[-1] = sketch.fittings[-1]._replace(coated=self.coated)
         knuckle = 0.5 * min(box[0], box[2], self.length, 2 * float(site.radii.min()))
         sketch.fitting(bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * knuckle, MEMBRANE)
 

@@ -4,18 +4,16 @@ import math
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
-from msgspec import Meta
 
 from oe.arrays import Array
 from oe.blueprint.parameters import number, size
-from oe.blueprint.parts.base import Handle, Part, Seated, Tie
+from oe.blueprint.parts.base import Part, Seated, Spanning
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
 
 # The share of flesh that is muscle, until the player grows or shrinks it. A trunk's organs then take some of it.
 LIMB_MUSCLE, TRUNK_MUSCLE, WORM_MUSCLE, SHELL_MUSCLE = 0.75, 0.65, 0.85, 0.65
 Muscle = Annotated[float, number("Muscle", "", 0.1, 3, "How much muscle it has, against the usual.")]
-Offset = Annotated[float, Meta(ge=-1, le=1)]
 
 
 def muscled(amount: Array, usual_share: float) -> tuple[Array, Array]:
@@ -24,24 +22,15 @@ def muscled(amount: Array, usual_share: float) -> tuple[Array, Array]:
     return np.sqrt(area), usual_share * amount / area
 
 
-class Strap(Seated, frozen=True, kw_only=True, tag="muscle"):
-    """It runs from its seat to a place on the part `to`. Its flesh is added once both have been copied."""
-
-    to: Tie = 0
-    to_at: Annotated[float, number("Ends at", "", 0, 1, "How far along the other part it ends.")] = 0.5
-    to_offset: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
+class Strap(Spanning, frozen=True, kw_only=True, tag="muscle"):
     girth: Annotated[float, size("Girth", "The radius of its belly.", "girth")] = 0.04
 
     label: ClassVar[str] = "Muscle"
-    carries: ClassVar[bool] = False
     depth: ClassVar[float] = 0.8
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         sketch.spot(site.bone, site.position)
-        return point_rail(site, np.eye(3), self.girth)
-
-    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
-        return [Handle("seat", site.position, "Drag: move this end of the muscle   Wheel: bulk")]
+        return super().grow(site, sketch)
 
 
 class Fat(Seated, frozen=True, kw_only=True, tag="fat"):
@@ -52,6 +41,7 @@ class Fat(Seated, frozen=True, kw_only=True, tag="fat"):
 
     label: ClassVar[str] = "Fat"
     carries: ClassVar[bool] = False
+    has_surface: ClassVar[bool] = False
     depth: ClassVar[float] = 1.0
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:

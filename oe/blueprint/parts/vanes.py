@@ -52,7 +52,8 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
     """It flaps about X, twists about Y and sweeps about Z. Its elbow and wrist only fold it away."""
 
     covering: Annotated[
-        Literal["feathers", "skin", "film"], option("Covering", "A bird's feathers, a bat's skin or an insect's film.")
+        Literal["feathers", "skin", "film", "bare"],
+        option("Covering", "A bird's feathers, a bat's webs, an insect's film, or nothing but the arm."),
     ] = "feathers"
     length: Annotated[float, size("Span", "From the shoulder to the tip.", "length")] = 1.3
     chord: Annotated[float, size("Chord", "From the front edge to the back, at its widest.", "length")] = 0.55
@@ -108,6 +109,10 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
             sketch.flesh(limb[-1][0], lobe, np.array(ends), radii, back, (1.15, 0.62))
             sketch.strut(limb[-1][0], *ends, 0.4 * radii[1])
 
+        axis = np.array((site.position, placed(np.array([(self.length, 0.0)]))[0]))
+        rail = straight_rail(axis, self.frame, np.full((2, 3), self.girth), shoulder, lobe)
+        if self.covering == "bare":
+            return rail
         roots, tips, holders = self._rays()
         roots, tips, hard = placed(roots), placed(tips), sketch.lobe(lobe, 0.0, shell=Shell.HARD)
         widths, bones, thick = np.gradient((roots + tips) / 2, axis=0), [], WING_WEB_THICKNESS * self.length
@@ -125,8 +130,7 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         for share, height in ((0.58, 1), (0.33, 2), (0.45, -1)) if self.covering == "feathers" else ():
             raised = roots + up * height * 0.007 * self.length
             self.sheet(sketch, bones, raised, raised + (tips - roots) * share, Web.COVERT, up * np.sign(height), False)
-        axis = np.array((site.position, placed(np.array([(self.length, 0.0)]))[0]))
-        return straight_rail(axis, self.frame, np.full((2, 3), self.girth), shoulder, lobe)
+        return rail
 
     def _rays(self) -> tuple[Array, Array, Array]:
         """From the body outwards: each ray's root and tip, in the wing's plane, and which arm bone holds it."""

@@ -16,10 +16,11 @@ from oe.view.ui import Box
 NAME_WIDTH, DRIVE_WIDTH = 220, 132
 LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
-    "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "", "Quit"),
+    "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "Sprite sheet", "", "Quit"),
     "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs"),
     "View": (
         *LAYERS,
+        "Plated",
         "",
         "Frame",
         "Side",

@@ -8,18 +8,22 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe import folders
 from oe.blueprint.creature_file import EXTENSION
-from oe.catalogue.mods import creatures_in
 from oe.editor.panels.dialogs import Dialog
 from oe.view import theme
 from oe.view.ui import Ui
+
+KINDS = {EXTENSION: ("creature", icons.ICON_FA_PAW), ".png": ("picture", icons.ICON_FA_IMAGE)}
 
 
 class Browser(Dialog):
     width = 620.0
 
-    def __init__(self, verb: str, folder: Path, name: str, then: Callable[["Browser", Path], None]) -> None:
+    def __init__(
+        self, verb: str, folder: Path, name: str, then: Callable[["Browser", Path], None], extension: str = EXTENSION
+    ) -> None:
         """`then` gets the chosen path, and sets `finished` once it has succeeded with it."""
-        self.title, self._verb, self._name, self._then = f"{verb} a creature", verb, name, then
+        self._extension, (self._noun, self._icon) = extension, KINDS[extension]
+        self.title, self._verb, self._name, self._then = f"{verb} a {self._noun}", verb, name, then
         self.finished = False
         self._enter(folder)
 
@@ -66,9 +70,9 @@ class Browser(Dialog):
                     self._name, chosen = path.name, imgui.is_mouse_double_clicked(0)
             ui.name_last(f"file {path.name}")
             imgui.same_line(14)
-            ui.text(f"{icons.ICON_FA_FOLDER if is_folder else icons.ICON_FA_PAW}   {path.name}")
+            ui.text(f"{icons.ICON_FA_FOLDER if is_folder else self._icon}   {path.name}")
         if not self._entries:
-            ui.text("There are no creatures here.", theme.QUIET)
+            ui.text(f"There are no {self._noun}s here.", theme.QUIET)
         imgui.end_child()
         imgui.pop_style_color()
         return chosen
@@ -79,15 +83,20 @@ class Browser(Dialog):
             inside = sorted(path for path in folder.iterdir() if not path.name.startswith(".") and path.is_dir())
         except OSError:
             inside = []
-        listed = [(path, True) for path in inside] + [(path, False) for path in creatures_in(folder)]
+        wanted = sorted(path for path in folder.glob("*") if path.suffix.lower() == self._extension)
+        listed = [(path, True) for path in inside] + [(path, False) for path in wanted]
         self._entries = [(path, is_folder) for path, is_folder in listed if path.name.isprintable()]
 
     def _choose(self, ui: Ui) -> None:
         try:
             path = self._folder / Path(self._name.strip()).expanduser()
             is_folder = path.is_dir()
-            if path.suffix.lower() != EXTENSION and not is_folder and not (self._verb == "Open" and path.exists()):
-                path = path.with_name(path.name + EXTENSION)
+            if (
+                path.suffix.lower() != self._extension
+                and not is_folder
+                and not (self._verb == "Open" and path.exists())
+            ):
+                path = path.with_name(path.name + self._extension)
         except (OSError, RuntimeError, ValueError):
             ui.notify("That is not a name that a file can have.")
             return

@@ -1,5 +1,6 @@
 """Controls for parameters, made from their declarations. A slider's drag is one step of history."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -12,7 +13,7 @@ from oe.quantities import format_quantity, parse_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
-LABEL_WIDTH = 100
+LABEL_WIDTH, RATIO_RANGE = 100, 60
 T = TypeVar("T")
 Setter = Callable[[T, Any], T]
 
@@ -42,7 +43,9 @@ class Controls(Generic[T]):
         self.ui, self._edited = ui, edited
         self._typed: dict[int, str] = {}  # by control, while it is being typed in
 
-    def all_of(self, record: Record, setter: Callable[..., T], shown: Callable[[str], bool] = bool) -> None:
+    def all_of(
+        self, record: Record, setter: Callable[..., T], shown: Callable[[str], bool] = bool, prefix: str = ""
+    ) -> None:
         """A row for each parameter that is `shown`. `setter` is called with the whole and one keyword."""
         for name, parameter in parameters(record.__class__).items():
 
@@ -50,7 +53,7 @@ class Controls(Generic[T]):
                 return setter(whole, **{name: value})
 
             if shown(name):
-                self.row(name, parameter, getattr(record, name), set_one)
+                self.row(prefix + name, parameter, getattr(record, name), set_one)
 
     def row(self, name: str, parameter: Parameter, value: Any, setter: Setter[T]) -> None:
         self.label(parameter.label, parameter.about)
@@ -138,7 +141,9 @@ class Controls(Generic[T]):
         return None if typed == shown or imgui.is_key_pressed(imgui.Key.escape) else typed
 
     def slide(self, parameter: Parameter) -> Slide:
-        return Slide(parameter.low, parameter.high)
+        """A range that spans many times its low end goes by ratios."""
+        wide = 0 < RATIO_RANGE * parameter.low < parameter.high
+        return Slide(parameter.low, parameter.high, *((math.log, math.exp) if wide else (float, float)))
 
     def _slider(self, name: str, parameter: Parameter, value: float, setter: Setter[T]) -> None:
         flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format

@@ -10,6 +10,8 @@ from oe.blueprint.parts import AnyPart, Organ, Palm, Spine, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
+from oe.editor.panels.coat import CoatPanel
+from oe.editor.panels.coverings import fur_and_face
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.ranges import ranges_row, ranges_section
 from oe.editor.panels.report import ReportCard
@@ -29,11 +31,12 @@ TIPS = (
 )
 
 
-def inspector(fields: Fields, report: ReportCard) -> None:
+def inspector(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
+    """`opened` names a tab of the creature's to bring to the front."""
     bench = fields.bench
     selection, part = bench.selection, bench.selected_part
     if selection is None or part is None:
-        _group(fields) if any(bench.group) else _creature(fields, report)
+        _group(fields) if any(bench.group) else _creature(fields, report, coat, opened)
         return
     imgui.push_id(f"{selection.part} {selection.point} {selection.joint}")
     if isinstance(part, Strand) and selection.point is not None:
@@ -55,22 +58,24 @@ def _title(fields: Fields, title: str, removable: bool) -> None:
             delete_selection(fields.bench)
 
 
-def _creature(fields: Fields, report: ReportCard) -> None:
+def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
     ui = fields.ui
     _title(fields, "Creature", removable=False)
-    if imgui.begin_tab_bar("creature", imgui.TabBarFlags_.draw_selected_overline):
-        if ui.tab("Report card"):
-            report.in_full()
+    if not imgui.begin_tab_bar("creature", imgui.TabBarFlags_.draw_selected_overline):
+        return
+    if ui.tab("Report card"):
+        report.in_full()
+        ui.heading("How to sculpt")
+        for icon, tip in TIPS:
+            ui.text(icon, theme.ACCENT)
+            imgui.same_line(38)
+            ui.text(tip, theme.QUIET, wrap=0)
+        imgui.end_tab_item()
+    for name, draw in (("Coat", coat.draw), ("Fur and face", partial(fur_and_face, fields))):
+        if ui.tab(name, name == opened):
+            draw()
             imgui.end_tab_item()
-        if ui.tab("Coat"):
-            fields.all_of(fields.bench.blueprint.coat, edits.set_coat)
-            imgui.end_tab_item()
-        imgui.end_tab_bar()
-    ui.heading("How to sculpt")
-    for icon, tip in TIPS:
-        ui.text(icon, theme.ACCENT)
-        imgui.same_line(38)
-        ui.text(tip, theme.QUIET, wrap=0)
+    imgui.end_tab_bar()
 
 
 def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:

@@ -29,6 +29,7 @@ from oe.editor.grips import (
 )
 from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.groups import BoxSelecting
+from oe.editor.tools.marking import Marking
 from oe.editor.tools.state import State
 from oe.editor.workbench import Workbench
 from oe.view import theme
@@ -57,7 +58,9 @@ class Overlay:
             self._labels()
         if self._state.tool in JOINT_BRUSHES:
             self._joints()
-        elif awake and not self._state.tool:
+        elif isinstance(self._state, Marking):
+            self._ring(self._state)
+        elif awake and not self._state.tool and not bench.rehearsal:
             self._paths()
             self._cage()
             for arc in arcs(bench):
@@ -71,6 +74,14 @@ class Overlay:
             self._draw.add_rect_filled(low, high, theme.packed(theme.ACCENT, 0.1))
             self._draw.add_rect(low, high, theme.packed(theme.ACCENT, 0.8))
         self._draw.pop_clip_rect()
+
+    def _ring(self, brush: Marking) -> None:
+        """The brush's edge, and where it starts to fade."""
+        if brush.under is not None:
+            (at,), radius = self._pixels(brush.under), brush.radius / self._bench.camera.pixel_size(brush.under)
+            self._draw.add_circle(at, radius, theme.packed(theme.INK, 0.6), 0, 3.5)
+            self._draw.add_circle(at, radius, theme.packed(WHITE), 0, 1.5)
+            self._draw.add_circle(at, radius * (1 - self._bench.brush.value.softness), theme.packed(WHITE, 0.35))
 
     def _labels(self) -> None:
         bench, draw, origin = self._bench, self._draw, np.array(self._view[:2])

@@ -7,9 +7,10 @@ from imgui_bundle import ImVec2, imgui
 
 from oe.catalogue.mods import Catalogue, Item
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
+from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.panels.tools import tool_buttons
+from oe.editor.panels.tools import mirror_switch, tool_buttons
 from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.organs import Joining
@@ -19,39 +20,26 @@ from oe.view.layers import Layer
 from oe.view.ui import UPRIGHT, Ui
 
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
-MOST_TILES = 18
+MOST_TILES, TAB_COLUMNS = 18, 5
+INSPECTED = {"Skin": "Fur and face", "Paint": "Coat"}
+TAB_TOOLS = {"Wings": ("Web", "Fledge"), "Cloth": ("Wrap",)}
 LAYERS = {"Muscle": Layer.MUSCLE, "Organs": Layer.ORGANS}  # These tabs and their views go together.
 
 
 class PartsPanel:
     def __init__(self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
-        self._fields, self._ui, self._items, self._thumbnails, self._hand = (
-            fields,
-            fields.ui,
-            catalogue.items,
-            thumbnails,
-            hand,
-        )
-        self._tabs = [*dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS), *LAYERS]
+        self._fields, self._ui, self._items = fields, fields.ui, catalogue.items
+        self._thumbnails, self._hand = thumbnails, hand
+        self.coverings = Coverings(fields, catalogue, thumbnails, hand)
+        stocked = dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS)
+        self._tabs = [*stocked, *LAYERS, *INSPECTED]
         self.tab, self._layer = self._tabs[0], hand.bench.layer
+        self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
 
     def draw(self) -> None:
         ui, hand, bench = self._ui, self._hand, self._hand.bench
         carried = hand.state.item if isinstance(hand.state, Placing) else None
-        for index, tab in enumerate(self._tabs):
-            if index % 4:
-                imgui.same_line(0, 4)
-            if ui.button(
-                f"{tab} tab",
-                "",
-                tab,
-                (imgui.get_content_region_avail().x + 4) / (4 - index % 4) - 4,
-                lit=tab == self.tab,
-            ):
-                self.tab, bench.layer = (
-                    tab,
-                    LAYERS.get(tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer),
-                )
+        self._tab_buttons()
         if bench.layer != self._layer:
             self._layer = bench.layer
             self.tab = next((tab for tab, layer in LAYERS.items() if layer == bench.layer), self.tab)
@@ -62,15 +50,32 @@ class PartsPanel:
             muscle_tab(self._fields, hand)
         elif self.tab == "Organs":
             organs_tab(self._fields, hand, partial(self._tiles, carried))
+        elif self.tab in INSPECTED:
+            self.coverings.skin_tab() if self.tab == "Skin" else self.coverings.paint_tab()
         else:
             self._tiles(carried)
             imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
             ui.heading("Tools")
-            tool_buttons(ui, hand, *JOINT_BRUSHES)
-            _, bench.mirror = imgui.checkbox("Mirror new parts", bench.mirror)
-            ui.name_last("Mirror", "A part dropped off the centre line grows on both sides.")
+            tool_buttons(ui, hand, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES))
+            mirror_switch(ui, hand)
         if carried and carried in self._items.values():
             _follow_pointer(ui, self._thumbnails, hand, carried)
+
+    def _tab_buttons(self) -> None:
+        bench, width = self._hand.bench, (imgui.get_content_region_avail().x + 3) / TAB_COLUMNS - 3
+        self.inspected = ""
+        imgui.push_font(None, theme.SMALL_SIZE + 1)
+        imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)
+        for index, tab in enumerate(self._tabs):
+            if index % TAB_COLUMNS:
+                imgui.same_line(0, 3)
+            if self._ui.button(f"{tab} tab", "", tab, width, lit=tab == self.tab):
+                outside = bench.layer in LAYERS.values() or tab in INSPECTED
+                self.tab, bench.layer = tab, LAYERS.get(tab, Layer.SKIN if outside else bench.layer)
+                if tab in INSPECTED:
+                    self.inspected, bench.selection = INSPECTED[tab], None
+        imgui.pop_style_var()
+        imgui.pop_font()
 
     def _tiles(self, carried: Item | None, wanted: Callable[[Item], bool] = bool) -> None:
         items = {name: item for name, item in self._items.items() if item.tab == self.tab and wanted(item)}

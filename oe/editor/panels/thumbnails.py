@@ -7,12 +7,13 @@ from panda3d.core import GraphicsOutput, Texture
 from PIL import Image
 
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.coat import Coat
 from oe.catalogue.mods import Item
 from oe.view.portraits import THUMBNAIL_TRIANGLES, Photographer
 from oe.view.quality import Quality
 from oe.view.uploads import make_texture
 
-PART_SIZE, CREATURE_SIZE = (164, 128), (380, 250)
+PART_SIZE, COAT_SIZE, CREATURE_SIZE = (164, 128), (124, 84), (380, 250)
 MOST_KEPT = 200
 
 
@@ -28,6 +29,9 @@ class Thumbnails:
 
     def of_item(self, item: Item) -> Texture | None:
         return self._get(item, lambda: self._photographer.thumbnail(item, PART_SIZE))
+
+    def of_coat(self, coat: Coat) -> Texture | None:
+        return self._get(coat, lambda: self._photographer.swatch(coat, COAT_SIZE))
 
     def of_creature(self, blueprint: Blueprint) -> Texture | None:
         return self._get(

@@ -15,6 +15,18 @@ TOOLS = {
     "Add muscle": (icons.ICON_FA_PLUS, "Stretch a new muscle between two points. It turns the joints between them."),
     "Fatten": (icons.ICON_FA_BRUSH, "Brush the places where fat gathers."),
     "Slim": (icons.ICON_FA_ERASER, "Brush fat away."),
+    "Paint": (icons.ICON_FA_PAINTBRUSH, "Paint straight onto the creature."),
+    "Erase": (icons.ICON_FA_ERASER, "Wipe paint off, down to the coat."),
+    "Tighten": (icons.ICON_FA_COMPRESS, "Shrink-wrap the skin over bone and muscle."),
+    "Loosen": (icons.ICON_FA_WATER, "Let the skin fold and sag."),
+    "Bare": (icons.ICON_FA_BONE, "Take the skin off, down to beak, horn or bone plate."),
+    "Cover": (icons.ICON_FA_BANDAGE, "Put the skin back."),
+    "Fur": (icons.ICON_FA_BRUSH, "Brush on fur or feathers."),
+    "Shave": (icons.ICON_FA_SCISSORS, "Brush fur or feathers away."),
+    "Comb": (icons.ICON_FA_WIND, "Lay fur or feathers the way of the stroke."),
+    "Web": (icons.ICON_FA_UMBRELLA, "Join two parts with skin: a wing, a webbed foot, a sail or a dewlap."),
+    "Fledge": (icons.ICON_FA_FEATHER, "Give a limb feathers that are large enough to fly on."),
+    "Wrap": (icons.ICON_FA_SHIRT, "Run a wrap or a sleeve from one place to another."),
     "Tube": (icons.ICON_FA_LINK, "Join two organs. The tube carries whatever they share: air, food, seed or blood."),
 }
 
@@ -29,3 +41,8 @@ def tool_buttons(ui: Ui, hand: Hand, *names: str, slots: int = 0) -> None:
         icon, about = TOOLS[name]
         if ui.button(name, about, f"{icon} {name}", width, lit=hand.state.tool == name):
             hand.let_go() if hand.state.tool == name else hand.take_tool(name)
+
+
+def mirror_switch(ui: Ui, hand: Hand, what: str = "new parts") -> None:
+    _, hand.bench.mirror = imgui.checkbox(f"Mirror {what}", hand.bench.mirror)
+    ui.name_last("Mirror", "What is put off the centre line goes on both sides.")

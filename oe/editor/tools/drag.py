@@ -7,6 +7,7 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import can_carry
+from oe.blueprint.parts import Detail
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.ranges import AXES, WIDEST
 from oe.editor.grips import HandleGrip, StopGrip
@@ -121,7 +122,8 @@ class MovingPart(Dragging):
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
-        if hit := self.bench.pick(pointer.x, pointer.y, self._ignored):
+        pick = self.bench.pick_surface if isinstance(self._part, Detail) else self.bench.pick
+        if hit := pick(pointer.x, pointer.y, self._ignored):
             self.bench.draft(
                 lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit), self._copy)
             )

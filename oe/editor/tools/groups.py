@@ -8,7 +8,7 @@ from oe.arrays import Array
 from oe.blueprint import group_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Fat, Organ, Tube
+from oe.blueprint.parts import Fat, Feathers, Organ, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.grips import GroupGrip
 from oe.editor.tools.drag import Dragging, DragPlane
@@ -35,7 +35,7 @@ class BoxSelecting(State):
         layout, faded, (parts, points) = lay_out(self.bench.blueprint), self.bench.faded, map(set, self._kept)
         inside = self.bench.layer == Layer.ORGANS
         for part in self.bench.blueprint.parts:
-            if part.id in faded or isinstance(part, Tube | Fat) or isinstance(part, Organ) != inside:
+            if part.id in faded or isinstance(part, Tube | Fat | Feathers) or isinstance(part, Organ) != inside:
                 continue
             for copy in layout.copies[part.id]:
                 if part.parent and self._holds(copy.placed(layout.rails[part.id].points)).all():

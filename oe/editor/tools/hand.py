@@ -2,11 +2,12 @@
 
 from oe.catalogue.mods import Item
 from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.marking import MARKERS, Marking
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Pasting, Placing
 from oe.editor.tools.select import Idle
+from oe.editor.tools.spans import SPANS, Fledging, Stretching
 from oe.editor.tools.state import Button, Pointer, State
-from oe.editor.tools.straps import Strapping
 from oe.editor.workbench import Workbench
 from oe.view.layers import Layer
 
@@ -48,10 +49,11 @@ class Hand:
 
     def take_tool(self, name: str) -> None:
         self.let_go()
-        tool = next((tool for tool in (Joining, Strapping) if tool.tool == name), None)
-        if (tool is Joining) != (self.bench.layer == Layer.ORGANS):
-            self.bench.layer = Layer.ORGANS if tool is Joining else Layer.SKIN
-        self.state = tool(self.bench) if tool else Brushing(self.bench, name)
+        bench, tool = self.bench, next((tool for tool in (Joining, Fledging) if tool.tool == name), None)
+        if (tool is Joining) != (bench.layer == Layer.ORGANS) or name in (*MARKERS, "Web", "Wrap", "Fledge"):
+            bench.layer = Layer.ORGANS if tool is Joining else Layer.SKIN
+        family = Marking if name in MARKERS else Stretching if name in SPANS else Brushing
+        self.state = tool(bench) if tool else family(bench, name)
 
     def pause(self) -> None:
         """Drop any ghost or gesture, but keep a part or a brush in hand."""

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint import edits, group_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Fat, Joint, Organ, Segment
+from oe.blueprint.parts import Detail, Joint, Organ, Segment
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.strands import Strand
 from oe.catalogue.mods import Item
@@ -33,6 +33,8 @@ class Placing(State):
         self.item = item
         if isinstance(item.pieces[0], Organ) != (bench.layer == Layer.ORGANS):
             bench.layer = Layer.SKIN if bench.layer == Layer.ORGANS else Layer.ORGANS
+        if item.pieces[0].worn:
+            bench.layer = Layer.SKIN
         how = {
             "draw": "Drop it, or drag from the body to draw its path",
             "body": "Drag from tail to head to draw the body",
@@ -117,7 +119,7 @@ class Placing(State):
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)
         snaps: list[Hit] = []
         for part in (part for part in blueprint.parts if part.id not in faded):
-            children = [child for child in blueprint.children(part.id) if not isinstance(child, Organ | Fat)]
+            children = [child for child in blueprint.children(part.id) if child.has_surface and not child.worn]
             bare_joint = isinstance(part, Joint) and not children
             long = part.needs_joint or isinstance(part, Strand)
             free_end = long and not any(isinstance(child, Seated) and child.at == 1 for child in children)
@@ -130,7 +132,9 @@ class Placing(State):
             )
             if misses.min() < SNAP_REACH:
                 return snaps[int(misses.argmin())], True
-        hit = bench.pick(pointer.x, pointer.y, {part.id for part in blueprint.parts if not part.carries})
+        if isinstance(root, Detail):
+            return bench.pick_surface(pointer.x, pointer.y), False
+        hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.worn or p.carries)})
         if hit and isinstance(root, Organ) and not root.superficial:
             hit = sunk(bench, hit, root.tier.paired)
         return hit, False

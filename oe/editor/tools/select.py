@@ -3,8 +3,8 @@
 from oe.blueprint import edits, organ_edits, path_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Joint, Organ, Palm, Tube
-from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts import Feathers, Joint, Organ, Palm, Tube
+from oe.blueprint.parts.base import Seated, Spanning
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
 from oe.blueprint.parts.strands import Strand
@@ -15,8 +15,8 @@ from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
+from oe.editor.tools.spans import MovingSpanEnd
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
-from oe.editor.tools.straps import MovingStrapEnd
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.view.layers import Layer
@@ -46,8 +46,7 @@ class Idle(State):
             self._wheeled_at = None
             bench.history.end_run()
         self.grip = grip_at(bench, pointer.x, pointer.y) if pointer.inside else None
-        pick = bench.pick_organ if bench.layer == Layer.ORGANS else bench.pick
-        self._hit = pick(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
+        self._hit = bench.pick_any(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
         hovered = self.grip if isinstance(self.grip, HandleGrip) else self._hit
         self.glows = {hovered.part: HOVER_GLOW} if hovered else {}
         self.hint = self._describe()
@@ -134,6 +133,8 @@ class Idle(State):
             return f"{part.tier.name}   Click: select   Drag: move it   Wheel: {wheel.replace('bulk', 'size')}"
         if isinstance(part, Tube):
             return "Tube   Click: select, to cut it or lead it elsewhere"
+        if isinstance(part, Spanning | Feathers):
+            return f"{part.label}   Click: select   Wheel: {wheel}"
         drag = "slide it over the body" if isinstance(part, Seated) else "stretch and aim"
         drag = "bend   Double-click: add a point" if isinstance(part, Strand) else drag
         if self._palm_of(part.id) and self.bench.bubble is None:
@@ -192,7 +193,7 @@ class Pointing(State):
             case HandleGrip() if isinstance(bench.blueprint.part(grip.part), Organ):
                 return ShapingOrgan(bench, grip, self._start)
             case HandleGrip() if grip.handle.name == "end":
-                return MovingStrapEnd(bench, grip.part)
+                return MovingSpanEnd(bench, grip.part, grip.copy)
             case HandleGrip():
                 return (
                     MovingPart(bench, grip.part, grip.copy)
@@ -202,7 +203,7 @@ class Pointing(State):
         if hit is None:
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
-        if isinstance(part, Tube):
+        if isinstance(part, Tube | Spanning | Feathers):
             return None
         if isinstance(part, Organ) and not part.superficial:
             return MovingOrgan(bench, hit, self._start)

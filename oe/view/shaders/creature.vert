@@ -2,14 +2,15 @@
 uniform mat4 p3d_ViewProjectionMatrix;
 uniform sampler2D bone_motions;  // a row for each bone: the real part, then the dual part
 
-in vec3 p3d_Vertex, p3d_Normal;
+in vec3 p3d_Vertex, p3d_Normal, lift;
 in vec4 bones, weights, paint;
-in vec2 mark;
+in vec2 mark, trim;
 in float glow;
 
-out vec3 position, normal, rest;
+out vec3 position, normal, rest, rest_normal;
 out vec4 painted;
 out vec2 accents;  // the seam's strength, and the glow
+out vec2 trimmed;
 
 vec3 turn(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
@@ -26,7 +27,9 @@ void main() {
     dual /= size;
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     normal = turn(real, p3d_Normal);
-    rest = p3d_Vertex;
+    rest = p3d_Vertex - lift;
+    rest_normal = p3d_Normal;
+    trimmed = trim;
     painted = paint;
     accents = vec2(mark.y, glow);
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);

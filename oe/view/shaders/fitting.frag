@@ -1,15 +1,17 @@
-// Eyes, claws, horns and bones.
+// Eyes, claws, horns, webs and cloth.
 #include "lighting.glsl"
 #include "glow.glsl"
+#include "paint.glsl"
 
-in vec3 position, normal;
+in vec3 position, normal, rest;
 in vec4 painted;  // red, green, blue, gloss
-in vec2 accents;
+in vec2 accents, trimmed;
 out vec4 colour;
 
 void main() {
     vec3 n = normalize(normal), view = normalize(eye - position);
-    vec3 light = shade(linear(painted.rgb), position, n, 0.9, painted.a);
+    vec3 own = trimmed.y > 0.5 ? painted.rgb : with_paint(painted.rgb, rest);
+    vec3 light = shade(linear(own), position, n, 0.9, painted.a);
     // A wet eye always holds a catchlight, even under its brow.
     float catchlight = smoothstep(0.975, 0.985, dot(n, normalize(view * 1.6 + towards_sun)));
     light += step(0.95, painted.a) * catchlight * 1.6;

@@ -32,9 +32,17 @@ float sunlight(vec3 position, vec3 normal, float softness) {
 
 vec3 ambient(vec3 normal) { return mix(bounce_colour, sky_colour, 0.5 + 0.5 * normal.z); }
 
+// The plated style has one even light, and one step of shade.
+vec3 flat_light() { return 0.45 * sun_colour + sky_colour; }
+
+float shade_share(vec3 normal) { return 0.36 * step(dot(normal, towards_sun), 0.25); }
+
 // Light on a living surface: it wraps a little past the terminator, and warms there.
 vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss) {
     vec3 view = normalize(eye - position);
+#ifdef PLATED
+    return albedo * flat_light() * (1.0 - 1.6 * shade_share(normal));
+#endif
     float facing = dot(normal, towards_sun);
     float lit = sunlight(position, normal, 0.005);
     vec3 wrap = vec3(0.22, 0.12, 0.09);

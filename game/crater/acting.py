@@ -1,0 +1,32 @@
+"""What a creature's face shows in the crater, from what is happening to it."""
+
+import math
+
+import numpy as np
+
+from oe.arrays import Table
+from oe.blueprint.blueprint import Mood
+from oe.covering.face import EXPRESSIONS, SHUT, Expression, blinking
+
+EASING = 9.0  # a second
+
+
+def mood_of(mover: Table, life: Table, held: bool, usual: Mood) -> Mood:
+    if held or mover["fallen"] or life["oxygen"] < 0.35 or life["poison"] > 0.3:
+        return "fear"
+    if mover["bite"] and not life["feeding"]:
+        return "anger"
+    return "tiredness" if life["winded"] or mover["reserve"] < 0.3 or mover["limp"] else usual
+
+
+class Acting:
+    def __init__(self, usual: Mood) -> None:
+        self._usual, self._now = usual, np.array(EXPRESSIONS[usual])
+        self.mood = usual
+
+    def expression(self, mover: Table, life: Table, held: bool, time: float, seconds: float) -> Expression:
+        self.mood = mood_of(mover, life, held, self._usual)
+        wanted = SHUT if life["death"] else EXPRESSIONS[self.mood]
+        self._now += (np.array(wanted) - self._now) * (1 - math.exp(-EASING * seconds))
+        now = Expression(*self._now.tolist())
+        return blinking(now._replace(jaw=now.jaw * (1 - float(mover["biting"]))), time + 1.7 * mover["entity"])

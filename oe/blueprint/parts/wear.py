@@ -1,0 +1,100 @@
+"""What is worn on a body: webs of skin, flight feathers, and loose things such as hair and cloth."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.parameters import colour, number, option, size
+from oe.blueprint.parts.base import Attached, Handle, Part, Seated, Spanning
+from oe.blueprint.rails import Rail, Site, point_rail
+from oe.blueprint.sketch import Sketch
+from oe.geometry.frames import vec
+
+Tint = Annotated[str, colour("Colour", "Its main colour.")]
+Fringe = Annotated[str, colour("Edge", "Its colour at the edge.")]
+
+
+class Membrane(Spanning, frozen=True, kw_only=True, tag="web"):
+    """Its free edge joins its two ends. It fills all between that edge and the skeleton."""
+
+    tightness: Annotated[
+        float, number("Tightness", "%", 0, 1, "Tight runs straight across. Loose sags and swings.")
+    ] = 0.9
+    scallop: Annotated[float, number("Scallop", "%", 0, 1, "How far its free edge curves inwards.")] = 0.15
+    tint: Tint = "#a8604c"
+    fringe: Fringe = "#6e382e"
+
+    label: ClassVar[str] = "Web"
+    worn: ClassVar[bool] = True
+    depth: ClassVar[float] = 0.3
+
+    def bulked(self, factor: float, at: float) -> Self:
+        return self.changed(tightness=self.tightness + 1 - factor)
+
+
+class Feathers(Attached, frozen=True, kw_only=True, tag="flight feathers"):
+    """They sit on a limb's first bone, and grow along the whole limb."""
+
+    length: Annotated[float, size("Length", "Of those that trail behind the limb.", "length")] = 0.4
+    tip: Annotated[float, size("Tip", "Of those that carry on past its end.", "length")] = 0.5
+    tint: Tint = "#6f8fa8"
+    fringe: Fringe = "#26323f"
+
+    label: ClassVar[str] = "Flight feathers"
+    carries: ClassVar[bool] = False
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        return point_rail(site, site.frame, float(site.radii.min()))
+
+    def bulked(self, factor: float, at: float) -> Self:
+        return self.scaled(factor, factor)
+
+
+class Wrap(Spanning, frozen=True, kw_only=True, tag="wrap"):
+    fit: Annotated[Literal["tightness", "fixed girth"], option("Fit", "It follows the flesh, or keeps one width.")] = (
+        "tightness"
+    )
+    tightness: Annotated[float, number("Tightness", "%", 0, 1, "A loose one drapes.")] = 0.85
+    girth: Annotated[float, size("Girth", "Its radius, if that is fixed and the flesh is thinner.", "girth")] = 0.1
+    tint: Tint = "#3f6fa8"
+    fringe: Fringe = "#e8d8a8"
+
+    label: ClassVar[str] = "Wrap"
+    worn: ClassVar[bool] = True
+    depth: ClassVar[float] = 0.0
+
+    def bulked(self, factor: float, at: float) -> Self:
+        return self.changed(tightness=self.tightness + 1 - factor, girth=self.girth * factor)
+
+
+class Drape(Seated, frozen=True, kw_only=True, tag="drape"):
+    form: Annotated[Literal["mane", "hair", "ribbon", "cape"], option("Form", "What hangs here.")] = "hair"
+    length: Annotated[float, size("Length", "From its anchors to its ends.", "length")] = 0.4
+    spread: Annotated[float, number("Spread", "%", 0.02, 1, "How far its anchors run, along the part or round it.")] = (
+        0.4
+    )
+    body: Annotated[float, number("Body", "%", 0, 1, "How well it holds its shape against its weight.")] = 0.3
+    tint: Tint = "#4a2c1c"
+    fringe: Fringe = "#7a5030"
+
+    label: ClassVar[str] = "Loose thing"
+    carries: ClassVar[bool] = False
+    has_surface: ClassVar[bool] = False
+    worn: ClassVar[bool] = True
+    depth: ClassVar[float] = 1.0
+
+    def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
+        """All but a ribbon go on the centre line of a central part."""
+        if rail.is_central and self.form != "ribbon":
+            point = point * (0, 1, 1) + vec(0, -0.1, 0.3) * abs(point[0])
+        return super().seated(parent, rail, rail.skin_near(point))
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        return point_rail(site, np.eye(3), float(site.radii.min()))
+
+    def bulked(self, factor: float, at: float) -> Self:
+        return self.changed(length=self.length * factor)
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        return [Handle("seat", site.position, "Drag: move its anchors over the body   Wheel: length")]

@@ -1,0 +1,83 @@
+"""The inspector's tab for the coat: its layers, and their pictures as files."""
+
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe import files, images
+from oe.blueprint import coat_edits, edits
+from oe.blueprint.coat import MAX_LAYERS, CoatLayer, Pattern
+from oe.blueprint.parameters import rgb
+from oe.covering.patterns import layer_picture
+from oe.editor.filing import Filing
+from oe.editor.panels.fields import Fields
+from oe.view import theme
+
+MADE_PATTERNS = tuple(pattern for pattern in get_args(Pattern) if pattern != "image")
+OF_A_PICTURE = ("scale", "reach", "opacity", "mapping")
+
+
+class CoatPanel:
+    def __init__(self, fields: Fields, filing: Filing) -> None:
+        self._fields, self._ui, self._bench, self._filing, self._chosen = fields, fields.ui, fields.bench, filing, -1
+
+    def draw(self) -> None:
+        fields, ui, coat = self._fields, self._ui, self._bench.blueprint.coat
+        index = self._chosen if 0 <= self._chosen < len(coat.layers) else len(coat.layers) - 1
+        for k, layer in reversed(list(enumerate(coat.layers))):
+            if imgui.selectable(f"##layer {k}", k == index)[0]:
+                self._chosen = k
+            ui.name_last(f"layer {k}")
+            for x, tint in ((14, layer.colour), (30, layer.second)):
+                imgui.same_line(x)
+                ui.text(icons.ICON_FA_SQUARE, theme.QUIET if layer.image else rgb(tint))
+            imgui.same_line(54)
+            ui.text(layer.pattern.capitalize())
+        self._buttons(index, len(coat.layers))
+        layer, setter = coat.layers[index], partial(coat_edits.set_layer, index=index)
+        ui.heading(layer.pattern)
+        imgui.push_id(index)
+        fields.all_of(layer, setter, lambda name: name in OF_A_PICTURE if layer.image else name != "pattern")
+        imgui.pop_id()
+        pressed = fields.buttons(
+            {"Save PNG": "Write this layer's texture, to edit elsewhere.", "Swap in a PNG": "Use any picture instead."}
+        )
+        if pressed == "Save PNG":
+            self._filing.export_picture(layer.pattern, partial(_write, layer))
+        elif pressed:
+            self._filing.import_picture(partial(self._swap, index))
+        imgui.separator()
+        fields.all_of(coat, edits.set_coat)
+
+    def _buttons(self, index: int, count: int) -> None:
+        ui, bench = self._ui, self._bench
+        if ui.button(
+            "Add layer", "On top of the rest.", f"{icons.ICON_FA_PLUS}  Add a layer", 150, enabled=count < MAX_LAYERS
+        ):
+            imgui.open_popup("patterns")
+        if imgui.begin_popup("patterns"):
+            for pattern in MADE_PATTERNS:
+                if imgui.menu_item(pattern.capitalize(), "", False)[0]:
+                    bench.apply(partial(coat_edits.add_layer, pattern=pattern))
+                    self._chosen = count
+                ui.name_last(f"add {pattern}")
+            imgui.end_popup()
+        for name, icon, to, enabled in (
+            ("Raise layer", icons.ICON_FA_ARROW_UP, index + 1, index < count - 1),
+            ("Lower layer", icons.ICON_FA_ARROW_DOWN, index - 1, index > 0),
+            ("Remove layer", icons.ICON_FA_TRASH, None, count > 1),
+        ):
+            imgui.same_line(0, 4)
+            if ui.button(name, name, icon, 34, enabled=enabled):
+                bench.apply(partial(coat_edits.move_layer, index=index, to=to))
+                self._chosen = -1 if to is None else to
+
+    def _swap(self, index: int, path: Path) -> None:
+        self._bench.apply(partial(coat_edits.swap_picture, index=index, image=images.read_png(path)))
+
+
+def _write(layer: CoatLayer, path: Path) -> None:
+    files.write_atomically(path, images.encoded(layer_picture(layer)))

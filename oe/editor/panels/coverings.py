@@ -1,0 +1,115 @@
+"""The parts panel's tabs for skin and for paint, the inspector's for fur and face, and the choice of a flap."""
+
+import secrets
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.blueprint import coat_edits, edits, mark_edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.marks import Brush, Effect
+from oe.blueprint.parameters import parameters
+from oe.body import flight
+from oe.catalogue.mods import Catalogue
+from oe.editor.panels.controls import Controls
+from oe.editor.panels.fields import Fields
+from oe.editor.panels.thumbnails import Thumbnails
+from oe.editor.panels.tools import mirror_switch, tool_buttons
+from oe.editor.rehearsal import Rehearsal
+from oe.editor.tools.hand import Hand
+from oe.editor.tools.marking import MARKERS
+from oe.view import theme
+from oe.view.layers import Layer
+from oe.view.ui import Box
+
+COAT_COLUMNS, COAT_HEIGHT = 4, 42
+SOFT = ("size", "softness", "opacity")
+SETTINGS: dict[Effect, tuple[str, ...]] = {
+    "paint": (*SOFT, "texture", "tint"),
+    "bare": ("size", "bares"),
+    "cover": ("size",),
+    "fur": (*SOFT, "grows", "length", "density"),
+}
+
+
+class Coverings:
+    def __init__(self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
+        self._fields, self._ui, self._bench, self._hand = fields, fields.ui, fields.bench, hand
+        self._coats, self._thumbnails, self._brush = (
+            catalogue.coats,
+            thumbnails,
+            Controls[Brush](fields.ui, fields.bench.brush),
+        )
+
+    def skin_tab(self) -> None:
+        ui, hand, bench = self._ui, self._hand, self._bench
+        ui.heading("Skin")
+        tool_buttons(ui, hand, "Tighten", "Loosen")
+        tool_buttons(ui, hand, "Bare", "Cover")
+        ui.heading("Fur and feathers")
+        tool_buttons(ui, hand, "Fur", "Shave", "Comb")
+        ui.heading("Wings and webs")
+        tool_buttons(ui, hand, "Web", "Fledge", slots=3)
+        imgui.same_line(0, 4)
+        winged, label = bool(len(flight.shoulders(bench.world))), f"{icons.ICON_FA_DOVE} Flaps"
+        if ui.button("Flaps", "Watch its wings try each flap, and pick one.", label, -1, bool(bench.rehearsal), winged):
+            bench.layer, bench.rehearsal = Layer.SKIN, None if bench.rehearsal else Rehearsal()
+        if effect := MARKERS.get(hand.state.tool):
+            ui.heading(f"{effect} brush")
+            self._settings(effect)
+        mirror_switch(ui, hand, "strokes")
+
+    def paint_tab(self) -> None:
+        ui, bench = self._ui, self._bench
+        ui.heading("Coats")
+        size = ImVec2((imgui.get_content_region_avail().x + 4) / COAT_COLUMNS - 4, COAT_HEIGHT)
+        for index, (name, coat) in enumerate(self._coats.items()):
+            if index % COAT_COLUMNS:
+                imgui.same_line(0, 4)
+            if ui.tile(f"coat {name}", "", self._thumbnails.of_coat(coat), size, name, coat == bench.blueprint.coat):
+                bench.apply(lambda b, coat=coat: b.changed(coat=coat))  # type: ignore[misc]
+        if ui.button("Surprise me", "A new coat, by chance.", f"{icons.ICON_FA_DICE}  Surprise me", -1):
+            bench.apply(lambda b: b.changed(coat=coat_edits.surprise(secrets.randbelow(10**6))))
+        ui.heading("Brush")
+        tool_buttons(ui, self._hand, "Paint", "Erase", slots=3)
+        imgui.same_line(0, 4)
+        if ui.button("Wash", "Take all paint off.", f"{icons.ICON_FA_SHOWER} Wash", -1):
+            bench.apply(lambda b: mark_edits.clear_marks(b, ("paint", "erase")))
+        self._settings("erase" if self._hand.state.tool == "Erase" else "paint")
+        mirror_switch(ui, self._hand, "strokes")
+
+    def flap_card(self, view: Box) -> None:
+        ui, bench = self._ui, self._bench
+        if (rehearsal := bench.rehearsal) is None:
+            return
+        with ui.card("flaps", view.middle[0], view.y + 62, (0.5, 0)):
+            imgui.align_text_to_frame_padding()
+            ui.text("Pick a flap")
+            trying, rehearsal.wanted = rehearsal.flap, None
+            for flap, style in flight.FLAPS.items():
+                imgui.same_line()
+                label = f"{icons.ICON_FA_CHECK} " * (flap == bench.blueprint.flap) + flap.capitalize()
+                if ui.button(f"{flap} flap", style.about, label, 84, flap == trying):
+                    bench.apply(lambda b, flap=flap: b.changed(flap=flap))  # type: ignore[misc]
+                    bench.rehearsal = None
+                rehearsal.wanted = flap if imgui.is_item_hovered() else rehearsal.wanted
+
+    def _settings(self, effect: Effect) -> None:
+        brush, shown = self._bench.brush.value, SETTINGS.get(effect, SOFT)
+        shown += ("second", "third", "scale") * (effect == "paint" and brush.texture != "plain")
+        self._brush.all_of(brush, Brush.changed, shown.__contains__, "brush ")
+
+
+def fur_and_face(fields: Fields) -> None:
+    blueprint = fields.bench.blueprint
+    fields.ui.heading("Face")
+    fields.row("mood", parameters(Blueprint)["mood"], blueprint.mood, lambda b, mood: b.changed(mood=mood))
+    fields.ui.heading("Fur by rule")
+    fields.all_of(blueprint.pelt, edits.set_pelt, lambda name: name == "grows" or _has_fur(blueprint, name))
+    fields.ui.text("The Skin tab's brushes plant, shave and comb it.", theme.QUIET, wrap=0)
+
+
+def _has_fur(blueprint: Blueprint, setting: str) -> bool:
+    """That this setting would change."""
+    brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
+    return blueprint.pelt.grows != "nothing" or (brushed and setting in ("rise", "droop", "style"))

@@ -1,0 +1,1 @@
+"""Creatures as other programs take them."""

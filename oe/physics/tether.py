@@ -1,0 +1,51 @@
+"""The player's hand in the crater: a springy line to one point of a creature. It is drawn whenever it pulls."""
+
+import math
+from typing import NamedTuple
+
+from oe.arrays import Array, Table
+from oe.geometry.frames import length
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.physics.bullet_rig import BulletRig
+
+STRONGEST = 2.5  # times the creature's weight on Earth
+STRETCH = 0.15  # of its size, at which the line carries that weight once
+
+
+class Hold(NamedTuple):
+    link: int
+    arm: Array  # from the link's centre, at rest
+    slack: float = 0.0  # The length of hair or cloth between there and the hand.
+
+
+class Tether:
+    def __init__(self, movers: Table, links: Table, rigs: list[BulletRig], step: float) -> None:
+        self._movers, self._links, self._rigs, self._step = movers, links, rigs, step
+        self.hold: Hold | None = None
+        self.target: Array | None = None
+        self.strain = 0.0  # The share of its strength that it is using.
+
+    @property
+    def entity(self) -> int | None:
+        return int(self._links["entity"][self.hold.link]) if self.hold else None
+
+    def anchor(self, hold: Hold) -> Array:
+        pose = self._links["pose"][hold.link]
+        point: Array = pose[3, :3] + hold.arm @ pose[:3, :3]
+        return point
+
+    def apply(self) -> None:
+        if self.hold is None or self.target is None or (entity := self.entity) is None:
+            return
+        mover, anchor, link = self._movers[entity], self.anchor(self.hold), self._links[self.hold.link]
+        away = length(line := self.target - anchor) + 1e-12
+        # No stiffer than the one link can bear in a step, before its joints have shared the load out.
+        rate = min(
+            math.sqrt(EARTH_GRAVITY / (STRETCH * mover["size"])),
+            0.6 / self._step * math.sqrt(link["mass"] / mover["mass"]),
+        )
+        taut = min(max(away - self.hold.slack, 0) / (0.02 * mover["size"]), 1)
+        pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - 1.2 * rate * taut * mover["velocity"]
+        self.strain = min(length(pull) / (STRONGEST * EARTH_GRAVITY), 1)
+        force = mover["mass"] * pull * min(STRONGEST * EARTH_GRAVITY / (length(pull) + 1e-12), 1)
+        self._rigs[entity].tug(self.hold.link, force * self._step, anchor - link["pose"][3, :3])

@@ -1,0 +1,12 @@
+// What brushes have left, looked up by a point's place on the plain, resting body.
+#ifdef PAINTED
+uniform sampler3D paint_cells;
+uniform vec3 paint_low, paint_scale;
+
+vec3 with_paint(vec3 under, vec3 rest) {
+    vec4 paint = textureLod(paint_cells, (rest - paint_low) * paint_scale, 0.0);
+    return under * (1.0 - paint.a) + paint.rgb;
+}
+#else
+vec3 with_paint(vec3 under, vec3 rest) { return under; }
+#endif

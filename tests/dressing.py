@@ -1,0 +1,80 @@
+"""Ways to dress a creature and to measure what it wears, for the tests and the benchmarks."""
+
+import numpy as np
+
+from oe.anatomy.fit import fit_organs
+from oe.blueprint import edits, mark_edits
+from oe.blueprint.layout import lay_out
+from oe.blueprint.marks import Brush
+from oe.blueprint.parts import Membrane
+from oe.blueprint.spans import Place, add_span
+from oe.body import sizing
+from oe.body.components import BONES, CONES, LINKS
+from oe.body.fledging import fledge
+from oe.body.grow import grow
+from oe.body.pose import bone_motions
+from oe.body.skin import make_skin
+from oe.covering.cloth import Weather
+from oe.covering.outfit import STILL, Moment, Outfit
+from oe.geometry import cones
+from oe.geometry.frames import rigid_motions
+from tests.bodies import CATALOGUE, FLAT, on_flat
+
+UPPER_ARM, FOREARM = 28, 30  # the raptor's
+
+
+def point_on(blueprint, part, at, offset=(0, 0, 0)):
+    return lay_out(blueprint).rails[part].site(at, np.array(offset, dtype=float)).position
+
+
+def dab(blueprint, part, at, offset, radius, **brush):
+    mark = mark_edits.dab_at(lay_out(blueprint).rails[part], point_on(blueprint, part, at, offset), radius)
+    return mark_edits.add_marks(blueprint, Brush(**brush), {(part, "both"): [mark]})
+
+
+def stretch(blueprint, kind, start, end, **values):
+    """Each end is a part and a place along it."""
+    blueprint, added = add_span(blueprint, kind, *(Place(k, point_on(blueprint, k, at)) for k, at in (start, end)))
+    return edits.set_values(blueprint, added, **values)
+
+
+def outfit_of(blueprint, triangles=20_000):
+    world = grow(blueprint)
+    outfit = Outfit(blueprint, world, make_skin(world, triangles))
+    outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
+    return outfit
+
+
+def long_armed(times, girth=1):
+    small = sizing.resize(CATALOGUE.creature("raptor"), "mass", 0.5)
+    return fit_organs(edits.replace(small, *(small.part(arm).scaled(times, girth) for arm in (UPPER_ARM, FOREARM))))
+
+
+def webbed_flyer():
+    """Its arms are held out as fledging would hold them, and then webbed to its tail."""
+    blueprint = edits.delete(*fledge(long_armed(7, 0.6), FOREARM))
+    return stretch(blueprint, Membrane, (FOREARM, 1), (1, 0.1), scallop=0, tightness=1)
+
+
+def sprint_in_cloth(blueprint, seconds, rate=30):
+    """The deepest that any particle gets into the flesh, in that flesh's radius, and the farthest from the body."""
+    simulation, outfit = on_flat(blueprint, needs=False), outfit_of(blueprint, 2000)
+    world, mover, deepest, farthest = simulation.world, simulation.movers[0], 0.0, 0.0
+    mover["forward"], mover["effort"], mover["turn"] = 1, 1, 0.3
+    loose = outfit.cloth.reaches > 0
+    for frame in range(seconds * rate):
+        simulation.advance(1 / rate)
+        motions = bone_motions(world[BONES], world[LINKS], world[LINKS]["pose"], np.zeros(1))
+        outfit.move(motions, Moment(1 / rate, weather=Weather(ground=FLAT.ground.height_at)))
+        farthest = np.max([farthest, np.linalg.norm(outfit.cloth.points - mover["centre"], axis=1).max()])
+        if frame % 5 == 0:
+            flesh = world[CONES].copy()
+            rotations, shifts = (values[flesh["bone"]] for values in rigid_motions(motions))
+            flesh["start"], flesh["frame"] = (
+                (rotations @ flesh["start"][..., None])[..., 0] + shifts,
+                rotations @ flesh["frame"],
+            )
+            flesh = flesh[flesh["radii"].max(1) > 0.15 * flesh["radii"].max()]
+            depths = -cones.distances(flesh, outfit.cloth.points[loose]) / flesh["radii"].max(1, keepdims=True)
+            deepest = np.max([deepest, depths.max()])
+    return float(deepest), float(farthest)
