@@ -54,7 +54,8 @@ def main() -> None:
             }
             print(f"{name}: {len(seeds) - len(failed)} of {len(seeds)} hold the course {failed or ''}")
             print(f"  widest gap {max(gaps):.2%}", flush=True)
-        for name in catalogue.starters if "starters" in arguments.groups else ():
+        animals = [name for name in catalogue.starters if not catalogue.creature(name).is_rooted]
+        for name in animals if "starters" in arguments.groups else ():
             for effort in (0, 1):
                 results, gaps = zip(
                     *pool.map(partial(drive, catalogue.creature(name), effort=effort), STARTER_SEEDS), strict=True

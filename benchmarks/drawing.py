@@ -57,10 +57,14 @@ def twin(stage: Stage, crater: Crater, camera: Orbit, parent: NodePath) -> None:
                 lit = vertex_table(vertex=points, normal=slopes[i, j])
                 path.node().set_geom(0, make_geom(np.frombuffer(geom.get_primitive(0).get_vertices(), np.uint16), lit))
     attach(parent, "water", meshes.water()).set_pos(*camera.target[:2], 0)
-    for name, seen in stage.scenery.shown_flora.items():
-        spots, (points, normals, _, triangles, _) = crater.flora[name][seen], meshes.merged(name)
-        corners = vertex_table(vertex=placed(points, spots).reshape(-1, 3), normal=np.tile(normals, (len(spots), 1)))
-        attach(parent, name, make_geom(triangles + len(points) * np.arange(len(spots))[:, None, None], corners))
+    for name, stand in stage.scenery.stands.items():
+        for (vertices, triangles), spots in zip(stand.model.levels, stand.shown, strict=True):
+            points, normals = (
+                placed(vertices["vertex"], spots).reshape(-1, 3),
+                np.tile(vertices["normal"], (len(spots), 1)),
+            )
+            every = triangles + len(vertices) * np.arange(len(spots))[:, None, None]
+            attach(parent, name, make_geom(every, vertex_table(vertex=points, normal=normals)))
 
 
 def frames() -> None:

@@ -8,7 +8,7 @@ from oe.body.grow import grow
 from oe.body.report import report
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, WATER_DENSITY
 from tests import scenarios
-from tests.bodies import CATALOGUE
+from tests.bodies import ANIMALS, CATALOGUE
 
 starter = CATALOGUE.creature
 ELEMENTS = {"fish": "sea", "leviathan": "sea", "octopus": "sea", "bird": "air", "bat": "air", "fly": "air"}
@@ -36,7 +36,7 @@ def limits() -> None:
 
 
 def starters() -> None:
-    for name in CATALOGUE.starters:
+    for name in ANIMALS:
         element, measures = ELEMENTS.get(name, "land"), report(grow(starter(name)))
         mass, (a, b, h, i) = measures.mass_kg, HIRT[element]
         nature = a * mass**b * (1 - math.exp(-h * mass**i)) / 3.6

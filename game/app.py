@@ -11,10 +11,12 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 
 from game.crater.crater import load_crater
+from game.crater.flora import KINDS, model
 from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
+from game.scenes.planting import PlantingScene
 from game.scenes.vitals import Needs
 from oe import files, images
 from oe.arrays import Array
@@ -101,14 +103,23 @@ class App:
         self.base.graphicsEngine.render_frame()
 
     def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
-        seed = self.dials.setup.seed
+        """A plant is planted instead."""
+        seed, rooted = self.dials.setup.seed, blueprints[0].is_rooted
+        if rooted and len(blueprints[0].parts) < 2:
+            self.ui.notify("There is nothing to plant yet. Drag a stem out of the ground.")
+            return
 
         def prepare(progress: Progress) -> list[Actor]:
             progress(0.05, "Raising the crater")
             load_crater(seed)
+            progress(0.1, "Growing plants")
+            for name in KINDS:
+                model(name)
             progress(0.15, "Growing skin")
             actors = [Actor.prepare(blueprint, self.quality) for blueprint in blueprints]
-            warm_up(lambda share, doing: progress(0.2 + 0.8 * share, doing), any(len(a.world[FLIGHTS]) for a in actors))
+            if not rooted:
+                winged = any(len(actor.world[FLIGHTS]) for actor in actors)
+                warm_up(lambda share, doing: progress(0.2 + 0.8 * share, doing), winged)
             return actors
 
         def enter(actors: list[Actor]) -> None:
@@ -117,6 +128,10 @@ class App:
             self.stage = self.stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
             self.stage.canvas.set_active(False)
             self.stage.style = self.editor.bench.style
+            if rooted:
+                self.stage.style = Style.NATURAL
+                self.scene = PlantingScene(self.ui, self.stage, actors[0], self.dials, self.edit, again)
+                return
             self.scene = DriveScene(self.ui, self.stage, actors, self.dials, self.needs, self.start, self.edit, again)
             self.scene.simulation.harness.switch(self.assist)
 
@@ -143,7 +158,7 @@ class App:
     def edit(self) -> None:
         if isinstance(self.scene, DriveScene):
             self.assist = self.scene.simulation.harness.on
-            self.dials.save()
+        self.dials.save()
         if self.stage:
             self.stage.canvas.set_active(False)
         self.scene = self.editor

@@ -26,6 +26,10 @@ def library() -> Path:
     return home() / "creatures"
 
 
+def leaves() -> Path:
+    return home() / "leaves"
+
+
 def recovery() -> Path:
     return home() / "recovery"
 

@@ -18,6 +18,7 @@ from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation, rigged
 
 CATALOGUE = load_catalogue()
+ANIMALS = [name for name in CATALOGUE.starters if not CATALOGUE.creature(name).is_rooted]
 FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 
 

@@ -85,3 +85,13 @@ def feast_and_famine(blueprint, clock=20_000):
         simulation.advance(seconds)
         masses.append(float(mover["mass"]))
     return np.array(masses), float(life["eaten"]), stored(life) - before, float(life["spent"]), float(life["excreted"])
+
+
+def days_to_starve(blueprint, conditions=DRY, clock=40_000):
+    """Standing still, with nothing to eat."""
+    simulation = on_flat(blueprint, conditions)
+    life = simulation.vitals[0]
+    life["clock"] = clock
+    while not life["death"] and simulation.time < 120:
+        simulation.advance(0.25)
+    return DEATHS[life["death"]], simulation.time * clock / 86400

@@ -26,7 +26,7 @@ from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH
 from oe.physics.simulation import rigged
 from tests import lives
-from tests.bodies import CATALOGUE, drop, enclosed_volume, of_kind, piece_count
+from tests.bodies import ANIMALS, CATALOGUE, drop, enclosed_volume, of_kind, piece_count
 
 starter = CATALOGUE.creature
 THIGH, KNEE, SHIN = 3, 4, 5  # of the walker's hind leg
@@ -137,7 +137,7 @@ def test_a_brood_swells_the_body_and_weighs(strider):
     assert skin_volume(carrying) > 1.02 * skin_volume(strider)
 
 
-@pytest.mark.parametrize("name", CATALOGUE.starters)
+@pytest.mark.parametrize("name", ANIMALS)
 def test_a_starter_has_sound_anatomy_for_its_own_element_and_so_has_its_body_when_refitted(name):
     for blueprint in (starter(name), fit_organs(starter(name))):
         card = report_card(blueprint)

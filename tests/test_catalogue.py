@@ -17,7 +17,7 @@ from oe.errors import InputError
 from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.physics.simulation import rigged
 from oe.physics.trial import body_length
-from tests.bodies import CATALOGUE, drop, loosest_lobe, on_flat, piece_count
+from tests.bodies import ANIMALS, CATALOGUE, drop, loosest_lobe, on_flat, piece_count
 from tests.scenarios import two_waypoints
 
 
@@ -33,7 +33,7 @@ def test_a_part_attaches_grows_simulates_and_saves(walker, item):
     assert simulation.joint_gaps()[0] < 0.02
 
 
-@pytest.mark.parametrize("name", CATALOGUE.starters)
+@pytest.mark.parametrize("name", ANIMALS)
 def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_in_its_own_element(name):
     blueprint = CATALOGUE.creature(name)
     assert creature_file.to_text(blueprint) == CATALOGUE.starters[name].read_text(encoding="utf-8")

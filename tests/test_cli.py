@@ -213,3 +213,15 @@ def test_the_plated_style_renders_and_a_swimmer_has_a_sprite_sheet(run, tmp_path
     assert run("sprites", "fish", "--side", 32, "-o", tmp_path / "sheet.png")[0] == 0
     sheet = Image.open(tmp_path / "sheet.png")
     assert (sheet.size, sheet.getchannel("A").getextrema()) == ((256, 256), (0, 255))
+
+
+def test_plants_are_made_described_and_drawn_but_not_driven(run, tmp_path):
+    assert run("random", "--plan", "plant", "--seed", 4, "-o", tmp_path / "a.creature")[0] == 0
+    info = json.loads(run("info", tmp_path / "a.creature", "--json")[1])
+    assert info["leaves"] > 1000
+    assert info["plant_income_w"] > info["plant_upkeep_w"]
+    assert "Lit area" in run("info", "tree")[1]
+    for flags in (("--layer", "skeleton"), ("--style", "plated"), ("--layer", "organs")):
+        assert run("render", "mushroom", "--size", "64x64", *flags, "-o", tmp_path / "a.png")[0] == 0
+    for arguments in (("drive", "tree", "--headless"), ("sprites", "tree", "-o", tmp_path / "b.png")):
+        assert "rooted" in run(*arguments)[2]

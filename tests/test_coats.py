@@ -181,14 +181,16 @@ def test_with_mirroring_off_only_one_side_is_painted_and_a_quick_stroke_has_no_g
     assert not red(shoot(studio, sculptor.blueprint, -np.pi / 2)[0]).any()
 
 
-@pytest.mark.parametrize(("starter", "part"), [("beetle", 5), ("fish", 5), ("bird", 7), ("octopus", 2), ("beetle", 10)])
+@pytest.mark.parametrize(
+    ("starter", "part"), [("beetle", 5), ("fish", 5), ("bird", 7), ("octopus", 2), ("strider", 35)]
+)
 def test_paint_goes_on_shells_fins_feathers_tentacles_and_horns(studio, starter, part):
     sculptor = Sculptor(CATALOGUE.creature(starter))
     camera = sculptor.bench.camera
     camera.yaw, camera.pitch = np.pi / 2, -0.5
     sculptor.bench.brush.apply(lambda brush: brush.changed(tint="#ff00ff"))
     sculptor.hand.take_tool("Paint")
-    sculptor.hand.move(Pointer(*(pixel := sculptor.on_part(part, 0.55))))
+    sculptor.hand.move(Pointer(*(pixel := sculptor.on_part(part, 0.12 if starter == "strider" else 0.55))))
     sculptor.click(pixel)
     assert len(sculptor.blueprint.part(part).marks) == 1
     pixels = shoot(studio, sculptor.blueprint)[0]

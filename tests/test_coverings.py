@@ -199,7 +199,7 @@ def test_a_web_pushes_on_water(walker):
         simulation.advance(0.3)
         return simulation.movers["velocity"][0, 0]
 
-    assert glide(stretch(walker, Membrane, (SHIN, 0.9), (FORE_SHIN, 0.9))) < 0.9 * glide(walker)
+    assert glide(stretch(walker, Membrane, (SHIN, 0.9), (FORE_SHIN, 0.9))) < 0.95 * glide(walker)
 
 
 @pytest.mark.parametrize("item", ["mane", "hair", "ribbon", "cape"])

@@ -26,13 +26,18 @@ from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Seated, joint_count, ranges_of
+from oe.blueprint.parts.plants import Sprig
+from oe.blueprint.plant_edits import fill_region, new_plant
 from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES
 from oe.body.fledging import fledge
 from oe.body.grow import grow
 from oe.body.skin import make_skin
+from oe.botany.garden import garden
+from oe.covering.thinning import thinned
 from oe.editor.workbench import Workbench
+from oe.evolution.generators import random_creature
 from oe.view.layers import Layer
 from oe.view.peel import peel
 from tests.bodies import CATALOGUE, drop, loosest_lobe
@@ -174,7 +179,9 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
             states.append(bench.blueprint)
     blueprint, world = bench.blueprint, grow(bench.blueprint)
     outfit = outfit_of(blueprint, 2000)
-    assert all(np.isfinite(mesh.vertices["vertex"]).all() for mesh in (outfit.skin, outfit.outer, outfit.garments))
+    assert all(
+        np.isfinite(mesh.vertices["vertex"]).all() for mesh in (outfit.skin, outfit.outer, outfit.garments, outfit.wood)
+    )
 
     assert (world[BONES]["parent"][1:] >= 0).all()
     assert (world[BONES]["parent"] < np.arange(len(world[BONES]))).all()
@@ -188,7 +195,7 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
         ):
             misses = np.linalg.norm(points[:, None] - points * (-1, 1, 1), axis=2).min(1)
             assert misses.max() < 1e-3
-        assert abs(world[BODIES]["centre"][0, 0]) < 1e-3
+        assert abs(world[BODIES]["centre"][0, 0]) < 1e-3 or any(part.green for part in blueprint.parts)
     assert np.isfinite(report_card(blueprint).systems.world[AXES]["strength"]).all()
     for layer in (Layer.MUSCLE, Layer.ORGANS):
         assert np.isfinite(peel(blueprint, world, skin, layer).inner.vertices.view(np.float32)).all()
@@ -201,3 +208,33 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
     for state in states[1:]:
         bench.history.redo()
         assert bench.blueprint == state
+
+
+def plant_item(blueprint, part, chance):
+    item = pick(chance, (item.id for item in CATALOGUE.items.values() if item.tab in ("Plant", "Cloth")))
+    blueprint, added = drop(blueprint, item, part.id, chance.random(), chance.normal(size=3))
+    if isinstance(blueprint.part(added), Sprig) and chance.random() < 0.6:
+        blueprint = fill_region(
+            blueprint, added, somewhere(blueprint, part, chance), somewhere(blueprint, part, chance)
+        )
+    return blueprint
+
+
+@given(
+    st.integers(0, 99),
+    st.lists(
+        st.tuples(st.sampled_from([*EDITS, *[plant_item, set_value] * 14]), st.integers(0, 2**32)),
+        min_size=8,
+        max_size=20,
+    ),
+)
+def test_any_sequence_of_edits_leaves_a_plant_that_grows_thins_and_saves(species, steps):
+    bench = Workbench(random_creature(species, "plant") if species % 2 else new_plant(), lambda refusal: None)
+    for edit, seed in steps:
+        chance = np.random.default_rng(seed)
+        bench.apply(lambda b, edit=edit, chance=chance: edit(b, pick(chance, b.parts), chance))
+    blueprint, outfit = bench.blueprint, outfit_of(bench.blueprint)
+    for mesh in (outfit.wood, outfit.leaves, outfit.garments, *thinned(garden(blueprint), 300, True)[:2]):
+        assert np.isfinite(mesh.vertices.view(np.float32)).all()
+    assert np.isfinite(report_card(blueprint).physique.plant_income_w)
+    assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint

@@ -44,6 +44,7 @@ def drive(
     wind_towards: Annotated[str | None, typer.Option(metavar="DEGREES", help="Clockwise from north.")] = None,
     gravity: Gravity = None,
     crater: Annotated[str | None, typer.Option(metavar="N", help="The seed of the crater's shape.")] = None,
+    daylight: Annotated[str | None, typer.Option(metavar="PERCENT", help="0 is night and 100 noon.")] = None,
     assist: Annotated[bool, typer.Option("--assist", help="Switch on the balancing harness.")] = False,
     needs: Annotated[bool, typer.Option(help="Whether it needs air and food, and can be hurt.")] = True,
     headless: Annotated[
@@ -65,7 +66,7 @@ def drive(
     """Test-drive creatures in the crater."""
     if len(creatures) > MOST_CREATURES:
         raise InputError(f"A drive takes at most {MOST_CREATURES} creatures.")
-    flags = SetupFlags(water, air, gases, temperature, air_density, wind, wind_towards, gravity, crater)
+    flags = SetupFlags(water, air, gases, temperature, air_density, wind, wind_towards, gravity, crater, daylight)
     setup = flags.applied_to(Setup())
     if not headless:
         given = {

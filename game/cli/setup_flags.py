@@ -27,6 +27,7 @@ class SetupFlags(NamedTuple):
     wind_towards: str | None = None
     gravity: str | None = None
     crater: str | None = None
+    daylight: str | None = None
 
     def applied_to(self, setup: Setup) -> Setup:
         """The air's flags act in order: the preset, the gases and the temperature at its pressure, then the density."""
@@ -39,7 +40,12 @@ class SetupFlags(NamedTuple):
         ):
             if text is not None:
                 air = air.adjusted(name, _number(flag, text, Air, name))
-        values = {"wind": self.wind, "wind_towards": self.wind_towards, "gravity": self.gravity}
+        values = {
+            "wind": self.wind,
+            "wind_towards": self.wind_towards,
+            "gravity": self.gravity,
+            "daylight": self.daylight,
+        }
         numbers = {
             name: _number(f"--{name.replace('_', '-')}", text, Conditions, name)
             for name, text in values.items()

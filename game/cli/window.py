@@ -8,6 +8,7 @@ import typer
 from game.cli.output import parse_size
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
 from oe.view.quality import Quality
 
 if TYPE_CHECKING:
@@ -39,6 +40,10 @@ def open_window(
 ) -> None:
     catalogue = load_catalogue()
     blueprints = [catalogue.creature(reference) for reference in references]
+    if len(blueprints) > 1 and (plants := [blueprint.name for blueprint in blueprints if blueprint.is_rooted]):
+        raise InputError(
+            f"{plants[0]} is rooted in the ground. Plant it with a drive of its own, and it will be there."
+        )
     pixels = parse_size(size) if size else None
 
     from game.app import App

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.crater.flora import KINDS, flora_solids, scatter
+from game.crater.flora import KINDS, model, scatter, solids_of, species_file
 from game.crater.maps import Maps, make_maps
+from game.crater.rocks import ROCKS
 from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
 from oe import files, folders
 from oe.arrays import Array
@@ -52,22 +53,24 @@ def load_crater(seed: int = 0) -> Crater:
                 Terrain(*(stored[name] for name in Terrain._fields)),
                 Maps(*(stored[name] for name in Maps._fields)),
             )
-            flora = {name: stored[name] for name in KINDS}
+            flora, solids = {name: stored[name] for name in KINDS}, stored["solids"]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         terrain = raise_terrain(sites, seed)
         spots = {name: place[:2] for name, place in _places(sites, terrain).items()}
         flora = scatter(terrain, np.array(list(spots.values())), np.array(spots["Reef"]), seed)
         maps = make_maps(terrain, flora)
-        _keep(path, terrain._asdict() | maps._asdict() | flora)
-    solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *flora_solids(flora)])
+        standing = [solids for name, rows in flora.items() for solids in solids_of(model(name), rows)]
+        solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *standing])
+        _keep(path, terrain._asdict() | maps._asdict() | flora | {"solids": solids})
     thermals = np.column_stack([sites.vents[:, :2], sites.vents[:, 2:] * (THERMAL_RADIUS, UPDRAUGHT)])
     land = Landscape(Heightfield(terrain.floor, CELL), Heightfield(terrain.tops, CELL), solids, thermals)
     return Crater(seed, terrain, sites, flora, maps, land, _places(sites, terrain))
 
 
 def cache_path(seed: int) -> Path:
-    """It is named after the code that makes a crater, so an older one is never read."""
-    makers = (Path(__file__).with_name(f"{name}.py") for name in ("crater", "terrain", "flora", "maps"))
+    """It is named after the code and the plants that make a crater, so an older one is never read."""
+    makers = [Path(__file__).with_name(f"{n}.py") for n in ("crater", "terrain", "flora", "maps", "models", "rocks")]
+    makers += [species_file(name) for name in KINDS if name not in ROCKS]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in makers)).hexdigest()
     return folders.cache() / "craters" / f"{seed}-{digest[:16]}.npz"
 

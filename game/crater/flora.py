@@ -1,12 +1,17 @@
 """Where the crater's plants and rocks stand, and which parts of them are solid."""
 
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from game.crater.models import model
+from game.crater.models import Model, plant_model
+from game.crater.rocks import ROCKS, rock
 from game.crater.terrain import CELL, Terrain
+from oe import folders
 from oe.arrays import Array, Table
+from oe.blueprint import creature_file
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal
 from oe.habitat.landscape import make_solids
@@ -26,20 +31,38 @@ class Kind(NamedTuple):
     on_lava: bool = False
     aquatic: bool = False
     shade: float = 0.0  # The radius of its shadow, against its size.
+    triangles: tuple[int, int] = (0, 0)  # of a plant, from afar and from near
+    solid_crown: bool = False
 
 
+# Each but the rocks is a file of the same name among the base mod's flora.
 KINDS = {
-    "palm": Kind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25),
-    "tree": Kind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4),
-    "pine": Kind(260, (2, 16), (9, 16), 700, 0.6, (340, 400), 0.02, shade=0.22),
-    "fern": Kind(900, (2, 14), (0.5, 1.1), 55),
-    "reed": Kind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13),
-    "kelp": Kind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True),
-    "sea fan": Kind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True),
-    "coral": Kind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05),
+    "palm": Kind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25, triangles=(300, 2400)),
+    "tree": Kind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4, triangles=(400, 4000), solid_crown=True),
+    "pine": Kind(
+        260, (2, 16), (9, 16), 700, 0.6, (340, 400), 0.02, shade=0.22, triangles=(130, 3500), solid_crown=True
+    ),
+    "fern": Kind(900, (2, 14), (0.35, 0.8), 55, triangles=(90, 1100)),
+    "reed": Kind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13, triangles=(40, 300)),
+    "kelp": Kind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True, triangles=(60, 300)),
+    "sea fan": Kind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True, triangles=(40, 400)),
+    "coral": Kind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05, triangles=(100, 700), solid_crown=True),
     "boulder": Kind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
     "lava rock": Kind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
+    "lupin": Kind(700, (2.5, 13), (0.45, 0.8), 35, clumping=0.16, triangles=(60, 1200)),
+    "toadstool": Kind(250, (3.5, 12), (0.18, 0.35), 22, clumping=0.2, triangles=(60, 900)),
 }
+
+
+def species_file(name: str) -> Path:
+    return folders.shipped("models") / "base" / "flora" / f"{name.replace(' ', '-')}{creature_file.EXTENSION}"
+
+
+@cache
+def model(name: str) -> Model:
+    if name in ROCKS:
+        return rock(name)
+    return plant_model(creature_file.load(species_file(name)), KINDS[name].triangles, KINDS[name].solid_crown)
 
 
 def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[str, Array]:
@@ -81,10 +104,5 @@ def placed(points: Array, rows: Array) -> Array:
     return moved
 
 
-def flora_solids(flora: dict[str, Array]) -> list[Table]:
-    return [
-        make_solids(placed(np.unique(piece.points.round(6) + 0.0, axis=0), rows))
-        for name, rows in flora.items()
-        for piece in model(name)
-        if piece.solid
-    ]
+def solids_of(shape: Model, rows: Array) -> list[Table]:
+    return [make_solids(placed(hull, rows)) for hull in shape.hulls if len(rows)]

@@ -4,7 +4,6 @@ import numpy as np
 from panda3d.core import Geom
 
 from game.crater.crater import Crater
-from game.crater.models import Piece, model
 from game.crater.terrain import CELL, Terrain, roof_prisms
 from oe.arrays import Array
 from oe.geometry.frames import unit
@@ -66,19 +65,6 @@ def roofs(crater: Crater) -> Geom:
     return make_geom(
         np.arange(len(points)).reshape(-1, 3), vertex_table(vertex=points, volcanic=0 * points[:, :2], relief=relief)
     )
-
-
-def merged(kind: str) -> Piece:
-    pieces = model(kind)
-    starts = np.cumsum([0, *(len(piece.points) for piece in pieces)])
-    points, normals, colours = (np.concatenate([piece[column] for piece in pieces]) for column in (0, 1, 2))
-    triangles = np.concatenate([piece.triangles + start for piece, start in zip(pieces, starts, strict=False)])
-    return Piece(points, normals, colours, triangles)
-
-
-def plant(kind: str) -> Geom:
-    whole = merged(kind)
-    return make_geom(whole.triangles, vertex_table(vertex=whole.points, normal=whole.normals, paint=whole.colours))
 
 
 def grass(tufts: int) -> Geom:

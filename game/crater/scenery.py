@@ -8,8 +8,11 @@ from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Sh
 
 from game.crater import meshes
 from game.crater.crater import Crater
-from game.crater.flora import KINDS
-from game.crater.sky import Sky
+from game.crater.flora import KINDS, model
+from game.crater.garden import Plot
+from game.crater.models import Model
+from game.crater.sky import Sky, breeze
+from game.crater.stands import Stand
 from oe.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import WAVES, Conditions
@@ -23,6 +26,7 @@ SHADERS = Path(__file__).with_name("shaders")
 DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to
 GRASS_REACH, GRASS_TUFTS, GRASS_HEIGHT = 9.0, 1200, 0.16  # At the lowest quality. Less round a small creature.
 SIGHT_IN_AIR, SIGHT_IN_WATER = 7000.0, 130.0  # metres
+PLANTED_SIGHT = 25.0  # A planted thing is drawn from this many of its heights away.
 TURF_LINE = 30.0  # metres. The rim is bare above this.
 SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
@@ -49,13 +53,8 @@ class Scenery:
         self._sky = screen_triangle(root, "sky")
         self._sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
         self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
-        self._flora = {name: attach(root, name, meshes.plant(name), unbounded=True) for name in KINDS}
-        self._places = {name: make_texture(np.zeros((1, 2, 4), np.float32)) for name in KINDS}
-        self.shown_flora: dict[str, Array] = {}
-        for name, path in self._flora.items():
-            path.set_shader(self._shader("flora", "flora"))
-            path.set_shader_inputs(places=self._places[name], aquatic=float(KINDS[name].aquatic))
-            path.set_two_sided(True)
+        self.stands = {name: self.add_stand(model(name), kind.aquatic) for name, kind in KINDS.items()}
+        self.planted: list[tuple[Stand, Plot]] = []
         self._grass = attach(root, "grass", meshes.grass(round(GRASS_TUFTS * self._detail**2.6)), unbounded=True)
         self._grass.set_shader(self._shader("grass", "painted"))
         self._grass.set_two_sided(True)
@@ -101,6 +100,8 @@ class Scenery:
             focus=LVecBase3f(*camera.target),
             seconds=seconds,
             wind=LVecBase3f(*conditions.wind_vector),
+            air_breeze=breeze(conditions.wind_vector, False, seconds),
+            water_breeze=breeze(0 * origin, True, seconds),
             zenith=LVecBase3f(*sky.zenith),
             horizon=LVecBase3f(*sky.horizon),
             cloudiness=sky.cloudiness,
@@ -116,22 +117,18 @@ class Scenery:
             path.show() if shown else path.hide()
         self._cull_flora(camera, eye)
 
+    def add_stand(self, shape: Model, aquatic: bool = False) -> Stand:
+        return Stand(
+            self.root, shape, (self._shader("flora", "flora"), self._shader("flora", "flora", "NEAR")), aquatic
+        )
+
     def _cull_flora(self, camera: Orbit, eye: Array) -> None:
-        """Each kind is one draw, of those that are near enough and in view."""
         widest = math.atan(math.tan(camera.fov / 2) * length(np.array(self._canvas.size)) / self._canvas.size[1])
-        for name, path in self._flora.items():
-            rows = self._crater.flora[name]
-            offsets = rows[:, :3] - eye
-            away = np.linalg.norm(offsets, axis=1)
-            in_view = offsets @ camera.frame[:, 1] + 1.5 * rows[:, 3] > away * math.cos(widest)
-            seen = in_view & (away < KINDS[name].seen_from * self._detail)
-            if not np.array_equal(seen, self.shown_flora.get(name, ())):
-                self.shown_flora[name] = seen
-                places = np.zeros((len(rows) + 1, 8), np.float32)
-                places[: seen.sum(), :5] = rows[seen]
-                make_texture(places.reshape(-1, 2, 4), into=self._places[name])
-                path.set_instance_count(int(seen.sum()))
-                path.show() if seen.any() else path.hide()
+        view = eye, camera.frame[:, 1], math.cos(widest)
+        for name, stand in self.stands.items():
+            stand.show(self._crater.flora[name], *view, KINDS[name].seen_from, self._detail)
+        for stand, plot in self.planted:
+            stand.show(plot.rows, *view, PLANTED_SIGHT * (1 + plot.height), 2 * self._detail)
 
     def _shader(self, vertex: str, fragment: str, *switches: str) -> Shader:
         return program(vertex, fragment, self._canvas.quality, *self._canvas.switches, *switches, folder=SHADERS)

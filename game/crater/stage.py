@@ -11,27 +11,32 @@ from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
 from game.crater.acting import Acting
 from game.crater.crater import Crater
+from game.crater.garden import Garden
 from game.crater.scenery import SHADERS, Scenery
-from game.crater.sky import sky_of
+from game.crater.setup import Bed
+from game.crater.sky import breeze, sky_of
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
-from oe.body.components import BODIES, BONES, CONES, LINKS
+from oe.body.components import BONES, CONES, LINKS
+from oe.body.grow import grow
 from oe.body.mesh import Mesh
 from oe.body.pose import bone_motions
 from oe.body.skin import FINE_TRIANGLES, make_skin
 from oe.covering.cloth import Cloth, Weather
 from oe.covering.outfit import Moment
 from oe.ecs.world import World
-from oe.geometry.frames import about_z, length, quaternions
+from oe.geometry.frames import about_z, dual_quaternions, length, quaternions, vec
 from oe.geometry.lathe import lathe, sphere_outline
+from oe.habitat.conditions import Conditions
 from oe.physics.simulation import Simulation, rigged
 from oe.view.cameras import Orbit
-from oe.view.canvas import Canvas
+from oe.view.canvas import EYE_MASK, SUN_MASK, Canvas
 from oe.view.creature import CreatureView
 from oe.view.layers import Style
 from oe.view.programs import program
 from oe.view.quality import Quality
+from oe.view.studio import bounds
 from oe.view.uploads import attach, make_geom, vertex_table
 
 TREE_HEIGHT = 8.0  # metres
@@ -49,12 +54,13 @@ class Actor(NamedTuple):
 
     @staticmethod
     def prepare(blueprint: Blueprint, quality: Quality) -> "Actor":
-        world = rigged(blueprint)
+        world = grow(blueprint) if blueprint.is_rooted else rigged(blueprint)
         return Actor(blueprint, world, make_skin(world, FINE_TRIANGLES // (3 if quality == Quality.LOW else 1)))
 
     @property
     def size(self) -> float:
-        return length(self.world[BODIES]["high"][0] - self.world[BODIES]["low"][0])
+        low, high = bounds(self.world)
+        return length(high - low)
 
 
 class Stage:
@@ -65,7 +71,7 @@ class Stage:
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
         self.acting: list[Acting] = []
-        self.style = Style.NATURAL
+        self.style, self.garden = Style.NATURAL, Garden(crater)
         self._last: tuple[Simulation, float] | None = None  # What was drawn last, and at what time.
 
     def cast(self, actors: Sequence[Actor]) -> None:
@@ -78,6 +84,33 @@ class Stage:
         self.acting, self._last = [Acting(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
 
+    def plant(self, beds: tuple[Bed, ...]) -> bool:
+        """Whether that changed the garden."""
+        if changed := self.garden.plant(beds):
+            for stand, _ in self.scenery.planted:
+                stand.root.remove_node()
+            self.scenery.planted = [(self.scenery.add_stand(plot.model), plot) for plot in self.garden.plots]
+        return changed
+
+    def show_plant(self, place: Array | None, camera: Orbit, conditions: Conditions, time: float) -> None:
+        """The one actor, which is rooted, standing at a place or else not shown."""
+        origin, (view, harness), size = _origin_near(camera), self._views[0], self._actors[0].size
+        harness.hide()
+        view.root.hide(EYE_MASK | SUN_MASK) if place is None else view.root.show(EYE_MASK | SUN_MASK)
+        place = camera.target if place is None else place
+        wind = breeze(conditions.wind_vector, bool(place[2] < conditions.water_level), time)
+        view.pose(dual_quaternions(np.eye(3)[None], (place - origin)[None]), Moment(breeze=wind))
+        self._surround(
+            replace(camera, target=camera.target - origin),
+            origin,
+            conditions,
+            time,
+            place + vec(0, 0, 0.3 * size),
+            size,
+            size,
+            0.4 * size,
+        )
+
     def cloths(self) -> list[tuple[int, Cloth]]:
         """By entity. Their particles are where they are in the crater."""
         outfits = (view.outfit for view, _ in self._views)
@@ -86,10 +119,10 @@ class Stage:
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0, ahead: float = 0.0) -> None:
         """`poses` is the links' `pose` column, or a blend of two that is `ahead` of the earlier by some seconds."""
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
-        origin, poses = np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP, poses.copy()
+        origin, poses = _origin_near(camera), poses.copy()
         poses[:, 3, :3] -= origin
         motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
-        sky, time, (x, y, z) = self._sky(conditions.air), simulation.time + ahead, origin.tolist()
+        sky, time, (x, y, z) = self._sky(conditions.air, conditions.daylight), simulation.time + ahead, origin.tolist()
         going_on = self._last is not None and self._last[0] is simulation
         moment = Moment(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
         self._last, camera = (simulation, time), replace(camera, target=camera.target - origin)
@@ -100,7 +133,9 @@ class Stage:
             face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
             way = about_z(mover["heading"] + 0.8 * mover["turn"])[:, 1] * 5 * mover["size"]
             watching = mover["centre"] - origin + way if mover["forward"] or mover["turn"] else camera.eye
-            own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover))
+            wet = bool(mover["wet"] > 0.5)
+            sway = breeze(conditions.wind_vector * (not wet) - mover["velocity"], wet, time)
+            own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)
             view.pose(motions[world.rows_of(BONES, entity)], own)
             view.face(camera)
             sun, open_sky = self._light_at(movers[entity])
@@ -117,11 +152,28 @@ class Stage:
         size, centres = self._actors[followed].size, movers["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
-        self.canvas.light(sky.light, centres[followed] - origin, shadowed)
-        self.scenery.suit(size, float(movers["stand_height"][followed]))
+        self.garden.tick(moment.seconds, conditions)
+        height = float(movers["stand_height"][followed])
+        self._surround(camera, origin, conditions, simulation.time, centres[followed], shadowed, size, height)
+
+    def _surround(
+        self,
+        camera: Orbit,
+        origin: Array,
+        conditions: Conditions,
+        time: float,
+        centre: Array,
+        shadowed: float,
+        size: float,
+        height: float,
+    ) -> None:
+        """The light, the lens and the scenery, round something of this size and height."""
+        sky = self._sky(conditions.air, conditions.daylight)
+        self.canvas.light(sky.light, centre - origin, shadowed)
+        self.scenery.suit(size, height)
         far = self.scenery.sight(camera.eye[2] + origin[2], conditions.water_level)
         self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), far)
-        self.scenery.show(camera, origin, simulation.time, conditions, sky)
+        self.scenery.show(camera, origin, time, conditions, sky)
 
     def _fatten(self, entity: int, life: Table) -> bool:
         """Whether it had to be dressed again."""
@@ -154,6 +206,10 @@ class Stage:
         path.set_shader(program("solid", "harness", self.canvas.quality, folder=SHADERS))
         path.set_two_sided(True)
         return path
+
+
+def _origin_near(camera: Orbit) -> Array:
+    return np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP
 
 
 def _weather(simulation: Simulation, mover: Table) -> Weather:

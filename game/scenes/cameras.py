@@ -56,21 +56,23 @@ class FollowCamera:
         orbit.distance = min(max(orbit.distance, ZOOM_RANGE[0] * self._size), ZOOM_RANGE[1] * self._size)
 
     def clear_of(self, land: Landscape, water_level: float) -> Orbit:
-        """The view, tipped to keep the eye off the ground and the water's skin, and drawn in past any rock."""
-        view, margin = Orbit(**vars(self.orbit)), CLEARANCE * self.orbit.distance
-        x, y, z = view.target
-        ground = land.tops if z > land.tops.height_at(x, y) else land.ground
-        view.target = vec(x, y, max(z, float(ground.height_at(x, y)) + 0.05 * self._size))
-        for _ in range(4):
-            lowest = (float(ground.height_at(*view.eye[:2])) + margin - view.target[2]) / view.distance
-            view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.15 if z < water_level else 0.7)))
-        if abs(view.eye[2] - water_level) < margin / 2:
-            wanted = water_level + math.copysign(margin / 2, view.eye[2] - water_level) - view.target[2]
-            view.pitch = -math.asin(min(max(wanted / view.distance, -0.99), 0.99))
-        view.distance *= max(
-            land.clear_share(view.target, view.target + (view.eye - view.target) * (1 + CLEARANCE)), 0.05
-        )
-        return view
+        return clear_of(self.orbit, self._size, land, water_level)
+
+
+def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> Orbit:
+    """A view of something, tipped to keep the eye off the ground and the water's skin, and drawn in past any rock."""
+    view, margin = Orbit(**vars(orbit)), CLEARANCE * orbit.distance
+    x, y, z = view.target
+    ground = land.tops if z > land.tops.height_at(x, y) else land.ground
+    view.target = vec(x, y, max(z, float(ground.height_at(x, y)) + 0.05 * size))
+    for _ in range(4):
+        lowest = (float(ground.height_at(*view.eye[:2])) + margin - view.target[2]) / view.distance
+        view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.15 if z < water_level else 0.7)))
+    if abs(view.eye[2] - water_level) < margin / 2:
+        wanted = water_level + math.copysign(margin / 2, view.eye[2] - water_level) - view.target[2]
+        view.pitch = -math.asin(min(max(wanted / view.distance, -0.99), 0.99))
+    view.distance *= max(land.clear_share(view.target, view.target + (view.eye - view.target) * (1 + CLEARANCE)), 0.05)
+    return view
 
 
 class FreeCamera:

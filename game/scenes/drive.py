@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
@@ -112,6 +113,8 @@ class DriveScene:
         ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS / self.simulation.rate)
         if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
             self.simulation.set_conditions(conditions)
+        if self._stage.plant(self._dials.setup.garden):  # An undo has dug something up.
+            self.reset()
         self._needs.apply(self.simulation)
         self._steer(seconds)
         if not self.paused:
@@ -129,7 +132,8 @@ class DriveScene:
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         self._holding = self._grabbing.frame(self.simulation, camera)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
-        if place := self._minimap.draw(self.simulation.movers, self.driven, conditions.water_level):
+        markers = np.column_stack([self.simulation.movers["centre"][:, :2], self.simulation.movers["heading"]])
+        if place := self._minimap.draw(markers, self.driven, conditions.water_level):
             self.go_to(place)
         self._panel.draw()
         if self._dials.history.present.seed != self.crater.seed:
@@ -140,12 +144,14 @@ class DriveScene:
                 action.run()
 
     def _restart(self) -> None:
+        self._stage.plant(self._dials.setup.garden)
         land, conditions, worlds = (
-            self.crater.land,
+            self._stage.garden.land,
             self._dials.setup.conditions,
             [actor.world for actor in self.actors],
         )
-        placed = zip(worlds, line_up(worlds, self._places, land, conditions), strict=True)
+        places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
+        placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
         self.simulation = Simulation(list(placed), land, conditions)
         self._tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
         self._earlier_poses = self.simulation.world[LINKS]["pose"].copy()
@@ -178,12 +184,12 @@ class DriveScene:
 
     def _steer(self, seconds: float) -> None:
         io, movers = imgui.get_io(), self.simulation.movers
-        ahead = _axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow))
-        right, aside = _axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), _axis((Key.e,), (Key.q,))
+        ahead = axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow))
+        right, aside = axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), axis((Key.e,), (Key.q,))
         taken = io.want_capture_mouse or self._holding
         dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        rise = _axis((Key.space,), (Key.x,))
+        rise = axis((Key.space,), (Key.x,))
         notches = 0 if taken else notches
         movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
         if free := self.free_camera:
@@ -194,7 +200,7 @@ class DriveScene:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
             mover = self.mover
-            mover["bite"], mover["rise"] = _axis((Key.f,), ()), rise
+            mover["bite"], mover["rise"] = axis((Key.f,), ()), rise
             mover["forward"], mover["turn"], mover["sideways"], mover["effort"] = ahead, -right, aside, io.key_shift
 
     def _pause(self) -> None:
@@ -214,7 +220,7 @@ class DriveScene:
         self._follow()
 
 
-def _axis(plus: Sequence[imgui.Key], minus: Sequence[imgui.Key]) -> int:
+def axis(plus: Sequence[imgui.Key], minus: Sequence[imgui.Key]) -> int:
     if imgui.get_io().want_text_input:
         return 0
     return any(map(imgui.is_key_down, plus)) - any(map(imgui.is_key_down, minus))

@@ -10,7 +10,7 @@ from panda3d.core import Texture
 from game.crater.crater import Crater, Place
 from game.crater.maps import TOWARDS_SUN
 from game.crater.terrain import CELL, RIM_RADIUS
-from oe.arrays import Array, Table
+from oe.arrays import Array
 from oe.geometry.frames import smoothstep
 from oe.view import theme
 from oe.view.ui import UPRIGHT, Ui
@@ -41,8 +41,8 @@ class Minimap:
             ..., None
         ]
 
-    def draw(self, movers: Table, driven: int, water_level: float) -> Place | None:
-        """Returns the place that was picked, if any."""
+    def draw(self, markers: Array, driven: int, water_level: float) -> Place | None:
+        """Each marker is an X, a Y and a heading. Returns the place that was picked, if any."""
         ui, picked = self._ui, None
         if water_level != self._level:
             self._paint(water_level)
@@ -71,8 +71,8 @@ class Minimap:
                 draw.add_circle_filled(
                     dot, 2.2 + (name == pointed), theme.packed(theme.ACCENT if name == pointed else theme.TEXT)
                 )
-            for entity, mover in enumerate(movers):
-                at, turn = on_map(*mover["centre"][:2]), float(mover["heading"])
+            for entity, (x, y, turn) in enumerate(markers.tolist()):
+                at = on_map(x, y)
                 nose, left, right = [
                     at + ImVec2(-math.sin(turn + off), -math.cos(turn + off)) * size
                     for off, size in ((0, 8), (2.5, 6), (-2.5, 6))

@@ -43,7 +43,12 @@ class SetupPanel(Controls[Setup]):
                 ("Ctrl+Y", "Ctrl+Shift+Z"),
                 lambda: history.can_redo,
             ),
-            Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", lambda: dials.apply(lambda _: Setup())),
+            Action(
+                "Usual",
+                icons.ICON_FA_HOUSE,
+                "The usual crater, on Earth",
+                lambda: dials.apply(lambda s: Setup(garden=s.garden)),
+            ),
         ]
 
     def switch(self) -> None:
@@ -64,7 +69,7 @@ class SetupPanel(Controls[Setup]):
         screen = self.ui.screen
         imgui.set_next_window_size_constraints(ImVec2(WIDTH, 0), ImVec2(WIDTH, screen.height - TOP - BOTTOM))
         with self.ui.card("crater", screen.width - MARGIN, TOP, (1, 0)):
-            imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(5, 4))
+            imgui.push_style_var(imgui.StyleVar_.item_spacing, ImVec2(5, 3))
             imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(5, 2))
             self._settings()
             imgui.pop_style_var(2)
@@ -85,6 +90,7 @@ class SetupPanel(Controls[Setup]):
             self.row(name, parameter, getattr(air, name), adjust)
         self._condition("wind")
         self._condition("wind_towards")
+        self._condition("daylight")
         ui.heading("Gravity and shape")
         self._presets("gravity", GRAVITIES, conditions.gravity)
         self._condition("gravity")

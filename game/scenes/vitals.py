@@ -8,6 +8,7 @@ from oe.anatomy.muscles import injuries
 from oe.anatomy.wording import injury_words
 from oe.arrays import Table
 from oe.physics.simulation import Simulation
+from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
@@ -55,6 +56,10 @@ def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: fl
             imgui.progress_bar(float(share), ImVec2(WIDTH - LABEL, 7), "")
             imgui.pop_style_color()
             ui.name_last(f"{name} bar")
+        if life["lit_area"]:
+            _caption(ui, "Leaves")
+            given, burnt = (format_quantity(float(life[key]), "W") for key in ("harvest", "basal"))
+            ui.text(f"give {given}, of {burnt} burnt at rest", theme.QUIET, theme.SMALL_SIZE - 1)
         if needs.on:
             hurt = injuries(simulation.world, entity)
             _caption(ui, "Injuries")

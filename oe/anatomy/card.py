@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from oe.anatomy import breeding, rates
+from oe.anatomy import breeding, greens, rates
 from oe.anatomy.components import MEAT, MUSCLES, PLANTS, VITALS
 from oe.anatomy.diagnosis import organ_problems
 from oe.anatomy.fit import fit_organs
@@ -22,15 +23,18 @@ from oe.blueprint.parts.organs import Gill, Lung, Pump
 from oe.blueprint.sketch import MUSCLE
 from oe.body import problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
+from oe.body.components import PLANTS as PLANT_PARTS
+from oe.body.grow import grow
 from oe.body.problems import Problem
 from oe.body.reduction import spine_count
-from oe.body.report import Report, leg_parts, report
+from oe.body.report import Abilities, Report, leg_parts, report
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 
 FOOD_ENERGY = {"plants": (PLANTS, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
 ACTIVE_DAY = 1.5  # against one at rest
 STANDING_SWAY = 0.15  # The least lever that its weight has on a joint, in leg lengths.
 BREATHLESS = 2.0  # W/kg. Walking takes more than this.
+SHALLOWS = 5.0  # metres. A plant that pays its way this deep can live in water.
 CROWDED = 0.35  # of its mass, in organs
 
 
@@ -54,6 +58,12 @@ class Physique(Struct, frozen=True):
     reaction_s: float
     behaviour_nodes: int
     sexes: list[str]
+    plants_kg: float = 0.0
+    leaves: int = 0
+    leaf_area_m2: float = 0.0
+    lit_area_m2: float = 0.0
+    plant_income_w: float = 0.0
+    plant_upkeep_w: float = 0.0
 
 
 class Card(NamedTuple):
@@ -64,6 +74,42 @@ class Card(NamedTuple):
 
 
 def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
+    card = _of_plant(blueprint, conditions) if blueprint.is_rooted else _of_animal(blueprint, conditions)
+    world = card.systems.world
+    plants = world[PLANT_PARTS]
+    physique = replace(
+        card.physique,
+        plants_kg=float(plants["mass"].sum()),
+        leaves=int(plants["leaves"].sum()),
+        leaf_area_m2=float(plants["leaf_area"].sum()),
+        lit_area_m2=float(plants["lit_area"].sum()),
+        plant_income_w=greens.income(world, conditions, litter=blueprint.is_rooted),
+        plant_upkeep_w=greens.upkeep(world),
+    )
+    return card._replace(
+        physique=physique, problems=(*card.problems, *greens.plant_problems(blueprint, world, conditions))
+    )
+
+
+def _of_plant(blueprint: Blueprint, conditions: Conditions) -> Card:
+    world = grow(blueprint)
+    body, burnt = (
+        replace(report(world, conditions), bones=0, problems=(), can=Abilities(*[False] * 4)),
+        greens.upkeep(world),
+    )
+    ashore, submerged = (
+        greens.income(world, conditions, conditions.water_level - depth, litter=not depth) > burnt
+        for depth in (0, SHALLOWS)
+    )
+    return Card(
+        body,
+        Physique(Habitats(ashore, submerged, False), 0, 0, 0, 0, burnt, 0, rates.DAY * burnt, None, None, 0, 0, []),
+        (),
+        Systems(blueprint, world),
+    )
+
+
+def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
     systems = living_body(blueprint)
     world, gravity = systems.world, max(conditions.gravity, 1e-3)
     body, life = report(world, conditions), world[VITALS][0]

@@ -53,9 +53,12 @@ VITALS = Component(  # One row for each creature.
     sugar_room=Column("Its quick store", "J"),
     fat_room=Column("All its depots", "J"),
     flesh_room=Column("How much of its own flesh it can burn, and live", "J"),
+    lit_area=Column("Of its plants' leaves", "m2"),
+    plant_upkeep=Column("What those plants burn, before it gets any", "W"),
     reaction=Column("From a control's change to its muscles'", "s"),
     # Now.
     supply=Column("The oxygen that it could take up here", "W"),
+    harvest=Column("The sugar, and the oxygen to burn it, that its plants spare it", "W"),
     oxygen=Column("How full its store is, up to 1"),
     poison=Column("From 0 to 1, which kills"),
     fouled=boolean("Whether it is breathing poison"),
@@ -74,7 +77,7 @@ VITALS = Component(  # One row for each creature.
     worked=Column("Its motors' work at the last look", "J"),
     death=integer("ALIVE, or what killed it"),
     # The ledger.
-    eaten=Column("So far", "J"),
+    eaten=Column("So far, with what its plants gave", "J"),
     spent=Column("So far, at rest and in work", "J"),
     excreted=Column("So far", "J"),
     # What it has been asked to do, on its way from brain to muscle.

@@ -16,6 +16,7 @@ from oe.body.components import BODIES, LEGS, SURFACES
 from oe.body.grow import grow
 from oe.body.report import hindrances
 from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH
 
@@ -72,6 +73,8 @@ def stock_organ(name: str) -> AnyOrgan:
 
 def fit_organs(blueprint: Blueprint) -> Blueprint:
     """In place of any that it has. They suit where its body can take it: the air, the sea or the land."""
+    if blueprint.is_rooted:
+        raise InputError("A plant needs no organs: its leaves are its gut, lungs and blood.")
     blueprint = blueprint.changed(parts=tuple(p for p in blueprint.parts if not isinstance(p, Organ | kinds.Tube)))
     world = grow(blueprint)
     cannot, mass = hindrances(world, EARTH), float(world[BODIES]["mass"][0])

@@ -1,5 +1,7 @@
 """The figures of physiology that both the kernels and the report card use."""
 
+import math
+
 # Muscle gives 150 W/kg for long if it has the oxygen, and has a reserve that lasts 6 s at 400 W/kg.
 SUSTAINED, BURST, BURST_SECONDS, EFFICIENCY = 150.0, 400.0, 6.0, 0.23
 EARTH_OXYGEN, RICHEST = 21200.0, 1.3  # Pa, and the most that richer air can give, against that
@@ -7,6 +9,10 @@ SAFE_CO2, SAFE_SO2 = 5000.0, 5.0  # Pa
 FAT_ENERGY = 3.7e7  # J/kg
 BREAKING = 200e6  # Pa, of bone in bending
 DAY = 86400.0
+# A sunlit leaf fixes about 20 micromoles of CO2 a second in each square metre, at 0.47 J each.
+LEAF_POWER, EARTH_CO2 = 9.4, 40.5  # W/m2, and Pa
+HALF_LIGHT, HALF_CO2 = 0.25, 30.0  # At these it gives half of its most: a share of noon, and Pa.
+CLEAR_WATER, CAVE_LIGHT = 12.0, 0.01  # metres in which light falls by e, and the share that gets under a roof
 
 
 def richness(oxygen: float, thinnest: float) -> float:
@@ -22,3 +28,17 @@ def in_series(breathing: float, circulation: float) -> float:
 def foulness(co2: float, so2: float) -> float:
     """0 for safe air, up to 1 for the worst."""
     return min(max(co2 / SAFE_CO2 - 1, 0.0) / 8 + max(so2 / SAFE_SO2 - 1, 0.0) / 100, 1.0)
+
+
+def leaf_power(light: float, depth: float, co2: float) -> float:
+    """Watts of sugar from each lit square metre. `light` is against noon's, `depth` of water, and `co2` in pascals."""
+    reaching = light * math.exp(-max(depth, 0.0) / CLEAR_WATER)
+    return (
+        LEAF_POWER
+        * (1 + HALF_LIGHT)
+        * reaching
+        / (reaching + HALF_LIGHT)
+        * (1 + HALF_CO2 / EARTH_CO2)
+        * co2
+        / (co2 + HALF_CO2)
+    )

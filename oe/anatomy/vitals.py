@@ -2,6 +2,7 @@
 
 import math
 
+from oe.anatomy import greens
 from oe.anatomy.components import BREATHERS, VITALS
 from oe.anatomy.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.anatomy.organs import USUAL_MASS
@@ -9,7 +10,7 @@ from oe.anatomy.rates import DAY, FAT_ENERGY
 from oe.anatomy.systems import BASAL_SCALING, Systems
 from oe.blueprint.blood import PIGMENTS
 from oe.blueprint.blueprint import Blueprint
-from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, STRAPS
+from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
 from oe.motion.movers import add_mover
@@ -37,7 +38,7 @@ def living_body(blueprint: Blueprint) -> Systems:
         )
 
     muscle, fat = muscle_masses(world).sum() + world[STRAPS]["mass"].sum(), world[BODIES]["fat"][0]
-    other = max(world[BODIES]["mass"][0] - muscle - fat - organs["mass"].sum(), 0)
+    other = max(world[BODIES]["mass"][0] - muscle - fat - organs["mass"].sum() - world[PLANTS]["mass"].sum(), 0)
     basal = MUSCLE_UPKEEP * muscle + FAT_UPKEEP * fat + OTHER_UPKEEP * other + systems.upkeep
     basal += BLOOD_UPKEEP[blueprint.blood.circulation] * pigment.upkeep * systems.mass
     basal *= math.pow(systems.mass / USUAL_MASS, BASAL_SCALING)
@@ -62,7 +63,9 @@ def living_body(blueprint: Blueprint) -> Systems:
         voids=systems.filtering > 0 and systems.vents("liquid"),
         gut_room=systems.gut_room,
         digestion=systems.digestion * basal,
-        yields=systems.yields,
+        yields=[share + (1 - share) * bool(share) * greens.recycled(world, basal) for share in systems.yields],
+        lit_area=world[PLANTS]["lit_area"].sum(),
+        plant_upkeep=greens.upkeep(world),
         sugar_room=SUGAR_DAYS * DAY * basal,
         fat_room=FAT_ENERGY * depots["capacity"][~depots["brood"]].sum(),
         flesh_room=FLESH_DAYS * DAY * basal,

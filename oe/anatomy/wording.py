@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from oe.anatomy import breeding
 from oe.anatomy.card import Card
+from oe.blueprint.parts import Ground
 from oe.quantities import format_quantity
 
 
@@ -14,6 +15,35 @@ class Figure(NamedTuple):
 
 
 def physique_figures(card: Card) -> list[Figure]:
+    physique, root = card.physique, card.systems.blueprint.root
+    earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
+    plants = [
+        Figure(
+            "Leaves", f"{physique.leaves:,}", f"They have {physique.leaf_area_m2:.3g} m² in all, with any green stems."
+        ),
+        Figure(
+            "Lit area",
+            f"{format_quantity(physique.lit_area_m2, '')} m²",
+            "What is not in the shade of other leaves, or of flesh.",
+        ),
+        Figure(
+            "Makes", earned, "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
+        ),
+        Figure("Burns", burnt, "The upkeep of its leaves and wood."),
+    ]
+    if not isinstance(root, Ground):
+        weight = Figure("Plants", format_quantity(physique.plants_kg, "kg"), "The weight that it carries.")
+        return _animal_figures(card) + [weight, *plants] * bool(physique.plants_kg)
+    homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
+    ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
+    return [
+        *plants,
+        Figure("Habitat", homes, "Where it makes more than it burns."),
+        Figure("Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater."),
+    ]
+
+
+def _animal_figures(card: Card) -> list[Figure]:
     physique, mass = card.physique, card.body.mass_kg
     homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
     food = physique.daily_food_kg

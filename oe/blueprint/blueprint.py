@@ -12,8 +12,8 @@ from oe.blueprint.blood import Blood
 from oe.blueprint.coat import Coat, Pelt
 from oe.blueprint.marks import MOST_IN_ALL
 from oe.blueprint.parameters import Record, number, option
-from oe.blueprint.parts import AnyPart, Joint, Organ, Spine, Tube
-from oe.blueprint.parts.base import NO_PARENT, Part
+from oe.blueprint.parts import AnyPart, Ground, Joint, Organ, Spine, Tube
+from oe.blueprint.parts.base import NO_PARENT, Part, Spanning
 from oe.errors import InputError
 
 MAX_PARTS = 1000
@@ -42,14 +42,25 @@ class Blueprint(Record, frozen=True, kw_only=True):
             raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
         if sum(len(mark.dabs) + 10 for part in self.parts for mark in part.marks) > MOST_IN_ALL:
             raise InputError(f"The brush strokes come to more than the limit of {MOST_IN_ALL} dabs.")
-        spines = [part for part in self.parts if isinstance(part, Spine)]
+        spines = [part for part in self.parts if isinstance(part, Spine | Ground)]
         if len(spines) != 1 or spines[0].parent != NO_PARENT:
-            raise InputError("A creature needs exactly one spine, and that spine has no parent.")
+            raise InputError("A creature needs exactly one spine, or a plant one ground, and that has no parent.")
         check_tree(self.parts, spines[0])
 
     @property
+    def root(self) -> Spine | Ground:
+        return next(part for part in self.parts if isinstance(part, Spine | Ground))
+
+    @property
+    def is_rooted(self) -> bool:
+        """Whether it is a plant or a fungus with no animal under it."""
+        return isinstance(self.root, Ground)
+
+    @property
     def spine(self) -> Spine:
-        return next(part for part in self.parts if isinstance(part, Spine))
+        if not isinstance(self.root, Spine):
+            raise InputError(f"{self.name} is rooted in the ground, and this is for animals.")
+        return self.root
 
     def find(self, part_id: int) -> AnyPart | None:
         return next((part for part in self.parts if part.id == part_id), None)
@@ -92,6 +103,8 @@ def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
 def can_carry(parent: Part, child: Part) -> bool:
     if isinstance(child, Tube):
         return isinstance(parent, Organ)
+    if parent.green and isinstance(child, Spanning):
+        return False
     return isinstance(parent, Joint) if child.needs_joint else parent.has_surface if child.worn else parent.carries
 
 

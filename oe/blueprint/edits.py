@@ -64,8 +64,9 @@ def scale(blueprint: Blueprint, factor: float) -> Blueprint:
 
 def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
     """Remove a part with all that it carries, so that nothing is left floating. A tube that led to it dangles."""
-    if part_id == blueprint.spine.id:
-        raise InputError("The spine cannot be deleted. Select one of its points to remove that.")
+    if part_id == blueprint.root.id:
+        why = "Select one of its points to remove that." * (not blueprint.is_rooted)
+        raise InputError(f"The {blueprint.root.label.lower()} cannot be deleted. {why}".strip())
     doomed = {part.id for part in blueprint.branch(part_id)}
     kept = [part for part in blueprint.parts if part.id not in doomed]
     kept = [part for part in kept if isinstance(part, Tube) or tie_of(part) not in doomed]

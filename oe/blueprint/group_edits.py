@@ -29,7 +29,7 @@ def roots(blueprint: Blueprint, group: Group) -> list[AnyPart]:
     """The parts that no other in the group carries. A limb's first bone stands for the joint that it sits on."""
     found: list[AnyPart] = []
     carried: set[int] = set()
-    for part in blueprint.branch(blueprint.spine.id):
+    for part in blueprint.branch(blueprint.root.id):
         if part.id in group.parts and part.id not in carried and isinstance(part, Attached):
             alone = part.needs_joint and len(blueprint.children(part.parent)) == 1
             found.append(blueprint.part(part.parent) if alone else part)

@@ -64,7 +64,7 @@ def lay_out(blueprint: Blueprint) -> Layout:
 @lru_cache(maxsize=8)
 def _lay_out(blueprint: Blueprint) -> Layout:
     layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
-    for part in blueprint.branch(blueprint.spine.id):
+    for part in blueprint.branch(blueprint.root.id):
         if isinstance(part, Seated):
             site = layout.rails[part.parent].site(part.at, part.offset, part.roams)
         elif isinstance(part, Attached):
@@ -73,7 +73,7 @@ def _lay_out(blueprint: Blueprint) -> Layout:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
         layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
         layout.rails[part.id] = part.grow(site, layout.sketch)
-        itself = Copy(np.eye(3), np.zeros(3), CENTRE, True, 0, site.bone)
+        itself = Copy(np.eye(3), np.zeros(3), CENTRE, not part.green, 0, site.bone)
         layout.copies[part.id] = _copies(part, itself, layout) if isinstance(part, Attached) else [itself]
         copies += len(layout.copies[part.id])
         bones += (len(layout.sketch.bones) - before) * len(layout.copies[part.id])
@@ -97,9 +97,9 @@ def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:
                 x = copy.placed(rail.points[-1])[0]
                 side = CENTRE if abs(x) < CENTRE_TOLERANCE * rail.radii.max() else RIGHT if x > 0 else LEFT
                 found.append(copy._replace(side=parent.side or side))
-            elif not parent.central:
+            elif not parent.central or (part.green and abs(rail.points[0, 0]) < CENTRE_TOLERANCE * rail.radii.max()):
                 found.append(copy)
-            elif rail.is_central:
+            elif rail.is_central and not part.green:
                 found.append(copy._replace(central=True))
             else:
                 found += [_on_side(copy, side) for side in wanted]

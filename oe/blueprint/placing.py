@@ -10,7 +10,7 @@ from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Joint, Organ, Palm
+from oe.blueprint.parts import AnyPart, Joint, Organ, Palm, Stem
 from oe.blueprint.parts.base import NO_PARENT, Seated, tie_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.ranges import even_ranges
@@ -47,6 +47,8 @@ def attach(
 
     size = float(lay_out(placed(1, 1)).sites[root.id].radii[1]) / DRAWN_GIRTH
     edited = placed(size, size)
+    if isinstance(root, Stem) and isinstance(parent, Stem):  # A limb of a trunk is shorter and thinner than it.
+        edited = placed(0.5 * size, 0.7 * float(lay_out(edited).sites[root.id].radii[2]) / root.girth)
     if fit == "ground":
         hip = lay_out(edited).sites[root.id].position[2]
         drop = hip - standing_level(blueprint)
@@ -94,7 +96,7 @@ def move(blueprint: Blueprint, part_id: int, parent_id: int, point: Array, copy:
 
 def standing_level(blueprint: Blueprint) -> float:
     """The height that a new leg should reach: where the other feet are, or else the plinth at zero."""
-    spine = blueprint.spine.id
+    spine = blueprint.root.id
     belly, lowest = _lowest(blueprint, {spine}), _lowest(blueprint, {part.id for part in blueprint.parts})
     has_feet = any(bone.role == Role.FOOT for bone in lay_out(blueprint).sketch.bones)
     return lowest if lowest < 0 or (has_feet and lowest < belly / 2) else 0.0

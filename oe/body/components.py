@@ -158,6 +158,18 @@ MEMBRANES = Component(  # Webs that the player stretched. Each is ruled between 
     scallop=Column("How far that edge curves in, as a share of the way to the roots"),
     colours=Column("In its middle and at its edges, as sRGB", shape=(2, 3)),
 )
+PLANTS = Component(  # One row for each copy of each part of a plant or a fungus.
+    "plants",
+    **_PART,
+    hull=Column("Its farthest point in each of 26 directions", "m", (26, 3)),
+    buried=boolean("Whether it is underground"),
+    mass=Column("Of all of it", "kg"),
+    leaves=integer("How many it has"),
+    leaf_area=Column("Of one face of each, and of green stems", "m2"),
+    lit_area=Column("That, less the share that is in the shade of other leaves or of flesh", "m2"),
+    feeding_area=Column("Of the fungus that takes up dead matter", "m2"),
+    stopped=boolean("Whether its branching ran into a limit"),
+)
 SURFACES = Component(  # Flat strips that give lift and drag, in air and water alike.
     "surfaces",
     bone=reference("bones", "The bone that moves it"),

@@ -15,6 +15,7 @@ from oe.body.legs import find_legs
 from oe.body.limb_wings import add_limb_wings
 from oe.body.mass import weigh
 from oe.body.membranes import add_membranes
+from oe.body.plants import add_plants
 from oe.body.straps import add_straps
 from oe.body.surfaces import add_surfaces
 from oe.ecs.world import NO_ROW, Component, World
@@ -73,6 +74,7 @@ def grow(blueprint: Blueprint) -> World:
     world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
     weigh(world)
     fill_depots(world, blueprint.fatness)
+    add_plants(world, blueprint)
     find_legs(world)
     add_surfaces(world)
     return world

@@ -23,6 +23,8 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES, close_up: int = 0) 
     The part whose id is `close_up`, with all that it carries, gets a finer surface of its own.
     """
     flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES], close_up)
+    if (shells == NO_ROW).all():
+        return joined([])
     cell = cell_for(flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
     names, meshes = np.unique(shells[shells != NO_ROW]), []
     for name in names:

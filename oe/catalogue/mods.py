@@ -30,7 +30,7 @@ class Item(Record, frozen=True, kw_only=True):
     tab: Word
     about: str
     fit: Fit = "parent"
-    tool: Literal["drop", "enter", "draw", "body", "fork 2", "fork 3"] = "drop"  # What the editor does with it.
+    tool: Literal["drop", "enter", "draw", "grow", "body", "fork 2", "fork 3"] = "drop"  # What the editor does with it.
     pieces: Annotated[tuple[AnyPart, ...], Meta(min_length=1)]
 
     def __post_init__(self) -> None:

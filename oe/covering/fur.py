@@ -35,7 +35,7 @@ class _Growth(NamedTuple):
 def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Mesh:
     """On `shells` it grows only where it is brushed."""
     brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
-    if blueprint.pelt.grows == "nothing" and not brushed:
+    if (blueprint.pelt.grows == "nothing" and not brushed) or not len(skin.triangles):
         return joined([])
     chance, pieces = np.random.default_rng(0), blueprint.pelt.style == "pieces"
     paint_coat(shells.vertices, world[BONES])

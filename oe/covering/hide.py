@@ -27,7 +27,7 @@ def flesh_radii(world: World, vertices: Table) -> Array:
 
 def shaped(skin: Mesh, blueprint: Blueprint, world: World) -> Mesh:
     found = list(strokes(blueprint, ("tighten", "loosen", "bare", "cover")))
-    if not found:
+    if not found or not len(skin.triangles):
         return skin
     vertices = skin.vertices.copy()
     points, normals = vertices["vertex"] - vertices["lift"], vertices["normal"]

@@ -20,6 +20,7 @@ from oe.covering.cloth import Cloth, Weather
 from oe.covering.face import EXPRESSIONS, Expression, Face
 from oe.covering.fur import make_fur
 from oe.covering.garments import Garments
+from oe.covering.greenery import make_greenery
 from oe.covering.hide import shaped
 from oe.covering.plates import is_plated
 from oe.covering.tailoring import cut_pieces
@@ -39,6 +40,7 @@ class Moment(NamedTuple):
     watching: Array | None = None
     weather: Weather = Weather()
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)  # Where the motions' own origin is, in the weather's frame.
+    breeze: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # on plants, as `sway.glsl` takes it
 
 
 class Outfit:
@@ -60,6 +62,7 @@ class Outfit:
         self.skin = joined([face.bind_brows(hide), shells, face.lids()])
         webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
         self.outer = joined([hard, face.eyeballs(), make_webs(world[WEBS]), webs])
+        self.wood, self.leaves, self.outlines = make_greenery(blueprint, world)
         pieces = list(cut_pieces(blueprint, world))
         self.cloth = Cloth(pieces, world) if pieces else None
         self._garments = Garments(self.cloth, self.still_bone) if self.cloth else None

@@ -9,6 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits
+from oe.blueprint.plant_edits import new_plant
 from oe.editor.actions import Action
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import FIT_ABOUT
@@ -65,6 +66,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             lambda: filing.start(lambda: fit_organs(edits.new_creature())),
             ("Ctrl+N",),
         ),
+        Action("New plant", "", "Start from bare ground", lambda: filing.start(new_plant)),
         Action(
             "Random creature",
             "",
@@ -158,6 +160,13 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Walk it round the crater",
             lambda: scene.host.test_drive(bench.blueprint),
             ("Tab",),
+            lit=lambda: True,
+        ),
+        Action(
+            "Plant it",
+            icons.ICON_FA_SEEDLING,
+            "Plant it in the crater (Tab)",
+            lambda: scene.host.test_drive(bench.blueprint),
             lit=lambda: True,
         ),
     ]

@@ -1,6 +1,6 @@
 """What the keys and buttons do to the selection. They need no window."""
 
-from oe.blueprint import group_edits, organ_edits, path_edits
+from oe.blueprint import edits, group_edits, organ_edits, path_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts.organs import Brain
 from oe.body.components import BONES, LEGS
@@ -16,8 +16,8 @@ def delete_selection(bench: Workbench) -> None:
         remove = organ_edits.remove_ball if isinstance(bench.selected_part, Brain) else path_edits.remove_point
         if bench.apply(lambda b: remove(b, part, point)):
             bench.selection = Selection(part, selection.copy)
-    elif selection and selection.part == bench.blueprint.spine.id:
-        bench.notify("The spine cannot be deleted. Select one of its points to remove that.")
+    elif selection and selection.part == bench.blueprint.root.id:
+        bench.apply(lambda b: edits.delete(b, b.root.id))  # It is refused, with the reason.
     elif bench.apply(lambda b: group_edits.delete(b, group)):
         bench.selection = None
 

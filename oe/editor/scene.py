@@ -22,6 +22,7 @@ from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.overlay import Overlay
 from oe.editor.panels.parts import PartsPanel
+from oe.editor.panels.plants import Plants
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SymmetryKey
 from oe.editor.panels.thumbnails import Thumbnails
@@ -58,7 +59,8 @@ class EditorScene:
         self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
         self._actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
-        self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand), False
+        self._plants = Plants(self.fields, self.filing, self.hand)
+        self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand, self._plants), False
         self._bars = Bars(self.fields, self._actions)
         self._report, self._coat, self._framed = ReportCard(self.fields), CoatPanel(self.fields, self.filing), False
         self._pointer = Pointer(0, 0, inside=False)
@@ -88,7 +90,7 @@ class EditorScene:
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
-            inspector(self.fields, self._report, self._coat, self._parts.inspected)
+            inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
         self.dialogs.draw(ui)
         self._run_actions(typing, modal)

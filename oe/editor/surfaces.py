@@ -7,6 +7,8 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Ground
+from oe.blueprint.plant_edits import GROUND_REACH
 from oe.body.mesh import Mesh, joined
 from oe.covering.outfit import Outfit
 from oe.editor.picking import Hit
@@ -15,13 +17,20 @@ from oe.geometry.frames import frame_along, length, vec
 
 class Surfaces:
     def __init__(self, blueprint: Blueprint, outfit: Outfit) -> None:
-        self.blueprint, self._meshes = blueprint, (outfit.skin, outfit.outer)
+        self.blueprint, self._meshes = blueprint, (outfit.skin, outfit.outer, outfit.wood, outfit.leaves)
         self._garments = joined([outfit.garments])  # A copy, since those move.
 
     def pick(self, eye: Array, direction: Array, ignoring: Set[int], cloth: bool = False) -> Hit | None:
         """The point is the one on the plain body, under any fat or slack."""
         meshes = (*self._meshes, self._garments) if cloth else self._meshes
         met = [found for mesh in meshes if (found := _meet(mesh, eye, direction, ignoring))]
+        if (
+            isinstance(ground := self.blueprint.root, Ground)
+            and eye[2] > 0 > direction[2]
+            and ground.id not in ignoring
+        ):
+            point = eye - direction * eye[2] / direction[2]
+            met += [(length(point - eye), ground.id, point)] * (length(point) < GROUND_REACH * ground.plot)
         if not met:
             return None
         _, part, point = min(met, key=lambda found: found[0])

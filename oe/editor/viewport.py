@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from panda3d.core import GraphicsOutput
 
+from oe.blueprint.plant_edits import GROUND_REACH
 from oe.body.components import BONES
 from oe.covering.face import EXPRESSIONS, blinking
 from oe.covering.outfit import STILL, Moment
@@ -59,7 +60,7 @@ class Viewport:
             self._shown,
             glows,
             glance,
-            bench.rehearsal and self._time,
+            (bench.rehearsal or bench.breezy) and self._time,
             self._ui.pixels(view),
             *camera.eye,
             *camera.target,
@@ -70,10 +71,11 @@ class Viewport:
         stale = drawn != self._drawn or expression != self._expression or (polish and size != studio.canvas.size)
         if stale:
             watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
+            breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
             rehearsing = bench.rehearsal and bench.layer == Layer.SKIN
             skeleton = bench.rehearsal.pose(bench.world) if rehearsing and bench.rehearsal else STILL
             skeleton = np.broadcast_to(skeleton, (len(bench.world[BONES]), 2, 4))
-            studio.creature.pose(skeleton, Moment(seconds * bool(rehearsing), expression, watching))
+            studio.creature.pose(skeleton, Moment(seconds * bool(rehearsing), expression, watching, breeze=breeze))
             studio.canvas.resize(size)
             studio.look(camera)
         studio.canvas.set_active(stale)
@@ -97,7 +99,7 @@ class Viewport:
         if shown != self._shown:
             self._shown = shown
             creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style)
-            self.studio.stand(world, bench.floor)
+            self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)
             bench.on_show = (
                 (bench.blueprint, creature.outfit) if creature.outfit and bench.style == Style.NATURAL else None
             )

@@ -15,7 +15,7 @@ from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.marks import Brush
-from oe.blueprint.parts import AnyPart, Drape, Feathers, Membrane, Palm, Wrap
+from oe.blueprint.parts import AnyPart, Drape, Feathers, Ground, Membrane, Palm, Wrap
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
 from oe.body.components import BODIES, BONES, CONES, LEGS
@@ -31,12 +31,13 @@ from oe.errors import InputError
 from oe.geometry.frames import length, vec
 from oe.view.cameras import Orbit
 from oe.view.layers import Layer, Style
-from oe.view.studio import outline_points
+from oe.view.studio import bounds, outline_points
 
 RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
 BUBBLE_PITCH = -0.6  # radians
 GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
 CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
+BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
 ORGAN_REACH = 5.0  # pixels
 Edit = Callable[[Blueprint], Blueprint]
 
@@ -53,7 +54,7 @@ class Workbench:
         self.notify = notify
         self.camera = Orbit()
         self.layer, self.style = Layer.SKIN, Style.NATURAL
-        self.brush = Setting(Brush())
+        self.brush, self.breezy = Setting(Brush()), False
         self.on_show: tuple[Blueprint, Outfit] | None = None  # What the view has made, so it need not be made twice.
         self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
@@ -69,6 +70,7 @@ class Workbench:
     def open(self, blueprint: Blueprint) -> None:
         self.history = History(blueprint)
         self.rehearsal: Rehearsal | None = None
+        self.layer = Layer.SKIN if blueprint.is_rooted else self.layer
         self._selection: Selection | None = None
         self._group, self._inside = Group(), 0
         self._goal: Orbit | None = None
@@ -124,12 +126,19 @@ class Workbench:
     @property
     def size(self) -> float:
         """The diagonal of the creature's box before the gesture, in metres."""
-        body = self._grown(self.history.present)[BODIES][0]
-        return length(body["high"] - body["low"])
+        low, high = bounds(self._grown(self.history.present))
+        return max(length(high - low), BARE_PLOTS * getattr(self.history.present.root, "plot", 0))
+
+    @property
+    def uprooted(self) -> bool:
+        """Whether a plant's roots are on show."""
+        return self.blueprint.is_rooted and self.layer != Layer.SKIN
 
     @property
     def floor(self) -> float:
         """The plinth's height: under the feet, or at zero for a body that has none yet."""
+        if self.uprooted:
+            return float(bounds(self.world, roots=True)[0][2])
         lowest = float(self.world[BODIES]["low"][0, 2])
         standing = len(self._grown(self.history.present)[LEGS]) and not self.history.drafting
         return lowest if standing and lowest < 0.25 * self.world[BODIES]["hip_height"][0] else min(lowest, 0.0)
@@ -233,8 +242,9 @@ class Workbench:
         """Whatever a click would select, in the layer on show."""
         if self.layer == Layer.ORGANS:
             return self.pick_organ(x, y)
-        worn = {part.id for part in self.history.present.parts if isinstance(part, Drape | Feathers | Membrane | Wrap)}
-        if worn and self.layer == Layer.SKIN:
+        parts = self.history.present.parts
+        worn = {p.id for p in parts if isinstance(p, Drape | Feathers | Membrane | Wrap) or (p.green and p.parent)}
+        if worn and (self.layer == Layer.SKIN or self.blueprint.is_rooted):
             hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded, cloth=True)
             if hit and hit.part in worn:
                 return hit
@@ -283,8 +293,11 @@ class Workbench:
         return done
 
     def frame_all(self) -> None:
-        points, self._framed_size, self._goal = outline_points(self.world), self.size, None
-        fill = 0.8 if len(np.unique(self.world[CONES]["part"])) > 1 else 0.6  # A bare spine needs room to grow.
+        points, self._framed_size, self._goal = outline_points(self.world, roots=self.uprooted), self.size, None
+        if isinstance(ground := self.blueprint.root, Ground) and len(self.blueprint.parts) < 3:
+            points = np.vstack([points, ground.plot * np.array(((1, 1, BARE_PLOTS), (-1, -1, 0)))])
+        sculpted = len(np.unique(self.world[CONES]["part"])) > 1 or self.blueprint.is_rooted
+        fill = 0.8 if sculpted else 0.6  # A bare spine needs room to grow.
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 
     def frame_selection(self) -> None:

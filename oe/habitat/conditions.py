@@ -92,6 +92,7 @@ class Conditions(Record, frozen=True, kw_only=True):
     wind_towards: Annotated[
         float, number("Towards", "rad", 0, math.tau, "The way that it blows, clockwise from north.")
     ] = math.pi / 3
+    daylight: Annotated[float, number("Daylight", "%", 0, 1, "From night to noon. Leaves live on it.")] = 1.0
     air: Air = Air(n2=0.781, o2=0.2093, ar=0.0093, co2=0.0004)
 
     @property

@@ -202,6 +202,7 @@ MEDIUM = Component(  # One row: the water, air and gravity round every creature.
     oxygen=Column("Its pressure, for each unit of the air's density", "Pa m3/kg"),
     co2=Column("The same for carbon dioxide", "Pa m3/kg"),
     so2=Column("And for sulphur dioxide", "Pa m3/kg"),
+    daylight=Column("From 0 to 1"),
     wind=vector("Well above the ground", "m/s"),
     cell=Column("Of the ground's grid", "m"),
 )

@@ -40,6 +40,8 @@ class BlewUpError(InputError):
 
 def rigged(blueprint: Blueprint) -> World:
     """A World with one creature that is ready to be simulated."""
+    if blueprint.is_rooted:
+        raise InputError(f"{blueprint.name} is rooted in the ground, so it has no movement to simulate.")
     return living_body(blueprint).world
 
 
@@ -56,7 +58,7 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, world[BULK], medium)
     return {
         "react": partial(effort.react, movers, vitals, tick),
-        "live": partial(living.live, *insides, LIVE_EVERY * step),
+        "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, links, axes, tick, step),
         "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
         "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, land.thermals, tick),
@@ -153,6 +155,7 @@ class Simulation:
         medium["gravity"], medium["felt_gravity"] = conditions.gravity, max(conditions.gravity, LEAST_FELT_GRAVITY)
         medium["water_level"], medium["wave_height"] = conditions.water_level, conditions.wave_height
         medium["air_density"], medium["viscosity"], medium["wind"] = air.density, air.viscosity, conditions.wind_vector
+        medium["daylight"] = conditions.daylight
         medium["thinning"] = conditions.gravity / air.pressure_per_density
         medium["oxygen"], medium["co2"], medium["so2"] = np.array((air.o2, air.co2, air.so2)) * air.pressure_per_density
         for rig in self.rigs:

@@ -32,6 +32,7 @@ from oe.view.programs import program
 from oe.view.quality import Quality
 
 EYE_MASK, SUN_MASK = BitMask32.bit(0), BitMask32.bit(1)
+SHADOW_TAG = "shadow"  # A plant's nodes have it, as "wood" or "leaves".
 Linear = tuple[float, float, float]
 
 
@@ -62,6 +63,11 @@ class Canvas:
         self._sun.node().set_initial_state(
             RenderState.make(ShaderAttrib.make(program("creature", "depth", quality), 10))
         )
+
+        self._sun.node().set_tag_state_key(SHADOW_TAG)
+        for tag, switches_on in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
+            shader = ShaderAttrib.make(program("plant", "plant", quality, *switches_on), 20)
+            self._sun.node().set_tag_state(tag, RenderState.make(shader))
 
         shadow, side = Texture("shadow"), quality.preset.shadow_size
         shadow.set_minfilter(SamplerState.FT_shadow)

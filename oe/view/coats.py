@@ -10,6 +10,7 @@ from oe.covering import patterns
 from oe.covering.paint import Painter
 from oe.ecs.world import World
 from oe.geometry.frames import length
+from oe.view.uploads import make_texture_array
 
 
 class Colouring:
@@ -58,9 +59,4 @@ class Colouring:
         looks: list[object] = [layer.changed(scale=1, reach=1, opacity=1, mapping="triplanar") for layer in coat.layers]
         if looks != self._shown:
             self._shown, pixels = looks, np.stack([patterns.layer_pixels(layer)[::-1] for layer in coat.layers])
-            self._tiles.setup_2d_texture_array(
-                patterns.SIDE, patterns.SIDE, len(looks), Texture.T_unsigned_byte, Texture.F_rgba8
-            )
-            self._tiles.set_ram_image(pixels.take((2, 1, 0, 3), axis=3).data)
-            self._tiles.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
-            self._tiles.set_magfilter(SamplerState.FT_linear)
+            make_texture_array(pixels, self._tiles)

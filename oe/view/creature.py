@@ -9,26 +9,38 @@ from panda3d.core import DepthTestAttrib, SamplerState, Texture, TransparencyAtt
 from oe.arrays import Array
 from oe.blueprint import mark_edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.foliage import OVAL
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
 from oe.body.mesh import Mesh, joined
 from oe.covering.face import EXPRESSIONS
+from oe.covering.greenery import leaf_picture
 from oe.covering.outfit import STILL, Moment, Outfit
 from oe.covering.plates import Plating, Viewpoint
 from oe.ecs.world import World
 from oe.geometry.frames import rigid_motions
 from oe.view.cameras import Orbit
-from oe.view.canvas import SUN_MASK, Canvas
+from oe.view.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.view.coats import Colouring
 from oe.view.layers import Layer, Style
 from oe.view.peel import peel
 from oe.view.programs import program
-from oe.view.uploads import attach, make_geom, make_texture
+from oe.view.uploads import attach, make_geom, make_texture, make_texture_array
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
 GLOW = np.dtype([("glow", np.float32, (1,))])
 NO_TIME = Moment()
-NODES = ("skin", "fur", "outer", "garments", "inner", "plates", "shading")  # One draw call each, if it has anything.
+NODES = (
+    "skin",
+    "fur",
+    "outer",
+    "garments",
+    "wood",
+    "leaves",
+    "inner",
+    "plates",
+    "shading",
+)  # One draw call each, if it has anything.
 
 
 class CreatureView:
@@ -45,7 +57,13 @@ class CreatureView:
         for path in (self._veil, self._paths["shading"], self._paths["fur"]):
             path.hide(SUN_MASK)
         self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
-        self._paths["fur"].set_two_sided(True)
+        for name in ("fur", "wood", "leaves"):
+            self._paths[name].set_two_sided(True)
+        for name in ("wood", "leaves"):
+            self._paths[name].set_tag(SHADOW_TAG, name)
+        self._leaves = Texture("leaves")
+        self._leaves.set_wrap_u(SamplerState.WM_clamp)
+        self._leaves.set_wrap_v(SamplerState.WM_clamp)
         self._meshes: dict[str, Mesh] = {}
         self._world, self._layer, self._colouring = World(), Layer.SKIN, Colouring(self.root)
         self._glows: Mapping[int, float] = {}
@@ -54,7 +72,7 @@ class CreatureView:
         self.outfit: Outfit | None = None
         self._plating: Plating | None = None
         self._skeleton = STILL
-        self.root.set_shader_input("bone_motions", self._motions)
+        self.root.set_shader_inputs(bone_motions=self._motions, leaf_pictures=self._leaves)
 
     @property
     def style(self) -> Style:
@@ -77,9 +95,11 @@ class CreatureView:
             if layer == Layer.SKIN:
                 self.outfit = outfit = Outfit(blueprint, world, skin, style == Style.PLATED)
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
-                meshes = {name: getattr(outfit, name) for name in NODES[:4]}
+                meshes = {name: getattr(outfit, name) for name in NODES[:6]}
             else:
                 meshes = peel(blueprint, world, skin, layer, focus)._asdict()
+            outlines = self.outfit.outlines if self.outfit else []
+            make_texture_array(np.stack([leaf_picture(outline) for outline in outlines or [OVAL]]), self._leaves)
             self._fill(world, layer, meshes)
             self._built, self._skin = built, skin
         self._colouring.show(blueprint, world)
@@ -97,6 +117,7 @@ class CreatureView:
         """`skeleton` is one dual quaternion for each bone."""
         self._skeleton, motions = skeleton, self.outfit.move(skeleton, moment) if self.outfit else skeleton
         make_texture(motions.astype(np.float32), into=self._motions)
+        self.root.set_shader_input("breeze", moment.breeze)
         self._motions.set_minfilter(SamplerState.FT_nearest)
         if self.outfit and self.outfit.cloth:
             vertices = self._paths["garments"].node().modify_geom(0).modify_vertex_data()
@@ -152,6 +173,8 @@ class CreatureView:
         paths["fur"].set_shader(program("creature", "skin", quality, *plain, *coat, "FUR", "ONE_COLOUR"))
         paths["plates"].set_shader(program("creature", "plate", quality, *plain, *coat, "ONE_COLOUR"))
         paths["shading"].set_shader(program("creature", "plate", quality, *plain, "LAYERS", "SHADING"))
+        paths["wood"].set_shader(program("plant", "plant", quality, *plain, *coat[1:]))
+        paths["leaves"].set_shader(program("plant", "plant", quality, *plain, *coat[1:], "LEAVES"))
         paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
         paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
         paths["skin"].hide() if see_through else paths["skin"].show()

@@ -16,6 +16,7 @@ from oe.body.fittings import make_fittings
 from oe.body.membranes import make_membranes
 from oe.body.mesh import Mesh, joined
 from oe.body.webs import make_webs
+from oe.covering.greenery import make_greenery
 from oe.ecs.world import World
 from oe.view.layers import Layer
 
@@ -24,6 +25,7 @@ class Peeled(NamedTuple):
     skin: Mesh  # as glass
     outer: Mesh
     inner: Mesh
+    wood: Mesh
 
 
 def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: System | None = None) -> Peeled:
@@ -31,13 +33,19 @@ def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: Sy
     fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
     inside, shapes = fittings["inner"], fittings["shape"]
     webs = joined([webs, make_membranes(world[MEMBRANES], 0)])
+    wood = make_greenery(blueprint, world, bare=True).wood
+    if blueprint.is_rooted:
+        return Peeled(fat, make_fittings(fittings), joined([]), wood)
     if layer == Layer.ORGANS:
         shown, rest = make_viscera(Systems(blueprint, world), focus)
-        return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown)
+        return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown, joined([]))
     shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL, Shape.DETAIL)) & ~inside & (layer == Layer.MUSCLE)
     inner = [make_fittings(fittings[inside])] + (
         [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
     )
     return Peeled(
-        joined([fat, webs, make_fittings(fittings[shells])]), make_fittings(fittings[~inside & ~shells]), joined(inner)
+        joined([fat, webs, make_fittings(fittings[shells])]),
+        make_fittings(fittings[~inside & ~shells]),
+        joined(inner),
+        wood,
     )

@@ -13,23 +13,27 @@ from oe.blueprint.coat import Coat, marked
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import (
     Block,
+    Blossom,
     Bone,
     Branch,
     Detail,
     DigitEnd,
     Drape,
     Fin,
+    Foliage,
     Head,
     Jaw,
     Joint,
     Organ,
     Segment,
     Spine,
+    Stem,
     Tooth,
     Wing,
 )
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.plant_edits import new_plant
 from oe.body.components import BODIES, BONES, FITTINGS
 from oe.body.fittings import make_fittings
 from oe.body.grow import grow
@@ -43,7 +47,7 @@ from oe.view.cameras import Orbit
 from oe.view.labels import organ_labels
 from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
-from oe.view.studio import Studio, outline_points
+from oe.view.studio import Studio, bounds, outline_points
 
 THUMBNAIL_TRIANGLES = 16_000
 CLAY = marked("#c79a62", "#efe0c2")
@@ -71,6 +75,8 @@ class Photographer:
         blueprint = Blueprint(name=item.name, coat=CLAY, parts=(Spine(id=1, points=stump, bones=4),))
         if isinstance(root, Organ):
             return self._specimen(root, blueprint, size)
+        if root.green:
+            return self._seedling(item, size)
         bare = len(item.pieces) == 1 and isinstance(root, Joint | Bone)
         parent, point = 1, vec(0, 0.3, 0.8) if isinstance(root, Head | Block | Segment | Branch) else vec(0.17, 0, 0.86)
         if isinstance(root, Detail | Drape):
@@ -113,6 +119,21 @@ class Photographer:
     def close(self) -> None:
         self._studio.canvas.close()
 
+    def _seedling(self, item: Item, size: tuple[int, int]) -> Image.Image:
+        """Standing in the ground, or on a stump if that is where it belongs."""
+        blueprint, parent, root = new_plant(), 1, item.pieces[0]
+        if getattr(root, "form", "") in ("bracket", "mycelium") or getattr(root, "habit", "") == "vine":
+            blueprint, parent = placing.graft(blueprint, [Stem(id=1, length=1.2, girth=0.12, taper=0.9, lean=0)], 1)
+        point = lay_out(blueprint).rails[parent].site(0.75, vec(0.8, 0, -0.6) * (parent > 1)).position
+        blueprint, placed = placing.attach(blueprint, item.pieces, parent, point)
+        if isinstance(root, Blossom):
+            blueprint = edits.set_values(blueprint, placed, stalk=0.8)
+        if isinstance(root, Foliage):
+            blueprint = edits.replace(blueprint, root.changed(id=placed, parent=1, many=3, tilt=1.1))
+        return self._shoot(
+            blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES, np.array([p.id for p in blueprint.branch(placed)])
+        )
+
     def _specimen(self, organ: Organ, stump: Blueprint, size: tuple[int, int]) -> Image.Image:
         studio, world = self._studio, grow(stump)
         upright = about_y(1.0) if organ.superficial else np.eye(3)
@@ -140,11 +161,14 @@ class Photographer:
         studio.canvas.resize(size)
         studio.canvas.set_active(False)
         studio.creature.show(blueprint, world, make_skin(world, triangles), layer, style=style)
-        studio.stand(world, float(world[BODIES]["low"][0, 2]))
+        uprooted = blueprint.is_rooted and layer != Layer.SKIN
+        studio.stand(world, float((bounds(world, True)[0] if uprooted else world[BODIES]["low"][0])[2]))
         studio.plinth.show() if parts is None else studio.plinth.hide()
         fleshy = np.array([part.id for part in blueprint.parts if not isinstance(part, Wing | Fin)])
-        points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts)
+        points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts, uprooted)
         camera = Orbit.flattering(points, size)
+        if parts is not None and blueprint.is_rooted:
+            camera = Orbit(size=size, pitch=-0.55)
         if parts is not None and isinstance(blueprint.part(parts[0]), Detail):
             points = make_fittings(world[FITTINGS][world[FITTINGS]["part"] == parts[0]]).vertices["vertex"]
             camera = Orbit(size=size, yaw=2.3, pitch=-0.4)

@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
-from oe.body.components import BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, WEBS
+from oe.body.components import BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, PLANTS, WEBS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, unit, vec
@@ -23,8 +23,11 @@ KEY_LIGHT = (-0.5, -0.55, 0.95)  # Seen from the camera, so that the side being 
 PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 1.012), (0, 1), (0, 1), (0, 0))
 
 
-def outline_points(world: World, parts: Array | None = None) -> Array:
+def outline_points(world: World, parts: Array | None = None, roots: bool = False) -> Array:
     """Points that bound the body, or only those parts of it, for framing."""
+    plants = world[PLANTS][
+        (roots | ~world[PLANTS]["buried"]) & (parts is None or np.isin(world[PLANTS]["part"], parts))
+    ]
     flesh, fittings, webs = world[CONES], world[FITTINGS], world[WEBS]
     corners, organs, membranes = np.vstack([np.eye(3), -np.eye(3)]), world[ORGANS][:0], world[MEMBRANES]
     if parts is not None:
@@ -39,8 +42,18 @@ def outline_points(world: World, parts: Array | None = None) -> Array:
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
     rooms = organs["start"][:, None] + organs["room"].min(1)[:, None, None] * corners / 2
     return np.vstack(
-        [points.reshape(-1, 3) for points in (round_ends, tips, roots, webs["corners"], rooms, membranes["ribs"])]
+        [
+            points.reshape(-1, 3)
+            for points in (round_ends, tips, roots, webs["corners"], rooms, membranes["ribs"], plants["hull"])
+        ]
     )
+
+
+def bounds(world: World, roots: bool = False) -> tuple[Array, Array]:
+    """The body's box, with its plants."""
+    body, plants = world[BODIES][0], world[PLANTS]
+    points = np.vstack([body["low"], body["high"], *plants["hull"][roots | ~plants["buried"]]])
+    return points.min(0), points.max(0)
 
 
 class Studio:
@@ -57,12 +70,12 @@ class Studio:
         self.plinth.set_bin("background", 1)
         self._centre, self._radius = np.zeros(3), 1.0
 
-    def stand(self, world: World, floor: float) -> None:
-        """Fit the plinth and the shadows to a body, with the plinth's top at `floor`."""
-        low, high = world[BODIES]["low"][0], world[BODIES]["high"][0]
-        self.centre_on((low + high) / 2, 0.55 * length(high - low))
-        reach = max(0.44 * length((high - low)[:2]), 0.4 * (high[2] - floor))
-        self.plinth.set_pos(0, (self._centre[1] + world[BODIES]["centre"][0, 1]) / 2, floor)
+    def stand(self, world: World, floor: float, least: float = 0.0) -> None:
+        """Fit the plinth and the shadows to a body, with the plinth's top at `floor` and its radius at `least`."""
+        low, high = bounds(world, floor < world[BODIES]["low"][0, 2])
+        self.centre_on((low + high) / 2, max(0.55 * length(high - low), least))
+        reach = max(0.44 * length((high - low)[:2]), 0.4 * (high[2] - floor), least)
+        self.plinth.set_pos(0, 0 if least else (self._centre[1] + world[BODIES]["centre"][0, 1]) / 2, floor)
         self.plinth.set_scale(reach)
         self.plinth.set_shader_input("contacts", _contacts(world, floor))
 

@@ -75,6 +75,15 @@ def screen_triangle(parent: NodePath, name: str) -> "NodePath[GeomNode]":
     return path
 
 
+def make_texture_array(pixels: Array, into: Texture) -> None:
+    """From (pictures, rows, columns, 4) bytes."""
+    count, rows, columns, _ = pixels.shape
+    into.setup_2d_texture_array(columns, rows, count, Texture.T_unsigned_byte, Texture.F_rgba8)
+    into.set_ram_image(pixels.take((2, 1, 0, 3), axis=3).data)
+    into.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
+    into.set_magfilter(SamplerState.FT_linear)
+
+
 def make_texture(pixels: Array, repeat: bool = False, mipmaps: bool = False, into: Texture | None = None) -> Texture:
     """From (rows, columns, channels) as RGBA or one channel. Row 0 is at v = 0."""
     texture = into or Texture()

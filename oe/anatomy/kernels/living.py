@@ -3,13 +3,13 @@
 from oe.anatomy import rates
 from oe.anatomy.components import DROWNED, MEAT, PLANTS, POISONED, STARVED, SUFFOCATED
 from oe.anatomy.kernels.effort import HELD_BREATH
-from oe.anatomy.rates import BREAKING, DAY, EFFICIENCY, FAT_ENERGY
-from oe.arrays import Table
+from oe.anatomy.rates import BREAKING, CAVE_LIGHT, DAY, EFFICIENCY, FAT_ENERGY
+from oe.arrays import Array, Table
 from oe.blueprint.sketch import FAT
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.motion.components import FLYING, WALKING
 from oe.motion.kernels.compiler import kernel, system
-from oe.motion.kernels.medium import air_density, water_surface
+from oe.motion.kernels.medium import air_density, ground_height, water_surface
 from oe.motion.kernels.vectors import Row, carried, clamp, of
 
 FAINT = 0.25  # With less of its oxygen than this, it weakens.
@@ -18,6 +18,7 @@ CLOGGING, HEALING = 4 * DAY, 5 * DAY  # for its own wastes to kill, and for an i
 MEAL_SECONDS = 6.0
 REWEIGHING = 0.002  # Its links are weighed again when its fat has changed by this share of its mass.
 richness, in_series, foulness = kernel(rates.richness), kernel(rates.in_series), kernel(rates.foulness)
+leaf_power = kernel(rates.leaf_power)
 
 
 @system
@@ -31,6 +32,7 @@ def live(
     links: Table,
     bulk: Table,
     mediums: Table,
+    layers: Array,
     dt: float,
 ) -> None:
     medium = mediums[0]
@@ -38,6 +40,7 @@ def live(
         life = vitals[mover.entity]
         work, life.worked = (mover.work - life.worked) / EFFICIENCY, mover.work
         _take_up(mover, life, breathers, links, medium, dt)
+        _bask(mover, life, medium, layers)
         _bear_weight(mover, life, muscles, medium.gravity, dt)
         if life.death or not life.needy:
             life.fitness, life.feeding = 1.0, False
@@ -48,7 +51,8 @@ def live(
         life.poison += lived / CLOGGING if not life.voids else -life.filtering * dt / CLEARING
         life.poison = max(life.poison, 0.0)
         _eat(mover, life, dt)
-        _burn(life, _digest(life, lived), life.basal * lived + work)
+        life.eaten += life.harvest * lived
+        _burn(life, _digest(life, lived) + life.harvest * lived, life.basal * lived + work)
         _reweigh(mover, life, depots, bones, links, bulk)
         for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
             own = muscles[row]
@@ -80,6 +84,15 @@ def _take_up(mover: Row, life: Row, breathers: Table, links: Table, medium: Row,
     life.submerged &= served < 0
     if life.needy and not life.death:
         life.poison += foul * life.poisoning * dt / POISONING
+
+
+@kernel
+def _bask(mover: Row, life: Row, medium: Row, layers: Array) -> None:
+    x, y, z = of(mover.centre)
+    roofed = ground_height(layers[0], medium.cell, x, y) < ground_height(layers[1], medium.cell, x, y) > z
+    light, co2 = medium.daylight * (CAVE_LIGHT if roofed else 1.0), air_density(medium, z) * medium.co2
+    life.harvest = max(life.lit_area * leaf_power(light, medium.water_level - z, co2) - life.plant_upkeep, 0.0)
+    life.supply += life.harvest
 
 
 @kernel

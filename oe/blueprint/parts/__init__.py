@@ -28,6 +28,7 @@ from oe.blueprint.parts.organs import (
     Vent,
 )
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
+from oe.blueprint.parts.plants import Blossom, Bough, Foliage, Fungus, Ground, Stem
 from oe.blueprint.parts.segment import Segment
 from oe.blueprint.parts.strands import Branch, Spine, Tentacle
 from oe.blueprint.parts.tissues import Fat, Strap
@@ -76,6 +77,12 @@ AnyPart = (
     | Feathers
     | Wrap
     | Drape
+    | Ground
+    | Stem
+    | Bough
+    | Foliage
+    | Blossom
+    | Fungus
     | Strap
     | Fat
     | Tube
@@ -86,7 +93,9 @@ __all__ = [
     "AnyOrgan",
     "AnyPart",
     "Block",
+    "Blossom",
     "Bone",
+    "Bough",
     "Branch",
     "Chain",
     "Detail",
@@ -97,7 +106,10 @@ __all__ = [
     "Fat",
     "Feathers",
     "Fin",
+    "Foliage",
     "Foot",
+    "Fungus",
+    "Ground",
     "Head",
     "Horn",
     "Jaw",
@@ -107,6 +119,7 @@ __all__ = [
     "Palm",
     "Segment",
     "Spine",
+    "Stem",
     "Strap",
     "Tentacle",
     "Tooth",

@@ -52,6 +52,7 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     label: ClassVar[str]
     has_surface: ClassVar[bool] = True  # Whether it has a surface of its own, to be painted or to wear things.
     worn: ClassVar[bool] = False  # Whether it can sit on any part that has one.
+    green: ClassVar[bool] = False  # Whether it is of a plant or a fungus. Nothing on one is mirrored.
     carries: ClassVar[bool] = True  # Whether other parts may sit on it.
     needs_joint: ClassVar[bool] = False  # Whether its parent must be a joint.
 
@@ -144,7 +145,7 @@ class Seated(Attached, frozen=True, kw_only=True):
 
     @property
     def is_bilateral(self) -> bool:
-        return self.sides == "both" and self.pattern[0] != "radial"
+        return self.green or (self.sides == "both" and self.pattern[0] != "radial")
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """This part, dropped at `point` on `parent`."""

@@ -1,6 +1,6 @@
 """The parts panel's tabs for muscle and for organs, and the inspector's sections for what they hold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -55,8 +55,9 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
     ui.text("Brushed places swell as it eats and shrink as it starves.", theme.QUIET, wrap=0)
 
 
-def organs_tab(fields: Fields, hand: Hand, tiles: Callable[[Callable[[Item], bool]], None]) -> None:
-    """`tiles` draws those of the tab's items that pass a test."""
+def organs_tab(
+    fields: Fields, hand: Hand, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]
+) -> None:
     ui, bench = fields.ui, fields.bench
     width = (imgui.get_content_region_avail().x - 4 * len(SYSTEMS)) / (len(SYSTEMS) + 1)
     for system in (None, *SYSTEMS):
@@ -76,7 +77,7 @@ def organs_tab(fields: Fields, hand: Hand, tiles: Callable[[Callable[[Item], boo
         _organ_list(fields)
         return
     ui.heading(bench.system)
-    tiles(lambda item: isinstance(item.pieces[0], Organ) and item.pieces[0].system == bench.system)
+    tiles({name: item for name, item in items.items() if getattr(item.pieces[0], "system", None) == bench.system})
     if bench.system == "circulatory":
         fields.all_of(bench.blueprint.blood, edits.set_blood)
 

@@ -16,7 +16,19 @@ from oe.view.ui import Box
 NAME_WIDTH, DRIVE_WIDTH = 220, 132
 LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
-    "File": ("New", "Random creature", "Library", "Open", "", "Save", "Save as", "Sprite sheet", "", "Quit"),
+    "File": (
+        "New",
+        "New plant",
+        "Random creature",
+        "Library",
+        "Open",
+        "",
+        "Save",
+        "Save as",
+        "Sprite sheet",
+        "",
+        "Quit",
+    ),
     "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs"),
     "View": (
         *LAYERS,
@@ -62,7 +74,7 @@ class Bars:
                 imgui.same_line()
                 ui.text("Unsaved", theme.QUIET)
             imgui.same_line(box.width - DRIVE_WIDTH - 12)
-            self._button("Test drive", width=DRIVE_WIDTH)
+            self._button("Plant it" if bench.blueprint.is_rooted else "Test drive", width=DRIVE_WIDTH)
 
     def status(self, box: Box, hint: str) -> None:
         with self._ui.panel("status", box):

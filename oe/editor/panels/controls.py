@@ -128,9 +128,9 @@ class Controls(Generic[T]):
                 return
         self._edited.apply(lambda b: setter(b, typed))
 
-    def text(self, name: str, shown: str, tooltip: str) -> str | None:
+    def text(self, name: str, shown: str, tooltip: str, hint: str = "") -> str | None:
         """A text box. It returns what was typed once, on Enter or when it loses the keyboard."""
-        changed, text = imgui.input_text(f"##{name}", shown, imgui.InputTextFlags_.auto_select_all)
+        changed, text = imgui.input_text_with_hint(f"##{name}", hint, shown, imgui.InputTextFlags_.auto_select_all)
         control = imgui.get_item_id()
         self.ui.name_last(name, tooltip)
         if changed:

@@ -61,6 +61,19 @@ class Coverings:
 
     def paint_tab(self) -> None:
         ui, bench = self._ui, self._bench
+        if not bench.blueprint.is_rooted:
+            self._coat_tiles()
+        ui.heading("Brush")
+        tool_buttons(ui, self._hand, "Paint", "Erase", slots=3)
+        imgui.same_line(0, 4)
+        if ui.button("Wash", "Take all paint off.", f"{icons.ICON_FA_SHOWER} Wash", -1):
+            bench.apply(lambda b: mark_edits.clear_marks(b, ("paint", "erase")))
+        self._settings("erase" if self._hand.state.tool == "Erase" else "paint")
+        if not bench.blueprint.is_rooted:
+            mirror_switch(ui, self._hand, "strokes")
+
+    def _coat_tiles(self) -> None:
+        ui, bench = self._ui, self._bench
         ui.heading("Coats")
         size = ImVec2((imgui.get_content_region_avail().x + 4) / COAT_COLUMNS - 4, COAT_HEIGHT)
         for index, (name, coat) in enumerate(self._coats.items()):
@@ -70,13 +83,6 @@ class Coverings:
                 bench.apply(lambda b, coat=coat: b.changed(coat=coat))  # type: ignore[misc]
         if ui.button("Surprise me", "A new coat, by chance.", f"{icons.ICON_FA_DICE}  Surprise me", -1):
             bench.apply(lambda b: b.changed(coat=coat_edits.surprise(secrets.randbelow(10**6))))
-        ui.heading("Brush")
-        tool_buttons(ui, self._hand, "Paint", "Erase", slots=3)
-        imgui.same_line(0, 4)
-        if ui.button("Wash", "Take all paint off.", f"{icons.ICON_FA_SHOWER} Wash", -1):
-            bench.apply(lambda b: mark_edits.clear_marks(b, ("paint", "erase")))
-        self._settings("erase" if self._hand.state.tool == "Erase" else "paint")
-        mirror_switch(ui, self._hand, "strokes")
 
     def flap_card(self, view: Box) -> None:
         ui, bench = self._ui, self._bench

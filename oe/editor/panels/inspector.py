@@ -6,13 +6,14 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import edits, group_edits, path_edits
-from oe.blueprint.parts import AnyPart, Organ, Palm, Spine, Tube
+from oe.blueprint.parts import AnyPart, Organ, Palm, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.coverings import fur_and_face
 from oe.editor.panels.fields import Fields
+from oe.editor.panels.plants import Plants
 from oe.editor.panels.ranges import ranges_row, ranges_section
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
@@ -29,9 +30,15 @@ TIPS = (
     (icons.ICON_FA_ROTATE, "Drag with the right button to look round it."),
     (icons.ICON_FA_PLAY, "Press Tab to drive it round the crater."),
 )
+PLANT_TIPS = (
+    (icons.ICON_FA_HAND_POINTER, "Click a stem's picture, then drag it out of the ground."),
+    (icons.ICON_FA_CODE_BRANCH, "Drop a branch or a leaf for one, or click it and drag along the stem to fill that."),
+    (icons.ICON_FA_LEAF, "Drop a leaf or a flower on a branch, and it grows those."),
+    (icons.ICON_FA_PLAY, "Press Tab to plant it in the crater."),
+)
 
 
-def inspector(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
+def inspector(fields: Fields, report: ReportCard, coat: CoatPanel, plants: Plants, opened: str) -> None:
     """`opened` names a tab of the creature's to bring to the front."""
     bench = fields.bench
     selection, part = bench.selection, bench.selected_part
@@ -45,8 +52,8 @@ def inspector(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) 
         _title(fields, part.label, removable=True)
         tube_section(fields, part)
     else:
-        _title(fields, part.tier.name if isinstance(part, Organ) else part.label, not isinstance(part, Spine))
-        _part(fields, part, selection)
+        _title(fields, part.tier.name if isinstance(part, Organ) else part.label, bool(part.parent))
+        _part(fields, part, selection, plants)
     imgui.pop_id()
 
 
@@ -59,31 +66,33 @@ def _title(fields: Fields, title: str, removable: bool) -> None:
 
 
 def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
-    ui = fields.ui
-    _title(fields, "Creature", removable=False)
+    ui, rooted = fields.ui, fields.bench.blueprint.is_rooted
+    _title(fields, "Plant" if rooted else "Creature", removable=False)
     if not imgui.begin_tab_bar("creature", imgui.TabBarFlags_.draw_selected_overline):
         return
     if ui.tab("Report card"):
         report.in_full()
         ui.heading("How to sculpt")
-        for icon, tip in TIPS:
+        for icon, tip in PLANT_TIPS if rooted else TIPS:
             ui.text(icon, theme.ACCENT)
             imgui.same_line(38)
             ui.text(tip, theme.QUIET, wrap=0)
         imgui.end_tab_item()
     for name, draw in (("Coat", coat.draw), ("Fur and face", partial(fur_and_face, fields))):
-        if ui.tab(name, name == opened):
+        if not rooted and ui.tab(name, name == opened):
             draw()
             imgui.end_tab_item()
     imgui.end_tab_bar()
 
 
-def _part(fields: Fields, part: AnyPart, selection: Selection) -> None:
+def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -> None:
     ui, bench, joint = fields.ui, fields.bench, fields.bench.selected_joint
     setter, parent = partial(edits.set_values, part_id=part.id), bench.blueprint.find(part.parent)
     if not imgui.begin_tab_bar("sections", imgui.TabBarFlags_.draw_selected_overline):
         return
-    if ui.tab("Shape"):
+    if part.green:
+        plants.pages(part, (*PLACE, *SYMMETRY))
+    elif ui.tab("Shape"):
         fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, "muscle"))
         if isinstance(part, Organ):
             organ_section(fields, part, selection)

@@ -1,6 +1,6 @@
 """The parts panel: tabs of pictures to drag onto the body."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 
 from imgui_bundle import ImVec2, imgui
@@ -9,6 +9,7 @@ from oe.catalogue.mods import Catalogue, Item
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.fields import Fields
+from oe.editor.panels.plants import Plants
 from oe.editor.panels.thumbnails import Thumbnails
 from oe.editor.panels.tools import mirror_switch, tool_buttons
 from oe.editor.tools.brushes import JOINT_BRUSHES
@@ -22,43 +23,54 @@ from oe.view.ui import UPRIGHT, Ui
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
 MOST_TILES, TAB_COLUMNS = 18, 5
 INSPECTED = {"Skin": "Fur and face", "Paint": "Coat"}
+FOR_PLANTS = ("Plant", "Paint", "Details", "Cloth")
 TAB_TOOLS = {"Wings": ("Web", "Fledge"), "Cloth": ("Wrap",)}
 LAYERS = {"Muscle": Layer.MUSCLE, "Organs": Layer.ORGANS}  # These tabs and their views go together.
 
 
 class PartsPanel:
-    def __init__(self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
+    def __init__(
+        self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand, plants: Plants
+    ) -> None:
         self._fields, self._ui, self._items = fields, fields.ui, catalogue.items
-        self._thumbnails, self._hand = thumbnails, hand
+        self._thumbnails, self._hand, self._plants = thumbnails, hand, plants
         self.coverings = Coverings(fields, catalogue, thumbnails, hand)
         stocked = dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS)
         self._tabs = [*stocked, *LAYERS, *INSPECTED]
         self.tab, self._layer = self._tabs[0], hand.bench.layer
+        self._rooted = False
         self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
 
     def draw(self) -> None:
         ui, hand, bench = self._ui, self._hand, self._hand.bench
-        carried = hand.state.item if isinstance(hand.state, Placing) else None
+        carried = hand.state.taken if isinstance(hand.state, Placing) else None
         self._tab_buttons()
+        if bench.blueprint.is_rooted != self._rooted:
+            self._rooted, self.tab = not self._rooted, self.tab if self._rooted else "Plant"
         if bench.layer != self._layer:
             self._layer = bench.layer
-            self.tab = next((tab for tab, layer in LAYERS.items() if layer == bench.layer), self.tab)
+            self.tab = next(
+                (tab for tab, layer in LAYERS.items() if layer == bench.layer and not self._rooted), self.tab
+            )
             if hand.state.tool and (hand.state.tool == Joining.tool) != (bench.layer == Layer.ORGANS):
                 hand.let_go()
         imgui.separator()
-        if self.tab == "Muscle":
+        items = {name: item for name, item in self._items.items() if item.tab == self.tab}
+        if self.tab == "Plant":
+            self._plants.tab(items, partial(self._tiles, carried))
+        elif self.tab == "Muscle":
             muscle_tab(self._fields, hand)
         elif self.tab == "Organs":
-            organs_tab(self._fields, hand, partial(self._tiles, carried))
+            organs_tab(self._fields, hand, items, partial(self._tiles, carried))
         elif self.tab in INSPECTED:
             self.coverings.skin_tab() if self.tab == "Skin" else self.coverings.paint_tab()
         else:
-            self._tiles(carried)
+            self._tiles(carried, items)
             imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
             ui.heading("Tools")
             tool_buttons(ui, hand, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES))
             mirror_switch(ui, hand)
-        if carried and carried in self._items.values():
+        if carried and carried.tab in self._tabs:
             _follow_pointer(ui, self._thumbnails, hand, carried)
 
     def _tab_buttons(self) -> None:
@@ -69,7 +81,10 @@ class PartsPanel:
         for index, tab in enumerate(self._tabs):
             if index % TAB_COLUMNS:
                 imgui.same_line(0, 3)
-            if self._ui.button(f"{tab} tab", "", tab, width, lit=tab == self.tab):
+            usable = tab in FOR_PLANTS or not bench.blueprint.is_rooted
+            if self._ui.button(
+                f"{tab} tab", "" if usable else "This is for animals.", tab, width, tab == self.tab, usable
+            ):
                 outside = bench.layer in LAYERS.values() or tab in INSPECTED
                 self.tab, bench.layer = tab, LAYERS.get(tab, Layer.SKIN if outside else bench.layer)
                 if tab in INSPECTED:
@@ -77,16 +92,18 @@ class PartsPanel:
         imgui.pop_style_var()
         imgui.pop_font()
 
-    def _tiles(self, carried: Item | None, wanted: Callable[[Item], bool] = bool) -> None:
-        items = {name: item for name, item in self._items.items() if item.tab == self.tab and wanted(item)}
+    def _tiles(self, carried: Item | None, items: Mapping[str, Item]) -> None:
         palette = len(items) > MOST_TILES
-        columns = PALETTE_COLUMNS if palette else COLUMNS
+        columns = PALETTE_COLUMNS if palette else COLUMNS + (self.tab == "Plant" and len(items) > 9)
         width = (imgui.get_content_region_avail().x - 4 * (columns - 1)) / columns
         for index, (name, item) in enumerate(items.items()):
             if index % columns:
                 imgui.same_line(0, 4)
-            size, texture = ImVec2(width, width if palette else TILE_HEIGHT), self._thumbnails.of_item(item)
-            self._ui.tile(name, "" if palette else item.name, texture, size, item.about, item is carried)
+            size, texture = (
+                ImVec2(width, width if palette else min(TILE_HEIGHT, width + 12)),
+                self._thumbnails.of_item(item),
+            )
+            self._ui.tile(name, "" if palette else item.name, texture, size, item.about, item == carried)
             if imgui.is_item_activated():
                 self._hand.take(item)
 

@@ -38,7 +38,9 @@ class ReportCard:
             sizes = {"Length": body.length_m, "Width": body.width_m, "Height": body.height_m}
             figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
             figures |= {"Mass": format_quantity(body.mass_kg, "kg"), "Bones": str(body.bones)}
-            if body.wing_area_m2:
+            if self._bench.blueprint.is_rooted:
+                del figures["Bones"]
+            elif body.wing_area_m2:
                 figures["Wing load"] = f"{body.mass_kg / body.wing_area_m2:.2g} kg/m²"
             else:
                 figures["Legs"] = str(body.legs)
@@ -77,7 +79,7 @@ class ReportCard:
             self._chosen, bench.selection = problem.sentence, Selection(part.id) if part else None
             if isinstance(part, Organ | Tube):
                 bench.layer, bench.system = Layer.ORGANS, None
-            elif bench.layer == Layer.ORGANS and problem.part != bench.blueprint.spine.id:
+            elif bench.layer == Layer.ORGANS and problem.part != bench.blueprint.root.id:
                 bench.layer = Layer.SKIN
         if problem.sentence == self._chosen and problem.mend and name.startswith("problem"):
             if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):

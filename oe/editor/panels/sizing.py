@@ -9,12 +9,14 @@ from panda3d.core import Texture
 from PIL import Image, ImageDraw
 
 from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
 from oe.body import sizing
 from oe.body.components import FITTINGS
 from oe.body.fittings import make_fittings
 from oe.body.grow import grow
 from oe.body.skin import DRAFT_TRIANGLES, make_skin
 from oe.catalogue.mods import Catalogue
+from oe.covering.greenery import make_greenery
 from oe.ecs.world import World
 from oe.editor.panels.dialogs import Dialog
 from oe.editor.panels.fields import Fields
@@ -35,15 +37,17 @@ class Silhouette(NamedTuple):
     across: sizing.Measure
 
     @staticmethod
-    def of(world: World) -> "Silhouette":
+    def of(blueprint: Blueprint, world: World) -> "Silhouette":
         """From the side, or from the front of something wider than it is long."""
         size = sizing.measures(world)
         across: sizing.Measure = "width" if size["width"] > 1.3 * size["length"] else "length"
         meshes = make_skin(world, DRAFT_TRIANGLES), make_fittings(world[FITTINGS][~world[FITTINGS]["inner"]])
-        corners = np.concatenate([mesh.vertices["vertex"][mesh.triangles] for mesh in meshes])[
+        plants = make_greenery(blueprint, world)[:2] if blueprint.is_rooted else ()
+        corners = np.concatenate([mesh.vertices["vertex"][mesh.triangles] for mesh in (*meshes, *plants)])[
             ..., (int(across == "length"), 2)
         ]
-        corners = (corners - corners.min((0, 1))) / np.ptp(corners, axis=(0, 1)) * (MASK_SIZE - 1)
+        if len(corners):
+            corners = (corners - corners.min((0, 1))) / np.ptp(corners, axis=(0, 1)) * (MASK_SIZE - 1)
         image = Image.new("RGBA", (MASK_SIZE, MASK_SIZE), (255, 255, 255, 0))
         draw = ImageDraw.Draw(image)
         for triangle in corners.reshape(-1, 6).tolist():
@@ -57,9 +61,12 @@ class SizingBoard(Dialog):
 
     def __init__(self, fields: Fields, catalogue: Catalogue) -> None:
         self._fields, self._bench, self.imperial = fields, fields.bench, False
-        self._own = Silhouette.of(self._bench.world)
+        self._own = Silhouette.of(self._bench.blueprint, self._bench.world)
         worlds = {name: grow(catalogue.creature(name)) for name in COMPANY}
-        self._company = [(name.capitalize(), Silhouette.of(w), sizing.measures(w)) for name, w in worlds.items()]
+        self._company = [
+            (name.capitalize(), Silhouette.of(catalogue.creature(name), w), sizing.measures(w))
+            for name, w in worlds.items()
+        ]
 
     def contents(self, ui: Ui) -> bool:
         bench = self._bench

@@ -34,7 +34,8 @@ class Brushing(State):
         return self.move(pointer)
 
     def move(self, pointer: Pointer) -> State:
-        hit = self.bench.pick(pointer.x, pointer.y) if pointer.inside else None
+        pick = self.bench.pick_any if self.tool in ("Stiffen", "Soften") else self.bench.pick
+        hit = pick(pointer.x, pointer.y) if pointer.inside else None
         self.glows = {hit.part: HOVER_GLOW / 2} if hit else {}
         if hit and self._stroke is not None:
             if self.tool == "Tail":

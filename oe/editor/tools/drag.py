@@ -122,7 +122,11 @@ class MovingPart(Dragging):
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
-        pick = self.bench.pick_surface if isinstance(self._part, Detail) else self.bench.pick
+        pick = (
+            self.bench.pick_surface
+            if isinstance(self._part, Detail) or self._part.green or self.bench.blueprint.is_rooted
+            else self.bench.pick
+        )
         if hit := pick(pointer.x, pointer.y, self._ignored):
             self.bench.draft(
                 lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit), self._copy)

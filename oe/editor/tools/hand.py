@@ -5,6 +5,7 @@ from oe.editor.tools.brushes import Brushing
 from oe.editor.tools.marking import MARKERS, Marking
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Pasting, Placing
+from oe.editor.tools.planting import Planting
 from oe.editor.tools.select import Idle
 from oe.editor.tools.spans import SPANS, Fledging, Stretching
 from oe.editor.tools.state import Button, Pointer, State
@@ -41,7 +42,7 @@ class Hand:
 
     def take(self, item: Item) -> None:
         self.let_go()
-        self.state = Placing(self.bench, item)
+        self.state = (Planting if item.tool == "grow" else Placing)(self.bench, item)
 
     def take_clipboard(self) -> None:
         self.let_go()

@@ -30,7 +30,7 @@ class Placing(State):
 
     def __init__(self, bench: Workbench, item: Item) -> None:
         super().__init__(bench)
-        self.item = item
+        self.item = self.taken = item  # The second stays as the panel has it.
         if isinstance(item.pieces[0], Organ) != (bench.layer == Layer.ORGANS):
             bench.layer = Layer.SKIN if bench.layer == Layer.ORGANS else Layer.ORGANS
         if item.pieces[0].worn:
@@ -132,7 +132,7 @@ class Placing(State):
             )
             if misses.min() < SNAP_REACH:
                 return snaps[int(misses.argmin())], True
-        if isinstance(root, Detail):
+        if isinstance(root, Detail) or root.green or (root.worn and blueprint.is_rooted):
             return bench.pick_surface(pointer.x, pointer.y), False
         hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.worn or p.carries)})
         if hit and isinstance(root, Organ) and not root.superficial:

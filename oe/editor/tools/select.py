@@ -3,7 +3,7 @@
 from oe.blueprint import edits, organ_edits, path_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Feathers, Joint, Organ, Palm, Tube
+from oe.blueprint.parts import Feathers, Ground, Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated, Spanning
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
@@ -28,6 +28,7 @@ EMPTY_HINT = (
 ORGANS_HINT = (
     "Drag an organ from the left into the body   Click: select an organ or a tube   Right-drag: orbit   Wheel: zoom"
 )
+PLANT_HINT = "Drag a part from the left onto the ground or a stem   Right-drag: orbit   Wheel: zoom   Tab: plant it"
 RIB_STEP = 0.1  # for each notch of the wheel
 
 
@@ -127,7 +128,13 @@ class Idle(State):
             case GroupGrip(action=action):
                 return f"Drag: {action} the selection   Ctrl+C: copy   Delete: delete"
         if self._hit is None:
-            return ORGANS_HINT if self.bench.layer == Layer.ORGANS else EMPTY_HINT
+            return (
+                PLANT_HINT
+                if self.bench.blueprint.is_rooted
+                else ORGANS_HINT
+                if self.bench.layer == Layer.ORGANS
+                else EMPTY_HINT
+            )
         part = self.bench.blueprint.part(self._hit.part)
         if isinstance(part, Organ):
             return f"{part.tier.name}   Click: select   Drag: move it   Wheel: {wheel.replace('bulk', 'size')}"
@@ -203,7 +210,7 @@ class Pointing(State):
         if hit is None:
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
-        if isinstance(part, Tube | Spanning | Feathers):
+        if isinstance(part, Tube | Spanning | Feathers | Ground):
             return None
         if isinstance(part, Organ) and not part.superficial:
             return MovingOrgan(bench, hit, self._start)

@@ -1,0 +1,157 @@
+"""Planting in the crater. What is planted stays there, for later drives too."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from game.crater.crater import Place
+from game.crater.setup import Dials, Setup
+from game.crater.stage import Actor, Stage
+from game.scenes.cameras import FIELD_OF_VIEW, clear_of
+from game.scenes.drive import axis
+from game.scenes.hud import FIGURE_WIDTH, MARGIN
+from game.scenes.minimap import Minimap
+from game.scenes.setup_panel import SetupPanel
+from oe.anatomy import greens
+from oe.arrays import Array
+from oe.editor.actions import Action
+from oe.errors import InputError
+from oe.geometry.frames import about_z, vec
+from oe.quantities import format_quantity
+from oe.view import theme
+from oe.view.cameras import Orbit
+from oe.view.ui import Ui
+
+HINT = "Click: {click}   Right-drag: look   W A S D: move   Wheel: zoom   Ctrl+Z: undo   Tab: editor"
+FARTHEST = 40.0  # Planting reaches this many times as far as the camera is.
+Key = imgui.Key
+
+
+class PlantingScene:
+    def __init__(
+        self, ui: Ui, stage: Stage, plant: Actor, dials: Dials, leave: Callable[[], None], reshape: Callable[[], None]
+    ) -> None:
+        self._ui, self._stage, self._plant, self._dials, self._reshape = ui, stage, plant, dials, reshape
+        self._panel, self._minimap, self._time, self.digging = (
+            SetupPanel(ui, dials),
+            Minimap(ui, stage.crater),
+            0.0,
+            False,
+        )
+        self._orbit = self.camera = Orbit(distance=1.9 * plant.size + 0.5, pitch=-0.22, fov=FIELD_OF_VIEW)
+        self.go_to(stage.crater.places["Meadow"])
+        stage.cast([plant])
+        self._actions = [
+            Action(
+                "Dig",
+                icons.ICON_FA_TROWEL,
+                "Dig up what you click, rather than plant",
+                self._switch_digging,
+                ("X",),
+                lit=lambda: self.digging,
+            ),
+            Action(
+                "Crater",
+                icons.ICON_FA_SLIDERS,
+                "Set the water, air and light",
+                self._panel.switch,
+                ("G",),
+                lit=lambda: self._panel.shown,
+            ),
+            Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
+        ]
+
+    def go_to(self, place: Place) -> None:
+        self._orbit.target, self._orbit.yaw = vec(place.x, place.y, 0), place.heading
+
+    def frame(self, seconds: float) -> None:
+        ui, stage, io, setup = self._ui, self._stage, imgui.get_io(), self._dials.setup
+        self._time += seconds
+        self._steer(seconds)
+        stage.plant(setup.garden)
+        stage.garden.tick(seconds, setup.conditions)
+        pointed = None if io.want_capture_mouse or not imgui.is_mouse_pos_valid() else self._ground_at(*io.mouse_pos)
+        place = self.camera.target - vec(0, 0, 0.3 * self._plant.size) if pointed is None else pointed
+        if pointed is not None and imgui.is_mouse_clicked(0):
+            self._click(*pointed[:2].tolist())
+        stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
+        stage.canvas.set_active(True)
+        stage.show_plant(None if self.digging else place, self.camera, setup.conditions, self._time)
+        ui.backdrop(stage.canvas.texture, ui.screen)
+        self._readouts(place)
+        if picked := self._minimap.draw(
+            np.array([(*self._orbit.target[:2], self._orbit.yaw)]), 0, setup.conditions.water_level
+        ):
+            self.go_to(picked)
+        self._panel.draw()
+        if self._dials.history.present.seed != stage.crater.seed:
+            self._reshape()
+            return
+        with ui.card("switches", ui.screen.width - MARGIN, MARGIN, (1, 0)):
+            for action in self._actions:
+                if ui.button(
+                    action.name, action.tooltip, f"{action.icon}  {action.name}", lit=action.lit()
+                ) or action.is_pressed(io.want_text_input):
+                    action.run()
+                imgui.same_line()
+
+    def _steer(self, seconds: float) -> None:
+        io, orbit, land, size = imgui.get_io(), self._orbit, self._stage.crater.land, self._plant.size
+        if not io.want_capture_mouse:
+            orbit.orbit(*(io.mouse_delta * (imgui.is_mouse_down(1) or imgui.is_mouse_down(2))))
+            orbit.zoom(io.mouse_wheel)
+        orbit.distance, edge = min(max(orbit.distance, 0.6 * size), 30 * size + 60), land.ground.half_width
+        move = vec(
+            axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)),
+            axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow)),
+            0,
+        )
+        x, y, _ = np.clip(orbit.target + about_z(orbit.yaw) @ move * seconds * (orbit.distance + 3), -edge, edge)
+        orbit.target = vec(x, y, float(land.ground.height_at(x, y)) + 0.3 * size)
+        orbit.size = self._ui.screen.width, self._ui.screen.height
+        self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
+
+    def _ground_at(self, x: float, y: float) -> Array | None:
+        ground, eye, ray = self._stage.crater.land.ground, self.camera.eye, self.camera.ray(x, y)
+        points = eye + np.outer(np.geomspace(0.05, FARTHEST, 400) * self.camera.distance, ray)
+        heights = points[:, 2] - ground.height_at(points[:, 0], points[:, 1])
+        if not (k := int((heights < 0).argmax())) or np.abs(points[k, :2]).max() > ground.half_width:
+            return None
+        point: Array = points[k] + (points[k - 1] - points[k]) * heights[k] / (heights[k] - heights[k - 1])
+        return point
+
+    def _click(self, x: float, y: float) -> None:
+        dig = partial(Setup.dug, x=x, y=y, reach=0.25 * self.camera.distance)
+        try:
+            self._dials.apply(dig if self.digging else partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y))
+        except InputError as error:
+            self._ui.notify(str(error))
+
+    def _readouts(self, place: Array) -> None:
+        ui, world, garden, conditions = self._ui, self._plant.world, self._stage.garden, self._dials.setup.conditions
+        self.income, burnt = garden.income(world, conditions, *place[:2]), greens.upkeep(world)
+        growing = sum(len(plot.rows) for plot in garden.plots if plot.bed.plant == self._plant.blueprint)
+        with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
+            ui.text(ui.shortened(self._plant.blueprint.name, 190), size=theme.TITLE_SIZE, bold=True)
+            imgui.same_line(0, 10)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+            thrives = self.income > burnt
+            ui.text("would thrive here" if thrives else "would wither here", theme.ACCENT if thrives else theme.WARNING)
+            depth = max(conditions.water_level - float(place[2]), 0)
+            figures = {
+                "Makes": (self.income, "W"),
+                "Burns": (burnt, "W"),
+                "Depth": (round(depth, 1), "m"),
+                "Growing": (growing, ""),
+            }
+            for label, (value, unit) in figures.items():
+                ui.figure(label, format_quantity(value, unit), FIGURE_WIDTH)
+                imgui.same_line()
+        with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
+            ui.hint(HINT.format(click="dig up the nearest" if self.digging else "plant it"))
+
+    def _switch_digging(self) -> None:
+        self.digging = not self.digging

@@ -1,0 +1,1 @@
+"""Growing plants and fungi from their parts, as arrays."""

@@ -1,0 +1,240 @@
+"""All the plants and fungi of one organism, grown from its blueprint."""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.foliage import Bloom, Leaf
+from oe.blueprint.layout import Copy, lay_out
+from oe.blueprint.parameters import parameters
+from oe.blueprint.parts import Blossom, Bough, Foliage, Fungus, Ground, Stem
+from oe.blueprint.parts.plants import Sprig
+from oe.blueprint.rails import Rail
+from oe.botany import flowers
+from oe.botany.boughs import Budget, grow_boughs
+from oe.botany.fungi import fungus_shape
+from oe.botany.regions import seats_of, tilts_of
+from oe.botany.roots import grow_roots, threads_over
+from oe.botany.shapes import Shape
+from oe.botany.shoots import UP, Pieces, Seats, Tubes, pieces_at, seats_on, shoot
+from oe.geometry.frames import about_z, smoothstep, unit
+
+DENSITIES = {"wood": 700.0, "green": 900.0, "fungus": 450.0}  # kg/m3, fresh
+BARKS = parameters(Stem)["bark"].choices
+STEM_SIDES, STEM_GIVE = (
+    24,
+    0.0035,
+)  # A stem's tip sways by this share of its length, for each time that it is longer than thick.
+FUNGAL_LOOKS = ("form", "dome", "spots", "tint", "fringe", "flesh")
+FINE_BLOOMS = 60  # A part with more has simpler ones.
+STALK, SAPLINGS, SAPLING_SIZE = "#558538", 3, 0.24
+
+
+@dataclass
+class Growth:
+    """One copy of one part."""
+
+    part: int
+    copy: int
+    seats: Array  # (n, 3): what its anchors count
+    tubes: list[Tubes] = field(default_factory=list)
+    leaves: list[tuple[Leaf, Pieces]] = field(default_factory=list)
+    shapes: list[tuple[Shape, Pieces]] = field(default_factory=list)
+    fungal: bool = False
+    buried: bool = False
+    stopped: bool = False  # Whether it ran into a limit.
+
+
+def garden(blueprint: Blueprint) -> list[Growth]:
+    """Treat it as read-only."""
+    return _garden(undressed(blueprint)) if any(part.green for part in blueprint.parts) else []
+
+
+@lru_cache(maxsize=3)
+def _garden(blueprint: Blueprint) -> list[Growth]:
+    layout, budget, found = lay_out(blueprint), Budget(), list[Growth]()
+    sways: dict[int, Array] = {}
+    # A part's chance comes from its number, its forebears' and its place among its like, and never from an id.
+    lineages: dict[int, list[int]] = {}
+    for part in blueprint.branch(blueprint.root.id):
+        if not isinstance(part, Stem | Sprig):
+            continue
+        parent, rail = blueprint.part(part.parent), layout.rails[part.parent]
+        rank = [other.id for other in blueprint.children(parent.id) if type(other) is type(part)].index(part.id)
+        lineages[part.id] = [*lineages.get(parent.id, []), part.code, rank]
+        carried = sways.get(parent.id, 0 * rail.at)
+        for number, copy in enumerate(layout.copies[part.id]):
+            chance, budget.stopped = np.random.default_rng([*lineages[part.id], number]), False
+            if isinstance(part, Stem):
+                sways[part.id] = np.interp(part.at, rail.at, carried) + _stem_sways(part, layout.rails[part.id].at)
+                growth = _stem(part, layout.rails[part.id], copy, number, sways[part.id], not isinstance(parent, Stem))
+            else:
+                seats, tilts = seats_of(part, parent, rail, copy, carried, chance), tilts_of(part, parent, chance)
+                growth = Growth(part.id, number, seats.points, fungal=isinstance(part, Fungus))
+                _sprig(growth, part, seats, tilts, 0.0 if blueprint.is_rooted else -np.inf, budget, chance)
+            growth.stopped = budget.stopped
+            found.append(growth)
+    if isinstance(ground := blueprint.root, Ground):
+        found += _underground(blueprint, ground, found)
+    return found
+
+
+def _stem_sways(stem: Stem, at: Array) -> Array:
+    bends = np.cumsum(np.cumsum((1 - stem.firmness_at(at)) ** 2 * (at > 0))) * 2 / len(at) ** 2
+    sways: Array = stem.length * min(STEM_GIVE * stem.length / stem.girth, 0.2) * bends
+    return sways
+
+
+def _stem(stem: Stem, rail: Rail, copy: Copy, number: int, sways: Array, footed: bool) -> Growth:
+    turn, at = (
+        np.linspace(0, 2 * np.pi, 2 * STEM_SIDES + 1 if stem.section == "fluted" else STEM_SIDES + 1),
+        rail.at[:, None],
+    )
+    corners = {"square": 4, "triangular": 3}.get(stem.section, 0)
+    outline = np.ones_like(turn)
+    if corners:
+        outline = 0.15 + 0.9 * math.cos(np.pi / corners) / np.cos(turn % (2 * np.pi / corners) - np.pi / corners)
+    elif stem.section == "fluted":
+        outline = 1 + 0.11 * np.cos(12 * turn)
+    foot = smoothstep(0.2, 0, at) ** 2 * footed * (stem.tissue != "green")
+    outline = outline * (1 + foot * (0.35 + (1 + np.cos(6 * turn)) * 0.8 * (stem.section == "buttressed")))
+    local = np.dstack([outline * np.cos(turn) * stem.width, 0 * outline, outline * np.sin(turn)])
+    spokes, girths = local @ (copy.matrix @ rail.frames).transpose(0, 2, 1), rail.radii[:, 2]
+    # It starts a little below its seat, and ends in a dome.
+    rows, dome = np.r_[0, : len(at), -1, -1, -1], np.array((0.5, 1.0, 1.55))
+    points, girths = copy.placed(rail.points)[rows], girths[rows]
+    points[0] -= copy.matrix @ rail.frames[0, :, 1] * 0.5 * girths[0] * footed
+    points[-3:] += np.outer(np.sin(dome), copy.matrix @ rail.frames[-1, :, 1]) * girths[-1] * min(stem.width, 1)
+    girths[-3:] *= np.cos(dome)
+    looks = (stem.tint, DENSITIES[stem.tissue], spokes[rows], BARKS.index(stem.bark) + 1, stem.tissue == "green")
+    tubes = Tubes(points[None], girths[None], sways[None, rows], np.zeros(1, int), *looks)
+    return Growth(stem.id, number, points[1:2], [tubes], fungal=stem.tissue == "fungus")
+
+
+def _sprig(
+    growth: Growth, sprig: Sprig, seats: Seats, tilts: Array, floor: float, budget: Budget, chance: np.random.Generator
+) -> None:
+    if isinstance(sprig, Bough):
+        tubes, leaves, tips = grow_boughs(sprig, seats, tilts, floor, budget, chance)
+        growth.tubes, growth.leaves = tubes, [(sprig.leaf, leaves)]
+        tips = tips.only(np.flatnonzero(chance.random(len(tips.points)) < sprig.flowering))
+        tips = tips.only(chance.permutation(len(tips.points))[: budget.take("blooms", len(tips.points))])
+        _blooms(growth, sprig.bloom, tips, np.full(len(tips.points), sprig.bloom_size), chance)
+        return
+    kept = slice(budget.take("leaves" if isinstance(sprig, Foliage) else "blooms", sprig.many))
+    seats, ways, sizes = seats.only(kept), seats.ways(tilts)[kept], sprig.length * seats.scales[kept]
+    if not len(sizes):
+        return
+    if isinstance(sprig, Foliage):
+        growth.leaves = [(sprig.leaf, pieces_at(seats, ways, seats.axes - 0.1 * seats.radials, sizes))]
+    elif isinstance(sprig, Blossom):
+        _blooms(
+            growth, sprig.bloom, _stalks(growth, seats, ways, sizes, sprig.stalk, 0.05, STALK, chance), sizes, chance
+        )
+    elif isinstance(sprig, Fungus) and sprig.form == "mycelium":
+        growth.tubes = threads_over(seats, sizes, sprig.flesh, chance)
+    elif isinstance(sprig, Fungus):
+        stalk = sprig.stalk * (
+            sprig.form == "cap" and not (sprig.many == 1 and sprig.at == 1 and not sprig.offset.any())
+        )
+        tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.flesh, chance)
+        tops = np.tile(UP, (len(sizes), 1)) if sprig.form == "bracket" else tips.axes
+        shape = fungus_shape(
+            Fungus(id=1).changed(**{k: getattr(sprig, k) for k in FUNGAL_LOOKS}), 40 if sprig.many < 8 else 16
+        )
+        growth.shapes = [(shape, pieces_at(tips, tops, seats.radials, sizes))]
+
+
+def _stalks(
+    growth: Growth,
+    seats: Seats,
+    ways: Array,
+    sizes: Array,
+    stalk: float,
+    girth: float,
+    tint: str,
+    chance: np.random.Generator,
+) -> Seats:
+    """Returns their tips. `stalk` and `girth` are in the sizes of what they bear."""
+    if not stalk:
+        return seats._replace(axes=ways)
+    along, lengths = np.linspace(0, 1, 6), stalk * sizes
+    points, sways = (
+        shoot(seats, ways, lengths, len(along), -0.9, 0.2, chance),
+        seats.sways[:, None] + np.outer(lengths, along**2) * 0.01 / girth,
+    )
+    growth.tubes.append(
+        Tubes(
+            points, np.outer(girth * sizes, 1.25 - 0.45 * along**0.5), sways, seats.anchors, tint, DENSITIES["fungus"]
+        )
+    )
+    return seats_on(growth.tubes[-1], np.ones(1), np.zeros(1), seats.scales)
+
+
+def _blooms(growth: Growth, bloom: Bloom, tips: Seats, sizes: Array, chance: np.random.Generator) -> None:
+    count = len(sizes)
+    ripe, jolts = chance.random(count) < bloom.ripe, chance.random((count, 3)) - 0.5
+    upright = bloom.cluster != "single"
+    ways = tips.axes * (0.4 if upright else 1) + 0.5 * UP + jolts * (0.2 if upright else 0.9)
+    hanging = ways if bloom.bears in flowers.UPRIGHT else 0.3 * (tips.axes + jolts) - UP
+    for shape, own, aims in (
+        (flowers.flower(bloom, count <= FINE_BLOOMS), ~ripe, ways),
+        (flowers.fruit(bloom.bears, bloom.peel), ripe, hanging),
+    ):
+        if own.any():
+            growth.shapes.append((shape, pieces_at(tips, aims, unit(UP + jolts), sizes).only(own)))
+
+
+def _underground(blueprint: Blueprint, ground: Ground, above: list[Growth]) -> list[Growth]:
+    """Its roots, and the young plants that come up from them."""
+    layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.green]
+    feet = [
+        (
+            *copy.placed(layout.sites[part.id].position),
+            part.girth if isinstance(part, Stem) else 0.02 * getattr(part, "length", 0),
+        )
+        for part in standing
+        for copy in layout.copies[part.id]
+    ]
+    if not feet:
+        return []
+    chance = np.random.default_rng([ground.code, *(getattr(part, "code", 0) for part in standing)])
+    fungal = ground.threads == "mycelium"
+    found = [
+        Growth(ground.id, 0, np.zeros((1, 3)), grow_roots(ground, np.array(feet), chance), fungal=fungal, buried=True)
+    ]
+    for k in range(SAPLINGS * ground.suckers):
+        turn = about_z(2 * np.pi * (k + 0.6 * chance.random()) / SAPLINGS)
+        place, size = (
+            turn[:, 0] * ground.spread * (0.65 + 0.3 * chance.random()),
+            SAPLING_SIZE * (0.7 + 0.6 * chance.random()),
+        )
+        found += [_sapling(growth, turn, size, place) for growth in above]
+    return found
+
+
+def _sapling(growth: Growth, turn: Array, size: float, place: Array) -> Growth:
+    """It has the first two generations of twigs, and a few leaves that are large for it."""
+
+    def moved(pieces: Pieces, every: int) -> Pieces:
+        points, frames, sizes, sways, anchors = pieces.only(slice(None, None, every))
+        return Pieces(
+            points @ turn.T * size + place, turn @ frames, sizes * size * math.sqrt(every), sways * size, anchors
+        )
+
+    tubes = [
+        t._replace(
+            points=t.points @ turn.T * size + place,
+            girths=t.girths * size,
+            sways=t.sways * size,
+            section=None if t.section is None else t.section @ turn.T,
+        )
+        for t in growth.tubes[:2]
+    ]
+    leaves = [(leaf, moved(pieces, 7 if len(pieces.sizes) > 500 else 1)) for leaf, pieces in growth.leaves]
+    shapes = [(shape, moved(pieces, 1)) for shape, pieces in growth.shapes if growth.fungal]
+    return Growth(growth.part, growth.copy, growth.seats, tubes, leaves, shapes, growth.fungal)

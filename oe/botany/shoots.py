@@ -1,0 +1,120 @@
+"""The pieces that a plant is made of, and how many shoots grow at once."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.geometry.frames import unit, vec
+
+GOLDEN, WHORL, CLUMP = 2.39996, 5, 6
+UP = vec(0, 0, 1)
+Layout = Literal["alternate", "opposite", "whorled", "clumped"]
+
+
+class Seats(NamedTuple):
+    """Places from which something grows."""
+
+    points: Array
+    axes: Array  # along the stem there, or out of the skin or the ground
+    radials: Array  # square to that: the way that it leans
+    girths: Array  # of the stem there
+    sways: Array  # how far a strong wind moves it, in metres
+    scales: Array  # its size, against the largest
+    anchors: Array  # which of its part's first seats it comes from
+
+    def only(self, kept: Array | slice) -> "Seats":
+        return Seats(*(column[kept] for column in self))
+
+    def ways(self, tilts: Array | float) -> Array:
+        tilts = np.asarray(tilts)[..., None]
+        ways: Array = self.axes * np.cos(tilts) + self.radials * np.sin(tilts)
+        return ways
+
+
+class Tubes(NamedTuple):
+    points: Array  # (n, rings, 3)
+    girths: Array  # (n, rings)
+    sways: Array  # (n, rings)
+    anchors: Array  # (n,)
+    tint: str
+    density: float = 700.0  # kg/m3, fresh
+    section: Array | None = None  # (rings, sides, 3): a stem's own spokes, in its girths. Any other is round.
+    bark: int = 0
+    green: bool = False
+
+
+class Pieces(NamedTuple):
+    """Copies of one leaf, flower, fruit or fungus. Y runs along each, and a leaf's upper face is towards Z."""
+
+    points: Array
+    frames: Array
+    sizes: Array
+    sways: Array
+    anchors: Array
+
+    def only(self, kept: Array | slice) -> "Pieces":
+        return Pieces(*(column[kept] for column in self))
+
+
+def frames_along(ways: Array, faces: Array) -> Array:
+    across = unit(np.cross(ways, faces + (1e-3, 2e-3, 0)))
+    return np.stack([across, ways, np.cross(across, ways)], axis=-1)
+
+
+def pieces_at(seats: Seats, ways: Array, faces: Array, sizes: Array) -> Pieces:
+    return Pieces(seats.points, frames_along(unit(ways), faces), sizes, seats.sways, seats.anchors)
+
+
+def arranged(layout: Layout, count: int, chance: np.random.Generator) -> tuple[Array, Array]:
+    """For each of so many: its share of the way along a region, and its turn about it."""
+    each, k = {"alternate": 1, "opposite": 2, "whorled": WHORL, "clumped": CLUMP}[layout], np.arange(count)
+    nodes, node = -(-count // each), k // each
+    shares = (node + 0.5) / nodes
+    if layout == "clumped":
+        shares = shares + ((chance.random(nodes)[node] - 0.5) * 0.6 + (chance.random(count) - 0.5) * 0.15) / nodes
+        return shares, GOLDEN * node + 1.3 * (chance.random(count) - 0.5)
+    return shares, 2 * np.pi * (k % each) / each + node * (GOLDEN if each == 1 else np.pi / each)
+
+
+def round_about(axes: Array, turns: Array) -> Array:
+    """Directions square to each axis. A turn of 0 is level."""
+    level = unit(np.cross(axes, UP + (2e-3, 1e-3, 0)))
+    radials: Array = level * np.cos(turns)[..., None] + np.cross(level, axes) * np.sin(turns)[..., None]
+    return radials
+
+
+def shoot(
+    seats: Seats, ways: Array, lengths: Array, rings: int, droop: float, gnarl: float, chance: np.random.Generator
+) -> Array:
+    """(n, rings, 3). `droop` is how hard each is turned downwards over its length."""
+    steps, jolts = [], (chance.random((rings - 1, len(ways), 3)) - 0.5) * gnarl * 2 / np.sqrt(rings)
+    for k, jolt in enumerate(jolts):
+        ways = unit(ways + jolt - UP * droop * (k + 0.5) * 2 / (rings - 1) ** 2)
+        steps.append(ways * lengths[:, None] / (rings - 1))
+    points: Array = seats.points[:, None] + np.cumsum(np.stack([0 * ways, *steps], axis=1), axis=1)
+    return points
+
+
+def seats_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> Seats:
+    """`shares` and `turns` are (n, each). `scales` is each tube's own."""
+    count, rings = tubes.girths.shape
+    places = np.broadcast_to(shares, (count, shares.shape[-1])) * (rings - 1)
+    k, rows = np.minimum(places.astype(int), rings - 2), np.arange(count)[:, None]
+    table = np.dstack([tubes.points, tubes.girths, tubes.sways])
+    steps = table[rows, k + 1] - table[rows, k]
+    found, axes = (
+        (table[rows, k] + steps * (places - k)[..., None]).reshape(-1, 5),
+        unit(steps[..., :3] / (np.abs(steps[..., :3]).max() + 1e-30)),
+    )
+    radials = round_about(axes, np.broadcast_to(turns, k.shape)).reshape(-1, 3)
+    each = k.shape[1]
+    return Seats(
+        found[:, :3],
+        axes.reshape(-1, 3),
+        radials,
+        found[:, 3],
+        found[:, 4],
+        scales.repeat(each),
+        tubes.anchors.repeat(each),
+    )

@@ -1,0 +1,161 @@
+"""The Plant tab, and the inspector's pages for the parts of plants."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.foliage import Leaf
+from oe.blueprint.parameters import Parameter
+from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
+from oe.blueprint.parts.plants import LAST_CODE
+from oe.blueprint.plant_edits import new_plant
+from oe.catalogue.leaves import saved_leaves
+from oe.catalogue.mods import Item
+from oe.editor.filing import Filing
+from oe.editor.panels.fields import Fields
+from oe.editor.panels.leaf_editor import LeafEditor
+from oe.editor.panels.tools import tool_buttons
+from oe.editor.tools.hand import Hand
+from oe.editor.workbench import Selection
+from oe.evolution.generators import random_creature
+from oe.view.layers import Layer
+
+SHELVES = {
+    "Stems": icons.ICON_FA_TREE,
+    "Branches": icons.ICON_FA_CODE_BRANCH,
+    "Leaves": icons.ICON_FA_LEAF,
+    "Flowers": icons.ICON_FA_SPA,
+    "Fungi": icons.ICON_FA_UMBRELLA,
+}
+OF_LEAVES, OF_FLOWERS = ("leaves", "leaf_size"), ("flowering", "bloom_size")
+
+
+def shelf_of(item: Item) -> str:
+    root = item.pieces[0]
+    kinds: dict[type, str] = {Stem: "Stems", Bough: "Branches", Foliage: "Leaves", Blossom: "Flowers"}
+    return "Fungi" if getattr(root, "tissue", "") == "fungus" else kinds.get(type(root), "Fungi")
+
+
+class Plants:
+    def __init__(self, fields: Fields, filing: Filing, hand: Hand) -> None:
+        self._fields, self._ui, self._bench, self._filing, self._hand = fields, fields.ui, fields.bench, filing, hand
+        self._shelf, self._species = "Stems", ""
+        self._own: dict[str, Item] | None = None  # The player's leaves, once they have been read.
+
+    def tab(self, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]) -> None:
+        ui, bench = self._ui, self._bench
+        if ui.button("New plant", "Start from bare ground.", f"{icons.ICON_FA_SEEDLING} New plant", 104):
+            self._filing.start(new_plant)
+        imgui.same_line(0, 4)
+        if (
+            code := self._code(
+                "species", self._species, "A whole plant, from its number. Share the number to share it."
+            )
+        ) is not None:
+            self._species = str(code)
+            self._filing.start(lambda: random_creature(code, "plant"))
+        width = (imgui.get_content_region_avail().x + 4) / len(SHELVES) - 4
+        for index, (shelf, icon) in enumerate(SHELVES.items()):
+            if index:
+                imgui.same_line(0, 4)
+            self._shelf = shelf if ui.button(f"{shelf} tab", shelf, icon, width, shelf == self._shelf) else self._shelf
+        ui.heading(self._shelf)
+        if self._shelf == "Leaves":
+            items = {**items, **self._own_leaves()}
+            if ui.button("Draw a leaf", "Open the leaf editor.", f"{icons.ICON_FA_PEN}  Draw a leaf", -1):
+                self._edit_leaf(bench.selected_part)
+        tiles({name: item for name, item in items.items() if shelf_of(item) == self._shelf})
+        tool_buttons(ui, self._hand, "Stiffen", "Soften")
+        rooted, uprooted = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
+        if ui.button(
+            "Roots",
+            "Show and set its roots. A plant on an animal has none.",
+            width=123,
+            lit=rooted and uprooted,
+            enabled=rooted,
+        ):
+            bench.layer, bench.selection = (
+                (Layer.SKIN, None) if uprooted else (Layer.SKELETON, Selection(bench.blueprint.root.id))
+            )
+            bench.frame_all()
+        imgui.same_line(0, 4)
+        if ui.button("Breeze", "Let it sway.", f"{icons.ICON_FA_WIND} Breeze", -1, bench.breezy):
+            bench.breezy = not bench.breezy
+
+    def pages(self, part: AnyPart, hidden: tuple[str, ...]) -> None:
+        """Tabs, within the inspector's tab bar."""
+        fields, ui, setter = self._fields, self._ui, partial(edits.set_values, part_id=part.id)
+        if ui.tab("Shape"):
+            fields.label("Number", "The same number gives the same shape, and another gives another individual.")
+            if (code := self._code("number", str(getattr(part, "code", 0)), "Type a number.")) is not None:
+                self._bench.apply(partial(setter, code=code))
+            hidden += (
+                *OF_LEAVES,
+                *OF_FLOWERS,
+                *(("stalk",) if isinstance(part, Fungus) and part.form != "cap" else ()),
+            )
+            hidden += ("dome", "spots", "tint", "fringe") * (isinstance(part, Fungus) and part.form == "mycelium")
+            hidden += ("extent", "layout", "outline") * (getattr(part, "many", 0) == 1) + ("twigs",) * (
+                getattr(part, "forks", 1) == 0
+            )
+            fields.all_of(part, setter, lambda name: name not in hidden)
+            imgui.end_tab_item()
+        if isinstance(part, Bough | Foliage) and ui.tab("Leaf"):
+            fields.all_of(part, setter, OF_LEAVES.__contains__)
+            fields.all_of(part.leaf, partial(_set_within, part.id, "leaf"))
+            if ui.button("Edit outline", "Open the leaf editor.", f"{icons.ICON_FA_PEN}  Draw its outline", -1):
+                self._edit_leaf(part)
+            imgui.end_tab_item()
+        if isinstance(part, Bough | Blossom) and ui.tab("Flower"):
+            bloom, set_bloom = part.bloom, partial(_set_within, part.id, "bloom")
+            fields.all_of(part, setter, OF_FLOWERS.__contains__)
+            if getattr(part, "flowering", 1):
+                fields.all_of(bloom, set_bloom)
+                fruit = Parameter(
+                    "fruit", "Fruit", "One of those that suit this flower.", str, str, "", 0, 0, "", bloom.fruits
+                )
+                fields.row(
+                    "fruit",
+                    fruit,
+                    bloom.bears,
+                    lambda b, name: set_bloom(b, fruit=[*map(str, bloom.fruits)].index(name), ripe=bloom.ripe or 0.5),
+                )
+            imgui.end_tab_item()
+
+    def _code(self, name: str, shown: str, about: str) -> int | None:
+        """A box for a number, and dice to roll one."""
+        imgui.set_next_item_width(-40)
+        typed = self._fields.text(name, shown, about, "Number")
+        imgui.same_line(0, 4)
+        if self._ui.button(f"Reroll {name}", "Roll another.", icons.ICON_FA_DICE, -1):
+            return secrets.randbelow(LAST_CODE + 1)
+        digits = "".join((typed or "").split())
+        if digits.isdecimal() and len(digits) <= len(str(LAST_CODE)):
+            return int(digits)
+        if typed is not None:
+            self._ui.notify(f"A plant's number is from 1 to {len(str(LAST_CODE))} digits.")
+        return None
+
+    def _own_leaves(self) -> dict[str, Item]:
+        if self._own is None:
+            self._own, refusals = saved_leaves()
+            for refusal in refusals[:1]:
+                self._ui.notify(refusal)
+        return self._own
+
+    def _edit_leaf(self, part: AnyPart | None) -> None:
+        leafy = part if isinstance(part, Bough | Foliage) else None
+        use = (lambda leaf: self._bench.apply(lambda b: edits.set_values(b, leafy.id, leaf=leaf))) if leafy else None
+        self._filing.dialogs.show(
+            LeafEditor(self._ui, leafy.leaf if leafy else Leaf(), use, partial(setattr, self, "_own", None))
+        )
+
+
+def _set_within(part_id: int, record: str, blueprint: Blueprint, **values: Any) -> Blueprint:
+    return edits.set_values(blueprint, part_id, **{record: getattr(blueprint.part(part_id), record).changed(**values)})
