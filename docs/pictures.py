@@ -11,6 +11,7 @@ from game.app import App
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
+from oe.evolution.generators import random_creature
 from oe.view.layers import Layer, Style
 from oe.view.portraits import Photographer
 from oe.view.quality import Quality
@@ -43,6 +44,7 @@ def main() -> None:
         sheet.save(FOLDER / f"{name}.png")
 
     save_sheet("starters", 4, (440, 320), [(catalogue.creature(name), {}) for name in catalogue.starters])
+    save_sheet("plants", 8, (220, 260), [(random_creature(seed, "plant"), {}) for seed in range(24)])
     save_sheet("layers", 2, (800, 600), [(strider, {"layer": layer}) for layer in Layer])
     looks = [strider.changed(coat=catalogue.coats[name], mood=mood) for name, mood in LOOKS.items()]
     looks[1], looks[2] = (

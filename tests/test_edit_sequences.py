@@ -98,7 +98,7 @@ def set_stop(blueprint, part, chance):
 def some(blueprint, chance):
     points = [(part.id, k) for part in blueprint.parts for k in range(len(getattr(part, "points", ())))]
     return Group(
-        *(frozenset(pick(chance, pool) for _ in range(2)) for pool in ([p.id for p in blueprint.parts], points))
+        *(frozenset(pick(chance, pool) for _ in pool[:2]) for pool in ([p.id for p in blueprint.parts], points))
     )
 
 

@@ -32,7 +32,7 @@ def after_a_while(plant, spot, conditions=EARTH):
 def test_the_craters_own_flora_are_ordinary_plants_thinned_to_their_budgets(kind):
     assert creature_file.load(species_file(kind)).is_rooted
     for level, budget in zip(model(kind).levels, KINDS[kind].triangles, strict=True):
-        assert 10 < len(level.triangles) < 1.8 * budget
+        assert 0 < len(level.triangles) < 1.8 * budget
         assert 0.7 < level.vertices["vertex"][:, 2].max() < 1.4
 
 

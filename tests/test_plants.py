@@ -222,7 +222,8 @@ def test_a_tree_of_10000_leaves_is_two_draw_calls_sways_less_when_stiffened_and_
     assert lay_out(soft).rails[TRUNK].points[-1, 2] < 0.7 * lay_out(tree).rails[TRUNK].points[-1, 2]
 
 
-def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_branch_grows_there():
+def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_branch_grows_there(monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda most: 5)
     sculptor = Sculptor(new_plant())
     sculptor.bench.camera.yaw = np.pi / 2
     for item, start, end in (("trunk", (0, 0, 0), (0, 0.5, 3)), ("woody-branch", None, None)):
@@ -243,7 +244,7 @@ def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_bran
     sculptor.place("rose", on_leaf)
     assert sculptor.blueprint.part(CROWN).bloom == CATALOGUE.items["base:rose"].pieces[0].bloom
     sculptor.hand.take_tool("Stiffen")
-    sculptor.click(sculptor.on_part(TRUNK, 0.1))
+    sculptor.click(sculptor.on_part(TRUNK, 0.04))
     assert sculptor.blueprint.part(TRUNK).firmness[::7] == (0.5, 0)
     assert sculptor.steps == 4
 
