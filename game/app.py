@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
 
+from game.crater.courses import CraterVenue
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
 from game.crater.setup import Dials, Start
@@ -22,12 +23,17 @@ from oe import files, images
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
+from oe.editor.lab.coach import Coach
+from oe.editor.lab.scene import LabScene
 from oe.editor.scene import EditorScene, Host
 from oe.exchange.sprites import record_cycle, sprite_sheet
 from oe.motion.components import FLIGHTS
+from oe.physics.simulation import rigged
 from oe.physics.warm_up import Progress, warm_up
 from oe.view import display, theme
+from oe.view.canvas import Canvas
 from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
+from oe.view.lab_stage import LabStage
 from oe.view.layers import Style
 from oe.view.quality import Quality, suited_quality
 from oe.view.ui import Ui
@@ -74,11 +80,18 @@ class App:
         self.ui = Ui(self.input)
         self.dials = Dials.remembered(self.ui.notify)
         host = Host(
-            self.output, lambda driven: self.test_drive([driven]), self.set_quality, self.stop, self.export_sprites
+            self.output,
+            lambda driven: self.test_drive([driven]),
+            self.open_lab,
+            self.set_quality,
+            self.stop,
+            self.export_sprites,
         )
         self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
         self.scene: Scene = self.editor
         self.stage: Stage | None = None
+        self._lab_stage: LabStage | None = None
+        self.coach = Coach(self.editor.bench, self._venue, self.ui.notify)
         if isinstance(self.output, GraphicsWindow):
             self._listen(self.output)
 
@@ -98,6 +111,7 @@ class App:
             self.base.eventMgr.doEvents()
             self._track_pointer()
         self.ui.begin(seconds)
+        self.coach.tick()
         self.scene.frame(seconds)
         self.ui.end()
         self.base.graphicsEngine.render_frame()
@@ -139,8 +153,21 @@ class App:
             self.edit()
             self.test_drive(blueprints)
 
-        self.editor.leave()
+        self._leave()
         self.scene = Loading(self.ui, "On the way to the crater", prepare, enter, self.edit)
+
+    def open_lab(self) -> None:
+        blueprint = self.editor.bench.blueprint
+
+        def prepare(progress: Progress) -> None:
+            warm_up(progress, len(rigged(blueprint)[FLIGHTS]) > 0)
+
+        def enter(_: None) -> None:
+            self._lab_stage = self._lab_stage or LabStage(self.output, self.quality)
+            self.scene = LabScene(self.editor, self._lab_stage, self.coach, self.edit)
+
+        self._leave()
+        self.scene = Loading(self.ui, "Opening the motion lab", prepare, enter, self.edit)
 
     def export_sprites(self, blueprint: Blueprint, path: Path) -> None:
         def record(progress: Progress) -> list[tuple[Array, float]]:
@@ -159,8 +186,7 @@ class App:
         if isinstance(self.scene, DriveScene):
             self.assist = self.scene.simulation.harness.on
         self.dials.save()
-        if self.stage:
-            self.stage.canvas.set_active(False)
+        self._rest_stages()
         self.scene = self.editor
 
     def set_quality(self, quality: Quality) -> None:
@@ -172,6 +198,7 @@ class App:
         self.running = False
 
     def close(self) -> None:
+        self.coach.close()
         self.editor.close()
         self.dials.save()
         self._drop_stage()
@@ -179,9 +206,23 @@ class App:
         self.base.destroy()
 
     def _drop_stage(self) -> None:
-        if self.stage:
-            self.stage.canvas.close()
-        self.stage = None
+        for canvas in self._canvases():
+            canvas.close()
+        self.stage = self._lab_stage = None
+
+    def _rest_stages(self) -> None:
+        for canvas in self._canvases():
+            canvas.set_active(False)
+
+    def _canvases(self) -> list[Canvas]:
+        return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])
+
+    def _leave(self) -> None:
+        self.editor.leave()
+        self._rest_stages()
+
+    def _venue(self) -> CraterVenue:
+        return CraterVenue(self.dials.setup.seed, self.dials.setup.conditions)
 
     def _listen(self, window: GraphicsWindow) -> None:
         self.base.setupMouse(window)

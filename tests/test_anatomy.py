@@ -296,7 +296,7 @@ FAULTS = {
     "no legs": lambda b: edits.set_ranges(legless(b), 1, b.spine.ranges.as_class("fused")),
     "too stiff to step": stiff,
     "no knee": kneeless,
-    "no bone on it": lambda b: drop(b, "joint")[0],
+    "unmatched": lambda b: drop(b, "joint")[0],
     "far from its feet": lambda b: edits.replace(
         b, *(j.changed(at=0.04) for j in b.children(1) if isinstance(j, Joint))
     ),

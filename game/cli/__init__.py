@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import creatures, drive, window
+from game.cli import creatures, drive, learn, window
 from game.cli.output import say
 from oe.errors import InputError
 
@@ -23,6 +23,7 @@ app.command("resize")(creatures.resize)
 app.command("render")(creatures.render)
 app.command("sprites")(creatures.sprites)
 app.command("drive")(drive.drive)
+app.command("learn")(learn.learn)
 
 
 def main() -> None:

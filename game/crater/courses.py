@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from game.crater.crater import Crater, Place, load_crater
 from game.crater.setup import Start
 from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
 from oe.arrays import Array
+from oe.blueprint.movement import Element
 from oe.body.components import BODIES, SURFACES
 from oe.body.flight import wing_span
 from oe.body.report import report
@@ -21,8 +23,9 @@ from oe.motion.components import MOVERS
 from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation
 from oe.physics.trial import Course, Trial, body_length
+from oe.physics.venues import Meet
 
-WAYPOINTS, TRIES, START_TRIES = 60, 30, 3000
+WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
 AIR_SPACING, AIR_REACH = 100.0, 2.0  # wingspans
 SHARPEST_TURN = math.pi / 2
@@ -91,11 +94,27 @@ def crater_trial(
     return Trial(Simulation(placed, land, conditions, refinement), courses, effort)
 
 
-def pick_course(land: Landscape, conditions: Conditions, creature: World, start: Start, seed: int) -> Course:
+@dataclass(frozen=True)
+class CraterVenue:
+    seed: int = 0
+    conditions: Conditions = EARTH
+
+    def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
+        land, conditions = load_crater(self.seed).land, self.conditions
+        if element == "water" and conditions.water_level < EARTH.water_level:
+            conditions = conditions.changed(water_level=EARTH.water_level)
+        start: Start = "sea" if element == "water" else element
+        return Meet(land, conditions, pick_course(land, conditions, creature, start, seed, TRAINING_WAYPOINTS))
+
+
+def pick_course(
+    land: Landscape, conditions: Conditions, creature: World, start: Start, seed: int, count: int = WAYPOINTS
+) -> Course:
     """A spot that suits the start, and waypoints with a clear way between them where there is one."""
     chance, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
     spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
     size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
+    planar = bool(creature[MOVERS]["planar"][0])  # It cannot turn, so its course runs north or south.
     lowest, level = -math.inf, conditions.water_level
     if start == "air":
         spacing, radius = max(spacing, AIR_SPACING * span), max(length, AIR_REACH * span)
@@ -114,6 +133,7 @@ def pick_course(land: Landscape, conditions: Conditions, creature: World, start:
     for _ in range(START_TRIES):
         x, y = chance.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS)
         floor, heading = float(land.ground.height_at(x, y)), chance.uniform(-math.pi, math.pi)
+        heading = math.pi * round(heading / math.pi) if planar else heading
         here = vec(x, y, {"land": floor, "sea": floor + (level - floor) * chance.random(), "air": lowest}[start])
         if math.hypot(x, y) < (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS) and fits(here[None]):
             spot = here, heading
@@ -123,12 +143,13 @@ def pick_course(land: Landscape, conditions: Conditions, creature: World, start:
         raise InputError(f"With the water at {level:g} m, nowhere is deep enough for a body {size[2]:.3g} m high.")
     point, heading = spot or (vec(0, 0, float(land.ground.height_at(0.0, 0.0))), 0.0)
     placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else point[2]), []
-    for _ in range(WAYPOINTS):
+    for _ in range(count):
         turns, slopes = chance.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
         slopes = np.maximum(slopes, (lowest - point[2]) / spacing + 1e-9)
         tries = [(heading + turn, slope) for turn, slope in zip(turns, slopes, strict=True)]
         tries += [(heading + turn, 0.0) for turn in np.linspace(-1, 1, TRIES + 1) * SHARPEST_TURN]
-        inland = min(tries, key=lambda way: math.hypot(*leg(point, *way)[-1, :2]))
+        tries = [(heading, slope) for _, slope in tries] if planar else tries
+        inland = min(tries, key=lambda way: math.dist(point[:2] / spacing, (math.sin(way[0]), -math.cos(way[0]))))
         # There should be room to overshoot, and somewhere to go next.
         clear = (way for reach in (1.6, 1.0) for way in tries if fits(leg(point, *way, reach)))
         heading, slope = next(clear, (inland[0], 0.0))

@@ -25,7 +25,7 @@ from oe.body import problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
 from oe.body.components import PLANTS as PLANT_PARTS
 from oe.body.grow import grow
-from oe.body.problems import Problem
+from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
 from oe.body.report import Abilities, Report, leg_parts, report
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
@@ -137,13 +137,21 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
         behaviour_nodes=systems.map_nodes,
         sexes=breeding.sexes(systems),
     )
+    if blueprint.is_machine:
+        power = rates.SUSTAINED * physique.muscle_kg
+        physique = replace(physique, lives=Habitats(True, True, body.can.fly), sustained_power_w=power)
     found = (
-        *body.problems,
+        *link_problems(blueprint),
+        *(problem for problem in body.problems if not (problem.automatic and _is_hand_driven(blueprint))),
         *organ_problems(systems),
         *_weaknesses(systems, physique),
         *_wants(systems, physique, conditions),
     )
     return Card(body, physique, found, systems)
+
+
+def _is_hand_driven(blueprint: Blueprint) -> bool:
+    return blueprint.is_machine or any(a.keys for a in blueprint.movement.actuators) or bool(blueprint.movement.wires)
 
 
 def _supply(systems: Systems, conditions: Conditions, wet: bool) -> float:

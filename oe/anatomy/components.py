@@ -34,6 +34,7 @@ VITALS = Component(  # One row for each creature.
     needy=boolean("Whether it needs air and food, and can be hurt"),
     clock=Column("How much faster than real time it digests, rests and heals"),
     # Fixed by the body.
+    mortal=boolean("Whether it can have such needs. A machine cannot"),
     first_breather=reference("breathers", "The first of its breathers"),
     breather_count=integer("How many it has"),
     first_depot=reference("depots", "The first of its depots"),

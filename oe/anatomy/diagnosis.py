@@ -29,6 +29,8 @@ NEEDS: dict[type[Organ], str] = {
 
 def organ_problems(systems: Systems) -> list[Problem]:
     """The deadliest first."""
+    if systems.blueprint.is_machine:
+        return []
     if not systems.parts:
         return [Problem("It has no organs, so it cannot breathe or eat.", 0, "Fit organs", fit_organs)]
     return [*_misplaced(systems), *_flawed_tubes(systems), *_missing(systems), *_unjoined(systems), *_barren(systems)]
@@ -73,7 +75,7 @@ def _missing(systems: Systems) -> Iterator[Problem]:
     def has(kind: type[Organ]) -> int:
         return len(systems.all_of(kind))
 
-    spine, by_blood = systems.blueprint.spine.id, has(kinds.Gill) or has(kinds.Lung) > has(kinds.Tracheae)
+    spine, by_blood = systems.blueprint.root.id, has(kinds.Gill) or has(kinds.Lung) > has(kinds.Tracheae)
     vents = {
         waste for vent in systems.all_of(kinds.Vent) for waste in ("solid", "liquid", "gas") if getattr(vent, waste)
     }

@@ -32,7 +32,7 @@ class Stations:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._layout = layout = lay_out(blueprint)
-        spine, self._spine = layout.rails[blueprint.spine.id], blueprint.spine.id
+        spine, self._spine = layout.rails[blueprint.root.id], blueprint.root.id
         central = [
             p for p in blueprint.parts if layout.is_central(p.id) and len(layout.copies[p.id]) == 1 and p.carries
         ]

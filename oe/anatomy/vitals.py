@@ -9,11 +9,12 @@ from oe.anatomy.organs import USUAL_MASS
 from oe.anatomy.rates import DAY, FAT_ENERGY
 from oe.anatomy.systems import BASAL_SCALING, Systems
 from oe.blueprint.blood import PIGMENTS
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, in_play
 from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
 from oe.motion.movers import add_mover
+from oe.motion.wiring import add_movement
 
 # Watts for each kilogram at rest, in a body of 70 kg. Each organ's is in its tier.
 MUSCLE_UPKEEP, FAT_UPKEEP, OTHER_UPKEEP = 0.8, 0.22, 0.3
@@ -22,13 +23,18 @@ THINNEST_AIR = 0.15  # of Earth's oxygen, for red blood
 SUGAR_DAYS, FLESH_DAYS = 1.0, 6.0  # at rest
 
 
-def living_body(blueprint: Blueprint) -> Systems:
-    """Its `world` holds this one creature, with its rig, its controllers and its anatomy."""
-    world = grow(blueprint)
-    add_rig(world)
+def living_body(blueprint: Blueprint, moving: bool = True) -> Systems:
+    """Its `world` holds this one creature, with its rig, its controllers and its anatomy.
+
+    Unless it is `moving`, it is left for `add_movement` to finish, so that one body can try many movements.
+    """
+    world = grow(blueprint := in_play(blueprint))
+    add_rig(world, blueprint.movement)
     add_mover(world, blueprint.flap)
     systems = Systems(blueprint, world)
     add_muscles(world)
+    if moving:
+        add_movement(world, blueprint.movement)
     organs, depots, pigment = world[ORGANS], world[DEPOTS], PIGMENTS[blueprint.blood.pigment]
     for group, intake in enumerate(systems.intakes):
         own = organs[intake.rows]
@@ -46,7 +52,8 @@ def living_body(blueprint: Blueprint) -> Systems:
         VITALS,
         0,
         1,
-        needy=True,
+        needy=not blueprint.is_machine,
+        mortal=not blueprint.is_machine,
         clock=1,
         first_breather=0,
         breather_count=len(world[BREATHERS]),

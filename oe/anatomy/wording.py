@@ -31,6 +31,13 @@ def physique_figures(card: Card) -> list[Figure]:
         ),
         Figure("Burns", burnt, "The upkeep of its leaves and wood."),
     ]
+    if card.systems.blueprint.is_machine:
+        actuators = str(len(card.systems.blueprint.movement.actuators))
+        motors = format_quantity(physique.sustained_power_w, "W")
+        return [
+            Figure("Motors", motors, "The work that they can keep up. With no organs, it needs no air or food."),
+            Figure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
+        ]
     if not isinstance(root, Ground):
         weight = Figure("Plants", format_quantity(physique.plants_kg, "kg"), "The weight that it carries.")
         return _animal_figures(card) + [weight, *plants] * bool(physique.plants_kg)

@@ -11,9 +11,10 @@ from msgspec import Meta
 from oe.blueprint.blood import Blood
 from oe.blueprint.coat import Coat, Pelt
 from oe.blueprint.marks import MOST_IN_ALL
+from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import Record, number, option
-from oe.blueprint.parts import AnyPart, Ground, Joint, Organ, Spine, Tube
-from oe.blueprint.parts.base import NO_PARENT, Part, Spanning
+from oe.blueprint.parts import AnyPart, FreeLink, Ground, Joint, Organ, Spine, Tube
+from oe.blueprint.parts.base import NO_PARENT, Part, Spanning, tie_of
 from oe.errors import InputError
 
 MAX_PARTS = 1000
@@ -21,6 +22,8 @@ MAX_DEPTH = 100
 MAX_NAME = 80
 Mood = Literal["calm", "fear", "anger", "tiredness"]
 Flap = Literal["steady", "deep", "quick", "rowing"]
+
+Root = Spine | Ground | FreeLink
 
 
 class Blueprint(Record, frozen=True, kw_only=True):
@@ -34,6 +37,7 @@ class Blueprint(Record, frozen=True, kw_only=True):
     blood: Blood = Blood()
     fatness: Annotated[float, number("Fatness", "%", 0, 1, "How full its fat is, here and as a drive starts.")] = 0.5
     parts: tuple[AnyPart, ...]
+    movement: Movement = Movement()
 
     def __post_init__(self) -> None:
         if any(is_unprintable(character) for character in self.name):
@@ -42,14 +46,19 @@ class Blueprint(Record, frozen=True, kw_only=True):
             raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
         if sum(len(mark.dabs) + 10 for part in self.parts for mark in part.marks) > MOST_IN_ALL:
             raise InputError(f"The brush strokes come to more than the limit of {MOST_IN_ALL} dabs.")
-        spines = [part for part in self.parts if isinstance(part, Spine | Ground)]
-        if len(spines) != 1 or spines[0].parent != NO_PARENT:
-            raise InputError("A creature needs exactly one spine, or a plant one ground, and that has no parent.")
-        check_tree(self.parts, spines[0])
+        roots = [part for part in self.parts if isinstance(part, Root) and not is_loose(part)]
+        if len(roots) != 1 or roots[0].parent != NO_PARENT:
+            raise InputError("A creature needs exactly one spine, ground or free link that has no parent.")
+        check_tree(self.parts, roots[0])
 
     @property
-    def root(self) -> Spine | Ground:
-        return next(part for part in self.parts if isinstance(part, Spine | Ground))
+    def root(self) -> Root:
+        return next(part for part in self.parts if isinstance(part, Root) and part.parent == NO_PARENT)
+
+    @property
+    def is_machine(self) -> bool:
+        """Whether it is a block creature with no organs, which needs neither air nor food."""
+        return isinstance(self.root, FreeLink) and not any(isinstance(part, Organ) for part in self.parts)
 
     @property
     def is_rooted(self) -> bool:
@@ -59,7 +68,7 @@ class Blueprint(Record, frozen=True, kw_only=True):
     @property
     def spine(self) -> Spine:
         if not isinstance(self.root, Spine):
-            raise InputError(f"{self.name} is rooted in the ground, and this is for animals.")
+            raise InputError(f"{self.name} has no spine, and this is for creatures that have one.")
         return self.root
 
     def find(self, part_id: int) -> AnyPart | None:
@@ -86,6 +95,17 @@ def undressed(blueprint: Blueprint) -> Blueprint:
     return blueprint.changed(name="Body", coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
 
 
+def is_loose(part: Part) -> bool:
+    return isinstance(part, FreeLink) and part.is_loose
+
+
+def in_play(blueprint: Blueprint) -> Blueprint:
+    """Without its loose links, and all that they carry."""
+    loose = {piece.id for part in blueprint.parts if is_loose(part) for piece in blueprint.branch(part.id)}
+    kept = (part for part in blueprint.parts if part.id not in loose)
+    return blueprint.changed(parts=tuple(p for p in kept if tie_of(p) not in loose)) if loose else blueprint
+
+
 def is_unprintable(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
@@ -103,6 +123,8 @@ def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
 def can_carry(parent: Part, child: Part) -> bool:
     if isinstance(child, Tube):
         return isinstance(parent, Organ)
+    if isinstance(child, FreeLink):
+        return isinstance(parent, Spine | FreeLink) and parent.parent == NO_PARENT
     if parent.green and isinstance(child, Spanning):
         return False
     return isinstance(parent, Joint) if child.needs_joint else parent.has_surface if child.worn else parent.carries

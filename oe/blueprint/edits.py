@@ -7,7 +7,7 @@ import numpy as np
 from oe.arrays import Array
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Chain, Joint, Segment, Spine, Tube
+from oe.blueprint.parts import AnyPart, Bone, Chain, FreeLink, Joint, Segment, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Handle, overrides_of, tie_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.paths import PathPoint
@@ -59,18 +59,21 @@ def bulk(blueprint: Blueprint, part_id: int, factor: float, at: float = 0.5) -> 
 
 
 def scale(blueprint: Blueprint, factor: float) -> Blueprint:
-    return replace(blueprint, *(part.scaled(factor, factor) for part in blueprint.parts))
+    scaled = replace(blueprint, *(part.scaled(factor, factor) for part in blueprint.parts))
+    return scaled.changed(movement=blueprint.movement.resized(factor))
 
 
 def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
     """Remove a part with all that it carries, so that nothing is left floating. A tube that led to it dangles."""
     if part_id == blueprint.root.id:
-        why = "Select one of its points to remove that." * (not blueprint.is_rooted)
-        raise InputError(f"The {blueprint.root.label.lower()} cannot be deleted. {why}".strip())
+        why = "Select one of its points to remove that." * isinstance(blueprint.root, Spine)
+        what = "first " * isinstance(blueprint.root, FreeLink) + blueprint.root.label.lower()
+        raise InputError(f"The {what} cannot be deleted. {why}".strip())
     doomed = {part.id for part in blueprint.branch(part_id)}
     kept = [part for part in blueprint.parts if part.id not in doomed]
     kept = [part for part in kept if isinstance(part, Tube) or tie_of(part) not in doomed]
-    return blueprint.changed(parts=tuple(p.changed(to=NO_PARENT) if tie_of(p) in doomed else p for p in kept))
+    parts = tuple(p.changed(to=NO_PARENT) if tie_of(p) in doomed else p for p in kept)
+    return blueprint.changed(parts=parts, movement=blueprint.movement.without(doomed))
 
 
 def set_ranges(blueprint: Blueprint, part_id: int, ranges: Ranges | None, joint: int = 0) -> Blueprint:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint import edits, path_edits, placing
+from oe.blueprint import edits, link_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
-from oe.blueprint.parts import AnyPart, Joint
+from oe.blueprint.parts import AnyPart, FreeLink, Joint, Link, Pin
 from oe.blueprint.parts.base import Attached, Handle, Seated
 from oe.errors import InputError
 from oe.geometry.frames import about_axis, about_y, length, mirror_x, vec
@@ -30,7 +30,7 @@ def roots(blueprint: Blueprint, group: Group) -> list[AnyPart]:
     found: list[AnyPart] = []
     carried: set[int] = set()
     for part in blueprint.branch(blueprint.root.id):
-        if part.id in group.parts and part.id not in carried and isinstance(part, Attached):
+        if part.id in group.parts and part.id not in carried and isinstance(part, Attached) and part.parent:
             alone = part.needs_joint and len(blueprint.children(part.parent)) == 1
             found.append(blueprint.part(part.parent) if alone else part)
             carried |= {piece.id for piece in blueprint.branch(part.id)}
@@ -66,7 +66,11 @@ def move(blueprint: Blueprint, group: Group, shift: Array) -> Blueprint:
     layout, edited = lay_out(blueprint), _transform_points(blueprint, group, np.eye(3), shift)
     for root in roots(blueprint, group):
         step = shift * vec(0, 1, 1) if layout.is_central(root.id) else shift
-        if isinstance(root, Seated) and not (isinstance(root, Joint) and blueprint.part(root.parent).needs_joint):
+        if isinstance(root, FreeLink):
+            edited = edits.replace(edited, root.at(vec(root.x, root.y, root.z) + shift))
+        elif isinstance(root, Pin):
+            edited = placing.move(edited, root.id, root.parent, layout.sites[root.id].position + step)
+        elif isinstance(root, Seated) and not (isinstance(root, Joint) and blueprint.part(root.parent).needs_joint):
             at, offset = lay_out(edited).rails[root.parent].locate(layout.sites[root.id].position + step)
             x, y, z = offset / max(length(offset), 1)
             edited = edits.set_values(edited, root.id, at=at, offset_x=x, offset_y=y, offset_z=z)
@@ -115,6 +119,8 @@ def copy(blueprint: Blueprint, group: Group, legs: Container[int] = ()) -> list[
     layout, clippings = lay_out(blueprint), []
     for root in roots(blueprint, group):
         factor, pieces = placing.DRAWN_GIRTH / float(layout.sites[root.id].radii[1]), blueprint.branch(root.id)
+        if isinstance(root, FreeLink):  # It is pasted on a joint.
+            factor, pieces[0] = placing.DRAWN_GIRTH / float(root.half[::2].mean()), link_edits.recast(Link, root)
         fit: placing.Fit = "ground" if any(piece.id in legs for piece in pieces[:2]) else "parent"
         clippings.append(Clipping(tuple(piece.scaled(factor, factor) for piece in pieces), fit))
     if not clippings:
@@ -140,8 +146,8 @@ def symmetry_holder(blueprint: Blueprint, part_id: int) -> Attached:
     """The part whose settings copy this one: itself, or for a bone the joint that it sits on."""
     part = blueprint.part(part_id)
     part = blueprint.part(part.parent) if part.needs_joint else part
-    if not isinstance(part, Attached):
-        raise InputError("The spine is always on the centre plane.")
+    if not isinstance(part, Attached) or isinstance(part, FreeLink):
+        raise InputError(f"This {part.label.lower()} hangs from nothing, so it has no copies.")
     return part
 
 

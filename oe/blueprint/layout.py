@@ -9,7 +9,8 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint, undressed
-from oe.blueprint.parts.base import Attached, Seated
+from oe.blueprint.parts import FreeLink
+from oe.blueprint.parts.base import Attached, Part, Seated
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
 from oe.errors import InputError
@@ -65,21 +66,26 @@ def lay_out(blueprint: Blueprint) -> Layout:
 def _lay_out(blueprint: Blueprint) -> Layout:
     layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
     for part in blueprint.branch(blueprint.root.id):
+        attached = isinstance(part, Attached) and not isinstance(part, FreeLink)
         if isinstance(part, Seated):
             site = layout.rails[part.parent].site(part.at, part.offset, part.roams)
-        elif isinstance(part, Attached):
+        elif attached:
             site = layout.rails[part.parent].site(1.0)
         else:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
         layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
         layout.rails[part.id] = part.grow(site, layout.sketch)
-        itself = Copy(np.eye(3), np.zeros(3), CENTRE, not part.green, 0, site.bone)
-        layout.copies[part.id] = _copies(part, itself, layout) if isinstance(part, Attached) else [itself]
+        itself = Copy(np.eye(3), np.zeros(3), CENTRE, _may_mirror(part), 0, site.bone)
+        layout.copies[part.id] = _copies(part, itself, layout) if attached and isinstance(part, Attached) else [itself]
         copies += len(layout.copies[part.id])
         bones += (len(layout.sketch.bones) - before) * len(layout.copies[part.id])
         if bones > MAX_BONES or copies > MAX_COPIES:
             raise InputError(f"The creature would have more than {MAX_BONES} bones or {MAX_COPIES} copies of parts.")
     return layout
+
+
+def _may_mirror(part: Part) -> bool:
+    return part.is_bilateral if isinstance(part, FreeLink) else not part.green
 
 
 def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:

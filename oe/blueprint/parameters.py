@@ -12,6 +12,7 @@ from oe.errors import InputError
 
 SIGNIFICANT_DIGITS = 6  # Keeps files readable.
 NEGLIGIBLE = 1e-9
+VAST = 1e7  # A range that reaches this serves bodies of every size, so none of its values is negligible.
 SHORTEST, LONGEST = 1e-6, 200.0  # metres, for any one part
 Scaling = Literal["", "length", "girth"]
 
@@ -60,15 +61,16 @@ class Parameter:
         if self.kind in (float, int):
             if not math.isfinite(value):
                 raise InputError(f"{self.label} must be a finite number.")
-            return self.kind(min(max(tidy(value) if self.kind is float else round(value), self.low), self.high))
+            rounded = round(value) if self.kind is int else tidy(value, NEGLIGIBLE * (self.high < VAST))
+            return self.kind(min(max(rounded, self.low), self.high))
         try:
             return msgspec.convert(value, self.annotation)
         except msgspec.ValidationError:
             raise InputError(f"{self.label} cannot be {value!r}.") from None
 
 
-def tidy(value: float) -> float:
-    return float(f"{value:.{SIGNIFICANT_DIGITS}g}") if abs(value) > NEGLIGIBLE else 0.0
+def tidy(value: float, negligible: float = NEGLIGIBLE) -> float:
+    return float(f"{value:.{SIGNIFICANT_DIGITS}g}") if abs(value) > negligible else 0.0
 
 
 @cache

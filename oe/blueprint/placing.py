@@ -10,7 +10,7 @@ from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Joint, Organ, Palm, Stem
+from oe.blueprint.parts import AnyPart, Joint, Link, Organ, Palm, Pin, Solid, Stem
 from oe.blueprint.parts.base import NO_PARENT, Seated, tie_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.ranges import even_ranges
@@ -35,10 +35,12 @@ def attach(
     if isinstance(parent, Joint) and isinstance(pieces[0], Joint) and len(pieces) > 1:
         blueprint, pieces = edits.set_ranges(blueprint, parent_id, pieces[0].ranges), pieces[1:]
     elif pieces[0].needs_joint and not isinstance(parent, Joint):
-        blueprint, parent_id = attach(blueprint, [Joint(id=1)], parent_id, point)
+        joint = Pin(id=1) if isinstance(parent, Solid) else Joint(id=1)
+        joint = joint.changed(ranges=Pin(id=1).ranges if isinstance(pieces[0], Link) else Joint(id=1).ranges)
+        blueprint, parent_id = attach(blueprint, [joint], parent_id, point)
     pieces = _with_free_ids(blueprint, _self_contained(pieces), parent_id)
     root = _seat(blueprint, pieces[0], parent_id, point)
-    if len(pieces) == 1 and isinstance(root, Joint) and isinstance(parent, Limb):
+    if len(pieces) == 1 and type(root) is Joint and isinstance(parent, Limb):
         root = root.changed(ranges=ELBOW)
 
     def placed(length: float, girth: float) -> Blueprint:
@@ -118,7 +120,8 @@ def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> 
         if part.sides != "both" or (isinstance(part, Organ) and not part.tier.paired):
             part = part.changed(sides="left" if point[0] < 0 else "right")
         point = mirror_x(point, -1 if point[0] < 0 else 1)
-    return part.seated(parent, layout.rails[parent_id], point)
+    seated = part.seated(parent, layout.rails[parent_id], point)
+    return seated.changed(offset_x=0) if blueprint.movement.planar and isinstance(seated, Pin) else seated
 
 
 def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> list[AnyPart]:
@@ -159,6 +162,9 @@ def _turn_outward(blueprint: Blueprint, root_id: int) -> Blueprint:
     frame = layout.rails[seated.parent].site(seated.at).frame
     outward = frame @ (seated.offset if seated.offset.any() else vec(0, 1 if seated.at > 0.5 else -1, 0))
     parent = blueprint.part(seated.parent)
+    if isinstance(parent, Solid):  # Out of the face that it is on, or at an edge, out of the end if it can.
+        socket = (seated.offset + vec(0, 2 * seated.at - 1, 0)) * (1, 1.02, 1.01)
+        outward = frame @ (socket * (np.arange(3) == np.abs(socket).argmax()))
     if isinstance(parent, Palm):  # A digit lies in the plane of its palm, and favours the front.
         outward = frame @ (seated.offset * (1, 1, 0) + vec(0, 1.2 * seated.at - 0.3, 0))
     heading, pitch, _ = heading_angles(frame_along(outward, vec(1, 0, 0)))

@@ -31,6 +31,7 @@ class Rail(NamedTuple):
     bones: tuple[int, ...]
     lobe: int
     joint: tuple[int, Ranges] | None = None
+    reversible: bool = False  # Whether the part is the same from either end.
 
     def site(self, at: float, offset: Array | None = None, roams: bool = False) -> Site:
         """`offset` is in the flesh's own radii, so a part keeps its depth when its parent swells."""
@@ -66,6 +67,8 @@ class Rail(NamedTuple):
     @property
     def is_central(self) -> bool:
         """Whether the part is its own mirror image."""
+        if self.reversible and abs(self.frames[0, 0, 1]) > 1 - CENTRE_TOLERANCE:
+            return bool(abs(self.points[:, 0].mean()) < CENTRE_TOLERANCE * self.radii.max())
         if np.abs(self.points[:, 0]).max() > CENTRE_TOLERANCE * self.radii.max():
             return False
         return bool(np.abs(self.frames[0, 0, ::2]).max() > 1 - CENTRE_TOLERANCE)

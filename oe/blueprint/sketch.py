@@ -78,6 +78,7 @@ class Shape(IntEnum):
     BLOCK = 10  # Its form is its squareness, twist and taper.
     SEGMENT = 11  # Its form is its place in the palette.
     DETAIL = 12  # Its form is its place among the details, and 0 for its body or 1 for its accents.
+    LINK = 13  # Its form is its place among the links' forms plus half its length, its width and its height, up to 1.
 
 
 class BoneRow(NamedTuple):
@@ -182,6 +183,27 @@ class DepotRow(NamedTuple):
     brood: bool
 
 
+class BlockRow(NamedTuple):
+    part: int
+    bone: int
+    form: int
+    start: Array
+    frame: Array
+    half_size: Array
+    mass: float
+    volume: float
+
+
+class SensorRow(NamedTuple):
+    part: int
+    bone: int
+    sense: int
+    start: Array
+    normal: Array
+    reach: float
+    field: float
+
+
 class Sketch:
     def __init__(self) -> None:
         self.part = 0  # The part that is growing now.
@@ -194,6 +216,8 @@ class Sketch:
         self.spots: list[SpotRow] = []
         self.organs: list[OrganRow] = []
         self.depots: list[DepotRow] = []
+        self.blocks: list[BlockRow] = []
+        self.sensors: list[SensorRow] = []
         self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
 
     def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
@@ -290,6 +314,13 @@ class Sketch:
     def depot(self, bone: int, position: Array, radius: float, thickness: float, brood: bool = False) -> None:
         """A patch of skin that swells, with fat or over a brood."""
         self.depots.append(DepotRow(self.part, bone, position, radius, thickness, brood))
+
+    def block(self, bone: int, form: int, centre: Array, frame: Array, half: Array, mass: float, volume: float) -> None:
+        """The exact shape and weight of a bone that is a link."""
+        self.blocks.append(BlockRow(self.part, bone, form, centre, frame, half, mass, volume))
+
+    def sensor(self, bone: int, sense: int, position: Array, aim: Array, reach: float, field: float) -> None:
+        self.sensors.append(SensorRow(self.part, bone, sense, position, aim, reach, field))
 
     def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
         """A piece of the drawn skeleton."""

@@ -118,6 +118,33 @@ ORGANS = Component(
     misplaced=boolean("Whether it is outside the body, or for an opening, off its surface"),
     working=boolean("Whether it is in place, and joined to what it needs"),
 )
+BLOCKS = Component(  # The rigid links of block creatures. Each is all of one bone.
+    "blocks",
+    **_PART,
+    bone=reference("bones", "That bone"),
+    form=integer("Its place in the links' FORMS"),
+    start=vector("Its centre", "m"),
+    frame=_FRAME,
+    half_size=vector("Along each axis of the frame", "m"),
+    mass=Column("As the player set it", "kg"),
+    volume=Column("Of its shape", "m3"),
+)
+SENSORS = Component(
+    "sensors",
+    **_PART,
+    bone=reference("bones", "The bone that carries it"),
+    sense=integer("Its place in SENSES"),
+    start=vector("Where it is", "m"),
+    normal=vector("The way that it looks"),
+    reach=Column("How far it feels", "m"),
+    field=Column("How far to either side it sees", "rad"),
+    link=reference("links", "That bone's link"),
+    axis=reference("axes", "The widest axis of that link's joint"),
+    node=reference("nodes", "Where its reading goes"),
+    place=vector("Now: where it is in the world", "m"),
+    aim=vector("Now: the way that it looks"),
+    nearest=Column("Now: how far off the nearest contact is, or the nearest solid along its aim", "m"),
+)
 PADS = Component(
     "pads",
     bone=reference("bones", "The foot that it is under"),
@@ -232,6 +259,8 @@ AXES = Component(
     number=integer("0, 1 or 2 for X, Y or Z. A joint turns about X, then Y, then Z"),
     low=Column("The low stop", "rad"),
     high=Column("The high stop", "rad"),
+    about=integer("0, 1 or 2: which of its bone's own axes that is"),
+    sense=Column("1 or -1: from its angle to that of the joint's ranges, which is the same on both sides"),
     need=Column("The torque that its work calls for, by rule of thumb. Muscle is shared out by this", "N m"),
     strength=Column("The most torque that its muscle gives", "N m"),
     quickness=Column("Its top speed, against that with the usual lever"),
@@ -241,12 +270,14 @@ AXES = Component(
     rate=Column("Now: how fast it is turning", "rad/s"),
     command=Column("Now: the rate that its motor is asked for", "rad/s"),
     tone=Column("Now: the share of its strength that it may use"),
+    give=Column("Now: 0 for a motor that holds its rate, or how softly it does, as Bullet's CFM"),
     spring=Column("Now: braking work that its tendons hold, to give back", "J"),
     impulse=Column("Now: what its motor gave in the last step", "N m s"),
 )
 COLLIDERS = Component(
     "colliders",
     link=reference("links", "The link that it is fixed to"),
+    block=reference("blocks", "If it is one edge of a block: that block, whose shape is the hull of all its edges"),
     ends=Column("The centres of the two spheres whose hull it is", "m", (2, 3)),
     radii=Column("Of those spheres", "m", (2,)),
 )

@@ -14,6 +14,7 @@ from oe.body.mesh import VERTEX, Mesh
 from oe.geometry.frames import unit, vec
 from oe.geometry.lathe import lathe, sheet, sphere_outline
 from oe.geometry.shells import shell_outline, shell_radius
+from oe.geometry.solids import solid
 from oe.geometry.surface_nets import Surface
 
 PUPIL, IRIS = 0.42, 0.98  # radians from the middle of the eye
@@ -62,6 +63,8 @@ def _template(shape: Shape, form: tuple[float, ...]) -> Template:
             return _plain(lathe(np.array([(0, 0), (0, 0.66), (0.5, 0.88), (1, 1), (1, 1), (1, 0)]), 14), 0.5)
         case Shape.BLOCK:
             return _plain(_block(*form), 0.4)
+        case Shape.LINK:
+            return _plain(solid(int(form[0]), vec(form[1], form[0] % 1 * 2, form[2])), 0.62)
         case Shape.SEGMENT:
             return _segment(int(form[0]))
         case Shape.EYEBALL:

@@ -9,7 +9,21 @@ from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
 from oe.blueprint.sketch import Shape
-from oe.body.components import BODIES, BONES, CONES, DEPOTS, FITTINGS, JOINTS, LOBES, ORGANS, STRAPS, WEBS
+from oe.body.blocks import block_outlines, weigh_blocks
+from oe.body.components import (
+    BLOCKS,
+    BODIES,
+    BONES,
+    CONES,
+    DEPOTS,
+    FITTINGS,
+    JOINTS,
+    LOBES,
+    ORGANS,
+    SENSORS,
+    STRAPS,
+    WEBS,
+)
 from oe.body.depots import fill_depots
 from oe.body.legs import find_legs
 from oe.body.limb_wings import add_limb_wings
@@ -60,6 +74,8 @@ def grow(blueprint: Blueprint) -> World:
         (STRAPS, sketch.spots),
         (DEPOTS, sketch.depots),
         (ORGANS, sketch.organs),
+        (BLOCKS, sketch.blocks),
+        (SENSORS, sketch.sensors),
     ):
         if rows:
             _add_copies(world, component, rows, instances, placed)
@@ -67,12 +83,14 @@ def grow(blueprint: Blueprint) -> World:
     add_membranes(world, blueprint)
     add_limb_wings(world, blueprint)
     low, high = cones.boxes(world[CONES])
-    outer = world[FITTINGS][~world[FITTINGS]["inner"] & (world[FITTINGS]["shape"] != Shape.DETAIL.value)]
+    outer = world[FITTINGS][~world[FITTINGS]["inner"] & ~np.isin(world[FITTINGS]["shape"], (Shape.DETAIL, Shape.LINK))]
+    outer = outer[~np.isin(outer["part"], world[SENSORS]["part"])]
     tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
-    tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3)])
+    tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3), *block_outlines(world[BLOCKS])])
     world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
     world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
     weigh(world)
+    weigh_blocks(world)
     fill_depots(world, blueprint.fatness)
     add_plants(world, blueprint)
     find_legs(world)

@@ -1,10 +1,11 @@
 """What a problem is, and the edits that mend those of the skeleton."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from oe.blueprint import edits, group_edits, placing
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, is_loose
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Joint, Wing
@@ -22,11 +23,18 @@ class Problem(NamedTuple):
     part: int = 0  # The one to look at, if any.
     fix: str = ""  # What `mend` does, as a button says it.
     mend: Callable[[Blueprint], Blueprint] | None = None
+    automatic: bool = False  # Whether it matters only to automatic movement.
+
+
+def link_problems(blueprint: Blueprint) -> list[Problem]:
+    sentence = "A link lies loose, and is left out of play. Bring one of its pins to another to snap them together."
+    loose = (part.id for part in blueprint.parts if is_loose(part))
+    return [Problem(sentence, part, "Remove the link", partial(edits.delete, part_id=part)) for part in loose][:1]
 
 
 def add_legs(blueprint: Blueprint) -> Blueprint:
     for name, at in (("leg", 0.33), ("foreleg", 0.72)):
-        item, spine = load_catalogue().items[f"base:{name}"], blueprint.spine.id
+        item, spine = load_catalogue().items[f"base:{name}"], blueprint.root.id
         hip = lay_out(blueprint).rails[spine].site(at, vec(1, 0, -0.2)).position
         blueprint, _ = placing.attach(blueprint, item.pieces, spine, hip, item.fit)
     return blueprint

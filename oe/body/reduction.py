@@ -1,11 +1,13 @@
 """Which of a skeleton's many joints the physics keeps. The rest are merged, or lend their range to a neighbour."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.ranges import WIDEST
 from oe.blueprint.sketch import Role
-from oe.body.components import BODIES, BONES, CONES, LEGS
+from oe.body.components import BLOCKS, BODIES, BONES, CONES, LEGS
 from oe.body.legs import bone_spans, limb_path, palms_of
 from oe.ecs.world import NO_ROW, World
 
@@ -17,8 +19,11 @@ TINY_BRANCH = 0.04  # A branch shorter than this share of the body is merged int
 SUMMED_STOP = (WIDEST / 2, WIDEST / 4, WIDEST / 2)  # The most that merged joints may add up to, either way.
 
 
-def kept_joints(world: World) -> dict[int, Array]:
-    """For each bone that starts a link of its own, the (3, 2) stops of the joint there."""
+def kept_joints(world: World, actuated: Container[int] = ()) -> dict[int, Array]:
+    """For each bone that starts a link of its own, the (3, 2) stops of the joint there.
+
+    The parts that are `actuated` keep joints however small they are.
+    """
     bones, spans = world[BONES], bone_spans(world)
     kept, palms = _spine_joints(world, spans), palms_of(bones)
     in_leg = {bone for last in world[LEGS]["last"] for bone in limb_path(world, int(last))}
@@ -43,10 +48,11 @@ def kept_joints(world: World) -> dict[int, Array]:
                 joints |= _resample(run, most, spans, phase=0.0)
         first = int(run[0])
         on_head = bones["role"][first] in (Role.HEAD.value, Role.JAW.value)
-        moves_it = first in in_leg or bones["role"][first] == Role.WING.value
+        wanted = int(part) in actuated or first in world[BLOCKS]["bone"]
+        moves_it = wanted or first in in_leg or bones["role"][first] == Role.WING.value
         steers = on_head or bones["role"][first] == Role.FIN.value
         priority = 0 if moves_it else 1 if steers else 2 if first in feet else 3
-        is_digit = palms[first] not in (NO_ROW, first)
+        is_digit = palms[first] not in (NO_ROW, first) and not wanted
         if not is_digit and (priority < 3 or branch_length[first] > tiny):
             offers.append((priority, -branch_length[first], joints))
     for priority, _, joints in sorted(offers, key=lambda offer: offer[:2]):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from oe.blueprint import edits
 from oe.blueprint.sketch import Role
 from oe.body import flight, problems
-from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS
+from oe.body.components import BLOCKS, BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.legs import bone_spans, lies_on_belly, limb_path
 from oe.body.problems import Problem
 from oe.body.reduction import spine_count
@@ -66,7 +66,7 @@ def report(world: World, conditions: Conditions = EARTH) -> Report:
         wing_span_m=flight.wing_span(world),
         can=can,
         problems=(
-            *found,
+            *(problem._replace(automatic=True) for problem in found),
             *(stoppers["fly"] if (world[BONES]["role"] == Role.WING.value).any() else ()),
             *_warnings(world),
         ),
@@ -187,11 +187,19 @@ def _warnings(world: World) -> list[Problem]:
         if outside > LEANING_LIMIT * body["hip_height"]:
             shift = partial(problems.shift_limbs, roots=roots, ahead=body["centre"][1] - feet[:, 1].mean())
             sentence = "Its weight is far from its feet, so it will topple."
-            found.append(Problem(sentence, roots[0], "Move the legs under it", shift))
-        for part in _parts(world, [last for last in legs["last"] if len(limb_path(world, int(last))) == 1]):
+            found.append(Problem(sentence, roots[0], "Move the legs under it", shift, True))
+        kneeless = [last for last in legs["last"] if len(limb_path(world, int(last))) == 1]
+        for part in _parts(world, np.setdiff1d(kneeless, world[BLOCKS]["bone"]).astype(int)):
             sentence = "A leg with no knee cannot lift its foot well."
-            found.append(Problem(sentence, part, "Give it a knee", partial(problems.add_knee, part_id=part)))
+            found.append(Problem(sentence, part, "Give it a knee", partial(problems.add_knee, part_id=part), True))
     for part in dict.fromkeys(world[JOINTS]["part"][world[JOINTS]["bone"] == NO_ROW].tolist()):
         remove = partial(edits.delete, part_id=part)
-        found.append(Problem("A joint has no bone on it yet.", part, "Remove the joint", remove))
+        found.append(
+            Problem(
+                "A joint is unmatched: nothing hangs from it, so it is ignored in play.",
+                part,
+                "Remove the joint",
+                remove,
+            )
+        )
     return found

@@ -6,9 +6,24 @@ from typing import Any
 import numpy as np
 
 from oe.arrays import Array
+from oe.blueprint.movement import Movement
 from oe.blueprint.sketch import Role
+from oe.body.blocks import block_edges
 from oe.body.bulk import add_bulk
-from oe.body.components import AXES, BODIES, BONES, COLLIDERS, CONES, JOINTS, LEGS, LINKS, MAX_LEG_AXES, PADS, SURFACES
+from oe.body.components import (
+    AXES,
+    BLOCKS,
+    BODIES,
+    BONES,
+    COLLIDERS,
+    CONES,
+    JOINTS,
+    LEGS,
+    LINKS,
+    MAX_LEG_AXES,
+    PADS,
+    SURFACES,
+)
 from oe.body.legs import palms_of
 from oe.body.pose import add_grip
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
@@ -20,6 +35,7 @@ from oe.habitat.conditions import EARTH_GRAVITY
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
 LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.
 INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
+BLOCK_FLOOR = 0.1  # of that, for the links of a block creature
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
 WIDEST_SWEEP = math.radians(70)
 LEG_STRENGTH = 1.0  # of M g L / leg pairs
@@ -27,11 +43,13 @@ ANKLE_STRENGTH = 0.25  # of the same
 SPINE_STRENGTH = 0.35  # of M g L
 FLOPPY_STRENGTH = 0.5  # A fully softened joint can hold only this share of its branch, so it droops.
 HOLDING_STRENGTH = 8.0  # Any other joint can hold this many times the weight of its branch, held out level.
+IN_PLANE = 0.5  # In a planar body, an axis turns if it lies this nearly across the plane, as a cosine.
+AUTOMATIC = Movement()
 
 
-def add_rig(world: World) -> None:
+def add_rig(world: World, movement: Movement = AUTOMATIC) -> None:
     """Reduce the one creature in a freshly grown World to its rig."""
-    _add_links(world)
+    _add_links(world, movement)
     _weigh_links(world)
     _add_axes(world)
     _add_colliders(world)
@@ -65,8 +83,8 @@ def axes_between(world: World, upper: int, lower: int) -> list[int]:
     return axes_between(world, upper, world[LINKS]["parent"][lower]) + own
 
 
-def _add_links(world: World) -> None:
-    bones, kept = world[BONES], kept_joints(world)
+def _add_links(world: World, movement: Movement) -> None:
+    bones, kept = world[BONES], kept_joints(world, {actuator.joint.part for actuator in movement.actuators})
     links: list[dict[str, Any]] = []
 
     def add(parent: int, bone: Any, frame: Array, spans: Array) -> int:
@@ -87,14 +105,16 @@ def _add_links(world: World) -> None:
         if row in kept:
             spans, frame = kept[row].copy(), bone["frame"]
             twist = spans[1].copy()
-            if bone["role"] == Role.WING:  # It twists far and sweeps less, so its sweep takes the singular axis.
+            if movement.planar:
+                frame, spans = _in_plane(frame, spans)
+            elif bone["role"] == Role.WING:  # It twists far and sweeps less, so its sweep takes the singular axis.
                 spans = np.array([spans[0], spans[2].clip(-WIDEST_SWEEP, WIDEST_SWEEP), -twist[::-1]])
                 frame = frame[:, (0, 2, 1)] * (1, 1, -1)
             elif np.abs(twist).max() > SAFE_TWIST:
                 spans[1] = 0
                 link = add(link, bone, frame, spans) if spans.any() else link
                 spans, frame = np.array([(0, 0), (0, 0), twist]), frame[:, (2, 0, 1)]
-            link = add(link, bone, frame, spans)
+            link = add(link, bone, frame, spans) if spans.any() else link
         bone["link"] = bone["partner"] = link
     world.add(LINKS, 0, len(links), **{key: [link[key] for link in links] for key in links[0]})
 
@@ -111,6 +131,15 @@ def _add_links(world: World) -> None:
     world[BODIES]["trunk"] = bones["link"][middle]
 
 
+def _in_plane(frame: Array, spans: Array) -> tuple[Array, Array]:
+    """A hinge square to the centre plane, with the range of the free axis that was nearest to that."""
+    across, hinge = frame[0] * spans.any(1), np.zeros((3, 2))
+    best = int(np.abs(across).argmax())
+    hinge[2] = spans[best] * (abs(across[best]) > IN_PLANE)
+    side = math.copysign(1, across[best])
+    return np.array([(0, 0, side), (0, -side, 0), (1, 0, 0)], float), hinge
+
+
 def _weigh_links(world: World) -> None:
     bones, links = world[BONES], world[LINKS]
     links["centre"] = links["pivot"]  # where a twist link, which has no bones, stays
@@ -123,15 +152,15 @@ def _weigh_links(world: World) -> None:
         link["along"] = unit(own["length"] @ (own["frame"][:, :, 1] * (own["part"] == own["part"][0])[:, None]))
     total = links["mass"].sum()
     links["mass"] = np.maximum(links["mass"], links["mass"].max() / MASS_RATIO)
-    legs = world[LEGS]
+    legs, blocks = world[LEGS], np.isin(links["bone"], world[BLOCKS]["bone"])  # The player has set their masses.
     for leg in legs:
         link = bones["link"][leg["last"] if leg["foot"] == NO_ROW else leg["foot"]]
         while link != bones["link"][bones["parent"][leg["root"]]]:
-            links["mass"][link] = max(links["mass"][link], LEG_LINK_SHARE * total / len(legs))
+            links["mass"][link] = max(links["mass"][link], LEG_LINK_SHARE * total / len(legs) * ~blocks[link])
             link = links["parent"][link]
     links["mass"] *= total / links["mass"].sum()
     floor = INERTIA_FLOOR * total * body_scale(world) ** 2 / max(len(world[LEGS]) / 2, 1)
-    links["inertia"] = np.maximum(links["inertia"], floor)
+    links["inertia"] = np.maximum(links["inertia"], floor * np.where(blocks, BLOCK_FLOOR, 1)[:, None])
 
 
 def _add_axes(world: World) -> None:
@@ -139,6 +168,12 @@ def _add_axes(world: World) -> None:
     link_rows, numbers = np.nonzero(links["spans"].any(2))
     low, high = links["spans"][link_rows, numbers].T
     axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, tone=1, quickness=1)
+
+    owners, directions = links["bone"][link_rows], links["frame"][link_rows, :, numbers]
+    shares = np.einsum("nij,ni->nj", bones["frame"][owners], directions)
+    axes["about"] = np.abs(shares).argmax(1)
+    mirrored = np.isin(owners, world[JOINTS]["bone"][world[JOINTS]["mirrored"]]) & (axes["about"] < 2)
+    axes["sense"] = np.sign(shares[np.arange(len(axes)), axes["about"]]) * np.where(mirrored, -1, 1)
 
     weight, scale = links["mass"].sum() * EARTH_GRAVITY, body_scale(world)
     carried = carried_links(world)
@@ -175,19 +210,23 @@ def _add_colliders(world: World) -> None:
         (flesh["lobe"] == own_lobe[flesh["bone"]])
         & ~np.isin(palms_of(bones)[flesh["bone"]], pads["bone"])
         & ~is_digit[flesh["bone"]]
+        & ~np.isin(flesh["bone"], world[BLOCKS]["bone"])
         & ~np.isin(bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
     ]
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
     radii = solid["radii"] * np.sqrt(solid["squash"].prod(1, keepdims=True)).clip(max=1.2)
     breaks = np.flatnonzero(np.diff(links) | np.diff(solid["lobe"])) + 1
-    for run in np.split(np.arange(len(solid)), breaks):
+    for run in np.split(np.arange(len(solid)), breaks) if len(solid) else ():
         # A stretch of spine that swells in the middle is cut in two there.
         widest = int(radii[run, 1].argmax()) + 1
         bulges = bones["role"][solid["bone"][run[0]]] == Role.SPINE.value and widest < len(run)
         for piece in np.split(run, [widest] if bulges else []):
             first, last = piece[0], piece[-1]
             hulls.append((links[first], [ends[first, 0], ends[last, 1]], [radii[first, 0], radii[last, 1]]))
-    world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls, strict=False), strict=True)))
+    world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls, strict=True), strict=False)))
+    for row, block in enumerate(world[BLOCKS]):
+        edges, radius = block_edges(block)
+        world.add(COLLIDERS, 0, len(edges), link=bones["link"][block["bone"]], block=row, ends=edges, radii=radius)
 
 
 def _lean_spine(world: World) -> None:

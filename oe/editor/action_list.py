@@ -1,6 +1,5 @@
 """Every action of the editor, with its icon, tooltip and keys."""
 
-import math
 import secrets
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,11 +8,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits
+from oe.blueprint.link_edits import new_blocks
 from oe.blueprint.plant_edits import new_plant
 from oe.editor.actions import Action
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.sizing import SizingBoard
+from oe.editor.workbench import SIDE_VIEW
 from oe.evolution.generators import random_creature
 from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
@@ -21,16 +22,12 @@ from oe.view.quality import Quality
 if TYPE_CHECKING:
     from oe.editor.scene import EditorScene
 
-VIEWPOINTS = {"Side": (90, 0), "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
+VIEWPOINTS = {"Side": SIDE_VIEW, "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
 KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plated", "Frame", *VIEWPOINTS)
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
     bench, filing = scene.bench, scene.filing
-
-    def look_from(yaw: float, pitch: float) -> None:
-        bench.camera.yaw, bench.camera.pitch = math.radians(yaw), math.radians(pitch)
-        bench.frame_all()
 
     def switch_style() -> None:
         bench.layer, bench.style = Layer.SKIN, Style.NATURAL if bench.style == Style.PLATED else Style.PLATED
@@ -66,6 +63,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             lambda: filing.start(lambda: fit_organs(edits.new_creature())),
             ("Ctrl+N",),
         ),
+        Action("New blocks", "", "Start a block creature from one link", lambda: filing.start(new_blocks)),
         Action("New plant", "", "Start from bare ground", lambda: filing.start(new_plant)),
         Action(
             "Random creature",
@@ -150,7 +148,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             ("F",),
         ),
         *(
-            Action(name, "", f"Look from the {name.lower()}", partial(look_from, *angles), (str(key),))
+            Action(name, "", f"Look from the {name.lower()}", partial(bench.look_from, *angles), (str(key),))
             for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)
         ),
         *map(quality_action, Quality),
@@ -161,6 +159,14 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             lambda: scene.host.test_drive(bench.blueprint),
             ("Tab",),
             lit=lambda: True,
+        ),
+        Action(
+            "Motion lab",
+            icons.ICON_FA_FLASK,
+            "Run it, key its joints and train it",
+            scene.host.open_lab,
+            ("M",),
+            lambda: not bench.blueprint.is_rooted,
         ),
         Action(
             "Plant it",

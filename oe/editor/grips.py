@@ -11,6 +11,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import Joint, Palm, Tube
 from oe.blueprint.parts.base import Handle, Spanning, joint_count, overrides_of, ranges_of
+from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.organs import Brain, Intestine
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES, Span
@@ -213,7 +214,7 @@ def _group_grips(bench: Workbench) -> list[GroupGrip]:
 
 def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
     """A knee is held by the tip of the bone above. A hip would hide the spine, so it shows only with its limb."""
-    if joint.at == 1 and blueprint.part(joint.parent).needs_joint:
+    if joint.at == 1 and isinstance(blueprint.part(joint.parent), Limb):
         return False
     limb = [part.id for part in blueprint.branch(joint.id)]
     return len(limb) == 1 or (selection is not None and selection.part in limb)

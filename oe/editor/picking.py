@@ -15,7 +15,8 @@ from oe.arrays import Array, shared_view
 from oe.blueprint.parts.detail import FORMS
 from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
-from oe.body.components import BODIES, CONES, FITTINGS, ORGANS
+from oe.body.blocks import block_outlines
+from oe.body.components import BLOCKS, BODIES, CONES, FITTINGS, ORGANS, SENSORS
 from oe.body.details import detail_shape
 from oe.ecs.world import World
 from oe.geometry import cones
@@ -36,12 +37,21 @@ class Picker:
         body, flesh = world[BODIES][0], world[CONES]
         # The other shapes have cones of their own.
         fittings = world[FITTINGS][np.isin(world[FITTINGS]["shape"], (Shape.SPIKE, Shape.EYEBALL, Shape.DETAIL))]
+        rings = (world[FITTINGS]["shape"] == Shape.RING.value) & np.isin(
+            world[FITTINGS]["part"], world[SENSORS]["part"]
+        )
+        fittings, flesh = (
+            np.concatenate([fittings, world[FITTINGS][rings]]),
+            flesh[~np.isin(flesh["bone"], world[BLOCKS]["bone"])],
+        )
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
         self._bullet = BulletWorld()
         self._owners: list[tuple[int, int]] = []
         ball = lathe(sphere_outline(np.linspace(np.pi, 0, 7)), 12).points
         for cone, ends, stretch in zip(flesh, cones.ends(flesh), cones.stretch(flesh), strict=True):
             self._add(cone, ends[:, None] + cone["radii"][:, None, None] * ((ball * stretch) @ cone["frame"].T))
+        for block, outline in zip(world[BLOCKS], block_outlines(world[BLOCKS]), strict=True):
+            self._add(block, outline)
         spike = lathe(np.array([(0, 1), (0.5, 0.7), (1, 0.15)]), 8).points
         for fitting in fittings:
             points = spike if fitting["shape"] == Shape.SPIKE else ball

@@ -39,6 +39,7 @@ GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a sec
 CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
 BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
 ORGAN_REACH = 5.0  # pixels
+SIDE_VIEW = (90, 0)
 Edit = Callable[[Blueprint], Blueprint]
 
 
@@ -64,7 +65,7 @@ class Workbench:
         self._picker = lru_cache(maxsize=1)(Picker)
         self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
         self._card: Card | None = None
-        self._card_age = 0.0
+        self._carded, self._card_age = blueprint, 0.0
         self.open(blueprint)
 
     def open(self, blueprint: Blueprint) -> None:
@@ -75,7 +76,7 @@ class Workbench:
         self._group, self._inside = Group(), 0
         self._goal: Orbit | None = None
         self._outside = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
-        self.frame_all()
+        self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
 
     @property
     def blueprint(self) -> Blueprint:
@@ -119,7 +120,8 @@ class Workbench:
     @property
     def card(self) -> Card:
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        if self._card is None or (self._card.systems.blueprint != undressed(self.blueprint) and not waiting):
+        if self._card is None or (self._carded != undressed(self.blueprint) and not waiting):
+            self._carded = undressed(self.blueprint)
             self._card, self._card_age = report_card(undressed(self.blueprint)), 0.0
         return self._card
 
@@ -292,12 +294,17 @@ class Workbench:
         self.history.commit(run)
         return done
 
+    def look_from(self, yaw: float, pitch: float) -> None:
+        """In degrees."""
+        self.camera.yaw, self.camera.pitch = math.radians(yaw), math.radians(pitch)
+        self.frame_all()
+
     def frame_all(self) -> None:
         points, self._framed_size, self._goal = outline_points(self.world, roots=self.uprooted), self.size, None
         if isinstance(ground := self.blueprint.root, Ground) and len(self.blueprint.parts) < 3:
             points = np.vstack([points, ground.plot * np.array(((1, 1, BARE_PLOTS), (-1, -1, 0)))])
         sculpted = len(np.unique(self.world[CONES]["part"])) > 1 or self.blueprint.is_rooted
-        fill = 0.8 if sculpted else 0.6  # A bare spine needs room to grow.
+        fill = 0.55 if self.blueprint.root.is_block else 0.8 if sculpted else 0.6  # These need room to grow.
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
 
     def frame_selection(self) -> None:

@@ -1,5 +1,8 @@
 """The tables that controllers read and write."""
 
+import numpy as np
+
+from oe.blueprint.movement import MOST_KEYS
 from oe.body.components import MAX_LEG_AXES
 from oe.ecs.world import Column, Component, boolean, integer, reference, vector
 from oe.motion.gaits import Gait
@@ -8,6 +11,7 @@ from oe.motion.righting import Beat, Rise
 
 TAIL, BACK, NECK = 1, 2, 3
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
+NOISE_SAMPLES, NODE_MEMORY = 512, 128
 STRIPS, STROKE_FIELDS, REMEMBERED_TICKS = 3, len(Stroke._fields), 256
 
 MOVERS = Component(
@@ -20,6 +24,8 @@ MOVERS = Component(
     effort=Column("From 0, a walk, to 1, a sprint"),
     limp=boolean("Whether every muscle is slack"),
     bite=Column("1 to open the jaws and close the hands, or 0"),
+    lured=boolean("Whether it has a target. Otherwise its eye sensors see the way that it is steered"),
+    lure=vector("That target", "m"),
     # The first four, as its nerves have passed them on so far. Controllers read these.
     will_forward=Column("`forward`, a reaction time ago"),
     will_sideways=Column("`sideways`, a reaction time ago"),
@@ -40,6 +46,9 @@ MOVERS = Component(
     bulk_count=integer("How many of those it has"),
     first_surface=reference("surfaces", "The first of its surfaces"),
     surface_count=integer("How many surfaces it has"),
+    planar=boolean("Whether it is confined to its own upright plane"),
+    cornering=Column("In each mode: how hard it turns, against the usual", shape=(4,)),
+    zeal=Column("In each mode: how wide its oars sweep, or how fast it flies, against the usual", shape=(4,)),
     winged=boolean("Whether it has a row in the flights table"),
     size=Column("The longest side of its box", "m"),
     length=Column("From nose to tail", "m"),
@@ -188,6 +197,45 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
     surprise=Column("Now: what else seems to act on the body", shape=(6,)),
     ticks=integer("How many ticks it has flown"),
     memory=Column("Running sums of what it feels, for means over a beat", shape=(REMEMBERED_TICKS, 6, 3)),
+)
+ACTUATORS = Component(
+    "actuators",
+    number=integer("Its id in the blueprint"),
+    axis=reference("axes", "The axis that it takes over"),
+    stiffness=Column("Its spring", "N m/rad"),
+    damping=Column("Its damper", "N m s/rad"),
+    cycle=Column("Of its keys", "s"),
+    smooth=boolean("Whether it eases from key to key"),
+    driven=boolean("Whether its cycle follows the throttle"),
+    steer=Column("How far a full turn shifts its target", "rad"),
+    keys=Column("The time and angle of each of its usual keys, and of those it switches to", shape=(2, MOST_KEYS, 2)),
+    counts=Column("How many there are of each", shape=(2,), dtype=np.int32),
+    noise=Column("One round of its noise", "rad", (NOISE_SAMPLES,)),
+    noise_rate=Column("Samples of that a second"),
+    sensor=reference("nodes", "The reading that shifts or switches it"),
+    shift=Column("For a reading of 1", "rad"),
+    threshold=Column("Above this reading it switches"),
+    node=reference("nodes", "Its output of the network"),
+    time=Column("Now: how far its cycle has run in all", "s"),
+    switched=boolean("Now: whether it is on its other keys"),
+    target=Column("Now: the angle that it pulls towards, as the joint's ranges count it", "rad"),
+    rate=Column("Now: how fast its axis turned at the last tick", "rad/s"),
+)
+NODES = Component(  # Of a sensor network: the bias, each sensor, each hidden node, and each actuator.
+    "nodes",
+    summed=boolean("Whether its value comes from wires"),
+    slot=Column("The time between two values in its memory", "s"),
+    total=Column("Now: of what its wires bring"),
+    value=Column("Now: from -1 to 1"),
+    memory=Column("Its latest values, in a ring", shape=(NODE_MEMORY,)),
+)
+WIRES = Component(
+    "wires",
+    source=reference("nodes", "Where its signal comes from"),
+    target=reference("nodes", "Where it goes"),
+    weight=Column("What it is multiplied by"),
+    delay=Column("How long it takes", "s"),
+    signal=Column("Now: what it brings"),
 )
 MEDIUM = Component(  # One row: the water, air and gravity round every creature.
     "medium",

@@ -83,6 +83,8 @@ def add_mover(world: World, flap: Flap) -> None:
         reserve=1,
         vigour=1,
         thrift=1,
+        cornering=1,
+        zeal=1,
         mass=links["mass"].sum(),
         hip_height=scale,
         leg_length=scale,

@@ -27,11 +27,11 @@ from panda3d.core import (
 )
 
 from oe.arrays import Array, Table, shared_view
-from oe.body.components import AXES, COLLIDERS, LINKS
+from oe.body.components import AXES, COLLIDERS, LINKS, SENSORS
 from oe.ecs.world import NO_ROW, World
 from oe.habitat.landscape import Landscape
 from oe.motion.components import MOVERS
-from oe.physics.ground import BODY_GROUP, STRAY, land_bodies, patch_cell
+from oe.physics.ground import BODY_GROUP, GROUND_GROUP, SEEN_MASK, STRAY, land_bodies, patch_cell
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
@@ -70,7 +70,7 @@ class BulletRig:
         self.physics = BulletWorld()
         unload_prc_file(settings)
         self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
-        self.physics.set_group_collision_flag(0, BODY_GROUP, True)
+        self.physics.set_group_collision_flag(GROUND_GROUP, BODY_GROUP, True)
         colliders = world[COLLIDERS]
         self.bodies = [
             self._body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links, rows.start)
@@ -92,8 +92,11 @@ class BulletRig:
             world[MOVERS]["buffeted"][entity:],
         )
         self._told_tones, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
+        self._gives, self._told_gives = axes["give"], axes["give"].tobytes()
         self._patch: list[Body] = []
-        self._lay_land()
+        self.sight = float(world[SENSORS]["reach"][world.rows_of(SENSORS, entity)].max(initial=0))
+        self.company: list[NodePath] = []  # Other things in its Bullet world, which move with its origin.
+        self.lay_land()
 
     def set_gravity(self, gravity: float) -> None:
         self.physics.set_gravity(0, 0, -gravity / self.unit)
@@ -120,6 +123,9 @@ class BulletRig:
             # Bullet takes an impulse here.
             self._told_tones, caps = tones, self._tones * self._axes["strength"] * self._step / self._torque_unit
             deque(map(BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
+        if (gives := self._gives.tobytes()) != self._told_gives:
+            self._told_gives = gives
+            deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._gives.tolist()), 0)
         self._pressed = self._buffeted[0]
         if self._pressed:
             links = self._links
@@ -149,34 +155,61 @@ class BulletRig:
     def trunk_spin(self) -> Array:
         return np.array(self.bodies[self._mover["trunk"] - self._first].get_angular_velocity())
 
+    def speeds(self) -> Array:
+        """(links, 2, 3): each one's velocity and spin."""
+        return np.array([(body.get_linear_velocity() * self.unit, body.get_angular_velocity()) for body in self.bodies])
+
+    def set_speeds(self, speeds: Array) -> None:
+        for body, (velocity, spin) in zip(self.bodies, speeds, strict=True):
+            body.set_linear_velocity(tuple(velocity / self.unit))
+            body.set_angular_velocity(tuple(spin))
+
+    def contacts(self) -> list[tuple[float, ...]]:
+        """Where in the world something is pressing on its links."""
+        origin = self.origin.tolist()
+        return [
+            tuple(at + self.unit * offset for at, offset in zip(origin, point.position_world_on_a, strict=True))
+            for manifold in self.physics.get_manifolds()
+            if "link" in (manifold.node0.name, manifold.node1.name)
+            for point in manifold.get_manifold_points()
+            if point.applied_impulse > 0
+        ]
+
+    def ray(self, start: Array, way: Array, reach: float) -> float:
+        """How far off the first solid is, up to `reach`."""
+        near, far = (LPoint3f(*(point - self.origin) / self.unit) for point in (start, start + way * reach))
+        return reach * self.physics.ray_test_closest(near, far, SEEN_MASK).get_hit_fraction()
+
     def follow(self) -> None:
         """Move the origin, and lay the land again, once the body has strayed."""
         strayed = (self._mover["centre"] - self.origin) / self._cell
         if max(map(abs, strayed.tolist())) > STRAY:
             shift = strayed.round() * self._cell
             self.origin = self.origin + shift
-            for path in self._paths:
+            for path in (*self._paths, *self.company):
                 matrix = LMatrix4f(path.get_mat())
                 matrix.set_row(3, matrix.get_row3(3) - LVecBase3f(*shift / self.unit))
                 path.set_mat(matrix)
-            self._lay_land()
+            self.lay_land()
 
-    def _lay_land(self) -> None:
+    def lay_land(self) -> None:
         for body in self._patch:
             self.physics.remove(body)
         mover = self._mover
         crust = max(CRUST * mover["hip_height"], 2 * self._step * math.hypot(*mover["velocity"]))
-        self._patch = land_bodies(self._land, self.origin, self.unit, float(mover["size"]), float(crust))
+        self._patch = land_bodies(self._land, self.origin, self.unit, float(mover["size"]), float(crust), self.sight)
         for body in self._patch:
             self.physics.attach(body)
 
     def _body(self, link: Table, colliders: Table) -> Body:
         body = Body("link")
-        for collider in colliders:
+        blocks, plain = colliders["block"], np.flatnonzero(colliders["block"] == NO_ROW)
+        for rows in (*plain[:, None], *(blocks == block for block in np.unique(blocks[blocks != NO_ROW]))):
+            ends, radii = colliders["ends"][rows].reshape(-1, 3), colliders["radii"][rows].ravel() / self.unit
             # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's crust.
-            centres = PTA_LVecBase3f([LVecBase3f(*end) for end in (collider["ends"] - link["centre"]) / self.unit])
-            shape = BulletMultiSphereShape(centres, PTA_float((collider["radii"] / self.unit).tolist()))
-            shape.set_margin(float(collider["radii"].min()) / self.unit)
+            centres = PTA_LVecBase3f([LVecBase3f(*end) for end in (ends - link["centre"]) / self.unit])
+            shape = BulletMultiSphereShape(centres, PTA_float(radii.tolist()))
+            shape.set_margin(float(radii.min()))
             body.add_shape(shape)
         self._weigh(body, link)
         body.set_transform(transform(link["pose"][:3, :3].T, (link["pose"][3, :3] - self.origin) / self.unit))
@@ -184,6 +217,9 @@ class BulletRig:
         body.set_friction(float(link["friction"]))
         if link["glide"] < 1:
             body.set_anisotropic_friction((1, float(link["glide"]), float(link["glide"])))
+        if self._mover["planar"]:
+            body.set_linear_factor((0, 1, 1))
+            body.set_angular_factor((1, 0, 0))
         body.set_deactivation_enabled(False)
         body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
         self.physics.attach(body)
@@ -216,6 +252,7 @@ class BulletRig:
             drive.set_linear_limit(number, *FREE)
             drive.set_angular_limit(number, *FREE)
         drive.enable_feedback(True)
+        drive.set_param(BulletConstraint.CP_cfm, 0, 3 + int(axis["number"]))  # Or Bullet overwrites the motor's own.
         drive.get_rotational_limit_motor(int(axis["number"])).set_motor_enabled(True)
         self.physics.attach_constraint(drive, True)
         return drive

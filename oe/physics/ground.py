@@ -9,7 +9,9 @@ from panda3d.core import BitMask32, PNMImage, PTA_LVecBase3f, Texture, Transform
 from oe.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
 
-GROUND_MASK, BODY_GROUP = BitMask32.bit(0), 1
+GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP = range(5)
+GROUND_MASK, SOLID_MASK = BitMask32.bit(GROUND_GROUP), BitMask32.bit(SOLID_GROUP)
+SEEN_MASK = SOLID_MASK | BitMask32.bit(BALL_GROUP)
 LEVELS = 65535  # Bullet reads heights from a 16-bit image.
 CELLS, STRAY = 24, 3  # A patch is this many cells wide, and is laid again when the body strays this many.
 MOST_SOLIDS, SMALLEST_SOLID = 200, 0.02  # The nearest, and of those only any over this share of the body's size.
@@ -23,22 +25,24 @@ def patch_cell(land: Landscape, size: float) -> float:
     return math.ldexp(land.ground.cell, halvings)
 
 
-def land_bodies(land: Landscape, origin: Array, unit: float, size: float, crust: float) -> list[BulletRigidBodyNode]:
+def land_bodies(
+    land: Landscape, origin: Array, unit: float, size: float, crust: float, sight: float
+) -> list[BulletRigidBodyNode]:
     """`origin` is on the patch's grid. The ground is a sheet `crust` metres under the surface, with a skin as thick.
 
-    A bare sheet would let a fast toe through.
+    A bare sheet would let a fast toe through. Solids are laid `sight` metres farther out than it could touch them.
     """
     cell = patch_cell(land, size)
     steps = (np.arange(CELLS + 1) - CELLS / 2) * cell
     heights = land.ground.height_at(origin[0] + steps[:, None], origin[1] + steps) - origin[2]
     reach = (2 * STRAY + 1) * cell + 0.7 * size
-    solids = land.solids_near(origin, reach)
+    solids = land.solids_near(origin, reach + sight)
     bodies = [_solid(solid, origin, unit) for solid in solids[solids["radius"] > SMALLEST_SOLID * size][:MOST_SOLIDS]]
     if heights.max() > -reach - crust:
         bodies.append(_sheet(heights / unit, cell / unit, crust / unit))
     for body in bodies:
         body.set_friction(1.0)  # Bullet multiplies it by the link's own.
-        body.set_into_collide_mask(GROUND_MASK)
+        body.set_into_collide_mask(GROUND_MASK | SOLID_MASK if body.name == "solid" else GROUND_MASK)
     return bodies
 
 

@@ -13,7 +13,7 @@ from oe.ecs.world import World
 from oe.geometry.frames import about_axis, about_x, about_y, about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
-from oe.motion.components import FLIGHTS, FLYING, HABITS, MOVERS, SWIMMING, WINGS
+from oe.motion.components import ACTUATORS, FLIGHTS, FLYING, HABITS, MOVERS, SWIMMING, WINGS
 
 FASTEST_LAUNCH = 60.0  # m/s, for air too thin to carry it at any speed
 
@@ -31,6 +31,8 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
     mover, links, colliders = world[MOVERS][0], world[LINKS], world[COLLIDERS]
     lean, pitch = np.eye(3), math.atan2(mover["level"][1], mover["level"][2])
     angles = np.zeros(len(world[AXES])) if mover["leg_count"] else world[HABITS]["straight"].copy()
+    if mover["planar"]:  # Bullet can confine a body only to a plane of the world's own axes.
+        placement = placement._replace(heading=math.pi * round(placement.heading / math.pi), roll=0.0)
     if placement.z is None and not mover["leg_count"]:
         swing, lag = world[HABITS]["slither"].T
         angles = np.clip(angles - swing * np.sin(2 * np.pi * lag), world[HABITS]["low"], world[HABITS]["high"])
@@ -39,7 +41,9 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
         east, west, north, south = ground.height_at(
             placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
         )
-        lean = about_x(math.atan2(north - south, 2 * span)) @ about_y(math.atan2(west - east, 2 * span))
+        lean = about_x(math.atan2(north - south, 2 * span)) @ about_y(
+            math.atan2(west - east, 2 * span) * ~mover["planar"]
+        )
     elif placement.z is not None and placement.z < conditions.water_level:
         mover["mode"], mover["wet"] = SWIMMING, 1
     elif placement.z is not None and mover["winged"]:
@@ -47,7 +51,8 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
         _launch(world, placement, conditions)
         for wing in world[WINGS]:
             angles[wing["axes"][0]] = wing["signs"][0] * min(wing["level"] + 0.5, wing["stops"][0, 1])
-    turns, places = _posed(world, angles)
+    angles[world[ACTUATORS]["axis"]] = 0
+    turns, places = posed(world, angles)
     rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
     turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
     spot, own = vec(placement.x, placement.y, 0.0), colliders["link"]
@@ -65,9 +70,10 @@ def _launch(world: World, placement: Placement, conditions: Conditions) -> None:
     lifting = conditions.air_density_at(placement.z or 0) * flight["area"] * CRUISING_LIFT / 2 + 1e-30
     speed = 0.0 if flight["buzzes"] else min(math.sqrt(mover["mass"] * conditions.gravity / lifting), FASTEST_LAUNCH)
     mover["mode"], mover["velocity"] = FLYING, about_z(placement.heading) @ vec(0, speed, 0) + conditions.wind_vector
+    mover["velocity"][0] *= ~mover["planar"]
 
 
-def _posed(world: World, angles: Array) -> tuple[Array, Array]:
+def posed(world: World, angles: Array) -> tuple[Array, Array]:
     """Each link's rotation and centre with its axes at these angles, and the body as a whole still level."""
     links, axes = world[LINKS], world[AXES]
     turns, places = np.tile(np.eye(3), (len(links), 1, 1)), links["centre"].copy()

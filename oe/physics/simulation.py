@@ -12,14 +12,15 @@ from oe.anatomy.components import ALIVE, BREATHERS, MUSCLES, VITALS
 from oe.anatomy.vitals import living_body
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.body.components import AXES, BONES, BULK, DEPOTS, LEGS, LINKS, SURFACES
+from oe.body.components import AXES, BONES, BULK, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.ecs.schedule import Schedule, System
 from oe.ecs.world import NO_ROW, World
 from oe.errors import InputError
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
-from oe.motion.components import FLIGHTS, HABITS, MEDIUM, MOVERS, OARS, STEPS, WINGS
+from oe.motion.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, OARS, STEPS, WINGS, WIRES
 from oe.physics.bullet_rig import BulletRig
+from oe.physics.feelers import Feelers
 from oe.physics.harness import Harness
 from oe.physics.placement import Placement, put_down
 from oe.physics.tether import Tether
@@ -28,8 +29,9 @@ from oe.settings import configure
 BASE_RATE = 120  # steps a second, for hips of BASE_HEIGHT or more. Smaller bodies are quicker, and get more.
 BASE_HEIGHT = 0.4  # metres
 STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
+ACTUATED_HASTE = 2  # An actuator's torque is held for a tick, so its ticks are shorter.
 FASTEST_RATE = 12 * BASE_RATE
-CONTROL_EVERY, FOLLOW_EVERY, LIVE_EVERY = 2, 4, 12  # steps
+CONTROL_EVERY, FOLLOW_EVERY, FEEL_EVERY, LIVE_EVERY = 2, 4, 4, 12  # steps
 LEAST_FELT_GRAVITY = 0.5  # m/s2
 WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
 
@@ -38,19 +40,20 @@ class BlewUpError(InputError):
     """The body or its surroundings are beyond what the physics can hold together."""
 
 
-def rigged(blueprint: Blueprint) -> World:
-    """A World with one creature that is ready to be simulated."""
+def rigged(blueprint: Blueprint, moving: bool = True) -> World:
+    """A World with one creature that is ready to be simulated, or unless it is `moving`, for `add_movement`."""
     if blueprint.is_rooted:
         raise InputError(f"{blueprint.name} is rooted in the ground, so it has no movement to simulate.")
-    return living_body(blueprint).world
+    return living_body(blueprint, moving).world
 
 
 def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partial[Any]]:
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
     from oe.anatomy.kernels import effort, living
-    from oe.motion.kernels import fluid, fly, get_up, leap, lift, modes, sense, swim, walk
+    from oe.motion.kernels import actuate, fluid, fly, get_up, leap, lift, modes, sense, swim, walk
 
-    tick, layers = CONTROL_EVERY * step, land.layers
+    tick, layers = CONTROL_EVERY * step, np.ascontiguousarray(land.layers, float)
+    thermals = np.ascontiguousarray(land.thermals, float)
     movers, links, axes, habits, medium = (world[table] for table in (MOVERS, LINKS, AXES, HABITS, MEDIUM))
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
     winged = (movers, world[FLIGHTS], world[WINGS])
@@ -61,7 +64,7 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, links, axes, tick, step),
         "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
-        "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, land.thermals, tick),
+        "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, thermals, tick),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
         "walk": partial(walk.walk, *on_legs),
         "get up": partial(get_up.get_up, *on_legs),
@@ -69,8 +72,12 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
         "exert": partial(effort.exert, movers, vitals, axes, muscles, step, tick),
-        "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, land.thermals, tick),
-        "lift": partial(lift.lift, *winged, links, medium, land.thermals, tick),
+        "think": partial(
+            actuate.think, movers, world[SENSORS], world[NODES], world[WIRES], links, axes, medium, layers, tick
+        ),
+        "actuate": partial(actuate.actuate, movers, world[ACTUATORS], world[NODES], links, axes, medium, step, tick),
+        "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),
+        "lift": partial(lift.lift, *winged, links, medium, thermals, tick),
     }
 
 
@@ -79,6 +86,7 @@ def step_rate(world: World) -> int:
     movers, flights = world[MOVERS], world[FLIGHTS]
     walking = BASE_RATE * math.sqrt(BASE_HEIGHT / movers["hip_height"].min())
     beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
+    walking *= ACTUATED_HASTE if len(world[ACTUATORS]) else 1
     needed = max(walking, beating, STEPS_A_STROKE * movers["stroke_rate"].max())
     return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
 
@@ -88,16 +96,21 @@ class Simulation:
 
     def __init__(
         self,
-        creatures: Sequence[tuple[World, Placement]],
+        creatures: Sequence[tuple[World, Placement | None]],
         land: Landscape,
         conditions: Conditions = DRY,
         refinement: int = 1,
     ) -> None:
-        """`refinement` multiplies the step rate, to check that a result does not depend on it."""
+        """`refinement` multiplies the step rate, to check that a result does not depend on it.
+
+        A creature with no placement goes on from the pose and the state that its World holds.
+        """
         configure()
         self.land, self.world = land, World()
         for creature, placement in creatures:
-            put_down(placed := copy.copy(creature), placement, land.ground, conditions)
+            placed = copy.copy(creature)
+            if placement:
+                put_down(placed, placement, land.ground, conditions)
             self.world.merge(placed)
         self.world.add(MEDIUM, 0, 1, cell=land.ground.cell)
         self.movers, self.rate = self.world[MOVERS], refinement * step_rate(self.world)
@@ -140,6 +153,13 @@ class Simulation:
                 *kernel("press"),
                 *kernel("lift", winged),
                 System(exert, CONTROL_EVERY),
+                *(
+                    [System(Feelers(self.world[SENSORS], self.rigs).feel, FEEL_EVERY)]
+                    if len(self.world[SENSORS])
+                    else []
+                ),
+                *kernel("think", len(self.world[NODES]) > 0),
+                *kernel("actuate", len(self.world[ACTUATORS]) > 0),
                 *each(BulletRig.write),
                 System(self.harness.apply),
                 System(self.tether.apply),
@@ -164,7 +184,7 @@ class Simulation:
     def set_needs(self, on: bool) -> None:
         """Switching them off also revives and heals."""
         vitals, muscles = self.vitals, self.world[MUSCLES]
-        vitals["needy"] = on
+        vitals["needy"] = on & vitals["mortal"]
         if not on:
             self.movers["limp"] &= vitals["death"] == ALIVE
             vitals["death"], vitals["oxygen"], vitals["poison"], vitals["wasted"] = ALIVE, 1, 0, 0
@@ -204,4 +224,6 @@ class Simulation:
 def _direct(call: partial[Any]) -> partial[Any]:
     """The same call, without numba's look at the types of its arguments, which takes longer than most kernels."""
     dispatcher: Any = call.func
-    return partial(dispatcher.compile(tuple(map(dispatcher.typeof_pyval, call.args))), *call.args)
+    if len(dispatcher.overloads) != 1:  # Tables and heights are of one type each, so one version serves every call.
+        return partial(dispatcher.compile(tuple(map(dispatcher.typeof_pyval, call.args))), *call.args)
+    return partial(next(iter(dispatcher.overloads.values())).entry_point, *call.args)

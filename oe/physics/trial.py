@@ -102,13 +102,16 @@ class Autopilot:
         self._velocity += (mover["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover["size"]), 1)
         x, y, z = (self.target - mover["centre"]).tolist()
         bearing, away = math.atan2(-x, y), math.hypot(x, y)
-        mover["effort"] = self.effort
+        mover["effort"], mover["lured"], mover["lure"] = self.effort, True, self.target
         if mover["mode"] == FLYING:
             self._fly(bearing, away, z)
             return
         error = wrap_angle(bearing - float(mover["heading"]))
         mover["turn"] = _within_one(STEERING_GAIN * error)
         mover["rise"] = _within_one(1.5 * math.atan2(z, away)) if mover["mode"] == SWIMMING and self._axes == 3 else 0
+        if mover["planar"]:
+            mover["forward"] = math.copysign(1, math.cos(error))
+            return
         if mover["mode"] in (SWIMMING, CRAWLING) and not mover["oar_count"]:
             # It needs way to turn. With a waypoint inside its turning circle, it goes on and comes round again.
             mover["forward"] = 1

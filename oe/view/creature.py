@@ -67,6 +67,7 @@ class CreatureView:
         self._meshes: dict[str, Mesh] = {}
         self._world, self._layer, self._colouring = World(), Layer.SKIN, Colouring(self.root)
         self._glows: Mapping[int, float] = {}
+        self._bone_glows: Mapping[int, float] = {}
         self._built: tuple[object, ...] = ()
         self._skin: Mesh | None = None
         self.outfit: Outfit | None = None
@@ -135,11 +136,20 @@ class CreatureView:
         """How much each part glows, by id: 1 is a ghost, and less is a highlight."""
         if glows != self._glows:
             self._glows = glows
-            for name, mesh in self._meshes.items():
-                if len(mesh.triangles):
-                    vertices = self._paths[name].node().modify_geom(0).modify_vertex_data()
-                    vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
-            self._dress()
+            self._relight()
+
+    def light_bones(self, glows: Mapping[int, float]) -> None:
+        """The same by row of the bones table, which tells one copy of a part from another."""
+        if glows != self._bone_glows:
+            self._bone_glows = glows
+            self._relight()
+
+    def _relight(self) -> None:
+        for name, mesh in self._meshes.items():
+            if len(mesh.triangles):
+                vertices = self._paths[name].node().modify_geom(0).modify_vertex_data()
+                vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
+        self._dress()
 
     def _fill(self, world: World, layer: Layer, meshes: dict[str, Mesh]) -> None:
         self._world, self._layer = world, layer
@@ -162,6 +172,8 @@ class CreatureView:
         if fleshy and by_bone.any():  # By the bones' weights, which fades it out over a joint.
             pulled = by_bone.take(vertices["bones"].astype(np.intp), mode="clip")
             glow = np.where(glow != 0, glow, (pulled * vertices["weights"]).sum(1))
+        for bone, amount in self._bone_glows.items():
+            glow += amount * ((vertices["bones"] == bone) * vertices["weights"]).sum(1)
         return glow.view(GLOW)
 
     def _dress(self) -> None:

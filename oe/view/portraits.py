@@ -11,7 +11,9 @@ from oe.blueprint import edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, marked
 from oe.blueprint.layout import lay_out
+from oe.blueprint.link_edits import recast
 from oe.blueprint.parts import (
+    AnyPart,
     Block,
     Blossom,
     Bone,
@@ -21,11 +23,16 @@ from oe.blueprint.parts import (
     Drape,
     Fin,
     Foliage,
+    FreeLink,
     Head,
     Jaw,
     Joint,
+    Link,
     Organ,
+    Pin,
     Segment,
+    Sensor,
+    Solid,
     Spine,
     Stem,
     Tooth,
@@ -77,6 +84,8 @@ class Photographer:
             return self._specimen(root, blueprint, size)
         if root.green:
             return self._seedling(item, size)
+        if isinstance(root, Solid | Pin | Sensor):
+            return self._toy(item, size)
         bare = len(item.pieces) == 1 and isinstance(root, Joint | Bone)
         parent, point = 1, vec(0, 0.3, 0.8) if isinstance(root, Head | Block | Segment | Branch) else vec(0.17, 0, 0.86)
         if isinstance(root, Detail | Drape):
@@ -134,6 +143,23 @@ class Photographer:
             blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES, np.array([p.id for p in blueprint.branch(placed)])
         )
 
+    def _toy(self, item: Item, size: tuple[int, int]) -> Image.Image:
+        """A link by itself, a pin between two links, or a sensor on one."""
+        root, base = item.pieces[0], FreeLink(id=1, length=0.4, width=0.3, height=0.3, tint="#8a94a3")
+        parts: tuple[AnyPart, ...] = (
+            (base, root.changed(id=2, parent=1, offset_y=0.1)) if isinstance(root, Sensor) else ()
+        )
+        if isinstance(root, Solid):
+            parts = (recast(FreeLink, root),)
+        elif isinstance(root, Pin):
+            parts = (
+                base,
+                root.changed(id=2, parent=1, offset_z=1),
+                Link(id=3, parent=2, length=0.35, pitch=0.6, tint=base.tint),
+            )
+        shown = np.array([2] if isinstance(root, Sensor) else [1, 3])
+        return self._shoot(Blueprint(name=item.name, parts=parts), size, Layer.SKIN, THUMBNAIL_TRIANGLES, shown)
+
     def _specimen(self, organ: Organ, stump: Blueprint, size: tuple[int, int]) -> Image.Image:
         studio, world = self._studio, grow(stump)
         upright = about_y(1.0) if organ.superficial else np.eye(3)
@@ -169,7 +195,7 @@ class Photographer:
         camera = Orbit.flattering(points, size)
         if parts is not None and blueprint.is_rooted:
             camera = Orbit(size=size, pitch=-0.55)
-        if parts is not None and isinstance(blueprint.part(parts[0]), Detail):
+        if parts is not None and isinstance(blueprint.part(parts[0]), Detail | Sensor):
             points = make_fittings(world[FITTINGS][world[FITTINGS]["part"] == parts[0]]).vertices["vertex"]
             camera = Orbit(size=size, yaw=2.3, pitch=-0.4)
         elif (outfit := studio.creature.outfit) and outfit.cloth:

@@ -4,7 +4,9 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.arrays import Array
-from oe.body.components import BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, PLANTS, WEBS
+from oe.blueprint.sketch import Shape
+from oe.body.blocks import block_outlines
+from oe.body.components import BLOCKS, BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, PLANTS, WEBS
 from oe.ecs.world import World
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, unit, vec
@@ -38,13 +40,24 @@ def outline_points(world: World, parts: Array | None = None, roots: bool = False
         + flesh["radii"][:, :, None, None]
         * ((corners * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1))[:, None]
     )
+    blocks = world[BLOCKS][parts is None or np.isin(world[BLOCKS]["part"], parts)].ravel()
+    fittings = fittings[fittings["shape"] != Shape.LINK.value]
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
     rooms = organs["start"][:, None] + organs["room"].min(1)[:, None, None] * corners / 2
     return np.vstack(
         [
             points.reshape(-1, 3)
-            for points in (round_ends, tips, roots, webs["corners"], rooms, membranes["ribs"], plants["hull"])
+            for points in (
+                round_ends,
+                tips,
+                roots,
+                webs["corners"],
+                rooms,
+                membranes["ribs"],
+                plants["hull"],
+                *block_outlines(blocks),
+            )
         ]
     )
 

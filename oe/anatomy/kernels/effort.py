@@ -30,6 +30,8 @@ def react(movers: Table, vitals: Table, dt: float) -> None:
         newest[0], newest[1], newest[2], newest[3] = mover.forward, mover.sideways, mover.turn, mover.rise
         mover.will_forward, mover.will_sideways, mover.will_turn, mover.will_rise = oldest
         life.ticks += 1
+        if mover.planar:
+            mover.will_sideways = mover.will_turn = 0.0
         life.winded = mover.mode == WALKING and mover.reserve < (RESTED if life.winded else WINDED)
         if life.winded:
             mover.will_forward = mover.will_sideways = mover.will_turn = mover.will_rise = 0.0

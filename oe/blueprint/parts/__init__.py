@@ -8,6 +8,7 @@ from oe.blueprint.parts.extremities import DigitEnd, Foot, Palm
 from oe.blueprint.parts.eye import Eye
 from oe.blueprint.parts.head import Head
 from oe.blueprint.parts.joint import Joint
+from oe.blueprint.parts.links import FreeLink, Link, Pin, Solid
 from oe.blueprint.parts.organs import (
     Brain,
     BroodSac,
@@ -30,6 +31,7 @@ from oe.blueprint.parts.organs import (
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
 from oe.blueprint.parts.plants import Blossom, Bough, Foliage, Fungus, Ground, Stem
 from oe.blueprint.parts.segment import Segment
+from oe.blueprint.parts.sensor import Sensor
 from oe.blueprint.parts.strands import Branch, Spine, Tentacle
 from oe.blueprint.parts.tissues import Fat, Strap
 from oe.blueprint.parts.vanes import Fin, Wing
@@ -77,6 +79,10 @@ AnyPart = (
     | Feathers
     | Wrap
     | Drape
+    | Link
+    | FreeLink
+    | Pin
+    | Sensor
     | Ground
     | Stem
     | Bough
@@ -108,16 +114,21 @@ __all__ = [
     "Fin",
     "Foliage",
     "Foot",
+    "FreeLink",
     "Fungus",
     "Ground",
     "Head",
     "Horn",
     "Jaw",
     "Joint",
+    "Link",
     "Membrane",
     "Organ",
     "Palm",
+    "Pin",
     "Segment",
+    "Sensor",
+    "Solid",
     "Spine",
     "Stem",
     "Strap",

@@ -54,6 +54,7 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     worn: ClassVar[bool] = False  # Whether it can sit on any part that has one.
     green: ClassVar[bool] = False  # Whether it is of a plant or a fungus. Nothing on one is mirrored.
     carries: ClassVar[bool] = True  # Whether other parts may sit on it.
+    is_block: ClassVar[bool] = False  # Whether it is a rigid link, with no flesh.
     needs_joint: ClassVar[bool] = False  # Whether its parent must be a joint.
 
     def __post_init__(self) -> None:
@@ -80,6 +81,11 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     def is_bilateral(self) -> bool:
         """Whether it leaves a symmetric body symmetric."""
         return True
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        """The parameters that do nothing as it is now."""
+        return ()
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         raise NotImplementedError

@@ -29,7 +29,11 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
     depth: ClassVar[float] = 0.7
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
-        if not parent.needs_joint or (rail.is_central and rail.locate(point)[0] < 1 - LIMB_END_SNAP / 2):
+        if (
+            not parent.needs_joint
+            or parent.is_block
+            or (rail.is_central and rail.locate(point)[0] < 1 - LIMB_END_SNAP / 2)
+        ):
             return super().seated(parent, rail, point)
         # On a limb a joint goes in line with the bone, and most drops mean its end.
         at, _ = rail.locate(point)

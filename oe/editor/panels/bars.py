@@ -18,6 +18,7 @@ LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
     "File": (
         "New",
+        "New blocks",
         "New plant",
         "Random creature",
         "Library",
@@ -73,7 +74,9 @@ class Bars:
             if unsaved:
                 imgui.same_line()
                 ui.text("Unsaved", theme.QUIET)
-            imgui.same_line(box.width - DRIVE_WIDTH - 12)
+            imgui.same_line(box.width - 2 * DRIVE_WIDTH - 18)
+            self._button("Motion lab", width=DRIVE_WIDTH)
+            imgui.same_line()
             self._button("Plant it" if bench.blueprint.is_rooted else "Test drive", width=DRIVE_WIDTH)
 
     def status(self, box: Box, hint: str) -> None:

@@ -6,7 +6,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import edits, group_edits, path_edits
-from oe.blueprint.parts import AnyPart, Organ, Palm, Tube
+from oe.blueprint.parts import AnyPart, FreeLink, Organ, Palm, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
@@ -22,7 +22,8 @@ from oe.editor.workbench import Selection
 from oe.geometry.frames import vec
 from oe.view import theme
 
-PLACE = ("at", "offset_x", "offset_y", "offset_z")
+PLACE = ("at", "offset_x", "offset_y", "offset_z", "x", "y", "z")
+STRENGTH = ("muscle", "motor")
 TIPS = (
     (icons.ICON_FA_HAND_POINTER, "Click a part to see its numbers and its joint's ranges."),
     (icons.ICON_FA_ARROWS_UP_DOWN_LEFT_RIGHT, "Drag the dots to bend the spine and stretch the limbs."),
@@ -93,7 +94,7 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
     if part.green:
         plants.pages(part, (*PLACE, *SYMMETRY))
     elif ui.tab("Shape"):
-        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, "muscle"))
+        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, *part.unused))
         if isinstance(part, Organ):
             organ_section(fields, part, selection)
         if isinstance(part, Strand):
@@ -107,7 +108,11 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
         if joint is not None:
             ranges_section(fields, joint, selection)
         imgui.end_tab_item()
-    if parent is not None and ui.tab("Place"):
+    if isinstance(part, FreeLink):
+        if ui.tab("Place"):
+            fields.all_of(part, setter, ("x", "y", "z", "motor").__contains__)
+            imgui.end_tab_item()
+    elif parent is not None and ui.tab("Place"):
         seated = parent if part.needs_joint else part
         fields.all_of(seated, partial(edits.set_values, part_id=seated.id), PLACE.__contains__)
         label = f"{icons.ICON_FA_TURN_UP}  Select the {parent.label.lower()} it sits on"
@@ -117,7 +122,7 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
         symmetry_section(fields, part.id)
         imgui.end_tab_item()
     if joint is not None and ui.tab("Strength"):
-        fields.all_of(part, setter, "muscle".__eq__)
+        fields.all_of(part, setter, STRENGTH.__contains__)
         ranges_row(fields, joint, selection.joint, "lever")
         torque_facts(fields, joint.id)
         imgui.end_tab_item()

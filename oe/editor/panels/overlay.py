@@ -9,7 +9,9 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.arrays import Array
+from oe.blueprint.blueprint import is_loose
 from oe.blueprint.layout import lay_out
+from oe.blueprint.link_edits import unmatched
 from oe.blueprint.parts import Organ, paths
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
@@ -56,6 +58,7 @@ class Overlay:
         self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
         if bench.layer == Layer.ORGANS:
             self._labels()
+        self._loose_ends()
         if self._state.tool in JOINT_BRUSHES:
             self._joints()
         elif isinstance(self._state, Marking):
@@ -74,6 +77,20 @@ class Overlay:
             self._draw.add_rect_filled(low, high, theme.packed(theme.ACCENT, 0.1))
             self._draw.add_rect(low, high, theme.packed(theme.ACCENT, 0.8))
         self._draw.pop_clip_rect()
+
+    def _loose_ends(self) -> None:
+        """Unmatched joints and loose links, which play leaves out."""
+        blueprint, warning = self._bench.blueprint, theme.packed(theme.WARNING)
+        layout = lay_out(blueprint)
+        for joint in unmatched(blueprint):
+            for at in self._pixels(
+                np.array([copy.placed(layout.sites[joint.id].position) for copy in layout.copies[joint.id]])
+            ):
+                self._draw.add_circle_filled(at, 11, theme.packed(theme.WARNING, 0.3))
+                self._draw.add_circle(at, 11, warning, 0, 2)
+        for link in filter(is_loose, blueprint.parts):
+            (at,) = self._pixels(layout.rails[link.id].points.mean(0))
+            self._caption(at + ImVec2(-34, 16), "Loose", theme.WARNING)
 
     def _ring(self, brush: Marking) -> None:
         """The brush's edge, and where it starts to fade."""

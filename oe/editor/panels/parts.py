@@ -5,6 +5,10 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from oe.blueprint.movement import Movement
+from oe.blueprint.movement_edits import set_movement
+from oe.blueprint.parameters import parameters
+from oe.blueprint.parts import FreeLink
 from oe.catalogue.mods import Catalogue, Item
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
@@ -16,12 +20,13 @@ from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Placing
+from oe.editor.workbench import SIDE_VIEW
 from oe.view import theme
 from oe.view.layers import Layer
 from oe.view.ui import UPRIGHT, Ui
 
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
-MOST_TILES, TAB_COLUMNS = 18, 5
+MOST_TILES, FIRST_ROW, TAB_COLUMNS = 18, 6, 5
 INSPECTED = {"Skin": "Fur and face", "Paint": "Coat"}
 FOR_PLANTS = ("Plant", "Paint", "Details", "Cloth")
 TAB_TOOLS = {"Wings": ("Web", "Fledge"), "Cloth": ("Wrap",)}
@@ -38,7 +43,7 @@ class PartsPanel:
         stocked = dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS)
         self._tabs = [*stocked, *LAYERS, *INSPECTED]
         self.tab, self._layer = self._tabs[0], hand.bench.layer
-        self._rooted = False
+        self._rooted = self._of_blocks = False
         self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
 
     def draw(self) -> None:
@@ -47,6 +52,8 @@ class PartsPanel:
         self._tab_buttons()
         if bench.blueprint.is_rooted != self._rooted:
             self._rooted, self.tab = not self._rooted, self.tab if self._rooted else "Plant"
+        if isinstance(bench.blueprint.root, FreeLink) != self._of_blocks:
+            self._of_blocks, self.tab = not self._of_blocks, self.tab if self._of_blocks else "Blocks"
         if bench.layer != self._layer:
             self._layer = bench.layer
             self.tab = next(
@@ -68,18 +75,28 @@ class PartsPanel:
             self._tiles(carried, items)
             imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
             ui.heading("Tools")
-            tool_buttons(ui, hand, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES))
+            self._planar_switch() if self.tab == "Blocks" else tool_buttons(
+                ui, hand, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES)
+            )
             mirror_switch(ui, hand)
         if carried and carried.tab in self._tabs:
             _follow_pointer(ui, self._thumbnails, hand, carried)
 
+    def _planar_switch(self) -> None:
+        bench = self._hand.bench
+        changed, planar = imgui.checkbox("Planar, seen from the side", bench.blueprint.movement.planar)
+        self._ui.name_last("Planar", parameters(Movement)["planar"].about)
+        if changed and bench.apply(lambda b: set_movement(b, planar=planar)) and planar:
+            bench.look_from(*SIDE_VIEW)
+
     def _tab_buttons(self) -> None:
-        bench, width = self._hand.bench, (imgui.get_content_region_avail().x + 3) / TAB_COLUMNS - 3
+        bench, room = self._hand.bench, imgui.get_content_region_avail().x + 3
         self.inspected = ""
         imgui.push_font(None, theme.SMALL_SIZE + 1)
         imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)
         for index, tab in enumerate(self._tabs):
-            if index % TAB_COLUMNS:
+            width = room / (FIRST_ROW if index < FIRST_ROW else TAB_COLUMNS) - 3
+            if index if index < FIRST_ROW else (index - FIRST_ROW) % TAB_COLUMNS:
                 imgui.same_line(0, 3)
             usable = tab in FOR_PLANTS or not bench.blueprint.is_rooted
             if self._ui.button(

@@ -5,7 +5,7 @@ from functools import partial
 from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint import edits, group_edits
-from oe.blueprint.parts import Spine
+from oe.blueprint.parts import FreeLink, Spine
 from oe.editor.commands import make_asymmetric
 from oe.editor.panels.fields import Fields
 from oe.view import theme
@@ -43,7 +43,7 @@ class SymmetryKey:
             if self._held > HOLD_SECONDS:
                 self._held, self.is_open = None, True
         part = bench.selected_part
-        if self.is_open and (part is None or isinstance(part, Spine)):
+        if self.is_open and (part is None or isinstance(part, Spine | FreeLink)):
             self.is_open = False
         if self.is_open and part is not None:
             imgui.set_next_window_size_constraints(ImVec2(300, 0), ImVec2(300, 1000))

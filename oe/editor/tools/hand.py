@@ -2,6 +2,7 @@
 
 from oe.catalogue.mods import Item
 from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.links import Laying
 from oe.editor.tools.marking import MARKERS, Marking
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Pasting, Placing
@@ -42,7 +43,9 @@ class Hand:
 
     def take(self, item: Item) -> None:
         self.let_go()
-        self.state = (Planting if item.tool == "grow" else Placing)(self.bench, item)
+        self.state = (Planting if item.tool == "grow" else Laying if item.pieces[0].is_block else Placing)(
+            self.bench, item
+        )
 
     def take_clipboard(self) -> None:
         self.let_go()

@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from oe.blueprint import edits, group_edits, path_edits, placing
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, is_loose
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Detail, Joint, Organ, Segment
+from oe.blueprint.link_edits import piece_of
+from oe.blueprint.parts import Detail, Joint, Organ, Pin, Segment, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
+from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.strands import Strand
 from oe.catalogue.mods import Item
 from oe.editor.grips import near_copy
@@ -73,8 +75,8 @@ class Placing(State):
         self._last = None
         self.move(pointer)
         if self.item.tool == "body":
-            self.bench.draft(_boneless)
-            return Drawing(self.bench, Selection(self.bench.blueprint.spine.id), pointer)
+            drafted = self.bench.draft(_boneless)
+            return Drawing(self.bench, Selection(self.bench.blueprint.root.id), pointer) if drafted else self
         return Drawing(self.bench, self._placed, pointer) if self.item.tool == "draw" and self._placed else self
 
     def release(self, pointer: Pointer, button: Button) -> State | None:
@@ -99,7 +101,7 @@ class Placing(State):
         if isinstance(root, Segment) and isinstance(blueprint.part(hit.part), Segment) and on_selected:
             return edits.set_values(blueprint, hit.part, form=root.form)
         edited, placed = placing.attach(blueprint, item.pieces, hit.part, bench.stored_point(hit), item.fit)
-        if bench.mirror:
+        if bench.mirror or is_loose(piece_of(edited, placed)):
             return edited
         parent = edited.part(placed).parent
         return edits.set_values(
@@ -121,7 +123,7 @@ class Placing(State):
         for part in (part for part in blueprint.parts if part.id not in faded):
             children = [child for child in blueprint.children(part.id) if child.has_surface and not child.worn]
             bare_joint = isinstance(part, Joint) and not children
-            long = part.needs_joint or isinstance(part, Strand)
+            long = isinstance(part, Limb | Strand)
             free_end = long and not any(isinstance(child, Seated) and child.at == 1 for child in children)
             if (takes_joint and bare_joint) or (takes_end and free_end):
                 copy = near_copy(bench, part.id, blueprint)
@@ -132,12 +134,27 @@ class Placing(State):
             )
             if misses.min() < SNAP_REACH:
                 return snaps[int(misses.argmin())], True
+        if isinstance(root, Pin) and (socket := self._socket_near(pointer)):
+            return socket, True
         if isinstance(root, Detail) or root.green or (root.worn and blueprint.is_rooted):
             return bench.pick_surface(pointer.x, pointer.y), False
         hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.worn or p.carries)})
         if hit and isinstance(root, Organ) and not root.superficial:
             hit = sunk(bench, hit, root.tier.paired)
         return hit, False
+
+    def _socket_near(self, pointer: Pointer) -> Hit | None:
+        """A corner is easier to point at from just outside a link than from just inside."""
+        blueprint, camera, found = self.bench.history.present, self.bench.camera, []
+        layout = lay_out(blueprint)
+        for link in (part for part in blueprint.parts if isinstance(part, Solid)):
+            sockets = link.centre(layout.sites[link.id]) + (link.sockets * link.half) @ link.frame.T
+            for k, copy in enumerate(layout.copies[link.id]):
+                points = copy.placed(sockets)
+                misses = np.linalg.norm(camera.project(points) - pointer[:2], axis=1)
+                found.append((misses.min(), Hit(link.id, k, points[misses.argmin()])))
+        miss, hit = min(found, key=lambda pair: pair[0], default=(math.inf, None))
+        return hit if miss < SNAP_REACH else None
 
 
 class Pasting(Placing):
@@ -164,7 +181,7 @@ class Drawing(Dragging):
         self._before, self._drawn, self._last = bench.blueprint, drawn, start
         self._start, self._drawing = start, False
         self.glows, layout = {drawn.part: GHOST_GLOW}, lay_out(bench.blueprint)
-        whole_body, self._copy = drawn.part == bench.blueprint.spine.id, layout.copies[drawn.part][drawn.copy]
+        whole_body, self._copy = drawn.part == bench.blueprint.root.id, layout.copies[drawn.part][drawn.copy]
         seat = vec(0, 0, 0) if whole_body else self._copy.placed(layout.sites[drawn.part].position)
         self._plane = DragPlane(bench.camera, seat, start, whole_body)
         self._stroke = [self._plane.under(start) if whole_body else seat]

@@ -5,6 +5,7 @@ from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Feathers, Ground, Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated, Spanning
+from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
 from oe.blueprint.parts.strands import Strand
@@ -13,6 +14,7 @@ from oe.editor.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, gr
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
+from oe.editor.tools.links import MovingLink
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
 from oe.editor.tools.spans import MovingSpanEnd
@@ -144,6 +146,7 @@ class Idle(State):
             return f"{part.label}   Click: select   Wheel: {wheel}"
         drag = "slide it over the body" if isinstance(part, Seated) else "stretch and aim"
         drag = "bend   Double-click: add a point" if isinstance(part, Strand) else drag
+        drag = ("pull it off" if part.needs_joint else "move it") if part.is_block else drag
         if self._palm_of(part.id) and self.bench.bubble is None:
             drag += "   Double-click: edit its digits"
         return f"{part.label}   Click: select   Drag: {drag}   Wheel: {wheel}   S: symmetry"
@@ -181,7 +184,7 @@ class Pointing(State):
         if button != Button.LEFT:
             return self
         grip, blueprint = self.grip, self.bench.blueprint
-        if isinstance(grip, HandleGrip) and grip.handle.name == "tip" and blueprint.part(grip.part).needs_joint:
+        if isinstance(grip, HandleGrip) and grip.handle.name == "tip" and isinstance(blueprint.part(grip.part), Limb):
             # A click on a knee or an ankle means the joint there.
             for child in blueprint.children(grip.part):
                 if isinstance(child, Joint | Extremity) and child.at == 1:
@@ -212,6 +215,8 @@ class Pointing(State):
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
         if isinstance(part, Tube | Spanning | Feathers | Ground):
             return None
+        if part.is_block:
+            return MovingLink(bench, hit, self._start)
         if isinstance(part, Organ) and not part.superficial:
             return MovingOrgan(bench, hit, self._start)
         if isinstance(part, Seated) and not isinstance(part, Strand):

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from oe.habitat.conditions import CEILING
+from oe.motion.components import FLYING
 from oe.motion.kernels.compiler import kernel
 from oe.motion.kernels.medium import THIN_LAYER
 from oe.motion.kernels.vectors import (
@@ -37,7 +38,7 @@ def intend(
     gravity, cruise, slowness = medium.felt_gravity, flight.cruise, flight.slowness
     slow, fast = (BUZZING_CRUISE, BUZZING_SPRINT) if flight.buzzes else (1.0, SPRINT)
     fresh = clamp(4 * mover.reserve - 2, 0.0, 1.0)  # It eases out of a sprint before it tires, and in a turn.
-    top = cruise * (slow + (fast - slow) * mover.effort * fresh * (1 - math.fabs(mover.will_turn)))
+    top = mover.zeal[FLYING] * cruise * (slow + (fast - slow) * mover.effort * fresh * (1 - math.fabs(mover.will_turn)))
     height = min(mover.height - mover.stand_height, mover.centre[2] - medium.water_level)
     speed, climb, landing = _speed_and_climb(mover, flight, top, height, velocity, through_air, gravity, wits, dt)
 
@@ -45,7 +46,9 @@ def intend(
     hovering = clamp(1 - norm(through_air) / (0.45 * cruise), 0.0, 1.0) if not flight.buzzes else 1.0
     moving = plus(through_air, minus(velocity, through_air), hovering)
     aside, onward, _ = on_heading(-heading, moving[0], moving[1])
-    mover.turn_rate = min(HARDEST_TURN * gravity / (math.fabs(onward) + 1e-9), 0.15 * wits, 6.0)
+    mover.turn_rate = min(
+        mover.cornering[FLYING] * HARDEST_TURN * gravity / (math.fabs(onward) + 1e-9), 0.15 * wits, 6.0
+    )
     mover.turning += (mover.will_turn * mover.turn_rate - mover.turning) * min(0.4 * wits * dt, 1.0)
     astray = clamp(math.sin(mover.facing + mover.turning * dt - heading), -0.4, 0.4) * (hovering > 0)
     mover.facing = heading + math.asin(astray)

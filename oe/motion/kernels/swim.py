@@ -69,9 +69,8 @@ def crawl(
             continue
         rate = _keep_time(mover, mover.crawl_rate, CRAWLING_CRUISE, 0.0, dt)
         mover.steering[0] = mover.steering[1] = 0.0
-        mover.steering[2] += (_course_turn(mover) * (1.0 if mover.oar_count else LAND_BEND) - mover.steering[2]) * min(
-            3 * rate * dt, 1.0
-        )
+        bend = mover.cornering[CRAWLING] * (1.0 if mover.oar_count else LAND_BEND)
+        mover.steering[2] += (_course_turn(mover) * bend - mover.steering[2]) * min(3 * rate * dt, 1.0)
         if not mover.fallen and mover.up[2] < 0:
             mover.falls += 1
         mover.fallen = mover.up[2] < (0.85 if mover.fallen else 0.0)
@@ -140,7 +139,7 @@ def _steer_in_water(mover: Row, rate: float, dt: float) -> None:
     demands = (
         dot(off, right) - (DAMPING if mover.beats_upwards else PITCH_DAMPING) * dot(spin, right) / tempo,
         ROLL_GAIN * rolled - DAMPING * dot(spin, ahead) / tempo,
-        dot(off, up) - DAMPING * dot(spin, up) / tempo,
+        mover.cornering[SWIMMING] * dot(off, up) - DAMPING * dot(spin, up) / tempo,
     )
     for k in range(3):
         mover.steering[k] += (clamp(demands[k], -1.0, 1.0) - mover.steering[k]) * min(6 * rate * dt, 1.0)
@@ -196,7 +195,7 @@ def _row(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, thrust:
     way = plus(way, out, -dot(way, out))
     hard, (ahead, pulling) = min(norm(way), 1.0), _cycle(mover.phase - oar.lag)
     stretch = clamp(hard * pulling - kick * ahead * mover.throttle, -1.0, 1.0)
-    swung = unit(plus(out, unit(way), OAR_SWING * hard * (ahead + OAR_LEAD)))
+    swung = unit(plus(out, unit(way), mover.zeal[SWIMMING] * OAR_SWING * hard * (ahead + OAR_LEAD)))
     target = plus(root, swung, oar.reach * (OAR_MIDDLE + OAR_TUCK * stretch))
     if mover.leg_count:  # In the shallows it punts: it touches the bed as it pulls, and clears it on the way back.
         clearance = BED_CLEARANCE * oar.reach * (1 - pulling) / 2
@@ -212,7 +211,8 @@ def _haul(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, rate: 
     way = plus(scaled(of(mover.ahead), mover.will_forward), of(mover.right), mover.will_sideways)
     way = plus(way, cross(up, unit(minus(home, of(mover.centre)))), mover.steering[2])
     ahead, pulling = _cycle(mover.phase - oar.lag)
-    target = plus(home, way, HAUL_SWING * oar.reach * ahead * mover.throttle / max(norm(way), 1.0))
+    swing = mover.zeal[CRAWLING] * HAUL_SWING * oar.reach
+    target = plus(home, way, swing * ahead * mover.throttle / max(norm(way), 1.0))
     height = oar.reach * mover.throttle * (HAUL_LIFT * max(-pulling, 0.0) - HAUL_PRESS)
     _reach_for(oar, links, axes, habits, plus(target, up, height), rate, dt)
 

@@ -174,7 +174,9 @@ def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, d
     mover.wanted[0] += clamp(right * (1 - 0.6 * mover.pace) - mover.wanted[0], -change, change)
     mover.wanted[1] += clamp(ahead - mover.wanted[1], -change, change)
     fastest_turn = gait.turn * tempo * min(1.0, mover.hip_height / mover.footprint)
-    fastest_turn = min(fastest_turn, HARDEST_CORNER * gravity / (math.fabs(mover.wanted[1]) + 1e-9))
+    fastest_turn = min(
+        fastest_turn, mover.cornering[WALKING] * HARDEST_CORNER * gravity / (math.fabs(mover.wanted[1]) + 1e-9)
+    )
     mover.turning += (mover.will_turn * fastest_turn - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
     astray = clamp(math.sin(mover.facing + mover.turning * dt - mover.heading), -MOST_ASTRAY, MOST_ASTRAY)

@@ -1,0 +1,72 @@
+"""What training does for random bodies, measured in the crater on courses that neither it nor its exam has seen.
+
+`sprint` trains walkers for speed. `rescue` trains the bodies that fail the course of `benchmarks.courses`.
+"""
+
+import argparse
+import statistics
+
+from benchmarks.courses import GROUPS
+from game.crater.courses import CraterVenue, crater_trial
+from game.crater.setup import Start
+from oe.blueprint.blueprint import Blueprint
+from oe.evolution.generators import Plan, random_creature
+from oe.evolution.learning import Lesson, Mode, Training
+from oe.evolution.workers import Workers
+from oe.physics.simulation import rigged
+from oe.physics.trial import Result, body_length, time_allowed
+
+WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
+UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.
+MODES: dict[Start, Mode] = {"land": "walk", "sea": "swim", "air": "fly"}
+
+
+def drive(job: tuple[Blueprint, int, float, Start, float | None]) -> Result:
+    blueprint, seed, effort, start, seconds = job
+    world = rigged(blueprint)
+    return crater_trial([world], seed, effort, start).run(seconds or time_allowed(body_length(world)))[0]
+
+
+def trained(body: Blueprint, lesson: Lesson, workers: Workers) -> Blueprint:
+    return body.changed(movement=Training(body, lesson, CraterVenue(), workers).run().movement)
+
+
+def sprint(seeds: range, budget: float, workers: Workers) -> None:
+    rows = []
+    for seed in seeds:
+        body, row = random_creature(seed, WALKERS[seed % len(WALKERS)]), []
+        for version in (body, trained(body, Lesson(budget=budget), workers)):
+            results = [r for r in workers.map(drive, [(version, k, 1.0, "land", SECONDS) for k in UNSEEN]) if r]
+            row += [statistics.mean(r.progress_m for r in results) / SECONDS, sum(r.fell for r in results)]
+        rows.append(row)
+        print(f"{WALKERS[seed % len(WALKERS)]} {seed}: " + "{:.2f} m/s, {} falls; {:.2f} m/s, {} falls".format(*row))
+    before, falls_before, after, falls_after = zip(*rows, strict=True)
+    ratios = [new / old for new, old in zip(after, before, strict=True)]
+    print(f"median speed: {statistics.median(before):.2f} to {statistics.median(after):.2f} m/s")
+    print(f"median ratio {statistics.median(ratios):.2f} (aim 1.25), least {min(ratios):.2f} (aim 1)")
+    print(f"runs with a fall: {sum(falls_before)} to {sum(falls_after)} of {len(rows) * len(UNSEEN)}")
+
+
+def rescue(seeds: range, budget: float, workers: Workers) -> None:
+    outcomes = []
+    for name, (plans, start) in GROUPS.items():
+        jobs = [(random_creature(seed, plans[seed % len(plans)]), seed, 0.0, start, None) for seed in seeds]
+        for job, result in zip(jobs, workers.map(drive, jobs), strict=True):
+            if not (result and result.held_course):
+                body = trained(job[0], Lesson(mode=MODES[start], goal="agility", budget=budget), workers)
+                outcomes.append(drive((body, *job[1:])).held_course)
+                print(f"{name} {job[1]}: {'rescued' if outcomes[-1] else 'still fails'}")
+    print(f"rescued {sum(outcomes)} of {len(outcomes)} (aim: half)")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("sprint", "rescue"))
+    parser.add_argument("--count", type=int, help="20 walkers, or 100 of each group.")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--budget", type=float, default=20)
+    given = parser.parse_args()
+    count = given.count or (20 if given.what == "sprint" else 100)
+    with Workers(2) as pool:
+        measure = sprint if given.what == "sprint" else rescue
+        measure(range(given.first_seed, given.first_seed + count), given.budget, pool)

@@ -1,0 +1,59 @@
+"""`oe learn`: training with no window."""
+
+import signal
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from game.cli.output import AsJson, Creature, check_output, progress_bar, say, say_json, within
+from oe.blueprint import creature_file
+from oe.catalogue.mods import load_catalogue
+
+Workers = Annotated[int | None, typer.Option(min=1, max=256, help="How many processes. By default, one for each core.")]
+
+
+def learn(
+    creature: Creature,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The .creature file to write.")],
+    mode: Annotated[Literal["walk", "swim", "fly"], typer.Option(help="With no legs, walk means crawl.")] = "walk",
+    controller: Annotated[
+        Literal["automatic", "keys", "network"] | None, typer.Option(help="By default, the one that it moves by.")
+    ] = None,
+    goal: Annotated[Literal["speed", "economy", "agility"], typer.Option(help="What to get better at.")] = "speed",
+    budget: Annotated[str, typer.Option(metavar="SECONDS", help="How long to train, with the exam.")] = "30",
+    rounds: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="Train for this many rounds, however long they take.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=999_999, help="The same seed gives the same rounds.")] = 0,
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Improve a creature's movement. Ctrl+C stops early, and keeps what it has learned."""
+    from game.crater.courses import CraterVenue
+    from game.crater.crater import load_crater
+    from oe.evolution import workers as pools
+    from oe.evolution.learning import UNITS, Lesson, Training, usual_controller
+    from oe.physics.warm_up import warm_up
+
+    check_output("--output", output, creature_file.EXTENSION)
+    seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)
+    controller = controller or usual_controller(blueprint)
+    lesson = Lesson(mode=mode, controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds)
+    with progress_bar() as progress, ThreadPoolExecutor(1) as thread, pools.Workers(workers) as pool:
+        training = Training(blueprint, lesson, CraterVenue(), pool)
+        warm_up(progress, training.winged)
+        load_crater(0)
+        before, running = signal.signal(signal.SIGINT, lambda *_: training.stop()), thread.submit(training.run)
+        while not wait([running], 0.1).done:
+            progress(training.share, training.doing)
+        signal.signal(signal.SIGINT, before)
+        verdict = running.result()
+    creature_file.save(blueprint.changed(movement=verdict.movement), output)
+    if as_json:
+        figures = {key: value for key, value in verdict._asdict().items() if key not in ("movement", "won")}
+        say_json({"improved": verdict.won, "controller": controller, "unit": UNITS[goal], **figures})
+    else:
+        say(verdict.sentence(goal))
+        say(f"Wrote {output}")

@@ -1,0 +1,77 @@
+"""A sensor: it reads from 0 to 1, or for a joint's angle from -1 to 1, and weighs nothing."""
+
+import math
+from typing import Annotated, ClassVar, Literal, Self, get_args
+
+from oe.arrays import Array
+from oe.blueprint.parameters import angle, number, option, size
+from oe.blueprint.parts.base import CENTRE_SNAP, Handle, Part, Seated
+from oe.blueprint.parts.links import BRASS
+from oe.blueprint.rails import Rail, Site, point_rail
+from oe.blueprint.sketch import Shape, Sketch
+from oe.geometry import frames
+from oe.geometry.frames import vec
+
+Sense = Literal["touch", "angle", "eye", "range"]
+SENSES: tuple[Sense, ...] = get_args(Sense)
+TINTS = {"touch": (0.95, 0.5, 0.25), "angle": (0.5, 0.85, 0.45), "eye": (0.35, 0.7, 1.0), "range": (0.85, 0.5, 0.95)}
+UNUSED = {"touch": ("field",), "angle": ("field", "reach"), "eye": ("reach",), "range": ("field",)}
+
+
+class Sensor(Seated, frozen=True, kw_only=True, tag="sensor"):
+    sense: Annotated[Sense, option("Senses", "Contact, its joint's angle, the target, or what is in its way.")] = (
+        "touch"
+    )
+    girth: Annotated[float, size("Size", "Its radius, as it is drawn.", "girth")] = 0.04
+    reach: Annotated[float, size("Reach", "How far off it feels a contact, or an obstacle.", "length")] = 0.3
+    field: Annotated[float, number("Field", "rad", 0.05, math.pi, "How far to either side it sees.")] = 1.6
+    heading: Annotated[float, angle("Heading", "Outwards from facing straight ahead.")] = 0.0
+    pitch: Annotated[float, angle("Pitch", "Upwards from level.")] = 0.0
+
+    label: ClassVar[str] = "Sensor"
+    carries: ClassVar[bool] = False
+    has_surface: ClassVar[bool] = False
+    roams: ClassVar[bool] = True
+
+    @property
+    def frame(self) -> Array:
+        return frames.heading_frame(self.heading, self.pitch)
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        return UNUSED[self.sense]
+
+    def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
+        at, offset = rail.locate(point)
+        across = rail.frames[0, 0].round()
+        if rail.is_central and abs(offset @ across) < CENTRE_SNAP:
+            offset = offset - across * (offset @ across)
+        x, y, z = offset
+        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
+
+    def rotated(self, rotation: Array) -> Self:
+        heading, pitch, _ = frames.heading_angles(rotation @ self.frame)
+        return self.changed(heading=heading, pitch=pitch)
+
+    def grow(self, site: Site, sketch: Sketch) -> Rail:
+        frame, ball, tint = self.frame, vec(1, 1, 1) * self.girth, TINTS[self.sense]
+        if self.sense == "eye":
+            sketch.fitting(site.bone, Shape.EYEBALL, site.position, frame, ball, tint)
+        else:
+            sketch.fitting(site.bone, Shape.BALL, site.position, frame, ball * 0.8, tint)
+        sketch.fitting(site.bone, Shape.RING, site.position, frame, ball * (1.1, 2.5, 1.1), BRASS)
+        if self.sense == "range":
+            sketch.fitting(site.bone, Shape.HOOF, site.position, frame, ball * (0.7, 1.8, 0.7), tint)
+        sketch.sensor(site.bone, SENSES.index(self.sense), site.position, frame[:, 1], self.reach, self.field)
+        return point_rail(site, frame, self.girth)
+
+    def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
+        if focus is None or self.sense not in ("eye", "range"):
+            return []
+        reach = self.reach if self.sense == "range" else 6 * self.girth
+        return [Handle("aim", site.position + self.frame[:, 1] * reach, "Drag: aim it", anchor=site.position)]
+
+    def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
+        way = target - site.position
+        aimed = self.rotated(frames.turned_to(self.frame, frames.unit(way)) @ self.frame.T)
+        return aimed.changed(reach=frames.length(way)) if self.sense == "range" else aimed

@@ -1,0 +1,1 @@
+"""The motion lab: play mode, actuators and their keys, sensor networks, and training."""

@@ -1,0 +1,180 @@
+"""The pointer in the lab's view: picking and posing links, and putting down furniture. It needs no window."""
+
+import numpy as np
+
+from oe.arrays import Array
+from oe.blueprint import movement_edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.movement import Prop
+from oe.body.components import AXES, BONES, CONES, LINKS
+from oe.body.rig import carried_links
+from oe.editor.lab.desk import Desk, Row
+from oe.editor.tools.state import Pointer
+from oe.geometry import cones
+from oe.geometry.frames import about_z, length, vec
+from oe.motion.components import ACTUATORS
+from oe.motion.wiring import joint_axes, usual_spring
+from oe.physics.props import usual_prop
+
+BALLS_ALONG, TARGET_REACH = 9, 18.0  # spheres that stand for a cone, and pixels
+SOLVING_STEPS, LEAST_TURN = 8, 0.01  # and radians: an axis that a drag turns less than this gets no key
+
+
+class Gestures:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._bench = desk, desk.bench
+        self.carried: Prop | None = None  # Furniture that is about to be put down.
+        self.hovered: int | None = None  # a bone
+        self._start: Pointer | None = None
+        self._grabbed: tuple[int, Array] | None = None  # A link, and a point of it at rest.
+        self._rest: Array | None = None  # The angles before a pose was begun.
+        self._offset: Array | None = None  # From the floor under the pointer to the prop that is being moved.
+        self._luring = False
+
+    @property
+    def hint(self) -> str:
+        if self.carried:
+            return f"Click: put the {self.carried.form} down   Right-drag: orbit   Esc: cancel"
+        over = "Click: select this link   Drag: pose it, and set a key" if self.hovered is not None else "Click: select"
+        return f"{over}   Right-drag: orbit   Wheel: zoom   Space: play or pause   Esc: back to the editor"
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.carried or self._start)
+
+    @property
+    def moves_furniture(self) -> bool:
+        """The run waits meanwhile, or a ramp on its way past would throw the creature."""
+        return self._bench.history.drafting and (self.carried is not None or self._offset is not None)
+
+    def take(self, form: str) -> None:
+        mover = self._desk.run.mover
+        self.carried = usual_prop(form, float(mover["size"]), float(mover["hip_height"]))
+
+    def let_go(self) -> None:
+        self._bench.history.cancel()
+        self.carried = self._start = self._grabbed = self._rest = self._offset = None
+        self._luring = False
+
+    def press(self, pointer: Pointer) -> None:
+        desk, self._start = self._desk, pointer
+        if self.carried:
+            return
+        if desk.run.pace == "chase" and length(desk.camera.project(desk.run.target) - pointer[:2]) < TARGET_REACH:
+            self._luring = True
+        elif hit := self._pick(pointer):
+            desk.choose_bone(hit[0])
+            self._grabbed = int(desk.run.body[BONES]["link"][hit[0]]), hit[1]
+        elif (found := self._prop_under(pointer)) is not None:
+            prop, desk.prop = desk.movement.lab.props[found], found
+            self._offset = vec(prop.x, prop.y, 0) - self._on_floor(pointer)
+        else:
+            desk.row = desk.bone = desk.prop = None
+
+    def move(self, pointer: Pointer) -> None:
+        desk, (x, y, _) = self._desk, self._on_floor(pointer) + (0 if self._offset is None else self._offset)
+        if carried := self.carried:
+            placed = carried.changed(x=x, y=y)
+            self._bench.draft(
+                lambda b: movement_edits.add_prop(b, placed)
+            ) if pointer.inside else self._bench.history.cancel()
+        elif self._start is None:
+            self.hovered = hit[0] if pointer.inside and (hit := self._pick(pointer)) else None
+        elif self._luring:
+            desk.run.held_target = self._on_floor(pointer, float(desk.run.target[2]))
+        elif pointer.is_near(self._start) and not self._bench.history.drafting:
+            return
+        elif self._grabbed:
+            self._pose(pointer, *self._grabbed)
+        elif self._offset is not None and (prop := desk.prop) is not None:
+            self._bench.draft(lambda b: movement_edits.set_prop(b, prop, x=x, y=y))
+
+    def release(self, pointer: Pointer) -> None:
+        if self.carried and not pointer.inside:
+            return
+        if self.carried:
+            self.move(pointer)
+            self._desk.prop = len(self._desk.movement.lab.props) - 1
+        if self.is_busy:
+            self._bench.history.commit()
+            self.let_go()
+
+    def _pose(self, pointer: Pointer, link: int, point: Array) -> None:
+        """Turn the joint that carries the link, so that the point that was taken is under the pointer."""
+        desk, world = self._desk, self._desk.run.body
+        carried, axes = carried_links(world), world[AXES]
+        carriers = np.flatnonzero(carried[axes["link"], link])
+        if not len(carriers):
+            return
+        bones = world[LINKS]["bone"][axes["link"]]
+        rows = np.flatnonzero(bones == bones[carriers[carried[axes["link"][carriers]].sum(1).argmin()]])
+        desk.scrub(desk.playhead)
+        self._rest = rest = desk.keyed_angles() if self._rest is None else self._rest
+        angles, scale = desk.keyed_angles(), desk.run.size / desk.camera.pixel_size(desk.camera.target)
+
+        def miss(tried: Array) -> Array:
+            pose = desk.poses_at(tried)[link]
+            pixel = desk.camera.project((point - world[LINKS]["centre"][link]) @ pose[:3, :3] + pose[3, :3])
+            return np.asarray((pixel - pointer[:2]) / scale)
+
+        for _ in range(SOLVING_STEPS):
+            off = miss(angles)
+            slopes = np.array([(miss(angles + 1e-3 * (np.arange(len(angles)) == row)) - off) / 1e-3 for row in rows])
+            damping = 0.1 * (slopes**2).sum() + 1e-9
+            turn = np.linalg.solve(slopes @ slopes.T + damping * np.eye(len(rows)), -slopes @ off).clip(-0.4, 0.4)
+            angles[rows] = np.clip(angles[rows] + turn, axes["low"][rows], axes["high"][rows])
+        joints, known = joint_axes(world), dict(desk.run.world[ACTUATORS][["axis", "number"]].tolist())
+
+        def set_keys(blueprint: Blueprint) -> Blueprint:
+            for row in (row for row in rows.tolist() if abs(angles[row] - rest[row]) > LEAST_TURN):
+                number = known.get(row)
+                if number is None or blueprint.movement.actuator(number) is None:
+                    blueprint, number = movement_edits.add_actuator(blueprint, joints[row], usual_spring(world, row))
+                desk.row = desk.row if desk.row and desk.row.actuator == number else Row(number)
+                angle = float(angles[row] * axes["sense"][row])
+                blueprint = movement_edits.set_key(blueprint, *desk.row, desk.playhead, angle)
+            return blueprint
+
+        self._bench.draft(set_keys)
+
+    def _pick(self, pointer: Pointer) -> tuple[int, Array] | None:
+        """The bone under the pointer, and the point of it at rest."""
+        desk, world = self._desk, self._desk.run.body
+        flesh = world[CONES]
+        links, ray = world[BONES]["link"][flesh["bone"]], desk.camera.ray(pointer.x, pointer.y)
+        poses, to_round = desk.poses[links], cones.to_local(flesh)
+        eyes = (poses[:, :3, :3] @ (desk.camera.eye - poses[:, 3, :3])[..., None])[..., 0] + world[LINKS]["centre"][
+            links
+        ]
+        rays, along = poses[:, :3, :3] @ ray, np.linspace(0, 1, BALLS_ALONG)
+        start, way = ((to_round @ vector[..., None])[..., 0] for vector in (eyes - flesh["start"], rays))
+        offsets = flesh["length"][:, None, None] * along[:, None] * (0, 1, 0) - start[:, None]
+        squared = (way**2).sum(1, keepdims=True)
+        depths = (offsets @ way[..., None])[..., 0] / squared
+        radii = 1.15 * (flesh["radii"] @ np.array([1 - along, along]))
+        inside = radii**2 - (offsets**2).sum(2) + depths**2 * squared
+        entries = np.where((inside > 0) & (depths > 0), depths - np.sqrt(inside.clip(0) / squared), np.inf).min(1)
+        best = int(entries.argmin())
+        return (int(flesh["bone"][best]), eyes[best] + rays[best] * entries[best]) if entries[best] < np.inf else None
+
+    def _prop_under(self, pointer: Pointer) -> int | None:
+        desk, found = self._desk, []
+        balls, ray = iter(desk.run.balls.poses()), desk.camera.ray(pointer.x, pointer.y)
+        for index, prop in enumerate(desk.run.blueprint.movement.lab.props):
+            centre = next(balls)[3, :3] if prop.form == "ball" else vec(prop.x, prop.y, prop.height / 2)
+            half = vec(*(prop.height,) * 3 if prop.form == "ball" else (prop.width, prop.length, prop.height)) / 2
+            eye, way = ((vector @ about_z(prop.heading)) for vector in (desk.camera.eye - centre, ray))
+            depths = np.sort([(end * half - eye) / (way + 1e-12) for end in (-1, 1)], axis=0)
+            found += [(depths[0].max(), index)] * bool(max(depths[0].max(), 0) < depths[1].min())
+        return min(found)[1] if found else None
+
+    def _on_floor(self, pointer: Pointer, height: float = 0.0) -> Array:
+        """For a planar creature, in its plane."""
+        desk = self._desk
+        eye, ray = desk.camera.eye, desk.camera.ray(pointer.x, pointer.y)
+        if desk.movement.planar and abs(ray[0]) > 0.3:
+            return vec(0, eye[1] - ray[1] * eye[0] / ray[0], 0)
+        farthest = 4 * desk.camera.distance + abs(eye[2])
+        depth = (height - eye[2]) / ray[2] if (height - eye[2]) * ray[2] > 0 else farthest
+        point: Array = (eye + ray * min(depth, farthest)) * (not desk.movement.planar, 1, 0)
+        return point

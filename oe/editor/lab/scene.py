@@ -1,0 +1,266 @@
+"""The motion lab as it appears in the window. It edits the same creature as the editor, with the same history."""
+
+import math
+from collections.abc import Callable
+from typing import get_args
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.blueprint.movement import Movement
+from oe.body.components import BONES
+from oe.editor.actions import Action
+from oe.editor.lab.coach import Coach
+from oe.editor.lab.desk import SPEEDS, Desk
+from oe.editor.lab.gestures import Gestures
+from oe.editor.lab.lessons import train_tab
+from oe.editor.lab.network import NetworkView
+from oe.editor.lab.plots import plots
+from oe.editor.lab.senses import draw_senses
+from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
+from oe.editor.lab.timeline import Timeline
+from oe.editor.panels.controls import Controls
+from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
+from oe.errors import InputError
+from oe.evolution.learning import usual_controller
+from oe.physics.experiment import Pace
+from oe.quantities import format_quantity
+from oe.view import theme
+from oe.view.lab_stage import LabStage
+from oe.view.ui import Box
+
+TIMELINE, EMPTY_TIMELINE, HEAT_SECONDS = 214, 64, 5.0  # points; and how long a ghost races before a newer one does
+PACES: dict[Pace, str] = {
+    "stand": "Leave the controls alone",
+    "walk": "Drive it straight ahead",
+    "sprint": "Drive it straight ahead, flat out",
+    "chase": "Lead it with a moving target, which eye sensors see. You can drag the target",
+}
+
+
+class LabScene:
+    def __init__(self, editor: EditorScene, stage: LabStage, coach: Coach, leave: Callable[[], None]) -> None:
+        self._editor, self._ui, self._stage, self.coach, self._leave = editor, editor.ui, stage, coach, leave
+        self.desk = desk = Desk(bench := editor.bench)
+        self.gestures, self._fields = Gestures(desk), LabFields(editor.ui, desk)
+        self.timeline, self._network = Timeline(self._fields, desk), NetworkView(self._fields, desk)
+        self._lesson, self._pointer = Controls(editor.ui, coach.lesson), Pointer(0, 0, inside=False)
+        self._orbiting, self._raced = False, Movement()
+        if not coach.is_busy:
+            coach.lesson.apply(lambda lesson: lesson.changed(controller=usual_controller(bench.blueprint)))
+        actions = [
+            Action(
+                "Undo",
+                icons.ICON_FA_ROTATE_LEFT,
+                "Undo",
+                lambda: bench.history.undo(),
+                ("Ctrl+Z",),
+                lambda: bench.history.can_undo,
+            ),
+            Action(
+                "Redo",
+                icons.ICON_FA_ROTATE_RIGHT,
+                "Redo",
+                lambda: bench.history.redo(),
+                ("Ctrl+Y", "Ctrl+Shift+Z"),
+                lambda: bench.history.can_redo,
+            ),
+            Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", editor.filing.save, ("Ctrl+S",)),
+            Action("Play", icons.ICON_FA_PLAY, "Play or pause", desk.play, ("Space",), lit=lambda: desk.playing),
+            Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", desk.step, ("N",)),
+            Action(
+                "Slow",
+                icons.ICON_FA_GAUGE,
+                "Slow motion: a half, a quarter, a tenth",
+                self._slow,
+                ("S",),
+                lit=lambda: desk.speed < 1,
+            ),
+            Action("Reset", icons.ICON_FA_BACKWARD_FAST, "Put it back at the start", desk.reset, ("R",)),
+            Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("M",)),
+            Action(
+                "Test drive",
+                icons.ICON_FA_MOUNTAIN,
+                "Take it to the crater",
+                lambda: editor.host.test_drive(bench.blueprint),
+                ("Tab",),
+                lit=lambda: True,
+            ),
+            Action("Copy", "", "", desk.copy, ("Ctrl+C",)),
+            Action("Paste", "", "", desk.paste, ("Ctrl+V",)),
+            Action("Delete", "", "", desk.delete, ("Delete", "Backspace")),
+        ]
+        self._actions = {action.name: action for action in actions}
+
+    @property
+    def view(self) -> Box:
+        whole, below = self._editor.view, TIMELINE if self.desk.rows and not self._is_first_key else EMPTY_TIMELINE
+        return whole._replace(height=max(whole.height - below, 1))
+
+    @property
+    def _is_first_key(self) -> bool:
+        """The view must not change its size in the middle of a drag."""
+        return not self.desk.bench.history.present.movement.actuators
+
+    def frame(self, seconds: float) -> None:
+        ui, desk, editor, view, whole = self._ui, self.desk, self._editor, self.view, self._editor.view
+        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        typing, modal = imgui.get_io().want_text_input, bool(editor.dialogs.stack)
+        self._race()
+        ran = desk.tick(seconds, self.gestures.moves_furniture)
+        self._show(view, ran)
+        clicked = self._top(Box(0, 0, ui.screen.width, TOP))
+        with ui.panel("lab settings", Box(0, TOP, LEFT, whole.height), scrolls=True):
+            self._tabs(
+                Joints=lambda: joints_tab(self._fields, desk),
+                Lab=lambda: lab_tab(self._fields, desk, self.gestures),
+                Train=lambda: train_tab(self._lesson, desk, self.coach),
+            )
+        self._network.hint = ""
+        with ui.panel("lab readings", Box(view.x + view.width, TOP, RIGHT, whole.height), scrolls=True):
+            self._tabs(Plots=lambda: plots(ui, desk), Network=self._network.draw)
+        with ui.panel("timeline", Box(view.x, view.y + view.height, view.width, whole.height - view.height)):
+            self.timeline.draw()
+        self._over_view(view)
+        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
+            imgui.set_cursor_pos_y(6)
+            ui.hint(self.timeline.hint or self._network.hint or self.gestures.hint)
+        editor.dialogs.draw(ui)
+        if not modal:
+            self._route_input(view, busy)
+        for action in self._actions.values():
+            if action.enabled() and (action is clicked or (not modal and action.is_pressed(typing))):
+                if action.name not in ("Play", "Step", "Slow"):
+                    self.gestures.let_go()
+                action.run()
+        try:
+            editor.document.tick(seconds)
+        except InputError as error:
+            ui.notify(f"Autosave failed. {error}")
+
+    def _slow(self) -> None:
+        self.desk.speed = SPEEDS[(SPEEDS.index(self.desk.speed) + 1) % len(SPEEDS)]
+
+    def _race(self) -> None:
+        """While it trains, the best so far runs beside it."""
+        desk, training = self.desk, self.coach.training
+        leader = training.leader if training and self.coach.is_busy else None
+        if leader is None:
+            desk.race(None)
+        elif leader is not self._raced and (not desk.ghost or desk.run.time > HEAT_SECONDS * math.sqrt(desk.run.size)):
+            self._raced = leader
+            desk.race(None)
+            desk.reset()
+            desk.race(self.coach.taught(desk.bench.blueprint, leader))
+            if training and training.lesson.goal != "economy":
+                desk.run.pace = "sprint" if training.lesson.goal == "speed" else "chase"
+
+    def _show(self, view: Box, ran: float) -> None:
+        desk, stage, bones = self.desk, self._stage, self.desk.run.body[BONES]
+        desk.camera.size = view.width, view.height
+        stage.canvas.resize(self._ui.pixels(view))
+        stage.canvas.set_active(True)
+        stage.show(desk.run, desk.poses, None if desk.posing else desk.ghost, desk.camera, ran, desk.prop)
+        lit = {desk.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
+        own = {bone: glow for bone, glow in reversed(lit.items()) if bone is not None and bone < len(bones)}
+        stage.creature.light_bones(
+            {
+                row: glow
+                for bone, glow in own.items()
+                for row in ((bones["link"] == bones["link"][bone]) & (bones["part"] == bones["part"][bone]))
+                .nonzero()[0]
+                .tolist()
+            }
+        )
+        self._ui.backdrop(stage.canvas.texture, view)
+        if not desk.posing:
+            draw_senses(desk.run, desk.camera, view)
+
+    def _top(self, box: Box) -> Action | None:
+        ui, desk, clicked = self._ui, self.desk, None
+        labels = {
+            "Undo": icons.ICON_FA_ROTATE_LEFT,
+            "Redo": icons.ICON_FA_ROTATE_RIGHT,
+            "Play": f"{icons.ICON_FA_PAUSE}  Pause" if desk.playing else f"{icons.ICON_FA_PLAY}  Play",
+            "Slow": f"{icons.ICON_FA_GAUGE}  {desk.speed:g} ×",
+        }
+        groups = {
+            LEFT: ("Undo", "Redo", "Save"),
+            box.width / 2 - 170: ("Play", "Step", "Slow", "Reset"),
+            box.width - 242: ("Editor", "Test drive"),
+        }
+        with ui.panel("top", box):
+            ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
+            imgui.same_line(0, 16)
+            imgui.align_text_to_frame_padding()
+            ui.text(ui.shortened(f"Motion lab: {desk.bench.blueprint.name}", LEFT - 70), bold=True)
+            for start, names in groups.items():
+                for index, action in enumerate(map(self._actions.__getitem__, names)):
+                    imgui.same_line(0 if index else start)
+                    label = labels.get(action.name, f"{action.icon}  {action.name}")
+                    width = 0 if start == LEFT else 112 if start > box.width / 2 else 82
+                    if ui.button(action.name, action.tooltip, label, width, action.lit(), action.enabled()):
+                        clicked = action
+        return clicked
+
+    def _tabs(self, **pages: Callable[[], None]) -> None:
+        if imgui.begin_tab_bar("pages", imgui.TabBarFlags_.draw_selected_overline):
+            for name, draw in pages.items():
+                if self._ui.tab(name):
+                    draw()
+                    imgui.end_tab_item()
+            imgui.end_tab_bar()
+
+    def _over_view(self, view: Box) -> None:
+        ui, desk, run = self._ui, self.desk, self.desk.run
+        with ui.card("paces", view.middle[0], view.y + 10, (0.5, 0)):
+            for pace in get_args(Pace):
+                if ui.button(pace.capitalize(), PACES[pace], lit=run.pace == pace):
+                    run.pace = pace
+                imgui.same_line()
+        with ui.card("lab figures", view.middle[0], view.y + view.height - 8, (0.5, 1), solid=False):
+            if desk.posing:
+                ui.text(f"Its keys at {desk.playhead:.2f} s. Drag a limb to set one, or play to go on.")
+                return
+            figures = {
+                "Time": f"{run.time:.2f} s",
+                "Distance": format_quantity(run.travelled, "m"),
+                "Lengths": f"{run.travelled / run.mover['length']:.1f}",
+                "Mean speed": format_quantity(run.travelled / max(run.time, 1e-9), "m/s"),
+                "Mean power": format_quantity(run.mover["work"] / max(run.time, 1e-9), "W"),
+            }
+            for label, value in figures.items():
+                ui.figure(label, value, 70)
+                imgui.same_line()
+
+    def _route_input(self, view: Box, busy: bool) -> None:
+        io, gestures, camera = imgui.get_io(), self.gestures, self.desk.camera
+        x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
+        over_panel = imgui.is_window_hovered(
+            imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
+        )
+        inside = 0 <= x < view.width and 0 <= y < view.height and not over_panel and (gestures.is_busy or not busy)
+        pointer = Pointer(x, y, inside=inside) if imgui.is_mouse_pos_valid() else self._pointer._replace(inside=False)
+        turning = [Button.RIGHT, Button.MIDDLE, *[Button.LEFT] * io.key_alt]
+        self._orbiting = any(map(imgui.is_mouse_down, turning)) and (
+            self._orbiting or (inside and any(map(imgui.is_mouse_clicked, turning)))
+        )
+        if self._orbiting:
+            camera.orbit(pointer.x - self._pointer.x, pointer.y - self._pointer.y)
+            camera.pitch = min(camera.pitch, -0.02) if self.desk.run.start.z is None else camera.pitch
+        elif pointer != self._pointer or not gestures.is_busy:
+            gestures.move(pointer)
+        self._pointer = pointer
+        if inside and io.mouse_wheel:
+            camera.zoom(io.mouse_wheel)
+        if inside and imgui.is_mouse_clicked(Button.LEFT) and not self._orbiting:
+            gestures.press(pointer)
+        if imgui.is_mouse_released(Button.LEFT):
+            gestures.release(pointer)
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
+            if gestures.is_busy:
+                gestures.let_go()
+            elif not busy:
+                self._leave()

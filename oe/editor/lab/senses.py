@@ -1,0 +1,49 @@
+"""Sensors, drawn over the lab's view as they fire."""
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+
+from oe.arrays import Array
+from oe.blueprint.parts.sensor import SENSES, TINTS
+from oe.body.components import SENSORS
+from oe.geometry.frames import about_axis, cross, unit, vec
+from oe.motion.components import NODES
+from oe.physics.experiment import Experiment
+from oe.view import theme
+from oe.view.cameras import Orbit
+from oe.view.ui import Box
+
+FAN = 0.3  # of the body's size
+
+
+def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
+    draw = imgui.get_background_draw_list()
+
+    def pixels(points: Array) -> list[ImVec2]:
+        return [ImVec2(x, y) for x, y in (camera.project(points.reshape(-1, 3)) + view[:2]).clip(-1e4, 1e4).tolist()]
+
+    draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
+    for sensor in run.world[SENSORS] if run.time else ():
+        sense, reading = SENSES[sensor["sense"]], float(run.world[NODES]["value"][sensor["node"]])
+        place, aim, tint = sensor["place"], sensor["aim"], TINTS[sense]
+        (at,), strong = pixels(place), theme.packed(tint, 0.35 + 0.65 * abs(reading))
+        if sense == "touch":
+            draw.add_circle_filled(at, 16, theme.packed(tint, 0.45 * reading))
+            draw.add_circle(at, 7 + 9 * reading, strong, 0, 2)
+        elif sense == "angle":
+            draw.add_circle(at, 13, theme.packed(tint, 0.25), 0, 3)
+            draw.path_arc_to(at, 13, -np.pi / 2, -np.pi / 2 + np.pi * reading)
+            draw.path_stroke(theme.packed(tint), thickness=3.5)
+        elif sense == "range":
+            (end,) = pixels(place + aim * sensor["reach"] * (1 - reading))
+            draw.add_line(at, end, strong, 1.5)
+            draw.add_circle_filled(end, 5 * bool(reading), theme.packed(tint))
+        else:
+            hinge = vec(1, 0, 0) if run.mover["planar"] else unit(cross(aim, vec(aim[1], -aim[0], 0)) + 1e-9)
+            edge = np.array([about_axis(hinge, turn) @ aim for turn in np.linspace(-1, 1, 17) * sensor["field"]])
+            draw.add_polyline(
+                [at, *pixels(place + edge * FAN * run.size), at], theme.packed(tint, 0.1 + 0.5 * reading), 1.2, 0
+            )
+            if reading and run.pace == "chase":
+                draw.add_line(at, pixels(run.target)[0], theme.packed(tint, 0.8 * reading), 1 + 2 * reading)
+    draw.pop_clip_rect()

@@ -1,0 +1,72 @@
+"""One timed run of one movement over one course. This is the work that training hands to other processes."""
+
+import copy
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from oe.anatomy.rates import EFFICIENCY
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.movement import Element, Movement
+from oe.ecs.world import World
+from oe.motion.components import MOVERS
+from oe.motion.wiring import add_movement
+from oe.physics.simulation import BlewUpError, Simulation, rigged
+from oe.physics.trial import TICKS_A_SECOND, Autopilot
+from oe.physics.venues import Meet, Venue, slalom, straightened
+
+Layout = Literal["course", "straight", "slalom"]
+
+
+class Heat(NamedTuple):
+    body: Blueprint  # It is rigged once in each process, and `movement` is tried on that.
+    movement: Movement
+    venue: Venue
+    element: Element
+    layout: Layout
+    seed: int
+    effort: float
+    seconds: float
+
+
+class Mark(NamedTuple):
+    speed: float = 0.0  # m/s towards its waypoints, over all the time allowed. A fall ends the run.
+    power: float = 0.0  # W of food, at rest and in work
+    fell: bool = True
+    lasted: float = 0.0  # The share of the time before that.
+    waypoints: int = 0
+
+
+def run_heat(heat: Heat) -> Mark:
+    world = copy.copy(body_of(heat.body))
+    add_movement(world, heat.movement)
+    land, conditions, course = _meet(heat.body, heat.venue, heat.element, heat.layout, heat.seed)
+    simulation = Simulation([(world, course.start)], land, conditions)
+    mover, life = simulation.movers[0], simulation.vitals[0]
+    pilot, ticks = Autopilot(mover, course, heat.effort), max(round(heat.seconds * TICKS_A_SECOND), 1)
+    pilot.steer()
+    try:
+        for _ in range(ticks):
+            simulation.advance(1 / TICKS_A_SECOND)
+            pilot.steer()
+            if mover["falls"] or life["death"]:
+                break
+    except BlewUpError:
+        return Mark()
+    power = life["basal"] + mover["work"] / EFFICIENCY / simulation.time
+    fell, lasted = bool(mover["falls"] or life["death"]), min(simulation.time / heat.seconds, 1)
+    return Mark(pilot.progress / heat.seconds, float(power), fell, lasted, pilot.reached)
+
+
+@lru_cache(maxsize=2)
+def body_of(blueprint: Blueprint) -> World:
+    world = rigged(blueprint, moving=False)
+    world[MOVERS]["planar"] = blueprint.movement.planar
+    return world
+
+
+@lru_cache(maxsize=32)
+def _meet(body: Blueprint, venue: Venue, element: Element, layout: Layout, seed: int) -> Meet:
+    meet = venue(body_of(body), element, seed)
+    if layout == "slalom":
+        return meet._replace(course=slalom(meet.course, body.movement.planar, seed))
+    return meet._replace(course=straightened(meet.course)) if layout == "straight" else meet

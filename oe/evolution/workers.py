@@ -1,0 +1,109 @@
+"""Background processes for trials. One that dies or hangs is replaced, and its work is done again."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from typing import Self, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+PATIENCE = 120.0  # seconds in which some job must finish
+STRIKES = 2  # A job that takes down this many pools by itself is given up.
+NICENESS = 10
+
+
+class CancelledError(Exception):
+    """The work was called off."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    def __init__(self, count: int | None = None, patience: float = PATIENCE) -> None:
+        """With a `count` of 0, jobs run in this process."""
+        self.count, self._patience = cores() if count is None else count, patience
+        self.replaced = 0  # How many times its processes have been.
+        self._pool: ProcessPoolExecutor | None = None
+        self._closed, self._lock = False, threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def pids(self) -> list[int]:
+        return list(self._pool._processes or ()) if self._pool else []
+
+    def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
+        """In the order of the jobs. None is for one that crashed or hung its process every time."""
+        if not self.count:
+            return [work(job) for job in jobs]
+        done = self._attempt(work, dict(enumerate(jobs)))
+        if len(done) < len(jobs):
+            done |= self._attempt(work, {k: job for k, job in enumerate(jobs) if k not in done})
+        for k, job in enumerate(jobs):  # Alone, so that the one to blame is known.
+            for _ in range(STRIKES):
+                done |= {} if k in done else self._attempt(work, {k: job})
+        return [done.get(k) for k in range(len(jobs))]
+
+    def close(self) -> None:
+        """From any thread. A `map` that is under way raises CancelledError."""
+        self._closed = True
+        self._stop()
+
+    def _attempt(self, work: Callable[[Job], Outcome], jobs: dict[int, Job]) -> dict[int, Outcome]:
+        done: dict[int, Outcome] = {}
+        waiting: dict[Future[Outcome], int] = {}
+        try:
+            with self._lock:
+                if self._closed:
+                    raise CancelledError
+                # A forked copy of a process that has drawn would inherit locks that its other threads hold.
+                self._pool = self._pool or ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _begin)
+                waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
+            while waiting and (ready := wait(waiting, self._patience, FIRST_COMPLETED).done):
+                for future in ready:
+                    k = waiting.pop(future)
+                    if not isinstance(future.exception(), BrokenProcessPool):
+                        done[k] = future.result()
+        except BrokenProcessPool:
+            pass
+        if self._closed:
+            raise CancelledError
+        if len(done) < len(jobs):
+            self.replaced += 1
+            self._stop()
+        return done
+
+    def _stop(self) -> None:
+        with self._lock:
+            pool, self._pool = self._pool, None
+        if pool:
+            for process in list((pool._processes or {}).values()):
+                process.kill()
+            pool.shutdown()
+
+
+def _begin() -> None:
+    """A worker gives way to the window, leaves Ctrl+C to its parent, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
