@@ -10,6 +10,7 @@ from functools import partial
 from game.crater.courses import crater_trial
 from game.crater.setup import Start
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parts import Spine
 from oe.catalogue.mods import load_catalogue
 from oe.evolution.generators import Plan, random_creature
 from oe.physics.simulation import rigged
@@ -54,7 +55,7 @@ def main() -> None:
             }
             print(f"{name}: {len(seeds) - len(failed)} of {len(seeds)} hold the course {failed or ''}")
             print(f"  widest gap {max(gaps):.2%}", flush=True)
-        animals = [name for name in catalogue.starters if not catalogue.creature(name).is_rooted]
+        animals = [name for name in catalogue.starters if isinstance(catalogue.creature(name).root, Spine)]
         for name in animals if "starters" in arguments.groups else ():
             for effort in (0, 1):
                 results, gaps = zip(

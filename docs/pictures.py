@@ -11,6 +11,7 @@ from game.app import App
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
+from oe.editor.lab.scene import LabScene
 from oe.evolution.generators import random_creature
 from oe.view.layers import Layer, Style
 from oe.view.portraits import Photographer
@@ -43,7 +44,7 @@ def main() -> None:
             sheet.paste(picture, (k % columns * size[0], k // columns * size[1]))
         sheet.save(FOLDER / f"{name}.png")
 
-    save_sheet("starters", 4, (440, 320), [(catalogue.creature(name), {}) for name in catalogue.starters])
+    save_sheet("starters", 6, (320, 260), [(catalogue.creature(name), {}) for name in catalogue.starters])
     save_sheet("plants", 8, (220, 260), [(random_creature(seed, "plant"), {}) for seed in range(24)])
     save_sheet("layers", 2, (800, 600), [(strider, {"layer": layer}) for layer in Layer])
     looks = [strider.changed(coat=catalogue.coats[name], mood=mood) for name, mood in LOOKS.items()]
@@ -52,6 +53,14 @@ def main() -> None:
         edits.set_pelt(looks[2], grows="feathers", length=0.7),
     )
     save_sheet("coverings", 4, (440, 400), [*((look, {}) for look in looks), (strider, {"style": Style.PLATED})])
+
+    editor.document.start(catalogue.creature("windup"))
+    player.click("Motion lab")
+    player.wait_until(lambda: isinstance(player.app.scene, LabScene))
+    player.click("keys 2 name")
+    player.wait(40, seconds=0.1)
+    player.screenshot().save(FOLDER / "lab.png")
+    player.click("Editor")
 
     editor.document.start(catalogue.creature("raptor"))
     drive = player.test_drive()

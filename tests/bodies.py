@@ -7,7 +7,7 @@ import numpy as np
 from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits, placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Organ
+from oe.blueprint.parts import Organ, Spine
 from oe.body.components import BODIES, CONES, LOBES
 from oe.catalogue.mods import load_catalogue
 from oe.geometry import cones
@@ -18,7 +18,7 @@ from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation, rigged
 
 CATALOGUE = load_catalogue()
-ANIMALS = [name for name in CATALOGUE.starters if not CATALOGUE.creature(name).is_rooted]
+ANIMALS = [name for name in CATALOGUE.starters if isinstance(CATALOGUE.creature(name).root, Spine)]
 FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 
 

@@ -15,6 +15,7 @@ from PIL import Image
 import oe
 from game.cli import main
 from oe.blueprint import edits
+from tests.machines import inchworm
 
 REPOSITORY = Path(__file__).parents[1]
 
@@ -225,3 +226,18 @@ def test_plants_are_made_described_and_drawn_but_not_driven(run, tmp_path):
         assert run("render", "mushroom", "--size", "64x64", *flags, "-o", tmp_path / "a.png")[0] == 0
     for arguments in (("drive", "tree", "--headless"), ("sprites", "tree", "-o", tmp_path / "b.png")):
         assert "rooted" in run(*arguments)[2]
+
+
+def test_learn_writes_a_better_creature_and_refuses_what_it_cannot_do(run):
+    oe.save(inchworm(), "worm.creature")
+    flags = ("--controller", "keys", "--rounds", 2, "--workers", 1, "--json")
+    code, out, _ = run("learn", "worm.creature", "--mode", "walk", "-o", "better.creature", *flags)
+    figures = json.loads(out)
+    assert (code, figures["improved"], figures["rounds"]) == (0, True, 2)
+    assert figures["after"] > figures["before"]
+    assert len(oe.load("better.creature").movement.actuators) == 2
+    for arguments, cause in ((("strider", "--mode", "fly"), "no wings"), (("tree",), "rooted")):
+        code, _, error = run("learn", *arguments, "-o", "no.creature")
+        assert code
+        assert cause in error
+    assert not Path("no.creature").exists()

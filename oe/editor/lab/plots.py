@@ -10,8 +10,12 @@ from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
-HEIGHT, CHOSEN_HEIGHT, ANGLE_SHARE, LEAST_SPAN = 76, 150, 0.62, 0.1
+HEIGHT, CHOSEN_HEIGHT, ANGLE_SHARE, LEAST_SPAN = 88, 160, 0.58, 0.1
 SHOWN = SAMPLES // 2
+
+
+def torque_text(torque: float) -> str:
+    return f"{torque:,.0f} N·m" if torque >= 100 else f"{torque:.3g} N·m"
 
 
 def plots(ui: Ui, desk: Desk) -> None:
@@ -34,15 +38,15 @@ def plots(ui: Ui, desk: Desk) -> None:
         own = [(sample.time, *sample.actuators[actuator.id]) for sample in record if actuator.id in sample.actuators]
         times, wanted, actual, torque = np.reshape(own or [(0.0,) * 4], (-1, 4)).T
         across, split = (times[-1] - SHOWN * desk.run.sampling, times[-1]), round(ANGLE_SHARE * box.height)
-        widest, hardest = max(np.abs([wanted, actual]).max(), LEAST_SPAN), np.abs(torque).max() + 1e-30
+        widest, hardest = max(np.abs([wanted, actual]).max(), LEAST_SPAN), np.abs(torque).max()
         angles = Chart(box._replace(height=split), across, (-widest, widest * (1.5 if chosen else 2.2)))
-        torques = Chart(box._replace(y=box.y + split, height=box.height - split), across, (-hardest, hardest))
+        torques = Chart(box._replace(y=box.y + split, height=box.height - split), across, (-hardest, 2.4 * hardest))
         for chart, values, tint in ((angles, wanted, WANTED), (angles, actual, ACTUAL), (torques, torque, TORQUE)):
             chart.level(0)
             chart.line(times, values, tint)
         angles.caption(desk.name_of(actuator.joint), theme.ACCENT if chosen else theme.TEXT)
         angles.caption(format_quantity(actual[-1], "rad"), right=True)
-        torques.caption(f"up to {hardest:.3g} N·m", right=True)
+        torques.caption(f"up to {torque_text(hardest)}", right=True)
         if chosen:
             imgui.get_window_draw_list().add_rect(
                 imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.ACCENT, 0.7), 4

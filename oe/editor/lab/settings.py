@@ -17,6 +17,7 @@ from oe.ecs.world import NO_ROW
 from oe.editor.lab.desk import Desk, Row
 from oe.editor.lab.gestures import Gestures
 from oe.editor.lab.network import node_title
+from oe.editor.lab.plots import torque_text
 from oe.editor.panels.controls import Slide
 from oe.editor.panels.fields import Fields
 from oe.motion.wiring import joint_axes, stops, usual_spring
@@ -95,6 +96,7 @@ def joints_tab(fields: Fields, desk: Desk) -> None:
         }
     )
     if pressed == "Bake its gait":
+        desk.row = desk.bone = None
         bench.apply(lambda b: bake(b, b.movement.lab.element, float(desk.run.pace == "sprint")))
     elif pressed:
         bench.apply(lambda b: movement_edits.remove_actuators(b, [own.id for own in b.movement.actuators]))
@@ -125,7 +127,7 @@ def _actuator(fields: Fields, desk: Desk, row: Row, actuator: Actuator) -> None:
         return
     unused = (*SENSING, *("noise_rate",) * (not actuator.noise), *("steer",) * desk.movement.planar)
     fields.all_of(actuator, setter, lambda name: name not in unused)
-    fields.fact("Limit", f"{desk.run.body[AXES]['strength'][axis]:.3g} N·m", "The most that its muscle gives.")
+    fields.fact("Limit", torque_text(desk.run.body[AXES]["strength"][axis]), "The most that its muscle gives.")
     if sensors := [sensor_node(*own) for own in desk.run.body[SENSORS][["part", "copy"]].tolist()]:
         _sensor_chooser(fields, desk, actuator, sensors)
     if actuator.sensor:

@@ -1,0 +1,125 @@
+"""The motion lab in the running app, by mouse and keys."""
+
+import numpy as np
+import pytest
+
+from oe.blueprint import creature_file
+from oe.body.components import LEGS
+from oe.editor.lab.scene import LabScene
+from tests.bodies import CATALOGUE
+from tests.machines import inchworm
+
+
+def open_lab(player):
+    player.click("Motion lab")
+    player.wait_until(lambda: isinstance(player.app.scene, LabScene))
+    player.wait(2)
+    return player.app.scene
+
+
+def keys(player, number):
+    return player.bench.blueprint.movement.actuator(number).keys
+
+
+def test_play_mode_runs_steps_slows_resets_and_takes_furniture(start_app):
+    player = start_app(CATALOGUE.creature("windup"))
+    desk = open_lab(player).desk
+    player.click("Play")
+    paused = desk.run.time
+    player.click("Step")
+    assert desk.run.time == pytest.approx(paused + desk.run.tick)
+    player.click("Slow")
+    player.click("Play")
+    before = desk.run.time
+    player.wait(5, seconds=0.2)
+    assert desk.run.time - before == pytest.approx(0.5, abs=0.02)
+    player.click("Play")
+    player.click("Reset")
+    assert desk.run.time == 0
+
+    plain = np.asarray(player.screenshot(), int)[200:480, 330:950]
+    player.click("plot 2")
+    assert np.abs(np.asarray(player.screenshot(), int)[200:480, 330:950] - plain).max() > 25
+    player.click("Lab tab")
+    player.drag("Ramp", (900, 400))
+    player.enter("gravity", "3")
+    lab = desk.run.blueprint.movement.lab
+    assert ([prop.form for prop in lab.props], desk.run.simulation.conditions.gravity) == (["ramp"], 3)
+    player.click("Undo")
+    player.click("Undo")
+    assert player.bench.blueprint == CATALOGUE.creature("windup")
+    player.click("Editor")
+    assert player.app.scene is player.editor
+
+
+def test_keys_are_dragged_copied_flipped_and_shifted_and_wires_are_laid(start_app):
+    player = start_app(CATALOGUE.creature("windup"))
+    open_lab(player)
+    player.click("keys 1 name")
+    before = keys(player, 1)
+    player.drag("keys 1 key 1", player.control("keys 1 key 1") + (10, -8))
+    assert (np.subtract(keys(player, 1)[1], before[1]) > 0).all()
+    player.click("Copy keys")
+    player.click("plot 2")
+    player.click("Paste keys")
+    assert keys(player, 2) == keys(player, 1)
+    player.click("Flip keys")
+    assert [-angle for _, angle in keys(player, 2)] == [angle for _, angle in keys(player, 1)]
+    player.click("Later keys")
+    assert {time for time, _ in keys(player, 2)}.isdisjoint(time for time, _ in keys(player, 1))
+    player.click("Network tab")
+    player.drag("node hidden 1", "node actuator 2")
+    edited = player.bench.blueprint
+    assert [(wire.source, wire.target) for wire in edited.movement.wires] == [("hidden 1", "actuator 2")]
+    assert creature_file.from_text(creature_file.to_text(edited)) == edited
+
+
+def test_posing_a_leg_sets_a_key_which_is_mirrored_and_a_gait_is_baked(start_app, strider):
+    player = start_app(strider)
+    scene = open_lab(player)
+    desk = scene.desk
+    player.click("Play")
+    shin = desk.camera.project(desk.poses[desk.run.world[LEGS]["tip_link"][0], 3, :3]) + scene.view[:2]
+    player.drag(shin, shin + (40, -30))
+    (actuator,) = desk.movement.actuators
+    assert abs(actuator.keys[0][1]) > 0.1
+    player.click("Alternate keys")
+    twin = desk.movement.actuators[1]
+    assert (twin.joint.copy, twin.keys[0][1]) == (1 - actuator.joint.copy, actuator.keys[0][1])
+    player.click("Bake its gait")
+    assert len(desk.movement.actuators) > 11
+    player.click("Undo")
+    assert len(desk.movement.actuators) == 2
+
+
+def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_app):
+    player = start_app(inchworm())
+    desk, coach = open_lab(player).desk, player.app.coach
+    player.click("Train tab")
+    player.click("controller")
+    player.click("controller keys")
+    player.enter("budget", "600")
+    player.click("Train")
+    player.wait_until(lambda: desk.ghost and desk.ghost.time > 0.2)
+    assert coach.is_busy
+    assert coach.training.curve
+    player.click("Stop")
+    player.wait_until(lambda: not coach.is_busy)
+    assert "improved" in coach.verdict
+    assert len(player.bench.blueprint.movement.actuators) == 2
+    player.click("Undo")
+    assert player.bench.blueprint == inchworm()
+
+
+def test_a_block_creature_shows_in_every_layer_and_goes_to_the_crater(start_app):
+    player = start_app(CATALOGUE.creature("windup"))
+    for layer in ("Muscle", "Organs", "Skeleton", "Skin"):
+        player.click(layer)
+        red, green, _ = np.asarray(player.screenshot(), int)[150:600, 330:950].T
+        assert (red > green + 25).mean() > 0.01, layer
+    mover = player.test_drive().simulation.movers[0]
+    start = mover["centre"].copy()
+    player.hold("w")
+    player.wait(15, seconds=0.2)
+    assert abs(mover["centre"][1] - start[1]) > 0.4
+    assert mover["centre"][0] == pytest.approx(start[0], abs=1e-3)

@@ -1,0 +1,103 @@
+"""Training, its exam, and the processes that it runs in."""
+
+import os
+import signal
+
+import numpy as np
+import pytest
+
+from oe.blueprint import creature_file, edits, movement_edits
+from oe.blueprint.movement import Skill
+from oe.errors import InputError
+from oe.evolution.heats import Heat, body_of, run_heat
+from oe.evolution.learning import Lesson, Training
+from oe.evolution.searches import MANY_LEGGED_HINT
+from oe.evolution.workers import Workers
+from oe.motion.skills import retained, shape_of
+from oe.physics.experiment import Experiment
+from oe.physics.venues import PracticeGround
+from tests.bodies import CATALOGUE
+from tests.machines import inchworm
+
+GROUND = PracticeGround(turns=0.6)
+
+
+def train(blueprint, workers=None, **lesson):
+    verdict = Training(blueprint, Lesson(**lesson), GROUND, workers or Workers(0)).run()
+    return blueprint.changed(movement=verdict.movement), verdict
+
+
+def speed(blueprint, element="land", seconds=10):
+    return run_heat(Heat(blueprint, blueprint.movement, GROUND, element, "straight", 7, 1.0, seconds)).speed
+
+
+def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
+    trained, verdict = train(strider, rounds=1)
+    assert verdict.won
+    assert speed(creature_file.from_text(creature_file.to_text(trained))) > 1.1 * speed(strider)
+
+
+@pytest.mark.parametrize(("name", "mode", "way"), [("serpent", "walk", "crawl"), ("fish", "swim", "swim"), ("bird", "fly", "fly")])
+def test_every_way_of_moving_has_dials_that_change_it(name, mode, way):
+    body, element = CATALOGUE.creature(name), {"walk": "land", "swim": "water", "fly": "air"}[mode]
+    skill = Skill(way=way, dials=(("rate", -2.0), ("dash", -3.0)), shape=shape_of(body_of(body)))
+    assert 0 < speed(movement_edits.set_skill(body, skill), element, 5) < 0.95 * speed(body, element, 5)
+
+
+def test_a_result_that_loses_its_exam_is_not_kept(strider, monkeypatch):
+    monkeypatch.setattr("oe.evolution.searches.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
+    monkeypatch.setattr(Training, "_scores", lambda self, marks: -np.array([self._value(own) for own in marks]))
+    trained, verdict = train(strider, rounds=1)
+    assert verdict.after < verdict.before
+    assert (verdict.won, trained) == (False, strider)
+
+
+def test_a_skill_survives_resizing_and_fades_as_the_body_changes(strider):
+    skill = Skill(way="walk", dials=tuple(MANY_LEGGED_HINT.items()), shape=shape_of(body_of(strider)))
+    skilled = movement_edits.set_skill(strider, skill)
+    stretched = [edits.replace(skilled, skilled.spine.scaled(k, 1)) for k in (1.15, 2.0)]
+    shares = [retained(body_of(body), skill) for body in (edits.scale(skilled, 0.5), *stretched)]
+    assert shares[0] > 0.99 > shares[1] > 0.5 > shares[2]
+    assert speed(stretched[0]) > speed(movement_edits.set_movement(stretched[0], skills=()))
+
+
+def test_a_learned_network_moves_three_links():
+    trained, verdict = train(inchworm(), controller="network", rounds=5)
+    assert verdict.won
+    assert not any(actuator.keys for actuator in trained.movement.actuators)
+    assert 20 * speed(trained, seconds=20) > 2 * 0.9
+    assert abs(speed(movement_edits.set_movement(trained, wires=()))) < 0.01
+
+
+def test_a_learned_network_with_eyes_follows_a_moving_target():
+    trained, _ = train(inchworm(eyes=True), controller="network", goal="agility", rounds=8)
+    run, places = Experiment(trained), []
+    run.pace = "chase"
+    for _ in range(90):
+        run.advance(1)
+        places.append((run.mover["centre"][1], run.target[1]))
+    own, target = np.transpose(places)
+    assert np.abs(own - target).mean() < 0.6 * np.abs(target).mean()
+
+
+def test_keys_are_learned_from_nothing():
+    trained, verdict = train(inchworm(), controller="keys", rounds=2)
+    assert verdict.won
+    assert speed(trained) > 0.05
+
+
+def test_what_cannot_be_trained_is_refused(strider):
+    with pytest.raises(InputError, match="no wings"):
+        train(strider, mode="fly")
+
+
+def test_a_killed_worker_loses_nothing():
+    class Sabotaged(Workers):
+        def map(self, work, jobs):
+            if self.pids and not self.replaced:
+                os.kill(self.pids[0], signal.SIGKILL)
+            return super().map(work, jobs)
+
+    with Sabotaged(2) as workers:
+        assert train(inchworm(), workers, controller="keys", rounds=1) == train(inchworm(), controller="keys", rounds=1)
+        assert workers.replaced == 1
