@@ -31,13 +31,20 @@ def model_of(world: World) -> mujoco.MjModel:
     for row, link in enumerate(links):
         parent, origin = bodies[link["parent"]]
         body = parent.add_body(name=f"link {row}", pos=link["centre"] - origin, explicitinertial=True)
-        body.mass, body.inertia, body.ipos, bodies[row] = link["mass"], link["inertia"], (0, 0, 0), (body, link["centre"])
+        body.mass, body.inertia, body.ipos, bodies[row] = (
+            link["mass"],
+            link["inertia"],
+            (0, 0, 0),
+            (body, link["centre"]),
+        )
         if link["parent"] == NO_ROW:
             body.add_freejoint()
         own = colliders[colliders["link"] == row]
         # On a plane, the hull of two spheres touches only where they do.
         for end, radius in zip(own["ends"].reshape(-1, 3), own["radii"].ravel(), strict=True):
-            body.add_geom(pos=end - link["centre"], size=(radius, 0, 0), conaffinity=0, friction=(link["friction"], 0, 0))
+            body.add_geom(
+                pos=end - link["centre"], size=(radius, 0, 0), conaffinity=0, friction=(link["friction"], 0, 0)
+            )
     for row, axis in enumerate(world[AXES]):
         link, name = links[axis["link"]], f"axis {row}"
         way, stops = link["frame"][:, axis["number"]], (axis["low"], axis["high"])

@@ -19,7 +19,7 @@ from oe.motion.components import MOVERS
 from oe.motion.skills import DIALS, shape_of
 
 TUNING_SEEDS, BODIES, TRIAL, FALL = 20_000, 4, 70, 0.6  # a generation's bodies; sqrt(h / g); and a fall's cost
-NAMES = [name for name in DIALS["walk"] if not name.startswith("walking")]
+NAMES = [name for name in DIALS["walk"] if not name.startswith(("walking", "leap"))]
 
 
 def score(body: Blueprint, seed: int, dials: np.ndarray) -> float:

@@ -15,6 +15,7 @@ from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
 from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
+from game.crater.terrain import ISLAND_TOP
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
 from game.scenes.planting import PlantingScene
@@ -25,7 +26,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.lab.coach import Coach
 from oe.editor.lab.scene import LabScene
+from oe.editor.nursery.keeper import Keeper
+from oe.editor.nursery.scene import NurseryScene
 from oe.editor.scene import EditorScene, Host
+from oe.evolution.goals import Brief
 from oe.exchange.sprites import record_cycle, sprite_sheet
 from oe.motion.components import FLIGHTS
 from oe.physics.simulation import rigged
@@ -83,6 +87,7 @@ class App:
             self.output,
             lambda driven: self.test_drive([driven]),
             self.open_lab,
+            self.open_nursery,
             self.set_quality,
             self.stop,
             self.export_sprites,
@@ -92,6 +97,8 @@ class App:
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
         self.coach = Coach(self.editor.bench, self._venue, self.ui.notify)
+        self.keeper = Keeper(self.ui.notify)
+        self._nursery: NurseryScene | None = None
         if isinstance(self.output, GraphicsWindow):
             self._listen(self.output)
 
@@ -112,6 +119,7 @@ class App:
             self._track_pointer()
         self.ui.begin(seconds)
         self.coach.tick()
+        self.keeper.tick()
         self.scene.frame(seconds)
         self.ui.end()
         self.base.graphicsEngine.render_frame()
@@ -169,6 +177,22 @@ class App:
         self._leave()
         self.scene = Loading(self.ui, "Opening the motion lab", prepare, enter, self.edit)
 
+    def open_nursery(self) -> None:
+        blueprint = self.editor.bench.blueprint
+
+        def prepare(progress: Progress) -> None:
+            rigged(blueprint)
+            warm_up(progress, winged=True)  # Any offspring may sprout wings.
+
+        def enter(_: None) -> None:
+            self.scene = self._nursery = self._nursery or NurseryScene(
+                self.editor, self.quality, self.keeper, self.edit
+            )
+            self._nursery.climate = Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP)
+
+        self._leave()
+        self.scene = Loading(self.ui, "Opening the nursery", prepare, enter, self.edit)
+
     def export_sprites(self, blueprint: Blueprint, path: Path) -> None:
         def record(progress: Progress) -> list[tuple[Array, float]]:
             warm_up(progress, False)
@@ -199,6 +223,7 @@ class App:
 
     def close(self) -> None:
         self.coach.close()
+        self.keeper.close()
         self.editor.close()
         self.dials.save()
         self._drop_stage()
@@ -208,11 +233,15 @@ class App:
     def _drop_stage(self) -> None:
         for canvas in self._canvases():
             canvas.close()
-        self.stage = self._lab_stage = None
+        if self._nursery:
+            self._nursery.windows.close()
+        self.stage = self._lab_stage = self._nursery = None
 
     def _rest_stages(self) -> None:
         for canvas in self._canvases():
             canvas.set_active(False)
+        if self._nursery:
+            self._nursery.windows.close()
 
     def _canvases(self) -> list[Canvas]:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])

@@ -30,6 +30,10 @@ def leaves() -> Path:
     return home() / "leaves"
 
 
+def runs() -> Path:
+    return home() / "runs"
+
+
 def recovery() -> Path:
     return home() / "recovery"
 

@@ -80,7 +80,13 @@ def test_windup_travels_five_lengths_in_twenty_seconds_and_never_leaves_its_plan
         strayed = max(strayed, np.abs(poses[:, 3, 0] - run.body[LINKS]["centre"][:, 0]).max(), 1 - poses[:, 0, 0].min())
     assert run.mover["centre"][1] > 5 * run.mover["length"]
     assert strayed < 1e-4
-    assert ran(movement_edits.set_movement(WINDUP, actuators=tuple(a.changed(keys=()) for a in WINDUP.movement.actuators)), 5).travelled < 0.1
+    assert (
+        ran(
+            movement_edits.set_movement(WINDUP, actuators=tuple(a.changed(keys=()) for a in WINDUP.movement.actuators)),
+            5,
+        ).travelled
+        < 0.1
+    )
 
 
 def test_the_plane_holds_against_a_ball_that_strikes_from_the_side():
@@ -141,8 +147,8 @@ def test_a_range_sensor_reads_how_near_a_wall_or_a_ball_is(prop):
 
 def test_an_eye_sees_the_target_only_in_its_field():
     run = ran(inchworm(eyes=True), 0.2, "chase")
-    assert reading(run, 2) > 0.8
-    assert reading(run, 3) == 0
+    assert reading(run, 0) > 0.8
+    assert reading(run, 1) == 0
 
 
 def test_a_wire_carries_its_weight_after_its_delay():
@@ -170,13 +176,18 @@ def test_gravity_mass_and_constants_change_while_it_runs():
 
 
 def test_a_walker_climbs_a_ramp_and_a_wall_stops_windup(strider):
-    run, highest = Experiment(movement_edits.add_prop(strider, Prop(form="ramp", y=6, length=8, width=4, height=0.6))), 0
+    run, highest = (
+        Experiment(movement_edits.add_prop(strider, Prop(form="ramp", y=6, length=8, width=4, height=0.6))),
+        0,
+    )
     level = run.mover["centre"][2]
     for _ in range(10):
         run.advance(1)
         highest = max(highest, run.mover["centre"][2])
     assert highest > level + 0.4
-    assert ran(movement_edits.add_prop(WINDUP, Prop(form="wall", y=1.5, length=0.2, height=2)), 8).mover["centre"][1] < 1.4
+    assert (
+        ran(movement_edits.add_prop(WINDUP, Prop(form="wall", y=1.5, length=0.2, height=2)), 8).mover["centre"][1] < 1.4
+    )
 
 
 def test_deleting_a_part_takes_its_actuators_and_wires_and_a_lost_joint_does_nothing():

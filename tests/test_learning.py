@@ -37,7 +37,9 @@ def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
     assert speed(creature_file.from_text(creature_file.to_text(trained))) > 1.1 * speed(strider)
 
 
-@pytest.mark.parametrize(("name", "mode", "way"), [("serpent", "walk", "crawl"), ("fish", "swim", "swim"), ("bird", "fly", "fly")])
+@pytest.mark.parametrize(
+    ("name", "mode", "way"), [("serpent", "walk", "crawl"), ("fish", "swim", "swim"), ("bird", "fly", "fly")]
+)
 def test_every_way_of_moving_has_dials_that_change_it(name, mode, way):
     body, element = CATALOGUE.creature(name), {"walk": "land", "swim": "water", "fly": "air"}[mode]
     skill = Skill(way=way, dials=(("rate", -2.0), ("dash", -3.0)), shape=shape_of(body_of(body)))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import creatures, drive, learn, window
+from game.cli import creatures, drive, evolve, learn, window
 from game.cli.output import say
 from oe.errors import InputError
 
@@ -24,6 +24,7 @@ app.command("render")(creatures.render)
 app.command("sprites")(creatures.sprites)
 app.command("drive")(drive.drive)
 app.command("learn")(learn.learn)
+app.command("evolve")(evolve.evolve)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
+from oe.blueprint.flesh import Flesh
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Chain, FreeLink, Joint, Segment, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Handle, overrides_of, tie_of
@@ -119,3 +120,21 @@ def square_hinges(blueprint: Blueprint, part_ids: list[int], most: float = np.pi
 def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Bone | Chain | Segment]:
     joints = [part for part in blueprint.children(part_id) if isinstance(part, Joint)]
     return [part for joint in joints for part in blueprint.children(joint.id) if isinstance(part, Limb)]
+
+
+def has_bones(blueprint: Blueprint, part_id: int) -> bool:
+    return not blueprint.is_rooted and any(bone.part == part_id for bone in lay_out(blueprint).sketch.bones)
+
+
+def flesh_all(blueprint: Blueprint, flesh: Flesh | None) -> Blueprint:
+    """Give every bone this fractal flesh, or smooth flesh."""
+    bony = {bone.part for bone in lay_out(blueprint).sketch.bones}
+    return replace(blueprint, *(part.changed(flesh=flesh) for part in blueprint.parts if part.id in bony))
+
+
+def lock(blueprint: Blueprint, part_id: int, locked: bool) -> Blueprint:
+    """With the joint that it hangs from, and unless it is the root, all that it carries."""
+    part = blueprint.part(part_id)
+    top = part.parent if part.needs_joint else part_id
+    parts = blueprint.branch(top) if part.parent else [part]
+    return replace(blueprint, *(part.changed(locked=locked) for part in parts))

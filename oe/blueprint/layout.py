@@ -75,6 +75,8 @@ def _lay_out(blueprint: Blueprint) -> Layout:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
         layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
         layout.rails[part.id] = part.grow(site, layout.sketch)
+        if part.flesh and not part.green:
+            part.flesh.cover(layout.sketch)
         itself = Copy(np.eye(3), np.zeros(3), CENTRE, _may_mirror(part), 0, site.bone)
         layout.copies[part.id] = _copies(part, itself, layout) if attached and isinstance(part, Attached) else [itself]
         copies += len(layout.copies[part.id])

@@ -9,7 +9,7 @@ from oe.arrays import Array
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import Blueprint, is_loose
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parameters import parameters, tidy
+from oe.blueprint.parameters import tidy
 from oe.blueprint.parts import AnyPart, FreeLink, Joint, Link, Pin, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.ranges import Ranges
@@ -127,7 +127,7 @@ def _led_by(blueprint: Blueprint, link_id: int) -> Blueprint:
 
 
 def recast(kind: Callable[..., Kind], link: Solid) -> Kind:
-    return kind(id=link.id, parent=link.parent, marks=link.marks, **{k: getattr(link, k) for k in parameters(Solid)})
+    return kind(**{key: getattr(link, key) for key in Solid.__struct_fields__})
 
 
 def _hook(socket: Array) -> tuple[float, ...]:

@@ -38,7 +38,7 @@ def attach(
         joint = Pin(id=1) if isinstance(parent, Solid) else Joint(id=1)
         joint = joint.changed(ranges=Pin(id=1).ranges if isinstance(pieces[0], Link) else Joint(id=1).ranges)
         blueprint, parent_id = attach(blueprint, [joint], parent_id, point)
-    pieces = _with_free_ids(blueprint, _self_contained(pieces), parent_id)
+    pieces = _with_free_ids(blueprint, self_contained(pieces), parent_id)
     root = _seat(blueprint, pieces[0], parent_id, point)
     if len(pieces) == 1 and type(root) is Joint and isinstance(parent, Limb):
         root = root.changed(ranges=ELBOW)
@@ -132,7 +132,7 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: i
     return [piece.changed(to=ids[tie_of(piece)]) if tie_of(piece) in ids else piece for piece in pieces]
 
 
-def _self_contained(pieces: Sequence[AnyPart]) -> list[AnyPart]:
+def self_contained(pieces: Sequence[AnyPart]) -> list[AnyPart]:
     """Without the tubes and muscles that reach for a part which is not among them."""
     own = {NO_PARENT, *(piece.id for piece in pieces)}
     if tie_of(pieces[0]) not in own:

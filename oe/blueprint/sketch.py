@@ -59,7 +59,7 @@ class Shell(IntEnum):
 
     PARENTS = 0
     OWN = 1  # A skin of its own, so that it can move away: a jaw.
-    HARD = 2  # No skin. A fitting draws it.
+    HARD = 2  # No skin. A fitting, or fractal flesh, draws it.
 
 
 class Shape(IntEnum):
@@ -132,6 +132,19 @@ class ConeRow(NamedTuple):
     squash: tuple[float, float]
     warp: Warp
     density: float
+
+
+class FleshRow(NamedTuple):
+    part: int
+    bone: int
+    start: Array
+    frame: Array
+    length: float
+    radii: tuple[float, float]
+    squash: tuple[float, float]
+    roughness: float
+    seed: int
+    own: int
 
 
 class FittingRow(NamedTuple):
@@ -211,6 +224,7 @@ class Sketch:
         self.joints: list[JointRow] = []
         self.lobes: list[LobeRow] = []
         self.cones: list[ConeRow] = []
+        self.fleshes: list[FleshRow] = []
         self.fittings: list[FittingRow] = []
         self.webs: list[WebRow] = []
         self.spots: list[SpotRow] = []

@@ -85,6 +85,19 @@ CONES = Component(
     warp=Column("How egg-shaped, square, twisted and flared it is, as in `geometry.cones`", shape=(4,)),
     density=Column("Of its tissue", "kg/m3"),
 )
+FLESHES = Component(  # Fractal flesh. Each is drawn over cones that have no skin.
+    "fleshes",
+    **_PART,
+    bone=reference("bones", "The bone that moves it"),
+    start=vector("The centre of its first round end", "m"),
+    frame=_FRAME,
+    length=Column("Between the centres of its ends", "m"),
+    radii=Column("Of its ends", "m", (2,)),
+    squash=Column("Its scale along X and Z", shape=(2,)),
+    roughness=Column("From 0 to 1"),
+    seed=integer("Of its noise"),
+    own=integer("0 if it is the shape that all of that seed share, or else a number for its own"),
+)
 STRAPS = Component(  # Muscles that the player added.
     "straps",
     **_PART,

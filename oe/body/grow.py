@@ -17,6 +17,7 @@ from oe.body.components import (
     CONES,
     DEPOTS,
     FITTINGS,
+    FLESHES,
     JOINTS,
     LOBES,
     ORGANS,
@@ -69,6 +70,7 @@ def grow(blueprint: Blueprint) -> World:
         (LOBES, sketch.lobes),
         (JOINTS, joints),
         (CONES, sketch.cones),
+        (FLESHES, sketch.fleshes),
         (FITTINGS, sketch.fittings),
         (WEBS, sketch.webs),
         (STRAPS, sketch.spots),
@@ -138,7 +140,7 @@ def _add_copies(
         table[key] = np.where(
             inside, target.moved_to[instance] + offset, np.where(table[key] == NO_ROW, NO_ROW, target.seat[instance])
         )
-    _move(table, instances.matrix[instance], instances.shift[instance], component not in (FITTINGS, ORGANS))
+    _move(table, instances.matrix[instance], instances.shift[instance], component not in (FITTINGS, FLESHES, ORGANS))
 
 
 def _move(rows: Table, matrices: Array, shifts: Array, keep_handed: bool) -> None:

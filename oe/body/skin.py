@@ -4,8 +4,9 @@ import numpy as np
 
 from oe.arrays import Array, Table
 from oe.blueprint.sketch import Shell
-from oe.body.components import BODIES, BONES, CONES, LOBES
+from oe.body.components import BODIES, BONES, CONES, FLESHES, LOBES
 from oe.body.field import cell_for, sample_field, thickened
+from oe.body.fractal_flesh import make_flesh
 from oe.body.mesh import BONES_PER_VERTEX, VERTEX, Mesh, joined
 from oe.body.painting import line_mouth, mark_seam, openness, paint_coat
 from oe.ecs.world import NO_ROW, World
@@ -22,10 +23,15 @@ def make_skin(world: World, triangles: int = FINE_TRIANGLES, close_up: int = 0) 
 
     The part whose id is `close_up`, with all that it carries, gets a finer surface of its own.
     """
+    smooth = _smooth_skin(world, triangles, close_up)
+    return joined([smooth, make_flesh(world, triangles)]) if len(world[FLESHES]) else smooth
+
+
+def _smooth_skin(world: World, triangles: int, close_up: int) -> Mesh:
     flesh, lobes, shells = world[CONES], world[LOBES], _shells(world[LOBES], close_up)
     if (shells == NO_ROW).all():
         return joined([])
-    cell = cell_for(flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
+    cell = cell_for(flesh if len(world[FLESHES]) else flesh[shells[flesh["lobe"]] != NO_ROW], triangles)
     names, meshes = np.unique(shells[shells != NO_ROW]), []
     for name in names:
         own, own_lobes = _only(flesh, lobes, shells == name)

@@ -14,7 +14,7 @@ MOST_WARTS = 60
 
 @lru_cache(maxsize=32)
 def fungus_shape(fungus: Fungus, sides: int) -> Shape:
-    tint, fringe, flesh = (np.array(rgb(name)) for name in (fungus.tint, fungus.fringe, fungus.flesh))
+    tint, fringe, flesh = (np.array(rgb(name)) for name in (fungus.tint, fungus.fringe, fungus.pulp))
     turns = np.linspace(np.pi / 2, 0, max(sides // 4, 4))
     out, dome = np.sin(turns), fungus.dome * (0.4 if fungus.form == "bracket" else 1)
     up = dome * (np.cos(turns) ** 1.15 - 0.7) + 0.16

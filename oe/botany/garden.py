@@ -29,7 +29,7 @@ STEM_SIDES, STEM_GIVE = (
     24,
     0.0035,
 )  # A stem's tip sways by this share of its length, for each time that it is longer than thick.
-FUNGAL_LOOKS = ("form", "dome", "spots", "tint", "fringe", "flesh")
+FUNGAL_LOOKS = ("form", "dome", "spots", "tint", "fringe", "pulp")
 FINE_BLOOMS = 60  # A part with more has simpler ones.
 STALK, SAPLINGS, SAPLING_SIZE = "#558538", 3, 0.24
 
@@ -136,12 +136,12 @@ def _sprig(
             growth, sprig.bloom, _stalks(growth, seats, ways, sizes, sprig.stalk, 0.05, STALK, chance), sizes, chance
         )
     elif isinstance(sprig, Fungus) and sprig.form == "mycelium":
-        growth.tubes = threads_over(seats, sizes, sprig.flesh, chance)
+        growth.tubes = threads_over(seats, sizes, sprig.pulp, chance)
     elif isinstance(sprig, Fungus):
         stalk = sprig.stalk * (
             sprig.form == "cap" and not (sprig.many == 1 and sprig.at == 1 and not sprig.offset.any())
         )
-        tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.flesh, chance)
+        tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.pulp, chance)
         tops = np.tile(UP, (len(sizes), 1)) if sprig.form == "bracket" else tips.axes
         shape = fungus_shape(
             Fungus(id=1).changed(**{k: getattr(sprig, k) for k in FUNGAL_LOOKS}), 40 if sprig.many < 8 else 16

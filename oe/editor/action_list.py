@@ -13,6 +13,7 @@ from oe.blueprint.plant_edits import new_plant
 from oe.editor.actions import Action
 from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import FIT_ABOUT
+from oe.editor.panels.generator import Generator
 from oe.editor.panels.sizing import SizingBoard
 from oe.editor.workbench import SIDE_VIEW
 from oe.evolution.generators import random_creature
@@ -28,6 +29,8 @@ KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plate
 
 def make_actions(scene: "EditorScene") -> list[Action]:
     bench, filing = scene.bench, scene.filing
+
+    generator = Generator(scene.ui, scene.thumbnails, lambda made: filing.start(lambda: made))
 
     def switch_style() -> None:
         bench.layer, bench.style = Layer.SKIN, Style.NATURAL if bench.style == Style.PLATED else Style.PLATED
@@ -71,6 +74,13 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Start from a random mover",
             lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
             ("Ctrl+R",),
+        ),
+        Action(
+            "Generate",
+            icons.ICON_FA_DICE,
+            "Browse random creatures",
+            lambda: scene.dialogs.show(generator),
+            ("Ctrl+G",),
         ),
         Action(
             "Library",
@@ -166,6 +176,14 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Run it, key its joints and train it",
             scene.host.open_lab,
             ("M",),
+            lambda: not bench.blueprint.is_rooted,
+        ),
+        Action(
+            "Nursery",
+            icons.ICON_FA_DNA,
+            "Breed it by eye, or let it evolve",
+            scene.host.open_nursery,
+            ("N",),
             lambda: not bench.blueprint.is_rooted,
         ),
         Action(

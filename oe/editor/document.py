@@ -29,9 +29,9 @@ class Document:
         folder = self.path.parent if self.path else folders.library()
         return folder / (files.file_stem(self.bench.blueprint.name) + creature_file.EXTENSION)
 
-    def start(self, blueprint: Blueprint, path: Path | None = None) -> None:
+    def start(self, blueprint: Blueprint, path: Path | None = None, unsaved: bool = False) -> None:
         self.bench.open(blueprint)
-        self.path, self._saved = _editable(path), blueprint
+        self.path, self._saved = _editable(path), None if unsaved else blueprint
 
     def open(self, path: Path) -> None:
         self.start(creature_file.load(path), path)
@@ -44,8 +44,7 @@ class Document:
         self.recovery.clear()
 
     def recover(self, rescue: Rescue) -> None:
-        self.start(rescue.blueprint, rescue.origin)
-        self._saved = None
+        self.start(rescue.blueprint, rescue.origin, unsaved=True)
         self.autosave()
         discard(rescue.file)
 

@@ -44,6 +44,7 @@ class Host(NamedTuple):
     output: GraphicsOutput
     test_drive: Callable[[Blueprint], None]
     open_lab: Callable[[], None]
+    open_nursery: Callable[[], None]
     set_quality: Callable[[Quality], None]
     quit: Callable[[], None]
     export_sprites: Callable[[Blueprint, Path], None]

@@ -10,11 +10,13 @@ from oe.errors import InputError
 from oe.evolution.legged import Legged
 from oe.evolution.legless import Legless
 from oe.evolution.plants import Gardener
+from oe.evolution.scribbles import Scribbler
+from oe.evolution.stylist import Stylist
 from oe.evolution.winged import Winged
 
-Plan = Literal["biped", "quadruped", "many-legged", "crawler", "swimmer", "flyer", "plant"]
-PLANS: tuple[Plan, ...] = get_args(Plan)[:6]  # Those that move.
-LEGGED_PLANS = PLANS[:3]
+Plan = Literal["biped", "quadruped", "many-legged", "crawler", "swimmer", "flyer", "plant", "tangle", "trunk-and-limbs"]
+ALL_PLANS: tuple[Plan, ...] = get_args(Plan)
+PLANS, LEGGED_PLANS = ALL_PLANS[:6], ALL_PLANS[:3]  # Those that are drawn to move well, and those of them with legs.
 
 
 def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
@@ -22,13 +24,22 @@ def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
     if seed < 0:
         raise InputError(f"A seed must be 0 or more, not {seed}.")
     plan = plan or PLANS[int(np.random.default_rng(seed).integers(len(PLANS)))]
-    if plan == "plant":
-        return Gardener(np.random.default_rng([seed, len(PLANS)])).sculpt(seed)
-    if plan not in PLANS:
-        raise InputError(f"'{plan}' is not a plan. The plans are: {', '.join(get_args(Plan))}.")
-    chance = np.random.default_rng([seed, PLANS.index(plan)])
-    if plan in LEGGED_PLANS:
-        return fit_organs(Legged(chance, plan).sculpt())
-    if plan == "flyer":
-        return fit_organs(Winged(chance).sculpt())
-    return fit_organs(Legless(chance).crawler() if plan == "crawler" else Legless(chance).swimmer())
+    if plan not in ALL_PLANS:
+        raise InputError(f"'{plan}' is not a plan. The plans are: {', '.join(ALL_PLANS)}.")
+    chance = np.random.default_rng([seed, ALL_PLANS.index(plan)])
+    match plan:
+        case "plant":
+            return Gardener(chance).sculpt(seed)
+        case "tangle":
+            return fit_organs(Scribbler(chance).tangle())
+        case "trunk-and-limbs":
+            return fit_organs(Scribbler(chance).trunk_and_limbs())
+        case "flyer":
+            body = Winged(chance).sculpt()
+        case "crawler":
+            body = Legless(chance).crawler()
+        case "swimmer":
+            body = Legless(chance).swimmer()
+        case _:
+            body = Legged(chance, plan).sculpt()
+    return Stylist(chance, body, plan).dressed()

@@ -57,7 +57,7 @@ def run_heat(heat: Heat) -> Mark:
     return Mark(pilot.progress / heat.seconds, float(power), fell, lasted, pilot.reached)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def body_of(blueprint: Blueprint) -> World:
     world = rigged(blueprint, moving=False)
     world[MOVERS]["planar"] = blueprint.movement.planar

@@ -95,7 +95,7 @@ class Training:
             )
             self._venue = PracticeGround(turns=1.0)
         scale = {"walk": mover["hip_height"], "swim": mover["length"], "fly": 5 * mover["size"]}[lesson.mode]
-        self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" else 1)
+        self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" and automatic else 1)
         self._exams = 4 if automatic and lesson.budget < 60 else 8
         self._chance = np.random.default_rng([lesson.seed, 8])
         self._seeds = itertools.count(FIRST_SEED * (lesson.seed + 1))

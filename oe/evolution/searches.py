@@ -49,10 +49,11 @@ def beat(world: World) -> float:
     return math.sqrt(world[MOVERS]["hip_height"][0] / EARTH_GRAVITY)
 
 
-def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool) -> Search:
+def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> Search:
     known = next((skill for skill in blueprint.movement.skills if skill.way == way), None)
     held = {name: value * retained(world, known) for name, value in known.dials} if known else {}
-    names = [name for name in DIALS[way] if not name.startswith("walking" if sprinting else "sprinting")]
+    unused = ("walking" if sprinting else "sprinting", *("leap",) * (not leaping))
+    names = [name for name in DIALS[way] if not name.startswith(unused)]
     start, shape = np.array([held.get(name, 0.0) for name in names]), shape_of(world)
 
     def decode(vector: Array) -> Movement:
@@ -64,6 +65,7 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool) -
     if way != "walk" or not sprinting:
         return Search(decode, start, [start + quicker * steps for steps in (-1, 1, 2)])
     hint = np.array([(BIPED_HINT if len(world[LEGS]) == 2 else MANY_LEGGED_HINT).get(name, 0.0) for name in names])
+    hint[np.isin(names, "leap")] = held.get("leap", 0.0)
     return Search(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])
 
 

@@ -29,7 +29,7 @@ def cores() -> int:
 class Workers:
     def __init__(self, count: int | None = None, patience: float = PATIENCE) -> None:
         """With a `count` of 0, jobs run in this process."""
-        self.count, self._patience = cores() if count is None else count, patience
+        self.count, self.patience = cores() if count is None else count, patience
         self.replaced = 0  # How many times its processes have been.
         self._pool: ProcessPoolExecutor | None = None
         self._closed, self._lock = False, threading.Lock()
@@ -71,7 +71,7 @@ class Workers:
                 # A forked copy of a process that has drawn would inherit locks that its other threads hold.
                 self._pool = self._pool or ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _begin)
                 waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
-            while waiting and (ready := wait(waiting, self._patience, FIRST_COMPLETED).done):
+            while waiting and (ready := wait(waiting, self.patience, FIRST_COMPLETED).done):
                 for future in ready:
                     k = waiting.pop(future)
                     if not isinstance(future.exception(), BrokenProcessPool):

@@ -48,7 +48,7 @@ MOVERS = Component(
     surface_count=integer("How many surfaces it has"),
     planar=boolean("Whether it is confined to its own upright plane"),
     cornering=Column("In each mode: how hard it turns, against the usual", shape=(4,)),
-    zeal=Column("In each mode: how wide its oars sweep, or how fast it flies, against the usual", shape=(4,)),
+    zeal=Column("In each mode: how hard it jumps, sweeps its oars or flies, against the usual", shape=(4,)),
     winged=boolean("Whether it has a row in the flights table"),
     size=Column("The longest side of its box", "m"),
     length=Column("From nose to tail", "m"),

@@ -24,6 +24,7 @@ DIALS: dict[Way, dict[str, float]] = {
         "walking duty": 0.035, "sprinting duty": 0.035,
         "cornering": 0.15, "lag": 0.06, "lift": 0.02, "height": 0.02, "width": 0.12, "ahead": 0.03,
         "push": 0.1, "place": 0.05, "tilt": 0.2, "rise": 0.2, "turn": 0.15, "ankle": 0.3, "follow": 0.12, "haste": 0.15,
+        "leap": 0.1,
     },
     "crawl": {
         "rate": 0.18, "swing": 0.15, "waves": 0.15, "taper": 0.2, "cornering": 0.25, "draping": 0.3, "neck": 0.5,
@@ -74,6 +75,7 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
 
 
 def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
+    world[MOVERS]["zeal"][0, WALKING] *= math.exp(dials["leap"])
     for gait, pace in zip(world[MOVERS]["gaits"][0], ("walking", "sprinting"), strict=True):
         gait[:2] *= np.exp((dials[f"{pace} speed"], dials[f"{pace} cadence"]))
         gait[2] += dials[f"{pace} duty"]

@@ -6,9 +6,11 @@ import numpy as np
 
 from oe.blueprint import movement_edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element, ordered
+from oe.blueprint.movement import Element, Skill, ordered
 from oe.body.components import AXES, LEGS
+from oe.ecs.world import World
 from oe.errors import InputError
+from oe.motion.skills import apply_skills, shape_of
 from oe.motion.wiring import joint_axes, usual_spring
 from oe.physics.simulation import CONTROL_EVERY, Simulation, rigged
 from oe.physics.venues import PracticeGround
@@ -16,6 +18,16 @@ from oe.physics.venues import PracticeGround
 RUN_UP, CYCLES, PATIENCE = 6, 4, 60.0  # cycles before those that are averaged, and seconds for a body of 1 m
 KEYS, LEAST_SWING = 12, 0.05  # radians from end to end
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
+# Keys have no sense of balance. If they topple within so many cycles, a wider and slower gait is recorded instead.
+REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
+STEADIER = {
+    "width": 4.0,
+    "height": -1.0,
+    "walking duty": 2.0,
+    "sprinting duty": 2.0,
+    "walking speed": -1.0,
+    "sprinting speed": -1.5,
+}
 
 
 def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Blueprint:
@@ -23,16 +35,34 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
     if element == "air":
         raise InputError("A flyer changes its stroke at every beat to stay up, so flight cannot be baked to keys.")
     bare = movement_edits.remove_actuators(blueprint, [actuator.id for actuator in blueprint.movement.actuators])
-    world = rigged(bare)
+    tried = []
+    for caution in CAUTIONS if element == "land" else CAUTIONS[:1]:
+        world = rigged(bare)
+        steadier = tuple((name, caution * steps) for name, steps in STEADIER.items())
+        apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
+        tried.append(baked := _record(bare, world, element, effort))
+        replay = _set_off(rigged(baked), element, effort)
+        replay.advance(REPLAYED * baked.movement.actuators[0].cycle)
+        if not replay.movers["falls"][0]:
+            return baked
+    return tried[0]
+
+
+def _set_off(world: World, element: Element, effort: float) -> Simulation:
     land, conditions, course = PracticeGround(bumps=0.0)(world, element, 0)
     simulation = Simulation([(world, course.start)], land, conditions)
     simulation.set_needs(False)
+    simulation.movers["forward"], simulation.movers["effort"] = 1, effort
+    return simulation
+
+
+def _record(bare: Blueprint, world: World, element: Element, effort: float) -> Blueprint:
+    simulation = _set_off(world, element, effort)
     mover, axes, phases, times, angles = simulation.movers[0], simulation.world[AXES], [], [], []
-    mover["forward"], mover["effort"] = 1, effort
     while mover["phase"] < RUN_UP + CYCLES:
         simulation.advance(CONTROL_EVERY / simulation.rate)
         if mover["falls"] or simulation.time > PATIENCE * math.sqrt(max(mover["size"], 1)):
-            raise InputError(f"{blueprint.name} has no steady gait here to bake.")
+            raise InputError(f"{bare.name} has no steady gait here to bake.")
         phases.append(float(mover["phase"]))
         times.append(simulation.time)
         angles.append(axes["angle"] * axes["sense"])
@@ -47,5 +77,5 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
             bare, number = movement_edits.add_actuator(bare, joint, spring, **values)
             bare = movement_edits.set_keys(bare, number, "keys", early)
     if not bare.movement.actuators:
-        raise InputError(f"No joint of {blueprint.name} moves by itself here, so there is nothing to bake.")
+        raise InputError(f"No joint of {bare.name} moves by itself here, so there is nothing to bake.")
     return bare

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from typing import Any, NamedTuple
 
 import numpy as np
 from panda3d.bullet import (
@@ -40,6 +41,12 @@ CRUST = 0.1  # of hip height. One much thicker than a foot makes its contacts un
 # Bullet reads these when a world is made.
 SETTINGS = "bullet-solver-iterations 20\nbullet-filter-algorithm groups-mask\nbullet-max-objects 1024"
 Body = BulletRigidBodyNode
+
+
+class Contact(NamedTuple):
+    link: int
+    place: list[float]
+    normal: Array | None  # Of the surface that it touches, if that is flat.
 
 
 def transform(frame: Array, position: Array) -> TransformState:
@@ -164,16 +171,18 @@ class BulletRig:
             body.set_linear_velocity(tuple(velocity / self.unit))
             body.set_angular_velocity(tuple(spin))
 
-    def contacts(self) -> list[tuple[float, ...]]:
-        """Where in the world something is pressing on its links."""
-        origin = self.origin.tolist()
-        return [
-            tuple(at + self.unit * offset for at, offset in zip(origin, point.position_world_on_a, strict=True))
-            for manifold in self.physics.get_manifolds()
-            if "link" in (manifold.node0.name, manifold.node1.name)
-            for point in manifold.get_manifold_points()
-            if point.applied_impulse > 0
-        ]
+    def contacts(self) -> list[Contact]:
+        """Where something is pressing on its links."""
+        found, origin = [], self.origin.tolist()
+        for manifold in self.physics.get_manifolds():
+            nodes: list[Any] = [manifold.node0, manifold.node1]
+            ours, other = nodes if nodes[0].name == "link" else nodes[::-1]
+            for point in manifold.get_manifold_points() if ours.name == "link" else ():
+                if point.applied_impulse > 0:
+                    place = [at + self.unit * x for at, x in zip(origin, point.position_world_on_a, strict=True)]
+                    normal = None if other.name == "ball" else np.array(point.normal_world_on_b)
+                    found.append(Contact(self._first + self.bodies.index(ours), place, normal))
+        return found
 
     def ray(self, start: Array, way: Array, reach: float) -> float:
         """How far off the first solid is, up to `reach`."""

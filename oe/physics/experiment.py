@@ -13,7 +13,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, BONES, LINKS
 from oe.ecs.world import Component, World
 from oe.geometry.frames import vec
-from oe.habitat.conditions import DRY, EARTH_GRAVITY
+from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.motion.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, STEPS, WINGS
 from oe.physics.placement import Placement
 from oe.physics.props import Balls, furnished
@@ -24,6 +24,7 @@ from oe.physics.venues import flooded, start_height
 Pace = Literal["stand", "walk", "sprint", "chase"]
 SAMPLES, SAMPLES_A_BEAT = 360, 14  # A beat is sqrt(h / g).
 ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
+JUMP_EVERY = 2.0  # seconds, for a body of 1 m
 # The first column of each table that changes as a creature moves. All those after it do too.
 STATE: dict[Component, str] = {MOVERS: "centre", STEPS: "swinging", FLIGHTS: "rate", WINGS: "stroke", NODES: "total"}
 
@@ -34,13 +35,23 @@ class Sample(NamedTuple):
 
 
 class Experiment:
-    def __init__(self, blueprint: Blueprint, aside: float = 0.0, after: "Experiment | None" = None) -> None:
-        """It starts `aside` metres to the right, or goes on from `after` if that has the same links."""
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        aside: float = 0.0,
+        after: "Experiment | None" = None,
+        climate: Conditions = DRY,
+        scale: float = 0.0,
+    ) -> None:
+        """It starts `aside` metres to the right, or goes on from `after` if that has the same links.
+
+        Water and air are laid out for a body of size `scale`, or else for its own.
+        """
         self.blueprint, self.body, lab = blueprint, rigged(blueprint), blueprint.movement.lab
         world = _loaded(self.body, blueprint)
         self.size, mass = float(world[MOVERS]["size"][0]), float(world[MOVERS]["mass"][0])
-        self.start = Placement(aside, z=start_height(self.size, lab.element))
-        self._origin, conditions = vec(aside, 0, self.start.z or 0), flooded(DRY, self.size, lab.element)
+        self.start = Placement(aside, z=start_height(scale or self.size, lab.element))
+        self._origin, conditions = vec(aside, 0, self.start.z or 0), flooded(climate, scale or self.size, lab.element)
         after = after if after and after.is_like(self) else None
         if after:
             _carry_over(after.simulation.world, world)
@@ -53,6 +64,7 @@ class Experiment:
         rig.lay_land()
         self.balls, self.record = Balls(rig, lab.props, self.size, mass), deque[Sample](maxlen=SAMPLES)
         self.pace: Pace = "walk"
+        self.jumping = False
         self.held_target: Array | None = None  # Where the player has put the target.
         self._pilot = Autopilot(self.mover, Course(self.start, np.zeros((1, 3)), 0.0), 0.0)
         self.tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
@@ -109,7 +121,8 @@ class Experiment:
         self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
         self._pilot.steer()
         if self.pace == "stand":
-            self.mover["forward"] = self.mover["turn"] = self.mover["rise"] = self.mover["lured"] = 0
+            self.mover["forward"] = self.mover["turn"] = self.mover["lured"] = 0
+            self.mover["rise"] = self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
 
     def _sample(self) -> None:
         actuators = self.world[ACTUATORS]

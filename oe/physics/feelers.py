@@ -4,7 +4,7 @@ import math
 
 from oe.arrays import Table
 from oe.blueprint.parts.sensor import SENSES
-from oe.physics.bullet_rig import BulletRig
+from oe.physics.bullet_rig import BulletRig, Contact
 
 
 class Feelers:
@@ -16,11 +16,15 @@ class Feelers:
         )
 
     def feel(self) -> None:
-        contacts: dict[int, list[tuple[float, ...]]] = {}
+        contacts: dict[int, list[Contact]] = {}
         for sensor in self._touching:
-            entity, place = int(sensor["entity"]), sensor["place"].tolist()
+            entity, place = int(sensor["entity"]), sensor["place"]
             if entity not in contacts:
                 contacts[entity] = self._rigs[entity].contacts()
-            sensor["nearest"] = min((math.dist(place, point) for point in contacts[entity]), default=math.inf)
+            gaps = [math.dist(place, contact.place) for contact in contacts[entity]]
+            # Bullet gives a few points for a whole face, so on its own link a contact stands for its plane.
+            own = (contact for contact in contacts[entity] if contact.link == sensor["link"])
+            gaps += [abs((place - at) @ normal) for _, at, normal in own if normal is not None]
+            sensor["nearest"] = min(gaps, default=math.inf)
         for sensor in self._ranging:
             sensor["nearest"] = self._rigs[sensor["entity"]].ray(sensor["place"], sensor["aim"], float(sensor["reach"]))

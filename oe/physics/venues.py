@@ -46,11 +46,14 @@ class PracticeGround:
     bumps: float = BUMPS
 
     def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
-        mover, chance, length = creature[MOVERS][0], np.random.default_rng(seed), body_length(creature)
-        size = float(mover["size"])
+        mover = creature[MOVERS][0]
+        return self.meet(float(mover["size"]), body_length(creature), bool(mover["planar"]), element, seed)
+
+    def meet(self, size: float, length: float, planar: bool, element: Element, seed: int) -> Meet:
+        chance = np.random.default_rng(seed)
         x, y = chance.uniform(-20, 20, 2) * size
         z, conditions = start_height(size, element), flooded(self.conditions, size, element)
-        headings = np.cumsum(chance.uniform(-1, 1, WAYPOINTS)) * self.turns * ~mover["planar"]
+        headings = np.cumsum(chance.uniform(-1, 1, WAYPOINTS)) * self.turns * (not planar)
         legs = np.column_stack([-np.sin(headings), np.cos(headings), 0 * headings])
         spacing = AIR_SPACING * size if element == "air" else SPACING * length * (1 if self.turns else 100)
         course = Course(
@@ -77,13 +80,17 @@ def straightened(course: Course) -> Course:
 
 
 def slalom(course: Course, planar: bool, seed: int) -> Course:
-    """Near the first leg of a course, waypoints that each lie well off the way to the last."""
+    """Near the first leg of a course, waypoints that each lie well off the way to the last.
+
+    Odd and even seeds set off opposite ways, so that a pair of them cannot be won by a body that ignores its target.
+    """
     chance, start = np.random.default_rng([seed, 1]), course.start
     point, heading, points = vec(start.x, start.y, start.z or 0), start.heading, []
     reach = 0.6 * math.dist(point[:2], course.waypoints[0, :2])
     home, reach = point.copy(), min(reach, 3 * course.radius) if start.z is None else reach
-    for _ in range(WAYPOINTS):
-        turns = chance.choice((0, math.pi), 2) if planar else chance.uniform(1.0, 2.2) * chance.permutation((-1, 1))
+    for k in range(WAYPOINTS):
+        ways = chance.permutation(2) if k else np.array((seed, seed + 1)) % 2
+        turns = math.pi * ways if planar else chance.uniform(1.0, 2.2) * (2 * ways - 1)
         ends = [point + reach * vec(-math.sin(heading + turn), math.cos(heading + turn), 0) for turn in turns]
         best = int(math.dist(ends[0], home) > 1.2 * reach and math.dist(ends[1], home) < math.dist(ends[0], home))
         point, heading = ends[best], heading + turns[best]

@@ -1,5 +1,7 @@
 """The picture of the motion lab: a tiled floor, its furniture, a creature, and the ghost of a better one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from panda3d.core import GraphicsOutput, LMatrix4f, NodePath, TransparencyAttrib
 
@@ -42,6 +44,7 @@ class LabStage:
         self._studio.plinth.hide()
         self.canvas.set_active(False)
         self._ghost, self._cast = CreatureView(self.canvas), dict[CreatureView, Blueprint]()
+        self._field = [self.creature]
         corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
         square = make_geom(
             np.array([(0, 1, 2), (0, 2, 3)]), vertex_table(vertex=corners, normal=corners * 0 + (0, 0, 1))
@@ -59,28 +62,42 @@ class LabStage:
         self, run: Experiment, poses: Array, ghost: Experiment | None, camera: Orbit, seconds: float, lit: int | None
     ) -> Array:
         """`lit` is the prop that glows. Returns the motions of the creature's bones."""
-        lab, centre = run.blueprint.movement.lab, poses[run.mover["trunk"], 3, :3]
         motions = self._pose(self.creature, run, poses, camera, seconds)
         self._ghost.root.show(EYE_MASK | SUN_MASK) if ghost else self._ghost.root.hide(EYE_MASK | SUN_MASK)
         if ghost:
             self._pose(self._ghost, ghost, ghost.world[LINKS]["pose"], camera, seconds)
             self._ghost.light_up({part.id: 1.0 for part in ghost.blueprint.parts})
         self._furnish(run, lit)
+        self._surround(run, poses[run.mover["trunk"], 3, :3], run.size * (2.2 if ghost else 1.3), camera)
+        return motions
+
+    def show_field(self, runs: Sequence[Experiment], camera: Orbit, seconds: float) -> None:
+        """Several creatures, with no furniture. The floor and the light go where the camera looks."""
+        self._field += [CreatureView(self.canvas) for _ in runs[len(self._field) :]]
+        for view in (self._ghost, *self._field):
+            view.root.hide(EYE_MASK | SUN_MASK)
+        for view, run in zip(self._field, runs, strict=False):
+            view.root.show(EYE_MASK | SUN_MASK)
+            self._pose(view, run, run.world[LINKS]["pose"], camera, seconds)
+        self._target.hide()
+        self._surround(runs[0], camera.target, max(0.45 * camera.distance, 1.3 * runs[0].size), camera)
+
+    def _surround(self, run: Experiment, centre: Array, radius: float, camera: Orbit) -> None:
+        lab = run.blueprint.movement.lab
         sight = max(SIGHT * run.size, 2.5 * camera.distance, 5 * centre[2])
         self._floor.set_pos(centre[0], centre[1], 0)
         self._floor.set_scale(sight)
         tile = float(run.mover["length"]) * (5 if lab.element == "air" else 1)
         self._floor.set_shader_inputs(tiling=(centre[0], centre[1], tile, sight), tint=FLOORS[lab.element])
-        self._studio.centre_on(centre, run.size * (2.2 if ghost else 1.3))
+        self._studio.centre_on(centre, radius)
         self._studio.look(camera)
         self._studio.backdrop.set_shader_input("wash", WASHES[lab.element])
         self.canvas.look(camera, 0.05 * camera.distance, camera.distance + 2 * sight)
-        return motions
 
     def _pose(self, view: CreatureView, run: Experiment, poses: Array, camera: Orbit, seconds: float) -> Array:
         looks = in_play(run.blueprint).changed(movement=Movement())
         if self._cast.get(view) != looks:
-            coarse = self._quality == Quality.LOW or view is self._ghost
+            coarse = self._quality == Quality.LOW or view is not self.creature
             view.show(looks, run.body, make_skin(run.body, FINE_TRIANGLES // (3 if coarse else 1)))
             self._cast[view] = looks
         motions = bone_motions(run.world[BONES], run.world[LINKS], poses, run.simulation.movers["biting"])

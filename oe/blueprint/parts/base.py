@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Meta
 
 from oe.arrays import Array
+from oe.blueprint.flesh import Flesh
 from oe.blueprint.marks import Mark
 from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.rails import Rail, Site, point_rail
@@ -48,6 +49,8 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     id: Annotated[int, Meta(ge=1, le=MAX_ID)]
     parent: Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)] = NO_PARENT
     marks: tuple[Mark, ...] = ()
+    flesh: Flesh | None = None
+    locked: bool = False  # Whether mutation must leave it as it is.
 
     label: ClassVar[str]
     has_surface: ClassVar[bool] = True  # Whether it has a surface of its own, to be painted or to wear things.

@@ -199,6 +199,6 @@ class Fungus(Sprig, frozen=True, kw_only=True, tag="fungus"):
     spots: Annotated[float, number("Spots", "%", 0, 1, "How many warts it has.")] = 0.0
     tint: Annotated[str, colour("Colour", "Of its top.")] = "#c8402c"
     fringe: Annotated[str, colour("Edge", "Of its rim.")] = "#e87c3c"
-    flesh: Annotated[str, colour("Flesh", "Of its stalk, gills and warts.")] = "#f0e8d4"
+    pulp: Annotated[str, colour("Flesh", "Of its stalk, gills and warts.")] = "#f0e8d4"
 
     label: ClassVar[str] = "Fungus"

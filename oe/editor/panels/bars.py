@@ -13,7 +13,7 @@ from oe.view import theme
 from oe.view.layers import Layer
 from oe.view.ui import Box
 
-NAME_WIDTH, DRIVE_WIDTH = 220, 132
+NAME_WIDTH, DRIVE_WIDTH = 170, 108
 LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
     "File": (
@@ -21,6 +21,7 @@ MENUS = {
         "New blocks",
         "New plant",
         "Random creature",
+        "Generate",
         "Library",
         "Open",
         "",
@@ -63,7 +64,7 @@ class Bars:
             for title in MENUS:
                 self._menu(title)
                 imgui.same_line()
-            for group in (("New", "Library", "Save", "Size"), ("Undo", "Redo")):
+            for group in (("New", "Generate", "Library", "Save", "Size"), ("Undo", "Redo")):
                 for index, name in enumerate(group):
                     imgui.same_line(0, -1 if index else 18)
                     self._button(name, labelled=name not in ("Undo", "Redo"))
@@ -73,8 +74,11 @@ class Bars:
                 bench.apply(lambda b: edits.rename(b, typed))
             if unsaved:
                 imgui.same_line()
-                ui.text("Unsaved", theme.QUIET)
-            imgui.same_line(box.width - 2 * DRIVE_WIDTH - 18)
+                ui.text("•", theme.ACCENT)
+                ui.name_last("unsaved", "It has changes that are not saved.")
+            imgui.same_line(box.width - 3 * DRIVE_WIDTH - 24)
+            self._button("Nursery", width=DRIVE_WIDTH)
+            imgui.same_line()
             self._button("Motion lab", width=DRIVE_WIDTH)
             imgui.same_line()
             self._button("Plant it" if bench.blueprint.is_rooted else "Test drive", width=DRIVE_WIDTH)

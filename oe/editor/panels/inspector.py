@@ -13,6 +13,7 @@ from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.coverings import fur_and_face
 from oe.editor.panels.fields import Fields
+from oe.editor.panels.flesh import flesh_section
 from oe.editor.panels.plants import Plants
 from oe.editor.panels.ranges import ranges_row, ranges_section
 from oe.editor.panels.report import ReportCard
@@ -54,6 +55,7 @@ def inspector(fields: Fields, report: ReportCard, coat: CoatPanel, plants: Plant
         tube_section(fields, part)
     else:
         _title(fields, part.tier.name if isinstance(part, Organ) else part.label, bool(part.parent))
+        _lock(fields, part)
         _part(fields, part, selection, plants)
     imgui.pop_id()
 
@@ -64,6 +66,14 @@ def _title(fields: Fields, title: str, removable: bool) -> None:
         imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
         if fields.ui.button("Delete", "Delete this, and all that it carries (Delete)", icons.ICON_FA_TRASH, 30):
             delete_selection(fields.bench)
+
+
+def _lock(fields: Fields, part: AnyPart) -> None:
+    if not part.green:
+        imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 66)
+        icon = icons.ICON_FA_LOCK if part.locked else icons.ICON_FA_LOCK_OPEN
+        if fields.ui.button("Lock", "Breeding and evolution leave a locked part as it is.", icon, 30, part.locked):
+            fields.bench.apply(lambda b: edits.lock(b, part.id, not part.locked))
 
 
 def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
@@ -125,6 +135,9 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
         fields.all_of(part, setter, STRENGTH.__contains__)
         ranges_row(fields, joint, selection.joint, "lever")
         torque_facts(fields, joint.id)
+        imgui.end_tab_item()
+    if edits.has_bones(bench.blueprint, part.id) and ui.tab("Flesh"):
+        flesh_section(fields, part)
         imgui.end_tab_item()
     imgui.end_tab_bar()
 

@@ -61,7 +61,8 @@ def leap(
             leg, steps[row].swinging = legs[row], False
             tip = carried(links[leg.tip_link], of(leg.tip))
             clearance = tip[2] - leg.sole - ground_height(heights, cell, tip[0], tip[1])
-            speed = min(mover.velocity[2] + 0.5 * tempo * mover.hip_height, TAKE_OFF * tempo * mover.hip_height)
+            keen = mover.zeal[WALKING] * tempo * mover.hip_height
+            speed = min(mover.velocity[2] + 0.5 * keen, TAKE_OFF * keen)
             body = (mover.velocity[0], mover.velocity[1], speed + clearance * min(2 * REACH_GAIN * tempo, 0.8 / dt))
             shin = move_tip(leg, axes, habits, tip, minus(cross(minus(tip, of(mover.centre)), spin), body), tempo, dt)
             turn_foot(leg, axes, habits, scaled(shin, -1.0), tempo, dt)

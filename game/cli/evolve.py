@@ -1,0 +1,100 @@
+"""`oe evolve`: evolution with no window."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from game.cli.learn import Workers
+from game.cli.output import AsJson, Creature, progress_bar, say, say_json, say_table
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
+from game.crater.setup import Setup
+from game.crater.terrain import ISLAND_TOP
+from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
+
+if TYPE_CHECKING:
+    from oe.evolution.evolving import Evolution
+
+
+def evolve(
+    creature: Creature,
+    run: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, which gets best.creature.")],
+    goal: Annotated[
+        Literal["run", "swim", "fly", "jump", "climb", "economy"] | None, typer.Option(help="By default, run.")
+    ] = None,
+    generations: Annotated[int, typer.Option(min=0, max=100_000, help="In all, with any before a resume.")] = 30,
+    population: Annotated[int | None, typer.Option(min=2, max=1000, help="By default, 32.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=999_999, help="The same seed gives the same run.")] = None,
+    workers: Workers = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's last generation.")] = False,
+    water: Annotated[
+        str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
+    ] = None,
+    air: AirPreset = None,
+    air_density: AirDensity = None,
+    gravity: Gravity = None,
+    as_json: AsJson = False,
+) -> None:
+    """Evolve a creature's body and movement. Each generation is saved, so it can be stopped at any time."""
+    from oe.evolution import workers as pools
+    from oe.evolution.cluster import Cluster
+    from oe.evolution.evolving import PATIENCE, Evolution
+    from oe.evolution.goals import Brief
+    from oe.evolution.run_folder import RunFolder
+    from oe.physics.warm_up import warm_up
+
+    if cluster is not None and workers:
+        raise InputError("--workers is for this machine, so it cannot go with --cluster.")
+    ancestor, flags = (
+        load_catalogue().creature(creature),
+        SetupFlags(water, air, air_density=air_density, gravity=gravity),
+    )
+    conditions = flags.applied_to(Setup()).conditions if any(flag is not None for flag in flags) else None
+    wanted = {"goal": goal, "population": population, "seed": seed, "conditions": conditions}
+    given = {name: value for name, value in wanted.items() if value is not None}
+    with (
+        progress_bar() as progress,
+        pools.Workers(workers, PATIENCE) if cluster is None else Cluster(cluster, PATIENCE) as pool,
+    ):
+        if resume:
+            evolution = Evolution(RunFolder(run))
+            differing = [name for name, value in given.items() if getattr(evolution.chronicle.brief, name) != value]
+            for name in differing + ["creature"] * (evolution.chronicle.ancestor != ancestor):
+                raise InputError(f"--resume: the run in {run} does not have the {name} that you gave.")
+        else:
+            evolution = Evolution.begin(run, ancestor, Brief(dry_land=ISLAND_TOP).changed(**given))
+        if cluster is None:
+            warm_up(progress, winged=True)
+        try:
+            for chronicle in evolution.run(pool, generations):
+                done, best = chronicle.generations, chronicle.champion.fitness
+                progress(done / max(generations, 1), f"Generation {done}: {best:.3g}")
+        except KeyboardInterrupt:
+            raise InputError(f"Stopped after generation {evolution.chronicle.generations}. --resume goes on.") from None
+    _print(evolution, as_json)
+
+
+def _print(evolution: "Evolution", as_json: bool) -> None:
+    from oe.evolution.goals import UNITS
+
+    chronicle, unit = evolution.chronicle, UNITS[evolution.chronicle.brief.goal]
+    figures = {
+        "start_fitness": chronicle.members[0].fitness,
+        "best_fitness": chronicle.champion.fitness,
+        "generations": chronicle.generations,
+        "evaluations": chronicle.generations * chronicle.brief.population,
+        "failures": chronicle.failures,
+        "niches": len(chronicle.archive),
+    }
+    if as_json:
+        say_json({"goal": chronicle.brief.goal, "unit": unit, **figures})
+        return
+    say_table(
+        {
+            name.replace("_", " ").capitalize(): f"{value:.3g} {unit}" if isinstance(value, float) else str(value)
+            for name, value in figures.items()
+        }
+    )
+    say(f"Wrote {evolution.folder.best}")

@@ -1,0 +1,1 @@
+"""The nursery: breeding by eye, and evolution."""

@@ -1,0 +1,23 @@
+"""One kind of part in the place of another."""
+
+from typing import Any
+
+from oe.blueprint.parts import AnyOrgan, AnyPart, Bone, Segment
+from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts.bone import Limb
+
+
+def shelled(bone: Bone, form: int) -> Segment:
+    return Segment(**_fields(bone, Limb), form=form, coated=True).changed(girth=bone.girth * (1.1 + bone.taper) / 2)
+
+
+def unshelled(segment: Segment) -> Bone:
+    return Bone(**_fields(segment, Limb))
+
+
+def retiered(old: AnyPart, new: AnyOrgan) -> AnyOrgan:
+    return new.changed(**_fields(old, Seated))
+
+
+def _fields(part: AnyPart, kind: type[Limb | Seated]) -> dict[str, Any]:
+    return {key: getattr(part, key) for key in kind.__struct_fields__}
