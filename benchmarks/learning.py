@@ -51,7 +51,9 @@ def rescue(seeds: range, budget: float, workers: Workers) -> None:
     outcomes = []
     for name, (plans, start) in GROUPS.items():
         jobs = [(random_creature(seed, plans[seed % len(plans)]), seed, 0.0, start, None) for seed in seeds]
-        for job, result in zip(jobs, workers.map(drive, jobs), strict=True):
+        results = workers.map(drive, jobs)
+        print(f"{name}: {sum(bool(r and r.held_course) for r in results)} of {len(jobs)} hold the course untuned")
+        for job, result in zip(jobs, results, strict=True):
             if not (result and result.held_course):
                 body = trained(job[0], Lesson(mode=MODES[start], goal="agility", budget=budget), workers)
                 outcomes.append(drive((body, *job[1:])).held_course)

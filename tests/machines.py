@@ -9,6 +9,7 @@ from oe.blueprint.movement import Actuator, JointAxis, Movement
 from oe.blueprint.parts import FreeLink, Link, Pin, Sensor
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES
+from oe.physics.experiment import Experiment
 from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation, rigged
 from tests.bodies import FLAT
@@ -66,3 +67,14 @@ def inchworm(eyes=False):
     eye = Sensor(id=9, parent=1, sense="eye", at=0.8, offset_z=1.0, field=2.0)
     parts += [eye, eye.changed(id=10, at=0.2, heading=math.pi)] * eyes
     return Blueprint(name="Inchworm", parts=tuple(parts), movement=Movement(planar=True, hidden=2))
+
+
+def following_error(blueprint):
+    """Its mean distance from a target that goes to and fro three lengths each way, against that if it stood still."""
+    run, misses = Experiment(blueprint), []
+    run.pace = "chase"
+    for second in range(120):
+        run.held_target = np.array((0, 2.7 * math.sin(second * math.tau / 120), 0))
+        run.advance(1)
+        misses.append((abs(run.mover["centre"][1] - run.target[1]), abs(run.target[1])))
+    return float(np.divide(*np.mean(misses, axis=0)))

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from game.crater.courses import crater_trial
-from oe.blueprint import edits
+from oe.blueprint import creature_file, edits, movement_edits
 from oe.blueprint.parts import Wing
 from oe.body import flight, sizing
 from oe.body.components import LINKS, WEBS
 from oe.body.grow import grow
+from oe.evolution.breeding import breed
 from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import AIRS, DRY, Conditions
 from oe.motion.components import FLYING, WALKING, WINGS
+from oe.physics.experiment import Experiment
 from oe.physics.trial import COURSE_WAYPOINTS, body_length, time_allowed
 from tests.bodies import CATALOGUE, of_kind, on_flat
 
@@ -150,3 +152,15 @@ def straight_run(blueprint, element, effort, cycles=42, refinement=1):
     speed, rate = math.dist(place, mover["centre"]) / seconds, (mover["phase"] - phase) / seconds
     swing = 2 * math.sqrt(2) * np.std(tips, axis=0).max()
     return Run(speed, float(rate), float(rate * swing / speed), float((mover["work"] - work) / seconds / mover["mass"]))
+
+
+def chained_mutations(blueprint, count, seed=0):
+    """Yields each in turn, once it has round-tripped and has moved for a moment without blowing up."""
+    for k in range(count):
+        element = ("land", "water", "air")[k % 3]
+        blueprint = breed([blueprint], (seed, k), element, boldness=2).blueprint
+        assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
+        run = Experiment(movement_edits.set_lab(blueprint, element=element))
+        run.advance(0.5 * math.sqrt(run.size))
+        assert np.isfinite(run.world[LINKS]["pose"]).all()
+        yield blueprint

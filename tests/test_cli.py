@@ -230,10 +230,10 @@ def test_plants_are_made_described_and_drawn_but_not_driven(run, tmp_path):
 
 def test_learn_writes_a_better_creature_and_refuses_what_it_cannot_do(run):
     oe.save(inchworm(), "worm.creature")
-    flags = ("--controller", "keys", "--rounds", 2, "--workers", 1, "--json")
+    flags = ("--controller", "keys", "--rounds", 1, "--workers", 1, "--json")
     code, out, _ = run("learn", "worm.creature", "--mode", "walk", "-o", "better.creature", *flags)
     figures = json.loads(out)
-    assert (code, figures["improved"], figures["rounds"]) == (0, True, 2)
+    assert (code, figures["improved"], figures["rounds"]) == (0, True, 1)
     assert figures["after"] > figures["before"]
     assert len(oe.load("better.creature").movement.actuators) == 2
     for arguments, cause in ((("strider", "--mode", "fly"), "no wings"), (("tree",), "rooted")):

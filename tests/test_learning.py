@@ -2,6 +2,7 @@
 
 import os
 import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,10 +15,9 @@ from oe.evolution.learning import Lesson, Training
 from oe.evolution.searches import MANY_LEGGED_HINT
 from oe.evolution.workers import Workers
 from oe.motion.skills import retained, shape_of
-from oe.physics.experiment import Experiment
 from oe.physics.venues import PracticeGround
 from tests.bodies import CATALOGUE
-from tests.machines import inchworm
+from tests.machines import following_error, inchworm
 
 GROUND = PracticeGround(turns=0.6)
 
@@ -64,28 +64,19 @@ def test_a_skill_survives_resizing_and_fades_as_the_body_changes(strider):
 
 
 def test_a_learned_network_moves_three_links():
-    trained, verdict = train(inchworm(), controller="network", rounds=5)
+    trained, verdict = train(inchworm(), controller="network", rounds=2)
     assert verdict.won
     assert not any(actuator.keys for actuator in trained.movement.actuators)
     assert 20 * speed(trained, seconds=20) > 2 * 0.9
     assert abs(speed(movement_edits.set_movement(trained, wires=()))) < 0.01
 
 
-def test_a_learned_network_with_eyes_follows_a_moving_target():
-    trained, _ = train(inchworm(eyes=True), controller="network", goal="agility", rounds=8)
-    run, places = Experiment(trained), []
-    run.pace = "chase"
-    for _ in range(90):
-        run.advance(1)
-        places.append((run.mover["centre"][1], run.target[1]))
-    own, target = np.transpose(places)
-    assert np.abs(own - target).mean() < 0.6 * np.abs(target).mean()
-
-
-def test_keys_are_learned_from_nothing():
-    trained, verdict = train(inchworm(), controller="keys", rounds=2)
-    assert verdict.won
-    assert speed(trained) > 0.05
+def test_a_network_that_was_learned_with_eyes_follows_a_moving_target():
+    """`benchmarks.lab` learns it afresh, which takes too long for a test."""
+    learned = creature_file.load(Path(__file__).with_name("follower.creature"))
+    assert following_error(learned) < 0.4
+    blind = tuple(wire for wire in learned.movement.wires if wire.source not in ("sensor 9.0", "sensor 10.0"))
+    assert following_error(movement_edits.set_movement(learned, wires=blind)) > 0.8
 
 
 def test_what_cannot_be_trained_is_refused(strider):
@@ -93,7 +84,7 @@ def test_what_cannot_be_trained_is_refused(strider):
         train(strider, mode="fly")
 
 
-def test_a_killed_worker_loses_nothing():
+def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
     class Sabotaged(Workers):
         def map(self, work, jobs):
             if self.pids and not self.replaced:
@@ -101,5 +92,7 @@ def test_a_killed_worker_loses_nothing():
             return super().map(work, jobs)
 
     with Sabotaged(2) as workers:
-        assert train(inchworm(), workers, controller="keys", rounds=1) == train(inchworm(), controller="keys", rounds=1)
-        assert workers.replaced == 1
+        trained, verdict = train(inchworm(), workers, controller="keys", rounds=1)
+    assert (workers.replaced, verdict.won) == (1, True)
+    assert speed(trained) > 0.05
+    assert (trained, verdict) == train(inchworm(), controller="keys", rounds=1)

@@ -14,6 +14,7 @@ from oe.evolution.heats import body_of
 
 Niche = tuple[int, int, int]  # pairs of legs; 1 for fins plus 2 for wings; and how slender it is
 REFINEMENTS = (1, 1, 2)  # The last course is run at a finer step, so that nothing is won by the solver's errors.
+BOLDNESS, CLEAR_WIN = 1.7, 1.01
 MOST_PAIRS, BUILDS = 4, 4  # and steps of slenderness in a doubling
 
 
@@ -23,27 +24,35 @@ class Judging(NamedTuple):
     courses: tuple[int, ...]
 
 
+class Standing(NamedTuple):
+    heat: float  # Its score on the first course,
+    fitness: float  # and its worst on any.
+
+
 class Birth(NamedTuple):
     parents: tuple[Blueprint, ...]
     number: int
     judging: Judging
-    cut: float  # One that falls to this score cannot reach the top, so it is spared its other courses.
+    champion: Standing
 
 
 class Born(NamedTuple):
     blueprint: Blueprint
     changes: str
-    fitness: float
+    standing: Standing
     niche: Niche
 
 
-def fitness(blueprint: Blueprint, judging: Judging, cut: float = 0.0) -> float:
-    """Its worst score."""
-    worst = math.inf
+def judged(blueprint: Blueprint, judging: Judging, champion: Standing | None = None) -> Standing:
+    """One that cannot be the new champion is spared the other courses, and is ranked by those that it ran."""
+    scores: list[float] = []
     for course, refinement in zip(judging.courses, REFINEMENTS, strict=True):
-        if (worst := min(worst, score(blueprint, judging.brief, judging.yardstick, course, refinement))) <= cut:
+        scores.append(score(blueprint, judging.brief, judging.yardstick, course, refinement))
+        if champion and scores[0] <= champion.heat * CLEAR_WIN and champion.fitness:
+            return Standing(scores[0], champion.fitness * min(scores[0] / champion.heat, 1))
+        if min(scores) <= (champion.fitness if champion else -1):
             break
-    return worst
+    return Standing(scores[0], min(scores))
 
 
 def niche_of(blueprint: Blueprint) -> Niche:
@@ -57,8 +66,8 @@ def niche_of(blueprint: Blueprint) -> Niche:
 def give_birth(birth: Birth) -> Born | None:
     brief = birth.judging.brief
     try:
-        child, changes = breed(birth.parents, (brief.seed, birth.number), brief.element, boldness=1.0)
-        return Born(child, changes, fitness(child, birth.judging, birth.cut), niche_of(child))
+        child, changes = breed(birth.parents, (brief.seed, birth.number), brief.element, BOLDNESS)
+        return Born(child, changes, judged(child, birth.judging, birth.champion), niche_of(child))
     except Exception:  # Whatever one freak does, the run goes on.
         return None
 
@@ -68,5 +77,5 @@ def try_course(job: tuple[Blueprint, Judging, int]) -> float:
     return score(blueprint, judging.brief, judging.yardstick, course)
 
 
-def judge(job: tuple[Blueprint, Judging]) -> float:
-    return fitness(*job)
+def judge(job: tuple[Blueprint, Judging]) -> Standing:
+    return judged(*job)

@@ -59,7 +59,7 @@ def breed(
     before, odds = body_of(without_skills(parent)), np.array(list(ODDS.values()))
     for _ in range(TRIES):
         mutator = Mutator(parent, chance, element)
-        drawn = chance.choice(len(odds), max(chance.poisson(boldness), boldness > 1), p=odds / odds.sum())
+        drawn = chance.choice(len(odds), max(chance.poisson(boldness), boldness >= 2), p=odds / odds.sum())
         mutations: list[Mutation] = [partial(_cross, donor=donor) for donor in parents[1:2]]
         mutations += [list(ODDS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(RECOLOURING * boldness)
         changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from oe.blueprint.blueprint import Blueprint
 from oe.errors import InputError
 from oe.evolution import births
-from oe.evolution.births import Birth, Judging
+from oe.evolution.births import Birth, Judging, Standing
 from oe.evolution.breeding import numbered
 from oe.evolution.goals import Brief, Yardstick, meet
 from oe.evolution.run_folder import ANCESTOR, ELITE, Chronicle, Member, RunFolder
@@ -77,8 +77,8 @@ class Evolution:
         courses = [count * self.chronicle.brief.seed + k for k in range(count)]
         scores = executor.map(births.try_course, [(ancestor, self.judging, course) for course in courses])
         hardest_first = tuple(course for _, course in sorted(zip((s or 0.0 for s in scores), courses, strict=True)))
-        (fitness,) = executor.map(births.judge, [(ancestor, self.judging._replace(courses=hardest_first))])
-        first = Member(number=ANCESTOR, fitness=fitness or 0.0, niche=births.niche_of(ancestor))
+        (standing,) = executor.map(births.judge, [(ancestor, self.judging._replace(courses=hardest_first))])
+        first = Member(number=ANCESTOR, niche=births.niche_of(ancestor), **(standing or Standing(0.0, 0.0))._asdict())
         self._keep(self.chronicle.changed(courses=hardest_first, members=(first,)), {ANCESTOR: ancestor})
 
     def _breed(self, executor: Executor) -> None:
@@ -94,18 +94,18 @@ class Evolution:
             first = draw(elite if chance.random() < FROM_ELITE else archive)
             second = draw(elite + archive) if chance.random() < CROSSING else first
             couples[number] = tuple(dict.fromkeys((first, second)))
-        cut = elite[0].fitness
-        jobs = [Birth(tuple(map(self.folder.creature, own)), n, self.judging, cut) for n, own in couples.items()]
+        best = Standing(elite[0].heat, elite[0].fitness)
+        jobs = [Birth(tuple(map(self.folder.creature, own)), n, self.judging, best) for n, own in couples.items()]
         outcomes = zip(couples, executor.map(births.give_birth, jobs), strict=True)
         born = {number: child for number, child in outcomes if child}
-        members = (
+        members = [
             Member(
-                number=n, parents=couples[n], generation=generation, fitness=c.fitness, niche=c.niche, changes=c.changes
+                number=n, parents=couples[n], generation=generation, niche=niche, changes=changes, **standing._asdict()
             )
-            for n, c in born.items()
-        )
+            for n, (_, changes, standing, niche) in born.items()
+        ]
         failed, new = len(jobs) - len(born), old.changed(members=(*old.members, *members)).pruned()
-        point = new.champion.fitness, statistics.median([child.fitness for child in born.values()] + [0.0] * failed)
+        point = new.champion.fitness, statistics.median([member.fitness for member in members] + [0.0] * failed)
         named = {number: numbered(child.blueprint, old.ancestor.name, number) for number, child in born.items()}
         self._keep(new.changed(curve=(*old.curve, point), failures=old.failures + failed), named)
 

@@ -29,7 +29,7 @@ def _more(factor: float, more: str, less: str) -> str:
 
 def stretch_limbs(m: Mutator) -> str:
     """One limb, or all of its kind, so that a walker stays level."""
-    limb, factor, lengthwise = m.pick(m.limbs()), m.factor(0.16), m.happens(0.55)
+    limb, factor, lengthwise = m.pick(m.limbs()), m.factor(0.19), m.happens(0.55)
     together = isinstance(limb[0], Joint) and m.happens(0.6)
     parts = [part for other in m.limbs() if isinstance(other[0], Joint) for part in other] if together else limb
     m.change(*(part.scaled(factor, 1) if lengthwise else part.scaled(1, factor) for part in parts))

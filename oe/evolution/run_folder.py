@@ -25,6 +25,7 @@ class Member(Record, frozen=True, kw_only=True):
     number: Count
     parents: Annotated[tuple[Count, ...], Meta(max_length=2)] = ()
     generation: Count = 0
+    heat: Fitness
     fitness: Fitness
     niche: Niche
     changes: str = ""
