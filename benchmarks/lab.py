@@ -27,8 +27,7 @@ if __name__ == "__main__":
             lesson, body = Lesson(controller="network", goal="agility" if eyes else "speed", rounds=14), inchworm(eyes)
             verdict = Training(body, lesson, PracticeGround(), workers).run()
             print(f"three links{' with eyes' * eyes}: {verdict.after:.2f} m/s in its exam")
-    print(
-        f"its distance from a moving target: {following_error(body := body.changed(movement=verdict.movement)):.0%} of that at rest"
-    )
+    body = body.changed(movement=verdict.movement)
+    print(f"its distance from a moving target: {following_error(body):.0%} of that at rest")
     if kept:
         creature_file.save(body, kept)

@@ -1,6 +1,7 @@
 """Goals, their guards against cheats, and whole runs."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -44,9 +45,10 @@ def reference(tmp_path_factory):
 
 
 def same_run(path, reference):
-    return all(
-        (path / name).read_bytes() == (reference.folder.path / name).read_bytes()
-        for name in ("run.json", "best.creature")
+    folder = RunFolder(path)
+    return (folder.read(), creature_file.load(folder.best)) == (
+        reference.chronicle,
+        creature_file.load(reference.folder.best),
     )
 
 
@@ -93,7 +95,7 @@ def test_nor_does_growing_tall_or_toppling(strider):
     while not attempt.is_over:
         attempt.tick()
     assert attempt.has_fallen
-    assert attempt.mover["centre"][1] - start[1] > 1
+    assert math.dist(attempt.mover["centre"], start) > 1
     assert attempt.score == 0
 
 

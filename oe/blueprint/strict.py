@@ -67,7 +67,9 @@ def _check(data: Any, expected: inspect.Type, place: str) -> None:
 
 
 def _member(data: Any, union: inspect.UnionType, place: str) -> inspect.Type:
-    tagged = {str(member.tag): member for member in union.types if isinstance(member, inspect.StructType)}
+    tagged = {
+        str(member.tag): member for member in union.types if isinstance(member, inspect.StructType) and member.tag
+    }
     if not tagged or not isinstance(data, dict):
         return union.types[0]
     tag_field = str(next(iter(tagged.values())).tag_field)

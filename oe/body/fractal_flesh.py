@@ -13,7 +13,8 @@ from oe.geometry.capsules import capsule
 from oe.geometry.frames import vec
 from oe.geometry.noise import multifractal
 
-SLENDEREST, MOST_TAPER, FLATTEST = 60.0, 4.0, 1.8  # Flesh past these ratios is drawn at them.
+SLENDEREST, MOST_TAPER, FLATTEST = 60.0, 4.0, 1.6  # Flesh past these ratios is drawn at them.
+RELAXATIONS, ROUNDING = 4, 0.15  # and how much each may also blunt a crest
 COARSEST, FINEST = 3, 8  # an eighth of the vertices round it
 DEPTH, LUMPS, SHARED_LENGTH = 0.85, 0.45, 3.0  # In radii: crest to hollow; lumps in one; and the shared shape's length.
 
@@ -40,13 +41,13 @@ def make_flesh(world: World, triangles: int) -> Mesh:
         count += len(along)
     owners = rows[np.repeat(np.arange(len(rows)), [len(piece[0]) for piece in pieces])]
     axis, reach, spots = map(np.concatenate, zip(*pieces, strict=True))
-    height, vertices = owners["roughness"] * (multifractal(spots) - 0.45), np.zeros(count, VERTEX)
-    points = axis + reach * (1 + DEPTH * height)[:, None]
-    vertices["vertex"], vertices["normal"] = points, _normals(points, np.concatenate(faces))
+    height, vertices = owners["roughness"] * (multifractal(spots, 3) - 0.45), np.zeros(count, VERTEX)
+    points = _relaxed(axis + reach * (1 + DEPTH * height)[:, None], corners := np.concatenate(faces))
+    vertices["vertex"], vertices["normal"] = points, _normals(points, corners)
     vertices["bones"][:, 0], vertices["weights"][:, 0], vertices["mark"][:, 0] = owners["bone"], 1, owners["part"]
     paint_coat(vertices, world[BONES])
     vertices["paint"][:, 1] = np.clip(0.9 + 1.3 * height, 0.3, 1)  # Hollows are in shade.
-    return Mesh(vertices, np.concatenate(faces))
+    return Mesh(vertices, corners)
 
 
 def _proportions(row: Table) -> tuple[Array, float, Array]:
@@ -56,6 +57,17 @@ def _proportions(row: Table) -> tuple[Array, float, Array]:
     radii = row["radii"] * mean
     radii = np.maximum(radii, max(radii.max() / MOST_TAPER, row["length"] / SLENDEREST))
     return radii, max(float(row["length"]), 1.5 * float(np.ptp(radii))), squash / mean
+
+
+def _relaxed(points: Array, triangles: Array) -> Array:
+    """Each vertex slides towards the middle of its neighbours, which evens out the triangles on steep lumps."""
+    own, next_to = triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()
+    counts = np.bincount(own)[:, None]
+    for _ in range(RELAXATIONS):
+        pull = np.column_stack([np.bincount(own, column[next_to]) for column in points.T]) / counts - points
+        normals = _normals(points, triangles)
+        points = points + 0.8 * (pull - (1 - ROUNDING) * normals * (pull * normals).sum(1, keepdims=True))
+    return points
 
 
 def _normals(points: Array, triangles: Array) -> Array:

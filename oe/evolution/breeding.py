@@ -10,6 +10,7 @@ from oe.anatomy.components import VITALS
 from oe.blueprint import movement_edits
 from oe.blueprint.blueprint import MAX_NAME, Blueprint
 from oe.blueprint.movement import Element, Way
+from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, LINKS, ORGANS
 from oe.body.sizing import LARGEST, SMALLEST
 from oe.ecs.world import World
@@ -43,7 +44,7 @@ ODDS: dict[Mutation, float] = {
 }
 TRIES, RECOLOURING, RETUNING, HINTING = 40, 0.25, 0.65, 0.4  # and how often each of those happens
 MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # A parent that is past one may stay where it is.
-THINNEST = 0.004  # Flesh may not dwindle below this share of the body's size, where physics could not judge it.
+THINNEST = 0.004  # A limb may not dwindle below this share of the body's size, where physics could not judge it.
 
 
 class Offspring(NamedTuple):
@@ -59,7 +60,7 @@ def breed(
     before, odds = body_of(without_skills(parent)), np.array(list(ODDS.values()))
     for _ in range(TRIES):
         mutator = Mutator(parent, chance, element)
-        drawn = chance.choice(len(odds), max(chance.poisson(boldness), boldness >= 2), p=odds / odds.sum())
+        drawn = chance.choice(len(odds), max(chance.poisson(boldness), int(boldness >= 2)), p=odds / odds.sum())
         mutations: list[Mutation] = [partial(_cross, donor=donor) for donor in parents[1:2]]
         mutations += [list(ODDS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(RECOLOURING * boldness)
         changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]
@@ -89,8 +90,10 @@ def without_skills(blueprint: Blueprint) -> Blueprint:
 def is_viable(world: World, parent: World) -> bool:
     def flaws(body: World) -> tuple[float, ...]:
         size, organs = float(np.max(body[BODIES]["high"] - body[BODIES]["low"])), body[ORGANS]
+        girths = np.zeros(len(body[BONES]))
+        np.maximum.at(girths, body[CONES]["bone"], body[CONES]["radii"].max(1))
         thinness = (
-            THINNEST * size / body[CONES]["radii"].max(1)[np.isin(body[CONES]["bone"], body[LINKS]["bone"])].min()
+            THINNEST * size / girths[body[LINKS]["bone"][body[LINKS]["role"] == Role.LIMB.value]].min(initial=size)
         )
         counts = (len(body[LINKS]) / MOST_LINKS, len(body[BONES]) / MOST_BONES, 1.0 + np.sum(~organs["working"]))
         return size / LARGEST, SMALLEST / size, thinness, *counts, 1.0 + (not body[VITALS]["breather_count"][0])

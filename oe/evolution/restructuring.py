@@ -30,7 +30,7 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
     name, offset = ("box-link", (0.0, 0.0, -1.0)) if m.blueprint.is_machine else m.pick(list(sprouts.items()))
     item, root = load_catalogue().items[f"base:{name}"], m.blueprint.root.id
     rail, size = lay_out(m.blueprint).rails[root], m.factor(0.2) * (1.6 if isinstance(item.pieces[0], Wing) else 1)
-    site = rail.site(0.0 if offset == TIP else m.chance.uniform(0.3, 0.75) if at is None else at, vec(*offset))
+    site = rail.site(0.0 if offset == TIP else _roomy_place(m) if at is None else at, vec(*offset))
     if offset == TIP:  # It takes the place of any other, and is sized by the body rather than by the tail's tip.
         size *= 0.4 * rail.radii[:, 1].max() / site.radii[1]
         for old in (limb[0] for limb in m.limbs(True) if isinstance(limb[0], Fin) and limb[0].at < 0.1):
@@ -41,6 +41,12 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
         pieces[0] = pieces[0].changed(tint=layers[0].colour, fringe=layers[-1].second)
     m.blueprint, _ = placing.attach(m.blueprint, pieces, root, site.position, item.fit)
     return f"new {item.name.lower()}" + "s" * (offset[0] > 0)
+
+
+def _roomy_place(m: Mutator) -> float:
+    taken = [getattr(limb[0], "at", 0.5) for limb in m.limbs(locked_too=True)]
+    places: list[float] = m.chance.uniform(0.28, 0.78, 3).tolist()
+    return max(places, key=lambda at: min((abs(at - other) for other in taken), default=0))
 
 
 def remove_limb(m: Mutator) -> str:

@@ -40,14 +40,14 @@ def fractal_in_numpy(x: Array, y: Array, octaves: int, period: float) -> Array:
     return np.asarray(total / (2 - 2.0 ** (1 - octaves)), dtype=float)
 
 
-def multifractal(points: Array, octaves: int = 4, distortion: float = 0.55) -> Array:
+def multifractal(points: Array, octaves: int, distortion: float = 0.55) -> Array:
     """Noise in space, from 0 to 1. Each octave is as strong as the ones below it are high, so ridges are rough."""
     bent = points + distortion * np.column_stack([_solid(0.8 * points + shift) for shift in (5.2, 17.9, 31.3)])
     total, strength = np.zeros(len(points)), np.ones(len(points))
     for k in range(octaves):
         ridge = strength * (1 - np.minimum(np.hypot(_solid(bent * 2.03**k + 11.7 * k), 0.12), 1)) ** 2
         total, strength = total + ridge / 2**k, np.minimum(1.6 * ridge, 1)
-    return total / 1.55
+    return total / (2 - 2.0 ** (1 - octaves)) * 1.2
 
 
 def _solid(points: Array) -> Array:
