@@ -16,7 +16,7 @@ from oe.motion.components import MOVERS
 from oe.motion.wiring import joint_axes
 from oe.physics.simulation import step_rate
 
-FULL_TORQUE_AT, DAMPING = 0.15, 0.1  # radians off its target, and the servo's lag in beats
+FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in a beat
 TRIAL, PIECES, FALLEN = 25.0, 5, 0.3  # in beats; looks for a fall, which ends a trial early; and the trunk's up
 
 
@@ -50,11 +50,11 @@ def model_of(world: World) -> mujoco.MjModel:
         way, stops = link["frame"][:, axis["number"]], (axis["low"], axis["high"])
         bodies[axis["link"]][0].add_joint(name=name, pos=link["pivot"] - link["centre"], axis=way, range=stops)
         servo = spec.add_actuator(target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
-        spring = axis["strength"] / FULL_TORQUE_AT
-        servo.set_to_position(kp=spring, kv=spring * DAMPING * beat(world))
+        servo.set_to_position(kp=axis["strength"] / FULL_TORQUE_AT)
         servo.forcerange = (-axis["strength"], axis["strength"])
-        # MuJoCo's implicit damping does not hold for a servo at its limit, so light links need this to stay stable.
-        spec.joint(name).armature = spring * DAMPING * beat(world) * spec.option.timestep / 2
+        # A servo's damping is unstable at its torque limit. A joint's is not, and sets a top speed as muscle does.
+        damping, joint = axis["strength"] * beat(world) / TOP_SPEED, spec.joint(name)
+        joint.damping, joint.armature = (damping, 0, 0), 2 * damping * spec.option.timestep
     return spec.compile()
 
 
@@ -67,6 +67,8 @@ class Oscillators:
         names = [(joint.part, joint.copy // 2, joint.bone, joint.axis) for joint in joint_axes(world)]
         self._pair = np.array([list(dict.fromkeys(names)).index(name) for name in names])
         self.size = 1 + len(names) + 2 * len(set(names))
+        self.blow_ups = 0
+        mujoco.set_mju_user_warning(lambda _: None)
         mujoco.mj_forward(self.model, self.data)
         self._start = float(self.data.subtree_com[1, 1])
 
@@ -82,6 +84,9 @@ class Oscillators:
             waves = swing * np.sin(rate * times + 1.5 * numbers[1 : 1 + count]) * np.minimum(times / self.beat / 3, 1)
             targets = np.clip(axes["sense"] * (middle / 2 + waves), axes["low"], axes["high"])
             state = rollout.rollout(model, data, state, targets)[0][0, -1]
+            if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
+                self.blow_ups += 1
+                return 0.0
             if data.xmat[self._trunk, 8] < FALLEN:
                 break
         return float(data.subtree_com[1, 1] - self._start) / seconds

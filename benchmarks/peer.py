@@ -60,6 +60,7 @@ def curves(seed: int) -> list[list[float]]:
 
     our_speed(body.movement, 0.1)  # Loading the kernels is not counted, nor is importing MuJoCo.
     rivals = ((ours(body), our_speed), (theirs(peer), lambda x, seconds: 0.0 if x is None else peer.speed(x, seconds)))
+    print(f"body {seed}: {peer.blow_ups} of the peer's trials blew up")
     return [
         [speed([leader for spent, leader in history if spent <= moment][-1], seconds) for moment in MOMENTS]
         for seconds in (short, LONG * short)
@@ -69,7 +70,7 @@ def curves(seed: int) -> list[list[float]]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=8)
+    parser.add_argument("--count", type=int, default=6)
     names, results = ("ours, short", "peer, short", "ours, long", "peer, long"), []
     print(f"m/s after {MOMENTS} CPU-seconds")
     with ProcessPoolExecutor(2) as pool:

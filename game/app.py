@@ -188,7 +188,7 @@ class App:
             self.scene = self._nursery = self._nursery or NurseryScene(
                 self.editor, self.quality, self.keeper, self.edit
             )
-            self._nursery.climate = Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP)
+            self._nursery.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
 
         self._leave()
         self.scene = Loading(self.ui, "Opening the nursery", prepare, enter, self.edit)

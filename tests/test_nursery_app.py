@@ -49,7 +49,6 @@ def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(st
     assert litters.litter.parents == (first[0], first[4])
     player.click("edit 1")
     child = litters.litter.young[1].blueprint
-    player.click("Discard")
     assert (player.app.scene, player.bench.blueprint) == (player.editor, child)
     assert child.spine == strider.spine.changed(locked=True)
     assert player.editor.document.unsaved

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from cmaes import CMA
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
@@ -120,6 +119,8 @@ class Training:
 
     def run(self) -> Verdict:
         """The budget counts from when the workers have started."""
+        from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
+
         brief = self._heat(self._incumbent, 0)._replace(seconds=0.1)
         self._workers.map(run_heat, [brief] * 2 * max(self._workers.count, 1))
         self._started, search = time.monotonic(), self._search

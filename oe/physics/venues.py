@@ -12,7 +12,7 @@ from oe.ecs.world import World
 from oe.geometry.frames import vec
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal
-from oe.habitat.conditions import DRY, Conditions
+from oe.habitat.conditions import DRY, HIGHEST_WATER, Conditions
 from oe.habitat.landscape import Landscape
 from oe.motion.components import MOVERS
 from oe.physics.placement import Placement
@@ -65,7 +65,7 @@ class PracticeGround:
 
 
 def start_height(size: float, element: Element) -> float | None:
-    return {"land": None, "water": DEPTH * size, "air": min(ALTITUDE * size + 10, 300)}[element]
+    return {"land": None, "water": min(DEPTH * size, HIGHEST_WATER / 2), "air": min(ALTITUDE * size + 10, 300)}[element]
 
 
 def flooded(conditions: Conditions, size: float, element: Element) -> Conditions:

@@ -46,6 +46,7 @@ class Litters:
     def __init__(self, ui: Ui, founder: Blueprint, edit: Callable[[Blueprint], None]) -> None:
         self._ui, self._edit, self.taste = ui, edit, Setting(Taste(element=founder.movement.lab.element))
         self.line, self._controls = [Litter((founder,))], Controls(ui, self.taste)
+        self._founder = founder
         self._paddocks: dict[tuple[Blueprint, Brief], Paddock] = {}
 
     @property
@@ -53,8 +54,13 @@ class Litters:
         return self.line[-1]
 
     def start_from(self, founder: Blueprint) -> None:
-        if self.line[0].parents != (founder,):
-            self.line = [Litter((founder,))]
+        if founder != self._founder:
+            self._founder, self.line = founder, [Litter((founder,))]
+
+    def edit_parent(self, edit: Callable[[Blueprint], Blueprint]) -> None:
+        """The first. Its litter is born again."""
+        first, *other = self.litter.parents
+        self.line[-1] = Litter((edit(first), *other), self.litter.seed)
 
     def settings(self) -> None:
         ui, litter = self._ui, self.litter

@@ -32,6 +32,10 @@ class NurseryScene:
         self.results = Results(editor.ui, keeper, editor.thumbnails, self._edit)
         self._wanted: list[Callable[[], None]] = []
 
+    def enter(self, climate: Brief) -> None:
+        self.climate = climate
+        self.litters.start_from(self._editor.bench.blueprint)
+
     def frame(self, seconds: float) -> None:
         ui, editor, view, ancestor = self._ui, self._editor, self._editor.view, self._editor.bench.blueprint
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
@@ -41,10 +45,10 @@ class NurseryScene:
         with ui.panel("nursery settings", Box(0, TOP, LEFT, view.height), scrolls=True):
             if self.page == "Evolve":
                 self.results.settings(ancestor, self.climate)
+                self._locks(ancestor, editor.bench.apply)
             else:
-                self.litters.start_from(ancestor)
                 self.litters.settings()
-            self._locks(ancestor)
+                self._locks(self.litters.litter.parents[0], self.litters.edit_parent)
         if self.page == "Evolve":
             right = Box(view.x + view.width, TOP, RIGHT, view.height)
             self.results.draw(self.windows, view, right, ancestor, self.climate, seconds)
@@ -87,13 +91,15 @@ class NurseryScene:
             if ui.button("Editor", "Back to the editor (Esc)", f"{icons.ICON_FA_PEN}  Editor", 112):
                 self._wanted.append(self._leave)
 
-    def _locks(self, ancestor: Blueprint) -> None:
-        ui, bench, root = self._ui, self._editor.bench, ancestor.root
+    def _locks(self, ancestor: Blueprint, apply: Callable[[Callable[[Blueprint], Blueprint]], object]) -> None:
+        ui, root = self._ui, ancestor.root
         ui.heading("Keep as it is")
         heads = [("head", part) for part in ancestor.children(root.id) if isinstance(part, Head | Block)][:1]
         limbs = [(limb_name(ancestor, limb), limb[0]) for limb in limbs_of(ancestor)]
         for name, part in (("body", root), *heads, *limbs):
             changed, locked = imgui.checkbox(f"{name.capitalize()}##{part.id}", part.locked)
-            ui.name_last(f"lock {part.id}", "Starting again from this creature, no offspring changes or loses it.")
+            ui.name_last(
+                f"lock {part.id}", "No offspring changes or loses it. A run keeps the locks that it began with."
+            )
             if changed:
-                bench.apply(partial(edits.lock, part_id=part.id, locked=locked))
+                apply(partial(edits.lock, part_id=part.id, locked=locked))

@@ -1,0 +1,55 @@
+"""Draw the pictures of evolution, from the runs of `python -m benchmarks.evolution run swim --keep DIR`.
+
+The command is `python -m docs.evolution_pictures DIR`.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import oe
+from docs.pictures import FOLDER
+from game.app import App
+from oe.catalogue.mods import load_catalogue
+from oe.editor.nursery.scene import NurseryScene
+from oe.evolution.generators import ALL_PLANS, random_creature
+from oe.evolution.run_folder import RunFolder
+from oe.view.portraits import Photographer
+from oe.view.quality import Quality
+from tests.player import Player
+
+
+def main(runs: Path) -> None:
+    strider = load_catalogue().creature("strider")
+    player = Player(App(strider, quality=Quality.HIGH, offscreen=True))
+    photographer, plans = Photographer(player.app.output), [plan for plan in ALL_PLANS if plan != "plant"]
+    champions = [oe.load(RunFolder(runs / f"{goal} 0").best) for goal in ("run", "swim")]
+    made = [random_creature(seed, plan) for seed in (1, 2, 9) for plan in plans]
+    for name, columns, size, blueprints in (
+        ("evolved", 3, (540, 420), [strider, *champions]),
+        ("generated", 8, (240, 220), made),
+    ):
+        sheet = Image.new("RGB", (columns * size[0], len(blueprints) // columns * size[1]))
+        for k, blueprint in enumerate(blueprints):
+            picture = photographer.portrait(blueprint, (2 * size[0], 2 * size[1]), triangles=60_000).reduce(2)
+            sheet.paste(picture, (k % columns * size[0], k // columns * size[1]))
+        sheet.save(FOLDER / f"{name}.png")
+
+    player.click("Nursery")
+    player.wait_until(lambda: isinstance(player.app.scene, NurseryScene))
+    player.wait(12, seconds=0.15)
+    player.click("offspring 1")
+    player.screenshot().save(FOLDER / "litter.png")
+    player.click("Evolve")
+    player.app.keeper.open(runs / "swim 0")
+    player.wait(14, seconds=0.1)
+    player.screenshot().save(FOLDER / "evolving.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["OE_HOME"] = home
+        main(Path(sys.argv[1]))
