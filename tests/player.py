@@ -42,6 +42,10 @@ class Player:
             assert time.monotonic() < deadline, "gave up waiting"
             self.wait()
 
+    def wait_for_workers(self, done):
+        """They give way to the window, which on software OpenGL would take all that there is."""
+        self.wait_until(lambda: done() or time.sleep(1), 400)
+
     def control(self, name):
         """Where a control is, once it has settled: a dialog takes a few frames to find its size."""
         before = ()

@@ -241,3 +241,21 @@ def test_learn_writes_a_better_creature_and_refuses_what_it_cannot_do(run):
         assert code
         assert cause in error
     assert not Path("no.creature").exists()
+
+
+def test_evolve_refuses_a_taken_folder_a_changed_resume_and_a_dry_swim(run):
+    assert run("evolve", "strider", "--goal", "run", "--generations", 0, "--workers", 1, "--run", "first")[0] == 0
+    kept = Path("first/run.json").read_bytes()
+    for arguments, cause in (
+        (("strider", "--run", "first"), "never overwritten"),
+        (("strider", "--run", "first", "--resume", "--goal", "swim"), "the goal"),
+        (("fish", "--run", "first", "--resume"), "the creature"),
+        (("strider", "--run", "second", "--resume"), "cannot be read"),
+        (("strider", "--run", "second", "--goal", "swim", "--water", "dry"), "too dry"),
+        (("tree", "--run", "second"), "rooted"),
+    ):
+        code, _, error = run("evolve", *arguments)
+        assert code
+        assert cause in error
+    assert (Path("first/run.json").read_bytes(), Path("second").exists()) == (kept, False)
+    assert oe.load("first/best.creature").name == "Strider"

@@ -103,7 +103,7 @@ def test_making_a_leg_asymmetric_changes_nothing_until_one_side_is_edited(walker
     assert [tip[0] > 0 for tip in moved] == [True]
     sculptor.bench.selection = Selection(1)
     make_asymmetric(sculptor.bench)
-    assert "centre plane" in sculptor.notices[-1]
+    assert "no copies" in sculptor.notices[-1]
 
 
 @pytest.mark.parametrize(("count", "copies"), [(0, 1), (5, 5), (1000, 24)])

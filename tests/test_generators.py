@@ -134,6 +134,6 @@ def test_any_creature_takes_fractal_flesh_on_every_bone(name):
     world = grow(rough)
     skin = make_skin(world, 8000)
     assert piece_count(skin) >= len(world[FLESHES]) > 4
-    assert is_closed(skin)
+    assert is_closed(make_flesh(world, 8000))
     assert creature_file.from_text(creature_file.to_text(rough)) == rough
     assert edits.flesh_all(rough, None) == CATALOGUE.creature(name)

@@ -100,11 +100,12 @@ def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_a
     player.click("controller keys")
     player.enter("budget", "600")
     player.click("Train")
+    player.wait_for_workers(lambda: coach.training.leader)
     player.wait_until(lambda: desk.ghost and desk.ghost.time > 0.2)
     assert coach.is_busy
     assert coach.training.curve
     player.click("Stop")
-    player.wait_until(lambda: not coach.is_busy)
+    player.wait_for_workers(lambda: not coach.is_busy)
     assert "improved" in coach.verdict
     assert len(player.bench.blueprint.movement.actuators) == 2
     player.click("Undo")
@@ -116,7 +117,7 @@ def test_a_block_creature_shows_in_every_layer_and_goes_to_the_crater(start_app)
     for layer in ("Muscle", "Organs", "Skeleton", "Skin"):
         player.click(layer)
         red, green, _ = np.asarray(player.screenshot(), int)[150:600, 330:950].T
-        assert (red > green + 25).mean() > 0.01, layer
+        assert (red > green + 25).mean() > (0.002 if layer == "Organs" else 0.01), layer  # There it is glass.
     mover = player.test_drive().simulation.movers[0]
     start = mover["centre"].copy()
     player.hold("w")

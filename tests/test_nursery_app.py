@@ -62,7 +62,7 @@ def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, 
     player.enter("seed", "2")
     player.enter("generations", "1")
     player.click("Start")
-    player.wait_until(lambda: not keeper.is_busy)
+    player.wait_for_workers(lambda: not keeper.is_busy)
     player.wait(2)
     best = creature_file.load(keeper.evolution.folder.best)
     assert results.paddock.runs[0].blueprint.name == best.name != strider.name

@@ -64,7 +64,7 @@ def test_escape_restores_the_creature_exactly(legged):
 def test_legs_built_joint_by_joint_walk(new):
     for at, knee in ((0.33, 0.15), (0.72, -0.15)):
         joint = new.place("joint", new.on_part(1, at, (1, 0, -0.2)))
-        assert "no bone" in report(new.bench.world).problems[-1].sentence
+        assert "unmatched" in report(new.bench.world).problems[-1].sentence
         hip = lay_out(new.blueprint).sites[joint.id].position
         thigh = new.place("bone", new.at(hip))
         assert thigh.parent == joint.id

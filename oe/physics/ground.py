@@ -26,7 +26,7 @@ def patch_cell(land: Landscape, size: float) -> float:
 
 
 def land_bodies(
-    land: Landscape, origin: Array, unit: float, size: float, crust: float, sight: float
+    land: Landscape, origin: Array, unit: float, size: float, crust: float, sight: float = 0.0
 ) -> list[BulletRigidBodyNode]:
     """`origin` is on the patch's grid. The ground is a sheet `crust` metres under the surface, with a skin as thick.
 

@@ -152,7 +152,7 @@ def _fat(world: World, skin: Mesh, fatness: float) -> Mesh:
     lean, full = (swollen(skin, world, amount).vertices for amount in (0.0, fatness))
     heights = np.linalg.norm(full["vertex"] - lean["vertex"], axis=1)
     vertices, thin = full.copy(), 1 - heights / heights.max(initial=1e-30)
-    vertices["vertex"] -= vertices["normal"] * (heights.max() * (0.1 + 1.2 * thin**6))[:, None]
+    vertices["vertex"] -= vertices["normal"] * (heights.max(initial=0) * (0.1 + 1.2 * thin**6))[:, None]
     vertices["paint"], vertices["mark"] = (*SUET, 0.55), 0
     used, triangles = np.unique(skin.triangles[(heights[skin.triangles] > 0).all(1)], return_inverse=True)
     return Mesh(vertices[used], triangles.reshape(-1, 3))
