@@ -28,6 +28,7 @@ UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s"}
 TRIAL, EXAM = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
 FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
 RANDOM_ROUNDS, RANDOM_TRIALS, SHORTLIST = 4, 32, 6
+FEW_ROUNDS = 6  # After so few, refining a walk or a crawl has mostly added noise to the hint that it began from.
 FALL = 0.6  # What one costs, against the best of its round.
 MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at the pace that it was not trained at.
 
@@ -85,9 +86,9 @@ class Training:
         self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
         self._effort, self._venue = float(lesson.goal == "speed"), venue
         self._layout: Layout = "slalom" if lesson.goal == "agility" else "course" if automatic else "straight"
+        self._way: Way = "crawl" if lesson.mode == "walk" and not mover["leg_count"] else lesson.mode
         if automatic:
-            way: Way = "crawl" if lesson.mode == "walk" and not mover["leg_count"] else lesson.mode
-            self._search = searches.dial_search(blueprint, world, way, lesson.goal == "speed")
+            self._search = searches.dial_search(blueprint, world, self._way, lesson.goal == "speed")
         else:
             self._search = (searches.key_search if lesson.controller == "keys" else searches.wire_search)(
                 actuated, world
@@ -123,7 +124,9 @@ class Training:
 
         brief = self._heat(self._incumbent, 0)._replace(seconds=0.1)
         self._workers.map(run_heat, [brief] * 2 * max(self._workers.count, 1))
-        self._started, search = time.monotonic(), self._search
+        self._started = time.monotonic()
+        self._check_walk()
+        search = self._search
         start, elites = self._scatter() if search.rugged else self._take_hints()
         self.doing = "Refining"
         refiner = CMA(
@@ -137,7 +140,10 @@ class Training:
             self.leader = search.decode(refiner.mean if self._is_smooth else elites[-1])
         self.doing = "Sitting the exam"
         if self._is_smooth:
-            return self._examine([refiner.mean, (refiner.mean + search.start) / 2])
+            if self._effort and self._way != "crawl":
+                return self._examine([refiner.mean, (refiner.mean + search.start) / 2])
+            refined = len(self.curve) > FEW_ROUNDS or not (start - search.start).any()
+            return self._examine([refiner.mean, start] if refined else [start, refiner.mean])
         shortlist = [refiner.mean, *elites[-SHORTLIST:]]
         return self._examine([shortlist[self._scores(self._marks(list(map(search.decode, shortlist)), 4)).argmax()]])
 
@@ -155,6 +161,14 @@ class Training:
             return self._stopping or len(self.curve) >= (self.lesson.rounds or 0)
         exam = EXAM * (2.5 * (self._exams + 1) if self._is_smooth else 2 * self._exams) + (not self._is_smooth) * 28
         return self._elapsed * (1 + (exam + 4) * self._seconds / self._simulated) > self.lesson.budget
+
+    def _check_walk(self) -> None:
+        """A walker that cannot keep its feet learns that first."""
+        if self._is_smooth and self._way == "walk" and self.lesson.goal == "speed":
+            self.doing, walk = "Watching it walk", self._heat(self._incumbent, 0)._replace(effort=0.0)
+            walks = [walk._replace(seed=next(self._seeds), seconds=EXAM * walk.seconds) for _ in range(2)]
+            if any(mark.fell for mark in self._run(walks)):
+                self._effort, self._search = 0.0, searches.dial_search(self._body, body_of(self._body), "walk", False)
 
     def _take_hints(self) -> tuple[Array, list[Array]]:
         self.doing, tries = "Trying what suits most bodies", [self._search.start, *self._search.hints]

@@ -33,6 +33,9 @@ MANY_LEGGED_HINT = {
     "rise": 1.0, "turn": -1.0, "ankle": -0.2, "follow": 1.0, "haste": 2.4,
 }
 # fmt: on
+# Most walkers that fall are steadied by quicker steps.
+STEADY_HINTS = ({"walking cadence": 2.0, "walking speed": 0.7}, {"walking cadence": 3.0, "walking speed": 1.6})
+GENTLE_HINT = {"rate": -2.0, "swing": -4.0}  # For a crawler that hauls itself over.
 
 
 class Search(NamedTuple):
@@ -62,8 +65,11 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
         return movement_edits.set_skill(blueprint, Skill(way=way, dials=kept, shape=shape)).movement
 
     quicker = np.eye(len(names))[0]
-    if way != "walk" or not sprinting:
-        return Search(decode, start, [start + quicker * steps for steps in (-1, 1, 2)])
+    if way == "walk" and not sprinting:
+        return Search(decode, start, [start + [hint.get(name, 0.0) for name in names] for hint in STEADY_HINTS])
+    if way != "walk":
+        gentler = [start + [GENTLE_HINT.get(name, 0.0) for name in names]] * (way == "crawl")
+        return Search(decode, start, [start + quicker * steps for steps in (-1, 1, 2)][len(gentler) :] + gentler)
     hint = np.array([(BIPED_HINT if len(world[LEGS]) == 2 else MANY_LEGGED_HINT).get(name, 0.0) for name in names])
     hint[np.isin(names, "leap")] = held.get("leap", 0.0)
     return Search(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])

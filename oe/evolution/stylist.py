@@ -129,7 +129,7 @@ class Stylist:
         self._chance, self._blueprint = chance, blueprint
         wings = [BY_WING[wing.covering] for wing in self._all(Wing)]
         self._theme = THEMES[wings[0] if wings else self._pick(SUITED[plan])]
-        self._hue = float(chance.random())
+        self._hue, self._drags_tail = float(chance.random()), plan == "crawler"
 
     def dressed(self) -> Blueprint:
         theme, catalogue = self._theme, load_catalogue()
@@ -140,7 +140,7 @@ class Stylist:
         self._fit_head(self._pick(theme.head))
         self._fit_feet(self._pick(theme.feet))
         for spot, choices in theme.trims.items():
-            if item := self._pick(choices):
+            if (item := self._pick(choices)) and not (spot == "tail" and self._drags_tail):
                 self._trim(item, SPOTS[spot])
         pupil, accent = self._pick(theme.pupil), self._accent()
         self._change([eye.changed(pupil=pupil, lids=pupil != "compound") for eye in self._all(Eye)])
