@@ -23,14 +23,18 @@ WEIGHT_STEP, DELAY_STEP = 1.5, 0.6
 # Dials that make most walkers sprint faster, as `benchmarks/tune_hints.py` finds them.
 # fmt: off
 BIPED_HINT = {
-    "sprinting speed": 2.4, "sprinting cadence": -2.1, "sprinting duty": 1.6, "cornering": -3.0, "lag": 0.6,
-    "lift": 0.8, "height": -3.0, "width": -2.8, "ahead": 1.9, "push": 0.2, "place": -0.1, "tilt": 0.5,
-    "rise": 1.3, "turn": -1.5, "ankle": -2.4, "follow": -3.3, "haste": 2.6,
+    "sprinting speed": 2.4, "sprinting cadence": -2.1, "sprinting duty": 1.6, "cornering": -3.0,
+    "sprinting lag": 0.6, "sprinting lift": 0.8, "sprinting height": -3.0, "sprinting width": -2.8,
+    "sprinting ahead": 1.9, "sprinting push": 0.2, "sprinting place": -0.1, "sprinting tilt": 0.5,
+    "sprinting rise": 1.3, "sprinting turn": -1.5, "sprinting ankle": -2.4, "sprinting follow": -3.3,
+    "sprinting haste": 2.6,
 }
 MANY_LEGGED_HINT = {
-    "sprinting speed": 4.3, "sprinting cadence": 1.7, "sprinting duty": 1.2, "cornering": 1.4, "lag": 0.2,
-    "lift": -1.4, "height": -0.1, "width": 1.5, "ahead": 1.8, "push": -0.5, "place": 0.3, "tilt": -1.7,
-    "rise": 1.0, "turn": -1.0, "ankle": -0.2, "follow": 1.0, "haste": 2.4,
+    "sprinting speed": 4.3, "sprinting cadence": 1.7, "sprinting duty": 1.2, "cornering": 1.4,
+    "sprinting lag": 0.2, "sprinting lift": -1.4, "sprinting height": -0.1, "sprinting width": 1.5,
+    "sprinting ahead": 1.8, "sprinting push": -0.5, "sprinting place": 0.3, "sprinting tilt": -1.7,
+    "sprinting rise": 1.0, "sprinting turn": -1.0, "sprinting ankle": -0.2, "sprinting follow": 1.0,
+    "sprinting haste": 2.4,
 }
 # fmt: on
 # Most walkers that fall are steadied by quicker steps.
@@ -59,8 +63,11 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
     names = [name for name in DIALS[way] if not name.startswith(unused)]
     start, shape = np.array([held.get(name, 0.0) for name in names]), shape_of(world)
 
+    # A biped that learns to sprint is also given the steadier walk, if it has learned none.
+    steadier = STEADY_HINTS[0] if way == "walk" and sprinting and len(world[LEGS]) == 2 else {}
+
     def decode(vector: Array) -> Movement:
-        dials = held | dict(zip(names, vector.tolist(), strict=True))
+        dials = steadier | held | dict(zip(names, vector.tolist(), strict=True))
         kept = tuple((name, round(min(max(dials[name], -10), 10), 2) + 0.0) for name in DIALS[way] if name in dials)
         return movement_edits.set_skill(blueprint, Skill(way=way, dials=kept, shape=shape)).movement
 

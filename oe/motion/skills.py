@@ -18,13 +18,16 @@ from oe.motion.piloting import Piloting
 
 # How large one step of each is. Those of RATIOS multiply, and the other fields of a Gait add.
 # fmt: off
+PACES = ("walking", "sprinting")  # Each has dials of its own, so that training one cannot spoil the other.
+GAIT_DIALS = {
+    "speed": 0.15, "cadence": 0.12, "duty": 0.035, "lag": 0.06, "lift": 0.02, "height": 0.02, "width": 0.12,
+    "ahead": 0.03, "push": 0.1, "place": 0.05, "tilt": 0.2, "rise": 0.2, "turn": 0.15, "ankle": 0.3, "follow": 0.12,
+    "haste": 0.15,
+}
 DIALS: dict[Way, dict[str, float]] = {
     "walk": {
-        "walking speed": 0.15, "walking cadence": 0.12, "sprinting speed": 0.15, "sprinting cadence": 0.12,
-        "walking duty": 0.035, "sprinting duty": 0.035,
-        "cornering": 0.15, "lag": 0.06, "lift": 0.02, "height": 0.02, "width": 0.12, "ahead": 0.03,
-        "push": 0.1, "place": 0.05, "tilt": 0.2, "rise": 0.2, "turn": 0.15, "ankle": 0.3, "follow": 0.12, "haste": 0.15,
-        "leap": 0.1,
+        **{f"{pace} {name}": step for pace in PACES for name, step in GAIT_DIALS.items()},
+        "cornering": 0.15, "leap": 0.1,
     },
     "crawl": {
         "rate": 0.18, "swing": 0.15, "waves": 0.15, "taper": 0.2, "cornering": 0.25, "draping": 0.3, "neck": 0.5,
@@ -37,7 +40,7 @@ DIALS: dict[Way, dict[str, float]] = {
     },
 }
 # fmt: on
-RATIOS = ("tilt", "rise", "turn", "ankle", "haste")
+RATIOS = ("speed", "cadence", "tilt", "rise", "turn", "ankle", "haste")
 # A gait stays one that looks like a gait, with feet that lift and strides that are not a blur.
 LOWEST = Gait(0.1, 0.3, 0.3, 0.1, 0.08, 0.8, 0.3, -0.25, 0.0, -0.1, 0.5, 0.5, 0.15, 0.5, 0.0, 0.05)
 HIGHEST = Gait(3.0, 1.15, 0.8, 0.9, 0.3, 1.0, 1.6, 0.2, 1.3, 0.7, 7.0, 7.0, 1.2, 12.0, 1.0, 0.7)
@@ -76,11 +79,10 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
 
 def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
     world[MOVERS]["zeal"][0, WALKING] *= math.exp(dials["leap"])
-    for gait, pace in zip(world[MOVERS]["gaits"][0], ("walking", "sprinting"), strict=True):
-        gait[:2] *= np.exp((dials[f"{pace} speed"], dials[f"{pace} cadence"]))
-        gait[2] += dials[f"{pace} duty"]
-        for k, name in enumerate(Gait._fields[3:], 3):
-            gait[k] = gait[k] * math.exp(dials[name]) if name in RATIOS else gait[k] + dials[name]
+    for gait, pace in zip(world[MOVERS]["gaits"][0], PACES, strict=True):
+        for k, name in enumerate(Gait._fields):
+            dial = dials[f"{pace} {name}"]
+            gait[k] = gait[k] * math.exp(dial) if name in RATIOS else gait[k] + dial
         np.clip(gait, LOWEST, HIGHEST, out=gait)
 
 

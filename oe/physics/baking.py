@@ -10,7 +10,7 @@ from oe.blueprint.movement import Element, Skill, ordered
 from oe.body.components import AXES, LEGS
 from oe.ecs.world import World
 from oe.errors import InputError
-from oe.motion.skills import apply_skills, shape_of
+from oe.motion.skills import PACES, apply_skills, shape_of
 from oe.motion.wiring import joint_axes, usual_spring
 from oe.physics.simulation import CONTROL_EVERY, Simulation, rigged
 from oe.physics.venues import PracticeGround
@@ -20,14 +20,7 @@ KEYS, LEAST_SWING = 12, 0.05  # radians from end to end
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
 # Keys have no sense of balance. If they topple within so many cycles, a wider and slower gait is recorded instead.
 REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
-STEADIER = {
-    "width": 4.0,
-    "height": -1.0,
-    "walking duty": 2.0,
-    "sprinting duty": 2.0,
-    "walking speed": -1.0,
-    "sprinting speed": -1.5,
-}
+STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -1.0}
 
 
 def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Blueprint:
@@ -38,7 +31,7 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
     tried = []
     for caution in CAUTIONS if element == "land" else CAUTIONS[:1]:
         world = rigged(bare)
-        steadier = tuple((name, caution * steps) for name, steps in STEADIER.items())
+        steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
         tried.append(baked := _record(bare, world, element, effort))
         replay = _set_off(rigged(baked), element, effort)
