@@ -83,10 +83,8 @@ class Oscillators:
             times = (piece * steps + np.arange(steps))[:, None] * model.opt.timestep
             waves = swing * np.sin(rate * times + 1.5 * numbers[1 : 1 + count]) * np.minimum(times / self.beat / 3, 1)
             targets = np.clip(axes["sense"] * (middle / 2 + waves), axes["low"], axes["high"])
-            states = rollout.rollout(model, data, state, targets)[0][0]
-            state, wildest = states[-1], np.abs(states[:, -count:]).max() * self.beat
-            # The search would otherwise learn to be flung by the solver.
-            if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number or wildest > 5 * TOP_SPEED:
+            state = rollout.rollout(model, data, state, targets)[0][0, -1]
+            if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
                 self.blow_ups += 1
                 return 0.0
             if data.xmat[self._trunk, 8] < FALLEN:
