@@ -60,7 +60,7 @@ def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, 
     player.click("Evolve")
     player.enter("population", "4")
     player.enter("seed", "2")
-    player.enter("generations", "1")
+    player.enter("generations", "2")
     player.click("Start")
     player.wait_for_workers(lambda: not keeper.is_busy)
     player.wait(2)
