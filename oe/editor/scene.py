@@ -60,10 +60,10 @@ class EditorScene:
         self.filing = Filing(ui, self.document, self.dialogs)
         self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
-        self._actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
+        self.actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.filing, self.hand)
         self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand, self._plants), False
-        self._bars = Bars(self.fields, self._actions)
+        self._bars = Bars(self.fields, self.actions)
         self._report, self._coat, self._framed = ReportCard(self.fields), CoatPanel(self.fields, self.filing), False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
@@ -107,10 +107,14 @@ class EditorScene:
         dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
         self.viewport.draw(view, seconds, self._pointer, self.hand.state.glows, dragging, self.hand.is_idle)
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
+        self.keep_safe(seconds)
+
+    def keep_safe(self, seconds: float) -> None:
+        """Autosave when it is due. Every scene that can edit the creature calls this once a frame."""
         try:
             self.document.tick(seconds)
         except InputError as error:
-            ui.notify(f"Autosave failed. {error}")
+            self.ui.notify(f"Autosave failed. {error}")
 
     def leave(self) -> None:
         """Stop drawing until the next `frame`, with the work safe."""
@@ -157,7 +161,7 @@ class EditorScene:
         """A key that is pressed in a text box acts one frame later, once the box has handed over its text."""
         ready, self._waiting = [*self._waiting, *self._bars.chosen], []
         self._bars.chosen.clear()
-        pressed = [action for action in self._actions if not modal and action.is_pressed(typing)]
+        pressed = [action for action in self.actions if not modal and action.is_pressed(typing)]
         if pressed:
             imgui.internal.clear_active_id()
         (self._waiting if typing else ready).extend(pressed)

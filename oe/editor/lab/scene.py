@@ -22,7 +22,6 @@ from oe.editor.lab.timeline import Timeline
 from oe.editor.panels.controls import Controls
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
-from oe.errors import InputError
 from oe.evolution.learning import usual_controller
 from oe.physics.experiment import Pace
 from oe.quantities import format_quantity
@@ -50,23 +49,7 @@ class LabScene:
         if not coach.is_busy:
             coach.lesson.apply(lambda lesson: lesson.changed(controller=usual_controller(bench.blueprint)))
         actions = [
-            Action(
-                "Undo",
-                icons.ICON_FA_ROTATE_LEFT,
-                "Undo",
-                lambda: bench.history.undo(),
-                ("Ctrl+Z",),
-                lambda: bench.history.can_undo,
-            ),
-            Action(
-                "Redo",
-                icons.ICON_FA_ROTATE_RIGHT,
-                "Redo",
-                lambda: bench.history.redo(),
-                ("Ctrl+Y", "Ctrl+Shift+Z"),
-                lambda: bench.history.can_redo,
-            ),
-            Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", editor.filing.save, ("Ctrl+S",)),
+            *(action for action in editor.actions if action.name in ("Undo", "Redo", "Save")),
             Action("Play", icons.ICON_FA_PLAY, "Play or pause", desk.play, ("Space",), lit=lambda: desk.playing),
             Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", desk.step, ("N",)),
             Action(
@@ -134,10 +117,7 @@ class LabScene:
                 if action.name not in ("Play", "Step", "Slow"):
                     self.gestures.let_go()
                 action.run()
-        try:
-            editor.document.tick(seconds)
-        except InputError as error:
-            ui.notify(f"Autosave failed. {error}")
+        editor.keep_safe(seconds)
 
     def _slow(self) -> None:
         self.desk.speed = SPEEDS[(SPEEDS.index(self.desk.speed) + 1) % len(SPEEDS)]

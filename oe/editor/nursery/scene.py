@@ -14,7 +14,6 @@ from oe.editor.nursery.litters import Litters
 from oe.editor.nursery.results import Results
 from oe.editor.nursery.windows import Windows
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
-from oe.errors import InputError
 from oe.evolution.goals import Brief
 from oe.evolution.mutator import limb_name, limbs_of
 from oe.view import theme
@@ -64,10 +63,7 @@ class NurseryScene:
             self._wanted += [self._leave] * (not busy)
         while self._wanted:
             self._wanted.pop()()
-        try:
-            editor.document.tick(seconds)
-        except InputError as error:
-            ui.notify(f"Autosave failed. {error}")
+        editor.keep_safe(seconds)
 
     def _edit(self, blueprint: Blueprint) -> None:
         def take() -> None:
