@@ -60,6 +60,7 @@ class Paddock:
         aside = scale = 0.0
         for blueprint in self._entrants:
             run = Experiment(blueprint, aside, climate=self._brief.conditions, scale=scale)
+            run.simulation.set_needs(True)  # As in its trials, or an evolved stroke may not work.
             run.pace = "stand" if self._brief.goal == "jump" else "walk" if self._brief.goal == "economy" else "sprint"
             run.jumping, scale = self._brief.goal == "jump", scale or run.size
             aside -= max(2.6 * float(run.body[BODIES]["high"][0, 0]), 0.6 * run.size)
