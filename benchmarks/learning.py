@@ -55,7 +55,7 @@ def rescue(seeds: range, budget: float, workers: Workers) -> None:
         print(f"{name}: {sum(bool(r and r.held_course) for r in results)} of {len(jobs)} hold the course untuned")
         for job, result in zip(jobs, results, strict=True):
             if not (result and result.held_course):
-                body = trained(job[0], Lesson(mode=MODES[start], budget=budget), workers)
+                body = trained(job[0], Lesson(mode=MODES[start], goal="steadiness", budget=budget), workers)
                 outcomes.append(drive((body, *job[1:])).held_course)
                 print(f"{name} {job[1]}: {'rescued' if outcomes[-1] else 'still fails'}")
     print(f"rescued {sum(outcomes)} of {len(outcomes)} (aim: half)")

@@ -17,6 +17,7 @@ from oe.motion.wiring import joint_axes
 from oe.physics.simulation import step_rate
 
 FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in a beat
+WILD = 20.0  # Times its top speed, a joint is not being moved by its servo or a footfall: the integrator has blown up.
 TRIAL, PIECES, FALLEN = 25.0, 5, 0.3  # in beats; looks for a fall, which ends a trial early; and the trunk's up
 
 
@@ -83,8 +84,9 @@ class Oscillators:
             times = (piece * steps + np.arange(steps))[:, None] * model.opt.timestep
             waves = swing * np.sin(rate * times + 1.5 * numbers[1 : 1 + count]) * np.minimum(times / self.beat / 3, 1)
             targets = np.clip(axes["sense"] * (middle / 2 + waves), axes["low"], axes["high"])
-            state = rollout.rollout(model, data, state, targets)[0][0, -1]
-            if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
+            states = rollout.rollout(model, data, state, targets)[0][0]
+            state, wild = states[-1], np.abs(states[:, -count:]).max() * self.beat > WILD * TOP_SPEED
+            if wild or data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
                 self.blow_ups += 1
                 return 0.0
             if data.xmat[self._trunk, 8] < FALLEN:

@@ -30,6 +30,14 @@ def leaves() -> Path:
     return home() / "leaves"
 
 
+def behaviours() -> Path:
+    return home() / "behaviours"
+
+
+def worlds() -> Path:
+    return home() / "worlds"
+
+
 def runs() -> Path:
     return home() / "runs"
 

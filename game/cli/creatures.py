@@ -13,7 +13,7 @@ from oe import files, images
 from oe.anatomy import breeding
 from oe.anatomy.card import report_card
 from oe.anatomy.wording import physique_figures
-from oe.blueprint import creature_file
+from oe.blueprint import castes, creature_file
 from oe.body import sizing
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
@@ -40,6 +40,7 @@ def list_all(as_json: AsJson = False) -> None:
 
 def info(
     creature: Creature,
+    caste: Annotated[str | None, typer.Option(metavar="C", help="A caste's name. By default, the first.")] = None,
     air: AirPreset = None,
     air_density: AirDensity = None,
     gravity: Gravity = None,
@@ -51,15 +52,19 @@ def info(
         load_catalogue().creature(creature),
         SetupFlags(air=air, air_density=air_density, gravity=gravity),
     )
+    blueprint = blueprint if caste is None else castes.named(blueprint, caste)
+    names = [body.caste.name for body in castes.castes_of(blueprint)]
     card = report_card(blueprint, flags.applied_to(Setup()).conditions)
     found, problems = card.body, [problem.sentence for problem in card.problems]
     if mate and (reason := breeding.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
         problems.append(reason)
     if as_json:
         figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique)
-        say_json({"name": blueprint.name, **figures, "problems": problems})
+        say_json(
+            {"name": blueprint.name, "caste": blueprint.caste.name, "castes": names, **figures, "problems": problems}
+        )
         return
-    say(blueprint.name)
+    say(f"{blueprint.name}: {blueprint.caste.name}, of {', '.join(names)}" if names[1:] else blueprint.name)
     lengths = {
         "Length": found.length_m,
         "Width": found.width_m,
@@ -109,7 +114,7 @@ def resize(
         raise InputError("Give exactly one of --length, --width, --height and --mass.")
     blueprint, (measure, text) = load_catalogue().creature(creature), given[0]
     try:
-        resized = sizing.resize(blueprint, measure, parse_quantity(text, sizing.UNITS[measure]))
+        resized = sizing.resize(blueprint, measure, parse_quantity(text, sizing.UNITS[measure]), every_caste=True)
     except InputError as error:
         raise InputError(f"--{measure}: {error}") from None
     creature_file.save(resized, output)

@@ -21,7 +21,9 @@ def learn(
     controller: Annotated[
         Literal["automatic", "keys", "network"] | None, typer.Option(help="By default, the one that it moves by.")
     ] = None,
-    goal: Annotated[Literal["speed", "economy", "agility"], typer.Option(help="What to get better at.")] = "speed",
+    goal: Annotated[
+        Literal["speed", "economy", "agility", "steadiness"], typer.Option(help="What to get better at.")
+    ] = "speed",
     budget: Annotated[str, typer.Option(metavar="SECONDS", help="How long to train, with the exam.")] = "30",
     rounds: Annotated[
         int | None, typer.Option(min=1, max=100_000, help="Train for this many rounds, however long they take.")

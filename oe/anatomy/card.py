@@ -14,6 +14,7 @@ from oe.anatomy.components import MEAT, MUSCLES, PLANTS, VITALS
 from oe.anatomy.diagnosis import organ_problems
 from oe.anatomy.fit import fit_organs
 from oe.anatomy.muscles import STRESS, muscle_masses
+from oe.anatomy.species import species_problems
 from oe.anatomy.systems import Systems
 from oe.anatomy.vitals import living_body
 from oe.blueprint import edits, tissue_edits
@@ -86,9 +87,8 @@ def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
         plant_income_w=greens.income(world, conditions, litter=blueprint.is_rooted),
         plant_upkeep_w=greens.upkeep(world),
     )
-    return card._replace(
-        physique=physique, problems=(*card.problems, *greens.plant_problems(blueprint, world, conditions))
-    )
+    found = (*card.problems, *greens.plant_problems(blueprint, world, conditions), *species_problems(blueprint))
+    return card._replace(physique=physique, problems=found)
 
 
 def _of_plant(blueprint: Blueprint, conditions: Conditions) -> Card:

@@ -79,6 +79,7 @@ def _missing(systems: Systems) -> Iterator[Problem]:
     vents = {
         waste for vent in systems.all_of(kinds.Vent) for waste in ("solid", "liquid", "gas") if getattr(vent, waste)
     }
+    breeds = not systems.blueprint.other_castes  # Castes are judged together, and one may be barren.
     for lacking, sentence, stock in (
         (not (has(kinds.Lung) or has(kinds.Gill)), "It has no lungs or gills, so it will suffocate.", "lung"),
         (by_blood and not has(kinds.Pump), "It has no pump, so no oxygen reaches its flesh.", "heart"),
@@ -91,8 +92,8 @@ def _missing(systems: Systems) -> Iterator[Problem]:
         (not has(kinds.Filter), "It has no blood filter, so its own wastes will poison it.", "kidney"),
         ("liquid" not in vents, "It has no outlet for liquid, so its own wastes will poison it.", "urinary-pore"),
         (systems.is_bloated and "gas" not in vents, "Its bacteria make gas that has no way out.", "gas-vent"),
-        (not has(kinds.Gland), "It has no glands, so it cannot breed.", "ovary"),
-        (not has(kinds.Transfer), "It has no transfer organ, so it cannot breed.", "genitals"),
+        (breeds and not has(kinds.Gland), "It has no glands, so it cannot breed.", "ovary"),
+        (breeds and not has(kinds.Transfer), "It has no transfer organ, so it cannot breed.", "genitals"),
     ):
         if lacking:
             name = _name(stock_organ(stock))

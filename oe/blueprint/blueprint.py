@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from oe.blueprint.blood import Blood
+from oe.blueprint.caste import MOST_CASTES, Caste
 from oe.blueprint.coat import Coat, Pelt
 from oe.blueprint.marks import MOST_IN_ALL
 from oe.blueprint.movement import Movement
@@ -27,7 +28,10 @@ Root = Spine | Ground | FreeLink
 
 
 class Blueprint(Record, frozen=True, kw_only=True):
-    """A creature as designed. It is immutable, and it cannot be made with a loose or looping part."""
+    """A creature as designed. It is immutable, and it cannot be made with a loose or looping part.
+
+    It is one caste of its species, and carries the others. Edits, growth and physics look only at its own body.
+    """
 
     name: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
     coat: Coat = Coat()
@@ -38,9 +42,11 @@ class Blueprint(Record, frozen=True, kw_only=True):
     fatness: Annotated[float, number("Fatness", "%", 0, 1, "How full its fat is, here and as a drive starts.")] = 0.5
     parts: tuple[AnyPart, ...]
     movement: Movement = Movement()
+    caste: Caste = Caste()
+    other_castes: Annotated[tuple["Blueprint", ...], Meta(max_length=MOST_CASTES - 1)] = ()
 
     def __post_init__(self) -> None:
-        if any(is_unprintable(character) for character in self.name):
+        if any(is_unprintable(character) for character in self.name + self.caste.name):
             raise InputError("The name holds a control character.")
         if len(self.parts) > MAX_PARTS:
             raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
@@ -50,6 +56,8 @@ class Blueprint(Record, frozen=True, kw_only=True):
         if len(roots) != 1 or roots[0].parent != NO_PARENT:
             raise InputError("A creature needs exactly one spine, ground or free link that has no parent.")
         check_tree(self.parts, roots[0])
+        if self.other_castes:
+            _check_castes((self, *self.other_castes))
 
     @property
     def root(self) -> Root:
@@ -92,7 +100,19 @@ class Blueprint(Record, frozen=True, kw_only=True):
 def undressed(blueprint: Blueprint) -> Blueprint:
     """Without what lies on its surface and shapes nothing, so that painting never grows a body again."""
     parts = tuple(part.changed(marks=()) if part.marks else part for part in blueprint.parts)
-    return blueprint.changed(name="Body", coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
+    return body_alone(blueprint).changed(coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
+
+
+def body_alone(blueprint: Blueprint) -> Blueprint:
+    """Without its name or its species."""
+    return blueprint.changed(name="Body", caste=Caste(), other_castes=())
+
+
+def _check_castes(castes: Sequence[Blueprint]) -> None:
+    if any(body.is_rooted for body in castes) or any(body.other_castes for body in castes[1:]):
+        raise InputError("Only an animal has castes, and a caste has none of its own.")
+    if len({body.caste.id for body in castes}) < len(castes):
+        raise InputError("Two castes have the same id.")
 
 
 def is_loose(part: Part) -> bool:

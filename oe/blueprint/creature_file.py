@@ -15,7 +15,8 @@ def _build(body: Document) -> Blueprint:
     if isinstance(body.get("parts"), list) and len(body["parts"]) > MAX_PARTS:
         raise InputError(f"at parts: there are {len(body['parts'])} parts; the limit is {MAX_PARTS}.")
     blueprint = strict.convert(body, Blueprint)
-    lay_out(blueprint)  # Refuses too many bones.
+    for caste in (*blueprint.other_castes, blueprint):
+        lay_out(caste)  # Refuses too many bones.
     return blueprint
 
 

@@ -41,12 +41,15 @@ class Format(Generic[T]):
     def save(self, content: T, path: str | PathLike[str]) -> None:
         """Write atomically. A file from a newer format is never overwritten."""
         try:
-            version = _version(self._checked(files.read_text(Path(path))))
+            newer = self.is_newer(files.read_text(Path(path)))
         except InputError:
-            version = 0
-        if version > self.version:
-            raise InputError(f"{path}: this file is from a newer OE (format {version}), so it is left untouched.")
+            newer = False
+        if newer:
+            raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
         files.write_atomically(Path(path), self.to_text(content).encode())
+
+    def is_newer(self, text: str) -> bool:
+        return _version(self._checked(text)) > self.version
 
     def to_text(self, content: T) -> str:
         document = {"format": f"oe-{self.noun}", "version": self.version, **msgspec.to_builtins(content)}

@@ -1,8 +1,9 @@
 """Scaling a whole creature to a wanted length, width, height or mass."""
 
+from functools import partial
 from typing import Literal
 
-from oe.blueprint import edits
+from oe.blueprint import castes, edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES
 from oe.body.grow import grow
@@ -28,11 +29,12 @@ def factor_range(world: World) -> tuple[float, float]:
     return SMALLEST / longest, LARGEST / longest
 
 
-def resize(blueprint: Blueprint, measure: Measure, wanted: float) -> Blueprint:
+def resize(blueprint: Blueprint, measure: Measure, wanted: float, every_caste: bool = False) -> Blueprint:
     world, power = grow(blueprint), 3 if measure == "mass" else 1
     now = measures(world)[measure]
     least, most = (now * factor**power for factor in factor_range(world))
     if not least * (1 - SLACK) <= wanted <= most * (1 + SLACK):
         low, high = (format_quantity(end, UNITS[measure]) for end in (least, most))
         raise InputError(f"Its {measure} can be from {low} to {high}, since a creature spans 5 mm to 300 ft.")
-    return edits.scale(blueprint, (wanted / now) ** (1 / power))
+    scale = partial(edits.scale, factor=(wanted / now) ** (1 / power))
+    return castes.each_caste(blueprint, scale) if every_caste else scale(blueprint)

@@ -1,4 +1,4 @@
-"""A mod is a folder with `mod.toml` and perhaps `creatures/`. The stock parts are the mod `base`."""
+"""A mod is a folder with `mod.toml` and perhaps `creatures/` and `behaviours/`. The stock parts are the mod `base`."""
 
 import tomllib
 from collections import Counter
@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from oe import files, folders
-from oe.blueprint import creature_file, strict
+from oe.blueprint import behaviour, creature_file, strict
+from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint, check_tree
 from oe.blueprint.coat import Coat
 from oe.blueprint.parameters import Record
@@ -60,6 +61,7 @@ class Catalogue:
     items: dict[str, Item]  # by `mod:name`
     starters: dict[str, Path]
     coats: dict[str, Coat]  # by name
+    behaviours: dict[str, BehaviourMap]  # by their files' names
 
     def locate(self, reference: str) -> Path:
         """The file of a starter, by its name, or else the file that `reference` names."""
@@ -84,7 +86,8 @@ def load_mod(folder: Path) -> Catalogue:
         raise InputError(f"{path}: {error}") from None
     items = {f"{manifest.id}:{item.id}": item for item in manifest.items}
     starters = {path.stem: path for path in creatures_in(folder / "creatures")}
-    return Catalogue(items, starters, {ready.name: ready.coat for ready in manifest.coats})
+    maps = {path.stem: behaviour.FORMAT.load(path) for path in files_in(folder / "behaviours", behaviour.EXTENSION)}
+    return Catalogue(items, starters, {ready.name: ready.coat for ready in manifest.coats}, maps)
 
 
 @cache
@@ -93,4 +96,8 @@ def load_catalogue() -> Catalogue:
 
 
 def creatures_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if path.suffix.lower() == creature_file.EXTENSION)
+    return files_in(folder, creature_file.EXTENSION)
+
+
+def files_in(folder: Path, extension: str) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix.lower() == extension)

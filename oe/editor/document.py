@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from oe import files, folders
-from oe.blueprint import creature_file
+from oe.blueprint import castes, creature_file
 from oe.blueprint.blueprint import Blueprint
 from oe.editor.recovery import Recovery, Rescue, discard
 from oe.editor.workbench import Workbench
@@ -17,12 +17,17 @@ class Document:
     def __init__(self, bench: Workbench, path: Path | None) -> None:
         self.bench, self.path = bench, _editable(path)
         self.recovery = Recovery(folders.recovery())
-        self._saved: Blueprint | None = bench.history.present
+        self._saved: Blueprint | None = self._whole
         self._since_autosave = AUTOSAVE_SECONDS
 
     @property
     def unsaved(self) -> bool:
-        return self.bench.history.present != self._saved
+        return self._whole != self._saved
+
+    @property
+    def _whole(self) -> Blueprint:
+        """The same whichever caste is on the bench."""
+        return castes.turned(self.bench.history.present)
 
     @property
     def suggested_path(self) -> Path:
@@ -31,7 +36,7 @@ class Document:
 
     def start(self, blueprint: Blueprint, path: Path | None = None, unsaved: bool = False) -> None:
         self.bench.open(blueprint)
-        self.path, self._saved = _editable(path), None if unsaved else blueprint
+        self.path, self._saved = _editable(path), None if unsaved else self._whole
 
     def open(self, path: Path) -> None:
         self.start(creature_file.load(path), path)
@@ -39,8 +44,8 @@ class Document:
     def save(self, path: Path) -> None:
         if path.parent == folders.library():
             files.make_folder(path.parent)
-        creature_file.save(self.bench.history.present, path)
-        self.path, self._saved = path, self.bench.history.present
+        creature_file.save(self._whole, path)
+        self.path, self._saved = path, self._whole
         self.recovery.clear()
 
     def recover(self, rescue: Rescue) -> None:

@@ -48,6 +48,10 @@ class History(Generic[T]):
         self._now += run is None or run != self._run
         self._steps[self._now :], self._run = [draft], run
 
+    def restate(self, snapshot: T) -> None:
+        """Put the present another way, with no new step."""
+        self._steps[self._now], self._draft, self._run = snapshot, None, None
+
     def end_run(self) -> None:
         self._run = None
 

@@ -11,6 +11,7 @@ import numpy as np
 from oe.anatomy.card import Card, report_card
 from oe.anatomy.systems import Systems
 from oe.arrays import Array
+from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
@@ -83,6 +84,11 @@ class Workbench:
         """As it is shown, with any gesture under way."""
         return self.history.shown
 
+    def turn_to(self, caste: int) -> None:
+        """Show another caste. That is no change to the species, so it is no step of history."""
+        self.history.restate(castes.turned(self.history.present, caste))
+        self.selection, self._inside, self.rehearsal = None, 0, None
+
     @property
     def world(self) -> World:
         return self._grown(self.blueprint)
@@ -120,9 +126,11 @@ class Workbench:
     @property
     def card(self) -> Card:
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        if self._card is None or (self._carded != undressed(self.blueprint) and not waiting):
-            self._carded = undressed(self.blueprint)
-            self._card, self._card_age = report_card(undressed(self.blueprint)), 0.0
+        subject = undressed(self.blueprint).changed(
+            caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
+        )
+        if self._card is None or (self._carded != subject and not waiting):
+            self._carded, self._card, self._card_age = subject, report_card(subject), 0.0
         return self._card
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from oe.anatomy.components import VITALS
 from oe.blueprint import movement_edits
-from oe.blueprint.blueprint import MAX_NAME, Blueprint
+from oe.blueprint.blueprint import MAX_NAME, Blueprint, body_alone
 from oe.blueprint.movement import Element, Way
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, LINKS, ORGANS
@@ -84,7 +84,7 @@ def numbered(blueprint: Blueprint, family: str, number: int) -> Blueprint:
 
 def without_skills(blueprint: Blueprint) -> Blueprint:
     """All that its rig depends on, so that one rig serves while only its skills change."""
-    return blueprint.changed(name="Body", movement=blueprint.movement.changed(skills=()))
+    return body_alone(blueprint).changed(movement=blueprint.movement.changed(skills=()))
 
 
 def is_viable(world: World, parent: World) -> bool:

@@ -22,14 +22,15 @@ from oe.physics.venues import PracticeGround, Venue
 
 Mode = Literal["walk", "swim", "fly"]
 Controller = Literal["automatic", "keys", "network"]
-Goal = Literal["speed", "economy", "agility"]
+Goal = Literal["speed", "economy", "agility", "steadiness"]
 ELEMENTS: dict[Mode, Element] = {"walk": "land", "swim": "water", "fly": "air"}
-UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s"}
+UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
 TRIAL, EXAM = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
 FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
 RANDOM_ROUNDS, RANDOM_TRIALS, SHORTLIST = 4, 32, 6
 FEW_ROUNDS = 6  # After so few, refining a walk or a crawl has mostly added noise to the hint that it began from.
 FALL = 0.6  # What one costs, against the best of its round.
+SHOVING, FAIR_PACE = 0.5, 0.13  # For steadiness: the hardest shove in sqrt(g h), and enough speed in sqrt(g length).
 MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at the pace that it was not trained at.
 
 
@@ -38,7 +39,7 @@ class Lesson(Record, frozen=True, kw_only=True):
     controller: Annotated[Controller, option("Train", "Its automatic movement, its keys, or its network.")] = (
         "automatic"
     )
-    goal: Annotated[Goal, option("For", "A faster sprint, more distance on its food, or a quicker slalom.")] = "speed"
+    goal: Annotated[Goal, option("For", "A sprint, distance on its food, a slalom, or keeping its feet.")] = "speed"
     budget: Annotated[float, number("Time", "s", 1, 7200, "How long it trains, with its exam.")] = 30.0
     seed: Annotated[int, number("Seed", "", 0, 999_999, "Another seed gives other trials.")] = 0
     rounds: int | None = None  # In place of the budget, which depends on the machine.
@@ -89,6 +90,7 @@ class Training:
         self._way: Way = "crawl" if lesson.mode == "walk" and not mover["leg_count"] else lesson.mode
         if automatic:
             self._search = searches.dial_search(blueprint, world, self._way, lesson.goal == "speed")
+            self._search = searches.with_care(self._search, self._way) if lesson.goal == "steadiness" else self._search
         else:
             self._search = (searches.key_search if lesson.controller == "keys" else searches.wire_search)(
                 actuated, world
@@ -96,6 +98,11 @@ class Training:
             self._venue = PracticeGround(turns=1.0)
         scale = {"walk": mover["hip_height"], "swim": mover["length"], "fly": 5 * mover["size"]}[lesson.mode]
         self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" and automatic else 1)
+        self._steadying, self._fair_pace = (
+            lesson.goal == "steadiness",
+            FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover["length"]),
+        )
+        self._seconds *= 1.5 if self._steadying else 1
         self._exams = 4 if automatic and lesson.budget < 60 else 8
         self._chance = np.random.default_rng([lesson.seed, 8])
         self._seeds = itertools.count(FIRST_SEED * (lesson.seed + 1))
@@ -200,7 +207,9 @@ class Training:
         """Automatic movement is also run at the pace that it was not trained at, where it must do no harm."""
         count = self._exams
         papers = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
-        papers[count:] = [heat._replace(effort=1 - heat.effort, layout="course") for heat in papers[count:]]
+        papers[count:] = [
+            heat._replace(effort=1 - heat.effort, layout="course", shoving=0.0) for heat in papers[count:]
+        ]
         papers = [heat._replace(seconds=EXAM * heat.seconds) for heat in papers]
         old: list[Mark] = []
         for movement in map(self._search.decode, finalists):
@@ -221,7 +230,8 @@ class Training:
 
     def _heat(self, movement: Movement, seed: int) -> Heat:
         element = ELEMENTS[self.lesson.mode]
-        return Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
+        heat = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
+        return heat._replace(shoving=SHOVING * self._steadying)
 
     def _marks(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
         """All run the same new courses."""
@@ -236,10 +246,15 @@ class Training:
         return marks
 
     def _value(self, marks: Sequence[Mark]) -> float:
+        if self._steadying:  # How much of the shoving it stood, and how level, unless it did so by standing still.
+            return float(
+                np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in marks])
+            )
         thrifty = self.lesson.goal == "economy"
         return float(np.mean([mark.speed * (1e3 / (mark.power + 1e-30) if thrifty else 1) for mark in marks]))
 
     def _scores(self, marks: list[list[Mark]]) -> Array:
         values = np.array(list(map(self._value, marks)))
-        scores: Array = values - FALL * np.abs(values).max() * np.mean([[m.fell for m in own] for own in marks], 1)
+        fall = FALL * (not self._steadying)
+        scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in marks], 1)
         return scores

@@ -39,6 +39,7 @@ MANY_LEGGED_HINT = {
 # fmt: on
 # Most walkers that fall are steadied by quicker steps.
 STEADY_HINTS = ({"walking cadence": 2.0, "walking speed": 0.7}, {"walking cadence": 3.0, "walking speed": 1.6})
+GENTLE_TURNS = -4.0
 GENTLE_HINT = {"rate": -2.0, "swing": -4.0}  # For a crawler that hauls itself over.
 
 
@@ -80,6 +81,13 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
     hint = np.array([(BIPED_HINT if len(world[LEGS]) == 2 else MANY_LEGGED_HINT).get(name, 0.0) for name in names])
     hint[np.isin(names, "leap")] = held.get("leap", 0.0)
     return Search(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])
+
+
+def with_care(search: Search, way: Way) -> Search:
+    """With each hint also tried with gentler turns, since a body that oversteers weaves until it falls."""
+    names = [name for name in DIALS[way] if not name.startswith(("sprinting", "leap"))]
+    gentler = GENTLE_TURNS * np.isin(names, "cornering")
+    return search._replace(hints=[*search.hints, *(hint + gentler for hint in (search.start, *search.hints))])
 
 
 def with_actuators(blueprint: Blueprint, world: World) -> Blueprint:

@@ -32,7 +32,16 @@ from oe.body.components import AXES, COLLIDERS, LINKS, SENSORS
 from oe.ecs.world import NO_ROW, World
 from oe.habitat.landscape import Landscape
 from oe.motion.components import MOVERS
-from oe.physics.ground import BODY_GROUP, GROUND_GROUP, SEEN_MASK, STRAY, land_bodies, patch_cell
+from oe.physics.ground import (
+    BODY_GROUP,
+    GROUND_GROUP,
+    SEEN_MASK,
+    SOLID_MASK,
+    SPARE_GROUP,
+    STRAY,
+    land_bodies,
+    patch_cell,
+)
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
@@ -55,33 +64,49 @@ def transform(frame: Array, position: Array) -> TransformState:
     return TransformState.make_mat(LMatrix4f(*matrix.ravel()))
 
 
+class Space:
+    """A Bullet world, in units that suit its creatures. Several may share one, and then they collide."""
+
+    def __init__(self, movers: Table, origin: Array) -> None:
+        hips, masses = movers["hip_height"], movers["mass"]
+        self.unit = math.ldexp(1, round(math.log2(math.sqrt(hips.min() * hips.max()) / WORKING_HEIGHT)))  # metres
+        self.mass_unit, self.origin = math.sqrt(masses.min() * masses.max()) / WORKING_MASS, origin
+        settings = load_prc_file_data("physics", SETTINGS)
+        self.physics = BulletWorld()
+        unload_prc_file(settings)
+        # Each creature has two collision groups: one for its links, and one for its own patch of land.
+        self.groups = [(BODY_GROUP, GROUND_GROUP), *((k, k + 1) for k in range(SPARE_GROUP, 31, 2))][: len(movers)]
+        for body, ground in self.groups:
+            self.physics.set_group_collision_flag(ground, body, True)
+            for other, _ in self.groups:
+                self.physics.set_group_collision_flag(body, other, body != other)
+
+
 class BulletRig:
-    """A creature has a Bullet world to itself, in units of its own size, whose origin follows it over the land.
+    """Unless it is given a `shared` one, a creature has a space to itself, whose origin follows it over the land.
 
     Each joint is one constraint that holds it together and binds its ranges, and one more for each motor. A motor
     has a constraint to itself for two reasons. Bullet switches off a motor that shares a row with a stop while the
     stop is touched, and it reports the impulse of only the last row of a constraint.
     """
 
-    def __init__(self, world: World, entity: int, land: Landscape, step: float) -> None:
+    def __init__(self, world: World, entity: int, land: Landscape, step: float, shared: Space | None = None) -> None:
         rows = world.rows_of(LINKS, entity)
         self._first, self._land, self._step = rows.start, land, step
         self._links, self._axes = links, axes = world[LINKS][rows], world[AXES][world.rows_of(AXES, entity)]
         self._mover = mover = world[MOVERS][entity]
-        self.unit = math.ldexp(1, round(math.log2(mover["hip_height"] / WORKING_HEIGHT)))  # metres
-        self.mass_unit = float(mover["mass"]) / WORKING_MASS
-        self._torque_unit, self._cell = self.mass_unit * self.unit**2, patch_cell(land, float(mover["size"]))
-        self.origin = np.round(links["pose"][0, 3, :3] / self._cell) * self._cell
-
-        settings = load_prc_file_data("physics", SETTINGS)
-        self.physics = BulletWorld()
-        unload_prc_file(settings)
-        self.physics.set_group_collision_flag(BODY_GROUP, BODY_GROUP, False)
-        self.physics.set_group_collision_flag(GROUND_GROUP, BODY_GROUP, True)
+        self._cell, self._alone = patch_cell(land, float(mover["size"])), shared is None
+        self._middle = np.round(links["pose"][0, 3, :3] / self._cell) * self._cell  # of its patch of land
+        space = shared or Space(world[MOVERS][entity : entity + 1], self._middle)
+        self.physics, self.origin, self.unit, self.mass_unit = space.physics, space.origin, space.unit, space.mass_unit
+        self._torque_unit = self.mass_unit * self.unit**2
+        self._body_group, self._ground_group = space.groups[entity if shared else 0]
+        self._steps_space = self._alone or entity == len(space.groups) - 1  # The last, once all have been pushed.
         colliders = world[COLLIDERS]
         self.bodies = [
             self._body(link, colliders[colliders["link"] == row]) for row, link in enumerate(links, rows.start)
         ]
+        self._own = {body: row for row, body in enumerate(self.bodies, rows.start)}
         for row in np.flatnonzero(links["parent"] != NO_ROW):
             self.physics.attach_constraint(self._joint(int(row)), True)
         self._drives = [self._drive(axis) for axis in axes]
@@ -150,7 +175,8 @@ class BulletRig:
         if self._pressed:
             deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)
             deque(map(Body.apply_torque, self.bodies, self._vectors[1]), 0)
-        self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
+        if self._steps_space:
+            self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
 
     def twist_trunk(self, impulse: Array) -> None:
         self.bodies[self._mover["trunk"] - self._first].apply_torque_impulse(tuple(impulse / self._torque_unit))
@@ -176,12 +202,12 @@ class BulletRig:
         found, origin = [], self.origin.tolist()
         for manifold in self.physics.get_manifolds():
             nodes: list[Any] = [manifold.node0, manifold.node1]
-            ours, other = nodes if nodes[0].name == "link" else nodes[::-1]
-            for point in manifold.get_manifold_points() if ours.name == "link" else ():
+            ours, other = nodes if nodes[0] in self._own else nodes[::-1]
+            for point in manifold.get_manifold_points() if ours in self._own else ():
                 if point.applied_impulse > 0:
                     place = [at + self.unit * x for at, x in zip(origin, point.position_world_on_a, strict=True)]
                     normal = None if other.name == "ball" else np.array(point.normal_world_on_b)
-                    found.append(Contact(self._first + self.bodies.index(ours), place, normal))
+                    found.append(Contact(self._own[ours], place, normal))
         return found
 
     def ray(self, start: Array, way: Array, reach: float) -> float:
@@ -191,11 +217,12 @@ class BulletRig:
 
     def follow(self) -> None:
         """Move the origin, and lay the land again, once the body has strayed."""
-        strayed = (self._mover["centre"] - self.origin) / self._cell
+        strayed = (self._mover["centre"] - self._middle) / self._cell
         if max(map(abs, strayed.tolist())) > STRAY:
             shift = strayed.round() * self._cell
-            self.origin = self.origin + shift
-            for path in (*self._paths, *self.company):
+            self._middle = self._middle + shift
+            self.origin = self._middle if self._alone else self.origin
+            for path in (*self._paths, *self.company) if self._alone else ():
                 matrix = LMatrix4f(path.get_mat())
                 matrix.set_row(3, matrix.get_row3(3) - LVecBase3f(*shift / self.unit))
                 path.set_mat(matrix)
@@ -206,8 +233,17 @@ class BulletRig:
             self.physics.remove(body)
         mover = self._mover
         crust = max(CRUST * mover["hip_height"], 2 * self._step * math.hypot(*mover["velocity"]))
-        self._patch = land_bodies(self._land, self.origin, self.unit, float(mover["size"]), float(crust), self.sight)
+        self._patch = land_bodies(self._land, self._middle, self.unit, float(mover["size"]), float(crust), self.sight)
         for body in self._patch:
+            if not self._alone:
+                body.set_transform(
+                    body.get_transform().set_pos(
+                        body.get_transform().get_pos() + LVecBase3f(*(self._middle - self.origin) / self.unit)
+                    )
+                )
+                body.set_into_collide_mask(
+                    BitMask32.bit(self._ground_group) | (body.get_into_collide_mask() & SOLID_MASK)
+                )
             self.physics.attach(body)
 
     def _body(self, link: Table, colliders: Table) -> Body:
@@ -230,7 +266,7 @@ class BulletRig:
             body.set_linear_factor((0, 1, 1))
             body.set_angular_factor((1, 0, 0))
         body.set_deactivation_enabled(False)
-        body.set_into_collide_mask(BitMask32.bit(BODY_GROUP))
+        body.set_into_collide_mask(BitMask32.bit(self._body_group))
         self.physics.attach(body)
         return body
 

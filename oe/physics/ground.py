@@ -9,7 +9,7 @@ from panda3d.core import BitMask32, PNMImage, PTA_LVecBase3f, Texture, Transform
 from oe.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
 
-GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP = range(5)
+GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP, SPARE_GROUP = range(6)
 GROUND_MASK, SOLID_MASK = BitMask32.bit(GROUND_GROUP), BitMask32.bit(SOLID_GROUP)
 SEEN_MASK = SOLID_MASK | BitMask32.bit(BALL_GROUP)
 LEVELS = 65535  # Bullet reads heights from a 16-bit image.

@@ -1,6 +1,7 @@
 """Putting a creature into a landscape, in the pose in which it moves there."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Placement(NamedTuple):
 
 def put_down(world: World, placement: Placement, ground: Heightfield, conditions: Conditions) -> None:
     """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
-    mover, links, colliders = world[MOVERS][0], world[LINKS], world[COLLIDERS]
+    mover, links = world[MOVERS][0], world[LINKS]
     lean, pitch = np.eye(3), math.atan2(mover["level"][1], mover["level"][2])
     angles = np.zeros(len(world[AXES])) if mover["leg_count"] else world[HABITS]["straight"].copy()
     if mover["planar"]:  # Bullet can confine a body only to a plane of the world's own axes.
@@ -55,13 +56,21 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
     turns, places = posed(world, angles)
     rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
     turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
-    spot, own = vec(placement.x, placement.y, 0.0), colliders["link"]
-    ends = (colliders["ends"] - links["centre"][own, None]) @ turns[own].transpose(0, 2, 1) + places[own, None] + spot
-    resting = (ground.height_at(ends[..., 0], ends[..., 1]) - ends[..., 2] + colliders["radii"]).max()
-    spot[2] = resting if placement.z is None else max(placement.z, resting)
-    mover["facing"] = placement.heading
-    links["pose"] = np.eye(4)
-    links["pose"][:, :3, :3], links["pose"][:, 3, :3] = turns.transpose(0, 2, 1), places + spot
+    mover["facing"], links["pose"] = placement.heading, np.eye(4)
+    links["pose"][:, :3, :3], links["pose"][:, 3, :3] = (
+        turns.transpose(0, 2, 1),
+        places + vec(placement.x, placement.y, 0),
+    )
+    resting = -clearance(world, links["pose"], ground.height_at)
+    links["pose"][:, 3, 2] += resting if placement.z is None else max(placement.z, resting)
+
+
+def clearance(world: World, poses: Array, height_at: Callable[[Array, Array], Array]) -> float:
+    """How far the one creature in a World would be above the ground, with its links in these poses."""
+    colliders = world[COLLIDERS]
+    own = colliders["link"]
+    ends = (colliders["ends"] - world[LINKS]["centre"][own, None]) @ poses[own, :3, :3] + poses[own, 3:, :3]
+    return float((ends[..., 2] - colliders["radii"] - height_at(ends[..., 0], ends[..., 1])).min())
 
 
 def _launch(world: World, placement: Placement, conditions: Conditions) -> None:

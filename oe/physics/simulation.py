@@ -10,7 +10,7 @@ import numpy as np
 
 from oe.anatomy.components import ALIVE, BREATHERS, MUSCLES, VITALS
 from oe.anatomy.vitals import living_body
-from oe.arrays import Array
+from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, BONES, BULK, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.ecs.schedule import Schedule, System
@@ -19,7 +19,7 @@ from oe.errors import InputError
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
 from oe.motion.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, OARS, STEPS, WINGS, WIRES
-from oe.physics.bullet_rig import BulletRig
+from oe.physics.bullet_rig import BulletRig, Space
 from oe.physics.feelers import Feelers
 from oe.physics.harness import Harness
 from oe.physics.placement import Placement, put_down
@@ -81,6 +81,16 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
     }
 
 
+def describe(medium: Table, conditions: Conditions) -> None:
+    air = conditions.air
+    medium["gravity"], medium["felt_gravity"] = conditions.gravity, max(conditions.gravity, LEAST_FELT_GRAVITY)
+    medium["water_level"], medium["wave_height"] = conditions.water_level, conditions.wave_height
+    medium["air_density"], medium["viscosity"], medium["wind"] = air.density, air.viscosity, conditions.wind_vector
+    medium["daylight"] = conditions.daylight
+    medium["thinning"] = conditions.gravity / air.pressure_per_density
+    medium["oxygen"], medium["co2"], medium["so2"] = np.array((air.o2, air.co2, air.so2)) * air.pressure_per_density
+
+
 def step_rate(world: World) -> int:
     """Steps a second, for the quickest creature."""
     movers, flights = world[MOVERS], world[FLIGHTS]
@@ -100,8 +110,10 @@ class Simulation:
         land: Landscape,
         conditions: Conditions = DRY,
         refinement: int = 1,
+        together: bool = False,
     ) -> None:
-        """`refinement` multiplies the step rate, to check that a result does not depend on it.
+        """`refinement` multiplies the step rate, to check that a result does not depend on it. Creatures that
+        are `together` collide.
 
         A creature with no placement goes on from the pose and the state that its World holds.
         """
@@ -118,7 +130,8 @@ class Simulation:
         self._reweighed = self.vitals["reweighed"]
         calls = kernel_calls(self.world, land, step)
         calls["sense"].func(self.movers, self.world[LINKS], self.world[AXES], 0.0, step)
-        self.rigs = [BulletRig(self.world, entity, land, step) for entity in range(len(self.movers))]
+        shared = Space(self.movers, self.movers["centre"].mean(0)) if together else None
+        self.rigs = [BulletRig(self.world, entity, land, step, shared) for entity in range(len(self.movers))]
         self.harness = Harness(self.movers, self.world[LINKS], self.rigs, step)
         self.tether = Tether(self.movers, self.world[LINKS], self.rigs, step)
         self.set_conditions(conditions)
@@ -171,13 +184,8 @@ class Simulation:
         )
 
     def set_conditions(self, conditions: Conditions) -> None:
-        self.conditions, medium, air = conditions, self.world[MEDIUM], conditions.air
-        medium["gravity"], medium["felt_gravity"] = conditions.gravity, max(conditions.gravity, LEAST_FELT_GRAVITY)
-        medium["water_level"], medium["wave_height"] = conditions.water_level, conditions.wave_height
-        medium["air_density"], medium["viscosity"], medium["wind"] = air.density, air.viscosity, conditions.wind_vector
-        medium["daylight"] = conditions.daylight
-        medium["thinning"] = conditions.gravity / air.pressure_per_density
-        medium["oxygen"], medium["co2"], medium["so2"] = np.array((air.o2, air.co2, air.so2)) * air.pressure_per_density
+        self.conditions = conditions
+        describe(self.world[MEDIUM], conditions)
         for rig in self.rigs:
             rig.set_gravity(conditions.gravity)
 

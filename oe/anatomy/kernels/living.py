@@ -52,7 +52,7 @@ def live(
         life.poison = max(life.poison, 0.0)
         _eat(mover, life, dt)
         life.eaten += life.harvest * lived
-        _burn(life, _digest(life, lived) + life.harvest * lived, life.basal * lived + work)
+        burn(life, digest(life, lived) + life.harvest * lived, life.basal * lived + work)
         _reweigh(mover, life, depots, bones, links, bulk)
         for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
             own = muscles[row]
@@ -120,7 +120,7 @@ def _eat(mover: Row, life: Row, dt: float) -> None:
 
 
 @kernel
-def _digest(life: Row, lived: float) -> float:
+def digest(life: Row, lived: float) -> float:
     """Returns what is absorbed."""
     share, absorbed = min(life.digestion * lived / (life.gut[PLANTS] + life.gut[MEAT] + 1e-30), 1.0), 0.0
     for kind in (PLANTS, MEAT):
@@ -132,7 +132,7 @@ def _digest(life: Row, lived: float) -> float:
 
 
 @kernel
-def _burn(life: Row, absorbed: float, spent: float) -> None:
+def burn(life: Row, absorbed: float, spent: float) -> None:
     """A surplus goes to wasted flesh, sugar and fat in turn, and the rest is lost. Sugar is the first to be burnt."""
     life.spent += spent
     left = absorbed - spent

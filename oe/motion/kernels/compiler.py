@@ -12,7 +12,8 @@ import numba
 from oe import folders
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_IMPORT = re.compile(rb"^from (oe\.(?!blueprint|geometry|ecs)[\w.]+) import", re.MULTILINE)
+_IMPORT = re.compile(rb"^from ((?:oe|game)\.(?!blueprint|geometry|ecs)[\w.]+) import", re.MULTILINE)
+_MODULE = re.compile(rb"^from (game\.life) import (\w+)", re.MULTILINE)
 
 
 @cache
@@ -23,7 +24,8 @@ def cache_folder(module: str) -> Path:
         source = Path(__file__).parents[3].joinpath(*name.split(".")).with_suffix(".py")
         text = source.read_bytes() if source.exists() else b""
         digest.update(text)
-        modules += [found for found in dict.fromkeys(map(bytes.decode, _IMPORT.findall(text))) if found not in modules]
+        named = [b".".join(pair) for pair in _MODULE.findall(text)] + _IMPORT.findall(text)
+        modules += [found for found in dict.fromkeys(map(bytes.decode, named)) if found not in modules]
     return folders.cache() / "kernels" / digest.hexdigest()[:16]
 
 

@@ -1,0 +1,1 @@
+"""The living crater: minds, feeding, breeding and death, and the arena."""

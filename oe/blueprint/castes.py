@@ -1,0 +1,85 @@
+"""A species is the castes that a blueprint is and carries. These list them, add to them, and turn between them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from oe.blueprint import strict
+from oe.blueprint.behaviour import BehaviourMap
+from oe.blueprint.blueprint import Blueprint, is_unprintable
+from oe.blueprint.caste import LONGEST_NAME, MOST_CASTES
+from oe.errors import InputError
+
+
+def castes_of(blueprint: Blueprint) -> list[Blueprint]:
+    """In order, each by itself and with the species' name."""
+    if not blueprint.other_castes:
+        return [blueprint]
+    bodies = (body.changed(name=blueprint.name, other_castes=()) for body in (blueprint, *blueprint.other_castes))
+    return sorted(bodies, key=lambda body: body.caste.id)
+
+
+def species_of(bodies: Sequence[Blueprint], facing: int = 0) -> Blueprint:
+    """It faces the caste with that id, or else the first."""
+    front = next((body for body in bodies if body.caste.id == facing), bodies[0])
+    return front.changed(other_castes=tuple(body for body in bodies if body is not front))
+
+
+def turned(blueprint: Blueprint, facing: int = 0) -> Blueprint:
+    return species_of(castes_of(blueprint), facing) if blueprint.other_castes else blueprint
+
+
+def named(blueprint: Blueprint, name: str) -> Blueprint:
+    """Turned to the caste of that name, in any case."""
+    ids = {body.caste.name.casefold(): body.caste.id for body in reversed(castes_of(blueprint))}
+    if name.strip().casefold() not in ids:
+        raise InputError(f"{strict.unknown('caste', name, list(ids))}. The castes are: {', '.join(reversed(ids))}.")
+    return turned(blueprint, ids[name.strip().casefold()])
+
+
+def each_caste(blueprint: Blueprint, edit: Callable[[Blueprint], Blueprint]) -> Blueprint:
+    return species_of([edit(body) for body in castes_of(blueprint)], blueprint.caste.id)
+
+
+def add_caste(blueprint: Blueprint) -> Blueprint:
+    """A copy of the one that it faces, which it then faces."""
+    bodies = castes_of(blueprint)
+    if len(bodies) >= MOST_CASTES:
+        raise InputError(f"A species has at most {MOST_CASTES} castes.")
+    taken, number = {body.caste.name.casefold() for body in bodies}, bodies[-1].caste.id + 1
+    name = next(f"Caste {k}" for k in range(len(bodies) + 1, 2 * MOST_CASTES + 2) if f"caste {k}" not in taken)
+    twin = blueprint.changed(caste=blueprint.caste.changed(id=number, name=name, needed=False), other_castes=())
+    return species_of([*bodies, twin], number)
+
+
+def remove_caste(blueprint: Blueprint) -> Blueprint:
+    if not blueprint.other_castes:
+        raise InputError("A species needs one caste.")
+    return species_of([body for body in castes_of(blueprint) if body.caste.id != blueprint.caste.id])
+
+
+def set_caste(blueprint: Blueprint, **values: Any) -> Blueprint:
+    return blueprint.changed(caste=blueprint.caste.changed(**values))
+
+
+def rename_caste(blueprint: Blueprint, name: str) -> Blueprint:
+    name = tidy_name(name)
+    if name.casefold() in (body.caste.name.casefold() for body in blueprint.other_castes):
+        raise InputError(f"Another caste is called {name}.")
+    return set_caste(blueprint, name=name)
+
+
+def tidy_name(name: str) -> str:
+    name = "".join(" " if is_unprintable(character) else character for character in name).strip()
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise InputError(f"This name needs from 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+def set_map(blueprint: Blueprint, old: BehaviourMap, new: BehaviourMap) -> Blueprint:
+    """For the caste that it faces, and for every other that shares the old map."""
+
+    def rewired(body: Blueprint) -> Blueprint:
+        shares = body.caste.id == blueprint.caste.id or body.caste.behaviour == old
+        return set_caste(body, behaviour=new) if shares else body
+
+    return each_caste(blueprint, rewired)
