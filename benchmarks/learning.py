@@ -18,6 +18,7 @@ from oe.physics.trial import Result, body_length, time_allowed
 
 WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
 UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.
+ROUNDS = 12  # of a rescue, which take about 30 s on 2 cores
 MODES: dict[Start, Mode] = {"land": "walk", "sea": "swim", "air": "fly"}
 
 
@@ -47,15 +48,15 @@ def sprint(seeds: range, budget: float, workers: Workers) -> None:
     print(f"runs with a fall: {sum(falls_before)} to {sum(falls_after)} of {len(rows) * len(UNSEEN)}")
 
 
-def rescue(seeds: range, budget: float, workers: Workers) -> None:
+def rescue(seeds: range, groups: list[str], workers: Workers) -> None:
     outcomes = []
-    for name, (plans, start) in GROUPS.items():
+    for name, (plans, start) in ((name, GROUPS[name]) for name in groups):
         jobs = [(random_creature(seed, plans[seed % len(plans)]), seed, 0.0, start, None) for seed in seeds]
         results = workers.map(drive, jobs)
         print(f"{name}: {sum(bool(r and r.held_course) for r in results)} of {len(jobs)} hold the course untuned")
         for job, result in zip(jobs, results, strict=True):
             if not (result and result.held_course):
-                body = trained(job[0], Lesson(mode=MODES[start], goal="steadiness", budget=budget), workers)
+                body = trained(job[0], Lesson(mode=MODES[start], goal="steadiness", rounds=ROUNDS), workers)
                 outcomes.append(drive((body, *job[1:])).held_course)
                 print(f"{name} {job[1]}: {'rescued' if outcomes[-1] else 'still fails'}")
     print(f"rescued {sum(outcomes)} of {len(outcomes)} (aim: half)")
@@ -66,9 +67,10 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=("sprint", "rescue"))
     parser.add_argument("--count", type=int, help="20 walkers, or 100 of each group.")
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--budget", type=float, default=20)
+    parser.add_argument("--budget", type=float, default=20, help="Seconds, for a sprint.")
+    parser.add_argument("--groups", nargs="+", choices=list(GROUPS), default=list(GROUPS), help="For a rescue.")
     given = parser.parse_args()
     count = given.count or (20 if given.what == "sprint" else 100)
     with Workers(2) as pool:
-        measure = sprint if given.what == "sprint" else rescue
-        measure(range(given.first_seed, given.first_seed + count), given.budget, pool)
+        seeds = range(given.first_seed, given.first_seed + count)
+        sprint(seeds, given.budget, pool) if given.what == "sprint" else rescue(seeds, given.groups, pool)

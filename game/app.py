@@ -3,9 +3,9 @@
 import ctypes
 import platform
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import GraphicsWindow, ModifierButtons, WindowProperties
@@ -16,14 +16,18 @@ from game.crater.flora import KINDS, model
 from game.crater.setup import Dials, Start
 from game.crater.stage import Actor, Stage
 from game.crater.terrain import ISLAND_TOP
+from game.outings import Outings
+from game.scenes.arena import ArenaScene
 from game.scenes.drive import DriveScene
 from game.scenes.loading import Loading
 from game.scenes.planting import PlantingScene
+from game.scenes.sandbox.scene import SandboxScene
 from game.scenes.vitals import Needs
 from oe import files, images
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
+from oe.editor.behaviour.scene import BehaviourScene
 from oe.editor.lab.coach import Coach
 from oe.editor.lab.scene import LabScene
 from oe.editor.nursery.keeper import Keeper
@@ -42,6 +46,7 @@ from oe.view.layers import Style
 from oe.view.quality import Quality, suited_quality
 from oe.view.ui import Ui
 
+T = TypeVar("T")
 M_ARENA_MAX = -8
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
 LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, the window takes this share of it.
@@ -83,11 +88,15 @@ class App:
         self.input = ImguiBackend(self.output)
         self.ui = Ui(self.input)
         self.dials = Dials.remembered(self.ui.notify)
+        self.outings = Outings(self)
         host = Host(
             self.output,
             lambda driven: self.test_drive([driven]),
             self.open_lab,
             self.open_nursery,
+            self.open_behaviour,
+            self.outings.sandbox,
+            self.outings.arena,
             self.set_quality,
             self.stop,
             self.export_sprites,
@@ -145,24 +154,39 @@ class App:
             return actors
 
         def enter(actors: list[Actor]) -> None:
-            if self.stage and self.stage.crater.seed != seed:
-                self._drop_stage()
-            self.stage = self.stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
-            self.stage.canvas.set_active(False)
-            self.stage.style = self.editor.bench.style
+            stage = self.stage_for(seed)
             if rooted:
-                self.stage.style = Style.NATURAL
-                self.scene = PlantingScene(self.ui, self.stage, actors[0], self.dials, self.edit, again)
+                stage.style = Style.NATURAL
+                self.scene = PlantingScene(self.ui, stage, actors[0], self.dials, self.edit, again)
                 return
-            self.scene = DriveScene(self.ui, self.stage, actors, self.dials, self.needs, self.start, self.edit, again)
+            self.scene = DriveScene(self.ui, stage, actors, self.dials, self.needs, self.start, self.edit, again)
             self.scene.simulation.harness.switch(self.assist)
 
         def again() -> None:
             self.edit()
             self.test_drive(blueprints)
 
-        self._leave()
-        self.scene = Loading(self.ui, "On the way to the crater", prepare, enter, self.edit)
+        self.load("On the way to the crater", prepare, enter, self.edit)
+
+    def load(
+        self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
+    ) -> None:
+        """Leave whatever scene this is for a progress bar."""
+        self.editor.leave()
+        self._rest_stages()
+        self.scene = Loading(self.ui, title, work, then, back)
+
+    def stage_for(self, seed: int) -> Stage:
+        if self.stage and self.stage.crater.seed != seed:
+            self._drop_stage()
+        self.stage = self.stage or Stage(self.output, (8, 8), self.quality, load_crater(seed))
+        self.stage.canvas.set_active(False)
+        self.stage.style = self.editor.bench.style
+        return self.stage
+
+    def open_behaviour(self) -> None:
+        self.editor.leave()
+        self.scene = BehaviourScene(self.editor, self.edit)
 
     def open_lab(self) -> None:
         blueprint = self.editor.bench.blueprint
@@ -174,8 +198,7 @@ class App:
             self._lab_stage = self._lab_stage or LabStage(self.output, self.quality)
             self.scene = LabScene(self.editor, self._lab_stage, self.coach, self.edit)
 
-        self._leave()
-        self.scene = Loading(self.ui, "Opening the motion lab", prepare, enter, self.edit)
+        self.load("Opening the motion lab", prepare, enter, self.edit)
 
     def open_nursery(self) -> None:
         blueprint = self.editor.bench.blueprint
@@ -190,8 +213,7 @@ class App:
             )
             self._nursery.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
 
-        self._leave()
-        self.scene = Loading(self.ui, "Opening the nursery", prepare, enter, self.edit)
+        self.load("Opening the nursery", prepare, enter, self.edit)
 
     def export_sprites(self, blueprint: Blueprint, path: Path) -> None:
         def record(progress: Progress) -> list[tuple[Array, float]]:
@@ -222,10 +244,11 @@ class App:
         self.running = False
 
     def close(self) -> None:
+        self.edit()
+        self.outings.warden.close()
         self.coach.close()
         self.keeper.close()
         self.editor.close()
-        self.dials.save()
         self._drop_stage()
         self.input.close()
         self.base.destroy()
@@ -238,6 +261,8 @@ class App:
         self.stage = self._lab_stage = self._nursery = None
 
     def _rest_stages(self) -> None:
+        if isinstance(self.scene, SandboxScene | ArenaScene):
+            self.scene.close()
         for canvas in self._canvases():
             canvas.set_active(False)
         if self._nursery:
@@ -245,10 +270,6 @@ class App:
 
     def _canvases(self) -> list[Canvas]:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])
-
-    def _leave(self) -> None:
-        self.editor.leave()
-        self._rest_stages()
 
     def _venue(self) -> CraterVenue:
         return CraterVenue(self.dials.setup.seed, self.dials.setup.conditions)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import creatures, drive, evolve, learn, window
+from game.cli import creatures, drive, evolve, learn, sandbox, window
 from game.cli.output import say
 from oe.errors import InputError
 
@@ -25,6 +25,8 @@ app.command("sprites")(creatures.sprites)
 app.command("drive")(drive.drive)
 app.command("learn")(learn.learn)
 app.command("evolve")(evolve.evolve)
+app.command("sandbox")(sandbox.sandbox)
+app.command("arena")(sandbox.arena)
 
 
 def main() -> None:

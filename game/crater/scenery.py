@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Shader, TransparencyAttrib
@@ -9,7 +10,6 @@ from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Sh
 from game.crater import meshes
 from game.crater.crater import Crater
 from game.crater.flora import KINDS, model
-from game.crater.garden import Plot
 from game.crater.models import Model
 from game.crater.sky import Sky, breeze
 from game.crater.stands import Stand
@@ -30,6 +30,11 @@ PLANTED_SIGHT = 25.0  # A planted thing is drawn from this many of its heights a
 TURF_LINE = 30.0  # metres. The rim is bare above this.
 SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
+
+
+class Growing(Protocol):
+    rows: Array  # as a Stand shows them
+    height: float
 
 
 class Scenery:
@@ -54,7 +59,7 @@ class Scenery:
         self._sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
         self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
         self.stands = {name: self.add_stand(model(name), kind.aquatic) for name, kind in KINDS.items()}
-        self.planted: list[tuple[Stand, Plot]] = []
+        self.planted: list[tuple[Stand, Growing]] = []
         self._grass = attach(root, "grass", meshes.grass(round(GRASS_TUFTS * self._detail**2.6)), unbounded=True)
         self._grass.set_shader(self._shader("grass", "painted"))
         self._grass.set_two_sided(True)

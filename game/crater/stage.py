@@ -94,13 +94,13 @@ class Stage:
 
     def show_plant(self, place: Array | None, camera: Orbit, conditions: Conditions, time: float) -> None:
         """The one actor, which is rooted, standing at a place or else not shown."""
-        origin, (view, harness), size = _origin_near(camera), self._views[0], self._actors[0].size
+        origin, (view, harness), size = origin_near(camera), self._views[0], self._actors[0].size
         harness.hide()
         view.root.hide(EYE_MASK | SUN_MASK) if place is None else view.root.show(EYE_MASK | SUN_MASK)
         place = camera.target if place is None else place
         wind = breeze(conditions.wind_vector, bool(place[2] < conditions.water_level), time)
         view.pose(dual_quaternions(np.eye(3)[None], (place - origin)[None]), Moment(breeze=wind))
-        self._surround(
+        self.surround(
             replace(camera, target=camera.target - origin),
             origin,
             conditions,
@@ -119,7 +119,7 @@ class Stage:
     def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0, ahead: float = 0.0) -> None:
         """`poses` is the links' `pose` column, or a blend of two that is `ahead` of the earlier by some seconds."""
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
-        origin, poses = _origin_near(camera), poses.copy()
+        origin, poses = origin_near(camera), poses.copy()
         poses[:, 3, :3] -= origin
         motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
         sky, time, (x, y, z) = self._sky(conditions.air, conditions.daylight), simulation.time + ahead, origin.tolist()
@@ -154,9 +154,9 @@ class Stage:
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
         self.garden.tick(moment.seconds, conditions)
         height = float(movers["stand_height"][followed])
-        self._surround(camera, origin, conditions, simulation.time, centres[followed], shadowed, size, height)
+        self.surround(camera, origin, conditions, simulation.time, centres[followed], shadowed, size, height)
 
-    def _surround(
+    def surround(
         self,
         camera: Orbit,
         origin: Array,
@@ -208,7 +208,7 @@ class Stage:
         return path
 
 
-def _origin_near(camera: Orbit) -> Array:
+def origin_near(camera: Orbit) -> Array:
     return np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP
 
 

@@ -47,14 +47,28 @@ def contender(blueprint: Blueprint) -> Entrant:
     return Entrant(blueprint, suited(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint))))
 
 
+class Bill(NamedTuple):
+    """Who meets, and for what. Each is a "Contender", or else has its own map."""
+
+    entrants: tuple[tuple[Blueprint, str], ...]
+    contest: Contest = "fight"
+
+    def line_up(self) -> list[Entrant]:
+        return [contender(body) if mind == "Contender" else Entrant(body) for body, mind in self.entrants]
+
+
+def check_entrants(bodies: Sequence[Blueprint]) -> None:
+    if not 2 <= len(bodies) <= MOST_ENTRANTS:
+        raise InputError(f"The arena takes from 2 to {MOST_ENTRANTS} creatures.")
+    for plant in (body for body in bodies if body.is_rooted):
+        raise InputError(f"{plant.name} is rooted in the ground, so it cannot enter the arena.")
+
+
 class Arena:
     def __init__(
         self, entrants: Sequence[Entrant], contest: Contest, setup: Setup, errands: Errands | None = None
     ) -> None:
-        if not 2 <= len(entrants) <= MOST_ENTRANTS:
-            raise InputError(f"The arena takes from 2 to {MOST_ENTRANTS} creatures.")
-        for plant in (entrant.blueprint for entrant in entrants if entrant.blueprint.is_rooted):
-            raise InputError(f"{plant.name} is rooted in the ground, so it cannot enter the arena.")
+        check_entrants([entrant.blueprint for entrant in entrants])
         bodies = [living_body(entrant.blueprint) for entrant in entrants]
         sizes = [float(body.world[MOVERS]["size"][0]) for body in bodies]
         if max(sizes) > WIDEST_RATIO * min(sizes):
@@ -123,8 +137,8 @@ class Arena:
         if self._steps % round(rates.TICK / self.tick) == 0:
             self._decide()
         if self._steps % round(1 / 30 / self.tick) == 0:
-            for k, (steerer, animal) in enumerate(zip(self._steerers, self.minds.animals, strict=True)):
-                orders = orders_of(animal, self.keys)
+            for k, steerer in enumerate(self._steerers):
+                orders = orders_of(self.minds.animals[k], self.keys)
                 resting = (k in self.out or self.is_over) and k != self.driven
                 steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
         self._steps += 1

@@ -30,11 +30,13 @@ class Sport(NamedTuple):
     conditions: Conditions
 
 
+def as_female(body: Blueprint) -> Blueprint:
+    return other_sex(body) if breeding.sexes(systems_of(body)) == ["male"] else body
+
+
 def survey_of(body: Blueprint, conditions: Conditions) -> Survey:
     """Bodies that differ only in their sex or their coat share one."""
-    systems = systems_of(body)
-    plain = undressed(other_sex(body) if breeding.sexes(systems) == ["male"] else body)
-    return Survey.of(plain, conditions, faculties(systems).winged)
+    return Survey.of(undressed(as_female(body)), conditions, faculties(systems_of(body)).winged)
 
 
 class Errands:

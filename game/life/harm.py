@@ -58,7 +58,7 @@ class Harm:
         return blows
 
     def _hit(self, blow: Blow, side: int) -> Hit | None:
-        """An impulse J that stops a closing speed v takes up J v / 2. Each gives the part that its own speed brought."""
+        """An impulse J that stops a closing speed v takes up J v / 2. Each gives what its own speed brought."""
         link, time = blow.links[side], self._simulation.time
         striker, victim = (int(self._links["entity"][blow.links[k]]) for k in (side, 1 - side))
         mover, arms = self._movers[striker], self._arms[striker]

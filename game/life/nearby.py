@@ -79,6 +79,11 @@ class Nearby:
         """Start the helpers now, rather than when they are first needed."""
         self._troupes = self._troupes or Troupes(self._land, self._helpers)
 
+    @property
+    def is_awake(self) -> bool:
+        """Whether the next tick would not have to wait for a helper to start."""
+        return self._troupes is None or not self.scales or self._troupes.is_awake
+
     def clear(self, animals: Table) -> None:
         """Hand them all back to the far model."""
         if self._troupes and self.scales:

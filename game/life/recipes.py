@@ -5,16 +5,22 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from game.crater.courses import REEF_SIZE
 from game.crater.setup import Setup
 from game.life.errands import Errands
 from game.life.rules import Rules
 from game.life.sandbox import Sandbox
 from oe import files, folders
+from oe.anatomy.faculties import faculties
+from oe.anatomy.species import map_of, systems_of
 from oe.blueprint import strict
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record
+from oe.body.sizing import measures
 from oe.catalogue.mods import load_catalogue
 
 READY_MADE = "island"
+ANIMALS, HUNTERS, PLANTS = 24, 4, 60  # of each species, unless a number is given
 
 
 class Release(Record, frozen=True, kw_only=True):
@@ -28,6 +34,16 @@ class Release(Record, frozen=True, kw_only=True):
 class Recipe(Record, frozen=True, kw_only=True):
     rules: Rules = Rules()
     releases: tuple[Release, ...]
+
+
+def settle(world: Sandbox, blueprint: Blueprint, count: int | None = None) -> None:
+    """Release a species where it can live: on the meadow, or over the reef or the deep."""
+    place = "Meadow"
+    if not blueprint.is_rooted and faculties(systems := systems_of(blueprint)).aquatic:
+        place = "The deep" if measures(systems.world)["length"] > REEF_SIZE / 3 else "Reef"
+    x, y, *_ = world.crater.places[place]
+    hunts = not blueprint.is_rooted and map_of(blueprint).name == "Predator"
+    world.release(blueprint, count or (PLANTS if blueprint.is_rooted else HUNTERS if hunts else ANIMALS), x, y)
 
 
 def ready_made(seed: int = 0, errands: Errands | None = None, helpers: int = 0, **rules: object) -> Sandbox:

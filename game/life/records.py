@@ -1,9 +1,13 @@
 """What a world remembers: every animal's parents and fate, and a count of each species now and then."""
 
+from typing import Any
+
 import numpy as np
 
 from game.life.components import CENSUS, DEATHS, LINEAGE, REMOVED
+from oe.anatomy.species import in_the_wild
 from oe.arrays import Table
+from oe.blueprint.blueprint import Blueprint
 
 MOST_COUNTS = 600  # Past this, every other count is dropped.
 
@@ -12,6 +16,11 @@ class Records:
     def __init__(self) -> None:
         self._lineage, self._count = np.zeros(0, LINEAGE.dtype), 0
         self.census = np.zeros(0, CENSUS.dtype)
+
+    def __copy__(self) -> "Records":
+        twin = Records()
+        twin.lineage, twin.census = self.lineage.copy(), self.census
+        return twin
 
     @property
     def lineage(self) -> Table:
@@ -66,3 +75,34 @@ class Records:
         while mother := int(self.lineage["mother"][line[-1] - 1]):
             line.append(mother)
         return line[1:]
+
+
+def summary(records: Records, founders: list[Blueprint], crops: Table) -> dict[str, Any]:
+    """The totals are of animals. Each species then has its own."""
+
+    def of_animals(rows: Table, species: int | None) -> dict[str, Any]:
+        born, alive = int((rows["mother"] > 0).sum()), int((rows["death"] == 0).sum())
+        return {
+            "births": born,
+            "deaths": records.deaths(species),
+            "alive": alive,
+            "max_generation": int(rows["generation"].max(initial=0)),
+        }
+
+    each = []
+    for k, founder in enumerate(founders):
+        own, plants = records.lineage[records.lineage["species"] == k], crops["generation"][crops["species"] == k]
+        if founder.is_rooted:
+            each.append(
+                {
+                    "name": founder.name,
+                    "plant": True,
+                    "alive": len(plants),
+                    "max_generation": int(plants.max(initial=0)),
+                }
+            )
+        else:
+            born = own["caste"][own["mother"] > 0]
+            by_caste = {body.caste.name: int((born == n).sum()) for n, body in enumerate(in_the_wild(founder))}
+            each.append({"name": founder.name, "plant": False, **of_animals(own, k), "births_by_caste": by_caste})
+    return {**of_animals(records.lineage, None), "plants": len(crops), "species": each}

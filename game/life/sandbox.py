@@ -1,6 +1,8 @@
 """A living crater, at a fixed tick. It needs no window."""
 
+import copy
 import math
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +28,7 @@ from oe.physics.reels import WATER
 from oe.physics.simulation import describe
 
 MOST_PLANTS, PLACING_TRIES = 5000, 30  # of one species
+CHANGING = ("setup", "rules", "stock", "records", "animals", "crops", "parcels", "state", "ticks")
 SETTLING, MEASURING = 2.0, 10.0  # Seconds after a change of gravity or air, when new trials start and when they count.
 
 
@@ -107,6 +110,7 @@ class Sandbox:
         self.animals["pip"][self.animals["pip"] == species + 1] = 0
         self.parcels["until"][self.parcels["species"] == species] = 0
         self._keep_crops(self.crops["species"] != species)
+        self.records.mourn(self.animals, self.time)
         self._think()
 
     def advance(self, seconds: float) -> None:
@@ -124,9 +128,22 @@ class Sandbox:
         if self.ticks % rates.THINK_EVERY == 0:
             self._think()
         act(self.animals, self.stock.table, self.crops, self.stock.sorts, self.pasture.ground, self.state, self.medium)
+        self.records.mourn(self.animals, self.time)
         if self.ticks % rates.COUNT_EVERY == 1 and self.stock.species:
             self.records.count(self.time, len(self.stock.species), self.animals, self.stock.table, self.crops)
         self.nearby.begin(self.animals, self.stock, self.setup.conditions, self.ticks)
+
+    def snapshot(self) -> dict[str, Any]:
+        """For `restore`."""
+        return {name: copy.copy(getattr(self, name)) for name in CHANGING} | {
+            "forage": self.pasture.ground.forage.copy()
+        }
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        self.nearby.clear(self.animals)
+        vars(self).update({name: copy.copy(snapshot[name]) for name in CHANGING})
+        self.animals["near"], self.animals["driven"], self.pasture.ground.forage[:] = False, False, snapshot["forage"]
+        self.set_rules(self.rules)
 
     def close(self) -> None:
         self.nearby.close()
@@ -134,7 +151,6 @@ class Sandbox:
     def _think(self) -> None:
         from game.life.kernels.mind import think
 
-        self.records.mourn(self.animals, self.time)
         self._check_castes()
         self._admit(self._births())
         self._tidy()

@@ -1,19 +1,20 @@
 """The species of a world, the strains that they have split into, and the tables that follow from those."""
 
+import copy
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta
 
 from game.life.components import FORMS, MOST_SPECIES, SORTS
-from game.life.errands import Errands, survey_of
+from game.life.errands import Errands, as_female, survey_of
 from game.life.forms import form_of, sort_of
 from oe.anatomy.species import in_the_wild
 from oe.anatomy.vitals import living_body
 from oe.arrays import Array, Table
 from oe.blueprint import castes
 from oe.blueprint.behaviour import Node
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, body_alone
 from oe.blueprint.caste import MOST_CASTES
 from oe.blueprint.parameters import Record
 from oe.errors import InputError
@@ -42,6 +43,7 @@ class Form(NamedTuple):
     reel: Reel
     row: Table  # of FORMS
     nodes: tuple[Node, ...]
+    look: Blueprint  # The same for two that differ only in their sex.
 
 
 class Stock:
@@ -54,6 +56,11 @@ class Stock:
         self.needed = np.zeros((MOST_SPECIES, MOST_CASTES), bool)
         self._made: dict[int, list[Form]] = {}
         self._firsts = np.zeros(0, np.int32)
+
+    def __copy__(self) -> "Stock":
+        twin = Stock(self.errands, self._conditions)
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items() if name != "errands"})
+        return twin
 
     def add_species(self, species: Species) -> int:
         if species in self.species:
@@ -116,7 +123,7 @@ class Stock:
             reel = self.errands.reel(survey_of(body, self._conditions))
             row, nodes = form_of(body, living_body(body), reel)
             row["species"] = strain.species
-            forms.append(Form(body, reel, row, nodes))
+            forms.append(Form(body, reel, row, nodes, body_alone(as_female(body))))
         return forms
 
     def _tabulate(self) -> None:

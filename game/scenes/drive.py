@@ -14,6 +14,7 @@ from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.grabbing import Grabbing
 from game.scenes.hud import Hud
+from game.scenes.keys import held_keys
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
@@ -27,7 +28,6 @@ from oe.view.ui import Ui
 
 LONGEST_FRAME, MOST_STEPS = 0.25, 180  # Past these seconds or steps the simulation slows down, rather than fall behind.
 FREE_SPEEDS = (0.05, 300.0)  # metres a second
-Key = imgui.Key
 
 
 class DriveScene:
@@ -183,25 +183,27 @@ class DriveScene:
             self.reset()
 
     def _steer(self, seconds: float) -> None:
-        io, movers = imgui.get_io(), self.simulation.movers
-        ahead = axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow))
-        right, aside = axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)), axis((Key.e,), (Key.q,))
+        io, movers, keys = imgui.get_io(), self.simulation.movers, held_keys()
         taken = io.want_capture_mouse or self._holding
         dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        rise = axis((Key.space,), (Key.x,))
         notches = 0 if taken else notches
         movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
-            free.fly(right, ahead, aside + rise, self.simulation.land, seconds * (5 if io.key_shift else 1))
+            free.fly(
+                -keys.turn,
+                keys.forward,
+                keys.sideways + keys.rise,
+                self.simulation.land,
+                seconds * (5 if io.key_shift else 1),
+            )
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
-            mover = self.mover
-            mover["bite"], mover["rise"] = axis((Key.f,), ()), rise
-            mover["forward"], mover["turn"], mover["sideways"], mover["effort"] = ahead, -right, aside, io.key_shift
+            for name, value in keys._asdict().items():
+                self.mover[name] = value
 
     def _pause(self) -> None:
         self.paused = not self.paused
@@ -218,9 +220,3 @@ class DriveScene:
     def _next(self) -> None:
         self.driven = (self.driven + 1) % len(self.actors)
         self._follow()
-
-
-def axis(plus: Sequence[imgui.Key], minus: Sequence[imgui.Key]) -> int:
-    if imgui.get_io().want_text_input:
-        return 0
-    return any(map(imgui.is_key_down, plus)) - any(map(imgui.is_key_down, minus))

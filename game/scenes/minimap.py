@@ -1,6 +1,7 @@
 """A map of the crater, with the creatures on it and named places to jump to."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from imgui_bundle import ImVec2, imgui
@@ -41,8 +42,10 @@ class Minimap:
             ..., None
         ]
 
-    def draw(self, markers: Array, driven: int, water_level: float) -> Place | None:
-        """Each marker is an X, a Y and a heading. Returns the place that was picked, if any."""
+    def draw(
+        self, markers: Array, driven: int, water_level: float, specks: Sequence[tuple[Array, theme.Tint]] = ()
+    ) -> Place | None:
+        """Each marker is an X, a Y and a heading. `specks` are crowds. Returns the place that was picked, if any."""
         ui, picked = self._ui, None
         if water_level != self._level:
             self._paint(water_level)
@@ -61,6 +64,9 @@ class Minimap:
             def on_map(x: float, y: float) -> ImVec2:
                 return corner + ImVec2(*(SIDE / 2 * (1 + np.clip((x / REACH, -y / REACH), -0.96, 0.96))).tolist())
 
+            for places, tint in specks:
+                for x, y in (SIDE / 2 * (1 + places[:, :2] / (REACH, -REACH)) + tuple(corner)).tolist():
+                    draw.add_rect_filled((x - 0.8, y - 0.8), (x + 0.8, y + 0.8), theme.packed(tint))
             dots = {name: on_map(place.x, place.y) for name, place in self._places.items()}
             gaps = {name: math.dist(dot, imgui.get_mouse_pos()) for name, dot in dots.items()}
             nearest = min(gaps, key=lambda name: gaps[name])

@@ -11,23 +11,21 @@ from game.crater.crater import Place
 from game.crater.setup import Dials, Setup
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
-from game.scenes.drive import axis
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
+from game.scenes.roving import look_round, pointed_ground, rove
 from game.scenes.setup_panel import SetupPanel
 from oe.anatomy import greens
 from oe.arrays import Array
 from oe.editor.actions import Action
 from oe.errors import InputError
-from oe.geometry.frames import about_z, vec
+from oe.geometry.frames import vec
 from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.cameras import Orbit
 from oe.view.ui import Ui
 
 HINT = "Click: {click}   Right-drag: look   W A S D: move   Wheel: zoom   Ctrl+Z: undo   Tab: editor"
-FARTHEST = 40.0  # Planting reaches this many times as far as the camera is.
-Key = imgui.Key
 
 
 class PlantingScene:
@@ -73,7 +71,7 @@ class PlantingScene:
         self._steer(seconds)
         stage.plant(setup.garden)
         stage.garden.tick(seconds, setup.conditions)
-        pointed = None if io.want_capture_mouse or not imgui.is_mouse_pos_valid() else self._ground_at(*io.mouse_pos)
+        pointed = pointed_ground(self.camera, stage.crater.land.ground)
         place = self.camera.target - vec(0, 0, 0.3 * self._plant.size) if pointed is None else pointed
         if pointed is not None and imgui.is_mouse_clicked(0):
             self._click(*pointed[:2].tolist())
@@ -99,29 +97,11 @@ class PlantingScene:
                 imgui.same_line()
 
     def _steer(self, seconds: float) -> None:
-        io, orbit, land, size = imgui.get_io(), self._orbit, self._stage.crater.land, self._plant.size
-        if not io.want_capture_mouse:
-            orbit.orbit(*(io.mouse_delta * (imgui.is_mouse_down(1) or imgui.is_mouse_down(2))))
-            orbit.zoom(io.mouse_wheel)
-        orbit.distance, edge = min(max(orbit.distance, 0.6 * size), 30 * size + 60), land.ground.half_width
-        move = vec(
-            axis((Key.d, Key.right_arrow), (Key.a, Key.left_arrow)),
-            axis((Key.w, Key.up_arrow), (Key.s, Key.down_arrow)),
-            0,
-        )
-        x, y, _ = np.clip(orbit.target + about_z(orbit.yaw) @ move * seconds * (orbit.distance + 3), -edge, edge)
-        orbit.target = vec(x, y, float(land.ground.height_at(x, y)) + 0.3 * size)
+        orbit, land, size = self._orbit, self._stage.crater.land, self._plant.size
+        look_round(orbit, 0.6 * size, 30 * size + 60)
+        rove(orbit, land.ground, 0.3 * size, seconds)
         orbit.size = self._ui.screen.width, self._ui.screen.height
         self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
-
-    def _ground_at(self, x: float, y: float) -> Array | None:
-        ground, eye, ray = self._stage.crater.land.ground, self.camera.eye, self.camera.ray(x, y)
-        points = eye + np.outer(np.geomspace(0.05, FARTHEST, 400) * self.camera.distance, ray)
-        heights = points[:, 2] - ground.height_at(points[:, 0], points[:, 1])
-        if not (k := int((heights < 0).argmax())) or np.abs(points[k, :2]).max() > ground.half_width:
-            return None
-        point: Array = points[k] + (points[k - 1] - points[k]) * heights[k] / (heights[k] - heights[k - 1])
-        return point
 
     def _click(self, x: float, y: float) -> None:
         dig = partial(Setup.dug, x=x, y=y, reach=0.25 * self.camera.distance)

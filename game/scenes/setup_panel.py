@@ -22,9 +22,10 @@ GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  #
 class SetupPanel(Controls[Setup]):
     number_width, clamps = 82, False
 
-    def __init__(self, ui: Ui, dials: Dials) -> None:
+    def __init__(self, ui: Ui, dials: Dials, climate_only: bool = False) -> None:
+        """With `climate_only`, the crater's shape is fixed, and undo is left to the scene."""
         super().__init__(ui, dials)
-        self._dials, self.shown = dials, False
+        self._dials, self.shown, self._climate_only = dials, False, climate_only
         history = dials.history
         self._actions = [
             Action(
@@ -61,7 +62,7 @@ class SetupPanel(Controls[Setup]):
         return super().slide(parameter)
 
     def draw(self) -> None:
-        for action in self._actions:
+        for action in () if self._climate_only else self._actions:
             if action.is_pressed(imgui.get_io().want_text_input):
                 action.run()
         if not self.shown:
@@ -91,9 +92,14 @@ class SetupPanel(Controls[Setup]):
         self._condition("wind")
         self._condition("wind_towards")
         self._condition("daylight")
-        ui.heading("Gravity and shape")
+        ui.heading("Gravity" if self._climate_only else "Gravity and shape")
         self._presets("gravity", GRAVITIES, conditions.gravity)
         self._condition("gravity")
+        if not self._climate_only:
+            self._shape()
+
+    def _shape(self) -> None:
+        ui, setup = self.ui, self._dials.setup
         seed = parameters(Setup)["seed"]
         self.label(seed.label, seed.about)
         self.number("seed", seed, setup.seed, lambda whole, value: whole.changed(seed=value), 70)

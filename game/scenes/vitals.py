@@ -1,7 +1,7 @@
 """The HUD's card of breath, stamina, energy and injuries, with the switches for needs."""
 
-from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
 
 from oe.anatomy.components import DEATHS, POISONED
 from oe.anatomy.muscles import injuries
@@ -50,12 +50,7 @@ def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: fl
         bars += [("Fat", life["fat"] / life["fat_room"], FAT)] if life["fat_room"] else []
         bars += [("Poison", life["poison"], POISON)] if life["poison"] > 0.01 else []
         for name, share, tint in bars if needs.on else bars[1:2]:
-            _caption(ui, name)
-            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
-            imgui.push_style_color(imgui.Col_.plot_histogram, theme.vec4(tint))
-            imgui.progress_bar(float(share), ImVec2(WIDTH - LABEL, 7), "")
-            imgui.pop_style_color()
-            ui.name_last(f"{name} bar")
+            ui.meter(name, share, tint, WIDTH - LABEL)
         if life["lit_area"]:
             _caption(ui, "Leaves")
             given, burnt = (format_quantity(float(life[key]), "W") for key in ("harvest", "basal"))

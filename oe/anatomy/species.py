@@ -14,6 +14,8 @@ from oe.blueprint.parts.organs import Gland
 from oe.body.grow import grow
 from oe.body.problems import Problem
 
+_instinct = lru_cache(maxsize=12)(instinct)
+
 
 def systems_of(body: Blueprint) -> Systems:
     return _systems(undressed(body))
@@ -25,7 +27,7 @@ def _systems(body: Blueprint) -> Systems:
 
 
 def map_of(body: Blueprint) -> BehaviourMap:
-    return body.caste.behaviour or instinct(systems_of(body))
+    return body.caste.behaviour or _instinct(systems_of(body))
 
 
 def other_sex(body: Blueprint) -> Blueprint:
@@ -46,12 +48,17 @@ def in_the_wild(blueprint: Blueprint) -> list[Blueprint]:
 
 def species_problems(blueprint: Blueprint) -> Iterator[Problem]:
     """With the flaws of the map of the caste that it faces."""
-    root, bodies = blueprint.root.id, castes.castes_of(blueprint)
+    root = blueprint.root.id
+    yield from caste_problems(blueprint)
     if plan := blueprint.caste.behaviour:
         yield from (
             Problem(f"In its behaviour map: {flaw.sentence}", root)
             for flaw in mind_of(systems_of(blueprint), plan).flaws
         )
+
+
+def caste_problems(blueprint: Blueprint) -> Iterator[Problem]:
+    root, bodies = blueprint.root.id, castes.castes_of(blueprint)
     if len(bodies) < 2:
         return
     needed = [body for body in bodies if body.caste.needed]

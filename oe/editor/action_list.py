@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits
+from oe.blueprint import castes, edits
 from oe.blueprint.link_edits import new_blocks
 from oe.blueprint.plant_edits import new_plant
 from oe.editor.actions import Action
@@ -186,6 +186,23 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             ("N",),
             lambda: not bench.blueprint.is_rooted,
         ),
+        Action(
+            "Add caste",
+            icons.ICON_FA_PLUS,
+            "Copy it into a new caste of its species, to be edited freely",
+            lambda: bench.apply(castes.add_caste),
+            enabled=lambda: not bench.blueprint.is_rooted,
+        ),
+        Action(
+            "Behaviour",
+            icons.ICON_FA_DIAGRAM_PROJECT,
+            "Set its castes' shares of births, and wire their behaviour",
+            scene.host.open_behaviour,
+            ("B",),
+            lambda: not bench.blueprint.is_rooted,
+        ),
+        Action("Sandbox", "", "Release species into a living crater", scene.host.open_sandbox, ("Ctrl+W",)),
+        Action("Arena", "", "Let creatures race, push or fight", scene.host.open_arena, ("Ctrl+E",)),
         Action(
             "Plant it",
             icons.ICON_FA_SEEDLING,

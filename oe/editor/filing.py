@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from oe import files
+from oe import files, folders
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import Catalogue
 from oe.editor.document import Document
@@ -60,22 +60,41 @@ class Filing:
         self.dialogs.show(Browser("Save", path.parent, path.name, chosen))
 
     def import_picture(self, read: Callable[[Path], object]) -> None:
-        def chosen(browser: Browser, path: Path) -> None:
-            browser.finished = self._attempt("It could not be opened", partial(read, path))
-            self._pictures = path.parent if browser.finished else self._pictures
-
-        self.dialogs.show(Browser("Open", self._pictures, "", chosen, ".png"))
+        self.pick_to_open(".png", self._pictures, self._remembering(read))
 
     def export_picture(self, what: str, write: Callable[[Path], object]) -> None:
+        self.pick_to_save(
+            ".png", self._pictures, f"{self.document.bench.blueprint.name} {what}", self._remembering(write)
+        )
+
+    def pick_to_open(self, extension: str, folder: Path, read: Callable[[Path], object]) -> None:
+        """A refusal is shown, and the player can then pick again."""
+
+        def chosen(browser: Browser, path: Path) -> None:
+            browser.finished = self._attempt("It could not be opened", partial(read, path))
+
+        self.dialogs.show(Browser("Open", folder, "", chosen, extension))
+
+    def pick_to_save(self, extension: str, folder: Path, name: str, write: Callable[[Path], object]) -> None:
+        def written(path: Path) -> None:
+            if path.parent.parent == folders.home():
+                files.make_folder(path.parent)
+            write(path)
+
         def go(browser: Browser, path: Path) -> None:
-            browser.finished = self._attempt("It could not be saved", partial(write, path))
-            self._pictures = path.parent if browser.finished else self._pictures
+            browser.finished = self._attempt("It could not be saved", partial(written, path))
 
         def chosen(browser: Browser, path: Path) -> None:
             self._unless_taken(path, partial(go, browser, path))
 
-        name = files.file_stem(f"{self.document.bench.blueprint.name} {what}") + ".png"
-        self.dialogs.show(Browser("Save", self._pictures, name, chosen, ".png"))
+        self.dialogs.show(Browser("Save", folder, files.file_stem(name) + extension, chosen, extension))
+
+    def _remembering(self, use: Callable[[Path], object]) -> Callable[[Path], None]:
+        def used(path: Path) -> None:
+            use(path)
+            self._pictures = path.parent
+
+        return used
 
     def unless_unsaved(self, then: Then) -> None:
         """Go on at once if nothing would be lost, and otherwise ask."""

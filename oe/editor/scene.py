@@ -45,6 +45,9 @@ class Host(NamedTuple):
     test_drive: Callable[[Blueprint], None]
     open_lab: Callable[[], None]
     open_nursery: Callable[[], None]
+    open_behaviour: Callable[[], None]
+    open_sandbox: Callable[[], None]
+    open_arena: Callable[[], None]
     set_quality: Callable[[Quality], None]
     quit: Callable[[], None]
     export_sprites: Callable[[Blueprint, Path], None]
@@ -115,6 +118,15 @@ class EditorScene:
             self.document.tick(seconds)
         except InputError as error:
             self.ui.notify(f"Autosave failed. {error}")
+
+    def take_in(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
+        """Put a creature from elsewhere on the bench, once any work there is safe."""
+
+        def take() -> None:
+            self.document.start(blueprint, unsaved=True)
+            then()
+
+        self.filing.unless_unsaved(take)
 
     def leave(self) -> None:
         """Stop drawing until the next `frame`, with the work safe."""

@@ -36,12 +36,18 @@ class Troupes:
         """One with no report has left, and needs a new entrance."""
         return {number: report for stage in self._stages for number, report in stage.finish().items()}
 
+    @property
+    def is_awake(self) -> bool:
+        return all(stage.is_awake for stage in self._stages)
+
     def close(self) -> None:
         for stage in self._stages:
             stage.close()
 
 
 class _Here:
+    is_awake = True
+
     def __init__(self, land: Landscape) -> None:
         self._troupe, self._reports = Troupe(land), dict[int, Report]()
 
@@ -59,6 +65,9 @@ class _Here:
 class _Helper:
     """One that dies or hangs is replaced."""
 
+    _pipe: Connection
+    _answered: bool
+
     def __init__(self, land: Landscape) -> None:
         self._land, self._owing = land, False
         self._start()
@@ -68,8 +77,13 @@ class _Helper:
         with suppress(OSError):
             self._pipe.send(call)
 
+    @property
+    def is_awake(self) -> bool:
+        """Its first answer takes seconds, since it must load the engine and the kernels."""
+        return self._answered or not self._owing or self._pipe.poll()
+
     def finish(self) -> dict[int, Report]:
-        owing, self._owing = self._owing, False
+        owing, self._owing, self._answered = self._owing, False, self._answered or self._owing
         with suppress(EOFError, OSError):
             if not owing or self._pipe.poll(PATIENCE):
                 return self._pipe.recv() if owing else {}
@@ -83,6 +97,7 @@ class _Helper:
         self._pipe.close()
 
     def _start(self) -> None:
+        self._answered = False
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end, self._land), daemon=True)

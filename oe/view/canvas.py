@@ -32,7 +32,7 @@ from oe.view.programs import program
 from oe.view.quality import Quality
 
 EYE_MASK, SUN_MASK = BitMask32.bit(0), BitMask32.bit(1)
-SHADOW_TAG = "shadow"  # A plant's nodes have it, as "wood" or "leaves".
+SHADOW_TAG = "shadow"  # A plant's nodes have it, as "wood" or "leaves", and a crowd's as "crowd".
 Linear = tuple[float, float, float]
 
 
@@ -68,6 +68,8 @@ class Canvas:
         for tag, switches_on in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
             shader = ShaderAttrib.make(program("plant", "plant", quality, *switches_on), 20)
             self._sun.node().set_tag_state(tag, RenderState.make(shader))
+        crowd = ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
+        self._sun.node().set_tag_state("crowd", RenderState.make(crowd))
 
         shadow, side = Texture("shadow"), quality.preset.shadow_size
         shadow.set_minfilter(SamplerState.FT_shadow)

@@ -100,6 +100,23 @@ class Ui:
         imgui.pop_style_color()
         imgui.pop_font()
 
+    def title(self, text: str, width: float) -> None:
+        """What begins a page's top bar."""
+        self.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
+        imgui.same_line(0, 16)
+        imgui.align_text_to_frame_padding()
+        self.text(self.shortened(text, width), bold=True)
+
+    def meter(self, label: str, share: float, tint: theme.Tint, width: float, indent: float = 78) -> None:
+        """A thin bar with a caption."""
+        self.text(label.upper(), theme.QUIET, theme.SMALL_SIZE - 2)
+        imgui.same_line(indent)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+        imgui.push_style_color(imgui.Col_.plot_histogram, theme.vec4(tint))
+        imgui.progress_bar(float(share), ImVec2(width, 7), "")
+        imgui.pop_style_color()
+        self.name_last(f"{label} bar")
+
     def tab(self, name: str, opened: bool = False) -> bool:
         """If it is the open one, the caller draws its contents and ends it."""
         shown = imgui.begin_tab_item(name, None, imgui.TabItemFlags_.set_selected if opened else 0)[0]

@@ -16,7 +16,6 @@ from oe.editor.nursery.windows import Windows
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.evolution.goals import Brief
 from oe.evolution.mutator import limb_name, limbs_of
-from oe.view import theme
 from oe.view.quality import Quality
 from oe.view.ui import Box
 
@@ -66,19 +65,12 @@ class NurseryScene:
         editor.keep_safe(seconds)
 
     def _edit(self, blueprint: Blueprint) -> None:
-        def take() -> None:
-            self._editor.document.start(blueprint, unsaved=True)
-            self._wanted.append(self._leave)
-
-        self._editor.filing.unless_unsaved(take)
+        self._editor.take_in(blueprint, lambda: self._wanted.append(self._leave))
 
     def _top(self, box: Box) -> None:
         ui = self._ui
         with ui.panel("top", box):
-            ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
-            imgui.same_line(0, 16)
-            imgui.align_text_to_frame_padding()
-            ui.text(ui.shortened(f"Nursery: {self._editor.bench.blueprint.name}", box.width / 2 - 220), bold=True)
+            ui.title(f"Nursery: {self._editor.bench.blueprint.name}", box.width / 2 - 220)
             for k, (page, about) in enumerate(PAGES.items()):
                 imgui.same_line(0 if k else box.width / 2 - 135)
                 if ui.button(page, about, width=132, lit=page == self.page):

@@ -1,11 +1,12 @@
 """The top bar, the status bar, and the cards that float over the view."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.blueprint import edits
+from oe.blueprint import castes, edits
 from oe.editor.actions import Action
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.report import ReportCard
@@ -13,7 +14,7 @@ from oe.view import theme
 from oe.view.layers import Layer
 from oe.view.ui import Box
 
-NAME_WIDTH, DRIVE_WIDTH = 170, 108
+NAME_WIDTH, DRIVE_WIDTH, CASTE_WIDTH = 130, 104, 104
 LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
     "File": (
@@ -45,6 +46,7 @@ MENUS = {
         "Medium quality",
         "High quality",
     ),
+    "World": ("Sandbox", "Arena", "", "Add caste", "Behaviour"),
 }
 
 
@@ -101,7 +103,23 @@ class Bars:
                 imgui.same_line(0, 14)
                 self._button("Done")
             return
+        if not self._fields.bench.blueprint.is_rooted:
+            self._castes(view, idle)
         report.in_brief(view, idle)
+
+    def _castes(self, view: Box, idle: bool) -> None:
+        ui, bench = self._ui, self._fields.bench
+        bodies = castes.castes_of(bench.blueprint)
+        with ui.card("castes", view.x + 8, view.y + 62, (0, 0), idle):
+            for caste in (body.caste for body in bodies if len(bodies) > 1):
+                label, shown = (
+                    ui.shortened(caste.name.replace("##", "#"), CASTE_WIDTH - 12),
+                    caste == bench.blueprint.caste,
+                )
+                if ui.button(f"caste {caste.id}", "Edit this caste", label, CASTE_WIDTH, shown):
+                    self.chosen.append(Action(caste.name, "", "", partial(bench.turn_to, caste.id)))
+            self._button("Add caste", width=CASTE_WIDTH)
+            self._button("Behaviour", width=CASTE_WIDTH)
 
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]

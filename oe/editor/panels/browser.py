@@ -12,7 +12,12 @@ from oe.editor.panels.dialogs import Dialog
 from oe.view import theme
 from oe.view.ui import Ui
 
-KINDS = {EXTENSION: ("creature", icons.ICON_FA_PAW), ".png": ("picture", icons.ICON_FA_IMAGE)}
+KINDS = {  # The noun, the icon, and the player's own folder.
+    EXTENSION: ("creature", icons.ICON_FA_PAW, folders.library),
+    ".png": ("picture", icons.ICON_FA_IMAGE, folders.library),
+    ".behaviour": ("behaviour map", icons.ICON_FA_DIAGRAM_PROJECT, folders.behaviours),
+    ".world": ("world", icons.ICON_FA_EARTH_AFRICA, folders.worlds),
+}
 
 
 class Browser(Dialog):
@@ -22,7 +27,7 @@ class Browser(Dialog):
         self, verb: str, folder: Path, name: str, then: Callable[["Browser", Path], None], extension: str = EXTENSION
     ) -> None:
         """`then` gets the chosen path, and sets `finished` once it has succeeded with it."""
-        self._extension, (self._noun, self._icon) = extension, KINDS[extension]
+        self._extension, (self._noun, self._icon, self._own) = extension, KINDS[extension]
         self.title, self._verb, self._name, self._then = f"{verb} a {self._noun}", verb, name, then
         self.finished = False
         self._enter(folder)
@@ -32,7 +37,7 @@ class Browser(Dialog):
             return True
         places = (
             ("Up", icons.ICON_FA_ARROW_UP, self._folder.parent),
-            ("Library", icons.ICON_FA_BOOK, folders.library()),
+            ("Library", icons.ICON_FA_BOOK, self._own()),
             ("Home", icons.ICON_FA_HOUSE, Path.home()),
         )
         for name, icon, place in places:

@@ -1,6 +1,7 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
+#include "posing.glsl"
+
 uniform mat4 p3d_ViewProjectionMatrix;
-uniform sampler2D bone_motions;  // a row for each bone: the real part, then the dual part
 
 in vec3 p3d_Vertex, p3d_Normal, lift;
 in vec4 bones, weights, paint;
@@ -12,21 +13,20 @@ out vec4 painted;
 out vec2 accents;  // the seam's strength, and the glow
 out vec2 trimmed;
 
-vec3 turn(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-
 void main() {
     vec4 real = vec4(0.0), dual = vec4(0.0);
     for (int k = 0; k < 4; k++) {
-        vec4 rotation = texelFetch(bone_motions, ivec2(0, int(bones[k])), 0);
+        vec4 rotation = motion(0, int(bones[k]));
         float weight = dot(rotation, real) < 0.0 ? -weights[k] : weights[k];
         real += weight * rotation;
-        dual += weight * texelFetch(bone_motions, ivec2(1, int(bones[k])), 0);
+        dual += weight * motion(1, int(bones[k]));
     }
     float size = length(real);
     real /= size;
     dual /= size;
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     normal = turn(real, p3d_Normal);
+    place(position, normal);
     rest = p3d_Vertex - lift;
     rest_normal = p3d_Normal;
     trimmed = trim;

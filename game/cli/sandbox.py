@@ -1,0 +1,209 @@
+"""`oe sandbox` and `oe arena`."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from game.cli.output import AsJson, check_output, progress_bar, say, say_json, say_table, within
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
+from game.cli.window import FIRST_CREATURE, QualityOption, open_window
+from game.crater.setup import Setup
+from oe.catalogue.mods import load_catalogue
+from oe.errors import InputError
+from oe.geometry.frames import vec
+
+if TYPE_CHECKING:
+    from game.app import App
+    from game.life.errands import Errands
+    from game.life.sandbox import Sandbox
+    from oe.physics.warm_up import Progress
+
+WORLD, LONGEST_RUN, USUAL_RUN = ".world", 1e6, 600.0  # seconds
+Water = Annotated[str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")]
+Headless = Annotated[bool, typer.Option("--headless", help="Run it with no window.")]
+Size = Annotated[str | None, typer.Option(metavar="WxH", help="Of the window.")]
+
+
+def sandbox(
+    creatures: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="CREATURE...",
+            help="Species to release, after a .world to go on with. With none, the ready-made world.",
+        ),
+    ] = None,
+    headless: Headless = False,
+    seconds: Annotated[str | None, typer.Option(metavar="S", help="Of play, with --headless. By default, 600.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same run.")] = None,
+    count: Annotated[
+        int | None, typer.Option(min=1, max=20_000, help="Of each species. By default 24, 4 predators or 60 plants.")
+    ] = None,
+    mutation: Annotated[str | None, typer.Option(metavar="0..1", help="The chance that each gene mutates.")] = None,
+    new_bodies: Annotated[
+        str | None, typer.Option(metavar="0..0.5", help="The share of broods with a changed body.")
+    ] = None,
+    physics: Annotated[int, typer.Option(min=0, max=200, help="With --headless: how many are in Bullet.")] = 0,
+    water: Water = None,
+    air: AirPreset = None,
+    air_density: AirDensity = None,
+    gravity: Gravity = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE.world", help="With --headless: save it at the end.")
+    ] = None,
+    size: Size = None,
+    quality: QualityOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Release species into the crater, and let them live."""
+    names, flags = list(creatures or ()), SetupFlags(water, air, air_density=air_density, gravity=gravity)
+    saved = Path(names.pop(0)) if names and names[0].lower().endswith(WORLD) else None
+    _need_headless(headless, {"--seconds": seconds, "--physics": physics, "--save": save, "--json": as_json})
+    if saved and seed is not None:
+        raise InputError("--seed: a saved world goes on with its own.")
+    given = {"mutation": ("--mutation", mutation, 1), "sports": ("--new-bodies", new_bodies, 0.5)}
+    rules = {name: within(flag, text, "", 0, most) for name, (flag, text, most) in given.items() if text is not None}
+    blueprints, setup = [load_catalogue().creature(name) for name in names], flags.applied_to(Setup())
+    duration = USUAL_RUN if seconds is None else within("--seconds", seconds, "s", 0, LONGEST_RUN)
+    if save:
+        check_output("--save", save, WORLD)
+
+    def make(errands: "Errands", helpers: int, progress: "Progress") -> "Sandbox":
+        from game.life import recipes, world_file
+        from game.life.rules import Rules
+        from game.life.sandbox import Sandbox
+
+        if saved:
+            world = world_file.load(saved, errands, helpers, progress)
+        else:
+            world = (
+                Sandbox(setup, Rules(), seed or 0, errands, helpers)
+                if names
+                else recipes.ready_made(seed or 0, errands, helpers)
+            )
+        world.set_conditions(flags.applied_to(world.setup).conditions)
+        world.set_rules(world.rules.changed(**rules))
+        for blueprint in blueprints:
+            recipes.settle(world, blueprint, count)
+        return world
+
+    if not headless:
+        plain = not (creatures or rules or seed is not None or any(flag is not None for flag in flags))
+        open_window(
+            names[:1] or [FIRST_CREATURE],
+            quality,
+            size,
+            lambda app, _: app.outings.sandbox(None if plain else make, saved),
+        )
+        return
+    from game.life import world_file
+
+    world = _run(make, duration, physics)
+    if save:
+        world_file.save(world, save)
+    _print(world, as_json)
+
+
+def _run(make: "Callable[[Errands, int, Progress], Sandbox]", seconds: float, physics: int) -> "Sandbox":
+    from game.life import rates
+    from game.life.errands import Errands
+    from game.life.nearby import Watch
+    from game.life.warm_up import warm_up
+    from oe.evolution.workers import cores
+
+    with progress_bar() as progress:
+        warm_up(progress)
+        world, ticks = make(Errands(), cores() * (physics > 8), progress), round(seconds / rates.TICK)
+        world.nearby.watch = Watch(vec(*world.crater.places["Meadow"][:2], 0), physics, math.inf)
+        try:
+            for tick in range(ticks):
+                world.tick()
+                if tick % 50 == 0:
+                    progress(tick / ticks, "Living")
+        except KeyboardInterrupt:
+            say(f"Stopped after {world.time:.0f} s.", error=True)
+        finally:
+            world.close()
+    return world
+
+
+def _print(world: "Sandbox", as_json: bool) -> None:
+    from game.life.records import summary
+
+    figures = summary(world.records, [species.founder for species in world.stock.species], world.crops)
+    if as_json:
+        say_json({"seconds": round(world.time, 1), **figures})
+        return
+    for own in figures["species"]:
+        say(own["name"])
+        deaths = ", ".join(f"{count} {cause}" for cause, count in own.get("deaths", {}).items() if count)
+        rows = {"Alive": str(own["alive"]), "Generations": str(own["max_generation"])}
+        say_table(rows if own["plant"] else rows | {"Births": str(own["births"]), "Deaths": deaths or "none"})
+
+
+def arena(
+    creatures: Annotated[list[str], typer.Argument(metavar="CREATURE...", help="From 2 to 8 files or starters.")],
+    contest: Annotated[Literal["fight", "push", "race", "mingle"], typer.Option(help="What they meet for.")] = "fight",
+    own_maps: Annotated[
+        bool, typer.Option("--own-maps", help="They behave as in the wild, not as contenders.")
+    ] = False,
+    headless: Headless = False,
+    seconds: Annotated[
+        str | None, typer.Option(metavar="S", help="The longest that it may last, with --headless.")
+    ] = None,
+    water: Water = None,
+    air: AirPreset = None,
+    gravity: Gravity = None,
+    size: Size = None,
+    quality: QualityOption = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let creatures fight, push or race in one Bullet world."""
+    from game.life.arena import TIME_LIMIT, Arena, Bill, check_entrants
+    from game.life.warm_up import warm_up
+
+    _need_headless(headless, {"--seconds": seconds, "--json": as_json})
+    flags, bodies = SetupFlags(water, air, gravity=gravity), [load_catalogue().creature(name) for name in creatures]
+    bill, setup = (
+        Bill(tuple((body, "Own map" if own_maps else "Contender") for body in bodies), contest),
+        flags.applied_to(Setup()),
+    )
+    check_entrants(bodies)
+    if not headless:
+
+        def enter(app: "App", _: object) -> None:
+            if any(flag is not None for flag in flags):
+                app.dials.lend(setup)
+            app.outings.arena(bill)
+
+        open_window(creatures[:1], quality, size, enter)
+        return
+    longest = None if seconds is None else within("--seconds", seconds, "s", 0, 3600)
+    with progress_bar() as progress:
+        warm_up(progress)
+        ring = Arena(bill.line_up(), contest, setup)
+        longest = TIME_LIMIT * math.sqrt(ring.size) if longest is None else longest
+        while not ring.is_over and ring.time < longest:
+            ring.advance(0.1)
+            progress(ring.time / longest, "In the arena")
+    each: list[dict[str, Any]] = [
+        {
+            "name": body.name,
+            "health": float(ring.health[k]),
+            "out_s": ring.out.get(k),
+            "dealt_j": dict(ring.harm.dealt[k]),
+        }
+        for k, body in enumerate(bodies)
+    ]
+    if as_json:
+        say_json({"contest": contest, "winner": ring.winner, "seconds": ring.time, "creatures": each})
+        return
+    say(f"{'No one' if ring.winner is None else bodies[ring.winner].name} wins, after {ring.time:.1f} s.")
+    say_table({f"{k + 1}. {own['name']}": f"{own['health']:.0%} health" for k, own in enumerate(each)})
+
+
+def _need_headless(headless: bool, flags: dict[str, object]) -> None:
+    for flag in (flag for flag, value in flags.items() if value and not headless):
+        raise InputError(f"{flag} is for a run with no window. Add --headless.")

@@ -1,0 +1,244 @@
+"""The arena's scene: the entrants and their minds, the contest, and the ring or the track."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+from panda3d.core import NodePath
+
+from game.crater.stage import Actor, Stage
+from game.life.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Bill
+from game.life.harm import KINDS
+from game.scenes.cameras import FIELD_OF_VIEW, clear_of
+from game.scenes.choosing import choice_buttons
+from game.scenes.drive import LONGEST_FRAME
+from game.scenes.hud import MARGIN
+from game.scenes.keys import held_keys
+from game.scenes.roving import look_round
+from oe.body.components import LINKS
+from oe.editor.actions import Action
+from oe.editor.scene import TOP, EditorScene
+from oe.geometry.frames import about_x, about_z
+from oe.geometry.lathe import lathe
+from oe.physics.simulation import BlewUpError
+from oe.view import theme
+from oe.view.cameras import Orbit
+from oe.view.programs import program
+from oe.view.ui import Box
+from oe.view.uploads import attach, make_geom, vertex_table
+
+WIDTH, MOST_TICKS, STAKES = 250, 90, 40
+MINDS = {
+    "Contender": "It makes for the line, or for its rival.",
+    "Own map": "It behaves as it would in the wild.",
+    "You": "You steer it.",
+}
+RULES = {
+    "fight": "The last one standing wins. Teeth, claws, horns and sheer mass all hurt.",
+    "push": "The last one inside the ring wins.",
+    "race": "The first over the line wins.",
+    "mingle": "They meet, with no winner. They can still hurt each other.",
+}
+STAKE = np.array(((-0.3, 0.13), (0.7, 0.1), (0.74, 0.19), (0.9, 0.19), (1.0, 0.0)))  # heights and radii
+
+
+class ArenaScene:
+    def __init__(
+        self,
+        editor: EditorScene,
+        stage: Stage,
+        bill: Bill,
+        arena: Arena,
+        actors: list[Actor],
+        stage_again: Callable[[Bill], None],
+        leave: Callable[[], None],
+    ) -> None:
+        self._editor, self._ui, self._stage, self.bill, self.arena, self._again = (
+            editor,
+            editor.ui,
+            stage,
+            bill,
+            arena,
+            stage_again,
+        )
+        arena.driven = next((k for k, (_, mind) in enumerate(bill.entrants) if mind == "You"), None)
+        self.paused, self._owed, self._wanted = True, 0.0, list[Callable[[], object]]()
+        self._orbit = self.camera = Orbit(arena.middle.copy(), fov=FIELD_OF_VIEW)
+        self._zoom, self._span = Orbit(distance=1.0), 0.0
+        stage.cast(actors)
+        stage.plant(())
+        self._stakes = self._put_up_stakes()
+        self._actions = [
+            Action(
+                "Start",
+                icons.ICON_FA_PLAY,
+                "Start or stop time",
+                lambda: setattr(self, "paused", not self.paused),
+                ("P", "Enter"),
+                lit=lambda: self.paused,
+            ),
+            Action("Again", icons.ICON_FA_ROTATE_LEFT, "Put them back at the start", lambda: stage_again(bill), ("R",)),
+            Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape")),
+        ]
+
+    def frame(self, seconds: float) -> None:
+        ui, arena, stage = self._ui, self.arena, self._stage
+        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        if not (self.paused or self._editor.dialogs.stack):
+            self._advance(min(seconds, LONGEST_FRAME, MOST_TICKS * arena.tick))
+        self._aim(seconds)
+        stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
+        stage.canvas.set_active(True)
+        stage.show(
+            arena.simulation,
+            arena.simulation.world[LINKS]["pose"],
+            self.camera,
+            int(arena.simulation.movers["size"].argmax()),
+        )
+        ui.backdrop(stage.canvas.texture, ui.screen)
+        self._flashes()
+        self._top(Box(0, 0, ui.screen.width, TOP))
+        self._entrants()
+        self._verdict()
+        self._editor.thumbnails.develop() if self._editor.dialogs.stack else None
+        self._editor.dialogs.draw(ui)
+        self._wanted += [action.run for action in self._actions if not busy and action.is_pressed()]
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
+        wanted, self._wanted = self._wanted[:1], []
+        for run in wanted:
+            run()
+
+    def close(self) -> None:
+        self._stakes.remove_node()
+
+    def _advance(self, seconds: float) -> None:
+        ticks, self._owed = divmod(self._owed + seconds, self.arena.tick)
+        self.arena.keys = held_keys()
+        try:
+            self.arena.advance(ticks * self.arena.tick)
+        except BlewUpError as error:
+            self._ui.notify(str(error))
+            self.paused = True
+            self._change(self.bill)
+
+    def _change(self, bill: Bill) -> None:
+        self._wanted.append(lambda: self._again(bill))
+
+    def _aim(self, seconds: float) -> None:
+        """It keeps them all in view."""
+        arena, orbit, ease = self.arena, self._orbit, 1 - math.exp(-3 * seconds) if self._span else 1
+        centres = np.nan_to_num(arena.simulation.movers["centre"])
+        look_round(self._zoom, 0.1, 6)
+        orbit.yaw, orbit.pitch = arena.place.heading + self._zoom.yaw - 0.9, self._zoom.pitch - 0.1
+        orbit.target += ((centres.min(0) + centres.max(0)) / 2 - orbit.target) * ease
+        self._span += (float(np.ptp(centres, axis=0).max()) + 1.3 * arena.size - self._span) * ease
+        orbit.distance, orbit.size = (
+            0.95 * self._span * self._zoom.distance,
+            (self._ui.screen.width, self._ui.screen.height),
+        )
+        self.camera = clear_of(orbit, arena.size, arena.simulation.land, arena.simulation.conditions.water_level)
+
+    def _put_up_stakes(self) -> NodePath:
+        arena, root, canvas = self.arena, self._stage.scenery.root.attach_new_node("stakes"), self._stage.canvas
+        turns, wide = np.linspace(0, math.tau, STAKES, endpoint=False), LANE * len(arena.entrants) / 2 + 0.3
+        places = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns]) * arena.radius * (arena.contest == "push")
+        if arena.contest == "race":
+            places = (
+                np.array([(side * wide, y, 0) for side in (-1, 1) for y in np.linspace(-0.5, 0.5, 13) * TRACK])
+                * arena.size
+            )
+        points, normals, triangles = lathe(STAKE, 10)
+        geom = make_geom(
+            triangles, vertex_table(vertex=points @ about_x(math.pi / 2).T, normal=normals @ about_x(math.pi / 2).T)
+        )
+        for k, (x, y, z) in enumerate(
+            (arena.middle + places @ about_z(arena.place.heading).T).tolist() * bool(places.any())
+        ):
+            stake, finish = attach(root, "stake", geom), arena.contest == "race" and k % 13 == 12
+            floor = float(arena.simulation.land.ground.height_at(x, y))
+            stake.set_pos(x, y, z - arena.size / 2 if arena.simulation.conditions.water_level > z else floor)
+            stake.set_scale(arena.size * (0.55 if finish else 0.14))
+            stake.set_shader_inputs(
+                paint=(*((0.85, 0.2, 0.15) if k % 2 or finish else (0.95, 0.92, 0.85)), 0), glow=0.0
+            )
+        root.set_shader(program("solid", "prop", canvas.quality))
+        root.set_two_sided(True)
+        return root
+
+    def _flashes(self) -> None:
+        draw = imgui.get_background_draw_list()
+        for time, hit in self.arena.harm.recent if self.arena.contest != "push" else ():
+            if (age := self.arena.time - time) < 0.9:
+                (x, y), tint = self.camera.project(hit.place).tolist(), theme.packed(theme.WARNING, 1 - age / 0.9)
+                draw.add_circle((x, y), 6 + 60 * age * min(hit.share * 8, 1), tint, 0, 2.5)
+                if hit.share > 0.02:
+                    draw.add_text((x + 10, y - 18 - 40 * age), tint, f"{hit.kind} {min(hit.share, 1):.0%}")
+
+    def _top(self, box: Box) -> None:
+        ui = self._ui
+        with ui.panel("top", box):
+            ui.title("Arena", 100)
+            for k, contest in enumerate(CONTESTS):
+                imgui.same_line(0 if k else box.width / 2 - 170)
+                if ui.button(contest.capitalize(), RULES[contest], width=80, lit=contest == self.bill.contest):
+                    self._change(self.bill._replace(contest=contest))
+            for k, action in enumerate(self._actions):
+                imgui.same_line(0 if k else box.width - 318)
+                label = (
+                    f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else f"{action.icon}  {action.name}"
+                )
+                self._wanted += [action.run] * ui.button(action.name, action.tooltip, label, 98, action.lit())
+
+    def _entrants(self) -> None:
+        ui, arena, entrants = self._ui, self.arena, self.bill.entrants
+        imgui.set_next_window_size_constraints((0, 0), (WIDTH + 40, ui.screen.height - TOP - 2 * MARGIN))
+        with ui.card("entrants", MARGIN, TOP + MARGIN, (0, 0)):
+            for k, (body, mind) in enumerate(entrants):
+                imgui.align_text_to_frame_padding()
+                ui.text(
+                    ui.shortened(body.name, 100),
+                    theme.QUIET if k in arena.out and arena.contest != "race" else theme.TEXT,
+                    bold=True,
+                )
+                imgui.same_line(WIDTH - 122)
+                if ui.button(f"mind {k}", f"{MINDS[mind]} Click for the next.", mind, 100):
+                    new = list(MINDS)[(list(MINDS).index(mind) + 1) % len(MINDS)]
+                    others = [(b, "Contender" if m == new == "You" else m) for b, m in entrants]
+                    self._change(self.bill._replace(entrants=(*others[:k], (body, new), *others[k + 1 :])))
+                imgui.same_line()
+                if ui.button(f"withdraw {k}", "Withdraw it", icons.ICON_FA_XMARK, 28, enabled=len(entrants) > 2):
+                    self._change(self.bill._replace(entrants=entrants[:k] + entrants[k + 1 :]))
+                if arena.contest == "race":
+                    ui.meter(
+                        f"{arena.out[k]:.1f} s" if k in arena.out else "Track",
+                        min(max(arena.progress[k], 0), 1),
+                        theme.ACCENT,
+                        WIDTH - 66,
+                    )
+                elif arena.contest != "push":
+                    ui.meter("Health", arena.health[k], theme.WARNING, WIDTH - 66)
+                    dealt = ", ".join(
+                        f"{kind} {joules:.3g} J" for kind in KINDS if (joules := round(arena.harm.dealt[k][kind], 3))
+                    )
+                    ui.text(f"Dealt: {dealt or 'nothing'}", theme.QUIET, theme.SMALL_SIZE, wrap=WIDTH)
+                imgui.separator()
+            if len(entrants) < MOST_ENTRANTS:
+                choice_buttons(
+                    self._editor,
+                    WIDTH,
+                    lambda body: self._change(self.bill._replace(entrants=(*entrants, (body, "Contender")))),
+                )
+
+    def _verdict(self) -> None:
+        ui, arena = self._ui, self.arena
+        if arena.winner is not None or arena.is_over:
+            with ui.card("verdict", ui.screen.width / 2, TOP + 2 * MARGIN, (0.5, 0), solid=False):
+                text = "A draw" if arena.winner is None else f"{self.bill.entrants[arena.winner][0].name} wins"
+                ui.text(f"{icons.ICON_FA_TROPHY}  {text}", theme.ACCENT, theme.TITLE_SIZE + 5, bold=True)
+                ui.name_last("verdict")
+        with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
+            driving = "W S: go   A D: turn   Shift: run   Space: jump   F: bite"
+            ui.hint((RULES[arena.contest] if arena.driven is None else driving) + "   Right-drag: look   Wheel: zoom")

@@ -1,0 +1,42 @@
+"""A camera that roves over the ground, and the spot on the ground that a pixel shows."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from game.scenes.keys import held_keys
+from oe.arrays import Array
+from oe.geometry.frames import about_z, vec
+from oe.geometry.heightfield import Heightfield
+from oe.view.cameras import Orbit
+
+FARTHEST = 40.0  # The pointer reaches this many times as far as the camera is.
+
+
+def look_round(orbit: Orbit, nearest: float, farthest: float) -> None:
+    """By the right or middle button, and the wheel."""
+    io = imgui.get_io()
+    if not io.want_capture_mouse:
+        orbit.orbit(*(io.mouse_delta * (imgui.is_mouse_down(1) or imgui.is_mouse_down(2))))
+        orbit.zoom(io.mouse_wheel)
+    orbit.distance = min(max(orbit.distance, nearest), farthest)
+
+
+def rove(orbit: Orbit, ground: Heightfield, height: float, seconds: float) -> bool:
+    """By the keys, with its target `height` over the ground. Returns whether it moved."""
+    keys, edge = held_keys(), ground.half_width
+    move = about_z(orbit.yaw) @ vec(-keys.turn, keys.forward, 0) * seconds * (orbit.distance + min(3, 10 * height))
+    x, y, _ = np.clip(orbit.target + move, -edge, edge)
+    orbit.target = vec(x, y, float(ground.height_at(x, y)) + height)
+    return bool(move.any())
+
+
+def pointed_ground(camera: Orbit, ground: Heightfield) -> Array | None:
+    io = imgui.get_io()
+    if io.want_capture_mouse or not imgui.is_mouse_pos_valid():
+        return None
+    points = camera.eye + np.outer(np.geomspace(0.05, FARTHEST, 400) * camera.distance, camera.ray(*io.mouse_pos))
+    heights = points[:, 2] - ground.height_at(points[:, 0], points[:, 1])
+    if not (k := int((heights < 0).argmax())) or np.abs(points[k, :2]).max() > ground.half_width:
+        return None
+    point: Array = points[k] + (points[k - 1] - points[k]) * heights[k] / (heights[k] - heights[k - 1])
+    return point

@@ -1,0 +1,1 @@
+"""The sandbox in the window."""

@@ -1,0 +1,99 @@
+"""Where the player is looking: roving over the world, or following the animal that they have picked."""
+
+import math
+
+import numpy as np
+from imgui_bundle import imgui
+
+from game.life.sandbox import Sandbox
+from game.scenes.cameras import FIELD_OF_VIEW, clear_of
+from game.scenes.roving import look_round, rove
+from game.scenes.sandbox.herds import whereabouts
+from oe.arrays import Array, Table
+from oe.geometry.frames import vec, wrap_angle
+from oe.view import theme
+from oe.view.cameras import Orbit
+
+PICKING, FARTHEST, WATCHING = 12.0, 420.0, 3.0  # pixels; metres; and the distance that it follows from, in sizes
+
+
+class Viewing:
+    def __init__(self, world: Sandbox) -> None:
+        self._world, self.chosen, self.following, self._places = world, 0, False, np.zeros((0, 3))
+        living, place = world.living, world.crater.places["Meadow"]
+        self.size = float(np.median(living["size"])) if len(living) else 2.0  # of what it is looking at
+        self.orbit = self.camera = Orbit(vec(place.x, place.y, 0), 8 * self.size, place.heading, -0.4, FIELD_OF_VIEW)
+        self._depth = 0.0  # Of its target, when that is an animal or was last.
+        if len(living):
+            self.go_to(living["place"][np.linalg.norm(living["place"][:, :2] - place[:2], axis=1).argmin()])
+
+    @property
+    def animal(self) -> Table | None:
+        row = self._world.row_of(self.chosen)
+        return None if row is None else self._world.animals[row]
+
+    def go_to(self, place: Array) -> None:
+        self.orbit.target, self.following = place.copy(), False
+        self._depth = max(self._world.setup.conditions.water_level - place[2], 0)
+
+    def choose(self, animal: int, follow: bool = False) -> None:
+        self._world.animals["driven"], self.chosen, self.following = False, animal, False
+        if follow and (own := self.animal) is not None:
+            self.following, self.size = True, float(own["size"])
+            self.orbit.distance = WATCHING * self.size
+
+    def pointed(self) -> int:
+        """The id of the animal under the pointer, or 0."""
+        if imgui.get_io().want_capture_mouse or not imgui.is_mouse_pos_valid() or not len(self._places):
+            return 0
+        misses = (
+            np.linalg.norm(self.camera.project(self._places) - tuple(imgui.get_mouse_pos()), axis=1) / self._radii()
+        )
+        return int(self._world.animals["id"][misses.argmin()]) if misses.min() < 1 else 0
+
+    def frame(self, share: float, seconds: float, screen: tuple[float, float]) -> None:
+        world, orbit, animal, level = self._world, self.orbit, self.animal, self._world.setup.conditions.water_level
+        (self._places, headings), ground = whereabouts(world, share), world.crater.land.ground
+        driving, before = animal is not None and bool(animal["driven"]), orbit.target
+        look_round(orbit, 0.8 * self.size, FARTHEST)
+        self.following &= animal is not None and (driving or not rove(Orbit(**vars(orbit)), ground, self.size, seconds))
+        if self.following and (row := world.row_of(self.chosen)) is not None:
+            lag = (before - self._places[row]) * math.exp(-12 * seconds)
+            orbit.target = self._places[row] + lag * min(0.3 * orbit.distance / (np.linalg.norm(lag) + 1e-9), 1)
+            orbit.yaw += (
+                wrap_angle(headings[row] - orbit.yaw)
+                * (1 - math.exp(-1.2 * seconds))
+                * driving
+                * (not imgui.is_mouse_down(1))
+            )
+            self._depth = max(level - orbit.target[2], 0)
+        else:
+            rove(orbit, ground, 0.4 * self.size, seconds)
+            orbit.target[2] = max(orbit.target[2], level - self._depth)
+        orbit.size, seen = screen, max(self.size, orbit.distance / 12)
+        self.camera = (
+            clear_of(orbit, seen, world.crater.land, level) if orbit.distance < 6 * self.size else self._aloft()
+        )
+
+    def mark(self, animal: int, strength: float) -> None:
+        """A pointer over it."""
+        if (row := self._world.row_of(animal)) is not None and row < len(self._places):
+            top = self._places[row] + vec(
+                0, 0, 0.9 * self._world.animals["stand"][row] + 0.12 * self._world.animals["size"][row]
+            )
+            x, y = self.camera.project(top).tolist()
+            corners = (x - 7, y - 17), (x + 7, y - 17), (x, y - 6)
+            imgui.get_background_draw_list().add_triangle_filled(*corners, theme.packed(theme.ACCENT, strength))
+
+    def _aloft(self) -> Orbit:
+        """From far off, it looks past trees rather than being drawn in by them."""
+        view, ground = Orbit(**vars(self.orbit)), self._world.crater.land.tops
+        for _ in range(4):
+            lowest = (float(ground.height_at(*view.eye[:2])) + 0.1 * view.distance - view.target[2]) / view.distance
+            view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.95)))
+        return view
+
+    def _radii(self) -> Array:
+        depths = (self._places - self.camera.eye) @ self.camera.frame[:, 1]
+        sizes = self._world.animals["size"][: len(depths)] * self.camera.focal_length / np.maximum(depths, 1e-3)
+        return np.where(depths > 0, np.maximum(0.4 * sizes, PICKING), 1e-9)

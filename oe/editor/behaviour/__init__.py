@@ -1,0 +1,1 @@
+"""The page for a species' castes and their behaviour maps."""

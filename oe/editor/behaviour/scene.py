@@ -1,0 +1,137 @@
+"""The page itself: the castes, the map's canvas, and its palette and problems."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.anatomy.faculties import lacks, mind_of
+from oe.anatomy.species import caste_problems, map_of, systems_of
+from oe.blueprint import map_edits
+from oe.blueprint.behaviour import FAMILIES, KINDS
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.map_order import Order
+from oe.body.problems import Problem
+from oe.editor.behaviour.canvas import MapCanvas, remapped
+from oe.editor.behaviour.chart import TINTS
+from oe.editor.behaviour.roster import Roster
+from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.view import theme
+from oe.view.ui import Box
+
+SHARED = ("Save", "Undo", "Redo")  # of the editor's actions
+HEADINGS = {"sense": "Senses", "condition": "Conditions", "priority": "Priority and timers", "action": "Actions"}
+
+
+class BehaviourScene:
+    def __init__(self, editor: EditorScene, leave: Callable[[], None]) -> None:
+        self._editor, self._ui, self._bench, self._leave = editor, editor.ui, editor.bench, leave
+        self.canvas, self._roster = MapCanvas(editor.ui, editor.bench), Roster(editor, self._refit)
+        self._actions = [action for name in SHARED for action in editor.actions if action.name == name]
+        self._judged = lru_cache(maxsize=1)(_judge)
+
+    def frame(self, seconds: float) -> None:
+        ui, editor, view = self._ui, self._editor, self._editor.view
+        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        order, problems, missing = self._judged(self._bench.history.present)
+        editor.thumbnails.develop()
+        wanted = self._top(Box(0, 0, ui.screen.width, TOP))
+        with ui.panel("roster", Box(0, TOP, LEFT, view.height), scrolls=True):
+            self._roster.draw()
+            self._problems(order, problems)
+        with ui.panel("canvas", view):
+            self.canvas.draw(view, {flaw.node for flaw in order.flaws})
+        with ui.panel("palette", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
+            self._palette(missing)
+            self._chosen()
+        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
+            imgui.set_cursor_pos_y(6)
+            ui.hint(self.canvas.hint)
+        editor.dialogs.draw(ui)
+        if not busy:
+            wanted += [action.run for action in self._actions if action.is_pressed() and action.enabled()]
+            wanted += [self.canvas.delete] * any(map(imgui.is_key_pressed, (imgui.Key.delete, imgui.Key.backspace)))
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
+            wanted += [self._leave] * (not busy)
+        for run in wanted:
+            run()
+        editor.keep_safe(seconds)
+
+    def _refit(self) -> None:
+        self.canvas.fitted, self.canvas.chosen = False, 0
+
+    def _top(self, box: Box) -> list[Callable[[], object]]:
+        ui, wanted = self._ui, list[Callable[[], object]]()
+        with ui.panel("top", box):
+            ui.title(f"Castes and behaviour: {self._bench.blueprint.name}", box.width / 2 - 180)
+            for k, action in enumerate(self._actions):
+                imgui.same_line(0 if k else box.width / 2 - 100)
+                label = action.icon + "  Save" * (action.name == "Save")
+                wanted += [action.run] * ui.button(action.name, action.tooltip, label, enabled=action.enabled())
+            imgui.same_line()
+            wanted += [self._refit] * ui.button("Frame", "Fit the whole map in view", f"{icons.ICON_FA_EXPAND}  Frame")
+            imgui.same_line(box.width - 124)
+            wanted += [self._leave] * ui.button(
+                "Editor", "Back to the editor (Esc)", f"{icons.ICON_FA_PEN}  Editor", 112
+            )
+        return wanted
+
+    def _problems(self, order: Order, problems: list[Problem]) -> None:
+        ui, room = self._ui, systems_of(self._bench.history.present).map_nodes
+        self._editor.fields.fact(
+            "Brain", f"runs {len(order.nodes)} nodes, and holds {room}", "A larger brain holds more."
+        )
+        ui.heading("Problems")
+        for k, (node, sentence) in enumerate([*((0, problem.sentence) for problem in problems), *order.flaws]):
+            ui.text(sentence, theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
+            ui.name_last(f"flaw {k}", "Click to select the node." * bool(node))
+            if imgui.is_item_clicked():
+                self.canvas.chosen = node
+        if not (problems or order.flaws):
+            ui.text(f"{icons.ICON_FA_CHECK}  None", theme.QUIET)
+
+    def _palette(self, missing: dict[str, str]) -> None:
+        ui, width, column = self._ui, (imgui.get_content_region_avail().x - 18) / 4, 0
+        for family in FAMILIES:
+            if family in HEADINGS:
+                ui.heading(HEADINGS[family])
+                column = 0
+            for name, kind in ((name, kind) for name, kind in KINDS.items() if kind.family == family):
+                if column % 4:
+                    imgui.same_line()
+                imgui.push_style_color(imgui.Col_.text, theme.vec4(TINTS[family], 0.4 if name in missing else 1))
+                pressed = ui.button(
+                    f"add {name}", kind.about + " This body lacks that." * (name in missing), name.capitalize(), width
+                )
+                imgui.pop_style_color()
+                self.canvas.offer(name, pressed)
+                column += 1
+
+    def _chosen(self) -> None:
+        ui, chosen = self._ui, self.canvas.chosen
+        node = self.canvas.plan.find(chosen[1] if isinstance(chosen, tuple) else chosen)
+        ui.heading("Selected")
+        if node is None:
+            about = (
+                "Click a node above to add it, or drag it in. Wire senses towards actions. The strongest action wins."
+            )
+            ui.text(about, theme.QUIET, wrap=0)
+            return
+        ui.text(f"A wire into {node.title}" if isinstance(chosen, tuple) else node.title.capitalize(), bold=True)
+        if node.kind in KINDS and not isinstance(chosen, tuple):
+            ui.text(KINDS[node.kind].about, theme.QUIET, wrap=0)
+
+            def set_node(blueprint: Blueprint, **values: Any) -> Blueprint:
+                return remapped(partial(map_edits.set_node, node_id=node.id, **values))(blueprint)
+
+            self._editor.fields.all_of(node, set_node, KINDS[node.kind].setting.__eq__)
+        if ui.button("Delete", "It can be undone (Delete)", f"{icons.ICON_FA_TRASH}  Delete", -1):
+            self.canvas.delete()
+
+
+def _judge(blueprint: Blueprint) -> tuple[Order, list[Problem], dict[str, str]]:
+    systems = systems_of(blueprint)
+    return mind_of(systems, map_of(blueprint)), list(caste_problems(blueprint)), lacks(systems)
