@@ -259,3 +259,26 @@ def test_evolve_refuses_a_taken_folder_a_changed_resume_and_a_dry_swim(run):
         assert cause in error
     assert (Path("first/run.json").read_bytes(), Path("second").exists()) == (kept, False)
     assert oe.load("first/best.creature").name == "Strider"
+
+
+def test_info_gives_the_card_of_one_caste(run):
+    worker, queen = (json.loads(run("info", "ant", *flags, "--json")[1]) for flags in ((), ("--caste", "Queen")))
+    assert worker["castes"] == queen["castes"] == ["Worker", "Queen", "Drone"]
+    assert queen["mass_kg"] > 2 * worker["mass_kg"]
+
+
+def test_a_headless_sandbox_repeats_for_a_seed_and_goes_on_from_its_file(run, tmp_path):
+    def figures(*arguments):
+        return json.loads(run("sandbox", *arguments, "--headless", "--json")[1])
+
+    start = ("ant", "tree", "--seed", "3", "--new-bodies", "0")
+    whole = figures(*start, "--seconds", "200")
+    assert whole["births"] > 0 < whole["max_generation"]
+    assert whole["alive"] == 24 + whole["births"] - sum(whole["deaths"].values())
+    figures(*start, "--seconds", "80", "--save", str(tmp_path / "a.world"))
+    assert figures(str(tmp_path / "a.world"), "--seconds", "120") == whole
+
+
+def test_a_headless_arena_names_its_winner(run):
+    result = json.loads(run("arena", "ant", "beetle", "--headless", "--json")[1])
+    assert result["creatures"][1 - result["winner"]]["health"] == 0

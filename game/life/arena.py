@@ -34,7 +34,7 @@ Contest = Literal["fight", "push", "race", "mingle"]
 CONTESTS: tuple[Contest, ...] = get_args(Contest)
 MOST_ENTRANTS, WIDEST_RATIO = 8, 60.0  # and of their sizes. Past that, one set of units cannot serve both.
 RING, START, TRACK, LANE = 1.7, 0.95, 12.0, 0.7  # in the size of the largest
-TIME_LIMIT = 60.0  # seconds, for a body of 1 m
+TIME_LIMIT, SPOTS = 60.0, 1500  # seconds for a body of 1 m, and places that are tried
 
 
 class Entrant(NamedTuple):
@@ -80,7 +80,7 @@ class Arena:
             alone = blueprint.changed(name=str(k), other_castes=())
             minds.release(castes.set_caste(alone, behaviour=mind or alone.caste.behaviour), 1, 0, 0)
         swimmers = not minds.stock.table["ashore"].any()
-        self.place = minds.crater.places["The deep" if swimmers else "Meadow"]
+        self.place = minds.crater.places["The deep"] if swimmers else self._clearing(len(sizes))
         self.radius, self.middle = RING * self.size * max(len(sizes) / 3, 1) ** 0.5, vec(self.place.x, self.place.y, 0)
         land, level = minds.crater.land, setup.conditions.water_level
         self.middle[2] = max(float(land.ground.height_at(self.place.x, self.place.y)), level - 1 - 2 * self.size)
@@ -169,6 +169,27 @@ class Arena:
         done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
         for k in np.flatnonzero(done).tolist() if not self.is_over else ():
             self.out.setdefault(k, self.time)
+
+    def _clearing(self, count: int) -> Place:
+        """Of many spots on the island, the one whose ring or track is the most open, dry and level."""
+        chance, ground, racing = np.random.default_rng(0), self.minds.crater.land.ground, self.contest == "race"
+        half = (LANE * count / 2 + 0.5, 0.6 * TRACK) if racing else (1.3 * RING * math.sqrt(max(count / 3, 1)),) * 2
+        across, along = (
+            np.linspace(-1, 1, steps) * (self.size * reach + 2) for steps, reach in zip((11, 25), half, strict=True)
+        )
+        spots = chance.uniform(-110, 110, (SPOTS, 2)) @ (1, 1j)
+        points = spots[:, None] + (across[:, None] + 1j * along).ravel()
+        i, j = (
+            np.round((axis + ground.half_width) / ground.cell).astype(int).clip(0, len(ground.heights) - 1)
+            for axis in (points.real, points.imag)
+        )
+        heights, level = ground.heights[i, j], self.minds.setup.conditions.water_level
+        best = int(
+            (np.ptp(heights, axis=1) + self.minds.pasture.ground.rough[i, j].sum(1) + (heights < level).sum(1)).argmin()
+        )
+        return Place(
+            float(spots[best].real), float(spots[best].imag), 0.0
+        )  # Northwards, which suits a planar body too.
 
     def _starts(self, place: Place, z: float | None) -> list[Placement]:
         count, starts = len(self.entrants), []

@@ -14,8 +14,9 @@ from oe.physics.blows import Blow, Blows
 from oe.physics.simulation import Simulation
 
 KINDS = ("teeth", "claws", "horns", "mass")
-SHARPNESS = {"claws": 8.0, "horns": 4.0, "mass": 0.5}  # What each makes of a blow's energy.
-POINT, JAWS = 1.5, 1.6  # A contact counts as a weapon's within this many of its lengths, or of the head's size.
+SHARPNESS = {"claws": 6.0, "horns": 2.0, "mass": 0.5}  # What each makes of a blow's energy.
+# A contact is a weapon's within this many of its own lengths from its tip, or for a bite, of the head's size.
+POINTS, JAWS = {"claws": 1.5, "horns": 0.6}, 1.6
 BITE_SECONDS = rates.BITE_DAYS * rates.DAY_SECONDS
 
 
@@ -68,9 +69,11 @@ class Harm:
             kind, joules, self._bitten[striker] = "teeth", arms.bite, time
         else:
             armed = (w for w in arms.weapons if first + w.link == link and w.kind != "teeth")
-            kind = next((w.kind for w in armed if self._gap(link, w.tip, blow.place) < POINT * w.length), "mass")
+            kind = next(
+                (w.kind for w in armed if self._gap(link, w.tip, blow.place) < POINTS[w.kind] * w.length), "mass"
+            )
             joules = SHARPNESS[kind] * blow.impulse * max(min(blow.closing[side], sum(blow.closing)), 0) / 2
-        share = joules / (TOUGHNESS * self._movers["mass"][victim])
+        share = joules / (TOUGHNESS * float(self._movers["mass"][victim]))
         return Hit(striker, victim, kind, joules, share, blow.place) if joules else None
 
     def _gap(self, link: int, point: Array, place: Array) -> float:

@@ -44,7 +44,7 @@ class Nearby:
         self._since: dict[int, int] = {}  # The tick at which one was first seen dead, or blew up.
 
     def finish(self, animals: Table) -> None:
-        self.reports, self.shown_scales = self._troupes.finish() if self._troupes and self.scales else {}, self.scales
+        self.reports, self.shown_scales = self._troupes.finish() if self._troupes else {}, self.scales
         if not self.scales:
             return
         animals["near"] = False
@@ -71,7 +71,7 @@ class Nearby:
             scales[number] = scale if entrance else self.scales[number]
             cues.append(Cue(number, orders_of(animal, self.watch.keys), entrance))
         self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
-        if cues or self._troupes:
+        if cues or self._troupes:  # Those that have left must be told too.
             self._troupes = self._troupes or Troupes(self._land, self._helpers)
             self._troupes.begin(cues, rates.TICK, conditions)
 
@@ -82,11 +82,11 @@ class Nearby:
     @property
     def is_awake(self) -> bool:
         """Whether the next tick would not have to wait for a helper to start."""
-        return self._troupes is None or not self.scales or self._troupes.is_awake
+        return self._troupes is None or self._troupes.is_awake
 
     def clear(self, animals: Table) -> None:
         """Hand them all back to the far model."""
-        if self._troupes and self.scales:
+        if self._troupes:
             self._troupes.finish()
         self.scales, self.reports, animals["near"] = {}, {}, False
 

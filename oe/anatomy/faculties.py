@@ -25,7 +25,7 @@ class Faculties(NamedTuple):
     eats_plants: bool
     eats_meat: bool
     winged: bool
-    aquatic: bool  # Whether it is made for swimming, and for nothing else.
+    aquatic: bool  # Whether it has fins or gills, and neither legs nor wings.
 
 
 def faculties(systems: Systems) -> Faculties:
@@ -49,7 +49,7 @@ def faculties(systems: Systems) -> Faculties:
         eats_plants=plants >= LEAST_YIELD or plants > meat,
         eats_meat=meat > plants,
         winged=winged,
-        aquatic=not (winged or len(world[LEGS])) and (len(world[SURFACES]) > 0 or not systems.working(kinds.Lung)),
+        aquatic=not (winged or len(world[LEGS])) and (len(world[SURFACES]) > 0 or gilled),
     )
 
 

@@ -210,7 +210,7 @@ class Ui:
     def _draw_notice(self) -> None:
         if not self.notice or self._notice_age > NOTICE_SECONDS * (0.5 if self._good_news else 1):
             return
-        with self.card("notice", self.screen.width / 2, 104, (0.5, 0), solid=False):
+        with self.card("notice", self.screen.width / 2, 150, (0.5, 0), solid=False):
             imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
             icon, tint = (
                 (icons.ICON_FA_CHECK, theme.ACCENT)

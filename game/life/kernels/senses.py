@@ -21,6 +21,7 @@ from oe.motion.kernels.vectors import Row
 LIVING, SIRES, DAMS, QUEENS, PARCELS, CARCASSES = (k * MOST_SPECIES for k in range(6))
 RIPE = CARCASSES + 1
 AWAY, WHAT, ROW, X, Y, Z = range(6)  # A finding. It is AWAY from the skin of what it has found.
+WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, it moves on.
 FEW, WORTH_A_BITE, BEST_BROWSE = 4, 0.3, 1.4  # to choose among; of a plant's leaves; and its reach, in its own height
 
 
@@ -173,13 +174,13 @@ def _food(scene: Scene, animal: Row, form: Row, reach: float, state: Row, level:
         _note(finding, max(away, 0.0), c.CROP, chosen, crop.place)
     if finding[AWAY] < 2 * animal.size or not (form.eats[PLANTS] or form.afloat):
         return
-    enough, turn = min(0.3 * DAY * animal.basal, 5 * DAY * rates.FORAGE_CELL), math.tau * draw(state, animal.id, 1)
+    turn = math.tau * draw(state, animal.id, 1)
     for k in range(9):
         away = max(rates.FORAGE_CELL, 0.3 * reach * (1 + k // 5)) if k else 0.0
         way = animal.heading + (turn + 1.57 * k if k > 1 else 0.0)
         at = (x - away * math.sin(way), y + away * math.cos(way), animal.place[2])
         if (
-            wild_food(animal, form, ground, level, at[0], at[1]) > enough
+            wild_food(animal, form, ground, level, at[0], at[1]) > WORTH_GRAZING
             and going(animal, form, ground, level, at[0], at[1]) == OPEN
         ):
             _note(finding, min(away, 0.7 * reach) + 0.5 * animal.size, c.WILD_FOOD, 0, at)

@@ -46,8 +46,8 @@ class Herds:
             self._figures[form.look] = self._thread.submit(Figure.of, form, triangles)
         return self._figures[form.look]
 
-    def show(self, world: Sandbox, share: float, camera: Orbit, origin: Array) -> None:
-        """`share` is how far it is from the tick before to the last."""
+    def show(self, world: Sandbox, share: float, camera: Orbit, origin: Array) -> dict[int, tuple[Array, Array]]:
+        """`share` is how far it is from the tick before to the last. Returns each drawn one's motions and place."""
         animals, forms, (places, headings) = world.animals, world.stock.forms, whereabouts(world, share)
         offsets, detail = places - camera.eye, self._canvas.quality.preset.detail
         depths, widest = offsets @ camera.frame[:, 1], math.hypot(*camera.size) / 2 / camera.focal_length
@@ -65,6 +65,7 @@ class Herds:
         for look in set(self._views) - set(self._figures):
             self._views.pop(look).root.remove_node()
         before, self._shown = self._shown, {k: shown for k, shown in self._shown.items() if self._lies_dead(world, k)}
+        drawn: dict[int, tuple[Array, Array]] = {}
         for look in filter(None, dict.fromkeys(looks)):
             own = np.isin(animals["form"][seen], [k for k, other in enumerate(looks) if other == look])
             rows, figure, form = seen[own], self._figures[look].result(), next(f for f in forms if f.look == look)
@@ -74,10 +75,8 @@ class Herds:
             self._views[look] = self._views.get(look) or CrowdView(self._canvas, figure.likeness)
             spots[:, :3] -= origin
             self._views[look].show(levels[own], motions, quaternions(turns), spots)
-
-    def pose_of(self, animal: int) -> tuple[Array, Array] | None:
-        """The motions and the place that one was last drawn with, if Bullet moves it or lately did."""
-        return (shown.motions, shown.place) if (shown := self._shown.get(animal)) else None
+            drawn |= zip(group["id"].tolist(), zip(motions, spots[:, :3], strict=True), strict=True)
+        return drawn
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

@@ -46,7 +46,7 @@ LONGEST_FRAME, BUDGET, MOST_SPECKS = (
     0.12,
     60,
 )  # seconds, and seconds of work in a frame; and of a species, on the map
-MIND = (430, 250)
+MIND = (390, 246)
 HINTS = {
     "looking": "Click: inspect   Right-drag: look   W A S D: move   Wheel: zoom   P: pause",
     "placing": "Click: release them   Right-drag: look   W A S D: move   Esc: done",
@@ -249,7 +249,9 @@ class SandboxScene:
             with ui.card("world", screen.width - MARGIN, TOP + MARGIN, (1, 0)):
                 self._tabs(animal)
         if animal is not None and self._mind and not (animal["death"] or animal["driven"] or self._climate.shown):
-            inspector.show_mind(ui, world, animal, Box(214, screen.height - MIND[1] - 56, *MIND))
+            inspector.show_mind(
+                ui, world, animal, Box(screen.width - MIND[0] - MARGIN, screen.height - MIND[1] - MARGIN, *MIND)
+            )
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
             doing = (
                 "placing"

@@ -14,7 +14,7 @@ from oe.view import theme
 from oe.view.layers import Layer
 from oe.view.ui import Box
 
-NAME_WIDTH, DRIVE_WIDTH, CASTE_WIDTH = 130, 104, 104
+NAME_WIDTH, DRIVE_WIDTH = 130, 104
 LAYERS = tuple(layer.capitalize() for layer in Layer)
 MENUS = {
     "File": (
@@ -110,16 +110,16 @@ class Bars:
     def _castes(self, view: Box, idle: bool) -> None:
         ui, bench = self._ui, self._fields.bench
         bodies = castes.castes_of(bench.blueprint)
-        with ui.card("castes", view.x + 8, view.y + 62, (0, 0), idle):
+        with ui.card("castes", view.middle[0], view.y + 56, (0.5, 0), idle):
+            room = (view.width - 270) / len(bodies) - 24
             for caste in (body.caste for body in bodies if len(bodies) > 1):
-                label, shown = (
-                    ui.shortened(caste.name.replace("##", "#"), CASTE_WIDTH - 12),
-                    caste == bench.blueprint.caste,
-                )
-                if ui.button(f"caste {caste.id}", "Edit this caste", label, CASTE_WIDTH, shown):
+                label, shown = ui.shortened(caste.name.replace("##", "#"), room), caste == bench.blueprint.caste
+                if ui.button(f"caste {caste.id}", f"Edit {caste.name}", label, lit=shown):
                     self.chosen.append(Action(caste.name, "", "", partial(bench.turn_to, caste.id)))
-            self._button("Add caste", width=CASTE_WIDTH)
-            self._button("Behaviour", width=CASTE_WIDTH)
+                imgui.same_line()
+            self._button("Add caste")
+            imgui.same_line()
+            self._button("Behaviour")
 
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]

@@ -47,7 +47,7 @@ class SymmetryKey:
             self.is_open = False
         if self.is_open and part is not None:
             imgui.set_next_window_size_constraints(ImVec2(300, 0), ImVec2(300, 1000))
-            with ui.card("symmetry", view.x + 144, view.y + 62, (0, 0)):
+            with ui.card("symmetry", view.x + 10, view.y + 106, (0, 0)):
                 ui.text(f"Symmetry of this {part.label.lower()}", size=theme.BODY_SIZE + 1, bold=True)
                 symmetry_section(self._fields, part.id)
                 self.is_open = not ui.button("Close symmetry", "", "Close", -1)

@@ -1,0 +1,112 @@
+"""The living crater: whether it persists, whether it adapts, what it costs, and how well the far model stands in."""
+
+import argparse
+import math
+import resource
+import statistics
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+
+from game.life import rates
+from game.life.nearby import Watch
+from game.life.recipes import ready_made
+from oe.habitat.conditions import EARTH
+from tests import worlds
+from tests.bodies import CATALOGUE
+
+SEEDS, ADAPTING = range(5), 3000.0  # and seconds
+
+
+def _persistence(seed: int) -> tuple[bool, str]:
+    world = worlds.persists(seed)
+    census, reached = world.records.census, worlds.generations(world)
+    ranges = [
+        f"{kind.founder.name} {own.min()} to {own.max()}"
+        for k, kind in enumerate(world.stock.species)
+        if len(own := census["alive"][census["species"] == k])
+    ]
+    held = bool(len(world.crops)) and None not in reached
+    means = np.round(np.array(reached, float), 1)
+    return held, f"seed {seed}: {world.time:.0f} s, {means}, {', '.join(ranges)}, {world.stock.strain_count} strains"
+
+
+def persistence() -> None:
+    with ProcessPoolExecutor(2) as pool:
+        results = list(pool.map(_persistence, SEEDS))
+    print(*(line for _, line in results), sep="\n")
+    print(f"all three persist for 10 generations in {sum(held for held, _ in results)} of {len(results)} (aim 4 of 5)")
+
+
+def _lungs(job: tuple[int, bool, bool]) -> float:
+    seed, thin, selection = job
+    return worlds.breathing_after(seed, ADAPTING, worlds.THIN_AIR if thin else EARTH, selection)[0]
+
+
+def adaptation() -> None:
+    runs = {"thin air": (True, True), "thin air, selection off": (True, False), "the usual air": (False, True)}
+    with ProcessPoolExecutor(2) as pool:
+        for name, settings in runs.items():
+            lungs = list(pool.map(_lungs, [(seed, *settings) for seed in SEEDS]))
+            print(f"{name}: lungs", *(f"{size:.2f}" for size in lungs), f"mean {statistics.mean(lungs):.2f}")
+
+
+def speed() -> None:
+    """The ready-made world at its first boom, with the 30 nearest the meadow in Bullet."""
+    world = ready_made(0, worlds.errands(), helpers=2, sports=0)
+    while len(world.living) < 520:
+        world.advance(5)
+    world.nearby.watch = Watch(np.array((*worlds.MEADOW, 5)), 30, math.inf)
+    world.advance(5)
+    began, counts = time.perf_counter(), []
+    for _ in range(round(30 / rates.TICK)):
+        world.tick()
+        counts.append((len(world.nearby.reports), int((world.animals["death"] == 0).sum())))
+    ratio = 30 / (time.perf_counter() - began)
+    world.close()
+    own, helper = (resource.getrusage(who).ru_maxrss / 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    near, alive = np.mean(counts, 0)[0], np.min(counts, 0)[1]
+    print(f"{near:.1f} in Bullet among at least {alive}: {ratio:.2f} times real time (aim 1)")
+    print(f"at most {own + 2 * helper:.0f} MB in all three processes (aim 1500)")
+
+
+def scaling() -> None:
+    """On the same island, so ten times the numbers are ten times as crowded."""
+    costs = []
+    for factor in (1, 10):
+        world = ready_made(0, worlds.errands(), sports=0, most=20_000)
+        for species, count in ((1, 460 * factor - 120), (2, 40 * factor - 16)):
+            world.release(world.stock.species[species].founder, count, 0, 0, 135)
+        world.advance(5)
+        began = time.process_time()
+        world.advance(30)
+        costs.append(time.process_time() - began)
+        print(f"{len(world.living)} alive: {30 / costs[-1]:.0f} times real time")
+    print(f"ten times the population costs {costs[1] / costs[0]:.1f} times as much (aim 12)")
+
+
+def stand_in() -> None:
+    """The same herds for 20 s, all in Bullet and all by their trials."""
+    for name in ("strider", "raptor", "ant", "elephant", "fish"):
+        figures = []
+        for room in (1000, 0):
+            world = worlds.empty_world(forage=0)
+            world.release(CATALOGUE.creature(name), 6, *(worlds.REEF if name == "fish" else worlds.MEADOW), caste=0)
+            world.nearby.watch, rows = Watch(room=room, reach=math.inf), []
+            for _ in range(200):
+                world.tick()
+                moved = (
+                    np.linalg.norm((world.animals["place"] - world.animals["was"][:, :3])[:, :2], axis=1) / rates.TICK
+                )
+                rows.append((moved.mean(), world.animals["power"].mean()))
+            figures.append(np.mean(rows[20:], 0))
+        print("{}: far against Bullet, speed {:.2f}, work {:.2f}".format(name, *figures[1] / figures[0]))
+
+
+if __name__ == "__main__":
+    measures = {measure.__name__: measure for measure in (persistence, adaptation, speed, scaling, stand_in)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", nargs="+", choices=list(measures))
+    for what in parser.parse_args().what:
+        measures[what]()

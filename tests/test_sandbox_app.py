@@ -1,0 +1,185 @@
+"""Castes, the behaviour editor, the sandbox and the arena, by mouse and keys."""
+
+import numpy as np
+import pytest
+
+from game.life import world_file
+from game.scenes.arena import ArenaScene
+from game.scenes.sandbox import inspector
+from game.scenes.sandbox.scene import SandboxScene
+from game.scenes.sandbox.warden import autosaves
+from oe import folders
+from oe.anatomy.species import map_of
+from oe.blueprint import behaviour, castes, creature_file
+from oe.blueprint.parts import Lung
+from oe.body.components import BONES
+from oe.geometry.frames import rigid_motions
+from oe.view.quality import Quality
+from tests.bodies import CATALOGUE, of_kind
+from tests.worlds import empty_world, minded, world_of
+
+
+def arrive(player, kind):
+    player.wait_for_workers(lambda: isinstance(player.app.scene, kind))
+    player.wait(3)
+    return player.app.scene
+
+
+def in_sandbox(start_app, blueprint, world):
+    player = start_app(blueprint, quality=Quality.LOW)
+    player.app.outings.warden.adopt(world)
+    player.click("World")
+    player.click("World > Sandbox")
+    return player, arrive(player, SandboxScene)
+
+
+def test_castes_are_added_edited_shared_out_undone_and_saved(start_app, strider, tmp_path):
+    player = start_app(strider, path=tmp_path / "pair.creature")
+    bench = player.bench
+    player.click("Add caste")
+    player.click("problem 0")
+    player.click("Fix")
+    assert not bench.card.problems
+    player.click("Behaviour")
+    player.enter("caste name", "Bull")
+    player.enter("share", "3")
+    player.click("needed")
+    player.press("control", "z")
+    player.click("Save")
+    player.click("Editor")
+    player.click("caste 1")
+    assert bench.blueprint.parts == strider.parts
+    assert not player.editor.document.unsaved
+    saved = castes.castes_of(creature_file.load(tmp_path / "pair.creature"))
+    assert [(b.caste.name, b.caste.share, b.caste.needed) for b in saved] == [("Adult", 1, True), ("Bull", 3, True)]
+
+
+def test_a_map_is_wired_by_mouse_saved_and_given_to_another_caste(start_app):
+    player = start_app(CATALOGUE.creature("ant"))
+    bench = player.bench
+    player.press("b")
+    player.click("New map")
+    player.click("add smell")
+    player.drag("add flee", player.control("map") + (200, 60))
+    assert "flaw 1" in player.app.ui.controls
+    player.drag("out 1", "node 2")
+    assert "flaw 0" not in player.app.ui.controls
+    player.click("node 1")
+    player.click("of")
+    player.click("of stranger")
+    before = map_of(bench.blueprint)
+    assert [(node.title, node.inputs) for node in before.nodes] == [("smell of stranger", ()), ("flee", (1,))]
+    player.drag("node 2", player.control("node 2") + (0, 90))
+    assert map_of(bench.blueprint).nodes[1].y > before.nodes[1].y
+    player.click("wire 1 2")
+    player.press("delete")
+    assert not map_of(bench.blueprint).nodes[1].inputs
+    for _ in range(2):
+        player.click("Undo")
+    assert map_of(bench.blueprint) == before
+    player.click("Save map")
+    player.control("file name")
+    player.type("shy")
+    player.press("enter")
+    assert behaviour.FORMAT.load(folders.behaviours() / "shy.behaviour") == before
+    player.click("caste 3")
+    player.click("maps")
+    player.click("map shy (yours)")
+    assert [map_of(body) == before for body in castes.castes_of(bench.blueprint)] == [True, False, True]
+
+
+def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(start_app, strider):
+    player, scene = in_sandbox(start_app, strider, world := empty_world())
+    player.click("Pause")
+    bare = np.asarray(player.screenshot(), float)
+    player.click("Add yours")
+    player.enter("count", "4")
+    player.click((640, 400))
+    player.wait_for_workers(lambda: len(world.animals) == 4)
+    player.press("escape")
+    player.click("Undo")
+    assert not len(world.animals)
+    player.click("Redo")
+    scene.picture.herds.prepare(world.stock.forms[0]).result()
+    assert (np.abs(np.asarray(player.screenshot(), float) - bare)[300:480, 500:780].max(2) > 50).sum() > 300
+
+    player.click(scene.viewing.camera.project(world.animals["place"][2]))
+    assert scene.viewing.chosen == 3
+    assert "mind" in player.app.ui.controls
+    lit, obeyed = inspector.lit_nodes(world, world.animals[2])
+    assert {map_of(strider).find(node).kind for node in lit} >= {"hunger", map_of(strider).find(obeyed).kind}
+
+    player.click("Take control")
+    player.wait_for_workers(lambda: 3 in world.nearby.reports)
+    heading = world.animals["heading"][2]
+    player.hold("a")
+    player.wait(8, 0.25)
+    player.release("a")
+    assert world.animals["heading"][2] > heading + 0.7
+    player.press("escape")
+
+    player.click("64x")
+    began = world.time
+    player.wait(4, 0.1)
+    assert world.time > began + 10
+    player.click("Pause")
+    player.click("Rules tab")
+    player.enter("mutation", "80%")
+    player.click("Crater")
+    player.click("air thin")
+    assert (world.rules.mutation, world.setup.conditions.air.density) == (0.8, 0.3)
+    player.click("Undo")
+    assert world.setup.conditions.air.density > 1
+    player.click("Crater")
+    player.click("Save")
+    player.control("file name")
+    player.type("mine")
+    player.press("enter")
+    assert len(world_file.load(folders.worlds() / "mine.world", world.stock.errands).animals) == len(world.animals)
+
+    world.animals["genes"][2, 0] = 1.5
+    player.click("Creature tab")
+    player.click("Open in editor")
+    assert player.app.scene is player.editor
+    assert of_kind(player.bench.blueprint, Lung)[0].size == pytest.approx(1.5 * of_kind(strider, Lung)[0].size)
+    assert len(autosaves()) == 1
+
+
+def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
+    player, scene = in_sandbox(start_app, strider, world := world_of((minded(strider, ("wander", (), {})), 1)))
+    herds, places, kinds = scene.picture.herds, [], []
+    figure = herds.prepare(world.stock.forms[0]).result()
+    scene.viewing.choose(1, follow=True)
+    player.wait(2)
+    for room in (0, 0, 1, 0, 1):
+        world.nearby.watch.room = room
+        for step in range(18):
+            world.tick() if step % 3 == 0 else None
+            shown = herds.show(world, (step % 3 + 1) / 3, scene.viewing.camera, np.zeros(3))
+            turns, shifts = rigid_motions(shown[1][0].astype(float))
+            places.append(
+                (turns @ figure.likeness.world[BONES]["start"][..., None])[..., 0] + shifts + shown[1][1] * (0, 0, 1)
+            )
+            kinds.append(1 in world.nearby.reports)
+    jumps, switches = np.abs(np.diff(places, axis=0)).max((1, 2))[36:], np.diff(kinds)[36:]
+    assert switches.sum() == 3
+    assert jumps[switches].max() <= jumps[~switches].max()
+
+
+def test_a_rival_joins_the_arena_and_the_player_races_it(start_app, strider):
+    player = start_app(strider, quality=Quality.LOW)
+    player.click("World")
+    player.click("World > Arena")
+    arrive(player, ArenaScene)
+    for control in ("Race", "mind 0", "mind 0"):
+        player.click(control)
+        scene = arrive(player, ArenaScene)
+    player.click("Add yours")
+    scene = arrive(player, ArenaScene)
+    assert [mind for _, mind in scene.bill.entrants] == ["You", "Contender", "Contender"]
+    player.click("Start")
+    player.hold("s")
+    player.wait(10, 0.25)
+    assert scene.arena.progress[0] < 0 < 0.03 < scene.arena.progress[1:].min()
+    player.click("Editor")
+    assert player.app.scene is player.editor

@@ -1,0 +1,68 @@
+"""Worlds that both the tests and the benchmarks run."""
+
+from functools import cache
+
+import numpy as np
+
+from game.crater.setup import Setup
+from game.life.components import GENES
+from game.life.errands import Errands
+from game.life.recipes import ready_made
+from game.life.rules import Rules
+from game.life.sandbox import Sandbox
+from oe.blueprint import castes
+from oe.blueprint.behaviour import BehaviourMap, Node
+from oe.habitat.conditions import EARTH
+from tests.bodies import CATALOGUE
+
+MEADOW, REEF = (-52.0, 78.0), (-166.0, 12.0)
+THIN_AIR = EARTH.changed(air=EARTH.air.adjusted("o2", 0.05))
+
+
+@cache
+def errands():
+    """Shared, so that each body runs its trials once."""
+    return Errands()
+
+
+def empty_world(seed=0, conditions=EARTH, **rules):
+    return Sandbox(Setup(conditions=conditions), Rules(sports=0).changed(**rules), seed, errands())
+
+
+def world_of(*herds, seed=0, **rules):
+    """Each herd is a starter's name or a blueprint, and how many of it are on the meadow."""
+    world = empty_world(seed, **rules)
+    for body, count in herds:
+        world.release(CATALOGUE.creature(body) if isinstance(body, str) else body, count, *MEADOW)
+    return world
+
+
+def minded(blueprint, *nodes):
+    """Each node is a kind, its inputs by their places from 1, and its settings."""
+    made = (Node(id=k + 1, kind=kind, inputs=inputs, **values) for k, (kind, inputs, values) in enumerate(nodes))
+    blueprint = CATALOGUE.creature(blueprint) if isinstance(blueprint, str) else blueprint
+    return castes.set_caste(blueprint, behaviour=BehaviourMap(name="Test", nodes=tuple(made)))
+
+
+def generations(world):
+    """The mean of the living, for each species of animal. None for one that has died out."""
+    living, kinds = world.living, [k for k, kind in enumerate(world.stock.species) if not kind.founder.is_rooted]
+    return [own["generation"].mean() if len(own := living[living["species"] == k]) else None for k in kinds]
+
+
+def persists(seed, until=10, **rules):
+    """Runs the ready-made world until each animal's mean generation has reached `until`, or a species has gone."""
+    world = ready_made(seed, errands(), **rules)
+    while len(world.crops) and None not in (reached := generations(world)) and min(reached) < until:
+        world.advance(50)
+    return world
+
+
+def breathing_after(seed, seconds, conditions=THIN_AIR, selection=True):
+    """Striders on wild turf, whose air changes after a minute. Returns the mean of their lung genes."""
+    world = empty_world(seed, selection=selection, mutation=0.5, forage=0.25)
+    world.release(CATALOGUE.creature("strider"), 100, 0, 0, 120)
+    world.advance(60)
+    world.set_conditions(conditions)
+    world.advance(seconds)
+    return float(np.mean(world.living["genes"][:, GENES.index("lungs")])), world
