@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
 from game.crater.stage import Actor
 from game.life import recipes, world_file
@@ -45,7 +44,7 @@ class Outings:
             )
 
         def prepare(progress: Progress) -> Sandbox:
-            _prepare_crater(progress, app.dials.setup.seed)
+            _prepare(progress)
             progress(0.85, "Running each body's trials")
             world = (
                 warden.make(maker, lambda share, doing: progress(0.85 + 0.15 * share, doing)) if maker else warden.world
@@ -74,7 +73,7 @@ class Outings:
         bill = bill or self._usual_bill()
 
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
-            _prepare_crater(progress, app.dials.setup.seed)
+            _prepare(progress)
             progress(0.9, "Bringing them in")
             arena = Arena(bill.line_up(), bill.contest, app.dials.setup, self.warden.errands)
             self._actors = {
@@ -105,9 +104,8 @@ def _ready_made(errands: Errands, helpers: int, progress: Progress) -> Sandbox:
     return recipes.ready_made(secrets.randbelow(10**6), errands, helpers)
 
 
-def _prepare_crater(progress: Progress, seed: int) -> None:
-    progress(0.02, "Raising the crater")
-    load_crater(seed)
+def _prepare(progress: Progress) -> None:
+    progress(0.02, "Growing plants")
     for name in KINDS:
         model(name)
     warm_up(lambda share, doing: progress(0.1 + 0.75 * share, doing))

@@ -60,8 +60,8 @@ def persists(seed, until=10, **rules):
 
 def breathing_after(seed, seconds, conditions=THIN_AIR, selection=True):
     """Striders on wild turf, whose air changes after a minute. Returns the mean of their lung genes."""
-    world = empty_world(seed, selection=selection, mutation=0.5, forage=0.25)
-    world.release(CATALOGUE.creature("strider"), 100, 0, 0, 120)
+    world = empty_world(seed, selection=selection, mutation=0.5, forage=0.15)
+    world.release(CATALOGUE.creature("strider"), 60, 0, 0, 120)
     world.advance(60)
     world.set_conditions(conditions)
     world.advance(seconds)

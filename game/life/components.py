@@ -169,6 +169,7 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     sire_strain=integer("His strain"),
     sire_generation=integer("His generation"),
     sire_genes=_GENES,
+    sport=integer("0, or if they will have a new body, one more than the element that it leans to"),
     shedding=integer("The one of METHODS by which it is letting a parcel go, or 0"),
 )
 PARCELS = Component(  # Packets, pollen and spores on their way to a female.

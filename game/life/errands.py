@@ -47,8 +47,12 @@ class Errands:
         self._answers: dict[Survey | Sport, Reel | Offspring] = {}
         self._due: dict[Survey | Sport, float] = {}
 
+    @property
+    def works_ahead(self) -> bool:
+        return self._workers.count > 0
+
     def send(self, job: Survey | Sport, due: float = 0.0) -> None:
-        if self._workers.count and job not in self._sent and job not in self._answers:
+        if self.works_ahead and job not in self._sent and job not in self._answers:
             self._sent[job], self._due[job] = self._thread.submit(partial(self._run, job)), due
 
     def is_behind(self, time: float) -> bool:

@@ -18,8 +18,9 @@ from oe.arrays import Array, Table
 from oe.blueprint import edits
 from oe.blueprint.behaviour import KINDS, QUARRIES, Node
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import Blossom, Bough, Ground
+from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
+from oe.blueprint.plant_edits import flowers
 from oe.body.components import BODIES, ORGANS, PLANTS
 from oe.body.grow import grow
 from oe.motion.components import MOVERS
@@ -105,9 +106,7 @@ def sort_of(plant: Blueprint, aquatic: bool) -> Table:
     row["room"], row["upkeep"] = max(CROWNS_APART * row["radius"], root.spread, LEAST_ROOM), greens.upkeep(world) + 1e-9
     row["lit_area"], row["feeding_area"] = parts["lit_area"].sum(), parts["feeding_area"].sum()
     row["food"] = rates.LEAF_FOOD * (parts["leaf_area"].sum() + parts["feeding_area"].sum()) + 1e-9
-    row["fruits"] = any(
-        isinstance(part, Blossom) or (isinstance(part, Bough) and part.flowering > 0) for part in plant.parts
-    )
+    row["fruits"] = flowers(plant)
     row["suckers"], row["spores"], row["aquatic"] = root.suckers, root.threads == "mycelium", aquatic
     return rows
 

@@ -9,14 +9,16 @@ from game.life import rates
 from game.life.components import ANIMALS, PARCELS
 from game.life.errands import Sport
 from game.life.stock import Form, Stock
+from oe.anatomy.species import in_the_wild
 from oe.arrays import Array, Table
 from oe.blueprint import castes
-from oe.physics.reels import ELEMENTS
+from oe.physics.reels import ELEMENTS, WATER
 
 if TYPE_CHECKING:
     from game.life.sandbox import Sandbox
 
 GENE_STEP, GENE_RANGE = 0.15, (0.3, 3.0)  # the spread of a mutation's logarithm
+SHORE = 2.0  # metres above the water
 MOST_STRAINS = 32  # While this many are alive, no new body is bred.
 # For each way of shedding: how far a parcel lands from him and how near she must come, in his size; and its days.
 SHEDDINGS = {c.DEPOSITED: (0.0, 0.8, 2.0), c.POLLEN: (2.0, 10.0, 0.5), c.SPORES: (6.0, 2.5, 8.0)}
@@ -52,24 +54,45 @@ def new_animals(stock: Stock, strain: int, caste: Array, stature: float, chance:
     for name in ("size", "stand"):
         rows[name] = forms[name] * stature
     rows["sugar"], rows["fat"] = forms["sugar_room"] * scale, forms["fat_room"] * scale * rates.NEWBORN_FAT
-    rows["span"], rows["phase"] = rates.LIFE_DAYS * chance.uniform(0.8, 1.2, len(rows)), chance.random(len(rows))
+    rows["span"], rows["phase"] = rates.LIFE_DAYS * chance.uniform(0.65, 1.35, len(rows)), chance.random(len(rows))
     rows["heading"] = rows["roaming"] = chance.uniform(-np.pi, np.pi, len(rows)) * ~forms["planar"]
     rows["action"], rows["chosen"] = c.REST, -1
     return rows
 
 
-def sport_of(world: "Sandbox", mother: Table) -> tuple[Sport, int] | None:
-    """The new body that her brood will have, if any, and which of the castes as drawn it is for."""
-    seed = (world.seed, int(mother["id"]), round(mother["due"] / rates.TICK))
-    chance = np.random.default_rng(seed)
-    if chance.random() >= world.rules.sports * world.rules.selection:
-        return None
+def draw_sport(world: "Sandbox", mother: Table) -> int:
+    """Her `sport` column, as she conceives."""
+    chance = np.random.default_rng([world.seed, int(mother["id"]), world.ticks, 5])
+    if chance.random() >= world.rules.sports * world.rules.selection or len(world.stock.strains) >= MOST_STRAINS:
+        return 0
+    shore = world.crater.land.ground.height_at(*mother["place"][:2]) < world.setup.conditions.water_level + SHORE
+    return 1 + (WATER if shore and chance.random() < 0.5 else int(mother["way"]))  # Fins and gills are likelier there.
+
+
+def sport_of(world: "Sandbox", mother: Table) -> Sport:
+    """It changes one of the castes as they were drawn."""
+    seed, strains = (world.seed, int(mother["id"]), round(mother["due"] / rates.TICK)), world.stock.strains
     lines = [
-        castes.castes_of(world.stock.strains[k].blueprint)
+        castes.castes_of(strains[k].blueprint)
         for k in dict.fromkeys((int(mother["strain"]), int(mother["sire_strain"])))
     ]
-    caste = int(chance.integers(len(lines[0])))
-    return Sport(tuple(line[caste] for line in lines), seed, ELEMENTS[mother["way"]], world.stock.conditions), caste
+    caste = int(np.random.default_rng(seed).integers(len(lines[0])))
+    return Sport(tuple(line[caste] for line in lines), seed, ELEMENTS[mother["sport"] - 1], world.stock.conditions)
+
+
+def _sported(world: "Sandbox", mother: Table) -> int | None:
+    """The strain of her brood's new body, unless that has come to nothing or has other sexes than hers."""
+    stock = world.stock
+    old, child = stock.strains[int(mother["strain"])], stock.errands.offspring(sport_of(world, mother))
+    if child is None:
+        return None
+    new, change = child.blueprint, child.changes
+    species = castes.each_caste(old.blueprint, lambda body: new if body.caste.id == new.caste.id else body)
+    if len(in_the_wild(species)) != len(stock.castes(old.number)):
+        return None
+    return stock.strain_of(
+        old.species, species, (*old.changes, f"{new.caste.name}: {change}" if species.other_castes else change)
+    )
 
 
 def brood_of(world: "Sandbox", mother: Table) -> Table:
@@ -77,16 +100,8 @@ def brood_of(world: "Sandbox", mother: Table) -> Table:
     stock, rules, form = world.stock, world.rules, world.stock.table[mother["form"]]
     chance = np.random.default_rng([world.seed, int(mother["id"]), world.ticks, 1])
     strain = int(mother["strain"] if chance.random() < 0.5 else mother["sire_strain"])
-    if (
-        len(stock.strains) < MOST_STRAINS
-        and (sport := sport_of(world, mother))
-        and (child := stock.errands.offspring(sport[0]))
-    ):
-        old = stock.strains[int(mother["strain"])]
-        bodies = castes.castes_of(old.blueprint)
-        change = f"{bodies[sport[1]].caste.name}: {child.changes}" if bodies[1:] else child.changes
-        bodies[sport[1]] = child.blueprint
-        strain = stock.strain_of(old.species, castes.species_of(bodies), (*old.changes, change))
+    if mother["sport"] and (new := _sported(world, mother)) is not None:
+        strain = new
     young = new_animals(
         stock, strain, draw_castes(stock.castes(strain), form["brood"], chance), form["newborn"], chance
     )

@@ -7,7 +7,9 @@ TEMPO = 1 / 6  # A day goes with mass to this power, as a stride does, so all si
 WORK_SHARE = 0.03  # No animal is on the move all day. What is seen of its work stands for this share of a day's.
 LIFE_DAYS, GROWING_DAYS, CARRYING_DAYS, HEALING_DAYS, ROTTING_DAYS = 40.0, 7.0, 4.0, 5.0, 8.0
 RATE_SCALING = 2.25  # Its rates and stores go with its stature to this power, which is Kleiber's law.
-FED_ENOUGH = 0.55  # It breeds when it is less hungry than this.
+# It breeds when it is less hungry than the first, to which age adds up to the second. Without that, a herd at the
+# limit of its food stops breeding, and then all die of age together.
+FED_ENOUGH, LAST_CHANCE = 0.4, 0.45
 MEAL_DAYS, BITE_DAYS, PAIN_DAYS = 0.2, 0.04, 0.3  # to fill its gut, between bites, and for pain to fade
 SIGHT, SMELL, TOUCH, CALLING = (
     12.0,

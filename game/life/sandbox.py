@@ -159,8 +159,9 @@ class Sandbox:
         animals["form"], expecting = stock.form_rows(animals), animals["due"] > 0
         think(animals, stock.table, self.crops, stock.sorts, self.parcels, self.pasture.ground, self.state, self.medium)
         for row in np.flatnonzero((animals["due"] > 0) & ~expecting) if self.rules.sports else ():
-            if len(stock.strains) < heredity.MOST_STRAINS and (sport := heredity.sport_of(self, animals[row])):
-                stock.errands.send(sport[0], float(animals["due"][row]))
+            animals["sport"][row] = heredity.draw_sport(self, animals[row])
+        for row in np.flatnonzero(animals["sport"]) if stock.errands.works_ahead else ():
+            stock.errands.send(heredity.sport_of(self, animals[row]), float(animals["due"][row]))
         if animals["shedding"].any():
             shed = heredity.parcels_of(self, animals[animals["shedding"] > 0])
             self.parcels, animals["shedding"] = np.concatenate([self.parcels, shed], dtype=PARCELS.dtype), 0
@@ -181,7 +182,7 @@ class Sandbox:
             if self.state["fertile"][0, mother["species"]]:
                 broods.append(heredity.brood_of(self, mother))
                 self.records.enrol(broods[-1], self.time, mother["id"], mother["sire"])
-            due[row] = 0
+            mother["due"] = mother["sport"] = 0
         return broods
 
     def _admit(self, newcomers: list[Table]) -> None:

@@ -146,7 +146,7 @@ def _check(world: Sandbox) -> None:
         {
             "animals have no body": {*animals[["strain", "caste", "species"]].tolist()} <= kinds,
             "young have no father": {
-                *animals[animals["due"] > 0][["sire_strain", "species"]].tolist(),
+                *animals[(animals["due"] > 0) | (animals["sport"] > 0)][["sire_strain", "species"]].tolist(),
                 *parcels[["sire_strain", "species"]].tolist(),
             }
             <= lines,
@@ -155,7 +155,13 @@ def _check(world: Sandbox) -> None:
                 np.isin(animals["aimed_at"], (c.ANIMAL, c.CROP))
             ].all(),
             "animals are in no known state": _within(
-                animals, way=3, action=len(c.NODE_KINDS), death=len(c.DEATHS), shedding=1, pip=len(stock.species) + 1
+                animals,
+                way=3,
+                action=len(c.NODE_KINDS),
+                death=len(c.DEATHS),
+                shedding=1,
+                sport=4,
+                pip=len(stock.species) + 1,
             ),
             "animals have no size": ((animals["stature"] > 0) & (animals["stature"] <= 1) & (animals["size"] > 0)).all()
             and (animals["genes"] > 0).all(),

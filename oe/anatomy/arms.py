@@ -14,7 +14,7 @@ from oe.body.components import BONES, FITTINGS, ORGANS
 
 # These are set for play, so that a hunter kills its own weight in about five bites.
 TOUGHNESS = 10.0  # joules of blows that kill, for each kilogram
-BITE_WORK, GUMS, KEENEST = 40.0, 0.15, 0.12  # J for each kilogram of head; the share with no teeth; and see `arms_of`
+BITE_WORK, GUMS, KEENEST = 40.0, 0.15, 0.16  # J for each kilogram of head; the share with no teeth; and see `arms_of`
 SPIKES = {"spike", "thorn", "spiral horn", "antler", "quills"}
 
 
@@ -58,7 +58,7 @@ def arms_of(systems: Systems) -> Arms:
     head = float(bones["volume"][skull].sum() ** (1 / 3))
     jaws = any(isinstance(part, Head) for part in parts.values()) or Role.JAW.value in bones["role"]  # or mandibles
     fangs = [weapon.length for weapon in weapons if weapon.kind == "teeth" or (weapon.link == link and not jaws)]
-    keenness = GUMS + (1 - GUMS) * min(max(fangs, default=0) / (KEENEST * head), 1) * faculties(systems).jawed
+    keenness = GUMS + (1 - GUMS) * min(max(fangs, default=0) / (KEENEST * head), 1) ** 2 * faculties(systems).jawed
     return Arms(weapons, BITE_WORK * keenness * float(bones["mass"][skull].sum()), mouths[0]["start"], head, link)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from oe.anatomy import breeding
 from oe.anatomy.card import Card
 from oe.blueprint.parts import Ground
+from oe.blueprint.plant_edits import flowers
 from oe.quantities import format_quantity
 
 
@@ -43,10 +44,13 @@ def physique_figures(card: Card) -> list[Figure]:
         return _animal_figures(card) + [weight, *plants] * bool(physique.plants_kg)
     homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
     ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
+    ways += ["seed"] * flowers(card.systems.blueprint)
     return [
         *plants,
         Figure("Habitat", homes, "Where it makes more than it burns."),
-        Figure("Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater."),
+        Figure(
+            "Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater. Seed needs the sandbox."
+        ),
     ]
 
 

@@ -43,3 +43,7 @@ def dress_bough(blueprint: Blueprint, bough_id: int, dropped: AnyPart) -> Bluepr
         return edits.set_values(blueprint, bough_id, leaf=dropped.leaf, leaves=bough.leaves or 6)
     assert isinstance(dropped, Blossom)
     return edits.set_values(blueprint, bough_id, bloom=dropped.bloom, flowering=bough.flowering or 0.4)
+
+
+def flowers(plant: Blueprint) -> bool:
+    return any(isinstance(part, Blossom) or (isinstance(part, Bough) and part.flowering > 0) for part in plant.parts)

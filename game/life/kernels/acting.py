@@ -14,7 +14,9 @@ from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.vectors import Row, clamp
 
 LAND, WATER, AIR = range(3)
-REACH, COMPANY, AHEAD = 0.5, 2.0, 4.0  # in its own size: to touch, to keep beside another, and to where it steers
+WANTING = 0.25  # Food is brought to one that is hungrier than this.
+REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in its own size: to touch, to keep beside another, and to where it steers
+FORESIGHT = 5.0  # seconds
 FACING = 1.0  # radians, within which it can bite
 ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # in its own size, and metres over those, which clears the trees
 VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # radians
@@ -74,10 +76,14 @@ def _pursue(
         away = math.sqrt((animal.place[0] - animal.spot[0]) ** 2 + (animal.place[1] - animal.spot[1]) ** 2)
     if action == c.FLEE:
         return heading + math.pi, 1.0
-    if action == c.FOLLOW and alive and not animal.load.any():
+    if action == c.FOLLOW and alive and not (animal.load.any() and other.hunger > WANTING):
         room = (away - reach) / (COMPANY * animal.size)
         swims_on = (other.speed > 0 and other.action != c.FOLLOW) or animal.way != LAND
-        return (heading, 1.0) if room > 1 else (other.heading, 1.0 if swims_on else 0.0)
+        return (
+            (heading, 1.0)
+            if room > 1 + 4 * (abs(animal.elbow[0]) + abs(animal.elbow[1]))
+            else (other.heading, 1.0 if swims_on else 0.0)
+        )
     if away < reach and keen:
         animal.biting = action in (c.EAT, c.GRAB) or (
             action == c.BITE and (state.contest or animal.busy < 0.5 * rates.BITE_DAYS * form.day)
@@ -109,21 +115,15 @@ def _set_course(
 ) -> None:
     x, y, z = animal.place[0], animal.place[1], animal.place[2]
     crowding = abs(animal.elbow[0]) + abs(animal.elbow[1])
-    if crowding > (0.0 if throttle else 0.45):
+    if crowding > (0.0 if throttle else 0.4):
         pull = 0.5 if throttle else 0.0
         heading = math.atan2(pull * math.sin(heading) - animal.elbow[0], pull * math.cos(heading) + animal.elbow[1])
         throttle = max(throttle, 0.3)
     flying = animal.way == AIR or animal.aloft
     here = OPEN if flying or contest else going(animal, form, ground, level, x, y)
-    if x * x + y * y > (0.85 * BOUNDS) ** 2 or (
-        animal.way == AIR and going(animal, form, ground, level, x, y) == TOO_WET
-    ):
-        heading, throttle, animal.aloft = (
-            math.atan2(x, -y),
-            1.0,
-            animal.aloft or (animal.way == AIR and not animal.winded),
-        )
-        animal.roaming = heading
+    if x * x + y * y > (0.85 * BOUNDS) ** 2 or (animal.way == AIR and _heading_to_sea(animal, form, ground, level)):
+        heading = animal.roaming = math.atan2(x, -y)
+        throttle, animal.aloft = 1.0, animal.aloft or (animal.way == AIR and not animal.winded)
     elif here > ROUGH:  # Out of its element, it makes for higher or lower ground.
         east, north = (
             floor_at(ground, x + 9, y) - floor_at(ground, x - 9, y),
@@ -145,6 +145,14 @@ def _set_course(
     else:
         animal.aim[2] = z
     _ration(animal, form, 1.0 if animal.driven else throttle)
+
+
+@kernel
+def _heading_to_sea(animal: Row, form: Row, ground: Ground, level: float) -> bool:
+    """Whether a flyer is over water, or would be before it could turn or land."""
+    x, y, far = animal.place[0], animal.place[1], FORESIGHT * animal.speed
+    east, north = x - far * math.sin(animal.heading), y + far * math.cos(animal.heading)
+    return TOO_WET in (going(animal, form, ground, level, x, y), going(animal, form, ground, level, east, north))
 
 
 @kernel

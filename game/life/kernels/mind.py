@@ -8,10 +8,11 @@ from game.life import components as c
 from game.life import rates
 from game.life.components import Ground
 from game.life.kernels.chance import draw
+from game.life.kernels.index import nearest
 from game.life.kernels.mating import court
 from game.life.kernels.physiology import breathe, take_shape
 from game.life.kernels.places import gap
-from game.life.kernels.senses import AWAY, FEW, ROW, WHAT, Scene, X, Y, Z, index_of, look
+from game.life.kernels.senses import AWAY, FEW, LIVING, ROW, WHAT, Scene, X, Y, Z, index_of, look
 from oe.arrays import Array, Table
 from oe.blueprint.behaviour import MOST_INPUTS, MOST_NODES, MOST_TIMERS
 from oe.motion.kernels.compiler import kernel, system
@@ -20,7 +21,7 @@ from oe.motion.kernels.vectors import Row
 SECONDS = rates.TICK * rates.THINK_EVERY
 FAINTEST, LAST_RESORT, NIGHT_SIGHT = 0.05, 0.01, 0.25  # signals, and the share of its range that it sees in the dark
 FOE, MEMORIES = len(c.SOUGHT), len(c.SOUGHT) + 1  # The findings are one for each thing sought, these, and the timers'.
-ELBOW_ROOM = 0.55  # sizes
+ELBOW_ROOM = 0.8  # sizes
 
 
 @system
@@ -47,8 +48,11 @@ def think(
         if not animal.death:
             for k in range(FOE):
                 findings[k, AWAY] = -1.0  # Not looked for yet.
-            _run_map(scene, row, state, medium, findings, signals, sources)
-            _mind_neighbours(scene, row, state, medium, findings)
+            if animal.driven:
+                _serve_player(scene, row, state, medium, findings[FOE])
+            else:
+                _run_map(scene, row, state, medium, findings, signals, sources)
+            _make_room(scene, row)
     court(scene, state, medium)
 
 
@@ -176,19 +180,25 @@ def _choose(animal: Row, form: Row, node: int, findings: Array, about: int, stat
 
 
 @kernel
-def _mind_neighbours(scene: Scene, row: int, state: Row, medium: Row, findings: Array) -> None:
-    """It keeps clear of kin. The player's creature takes as its target whatever is within its reach."""
-    animal, finding = scene.animals[row], findings[c.KIN]
-    if finding[AWAY] < 0:
-        look(scene, row, c.KIN, ELBOW_ROOM * animal.size, state, medium.water_level, finding)
-    x, y = animal.place[0] - finding[X], animal.place[1] - finding[Y]
-    away, courting = math.sqrt(x * x + y * y) + 1e-9, animal.action == c.BREED and animal.target == finding[ROW]
-    push = max(1 - away / (ELBOW_ROOM * animal.size), 0.0) * (finding[WHAT] == c.ANIMAL and not courting)
-    animal.elbow[0], animal.elbow[1] = push * x / away, push * y / away
-    if animal.driven:
-        animal.chosen, animal.action, animal.aimed_at, animal.lit = -1, c.REST, c.NOTHING, 0
-        for sought, action in ((c.STRANGER, c.BITE), (c.FOOD, c.EAT), (c.MATE, c.BREED)):
-            look(scene, row, sought, 3 * animal.size, state, medium.water_level, finding)
-            if finding[AWAY] < 0.8 * animal.size:
-                animal.action, animal.aimed_at, animal.target = action, int(finding[WHAT]), int(finding[ROW])
-                animal.spot[0], animal.spot[1], animal.spot[2] = finding[X], finding[Y], finding[Z]
+def _make_room(scene: Scene, row: int) -> None:
+    """It keeps clear of its kin, but for a mate or one that it is feeding."""
+    animal, found, east, north = scene.animals[row], scene.found, 0.0, 0.0
+    x, y, room = animal.place[0], animal.place[1], ELBOW_ROOM * animal.size
+    for k in range(nearest(scene.lookup, LIVING + animal.species, x, y, room, found, FEW)):
+        other = scene.animals[int(found[k, 1])]
+        wanted = animal.aimed_at == c.ANIMAL and animal.target == found[k, 1]
+        push = max(1 - gap(animal.place, other.place) / room, 0.0) / (found[k, 0] + 1e-9) * (not wanted)
+        east, north = east + push * (x - other.place[0]), north + push * (y - other.place[1])
+    animal.elbow[0], animal.elbow[1] = east, north
+
+
+@kernel
+def _serve_player(scene: Scene, row: int, state: Row, medium: Row, finding: Array) -> None:
+    """The player's creature takes as its target whatever is within its reach."""
+    animal = scene.animals[row]
+    animal.chosen, animal.action, animal.aimed_at, animal.lit = -1, c.REST, c.NOTHING, 0
+    for sought, action in ((c.STRANGER, c.BITE), (c.FOOD, c.EAT), (c.MATE, c.BREED)):
+        look(scene, row, sought, 3 * animal.size, state, medium.water_level, finding)
+        if finding[AWAY] < 0.8 * animal.size and not (finding[WHAT] == c.WILD_FOOD and animal.aimed_at):
+            animal.action, animal.aimed_at, animal.target = action, int(finding[WHAT]), int(finding[ROW])
+            animal.spot[0], animal.spot[1], animal.spot[2] = finding[X], finding[Y], finding[Z]

@@ -41,8 +41,9 @@ def take_shape(animal: Row, form: Row, state: Row) -> None:
     animal.yields[PLANTS], animal.yields[MEAT] = form.yields[PLANTS], form.yields[MEAT]
     stored = animal.sugar + animal.fat - animal.wasted + animal.gut[0] * form.yields[0] + animal.gut[1] * form.yields[1]
     animal.hunger = clamp(1 - stored / (animal.sugar_room + animal.fat_room), 0.0, 1.0) * form.mortal
+    enough = rates.FED_ENOUGH + rates.LAST_CHANCE * animal.age / animal.span
     grown = animal.stature >= 1 and not animal.due and bool(form.male | form.female)
-    animal.ready = grown and animal.hunger < rates.FED_ENOUGH and state.fertile[animal.species] > 0
+    animal.ready = grown and animal.hunger < enough and state.fertile[animal.species] > 0
 
 
 @kernel
@@ -112,6 +113,7 @@ def die(animal: Row, cause: int) -> None:
         + animal.fat
         + rates.MEAT_FOOD * animal.mass * (1 - 0.6 * min(animal.wasted / animal.flesh_room, 1.0))
     )
+    animal.aimed_at, animal.sport = c.NOTHING, 0
     animal.death, animal.due, animal.ready, animal.driven, animal.lit, animal.chosen = cause, 0.0, False, False, 0, -1
     animal.throttle, animal.speed, animal.biting, animal.aloft, animal.oxygen = (
         0.0,
