@@ -1,0 +1,56 @@
+"""Draw the pictures of castes, the sandbox and the arena: `python -m docs.life_pictures`."""
+
+import os
+import tempfile
+
+import numpy as np
+
+from docs.pictures import FOLDER
+from game.app import App
+from game.life import recipes
+from game.life.arena import Bill
+from game.scenes.arena import ArenaScene
+from game.scenes.sandbox.scene import SandboxScene
+from oe.catalogue.mods import load_catalogue
+from oe.view.quality import Quality
+from tests.player import Player
+
+
+def main() -> None:
+    catalogue = load_catalogue()
+    player = Player(app := App(catalogue.creature("ant"), quality=Quality.HIGH, offscreen=True))
+
+    def shoot(name: str) -> None:
+        app.input.leave()
+        player.screenshot().save(FOLDER / f"{name}.png", optimize=True)
+
+    player.press("b")
+    player.wait(8)
+    shoot("behaviour")
+
+    app.outings.arena(Bill(tuple((catalogue.creature(name), "Contender") for name in ("raptor", "strider")), "push"))
+    player.wait_for_workers(lambda: isinstance(app.scene, ArenaScene))
+    app.scene.arena.advance(1.6)
+    player.wait(2, 1.0)
+    shoot("arena")
+
+    world = recipes.ready_made(1, sports=0)
+    world.advance(1500)
+    app.outings.warden.adopt(world)
+    app.outings.sandbox()
+    player.wait_for_workers(lambda: isinstance(app.scene, SandboxScene))
+    for form in world.stock.forms:
+        app.scene.picture.herds.prepare(form).result()
+    living = world.living
+    hunters = living[(living["species"] == 2) & (living["stature"] == 1)]
+    company = (np.linalg.norm(hunters["place"][:, None] - living["place"], axis=2) < 14).sum(1)
+    app.scene.viewing.choose(int(hunters["id"][company.argmax()]), follow=True)
+    app.scene.viewing.orbit.distance, app.scene.viewing.orbit.pitch = 11, -0.3
+    player.wait(8, 0.1)
+    shoot("sandbox")
+    app.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["OE_HOME"]:
+        main()
