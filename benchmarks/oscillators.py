@@ -12,11 +12,11 @@ from oe.arrays import Array
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.ecs.world import NO_ROW, World
 from oe.evolution.searches import beat
+from oe.exchange.mjcf import FULL_TORQUE_AT, TOP_SPEED
 from oe.motion.components import MOVERS
 from oe.motion.wiring import joint_axes
 from oe.physics.simulation import step_rate
 
-FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in a beat
 WILD = 20.0  # Times its top speed, a joint is not being moved by its servo or a footfall: the integrator has blown up.
 TRIAL, PIECES, FALLEN = 25.0, 5, 0.3  # in beats; looks for a fall, which ends a trial early; and the trunk's up
 

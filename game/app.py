@@ -4,6 +4,7 @@ import ctypes
 import platform
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -23,10 +24,8 @@ from game.scenes.loading import Loading
 from game.scenes.planting import PlantingScene
 from game.scenes.sandbox.scene import SandboxScene
 from game.scenes.vitals import Needs
-from oe import files, images
-from oe.arrays import Array
+from oe import files
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
 from oe.editor.behaviour.scene import BehaviourScene
 from oe.editor.lab.coach import Coach
 from oe.editor.lab.scene import LabScene
@@ -34,7 +33,7 @@ from oe.editor.nursery.keeper import Keeper
 from oe.editor.nursery.scene import NurseryScene
 from oe.editor.scene import EditorScene, Host
 from oe.evolution.goals import Brief
-from oe.exchange.sprites import record_cycle, sprite_sheet
+from oe.exchange.exports import Export, Finish
 from oe.motion.components import FLIGHTS
 from oe.physics.simulation import rigged
 from oe.physics.warm_up import Progress, warm_up
@@ -99,9 +98,9 @@ class App:
             self.outings.arena,
             self.set_quality,
             self.stop,
-            self.export_sprites,
+            self.export,
         )
-        self.editor = EditorScene(host, self.ui, load_catalogue(), self.quality, blueprint, path)
+        self.editor = EditorScene(host, self.ui, self.quality, blueprint, path)
         self.scene: Scene = self.editor
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
@@ -215,18 +214,13 @@ class App:
 
         self.load("Opening the nursery", prepare, enter, self.edit)
 
-    def export_sprites(self, blueprint: Blueprint, path: Path) -> None:
-        def record(progress: Progress) -> list[tuple[Array, float]]:
-            warm_up(progress, False)
-            return record_cycle(blueprint)
-
-        def write(cycle: list[tuple[Array, float]]) -> None:
-            files.write_atomically(path, images.encoded(sprite_sheet(self.output, blueprint, cycle, Style.PLATED)))
+    def export(self, way: Export, blueprint: Blueprint, path: Path) -> None:
+        def write(finish: Finish) -> None:
+            files.write_atomically(path, finish(lambda: self.output))
             self.ui.notify(f"Saved {path.name}", good_news=True)
             self.edit()
 
-        self.editor.leave()
-        self.scene = Loading(self.ui, "Recording its walk", record, write, self.edit)
+        self.load(f"Writing {path.name}", partial(way.prepare, blueprint), write, self.edit)
 
     def edit(self) -> None:
         if isinstance(self.scene, DriveScene):

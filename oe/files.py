@@ -38,10 +38,14 @@ def read_bytes(path: Path, most: int) -> bytes:
 def read_text(path: Path) -> str:
     raw = read_bytes(path, MAX_TEXT_BYTES)
     try:
-        return raw.decode(_encoding(raw))
+        return decoded(raw)
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line}: this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+
+
+def decoded(raw: bytes) -> str:
+    return raw.decode(_encoding(raw))
 
 
 def _encoding(raw: bytes) -> str:
@@ -91,3 +95,17 @@ def file_stem(name: str) -> str:
 
 def _cause(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def inside(folder: Path, name: str, within: Path | None = None) -> Path:
+    """The file that `name` leads to from `folder`. It may not leave `within`, which is by default that folder."""
+    if re.match(r"[A-Za-z][\w+.-]+:|//", name):
+        raise InputError(f"'{name[:80]}' is an address, and a mod can use only its own files. Copy that into the mod.")
+    try:
+        path = (folder / name.replace("\\", "/")).resolve()
+        kept_in = not re.match(r"[A-Za-z]:|[/\\]", name) and path.is_relative_to((within or folder).resolve())
+    except (OSError, ValueError, RuntimeError):
+        raise InputError(f"{name[:80]!r} is not a name that a file can have.") from None
+    if not kept_in:
+        raise InputError(f"'{name[:80]}' leads outside the mod. Copy that file into the mod.")
+    return path

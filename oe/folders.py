@@ -34,6 +34,10 @@ def behaviours() -> Path:
     return home() / "behaviours"
 
 
+def mods() -> Path:
+    return home() / "mods"
+
+
 def worlds() -> Path:
     return home() / "worlds"
 

@@ -12,7 +12,7 @@ from oe.body.grow import grow
 from oe.body.legs import limb_path
 from oe.body.report import report
 from oe.body.skin import make_skin
-from oe.catalogue.mods import load_mod
+from oe.catalogue.mods import open_package
 from oe.errors import InputError
 from oe.evolution.generators import LEGGED_PLANS, random_creature
 from oe.physics.simulation import rigged
@@ -70,4 +70,4 @@ def test_random_bodies_follow_their_seed_and_really_vary():
 def test_a_broken_mod_is_refused_with_its_file_and_place(tmp_path):
     (tmp_path / "mod.toml").write_text('id = "m"\n[[items]]\nid = "a"\nnmae = "A"\n')
     with pytest.raises(InputError, match=r"mod.toml: at items\[0\]: 'nmae'.*'name'"):
-        load_mod(tmp_path)
+        open_package(tmp_path)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from game.cli import creatures, drive, evolve, learn, sandbox, window
+from game.cli import creatures, drive, evolve, learn, mods, sandbox, window
 from game.cli.output import say
 from oe.errors import InputError
 
@@ -22,11 +22,13 @@ app.command("random")(creatures.random)
 app.command("resize")(creatures.resize)
 app.command("render")(creatures.render)
 app.command("sprites")(creatures.sprites)
+app.command("export")(creatures.export)
 app.command("drive")(drive.drive)
 app.command("learn")(learn.learn)
 app.command("evolve")(evolve.evolve)
 app.command("sandbox")(sandbox.sandbox)
 app.command("arena")(sandbox.arena)
+app.add_typer(mods.app, name="mod")
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, say, say_json, say_table
+from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, progress_bar, say, say_json, say_table
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
 from oe import files, images
@@ -23,6 +23,7 @@ from oe.view.layers import Layer, Style
 
 Quantity = Annotated[str | None, typer.Option(metavar="Q", help="Such as 2m, 300ft or 5kg.")]
 StyleOption = Annotated[Style, typer.Option(help="Plated is a cartoon.")]
+Caste = Annotated[str | None, typer.Option(metavar="C", help="A caste's name. By default, the first.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 
 
@@ -40,7 +41,7 @@ def list_all(as_json: AsJson = False) -> None:
 
 def info(
     creature: Creature,
-    caste: Annotated[str | None, typer.Option(metavar="C", help="A caste's name. By default, the first.")] = None,
+    caste: Caste = None,
     air: AirPreset = None,
     air_density: AirDensity = None,
     gravity: Gravity = None,
@@ -155,3 +156,17 @@ def sprites(
 
     sheet = sprite_sheet(offscreen_host(), blueprint, record_cycle(blueprint), style, side)
     files.write_atomically(output, images.encoded(sheet))
+
+
+def export(creature: Creature, output: Output, caste: Caste = None) -> None:
+    """Write a model (.glb), a solid to print (.stl), a MuJoCo rig (.xml) or a card (.png)."""
+    check_output("-o", output, ".glb", ".stl", ".xml", ".png")
+    blueprint = load_catalogue().creature(creature)
+
+    from oe.exchange.exports import EXPORTS
+    from oe.view.display import offscreen_host
+
+    way = next(way for way in EXPORTS if way.extension == output.suffix.lower())
+    with progress_bar() as progress:
+        finish = way.prepare(blueprint if caste is None else castes.named(blueprint, caste), progress)
+        files.write_atomically(output, finish(offscreen_host))

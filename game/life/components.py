@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.anatomy.components import DEATHS as BODILY_DEATHS
 from oe.arrays import Array
-from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, MOST_TIMERS, QUARRIES
+from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, MOST_PLUGGED, MOST_TIMERS, QUARRIES
 from oe.ecs.world import Column, Component, boolean, integer, reference, vector
 
 DEATHS = (*BODILY_DEATHS, "killed", "old age", "removed")
@@ -21,6 +21,7 @@ FOOD, PREY, MATE, QUEEN, STRANGER, KIN, THREAT = range(len(SOUGHT))
 SIGHT, TOUCH, SMELL, HUNGER, BREATH, PAIN, NEAR_KIN, NEAR_THREAT = range(8)
 ABOVE, BELOW, ALL, ANY, NOT, PRIORITY, HOLD, AFTER, EVERY = range(8, 17)
 WANDER, SEEK, FLEE, FOLLOW, EAT, BITE, GRAB, BREED, REST, SURFACE, TAKE_OFF = range(17, len(NODE_KINDS))
+PLUGGED = -1  # The kind of a plug-in's sense.
 NOTHING, SPOT, ANIMAL, CROP, WILD_FOOD = range(5)  # What an action is aimed at.
 MOST_SPECIES = 16
 
@@ -141,6 +142,7 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     meat=Column("Left on its carcass", "J"),
     # Its mind.
     timers=Column("For each: its time, and the place that it remembers", shape=(MOST_TIMERS, 4)),
+    plugged=Column("What the senses of plug-ins read", shape=(MOST_PLUGGED,)),
     lit=_serial("Which nodes of its form's map are on, as bits"),
     chosen=integer("The one of those that it obeys, or -1"),
     action=integer("That node's kind"),

@@ -16,7 +16,8 @@ from oe.anatomy.species import map_of
 from oe.anatomy.systems import BASAL_SCALING, Systems
 from oe.arrays import Array, Table
 from oe.blueprint import edits
-from oe.blueprint.behaviour import KINDS, QUARRIES, Node
+from oe.blueprint.behaviour import QUARRIES, Node
+from oe.blueprint.behaviour import kinds as node_kinds
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
@@ -86,9 +87,11 @@ def _program(row: Table, nodes: tuple[Node, ...]) -> None:
     places = {node.id: k for k, node in enumerate(nodes)}
     row["node_count"], row["inputs"] = len(nodes), -1
     for k, node in enumerate(nodes):
-        setting = KINDS[node.kind].setting
-        row["kinds"][k] = NODE_KINDS.index(node.kind)
+        setting, number = node_kinds()[node.kind].setting, list(node_kinds()).index(node.kind)
         row["settings"][k] = QUARRIES.index(node.of) if setting == "of" else getattr(node, setting) if setting else 0
+        row["kinds"][k] = number
+        if number >= len(NODE_KINDS):
+            row["kinds"][k], row["settings"][k] = c.PLUGGED, number - len(NODE_KINDS)
         for slot, source in enumerate(node.inputs):
             row["inputs"][k, slot] = (
                 places[source] if source in places and row["kinds"][places[source]] < c.WANDER else -2

@@ -14,6 +14,7 @@ from game.life.components import ANIMALS, CROPS, PARCELS, STATE
 from game.life.errands import Errands
 from game.life.nearby import Nearby
 from game.life.pasture import Pasture
+from game.life.plugged import run_plugins
 from game.life.records import Records
 from game.life.rules import Rules
 from game.life.stock import Species, Stock
@@ -157,6 +158,7 @@ class Sandbox:
         self._measure_again()
         animals, stock = self.animals, self.stock
         animals["form"], expecting = stock.form_rows(animals), animals["due"] > 0
+        run_plugins(animals, self.time)
         think(animals, stock.table, self.crops, stock.sorts, self.parcels, self.pasture.ground, self.state, self.medium)
         for row in np.flatnonzero((animals["due"] > 0) & ~expecting) if self.rules.sports else ():
             animals["sport"][row] = heredity.draw_sport(self, animals[row])

@@ -37,7 +37,7 @@ def arms_of(systems: Systems) -> Arms:
     """For a rigged body. Teeth of KEENEST times the head's size get all the good of its jaws."""
     world, parts = systems.world, {part.id: part for part in systems.blueprint.parts}
     bones, fittings = world[BONES], world[FITTINGS]
-    sharp = (fittings["shape"] == Shape.SPIKE.value) | (
+    sharp = np.isin(fittings["shape"], (Shape.SPIKE.value, Shape.MODEL.value)) | (
         (fittings["shape"] == Shape.DETAIL.value) & (fittings["form"][:, 1] == 0)
     )
     weapons = [

@@ -26,6 +26,7 @@ from oe.body import problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
 from oe.body.components import PLANTS as PLANT_PARTS
 from oe.body.grow import grow
+from oe.body.models import missing_mods
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
 from oe.body.report import Abilities, Report, leg_parts, report
@@ -88,6 +89,7 @@ def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
         plant_upkeep_w=greens.upkeep(world),
     )
     found = (*card.problems, *greens.plant_problems(blueprint, world, conditions), *species_problems(blueprint))
+    found = (*missing_mods(blueprint), *found)
     return card._replace(physique=physique, problems=found)
 
 

@@ -1,6 +1,7 @@
 """A behaviour map: senses feed conditions, priorities and timers, and those feed actions. The strongest action wins."""
 
 from collections import Counter
+from functools import cache
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta
@@ -8,9 +9,10 @@ from msgspec import Meta
 from oe.blueprint import strict
 from oe.blueprint.documents import Format
 from oe.blueprint.parameters import Record, number, option
+from oe.plugins import load_plugins
 
 EXTENSION = ".behaviour"
-MOST_NODES, MOST_INPUTS, MOST_TIMERS = 63, 4, 8
+MOST_NODES, MOST_INPUTS, MOST_TIMERS, MOST_PLUGGED = 63, 4, 8, 8
 Family = Literal["sense", "condition", "priority", "timer", "action"]
 Quarry = Literal["food", "prey", "mate", "queen", "stranger"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
@@ -61,6 +63,13 @@ KINDS = {
 }
 
 
+@cache
+def kinds() -> dict[str, Kind]:
+    """KINDS, and the senses of plug-ins."""
+    senses = list(load_plugins().senses.items())[:MOST_PLUGGED]
+    return KINDS | {name: Kind("sense", read.__doc__ or "A sense from a plug-in.") for name, read in senses}
+
+
 class Node(Record, frozen=True, kw_only=True, omit_defaults=True):
     id: Id
     kind: Annotated[str, Meta(min_length=1, max_length=60)]  # One that is not known is kept, and reported.
@@ -75,7 +84,7 @@ class Node(Record, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def title(self) -> str:
-        known = KINDS.get(self.kind)
+        known = kinds().get(self.kind)
         return f"{self.kind} of {self.of}" if known and known.setting == "of" else self.kind
 
 

@@ -1,8 +1,10 @@
 """The `.creature` file."""
 
 from os import PathLike
+from pathlib import Path
 
-from oe.blueprint import strict
+from oe import files, images
+from oe.blueprint import card_file, strict
 from oe.blueprint.blueprint import MAX_PARTS, Blueprint
 from oe.blueprint.documents import Document, Format
 from oe.blueprint.layout import lay_out
@@ -25,8 +27,16 @@ to_text, from_text = FORMAT.to_text, FORMAT.from_text
 
 
 def load(path: str | PathLike[str]) -> Blueprint:
-    """Read a creature. Anything wrong raises an InputError that names the file, the place and the cause."""
-    return FORMAT.load(path)
+    """Read a creature or a card. Anything wrong raises an InputError that names the file, the place and the cause."""
+    content = files.read_bytes(Path(path), card_file.MOST_BYTES)
+    if not content.startswith(images.SIGNATURE):
+        if Path(path).suffix.lower() == ".png":
+            raise InputError(f"{path}: this is not a PNG picture, whatever its name.")
+        return FORMAT.load(path)
+    try:
+        return from_text(card_file.text_in(content))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def save(blueprint: Blueprint, path: str | PathLike[str]) -> None:

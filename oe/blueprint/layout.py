@@ -9,6 +9,7 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.moulds import mould
 from oe.blueprint.parts import FreeLink
 from oe.blueprint.parts.base import Attached, Part, Seated
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
@@ -75,6 +76,8 @@ def _lay_out(blueprint: Blueprint) -> Layout:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
         layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
         layout.rails[part.id] = part.grow(site, layout.sketch)
+        if part.origin and part.origin.mesh:
+            mould(part, part.origin.mesh, site, layout.sketch)
         if part.flesh and not part.green:
             part.flesh.cover(layout.sketch)
         itself = Copy(np.eye(3), np.zeros(3), CENTRE, _may_mirror(part), 0, site.bone)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, BehaviourMap, Node
+from oe.blueprint.behaviour import MOST_INPUTS, MOST_NODES, BehaviourMap, Node, kinds
 from oe.errors import InputError
 
 
@@ -40,8 +40,8 @@ def cut(plan: BehaviourMap, source_id: int, target_id: int) -> BehaviourMap:
 
 
 def takes_input(node: Node) -> bool:
-    return node.kind not in KINDS or KINDS[node.kind].family != "sense"
+    return node.kind not in kinds() or kinds()[node.kind].family != "sense"
 
 
 def gives_output(node: Node) -> bool:
-    return node.kind not in KINDS or KINDS[node.kind].family != "action"
+    return node.kind not in kinds() or kinds()[node.kind].family != "action"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from oe.blueprint import strict
-from oe.blueprint.behaviour import KINDS, MOST_NODES, MOST_TIMERS, BehaviourMap, Node
+from oe.blueprint.behaviour import MOST_NODES, MOST_TIMERS, BehaviourMap, Node, kinds
 from oe.blueprint.map_edits import gives_output
 
 
@@ -26,13 +26,13 @@ def put_in_order(plan: BehaviourMap, room: int = MOST_NODES, lacks: Mapping[str,
     nodes, lacks = {node.id: node for node in plan.nodes}, lacks or {}
     upstream = {number: _upstream(nodes, number) for number in nodes}
     flaws = [Flaw(node.id, sentence) for node in plan.nodes for sentence in _faults(node, nodes, upstream, lacks)]
-    sound = {k for k, node in nodes.items() if node.kind in KINDS and node.kind not in lacks and k not in upstream[k]}
+    sound = {k for k, node in nodes.items() if node.kind in kinds() and node.kind not in lacks and k not in upstream[k]}
     kept: set[int] = set()
     for action in (node for node in plan.nodes if node.id in sound and not gives_output(node)):
         wanted = kept | {action.id} | (upstream[action.id] & sound)
         if len(wanted) > room:
             flaws.append(Flaw(action.id, f"Its brain holds {room} nodes, which leaves no room to {action.kind}."))
-        elif sum(KINDS[nodes[k].kind].family == "timer" for k in wanted) > MOST_TIMERS:
+        elif sum(kinds()[nodes[k].kind].family == "timer" for k in wanted) > MOST_TIMERS:
             flaws.append(Flaw(action.id, f"A map runs {MOST_TIMERS} timers, which leaves none to {action.kind}."))
         else:
             kept = wanted
@@ -52,10 +52,10 @@ def _upstream(nodes: dict[int, Node], number: int) -> set[int]:
 def _faults(
     node: Node, nodes: dict[int, Node], upstream: dict[int, set[int]], lacks: Mapping[str, str]
 ) -> Iterator[str]:
-    if node.kind not in KINDS:
-        yield f"{strict.unknown('node', node.kind, list(KINDS))}."
+    if node.kind not in kinds():
+        yield f"{strict.unknown('node', node.kind, list(kinds()))}."
         return
-    kind, name = KINDS[node.kind], f"The '{node.title}' node"
+    kind, name = kinds()[node.kind], f"The '{node.title}' node"
     if node.id in upstream[node.id]:
         yield f"{name} is in a loop, so it stays off."
     if node.kind in lacks:
@@ -66,7 +66,7 @@ def _faults(
     if kind.family != "sense" and not (kind.optional or node.inputs):
         yield f"{name} has a loose end: nothing feeds it."
     elif kind.family == "action" and kind.points:
-        sources = (KINDS.get(nodes[k].kind) for k in upstream[node.id])
+        sources = (kinds().get(nodes[k].kind) for k in upstream[node.id])
         if not any(source and source.family == "sense" and source.points for source in sources):
             yield f"{name} has nothing to aim at. Feed it from a sense that finds something."
     if kind.family != "action" and not any(node.id in other.inputs for other in nodes.values()):

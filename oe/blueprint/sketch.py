@@ -79,6 +79,7 @@ class Shape(IntEnum):
     SEGMENT = 11  # Its form is its place in the palette.
     DETAIL = 12  # Its form is its place among the details, and 0 for its body or 1 for its accents.
     LINK = 13  # Its form is its place among the links' forms plus half its length, its width and its height, up to 1.
+    MODEL = 14  # A mod's mesh. This is its placeholder.
 
 
 class BoneRow(NamedTuple):
@@ -132,6 +133,7 @@ class ConeRow(NamedTuple):
     squash: tuple[float, float]
     warp: Warp
     density: float
+    solid: bool = False
 
 
 class FleshRow(NamedTuple):

@@ -84,6 +84,7 @@ CONES = Component(
     squash=Column("Its scale along X and Z", shape=(2,)),
     warp=Column("How egg-shaped, square, twisted and flared it is, as in `geometry.cones`", shape=(4,)),
     density=Column("Of its tissue", "kg/m3"),
+    solid=boolean("Whether a mod has asked for it to collide"),
 )
 FLESHES = Component(  # Fractal flesh. Each is drawn over cones that have no skin.
     "fleshes",

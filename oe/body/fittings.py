@@ -10,7 +10,7 @@ from oe.blueprint.parts.detail import FORMS
 from oe.blueprint.parts.eye import PUPILS
 from oe.blueprint.sketch import Shape
 from oe.body.details import detail_shape
-from oe.body.mesh import VERTEX, Mesh
+from oe.body.mesh import VERTEX, Mesh, joined
 from oe.geometry.frames import unit, vec
 from oe.geometry.lathe import lathe, sheet, sphere_outline
 from oe.geometry.shells import shell_outline, shell_radius
@@ -28,25 +28,25 @@ class Template(NamedTuple):
 
 
 def make_fittings(fittings: Table) -> Mesh:
-    blocks, triangles, count = [np.zeros(0, VERTEX)], [np.zeros((0, 3), int)], 0
     kinds, kind_of = np.unique(np.column_stack([fittings["shape"], fittings["form"]]), axis=0, return_inverse=True)
-    for kind, (shape, *form) in enumerate(kinds.tolist()):
-        rows, template = fittings[kind_of == kind], _template(Shape(int(shape)), tuple(form))
-        points, normals, faces = template.surface
-        block = np.zeros((len(rows), len(points)), VERTEX)
-        matrices = rows["frame"] * np.maximum(rows["size"], 1e-9)[:, None, :]
-        bent = rows["bend"][:, None, :] * points[None, :, 1:2] ** 2
-        block["vertex"] = points @ matrices.transpose(0, 2, 1) + rows["start"][:, None] + bent
-        block["normal"] = unit(normals @ np.linalg.inv(matrices))
-        block["bones"][..., 0], block["weights"][..., 0] = rows["bone"][:, None], 1
-        block["paint"][..., :3] = rows["colour"][:, None] * template.shade[:, None] + template.white[:, None]
-        block["paint"][..., 3] = template.gloss
-        block["mark"][..., 0], block["trim"][..., 1] = rows["part"][:, None], shape == Shape.EYEBALL
-        blocks.append(block.ravel())
-        wound = np.where(np.linalg.det(rows["frame"])[:, None, None] < 0, faces[:, ::-1], faces)
-        triangles.append((wound + (count + np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
-        count += block.size
-    return Mesh(np.concatenate(blocks), np.concatenate(triangles))
+    templates = (_template(Shape(int(shape)), tuple(form)) for shape, *form in kinds.tolist())
+    return joined(stamped(fittings[kind_of == kind], template) for kind, template in enumerate(templates))
+
+
+def stamped(rows: Table, template: Template) -> Mesh:
+    """A copy of the template at each of these fittings."""
+    points, normals, faces = template.surface
+    block = np.zeros((len(rows), len(points)), VERTEX)
+    matrices = rows["frame"] * np.maximum(rows["size"], 1e-9)[:, None, :]
+    bent = rows["bend"][:, None, :] * points[None, :, 1:2] ** 2
+    block["vertex"] = points @ matrices.transpose(0, 2, 1) + rows["start"][:, None] + bent
+    block["normal"] = unit(normals @ np.linalg.inv(matrices))
+    block["bones"][..., 0], block["weights"][..., 0] = rows["bone"][:, None], 1
+    block["paint"][..., :3] = rows["colour"][:, None] * template.shade[:, None] + template.white[:, None]
+    block["paint"][..., 3], block["mark"][..., 0] = template.gloss, rows["part"][:, None]
+    block["trim"][..., 1] = rows["shape"][:, None] == Shape.EYEBALL.value
+    wound = np.where(np.linalg.det(rows["frame"])[:, None, None] < 0, faces[:, ::-1], faces)
+    return Mesh(block.ravel(), (wound + (np.arange(len(rows)) * len(points))[:, None, None]).reshape(-1, 3))
 
 
 @lru_cache(maxsize=256)
@@ -72,6 +72,11 @@ def _template(shape: Shape, form: tuple[float, ...]) -> Template:
         case Shape.DETAIL:
             surface, shade, gloss = detail_shape(FORMS[int(form[0])], bool(form[1]))
             return _plain(surface, gloss)._replace(shade=shade)
+        case Shape.MODEL:
+            stump = lathe(
+                np.array([(0, 0), (0, 1), *((y, 1 - 0.4 * y) for y in np.linspace(0, 1, 8).repeat(2)), (1, 0)]), 4
+            )
+            return _plain(stump, 0.2)._replace(shade=np.where((np.arange(len(stump.points)) // 5 + 1) // 2 % 2, 1, 0.3))
         case Shape.BALL:
             return _plain(lathe(sphere_outline(np.linspace(np.pi, 0, 13)), 18), 0.3)
         case Shape.SPIKE:

@@ -212,6 +212,7 @@ def _add_colliders(world: World) -> None:
         & ~is_digit[flesh["bone"]]
         & ~np.isin(flesh["bone"], world[BLOCKS]["bone"])
         & ~np.isin(bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
+        | flesh["solid"]
     ]
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
     radii = solid["radii"] * np.sqrt(solid["squash"].prod(1, keepdims=True)).clip(max=1.2)

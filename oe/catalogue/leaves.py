@@ -10,7 +10,7 @@ from oe.blueprint.documents import Format
 from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import Record
 from oe.blueprint.parts import Foliage
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.errors import InputError
 
 EXTENSION, LONGEST_NAME, DRAWN_LENGTH = ".leaf", 60, 0.25

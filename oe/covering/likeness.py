@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
@@ -23,24 +24,37 @@ class Likeness(NamedTuple):
     world: World
     levels: list[dict[str, Mesh]]  # near, middle and far
     outlines: list[Outline]
+    pictures: list[Image.Image]
 
 
 def likeness_of(blueprint: Blueprint, world: World, triangles: int) -> Likeness:
     count, body, hide = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
     outfit = Outfit(blueprint, world, hide)
     motions = outfit.move(STILL.repeat(count, axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
-    anchors = np.concatenate([hide.vertices, outfit.skin.vertices[outfit.skin.vertices["bones"].max(1) < count]])
+    surfaces = (outfit.skin if len(hide.vertices) else joined([outfit.skin, outfit.outer, outfit.models])).vertices
+    anchors = np.concatenate([hide.vertices, surfaces[surfaces["bones"].max(1) < count]])
     meshes = {"skin": outfit.skin, "outer": joined([outfit.outer, outfit.garments]), "fur": outfit.fur}
     near = {name: _fixed(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1]) for name, mesh in meshes.items()}
-    plants, size = {"wood": outfit.wood, "leaves": outfit.leaves}, length(body["high"] - body["low"])
+    rigid, size = (
+        {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models},
+        length(body["high"] - body["low"]),
+    )
     middle, far = ({name: _clustered(near[name], size / grain) for name in ("skin", "outer")} for grain in GRAINS)
-    return Likeness(blueprint, world, [near | plants, middle | plants, far], outfit.outlines)
+    return Likeness(
+        blueprint,
+        world,
+        [near | rigid, middle | rigid, far | {"models": _clustered(outfit.models, size / GRAINS[1])}],
+        outfit.outlines,
+        outfit.pictures,
+    )
 
 
 def _fixed(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
     """What rode on a bone past the skeleton's `count` is set as it rests, and rides with the nearest skin."""
     vertices, (rotations, shifts) = mesh.vertices.copy(), rigid_motions(motions)
     rows = np.flatnonzero(((vertices["bones"] >= count) & (vertices["weights"] > 0)).any(1))
+    if not len(rows):
+        return mesh
     own = vertices[rows]
     bones = own["bones"].astype(int).clip(0, len(motions) - 1)
     turns, moves = (np.einsum("nk,nk...->n...", own["weights"], values[bones]) for values in (rotations, shifts))

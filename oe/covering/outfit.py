@@ -13,6 +13,7 @@ from oe.body.depots import swollen
 from oe.body.fittings import make_fittings
 from oe.body.membranes import make_membranes
 from oe.body.mesh import Mesh, joined
+from oe.body.models import make_models
 from oe.body.painting import paint_coat
 from oe.body.pose import after
 from oe.body.webs import make_webs
@@ -52,6 +53,8 @@ class Outfit:
         self._face = face = Face(world, self.still_bone + 1)
         self.has_eyes = bool(face.bone_count)
         outer = ~fittings["inner"] & (fittings["shape"] != Shape.EYEBALL.value) & ~(is_plated(world) & plated)
+        self.models, self.pictures, replaced = make_models(blueprint, fittings)
+        moulded, outer = fittings["part"][fittings["shape"] == Shape.MODEL.value], outer & ~replaced
         shells = make_fittings(fittings[outer & fittings["coated"]])
         gloss = shells.vertices["paint"][:, 3].copy()
         paint_coat(shells.vertices, world[BONES])
@@ -61,7 +64,9 @@ class Outfit:
         self.fur = joined([]) if plated else make_fur(hide, blueprint, world, make_fittings(fittings[is_plated(world)]))
         self.skin = joined([face.bind_brows(hide), shells, face.lids()])
         webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
-        self.outer = joined([hard, face.eyeballs(), make_webs(world[WEBS]), webs])
+        self.outer = joined(
+            [hard, face.eyeballs(), make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)]), webs]
+        )
         self.wood, self.leaves, self.outlines = make_greenery(blueprint, world)
         pieces = list(cut_pieces(blueprint, world))
         self.cloth = Cloth(pieces, world) if pieces else None

@@ -11,12 +11,15 @@ from oe.blueprint import castes, edits
 from oe.blueprint.link_edits import new_blocks
 from oe.blueprint.plant_edits import new_plant
 from oe.editor.actions import Action
-from oe.editor.commands import copy_selection, delete_selection
+from oe.editor.commands import copy_selection, delete_selection, run_plugged_tool
 from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.generator import Generator
+from oe.editor.panels.mods import ModList
 from oe.editor.panels.sizing import SizingBoard
 from oe.editor.workbench import SIDE_VIEW
 from oe.evolution.generators import random_creature
+from oe.exchange.exports import EXPORTS, SPRITES
+from oe.plugins import load_plugins
 from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
 
@@ -89,10 +92,24 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             lambda: filing.show_library(scene.catalogue, scene.thumbnails),
             ("Ctrl+L",),
         ),
-        Action("Open", "", "Open a creature from any folder", filing.browse, ("Ctrl+O",)),
+        Action("Open", "", "Open a creature or a card from any folder", filing.browse, ("Ctrl+O",)),
         Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
         Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
-        Action("Sprite sheet", "", "Save a plated walk cycle, seen from 8 directions", scene.export_sprites),
+        *(Action(way.name, "", way.about, partial(scene.export, way)) for way in (*EXPORTS, SPRITES)),
+        Action("Mods", "", "Switch, install and make mods", lambda: scene.dialogs.show(ModList(scene.modding, filing))),
+        Action(
+            "Save as part",
+            "",
+            "Put the selection in the parts panel",
+            scene.save_as_part,
+            (),
+            lambda: any(bench.chosen),
+        ),
+        *(
+            Action(f"{name}: {tool}", "", run.__doc__ or "", partial(run_plugged_tool, bench, name, tool))
+            for name, plugin in load_plugins().found.items()
+            for tool, run in plugin.tools.items()
+        ),
         Action("Quit", "", "Close OE", scene.ask_to_quit, ("Ctrl+Q",)),
         Action(
             "Undo",

@@ -1,12 +1,16 @@
 """What the keys and buttons do to the selection. They need no window."""
 
-from oe.blueprint import edits, group_edits, organ_edits, path_edits
+import json
+
+from oe.blueprint import creature_file, edits, group_edits, organ_edits, path_edits
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts.organs import Brain
 from oe.body.components import BONES, LEGS
 from oe.editor.workbench import Selection, Workbench
 from oe.errors import InputError
 from oe.geometry.frames import length
+from oe.plugins import load_plugins
 
 
 def delete_selection(bench: Workbench) -> None:
@@ -22,13 +26,33 @@ def delete_selection(bench: Workbench) -> None:
         bench.selection = None
 
 
+def clippings_of(bench: Workbench) -> list[group_edits.Clipping]:
+    legs = bench.world[BONES]["part"][bench.world[LEGS]["root"]].tolist()
+    return group_edits.copy(bench.blueprint, bench.chosen, legs)
+
+
 def copy_selection(bench: Workbench) -> None:
     """The clipboard outlives the creature, so a copy can be pasted on another."""
-    legs = bench.world[BONES]["part"][bench.world[LEGS]["root"]].tolist()
     try:
-        bench.clipboard = group_edits.copy(bench.blueprint, bench.chosen, legs)
+        bench.clipboard = clippings_of(bench)
     except InputError as error:
         bench.notify(str(error))
+
+
+def run_plugged_tool(bench: Workbench, plugin: str, tool: str) -> None:
+    """It gets the creature as its file has it, and what it returns is checked as a file is."""
+
+    def edit(blueprint: Blueprint) -> Blueprint:
+        plugins, document = load_plugins(), json.loads(creature_file.to_text(blueprint))
+        text = plugins.call(plugin, lambda: json.dumps(plugins.found[plugin].tools[tool](document)))
+        try:
+            if text is None:
+                raise InputError(f"its plug-in has been stopped. {plugins.faults[plugin]}")
+            return creature_file.from_text(text)
+        except InputError as error:
+            raise InputError(f"{tool}: {error}") from None
+
+    bench.apply(edit)
 
 
 def make_asymmetric(bench: Workbench) -> None:

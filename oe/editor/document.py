@@ -67,7 +67,8 @@ class Document:
 
 
 def _editable(path: Path | None) -> Path | None:
-    """A starter opens as a copy, so that saving never overwrites it."""
-    if path is None or path.resolve().is_relative_to(folders.shipped("models").resolve()):
+    """A starter, a mod's creature or a card opens as a copy, so that saving never overwrites it."""
+    kept = folders.shipped("models"), folders.mods(), folders.cache()
+    if path is None or path.suffix.lower() == ".png" or any(path.resolve().is_relative_to(f.resolve()) for f in kept):
         return None
     return path.absolute()

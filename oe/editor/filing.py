@@ -28,7 +28,7 @@ class Filing:
         self.unless_unsaved(lambda: self.document.start(make()))
 
     def open(self, path: Path) -> None:
-        self.unless_unsaved(lambda: self._attempt("It could not be opened", lambda: self.document.open(path)))
+        self.unless_unsaved(lambda: self.attempt("It could not be opened", lambda: self.document.open(path)))
 
     def browse(self) -> None:
         def chosen(browser: Browser, path: Path) -> None:
@@ -62,16 +62,15 @@ class Filing:
     def import_picture(self, read: Callable[[Path], object]) -> None:
         self.pick_to_open(".png", self._pictures, self._remembering(read))
 
-    def export_picture(self, what: str, write: Callable[[Path], object]) -> None:
-        self.pick_to_save(
-            ".png", self._pictures, f"{self.document.bench.blueprint.name} {what}", self._remembering(write)
-        )
+    def export_picture(self, what: str, write: Callable[[Path], object], extension: str = ".png") -> None:
+        name = f"{self.document.bench.blueprint.name} {what}".strip()
+        self.pick_to_save(extension, self._pictures, name, self._remembering(write))
 
     def pick_to_open(self, extension: str, folder: Path, read: Callable[[Path], object]) -> None:
         """A refusal is shown, and the player can then pick again."""
 
         def chosen(browser: Browser, path: Path) -> None:
-            browser.finished = self._attempt("It could not be opened", partial(read, path))
+            browser.finished = self.attempt("It could not be opened", partial(read, path))
 
         self.dialogs.show(Browser("Open", folder, "", chosen, extension))
 
@@ -82,7 +81,7 @@ class Filing:
             write(path)
 
         def go(browser: Browser, path: Path) -> None:
-            browser.finished = self._attempt("It could not be saved", partial(written, path))
+            browser.finished = self.attempt("It could not be saved", partial(written, path))
 
         def chosen(browser: Browser, path: Path) -> None:
             self._unless_taken(path, partial(go, browser, path))
@@ -122,15 +121,15 @@ class Filing:
             write()
 
     def _recover(self, rescue: Rescue) -> None:
-        self.unless_unsaved(lambda: self._attempt("It could not be kept", lambda: self.document.recover(rescue)))
+        self.unless_unsaved(lambda: self.attempt("It could not be kept", lambda: self.document.recover(rescue)))
 
     def _write(self, path: Path) -> bool:
-        saved = self._attempt("It could not be saved", lambda: self.document.save(path))
+        saved = self.attempt("It could not be saved", lambda: self.document.save(path))
         if saved:
             self.ui.notify(f"Saved {path.name}", good_news=True)
         return saved
 
-    def _attempt(self, title: str, action: Then) -> bool:
+    def attempt(self, title: str, action: Then) -> bool:
         try:
             action()
         except InputError as error:

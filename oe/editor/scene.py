@@ -10,16 +10,18 @@ from panda3d.core import GraphicsOutput
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import Catalogue
+from oe.catalogue.mods import load_catalogue
 from oe.editor.action_list import make_actions
 from oe.editor.actions import Action
 from oe.editor.document import Document
 from oe.editor.filing import Filing
+from oe.editor.modding import Modding
 from oe.editor.panels.bars import Bars
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.dialogs import Answer, Dialogs, Question
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
+from oe.editor.panels.mods import PartNamer
 from oe.editor.panels.overlay import Overlay
 from oe.editor.panels.parts import PartsPanel
 from oe.editor.panels.plants import Plants
@@ -31,6 +33,7 @@ from oe.editor.tools.state import Button, Pointer
 from oe.editor.viewport import Viewport
 from oe.editor.workbench import Workbench
 from oe.errors import InputError
+from oe.exchange.exports import SPRITES, Export
 from oe.view.quality import Quality
 from oe.view.ui import Box, Ui
 
@@ -50,22 +53,20 @@ class Host(NamedTuple):
     open_arena: Callable[[], None]
     set_quality: Callable[[Quality], None]
     quit: Callable[[], None]
-    export_sprites: Callable[[Blueprint, Path], None]
+    export: Callable[[Export, Blueprint, Path], None]
 
 
 class EditorScene:
-    def __init__(
-        self, host: Host, ui: Ui, catalogue: Catalogue, quality: Quality, blueprint: Blueprint, path: Path | None
-    ) -> None:
-        self.host, self.ui, self.catalogue = host, ui, catalogue
+    def __init__(self, host: Host, ui: Ui, quality: Quality, blueprint: Blueprint, path: Path | None) -> None:
+        self.host, self.ui, self.catalogue = host, ui, load_catalogue()
         self.bench = Workbench(blueprint, ui.notify)
         self.hand, self.document, self.dialogs = Hand(self.bench), Document(self.bench, path), Dialogs()
-        self.filing = Filing(ui, self.document, self.dialogs)
+        self.filing, self.modding = Filing(ui, self.document, self.dialogs), Modding(self.bench)
         self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
         self.actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.filing, self.hand)
-        self._parts, self._bubble = PartsPanel(self.fields, catalogue, self.thumbnails, self.hand, self._plants), False
+        self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.hand, self._plants), False
         self._bars = Bars(self.fields, self.actions)
         self._report, self._coat, self._framed = ReportCard(self.fields), CoatPanel(self.fields, self.filing), False
         self._pointer = Pointer(0, 0, inside=False)
@@ -83,6 +84,10 @@ class EditorScene:
         if not self._framed:
             bench.frame_all()  # Only now is the view's shape known.
             self._framed = True
+        self.modding.tick(seconds)
+        if self.catalogue is not (catalogue := load_catalogue()):
+            self.catalogue = catalogue
+            self._parts.restock(catalogue)
         self.thumbnails.develop()
         bench.tick(seconds)
         if bench.bubble and not self._bubble:
@@ -152,8 +157,15 @@ class EditorScene:
             Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
         )
 
-    def export_sprites(self) -> None:
-        self.filing.export_picture("sprites", partial(self.host.export_sprites, self.bench.blueprint))
+    def export(self, way: Export) -> None:
+        write = partial(self.host.export, way, self.bench.blueprint)
+        self.filing.export_picture("sprites" if way is SPRITES else "", write, way.extension)
+
+    def save_as_part(self) -> None:
+        def save(name: str) -> None:
+            self._parts.tab = self.modding.save_selection(name)
+
+        self.dialogs.show(PartNamer(getattr(self.bench.selected_part, "label", "Part"), save))
 
     def ask_to_quit(self) -> None:
         def quit_cleanly() -> None:

@@ -7,6 +7,7 @@ from panda3d.core import GraphicsOutput
 
 from oe.blueprint.plant_edits import GROUND_REACH
 from oe.body.components import BONES
+from oe.catalogue.mods import load_catalogue
 from oe.covering.face import EXPRESSIONS, blinking
 from oe.covering.outfit import STILL, Moment
 from oe.editor.skinner import Skinner
@@ -87,6 +88,7 @@ class Viewport:
         world, close_up = bench.world, bench.bubble.id if bench.bubble else 0
         skin = self.skinner.skin_of(world, dragging, close_up)
         shown = (
+            load_catalogue(),
             bench.blueprint,
             world,
             close_up,

@@ -84,6 +84,10 @@ class Workbench:
         """As it is shown, with any gesture under way."""
         return self.history.shown
 
+    def look_again(self) -> None:
+        """After a change of mods, which the same blueprint may now find or miss."""
+        self._card = self._surfaces = self.on_show = None
+
     def turn_to(self, caste: int) -> None:
         """Show another caste. That is no change to the species, so it is no step of history."""
         self.history.restate(castes.turned(self.history.present, caste))

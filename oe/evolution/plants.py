@@ -71,7 +71,12 @@ class Gardener(Sculptor):
         return Leaf(outline=outline, tint=tint, fringe=fringe).changed(**values)
 
     def _bloom(self, cones: bool = False, ripe: float = 0.3) -> Bloom:
-        stock = [p.bloom for item in load_catalogue().items.values() for p in item.pieces[:1] if isinstance(p, Blossom)]
+        stock = [
+            p.bloom
+            for item in load_catalogue().items.values()
+            for p in item.pieces[:1]
+            if isinstance(p, Blossom) and not p.origin
+        ]
         bloom: Bloom = self._one_of(*(bloom for bloom in stock if ("cone" in bloom.fruits) == cones))
         if cones:
             return bloom

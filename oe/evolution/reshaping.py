@@ -50,7 +50,7 @@ def reshape_part(m: Mutator) -> str:
     part = m.pick([part for part in m.blueprint.parts if isinstance(part, SHAPED) and not part.locked])
     fixed = {
         *UNSHAPED,
-        *part.unused,
+        *part.fixed,
         *SIDEWAYS * (lay_out(m.blueprint).is_central(part.id) or m.blueprint.movement.planar),
     }
     declared = m.pick([p for p in parameters(type(part)).values() if p.kind is float and p.name not in fixed])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Detail, Fin, Joint, Link, Pin, Segment, Wing
+from oe.blueprint.parts import AnyPart, Bone, Detail, Fin, Horn, Joint, Link, Pin, Segment, Tentacle, Wing
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.bone import Limb
 from oe.catalogue.mods import load_catalogue
@@ -21,14 +21,17 @@ SPROUTS = {
     "water": {"tail-fin": TIP, "flukes": TIP, "flipper": FLANK, "side-fin": FLANK, "back-fin": BACK},
     "air": {"feathered-wing": (0.8, 0.0, 0.6), "skin-wing": (0.8, 0.0, 0.6), "tail-fan": TIP},
 }
+SITES = {"flank": FLANK, "back": BACK, "tail": TIP}
+ELEMENT_ROOTS: dict[str, tuple[type, ...]] = {"land": (Joint, Tentacle), "water": (Fin,), "air": (Wing,)}
 ORNAMENTS = ("plate", "spike-detail", "thorn", "scute", "quills", "plume", "crest", "frill", "lump")
 OWN_ELEMENT = 0.8  # How often a new limb is one for the element that it is bred in.
 
 
 def add_limb(m: Mutator, at: float | None = None) -> str:
-    sprouts = SPROUTS[m.element if m.element and m.happens(OWN_ELEMENT) else m.pick(list(SPROUTS))]
-    name, offset = ("box-link", (0.0, 0.0, -1.0)) if m.blueprint.is_machine else m.pick(list(sprouts.items()))
-    item, root = load_catalogue().items[f"base:{name}"], m.blueprint.root.id
+    element = m.element if m.element and m.happens(OWN_ELEMENT) else m.pick(list(SPROUTS))
+    sprouts = [(f"base:{name}", offset) for name, offset in SPROUTS[element].items()] + _modded(ELEMENT_ROOTS[element])
+    name, offset = ("base:box-link", (0.0, 0.0, -1.0)) if m.blueprint.is_machine else m.pick(sprouts)
+    item, root = load_catalogue().items[name], m.blueprint.root.id
     rail, size = lay_out(m.blueprint).rails[root], m.factor(0.2) * (1.6 if isinstance(item.pieces[0], Wing) else 1)
     site = rail.site(0.0 if offset == TIP else _roomy_place(m) if at is None else at, vec(*offset))
     if offset == TIP:  # It takes the place of any other, and is sized by the body rather than by the tail's tip.
@@ -41,6 +44,12 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
         pieces[0] = pieces[0].changed(tint=layers[0].colour, fringe=layers[-1].second)
     m.blueprint, _ = placing.attach(m.blueprint, pieces, root, site.position, item.fit)
     return f"new {item.name.lower()}" + "s" * (offset[0] > 0)
+
+
+def _modded(roots: tuple[type, ...]) -> list[tuple[str, tuple[float, float, float]]]:
+    """The items that mods offer to evolution, with where each sprouts."""
+    items = (pair for pair in load_catalogue().items.items() if isinstance(pair[1].pieces[0], roots))
+    return [(name, SITES[item.sprouts]) for name, item in items if item.sprouts != "never"]
 
 
 def _roomy_place(m: Mutator) -> float:
@@ -125,8 +134,9 @@ def change_ornament(m: Mutator) -> str:
     if (worn := m.free(Detail)) and m.happens(0.25 * len(worn)):
         m.blueprint = edits.delete(m.blueprint, (lost := m.pick(worn)).id)
         return f"lost its {lost.form}"
-    item, root = load_catalogue().items[f"base:{m.pick(ORNAMENTS)}"], m.blueprint.spine.id
-    point = lay_out(m.blueprint).rails[root].site(m.chance.uniform(0.5, 0.8), vec(*BACK)).position
+    name, offset = m.pick([(f"base:{name}", BACK) for name in ORNAMENTS] + _modded((Detail, Horn)))
+    item, root = load_catalogue().items[name], m.blueprint.spine.id
+    point = lay_out(m.blueprint).rails[root].site(m.chance.uniform(0.5, 0.8) * any(offset), vec(*offset)).position
     m.blueprint, new = placing.attach(m.blueprint, item.pieces, root, point)
     m.change(m.blueprint.part(new).changed(symmetry="repeated", count=m.chance.integers(1, 7), spacing=-0.06))
     return f"new {item.name.lower()}"

@@ -12,11 +12,11 @@ def shelled(bone: Bone, form: int) -> Segment:
 
 
 def unshelled(segment: Segment) -> Bone:
-    return Bone(**_fields(segment, Limb))
+    return Bone(**_fields(segment, Limb)).changed(origin=None)
 
 
 def retiered(old: AnyPart, new: AnyOrgan) -> AnyOrgan:
-    return new.changed(**_fields(old, Seated))
+    return new.changed(**_fields(old, Seated) | {"origin": new.origin})
 
 
 def _fields(part: AnyPart, kind: type[Limb | Seated]) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Frame(NamedTuple):
     mover: Table
     steps: Table
     braced: Array
+    furls: Array
 
 
 class Gait(NamedTuple):
@@ -59,26 +60,28 @@ def survey(job: Survey) -> Reel:
     """In an element where it cannot move, or the physics blows up, its speeds are 0."""
     world = rigged(job.body)
     mover, can = world[MOVERS][0], report(world, job.conditions).can
-    resting = Gait(0.0, 0.0, 0.0, (_Run(world, job.conditions, LAND).frame(),))
+    resting = Gait(0.0, 0.0, 0.0, (Run(world, job.conditions, LAND).frame(),))
     able = (True, can.swim, bool(mover["winged"]) and can.fly)
     gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
     for way in (way for way in (LAND, WATER, AIR) if able[way]):
         try:
-            run = _Run(world, job.conditions, way)
+            run = Run(world, job.conditions, way)
             idle = resting if way == AIR else run.idle()
             cruise, turning[way] = run.gait(0.0), run.turn()
             hurries = way == (LAND if mover["leg_count"] or not can.swim else WATER) or (way == LAND and can.crawl)
-            run = _Run(world, job.conditions, way)
+            run = Run(world, job.conditions, way)
             sprint = run.gait(1.0) if hurries else cruise
             steady = sprint.speed > cruise.speed and not run.mover["falls"]
             gaits[way] = (cruise if way == AIR else idle, cruise, sprint if steady else cruise)
-            dead = _Run(world, job.conditions, LAND).collapse() if way == LAND else dead
+            dead = Run(world, job.conditions, LAND).collapse() if way == LAND else dead
         except BlewUpError:
             continue
     return Reel(tuple(gaits), tuple(turning), dead)
 
 
-class _Run:
+class Run:
+    """One body by itself, in one element."""
+
     def __init__(self, world: World, conditions: Conditions, way: int) -> None:
         land, conditions, course = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
         self.simulation, self._way = Simulation([(world, course.start)], land, conditions), way
@@ -93,7 +96,14 @@ class _Run:
         poses, (x, y, z) = world[LINKS]["pose"].copy(), mover["centre"]
         poses[:, 3, :3] -= vec(x, y, mover["stand_height"] if self._way == LAND else z)
         speeds = self.simulation.rigs[0].speeds()
-        return Frame(poses, speeds, world[MOVERS].copy(), world[STEPS].copy(), world[HABITS]["braced"].copy())
+        return Frame(
+            poses,
+            speeds,
+            world[MOVERS].copy(),
+            world[STEPS].copy(),
+            world[HABITS]["braced"].copy(),
+            world[LINKS]["furl"].copy(),
+        )
 
     def idle(self) -> Gait:
         self._wait(3 * self._beat)
@@ -124,12 +134,17 @@ class _Run:
         speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover["work"] - work) / seconds
         keyed = simulation.world[ACTUATORS]["cycle"]
         period = keyed.max() if len(keyed) else seconds / max(cycles, 0.5)
-        began, frames = simulation.time, []
-        for k in range(FRAMES):
-            frames.append(self.frame())
-            self._wait(began + period * (k + 1) / FRAMES - simulation.time)
+        began, frames = simulation.time, self.film(period, FRAMES)[:-1]
         first = min(range(FRAMES), key=lambda k: (frames[k].mover["phase"][0] + 0.5 / FRAMES) % 1)
         return Gait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
+
+    def film(self, seconds: float, count: int) -> list[Frame]:
+        """Going on as it is. The last frame is `seconds` after the first, as nearly as its ticks allow."""
+        began, frames = self.simulation.time, [self.frame()]
+        for k in range(count):
+            self._wait(began + seconds * (k + 1) / count - self.simulation.time)
+            frames.append(self.frame())
+        return frames
 
     def turn(self) -> float:
         mover, began, turned = self.mover, self.simulation.time, 0.0

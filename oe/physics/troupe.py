@@ -47,6 +47,7 @@ class Report(NamedTuple):
     poses: Array  # (looks, links, 4, 4), at even times from the start of the spell to its end
     centres: Array  # (looks, 3)
     headings: Array
+    furls: Array
     speed: float
     power: float
     way: int
@@ -108,7 +109,7 @@ def _take_up(world: World, entrance: Entrance, land: Landscape) -> Array:
     poses[:, 3, :3] += entrance.place
     below = clearance(world, poses, land.ground.height_at)
     poses[:, 3, 2] += max(clear, 0) - below if entrance.way == LAND else max(-below, 0)
-    world[LINKS]["pose"], world[HABITS]["braced"] = poses, frame.braced
+    world[LINKS]["pose"], world[HABITS]["braced"], world[LINKS]["furl"] = poses, frame.braced, frame.furls
     for name in names[names.index(FIRST_STATE) :]:
         mover[name] = frame.mover[name] * scale ** FROUDE.get(MOVERS.columns[name].unit, 0)
     mover["facing"], mover["wet"] = entrance.heading, entrance.way == WATER
@@ -133,4 +134,7 @@ def _spell(player: Steerer, orders: Orders, call: Call) -> Report:
             simulation.advance(1 / TICKS_A_SECOND)
     way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover["mode"]), LAND)
     speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / call.seconds
-    return Report(poses, centres, headings, speed, (mover["work"] - work) / call.seconds, way, float(mover["phase"]))
+    furls = links["furl"].copy()
+    return Report(
+        poses, centres, headings, furls, speed, (mover["work"] - work) / call.seconds, way, float(mover["phase"])
+    )

@@ -13,6 +13,7 @@ from oe.blueprint.foliage import OVAL
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
 from oe.body.mesh import Mesh, joined
+from oe.catalogue.mods import load_catalogue
 from oe.covering.face import EXPRESSIONS
 from oe.covering.greenery import leaf_picture
 from oe.covering.outfit import STILL, Moment, Outfit
@@ -25,7 +26,7 @@ from oe.view.coats import Colouring
 from oe.view.layers import Layer, Style
 from oe.view.peel import peel
 from oe.view.programs import program
-from oe.view.uploads import attach, make_geom, make_texture, make_texture_array
+from oe.view.uploads import attach, make_geom, make_model_pictures, make_texture, make_texture_array
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
 GLOW = np.dtype([("glow", np.float32, (1,))])
@@ -37,6 +38,7 @@ NODES = (
     "garments",
     "wood",
     "leaves",
+    "models",
     "inner",
     "plates",
     "shading",
@@ -57,11 +59,11 @@ class CreatureView:
         for path in (self._veil, self._paths["shading"], self._paths["fur"]):
             path.hide(SUN_MASK)
         self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
-        for name in ("fur", "wood", "leaves"):
+        for name in ("fur", "wood", "leaves", "models"):
             self._paths[name].set_two_sided(True)
         for name in ("wood", "leaves"):
             self._paths[name].set_tag(SHADOW_TAG, name)
-        self._leaves = Texture("leaves")
+        self._leaves, self._pictures = Texture("leaves"), Texture("models")
         self._leaves.set_wrap_u(SamplerState.WM_clamp)
         self._leaves.set_wrap_v(SamplerState.WM_clamp)
         self._meshes: dict[str, Mesh] = {}
@@ -73,7 +75,9 @@ class CreatureView:
         self.outfit: Outfit | None = None
         self._plating: Plating | None = None
         self._skeleton = STILL
-        self.root.set_shader_inputs(bone_motions=self._motions, leaf_pictures=self._leaves)
+        self.root.set_shader_inputs(
+            bone_motions=self._motions, leaf_pictures=self._leaves, model_pictures=self._pictures
+        )
 
     @property
     def style(self) -> Style:
@@ -90,17 +94,28 @@ class CreatureView:
     ) -> None:
         """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes."""
         shaping = mark_edits.clear_marks(blueprint, ("paint", "erase"))
-        built = (world, layer, focus, style, shaping.parts, shaping.pelt, shaping.blood, shaping.fatness)
+        built = (
+            load_catalogue(),
+            world,
+            layer,
+            focus,
+            style,
+            shaping.parts,
+            shaping.pelt,
+            shaping.blood,
+            shaping.fatness,
+        )
         if built != self._built or skin is not self._skin:
             self.outfit = self._plating = None
             if layer == Layer.SKIN:
                 self.outfit = outfit = Outfit(blueprint, world, skin, style == Style.PLATED)
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
-                meshes = {name: getattr(outfit, name) for name in NODES[:6]}
+                meshes = {name: getattr(outfit, name) for name in NODES[:7]}
             else:
                 meshes = peel(blueprint, world, skin, layer, focus)._asdict()
             outlines = self.outfit.outlines if self.outfit else []
             make_texture_array(np.stack([leaf_picture(outline) for outline in outlines or [OVAL]]), self._leaves)
+            make_model_pictures(self.outfit.pictures if self.outfit else [], self._pictures)
             self._fill(world, layer, meshes)
             self._built, self._skin = built, skin
         self._colouring.show(blueprint, world)
@@ -187,6 +202,7 @@ class CreatureView:
         paths["shading"].set_shader(program("creature", "plate", quality, *plain, "LAYERS", "SHADING"))
         paths["wood"].set_shader(program("plant", "plant", quality, *plain, *coat[1:]))
         paths["leaves"].set_shader(program("plant", "plant", quality, *plain, *coat[1:], "LEAVES"))
+        paths["models"].set_shader(program("creature", "fitting", quality, *plain, *coat[1:], "TEXTURED"))
         paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
         paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
         paths["skin"].hide() if see_through else paths["skin"].show()

@@ -11,7 +11,7 @@ from oe.view.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.view.coats import Colouring
 from oe.view.creature import GLOW
 from oe.view.programs import program
-from oe.view.uploads import attach, make_geom, make_texture, make_texture_array
+from oe.view.uploads import attach, make_geom, make_model_pictures, make_texture, make_texture_array
 
 MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver's limit
 
@@ -22,12 +22,14 @@ class CrowdView:
         colouring, plain = Colouring(self.root), (*canvas.switches, "CROWD")
         colouring.show(likeness.blueprint, likeness.world)
         make_texture_array(np.stack([leaf_picture(outline) for outline in likeness.outlines or [OVAL]]), leaves)
-        self.root.set_shader_inputs(leaf_pictures=leaves, breeze=(0.0, 0.0, 0.0, 0.0))
+        make_model_pictures(likeness.pictures, pictures := Texture("models"))
+        self.root.set_shader_inputs(model_pictures=pictures, leaf_pictures=leaves, breeze=(0.0, 0.0, 0.0, 0.0))
         coat = colouring.switches
         shaders = {
             "skin": ("creature", "skin", *coat),
             "fur": ("creature", "skin", *coat, "FUR", "ONE_COLOUR"),
             "outer": ("creature", "fitting", *coat[1:]),
+            "models": ("creature", "fitting", *coat[1:], "TEXTURED"),
             "wood": ("plant", "plant", *coat[1:]),
             "leaves": ("plant", "plant", *coat[1:], "LEAVES"),
         }

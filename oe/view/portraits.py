@@ -45,7 +45,7 @@ from oe.body.components import BODIES, BONES, FITTINGS
 from oe.body.fittings import make_fittings
 from oe.body.grow import grow
 from oe.body.skin import FINE_TRIANGLES, make_skin
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.covering.face import EXPRESSIONS
 from oe.covering.outfit import STILL, Moment
 from oe.geometry.frames import about_y, vec

@@ -105,6 +105,8 @@ def _sense(
     scene: Scene, row: int, kind: int, sought: int, state: Row, medium: Row, findings: Array
 ) -> tuple[float, int]:
     animal = scene.animals[row]
+    if kind == c.PLUGGED:
+        return animal.plugged[sought], -1
     if kind == c.HUNGER:
         return 1.0 if state.contest else animal.hunger, -1
     if kind == c.BREATH:

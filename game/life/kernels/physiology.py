@@ -102,8 +102,8 @@ def live(animal: Row, form: Row, state: Row) -> None:
         die(animal, DROWNED if animal.submerged else SUFFOCATED)
     elif animal.poison >= 1 or animal.wasted >= animal.flesh_room:
         die(animal, POISONED if animal.poison >= 1 else STARVED)
-    elif animal.age >= animal.span:
-        die(animal, c.AGED)
+    elif animal.age >= animal.span or animal.health <= 0:
+        die(animal, c.AGED if animal.health > 0 else c.KILLED)
 
 
 @kernel

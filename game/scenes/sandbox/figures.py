@@ -24,15 +24,17 @@ class Figure(NamedTuple):
         likeness = likeness_of(form.look, rigged(form.look), triangles)
         bare = Figure(likeness, np.zeros(0), np.zeros(0))
         clips = [
-            [[bare.posed(gait.frames[k % len(gait.frames)].poses) for k in range(FRAMES)] for gait in gaits]
+            [[bare.posed(frame.poses, frame.furls) for frame in (gait.frames * FRAMES)[:FRAMES]] for gait in gaits]
             for gaits in form.reel.gaits
         ]
         return bare._replace(
-            clips=aligned(np.array(clips), np.array(clips)[:, :1, :1]), dead=bare.posed(form.reel.dead.poses)
+            clips=aligned(np.array(clips), np.array(clips)[:, :1, :1]),
+            dead=bare.posed(form.reel.dead.poses, form.reel.dead.furls),
         )
 
-    def posed(self, poses: Array, grip: float = 0.0) -> Array:
+    def posed(self, poses: Array, furls: Array, grip: float = 0.0) -> Array:
         world = self.likeness.world
+        world[LINKS]["furl"] = furls
         return bone_motions(world[BONES], world[LINKS], poses, np.array([grip])).astype(np.float32)
 
     def replayed(self, animals: Table, form: Table, late: float) -> Array:

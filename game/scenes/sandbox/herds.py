@@ -128,7 +128,11 @@ class Herds:
                 poses, centre = _between(report.poses, share), _between(report.centres, share)
                 poses[:, 3, :3] = (poses[:, 3, :3] - centre) / source
                 poses[..., :3] = poses[..., :3] @ turns[k]
-                motions[k], places[k], last = figure.posed(poses, float(animals["biting"][k])), centre, last or replayed
+                motions[k], places[k], last = (
+                    figure.posed(poses, report.furls, float(animals["biting"][k])),
+                    centre,
+                    last or replayed,
+                )
                 places[k, 2] += standing[k] * (scales[k] - source)
             elif last and last.source and animals["death"][k] and last.motions.shape == motions[k].shape:
                 motions[k], source, ground = (

@@ -11,8 +11,10 @@ from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.organs import Cargo, Intestine, Organ, System
 from oe.body.components import ORGANS
 from oe.body.mesh import Mesh, coloured, joined
+from oe.body.models import flat_colours, model_of
 from oe.geometry.curves import arc_lengths
 from oe.geometry.frames import unit
+from oe.geometry.surface_nets import Surface
 from oe.geometry.sweeps import swept
 
 SYSTEM_OF: dict[Cargo, System] = {
@@ -33,6 +35,9 @@ def organ_matrix(row: Table, organ: Organ) -> Array:
 
 def placed_organ(organ: Organ, matrix: Array, centre: Array) -> Mesh:
     vertices, triangles = organ_mesh(organ)
+    if model := model_of(organ):
+        surface = Surface(model.points * (1, 2, 1) - (0, 1, 0), unit(model.normals * (1, 0.5, 1)), model.triangles)
+        vertices, triangles = coloured(surface, flat_colours(model), WET, organ.id)
     vertices = vertices.copy()
     vertices["vertex"] = vertices["vertex"] @ matrix.T + centre
     vertices["normal"], vertices["mark"][:, 0] = unit(vertices["normal"] @ np.linalg.inv(matrix)), organ.id

@@ -8,6 +8,7 @@ from msgspec import Meta
 from oe.arrays import Array
 from oe.blueprint.flesh import Flesh
 from oe.blueprint.marks import Mark
+from oe.blueprint.origin import Origin
 from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Override, Ranges
@@ -51,6 +52,7 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     marks: tuple[Mark, ...] = ()
     flesh: Flesh | None = None
     locked: bool = False  # Whether mutation must leave it as it is.
+    origin: Origin | None = None
 
     label: ClassVar[str]
     has_surface: ClassVar[bool] = True  # Whether it has a surface of its own, to be painted or to wear things.
@@ -89,6 +91,13 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     def unused(self) -> tuple[str, ...]:
         """The parameters that do nothing as it is now."""
         return ()
+
+    @property
+    def fixed(self) -> set[str]:
+        """The parameters that are not on offer: those, and any that its mod does not let be adjusted."""
+        allowed = self.origin.adjustable if self.origin else None
+        own = set() if allowed is None else {*parameters(self.__class__)} - {*parameters(Seated), *allowed}
+        return own | {*self.unused}
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         raise NotImplementedError

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 from oe.anatomy.species import map_of
 from oe.arrays import Array
 from oe.blueprint import castes, map_edits
-from oe.blueprint.behaviour import FAMILIES, KINDS, BehaviourMap, Node
+from oe.blueprint.behaviour import FAMILIES, BehaviourMap, Node, kinds
 from oe.blueprint.blueprint import Blueprint
 from oe.editor.behaviour.chart import NODE, MapChart, Wire, curve, tint_of
 from oe.editor.workbench import Edit, Workbench
@@ -52,7 +52,9 @@ class MapCanvas:
         draw.add_rect_filled(imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.INK))
         mouse = np.array(tuple(imgui.get_mouse_pos()))
         node = chart.node_at(self.plan, mouse) if imgui.is_item_hovered() or imgui.is_item_active() else None
-        self.hint = KINDS[node.kind].about.replace(":", ",") if node and node.kind in KINDS and not self._held else HINT
+        self.hint = (
+            kinds()[node.kind].about.replace(":", ",") if node and node.kind in kinds() and not self._held else HINT
+        )
         self._gesture(node, mouse)
         chart.draw(self.plan, None, self.chosen, flawed)
         if self._held and self._held[0] != "move":
@@ -87,7 +89,7 @@ class MapCanvas:
                 self.chosen, self.fitted = self.plan.nodes[-1].id, not pressed
 
     def _free_place(self, kind: str) -> tuple[float, float]:
-        column = {"priority": 3, "timer": 2}.get(KINDS[kind].family, FAMILIES.index(KINDS[kind].family))
+        column = {"priority": 3, "timer": 2}.get(kinds()[kind].family, FAMILIES.index(kinds()[kind].family))
         x, y = 150.0 * column, 0.0
         while any(abs(node.x - x) < NODE[0] and abs(node.y - y) < NODE[1] + 8 for node in self.plan.nodes):
             y += 28

@@ -6,7 +6,7 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.arrays import Array
-from oe.blueprint.behaviour import KINDS, BehaviourMap, Family, Node
+from oe.blueprint.behaviour import BehaviourMap, Family, Node, kinds
 from oe.blueprint.map_edits import gives_output, takes_input
 from oe.view import theme
 from oe.view.ui import Box, Ui
@@ -23,7 +23,7 @@ Wire = tuple[int, int]
 
 
 def tint_of(kind: str) -> theme.Tint:
-    return TINTS[KINDS[kind].family] if kind in KINDS else theme.WARNING
+    return TINTS[kinds()[kind].family] if kind in kinds() else theme.WARNING
 
 
 def caption_of(node: Node) -> str:
@@ -34,7 +34,7 @@ def caption_of(node: Node) -> str:
         "seconds": f"{node.seconds:g} s",
         "hurry": "at a sprint" if node.hurry > 0.95 else f"{node.hurry:.0%} hurry" if node.hurry else "",
     }
-    return captions.get(KINDS[node.kind].setting, "") if node.kind in KINDS else "unknown"
+    return captions.get(kinds()[node.kind].setting, "") if node.kind in kinds() else "unknown"
 
 
 class MapChart:

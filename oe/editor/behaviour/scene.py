@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from oe.anatomy.faculties import lacks, mind_of
 from oe.anatomy.species import caste_problems, map_of, systems_of
 from oe.blueprint import map_edits
-from oe.blueprint.behaviour import FAMILIES, KINDS
+from oe.blueprint.behaviour import FAMILIES, kinds
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.map_order import Order
 from oe.body.problems import Problem
@@ -99,12 +99,15 @@ class BehaviourScene:
             if family in HEADINGS:
                 ui.heading(HEADINGS[family])
                 column = 0
-            for name, kind in ((name, kind) for name, kind in KINDS.items() if kind.family == family):
+            for name, kind in ((name, kind) for name, kind in kinds().items() if kind.family == family):
                 if column % 4:
                     imgui.same_line()
                 imgui.push_style_color(imgui.Col_.text, theme.vec4(TINTS[family], 0.4 if name in missing else 1))
                 pressed = ui.button(
-                    f"add {name}", kind.about + " This body lacks that." * (name in missing), name.capitalize(), width
+                    f"add {name}",
+                    kind.about + " This body lacks that." * (name in missing),
+                    ui.shortened(name.rpartition(":")[2].capitalize(), width - 8),
+                    width,
                 )
                 imgui.pop_style_color()
                 self.canvas.offer(name, pressed)
@@ -121,13 +124,13 @@ class BehaviourScene:
             ui.text(about, theme.QUIET, wrap=0)
             return
         ui.text(f"A wire into {node.title}" if isinstance(chosen, tuple) else node.title.capitalize(), bold=True)
-        if node.kind in KINDS and not isinstance(chosen, tuple):
-            ui.text(KINDS[node.kind].about, theme.QUIET, wrap=0)
+        if node.kind in kinds() and not isinstance(chosen, tuple):
+            ui.text(kinds()[node.kind].about, theme.QUIET, wrap=0)
 
             def set_node(blueprint: Blueprint, **values: Any) -> Blueprint:
                 return remapped(partial(map_edits.set_node, node_id=node.id, **values))(blueprint)
 
-            self._editor.fields.all_of(node, set_node, KINDS[node.kind].setting.__eq__)
+            self._editor.fields.all_of(node, set_node, kinds()[node.kind].setting.__eq__)
         if ui.button("Delete", "It can be undone (Delete)", f"{icons.ICON_FA_TRASH}  Delete", -1):
             self.canvas.delete()
 

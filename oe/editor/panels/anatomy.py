@@ -17,7 +17,8 @@ from oe.blueprint.parameters import Parameter, parameters
 from oe.blueprint.parts import Organ, Tube
 from oe.blueprint.parts.organs import SYSTEMS, Brain, System
 from oe.body.components import AXES, BONES, JOINTS, LINKS, ORGANS
-from oe.catalogue.mods import Item, load_catalogue
+from oe.catalogue.manifest import Item
+from oe.catalogue.mods import load_catalogue
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.tools import tool_buttons
 from oe.editor.tools.hand import Hand

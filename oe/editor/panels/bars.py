@@ -28,11 +28,18 @@ MENUS = {
         "",
         "Save",
         "Save as",
+        "",
+        "Card",
+        "3D model",
+        "3D print",
+        "MuJoCo rig",
         "Sprite sheet",
+        "",
+        "Mods",
         "",
         "Quit",
     ),
-    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs"),
+    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs", "Save as part"),
     "View": (
         *LAYERS,
         "Plated",
@@ -132,7 +139,8 @@ class Bars:
             imgui.open_popup(title)
         imgui.set_next_window_pos(imgui.ImVec2(imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 4))
         if imgui.begin_popup(title):
-            for name in MENUS[title]:
+            plugged = [name for name in self._actions if ": " in name and title == "Edit"]
+            for name in (*MENUS[title], *plugged):
                 if not name:
                     imgui.separator()
                     continue

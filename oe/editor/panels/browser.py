@@ -17,7 +17,12 @@ KINDS = {  # The noun, the icon, and the player's own folder.
     ".png": ("picture", icons.ICON_FA_IMAGE, folders.library),
     ".behaviour": ("behaviour map", icons.ICON_FA_DIAGRAM_PROJECT, folders.behaviours),
     ".world": ("world", icons.ICON_FA_EARTH_AFRICA, folders.worlds),
+    ".glb": ("model", icons.ICON_FA_CUBE, folders.library),
+    ".stl": ("solid", icons.ICON_FA_CUBE, folders.library),
+    ".xml": ("rig", icons.ICON_FA_ROBOT, folders.library),
+    ".zip": ("mod", icons.ICON_FA_PUZZLE_PIECE, folders.mods),
 }
+ALSO_OPENED = {EXTENSION: ".png", ".glb": ".gltf", ".zip": ".toml"}
 
 
 class Browser(Dialog):
@@ -88,7 +93,8 @@ class Browser(Dialog):
             inside = sorted(path for path in folder.iterdir() if not path.name.startswith(".") and path.is_dir())
         except OSError:
             inside = []
-        wanted = sorted(path for path in folder.glob("*") if path.suffix.lower() == self._extension)
+        endings = self._extension, ALSO_OPENED.get(self._extension) if self._verb == "Open" else None
+        wanted = sorted(path for path in folder.glob("*") if path.suffix.lower() in endings)
         listed = [(path, True) for path in inside] + [(path, False) for path in wanted]
         self._entries = [(path, is_folder) for path, is_folder in listed if path.name.isprintable()]
 

@@ -10,7 +10,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
 from oe.body import flight
-from oe.catalogue.mods import Catalogue
+from oe.catalogue.mods import load_catalogue
 from oe.editor.panels.controls import Controls
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.thumbnails import Thumbnails
@@ -33,13 +33,9 @@ SETTINGS: dict[Effect, tuple[str, ...]] = {
 
 
 class Coverings:
-    def __init__(self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand) -> None:
+    def __init__(self, fields: Fields, thumbnails: Thumbnails, hand: Hand) -> None:
         self._fields, self._ui, self._bench, self._hand = fields, fields.ui, fields.bench, hand
-        self._coats, self._thumbnails, self._brush = (
-            catalogue.coats,
-            thumbnails,
-            Controls[Brush](fields.ui, fields.bench.brush),
-        )
+        self._thumbnails, self._brush = thumbnails, Controls[Brush](fields.ui, fields.bench.brush)
 
     def skin_tab(self) -> None:
         ui, hand, bench = self._ui, self._hand, self._bench
@@ -76,7 +72,7 @@ class Coverings:
         ui, bench = self._ui, self._bench
         ui.heading("Coats")
         size = ImVec2((imgui.get_content_region_avail().x + 4) / COAT_COLUMNS - 4, COAT_HEIGHT)
-        for index, (name, coat) in enumerate(self._coats.items()):
+        for index, (name, coat) in enumerate(load_catalogue().coats.items()):
             if index % COAT_COLUMNS:
                 imgui.same_line(0, 4)
             if ui.tile(f"coat {name}", "", self._thumbnails.of_coat(coat), size, name, coat == bench.blueprint.coat):

@@ -104,7 +104,7 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
     if part.green:
         plants.pages(part, (*PLACE, *SYMMETRY))
     elif ui.tab("Shape"):
-        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, *part.unused))
+        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, *part.fixed))
         if isinstance(part, Organ):
             organ_section(fields, part, selection)
         if isinstance(part, Strand):

@@ -9,7 +9,8 @@ from oe.blueprint.movement import Movement
 from oe.blueprint.movement_edits import set_movement
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import FreeLink
-from oe.catalogue.mods import Catalogue, Item
+from oe.catalogue.manifest import Item
+from oe.catalogue.mods import BASE, Catalogue, load_catalogue
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.fields import Fields
@@ -34,17 +35,26 @@ LAYERS = {"Muscle": Layer.MUSCLE, "Organs": Layer.ORGANS}  # These tabs and thei
 
 
 class PartsPanel:
-    def __init__(
-        self, fields: Fields, catalogue: Catalogue, thumbnails: Thumbnails, hand: Hand, plants: Plants
-    ) -> None:
-        self._fields, self._ui, self._items = fields, fields.ui, catalogue.items
+    def __init__(self, fields: Fields, thumbnails: Thumbnails, hand: Hand, plants: Plants) -> None:
+        self._fields, self._ui = fields, fields.ui
         self._thumbnails, self._hand, self._plants = thumbnails, hand, plants
-        self.coverings = Coverings(fields, catalogue, thumbnails, hand)
-        stocked = dict.fromkeys(item.tab for item in catalogue.items.values() if item.tab not in LAYERS)
-        self._tabs = [*stocked, *LAYERS, *INSPECTED]
-        self.tab, self._layer = self._tabs[0], hand.bench.layer
+        self.coverings = Coverings(fields, thumbnails, hand)
+        self._tabs: list[str] = []
+        self.tab, self._layer = "", hand.bench.layer
+        self.restock(load_catalogue())
         self._rooted = self._of_blocks = False
         self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
+
+    def restock(self, catalogue: Catalogue) -> None:
+        """Mods' own tabs come last, and a new one is opened."""
+        self._items, before = catalogue.items, self._tabs
+        stock = (
+            item.tab for name, item in self._items.items() if name.startswith(f"{BASE}:") and item.tab not in LAYERS
+        )
+        self._tabs = list(dict.fromkeys([*stock, *LAYERS, *INSPECTED, *(item.tab for item in self._items.values())]))
+        self.tab = next(
+            (tab for tab in self._tabs if tab not in before), self.tab if self.tab in self._tabs else self._tabs[0]
+        )
 
     def draw(self) -> None:
         ui, hand, bench = self._ui, self._hand, self._hand.bench

@@ -16,7 +16,7 @@ from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
 from oe.blueprint.parts.plants import LAST_CODE
 from oe.blueprint.plant_edits import new_plant
 from oe.catalogue.leaves import saved_leaves
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.editor.filing import Filing
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.leaf_editor import LeafEditor

@@ -8,7 +8,8 @@ from PIL import Image
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
+from oe.errors import InputError
 from oe.view.portraits import THUMBNAIL_TRIANGLES, Photographer
 from oe.view.quality import Quality
 from oe.view.uploads import make_texture
@@ -42,7 +43,11 @@ class Thumbnails:
         """Make the first picture that was asked for and missing in the last frame."""
         if self._wanted:
             (key, shoot), self._wanted = self._wanted, None
-            self._made[key] = make_texture(np.asarray(shoot().convert("RGBA"))[::-1], mipmaps=True)
+            try:
+                picture = shoot()
+            except InputError:  # A mod's part may have no place on the stump that parts are shown on.
+                picture = Image.new("RGBA", PART_SIZE)
+            self._made[key] = make_texture(np.asarray(picture.convert("RGBA"))[::-1], mipmaps=True)
             if len(self._made) > MOST_KEPT:
                 del self._made[next(iter(self._made))]
 

@@ -1,6 +1,6 @@
 """The player's hand: it passes pointer events to whichever state is current."""
 
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.editor.tools.brushes import Brushing
 from oe.editor.tools.links import Laying
 from oe.editor.tools.marking import MARKERS, Marking

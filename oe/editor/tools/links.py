@@ -9,7 +9,7 @@ from oe.blueprint import link_edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import FreeLink, Link, Solid
 from oe.body.components import BODIES
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.place import SNAP_REACH, Placing

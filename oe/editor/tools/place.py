@@ -12,7 +12,8 @@ from oe.blueprint.parts import Detail, Joint, Organ, Pin, Segment, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.strands import Strand
-from oe.catalogue.mods import Item
+from oe.catalogue.items import kind_of
+from oe.catalogue.manifest import Item
 from oe.editor.grips import near_copy
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
@@ -20,6 +21,7 @@ from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import sunk
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
+from oe.errors import InputError
 from oe.geometry.frames import length, vec
 from oe.view.layers import Layer
 
@@ -100,6 +102,8 @@ class Placing(State):
         on_selected = bench.selection is not None and bench.selection.part == hit.part and not snapped
         if isinstance(root, Segment) and isinstance(blueprint.part(hit.part), Segment) and on_selected:
             return edits.set_values(blueprint, hit.part, form=root.form)
+        if item.sits_on and kind_of(blueprint.part(hit.part)) not in item.sits_on:
+            raise InputError(f"{item.name} sits only on: {', '.join(item.sits_on)}.")
         edited, placed = placing.attach(blueprint, item.pieces, hit.part, bench.stored_point(hit), item.fit)
         if bench.mirror or is_loose(piece_of(edited, placed)):
             return edited

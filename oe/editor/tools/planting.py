@@ -9,7 +9,7 @@ from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Blossom, Bough, Foliage, Stem
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.plants import LAST_CODE
-from oe.catalogue.mods import Item
+from oe.catalogue.manifest import Item
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.place import SHORTEST_STROKE, Placing

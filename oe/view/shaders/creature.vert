@@ -7,6 +7,9 @@ in vec3 p3d_Vertex, p3d_Normal, lift;
 in vec4 bones, weights, paint;
 in vec2 mark, trim;
 in float glow;
+#ifdef BAKE
+in vec2 baked_at;  // Its place in the picture that its colour is drawn to.
+#endif
 
 out vec3 position, normal, rest, rest_normal;
 out vec4 painted;
@@ -33,4 +36,7 @@ void main() {
     painted = paint;
     accents = vec2(mark.y, glow);
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
+#ifdef BAKE
+    gl_Position = vec4(2.0 * baked_at - 1.0, 0.0, 1.0);
+#endif
 }

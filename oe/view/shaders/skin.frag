@@ -42,6 +42,10 @@ void main() {
     coat = mix(coat, vec3(0.55, 0.17, 0.19), max(-accents.x, 0.0) * step(painted.w, 0.0));
     coat = mix(coat, vec3(0.16, 0.06, 0.05), 0.92 * seam);
 #endif
+#ifdef BAKE
+    colour = vec4(coat, 1.0);
+    return;
+#endif
     vec3 lit = develop(veiled(shade(linear(coat), position, n, painted.y, gloss), position));
     colour = vec4(glowing(lit, accents.y, n, normalize(eye - position)), 1.0);
 }

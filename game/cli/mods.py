@@ -1,0 +1,61 @@
+"""The commands that make, check and install mods."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from game.cli.output import AsJson, say, say_json, say_table
+from oe.catalogue import making
+from oe.catalogue.mods import load_catalogue
+
+app = typer.Typer(help="Make, check and install mods.", no_args_is_help=True, rich_markup_mode=None)
+Mod = Annotated[Path, typer.Argument(metavar="PATH", help="A mod's folder or zip.")]
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    mesh: Annotated[Path | None, typer.Option(metavar="FILE", help="Your .glb or .gltf. By default, a horn.")] = None,
+) -> None:
+    """Write a working mod with one part."""
+    making.new_mod(folder, mesh)
+    say(f"Wrote {folder / 'mod.toml'}. To use it, run: oe mod install {folder}", error=True)
+
+
+@app.command()
+def check(path: Mod, as_json: AsJson = False) -> None:
+    """Load a mod, try each of its parts on a body, and list what it adds."""
+    package, mod = making.checked(path)
+    parts = [making.measured(mod, item) for item in mod.items]
+    others = {"creatures": list(mod.starters), "coats": list(mod.coats), "behaviours": list(mod.behaviours)}
+    if as_json:
+        say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})
+        return
+    say(f"{package.manifest.id} {package.manifest.version} is sound.")
+    say_table(
+        {
+            part.id: f"{part.triangles:,} triangles, {' x '.join(f'{side:.3g}' for side in part.size_m)} m"
+            if part.size_m
+            else "no mesh"
+            for part in parts
+        }
+        | {kind: ", ".join(names) for kind, names in others.items() if names}
+    )
+
+
+@app.command()
+def install(path: Mod) -> None:
+    """Check a mod, and copy it into your mods folder. It replaces any with its id."""
+    package = making.install(path)
+    say(f"Installed {package.manifest.id} {package.manifest.version} in {package.path}", error=True)
+
+
+@app.command("list")
+def list_mods(as_json: AsJson = False) -> None:
+    """List the installed mods, and what is wrong with any."""
+    mods = load_catalogue().mods.values()
+    if as_json:
+        say_json({"mods": [{"id": m.id, "version": m.version, "on": m.on, "error": m.error or None} for m in mods]})
+    else:
+        say_table({f"{mod.id} {mod.version}": mod.error or (mod.name if mod.on else "switched off") for mod in mods})

@@ -1,0 +1,36 @@
+"""What a part remembers of the mod that it came from. It is all that physics needs, so a creature moves without it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from oe.blueprint.parameters import Record
+
+Collider = Literal["none", "capsule"]
+Name = Annotated[str, Meta(min_length=1, max_length=130)]
+Share = Annotated[float, Meta(ge=1e-3, le=1)]
+
+
+class Moulding(Record, frozen=True, kw_only=True):
+    """The measures of a mesh, which runs along the part from its root."""
+
+    digest: Name  # Of the mesh, so that a change to it is noticed.
+    slender: Annotated[float, Meta(ge=0.01, le=1000)]  # Its length, against half of its greater width.
+    wide: Share  # Along the part's X, against that width,
+    deep: Share  # and along its Z.
+    fill: Share  # Of its box.
+    cover: Share  # Of the broad face of its box.
+    density: Annotated[float, Meta(ge=1, le=25_000)]
+    collider: Collider = "none"
+
+
+class Origin(Record, frozen=True, kw_only=True):
+    item: Name  # `mod:name`
+    version: Name
+    piece: int = 1  # Its id in the item.
+    adjustable: tuple[Name, ...] | None = None  # If it is given, its other parameters are fixed.
+    mesh: Moulding | None = None
+
+    @property
+    def mod(self) -> str:
+        return self.item.partition(":")[0]
