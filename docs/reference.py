@@ -49,7 +49,11 @@ def takes(key: Schema) -> str:
     if key.get("type") == "array":
         return f"list of {takes(key['items'])}" if key.get("items") else f"{len(key.get('prefixItems', ()))} values"
     if "minimum" in key and "maximum" in key:
-        return f"{figure(key['minimum'])} to {figure(key['maximum'])}" if key["maximum"] < 1e9 else f"from {key['minimum']}"
+        return (
+            f"{figure(key['minimum'])} to {figure(key['maximum'])}"
+            if key["maximum"] < 1e9
+            else f"from {key['minimum']}"
+        )
     return "`#rrggbb`" if "pattern" in key else {"object": "table"}.get(key.get("type", ""), key.get("type", ""))
 
 

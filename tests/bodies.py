@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 
+from oe import folders
 from oe.anatomy.fit import fit_organs
 from oe.blueprint import edits, placing
 from oe.blueprint.layout import lay_out
@@ -22,9 +23,12 @@ ANIMALS = [name for name in CATALOGUE.starters if isinstance(CATALOGUE.creature(
 FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 
 
+EXAMPLE_MOD = folders.shipped("models") / "example"
+
+
 def drop(blueprint, item_id, parent=1, at=0.5, offset=(1, 0, -0.2)):
     """Returns the blueprint with a catalogue item on it, and the id of the item's root."""
-    item = CATALOGUE.items[f"base:{item_id}"]
+    item = load_catalogue().items[item_id] if ":" in item_id else CATALOGUE.items[f"base:{item_id}"]
     point = lay_out(blueprint).rails[parent].site(at, np.array(offset, dtype=float)).position
     return placing.attach(blueprint, item.pieces, parent, point, item.fit)
 

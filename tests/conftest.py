@@ -1,12 +1,14 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from oe.blueprint import edits
-from oe.catalogue.mods import load_catalogue
-from tests.bodies import four_legged
+from oe.catalogue.making import install
+from oe.catalogue.mods import load_catalogue, reload_catalogue
+from tests.bodies import EXAMPLE_MOD, four_legged
 
 # Compiled kernels are kept between runs, but never in the player's own cache.
 os.environ["OE_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "oe")
@@ -54,3 +56,33 @@ def start_app():
     yield start
     while running:
         running.pop().close()
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Runs the `oe` command in a folder of its own. Returns its status, its output and its errors."""
+    from game.cli import main
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["oe", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        reload_catalogue()  # As the next process would.
+        return stop.value.code, *capsys.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    return command
+
+
+@pytest.fixture(scope="session")
+def host():
+    from oe.view.display import offscreen_host
+
+    return offscreen_host()
+
+
+@pytest.fixture
+def modded():
+    """The catalogue, with the example mod installed."""
+    install(EXAMPLE_MOD)
+    return reload_catalogue()

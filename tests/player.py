@@ -110,6 +110,22 @@ class Player:
         self.type(text)
         self.press("enter")
 
+    def menu(self, title, entry):
+        self.click(title)
+        self.click(f"{title} > {entry}")
+
+    def export(self, action, path):
+        self.menu("File", action)
+        self.enter("file name", str(path))
+        self.wait_until(lambda: self.app.scene is self.editor)
+        assert path.stat().st_size > 1000
+
+    def settled_view(self):
+        """The middle of the editor's view, once its skin is fine."""
+        self.app.input.leave()
+        self.wait_until(lambda: self.editor.viewport.skinner.is_fine)
+        return np.asarray(self.screenshot()).astype(int)[200:560, 380:880]
+
     def test_drive(self):
         self.press("tab")
         return self.arrive()

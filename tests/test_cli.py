@@ -13,23 +13,10 @@ import pytest
 from PIL import Image
 
 import oe
-from game.cli import main
 from oe.blueprint import edits
 from tests.machines import inchworm
 
 REPOSITORY = Path(__file__).parents[1]
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["oe", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    monkeypatch.chdir(tmp_path)
-    return command
 
 
 def test_list_names_the_starters_and_parts(run):

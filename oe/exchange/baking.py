@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import xatlas
 from panda3d.core import GraphicsOutput
 from PIL import Image
 
@@ -14,6 +13,7 @@ from oe.blueprint.coat import marked
 from oe.body.mesh import VERTEX, Mesh
 from oe.covering.outfit import STILL
 from oe.ecs.world import World
+from oe.exchange.atlas import PADDING, SIDE
 from oe.geometry.lathe import grid_triangles
 from oe.view.cameras import Orbit
 from oe.view.canvas import Canvas, Light
@@ -22,28 +22,7 @@ from oe.view.programs import program
 from oe.view.quality import Quality
 from oe.view.uploads import attach, make_geom, make_texture, screen_triangle
 
-SIDE, PADDING, TUFT_SIDE, TUFT_KINDS = 2048, 4, 256, 3  # pixels, but for the last
-
-
-def unwrapped(mesh: Mesh) -> tuple[Mesh, Array]:
-    """Cut at its seams, with each vertex's place in a picture.
-
-    Each patch is seen along the axis that it faces most, and xatlas only packs them. Its own take half a minute.
-    """
-    facing = mesh.vertices["normal"][mesh.triangles].sum(1)
-    ways = np.hstack([facing, -facing]).argmax(1)
-    keys, triangles = np.unique(6 * mesh.triangles + ways[:, None], return_inverse=True)
-    vertices, axes = mesh.vertices[keys // 6], (keys[:, None] + (1, 2)) % 3
-    flat = np.take_along_axis(vertices["vertex"], axes, 1) / np.ptp(vertices["vertex"], axis=0).max()
-    flat[keys % 6 > 2, 0] *= -1
-    atlas, packing = xatlas.Atlas(), xatlas.PackOptions()
-    packing.resolution, packing.padding = SIDE // 2, PADDING // 2
-    atlas.add_uv_mesh(
-        100 * flat + 1000 * (keys[:, None] % 6).astype(np.float32), triangles.reshape(-1, 3).astype(np.uint32)
-    )
-    atlas.generate(xatlas.ChartOptions(), packing)
-    originals, triangles, places = atlas[0]
-    return Mesh(vertices[originals], triangles), places
+TUFT_SIDE, TUFT_KINDS = 256, 3
 
 
 class Oven:

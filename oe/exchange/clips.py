@@ -53,21 +53,22 @@ def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
             cycles.append(1 / run.gait(effort).rate)
             frames = run.film(cycles[-1], FRAMES)
             if not (effort and run.mover["falls"]):
-                yield _looped(name, world, frames, cycles[-1])
+                yield _looped(name, world, frames, cycles[-1], way == LAND)
     with suppress(BlewUpError):
         run, seconds = Run(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)
         run.idle()
-        yield _looped("idle", world, run.film(seconds, FRAMES), seconds)
+        yield _looped("idle", world, run.film(seconds, FRAMES), seconds, grounded)
 
 
-def _looped(name: str, world: World, frames: list[Frame], seconds: float) -> Clip:
+def _looped(name: str, world: World, frames: list[Frame], seconds: float, grounded: bool) -> Clip:
     """No two cycles are quite alike, so what the last frame lacks of the first is spread over them all."""
     bones, links, posed = world[BONES], world[LINKS].copy(), []
     turn = about_z(float(np.angle(np.mean([np.exp(1j * frame.mover["heading"][0]) for frame in frames]))))
+    x, y, z = (body := world[BODIES][0])["centre"]
     for frame in frames:
         poses, links["furl"] = frame.poses.copy(), frame.furls
         poses[:, :, :3] = poses[:, :, :3] @ turn
-        poses[:, 3, :3] += world[BODIES]["centre"][0]
+        poses[:, 3, :3] += (x, y, frame.mover["stand_height"][0] + body["low"][2] if grounded else z)
         rotations, shifts = rigid_motions(bone_motions(bones, links, poses, np.zeros(1)))
         posed.append(
             within_parents(bones, rotations @ bones["frame"], (rotations @ bones["start"][..., None])[..., 0] + shifts)

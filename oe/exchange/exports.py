@@ -10,8 +10,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.grow import grow
 from oe.covering.likeness import likeness_of
 from oe.errors import InputError
+from oe.exchange.atlas import unwrapped
 from oe.exchange.card import make_card
 from oe.exchange.clips import record_clips
+from oe.exchange.glb import make_glb
 from oe.exchange.mjcf import make_mjcf
 from oe.exchange.sprites import record_cycle, sprite_sheet
 from oe.motion.components import FLIGHTS
@@ -36,9 +38,6 @@ class Export(NamedTuple):
 
 
 def _model(blueprint: Blueprint, progress: Progress) -> Finish:
-    from oe.exchange.baking import unwrapped
-    from oe.exchange.glb import make_glb
-
     if not blueprint.is_rooted:
         warm_up(lambda share, doing: progress(0.3 * share, doing), len(rigged(blueprint)[FLIGHTS]) > 0)
     progress(0.3, "Recording how it moves")
@@ -51,7 +50,7 @@ def _model(blueprint: Blueprint, progress: Progress) -> Finish:
 
 
 def _print(blueprint: Blueprint, progress: Progress) -> Finish:
-    from oe.exchange.stl import make_stl
+    from oe.exchange.stl import make_stl  # It loads the compiler.
 
     progress(0.2, "Casting it solid")
     content = make_stl(likeness_of(blueprint, grow(blueprint), PRINT_TRIANGLES))

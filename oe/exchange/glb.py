@@ -20,6 +20,7 @@ from oe.exchange.names import bone_names
 from oe.geometry.frames import quaternions, unit
 
 Y_UP = np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)])
+HAIR = 2e-4  # against its size
 BARK_SHADE = 0.92  # The view draws bark's furrows, and this is their mean.
 
 
@@ -52,6 +53,7 @@ def _pieces(oven: Oven, likeness: Likeness, skin: tuple[Mesh, Array] | None) -> 
     if fur := meshes.get("fur"):
         yield Piece("fur", fur, 0.1, oven.at_vertices(fur, True), oven.tufts(), tuft_places(fur))
     if outer := meshes.get("outer"):
+        outer = _parted(outer)
         colours, wet = oven.at_vertices(outer, False), outer.vertices["paint"][:, 3] > 0.75
         yield _only(Piece("details", outer, 0.35, colours), ~wet)
         yield _only(Piece("eyes", outer, 0.9, colours), wet)
@@ -67,6 +69,20 @@ def _pieces(oven: Oven, likeness: Likeness, skin: tuple[Mesh, Array] | None) -> 
         layers = vertices["bones"][:, 1] if name == "leaves" else vertices["mark"][:, 1]
         for layer, picture in enumerate(leaves if name == "leaves" else [None, *likeness.pictures]):
             yield _only(piece._replace(picture=picture, places=vertices["trim"] if picture else None), layers == layer)
+
+
+def _parted(mesh: Mesh) -> Mesh:
+    """The two faces of a web or a cloth are moved a hair apart, since a ray tracer would see both."""
+    vertices = mesh.vertices.copy()
+    vertices["vertex"] += vertices["normal"] * HAIR * np.ptp(vertices["vertex"], axis=0).max()
+    return Mesh(vertices, mesh.triangles)
+
+
+def _wound(mesh: Mesh) -> Array:
+    """To agree with its normals. The view does not mind which way a tuft or a leaf is wound, but other programs do."""
+    a, b, c = mesh.vertices["vertex"][mesh.triangles.T].astype(float)
+    agree = (np.cross(b - a, c - a) * mesh.vertices["normal"][mesh.triangles].sum(1)).sum(1, keepdims=True) >= 0
+    return np.where(agree, mesh.triangles, mesh.triangles[:, ::-1])
 
 
 def _brightened(leaf: Array) -> Array:
@@ -93,18 +109,21 @@ def _primitive(writer: GlbWriter, piece: Piece, skinned: bool) -> dict[str, obje
         "COLOR_0": None if piece.colours is None else piece.colours.clip(0, 1) ** 2.2,
         "TEXCOORD_0": piece.places,
     } | (dict(zip(("JOINTS_0", "WEIGHTS_0"), _influences(vertices), strict=True)) if skinned else {})
+    thin = piece.name in ("fur", "wood", "leaves", "models")
     surface = {"metallicFactor": 0, "roughnessFactor": round(1 - 0.8 * piece.gloss, 3)}
     texture = {"baseColorTexture": writer.texture(piece.picture)} if piece.picture else {}
     cut_out = "MASK" if piece.picture and piece.picture.mode == "RGBA" else None
     return {
         "attributes": {k: writer.accessor(v, VERTICES, k == "POSITION") for k, v in columns.items() if v is not None},
-        "indices": writer.accessor(piece.mesh.triangles.astype(np.uint32).ravel(), INDICES),
+        "indices": writer.accessor(
+            (_wound(piece.mesh) if thin else piece.mesh.triangles).astype(np.uint32).ravel(), INDICES
+        ),
         "material": writer.add(
             "materials",
             name=piece.name,
             pbrMetallicRoughness=surface | texture,
             alphaMode=cut_out,
-            doubleSided=piece.name in ("fur", "wood", "leaves", "models"),
+            doubleSided=thin,
         ),
     }
 

@@ -15,6 +15,7 @@ from oe.body.depots import swollen
 from oe.body.fittings import make_fittings
 from oe.body.membranes import make_membranes
 from oe.body.mesh import Mesh, joined
+from oe.body.models import make_models
 from oe.body.webs import make_webs
 from oe.covering.greenery import make_greenery
 from oe.ecs.world import World
@@ -31,6 +32,8 @@ class Peeled(NamedTuple):
 def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: System | None = None) -> Peeled:
     """`focus` is the one organ system to show solid."""
     fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
+    models, _, replaced = make_models(blueprint, fittings)
+    fittings, webs = fittings[~replaced], joined([webs, models])
     inside, shapes = fittings["inner"], fittings["shape"]
     webs = joined([webs, make_membranes(world[MEMBRANES], 0)])
     wood = make_greenery(blueprint, world, bare=True).wood

@@ -1,0 +1,145 @@
+"""Every starter goes out in each format, and other people's programs read it."""
+
+import io
+import json
+import os
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import gltf
+import mujoco
+import numpy as np
+import pytest
+import trimesh
+from direct.actor.Actor import Actor
+from panda3d.core import Filename, NodePath
+from PIL import Image
+
+import oe
+from oe.anatomy.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.coat import marked
+from oe.body.grow import grow
+from oe.body.skin import make_skin
+from oe.catalogue.gltf import read_model
+from oe.exchange.atlas import SIDE, unwrapped
+from oe.exchange.exports import EXPORTS
+from oe.view.studio import bounds
+from tests.bodies import CATALOGUE, drop
+
+VALIDATOR = os.environ.get("OE_GLTF_VALIDATOR")  # The folder that has it in its node_modules.
+VALIDATE = """
+require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync(process.argv[1])))
+    .then(report => console.log(JSON.stringify(report.issues.messages.filter(message => message.severity < 2))))
+"""
+
+
+def exported(blueprint, extension, host=None):
+    return next(way for way in EXPORTS if way.extension == extension).prepare(blueprint, lambda *_: None)(lambda: host)
+
+
+def complaints(path):
+    if not VALIDATOR:
+        pytest.skip("./check installs the Khronos validator")
+    return json.loads(subprocess.check_output(["node", "-e", VALIDATE, path], cwd=VALIDATOR))
+
+
+@pytest.mark.parametrize("name", CATALOGUE.starters)
+def test_a_starters_model_is_valid_and_its_clips_play_in_a_loop(name, host, tmp_path):
+    blueprint, path = CATALOGUE.creature(name), tmp_path / "a.glb"
+    path.write_bytes(exported(blueprint, ".glb", host))
+    model, (low, high) = NodePath(gltf.load_model(Filename.from_os_specific(str(path)))), bounds(grow(blueprint))
+    size = np.linalg.norm(high - low)
+    assert np.linalg.norm(np.subtract(*model.get_tight_bounds())) == pytest.approx(size, rel=0.3)
+    if not blueprint.is_rooted:
+        actor = Actor(model)
+        clips = set(actor.get_anim_names())
+        assert "idle" in clips and clips & {"walk", "crawl", "swim", "fly"}
+        assert len({joint.name for joint in actor.get_joints()}) == len(actor.get_joints()) > 3
+        for clip in clips - {"idle"}:
+            places = []
+            for frame in np.linspace(0, actor.get_num_frames(clip) - 1, 4):
+                actor.pose(clip, frame)
+                actor.update(force=True)
+                places.append([tuple(joint.get_transform().get_row3(1)) for joint in actor.get_joints()])
+            assert np.isfinite(places).all()
+            assert actor.get_num_frames(clip) < 3 or np.ptp(places, axis=0).max() > 0.02
+        document = json.JSONDecoder().raw_decode(path.read_bytes()[20:].decode("latin-1"))[0]
+        for sampler in (sampler for clip in document["animations"] for sampler in clip["samplers"][:12]):
+            track = values_of(path, document, sampler["output"])
+            assert np.abs(track[0]) == pytest.approx(np.abs(track[-1]), abs=1e-5 * max(size, 1))
+    assert complaints(path) == []
+
+
+def values_of(path, document, index):
+    accessor, content = document["accessors"][index], path.read_bytes()
+    view, start = document["bufferViews"][accessor["bufferView"]], 28 + int.from_bytes(content[12:16], "little")
+    return np.frombuffer(content, "<f4", view["byteLength"] // 4, start + view["byteOffset"]).reshape(
+        accessor["count"], -1
+    )
+
+
+def test_a_model_has_its_coat_in_its_texture_and_its_mods_meshes(walker, modded, host, tmp_path):
+    blueprint = drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0].changed(coat=marked("#c02020", "#20c020"))
+    (path := tmp_path / "a.glb").write_bytes(exported(blueprint, ".glb", host))
+    model = read_model(path)
+    coat, horn = (model.uvs[:, 2] == layer for layer in (0, 1))
+    x, y = (model.uvs[coat, :2] * 511).astype(int).T
+    red, green, _ = np.asarray(model.pictures[0])[y, x, :3].astype(int).T
+    heights = model.points[coat, 2]
+    assert (red > green)[heights > np.quantile(heights, 0.9)].all() and (green > red).mean() > 0.05
+    assert model.points[horn, 2].max() > heights.max()
+    assert complaints(path) == []
+
+
+def test_no_two_places_on_a_skin_share_a_place_in_its_texture(strider):
+    mesh, places = unwrapped(make_skin(grow(strider), 12_000))
+    middles, cells = (
+        mesh.vertices["vertex"][mesh.triangles].mean(1),
+        (places[mesh.triangles].mean(1) * SIDE / 3).astype(int),
+    )
+    order = np.lexsort(cells.T)
+    together = (np.diff(cells[order], axis=0) == 0).all(1)
+    assert places.min() > 0 and places.max() < 1
+    assert (np.linalg.norm(np.diff(middles[order], axis=0), axis=1)[together] > 0.05).sum() < 10
+
+
+@pytest.mark.parametrize("name", CATALOGUE.starters)
+def test_a_starters_solid_is_one_watertight_piece_of_its_own_size(name):
+    blueprint = CATALOGUE.creature(name)
+    solid, (low, high) = trimesh.load(io.BytesIO(exported(blueprint, ".stl")), "stl"), bounds(grow(blueprint))
+    assert solid.is_watertight and solid.is_winding_consistent and solid.volume > 0
+    assert solid.extents.max() == pytest.approx(1000 * (high - low).max(), rel=0.2)
+
+
+@pytest.mark.parametrize("name", CATALOGUE.starters)
+def test_mujoco_loads_a_starters_rig_agrees_on_its_mass_and_steps_it(name):
+    blueprint = CATALOGUE.creature(name)
+    model = mujoco.MjModel.from_xml_string(exported(blueprint, ".xml").decode())
+    assert model.body_mass.sum() == pytest.approx(report_card(blueprint).body.mass_kg, rel=0.01)
+    assert model.nu == model.jnt_limited.sum() and (model.nu > 0) != blueprint.is_rooted
+    data, chance = mujoco.MjData(model), np.random.default_rng(0)
+    for _ in range(6):
+        mujoco.mj_step(model, data, 200)
+        data.ctrl = 0.5 * chance.uniform(*model.actuator_ctrlrange.T)
+    assert not data.warning.number.any() and np.isfinite(data.qpos).all()
+    assert np.abs(data.subtree_com[0]).max() < 3 * np.linalg.norm(np.subtract(*bounds(grow(blueprint))))
+
+
+def test_a_name_stays_text_in_a_rig(walker):
+    name = '<a href="x">&Жук'
+    assert ElementTree.fromstring(exported(edits.rename(walker, name), ".xml")).get("model") == name
+
+
+def test_a_card_restores_its_creature_whole_and_a_plain_picture_is_refused(run):
+    assert run("export", "ant", "-o", "my ant.PNG")[0] == 0
+    assert oe.load("my ant.PNG") == CATALOGUE.creature("ant")
+    assert json.loads(run("info", "my ant.PNG", "--json")[1])["castes"][1:]
+    with Image.open("my ant.PNG") as card:
+        assert np.asarray(card)[100:700].std() > 15
+        card.save("shrunk.png")
+    Path("cut.png").write_bytes(Path("my ant.PNG").read_bytes()[:-900])
+    assert "no creature in it" in run("info", "shrunk.png")[2]
+    assert "cut short" in run("info", "cut.png")[2]
+    assert "must end in .glb" in run("export", "ant", "-o", "ant.obj")[2]
