@@ -9,11 +9,13 @@ default-directnotify-level error
 # A core profile: macOS needs it for GLSL 330. Every shader is our own.
 gl-version 3 2
 textures-power-2 none
-audio-library-name null
+audio-library-name p3openal_audio
 
 # Simulations run without the task that sweeps these caches, so with them on every pose would be kept for ever.
 transform-cache false
 garbage-collect-states false
 
-# A machine with no input devices is not an error.
+# A machine with no input devices or no sound card is not an error.
 notify-level-device fatal
+notify-level-audio fatal
+notify-level-openalAudio fatal

@@ -44,7 +44,7 @@ def main(runs: Path) -> None:
     player.click("offspring 1")
     player.screenshot().save(FOLDER / "litter.png")
     player.click("Evolve")
-    player.app.keeper.open(runs / "swim 0")
+    player.app.trips.keeper.open(runs / "swim 0")
     player.wait(14, seconds=0.1)
     player.screenshot().save(FOLDER / "evolving.png")
 

@@ -50,6 +50,18 @@ def recovery() -> Path:
     return home() / "recovery"
 
 
+def pictures() -> Path:
+    return home() / "pictures"
+
+
+def logs() -> Path:
+    return home() / "logs"
+
+
+def settings() -> Path:
+    return home() / "settings.json"
+
+
 def crater_setup() -> Path:
     return home() / "crater.json"
 

@@ -2,7 +2,9 @@
 
 import io
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -29,6 +31,14 @@ def read_png(path: Path) -> bytes:
 def encoded(picture: Image.Image) -> bytes:
     stream = io.BytesIO()
     picture.save(stream, "PNG")
+    return stream.getvalue()
+
+
+def animated(frames: Sequence[Image.Image], ends: Sequence[float], kind: str) -> bytes:
+    """A looping GIF or WebP, from when each frame ends. GIF counts in hundredths of a second, so lengths vary."""
+    ticks, stream = [0, *(10 * round(100 * end) for end in ends)], io.BytesIO()
+    durations = [after - before for before, after in pairwise(ticks)]
+    frames[0].save(stream, kind.upper(), save_all=True, append_images=frames[1:], duration=durations, loop=0)
     return stream.getvalue()
 
 

@@ -29,7 +29,7 @@ _METRIC = {
     "Pa": ("MPa", "kPa", "Pa"),
     "%": ("%",),
 }
-_IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz")}
+_IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz"), "m/s": ("mph",)}
 _WRITTEN = {"kg/m3": "kg/m³", "m/s2": "m/s²", "m2": "m²", "C": "°C"}
 _TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -37,7 +37,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 def parse_quantity(text: str, unit: str, imperial: bool = False) -> float:
     """The value of `text` in the SI `unit`. A bare angle is in degrees, and terms add up: `5 ft 6 in`."""
-    units = _UNITS[unit] | ({"": _UNITS[unit][_IMPERIAL[unit][0]]} if imperial else {})
+    units = _UNITS[unit] | ({"": _UNITS[unit][_IMPERIAL[unit][0]]} if imperial and unit in _IMPERIAL else {})
     rest = text.strip().lower().replace("\N{MINUS SIGN}", "-").replace("²", "2").replace("³", "3")
     rest = rest.removesuffix(unit) if unit[-1:].isdigit() else rest  # Or its digit would start another term.
     sign = -1 if rest.startswith("-") else 1
@@ -65,6 +65,7 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
         return f"{round(math.degrees(value), 1) + 0.0:g}°"
     if isinstance(value, int) and not unit:
         return str(value)
-    scales = [(name, _UNITS[unit][name]) for name in (_IMPERIAL if imperial else _METRIC).get(unit, ())] or [(unit, 1)]
-    name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value else (unit, 1))
+    names = (_METRIC | _IMPERIAL if imperial else _METRIC).get(unit, ())
+    scales = [(name, _UNITS[unit][name]) for name in names] or [(unit, 1)]
+    name, scale = next(((n, s) for n, s in scales if abs(value) >= s), scales[-1] if value or imperial else (unit, 1))
     return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()

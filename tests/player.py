@@ -4,9 +4,9 @@ import subprocess
 import time
 
 import numpy as np
-from PIL import Image
 
 from game.scenes.drive import DriveScene
+from game.shell.capture import picture_of
 from oe.blueprint.layout import lay_out
 from oe.editor.grips import grips
 from oe.editor.workbench import Selection
@@ -141,10 +141,7 @@ class Player:
 
     def screenshot(self):
         self.wait(2)
-        texture = self.app.output.get_screenshot()
-        pixels = bytes(memoryview(texture.get_ram_image_as("RGB")))
-        image = Image.frombytes("RGB", (texture.get_x_size(), texture.get_y_size()), pixels)
-        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        return picture_of(self.app.output)
 
 
 class XdotoolPlayer(Player):

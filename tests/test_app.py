@@ -134,7 +134,7 @@ def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
 
 def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_camera(start_app, walker):
     player = start_app(walker, size=(640, 360))
-    player.app.test_drive([walker, walker])
+    player.app.trips.test_drive([walker, walker])
     assert isinstance(player.app.scene, Loading)
     player.wait()
     assert "progress" in player.app.ui.controls

@@ -9,7 +9,7 @@ from oe.blueprint import edits
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.parts import Tooth
 from oe.errors import InputError
-from oe.physics.steering import Keys
+from oe.physics.keys import Keys
 from tests.bodies import CATALOGUE, of_kind
 from tests.worlds import errands
 

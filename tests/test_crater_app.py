@@ -40,7 +40,7 @@ def test_the_panel_changes_the_crater_live_undoes_and_is_remembered(start_app, s
     assert chosen.gravity == pytest.approx(4.905)
     assert chosen.air.density > 1.3
     player.press("tab")
-    assert start_app(strider).app.dials.setup == Setup(conditions=chosen)
+    assert start_app(strider).app.trips.dials.setup == Setup(conditions=chosen)
 
 
 def test_a_damaged_set_up_is_named_and_the_usual_crater_is_used(start_app, home):
@@ -49,7 +49,7 @@ def test_a_damaged_set_up_is_named_and_the_usual_crater_is_used(start_app, home)
     app = start_app(size=(320, 180)).app
     assert "crater.json" in app.ui.notice
     assert "'gravity'" in app.ui.notice
-    assert app.dials.setup == Setup()
+    assert app.trips.dials.setup == Setup()
 
 
 def test_the_map_jumps_to_places_and_a_bird_takes_off_by_key(start_app, catalogue):

@@ -78,7 +78,7 @@ def test_a_damaged_creature_is_refused_with_its_file_place_and_cause(walker, tmp
         (b'{"format": "oe-creature",\n"version": 1, "na', "line 2.*ends too soon"),
         (b'{"a": 1,, }', "line 1, column 9"),
         (b"[1, 2]", "not a creature"),
-        (b"\x89PNG\r\n\x1a\n", "not UTF-8"),
+        (b"\x89JPG\r\n\x1a\n", "not UTF-8"),
         (b"[" * 200_000, "nested too deeply"),
         (b"9" * 10_000, "too many digits"),
         (b'{"name": "a", "name": "b"}', "'name' appears twice"),

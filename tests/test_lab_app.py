@@ -94,7 +94,7 @@ def test_posing_a_leg_sets_a_key_which_is_mirrored_and_a_gait_is_baked(start_app
 
 def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_app):
     player = start_app(inchworm())
-    desk, coach = open_lab(player).desk, player.app.coach
+    desk, coach = open_lab(player).desk, player.app.trips.coach
     player.click("Train tab")
     player.click("controller")
     player.click("controller keys")

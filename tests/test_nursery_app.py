@@ -56,7 +56,7 @@ def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(st
 
 def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, strider):
     player = start_app(strider)
-    results, keeper = open_nursery(player).results, player.app.keeper
+    results, keeper = open_nursery(player).results, player.app.trips.keeper
     player.click("Evolve")
     player.enter("population", "4")
     player.enter("seed", "2")

@@ -4,12 +4,13 @@ import sys
 
 import typer
 
+from game import mishaps
 from game.cli import creatures, drive, evolve, learn, mods, sandbox, window
 from game.cli.output import say
 from oe.errors import InputError
 
 app = typer.Typer(
-    help="OE, the Organism Editor. With no command, it opens the editor.",
+    help="OE, the Organism Editor. With no command, it opens the game.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -37,3 +38,7 @@ def main() -> None:
     except InputError as error:
         say(f"oe: {error}", error=True)
         sys.exit(1)
+    except Exception as error:
+        for line in mishaps.report(error).splitlines():
+            say(line, error=True)
+        sys.exit(70)

@@ -82,9 +82,9 @@ def drive(
 
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
-                app.dials.lend(setup)
-            app.assist, app.needs.on, app.start = assist, needs, start
-            app.test_drive(blueprints)
+                app.trips.dials.lend(setup)
+            app.trips.assist, app.trips.needs.on, app.trips.start = assist, needs, start
+            app.trips.test_drive(blueprints)
 
         open_window(creatures, quality, size, set_off)
         return

@@ -175,7 +175,7 @@ def arena(
 
         def enter(app: "App", _: object) -> None:
             if any(flag is not None for flag in flags):
-                app.dials.lend(setup)
+                app.trips.dials.lend(setup)
             app.outings.arena(bill)
 
         open_window(creatures[:1], quality, size, enter)

@@ -20,7 +20,7 @@ QualityOption = Annotated[Quality | None, typer.Option(help="By default: low on 
 
 def by_default(context: typer.Context) -> None:
     if context.invoked_subcommand is None:
-        edit()
+        open_window([FIRST_CREATURE], None, None, lambda app, _: app.show_title())
 
 
 def edit(

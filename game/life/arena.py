@@ -26,9 +26,10 @@ from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
 from oe.geometry.frames import about_z, vec
 from oe.motion.components import MOVERS, SWIMMING
+from oe.physics.keys import Keys
 from oe.physics.placement import Placement
 from oe.physics.simulation import CONTROL_EVERY, Simulation
-from oe.physics.steering import Keys, Steerer
+from oe.physics.steering import Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
 CONTESTS: tuple[Contest, ...] = get_args(Contest)

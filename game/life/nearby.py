@@ -12,8 +12,9 @@ from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
+from oe.physics.keys import Keys
 from oe.physics.reels import CRUISE, IDLE, LAND, SPRINT
-from oe.physics.steering import Keys, Orders
+from oe.physics.steering import Orders
 from oe.physics.troupe import Cue, Entrance, Report
 from oe.physics.troupes import Troupes
 

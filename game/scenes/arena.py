@@ -14,16 +14,16 @@ from game.life.harm import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.choosing import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
-from game.scenes.hud import MARGIN
-from game.scenes.keys import held_keys
+from game.scenes.hud import GOING, MARGIN
 from game.scenes.roving import look_round
+from game.sound.foley import Heard
 from oe.body.components import LINKS
-from oe.editor.actions import Action
 from oe.editor.scene import TOP, EditorScene
 from oe.geometry.frames import about_x, about_z
 from oe.geometry.lathe import lathe
 from oe.physics.simulation import BlewUpError
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.cameras import Orbit
 from oe.view.programs import program
 from oe.view.ui import Box
@@ -102,21 +102,24 @@ class ArenaScene:
         self._top(Box(0, 0, ui.screen.width, TOP))
         self._entrants()
         self._verdict()
-        self._editor.thumbnails.develop() if self._editor.dialogs.stack else None
-        self._editor.dialogs.draw(ui)
-        self._wanted += [action.run for action in self._actions if not busy and action.is_pressed()]
+        self._wanted += [action.run for action in self._actions if not busy and ui.keys.pressed(action)]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
         wanted, self._wanted = self._wanted[:1], []
         for run in wanted:
             run()
 
+    @property
+    def heard(self) -> Heard:
+        simulation = self.arena.simulation
+        return Heard(simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.bill.entrants])
+
     def close(self) -> None:
         self._stakes.remove_node()
 
     def _advance(self, seconds: float) -> None:
         ticks, self._owed = divmod(self._owed + seconds, self.arena.tick)
-        self.arena.keys = held_keys()
+        self.arena.keys = self._ui.keys.steering()
         try:
             self.arena.advance(ticks * self.arena.tick)
         except BlewUpError as error:
@@ -190,7 +193,7 @@ class ArenaScene:
                 label = (
                     f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else f"{action.icon}  {action.name}"
                 )
-                self._wanted += [action.run] * ui.button(action.name, action.tooltip, label, 98, action.lit())
+                self._wanted += [action.run] * ui.button(action.name, ui.keys.tooltip(action), label, 98, action.lit())
 
     def _entrants(self) -> None:
         ui, arena, entrants = self._ui, self.arena, self.bill.entrants
@@ -240,5 +243,5 @@ class ArenaScene:
                 ui.text(f"{icons.ICON_FA_TROPHY}  {text}", theme.ACCENT, theme.TITLE_SIZE + 5, bold=True)
                 ui.name_last("verdict")
         with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
-            driving = "W S: go   A D: turn   Shift: run   Space: jump   F: bite"
+            driving = f"{GOING}   <Sprint>: run   <Rise>: jump   <Bite>: bite"
             ui.hint((RULES[arena.contest] if arena.driven is None else driving) + "   Right-drag: look   Wheel: zoom")

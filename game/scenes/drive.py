@@ -14,19 +14,20 @@ from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.grabbing import Grabbing
 from game.scenes.hud import Hud
-from game.scenes.keys import held_keys
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
+from game.sound.foley import Heard
 from oe.arrays import Table
 from oe.body.components import LINKS
-from oe.editor.actions import Action
 from oe.habitat.conditions import CEILING
 from oe.physics.simulation import CONTROL_EVERY, BlewUpError, Simulation
+from oe.view.actions import Action
 from oe.view.cameras import Orbit
 from oe.view.ui import Ui
 
 LONGEST_FRAME, MOST_STEPS = 0.25, 180  # Past these seconds or steps the simulation slows down, rather than fall behind.
+LOOK_RATE = 260.0  # A stick held right over is a drag of this many points a second.
 FREE_SPEEDS = (0.05, 300.0)  # metres a second
 
 
@@ -44,7 +45,10 @@ class DriveScene:
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._dials, self._reshape = ui, stage, actors, dials, reshape
-        self._needs, self._needs_key = needs, Action("Needs", "", "", needs.switch, ("V",))
+        self._needs, self._needs_key = (
+            needs,
+            Action("Needs", "", "Switch its need for air and food", needs.switch, ("V",)),
+        )
         self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
         self._places = [
@@ -100,6 +104,15 @@ class DriveScene:
         mover: Table = self.simulation.movers[self.driven]
         return mover
 
+    @property
+    def heard(self) -> Heard:
+        names = [actor.blueprint.name for actor in self.actors]
+        return Heard(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven)
+
+    @property
+    def strides(self) -> float:
+        return abs(float(self.mover["phase"]))
+
     def reset(self) -> None:
         assist = self.simulation.harness.on
         self._restart()
@@ -117,7 +130,7 @@ class DriveScene:
             self.reset()
         self._needs.apply(self.simulation)
         self._steer(seconds)
-        if not self.paused:
+        if not (self.paused or ui.keys.muted):
             self._advance(seconds)
         mover, links = self.mover, self.simulation.world[LINKS]
         # Draw between the last two ticks, so that motion is smooth at any frame rate.
@@ -140,7 +153,7 @@ class DriveScene:
             self._reshape()
             return
         for action in (*self._actions, self._needs_key):
-            if action is clicked or action.is_pressed(imgui.get_io().want_text_input):
+            if action is clicked or ui.keys.pressed(action, imgui.get_io().want_text_input):
                 action.run()
 
     def _restart(self) -> None:
@@ -183,11 +196,13 @@ class DriveScene:
             self.reset()
 
     def _steer(self, seconds: float) -> None:
-        io, movers, keys = imgui.get_io(), self.simulation.movers, held_keys()
+        io, movers, keys = imgui.get_io(), self.simulation.movers, self._ui.keys.steering()
         taken = io.want_capture_mouse or self._holding
         dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
+        drag: tuple[float, ...]
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
         notches = 0 if taken else notches
+        drag = tuple(moved + stick * LOOK_RATE * seconds for moved, stick in zip(drag, self._ui.keys.look, strict=True))
         movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
@@ -197,7 +212,7 @@ class DriveScene:
                 keys.forward,
                 keys.sideways + keys.rise,
                 self.simulation.land,
-                seconds * (5 if io.key_shift else 1),
+                seconds * (1 + 4 * keys.effort),
             )
         else:
             self.follow_camera.orbit.orbit(*drag)

@@ -1,7 +1,5 @@
 """The follow camera's view of a simulation, as an animated picture."""
 
-import io
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +8,7 @@ from PIL import Image
 from game.crater.crater import Crater
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera
-from oe import files
+from oe import files, images
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.errors import InputError
@@ -57,9 +55,5 @@ class Film:
         return self._stage.canvas.snapshot()
 
     def save(self, path: Path) -> None:
-        # GIF counts in hundredths of a second, so frames of 60 and 70 ms are mixed to keep true time.
-        ends = [10 * round(100 * k / FRAMES_A_SECOND) for k in range(len(self.frames) + 1)]
-        durations, encoded = [b - a for a, b in itertools.pairwise(ends)], io.BytesIO()
-        first, *rest = self.frames
-        first.save(encoded, path.suffix[1:].upper(), save_all=True, append_images=rest, duration=durations, loop=0)
-        files.write_atomically(path, encoded.getvalue())
+        ends = [(k + 1) / FRAMES_A_SECOND for k in range(len(self.frames))]
+        files.write_atomically(path, images.animated(self.frames, ends, path.suffix[1:]))

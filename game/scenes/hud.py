@@ -8,29 +8,31 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.crater.stage import Actor
+from game.scenes.roving import MOVING
 from game.scenes.vitals import Needs, draw_vitals, vital_warnings
 from oe.arrays import Table
 from oe.body.report import hindrances
-from oe.editor.actions import Action
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
 from oe.motion.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
 from oe.physics.simulation import Simulation
 from oe.quantities import format_quantity
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.ui import Ui
 
 MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
 RUNNING_FROUDE = 0.5
-LOOKING = "F: eat   Drag: look, or grab it   Wheel: zoom   Tab: editor"
+LOOKING = "<Bite>: eat   Drag: look, or grab it   Wheel: zoom"
+GOING = "<Forward> <Back>: go   <Turn left> <Turn right>: turn"
 HINTS = {
-    WALKING: "W S: walk   A D: turn   Q E: sidestep   Shift: run   Space: {leap}",
-    CRAWLING: "W S: crawl   A D: turn   Shift: hurry",
-    SWIMMING: "W S: swim   A D: turn   Space: up   X: down   Shift: sprint",
-    FLYING: "W: flap   S: brake   A D: bank   Space: climb   X: dive and land   Shift: sprint",
+    WALKING: GOING + "   <Step left> <Step right>: sidestep   <Sprint>: run   <Rise>: {leap}",
+    CRAWLING: GOING + "   <Sprint>: hurry",
+    SWIMMING: GOING + "   <Rise>: up   <Dive>: down   <Sprint>: sprint",
+    FLYING: "<Forward>: flap   <Back>: brake   <Turn left> <Turn right>: bank   <Rise>: climb   <Dive>: dive and land",
 }
-FREE_HINT = "W A S D: fly   Q E: down, up   Shift: fast   Drag: look   Wheel: speed   C: follow again"
+FREE_HINT = MOVING + "   <Step left> <Step right>: down, up   <Sprint>: fast   Drag: look   Wheel: speed"
 WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
 
 
@@ -72,7 +74,7 @@ class Hud:
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
             for action in reversed(self._actions.values()):
                 label = f"{action.icon}  {action.name}" if screen.width > 1100 else action.icon
-                if ui.button(action.name, action.tooltip, label, lit=action.lit()):
+                if ui.button(action.name, ui.keys.tooltip(action), label, lit=action.lit()):
                     clicked = action
                 imgui.same_line()
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
@@ -85,9 +87,9 @@ class Hud:
         above_water = z - conditions.water_level
         place = ("Depth", -above_water) if above_water < 0 else ("Height", min(float(mover["height"]), above_water))
         return {
-            "Speed": f"{self._speed:.{1 if self._speed > 0.995 else 2}f} m/s",
-            place[0]: _rounded(place[1], "m", float(mover["size"])),
-            "Power": _rounded(self._power, "W", float(mover["mass"])),
+            "Speed": self._ui.quantity(round(self._speed, 1 if self._speed > 0.995 else 2), "m/s"),
+            place[0]: self._ui.quantity(_rounded(place[1], float(mover["size"])), "m"),
+            "Power": format_quantity(_rounded(self._power, float(mover["mass"])), "W"),
             "Pressure": format_quantity(conditions.pressure_at(z), "Pa"),
         }
 
@@ -137,6 +139,6 @@ class Hud:
         return found
 
 
-def _rounded(value: float, unit: str, scale: float) -> str:
+def _rounded(value: float, scale: float) -> float:
     """With no more figures than matter to a creature of this scale, so that it does not flicker."""
-    return format_quantity(round(max(value, 0), 1 - math.floor(math.log10(scale))), unit)
+    return round(max(value, 0), 1 - math.floor(math.log10(scale)))

@@ -13,19 +13,18 @@ from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
-from game.scenes.roving import look_round, pointed_ground, rove
+from game.scenes.roving import MOVING, look_round, pointed_ground, rove
 from game.scenes.setup_panel import SetupPanel
 from oe.anatomy import greens
 from oe.arrays import Array
-from oe.editor.actions import Action
 from oe.errors import InputError
 from oe.geometry.frames import vec
-from oe.quantities import format_quantity
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.cameras import Orbit
 from oe.view.ui import Ui
 
-HINT = "Click: {click}   Right-drag: look   W A S D: move   Wheel: zoom   Ctrl+Z: undo   Tab: editor"
+HINT = f"Click: {{click}}   Right-drag: look   {MOVING}   Wheel: zoom   <Undo Ctrl+Z>: undo   <Editor Tab>: editor"
 
 
 class PlantingScene:
@@ -91,15 +90,15 @@ class PlantingScene:
         with ui.card("switches", ui.screen.width - MARGIN, MARGIN, (1, 0)):
             for action in self._actions:
                 if ui.button(
-                    action.name, action.tooltip, f"{action.icon}  {action.name}", lit=action.lit()
-                ) or action.is_pressed(io.want_text_input):
+                    action.name, ui.keys.tooltip(action), f"{action.icon}  {action.name}", lit=action.lit()
+                ) or ui.keys.pressed(action, io.want_text_input):
                     action.run()
                 imgui.same_line()
 
     def _steer(self, seconds: float) -> None:
         orbit, land, size = self._orbit, self._stage.crater.land, self._plant.size
         look_round(orbit, 0.6 * size, 30 * size + 60)
-        rove(orbit, land.ground, 0.3 * size, seconds)
+        rove(orbit, land.ground, 0.3 * size, self._ui.keys.steering(), seconds)
         orbit.size = self._ui.screen.width, self._ui.screen.height
         self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
 
@@ -128,7 +127,7 @@ class PlantingScene:
                 "Growing": (growing, ""),
             }
             for label, (value, unit) in figures.items():
-                ui.figure(label, format_quantity(value, unit), FIGURE_WIDTH)
+                ui.figure(label, ui.quantity(value, unit), FIGURE_WIDTH)
                 imgui.same_line()
         with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
             ui.hint(HINT.format(click="dig up the nearest" if self.digging else "plant it"))

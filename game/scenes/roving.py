@@ -3,12 +3,13 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from game.scenes.keys import held_keys
 from oe.arrays import Array
 from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
+from oe.physics.keys import Keys
 from oe.view.cameras import Orbit
 
+MOVING = "<Forward> <Turn left> <Back> <Turn right>: move"
 FARTHEST = 40.0  # The pointer reaches this many times as far as the camera is.
 
 
@@ -21,9 +22,9 @@ def look_round(orbit: Orbit, nearest: float, farthest: float) -> None:
     orbit.distance = min(max(orbit.distance, nearest), farthest)
 
 
-def rove(orbit: Orbit, ground: Heightfield, height: float, seconds: float) -> bool:
+def rove(orbit: Orbit, ground: Heightfield, height: float, keys: Keys, seconds: float) -> bool:
     """By the keys, with its target `height` over the ground. Returns whether it moved."""
-    keys, edge = held_keys(), ground.half_width
+    edge = ground.half_width
     move = about_z(orbit.yaw) @ vec(-keys.turn, keys.forward, 0) * seconds * (orbit.distance + min(3, 10 * height))
     x, y, _ = np.clip(orbit.target + move, -edge, edge)
     orbit.target = vec(x, y, float(ground.height_at(x, y)) + height)

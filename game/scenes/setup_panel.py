@@ -9,9 +9,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.crater.setup import WATER_LEVELS, Dials, Setup
 from oe.blueprint.parameters import Parameter, parameters
-from oe.editor.actions import Action
 from oe.editor.panels.controls import Controls, Slide
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
+from oe.view.actions import Action
 from oe.view.ui import Ui
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class SetupPanel(Controls[Setup]):
 
     def draw(self) -> None:
         for action in () if self._climate_only else self._actions:
-            if action.is_pressed(imgui.get_io().want_text_input):
+            if self.ui.keys.pressed(action, imgui.get_io().want_text_input):
                 action.run()
         if not self.shown:
             return
@@ -110,7 +110,11 @@ class SetupPanel(Controls[Setup]):
             if k:
                 imgui.same_line()
             if ui.button(
-                action.name, action.tooltip, f"{action.icon}  {action.name}", (WIDTH - 34) / 3, enabled=action.enabled()
+                action.name,
+                self.ui.keys.tooltip(action),
+                f"{action.icon}  {action.name}",
+                (WIDTH - 34) / 3,
+                enabled=action.enabled(),
             ):
                 action.run()
 

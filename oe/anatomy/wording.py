@@ -15,7 +15,7 @@ class Figure(NamedTuple):
     about: str
 
 
-def physique_figures(card: Card) -> list[Figure]:
+def physique_figures(card: Card, imperial: bool = False) -> list[Figure]:
     physique, root = card.physique, card.systems.blueprint.root
     earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
     plants = [
@@ -40,8 +40,8 @@ def physique_figures(card: Card) -> list[Figure]:
             Figure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
         ]
     if not isinstance(root, Ground):
-        weight = Figure("Plants", format_quantity(physique.plants_kg, "kg"), "The weight that it carries.")
-        return _animal_figures(card) + [weight, *plants] * bool(physique.plants_kg)
+        weight = Figure("Plants", format_quantity(physique.plants_kg, "kg", imperial), "The weight that it carries.")
+        return _animal_figures(card, imperial) + [weight, *plants] * bool(physique.plants_kg)
     homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
     ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
     ways += ["seed"] * flowers(card.systems.blueprint)
@@ -54,7 +54,7 @@ def physique_figures(card: Card) -> list[Figure]:
     ]
 
 
-def _animal_figures(card: Card) -> list[Figure]:
+def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
     physique, mass = card.physique, card.body.mass_kg
     homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
     food = physique.daily_food_kg
@@ -74,7 +74,7 @@ def _animal_figures(card: Card) -> list[Figure]:
         ),
         Figure(
             "Daily food",
-            "cannot digest" if food is None else f"{format_quantity(food, 'kg')} of {physique.diet}",
+            "cannot digest" if food is None else f"{format_quantity(food, 'kg', imperial)} of {physique.diet}",
             "For an active day, on the food that suits its gut best.",
         ),
         Figure("At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."),

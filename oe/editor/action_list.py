@@ -10,7 +10,6 @@ from oe.anatomy.fit import fit_organs
 from oe.blueprint import castes, edits
 from oe.blueprint.link_edits import new_blocks
 from oe.blueprint.plant_edits import new_plant
-from oe.editor.actions import Action
 from oe.editor.commands import copy_selection, delete_selection, run_plugged_tool
 from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.generator import Generator
@@ -20,6 +19,7 @@ from oe.editor.workbench import SIDE_VIEW
 from oe.evolution.generators import random_creature
 from oe.exchange.exports import EXPORTS, SPRITES
 from oe.plugins import load_plugins
+from oe.view.actions import Action
 from oe.view.layers import Layer, Style
 from oe.view.quality import Quality
 
@@ -110,6 +110,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             for name, plugin in load_plugins().found.items()
             for tool, run in plugin.tools.items()
         ),
+        Action("Title screen", "", "Go back to the first screen. The creature stays", scene.host.show_title),
         Action("Quit", "", "Close OE", scene.ask_to_quit, ("Ctrl+Q",)),
         Action(
             "Undo",
@@ -223,8 +224,9 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         Action(
             "Plant it",
             icons.ICON_FA_SEEDLING,
-            "Plant it in the crater (Tab)",
+            "Plant it in the crater",
             lambda: scene.host.test_drive(bench.blueprint),
+            enabled=lambda: bench.blueprint.is_rooted,
             lit=lambda: True,
         ),
     ]

@@ -12,7 +12,6 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.editor.action_list import make_actions
-from oe.editor.actions import Action
 from oe.editor.document import Document
 from oe.editor.filing import Filing
 from oe.editor.modding import Modding
@@ -34,6 +33,7 @@ from oe.editor.viewport import Viewport
 from oe.editor.workbench import Workbench
 from oe.errors import InputError
 from oe.exchange.exports import SPRITES, Export
+from oe.view.actions import Action
 from oe.view.quality import Quality
 from oe.view.ui import Box, Ui
 
@@ -52,6 +52,7 @@ class Host(NamedTuple):
     open_sandbox: Callable[[], None]
     open_arena: Callable[[], None]
     set_quality: Callable[[Quality], None]
+    show_title: Callable[[], None]
     quit: Callable[[], None]
     export: Callable[[Export, Blueprint, Path], None]
 
@@ -88,7 +89,6 @@ class EditorScene:
         if self.catalogue is not (catalogue := load_catalogue()):
             self.catalogue = catalogue
             self._parts.restock(catalogue)
-        self.thumbnails.develop()
         bench.tick(seconds)
         if bench.bubble and not self._bubble:
             self._parts.tab = BUBBLE_TAB
@@ -102,8 +102,7 @@ class EditorScene:
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
             inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
-        self.dialogs.draw(ui)
-        self._run_actions(typing, modal)
+        self._run_actions(typing)
         if not modal:
             self._route_input(view, busy)
         if imgui.is_key_pressed(imgui.Key.escape, False):
@@ -116,6 +115,13 @@ class EditorScene:
         self.viewport.draw(view, seconds, self._pointer, self.hand.state.glows, dragging, self.hand.is_idle)
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
         self.keep_safe(seconds)
+
+    def reframe(self) -> None:
+        self._framed = False
+
+    def tools(self) -> list[Action]:
+        """Taking up each tool and part."""
+        return self._parts.actions()
 
     def keep_safe(self, seconds: float) -> None:
         """Autosave when it is due. Every scene that can edit the creature calls this once a frame."""
@@ -181,11 +187,11 @@ class EditorScene:
         self.thumbnails.close()
         self.viewport.close()
 
-    def _run_actions(self, typing: bool, modal: bool) -> None:
+    def _run_actions(self, typing: bool) -> None:
         """A key that is pressed in a text box acts one frame later, once the box has handed over its text."""
         ready, self._waiting = [*self._waiting, *self._bars.chosen], []
         self._bars.chosen.clear()
-        pressed = [action for action in self.actions if not modal and action.is_pressed(typing)]
+        pressed = [action for action in self.actions if self.ui.keys.pressed(action, typing)]
         if pressed:
             imgui.internal.clear_active_id()
         (self._waiting if typing else ready).extend(pressed)

@@ -30,6 +30,7 @@ class Viewport:
         self.skinner, self.studio = Skinner(), Studio(output, (8, 8), quality)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
+        self.gape = 0.0  # The least that its jaws are open.
         self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
 
     def set_quality(self, quality: Quality) -> None:
@@ -55,6 +56,7 @@ class Viewport:
         self._time += seconds
         alive = studio.creature.outfit is not None and studio.creature.outfit.has_eyes
         expression = blinking(EXPRESSIONS[bench.blueprint.mood], self._time * alive)
+        expression = expression._replace(jaw=max(expression.jaw, self.gape))
         glance = tuple(GLANCE_STEP * round(v / GLANCE_STEP) for v in pointer[:2]) if alive and pointer.inside else None
         # With no multisampling, a still picture is drawn once more at twice the size, to smooth its edges.
         drawn = (

@@ -67,11 +67,11 @@ EXPORTS = (
     Export(
         "Card",
         ".png",
-        "Save a portrait that has the creature inside it",
+        "Export a portrait that has the creature inside it",
         lambda b, _: lambda host: make_card(host(), b),
     ),
-    Export("3D model", ".glb", "Save it skinned and moving, for Blender or a game", _model),
-    Export("3D print", ".stl", "Save it as one solid, for a printer", _print),
-    Export("MuJoCo rig", ".xml", "Save its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
+    Export("3D model", ".glb", "Export it skinned and moving, for Blender or a game", _model),
+    Export("3D print", ".stl", "Export it as one solid, for a printer", _print),
+    Export("MuJoCo rig", ".xml", "Export its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
 )
-SPRITES = Export("Sprite sheet", ".png", "Save a plated walk cycle, seen from 8 directions", _sprites)
+SPRITES = Export("Sprite sheet", ".png", "Export a plated walk cycle, seen from 8 directions", _sprites)

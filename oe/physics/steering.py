@@ -5,20 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.motion.components import FLYING, SWIMMING
+from oe.physics.keys import Keys
 from oe.physics.placement import Placement
 from oe.physics.simulation import Simulation
 from oe.physics.trial import Autopilot, Course
-
-
-class Keys(NamedTuple):
-    """As the movers' columns of the same names."""
-
-    forward: float = 0.0
-    sideways: float = 0.0
-    turn: float = 0.0
-    rise: float = 0.0
-    effort: float = 0.0
-    bite: float = 0.0
 
 
 class Orders(NamedTuple):

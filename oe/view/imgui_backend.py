@@ -39,6 +39,7 @@ _KEYS = {
     "shift": "mod_shift",
     "alt": "mod_alt",
     "meta": "mod_super",
+    **dict(zip(",./-=;", ("comma", "period", "slash", "minus", "equal", "semicolon"), strict=True)),
     **{digit: f"_{digit}" for digit in "0123456789"},
 }
 
@@ -51,7 +52,7 @@ class ImguiBackend:
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         self._textures: dict[int, Texture] = {}
         self._frame_pictures: list[int] = []
-        self._next_id = 1
+        self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
 
         columns = GeomVertexArrayFormat()
         columns.add_column(InternalName.make("corner"), 4, Geom.NT_float32, Geom.C_other)
@@ -73,7 +74,7 @@ class ImguiBackend:
     def scale(self) -> float:
         """Pixels to a point."""
         fit = min(self._output.get_x_size() / DESIGN_SIZE[0], self._output.get_y_size() / DESIGN_SIZE[1])
-        return max(fit, 0.25) if fit < 1 else max(1, int(4 * fit / ROOMINESS) / 4)
+        return max(min(self.zoom * min(fit, max(1, int(4 * fit / ROOMINESS) / 4)), fit), 0.25)
 
     def move(self, x: float, y: float) -> None:
         """In the window's pixels, from its top left corner."""
@@ -118,6 +119,13 @@ class ImguiBackend:
             self._add(draw_list)
         while self._frame_pictures:
             del self._textures[self._frame_pictures.pop()]
+
+    def abandon_frame(self) -> None:
+        """After an error in the middle of one, with any number of windows left open."""
+        self.io.config_error_recovery_enable_assert = self.io.config_error_recovery_enable_tooltip = False
+        self.io.config_error_recovery_enable_debug_log = True
+        imgui.end_frame()
+        self.io.config_error_recovery_enable_assert = True
 
     def close(self) -> None:
         self._output.remove_display_region(self._region)

@@ -8,8 +8,10 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import Texture
 
+from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.imgui_backend import ImguiBackend
+from oe.view.keymap import Keymap
 
 NOTICE_SECONDS = 5.0
 FIXED = (
@@ -36,6 +38,7 @@ class Box(NamedTuple):
 class Ui:
     def __init__(self, backend: ImguiBackend) -> None:
         self.backend, self.fonts = backend, theme.apply_theme()
+        self.keys, self.imperial = Keymap(), False
         self.controls: dict[str, Box] = {}  # Where each named control was drawn in the last frame.
         self.notice, self._notice_age, self._good_news = "", 0.0, False
 
@@ -43,8 +46,13 @@ class Ui:
     def screen(self) -> Box:
         return Box(0, 0, self.backend.io.display_size.x, self.backend.io.display_size.y)
 
-    def begin(self, seconds: float) -> None:
+    def quantity(self, value: float, unit: str) -> str:
+        """In the player's units."""
+        return format_quantity(value, unit, self.imperial)
+
+    def begin(self, seconds: float, muted: bool) -> None:
         self.backend.begin(seconds)
+        self.keys.begin(muted)
         self.controls.clear()
         self._notice_age += seconds
 
@@ -87,6 +95,12 @@ class Ui:
         imgui.begin(name, None, flags | (0 if solid else imgui.WindowFlags_.no_inputs))
         yield
         imgui.end()
+
+    @staticmethod
+    def keep_on_top() -> None:
+        """For the card being drawn: over every panel, but under menus and dialogs."""
+        if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+            imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
 
     def text(
         self, text: str, tint: theme.Tint = theme.TEXT, size: float = 0, bold: bool = False, wrap: float = -1
@@ -132,7 +146,7 @@ class Ui:
 
     def hint(self, hint: str) -> None:
         """A hint is phrases three spaces apart. In each, what comes before a colon is a key or a gesture."""
-        for index, phrase in enumerate(hint.split("   ")):
+        for index, phrase in enumerate(self.keys.filled(hint).split("   ")):
             gesture, colon, effect = phrase.partition(": ")
             if index:
                 imgui.same_line(0, 18)

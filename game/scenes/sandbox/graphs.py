@@ -8,7 +8,6 @@ from imgui_bundle import ImVec2, imgui
 from game.life.components import GENES, TRAITS
 from game.life.sandbox import Sandbox
 from oe.editor.lab.charts import Chart, claim
-from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
@@ -78,8 +77,8 @@ class Graphs:
         chart.line(own["time"], values, tint_of(world, self.species), width=2)
         if len(own):
             chart.level(values[0])
-            chart.caption(f"{format_quantity(float(values[0]), unit)} at first", bottom=True)
-            chart.caption(f"{format_quantity(float(values[-1]), unit)} now", theme.TEXT, right=True)
+            chart.caption(f"{self._ui.quantity(float(values[0]), unit)} at first", bottom=True)
+            chart.caption(f"{self._ui.quantity(float(values[-1]), unit)} now", theme.TEXT, right=True)
 
     def _chart(self, name: str, world: Sandbox, up: tuple[float, float], about: str) -> Chart:
         box = claim(HEIGHT)

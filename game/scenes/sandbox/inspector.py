@@ -13,7 +13,6 @@ from oe.arrays import Table
 from oe.blueprint import castes
 from oe.blueprint.blueprint import MAX_NAME, Blueprint
 from oe.editor.behaviour.chart import MapChart
-from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Box, Ui
 
@@ -71,8 +70,8 @@ def inspect(ui: Ui, world: Sandbox, animal: Table) -> None:
     figures = {
         "Age": f"{animal['age']:.0f} days",
         "Gen.": str(animal["generation"]),
-        "Mass": format_quantity(float(animal["mass"]), "kg"),
-        "Speed": f"{abs(animal['speed']):.1f} m/s",
+        "Mass": ui.quantity(float(animal["mass"]), "kg"),
+        "Speed": ui.quantity(round(abs(float(animal["speed"])), 1), "m/s"),
     }
     for k, (label, value) in enumerate(figures.items()):
         if k:

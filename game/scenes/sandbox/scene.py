@@ -16,10 +16,9 @@ from game.life import rates, world_file
 from game.life.nearby import Watch
 from game.life.rules import Rules
 from game.life.sandbox import Sandbox
-from game.scenes.hud import MARGIN
-from game.scenes.keys import held_keys
+from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
-from game.scenes.roving import pointed_ground
+from game.scenes.roving import MOVING, pointed_ground
 from game.scenes.sandbox import inspector
 from game.scenes.sandbox.graphs import Graphs, clock, tint_of
 from game.scenes.sandbox.picture import Picture
@@ -27,16 +26,17 @@ from game.scenes.sandbox.releasing import Releasing
 from game.scenes.sandbox.viewing import Viewing
 from game.scenes.sandbox.warden import Warden
 from game.scenes.setup_panel import SetupPanel
+from game.sound.foley import Heard
 from oe import folders
 from oe.arrays import Table
 from oe.blueprint.parameters import Record, number
-from oe.editor.actions import Action
 from oe.editor.history import Setting
 from oe.editor.panels.controls import Controls
-from oe.editor.scene import RIGHT, TOP, EditorScene
+from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
 from oe.errors import InputError
 from oe.geometry.frames import vec
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.quality import Quality
 from oe.view.ui import Box
 
@@ -48,9 +48,9 @@ LONGEST_FRAME, BUDGET, MOST_SPECKS = (
 )  # seconds, and seconds of work in a frame; and of a species, on the map
 MIND = (390, 246)
 HINTS = {
-    "looking": "Click: inspect   Right-drag: look   W A S D: move   Wheel: zoom   P: pause",
-    "placing": "Click: release them   Right-drag: look   W A S D: move   Esc: done",
-    "driving": "W S: go   A D: turn   Shift: run   Space X: up, down   F: eat, bite or mate   Esc: let go",
+    "looking": f"Click: inspect   Right-drag: look   {MOVING}   Wheel: zoom   <Pause P>: pause",
+    "placing": f"Click: release them   Right-drag: look   {MOVING}   Esc: done",
+    "driving": f"{GOING}   <Sprint>: run   <Rise> <Dive>: up, down   <Bite>: eat, bite or mate   Esc: let go",
 }
 
 
@@ -95,7 +95,7 @@ class SandboxScene:
         self._follow_dials()
         self.releasing.tick()
         self._advance(min(seconds, LONGEST_FRAME))
-        viewing.frame(self._owed / rates.TICK, seconds, (ui.screen.width, ui.screen.height))
+        viewing.frame(self._owed / rates.TICK, ui.keys.steering(), seconds, (ui.screen.width, ui.screen.height))
         stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
         stage.canvas.set_active(True)
         self.picture.show(
@@ -105,15 +105,19 @@ class SandboxScene:
         self._point()
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         self._panels()
-        self._editor.thumbnails.develop() if self._editor.dialogs.stack else None
-        self._editor.dialogs.draw(ui)
         self._warden.tick(seconds, not self.paused)
-        wanted += [action for action in self._actions.values() if not busy and action.is_pressed() and action.enabled()]
+        wanted += [
+            action for action in self._actions.values() if not busy and ui.keys.pressed(action) and action.enabled()
+        ]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             self._escape() if not busy else None
         for action in wanted:
             action.run()
+
+    @property
+    def heard(self) -> Heard:
+        return Heard(self.world.setup.conditions, self.viewing.camera.eye)
 
     def close(self) -> None:
         self.world.nearby.clear(self.world.animals)
@@ -124,7 +128,7 @@ class SandboxScene:
     def _advance(self, seconds: float) -> None:
         """Bullet runs only at the usual speed. Time slows rather than let a frame wait long."""
         world, animal, began = self.world, self.viewing.animal, time.monotonic()
-        keys, driving = held_keys(), animal is not None and bool(animal["driven"])
+        keys, driving = self._ui.keys.steering(), animal is not None and bool(animal["driven"])
         self.speed = 1 if driving else self.speed
         room, chosen = (
             self._physics.value.room * (self.speed == 1),
@@ -202,7 +206,7 @@ class SandboxScene:
             action = self._actions[name]
             imgui.same_line()
             if ui.button(
-                name, action.tooltip, label or f"{action.icon}  {name}", width, action.lit(), action.enabled()
+                name, ui.keys.tooltip(action), label or f"{action.icon}  {name}", width, action.lit(), action.enabled()
             ):
                 wanted.append(action)
 
@@ -250,7 +254,7 @@ class SandboxScene:
                 self._tabs(animal)
         if animal is not None and self._mind and not (animal["death"] or animal["driven"] or self._climate.shown):
             inspector.show_mind(
-                ui, world, animal, Box(screen.width - MIND[0] - MARGIN, screen.height - MIND[1] - MARGIN, *MIND)
+                ui, world, animal, Box(screen.width - MIND[0] - MARGIN, screen.height - MIND[1] - BOTTOM - 4, *MIND)
             )
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
             doing = (

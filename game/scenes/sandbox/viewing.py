@@ -11,6 +11,7 @@ from game.scenes.roving import look_round, rove
 from game.scenes.sandbox.herds import whereabouts
 from oe.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
+from oe.physics.keys import Keys
 from oe.view import theme
 from oe.view.cameras import Orbit
 
@@ -51,12 +52,14 @@ class Viewing:
         )
         return int(self._world.animals["id"][misses.argmin()]) if misses.min() < 1 else 0
 
-    def frame(self, share: float, seconds: float, screen: tuple[float, float]) -> None:
+    def frame(self, share: float, keys: Keys, seconds: float, screen: tuple[float, float]) -> None:
         world, orbit, animal, level = self._world, self.orbit, self.animal, self._world.setup.conditions.water_level
         (self._places, headings), ground = whereabouts(world, share), world.crater.land.ground
         driving, before = animal is not None and bool(animal["driven"]), orbit.target
         look_round(orbit, 0.8 * self.size, FARTHEST)
-        self.following &= animal is not None and (driving or not rove(Orbit(**vars(orbit)), ground, self.size, seconds))
+        self.following &= animal is not None and (
+            driving or not rove(Orbit(**vars(orbit)), ground, self.size, keys, seconds)
+        )
         if self.following and (row := world.row_of(self.chosen)) is not None:
             lag = (before - self._places[row]) * math.exp(-12 * seconds)
             orbit.target = self._places[row] + lag * min(0.3 * orbit.distance / (np.linalg.norm(lag) + 1e-9), 1)
@@ -68,7 +71,7 @@ class Viewing:
             )
             self._depth = max(level - orbit.target[2], 0)
         else:
-            rove(orbit, ground, 0.4 * self.size, seconds)
+            rove(orbit, ground, 0.4 * self.size, keys, seconds)
             orbit.target[2] = max(orbit.target[2], level - self._depth)
         orbit.size, seen = screen, max(self.size, orbit.distance / 12)
         self.camera = (

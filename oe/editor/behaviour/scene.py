@@ -36,7 +36,6 @@ class BehaviourScene:
         ui, editor, view = self._ui, self._editor, self._editor.view
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         order, problems, missing = self._judged(self._bench.history.present)
-        editor.thumbnails.develop()
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("roster", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._roster.draw()
@@ -49,9 +48,8 @@ class BehaviourScene:
         with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
             imgui.set_cursor_pos_y(6)
             ui.hint(self.canvas.hint)
-        editor.dialogs.draw(ui)
         if not busy:
-            wanted += [action.run for action in self._actions if action.is_pressed() and action.enabled()]
+            wanted += [action.run for action in self._actions if ui.keys.pressed(action) and action.enabled()]
             wanted += [self.canvas.delete] * any(map(imgui.is_key_pressed, (imgui.Key.delete, imgui.Key.backspace)))
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
@@ -70,7 +68,9 @@ class BehaviourScene:
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width / 2 - 100)
                 label = action.icon + "  Save" * (action.name == "Save")
-                wanted += [action.run] * ui.button(action.name, action.tooltip, label, enabled=action.enabled())
+                wanted += [action.run] * ui.button(
+                    action.name, ui.keys.tooltip(action), label, enabled=action.enabled()
+                )
             imgui.same_line()
             wanted += [self._refit] * ui.button("Frame", "Fit the whole map in view", f"{icons.ICON_FA_EXPAND}  Frame")
             imgui.same_line(box.width - 124)

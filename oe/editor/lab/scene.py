@@ -9,7 +9,6 @@ from imgui_bundle import imgui
 
 from oe.blueprint.movement import Movement
 from oe.body.components import BONES
-from oe.editor.actions import Action
 from oe.editor.lab.coach import Coach
 from oe.editor.lab.desk import SPEEDS, Desk
 from oe.editor.lab.gestures import Gestures
@@ -26,6 +25,7 @@ from oe.evolution.learning import usual_controller
 from oe.physics.experiment import Pace
 from oe.quantities import format_quantity
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.lab_stage import LabStage
 from oe.view.ui import Box
 
@@ -109,11 +109,10 @@ class LabScene:
         with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
             imgui.set_cursor_pos_y(6)
             ui.hint(self.timeline.hint or self._network.hint or self.gestures.hint)
-        editor.dialogs.draw(ui)
         if not modal:
             self._route_input(view, busy)
         for action in self._actions.values():
-            if action.enabled() and (action is clicked or (not modal and action.is_pressed(typing))):
+            if (ui.keys.pressed(action, typing) or action is clicked) and action.enabled():
                 if action.name not in ("Play", "Step", "Slow"):
                     self.gestures.let_go()
                 action.run()
@@ -180,7 +179,7 @@ class LabScene:
                     imgui.same_line(0 if index else start)
                     label = labels.get(action.name, f"{action.icon}  {action.name}")
                     width = 0 if start == LEFT else 112 if start > box.width / 2 else 82
-                    if ui.button(action.name, action.tooltip, label, width, action.lit(), action.enabled()):
+                    if ui.button(action.name, ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
                         clicked = action
         return clicked
 
@@ -205,9 +204,9 @@ class LabScene:
                 return
             figures = {
                 "Time": f"{run.time:.2f} s",
-                "Distance": format_quantity(run.travelled, "m"),
+                "Distance": self._ui.quantity(run.travelled, "m"),
                 "Lengths": f"{run.travelled / run.mover['length']:.1f}",
-                "Mean speed": format_quantity(run.travelled / max(run.time, 1e-9), "m/s"),
+                "Mean speed": self._ui.quantity(run.travelled / max(run.time, 1e-9), "m/s"),
                 "Mean power": format_quantity(run.mover["work"] / max(run.time, 1e-9), "W"),
             }
             for label, value in figures.items():

@@ -17,7 +17,6 @@ from oe.editor.panels.thumbnails import Thumbnails
 from oe.errors import InputError
 from oe.evolution.goals import UNITS, Brief
 from oe.evolution.run_folder import ANCESTOR, Chronicle, Member
-from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.ui import Box, Ui
 
@@ -151,7 +150,7 @@ class Results:
         draw, distances = imgui.get_window_draw_list(), paddock.distances
         for place, k in enumerate(np.argsort(np.negative(distances)).tolist()):
             run, tint = paddock.runs[k], theme.packed(theme.TEXT if place else theme.ACCENT)
-            words = f"{place + 1}   {run.blueprint.name}   {format_quantity(distances[k], 'm')}"
+            words = f"{place + 1}   {run.blueprint.name}   {self._ui.quantity(distances[k], 'm')}"
             draw.add_text(ImVec2(view.x + 12, view.y + 10 + 20 * place), tint, words)
             x, y = paddock.camera.project(run.mover["centre"] + (0, 0, 0.45 * run.size)).tolist()
             if 0 < x < view.width and 0 < y < view.height:

@@ -38,7 +38,6 @@ class NurseryScene:
         ui, editor, view, ancestor = self._ui, self._editor, self._editor.view, self._editor.bench.blueprint
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         self.windows.rest()
-        editor.thumbnails.develop()
         self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("nursery settings", Box(0, TOP, LEFT, view.height), scrolls=True):
             if self.page == "Evolve":
@@ -56,7 +55,6 @@ class NurseryScene:
         with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
             imgui.set_cursor_pos_y(6)
             ui.hint(self.results.hint if self.page == "Evolve" else self.litters.hint)
-        editor.dialogs.draw(ui)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             self._wanted += [self._leave] * (not busy)

@@ -41,7 +41,7 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
     ui.heading("Muscle")
     tool_buttons(ui, hand, "Grow", "Shrink")
     tool_buttons(ui, hand, "Add muscle")
-    fields.fact("Muscle", format_quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
+    fields.fact("Muscle", fields.ui.quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
     ui.text(
         "Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.",
         theme.QUIET,
@@ -52,7 +52,7 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
     fields.row(
         "fatness", parameters(Blueprint)["fatness"], blueprint.fatness, lambda b, value: b.changed(fatness=value)
     )
-    fields.fact("Fat", format_quantity(physique.fat_kg, "kg"), "Fat floats, and feeds it when it cannot eat.")
+    fields.fact("Fat", fields.ui.quantity(physique.fat_kg, "kg"), "Fat floats, and feeds it when it cannot eat.")
     ui.text("Brushed places swell as it eats and shrink as it starves.", theme.QUIET, wrap=0)
 
 
@@ -114,7 +114,7 @@ def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
     fields.fact("Efficiency", f"{organ.tier.efficiency:.0%}", "What each kilogram of it does, against the usual.")
     fields.fact(
         "Mass",
-        f"{len(rows)} × " * (len(rows) > 1) + format_quantity(rows["mass"][0], "kg"),
+        f"{len(rows)} × " * (len(rows) > 1) + fields.ui.quantity(rows["mass"][0], "kg"),
         "It takes this from the trunk's muscle.",
     )
     fields.fact("Upkeep", format_quantity(upkeep, "W"), "What it burns at rest.")
@@ -161,5 +161,5 @@ def torque_facts(fields: Fields, owner: int) -> None:
         row = max(own, key=lambda k: axes["strength"][k])
         muscle, about = world[MUSCLES][row], "Its muscle's cross-section, times 350 kPa, times its lever."
         fields.fact("Torque", f"{format_quantity(axes['strength'][row], '')} N m", about)
-        section, lever = format_quantity(1e4 * muscle["section"], ""), format_quantity(muscle["lever"], "m")
+        section, lever = format_quantity(1e4 * muscle["section"], ""), fields.ui.quantity(muscle["lever"], "m")
         fields.fact("From", f"{section} cm² pulling at {lever}", about)

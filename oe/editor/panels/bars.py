@@ -7,10 +7,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import castes, edits
-from oe.editor.actions import Action
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.report import ReportCard
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.layers import Layer
 from oe.view.ui import Box
 
@@ -37,6 +37,7 @@ MENUS = {
         "",
         "Mods",
         "",
+        "Title screen",
         "Quit",
     ),
     "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs", "Save as part"),
@@ -131,7 +132,7 @@ class Bars:
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]
         label = f"{action.icon}  {name}".strip() if labelled else action.icon
-        if self._ui.button(name, action.tooltip, label, width, action.lit(), action.enabled()):
+        if self._ui.button(name, self._ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
             self.chosen.append(action)
 
     def _menu(self, title: str) -> None:
@@ -145,7 +146,7 @@ class Bars:
                     imgui.separator()
                     continue
                 action = self._actions[name]
-                if imgui.menu_item(name, action.keys[0] if action.keys else "", action.lit(), action.enabled())[0]:
+                if imgui.menu_item(name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
                     self.chosen.append(action)
                 self._ui.name_last(f"{title} > {name}", action.about)
             imgui.end_popup()

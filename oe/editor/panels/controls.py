@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint.parameters import Parameter, Record, parameters, rgb
 from oe.editor.history import History
 from oe.errors import InputError
-from oe.quantities import format_quantity, parse_quantity
+from oe.quantities import parse_quantity
 from oe.view import theme
 from oe.view.ui import Ui
 
@@ -113,16 +113,16 @@ class Controls(Generic[T]):
     def number(self, name: str, parameter: Parameter, value: float, setter: Setter[T], width: float = 0) -> None:
         """A box for an exact value, which takes units."""
         imgui.set_next_item_width(width or self.number_width)
-        text = self.text(name, format_quantity(value, parameter.unit), parameter.about)
+        text = self.text(name, self.ui.quantity(value, parameter.unit), parameter.about)
         if text is None:
             return
         try:
-            typed = parse_quantity(text, parameter.unit)
+            typed = parse_quantity(text, parameter.unit, self.ui.imperial)
         except InputError as error:
             self.ui.notify(str(error))
             return
         if not parameter.low - 1e-9 <= typed <= parameter.high + 1e-9:
-            low, high = (format_quantity(end, parameter.unit) for end in (parameter.low, parameter.high))
+            low, high = (self.ui.quantity(end, parameter.unit) for end in (parameter.low, parameter.high))
             self.ui.notify(f"{parameter.label} goes from {low} to {high}.")
             if not self.clamps:
                 return

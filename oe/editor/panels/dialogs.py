@@ -12,6 +12,7 @@ from oe.view.ui import FIXED, Ui
 class Dialog:
     title = ""
     width = 460.0
+    keeps_escape = False  # Whether it has its own use for that key just now.
 
     def contents(self, ui: Ui) -> bool:
         """Draw the dialog. True means that it is finished."""
@@ -74,7 +75,9 @@ class Dialogs:
         if shown:
             ui.text(dialog.title, size=theme.TITLE_SIZE, bold=True)
             imgui.spacing()
-            finished = dialog.contents(ui) or imgui.is_key_pressed(imgui.Key.escape, False)
+            finished = dialog.contents(ui) or (
+                imgui.is_key_pressed(imgui.Key.escape, False) and not dialog.keeps_escape
+            )
             if finished:
                 self.stack.remove(dialog)
             if not self.stack or self.stack[-1] is not dialog:

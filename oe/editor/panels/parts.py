@@ -16,13 +16,14 @@ from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.plants import Plants
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.panels.tools import mirror_switch, tool_buttons
+from oe.editor.panels.tools import TOOLS, mirror_switch, tool_buttons
 from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Placing
 from oe.editor.workbench import SIDE_VIEW
 from oe.view import theme
+from oe.view.actions import Action
 from oe.view.layers import Layer
 from oe.view.ui import UPRIGHT, Ui
 
@@ -55,6 +56,23 @@ class PartsPanel:
         self.tab = next(
             (tab for tab in self._tabs if tab not in before), self.tab if self.tab in self._tabs else self._tabs[0]
         )
+
+    def actions(self) -> list[Action]:
+        def take(item: Item) -> None:
+            bench.layer, self.tab = (
+                LAYERS.get(item.tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer),
+                item.tab,
+            )
+            self._hand.take(item)
+
+        bench = self._hand.bench
+        items = (item for item in self._items.values() if item.tab in FOR_PLANTS or not bench.blueprint.is_rooted)
+        tools = [
+            Action(name, "", f"Tool. {about}", partial(self._hand.take_tool, name))
+            for name, (_, about) in TOOLS.items()
+        ]
+        parts = [Action(item.name, "", f"{item.tab} tab. {item.about}", partial(take, item)) for item in items]
+        return tools * (not bench.blueprint.is_rooted) + parts
 
     def draw(self) -> None:
         ui, hand, bench = self._ui, self._hand, self._hand.bench

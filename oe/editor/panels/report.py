@@ -8,7 +8,6 @@ from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
 from oe.editor.panels.fields import Fields
 from oe.editor.workbench import Selection
-from oe.quantities import format_quantity
 from oe.view import theme
 from oe.view.layers import Layer
 from oe.view.ui import Box
@@ -23,7 +22,7 @@ class ReportCard:
 
     def in_full(self) -> None:
         card = self._bench.card
-        for figure in physique_figures(card):
+        for figure in physique_figures(card, self._ui.imperial):
             self._fields.fact(*figure)
         self._ui.heading("Problems")
         for index, problem in enumerate(card.problems):
@@ -36,8 +35,8 @@ class ReportCard:
         body = card.body
         with ui.card("figures", middle, view.y + view.height - 8, (0.5, 1), solid=False):
             sizes = {"Length": body.length_m, "Width": body.width_m, "Height": body.height_m}
-            figures = {label: format_quantity(size, "m") for label, size in sizes.items()}
-            figures |= {"Mass": format_quantity(body.mass_kg, "kg"), "Bones": str(body.bones)}
+            figures = {label: ui.quantity(size, "m") for label, size in sizes.items()}
+            figures |= {"Mass": ui.quantity(body.mass_kg, "kg"), "Bones": str(body.bones)}
             if self._bench.blueprint.is_rooted:
                 del figures["Bones"]
             elif body.wing_area_m2:
@@ -45,7 +44,8 @@ class ReportCard:
             else:
                 figures["Legs"] = str(body.legs)
             figures |= {
-                f.label: f.value.removesuffix(" its weight").split(" of ")[0] for f in physique_figures(card)[:4]
+                f.label: f.value.removesuffix(" its weight").split(" of ")[0]
+                for f in physique_figures(card, self._ui.imperial)[:4]
             }
             for label, value in figures.items():
                 ui.figure(label, value, 0)

@@ -60,7 +60,7 @@ class SizingBoard(Dialog):
     width = 1000.0
 
     def __init__(self, fields: Fields, catalogue: Catalogue) -> None:
-        self._fields, self._bench, self.imperial = fields, fields.bench, False
+        self._fields, self._bench, self.imperial = fields, fields.bench, fields.ui.imperial
         self._own = Silhouette.of(self._bench.blueprint, self._bench.world)
         worlds = {name: grow(catalogue.creature(name)) for name in COMPANY}
         self._company = [

@@ -25,12 +25,14 @@ from oe.view.layers import Layer
 
 EMPTY_HINT = (
     "Drag a part from the left onto the body   Drag: box-select   "
-    "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   Tab: test drive"
+    "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   <Test drive Tab>: test drive"
 )
 ORGANS_HINT = (
     "Drag an organ from the left into the body   Click: select an organ or a tube   Right-drag: orbit   Wheel: zoom"
 )
-PLANT_HINT = "Drag a part from the left onto the ground or a stem   Right-drag: orbit   Wheel: zoom   Tab: plant it"
+PLANT_HINT = (
+    "Drag a part from the left onto the ground or a stem   Right-drag: orbit   Wheel: zoom   <Test drive Tab>: plant it"
+)
 RIB_STEP = 0.1  # for each notch of the wheel
 
 

@@ -1,0 +1,1 @@
+"""What goes round every scene: settings, help, the tutorial, pictures, the gamepad and mishaps."""
