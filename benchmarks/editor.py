@@ -34,6 +34,8 @@ def main() -> None:
     editor, move = player.editor, player.app.input.move
     print(player.app.output.get_gsg().get_driver_renderer(), "at", player.app.quality, "quality")
     for control in (*(name for name in player.app.ui.controls if name.endswith(" tab")), "Library"):
+        if control not in player.app.ui.controls:
+            continue
         player.click(control)
         player.wait_until(lambda: editor.viewport.skinner.is_fine and not editor.thumbnails.busy)
     player.press("escape")

@@ -1,7 +1,5 @@
 """The application: it runs the frames, and switches between scenes."""
 
-import ctypes
-import platform
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -16,7 +14,7 @@ from game.scenes.title import TitleScene
 from game.shell.preferences import Kept
 from game.shell.shell import Shell
 from game.window import Window
-from oe import files
+from oe import files, heap
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.editor.panels.dialogs import Question
@@ -33,7 +31,6 @@ if TYPE_CHECKING:
     from game.trips import Trips
 
 T = TypeVar("T")
-M_ARENA_MAX = -8
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
 MOST_MISHAPS = 3  # in frames that follow one another
 
@@ -54,7 +51,7 @@ class App:
         offscreen: bool = False,
     ) -> None:
         """A `quality` or a `size` stands in for the player's setting until they change that."""
-        _share_one_heap()
+        heap.share_one()
         self.preferences = Kept()
         self._in_effect, self.running, self._mishaps = self.preferences.value, True, list[str]()
         self.window = Window(f"{size[0]}x{size[1]}" if size else self._in_effect.window, offscreen)
@@ -140,6 +137,7 @@ class App:
     ) -> None:
         """Leave whatever scene this is for a progress bar."""
         self.editor.leave()
+        self.editor.thumbnails.shed()
         self._leave_scene()
         self.scene = Loading(self.ui, title, work, then, back)
 
@@ -240,9 +238,3 @@ class App:
     def _lose_window(self) -> None:
         self.editor.leave()
         self.stop()
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and what one frees the others cannot use. That costs 50 MB."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

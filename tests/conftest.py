@@ -74,11 +74,12 @@ def run(capsys, monkeypatch, tmp_path):
     return command
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def host():
     from oe.view.display import offscreen_host
 
-    return offscreen_host()
+    yield (surface := offscreen_host())
+    surface.get_engine().remove_all_windows()
 
 
 @pytest.fixture

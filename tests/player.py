@@ -110,13 +110,23 @@ class Player:
         self.type(text)
         self.press("enter")
 
+    def answer(self, control, text):
+        """Into a dialog's box, which has the keyboard already."""
+        self.control(control)
+        self.type(text)
+        self.press("enter")
+
+    def find(self, words):
+        self.press("control", "k")
+        self.answer("search", words)
+
     def menu(self, title, entry):
         self.click(title)
         self.click(f"{title} > {entry}")
 
     def export(self, action, path):
         self.menu("File", action)
-        self.enter("file name", str(path))
+        self.answer("file name", str(path))
         self.wait_until(lambda: self.app.scene is self.editor)
         assert path.stat().st_size > 1000
 
@@ -134,8 +144,8 @@ class Player:
         self.bench.selection = Selection(part_id)
         self.wait(3)
 
-    def arrive(self):
-        self.wait_until(lambda: isinstance(self.app.scene, DriveScene))
+    def arrive(self, scene=DriveScene):
+        self.wait_until(lambda: isinstance(self.app.scene, scene) or time.sleep(0.2), 400)
         self.wait(3)
         return self.app.scene
 

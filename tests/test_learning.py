@@ -96,3 +96,10 @@ def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
     assert (workers.replaced, verdict.won) == (1, True)
     assert speed(trained) > 0.05
     assert (trained, verdict) == train(inchworm(), controller="keys", rounds=1)
+
+
+def test_training_for_steadiness_tells_tries_apart_by_shoving_them(strider):
+    heat = Heat(strider, strider.movement, GROUND, "land", "straight", 7, 0.0, 6)
+    assert run_heat(heat._replace(shoving=0.8)).lean > 1.5 * run_heat(heat).lean
+    trained, verdict = train(CATALOGUE.creature("raptor"), goal="steadiness", rounds=1)
+    assert bool(trained.movement.skills) == verdict.won

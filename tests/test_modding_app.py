@@ -7,6 +7,7 @@ import pytest
 import oe
 from game.life.components import NODE_KINDS
 from oe import folders, plugins
+from oe.blueprint import behaviour
 from oe.blueprint.parts import Horn
 from oe.catalogue.mods import load_catalogue
 from tests import worlds
@@ -42,17 +43,19 @@ def plug_in(tmp_path, monkeypatch):
         (record / "entry_points.txt").write_text("[oe.plugins]\n" + "".join(f"{n} = pets:{n}\n" for n in names))
         monkeypatch.syspath_prepend(tmp_path)
         plugins.load_plugins.cache_clear()
+        behaviour.kinds.cache_clear()
 
     yield install
     sys.modules.pop("pets", None)
     plugins.load_plugins.cache_clear()
+    behaviour.kinds.cache_clear()
 
 
 def test_mods_are_installed_switched_and_reloaded_in_the_editor(start_app, walker):
     player = start_app(walker)
     player.menu("File", "Mods")
     player.click("Install a mod")
-    player.enter("file name", str(EXAMPLE_MOD / "mod.toml"))
+    player.answer("file name", str(EXAMPLE_MOD / "mod.toml"))
     player.click("Close")
     player.drag("example:kudu-horn", player.on_part(1, 0.6, (0, 0, 0.8)))
     (horn,) = of_kind(player.bench.blueprint, Horn)
@@ -85,7 +88,7 @@ def test_a_selection_is_saved_as_a_part_and_dropped_again(start_app, walker):
     player = start_app(blueprint)
     player.select(leg)
     player.menu("Edit", "Save as part")
-    player.enter("part name", "Long leg")
+    player.answer("part name", "Long leg")
     assert len(load_catalogue().items["mine:long-leg"].pieces) == len(blueprint.branch(leg))
     player.drag("mine:long-leg", player.on_part(1, 0.85, (0.9, 0, 0)))
     assert len(player.bench.blueprint.parts) == len(blueprint.parts) + len(blueprint.branch(leg))
@@ -96,7 +99,7 @@ def test_each_export_is_in_the_file_menu_and_a_card_is_never_saved_over(start_ap
     for action, name in (("3D print", "a.stl"), ("MuJoCo rig", "a.xml"), ("Card", "a.png")):
         player.export(action, tmp_path / name)
     player.press("control", "o")
-    player.enter("file name", str(tmp_path / "a.png"))
+    player.answer("file name", str(tmp_path / "a.png"))
     assert player.bench.blueprint == walker == oe.load(tmp_path / "a.png") and player.editor.document.path is None
 
 

@@ -19,18 +19,12 @@ from tests.bodies import CATALOGUE, of_kind
 from tests.worlds import empty_world, minded, world_of
 
 
-def arrive(player, kind):
-    player.wait_for_workers(lambda: isinstance(player.app.scene, kind))
-    player.wait(3)
-    return player.app.scene
-
-
 def in_sandbox(start_app, blueprint, world):
     player = start_app(blueprint, quality=Quality.LOW)
     player.app.outings.warden.adopt(world)
     player.click("World")
     player.click("World > Sandbox")
-    return player, arrive(player, SandboxScene)
+    return player, player.arrive(SandboxScene)
 
 
 def test_castes_are_added_edited_shared_out_undone_and_saved(start_app, strider, tmp_path):
@@ -170,12 +164,12 @@ def test_a_rival_joins_the_arena_and_the_player_races_it(start_app, strider):
     player = start_app(strider, quality=Quality.LOW)
     player.click("World")
     player.click("World > Arena")
-    arrive(player, ArenaScene)
+    player.arrive(ArenaScene)
     for control in ("Race", "mind 0", "mind 0"):
         player.click(control)
-        scene = arrive(player, ArenaScene)
+        scene = player.arrive(ArenaScene)
     player.click("Add yours")
-    scene = arrive(player, ArenaScene)
+    scene = player.arrive(ArenaScene)
     assert [mind for _, mind in scene.bill.entrants] == ["You", "Contender", "Contender"]
     player.click("Start")
     player.hold("s")

@@ -95,6 +95,10 @@ class DriveScene:
                 lit=lambda: bool(self.mover["limp"]),
             ),
         ]
+        if self.simulation.movers["winged"].any():
+            self._actions.append(
+                Action("Launch", icons.ICON_FA_DOVE, "Start again in the air, over here", self._launch, ("T",))
+            )
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
         self.hud = Hud(ui, self._actions, needs)
@@ -219,6 +223,10 @@ class DriveScene:
             self.follow_camera.orbit.zoom(notches)
             for name, value in keys._asdict().items():
                 self.mover[name] = value
+
+    def _launch(self) -> None:
+        x, y, _ = self.mover["centre"].tolist()
+        self.go_to(Place(x, y, float(self.mover["heading"]), aloft=True))
 
     def _pause(self) -> None:
         self.paused = not self.paused

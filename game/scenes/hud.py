@@ -73,7 +73,9 @@ class Hud:
         draw_vitals(ui, self._needs, simulation, entity, MARGIN, below)
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
             for action in reversed(self._actions.values()):
-                label = f"{action.icon}  {action.name}" if screen.width > 1100 else action.icon
+                label = (
+                    f"{action.icon}  {action.name}" if screen.width > 370 + 100 * len(self._actions) else action.icon
+                )
                 if ui.button(action.name, ui.keys.tooltip(action), label, lit=action.lit()):
                     clicked = action
                 imgui.same_line()
@@ -102,7 +104,9 @@ class Hud:
         if mover["mode"] == FLYING:
             flight = flights[flights["entity"] == entity][0]
             return (
-                "gliding"
+                "struggling"
+                if mover["height"] < 1.2 * mover["stand_height"] and mover["reserve"] < 0.2
+                else "gliding"
                 if flight["gliding"] > 0.5
                 else "hovering"
                 if self._speed < 0.1 * flight["cruise"]
@@ -130,10 +134,12 @@ class Hud:
         density = mover["mass"] / mover["volume"]
         if way == "swim" and mover["rise"] < 0 and mover["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
             found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
-        if mover["reserve"] < 0.2:
+        if mover["reserve"] < 0.2 and mover["winged"] and mover["rise"] > 0 and mover["height"] < 3 * mover["size"]:
+            found.append("It tires before it is up to flying speed. Launch it, or make it smaller or larger-winged.")
+        elif mover["reserve"] < 0.2:
             found.append(f"It is tiring: it can give {format_quantity(float(mover['sustained']), 'W')} for long.")
         if mover["fallen"]:
-            found.append("It has fallen, and is trying to get up. R resets it.")
+            found.append(self._ui.keys.filled("It has fallen, and is trying to get up. <Reset R> resets it."))
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
         return found

@@ -15,10 +15,12 @@ LONGEST_QUOTE = 40
 
 
 def convert(data: Any, struct: type[T]) -> T:
-    _check(data, inspect.type_info(struct), "")
+    if not _is_finite(data):
+        _check(data, inspect.type_info(struct), "")
     try:
         return msgspec.convert(data, struct)
     except msgspec.ValidationError as error:
+        _check(data, inspect.type_info(struct), "")  # It is slow, so it is kept for what is known to be wrong.
         cause, _, place = str(error).partition(" - at `$")
         cause = re.sub(r"Object missing required field `(.*)`", r"the key '\1' is missing", cause)
         cause = re.sub(r"Expected `str` matching regex.*", "expected a colour such as #a0c040", cause)
@@ -34,6 +36,16 @@ def quoted(value: Any) -> str:
 def unknown(noun: str, word: Any, known: list[str]) -> str:
     nearest = get_close_matches(str(word)[:LONGEST_QUOTE].lower(), known, 1, 0)
     return f"{quoted(word)} is not a known {noun}" + (f". The nearest is '{nearest[0]}'" if nearest else "")
+
+
+def _is_finite(data: Any) -> bool:
+    waiting = [data]
+    while waiting:
+        if isinstance(value := waiting.pop(), dict | list):
+            waiting.extend(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, float) and not math.isfinite(value):
+            return False
+    return True
 
 
 def _refusal(place: str, cause: str) -> InputError:

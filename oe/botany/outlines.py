@@ -1,7 +1,6 @@
 """Making a leaf's outline out of a line that a player has drawn."""
 
 import numpy as np
-import shapely
 
 from oe.arrays import Array
 from oe.blueprint.foliage import LEAST_AREA, MOST_CORNERS, Corner
@@ -22,6 +21,8 @@ def mend_outline(line: Array, mirrored: bool) -> tuple[tuple[Corner, ...], list[
         line = np.vstack([line[:1] * (0, 1), line, line[-1:] * (0, 1)])
     elif np.linalg.norm(line[0] - line[-1]) > OPEN_GAP * size:
         repairs.append("It was open, so its ends were joined.")
+    import shapely  # It is slow to load, and only a drawn leaf needs it.
+
     ring = shapely.LineString(np.vstack([line, line[:1]]))
     cells = list(shapely.polygonize([shapely.node(ring)]).geoms)
     if sum(cell.area > 1e-3 * size**2 for cell in cells) > 1:

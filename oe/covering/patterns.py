@@ -36,6 +36,11 @@ def layer_pixels(layer: CoatLayer) -> Array:
     return _pixels(layer.pattern, layer.colour, layer.second, layer.seed, layer.cover, layer.image)
 
 
+def forget() -> None:
+    _pixels.cache_clear()
+    picture.cache_clear()
+
+
 def layer_picture(layer: CoatLayer) -> Image.Image:
     """As it looks on the skin. Swapped back in as an image, it gives the same pattern."""
     pixels = layer_pixels(layer).copy()
@@ -62,7 +67,7 @@ def picture(pattern: Pattern, seed: int, cover: float) -> Picture:
     shifts = np.random.default_rng(seed).random((8, 2)).tolist()
 
     def ripple(k: int, times: int = 1, dx: Array | float = 0.0, dy: Array | float = 0.0) -> Array:
-        return _noise(times * (x + dx) + shifts[k][0], times * (y + dy) + shifts[k][1])
+        return _noise(times * (x[:1] + dx) + shifts[k][0], times * (y[:, :1] + dy) + shifts[k][1])
 
     tone, alpha = cover + 0.9 * ripple(0), np.ones_like(x)
     match pattern:

@@ -5,16 +5,18 @@ The system drops a lock when its process dies, so an autosave that nobody holds 
 
 import secrets
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
-
-from filelock import FileLock
+from typing import TYPE_CHECKING, NamedTuple
 
 from oe import files
 from oe.blueprint import creature_file
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import creatures_in
 from oe.errors import InputError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class Rescue(NamedTuple):
@@ -27,8 +29,11 @@ class Recovery:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._file = folder / f"{secrets.token_hex(8)}{creature_file.EXTENSION}"
-        self._lock = _lock_of(self._file)
         self._kept: tuple[Blueprint, Path | None] | None = None
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        return _lock_of(self._file)
 
     def keep(self, blueprint: Blueprint, origin: Path | None) -> None:
         if self._kept == (blueprint, origin):
@@ -70,5 +75,7 @@ def discard(autosave: Path) -> None:
             path.unlink()
 
 
-def _lock_of(autosave: Path) -> FileLock:
+def _lock_of(autosave: Path) -> "BaseFileLock":
+    from filelock import FileLock  # It is slow to load, and most starts have no autosave to look at.
+
     return FileLock(autosave.with_suffix(".lock"), timeout=0)

@@ -68,7 +68,7 @@ def inspect(ui: Ui, world: Sandbox, animal: Table) -> None:
     )
     ui.text(", ".join(notes), theme.QUIET, theme.SMALL_SIZE, wrap=0)
     figures = {
-        "Age": f"{animal['age']:.0f} days",
+        "Age": f"{animal['age']:.0f} day" + "s" * (round(float(animal["age"])) != 1),
         "Gen.": str(animal["generation"]),
         "Mass": ui.quantity(float(animal["mass"]), "kg"),
         "Speed": ui.quantity(round(abs(float(animal["speed"])), 1), "m/s"),

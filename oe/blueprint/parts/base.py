@@ -97,7 +97,8 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
         """The parameters that are not on offer: those, and any that its mod does not let be adjusted."""
         allowed = self.origin.adjustable if self.origin else None
         own = set() if allowed is None else {*parameters(self.__class__)} - {*parameters(Seated), *allowed}
-        return own | {*self.unused}
+        coloured = {"tint", "accent", "fringe", "coated", "form"} if self.origin and self.origin.mesh else set()
+        return own | coloured | {*self.unused}  # A mesh has its own form and colours.
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         raise NotImplementedError

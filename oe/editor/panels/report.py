@@ -40,7 +40,7 @@ class ReportCard:
             if self._bench.blueprint.is_rooted:
                 del figures["Bones"]
             elif body.wing_area_m2:
-                figures["Wing load"] = f"{body.mass_kg / body.wing_area_m2:.2g} kg/m²"
+                figures["Wing load"] = f"{float(f'{body.mass_kg / body.wing_area_m2:.2g}'):g} kg/m²"
             else:
                 figures["Legs"] = str(body.legs)
             figures |= {

@@ -1,32 +1,41 @@
 """Pictures for the parts panel and the library, made a few at a time so that no frame waits long."""
 
+import gc
 from collections.abc import Callable, Hashable
 
 import numpy as np
 from panda3d.core import GraphicsOutput, Texture
 from PIL import Image
 
+from oe import heap
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
 from oe.catalogue.manifest import Item
+from oe.covering import patterns
 from oe.errors import InputError
 from oe.view.portraits import THUMBNAIL_TRIANGLES, Photographer
 from oe.view.quality import Quality
 from oe.view.uploads import make_texture
 
 PART_SIZE, COAT_SIZE, CREATURE_SIZE = (164, 128), (124, 84), (380, 250)
-MOST_KEPT = 200
+MOST_KEPT, SHED_AFTER = 120, 30
 
 
 class Thumbnails:
     def __init__(self, host: GraphicsOutput) -> None:
-        self._photographer = Photographer(host, Quality.MEDIUM)
+        self._host, self._shots = host, 0
+        self._hired: Photographer | None = None
         self._made: dict[Hashable, Texture] = {}
         self._wanted: tuple[Hashable, Callable[[], Image.Image]] | None = None
 
     @property
     def busy(self) -> bool:
         return self._wanted is not None
+
+    @property
+    def _photographer(self) -> Photographer:
+        self._hired, self._shots = self._hired or Photographer(self._host, Quality.MEDIUM), self._shots + 1
+        return self._hired
 
     def of_item(self, item: Item) -> Texture | None:
         return self._get(item, lambda: self._photographer.thumbnail(item, PART_SIZE))
@@ -48,11 +57,25 @@ class Thumbnails:
             except InputError:  # A mod's part may have no place on the stump that parts are shown on.
                 picture = Image.new("RGBA", PART_SIZE)
             self._made[key] = make_texture(np.asarray(picture.convert("RGBA"))[::-1], mipmaps=True)
+            self._made[key].set_keep_ram_image(False)
             if len(self._made) > MOST_KEPT:
                 del self._made[next(iter(self._made))]
 
+    def shed(self) -> None:
+        """After many pictures, free what making them took. Each coat has had shaders of its own."""
+        if self._shots > SHED_AFTER:
+            self.close()
+            self._made = {key: texture for key, texture in self._made.items() if isinstance(key, Item)}
+            self._host.get_gsg().get_prepared_objects().release_all_shaders()
+            patterns.forget()
+            gc.collect()
+            self._host.get_engine().render_frame()  # OpenGL's objects go at the start of a frame.
+            heap.trim()
+
     def close(self) -> None:
-        self._photographer.close()
+        if self._hired:
+            self._hired.close()
+        self._hired, self._shots = None, 0
 
     def _get(self, key: Hashable, shoot: Callable[[], Image.Image]) -> Texture | None:
         if key not in self._made and not self._wanted:

@@ -1,0 +1,49 @@
+"""Every benchmark in turn, each in a process of its own: `python -m benchmarks [NAME...]`. All take about two hours."""
+
+import os
+import subprocess
+import sys
+import time
+
+RUNS = (
+    "starting",
+    "editor",
+    "endurance",
+    "drawing",
+    "meshing",
+    "scaling",
+    "stepping",
+    "anatomy",
+    "coverings",
+    "plants",
+    "elements",
+    "getting_up --count 20",
+    "lab",
+    "sandbox stand_in",
+    "sandbox scaling",
+    "sandbox speed",
+    "sandbox adaptation",
+    "sandbox persistence",
+    "courses",
+    "learning sprint",
+    "learning rescue",
+    "peer",
+    "evolution",
+)
+
+
+def main() -> None:
+    names, failed = {run.split()[0] for run in RUNS}, []
+    if unknown := set(sys.argv[1:]) - names:
+        sys.exit(f"There is no benchmark {', '.join(unknown)}. They are: {', '.join(sorted(names))}.")
+    for run in (run for run in RUNS if run.split()[0] in (sys.argv[1:] or names)):
+        print(f"\n== {run}", flush=True)
+        screen = ["xvfb-run", "-a"] * (run == "starting" and sys.platform == "linux" and not os.environ.get("DISPLAY"))
+        began = time.monotonic()
+        failed += [run] * bool(subprocess.run([*screen, sys.executable, "-m", *f"benchmarks.{run}".split()]).returncode)
+        print(f"({time.monotonic() - began:.0f} s)", flush=True)
+    sys.exit(f"These failed: {', '.join(failed)}" if failed else 0)
+
+
+if __name__ == "__main__":
+    main()

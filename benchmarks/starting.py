@@ -1,0 +1,36 @@
+"""A warm start of the editor in a real window, against an empty ShowBase. It needs a display, such as Xvfb's."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+
+from benchmarks.timing import median_seconds
+
+EMPTY = """
+import os
+from direct.showbase.ShowBase import ShowBase
+ShowBase().taskMgr.step()
+os._exit(0)
+"""
+EDITOR = """
+import os, sys, game.app, game.cli
+def run(app):
+    app.frame(0.02)
+    os._exit("Test drive" not in app.ui.controls)
+game.app.App.run, sys.argv = run, ["oe", "edit"]
+game.cli.main()
+"""
+
+
+def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # A warm start has its bytecode.
+    with tempfile.TemporaryDirectory() as os.environ["OE_HOME"]:
+        run = partial(subprocess.run, check=True, capture_output=True)
+        empty, editor = median_seconds([partial(run, [sys.executable, "-c", code]) for code in (EMPTY, EDITOR)], 7)
+    print(f"to the first frame: empty {empty:.2f} s, editor {editor:.2f} s, {editor / empty:.1f} times (aim 3)")
+
+
+if __name__ == "__main__":
+    main()

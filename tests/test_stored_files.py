@@ -1,0 +1,54 @@
+"""A file of each stored format, as this version wrote it. Every later version must open them unchanged."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import oe
+from game.crater.setup import FORMAT as CRATER
+from game.life import world_file
+from game.shell.preferences import Kept
+from oe import folders
+from oe.anatomy.card import report_card
+from oe.blueprint import behaviour, castes
+from oe.catalogue.leaves import saved_leaves
+from oe.catalogue.making import checked
+from oe.catalogue.mods import reload_catalogue
+from tests.worlds import errands
+
+STORED = Path(__file__).with_name("stored") / "1"
+
+
+def test_creatures_and_a_card():
+    ant, kudu, windup = (oe.load(STORED / name) for name in ("ant.png", "kudu.creature", "windup.creature"))
+    assert [body.caste.name for body in castes.castes_of(ant)] == ["Worker", "Queen", "Drone"]
+    assert report_card(kudu).body.mass_kg == pytest.approx(137, rel=0.05) and kudu.caste.behaviour.name == "Skittish"
+    assert windup.movement.planar and windup.movement.actuators[0].keys
+    assert report_card(oe.load(STORED / "tree.creature")).physique.leaves > 1000
+
+
+def test_the_players_own_folder(home):
+    shutil.copytree(STORED / "home", home)
+    settings = Kept()
+    assert (settings.complaint, settings.value.units, settings.value.keys) == ("", "imperial", (("Forward", "I"),))
+    crater = CRATER.load(folders.crater_setup())
+    assert (crater.seed, crater.conditions.gravity, crater.garden[0].spots) == (7, 3.7, ((1, 2),))
+    assert [(mod.id, mod.on, mod.error) for mod in reload_catalogue().mods.values()][1:] == [("horns", False, "")]
+    assert checked(folders.mods() / "horns.zip")[1].meshes
+    assert len(behaviour.FORMAT.load(folders.behaviours() / "skittish.behaviour").nodes) > 10
+    assert [item.name for item in saved_leaves()[0].values()] == ["Arrow"]
+
+
+def test_a_world_goes_on():
+    world = world_file.load(STORED / "herd.world", errands())
+    assert (len(world.living), round(world.time)) == (4, 5)
+    world.advance(1)
+    assert len(world.living) == 4
+
+
+def test_a_run_is_resumed(run, tmp_path):
+    shutil.copytree(STORED / "run", tmp_path / "run")
+    said = run("evolve", "windup", "--run", "run", "--resume", "--generations", 2, "--workers", 1, "--json")
+    assert json.loads(said[1])["generations"] == 2
