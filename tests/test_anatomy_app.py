@@ -42,6 +42,7 @@ def test_each_layer_has_its_own_colours(start_app, strider):
     assert reds[Layer.MUSCLE] > 5 * reds[Layer.ORGANS] > 10 * reds[Layer.SKELETON]
 
 
+@pytest.mark.long
 def test_muscle_and_fat_are_brushed_on_added_and_previewed(start_app, walker):
     player = start_app(living := fit_organs(walker))
     bench, thigh, shin = player.bench, player.on_part(3, 0.6), player.on_part(5, 0.5)
@@ -78,6 +79,7 @@ def test_muscle_and_fat_are_brushed_on_added_and_previewed(start_app, walker):
     assert undo_all(player) == living
 
 
+@pytest.mark.long
 def test_organs_are_dragged_in_joined_moved_out_and_mended_from_the_card(start_app, walker):
     player = start_app(walker)
     bench = player.bench
@@ -119,6 +121,7 @@ def test_organs_are_dragged_in_joined_moved_out_and_mended_from_the_card(start_a
     assert undo_all(player) == walker
 
 
+@pytest.mark.long
 def test_a_brain_and_an_intestine_are_moulded_and_a_tube_is_cut_and_led_back(start_app, strider):
     player = start_app(strider)
     bench = player.bench
@@ -151,6 +154,7 @@ def test_a_brain_and_an_intestine_are_moulded_and_a_tube_is_cut_and_led_back(sta
     assert sentences(player) == ""
 
 
+@pytest.mark.long
 def test_the_hud_shows_breath_running_out_and_the_switch_turns_needs_off(start_app):
     player = start_app(lives.with_air_tube_cut(CATALOGUE.creature("mouse")), size=(640, 360))
     drive = player.test_drive()
@@ -166,6 +170,7 @@ def test_the_hud_shows_breath_running_out_and_the_switch_turns_needs_off(start_a
     assert (life["death"], life["oxygen"], drive.mover["limp"]) == (0, 1, False)
 
 
+@pytest.mark.long
 def test_holding_f_feeds_it_and_it_is_drawn_fatter(start_app, strider):
     player = start_app(strider.changed(fatness=0), size=(640, 360))
     drive = player.test_drive()

@@ -161,6 +161,7 @@ def test_too_old_an_opengl_is_named_with_the_commands_that_still_work(tmp_path):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.long
 def test_a_built_wheel_runs_from_any_folder_with_its_data_and_shows_its_first_compilation(tmp_path):
     source = shutil.copytree(
         REPOSITORY, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "*.egg-info", "build")
@@ -215,6 +216,7 @@ def test_plants_are_made_described_and_drawn_but_not_driven(run, tmp_path):
         assert "rooted" in run(*arguments)[2]
 
 
+@pytest.mark.long
 def test_learn_writes_a_better_creature_and_refuses_what_it_cannot_do(run):
     oe.save(inchworm(), "worm.creature")
     flags = ("--controller", "keys", "--rounds", 1, "--workers", 1, "--json")
@@ -254,6 +256,7 @@ def test_info_gives_the_card_of_one_caste(run):
     assert queen["mass_kg"] > 2 * worker["mass_kg"]
 
 
+@pytest.mark.long
 def test_a_headless_sandbox_repeats_for_a_seed_and_goes_on_from_its_file(run, tmp_path):
     def figures(*arguments):
         return json.loads(run("sandbox", *arguments, "--headless", "--json")[1])

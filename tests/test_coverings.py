@@ -230,6 +230,7 @@ def test_a_wrap_follows_the_flesh_or_keeps_its_girth_and_a_loose_one_drapes(walk
     assert (cloth.points - cloth.pieces[0].points.reshape(-1, 3))[:, 2].mean() < -0.02
 
 
+@pytest.mark.long
 def test_cloth_stays_finite_and_outside_the_body_through_a_60_s_sprint(strider):
     caped = drop(strider, "cape", at=0.7, offset=(0, 0, 1))[0]
     deepest, farthest = sprint_in_cloth(stretch(caped, Wrap, (18, 0.1), (18, 0.9), tightness=0.4), 60)

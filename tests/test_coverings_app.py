@@ -1,6 +1,7 @@
 """Coverings in the running app, by mouse."""
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from oe.blueprint.parts import Detail, Drape, Wrap
@@ -24,6 +25,7 @@ def changed(a, b):
     return (np.abs(a - b).max(2) > 25).sum()
 
 
+@pytest.mark.long
 def test_every_brush_shows_undoes_and_never_remeshes(start_app, walker, monkeypatch):
     player, meshed = start_app(walker), []
     player.wait_until(lambda: player.editor.viewport.skinner.is_fine)
@@ -69,6 +71,7 @@ def test_coats_by_one_click_by_chance_by_layers_and_from_a_picture(start_app, wa
     assert bench.blueprint.coat == CATALOGUE.coats["Zebra"]
 
 
+@pytest.mark.long
 def test_details_cloth_fur_moods_and_the_plated_view(start_app, walker):
     player = start_app(drop(walker, "head", at=1, offset=(0, 0, 0))[0])
     bench = player.bench
@@ -100,6 +103,7 @@ def test_fledging_offers_flaps_to_pick_from(start_app):
     assert (player.bench.blueprint.flap, player.bench.rehearsal) == ("deep", None)
 
 
+@pytest.mark.long
 def test_the_mouse_drags_a_creature_by_its_body_or_its_hair_and_the_file_menu_saves_sprites(
     start_app, strider, tmp_path
 ):

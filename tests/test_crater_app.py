@@ -12,6 +12,7 @@ def middle_colour(player):
     return np.asarray(player.screenshot())[130:260, 420:860].mean((0, 1))
 
 
+@pytest.mark.long
 def test_the_panel_changes_the_crater_live_undoes_and_is_remembered(start_app, strider):
     player = start_app(strider)
     drive = player.test_drive()
@@ -47,11 +48,12 @@ def test_a_damaged_set_up_is_named_and_the_usual_crater_is_used(start_app, home)
     home.mkdir()
     (home / "crater.json").write_text('{"format": "oe-crater", "version": 1, "conditions": {"gravty": 3}}')
     app = start_app(size=(320, 180)).app
+    assert app.trips.dials.setup == Setup()
     assert "crater.json" in app.ui.notice
     assert "'gravity'" in app.ui.notice
-    assert app.trips.dials.setup == Setup()
 
 
+@pytest.mark.long
 def test_the_map_jumps_to_places_and_a_bird_takes_off_by_key(start_app, catalogue):
     player = start_app(catalogue.creature("bird"))
     drive = player.test_drive()
@@ -81,6 +83,7 @@ def test_the_hud_says_in_numbers_why_it_cannot_fly_and_a_blow_up_resets(start_ap
     assert drive.mover["centre"] == pytest.approx(start, abs=0.2)
 
 
+@pytest.mark.long
 def test_another_seed_raises_another_crater(start_app, walker):
     player = start_app(walker)
     before = player.test_drive().simulation.land

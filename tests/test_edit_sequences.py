@@ -3,6 +3,7 @@
 from typing import get_args
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -169,6 +170,7 @@ EDITS = [
 
 
 @given(st.lists(st.tuples(st.sampled_from(EDITS), st.integers(0, 2**32)), min_size=8, max_size=30))
+@pytest.mark.long
 def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_undoes(steps):
     bench = Workbench(edits.new_creature(), lambda refusal: None)
     states = [bench.blueprint]

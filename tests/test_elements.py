@@ -154,6 +154,7 @@ def test_a_flyer_stops_under_the_ceiling():
     assert CEILING - 50 < mover["centre"][2] < CEILING
 
 
+@pytest.mark.long
 def test_what_flies_depends_on_wing_loading_air_and_gravity():
     bird, heavy = starter("bird"), scenarios.heavy_flyer()
     assert abs(scenarios.height_lost(bird, DRY, 20)) < 3

@@ -118,12 +118,14 @@ def test_a_run_improves_and_its_champion_replays_exactly_and_at_a_finer_step(ref
     assert chronicle.lineage(chronicle.champion.number)[0].number == 0
 
 
+@pytest.mark.long
 def test_two_workers_give_the_same_run(reference, tmp_path):
     with Workers(2) as workers:
         evolved(tmp_path / "run", workers)
     assert same_run(tmp_path / "run", reference)
 
 
+@pytest.mark.long
 def test_so_does_a_cluster_where_a_crash_costs_only_its_own_job(reference, tmp_path):
     from distributed import LocalCluster
 
@@ -137,6 +139,7 @@ def test_so_does_a_cluster_where_a_crash_costs_only_its_own_job(reference, tmp_p
     assert same_run(tmp_path / "run", reference)
 
 
+@pytest.mark.long
 def test_so_does_one_worker_that_is_killed_and_resumed_and_it_never_draws(reference, tmp_path):
     path, script = tmp_path / "run", tmp_path / "command.py"
     script.write_text(

@@ -35,6 +35,10 @@ require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSyn
 """
 
 
+QUICK = ("bird", "mushroom", "windup")
+STARTERS = [pytest.param(name, marks=() if name in QUICK else pytest.mark.long) for name in CATALOGUE.starters]
+
+
 def exported(blueprint, extension, host=None):
     return next(way for way in EXPORTS if way.extension == extension).prepare(blueprint, lambda *_: None)(lambda: host)
 
@@ -45,7 +49,7 @@ def complaints(path):
     return json.loads(subprocess.check_output(["node", "-e", VALIDATE, path], cwd=VALIDATOR))
 
 
-@pytest.mark.parametrize("name", CATALOGUE.starters)
+@pytest.mark.parametrize("name", STARTERS)
 def test_a_starters_model_is_valid_and_its_clips_play_in_a_loop(name, host, tmp_path):
     blueprint, path = CATALOGUE.creature(name), tmp_path / "a.glb"
     path.write_bytes(exported(blueprint, ".glb", host))
@@ -105,7 +109,7 @@ def test_no_two_places_on_a_skin_share_a_place_in_its_texture(strider):
     assert (np.linalg.norm(np.diff(middles[order], axis=0), axis=1)[together] > 0.05).sum() < 10
 
 
-@pytest.mark.parametrize("name", CATALOGUE.starters)
+@pytest.mark.parametrize("name", STARTERS)
 def test_a_starters_solid_is_one_watertight_piece_of_its_own_size(name):
     blueprint = CATALOGUE.creature(name)
     solid, (low, high) = trimesh.load(io.BytesIO(exported(blueprint, ".stl")), "stl"), bounds(grow(blueprint))

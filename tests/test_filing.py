@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import oe
 from oe import folders
 from oe.anatomy.fit import fit_organs
@@ -88,6 +90,7 @@ def test_saving_a_starter_never_overwrites_it(start_app, catalogue, strider):
     assert titles(player) == ["Save a creature"]
 
 
+@pytest.mark.long
 def test_work_is_recovered_after_a_kill_but_not_from_a_living_editor(start_app):
     with subprocess.Popen(
         [sys.executable, "-c", KILLED_EDITOR], stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -64,6 +64,7 @@ def test_a_full_bed_is_refused():
         setup.planted(tree, 0, 5)
 
 
+@pytest.mark.long
 def test_numbers_roots_and_the_leaf_editor_by_mouse(start_app, walker):
     player = start_app(walker)
     bench = player.bench
@@ -96,6 +97,7 @@ def test_numbers_roots_and_the_leaf_editor_by_mouse(start_app, walker):
     assert bench.card.body.height_m == pytest.approx(3, rel=0.01)
 
 
+@pytest.mark.long
 def test_a_plant_is_planted_dug_up_and_undone_and_is_there_and_solid_on_the_next_drive(start_app, strider):
     player = start_app(tree)
     app = player.app

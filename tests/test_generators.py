@@ -79,6 +79,7 @@ def test_each_of_four_limbs_keeps_to_its_quadrant_and_joins_the_nearest_trunk_po
         assert len(set(quadrants)) == len(quadrants) == 4
 
 
+@pytest.mark.long
 def test_the_plans_draw_on_every_family_of_parts_and_on_many_coats():
     made = [random_creature(seed, plan) for plan in PLANS for seed in range(12)]
     kinds = {type(part).__name__ for blueprint in made for part in blueprint.parts}

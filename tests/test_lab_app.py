@@ -21,6 +21,7 @@ def keys(player, number):
     return player.bench.blueprint.movement.actuator(number).keys
 
 
+@pytest.mark.long
 def test_play_mode_runs_steps_slows_resets_and_takes_furniture(start_app):
     player = start_app(CATALOGUE.creature("windup"))
     desk = open_lab(player).desk
@@ -52,6 +53,7 @@ def test_play_mode_runs_steps_slows_resets_and_takes_furniture(start_app):
     assert player.app.scene is player.editor
 
 
+@pytest.mark.long
 def test_keys_are_dragged_copied_flipped_and_shifted_and_wires_are_laid(start_app):
     player = start_app(CATALOGUE.creature("windup"))
     open_lab(player)
@@ -74,6 +76,7 @@ def test_keys_are_dragged_copied_flipped_and_shifted_and_wires_are_laid(start_ap
     assert creature_file.from_text(creature_file.to_text(edited)) == edited
 
 
+@pytest.mark.long
 def test_posing_a_leg_sets_a_key_which_is_mirrored_and_a_gait_is_baked(start_app, strider):
     player = start_app(strider)
     scene = open_lab(player)
@@ -92,6 +95,7 @@ def test_posing_a_leg_sets_a_key_which_is_mirrored_and_a_gait_is_baked(start_app
     assert len(desk.movement.actuators) == 2
 
 
+@pytest.mark.long
 def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_app):
     player = start_app(inchworm())
     desk, coach = open_lab(player).desk, player.app.trips.coach

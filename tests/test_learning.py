@@ -31,6 +31,7 @@ def speed(blueprint, element="land", seconds=10):
     return run_heat(Heat(blueprint, blueprint.movement, GROUND, element, "straight", 7, 1.0, seconds)).speed
 
 
+@pytest.mark.long
 def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
     trained, verdict = train(strider, rounds=1)
     assert verdict.won
@@ -46,6 +47,7 @@ def test_every_way_of_moving_has_dials_that_change_it(name, mode, way):
     assert 0 < speed(movement_edits.set_skill(body, skill), element, 5) < 0.95 * speed(body, element, 5)
 
 
+@pytest.mark.long
 def test_a_result_that_loses_its_exam_is_not_kept(strider, monkeypatch):
     monkeypatch.setattr("oe.evolution.searches.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
     monkeypatch.setattr(Training, "_scores", lambda self, marks: -np.array([self._value(own) for own in marks]))
@@ -63,6 +65,7 @@ def test_a_skill_survives_resizing_and_fades_as_the_body_changes(strider):
     assert speed(stretched[0]) > speed(movement_edits.set_movement(stretched[0], skills=()))
 
 
+@pytest.mark.long
 def test_a_learned_network_moves_three_links():
     trained, verdict = train(inchworm(), controller="network", rounds=2)
     assert verdict.won
@@ -71,6 +74,7 @@ def test_a_learned_network_moves_three_links():
     assert abs(speed(movement_edits.set_movement(trained, wires=()))) < 0.01
 
 
+@pytest.mark.long
 def test_a_network_that_was_learned_with_eyes_follows_a_moving_target():
     """`benchmarks.lab` learns it afresh, which takes too long for a test."""
     learned = creature_file.load(Path(__file__).with_name("follower.creature"))
@@ -84,6 +88,7 @@ def test_what_cannot_be_trained_is_refused(strider):
         train(strider, mode="fly")
 
 
+@pytest.mark.long
 def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
     class Sabotaged(Workers):
         def map(self, work, jobs):
@@ -98,6 +103,7 @@ def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
     assert (trained, verdict) == train(inchworm(), controller="keys", rounds=1)
 
 
+@pytest.mark.long
 def test_training_for_steadiness_tells_tries_apart_by_shoving_them(strider):
     heat = Heat(strider, strider.movement, GROUND, "land", "straight", 7, 0.0, 6)
     assert run_heat(heat._replace(shoving=0.8)).lean > 1.5 * run_heat(heat).lean

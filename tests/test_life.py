@@ -252,6 +252,7 @@ def test_genes_do_to_an_animal_what_they_do_to_its_blueprint(strider):
         assert world.animals[name][0] == pytest.approx(drawn[name], rel=0.03)
 
 
+@pytest.mark.long
 def test_thin_air_selects_for_larger_lungs_against_a_control():
     selected, control = (
         [worlds.breathing_after(seed, 1500, selection=on)[0] for seed in (0, 1)] for on in (True, False)
@@ -259,6 +260,7 @@ def test_thin_air_selects_for_larger_lungs_against_a_control():
     assert min(selected) > max(control)
 
 
+@pytest.mark.long
 def test_the_ready_made_world_lives_with_every_animal_accounted_for():
     world = worlds.persists(0, until=2, sports=0)
     assert None not in worlds.generations(world)

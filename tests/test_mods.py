@@ -91,6 +91,7 @@ def test_density_collider_and_adjustable_parameters_count(walker):
     assert "girth" in blueprint.part(horn).fixed and "length" not in blueprint.part(horn).fixed
 
 
+@pytest.mark.long
 def test_evolution_picks_modded_parts(modded, strider):
     children = (breed([strider], (seed, 0), "land", boldness=2).blueprint for seed in range(150))
     assert len({part.origin.item for child in children for part in child.parts if part.origin}) > 1

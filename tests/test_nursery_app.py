@@ -1,6 +1,7 @@
 """Generating, fractal flesh, breeding and evolving in the running app, by mouse."""
 
 import numpy as np
+import pytest
 
 from oe.blueprint import creature_file
 from oe.editor.nursery.scene import NurseryScene
@@ -14,6 +15,7 @@ def open_nursery(player):
     return player.app.scene
 
 
+@pytest.mark.long
 def test_a_generated_creature_is_browsed_to_opened_and_given_other_flesh(start_app):
     player = start_app()
     player.click("Generate")
@@ -36,6 +38,7 @@ def test_a_generated_creature_is_browsed_to_opened_and_given_other_flesh(start_a
     assert player.bench.blueprint == tangle
 
 
+@pytest.mark.long
 def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(start_app, strider):
     player = start_app(strider)
     litters = open_nursery(player).litters
@@ -54,6 +57,7 @@ def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(st
     assert player.editor.document.unsaved
 
 
+@pytest.mark.long
 def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, strider):
     player = start_app(strider)
     results, keeper = open_nursery(player).results, player.app.trips.keeper

@@ -85,6 +85,7 @@ def test_with_no_filter_its_own_wastes_poison_it(strider):
     assert DEATHS[simulation.vitals["death"][0]] == "poisoned"
 
 
+@pytest.mark.long
 def test_at_90_m_a_strider_cannot_stand_but_a_leviathan_swims(strider):
     assert lives.stands(strider) == (True, (0, 0))
     standing, (_, broken) = lives.stands(lives.giant("strider"))

@@ -27,6 +27,7 @@ def in_sandbox(start_app, blueprint, world):
     return player, player.arrive(SandboxScene)
 
 
+@pytest.mark.long
 def test_castes_are_added_edited_shared_out_undone_and_saved(start_app, strider, tmp_path):
     player = start_app(strider, path=tmp_path / "pair.creature")
     bench = player.bench
@@ -48,6 +49,7 @@ def test_castes_are_added_edited_shared_out_undone_and_saved(start_app, strider,
     assert [(b.caste.name, b.caste.share, b.caste.needed) for b in saved] == [("Adult", 1, True), ("Bull", 3, True)]
 
 
+@pytest.mark.long
 def test_a_map_is_wired_by_mouse_saved_and_given_to_another_caste(start_app):
     player = start_app(CATALOGUE.creature("ant"))
     bench = player.bench
@@ -82,6 +84,7 @@ def test_a_map_is_wired_by_mouse_saved_and_given_to_another_caste(start_app):
     assert [map_of(body) == before for body in castes.castes_of(bench.blueprint)] == [True, False, True]
 
 
+@pytest.mark.long
 def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(start_app, strider):
     player, scene = in_sandbox(start_app, strider, world := empty_world())
     player.click("Pause")
@@ -160,6 +163,7 @@ def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
     assert jumps[switches].max() <= jumps[~switches].max()
 
 
+@pytest.mark.long
 def test_a_rival_joins_the_arena_and_the_player_races_it(start_app, strider):
     player = start_app(strider, quality=Quality.LOW)
     player.click("World")

@@ -1,10 +1,13 @@
 import threading
 
+import pytest
+
 from oe.body.grow import grow
 from oe.body.skin import DRAFT_TRIANGLES, make_skin
 from oe.editor import skinner
 
 
+@pytest.mark.long
 def test_an_edit_never_waits_for_the_fine_mesh_and_a_stale_one_is_never_shown(walker, strider, monkeypatch):
     held = threading.Event()
 

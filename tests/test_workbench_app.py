@@ -80,6 +80,7 @@ def test_a_brush_is_taken_from_the_panel_and_a_tails_motion_is_chosen(start_app,
     assert (spine.tail < 0.2, spine.tail_motion, max(spine.stiffer)) == (True, "whip", 0.5)
 
 
+@pytest.mark.long
 def test_the_sizing_board_scales_by_wheel_and_by_any_typed_measure(start_app, walker):
     player = start_app(walker)
 

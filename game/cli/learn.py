@@ -36,7 +36,8 @@ def learn(
     from game.crater.courses import CraterVenue
     from game.crater.crater import load_crater
     from oe.evolution import workers as pools
-    from oe.evolution.learning import UNITS, Lesson, Training, usual_controller
+    from oe.evolution.learning import UNITS, Lesson, Training
+    from oe.evolution.searches import usual_controller
     from oe.physics.warm_up import warm_up
 
     check_output("--output", output, creature_file.EXTENSION)

@@ -69,13 +69,6 @@ class Records:
             if k and (count or k != REMOVED)
         }
 
-    def forebears(self, animal: int) -> list[int]:
-        """Its mother, her mother, and so on."""
-        line = [animal]
-        while mother := int(self.lineage["mother"][line[-1] - 1]):
-            line.append(mother)
-        return line[1:]
-
 
 def summary(records: Records, founders: list[Blueprint], crops: Table) -> dict[str, Any]:
     """The totals are of animals. Each species then has its own."""

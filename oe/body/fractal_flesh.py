@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.arrays import Array, Table
 from oe.body.components import BONES, FLESHES
-from oe.body.mesh import VERTEX, Mesh
+from oe.body.mesh import VERTEX, Mesh, face_sums
 from oe.body.painting import paint_coat
 from oe.ecs.world import World
 from oe.geometry.capsules import capsule
@@ -71,8 +71,6 @@ def _relaxed(points: Array, triangles: Array) -> Array:
 
 
 def _normals(points: Array, triangles: Array) -> Array:
-    a, b, c = points[triangles.T]
-    faces = np.cross(b - a, c - a)
-    sums = np.column_stack([np.bincount(triangles.T.ravel(), np.tile(column, 3), len(points)) for column in faces.T])
+    sums = face_sums(points, triangles)
     normals: Array = sums / np.linalg.norm(sums, axis=1, keepdims=True)
     return normals

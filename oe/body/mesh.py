@@ -42,6 +42,13 @@ def joined(meshes: Iterable[Mesh]) -> Mesh:
     return Mesh(np.concatenate(blocks, dtype=VERTEX), np.concatenate(triangles))
 
 
+def face_sums(points: Array, triangles: Array) -> Array:
+    """At each vertex, the sum of its triangles' normals, each as long as twice its area."""
+    a, b, c = points[triangles.T]
+    faces = np.cross(b - a, c - a)
+    return np.column_stack([np.bincount(triangles.T.ravel(), np.tile(column, 3), len(points)) for column in faces.T])
+
+
 def displaced(mesh: Mesh, offsets: Array) -> Mesh:
     """Its normals turn as its faces do."""
     vertices = mesh.vertices.copy()
@@ -49,10 +56,8 @@ def displaced(mesh: Mesh, offsets: Array) -> Mesh:
     vertices["vertex"] += offsets
     vertices["lift"] += offsets
     for sign, points in ((-1, mesh.vertices["vertex"]), (1, vertices["vertex"])):
-        a, b, c = points[moved.T]
-        faces = np.cross(b - a, c - a)
-        sums = [np.bincount(moved.T.ravel(), np.tile(column, 3), len(points)) for column in faces.T]
-        vertices["normal"] += sign * unit(np.column_stack(sums) / (np.abs(faces).max(initial=0) + 1e-30))
+        sums = face_sums(points, moved)
+        vertices["normal"] += sign * unit(sums / (np.abs(sums).max(initial=0) + 1e-30))
     vertices["normal"] = unit(vertices["normal"])
     return Mesh(vertices, mesh.triangles)
 

@@ -143,10 +143,10 @@ def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
 
 def _retune(m: Mutator, world: World, element: Element) -> str:
     """A step in the space that training searches."""
-    movement, legged = m.blueprint.movement, bool(world[MOVERS]["leg_count"][0])
-    if movement.wires:
+    controller, legged = searches.usual_controller(m.blueprint), bool(world[MOVERS]["leg_count"][0])
+    if controller == "network":
         search, name, size = searches.wire_search(m.blueprint, world), "network", 0.3
-    elif any(actuator.keys for actuator in movement.actuators):
+    elif controller == "keys":
         search, name, size = searches.key_search(m.blueprint, world), "cycle", 0.7
     else:
         ways: dict[Element, Way] = {"land": "walk" if legged else "crawl", "water": "swim", "air": "fly"}

@@ -15,13 +15,13 @@ from oe.blueprint.parameters import Record, number, option
 from oe.errors import InputError
 from oe.evolution import searches
 from oe.evolution.heats import Heat, Layout, Mark, body_of, run_heat
+from oe.evolution.searches import Controller
 from oe.evolution.workers import Workers
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.motion.components import MOVERS
 from oe.physics.venues import PracticeGround, Venue
 
 Mode = Literal["walk", "swim", "fly"]
-Controller = Literal["automatic", "keys", "network"]
 Goal = Literal["speed", "economy", "agility", "steadiness"]
 ELEMENTS: dict[Mode, Element] = {"walk": "land", "swim": "water", "fly": "air"}
 UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
@@ -67,11 +67,6 @@ class Verdict(NamedTuple):
         if self.won:
             return f"It has improved: on unseen trials it went {falls}."
         return f"It stays as it was. On unseen trials, the best new movement went {falls}, which is no clear gain."
-
-
-def usual_controller(blueprint: Blueprint) -> Controller:
-    movement = blueprint.movement
-    return "network" if movement.wires else "keys" if any(a.keys for a in movement.actuators) else "automatic"
 
 
 class Training:

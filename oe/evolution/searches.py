@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,9 @@ GENTLE_TURNS = -4.0
 GENTLE_HINT = {"rate": -2.0, "swing": -4.0}  # For a crawler that hauls itself over.
 
 
+Controller = Literal["automatic", "keys", "network"]
+
+
 class Search(NamedTuple):
     """One step of each number is about 1."""
 
@@ -50,6 +53,11 @@ class Search(NamedTuple):
     start: Array
     hints: list[Array]  # Other places that are worth a try first.
     rugged: bool = False  # Whether good places are few and far apart, so that random trials come first.
+
+
+def usual_controller(blueprint: Blueprint) -> Controller:
+    movement = blueprint.movement
+    return "network" if movement.wires else "keys" if any(a.keys for a in movement.actuators) else "automatic"
 
 
 def beat(world: World) -> float:

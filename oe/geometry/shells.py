@@ -10,8 +10,7 @@ from oe.arrays import Array
 
 PALETTE = 6
 FORMS = PALETTE * PALETTE
-ROW_NAMES = ("Club", "Pear", "Barrel", "Egg", "Cone", "Spike")
-COLUMN_NAMES = ("full", "smooth", "fluted", "ringed", "knobbed", "spiny")
+# Its rows are club, pear, barrel, egg, cone and spike. Its columns are full, smooth, fluted, ringed, knobbed and spiny.
 _WIDEST_AT = (0.8, 0.66, 0.5, 0.36, 0.22, 0.1)
 _ROOT_FULLNESS, _TIP_FULLNESS = (0.62, 0.85, 1, 1, 1, 1), (1, 1, 1, 0.85, 0.66, 0.5)
 _FULLNESS = (2.75, 2.35, 2.2, 2.12, 2.05, 2.0)

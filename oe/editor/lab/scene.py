@@ -21,7 +21,7 @@ from oe.editor.lab.timeline import Timeline
 from oe.editor.panels.controls import Controls
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
-from oe.evolution.learning import usual_controller
+from oe.evolution.searches import usual_controller
 from oe.physics.experiment import Pace
 from oe.quantities import format_quantity
 from oe.view import theme
