@@ -206,7 +206,7 @@ class Simulation:
         """Run the whole number of steps nearest to `seconds`."""
         try:
             self.schedule.run(round(seconds * self.rate))
-            sound = abs(self.movers["velocity"]).max() < WILDEST_SPEED
+            sound = bool(abs(self.movers["velocity"]).max() < WILDEST_SPEED)
         except (AssertionError, OverflowError, ValueError):  # How Panda3D and Python report a NaN.
             sound = False
         if not sound:

@@ -105,7 +105,7 @@ class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
         steps = unit(steps * STATIONS + slump * fall) * np.linalg.norm(steps, axis=1, keepdims=True)
         points = site.position + self.length * np.vstack([np.zeros(3), np.cumsum(steps, axis=0)])
         girths = self.girth * (1 + (self.taper - 1) * at**1.15) * (1 + self.belly * np.sin(np.pi * at**0.8))
-        frames = np.array([frame_along(step, across) for step in np.gradient(points, axis=0)])
+        frames = np.array([frame_along(np.asarray(step), across) for step in np.gradient(points, axis=0)])
         # Parts are sized by the middle radius, so that those dropped on a stem suit its height.
         radii = np.column_stack([girths * self.width, np.full(STATIONS, self.length / 6), girths])
         return Rail(at, points, frames, radii, (site.bone,) * (STATIONS - 1), site.lobe)
