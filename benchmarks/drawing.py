@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import simplepbr
-from direct.showbase.ShowBase import ShowBase
 from panda3d.core import DirectionalLight, Material, NodePath, WindowProperties
 
 from benchmarks.timing import median_seconds
@@ -17,6 +16,7 @@ from game.crater.crater import Crater, load_crater
 from game.crater.flora import placed
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera
+from game.window import Base
 from oe.body.components import LINKS
 from oe.catalogue.mods import load_catalogue
 from oe.habitat.conditions import EARTH
@@ -69,7 +69,7 @@ def twin(stage: Stage, crater: Crater, camera: Orbit, parent: NodePath) -> None:
 
 def frames() -> None:
     pipe = display.offscreen_pipe()
-    base: Any = ShowBase(windowType="none")
+    base: Any = Base(windowType="none")
     base.pipe = pipe
     base.openMainWindow(props=WindowProperties(size=SIZE), type="offscreen")
     simplepbr.init(msaa_samples=0, max_lights=1, enable_shadows=False, use_normal_maps=False, use_emission_maps=False)

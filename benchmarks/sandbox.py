@@ -6,9 +6,11 @@ import resource
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 
+from benchmarks.timing import median_seconds
 from game.life import rates
 from game.life.nearby import Watch
 from game.life.recipes import ready_made
@@ -73,16 +75,16 @@ def speed() -> None:
 
 def scaling() -> None:
     """On the same island, so ten times the numbers are ten times as crowded."""
-    costs = []
+    crowds = []
     for factor in (1, 10):
         world = ready_made(0, worlds.errands(), sports=0, most=20_000)
         for species, count in ((1, 460 * factor - 120), (2, 40 * factor - 16)):
             world.release(world.stock.species[species].founder, count, 0, 0, 135)
         world.advance(5)
-        began = time.process_time()
-        world.advance(30)
-        costs.append(time.process_time() - began)
-        print(f"{len(world.living)} alive: {30 / costs[-1]:.0f} times real time")
+        crowds.append(world)
+    costs = median_seconds([partial(world.advance, 5) for world in crowds], 7)
+    for world, cost in zip(crowds, costs, strict=True):
+        print(f"{len(world.living)} alive: {5 / cost:.1f} times real time")
     print(f"ten times the population costs {costs[1] / costs[0]:.1f} times as much (aim 12)")
 
 

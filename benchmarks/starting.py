@@ -15,12 +15,11 @@ ShowBase().taskMgr.step()
 os._exit(0)
 """
 EDITOR = """
-import os, sys, game.app, game.cli
-def run(app):
-    app.frame(0.02)
-    os._exit("Test drive" not in app.ui.controls)
-game.app.App.run, sys.argv = run, ["oe", "edit"]
-game.cli.main()
+import os, sys
+from game import cli, window
+draw = window.Window.draw
+window.Window.draw, sys.argv = lambda self: os._exit(draw(self) or 0), ["oe", "edit"]
+cli.main()
 """
 
 

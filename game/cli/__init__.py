@@ -1,40 +1,36 @@
-"""The `oe` command. Each command imports what it needs when it runs, so that the light ones start quickly."""
+"""The `oe` command. Only the command that is asked for is loaded, so that each starts quickly."""
 
 import sys
+from importlib import import_module
 
 import typer
 
 from game import mishaps
-from game.cli import creatures, drive, evolve, learn, mods, sandbox, window
 from game.cli.output import say
 from oe.errors import InputError
 
-app = typer.Typer(
-    help="OE, the Organism Editor. With no command, it opens the game.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.callback(invoke_without_command=True)(window.by_default)
-app.command("edit")(window.edit)
-app.command("list")(creatures.list_all)
-app.command("info")(creatures.info)
-app.command("random")(creatures.random)
-app.command("resize")(creatures.resize)
-app.command("render")(creatures.render)
-app.command("sprites")(creatures.sprites)
-app.command("export")(creatures.export)
-app.command("drive")(drive.drive)
-app.command("learn")(learn.learn)
-app.command("evolve")(evolve.evolve)
-app.command("sandbox")(sandbox.sandbox)
-app.command("arena")(sandbox.arena)
-app.add_typer(mods.app, name="mod")
+COMMANDS = {  # Each one's module, and its function or its own group of commands.
+    "edit": "window.edit",
+    "list": "creatures.list_all",
+    "info": "creatures.info",
+    "random": "creatures.random",
+    "resize": "creatures.resize",
+    "render": "creatures.render",
+    "sprites": "creatures.sprites",
+    "export": "creatures.export",
+    "drive": "drive.drive",
+    "learn": "learn.learn",
+    "evolve": "evolve.evolve",
+    "sandbox": "sandbox.sandbox",
+    "arena": "sandbox.arena",
+    "mod": "mods.app",
+}
 
 
 def main() -> None:
+    asked = sys.argv[1] if sys.argv[1:] else "edit"
     try:
-        app(prog_name="oe")
+        _commands([asked] if asked in COMMANDS else list(COMMANDS))(prog_name="oe")
     except InputError as error:
         say(f"oe: {error}", error=True)
         sys.exit(1)
@@ -42,3 +38,21 @@ def main() -> None:
         for line in mishaps.report(error).splitlines():
             say(line, error=True)
         sys.exit(70)
+
+
+def _commands(names: list[str]) -> typer.Typer:
+    about = "OE, the Organism Editor. With no command, it opens the game."
+    app = typer.Typer(help=about, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_by_default)
+    for name in names:
+        module, attribute = COMMANDS[name].split(".")
+        command = getattr(import_module(f"{__name__}.{module}"), attribute)
+        app.add_typer(command, name=name) if isinstance(command, typer.Typer) else app.command(name)(command)
+    return app
+
+
+def _by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        from game.cli.window import title
+
+        title()

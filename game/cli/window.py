@@ -18,9 +18,8 @@ FIRST_CREATURE = "strider"
 QualityOption = Annotated[Quality | None, typer.Option(help="By default: low on software OpenGL, and otherwise high.")]
 
 
-def by_default(context: typer.Context) -> None:
-    if context.invoked_subcommand is None:
-        open_window([FIRST_CREATURE], None, None, lambda app, _: app.show_title())
+def title() -> None:
+    open_window([FIRST_CREATURE], None, None, lambda app, _: app.show_title())
 
 
 def edit(

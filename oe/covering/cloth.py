@@ -81,6 +81,7 @@ class Cloth:
         self.points, self._speeds, self._time = self._cut.copy(), np.zeros_like(self._cut), 0.0
         self._homes = self._cut
         self._before: tuple[Array, Array] | None = None
+        self._sag: Array | None = None
         self.held: tuple[int, Array] | None = None  # A particle, and where it is being pulled to.
 
     def tie_of(self, particle: int) -> tuple[int, Array, float]:
@@ -92,11 +93,16 @@ class Cloth:
         """The body is about to be somewhere else, without having moved there."""
         self._before = None
 
+    def take_after(self, other: "Cloth") -> None:
+        """It will first hang as the other does, which saves most of its settling."""
+        self._sag = other.points - other._homes if other._cut.shape == self._cut.shape else None
+
     def _settle(self, rotations: Array, shifts: Array) -> None:
         """Hang it afresh on a body that is still."""
-        self.points, self._before = self._carried(rotations, shifts), (rotations, shifts)
-        self._speeds[:], self._homes = 0, self.points
-        for _ in range(SETTLING_STEPS):
+        sag, self._sag = self._sag, None
+        self._homes, self._before = self._carried(rotations, shifts), (rotations, shifts)
+        self._speeds[:], self.points = 0, self._homes if sag is None else self._homes + sag
+        for _ in range(SETTLING_STEPS if sag is None else 2):
             self._step(rotations, shifts, 2 * STEP * math.sqrt(self._length / EARTH_GRAVITY), Weather())
             self._speeds *= 0.65
 

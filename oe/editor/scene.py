@@ -82,7 +82,7 @@ class EditorScene:
     def frame(self, seconds: float) -> None:
         ui, bench, view, screen = self.ui, self.bench, self.view, self.ui.screen
         bench.camera.size = view.width, view.height
-        if not self._framed:
+        if first := not self._framed:
             bench.frame_all()  # Only now is the view's shape known.
             self._framed = True
         self.modding.tick(seconds)
@@ -103,7 +103,7 @@ class EditorScene:
             inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
         self._run_actions(typing)
-        if not modal:
+        if not (modal or first):  # Until it has been drawn, pointing at it would mean dressing it twice.
             self._route_input(view, busy)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()

@@ -102,7 +102,7 @@ class Viewport:
         )
         if shown != self._shown:
             self._shown = shown
-            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style)
+            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, dragging)
             self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)
             bench.on_show = (
                 (bench.blueprint, creature.outfit) if creature.outfit and bench.style == Style.NATURAL else None

@@ -91,8 +91,9 @@ class CreatureView:
         layer: Layer = Layer.SKIN,
         focus: System | None = None,
         style: Style = Style.NATURAL,
+        hasty: bool = False,
     ) -> None:
-        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes."""
+        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes. A drag is `hasty`."""
         shaping = mark_edits.clear_marks(blueprint, ("paint", "erase"))
         built = (
             load_catalogue(),
@@ -106,9 +107,11 @@ class CreatureView:
             shaping.fatness,
         )
         if built != self._built or skin is not self._skin:
-            self.outfit = self._plating = None
+            before, self.outfit, self._plating = self.outfit, None, None
             if layer == Layer.SKIN:
                 self.outfit = outfit = Outfit(blueprint, world, skin, style == Style.PLATED)
+                if hasty and before and before.cloth and outfit.cloth:
+                    outfit.cloth.take_after(before.cloth)
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
                 meshes = {name: getattr(outfit, name) for name in NODES[:7]}
             else:
