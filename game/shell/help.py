@@ -50,7 +50,7 @@ class Help(Dialog):
             for keys, effect in rows:
                 ui.text(keys, theme.ACCENT, theme.SMALL_SIZE + 1)
                 imgui.same_line(104)
-                ui.text(ui.shortened(effect, COLUMN - 104), size=theme.SMALL_SIZE + 1)
+                ui.text(ui.shortened(effect, COLUMN - 104, theme.SMALL_SIZE + 1), size=theme.SMALL_SIZE + 1)
             imgui.end_group()
         imgui.spacing()
         ui.text("The foot of the screen always says what click, drag and wheel do now.", theme.QUIET)

@@ -169,6 +169,7 @@ WINGS = Component(
     chord=Column("The mean", "m"),
     aspect=Column("Its aspect ratio"),
     stroke=Column("Now: how it beats, as the fields of a Stroke", "rad", (STROKE_FIELDS,)),
+    slopes=Column("Now: how its mean force and torque go with each of those", "", (STROKE_FIELDS, 6)),
     twists=Column("Now: its twist in mid-downstroke and mid-upstroke", "rad", (2,)),
 )
 FLIGHTS = Component(  # One row for each creature with wings that beat.

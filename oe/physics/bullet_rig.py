@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,15 +116,12 @@ class BulletRig:
 
         self._paths, self._rows = [NodePath(body) for body in self.bodies], range(len(links))
         self._matrices = PTA_LMatrix4f.empty_array(len(links))
-        self._vectors = [PTA_LVecBase3f.empty_array(len(links)) for _ in range(2)]
-        self._matrix_view, self._vector_views = shared_view(self._matrices), [shared_view(v) for v in self._vectors]
-        self._poses, self._commands, self._impulses = links["pose"], axes["command"], axes["impulse"]
-        self._places, self._tones, self._buffeted = (
-            self._poses[:, 3, :3],
-            axes["tone"],
-            world[MOVERS]["buffeted"][entity:],
-        )
+        self._vectors = [PTA_LVecBase3f.empty_array(len(links)) for _ in range(2)]  # Speeds out, then forces in.
+        self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
+        self._commands, self._impulses, self._tones = axes["command"], axes["impulse"], axes["tone"]
+        self._buffeted = world[MOVERS]["buffeted"][entity:]
         self._told_tones, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
+        self._bind_copies()
         self._gives, self._told_gives = axes["give"], axes["give"].tobytes()
         self._patch: list[Body] = []
         self.sight = float(world[SENSORS]["reach"][world.rows_of(SENSORS, entity)].max(initial=0))
@@ -136,17 +134,16 @@ class BulletRig:
     def read(self) -> None:
         """Copy poses and motor impulses into the World. `map` keeps the loops in C, which is ten times faster."""
         deque(map(self._matrices.set_element, self._rows, map(NodePath.get_mat, self._paths)), 0)
-        self._poses[:] = self._matrix_view
-        self._places[:] = self._matrix_view[:, 3, :3] * self.unit + self.origin
-        np.multiply(list(map(BulletConstraint.get_applied_impulse, self._drives)), self._torque_unit, self._impulses)
+        self._take_poses(*self.origin.tolist())
+        impulses = np.fromiter(map(BulletConstraint.get_applied_impulse, self._drives), float, len(self._drives))
+        np.multiply(impulses, self._torque_unit, self._impulses)
 
     def read_speeds(self) -> None:
         if self._buffeted[0]:
-            for vectors, getter in zip(
-                self._vectors, (Body.get_linear_velocity, Body.get_angular_velocity), strict=True
-            ):
-                deque(map(vectors.set_element, self._rows, map(getter, self.bodies)), 0)
-            self._links["velocity"], self._links["spin"] = self._vector_views[0] * self.unit, self._vector_views[1]
+            velocities, spins = self._vectors
+            deque(map(velocities.set_element, self._rows, map(Body.get_linear_velocity, self.bodies)), 0)
+            deque(map(spins.set_element, self._rows, map(Body.get_angular_velocity, self.bodies)), 0)
+            self._take_speeds()
 
     def write(self) -> None:
         """Hand over the motors' commands, and what water and air are doing."""
@@ -159,10 +156,8 @@ class BulletRig:
             self._told_gives = gives
             deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._gives.tolist()), 0)
         self._pressed = self._buffeted[0]
-        if self._pressed:
+        if self._pressed and self._give_forces():
             links = self._links
-            self._vector_views[0][:] = links["force"] / (self.mass_unit * self.unit)
-            self._vector_views[1][:] = links["torque"] / self._torque_unit
             for row in (links["carried"] != self._told_carried).nonzero()[0]:
                 self._told_carried[row] = links["carried"][row]
                 self._weigh(self.bodies[row], links[row])
@@ -173,8 +168,8 @@ class BulletRig:
 
     def step(self) -> None:
         if self._pressed:
-            deque(map(Body.apply_central_force, self.bodies, self._vectors[0]), 0)
-            deque(map(Body.apply_torque, self.bodies, self._vectors[1]), 0)
+            deque(map(Body.apply_central_force, self.bodies, self._forces), 0)
+            deque(map(Body.apply_torque, self.bodies, self._torques), 0)
         if self._steps_space:
             self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
 
@@ -245,6 +240,16 @@ class BulletRig:
                     BitMask32.bit(self._ground_group) | (body.get_into_collide_mask() & SOLID_MASK)
                 )
             self.physics.attach(body)
+
+    def _bind_copies(self) -> None:
+        from oe.motion.kernels.compiler import direct
+        from oe.physics.copies import give_forces, take_poses, take_speeds
+
+        links, (linear, angular) = self._links, map(shared_view, self._vectors)
+        units = self.mass_unit * self.unit, self._torque_unit
+        self._take_poses = direct(partial(take_poses, links, shared_view(self._matrices), self.unit), 0.0, 0.0, 0.0)
+        self._take_speeds = direct(partial(take_speeds, links, linear, angular, self.unit))
+        self._give_forces = direct(partial(give_forces, links, linear, angular, self._told_carried, *units))
 
     def _body(self, link: Table, colliders: Table) -> Body:
         body = Body("link")

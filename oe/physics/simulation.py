@@ -117,6 +117,8 @@ class Simulation:
 
         A creature with no placement goes on from the pose and the state that its World holds.
         """
+        from oe.motion.kernels.compiler import direct
+
         configure()
         self.land, self.world = land, World()
         for creature, placement in creatures:
@@ -137,17 +139,17 @@ class Simulation:
         self.set_conditions(conditions)
 
         def kernel(name: str, needed: bool = True, last: bool = False) -> list[System]:
-            return [System(_direct(calls[name]), CONTROL_EVERY, last)] if needed else []
+            return [System(direct(calls[name]), CONTROL_EVERY, last)] if needed else []
 
         def each(method: Callable[[BulletRig], None], every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
             return [System(partial(method, rig), every, last) for rig in self.rigs]
 
         legged, winged = bool(self.movers["leg_count"].any()), bool(self.movers["winged"].any())
         self.physiology = live, reweigh, react, exert = (
-            _direct(calls["live"]),
+            direct(calls["live"]),
             self._reweigh,
-            _direct(calls["react"]),
-            _direct(calls["exert"]),
+            direct(calls["react"]),
+            direct(calls["exert"]),
         )
         self.schedule = Schedule(
             [
@@ -227,11 +229,3 @@ class Simulation:
         for entity in self._reweighed.nonzero()[0]:
             self._reweighed[entity] = False
             self.rigs[entity].reweigh()
-
-
-def _direct(call: partial[Any]) -> partial[Any]:
-    """The same call, without numba's look at the types of its arguments, which takes longer than most kernels."""
-    dispatcher: Any = call.func
-    if len(dispatcher.overloads) != 1:  # Tables and heights are of one type each, so one version serves every call.
-        return partial(dispatcher.compile(tuple(map(dispatcher.typeof_pyval, call.args))), *call.args)
-    return partial(next(iter(dispatcher.overloads.values())).entry_point, *call.args)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from oe.body.components import LINKS
 from oe.ecs.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape
@@ -44,9 +45,13 @@ def warm_up(progress: Progress, winged: bool) -> None:
 
 
 def _calls() -> dict[str, partial[Any]]:
+    from oe.physics.copies import idle_calls
+
     world = World()
     world.add(MEDIUM, 0, 1)
-    return kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE)
+    return kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE) | idle_calls(
+        world[LINKS]
+    )
 
 
 if __name__ == "__main__":

@@ -216,9 +216,11 @@ class Ui:
         return max(round(box.width * scale), 1), max(round(box.height * scale), 1)
 
     @staticmethod
-    def shortened(text: str, width: float) -> str:
+    def shortened(text: str, width: float, size: float = 0) -> str:
+        imgui.push_font(None, size)
         while len(text) > 1 and imgui.calc_text_size(text).x > width:
             text = text.removesuffix("…")[:-1] + "…"
+        imgui.pop_font()
         return text
 
     def _draw_notice(self) -> None:

@@ -87,7 +87,7 @@ class SandboxScene:
         self._climate = SetupPanel(editor.ui, self._dials, climate_only=True)
         self._controls = Controls(editor.ui, self._rules), Controls(editor.ui, self._physics)
         self.paused, self.speed, self.achieved, self._owed, self._tab = False, 1, 1.0, 0.0, ""
-        self._mind, self._changing, self._actions = True, False, self._make_actions()
+        self._mind, self._inspecting, self._changing, self._actions = True, False, False, self._make_actions()
 
     def frame(self, seconds: float) -> None:
         ui, world, viewing, stage = self._ui, self.world, self.viewing, self._stage
@@ -249,13 +249,13 @@ class SandboxScene:
         self._climate.draw()
         animal = viewing.animal
         if not self._climate.shown:
-            imgui.set_next_window_size_constraints((RIGHT, 0), (RIGHT, screen.height - TOP - 2 * MARGIN))
+            floor = screen.height - BOTTOM - 4
+            if animal is not None and self._inspecting and self._mind and not (animal["death"] or animal["driven"]):
+                floor -= MIND[1] + 4
+                inspector.show_mind(ui, world, animal, Box(screen.width - MIND[0] - MARGIN, floor + 4, *MIND))
+            imgui.set_next_window_size_constraints((RIGHT, 0), (RIGHT, floor - TOP - MARGIN))
             with ui.card("world", screen.width - MARGIN, TOP + MARGIN, (1, 0)):
                 self._tabs(animal)
-        if animal is not None and self._mind and not (animal["death"] or animal["driven"] or self._climate.shown):
-            inspector.show_mind(
-                ui, world, animal, Box(screen.width - MIND[0] - MARGIN, screen.height - MIND[1] - BOTTOM - 4, *MIND)
-            )
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
             doing = (
                 "placing"
@@ -273,7 +273,8 @@ class SandboxScene:
         if ui.tab("Graphs"):
             self.graphs.draw(self.world)
             imgui.end_tab_item()
-        if ui.tab("Creature", opened == "Creature"):
+        self._inspecting = ui.tab("Creature", opened == "Creature")
+        if self._inspecting:
             if animal is None:
                 ui.text("Click an animal, or a species in the list.", theme.QUIET, wrap=0)
             else:

@@ -101,7 +101,7 @@ class Litters:
         imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - CAPTION + 8))
         ui.text(ui.shortened(child.name, box.width - 90), theme.ACCENT if chosen else theme.TEXT, bold=True)
         imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - 24))
-        ui.text(ui.shortened(changes.capitalize(), 1.08 * box.width - 20), theme.QUIET, theme.SMALL_SIZE)
+        ui.text(ui.shortened(changes.capitalize(), box.width - 20, theme.SMALL_SIZE), theme.QUIET, theme.SMALL_SIZE)
         ui.name_last(f"changes {k}", changes.capitalize())
         imgui.set_cursor_screen_pos(ImVec2(corners[1].x - 70, corners[1].y - CAPTION + 5))
         if ui.button(f"edit {k}", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit", 64):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -42,3 +42,14 @@ def system(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)(function))
     finally:
         config.CACHE_DIR = before
+
+
+def direct(call: partial[Any], *later: object) -> partial[Any]:
+    """The same call, without numba's look at the types of its arguments, which takes longer than most kernels.
+
+    `later` are examples of any arguments that are not yet bound.
+    """
+    dispatcher: Any = call.func
+    if len(dispatcher.overloads) != 1:  # Tables and heights are of one type each, so one version serves every call.
+        return partial(dispatcher.compile(tuple(map(dispatcher.typeof_pyval, (*call.args, *later)))), *call.args)
+    return partial(next(iter(dispatcher.overloads.values())).entry_point, *call.args)

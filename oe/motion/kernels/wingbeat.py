@@ -22,6 +22,7 @@ PROFILE_DRAG = 0.016  # of a wing's thickness and roughness, besides friction
 VORTEX = 0.4  # In a hover, a vortex on the front edge puts off the stall by this share.
 UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # Its span shrinks as the cosine of their product.
 SAMPLES = 8  # in a stroke
+SLOPE_TICKS = 6  # Slopes are dear and change slowly, so each is measured on one tick in this many.
 
 
 class Airflow(NamedTuple):
@@ -151,11 +152,14 @@ def refine_strokes(
         for field in range(STROKE_FIELDS):
             k = number * STROKE_FIELDS + field
             flight.expected[field] += now[field]
-            stroke[field] += 0.02
-            mean_push(wing, stroke, flow, nudged)
-            stroke[field] -= 0.02
+            if flight.ticks == 1 or (flight.ticks + field) % SLOPE_TICKS == 0:
+                stroke[field] += 0.02
+                mean_push(wing, stroke, flow, nudged)
+                stroke[field] -= 0.02
+                for i in range(6):
+                    wing.slopes[field, i] = (nudged[i] - now[i]) / 0.02
             for i in range(6):
-                slopes[k, i] = (nudged[i] - now[i]) / 0.02 / tolerance[i]
+                slopes[k, i] = wing.slopes[field, i] / tolerance[i]
             usual[k] = usual_stroke(flight, field) - stroke[field]
             low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
             freedom[k] = flight.strokes[2, field] ** 2
