@@ -34,7 +34,7 @@ def main(home: Path) -> None:
     editor.modding.wrap(Path(shutil.copy(EXAMPLE_MOD / "meshes" / "horn.glb", home)))
     player.menu("File", "Mods")
     player.wait(3)
-    shoot("mods", (300, 100, 980, 620))
+    shoot("mods", (320, 128, 960, 325))
     player.click("Close")
     editor.document.start(catalogue.creature("raptor"))
     player.wait(3)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from imgui_bundle import imgui
 
 from game.life import world_file
 from game.scenes.arena import ArenaScene
@@ -102,7 +103,8 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
 
     player.click(scene.viewing.camera.project(world.animals["place"][2]))
     assert scene.viewing.chosen == 3
-    assert "mind" in player.app.ui.controls
+    card = imgui.internal.find_window_by_name("world")
+    assert card.pos.y + card.size.y <= player.app.ui.controls["mind"].y
     lit, obeyed = inspector.lit_nodes(world, world.animals[2])
     assert {map_of(strider).find(node).kind for node in lit} >= {"hunger", map_of(strider).find(obeyed).kind}
 
