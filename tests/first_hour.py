@@ -1,10 +1,14 @@
 """What a player and a modder do in their first hour, by mouse and keys alone."""
 
+import itertools
 import shutil
+import sys
+from pathlib import Path
 
 import numpy as np
 
 import oe
+from game.app import App
 from game.crater.setup import WATER_LEVELS
 from game.scenes.sandbox.scene import SandboxScene
 from oe.anatomy.species import map_of
@@ -15,7 +19,8 @@ from oe.catalogue.gltf import read_model
 from oe.editor.grips import HandleGrip
 from oe.editor.lab.scene import LabScene
 from oe.motion.components import FLYING, SWIMMING
-from tests.bodies import EXAMPLE_MOD, of_kind
+from tests.bodies import CATALOGUE, EXAMPLE_MOD, of_kind
+from tests.player import XdotoolPlayer
 
 
 def bend_spine(player, point, by):
@@ -215,3 +220,13 @@ def modded_horn(player, folder, look=lambda: None):
     player.press("control", "o")
     player.answer("file name", str(folder / "gift.png"))
     assert bench.blueprint == made == oe.load(folder / "gift.png") and not bench.card.problems
+
+
+if __name__ == "__main__":  # In a real window, with a picture of each stage: python -m tests.first_hour dragon FOLDER
+    play, folder, numbers = globals()[sys.argv[1]], Path(sys.argv[2]), itertools.count()
+    player = XdotoolPlayer(App(CATALOGUE.creature("strider")))
+    try:
+        play(player, folder, lambda: player.screenshot().save(folder / f"{play.__name__}-{next(numbers)}.png"))
+    finally:
+        player.app.close()
+    print("played")

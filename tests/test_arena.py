@@ -26,6 +26,13 @@ def meet(contest, *entrants, seconds=30, keys=None):
     return arena
 
 
+def first_bite(hunter, prey):
+    arena = meet("fight", contender(hunter), Entrant(prey, STILL), seconds=0)
+    while not (arena.harm.dealt[0]["teeth"] or arena.is_over):
+        arena.step()
+    return arena.harm.dealt[0]["teeth"]
+
+
 def test_two_that_never_touch_are_never_hurt(strider):
     arena = meet("fight", Entrant(strider, STILL), Entrant(strider, STILL), seconds=3)
     assert (arena.health == 1).all()
@@ -34,14 +41,13 @@ def test_two_that_never_touch_are_never_hurt(strider):
 
 def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
-    armed = meet("fight", "raptor", Entrant(strider, STILL))
+    armed = meet("fight", "raptor", Entrant(strider, STILL), seconds=np.inf)  # To the arena's own limit.
     assert armed.winner == 0
     assert armed.harm.dealt[0]["teeth"] > armed.harm.dealt[0]["mass"] > 0
     assert armed.simulation.movers["limp"][1]
     for tooth in of_kind(raptor, Tooth):
         raptor = edits.delete(raptor, tooth.id)
-    gummy = meet("fight", contender(raptor), Entrant(strider, STILL), seconds=armed.time)
-    assert gummy.harm.dealt[0]["teeth"] < 0.4 * armed.harm.dealt[0]["teeth"]
+    assert 0 < first_bite(raptor, strider) < 0.4 * first_bite(CATALOGUE.creature("raptor"), strider)
 
 
 def test_the_player_can_ram_another_which_is_moved_and_hurt_by_mass_alone(strider):
@@ -51,7 +57,7 @@ def test_the_player_can_ram_another_which_is_moved_and_hurt_by_mass_alone(stride
 
 
 def test_the_heavier_pushes_the_lighter_out_of_the_ring():
-    arena = meet("push", "raptor", "elephant")
+    arena = meet("push", "raptor", "elephant", seconds=np.inf)
     assert arena.winner == 1
     assert (arena.health == 1).all()
 

@@ -140,6 +140,8 @@ class Arena:
         if self._steps % round(1 / 30 / self.tick) == 0:
             for k, steerer in enumerate(self._steerers):
                 orders = orders_of(self.minds.animals[k], self.keys)
+                if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
+                    orders = orders._replace(effort=0.0)
                 resting = (k in self.out or self.is_over) and k != self.driven
                 steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
         self._steps += 1

@@ -40,7 +40,8 @@ BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
 POSTURE_GAIN, SWING_GAIN, TURN_EASE, PACE_EASE, BALANCE_GAIN = 6.0, 10.0, 1.5, 0.25, 0.7
 TRIM_GAIN = 0.1
 HEADING_GAIN = 1.5
-MOST_ASTRAY = 0.35  # radians of heading that it will turn back to recover
+MOST_ASTRAY = 0.35  # The sine of the heading that it will turn back to recover, while it is being steered.
+MOST_SWUNG = 0.8  # And while it is not: a narrow biped's hips swing that far with its stride.
 BITE_GAIN = 12.0  # a second
 LONGEST_STEP, WIDEST_TRIM = 0.6, 0.2  # shares of leg length and of hip height
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
@@ -179,8 +180,10 @@ def _intend(mover: Row, stray: Vec, slope: Vec, height: float, gravity: float, d
     )
     mover.turning += (mover.will_turn * fastest_turn - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
 
-    astray = clamp(math.sin(mover.facing + mover.turning * dt - mover.heading), -MOST_ASTRAY, MOST_ASTRAY)
-    mover.facing, yaw = mover.heading + math.asin(astray), mover.turning + HEADING_GAIN * tempo * astray
+    most = MOST_ASTRAY if mover.will_turn or math.fabs(mover.turning) > 0.01 * tempo else MOST_SWUNG
+    astray = clamp(math.sin(mover.facing + mover.turning * dt - mover.heading), -most, most)
+    mover.facing = mover.heading + math.asin(astray)
+    yaw = mover.turning + HEADING_GAIN * tempo * clamp(astray, -MOST_ASTRAY, MOST_ASTRAY)
     velocity = on_heading(mover.facing, mover.wanted[0], mover.wanted[1])
     if mover.stepping:
         error = minus(of(mover.velocity), velocity)
