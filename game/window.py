@@ -35,7 +35,7 @@ class Window:
             raise
         self.output = base.win = base.winList[0]
         self.output.set_clear_color((*theme.INK, 1))
-        self.input, self._held = ImguiBackend(self.output), set[str]()
+        self.input = ImguiBackend(self.output)
 
     def listen(self, ask_to_quit: Callable[[], None], lost: Callable[[], None]) -> None:
         base = self._base
@@ -83,7 +83,6 @@ class Window:
 
     def _button(self, down: bool, name: str) -> None:
         self._track_pointer()
-        self._held = self._held | {name} if down else self._held - {name}
         self.input.button(name, down)
 
     def _track_pointer(self) -> None:
@@ -98,5 +97,4 @@ class Window:
         if not properties.open:
             lost()
         elif properties.has_foreground() and not properties.foreground:
-            for name in (name for name in self._held if not name.startswith("mouse")):
-                self.input.button(name, False)  # Its release will go to another window.
+            self.input.release_keys()  # Their release will go to another window.

@@ -25,6 +25,8 @@ def play(player):
     assert bench.blueprint.spine.points[3].z > height + 0.1
 
     bare = np.asarray(player.screenshot())
+    x, y = (player.control("base:leg") * player.app.input.scale).astype(int)
+    assert bare[y - 35 : y + 15, x - 30 : x + 30].max() > 150, "the first part has no picture"
     player.drag("base:leg", player.on_part(1, 0.33, (1, 0, -0.2)))
     player.drag("base:foreleg", player.on_part(1, 0.7, (1, 0, -0.2)))
     player.click("Head tab")

@@ -104,6 +104,23 @@ def test_keys_typed_into_a_name_are_not_commands(start_app, walker):
     assert player.bench.blueprint == walker.changed(name="##100% %s")
 
 
+def test_typing_keeps_up_however_slow_the_frames(start_app, walker):
+    player = start_app(walker)
+    player.click("name")
+    for letter in "mississippi":
+        player.app.input.button(letter, True)
+        player.app.input.type(letter)
+        player.app.input.button(letter, False)
+    player.press("enter")
+    assert player.bench.blueprint.name == "mississippi"
+    player.click("name")
+    player.press("end")
+    player.press("control", "a")
+    player.type("Rex")
+    player.press("enter")
+    assert player.bench.blueprint.name == "Rex"
+
+
 def test_views_and_quality_change_the_picture(start_app, walker):
     player = start_app(walker)
     seen = []

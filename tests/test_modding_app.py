@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import oe
 from game.life.components import NODE_KINDS
@@ -98,6 +99,7 @@ def test_each_export_is_in_the_file_menu_and_a_card_is_never_saved_over(start_ap
     player = start_app(walker)
     for action, name in (("3D print", "a.stl"), ("MuJoCo rig", "a.xml"), ("Card", "a.png")):
         player.export(action, tmp_path / name)
+    assert np.asarray(Image.open(tmp_path / "a.png").convert("L").crop((150, 150, 350, 350))).std() > 15
     player.press("control", "o")
     player.answer("file name", str(tmp_path / "a.png"))
     assert player.bench.blueprint == walker == oe.load(tmp_path / "a.png") and player.editor.document.path is None

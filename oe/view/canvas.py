@@ -123,6 +123,7 @@ class Canvas:
     def snapshot(self) -> Image.Image:
         """Draw this canvas, and nothing else, now."""
         engine, own = self.host.get_engine(), (self._shadow_buffer, self._colour_buffer)
+        engine.open_windows()  # Under GLX, a new buffer would stay shut until the frame after this.
         before = [(output, output.is_active()) for output in engine.get_windows()]
         for output, _ in before:
             output.set_active(output in own)

@@ -52,6 +52,7 @@ class ImguiBackend:
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         self._textures: dict[int, Texture] = {}
         self._frame_pictures: list[int] = []
+        self._held: set[str] = set()
         self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
 
         columns = GeomVertexArrayFormat()
@@ -91,7 +92,14 @@ class ImguiBackend:
         elif name in _WHEEL and down:
             self.io.add_mouse_wheel_event(0, _WHEEL[name])
         elif key := imgui.Key.__members__.get(_KEYS.get(name, name)):
-            self.io.add_key_event(key, down)
+            self._held = self._held | {name} if down else self._held - {name}
+            # ImGui takes about one press a frame, so letters in a box would lag. They need only `type`.
+            if not (down and len(name) == 1 and self.io.want_text_input and not self._held & {"control", "meta"}):
+                self.io.add_key_event(key, down)
+
+    def release_keys(self) -> None:
+        for name in self._held:
+            self.button(name, False)
 
     def type(self, text: str) -> None:
         if text.isprintable():
