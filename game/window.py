@@ -12,6 +12,18 @@ from oe.view.imgui_backend import DESIGN_SIZE, ImguiBackend
 LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, the window takes this share of it.
 
 
+def window_size(shape: str, screen: tuple[int, int]) -> tuple[int, int]:
+    """Never larger than the screen, whose size is (0, 0) if there is none."""
+    if shape == "full screen" and all(screen):
+        return screen
+    if shape in ("automatic", "full screen"):
+        tall = round(LARGE_WINDOW * screen[1])
+        width, height = (tall * 16 // 9, tall) if screen[1] >= LARGE_SCREEN else DESIGN_SIZE
+    else:
+        width, height = map(int, shape.split("x"))
+    return min(width, screen[0] or width), min(height, screen[1] or height)
+
+
 class Base(ShowBase):
     def createBaseAudioManagers(self) -> None:
         """OpenAL is slow to start, so the speaker starts it when it is needed."""
@@ -20,9 +32,10 @@ class Base(ShowBase):
 class Window:
     def __init__(self, shape: str, offscreen: bool) -> None:
         """`shape` is like `1280x720`, or is `automatic` or `full screen`."""
-        self._pipe = display.offscreen_pipe() if offscreen else display.screen_pipe()
+        pipe = display.offscreen_pipe() if offscreen else display.screen_pipe()
+        self._screen = (0, 0) if offscreen else (pipe.get_display_width(), pipe.get_display_height())
         base: Any = Base(windowType="none")  # The stubs mistype several of its attributes.
-        self._base, base.pipe, kind = base, self._pipe, "offscreen" if offscreen else "onscreen"
+        self._base, base.pipe, kind = base, pipe, "offscreen" if offscreen else "onscreen"
         properties = WindowProperties(WindowProperties.get_default())
         properties.add_properties(self._properties(shape))
         base.openWindow(props=properties, type=kind, makeCamera=False, requireWindow=False)
@@ -72,14 +85,8 @@ class Window:
         self._base.destroy()
 
     def _properties(self, shape: str) -> WindowProperties:
-        width, height = self._pipe.get_display_width(), self._pipe.get_display_height()
-        if shape == "automatic" or (shape == "full screen" and not width):
-            tall = round(LARGE_WINDOW * height)
-            return WindowProperties(
-                size=(min(tall * 16 // 9, width), tall) if height >= LARGE_SCREEN else DESIGN_SIZE, fullscreen=False
-            )
-        size = (width, height) if shape == "full screen" else tuple(map(int, shape.split("x")))
-        return WindowProperties(size=size, fullscreen=shape == "full screen")
+        full = shape == "full screen" and all(self._screen)
+        return WindowProperties(size=window_size(shape, self._screen), fullscreen=full)
 
     def _button(self, down: bool, name: str) -> None:
         self._track_pointer()

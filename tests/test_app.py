@@ -10,6 +10,7 @@ import pytest
 from imgui_bundle import imgui
 
 from game.scenes.loading import Loading
+from game.window import window_size
 from oe.view.layers import Layer
 from oe.view.quality import Quality
 from tests import first_creature
@@ -119,6 +120,12 @@ def test_typing_keeps_up_however_slow_the_frames(start_app, walker):
     player.type("Rex")
     player.press("enter")
     assert player.bench.blueprint.name == "Rex"
+
+
+def test_the_window_suits_the_screen_and_never_outgrows_it():
+    assert window_size("2560x1440", (1600, 900)) == window_size("full screen", (1600, 900)) == (1600, 900)
+    assert window_size("1600x900", (3840, 2160)) == window_size("1600x900", (0, 0)) == (1600, 900)
+    assert [window_size("automatic", screen) for screen in ((1920, 1080), (3840, 2160))] == [(1280, 720), (2880, 1620)]
 
 
 def test_views_and_quality_change_the_picture(start_app, walker):

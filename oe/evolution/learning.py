@@ -63,7 +63,7 @@ class Verdict(NamedTuple):
 
     def sentence(self, goal: Goal) -> str:
         change = f"{self.before:.3g} to {self.after:.3g} {UNITS[goal]}"
-        falls = f"from {change}, and from {self.falls_before} falls to {self.falls_after}"
+        falls = f"from {change}, and its falls from {self.falls_before} to {self.falls_after}"
         if self.won:
             return f"It has improved: on unseen trials it went {falls}."
         return f"It stays as it was. On unseen trials, the best new movement went {falls}, which is no clear gain."
