@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from game import mishaps
+from game.head_start import HeadStart
 from game.scenes.loading import Loading
 from game.scenes.title import TitleScene
 from game.shell.preferences import Kept
@@ -73,6 +74,7 @@ class App:
         )
         self.editor = EditorScene(host, self.ui, self.quality, blueprint, path)
         self.scene: Scene = self.editor
+        self._head_start = HeadStart()
         self.shell = Shell(self, audible=not offscreen)
         self.window.listen(self._ask_to_quit, self._lose_window)
 
@@ -92,6 +94,8 @@ class App:
     def run(self) -> None:
         before = time.perf_counter()
         try:
+            if not isinstance(self.scene, Loading):
+                self._head_start.begin()
             while self.running:
                 time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
                 before, seconds = time.perf_counter(), time.perf_counter() - before
@@ -136,6 +140,7 @@ class App:
         self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
     ) -> None:
         """Leave whatever scene this is for a progress bar."""
+        self._head_start.stop()
         self.editor.leave()
         self.editor.thumbnails.shed()
         self._leave_scene()
@@ -194,6 +199,7 @@ class App:
         self.running = False
 
     def close(self) -> None:
+        self._head_start.stop()
         self.edit()
         if "outings" in vars(self):
             self.outings.warden.close()

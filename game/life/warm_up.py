@@ -19,10 +19,10 @@ def warm_up(progress: controllers.Progress) -> None:
     if not all(any(cache_folder(f"game.life.kernels.{name}").rglob("*.nbc")) for name in ("mind", "acting", "growing")):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
-    _call_each()
+    compile_life()
 
 
-def _call_each() -> None:
+def compile_life() -> None:
     from game.life.kernels import acting, growing, mind
 
     animals, forms, crops, sorts, parcels = (
@@ -36,4 +36,4 @@ def _call_each() -> None:
 
 
 if __name__ == "__main__":
-    _call_each()
+    compile_life()

@@ -25,7 +25,7 @@ def warm_up(progress: Progress, winged: bool) -> None:
     progress(0.0, "Loading the controllers")
     from oe.motion.kernels.compiler import cache_folder
 
-    calls = {name: call for name, call in _calls().items() if winged or name not in WING_KERNELS}
+    calls = {name: call for name, call in idle_kernel_calls().items() if winged or name not in WING_KERNELS}
     kept = {name: cache_folder(c.func.__module__).rglob(f"*.{c.func.__name__}-*.nbc") for name, c in calls.items()}
     missing = [name for name, files in kept.items() if not any(files)]
     groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
@@ -44,7 +44,7 @@ def warm_up(progress: Progress, winged: bool) -> None:
     progress(1.0, "Ready")
 
 
-def _calls() -> dict[str, partial[Any]]:
+def idle_kernel_calls() -> dict[str, partial[Any]]:
     from oe.physics.copies import idle_calls
 
     world = World()
@@ -57,4 +57,4 @@ def _calls() -> dict[str, partial[Any]]:
 if __name__ == "__main__":
     for wanted in sys.argv[1:]:
         print(wanted, flush=True)
-        _calls()[wanted]()
+        idle_kernel_calls()[wanted]()
