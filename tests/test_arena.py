@@ -57,7 +57,7 @@ def test_the_player_can_ram_another_which_is_moved_and_hurt_by_mass_alone(stride
 
 
 def test_the_heavier_pushes_the_lighter_out_of_the_ring():
-    arena = meet("push", "raptor", "elephant", seconds=np.inf)
+    arena = meet("push", "raptor", "elephant")
     assert arena.winner == 1
     assert (arena.health == 1).all()
 
