@@ -1,12 +1,13 @@
 """Small creatures and grounds for the tests, and ways to measure them."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from oe import folders
 from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits, placing
+from oe.blueprint import creature_file, edits, placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Organ, Spine
 from oe.body.components import BODIES, CONES, LOBES
@@ -22,8 +23,17 @@ CATALOGUE = load_catalogue()
 ANIMALS = [name for name in CATALOGUE.starters if isinstance(CATALOGUE.creature(name).root, Spine)]
 FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 
-
+ZOO = Path(__file__).with_name("zoo")  # Animals as players make them: a little careless, and not tuned to move well.
+ZOO_SWIMMERS = ("dolphin", "jellyfish", "squid")
+ZOO_WALKERS = sorted(path.stem for path in ZOO.glob("*.creature") if path.stem not in ZOO_SWIMMERS)
 EXAMPLE_MOD = folders.shipped("models") / "example"
+
+
+@cache
+def animal(name):
+    """One of the zoo, or a starter."""
+    path = ZOO / f"{name}.creature"
+    return creature_file.load(path) if path.exists() else CATALOGUE.creature(name)
 
 
 def drop(blueprint, item_id, parent=1, at=0.5, offset=(1, 0, -0.2)):

@@ -11,6 +11,7 @@ from oe.motion.righting import Beat, Rise
 
 TAIL, BACK, NECK = 1, 2, 3
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
+NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 NOISE_SAMPLES, NODE_MEMORY = 512, 128
 STRIPS, STROKE_FIELDS, REMEMBERED_TICKS = 3, len(Stroke._fields), 256
 
@@ -107,6 +108,8 @@ MOVERS = Component(
     stepping=boolean("Whether feet may leave the ground"),
     fallen=boolean("Whether it is down"),
     falls=integer("How many times it has gone down"),
+    fall_kind=integer("How it last went down: NO_FALL, one of TIPPED_..., SANK or DRAGGED"),
+    fall_link=reference("links", "If it DRAGGED: the link of its head or trunk that was on the ground"),
     struggle=Column("How long it has been down", "s"),
     roll_side=Column("While it is down: 1 if its right side is the lower, -1 if its left"),
     rising=Column("While it is down: how long it has been on its belly, pushing up", "s"),

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from oe.arrays import Array, Table
-from oe.motion.components import WALKING
+from oe.motion.components import SANK, TIPPED_BACKWARDS, TIPPED_FORWARDS, TIPPED_SIDEWAYS, WALKING
 from oe.motion.gaits import Gait
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.leap import CROUCHED
@@ -81,6 +81,12 @@ def walk(
             if mover.up[2] < FALLEN_TILT or height < FALLEN_HEIGHT * mover.stand_height:
                 mover.fallen, mover.struggle, mover.rising = True, 0.0, 0.0
                 mover.falls += 1
+                if mover.up[2] >= FALLEN_TILT:
+                    mover.fall_kind = SANK
+                elif math.fabs(mover.right[2]) > math.fabs(mover.ahead[2]):
+                    mover.fall_kind = TIPPED_SIDEWAYS
+                else:
+                    mover.fall_kind = TIPPED_FORWARDS if mover.ahead[2] < 0 else TIPPED_BACKWARDS
         if mover.fallen or mover.mode != WALKING:
             continue
         stray = _decide_to_step(mover, legs, steps, links, tempo)
