@@ -6,8 +6,7 @@ sync-video true
 notify-level error
 default-directnotify-level error
 
-# A core profile: macOS needs it for GLSL 330. Every shader is our own.
-gl-version 3 2
+# The version of OpenGL is set by `oe.view.display`, which also checks it.
 textures-power-2 none
 audio-library-name p3openal_audio
 

@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -80,6 +82,17 @@ def host():
 
     yield (surface := offscreen_host())
     surface.get_engine().remove_all_windows()
+
+
+@pytest.fixture
+def screen():
+    """The name of a virtual X screen, for the DISPLAY of another process."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
 
 
 @pytest.fixture

@@ -21,17 +21,11 @@ def test_a_player_builds_saves_reloads_and_drives_a_four_legged_creature(start_a
     first_creature.play(start_app(strider))
 
 
-@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool")
+@pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")
 @pytest.mark.long
-def test_the_same_in_a_real_window():
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
-    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            environment = {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}"}
-            command = [sys.executable, "-m", "tests.first_creature"]
-            played = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600)
-        finally:
-            server.terminate()
+def test_the_same_in_a_real_window(screen):
+    command = [sys.executable, "-m", "tests.first_creature"]
+    played = subprocess.run(command, env={**os.environ, "DISPLAY": screen}, capture_output=True, text=True, timeout=600)
     assert played.stdout.strip() == "played", played.stderr
 
 
