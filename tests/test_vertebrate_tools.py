@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import edits
+from oe.blueprint import edits, skull_edits
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Block, Branch, DigitEnd, Foot, Head, Jaw, Palm
+from oe.blueprint.parts import Block, Branch, DigitEnd, Eye, Foot, Head, Jaw, Palm
 from oe.blueprint.sketch import Role, Shape
 from oe.body.components import AXES, BODIES, BONES, FITTINGS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.body.skin import make_skin
-from oe.editor.tools.state import Pointer
+from oe.editor.tools.state import BULK_STEP, Pointer
 from oe.physics.simulation import rigged
 from oe.view.layers import Layer
 from tests.bench import Sculptor
@@ -172,3 +172,50 @@ def test_a_jaw_is_opened_by_hand_and_given_a_row_of_teeth_and_a_shaped_fang():
     sculptor.pull(sculptor.handle(fang.id, "curve"), (0, 0.02, 0))
     shaped = sculptor.blueprint.part(fang.id)
     assert (shaped.length > fang.length + 0.05, shaped.girth > fang.girth, shaped.curve != fang.curve) == (True,) * 3
+
+
+def sizes(blueprint):
+    return {part.id: part.length if hasattr(part, "length") else part.girth for part in blueprint.parts[1:]}
+
+
+@pytest.mark.parametrize(("item", "over"), [("skull", Block), ("skull", Jaw), ("skull", Eye), ("head", Head)])
+def test_the_wheel_over_any_piece_of_a_skull_scales_all_of_it_in_one_step(item, over):
+    sculptor = Sculptor(edits.new_creature())
+    skull = sculptor.place(item, sculptor.on_part(1, 1))
+    sculptor.close_in(skull.id)
+    sculptor.bench.camera.yaw, before = np.pi / 2, sculptor.blueprint
+    sculptor.wheel(sculptor.on_part(of_kind(before, over)[-1].id, 0.7, (1, 0, -0.3)), 3)
+    assert sizes(sculptor.blueprint) == pytest.approx({k: v * BULK_STEP**3 for k, v in sizes(before).items()}, rel=1e-3)
+    assert sculptor.blueprint.root == before.root
+    sculptor.bench.history.undo()
+    assert sculptor.blueprint == before
+
+
+def test_the_wheel_on_a_jaws_dot_scales_only_that_jaw_and_its_teeth():
+    sculptor = Sculptor(edits.new_creature())
+    sculptor.place("skull", sculptor.on_part(1, 1))
+    before, (jaw,) = sizes(sculptor.blueprint), of_kind(sculptor.blueprint, Jaw)
+    sculptor.close_in(jaw.id)
+    sculptor.wheel(sculptor.at(sculptor.handle(jaw.id, "tip")), 2)
+    grown = {part_id for part_id, size in sizes(sculptor.blueprint).items() if size != before[part_id]}
+    assert grown == {part.id for part in sculptor.blueprint.branch(jaw.id)} != {jaw.id}
+
+
+def test_a_limb_keeps_its_size_when_the_block_that_it_hangs_from_is_scaled():
+    blueprint, girdle = drop(edits.new_creature(), "girdle", at=0.3, offset=(0, 0, 1))
+    blueprint, hip = drop(blueprint, "leg", girdle)
+    scaled = skull_edits.scale(blueprint, girdle, 1.5)
+    assert scaled.part(girdle).width == pytest.approx(1.5 * blueprint.part(girdle).width)
+    assert scaled.branch(hip) == blueprint.branch(hip)
+
+
+def test_a_skull_is_scaled_by_the_wheel_in_the_app(start_app):
+    player = start_app()
+    player.click("Skull tab")
+    player.drag("base:skull", player.on_part(1, 1))
+    before = player.bench.blueprint
+    player.move(player.on_part(of_kind(before, Block)[1].id, 0.4, (1, 0, 0)))
+    player.wheel(-2)
+    assert sizes(player.bench.blueprint) == pytest.approx({k: v / BULK_STEP**2 for k, v in sizes(before).items()}, 1e-3)
+    player.click("Undo")
+    assert player.bench.blueprint == before

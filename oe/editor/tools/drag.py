@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from oe.arrays import Array
-from oe.blueprint import edits, placing
+from oe.blueprint import edits, placing, skull_edits
 from oe.blueprint.blueprint import can_carry
-from oe.blueprint.parts import Detail
+from oe.blueprint.ending_edits import displace, take_seat
+from oe.blueprint.parts import Block, Detail
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.ranges import AXES, WIDEST
 from oe.editor.grips import HandleGrip, StopGrip
+from oe.editor.tools.endings import ending_under
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import length
@@ -65,7 +67,10 @@ class DraggingHandle(Dragging):
 
     def wheel(self, pointer: Pointer, notches: float) -> State:
         grip = self._held
-        self.bench.draft(lambda b: edits.bulk(b, grip.part, BULK_STEP**notches, grip.handle.at), cumulative=True)
+        if isinstance(self.bench.blueprint.part(grip.part), Block):
+            self.bench.draft(lambda b: skull_edits.scale(b, grip.part, BULK_STEP**notches), cumulative=True)
+        else:
+            self.bench.draft(lambda b: edits.bulk(b, grip.part, BULK_STEP**notches, grip.handle.at), cumulative=True)
         return self
 
     def _slid(self, pointer: Pointer) -> float:
@@ -122,13 +127,17 @@ class MovingPart(Dragging):
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
+        moved = self._part.id
+        old = ending_under(self.bench, pointer, self._part, self.glows.keys())
+        if old and self._part not in self.bench.history.present.branch(old.part):
+            self.bench.draft(lambda b: displace(take_seat(b, moved, old.part), moved))
+            return self
         pick = (
             self.bench.pick_surface
             if isinstance(self._part, Detail) or self._part.green or self.bench.blueprint.is_rooted
             else self.bench.pick
         )
         if hit := pick(pointer.x, pointer.y, self._ignored):
-            self.bench.draft(
-                lambda b: placing.move(b, self._part.id, hit.part, self.bench.stored_point(hit), self._copy)
-            )
+            point = self.bench.stored_point(hit)
+            self.bench.draft(lambda b: displace(placing.move(b, moved, hit.part, point, self._copy), moved))
         return self

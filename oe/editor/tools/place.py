@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oe.blueprint import edits, group_edits, path_edits, placing
+from oe.blueprint import edits, ending_edits, group_edits, path_edits, placing
 from oe.blueprint.blueprint import Blueprint, is_loose
 from oe.blueprint.layout import lay_out
 from oe.blueprint.link_edits import piece_of
@@ -17,6 +17,7 @@ from oe.catalogue.manifest import Item
 from oe.editor.grips import near_copy
 from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
+from oe.editor.tools.endings import ending_under
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import sunk
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
@@ -44,6 +45,8 @@ class Placing(State):
             "body": "Drag from tail to head to draw the body",
         }
         doing = how.get(item.tool, f"Drop the {item.name.lower()} on the body")
+        if isinstance(item.pieces[0], ending_edits.Ending):
+            doing = f"Drop the {item.name.lower()} on a limb's end, or on another to replace it"
         self.hint = f"{doing}   Right-drag: orbit   Wheel: zoom   Esc: cancel"
         self._placed: Selection | None = None
         self._last: Pointer | None = None
@@ -54,7 +57,7 @@ class Placing(State):
         bench, self._last = self.bench, pointer
         hit, snapped = self._target(pointer) if pointer.inside else (None, False)
         self._placed, self.glows = None, {}
-        if hit is None or not bench.draft(lambda blueprint: self._drop(blueprint, hit, snapped)):
+        if hit is None or not bench.draft(lambda blueprint: self._place(blueprint, hit, snapped)):
             bench.history.cancel()
             return self
         added = [part for part in bench.blueprint.parts if part not in bench.history.present.parts]
@@ -93,6 +96,18 @@ class Placing(State):
                 self.bench.enter_bubble(self._placed.part, self._placed.copy)
         return None
 
+    def _place(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
+        """As `_drop`, but a hand, a foot or a claw replaces the one that is there."""
+        root, under = self.item.pieces[0], blueprint.part(hit.part)
+        if not isinstance(root, ending_edits.Ending):
+            return self._drop(blueprint, hit, snapped)
+        replacing = snapped and ending_edits.can_replace(root, under)
+        if replacing:
+            hit = Hit(under.parent, self.bench.copy_of(hit.part, hit.copy).parent, hit.point)
+        edited = self._drop(blueprint, hit, snapped)
+        new = next(part.id for part in edited.parts if not blueprint.find(part.id))
+        return ending_edits.displace(ending_edits.take_seat(edited, new, under.id) if replacing else edited, new)
+
     def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
         bench, item, root = self.bench, self.item, self.item.pieces[0]
         if item.tool == "body":
@@ -113,13 +128,15 @@ class Placing(State):
         )
 
     def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
-        """A joint or an end that the pointer is near, or else the flesh under it. Also returns which it was."""
+        """A joint, an end or a foot that the pointer is near, or else the flesh under it. Also returns which it was."""
         bench, root = self.bench, self.item.pieces[0]
         blueprint, faded = bench.history.present, bench.faded
         if self.item.tool.startswith("fork"):
             return bench.pick(
                 pointer.x, pointer.y, {part.id for part in blueprint.parts if not isinstance(part, Strand)}
             ), False
+        if replaced := ending_under(bench, pointer, root):
+            return replaced, True
         layout = lay_out(blueprint)
         takes_joint = root.needs_joint or (isinstance(root, Joint) and len(self.item.pieces) > 1)
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)

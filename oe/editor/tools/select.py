@@ -1,9 +1,9 @@
 """The editor at rest: hovering, selecting, and the start of every drag."""
 
-from oe.blueprint import edits, organ_edits, path_edits
+from oe.blueprint import edits, organ_edits, path_edits, skull_edits
 from oe.blueprint.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Feathers, Ground, Joint, Organ, Palm, Tube
+from oe.blueprint.parts import Block, Feathers, Ground, Head, Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated, Spanning
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.extremities import Extremity
@@ -90,6 +90,8 @@ class Idle(State):
             self.bench.apply(lambda b: organ_edits.bulk_ball(b, part, ball, BULK_STEP**notches), run=self._wheeled)
         elif self._shows_ribs(part):
             self.bench.apply(lambda b: path_edits.wrap_ribs(b, part, RIB_STEP * notches, at), run=self._wheeled)
+        elif self._scales_whole(part):
+            self.bench.apply(lambda b: skull_edits.scale(b, part, BULK_STEP**notches), run=self._wheeled)
         else:
             self.bench.apply(lambda b: edits.bulk(b, part, BULK_STEP**notches, at), run=self._wheeled)
         return self
@@ -108,13 +110,23 @@ class Idle(State):
         part = self.bench.blueprint.part(part_id)
         return self.bench.layer == Layer.SKELETON and isinstance(part, Strand) and part.has_vertebrae
 
+    def _scales_whole(self, part_id: int) -> bool:
+        """Whether the wheel resizes a part with all that is fixed to it. A head's dot only bulks the head."""
+        part = self.bench.blueprint.part(part_id)
+        return isinstance(part, Block) or (isinstance(part, Head) and not isinstance(self.grip, HandleGrip))
+
     def _wheel_target(self) -> tuple[int, float] | None:
-        """The wheel acts on a handle's part or the selected one, and zooms over anything else."""
+        """The wheel acts on a handle's part, the selected skull or the selected part, and zooms over anything else."""
         bench, grip, hit = self.bench, self.grip, self._hit
         if isinstance(grip, HandleGrip) and not isinstance(bench.blueprint.part(grip.part), Joint | Tube):
             return grip.part, grip.handle.at
         if isinstance(grip, JointGrip):
             return grip.part, float(lay_out(bench.blueprint).rails[grip.part].at[grip.joint])
+        over = grip.arc.part if isinstance(grip, StopGrip) else hit and hit.part  # Its stops cover much of a skull.
+        if over and isinstance(chosen := bench.selected_part, Block | Head) and bench.layer != Layer.ORGANS:
+            skull = skull_edits.skull_of(bench.blueprint, over)
+            if skull and skull == skull_edits.skull_of(bench.blueprint, chosen.id):
+                return skull, 0.0
         if hit and bench.selection and bench.selection.part == hit.part and not isinstance(bench.selected_part, Tube):
             return hit.part, bench.along(hit)
         return None
@@ -122,6 +134,8 @@ class Idle(State):
     def _describe(self) -> str:
         target = self._wheel_target()
         wheel = "zoom" if target is None else "wrap the ribs" if self._shows_ribs(target[0]) else "bulk"
+        if target and self._scales_whole(target[0]):
+            wheel = "scale all of it"
         match self.grip:
             case HandleGrip(handle=handle):
                 return handle.hint.replace("Wheel: girth", f"Wheel: {wheel}")

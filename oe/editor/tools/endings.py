@@ -1,0 +1,28 @@
+"""Aiming a hand, a foot or a claw at one that is already there."""
+
+from collections.abc import Set
+
+from oe.blueprint.ending_edits import Ending, ending_at
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts.extremities import Extremity
+from oe.editor.picking import Hit
+from oe.editor.tools.state import Pointer
+from oe.editor.workbench import Workbench
+from oe.geometry.frames import length
+
+
+def ending_under(bench: Workbench, pointer: Pointer, carried: AnyPart, ignoring: Set[int] = frozenset()) -> Hit | None:
+    """The ending that a carried part would replace, with the point where it is seated.
+
+    Inside a bubble, a hand is built on the digits instead of replacing what is being edited.
+    """
+    if not isinstance(carried, Ending) or (bench.bubble and isinstance(carried, Extremity)):
+        return None
+    blueprint, hit = bench.history.present, bench.pick(pointer.x, pointer.y, ignoring)
+    old = ending_at(blueprint, carried, hit.part) if hit else None
+    if hit is None or old is None:
+        return None
+    layout = lay_out(blueprint)
+    seats = [Hit(old.id, k, copy.placed(layout.sites[old.id].position)) for k, copy in enumerate(layout.copies[old.id])]
+    return min(seats, key=lambda seat: length(seat.point - hit.point))
