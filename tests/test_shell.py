@@ -10,6 +10,7 @@ from PIL import Image
 from game.scenes.title import TitleScene
 from game.shell.preferences import Kept
 from oe import folders
+from oe.blueprint import creature_file
 from oe.blueprint.parts import Horn
 from oe.view.layers import Layer
 from oe.view.quality import Quality
@@ -35,7 +36,8 @@ def test_the_title_has_a_live_creature_that_calls_and_leads_to_the_editor(start_
 
 
 @pytest.mark.long
-def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider):
+@pytest.mark.parametrize("saved_at", [None, 2, 6], ids=["saved last", "saved, then changed", "saved, then driven"])
+def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider, saved_at):
     player = start_app(strider)
     player.app.show_title()
     player.click("Tutorial")
@@ -47,6 +49,14 @@ def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider):
         player.wait(24, 0.25)
         player.release("w")
 
+    def keep():
+        player.click("Editor")
+        if saved_at != 6:
+            assert player.app.shell.tutorial is tutorial
+            player.click("Save")
+        if saved_at is None:
+            player.click("Save file")
+
     deeds = (
         lambda: player.drag((500, 500), (460, 500), "mouse3"),
         lambda: bend_spine(player, 3, (0, -40)),
@@ -56,12 +66,17 @@ def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider):
         lambda: (player.click("Paint tab"), player.click("coat Leopard")),
         lambda: (player.click("Test drive"), player.arrive()),
         walk,
-        lambda: (player.click("Editor"), player.click("Save"), player.click("Save file")),
+        keep,
     )
     for step, deed in enumerate(deeds):
         assert tutorial.at == step
+        if step == saved_at:
+            player.click("Save")
+            player.click("Save file")
         deed()
     player.wait(2)
+    assert player.app.scene is player.editor and "whole tutorial" in player.app.ui.notice
+    assert creature_file.load(player.editor.document.path) == player.bench.blueprint
     assert player.app.shell.tutorial is None and Kept().value.tutored
 
 

@@ -12,6 +12,7 @@ from oe.editor.scene import EditorScene
 from oe.view import theme
 
 WIDTH = 300
+FAREWELL = "That is the whole tutorial. Next try wings or fins, or find anything with <Find Ctrl+K>."
 
 
 class Step(NamedTuple):
@@ -75,8 +76,8 @@ class Tutorial:
             ),
             Step(
                 "Keep it",
-                "Go back to the editor, and save it. Then try wings or fins, or find anything with <Find Ctrl+K>.",
-                lambda: editor.document.path is not None,
+                "Go back to the editor, and save it if you have not yet.",
+                lambda: driven() is None and editor.document.path is not None and not editor.document.unsaved,
                 ("Save", "Editor"),
             ),
         )
@@ -107,4 +108,6 @@ class Tutorial:
                 low - gap, low + ImVec2(*box[2:]) + gap, theme.packed(theme.ACCENT), 8, 2.5
             )
         self.at += onward or step.is_done()
+        if self.at == len(self.steps):
+            ui.notify(ui.keys.filled(FAREWELL), good_news=True)
         return not skipped and self.at < len(self.steps)
