@@ -6,8 +6,7 @@ import oe
 from game.app import App
 from game.scenes.drive import DriveScene
 from oe import folders
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits
+from oe.anatomy.fit import new_animal
 from oe.body.components import BONES, LEGS
 from oe.catalogue.mods import load_catalogue
 from oe.editor.grips import HandleGrip
@@ -17,7 +16,7 @@ from tests.player import XdotoolPlayer
 def play(player):
     bench = player.bench
     player.click("New")
-    assert bench.blueprint == fit_organs(edits.new_creature())
+    assert bench.blueprint == new_animal()
 
     neck = player.grip(lambda grip: isinstance(grip, HandleGrip) and grip.handle.number == 3)
     height = bench.blueprint.spine.points[3].z

@@ -6,7 +6,7 @@ import pytest
 from oe.anatomy import breeding
 from oe.anatomy.card import report_card
 from oe.anatomy.components import VITALS
-from oe.anatomy.fit import add_organ, fit_organs, plumb, stock_organ
+from oe.anatomy.fit import add_organ, fit_organs, fit_stock_organs, plumb, stock_organ
 from oe.anatomy.muscles import muscle_masses
 from oe.anatomy.systems import Systems
 from oe.blueprint import creature_file, edits, group_edits, organ_edits, path_edits, tissue_edits
@@ -208,6 +208,7 @@ def test_the_gut_sets_what_food_is_worth(living):
     def yields(blueprint):
         return np.array(Systems(blueprint, grow(blueprint)).yields)
 
+    living = fit_stock_organs(living)
     usual = yields(living)
     assert tuple(np.sign(yields(changed(living, kinds.Stomach, chambers=4)) - usual)) == (1, 0)
     assert tuple(np.sign(yields(changed(living, kinds.Stomach, acidity=1)) - usual)) == (-1, 1)

@@ -7,8 +7,7 @@ import pytest
 
 import oe
 from oe import folders
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits
+from oe.anatomy.fit import new_animal
 from oe.editor.recovery import Recovery
 
 KILLED_EDITOR = """
@@ -39,7 +38,7 @@ def test_unsaved_work_is_asked_about_before_it_is_replaced(start_app, walker):
     player.click("Save first")
     player.click("Save file")
     assert oe.load(folders.library() / "Kept.creature").name == "Kept"
-    assert (titles(player), player.bench.blueprint) == ([], fit_organs(edits.new_creature()))
+    assert (titles(player), player.bench.blueprint) == ([], new_animal())
 
     player.enter("name", "Dropped")
     player.press("control", "q")

@@ -42,7 +42,7 @@ def settle(world: Sandbox, blueprint: Blueprint, count: int | None = None) -> No
     if not blueprint.is_rooted and faculties(systems := systems_of(blueprint)).aquatic:
         place = "The deep" if measures(systems.world)["length"] > REEF_SIZE / 3 else "Reef"
     x, y, *_ = world.crater.places[place]
-    hunts = not blueprint.is_rooted and map_of(blueprint).name == "Predator"
+    hunts = not blueprint.is_rooted and map_of(blueprint).name in ("Predator", "Hawk")
     world.release(blueprint, count or (PLANTS if blueprint.is_rooted else HUNTERS if hunts else ANIMALS), x, y)
 
 

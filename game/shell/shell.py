@@ -15,8 +15,7 @@ from game.shell.settings import Settings
 from game.shell.tutorial import Tutorial
 from game.sound.foley import Foley
 from game.sound.speaker import Speaker
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits
+from oe.anatomy.fit import new_animal
 from oe.view.actions import Action
 
 if TYPE_CHECKING:
@@ -88,7 +87,7 @@ class Shell:
 
         def begin() -> None:
             app.edit()
-            app.editor.document.start(fit_organs(edits.new_creature()))
+            app.editor.document.start(new_animal())
             self.tutorial = Tutorial(app.editor, lambda: getattr(app.scene, "strides", None))
 
         app.editor.filing.unless_unsaved(begin)

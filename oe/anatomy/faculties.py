@@ -13,7 +13,8 @@ from oe.body.components import BONES, LEGS, ORGANS, SURFACES
 from oe.catalogue.mods import load_catalogue
 
 ANTENNAE = {"antenna", "club antenna", "feather antenna", "barbel"}
-LEAST_YIELD = 0.3  # It does not trouble with plants if it absorbs less of them.
+LEAST_YIELD = 0.3  # It does not trouble with plants if it absorbs less of them,
+LEAST_AGAINST_MEAT = 0.35  # or less than this share of what it absorbs of meat.
 
 
 class Faculties(NamedTuple):
@@ -46,7 +47,7 @@ def faculties(systems: Systems) -> Faculties:
         feels=has(Tentacle, Palm, Foot) or "touch" in sensors or bool(details & {*ANTENNAE, "whiskers"}),
         jawed=jawed,
         grasps=jawed or bool(world[BONES]["grasps"].any()) or Role.TENTACLE.value in world[BONES]["role"],
-        eats_plants=plants >= LEAST_YIELD or plants > meat,
+        eats_plants=plants >= max(LEAST_YIELD, LEAST_AGAINST_MEAT * meat) or plants > meat,
         eats_meat=meat > plants,
         winged=winged,
         aquatic=not (winged or len(world[LEGS])) and (len(world[SURFACES]) > 0 or gilled),
@@ -75,7 +76,10 @@ def instinct(systems: Systems) -> BehaviourMap:
     """The stock map that suits its body. With no eyes it goes by smell."""
     can = faculties(systems)
     hunter = can.eats_meat and can.jawed and not can.eats_plants
-    name = "flock" if can.winged else "shoal" if can.aquatic else "predator" if hunter else "grazer"
+    if can.winged:
+        name = "hawk" if hunter else "flock"
+    else:
+        name = "shoal" if can.aquatic else "predator" if hunter else "grazer"
     return suited(load_catalogue().behaviours[name], can)
 
 

@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+from oe.anatomy.diet import diet_of, set_diet, suited_diet
 from oe.anatomy.plumbing import Plumbing
+from oe.anatomy.species import systems_of
 from oe.anatomy.stations import Stations
 from oe.blueprint import edits, organ_edits, placing
 from oe.blueprint.blood import Blood
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyOrgan, Organ
+from oe.blueprint.parts import AnyOrgan, Fat, Organ
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.parts.organs import Cargo
 from oe.body import flight
@@ -22,6 +24,7 @@ from oe.habitat.conditions import EARTH
 
 TINY_BODY = 0.002  # kg. A lighter one breathes as an insect does.
 HEAVY = 300.0  # kg. Past this, heart and lungs are made larger, since each kilogram of them does less.
+BELLY_FAT = Fat(id=1, at=0.5, offset_z=-1.0, spread=1.6, thickness=0.4)
 
 
 class Home(NamedTuple):
@@ -71,7 +74,20 @@ def stock_organ(name: str) -> AnyOrgan:
     return organ
 
 
+def new_animal() -> Blueprint:
+    """What a player starts from: a bare spine with organs, and a place to store more than a day's food."""
+    animal = fit_organs(edits.new_creature())
+    return placing.graft(animal, [BELLY_FAT], animal.root.id)[0]
+
+
 def fit_organs(blueprint: Blueprint) -> Blueprint:
+    """As `fit_stock_organs`, with the gut set for the diet that it had, or else for one that suits its body."""
+    fitted = fit_stock_organs(blueprint)
+    diet = diet_of(systems_of(blueprint)) if organ_edits.organs_of(blueprint) else None
+    return set_diet(fitted, diet or suited_diet(systems_of(fitted)))
+
+
+def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
     """In place of any that it has. They suit where its body can take it: the air, the sea or the land."""
     if blueprint.is_rooted:
         raise InputError("A plant needs no organs: its leaves are its gut, lungs and blood.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import castes, edits
+from oe.anatomy.fit import fit_organs, new_animal
+from oe.blueprint import castes
 from oe.blueprint.link_edits import new_blocks
 from oe.blueprint.plant_edits import new_plant
 from oe.editor.commands import copy_selection, delete_selection, run_plugged_tool
@@ -66,7 +66,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "New",
             icons.ICON_FA_FILE,
             "Start a new creature",
-            lambda: filing.start(lambda: fit_organs(edits.new_creature())),
+            lambda: filing.start(new_animal),
             ("Ctrl+N",),
         ),
         Action("New blocks", "", "Start a block creature from one link", lambda: filing.start(new_blocks)),

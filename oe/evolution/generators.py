@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from oe.anatomy.fit import fit_organs
+from oe.anatomy.fit import fit_stock_organs
 from oe.blueprint.blueprint import Blueprint
 from oe.errors import InputError
 from oe.evolution.legged import Legged
@@ -31,9 +31,9 @@ def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
         case "plant":
             return Gardener(chance).sculpt(seed)
         case "tangle":
-            return fit_organs(Scribbler(chance).tangle())
+            return fit_stock_organs(Scribbler(chance).tangle())
         case "trunk-and-limbs":
-            return fit_organs(Scribbler(chance).trunk_and_limbs())
+            return fit_stock_organs(Scribbler(chance).trunk_and_limbs())
         case "flyer":
             body = Winged(chance).sculpt()
         case "crawler":

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from oe.anatomy.fit import add_organ, fit_organs, plumb, stock_organ
+from oe.anatomy.fit import add_organ, fit_stock_organs, plumb, stock_organ
 from oe.blueprint import edits, placing
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import shaded
@@ -146,7 +146,7 @@ class Stylist:
         self._change([eye.changed(pupil=pupil, lids=pupil != "compound") for eye in self._all(Eye)])
         vanes = [*self._all(Fin), *self._all(Wing)]
         self._change([vane.changed(tint=shaded(coat.layers[0].colour, 0.9), fringe=accent) for vane in vanes])
-        return self._with_organ(fit_organs(self._blueprint), self._pick(theme.organs))
+        return self._with_organ(fit_stock_organs(self._blueprint), self._pick(theme.organs))
 
     def _fit_head(self, item: str) -> None:
         for head in self._all(Head):

@@ -26,7 +26,7 @@ from oe.editor.workbench import Selection
 from oe.quantities import format_quantity
 from oe.view import theme
 
-FIT_ABOUT = "Give it a working set of organs that suits its body, in place of any that it has"
+FIT_ABOUT = "Give it a working set of organs that suits its body and its diet, in place of any that it has"
 SYSTEM_ICONS: dict[System, str] = {
     "circulatory": icons.ICON_FA_HEART,
     "respiratory": icons.ICON_FA_LUNGS,

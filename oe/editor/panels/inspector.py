@@ -12,6 +12,7 @@ from oe.editor.commands import copy_selection, delete_selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.coverings import fur_and_face
+from oe.editor.panels.diet import diet_row
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.flesh import flesh_section
 from oe.editor.panels.plants import Plants
@@ -79,6 +80,7 @@ def _lock(fields: Fields, part: AnyPart) -> None:
 def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) -> None:
     ui, rooted = fields.ui, fields.bench.blueprint.is_rooted
     _title(fields, "Plant" if rooted else "Creature", removable=False)
+    diet_row(fields)
     if not imgui.begin_tab_bar("creature", imgui.TabBarFlags_.draw_selected_overline):
         return
     if ui.tab("Report card"):
