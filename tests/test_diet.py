@@ -8,7 +8,7 @@ from game.life.components import KILLED
 from oe import folders
 from oe.anatomy.card import report_card
 from oe.anatomy.components import STARVED
-from oe.anatomy.diet import GUTS, diet_of, set_diet
+from oe.anatomy.diet import GUTS, diet_of, set_diet, suited_diet
 from oe.anatomy.fit import fit_organs, new_animal
 from oe.anatomy.species import map_of, systems_of
 from oe.blueprint import edits
@@ -69,6 +69,11 @@ def test_the_first_organs_suit_the_teeth_and_the_way_of_life():
     finned = drop(bare, "tail-fin", at=0.05, offset=(0, 0, 0))[0]
     bodies = (horse(bare), horse(bare, "hunter-head"), horse(bare, "skull"), finned)
     assert [diet(fit_organs(body)) for body in bodies] == ["plants", "meat", "meat", "both"]
+
+
+def test_blunt_teeth_and_tusks_are_not_taken_for_a_hunters():
+    names = ("strider", "elephant", "mouse", "raptor")
+    assert [suited_diet(systems_of(animal(name))) for name in names] == ["plants", "plants", "plants", "meat"]
 
 
 def test_instinct_follows_the_diet():

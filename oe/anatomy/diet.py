@@ -11,6 +11,7 @@ from oe.blueprint.parts.organs import Intestine, Stomach, Vent
 from oe.errors import InputError
 
 Diet = Literal["plants", "meat", "both"]
+SHARP = 3.0  # A tooth is sharp if it is this many times as long as its radius.
 
 
 class Gut(NamedTuple):
@@ -35,9 +36,9 @@ def diet_of(systems: Systems) -> Diet | None:
 
 
 def suited_diet(systems: Systems) -> Diet:
-    """What its outside suggests: meat for sharp teeth, both for a swimmer or a flyer, and otherwise plants."""
+    """What its outside suggests: meat for rows of sharp teeth, both for a swimmer or a flyer, and otherwise plants."""
     can = faculties(systems)
-    if any(isinstance(part, Tooth) or (isinstance(part, Head) and part.teeth) for part in systems.blueprint.parts):
+    if any(map(_has_sharp_teeth, systems.blueprint.parts)):
         return "meat"
     return "both" if can.aquatic or can.winged else "plants"
 
@@ -57,3 +58,10 @@ def set_diet(blueprint: Blueprint, diet: Diet) -> Blueprint:
         elif isinstance(part, Vent) and part.solid and needs_vent:
             changed.append(part.changed(gas=True))
     return edits.replace(blueprint, *changed)
+
+
+def _has_sharp_teeth(part: AnyPart) -> bool:
+    """Only a row counts, since tusks and gnawing teeth are long too."""
+    if isinstance(part, Tooth):
+        return part.symmetry != "bilateral" and part.length > SHARP * part.girth
+    return isinstance(part, Head) and part.teeth > 0
