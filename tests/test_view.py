@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -59,3 +62,15 @@ def test_the_gpu_moves_skin_with_its_bone_and_a_twisted_limb_keeps_its_thickness
     x, y = camera.project(limb["start"] + about_axis(limb["frame"][:, 2], 1.0) @ limb["frame"][:, 1] * 0.6).astype(int)
     assert swung[y, x]
     assert not rest[y, x]
+
+
+def test_no_shader_swaps_the_edges_of_smoothstep():
+    """Mesa draws it as one would hope, so no picture here can show it. GLSL leaves it undefined."""
+    shaders = [path for package in ("oe", "game") for path in (Path(__file__).parents[1] / package).glob("*/shaders/*")]
+    edges = [
+        (path.name, float(low), float(high))
+        for path in shaders
+        for low, high in re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", path.read_text(encoding="utf-8"))
+    ]
+    assert len(edges) > 30
+    assert [(name, low, high) for name, low, high in edges if low >= high] == []

@@ -19,7 +19,7 @@ void main() {
     vec2 offset = wrapped(home, grass_reach).xy, place = focus.xy + offset + origin.xy;
     vec3 root = vec3(focus.xy + offset, height_at(place) - origin.z);
     vec4 broad = textureLod(noise_map, place / 97.0, 0.0), relief = textureLod(relief_map, on_map(place), 0.0);
-    float size = grass_height * (0.55 + 0.9 * home.z * home.z) * smoothstep(1.0, 0.7, length(offset) / grass_reach);
+    float size = grass_height * (0.55 + 0.9 * home.z * home.z) * smoothdrop(0.7, 1.0, length(offset) / grass_reach);
     size *= step(0.6, grassiness(root.z + origin.z, broad)) * step(0.8, textureLod(turf_map, on_map(place), 0.0).r);
     vec3 position = root + p3d_Vertex * size;
     vec2 gust = sin(seconds * vec2(1.9, 1.3) + place * 0.6);

@@ -33,14 +33,14 @@ void main() {
     vec4 broad = textureLod(noise_map, world.xy / 97.0, blur - 6.6), fine = textureLod(noise_map, leaning / 4.0, blur - 1.7);
     float depth = water.x - position.z;
 
-    vec3 sand = mix(vec3(0.56, 0.45, 0.28), vec3(0.24, 0.22, 0.17), smoothstep(-4.0, -30.0, world.z));
+    vec3 sand = mix(vec3(0.56, 0.45, 0.28), vec3(0.24, 0.22, 0.17), smoothdrop(-30.0, -4.0, world.z));
     sand *= 0.82 + 0.2 * fine.b + 0.16 * fine.a;
     vec3 grass = turf(broad) * (0.5 + 0.5 * fine.g + 0.5 * fine.a);
     grass = mix(grass, vec3(0.22, 0.15, 0.08) * (0.6 + 0.8 * fine.a), 0.75 * smoothstep(0.74, 0.82, broad.b * 0.75 + fine.r * 0.35));
     vec3 albedo = mix(sand, grass, grassiness(world.z + 0.9 * (fine.g - 0.5), broad));
-    float rocky = smoothstep(0.86, 0.76, n.z + 0.25 * (broad.b - 0.5) - 0.003 * max(world.z, 0.0) - step(relief.b, 0.01) * smoothstep(0.6, 0.4, relief.a));
+    float rocky = smoothdrop(0.76, 0.86, n.z + 0.25 * (broad.b - 0.5) - 0.003 * max(world.z, 0.0) - step(relief.b, 0.01) * smoothdrop(0.4, 0.6, relief.a));
     albedo = mix(albedo, strata(world.z, broad) * (0.6 + 0.5 * fine.g + 0.3 * fine.b), rocky);
-    float crust = smoothstep(0.35, 0.6, lava.x + 0.5 * (fine.r - 0.5)), crack = smoothstep(0.05, 0.0, abs(fine.r - 0.5));
+    float crust = smoothstep(0.35, 0.6, lava.x + 0.5 * (fine.r - 0.5)), crack = smoothdrop(0.0, 0.05, abs(fine.r - 0.5));
     albedo = mix(albedo, vec3(0.05, 0.043, 0.042) * (0.3 + 0.7 * fine.b + 0.7 * fine.a) * (1.0 - 0.7 * crack), crust);
     albedo *= 1.0 - 0.3 * smoothstep(-0.22, -0.08, depth);
 #if QUALITY > 0 || defined(SMALL)
@@ -52,9 +52,9 @@ void main() {
 #if QUALITY > 0
     // Caustics: bright lines where two drifting noises agree.
     float ripple = texture(noise_map, position.xy / 8.0 + seconds * 0.02).g - texture(noise_map, position.yx / 8.0 - seconds * 0.017).g;
-    sun *= 1.0 + smoothstep(0.0, 0.4, depth) * (smoothstep(0.07, 0.0, abs(ripple)) - 0.2) * 1.3 / (1.0 + 0.1 * abs(depth));
+    sun *= 1.0 + smoothstep(0.0, 0.4, depth) * (smoothdrop(0.0, 0.07, abs(ripple)) - 0.2) * 1.3 / (1.0 + 0.1 * abs(depth));
 #endif
-    albedo *= 1.0 + 1.2 * smoothstep(0.7, 0.4, relief.a) * rocky;  // The eye adapts to a cave.
+    albedo *= 1.0 + 1.2 * smoothdrop(0.4, 0.7, relief.a) * rocky;  // The eye adapts to a cave.
     vec3 light = albedo * (sun_colour * 0.62 * sun + ambient(vec3(0.0, 0.0, abs(n.z) - 0.3 * n.x)) * relief.a);
     float heat = lava.y * lava.y * (2.2 * crack * smoothstep(0.35, 0.6, broad.a + lava.y - 0.5) + 2.0 * smoothstep(0.75, 1.0, lava.y) * fine.g);
     light += heat * vec3(2.2, 0.3 + 0.12 * heat, 0.02);

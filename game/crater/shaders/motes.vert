@@ -19,7 +19,7 @@ void main() {
     vec3 offset = wrapped(p3d_Vertex + 0.004 * sin(seconds * 0.3 + mote.z * vec3(40.0, 71.0, 23.0)), speck_reach), position = focus + offset;
     vec3 light = 0.25 * sun_colour + sky_colour;
     float size = speck_reach * (0.0012 + 0.002 * mote.z);
-    float opacity = 0.6 * step(position.z, water.x) * smoothstep(1.0, 0.7, length(offset) / speck_reach) * smoothstep(0.05, 0.2, distance(position, eye) / speck_reach);
+    float opacity = 0.6 * step(position.z, water.x) * smoothdrop(0.7, 1.0, length(offset) / speck_reach) * smoothstep(0.05, 0.2, distance(position, eye) / speck_reach);
 #endif
     painted = vec4(develop(veiled(light, position)), opacity);
     position += (normalize(view_rays[0].xyz) * corner.x + normalize(view_rays[2].xyz) * corner.y) * size * step(0.004, opacity);

@@ -41,7 +41,7 @@ void main() {
     float grazing = 1.0 - abs(dot(view, n));
 #ifdef UNDER
     // From below, the sky shows through a round window. Outside it the surface mirrors the deep.
-    float window = smoothstep(0.42, 0.28, grazing);
+    float window = smoothdrop(0.28, 0.42, grazing);
     vec3 light = mix(water_glow * (1.1 + 2.2 * ripple.g * swell.b), horizon * 1.2 + sun_colour * 0.12, window);
     light += sun_colour * 2.0 * window * smoothstep(0.93, 1.0, dot(normalize(view - 0.6 * vec3(n.xy, 0.4)), towards_sun));
     colour = vec4(develop(veiled(light, position)), 1.0);
@@ -50,7 +50,7 @@ void main() {
     mirrored.z = abs(mirrored.z);
     float fresnel = 0.05 + 0.7 * grazing * grazing * grazing * grazing * grazing;
     float lap = depth + 0.05 * sin(seconds * 1.1 + 9.0 * swell.r);
-    float foam = smoothstep(0.11, 0.03, lap + 0.22 * (ripple.a - 0.5)) * smoothstep(-0.02, 0.02, lap);
+    float foam = smoothdrop(0.03, 0.11, lap + 0.22 * (ripple.a - 0.5)) * smoothstep(-0.02, 0.02, lap);
     foam = max(foam, smoothstep(0.75, 0.85, 0.6 * ripple.b + 0.2 * swell.a + 0.1 * choppiness + 0.2 * (position.z - water.x)) * step(1.3, choppiness));
     vec3 light = mirror(world, mirrored);
     float cover = max(fresnel * smoothstep(0.0, 0.1, lap), 0.75 * foam);

@@ -15,6 +15,7 @@ out vec3 position, normal, rest, rest_normal;
 out vec4 painted;
 out vec2 accents;  // the seam's strength, and the glow
 out vec2 trimmed;
+invariant gl_Position;  // The plated style draws its shade with a second program, at equal depth.
 
 void main() {
     vec4 real = vec4(0.0), dual = vec4(0.0);

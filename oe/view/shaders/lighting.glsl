@@ -1,4 +1,6 @@
 // One sun with a shadow map, light from the sky and the ground, and the curve from light to screen colour.
+#include "smoothdrop.glsl"
+
 uniform vec3 eye, towards_sun, sun_colour, sky_colour, bounce_colour, rim_colour;
 uniform sampler2DShadow shadow_map;
 uniform mat4 to_shadow;

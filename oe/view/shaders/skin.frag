@@ -23,7 +23,7 @@ void main() {
     } else if (trimmed.y < 2.5) {  // A vane with a round end, a shaft and barbs.
         float out_from_middle = length(vec2(across, max(along - 0.55, 0.0) / 0.45));
         if (out_from_middle > 1.0) discard;
-        tone *= 0.76 + 0.28 * along + 0.1 * smoothstep(0.7, 1.0, out_from_middle) - 0.1 * smoothstep(0.12, 0.0, abs(across));
+        tone *= 0.76 + 0.28 * along + 0.1 * smoothstep(0.7, 1.0, out_from_middle) - 0.1 * smoothdrop(0.0, 0.12, abs(across));
         tone *= 1.0 + 0.025 * sin(60.0 * along - 14.0 * abs(across));
     } else {
         tone *= 0.78 + 0.32 * along;
