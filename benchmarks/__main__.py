@@ -10,6 +10,7 @@ RUNS = (
     "editor",
     "endurance",
     "drawing",
+    "frames",
     "meshing",
     "scaling",
     "stepping",
