@@ -19,17 +19,17 @@ from oe.anatomy.systems import Systems
 from oe.anatomy.vitals import living_body
 from oe.blueprint import edits, tissue_edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import Segment
+from oe.blueprint.parts import Segment, Spine
 from oe.blueprint.parts.organs import Gill, Lung, Pump
 from oe.blueprint.sketch import MUSCLE
-from oe.body import problems
+from oe.body import flight, problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
 from oe.body.components import PLANTS as PLANT_PARTS
 from oe.body.grow import grow
 from oe.body.models import missing_mods
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
-from oe.body.report import Abilities, Report, leg_parts, report
+from oe.body.report import Abilities, Report, leg_parts, report, wing_parts
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 
 FOOD_ENERGY = {"plants": (PLANTS, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
@@ -38,6 +38,7 @@ STANDING_SWAY = 0.15  # The least lever that its weight has on a joint, in leg l
 BREATHLESS = 2.0  # W/kg. Walking takes more than this.
 SHALLOWS = 5.0  # metres. A plant that pays its way this deep can live in water.
 CROWDED = 0.35  # of its mass, in organs
+FLIGHT_AFFORDED = 0.8  # A flyer that can keep up less than this share of the work of flight is spent within a minute.
 
 
 class Habitats(Struct, frozen=True):
@@ -68,11 +69,24 @@ class Physique(Struct, frozen=True):
     plant_upkeep_w: float = 0.0
 
 
+class Measured(Struct, frozen=True):
+    """What trials in Bullet have shown. A speed is None where the creature failed, or is not built to go that way."""
+
+    walk_m_s: float | None
+    sprint_m_s: float | None
+    crawl_m_s: float | None
+    swim_m_s: float | None
+    fly_m_s: float | None
+    stands_still: bool | None  # This and the next are None unless it walks.
+    gets_up: bool | None
+
+
 class Card(NamedTuple):
     body: Report
     physique: Physique
     problems: tuple[Problem, ...]
     systems: Systems
+    measured: Measured | None = None  # Without trials, its abilities are by rules of thumb.
 
 
 def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
@@ -119,13 +133,13 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
     strength = _strength(systems) * EARTH_GRAVITY / gravity
     stress = float(world[MUSCLES]["bone_stress"].max(initial=0)) * gravity / EARTH_GRAVITY
     bears = not body.legs or (strength >= 1 and stress < rates.BREAKING)
-    breathes, daily = bool(in_air > life["basal"]), ACTIVE_DAY * rates.DAY * float(life["basal"])
+    daily = ACTIVE_DAY * rates.DAY * float(life["basal"])
     _, worth, diet = max(
         (life["yields"][k], life["yields"][k] * energy, name) for name, (k, energy) in FOOD_ENERGY.items()
     )
     spare = rates.EFFICIENCY * max(max(in_air, in_water) - life["basal"], 0)
     physique = Physique(
-        lives=Habitats(breathes and bears, bool(in_water > life["basal"]), breathes and body.can.fly),
+        lives=habitats(systems, conditions, bears, body.can.fly),
         muscle_kg=float(life["muscle"]),
         fat_kg=float(world[BODIES]["fat"][0]),
         strength_for_weight=strength,
@@ -140,19 +154,35 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
         sexes=breeding.sexes(systems),
     )
     if blueprint.is_machine:
-        power = rates.SUSTAINED * physique.muscle_kg
-        physique = replace(physique, lives=Habitats(True, True, body.can.fly), sustained_power_w=power)
+        physique = replace(physique, sustained_power_w=rates.SUSTAINED * physique.muscle_kg)
     found = (
         *link_problems(blueprint),
-        *(problem for problem in body.problems if not (problem.automatic and _is_hand_driven(blueprint))),
+        *(problem for problem in body.problems if not (problem.automatic and is_hand_driven(blueprint))),
         *organ_problems(systems),
         *_weaknesses(systems, physique),
         *_wants(systems, physique, conditions),
+        *(_short_flight(systems, physique, conditions) if body.can.fly else ()),
     )
-    return Card(body, physique, found, systems)
+    stopped = {problem.stops for problem in found}
+    if 0 < physique.sustained_power_w < BREATHLESS * systems.mass:
+        stopped.add("crawl")
+    can = replace(body.can, **dict.fromkeys(stopped - {""}, False))
+    physique = replace(physique, lives=habitats(systems, conditions, bears, can.fly))
+    return Card(replace(body, can=can), physique, found, systems)
 
 
-def _is_hand_driven(blueprint: Blueprint) -> bool:
+def breathes(systems: Systems, conditions: Conditions, wet: bool) -> bool:
+    """Whether it gets the oxygen to stay alive, in the water or out of it. A machine needs none."""
+    basal = float(systems.world[VITALS]["basal"][0])
+    return systems.blueprint.is_machine or bool(_supply(systems, conditions, wet) > basal)
+
+
+def habitats(systems: Systems, conditions: Conditions, bears_its_weight: bool, flies: bool) -> Habitats:
+    in_air = breathes(systems, conditions, wet=False)
+    return Habitats(in_air and bears_its_weight, breathes(systems, conditions, wet=True), in_air and flies)
+
+
+def is_hand_driven(blueprint: Blueprint) -> bool:
     return blueprint.is_machine or any(a.keys for a in blueprint.movement.actuators) or bool(blueprint.movement.wires)
 
 
@@ -195,12 +225,11 @@ def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
         thicken = partial(
             problems.scale_parts, parts=legs, length=1, girth=min(1.3 * (stress / rates.BREAKING) ** 0.4, 3)
         )
-        yield Problem(sentence, legs[0], "Thicken the legs", thicken)
+        yield Problem(sentence, legs[0], "Thicken the legs", thicken, stops="walk")
     if legs and strength < 1:
         sentence = f"Its leg muscles can hold up only {strength:.0%} of its weight as it steps."
-        yield Problem(
-            sentence, legs[0], "Grow the leg muscles", partial(_beef_up, parts=legs, factor=2 / max(strength, 0.2))
-        )
+        grow_legs = partial(beef_up, parts=legs, factor=2 / max(strength, 0.2))
+        yield Problem(sentence, legs[0], "Grow the leg muscles", grow_legs, stops="walk")
     if (share := systems.world[ORGANS]["mass"].sum() / systems.mass) > CROWDED:
         largest = systems.parts[systems.world[ORGANS]["mass"].argmax()]
         sentence = f"Its organs are {share:.0%} of its mass, which leaves little room for muscle."
@@ -215,19 +244,48 @@ def _wants(systems: Systems, physique: Physique, conditions: Conditions) -> Iter
         yield Problem("This air would poison it.", breathers[0].id)
     elif (power := physique.sustained_power_w / systems.mass) < BREATHLESS:
         outcome = f"{power:.1f} W/kg of work, so it tires at once" if power else "too little oxygen to keep it alive"
-        sentence = f"Its breathing and blood give {outcome}."
+        sentence, stops = f"Its breathing and blood give {outcome}.", "walk" if power else ""
         if air.pressure * air.o2 < 0.5 * rates.EARTH_OXYGEN:
-            yield Problem(f"This air has {air.pressure * air.o2 / 1e3:.2g} kPa of oxygen. {sentence}", breathers[0].id)
+            sentence = f"This air has {air.pressure * air.o2 / 1e3:.2g} kPa of oxygen. {sentence}"
+            yield Problem(sentence, breathers[0].id, stops=stops)
         else:
-            pumps = [pump.id for pump, _ in systems.working(Pump)]
-            enlarge = partial(_enlarge, parts={*pumps, *(organ.id for organ in breathers)})
+            enlarge = partial(enlarge_organs, parts=oxygen_organs(systems))
             starved = systems.tracheal_share < 0.2 and all(intake.to_flesh for intake in systems.intakes)
-            yield Problem(
-                sentence, breathers[0].id, *(("Fit organs", fit_organs) if starved else ("Enlarge them", enlarge))
-            )
+            if starved:
+                yield Problem(sentence, breathers[0].id, "Fit organs", fit_organs, stops=stops)
+            else:
+                yield Problem(sentence, breathers[0].id, "Enlarge them", enlarge, stops=stops)
 
 
-def _beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
+def _short_flight(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+    """Wings that are large enough to carry it may still be more than it can keep beating."""
+    world, mass = systems.world, systems.mass
+    needed = flight.cruising_power(mass, flight.wing_area(world), conditions.air.density, conditions.gravity)
+    from_muscle = rates.SUSTAINED * float(world[VITALS]["flight_muscle"][0])
+    given = min(from_muscle, physique.sustained_power_w)
+    if not physique.sustained_power_w or given >= FLIGHT_AFFORDED * needed:
+        return  # If it cannot breathe at all, that has been named.
+    blueprint, wings, shortfall = systems.blueprint, wing_parts(world), needed / max(given, 0.2 * needed)
+    chests = [part.id for part in blueprint.parts if isinstance(part, Spine | Segment)]
+    chests = [chest for chest in chests if wings[0] in (part.id for part in blueprint.branch(chest))]
+    if given < from_muscle and (organs := oxygen_organs(systems)):
+        source, part, fix, mend = "heart and lungs", min(organs), "Enlarge them", partial(enlarge_organs, parts=organs)
+    elif chests:
+        source, part, fix = "wing muscles", chests[-1], "Grow its chest muscles"
+        mend = partial(beef_up, parts=[part], factor=1.3 * shortfall)
+    else:
+        source, part, fix = "wing muscles", wings[0], "Enlarge the wings"
+        mend = partial(problems.enlarge_wings, wings=wings, factor=shortfall)
+    figures = f"about {needed / mass:.0f} W/kg, and its {source} give {given / mass:.0f}"
+    yield Problem(f"Flying takes it {figures}, so it is soon spent.", part, fix, mend, stops="fly")
+
+
+def oxygen_organs(systems: Systems) -> set[int]:
+    """The ids of the working pumps, lungs and gills."""
+    return {organ.id for kind in (Pump, Lung, Gill) for organ, _ in systems.working(kind)}
+
+
+def beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
     for part in parts:
         if isinstance(blueprint.part(part), Segment):
             blueprint = edits.bulk(blueprint, part, math.sqrt(factor))
@@ -236,6 +294,6 @@ def _beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint
     return blueprint
 
 
-def _enlarge(blueprint: Blueprint, parts: set[int]) -> Blueprint:
+def enlarge_organs(blueprint: Blueprint, parts: set[int]) -> Blueprint:
     organs = map(blueprint.part, parts)
     return edits.replace(blueprint, *(organ.changed(size=max(2 * getattr(organ, "size", 1), 1)) for organ in organs))

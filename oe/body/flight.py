@@ -16,6 +16,7 @@ from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 HEAVIEST_LOADING = 25.0  # kg/m2, near the most that any bird carries in Earth's air
 QUICKEST_BEAT = 1.6  # that its muscles can manage, against its usual beat on Earth
 CRUISING_LIFT = 0.55  # The lift coefficient of an easy cruise.
+LIFT_TO_DRAG = 7.0  # In flapping flight, as Bullet gives it for flyers of 20 g to 20 kg.
 
 
 class FlapStyle(NamedTuple):
@@ -62,6 +63,12 @@ def flapping_shoulders(world: World) -> Array:
 def loading_allowed(air_density: float, gravity: float) -> float:
     """The power for each kilogram goes as g times the speed, and the speed as sqrt(g loading / density)."""
     return HEAVIEST_LOADING * air_density / EARTH_AIR * (EARTH_GRAVITY / max(gravity, 1e-3)) ** 3
+
+
+def cruising_power(mass: float, area: float, air_density: float, gravity: float) -> float:
+    """The work of level flight, in watts."""
+    speed = math.sqrt(2 * mass * gravity / (air_density * area * CRUISING_LIFT))
+    return mass * gravity * speed / LIFT_TO_DRAG
 
 
 def wingbeat(mass: float, span: float, area: float) -> float:

@@ -52,6 +52,7 @@ def report(world: World, conditions: Conditions = EARTH) -> Report:
     body, stoppers = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
     can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
+    stoppers = {way: [reason._replace(stops=way) for reason in reasons] for way, reasons in stoppers.items()}
     found = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
     return Report(
         length_m=length,
@@ -132,7 +133,7 @@ def _cannot_fly(world: World, conditions: Conditions) -> list[Problem]:
             return [Problem("It has no wings.")]
         cover = partial(edits.set_values, part_id=bare[0], covering="feathers")
         return [Problem("Its wings are bare, so they give no lift.", bare[0], "Feather them", cover)]
-    wings = _parts(world, flight.shoulders(world))
+    wings = wing_parts(world)
     if len(flight.flapping_shoulders(world)) < 2:
         sentence = "Flying takes two wings that face ahead and can flap about X."
         return [Problem(sentence, wings[0], "Free the wings", partial(problems.free_joints, parts=wings))]
@@ -158,6 +159,11 @@ def _parts(world: World, bones: Iterable[int]) -> list[int]:
 
 def leg_parts(world: World) -> list[int]:
     return _parts(world, [row for last in world[LEGS]["last"] for row in limb_path(world, int(last))])
+
+
+def wing_parts(world: World) -> list[int]:
+    """Of each wing that is not bare, the part at its shoulder."""
+    return _parts(world, flight.shoulders(world))
 
 
 def _cannot_walk(world: World) -> list[Problem]:
@@ -187,7 +193,7 @@ def _warnings(world: World) -> list[Problem]:
         if outside > LEANING_LIMIT * body["hip_height"]:
             shift = partial(problems.shift_limbs, roots=roots, ahead=body["centre"][1] - feet[:, 1].mean())
             sentence = "Its weight is far from its feet, so it will topple."
-            found.append(Problem(sentence, roots[0], "Move the legs under it", shift, True))
+            found.append(Problem(sentence, roots[0], "Move the legs under it", shift, True, stops="walk"))
         kneeless = [last for last in legs["last"] if len(limb_path(world, int(last))) == 1]
         for part in _parts(world, np.setdiff1d(kneeless, world[BLOCKS]["bone"]).astype(int)):
             sentence = "A leg with no knee cannot lift its foot well."
