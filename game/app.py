@@ -93,6 +93,7 @@ class App:
 
     def run(self) -> None:
         before = time.perf_counter()
+        self.editor.bench.trials.on = True
         try:
             if not isinstance(self.scene, Loading):
                 self._head_start.begin()

@@ -12,8 +12,9 @@ from game.crater.setup import Setup
 from oe import files, images
 from oe.anatomy import breeding
 from oe.anatomy.card import report_card
-from oe.anatomy.wording import physique_figures
+from oe.anatomy.wording import movement_figures, physique_figures
 from oe.blueprint import castes, creature_file
+from oe.blueprint.blueprint import undressed
 from oe.body import sizing
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
@@ -46,6 +47,7 @@ def info(
     air_density: AirDensity = None,
     gravity: Gravity = None,
     mate: Annotated[str | None, typer.Option(metavar="CREATURE", help="Also say whether the two can breed.")] = None,
+    trials: Annotated[bool, typer.Option("--trials", help="First try it in the physics, as the editor does.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """A creature's report card: its measures, what it can do, and what is wrong with it."""
@@ -55,12 +57,18 @@ def info(
     )
     blueprint = blueprint if caste is None else castes.named(blueprint, caste)
     names = [body.caste.name for body in castes.castes_of(blueprint)]
-    card = report_card(blueprint, flags.applied_to(Setup()).conditions)
+    conditions = flags.applied_to(Setup()).conditions
+    card = report_card(blueprint, conditions)
+    if trials and not blueprint.is_rooted:
+        from oe.checkup.results import check_up, with_trials
+
+        say("Running its trials", error=True)
+        card = with_trials(card, check_up(undressed(blueprint), conditions))
     found, problems = card.body, [problem.sentence for problem in card.problems]
     if mate and (reason := breeding.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
         problems.append(reason)
     if as_json:
-        figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique)
+        figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique) | {"trials": card.measured}
         say_json(
             {"name": blueprint.name, "caste": blueprint.caste.name, "castes": names, **figures, "problems": problems}
         )
@@ -82,9 +90,8 @@ def info(
             "Wings": f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
             if found.wing_area_m2
             else "none",
-            "Can": ", ".join(way for way, can in msgspec.structs.asdict(found.can).items() if can) or "not move",
         }
-        | {figure.label: figure.value for figure in physique_figures(card)}
+        | {figure.label: figure.value for figure in (*movement_figures(card), *physique_figures(card))}
     )
     for problem in problems:
         say(problem)

@@ -148,6 +148,7 @@ class DriveScene:
         self._stage.show(self.simulation, poses, camera, self.driven, self._owed)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         self._holding = self._grabbing.frame(self.simulation, camera)
+        self.hud.watch(self.actors, self.simulation, 0 if self.paused or ui.keys.muted else seconds)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
         markers = np.column_stack([self.simulation.movers["centre"][:, :2], self.simulation.movers["heading"]])
         if place := self._minimap.draw(markers, self.driven, conditions.water_level):

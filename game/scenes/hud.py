@@ -12,6 +12,8 @@ from game.scenes.roving import MOVING
 from game.scenes.vitals import Needs, draw_vitals, vital_warnings
 from oe.arrays import Table
 from oe.body.report import hindrances
+from oe.checkup.causes import cause_of_fall, injury
+from oe.checkup.strain import Strain
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
 from oe.motion.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
@@ -43,7 +45,20 @@ class Hud:
         self._speed = self._power = self._work = 0.0
         self._watched: Simulation | None = None
         self._hindrances = lru_cache(maxsize=1)(hindrances)
+        self._strains: list[Strain] = []
+        self._falls: dict[int, tuple[int, str]] = {}  # For each entity: its count of falls, and why it last fell.
         self.warnings: list[str] = []
+
+    def watch(self, actors: Sequence[Actor], simulation: Simulation, seconds: float) -> None:
+        """After each advance, so that the cause of a fall is read as it happens, whichever creature is driven."""
+        if not self._strains or self._strains[0].simulation is not simulation:
+            self._strains = [Strain(actor.world, simulation, entity) for entity, actor in enumerate(actors)]
+            self._falls.clear()
+        for entity, strain in enumerate(self._strains):
+            strain.record(seconds)
+            falls = int(strain.mover["falls"])
+            if strain.mover["fallen"] and (entity not in self._falls or self._falls[entity][0] != falls):
+                self._falls[entity] = falls, cause_of_fall(strain).sentence
 
     def draw(self, actor: Actor, simulation: Simulation, entity: int, seconds: float) -> Action | None:
         """Returns the action whose button was clicked, if any."""
@@ -139,7 +154,10 @@ class Hud:
         elif mover["reserve"] < 0.2:
             found.append(f"It is tiring: it can give {format_quantity(float(mover['sustained']), 'W')} for long.")
         if mover["fallen"]:
-            found.append(self._ui.keys.filled("It has fallen, and is trying to get up. <Reset R> resets it."))
+            why = self._falls[int(mover["entity"])][1]
+            found.append(self._ui.keys.filled(f"It has fallen, and is trying to get up. {why} <Reset R> resets it."))
+        if (hurt := injury(self._strains[mover["entity"]])) and hurt.sentence not in " ".join(found):
+            found.append(hurt.sentence)
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
         return found

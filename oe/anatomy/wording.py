@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from oe.anatomy import breeding
-from oe.anatomy.card import Card
+from oe.anatomy.card import Card, Measured
 from oe.blueprint.parts import Ground
 from oe.blueprint.plant_edits import flowers
 from oe.quantities import format_quantity
@@ -13,6 +15,37 @@ class Figure(NamedTuple):
     label: str
     value: str
     about: str
+
+
+def movement_figures(card: Card, imperial: bool = False) -> list[Figure]:
+    """What it can do, and once there have been trials, how fast."""
+    ways = ", ".join(way for way, can in asdict(card.body.can).items() if can) or "not move"
+    if (measured := card.measured) is None:
+        return [Figure("Can", ways, "Judged from its build, with no trials.")]
+    feats = (
+        ("Stands still", measured.stands_still, "On a slope, with no key pressed."),
+        ("Gets up", measured.gets_up, "After it is laid on its side."),
+    )
+    return [
+        Figure("Can", ways, "As its trials showed."),
+        *speed_figures(measured, imperial),
+        *(Figure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
+    ]
+
+
+def speed_figures(measured: Measured, imperial: bool = False) -> list[Figure]:
+    speeds = (
+        ("Walks", measured.walk_m_s, "Round a turning course on a rough slope."),
+        ("Sprints", measured.sprint_m_s, "Straight ahead on level ground."),
+        ("Crawls", measured.crawl_m_s, "Round a turning course on a rough slope."),
+        ("Swims", measured.swim_m_s, "Straight ahead in open water."),
+        ("Flies", measured.fly_m_s, "Straight and level, once it is in the air."),
+    )
+    return [
+        Figure(label, format_quantity(float(f"{speed:.2g}"), "m/s", imperial), about)
+        for label, speed, about in speeds
+        if speed is not None
+    ]
 
 
 def physique_figures(card: Card, imperial: bool = False) -> list[Figure]:

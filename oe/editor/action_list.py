@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from oe.editor.scene import EditorScene
 
 VIEWPOINTS = {"Side": SIDE_VIEW, "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
-KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plated", "Frame", *VIEWPOINTS)
+KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plated", "Balance", "Frame", *VIEWPOINTS)
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
@@ -166,6 +166,15 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             switch_style,
             ("P",),
             lit=lambda: bench.style == Style.PLATED,
+        ),
+        Action(
+            "Balance",
+            icons.ICON_FA_SCALE_BALANCED,
+            "Show the centre of mass over the feet",
+            lambda: setattr(bench, "shows_balance", not bench.shows_balance),
+            ("5",),
+            lambda: not bench.blueprint.is_rooted,
+            lambda: bench.shows_balance,
         ),
         Action("Fit organs", icons.ICON_FA_WAND_MAGIC_SPARKLES, FIT_ABOUT, lambda: bench.apply(fit_organs)),
         Action(

@@ -15,6 +15,7 @@ from oe.editor.action_list import make_actions
 from oe.editor.document import Document
 from oe.editor.filing import Filing
 from oe.editor.modding import Modding
+from oe.editor.panels.balance import BalanceOverlay
 from oe.editor.panels.bars import Bars
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.dialogs import Answer, Dialogs, Question
@@ -113,6 +114,8 @@ class EditorScene:
         self._parts.coverings.flap_card(view)
         dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
         self.viewport.draw(view, seconds, self._pointer, self.hand.state.glows, dragging, self.hand.is_idle)
+        if bench.shows_balance and not (bench.blueprint.is_rooted or bench.bubble or bench.rehearsal):
+            BalanceOverlay(ui, bench, view).draw()
         Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
         self.keep_safe(seconds)
 
@@ -184,6 +187,7 @@ class EditorScene:
 
     def close(self) -> None:
         self.document.recovery.close()
+        self.bench.trials.close()
         self.thumbnails.close()
         self.viewport.close()
 

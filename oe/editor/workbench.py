@@ -22,8 +22,10 @@ from oe.blueprint.parts.organs import System
 from oe.body.components import BODIES, BONES, CONES, LEGS
 from oe.body.grow import grow
 from oe.body.skin import DRAFT_TRIANGLES, make_skin
+from oe.checkup.results import with_trials
 from oe.covering.outfit import STILL, Moment, Outfit
 from oe.ecs.world import World
+from oe.editor.background_trials import BackgroundTrials
 from oe.editor.history import History, Setting
 from oe.editor.picking import Hit, OrganPicker, Picker
 from oe.editor.rehearsal import Rehearsal
@@ -60,6 +62,8 @@ class Workbench:
         self.on_show: tuple[Blueprint, Outfit] | None = None  # What the view has made, so it need not be made twice.
         self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
+        self.shows_balance = False  # Whether the centre of mass is drawn over the feet.
+        self.trials = BackgroundTrials()
         self.mirror = True  # Whether new parts come in pairs.
         self.clipboard: list[Clipping] = []
         self._worlds = lru_cache(maxsize=3)(grow)
@@ -87,6 +91,7 @@ class Workbench:
     def look_again(self) -> None:
         """After a change of mods, which the same blueprint may now find or miss."""
         self._card = self._surfaces = self.on_show = None
+        self.trials.forget()
 
     def turn_to(self, caste: int) -> None:
         """Show another caste. That is no change to the species, so it is no step of history."""
@@ -129,13 +134,15 @@ class Workbench:
 
     @property
     def card(self) -> Card:
+        """With what the trials showed, if the body on show is the very one that was tried."""
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
         subject = undressed(self.blueprint).changed(
             caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
         )
         if self._card is None or (self._carded != subject and not waiting):
             self._carded, self._card, self._card_age = subject, report_card(subject), 0.0
-        return self._card
+        checkup = self.trials.result(undressed(self.blueprint)) if self._carded == subject else None
+        return with_trials(self._card, checkup) if checkup else self._card
 
     @property
     def size(self) -> float:
@@ -226,6 +233,7 @@ class Workbench:
     def tick(self, seconds: float) -> None:
         """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
         self._card_age = self._card_age + seconds if self.history.drafting else 0.0
+        self.trials.tick(seconds, undressed(self.history.present), self.history.drafting)
         if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
             self.frame_all()
         if self.rehearsal and not self.rehearsal.tick(seconds, self.world):

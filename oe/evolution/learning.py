@@ -122,6 +122,14 @@ class Training:
 
     def run(self) -> Verdict:
         """The budget counts from when the workers have started."""
+        return self._examine(self._train())
+
+    def practise(self) -> Movement:
+        """The best movement that it finds, with no exam. The caller must judge whether that is any better."""
+        return self._search.decode(self._train()[0])
+
+    def _train(self) -> list[Array]:
+        """Returns the finalists, the likeliest first."""
         from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
 
         brief = self._heat(self._incumbent, 0)._replace(seconds=0.1)
@@ -143,11 +151,11 @@ class Training:
         self.doing = "Sitting the exam"
         if self._is_smooth:
             if self._effort and self._way != "crawl":
-                return self._examine([refiner.mean, (refiner.mean + search.start) / 2])
+                return [refiner.mean, (refiner.mean + search.start) / 2]
             refined = len(self.curve) > FEW_ROUNDS or not (start - search.start).any()
-            return self._examine([refiner.mean, start] if refined else [start, refiner.mean])
+            return [refiner.mean, start] if refined else [start, refiner.mean]
         shortlist = [refiner.mean, *elites[-SHORTLIST:]]
-        return self._examine([shortlist[self._scores(self._marks(list(map(search.decode, shortlist)), 4)).argmax()]])
+        return [shortlist[self._scores(self._marks(list(map(search.decode, shortlist)), 4)).argmax()]]
 
     @property
     def _is_smooth(self) -> bool:

@@ -44,6 +44,7 @@ MENUS = {
     "View": (
         *LAYERS,
         "Plated",
+        "Balance",
         "",
         "Frame",
         "Side",
@@ -101,9 +102,9 @@ class Bars:
     def over_view(self, view: Box, report: ReportCard, idle: bool) -> None:
         ui, middle = self._ui, view.middle[0]
         with ui.card("views", middle, view.y + 10, (0.5, 0)):
-            for name in (*LAYERS, "Side", "Front", "Top", "Frame"):
+            for name in (*LAYERS, "Balance", "Side", "Front", "Top", "Frame"):
                 self._button(name)
-                imgui.same_line(0, 18 if name == "Skeleton" else -1)
+                imgui.same_line(0, 14 if name in ("Skeleton", "Balance") else -1)
         if self._fields.bench.bubble:
             with ui.card("bubble", middle, view.y + view.height - 10, (0.5, 1)):
                 imgui.align_text_to_frame_padding()

@@ -3,9 +3,11 @@
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.anatomy.wording import physique_figures
+from oe.anatomy.wording import movement_figures, physique_figures, speed_figures
+from oe.blueprint.blueprint import undressed
 from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
+from oe.checkup.results import SEARCHING
 from oe.editor.panels.fields import Fields
 from oe.editor.workbench import Selection
 from oe.view import theme
@@ -13,6 +15,7 @@ from oe.view.layers import Layer
 from oe.view.ui import Box
 
 SHOWN, WIDTH = 2, 440  # problems under the creature, and points
+TRYING = f"{icons.ICON_FA_HOURGLASS_HALF}  Trying it out…"
 
 
 class ReportCard:
@@ -24,11 +27,40 @@ class ReportCard:
         card = self._bench.card
         for figure in physique_figures(card, self._ui.imperial):
             self._fields.fact(*figure)
+        if not self._bench.blueprint.is_rooted:
+            self._movement()
         self._ui.heading("Problems")
         for index, problem in enumerate(card.problems):
             self._problem(f"listed problem {index}", problem, imgui.get_content_region_avail().x)
-        if not card.problems:
+        if not card.problems and self._is_trying:
+            self._ui.text("None so far", theme.QUIET)
+        elif not card.problems:
             self._ui.text(f"{icons.ICON_FA_CHECK}  None", theme.QUIET)
+
+    @property
+    def _is_trying(self) -> bool:
+        """Whether the trials of the body on show are still to come."""
+        return self._bench.card.measured is None and self._bench.trials.has_work(undressed(self._bench.blueprint))
+
+    def _movement(self) -> None:
+        ui, bench = self._ui, self._bench
+        ui.heading("Movement")
+        for figure in movement_figures(bench.card, ui.imperial):
+            self._fields.fact(*figure)
+        if self._is_trying:
+            ui.text(TRYING, theme.ACCENT)
+            ui.name_last("trials running", "It is walking, swimming or flying out of sight. You need not wait.")
+        elif mishap := bench.trials.mishap(undressed(bench.blueprint)):
+            ui.text(f"Its trials could not be finished. {mishap}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
+            ui.name_last("trials failed")
+
+    def _speeds_in_brief(self) -> None:
+        ui, card = self._ui, self._bench.card
+        if self._is_trying:
+            ui.text(TRYING, theme.ACCENT, theme.SMALL_SIZE)
+        elif card.measured:
+            speeds = (f"{figure.label} at {figure.value}" for figure in speed_figures(card.measured, ui.imperial))
+            ui.text("   ·   ".join(speeds) or "It got nowhere in its trials", theme.TEXT, theme.SMALL_SIZE)
 
     def in_brief(self, view: Box, solid: bool) -> None:
         ui, card, middle = self._ui, self._bench.card, view.middle[0]
@@ -47,15 +79,20 @@ class ReportCard:
                 f.label: f.value.removesuffix(" its weight").split(" of ")[0]
                 for f in physique_figures(card, self._ui.imperial)[:4]
             }
+            self._speeds_in_brief()
             for label, value in figures.items():
                 ui.figure(label, value, 0)
                 imgui.same_line(0, 13)
             top = imgui.get_window_pos().y
         shown = sorted(card.problems, key=lambda problem: problem.sentence != self._chosen)[:SHOWN]
         if shown:
+            opened = next((problem for problem in shown if problem.sentence == self._chosen), None)
+            opened = opened or next((problem for problem in shown if problem.automatic and card.measured), None)
             with ui.card("problems", middle, top - 4, (0.5, 1), solid):
                 for index, problem in enumerate(problem for problem in card.problems if problem in shown):
                     self._problem(f"problem {index}", problem, WIDTH)
+                    if problem is opened:
+                        self._fix(problem)
                 if (more := len(card.problems) - len(shown)) > 0:
                     ui.text(
                         f"And {more} more. With nothing selected, the inspector lists them.",
@@ -81,6 +118,13 @@ class ReportCard:
                 bench.layer, bench.system = Layer.ORGANS, None
             elif bench.layer == Layer.ORGANS and problem.part != bench.blueprint.root.id:
                 bench.layer = Layer.SKIN
-        if problem.sentence == self._chosen and problem.mend and name.startswith("problem"):
+
+    def _fix(self, problem: Problem) -> None:
+        """With no edit to offer, `fix` may say why."""
+        ui, bench = self._ui, self._bench
+        if problem.mend:
             if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):
                 bench.apply(problem.mend)
+        elif problem.fix and (problem.fix != SEARCHING or bench.trials.has_work(undressed(bench.blueprint))):
+            ui.text(problem.fix, theme.QUIET, theme.SMALL_SIZE)
+            ui.name_last("no fix yet")

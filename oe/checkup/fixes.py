@@ -1,0 +1,232 @@
+"""The search for a fix: candidates in order of likelihood, each put through the trial that the body failed."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from oe.anatomy.card import beef_up, enlarge_organs, oxygen_organs, report_card
+from oe.anatomy.naming import joint_name
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
+from oe.body import problems
+from oe.body.balance import balance_of
+from oe.body.components import AXES, LEGS
+from oe.body.report import leg_parts, wing_parts
+from oe.checkup import remedies
+from oe.checkup.causes import Cause, Fault
+from oe.checkup.hillside import Hillside
+from oe.checkup.trials import COURSES, WAYS, Outcome, Subject, Task, run_trial
+from oe.ecs.world import NO_ROW
+from oe.errors import InputError
+from oe.evolution.learning import Lesson, Mode, Training
+from oe.evolution.workers import Workers
+from oe.physics.venues import PracticeGround
+
+# The most edits that are tried in each round, besides practice. A later round starts from the candidate that came
+# nearest in the one before, and so offers two edits as one.
+ROUNDS = (10, 5)
+EXTRA_COURSES = 2  # Of many candidates one may pass by luck, so a fix must hold more courses than the card asks for.
+PRACTICE_ROUNDS = 2  # of training, which takes about ten seconds
+Edit = Callable[[Blueprint], Blueprint]
+
+# The remedies for each fault, the likeliest first. The ones for any fault of that way of moving follow them.
+LIKELY: dict[Fault, tuple[str, ...]] = {
+    Fault.FRONT_HEAVY: (
+        "move legs",
+        "move front legs",
+        "longer tail",
+        "swing legs",
+        "much longer tail",
+        "smaller head",
+    ),
+    Fault.BACK_HEAVY: ("move legs", "move hind legs", "swing legs", "shorter tail"),
+    Fault.LOPSIDED: ("wider stance", "much wider stance"),
+    Fault.NARROW_STANCE: ("wider stance", "larger feet", "much wider stance", "shorter legs"),
+    Fault.WEAK_MUSCLE: ("muscle there", "lever there", "leg muscle"),
+    Fault.TORN_MUSCLE: ("muscle there", "lever there", "leg muscle"),
+    Fault.TIGHT_JOINT: ("wider joint", "wider leg joints", "bent knees"),
+    Fault.HANGS_LOW: ("longer legs", "longer front legs", "smaller head", "move legs"),
+    Fault.BREATHLESS: ("larger lungs",),
+    Fault.BROKEN_LEG: ("thicker legs",),
+    Fault.CANNOT_RISE: ("wider leg joints", "leg muscle", "looser spine", "trunk muscle"),
+}
+GENERAL = {
+    "walk": (
+        *("move legs", "leg muscle", "level feet", "wider stance", "wider leg joints", "bent knees", "larger feet"),
+        *("swing legs", "smaller head", "shorter legs", "longer legs", "smaller"),
+    ),
+    "crawl": ("looser spine", "trunk muscle", "smaller"),
+    "swim": ("looser spine", "trunk muscle"),
+    "fly": ("larger wings", "larger lungs", "trunk muscle", "smaller", "much smaller"),
+}
+
+
+class Fix(NamedTuple):
+    label: str  # As a button says it.
+    steps: tuple[Edit, ...]
+
+    def apply(self, blueprint: Blueprint) -> Blueprint:
+        for step in self.steps:
+            blueprint = step(blueprint)
+        return blueprint
+
+    def then(self, other: "Fix") -> "Fix":
+        if not self.steps or other.label == self.label:
+            return Fix(other.label, self.steps + other.steps)
+        return Fix(f"{self.label}, and {other.label[0].lower()}{other.label[1:]}", self.steps + other.steps)
+
+
+class Attempt(NamedTuple):
+    fix: Fix
+    subject: Subject  # with the fix made
+    outcome: Outcome
+
+
+def find_fix(subject: Subject, task: Task, outcomes: dict[Task, Outcome]) -> Fix | None:
+    """One with which the body passes that trial cleanly, loses no ability and gains no problem of anatomy.
+
+    Failing that, for a trial that it failed, one with which it passes with some lesser trouble.
+    """
+    start, passable = Attempt(Fix("", ()), subject, outcomes[task]), None
+    for most in ROUNDS:
+        attempts = []
+        for fix in _candidates(start.subject, task, start.outcome, most):
+            attempt = _attempt(start, fix, task, outcomes)
+            if attempt and not attempt.outcome.cause:
+                return attempt.fix
+            attempts += [attempt] if attempt else []
+        best = max(attempts, key=lambda attempt: (attempt.outcome.passed, attempt.outcome.done), default=start)
+        if best.outcome.passed and not outcomes[task].passed:
+            passable = passable or best.fix
+        if (best.outcome.passed, best.outcome.done) <= (start.outcome.passed, start.outcome.done):
+            break
+        start = best
+    return passable
+
+
+def _attempt(start: Attempt, fix: Fix, task: Task, before: dict[Task, Outcome]) -> Attempt | None:
+    """None for an edit that cannot be made, or that does harm."""
+    old = start.subject
+    try:
+        new = Subject(fix.apply(old.blueprint), old.conditions)
+    except InputError:
+        return None
+    if len(new.world[LEGS]) < len(old.world[LEGS]) or _complaints(new) - _complaints(old):
+        return None
+    outcome = run_trial(new, task, COURSES + EXTRA_COURSES)
+    if outcome.passed:
+        kept = (other for other in (Task.WALK, Task.FLY) if other != task and other in before and before[other].passed)
+        if not all(run_trial(new, other).passed for other in kept):
+            return None
+    return Attempt(start.fix.then(fix), new, outcome)
+
+
+def _complaints(subject: Subject) -> set[str]:
+    """The problems on its card that no trial can overrule, each by the name of its fix."""
+    return {problem.fix for problem in report_card(subject.blueprint, subject.conditions).problems if not problem.stops}
+
+
+def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> Iterator[Fix]:
+    """Practice changes nothing that the player sculpted, so where no part stands out it comes first."""
+    assert outcome.cause
+    way, cause, blueprint = WAYS.get(task, "walk"), outcome.cause, subject.blueprint
+    practises = task not in (Task.STAND, Task.GET_UP)
+    if practises and cause.fault == Fault.CLUMSY:
+        yield practice(subject, task)
+    known, tried = _remedies(subject, cause), {blueprint}
+    ranked = [known[name] for name in dict.fromkeys((*LIKELY.get(cause.fault, ()), *GENERAL[way])) if name in known]
+    card = report_card(blueprint, subject.conditions)
+    of_card = [Fix(p.fix, (p.mend,)) for p in card.problems if p.mend and (p.stops == way or p.automatic)]
+    for fix in of_card + ranked:
+        try:
+            edited = fix.apply(blueprint)
+        except InputError:
+            continue
+        if edited not in tried and len(tried) <= most:
+            tried.add(edited)
+            yield fix
+    if practises and cause.fault != Fault.CLUMSY:
+        yield practice(subject, task)
+
+
+def practice(subject: Subject, task: Task) -> Fix:
+    """The training is done here, so that the click only has to keep what was learned."""
+    mode: Mode = "swim" if task == Task.SWIM else "fly" if task == Task.FLY else "walk"
+    steadying = task in (Task.WALK, Task.CRAWL)
+    lesson = Lesson(mode=mode, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
+    venue = Hillside(subject.conditions) if mode == "walk" else PracticeGround(subject.conditions)
+    learned = Training(subject.blueprint, lesson, venue, Workers(0)).practise()
+    return Fix("Practise", (partial(remedies.teach, skills=learned.skills),))
+
+
+def _remedies(subject: Subject, cause: Cause) -> dict[str, Fix]:
+    """Those that this body has the parts for."""
+    world, spine = subject.world, [subject.blueprint.root.id]
+    organs = oxygen_organs(subject.systems)
+    found: dict[str, tuple[str, Edit]] = {
+        "trunk muscle": ("Add muscle to its trunk", partial(beef_up, parts=spine, factor=1.8)),
+        "looser spine": ("Loosen its spine", partial(remedies.widen_joints, parts=spine)),
+        "larger lungs": ("Enlarge its heart and lungs", partial(enlarge_organs, parts=organs)),
+        "smaller": ("Make it smaller", partial(edits.scale, factor=0.7)),
+        "much smaller": ("Make it much smaller", partial(edits.scale, factor=0.4)),
+    }
+    if wings := wing_parts(world):
+        found["larger wings"] = ("Enlarge the wings", partial(problems.enlarge_wings, wings=wings, factor=1.4))
+    if len(world[LEGS]):
+        found |= _for_legs(subject)
+    if cause.axis != NO_ROW:
+        found |= _for_one_joint(subject, cause)
+    return {name: Fix(label, (edit,)) for name, (label, edit) in found.items()}
+
+
+def _for_legs(subject: Subject) -> dict[str, tuple[str, Edit]]:
+    pairs, legs = remedies.leg_pairs(subject.world), leg_parts(subject.world)
+    hips = [pair[0] for pair in pairs]
+
+    def resized(parts: list[int], length: float, girth: float = 1.0) -> Edit:
+        return partial(problems.scale_parts, parts=parts, length=length, girth=girth)
+
+    found: dict[str, tuple[str, Edit]] = {
+        "move legs": ("Move the legs under it", partial(remedies.move_legs_under, hips=hips)),
+        "swing legs": ("Swing the feet under it", remedies.swing_legs_under),
+        "longer tail": ("Lengthen the tail", partial(remedies.stretch_tail, factor=1.7)),
+        "much longer tail": ("Lengthen the tail", partial(remedies.stretch_tail, factor=2.5)),
+        "shorter tail": ("Shorten the tail", partial(remedies.stretch_tail, factor=0.6)),
+        "wider stance": ("Widen the stance", partial(remedies.spread_legs, parts=legs, angle=0.15)),
+        "much wider stance": ("Widen the stance", partial(remedies.spread_legs, parts=legs, angle=0.3)),
+        "wider leg joints": ("Widen the legs' joints", partial(remedies.widen_joints, parts=legs)),
+        "bent knees": ("Bend the knees", partial(remedies.bend_knees, pairs=pairs, angle=0.3)),
+        "level feet": ("Even up the legs", remedies.level_feet),
+        "larger feet": ("Enlarge the feet", partial(remedies.scale_feet, factor=1.5)),
+        "leg muscle": ("Add muscle to the legs", partial(beef_up, parts=legs, factor=2.0)),
+        "thicker legs": ("Thicken the legs", resized(legs, 1, 1.5)),
+        "longer legs": ("Lengthen the legs", resized(legs, 1.3)),
+        "shorter legs": ("Shorten the legs", resized(legs, 0.75)),
+    }
+    balance = balance_of(subject.world)
+    if balance.centre[1] > balance.soles[:, 1].mean():
+        found["smaller head"] = ("Shrink the head", partial(remedies.scale_head, factor=0.65))
+    if len(pairs) > 1:
+        found |= {
+            "move front legs": ("Move the front legs", partial(remedies.move_legs_under, hips=hips[:1])),
+            "move hind legs": ("Move the hind legs", partial(remedies.move_legs_under, hips=hips[-1:])),
+            "longer front legs": ("Lengthen the front legs", resized(list(pairs[0]), 1.25)),
+        }
+    return found
+
+
+def _for_one_joint(subject: Subject, cause: Cause) -> dict[str, tuple[str, Edit]]:
+    """A limb's muscle is shared among its joints, and the trunk's works whatever is not on a limb."""
+    blueprint, name = subject.blueprint, joint_name(subject.world, int(subject.world[AXES]["link"][cause.axis]))
+    carrying = {cause.part, blueprint.part(cause.part).parent}
+    limb = next((list(pair) for pair in remedies.leg_pairs(subject.world) if carrying & set(pair)), None)
+    label = "Add muscle to that leg" if limb else "Add muscle to its trunk"
+    name = name.replace("left ", "").replace("right ", "")  # The edit is made to both.
+    return {
+        "muscle there": (label, partial(beef_up, parts=limb or [blueprint.root.id], factor=2.0)),
+        "lever there": (
+            f"Give its {name} a longer lever",
+            partial(remedies.lengthen_levers, parts=[cause.part], factor=2),
+        ),
+        "wider joint": (f"Widen its {name} joint", partial(remedies.widen_joints, parts=[cause.part])),
+    }

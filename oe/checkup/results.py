@@ -1,0 +1,106 @@
+"""A body's trials and fixes as one record, and the report card that follows from it."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from oe.anatomy import rates
+from oe.anatomy.card import Card, Measured, habitats, is_hand_driven
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import SURFACES
+from oe.body.problems import Problem
+from oe.body.report import Abilities, hindrances
+from oe.checkup.fixes import Fix, find_fix
+from oe.checkup.trials import AFTER_WALKING, WAYS, Outcome, Subject, Task, run_trials
+from oe.habitat.conditions import EARTH, Conditions
+
+SEARCHING, NO_FIX = "Looking for a fix…", "No simple change mends it."
+
+
+class Checkup(NamedTuple):
+    """It is small, and is sent between processes."""
+
+    blueprint: Blueprint
+    conditions: Conditions
+    outcomes: dict[Task, Outcome]
+    troubles: tuple[Task, ...]  # The trials whose outcomes are problems, the gravest first.
+    fixes: dict[Task, Fix | None]  # For those that have been searched so far.
+
+    @property
+    def unsearched(self) -> list[Task]:
+        return [task for task in self.troubles if task not in self.fixes]
+
+
+def check_up(blueprint: Blueprint, conditions: Conditions = EARTH) -> Checkup:
+    """Run all the trials, with no search for fixes yet."""
+    subject = Subject(blueprint, conditions)
+    return checkup_of(subject, run_trials(subject))
+
+
+def checkup_of(subject: Subject, outcomes: dict[Task, Outcome]) -> Checkup:
+    troubles = (task for task in Task if task in outcomes and outcomes[task].cause and _is_built_for(subject, task))
+    return Checkup(subject.blueprint, subject.conditions, outcomes, tuple(troubles), {})
+
+
+def with_next_fix(checkup: Checkup) -> Checkup:
+    """Search for a fix to the first trouble that has had no search."""
+    task, subject = checkup.unsearched[0], Subject(checkup.blueprint, checkup.conditions)
+    return checkup._replace(fixes=checkup.fixes | {task: find_fix(subject, task, checkup.outcomes)})
+
+
+def _is_built_for(subject: Subject, task: Task) -> bool:
+    """To fail at anything else is no problem: a horse need not swim. Nor need a body that is driven by keys."""
+    if is_hand_driven(subject.blueprint):
+        return False
+    if task not in (Task.CRAWL, Task.SWIM):
+        return True
+    if subject.mover["leg_count"] or subject.mover["winged"]:
+        return False
+    reasons = hindrances(subject.world, subject.conditions)
+    aquatic = not reasons["swim"] and bool(len(subject.world[SURFACES]) or reasons["crawl"])
+    return aquatic if task == Task.SWIM else not (aquatic or reasons["crawl"])
+
+
+def with_trials(card: Card, checkup: Checkup) -> Card:
+    """The same creature's card, with what the trials showed in place of the rules of thumb."""
+    outcomes, physique = checkup.outcomes, card.physique
+    passed = {task for task, outcome in outcomes.items() if outcome.passed}
+    if physique.bone_stress_pa > rates.BREAKING:  # A body that cannot breathe is tried with injuries off.
+        passed.discard(Task.WALK)
+    can = Abilities(*(task in passed for task in (Task.WALK, Task.CRAWL, Task.SWIM, Task.FLY)))
+    speeds = (
+        outcomes[task].speed if task in passed else None
+        for task in (Task.WALK, Task.SPRINT, Task.CRAWL, Task.SWIM, Task.FLY)
+    )
+    walk, sprint, crawl, swim, fly = speeds
+    stands, gets_up = (task in passed if task in outcomes else None for task in (Task.STAND, Task.GET_UP))
+
+    overruled = {WAYS.get(task, "walk") for task in (*passed, *checkup.troubles) if task not in AFTER_WALKING}
+    if passed and not card.body.legs:
+        overruled.add("walk")
+    found = [_problem(card, checkup, task) for task in checkup.troubles]
+    kept = [problem for problem in card.problems if problem.stops not in overruled]
+    bears = can.walk or physique.lives.land
+    return Card(
+        replace(card.body, can=can),
+        replace(physique, lives=habitats(card.systems, checkup.conditions, bears, can.fly)),
+        (*kept, *found),
+        card.systems,
+        Measured(walk, sprint, crawl, swim, fly, stands, gets_up),
+    )
+
+
+def _problem(card: Card, checkup: Checkup, task: Task) -> Problem:
+    """Where no fix passed and the body breaks a rule of thumb, that rule's fix is still a step the right way."""
+    outcome = checkup.outcomes[task]
+    assert outcome.cause
+    sentence = f"{outcome.trouble} {outcome.cause.sentence}"
+    problem = Problem(sentence, outcome.cause.part, SEARCHING, automatic=True)
+    if task not in checkup.fixes:
+        return problem
+    if fix := checkup.fixes[task]:
+        return problem._replace(fix=fix.label, mend=fix.apply)
+    rule = next((rule for rule in card.problems if rule.stops == WAYS.get(task, "walk") and rule.mend), None)
+    if rule and not outcome.passed and task not in AFTER_WALKING:
+        return problem._replace(fix=rule.fix, mend=rule.mend)
+    return problem._replace(fix=NO_FIX)

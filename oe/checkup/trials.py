@@ -1,0 +1,260 @@
+"""The card's trials: short runs in Bullet with no assist, each of which gives a speed or a cause of failure."""
+
+import math
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
+
+from oe.anatomy.card import breathes, is_hand_driven
+from oe.anatomy.vitals import living_body
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import BONES
+from oe.checkup import causes
+from oe.checkup.causes import Cause, Fault
+from oe.checkup.hillside import Hillside
+from oe.checkup.strain import Strain
+from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
+from oe.motion.components import MOVERS, SWIMMING
+from oe.physics.simulation import BlewUpError, Simulation
+from oe.physics.trial import TICKS_A_SECOND, Autopilot, body_length, time_allowed
+from oe.physics.venues import Meet, PracticeGround, straightened
+
+COURSES = 3  # on the hillside, each with a seed of its own
+# Durations, in sqrt(h / g). On land h is the height of the hips, and in water and air the body's size.
+COURSE_TIME, STANDING_TIME, SPRINT_TIME, RISING_TIME, STAYING_UP, SWIM_TIME, FLIGHT_TIME = 200, 50, 36, 100, 8, 30, 40
+LEAST_STROKES = 20  # A slow swimmer is given these to get under way.
+LEAST_HEADWAY = 10.0  # body lengths, in the time allowed for a course. Its first two waypoints take about 9.
+GIANT_LENGTH, GIANT_HEADWAY = 30.0, 3.0  # metres, and the same for a longer body, whose waypoints are nearer
+WALKING_ENDURANCE = 300.0  # seconds. One that would be spent sooner is said to tire.
+MOST_CREEP = 0.5  # body sizes, in the standing trial
+STEEPEST_SINKING = {"swim": 0.25, "fly": 0.05}  # height lost, against the distance covered
+ON_ITS_BELLY = 0.8  # the cosine of its lean
+
+
+class Task(Enum):
+    """The value is how a sentence ends: "It falls as it walks"."""
+
+    WALK = "as it walks"
+    STAND = "as it stands on a slope"
+    SPRINT = "as it sprints"
+    GET_UP = "as it gets up"
+    CRAWL = "as it crawls"
+    SWIM = "as it swims"
+    FLY = "as it flies"
+
+
+WAYS = {Task.CRAWL: "crawl", Task.SWIM: "swim", Task.FLY: "fly"}  # The other tasks are a walker's.
+AFTER_WALKING = (Task.STAND, Task.SPRINT, Task.GET_UP)
+
+
+class Outcome(NamedTuple):
+    passed: bool  # One that passes may still have a cause for concern, such as a torn muscle.
+    speed: float = 0.0  # m/s
+    trouble: str = ""  # What went wrong, as a sentence.
+    cause: Cause | None = None
+    done: float = 1.0  # How near it came to passing, from 0 to 1.
+
+
+class Subject:
+    """A body that is rigged for its trials."""
+
+    def __init__(self, blueprint: Blueprint, conditions: Conditions) -> None:
+        self.blueprint, self.conditions = blueprint, conditions.changed(water_level=DRY.water_level)
+        self.systems = living_body(blueprint)
+        self.world = self.systems.world
+        self.mover, self.length = self.world[MOVERS][0], body_length(self.world)
+        self.level_ground = PracticeGround(self.conditions, bumps=0.0)
+        self.steers = not (self.mover["planar"] or is_hand_driven(blueprint))
+
+    @property
+    def least_speed(self) -> float:
+        headway = GIANT_HEADWAY if self.length > GIANT_LENGTH else LEAST_HEADWAY
+        return headway * self.length / time_allowed(self.length)
+
+    def seconds(self, beats: float, measure: str = "hip_height") -> float:
+        return min(beats * math.sqrt(self.mover[measure] / EARTH_GRAVITY), time_allowed(self.length))
+
+
+def run_trials(subject: Subject) -> dict[Task, Outcome]:
+    """All that the body is built for. Standing, sprinting and getting up are tried only if it walks."""
+    outcomes = run_land_trials(subject)
+    outcomes[Task.SWIM] = run_trial(subject, Task.SWIM)
+    if subject.mover["winged"]:
+        outcomes[Task.FLY] = run_trial(subject, Task.FLY)
+    return outcomes
+
+
+def run_land_trials(subject: Subject) -> dict[Task, Outcome]:
+    first = Task.WALK if subject.mover["leg_count"] else Task.CRAWL
+    outcomes = {first: run_trial(subject, first)}
+    if first == Task.WALK and outcomes[first].passed and subject.steers:
+        outcomes |= {task: run_trial(subject, task) for task in AFTER_WALKING}
+    return outcomes
+
+
+def run_trial(subject: Subject, task: Task, courses: int = COURSES) -> Outcome:
+    try:
+        if task in (Task.WALK, Task.CRAWL):
+            return _go_round(subject, task, courses)
+        return _TRIALS[task](subject)
+    except BlewUpError:
+        spine = int(subject.world[BONES]["part"][0])
+        cause = Cause(Fault.BLEW_UP, "This body is too extreme for the physics.", spine)
+        return Outcome(False, 0.0, f"It flies apart {task.value}.", cause, 0.0)
+
+
+class Run:
+    """One body on one course. Where it cannot breathe, which the card says already, its needs are off."""
+
+    def __init__(self, subject: Subject, task: Task, meet: Meet, effort: float = 0.0) -> None:
+        self.task, self.way = task, WAYS.get(task, "walk")
+        self.simulation = Simulation([(subject.world, meet.course.start)], meet.land, meet.conditions)
+        in_air, in_water = (breathes(subject.systems, meet.conditions, wet) for wet in (False, True))
+        self.simulation.set_needs(in_air or (in_water and task == Task.SWIM))
+        self.mover, self.strain = self.simulation.movers[0], Strain(subject.world, self.simulation)
+        self.pilot = Autopilot(self.mover, meet.course, effort)
+
+    @property
+    def is_down(self) -> bool:
+        return bool(self.mover["falls"] or self.simulation.vitals[0]["death"])
+
+    def tick(self) -> None:
+        self.simulation.advance(1 / TICKS_A_SECOND)
+        self.strain.record(1 / TICKS_A_SECOND)
+
+    def go(self, seconds: float, steered: bool = True) -> float:
+        """Until the time is up or it is down. Returns its speed towards its waypoints."""
+        progress = self.pilot.progress
+        for _ in range(ticks := math.ceil(seconds * TICKS_A_SECOND)):
+            if self.is_down:
+                break
+            if steered:
+                self.pilot.steer()
+            self.tick()
+        return (self.pilot.progress - progress) * TICKS_A_SECOND / ticks
+
+    def tires_within(self, seconds: float) -> bool:
+        """Whether its reserve would be gone by then, at the rate that it has been going."""
+        return bool((1 - self.mover["reserve"]) * seconds > 0.9 * self.simulation.time)
+
+    def downfall(self, done: float) -> Outcome:
+        if cause := causes.cause_of_death(self.strain):
+            return Outcome(False, 0.0, f"It dies {self.task.value}.", cause, done)
+        if self.way in ("walk", "crawl"):
+            return Outcome(False, 0.0, f"It falls {self.task.value}.", causes.cause_of_fall(self.strain), done)
+        return self.failure("It cannot stay in the air." if self.way == "fly" else "It cannot stay afloat.", done)
+
+    def failure(self, trouble: str, done: float) -> Outcome:
+        return Outcome(False, 0.0, trouble, causes.cause_of_slowness(self.strain, self.way), done)
+
+    def success(self, speed: float = 0.0) -> Outcome:
+        hurt = causes.injury(self.strain)
+        if hurt is None:
+            return Outcome(True, speed)
+        return Outcome(hurt.fault == Fault.TORN_MUSCLE, speed, f"It is hurt {self.task.value}.", hurt, 0.9)
+
+
+def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
+    """A body that the autopilot cannot steer goes straight ahead on the level."""
+    venue = Hillside(subject.conditions) if subject.steers else subject.level_ground
+    seconds, outcomes = subject.seconds(COURSE_TIME), []
+    for seed in range(courses if subject.steers else 1):
+        run = Run(subject, task, venue(subject.world, "land", seed))
+        speed = run.go(seconds)
+        if run.is_down:
+            return run.downfall((seed + run.simulation.time / seconds) / courses)
+        if speed < subject.least_speed:
+            done = (seed + max(speed, 0) / subject.least_speed) / courses
+            return run.failure(f"It barely gets anywhere {task.value}.", done)
+        outcome = run.success(speed)
+        if not outcome.cause and run.tires_within(WALKING_ENDURANCE):
+            outcome = Outcome(True, speed, f"It tires out {task.value}.", causes.cause_of_tiring(run.strain), 0.9)
+        outcomes.append(outcome)
+    worst = min(outcomes, key=lambda outcome: (outcome.passed, outcome.done))
+    return worst._replace(speed=sum(outcome.speed for outcome in outcomes) / len(outcomes))
+
+
+def _stand(subject: Subject) -> Outcome:
+    run = Run(subject, Task.STAND, Hillside(subject.conditions)(subject.world, "land", 0))
+    start, seconds = run.mover["centre"][:2].copy(), subject.seconds(STANDING_TIME)
+    run.go(seconds, steered=False)
+    if run.is_down:
+        return run.downfall(run.simulation.time / seconds / 2)
+    creep = math.dist(start, run.mover["centre"][:2]) / (MOST_CREEP * run.mover["size"])
+    if creep > 1:
+        cause = causes.cause_of_creeping(run.strain)
+        return Outcome(False, 0.0, "It cannot stand still on a slope.", cause, 0.5 + 0.5 / creep)
+    return run.success()
+
+
+def _sprint(subject: Subject) -> Outcome:
+    run = Run(subject, Task.SPRINT, subject.level_ground(subject.world, "land", 0), effort=1.0)
+    seconds = subject.seconds(SPRINT_TIME)
+    speed = max(run.go(seconds / 3) for _ in range(3))
+    return run.downfall(run.simulation.time / seconds) if run.is_down else run.success(speed)
+
+
+def _get_up(subject: Subject) -> Outcome:
+    meet = subject.level_ground(subject.world, "land", 0)
+    on_its_side = meet.course._replace(start=meet.course.start._replace(roll=math.pi / 2))
+    run, fell_at, upright = Run(subject, Task.GET_UP, meet._replace(course=on_its_side)), 0.0, 0.0
+    while run.simulation.time - fell_at < subject.seconds(STAYING_UP):
+        run.tick()
+        upright = max(upright, float(run.mover["up"][2]))
+        if run.mover["fallen"]:
+            fell_at = run.simulation.time
+        if fell_at > subject.seconds(RISING_TIME):
+            cause = causes.cause_of_staying_down(run.strain, upright > ON_ITS_BELLY)
+            return Outcome(False, 0.0, "Once it is down, it cannot get up.", cause, upright / 2)
+    return run.success()
+
+
+def _swim(subject: Subject) -> Outcome:
+    """One that needs air swims at the surface."""
+    meet = subject.level_ground(subject.world, "water", 0)
+    if not breathes(subject.systems, subject.conditions, wet=True):
+        start = meet.course.start._replace(z=meet.conditions.water_level - 0.1 * subject.mover["size"])
+        meet = meet._replace(course=meet.course._replace(start=start))
+    run = Run(subject, Task.SWIM, meet._replace(course=straightened(meet.course)))
+    strokes = min(LEAST_STROKES / max(subject.mover["stroke_rate"], 1e-9), time_allowed(subject.length))
+    speed, sinks = _cruise(run, max(subject.seconds(SWIM_TIME, "size"), float(strokes)))
+    if run.is_down:
+        return run.downfall(0.0)
+    if sinks or run.mover["mode"] != SWIMMING:
+        return run.failure("It sinks.", 0.0)
+    if speed < subject.least_speed:
+        return run.failure("It barely gets anywhere as it swims.", max(speed, 0) / subject.least_speed)
+    return run.success(speed)
+
+
+def _fly(subject: Subject) -> Outcome:
+    meet, seconds = subject.level_ground(subject.world, "air", 0), subject.seconds(FLIGHT_TIME, "size")
+    run = Run(subject, Task.FLY, meet._replace(course=straightened(meet.course)))
+    speed, sinks = _cruise(run, seconds)
+    if run.is_down:
+        return run.downfall(run.simulation.time / seconds / 2)
+    done = 0.5 + max(float(run.mover["reserve"]), 0) / 2
+    if run.tires_within(time_allowed(subject.length)):
+        cause = causes.by_build(run.strain, "fly") or causes.cause_of_tiring(run.strain)
+        return Outcome(False, 0.0, "It is soon spent in the air.", cause, done)
+    if sinks or speed < subject.least_speed:
+        return run.failure("It cannot stay in the air.", done / 2)
+    return run.success(speed)
+
+
+def _cruise(run: Run, seconds: float) -> tuple[float, bool]:
+    """Its speed in the second half of the time, and whether it was losing height."""
+    run.go(seconds / 2)
+    height = float(run.mover["centre"][2])
+    speed = run.go(seconds / 2)
+    lost = height - run.mover["centre"][2]
+    return speed, bool(lost > max(STEEPEST_SINKING[run.way] * speed * seconds / 2, run.mover["size"] / 2))
+
+
+_TRIALS: dict[Task, Callable[[Subject], Outcome]] = {
+    Task.STAND: _stand,
+    Task.SPRINT: _sprint,
+    Task.GET_UP: _get_up,
+    Task.SWIM: _swim,
+    Task.FLY: _fly,
+}
