@@ -26,6 +26,7 @@ RUNS = (
     "sandbox adaptation",
     "sandbox persistence",
     "courses",
+    "messy",
     "learning sprint",
     "learning rescue",
     "peer",

@@ -1,0 +1,119 @@
+"""How many messy bodies hold the crater's course, and how truly the report card foretells it.
+
+Each body gets the card's land trials, on the card's own hillside, and then one course in the crater with no assist.
+One that fails is given the card's first fix for a way of moving on land, and the same course again.
+"""
+
+import argparse
+from collections import Counter
+from typing import NamedTuple
+
+from benchmarks.courses import drive
+from game.crater.courses import crater_trial
+from oe.anatomy.card import report_card
+from oe.blueprint.blueprint import Blueprint, undressed
+from oe.checkup import causes
+from oe.checkup.causes import Cause
+from oe.checkup.results import checkup_of, with_next_fix, with_trials
+from oe.checkup.strain import Strain
+from oe.checkup.trials import Subject, run_land_trials
+from oe.evolution.workers import Workers, cores
+from oe.habitat.conditions import EARTH
+from oe.physics.simulation import BlewUpError, rigged
+from oe.physics.trial import TICKS_A_SECOND, body_length, time_allowed
+from tests.messy import messy
+
+PATIENCE = 3600.0  # seconds for one body
+
+
+class Row(NamedTuple):
+    held: bool
+    clean: bool  # Whether its card had no problem, leaving flight aside.
+    walks: bool  # Whether its card said that it can walk.
+    faults: tuple[str, ...] = ()  # Of the causes on its card.
+    fault: str = ""  # Of the cause that the HUD would give in the crater.
+    fix: str = ""
+    rescued: bool = False
+
+
+def holds(blueprint: Blueprint, seed: int) -> bool:
+    try:
+        return drive(blueprint, seed, 0.0, "land")[0].held_course
+    except BlewUpError:
+        return False
+
+
+def cause_in_the_crater(blueprint: Blueprint, seed: int) -> Cause | None:
+    """The same run again, as far as its first fall. None if the physics blew up."""
+    world = rigged(blueprint)
+    trial = crater_trial([world], seed, 0.0, "land")
+    strain = Strain(world, trial.simulation)
+    try:
+        while trial.simulation.time < time_allowed(body_length(world)) and not strain.mover["falls"]:
+            trial.run(1 / TICKS_A_SECOND)
+            strain.record(1 / TICKS_A_SECOND)
+    except BlewUpError:
+        return None
+    if strain.mover["falls"]:
+        return causes.cause_of_fall(strain)
+    return causes.cause_of_death(strain) or causes.cause_of_slowness(strain, "walk")
+
+
+def judge(job: tuple[int, bool]) -> Row:
+    seed, fixing = job
+    blueprint = messy(seed).blueprint
+    subject, untried = Subject(undressed(blueprint), EARTH), report_card(blueprint)
+    checkup = checkup_of(subject, run_land_trials(subject))
+    card = with_trials(untried, checkup)
+    faults = tuple(cause.fault.name for task in checkup.troubles if (cause := checkup.outcomes[task].cause))
+    row = Row(holds(blueprint, seed), all(p.stops == "fly" for p in card.problems), card.body.can.walk, faults)
+    if row.held:
+        return row
+    cause = cause_in_the_crater(blueprint, seed)
+    row = row._replace(fault=cause.fault.name if cause else causes.Fault.BLEW_UP.name)
+    while fixing and checkup.unsearched and not any(checkup.fixes.values()):
+        checkup = with_next_fix(checkup)
+    for problem in with_trials(untried, checkup).problems if fixing else ():
+        if problem.mend and problem.automatic:
+            return row._replace(fix=problem.fix, rescued=holds(problem.mend(blueprint), seed))
+    return row
+
+
+def say_share(what: str, outcomes: list[bool], aim: str = "") -> None:
+    share = f", {sum(outcomes) / len(outcomes):.0%}" if outcomes else ""
+    print(f"{what}: {sum(outcomes)} of {len(outcomes)}{share}{f' (aim: {aim})' if aim else ''}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--first-seed", type=int, default=0, help="Tune only on seeds from 10000 up.")
+    parser.add_argument("--workers", type=int, default=cores(), help="With 0, all runs in this process.")
+    parser.add_argument("--no-fixes", action="store_true", help="Leave out the search for fixes, which is slow.")
+    arguments, rows = parser.parse_args(), []
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.count)
+    batch = 5 * arguments.workers or 1
+    with Workers(arguments.workers, PATIENCE) as workers:
+        for some in (seeds[k : k + batch] for k in range(0, len(seeds), batch)):
+            for seed, row in zip(some, workers.map(judge, [(s, not arguments.no_fixes) for s in some]), strict=True):
+                rows.append(row := row or Row(False, False, False, fault="CRASHED"))
+                if not (row.held and row.clean):
+                    card = "clean" if row.clean else ", ".join(row.faults) or "a problem of anatomy"
+                    fix = f"; '{row.fix}' {'rescues it' if row.rescued else 'does not'}" if row.fix else ""
+                    outcome = "holds" if row.held else f"fails, {row.fault}"
+                    print(f"{seed} {messy(seed)}: {outcome}; card: {card}{fix}", flush=True)
+    failed = [row for row in rows if not row.held]
+    say_share("Hold the course", [row.held for row in rows], "90%")
+    say_share("With a clean card, hold it", [row.held for row in rows if row.clean], "97%")
+    say_share("  With a card that says that they walk, hold it", [row.held for row in rows if row.walks])
+    say_share("  Hold it although their card says that they cannot walk", [not row.walks for row in rows if row.held])
+    say_share("Fail, with the same cause on the card", [row.fault in row.faults for row in failed], "90%")
+    say_share("  Fail, with any cause on the card", [bool(row.faults) for row in failed])
+    if not arguments.no_fixes:
+        say_share("Fail, and are rescued by the card's fix", [row.rescued for row in failed], "80%")
+        say_share("  Of those that were offered one", [row.rescued for row in failed if row.fix])
+    print("Causes in the crater:", dict(Counter(row.fault for row in failed).most_common()))
+
+
+if __name__ == "__main__":
+    main()
