@@ -220,10 +220,9 @@ def _for_one_joint(subject: Subject, cause: Cause) -> dict[str, tuple[str, Edit]
     blueprint, name = subject.blueprint, joint_name(subject.world, int(subject.world[AXES]["link"][cause.axis]))
     carrying = {cause.part, blueprint.part(cause.part).parent}
     limb = next((list(pair) for pair in remedies.leg_pairs(subject.world) if carrying & set(pair)), None)
-    label = "Add muscle to that leg" if limb else "Add muscle to its trunk"
     name = name.replace("left ", "").replace("right ", "")  # The edit is made to both.
     return {
-        "muscle there": (label, partial(beef_up, parts=limb or [blueprint.root.id], factor=2.0)),
+        "muscle there": (f"Add muscle for its {name}", partial(beef_up, parts=limb or [blueprint.root.id], factor=2.0)),
         "lever there": (
             f"Give its {name} a longer lever",
             partial(remedies.lengthen_levers, parts=[cause.part], factor=2),
