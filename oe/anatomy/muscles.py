@@ -2,6 +2,7 @@
 
 Muscle lies where there is room, and pulls on far joints through tendons. So a limb's muscle is shared among its
 joints by what each needs. The trunk's works the spine, head, jaws, fins and wings, and helps at hips and shoulders.
+Then, as with exercise, muscle moves from joints that have it to spare to those that walking would overload.
 """
 
 import math
@@ -26,6 +27,9 @@ HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the 
 LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
 USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
 HASTE = (0.6, 1.3)
+SAFETY = 3.0  # A joint has muscle to spare once it can give this many times its load.
+GENTLE = 3.0  # In a walk, a leg gives at most this many times its load.
+MOST_SPARED = 0.6  # The largest share of its muscle that a joint gives up.
 
 
 def muscle_masses(world: World) -> Array:
@@ -43,7 +47,7 @@ def add_muscles(world: World) -> None:
     masses, owners = muscle_masses(world), links["bone"][axes["link"]]
     flesh, radii = world[CONES], np.zeros(len(bones))
     np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
-    rows = world.add(MUSCLES, 0, len(axes), mass=_share_out(world, masses)[owners])
+    rows = world.add(MUSCLES, 0, len(axes), mass=_adapt_to_loads(world, _share_out(world, masses))[owners])
     rows["section"] = rows["mass"] / MUSCLE / (FIBRE * radii[owners])
     rows["lever"] = LEVER * radii[owners] * links["lever"][axes["link"]]
     axes["strength"], axes["quickness"] = STRESS * rows["section"] * rows["lever"], 1 / links["lever"][axes["link"]]
@@ -51,6 +55,7 @@ def add_muscles(world: World) -> None:
 
     softness = np.maximum(-links["stiffness"], 0)[axes["link"]]
     axes["strength"] *= np.minimum(axes["need"] / np.maximum(axes["strength"], 1e-30), 1) ** np.sqrt(softness)
+    _keep_legs_gentle(world)
     rows["firm"] = softness == 0
     brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover["mass"]
     mover["haste"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)
@@ -94,6 +99,45 @@ def _share_out(world: World, masses: Array) -> Array:
     claims *= (limbs == 0) | hips
     shares += (1 - WING_SHARE * wings.any()) * pools[0] * claims / max(claims.sum(), 1e-30)
     return shares
+
+
+def _adapt_to_loads(world: World, shares: Array) -> Array:
+    """The trunk's spare muscle goes to its weak joints and to weak legs, and a leg's to its weak joints."""
+    links, axes, limbs = world[LINKS], world[AXES], _limbs(world)
+    firm = (links["stiffness"] >= 0) & ~np.isin(np.arange(len(links)), world[WINGS]["link"])
+    torque_a_kilogram = STRESS / MUSCLE * LEVER / FIBRE * links["lever"]
+    loads = np.zeros(len(shares))  # The mass of muscle that would just bear each joint's load.
+    np.maximum.at(loads, links["bone"][axes["link"]], axes["load"] * (firm / torque_a_kilogram)[axes["link"]])
+    trunk, hips = np.flatnonzero((limbs == 0) & (loads > 0)), np.unique(limbs[world[LEGS]["root"]])
+    legs = [np.flatnonzero((limbs == hip) & (loads > 0)) for hip in hips]
+    had, wanted = (np.concatenate([of[trunk], [of[leg].sum() for leg in legs]]) for of in (shares, loads))
+    evened, adapted = _even_out(had, wanted, np.arange(len(had)) < len(trunk)), shares.copy()
+    adapted[trunk] = evened[: len(trunk)]
+    for leg, gained in zip(legs, (evened - had)[len(trunk) :], strict=True):
+        adapted[leg[:1]] += gained
+        adapted[leg] = _even_out(adapted[leg], loads[leg], np.ones(len(leg), bool))
+    return adapted
+
+
+def _keep_legs_gentle(world: World) -> None:
+    """A small animal's legs are many times stronger than walking needs."""
+    axes = world[AXES]
+    for leg in world[LEGS]:
+        rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
+        loads = axes["load"][rows].clip(0.3 * axes["load"][rows].max(initial=0))
+        axes["gentle"][rows] = np.minimum(GENTLE * loads / np.maximum(axes["strength"][rows], 1e-30), 1)
+
+
+def _even_out(masses: Array, loads: Array, donors: Array) -> Array:
+    """Raise the weakest to the highest safety factor that the donors can pay for. The total stays the same."""
+    factors = np.linspace(0, SAFETY, 61)[:, None]
+    lacking, spare = (
+        (factors * loads - masses).clip(0),
+        (masses - factors * loads).clip(0, MOST_SPARED * masses) * donors,
+    )
+    best = np.flatnonzero(lacking.sum(1) <= spare.sum(1))[-1]
+    evened: Array = masses + lacking[best] - spare[best] * lacking[best].sum() / max(spare[best].sum(), 1e-30)
+    return evened
 
 
 def _pull_straps(world: World) -> None:

@@ -13,6 +13,7 @@ from oe.ecs.world import NO_ROW, World
 
 MAX_LINKS = 40
 TAIL_LINKS, NECK_LINKS, BACK_JOINTS, LEGLESS_LINKS, CHAIN_LINKS = 3, 2, 2, 14, 3
+LEGS_A_BACK_JOINT = 6  # A back with many legs gets more joints, so that it can follow the ground.
 CHAIN_BUDGET = 24  # links for all the copies of one chain or tentacle
 SHORTEST_SPINE_LINK = 0.11  # as a share of the spine's length
 TINY_BRANCH = 0.04  # A branch shorter than this share of the body is merged into its parent.
@@ -91,11 +92,14 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
         np.arange(rear + 1, front + 1),
         np.arange(front + girdle + 1, count),
     )
+    back_joints = min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5))
+    if len(hips) // LEGS_A_BACK_JOINT > BACK_JOINTS:
+        back_joints = len(hips) // LEGS_A_BACK_JOINT
     return (
         _resample(
             tail[::-1], min(TAIL_LINKS + bool(bones["wag"][0]), int(len(tail) / shortest + 0.5)), spans, phase=0.0
         )
-        | _resample(back, min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5)), spans)
+        | _resample(back, back_joints, spans)
         | _resample(neck, min(NECK_LINKS, int(len(neck) / shortest + 0.5)), spans, phase=0.0)
     )
 

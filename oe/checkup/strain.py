@@ -34,7 +34,7 @@ class Strain:
         axes, kept = self.axes, math.exp(-seconds / self._memory)
         self._weight = self._weight * kept + 1 - kept
         share = (1 - kept) / self._weight
-        most = FULL_STRENGTH * axes["tone"] * axes["strength"] / self.simulation.rate
+        most = FULL_STRENGTH * (1 - self.muscles["torn"]) * axes["strength"] / self.simulation.rate
         room = np.minimum(axes["angle"] - axes["low"], axes["high"] - axes["angle"])
         self.saturated += share * ((np.abs(axes["impulse"]) > most) - self.saturated)
         self.stopped += share * ((room < NEAR_STOP) - self.stopped)

@@ -23,6 +23,13 @@ class Gait(NamedTuple):
     ankle: float  # how fast a planted foot is pressed flat, in w
     follow: float  # how much of the ground's slope the trunk takes on
     haste: float  # the greatest change of speed, in g
+    # Training leaves the rest alone.
+    lead: float = 1.0  # how far ahead a foot lands, against half of the way that the body goes while it is down
+    catch: float = 0.0  # how far it lands towards the way that the trunk is tipping, in h / w
+    retraction: float = 0.0  # the share of the body's speed with which a foot moves back as it lifts and lands
+    tracking: float = 10.0  # how fast a swinging foot returns to its path, in w
+    trim: float = 0.1  # how far the footholds shift for each metre that the body drifts
+    steer: float = 1.5  # how fast a wrong heading is turned out, in w
 
 
 class Gaits(NamedTuple):
@@ -30,11 +37,27 @@ class Gaits(NamedTuple):
     sprint: Gait
 
 
+# fmt: off
 MANY_LEGGED = Gaits(
-    walk=Gait(0.42, 0.46, 0.62, 0.45, 0.15, 0.95, 0.95, -0.03, 0.8, 0.18, 2.4, 2.2, 0.36, 3.5, 0.7, 0.22),
-    sprint=Gait(0.92, 0.65, 0.48, 0.45, 0.15, 0.91, 0.7, -0.07, 0.95, 0.12, 3.3, 1.8, 0.45, 4.5, 0.55, 0.24),
+    walk=Gait(
+        speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
+        place=0.13, tilt=2.0, rise=2.0, turn=0.26, ankle=2.5, follow=0.6, haste=0.28,
+        retraction=0.35, tracking=7.8, trim=0.03, steer=1.4,
+    ),
+    sprint=Gait(
+        speed=0.92, cadence=0.65, duty=0.48, lag=0.45, lift=0.15, height=0.95, width=0.7, ahead=-0.07, push=0.95,
+        place=0.12, tilt=3.3, rise=1.8, turn=0.45, ankle=4.5, follow=0.55, haste=0.24,
+    ),
 )
 BIPED = Gaits(
-    walk=Gait(0.38, 0.52, 0.6, 0.5, 0.14, 0.97, 0.6, 0.0, 0.45, 0.15, 2.1, 3.0, 0.32, 5.0, 0.2, 0.2),
-    sprint=Gait(0.8, 0.72, 0.48, 0.5, 0.12, 0.93, 0.54, -0.04, 0.43, 0.14, 2.2, 2.7, 0.39, 4.7, 0.13, 0.14),
+    walk=Gait(
+        speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
+        place=0.2, tilt=2.5, rise=2.1, turn=0.25, ankle=2.0, follow=0.1, haste=0.1,
+        lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7,
+    ),
+    sprint=Gait(
+        speed=0.8, cadence=0.72, duty=0.48, lag=0.5, lift=0.12, height=0.95, width=0.54, ahead=-0.04, push=0.43,
+        place=0.14, tilt=2.2, rise=2.7, turn=0.39, ankle=4.7, follow=0.13, haste=0.14,
+    ),
 )
+# fmt: on

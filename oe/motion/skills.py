@@ -16,7 +16,7 @@ from oe.motion.components import CRAWLING, FLIGHTS, FLYING, HABITS, MOVERS, OARS
 from oe.motion.gaits import Gait
 from oe.motion.piloting import Piloting
 
-# How large one step of each is. Those of RATIOS multiply, and the other fields of a Gait add.
+# How large one step of each is, in the order of a Gait. Those of RATIOS multiply, and the other fields of a Gait add.
 # fmt: off
 PACES = ("walking", "sprinting")  # Each has dials of its own, so that training one cannot spoil the other.
 GAIT_DIALS = {
@@ -42,8 +42,8 @@ DIALS: dict[Way, dict[str, float]] = {
 # fmt: on
 RATIOS = ("speed", "cadence", "tilt", "rise", "turn", "ankle", "haste")
 # A gait stays one that looks like a gait, with feet that lift and strides that are not a blur.
-LOWEST = Gait(0.1, 0.3, 0.3, 0.1, 0.08, 0.8, 0.3, -0.25, 0.0, -0.1, 0.5, 0.5, 0.15, 0.5, 0.0, 0.05)
-HIGHEST = Gait(3.0, 1.15, 0.8, 0.9, 0.3, 1.0, 1.6, 0.2, 1.3, 0.7, 7.0, 7.0, 1.2, 12.0, 1.0, 0.7)
+LOWEST = Gait(0.1, 0.3, 0.3, 0.1, 0.08, 0.8, 0.3, -0.25, 0.0, -0.1, 0.5, 0.5, 0.15, 0.5, 0.0, 0.05)[: len(GAIT_DIALS)]
+HIGHEST = Gait(3.0, 1.15, 0.8, 0.9, 0.3, 1.0, 1.6, 0.2, 1.3, 0.7, 7.0, 7.0, 1.2, 12.0, 1.0, 0.7)[: len(GAIT_DIALS)]
 FORGIVEN, FORGETTING = 0.03, 0.35  # A change of shape that costs a skill nothing, and one more that leaves a third.
 
 
@@ -80,10 +80,10 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
 def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
     world[MOVERS]["zeal"][0, WALKING] *= math.exp(dials["leap"])
     for gait, pace in zip(world[MOVERS]["gaits"][0], PACES, strict=True):
-        for k, name in enumerate(Gait._fields):
+        for k, name in enumerate(GAIT_DIALS):
             dial = dials[f"{pace} {name}"]
             gait[k] = gait[k] * math.exp(dial) if name in RATIOS else gait[k] + dial
-        np.clip(gait, LOWEST, HIGHEST, out=gait)
+        gait[: len(GAIT_DIALS)] = np.clip(gait[: len(GAIT_DIALS)], LOWEST, HIGHEST)
 
 
 def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:

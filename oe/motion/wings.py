@@ -19,6 +19,7 @@ BUZZING = 18.0  # hertz
 STRONGEST_PULL = 4.0  # A wing's muscles can lift this many times its share of the weight, besides swinging it.
 TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each beat sets it tumbling
 TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
+STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use
 
 
 def add_wings(world: World, flap: Flap) -> None:

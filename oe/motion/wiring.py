@@ -88,6 +88,7 @@ def usual_spring(world: World, row: int) -> float:
 
 
 def _add_actuator(world: World, actuator: Actuator, axis: int, names: dict[str, int]) -> None:
+    world[AXES]["gentle"][axis] = 1
     row = world.add(
         ACTUATORS,
         0,

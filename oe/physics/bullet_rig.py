@@ -42,6 +42,7 @@ from oe.physics.ground import (
     STRAY,
     land_bodies,
     patch_cell,
+    patch_solids,
 )
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
@@ -57,6 +58,8 @@ class Contact(NamedTuple):
     link: int
     place: list[float]
     normal: Array | None  # Of the surface that it touches, if that is flat.
+    impulse: float  # N s, in the last step
+    fixed: bool  # Whether that is the land, and not something that can move.
 
 
 def transform(frame: Array, position: Array) -> TransformState:
@@ -202,7 +205,8 @@ class BulletRig:
                 if point.applied_impulse > 0:
                     place = [at + self.unit * x for at, x in zip(origin, point.position_world_on_a, strict=True)]
                     normal = None if other.name == "ball" else np.array(point.normal_world_on_b)
-                    found.append(Contact(self._own[ours], place, normal))
+                    impulse = point.applied_impulse * self.mass_unit * self.unit
+                    found.append(Contact(self._own[ours], place, normal, impulse, other.is_static()))
         return found
 
     def ray(self, start: Array, way: Array, reach: float) -> float:
@@ -228,7 +232,8 @@ class BulletRig:
             self.physics.remove(body)
         mover = self._mover
         crust = max(CRUST * mover["hip_height"], 2 * self._step * math.hypot(*mover["velocity"]))
-        self._patch = land_bodies(self._land, self._middle, self.unit, float(mover["size"]), float(crust), self.sight)
+        self.solids = patch_solids(self._land, self._middle, float(mover["size"]), self.sight)
+        self._patch = land_bodies(self._land, self.solids, self._middle, self.unit, float(mover["size"]), float(crust))
         for body in self._patch:
             if not self._alone:
                 body.set_transform(

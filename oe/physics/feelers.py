@@ -24,7 +24,7 @@ class Feelers:
             gaps = [math.dist(place, contact.place) for contact in contacts[entity]]
             # Bullet gives a few points for a whole face, so on its own link a contact stands for its plane.
             own = (contact for contact in contacts[entity] if contact.link == sensor["link"])
-            gaps += [abs((place - at) @ normal) for _, at, normal in own if normal is not None]
+            gaps += [abs((place - touch.place) @ touch.normal) for touch in own if touch.normal is not None]
             sensor["nearest"] = min(gaps, default=math.inf)
         for sensor in self._ranging:
             sensor["nearest"] = self._rigs[sensor["entity"]].ray(sensor["place"], sensor["aim"], float(sensor["reach"]))

@@ -25,20 +25,29 @@ def patch_cell(land: Landscape, size: float) -> float:
     return math.ldexp(land.ground.cell, halvings)
 
 
+def patch_solids(land: Landscape, origin: Array, size: float, sight: float) -> Table:
+    """Those that a body may touch before its patch is laid again, and those `sight` metres farther out."""
+    solids = land.solids_near(origin, _reach(land, size) + sight)
+    chosen: Table = solids[solids["radius"] > SMALLEST_SOLID * size][:MOST_SOLIDS]
+    return chosen
+
+
+def _reach(land: Landscape, size: float) -> float:
+    return (2 * STRAY + 1) * patch_cell(land, size) + 0.7 * size
+
+
 def land_bodies(
-    land: Landscape, origin: Array, unit: float, size: float, crust: float, sight: float = 0.0
+    land: Landscape, solids: Table, origin: Array, unit: float, size: float, crust: float
 ) -> list[BulletRigidBodyNode]:
     """`origin` is on the patch's grid. The ground is a sheet `crust` metres under the surface, with a skin as thick.
 
-    A bare sheet would let a fast toe through. Solids are laid `sight` metres farther out than it could touch them.
+    A bare sheet would let a fast toe through.
     """
     cell = patch_cell(land, size)
     steps = (np.arange(CELLS + 1) - CELLS / 2) * cell
     heights = land.ground.height_at(origin[0] + steps[:, None], origin[1] + steps) - origin[2]
-    reach = (2 * STRAY + 1) * cell + 0.7 * size
-    solids = land.solids_near(origin, reach + sight)
-    bodies = [_solid(solid, origin, unit) for solid in solids[solids["radius"] > SMALLEST_SOLID * size][:MOST_SOLIDS]]
-    if heights.max() > -reach - crust:
+    bodies = [_solid(solid, origin, unit) for solid in solids]
+    if heights.max() > -_reach(land, size) - crust:
         bodies.append(_sheet(heights / unit, cell / unit, crust / unit))
     for body in bodies:
         body.set_friction(1.0)  # Bullet multiplies it by the link's own.

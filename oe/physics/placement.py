@@ -8,13 +8,14 @@ import numpy as np
 
 from oe.arrays import Array
 from oe.blueprint.sketch import Role
-from oe.body.components import AXES, COLLIDERS, LINKS
+from oe.body.components import AXES, COLLIDERS, LEGS, LINKS
 from oe.body.flight import CRUISING_LIFT
 from oe.ecs.world import World
 from oe.geometry.frames import about_axis, about_x, about_y, about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
-from oe.motion.components import ACTUATORS, FLIGHTS, FLYING, HABITS, MOVERS, SWIMMING, WINGS
+from oe.motion.components import ACTUATORS, FLIGHTS, FLYING, HABITS, MOVERS, STEPS, SWIMMING, WINGS
+from oe.motion.leg_kinematics import place_feet
 
 FASTEST_LAUNCH = 60.0  # m/s, for air too thin to carry it at any speed
 
@@ -30,31 +31,41 @@ class Placement(NamedTuple):
 def put_down(world: World, placement: Placement, ground: Heightfield, conditions: Conditions) -> None:
     """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
     mover, links = world[MOVERS][0], world[LINKS]
-    lean, pitch = np.eye(3), math.atan2(mover["level"][1], mover["level"][2])
-    angles = np.zeros(len(world[AXES])) if mover["leg_count"] else world[HABITS]["straight"].copy()
+    aloft = placement.z is not None and mover["winged"]
+    standing = mover["leg_count"] and not aloft and (placement.z is None or placement.z >= conditions.water_level)
+    _, ahead, up = mover["stance_up" if standing else "level"]
+    lean, pitch = np.eye(3), math.atan2(ahead, up)
+    angles = world[HABITS]["stance" if standing else "straight"] * (standing or not mover["leg_count"])
     if mover["planar"]:  # Bullet can confine a body only to a plane of the world's own axes.
         placement = placement._replace(heading=math.pi * round(placement.heading / math.pi), roll=0.0)
+    if placement.z is None and mover["leg_count"]:  # Rolled over, it lies at full length, however it stands.
+        _, ahead, up = mover["long_axis"]
+        pitch += (-math.atan2(up, ahead) - pitch) * min(abs(placement.roll) / (math.pi / 2), 1)
     if placement.z is None and not mover["leg_count"]:
         swing, lag = world[HABITS]["slither"].T
         angles = np.clip(angles - swing * np.sin(2 * np.pi * lag), world[HABITS]["low"], world[HABITS]["high"])
-    if placement.z is None and mover["leg_count"] != 2:
+    slope = np.eye(3)
+    if placement.z is None:
         span = float(mover["footprint"])
         east, west, north, south = ground.height_at(
             placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
         )
-        lean = about_x(math.atan2(north - south, 2 * span)) @ about_y(
+        slope = about_x(math.atan2(north - south, 2 * span)) @ about_y(
             math.atan2(west - east, 2 * span) * ~mover["planar"]
         )
-    elif placement.z is not None and placement.z < conditions.water_level:
+        lean = lean if mover["leg_count"] == 2 else slope
+    elif placement.z < conditions.water_level:
         mover["mode"], mover["wet"] = SWIMMING, 1
-    elif placement.z is not None and mover["winged"]:
+    elif mover["winged"]:
         pitch = 0.0
         _launch(world, placement, conditions)
         for wing in world[WINGS]:
             angles[wing["axes"][0]] = wing["signs"][0] * min(wing["level"] + 0.5, wing["stops"][0, 1])
+    rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
+    if standing and len(angles) and not placement.roll and slope[2, 2] < 1:
+        _stand_on_slope(world, angles, rotation, slope, placement.heading)
     angles[world[ACTUATORS]["axis"]] = 0
     turns, places = posed(world, angles)
-    rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
     turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
     mover["facing"], links["pose"] = placement.heading, np.eye(4)
     links["pose"][:, :3, :3], links["pose"][:, 3, :3] = (
@@ -63,6 +74,21 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
     )
     resting = -clearance(world, links["pose"], ground.height_at)
     links["pose"][:, 3, 2] += resting if placement.z is None else max(placement.z, resting)
+
+
+def _stand_on_slope(world: World, angles: Array, rotation: Array, slope: Array, heading: float) -> None:
+    """Put its feet under its weight and flat on the slope, with no leg straighter than on level ground."""
+    legs, steps, facing, normal = world[LEGS], world[STEPS], about_z(heading), slope[:, 2]
+    stance = about_x(math.atan2(*world[MOVERS]["stance_up"][0, 1:]))
+    centre = (legs["hip"] - steps["hip_offset"] @ stance).mean(0)
+    hips = (legs["hip"] - centre) @ rotation.T
+    tips = np.column_stack([steps["neutral"], legs["sole"] - world[MOVERS]["stand_height"]]) @ facing.T
+    usual = np.linalg.norm(tips - steps["hip_offset"] @ facing.T, axis=1)
+    tips[:, 2] -= tips[:, :2] @ normal[:2] / normal[2]
+    tips[:, 2] += np.clip(np.linalg.norm(tips - hips, axis=1) - usual, 0, 0.2 * usual)[steps["longest"] < np.inf].max(
+        initial=0
+    )
+    place_feet(world, angles, centre + tips @ rotation, rotation.T @ slope @ facing)
 
 
 def clearance(world: World, poses: Array, height_at: Callable[[Array, Array], Array]) -> float:

@@ -12,17 +12,32 @@ from oe.anatomy.components import ALIVE, BREATHERS, MUSCLES, VITALS
 from oe.anatomy.vitals import living_body
 from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
-from oe.body.components import AXES, BONES, BULK, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
+from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.ecs.schedule import Schedule, System
 from oe.ecs.world import NO_ROW, World
 from oe.errors import InputError
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
-from oe.motion.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, OARS, STEPS, WINGS, WIRES
+from oe.motion.components import (
+    ACTUATORS,
+    FLIGHTS,
+    HABITS,
+    MEDIUM,
+    MOVERS,
+    NODES,
+    OARS,
+    OBSTACLES,
+    OUTLINE,
+    STEPS,
+    WINGS,
+    WIRES,
+)
 from oe.physics.bullet_rig import BulletRig, Space
 from oe.physics.feelers import Feelers
 from oe.physics.harness import Harness
+from oe.physics.obstacles import MOST_OBSTACLES, Obstacles
 from oe.physics.placement import Placement, put_down
+from oe.physics.static_friction import StaticFriction
 from oe.physics.tether import Tether
 from oe.settings import configure
 
@@ -50,7 +65,7 @@ def rigged(blueprint: Blueprint, moving: bool = True) -> World:
 def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partial[Any]]:
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
     from oe.anatomy.kernels import effort, living
-    from oe.motion.kernels import actuate, fluid, fly, get_up, leap, lift, modes, sense, swim, walk
+    from oe.motion.kernels import actuate, carriage, fluid, fly, get_up, leap, lift, modes, sense, swim, walk
 
     tick, layers = CONTROL_EVERY * step, np.ascontiguousarray(land.layers, float)
     thermals = np.ascontiguousarray(land.thermals, float)
@@ -62,12 +77,15 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
     return {
         "react": partial(effort.react, movers, vitals, tick),
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
-        "sense": partial(sense.sense, movers, links, axes, tick, step),
+        "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),
         "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
         "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, thermals, tick),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
-        "walk": partial(walk.walk, *on_legs),
-        "get up": partial(get_up.get_up, *on_legs),
+        "carry": partial(
+            carriage.carry, movers, world[OUTLINE], world[OBSTACLES], links, axes, habits, medium, layers, tick
+        ),
+        "walk": partial(walk.walk, world[OBSTACLES], *on_legs),
+        "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs),
         "leap": partial(leap.leap, *on_legs),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
@@ -125,13 +143,15 @@ class Simulation:
             placed = copy.copy(creature)
             if placement:
                 put_down(placed, placement, land.ground, conditions)
+            placed[MOVERS]["first_obstacle"] = 0
+            placed.add(OBSTACLES, 0, MOST_OBSTACLES * bool(len(land.solids)))
             self.world.merge(placed)
         self.world.add(MEDIUM, 0, 1, cell=land.ground.cell)
         self.movers, self.rate = self.world[MOVERS], refinement * step_rate(self.world)
         self.vitals, step = self.world[VITALS], 1 / self.rate
         self._reweighed = self.vitals["reweighed"]
         calls = kernel_calls(self.world, land, step)
-        calls["sense"].func(self.movers, self.world[LINKS], self.world[AXES], 0.0, step)
+        calls["sense"].func(self.movers, self.world[STEPS], self.world[LINKS], self.world[AXES], 0.0, step)
         shared = Space(self.movers, self.movers["centre"].mean(0)) if together else None
         self.rigs = [BulletRig(self.world, entity, land, step, shared) for entity in range(len(self.movers))]
         self.harness = Harness(self.movers, self.world[LINKS], self.rigs, step)
@@ -151,6 +171,9 @@ class Simulation:
             direct(calls["react"]),
             direct(calls["exert"]),
         )
+        # Actuators may move feet that the walker takes to be planted.
+        standers = set(np.flatnonzero(self.movers["leg_count"])) - set(self.world[ACTUATORS]["entity"])
+        frictions = [StaticFriction(self.world, int(k), self.rigs[k], CONTROL_EVERY * step) for k in sorted(standers)]
         self.schedule = Schedule(
             [
                 System(live, LIVE_EVERY),
@@ -159,7 +182,13 @@ class Simulation:
                 *kernel("choose mode"),
                 *kernel("notice fluids"),
                 *each(BulletRig.read_speeds),
-                *kernel("walk"),
+                *(
+                    [System(Obstacles(self.world, self.rigs).refresh, LIVE_EVERY)]
+                    if legged and len(land.solids)
+                    else []
+                ),
+                *kernel("carry"),
+                *kernel("walk", legged),
                 *kernel("get up", legged),
                 *kernel("leap", legged),
                 *kernel("crawl", not self.movers["leg_count"].all()),
@@ -176,6 +205,7 @@ class Simulation:
                 *kernel("think", len(self.world[NODES]) > 0),
                 *kernel("actuate", len(self.world[ACTUATORS]) > 0),
                 *each(BulletRig.write),
+                *(System(friction.apply, CONTROL_EVERY) for friction in frictions),
                 System(self.harness.apply),
                 System(self.tether.apply),
                 *each(BulletRig.step, 1),

@@ -13,7 +13,7 @@ from oe.body.components import LINKS
 from oe.ecs.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape
-from oe.motion.components import MEDIUM
+from oe.motion.components import MEDIUM, OBSTACLES
 from oe.physics.simulation import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]
@@ -45,13 +45,14 @@ def warm_up(progress: Progress, winged: bool) -> None:
 
 
 def idle_kernel_calls() -> dict[str, partial[Any]]:
+    from oe.motion.kernels.rocks import find_faces
     from oe.physics.copies import idle_calls
 
     world = World()
     world.add(MEDIUM, 0, 1)
-    return kernel_calls(world, Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0)), 1 / BASE_RATE) | idle_calls(
-        world[LINKS]
-    )
+    land = Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
+    faces = {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
+    return kernel_calls(world, land, 1 / BASE_RATE) | idle_calls(world[LINKS]) | faces
 
 
 if __name__ == "__main__":

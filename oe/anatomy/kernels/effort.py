@@ -5,6 +5,7 @@ import math
 from oe.anatomy.components import REMEMBERED_ORDERS
 from oe.anatomy.rates import BURST, BURST_SECONDS, EFFICIENCY, SUSTAINED
 from oe.arrays import Table
+from oe.habitat.conditions import EARTH_GRAVITY
 from oe.motion.components import FLYING, SWIMMING, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.vectors import Row, clamp
@@ -16,7 +17,8 @@ CRUISING, SPRINTING = (
     4.0,
 )  # The power that a swimmer aims at, and how much more in a sprint, against the sustained.
 PACING, LEAST_THRIFT = 0.025, 0.55
-STRAINING, TEARING, EASING = 0.97, 1.1, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
+YIELDING = 2.0  # A muscle pays out unharmed at up to this rate, in sqrt(g / h) on Earth.
+STRAINING, TEARING, EASING = 0.97, 0.8, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
 TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
 
 
@@ -54,13 +56,16 @@ def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float
             _pace_itself(mover, dt)
         mover.limp = mover.limp or life.death > 0
         spent = clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
+        yielding = YIELDING * math.sqrt(EARTH_GRAVITY / mover.hip_height)
         for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
             axis, own = axes[row], muscles[row]
             axis.command *= spent
             if life.needy and own.firm and not mover.limp:
-                _strain(axis, own, step, dt)
+                _strain(axis, own, yielding, step, dt)
             # In steps, since Bullet must be told of every change.
             axis.tone = 0.0 if mover.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
+            if mover.exertion:
+                axis.tone = min(axis.tone, axis.gentle * mover.exertion)
 
 
 @kernel
@@ -71,10 +76,10 @@ def _pace_itself(mover: Row, dt: float) -> None:
 
 
 @kernel
-def _strain(axis: Row, muscle: Row, step: float, dt: float) -> None:
+def _strain(axis: Row, muscle: Row, yielding: float, step: float, dt: float) -> None:
     """A muscle tears when a load forces it back, far and fast, although it is pulling as hard as it can."""
     muscle.strain *= 1 - EASING * dt
     if axis.impulse * axis.rate < 0 and math.fabs(axis.impulse) > STRAINING * axis.tone * axis.strength * step:
-        muscle.strain += axis.rate * dt * axis.tone**2
+        muscle.strain += (axis.rate - clamp(axis.rate, -yielding, yielding)) * dt * axis.tone**2
     if math.fabs(muscle.strain) > TEARING:
         muscle.strain, muscle.torn = 0.0, min(muscle.torn + TEAR, WORST_TEAR)

@@ -30,8 +30,8 @@ from oe.motion.kernels.wingbeat import (
     feathering,
     wing_pose,
 )
+from oe.motion.wings import STOWED_FLAP
 
-STOWED_FLAP = -0.85  # radians below level
 FIN = Role.FIN.value
 
 
@@ -116,7 +116,8 @@ def _stow(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habi
         stowed = (wing.level + (0.1 if flight.buzzes else STOWED_FLAP), 0.0, 0.0)
         raised = wing_pose(wing, flight.strokes[1], (0.0, 1.2), 1.0, 0.0)[0]
         angles = stowed if flight.buzzes else plus(raised, minus(stowed, raised), shut * shut)
-        _turn_wing(wing, axes, habits, angles, min(5 * pace, 0.5 / dt), pace, dt)
+        if not (mover.fallen and mover.leg_count):  # Their weight helps it to get up.
+            _turn_wing(wing, axes, habits, angles, min(5 * pace, 0.5 / dt), pace, dt)
 
 
 @kernel

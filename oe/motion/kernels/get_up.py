@@ -1,15 +1,18 @@
-"""Getting up, by the same motors: roll onto the belly, gather the feet, and push."""
+"""Getting up, by the same motors: roll onto the belly, gather the feet under the weight, and push."""
 
 import math
 
 from oe.arrays import Array, Table
-from oe.motion.components import NECK, TAIL
+from oe.motion.components import CROUCHING, GATHERING, RISING, ROLLING
 from oe.motion.kernels.compiler import kernel, system
-from oe.motion.kernels.medium import footing, ground_height
-from oe.motion.kernels.reach import brace, drive, move_tip, turn_foot
+from oe.motion.kernels.medium import footing, ground_slope
+from oe.motion.kernels.pose_search import Anatomy, Lie, chance, improve_aim, improve_crouch
+from oe.motion.kernels.reach import drive
+from oe.motion.kernels.rising import can_walk_on, is_crouched, is_toppling, push_up, stray_of
 from oe.motion.kernels.vectors import (
+    UP,
     Row,
-    carried,
+    Vec,
     clamp,
     cross,
     dot,
@@ -18,19 +21,26 @@ from oe.motion.kernels.vectors import (
     on_heading,
     plus,
     scaled,
-    turned,
+    unit,
+    unturned,
 )
 
-REACH_GAIN, BEND_GAIN = 2.0, 1.5  # in sqrt(g / h)
-FURTHEST_BEND = 0.8  # radians at each joint of the spine
-ON_ITS_BACK = -0.5  # the cosine of its lean
-SLIPPING_BACK = 0.25  # How much that cosine may drop while it rises, before it must roll again.
-RHYTHM_DRIFT = 0.3  # No one rhythm suits every body, so the beats speed up and slow down by this share.
-STOOD_TILT, STOOD_HEIGHT = 0.9, 0.72  # It is up again with this cosine of lean, and this share of its height.
+# Times are in beats of sqrt(h / g), and rates are for each beat.
+AIM_GAIN = 2.5
+ROLLING_RATE, CROUCHING_RATE, GATHERING_RATE = 1.4, 1.15, 0.7  # radians at each joint
+STRAIGHTENING_RATE = 0.15  # The same as a biped rises, which anything quicker would unbalance.
+FEW_LEGS = 4  # A body with more never needs to crouch.
+ON_ITS_BELLY, BELLY_DOWN, ROLLED_BACK = 0.35, 0.95, 1.25  # radians from lying flat
+NEARLY_UPRIGHT = 0.8  # The cosine of a lean from which it needs no roll.
+UPRIGHT_BUILD = 0.9  # A biped whose length rises more steeply than this sine cannot lie level, and crouches at once.
+TRIES, CROUCH_SEARCHES, CROUCH_TRIES = 400, 8, 1500  # poses in each beat, searches for a crouch, and poses in each
+PATIENCE, STALLED = 6.0, 3.5  # for a roll that gains nothing, and for a push that does not lift it
+GATHERING_TIMES, LONGEST_CROUCH, LONGEST_RISE = (1.2, 0.5), 9.0, 10.0  # The first is with many legs, and with two.
 
 
 @system
 def get_up(
+    colliders: Table,
     movers: Table,
     legs: Table,
     steps: Table,
@@ -42,94 +52,139 @@ def get_up(
     dt: float,
 ) -> None:
     cell, gravity = mediums[0].cell, mediums[0].felt_gravity
+    anatomy = (legs, steps, links, axes, habits, colliders)
     for mover in movers:
-        if not mover.fallen:
+        if not (mover.fallen and mover.leg_count and mover.axis_count) or mover.limp:
             continue
         tempo, heights = math.sqrt(gravity / mover.hip_height), footing(layers, cell, of(mover.centre))
-        beat, upright, gather, push, patience = mover.standing_up[:5]
+        normal = unit(minus(UP, ground_slope(heights, cell, of(mover.centre), 0.25 * mover.length)))
+        if not mover.struggle:
+            _begin(mover, ROLLING, axes, habits)
         mover.struggle += dt
-        out_of_patience = mover.rising * tempo > gather + push + patience
-        if mover.up[2] > upright - (SLIPPING_BACK if mover.rising else 0.0) and not out_of_patience:
-            mover.rising += dt
-            _rise(mover, legs, steps, links, axes, habits, heights, cell, tempo, dt)
-            continue
-        time = mover.struggle * tempo / beat
-        pose = int(time + 2 * RHYTHM_DRIFT * math.sin(time / 2)) % 3
-        if not out_of_patience or pose == 0:
-            mover.rising = 0.0
-        _roll(mover, pose, legs, links, axes, habits, tempo, dt)
-
-
-@kernel
-def _roll(
-    mover: Row, pose: int, legs: Table, links: Table, axes: Table, habits: Table, tempo: float, dt: float
-) -> None:
-    right, up = turned(links[mover.trunk], (1.0, 0.0, 0.0)), of(mover.up)
-    on_back = up[2] < ON_ITS_BACK
-    if pose == 0 or not on_back or not mover.roll_side:
-        mover.roll_side = 1.0 if right[2] < 0 else -1.0
-    beat, side = mover.rolls[1 if on_back else 0, pose], mover.roll_side
-    tail_pitch, tail_yaw, neck_pitch, neck_yaw, twist = beat[6:]
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
-        axis, habit = axes[row], habits[row]
-        if habit.stretch:
-            forwardness = (habit.stretch - TAIL) / (NECK - TAIL)
-            pitch, yaw = (
-                tail_pitch + (neck_pitch - tail_pitch) * forwardness,
-                tail_yaw + (neck_yaw - tail_yaw) * forwardness,
-            )
-            bend = clamp((pitch, twist * side, yaw * side)[axis.number], -FURTHEST_BEND, FURTHEST_BEND)
-            drive(axis, habit, BEND_GAIN * tempo * (bend - axis.angle), tempo, dt)
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
-        leg = legs[row]
-        out, ahead, high = beat[3:6] if leg.side == side else beat[:3]
-        reach = plus(plus(scaled(right, leg.side * out), cross(up, right), ahead), up, high)
-        hip = of(axes[leg.axes[0]].pivot) if leg.limb_axes else of(mover.centre)
-        tip = carried(links[leg.tip_link], of(leg.tip))
-        move_tip(leg, axes, habits, tip, scaled(minus(plus(hip, reach, leg.reach), tip), REACH_GAIN * tempo), tempo, dt)
-
-
-@kernel
-def _rise(
-    mover: Row,
-    legs: Table,
-    steps: Table,
-    links: Table,
-    axes: Table,
-    habits: Table,
-    heights: Array,
-    cell: float,
-    tempo: float,
-    dt: float,
-) -> None:
-    gather, push, _, wide, ahead, tilt, centring = mover.standing_up[2:]
-    centre = of(mover.centre)
-    height = (centre[2] - ground_height(heights, cell, centre[0], centre[1])) / mover.stand_height
-    pushed = (mover.rising * tempo - gather) / push
-    too_low = clamp(0.35 + 0.55 * min(pushed, 1.0) - height, -0.1, 0.2) * mover.stand_height
-    spin = scaled(cross(of(mover.up), (0.0, 0.0, 1.0)), tilt * tempo)
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
-        leg, neutral = legs[row], steps[row].neutral
-        tip = carried(links[leg.tip_link], of(leg.tip))
-        offset = minus(tip, centre)
-        x, y, _ = minus(
-            on_heading(mover.heading, neutral[0] + leg.side * wide * leg.reach, neutral[1] + ahead * leg.reach), offset
-        )
-        clearance = tip[2] - leg.sole - ground_height(heights, cell, tip[0], tip[1])
-        if pushed < 0:  # Bring the foot in, just clear of the ground.
-            velocity = scaled((x, y, min(0.4 * math.hypot(x, y), 0.15 * leg.reach) - clearance), REACH_GAIN * tempo)
+        mover.stage_time += tempo * dt
+        lie = _feel_lie(mover, links[mover.trunk], normal)
+        if mover.stage == ROLLING:
+            lie = _mind_roll(mover, lie, axes, habits)
         else:
-            velocity = plus(
-                cross(offset, spin), (x * centring, y * centring, -REACH_GAIN * (too_low + clearance)), tempo
-            )
-        shin_spin = move_tip(leg, axes, habits, tip, velocity, tempo, dt)
-        if leg.ankle_axes:
-            off_flat = cross(turned(links[leg.foot_link], (0.0, 0.0, 1.0)), (0.0, 0.0, 1.0))
-            turn_foot(leg, axes, habits, minus(scaled(off_flat, REACH_GAIN * tempo), shin_spin), tempo, dt)
-        brace(leg, axes, habits, pushed > 0, tempo, dt)
-        steps[row].swinging = False
-    calm = dot(of(mover.velocity), of(mover.velocity)) < (0.5 * tempo * mover.hip_height) ** 2
-    if pushed > 0.5 and calm and mover.up[2] > STOOD_TILT and height > STOOD_HEIGHT:
-        mover.fallen, mover.stepping, mover.pace, mover.turning = False, True, 0.0, 0.0
-        mover.wanted[0] = mover.wanted[1] = mover.trim[0] = mover.trim[1] = 0.0
-        mover.splay = max(wide, 0.0) * mover.leg_length
+            _mind_time(mover, lie, axes, habits)
+        _refine_crouch(mover, normal, anatomy)
+        if mover.stage == CROUCHING:
+            lie = _rocking(lie, (0.0, math.sin(mover.crouch_pitch), -math.cos(mover.crouch_pitch)))
+        if mover.stage in (ROLLING, CROUCHING):
+            improve_aim(mover, lie, anatomy, int(TRIES * tempo * dt) + 1)
+        _move_to_aim(mover, axes, habits, tempo, dt)
+        if mover.stage in (GATHERING, RISING):
+            stray = stray_of(mover, legs, steps, links)
+            push_up(mover, normal, stray, legs, steps, links, axes, habits, heights, cell, tempo, dt)
+            if mover.stage == RISING and can_walk_on(mover, normal, stray):
+                _walk_on(mover)
+            elif mover.stage == RISING and mover.stage_time > 0.5 and is_toppling(mover, stray):
+                _begin(mover, CROUCHING, axes, habits)
+        elif mover.stage == CROUCHING and is_crouched(mover, legs, links, heights, cell, tempo):
+            _begin(mover, RISING, axes, habits)
+
+
+@kernel
+def _mind_time(mover: Row, lie: Lie, axes: Table, habits: Table) -> None:
+    """After the roll: go on to the next stage when its time comes, or back if this one has failed."""
+    biped, toppled = mover.leg_count == 2, lie.remaining > ROLLED_BACK and mover.up[2] < NEARLY_UPRIGHT
+    if toppled or mover.stage_time > (LONGEST_RISE if mover.stage == RISING else LONGEST_CROUCH):
+        _begin(mover, ROLLING, axes, habits)
+        _thrash(mover, habits, not toppled)
+    elif mover.stage == GATHERING and mover.stage_time > GATHERING_TIMES[int(biped)]:
+        _begin(mover, CROUCHING if biped else RISING, axes, habits)
+    elif mover.stage == RISING and mover.stage_time > STALLED and mover.height < 0.6 * mover.stand_height:
+        _begin(mover, CROUCHING if mover.leg_count <= FEW_LEGS else GATHERING, axes, habits)
+
+
+@kernel
+def _refine_crouch(mover: Row, normal: Vec, anatomy: Anatomy) -> None:
+    """It searches widely in the first ticks of its first fall. Before each crouch, it fits the best to the slope."""
+    afresh = mover.leg_count <= FEW_LEGS and mover.crouch_searches < CROUCH_SEARCHES
+    if afresh or (mover.stage == CROUCHING and not mover.stage_time):
+        slope = 0.0 if afresh else math.asin(-dot(normal, on_heading(mover.heading, 0.0, 1.0)))
+        improve_crouch(mover, slope, afresh, anatomy, CROUCH_TRIES)
+        mover.crouch_searches += 1
+
+
+@kernel
+def _walk_on(mover: Row) -> None:
+    mover.fallen, mover.stepping, mover.facing = False, True, mover.heading
+    mover.recovery = mover.caution = 1.0
+    mover.pace = mover.turning = mover.wanted[0] = mover.wanted[1] = mover.trim[0] = mover.trim[1] = 0.0
+
+
+@kernel
+def _begin(mover: Row, stage: int, axes: Table, habits: Table) -> None:
+    mover.stage, mover.stage_time, mover.roll_side, mover.nearest_roll = stage, 0.0, 0.0, math.inf
+    crouched = stage == CROUCHING or (stage == GATHERING and mover.leg_count == 2)
+    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        habits[row].aim = (
+            axes[row].angle if stage == ROLLING else habits[row].crouch if crouched else habits[row].stance
+        )
+
+
+@kernel
+def _feel_lie(mover: Row, trunk: Row, normal: Vec) -> Lie:
+    """It rolls about its length, the shorter way unless it has chosen a side."""
+    down, length = unturned(trunk, scaled(normal, -1.0)), of(mover.long_axis)
+    rolled = math.atan2(down[0], down[1] * length[2] - down[2] * length[1])  # Positive on its right side.
+    side = mover.roll_side or math.copysign(1.0, rolled)
+    remaining = (side * rolled) % (2 * math.pi)
+    if remaining > 1.75 * math.pi:  # It has rolled past its belly.
+        side, remaining = -side, 2 * math.pi - remaining
+    return Lie(
+        down,
+        unturned(trunk, scaled(UP, -1.0)),
+        scaled(unit(cross(length, down)), side),
+        max(remaining, 0.01),
+        remaining < BELLY_DOWN,
+    )
+
+
+@kernel
+def _mind_roll(mover: Row, lie: Lie, axes: Table, habits: Table) -> Lie:
+    """On its belly, it goes on to rock level. If it gains nothing, it starts from another pose, or the other way."""
+    side, stance = math.copysign(1.0, dot(lie.way, cross(of(mover.long_axis), lie.down))), of(mover.stance_up)
+    tipped, on_belly = math.acos(clamp(-dot(lie.down, stance), -1.0, 1.0)), lie.remaining < ON_ITS_BELLY
+    upright_build = mover.leg_count == 2 and dot(of(mover.long_axis), stance) > UPRIGHT_BUILD
+    to_go = lie.remaining + tipped / 2
+    if to_go < mover.nearest_roll - 0.15:
+        mover.nearest_roll, mover.stage_time = to_go, 0.0
+    stuck, calm = mover.stage_time > PATIENCE, not mover.thrashing or mover.stage_time > 1.5
+    if calm and on_belly and (upright_build or (stuck and mover.leg_count <= FEW_LEGS)):
+        _begin(mover, CROUCHING, axes, habits)
+    elif calm and tipped < ON_ITS_BELLY:
+        _begin(mover, GATHERING, axes, habits)
+    elif stuck:
+        mover.nearest_roll, mover.stage_time = math.inf, 0.0
+        mover.roll_side = -side if chance(mover) < (lie.remaining - 1.0) / 2.5 else side
+        _thrash(mover, habits, True)
+    elif lie.on_belly:
+        mover.roll_side = 0.0
+    if upright_build or not lie.on_belly:
+        return lie
+    return _rocking(lie, scaled(stance, -1.0))
+
+
+@kernel
+def _rocking(lie: Lie, goal: Vec) -> Lie:
+    """The shortest way until `goal` points down."""
+    cosine = clamp(dot(goal, lie.down), -1.0, 1.0)
+    return Lie(lie.down, lie.gravity, unit(plus(goal, lie.down, -cosine)), math.acos(cosine) + 0.01, True)
+
+
+@kernel
+def _thrash(mover: Row, habits: Table, thrashing: bool) -> None:
+    mover.thrashing = thrashing
+    for row in range(mover.first_axis, mover.first_axis + mover.axis_count * thrashing):
+        habits[row].aim = habits[row].low + chance(mover) * (habits[row].high - habits[row].low)
+
+
+@kernel
+def _move_to_aim(mover: Row, axes: Table, habits: Table, tempo: float, dt: float) -> None:
+    rising = STRAIGHTENING_RATE if mover.leg_count == 2 else GATHERING_RATE
+    fastest = (ROLLING_RATE, GATHERING_RATE, CROUCHING_RATE, rising)[mover.stage]
+    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        rate = clamp(AIM_GAIN * (habits[row].aim - axes[row].angle), -fastest, fastest)
+        drive(axes[row], habits[row], rate * tempo, tempo, dt)

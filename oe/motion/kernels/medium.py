@@ -9,6 +9,7 @@ from oe.motion.kernels.vectors import Row, Vec, clamp, of, plus, scaled
 
 THIN_LAYER = 40.0  # metres under the ceiling, through which the air runs out
 WIND_LAYER = 2.0  # metres over the ground, at which the wind has half its speed
+CAVE_MOUTH = 1.0  # Tops that are steeper than this, as rise over run, are no surface.
 THERMAL_SPREAD = 0.08  # A thermal's radius grows by this for each metre of height.
 
 
@@ -39,7 +40,11 @@ def ground_slope(heights: Array, cell: float, at: Vec, span: float) -> Vec:
 def footing(layers: Array, cell: float, at: Vec) -> Array:
     """The heights that matter at a point: the tops of the caves' roofs if it is above them, or else the floors."""
     top = ground_height(layers[1], cell, at[0], at[1])
-    heights: Array = layers[1 if at[2] > top > ground_height(layers[0], cell, at[0], at[1]) else 0]
+    on_top = at[2] > top > ground_height(layers[0], cell, at[0], at[1])
+    if on_top:  # In a cave's mouth the tops rise like a cliff from the floor, where there is only air.
+        x, y, _ = ground_slope(layers[1], cell, at, 0.01 * cell)
+        on_top = math.hypot(x, y) < CAVE_MOUTH
+    heights: Array = layers[1 if on_top else 0]
     return heights
 
 

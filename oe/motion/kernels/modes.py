@@ -17,7 +17,7 @@ def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None
     for mover in movers:
         centre = of(mover.centre)
         ground = ground_height(footing(layers, medium.cell, centre), medium.cell, centre[0], centre[1])
-        mover.height = centre[2] - ground
+        mover.height = centre[2] - ground - mover.perch
         mode = _suited_mode(mover, (medium.water_level - ground) / mover.stand_height)
         mover.since += dt
         if mode != mover.mode:
@@ -26,6 +26,7 @@ def choose_mode(movers: Table, mediums: Table, layers: Array, dt: float) -> None
                 mover.falls += 1
             mover.mode, mover.since, mover.fallen, mover.leap, mover.facing = mode, 0.0, False, 0.0, mover.heading
             mover.wanted[0] = mover.wanted[1] = mover.turning = mover.pace = mover.incline = 0.0
+            mover.sidling = mover.perch = 0.0
             mover.stepping = True
 
 

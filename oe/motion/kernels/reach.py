@@ -6,11 +6,12 @@ from oe.arrays import Table
 from oe.motion.kernels.compiler import kernel
 from oe.motion.kernels.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled
 
-TIP_DAMPING = 0.05  # as a share of the leg's length
+LEVEL_DAMPING, UPRIGHT_DAMPING = 0.05, 0.02  # shares of the leg's length. A foot's height comes before its place.
 ANKLE_DAMPING = 0.15
 TWIST_WEIGHT = 0.3  # Twisting a bone is the last choice for moving a foot.
 FASTEST_JOINT = 6.0  # in sqrt(g / h)
 BRACE_GAIN, MOST_GIVE = 6.0, 0.1  # in sqrt(g / h), and radians
+RESTING_GAIN = 2.0  # How fast spare freedom drifts back to the rest pose, in sqrt(g / h).
 STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tick.
 
 
@@ -38,14 +39,14 @@ def move_tip(leg: Row, axes: Table, habits: Table, tip: Vec, velocity: Vec, temp
     held = 0  # a bit for each axis
     spin = ZERO
     for _ in range(2):
-        damping = (TIP_DAMPING * leg.reach) ** 2
-        x, y, z = (damping, 0.0, 0.0), (0.0, damping, 0.0), (0.0, 0.0, damping)
+        level, upright = (LEVEL_DAMPING * leg.reach) ** 2, (UPRIGHT_DAMPING * leg.reach) ** 2
+        x, y, z = (level, 0.0, 0.0), (0.0, level, 0.0), (0.0, 0.0, upright)
         remaining = velocity
         for k in range(leg.limb_axes):
             axis = axes[leg.axes[k]]
             lever = cross(of(axis.direction), minus(tip, of(axis.pivot)))
             if not held >> k & 1:
-                axis.command = tempo * (habits[leg.axes[k]].rest - axis.angle)
+                axis.command = RESTING_GAIN * tempo * (habits[leg.axes[k]].rest - axis.angle)
                 weighted = scaled(lever, TWIST_WEIGHT if axis.number == 1 else 1.0)
                 x, y, z = plus(x, weighted, lever[0]), plus(y, weighted, lever[1]), plus(z, weighted, lever[2])
             remaining = plus(remaining, lever, -axis.command)

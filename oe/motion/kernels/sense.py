@@ -4,7 +4,7 @@ import math
 
 from oe.arrays import Table
 from oe.blueprint.sketch import Role
-from oe.motion.components import FLYING, SWIMMING
+from oe.motion.components import FLYING, SWIMMING, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.vectors import (
     ZERO,
@@ -17,6 +17,7 @@ from oe.motion.kernels.vectors import (
     dot,
     minus,
     of,
+    on_heading,
     plus,
     scaled,
     store,
@@ -30,7 +31,7 @@ SLACKENING = 3.0  # What they hold leaks away at this rate, a second.
 
 
 @system
-def sense(movers: Table, links: Table, axes: Table, elapsed: float, step: float) -> None:
+def sense(movers: Table, steps: Table, links: Table, axes: Table, elapsed: float, step: float) -> None:
     """`elapsed` is the time since the last call, or 0 at the first. `step` is the physics step."""
     per_second = 1 / elapsed if elapsed > 0 else 0.0
     for mover in movers:
@@ -52,14 +53,24 @@ def sense(movers: Table, links: Table, axes: Table, elapsed: float, step: float)
         if elapsed > 0:
             store(mover.velocity, scaled(minus(centre, of(mover.centre)), per_second))
         store(mover.centre, centre)
-        _feel_attitude(mover, links, per_second)
+        _feel_attitude(mover, steps, links, per_second)
 
 
 @kernel
-def _feel_attitude(mover: Row, links: Table, per_second: float) -> None:
-    """A legless body waves, so it goes by the mean of its spine rather than by any one link."""
+def _feel_attitude(mover: Row, steps: Table, links: Table, per_second: float) -> None:
+    """Spines bend, so a walker goes by the mean of its hips, and a legless body by the mean of its spine."""
     right, up = turned(links[mover.trunk], (1.0, 0.0, 0.0)), turned(links[mover.trunk], of(mover.level))
-    if not (mover.leg_count or mover.oar_count or mover.winged):
+    if mover.leg_count and mover.mode == WALKING:
+        right, up = ZERO, ZERO
+        for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+            girdle = links[steps[row].girdle]
+            right, up = (
+                plus(right, turned(girdle, (1.0, 0.0, 0.0)), 1.0),
+                plus(up, turned(girdle, of(mover.stance_up)), 1.0),
+            )
+        up = unit(up)
+        right = unit(plus(right, up, -dot(right, up)))
+    elif not (mover.leg_count or mover.oar_count or mover.winged):
         right, ahead = ZERO, ZERO
         for row in range(mover.first_link, mover.first_link + mover.link_count):
             if links[row].role == SPINE:
@@ -73,7 +84,11 @@ def _feel_attitude(mover: Row, links: Table, per_second: float) -> None:
     store(mover.right, right)
     store(mover.ahead, ahead)
     store(mover.up, up)
-    mover.heading = math.atan2(right[1], right[0]) if mover.mode != SWIMMING else math.atan2(-ahead[0], ahead[1])
+    if mover.mode == SWIMMING:
+        mover.heading = math.atan2(-ahead[0], ahead[1])
+    else:
+        x, y, _ = on_heading(-mover.sidling, right[0], right[1])
+        mover.heading = math.atan2(y, x)
 
 
 @kernel

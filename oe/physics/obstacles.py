@@ -1,0 +1,37 @@
+"""Tell each walker which solids are near its feet."""
+
+import math
+
+import numpy as np
+
+from oe.arrays import Table
+from oe.ecs.world import World
+from oe.motion.components import MOVERS, OBSTACLES
+from oe.physics.bullet_rig import BulletRig
+
+MOST_OBSTACLES = 32  # for each creature: the nearest
+STRAY = 1.0  # It looks again when it has gone this many leg lengths,
+FORESIGHT = 2.0  # and sees this many beyond its feet.
+
+
+class Obstacles:
+    def __init__(self, world: World, rigs: list[BulletRig]) -> None:
+        movers = zip(world[MOVERS], rigs, strict=True)
+        self._walkers = [(mover, rig) for mover, rig in movers if mover["leg_count"]]
+        self._rows, self._looked_from = world[OBSTACLES], [[math.inf] * 3] * len(self._walkers)
+
+    def refresh(self) -> None:
+        for k, (mover, rig) in enumerate(self._walkers):
+            place = mover["centre"].tolist()
+            if math.dist(place, self._looked_from[k]) > STRAY * mover["leg_length"]:
+                self._looked_from[k] = place
+                self._look(mover, rig.solids)
+
+    def _look(self, mover: Table, solids: Table) -> None:
+        from oe.motion.kernels.rocks import find_faces
+
+        gaps = np.linalg.norm((solids["centre"] - mover["centre"])[:, :2], axis=1) - solids["radius"]
+        near = np.flatnonzero(gaps < mover["footprint"] + (STRAY + FORESIGHT) * mover["leg_length"])
+        near = near[gaps[near].argsort()[:MOST_OBSTACLES]]
+        mover["obstacle_count"] = len(near)
+        find_faces(self._rows[mover["first_obstacle"] :], solids[near])
