@@ -1,6 +1,6 @@
-"""Search for a steadier gait on random bodies, and print it for `oe/motion/gaits.py`.
+"""Search for a steadier gait on random and messy bodies, and print it for `oe/motion/gaits.py`.
 
-The speed is held as it is there. The bodies and courses are not those that `courses` measures.
+The speed is held as it is there. The bodies and courses are not those that `courses` and `messy` measure.
 """
 
 import argparse
@@ -14,14 +14,40 @@ from oe.ecs.world import World
 from oe.evolution.generators import Plan, random_creature
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.motion.components import MOVERS
-from oe.motion.gaits import Gait
+from oe.motion.gaits import BIPED, MANY_LEGGED, Gait
 from oe.physics.simulation import rigged
+from tests.messy import TUNING_SEEDS, messy_body
 
-TUNING_SEEDS = 10_000
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)
 # Bounds that keep the gait looking like one: feet that visibly lift, and strides that are not a shuffle.
-LOWEST = Gait(0, 0.36, 0.4, 0.3, 0.11, 0.88, 0.45, -0.15, 0.0, -0.1, 0.5, 1.0, 0.2, 0.0, 0.0, 0.1)
-HIGHEST = Gait(2, 0.8, 0.72, 0.7, 0.24, 1.0, 1.4, 0.15, 1.1, 0.7, 4.5, 6.0, 0.7, 8.0, 1.0, 0.35)
+LOWEST = Gait(
+    0, 0.36, 0.4, 0.3, 0.1, 0.88, 0.45, -0.15, 0.0, -0.1, 0.5, 1.0, 0.2, 0.0, 0.0, 0.08, 0.5, -0.2, 0.0, 4.0, 0.01, 0.3
+)
+HIGHEST = Gait(
+    2,
+    0.8,
+    0.72,
+    0.7,
+    0.24,
+    1.0,
+    1.4,
+    0.15,
+    1.1,
+    0.7,
+    4.5,
+    6.0,
+    0.7,
+    8.0,
+    1.0,
+    0.35,
+    1.4,
+    0.4,
+    1.0,
+    14.0,
+    0.3,
+    3.0,
+    0.15,
+)
 WALKING_CADENCE, RUNNING_DUTY = 0.54, 0.48  # In a run, each foot is down for less than half the time.
 
 
@@ -41,7 +67,8 @@ def score(creature: World, seed: int, effort: int) -> float:
 
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
-    start = rigged(random_creature(0, plans[0]))[MOVERS]["gaits"][0, effort]
+    biped = plans == ("biped",)
+    start = np.array((BIPED if biped else MANY_LEGGED)[effort])
     low, high = (
         np.array(LOWEST),
         np.array(HIGHEST._replace(duty=RUNNING_DUTY) if effort else HIGHEST._replace(cadence=WALKING_CADENCE)),
@@ -52,10 +79,12 @@ def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
     for generation in range(generations):
         seeds = range(TUNING_SEEDS + BODIES * generation, TUNING_SEEDS + BODIES * (generation + 1))
         bodies = {seed: rigged(random_creature(seed, plans[seed % len(plans)])) for seed in seeds}
-        scored = []
+        messy = {seed: rigged(messy_body(seed)) for seed in seeds}
+        bodies |= {seed: body for seed, body in messy.items() if (body[MOVERS]["leg_count"][0] == 2) == biped}
+        fitted, scored = {seed: body[MOVERS]["gaits"][0, effort] - start for seed, body in bodies.items()}, []
         for shares in [search.ask() for _ in range(search.population_size)]:
-            for body in bodies.values():
-                body[MOVERS]["gaits"][0, effort] = low + shares * (high - low)
+            for seed, body in bodies.items():  # Each keeps what was changed to fit it.
+                body[MOVERS]["gaits"][0, effort] = low + shares * (high - low) + fitted[seed]
             scored.append((shares, -float(np.mean([score(body, seed, effort) for seed, body in bodies.items()]))))
         search.tell(scored)
         best = Gait(*(low + search.mean * (high - low)).round(2).tolist())

@@ -26,6 +26,8 @@ FLAT = Landscape.bare(Heightfield(np.zeros((65, 65)), 4.0))
 ZOO = Path(__file__).with_name("zoo")  # Animals as players make them: a little careless, and not tuned to move well.
 ZOO_SWIMMERS = ("dolphin", "jellyfish", "squid")
 ZOO_WALKERS = sorted(path.stem for path in ZOO.glob("*.creature") if path.stem not in ZOO_SWIMMERS)
+STARTER_WALKERS = ("ant", "beetle", "elephant", "human", "mouse", "raptor", "strider", "walking-garden")
+WALKERS = (*ZOO_WALKERS, *STARTER_WALKERS)
 EXAMPLE_MOD = folders.shipped("models") / "example"
 
 

@@ -20,11 +20,9 @@ from oe.body import sizing
 from oe.body.components import BONES, LEGS
 from oe.body.grow import grow
 from oe.body.legs import limb_path
-from tests.bodies import CATALOGUE, ZOO_WALKERS, animal
+from tests.bodies import CATALOGUE, WALKERS, animal
 
 TUNING_SEEDS = 10_000
-STARTERS = ("ant", "beetle", "elephant", "human", "mouse", "raptor", "strider", "walking-garden")
-BASES = (*ZOO_WALKERS, *STARTERS)
 FEET = ("foot", "flat-foot", "talon-foot", "hoof-foot", "paw-foot", "stump-foot", "grasper-foot")
 MOST_EDITS = 3
 MOVED = (0.05, 0.15)  # How far legs are slid along the body, as shares of its longest side.
@@ -46,7 +44,7 @@ def messy_body(seed):
 
 def messy(seed):
     """The bases take turns. Each gets one to three edits of different kinds, of those that it has the parts for."""
-    chance, base = np.random.default_rng([seed, 19]), BASES[seed % len(BASES)]
+    chance, base = np.random.default_rng([seed, 19]), WALKERS[seed % len(WALKERS)]
     blueprint, words, wanted = animal(base), [], chance.integers(1, MOST_EDITS + 1)
     pairs = _pairs_of_legs(blueprint)
     for kind in chance.permutation(len(EDITS)):

@@ -292,7 +292,7 @@ FAULTS = {
     "glands of both sexes": lambda b: changed(b, kinds.Transfer, method="self"),
     "tires at once": lambda b: changed(b, kinds.Lung, size=0.08),
     "little room for muscle": lambda b: changed(b, kinds.Intestine, size=8, length=2),
-    "can hold up only": lambda b: changed(edits.scale(b, 2), Bone, muscle=0.2),
+    "can hold up only": lambda b: changed(edits.scale(b, 2), Bone, muscle=0.1),
     "thicker legs, or water": lambda b: edits.scale(b, 40),
     "no legs": lambda b: edits.set_ranges(legless(b), 1, b.spine.ranges.as_class("fused")),
     "too stiff to step": stiff,

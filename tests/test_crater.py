@@ -47,7 +47,7 @@ def test_bullets_ground_is_the_ground_that_is_drawn(size):
     cell = patch_cell(land, size)
     for spot in np.round(chance.uniform(420, 500, (10, 2)) / cell) * cell:
         physics, origin = BulletWorld(), vec(*spot, float(land.ground.height_at(*spot)))
-        for body in land_bodies(land, origin, size, size, 0.05 * size):
+        for body in land_bodies(land, land.solids[:0], origin, size, size, 0.05 * size):
             physics.attach(body)
         for x, y in chance.uniform(-5 * cell, 5 * cell, (10, 2)):
             sheet = physics.ray_test_closest((x / size, y / size, 50), (x / size, y / size, -50)).get_hit_pos().z

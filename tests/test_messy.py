@@ -5,11 +5,11 @@ import pytest
 from oe.blueprint import creature_file
 from oe.body import sizing
 from oe.body.grow import grow
-from tests.bodies import animal
-from tests.messy import BASES, MASSES, TUNING_SEEDS, messy, messy_body
+from tests.bodies import WALKERS, animal
+from tests.messy import MASSES, TUNING_SEEDS, messy, messy_body
 
 
-@pytest.mark.parametrize("seed", range(TUNING_SEEDS, TUNING_SEEDS + len(BASES)))
+@pytest.mark.parametrize("seed", range(TUNING_SEEDS, TUNING_SEEDS + len(WALKERS)))
 def test_a_messy_body_is_an_edited_animal_that_saves_and_comes_again_from_its_seed(seed, tmp_path):
     body = messy(seed)
     assert 1 <= len(body.edits) <= 3

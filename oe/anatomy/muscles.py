@@ -29,7 +29,7 @@ USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are
 HASTE = (0.6, 1.3)
 SAFETY = 3.0  # A joint has muscle to spare once it can give this many times its load.
 GENTLE = 3.0  # In a walk, a leg gives at most this many times its load.
-MOST_SPARED = 0.6  # The largest share of its muscle that a joint gives up.
+MOST_SPARED, MOST_GAINED = 0.6, 1.5  # The most that a joint gives up and takes, against the muscle that it had.
 
 
 def muscle_masses(world: World) -> Array:
@@ -132,7 +132,7 @@ def _even_out(masses: Array, loads: Array, donors: Array) -> Array:
     """Raise the weakest to the highest safety factor that the donors can pay for. The total stays the same."""
     factors = np.linspace(0, SAFETY, 61)[:, None]
     lacking, spare = (
-        (factors * loads - masses).clip(0),
+        (factors * loads - masses).clip(0, MOST_GAINED * masses),
         (masses - factors * loads).clip(0, MOST_SPARED * masses) * donors,
     )
     best = np.flatnonzero(lacking.sum(1) <= spare.sum(1))[-1]

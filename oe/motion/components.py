@@ -139,6 +139,7 @@ MOVERS = Component(
     stage_time=Column("Since that stage began, or since its roll last gained, in sqrt(h / g)"),
     roll_side=Column("1 if it is rolling as from its right side, -1 as from its left, or 0 if it has not chosen"),
     nearest_roll=Column("The least that it has had left to roll", "rad"),
+    care=Column("From 0 to 1: how slowly it gathers its feet and crouches, in this try"),
     thrashing=boolean("Whether its last way of getting up failed, so that it must move before it tries again"),
     crouch_pitch=Column("How far its trunk is tipped forwards in that crouch", "rad"),
     crouch_searches=integer("How many times it has searched for a crouch to get up from"),

@@ -30,6 +30,7 @@ class Gait(NamedTuple):
     tracking: float = 10.0  # how fast a swinging foot returns to its path, in w
     trim: float = 0.1  # how far the footholds shift for each metre that the body drifts
     steer: float = 1.5  # how fast a wrong heading is turned out, in w
+    reach: float = 0.0  # how far short of the ground a stretched leg may fall before the body dips for it, in h
 
 
 class Gaits(NamedTuple):
@@ -41,18 +42,18 @@ class Gaits(NamedTuple):
 MANY_LEGGED = Gaits(
     walk=Gait(
         speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
-        place=0.13, tilt=2.0, rise=2.0, turn=0.26, ankle=2.5, follow=0.6, haste=0.28,
+        place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
         retraction=0.35, tracking=7.8, trim=0.03, steer=1.4,
     ),
     sprint=Gait(
-        speed=0.92, cadence=0.65, duty=0.48, lag=0.45, lift=0.15, height=0.95, width=0.7, ahead=-0.07, push=0.95,
-        place=0.12, tilt=3.3, rise=1.8, turn=0.45, ankle=4.5, follow=0.55, haste=0.24,
+        speed=0.92, cadence=0.65, duty=0.48, lag=0.45, lift=0.15, height=1.0, width=0.7, ahead=-0.07, push=0.95,
+        place=0.12, tilt=3.3, rise=1.8, turn=0.45, ankle=4.5, follow=0.55, haste=0.24, reach=0.05,
     ),
 )
 BIPED = Gaits(
     walk=Gait(
         speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
-        place=0.2, tilt=2.5, rise=2.1, turn=0.25, ankle=2.0, follow=0.1, haste=0.1,
+        place=0.2, tilt=2.5, rise=2.1, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
         lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7,
     ),
     sprint=Gait(

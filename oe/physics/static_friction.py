@@ -8,7 +8,6 @@ and given to a constraint that acts in both directions along the ground. Its lim
 import math
 from typing import NamedTuple
 
-import numpy as np
 from panda3d.bullet import BulletGenericConstraint, BulletRigidBodyNode
 from panda3d.core import LMatrix4f, LPoint3f, LVector3f, NodePath, TransformState, look_at
 
@@ -32,7 +31,9 @@ class Anchor(NamedTuple):
 class StaticFriction:
     def __init__(self, world: World, entity: int, rig: BulletRig, tick: float) -> None:
         mover, legs, self._rig, self._tick = world[MOVERS][entity], world[LEGS][world.rows_of(LEGS, entity)], rig, tick
-        self._feet = np.where(legs["foot_link"] != NO_ROW, legs["foot_link"], legs["tip_link"]).tolist()
+        # Each leg's number, by the links that may touch the ground. A small foot's ankle often does.
+        ends = legs[["tip_link", "foot_link"]].tolist()
+        self._feet = {link: k for k, links in enumerate(ends) for link in links if link != NO_ROW}
         self._bodies = {foot: rig.bodies[foot - mover["first_link"]] for foot in self._feet}
         self._frictions = {foot: float(world[LINKS]["friction"][foot]) for foot in self._feet}
         self._planted, self._slipped = world[MOVERS]["planted"][entity:], SLIPPED * mover["hip_height"] / rig.unit
@@ -47,7 +48,7 @@ class StaticFriction:
         if self._ticks % WEIGH_EVERY and not self._was_planted & ~planted:
             return
         self._was_planted, contacts = planted, [contact for contact in self._rig.contacts() if contact.fixed]
-        for k, foot in enumerate(self._feet):
+        for foot, k in self._feet.items():
             own = [contact for contact in contacts if contact.link == foot] if planted >> k & 1 else []
             if foot in self._anchors and not (own and self._creep(foot).length() < self._slipped):
                 self._rig.physics.remove(self._anchors.pop(foot).constraint)

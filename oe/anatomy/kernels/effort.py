@@ -19,6 +19,7 @@ CRUISING, SPRINTING = (
 PACING, LEAST_THRIFT = 0.025, 0.55
 YIELDING = 2.0  # A muscle pays out unharmed at up to this rate, in sqrt(g / h) on Earth.
 STRAINING, TEARING, EASING = 0.97, 0.8, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
+FLINCHING = 0.4  # The share of a tear at which a fallen body eases a muscle, and of its strength that it keeps.
 TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
 
 
@@ -64,7 +65,9 @@ def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float
                 _strain(axis, own, yielding, step, dt)
             # In steps, since Bullet must be told of every change.
             axis.tone = 0.0 if mover.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
-            if mover.exertion:
+            if mover.fallen and math.fabs(own.strain) > FLINCHING * TEARING:  # With nothing to hold up, it lets go.
+                axis.tone = min(axis.tone, FLINCHING)
+            elif mover.exertion:
                 axis.tone = min(axis.tone, axis.gentle * mover.exertion)
 
 

@@ -32,6 +32,8 @@ FOOT_GAIN, CONTACT_GAIN = 6.0, 1.7  # To turn a lifted foot, and to regain the g
 STRAIGHTEST = 0.995  # The share of its length to which a leg may be stretched.
 DIPPING = 0.42  # How fast the body can sink for a step, in sqrt(g h).
 LEAVING = 0.025  # How far a foot may come off the ground before its time, in hip heights.
+RECOVERY_WIDTH = 0.2  # How much wider it steps when it has just got up, in hip heights.
+STOPPING_TRACK = 0.6  # When it is not going anywhere, its track narrows by only this share of the usual.
 LONGEST_STEP = 0.6  # in leg lengths
 ROCK_CLEARANCE, SHYING = 0.1, 0.13  # in hip heights, and how fast a blocked foot backs off, in sqrt(g h)
 SETTLED_CLEARANCE = 0.05  # A foot higher than this, in hip heights, goes on reaching for the ground.
@@ -81,13 +83,19 @@ def plan_step(mover: Row, step: Row, intent: Intent, obstacles: Table, heights: 
     lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * beat)
     lead = plus(lead, cross(of(mover.spin), UP), gait.catch * beat * h)
     lead = scaled(lead, min(1.0, LONGEST_STEP * mover.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
+    going = 1.0 if mover.will_forward else STOPPING_TRACK
     across = step.neutral[0] if mover.leg_count < 4 else clamp(step.neutral[0], -0.5 * h, 0.5 * h)
     right = (
-        step.station[0] + across * (gait.width - 1) + math.copysign(0.1 * h * mover.recovery, across) + mover.trim[0]
+        step.station[0]
+        + across * (gait.width - 1) * going
+        + math.copysign(RECOVERY_WIDTH * h * mover.recovery, across)
+        + mover.trim[0]
     )
     ahead = step.station[1] + mover.trim[1]
     landing = plus(on_heading(mover.heading + mover.sidling + mover.turning * half_stance, right, ahead), lead, 1.0)
-    landing = plus(landing, on_heading(mover.heading, 0.0, gait.ahead * h), 1.0)
+    landing = plus(
+        landing, on_heading(mover.heading, 0.0, gait.ahead * h * clamp(4 * mover.will_forward, -1.0, 1.0)), 1.0
+    )
     step.hurdle, step.lands_on, step.blocked = 0.0, 0.0, False
     if mover.obstacle_count:
         landing = mind_rocks(mover, step, intent, landing, obstacles, heights, cell)
@@ -114,7 +122,7 @@ def headroom(mover: Row, leg: Row, step: Row, intent: Intent) -> float:
     room = math.sqrt(max(longest * longest - x * x - y * y, 0.0)) - drop
     if mover.stepping and not step.swinging:  # It need not dip for a foot that is about to leave.
         room += LEAVING * mover.hip_height * max(1 - left / soon, 0.0)
-    return float(room)
+    return float(room + intent.gait.reach * mover.hip_height)
 
 
 @kernel
@@ -133,7 +141,7 @@ def move_foot(
         if not step.swinging:
             pivot = turned(links[leg.foot_link], of(step.toe if pitch < 0 else step.heel))
             velocity = plus(velocity, cross(pivot, rolling), 1.0)
-    shin_spin = move_tip(leg, axes, habits, tip, minus(velocity, of(step.carried)), tempo, dt)
+    shin_spin = move_tip(leg, axes, habits, tip, minus(velocity, of(step.carried)), True, tempo, dt)
     if leg.ankle_axes:
         foot, normal = links[leg.foot_link], unit(minus(UP, intent.slope))
         off_flat = plus(cross(turned(foot, UP), normal), right, pitch)
@@ -141,7 +149,8 @@ def move_foot(
             off_heading = cross(turned(foot, (1.0, 0.0, 0.0)), right)[2]
             spin = scaled((off_flat[0], off_flat[1], off_heading), min(FOOT_GAIN * tempo, 0.5 / dt))
         else:
-            spin = minus(scaled(off_flat, intent.gait.ankle * tempo), intent.spin)
+            pressing = intent.gait.ankle * tempo if mover.stepping else min(FOOT_GAIN * tempo, 0.5 / dt)
+            spin = minus(scaled(off_flat, pressing), intent.spin)
         turn_foot(leg, axes, habits, minus(plus(spin, rolling, 1.0), shin_spin), tempo, dt)
     if mover.settled and step.clearance < SETTLED_CLEARANCE * mover.hip_height:
         for row in leg.axes[: leg.limb_axes + leg.ankle_axes]:

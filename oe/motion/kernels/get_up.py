@@ -8,7 +8,7 @@ from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.medium import footing, ground_slope
 from oe.motion.kernels.pose_search import Anatomy, Lie, chance, improve_aim, improve_crouch
 from oe.motion.kernels.reach import drive
-from oe.motion.kernels.rising import can_walk_on, is_crouched, is_toppling, push_up, stray_of
+from oe.motion.kernels.rising import STALLED, can_walk_on, is_crouched, is_toppling, push_up, stray_of
 from oe.motion.kernels.vectors import (
     UP,
     Row,
@@ -27,15 +27,15 @@ from oe.motion.kernels.vectors import (
 
 # Times are in beats of sqrt(h / g), and rates are for each beat.
 AIM_GAIN = 2.5
-ROLLING_RATE, CROUCHING_RATE, GATHERING_RATE = 1.4, 1.15, 0.7  # radians at each joint
+ROLLING_RATE, CROUCHING_RATE, GATHERING_RATE = 1.4, 1.25, 0.7  # radians at each joint
 STRAIGHTENING_RATE = 0.15  # The same as a biped rises, which anything quicker would unbalance.
 FEW_LEGS = 4  # A body with more never needs to crouch.
 ON_ITS_BELLY, BELLY_DOWN, ROLLED_BACK = 0.35, 0.95, 1.25  # radians from lying flat
 NEARLY_UPRIGHT = 0.8  # The cosine of a lean from which it needs no roll.
 UPRIGHT_BUILD = 0.9  # A biped whose length rises more steeply than this sine cannot lie level, and crouches at once.
 TRIES, CROUCH_SEARCHES, CROUCH_TRIES = 400, 8, 1500  # poses in each beat, searches for a crouch, and poses in each
-PATIENCE, STALLED = 6.0, 3.5  # for a roll that gains nothing, and for a push that does not lift it
-GATHERING_TIMES, LONGEST_CROUCH, LONGEST_RISE = (1.2, 0.5), 9.0, 10.0  # The first is with many legs, and with two.
+PATIENCE = 6.0  # for a roll that gains nothing
+GATHERING_TIME, LONGEST_CROUCH, LONGEST_RISE = 1.2, 8.0, 8.0
 
 
 @system
@@ -68,8 +68,9 @@ def get_up(
         else:
             _mind_time(mover, lie, axes, habits)
         _refine_crouch(mover, normal, anatomy)
-        if mover.stage == CROUCHING:
-            lie = _rocking(lie, (0.0, math.sin(mover.crouch_pitch), -math.cos(mover.crouch_pitch)))
+        if mover.stage == CROUCHING:  # From its face it must rock back. From its tail, the crouch itself will do.
+            pitch = min(mover.crouch_pitch, math.atan2(lie.down[1], -lie.down[2]) + 0.1)
+            lie = _rocking(lie, (0.0, math.sin(pitch), -math.cos(pitch)))
         if mover.stage in (ROLLING, CROUCHING):
             improve_aim(mover, lie, anatomy, int(TRIES * tempo * dt) + 1)
         _move_to_aim(mover, axes, habits, tempo, dt)
@@ -91,9 +92,9 @@ def _mind_time(mover: Row, lie: Lie, axes: Table, habits: Table) -> None:
     if toppled or mover.stage_time > (LONGEST_RISE if mover.stage == RISING else LONGEST_CROUCH):
         _begin(mover, ROLLING, axes, habits)
         _thrash(mover, habits, not toppled)
-    elif mover.stage == GATHERING and mover.stage_time > GATHERING_TIMES[int(biped)]:
+    elif mover.stage == GATHERING and mover.stage_time > GATHERING_TIME * (1.5 * mover.care if biped else 1.0):
         _begin(mover, CROUCHING if biped else RISING, axes, habits)
-    elif mover.stage == RISING and mover.stage_time > STALLED and mover.height < 0.6 * mover.stand_height:
+    elif mover.stage == RISING and mover.stage_time > STALLED and mover.height < 0.7 * mover.stand_height:
         _begin(mover, CROUCHING if mover.leg_count <= FEW_LEGS else GATHERING, axes, habits)
 
 
@@ -109,7 +110,7 @@ def _refine_crouch(mover: Row, normal: Vec, anatomy: Anatomy) -> None:
 
 @kernel
 def _walk_on(mover: Row) -> None:
-    mover.fallen, mover.stepping, mover.facing = False, True, mover.heading
+    mover.fallen, mover.stepping, mover.facing = False, False, mover.heading
     mover.recovery = mover.caution = 1.0
     mover.pace = mover.turning = mover.wanted[0] = mover.wanted[1] = mover.trim[0] = mover.trim[1] = 0.0
 
@@ -117,6 +118,8 @@ def _walk_on(mover: Row) -> None:
 @kernel
 def _begin(mover: Row, stage: int, axes: Table, habits: Table) -> None:
     mover.stage, mover.stage_time, mover.roll_side, mover.nearest_roll = stage, 0.0, 0.0, math.inf
+    if stage == ROLLING:  # No one pace suits every body, so each try after the first has its own.
+        mover.care = chance(mover) if mover.struggle else 0.3
     crouched = stage == CROUCHING or (stage == GATHERING and mover.leg_count == 2)
     for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
         habits[row].aim = (
@@ -184,7 +187,7 @@ def _thrash(mover: Row, habits: Table, thrashing: bool) -> None:
 @kernel
 def _move_to_aim(mover: Row, axes: Table, habits: Table, tempo: float, dt: float) -> None:
     rising = STRAIGHTENING_RATE if mover.leg_count == 2 else GATHERING_RATE
-    fastest = (ROLLING_RATE, GATHERING_RATE, CROUCHING_RATE, rising)[mover.stage]
+    fastest = (ROLLING_RATE, GATHERING_RATE, CROUCHING_RATE * (1 - mover.care / 2), rising)[mover.stage]
     for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
         rate = clamp(AIM_GAIN * (habits[row].aim - axes[row].angle), -fastest, fastest)
         drive(axes[row], habits[row], rate * tempo, tempo, dt)

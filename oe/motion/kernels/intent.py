@@ -20,6 +20,7 @@ MOST_ASTRAY = 0.35  # The sine of the heading that it will turn back to recover,
 MOST_SWUNG = 0.8  # And while it is not: a narrow biped's hips swing that far with its stride.
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
 HEADWAY_EASE, LONGEST_LEAD = 1.5, 0.2  # It asks for at most this much more speed than it has, in sqrt(g h).
+RECOVERY_CADENCE = 0.4  # How much faster it steps when it has just got up.
 CAUTIOUS_SPEED = 0.4  # The share of its speed that it keeps at its most cautious.
 
 
@@ -44,6 +45,7 @@ def intend(mover: Row, stray: Vec, slope: Vec, gravity: float, dt: float) -> Int
     gait, haste = _present_gait(mover), 1 + (mover.haste - 1) * mover.pace
     # With no room for a full stride, it takes quicker steps and goes slower.
     cadence = gait.cadence * math.sqrt(haste * gravity / (mover.stride_length * mover.stride_share))
+    cadence *= 1 + RECOVERY_CADENCE * mover.recovery
     top = gait.speed * haste * tempo * mover.hip_height * math.sqrt(mover.stride_share)
     top *= (
         max(mover.vigour - 2 * mover.wet, SLOWEST) * (1 - (1 - CAUTIOUS_SPEED) * mover.caution) * (1 - mover.recovery)
@@ -80,7 +82,7 @@ def _present_gait(mover: Row) -> Gait:
     # fmt: off
     return Gait(m(w, 0), m(w, 1), m(w, 2), m(w, 3), m(w, 4), m(w, 5), m(w, 6), m(w, 7),
                 m(w, 8), m(w, 9), m(w, 10), m(w, 11), m(w, 12), m(w, 13), m(w, 14), m(w, 15),
-                m(w, 16), m(w, 17), m(w, 18), m(w, 19), m(w, 20), m(w, 21))
+                m(w, 16), m(w, 17), m(w, 18), m(w, 19), m(w, 20), m(w, 21), m(w, 22))
     # fmt: on
 
 

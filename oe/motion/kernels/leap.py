@@ -64,7 +64,9 @@ def leap(
             keen = mover.zeal[WALKING] * tempo * mover.hip_height
             speed = min(mover.velocity[2] + 0.5 * keen, TAKE_OFF * keen)
             body = (mover.velocity[0], mover.velocity[1], speed + clearance * min(2 * REACH_GAIN * tempo, 0.8 / dt))
-            shin = move_tip(leg, axes, habits, tip, minus(cross(minus(tip, of(mover.centre)), spin), body), tempo, dt)
+            shin = move_tip(
+                leg, axes, habits, tip, minus(cross(minus(tip, of(mover.centre)), spin), body), False, tempo, dt
+            )
             turn_foot(leg, axes, habits, scaled(shin, -1.0), tempo, dt)
 
 
@@ -86,7 +88,7 @@ def hold_feet(
         ready = plus(of(mover.centre), on_heading(mover.heading, leg.tip[0], leg.tip[1] - middle + lead), 1.0)
         ready = plus(ready, UP, leg.sole - 0.95 * mover.stand_height)
         target = plus(tucked, minus(ready, tucked), lowered)
-        shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), tempo, dt)
+        shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), False, tempo, dt)
         if leg.ankle_axes and lowered > 0.5:
             turn_foot(
                 leg, axes, habits, minus(scaled(cross(turned(links[leg.foot_link], UP), UP), gain), shin), tempo, dt

@@ -6,12 +6,13 @@ from oe.arrays import Table
 from oe.motion.kernels.compiler import kernel
 from oe.motion.kernels.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled
 
-LEVEL_DAMPING, UPRIGHT_DAMPING = 0.05, 0.02  # shares of the leg's length. A foot's height comes before its place.
+TIP_DAMPING = 0.05  # as a share of the leg's length
+HEIGHT_DAMPING = 0.02  # The same for the height of a foot on land, which comes before its place.
 ANKLE_DAMPING = 0.15
 TWIST_WEIGHT = 0.3  # Twisting a bone is the last choice for moving a foot.
 FASTEST_JOINT = 6.0  # in sqrt(g / h)
 BRACE_GAIN, MOST_GIVE = 6.0, 0.1  # in sqrt(g / h), and radians
-RESTING_GAIN = 2.0  # How fast spare freedom drifts back to the rest pose, in sqrt(g / h).
+RESTING_GAIN, LAND_RESTING_GAIN = 1.0, 2.0  # How fast spare freedom drifts back to the rest pose, in sqrt(g / h).
 STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tick.
 
 
@@ -31,22 +32,24 @@ def _solve(x: Vec, y: Vec, z: Vec, wanted: Vec) -> Vec:
 
 
 @kernel
-def move_tip(leg: Row, axes: Table, habits: Table, tip: Vec, velocity: Vec, tempo: float, dt: float) -> Vec:
+def move_tip(
+    leg: Row, axes: Table, habits: Table, tip: Vec, velocity: Vec, on_land: bool, tempo: float, dt: float
+) -> Vec:
     """Move the tip at `velocity` against the body. Returns how fast that spins the last bone.
 
     Spare freedom drifts back to the rest pose. An axis that meets a stop is held, and the others make up for it.
     """
     held = 0  # a bit for each axis
-    spin = ZERO
+    spin, resting = ZERO, LAND_RESTING_GAIN if on_land else RESTING_GAIN
     for _ in range(2):
-        level, upright = (LEVEL_DAMPING * leg.reach) ** 2, (UPRIGHT_DAMPING * leg.reach) ** 2
+        level, upright = (TIP_DAMPING * leg.reach) ** 2, ((HEIGHT_DAMPING if on_land else TIP_DAMPING) * leg.reach) ** 2
         x, y, z = (level, 0.0, 0.0), (0.0, level, 0.0), (0.0, 0.0, upright)
         remaining = velocity
         for k in range(leg.limb_axes):
             axis = axes[leg.axes[k]]
             lever = cross(of(axis.direction), minus(tip, of(axis.pivot)))
             if not held >> k & 1:
-                axis.command = RESTING_GAIN * tempo * (habits[leg.axes[k]].rest - axis.angle)
+                axis.command = resting * tempo * (habits[leg.axes[k]].rest - axis.angle)
                 weighted = scaled(lever, TWIST_WEIGHT if axis.number == 1 else 1.0)
                 x, y, z = plus(x, weighted, lever[0]), plus(y, weighted, lever[1]), plus(z, weighted, lever[2])
             remaining = plus(remaining, lever, -axis.command)

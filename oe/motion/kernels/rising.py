@@ -31,7 +31,8 @@ CLIMBING_RATE, LEVELLING_RATE, BIPED_LEVELLING_RATE = 0.45, 0.8, 0.6  # hip heig
 WIDE_STANCE = 0.4  # How much farther out than usual it plants its feet, in hip heights.
 TOPPLING = 0.15  # A rising biped topples once its weight is this far outside its feet, in standing heights.
 # The cosine of its lean and the share of its height at which it has stood up, and at which a step could catch it.
-STOOD, STEPS_FROM = (0.95, 0.82), (0.85, 0.75)
+STOOD, STEPS_FROM = (0.95, 0.82), (0.85, 0.72)
+STALLED = 3.5  # A push that has taken this many sqrt(h / g) will get it no higher.
 
 
 @kernel
@@ -69,7 +70,7 @@ def is_toppling(mover: Row, stray: Vec) -> bool:
 
 @kernel
 def can_walk_on(mover: Row, normal: Vec, stray: Vec) -> bool:
-    least_upright, least_height = STEPS_FROM if is_toppling(mover, stray) else STOOD
+    least_upright, least_height = STEPS_FROM if is_toppling(mover, stray) or mover.stage_time > STALLED else STOOD
     upright = dot(of(mover.up), _upright(mover, normal))
     return bool(upright > least_upright and mover.height > least_height * mover.stand_height)
 
@@ -131,7 +132,7 @@ def push_up(
             loose = 0.0 if biped else clamp(10 * clearance / h, 0.0, 1.0)  # A foot in the air can still be moved.
             x, y, _ = plus(scaled(stray, -BALANCE_GAIN * (1 - loose)), (x, y, 0.0), REACH_GAIN * loose)
             velocity = plus(cross(offset, spin), (x, y, -climb - REACH_GAIN * clearance * (not biped)), 1.0)
-        shin_spin = move_tip(leg, axes, habits, tip, scaled(velocity, tempo), tempo, dt)
+        shin_spin = move_tip(leg, axes, habits, tip, scaled(velocity, tempo), True, tempo, dt)
         if leg.ankle_axes:
             flattening = scaled(cross(turned(links[leg.foot_link], UP), normal), REACH_GAIN)
             turn_foot(leg, axes, habits, minus(scaled(minus(flattening, spin), tempo), shin_spin), tempo, dt)

@@ -220,4 +220,4 @@ def _haul(mover: Row, oar: Row, links: Table, axes: Table, habits: Table, rate: 
 @kernel
 def _reach_for(oar: Row, links: Table, axes: Table, habits: Table, target: Vec, rate: float, dt: float) -> None:
     tip = carried(links[oar.tip_link], of(oar.tip))
-    move_tip(oar, axes, habits, tip, scaled(minus(target, tip), min(14 * rate, 0.7 / dt)), 3 * rate, dt)
+    move_tip(oar, axes, habits, tip, scaled(minus(target, tip), min(14 * rate, 0.7 / dt)), False, 3 * rate, dt)

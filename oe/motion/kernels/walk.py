@@ -12,7 +12,7 @@ from oe.motion.components import BACK, TAIL, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.falling import notice_fall
 from oe.motion.kernels.footsteps import feel_foot, headroom, move_foot, plan_step
-from oe.motion.kernels.intent import intend
+from oe.motion.kernels.intent import Intent, intend
 from oe.motion.kernels.leap import CROUCHED
 from oe.motion.kernels.medium import footing, ground_height
 from oe.motion.kernels.vectors import ZERO, Row, Vec, add_to, carried, clamp, cross, minus, of, on_heading, plus, store
@@ -20,6 +20,7 @@ from oe.motion.kernels.vectors import ZERO, Row, Vec, add_to, carried, clamp, cr
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 TOUCHING = 0.05  # A foot this near the ground, in hip heights, may be on it.
 SETTLING = 0.2  # How fast a standing body stops adjusting its stance, in sqrt(g / h).
+GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this many hip heights too low.
 DEEPEST_DIP = 0.25  # How far it will sink so that a foot can reach the ground, in hip heights.
 
 
@@ -49,10 +50,13 @@ def walk(
             feel_foot(mover, legs[row], steps[row], links, obstacles, heights, cell)
         _follow_the_back(mover, steps, links, axes, habits)
         too_low, slope = _feel_ground(mover, steps, heights, cell)
+        was_stepping = mover.stepping
         stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.hip_height), dt)
         intent = intend(mover, stray, slope, gravity, dt)
         if not (mover.leap or mover.pace or mover.wet):
             mover.exertion = max(gravity / EARTH_GRAVITY, 1.0)
+        if mover.leg_count == 2 and mover.stepping and not was_stepping:
+            _lead_with_free_foot(mover, steps, intent)
         mover.phase += intent.cadence * dt
 
         share = CROUCHED if mover.leap else intent.gait.height if mover.stepping else 1.0
@@ -61,6 +65,8 @@ def walk(
         for row in own:  # The body vaults over straight legs, and dips as they spread.
             plan_step(mover, steps[row], intent, obstacles, heights, cell, dt)
             too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
+        if not mover.stepping:  # Or it would hop as it straightened.
+            too_low = min(too_low, GENTLEST_RISE * mover.hip_height)
         for row in own:
             move_foot(mover, legs[row], steps[row], intent, max(too_low, deepest), links, axes, habits, dt)
             if not (mover.stepping or mover.leap or mover.limp or steps[row].swinging) and row - own.start < 63:
@@ -148,6 +154,19 @@ def _decide_to_step(mover: Row, steps: Table, tempo: float, dt: float) -> Vec:
     settling = -1.0 if mover.stepping or mover.leap or toppling > 0.9 else SETTLING if toppling < 0.5 else 0.0
     mover.settled = clamp(mover.settled + settling * tempo * dt, 0.0, 1.0)
     return stray
+
+
+@kernel
+def _lead_with_free_foot(mover: Row, steps: Table, intent: Intent) -> None:
+    """A biped sets off at once, with the foot that is farther from where its weight is going."""
+    going, farthest, phase = plus(of(mover.centre), of(mover.velocity), 1 / intent.tempo), -1.0, 0.0
+    for step in steps[mover.first_leg : mover.first_leg + 2]:
+        away = math.hypot(step.tip[0] - going[0], step.tip[1] - going[1])
+        if step.swinging:
+            return
+        if away > farthest:
+            farthest, phase = away, intent.gait.duty - step.offset
+    mover.phase += (phase - mover.phase + 0.5) % 1 - 0.5
 
 
 @kernel

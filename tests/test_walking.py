@@ -1,0 +1,235 @@
+"""How bodies of every build balance, carry themselves and cross the ground."""
+
+import math
+
+import numpy as np
+import pytest
+
+from game.crater.crater import load_crater
+from oe.anatomy.components import MUSCLES
+from oe.anatomy.muscles import injuries, muscle_masses
+from oe.blueprint.sketch import Role
+from oe.body.components import AXES, BONES, LEGS, LINKS
+from oe.habitat.conditions import DRY
+from oe.motion.components import BACK, DRAGGED, HABITS, MOVERS, NECK, OUTLINE, STEPS
+from oe.physics.placement import Placement
+from oe.physics.simulation import Simulation, rigged
+from tests import walks
+from tests.bodies import ZOO_WALKERS, animal, on_flat
+from tests.scenarios import two_waypoints
+from tests.walks import wait
+
+
+def walking(blueprint, **controls):
+    """Once it is in its stride."""
+    simulation = on_flat(blueprint)
+    for control, value in ({"forward": 1} | controls).items():
+        simulation.movers[control] = value
+    wait(simulation, 16)
+    return simulation
+
+
+def watch(simulation, measure, beats=10):
+    samples = []
+    for _ in range(8 * beats):
+        wait(simulation, 1 / 8)
+        samples.append(np.array(measure(simulation.world)))
+    assert not simulation.movers["falls"][0]
+    return np.array(samples)
+
+
+def head_of(world):
+    return np.flatnonzero(world[LINKS]["role"] == Role.HEAD.value)[0]
+
+
+def back_bend(world):
+    axes = world[AXES]
+    upward = world[LINKS]["frame"][axes["link"], 2, axes["number"]]
+    return (axes["angle"] * upward)[world[HABITS]["stretch"] == BACK].sum()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", ZOO_WALKERS)
+def test_every_land_animal_of_the_zoo_holds_a_course_unhurt(name):
+    result = two_waypoints(rigged(animal(name)), 11, start="land")
+    assert result.held_course
+    assert result.torn_muscles == 0
+
+
+def test_a_front_heavy_biped_brings_its_feet_under_its_weight_and_walks_with_its_head_up():
+    world = rigged(animal("trex"))
+    h, sculpted = world[MOVERS]["hip_height"][0], world[LEGS]["support"][:, 1].mean()
+    assert np.average(world[LINKS]["centre"][:, 1], weights=world[LINKS]["mass"]) - sculpted > 0.25 * h
+    standing = on_flat(animal("trex"))
+    wait(standing, 10)
+    assert not standing.movers["stepping"][0]
+    assert abs(standing.world[STEPS]["tip"][:, 1].mean() - standing.movers["centre"][0, 1]) < 0.12 * h
+    heights = watch(walking(animal("trex")), lambda world: world[LINKS]["pose"][head_of(world), 3, 2])
+    assert heights.min() > 0.8 * h
+
+
+@pytest.mark.parametrize("lies_low", [False, True])
+def test_a_head_that_drags_is_a_fall_unless_the_body_is_built_to_lie_low(lies_low):
+    simulation = walking(animal("trex"))
+    mover, world = simulation.movers[0], simulation.world
+    mover["lies_low"], neck = lies_low, world[HABITS]["stretch"] == NECK
+    world[OUTLINE]["radius"][world[OUTLINE]["link"] == head_of(world)] = 3 * mover["hip_height"]  # It cannot lift that.
+    world[HABITS]["raises"][neck] = 0
+    wait(simulation, 3)
+    assert bool(mover["falls"]) != lies_low
+    assert lies_low or (mover["fall_kind"], mover["fall_link"]) == (DRAGGED, head_of(world))
+
+
+def test_sprawlers_are_built_to_lie_low_and_upright_animals_are_not():
+    low = {name for name in ("crocodile", "tortoise", "horse", "trex") if rigged(animal(name))[MOVERS]["lies_low"][0]}
+    assert low == {"crocodile", "tortoise"}
+
+
+def test_muscle_moves_to_overloaded_joints_and_none_is_added(monkeypatch):
+    world = rigged(animal("penguin"))
+    monkeypatch.setattr("oe.anatomy.muscles.MOST_GAINED", 0.0)
+    unadapted = rigged(animal("penguin"))[AXES]
+    axes, joints = world[AXES], np.unique(world[LINKS]["bone"][world[AXES]["link"]], return_index=True)[1]
+    legs = world[LEGS]["axes"][world[LEGS]["axes"] >= 0]
+    assert (unadapted["strength"] / unadapted["load"])[legs].min() < 1 < (axes["strength"] / axes["load"])[legs].min()
+    assert world[MUSCLES]["mass"][joints].sum() == pytest.approx(muscle_masses(world).sum())
+
+
+@pytest.mark.parametrize(("name", "effort"), [("human", 0), ("elephant", 0), ("elephant", 1), ("giraffe", 0)])
+def test_legs_stay_about_as_straight_as_they_were_sculpted(name, effort):
+    simulation = walking(animal(name), effort=effort)
+    legs, steps = simulation.world[LEGS], simulation.world[STEPS]
+    sculpted = np.linalg.norm(legs["tip"] - legs["hip"], axis=1)
+    samples = watch(simulation, lambda _: (np.linalg.norm(steps["tip"] - steps["hip"], axis=1), steps["swinging"]))
+    assert np.median((samples[:, 0] / sculpted)[samples[:, 1] == 0]) > 0.95
+
+
+def test_a_biped_swings_its_arms_against_its_legs_and_rolls_from_heel_to_toe():
+    simulation = walking(animal("human"))
+    world, mover = simulation.world, simulation.movers[0]
+    links, leg = world[LINKS], int(world[LEGS]["side"].argmax())
+    hand = np.flatnonzero((links["role"] == Role.HAND.value) & (world[BONES]["side"][links["bone"]] > 0))[0]
+    foot, step = links[world[LEGS]["foot_link"][leg]], world[STEPS][leg]
+    hands, feet, toes_up, down = watch(
+        simulation,
+        lambda _: (
+            links["pose"][hand, 3, 1] - mover["centre"][1],
+            step["tip"][1] - mover["centre"][1],
+            foot["pose"][1, 2],
+            step["clearance"] < 0.01,
+        ),
+    ).T
+    assert np.ptp(hands) > 0.2
+    assert np.corrcoef(hands, feet)[0, 1] < -0.6
+    assert toes_up[(down > 0) & (feet > 0.05)].max() > 0.03
+    assert toes_up[(down > 0) & (feet < -0.15)].min() < -0.15
+
+
+def test_the_head_is_steadier_than_the_neck_that_carries_it():
+    simulation = walking(animal("gorilla"), effort=1)
+    links, head = simulation.world[LINKS], head_of(simulation.world)
+    heads, necks = watch(simulation, lambda _: links["pose"][[head, links["parent"][head]], :3, :3]).std(0)
+    assert np.linalg.norm(heads) < 0.6 * np.linalg.norm(necks)
+
+
+def test_a_sprawlers_back_weaves_and_an_upright_animals_does_not():
+    crocodile, horse = (np.ptp(watch(walking(animal(name)), back_bend)) for name in ("crocodile", "horse"))
+    assert crocodile > 0.35 > 3 * horse
+
+
+def test_a_wave_runs_down_thirty_legs_and_the_back_bends_into_a_turn():
+    simulation = walking(animal("centipede"), turn=1)
+    right = simulation.world[STEPS][simulation.world[LEGS]["side"] > 0]
+    lifted = watch(simulation, lambda world: world[STEPS]["clearance"][world[LEGS]["side"] > 0] > 0.002, 6)
+    alike = [np.mean(lifted[:, :-apart] == lifted[:, apart:]) for apart in (1, 2, 5)]
+    assert len(right) == 15
+    assert alike[2] > alike[0] > alike[1] + 0.2
+    assert back_bend(simulation.world) > 1
+
+
+@pytest.mark.parametrize("count", [3, 5])
+def test_an_odd_number_of_legs_holds_the_course(count):
+    world = rigged(walks.odd_legged(count))
+    assert len(world[LEGS]) == count
+    assert two_waypoints(world, 3).held_course
+
+
+@pytest.mark.parametrize(("crab", "sideways"), [(walks.crab_with_folding_knees, True), (lambda: animal("crab"), False)])
+def test_a_crab_goes_sideways_if_its_knees_prefer_it_and_faces_ahead_when_it_stops(crab, sideways):
+    simulation = walking(crab())
+    mover = simulation.movers[0]
+    wait(simulation, 15)
+    x, y, _ = mover["centre"] / mover["hip_height"]
+    assert y > 6 > 4 * abs(x)
+    assert abs(mover["right" if sideways else "ahead"][1]) > 0.95
+    mover["forward"] = 0
+    wait(simulation, 25)
+    assert mover["ahead"][1] > 0.95
+
+
+@pytest.mark.parametrize("name", ["strider", "human", "beetle"])
+@pytest.mark.parametrize("kind", ["boulders", "step"])
+def test_it_crosses_rocks_a_third_of_its_hip_height(name, kind):
+    world = rigged(animal(name))
+    assert walks.crosses(world, walks.rocks_ahead(world, kind, 1))
+
+
+def test_it_is_by_feeling_a_step_that_it_gets_onto_one(strider, monkeypatch):
+    monkeypatch.setattr("oe.physics.obstacles.Obstacles.refresh", lambda _: None)
+    world = rigged(strider)
+    assert not walks.crosses(world, walks.rocks_ahead(world, "step", 1))
+
+
+@pytest.mark.parametrize(("name", "heading"), [("strider", 0), ("strider", 2), ("raptor", 1), ("crab", 3)])
+def test_standing_on_a_slope_is_still(name, heading):
+    assert walks.creep(rigged(animal(name)), heading, seconds=10) < 0.005
+
+
+@pytest.mark.parametrize(("friction", "slides"), [(0.15, True), (0.6, False)])
+def test_standing_feet_still_slide_where_friction_cannot_hold_them(strider, friction, slides):
+    world = rigged(strider)
+    world[LINKS]["friction"] = friction
+    simulation = Simulation([(world, Placement())], walks.hillside(15), DRY)
+    simulation.advance(3)
+    assert (simulation.movers["centre"][0, 1] < -1) == slides
+
+
+@pytest.mark.parametrize("name", ["human", "trex", "horse", "tortoise", "crab"])
+@pytest.mark.parametrize("roll", walks.ROLLS)
+def test_it_gets_up_in_time_and_unhurt(name, roll):
+    risings = [walks.get_up(rigged(animal(name)), walks.ROLLS[roll], seed) for seed in range(3)]
+    assert sum(2 < rising.beats < math.inf for rising in risings) >= 2
+    assert not any(rising.torn_muscles for rising in risings)
+
+
+@pytest.mark.parametrize("name", ["horse", "frog"])
+def test_lying_down_and_getting_up_again_tear_nothing(name):
+    simulation = walking(animal(name))
+    mover = simulation.movers[0]
+    mover["forward"], mover["limp"] = 0, True
+    wait(simulation, 10)
+    assert mover["height"] < 0.85 * mover["stand_height"]
+    mover["limp"] = False
+    wait(simulation, walks.RISING_TIME)
+    assert not mover["fallen"]
+    assert mover["height"] > 0.9 * mover["stand_height"]
+    assert injuries(simulation.world, 0) == (0, 0)
+
+
+def test_a_tall_walker_does_not_take_a_caves_mouth_for_a_wall():
+    crater = load_crater()
+    place = crater.places["Cave"]
+    start = Placement(place.x, place.y, place.heading)
+    simulation = Simulation([(rigged(animal("ostrich")), start)], crater.land, DRY)
+    mover, land = simulation.movers[0], crater.land
+    mover["forward"], heights = 1, []
+    while land.tops.height_at(*mover["centre"][:2]) < mover["centre"][2] + 1 and simulation.time < 40:
+        wait(simulation, 0.2)
+        heights.append(mover["height"] / mover["stand_height"])
+    assert simulation.time < 40
+    assert min(heights) > 0.85
+
+
+@pytest.mark.parametrize("name", walks.TRAINED_SPEEDS)
+def test_what_the_first_release_trained_keeps_its_speed(name):
+    assert walks.speed_kept(name) > 0.9
