@@ -15,7 +15,7 @@ LEAST_STRIDE = 0.35  # The shortest stride that it will take, against that.
 WAVE_PAIRS, WAVE_LAG = 5, 0.2  # With this many pairs of legs a wave runs along them, with this lag between pairs.
 TRIPOD_DUTY = 0.68  # Three legs step one at a time.
 SIDLING = 1.5  # It goes sideways if its feet have this many times the room that way.
-CADENCE, DUTY, LAG, TURN = map(Gait._fields.index, ("cadence", "duty", "lag", "turn"))
+CADENCE, DUTY, LAG, TURN, STEER = map(Gait._fields.index, ("cadence", "duty", "lag", "turn", "steer"))
 
 
 def stride_length(world: World) -> float:
@@ -69,4 +69,4 @@ def _fit_rhythm(world: World) -> None:
         soles = steps["neutral"][:, 1] + (steps["heel"][:, 1] + steps["toe"][:, 1]) / 2
         off_centre = min(abs(soles.mean()) / (spread / 2 + 1e-30), 1)
         walk[CADENCE] *= (np.clip(height / mover["stride_length"], 0.6, 2.7) * math.exp(off_centre)) ** 0.16
-        walk[TURN] *= unwieldy**-0.4
+        walk[[TURN, STEER]] *= min(1.3 / unwieldy, 1)

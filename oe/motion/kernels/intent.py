@@ -6,7 +6,7 @@ from typing import NamedTuple
 from oe.motion.components import WALKING
 from oe.motion.gaits import Gait
 from oe.motion.kernels.compiler import kernel
-from oe.motion.kernels.vectors import Row, Vec, clamp, cross, dot, minus, of, on_heading, plus, scaled, unit
+from oe.motion.kernels.vectors import Row, Vec, clamp, cross, dot, minus, norm, of, on_heading, plus, scaled, unit
 
 SLOWEST = 0.4  # of walking speed, when it is wading or spent
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
@@ -21,6 +21,7 @@ MOST_SWUNG = 0.8  # And while it is not: a narrow biped's hips swing that far wi
 HARDEST_CORNER = 0.2  # sideways acceleration, in g
 HEADWAY_EASE, LONGEST_LEAD = 1.5, 0.2  # It asks for at most this much more speed than it has, in sqrt(g h).
 RECOVERY_CADENCE = 0.4  # How much faster it steps when it has just got up.
+STEEPEST_CLIMB, SPRAWLER_CLIMB = 0.5, 0.4  # Rise over run at a walk, and how much more with the widest stance.
 CAUTIOUS_SPEED = 0.4  # The share of its speed that it keeps at its most cautious.
 
 
@@ -36,8 +37,8 @@ class Intent(NamedTuple):
 
 
 @kernel
-def intend(mover: Row, stray: Vec, slope: Vec, gravity: float, dt: float) -> Intent:
-    """`stray` is from the centre of mass to where it would be over the feet."""
+def intend(mover: Row, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt: float) -> Intent:
+    """`stray` is from the centre of mass to where it would be over the feet. `cliff` is the slope just ahead."""
     tempo = math.sqrt(gravity / mover.hip_height)
     mover.recovery = max(mover.recovery - PACE_EASE * tempo * dt, 0.0)
     effort = mover.effort * mover.vigour * max(mover.will_forward, 0.0) * max(1 - 8 * mover.wet, 0.0)
@@ -56,7 +57,7 @@ def intend(mover: Row, stray: Vec, slope: Vec, gravity: float, dt: float) -> Int
     top = min(top, mover.headway + (LONGEST_LEAD + 2 * mover.pace) * tempo * mover.hip_height)
     _gather_speed(mover, top, gait.haste * gravity * dt)
     yaw = _steer(mover, gait, tempo, gravity, dt)
-    velocity = on_heading(mover.facing, mover.wanted[0], mover.wanted[1])
+    velocity = _shy_from_cliff(mover, on_heading(mover.facing, mover.wanted[0], mover.wanted[1]), cliff)
     if mover.stepping:
         _trim(mover, gait, minus(of(mover.velocity), velocity), dt)
     else:
@@ -92,6 +93,15 @@ def _gather_speed(mover: Row, top: float, change: float) -> None:
     ahead = mover.will_forward * top * (1.0 if mover.will_forward > 0 else BACKWARDS)
     mover.wanted[0] += clamp(right - mover.wanted[0], -change, change)
     mover.wanted[1] += clamp(ahead - mover.wanted[1], -change, change)
+
+
+@kernel
+def _shy_from_cliff(mover: Row, velocity: Vec, cliff: Vec) -> Vec:
+    """At a walk it skirts a slope that would tip it over, and edges away from it. A sprint takes it on."""
+    steepest = STEEPEST_CLIMB + SPRAWLER_CLIMB * min(mover.spread[0] / mover.stand_height / 2, 1.0)
+    wariness = clamp((norm(cliff) - steepest) / 0.15, 0.0, 1.0) * (1 - mover.pace)
+    uphill, speed = unit(cliff), norm(velocity)
+    return plus(velocity, uphill, -wariness * max(dot(velocity, uphill) + 0.3 * speed, 0.0))
 
 
 @kernel

@@ -14,8 +14,23 @@ from oe.motion.kernels.falling import notice_fall
 from oe.motion.kernels.footsteps import feel_foot, headroom, move_foot, plan_step
 from oe.motion.kernels.intent import Intent, intend
 from oe.motion.kernels.leap import CROUCHED
-from oe.motion.kernels.medium import footing, ground_height
-from oe.motion.kernels.vectors import ZERO, Row, Vec, add_to, carried, clamp, cross, minus, of, on_heading, plus, store
+from oe.motion.kernels.medium import footing, ground_height, ground_slope
+from oe.motion.kernels.vectors import (
+    ZERO,
+    Row,
+    Vec,
+    add_to,
+    carried,
+    clamp,
+    cross,
+    minus,
+    norm,
+    of,
+    on_heading,
+    plus,
+    store,
+    unit,
+)
 
 SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
 TOUCHING = 0.05  # A foot this near the ground, in hip heights, may be on it.
@@ -52,7 +67,7 @@ def walk(
         too_low, slope = _feel_ground(mover, steps, heights, cell)
         was_stepping = mover.stepping
         stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.hip_height), dt)
-        intent = intend(mover, stray, slope, gravity, dt)
+        intent = intend(mover, stray, slope, _slope_ahead(mover, heights, cell), gravity, dt)
         if not (mover.leap or mover.pace or mover.wet):
             mover.exertion = max(gravity / EARTH_GRAVITY, 1.0)
         if mover.leg_count == 2 and mover.stepping and not was_stepping:
@@ -123,6 +138,18 @@ def _feel_ground(mover: Row, steps: Table, heights: Array, cell: float) -> tuple
         slope = plus(slope, way, (ground_height(heights, cell, x, y) - ground_height(heights, cell, u, v)) / (2 * span))
     mover.perch = perch
     return too_low, slope
+
+
+@kernel
+def _slope_ahead(mover: Row, heights: Array, cell: float) -> Vec:
+    """The steepest of the ground under its nose, and to each side of where its feet are going."""
+    way, span = unit(on_heading(mover.facing, mover.wanted[0], mover.wanted[1])), mover.leg_length / 2
+    feet, side = plus(of(mover.centre), way, mover.footprint + span), (way[1], -way[0], 0.0)
+    steepest = ground_slope(heights, cell, plus(feet, way, max(0.4 * mover.length - mover.footprint, 0.0)), span)
+    for aside in (-1.0, 1.0):
+        slope = ground_slope(heights, cell, plus(feet, side, aside * (mover.spread[0] / 2 + 2 * span)), span)
+        steepest = slope if norm(slope) > norm(steepest) else steepest
+    return steepest
 
 
 @kernel
