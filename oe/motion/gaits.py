@@ -42,19 +42,19 @@ class Gaits(NamedTuple):
 MANY_LEGGED = Gaits(
     walk=Gait(
         speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
-        place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
-        retraction=0.35, tracking=7.8, trim=0.03, steer=1.4,
+        place=0.13, tilt=2.0, rise=2.6, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
+        retraction=0.35, tracking=7.8, trim=0.03, steer=1.4, reach=0.01,
     ),
     sprint=Gait(
         speed=0.92, cadence=0.65, duty=0.48, lag=0.45, lift=0.15, height=1.0, width=0.7, ahead=-0.07, push=0.95,
-        place=0.12, tilt=3.3, rise=1.8, turn=0.45, ankle=4.5, follow=0.55, haste=0.24, reach=0.05,
+        place=0.12, tilt=3.3, rise=2.6, turn=0.45, ankle=4.5, follow=0.55, haste=0.24, reach=0.07,
     ),
 )
 BIPED = Gaits(
     walk=Gait(
         speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
-        place=0.2, tilt=2.5, rise=2.1, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
-        lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7,
+        place=0.2, tilt=2.5, rise=3.2, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
+        lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7, reach=0.02,
     ),
     sprint=Gait(
         speed=0.8, cadence=0.72, duty=0.48, lag=0.5, lift=0.12, height=0.95, width=0.54, ahead=-0.04, push=0.43,
