@@ -110,6 +110,8 @@ def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
         )
         fields.row("grade", grade, organ.tier.name, lambda b, name: edits.set_values(b, organ.id, tier=tiers[name]))
     rows = systems.world[ORGANS][systems.world[ORGANS]["part"] == organ.id]
+    if not len(rows):  # A button above has removed it during this frame.
+        return
     upkeep = rows["mass"].sum() * organ.tier.upkeep * (systems.mass / USUAL_MASS) ** BASAL_SCALING
     fields.fact("Efficiency", f"{organ.tier.efficiency:.0%}", "What each kilogram of it does, against the usual.")
     fields.fact(

@@ -18,7 +18,7 @@ SHORT_BASE = 0.7  # Feet that are spread less than this, in hip heights, leave t
 TILT_CAUTION, SPEED_CAUTION, CALMING = 1.3, 0.6, 0.55
 MOST_ASTRAY = 0.35  # The sine of the heading that it will turn back to recover, while it is being steered.
 MOST_SWUNG = 0.8  # And while it is not: a narrow biped's hips swing that far with its stride.
-HARDEST_CORNER = 0.2  # sideways acceleration, in g
+WALKING_CORNER, HARDEST_CORNER = 0.09, 0.2  # sideways acceleration, in g. The second is in a sprint.
 HEADWAY_EASE, LONGEST_LEAD = 1.5, 0.2  # It asks for at most this much more speed than it has, in sqrt(g h).
 RECOVERY_CADENCE = 0.4  # How much faster it steps when it has just got up.
 STEEPEST_CLIMB, SPRAWLER_CLIMB = 0.5, 0.4  # Rise over run at a walk, and how much more with the widest stance.
@@ -38,7 +38,7 @@ class Intent(NamedTuple):
 
 @kernel
 def intend(mover: Row, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt: float) -> Intent:
-    """`stray` is from the centre of mass to where it would be over the feet. `cliff` is the slope just ahead."""
+    """`stray` is from the centre of mass to where it would be over the feet. `cliff` is the steepest ground near."""
     tempo = math.sqrt(gravity / mover.hip_height)
     mover.recovery = max(mover.recovery - PACE_EASE * tempo * dt, 0.0)
     effort = mover.effort * mover.vigour * max(mover.will_forward, 0.0) * max(1 - 8 * mover.wet, 0.0)
@@ -100,15 +100,16 @@ def _shy_from_cliff(mover: Row, velocity: Vec, cliff: Vec) -> Vec:
     """At a walk it skirts a slope that would tip it over, and edges away from it. A sprint takes it on."""
     steepest = STEEPEST_CLIMB + SPRAWLER_CLIMB * min(mover.spread[0] / mover.stand_height / 2, 1.0)
     wariness = clamp((norm(cliff) - steepest) / 0.15, 0.0, 1.0) * (1 - mover.pace)
-    uphill, speed = unit(cliff), norm(velocity)
-    return plus(velocity, uphill, -wariness * max(dot(velocity, uphill) + 0.3 * speed, 0.0))
+    towards, speed = unit(cliff), norm(velocity)
+    return plus(velocity, towards, -wariness * max(dot(velocity, towards) + 0.3 * speed, 0.0))
 
 
 @kernel
 def _steer(mover: Row, gait: Gait, tempo: float, gravity: float, dt: float) -> float:
     """Returns how fast the trunk should turn."""
     nimbleness = tempo * min(1.0, mover.hip_height / mover.footprint)
-    cornering = mover.cornering[WALKING] * HARDEST_CORNER * gravity / (math.fabs(mover.wanted[1]) + 1e-9)
+    hardest = WALKING_CORNER + (HARDEST_CORNER - WALKING_CORNER) * mover.pace
+    cornering = mover.cornering[WALKING] * hardest * gravity / (math.fabs(mover.wanted[1]) + 1e-9)
     fastest = min(gait.turn * nimbleness, cornering)
     mover.turning += (mover.will_turn * fastest - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
     most = MOST_ASTRAY if mover.will_turn or math.fabs(mover.turning) > 0.01 * tempo else MOST_SWUNG

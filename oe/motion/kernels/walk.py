@@ -12,7 +12,7 @@ from oe.motion.components import BACK, TAIL, WALKING
 from oe.motion.kernels.compiler import kernel, system
 from oe.motion.kernels.falling import notice_fall
 from oe.motion.kernels.footsteps import feel_foot, headroom, move_foot, plan_step
-from oe.motion.kernels.intent import Intent, intend
+from oe.motion.kernels.intent import STEEPEST_CLIMB, Intent, intend
 from oe.motion.kernels.leap import CROUCHED
 from oe.motion.kernels.medium import footing, ground_height, ground_slope
 from oe.motion.kernels.vectors import (
@@ -28,6 +28,7 @@ from oe.motion.kernels.vectors import (
     of,
     on_heading,
     plus,
+    scaled,
     store,
     unit,
 )
@@ -67,7 +68,7 @@ def walk(
         too_low, slope = _feel_ground(mover, steps, heights, cell)
         was_stepping = mover.stepping
         stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.hip_height), dt)
-        intent = intend(mover, stray, slope, _slope_ahead(mover, heights, cell), gravity, dt)
+        intent = intend(mover, stray, slope, _cliff_ahead(mover, slope, heights, cell), gravity, dt)
         if not (mover.leap or mover.pace or mover.wet):
             mover.exertion = max(gravity / EARTH_GRAVITY, 1.0)
         if mover.leg_count == 2 and mover.stepping and not was_stepping:
@@ -141,14 +142,21 @@ def _feel_ground(mover: Row, steps: Table, heights: Array, cell: float) -> tuple
 
 
 @kernel
-def _slope_ahead(mover: Row, heights: Array, cell: float) -> Vec:
-    """The steepest of the ground under its nose, and to each side of where its feet are going."""
+def _cliff_ahead(mover: Row, slope: Vec, heights: Array, cell: float) -> Vec:
+    """The steepest ground under its nose, or to either side of where its feet are going.
+
+    It points into that ground, whether up a bank or down a drop, and its length is the rise over the run.
+    """
     way, span = unit(on_heading(mover.facing, mover.wanted[0], mover.wanted[1])), mover.leg_length / 2
     feet, side = plus(of(mover.centre), way, mover.footprint + span), (way[1], -way[0], 0.0)
-    steepest = ground_slope(heights, cell, plus(feet, way, max(0.4 * mover.length - mover.footprint, 0.0)), span)
-    for aside in (-1.0, 1.0):
-        slope = ground_slope(heights, cell, plus(feet, side, aside * (mover.spread[0] / 2 + 2 * span)), span)
-        steepest = slope if norm(slope) > norm(steepest) else steepest
+    here, steepest = ground_height(heights, cell, mover.centre[0], mover.centre[1]), ZERO
+    for aside in (-1.0, 0.0, 1.0):
+        at = plus(feet, side, aside * (mover.spread[0] / 2 + 2 * span))
+        at = at if aside else plus(feet, way, max(0.4 * mover.length - mover.footprint, span))
+        cliff = ground_slope(heights, cell, at, span)
+        if ground_height(heights, cell, at[0], at[1]) < here:  # Once it is on a steep slope, down is the way off.
+            cliff = scaled(cliff, -1.0 if norm(slope) < STEEPEST_CLIMB else 0.0)
+        steepest = cliff if norm(cliff) > norm(steepest) else steepest
     return steepest
 
 
