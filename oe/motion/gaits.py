@@ -42,7 +42,7 @@ class Gaits(NamedTuple):
 MANY_LEGGED = Gaits(
     walk=Gait(
         speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
-        place=0.13, tilt=2.0, rise=2.6, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
+        place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
         retraction=0.35, tracking=7.8, trim=0.03, steer=1.4, reach=0.01,
     ),
     sprint=Gait(

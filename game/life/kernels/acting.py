@@ -17,6 +17,7 @@ LAND, WATER, AIR = range(3)
 WANTING = 0.25  # Food is brought to one that is hungrier than this.
 REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in its own size: to touch, to keep beside another, and to where it steers
 FORESIGHT = 5.0  # seconds
+PIVOTING = 0.02  # The throttle with which it turns on the spot. With none it would not turn.
 FACING = 1.0  # radians, within which it can bite
 ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # in its own size, and metres over those, which clears the trees
 VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # radians
@@ -99,8 +100,13 @@ def _pursue(
             attack(animal, form, other, forms[other.form])
         elif not alive and action in (c.EAT, c.GRAB) and animal.aimed_at != c.SPOT:
             feed(animal, form, animals, crops, sorts, ground, level)
+    # With its foe close beside it, a walker that went on would only circle it for ever.
+    beside = alive and action == c.BITE and away < reach and abs(wrapped(heading - animal.heading)) > FACING
     if state.contest:
         animal.biting |= action == c.BITE and away < 2 * reach and not animal.driven
+    if beside and animal.way == LAND:
+        return heading, PIVOTING
+    if state.contest:
         return heading, 1.0
     if animal.aimed_at == c.WILD_FOOD and away < reach:
         return animal.heading, 0.3 * (animal.way == WATER)

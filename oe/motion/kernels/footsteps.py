@@ -29,6 +29,7 @@ from oe.motion.kernels.vectors import (
 )
 
 FOOT_GAIN, CONTACT_GAIN = 6.0, 1.7  # To turn a lifted foot, and to regain the ground, in sqrt(g / h).
+HURDLE_GAIN = 10.0  # How closely a foot keeps to its path over a rock, in the same units.
 STRAIGHTEST = 0.995  # The share of its length to which a leg may be stretched.
 DIPPING = 0.42  # How fast the body can sink for a step, in sqrt(g h).
 LEAVING = 0.025  # How far a foot may come off the ground before its time, in hip heights.
@@ -181,7 +182,8 @@ def _stance(mover: Row, step: Row, intent: Intent, too_low: float, dt: float) ->
 @kernel
 def _swing(mover: Row, step: Row, intent: Intent, dt: float) -> Vec:
     s, actual, seconds = step.progress, of(mover.velocity), (1 - intent.gait.duty) / intent.cadence
-    lifted, gain = (step.lifted[0], step.lifted[1], 0.0), min(intent.gait.tracking * intent.tempo, 0.8 / dt)
+    tracking = HURDLE_GAIN if step.hurdle else intent.gait.tracking
+    lifted, gain = (step.lifted[0], step.lifted[1], 0.0), min(tracking * intent.tempo, 0.8 / dt)
     stride = minus((step.landing[0], step.landing[1], 0.0), lifted)
     # A cubic from the centre of mass. It leaves and lands moving backwards, so that the foot does not scuff.
     back = scaled(actual, -intent.gait.retraction * seconds)
