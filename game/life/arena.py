@@ -24,17 +24,18 @@ from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint
 from oe.catalogue.mods import load_catalogue
 from oe.errors import InputError
-from oe.geometry.frames import about_z, vec
+from oe.geometry.frames import about_z, unit, vec
 from oe.motion.components import MOVERS, SWIMMING
 from oe.physics.keys import Keys
 from oe.physics.placement import Placement
 from oe.physics.simulation import CONTROL_EVERY, Simulation
-from oe.physics.steering import Steerer
+from oe.physics.steering import Orders, Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
 CONTESTS: tuple[Contest, ...] = get_args(Contest)
 MOST_ENTRANTS, WIDEST_RATIO = 8, 60.0  # and of their sizes. Past that, one set of units cannot serve both.
 RING, START, TRACK, LANE = 1.7, 0.95, 12.0, 0.7  # in the size of the largest
+TOUCHING, SHOVE = 0.55, 0.4  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
 TIME_LIMIT, SPOTS = 60.0, 1500  # seconds for a body of 1 m, and places that are tried
 
 
@@ -141,7 +142,7 @@ class Arena:
             for k, steerer in enumerate(self._steerers):
                 orders = orders_of(self.minds.animals[k], self.keys)
                 if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
-                    orders = orders._replace(effort=0.0)
+                    orders = self._shoving(k, orders._replace(effort=0.0))
                 resting = (k in self.out or self.is_over) and k != self.driven
                 steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
         self._steps += 1
@@ -152,6 +153,18 @@ class Arena:
                 victim["health"] = max(victim["health"] - hit.share * (self.contest != "push"), 0)
                 victim["pain"], victim["foe"] = max(victim["pain"], min(20 * hit.share, 1)), hit.striker + 1
                 victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
+
+    def _shoving(self, entrant: int, orders: Orders) -> Orders:
+        """Once it touches a rival it drives outwards. Aiming at the rival's middle, it would only sweep it round."""
+        movers = self.simulation.movers
+        own, others = movers[entrant], np.delete(movers["centre"], entrant, axis=0)
+        nearest = others[np.linalg.norm(others - own["centre"], axis=1).argmin()] if len(others) else self.middle
+        if math.dist(nearest, own["centre"]) > TOUCHING * own["size"]:
+            return orders
+        if math.dist(nearest[:2], self.middle[:2]) < math.dist(own["centre"][:2], self.middle[:2]):
+            return orders  # It is itself the nearer to the edge.
+        x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own["size"]).tolist()
+        return orders._replace(aim=(x, y, z))
 
     def advance(self, seconds: float) -> None:
         for _ in range(round(seconds / self.tick)):

@@ -100,17 +100,14 @@ def _pursue(
             attack(animal, form, other, forms[other.form])
         elif not alive and action in (c.EAT, c.GRAB) and animal.aimed_at != c.SPOT:
             feed(animal, form, animals, crops, sorts, ground, level)
-    # With its foe close beside it, a walker that went on would only circle it for ever.
-    beside = alive and action == c.BITE and away < reach and abs(wrapped(heading - animal.heading)) > FACING
     if state.contest:
         animal.biting |= action == c.BITE and away < 2 * reach and not animal.driven
-    if beside and animal.way == LAND:
-        return heading, PIVOTING
-    if state.contest:
         return heading, 1.0
     if animal.aimed_at == c.WILD_FOOD and away < reach:
         return animal.heading, 0.3 * (animal.way == WATER)
     if alive and action == c.BITE:
+        if animal.way == LAND and away < reach and abs(wrapped(heading - animal.heading)) > FACING:
+            return heading, PIVOTING  # If it went on, it would circle its prey for ever.
         return heading, clamp(3 * away / reach - 1.2, 0.2, 1.0)
     return heading, clamp(0.3 + (away - reach) / animal.size, 0.3, 1.0) if away > 0.85 * reach else 0.0
 
