@@ -18,9 +18,10 @@ from oe.physics.venues import PracticeGround
 RUN_UP, CYCLES, PATIENCE = 6, 4, 60.0  # cycles before those that are averaged, and seconds for a body of 1 m
 KEYS, LEAST_SWING = 12, 0.05  # radians from end to end
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
-# Keys have no sense of balance. If they topple within so many cycles, a wider and slower gait is recorded instead.
+# Keys have no sense of balance, so wider gaits with quicker steps are recorded too. Each is replayed for so many
+# cycles, and the fastest that stays up is kept.
 REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
-STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -1.0}
+STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -0.5, "cadence": 1.0}
 
 
 def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Blueprint:
@@ -33,12 +34,13 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
         world = rigged(bare)
         steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
-        tried.append(baked := _record(bare, world, element, effort))
+        baked = _record(bare, world, element, effort)
         replay = _set_off(rigged(baked), element, effort)
+        start = replay.movers["centre"][0].copy()
         replay.advance(REPLAYED * baked.movement.actuators[0].cycle)
-        if not replay.movers["falls"][0]:
-            return baked
-    return tried[0]
+        speed = math.dist(start, replay.movers["centre"][0]) / replay.time
+        tried.append((0.0 if replay.movers["falls"][0] else speed, baked))
+    return max(tried, key=lambda outcome: outcome[0])[1]
 
 
 def _set_off(world: World, element: Element, effort: float) -> Simulation:
