@@ -1,4 +1,4 @@
-# Panda3D's settings for OE. `oe.settings.configure` loads this file.
+# Panda3D's settings for OE. `oe.core.panda_config.configure` loads this file.
 
 window-title OE, the Organism Editor
 win-size 1280 720
@@ -6,7 +6,7 @@ sync-video true
 notify-level error
 default-directnotify-level error
 
-# The version of OpenGL is set by `oe.view.display`, which also checks it.
+# The version of OpenGL is set by `oe.render.display`, which also checks it.
 textures-power-2 none
 audio-library-name p3openal_audio
 

@@ -3,9 +3,9 @@
 import time
 
 from game.crater.courses import crater_trial
-from oe.anatomy.card import report_card
+from oe.analysis.card import report_card
 from oe.habitat.conditions import AIRS, DRY
-from oe.physics.simulation import LIVE_EVERY, rigged
+from oe.sim.engine import LIVE_EVERY, rigged
 from tests import lives
 from tests.bodies import CATALOGUE
 from tests.scenarios import SEA, straight_run

@@ -11,10 +11,10 @@ from game.crater.courses import crater_trial
 from game.crater.setup import Start
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Spine
-from oe.catalogue.mods import load_catalogue
-from oe.evolution.generators import Plan, random_creature
-from oe.physics.simulation import rigged
-from oe.physics.trial import Result, body_length, time_allowed
+from oe.mods.catalogue import load_catalogue
+from oe.search.generators.plans import Plan, random_creature
+from oe.sim.engine import rigged
+from oe.tasks.autopilot import Result, body_length, time_allowed
 
 GROUPS: dict[str, tuple[tuple[Plan, ...], Start]] = {
     "many-legged": (("quadruped", "many-legged"), "land"),

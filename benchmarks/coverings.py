@@ -5,8 +5,8 @@ import itertools
 from benchmarks.timing import median_seconds
 from oe.blueprint.parts import Wrap
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.covering.paint import Painter
+from oe.mesh.coverings.paint import Painter
+from oe.mesh.skin import make_skin
 from tests.bodies import CATALOGUE, drop
 from tests.dressing import dab, sprint_in_cloth, stretch
 

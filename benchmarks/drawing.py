@@ -15,16 +15,16 @@ from game.crater.courses import line_up
 from game.crater.crater import Crater, load_crater
 from game.crater.flora import placed
 from game.crater.stage import Actor, Stage
+from game.platform.window import Base
 from game.scenes.cameras import FollowCamera
-from game.window import Base
 from oe.body.components import LINKS
-from oe.catalogue.mods import load_catalogue
 from oe.habitat.conditions import EARTH
-from oe.physics.simulation import Simulation
-from oe.view import display
-from oe.view.cameras import Orbit
-from oe.view.quality import Quality
-from oe.view.uploads import attach, make_geom, vertex_table
+from oe.mods.catalogue import load_catalogue
+from oe.render import display
+from oe.render.cameras import Orbit
+from oe.render.quality import Quality
+from oe.render.uploads import attach, make_geom, vertex_table
+from oe.sim.engine import Simulation
 
 SIZE = (1280, 720)
 VIEWS = {"Meadow": "strider", "Beach": "strider", "Thermal": "bird", "Reef": "fish"}

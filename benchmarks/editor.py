@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from game.app import App
-from oe.catalogue.mods import load_catalogue
+from game.app.application import App
+from oe.mods.catalogue import load_catalogue
 from tests.player import Player
 
 

@@ -4,15 +4,15 @@ import os
 import tempfile
 from pathlib import Path
 
-from game.app import App
-from tests import monkey, ordeals
+from game.app.application import App
+from tests import monkey, soak
 from tests.bodies import CATALOGUE
 from tests.player import Player
 
 
 def main(home: Path) -> None:
     player = Player(App(CATALOGUE.creature("strider"), size=(640, 360), offscreen=True))
-    for trip, load in enumerate(ordeals.trips(player, 100), 1):
+    for trip, load in enumerate(soak.trips(player, 100), 1):
         if trip in (5, 25, 50, 100):
             print(f"after trip {trip}: {load._replace(megabytes=round(load.megabytes))}", flush=True)
     player.app.close()

@@ -8,12 +8,12 @@ import time
 from pathlib import Path
 
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
-from oe.evolution import births
-from oe.evolution.evolving import Evolution
-from oe.evolution.goals import UNITS, Attempt, Brief, Goal, score
-from oe.evolution.workers import Workers
-from oe.physics.warm_up import warm_up
+from oe.mods.catalogue import load_catalogue
+from oe.search.evolution import births
+from oe.search.evolution.goals import UNITS, Attempt, Brief, Goal, score
+from oe.search.evolution.run import Evolution
+from oe.search.workers import Workers
+from oe.sim.warm_up import warm_up
 from tests.scenarios import chained_mutations
 
 UNSEEN = range(900, 905)

@@ -17,20 +17,20 @@ from pathlib import Path
 import numpy as np
 from panda3d.core import ConfigVariableBool
 
-from game.app import App
-from game.life import recipes
-from game.life.arena import Bill
+from game.app.application import App
+from game.app.capture import picture_of
+from game.ecosystem import recipes
+from game.ecosystem.arena import Bill
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.scene import SandboxScene
-from game.shell.capture import picture_of
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
+from oe.core.panda_config import configure
+from oe.editor.breeding.scene import NurseryScene
 from oe.editor.lab.scene import LabScene
-from oe.editor.nursery.scene import NurseryScene
-from oe.settings import configure
-from oe.view.layers import Layer, Style
-from oe.view.quality import Quality
+from oe.mods.catalogue import load_catalogue
+from oe.render.layers import Layer, Style
+from oe.render.quality import Quality
 from tests.player import Player
 
 SIZE, STEP = (1280, 720), 1 / 60  # pixels, and seconds

@@ -4,8 +4,8 @@ import argparse
 import math
 from concurrent.futures import ProcessPoolExecutor
 
-from oe.evolution.generators import LEGGED_PLANS, random_creature
-from oe.physics.simulation import rigged
+from oe.search.generators.plans import LEGGED_PLANS, random_creature
+from oe.sim.engine import rigged
 from tests.bodies import WALKERS, animal
 from tests.walks import ROLLS, get_up
 

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from oe.blueprint import creature_file
-from oe.catalogue.mods import load_catalogue
-from oe.evolution.learning import Lesson, Training
-from oe.evolution.workers import Workers
-from oe.physics.experiment import Experiment
-from oe.physics.venues import PracticeGround
+from oe.blueprint.formats import creature_file
+from oe.mods.catalogue import load_catalogue
+from oe.search.training.run import Lesson, Training
+from oe.search.workers import Workers
+from oe.tasks.experiment import Experiment
+from oe.tasks.scenarios import PracticeGround
 from tests.machines import following_error, inchworm, pd_error
 
 if __name__ == "__main__":

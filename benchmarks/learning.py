@@ -10,11 +10,11 @@ from benchmarks.courses import GROUPS
 from game.crater.courses import CraterVenue, crater_trial
 from game.crater.setup import Start
 from oe.blueprint.blueprint import Blueprint
-from oe.evolution.generators import Plan, random_creature
-from oe.evolution.learning import Lesson, Mode, Training
-from oe.evolution.workers import Workers
-from oe.physics.simulation import rigged
-from oe.physics.trial import Result, body_length, time_allowed
+from oe.search.generators.plans import Plan, random_creature
+from oe.search.training.run import Lesson, Mode, Training
+from oe.search.workers import Workers
+from oe.sim.engine import rigged
+from oe.tasks.autopilot import Result, body_length, time_allowed
 
 WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
 UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.

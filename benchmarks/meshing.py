@@ -9,17 +9,17 @@ import numpy as np
 from skimage.measure import marching_cubes
 
 from benchmarks.timing import median_seconds
-from oe.arrays import Array
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Shell
 from oe.body.components import CONES, LOBES
-from oe.body.field import MARGIN_CELLS, cell_for, thickened
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.catalogue.mods import load_catalogue
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry import cones
+from oe.mesh.field import MARGIN_CELLS, cell_for, thickened
+from oe.mesh.skin import make_skin
+from oe.mods.catalogue import load_catalogue
 
 TRIANGLES = 20_000
 _nudges = count(1)

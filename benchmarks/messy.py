@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from benchmarks.courses import drive
 from game.crater.courses import crater_trial
-from oe.anatomy.card import report_card
+from oe.analysis.card import report_card
 from oe.blueprint.blueprint import Blueprint, undressed
 from oe.checkup import causes
 from oe.checkup.causes import Cause
 from oe.checkup.results import checkup_of, with_next_fix, with_trials
 from oe.checkup.strain import Strain
 from oe.checkup.trials import Subject, run_land_trials
-from oe.evolution.workers import Workers, cores
 from oe.habitat.conditions import EARTH
-from oe.physics.simulation import BlewUpError, rigged
-from oe.physics.trial import TICKS_A_SECOND, body_length, time_allowed
+from oe.search.workers import Workers, cores
+from oe.sim.engine import BlewUpError, rigged
+from oe.tasks.autopilot import TICKS_A_SECOND, body_length, time_allowed
 from tests.messy import messy
 
 PATIENCE = 3600.0  # seconds for one body

@@ -8,14 +8,14 @@ import numpy as np
 from cmaes import CMA
 from mujoco import rollout
 
-from oe.arrays import Array
 from oe.body.components import AXES, COLLIDERS, LINKS
-from oe.ecs.world import NO_ROW, World
-from oe.evolution.searches import beat
-from oe.exchange.mjcf import FULL_TORQUE_AT, TOP_SPEED
-from oe.motion.components import MOVERS
-from oe.motion.wiring import joint_axes
-from oe.physics.simulation import step_rate
+from oe.control.components import MOVERS
+from oe.control.wiring import joint_axes
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
+from oe.export.mjcf import FULL_TORQUE_AT, TOP_SPEED
+from oe.search.training.parameters import beat
+from oe.sim.engine import step_rate
 
 WILD = 20.0  # Times its top speed, a joint is not being moved by its servo or a footfall: the integrator has blown up.
 TRIAL, PIECES, FALLEN = 25.0, 5, 0.3  # in beats; looks for a fall, which ends a trial early; and the trunk's up

@@ -14,12 +14,12 @@ from typing import Any
 from benchmarks.learning import WALKERS
 from benchmarks.oscillators import TRIAL, Oscillators
 from oe.blueprint.blueprint import Blueprint
-from oe.evolution.generators import random_creature
-from oe.evolution.heats import Heat, body_of, run_heat
-from oe.evolution.learning import Lesson, Training
-from oe.evolution.searches import beat
-from oe.evolution.workers import Workers
-from oe.physics.venues import PracticeGround
+from oe.search.generators.plans import random_creature
+from oe.search.training.parameters import beat
+from oe.search.training.run import Lesson, Training
+from oe.search.workers import Workers
+from oe.tasks.episodes import Heat, body_of, run_heat
+from oe.tasks.scenarios import PracticeGround
 
 MOMENTS, LONG = (0.5, 2.0, 6.0, 20.0, 60.0), 4  # CPU-seconds, and the long run against the short
 LEVEL = PracticeGround(bumps=0.0)

@@ -7,8 +7,8 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import PLANTS
 from oe.body.grow import grow
-from oe.covering.greenery import make_greenery
 from oe.habitat.conditions import DRY
+from oe.mesh.coverings.plants import make_greenery
 from tests.bodies import CATALOGUE
 from tests.lives import days_to_starve
 

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 
 from benchmarks.timing import median_seconds
-from game.life import rates
-from game.life.nearby import Watch
-from game.life.recipes import ready_made
+from game.ecosystem import rates
+from game.ecosystem.nearby import Watch
+from game.ecosystem.recipes import ready_made
 from oe.habitat.conditions import EARTH
 from tests import worlds
 from tests.bodies import CATALOGUE

@@ -2,15 +2,16 @@
 
 from benchmarks.meshing import edited
 from benchmarks.timing import median_seconds
-from oe.blueprint import edits, placing
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.body.components import BONES, FITTINGS
-from oe.body.fittings import make_fittings
 from oe.body.grow import grow
-from oe.body.skin import DRAFT_TRIANGLES, make_skin
-from oe.catalogue.mods import load_catalogue
 from oe.geometry.frames import vec
+from oe.mesh.fittings import make_fittings
+from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
+from oe.mods.catalogue import load_catalogue
 
 
 def centipede(pairs: int, vertebrae: int) -> Blueprint:

@@ -6,9 +6,9 @@ import time
 from game.crater.courses import crater_trial
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
-from oe.catalogue.mods import load_catalogue
-from oe.evolution.generators import LEGGED_PLANS, random_creature
-from oe.physics.simulation import CONTROL_EVERY, rigged
+from oe.mods.catalogue import load_catalogue
+from oe.search.generators.plans import LEGGED_PLANS, random_creature
+from oe.sim.engine import CONTROL_EVERY, rigged
 
 TICKS = 2000
 

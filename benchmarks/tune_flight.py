@@ -1,4 +1,4 @@
-"""Search for the numbers in `oe/motion/piloting.py`, on bodies that the course benchmark does not use."""
+"""Search for the numbers in `oe/control/fly/gains.py`, on bodies that the course benchmark does not use."""
 
 import argparse
 import math
@@ -8,15 +8,15 @@ from functools import cache, partial
 import numpy as np
 from cmaes import CMA
 
-from oe.arrays import Array
-from oe.ecs.world import World
-from oe.evolution.generators import random_creature
+from oe.control.components import FLIGHTS, FLYING, MOVERS
+from oe.control.fly import gains as piloting
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape
-from oe.motion import piloting
-from oe.motion.components import FLIGHTS, FLYING, MOVERS
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.search.generators.plans import random_creature
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
 
 FIRST_SEED, BODIES, HEAVIEST = 10_000, 4, 0.8
 FLAT = Landscape.bare(Heightfield(np.zeros((3, 3)), 2.0))

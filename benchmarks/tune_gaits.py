@@ -1,4 +1,4 @@
-"""Search for a steadier gait on random and messy bodies, and print it for `oe/motion/gaits.py`.
+"""Search for a steadier gait on random and messy bodies, and print it for `oe/control/walk/gaits.py`.
 
 The speed is held as it is there. The bodies and courses are not those that `courses` and `messy` measure.
 """
@@ -10,12 +10,12 @@ import numpy as np
 from cmaes import CMA
 
 from game.crater.courses import crater_trial
-from oe.ecs.world import World
-from oe.evolution.generators import Plan, random_creature
+from oe.control.components import MOVERS
+from oe.control.walk.gaits import BIPED, MANY_LEGGED, Gait
+from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
-from oe.motion.components import MOVERS
-from oe.motion.gaits import BIPED, MANY_LEGGED, Gait
-from oe.physics.simulation import rigged
+from oe.search.generators.plans import Plan, random_creature
+from oe.sim.engine import rigged
 from tests.messy import TUNING_SEEDS, messy_body
 
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)

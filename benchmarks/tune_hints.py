@@ -1,4 +1,4 @@
-"""Search for the dials that make many random walkers sprint faster without falling, for `oe/evolution/searches.py`.
+"""Search for the dials that make many random walkers sprint faster without falling, for `oe.search.training`.
 
 Training starts from these. The bodies and courses are not those that `learning` measures.
 """
@@ -12,11 +12,11 @@ from cmaes import CMA
 from game.crater.courses import CraterVenue
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement, Skill
-from oe.evolution.generators import Plan, random_creature
-from oe.evolution.heats import Heat, body_of, run_heat
+from oe.control.components import MOVERS
+from oe.control.skills import DIALS, shape_of
 from oe.habitat.conditions import EARTH_GRAVITY
-from oe.motion.components import MOVERS
-from oe.motion.skills import DIALS, shape_of
+from oe.search.generators.plans import Plan, random_creature
+from oe.tasks.episodes import Heat, body_of, run_heat
 
 TUNING_SEEDS, BODIES, TRIAL, FALL = 20_000, 4, 70, 0.6  # a generation's bodies; sqrt(h / g); and a fall's cost
 NAMES = [name for name in DIALS["walk"] if not name.startswith(("walking", "leap"))]

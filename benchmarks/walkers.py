@@ -10,7 +10,7 @@ from itertools import product
 
 from benchmarks.courses import drive
 from oe.blueprint import edits
-from oe.physics.simulation import rigged
+from oe.sim.engine import rigged
 from tests import walks
 from tests.bodies import WALKERS, ZOO_WALKERS, animal
 

@@ -12,13 +12,13 @@ from PIL import Image
 
 import oe
 from docs.pictures import FOLDER
-from game.app import App
-from oe.catalogue.mods import load_catalogue
-from oe.editor.nursery.scene import NurseryScene
-from oe.evolution.generators import ALL_PLANS, random_creature
-from oe.evolution.run_folder import RunFolder
-from oe.view.portraits import Photographer
-from oe.view.quality import Quality
+from game.app.application import App
+from oe.editor.breeding.scene import NurseryScene
+from oe.mods.catalogue import load_catalogue
+from oe.render.portraits import Photographer
+from oe.render.quality import Quality
+from oe.search.evolution.run_folder import RunFolder
+from oe.search.generators.plans import ALL_PLANS, random_creature
 from tests.player import Player
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from oe.catalogue.gltf import Z_UP
-from oe.exchange.glb_writer import INDICES, VERTICES, GlbWriter
+from oe.export.glb_writer import INDICES, VERTICES, GlbWriter
 from oe.geometry.frames import unit
 from oe.geometry.lathe import grid_triangles, sheet
+from oe.mods.gltf import Z_UP
 
 FOLDER = Path(__file__).parents[1] / "models" / "example" / "meshes"
 

@@ -6,11 +6,11 @@ import tempfile
 from pathlib import Path
 
 from docs.pictures import FOLDER
-from game.app import App
-from oe import images
-from oe.catalogue.making import install
-from oe.catalogue.mods import load_catalogue
-from oe.view.quality import Quality
+from game.app.application import App
+from oe.core import images
+from oe.mods.authoring import install
+from oe.mods.catalogue import load_catalogue
+from oe.render.quality import Quality
 from tests.bodies import EXAMPLE_MOD
 from tests.player import Player
 

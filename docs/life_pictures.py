@@ -6,13 +6,13 @@ import tempfile
 import numpy as np
 
 from docs.pictures import FOLDER
-from game.app import App
-from game.life import recipes
-from game.life.arena import Bill
+from game.app.application import App
+from game.ecosystem import recipes
+from game.ecosystem.arena import Bill
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.scene import SandboxScene
-from oe.catalogue.mods import load_catalogue
-from oe.view.quality import Quality
+from oe.mods.catalogue import load_catalogue
+from oe.render.quality import Quality
 from tests.player import Player
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 from PIL import Image
 
-from game.app import App
+from game.app.application import App
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
 from oe.editor.lab.scene import LabScene
-from oe.evolution.generators import random_creature
-from oe.view.layers import Layer, Style
-from oe.view.portraits import Photographer
-from oe.view.quality import Quality
+from oe.mods.catalogue import load_catalogue
+from oe.render.layers import Layer, Style
+from oe.render.portraits import Photographer
+from oe.render.quality import Quality
+from oe.search.generators.plans import random_creature
 from tests.player import Player
 
 FOLDER = Path(__file__).with_name("pictures")

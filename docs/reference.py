@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from oe.catalogue.manifest import Manifest
+from oe.mods.manifest import Manifest
 
 FOLDER = Path(__file__).parent
 INTRO = """\

@@ -3,7 +3,7 @@
 import numpy as np
 
 from oe.blueprint.layout import lay_out
-from oe.editor.grips import HandleGrip, grips
+from oe.editor.tools.grips import HandleGrip, grips
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.workbench import Selection, Workbench

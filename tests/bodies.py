@@ -5,19 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from oe import folders
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import creature_file, edits, placing
+from oe.blueprint import edits
+from oe.blueprint.edits import placing
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Organ, Spine
 from oe.body.components import BODIES, CONES, LOBES
-from oe.catalogue.mods import load_catalogue
+from oe.core import folders
 from oe.geometry import cones
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import DRY
 from oe.habitat.landscape import Landscape
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.mods.catalogue import load_catalogue
+from oe.physiology.fit import fit_organs
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
 
 CATALOGUE = load_catalogue()
 ANIMALS = [name for name in CATALOGUE.starters if isinstance(CATALOGUE.creature(name).root, Spine)]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings
 
 from oe.blueprint import edits
-from oe.catalogue.making import install
-from oe.catalogue.mods import load_catalogue, reload_catalogue
+from oe.mods.authoring import install
+from oe.mods.catalogue import load_catalogue, reload_catalogue
 from tests.bodies import EXAMPLE_MOD, four_legged
 
 # Compiled kernels are kept between runs, but never in the player's own cache.
@@ -44,7 +44,7 @@ def walker():
 @pytest.fixture
 def start_app():
     """Starts the real application offscreen and returns a Player for it. Starting again closes the one before."""
-    from game.app import App
+    from game.app.application import App
     from tests.player import Player
 
     running = []
@@ -78,7 +78,7 @@ def run(capsys, monkeypatch, tmp_path):
 
 @pytest.fixture
 def host():
-    from oe.view.display import offscreen_host
+    from oe.render.display import offscreen_host
 
     yield (surface := offscreen_host())
     surface.get_engine().remove_all_windows()

@@ -2,22 +2,23 @@
 
 import numpy as np
 
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits, mark_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import mark_edits
+from oe.blueprint.edits.spans import Place, add_span
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Brush
 from oe.blueprint.parts import Membrane
-from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import BONES, CONES, LINKS
 from oe.body.fledging import fledge
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
-from oe.body.skin import make_skin
-from oe.covering.cloth import Weather
-from oe.covering.outfit import STILL, Moment, Outfit
 from oe.geometry import cones
 from oe.geometry.frames import rigid_motions
+from oe.mesh.coverings.cloth import Weather
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.skin import make_skin
+from oe.physiology.fit import fit_organs
 from tests.bodies import CATALOGUE, FLAT, on_flat
 
 UPPER_ARM, FOREARM = 28, 30  # the raptor's

@@ -1,12 +1,13 @@
 """Bodies with one gross fault each, which no controller could make up for."""
 
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import edits, movement_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Skill
 from oe.blueprint.parts import Bone, Foot, Joint
 from oe.blueprint.ranges import even_ranges
-from oe.motion.skills import shape_of
-from oe.physics.simulation import rigged
+from oe.control.skills import shape_of
+from oe.physiology.fit import fit_organs
+from oe.sim.engine import rigged
 from tests.bodies import four_legged, of_kind
 
 

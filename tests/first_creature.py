@@ -3,13 +3,13 @@
 import numpy as np
 
 import oe
-from game.app import App
+from game.app.application import App
 from game.scenes.drive import DriveScene
-from oe import folders
-from oe.anatomy.fit import new_animal
 from oe.body.components import BONES, LEGS
-from oe.catalogue.mods import load_catalogue
-from oe.editor.grips import HandleGrip
+from oe.core import folders
+from oe.editor.tools.grips import HandleGrip
+from oe.mods.catalogue import load_catalogue
+from oe.physiology.fit import new_animal
 from tests.player import XdotoolPlayer
 
 

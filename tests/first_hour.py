@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 
 import oe
-from game.app import App
+from game.app.application import App
 from game.crater.setup import WATER_LEVELS
 from game.scenes.sandbox.scene import SandboxScene
-from oe.anatomy.species import map_of
 from oe.blueprint import castes
 from oe.blueprint.parts import DigitEnd, Foot, Gill, Horn, Jaw, Tentacle, Tooth, Wing
 from oe.body.components import LEGS
-from oe.catalogue.gltf import read_model
-from oe.editor.grips import HandleGrip
+from oe.control.components import FLYING, SWIMMING
 from oe.editor.lab.scene import LabScene
-from oe.motion.components import FLYING, SWIMMING
+from oe.editor.tools.grips import HandleGrip
+from oe.mods.gltf import read_model
+from oe.physiology.species import map_of
 from tests.bodies import CATALOGUE, EXAMPLE_MOD, of_kind
 from tests.player import XdotoolPlayer
 

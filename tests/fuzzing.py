@@ -18,12 +18,12 @@ from pathlib import Path
 import tomli_w
 from PIL import Image
 
-from oe import images
-from oe.blueprint import card_file, creature_file
+from oe.blueprint.formats import card_file, creature_file
 from oe.body.grow import grow
-from oe.catalogue.gltf import read_model
-from oe.catalogue.making import checked
-from oe.errors import InputError
+from oe.core import images
+from oe.core.errors import InputError
+from oe.mods.authoring import checked
+from oe.mods.gltf import read_model
 from tests.bodies import CATALOGUE, EXAMPLE_MOD
 
 MOST_BYTES, MOST_SECONDS = 2 << 30, 20

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.anatomy.components import DEATHS
-from oe.anatomy.muscles import injuries
-from oe.blueprint import organ_edits, tissue_edits
+from oe.blueprint.edits import organ_edits, tissue_edits
 from oe.blueprint.parts import Bone, Chain, Tube
 from oe.blueprint.parts.organs import Lung
 from oe.blueprint.parts.strands import Strand
 from oe.body import sizing
 from oe.habitat.conditions import DRY
+from oe.physiology.components import DEATHS
+from oe.physiology.muscles import injuries
 from tests.bodies import CATALOGUE, of_kind, on_flat
 from tests.scenarios import SEA
 

@@ -9,9 +9,9 @@ from oe.blueprint.movement import Actuator, JointAxis, Movement
 from oe.blueprint.parts import FreeLink, Link, Pin, Sensor
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES
-from oe.physics.experiment import Experiment
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
+from oe.tasks.experiment import Experiment
 from tests.bodies import FLAT
 
 ROD, ARM, SIDE, BOB, DROOP = 4.0, 0.5, 0.08, 0.16, 1.0  # kg; metres; and radians below the level

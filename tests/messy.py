@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint import edits, group_edits, placing
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.group_edits import Group
+from oe.blueprint.edits import group_edits, placing
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Branch, Eye, Fin, Head
 from oe.blueprint.parts.base import Handle

@@ -10,12 +10,12 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from game.app import App
+from game.app.application import App
 from game.scenes.loading import Loading
-from oe import files, folders
-from oe.errors import InputError
-from oe.view.keymap import KEYS
-from oe.view.quality import Quality
+from oe.core import files, folders
+from oe.core.errors import InputError
+from oe.render.quality import Quality
+from oe.ui.keymap import KEYS
 from tests.bodies import CATALOGUE
 
 SCREENS = ("", "Test drive", "", "Motion lab", "", "Behaviour", "", "Nursery", "", "Arena", "Title screen", "Sandbox")
@@ -164,8 +164,8 @@ def let_loose(seed, count, folder, **options):
 
     with (
         patch.dict(os.environ, HOME=str(folder), OE_HOME=str(folder), OE_CACHE=str(cache)),
-        patch("oe.files.write_atomically", confined),
-        patch("game.mishaps.report", note),
+        patch("oe.core.files.write_atomically", confined),
+        patch("game.platform.crash_report.report", note),
         patch("secrets.randbelow", random.Random(seed).randrange),
     ):
         monkey = Monkey(app := App(CATALOGUE.creature("strider"), None, Quality.LOW, (640, 360), offscreen=True), seed)

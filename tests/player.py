@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 
+from game.app.capture import picture_of
 from game.scenes.drive import DriveScene
-from game.shell.capture import picture_of
 from oe.blueprint.layout import lay_out
-from oe.editor.grips import grips
+from oe.editor.tools.grips import grips
 from oe.editor.workbench import Selection
 
 FRAME = 1 / 30

@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from game.crater.courses import crater_trial
-from oe.blueprint import creature_file, edits, movement_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import movement_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Wing
 from oe.body import flight, sizing
 from oe.body.components import LINKS, WEBS
 from oe.body.grow import grow
-from oe.evolution.breeding import breed
+from oe.control.components import FLYING, WALKING, WINGS
 from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import AIRS, DRY, Conditions
-from oe.motion.components import FLYING, WALKING, WINGS
-from oe.physics.experiment import Experiment
-from oe.physics.trial import COURSE_WAYPOINTS, body_length, time_allowed
+from oe.search.mutation.breeding import breed
+from oe.tasks.autopilot import COURSE_WAYPOINTS, body_length, time_allowed
+from oe.tasks.experiment import Experiment
 from tests.bodies import CATALOGUE, of_kind, on_flat
 
 SEA = Conditions(water_level=300)

@@ -5,17 +5,19 @@ import math
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file, edits, movement_edits, placing
+from oe.blueprint import edits
+from oe.blueprint.edits import movement_edits, placing
+from oe.blueprint.formats import creature_file
 from oe.blueprint.movement import JointAxis, Prop
 from oe.blueprint.parts import Sensor
 from oe.body.components import AXES, LEGS, LINKS, SENSORS
-from oe.errors import InputError
-from oe.motion.components import ACTUATORS, NODES
-from oe.motion.cycles import key_angle
-from oe.motion.wiring import joint_axes, usual_spring
-from oe.physics.baking import bake
-from oe.physics.experiment import Experiment
-from oe.physics.simulation import rigged
+from oe.control.components import ACTUATORS, NODES
+from oe.control.cycles import key_angle
+from oe.control.wiring import joint_axes, usual_spring
+from oe.core.errors import InputError
+from oe.sim.engine import rigged
+from oe.tasks.baking import bake
+from oe.tasks.experiment import Experiment
 from tests.bodies import CATALOGUE
 from tests.machines import STEP, inchworm, pd_error, pendulum, swing
 

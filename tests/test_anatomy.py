@@ -3,28 +3,30 @@
 import numpy as np
 import pytest
 
-from oe.anatomy import breeding
-from oe.anatomy.card import report_card
-from oe.anatomy.components import VITALS
-from oe.anatomy.fit import add_organ, fit_organs, fit_stock_organs, plumb, stock_organ
-from oe.anatomy.muscles import muscle_masses
-from oe.anatomy.systems import Systems
-from oe.blueprint import creature_file, edits, group_edits, organ_edits, path_edits, tissue_edits
+from oe.analysis.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.edits import group_edits, organ_edits, path_edits, tissue_edits
+from oe.blueprint.edits.spans import Place, add_span
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Fat, Head, Joint, Organ, Segment, Strap, Tube, Wing
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.sketch import FAT, Role
-from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES, LINKS, ORGANS
 from oe.body.depots import swollen
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.errors import InputError
-from oe.evolution.generators import PLANS, random_creature
+from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH
-from oe.physics.simulation import rigged
+from oe.mesh.skin import make_skin
+from oe.physiology import mating
+from oe.physiology.components import VITALS
+from oe.physiology.fit import add_organ, fit_organs, fit_stock_organs, plumb, stock_organ
+from oe.physiology.muscles import muscle_masses
+from oe.physiology.systems import Systems
+from oe.search.generators.plans import PLANS, random_creature
+from oe.sim.engine import rigged
 from tests import lives
 from tests.bodies import ANIMALS, CATALOGUE, drop, enclosed_volume, of_kind, piece_count
 
@@ -237,15 +239,15 @@ def test_two_breed_only_as_female_and_male_with_matching_organs(living, method):
         return report_card(changed(changed(living, kinds.Gland, sex=sex), kinds.Transfer, method=kind)).systems
 
     female = systems("female", method)
-    assert breeding.why_not(female, systems("male", method)) == ""
-    assert "do not match" in breeding.why_not(female, systems("male", "pollen" if method != "pollen" else "spores"))
-    assert "male gland" in breeding.why_not(female, female)
+    assert mating.why_not(female, systems("male", method)) == ""
+    assert "do not match" in mating.why_not(female, systems("male", "pollen" if method != "pollen" else "spores"))
+    assert "male gland" in mating.why_not(female, female)
 
 
 def test_a_body_with_both_glands_can_fertilise_itself(living):
     both = report_card(changed(with_organ(living, "testis"), kinds.Transfer, method="self", offset_z=0))
-    assert (both.problems, both.physique.sexes, breeding.breeds_alone(both.systems)) == ((), ["female", "male"], True)
-    assert not breeding.breeds_alone(report_card(living).systems)
+    assert (both.problems, both.physique.sexes, mating.breeds_alone(both.systems)) == ((), ["female", "male"], True)
+    assert not mating.breeds_alone(report_card(living).systems)
 
 
 def mismatched(blueprint):

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from oe.anatomy.fit import fit_organs
 from oe.blueprint.parts import Fat, Organ, Strap, Tube
 from oe.blueprint.parts import organs as kinds
 from oe.body.components import ORGANS
-from oe.editor.grips import HandleGrip
-from oe.view.layers import Layer
+from oe.editor.tools.grips import HandleGrip
+from oe.physiology.fit import fit_organs
+from oe.render.layers import Layer
 from tests import lives
 from tests.bodies import CATALOGUE, of_kind
 

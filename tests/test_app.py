@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui
 
+from game.platform.window import window_size
 from game.scenes.loading import Loading
-from game.window import window_size
-from oe.view.layers import Layer
-from oe.view.quality import Quality
+from oe.render.layers import Layer
+from oe.render.quality import Quality
 from tests import first_creature
 from tests.bodies import drop
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from game.crater.setup import Setup
-from game.life.arena import Arena, Entrant, contender
+from game.ecosystem.arena import Arena, Entrant, contender
 from oe.blueprint import edits
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.parts import Tooth
-from oe.errors import InputError
-from oe.physics.keys import Keys
+from oe.core.errors import InputError
+from oe.sim.keys import Keys
 from tests.bodies import CATALOGUE, of_kind
 from tests.worlds import errands
 

@@ -3,17 +3,18 @@
 import numpy as np
 import pytest
 
-from oe.anatomy.card import report_card
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import creature_file, link_edits, movement_edits, placing
+from oe.analysis.card import report_card
 from oe.blueprint.blueprint import is_loose
+from oe.blueprint.edits import link_edits, movement_edits, placing
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Link, Pin, Solid
 from oe.body.components import AXES, BLOCKS, BODIES, LEGS
 from oe.body.grow import grow
 from oe.body.sizing import resize
 from oe.geometry.frames import vec
-from oe.physics.simulation import rigged
+from oe.physiology.fit import fit_organs
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE, drop, of_kind, on_flat
 

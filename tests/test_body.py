@@ -13,8 +13,8 @@ from oe.body.components import AXES, BODIES, BONES, LINKS, LOBES
 from oe.body.grow import grow
 from oe.body.reduction import MAX_LINKS
 from oe.body.report import report
-from oe.body.skin import make_skin
-from oe.physics.simulation import rigged
+from oe.mesh.skin import make_skin
+from oe.sim.engine import rigged
 from tests.bodies import drop, enclosed_volume, of_kind, piece_count
 
 

@@ -6,14 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.anatomy.card import report_card
-from oe.anatomy.faculties import mind_of
-from oe.anatomy.species import in_the_wild, map_of, systems_of
-from oe.blueprint import behaviour, castes, creature_file, edits, map_edits
+from oe.analysis.card import report_card
+from oe.blueprint import behaviour, castes, edits
 from oe.blueprint.behaviour import KINDS, BehaviourMap, Node
+from oe.blueprint.edits import map_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.map_order import put_in_order
 from oe.blueprint.parts import Brain, Eye, Transfer
-from oe.errors import InputError
+from oe.core.errors import InputError
+from oe.physiology.faculties import mind_of
+from oe.physiology.species import in_the_wild, map_of, systems_of
 from tests.bodies import CATALOGUE, of_kind
 
 

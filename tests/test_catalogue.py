@@ -5,18 +5,18 @@ import math
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file
+from oe.blueprint.formats import creature_file
 from oe.blueprint.sketch import Shell
 from oe.body.components import BODIES, LEGS, LOBES
 from oe.body.grow import grow
 from oe.body.legs import limb_path
 from oe.body.report import report
-from oe.body.skin import make_skin
-from oe.catalogue.mods import open_package
-from oe.errors import InputError
-from oe.evolution.generators import LEGGED_PLANS, random_creature
-from oe.physics.simulation import rigged
-from oe.physics.trial import body_length
+from oe.core.errors import InputError
+from oe.mesh.skin import make_skin
+from oe.mods.catalogue import open_package
+from oe.search.generators.plans import LEGGED_PLANS, random_creature
+from oe.sim.engine import rigged
+from oe.tasks.autopilot import body_length
 from tests.bodies import ANIMALS, CATALOGUE, drop, loosest_lobe, on_flat, piece_count
 from tests.scenarios import two_waypoints
 

@@ -6,10 +6,10 @@ import math
 import numpy as np
 import pytest
 
-from oe.anatomy.card import report_card
-from oe.anatomy.components import MUSCLES
-from oe.anatomy.naming import joint_name
-from oe.blueprint import creature_file, edits
+from oe.analysis.card import report_card
+from oe.analysis.naming import joint_name
+from oe.blueprint import edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import organs as kinds
 from oe.body import sizing
@@ -23,10 +23,11 @@ from oe.checkup.fixes import practice
 from oe.checkup.results import SEARCHING, check_up, checkup_of, with_next_fix, with_trials
 from oe.checkup.strain import Strain
 from oe.checkup.trials import Run, Subject, Task, run_land_trials, run_trial
+from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
-from oe.motion.components import DRAGGED
-from oe.physics.placement import Placement
-from oe.physics.simulation import BlewUpError, Simulation, rigged
+from oe.physiology.components import MUSCLES
+from oe.sim.engine import BlewUpError, Simulation, rigged
+from oe.sim.placement import Placement
 from tests import faulty
 from tests.bodies import FLAT, animal, of_kind
 

@@ -8,14 +8,14 @@ import time
 import numpy as np
 import pytest
 
-from oe.anatomy.components import MUSCLES
 from oe.blueprint import edits
 from oe.body.components import LEGS
 from oe.editor.background_trials import SETTLING, BackgroundTrials
-from oe.editor.grips import HandleGrip
 from oe.editor.panels.balance import STEADY
-from oe.evolution.workers import NICENESS
-from oe.view import theme
+from oe.editor.tools.grips import HandleGrip
+from oe.physiology.components import MUSCLES
+from oe.render import theme
+from oe.search.workers import NICENESS
 from tests import faulty
 from tests.bodies import CATALOGUE
 

@@ -169,7 +169,7 @@ def test_a_built_wheel_runs_from_any_folder_with_its_data_and_shows_its_first_co
     subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, source], check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     shutil.rmtree(source)
-    script = "import oe.folders, game.cli; print(oe.folders.shipped('config.prc')); game.cli.main()"
+    script = "import oe.core.folders, game.cli; print(oe.core.folders.shipped('config.prc')); game.cli.main()"
     command = [sys.executable, "-c", script, "drive", "raptor", "--headless", "--seconds", "0.1", "--video", "a.gif"]
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "OE_CACHE": str(tmp_path / "cache")}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)

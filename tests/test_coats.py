@@ -9,22 +9,24 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from oe import images
-from oe.blueprint import coat_edits, creature_file, edits, path_edits
+from oe.blueprint import edits
 from oe.blueprint.coat import marked
+from oe.blueprint.edits import coat_edits, path_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parameters import rgb
 from oe.body.components import BONES
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.covering.patterns import layer_picture, layer_pixels
-from oe.covering.plates import BLACK, Plating, Viewpoint
+from oe.core import images
+from oe.core.errors import InputError
 from oe.editor.tools.state import Pointer
-from oe.errors import InputError
-from oe.view.cameras import Orbit
-from oe.view.display import offscreen_host
-from oe.view.layers import Style
-from oe.view.quality import Quality
-from oe.view.studio import Studio, outline_points
+from oe.mesh.coverings.patterns import layer_picture, layer_pixels
+from oe.mesh.coverings.plates import BLACK, Plating, Viewpoint
+from oe.mesh.skin import make_skin
+from oe.render.cameras import Orbit
+from oe.render.display import offscreen_host
+from oe.render.layers import Style
+from oe.render.quality import Quality
+from oe.render.studio import Studio, outline_points
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE
 from tests.dressing import dab, point_on

@@ -11,16 +11,16 @@ from oe.body.components import BONES, FITTINGS, LINKS, SURFACES, WEBS
 from oe.body.fledging import fledge
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
-from oe.covering.cloth import Weather
-from oe.covering.face import BALL, BROW, EXPRESSIONS, UPPER, Face, blinking
-from oe.covering.outfit import STILL, Moment
+from oe.control.components import FLIGHTS
+from oe.core.errors import InputError
 from oe.editor.rehearsal import OPENING
-from oe.errors import InputError
 from oe.geometry.frames import rigid_motions
 from oe.habitat.conditions import DRY
-from oe.motion.components import FLIGHTS
-from oe.physics.simulation import rigged
+from oe.mesh.coverings.cloth import Weather
+from oe.mesh.coverings.face import BALL, BROW, EXPRESSIONS, UPPER, Face, blinking
+from oe.mesh.coverings.outfit import STILL, Moment
 from oe.physics.tether import Hold
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE, drop, enclosed_volume, of_kind, on_flat
 from tests.dressing import FOREARM, dab, long_armed, outfit_of, point_on, sprint_in_cloth, stretch, webbed_flyer

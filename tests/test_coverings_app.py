@@ -6,7 +6,7 @@ from PIL import Image
 
 from oe.blueprint.parts import Detail, Drape, Wrap
 from oe.editor import skinner
-from oe.view.layers import Style
+from oe.render.layers import Style
 from tests.bodies import CATALOGUE, drop, of_kind
 from tests.dressing import FOREARM, long_armed
 

@@ -16,9 +16,9 @@ from oe.body.flight import wing_span
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import AIRS, EARTH, GASES
 from oe.physics.ground import land_bodies, patch_cell
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
-from oe.physics.trial import body_length
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
+from oe.tasks.autopilot import body_length
 
 
 def rings():

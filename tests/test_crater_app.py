@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.crater.setup import WATER_LEVELS, Setup
-from oe.motion.components import FLYING, MEDIUM, SWIMMING
+from oe.control.components import FLYING, MEDIUM, SWIMMING
 from tests import scenarios
 
 

@@ -5,9 +5,10 @@ import os
 import pytest
 
 import oe
-from oe import files
-from oe.blueprint import creature_file, edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import MAX_DEPTH, MAX_PARTS
+from oe.blueprint.formats import creature_file
+from oe.core import files
 
 
 def document_of(blueprint):

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import oe
-from game.life.components import KILLED
-from oe import folders
-from oe.anatomy.card import report_card
-from oe.anatomy.components import STARVED
-from oe.anatomy.diet import GUTS, diet_of, set_diet, suited_diet
-from oe.anatomy.fit import fit_organs, new_animal
-from oe.anatomy.species import map_of, systems_of
+from game.ecosystem.components import KILLED
+from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.parts.organs import Intestine, Liver, Stomach, Vent
-from oe.errors import InputError
-from oe.physics.reels import AIR
+from oe.core import folders
+from oe.core.errors import InputError
+from oe.physiology.components import STARVED
+from oe.physiology.diet import GUTS, diet_of, set_diet, suited_diet
+from oe.physiology.fit import fit_organs, new_animal
+from oe.physiology.species import map_of, systems_of
+from oe.tasks.locomotion import AIR
 from tests.bodies import ANIMALS, animal, drop, of_kind
 from tests.worlds import empty_world, world_of
 

@@ -7,10 +7,10 @@ import sys
 import pytest
 from panda3d.core import ConfigVariableInt
 
-from oe.view import display
+from oe.render import display
 
 OPEN_THE_GAME = """
-from game.app import App
+from game.app.application import App
 from oe.blueprint import edits
 
 app = App(edits.new_creature())

@@ -1,7 +1,7 @@
 import numpy as np
 
-from oe.ecs.schedule import Schedule, System
-from oe.ecs.world import NO_ROW, Column, Component, World, reference
+from oe.core.schedule import Schedule, System
+from oe.core.world import NO_ROW, Column, Component, World, reference
 
 TWIGS = Component("twigs", length=Column("Its length", "m"), parent=reference("twigs", "What it grows from"))
 

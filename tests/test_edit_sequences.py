@@ -7,12 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.anatomy.card import report_card
-from oe.anatomy.fit import fit_organs
-from oe.blueprint import (
+from oe.analysis.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.edits import (
     coat_edits,
-    creature_file,
-    edits,
     group_edits,
     joint_edits,
     mark_edits,
@@ -21,26 +19,28 @@ from oe.blueprint import (
     placing,
     tissue_edits,
 )
-from oe.blueprint.group_edits import Group
+from oe.blueprint.edits.group_edits import Group
+from oe.blueprint.edits.plant_edits import fill_region, new_plant
+from oe.blueprint.edits.spans import Place, add_span
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Seated, joint_count, ranges_of
 from oe.blueprint.parts.plants import Sprig
-from oe.blueprint.plant_edits import fill_region, new_plant
-from oe.blueprint.spans import Place, add_span
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES
 from oe.body.fledging import fledge
 from oe.body.grow import grow
-from oe.body.skin import make_skin
 from oe.botany.garden import garden
-from oe.covering.thinning import thinned
 from oe.editor.workbench import Workbench
-from oe.evolution.generators import random_creature
-from oe.view.layers import Layer
-from oe.view.peel import peel
+from oe.mesh.coverings.plant_lod import thinned
+from oe.mesh.skin import make_skin
+from oe.physiology.fit import fit_organs
+from oe.render.layers import Layer
+from oe.render.peel import peel
+from oe.search.generators.plans import random_creature
 from tests.bodies import CATALOGUE, drop, loosest_lobe
 from tests.dressing import outfit_of
 

@@ -3,15 +3,16 @@ import math
 import numpy as np
 import pytest
 
-from oe.blueprint import edits, placing
+from oe.blueprint import edits
+from oe.blueprint.edits import placing
+from oe.blueprint.edits.path_edits import add_point, remove_point
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Joint
 from oe.blueprint.parts.base import Handle, ranges_of
-from oe.blueprint.path_edits import add_point, remove_point
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.body.components import JOINTS, LEGS
 from oe.body.grow import grow
-from oe.errors import InputError
+from oe.core.errors import InputError
 from oe.geometry.frames import about_axis, angle_between, unit, vec
 from tests.bodies import drop, of_kind
 

@@ -12,12 +12,12 @@ from oe.blueprint.parts import Fin, Wing
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.body.report import report
+from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
 from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import AIRS, CEILING, DRY, EARTH, WATER_DENSITY
 from oe.habitat.landscape import Landscape
-from oe.motion.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
 from tests import scenarios
 from tests.bodies import CATALOGUE, FLAT, of_kind, on_flat
 from tests.scenarios import SEA, in_element

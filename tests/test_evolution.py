@@ -10,18 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from oe.blueprint import creature_file, edits, movement_edits, placing
+from oe.blueprint import edits
+from oe.blueprint.edits import movement_edits, placing
+from oe.blueprint.formats import creature_file
 from oe.blueprint.movement import JointAxis
 from oe.blueprint.parts import Bone, Joint
-from oe.errors import InputError
-from oe.evolution import births
-from oe.evolution.cluster import Cluster
-from oe.evolution.evolving import Evolution
-from oe.evolution.goals import Attempt, Brief, Yardstick, score
-from oe.evolution.mutator import limbs_of
-from oe.evolution.run_folder import RunFolder
-from oe.evolution.workers import Workers
+from oe.core.errors import InputError
 from oe.habitat.conditions import AIRS, DRY, EARTH
+from oe.search.cluster import Cluster
+from oe.search.evolution import births
+from oe.search.evolution.goals import Attempt, Brief, Yardstick, score
+from oe.search.evolution.run import Evolution
+from oe.search.evolution.run_folder import RunFolder
+from oe.search.mutation.mutator import limbs_of
+from oe.search.workers import Workers
 from tests.bodies import CATALOGUE
 from tests.test_workers import job
 
@@ -144,7 +146,7 @@ def test_so_does_one_worker_that_is_killed_and_resumed_and_it_never_draws(refere
     path, script = tmp_path / "run", tmp_path / "command.py"
     script.write_text(
         "import sys\n"
-        "sys.modules.update(dict.fromkeys(('oe.body.skin', 'oe.view.canvas', 'oe.covering.outfit')))\n"
+        "sys.modules.update(dict.fromkeys(('oe.mesh.skin', 'oe.render.canvas', 'oe.mesh.coverings.outfit')))\n"
         "from game.cli import main\n"
         "if __name__ == '__main__': main()\n"
     )

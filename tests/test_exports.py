@@ -17,15 +17,15 @@ from panda3d.core import Filename, NodePath
 from PIL import Image
 
 import oe
-from oe.anatomy.card import report_card
+from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.coat import marked
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.catalogue.gltf import read_model
-from oe.exchange.atlas import SIDE, unwrapped
-from oe.exchange.exports import EXPORTS
-from oe.view.studio import bounds
+from oe.export.atlas import SIDE, unwrapped
+from oe.export.exports import EXPORTS
+from oe.mesh.skin import make_skin
+from oe.mods.gltf import read_model
+from oe.render.studio import bounds
 from tests.bodies import CATALOGUE, drop
 
 VALIDATOR = os.environ.get("OE_GLTF_VALIDATOR")  # The folder that has it in its node_modules.

@@ -6,12 +6,12 @@ import sys
 import pytest
 
 import oe
-from oe import folders
-from oe.anatomy.fit import new_animal
-from oe.editor.recovery import Recovery
+from oe.core import folders
+from oe.editor.files.recovery import Recovery
+from oe.physiology.fit import new_animal
 
 KILLED_EDITOR = """
-from game.app import App
+from game.app.application import App
 from oe.blueprint import edits
 from tests.player import Player
 

@@ -9,12 +9,13 @@ from game.crater.garden import SIZE, WITHERED, Garden
 from game.crater.rocks import ROCKS
 from game.crater.setup import MOST_SPOTS, Dials, Setup
 from game.scenes.planting import PlantingScene
-from oe.blueprint import creature_file, edits
+from oe.blueprint import edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Foliage
-from oe.errors import InputError
-from oe.evolution.generators import random_creature
+from oe.core.errors import InputError
 from oe.habitat.conditions import EARTH
-from oe.view.layers import Layer
+from oe.render.layers import Layer
+from oe.search.generators.plans import random_creature
 from tests.bodies import CATALOGUE, of_kind
 
 tree, mushroom = CATALOGUE.creature("tree"), CATALOGUE.creature("mushroom")

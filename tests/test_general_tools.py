@@ -3,19 +3,20 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import edits, group_edits, joint_edits, path_edits, placing
-from oe.blueprint.group_edits import Group
+from oe.blueprint import edits
+from oe.blueprint.edits import group_edits, joint_edits, path_edits, placing
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Horn, Joint
 from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LEGS, LINKS
 from oe.body.grow import grow
-from oe.body.skin import make_skin
+from oe.core.errors import InputError
 from oe.editor.commands import copy_selection, delete_selection, make_asymmetric
-from oe.editor.grips import GroupGrip
+from oe.editor.tools.grips import GroupGrip
 from oe.editor.workbench import Selection
-from oe.errors import InputError
-from oe.physics.simulation import rigged
+from oe.mesh.skin import make_skin
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import drop, loosest_lobe, of_kind, on_flat
 

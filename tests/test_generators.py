@@ -7,16 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.blueprint import creature_file, edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.flesh import Flesh
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Bone, Joint
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, FLESHES
-from oe.body.fractal_flesh import make_flesh
 from oe.body.grow import grow
-from oe.body.skin import make_skin
-from oe.evolution.generators import ALL_PLANS, PLANS, random_creature
+from oe.mesh.fractal_flesh import make_flesh
+from oe.mesh.skin import make_skin
+from oe.search.generators.plans import ALL_PLANS, PLANS, random_creature
 from tests.bodies import CATALOGUE, enclosed_volume, on_flat, piece_count
 
 

@@ -9,10 +9,10 @@ import pytest
 
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.catalogue.gltf import read_model
-from oe.catalogue.making import install
-from oe.catalogue.mods import reload_catalogue
-from oe.errors import InputError
+from oe.core.errors import InputError
+from oe.mods.authoring import install
+from oe.mods.catalogue import reload_catalogue
+from oe.mods.gltf import read_model
 from tests.bodies import drop
 
 FOLDER = Path(os.environ.get("OE_GLTF_SAMPLES", "missing"))

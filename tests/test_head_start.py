@@ -1,8 +1,8 @@
 import pytest
 
-from game.head_start import HeadStart
-from game.life.warm_up import warm_up
-from oe import folders
+from game.ecosystem.warm_up import warm_up
+from game.platform.precompile import HeadStart
+from oe.core import folders
 
 
 @pytest.mark.long

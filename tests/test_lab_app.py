@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file
+from oe.blueprint.formats import creature_file
 from oe.body.components import LEGS
 from oe.editor.lab.scene import LabScene
 from tests.bodies import CATALOGUE

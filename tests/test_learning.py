@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file, edits, movement_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import movement_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.movement import Skill
-from oe.errors import InputError
-from oe.evolution.heats import Heat, body_of, run_heat
-from oe.evolution.learning import Lesson, Training
-from oe.evolution.searches import MANY_LEGGED_HINT
-from oe.evolution.workers import Workers
-from oe.motion.skills import retained, shape_of
-from oe.physics.venues import PracticeGround
+from oe.control.skills import retained, shape_of
+from oe.core.errors import InputError
+from oe.search.training.parameters import MANY_LEGGED_HINT
+from oe.search.training.run import Lesson, Training
+from oe.search.workers import Workers
+from oe.tasks.episodes import Heat, body_of, run_heat
+from oe.tasks.scenarios import PracticeGround
 from tests.bodies import CATALOGUE
 from tests.machines import following_error, inchworm
 
@@ -49,7 +51,7 @@ def test_every_way_of_moving_has_dials_that_change_it(name, mode, way):
 
 @pytest.mark.long
 def test_a_result_that_loses_its_exam_is_not_kept(strider, monkeypatch):
-    monkeypatch.setattr("oe.evolution.searches.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
+    monkeypatch.setattr("oe.search.training.parameters.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
     monkeypatch.setattr(Training, "_scores", lambda self, marks: -np.array([self._value(own) for own in marks]))
     trained, verdict = train(strider, rounds=1)
     assert verdict.after < verdict.before

@@ -7,19 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.life import components as c
-from game.life.components import METHODS, NODE_KINDS
-from game.life.forms import expressed
-from game.life.nearby import Watch
-from game.life.records import summary
-from oe.anatomy.components import VITALS
-from oe.anatomy.fit import add_organ, plumb, stock_organ
-from oe.anatomy.species import other_sex
-from oe.anatomy.vitals import living_body
+from game.ecosystem import components as c
+from game.ecosystem.components import METHODS, NODE_KINDS
+from game.ecosystem.forms import expressed
+from game.ecosystem.nearby import Watch
+from game.ecosystem.records import summary
 from oe.blueprint import castes, edits
 from oe.blueprint.parts import Eye, Transfer
 from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH
+from oe.physiology.components import VITALS
+from oe.physiology.fit import add_organ, plumb, stock_organ
+from oe.physiology.species import other_sex
+from oe.physiology.vitals import living_body
 from tests import worlds
 from tests.bodies import CATALOGUE, of_kind
 from tests.worlds import MEADOW, REEF, empty_world, minded, world_of

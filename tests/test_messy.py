@@ -2,7 +2,7 @@
 
 import pytest
 
-from oe.blueprint import creature_file
+from oe.blueprint.formats import creature_file
 from oe.body import sizing
 from oe.body.grow import grow
 from tests.bodies import WALKERS, animal

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import oe
-from oe import folders
 from oe.blueprint import edits
+from oe.core import folders
 from oe.editor.panels import bars
-from tests import monkey, ordeals
+from tests import monkey, soak
 from tests.bodies import CATALOGUE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux's limits and /proc")
@@ -63,7 +63,7 @@ def test_a_command_that_fails_names_its_log(run, monkeypatch):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_100_kills_during_saves_never_damage_the_file(tmp_path):
     creatures = [CATALOGUE.creature(name) for name in ("windup", "mushroom", "fish")]
-    assert set(ordeals.killed_saves(tmp_path / "a.creature", creatures, 100)) == set(creatures)
+    assert set(soak.killed_saves(tmp_path / "a.creature", creatures, 100)) == set(creatures)
 
 
 def test_a_full_disk_gives_a_message_and_keeps_the_work_and_the_old_file(start_app, walker, tmp_path):
@@ -94,7 +94,7 @@ def test_a_home_that_cannot_be_written_gives_messages_and_the_game_goes_on(start
 
 @pytest.mark.long
 def test_trips_to_the_crater_leave_nothing_behind(start_app, strider):
-    loads = list(ordeals.trips(start_app(strider, size=(320, 180)), 9))
+    loads = list(soak.trips(start_app(strider, size=(320, 180)), 9))
     assert loads[-1][1:4] == loads[4][1:4] and loads[-1].objects < loads[4].objects + 200
 
 

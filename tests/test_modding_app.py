@@ -6,11 +6,12 @@ import pytest
 from PIL import Image
 
 import oe
-from game.life.components import NODE_KINDS
-from oe import folders, plugins
+from game.ecosystem.components import NODE_KINDS
+from oe import plugins
 from oe.blueprint import behaviour
 from oe.blueprint.parts import Horn
-from oe.catalogue.mods import load_catalogue
+from oe.core import folders
+from oe.mods.catalogue import load_catalogue
 from tests import worlds
 from tests.bodies import EXAMPLE_MOD, drop, of_kind
 

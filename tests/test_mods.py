@@ -9,20 +9,22 @@ import pytest
 
 import oe
 from docs import reference
-from oe import folders
-from oe.anatomy.card import report_card
-from oe.blueprint import creature_file, edits
+from oe.analysis.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Fin
 from oe.blueprint.parts.organs import Lung
 from oe.blueprint.sketch import Shape
 from oe.body.components import BODIES, COLLIDERS, FITTINGS, LEGS
 from oe.body.grow import grow
-from oe.body.models import make_models
-from oe.catalogue import making, mods
-from oe.catalogue.mods import reload_catalogue
-from oe.evolution.breeding import breed
-from oe.evolution.swaps import retiered
-from oe.physics.simulation import rigged
+from oe.core import folders
+from oe.mesh.models import make_models
+from oe.mods import authoring
+from oe.mods import catalogue as mods
+from oe.mods.catalogue import reload_catalogue
+from oe.search.mutation.breeding import breed
+from oe.search.mutation.swaps import retiered
+from oe.sim.engine import rigged
 from tests.bodies import CATALOGUE, EXAMPLE_MOD, drop, of_kind
 from tests.scenarios import straight_run
 
@@ -114,7 +116,7 @@ def test_a_renamed_part_is_found_by_its_alias(modded, walker):
     horned, horn = drop(walker, "example:kudu-horn")
     old = edits.set_values(horned, horn, origin=horned.part(horn).origin.changed(item="example:horn"))
     assert make_models(old, grow(old)[FITTINGS]).drawn.any()
-    assert making.refreshed(old, modded) == horned
+    assert authoring.refreshed(old, modded) == horned
 
 
 def test_broken_mods_are_named_and_stop_no_others():

@@ -3,16 +3,17 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file, edits
+from oe.blueprint import edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Fin, Wing
 from oe.body.components import LEGS
 from oe.body.grow import grow
-from oe.errors import InputError
-from oe.evolution import restructuring
-from oe.evolution.breeding import ODDS, breed
-from oe.evolution.generators import random_creature
-from oe.evolution.mutator import Mutator, limbs_of
-from oe.evolution.reshaping import change_coat
+from oe.core.errors import InputError
+from oe.search.generators.plans import random_creature
+from oe.search.mutation import restructuring
+from oe.search.mutation.breeding import ODDS, breed
+from oe.search.mutation.mutator import Mutator, limbs_of
+from oe.search.mutation.reshaping import change_coat
 from tests.bodies import CATALOGUE, of_kind
 from tests.scenarios import chained_mutations
 

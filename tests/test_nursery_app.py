@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file
-from oe.editor.nursery.scene import NurseryScene
-from oe.evolution.generators import random_creature
+from oe.blueprint.formats import creature_file
+from oe.editor.breeding.scene import NurseryScene
+from oe.search.generators.plans import random_creature
 
 
 def open_nursery(player):

@@ -8,9 +8,9 @@ from oe.blueprint import edits
 from oe.blueprint.parts import Joint
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
-from oe.evolution.generators import PLANS, random_creature
-from oe.motion.components import HABITS
-from oe.physics.simulation import rigged
+from oe.control.components import HABITS
+from oe.search.generators.plans import PLANS, random_creature
+from oe.sim.engine import rigged
 from tests.bodies import drop, of_kind, on_flat
 from tests.scenarios import SPACE, two_waypoints
 

@@ -3,16 +3,17 @@
 import numpy as np
 import pytest
 
-from oe.anatomy.card import report_card
-from oe.anatomy.components import DEATHS, MUSCLES
-from oe.anatomy.muscles import injuries
-from oe.blueprint import edits, tissue_edits
+from oe.analysis.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.edits import tissue_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts.organs import Brain, Filter
 from oe.body.components import AXES
 from oe.habitat.conditions import AIRS, DRY
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.physiology.components import DEATHS, MUSCLES
+from oe.physiology.muscles import injuries
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
 from tests import lives
 from tests.bodies import CATALOGUE, FLAT, of_kind, on_flat
 from tests.scenarios import SEA, straight_run

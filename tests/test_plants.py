@@ -8,32 +8,34 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oe.anatomy.card import report_card
-from oe.blueprint import creature_file, edits, joint_edits, placing
+from oe.analysis.card import report_card
+from oe.blueprint import edits
+from oe.blueprint.edits import joint_edits, placing
+from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.foliage import Leaf
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Blossom, Bough, Foliage, Ground, Stem
-from oe.blueprint.plant_edits import new_plant
 from oe.body import sizing
 from oe.body.components import BODIES, PLANTS
 from oe.body.grow import grow
-from oe.body.skin import make_skin
 from oe.botany import flowers
 from oe.botany.boughs import MOST_LEAVES, MOST_TWIGS
 from oe.botany.garden import garden
 from oe.botany.outlines import mend_outline
-from oe.catalogue.leaves import save_leaf, saved_leaves
-from oe.covering.greenery import make_greenery
-from oe.covering.outfit import STILL, Moment
-from oe.errors import InputError
-from oe.evolution.generators import random_creature
+from oe.core.errors import InputError
 from oe.habitat.conditions import DRY
-from oe.physics.simulation import rigged
-from oe.view.cameras import Orbit
-from oe.view.display import offscreen_host
-from oe.view.portraits import Photographer
-from oe.view.quality import Quality
-from oe.view.studio import Studio, outline_points
+from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.skin import make_skin
+from oe.mods.leaves import save_leaf, saved_leaves
+from oe.render.cameras import Orbit
+from oe.render.display import offscreen_host
+from oe.render.portraits import Photographer
+from oe.render.quality import Quality
+from oe.render.studio import Studio, outline_points
+from oe.search.generators.plans import random_creature
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE, drop, of_kind, on_flat
 from tests.dressing import dab

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from oe.errors import InputError
-from oe.quantities import format_quantity, parse_quantity
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity, parse_quantity
 
 
 @pytest.mark.parametrize(

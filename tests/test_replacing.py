@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import creature_file, edits, group_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import group_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
 from oe.blueprint.parts import DigitEnd, Foot, Palm
 from oe.blueprint.parts.extremities import Extremity

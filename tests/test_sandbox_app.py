@@ -4,18 +4,19 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui
 
-from game.life import world_file
+from game.ecosystem import world_file
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox import inspector
+from game.scenes.sandbox.document import autosaves
 from game.scenes.sandbox.scene import SandboxScene
-from game.scenes.sandbox.warden import autosaves
-from oe import folders
-from oe.anatomy.species import map_of
-from oe.blueprint import behaviour, castes, creature_file
+from oe.blueprint import behaviour, castes
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Lung
 from oe.body.components import BONES
+from oe.core import folders
 from oe.geometry.frames import rigid_motions
-from oe.view.quality import Quality
+from oe.physiology.species import map_of
+from oe.render.quality import Quality
 from tests.bodies import CATALOGUE, of_kind
 from tests.worlds import empty_world, minded, world_of
 

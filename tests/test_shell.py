@@ -7,13 +7,13 @@ import pytest
 from panda3d.core import GamepadButton, InputDevice
 from PIL import Image
 
+from game.app.preferences import Kept
 from game.scenes.title import TitleScene
-from game.shell.preferences import Kept
-from oe import folders
-from oe.blueprint import creature_file
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Horn
-from oe.view.layers import Layer
-from oe.view.quality import Quality
+from oe.core import folders
+from oe.render.layers import Layer
+from oe.render.quality import Quality
 from tests.bodies import of_kind
 from tests.first_hour import bend_spine
 
@@ -169,7 +169,7 @@ def test_a_rebound_key_and_a_gamepad_both_drive(start_app, walker, monkeypatch):
         find_axis=lambda axis: SimpleNamespace(value=axes.get(axis, 0.05)),
         find_button=lambda button: SimpleNamespace(pressed=button.name in buttons),
     )
-    monkeypatch.setattr("game.shell.gamepad.first_pad", lambda: pad)
+    monkeypatch.setattr("game.app.gamepad.first_pad", lambda: pad)
     axes |= {InputDevice.Axis.left_y: 0.6, InputDevice.Axis.right_trigger: 1.0, InputDevice.Axis.right_x: 1.0}
     start, yaw = drive.mover["centre"].copy(), drive.camera.yaw
     player.wait(6, 0.25)

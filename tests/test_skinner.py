@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from oe.body.grow import grow
-from oe.body.skin import DRAFT_TRIANGLES, make_skin
 from oe.editor import skinner
+from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
 
 
 @pytest.mark.long

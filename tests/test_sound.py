@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.sound import synthesis
-from game.sound.foley import Foley, Heard
+from game.audio import synthesis
+from game.audio.foley import Foley, Heard
 from oe.habitat.conditions import DRY, EARTH
 from tests import scenarios
 from tests.bodies import CATALOGUE, on_flat
 
 PLAY = """
 import time
-from game.sound.speaker import Speaker
-from oe.settings import configure
+from game.audio.speaker import Speaker
+from oe.core.panda_config import configure
 configure()
 speaker = Speaker(True)
 speaker.call(1.0, "Rex")

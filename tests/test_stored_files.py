@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 import oe
+from game.app.preferences import Kept
 from game.crater.setup import FORMAT as CRATER
-from game.life import world_file
-from game.shell.preferences import Kept
-from oe import folders
-from oe.anatomy.card import report_card
+from game.ecosystem import world_file
+from oe.analysis.card import report_card
 from oe.blueprint import behaviour, castes
-from oe.catalogue.leaves import saved_leaves
-from oe.catalogue.making import checked
-from oe.catalogue.mods import reload_catalogue
+from oe.core import folders
+from oe.mods.authoring import checked
+from oe.mods.catalogue import reload_catalogue
+from oe.mods.leaves import saved_leaves
 from tests.worlds import errands
 
 STORED = Path(__file__).with_name("stored") / "1"

@@ -10,9 +10,9 @@ from oe.blueprint.parts.base import ranges_of
 from oe.body.components import LEGS
 from oe.body.report import report
 from oe.editor.commands import delete_selection
-from oe.editor.grips import JointGrip, StopGrip
+from oe.editor.tools.grips import JointGrip, StopGrip
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer
-from oe.view.layers import Layer
+from oe.render.layers import Layer
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE, of_kind, on_flat
 

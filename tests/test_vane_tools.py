@@ -10,8 +10,8 @@ from oe.body.components import AXES, BONES, LINKS, SURFACES, WEBS
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.body.webs import make_webs
-from oe.motion.components import HABITS, WINGS
-from oe.physics.simulation import rigged
+from oe.control.components import HABITS, WINGS
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import CATALOGUE, drop, of_kind, on_flat
 

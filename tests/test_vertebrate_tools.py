@@ -3,17 +3,18 @@
 import numpy as np
 import pytest
 
-from oe.blueprint import edits, skull_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import skull_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Block, Branch, DigitEnd, Eye, Foot, Head, Jaw, Palm
 from oe.blueprint.sketch import Role, Shape
 from oe.body.components import AXES, BODIES, BONES, FITTINGS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
-from oe.body.skin import make_skin
 from oe.editor.tools.state import BULK_STEP, Pointer
-from oe.physics.simulation import rigged
-from oe.view.layers import Layer
+from oe.mesh.skin import make_skin
+from oe.render.layers import Layer
+from oe.sim.engine import rigged
 from tests.bench import Sculptor
 from tests.bodies import drop, of_kind, on_flat
 

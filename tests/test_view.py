@@ -8,14 +8,14 @@ from oe.blueprint import edits
 from oe.blueprint.coat import marked
 from oe.body.components import BONES
 from oe.body.grow import grow
-from oe.body.skin import make_skin
 from oe.geometry.frames import about_axis, dual_quaternions
-from oe.view.cameras import Orbit
-from oe.view.display import offscreen_host
-from oe.view.layers import Layer
-from oe.view.portraits import Photographer
-from oe.view.quality import Quality
-from oe.view.studio import Studio, outline_points
+from oe.mesh.skin import make_skin
+from oe.render.cameras import Orbit
+from oe.render.display import offscreen_host
+from oe.render.layers import Layer
+from oe.render.portraits import Photographer
+from oe.render.quality import Quality
+from oe.render.studio import Studio, outline_points
 from tests.bodies import drop
 
 SIZE = (320, 240)

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from game.crater.crater import load_crater
-from oe.anatomy.components import MUSCLES
-from oe.anatomy.muscles import injuries, muscle_masses
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, LEGS, LINKS
+from oe.control.components import BACK, DRAGGED, HABITS, MOVERS, NECK, OUTLINE, STEPS
 from oe.habitat.conditions import DRY
-from oe.motion.components import BACK, DRAGGED, HABITS, MOVERS, NECK, OUTLINE, STEPS
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation, rigged
+from oe.physiology.components import MUSCLES
+from oe.physiology.muscles import injuries, muscle_masses
+from oe.sim.engine import Simulation, rigged
+from oe.sim.placement import Placement
 from tests import walks
 from tests.bodies import ZOO_WALKERS, animal, on_flat
 from tests.scenarios import two_waypoints
@@ -87,7 +87,7 @@ def test_sprawlers_are_built_to_lie_low_and_upright_animals_are_not():
 
 def test_muscle_moves_to_overloaded_joints_and_none_is_added(monkeypatch):
     world = rigged(animal("penguin"))
-    monkeypatch.setattr("oe.anatomy.muscles.MOST_GAINED", 0.0)
+    monkeypatch.setattr("oe.physiology.muscles.MOST_GAINED", 0.0)
     unadapted = rigged(animal("penguin"))[AXES]
     axes, joints = world[AXES], np.unique(world[LINKS]["bone"][world[AXES]["link"]], return_index=True)[1]
     legs = world[LEGS]["axes"][world[LEGS]["axes"] >= 0]

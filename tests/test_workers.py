@@ -3,7 +3,7 @@
 import os
 import time
 
-from oe.evolution.workers import Workers
+from oe.search.workers import Workers
 
 
 def job(what):

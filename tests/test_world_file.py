@@ -6,8 +6,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from game.life import world_file
-from oe.errors import InputError
+from game.ecosystem import world_file
+from oe.core.errors import InputError
 from tests.worlds import errands, world_of
 
 

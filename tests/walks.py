@@ -10,20 +10,21 @@ import numpy as np
 from game.crater.courses import pick_course
 from game.crater.crater import load_crater
 from game.crater.rocks import rock
-from oe.anatomy.fit import fit_organs
-from oe.anatomy.muscles import injuries
-from oe.blueprint import creature_file, edits
+from oe.blueprint import edits
+from oe.blueprint.formats import creature_file
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.body.report import leg_parts
+from oe.control.components import MOVERS
 from oe.geometry.frames import about_z
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import DRY, EARTH, EARTH_GRAVITY
 from oe.habitat.landscape import Landscape, make_solids
-from oe.motion.components import MOVERS
-from oe.physics.placement import Placement
-from oe.physics.simulation import CONTROL_EVERY, Simulation, rigged
-from oe.physics.trial import Autopilot, Course, body_length
+from oe.physiology.fit import fit_organs
+from oe.physiology.muscles import injuries
+from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.sim.placement import Placement
+from oe.tasks.autopilot import Autopilot, Course, body_length
 from tests.bodies import FLAT, animal, drop
 
 ROLLS = {"side": math.pi / 2, "back": math.pi}

@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 
 from game.crater.setup import Setup
-from game.life.components import GENES
-from game.life.errands import Errands
-from game.life.recipes import ready_made
-from game.life.rules import Rules
-from game.life.sandbox import Sandbox
+from game.ecosystem.components import GENES
+from game.ecosystem.job_queue import Errands
+from game.ecosystem.recipes import ready_made
+from game.ecosystem.rules import Rules
+from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import castes
 from oe.blueprint.behaviour import BehaviourMap, Node
 from oe.habitat.conditions import EARTH

@@ -5,9 +5,9 @@ from importlib import import_module
 
 import typer
 
-from game import mishaps
 from game.cli.output import say
-from oe.errors import InputError
+from game.platform import crash_report
+from oe.core.errors import InputError
 
 COMMANDS = {  # Each one's module, and its function or its own group of commands.
     "edit": "window.edit",
@@ -35,7 +35,7 @@ def main() -> None:
         say(f"oe: {error}", error=True)
         sys.exit(1)
     except Exception as error:
-        for line in mishaps.report(error).splitlines():
+        for line in crash_report.report(error).splitlines():
             say(line, error=True)
         sys.exit(70)
 

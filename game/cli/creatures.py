@@ -9,18 +9,19 @@ import typer
 from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, progress_bar, say, say_json, say_table
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
-from oe import files, images
-from oe.anatomy import breeding
-from oe.anatomy.card import report_card
-from oe.anatomy.wording import movement_figures, physique_figures
-from oe.blueprint import castes, creature_file
+from oe.analysis.card import report_card
+from oe.analysis.wording import movement_figures, physique_figures
+from oe.blueprint import castes
 from oe.blueprint.blueprint import undressed
+from oe.blueprint.formats import creature_file
 from oe.body import sizing
-from oe.catalogue.mods import load_catalogue
-from oe.errors import InputError
-from oe.evolution.generators import Plan, random_creature
-from oe.quantities import format_quantity, parse_quantity
-from oe.view.layers import Layer, Style
+from oe.core import files, images
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity, parse_quantity
+from oe.mods.catalogue import load_catalogue
+from oe.physiology import mating
+from oe.render.layers import Layer, Style
+from oe.search.generators.plans import Plan, random_creature
 
 Quantity = Annotated[str | None, typer.Option(metavar="Q", help="Such as 2m, 300ft or 5kg.")]
 StyleOption = Annotated[Style, typer.Option(help="Plated is a cartoon.")]
@@ -65,7 +66,7 @@ def info(
         say("Running its trials", error=True)
         card = with_trials(card, check_up(undressed(blueprint), conditions))
     found, problems = card.body, [problem.sentence for problem in card.problems]
-    if mate and (reason := breeding.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
+    if mate and (reason := mating.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
         problems.append(reason)
     if as_json:
         figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique) | {"trials": card.measured}
@@ -141,8 +142,8 @@ def render(
         raise InputError("--style plated draws the skin only.")
     blueprint, pixels = load_catalogue().creature(creature), parse_size(size)
 
-    from oe.view.display import offscreen_host
-    from oe.view.portraits import Photographer
+    from oe.render.display import offscreen_host
+    from oe.render.portraits import Photographer
 
     picture = Photographer(offscreen_host()).portrait(blueprint, pixels, layer, style=style)
     files.write_atomically(output, images.encoded(picture))
@@ -158,8 +159,8 @@ def sprites(
     check_output("-o", output, ".png")
     blueprint = load_catalogue().creature(creature)
 
-    from oe.exchange.sprites import record_cycle, sprite_sheet
-    from oe.view.display import offscreen_host
+    from oe.export.sprites import record_cycle, sprite_sheet
+    from oe.render.display import offscreen_host
 
     sheet = sprite_sheet(offscreen_host(), blueprint, record_cycle(blueprint), style, side)
     files.write_atomically(output, images.encoded(sheet))
@@ -170,8 +171,8 @@ def export(creature: Creature, output: Output, caste: Caste = None) -> None:
     check_output("-o", output, ".glb", ".stl", ".xml", ".png")
     blueprint = load_catalogue().creature(creature)
 
-    from oe.exchange.exports import EXPORTS
-    from oe.view.display import offscreen_host
+    from oe.export.exports import EXPORTS
+    from oe.render.display import offscreen_host
 
     way = next(way for way in EXPORTS if way.extension == output.suffix.lower())
     with progress_bar() as progress:

@@ -12,18 +12,18 @@ from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.cli.window import QualityOption, open_window
 from game.crater.setup import Setup, Start
-from oe import files
-from oe.anatomy.wording import injury_words
+from oe.analysis.wording import injury_words
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
-from oe.errors import InputError
-from oe.motion.components import FLIGHTS
-from oe.physics.trial import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
-from oe.quantities import format_quantity
-from oe.view.quality import Quality
+from oe.control.components import FLIGHTS
+from oe.core import files
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity
+from oe.mods.catalogue import load_catalogue
+from oe.render.quality import Quality
+from oe.tasks.autopilot import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
 
 if TYPE_CHECKING:
-    from game.app import App
+    from game.app.application import App
 
 MOST_CREATURES = 30
 LONGEST_RUN, LONGEST_VIDEO = 7200.0, 120.0  # seconds
@@ -119,8 +119,8 @@ def _fly(
 ) -> list[Result]:
     from game.crater.courses import crater_trial
     from game.crater.crater import load_crater
-    from oe.physics.simulation import rigged
-    from oe.physics.warm_up import warm_up
+    from oe.sim.engine import rigged
+    from oe.sim.warm_up import warm_up
 
     rows: list[TraceRow] = []
     with progress_bar() as progress:

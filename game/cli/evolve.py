@@ -10,11 +10,11 @@ from game.cli.output import AsJson, Creature, progress_bar, say, say_json, say_t
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
 from game.crater.terrain import ISLAND_TOP
-from oe.catalogue.mods import load_catalogue
-from oe.errors import InputError
+from oe.core.errors import InputError
+from oe.mods.catalogue import load_catalogue
 
 if TYPE_CHECKING:
-    from oe.evolution.evolving import Evolution
+    from oe.search.evolution.run import Evolution
 
 
 def evolve(
@@ -38,12 +38,12 @@ def evolve(
     as_json: AsJson = False,
 ) -> None:
     """Evolve a creature's body and movement. Each generation is saved, so it can be stopped at any time."""
-    from oe.evolution import workers as pools
-    from oe.evolution.cluster import Cluster
-    from oe.evolution.evolving import PATIENCE, Evolution
-    from oe.evolution.goals import Brief
-    from oe.evolution.run_folder import RunFolder
-    from oe.physics.warm_up import warm_up
+    from oe.search import workers as pools
+    from oe.search.cluster import Cluster
+    from oe.search.evolution.goals import Brief
+    from oe.search.evolution.run import PATIENCE, Evolution
+    from oe.search.evolution.run_folder import RunFolder
+    from oe.sim.warm_up import warm_up
 
     if cluster is not None and workers:
         raise InputError("--workers is for this machine, so it cannot go with --cluster.")
@@ -77,7 +77,7 @@ def evolve(
 
 
 def _print(evolution: "Evolution", as_json: bool) -> None:
-    from oe.evolution.goals import UNITS
+    from oe.search.evolution.goals import UNITS
 
     chronicle, unit = evolution.chronicle, UNITS[evolution.chronicle.brief.goal]
     figures = {

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 import typer
 
 from game.cli.output import AsJson, Creature, check_output, progress_bar, say, say_json, within
-from oe.blueprint import creature_file
-from oe.catalogue.mods import load_catalogue
+from oe.blueprint.formats import creature_file
+from oe.mods.catalogue import load_catalogue
 
 Workers = Annotated[int | None, typer.Option(min=1, max=256, help="How many processes. By default, one for each core.")]
 
@@ -35,10 +35,10 @@ def learn(
     """Improve a creature's movement. Ctrl+C stops early, and keeps what it has learned."""
     from game.crater.courses import CraterVenue
     from game.crater.crater import load_crater
-    from oe.evolution import workers as pools
-    from oe.evolution.learning import UNITS, Lesson, Training
-    from oe.evolution.searches import usual_controller
-    from oe.physics.warm_up import warm_up
+    from oe.search import workers as pools
+    from oe.search.training.parameters import usual_controller
+    from oe.search.training.run import UNITS, Lesson, Training
+    from oe.sim.warm_up import warm_up
 
     check_output("--output", output, creature_file.EXTENSION)
     seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)

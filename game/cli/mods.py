@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from game.cli.output import AsJson, say, say_json, say_table
-from oe.catalogue import making
-from oe.catalogue.mods import load_catalogue
+from oe.mods import authoring
+from oe.mods.catalogue import load_catalogue
 
 app = typer.Typer(help="Make, check and install mods.", no_args_is_help=True, rich_markup_mode=None)
 Mod = Annotated[Path, typer.Argument(metavar="PATH", help="A mod's folder or zip.")]
@@ -19,15 +19,15 @@ def new(
     mesh: Annotated[Path | None, typer.Option(metavar="FILE", help="Your .glb or .gltf. By default, a horn.")] = None,
 ) -> None:
     """Write a working mod with one part."""
-    making.new_mod(folder, mesh)
+    authoring.new_mod(folder, mesh)
     say(f"Wrote {folder / 'mod.toml'}. To use it, run: oe mod install {folder}", error=True)
 
 
 @app.command()
 def check(path: Mod, as_json: AsJson = False) -> None:
     """Load a mod, try each of its parts on a body, and list what it adds."""
-    package, mod = making.checked(path)
-    parts = [making.measured(mod, item) for item in mod.items]
+    package, mod = authoring.checked(path)
+    parts = [authoring.measured(mod, item) for item in mod.items]
     others = {"creatures": list(mod.starters), "coats": list(mod.coats), "behaviours": list(mod.behaviours)}
     if as_json:
         say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})
@@ -47,7 +47,7 @@ def check(path: Mod, as_json: AsJson = False) -> None:
 @app.command()
 def install(path: Mod) -> None:
     """Check a mod, and copy it into your mods folder. It replaces any with its id."""
-    package = making.install(path)
+    package = authoring.install(path)
     say(f"Installed {package.manifest.id} {package.manifest.version} in {package.path}", error=True)
 
 

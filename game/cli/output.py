@@ -12,8 +12,8 @@ import msgspec
 import typer
 
 from oe.blueprint.blueprint import is_unprintable
-from oe.errors import InputError
-from oe.quantities import format_quantity, parse_quantity
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity, parse_quantity
 
 SMALLEST_PICTURE, LARGEST_PICTURE = 16, 4096  # pixels a side
 Creature = Annotated[str, typer.Argument(metavar="CREATURE", help="A .creature file, or a starter's name.")]

@@ -11,15 +11,15 @@ from game.cli.output import AsJson, check_output, progress_bar, say, say_json, s
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.cli.window import FIRST_CREATURE, QualityOption, open_window
 from game.crater.setup import Setup
-from oe.catalogue.mods import load_catalogue
-from oe.errors import InputError
+from oe.core.errors import InputError
 from oe.geometry.frames import vec
+from oe.mods.catalogue import load_catalogue
 
 if TYPE_CHECKING:
-    from game.app import App
-    from game.life.errands import Errands
-    from game.life.sandbox import Sandbox
-    from oe.physics.warm_up import Progress
+    from game.app.application import App
+    from game.ecosystem.job_queue import Errands
+    from game.ecosystem.sandbox import Sandbox
+    from oe.sim.warm_up import Progress
 
 WORLD, LONGEST_RUN, USUAL_RUN = ".world", 1e6, 600.0  # seconds
 Water = Annotated[str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")]
@@ -71,9 +71,9 @@ def sandbox(
         check_output("--save", save, WORLD)
 
     def make(errands: "Errands", helpers: int, progress: "Progress") -> "Sandbox":
-        from game.life import recipes, world_file
-        from game.life.rules import Rules
-        from game.life.sandbox import Sandbox
+        from game.ecosystem import recipes, world_file
+        from game.ecosystem.rules import Rules
+        from game.ecosystem.sandbox import Sandbox
 
         if saved:
             world = world_file.load(saved, errands, helpers, progress)
@@ -98,7 +98,7 @@ def sandbox(
             lambda app, _: app.outings.sandbox(None if plain else make, saved),
         )
         return
-    from game.life import world_file
+    from game.ecosystem import world_file
 
     world = _run(make, duration, physics)
     if save:
@@ -107,11 +107,11 @@ def sandbox(
 
 
 def _run(make: "Callable[[Errands, int, Progress], Sandbox]", seconds: float, physics: int) -> "Sandbox":
-    from game.life import rates
-    from game.life.errands import Errands
-    from game.life.nearby import Watch
-    from game.life.warm_up import warm_up
-    from oe.evolution.workers import cores
+    from game.ecosystem import rates
+    from game.ecosystem.job_queue import Errands
+    from game.ecosystem.nearby import Watch
+    from game.ecosystem.warm_up import warm_up
+    from oe.search.workers import cores
 
     with progress_bar() as progress:
         warm_up(progress)
@@ -130,7 +130,7 @@ def _run(make: "Callable[[Errands, int, Progress], Sandbox]", seconds: float, ph
 
 
 def _print(world: "Sandbox", as_json: bool) -> None:
-    from game.life.records import summary
+    from game.ecosystem.records import summary
 
     figures = summary(world.records, [species.founder for species in world.stock.species], world.crops)
     if as_json:
@@ -161,8 +161,8 @@ def arena(
     as_json: AsJson = False,
 ) -> None:
     """Let creatures fight, push or race in one Bullet world."""
-    from game.life.arena import TIME_LIMIT, Arena, Bill, check_entrants
-    from game.life.warm_up import warm_up
+    from game.ecosystem.arena import TIME_LIMIT, Arena, Bill, check_entrants
+    from game.ecosystem.warm_up import warm_up
 
     _need_headless(headless, {"--seconds": seconds, "--json": as_json})
     flags, bodies = SetupFlags(water, air, gravity=gravity), [load_catalogue().creature(name) for name in creatures]

@@ -7,9 +7,9 @@ import typer
 
 from game.cli.output import within
 from game.crater.setup import WATER_LEVELS, Setup
-from oe.blueprint import strict
+from oe.blueprint.formats import strict
 from oe.blueprint.parameters import parameters
-from oe.errors import InputError
+from oe.core.errors import InputError
 from oe.habitat.conditions import AIRS, GASES, Air, Conditions
 
 AirDensity = Annotated[str | None, typer.Option(metavar="KG_M3", help="Earth's is 1.225.")]

@@ -7,12 +7,12 @@ import typer
 
 from game.cli.output import parse_size
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
-from oe.errors import InputError
-from oe.view.quality import Quality
+from oe.core.errors import InputError
+from oe.mods.catalogue import load_catalogue
+from oe.render.quality import Quality
 
 if TYPE_CHECKING:
-    from game.app import App
+    from game.app.application import App
 
 FIRST_CREATURE = "strider"
 QualityOption = Annotated[Quality | None, typer.Option(help="By default: low on software OpenGL, and otherwise high.")]
@@ -45,7 +45,7 @@ def open_window(
         )
     pixels = parse_size(size) if size else None
 
-    from game.app import App
+    from game.app.application import App
 
     app = App(blueprints[0], catalogue.locate(references[0]), quality, pixels)
     if before:

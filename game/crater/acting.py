@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from oe.arrays import Table
 from oe.blueprint.blueprint import Mood
-from oe.covering.face import EXPRESSIONS, SHUT, Expression, blinking
+from oe.core.arrays import Table
+from oe.mesh.coverings.face import EXPRESSIONS, SHUT, Expression, blinking
 
 EASING = 9.0  # a second
 

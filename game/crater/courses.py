@@ -9,21 +9,21 @@ import numpy as np
 from game.crater.crater import Crater, Place, load_crater
 from game.crater.setup import Start
 from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
-from oe.arrays import Array
 from oe.blueprint.movement import Element
 from oe.body.components import BODIES, SURFACES
 from oe.body.flight import wing_span
 from oe.body.report import report
-from oe.ecs.world import World
-from oe.errors import InputError
+from oe.control.components import MOVERS
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH, Conditions
 from oe.habitat.landscape import Landscape
-from oe.motion.components import MOVERS
-from oe.physics.placement import Placement
-from oe.physics.simulation import Simulation
-from oe.physics.trial import Course, Trial, body_length
-from oe.physics.venues import Meet
+from oe.sim.engine import Simulation
+from oe.sim.placement import Placement
+from oe.tasks.autopilot import Course, Trial, body_length
+from oe.tasks.scenarios import Meet
 
 WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres

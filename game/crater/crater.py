@@ -16,9 +16,9 @@ from game.crater.flora import KINDS, model, scatter, solids_of, species_file
 from game.crater.maps import Maps, make_maps
 from game.crater.rocks import ROCKS
 from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
-from oe import files, folders
-from oe.arrays import Array
-from oe.errors import InputError
+from oe.core import files, folders
+from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape, make_solids
 

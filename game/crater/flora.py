@@ -9,9 +9,9 @@ import numpy as np
 from game.crater.models import Model, plant_model
 from game.crater.rocks import ROCKS, rock
 from game.crater.terrain import CELL, Terrain
-from oe import folders
-from oe.arrays import Array, Table
-from oe.blueprint import creature_file
+from oe.blueprint.formats import creature_file
+from oe.core import folders
+from oe.core.arrays import Array, Table
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal
 from oe.habitat.landscape import make_solids

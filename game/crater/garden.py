@@ -9,14 +9,14 @@ from game.crater.crater import Crater, Place
 from game.crater.flora import KINDS, solids_of
 from game.crater.models import Model, plant_model
 from game.crater.setup import Bed
-from oe.anatomy import greens
-from oe.anatomy.rates import CAVE_LIGHT
-from oe.arrays import Array
 from oe.blueprint.parts import Ground
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.habitat.conditions import Conditions
+from oe.physiology import plant_budget
+from oe.physiology.rates import CAVE_LIGHT
 
 SEASON, TICK = 15.0, 0.5  # seconds of play: to grow up, to wither or to seed, and between looks
 TRIANGLES, MOST_GROWING = (600, 9000), 400
@@ -31,7 +31,7 @@ class Plot:
     def __init__(self, bed: Bed, crater: Crater, like: "Plot | None") -> None:
         self.bed, self.world = bed, grow(bed.plant)
         self.model: Model = like.model if like else plant_model(bed.plant, TRIANGLES, solid_crown=False)
-        self.height, self.upkeep = float(self.world[BODIES]["high"][0, 2]), greens.upkeep(self.world)
+        self.height, self.upkeep = float(self.world[BODIES]["high"][0, 2]), plant_budget.upkeep(self.world)
         self.rows = np.array([self.row_at(crater, x, y, 1.0) for x, y in bed.spots])
 
     def row_at(self, crater: Crater, x: float, y: float, grown: float) -> Array:
@@ -84,7 +84,7 @@ class Garden:
         )
         away = np.linalg.norm(self._trees[:, :2] - (x, y), axis=1) / self._trees[:, SIZE]
         litter = min(TURF_LITTER + float(np.exp(-(away**2)).sum()), 1.0) * (z > conditions.water_level)
-        return greens.income(world, conditions, z + 0.7 * height, light, litter)
+        return plant_budget.income(world, conditions, z + 0.7 * height, light, litter)
 
     def tick(self, seconds: float, conditions: Conditions) -> None:
         ticks, self._owed = divmod(self._owed + seconds, TICK)

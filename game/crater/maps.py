@@ -6,7 +6,7 @@ import numpy as np
 
 from game.crater.flora import KINDS
 from game.crater.terrain import CELL, Terrain
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep, unit, vec
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal

@@ -5,11 +5,11 @@ from panda3d.core import Geom
 
 from game.crater.crater import Crater
 from game.crater.terrain import CELL, Terrain, roof_prisms
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.lathe import grid_triangles
-from oe.view.uploads import make_geom, vertex_table
+from oe.render.uploads import make_geom, vertex_table
 
 TILE_CELLS = 64
 SKIRT_DEPTH = 10.0  # metres. A skirt round each tile hides the cracks between levels of detail.

@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.botany.garden import Growth, garden
 from oe.botany.measures import extremes
-from oe.covering.greenery import Greenery, Outline
-from oe.covering.paint import Paint, Painter
-from oe.covering.thinning import thinned
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
 from oe.habitat.landscape import FACINGS
-from oe.view.uploads import vertex_table
+from oe.mesh.coverings.paint import Paint, Painter
+from oe.mesh.coverings.plant_lod import thinned
+from oe.mesh.coverings.plants import Greenery, Outline
+from oe.render.uploads import vertex_table
 
 STOUT, CROWN_CORE = 0.012, 0.7  # A stem this thick for the plant's height is solid. So is this much of a solid crown.
 PAINT_CELLS = 100_000

@@ -7,7 +7,7 @@ import numpy as np
 from game.crater.models import Level, Model
 from oe.geometry.frames import about_x, about_z, unit, vec
 from oe.geometry.lathe import lathe, sphere_outline
-from oe.view.uploads import vertex_table
+from oe.render.uploads import vertex_table
 
 # Its radii, and its linear colour at the bottom and at the top.
 ROCKS = {

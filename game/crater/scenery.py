@@ -13,14 +13,14 @@ from game.crater.flora import KINDS, model
 from game.crater.models import Model
 from game.crater.sky import Sky, breeze
 from game.crater.stands import Stand
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import WAVES, Conditions
-from oe.view.cameras import Orbit
-from oe.view.canvas import Canvas
-from oe.view.programs import program
-from oe.view.quality import Quality
-from oe.view.uploads import attach, make_texture, screen_triangle
+from oe.render.cameras import Orbit
+from oe.render.canvas import Canvas
+from oe.render.programs import program
+from oe.render.quality import Quality
+from oe.render.uploads import attach, make_texture, screen_triangle
 
 SHADERS = Path(__file__).with_name("shaders")
 DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to

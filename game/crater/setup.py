@@ -7,13 +7,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from game.crater.terrain import ISLAND_TOP
-from oe import files, folders
-from oe.blueprint import strict
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.documents import Format
+from oe.blueprint.formats import strict
+from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number
+from oe.core import files, folders
+from oe.core.errors import InputError
 from oe.editor.history import History
-from oe.errors import InputError
 from oe.habitat.conditions import EARTH, LOWEST_WATER, Conditions
 
 MOST_SPECIES, MOST_SPOTS = 12, 200

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from game.crater.maps import TOWARDS_SUN
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import length, vec
 from oe.habitat.conditions import EARTH_AIR, Air
-from oe.view.canvas import Light
+from oe.render.canvas import Light
 
 SUN, ZENITH, HORIZON = vec(2.15, 1.95, 1.6), vec(0.1, 0.27, 0.68), vec(0.62, 0.74, 0.86)
 # The haze that comes with a gas: its colour, and the share of the gas at which it half hides the blue.

@@ -15,29 +15,29 @@ from game.crater.garden import Garden
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.setup import Bed
 from game.crater.sky import breeze, sky_of
-from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, CONES, LINKS
 from oe.body.grow import grow
-from oe.body.mesh import Mesh
 from oe.body.pose import bone_motions
-from oe.body.skin import FINE_TRIANGLES, make_skin
-from oe.covering.cloth import Cloth, Weather
-from oe.covering.outfit import Moment
-from oe.ecs.world import World
+from oe.core.arrays import Array, Table
+from oe.core.world import World
 from oe.geometry.frames import about_z, dual_quaternions, length, quaternions, vec
 from oe.geometry.lathe import lathe, sphere_outline
+from oe.geometry.mesh import Mesh
 from oe.habitat.conditions import Conditions
-from oe.physics.simulation import Simulation, rigged
-from oe.view.cameras import Orbit
-from oe.view.canvas import EYE_MASK, SUN_MASK, Canvas
-from oe.view.creature import CreatureView
-from oe.view.layers import Style
-from oe.view.programs import program
-from oe.view.quality import Quality
-from oe.view.studio import bounds
-from oe.view.uploads import attach, make_geom, vertex_table
+from oe.mesh.coverings.cloth import Cloth, Weather
+from oe.mesh.coverings.outfit import Moment
+from oe.mesh.skin import FINE_TRIANGLES, make_skin
+from oe.render.cameras import Orbit
+from oe.render.canvas import EYE_MASK, SUN_MASK, Canvas
+from oe.render.creature import CreatureView
+from oe.render.layers import Style
+from oe.render.programs import program
+from oe.render.quality import Quality
+from oe.render.studio import bounds
+from oe.render.uploads import attach, make_geom, vertex_table
+from oe.sim.engine import Simulation, rigged
 
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.

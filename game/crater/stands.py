@@ -4,10 +4,10 @@ import numpy as np
 from panda3d.core import NodePath, SamplerState, Shader, Texture
 
 from game.crater.models import Model
-from oe.arrays import Array
 from oe.blueprint.foliage import OVAL
-from oe.covering.greenery import leaf_picture
-from oe.view.uploads import attach, make_geom, make_texture, make_texture_array
+from oe.core.arrays import Array
+from oe.mesh.coverings.plants import leaf_picture
+from oe.render.uploads import attach, make_geom, make_texture, make_texture_array
 
 NEAR, NEAREST, MOST_NEAR = 3.2, 5.0, 10  # At the lowest quality: in its own heights, plus metres, and how many.
 

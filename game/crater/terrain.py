@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal

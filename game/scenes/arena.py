@@ -8,26 +8,26 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from panda3d.core import NodePath
 
+from game.audio.foley import Heard
 from game.crater.stage import Actor, Stage
-from game.life.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Bill
-from game.life.harm import KINDS
+from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Bill
+from game.ecosystem.harm import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.choosing import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.roving import look_round
-from game.sound.foley import Heard
 from oe.body.components import LINKS
 from oe.editor.scene import TOP, EditorScene
 from oe.geometry.frames import about_x, about_z
 from oe.geometry.lathe import lathe
-from oe.physics.simulation import BlewUpError
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.cameras import Orbit
-from oe.view.programs import program
-from oe.view.ui import Box
-from oe.view.uploads import attach, make_geom, vertex_table
+from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.render.programs import program
+from oe.render.uploads import attach, make_geom, vertex_table
+from oe.sim.engine import BlewUpError
+from oe.ui.actions import Action
+from oe.ui.widgets import Box
 
 WIDTH, MOST_TICKS, STAKES = 250, 90, 40
 MINDS = {

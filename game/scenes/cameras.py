@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array, Table
+from oe.control.components import FLYING, SWIMMING
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import length, unit, vec, wrap_angle
 from oe.habitat.conditions import CEILING
 from oe.habitat.landscape import Landscape
-from oe.motion.components import FLYING, SWIMMING
-from oe.view.cameras import ORBIT_RATE, Orbit
+from oe.render.cameras import ORBIT_RATE, Orbit
 
 FIELD_OF_VIEW = math.radians(52)
 FOLLOW_DISTANCE, ZOOM_RANGE = 1.2, (0.6, 30.0)  # in the creature's diagonals

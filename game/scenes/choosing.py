@@ -6,12 +6,12 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe import folders
-from oe.blueprint import creature_file
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.formats import creature_file
+from oe.core import folders
+from oe.core.errors import InputError
 from oe.editor.panels.library import Library
 from oe.editor.scene import EditorScene
-from oe.errors import InputError
 
 
 def choice_buttons(editor: EditorScene, width: float, then: Callable[[Blueprint], None]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from game.audio.foley import Heard
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
 from game.crater.setup import Dials, Start
@@ -17,14 +18,13 @@ from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
-from game.sound.foley import Heard
-from oe.arrays import Table
 from oe.body.components import LINKS
+from oe.core.arrays import Table
 from oe.habitat.conditions import CEILING
-from oe.physics.simulation import CONTROL_EVERY, BlewUpError, Simulation
-from oe.view.actions import Action
-from oe.view.cameras import Orbit
-from oe.view.ui import Ui
+from oe.render.cameras import Orbit
+from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation
+from oe.ui.actions import Action
+from oe.ui.widgets import Ui
 
 LONGEST_FRAME, MOST_STEPS = 0.25, 180  # Past these seconds or steps the simulation slows down, rather than fall behind.
 LOOK_RATE = 260.0  # A stick held right over is a drag of this many points a second.

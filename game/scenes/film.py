@@ -8,13 +8,13 @@ from PIL import Image
 from game.crater.crater import Crater
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera
-from oe import files, images
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
-from oe.errors import InputError
-from oe.physics.simulation import Simulation
-from oe.view.display import offscreen_host
-from oe.view.quality import Quality
+from oe.core import files, images
+from oe.core.errors import InputError
+from oe.render.display import offscreen_host
+from oe.render.quality import Quality
+from oe.sim.engine import Simulation
 
 FRAMES_A_SECOND = 15
 MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory until they are written

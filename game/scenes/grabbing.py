@@ -4,15 +4,15 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from game.crater.stage import Stage
-from oe.arrays import Array
 from oe.body.components import BONES, CONES, LINKS
-from oe.covering.cloth import Cloth
-from oe.covering.ellipsoids import fit_ellipsoids
+from oe.core.arrays import Array
 from oe.geometry.frames import length
-from oe.physics.simulation import Simulation
+from oe.mesh.coverings.cloth import Cloth
+from oe.mesh.coverings.ellipsoids import fit_ellipsoids
 from oe.physics.tether import Hold
-from oe.view import theme
-from oe.view.cameras import Orbit
+from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.sim.engine import Simulation
 
 CLOTH_REACH = 20.0  # pixels
 

@@ -10,18 +10,18 @@ from imgui_bundle import imgui
 from game.crater.stage import Actor
 from game.scenes.roving import MOVING
 from game.scenes.vitals import Needs, draw_vitals, vital_warnings
-from oe.arrays import Table
 from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import Strain
+from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
+from oe.core.arrays import Table
+from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
-from oe.motion.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
-from oe.physics.simulation import Simulation
-from oe.quantities import format_quantity
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.sim.engine import Simulation
+from oe.ui.actions import Action
+from oe.ui.widgets import Ui
 
 MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.

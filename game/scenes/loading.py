@@ -7,10 +7,10 @@ from typing import Generic, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.errors import InputError
-from oe.physics.warm_up import Progress
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.core.errors import InputError
+from oe.render import theme
+from oe.sim.warm_up import Progress
+from oe.ui.widgets import Ui
 
 T = TypeVar("T")
 BAR_WIDTH = 420

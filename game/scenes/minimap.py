@@ -11,11 +11,11 @@ from panda3d.core import Texture
 from game.crater.crater import Crater, Place
 from game.crater.maps import TOWARDS_SUN
 from game.crater.terrain import CELL, RIM_RADIUS
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep
-from oe.view import theme
-from oe.view.ui import UPRIGHT, Ui
-from oe.view.uploads import make_texture
+from oe.render import theme
+from oe.render.uploads import make_texture
+from oe.ui.widgets import UPRIGHT, Ui
 
 SIDE, MARGIN, BOTTOM, REACH = 168, 14, 56, RIM_RADIUS + 30  # pixels, and the metres from the middle to the edge
 GRAB = 7  # pixels from a place within which the pointer is on it

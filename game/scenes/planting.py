@@ -15,14 +15,14 @@ from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
 from game.scenes.roving import MOVING, look_round, pointed_ground, rove
 from game.scenes.setup_panel import SetupPanel
-from oe.anatomy import greens
-from oe.arrays import Array
-from oe.errors import InputError
+from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.geometry.frames import vec
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.cameras import Orbit
-from oe.view.ui import Ui
+from oe.physiology import plant_budget
+from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.ui.actions import Action
+from oe.ui.widgets import Ui
 
 HINT = f"Click: {{click}}   Right-drag: look   {MOVING}   Wheel: zoom   <Undo Ctrl+Z>: undo   <Editor Tab>: editor"
 
@@ -111,7 +111,7 @@ class PlantingScene:
 
     def _readouts(self, place: Array) -> None:
         ui, world, garden, conditions = self._ui, self._plant.world, self._stage.garden, self._dials.setup.conditions
-        self.income, burnt = garden.income(world, conditions, *place[:2]), greens.upkeep(world)
+        self.income, burnt = garden.income(world, conditions, *place[:2]), plant_budget.upkeep(world)
         growing = sum(len(plot.rows) for plot in garden.plots if plot.bed.plant == self._plant.blueprint)
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
             ui.text(ui.shortened(self._plant.blueprint.name, 190), size=theme.TITLE_SIZE, bold=True)

@@ -3,11 +3,11 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
-from oe.physics.keys import Keys
-from oe.view.cameras import Orbit
+from oe.render.cameras import Orbit
+from oe.sim.keys import Keys
 
 MOVING = "<Forward> <Turn left> <Back> <Turn right>: move"
 FARTHEST = 40.0  # The pointer reaches this many times as far as the camera is.

@@ -11,8 +11,8 @@ from game.crater.setup import WATER_LEVELS, Dials, Setup
 from oe.blueprint.parameters import Parameter, parameters
 from oe.editor.panels.controls import Controls, Slide
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
-from oe.view.actions import Action
-from oe.view.ui import Ui
+from oe.ui.actions import Action
+from oe.ui.widgets import Ui
 
 T = TypeVar("T")
 WIDTH, TOP, BOTTOM, MARGIN = 330, 66, 56, 14

@@ -9,10 +9,10 @@ from imgui_bundle import ImVec2, imgui
 from oe.editor.scene import EditorScene
 from oe.editor.tools.state import Pointer
 from oe.geometry.frames import about_z
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.studio import outline_points
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.studio import outline_points
+from oe.ui.actions import Action
+from oe.ui.widgets import Box
 
 MENU_WIDTH, MARGIN, BUTTON_WIDTH = 400, 64, 272  # points
 SWING, SWING_RATE, CALL_SECONDS = 0.55, 0.25, 0.9  # radians each way, and radians a second

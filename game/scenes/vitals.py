@@ -3,14 +3,14 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.anatomy.components import DEATHS, POISONED
-from oe.anatomy.muscles import injuries
-from oe.anatomy.wording import injury_words
-from oe.arrays import Table
-from oe.physics.simulation import Simulation
-from oe.quantities import format_quantity
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.analysis.wording import injury_words
+from oe.core.arrays import Table
+from oe.core.quantities import format_quantity
+from oe.physiology.components import DEATHS, POISONED
+from oe.physiology.muscles import injuries
+from oe.render import theme
+from oe.sim.engine import Simulation
+from oe.ui.widgets import Ui
 
 WIDTH, LABEL = 306, 66
 # How fast a body of 1 kg digests, rests and heals. A larger one lives more slowly, so its clock runs faster still.

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
-from oe.blueprint import strict
-from oe.blueprint.documents import Format
+from oe.blueprint.formats import strict
+from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number, option
 from oe.plugins import load_plugins
 

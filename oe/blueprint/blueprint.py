@@ -16,7 +16,7 @@ from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import Record, number, option
 from oe.blueprint.parts import AnyPart, FreeLink, Ground, Joint, Organ, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Part, Spanning, tie_of
-from oe.errors import InputError
+from oe.core.errors import InputError
 
 MAX_PARTS = 1000
 MAX_DEPTH = 100

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from oe.blueprint import strict
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint, is_unprintable
 from oe.blueprint.caste import LONGEST_NAME, MOST_CASTES
-from oe.errors import InputError
+from oe.blueprint.formats import strict
+from oe.core.errors import InputError
 
 
 def castes_of(blueprint: Blueprint) -> list[Blueprint]:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from oe import images
 from oe.blueprint.parameters import Record, colour, number, option
+from oe.core import images
 
 Pattern = Literal["base", "countershading", "stripes", "spots", "patches", "scales", "mandelbrot", "velvet", "image"]
 Mapping = Literal["along the body", "triplanar", "spherical"]

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from oe.arrays import Array
 from oe.blueprint.parameters import Record, number, option
 from oe.blueprint.sketch import KERATIN, ConeRow, FleshRow, Role, Shape, Shell, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, length
 
 Meshes = Literal["one for all", "one for each"]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.moulds import mould
 from oe.blueprint.parts import FreeLink
 from oe.blueprint.parts.base import Attached, Part, Seated
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
-from oe.errors import InputError
+from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.geometry.frames import about_axis, about_y
 
 CENTRE, RIGHT, LEFT = 0, 1, -1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from oe.blueprint import strict
 from oe.blueprint.behaviour import MOST_NODES, MOST_TIMERS, BehaviourMap, Node, kinds
-from oe.blueprint.map_edits import gives_output
+from oe.blueprint.edits.map_edits import gives_output
+from oe.blueprint.formats import strict
 
 
 class Flaw(NamedTuple):

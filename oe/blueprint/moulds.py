@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.origin import Moulding
 from oe.blueprint.parts import AnyPart, Detail, DigitEnd, Fin, Horn, Organ, Segment
 from oe.blueprint.rails import Site
 from oe.blueprint.sketch import Shape, Shell, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import cross, frame_along, vec
 
 MOULDABLE = (Horn, Detail, DigitEnd, Segment, Fin, Organ)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin, get_type
 import msgspec
 from msgspec import Meta, Struct
 
-from oe.errors import InputError
+from oe.core.errors import InputError
 
 SIGNIFICANT_DIGITS = 6  # Keeps files readable.
 NEGLIGIBLE = 1e-9

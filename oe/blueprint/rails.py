@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.ranges import Ranges
+from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, length, unit
 
 CENTRE_TOLERANCE = 1e-4  # as a share of the part's thickness

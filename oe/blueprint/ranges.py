@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from oe.blueprint.parameters import Record, number, option, tidy
-from oe.errors import InputError
+from oe.core.errors import InputError
 
 AXES = "xyz"
 WIDEST = math.pi  # The most that one axis may sweep, from its low stop to its high one.

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.ranges import WIDEST, Ranges
+from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, length, vec
 
 Colour = tuple[float, float, float]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.body.components import BODIES, LEGS, PADS
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
 
 _TURNS = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])

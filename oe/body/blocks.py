@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.body.components import BLOCKS, BODIES, BONES
-from oe.ecs.world import World
+from oe.core.arrays import Array, Table
+from oe.core.world import World
 from oe.geometry.solids import BOX, CYLINDER, SPHERE, rounding
 
 SPREADS = {BOX: (1 / 3, 1 / 3, 1 / 3), SPHERE: (1 / 5, 1 / 5, 1 / 5), CYLINDER: (1 / 4, 1 / 3, 1 / 4)}  # of half²

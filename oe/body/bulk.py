@@ -4,7 +4,7 @@ import numpy as np
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, BULK, CONES, LINKS
-from oe.ecs.world import World
+from oe.core.world import World
 from oe.geometry import cones
 from oe.geometry.frames import TINY, frame_along, length, smoothstep, unit
 

@@ -1,6 +1,6 @@
 """The tables of a grown body. Places are in the creature's rest pose: Z up, facing +Y."""
 
-from oe.ecs.world import Column, Component, boolean, integer, reference, vector
+from oe.core.world import Column, Component, boolean, integer, reference, vector
 
 MAX_LEG_AXES, RIB_POINTS = 12, 14
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from oe.blueprint.sketch import FAT, MUSCLE
 from oe.body.components import BODIES, BONES, DEPOTS
-from oe.body.mesh import Mesh, displaced
-from oe.ecs.world import World
+from oe.core.world import World
+from oe.geometry.mesh import Mesh, displaced
 
 
 def fill_depots(world: World, fatness: float) -> None:

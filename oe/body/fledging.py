@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from oe.blueprint import edits, placing
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import shaded
+from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Feathers, Wing
 from oe.blueprint.parts.bone import Limb
@@ -15,10 +16,10 @@ from oe.body import flight
 from oe.body.components import BODIES, BONES
 from oe.body.grow import grow
 from oe.body.limb_wings import main_line
-from oe.errors import InputError
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity
 from oe.geometry.curves import arc_lengths
 from oe.geometry.frames import about_axis, angle_between, cross, unit, vec
-from oe.quantities import format_quantity
 
 HEAVIEST = 20.0  # kg. The heaviest birds that fly are about this.
 TRAILING, TIP = 0.62, 1.0  # The usual feathers' lengths, in the limb's.

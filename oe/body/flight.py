@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, SURFACES
 from oe.body.legs import bone_spans
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 
 HEAVIEST_LOADING = 25.0  # kg/m2, near the most that any bird carries in Earth's air

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
 from oe.blueprint.sketch import Shape
@@ -33,7 +32,8 @@ from oe.body.membranes import add_membranes
 from oe.body.plants import add_plants
 from oe.body.straps import add_straps
 from oe.body.surfaces import add_surfaces
-from oe.ecs.world import NO_ROW, Component, World
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, Component, World
 from oe.geometry import cones
 
 

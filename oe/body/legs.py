@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, JOINTS, LEGS, PADS
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, World
 from oe.geometry import cones
 
 GROUND_MARGIN = 0.36  # A limb is a leg if it ends this near the lowest one, as a share of its hip's height.

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import rgb
@@ -13,7 +12,8 @@ from oe.blueprint.parts.vanes import FOLDED, FURLED_RAY
 from oe.blueprint.sketch import Role, Web
 from oe.body.components import BONES, JOINTS, MEMBRANES, WEBS
 from oe.body.membranes import grid_normals, membrane_grid
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
 from oe.geometry.curves import arc_lengths
 from oe.geometry.frames import cross, length, unit, vec
 

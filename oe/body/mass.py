@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.body.components import BODIES, BONES, CONES, STRAPS
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry import cones
 
 SQUARE_GAIN = 0.25  # How much more a fully square section holds than a round one.

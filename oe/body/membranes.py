@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.spans import ends_of, trail
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts import Membrane
-from oe.blueprint.spans import ends_of, trail
 from oe.body.components import MEMBRANES, RIB_POINTS
-from oe.body.mesh import VERTEX, Mesh, joined
 from oe.body.seats import sample_trail
-from oe.ecs.world import World
+from oe.core.arrays import Array, Table
+from oe.core.world import World
 from oe.geometry.curves import arc_lengths
 from oe.geometry.frames import length, smoothstep, unit, vec
 from oe.geometry.lathe import grid_triangles
+from oe.geometry.mesh import VERTEX, Mesh, joined
 
 ALONG, ACROSS = np.linspace(0, 1, RIB_POINTS)[:, None], np.linspace(0, 1, 13)
 ARCH = 4 * ACROSS * (1 - ACROSS)

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES
 from oe.body.legs import bone_spans, palms_of
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_y, about_z, dual_quaternions
 
 GRIP = 0.9  # radians at each joint of a digit, if its range allows

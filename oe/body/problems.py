@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
-from oe.blueprint import edits, group_edits, placing
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, is_loose
-from oe.blueprint.group_edits import Group
+from oe.blueprint.edits import group_edits, placing
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Joint, Wing
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.extremities import Extremity
-from oe.catalogue.mods import load_catalogue
 from oe.geometry.frames import about_x, vec
+from oe.mods.catalogue import load_catalogue
 
 KNEE_BEND = 0.35  # radians, either way
 

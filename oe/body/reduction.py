@@ -4,12 +4,12 @@ from collections.abc import Container
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.ranges import WIDEST
 from oe.blueprint.sketch import Role
 from oe.body.components import BLOCKS, BODIES, BONES, CONES, LEGS
 from oe.body.legs import bone_spans, limb_path, palms_of
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
 
 MAX_LINKS = 40
 TAIL_LINKS, NECK_LINKS, BACK_JOINTS, LEGLESS_LINKS, CHAIN_LINKS = 3, 2, 2, 14, 3

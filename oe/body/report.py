@@ -14,10 +14,10 @@ from oe.body.components import BLOCKS, BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.legs import bone_spans, lies_on_belly, limb_path
 from oe.body.problems import Problem
 from oe.body.reduction import spine_count
-from oe.ecs.world import NO_ROW, World
+from oe.core.quantities import format_quantity
+from oe.core.world import NO_ROW, World
 from oe.geometry import cones
 from oe.habitat.conditions import EARTH, WATER_DENSITY, Conditions
-from oe.quantities import format_quantity
 
 LEAST_LEG_AXES, LEAST_ARMS, LEAST_GIRTHS = 2, 3, 4
 LEAST_SLITHER, LEAST_WAVE = 240, 90  # degrees

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.movement import Movement
 from oe.blueprint.sketch import Role
 from oe.body.blocks import block_edges
@@ -27,7 +26,8 @@ from oe.body.components import (
 from oe.body.legs import palms_of
 from oe.body.pose import add_grip
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
-from oe.ecs.world import NO_ROW, World
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
 from oe.geometry import cones
 from oe.geometry.frames import unit
 from oe.habitat.conditions import EARTH_GRAVITY

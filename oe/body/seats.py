@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.spans import Stretch
 from oe.blueprint.layout import lay_out
-from oe.blueprint.spans import Stretch
 from oe.body.components import BONES
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 
 
 class Samples(NamedTuple):

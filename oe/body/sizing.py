@@ -7,9 +7,9 @@ from oe.blueprint import castes, edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.ecs.world import World
-from oe.errors import InputError
-from oe.quantities import format_quantity
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity
+from oe.core.world import World
 
 Measure = Literal["length", "width", "height", "mass"]
 UNITS: dict[Measure, str] = {"length": "m", "width": "m", "height": "m", "mass": "kg"}

@@ -3,12 +3,12 @@
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.spans import ends_of
 from oe.blueprint.parts import Strap
 from oe.blueprint.sketch import MUSCLE
-from oe.blueprint.spans import ends_of
 from oe.body.components import CONES, LOBES, STRAPS
 from oe.body.seats import bones_near
-from oe.ecs.world import World
+from oe.core.world import World
 from oe.geometry.frames import frame_along, length, vec
 
 PROFILE = np.array((0.35, 0.85, 1.0, 0.85, 0.35))  # of its girth, from end to end

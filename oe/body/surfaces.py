@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, CONES, MEMBRANES, SURFACES, WEBS
 from oe.body.membranes import grid_normals, membrane_grid
 from oe.body.webs import SCALLOP, web_points
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry import cones
 from oe.geometry.frames import TINY, unit
 

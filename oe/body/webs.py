@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from oe.arrays import Array, Table
 from oe.blueprint.sketch import Web
-from oe.body.mesh import VERTEX, Mesh
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import smoothstep, unit
 from oe.geometry.lathe import grid_triangles
+from oe.geometry.mesh import VERTEX, Mesh
 
 ALONG, ACROSS = np.array((0, 0.15, 0.3, 0.45, 0.6, 0.72, 0.82, 0.9, 0.96, 1)), np.array((0, 0.1, 0.3, 0.5, 0.7, 0.9, 1))
 SCALLOP = {Web.SKIN: 0.2, Web.RAYED: 0.16}  # How far the edge dips between rays, as a share of the gap.

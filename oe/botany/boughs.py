@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parts import Bough
 from oe.botany.shoots import GOLDEN, UP, Pieces, Seats, Tubes, arranged, pieces_at, seats_on, shoot
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 
 MOST_TWIGS, MOST_LEAVES, MOST_BLOOMS = 12_000, 40_000, 1_500  # for one organism

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint, undressed
 from oe.blueprint.foliage import Bloom, Leaf
 from oe.blueprint.layout import Copy, lay_out
@@ -21,6 +20,7 @@ from oe.botany.regions import seats_of, tilts_of
 from oe.botany.roots import grow_roots, threads_over
 from oe.botany.shapes import Shape
 from oe.botany.shoots import UP, Pieces, Seats, Tubes, pieces_at, seats_on, shoot
+from oe.core.arrays import Array
 from oe.geometry.frames import about_z, smoothstep, unit
 
 DENSITIES = {"wood": 700.0, "green": 900.0, "fungus": 450.0}  # kg/m3, fresh

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.botany.garden import Growth
 from oe.botany.shoots import Tubes
+from oe.core.arrays import Array
 
 LEAF_THICKNESS, LEAF_DENSITY = 0.003, 800.0  # against its length, and kg/m3
 PETAL_THICKNESS, FLESH_DENSITY = 0.03, 450.0  # A flower, fruit or cap weighs as a shell this thick, against its radius.

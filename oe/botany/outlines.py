@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.foliage import LEAST_AREA, MOST_CORNERS, Corner
-from oe.errors import InputError
+from oe.core.arrays import Array
+from oe.core.errors import InputError
 
 OPEN_GAP, SMOOTHING = 0.08, 0.003  # shares of the line's size
 

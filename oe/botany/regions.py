@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.blueprint.edits.plant_edits import GROUND_REACH
 from oe.blueprint.layout import Copy
 from oe.blueprint.parts import Ground, Stem
 from oe.blueprint.parts.base import Part
 from oe.blueprint.parts.plants import Sprig
-from oe.blueprint.plant_edits import GROUND_REACH
 from oe.blueprint.rails import Rail
 from oe.botany.shoots import GOLDEN, UP, Seats, arranged, round_about
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 
 SKIN_ARC = 2.6  # How far round the flesh a full region goes either way, in radians.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parts import Ground
 from oe.botany.shoots import GOLDEN, UP, Seats, Tubes, round_about, seats_on, shoot
+from oe.core.arrays import Array
 
 ROOT, THREAD = "#a88860", "#ece6d8"
 MAIN_ROOTS, MOST_FEET = 9, 6

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 from oe.geometry.lathe import grid_triangles, lathe, sphere_outline
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import unit, vec
 
 GOLDEN, WHORL, CLUMP = 2.39996, 5, 6

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.anatomy.components import DEATHS, POISONED
-from oe.anatomy.naming import joint_name, leg_name, link_name, part_of
-from oe.arrays import Array
+from oe.analysis.naming import joint_name, leg_name, link_name, part_of
 from oe.blueprint.sketch import Role
 from oe.body.balance import balance_of
 from oe.body.components import AXES, BONES, LEGS, LINKS
 from oe.body.report import hindrances, leg_parts
 from oe.checkup.strain import Strain
-from oe.ecs.world import NO_ROW, World
-from oe.motion.components import DRAGGED, SANK, TIPPED_BACKWARDS, TIPPED_FORWARDS, TIPPED_SIDEWAYS
+from oe.control.components import DRAGGED, SANK, TIPPED_BACKWARDS, TIPPED_FORWARDS, TIPPED_SIDEWAYS
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
+from oe.physiology.components import DEATHS, POISONED
 
 # A joint is blamed if it spent these shares of the time at full strength, or against a stop.
 OVERWHELMED, WEAK_LEG, WEAK_TRUNK, JAMMED = 0.7, 0.2, 0.5, 0.3

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from oe.anatomy.card import beef_up, enlarge_organs, oxygen_organs, report_card
-from oe.anatomy.naming import joint_name
+from oe.analysis.card import beef_up, enlarge_organs, oxygen_organs, report_card
+from oe.analysis.naming import joint_name
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body import problems
@@ -16,11 +16,11 @@ from oe.checkup import remedies
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.trials import COURSES, WAYS, Outcome, Subject, Task, run_trial
-from oe.ecs.world import NO_ROW
-from oe.errors import InputError
-from oe.evolution.learning import Lesson, Mode, Training
-from oe.evolution.workers import Workers
-from oe.physics.venues import PracticeGround
+from oe.core.errors import InputError
+from oe.core.world import NO_ROW
+from oe.search.training.run import Lesson, Mode, Training
+from oe.search.workers import Workers
+from oe.tasks.scenarios import PracticeGround
 
 # The most edits that are tried in each round, besides practice. A later round starts from the candidate that came
 # nearest in the one before, and so offers two edits as one.

@@ -6,17 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.movement import Element
-from oe.ecs.world import World
+from oe.control.components import MOVERS
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
-from oe.motion.components import MOVERS
-from oe.physics.placement import Placement
-from oe.physics.trial import Course, body_length
-from oe.physics.venues import SPACING, WAYPOINTS, Meet
+from oe.sim.placement import Placement
+from oe.tasks.autopilot import Course, body_length
+from oe.tasks.scenarios import SPACING, WAYPOINTS, Meet
 
 SLOPE = 0.16  # rise over run: 9 degrees
 BUMPS, BUMP_LENGTH = 0.14, 3.3  # Their height and their length, in body sizes.

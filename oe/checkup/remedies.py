@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from oe.blueprint import edits, group_edits, movement_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.group_edits import Group
+from oe.blueprint.edits import group_edits, movement_edits
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.movement import Skill
 from oe.blueprint.parameters import tidy
@@ -20,7 +21,7 @@ from oe.body.components import BODIES, BONES, LEGS
 from oe.body.grow import grow
 from oe.body.legs import limb_path
 from oe.body.report import leg_parts
-from oe.ecs.world import World
+from oe.core.world import World
 from oe.geometry.frames import about_x, about_y
 
 SETTLING_ROUNDS = 3  # Legs carry some of the weight with them, so they are moved under it more than once.

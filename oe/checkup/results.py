@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from oe.anatomy import rates
-from oe.anatomy.card import Card, Measured, habitats, is_hand_driven
+from oe.analysis.card import Card, Measured, habitats, is_hand_driven
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import SURFACES
 from oe.body.problems import Problem
@@ -13,6 +12,7 @@ from oe.body.report import Abilities, hindrances
 from oe.checkup.fixes import Fix, find_fix
 from oe.checkup.trials import AFTER_WALKING, WAYS, Outcome, Subject, Task, run_trials
 from oe.habitat.conditions import EARTH, Conditions
+from oe.physiology import rates
 
 SEARCHING, NO_FIX = "Looking for a fix…", "No simple change mends it."
 

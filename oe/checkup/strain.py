@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from oe.anatomy.components import MUSCLES
 from oe.body.components import AXES
-from oe.ecs.world import World
+from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
-from oe.physics.simulation import Simulation
+from oe.physiology.components import MUSCLES
+from oe.sim.engine import Simulation
 
 MEMORY = 8.0  # in sqrt(h / g)
 FULL_STRENGTH = 0.97  # A motor that gives this share of its muscle's strength is saturated.

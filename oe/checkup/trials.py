@@ -5,19 +5,19 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
-from oe.anatomy.card import breathes, is_hand_driven
-from oe.anatomy.vitals import living_body
+from oe.analysis.card import breathes, is_hand_driven
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BONES
 from oe.checkup import causes
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.strain import Strain
+from oe.control.components import MOVERS, SWIMMING
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
-from oe.motion.components import MOVERS, SWIMMING
-from oe.physics.simulation import BlewUpError, Simulation
-from oe.physics.trial import TICKS_A_SECOND, Autopilot, body_length, time_allowed
-from oe.physics.venues import Meet, PracticeGround, straightened
+from oe.physiology.vitals import living_body
+from oe.sim.engine import BlewUpError, Simulation
+from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot, body_length, time_allowed
+from oe.tasks.scenarios import Meet, PracticeGround, straightened
 
 COURSES = 3  # on the hillside, each with a seed of its own
 # Durations, in sqrt(h / g). On land h is the height of the hips, and in water and air the body's size.

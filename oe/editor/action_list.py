@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.anatomy.fit import fit_organs, new_animal
 from oe.blueprint import castes
-from oe.blueprint.link_edits import new_blocks
-from oe.blueprint.plant_edits import new_plant
+from oe.blueprint.edits.link_edits import new_blocks
+from oe.blueprint.edits.plant_edits import new_plant
 from oe.editor.commands import copy_selection, delete_selection, run_plugged_tool
 from oe.editor.panels.anatomy import FIT_ABOUT
 from oe.editor.panels.generator import Generator
 from oe.editor.panels.mods import ModList
 from oe.editor.panels.sizing import SizingBoard
 from oe.editor.workbench import SIDE_VIEW
-from oe.evolution.generators import random_creature
-from oe.exchange.exports import EXPORTS, SPRITES
+from oe.export.exports import EXPORTS, SPRITES
+from oe.physiology.fit import fit_organs, new_animal
 from oe.plugins import load_plugins
-from oe.view.actions import Action
-from oe.view.layers import Layer, Style
-from oe.view.quality import Quality
+from oe.render.layers import Layer, Style
+from oe.render.quality import Quality
+from oe.search.generators.plans import random_creature
+from oe.ui.actions import Action
 
 if TYPE_CHECKING:
     from oe.editor.scene import EditorScene

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from oe.blueprint.blueprint import Blueprint
 from oe.checkup.results import Checkup, check_up, with_next_fix
-from oe.evolution.workers import Workers
+from oe.search.workers import Workers
 
 SETTLING = 0.7  # seconds with no edit, before the trials begin
 MOST_KEPT = 40  # bodies whose results are remembered, so that an undo has them at once

@@ -2,13 +2,15 @@
 
 import json
 
-from oe.blueprint import creature_file, edits, group_edits, organ_edits, path_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import group_edits, organ_edits, path_edits
+from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts.organs import Brain
 from oe.body.components import BONES, LEGS
+from oe.core.errors import InputError
 from oe.editor.workbench import Selection, Workbench
-from oe.errors import InputError
 from oe.geometry.frames import length
 from oe.plugins import load_plugins
 

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from oe import folders
-from oe.blueprint import group_edits
-from oe.catalogue import making, mods, packages
+from oe.blueprint.edits import group_edits
+from oe.core import folders
+from oe.core.errors import InputError
 from oe.editor.commands import clippings_of
 from oe.editor.workbench import Workbench
-from oe.errors import InputError
+from oe.mods import authoring, packages
+from oe.mods import catalogue as mods
 
 LOOK_EVERY = 1.0  # seconds
 
@@ -33,7 +34,7 @@ class Modding:
         self._loaded = self._seen = _stamps()
         before, catalogue = mods.load_catalogue().mods.values(), mods.reload_catalogue()
         self._bench.look_again()
-        self._bench.apply(lambda blueprint: making.refreshed(blueprint, catalogue))
+        self._bench.apply(lambda blueprint: authoring.refreshed(blueprint, catalogue))
         for mod in (mod for mod in catalogue.mods.values() if mod.error and mod not in before):
             self._bench.notify(mod.error)
 
@@ -42,22 +43,24 @@ class Modding:
         self.reload()
 
     def install(self, path: Path) -> None:
-        making.install(path)
+        authoring.install(path)
         self.reload()
 
     def wrap(self, mesh: Path) -> None:
         """Make a mod round it, in the mods folder."""
-        taken, stem = {mod.id for mod in mods.load_catalogue().mods.values()}, making.id_from(mesh.stem)
+        taken, stem = {mod.id for mod in mods.load_catalogue().mods.values()}, authoring.id_from(mesh.stem)
         names = (stem + f"-{k}" * (k > 1) for k in range(1, 10_000))
-        making.new_mod(next(path for n in names if n not in taken and not (path := folders.mods() / n).exists()), mesh)
+        authoring.new_mod(
+            next(path for n in names if n not in taken and not (path := folders.mods() / n).exists()), mesh
+        )
         self.reload()
 
     def save_selection(self, name: str) -> str:
         """Returns the new part's tab."""
         if len(group_edits.roots(self._bench.blueprint, self._bench.chosen)) != 1:
             raise InputError("Select one part or limb. It is saved with all that is on it.")
-        item = making.save_as_part(clippings_of(self._bench)[0], name)
-        self.switch(making.OWN_MOD, True)
+        item = authoring.save_as_part(clippings_of(self._bench)[0], name)
+        self.switch(authoring.OWN_MOD, True)
         return mods.load_catalogue().items[item].tab
 
 

@@ -2,12 +2,12 @@
 
 import math
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import Flap
 from oe.body import flight
 from oe.body.pose import wing_motions
-from oe.ecs.world import World
-from oe.motion.piloting import CRUISING
+from oe.control.fly.gains import CRUISING
+from oe.core.arrays import Array
+from oe.core.world import World
 
 OPENING, EACH, BEAT = 2.4, 2.5, 0.8  # seconds: to fold and spread, for each flap, and for a steady beat
 

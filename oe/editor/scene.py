@@ -10,10 +10,10 @@ from panda3d.core import GraphicsOutput
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import load_catalogue
+from oe.core.errors import InputError
 from oe.editor.action_list import make_actions
-from oe.editor.document import Document
-from oe.editor.filing import Filing
+from oe.editor.files.document import Document
+from oe.editor.files.filing import Filing
 from oe.editor.modding import Modding
 from oe.editor.panels.balance import BalanceOverlay
 from oe.editor.panels.bars import Bars
@@ -32,11 +32,11 @@ from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.viewport import Viewport
 from oe.editor.workbench import Workbench
-from oe.errors import InputError
-from oe.exchange.exports import SPRITES, Export
-from oe.view.actions import Action
-from oe.view.quality import Quality
-from oe.view.ui import Box, Ui
+from oe.export.exports import SPRITES, Export
+from oe.mods.catalogue import load_catalogue
+from oe.render.quality import Quality
+from oe.ui.actions import Action
+from oe.ui.widgets import Box, Ui
 
 TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
 BUBBLE_TAB = "Hands"

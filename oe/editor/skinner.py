@@ -2,9 +2,9 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from oe.body.mesh import Mesh
-from oe.body.skin import DRAFT_TRIANGLES, FINE_TRIANGLES, make_skin
-from oe.ecs.world import World
+from oe.core.world import World
+from oe.geometry.mesh import Mesh
+from oe.mesh.skin import DRAFT_TRIANGLES, FINE_TRIANGLES, make_skin
 
 Subject = tuple[World, int]  # and the part in close-up
 

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 from panda3d.core import GraphicsOutput
 
-from oe.blueprint.plant_edits import GROUND_REACH
+from oe.blueprint.edits.plant_edits import GROUND_REACH
 from oe.body.components import BONES
-from oe.catalogue.mods import load_catalogue
-from oe.covering.face import EXPRESSIONS, blinking
-from oe.covering.outfit import STILL, Moment
 from oe.editor.skinner import Skinner
 from oe.editor.tools.state import Pointer
 from oe.editor.workbench import Workbench
-from oe.view.creature import FADED
-from oe.view.layers import Layer, Style
-from oe.view.quality import Quality
-from oe.view.studio import Studio
-from oe.view.ui import Box, Ui
+from oe.mesh.coverings.face import EXPRESSIONS, blinking
+from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mods.catalogue import load_catalogue
+from oe.render.creature import FADED
+from oe.render.layers import Layer, Style
+from oe.render.quality import Quality
+from oe.render.studio import Studio
+from oe.ui.widgets import Box, Ui
 
 POLISH_AFTER = 0.7  # seconds
 SELECTED_GLOW = 0.2

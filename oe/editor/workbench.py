@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.anatomy.card import Card, report_card
-from oe.anatomy.systems import Systems
-from oe.arrays import Array
+from oe.analysis.card import Card, report_card
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint, undressed
-from oe.blueprint.group_edits import Clipping, Group
+from oe.blueprint.edits.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.marks import Brush
 from oe.blueprint.parts import AnyPart, Drape, Feathers, Ground, Membrane, Palm, Wrap
@@ -21,20 +19,22 @@ from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
 from oe.body.components import BODIES, BONES, CONES, LEGS
 from oe.body.grow import grow
-from oe.body.skin import DRAFT_TRIANGLES, make_skin
 from oe.checkup.results import with_trials
-from oe.covering.outfit import STILL, Moment, Outfit
-from oe.ecs.world import World
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+from oe.core.world import World
 from oe.editor.background_trials import BackgroundTrials
 from oe.editor.history import History, Setting
-from oe.editor.picking import Hit, OrganPicker, Picker
 from oe.editor.rehearsal import Rehearsal
-from oe.editor.surfaces import Surfaces
-from oe.errors import InputError
+from oe.editor.tools.picking import Hit, OrganPicker, Picker
+from oe.editor.tools.surfaces import Surfaces
 from oe.geometry.frames import length, vec
-from oe.view.cameras import Orbit
-from oe.view.layers import Layer, Style
-from oe.view.studio import bounds, outline_points
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
+from oe.physiology.systems import Systems
+from oe.render.cameras import Orbit
+from oe.render.layers import Layer, Style
+from oe.render.studio import bounds, outline_points
 
 RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
 BUBBLE_PITCH = -0.6  # radians

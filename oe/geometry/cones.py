@@ -6,7 +6,7 @@ A cone is a record with `start` (3), `frame` (3x3, Y along it), `length`, `radii
 
 import numpy as np
 
-from oe.arrays import Array, Table
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import TINY
 
 STEEPEST_SINE = 0.999  # Past this, one end's sphere swallows the other.

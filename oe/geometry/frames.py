@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 
 TINY = 1e-12
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import unit
 from oe.geometry.surface_nets import Surface
 

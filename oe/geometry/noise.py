@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 
 DEFAULT_PERIOD = 1024.0
 # Ken Perlin's reference permutation of 0..255, and the X and Y of his 16 gradients.

@@ -6,7 +6,7 @@ full and smooth, through fluted and ringed, to spiny. Each fits the box from (-1
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 
 PALETTE = 6
 FORMS = PALETTE * PALETTE

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 
 
 class Surface(NamedTuple):

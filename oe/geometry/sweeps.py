@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from oe.arrays import Array
+from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, unit, vec
 from oe.geometry.lathe import sheet
 from oe.geometry.surface_nets import Surface, surface_net

@@ -3,8 +3,8 @@
 import math
 from typing import Annotated, NamedTuple, Self
 
-from oe.arrays import Array
 from oe.blueprint.parameters import Record, number, parameters
+from oe.core.arrays import Array
 from oe.geometry.frames import vec
 
 EARTH_GRAVITY, EARTH_AIR = 9.81, 1.225  # m/s2 and kg/m3

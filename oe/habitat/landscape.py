@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from oe.arrays import Array, Table
+from oe.core.arrays import Array, Table
 from oe.geometry.heightfield import Heightfield
 
 HULL_POINTS, SIGHT_STEPS = 32, 48

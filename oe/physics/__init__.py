@@ -1,1 +1,1 @@
-"""Bodies in Bullet, and trials that run without a window."""
+"""All that speaks to Bullet: rigs, worlds, the ground, contacts and rays."""

@@ -28,11 +28,11 @@ from panda3d.core import (
     unload_prc_file,
 )
 
-from oe.arrays import Array, Table, shared_view
 from oe.body.components import AXES, COLLIDERS, LINKS, SENSORS
-from oe.ecs.world import NO_ROW, World
+from oe.control.components import MOVERS
+from oe.core.arrays import Array, Table, shared_view
+from oe.core.world import NO_ROW, World
 from oe.habitat.landscape import Landscape
-from oe.motion.components import MOVERS
 from oe.physics.ground import (
     BODY_GROUP,
     GROUND_GROUP,
@@ -247,7 +247,7 @@ class BulletRig:
             self.physics.attach(body)
 
     def _bind_copies(self) -> None:
-        from oe.motion.kernels.compiler import direct
+        from oe.core.compiler import direct
         from oe.physics.copies import give_forces, take_poses, take_speeds
 
         links, (linear, angular) = self._links, map(shared_view, self._vectors)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from oe.arrays import Array, Table
-from oe.motion.kernels.compiler import system
+from oe.core.arrays import Array, Table
+from oe.core.compiler import system
 
 
 @system

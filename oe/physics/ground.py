@@ -6,7 +6,7 @@ import numpy as np
 from panda3d.bullet import BulletConvexHullShape, BulletHeightfieldShape, BulletRigidBodyNode, Z_up
 from panda3d.core import BitMask32, PNMImage, PTA_LVecBase3f, Texture, TransformState
 
-from oe.arrays import Array, Table, shared_view
+from oe.core.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
 
 GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP, SPARE_GROUP = range(6)

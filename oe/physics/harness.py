@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oe.arrays import Table
+from oe.core.arrays import Table
 from oe.geometry.frames import length, vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physics.bullet_rig import BulletRig

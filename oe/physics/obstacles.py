@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from oe.arrays import Table
-from oe.ecs.world import World
-from oe.motion.components import MOVERS, OBSTACLES
+from oe.control.components import MOVERS, OBSTACLES
+from oe.core.arrays import Table
+from oe.core.world import World
 from oe.physics.bullet_rig import BulletRig
 
 MOST_OBSTACLES = 32  # for each creature: the nearest
@@ -28,7 +28,7 @@ class Obstacles:
                 self._look(mover, rig.solids)
 
     def _look(self, mover: Table, solids: Table) -> None:
-        from oe.motion.kernels.rocks import find_faces
+        from oe.control.walk.rocks import find_faces
 
         gaps = np.linalg.norm((solids["centre"] - mover["centre"])[:, :2], axis=1) - solids["radius"]
         near = np.flatnonzero(gaps < mover["footprint"] + (STRAY + FORESIGHT) * mover["leg_length"])

@@ -7,8 +7,8 @@ import numpy as np
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletSphereShape
 from panda3d.core import BitMask32, LVector3f, NodePath
 
-from oe.arrays import Array
 from oe.blueprint.movement import Prop
+from oe.core.arrays import Array
 from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape, make_solids

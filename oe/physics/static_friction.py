@@ -12,8 +12,8 @@ from panda3d.bullet import BulletGenericConstraint, BulletRigidBodyNode
 from panda3d.core import LMatrix4f, LPoint3f, LVector3f, NodePath, TransformState, look_at
 
 from oe.body.components import LEGS, LINKS
-from oe.ecs.world import NO_ROW, World
-from oe.motion.components import MOVERS
+from oe.control.components import MOVERS
+from oe.core.world import NO_ROW, World
 from oe.physics.bullet_rig import FREE, BulletRig, Contact
 
 SHARE = 0.85  # of a foot's friction

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from oe.arrays import Array, Table
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physics.bullet_rig import BulletRig

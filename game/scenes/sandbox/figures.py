@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.life.nearby import gait_of
-from game.life.stock import Form
-from oe.arrays import Array, Table
+from game.ecosystem.nearby import gait_of
+from game.ecosystem.species import Form
 from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
-from oe.covering.likeness import Likeness, likeness_of
-from oe.physics.reels import FRAMES, SPRINT
-from oe.physics.simulation import rigged
+from oe.core.arrays import Array, Table
+from oe.mesh.coverings.simplified import Likeness, likeness_of
+from oe.sim.engine import rigged
+from oe.tasks.locomotion import FRAMES, SPRINT
 
 
 class Figure(NamedTuple):

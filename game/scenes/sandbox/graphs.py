@@ -5,11 +5,11 @@ import colorsys
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from game.life.components import GENES, TRAITS
-from game.life.sandbox import Sandbox
+from game.ecosystem.components import GENES, TRAITS
+from game.ecosystem.sandbox import Sandbox
 from oe.editor.lab.charts import Chart, claim
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.ui.widgets import Ui
 
 HEIGHT = 104
 TRAIT_UNITS = {"mass": "kg", "top speed": "m/s", "generation": ""}

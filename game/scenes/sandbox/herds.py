@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.life import rates
-from game.life.nearby import attitudes
-from game.life.sandbox import Sandbox
-from game.life.stock import Form
+from game.ecosystem import rates
+from game.ecosystem.nearby import attitudes
+from game.ecosystem.sandbox import Sandbox
+from game.ecosystem.species import Form
 from game.scenes.sandbox.figures import Figure, aligned, mixed
-from oe.arrays import Array, Table, kept
 from oe.blueprint.blueprint import Blueprint
+from oe.core.arrays import Array, Table, kept
 from oe.geometry.frames import quaternions, smoothstep
-from oe.physics.reels import LAND
-from oe.view.cameras import Orbit
-from oe.view.canvas import Canvas
-from oe.view.crowd import CrowdView
+from oe.render.cameras import Orbit
+from oe.render.canvas import Canvas
+from oe.render.crowd import CrowdView
+from oe.tasks.locomotion import LAND
 
 TRIANGLES, MOST_NEAR, MOST_MIDDLING = 9000, 6, 40  # At the lowest quality.
 NEAR, MIDDLING, UNSEEN = 130.0, 36.0, 2.5  # pixels across

@@ -2,19 +2,19 @@
 
 from imgui_bundle import imgui
 
-from game.life import components as c
-from game.life.components import DEATHS, GENES, NODE_KINDS
-from game.life.forms import expressed
-from game.life.sandbox import Sandbox
+from game.ecosystem import components as c
+from game.ecosystem.components import DEATHS, GENES, NODE_KINDS
+from game.ecosystem.forms import expressed
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.graphs import clock
 from game.scenes.vitals import BREATH, ENERGY, FAT, POISON, STAMINA
-from oe.anatomy.species import map_of
-from oe.arrays import Table
 from oe.blueprint import castes
 from oe.blueprint.blueprint import MAX_NAME, Blueprint
+from oe.core.arrays import Table
 from oe.editor.behaviour.chart import MapChart
-from oe.view import theme
-from oe.view.ui import Box, Ui
+from oe.physiology.species import map_of
+from oe.render import theme
+from oe.ui.widgets import Box, Ui
 
 BAR, FIGURE = 198, 62
 DOINGS = {

@@ -8,12 +8,12 @@ import numpy as np
 from game.crater.models import Model, plant_model
 from game.crater.stage import Stage, origin_near
 from game.crater.stands import Stand
-from game.life import rates
-from game.life.sandbox import Sandbox
+from game.ecosystem import rates
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.herds import Herds
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
-from oe.view.cameras import Orbit
+from oe.core.arrays import Array
+from oe.render.cameras import Orbit
 
 TRIANGLES, BROWSED = (130, 3000), 0.55  # of a plant, from afar and from near; and how brown a stripped one is
 

@@ -8,20 +8,20 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.life.errands import survey_of
-from game.life.sandbox import Sandbox
+from game.ecosystem.job_queue import survey_of
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.choosing import choice_buttons
+from game.scenes.sandbox.document import Warden
 from game.scenes.sandbox.graphs import tint_of
-from game.scenes.sandbox.warden import Warden
-from oe.anatomy.species import in_the_wild
-from oe.arrays import Array
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
+from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.editor.history import Setting
 from oe.editor.panels.controls import Controls
 from oe.editor.scene import EditorScene
-from oe.errors import InputError
-from oe.view import theme
+from oe.physiology.species import in_the_wild
+from oe.render import theme
 
 WIDTH, MOST_ROWS = 236, 7
 

@@ -10,35 +10,35 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from game.audio.foley import Heard
 from game.crater.setup import Dials
 from game.crater.stage import Stage
-from game.life import rates, world_file
-from game.life.nearby import Watch
-from game.life.rules import Rules
-from game.life.sandbox import Sandbox
+from game.ecosystem import rates, world_file
+from game.ecosystem.nearby import Watch
+from game.ecosystem.rules import Rules
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
 from game.scenes.roving import MOVING, pointed_ground
 from game.scenes.sandbox import inspector
+from game.scenes.sandbox.document import Warden
 from game.scenes.sandbox.graphs import Graphs, clock, tint_of
 from game.scenes.sandbox.picture import Picture
 from game.scenes.sandbox.releasing import Releasing
 from game.scenes.sandbox.viewing import Viewing
-from game.scenes.sandbox.warden import Warden
 from game.scenes.setup_panel import SetupPanel
-from game.sound.foley import Heard
-from oe import folders
-from oe.arrays import Table
 from oe.blueprint.parameters import Record, number
+from oe.core import folders
+from oe.core.arrays import Table
+from oe.core.errors import InputError
 from oe.editor.history import Setting
 from oe.editor.panels.controls import Controls
 from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
-from oe.errors import InputError
 from oe.geometry.frames import vec
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.quality import Quality
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.quality import Quality
+from oe.ui.actions import Action
+from oe.ui.widgets import Box
 
 SPEEDS = (1, 4, 16, 64)
 LONGEST_FRAME, BUDGET, MOST_SPECKS = (

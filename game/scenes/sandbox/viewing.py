@@ -5,15 +5,15 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
-from game.life.sandbox import Sandbox
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.roving import look_round, rove
 from game.scenes.sandbox.herds import whereabouts
-from oe.arrays import Array, Table
+from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
-from oe.physics.keys import Keys
-from oe.view import theme
-from oe.view.cameras import Orbit
+from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.sim.keys import Keys
 
 PICKING, FARTHEST, WATCHING = 12.0, 420.0, 3.0  # pixels; metres; and the distance that it follows from, in sizes
 

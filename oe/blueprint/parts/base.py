@@ -5,7 +5,6 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from msgspec import Meta
 
-from oe.arrays import Array
 from oe.blueprint.flesh import Flesh
 from oe.blueprint.marks import Mark
 from oe.blueprint.origin import Origin
@@ -13,6 +12,7 @@ from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import length, unit, vec
 
 NO_PARENT = 0

@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Seated, Symmetry, box_corners
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import BONY, IVORY, Role, Shape, Shell, Sketch
+from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import about_x, about_y, vec
 

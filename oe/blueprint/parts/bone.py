@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import Attached, Handle
 from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import vec
 

@@ -4,7 +4,6 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, number
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.bone import LIMB_CORE, Limb, Taper
@@ -13,6 +12,7 @@ from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry.frames import about_z
 
 

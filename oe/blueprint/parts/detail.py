@@ -2,12 +2,12 @@
 
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, option, rgb
 from oe.blueprint.parts.base import CENTRE_SNAP, Part
 from oe.blueprint.parts.ornaments import Ornament
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.sketch import Shape, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import about_y, length, vec
 
 Form = Literal[

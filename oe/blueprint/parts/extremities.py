@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Seated
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import (
     about_z,
     cross,

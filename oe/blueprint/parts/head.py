@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, number, size
 from oe.blueprint.parts.base import Handle, Seated
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import IVORY, Role, Shape, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import about_x, frame_along, length, unit, vec
 
 NOSTRIL = (0.05, 0.03, 0.03)

@@ -2,11 +2,11 @@
 
 from typing import ClassVar, Self
 
-from oe.arrays import Array
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry.frames import length, limb_frame, vec
 
 LIMB_END_SNAP = 0.3

@@ -5,13 +5,13 @@ from typing import Annotated, ClassVar, Literal, Self, get_args
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Offset, Part, box_corners
 from oe.blueprint.parts.joint import Joint
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import NONE, Role, Shape, Shell, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import vec
 

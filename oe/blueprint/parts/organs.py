@@ -9,11 +9,11 @@ from typing import Annotated, ClassVar, Literal, Self, get_args
 import numpy as np
 from msgspec import Meta
 
-from oe.arrays import Array
 from oe.blueprint.parameters import Record, colour, number, option
 from oe.blueprint.parts.base import CENTRE_SNAP, Attached, Handle, Part, Seated, Tie
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, length, vec
 
 System = Literal["circulatory", "respiratory", "digestive", "nervous", "reproductive"]

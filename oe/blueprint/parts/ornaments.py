@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.block import Jaw
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Shape, Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import about_x, about_y, length, unit, vec
 
 # An ear's outline: places along it, and its radius at each.

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 import numpy as np
 from msgspec import Meta
 
-from oe.arrays import Array
 from oe.blueprint.parameters import Record, number, size, tidy
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.tissues import Muscle
+from oe.core.arrays import Array
 from oe.geometry import curves
 from oe.geometry.frames import vec
 

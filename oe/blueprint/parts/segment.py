@@ -4,13 +4,13 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import colour, number, option, rgb
 from oe.blueprint.parts.base import Handle, box_corners
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.tissues import SHELL_MUSCLE
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import BONY, Role, Shape, Shell, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry.frames import vec
 from oe.geometry.shells import FORMS, shell_outline
 

@@ -3,12 +3,12 @@
 import math
 from typing import Annotated, ClassVar, Literal, Self, get_args
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import CENTRE_SNAP, Handle, Part, Seated
 from oe.blueprint.parts.links import BRASS
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Shape, Sketch
+from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import vec
 

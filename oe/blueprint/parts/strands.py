@@ -4,7 +4,6 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import number, option
 from oe.blueprint.parts import paths
 from oe.blueprint.parts.base import Handle, Part, Seated
@@ -14,6 +13,7 @@ from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import MUSCLE, NONE, TRUNK, Role, Shape, Sketch, Tissue
+from oe.core.arrays import Array
 from oe.geometry import curves
 from oe.geometry.frames import cross, frame_along, length, smoothstep, vec
 

@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import number, size
 from oe.blueprint.parts.base import Part, Seated, Spanning
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
+from oe.core.arrays import Array
 
 # The share of flesh that is muscle, until the player grows or shrinks it. A trunk's organs then take some of it.
 LIMB_MUSCLE, TRUNK_MUSCLE, WORM_MUSCLE, SHELL_MUSCLE = 0.75, 0.65, 0.85, 0.65

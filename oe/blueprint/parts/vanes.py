@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import MUSCLE, Role, Shape, Shell, Sketch, Web
+from oe.core.arrays import Array
 from oe.geometry.frames import about_y, cross, heading_angles, heading_frame, length, turned_to, unit, vec
 
 Covering = Literal["feathers", "skin", "film", "rays"]

@@ -4,11 +4,11 @@ from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from oe.arrays import Array
 from oe.blueprint.parameters import colour, number, option, size
 from oe.blueprint.parts.base import Attached, Handle, Part, Seated, Spanning
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
+from oe.core.arrays import Array
 from oe.geometry.frames import vec
 
 Tint = Annotated[str, colour("Colour", "Its main colour.")]

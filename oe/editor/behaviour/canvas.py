@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.anatomy.species import map_of
-from oe.arrays import Array
-from oe.blueprint import castes, map_edits
+from oe.blueprint import castes
 from oe.blueprint.behaviour import FAMILIES, BehaviourMap, Node, kinds
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import map_edits
+from oe.core.arrays import Array
 from oe.editor.behaviour.chart import NODE, MapChart, Wire, curve, tint_of
 from oe.editor.workbench import Edit, Workbench
-from oe.view import theme
-from oe.view.ui import Box, Ui
+from oe.physiology.species import map_of
+from oe.render import theme
+from oe.ui.widgets import Box, Ui
 
 PORT, WIRE_REACH, SNAP, FARTHEST = 11.0, 6.0, 4, 19_000  # pixels, and units of the map
 HINT = "Drag: move a node, or pan   Drag from a dot: lay a wire   Click: select   Delete: remove   Wheel: zoom"

@@ -5,11 +5,11 @@ from collections.abc import Set
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.arrays import Array
 from oe.blueprint.behaviour import BehaviourMap, Family, Node, kinds
-from oe.blueprint.map_edits import gives_output, takes_input
-from oe.view import theme
-from oe.view.ui import Box, Ui
+from oe.blueprint.edits.map_edits import gives_output, takes_input
+from oe.core.arrays import Array
+from oe.render import theme
+from oe.ui.widgets import Box, Ui
 
 NODE, MARGIN, ZOOMS = np.array((116.0, 42.0)), 14, (0.3, 1.6)
 TINTS: dict[Family, theme.Tint] = {

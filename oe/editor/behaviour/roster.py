@@ -7,17 +7,17 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe import folders
-from oe.anatomy.species import map_of
 from oe.blueprint import behaviour, castes
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import body_alone
 from oe.blueprint.caste import MOST_CASTES
-from oe.catalogue.mods import files_in
+from oe.core import folders
+from oe.core.errors import InputError
 from oe.editor.behaviour.canvas import remapped
 from oe.editor.scene import EditorScene
-from oe.errors import InputError
-from oe.view import theme
+from oe.mods.catalogue import files_in
+from oe.physiology.species import map_of
+from oe.render import theme
 
 INSTINCT = "Instinct"
 

@@ -7,19 +7,19 @@ from typing import Any
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.anatomy.faculties import lacks, mind_of
-from oe.anatomy.species import caste_problems, map_of, systems_of
-from oe.blueprint import map_edits
 from oe.blueprint.behaviour import FAMILIES, kinds
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import map_edits
 from oe.blueprint.map_order import Order
 from oe.body.problems import Problem
 from oe.editor.behaviour.canvas import MapCanvas, remapped
 from oe.editor.behaviour.chart import TINTS
 from oe.editor.behaviour.roster import Roster
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
-from oe.view import theme
-from oe.view.ui import Box
+from oe.physiology.faculties import lacks, mind_of
+from oe.physiology.species import caste_problems, map_of, systems_of
+from oe.render import theme
+from oe.ui.widgets import Box
 
 SHARED = ("Save", "Undo", "Redo")  # of the editor's actions
 HEADINGS = {"sense": "Senses", "condition": "Conditions", "priority": "Priority and timers", "action": "Actions"}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.arrays import Array
-from oe.view import theme
-from oe.view.ui import Box
+from oe.core.arrays import Array
+from oe.render import theme
+from oe.ui.widgets import Box
 
 WANTED, ACTUAL, TORQUE = theme.ACCENT, (0.92, 0.95, 1.0), theme.AXIS_TINTS[2]
 

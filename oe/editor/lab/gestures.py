@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import movement_edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Prop
 from oe.body.components import AXES, BONES, CONES, LINKS
 from oe.body.rig import carried_links
-from oe.editor.lab.desk import Desk, Row
+from oe.control.components import ACTUATORS
+from oe.control.wiring import joint_axes, usual_spring
+from oe.core.arrays import Array
+from oe.editor.lab.model import Desk, Row
 from oe.editor.tools.state import Pointer
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, vec
-from oe.motion.components import ACTUATORS
-from oe.motion.wiring import joint_axes, usual_spring
 from oe.physics.props import usual_prop
 
 BALLS_ALONG, TARGET_REACH = 9, 18.0  # spheres that stand for a cone, and pixels

@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.arrays import Array
-from oe.blueprint import movement_edits
+from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import BIAS
 from oe.blueprint.parts import Sensor
 from oe.blueprint.parts.sensor import TINTS
+from oe.control.components import NODES
+from oe.control.wiring import node_names
+from oe.core.arrays import Array
 from oe.editor.lab.charts import claim
-from oe.editor.lab.desk import Desk, Row
+from oe.editor.lab.model import Desk, Row
 from oe.editor.panels.fields import Fields
-from oe.motion.components import NODES
-from oe.motion.wiring import node_names
-from oe.view import theme
-from oe.view.ui import Box
+from oe.render import theme
+from oe.ui.widgets import Box
 
 HEIGHT, RADIUS, WIRE_REACH = 330, 11.0, 5.0
 LAYERS = {"bias": 0, "sensor": 0, "hidden": 1, "actuator": 2}

@@ -3,12 +3,12 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from oe.core.quantities import format_quantity
 from oe.editor.lab.charts import ACTUAL, TORQUE, WANTED, Chart, claim
-from oe.editor.lab.desk import Desk, Row
-from oe.physics.experiment import SAMPLES
-from oe.quantities import format_quantity
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.editor.lab.model import Desk, Row
+from oe.render import theme
+from oe.tasks.experiment import SAMPLES
+from oe.ui.widgets import Ui
 
 HEIGHT, CHOSEN_HEIGHT, ANGLE_SHARE, LEAST_SPAN = 88, 160, 0.58, 0.1
 SHOWN = SAMPLES // 2

@@ -9,25 +9,25 @@ from imgui_bundle import imgui
 
 from oe.blueprint.movement import Movement
 from oe.body.components import BONES
-from oe.editor.lab.coach import Coach
-from oe.editor.lab.desk import SPEEDS, Desk
+from oe.core.quantities import format_quantity
 from oe.editor.lab.gestures import Gestures
-from oe.editor.lab.lessons import train_tab
+from oe.editor.lab.model import SPEEDS, Desk
 from oe.editor.lab.network import NetworkView
 from oe.editor.lab.plots import plots
 from oe.editor.lab.senses import draw_senses
 from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
 from oe.editor.lab.timeline import Timeline
+from oe.editor.lab.training_job import Coach
+from oe.editor.lab.training_panel import train_tab
 from oe.editor.panels.controls import Controls
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
-from oe.evolution.searches import usual_controller
-from oe.physics.experiment import Pace
-from oe.quantities import format_quantity
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.lab_stage import LabStage
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.lab_stage import LabStage
+from oe.search.training.parameters import usual_controller
+from oe.tasks.experiment import Pace
+from oe.ui.actions import Action
+from oe.ui.widgets import Box
 
 TIMELINE, EMPTY_TIMELINE, HEAT_SECONDS = 214, 64, 5.0  # points; and how long a ghost races before a newer one does
 PACES: dict[Pace, str] = {

@@ -3,15 +3,15 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.arrays import Array
 from oe.blueprint.parts.sensor import SENSES, TINTS
 from oe.body.components import SENSORS
+from oe.control.components import NODES
+from oe.core.arrays import Array
 from oe.geometry.frames import about_axis, cross, unit, vec
-from oe.motion.components import NODES
-from oe.physics.experiment import Experiment
-from oe.view import theme
-from oe.view.cameras import Orbit
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.tasks.experiment import Experiment
+from oe.ui.widgets import Box
 
 FAN = 0.3  # of the body's size
 

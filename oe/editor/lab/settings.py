@@ -6,24 +6,25 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.blueprint import edits, movement_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Actuator, JointAxis, Load, sensor_node
 from oe.blueprint.parameters import Parameter, parameters
 from oe.blueprint.parts import Solid
 from oe.body.components import AXES, BODIES, BONES, SENSORS
 from oe.body.legs import bone_spans
-from oe.ecs.world import NO_ROW
-from oe.editor.lab.desk import Desk, Row
+from oe.control.wiring import joint_axes, stops, usual_spring
+from oe.core.world import NO_ROW
 from oe.editor.lab.gestures import Gestures
+from oe.editor.lab.model import Desk, Row
 from oe.editor.lab.network import node_title
 from oe.editor.lab.plots import torque_text
 from oe.editor.panels.controls import Slide
 from oe.editor.panels.fields import Fields
-from oe.motion.wiring import joint_axes, stops, usual_spring
-from oe.physics.baking import bake
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.tasks.baking import bake
+from oe.ui.widgets import Ui
 
 SENSING = ("effect", "shift", "threshold")
 PROPS = {

@@ -5,20 +5,20 @@ from collections.abc import Callable
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.blueprint import movement_edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Actuator, Key, ordered
 from oe.blueprint.parameters import parameters
-from oe.ecs.world import NO_ROW
+from oe.control.components import ACTUATORS
+from oe.control.cycles import key_angle
+from oe.control.wiring import stops
+from oe.core.quantities import format_quantity
+from oe.core.world import NO_ROW
 from oe.editor.lab.charts import Chart, claim
-from oe.editor.lab.desk import Desk, Row
+from oe.editor.lab.model import Desk, Row
 from oe.editor.panels.fields import Fields
-from oe.motion.components import ACTUATORS
-from oe.motion.cycles import key_angle
-from oe.motion.wiring import stops
-from oe.quantities import format_quantity
-from oe.view import theme
-from oe.view.ui import Box
+from oe.render import theme
+from oe.ui.widgets import Box
 
 NAMES, RULER, LANE, CHOSEN_LANE, KEY_REACH = 132, 18, 24, 64, 8.0  # points
 NUDGE, DIVISIONS = 1 / 16, 8  # of a cycle

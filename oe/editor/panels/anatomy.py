@@ -6,25 +6,26 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.anatomy.components import MUSCLES
-from oe.anatomy.fit import fit_organs
-from oe.anatomy.organs import USUAL_MASS
-from oe.anatomy.plumbing import TUBE_NAMES
-from oe.anatomy.systems import BASAL_SCALING
-from oe.blueprint import edits, organ_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import organ_edits
 from oe.blueprint.parameters import Parameter, parameters
 from oe.blueprint.parts import Organ, Tube
 from oe.blueprint.parts.organs import SYSTEMS, Brain, System
 from oe.body.components import AXES, BONES, JOINTS, LINKS, ORGANS
-from oe.catalogue.manifest import Item
-from oe.catalogue.mods import load_catalogue
+from oe.core.quantities import format_quantity
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.tools import tool_buttons
 from oe.editor.tools.hand import Hand
 from oe.editor.workbench import Selection
-from oe.quantities import format_quantity
-from oe.view import theme
+from oe.mods.catalogue import load_catalogue
+from oe.mods.manifest import Item
+from oe.physiology.components import MUSCLES
+from oe.physiology.fit import fit_organs
+from oe.physiology.organs import USUAL_MASS
+from oe.physiology.systems import BASAL_SCALING
+from oe.physiology.tubes import TUBE_NAMES
+from oe.render import theme
 
 FIT_ABOUT = "Give it a working set of organs that suits its body and its diet, in place of any that it has"
 SYSTEM_ICONS: dict[System, str] = {

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.arrays import Array
 from oe.body.balance import DIRECTIONS, Balance, balance_of
 from oe.body.components import BODIES, LEGS
+from oe.core.arrays import Array
 from oe.editor.workbench import Workbench
-from oe.view import theme
-from oe.view.ui import Box, Ui
+from oe.render import theme
+from oe.ui.widgets import Box, Ui
 
 STEADY: theme.Tint = (0.42, 0.9, 0.64)
 MARK_RADIUS, DASH = 9.0, 5.0  # points

@@ -9,10 +9,10 @@ from imgui_bundle import imgui
 from oe.blueprint import castes, edits
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.report import ReportCard
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.layers import Layer
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.layers import Layer
+from oe.ui.actions import Action
+from oe.ui.widgets import Box
 
 NAME_WIDTH, DRIVE_WIDTH = 130, 104
 LAYERS = tuple(layer.capitalize() for layer in Layer)

@@ -6,11 +6,11 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe import folders
-from oe.blueprint.creature_file import EXTENSION
+from oe.blueprint.formats.creature_file import EXTENSION
+from oe.core import folders
 from oe.editor.panels.dialogs import Dialog
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.ui.widgets import Ui
 
 KINDS = {  # The noun, the icon, and the player's own folder.
     EXTENSION: ("creature", icons.ICON_FA_PAW, folders.library),

@@ -7,14 +7,15 @@ from typing import get_args
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe import files, images
-from oe.blueprint import coat_edits, edits
+from oe.blueprint import edits
 from oe.blueprint.coat import MAX_LAYERS, CoatLayer, Pattern
+from oe.blueprint.edits import coat_edits
 from oe.blueprint.parameters import rgb
-from oe.covering.patterns import layer_picture
-from oe.editor.filing import Filing
+from oe.core import files, images
+from oe.editor.files.filing import Filing
 from oe.editor.panels.fields import Fields
-from oe.view import theme
+from oe.mesh.coverings.patterns import layer_picture
+from oe.render import theme
 
 MADE_PATTERNS = tuple(pattern for pattern in get_args(Pattern) if pattern != "image")
 OF_A_PICTURE = ("scale", "reach", "opacity", "mapping")

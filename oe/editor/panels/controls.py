@@ -7,11 +7,11 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint.parameters import Parameter, Record, parameters, rgb
+from oe.core.errors import InputError
+from oe.core.quantities import parse_quantity
 from oe.editor.history import History
-from oe.errors import InputError
-from oe.quantities import parse_quantity
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.ui.widgets import Ui
 
 LABEL_WIDTH, RATIO_RANGE = 100, 60
 T = TypeVar("T")

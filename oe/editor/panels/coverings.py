@@ -5,12 +5,12 @@ import secrets
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.blueprint import coat_edits, edits, mark_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import coat_edits, mark_edits
 from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
 from oe.body import flight
-from oe.catalogue.mods import load_catalogue
 from oe.editor.panels.controls import Controls
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.thumbnails import Thumbnails
@@ -18,9 +18,10 @@ from oe.editor.panels.tools import mirror_switch, tool_buttons
 from oe.editor.rehearsal import Rehearsal
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.marking import MARKERS
-from oe.view import theme
-from oe.view.layers import Layer
-from oe.view.ui import Box
+from oe.mods.catalogue import load_catalogue
+from oe.render import theme
+from oe.render.layers import Layer
+from oe.ui.widgets import Box
 
 COAT_COLUMNS, COAT_HEIGHT = 4, 42
 SOFT = ("size", "softness", "opacity")

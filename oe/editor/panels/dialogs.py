@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.view import theme
-from oe.view.ui import FIXED, Ui
+from oe.render import theme
+from oe.ui.widgets import FIXED, Ui
 
 
 class Dialog:

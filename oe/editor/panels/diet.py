@@ -4,10 +4,10 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from oe.anatomy.diet import Diet, diet_of, set_diet, suited_diet
-from oe.anatomy.species import map_of
 from oe.editor.panels.fields import Fields
-from oe.view import theme
+from oe.physiology.diet import Diet, diet_of, set_diet, suited_diet
+from oe.physiology.species import map_of
+from oe.render import theme
 
 LABEL_WIDTH = 52  # points
 ABOUT: dict[Diet, str] = {

@@ -6,7 +6,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Parameter
 from oe.editor.panels.controls import Controls, Slide
 from oe.editor.workbench import Workbench
-from oe.view.ui import Ui
+from oe.ui.widgets import Ui
 
 
 class Fields(Controls[Blueprint]):

@@ -13,8 +13,8 @@ from oe.editor.history import Setting
 from oe.editor.panels.controls import Controls
 from oe.editor.panels.dialogs import Dialog
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.evolution.generators import ALL_PLANS, Plan, random_creature
-from oe.view.ui import Ui
+from oe.search.generators.plans import ALL_PLANS, Plan, random_creature
+from oe.ui.widgets import Ui
 
 COLUMNS, COUNT, TILE = 4, 12, (208, 158)
 

@@ -5,7 +5,8 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.blueprint import edits, group_edits, path_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import group_edits, path_edits
 from oe.blueprint.parts import AnyPart, FreeLink, Organ, Palm, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.editor.commands import copy_selection, delete_selection
@@ -22,7 +23,7 @@ from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
 from oe.editor.tools.select import add_point
 from oe.editor.workbench import Selection
 from oe.geometry.frames import vec
-from oe.view import theme
+from oe.render import theme
 
 PLACE = ("at", "offset_x", "offset_y", "offset_z", "x", "y", "z")
 STRENGTH = ("muscle", "motor")

@@ -10,15 +10,15 @@ from panda3d.core import Texture
 from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import rgb
 from oe.botany.outlines import mend_outline
-from oe.catalogue.leaves import save_leaf
-from oe.covering.greenery import leaf_picture
+from oe.core.errors import InputError
 from oe.editor.history import Setting
 from oe.editor.panels.controls import Controls
 from oe.editor.panels.dialogs import Dialog
-from oe.errors import InputError
-from oe.view import theme
-from oe.view.ui import UPRIGHT, Ui
-from oe.view.uploads import make_texture
+from oe.mesh.coverings.plants import leaf_picture
+from oe.mods.leaves import save_leaf
+from oe.render import theme
+from oe.render.uploads import make_texture
+from oe.ui.widgets import UPRIGHT, Ui
 
 BOX, MARGIN = 400, 30  # points
 ADVICE = "Drag in the box to draw the leaf's edge, from its stalk at the bottom to its tip."

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from imgui_bundle import ImVec2, imgui
 
-from oe import folders
-from oe.blueprint import creature_file
 from oe.blueprint.blueprint import Blueprint
-from oe.catalogue.mods import Catalogue, creatures_in
+from oe.blueprint.formats import creature_file
+from oe.core import folders
+from oe.core.errors import InputError
 from oe.editor.panels.dialogs import Dialog
 from oe.editor.panels.thumbnails import Thumbnails
-from oe.errors import InputError
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.mods.catalogue import Catalogue, creatures_in
+from oe.render import theme
+from oe.ui.widgets import Ui
 
 COLUMNS, TILE = 4, (190, 146)
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe import folders
-from oe.catalogue.mods import BASE, Listing, load_catalogue
-from oe.editor.filing import Filing
+from oe.core import folders
+from oe.core.errors import InputError
+from oe.editor.files.filing import Filing
 from oe.editor.modding import Modding
 from oe.editor.panels.dialogs import Dialog, enter_pressed
-from oe.errors import InputError
+from oe.mods.catalogue import BASE, Listing, load_catalogue
 from oe.plugins import load_plugins
-from oe.view import theme
-from oe.view.ui import Ui
+from oe.render import theme
+from oe.ui.widgets import Ui
 
 
 class ModList(Dialog):

@@ -8,15 +8,16 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.arrays import Array
 from oe.blueprint.blueprint import is_loose
+from oe.blueprint.edits.link_edits import unmatched
 from oe.blueprint.layout import lay_out
-from oe.blueprint.link_edits import unmatched
 from oe.blueprint.parts import Organ, paths
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.body.components import BONES, JOINTS
-from oe.editor.grips import (
+from oe.core.arrays import Array
+from oe.editor.tools.brushes import JOINT_BRUSHES
+from oe.editor.tools.grips import (
     GROUP_RADIUS,
     Arc,
     Grip,
@@ -29,15 +30,14 @@ from oe.editor.grips import (
     group_points,
     organ_row,
 )
-from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.marking import Marking
 from oe.editor.tools.state import State
 from oe.editor.workbench import Workbench
-from oe.view import theme
-from oe.view.labels import organ_labels
-from oe.view.layers import Layer
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.labels import organ_labels
+from oe.render.layers import Layer
+from oe.ui.widgets import Box
 
 WHITE = (1.0, 1.0, 1.0)
 GROUP_ICONS = {

@@ -5,12 +5,10 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
+from oe.blueprint.edits.movement_edits import set_movement
 from oe.blueprint.movement import Movement
-from oe.blueprint.movement_edits import set_movement
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import FreeLink
-from oe.catalogue.manifest import Item
-from oe.catalogue.mods import BASE, Catalogue, load_catalogue
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.fields import Fields
@@ -22,10 +20,12 @@ from oe.editor.tools.hand import Hand
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Placing
 from oe.editor.workbench import SIDE_VIEW
-from oe.view import theme
-from oe.view.actions import Action
-from oe.view.layers import Layer
-from oe.view.ui import UPRIGHT, Ui
+from oe.mods.catalogue import BASE, Catalogue, load_catalogue
+from oe.mods.manifest import Item
+from oe.render import theme
+from oe.render.layers import Layer
+from oe.ui.actions import Action
+from oe.ui.widgets import UPRIGHT, Ui
 
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
 MOST_TILES, FIRST_ROW, TAB_COLUMNS = 18, 6, 5

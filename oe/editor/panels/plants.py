@@ -10,21 +10,21 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
 from oe.blueprint.parts.plants import LAST_CODE
-from oe.blueprint.plant_edits import new_plant
-from oe.catalogue.leaves import saved_leaves
-from oe.catalogue.manifest import Item
-from oe.editor.filing import Filing
+from oe.editor.files.filing import Filing
 from oe.editor.panels.fields import Fields
 from oe.editor.panels.leaf_editor import LeafEditor
 from oe.editor.panels.tools import tool_buttons
 from oe.editor.tools.hand import Hand
 from oe.editor.workbench import Selection
-from oe.evolution.generators import random_creature
-from oe.view.layers import Layer
+from oe.mods.leaves import saved_leaves
+from oe.mods.manifest import Item
+from oe.render.layers import Layer
+from oe.search.generators.plans import random_creature
 
 SHELVES = {
     "Stems": icons.ICON_FA_TREE,

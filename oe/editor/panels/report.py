@@ -3,16 +3,16 @@
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.anatomy.wording import movement_figures, physique_figures, speed_figures
+from oe.analysis.wording import movement_figures, physique_figures, speed_figures
 from oe.blueprint.blueprint import undressed
 from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
 from oe.editor.panels.fields import Fields
 from oe.editor.workbench import Selection
-from oe.view import theme
-from oe.view.layers import Layer
-from oe.view.ui import Box
+from oe.render import theme
+from oe.render.layers import Layer
+from oe.ui.widgets import Box
 
 SHOWN, WIDTH = 2, 440  # problems under the creature, and points
 TRYING = f"{icons.ICON_FA_HOURGLASS_HALF}  Trying it out…"

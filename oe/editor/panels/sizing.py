@@ -12,19 +12,19 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body import sizing
 from oe.body.components import FITTINGS
-from oe.body.fittings import make_fittings
 from oe.body.grow import grow
-from oe.body.skin import DRAFT_TRIANGLES, make_skin
-from oe.catalogue.mods import Catalogue
-from oe.covering.greenery import make_greenery
-from oe.ecs.world import World
+from oe.core.errors import InputError
+from oe.core.quantities import format_quantity, parse_quantity
+from oe.core.world import World
 from oe.editor.panels.dialogs import Dialog
 from oe.editor.panels.fields import Fields
-from oe.errors import InputError
-from oe.quantities import format_quantity, parse_quantity
-from oe.view import theme
-from oe.view.ui import UPRIGHT, Ui
-from oe.view.uploads import make_texture
+from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.fittings import make_fittings
+from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
+from oe.mods.catalogue import Catalogue
+from oe.render import theme
+from oe.render.uploads import make_texture
+from oe.ui.widgets import UPRIGHT, Ui
 
 COMPANY = ("mouse", "human", "elephant")
 WHEEL_STEP = 1.12

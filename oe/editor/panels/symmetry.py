@@ -4,12 +4,13 @@ from functools import partial
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.blueprint import edits, group_edits
+from oe.blueprint import edits
+from oe.blueprint.edits import group_edits
 from oe.blueprint.parts import FreeLink, Spine
 from oe.editor.commands import make_asymmetric
 from oe.editor.panels.fields import Fields
-from oe.view import theme
-from oe.view.ui import Box
+from oe.render import theme
+from oe.ui.widgets import Box
 
 SYMMETRY = ("symmetry", "count", "spacing", "sides")
 USES = {"bilateral": ("symmetry", "sides"), "radial": ("symmetry", "count"), "repeated": SYMMETRY}

@@ -7,15 +7,15 @@ import numpy as np
 from panda3d.core import GraphicsOutput, Texture
 from PIL import Image
 
-from oe import heap
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
-from oe.catalogue.manifest import Item
-from oe.covering import patterns
-from oe.errors import InputError
-from oe.view.portraits import THUMBNAIL_TRIANGLES, Photographer
-from oe.view.quality import Quality
-from oe.view.uploads import make_texture
+from oe.core import heap
+from oe.core.errors import InputError
+from oe.mesh.coverings import patterns
+from oe.mods.manifest import Item
+from oe.render.portraits import THUMBNAIL_TRIANGLES, Photographer
+from oe.render.quality import Quality
+from oe.render.uploads import make_texture
 
 PART_SIZE, COAT_SIZE, CREATURE_SIZE = (164, 128), (124, 84), (380, 250)
 MOST_KEPT, SHED_AFTER = 120, 30

@@ -4,7 +4,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.editor.tools.hand import Hand
-from oe.view.ui import Ui
+from oe.ui.widgets import Ui
 
 TOOLS = {
     "Stiffen": (icons.ICON_FA_LOCK, "Brush a stretch of bones or tentacle stiffer."),

@@ -1,12 +1,12 @@
 """Brushes for joints, muscle and fat. One stays in hand until Escape."""
 
-from oe.blueprint import joint_edits, tissue_edits
 from oe.blueprint.blueprint import Blueprint
-from oe.editor.picking import Hit
+from oe.blueprint.edits import joint_edits, tissue_edits
+from oe.core.errors import InputError
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
-from oe.errors import InputError
 
 STIFFENING, GROWING = 0.5, 1.3  # for each stroke. Two make a stretch rigid.
 JOINT_BRUSHES = ("Stiffen", "Soften", "Tail")

@@ -4,19 +4,20 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import edits, placing, skull_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import can_carry
-from oe.blueprint.ending_edits import displace, take_seat
+from oe.blueprint.edits import placing, skull_edits
+from oe.blueprint.edits.ending_edits import displace, take_seat
 from oe.blueprint.parts import Block, Detail
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.ranges import AXES, WIDEST
-from oe.editor.grips import HandleGrip, StopGrip
+from oe.core.arrays import Array
 from oe.editor.tools.endings import ending_under
+from oe.editor.tools.grips import HandleGrip, StopGrip
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import length
-from oe.view.cameras import Orbit
+from oe.render.cameras import Orbit
 
 EDGE_ON = 0.25  # A plane is too nearly edge-on to drag across when the view meets it at a sine below this.
 FARTHEST_DRAG = 20.0  # in distances from the eye to the handle

@@ -2,11 +2,11 @@
 
 from collections.abc import Set
 
-from oe.blueprint.ending_edits import Ending, ending_at
+from oe.blueprint.edits.ending_edits import Ending, ending_at
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.extremities import Extremity
-from oe.editor.picking import Hit
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import Pointer
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import length

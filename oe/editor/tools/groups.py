@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import group_edits
-from oe.blueprint.group_edits import Group
+from oe.blueprint.edits import group_edits
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Fat, Feathers, Organ, Tube
 from oe.blueprint.parts.strands import Strand
-from oe.editor.grips import GroupGrip
+from oe.core.arrays import Array
 from oe.editor.tools.drag import Dragging, DragPlane
+from oe.editor.tools.grips import GroupGrip
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import cross, length
-from oe.view.layers import Layer
+from oe.render.layers import Layer
 
 SCALE_RANGE = (0.1, 10.0)
 

@@ -1,6 +1,5 @@
 """The player's hand: it passes pointer events to whichever state is current."""
 
-from oe.catalogue.manifest import Item
 from oe.editor.tools.brushes import Brushing
 from oe.editor.tools.links import Laying
 from oe.editor.tools.marking import MARKERS, Marking
@@ -11,7 +10,8 @@ from oe.editor.tools.select import Idle
 from oe.editor.tools.spans import SPANS, Fledging, Stretching
 from oe.editor.tools.state import Button, Pointer, State
 from oe.editor.workbench import Workbench
-from oe.view.layers import Layer
+from oe.mods.manifest import Item
+from oe.render.layers import Layer
 
 
 class Hand:

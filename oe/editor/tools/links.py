@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import link_edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import link_edits
 from oe.blueprint.parts import FreeLink, Link, Solid
 from oe.body.components import BODIES
-from oe.catalogue.manifest import Item
-from oe.editor.picking import Hit
+from oe.core.arrays import Array
 from oe.editor.tools.drag import Dragging, DragPlane
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.place import SNAP_REACH, Placing
 from oe.editor.tools.state import GHOST_GLOW, HOVER_GLOW, Pointer, State
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import vec
+from oe.mods.manifest import Item
 
 PULL = 24.0  # pixels before a jointed link comes off
 NOWHERE, LOOSE_SHARE = 0, 0.4  # the part of a hit on nothing; and a new loose link's length against the creature's

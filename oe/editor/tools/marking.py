@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import mark_edits
+from oe.blueprint.edits import mark_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Dab, Effect
-from oe.editor.picking import Hit
+from oe.core.arrays import Array
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import Button, Pointer, State
 from oe.editor.workbench import Workbench
 from oe.geometry.frames import length

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from oe.arrays import Array
-from oe.blueprint import edits, organ_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import organ_edits
 from oe.blueprint.layout import lay_out
-from oe.editor.grips import HandleGrip, organ_row
-from oe.editor.picking import Hit
+from oe.core.arrays import Array
 from oe.editor.tools.drag import Dragging, DragPlane
+from oe.editor.tools.grips import HandleGrip, organ_row
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length

@@ -4,27 +4,28 @@ import math
 
 import numpy as np
 
-from oe.blueprint import edits, ending_edits, group_edits, path_edits, placing
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.edits import ending_edits, group_edits, path_edits, placing
+from oe.blueprint.edits.link_edits import piece_of
 from oe.blueprint.layout import lay_out
-from oe.blueprint.link_edits import piece_of
 from oe.blueprint.parts import Detail, Joint, Organ, Pin, Segment, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.strands import Strand
-from oe.catalogue.items import kind_of
-from oe.catalogue.manifest import Item
-from oe.editor.grips import near_copy
-from oe.editor.picking import Hit
+from oe.core.errors import InputError
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.endings import ending_under
+from oe.editor.tools.grips import near_copy
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import sunk
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
-from oe.errors import InputError
 from oe.geometry.frames import length, vec
-from oe.view.layers import Layer
+from oe.mods.items import kind_of
+from oe.mods.manifest import Item
+from oe.render.layers import Layer
 
 SNAP_REACH = 20.0  # pixels
 SHORTEST_STROKE = 30.0  # pixels. Less is a click that slipped.

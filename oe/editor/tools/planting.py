@@ -3,18 +3,19 @@
 import math
 import secrets
 
-from oe.blueprint import edits, plant_edits
+from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import plant_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Blossom, Bough, Foliage, Stem
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.plants import LAST_CODE
-from oe.catalogue.manifest import Item
-from oe.editor.picking import Hit
 from oe.editor.tools.drag import Dragging, DragPlane
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.place import SHORTEST_STROKE, Placing
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
+from oe.mods.manifest import Item
 
 
 class Planting(Placing):

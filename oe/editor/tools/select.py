@@ -1,7 +1,8 @@
 """The editor at rest: hovering, selecting, and the start of every drag."""
 
-from oe.blueprint import edits, organ_edits, path_edits, skull_edits
-from oe.blueprint.group_edits import Group
+from oe.blueprint import edits
+from oe.blueprint.edits import organ_edits, path_edits, skull_edits
+from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Block, Feathers, Ground, Head, Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated, Spanning
@@ -10,18 +11,18 @@ from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
-from oe.editor.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, grip_at
-from oe.editor.picking import Hit
 from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
+from oe.editor.tools.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, grip_at
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.links import MovingLink
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.spans import MovingSpanEnd
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
-from oe.view.layers import Layer
+from oe.render.layers import Layer
 
 EMPTY_HINT = (
     "Drag a part from the left onto the body   Drag: box-select   "

@@ -1,14 +1,14 @@
 """Stretching a muscle, a web or a wrap between two points, moving its far end, and fledging a limb."""
 
-from oe.blueprint import spans
 from oe.blueprint.blueprint import Blueprint, can_carry
+from oe.blueprint.edits import spans
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Part
 from oe.body.fledging import fledge
-from oe.editor.picking import Hit
 from oe.editor.rehearsal import Rehearsal
 from oe.editor.tools.drag import Dragging
 from oe.editor.tools.navigate import Navigating
+from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import GHOST_GLOW, HOVER_GLOW, Button, Pointer, State
 from oe.editor.workbench import Selection, Workbench
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from oe.editor.grips import Grip
+from oe.editor.tools.grips import Grip
 from oe.editor.workbench import Workbench
 
 DRAG_THRESHOLD = 3.0  # pixels

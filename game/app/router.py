@@ -1,0 +1,149 @@
+"""The ways from the editor into the test drive, the lab and the nursery, and the stages that they use."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from game.crater.courses import CraterVenue
+from game.crater.crater import load_crater
+from game.crater.flora import KINDS, model
+from game.crater.setup import Dials, Start
+from game.crater.stage import Actor, Stage
+from game.crater.terrain import ISLAND_TOP
+from game.scenes.drive import DriveScene
+from game.scenes.planting import PlantingScene
+from game.scenes.vitals import Needs
+from oe.blueprint.blueprint import Blueprint
+from oe.control.components import FLIGHTS
+from oe.editor.behaviour.scene import BehaviourScene
+from oe.editor.breeding.evolution_job import Keeper
+from oe.editor.breeding.scene import NurseryScene
+from oe.editor.lab.scene import LabScene
+from oe.editor.lab.training_job import Coach
+from oe.render.canvas import Canvas
+from oe.render.lab_stage import LabStage
+from oe.render.layers import Style
+from oe.search.evolution.goals import Brief
+from oe.sim.engine import rigged
+from oe.sim.warm_up import Progress, warm_up
+
+if TYPE_CHECKING:
+    from game.app.application import App
+
+
+class Trips:
+    def __init__(self, app: "App") -> None:
+        self._app, self.assist, self.needs = app, False, Needs()
+        self.start: Start | None = None  # Where test drives start. None is each creature's own place.
+        self.dials, self.keeper = Dials.remembered(app.ui.notify), Keeper(app.ui.notify)
+        self.coach = Coach(app.editor.bench, self._venue, app.ui.notify)
+        self.stage: Stage | None = None
+        self._lab_stage: LabStage | None = None
+        self._nursery: NurseryScene | None = None
+
+    def tick(self) -> None:
+        self.coach.tick()
+        self.keeper.tick()
+
+    def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
+        """A plant is planted instead."""
+        seed, rooted = self.dials.setup.seed, blueprints[0].is_rooted
+        if rooted and len(blueprints[0].parts) < 2:
+            self._app.ui.notify("There is nothing to plant yet. Drag a stem out of the ground.")
+            return
+
+        def prepare(progress: Progress) -> list[Actor]:
+            progress(0.05, "Raising the crater")
+            load_crater(seed)
+            progress(0.1, "Growing plants")
+            for name in KINDS:
+                model(name)
+            progress(0.15, "Growing skin")
+            actors = [Actor.prepare(blueprint, self._app.quality) for blueprint in blueprints]
+            if not rooted:
+                winged = any(len(actor.world[FLIGHTS]) for actor in actors)
+                warm_up(lambda share, doing: progress(0.2 + 0.8 * share, doing), winged)
+            return actors
+
+        def enter(actors: list[Actor]) -> None:
+            stage = self.stage_for(seed)
+            if rooted:
+                stage.style = Style.NATURAL
+                self._app.scene = PlantingScene(self._app.ui, stage, actors[0], self.dials, self._app.edit, again)
+                return
+            self._app.scene = DriveScene(
+                self._app.ui, stage, actors, self.dials, self.needs, self.start, self._app.edit, again
+            )
+            self._app.scene.simulation.harness.switch(self.assist)
+
+        def again() -> None:
+            self._app.edit()
+            self.test_drive(blueprints)
+
+        self._app.load("On the way to the crater", prepare, enter, self._app.edit)
+
+    def stage_for(self, seed: int) -> Stage:
+        if self.stage and self.stage.crater.seed != seed:
+            self.drop_stages()
+        self.stage = self.stage or Stage(self._app.output, (8, 8), self._app.quality, load_crater(seed))
+        self.stage.canvas.set_active(False)
+        self.stage.style = self._app.editor.bench.style
+        return self.stage
+
+    def behaviour(self) -> None:
+        self._app.editor.leave()
+        self._app.scene = BehaviourScene(self._app.editor, self._app.edit)
+
+    def lab(self) -> None:
+        blueprint = self._app.editor.bench.blueprint
+
+        def prepare(progress: Progress) -> None:
+            warm_up(progress, len(rigged(blueprint)[FLIGHTS]) > 0)
+
+        def enter(_: None) -> None:
+            self._lab_stage = self._lab_stage or LabStage(self._app.output, self._app.quality)
+            self._app.scene = LabScene(self._app.editor, self._lab_stage, self.coach, self._app.edit)
+
+        self._app.load("Opening the motion lab", prepare, enter, self._app.edit)
+
+    def nursery(self) -> None:
+        blueprint = self._app.editor.bench.blueprint
+
+        def prepare(progress: Progress) -> None:
+            rigged(blueprint)
+            warm_up(progress, winged=True)  # Any offspring may sprout wings.
+
+        def enter(_: None) -> None:
+            self._app.scene = self._nursery = self._nursery or NurseryScene(
+                self._app.editor, self._app.quality, self.keeper, self._app.edit
+            )
+            self._nursery.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
+
+        self._app.load("Opening the nursery", prepare, enter, self._app.edit)
+
+    def rest(self) -> None:
+        """On leaving any scene."""
+        if isinstance(self._app.scene, DriveScene):
+            self.assist = self._app.scene.simulation.harness.on
+        self.dials.save()
+        for canvas in self._canvases():
+            canvas.set_active(False)
+        if self._nursery:
+            self._nursery.windows.close()
+
+    def close(self) -> None:
+        self.coach.close()
+        self.keeper.close()
+        self.drop_stages()
+
+    def drop_stages(self) -> None:
+        for canvas in self._canvases():
+            canvas.close()
+        if self._nursery:
+            self._nursery.windows.close()
+        self.stage = self._lab_stage = self._nursery = None
+
+    def _canvases(self) -> list[Canvas]:
+        return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])
+
+    def _venue(self) -> CraterVenue:
+        return CraterVenue(self.dials.setup.seed, self.dials.setup.conditions)

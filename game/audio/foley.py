@@ -1,0 +1,79 @@
+"""The sounds that bodies in a simulation make, from what the physics says that they are doing."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from game.audio.speaker import Speaker
+from oe.control.components import FLYING, STEPS, SWIMMING, WALKING
+from oe.core.arrays import Array, Table
+from oe.geometry.frames import length
+from oe.habitat.conditions import Conditions
+from oe.sim.engine import Simulation
+
+BUZZING, GALE, USUAL_AIR = 22.0, 25.0, 1.2  # wingbeats a second that run together; m/s; and kg/m3
+Loops = dict[str, tuple[float, float]]
+
+
+class Heard(NamedTuple):
+    """What can be heard in a scene."""
+
+    conditions: Conditions
+    ear: Array
+    simulation: Simulation | None = None
+    names: Sequence[str] = ()  # of its creatures
+    followed: int | None = None  # The one that the ear moves with.
+
+
+class Foley:
+    def __init__(self, speaker: Speaker) -> None:
+        self._speaker = speaker
+        self._before: tuple[Simulation, float, Table, Array] | None = None
+
+    def listen(self, heard: Heard | None) -> None:
+        """Once a frame. Air carries sound by its density, so a vacuum is silent."""
+        simulation, before, loops = heard.simulation if heard else None, self._before, Loops()
+        self._before = (
+            (simulation, simulation.time, simulation.movers.copy(), _swinging(simulation)) if simulation else None
+        )
+        if heard:
+            conditions, motion = heard.conditions, np.zeros(3)
+            under = heard.ear[2] < conditions.water_level
+            carry = 1.0 if under else min(math.sqrt(conditions.air_density_at(float(heard.ear[2])) / USUAL_AIR), 1)
+            if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
+                motion = motion if heard.followed is None else simulation.movers["velocity"][heard.followed]
+                landed = before[3] > _swinging(simulation)
+                for entity, (now, then) in enumerate(zip(simulation.movers, before[2], strict=True)):
+                    near = carry * min(3 * float(now["size"]) / (length(now["centre"] - heard.ear) + 1e-9), 1)
+                    feet = landed[now["first_leg"] : now["first_leg"] + now["leg_count"]]
+                    loops |= self._body(now, then, bool(feet.any()), seconds, near)
+                    if now["bite"] > then["bite"] and near > 0.05 and not simulation.vitals["death"][entity]:
+                        self._speaker.call(float(now["mass"]), heard.names[entity])
+            rush = min(length(conditions.wind_vector - motion) / GALE, 1.5)
+            loops |= {"depths": (0.45, 1.0)} if under else {"wind": (carry * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)}
+        self._speaker.hold(loops)
+
+    def _body(self, now: Table, then: Table, stepped: bool, seconds: float, near: float) -> Loops:
+        size, wet, mode, play = float(now["size"]), float(now["wet"]), now["mode"], self._speaker.play
+        rate = min(max(size**-0.35, 0.35), 3.5) * (1 + 0.08 * math.sin(37 * now["phase"]))
+        vigour, cycled = (
+            min(length(now["velocity"]) / math.sqrt(9.81 * size), 1),
+            now["phase"] // 1 != then["phase"] // 1,
+        )
+        if then["wet"] < 0.1 <= wet or then["wet"] > 0.1 >= wet:
+            play("splash", near * (0.2 + vigour), rate)
+        elif 0.02 < wet < 0.97 and (stepped or (cycled and mode == SWIMMING and now["stepping"])):
+            play("splash", near * (0.1 + 0.4 * vigour), 1.3 * rate)
+        elif (stepped and mode == WALKING and wet < 0.5) or now["falls"] > then["falls"]:
+            play("step", near * (0.3 + 0.7 * vigour), rate)
+        if mode == FLYING and (beats := float(now["phase"] - then["phase"]) / seconds) > BUZZING:
+            return {"buzz": (0.25 * near, beats / 100)}
+        if mode == FLYING and cycled:
+            play("wingbeat", near * min(0.15 + float(now["power"] / now["mass"]) / 30, 0.8), rate)
+        return {}
+
+
+def _swinging(simulation: Simulation) -> Array:
+    return np.array(simulation.world[STEPS]["swinging"])

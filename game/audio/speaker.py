@@ -1,0 +1,79 @@
+"""Playing sounds through OpenAL, which is started when the first is wanted. With no sound card, it is silent."""
+
+import io
+import os
+import wave
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property, partial
+from itertools import count
+
+from panda3d.core import AudioManager, AudioSound, Filename, VirtualFileMountRamdisk, VirtualFileSystem
+
+from game.audio import synthesis
+from oe.core.arrays import Array
+
+FOLDER, OVERLAPS, MOST_KEPT = "/oe-sounds", 3, 24  # in memory; copies of one sound; and sounds
+
+
+class Speaker:
+    def __init__(self, connected: bool) -> None:
+        self.volume, self._connected = 1.0, connected
+        self._sounds: dict[Hashable, list[AudioSound]] = {}
+        self._looping: set[str] = set()
+        self._numbers = count()
+
+    def play(self, name: str, loudness: float = 1.0, rate: float = 1.0) -> None:
+        self._start(name, synthesis.SOUNDS[name], loudness, rate)
+
+    def call(self, mass: float, name: str) -> None:
+        self._start((name, round(synthesis.voice_pitch(mass))), partial(synthesis.voice, mass, name), 0.7, 1.0)
+
+    def hold(self, loops: Mapping[str, tuple[float, float]]) -> None:
+        """Once a frame: the loudness and rate of each loop that should be sounding."""
+        loops = loops if self._connected and self.volume else {}
+        for name in self._looping | set(loops):
+            sound, (loudness, rate) = self._copies(name, synthesis.SOUNDS[name])[0], loops.get(name, (0.0, 1.0))
+            sound.set_volume(self.volume**2 * min(loudness, 1))
+            sound.set_play_rate(rate)
+            if (name in loops) != (name in self._looping):
+                sound.set_loop(True)
+                sound.play() if name in loops else sound.stop()
+        self._looping = set(loops)
+        if self._sounds:
+            self._manager.update()
+
+    def close(self) -> None:
+        if self._sounds:
+            self._manager.stop_all_sounds()
+            VirtualFileSystem.get_global_ptr().unmount_point(FOLDER)
+
+    @cached_property
+    def _manager(self) -> AudioManager:
+        os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
+        VirtualFileSystem.get_global_ptr().mount(VirtualFileMountRamdisk(), FOLDER, 0)
+        return AudioManager.create_AudioManager()
+
+    def _start(self, key: Hashable, make: Callable[[], Array], loudness: float, rate: float) -> None:
+        if self._connected and self.volume and loudness > 0.01:
+            copies = self._copies(key, make)
+            copies.append(sound := copies.pop(0))
+            sound.set_volume(self.volume**2 * min(loudness, 1))
+            sound.set_play_rate(rate)
+            sound.play()
+
+    def _copies(self, key: Hashable, make: Callable[[], Array]) -> list[AudioSound]:
+        if key not in self._sounds:
+            if len(self._sounds) >= MOST_KEPT:
+                del self._sounds[next(old for old in self._sounds if old not in synthesis.SOUNDS)]
+            manager, disk = self._manager, VirtualFileSystem.get_global_ptr()
+            path = Filename.binary_filename(f"{FOLDER}/{next(self._numbers)}.wav")
+            disk.write_file(path, as_wav(make()), False)
+            self._sounds[key] = [manager.get_sound(path, False, AudioManager.SM_sample) for _ in range(OVERLAPS)]
+        return self._sounds[key]
+
+
+def as_wav(samples: Array) -> bytes:
+    with wave.open(content := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, synthesis.RATE, 0, "NONE", ""))
+        file.writeframes((samples * 30_000).astype("<i2").tobytes())
+    return content.getvalue()

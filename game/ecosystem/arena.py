@@ -1,0 +1,218 @@
+"""The arena: creatures in one Bullet world, by their maps or under the player's keys."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from game.crater.crater import Place
+from game.crater.setup import Setup
+from game.ecosystem import components as c
+from game.ecosystem import rates
+from game.ecosystem.harm import Harm
+from game.ecosystem.job_queue import Errands
+from game.ecosystem.nearby import orders_of
+from game.ecosystem.rules import Rules
+from game.ecosystem.sandbox import Sandbox
+from oe.blueprint import castes
+from oe.blueprint.behaviour import BehaviourMap
+from oe.blueprint.blueprint import Blueprint
+from oe.control.components import MOVERS, SWIMMING
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+from oe.geometry.frames import about_z, unit, vec
+from oe.mods.catalogue import load_catalogue
+from oe.physiology.faculties import faculties, suited
+from oe.physiology.species import systems_of
+from oe.physiology.vitals import living_body
+from oe.sim.engine import CONTROL_EVERY, Simulation
+from oe.sim.keys import Keys
+from oe.sim.placement import Placement
+from oe.tasks.steering import Orders, Steerer
+
+Contest = Literal["fight", "push", "race", "mingle"]
+CONTESTS: tuple[Contest, ...] = get_args(Contest)
+MOST_ENTRANTS, WIDEST_RATIO = 8, 60.0  # and of their sizes. Past that, one set of units cannot serve both.
+RING, START, TRACK, LANE = 1.7, 0.95, 12.0, 0.7  # in the size of the largest
+TOUCHING, SHOVE = 0.55, 0.4  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
+TIME_LIMIT, SPOTS = 60.0, 1500  # seconds for a body of 1 m, and places that are tried
+
+
+class Entrant(NamedTuple):
+    blueprint: Blueprint
+    mind: BehaviourMap | None = None  # In place of its own.
+
+
+def contender(blueprint: Blueprint) -> Entrant:
+    """With the stock map that makes for the line, or for its rival."""
+    return Entrant(blueprint, suited(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint))))
+
+
+class Bill(NamedTuple):
+    """Who meets, and for what. Each is a "Contender", or else has its own map."""
+
+    entrants: tuple[tuple[Blueprint, str], ...]
+    contest: Contest = "fight"
+
+    def line_up(self) -> list[Entrant]:
+        return [contender(body) if mind == "Contender" else Entrant(body) for body, mind in self.entrants]
+
+
+def check_entrants(bodies: Sequence[Blueprint]) -> None:
+    if not 2 <= len(bodies) <= MOST_ENTRANTS:
+        raise InputError(f"The arena takes from 2 to {MOST_ENTRANTS} creatures.")
+    for plant in (body for body in bodies if body.is_rooted):
+        raise InputError(f"{plant.name} is rooted in the ground, so it cannot enter the arena.")
+
+
+class Arena:
+    def __init__(
+        self, entrants: Sequence[Entrant], contest: Contest, setup: Setup, errands: Errands | None = None
+    ) -> None:
+        check_entrants([entrant.blueprint for entrant in entrants])
+        bodies = [living_body(entrant.blueprint) for entrant in entrants]
+        sizes = [float(body.world[MOVERS]["size"][0]) for body in bodies]
+        if max(sizes) > WIDEST_RATIO * min(sizes):
+            raise InputError(f"In the arena, none can be more than {WIDEST_RATIO:.0f} times as large as another.")
+        self.entrants, self.contest, self.size = list(entrants), contest, max(sizes)
+        self.minds = minds = Sandbox(setup, Rules(forage=0, sports=0), errands=errands)
+        minds.state["contest"], minds.state["beacons"] = True, contest == "race"
+        for k, (blueprint, mind) in enumerate(entrants):  # Each is a species by itself, so that all are rivals.
+            alone = blueprint.changed(name=str(k), other_castes=())
+            minds.release(castes.set_caste(alone, behaviour=mind or alone.caste.behaviour), 1, 0, 0)
+        swimmers = not minds.stock.table["ashore"].any()
+        self.place = minds.crater.places["The deep"] if swimmers else self._clearing(len(sizes))
+        self.radius, self.middle = RING * self.size * max(len(sizes) / 3, 1) ** 0.5, vec(self.place.x, self.place.y, 0)
+        land, level = minds.crater.land, setup.conditions.water_level
+        self.middle[2] = max(float(land.ground.height_at(self.place.x, self.place.y)), level - 1 - 2 * self.size)
+        starts = self._starts(self.place, self.middle[2] if level - self.middle[2] > self.size else None)
+        placed = [(body.world, start) for body, start in zip(bodies, starts, strict=True)]
+        self.simulation = Simulation(placed, land, setup.conditions, together=True)
+        self.simulation.set_needs(False)
+        self._steerers, self.harm = (
+            [Steerer(self.simulation, k) for k in range(len(bodies))],
+            Harm(self.simulation, bodies),
+        )
+        self._ahead = about_z(self.place.heading)[:, 1]
+        minds.animals["beacon"] = (
+            self.simulation.movers["centre"] + self._ahead * 2 * TRACK * self.size if contest == "race" else self.middle
+        )
+        minds.animals["near"], minds.animals["due"], minds.animals["roaming"] = (
+            True,
+            0,
+            [start.heading for start in starts],
+        )
+        self.driven: int | None = None
+        self.keys = Keys()
+        self.out: dict[int, float] = {}  # When each was beaten, or in a race, finished.
+        self.tick, self._steps = CONTROL_EVERY / self.simulation.rate, 0
+
+    @property
+    def time(self) -> float:
+        return self.simulation.time
+
+    @property
+    def health(self) -> Array:
+        return self.minds.animals["health"]
+
+    @property
+    def progress(self) -> Array:
+        """Along the track, from 0 to 1."""
+        shares: Array = (self.simulation.movers["centre"] - self.middle) @ self._ahead / (TRACK * self.size) + 0.5
+        return shares
+
+    @property
+    def is_over(self) -> bool:
+        left, late = len(self.entrants) - len(self.out), self.time > TIME_LIMIT * math.sqrt(self.size)
+        return self.contest != "mingle" and (late or left <= (self.contest != "race"))
+
+    @property
+    def winner(self) -> int | None:
+        if self.contest == "race":
+            return next(iter(self.out), None)
+        left = [k for k in range(len(self.entrants)) if k not in self.out]
+        return left[0] if len(left) == 1 and self.contest != "mingle" else None
+
+    def step(self) -> None:
+        """One tick of the controllers."""
+        if self._steps % round(rates.TICK / self.tick) == 0:
+            self._decide()
+        if self._steps % round(1 / 30 / self.tick) == 0:
+            for k, steerer in enumerate(self._steerers):
+                orders = orders_of(self.minds.animals[k], self.keys)
+                if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
+                    orders = self._shoving(k, orders._replace(effort=0.0))
+                resting = (k in self.out or self.is_over) and k != self.driven
+                steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
+        self._steps += 1
+        for hit in self.harm.step(self.tick):
+            victim = self.minds.animals[hit.victim]
+            if self.contest != "race" and not self.is_over and not victim["death"]:
+                self.harm.note(hit)
+                victim["health"] = max(victim["health"] - hit.share * (self.contest != "push"), 0)
+                victim["pain"], victim["foe"] = max(victim["pain"], min(20 * hit.share, 1)), hit.striker + 1
+                victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
+
+    def _shoving(self, entrant: int, orders: Orders) -> Orders:
+        """Once it touches a rival it drives outwards. Aiming at the rival's middle, it would only sweep it round."""
+        movers = self.simulation.movers
+        own, others = movers[entrant], np.delete(movers["centre"], entrant, axis=0)
+        nearest = others[np.linalg.norm(others - own["centre"], axis=1).argmin()] if len(others) else self.middle
+        if math.dist(nearest, own["centre"]) > TOUCHING * own["size"]:
+            return orders
+        if math.dist(nearest[:2], self.middle[:2]) < math.dist(own["centre"][:2], self.middle[:2]):
+            return orders  # It is itself the nearer to the edge.
+        x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own["size"]).tolist()
+        return orders._replace(aim=(x, y, z))
+
+    def advance(self, seconds: float) -> None:
+        for _ in range(round(seconds / self.tick)):
+            self.step()
+
+    def _decide(self) -> None:
+        animals, movers = self.minds.animals, self.simulation.movers
+        animals["place"], animals["heading"], animals["power"] = movers["centre"], movers["heading"], movers["power"]
+        animals["way"], animals["speed"] = (
+            (movers["mode"] - SWIMMING + 1).clip(0),
+            np.linalg.norm(movers["velocity"], axis=1),
+        )
+        animals["driven"] = (np.arange(len(animals)) == self.driven) & (animals["death"] == 0)
+        if self.driven is not None:
+            animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
+        self.minds.tick()
+        outside = np.linalg.norm((movers["centre"] - self.middle)[:, :2], axis=1) > self.radius
+        done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
+        for k in np.flatnonzero(done).tolist() if not self.is_over else ():
+            self.out.setdefault(k, self.time)
+
+    def _clearing(self, count: int) -> Place:
+        """Of many spots on the island, the one whose ring or track is the most open, dry and level."""
+        chance, ground, racing = np.random.default_rng(0), self.minds.crater.land.ground, self.contest == "race"
+        half = (LANE * count / 2 + 0.5, 0.6 * TRACK) if racing else (1.3 * RING * math.sqrt(max(count / 3, 1)),) * 2
+        across, along = (
+            np.linspace(-1, 1, steps) * (self.size * reach + 2) for steps, reach in zip((11, 25), half, strict=True)
+        )
+        spots = chance.uniform(-110, 110, (SPOTS, 2)) @ (1, 1j)
+        points = spots[:, None] + (across[:, None] + 1j * along).ravel()
+        i, j = (
+            np.round((axis + ground.half_width) / ground.cell).astype(int).clip(0, len(ground.heights) - 1)
+            for axis in (points.real, points.imag)
+        )
+        heights, level = ground.heights[i, j], self.minds.setup.conditions.water_level
+        best = int(
+            (np.ptp(heights, axis=1) + self.minds.pasture.ground.rough[i, j].sum(1) + (heights < level).sum(1)).argmin()
+        )
+        return Place(
+            float(spots[best].real), float(spots[best].imag), 0.0
+        )  # Northwards, which suits a planar body too.
+
+    def _starts(self, place: Place, z: float | None) -> list[Placement]:
+        count, starts = len(self.entrants), []
+        for k in range(count):
+            heading, offset = place.heading + math.tau * k / count, vec(0, -START / RING * self.radius, 0)
+            if self.contest == "race":
+                heading, offset = place.heading, vec((k - (count - 1) / 2) * LANE, -TRACK / 2, 0) * self.size
+            x, y, _ = self.middle + about_z(heading) @ offset
+            starts.append(Placement(x, y, heading, z=z))
+        return starts

@@ -1,0 +1,57 @@
+"""Ready-made worlds: which species are released where."""
+
+import tomllib
+from typing import Annotated
+
+from msgspec import Meta
+
+from game.crater.courses import REEF_SIZE
+from game.crater.setup import Setup
+from game.ecosystem.job_queue import Errands
+from game.ecosystem.rules import Rules
+from game.ecosystem.sandbox import Sandbox
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.formats import strict
+from oe.blueprint.parameters import Record
+from oe.body.sizing import measures
+from oe.core import files, folders
+from oe.mods.catalogue import load_catalogue
+from oe.physiology.faculties import faculties
+from oe.physiology.species import map_of, systems_of
+
+READY_MADE = "island"
+ANIMALS, HUNTERS, PLANTS = 24, 4, 60  # of each species, unless a number is given
+
+
+class Release(Record, frozen=True, kw_only=True):
+    creature: str  # A starter, or a file beside the recipe.
+    count: Annotated[int, Meta(ge=1, le=20_000)]
+    x: float = 0.0
+    y: float = 0.0
+    spread: float = 0.0
+
+
+class Recipe(Record, frozen=True, kw_only=True):
+    rules: Rules = Rules()
+    releases: tuple[Release, ...]
+
+
+def settle(world: Sandbox, blueprint: Blueprint, count: int | None = None) -> None:
+    """Release a species where it can live: on the meadow, or over the reef or the deep."""
+    place = "Meadow"
+    if not blueprint.is_rooted and faculties(systems := systems_of(blueprint)).aquatic:
+        place = "The deep" if measures(systems.world)["length"] > REEF_SIZE / 3 else "Reef"
+    x, y, *_ = world.crater.places[place]
+    hunts = not blueprint.is_rooted and map_of(blueprint).name in ("Predator", "Hawk")
+    world.release(blueprint, count or (PLANTS if blueprint.is_rooted else HUNTERS if hunts else ANIMALS), x, y)
+
+
+def ready_made(seed: int = 0, errands: Errands | None = None, helpers: int = 0, **rules: object) -> Sandbox:
+    folder, catalogue = folders.shipped("models") / "base" / "worlds", load_catalogue()
+    recipe = strict.convert(tomllib.loads(files.read_text(folder / f"{READY_MADE}.toml")), Recipe)
+    world = Sandbox(Setup(), recipe.rules.changed(**rules), seed, errands, helpers)
+    for release in recipe.releases:
+        name = release.creature
+        blueprint = catalogue.creature(name if name in catalogue.starters else str(folder / name))
+        world.release(blueprint, release.count, release.x, release.y, release.spread)
+    return world

@@ -1,0 +1,41 @@
+"""Compiling the sandbox's kernels ahead of it. Run as a module, it fills the cache."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from game.ecosystem.components import ANIMALS, CROPS, FORMS, PARCELS, SORTS, STATE, Ground
+from oe.control.components import MEDIUM
+from oe.sim import warm_up as controllers
+
+
+def warm_up(progress: controllers.Progress) -> None:
+    """The first run compiles in another process, because the compiler never gives back its memory."""
+    from oe.core.compiler import cache_folder
+
+    controllers.warm_up(lambda share, doing: progress(0.8 * share, doing), winged=True)
+    if not all(
+        any(cache_folder(f"game.ecosystem.kernels.{name}").rglob("*.nbc")) for name in ("mind", "acting", "growing")
+    ):
+        progress(0.8, "Compiling life. This happens once.")
+        subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
+    compile_life()
+
+
+def compile_life() -> None:
+    from game.ecosystem.kernels import acting, growing, mind
+
+    animals, forms, crops, sorts, parcels = (
+        np.zeros(0, table.dtype) for table in (ANIMALS, FORMS, CROPS, SORTS, PARCELS)
+    )
+    grid = np.zeros((2, 2))
+    rest = Ground(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
+    mind.think(animals, forms, crops, sorts, parcels, *rest)
+    acting.act(animals, forms, crops, sorts, *rest)
+    growing.grow(crops, sorts, animals, *rest)
+
+
+if __name__ == "__main__":
+    compile_life()

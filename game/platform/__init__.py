@@ -1,0 +1,1 @@
+"""What the game needs from the computer: a window, crash reports and precompiled kernels."""

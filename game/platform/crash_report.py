@@ -1,0 +1,37 @@
+"""What is done about an error that nobody expected: the work is saved, and a log is written."""
+
+import platform
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.formats import creature_file
+from oe.core import files, folders
+from oe.core.errors import InputError
+
+
+def report(error: BaseException, work: Blueprint | None = None) -> str:
+    """Returns what to tell the player."""
+    stamp, said = time.strftime("%Y-%m-%d %H.%M.%S"), [f"Something went wrong inside OE ({type(error).__name__})."]
+    if work:
+        name = f"{files.file_stem(work.name)}, rescued {stamp}"
+        path = _write(folders.library, name, creature_file.EXTENSION, creature_file.to_text(work))
+        said.append(f"Your creature is saved as {path}." if path else "Your creature could not be saved anywhere.")
+    log = f"Python {platform.python_version()} on {platform.platform()}\n{''.join(traceback.format_exception(error))}"
+    path = _write(folders.logs, stamp, ".log", log)
+    return "\n".join([*said, f"The log is {path}." if path else log])
+
+
+def _write(usual: Callable[[], Path], stem: str, extension: str, text: str) -> Path | None:
+    """In the temporary folder, if the usual one will not take it."""
+    for folder in (usual, tempfile.gettempdir):
+        with suppress(InputError, OSError):
+            paths = (files.make_folder(Path(folder())) / f"{stem}{f' {k}' * (k > 1)}{extension}" for k in count(1))
+            files.write_atomically(path := next(p for p in paths if not p.exists()), text.encode(errors="replace"))
+            return path
+    return None

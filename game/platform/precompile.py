@@ -1,0 +1,51 @@
+"""Compiling the kernels and raising the crater in the background, while a new player is still sculpting."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from oe.core import folders
+
+
+class HeadStart:
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def begin(self) -> None:
+        """Nothing depends on it: whatever it leaves undone is done behind a progress bar."""
+        with contextlib.suppress(OSError):
+            if not _receipt().exists():
+                command, quiet = [sys.executable, "-m", __name__], subprocess.DEVNULL
+                self.process = subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=quiet, stderr=quiet)
+
+    def stop(self) -> None:
+        """The kernels that it has finished stay in the cache."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        self.process = None
+
+
+def _receipt() -> Path:
+    """A new one for each installation."""
+    return folders.cache() / "kernels" / f"ready-{Path(__file__).stat().st_mtime_ns}"
+
+
+def _prepare() -> None:
+    from game.crater.crater import load_crater
+    from game.ecosystem.warm_up import compile_life
+    from oe.sim.warm_up import WING_KERNELS, idle_kernel_calls
+
+    load_crater()
+    for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
+        call()
+    compile_life()
+    _receipt().touch()
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    _prepare()

@@ -1,0 +1,99 @@
+"""The player's world as a document: where it is saved, its autosaves, and turning time back."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from game.ecosystem import world_file
+from game.ecosystem.job_queue import Errands
+from game.ecosystem.sandbox import Sandbox
+from oe.core import files, folders
+from oe.core.errors import InputError
+from oe.mods.catalogue import files_in
+from oe.search.workers import cores
+from oe.sim.warm_up import Progress
+
+AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_HELPERS = 120.0, 8, 20, 4
+Maker = Callable[[Errands, int, Progress], Sandbox]  # From errands, and a number of helpers.
+
+
+def autosaves() -> list[Path]:
+    """Oldest first."""
+    return sorted(files_in(folders.worlds() / "autosaves", world_file.EXTENSION), key=lambda path: path.stat().st_mtime)
+
+
+class Warden:
+    """Each world has an autosave of its own, so starting another loses nothing."""
+
+    def __init__(self, notify: Callable[[str], None]) -> None:
+        self.errands, self._notify = Errands(1), notify
+        self.world: Sandbox | None = None
+        self.path: Path | None = None
+        self.undos, self.redos = (deque[dict[str, Any]](maxlen=MOST_UNDOS) for _ in range(2))
+        self._autosave, self._unsaved, self._age = Path(), False, 0.0
+
+    def make(self, maker: Maker, progress: Progress) -> Sandbox:
+        return maker(self.errands, min(cores(), MOST_HELPERS), progress)
+
+    def adopt(self, world: Sandbox, path: Path | None = None) -> None:
+        self._drop()
+        folder = folders.worlds() / "autosaves"
+        stamp = f"{time.strftime('%Y-%m-%d %H.%M.%S')} seed {world.seed}{world_file.EXTENSION}"
+        self._autosave = path if path and path.parent == folder else folder / stamp
+        self.world, self.path, self._unsaved = world, path if path != self._autosave else None, False
+        self.undos.clear()
+        self.redos.clear()
+        world.nearby.start()
+
+    def before_change(self) -> None:
+        if self.world:
+            self.undos.append(self.world.snapshot())
+            self.redos.clear()
+            self._unsaved = True
+
+    def undo(self) -> None:
+        self._swap(self.undos, self.redos)
+
+    def redo(self) -> None:
+        self._swap(self.redos, self.undos)
+
+    def save(self, path: Path) -> None:
+        if self.world:
+            world_file.save(self.world, path)
+            self.path = path
+
+    def tick(self, seconds: float, running: bool) -> None:
+        self._age, self._unsaved = self._age + seconds, self._unsaved or running
+        if self._age > AUTOSAVE_SECONDS:
+            self.autosave()
+
+    def autosave(self) -> None:
+        self._age = 0.0
+        if self.world and self._unsaved and self.world.stock.species:
+            try:
+                files.make_folder(self._autosave.parent)
+                world_file.save(self.world, self._autosave)
+                self._unsaved = False
+            except InputError as error:
+                self._notify(f"Autosave failed. {error}")
+            with suppress(OSError):
+                for old in autosaves()[:-MOST_AUTOSAVES]:
+                    old.unlink()
+
+    def close(self) -> None:
+        self._drop()
+        self.errands.close()
+
+    def _drop(self) -> None:
+        self.autosave()
+        if self.world:
+            self.world.close()
+
+    def _swap(self, source: deque[dict[str, Any]], other: deque[dict[str, Any]]) -> None:
+        if self.world and source:
+            other.append(self.world.snapshot())
+            self.world.restore(source.pop())
+            self._unsaved = True

@@ -1,1 +1,0 @@
-"""What goes round every scene: settings, help, the tutorial, pictures, the gamepad and mishaps."""

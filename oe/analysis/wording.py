@@ -1,0 +1,135 @@
+"""The report card's figures in words, for the editor and the command line alike."""
+
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from oe.analysis.card import Card, Measured
+from oe.blueprint.edits.plant_edits import flowers
+from oe.blueprint.parts import Ground
+from oe.core.quantities import format_quantity
+from oe.physiology import mating
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    about: str
+
+
+def movement_figures(card: Card, imperial: bool = False) -> list[Figure]:
+    """What it can do, and once there have been trials, how fast."""
+    ways = ", ".join(way for way, can in asdict(card.body.can).items() if can) or "not move"
+    if (measured := card.measured) is None:
+        return [Figure("Can", ways, "Judged from its build, with no trials.")]
+    feats = (
+        ("Stands still", measured.stands_still, "On a slope, with no key pressed."),
+        ("Gets up", measured.gets_up, "After it is laid on its side."),
+    )
+    return [
+        Figure("Can", ways, "As its trials showed."),
+        *speed_figures(measured, imperial),
+        *(Figure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
+    ]
+
+
+def speed_figures(measured: Measured, imperial: bool = False) -> list[Figure]:
+    speeds = (
+        ("Walks", measured.walk_m_s, "Round a turning course on a rough slope."),
+        ("Sprints", measured.sprint_m_s, "Straight ahead on level ground."),
+        ("Crawls", measured.crawl_m_s, "Round a turning course on a rough slope."),
+        ("Swims", measured.swim_m_s, "Straight ahead in open water."),
+        ("Flies", measured.fly_m_s, "Straight and level, once it is in the air."),
+    )
+    return [
+        Figure(label, format_quantity(float(f"{speed:.2g}"), "m/s", imperial), about)
+        for label, speed, about in speeds
+        if speed is not None
+    ]
+
+
+def physique_figures(card: Card, imperial: bool = False) -> list[Figure]:
+    physique, root = card.physique, card.systems.blueprint.root
+    earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
+    plants = [
+        Figure(
+            "Leaves", f"{physique.leaves:,}", f"They have {physique.leaf_area_m2:.3g} m² in all, with any green stems."
+        ),
+        Figure(
+            "Lit area",
+            f"{format_quantity(physique.lit_area_m2, '')} m²",
+            "What is not in the shade of other leaves, or of flesh.",
+        ),
+        Figure(
+            "Makes", earned, "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
+        ),
+        Figure("Burns", burnt, "The upkeep of its leaves and wood."),
+    ]
+    if card.systems.blueprint.is_machine:
+        actuators = str(len(card.systems.blueprint.movement.actuators))
+        motors = format_quantity(physique.sustained_power_w, "W")
+        return [
+            Figure("Motors", motors, "The work that they can keep up. With no organs, it needs no air or food."),
+            Figure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
+        ]
+    if not isinstance(root, Ground):
+        weight = Figure("Plants", format_quantity(physique.plants_kg, "kg", imperial), "The weight that it carries.")
+        return _animal_figures(card, imperial) + [weight, *plants] * bool(physique.plants_kg)
+    homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
+    ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
+    ways += ["seed"] * flowers(card.systems.blueprint)
+    return [
+        *plants,
+        Figure("Habitat", homes, "Where it makes more than it burns."),
+        Figure(
+            "Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater. Seed needs the sandbox."
+        ),
+    ]
+
+
+def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
+    physique, mass = card.physique, card.body.mass_kg
+    homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
+    food = physique.daily_food_kg
+    methods = sorted(mating.methods(card.systems, "female") | mating.methods(card.systems, "male"))
+    bears = "its legs can hold up" if card.body.legs else "its trunk's muscle can pull"
+    return [
+        Figure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
+        Figure(
+            "Strength",
+            f"{physique.strength_for_weight:.{0 if physique.strength_for_weight > 9.95 else 1}f} × its weight",
+            f"What {bears}.",
+        ),
+        Figure(
+            "Stamina",
+            f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg",
+            "The work that it can keep up for long. A walk takes about 5 W/kg, a run 15 and flight 20.",
+        ),
+        Figure(
+            "Daily food",
+            "cannot digest" if food is None else f"{format_quantity(food, 'kg', imperial)} of {physique.diet}",
+            "For an active day, on the food that suits its gut best.",
+        ),
+        Figure("At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."),
+        Figure(
+            "Muscle, fat",
+            f"{physique.muscle_kg / mass:.0%} and {physique.fat_kg / mass:.1%}",
+            "As shares of its mass.",
+        ),
+        Figure(
+            "Reaction", f"{physique.reaction_s * 1e3:.0f} ms", "From a key to its muscles. A larger brain is quicker."
+        ),
+        Figure("Behaviour", f"{physique.behaviour_nodes} nodes", "The largest behaviour map that its brains can hold."),
+        Figure(
+            "Breeds as",
+            f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
+            if methods
+            else "cannot breed",
+            "Its working glands, and the types of their transfer organs. A mate's must match.",
+        ),
+    ]
+
+
+def injury_words(torn: int, broken: int) -> str:
+    counts = (torn, "torn muscle"), (broken, "broken leg")
+    return ", ".join(f"{count} {name}{'s' * (count > 1)}" for count, name in counts if count) or "none"

@@ -1,1 +1,0 @@
-"""What is inside a body, and what follows from it: strength, breath, food, injury, and the report card."""

@@ -1,0 +1,1 @@
+"""Reading and writing creatures, cards and other versioned documents."""

@@ -1,0 +1,44 @@
+"""The `.creature` file."""
+
+from os import PathLike
+from pathlib import Path
+
+from oe.blueprint.blueprint import MAX_PARTS, Blueprint
+from oe.blueprint.formats import card_file, strict
+from oe.blueprint.formats.documents import Document, Format
+from oe.blueprint.layout import lay_out
+from oe.core import files, images
+from oe.core.errors import InputError
+
+EXTENSION = ".creature"
+
+
+def _build(body: Document) -> Blueprint:
+    if isinstance(body.get("parts"), list) and len(body["parts"]) > MAX_PARTS:
+        raise InputError(f"at parts: there are {len(body['parts'])} parts; the limit is {MAX_PARTS}.")
+    blueprint = strict.convert(body, Blueprint)
+    for caste in (*blueprint.other_castes, blueprint):
+        lay_out(caste)  # Refuses too many bones.
+    return blueprint
+
+
+FORMAT = Format("creature", _build, upgrades=())
+to_text, from_text = FORMAT.to_text, FORMAT.from_text
+
+
+def load(path: str | PathLike[str]) -> Blueprint:
+    """Read a creature or a card. Anything wrong raises an InputError that names the file, the place and the cause."""
+    content = files.read_bytes(Path(path), card_file.MOST_BYTES)
+    if not content.startswith(images.SIGNATURE):
+        if Path(path).suffix.lower() == ".png":
+            raise InputError(f"{path}: this is not a PNG picture, whatever its name.")
+        return FORMAT.load(path)
+    try:
+        return from_text(card_file.text_in(content))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def save(blueprint: Blueprint, path: str | PathLike[str]) -> None:
+    """Write a creature atomically. A file from a newer format is never overwritten."""
+    FORMAT.save(blueprint, path)

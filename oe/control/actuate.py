@@ -1,0 +1,140 @@
+"""Sensors read, the network thinks, and actuators take over their joints."""
+
+import math
+
+from oe.control import cycles
+from oe.control.components import NODE_MEMORY, NOISE_SAMPLES
+from oe.control.medium import ground_height
+from oe.core.arrays import Array, Table
+from oe.core.compiler import kernel, system
+from oe.core.vectors import (
+    Row,
+    carried,
+    clamp,
+    dot,
+    minus,
+    of,
+    on_heading,
+    plus,
+    store,
+    turned,
+    unit,
+    unturned,
+)
+
+TOUCH, ANGLE, EYE, RANGE = range(4)
+RAY_STEPS = 24
+NODE_LAG = 0.03  # seconds for a node to follow its wires, in a body of 1 m
+IMPLICIT = 1.5  # A damper this strong, against the links' inertia in one step, is left to the solver.
+key_angle = kernel(cycles.key_angle)
+
+
+@system
+def think(
+    movers: Table,
+    sensors: Table,
+    nodes: Table,
+    wires: Table,
+    links: Table,
+    axes: Table,
+    mediums: Table,
+    layers: Array,
+    dt: float,
+) -> None:
+    medium = mediums[0]
+    for sensor in sensors:
+        nodes[sensor.node].value = _read(sensor, movers[sensor.entity], links, axes, layers[0], medium.cell)
+    for wire in wires:
+        source = nodes[wire.source]
+        slot = max(source.slot, dt)
+        at = (medium.time - wire.delay) / slot
+        earlier, later = source.memory[math.floor(at) % NODE_MEMORY], source.memory[(math.floor(at) + 1) % NODE_MEMORY]
+        late = source.value if wire.delay < slot + dt else earlier + (later - earlier) * (at % 1)
+        wire.signal = wire.weight * late
+        nodes[wire.target].total += wire.signal
+    for node in nodes:
+        if node.summed:
+            lag = NODE_LAG * math.sqrt(movers[node.entity].size)
+            node.value, node.total = node.value + (math.tanh(node.total) - node.value) * min(dt / lag, 1.0), 0.0
+        node.memory[math.ceil(medium.time / max(node.slot, dt) - 1e-6) % NODE_MEMORY] = node.value
+
+
+@kernel
+def _read(sensor: Row, mover: Row, links: Table, axes: Table, heights: Array, cell: float) -> float:
+    place, aim = carried(links[sensor.link], of(sensor.start)), turned(links[sensor.link], of(sensor.normal))
+    store(sensor.place, place)
+    store(sensor.aim, aim)
+    if sensor.sense == TOUCH:
+        return 1.0 if sensor.nearest < sensor.reach else 0.0
+    if sensor.sense == ANGLE:
+        if sensor.axis < 0:
+            return 0.0
+        axis = axes[sensor.axis]
+        return clamp(axis.sense * axis.angle / max(axis.high, -axis.low), -1.0, 1.0)
+    if sensor.sense == EYE:
+        way = minus(of(mover.lure), place)
+        if not mover.lured:
+            way = on_heading(mover.heading, -mover.turn, mover.forward)
+        off = math.acos(clamp(dot(unit(way), aim), -1.0, 1.0))
+        return max(1 - off / sensor.field, 0.0) if dot(way, way) else 0.0
+    nearest, before = min(sensor.nearest, sensor.reach), 0.0
+    for k in range(RAY_STEPS + 1):
+        x, y, z = plus(place, aim, sensor.reach * k / RAY_STEPS)
+        over = z - ground_height(heights, cell, x, y)
+        if over < 0:
+            nearest = min(nearest, max(k - over / (over - before), 0.0) * sensor.reach / RAY_STEPS)
+            break
+        before = over
+    return float(1 - nearest / sensor.reach)
+
+
+@system
+def actuate(
+    movers: Table, actuators: Table, nodes: Table, links: Table, axes: Table, mediums: Table, step: float, dt: float
+) -> None:
+    for actuator in actuators:
+        mover, axis = movers[actuator.entity], axes[actuator.axis]
+        reading = nodes[actuator.sensor].value if actuator.sensor >= 0 else 0.0
+        actuator.switched = actuator.sensor >= 0 and reading > actuator.threshold
+        lane = 1 if actuator.switched else 0
+        middle = actuator.time + dt / 2
+        target = key_angle(actuator.keys[lane], actuator.counts[lane], actuator.cycle, actuator.smooth, middle)
+        actuator.time += dt * (mover.will_forward if actuator.driven else 1.0)
+        at = mediums[0].time * actuator.noise_rate
+        earlier, later = actuator.noise[int(at) % NOISE_SAMPLES], actuator.noise[(int(at) + 1) % NOISE_SAMPLES]
+        target += earlier + (later - earlier) * (at % 1) + actuator.shift * reading + actuator.steer * mover.will_turn
+        output = axis.sense * nodes[actuator.node].value
+        wanted = clamp(axis.sense * target + output * (axis.high if output > 0 else -axis.low), axis.low, axis.high)
+        axis.tone *= clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
+        _pull(actuator, axis, links, wanted, step)
+        actuator.target = axis.sense * wanted
+
+
+@kernel
+def _pull(actuator: Row, axis: Row, links: Table, wanted: float, step: float) -> None:
+    """The PD law, by a motor that is asked for a rate and has a cap on its torque.
+
+    The law is `damping * (settling rate - rate)`. A gentle one is worked out here and given as the cap, so the motor
+    is stable because it lets go at that rate. A stiff one would chatter, so the solver is told how soft to be.
+    """
+    link = links[axis.link]
+    mobility = _mobility(link, axis) + _mobility(links[link.parent], axis)
+    damping = actuator.damping + actuator.stiffness * step
+    error, softness = wanted - axis.angle, 1 / (damping * step * mobility)
+    if softness * IMPLICIT > 1:
+        rate = axis.rate + 0.5 * (axis.rate - actuator.rate)  # The mean of the last tick is a little late.
+        torque = actuator.stiffness * (error - 0.5 * step * rate) - actuator.damping * rate
+        axis.command, axis.give = rate + torque / damping * max(1 / softness, 1.0), 0.0
+        axis.tone = min(axis.tone, math.fabs(torque) / axis.strength)
+    else:
+        axis.command, axis.give = actuator.stiffness * error / (damping + actuator.stiffness * step / 2), softness
+    actuator.rate = axis.rate
+
+
+@kernel
+def _mobility(link: Row, axis: Row) -> float:
+    """How much a unit impulse about an axis spins a link, as Bullet's motor reckons it."""
+    x, y, z = unturned(link, of(axis.direction))
+    return float(
+        (x * x / link.inertia[0] + y * y / link.inertia[1] + z * z / link.inertia[2]) / (1 + link.carried / link.mass)
+    )

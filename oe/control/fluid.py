@@ -1,0 +1,183 @@
+"""What water and air do to a body: buoyancy, drag, added mass, and lift on its fins. None of it adds energy."""
+
+import math
+
+from oe.control.medium import air_density, water_surface, wind_at
+from oe.core.arrays import Array, Table
+from oe.core.compiler import kernel, system
+from oe.core.vectors import (
+    UP,
+    ZERO,
+    Row,
+    Vec,
+    add_to,
+    clamp,
+    column,
+    cross,
+    dot,
+    minus,
+    norm,
+    of,
+    plus,
+    position,
+    scaled,
+    store,
+    turned,
+    unit,
+)
+from oe.habitat.conditions import WATER_DENSITY, WATER_VISCOSITY
+
+CROSS_DRAG, BODY_LIFT = 1.0, 0.25  # Coefficients across a stretch of flesh: in crossflow, and with speed along it.
+PLATE_DRAG, STALL, SPAN_EFFICIENCY = 1.8, 1.9, 0.9  # A foil's lift is half lost where it would have reached STALL.
+ADDED_MASS = 0.5  # of the water that flesh displaces, and of the cylinder round a fin's chord
+STIFFEST = 1.2  # Drag may take this share of a link's speed in one tick. More would ring.
+NEGLIGIBLE = 0.005  # of the weight. Air that pushes less is left out.
+
+
+@kernel
+def skin_friction(density: float, viscosity: float, speed: float, size: float) -> float:
+    """Laminar, with a floor for turbulence."""
+    return 1.33 / math.sqrt(density * speed * size / viscosity + 1e-6) + 0.003
+
+
+@kernel
+def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
+    """The lift and drag coefficients at an angle of attack, leaving out friction."""
+    linear = 2 * math.pi * aspect / (2 + math.sqrt(aspect * aspect + 4)) * attack
+    attached = 1 / (1 + (linear / stall) ** 8 + (attack * STALL / stall / 0.7) ** 8)
+    sine = math.sin(attack)
+    pressed = (1 - attached) * PLATE_DRAG * sine
+    induced = attached * linear * linear / (math.pi * SPAN_EFFICIENCY * aspect)
+    return attached * linear + pressed * math.cos(attack), induced + pressed * sine
+
+
+@system
+def notice_fluids(movers: Table, mediums: Table, dt: float) -> None:
+    medium = mediums[0]
+    medium.time += dt
+    for mover in movers:
+        speed = norm(of(mover.velocity)) + norm(of(medium.wind))
+        pushed = medium.air_density * (speed * speed * mover.area / 2 + mover.volume * medium.gravity)
+        in_reach = mover.centre[2] - mover.size < medium.water_level + medium.wave_height
+        by_water = (
+            in_reach and mover.centre[2] - mover.height < medium.water_level + medium.wave_height + mover.size / 4
+        )
+        mover.buffeted = by_water or mover.winged or mover.wet > 0 or pushed > NEGLIGIBLE * mover.mass * medium.gravity
+
+
+@system
+def press(
+    movers: Table, links: Table, bulk: Table, surfaces: Table, mediums: Table, thermals: Array, dt: float
+) -> None:
+    medium = mediums[0]
+    for mover in movers:
+        if not mover.buffeted:
+            continue
+        air, wind = air_density(medium, mover.centre[2]), wind_at(medium, thermals, of(mover.centre), mover.height)
+        mover.wet = 0.0
+        for row in range(mover.first_link, mover.first_link + mover.link_count):
+            link, level = links[row], medium.water_level
+            if math.fabs(link.pose[3, 2] - level) < mover.size + medium.wave_height:
+                level = water_surface(medium, position(link))
+            _press_link(mover, link, row, bulk, surfaces, medium, level, air, wind, dt)
+
+
+@kernel
+def _press_link(
+    mover: Row,
+    link: Row,
+    row: int,
+    bulk: Table,
+    surfaces: Table,
+    medium: Row,
+    level: float,
+    air: float,
+    wind: Vec,
+    dt: float,
+) -> None:
+    force, torque, righting = ZERO, ZERO, ZERO
+    stiffness, carried, lifted = 0.0, 0.0, 0.0
+    for k in range(mover.first_bulk, mover.first_bulk + mover.bulk_count):
+        piece = bulk[k]
+        if piece.link == row:
+            arm = turned(link, minus(of(piece.centre), of(link.centre)))
+            drag, damping, wet = _drag(link, piece, arm, level, air, medium.viscosity, wind, mover.length)
+            force, torque = plus(force, drag, 1.0), plus(torque, cross(arm, drag), 1.0)
+            stiffness += damping * mobility(link, arm)
+            displaced = (air + (WATER_DENSITY - air) * wet) * piece.volume * (1 + mover.swell)
+            lifted, righting = lifted + displaced, plus(righting, (arm[1], -arm[0], 0.0), displaced)
+            carried += ADDED_MASS * WATER_DENSITY * wet * piece.volume
+            mover.wet += wet * piece.volume / mover.volume
+    for k in range(mover.first_surface, mover.first_surface + mover.surface_count):
+        surface = surfaces[k]
+        if surface.link == row and not surface.flapped:
+            arm = turned(link, minus(of(surface.centre), of(link.centre)))
+            wet = clamp(0.5 + (level - link.pose[3, 2] - arm[2]) / math.sqrt(surface.area), 0.0, 1.0)
+            lift, damping = _lift(link, surface, arm, wet, air, medium.viscosity, wind)
+            force, torque = plus(force, lift, 1.0), plus(torque, cross(arm, lift), 1.0)
+            stiffness += damping * mobility(link, arm)
+            carried += ADDED_MASS * WATER_DENSITY * wet * surface.area * math.pi / 4 * surface.chord
+    share = min(STIFFEST / (stiffness * dt + 1e-12), 1.0)
+    store(link.force, scaled(force, share))
+    store(link.torque, plus(scaled(torque, share), righting, medium.gravity))
+    _carry(link, carried, dt)
+    add_to(link.force, UP, (lifted + link.carried) * medium.gravity)  # Bullet weighs the added mass too.
+
+
+@kernel
+def mobility(link: Row, arm: Vec) -> float:
+    """How much a unit impulse at `arm` may change the speed there."""
+    inertia = (link.inertia[0] + link.inertia[1] + link.inertia[2]) / 3
+    return float((1 + dot(arm, arm) * link.mass / inertia / 2) / (link.mass + link.carried))
+
+
+@kernel
+def _carry(link: Row, carried: float, dt: float) -> None:
+    """Bullet is told of added mass in steps. Water that a link takes along must first be brought up to its speed."""
+    if math.fabs(carried - link.carried) > 0.1 * (link.mass + link.carried) or not carried:
+        add_to(link.force, of(link.velocity), -max(carried - link.carried, 0.0) / dt)
+        link.carried = carried
+
+
+@kernel
+def _flow(link: Row, arm: Vec, wet: float, wind: Vec) -> Vec:
+    """The velocity of a point through the fluid round it."""
+    return plus(plus(of(link.velocity), cross(of(link.spin), arm), 1.0), wind, 0.0 if wet else -1.0)
+
+
+@kernel
+def _drag(
+    link: Row, piece: Row, arm: Vec, surface_z: float, air: float, air_viscosity: float, wind: Vec, length: float
+) -> tuple[Vec, float, float]:
+    """The force on a stretch of flesh, how fast that grows with speed, and how much of it is under water."""
+    x, y, z = (
+        turned(link, column(piece.frame, 0)),
+        turned(link, column(piece.frame, 1)),
+        turned(link, column(piece.frame, 2)),
+    )
+    half = piece.half_size
+    depth = math.hypot(x[2] * half[0], z[2] * half[2]) + math.fabs(y[2]) * half[1]
+    wet = clamp(0.5 + (surface_z - link.pose[3, 2] - arm[2]) / (2 * depth), 0.0, 1.0)
+    density, viscosity = air + (WATER_DENSITY - air) * wet, air_viscosity + (WATER_VISCOSITY - air_viscosity) * wet
+    flow = _flow(link, arm, wet, wind)
+    side, along, top, speed = dot(flow, x), dot(flow, y), dot(flow, z), norm(flow)
+    rubbing = density / 2 * piece.areas[1] * speed * (piece.form + skin_friction(density, viscosity, speed, length))
+    across = density / 2 * (CROSS_DRAG * math.hypot(side, top) + BODY_LIFT * math.fabs(along))
+    drag = plus(plus(scaled(flow, -rubbing), x, -across * piece.areas[0] * side), z, -across * piece.areas[2] * top)
+    return drag, rubbing + 1.5 * across * max(piece.areas[0], piece.areas[2]), wet
+
+
+@kernel
+def _lift(
+    link: Row, surface: Row, arm: Vec, wet: float, air: float, air_viscosity: float, wind: Vec
+) -> tuple[Vec, float]:
+    """The force on a fin, and how fast that grows with speed across it."""
+    density, viscosity = air + (WATER_DENSITY - air) * wet, air_viscosity + (WATER_VISCOSITY - air_viscosity) * wet
+    flow, normal = _flow(link, arm, wet, wind), turned(link, of(surface.normal))
+    speed, way = norm(flow), unit(flow)
+    sine = clamp(-dot(way, normal), -1.0, 1.0)
+    lift, drag = foil(math.asin(sine), surface.aspect, STALL)
+    drag += 2 * skin_friction(density, viscosity, speed, surface.chord)
+    pressure = density / 2 * surface.area * speed
+    force = scaled(plus(scaled(unit(plus(normal, way, sine)), lift), way, -drag), pressure * speed)
+    return force, pressure * (math.hypot(lift, drag) / (math.fabs(sine) + 0.02) + 0.5)

@@ -1,0 +1,1 @@
+"""The controller for flight."""

@@ -1,0 +1,197 @@
+"""The force on a wing, the shape of its stroke, and the stroke that gives a wanted force and torque.
+
+The same blade elements push on the real wings and predict for the pilot, who so needs no tuning for a new body.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.control.components import STRIPS, STROKE_FIELDS
+from oe.control.fluid import STALL, foil, skin_friction
+from oe.core.arrays import Array, Table
+from oe.core.compiler import kernel
+from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, of, plus, scaled
+
+# The limits of each field of a Stroke.
+LOWEST = (0.0, -0.3, -0.7, -0.4, -0.1, -0.75)
+HIGHEST = (1.25, 1.5, 0.7, 0.6, 0.7, 0.4)
+YIELDING = 0.75  # A wing twists along its span, which evens out this share of the differences in angle of attack.
+PROFILE_DRAG = 0.016  # of a wing's thickness and roughness, besides friction
+VORTEX = 0.4  # In a hover, a vortex on the front edge puts off the stall by this share.
+UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # Its span shrinks as the cosine of their product.
+SAMPLES = 8  # in a stroke
+SLOPE_TICKS = 6  # Slopes are dear and change slowly, so each is measured on one tick in this many.
+
+
+class Airflow(NamedTuple):
+    """What the wings meet, in the body's own axes."""
+
+    velocity: Vec  # of the centre of mass, through the air
+    spin: Vec
+    density: float
+    viscosity: float
+    beat: float  # radians a second
+    slowness: float
+
+
+@kernel
+def wing_force(
+    wing: Row, velocity: Vec, spin: Vec, out: Vec, ahead: Vec, up: Vec, furl: float, flow_past: Airflow
+) -> tuple[Vec, Vec]:
+    """The force, and the torque about the shoulder, whose `velocity` through the air is given."""
+    density, viscosity, stall = flow_past.density, flow_past.viscosity, STALL * (1 + VORTEX * flow_past.slowness)
+    extent, sweeping = math.cos(FURLED_ANGLE * furl), cross(spin, out)
+    flow = plus(velocity, sweeping, wing.radius * extent)
+    u, w = dot(flow, ahead), dot(flow, up)
+    typical, friction = (
+        math.atan2(-w, u),
+        PROFILE_DRAG + 2 * skin_friction(density, viscosity, math.hypot(u, w), wing.chord),
+    )
+    force, torque = ZERO, ZERO
+    for k in range(STRIPS):
+        outwards, forwards, area = wing.strips[k]
+        flow = plus(velocity, sweeping, outwards * extent)
+        u, w = dot(flow, ahead), dot(flow, up)
+        attack = math.atan2(-w, u)
+        attack += YIELDING * math.sin(typical - attack)
+        lift, drag = foil(attack, wing.aspect * extent, stall)
+        pressure = density / 2 * area * extent * math.hypot(u, w)
+        push = plus(
+            scaled(ahead, -pressure * (lift * w + (drag + friction) * u)),
+            up,
+            pressure * (lift * u - (drag + friction) * w),
+        )
+        force = plus(force, push, 1.0)
+        torque = plus(torque, cross(plus(scaled(out, outwards * extent), ahead, forwards), push), 1.0)
+    return force, torque
+
+
+@kernel
+def _swung(wing: Row, flap: float, sweep: float) -> tuple[Vec, Vec, Vec, Vec]:
+    """Its outward, forward and upward directions before it is twisted, and the axis that it sweeps about."""
+    raised = plus(scaled(of(wing.outward), math.cos(flap)), of(wing.upward), math.sin(flap))
+    up = plus(scaled(of(wing.upward), math.cos(flap)), of(wing.outward), -math.sin(flap))
+    out = plus(scaled(raised, math.cos(sweep)), of(wing.forward), math.sin(sweep))
+    ahead = plus(scaled(of(wing.forward), math.cos(sweep)), raised, -math.sin(sweep))
+    return out, ahead, up, cross(raised, of(wing.forward))
+
+
+@kernel
+def feathering(wing: Row, stroke: Array, flow: Airflow) -> tuple[float, float]:
+    """The twists that give the stroke's angles of attack, in the middle of the way down and of the way up."""
+    out, ahead, up, _ = _swung(wing, wing.level + stroke[3], wing.balance + stroke[2])
+    velocity = plus(flow.velocity, cross(flow.spin, plus(of(wing.shoulder), out, wing.radius)), 1.0)
+    speed = wing.radius * stroke[0] * flow.beat
+    u, w = dot(velocity, ahead), dot(velocity, up)
+    forwards, downwards = speed * math.sin(stroke[1]), speed * math.cos(stroke[1]) * math.cos(wing.balance + stroke[2])
+    going_up = math.pi / 2 - math.atan2(u - forwards, w + downwards)
+    return math.atan2(w - downwards, u + forwards) + stroke[4], going_up + stroke[5]
+
+
+@kernel
+def wing_pose(
+    wing: Row, stroke: Array, twists: tuple[float, float], slowness: float, phase: float
+) -> tuple[Vec, float]:
+    """Its flap, sweep and twist, and its furl. The downstroke is the first half of `phase`, in radians."""
+    swing, down = stroke[0] * math.cos(phase), math.sin(phase)
+    squared = down * math.sqrt((1 + 3 * slowness + 0.5) / (1 + (3 * slowness + 0.5) * down * down))
+    flap = clamp(wing.level + stroke[3] + swing * math.cos(stroke[1]), wing.stops[0, 0], wing.stops[0, 1])
+    sweep = clamp(wing.balance + stroke[2] - swing * math.sin(stroke[1]), wing.stops[1, 0], wing.stops[1, 1])
+    twist = (twists[0] + twists[1]) / 2 + (twists[0] - twists[1]) / 2 * squared
+    furl = UPSTROKE_FURL * max(-down, 0.0) * min(2 * stroke[0], 1.0) * (1 - slowness)
+    return (flap, sweep, clamp(twist, wing.stops[2, 0], wing.stops[2, 1])), furl
+
+
+@kernel
+def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
+    """Writes the mean force, and torque about the centre of mass, over a stroke. Returns the power that it takes."""
+    twists, force, torque, power = feathering(wing, stroke, flow), ZERO, ZERO, 0.0
+    velocity, flaps_about = (
+        plus(flow.velocity, cross(flow.spin, of(wing.shoulder)), 1.0),
+        cross(of(wing.outward), of(wing.upward)),
+    )
+    for k in range(SAMPLES):
+        phase = 2 * math.pi * (k + 0.5) / SAMPLES
+        (flap, sweep, twist), furl = wing_pose(wing, stroke, twists, flow.slowness, phase)
+        out, ahead, up, sweeps_about = _swung(wing, flap, sweep)
+        speed = stroke[0] * flow.beat * math.sin(phase)
+        flapping = -speed * math.cos(stroke[1]) * (wing.stops[0, 0] < flap < wing.stops[0, 1])
+        sweeping = speed * math.sin(stroke[1]) * (wing.stops[1, 0] < sweep < wing.stops[1, 1])
+        spin = plus(scaled(flaps_about, flapping), sweeps_about, sweeping)
+        c, s = math.cos(twist), math.sin(twist)
+        chord, normal = plus(scaled(ahead, c), up, s), plus(scaled(up, c), ahead, -s)
+        push, turn = wing_force(wing, velocity, plus(spin, flow.spin, 1.0), out, chord, normal, furl, flow)
+        force, torque = plus(force, push, 1 / SAMPLES), plus(torque, turn, 1 / SAMPLES)
+        power += max(-dot(turn, spin), 0.0) / SAMPLES
+    torque = plus(torque, cross(of(wing.shoulder), force), 1.0)
+    for k in range(3):
+        into[k], into[3 + k] = force[k], torque[k]
+    return power
+
+
+@kernel
+def usual_stroke(flight: Row, field: int) -> float:
+    return float(flight.strokes[0, field] + (flight.strokes[1, field] - flight.strokes[0, field]) * flight.slowness)
+
+
+@kernel
+def refine_strokes(
+    flight: Row, wings: Table, flow: Airflow, wanted: Array, tolerance: Array, widest: float, share: float
+) -> None:
+    """Take `share` of a least-squares step towards the most usual strokes that give the `wanted` force and torque."""
+    count = flight.wing_count * STROKE_FIELDS
+    slopes, usual, low, high = np.zeros((count, 6)), np.zeros(count), np.zeros(count), np.zeros(count)
+    freedom, now, nudged, change = np.zeros(count), np.zeros(6), np.zeros(6), np.zeros(count)
+    flight.expected[:] = 0
+    for number in range(flight.wing_count):
+        wing = wings[flight.first_wing + number]
+        stroke = wing.stroke
+        mean_push(wing, stroke, flow, now)
+        for field in range(STROKE_FIELDS):
+            k = number * STROKE_FIELDS + field
+            flight.expected[field] += now[field]
+            if flight.ticks == 1 or (flight.ticks + field) % SLOPE_TICKS == 0:
+                stroke[field] += 0.02
+                mean_push(wing, stroke, flow, nudged)
+                stroke[field] -= 0.02
+                for i in range(6):
+                    wing.slopes[field, i] = (nudged[i] - now[i]) / 0.02
+            for i in range(6):
+                slopes[k, i] = wing.slopes[field, i] / tolerance[i]
+            usual[k] = usual_stroke(flight, field) - stroke[field]
+            low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
+            freedom[k] = flight.strokes[2, field] ** 2
+    for _ in range(4):  # A number that passes its limit is held there, and the others make up for it.
+        system = np.zeros((6, 7))
+        for i in range(6):
+            system[i, i], system[i, 6] = 1.0, (wanted[i] - flight.expected[i]) / tolerance[i]
+            for k in range(count):
+                system[i, 6] -= slopes[k, i] * usual[k]
+                for j in range(6):
+                    system[i, j] += slopes[k, i] * freedom[k] * slopes[k, j]
+        _eliminate(system)
+        for k in range(count):
+            change[k] = usual[k]
+            for i in range(6):
+                change[k] += freedom[k] * slopes[k, i] * system[i, 6]
+            if not low[k] <= change[k] <= high[k]:
+                change[k] = usual[k] = clamp(change[k], low[k], high[k])
+                freedom[k] = 0.0
+    for k in range(count):
+        wings[flight.first_wing + k // STROKE_FIELDS].stroke[k % STROKE_FIELDS] += share * clamp(change[k], -0.4, 0.4)
+
+
+@kernel
+def _eliminate(system: Array) -> None:
+    """Solve a positive definite system in place. Its last column is the right-hand side, and then the answer."""
+    size = len(system)
+    for i in range(size):
+        pivot = system[i, i]
+        for j in range(size + 1):
+            system[i, j] /= pivot
+        for k in range(size):
+            factor = system[k, i] if k != i else 0.0
+            for j in range(size + 1):
+                system[k, j] -= factor * system[i, j]

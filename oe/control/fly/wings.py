@@ -1,0 +1,93 @@
+"""Read from a rigged body what its wings are like."""
+
+import math
+
+import numpy as np
+
+from oe.blueprint.blueprint import Flap
+from oe.blueprint.sketch import Role
+from oe.body import flight
+from oe.body.components import AXES, BONES, LINKS, SURFACES
+from oe.body.rig import carried_links
+from oe.control.components import FLIGHTS, HABITS, MOVERS, WINGS
+from oe.control.fly import gains
+from oe.core.world import World
+from oe.geometry.frames import cross
+from oe.habitat.conditions import EARTH_GRAVITY
+
+BUZZING = 18.0  # hertz
+STRONGEST_PULL = 4.0  # A wing's muscles can lift this many times its share of the weight, besides swinging it.
+TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each beat sets it tumbling
+TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
+STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use
+
+
+def add_wings(world: World, flap: Flap) -> None:
+    bones, links, mover = world[BONES], world[LINKS], world[MOVERS][0]
+    rows = [row for row in flight.flapping_shoulders(world) if links["bone"][bones["link"][row]] == row]
+    if len(rows) < 2:
+        return
+    for row in rows:
+        _add_wing(world, row)
+    wings, mass, span = world[WINGS], float(mover["mass"]), flight.wing_span(world)
+    areas = wings["strips"][:, :, 2].sum(1)
+    style, usual = flight.FLAPS[flap], gains.CRUISING
+    beat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
+    cruising = usual._replace(amplitude=usual.amplitude * style.amplitude, tilt=usual.tilt + style.tilt)
+    # One sweep for all, by which their lift acts through the centre of mass.
+    outwards, forwards, strip_areas = wings["strips"].transpose(2, 0, 1)
+    ahead = ((wings["shoulder"][:, 1:2] + forwards) * strip_areas).sum() / (outwards * strip_areas).sum()
+    wings["balance"] = -math.asin(min(max(ahead, -0.6), 0.6))
+    for wing, area in zip(wings, areas, strict=True):
+        link = links[wing["link"]]
+        link["inertia"] = np.maximum(link["inertia"], TWIST_INERTIA * link["inertia"].max())
+        swinging = link["inertia"].max() + link["mass"] * ((link["centre"] - link["pivot"]) ** 2).sum()
+        lifting = STRONGEST_PULL * mass * EARTH_GRAVITY * area / areas.sum() * wing["radius"]
+        own = wing["axes"][wing["axes"] >= 0]
+        world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(beat, BUZZING)) ** 2
+        world[HABITS]["stroke"][own] = world[HABITS]["rudder"][own] = 0
+    chest = carried_links(world)[:, links["parent"][wings["link"]]].any(1) | (links["role"] == Role.SPINE.value)
+    axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
+    axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
+    trunk = links[mover["trunk"]]
+    trunk["inertia"] = np.maximum(
+        trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING)
+    )
+    offsets = links["centre"] - links["mass"] @ links["centre"] / mass
+    moments = links["mass"] @ offsets**2
+    world.add(
+        FLIGHTS,
+        0,
+        1,
+        first_wing=0,
+        wing_count=len(wings),
+        area=areas.sum(),
+        span=span,
+        radius=np.average(wings["radius"], weights=areas),
+        beat=beat,
+        gains=gains.PILOTING,
+        strokes=(cruising, gains.HOVERING, gains.FREEDOM),
+        buzzes=beat > BUZZING,
+        inertia=moments.sum() - moments + links["inertia"].sum(0),
+    )
+    mover["winged"] = True
+
+
+def _add_wing(world: World, shoulder: int) -> None:
+    bone, links, axes, surfaces = world[BONES][shoulder], world[LINKS], world[AXES], world[SURFACES]
+    link, own = links[bone["link"]], surfaces["bone"] == shoulder
+    surfaces["flapped"] |= own
+    forward, outward, upward = -bone["frame"][:, 0], bone["frame"][:, 1], surfaces["normal"][own][0]
+    wing = world.add(WINGS, 0, 1, link=bone["link"], outward=outward, forward=forward, upward=upward)[0]
+    wing["shoulder"] = bone["start"] - links["mass"] @ links["centre"] / links["mass"].sum()
+    turns = np.array([cross(outward, upward), cross(outward, forward), cross(forward, upward)])
+    wing["signs"] = np.sign((turns * link["frame"].T).sum(1))
+    for row in np.flatnonzero(axes["link"] == bone["link"]):
+        number, habit = axes["number"][row], world[HABITS][row]
+        wing["axes"][number] = row
+        wing["stops"][number] = np.sort(wing["signs"][number] * np.array((habit["low"], habit["high"])))
+    wing["level"] = math.atan2(-outward[2], upward[2])
+    places, areas = surfaces["centre"][own] - bone["start"], surfaces["area"][own]
+    wing["strips"][: len(areas)] = np.column_stack([places @ outward, places @ forward, areas])
+    wing["radius"] = math.sqrt(np.average((places @ outward) ** 2, weights=areas))
+    wing["chord"], wing["aspect"] = np.average(surfaces["chord"][own], weights=areas), surfaces["aspect"][own][0]

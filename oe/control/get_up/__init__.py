@@ -1,0 +1,1 @@
+"""The controller that gets a fallen walker back on its feet."""

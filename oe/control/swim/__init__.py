@@ -1,0 +1,1 @@
+"""The controllers for swimming and crawling."""

@@ -1,0 +1,268 @@
+"""How a body swims and crawls, read from its anatomy: waves along its spine and tentacles, fins, and oars."""
+
+import cmath
+import math
+
+import numpy as np
+
+from oe.blueprint.parts.systems import TAIL_MOTIONS
+from oe.blueprint.sketch import MUSCLE, Role
+from oe.body.components import AXES, BODIES, BONES, BULK, CONES, LEGS, LINKS, MAX_LEG_AXES, SURFACES
+from oe.body.legs import lies_on_belly, palms_of
+from oe.body.reduction import spine_count
+from oe.body.rig import axes_between, carried_links
+from oe.control.components import HABITS, MOVERS, OARS, TAIL
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, World
+from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
+from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
+
+AHEAD = vec(0, 1, 0)
+TWITCH, TWITCH_A_METRE = 0.04, 0.12  # The time of the quickest tail beat, in seconds: longer muscles are slower.
+TAIL_SWING = 0.11  # either way, in body lengths
+# A swimming wave: its length in bodies, how much shorter an eel's is, and its height at the head against the tail.
+WAVELENGTH, EEL_SHORTENING, HEAD_SWING = 0.85, 0.25, 0.4
+FIN_LAG = 0.75  # radians of the cycle. A tail fin that only continued the wave would slap rather than scull.
+CRAWL_WAVES = (1.3, 0.4)  # along a stout body, and how many more along an eel's
+SLENDER = 9.0  # lengths for each girth, past which a body swims as an eel does
+BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of a fin
+FIN_FLAP, FIN_FEATHER, TENTACLE_WAVE = 0.6, 0.55, 0.55  # radians
+SLITHER = 0.95  # radians between the body and its track, at most
+BELLY_GLIDE, BELLY_GRIP = 0.1, 6.0  # Its friction lengthwise and sideways, where it digs a groove.
+CRAWL_RATE, ROWING_RATE = 0.8, 0.66  # in sqrt(g / length), and sqrt(g / reach)
+RAISED_NECK = 0.85  # A crawler keeps the pose of its spine from this share of its length forwards.
+DEEPEST_BREATH = 0.04  # of the body's volume
+ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
+HAULING_STRENGTH = 3.0  # of M g L, shared among the arms
+SHORTEST_OAR = 0.4  # of the longest
+
+
+def add_strokes(world: World) -> None:
+    mover, links, axes, habits = world[MOVERS][0], world[LINKS], world[AXES], world[HABITS]
+    habits["straight"] = habits["rest"]
+    air = ((MUSCLE - world[CONES]["density"][0]) / MUSCLE) * world[BONES]["volume"][: spine_count(world)].sum()
+    mover["breath"] = np.clip(air / mover["volume"], 0, DEEPEST_BREATH)
+    trailing = _add_oars(world)
+    oars, spine = world[OARS], _spine_links(world)
+    mover["stroke_rate"] = 1 / (TWITCH + TWITCH_A_METRE * mover["length"])
+    mover["crawl_rate"] = CRAWL_RATE * math.sqrt(EARTH_GRAVITY / mover["size"])
+    if len(oars):
+        rowing = ROWING_RATE * math.sqrt(EARTH_GRAVITY / oars["reach"].mean())
+        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.8 * rowing
+
+    girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < spine_count(world)].max()
+    slenderness = world[BONES]["length"][: spine_count(world)].sum() / girth
+    rowed = _stroke_fins(world, slenderness)
+    slithers = not (mover["leg_count"] or len(oars))
+    turns = _straighten(world, spine) if slithers else {}
+    if mover["leg_count"] or slithers:
+        _wave_spine(world, spine, turns, slenderness, 0.0 if rowed else 1.0)
+    for rows in trailing:
+        _wave_tentacle(world, rows)
+    if not mover["leg_count"]:
+        for oar in oars:
+            _arch(world, oar)
+    if not lies_on_belly(world):  # It would skate on its stiff legs.
+        habits["slither"] = 0
+    elif slithers:
+        links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
+        links["glide"] = BELLY_GLIDE / BELLY_GRIP
+    _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover["leg_count"]))
+
+
+def _spine_links(world: World) -> Array:
+    """From tail to neck."""
+    return np.unique(world[BONES]["link"][: spine_count(world)])
+
+
+def _turns_about(world: World, axis: Table) -> Array:
+    direction: Array = world[LINKS]["frame"][axis["link"], :, axis["number"]]
+    return direction
+
+
+def _add_oars(world: World) -> list[list[int]]:
+    """Every long, free limb or tentacle rows. Those that trail behind cannot, so their axes are returned."""
+    bones, links, mover = world[BONES], world[LINKS], world[MOVERS][0]
+    limbs = np.isin(links["role"], (Role.LIMB.value, Role.TENTACLE.value)) & (palms_of(bones)[links["bone"]] == NO_ROW)
+    limbs[0] = False
+    limbs &= ~carried_links(world)[:, links["parent"][links["role"] == Role.WING.value]].any(1)
+    found, trailing = [], []
+    for last in np.flatnonzero(limbs & ~np.isin(np.arange(len(links)), links["parent"][limbs])):
+        chain = [last]
+        while limbs[links["parent"][chain[0]]]:
+            chain.insert(0, links["parent"][chain[0]])
+        base, leg = links["parent"][chain[0]], world[LEGS][world[LEGS]["tip_link"] == last]
+        tip, rows = (
+            leg["tip"][0] if len(leg) else links["centre"][last],
+            axes_between(world, base, int(last))[:MAX_LEG_AXES],
+        )
+        corners = np.vstack([links["pivot"][chain], tip])
+        reach = np.linalg.norm(np.diff(corners, axis=0), axis=1).sum()
+        if (
+            unit(tip - corners[0])[1] < -0.8
+            and not len(leg)
+            and corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach
+        ):
+            trailing.append(rows)
+        elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover["size"]):
+            padded = rows + [NO_ROW] * (MAX_LEG_AXES - len(rows))
+            ends = {"base": base, "root": corners[0], "tip_link": last, "tip": tip}
+            found.append({**ends, "reach": reach, "axes": padded, "limb_axes": len(rows)})
+    found = [oar for oar in found if oar["reach"] > SHORTEST_OAR * max(other["reach"] for other in found)]
+    # Round the body, each is half a stroke behind its neighbour.
+    found.sort(key=lambda oar: math.atan2(*(oar["tip"] - world[BODIES]["centre"][0])[:2]))
+    columns = {key: [oar[key] for oar in found] for key in (found[0] if found else ())}
+    world.add(OARS, 0, len(found), **columns, lag=np.arange(len(found)) % 2 / 2)
+    mover["oar_count"] = len(found)
+    return trailing
+
+
+def _arch(world: World, oar: Table) -> None:
+    """To haul, a tentacle arches, so that only its end touches the ground."""
+    links, axes, habits, rows = world[LINKS], world[AXES], world[HABITS], oar["axes"][: oar["limb_axes"]]
+    chain, out = np.unique(axes["link"][rows]), unit((oar["tip"] - oar["root"]) * (1, 1, 0))
+    floor = world[BODIES]["centre"][0, 2] - world[MOVERS]["stand_height"][0]
+    oar["grip"] = (oar["root"] + out * GRIP_REACH * oar["reach"]) * (1, 1, 0) + vec(0, 0, floor + 0.2 * oar["reach"])
+    share = world[MOVERS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
+    axes["need"][rows] = np.maximum(axes["need"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]])
+    chords = np.diff(np.vstack([links["pivot"][chain], oar["tip"]]), axis=0)
+    turns = np.diff(np.linspace(*ARCH, len(chain)) - np.arctan2(chords[:, 2], chords @ out), prepend=0)
+    for row in rows[links["role"][axes["link"][rows]] == Role.TENTACLE.value]:
+        turn = turns[chain.searchsorted(axes["link"][row])] * _turns_about(world, axes[row]) @ cross(out, vec(0, 0, 1))
+        habits["rest"][row] = np.clip(turn, habits["low"][row], habits["high"][row])
+
+
+def _stroke_fins(world: World, slenderness: float) -> bool:
+    """Every free fin steers. Returns whether the side fins also drive it, for want of a better tail."""
+    links, axes, habits, surfaces = world[LINKS], world[AXES], world[HABITS], world[SURFACES]
+    centre, mover = world[BODIES]["centre"][0], world[MOVERS][0]
+    fins = surfaces[world[BONES]["role"][surfaces["bone"]] == Role.FIN.value]
+    trails = world[BONES]["frame"][fins["bone"], 1, 1] < -0.7
+    free = links["bone"][fins["link"]] == fins["bone"]
+    rowed = bool(fins["area"][free & ~trails].sum() > 3 * fins["area"][trails].sum()) and slenderness < SLENDER
+    for axis, habit in zip(axes, habits, strict=True):
+        own = fins[free & (fins["link"] == axis["link"])]
+        if not len(own):
+            continue
+        about, normal, middle = _turns_about(world, axis), own["normal"][0], np.average(own["centre"], 0, own["area"])
+        span = links["frame"][axis["link"], :, 1]
+        tilts, flaps = cross(about, AHEAD) @ normal, cross(about, span) @ normal
+        if abs(tilts) > 0.5:
+            leverage = cross(middle - centre, normal) * tilts
+            habit["rudder"] = FIN_TILT * np.clip(
+                leverage / (0.2 * mover["length"], length(leverage), 0.2 * mover["length"]), -1, 1
+            )
+        if rowed and span[1] > -0.7:
+            upwards = np.sign(normal @ (1e-3, 0, 1))
+            habit["stroke"] = (
+                (FIN_FEATHER * tilts * upwards, -0.25) if axis["number"] == 1 else (FIN_FLAP * flaps * upwards, 0)
+            )
+    return rowed
+
+
+def _beats_upwards(world: World) -> bool:
+    """As the tail is marked, or else across its fin."""
+    surfaces, marked = world[SURFACES], TAIL_MOTIONS[world[BONES]["wag"][0] - 1] if world[BONES]["wag"][0] else ""
+    if marked.startswith("propel"):
+        return marked == "propel up and down"
+    tail = surfaces[world[BONES]["frame"][surfaces["bone"], 1, 1] < -0.7]
+    across, _, upwards = tail["area"] @ np.abs(tail["normal"])
+    return bool(upwards > across)
+
+
+def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness: float, swing: float) -> None:
+    """Each joint takes the difference between the slopes that a travelling wave gives the links on either side."""
+    bones, links, axes, habits, mover = (world[table] for table in (BONES, LINKS, AXES, HABITS, MOVERS))
+    central = (np.abs(links["centre"][:, 0]) < 1e-3 * mover["size"]) & np.isin(links["parent"], spine)
+    trails = (links["role"] == Role.FIN.value) & (links["frame"][:, 1, 1] < -0.7)
+    waved = central & (trails | np.isin(links["role"], (Role.SPINE.value, Role.HEAD.value)))
+    first = bones[links["bone"]]
+    along = first["along"] + ((links["centre"] - first["start"]) * first["frame"][:, :, 1]).sum(1)
+    for link in spine:
+        along[link] = (bones["along"] + bones["length"] / 2)[: spine_count(world)][
+            bones["link"][: spine_count(world)] == link
+        ].mean()
+    total = max(float(mover["length"][0]), float(bones["length"][: spine_count(world)].sum()))
+    back = np.clip(1 - (along - along[waved].min(initial=along[0])) / total - 0.05, 0, 1)  # from the nose
+    eel = min(max(slenderness / SLENDER - 0.6, 0), 1)
+    number = 2 * math.pi / (WAVELENGTH - EEL_SHORTENING * eel)
+    envelope = (HEAD_SWING + (1 - HEAD_SWING) * back**2, 1.6 * (1 - HEAD_SWING) * back)
+    swims = TAIL_SWING * swing * (envelope[1] - 1j * number * envelope[0]) * np.exp(-1j * number * back)
+    swims[trails] *= cmath.exp(-1j * FIN_LAG)
+    crawls = (
+        SLITHER
+        * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back)
+        * np.minimum(0.25 + 5 * back, 1)
+    )
+    upwards = mover["beats_upwards"] = _beats_upwards(world)
+    for axis, habit in zip(axes, habits, strict=True):
+        link, parent = axis["link"], links["parent"][axis["link"]]
+        if not waved[link] or (mover["leg_count"] and habit["stretch"] != TAIL and not trails[link]):
+            continue
+        about = about_x(turns.get(int(link), 0.0)) @ _turns_about(world, axis)
+        sideways = about[2]
+        share = about[0] if upwards else sideways
+        habit["stroke"] = _swing(share * (swims[link] - swims[parent]))
+        habit["slither"] = _swing(sideways * (crawls[link] - crawls[parent]) * (not mover["leg_count"]))
+        habit["rudder"] = BEND * (back[parent] - back[link]) * vec(about[0], 0, sideways)
+        habit["drapes"] = about[0] * np.sign(back[parent] - back[link])
+
+
+def _swing(wave: complex) -> tuple[float, float]:
+    return abs(wave), -cmath.phase(wave) / (2 * math.pi)
+
+
+def _wave_tentacle(world: World, rows: list[int]) -> None:
+    """Mirror images wave against each other. Together they are also a rudder."""
+    axes, links = world[AXES], world[LINKS]
+    chain = np.unique(axes["link"][rows]).tolist()
+    outward = unit((links["centre"][chain[0]] - world[BODIES]["centre"][0]) * (1, 0, 1) + vec(1e-6, 0, 0))
+    for row in rows:
+        about, habit = _turns_about(world, axes[row]), world[HABITS][row]
+        if axes["number"][row] != 1:
+            habit["stroke"] = TENTACLE_WAVE * about @ cross(outward, AHEAD), 0.27 * chain.index(axes["link"][row])
+            habit["rudder"] = -BEND / 2 / len(chain) * about * (1, 0, 1)
+
+
+def _straighten(world: World, spine: Array) -> dict[int, float]:
+    """However it was posed, a legless body stretches out to move, all but its neck. Returns how far each link turns."""
+    links, bones, count = world[LINKS], world[BONES], spine_count(world)
+    corners = np.vstack(
+        [
+            links["pivot"][spine],
+            bones["start"][count - 1] + bones["frame"][count - 1, :, 1] * bones["length"][count - 1],
+        ]
+    )
+    pitches = [math.atan2(z, y) for _, y, z in np.diff(corners, axis=0)]
+    along = bones["along"][links["bone"][spine]] / bones["length"][:count].sum()
+    wanted = np.interp(along, (RAISED_NECK - 0.1, RAISED_NECK, 1), (0, 0.3, 0.3)) * np.clip(pitches, 0, 1.4)
+    turns = dict(
+        zip(spine.tolist(), (wrap_angle(to - now) for to, now in zip(wanted, pitches, strict=True)), strict=True)
+    )
+    for axis, habit in zip(world[AXES], world[HABITS], strict=True):
+        parent, about = int(links["parent"][axis["link"]]), _turns_about(world, axis)
+        if (
+            axis["number"] == 0
+            and parent in turns
+            and (axis["link"] in turns or links["role"][axis["link"]] == Role.HEAD)
+        ):
+            turn = turns.get(int(axis["link"]), 0.0) - turns[parent]
+            habit["straight"] = np.clip(turn * about[0], habit["low"], habit["high"])
+    return turns
+
+
+def _firmness(links: Table) -> Array:
+    """A softened joint gets little of any extra strength."""
+    shares: Array = 0.01 ** np.maximum(-links["stiffness"], 0)
+    return shares
+
+
+def _strengthen(world: World, chosen: Array) -> None:
+    """A swimmer's muscles must push its fins and flanks through water at speed, which takes more than its weight."""
+    links, axes, mover, bulk, surfaces = (world[table] for table in (LINKS, AXES, MOVERS, BULK, SURFACES))
+    areas = np.bincount(bulk["link"], 0.3 * bulk["areas"][:, ::2].max(1), len(links))
+    areas += np.bincount(surfaces["link"], surfaces["area"], len(links))
+    arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
+    pressure = WATER_DENSITY / 2 * (1.5 * mover["stroke_rate"] * mover["length"]) ** 2
+    needed = pressure * ((carried_links(world) * arms) @ areas) * _firmness(links)
+    axes["need"][chosen] = np.maximum(axes["need"], needed[axes["link"]])[chosen]

@@ -1,0 +1,1 @@
+"""The controller for walking and jumping on any number of legs."""

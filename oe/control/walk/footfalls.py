@@ -1,0 +1,72 @@
+"""Fitting the usual gaits to one body: the order of its feet, its stride, its rhythm, and which way it goes best."""
+
+import math
+
+import numpy as np
+
+from oe.body.components import LEGS, LINKS
+from oe.control.components import MOVERS, STEPS
+from oe.control.walk.gaits import Gait
+from oe.core.arrays import Array
+from oe.core.world import World
+
+FULL_STRIDE = 0.33  # How far a foot goes each way from its place at a walk, in leg lengths.
+LEAST_STRIDE = 0.35  # The shortest stride that it will take, against that.
+WAVE_PAIRS, WAVE_LAG = 5, 0.2  # With this many pairs of legs a wave runs along them, with this lag between pairs.
+TRIPOD_DUTY = 0.68  # Three legs step one at a time.
+SIDLING = 1.5  # It goes sideways if its feet have this many times the room that way.
+CADENCE, DUTY, LAG, TURN, STEER = map(Gait._fields.index, ("cadence", "duty", "lag", "turn", "steer"))
+
+
+def stride_length(world: World) -> float:
+    """The length of leg that sets its stride and its rhythm. Short legs must keep up with long ones."""
+    legs, mover = world[LEGS], world[MOVERS][0]
+    length = min(mover["leg_length"], 1.2 * legs["reach"].min())
+    return float(min(length, 1.25 * mover["stand_height"]) if len(legs) < 4 else length)
+
+
+def fit_gaits(world: World, rooms: Array) -> None:
+    """`rooms` is how far each foot can step from its place, to the side and ahead, up to a full stride."""
+    _order_feet(world)
+    _fit_stride(world, rooms)
+    _fit_rhythm(world)
+
+
+def _order_feet(world: World) -> None:
+    gaits, legs, steps = world[MOVERS]["gaits"][0], world[LEGS], world[STEPS]
+    steps["offset"], steps["rank"] = np.where(legs["side"] < 0, -0.25, 0.25), legs["rank"]
+    if legs["rank"].max() + 1 >= WAVE_PAIRS:
+        gaits[:, LAG] = WAVE_LAG
+    if len(legs) == 2:  # Even if one is behind the other.
+        steps["offset"][1], steps["rank"] = -steps["offset"][0], 0
+    elif len(legs) == 3:
+        steps["offset"], steps["rank"], gaits[0, DUTY] = np.arange(3) / 3, 0, TRIPOD_DUTY
+
+
+def _fit_stride(world: World, rooms: Array) -> None:
+    mover, pairs = world[MOVERS][0], world[LEGS]["rank"].max() + 1
+    (sideways, ahead), (width, spread) = np.median(rooms, axis=0), mover["spread"]
+    if pairs > 2 and width > spread:  # Neighbours step against each other, and must not meet.
+        ahead = min(ahead, spread / (pairs - 1) / 2)
+    mover["sidles"] = len(rooms) > 3 and sideways > SIDLING * ahead
+    mover["stride_length"] = stride_length(world)
+    room = np.percentile(rooms[:, 0 if mover["sidles"] else 1], 25) / (FULL_STRIDE * mover["stride_length"])
+    mover["stride_share"] = np.clip(room / 0.9, LEAST_STRIDE, 1)
+
+
+def _fit_rhythm(world: World) -> None:
+    """It steps faster if it would topple sooner between steps, and turns more slowly if it is hard to spin."""
+    mover, links, steps = world[MOVERS][0], world[LINKS], world[STEPS]
+    walk, height, (width, spread) = mover["gaits"][0], mover["stand_height"], mover["spread"]
+    arms = (links["centre"] - np.average(links["centre"], 0, links["mass"]))[:, :2]
+    gyration = math.sqrt((links["mass"] @ (arms**2).sum(1) + links["inertia"][:, 2].sum()) / mover["mass"])
+    unwieldy = max(2 * gyration / max(mover["hip_height"], mover["footprint"]), 1)
+    if len(steps) == 2:
+        straddle = np.clip(width / height - 0.35, 0, 1.5)
+        walk[CADENCE] *= math.exp(0.45 * straddle)
+        walk[TURN] *= unwieldy**-0.75
+    else:
+        soles = steps["neutral"][:, 1] + (steps["heel"][:, 1] + steps["toe"][:, 1]) / 2
+        off_centre = min(abs(soles.mean()) / (spread / 2 + 1e-30), 1)
+        walk[CADENCE] *= (np.clip(height / mover["stride_length"], 0.6, 2.7) * math.exp(off_centre)) ** 0.16
+        walk[[TURN, STEER]] *= min(1.3 / unwieldy, 1)

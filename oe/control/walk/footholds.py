@@ -1,0 +1,72 @@
+"""Choosing a foothold among rocks, and measuring what a foot must clear on its way there."""
+
+import math
+
+from oe.control.medium import ground_height
+from oe.control.walk.intent import Intent
+from oe.control.walk.rocks import rock_top
+from oe.core.arrays import Array, Table
+from oe.core.compiler import kernel
+from oe.core.vectors import Row, Vec, minus, of, on_heading, plus
+
+HIGHEST_STEP, LONGEST_DODGE, SHIN_ROOM = 0.5, 0.25, 0.16  # In hip heights. The last is what a leg needs before a rock.
+BIPED_DODGE = 0.4  # With under four legs it needs its footholds for balance, and moves them only this share as far.
+
+
+@kernel
+def time_left(step: Row, intent: Intent) -> float:
+    """Until the foot lands, or until it lifts."""
+    return float((1 - step.progress) * (1 - intent.gait.duty if step.swinging else intent.gait.duty) / intent.cadence)
+
+
+@kernel
+def _rock(mover: Row, step: Row, obstacles: Table, heights: Array, cell: float, at: Vec, margin: float) -> float:
+    """How far the rock near a point stands over the ground, or 0."""
+    ground = ground_height(heights, cell, at[0], at[1])
+    ceiling = ground + step.left_from + HIGHEST_STEP * mover.hip_height
+    return max(rock_top(mover, obstacles, at[0], at[1], margin, ceiling) - ground, 0.0)
+
+
+@kernel
+def mind_rocks(
+    mover: Row,
+    step: Row,
+    intent: Intent,
+    landing: Vec,
+    obstacles: Table,
+    heights: Array,
+    cell: float,
+) -> Vec:
+    """Move a foothold off any rock's edge, and measure what the foot must clear on its way there."""
+    h, way = mover.hip_height, on_heading(mover.heading, 0.0, 1.0)
+    sole = on_heading(mover.heading + mover.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)
+    size = (step.toe[1] - step.heel[1]) / 2 + min(step.pads[1], 0.15 * h) + 0.02 * h
+    spot = plus(plus(plus(of(mover.centre), landing, 1.0), of(mover.velocity), time_left(step, intent)), sole, 1.0)
+    if step.progress < 0.7:
+        best, chosen, most = math.inf, 0.0, LONGEST_DODGE * h * (BIPED_DODGE if mover.leg_count < 4 else 1.0)
+        for k in range(-4, 5):
+            at = plus(spot, way, most * k / 4)
+            under = _rock(mover, step, obstacles, heights, cell, at, 0.0)
+            edge = _rock(mover, step, obstacles, heights, cell, at, size) - under
+            for end in (-size, size):
+                edge = max(edge, under - _rock(mover, step, obstacles, heights, cell, plus(at, way, end), 0.0))
+            wall = _rock(mover, step, obstacles, heights, cell, plus(at, way, SHIN_ROOM * h), size) - under
+            cost = (
+                2 * edge
+                + max(wall, 0.0)
+                + 0.5 * under
+                + 0.3 * most * abs(k) / 4
+                + 0.3 * math.fabs(most * k / 4 - step.dodge)
+            )
+            if cost < best:
+                best, chosen = cost, most * k / 4
+        step.dodge = chosen
+    spot = plus(spot, way, step.dodge)
+    step.lands_on = _rock(mover, step, obstacles, heights, cell, spot, 0.5 * size)
+    start = plus(of(step.tip), sole, 1.0)
+    for k in range(5):
+        at = plus(start, minus(spot, start), k / 4)
+        step.hurdle = max(step.hurdle, _rock(mover, step, obstacles, heights, cell, at, size))
+    if step.progress < 0.6:  # Pressed against a rock, the foot could not rise.
+        step.blocked = _rock(mover, step, obstacles, heights, cell, start, size) > step.altitude + 0.03 * h
+    return plus(landing, way, step.dodge)

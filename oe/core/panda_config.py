@@ -1,0 +1,15 @@
+"""Panda3D does not find a project's `config.prc` by itself."""
+
+from functools import cache
+
+from panda3d.core import Filename, load_prc_file
+from threadpoolctl import threadpool_limits
+
+from oe.core import folders
+
+
+@cache
+def configure() -> None:
+    """Load `config.prc`, once. Call it before making a Bullet world or a window."""
+    load_prc_file(Filename.from_os_specific(str(folders.shipped("config.prc"))))
+    threadpool_limits(1, "blas")  # OE's products are small, and idle threads would spin against the renderer's.

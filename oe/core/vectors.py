@@ -1,0 +1,108 @@
+"""Three-vectors as tuples, which numba keeps in registers."""
+
+import math
+from typing import Any
+
+from oe.core.arrays import Array
+from oe.core.compiler import kernel
+
+Vec = tuple[float, float, float]
+Row = Any  # One record of a table.
+ZERO, UP = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
+
+
+@kernel
+def of(values: Array) -> Vec:
+    return (values[0], values[1], values[2])
+
+
+@kernel
+def store(values: Array, a: Vec) -> None:
+    values[0], values[1], values[2] = a
+
+
+@kernel
+def plus(a: Vec, b: Vec, times: float) -> Vec:
+    """a + b * times"""
+    return (a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times)
+
+
+@kernel
+def minus(a: Vec, b: Vec) -> Vec:
+    return (a[0] - b[0], a[1] - b[1], a[2] - b[2])
+
+
+@kernel
+def scaled(a: Vec, factor: float) -> Vec:
+    return (a[0] * factor, a[1] * factor, a[2] * factor)
+
+
+@kernel
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel
+def cross(a: Vec, b: Vec) -> Vec:
+    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+@kernel
+def add_to(values: Array, a: Vec, times: float) -> None:
+    store(values, plus(of(values), a, times))
+
+
+@kernel
+def norm(a: Vec) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@kernel
+def unit(a: Vec) -> Vec:
+    return scaled(a, 1 / (norm(a) + 1e-30))
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@kernel
+def on_heading(heading: float, right: float, ahead: float) -> Vec:
+    """A level vector in the world, from its parts in a body's own directions."""
+    c, s = math.cos(heading), math.sin(heading)
+    return (c * right - s * ahead, s * right + c * ahead, 0.0)
+
+
+@kernel
+def turned(link: Row, a: Vec) -> Vec:
+    """Where a direction of the rest pose points now."""
+    pose = link.pose
+    return (
+        a[0] * pose[0, 0] + a[1] * pose[1, 0] + a[2] * pose[2, 0],
+        a[0] * pose[0, 1] + a[1] * pose[1, 1] + a[2] * pose[2, 1],
+        a[0] * pose[0, 2] + a[1] * pose[1, 2] + a[2] * pose[2, 2],
+    )
+
+
+@kernel
+def carried(link: Row, point: Vec) -> Vec:
+    """Where a point of the rest pose is now."""
+    x, y, z = turned(link, minus(point, of(link.centre)))
+    return (x + link.pose[3, 0], y + link.pose[3, 1], z + link.pose[3, 2])
+
+
+@kernel
+def unturned(link: Row, a: Vec) -> Vec:
+    """The inverse of `turned`."""
+    return (dot(a, of(link.pose[0])), dot(a, of(link.pose[1])), dot(a, of(link.pose[2])))
+
+
+@kernel
+def position(link: Row) -> Vec:
+    return (link.pose[3, 0], link.pose[3, 1], link.pose[3, 2])
+
+
+@kernel
+def column(frame: Array, number: int) -> Vec:
+    return (frame[0, number], frame[1, number], frame[2, number])

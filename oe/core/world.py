@@ -1,0 +1,104 @@
+"""The World: one table for each component, shared by any number of entities."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oe.core.arrays import Table
+
+NO_ROW = -1
+
+
+@dataclass(frozen=True)
+class Column:
+    meaning: str
+    unit: str = ""
+    shape: tuple[int, ...] = ()
+    dtype: type = np.float64
+    refers_to: str = ""  # The component whose rows this column indexes, if any.
+
+
+def reference(component: str, meaning: str, shape: tuple[int, ...] = ()) -> Column:
+    """A column of row numbers in another table, or NO_ROW."""
+    return Column(meaning, shape=shape, dtype=np.int32, refers_to=component)
+
+
+def integer(meaning: str) -> Column:
+    return Column(meaning, dtype=np.int32)
+
+
+def boolean(meaning: str) -> Column:
+    return Column(meaning, dtype=np.bool_)
+
+
+def vector(meaning: str, unit: str = "") -> Column:
+    return Column(meaning, unit, (3,))
+
+
+class Component:
+    """The declaration of a table. Every table also has an `entity` column: the owner of each row."""
+
+    def __init__(self, name: str, /, **columns: Column) -> None:
+        self.name = name
+        self.columns = {"entity": integer("The entity that owns the row"), **columns}
+        self.dtype = np.dtype([(key, c.dtype, c.shape) for key, c in self.columns.items()], align=True)
+        self.references = {key: column.refers_to for key, column in columns.items() if column.refers_to}
+
+
+class World:
+    """Tables are numpy record arrays, so `world[BONES]["length"]` is a column of every bone.
+
+    Adding rows replaces a table's array. Whoever keeps one across calls must fetch it again afterwards.
+    """
+
+    def __init__(self) -> None:
+        self._tables: dict[Component, Table] = {}
+        self.entity_count = 0
+
+    def __getitem__(self, component: Component) -> Table:
+        if component not in self._tables:
+            self._tables[component] = np.zeros(0, component.dtype)
+        return self._tables[component]
+
+    def __copy__(self) -> "World":
+        twin = World()
+        twin.merge(self)
+        return twin
+
+    def spawn(self) -> int:
+        self.entity_count += 1
+        return self.entity_count - 1
+
+    def add(self, component: Component, entity: int, count: int, /, **columns: Any) -> Table:
+        """Append `count` rows and return a view of them. Columns left out are zero, or NO_ROW."""
+        rows = np.zeros(count, component.dtype)
+        rows["entity"] = entity
+        for key in component.references:
+            rows[key] = NO_ROW
+        for key, values in columns.items() if count else ():
+            rows[key] = values
+        return self._append(component, rows)
+
+    def merge(self, other: "World") -> range:
+        """Copy in all the entities of `other`, and return their new ids."""
+        offsets = {component.name: len(table) for component, table in self._tables.items()}
+        first = self.entity_count
+        for component, table in other._tables.items():
+            rows = table.copy()
+            rows["entity"] += first
+            for key, target in component.references.items():
+                rows[key][rows[key] != NO_ROW] += offsets.get(target, 0)
+            self._append(component, rows)
+        self.entity_count += other.entity_count
+        return range(first, self.entity_count)
+
+    def rows_of(self, component: Component, entity: int) -> slice:
+        """Where an entity's rows lie. They are always adjacent."""
+        rows = np.flatnonzero(self[component]["entity"] == entity)
+        return slice(int(rows[0]), int(rows[-1]) + 1) if len(rows) else slice(0, 0)
+
+    def _append(self, component: Component, rows: Table) -> Table:
+        before = self[component]
+        self._tables[component] = np.concatenate([before, rows], dtype=component.dtype) if len(before) else rows
+        return self._tables[component][len(before) :]

@@ -1,1 +1,0 @@
-"""Entities, column tables and the schedule that runs systems over them."""

@@ -1,0 +1,1 @@
+"""The breeding page: selection by eye, and evolution."""

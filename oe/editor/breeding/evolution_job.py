@@ -1,0 +1,90 @@
+"""Evolution from the editor. It runs on a thread that only waits for the workers, and goes on in any scene."""
+
+import itertools
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parameters import Record, number
+from oe.core import files, folders
+from oe.core.errors import InputError
+from oe.editor.history import Setting
+from oe.search.evolution.goals import Brief
+from oe.search.evolution.run import PATIENCE, Evolution
+from oe.search.evolution.run_folder import RunFolder
+from oe.search.workers import CancelledError, Workers
+
+
+class Stint(Record, frozen=True, kw_only=True):
+    generations: Annotated[int, number("Generations", "", 1, 2000, "How many more it runs for.")] = 30
+
+
+class Keeper:
+    def __init__(self, notify: Callable[[str, bool], None]) -> None:
+        self.brief, self.stint, self._notify = Setting(Brief()), Setting(Stint()), notify
+        self.evolution: Evolution | None = None  # The one on show, running or not.
+        self.last_generation = 0
+        self._workers, self._thread = Workers(), ThreadPoolExecutor(1)
+        self._running: Future[None] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
+    def begin(self, ancestor: Blueprint, climate: Brief) -> None:
+        """In a new folder. Of `climate`, only the crater's set-up is taken."""
+        brief = self.brief.value.changed(conditions=climate.conditions, dry_land=climate.dry_land)
+        paths = (folders.runs() / f"{files.file_stem(ancestor.name)} {brief.goal} {k}" for k in itertools.count(1))
+        if self._show(lambda: Evolution.begin(next(path for path in paths if not path.exists()), ancestor, brief)):
+            self.go_on()
+
+    def open(self, path: Path) -> None:
+        self._show(lambda: Evolution(RunFolder(path)))
+
+    def go_on(self) -> None:
+        if evolution := self.evolution:
+            self._workers = workers = Workers(patience=PATIENCE)
+            self.last_generation = last = evolution.chronicle.generations + self.stint.value.generations
+
+            def work() -> None:
+                with workers, suppress(CancelledError):
+                    for _ in evolution.run(workers, last):
+                        pass
+
+            self._running = self._thread.submit(work)
+
+    def stop(self) -> None:
+        """It loses only the generation that is under way."""
+        self._workers.close()
+
+    def tick(self) -> None:
+        if (running := self._running) and running.done() and self.evolution:
+            self._running = None
+            try:
+                running.result()
+                self._notify(f"Evolution has stopped, after generation {self.evolution.chronicle.generations}.", True)
+            except InputError as error:
+                self._notify(str(error), False)
+
+    def close(self) -> None:
+        self.stop()
+        self._thread.shutdown()
+
+    def _show(self, make: Callable[[], Evolution]) -> bool:
+        try:
+            self.evolution = make()
+        except InputError as error:
+            self._notify(str(error), False)
+            return False
+        return True
+
+
+def kept_runs() -> list[Path]:
+    """Newest first."""
+    try:
+        return [path.parent for path in sorted(folders.runs().glob("*/run.json"), key=lambda p: -p.stat().st_mtime)]
+    except OSError:
+        return []

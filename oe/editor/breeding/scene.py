@@ -1,0 +1,91 @@
+"""The nursery as it appears in the window. Of the editor's creature it changes only the locks."""
+
+from collections.abc import Callable
+from functools import partial
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parts import Block, Head
+from oe.editor.breeding.evolution_job import Keeper
+from oe.editor.breeding.litters import Litters
+from oe.editor.breeding.results import Results
+from oe.editor.breeding.windows import Windows
+from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.render.quality import Quality
+from oe.search.evolution.goals import Brief
+from oe.search.mutation.mutator import limb_name, limbs_of
+from oe.ui.widgets import Box
+
+PAGES = {"Breed by eye": "Pick the parents yourself.", "Evolve": "Let a goal pick them."}
+
+
+class NurseryScene:
+    def __init__(self, editor: EditorScene, quality: Quality, keeper: Keeper, leave: Callable[[], None]) -> None:
+        self._editor, self._ui, self._leave = editor, editor.ui, leave
+        self.windows, self.climate, self.page = Windows(editor.host.output, editor.ui, quality), Brief(), "Breed by eye"
+        self.litters = Litters(editor.ui, editor.bench.blueprint, self._edit)
+        self.results = Results(editor.ui, keeper, editor.thumbnails, self._edit)
+        self._wanted: list[Callable[[], None]] = []
+
+    def enter(self, climate: Brief) -> None:
+        self.climate = climate
+        self.litters.start_from(self._editor.bench.blueprint)
+
+    def frame(self, seconds: float) -> None:
+        ui, editor, view, ancestor = self._ui, self._editor, self._editor.view, self._editor.bench.blueprint
+        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        self.windows.rest()
+        self._top(Box(0, 0, ui.screen.width, TOP))
+        with ui.panel("nursery settings", Box(0, TOP, LEFT, view.height), scrolls=True):
+            if self.page == "Evolve":
+                self.results.settings(ancestor, self.climate)
+                self._locks(ancestor, editor.bench.apply)
+            else:
+                self.litters.settings()
+                self._locks(self.litters.litter.parents[0], self.litters.edit_parent)
+        if self.page == "Evolve":
+            right = Box(view.x + view.width, TOP, RIGHT, view.height)
+            self.results.draw(self.windows, view, right, ancestor, self.climate, seconds)
+        else:
+            with ui.panel("litter", wide := view._replace(width=view.width + RIGHT)):
+                self.litters.grid(self.windows, wide, self.climate.conditions, seconds)
+        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
+            imgui.set_cursor_pos_y(6)
+            ui.hint(self.results.hint if self.page == "Evolve" else self.litters.hint)
+        if imgui.is_key_pressed(imgui.Key.escape, False):
+            imgui.internal.close_popups_except_modals()
+            self._wanted += [self._leave] * (not busy)
+        while self._wanted:
+            self._wanted.pop()()
+        editor.keep_safe(seconds)
+
+    def _edit(self, blueprint: Blueprint) -> None:
+        self._editor.take_in(blueprint, lambda: self._wanted.append(self._leave))
+
+    def _top(self, box: Box) -> None:
+        ui = self._ui
+        with ui.panel("top", box):
+            ui.title(f"Nursery: {self._editor.bench.blueprint.name}", box.width / 2 - 220)
+            for k, (page, about) in enumerate(PAGES.items()):
+                imgui.same_line(0 if k else box.width / 2 - 135)
+                if ui.button(page, about, width=132, lit=page == self.page):
+                    self.page = page
+            imgui.same_line(box.width - 124)
+            if ui.button("Editor", "Back to the editor (Esc)", f"{icons.ICON_FA_PEN}  Editor", 112):
+                self._wanted.append(self._leave)
+
+    def _locks(self, ancestor: Blueprint, apply: Callable[[Callable[[Blueprint], Blueprint]], object]) -> None:
+        ui, root = self._ui, ancestor.root
+        ui.heading("Keep as it is")
+        heads = [("head", part) for part in ancestor.children(root.id) if isinstance(part, Head | Block)][:1]
+        limbs = [(limb_name(ancestor, limb), limb[0]) for limb in limbs_of(ancestor)]
+        for name, part in (("body", root), *heads, *limbs):
+            changed, locked = imgui.checkbox(f"{name.capitalize()}##{part.id}", part.locked)
+            ui.name_last(
+                f"lock {part.id}", "No offspring changes or loses it. A run keeps the locks that it began with."
+            )
+            if changed:
+                apply(partial(edits.lock, part_id=part.id, locked=locked))

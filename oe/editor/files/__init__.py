@@ -1,0 +1,1 @@
+"""The file behind the editor: opening, saving, autosave and recovery."""

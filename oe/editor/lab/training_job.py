@@ -1,0 +1,73 @@
+"""Training from the editor. It runs on a thread that only waits for the workers, so the window stays alive."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.movement import Movement
+from oe.core.errors import InputError
+from oe.editor.history import Setting
+from oe.editor.workbench import Workbench
+from oe.search.training.run import ELEMENTS, Lesson, Training, Verdict
+from oe.search.workers import Workers
+from oe.tasks.scenarios import Venue
+
+
+class Coach:
+    def __init__(self, bench: Workbench, venue: Callable[[], Venue], notify: Callable[[str, bool], None]) -> None:
+        self._bench, self._venue, self._notify = bench, venue, notify
+        self.lesson, self.verdict = Setting(Lesson()), ""
+        self.training: Training | None = None  # The latest, finished or not.
+        self.workers, self._thread, self._pupil = Workers(), ThreadPoolExecutor(1), bench.history
+        self._running: Future[Verdict] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
+    def start(self) -> None:
+        blueprint = self._bench.history.present
+        mode = next(mode for mode, element in ELEMENTS.items() if element == blueprint.movement.lab.element)
+        self.workers, self._pupil = Workers(), self._bench.history
+        try:
+            self.training = Training(blueprint, self.lesson.value.changed(mode=mode), self._venue(), self.workers)
+        except InputError as error:
+            self._notify(str(error), False)
+            return
+        self._running, self.verdict = self._thread.submit(self.training.run), ""
+
+    def cancel(self) -> None:
+        self.workers.close()
+        self._running = None
+
+    def tick(self) -> None:
+        """A result is one step of history. It waits for any gesture to end, and is dropped with its creature."""
+        if self._pupil is not self._bench.history:
+            self.cancel()
+            self.training, self.verdict, self._pupil = None, "", self._bench.history
+        running, training = self._running, self.training
+        if running is None or training is None or not running.done() or self._bench.history.drafting:
+            return
+        self.cancel()
+        try:
+            verdict = running.result()
+        except InputError as error:
+            self._notify(str(error), False)
+            return
+        if verdict.won:
+            self._bench.apply(lambda blueprint: self.taught(blueprint, verdict.movement))
+        self.verdict = verdict.sentence(training.lesson.goal)
+        self.lesson.apply(lambda lesson: lesson.changed(seed=lesson.seed + 1))
+        self._notify(self.verdict, verdict.won)
+
+    def taught(self, blueprint: Blueprint, learned: Movement) -> Blueprint:
+        """Only what was trained is taken, so other edits that were made meanwhile stay."""
+        if self.training and self.training.lesson.controller == "automatic":
+            return blueprint.changed(movement=blueprint.movement.changed(skills=learned.skills))
+        movement = blueprint.movement.changed(actuators=learned.actuators, hidden=learned.hidden, wires=learned.wires)
+        lost = {actuator.joint.part for actuator in learned.actuators} - {part.id for part in blueprint.parts}
+        return blueprint.changed(movement=movement.without(lost))
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.shutdown()

@@ -1,0 +1,69 @@
+"""The Train tab: what to train, the live curve, and what it has learned."""
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.blueprint.edits import movement_edits
+from oe.control.skills import retained
+from oe.editor.lab.charts import Chart, claim
+from oe.editor.lab.model import Desk
+from oe.editor.lab.training_job import Coach
+from oe.editor.panels.controls import Controls
+from oe.render import theme
+from oe.search.training.run import UNITS, Lesson, Training
+from oe.ui.widgets import Ui
+
+CURVE_HEIGHT = 150
+WHERE = {"land": "on land", "water": "in water", "air": "in the air"}
+
+
+def train_tab(controls: Controls[Lesson], desk: Desk, coach: Coach) -> None:
+    ui, training = controls.ui, coach.training
+    imgui.begin_disabled(coach.is_busy)
+    controls.all_of(coach.lesson.value, lambda lesson, **values: lesson.changed(**values))
+    imgui.end_disabled()
+    if coach.is_busy and training:
+        pressed = controls.buttons(
+            {"Stop": "Sit the exam now, with the best so far.", "Cancel": "Drop all that it has found."}
+        )
+        if pressed:
+            training.stop() if pressed == "Stop" else coach.cancel()
+        imgui.progress_bar(training.share, ImVec2(-1, 6), "")
+        ui.text(training.doing, theme.QUIET)
+    else:
+        label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[desk.movement.lab.element]}"
+        if ui.button(
+            "Train", "It keeps what it has, unless the new wins on trials that it has never seen.", label, -1, True
+        ):
+            coach.start()
+    if training:
+        _curve(ui, training)
+    if coach.verdict:
+        ui.text(coach.verdict, wrap=0)
+    if skills := desk.movement.skills:
+        ui.heading("Learned")
+    for skill in skills:
+        about = "A skill fades as the body's proportions move away from those that learned it."
+        controls.label(skill.way.capitalize(), about)
+        ui.text(f"{retained(desk.run.body, skill):.0%} in use")
+        imgui.same_line(imgui.get_window_width() - 76)
+        if ui.button(f"Forget {skill.way}", "Go back to the usual.", "Forget", -1):
+            kept = tuple(other for other in skills if other is not skill)
+            desk.bench.apply(lambda b, kept=kept: movement_edits.set_movement(b, skills=kept))  # type: ignore[misc]
+
+
+def _curve(ui: Ui, training: Training) -> None:
+    box, unit = claim(CURVE_HEIGHT), UNITS[training.lesson.goal]
+    imgui.dummy(ImVec2(box.width, box.height))
+    ui.name_last("curve", "The best and the mean of each round. Every round has a new course, so they go up and down.")
+    seconds, best, mean = np.reshape(list(training.curve), (-1, 3)).T
+    top, bottom = max(best.max(initial=0), training.baseline, 1e-9), min(mean.min(initial=0), training.baseline)
+    chart = Chart(box, (0, max(training.lesson.budget, seconds.max(initial=0))), (bottom, 1.25 * top))
+    if len(best):
+        chart.level(training.baseline, theme.AXIS_TINTS[2], 0.7)
+        chart.line([0, *seconds], [training.baseline, *mean], theme.QUIET)
+        chart.line([0, *seconds], [training.baseline, *best], theme.ACCENT, width=2)
+        chart.caption(f"Best {best[-1]:.3g} {unit}", theme.ACCENT)
+        chart.caption(f"Before {training.baseline:.3g}", theme.AXIS_TINTS[2], right=True)
+        chart.caption(f"Round {len(best)}", right=True, bottom=True)

@@ -1,1 +1,0 @@
-"""The nursery: breeding by eye, and evolution."""

@@ -1,0 +1,230 @@
+"""What can be taken hold of in the view: handles, the stops of ranges, a chain's joints, and a group."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import group_edits
+from oe.blueprint.edits.spans import ends_of
+from oe.blueprint.layout import Copy, lay_out
+from oe.blueprint.parts import Joint, Palm, Tube
+from oe.blueprint.parts.base import Handle, Spanning, joint_count, overrides_of, ranges_of
+from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.organs import Brain, Intestine
+from oe.blueprint.parts.strands import Strand
+from oe.blueprint.ranges import AXES, Span
+from oe.body.components import JOINTS, ORGANS
+from oe.core.arrays import Array, Table
+from oe.editor.workbench import Selection, Workbench
+from oe.geometry.frames import length
+from oe.render.layers import Layer
+
+GRIP_REACH = 11.0  # pixels
+ARC_RADII = (62.0, 40.0, 88.0)  # pixels, about X, Y and Z
+GROUP_RADIUS = 64.0  # pixels
+CHAIN_ARC_SCALE = 1.5  # A chain's joints each turn only a little, so their arcs are drawn longer.
+
+
+class Arc(NamedTuple):
+    """The sweep of a joint about one axis. Angles are the stored ones, whichever side is drawn."""
+
+    part: int
+    joint: int
+    axis: int
+    span: Span
+    centre: Array
+    zero: Array  # From the centre to the rest position.
+    quarter: Array  # And to a quarter turn on.
+
+    def at(self, angles: Array) -> Array:
+        points: Array = self.centre + np.cos(angles)[..., None] * self.zero + np.sin(angles)[..., None] * self.quarter
+        return points
+
+
+@dataclass(frozen=True, eq=False)
+class HandleGrip:
+    position: Array
+    part: int
+    copy: int
+    handle: Handle
+
+
+@dataclass(frozen=True, eq=False)
+class StopGrip:
+    position: Array
+    arc: Arc
+    end: int | None  # 0 is the low stop and 1 the high. A locked axis has one grip, which opens either way.
+
+
+@dataclass(frozen=True, eq=False)
+class JointGrip:
+    position: Array
+    part: int
+    copy: int
+    joint: int
+    overridden: bool
+
+
+@dataclass(frozen=True, eq=False)
+class GroupGrip:
+    position: Array
+    action: Literal["move", "rotate", "scale"]
+    centre: Array
+    copy: Copy  # The copy that the player sees, whose mirror image or turn a drag must undo.
+
+
+Grip = HandleGrip | StopGrip | JointGrip | GroupGrip
+
+
+def grips(bench: Workbench) -> list[Grip]:
+    """In order of precedence."""
+    if group := _group_grips(bench):
+        return [*group]
+    if bench.layer == Layer.ORGANS:
+        return [*_organ_grips(bench)]
+    stops = [
+        StopGrip(arc.at(np.array(arc.span[end or 0])), arc, end)
+        for arc in arcs(bench)
+        for end in ((0, 1) if arc.span[1] > arc.span[0] else (None,))
+    ]
+    return [*stops, *_span_grips(bench), *_handle_grips(bench), *_joint_grips(bench)]
+
+
+def grip_at(bench: Workbench, x: float, y: float) -> Grip | None:
+    found = grips(bench)
+    if not found:
+        return None
+    pixels = bench.camera.project(np.array([grip.position for grip in found]))
+    distances = np.linalg.norm(pixels - (x, y), axis=1) + 1e-3 * np.arange(len(found))
+    return found[distances.argmin()] if distances.min() < GRIP_REACH else None
+
+
+def near_copy(bench: Workbench, part_id: int, blueprint: Blueprint | None = None) -> int:
+    """The copy of a part that is nearest to the eye."""
+    layout = lay_out(blueprint or bench.blueprint)
+    end, eye = layout.rails[part_id].points[-1], bench.camera.eye
+    return int(np.argmin([length(copy.placed(end) - eye) for copy in layout.copies[part_id]]))
+
+
+def arcs(bench: Workbench) -> list[Arc]:
+    selection, owner = bench.selection, bench.selected_joint
+    if selection is None or owner is None or selection.point is not None or bench.layer == Layer.ORGANS:
+        return []
+    ranges, joints = ranges_of(owner, selection.joint), bench.world[JOINTS]
+    number = selection.joint or (joint_count(owner) + 1) // 2
+    rows = joints[(joints["owner"] == owner.id) & (joints["number"] == number)]
+    if ranges is None or ranges.fused or not len(rows):
+        return []
+    seen = bench.copy_of(selection.part, selection.copy).placed(lay_out(bench.blueprint).sites[selection.part].position)
+    row = rows[
+        (rows["copy"] == selection.copy).argmax() if number else np.linalg.norm(rows["start"] - seen, axis=1).argmin()
+    ]
+    x, y, z = row["frame"].T
+    handed = -1 if row["mirrored"] else 1
+    size = bench.camera.pixel_size(row["start"]) * (CHAIN_ARC_SCALE if number else 1)
+    sweeps = ((y, z * handed), (z * handed, x), (y, -x))
+    return [
+        Arc(owner.id, selection.joint, axis, getattr(ranges, AXES[axis]), row["start"], zero * radius, quarter * radius)
+        for axis, ((zero, quarter), radius) in enumerate(zip(sweeps, np.array(ARC_RADII) * size, strict=True))
+    ]
+
+
+def _handle_grips(bench: Workbench) -> list[HandleGrip]:
+    blueprint, selection, found = bench.blueprint, bench.selection, []
+    layout, hidden = lay_out(blueprint), bench.faded
+    if bench.bubble is None:  # Digits are too small to hold from outside their bubble.
+        hidden = {
+            digit.id for part in blueprint.parts if isinstance(part, Palm) for digit in blueprint.branch(part.id)[1:]
+        }
+    for part in reversed(blueprint.parts):
+        chosen = selection if selection and selection.part == part.id else None
+        if part.id in hidden or (isinstance(part, Joint) and not _shows_grip(blueprint, part, selection)):
+            continue
+        focus = None if chosen is None else chosen.point if isinstance(part, Strand) else 0
+        if handles := part.handles(layout.sites[part.id], layout.rails[part.id], focus):
+            copy = chosen.copy if chosen else near_copy(bench, part.id)
+            placed = layout.copies[part.id][copy].placed
+            found += [
+                HandleGrip(placed(h.position), part.id, copy, h)
+                for h in handles
+                if chosen or h.name != "seat" or isinstance(part, Joint)
+            ]
+    return found
+
+
+def organ_row(bench: Workbench, part_id: int, copy: int) -> Table:
+    rows = bench.systems.world[ORGANS]
+    row: Table = rows[(rows["part"] == part_id) & (rows["copy"] == copy)][0]
+    return row
+
+
+def _organ_grips(bench: Workbench) -> list[HandleGrip]:
+    """Their handles are in the organ's own axes and units."""
+    selection, part = bench.selection, bench.selected_part
+    if selection and isinstance(part, Brain | Intestine):
+        row = organ_row(bench, part.id, selection.copy)
+        matrix = row["frame"] * row["half_size"]
+        return [
+            HandleGrip(row["start"] + matrix @ h.position, part.id, selection.copy, h) for h in part.shape_handles()
+        ]
+    if isinstance(part, Tube) and not bench.history.drafting:
+        end = bench.organ_picker.ends[part.id]
+        return [
+            HandleGrip(end, part.id, 0, Handle("end", end, "Drag: lead this end to another organ, or leave it loose"))
+        ]
+    return []
+
+
+def _span_grips(bench: Workbench) -> list[HandleGrip]:
+    selection, part = bench.selection, bench.selected_part
+    if not selection or not isinstance(part, Spanning) or not (ends := ends_of(bench.blueprint, part, selection.copy)):
+        return []
+    hint = f"Drag: move this end of the {part.label.lower()}   Wheel: bulk"
+    return [HandleGrip(ends[1].point, part.id, selection.copy, Handle("end", ends[1].point, hint))]
+
+
+def group_points(bench: Workbench) -> list[Array]:
+    """Where the group's path points are, on the side nearest to the eye."""
+    blueprint, layout = bench.blueprint, lay_out(bench.blueprint)
+    return [
+        layout.copies[part][near_copy(bench, part)].placed(layout.sites[part].position + path[k].place)
+        for part, k in sorted(bench.group.points)
+        if k < len(path := getattr(blueprint.part(part), "points", ()))
+    ]
+
+
+def _group_grips(bench: Workbench) -> list[GroupGrip]:
+    layout, roots = lay_out(bench.blueprint), group_edits.roots(bench.blueprint, bench.group)
+    owners = [root.id for root in roots] + [part for part, _ in sorted(bench.group.points)]
+    places = [
+        layout.copies[r.id][near_copy(bench, r.id)].placed(layout.sites[r.id].position) for r in roots
+    ] + group_points(bench)
+    if not places:
+        return []
+    centre, copy = np.mean(places, axis=0), layout.copies[owners[0]][near_copy(bench, owners[0])]
+    right, _, up = bench.camera.frame.T * bench.camera.pixel_size(centre) * GROUP_RADIUS
+    return [
+        GroupGrip(centre, "move", centre, copy),
+        GroupGrip(centre + up, "rotate", centre, copy),
+        GroupGrip(centre + right, "scale", centre, copy),
+    ]
+
+
+def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
+    """A knee is held by the tip of the bone above. A hip would hide the spine, so it shows only with its limb."""
+    if joint.at == 1 and isinstance(blueprint.part(joint.parent), Limb):
+        return False
+    limb = [part.id for part in blueprint.branch(joint.id)]
+    return len(limb) == 1 or (selection is not None and selection.part in limb)
+
+
+def _joint_grips(bench: Workbench) -> list[JointGrip]:
+    selection, part = bench.selection, bench.selected_part
+    if selection is None or part is None or bench.layer != Layer.SKELETON:
+        return []
+    joints = bench.world[JOINTS]
+    rows = joints[(joints["owner"] == part.id) & (joints["number"] > 0) & (joints["copy"] == selection.copy)]
+    overridden = {override.joint for override in overrides_of(part) or ()}
+    return [JointGrip(r["start"], part.id, selection.copy, int(r["number"]), r["number"] in overridden) for r in rows]

@@ -1,1 +1,0 @@
-"""Creatures made by chance."""

@@ -1,0 +1,53 @@
+"""A portrait card, which has the creature inside it."""
+
+from panda3d.core import GraphicsOutput
+from PIL import Image, ImageDraw, ImageFont
+
+from oe.analysis.card import report_card
+from oe.blueprint import castes
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.formats import card_file, creature_file
+from oe.core import images
+from oe.core.quantities import format_quantity
+from oe.render import theme
+from oe.render.portraits import Photographer
+
+WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
+FINE = 2  # It is drawn this much larger, and reduced.
+
+
+def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
+    ink, text, quiet, accent = (
+        (round(255 * r), round(255 * g), round(255 * b))
+        for r, g, b in (theme.PANEL, theme.TEXT, theme.QUIET, theme.ACCENT)
+    )
+    photographer, edge = Photographer(host), FINE * MARGIN
+    portrait = photographer.portrait(blueprint, (WIDTH - 2 * MARGIN, PICTURE_HEIGHT))
+    photographer.close()
+    card = Image.new("RGB", (FINE * WIDTH, FINE * HEIGHT), ink)
+    draw, top, right = ImageDraw.Draw(card), FINE * (PICTURE_HEIGHT + MARGIN), FINE * WIDTH - 2 * edge
+    draw.rounded_rectangle((edge / 2, edge / 2, card.width - edge / 2, card.height - edge / 2), edge, None, accent, 3)
+    room = (right - 4 * edge) / max(_font(48, "Bold").getlength(blueprint.name), 1)
+    draw.text((2 * edge, top + FINE * 52), blueprint.name, text, _font(48 * min(room, 1), "Bold"), "lm")
+    draw.text((right, top + FINE * 52), "OE", accent, _font(30, "Bold"), "rm")
+    for k, (label, value) in enumerate(_figures(blueprint).items()):
+        x = 2 * edge + k * FINE * 160
+        draw.text((x, top + FINE * 104), label.upper(), quiet, _font(15))
+        draw.text((x, top + FINE * 126), value, text, _font(25))
+    card = card.reduce(FINE)
+    card.paste(portrait, (MARGIN, MARGIN))
+    return card_file.with_text(images.encoded(card), creature_file.to_text(castes.turned(blueprint)))
+
+
+def _figures(blueprint: Blueprint) -> dict[str, str]:
+    body = report_card(blueprint).body
+    ways = [way for way in ("walk", "crawl", "swim", "fly") if getattr(body.can, way)]
+    return {
+        "Length": format_quantity(body.length_m, "m"),
+        "Height": format_quantity(body.height_m, "m"),
+        "Mass": format_quantity(body.mass_kg, "kg"),
+    } | ({"Can": ", ".join(ways)} if ways and not blueprint.is_rooted else {})
+
+
+def _font(size: float, weight: str = "Regular") -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(theme.FONTS / "Roboto" / f"Roboto-{weight}.ttf", FINE * size)

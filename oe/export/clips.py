@@ -1,0 +1,80 @@
+"""Loops of a body's own motion, recorded on the spot from Bullet, as its bones' places within their parents."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import BODIES, BONES, LINKS
+from oe.body.pose import bone_motions
+from oe.body.report import report
+from oe.control.components import ACTUATORS, MOVERS
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, World
+from oe.geometry.frames import about_z, quaternions, rigid_motions, unit
+from oe.habitat.conditions import DRY
+from oe.sim.engine import BlewUpError, rigged
+from oe.tasks.locomotion import AIR, LAND, WATER, Frame, Run
+
+FRAMES, IDLE_CYCLES = 24, 3
+
+
+class Clip(NamedTuple):
+    name: str
+    seconds: float
+    turns: Array  # (frames, bones, 4), x y z w. The last frame is the same as the first.
+    places: Array  # (frames, bones, 3)
+
+
+def within_parents(bones: Table, frames: Array, starts: Array) -> tuple[Array, Array]:
+    """From each bone's frame and start in the creature's axes."""
+    parents = np.concatenate([frames, np.eye(3)[None]])[bones["parent"]].transpose(0, 2, 1)
+    offsets = starts - np.where((bones["parent"] == NO_ROW)[:, None], 0, starts[bones["parent"]])
+    return quaternions(parents @ frames), (parents @ offsets[..., None])[..., 0]
+
+
+def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
+    """`idle`, and whichever it can do of `walk`, `run`, `crawl`, `swim` and `fly`."""
+    world = rigged(blueprint)
+    mover, can = world[MOVERS][0], report(world, DRY).can
+    grounded = can.walk or can.crawl or len(world[ACTUATORS]) > 0 or not can.swim
+    wanted = {
+        "walk" if mover["leg_count"] or not can.crawl else "crawl": (LAND, 0.0, grounded),
+        "run": (LAND, 1.0, can.walk and not len(world[ACTUATORS])),
+        "swim": (WATER, 0.0, can.swim),
+        "fly": (AIR, 0.0, mover["winged"] and can.fly),
+    }
+    cycles = []
+    for name, (way, effort, _) in (pair for pair in wanted.items() if pair[1][2]):
+        with suppress(BlewUpError):
+            run = Run(world, DRY, way)
+            cycles.append(1 / run.gait(effort).rate)
+            frames = run.film(cycles[-1], FRAMES)
+            if not (effort and run.mover["falls"]):
+                yield _looped(name, world, frames, cycles[-1], way == LAND)
+    with suppress(BlewUpError):
+        run, seconds = Run(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)
+        run.idle()
+        yield _looped("idle", world, run.film(seconds, FRAMES), seconds, grounded)
+
+
+def _looped(name: str, world: World, frames: list[Frame], seconds: float, grounded: bool) -> Clip:
+    """No two cycles are quite alike, so what the last frame lacks of the first is spread over them all."""
+    bones, links, posed = world[BONES], world[LINKS].copy(), []
+    turn = about_z(float(np.angle(np.mean([np.exp(1j * frame.mover["heading"][0]) for frame in frames]))))
+    x, y, z = (body := world[BODIES][0])["centre"]
+    for frame in frames:
+        poses, links["furl"] = frame.poses.copy(), frame.furls
+        poses[:, :, :3] = poses[:, :, :3] @ turn
+        poses[:, 3, :3] += (x, y, frame.mover["stand_height"][0] + body["low"][2] if grounded else z)
+        rotations, shifts = rigid_motions(bone_motions(bones, links, poses, np.zeros(1)))
+        posed.append(
+            within_parents(bones, rotations @ bones["frame"], (rotations @ bones["start"][..., None])[..., 0] + shifts)
+        )
+    turns, places = map(np.array, zip(*posed, strict=True))
+    turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(2) < 0, -1, 1), 0)[..., None]
+    shares, sign = np.linspace(0, 1, len(frames))[:, None, None], np.where((turns[0] * turns[-1]).sum(1) < 0, -1, 1)
+    turns = unit(turns + shares * (turns[0] * sign[:, None] - turns[-1]))
+    return Clip(name, seconds, turns, places + shares * (places[0] - places[-1]))

@@ -1,0 +1,77 @@
+"""The ways out of OE. Each has slow work that needs no OpenGL, and then a last step that may."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from panda3d.core import GraphicsOutput
+
+from oe.blueprint.blueprint import Blueprint
+from oe.body.grow import grow
+from oe.control.components import FLIGHTS
+from oe.core import images
+from oe.core.errors import InputError
+from oe.export.atlas import unwrapped
+from oe.export.card import make_card
+from oe.export.clips import record_clips
+from oe.export.glb import make_glb
+from oe.export.mjcf import make_mjcf
+from oe.export.sprites import record_cycle, sprite_sheet
+from oe.mesh.coverings.simplified import likeness_of
+from oe.render.layers import Style
+from oe.sim.engine import rigged
+from oe.sim.warm_up import Progress, warm_up
+
+MODEL_TRIANGLES, PRINT_TRIANGLES = 24_000, 90_000
+Finish = Callable[[Callable[[], GraphicsOutput]], bytes]  # It is given a way to get a surface to draw with.
+
+
+class Export(NamedTuple):
+    name: str
+    extension: str
+    about: str
+    work: Callable[[Blueprint, Progress], Finish]
+
+    def prepare(self, blueprint: Blueprint, progress: Progress) -> Finish:
+        if blueprint.is_rooted and len(blueprint.parts) < 2:
+            raise InputError("There is nothing to export yet: the ground is bare.")
+        return self.work(blueprint, progress)
+
+
+def _model(blueprint: Blueprint, progress: Progress) -> Finish:
+    if not blueprint.is_rooted:
+        warm_up(lambda share, doing: progress(0.3 * share, doing), len(rigged(blueprint)[FLIGHTS]) > 0)
+    progress(0.3, "Recording how it moves")
+    clips = [] if blueprint.is_rooted else list(record_clips(blueprint))
+    progress(0.5, "Unwrapping its skin")
+    likeness = likeness_of(blueprint, grow(blueprint), MODEL_TRIANGLES)
+    skin = unwrapped(mesh) if len((mesh := likeness.levels[0]["skin"]).triangles) else None
+    progress(0.9, "Baking its coat")
+    return lambda host: make_glb(host(), likeness, skin, clips)
+
+
+def _print(blueprint: Blueprint, progress: Progress) -> Finish:
+    from oe.export.stl import make_stl  # It loads the compiler.
+
+    progress(0.2, "Casting it solid")
+    content = make_stl(likeness_of(blueprint, grow(blueprint), PRINT_TRIANGLES))
+    return lambda _: content
+
+
+def _sprites(blueprint: Blueprint, progress: Progress) -> Finish:
+    warm_up(progress, False)
+    cycle = record_cycle(blueprint)
+    return lambda host: images.encoded(sprite_sheet(host(), blueprint, cycle, Style.PLATED))
+
+
+EXPORTS = (
+    Export(
+        "Card",
+        ".png",
+        "Export a portrait that has the creature inside it",
+        lambda b, _: lambda host: make_card(host(), b),
+    ),
+    Export("3D model", ".glb", "Export it skinned and moving, for Blender or a game", _model),
+    Export("3D print", ".stl", "Export it as one solid, for a printer", _print),
+    Export("MuJoCo rig", ".xml", "Export its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
+)
+SPRITES = Export("Sprite sheet", ".png", "Export a plated walk cycle, seen from 8 directions", _sprites)

@@ -1,0 +1,176 @@
+"""A creature as binary glTF: its skinned meshes, named bones, baked coat and clips. It faces +Z, with Y up."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import GraphicsOutput
+from PIL import Image
+
+from oe.body.components import BONES
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW
+from oe.export.baking import Oven, tuft_places
+from oe.export.clips import Clip, within_parents
+from oe.export.glb_writer import INDICES, VERTICES, GlbWriter
+from oe.export.names import bone_names
+from oe.geometry.frames import quaternions, unit
+from oe.geometry.mesh import Mesh
+from oe.mesh.coverings.plants import leaf_picture
+from oe.mesh.coverings.simplified import Likeness
+
+Y_UP = np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)])
+HAIR = 2e-4  # against its size
+BARK_SHADE = 0.92  # The view draws bark's furrows, and this is their mean.
+
+
+class Piece(NamedTuple):
+    """What has one material."""
+
+    name: str
+    mesh: Mesh
+    gloss: float
+    colours: Array | None = None  # sRGB
+    picture: Image.Image | None = None
+    places: Array | None = None
+
+
+def make_glb(host: GraphicsOutput, likeness: Likeness, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]) -> bytes:
+    """`skin` is unwrapped. A rooted plant has no skeleton."""
+    writer, blueprint = GlbWriter(), likeness.blueprint
+    skeleton = None if blueprint.is_rooted else _skeleton(writer, likeness, clips)
+    pieces = _pieces(Oven(host, blueprint, likeness.world), likeness, skin)
+    primitives = [_primitive(writer, piece, skeleton is not None) for piece in pieces if len(piece.mesh.triangles)]
+    mesh = writer.add("meshes", name=blueprint.name, primitives=primitives)
+    body = writer.add("nodes", name=blueprint.name, mesh=mesh, skin=None if skeleton is None else 0)
+    return writer.finished([body] if skeleton is None else [skeleton, body])
+
+
+def _pieces(oven: Oven, likeness: Likeness, skin: tuple[Mesh, Array] | None) -> Iterator[Piece]:
+    meshes = {name: mesh for name, mesh in likeness.levels[0].items() if len(mesh.triangles)}
+    if skin:
+        yield Piece("coat", skin[0], likeness.blueprint.coat.gloss, None, oven.coat(*skin), skin[1])
+    if fur := meshes.get("fur"):
+        yield Piece("fur", fur, 0.1, oven.at_vertices(fur, True), oven.tufts(), tuft_places(fur))
+    if outer := meshes.get("outer"):
+        outer = _parted(outer)
+        colours, wet = oven.at_vertices(outer, False), outer.vertices["paint"][:, 3] > 0.75
+        yield _only(Piece("details", outer, 0.35, colours), ~wet)
+        yield _only(Piece("eyes", outer, 0.9, colours), wet)
+    for name in (name for name in ("wood", "leaves", "models") if name in meshes):
+        vertices, triangles = meshes[name]
+        paintable = vertices.copy()
+        paintable["trim"] = 0
+        piece = Piece(name, meshes[name], 0.25, oven.at_vertices(Mesh(paintable, triangles), False))
+        if name == "wood":
+            yield piece._replace(colours=piece.colours * np.where(vertices["bones"][:, 1:2] > 0, BARK_SHADE, 1))
+            continue
+        leaves = [Image.fromarray(_brightened(leaf_picture(outline))) for outline in likeness.outlines]
+        layers = vertices["bones"][:, 1] if name == "leaves" else vertices["mark"][:, 1]
+        for layer, picture in enumerate(leaves if name == "leaves" else [None, *likeness.pictures]):
+            yield _only(piece._replace(picture=picture, places=vertices["trim"] if picture else None), layers == layer)
+
+
+def _parted(mesh: Mesh) -> Mesh:
+    """The two faces of a web or a cloth are moved a hair apart, since a ray tracer would see both."""
+    vertices = mesh.vertices.copy()
+    vertices["vertex"] += vertices["normal"] * HAIR * np.ptp(vertices["vertex"], axis=0).max()
+    return Mesh(vertices, mesh.triangles)
+
+
+def _wound(mesh: Mesh) -> Array:
+    """To agree with its normals. The view does not mind which way a tuft or a leaf is wound, but other programs do."""
+    a, b, c = mesh.vertices["vertex"][mesh.triangles.T].astype(float)
+    agree = (np.cross(b - a, c - a) * mesh.vertices["normal"][mesh.triangles].sum(1)).sum(1, keepdims=True) >= 0
+    return np.where(agree, mesh.triangles, mesh.triangles[:, ::-1])
+
+
+def _brightened(leaf: Array) -> Array:
+    """As the view's shader does, for the light that comes through."""
+    pixels: Array = np.minimum(leaf * (1.12, 1.12, 1.12, 1), 255).astype(np.uint8)
+    return pixels
+
+
+def _only(piece: Piece, wanted: Array) -> Piece:
+    """The triangles whose first vertex is wanted."""
+    triangles = piece.mesh.triangles[wanted[piece.mesh.triangles[:, 0]]]
+    used, renumbered = np.unique(triangles, return_inverse=True)
+    colours, places = (None if values is None else values[used] for values in (piece.colours, piece.places))
+    return piece._replace(
+        mesh=Mesh(piece.mesh.vertices[used], renumbered.reshape(-1, 3)), colours=colours, places=places
+    )
+
+
+def _primitive(writer: GlbWriter, piece: Piece, skinned: bool) -> dict[str, object]:
+    vertices, normals = piece.mesh.vertices, unit(piece.mesh.vertices["normal"] @ Y_UP.T)
+    columns = {
+        "POSITION": vertices["vertex"] @ Y_UP.T,
+        "NORMAL": np.where(np.linalg.norm(normals, axis=1, keepdims=True) > 0.999, normals, (0, 1, 0)),
+        "COLOR_0": None if piece.colours is None else piece.colours.clip(0, 1) ** 2.2,
+        "TEXCOORD_0": piece.places,
+    } | (dict(zip(("JOINTS_0", "WEIGHTS_0"), _influences(vertices), strict=True)) if skinned else {})
+    thin = piece.name in ("fur", "wood", "leaves", "models")
+    surface = {"metallicFactor": 0, "roughnessFactor": round(1 - 0.8 * piece.gloss, 3)}
+    texture = {"baseColorTexture": writer.texture(piece.picture)} if piece.picture else {}
+    cut_out = "MASK" if piece.picture and piece.picture.mode == "RGBA" else None
+    return {
+        "attributes": {k: writer.accessor(v, VERTICES, k == "POSITION") for k, v in columns.items() if v is not None},
+        "indices": writer.accessor(
+            (_wound(piece.mesh) if thin else piece.mesh.triangles).astype(np.uint32).ravel(), INDICES
+        ),
+        "material": writer.add(
+            "materials",
+            name=piece.name,
+            pbrMetallicRoughness=surface | texture,
+            alphaMode=cut_out,
+            doubleSided=thin,
+        ),
+    }
+
+
+def _influences(vertices: Table) -> tuple[Array, Array]:
+    """glTF wants each bone named once, joint 0 where there is no weight, and a sum of exactly 1."""
+    bones, weights = vertices["bones"].astype(np.uint16), vertices["weights"].astype(float).clip(0)
+    same = bones[:, :, None] == bones[:, None]
+    weights = (same * weights[:, None]).sum(2) * (same.argmax(2) == np.arange(4))
+    steps = np.floor(weights / weights.sum(1, keepdims=True) * 4096)
+    steps[np.arange(len(steps)), steps.argmax(1)] += 4096 - steps.sum(1)
+    return bones * (steps > 0), steps / 4096
+
+
+def _skeleton(writer: GlbWriter, likeness: Likeness, clips: Sequence[Clip]) -> int:
+    """Bones are the first nodes. Returns the node that holds them all, and turns them to glTF's axes."""
+    bones, names = likeness.world[BONES], bone_names(likeness.blueprint, likeness.world)
+    turns, places = within_parents(bones, bones["frame"], bones["start"])
+
+    def under(row: int) -> list[int]:
+        return list(map(int, np.flatnonzero(bones["parent"] == row)))
+
+    for row, name in enumerate(names):
+        writer.add(
+            "nodes",
+            name=name,
+            rotation=unit(turns[row]).tolist(),
+            translation=places[row].tolist(),
+            children=under(row),
+        )
+    root = writer.add("nodes", name="root", rotation=quaternions(Y_UP[None])[0].tolist(), children=under(NO_ROW))
+    rests = np.tile(np.eye(4), (len(bones) + 1, 1, 1))
+    rests[:-1, :3, :3], rests[:-1, :3, 3], rests[-1, :3, :3] = Y_UP @ bones["frame"], bones["start"] @ Y_UP.T, Y_UP
+    binds = np.linalg.inv(rests)
+    binds[:, 3] = (0, 0, 0, 1)
+    writer.add(
+        "skins", joints=[*range(root + 1)], skeleton=root, inverseBindMatrices=writer.accessor(binds.transpose(0, 2, 1))
+    )
+    for clip in sorted(clips, key=lambda clip: clip.name != "idle"):
+        times = writer.accessor(np.linspace(0, clip.seconds, len(clip.turns)), bounded=True)
+        tracks = [
+            (row, *track) for row in range(root) for track in (("rotation", clip.turns), ("translation", clip.places))
+        ]
+        writer.add(
+            "animations",
+            name=clip.name,
+            samplers=[{"input": times, "output": writer.accessor(values[:, row])} for row, _, values in tracks],
+            channels=[{"sampler": k, "target": {"node": row, "path": path}} for k, (row, path, _) in enumerate(tracks)],
+        )
+    return root

@@ -1,0 +1,135 @@
+"""Fur and feathers: many small tufts, all in one mesh. Each takes the colour of the skin at its root."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.mark_edits import strokes
+from oe.blueprint.sketch import Role, Shape
+from oe.body.components import BONES, FITTINGS
+from oe.core.arrays import Array, Table
+from oe.core.world import World
+from oe.geometry.frames import smoothstep, unit, vec
+from oe.geometry.lathe import grid_triangles
+from oe.geometry.mesh import Mesh, joined
+from oe.mesh.coverings.tightness import flesh_radii
+from oe.mesh.skin_attributes import paint_coat
+
+ROOTS_A_TRIANGLE, MOST_ROOTS = 0.3, 20_000
+FEATHER_SHARE, PIECE_SHARE = 0.22, 0.45  # Feathers and solid pieces are larger, so there are fewer.
+FUR_CARD, FEATHER_CARD, PIECE = 1, 2, 3  # as the shader knows them
+SHORTER = {Role.HEAD: 0.4, Role.JAW: 0.5, Role.FOOT: 0.0, Role.HAND: 0.0}  # Fur by rule is this long there.
+ALONG = np.array((0, 0.5, 1.0))
+
+
+class _Growth(NamedTuple):
+    """At each root."""
+
+    length: Array  # in the radius of the flesh
+    density: Array
+    feathered: Array
+    way: Array
+
+
+def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Mesh:
+    """On `shells` it grows only where it is brushed."""
+    brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
+    if (blueprint.pelt.grows == "nothing" and not brushed) or not len(skin.triangles):
+        return joined([])
+    chance, pieces = np.random.default_rng(0), blueprint.pelt.style == "pieces"
+    paint_coat(shells.vertices, world[BONES])
+    shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 1] = 0.9, 1
+    roots, spacing = _scatter(joined([skin, shells]) if brushed else skin, chance)
+    growth, radii = _grow(roots, blueprint, world), flesh_radii(world, roots)
+    lengths = (
+        growth.length
+        * np.sqrt(radii * radii.max())
+        * _clear_of_face(roots, world)
+        * chance.uniform(0.75, 1.15, len(roots))
+    )
+    share = np.where(growth.feathered, FEATHER_SHARE, PIECE_SHARE if pieces else 1.0)
+    share = np.maximum(share, np.minimum((2.2 * spacing / (lengths + 1e-30)) ** 2, 1))  # Short ones need no thinning.
+    kept = (chance.random(len(roots)) < growth.density * share) & (lengths > 0.7 * spacing)
+    roots, lengths, feathered = roots[kept], lengths[kept, None], growth.feathered[kept, None]
+    normals, scatter = roots["normal"], chance.normal(size=(len(roots), 3)) * np.where(feathered, 0.05, 0.13)
+    way = growth.way[kept] + scatter
+    way = unit(way - normals * (way * normals).sum(1, keepdims=True))
+    widths = np.minimum(spacing / np.sqrt(share[kept, None]) * np.where(feathered, 1.35, 1.1), 0.5 * lengths)
+    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * chance.uniform(0.7, 1.3, lengths.shape)
+
+    # Each is a strip of three rows. A solid piece has a ridge down its middle, and comes to a point.
+    across = np.array((-1.0, 0, 1) if pieces else (-1.0, 1))
+    t, side = ALONG[:, None, None], np.cross(way, normals)[:, None, None]
+    taper = np.where(feathered[:, :, None, None], np.array((0.6, 1, 0.12))[:, None, None], 1 - t**2) if pieces else 1.0
+    flat, upright = ((lengths * part(rise))[:, None, None] for part in (np.cos, np.sin))
+    ridge = (
+        (1 - np.abs(across))[:, None] * taper * widths[:, None, None] * np.where(feathered, 0.25, 0.7)[:, None, None]
+    )
+    offsets = way[:, None, None] * flat * t + normals[:, None, None] * (upright * t * (1.3 - 0.3 * t) + ridge)
+    offsets = offsets + side * across[:, None] * taper * widths[:, None, None]
+    block = np.repeat(roots, len(ALONG) * len(across)).reshape(len(roots), len(ALONG), len(across))
+    block["vertex"] += offsets
+    block["lift"] += offsets
+    block["normal"] = unit(
+        block["normal"] + side * across[:, None] * (0.45 if pieces else 0.12) + scatter[:, None, None] * 0.6
+    )
+    block["paint"][..., 3], block["mark"][..., 1] = ALONG[:, None], across
+    block["trim"][..., 0] = chance.random(len(roots))[:, None, None]
+    block["trim"][..., 1] = PIECE if pieces else np.where(feathered, FEATHER_CARD, FUR_CARD)[:, None]
+    triangles = grid_triangles(*block.shape[1:]) + np.arange(0, block.size, len(ALONG) * len(across))[:, None, None]
+    return Mesh(block.ravel(), triangles.reshape(-1, 3))
+
+
+def _scatter(skin: Mesh, chance: np.random.Generator) -> tuple[Table, float]:
+    """Evenly over the surface. Also returns the distance between neighbours."""
+    corners = skin.vertices["vertex"][skin.triangles]
+    areas = (
+        np.cumsum(
+            np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1), dtype=float
+        )
+        / 2
+    )
+    count = min(int(ROOTS_A_TRIANGLE * len(areas)) + 1, MOST_ROOTS)
+    triangles = skin.triangles[
+        areas.searchsorted((np.arange(count) + chance.random(count)) / count * areas[-1] * 0.999999)
+    ]
+    roots, shares = skin.vertices[triangles[:, 0]], chance.dirichlet((1, 1, 1), count)[..., None]
+    for column in ("vertex", "normal", "lift"):
+        roots[column] = (skin.vertices[column][triangles] * shares).sum(1)
+    return roots, float(np.sqrt(areas[-1] / count))
+
+
+def _grow(roots: Table, blueprint: Blueprint, world: World) -> _Growth:
+    pelt, count, pale = blueprint.pelt, len(roots), roots["paint"][:, 0]
+    bones, pulling, weights = world[BONES], roots["bones"].astype(np.intp), roots["weights"]
+    in_trunk = np.isin(bones["role"], (Role.SPINE.value, Role.HEAD.value, Role.JAW.value))
+    by_bone = np.array([SHORTER.get(Role(role), 1.0) for role in bones["role"]]) * (
+        in_trunk | (pelt.where == "all over")
+    )
+    side = {"back": smoothstep(-0.2, -0.6, pale), "belly": smoothstep(0.0, 0.4, pale)}.get(pelt.where, 1.0)
+    length = (
+        pelt.length * (pelt.grows != "nothing") * (by_bone[pulling] * weights).sum(1) * side * (1 - roots["trim"][:, 1])
+    )
+    flow = bones["frame"][:, :, 1] * np.where(in_trunk, -1, 1)[:, None]
+    way = unit((flow[pulling] * weights[..., None]).sum(1)) * (1.02 - abs(pelt.droop)) - vec(0, 0, pelt.droop)
+    growth = _Growth(length, np.full(count, pelt.density), np.full(count, pelt.grows == "feathers"), unit(way))
+    points = roots["vertex"] - roots["lift"]
+    for stroke in strokes(blueprint, ("fur", "shave", "comb")):
+        (rows, amounts, dabs), brush = stroke.weights(points), stroke.brush
+        if brush.effect == "comb":
+            growth.way[rows] += (stroke.ways[dabs] - growth.way[rows]) * (amounts * stroke.ways[dabs].any(1))[:, None]
+            continue
+        growth.length[rows] += (brush.length * (brush.effect == "fur") - growth.length[rows]) * amounts
+        if brush.effect == "fur":
+            growth.density[rows], growth.feathered[rows] = brush.density, brush.grows == "feathers"
+    return growth
+
+
+def _clear_of_face(roots: Table, world: World) -> Array:
+    """Nothing grows over an eye, in a mouth, or where the skin has been taken off."""
+    eyes = world[FITTINGS][world[FITTINGS]["shape"] == Shape.EYEBALL.value]
+    away = (np.linalg.norm(roots["vertex"][:, None] - eyes["start"], axis=2) / eyes["size"][:, 0]).min(1, initial=9)
+    lips = (roots["mark"][:, 1] != 0) & (roots["paint"][:, 3] < 0.4)
+    clear: Array = smoothstep(1.3, 3.0, away) * ~lips * (1 - roots["trim"][:, 0])
+    return clear

@@ -1,0 +1,92 @@
+"""The mesh of hair and cloth, made again from their particles at each frame."""
+
+from functools import cache
+
+import numpy as np
+
+from oe.blueprint.parameters import rgb
+from oe.core.arrays import Array
+from oe.geometry.frames import smoothstep, unit
+from oe.geometry.lathe import grid_triangles
+from oe.geometry.mesh import VERTEX, Mesh, joined
+from oe.geometry.sweeps import rounded
+from oe.mesh.coverings.cloth import Cloth
+from oe.mesh.coverings.tailoring import Piece
+
+LOCK_TURNS = np.linspace(0, 2 * np.pi, 6)
+PLEATS = 0.016  # of its length
+
+
+class Garments:
+    """`bone` is one that never moves, since the particles are already where they should be."""
+
+    def __init__(self, cloth: Cloth, bone: int) -> None:
+        self._cloth = cloth
+        self.mesh = joined(_painted(piece, _shape(piece, piece.points)[0], bone) for piece in cloth.pieces)
+        self._homes = self.mesh.vertices["vertex"].copy()
+
+    def follow(self, origin: Array) -> None:
+        cloth, vertices = self._cloth, self.mesh.vertices
+        shapes = [
+            _shape(piece, cloth.points[grid] - origin) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)
+        ]
+        vertices["vertex"], vertices["normal"] = (
+            np.vstack([shape[k].reshape(-1, 3) for shape in shapes]) for k in (0, 1)
+        )
+        vertices["lift"] = vertices["vertex"] - self._homes
+
+
+@cache
+def _smoothing(count: int) -> Array:
+    return rounded(np.eye(count), 1)
+
+
+def _shape(piece: Piece, points: Array) -> tuple[Array, Array]:
+    """Points and normals, as (strips, rows, columns, 3): a tube for each lock, or a cloth's two faces."""
+    points = np.einsum("ij,jkl->ikl", _smoothing(len(points)), points)
+    down = np.linspace(0, 1, len(points))[:, None, None]
+    if piece.thickness:
+        locks = points.transpose(1, 0, 2)
+        tangents = unit(np.gradient(locks, axis=1) / piece.thickness)
+        side = unit(np.cross(tangents, np.cross(tangents[:, :1], tangents[:, -1:]) + (0.3, 0.02, 0.01)))
+        up = np.cross(side, tangents)
+        normals = up[:, :, None] * np.sin(LOCK_TURNS)[:, None] + side[:, :, None] * np.cos(LOCK_TURNS)[:, None]
+        girths = piece.thickness * np.minimum(0.4 + 5 * down, 1) * (1 - down**2.2)
+        return locks[:, :, None] + normals * girths, normals
+    if piece.closed:
+        points = np.stack([points, (points + np.roll(points, -1, axis=1)) / 2], axis=2).reshape(len(points), -1, 3)
+        points = np.concatenate([points, points[:, :1]], axis=1)
+    elif points.shape[1] > 2:
+        points = np.einsum("kj,ijl->ikl", _smoothing(2 * points.shape[1] - 2) @ _smoothing(points.shape[1]), points)
+    normals = _normals(points)
+    if not piece.closed and points.shape[1] > 2:
+        waves = (1 + np.sin(np.linspace(0, 11 * np.pi, points.shape[1])))[:, None] * down
+        outwards = np.sign(((points[0] - points[0, [0, -1]].mean(0)) * normals[0]).sum())
+        points = points + normals * waves * outwards * PLEATS * getattr(piece.part, "length", 0)
+        normals = _normals(points)
+    return np.stack([points, points]), np.stack([normals, -normals])
+
+
+def _normals(points: Array) -> Array:
+    normals = np.cross(*np.gradient(points, axis=(0, 1)))
+    return unit(normals / (np.abs(normals).max() + 1e-30))
+
+
+def _painted(piece: Piece, points: Array, bone: int) -> Mesh:
+    block, (strips, rows, columns) = np.zeros(points.shape[:3], VERTEX), points.shape[:3]
+    tint, fringe, down = (
+        np.array(rgb(piece.part.tint)),
+        np.array(rgb(piece.part.fringe)),
+        np.linspace(0, 1, rows)[:, None, None],
+    )
+    if piece.thickness:
+        edge, shade = down**1.5, (0.85 + 0.3 * (np.arange(strips) * 0.618 % 1))[:, None, None, None]
+    else:
+        edge, shade = smoothstep(0.9, 0.93, down), np.ones(1)
+    block["vertex"], block["paint"][..., :3] = points, (tint + (fringe - tint) * edge) * shade
+    block["paint"][..., 3], block["mark"][..., 0] = 0.36 if piece.thickness else 0.08, piece.part.id
+    block["bones"][..., 0], block["weights"][..., 0], block["trim"][..., 1] = bone, 1, 1
+    triangles = grid_triangles(rows, columns) + np.arange(0, block.size, rows * columns)[:, None, None]
+    if not piece.thickness:
+        triangles[1] = triangles[1, :, ::-1]
+    return Mesh(block.ravel(), triangles.reshape(-1, 3))

@@ -1,0 +1,111 @@
+"""A body's whole outside: its meshes, and the extra bones and particles that move them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.sketch import Shape
+from oe.body.components import BONES, FITTINGS, MEMBRANES, WEBS
+from oe.body.depots import swollen
+from oe.body.membranes import make_membranes
+from oe.body.pose import after
+from oe.body.webs import make_webs
+from oe.core.arrays import Array
+from oe.core.world import World
+from oe.geometry.frames import dual_quaternions, rigid_motions, vec
+from oe.geometry.mesh import Mesh, joined
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.mesh.coverings.cloth import Cloth, Weather
+from oe.mesh.coverings.face import EXPRESSIONS, Expression, Face
+from oe.mesh.coverings.fur import make_fur
+from oe.mesh.coverings.garments import Garments
+from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.plates import is_plated
+from oe.mesh.coverings.tailoring import cut_pieces
+from oe.mesh.coverings.tightness import shaped
+from oe.mesh.fittings import make_fittings
+from oe.mesh.models import make_models
+from oe.mesh.skin_attributes import paint_coat
+
+STILL = np.array([[(0, 0, 0, 1.0), (0, 0, 0, 0)]])  # the motion of a bone that has not moved
+SWING_DAMPING = 0.25
+
+
+class Moment(NamedTuple):
+    """What moves a covering, besides the skeleton."""
+
+    seconds: float = 0.0  # since the last
+    expression: Expression = EXPRESSIONS["calm"]
+    watching: Array | None = None
+    weather: Weather = Weather()
+    origin: tuple[float, float, float] = (0.0, 0.0, 0.0)  # Where the motions' own origin is, in the weather's frame.
+    breeze: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # on plants, as `sway.glsl` takes it
+
+
+class Outfit:
+    """Extra bones follow the skeleton's: one that never moves, then the face's, then one for each web's slack."""
+
+    def __init__(self, blueprint: Blueprint, world: World, skin: Mesh, plated: bool = False) -> None:
+        """If it is `plated`, it leaves out what the plates stand in for."""
+        self.still_bone, self._webs, fittings = len(world[BONES]), world[MEMBRANES], world[FITTINGS]
+        self._face = face = Face(world, self.still_bone + 1)
+        self.has_eyes = bool(face.bone_count)
+        outer = ~fittings["inner"] & (fittings["shape"] != Shape.EYEBALL.value) & ~(is_plated(world) & plated)
+        self.models, self.pictures, replaced = make_models(blueprint, fittings)
+        moulded, outer = fittings["part"][fittings["shape"] == Shape.MODEL.value], outer & ~replaced
+        shells = make_fittings(fittings[outer & fittings["coated"]])
+        gloss = shells.vertices["paint"][:, 3].copy()
+        paint_coat(shells.vertices, world[BONES])
+        shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 0] = 0.9, -gloss
+        hide = joined([] if plated else [swollen(shaped(skin, blueprint, world), world, blueprint.fatness)])
+        hard = make_fittings(fittings[outer & ~fittings["coated"]])
+        self.fur = joined([]) if plated else make_fur(hide, blueprint, world, make_fittings(fittings[is_plated(world)]))
+        self.skin = joined([face.bind_brows(hide), shells, face.lids()])
+        webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
+        self.outer = joined(
+            [hard, face.eyeballs(), make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)]), webs]
+        )
+        self.wood, self.leaves, self.outlines = make_greenery(blueprint, world)
+        pieces = list(cut_pieces(blueprint, world))
+        self.cloth = Cloth(pieces, world) if pieces else None
+        self._garments = Garments(self.cloth, self.still_bone) if self.cloth else None
+        self.garments = self._garments.mesh if self._garments else joined([])
+        self._bellies: tuple[Array, Array] | None = None  # Where each web's slack is, and how fast it moves.
+
+    def forget(self) -> None:
+        """The body is about to be somewhere else, without having moved there."""
+        self._bellies = None
+        if self.cloth:
+            self.cloth.forget()
+
+    def move(self, skeleton: Array, moment: Moment) -> Array:
+        """Returns the motions of all bones, and brings `garments` up to date."""
+        skeleton, origin = self._face.with_jaws(skeleton, moment.expression.jaw), np.array(moment.origin)
+        if self.cloth and self._garments:
+            rotations, shifts = rigid_motions(skeleton)
+            self.cloth.advance(rotations, shifts + origin, moment.seconds, moment.weather)
+            self._garments.follow(origin)
+        face = self._face.motions(skeleton, moment.expression, moment.watching)
+        return np.concatenate([skeleton, STILL, face, self._swings(skeleton, moment, origin)])
+
+    def _swings(self, skeleton: Array, moment: Moment, origin: Array) -> Array:
+        """The slack of a web is a pendulum, which hangs from the middle of its free edge."""
+        webs = self._webs
+        if not len(webs):
+            return STILL[:0]
+        ends = skeleton[webs["bones"][:, :, -1]]
+        ends[:, 1] *= np.sign((ends[:, 0, 0] * ends[:, 1, 0]).sum(1) + 1e-12)[:, None, None]
+        carriers, sags = ends.mean(1), webs["sag"][:, None] + 1e-12
+        rotations, shifts = rigid_motions(carriers)
+        middles = (rotations @ webs["ribs"][:, :, -1].mean(1)[..., None])[..., 0] + shifts + origin
+        places, speeds = self._bellies or (middles - vec(0, 0, 1) * sags, np.zeros_like(middles))
+        if seconds := moment.seconds:
+            drag = 1 - np.exp(-SWING_DAMPING * seconds * np.sqrt(EARTH_GRAVITY / sags) * math.sqrt(moment.weather.air))
+            speeds = speeds + (moment.weather.wind - speeds) * drag - vec(0, 0, moment.weather.gravity * seconds)
+            hanging = places + speeds * seconds - middles
+            moved = middles + hanging * np.minimum(sags / (np.linalg.norm(hanging, axis=1, keepdims=True) + 1e-30), 1)
+            places, speeds = moved, (moved - places) / seconds
+        self._bellies, swung = (places, speeds), places - middles + rotations[:, :, 2] * sags
+        return after(dual_quaternions(np.tile(np.eye(3), (len(webs), 1, 1)), swung), carriers)

@@ -1,0 +1,112 @@
+"""The plated style: each of the body's ellipsoids is covered with small round sprites, chosen afresh for each view."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.blueprint.sketch import KERATIN, Role, Shape, Shell
+from oe.body.components import BONES, CONES, FITTINGS, LOBES
+from oe.core.arrays import Array
+from oe.core.world import World
+from oe.geometry.frames import unit
+from oe.geometry.mesh import VERTEX, Mesh
+from oe.mesh.coverings.ellipsoids import fit_ellipsoids
+from oe.mesh.skin_attributes import paint_coat
+
+PITCH = 1 / 110  # between plates, as a share of the view's height
+FEWEST, MOST = (8, 4), (64, 32)  # round an ellipsoid and along it
+FACING_AWAY, EDGE_ON = -0.2, 0.2  # cosines to the eye
+BURIED = 0.7  # A plate this far into the next ellipsoid, in its radius squared, cannot show.
+OUTLINE = 0.22  # How much larger a black plate is, in pitches.
+CORNERS = np.array(((-1, -1), (1, -1), (1, 1), (-1, 1)))
+COATED, OWN_COLOUR, BLACK = range(3)  # as the shader knows them
+
+
+class Viewpoint(NamedTuple):
+    eye: Array
+    frame: Array  # right, ahead and up, as columns
+    tangent: float  # of half the view's height
+
+
+@cache
+def _sphere(around: int, along: int) -> Array:
+    tilt, turn = (
+        (np.arange(along)[:, None] + 0.5) / along * np.pi,
+        (np.arange(around) + np.arange(along)[:, None] / 2) / around * 2 * np.pi,
+    )
+    return np.dstack(
+        np.broadcast_arrays(np.sin(tilt) * np.cos(turn), np.cos(tilt), np.sin(tilt) * np.sin(turn))
+    ).reshape(-1, 3)
+
+
+class Plating:
+    def __init__(self, world: World, still_bone: int) -> None:
+        flesh, self._bones, self._still = world[CONES], world[BONES], still_bone
+        hard = world[LOBES]["shell"][flesh["lobe"]] == Shell.HARD.value
+        sheets = np.isin(self._bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
+        self._flesh = flesh = flesh[~(hard & sheets) & (flesh["density"] != KERATIN)]
+        self._body = fit_ellipsoids(flesh)
+        self._carriers, self._parts = flesh["bone"][self._body.cones], flesh["part"][self._body.cones]
+        self._colours = np.full((len(self._parts), 3), np.nan)
+        for shell in world[FITTINGS][is_plated(world) & ~world[FITTINGS]["coated"]]:
+            self._colours[self._parts == shell["part"]] = shell["colour"]
+
+    def counts(self, rotations: Array, shifts: Array, view: Viewpoint) -> Array:
+        """(n, 2): each a power of two, by how large that ellipsoid looks round it and along it."""
+        body = self._body.moved(rotations[self._carriers], shifts[self._carriers])
+        halves, pitch = np.linalg.norm(body.axes, axis=1), self._pitches(body.centres, view)
+        girths = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]])
+        counts: Array = np.clip(2 ** np.round(np.log2(girths / pitch[:, None])), FEWEST, MOST).astype(int)
+        return counts
+
+    def plates(self, rotations: Array, shifts: Array, view: Viewpoint) -> Mesh:
+        counts, rest = self.counts(rotations, shifts, view), self._body
+        owners = np.repeat(np.arange(len(counts)), counts.prod(1))
+        local = np.vstack([_sphere(around, along) for around, along in counts.tolist()])[..., None]
+        inverse, halves = np.linalg.inv(rest.axes), np.linalg.norm(rest.axes, axis=1)
+        homes = rest.centres[owners] + (rest.axes[owners] @ local)[..., 0]
+        normals, bones = unit((inverse.transpose(0, 2, 1)[owners] @ local)[..., 0]), self._carriers[owners]
+        points, facing = (np.einsum("nij,nj->ni", rotations[bones], vectors) for vectors in (homes, normals))
+        towards = view.eye - points - shifts[bones]
+        cosines = (unit(towards) * facing).sum(1)
+        kept = cosines > FACING_AWAY
+        for other in (np.maximum(owners - 1, 0), np.minimum(owners + 1, len(counts) - 1)):
+            depths = (np.einsum("nij,nj->ni", inverse[other], homes - rest.centres[other]) ** 2).sum(1)
+            kept &= depths > BURIED
+
+        owners, plates = owners[kept], np.zeros(kept.sum(), VERTEX)
+        plates["vertex"], plates["normal"], plates["bones"][:, 0], plates["weights"][:, 0] = (
+            homes[kept],
+            normals[kept],
+            bones[kept],
+            1,
+        )
+        paint_coat(plates, self._bones)
+        own, black, centres = ~np.isnan(self._colours[owners, 0]), cosines[kept] < EDGE_ON, view.eye - towards[kept]
+        plates["paint"][own, :3] = self._colours[owners[own]]
+        plates["trim"][:, 1], plates["mark"][:, 0] = np.where(black, BLACK, own), self._parts[owners]
+        plates["normal"], plates["bones"][:, 0] = facing[kept], self._still
+        steps = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]]) / counts
+        radii = np.minimum(0.62 * steps.max(1), 0.8 * halves.min(1))[owners]
+        # A plate is sunk by its own radius, so that the body is no fatter for them. A black one lies behind the rest.
+        centres -= facing[kept] * radii[:, None] * (1 - np.abs(cosines[kept, None])) ** 2
+        centres -= unit(towards[kept]) * (1.5 * radii * black)[:, None]
+        radii = radii + black * OUTLINE * self._pitches(centres, view)
+        block = np.repeat(plates, 4).reshape(-1, 4)
+        block["vertex"] = centres[:, None] + radii[:, None, None] * (CORNERS @ view.frame[:, ::2].T)
+        block["lift"] = block["vertex"] - homes[kept, None]
+        block["mark"][..., 1], block["paint"][..., 3] = CORNERS.T
+        return Mesh(block.ravel(), (np.array((0, 1, 2, 0, 2, 3)) + np.arange(0, block.size, 4)[:, None]).reshape(-1, 3))
+
+    @staticmethod
+    def _pitches(points: Array, view: Viewpoint) -> Array:
+        pitches: Array = 2 * view.tangent * PITCH * np.linalg.norm(points - view.eye, axis=1)
+        return pitches
+
+
+def is_plated(world: World) -> Array:
+    """Which fittings the plates stand in for."""
+    fittings = world[FITTINGS]
+    plated: Array = np.isin(fittings["shape"], (Shape.SEGMENT.value, Shape.BLOCK.value)) & ~fittings["inner"]
+    return plated

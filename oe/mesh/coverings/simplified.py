@@ -1,0 +1,77 @@
+"""A body's outside, simplified so that hundreds can be drawn: its face, cloth and webs are fixed to its skeleton."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import BODIES, BONES
+from oe.core.arrays import Array, Table
+from oe.core.world import World
+from oe.geometry.frames import length, rigid_motions
+from oe.geometry.mesh import Mesh, joined
+from oe.mesh.coverings.face import EXPRESSIONS
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.coverings.plants import Outline
+from oe.mesh.skin import make_skin
+
+GRAINS = (75, 26)  # For the middle and the far level: cells along its diagonal.
+
+
+class Likeness(NamedTuple):
+    blueprint: Blueprint
+    world: World
+    levels: list[dict[str, Mesh]]  # near, middle and far
+    outlines: list[Outline]
+    pictures: list[Image.Image]
+
+
+def likeness_of(blueprint: Blueprint, world: World, triangles: int) -> Likeness:
+    count, body, hide = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
+    outfit = Outfit(blueprint, world, hide)
+    motions = outfit.move(STILL.repeat(count, axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
+    surfaces = (outfit.skin if len(hide.vertices) else joined([outfit.skin, outfit.outer, outfit.models])).vertices
+    anchors = np.concatenate([hide.vertices, surfaces[surfaces["bones"].max(1) < count]])
+    meshes = {"skin": outfit.skin, "outer": joined([outfit.outer, outfit.garments]), "fur": outfit.fur}
+    near = {name: _fixed(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1]) for name, mesh in meshes.items()}
+    rigid, size = (
+        {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models},
+        length(body["high"] - body["low"]),
+    )
+    middle, far = ({name: _clustered(near[name], size / grain) for name in ("skin", "outer")} for grain in GRAINS)
+    return Likeness(
+        blueprint,
+        world,
+        [near | rigid, middle | rigid, far | {"models": _clustered(outfit.models, size / GRAINS[1])}],
+        outfit.outlines,
+        outfit.pictures,
+    )
+
+
+def _fixed(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
+    """What rode on a bone past the skeleton's `count` is set as it rests, and rides with the nearest skin."""
+    vertices, (rotations, shifts) = mesh.vertices.copy(), rigid_motions(motions)
+    rows = np.flatnonzero(((vertices["bones"] >= count) & (vertices["weights"] > 0)).any(1))
+    if not len(rows):
+        return mesh
+    own = vertices[rows]
+    bones = own["bones"].astype(int).clip(0, len(motions) - 1)
+    turns, moves = (np.einsum("nk,nk...->n...", own["weights"], values[bones]) for values in (rotations, shifts))
+    points = (turns @ own["vertex"][..., None])[..., 0] + moves
+    vertices["vertex"][rows], vertices["normal"][rows] = points, (turns @ own["normal"][..., None])[..., 0]
+    nearest = ((anchors["vertex"] ** 2).sum(1) - 2 * points.astype(np.float32) @ anchors["vertex"].T).argmin(1)
+    vertices["bones"][rows], vertices["weights"][rows] = anchors["bones"][nearest], anchors["weights"][nearest]
+    return Mesh(vertices, mesh.triangles)
+
+
+def _clustered(mesh: Mesh, cell: float) -> Mesh:
+    """The vertices in one cell become one."""
+    if not len(mesh.triangles):
+        return mesh
+    cells = np.floor(mesh.vertices["vertex"] / cell).astype(np.int64) @ (1, 1 << 16, 1 << 32)
+    _, firsts, places = np.unique(cells, return_index=True, return_inverse=True)
+    corners = places[mesh.triangles]
+    corners = corners[(corners != np.roll(corners, 1, axis=1)).all(1)]
+    lowest_first = np.take_along_axis(corners, (corners.argmin(1)[:, None] + np.arange(3)) % 3, 1)
+    return Mesh(mesh.vertices[firsts], np.unique(lowest_first, axis=0))

@@ -1,0 +1,162 @@
+"""Making and installing mods: a new one round a mesh, the player's own parts, and parts that follow a changed mod."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from oe.blueprint import castes, edits
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits.group_edits import Clipping
+from oe.blueprint.parameters import Record
+from oe.blueprint.parts import AnyPart, Organ
+from oe.core import files, folders
+from oe.core.errors import InputError
+from oe.mods import packages
+from oe.mods.catalogue import BASE, Catalogue, Package, load_catalogue, load_mod, open_package
+from oe.mods.gltf import read_model
+from oe.mods.manifest import is_id
+
+OWN_MOD, EXAMPLE = "mine", "example"
+TEMPLATE = """\
+id = {id}
+name = {name}
+version = "1.0"
+depends = {{ base = "1.0" }}
+
+[[items]]
+id = {item}
+name = {title}
+about = "Drag it onto the body."
+tab = "Mods"
+# Its kind gives its function. Try "tooth", "fin" or "segment". The length is for a parent of radius 0.2 m.
+pieces = [{{ kind = "horn", id = 1, length = 0.4 }}]
+# Where evolution may grow it: "never", "flank", "back" or "tail".
+sprouts = "back"
+
+[[items.meshes]]
+file = {file}
+# The way from its root to its tip, with Z up as in Blender.
+along = "+z"
+density = 1300
+collider = "none"
+"""
+
+
+class Measures(Record, frozen=True, kw_only=True):
+    id: str
+    triangles: int
+    size_m: tuple[float, ...] | None  # The box of its first mesh, Z up, as the file has it.
+
+
+def id_from(name: str) -> str:
+    return re.sub("-+", "-", "".join(c if is_id(c) else "-" for c in name.lower())).strip("-")[:50] or "part"
+
+
+def checked(path: Path) -> tuple[Package, Catalogue]:
+    """What it would add, in the place of any that is installed with its id."""
+    package, catalogue = open_package(path), load_catalogue()
+    stock = package.folder.resolve() == (folders.shipped("models") / BASE).resolve()
+    others = {
+        k: mod for k, mod in catalogue.mods.items() if mod.id != package.manifest.id or (mod.id == BASE and not stock)
+    }
+    return package, load_mod(package, Catalogue(items=catalogue.items, aliases=catalogue.aliases, mods=others))
+
+
+def install(path: Path) -> Package:
+    """It replaces any with its id."""
+    package, _ = checked(path)
+    target = folders.mods() / package.manifest.id
+    for other in load_catalogue().mods.values():
+        if other.id == package.manifest.id and other.path != target:
+            raise InputError(f"{other.path} has the id '{other.id}' already. Remove it first.")
+        if other.path == target and other.version and other.id != package.manifest.id:
+            raise InputError(f"{target} holds another mod, '{other.id}'. Rename its folder first.")
+    if package.folder.resolve() != target.resolve():
+        packages.copy_mod(package.folder, target)
+    return package._replace(path=target)
+
+
+def measured(mod: Catalogue, item: str) -> Measures:
+    meshes = [own for (name, _), (own, _) in mod.meshes.items() if name == item]
+    return Measures(
+        id=item,
+        triangles=sum(len(mesh.triangles) for mesh in meshes),
+        size_m=tuple(meshes[0].size.tolist()) if meshes else None,
+    )
+
+
+def new_mod(folder: Path, mesh: Path | None = None) -> None:
+    """With a copy of the mesh, and of the files that it names."""
+    mesh = mesh or folders.shipped("models") / EXAMPLE / "meshes" / "horn.glb"
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is there already, and is not an empty folder.")
+    sources, name = read_model(mesh).sources, "".join(filter(str.isprintable, folder.resolve().name))[:50] or "Mod"
+    title = "".join(filter(str.isprintable, mesh.stem))[:50] or "Part"
+    words = {
+        "id": id_from(name) + "-mod" * (id_from(name) == BASE),
+        "name": name,
+        "item": id_from(title),
+        "title": title,
+        "file": f"meshes/{mesh.name}",
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for source in sources:
+            copy = Path(scratch, "meshes", mesh.name if source == mesh else source.relative_to(mesh.parent.resolve()))
+            shutil.copyfile(source, files.make_folder(copy.parent) / copy.name)
+        text = TEMPLATE.format(**{key: msgspec.json.encode(word).decode() for key, word in words.items()})
+        Path(scratch, packages.MANIFEST).write_text(text, encoding="utf-8")
+        packages.copy_mod(Path(scratch), folder.resolve())
+
+
+def save_as_part(clipping: Clipping, name: str) -> str:
+    """Into the player's own mod. Returns its whole id."""
+    folder, name = files.make_folder(folders.mods() / OWN_MOD), castes.tidy_name(name)[:60]
+    path = folder / packages.MANIFEST
+    before = files.read_text(path) if path.exists() else f'id = "{OWN_MOD}"\nname = "My parts"\n'
+    taken = {item.id for item in open_package(folder).manifest.items} if path.exists() else set()
+    own = next(word for k in range(1, 2000) if (word := id_from(name) + f"-{k}" * (k > 1)) not in taken)
+    root = clipping.pieces[0].changed(parent=0)
+    tab = "Organs" if isinstance(root, Organ) else "Plant" if root.green else "Mods"
+    item = {
+        "id": own,
+        "name": name,
+        "tab": tab,
+        "fit": clipping.fit,
+        "pieces": [_brief(piece) for piece in (root, *clipping.pieces[1:])],
+    }
+    text = f"{before}\n{msgspec.toml.encode({'items': [item]}).decode()}"
+    with tempfile.TemporaryDirectory() as scratch:  # It is tried first, so that the mod is never left broken.
+        trial = Path(shutil.copytree(folder, Path(scratch, OWN_MOD)))
+        (trial / packages.MANIFEST).write_text(text, encoding="utf-8")
+        checked(trial)
+    files.write_atomically(path, text.encode())
+    return f"{OWN_MOD}:{own}"
+
+
+def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
+    """Its modded parts take on their mods' present ids, meshes and tiers, and keep their places and sizes."""
+
+    def renewed(part: AnyPart) -> AnyPart:
+        item = catalogue.items.get(catalogue.current_id(part.origin.item)) if part.origin else None
+        pieces = (piece for piece in item.pieces if part.origin and piece.id == part.origin.piece) if item else ()
+        piece = next((piece for piece in pieces if type(piece) is type(part)), None)
+        return (
+            part.changed(origin=piece.origin, **({"tier": piece.tier} if isinstance(piece, Organ) else {}))
+            if piece
+            else part
+        )
+
+    return castes.each_caste(blueprint, lambda body: edits.replace(body, *map(renewed, body.parts)))
+
+
+def _brief(record: Any) -> Any:
+    """As plain data, without what is left at its default. TOML has no null."""
+    if not isinstance(record, msgspec.Struct):
+        return list(map(_brief, record)) if isinstance(record, tuple) else msgspec.to_builtins(record)
+    config, fields = record.__struct_config__, msgspec.structs.fields(record)
+    values = {f.name: _brief(v) for f in fields if (v := getattr(record, f.name)) != f.default and v is not None}
+    return ({str(config.tag_field): config.tag} if config.tag else {}) | values

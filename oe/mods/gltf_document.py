@@ -1,0 +1,242 @@
+"""The parts of a glTF file that OE reads, and the arrays in it. Every index and size in it is checked."""
+
+import base64
+import binascii
+import struct
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, TypeVar
+from urllib.parse import unquote
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from oe.blueprint.formats.strict import quoted
+from oe.core import files
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+
+T = TypeVar("T")
+Whole = Annotated[int, Meta(ge=0, le=2**32)]
+MOST_NUMBERS = 30_000_000  # that are read from one file
+COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+# Those that it reads, and then those that change only how light falls.
+UNDERSTOOD = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_materials_", "KHR_lights_")
+REMEDIES = {
+    "KHR_draco_mesh_compression": "Export it again without Draco: in Blender, untick Data > Compression.",
+    "EXT_meshopt_compression": "Export it again without meshopt compression.",
+    "KHR_meshopt_compression": "Export it again without meshopt compression.",
+    "KHR_texture_basisu": "Export it again with PNG or JPEG textures.",
+}
+
+
+class Entry(Struct, rename="camel", kw_only=True):
+    extensions: dict[str, Any] = {}
+
+
+class Buffer(Entry):
+    uri: str | None = None
+
+
+class View(Entry):
+    buffer: Whole
+    byte_length: Whole
+    byte_offset: Whole = 0
+    byte_stride: Whole = 0
+
+
+class Span(Entry):
+    buffer_view: Whole | None = None
+    byte_offset: Whole = 0
+    component_type: int = 0
+
+
+class Sparse(Entry):
+    count: Whole
+    indices: Span
+    values: Span
+
+
+class Accessor(Span):
+    count: Whole = 0
+    type: str = ""
+    normalized: bool = False
+    sparse: Sparse | None = None
+
+
+class Primitive(Entry):
+    attributes: dict[str, Whole]
+    indices: Whole | None = None
+    material: Whole | None = None
+    mode: int = 4
+    targets: list[dict[str, Whole]] = []
+
+
+class Mesh(Entry):
+    primitives: list[Primitive]
+    weights: list[float] = []
+
+
+class Node(Entry):
+    children: list[Whole] = []
+    mesh: Whole | None = None
+    skin: Whole | None = None
+    matrix: Annotated[list[float], Meta(min_length=16, max_length=16)] | None = None
+    translation: tuple[float, float, float] = (0, 0, 0)
+    rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
+    scale: tuple[float, float, float] = (1, 1, 1)
+
+
+class Skin(Entry):
+    joints: list[Whole]
+    inverse_bind_matrices: Whole | None = None
+
+
+class Scene(Entry):
+    nodes: list[Whole] = []
+
+
+class TextureUse(Entry):
+    index: Whole
+    tex_coord: Whole = 0
+
+
+class Shading(Entry):
+    base_color_factor: tuple[float, float, float, float] = (1, 1, 1, 1)
+    base_color_texture: TextureUse | None = None
+    roughness_factor: float = 1.0
+
+
+class Material(Entry):
+    pbr_metallic_roughness: Shading = msgspec.field(default_factory=Shading)
+    alpha_mode: str = "OPAQUE"
+
+
+class Texture(Entry):
+    source: Whole | None = None
+
+
+class Picture(Entry):
+    uri: str | None = None
+    buffer_view: Whole | None = None
+
+
+class Asset(Entry):
+    version: str
+
+
+class Root(Entry):
+    asset: Asset
+    extensions_required: list[str] = []
+    scene: Whole = 0
+    scenes: list[Scene] = []
+    nodes: list[Node] = []
+    meshes: list[Mesh] = []
+    skins: list[Skin] = []
+    materials: list[Material] = []
+    textures: list[Texture] = []
+    images: list[Picture] = []
+    accessors: list[Accessor] = []
+    buffer_views: list[View] = []
+    buffers: list[Buffer] = []
+
+
+def pick(entries: Sequence[T], index: int, noun: str) -> T:
+    if index >= len(entries):
+        raise InputError(f"it names {noun} {index}, which does not exist.")
+    return entries[index]
+
+
+def converted(data: Any, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"this is not valid glTF: {error}.") from None
+
+
+class Document:
+    def __init__(self, content: bytes, read: Callable[[str], bytes]) -> None:
+        """`read` gives a file that it names."""
+        text, self._inner = _chunks(content) if content.startswith(b"glTF") else (content, None)
+        try:
+            self.root = msgspec.json.decode(files.decoded(text), type=Root)
+        except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+            raise InputError(f"this is not valid glTF: {error}.") from None
+        if not self.root.asset.version.startswith("2."):
+            raise InputError(f"this is glTF {quoted(self.root.asset.version)}. Export it again as glTF 2.0.")
+        for name in (name for name in self.root.extensions_required if not name.startswith(UNDERSTOOD)):
+            remedy = REMEDIES.get(name, "Export it again without that extension.")
+            raise InputError(f"it needs the extension {quoted(name)}, which OE lacks. {remedy}")
+        self._read, self._buffers, self._budget = read, dict[int, bytes](), MOST_NUMBERS
+
+    def fetch(self, uri: str) -> bytes:
+        if not uri.startswith("data:"):
+            return self._read(unquote(uri))
+        try:
+            return base64.b64decode(uri.partition(",")[2])
+        except (binascii.Error, ValueError):
+            raise InputError("some data inside it is not valid base64.") from None
+
+    def view(self, index: int) -> memoryview:
+        view = pick(self.root.buffer_views, index, "buffer view")
+        if view.buffer not in self._buffers:
+            uri = pick(self.root.buffers, view.buffer, "buffer").uri
+            self._buffers[view.buffer] = self._inner or b"" if uri is None else self.fetch(uri)
+            self.spend(len(self._buffers[view.buffer]) // 16)
+        if view.byte_offset + view.byte_length > len(self._buffers[view.buffer]):
+            raise InputError(f"buffer view {index} runs past the end of its data. The file may be cut short.")
+        return memoryview(self._buffers[view.buffer])[view.byte_offset :][: view.byte_length]
+
+    def array(self, index: int, *widths: int) -> Array:
+        """(count, width), as floats."""
+        accessor = pick(self.root.accessors, index, "accessor")
+        if (width := WIDTHS.get(accessor.type, 0)) not in widths:
+            raise InputError(f"accessor {index} is of the wrong type for its use.")
+        values = self._numbers(accessor, accessor.component_type, accessor.count, width)
+        if sparse := accessor.sparse:
+            rows = whole(self._numbers(sparse.indices, sparse.indices.component_type, sparse.count, 1), len(values))
+            values[rows[:, 0]] = self._numbers(sparse.values, accessor.component_type, sparse.count, width)
+        if accessor.normalized and accessor.component_type != 5126:
+            values = np.maximum(values / np.iinfo(COMPONENTS[accessor.component_type]).max, -1)
+        if not np.isfinite(values).all():
+            raise InputError(f"accessor {index} holds a number that is not finite.")
+        return values
+
+    def spend(self, numbers: int) -> None:
+        self._budget -= numbers + 100
+        if self._budget < 0:
+            raise InputError("it holds far more than a part needs. Simplify it, and export it again.")
+
+    def _numbers(self, span: Span, component: int, count: int, width: int) -> Array:
+        if component not in COMPONENTS:
+            raise InputError(f"{component} is not a type of number that glTF has.")
+        self.spend(count * width)
+        if span.buffer_view is None or not count:
+            return np.zeros((count, width))
+        data, kind = self.view(span.buffer_view), np.dtype(COMPONENTS[component])
+        stride = self.root.buffer_views[span.buffer_view].byte_stride or kind.itemsize * width
+        if span.byte_offset + stride * (count - 1) + kind.itemsize * width > len(data):
+            raise InputError(f"an accessor runs past the end of buffer view {span.buffer_view}.")
+        with np.errstate(invalid="ignore"):
+            return np.ndarray((count, width), kind, data, span.byte_offset, (stride, kind.itemsize)).astype(float)
+
+
+def whole(values: Array, limit: int) -> Array:
+    if ((values < 0) | ~(values < limit)).any():
+        raise InputError("an index in it is past the end of what it counts.")
+    return values.astype(np.intp)
+
+
+def _chunks(content: bytes) -> tuple[bytes, bytes | None]:
+    found, at = dict[bytes, bytes](), 12
+    if content[4:8] != struct.pack("<I", 2):
+        raise InputError("this is not a GLB of version 2. Export it again as glTF 2.0.")
+    while at + 8 <= len(content) and len(found) < 2:
+        size, kind = struct.unpack_from("<I4s", content, at)
+        if at + 8 + size > len(content) or kind in found:
+            raise InputError("the file is damaged, or cut short.")
+        found[kind], at = content[at + 8 : at + 8 + size], at + 8 + size
+    if b"JSON" not in found:
+        raise InputError("the file is damaged, or cut short.")
+    return found[b"JSON"].rstrip(b"\0"), found.get(b"BIN\0")

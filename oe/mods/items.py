@@ -1,0 +1,165 @@
+"""From an item as a manifest has it to one that is ready to drop: checked, with its meshes measured."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint, can_carry, check_tree
+from oe.blueprint.edits import placing
+from oe.blueprint.edits.link_edits import new_blocks
+from oe.blueprint.edits.plant_edits import new_plant
+from oe.blueprint.formats import strict
+from oe.blueprint.layout import lay_out
+from oe.blueprint.moulds import MOULDABLE
+from oe.blueprint.origin import Moulding, Origin
+from oe.blueprint.parameters import parameters, tidy
+from oe.blueprint.parts import AnyPart, Branch, Fin, FreeLink, Horn, Palm, Pin, Solid, Tentacle
+from oe.blueprint.parts.base import NO_PARENT, Attached, Part
+from oe.core import files
+from oe.core.errors import InputError
+from oe.geometry.frames import frame_along, unit, vec
+from oe.mods.gltf import Model, read_model
+from oe.mods.manifest import Item, Manifest, MeshUse
+
+SHEET, SHADOW_SIDE = 0.02, 96  # An open mesh weighs as a sheet this thick, against its longest side; and pixels.
+TAKEN_TABS = ("Muscle", "Skin", "Paint")  # These show tools, and no items.
+TOOLS: dict[str, tuple[type, ...]] = {"enter": (Palm,), "draw": (Tentacle, Branch)}
+MeshKey = tuple[str, int]  # an item's whole id, and its piece's
+
+
+def kind_of(part: Part | type[Part]) -> str:
+    return str(part.__struct_config__.tag)
+
+
+def prepared(
+    item: Item, manifest: Manifest, folder: Path, known: Mapping[str, Item]
+) -> tuple[Item, dict[MeshKey, tuple[Model, Model]]]:
+    """Also returns each of its meshes, as its file has it and in its unit box."""
+    name, stock = f"{manifest.id}:{item.id}", manifest.id == "base"
+    if item.like:
+        if item.like not in known:
+            raise InputError(f"like: {strict.unknown('item', item.like, list(known))}. Its mod must be in 'depends'.")
+        like = known[item.like]
+        item = item.changed(pieces=item.pieces or like.pieces, tab=item.tab or like.tab)
+        item = item.changed(
+            fit=like.fit if item.fit == "parent" else item.fit, tool=like.tool if item.tool == "drop" else item.tool
+        )
+    _check(item, stock)
+    pieces, meshes = {piece.id: piece for piece in item.pieces}, {}
+    for k, piece in () if stock else pieces.items():
+        origin = (
+            piece.origin if piece.origin and piece.origin.mesh else Origin(item=name, version=manifest.version, piece=k)
+        )
+        pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
+    for use in item.meshes:
+        takers = [p for p in pieces.values() if isinstance(p, MOULDABLE) and use.piece in (None, p.id)]
+        if not takers:
+            raise InputError(f"{use.file}: only a horn, tooth, detail, digit-end, segment, fin or organ takes a mesh.")
+        piece, model = takers[0], read_model(files.inside(folder, use.file), folder)
+        boxed, moulding = _boxed(model, use, isinstance(piece, Fin))
+        origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
+        pieces[piece.id], meshes[name, piece.id] = _shaped(piece, moulding).changed(origin=origin), (model, boxed)
+    item = item.changed(
+        pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].green else item.tool
+    )
+    if not stock:
+        lay_out(on_trial(item))
+    return item, meshes
+
+
+def on_trial(item: Item) -> Blueprint:
+    """On a plain body."""
+    root = item.pieces[0]
+    body = new_plant() if root.green else new_blocks() if isinstance(root, Solid | Pin) else edits.new_creature()
+    if not (root.needs_joint or can_carry(body.root, root)):
+        raise InputError(f"a {kind_of(root)} cannot be the first of its pieces.")
+    point = lay_out(body).rails[body.root.id].site(0.6, vec(0.8, 0, 0.6) * (not root.green)).position
+    return placing.attach(body, item.pieces, body.root.id, point, item.fit)[0]
+
+
+def _check(item: Item, stock: bool) -> None:
+    if not item.pieces:
+        raise InputError("it needs 'pieces', or 'like' to name an item whose pieces it takes.")
+    root = item.pieces[0]
+    if root.parent != NO_PARENT or not all(
+        isinstance(p, Attached) and not isinstance(p, FreeLink) for p in item.pieces
+    ):
+        raise InputError("it must start with a piece that has no parent, and hold no spine.")
+    check_tree(item.pieces, root)
+    if item.tab in TAKEN_TABS:
+        raise InputError(f"the {item.tab} tab has no room for parts.")
+    if not (
+        stock
+        or item.tool == "drop"
+        or (item.tool == "grow" and root.green)
+        or isinstance(root, TOOLS.get(item.tool, ()))
+    ):
+        raise InputError(f"the tool '{item.tool}' does not suit a {kind_of(root)}.")
+    for noun, words, known in (
+        ("kind of part", item.sits_on, [*map(kind_of, get_args(AnyPart))]),
+        ("parameter", item.adjustable or (), [name for piece in item.pieces for name in parameters(type(piece))]),
+    ):
+        for word in (word for word in words if word not in known):
+            raise InputError(f"{strict.unknown(noun, word, known)}.")
+
+
+def _shaped(piece: AnyPart, mesh: Moulding) -> AnyPart:
+    """It starts in the mesh's own proportions."""
+    if isinstance(piece, Fin):
+        return piece.changed(base=2 * piece.length / mesh.slender, fan=0, fork=0, rake=0, sweep=0)
+    values = {"girth": getattr(piece, "length", 0) / mesh.slender, "width": 1} | (
+        {"curve": 0} if isinstance(piece, Horn) else {}
+    )
+    return (
+        piece.changed(**{k: v for k, v in values.items() if k in parameters(type(piece))})
+        if hasattr(piece, "girth")
+        else piece
+    )
+
+
+def _boxed(model: Model, use: MeshUse, flat: bool) -> tuple[Model, Moulding]:
+    """From 0 to 1 along Y, and from -1 to 1 across. A `flat` one is turned so that its broad face is towards Z."""
+    longest, axis, sign = float(model.size.max()), "xyz".index(use.along[1]), 1 if use.along[0] == "+" else -1
+    axis = axis if model.size[axis] > SHEET * longest else int(model.size.argmax())  # It lies flat.
+    across = np.delete(np.eye(3), axis, 0)
+    frame = frame_along(np.eye(3)[axis] * sign, across[int((across @ model.size).argmax()) * flat])
+    points = model.points @ frame / longest
+    size, middle = np.maximum(np.ptp(points, axis=0), SHEET), (points.min(0) + points.max(0)) / 2
+    boxed = model._replace(
+        points=(points - middle) / size * (2, 1, 2) + (0, 0.5, 0),
+        normals=unit(model.normals @ frame * size / (2, 1, 2)),
+    )
+    small = model._replace(points=points - middle)
+    sheet = SHEET * float(np.linalg.norm(small.faces, axis=1).sum())
+    volume, width = max(abs(small.volume), 0.1 * sheet) if _is_closed(small) else sheet, max(size[0], size[2])
+    share = partial(np.clip, a_min=1e-3, a_max=1)
+    measures = {"wide": size[0] / width, "deep": size[2] / width, "fill": volume / size.prod(), "cover": _cover(boxed)}
+    digest = hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in (*boxed[:5], *boxed.pictures))).hexdigest()[
+        :12
+    ]
+    shares = {name: tidy(float(share(value))) for name, value in measures.items()}
+    return boxed, Moulding(
+        digest=digest, slender=tidy(2 * size[1] / width), density=use.density, collider=use.collider, **shares
+    )
+
+
+def _is_closed(model: Model) -> bool:
+    """Whether each edge is run as often one way as the other, once corners that coincide are taken as one."""
+    _, welded = np.unique(model.points.round(6) + 0.0, axis=0, return_inverse=True)
+    starts = welded.ravel()[model.triangles].astype(np.int64)
+    ends = np.roll(starts, 1, axis=1)
+    return bool((np.sort((starts << 32 | ends).ravel()) == np.sort((ends << 32 | starts).ravel())).all())
+
+
+def _cover(boxed: Model) -> float:
+    shadow = Image.new("1", (SHADOW_SIDE, SHADOW_SIDE))
+    draw, pixels = ImageDraw.Draw(shadow), (boxed.points[:, :2] * (0.5, 1) + (0.5, 0)) * (SHADOW_SIDE - 1)
+    for corners in pixels[boxed.triangles].reshape(-1, 6).tolist():
+        draw.polygon(corners, 1)
+    return float(np.mean(np.asarray(shadow)))

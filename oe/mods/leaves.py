@@ -1,0 +1,50 @@
+"""The player's own library of leaves: one `.leaf` file each."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from oe.blueprint.foliage import Leaf
+from oe.blueprint.formats import strict
+from oe.blueprint.formats.documents import Format
+from oe.blueprint.parameters import Record
+from oe.blueprint.parts import Foliage
+from oe.core import files, folders
+from oe.core.errors import InputError
+from oe.mods.manifest import Item
+
+EXTENSION, LONGEST_NAME, DRAWN_LENGTH = ".leaf", 60, 0.25
+
+
+class SavedLeaf(Record, frozen=True, kw_only=True):
+    name: Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+    leaf: Leaf
+
+
+FORMAT = Format("leaf", lambda body: strict.convert(body, SavedLeaf))
+
+
+def save_leaf(name: str, leaf: Leaf) -> None:
+    """Beside any others of that name."""
+    if not 0 < len(name := name.strip()) <= LONGEST_NAME:
+        raise InputError(f"A leaf's name needs from 1 to {LONGEST_NAME} characters.")
+    folder, stem, count = files.make_folder(folders.leaves()), files.file_stem(name), 1
+    while (path := folder / f"{stem}{f' {count}' * (count > 1)}{EXTENSION}").exists():
+        count += 1
+    FORMAT.save(SavedLeaf(name=name, leaf=leaf), path)
+
+
+def saved_leaves() -> tuple[dict[str, Item], list[str]]:
+    """As items of the parts panel, by id. Also returns why any file could not be read."""
+    items, refusals = {}, []
+    for path in sorted(path for path in folders.leaves().glob("*") if path.suffix.lower() == EXTENSION):
+        try:
+            saved = FORMAT.load(path)
+        except InputError as error:
+            refusals.append(str(error))
+            continue
+        piece, name = Foliage(id=1, length=DRAWN_LENGTH, leaf=saved.leaf), saved.name.encode(errors="replace").decode()
+        items[f"leaf:{path.stem}".encode(errors="replace").decode()] = Item(
+            id="leaf", name=name, tab="Plant", about=f"Your leaf: {name}.", tool="grow", pieces=(piece,)
+        )
+    return items, refusals

@@ -1,0 +1,114 @@
+"""Mods as they are handed round: folders and zips, unpacked with care."""
+
+import hashlib
+import io
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from oe.core import files, folders
+from oe.core.errors import InputError
+
+MANIFEST = "mod.toml"
+MOST_BYTES, MOST_FILES = 300_000_000, 5000  # packed or unpacked
+CLUTTER = ("__MACOSX", ".git", ".DS_Store")
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and not path.is_dir()
+
+
+def folder_of(path: Path) -> Path:
+    """The folder that holds its manifest. A zip is unpacked into the cache, and may have one folder round it all."""
+    folder = _unpacked(path) if is_zip(path) else path.parent if path.name.lower() == MANIFEST else path
+    try:
+        inner = [entry for entry in folder.iterdir() if entry.name not in CLUTTER]
+    except OSError as error:
+        raise InputError(
+            f"{path}: this is neither a mod's folder nor a zip: {(error.strerror or '').lower()}."
+        ) from None
+    if len(inner) == 1 and inner[0].is_dir() and not inner[0].is_symlink():
+        folder = inner[0]
+    if not manifest_in(folder).exists():
+        raise InputError(f"{path}: it has no {MANIFEST}.")
+    return folder
+
+
+def manifest_in(folder: Path) -> Path:
+    return next((path for path in folder.glob("*") if path.name.lower() == MANIFEST), folder / MANIFEST)
+
+
+def contents(folder: Path) -> Iterator[Path]:
+    """Its files, from the folder, without following links."""
+    waiting, count = [folder], 0
+    while waiting:
+        for path in sorted(waiting.pop().glob("*")):
+            if (count := count + 1) > MOST_FILES:
+                raise InputError(f"{folder}: a mod has at most {MOST_FILES:,} files.")
+            if path.name not in CLUTTER and not path.is_symlink():
+                waiting += [path] * path.is_dir()
+                yield from [path.relative_to(folder)] * path.is_file()
+
+
+def copy_mod(source: Path, target: Path) -> None:
+    """Afterwards `target` is either all of the new one, or as it was."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".", dir=files.make_folder(target.parent)) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            for name in contents(source):
+                (new / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source / name, new / name)
+            if target.exists():
+                target.rename(old)
+            try:
+                new.rename(target)
+            except OSError:
+                old.rename(target)
+                raise
+    except OSError as error:
+        raise InputError(f"{target}: cannot be written: {(error.strerror or '').lower()}.") from None
+
+
+def _unpacked(path: Path) -> Path:
+    packed = files.read_bytes(path, MOST_BYTES)
+    target = folders.cache() / "mods" / hashlib.sha256(packed).hexdigest()[:16]
+    if target.is_dir():
+        return target
+    try:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive, tempfile.TemporaryDirectory() as scratch:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            if len(members) > MOST_FILES or sum(member.file_size for member in members) > MOST_BYTES:
+                raise InputError(f"unpacked, it is over the limit of {MOST_BYTES // 10**6} MB or {MOST_FILES:,} files.")
+            for member in members:
+                file = files.inside(Path(scratch), _name_of(member))
+                file.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(member) as stream, file.open("wb") as out:
+                    shutil.copyfileobj(stream, out)
+            if not any(contents(Path(scratch))):
+                raise InputError("the zip is empty.")
+            copy_mod(Path(scratch), target)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        RuntimeError,
+        ValueError,
+        OSError,
+        IndexError,
+    ):
+        raise InputError(f"{path}: the zip is damaged, locked, or cut short.") from None
+    return target
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Many zips hold UTF-8 names without saying so."""
+    try:
+        return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename

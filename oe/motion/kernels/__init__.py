@@ -1,1 +1,0 @@
-"""The controllers' step kernels, compiled by numba. Import this package only when a simulation starts."""

@@ -1,0 +1,152 @@
+"""Giving any body a working set of organs, and joining up whatever organs it has."""
+
+from typing import Literal, NamedTuple
+
+from oe.blueprint import edits
+from oe.blueprint.blood import Blood
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import organ_edits, placing
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyOrgan, Fat, Organ
+from oe.blueprint.parts import organs as kinds
+from oe.blueprint.parts.organs import Cargo
+from oe.body import flight
+from oe.body.components import BODIES, LEGS, SURFACES
+from oe.body.grow import grow
+from oe.body.report import hindrances
+from oe.core.errors import InputError
+from oe.geometry.frames import length
+from oe.habitat.conditions import EARTH
+from oe.mods.catalogue import load_catalogue
+from oe.physiology.diet import diet_of, set_diet, suited_diet
+from oe.physiology.organ_sites import Stations
+from oe.physiology.species import systems_of
+from oe.physiology.tubes import Plumbing
+
+TINY_BODY = 0.002  # kg. A lighter one breathes as an insect does.
+HEAVY = 300.0  # kg. Past this, heart and lungs are made larger, since each kilogram of them does less.
+BELLY_FAT = Fat(id=1, at=0.5, offset_z=-1.0, spread=1.6, thickness=0.4)
+
+
+class Home(NamedTuple):
+    """Where a kind of organ belongs. Offsets are in the radii of the flesh."""
+
+    where: float | Literal["skull", "snout"]  # or a share of the belly, from its rear
+    right: float = 0.0
+    ahead: float = 0.0
+    up: float = 0.0
+
+
+HOMES: dict[type[Organ], Home] = {
+    kinds.Pump: Home(0.84, up=-0.42),
+    kinds.Filter: Home(0.36, 0.42, up=0.5),
+    kinds.Gill: Home(0.95, 1.0, up=-0.15),
+    kinds.Lung: Home(0.78, 0.42, up=0.22),
+    kinds.Tracheae: Home(0.75, up=0.25),
+    kinds.Nostril: Home("snout", ahead=0.6, up=0.8),
+    kinds.Mouth: Home("snout", ahead=0.75, up=-0.65),
+    kinds.Stomach: Home(0.5, -0.3, up=0.1),
+    kinds.Liver: Home(0.6, 0.15, up=-0.38),
+    kinds.Intestine: Home(0.27, up=-0.2),
+    kinds.Vent: Home(0.0, up=-1.0),
+    kinds.Brain: Home("skull", up=0.2),
+    kinds.Gland: Home(0.12, 0.42, up=0.35),
+    kinds.BroodSac: Home(0.38, up=-0.45),
+    kinds.Transfer: Home(0.06, up=-1.0),
+}
+# Each organ is joined to the first of these kinds that the body has.
+FEEDERS: dict[type[Organ], tuple[Cargo, tuple[type[Organ], ...]]] = {
+    kinds.Lung: ("air", (kinds.Nostril, kinds.Mouth)),
+    kinds.Nostril: ("air", (kinds.Lung,)),
+    kinds.Stomach: ("food", (kinds.Mouth,)),
+    kinds.Intestine: ("food", (kinds.Stomach, kinds.Mouth)),
+    kinds.Liver: ("food", (kinds.Stomach, kinds.Intestine)),
+    kinds.Vent: ("food", (kinds.Intestine, kinds.Stomach)),
+    kinds.Mouth: ("food", (kinds.Stomach, kinds.Intestine)),
+    kinds.Gland: ("seed", (kinds.BroodSac, kinds.Transfer)),
+    kinds.BroodSac: ("seed", (kinds.Transfer,)),
+    kinds.Transfer: ("seed", (kinds.Gland,)),
+}
+
+
+def stock_organ(name: str) -> AnyOrgan:
+    organ = load_catalogue().items[f"base:{name}"].pieces[0]
+    assert isinstance(organ, Organ)
+    return organ
+
+
+def new_animal() -> Blueprint:
+    """What a player starts from: a bare spine with organs, and a place to store more than a day's food."""
+    animal = fit_organs(edits.new_creature())
+    return placing.graft(animal, [BELLY_FAT], animal.root.id)[0]
+
+
+def fit_organs(blueprint: Blueprint) -> Blueprint:
+    """As `fit_stock_organs`, with the gut set for the diet that it had, or else for one that suits its body."""
+    fitted = fit_stock_organs(blueprint)
+    diet = diet_of(systems_of(blueprint)) if organ_edits.organs_of(blueprint) else None
+    return set_diet(fitted, diet or suited_diet(systems_of(fitted)))
+
+
+def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
+    """In place of any that it has. They suit where its body can take it: the air, the sea or the land."""
+    if blueprint.is_rooted:
+        raise InputError("A plant needs no organs: its leaves are its gut, lungs and blood.")
+    blueprint = blueprint.changed(parts=tuple(p for p in blueprint.parts if not isinstance(p, Organ | kinds.Tube)))
+    world = grow(blueprint)
+    cannot, mass = hindrances(world, EARTH), float(world[BODIES]["mass"][0])
+    flies, legless = len(flight.flapping_shoulders(world)) > 1, not len(world[LEGS])
+    swims = legless and not flies and not cannot["swim"] and len(blueprint.parts) > 1
+    finned = swims and len(world[SURFACES]) > 0
+    names = ["great-heart" if flies else "simple-heart" if finned else "heart", "kidney"]
+    if mass < TINY_BODY and not finned:
+        names = ["tube-heart", "tubules", "tracheae", "nostril"]
+    elif not finned or not cannot["crawl"]:
+        names += ["bird-lung" if flies else "lung", "nostril"]
+    names += ["gill"] * swims
+    names += ["mouth", "stomach", "liver", "intestine", "cloaca", "brain", "ovary", "sprayer" if finned else "genitals"]
+    size = max(mass / HEAVY, 1) ** 0.1
+    blueprint, stations = (
+        blueprint.changed(blood=Blood(circulation="open" if "tracheae" in names else "closed")),
+        Stations(blueprint),
+    )
+    for organ in map(stock_organ, names):
+        breathes = isinstance(organ, kinds.Pump | kinds.Lung | kinds.Gill)
+        blueprint, _ = add_organ(blueprint, organ.changed(size=min(size, 1.5)) if breathes else organ, stations)
+    return plumb(blueprint)
+
+
+def at_home(organ: AnyOrgan, stations: Stations) -> AnyOrgan:
+    where, right, ahead, up = HOMES[type(organ)]
+    station = getattr(stations, where) if isinstance(where, str) else stations.belly(where)
+    up = up if organ.superficial else min(max(up, -0.5), 0.5)
+    placed: AnyOrgan = station.holding(organ, right, ahead, up)
+    return placed
+
+
+def add_organ(blueprint: Blueprint, organ: AnyOrgan, stations: Stations | None = None) -> tuple[Blueprint, int]:
+    organ = at_home(organ, stations or Stations(blueprint))
+    return placing.graft(blueprint, [organ], organ.parent)
+
+
+def send_home(blueprint: Blueprint, organ_id: int) -> Blueprint:
+    organ = blueprint.part(organ_id)
+    assert isinstance(organ, Organ)
+    return edits.replace(blueprint, at_home(organ, Stations(blueprint)))
+
+
+def plumb(blueprint: Blueprint) -> Blueprint:
+    """Take out the tubes that are wrong, and lay those that are missing."""
+    for tube in Plumbing(blueprint).flaws:
+        blueprint = edits.delete(blueprint, tube)
+    organs, sites = organ_edits.organs_of(blueprint), lay_out(blueprint).sites
+    wanted = [(o, *FEEDERS[kind]) for kind in FEEDERS for o in organs if isinstance(o, kind)]
+    if blueprint.blood.circulation == "open":
+        thirsty = [o for o in organs if isinstance(o, kinds.Lung | kinds.Gill | kinds.Brain)]
+        wanted += [(o, "blood", (kinds.Pump,)) for o in thirsty if not isinstance(o, kinds.Tracheae)]
+    for organ, cargo, feeders in wanted:
+        others = next((found for kind in feeders if (found := [o.id for o in organs if isinstance(o, kind)])), [])
+        if others and not Plumbing(blueprint).reaches(organ.id, cargo, others):
+            nearest = min(others, key=lambda k: length(sites[k].position - sites[organ.id].position))
+            blueprint, _ = organ_edits.join(blueprint, organ.id, nearest)
+    return blueprint

@@ -1,0 +1,166 @@
+"""From the muscle in a body's flesh to the torque at each joint, and from its bones to the stress in them.
+
+Muscle lies where there is room, and pulls on far joints through tendons. So a limb's muscle is shared among its
+joints by what each needs. The trunk's works the spine, head, jaws, fins and wings, and helps at hips and shoulders.
+Then, as with exercise, muscle moves from joints that have it to spare to those that walking would overload.
+"""
+
+import math
+
+import numpy as np
+
+from oe.blueprint.sketch import MUSCLE, Role, Tissue
+from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
+from oe.body.legs import limb_path
+from oe.body.rig import carried_links
+from oe.control.components import MOVERS, WINGS
+from oe.core.arrays import Array
+from oe.core.world import NO_ROW, World
+from oe.geometry.frames import unit
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.physiology.components import MUSCLES
+
+STRESS = 350e3  # Pa, of muscle at full strength
+LEVER, FIBRE = 0.5, 0.9  # A muscle's usual lever and the length of its fibres, in the radius of the flesh at its joint.
+WING_SHARE = 0.43  # of the trunk's muscle
+HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
+LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
+USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
+HASTE = (0.6, 1.3)
+SAFETY = 3.0  # A joint has muscle to spare once it can give this many times its load.
+GENTLE = 3.0  # In a walk, a leg gives at most this many times its load.
+MOST_SPARED, MOST_GAINED = 0.6, 1.5  # The most that a joint gives up and takes, against the muscle that it had.
+
+
+def muscle_masses(world: World) -> Array:
+    """On each bone, once organs have taken their room from the trunk's."""
+    bones = world[BONES]
+    masses: Array = bones["lean_mass"] * bones["brawn"]
+    trunk = _limbs(world) == 0
+    masses[trunk] *= max(1 - world[ORGANS]["mass"].sum() / max(masses[trunk].sum(), 1e-30), LEAST_LEFT)
+    return masses
+
+
+def add_muscles(world: World) -> None:
+    """For the one creature in a World, once its controllers have said what each joint needs."""
+    bones, links, axes, mover = world[BONES], world[LINKS], world[AXES], world[MOVERS][0]
+    masses, owners = muscle_masses(world), links["bone"][axes["link"]]
+    flesh, radii = world[CONES], np.zeros(len(bones))
+    np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
+    rows = world.add(MUSCLES, 0, len(axes), mass=_adapt_to_loads(world, _share_out(world, masses))[owners])
+    rows["section"] = rows["mass"] / MUSCLE / (FIBRE * radii[owners])
+    rows["lever"] = LEVER * radii[owners] * links["lever"][axes["link"]]
+    axes["strength"], axes["quickness"] = STRESS * rows["section"] * rows["lever"], 1 / links["lever"][axes["link"]]
+    _pull_straps(world)
+
+    softness = np.maximum(-links["stiffness"], 0)[axes["link"]]
+    axes["strength"] *= np.minimum(axes["need"] / np.maximum(axes["strength"], 1e-30), 1) ** np.sqrt(softness)
+    _keep_legs_gentle(world)
+    rows["firm"] = softness == 0
+    brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover["mass"]
+    mover["haste"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)
+    _load_bones(world)
+
+
+def flight_muscle(world: World) -> float:
+    axes = world[WINGS]["axes"].max(1, initial=NO_ROW)
+    return float(world[MUSCLES]["mass"][axes].sum())
+
+
+def injuries(world: World, entity: int) -> tuple[int, int]:
+    """How many joints have a torn muscle, and how many legs are broken."""
+    rows = world.rows_of(AXES, entity)
+    muscles, links = world[MUSCLES][rows], world[AXES]["link"][rows]
+    return len(set(links[muscles["torn"] > 0])), len(set(muscles["leg"][muscles["broken"] > 0]))
+
+
+def _limbs(world: World) -> Array:
+    """For each bone, the first bone of its limb, or 0 in the trunk. A central run of segments is trunk."""
+    bones, legs = world[BONES], {row for last in world[LEGS]["last"] for row in limb_path(world, int(last))}
+    limbs = [0]
+    for row, (parent, role, side, tissue) in enumerate(bones[["parent", "role", "side", "tissue"]].tolist()[1:], 1):
+        starts = role in (Role.LIMB, Role.TENTACLE) and (side != 0 or tissue != Tissue.SHELLED or row in legs)
+        limbs.append(limbs[parent] or (row if starts else 0))
+    return np.array(limbs)
+
+
+def _share_out(world: World, masses: Array) -> Array:
+    """The mass of muscle that works the joint at the start of each bone."""
+    links, axes, limbs = world[LINKS], world[AXES], _limbs(world)
+    needs = np.zeros(len(masses))
+    np.maximum.at(needs, links["bone"][axes["link"]], axes["need"])
+    wings = np.isin(np.arange(len(needs)), links["bone"][world[WINGS]["link"]])
+    pools, claims = np.bincount(limbs, masses), needs * ~wings
+    hips = (limbs > 0) & (limbs == np.arange(len(limbs)))
+    own = claims * np.where(hips, HIP_CLAIM, 1)
+    shares: Array = (limbs > 0) * pools[limbs] * own / np.maximum(np.bincount(limbs, own)[limbs], 1e-30)
+    if wings.any():
+        shares[wings] = WING_SHARE * pools[0] * needs[wings] / needs[wings].sum()
+    claims *= (limbs == 0) | hips
+    shares += (1 - WING_SHARE * wings.any()) * pools[0] * claims / max(claims.sum(), 1e-30)
+    return shares
+
+
+def _adapt_to_loads(world: World, shares: Array) -> Array:
+    """The trunk's spare muscle goes to its weak joints and to weak legs, and a leg's to its weak joints."""
+    links, axes, limbs = world[LINKS], world[AXES], _limbs(world)
+    firm = (links["stiffness"] >= 0) & ~np.isin(np.arange(len(links)), world[WINGS]["link"])
+    torque_a_kilogram = STRESS / MUSCLE * LEVER / FIBRE * links["lever"]
+    loads = np.zeros(len(shares))  # The mass of muscle that would just bear each joint's load.
+    np.maximum.at(loads, links["bone"][axes["link"]], axes["load"] * (firm / torque_a_kilogram)[axes["link"]])
+    trunk, hips = np.flatnonzero((limbs == 0) & (loads > 0)), np.unique(limbs[world[LEGS]["root"]])
+    legs = [np.flatnonzero((limbs == hip) & (loads > 0)) for hip in hips]
+    had, wanted = (np.concatenate([of[trunk], [of[leg].sum() for leg in legs]]) for of in (shares, loads))
+    evened, adapted = _even_out(had, wanted, np.arange(len(had)) < len(trunk)), shares.copy()
+    adapted[trunk] = evened[: len(trunk)]
+    for leg, gained in zip(legs, (evened - had)[len(trunk) :], strict=True):
+        adapted[leg[:1]] += gained
+        adapted[leg] = _even_out(adapted[leg], loads[leg], np.ones(len(leg), bool))
+    return adapted
+
+
+def _keep_legs_gentle(world: World) -> None:
+    """A small animal's legs are many times stronger than walking needs."""
+    axes = world[AXES]
+    for leg in world[LEGS]:
+        rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
+        loads = axes["load"][rows].clip(0.3 * axes["load"][rows].max(initial=0))
+        axes["gentle"][rows] = np.minimum(GENTLE * loads / np.maximum(axes["strength"][rows], 1e-30), 1)
+
+
+def _even_out(masses: Array, loads: Array, donors: Array) -> Array:
+    """Raise the weakest to the highest safety factor that the donors can pay for. The total stays the same."""
+    factors = np.linspace(0, SAFETY, 61)[:, None]
+    lacking, spare = (
+        (factors * loads - masses).clip(0, MOST_GAINED * masses),
+        (masses - factors * loads).clip(0, MOST_SPARED * masses) * donors,
+    )
+    best = np.flatnonzero(lacking.sum(1) <= spare.sum(1))[-1]
+    evened: Array = masses + lacking[best] - spare[best] * lacking[best].sum() / max(spare[best].sum(), 1e-30)
+    return evened
+
+
+def _pull_straps(world: World) -> None:
+    """An added muscle turns each joint between its ends, with the lever that it really has about each axis."""
+    links, axes, muscles, carried = world[LINKS], world[AXES], world[MUSCLES], carried_links(world)
+    about = links["frame"][axes["link"], :, axes["number"]]
+    for strap in world[STRAPS]:
+        first, second = world[BONES]["link"][[strap["bone"], strap["other"]]]
+        crossed, section = (carried[:, first] != carried[:, second])[axes["link"]], math.pi * strap["girth"] ** 2
+        turning = np.cross(strap["start"] - links["pivot"][axes["link"]], unit(strap["end"] - strap["start"]))
+        axes["strength"] += crossed * STRESS * section * np.abs((turning * about).sum(1))
+        muscles["mass"] += crossed * strap["mass"] / max(len(set(axes["link"][crossed])), 1)
+        muscles["section"] += crossed * section
+
+
+def _load_bones(world: World) -> None:
+    """Each leg takes its share of the weight, and each of its bones is bent by how far it lies from over the foot."""
+    bones, legs, muscles = world[BONES], world[LEGS], world[MUSCLES]
+    load = world[MOVERS]["mass"][0] * EARTH_GRAVITY / max(len(legs), 2)
+    for number, leg in enumerate(legs):
+        own = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
+        path = bones[limb_path(world, int(leg["last"]))]
+        middles = path["start"] + path["frame"][:, :, 1] * path["length"][:, None] / 2
+        levers = np.linalg.norm((middles - leg["support"])[:, :2], axis=1)
+        stresses = load / (math.pi * path["core"] ** 2) * (1 + 4 * levers / path["core"])
+        muscles["leg"][own], muscles["bone_stress"][own] = number, stresses.max()

@@ -1,0 +1,1 @@
+"""Drawing: creature nodes, shaders, cameras, offscreen canvases and the studio."""

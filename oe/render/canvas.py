@@ -1,0 +1,173 @@
+"""A picture of a scene, drawn offscreen under one sun. Windows, portraits and videos all show a canvas."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import (
+    AntialiasAttrib,
+    BitMask32,
+    Camera,
+    FrameBufferProperties,
+    GraphicsOutput,
+    GraphicsPipe,
+    LMatrix4f,
+    LVecBase3f,
+    NodePath,
+    OrthographicLens,
+    PerspectiveLens,
+    RenderState,
+    SamplerState,
+    ShaderAttrib,
+    Texture,
+    WindowProperties,
+)
+from PIL import Image
+
+from oe.core.arrays import Array, shared_view
+from oe.geometry.frames import frame_along, unit, vec
+from oe.render.cameras import Orbit
+from oe.render.display import no_gl
+from oe.render.programs import program
+from oe.render.quality import Quality
+
+EYE_MASK, SUN_MASK = BitMask32.bit(0), BitMask32.bit(1)
+SHADOW_TAG = "shadow"  # A plant's nodes have it, as "wood" or "leaves", and a crowd's as "crowd".
+Linear = tuple[float, float, float]
+
+
+class Light(NamedTuple):
+    towards_sun: Array
+    sun: Linear
+    sky: Linear
+    bounce: Linear
+    rim: Linear
+
+
+class Canvas:
+    """Only nodes under `casters`, which must be skinned as creatures are, cast shadows."""
+
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *switches: str) -> None:
+        """`switches` are defined in the shaders of all that is drawn on it."""
+        self.host, self.quality, self.size, self.switches = host, quality, size, switches
+        self.scene: NodePath = NodePath("scene")
+        self.scene.set_antialias(AntialiasAttrib.M_multisample)
+        self.scene.hide(SUN_MASK)
+        self.casters = self.scene.attach_new_node("casters")
+        self.casters.show_through(SUN_MASK)
+        self._lens, self._sun_lens = PerspectiveLens(), OrthographicLens()
+        self._eye = self.scene.attach_new_node(Camera("eye", self._lens))
+        self._eye.node().set_camera_mask(EYE_MASK)
+        self._sun = self.scene.attach_new_node(Camera("sun", self._sun_lens))
+        self._sun.node().set_camera_mask(SUN_MASK)
+        self._sun.node().set_initial_state(
+            RenderState.make(ShaderAttrib.make(program("creature", "depth", quality), 10))
+        )
+
+        self._sun.node().set_tag_state_key(SHADOW_TAG)
+        for tag, switches_on in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
+            shader = ShaderAttrib.make(program("plant", "plant", quality, *switches_on), 20)
+            self._sun.node().set_tag_state(tag, RenderState.make(shader))
+        crowd = ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
+        self._sun.node().set_tag_state("crowd", RenderState.make(crowd))
+
+        shadow, side = Texture("shadow"), quality.preset.shadow_size
+        shadow.set_minfilter(SamplerState.FT_shadow)
+        shadow.set_magfilter(SamplerState.FT_shadow)
+        self._shadow_buffer = self._buffer((side, side), self._sun, -20, None)
+        self._shadow_buffer.add_render_texture(shadow, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth)
+        self.scene.set_shader_input("shadow_map", shadow)
+        self.texture = Texture("canvas")
+        self._colour_buffer = self._colour()
+
+    def resize(self, size: tuple[int, int]) -> None:
+        if size != self.size:
+            self.size = size
+            self.host.get_engine().remove_window(self._colour_buffer)
+            self._colour_buffer = self._colour()
+
+    def set_active(self, active: bool) -> None:
+        """An active canvas is drawn again at every frame."""
+        self._shadow_buffer.set_active(active)
+        self._colour_buffer.set_active(active)
+
+    def look(self, camera: Orbit, near: float, far: float) -> None:
+        aspect = self.size[0] / self.size[1]
+        across = 2 * math.atan(math.tan(camera.fov / 2) * aspect)
+        self._lens.set_fov(math.degrees(across), math.degrees(camera.fov))
+        self._lens.set_near_far(near, far)
+        self._eye.set_mat(_matrix(camera.frame, camera.eye))
+        self.scene.set_shader_input("eye", LVecBase3f(*camera.eye))
+        rays = camera.frame * vec(math.tan(across / 2), 1, math.tan(camera.fov / 2))
+        self.scene.set_shader_input("view_rays", _matrix(rays, np.zeros(3)))
+
+    def light(self, light: Light, centre: Array, radius: float) -> None:
+        """Shadows fall from whatever is within `radius` of `centre`."""
+        frame = frame_along(-unit(light.towards_sun), vec(1, 0, 0))
+        texel = 2 * radius / self.quality.preset.shadow_size
+        centre = frame @ (np.round(centre @ frame / texel) * texel)  # Whole texels, so that edges do not crawl.
+        self._sun.set_mat(_matrix(frame, centre - frame[:, 1] * 2 * radius))
+        self._sun_lens.set_film_size(2 * radius, 2 * radius)
+        self._sun_lens.set_near_far(radius, 9 * radius)
+        to_unit = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 0.5)
+        self.scene.set_shader_inputs(
+            to_shadow=self.scene.get_mat(self._sun) * self._sun_lens.get_projection_mat() * to_unit,
+            shadow_texel=(1 / self.quality.preset.shadow_size, float(texel)),
+            towards_sun=LVecBase3f(*-frame[:, 1]),
+            sun_colour=light.sun,
+            sky_colour=light.sky,
+            bounce_colour=light.bounce,
+            rim_colour=light.rim,
+        )
+
+    def snapshot(self) -> Image.Image:
+        """Draw this canvas, and nothing else, now."""
+        engine, own = self.host.get_engine(), (self._shadow_buffer, self._colour_buffer)
+        engine.open_windows()  # Under GLX, a new buffer would stay shut until the frame after this.
+        before = [(output, output.is_active()) for output in engine.get_windows()]
+        for output, _ in before:
+            output.set_active(output in own)
+        engine.render_frame()
+        for output, active in before:
+            output.set_active(active)
+        engine.extract_texture_data(self.texture, self.host.get_gsg())
+        image = Image.frombytes("RGB", self.size, shared_view(self.texture.get_ram_image_as("RGB")).tobytes())
+        self.texture.clear_ram_image()
+        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+    def close(self) -> None:
+        for buffer in (self._colour_buffer, self._shadow_buffer):
+            self.host.get_engine().remove_window(buffer)
+        self.scene.remove_node()
+
+    def _colour(self) -> GraphicsOutput:
+        buffer = self._buffer(self.size, self._eye, -10, self.quality.preset.samples)
+        buffer.add_render_texture(self.texture, GraphicsOutput.RTM_bind_or_copy)
+        self.texture.set_minfilter(SamplerState.FT_linear)
+        self.texture.set_wrap_u(SamplerState.WM_clamp)
+        self.texture.set_wrap_v(SamplerState.WM_clamp)
+        return buffer
+
+    def _buffer(self, size: tuple[int, int], camera: NodePath, sort: int, samples: int | None) -> GraphicsOutput:
+        """With `samples` None, it has depth only."""
+        wanted, host = FrameBufferProperties(), self.host
+        wanted.set_depth_bits(24)
+        if samples is not None:
+            wanted.set_rgba_bits(8, 8, 8, 0)
+            wanted.set_rgb_color(True)
+            wanted.set_multisamples(samples)
+        flags = GraphicsPipe.BF_refuse_window | GraphicsPipe.BF_refuse_parasite | GraphicsPipe.BF_fb_props_optional
+        buffer = host.get_engine().make_output(
+            host.get_pipe(), "canvas", sort, wanted, WindowProperties(size=size), flags, host.get_gsg(), host
+        )
+        if not buffer:
+            raise no_gl(f"this one cannot make a {size[0]}x{size[1]} picture")
+        buffer.set_clear_color_active(False)  # A backdrop covers every pixel.
+        buffer.make_display_region().set_camera(camera)
+        return buffer
+
+
+def _matrix(frame: Array, position: Array) -> LMatrix4f:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[3, :3] = frame.T, position
+    return LMatrix4f(*matrix.ravel())

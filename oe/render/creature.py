@@ -1,0 +1,215 @@
+"""A creature's nodes. The skin is posed on the GPU, from a texture that holds each bone's motion."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from panda3d.core import DepthTestAttrib, SamplerState, Texture, TransparencyAttrib
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import mark_edits
+from oe.blueprint.foliage import OVAL
+from oe.blueprint.parts.organs import System
+from oe.body.components import BONES, CONES
+from oe.core.arrays import Array
+from oe.core.world import World
+from oe.geometry.frames import rigid_motions
+from oe.geometry.mesh import Mesh, joined
+from oe.mesh.coverings.face import EXPRESSIONS
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.coverings.plants import leaf_picture
+from oe.mesh.coverings.plates import Plating, Viewpoint
+from oe.mods.catalogue import load_catalogue
+from oe.render.cameras import Orbit
+from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
+from oe.render.coats import Colouring
+from oe.render.layers import Layer, Style
+from oe.render.peel import peel
+from oe.render.programs import program
+from oe.render.uploads import attach, make_geom, make_model_pictures, make_texture, make_texture_array
+
+FADED = -1.0  # The glow of a part that is drawn translucent.
+GLOW = np.dtype([("glow", np.float32, (1,))])
+NO_TIME = Moment()
+NODES = (
+    "skin",
+    "fur",
+    "outer",
+    "garments",
+    "wood",
+    "leaves",
+    "models",
+    "inner",
+    "plates",
+    "shading",
+)  # One draw call each, if it has anything.
+
+
+class CreatureView:
+    def __init__(self, canvas: Canvas) -> None:
+        self.root = canvas.casters.attach_new_node("creature")
+        self._quality, self._switches, self._motions = canvas.quality, canvas.switches, Texture("bones")
+        self._paths = {name: attach(self.root, name, unbounded=True) for name in NODES}
+        # Whatever the skin's own shader leaves out is drawn by this, as glass.
+        self._veil = self.root.attach_new_node("veil")
+        self._veil.set_shader(program("creature", "glass", canvas.quality), 1)
+        for path in (self._veil, self._paths["shading"]):
+            path.set_transparency(TransparencyAttrib.M_alpha)
+            path.set_depth_write(False)
+        for path in (self._veil, self._paths["shading"], self._paths["fur"]):
+            path.hide(SUN_MASK)
+        self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
+        for name in ("fur", "wood", "leaves", "models"):
+            self._paths[name].set_two_sided(True)
+        for name in ("wood", "leaves"):
+            self._paths[name].set_tag(SHADOW_TAG, name)
+        self._leaves, self._pictures = Texture("leaves"), Texture("models")
+        self._leaves.set_wrap_u(SamplerState.WM_clamp)
+        self._leaves.set_wrap_v(SamplerState.WM_clamp)
+        self._meshes: dict[str, Mesh] = {}
+        self._world, self._layer, self._colouring = World(), Layer.SKIN, Colouring(self.root)
+        self._glows: Mapping[int, float] = {}
+        self._bone_glows: Mapping[int, float] = {}
+        self._built: tuple[object, ...] = ()
+        self._skin: Mesh | None = None
+        self.outfit: Outfit | None = None
+        self._plating: Plating | None = None
+        self._skeleton = STILL
+        self.root.set_shader_inputs(
+            bone_motions=self._motions, leaf_pictures=self._leaves, model_pictures=self._pictures
+        )
+
+    @property
+    def style(self) -> Style:
+        return Style.PLATED if self._plating else Style.NATURAL
+
+    def show(
+        self,
+        blueprint: Blueprint,
+        world: World,
+        skin: Mesh,
+        layer: Layer = Layer.SKIN,
+        focus: System | None = None,
+        style: Style = Style.NATURAL,
+        hasty: bool = False,
+    ) -> None:
+        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes. A drag is `hasty`."""
+        shaping = mark_edits.clear_marks(blueprint, ("paint", "erase"))
+        built = (
+            load_catalogue(),
+            world,
+            layer,
+            focus,
+            style,
+            shaping.parts,
+            shaping.pelt,
+            shaping.blood,
+            shaping.fatness,
+        )
+        if built != self._built or skin is not self._skin:
+            before, self.outfit, self._plating = self.outfit, None, None
+            if layer == Layer.SKIN:
+                self.outfit = outfit = Outfit(blueprint, world, skin, style == Style.PLATED)
+                if hasty and before and before.cloth and outfit.cloth:
+                    outfit.cloth.take_after(before.cloth)
+                self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
+                meshes = {name: getattr(outfit, name) for name in NODES[:7]}
+            else:
+                meshes = peel(blueprint, world, skin, layer, focus)._asdict()
+            outlines = self.outfit.outlines if self.outfit else []
+            make_texture_array(np.stack([leaf_picture(outline) for outline in outlines or [OVAL]]), self._leaves)
+            make_model_pictures(self.outfit.pictures if self.outfit else [], self._pictures)
+            self._fill(world, layer, meshes)
+            self._built, self._skin = built, skin
+        self._colouring.show(blueprint, world)
+        self._dress()
+        self.pose(STILL.repeat(len(world[BONES]), axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
+
+    def show_specimen(self, blueprint: Blueprint, world: World, tissue: Mesh) -> None:
+        self.outfit, self._plating, self._built = None, None, ()
+        self._fill(world, Layer.ORGANS, {"inner": tissue})
+        self._colouring.show(blueprint, world)
+        self._dress()
+        self.pose(STILL)
+
+    def pose(self, skeleton: Array, moment: Moment = NO_TIME) -> None:
+        """`skeleton` is one dual quaternion for each bone."""
+        self._skeleton, motions = skeleton, self.outfit.move(skeleton, moment) if self.outfit else skeleton
+        make_texture(motions.astype(np.float32), into=self._motions)
+        self.root.set_shader_input("breeze", moment.breeze)
+        self._motions.set_minfilter(SamplerState.FT_nearest)
+        if self.outfit and self.outfit.cloth:
+            vertices = self._paths["garments"].node().modify_geom(0).modify_vertex_data()
+            vertices.modify_array_handle(0).set_data(self.outfit.garments.vertices.tobytes())
+
+    def face(self, camera: Orbit) -> None:
+        """In the plated style, lay its plates for this view and its present pose."""
+        if self._plating:
+            view = Viewpoint(camera.eye, camera.frame, math.tan(camera.fov / 2))
+            self._upload("plates", self._plating.plates(*rigid_motions(self._skeleton), view))
+            self._paths["shading"].node().remove_all_geoms()
+            self._paths["shading"].node().add_geoms_from(self._paths["plates"].node())
+
+    def light_up(self, glows: Mapping[int, float]) -> None:
+        """How much each part glows, by id: 1 is a ghost, and less is a highlight."""
+        if glows != self._glows:
+            self._glows = glows
+            self._relight()
+
+    def light_bones(self, glows: Mapping[int, float]) -> None:
+        """The same by row of the bones table, which tells one copy of a part from another."""
+        if glows != self._bone_glows:
+            self._bone_glows = glows
+            self._relight()
+
+    def _relight(self) -> None:
+        for name, mesh in self._meshes.items():
+            if len(mesh.triangles):
+                vertices = self._paths[name].node().modify_geom(0).modify_vertex_data()
+                vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
+        self._dress()
+
+    def _fill(self, world: World, layer: Layer, meshes: dict[str, Mesh]) -> None:
+        self._world, self._layer = world, layer
+        for name in NODES:
+            self._upload(name, meshes.get(name, joined([])))
+
+    def _upload(self, name: str, mesh: Mesh) -> None:
+        self._meshes[name], node = mesh, self._paths[name].node()
+        node.remove_all_geoms()
+        if len(mesh.triangles):
+            node.add_geom(make_geom(mesh.triangles, mesh.vertices, self._glow_of(name)))
+
+    def _glow_of(self, name: str) -> Array:
+        vertices, bone_parts = self._meshes[name].vertices, self._world[BONES]["part"]
+        glow, fleshy = np.zeros(len(vertices), np.float32), name in ("skin", "fur")
+        by_bone = np.array([*(self._glows.get(part, 0) for part in bone_parts.tolist()), 0], np.float32)
+        for part, amount in self._glows.items():
+            if not fleshy or part not in bone_parts:
+                glow[vertices["mark"][:, 0] == np.float32(part)] = amount
+        if fleshy and by_bone.any():  # By the bones' weights, which fades it out over a joint.
+            pulled = by_bone.take(vertices["bones"].astype(np.intp), mode="clip")
+            glow = np.where(glow != 0, glow, (pulled * vertices["weights"]).sum(1))
+        for bone, amount in self._bone_glows.items():
+            glow += amount * ((vertices["bones"] == bone) * vertices["weights"]).sum(1)
+        return glow.view(GLOW)
+
+    def _dress(self) -> None:
+        paths, quality, see_through = self._paths, self._quality, self._layer != Layer.SKIN
+        fading = ("FADING",) if FADED in self._glows.values() else ()
+        plain, coat = (*self._switches, *fading, *("PLATED",) * bool(self._plating)), self._colouring.switches
+        self.root.set_shader(program("creature", "fitting", quality, *plain, *coat[1:]))
+        paths["skin"].set_shader(program("creature", "skin", quality, *plain, *coat))
+        paths["fur"].set_shader(program("creature", "skin", quality, *plain, *coat, "FUR", "ONE_COLOUR"))
+        paths["plates"].set_shader(program("creature", "plate", quality, *plain, *coat, "ONE_COLOUR"))
+        paths["shading"].set_shader(program("creature", "plate", quality, *plain, "LAYERS", "SHADING"))
+        paths["wood"].set_shader(program("plant", "plant", quality, *plain, *coat[1:]))
+        paths["leaves"].set_shader(program("plant", "plant", quality, *plain, *coat[1:], "LEAVES"))
+        paths["models"].set_shader(program("creature", "fitting", quality, *plain, *coat[1:], "TEXTURED"))
+        paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
+        paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
+        paths["skin"].hide() if see_through else paths["skin"].show()
+        self._veil.get_children().detach()
+        self._veil.set_shader_input("all_glass", float(see_through))
+        for name in ("skin", "outer") if fading else ("skin",) if see_through else ():
+            attach(self._veil, name, unbounded=True).node().add_geoms_from(paths[name].node())

@@ -1,0 +1,108 @@
+"""From numpy arrays to Panda3D geometry and textures, with one copy each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from panda3d.core import (
+    Geom,
+    GeomNode,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    InternalName,
+    NodePath,
+    OmniBoundingVolume,
+    SamplerState,
+    Texture,
+)
+from PIL import Image
+
+from oe.core.arrays import Array, Table
+
+_TEXTURE_FORMATS: dict[tuple[str, int], Any] = {
+    ("uint8", 4): (Texture.T_unsigned_byte, Texture.F_rgba8),
+    ("float32", 4): (Texture.T_float, Texture.F_rgba32),
+    ("float32", 1): (Texture.T_float, Texture.F_r32),
+}
+
+
+def vertex_table(**columns: Array) -> Table:
+    """Pack (n, k) arrays as vertices. Each name is a shader input, and `vertex` is the position."""
+    table = np.zeros(len(columns["vertex"]), [(name, np.float32, values.shape[1:]) for name, values in columns.items()])
+    for name, values in columns.items():
+        table[name] = values
+    return table
+
+
+def make_geom(triangles: Array, *tables: Table) -> Geom:
+    """Each table, whose fields are all float32, becomes one vertex array."""
+    layout = GeomVertexFormat()
+    for table in tables:
+        array = GeomVertexArrayFormat()
+        for name in table.dtype.names or ():
+            contents: Any = Geom.C_point if name == "vertex" else Geom.C_other
+            array.add_column(InternalName.make(name), table.dtype[name].itemsize // 4, Geom.NT_float32, contents)
+        layout.add_array(array)
+    vertices = GeomVertexData("", GeomVertexFormat.register_format(layout), Geom.UH_static)
+    for index, table in enumerate(tables):
+        vertices.modify_array_handle(index).set_data(table.tobytes())
+    primitive = GeomTriangles(Geom.UH_static)
+    short = len(tables[0]) < 0xFFFF
+    primitive.set_index_type(Geom.NT_uint16 if short else Geom.NT_uint32)
+    primitive.modify_vertices().modify_handle().set_data(triangles.astype(np.uint16 if short else np.uint32).tobytes())
+    geom = Geom(vertices)
+    geom.add_primitive(primitive)
+    return geom
+
+
+def attach(parent: NodePath, name: str, geom: Geom | None = None, unbounded: bool = False) -> "NodePath[GeomNode]":
+    """`unbounded` is for geometry that a shader moves, which must not be culled by where it rests."""
+    node = GeomNode(name)
+    if geom:
+        node.add_geom(geom)
+    if unbounded:
+        node.set_bounds(OmniBoundingVolume())
+        node.set_final(True)
+    return parent.attach_new_node(node)
+
+
+def screen_triangle(parent: NodePath, name: str) -> "NodePath[GeomNode]":
+    """One triangle that covers the view, drawn behind everything."""
+    corners = vertex_table(vertex=np.array([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)]))
+    path = attach(parent, name, make_geom(np.array([(0, 1, 2)]), corners), unbounded=True)
+    path.set_bin("background", 0)
+    path.set_depth_write(False)
+    return path
+
+
+def make_texture_array(pixels: Array, into: Texture) -> None:
+    """From (pictures, rows, columns, 4) bytes."""
+    count, rows, columns, _ = pixels.shape
+    into.setup_2d_texture_array(columns, rows, count, Texture.T_unsigned_byte, Texture.F_rgba8)
+    into.set_ram_image(pixels.take((2, 1, 0, 3), axis=3).data)
+    into.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
+    into.set_magfilter(SamplerState.FT_linear)
+
+
+def make_model_pictures(pictures: Sequence[Image.Image], into: Texture) -> None:
+    """After a white one, for what has no texture."""
+    white = Image.new("RGBA", pictures[0].size if pictures else (1, 1), "white")
+    make_texture_array(np.stack([np.asarray(picture) for picture in (white, *pictures)]), into)
+
+
+def make_texture(pixels: Array, repeat: bool = False, mipmaps: bool = False, into: Texture | None = None) -> Texture:
+    """From (rows, columns, channels) as RGBA or one channel. Row 0 is at v = 0."""
+    texture = into or Texture()
+    rows, columns, channels = pixels.shape
+    component, layout = _TEXTURE_FORMATS[pixels.dtype.name, channels]
+    if (texture.get_x_size(), texture.get_y_size(), texture.get_format()) != (columns, rows, layout):
+        texture.setup_2d_texture(columns, rows, component, layout)
+        wrap: Any = SamplerState.WM_repeat if repeat else SamplerState.WM_clamp
+        texture.set_wrap_u(wrap)
+        texture.set_wrap_v(wrap)
+        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear if mipmaps else SamplerState.FT_linear)
+        texture.set_magfilter(SamplerState.FT_linear)
+    texture.set_ram_image((pixels[..., (2, 1, 0, 3)] if channels == 4 else pixels).tobytes())  # Panda3D keeps BGRA.
+    return texture

@@ -1,0 +1,1 @@
+"""Searching for bodies and movements: random generators, mutation, evolution and training."""

@@ -1,0 +1,72 @@
+"""Trials on a Dask cluster. Each of its threads keeps a process of its own for them, which may crash or hang."""
+
+import multiprocessing
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, Self, TypeVar
+
+from oe.core.errors import InputError
+from oe.search.workers import Workers
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+CONNECTING, MUSTERING = 10.0, 120.0  # seconds for the scheduler to answer, and for it to have any worker
+_own = threading.local()
+
+
+class Cluster:
+    def __init__(self, address: str, patience: float) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError("A cluster needs Dask. Install it with: pip install 'organism-editor[cluster]'") from None
+        self._dask: Any = distributed
+        self._address, self._patience = address, patience
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECTING, set_as_default=False)
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(f"No Dask scheduler answers at '{address}'. An address is like tcp://host:8786.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._client.close()
+
+    def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
+        """In the order of the jobs. None is for one that crashed or hung."""
+        try:
+            self._client.wait_for_workers(1, MUSTERING)
+            futures = [self._client.submit(_apart, _Parcel(work, job, self._patience), pure=False) for job in jobs]
+            return [self._result(future) for future in futures]
+        except ImportError as error:
+            raise InputError(f"Every worker at {self._address} needs OE installed: {error}.") from None
+        except (OSError, self._dask.client.FutureCancelledError):
+            raise InputError(f"The cluster at {self._address} has gone, or has no workers.") from None
+
+    def _result(self, future: Any) -> Any:
+        while True:
+            try:
+                return future.result(MUSTERING)
+            except self._dask.KilledWorker:
+                return None
+            except TimeoutError:
+                self._client.wait_for_workers(1, MUSTERING)
+
+
+class _Parcel:
+    """Dask takes tuples apart, and would lose their types."""
+
+    def __init__(self, work: Callable[[Any], Any], job: Any, patience: float) -> None:
+        self.work, self.job, self.patience = work, job, patience
+
+
+def _apart(parcel: _Parcel) -> Any:
+    if not hasattr(_own, "workers"):
+        from oe.sim.warm_up import warm_up
+
+        warm_up(lambda *_: None, winged=True)  # Compiling must not look like a hang.
+        multiprocessing.current_process().daemon = False  # Or it could start no process.
+        _own.workers = Workers(1)
+    _own.workers.patience = parcel.patience
+    return _own.workers.map(parcel.work, [parcel.job])[0]

@@ -1,0 +1,135 @@
+"""A run as it is kept on disk: `run.json`, `best.creature`, and a file for each creature in its family tree."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.formats import creature_file, strict
+from oe.blueprint.formats.documents import Format
+from oe.blueprint.parameters import Record
+from oe.core import files
+from oe.core.errors import InputError
+from oe.search.evolution.births import REFINEMENTS, Niche
+from oe.search.evolution.goals import Brief
+
+ANCESTOR, ELITE = 0, 4  # its number; and how many of the fittest are kept, whatever their niches
+Count = Annotated[int, Meta(ge=0, le=10**12)]
+Fitness = Annotated[float, Meta(ge=0, le=1e30)]
+
+
+class Member(Record, frozen=True, kw_only=True):
+    number: Count
+    parents: Annotated[tuple[Count, ...], Meta(max_length=2)] = ()
+    generation: Count = 0
+    heat: Fitness
+    fitness: Fitness
+    niche: Niche
+    changes: str = ""
+
+
+class Chronicle(Record, frozen=True, kw_only=True):
+    """Before its ancestor has been judged, it has no members."""
+
+    brief: Brief
+    courses: tuple[Count, ...] = ()
+    curve: tuple[tuple[Fitness, Fitness], ...] = ()  # For each generation: the best so far, and its own median.
+    failures: Count = 0  # Trials that crashed or hung.
+    members: tuple[Member, ...] = ()  # The living, and all that they descend from.
+    ancestor: Blueprint
+
+    def __post_init__(self) -> None:
+        numbers = [member.number for member in self.members]
+        if numbers != sorted(set(numbers)) or numbers[:1] not in ([], [ANCESTOR]):
+            raise ValueError("The members' numbers must rise from 0")
+        known = set(numbers)
+        if any(parent >= m.number or parent not in known for m in self.members for parent in m.parents):
+            raise ValueError("Each member's parents must be earlier members")
+        if len(self.courses) != len(REFINEMENTS) * bool(numbers) or (self.curve and not numbers):
+            raise ValueError(f"A run that has begun needs members and {len(REFINEMENTS)} courses")
+
+    @property
+    def generations(self) -> int:
+        return len(self.curve)
+
+    @property
+    def ranked(self) -> list[Member]:
+        return sorted(self.members, key=lambda member: (-member.fitness, member.number))
+
+    @property
+    def champion(self) -> Member:
+        return self.ranked[0]
+
+    @property
+    def archive(self) -> list[Member]:
+        """The fittest of each niche, fittest first."""
+        niches: dict[Niche, Member] = {}
+        for member in self.ranked:
+            niches.setdefault(member.niche, member)
+        return list(niches.values())
+
+    def member(self, number: int) -> Member | None:
+        return next((member for member in self.members if member.number == number), None)
+
+    def lineage(self, number: int) -> list[Member]:
+        """From the ancestor, through each first parent."""
+        by_number = {member.number: member for member in self.members}
+        line = [by_number[number]]
+        while line[-1].parents:
+            line.append(by_number[line[-1].parents[0]])
+        return line[::-1]
+
+    def pruned(self) -> "Chronicle":
+        kept = {ANCESTOR, *(member.number for member in (*self.ranked[:ELITE], *self.archive))}
+        for member in reversed(self.members):
+            kept.update(member.parents if member.number in kept else ())
+        return self.changed(members=tuple(member for member in self.members if member.number in kept))
+
+
+FORMAT = Format("run", lambda body: strict.convert(body, Chronicle))
+
+
+class RunFolder:
+    """Creatures are written before the chronicle that names them, so a kill at any moment leaves a whole run."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.best, self._index = path, path / "best.creature", path / "run.json"
+        self.creature = lru_cache(maxsize=48)(self._load)
+
+    def begin(self, chronicle: Chronicle) -> None:
+        try:
+            taken = self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir()))
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}.") from None
+        if taken:
+            what = "Resume the run that is there, or choose" if self._index.is_file() else "Choose"
+            raise InputError(f"{self.path} already exists, and is never overwritten. {what} another folder.")
+        files.make_folder(self.path)
+        FORMAT.save(chronicle, self._index)
+
+    def read(self) -> Chronicle:
+        return FORMAT.load(self._index)
+
+    def write(self, chronicle: Chronicle, born: dict[int, Blueprint]) -> None:
+        folder, names = files.make_folder(self.path / "creatures"), {str(m.number) for m in chronicle.members}
+        for number in (number for number in born if str(number) in names):
+            creature_file.save(born[number], self._file(number))
+        FORMAT.save(chronicle, self._index)
+        if chronicle.champion.number in born:
+            self.crown(chronicle)
+        for path in folder.glob(f"*{creature_file.EXTENSION}"):
+            if path.stem.isdecimal() and path.stem not in names:
+                with suppress(OSError):
+                    path.unlink()
+
+    def crown(self, chronicle: Chronicle) -> None:
+        creature_file.save(self.creature(chronicle.champion.number), self.best)
+
+    def _file(self, number: int) -> Path:
+        return self.path / "creatures" / f"{number}{creature_file.EXTENSION}"
+
+    def _load(self, number: int) -> Blueprint:
+        return creature_file.load(self._file(number))

@@ -1,0 +1,1 @@
+"""Random creatures and plants, each from a seed."""

@@ -1,0 +1,45 @@
+"""Seeded random creatures. Nothing here simulates, so no body is picked for how well it moves."""
+
+from typing import Literal, get_args
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.core.errors import InputError
+from oe.physiology.fit import fit_stock_organs
+from oe.search.generators.legged import Legged
+from oe.search.generators.legless import Legless
+from oe.search.generators.plants import Gardener
+from oe.search.generators.scribbles import Scribbler
+from oe.search.generators.stylist import Stylist
+from oe.search.generators.winged import Winged
+
+Plan = Literal["biped", "quadruped", "many-legged", "crawler", "swimmer", "flyer", "plant", "tangle", "trunk-and-limbs"]
+ALL_PLANS: tuple[Plan, ...] = get_args(Plan)
+PLANS, LEGGED_PLANS = ALL_PLANS[:6], ALL_PLANS[:3]  # Those that are drawn to move well, and those of them with legs.
+
+
+def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
+    """The same seed and plan always give the same creature. With no plan, the seed picks one that moves."""
+    if seed < 0:
+        raise InputError(f"A seed must be 0 or more, not {seed}.")
+    plan = plan or PLANS[int(np.random.default_rng(seed).integers(len(PLANS)))]
+    if plan not in ALL_PLANS:
+        raise InputError(f"'{plan}' is not a plan. The plans are: {', '.join(ALL_PLANS)}.")
+    chance = np.random.default_rng([seed, ALL_PLANS.index(plan)])
+    match plan:
+        case "plant":
+            return Gardener(chance).sculpt(seed)
+        case "tangle":
+            return fit_stock_organs(Scribbler(chance).tangle())
+        case "trunk-and-limbs":
+            return fit_stock_organs(Scribbler(chance).trunk_and_limbs())
+        case "flyer":
+            body = Winged(chance).sculpt()
+        case "crawler":
+            body = Legless(chance).crawler()
+        case "swimmer":
+            body = Legless(chance).swimmer()
+        case _:
+            body = Legged(chance, plan).sculpt()
+    return Stylist(chance, body, plan).dressed()

@@ -1,0 +1,160 @@
+"""Offspring of one parent or two. Each is checked, so that it is a creature that grows, rigs and can live."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import MAX_NAME, Blueprint, body_alone
+from oe.blueprint.edits import movement_edits
+from oe.blueprint.movement import Element, Way
+from oe.blueprint.sketch import Role
+from oe.body.components import BODIES, BONES, CONES, LINKS, ORGANS
+from oe.body.sizing import LARGEST, SMALLEST
+from oe.control.components import MOVERS
+from oe.control.skills import shape_of
+from oe.control.wiring import joint_axes, usual_spring
+from oe.core.errors import InputError
+from oe.core.world import World
+from oe.physiology.components import VITALS
+from oe.search.mutation import reshaping, restructuring
+from oe.search.mutation.mutator import Mutator
+from oe.search.training import parameters as searches
+from oe.tasks.episodes import body_of
+
+Mutation = Callable[[Mutator], str]
+ODDS: dict[Mutation, float] = {
+    reshaping.stretch_limbs: 3,
+    reshaping.move_limb: 1,
+    reshaping.reshape_part: 2.5,
+    reshaping.swell_body: 2.5,
+    reshaping.stretch_body: 2,
+    reshaping.change_joint: 1.5,
+    reshaping.change_tail: 0.5,
+    reshaping.change_muscle: 2.5,
+    reshaping.change_organ: 1,
+    restructuring.add_limb: 1.6,
+    restructuring.remove_limb: 0.7,
+    restructuring.duplicate_limb: 0.4,
+    restructuring.swap_limb: 0.8,
+    restructuring.add_segment: 0.3,
+    restructuring.remove_segment: 0.3,
+    restructuring.swap_segments: 0.2,
+    restructuring.change_ornament: 0.5,
+}
+TRIES, RECOLOURING, RETUNING, HINTING = 40, 0.25, 0.65, 0.4  # and how often each of those happens
+MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # A parent that is past one may stay where it is.
+THINNEST = 0.004  # A limb may not dwindle below this share of the body's size, where physics could not judge it.
+
+
+class Offspring(NamedTuple):
+    blueprint: Blueprint
+    changes: str
+
+
+def breed(
+    parents: Sequence[Blueprint], seed: Sequence[int], element: Element = "land", boldness: float = 1.0
+) -> Offspring:
+    """The same parents and seed give the same offspring. `boldness` is about how many times its body mutates."""
+    chance, parent = np.random.default_rng(seed), parents[0]
+    before, odds = body_of(without_skills(parent)), np.array(list(ODDS.values()))
+    for _ in range(TRIES):
+        mutator = Mutator(parent, chance, element)
+        drawn = chance.choice(len(odds), max(chance.poisson(boldness), int(boldness >= 2)), p=odds / odds.sum())
+        mutations: list[Mutation] = [partial(_cross, donor=donor) for donor in parents[1:2]]
+        mutations += [list(ODDS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(RECOLOURING * boldness)
+        changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]
+        try:
+            world = body_of(without_skills(child := _keyed(mutator.blueprint, parent, mutator)))
+            if is_viable(world, before) and len(child.parts) <= max(MOST_PARTS, len(parent.parts)):
+                skills = tuple(skill.changed(shape=shape_of(world)) for skill in child.movement.skills)
+                mutator.blueprint = movement_edits.set_movement(child, skills=skills)
+                if not changes or mutator.happens(RETUNING):
+                    changes += [_attempt(mutator, partial(_retune, world=world, element=element))]
+                if any(changes):
+                    return Offspring(mutator.blueprint, ", ".join(filter(None, changes)))
+        except InputError:
+            continue
+    return Offspring(parent, "no change")
+
+
+def numbered(blueprint: Blueprint, family: str, number: int) -> Blueprint:
+    return blueprint.changed(name=f"{family.rstrip('0123456789.').strip()[: MAX_NAME - 12]} {number}".strip())
+
+
+def without_skills(blueprint: Blueprint) -> Blueprint:
+    """All that its rig depends on, so that one rig serves while only its skills change."""
+    return body_alone(blueprint).changed(movement=blueprint.movement.changed(skills=()))
+
+
+def is_viable(world: World, parent: World) -> bool:
+    def flaws(body: World) -> tuple[float, ...]:
+        size, organs = float(np.max(body[BODIES]["high"] - body[BODIES]["low"])), body[ORGANS]
+        girths = np.zeros(len(body[BONES]))
+        np.maximum.at(girths, body[CONES]["bone"], body[CONES]["radii"].max(1))
+        thinness = (
+            THINNEST * size / girths[body[LINKS]["bone"][body[LINKS]["role"] == Role.LIMB.value]].min(initial=size)
+        )
+        counts = (len(body[LINKS]) / MOST_LINKS, len(body[BONES]) / MOST_BONES, 1.0 + np.sum(~organs["working"]))
+        return size / LARGEST, SMALLEST / size, thinness, *counts, 1.0 + (not body[VITALS]["breather_count"][0])
+
+    return all(new <= max(old, 1) for new, old in zip(flaws(world), flaws(parent), strict=True))
+
+
+def _attempt(mutator: Mutator, mutation: Mutation) -> str:
+    """One that fails, changes nothing or touches a locked part is taken back."""
+    before = mutator.blueprint
+    try:
+        change = mutation(mutator)
+    except InputError:
+        change = ""
+    if (
+        not change
+        or mutator.blueprint == before
+        or not {p for p in before.parts if p.locked} <= {*mutator.blueprint.parts}
+    ):
+        mutator.blueprint, change = before, ""
+    return change
+
+
+def _cross(m: Mutator, donor: Blueprint) -> str:
+    """A limb, and perhaps a skill or a coat."""
+    change = _attempt(m, partial(restructuring.graft_from, donor=donor))
+    for skill in (skill for skill in donor.movement.skills if m.happens(0.5)):
+        m.blueprint = movement_edits.set_skill(m.blueprint, skill)
+    if m.happens(0.4):
+        m.blueprint = m.blueprint.changed(coat=donor.coat, pelt=donor.pelt)
+    return change or "a likeness to its other parent"
+
+
+def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
+    """Where the parent moves by keys, each new joint takes after one of its old ones."""
+    keyed, old = [a for a in child.movement.actuators if a.keys], {(p.id, type(p)) for p in parent.parts}
+    new = {part.id for part in child.parts if (part.id, type(part)) not in old}
+    world = body_of(without_skills(child)) if keyed and new else None
+    for row, joint in enumerate(joint_axes(world) if world else ()):
+        if world and joint.part in new:
+            like = m.pick(keyed)
+            child, number = movement_edits.add_actuator(child, joint, usual_spring(world, row), cycle=like.cycle)
+            child = movement_edits.paste_keys(child, number, "keys", like, "keys")
+            child = movement_edits.shift_phase(child, number, "keys", like.cycle * m.chance.random())
+    return child
+
+
+def _retune(m: Mutator, world: World, element: Element) -> str:
+    """A step in the space that training searches."""
+    controller, legged = searches.usual_controller(m.blueprint), bool(world[MOVERS]["leg_count"][0])
+    if controller == "network":
+        search, name, size = searches.wire_search(m.blueprint, world), "network", 0.3
+    elif controller == "keys":
+        search, name, size = searches.key_search(m.blueprint, world), "cycle", 0.7
+    else:
+        ways: dict[Element, Way] = {"land": "walk" if legged else "crawl", "water": "swim", "air": "fly"}
+        search, size = searches.dial_search(m.blueprint, world, ways[element], m.happens(0.8), leaping=True), 1.0
+        name = {"land": "gait", "water": "stroke", "air": "wingbeat"}[element]
+    step = m.chance.normal(size=len(search.start)) * size * (m.chance.random(len(search.start)) < 0.35)
+    if search.hints and m.happens(HINTING):
+        step = 0.5 * step + m.chance.uniform(0.2, 0.8) * (m.pick(search.hints) - search.start)
+    m.blueprint = m.blueprint.changed(movement=search.decode(search.start + step))
+    return f"a new {name}"

@@ -1,0 +1,69 @@
+"""What all mutations share: chance, the body so far, and the parts of it that may change."""
+
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from oe.blueprint import edits
+from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import AnyPart, Fin, Joint, Organ, Tentacle, Wing
+from oe.core.errors import InputError
+
+T = TypeVar("T")
+LIMBS = (Joint, Fin, Wing, Tentacle)
+
+
+class Mutator:
+    """A mutation is a function of one of these. It edits `blueprint`, and returns a few words on what it did.
+
+    One that does not suit the body raises InputError, and another is tried.
+    """
+
+    def __init__(self, blueprint: Blueprint, chance: np.random.Generator, element: str = "") -> None:
+        """Limbs that suit `element` are the likelier to be added."""
+        self.blueprint, self.chance, self.element = blueprint, chance, element
+
+    def pick(self, choices: Sequence[T]) -> T:
+        if not choices:
+            raise InputError("There is nothing of that kind to change.")
+        return choices[int(self.chance.integers(len(choices)))]
+
+    def happens(self, probability: float) -> bool:
+        return bool(self.chance.random() < probability)
+
+    def step(self, size: float) -> float:
+        """Either way, and never too little to see."""
+        return float(self.chance.choice((-1, 1)) * self.chance.uniform(0.4, 1.6) * size)
+
+    def factor(self, size: float) -> float:
+        return math.exp(self.step(size))
+
+    def free(self, kind: type[T]) -> list[T]:
+        return [part for part in self.blueprint.parts if isinstance(part, kind) and not part.locked]
+
+    def limbs(self, locked_too: bool = False) -> list[list[AnyPart]]:
+        return [limb for limb in limbs_of(self.blueprint) if locked_too or not any(part.locked for part in limb)]
+
+    def change(self, *parts: AnyPart) -> None:
+        self.blueprint = edits.replace(self.blueprint, *(part for part in parts if not part.locked))
+
+    def name_of(self, limb: Sequence[AnyPart]) -> str:
+        return limb_name(self.blueprint, limb)
+
+
+def limbs_of(blueprint: Blueprint) -> list[list[AnyPart]]:
+    """Each is a branch, root first, that grows from the body and carries no organ."""
+    branches = (blueprint.branch(part.id) for part in blueprint.children(blueprint.root.id) if not is_loose(part))
+    return [limb for limb in branches if isinstance(limb[0], LIMBS) and not any(isinstance(p, Organ) for p in limb)]
+
+
+def limb_name(blueprint: Blueprint, limb: Sequence[AnyPart]) -> str:
+    at = getattr(limb[0], "at", 0.5)
+    if isinstance(limb[0], Fin):
+        return "tail fin" if at < 0.1 else "back fin" if lay_out(blueprint).is_central(limb[0].id) else "fins"
+    if isinstance(limb[0], Joint):
+        return "hind limbs" if at < 0.45 else "middle limbs" if at < 0.58 else "forelimbs"
+    return limb[0].label.lower() + "s" * isinstance(limb[0], LIMBS)

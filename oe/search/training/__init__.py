@@ -1,0 +1,1 @@
+"""Training one body's movement."""

@@ -1,0 +1,263 @@
+"""Training: a search on short trials, and then an exam on long ones that it has never seen."""
+
+import itertools
+import math
+import time
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.movement import Element, Movement, Way
+from oe.blueprint.parameters import Record, number, option
+from oe.control.components import MOVERS
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.search.training import parameters as searches
+from oe.search.training.parameters import Controller
+from oe.search.workers import Workers
+from oe.tasks.episodes import Heat, Layout, Mark, body_of, run_heat
+from oe.tasks.scenarios import PracticeGround, Venue
+
+Mode = Literal["walk", "swim", "fly"]
+Goal = Literal["speed", "economy", "agility", "steadiness"]
+ELEMENTS: dict[Mode, Element] = {"walk": "land", "swim": "water", "fly": "air"}
+UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
+TRIAL, EXAM = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
+FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
+RANDOM_ROUNDS, RANDOM_TRIALS, SHORTLIST = 4, 32, 6
+FEW_ROUNDS = 6  # After so few, refining a walk or a crawl has mostly added noise to the hint that it began from.
+FALL = 0.6  # What one costs, against the best of its round.
+SHOVING, FAIR_PACE = 0.5, 0.13  # For steadiness: the hardest shove in sqrt(g h), and enough speed in sqrt(g length).
+MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at the pace that it was not trained at.
+
+
+class Lesson(Record, frozen=True, kw_only=True):
+    mode: Mode = "walk"
+    controller: Annotated[Controller, option("Train", "Its automatic movement, its keys, or its network.")] = (
+        "automatic"
+    )
+    goal: Annotated[Goal, option("For", "A sprint, distance on its food, a slalom, or keeping its feet.")] = "speed"
+    budget: Annotated[float, number("Time", "s", 1, 7200, "How long it trains, with its exam.")] = 30.0
+    seed: Annotated[int, number("Seed", "", 0, 999_999, "Another seed gives other trials.")] = 0
+    rounds: int | None = None  # In place of the budget, which depends on the machine.
+
+
+class Point(NamedTuple):
+    seconds: float
+    best: float  # of a round, in the goal's unit
+    mean: float
+
+
+class Verdict(NamedTuple):
+    movement: Movement  # The new one if it won, and otherwise the one that it had.
+    won: bool
+    before: float  # in the exam, in the goal's unit
+    after: float
+    falls_before: int
+    falls_after: int
+    trials: int
+    rounds: int
+
+    def sentence(self, goal: Goal) -> str:
+        change = f"{self.before:.3g} to {self.after:.3g} {UNITS[goal]}"
+        falls = f"from {change}, and its falls from {self.falls_before} to {self.falls_after}"
+        if self.won:
+            return f"It has improved: on unseen trials it went {falls}."
+        return f"It stays as it was. On unseen trials, the best new movement went {falls}, which is no clear gain."
+
+
+class Training:
+    """`run` does the work. Other threads may read `curve`, `leader`, `share` and `doing`, and call `stop`."""
+
+    def __init__(self, blueprint: Blueprint, lesson: Lesson, venue: Venue, workers: Workers) -> None:
+        self.lesson, self._workers, self._incumbent = lesson, workers, blueprint.movement
+        world, automatic = body_of(blueprint), lesson.controller == "automatic"
+        mover = world[MOVERS][0]
+        self.winged = bool(mover["winged"])
+        if lesson.mode == "fly" and not self.winged:
+            raise InputError(f"{blueprint.name} has no wings that can beat, so it cannot learn to fly.")
+        self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
+        self._effort, self._venue = float(lesson.goal == "speed"), venue
+        self._layout: Layout = "slalom" if lesson.goal == "agility" else "course" if automatic else "straight"
+        self._way: Way = "crawl" if lesson.mode == "walk" and not mover["leg_count"] else lesson.mode
+        if automatic:
+            self._search = searches.dial_search(blueprint, world, self._way, lesson.goal == "speed")
+            self._search = searches.with_care(self._search, self._way) if lesson.goal == "steadiness" else self._search
+        else:
+            self._search = (searches.key_search if lesson.controller == "keys" else searches.wire_search)(
+                actuated, world
+            )
+            self._venue = PracticeGround(turns=1.0)
+        scale = {"walk": mover["hip_height"], "swim": mover["length"], "fly": 5 * mover["size"]}[lesson.mode]
+        self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" and automatic else 1)
+        self._steadying, self._fair_pace = (
+            lesson.goal == "steadiness",
+            FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover["length"]),
+        )
+        self._seconds *= 1.5 if self._steadying else 1
+        self._exams = 4 if automatic and lesson.budget < 60 else 8
+        self._chance = np.random.default_rng([lesson.seed, 8])
+        self._seeds = itertools.count(FIRST_SEED * (lesson.seed + 1))
+        self.curve: list[Point] = []
+        self.leader: Movement | None = None
+        self.baseline, self.doing = 0.0, "Starting"
+        self._started, self._stopping, self._trials, self._simulated = math.inf, False, 0, 0.0
+
+    @property
+    def share(self) -> float:
+        if self.lesson.rounds:
+            return min(len(self.curve) / self.lesson.rounds, 1)
+        return min(self._elapsed / self.lesson.budget, 1)
+
+    @property
+    def _elapsed(self) -> float:
+        return max(time.monotonic() - self._started, 0)
+
+    def stop(self) -> None:
+        """Go on to the exam, after this round."""
+        self._stopping = True
+
+    def run(self) -> Verdict:
+        """The budget counts from when the workers have started."""
+        return self._examine(self._train())
+
+    def practise(self) -> Movement:
+        """The best movement that it finds, with no exam. The caller must judge whether that is any better."""
+        return self._search.decode(self._train()[0])
+
+    def _train(self) -> list[Array]:
+        """Returns the finalists, the likeliest first."""
+        from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
+
+        brief = self._heat(self._incumbent, 0)._replace(seconds=0.1)
+        self._workers.map(run_heat, [brief] * 2 * max(self._workers.count, 1))
+        self._started = time.monotonic()
+        self._check_walk()
+        search = self._search
+        start, elites = self._scatter() if search.rugged else self._take_hints()
+        self.doing = "Refining"
+        refiner = CMA(
+            start, 0.35 if search.rugged else 0.6, seed=self.lesson.seed, population_size=16 if search.rugged else 8
+        )
+        while not self._is_over():
+            tries = [refiner.ask() for _ in range(refiner.population_size)]
+            scores = self._round(tries, self._repeats)
+            refiner.tell(list(zip(tries, -scores, strict=True)))
+            elites.append(tries[scores.argmax()])
+            self.leader = search.decode(refiner.mean if self._is_smooth else elites[-1])
+        self.doing = "Sitting the exam"
+        if self._is_smooth:
+            if self._effort and self._way != "crawl":
+                return [refiner.mean, (refiner.mean + search.start) / 2]
+            refined = len(self.curve) > FEW_ROUNDS or not (start - search.start).any()
+            return [refiner.mean, start] if refined else [start, refiner.mean]
+        shortlist = [refiner.mean, *elites[-SHORTLIST:]]
+        return [shortlist[self._scores(self._marks(list(map(search.decode, shortlist)), 4)).argmax()]]
+
+    @property
+    def _is_smooth(self) -> bool:
+        """Whether the middle of some good tries is likely to be good too."""
+        return self.lesson.controller == "automatic"
+
+    @property
+    def _repeats(self) -> int:
+        return 1 + (self.lesson.goal == "agility" and not self._is_smooth)
+
+    def _is_over(self) -> bool:
+        if self._stopping or self.lesson.rounds:
+            return self._stopping or len(self.curve) >= (self.lesson.rounds or 0)
+        exam = EXAM * (2.5 * (self._exams + 1) if self._is_smooth else 2 * self._exams) + (not self._is_smooth) * 28
+        return self._elapsed * (1 + (exam + 4) * self._seconds / self._simulated) > self.lesson.budget
+
+    def _check_walk(self) -> None:
+        """A walker that cannot keep its feet learns that first."""
+        if self._is_smooth and self._way == "walk" and self.lesson.goal == "speed":
+            self.doing, walk = "Watching it walk", self._heat(self._incumbent, 0)._replace(effort=0.0)
+            walks = [walk._replace(seed=next(self._seeds), seconds=EXAM * walk.seconds) for _ in range(2)]
+            if any(mark.fell for mark in self._run(walks)):
+                self._effort, self._search = 0.0, searches.dial_search(self._body, body_of(self._body), "walk", False)
+
+    def _take_hints(self) -> tuple[Array, list[Array]]:
+        self.doing, tries = "Trying what suits most bodies", [self._search.start, *self._search.hints]
+        marks = self._marks(list(map(self._search.decode, tries)), 2)
+        self.baseline, scores = self._value(marks[0]), self._scores(marks)
+        self._note(marks)
+        self.leader = self._search.decode(best := tries[scores.argmax()])
+        return best, [best]
+
+    def _scatter(self) -> tuple[Array, list[Array]]:
+        self.doing, self.baseline = "Random trials", self._value(self._marks([self._incumbent], 1)[0])
+        kept: list[Array] = []
+        while not kept or (len(self.curve) < RANDOM_ROUNDS and not self._is_over()):
+            tries = [*kept, *self._chance.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
+            kept = [tries[k] for k in np.argsort(-self._round(tries, self._repeats), kind="stable")[:SHORTLIST]]
+            self.leader = self._search.decode(kept[0])
+        return kept[0], kept[::-1]
+
+    def _round(self, tries: list[Array], repeats: int) -> Array:
+        marks = self._marks(list(map(self._search.decode, tries)), repeats)
+        self._note(marks)
+        return self._scores(marks)
+
+    def _note(self, marks: list[list[Mark]]) -> None:
+        values = list(map(self._value, marks))
+        self.curve.append(Point(self._elapsed, max(values), float(np.mean(values))))
+
+    def _examine(self, finalists: list[Array]) -> Verdict:
+        """Automatic movement is also run at the pace that it was not trained at, where it must do no harm."""
+        count = self._exams
+        papers = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
+        papers[count:] = [
+            heat._replace(effort=1 - heat.effort, layout="course", shoving=0.0) for heat in papers[count:]
+        ]
+        papers = [heat._replace(seconds=EXAM * heat.seconds) for heat in papers]
+        old: list[Mark] = []
+        for movement in map(self._search.decode, finalists):
+            marks = self._run([heat._replace(movement=movement) for heat in papers] + papers * (not old))
+            new, old = marks[: len(papers)], old or marks[len(papers) :]
+            before, after = self._value(old[:count]), self._value(new[:count])
+            falls = [sum(mark.fell for mark in marks) for marks in (old, new)]
+            gains = sum(self._value([a]) > self._value([b]) for a, b in zip(new[:count], old, strict=False))
+            better = after > before + MARGIN * abs(before) and gains > count / 2
+            steadier = falls[1] < falls[0] and after > before
+            harmless = all(
+                a.speed >= b.speed - SLACK * abs(b.speed) for a, b in zip(new[count:], old[count:], strict=True)
+            )
+            if won := (better or steadier) and harmless and falls[1] <= falls[0]:
+                break
+        kept = movement if won else self._incumbent
+        return Verdict(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
+
+    def _heat(self, movement: Movement, seed: int) -> Heat:
+        element = ELEMENTS[self.lesson.mode]
+        heat = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
+        return heat._replace(shoving=SHOVING * self._steadying)
+
+    def _marks(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
+        """All run the same new courses."""
+        seeds = [next(self._seeds) for _ in range(repeats)]
+        marks = self._run([self._heat(movement, seed) for seed in seeds for movement in movements])
+        return [marks[k :: len(movements)] for k in range(len(movements))]
+
+    def _run(self, heats: list[Heat]) -> list[Mark]:
+        self._trials += len(heats)
+        marks = [mark or Mark() for mark in self._workers.map(run_heat, heats)]
+        self._simulated += sum(heat.seconds * max(mark.lasted, 0.2) for heat, mark in zip(heats, marks, strict=True))
+        return marks
+
+    def _value(self, marks: Sequence[Mark]) -> float:
+        if self._steadying:  # How much of the shoving it stood, and how level, unless it did so by standing still.
+            return float(
+                np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in marks])
+            )
+        thrifty = self.lesson.goal == "economy"
+        return float(np.mean([mark.speed * (1e3 / (mark.power + 1e-30) if thrifty else 1) for mark in marks]))
+
+    def _scores(self, marks: list[list[Mark]]) -> Array:
+        values = np.array(list(map(self._value, marks)))
+        fall = FALL * (not self._steadying)
+        scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in marks], 1)
+        return scores

@@ -1,0 +1,44 @@
+"""The contacts between creatures that share a Bullet world."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oe.core.arrays import Array
+from oe.sim.engine import Simulation
+
+
+class Blow(NamedTuple):
+    links: tuple[int, int]  # rows of the links table
+    place: Array
+    impulse: float  # N s, in the last step
+    closing: tuple[float, float]  # How fast each link was moving into the other before that step, in m/s.
+
+
+class Blows:
+    def __init__(self, simulation: Simulation) -> None:
+        self._rig = simulation.rigs[0]
+        self._rows = {body: row for row, body in enumerate(body for rig in simulation.rigs for body in rig.bodies)}
+
+    def since(self, before: Array, now: Array, seconds: float) -> list[Blow]:
+        """From the links' poses at two moments before the last step, which are `seconds` apart."""
+        rig, found = self._rig, []
+        for manifold in rig.physics.get_manifolds():
+            nodes: list[Any] = [manifold.node0, manifold.node1]
+            if not (manifold.get_num_manifold_points() and nodes[0] in self._rows and nodes[1] in self._rows):
+                continue
+            one, other = self._rows[nodes[0]], self._rows[nodes[1]]
+            for point in (point for point in manifold.get_manifold_points() if point.applied_impulse > 0):
+                place, normal = (
+                    rig.origin + rig.unit * np.array(point.position_world_on_a),
+                    np.array(point.normal_world_on_b),
+                )
+                a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
+                found.append(Blow((one, other), place, point.applied_impulse * rig.mass_unit * rig.unit, (-a, b)))
+        return found
+
+
+def _velocity(before: Array, now: Array, place: Array, seconds: float) -> Array:
+    local = now[:3, :3] @ (place - now[3, :3])
+    velocity: Array = (place - local @ before[:3, :3] - before[3, :3]) / seconds
+    return velocity

@@ -1,0 +1,61 @@
+"""Compiling the controllers ahead of a simulation, with progress. Run as a module, it fills the cache."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from oe.body.components import LINKS
+from oe.control.components import MEDIUM, OBSTACLES
+from oe.core.world import World
+from oe.geometry.heightfield import Heightfield
+from oe.habitat.landscape import Landscape
+from oe.sim.engine import BASE_RATE, kernel_calls
+
+Progress = Callable[[float, str], None]
+WING_KERNELS = ("fly", "lift")  # These take as long to compile as all the others, so they get a process of their own.
+
+
+def warm_up(progress: Progress, winged: bool) -> None:
+    """The first run compiles in other processes, because the compiler never gives back its memory."""
+    progress(0.0, "Loading the controllers")
+    from oe.core.compiler import cache_folder
+
+    calls = {name: call for name, call in idle_kernel_calls().items() if winged or name not in WING_KERNELS}
+    kept = {name: cache_folder(c.func.__module__).rglob(f"*.{c.func.__name__}-*.nbc") for name, c in calls.items()}
+    missing = [name for name, files in kept.items() if not any(files)]
+    groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
+    command, package, done = [sys.executable, "-m", __name__], Path(__file__).parents[2], 0
+    for compiler in [
+        subprocess.Popen([*command, *names], cwd=package, stdout=subprocess.PIPE, text=True)
+        for names in groups
+        if names
+    ]:
+        with compiler:
+            for name in compiler.stdout or ():
+                done += 1
+                progress(done / (len(missing) + 1), f"Compiling '{name.strip()}'. This happens once.")
+    for call in calls.values():
+        call()
+    progress(1.0, "Ready")
+
+
+def idle_kernel_calls() -> dict[str, partial[Any]]:
+    from oe.control.walk.rocks import find_faces
+    from oe.physics.copies import idle_calls
+
+    world = World()
+    world.add(MEDIUM, 0, 1)
+    land = Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
+    faces = {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
+    return kernel_calls(world, land, 1 / BASE_RATE) | idle_calls(world[LINKS]) | faces
+
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:]:
+        print(wanted, flush=True)
+        idle_kernel_calls()[wanted]()

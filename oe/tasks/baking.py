@@ -1,0 +1,76 @@
+"""Recording one cycle of automatic movement as keys."""
+
+import math
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import movement_edits
+from oe.blueprint.movement import Element, Skill, ordered
+from oe.body.components import AXES, LEGS
+from oe.control.skills import PACES, apply_skills, shape_of
+from oe.control.wiring import joint_axes, usual_spring
+from oe.core.errors import InputError
+from oe.core.world import World
+from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.tasks.scenarios import PracticeGround
+
+RUN_UP, CYCLES, PATIENCE = 6, 4, 60.0  # cycles before those that are averaged, and seconds for a body of 1 m
+KEYS, LEAST_SWING = 12, 0.05  # radians from end to end
+STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
+# Keys have no sense of balance, so wider gaits with quicker steps are recorded too. Each is replayed for so many
+# cycles, and the fastest that stays up is kept.
+REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
+STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -0.5, "cadence": 1.0}
+
+
+def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Blueprint:
+    """Its legs, and every other joint that moves, get keys in place of any actuators that it had."""
+    if element == "air":
+        raise InputError("A flyer changes its stroke at every beat to stay up, so flight cannot be baked to keys.")
+    bare = movement_edits.remove_actuators(blueprint, [actuator.id for actuator in blueprint.movement.actuators])
+    tried = []
+    for caution in CAUTIONS if element == "land" else CAUTIONS[:1]:
+        world = rigged(bare)
+        steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
+        apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
+        baked = _record(bare, world, element, effort)
+        replay = _set_off(rigged(baked), element, effort)
+        start = replay.movers["centre"][0].copy()
+        replay.advance(REPLAYED * baked.movement.actuators[0].cycle)
+        speed = math.dist(start, replay.movers["centre"][0]) / replay.time
+        tried.append((0.0 if replay.movers["falls"][0] else speed, baked))
+    return max(tried, key=lambda outcome: outcome[0])[1]
+
+
+def _set_off(world: World, element: Element, effort: float) -> Simulation:
+    land, conditions, course = PracticeGround(bumps=0.0)(world, element, 0)
+    simulation = Simulation([(world, course.start)], land, conditions)
+    simulation.set_needs(False)
+    simulation.movers["forward"], simulation.movers["effort"] = 1, effort
+    return simulation
+
+
+def _record(bare: Blueprint, world: World, element: Element, effort: float) -> Blueprint:
+    simulation = _set_off(world, element, effort)
+    mover, axes, phases, times, angles = simulation.movers[0], simulation.world[AXES], [], [], []
+    while mover["phase"] < RUN_UP + CYCLES:
+        simulation.advance(CONTROL_EVERY / simulation.rate)
+        if mover["falls"] or simulation.time > PATIENCE * math.sqrt(max(mover["size"], 1)):
+            raise InputError(f"{bare.name} has no steady gait here to bake.")
+        phases.append(float(mover["phase"]))
+        times.append(simulation.time)
+        angles.append(axes["angle"] * axes["sense"])
+    cycle = float(np.ptp(np.interp((RUN_UP, RUN_UP + CYCLES), phases, times))) / CYCLES
+    moments = RUN_UP + np.arange(CYCLES * KEYS) / KEYS
+    for row, (joint, track) in enumerate(zip(joint_axes(world), np.transpose(angles), strict=True)):
+        keys = np.interp(moments, phases, track).reshape(CYCLES, KEYS).mean(0)
+        if np.ptp(keys) > LEAST_SWING or row in world[LEGS]["axes"]:
+            spring, lag = STIFFER * usual_spring(world, row), DAMPER_SHARE * cycle
+            early = ordered([(cycle * k / KEYS - lag, angle) for k, angle in enumerate(keys.round(3).tolist())], cycle)
+            values = {"damper": spring * lag, "cycle": cycle, "smooth": True, "driven": True}
+            bare, number = movement_edits.add_actuator(bare, joint, spring, **values)
+            bare = movement_edits.set_keys(bare, number, "keys", early)
+    if not bare.movement.actuators:
+        raise InputError(f"No joint of {bare.name} moves by itself here, so there is nothing to bake.")
+    return bare

@@ -1,0 +1,174 @@
+"""One creature running in the lab. It can be changed as it runs, and keeps a record for the plots."""
+
+import copy
+import math
+from collections import deque
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from oe.blueprint.blueprint import Blueprint
+from oe.body.components import AXES, BONES, LINKS
+from oe.control.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, STEPS, WINGS
+from oe.core.arrays import Array, Table
+from oe.core.world import Component, World
+from oe.geometry.frames import vec
+from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
+from oe.physics.props import Balls, furnished
+from oe.physiology.components import VITALS
+from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.sim.placement import Placement
+from oe.tasks.autopilot import Autopilot, Course
+from oe.tasks.scenarios import flooded, start_height
+
+Pace = Literal["stand", "walk", "sprint", "chase"]
+SAMPLES, SAMPLES_A_BEAT = 360, 14  # A beat is sqrt(h / g).
+ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
+JUMP_EVERY = 2.0  # seconds, for a body of 1 m
+# The first column of each table that changes as a creature moves. All those after it do too.
+STATE: dict[Component, str] = {MOVERS: "centre", STEPS: "swinging", FLIGHTS: "rate", WINGS: "stroke", NODES: "total"}
+
+
+class Sample(NamedTuple):
+    time: float
+    actuators: dict[int, tuple[float, float, float]]  # by id: the wanted angle, the actual one, and the torque
+
+
+class Experiment:
+    def __init__(
+        self,
+        blueprint: Blueprint,
+        aside: float = 0.0,
+        after: "Experiment | None" = None,
+        climate: Conditions = DRY,
+        scale: float = 0.0,
+    ) -> None:
+        """It starts `aside` metres to the right, or goes on from `after` if that has the same links.
+
+        Water and air are laid out for a body of size `scale`, or else for its own.
+        """
+        self.blueprint, self.body, lab = blueprint, rigged(blueprint), blueprint.movement.lab
+        world = _loaded(self.body, blueprint)
+        self.size, mass = float(world[MOVERS]["size"][0]), float(world[MOVERS]["mass"][0])
+        self.start = Placement(aside, z=start_height(scale or self.size, lab.element))
+        self._origin, conditions = vec(aside, 0, self.start.z or 0), flooded(climate, scale or self.size, lab.element)
+        after = after if after and after.is_like(self) else None
+        if after:
+            _carry_over(after.simulation.world, world)
+        placed = [(world, None if after else self.start)]
+        land = furnished(lab.props, self.size)
+        self.simulation: Simulation = Simulation(placed, land, conditions.changed(gravity=lab.gravity))
+        self.simulation.set_needs(False)
+        (rig,) = self.simulation.rigs
+        rig.sight = math.inf  # A ball may be anywhere.
+        rig.lay_land()
+        self.balls, self.record = Balls(rig, lab.props, self.size, mass), deque[Sample](maxlen=SAMPLES)
+        self.pace: Pace = "walk"
+        self.jumping = False
+        self.held_target: Array | None = None  # Where the player has put the target.
+        self._pilot = Autopilot(self.mover, Course(self.start, np.zeros((1, 3)), 0.0), 0.0)
+        self.tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
+        beat = math.sqrt(self.mover["hip_height"] / EARTH_GRAVITY)
+        self.sampling = self.tick * max(round(beat / SAMPLES_A_BEAT / self.tick), 1)
+        if after:
+            self._take_over(after)
+
+    @property
+    def world(self) -> World:
+        return self.simulation.world
+
+    @property
+    def mover(self) -> Table:
+        mover: Table = self.simulation.movers[0]
+        return mover
+
+    @property
+    def time(self) -> float:
+        return float(self.world[MEDIUM]["time"][0])
+
+    @property
+    def travelled(self) -> float:
+        return math.dist(self.mover["centre"][:2], self._origin[:2])
+
+    @property
+    def target(self) -> Array:
+        """In a chase it roams round the start. Otherwise it is far ahead."""
+        if self.pace != "chase":
+            return vec(self._origin[0], self.mover["centre"][1] + 30 * self.size, self._origin[2])
+        reach = ROAMING * self.size * (25 if self.blueprint.movement.lab.element == "air" else 1)
+        turn = ROAMING_RATE * self.time * math.sqrt(EARTH_GRAVITY / self.size) * 2
+        roaming = vec(0.7 * math.sin(2 * turn) * ~self.mover["planar"], math.cos(turn), 0) * reach
+        place = self._origin + roaming if self.held_target is None else self.held_target
+        return vec(place[0], place[1], self.start.z or float(self.mover["stand_height"]))
+
+    def is_like(self, other: "Experiment") -> bool:
+        rigs = [
+            (e.body[LINKS]["bone"].tolist(), e.body[AXES]["link"].tolist(), len(e.body[STEPS])) for e in (self, other)
+        ]
+        ours, theirs = self.blueprint.movement, other.blueprint.movement
+        return rigs[0] == rigs[1] and (ours.planar, ours.lab.element) == (theirs.planar, theirs.lab.element)
+
+    def advance(self, seconds: float) -> None:
+        """What is left over from whole ticks is owed to the next call."""
+        ticks, self._owed = divmod(self._owed + seconds + 1e-9, self.tick)
+        for _ in range(int(ticks)):
+            if not self.record or self.time - self.record[-1].time > self.sampling - self.tick / 2:
+                self._steer()
+                self._sample()
+            self.simulation.advance(self.tick)
+
+    def _steer(self) -> None:
+        self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
+        self._pilot.steer()
+        if self.pace == "stand":
+            self.mover["forward"] = self.mover["turn"] = self.mover["lured"] = 0
+            self.mover["rise"] = self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
+
+    def _sample(self) -> None:
+        actuators = self.world[ACTUATORS]
+        axes = self.world[AXES][actuators["axis"]]
+        columns = (
+            actuators["target"],
+            axes["sense"] * axes["angle"],
+            axes["sense"] * axes["impulse"] / self.tick * CONTROL_EVERY,
+        )
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        self.record.append(Sample(self.time, dict(zip(actuators["number"].tolist(), rows, strict=True))))
+
+    def _take_over(self, old: "Experiment") -> None:
+        self.simulation.rigs[0].set_speeds(old.simulation.rigs[0].speeds())
+        self.balls.take_over(old.balls)
+        self.world[MEDIUM]["time"], self.record, self.pace, self.held_target = (
+            old.time,
+            old.record,
+            old.pace,
+            old.held_target,
+        )
+        before = {int(row["number"]): row for row in old.world[ACTUATORS]}
+        for row in self.world[ACTUATORS]:
+            like = before.get(int(row["number"]), next(iter(before.values()), None))
+            row["time"] = old.time if like is None else like["time"] / like["cycle"] * row["cycle"]
+
+
+def _loaded(body: World, blueprint: Blueprint) -> World:
+    """A load adds to a link's weight, and nothing to its strength."""
+    world = copy.copy(body)
+    bones, links = world[BONES], world[LINKS]
+    for load in blueprint.movement.lab.loads:
+        if len(own := bones["link"][(bones["part"] == load.part) & (bones["copy"] == load.copy)]):
+            link = links[own[len(own) // 2]]
+            link["inertia"] *= 1 + load.mass / link["mass"]
+            link["mass"] += load.mass
+    world[MOVERS]["mass"] = links["mass"].sum()
+    return world
+
+
+def _carry_over(old: World, new: World) -> None:
+    for component, first in STATE.items():
+        names = list(component.columns)
+        for name in names[names.index(first) :] if len(old[component]) == len(new[component]) else ():
+            new[component][name] = old[component][name]
+    new[HABITS]["braced"], new[VITALS]["orders"] = old[HABITS]["braced"], old[VITALS]["orders"]
+    poses, moved = old[LINKS]["pose"].copy(), new[LINKS]["centre"] - old[LINKS]["centre"]
+    poses[:, 3, :3] += (moved[:, None] @ poses[:, :3, :3])[:, 0]
+    new[LINKS]["pose"], new[LINKS]["furl"] = poses, old[LINKS]["furl"]

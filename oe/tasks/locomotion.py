@@ -1,0 +1,168 @@
+"""A body's own trials in Bullet: how fast it goes and what that costs, with one cycle of each gait on record."""
+
+import math
+from typing import NamedTuple
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.movement import Element
+from oe.body.components import LINKS
+from oe.body.report import report
+from oe.control.components import ACTUATORS, HABITS, MOVERS, STEPS
+from oe.core.arrays import Array, Table
+from oe.core.world import World
+from oe.geometry.frames import vec, wrap_angle
+from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
+from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation, rigged
+from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot
+from oe.tasks.scenarios import PracticeGround, straightened
+
+LAND, WATER, AIR = range(3)
+IDLE, CRUISE, SPRINT = range(3)
+ELEMENTS: tuple[Element, ...] = ("land", "water", "air")
+FRAMES = 12
+SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in beats, each sqrt(h / g)
+
+
+class Frame(NamedTuple):
+    """All that it takes to go on from a moment. Places are from its centre, or on land from where that stands."""
+
+    poses: Array  # as the links' `pose` column
+    speeds: Array  # as `BulletRig.speeds`
+    mover: Table
+    steps: Table
+    braced: Array
+    furls: Array
+
+
+class Gait(NamedTuple):
+    speed: float  # m/s
+    power: float  # W of work
+    rate: float  # cycles a second
+    frames: tuple[Frame, ...]
+
+
+class Reel(NamedTuple):
+    gaits: tuple[tuple[Gait, Gait, Gait], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
+    turning: tuple[float, ...]  # rad/s in each element
+    dead: Frame
+
+
+class Survey(NamedTuple):
+    body: Blueprint
+    conditions: Conditions  # Only gravity and air count.
+
+    @staticmethod
+    def of(body: Blueprint, conditions: Conditions, winged: bool) -> "Survey":
+        return Survey(body, DRY.changed(gravity=conditions.gravity, air=conditions.air if winged else DRY.air))
+
+
+def survey(job: Survey) -> Reel:
+    """In an element where it cannot move, or the physics blows up, its speeds are 0."""
+    world = rigged(job.body)
+    mover, can = world[MOVERS][0], report(world, job.conditions).can
+    resting = Gait(0.0, 0.0, 0.0, (Run(world, job.conditions, LAND).frame(),))
+    able = (True, can.swim, bool(mover["winged"]) and can.fly)
+    gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
+    for way in (way for way in (LAND, WATER, AIR) if able[way]):
+        try:
+            run = Run(world, job.conditions, way)
+            idle = resting if way == AIR else run.idle()
+            cruise, turning[way] = run.gait(0.0), run.turn()
+            hurries = way == (LAND if mover["leg_count"] or not can.swim else WATER) or (way == LAND and can.crawl)
+            run = Run(world, job.conditions, way)
+            sprint = run.gait(1.0) if hurries else cruise
+            steady = sprint.speed > cruise.speed and not run.mover["falls"]
+            gaits[way] = (cruise if way == AIR else idle, cruise, sprint if steady else cruise)
+            dead = Run(world, job.conditions, LAND).collapse() if way == LAND else dead
+        except BlewUpError:
+            continue
+    return Reel(tuple(gaits), tuple(turning), dead)
+
+
+class Run:
+    """One body by itself, in one element."""
+
+    def __init__(self, world: World, conditions: Conditions, way: int) -> None:
+        land, conditions, course = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
+        self.simulation, self._way = Simulation([(world, course.start)], land, conditions), way
+        self.simulation.set_needs(False)
+        self.mover = mover = self.simulation.movers[0]
+        self._pilot = Autopilot(mover, straightened(course), 0.0)
+        stride = mover["hip_height"] if mover["leg_count"] and way != AIR else mover["size"]
+        self._beat = math.sqrt(stride / EARTH_GRAVITY)
+
+    def frame(self) -> Frame:
+        world, mover = self.simulation.world, self.mover
+        poses, (x, y, z) = world[LINKS]["pose"].copy(), mover["centre"]
+        poses[:, 3, :3] -= vec(x, y, mover["stand_height"] if self._way == LAND else z)
+        speeds = self.simulation.rigs[0].speeds()
+        return Frame(
+            poses,
+            speeds,
+            world[MOVERS].copy(),
+            world[STEPS].copy(),
+            world[HABITS]["braced"].copy(),
+            world[LINKS]["furl"].copy(),
+        )
+
+    def idle(self) -> Gait:
+        self._wait(3 * self._beat)
+        return Gait(0.0, 0.0, 0.0, (self.frame(),))
+
+    def collapse(self) -> Frame:
+        """It is tipped over, or it would only sit down."""
+        mover = self.mover
+        mover["limp"] = True
+        for _ in range(round(self._beat * TICKS_A_SECOND) + 1):
+            push = 0.5 * mover["mass"] * EARTH_GRAVITY * mover["hip_height"] / TICKS_A_SECOND
+            self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover["leg_count"]), 0))
+            self._wait(1 / TICKS_A_SECOND)
+        self._wait(FALLING * self._beat)
+        return self.frame()
+
+    def gait(self, effort: float) -> Gait:
+        mover, simulation, self._pilot.effort = self.mover, self.simulation, effort
+        self._go(SETTLING * self._beat)
+        began, progress, work, phase = (
+            simulation.time,
+            self._pilot.progress,
+            float(mover["work"]),
+            float(mover["phase"]),
+        )
+        self._go(TIMING * self._beat)
+        seconds, cycles = simulation.time - began, abs(mover["phase"] - phase)
+        speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover["work"] - work) / seconds
+        keyed = simulation.world[ACTUATORS]["cycle"]
+        period = keyed.max() if len(keyed) else seconds / max(cycles, 0.5)
+        began, frames = simulation.time, self.film(period, FRAMES)[:-1]
+        first = min(range(FRAMES), key=lambda k: (frames[k].mover["phase"][0] + 0.5 / FRAMES) % 1)
+        return Gait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
+
+    def film(self, seconds: float, count: int) -> list[Frame]:
+        """Going on as it is. The last frame is `seconds` after the first, as nearly as its ticks allow."""
+        began, frames = self.simulation.time, [self.frame()]
+        for k in range(count):
+            self._wait(began + seconds * (k + 1) / count - self.simulation.time)
+            frames.append(self.frame())
+        return frames
+
+    def turn(self) -> float:
+        mover, began, turned = self.mover, self.simulation.time, 0.0
+        mover["turn"], mover["lured"] = 1, False
+        mover["forward"] = 0.6 if mover["leg_count"] and self._way == LAND else 1
+        while self.simulation.time - began < TURNING * self._beat:
+            heading = float(mover["heading"])
+            self._wait(self._beat / 2)
+            turned += wrap_angle(float(mover["heading"]) - heading)
+        return max(turned, 0) / (self.simulation.time - began)
+
+    def _go(self, seconds: float) -> None:
+        for _ in range(round(seconds * TICKS_A_SECOND) + 1):
+            self._pilot.steer()
+            self.simulation.advance(1 / TICKS_A_SECOND)
+        self._pilot.steer()
+
+    def _wait(self, seconds: float) -> None:
+        """In whole ticks, so that the poses are fresh."""
+        tick = CONTROL_EVERY / self.simulation.rate
+        self.simulation.advance(max(round(seconds / tick), 1) * tick)

@@ -1,0 +1,184 @@
+"""Dear ImGui on Panda3D, in a window or offscreen. All input enters through `move`, `button` and `type`."""
+
+import ctypes
+from typing import Any
+
+from imgui_bundle import imgui
+from panda3d.core import (
+    Camera,
+    Geom,
+    GeomTriangles,
+    GeomVertexArrayFormat,
+    GeomVertexData,
+    GeomVertexFormat,
+    GraphicsOutput,
+    InternalName,
+    NodePath,
+    OmniBoundingVolume,
+    RenderState,
+    ScissorAttrib,
+    ShaderAttrib,
+    Texture,
+    TransparencyAttrib,
+)
+
+from oe.render.programs import program
+from oe.render.quality import Quality
+from oe.render.uploads import attach, make_texture
+
+DESIGN_SIZE = (1280, 720)  # Panels are laid out for at least this many points, and scaled to fit the window.
+ROOMINESS = 1.15  # A larger window first gains this much room, and only then larger panels.
+_MOUSE = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
+_WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
+_KEYS = {
+    "arrow_left": "left_arrow",
+    "arrow_right": "right_arrow",
+    "arrow_up": "up_arrow",
+    "arrow_down": "down_arrow",
+    "control": "mod_ctrl",
+    "shift": "mod_shift",
+    "alt": "mod_alt",
+    "meta": "mod_super",
+    **dict(zip(",./-=;", ("comma", "period", "slash", "minus", "equal", "semicolon"), strict=True)),
+    **{digit: f"_{digit}" for digit in "0123456789"},
+}
+
+
+class ImguiBackend:
+    def __init__(self, output: GraphicsOutput) -> None:
+        self._output, self._context = output, imgui.create_context()
+        self.io = imgui.get_io()
+        self.io.set_ini_filename("")
+        self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
+        self._textures: dict[int, Texture] = {}
+        self._frame_pictures: list[int] = []
+        self._held: set[str] = set()
+        self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
+
+        columns = GeomVertexArrayFormat()
+        columns.add_column(InternalName.make("corner"), 4, Geom.NT_float32, Geom.C_other)
+        columns.add_column(InternalName.make("tint"), 4, Geom.NT_uint8, Geom.C_other)
+        self._format = GeomVertexFormat.register_format(columns)
+        self._root: NodePath = NodePath("panels")
+        self._path = attach(self._root, "panels", unbounded=True)
+        self._path.set_shader(program("panels", "panels", Quality.LOW))
+        self._path.set_transparency(TransparencyAttrib.M_alpha)
+        self._path.set_bin("unsorted", 0)
+        self._path.set_depth_test(False)
+        self._path.set_depth_write(False)
+        self._path.set_two_sided(True)
+        self._region = output.make_display_region()
+        self._region.set_sort(50)
+        self._region.set_camera(self._root.attach_new_node(Camera("panels")))
+
+    @property
+    def scale(self) -> float:
+        """Pixels to a point."""
+        fit = min(self._output.get_x_size() / DESIGN_SIZE[0], self._output.get_y_size() / DESIGN_SIZE[1])
+        return max(min(self.zoom * min(fit, max(1, int(4 * fit / ROOMINESS) / 4)), fit), 0.25)
+
+    def move(self, x: float, y: float) -> None:
+        """In the window's pixels, from its top left corner."""
+        self.io.add_mouse_pos_event(x / self.scale, y / self.scale)
+
+    def leave(self) -> None:
+        """The pointer has left the window."""
+        self.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+
+    def button(self, name: str, down: bool) -> None:
+        """A key, mouse button or notch of the wheel, by Panda3D's name for it."""
+        if name in _MOUSE:
+            self.io.add_mouse_button_event(_MOUSE[name], down)
+        elif name in _WHEEL and down:
+            self.io.add_mouse_wheel_event(0, _WHEEL[name])
+        elif key := imgui.Key.__members__.get(_KEYS.get(name, name)):
+            self._held = self._held | {name} if down else self._held - {name}
+            # ImGui takes about one press a frame, so letters in a box would lag. They need only `type`.
+            if not (down and len(name) == 1 and self.io.want_text_input and not self._held & {"control", "meta"}):
+                self.io.add_key_event(key, down)
+
+    def release_keys(self) -> None:
+        for name in self._held:
+            self.button(name, False)
+
+    def type(self, text: str) -> None:
+        if text.isprintable():
+            self.io.add_input_characters_utf8(text)
+
+    def picture(self, texture: Texture) -> imgui.ImTextureRef:
+        """A texture as ImGui refers to it, for this frame."""
+        self._frame_pictures.append(self._register(texture))
+        return imgui.ImTextureRef(self._frame_pictures[-1])
+
+    def begin(self, seconds: float) -> None:
+        scale = self.scale
+        size = (max(self._output.get_x_size(), 1) / scale, max(self._output.get_y_size(), 1) / scale)
+        self.io.display_size, self.io.display_framebuffer_scale = imgui.ImVec2(*size), imgui.ImVec2(scale, scale)
+        self.io.delta_time = max(seconds, 1e-4)
+        self._path.set_shader_input("screen_size", size)
+        imgui.new_frame()
+
+    def end(self) -> None:
+        imgui.render()
+        for request in imgui.get_platform_io().textures:
+            self._serve(request)
+        self._path.node().remove_all_geoms()
+        for draw_list in imgui.get_draw_data().cmd_lists:
+            self._add(draw_list)
+        while self._frame_pictures:
+            del self._textures[self._frame_pictures.pop()]
+
+    def abandon_frame(self) -> None:
+        """After an error in the middle of one, with any number of windows left open."""
+        self.io.config_error_recovery_enable_assert = self.io.config_error_recovery_enable_tooltip = False
+        self.io.config_error_recovery_enable_debug_log = True
+        imgui.end_frame()
+        self.io.config_error_recovery_enable_assert = True
+
+    def close(self) -> None:
+        self._output.remove_display_region(self._region)
+        imgui.destroy_context(self._context)
+
+    def _register(self, texture: Texture) -> int:
+        self._next_id += 1
+        self._textures[self._next_id] = texture
+        return self._next_id
+
+    def _serve(self, request: Any) -> None:
+        """Make, update or drop a texture of ImGui's own: the font atlas."""
+        status = imgui.ImTextureStatus
+        if request.status == status.want_create:
+            request.set_tex_id(self._register(Texture("font")))
+        if request.status in (status.want_create, status.want_updates):
+            pixels = request.get_pixels_array().reshape(request.height, request.width, 4)
+            make_texture(pixels, into=self._textures[request.tex_id])
+            request.set_status(status.ok)
+        elif request.status == status.want_destroy:
+            self._textures.pop(request.tex_id, None)
+            request.set_tex_id(0)
+            request.set_status(status.destroyed)
+
+    def _add(self, draw_list: Any) -> None:
+        width, height = self.io.display_size.x, self.io.display_size.y
+        vertices = GeomVertexData("panels", self._format, Geom.UH_stream)
+        buffer = draw_list.vtx_buffer
+        vertices.modify_array_handle(0).set_data(
+            ctypes.string_at(buffer.data_address(), buffer.size() * imgui.VERTEX_SIZE)
+        )
+        for command in draw_list.cmd_buffer:
+            clip = command.clip_rect
+            edges = (clip.x / width, clip.z / width, 1 - clip.w / height, 1 - clip.y / height)
+            left, right, bottom, top = (min(max(edge, 0), 1) for edge in edges)
+            if not command.elem_count or right <= left or top <= bottom:
+                continue
+            triangles = GeomTriangles(Geom.UH_stream)
+            triangles.set_index_type(Geom.NT_uint32 if imgui.INDEX_SIZE == 4 else Geom.NT_uint16)
+            address = draw_list.idx_buffer.data_address() + command.idx_offset * imgui.INDEX_SIZE
+            triangles.modify_vertices().modify_handle().set_data(
+                ctypes.string_at(address, command.elem_count * imgui.INDEX_SIZE)
+            )
+            geom = Geom(vertices)
+            geom.add_primitive(triangles)
+            geom.set_bounds(OmniBoundingVolume())
+            picture = ShaderAttrib.make().set_shader_input("picture", self._textures[command.tex_ref.get_tex_id()])
+            self._path.node().add_geom(geom, RenderState.make(picture, ScissorAttrib.make(left, right, bottom, top)))

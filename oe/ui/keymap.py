@@ -1,0 +1,110 @@
+"""Which keys do what, as the player has bound them. Scenes ask it about their actions, so it knows what is on offer."""
+
+import re
+import string
+from collections.abc import Mapping
+
+from imgui_bundle import imgui
+
+from oe.sim.keys import Keys
+from oe.ui.actions import Action
+
+Key = imgui.Key
+STEERING = {
+    "Forward": ("W", "Up"),
+    "Back": ("S", "Down"),
+    "Turn left": ("A", "Left"),
+    "Turn right": ("D", "Right"),
+    "Step left": ("Q",),
+    "Step right": ("E",),
+    "Rise": ("Space",),
+    "Dive": ("X",),
+    "Sprint": ("Shift",),
+    "Bite": ("F",),
+}
+MODIFIERS = {"Ctrl": Key.mod_ctrl, "Shift": Key.mod_shift, "Alt": Key.mod_alt}
+_WORDS = "Space Tab Enter Escape Delete Backspace Insert Home End Comma Period Slash Minus Equal Semicolon"
+KEYS = {
+    **{
+        name: imgui.Key[name.lower()]
+        for name in (*string.ascii_uppercase, *_WORDS.split(), *(f"F{k}" for k in range(1, 13)))
+    },
+    **{digit: imgui.Key[f"_{digit}"] for digit in string.digits},
+    **{way: imgui.Key[f"{way.lower()}_arrow"] for way in ("Up", "Down", "Left", "Right")},
+    **MODIFIERS,
+}
+
+
+def is_chord(text: str) -> bool:
+    *modifiers, key = text.split("+")
+    return key in KEYS and all(modifier in MODIFIERS for modifier in modifiers)
+
+
+class Keymap:
+    def __init__(self) -> None:
+        self.chosen: Mapping[str, str] = {}  # By name, in place of the usual keys.
+        self.pad, self.look = Keys(), (0.0, 0.0)  # A gamepad's steering, and its camera stick.
+        self.muted = False  # While a dialog is open.
+        self.offered: dict[str, Action] = {}  # In the last frame that was not muted,
+        self.steered = False  # and whether anything was steered in it.
+        self._offering, self._steering = dict[str, Action](), False
+        self._requests, self._due = set[str](), set[str]()
+
+    def begin(self, muted: bool) -> None:
+        if not self.muted:
+            self.offered, self.steered = self._offering, self._steering
+        self._offering, self._steering, self.muted = {}, False, muted
+        self._due, self._requests = (set(), self._requests) if muted else (self._requests, set())
+
+    def request(self, name: str) -> None:
+        """As if that action's key were pressed in the next frame."""
+        self._requests.add(name)
+
+    def keys(self, name: str, usual: tuple[str, ...]) -> tuple[str, ...]:
+        """Escape always keeps its meaning."""
+        return (self.chosen[name], *("Escape",) * ("Escape" in usual)) if name in self.chosen else usual
+
+    def shown(self, action: Action) -> str:
+        return next(iter(self.keys(action.name, action.keys)), "")
+
+    def tooltip(self, action: Action) -> str:
+        return f"{action.about} ({keys})" if (keys := self.shown(action)) else action.about
+
+    def filled(self, hint: str) -> str:
+        """With the key for each `<Forward>`, or `<Pause P>` for an action and its usual key."""
+
+        def key(found: re.Match[str]) -> str:
+            name, _, usual = (found[1], "", STEERING[found[1]][0]) if found[1] in STEERING else found[1].rpartition(" ")
+            return self.chosen.get(name, usual) if name else found[0]
+
+        return re.sub(r"<([\w +]+)>", key, hint)
+
+    def pressed(self, action: Action, typing: bool = False) -> bool:
+        """While the player is `typing`, the text box keeps every key but Tab, F1 to F12 and those that save."""
+        self._offering[action.name] = action
+        taken = {self.chosen.get(name) for name in STEERING if self.steered}
+        chords = (chord for chord in self.keys(action.name, action.keys) if chord not in taken and not self.muted)
+        return action.name in self._due or any(
+            imgui.is_key_chord_pressed(sum(KEYS[key].value for key in chord.split("+")))
+            for chord in chords
+            if not typing or re.fullmatch(r"Ctrl.*\+S|Tab|F\d+", chord)
+        )
+
+    def steering(self) -> Keys:
+        """From the keys and the gamepad together."""
+        self._steering = True
+        if self.muted or imgui.get_io().want_text_input:
+            return Keys()
+        held = {
+            name: any(imgui.is_key_down(KEYS[chord.rpartition("+")[2]]) for chord in self.keys(name, usual))
+            for name, usual in STEERING.items()
+        }
+        keys = Keys(
+            forward=held["Forward"] - held["Back"],
+            sideways=held["Step right"] - held["Step left"],
+            turn=held["Turn left"] - held["Turn right"],
+            rise=held["Rise"] - held["Dive"],
+            effort=held["Sprint"],
+            bite=held["Bite"],
+        )
+        return Keys(*(float(key or stick) for key, stick in zip(keys, self.pad, strict=True)))

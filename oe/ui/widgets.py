@@ -1,0 +1,238 @@
+"""The building blocks that every panel and HUD shares."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+from panda3d.core import Texture
+
+from oe.core.quantities import format_quantity
+from oe.render import theme
+from oe.ui.imgui_backend import ImguiBackend
+from oe.ui.keymap import Keymap
+
+NOTICE_SECONDS = 5.0
+FIXED = (
+    imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_resize
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_nav
+)
+# Panda3D's textures start at the bottom.
+UPRIGHT = (ImVec2(0, 1), ImVec2(1, 0))
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+
+class Ui:
+    def __init__(self, backend: ImguiBackend) -> None:
+        self.backend, self.fonts = backend, theme.apply_theme()
+        self.keys, self.imperial = Keymap(), False
+        self.controls: dict[str, Box] = {}  # Where each named control was drawn in the last frame.
+        self.notice, self._notice_age, self._good_news = "", 0.0, False
+
+    @property
+    def screen(self) -> Box:
+        return Box(0, 0, self.backend.io.display_size.x, self.backend.io.display_size.y)
+
+    def quantity(self, value: float, unit: str) -> str:
+        """In the player's units."""
+        return format_quantity(value, unit, self.imperial)
+
+    def begin(self, seconds: float, muted: bool) -> None:
+        self.backend.begin(seconds)
+        self.keys.begin(muted)
+        self.controls.clear()
+        self._notice_age += seconds
+
+    def end(self) -> None:
+        self._draw_notice()
+        self.backend.end()
+
+    def notify(self, message: str, good_news: bool = False) -> None:
+        self.notice, self._notice_age, self._good_news = message, 0.0, good_news
+
+    def name_last(self, name: str, tooltip: str = "") -> None:
+        """Name the control just drawn, and give it a tooltip."""
+        corner, size = imgui.get_item_rect_min(), imgui.get_item_rect_size()
+        self.controls[name] = Box(corner.x, corner.y, size.x, size.y)
+        if tooltip and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled):
+            if not imgui.is_mouse_down(0) and imgui.begin_tooltip():
+                self.text(tooltip, wrap=300)
+                imgui.end_tooltip()
+
+    @contextmanager
+    def panel(self, name: str, box: Box, scrolls: bool = False) -> Iterator[None]:
+        imgui.set_next_window_pos(ImVec2(box.x, box.y))
+        imgui.set_next_window_size(ImVec2(box.width, box.height))
+        imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)
+        imgui.begin(
+            name,
+            None,
+            FIXED | (0 if scrolls else imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse),
+        )
+        imgui.pop_style_var()
+        yield
+        imgui.end()
+
+    @contextmanager
+    def card(self, name: str, x: float, y: float, pivot: tuple[float, float], solid: bool = True) -> Iterator[None]:
+        """A small floating panel that fits its contents. The pointer passes through one that is not `solid`."""
+        imgui.set_next_window_pos(ImVec2(x, y), 0, ImVec2(*pivot))
+        imgui.set_next_window_bg_alpha(0.82)
+        flags = FIXED | imgui.WindowFlags_.always_auto_resize | imgui.WindowFlags_.no_focus_on_appearing
+        imgui.begin(name, None, flags | (0 if solid else imgui.WindowFlags_.no_inputs))
+        yield
+        imgui.end()
+
+    @staticmethod
+    def keep_on_top() -> None:
+        """For the card being drawn: over every panel, but under menus and dialogs."""
+        if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+            imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
+
+    def text(
+        self, text: str, tint: theme.Tint = theme.TEXT, size: float = 0, bold: bool = False, wrap: float = -1
+    ) -> None:
+        """`wrap` is a width, 0 for the panel's own, or -1 for none. The text is never read as a format."""
+        imgui.push_font(self.fonts.bold if bold else None, size)
+        imgui.push_style_color(imgui.Col_.text, theme.vec4(tint))
+        imgui.push_text_wrap_pos(imgui.get_cursor_pos_x() + wrap if wrap > 0 else wrap)
+        imgui.text_unformatted(text.encode(errors="replace").decode())  # A path may hold bytes that are not text.
+        imgui.pop_text_wrap_pos()
+        imgui.pop_style_color()
+        imgui.pop_font()
+
+    def title(self, text: str, width: float) -> None:
+        """What begins a page's top bar."""
+        self.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
+        imgui.same_line(0, 16)
+        imgui.align_text_to_frame_padding()
+        self.text(self.shortened(text, width), bold=True)
+
+    def meter(self, label: str, share: float, tint: theme.Tint, width: float, indent: float = 78) -> None:
+        """A thin bar with a caption."""
+        self.text(label.upper(), theme.QUIET, theme.SMALL_SIZE - 2)
+        imgui.same_line(indent)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
+        imgui.push_style_color(imgui.Col_.plot_histogram, theme.vec4(tint))
+        imgui.progress_bar(float(share), ImVec2(width, 7), "")
+        imgui.pop_style_color()
+        self.name_last(f"{label} bar")
+
+    def tab(self, name: str, opened: bool = False) -> bool:
+        """If it is the open one, the caller draws its contents and ends it."""
+        shown = imgui.begin_tab_item(name, None, imgui.TabItemFlags_.set_selected if opened else 0)[0]
+        self.name_last(f"{name} tab")
+        return shown
+
+    def heading(self, text: str) -> None:
+        imgui.push_font(self.fonts.bold, theme.SMALL_SIZE - 1)
+        imgui.push_style_color(imgui.Col_.text, theme.vec4(theme.QUIET))
+        imgui.separator_text(text.upper())
+        imgui.pop_style_color()
+        imgui.pop_font()
+
+    def hint(self, hint: str) -> None:
+        """A hint is phrases three spaces apart. In each, what comes before a colon is a key or a gesture."""
+        for index, phrase in enumerate(self.keys.filled(hint).split("   ")):
+            gesture, colon, effect = phrase.partition(": ")
+            if index:
+                imgui.same_line(0, 18)
+            self.text(gesture, theme.ACCENT if colon else theme.TEXT, theme.SMALL_SIZE + 1)
+            imgui.same_line(0, 5 * bool(colon))
+            self.text(effect, (0.72, 0.75, 0.79), theme.SMALL_SIZE + 1)
+
+    def figure(self, label: str, value: str, width: float) -> None:
+        """A number under a small caption."""
+        imgui.begin_group()
+        self.text(label.upper(), theme.QUIET, theme.SMALL_SIZE - 2)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 5)
+        self.text(value, size=theme.BODY_SIZE + 1, bold=True)
+        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 6)
+        imgui.dummy(ImVec2(width, 0))
+        imgui.end_group()
+
+    def button(
+        self,
+        name: str,
+        tooltip: str,
+        label: str | None = None,
+        width: float = 0,
+        lit: bool = False,
+        enabled: bool = True,
+    ) -> bool:
+        imgui.begin_disabled(not enabled)
+        if lit:
+            imgui.push_style_color(imgui.Col_.button, theme.vec4(theme.ACCENT, 0.92))
+            imgui.push_style_color(imgui.Col_.button_hovered, theme.vec4((1, 0.8, 0.45)))
+            imgui.push_style_color(imgui.Col_.text, theme.vec4(theme.INK))
+        pressed = imgui.button(f"{name if label is None else label}###{name}", ImVec2(width, 0))
+        imgui.pop_style_color(3 * lit)
+        imgui.end_disabled()
+        self.name_last(name, tooltip)
+        return pressed
+
+    def tile(
+        self, name: str, caption: str, texture: Texture | None, size: ImVec2, tooltip: str, lit: bool = False
+    ) -> bool:
+        """A picture with a caption, which is a button."""
+        pressed = imgui.invisible_button(f"##{name}".replace("###", "#"), size)
+        low, high, draw = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
+        draw.add_rect_filled(low, high, theme.packed(theme.INK), 6)
+        if texture is not None:
+            bottom = ImVec2(high.x, high.y - 19 * bool(caption))
+            shape = (high.x - low.x) / (bottom.y - low.y) * texture.get_y_size() / texture.get_x_size()
+            crop = max(1 - shape, 0) / 2
+            corners = ImVec2(crop, 1), ImVec2(1 - crop, 0)
+            draw.add_image_rounded(self.backend.picture(texture), low, bottom, *corners, theme.packed((1, 1, 1)), 6)
+        active = lit or imgui.is_item_hovered()
+        draw.add_rect(low, high, theme.packed(theme.ACCENT if active else theme.CONTROL), 6, 1.5 if active else 1)
+        imgui.push_font(None, theme.SMALL_SIZE if size.x < 100 else 0)
+        caption = self.shortened(caption, size.x - 4)
+        at = ImVec2((low.x + high.x - imgui.calc_text_size(caption).x) / 2, high.y - 18)
+        draw.add_text(at, theme.packed(theme.ACCENT if active else theme.TEXT), caption)
+        imgui.pop_font()
+        self.name_last(name, tooltip)
+        return pressed
+
+    def backdrop(self, texture: Texture, box: Box) -> None:
+        corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
+        imgui.get_background_draw_list().add_image(self.backend.picture(texture), *corners, *UPRIGHT)
+
+    def pixels(self, box: Box, sharpness: float = 1.0) -> tuple[int, int]:
+        scale = self.backend.scale * sharpness
+        return max(round(box.width * scale), 1), max(round(box.height * scale), 1)
+
+    @staticmethod
+    def shortened(text: str, width: float, size: float = 0) -> str:
+        imgui.push_font(None, size)
+        while len(text) > 1 and imgui.calc_text_size(text).x > width:
+            text = text.removesuffix("…")[:-1] + "…"
+        imgui.pop_font()
+        return text
+
+    def _draw_notice(self) -> None:
+        if not self.notice or self._notice_age > NOTICE_SECONDS * (0.5 if self._good_news else 1):
+            return
+        with self.card("notice", self.screen.width / 2, 150, (0.5, 0), solid=False):
+            imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
+            icon, tint = (
+                (icons.ICON_FA_CHECK, theme.ACCENT)
+                if self._good_news
+                else (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING)
+            )
+            self.text(icon, tint)
+            imgui.same_line()
+            self.text(self.notice, wrap=520)
