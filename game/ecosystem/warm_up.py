@@ -13,12 +13,11 @@ from oe.sim import warm_up as controllers
 
 def warm_up(progress: controllers.Progress) -> None:
     """The first run compiles in another process, because the compiler never gives back its memory."""
+    from game.ecosystem.kernels import acting, growing, mind
     from oe.core.compiler import cache_folder
 
     controllers.warm_up(lambda share, doing: progress(0.8 * share, doing), winged=True)
-    if not all(
-        any(cache_folder(f"game.ecosystem.kernels.{name}").rglob("*.nbc")) for name in ("mind", "acting", "growing")
-    ):
+    if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, acting, growing)):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
     compile_life()

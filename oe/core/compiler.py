@@ -1,32 +1,58 @@
 """The decorators that compile kernels, and where their machine code is kept."""
 
+import enum
 import hashlib
-import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from oe.core import folders
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_IMPORT = re.compile(rb"^from ((?:oe|game)\.(?!blueprint|geometry|ecs)[\w.]+) import", re.MULTILINE)
-_MODULE = re.compile(rb"^from (game\.life) import (\w+)", re.MULTILINE)
 
 
 @cache
 def cache_folder(module: str) -> Path:
-    """numba notices a change in a kernel's own file only, so the folder is named after all that its module imports."""
-    modules, digest = [module, "oe.blueprint.sketch"], hashlib.sha256()
+    """Where the machine code of an imported module's kernels is kept.
+
+    numba notices a change only in a kernel's own file, yet it compiles in the functions and constants of other
+    modules. So the folder is named after all of those.
+    """
+    digest, package_roots = hashlib.sha256(), {"oe", module.partition(".")[0]}
+    modules = [module]
     for name in modules:
-        source = Path(__file__).parents[2].joinpath(*name.split(".")).with_suffix(".py")
-        text = source.read_bytes() if source.exists() else b""
-        digest.update(text)
-        named = [b".".join(pair) for pair in _MODULE.findall(text)] + _IMPORT.findall(text)
-        modules += [found for found in dict.fromkeys(map(bytes.decode, named)) if found not in modules]
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+        for key, value in sorted(vars(sys.modules[name]).items()):
+            if not key.startswith("__"):
+                digest.update("".join(_constants(value)).encode())
+                source = value.__name__ if isinstance(value, ModuleType) else _defining_module(value)
+                if source.partition(".")[0] in package_roots and source not in modules:
+                    modules.append(source)
     return folders.cache() / "kernels" / digest.hexdigest()[:16]
+
+
+def _defining_module(value: object) -> str:
+    """The module of a function that a kernel could call, or nothing."""
+    return str(getattr(value, "__module__", "")) if callable(value) and not isinstance(value, type) else ""
+
+
+def _constants(value: object) -> Iterator[str]:
+    """Every number that numba could freeze into a kernel from a global, and the layout of a named tuple."""
+    if isinstance(value, int | float | str | np.generic):
+        yield repr(value)
+    elif isinstance(value, np.ndarray):
+        yield repr(value.tolist())
+    elif isinstance(value, tuple | enum.EnumType):
+        for item in value:
+            yield from _constants(item)
+    elif isinstance(value, type) and issubclass(value, tuple):
+        yield repr(getattr(value, "_fields", ()))
 
 
 def kernel(function: Function) -> Function:
