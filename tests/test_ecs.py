@@ -1,4 +1,8 @@
+import copy
+import pickle
+
 import numpy as np
+import pytest
 
 from oe.core.schedule import Schedule, System
 from oe.core.world import NO_ROW, Column, Component, World, reference
@@ -34,3 +38,24 @@ def test_systems_run_in_order_at_their_own_rates_however_the_steps_are_batched()
     schedule.run(1)
     schedule.run(3)
     assert "".join(ran) == "abbcabbc"
+
+
+def test_despawning_closes_the_gaps_and_keeps_references_true():
+    world = tree([1, 2])
+    for lengths in ([3, 4, 5], [6], [7, 8]):
+        world.merge(tree(lengths))
+    assert world.despawn([0, 2]).tolist() == [NO_ROW, 0, NO_ROW, 1]
+    assert world[TWIGS].tolist() == [(0, 3, NO_ROW), (0, 4, 0), (0, 5, 1), (1, 7, NO_ROW), (1, 8, 3)]
+    assert world.spawn() == 2
+
+
+def test_an_extracted_entity_is_as_it_was_before_it_was_merged():
+    world = tree([1, 2])
+    world.merge(source := tree([3, 4, 5]))
+    assert world.extract(1)[TWIGS].tolist() == source[TWIGS].tolist()
+    assert len(world[TWIGS]) == 5
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
+def test_a_world_survives_pickling_and_deep_copying(duplicate):
+    assert duplicate(tree([1, 2]))[TWIGS]["length"].tolist() == [1, 2]

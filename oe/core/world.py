@@ -1,11 +1,14 @@
 """The World: one table for each component, shared by any number of entities."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from oe.core.arrays import Table
+from oe.core.arrays import Array, Table
 
 NO_ROW = -1
 
@@ -44,12 +47,24 @@ class Component:
         self.columns = {"entity": integer("The entity that owns the row"), **columns}
         self.dtype = np.dtype([(key, c.dtype, c.shape) for key, c in self.columns.items()], align=True)
         self.references = {key: column.refers_to for key, column in columns.items() if column.refers_to}
+        self._hash = hash(name)
+
+    def __eq__(self, other: object) -> bool:
+        """Components are equal by declaration, so that a World finds its tables again after pickling."""
+        return isinstance(other, Component) and (self.name, self.dtype) == (other.name, other.dtype)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Component, self.name, **self.columns), ()
 
 
 class World:
     """Tables are numpy record arrays, so `world[BONES]["length"]` is a column of every bone.
 
-    Adding rows replaces a table's array. Whoever keeps one across calls must fetch it again afterwards.
+    Entities are numbered from 0 with no gaps, so a table with one row for each is indexed by entity. Adding or
+    removing rows replaces a table's array, so code that keeps one across calls must fetch it again afterwards.
     """
 
     def __init__(self) -> None:
@@ -61,6 +76,10 @@ class World:
             self._tables[component] = np.zeros(0, component.dtype)
         return self._tables[component]
 
+    def __iter__(self) -> Iterator[Component]:
+        """The components that have rows."""
+        return iter([component for component, table in self._tables.items() if len(table)])
+
     def __copy__(self) -> "World":
         twin = World()
         twin.merge(self)
@@ -69,6 +88,31 @@ class World:
     def spawn(self) -> int:
         self.entity_count += 1
         return self.entity_count - 1
+
+    def despawn(self, entities: ArrayLike) -> Array:
+        """Remove one entity or several, with all their rows. References to those rows become NO_ROW.
+
+        Later entities move down to close the gaps. Returns each old entity's new number, or NO_ROW.
+        """
+        stays = np.ones(self.entity_count, bool)
+        stays[np.asarray(entities, int)] = False
+        kept = {component: stays[table["entity"]] for component, table in self._tables.items()}
+        numbers, new_rows = _renumbered(stays), {component.name: _renumbered(rows) for component, rows in kept.items()}
+        for component, rows in kept.items():
+            table = self._tables[component] = self._tables[component][rows]
+            table["entity"] = numbers[table["entity"]]
+            for key, target in component.references.items():
+                if target in new_rows:
+                    table[key] = new_rows[target][np.minimum(table[key], len(new_rows[target]) - 1)]
+        self.entity_count = int(stays.sum())
+        return numbers[:-1]
+
+    def extract(self, entity: int) -> "World":
+        """A copy of one entity, as entity 0 of a World of its own."""
+        single = World()
+        single._tables, single.entity_count = dict(self._tables), self.entity_count
+        single.despawn(np.delete(np.arange(self.entity_count), entity))
+        return single
 
     def add(self, component: Component, entity: int, count: int, /, **columns: Any) -> Table:
         """Append `count` rows and return a view of them. Columns left out are zero, or NO_ROW."""
@@ -102,3 +146,8 @@ class World:
         before = self[component]
         self._tables[component] = np.concatenate([before, rows], dtype=component.dtype) if len(before) else rows
         return self._tables[component][len(before) :]
+
+
+def _renumbered(kept: Array) -> Array:
+    """The new number of each row, or NO_ROW if it goes. One more NO_ROW at the end maps NO_ROW to itself."""
+    return np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
