@@ -6,9 +6,9 @@ from game.crater.courses import crater_trial
 from oe.analysis.card import report_card
 from oe.habitat.conditions import AIRS, DRY
 from oe.sim.engine import LIVE_EVERY, rigged
-from tests import lives
-from tests.bodies import CATALOGUE
-from tests.scenarios import SEA, straight_run
+from scenarios import lives
+from scenarios.bodies import CATALOGUE
+from scenarios.trials import SEA, straight_run
 
 starter = CATALOGUE.creature
 

@@ -7,8 +7,8 @@ from oe.blueprint.parts import Wrap
 from oe.body.grow import grow
 from oe.mesh.coverings.paint import Painter
 from oe.mesh.skin import make_skin
-from tests.bodies import CATALOGUE, drop
-from tests.dressing import dab, sprint_in_cloth, stretch
+from scenarios.bodies import CATALOGUE, drop
+from scenarios.dressing import dab, sprint_in_cloth, stretch
 
 if __name__ == "__main__":
     strider, painter, places = CATALOGUE.creature("strider"), Painter(), itertools.count(0.4, 0.002)

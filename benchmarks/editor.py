@@ -10,7 +10,7 @@ from pathlib import Path
 
 from game.app.application import App
 from oe.mods.catalogue import load_catalogue
-from tests.player import Player
+from scenarios.player import Player
 
 
 def memory(after: str) -> None:

@@ -7,8 +7,8 @@ from oe.body import flight
 from oe.body.grow import grow
 from oe.body.report import report
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, WATER_DENSITY
-from tests import scenarios
-from tests.bodies import ANIMALS, CATALOGUE
+from scenarios import trials
+from scenarios.bodies import ANIMALS, CATALOGUE
 
 starter = CATALOGUE.creature
 ELEMENTS = {"fish": "sea", "leviathan": "sea", "octopus": "sea", "bird": "air", "bat": "air", "fly": "air"}
@@ -17,21 +17,21 @@ HIRT = {"land": (25.5, 0.26, 22, -0.6), "sea": (11.2, 0.36, 19.5, -0.56), "air":
 
 
 def limits() -> None:
-    circuits = [scenarios.circuit(starter("bird"), turn / 10) for turn in range(2, 11)]
+    circuits = [trials.circuit(starter("bird"), turn / 10) for turn in range(2, 11)]
     landed = sum(flown.standing and flown.turned > 6 for flown in circuits)
     print(f"bird takes off, circles and ends standing in {landed} of {len(circuits)} circuits, from wide to tight")
     for name, body, conditions in (
         ("bird on Earth", starter("bird"), DRY),
-        ("bird in a tenth of Earth's air", starter("bird"), scenarios.TENTH),
-        ("70 kg on 1 m2, on Earth", scenarios.heavy_flyer(), DRY),
-        ("70 kg on 1 m2, in Titan's air and gravity", scenarios.heavy_flyer(), scenarios.TITAN),
+        ("bird in a tenth of Earth's air", starter("bird"), trials.TENTH),
+        ("70 kg on 1 m2, on Earth", trials.heavy_flyer(), DRY),
+        ("70 kg on 1 m2, in Titan's air and gravity", trials.heavy_flyer(), trials.TITAN),
     ):
-        print(f"{name}: {scenarios.height_lost(body, conditions, 60):.0f} m lost in 60 s, from 400")
+        print(f"{name}: {trials.height_lost(body, conditions, 60):.0f} m lost in 60 s, from 400")
     for trunk in (900, 1000, 1040, 1090):
-        risen, density = scenarios.drift_when_limp(edits.set_values(starter("fish"), 1, density=trunk), 10)
+        risen, density = trials.drift_when_limp(edits.set_values(starter("fish"), 1, density=trunk), 10)
         print(f"a limp fish of {density:.0f} kg/m3, in water of {WATER_DENSITY:.0f}: {risen:+.2f} m in 10 s")
     for name in ("strider", "serpent", "fish", "octopus", "bird", "fly"):
-        fastest, work = scenarios.thrash(starter(name), 5)
+        fastest, work = trials.thrash(starter(name), 5)
         print(f"{name} thrashing in vacuum: {work:.2g} J of work, {fastest:.1e} m/s at most")
 
 
@@ -40,8 +40,8 @@ def starters() -> None:
         element, measures = ELEMENTS.get(name, "land"), report(grow(starter(name)))
         mass, (a, b, h, i) = measures.mass_kg, HIRT[element]
         nature = a * mass**b * (1 - math.exp(-h * mass**i)) / 3.6
-        cruise, sprint = (scenarios.straight_run(starter(name), element, effort) for effort in (0, 1))
-        replay = scenarios.straight_run(starter(name), element, 0, refinement=4)
+        cruise, sprint = (trials.straight_run(starter(name), element, effort) for effort in (0, 1))
+        replay = trials.straight_run(starter(name), element, 0, refinement=4)
         line = f"{name}, {mass:.3g} kg: {cruise.speed:.2f} m/s ({replay.speed / cruise.speed - 1:+.0%} replayed)"
         line += f", top {sprint.speed:.2f} against {nature:.1f}; {cruise.rate:.3g} Hz, {cruise.power:.1f} W/kg"
         if element == "air":

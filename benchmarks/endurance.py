@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from game.app.application import App
-from tests import monkey, soak
-from tests.bodies import CATALOGUE
-from tests.player import Player
+from scenarios import monkey, soak
+from scenarios.bodies import CATALOGUE
+from scenarios.player import Player
 
 
 def main(home: Path) -> None:

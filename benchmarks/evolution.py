@@ -14,7 +14,7 @@ from oe.search.evolution.goals import UNITS, Attempt, Brief, Goal, score
 from oe.search.evolution.run import Evolution
 from oe.search.workers import Workers
 from oe.sim.warm_up import warm_up
-from tests.scenarios import chained_mutations
+from scenarios.trials import chained_mutations
 
 UNSEEN = range(900, 905)
 

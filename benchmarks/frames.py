@@ -31,7 +31,7 @@ from oe.editor.lab.scene import LabScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.layers import Layer, Style
 from oe.render.quality import Quality
-from tests.player import Player
+from scenarios.player import Player
 
 SIZE, STEP = (1280, 720), 1 / 60  # pixels, and seconds
 WARM_FRAMES = 10  # These are not timed, since shaders are compiled in them.

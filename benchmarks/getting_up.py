@@ -6,8 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
 from oe.sim.engine import rigged
-from tests.bodies import WALKERS, animal
-from tests.walks import ROLLS, get_up
+from scenarios.bodies import WALKERS, animal
+from scenarios.walks import ROLLS, get_up
 
 
 def attempts(job):

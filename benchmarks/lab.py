@@ -9,7 +9,7 @@ from oe.search.training.run import Lesson, Training
 from oe.search.workers import Workers
 from oe.tasks.experiment import Experiment
 from oe.tasks.scenarios import PracticeGround
-from tests.machines import following_error, inchworm, pd_error
+from scenarios.machines import following_error, inchworm, pd_error
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

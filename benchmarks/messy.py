@@ -21,7 +21,7 @@ from oe.habitat.conditions import EARTH
 from oe.search.workers import Workers, cores
 from oe.sim.engine import BlewUpError, rigged
 from oe.tasks.autopilot import TICKS_A_SECOND, body_length, time_allowed
-from tests.messy import messy
+from scenarios.messy import messy
 
 PATIENCE = 3600.0  # seconds for one body
 

@@ -9,8 +9,8 @@ from oe.body.components import PLANTS
 from oe.body.grow import grow
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.plants import make_greenery
-from tests.bodies import CATALOGUE
-from tests.lives import days_to_starve
+from scenarios.bodies import CATALOGUE
+from scenarios.lives import days_to_starve
 
 TRUNK, CROWN = 2, 3
 codes = itertools.count()

@@ -15,8 +15,8 @@ from game.ecosystem import rates
 from game.ecosystem.nearby import Watch
 from game.ecosystem.recipes import ready_made
 from oe.habitat.conditions import EARTH
-from tests import worlds
-from tests.bodies import CATALOGUE
+from scenarios import worlds
+from scenarios.bodies import CATALOGUE
 
 SEEDS, ADAPTING = range(5), 3000.0  # and seconds
 

@@ -16,7 +16,7 @@ from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
 from oe.sim.engine import rigged
-from tests.messy import TUNING_SEEDS, messy_body
+from scenarios.messy import TUNING_SEEDS, messy_body
 
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)
 # Bounds that keep the gait looking like one: feet that visibly lift, and strides that are not a shuffle.

@@ -11,8 +11,8 @@ from itertools import product
 from benchmarks.courses import drive
 from oe.blueprint import edits
 from oe.sim.engine import rigged
-from tests import walks
-from tests.bodies import WALKERS, ZOO_WALKERS, animal
+from scenarios import walks
+from scenarios.bodies import WALKERS, ZOO_WALKERS, animal
 
 COURSES, HEADINGS = 5, (0.0, math.pi / 2, math.pi)  # uphill, across and downhill
 KINDS_OF_ROCK = ("boulders", "step", "walls")

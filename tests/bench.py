@@ -7,7 +7,7 @@ from oe.editor.tools.grips import HandleGrip, grips
 from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.workbench import Selection, Workbench
-from tests.bodies import CATALOGUE
+from scenarios.bodies import CATALOGUE
 
 
 class Sculptor:

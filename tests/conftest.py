@@ -10,7 +10,7 @@ from hypothesis import settings
 from oe.blueprint import edits
 from oe.mods.authoring import install
 from oe.mods.catalogue import load_catalogue, reload_catalogue
-from tests.bodies import EXAMPLE_MOD, four_legged
+from scenarios.bodies import EXAMPLE_MOD, four_legged
 
 # Compiled kernels are kept between runs, but never in the player's own cache.
 os.environ["OE_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "oe")
@@ -45,7 +45,7 @@ def walker():
 def start_app():
     """Starts the real application offscreen and returns a Player for it. Starting again closes the one before."""
     from game.app.application import App
-    from tests.player import Player
+    from scenarios.player import Player
 
     running = []
 

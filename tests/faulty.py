@@ -8,7 +8,7 @@ from oe.blueprint.ranges import even_ranges
 from oe.control.skills import shape_of
 from oe.physiology.fit import fit_organs
 from oe.sim.engine import rigged
-from tests.bodies import four_legged, of_kind
+from scenarios.bodies import four_legged, of_kind
 
 
 def sound():

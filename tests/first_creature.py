@@ -10,7 +10,7 @@ from oe.core import folders
 from oe.editor.tools.grips import HandleGrip
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import new_animal
-from tests.player import XdotoolPlayer
+from scenarios.player import XdotoolPlayer
 
 
 def play(player):

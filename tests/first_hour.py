@@ -19,8 +19,8 @@ from oe.editor.lab.scene import LabScene
 from oe.editor.tools.grips import HandleGrip
 from oe.mods.gltf import read_model
 from oe.physiology.species import map_of
-from tests.bodies import CATALOGUE, EXAMPLE_MOD, of_kind
-from tests.player import XdotoolPlayer
+from scenarios.bodies import CATALOGUE, EXAMPLE_MOD, of_kind
+from scenarios.player import XdotoolPlayer
 
 
 def bend_spine(player, point, by):

@@ -24,7 +24,7 @@ from oe.core import images
 from oe.core.errors import InputError
 from oe.mods.authoring import checked
 from oe.mods.gltf import read_model
-from tests.bodies import CATALOGUE, EXAMPLE_MOD
+from scenarios.bodies import CATALOGUE, EXAMPLE_MOD
 
 MOST_BYTES, MOST_SECONDS = 2 << 30, 20
 ODD = (

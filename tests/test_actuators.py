@@ -18,8 +18,8 @@ from oe.core.errors import InputError
 from oe.sim.engine import rigged
 from oe.tasks.baking import bake
 from oe.tasks.experiment import Experiment
-from tests.bodies import CATALOGUE
-from tests.machines import STEP, inchworm, pd_error, pendulum, swing
+from scenarios.bodies import CATALOGUE
+from scenarios.machines import STEP, inchworm, pd_error, pendulum, swing
 
 WINDUP = CATALOGUE.creature("windup")
 

@@ -27,8 +27,8 @@ from oe.physiology.muscles import muscle_masses
 from oe.physiology.systems import Systems
 from oe.search.generators.plans import PLANS, random_creature
 from oe.sim.engine import rigged
-from tests import lives
-from tests.bodies import ANIMALS, CATALOGUE, drop, enclosed_volume, of_kind, piece_count
+from scenarios import lives
+from scenarios.bodies import ANIMALS, CATALOGUE, drop, enclosed_volume, of_kind, piece_count
 
 starter = CATALOGUE.creature
 THIGH, KNEE, SHIN = 3, 4, 5  # of the walker's hind leg

@@ -9,8 +9,8 @@ from oe.body.components import ORGANS
 from oe.editor.tools.grips import HandleGrip
 from oe.physiology.fit import fit_organs
 from oe.render.layers import Layer
-from tests import lives
-from tests.bodies import CATALOGUE, of_kind
+from scenarios import lives
+from scenarios.bodies import CATALOGUE, of_kind
 
 
 def spot(player, organ):

@@ -13,8 +13,8 @@ from game.platform.window import window_size
 from game.scenes.loading import Loading
 from oe.render.layers import Layer
 from oe.render.quality import Quality
+from scenarios.bodies import drop
 from tests import first_creature
-from tests.bodies import drop
 
 
 def test_a_player_builds_saves_reloads_and_drives_a_four_legged_creature(start_app, strider):

@@ -10,8 +10,8 @@ from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.parts import Tooth
 from oe.core.errors import InputError
 from oe.sim.keys import Keys
-from tests.bodies import CATALOGUE, of_kind
-from tests.worlds import errands
+from scenarios.bodies import CATALOGUE, of_kind
+from scenarios.worlds import errands
 
 STILL = BehaviourMap(name="Still")
 

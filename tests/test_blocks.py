@@ -15,8 +15,8 @@ from oe.body.sizing import resize
 from oe.geometry.frames import vec
 from oe.physiology.fit import fit_organs
 from oe.sim.engine import rigged
+from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, of_kind, on_flat
 
 
 def two_halves(body_socket=(0, 1, 1), socket=(0, -1, 1)):

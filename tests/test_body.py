@@ -15,7 +15,7 @@ from oe.body.reduction import MAX_LINKS
 from oe.body.report import report
 from oe.mesh.skin import make_skin
 from oe.sim.engine import rigged
-from tests.bodies import drop, enclosed_volume, of_kind, piece_count
+from scenarios.bodies import drop, enclosed_volume, of_kind, piece_count
 
 
 def sausage(*parts):

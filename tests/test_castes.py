@@ -16,7 +16,7 @@ from oe.blueprint.parts import Brain, Eye, Transfer
 from oe.core.errors import InputError
 from oe.physiology.faculties import mind_of
 from oe.physiology.species import in_the_wild, map_of, systems_of
-from tests.bodies import CATALOGUE, of_kind
+from scenarios.bodies import CATALOGUE, of_kind
 
 
 def sentences(blueprint):

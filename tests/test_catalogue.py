@@ -17,8 +17,8 @@ from oe.mods.catalogue import open_package
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
 from oe.sim.engine import rigged
 from oe.tasks.autopilot import body_length
-from tests.bodies import ANIMALS, CATALOGUE, drop, loosest_lobe, on_flat, piece_count
-from tests.scenarios import two_waypoints
+from scenarios.bodies import ANIMALS, CATALOGUE, drop, loosest_lobe, on_flat, piece_count
+from scenarios.trials import two_waypoints
 
 
 @pytest.mark.parametrize("item", CATALOGUE.items)

@@ -28,8 +28,8 @@ from oe.habitat.conditions import EARTH
 from oe.physiology.components import MUSCLES
 from oe.sim.engine import BlewUpError, Simulation, rigged
 from oe.sim.placement import Placement
+from scenarios.bodies import FLAT, animal, of_kind
 from tests import faulty
-from tests.bodies import FLAT, animal, of_kind
 
 
 def tried(blueprint):

@@ -16,8 +16,8 @@ from oe.editor.tools.grips import HandleGrip
 from oe.physiology.components import MUSCLES
 from oe.render import theme
 from oe.search.workers import NICENESS
+from scenarios.bodies import CATALOGUE
 from tests import faulty
-from tests.bodies import CATALOGUE
 
 
 def is_running(pid):

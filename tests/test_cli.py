@@ -14,7 +14,7 @@ from PIL import Image
 
 import oe
 from oe.blueprint import edits
-from tests.machines import inchworm
+from scenarios.machines import inchworm
 
 REPOSITORY = Path(__file__).parents[1]
 

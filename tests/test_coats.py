@@ -27,9 +27,9 @@ from oe.render.display import offscreen_host
 from oe.render.layers import Style
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
+from scenarios.bodies import CATALOGUE
+from scenarios.dressing import dab, point_on
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE
-from tests.dressing import dab, point_on
 
 SIZE, THIGH = (400, 300), 3
 GREEN = marked("#30a040", "#30a040")

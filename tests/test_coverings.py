@@ -21,10 +21,10 @@ from oe.mesh.coverings.face import BALL, BROW, EXPRESSIONS, UPPER, Face, blinkin
 from oe.mesh.coverings.outfit import STILL, Moment
 from oe.physics.tether import Hold
 from oe.sim.engine import rigged
+from scenarios.bodies import CATALOGUE, drop, enclosed_volume, of_kind, on_flat
+from scenarios.dressing import FOREARM, dab, long_armed, outfit_of, point_on, sprint_in_cloth, stretch, webbed_flyer
+from scenarios.trials import height_lost, in_element
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, enclosed_volume, of_kind, on_flat
-from tests.dressing import FOREARM, dab, long_armed, outfit_of, point_on, sprint_in_cloth, stretch, webbed_flyer
-from tests.scenarios import height_lost, in_element
 
 THIGH, SHIN, FORE_SHIN = 3, 5, 10
 

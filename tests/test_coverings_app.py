@@ -7,8 +7,8 @@ from PIL import Image
 from oe.blueprint.parts import Detail, Drape, Wrap
 from oe.editor import skinner
 from oe.render.layers import Style
-from tests.bodies import CATALOGUE, drop, of_kind
-from tests.dressing import FOREARM, long_armed
+from scenarios.bodies import CATALOGUE, drop, of_kind
+from scenarios.dressing import FOREARM, long_armed
 
 
 def view_of(player):

@@ -5,7 +5,7 @@ import pytest
 
 from game.crater.setup import WATER_LEVELS, Setup
 from oe.control.components import FLYING, MEDIUM, SWIMMING
-from tests import scenarios
+from scenarios import trials
 
 
 def middle_colour(player):
@@ -73,7 +73,7 @@ def test_the_map_jumps_to_places_and_a_bird_takes_off_by_key(start_app, catalogu
 
 
 def test_the_hud_says_in_numbers_why_it_cannot_fly_and_a_blow_up_resets(start_app):
-    player = start_app(scenarios.heavy_flyer(), size=(640, 360))
+    player = start_app(trials.heavy_flyer(), size=(640, 360))
     drive = player.test_drive()
     assert drive.hud.warnings == ["It cannot fly. Its wing loading is 70 kg/m², and this air allows about 25."]
     start = drive.mover["centre"].copy()

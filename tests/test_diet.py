@@ -15,8 +15,8 @@ from oe.physiology.diet import GUTS, diet_of, set_diet, suited_diet
 from oe.physiology.fit import fit_organs, new_animal
 from oe.physiology.species import map_of, systems_of
 from oe.tasks.locomotion import AIR
-from tests.bodies import ANIMALS, animal, drop, of_kind
-from tests.worlds import empty_world, world_of
+from scenarios.bodies import ANIMALS, animal, drop, of_kind
+from scenarios.worlds import empty_world, world_of
 
 
 def diet(blueprint):

@@ -41,8 +41,8 @@ from oe.physiology.fit import fit_organs
 from oe.render.layers import Layer
 from oe.render.peel import peel
 from oe.search.generators.plans import random_creature
-from tests.bodies import CATALOGUE, drop, loosest_lobe
-from tests.dressing import outfit_of
+from scenarios.bodies import CATALOGUE, drop, loosest_lobe
+from scenarios.dressing import outfit_of
 
 
 def pick(chance, options):

@@ -14,7 +14,7 @@ from oe.body.components import JOINTS, LEGS
 from oe.body.grow import grow
 from oe.core.errors import InputError
 from oe.geometry.frames import about_axis, angle_between, unit, vec
-from tests.bodies import drop, of_kind
+from scenarios.bodies import drop, of_kind
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,9 @@ from oe.habitat.conditions import AIRS, CEILING, DRY, EARTH, WATER_DENSITY
 from oe.habitat.landscape import Landscape
 from oe.sim.engine import Simulation, rigged
 from oe.sim.placement import Placement
-from tests import scenarios
-from tests.bodies import CATALOGUE, FLAT, of_kind, on_flat
-from tests.scenarios import SEA, in_element
+from scenarios import trials
+from scenarios.bodies import CATALOGUE, FLAT, of_kind, on_flat
+from scenarios.trials import SEA, in_element
 
 starter = CATALOGUE.creature
 
@@ -62,7 +62,7 @@ def test_a_legless_body_crawls_and_stops(name):
 def test_a_fish_needs_its_tail_fin_and_on_land_says_why_it_cannot_get_about():
     fish = starter("fish")
     docked = edits.delete(fish, of_kind(fish, Fin)[0].id)
-    assert scenarios.straight_run(docked, "sea", 0, 20).speed < 0.8 * scenarios.straight_run(fish, "sea", 0, 20).speed
+    assert trials.straight_run(docked, "sea", 0, 20).speed < 0.8 * trials.straight_run(fish, "sea", 0, 20).speed
     assert not report(grow(fish)).can.crawl
 
 
@@ -95,7 +95,7 @@ def test_a_creature_walks_into_the_lake_swims_and_climbs_out(strider):
 
 @pytest.mark.parametrize("density", [900, 1090])
 def test_a_limp_body_floats_or_sinks_as_its_density_says(density):
-    risen, whole = scenarios.drift_when_limp(edits.set_values(starter("fish"), 1, density=density), 4)
+    risen, whole = trials.drift_when_limp(edits.set_values(starter("fish"), 1, density=density), 4)
     assert whole == pytest.approx(density, rel=0.05)
     assert risen * np.sign(WATER_DENSITY - whole) > 0.4
 
@@ -109,7 +109,7 @@ def test_a_floating_body_displaces_its_own_weight():
 
 @pytest.mark.parametrize(("name", "turn"), [("bird", 0.3), ("bird", 0.8), ("fly", 0.3)])
 def test_a_flyer_takes_off_flies_a_circuit_and_lands(name, turn):
-    flown = scenarios.circuit(starter(name), turn)
+    flown = trials.circuit(starter(name), turn)
     assert flown.turned > 6
     assert flown.standing
 
@@ -156,16 +156,16 @@ def test_a_flyer_stops_under_the_ceiling():
 
 @pytest.mark.long
 def test_what_flies_depends_on_wing_loading_air_and_gravity():
-    bird, heavy = starter("bird"), scenarios.heavy_flyer()
-    assert abs(scenarios.height_lost(bird, DRY, 20)) < 3
-    assert scenarios.height_lost(bird, scenarios.TENTH, 40) > 30
-    assert scenarios.height_lost(heavy, DRY, 25) > 30
-    assert abs(scenarios.height_lost(heavy, scenarios.TITAN, 40)) < 5
+    bird, heavy = starter("bird"), trials.heavy_flyer()
+    assert abs(trials.height_lost(bird, DRY, 20)) < 3
+    assert trials.height_lost(bird, trials.TENTH, 40) > 30
+    assert trials.height_lost(heavy, DRY, 25) > 30
+    assert abs(trials.height_lost(heavy, trials.TITAN, 40)) < 5
     assert "wing loading is 70 kg/m², and this air allows about 25" in report(grow(heavy)).problems[-1].sentence
-    assert report(grow(heavy), scenarios.TITAN).can.fly
-    assert not report(grow(bird), scenarios.TENTH).can.fly
-    assert "beat 2.4 times as fast" in report(grow(starter("fly")), scenarios.TENTH).problems[0].sentence
-    assert scenarios.height_lost(starter("fly"), scenarios.TENTH, 2) > 2
+    assert report(grow(heavy), trials.TITAN).can.fly
+    assert not report(grow(bird), trials.TENTH).can.fly
+    assert "beat 2.4 times as fast" in report(grow(starter("fly")), trials.TENTH).problems[0].sentence
+    assert trials.height_lost(starter("fly"), trials.TENTH, 2) > 2
 
 
 def test_fused_wings_do_not_fly():
@@ -189,14 +189,14 @@ def test_muscle_power_is_capped():
 
 @pytest.mark.parametrize("name", ["fish", "bird", "fly", "octopus"])
 def test_thrashing_in_vacuum_gains_no_speed(name):
-    fastest, work = scenarios.thrash(starter(name), 1)
+    fastest, work = trials.thrash(starter(name), 1)
     assert work > 0
     assert fastest < 1e-3 * np.ptp([grow(starter(name))[BODIES][end][0] for end in ("low", "high")], axis=0).max()
 
 
 @pytest.mark.parametrize(("name", "element"), [("fish", "sea"), ("serpent", "land"), ("bird", "air")])
 def test_speed_does_not_depend_on_the_step(name, element):
-    coarse, fine = (scenarios.straight_run(starter(name), element, 0, 12, refinement).speed for refinement in (1, 4))
+    coarse, fine = (trials.straight_run(starter(name), element, 0, 12, refinement).speed for refinement in (1, 4))
     assert fine == pytest.approx(coarse, rel=0.2)
 
 

@@ -24,7 +24,7 @@ from oe.search.evolution.run import Evolution
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.mutation.mutator import limbs_of
 from oe.search.workers import Workers
-from tests.bodies import CATALOGUE
+from scenarios.bodies import CATALOGUE
 from tests.test_workers import job
 
 SMALL = Brief(population=4, seed=2)

@@ -26,7 +26,7 @@ from oe.export.exports import EXPORTS
 from oe.mesh.skin import make_skin
 from oe.mods.gltf import read_model
 from oe.render.studio import bounds
-from tests.bodies import CATALOGUE, drop
+from scenarios.bodies import CATALOGUE, drop
 
 VALIDATOR = os.environ.get("OE_GLTF_VALIDATOR")  # The folder that has it in its node_modules.
 VALIDATE = """

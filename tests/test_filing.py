@@ -13,7 +13,7 @@ from oe.physiology.fit import new_animal
 KILLED_EDITOR = """
 from game.app.application import App
 from oe.blueprint import edits
-from tests.player import Player
+from scenarios.player import Player
 
 player = Player(App(edits.new_creature(), offscreen=True))
 player.enter("name", "Nearly lost")

@@ -16,7 +16,7 @@ from oe.core.errors import InputError
 from oe.habitat.conditions import EARTH
 from oe.render.layers import Layer
 from oe.search.generators.plans import random_creature
-from tests.bodies import CATALOGUE, of_kind
+from scenarios.bodies import CATALOGUE, of_kind
 
 tree, mushroom = CATALOGUE.creature("tree"), CATALOGUE.creature("mushroom")
 

@@ -17,8 +17,8 @@ from oe.editor.tools.grips import GroupGrip
 from oe.editor.workbench import Selection
 from oe.mesh.skin import make_skin
 from oe.sim.engine import rigged
+from scenarios.bodies import drop, loosest_lobe, of_kind, on_flat
 from tests.bench import Sculptor
-from tests.bodies import drop, loosest_lobe, of_kind, on_flat
 
 
 def tail_path(blueprint, seconds=6, **controls):

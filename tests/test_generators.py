@@ -18,7 +18,7 @@ from oe.body.grow import grow
 from oe.mesh.fractal_flesh import make_flesh
 from oe.mesh.skin import make_skin
 from oe.search.generators.plans import ALL_PLANS, PLANS, random_creature
-from tests.bodies import CATALOGUE, enclosed_volume, on_flat, piece_count
+from scenarios.bodies import CATALOGUE, enclosed_volume, on_flat, piece_count
 
 
 def limb(flesh, **bone):

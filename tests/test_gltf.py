@@ -13,7 +13,7 @@ from oe.core.errors import InputError
 from oe.mods.authoring import install
 from oe.mods.catalogue import reload_catalogue
 from oe.mods.gltf import read_model
-from tests.bodies import drop
+from scenarios.bodies import drop
 
 FOLDER = Path(os.environ.get("OE_GLTF_SAMPLES", "missing"))
 SAMPLES = json.loads((FOLDER / "manifest.json").read_bytes())["models"] if FOLDER.is_dir() else []

@@ -11,8 +11,8 @@ from oe.body.components import AXES, BONES, FITTINGS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.geometry.shells import FORMS, PALETTE, shell_radius
 from oe.sim.engine import rigged
+from scenarios.bodies import CATALOGUE, drop, loosest_lobe, of_kind
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, loosest_lobe, of_kind
 
 WAVE = np.column_stack([np.linspace(0, 1, 40), 0.2 * np.sin(np.linspace(0, 2 * np.pi, 40))])
 

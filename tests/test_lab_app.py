@@ -6,8 +6,8 @@ import pytest
 from oe.blueprint.formats import creature_file
 from oe.body.components import LEGS
 from oe.editor.lab.scene import LabScene
-from tests.bodies import CATALOGUE
-from tests.machines import inchworm
+from scenarios.bodies import CATALOGUE
+from scenarios.machines import inchworm
 
 
 def open_lab(player):

@@ -18,8 +18,8 @@ from oe.search.training.run import Lesson, Training
 from oe.search.workers import Workers
 from oe.tasks.episodes import Heat, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround
-from tests.bodies import CATALOGUE
-from tests.machines import following_error, inchworm
+from scenarios.bodies import CATALOGUE
+from scenarios.machines import following_error, inchworm
 
 GROUND = PracticeGround(turns=0.6)
 

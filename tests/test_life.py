@@ -20,9 +20,9 @@ from oe.physiology.components import VITALS
 from oe.physiology.fit import add_organ, plumb, stock_organ
 from oe.physiology.species import other_sex
 from oe.physiology.vitals import living_body
-from tests import worlds
-from tests.bodies import CATALOGUE, of_kind
-from tests.worlds import MEADOW, REEF, empty_world, minded, world_of
+from scenarios import worlds
+from scenarios.bodies import CATALOGUE, of_kind
+from scenarios.worlds import MEADOW, REEF, empty_world, minded, world_of
 
 
 def births(world):

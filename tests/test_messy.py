@@ -5,8 +5,8 @@ import pytest
 from oe.blueprint.formats import creature_file
 from oe.body import sizing
 from oe.body.grow import grow
-from tests.bodies import WALKERS, animal
-from tests.messy import MASSES, TUNING_SEEDS, messy, messy_body
+from scenarios.bodies import WALKERS, animal
+from scenarios.messy import MASSES, TUNING_SEEDS, messy, messy_body
 
 
 @pytest.mark.parametrize("seed", range(TUNING_SEEDS, TUNING_SEEDS + len(WALKERS)))

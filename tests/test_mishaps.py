@@ -13,8 +13,8 @@ import oe
 from oe.blueprint import edits
 from oe.core import folders
 from oe.editor.panels import bars
-from tests import monkey, soak
-from tests.bodies import CATALOGUE
+from scenarios import monkey, soak
+from scenarios.bodies import CATALOGUE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux's limits and /proc")
 

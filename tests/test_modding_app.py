@@ -12,8 +12,8 @@ from oe.blueprint import behaviour
 from oe.blueprint.parts import Horn
 from oe.core import folders
 from oe.mods.catalogue import load_catalogue
-from tests import worlds
-from tests.bodies import EXAMPLE_MOD, drop, of_kind
+from scenarios import worlds
+from scenarios.bodies import EXAMPLE_MOD, drop, of_kind
 
 PLUGIN = '''
 import oe

@@ -8,7 +8,6 @@ import jsonschema
 import pytest
 
 import oe
-from docs import reference
 from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.formats import creature_file
@@ -25,8 +24,9 @@ from oe.mods.catalogue import reload_catalogue
 from oe.search.mutation.breeding import breed
 from oe.search.mutation.swaps import retiered
 from oe.sim.engine import rigged
-from tests.bodies import CATALOGUE, EXAMPLE_MOD, drop, of_kind
-from tests.scenarios import straight_run
+from scenarios.bodies import CATALOGUE, EXAMPLE_MOD, drop, of_kind
+from scenarios.trials import straight_run
+from scripts import reference
 
 HORN = '[[items]]\nid = "a"\nname = "A"\nlike = "base:horn"\n'
 
@@ -161,7 +161,7 @@ def test_a_zip_that_is_a_bomb_or_climbs_out_is_refused(run, tmp_path):
 
 def test_the_reference_is_up_to_date_and_its_schema_judges_manifests():
     for path, text in reference.documents().items():
-        assert path.read_text(encoding="utf-8") == text, "run: python -m docs.reference"
+        assert path.read_text(encoding="utf-8") == text, "run: python -m scripts.reference"
     judge = jsonschema.Draft202012Validator(reference.schema())
     judge.validate(manifest := tomllib.loads(Path(EXAMPLE_MOD, "mod.toml").read_text(encoding="utf-8")))
     manifest["items"][0]["pieces"][0]["length"] = -1

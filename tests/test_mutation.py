@@ -14,8 +14,8 @@ from oe.search.mutation import restructuring
 from oe.search.mutation.breeding import ODDS, breed
 from oe.search.mutation.mutator import Mutator, limbs_of
 from oe.search.mutation.reshaping import change_coat
-from tests.bodies import CATALOGUE, of_kind
-from tests.scenarios import chained_mutations
+from scenarios.bodies import CATALOGUE, of_kind
+from scenarios.trials import chained_mutations
 
 
 def mutated(blueprint, mutation, seed=0, element=""):

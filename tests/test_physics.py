@@ -11,8 +11,8 @@ from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
 from oe.control.components import HABITS
 from oe.search.generators.plans import PLANS, random_creature
 from oe.sim.engine import rigged
-from tests.bodies import drop, of_kind, on_flat
-from tests.scenarios import SPACE, two_waypoints
+from scenarios.bodies import drop, of_kind, on_flat
+from scenarios.trials import SPACE, two_waypoints
 
 
 def floating(blueprint, **placement):

@@ -14,9 +14,9 @@ from oe.physiology.components import DEATHS, MUSCLES
 from oe.physiology.muscles import injuries
 from oe.sim.engine import Simulation, rigged
 from oe.sim.placement import Placement
-from tests import lives
-from tests.bodies import CATALOGUE, FLAT, of_kind, on_flat
-from tests.scenarios import SEA, straight_run
+from scenarios import lives
+from scenarios.bodies import CATALOGUE, FLAT, of_kind, on_flat
+from scenarios.trials import SEA, straight_run
 
 starter = CATALOGUE.creature
 

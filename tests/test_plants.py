@@ -36,10 +36,10 @@ from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from oe.search.generators.plans import random_creature
 from oe.sim.engine import rigged
+from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
+from scenarios.dressing import dab
+from scenarios.lives import days_to_starve, stored
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, of_kind, on_flat
-from tests.dressing import dab
-from tests.lives import days_to_starve, stored
 
 TRUNK, CROWN = 2, 3
 tree, walking_garden = CATALOGUE.creature("tree"), CATALOGUE.creature("walking-garden")

@@ -11,8 +11,8 @@ from oe.blueprint.parts import DigitEnd, Foot, Palm
 from oe.blueprint.parts.extremities import Extremity
 from oe.body.components import LEGS
 from oe.editor.tools.state import GHOST_GLOW, Pointer
+from scenarios.bodies import CATALOGUE, drop, of_kind
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, of_kind
 
 HIND_FOOT, FORE_SHIN, FORE_FOOT = 6, 10, 11  # in `walker`
 FEET = [item.id.removeprefix("base:") for item in CATALOGUE.items.values() if isinstance(item.pieces[0], Extremity)]

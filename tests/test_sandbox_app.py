@@ -17,8 +17,8 @@ from oe.core import folders
 from oe.geometry.frames import rigid_motions
 from oe.physiology.species import map_of
 from oe.render.quality import Quality
-from tests.bodies import CATALOGUE, of_kind
-from tests.worlds import empty_world, minded, world_of
+from scenarios.bodies import CATALOGUE, of_kind
+from scenarios.worlds import empty_world, minded, world_of
 
 
 def in_sandbox(start_app, blueprint, world):

@@ -14,7 +14,7 @@ from oe.blueprint.parts import Horn
 from oe.core import folders
 from oe.render.layers import Layer
 from oe.render.quality import Quality
-from tests.bodies import of_kind
+from scenarios.bodies import of_kind
 from tests.first_hour import bend_spine
 
 SMALL = {"size": (640, 360)}

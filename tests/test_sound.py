@@ -10,8 +10,8 @@ import pytest
 from game.audio import synthesis
 from game.audio.foley import Foley, Heard
 from oe.habitat.conditions import DRY, EARTH
-from tests import scenarios
-from tests.bodies import CATALOGUE, on_flat
+from scenarios import trials
+from scenarios.bodies import CATALOGUE, on_flat
 
 PLAY = """
 import time
@@ -72,16 +72,16 @@ def test_what_a_body_does_is_heard(strider):
     walking = listen(simulation := on_flat(strider), 4, forward=1, bite=1).heard
     assert 2 <= walking["step"] / simulation.movers["phase"][0] <= 4.5 and walking["call"] == 1
     assert listen(on_flat(strider, DRY.changed(water_level=6), z=8), 1.5).heard["splash"]
-    flying = listen(scenarios.in_element(CATALOGUE.creature("bird"), "air"), 2, forward=1)
+    flying = listen(trials.in_element(CATALOGUE.creature("bird"), "air"), 2, forward=1)
     assert 8 < flying.heard["wingbeat"] < 18 and flying.loops["wind"][0] > 0.25
-    assert "buzz" in listen(scenarios.in_element(CATALOGUE.creature("fly"), "air"), 0.2, forward=1).loops
+    assert "buzz" in listen(trials.in_element(CATALOGUE.creature("fly"), "air"), 0.2, forward=1).loops
 
 
 def test_water_muffles_the_wind_and_a_vacuum_is_silent():
     foley = Foley(ear := Ear())
     foley.listen(Heard(EARTH, np.array((0, 0, -5))))
     assert list(ear.loops) == ["depths"]
-    foley.listen(Heard(scenarios.SPACE, np.array((0, 0, 5))))
+    foley.listen(Heard(trials.SPACE, np.array((0, 0, 5))))
     assert ear.loops["wind"][0] == 0
 
 

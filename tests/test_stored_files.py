@@ -16,7 +16,7 @@ from oe.core import folders
 from oe.mods.authoring import checked
 from oe.mods.catalogue import reload_catalogue
 from oe.mods.leaves import saved_leaves
-from tests.worlds import errands
+from scenarios.worlds import errands
 
 STORED = Path(__file__).with_name("stored") / "1"
 

@@ -13,8 +13,8 @@ from oe.editor.commands import delete_selection
 from oe.editor.tools.grips import JointGrip, StopGrip
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer
 from oe.render.layers import Layer
+from scenarios.bodies import CATALOGUE, of_kind, on_flat
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, of_kind, on_flat
 
 NOWHERE = (5, 5)
 

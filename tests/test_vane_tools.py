@@ -12,8 +12,8 @@ from oe.body.pose import bone_motions
 from oe.body.webs import make_webs
 from oe.control.components import HABITS, WINGS
 from oe.sim.engine import rigged
+from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
 from tests.bench import Sculptor
-from tests.bodies import CATALOGUE, drop, of_kind, on_flat
 
 
 def test_a_dropped_wing_is_a_pair_whose_handles_change_its_real_area(walker):

@@ -15,8 +15,8 @@ from oe.editor.tools.state import BULK_STEP, Pointer
 from oe.mesh.skin import make_skin
 from oe.render.layers import Layer
 from oe.sim.engine import rigged
+from scenarios.bodies import drop, of_kind, on_flat
 from tests.bench import Sculptor
-from tests.bodies import drop, of_kind, on_flat
 
 
 def mass(world):

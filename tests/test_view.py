@@ -16,7 +16,7 @@ from oe.render.layers import Layer
 from oe.render.portraits import Photographer
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
-from tests.bodies import drop
+from scenarios.bodies import drop
 
 SIZE = (320, 240)
 

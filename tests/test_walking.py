@@ -14,10 +14,10 @@ from oe.physiology.components import MUSCLES
 from oe.physiology.muscles import injuries, muscle_masses
 from oe.sim.engine import Simulation, rigged
 from oe.sim.placement import Placement
-from tests import walks
-from tests.bodies import ZOO_WALKERS, animal, on_flat
-from tests.scenarios import two_waypoints
-from tests.walks import wait
+from scenarios import walks
+from scenarios.bodies import ZOO_WALKERS, animal, on_flat
+from scenarios.trials import two_waypoints
+from scenarios.walks import wait
 
 
 def walking(blueprint, **controls):

@@ -8,7 +8,7 @@ from oe.blueprint.coat import marked
 from oe.blueprint.parts import Foot, Palm
 from oe.body import sizing
 from oe.body.components import LEGS
-from tests.bodies import drop, of_kind
+from scenarios.bodies import drop, of_kind
 
 
 def test_s_tapped_breaks_symmetry_and_held_offers_a_typed_radial_count(start_app, walker):

@@ -8,7 +8,7 @@ import pytest
 
 from game.ecosystem import world_file
 from oe.core.errors import InputError
-from tests.worlds import errands, world_of
+from scenarios.worlds import errands, world_of
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 """Draw the pictures of evolution, from the runs of `python -m benchmarks.evolution run swim --keep DIR`.
 
-The command is `python -m docs.evolution_pictures DIR`.
+The command is `python -m scripts.evolution_pictures DIR`.
 """
 
 import os
@@ -11,7 +11,6 @@ from pathlib import Path
 from PIL import Image
 
 import oe
-from docs.pictures import FOLDER
 from game.app.application import App
 from oe.editor.breeding.scene import NurseryScene
 from oe.mods.catalogue import load_catalogue
@@ -19,7 +18,8 @@ from oe.render.portraits import Photographer
 from oe.render.quality import Quality
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.generators.plans import ALL_PLANS, random_creature
-from tests.player import Player
+from scenarios.player import Player
+from scripts.pictures import FOLDER
 
 
 def main(runs: Path) -> None:

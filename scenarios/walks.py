@@ -25,7 +25,7 @@ from oe.physiology.muscles import injuries
 from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
 from oe.sim.placement import Placement
 from oe.tasks.autopilot import Autopilot, Course, body_length
-from tests.bodies import FLAT, animal, drop
+from scenarios.bodies import FLAT, animal, drop
 
 ROLLS = {"side": math.pi / 2, "back": math.pi}
 RISING_TIME = 15 / math.sqrt(0.8 / EARTH_GRAVITY)  # In beats: 15 s for hips 0.8 m high.

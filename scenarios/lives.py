@@ -13,8 +13,8 @@ from oe.body import sizing
 from oe.habitat.conditions import DRY
 from oe.physiology.components import DEATHS
 from oe.physiology.muscles import injuries
-from tests.bodies import CATALOGUE, of_kind, on_flat
-from tests.scenarios import SEA
+from scenarios.bodies import CATALOGUE, of_kind, on_flat
+from scenarios.trials import SEA
 
 THIN_OXYGEN = DRY.changed(air=DRY.air.adjusted("o2", 0.08))
 

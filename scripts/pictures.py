@@ -1,4 +1,4 @@
-"""Draw the manual's pictures: `python -m docs.pictures`."""
+"""Draw the manual's pictures: `python -m scripts.pictures`."""
 
 import os
 import tempfile
@@ -16,9 +16,9 @@ from oe.render.layers import Layer, Style
 from oe.render.portraits import Photographer
 from oe.render.quality import Quality
 from oe.search.generators.plans import random_creature
-from tests.player import Player
+from scenarios.player import Player
 
-FOLDER = Path(__file__).with_name("pictures")
+FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 LOOKS = {"Giraffe": "calm", "Leopard": "anger", "Mackerel": "fear"}
 
 

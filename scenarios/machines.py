@@ -12,7 +12,7 @@ from oe.body.components import AXES
 from oe.sim.engine import Simulation, rigged
 from oe.sim.placement import Placement
 from oe.tasks.experiment import Experiment
-from tests.bodies import FLAT
+from scenarios.bodies import FLAT
 
 ROD, ARM, SIDE, BOB, DROOP = 4.0, 0.5, 0.08, 0.16, 1.0  # kg; metres; and radians below the level
 STEP_AT, STEP = 3.0, 0.6  # The target jumps at this time, by this angle.

@@ -19,7 +19,7 @@ from oe.habitat.conditions import AIRS, DRY, Conditions
 from oe.search.mutation.breeding import breed
 from oe.tasks.autopilot import COURSE_WAYPOINTS, body_length, time_allowed
 from oe.tasks.experiment import Experiment
-from tests.bodies import CATALOGUE, of_kind, on_flat
+from scenarios.bodies import CATALOGUE, of_kind, on_flat
 
 SEA = Conditions(water_level=300)
 SPACE = DRY.changed(gravity=0, air=AIRS["vacuum"])

@@ -1,4 +1,4 @@
-"""Write the modding reference and the manifest's JSON Schema from the declarations: `python -m docs.reference`."""
+"""Write the modding reference and the manifest's JSON Schema from the declarations: `python -m scripts.reference`."""
 
 import json
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ import msgspec
 
 from oe.mods.manifest import Manifest
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parents[1] / "docs"
 INTRO = """\
 # Modding reference
 
 Every key of a `mod.toml`, and of the parts in it and in a `.creature`. Lengths are in metres and angles in radians.
-This page and [the JSON Schema](mod.schema.json) are made from the code by `python -m docs.reference`.
+This page and [the JSON Schema](mod.schema.json) are made from the code by `python -m scripts.reference`.
 Start with [the tutorial](modding.md).
 """
 Schema = dict[str, Any]

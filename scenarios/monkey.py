@@ -1,4 +1,4 @@
-"""Seeded random moves, presses, releases and text, on every screen: `python -m tests.monkey SEED COUNT`."""
+"""Seeded random moves, presses, releases and text, on every screen: `python -m scenarios.monkey SEED COUNT`."""
 
 import os
 import random
@@ -16,7 +16,7 @@ from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.render.quality import Quality
 from oe.ui.keymap import KEYS
-from tests.bodies import CATALOGUE
+from scenarios.bodies import CATALOGUE
 
 SCREENS = ("", "Test drive", "", "Motion lab", "", "Behaviour", "", "Nursery", "", "Arena", "Title screen", "Sandbox")
 SPELL, DRAWN_EVERY = 400, 10  # inputs before it is sent to the next screen, and frames for each that is drawn

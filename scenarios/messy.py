@@ -21,7 +21,7 @@ from oe.body import sizing
 from oe.body.components import BONES, LEGS
 from oe.body.grow import grow
 from oe.body.legs import limb_path
-from tests.bodies import CATALOGUE, WALKERS, animal
+from scenarios.bodies import CATALOGUE, WALKERS, animal
 
 TUNING_SEEDS = 10_000
 FEET = ("foot", "flat-foot", "talon-foot", "hoof-foot", "paw-foot", "stump-foot", "grasper-foot")

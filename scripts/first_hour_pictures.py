@@ -1,18 +1,18 @@
-"""Draw the title screen, the modding pictures and the README's clip: `python -m docs.first_hour_pictures`."""
+"""Draw the title screen, the modding pictures and the README's clip: `python -m scripts.first_hour_pictures`."""
 
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
-from docs.pictures import FOLDER
 from game.app.application import App
 from oe.core import images
 from oe.mods.authoring import install
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
-from tests.bodies import EXAMPLE_MOD
-from tests.player import Player
+from scenarios.bodies import EXAMPLE_MOD
+from scenarios.player import Player
+from scripts.pictures import FOLDER
 
 CLIP_SIZE, CLIP_RATE = (640, 360), 12
 

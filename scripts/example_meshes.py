@@ -1,4 +1,4 @@
-"""Model the example mod's meshes: `python -m docs.example_meshes`."""
+"""Model the example mod's meshes: `python -m scripts.example_meshes`."""
 
 from pathlib import Path
 

@@ -1,11 +1,10 @@
-"""Draw the pictures of castes, the sandbox and the arena: `python -m docs.life_pictures`."""
+"""Draw the pictures of castes, the sandbox and the arena: `python -m scripts.life_pictures`."""
 
 import os
 import tempfile
 
 import numpy as np
 
-from docs.pictures import FOLDER
 from game.app.application import App
 from game.ecosystem import recipes
 from game.ecosystem.arena import Bill
@@ -13,7 +12,8 @@ from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
-from tests.player import Player
+from scenarios.player import Player
+from scripts.pictures import FOLDER
 
 
 def main() -> None:

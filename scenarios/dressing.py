@@ -19,7 +19,7 @@ from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.outfit import STILL, Moment, Outfit
 from oe.mesh.skin import make_skin
 from oe.physiology.fit import fit_organs
-from tests.bodies import CATALOGUE, FLAT, on_flat
+from scenarios.bodies import CATALOGUE, FLAT, on_flat
 
 UPPER_ARM, FOREARM = 28, 30  # the raptor's
 

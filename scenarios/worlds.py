@@ -13,7 +13,7 @@ from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import castes
 from oe.blueprint.behaviour import BehaviourMap, Node
 from oe.habitat.conditions import EARTH
-from tests.bodies import CATALOGUE
+from scenarios.bodies import CATALOGUE
 
 MEADOW, REEF = (-52.0, 78.0), (-166.0, 12.0)
 THIN_AIR = EARTH.changed(air=EARTH.air.adjusted("o2", 0.05))
