@@ -11,7 +11,7 @@ from cmaes import CMA
 
 from game.crater.courses import crater_trial
 from oe.control.components import MOVERS
-from oe.control.walk.gaits import BIPED, MANY_LEGGED, Gait
+from oe.control.walk.gaits import GAITS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
@@ -20,34 +20,18 @@ from scenarios.messy import TUNING_SEEDS, messy_body
 
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)
 # Bounds that keep the gait looking like one: feet that visibly lift, and strides that are not a shuffle.
+# fmt: off
 LOWEST = Gait(
-    0, 0.36, 0.4, 0.3, 0.1, 0.88, 0.45, -0.15, 0.0, -0.1, 0.5, 1.0, 0.2, 0.0, 0.0, 0.08, 0.5, -0.2, 0.0, 4.0, 0.01, 0.3
+    speed=0, cadence=0.36, duty=0.4, lag=0.3, lift=0.1, height=0.88, width=0.45, ahead=-0.15, push=0.0, place=-0.1,
+    tilt=0.5, rise=1.0, turn=0.2, ankle=0.0, follow=0.0, haste=0.08, lead=0.5, catch=-0.2, retraction=0.0,
+    tracking=4.0, trim=0.01, steer=0.3,
 )
 HIGHEST = Gait(
-    2,
-    0.8,
-    0.72,
-    0.7,
-    0.24,
-    1.0,
-    1.4,
-    0.15,
-    1.1,
-    0.7,
-    4.5,
-    6.0,
-    0.7,
-    8.0,
-    1.0,
-    0.35,
-    1.4,
-    0.4,
-    1.0,
-    14.0,
-    0.3,
-    3.0,
-    0.15,
+    speed=2, cadence=0.8, duty=0.72, lag=0.7, lift=0.24, height=1.0, width=1.4, ahead=0.15, push=1.1, place=0.7,
+    tilt=4.5, rise=6.0, turn=0.7, ankle=8.0, follow=1.0, haste=0.35, lead=1.4, catch=0.4, retraction=1.0,
+    tracking=14.0, trim=0.3, steer=3.0, reach=0.15,
 )
+# fmt: on
 WALKING_CADENCE, RUNNING_DUTY = 0.54, 0.48  # In a run, each foot is down for less than half the time.
 
 
@@ -68,7 +52,8 @@ def score(creature: World, seed: int, effort: int) -> float:
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
     biped = plans == ("biped",)
-    start = np.array((BIPED if biped else MANY_LEGGED)[effort])
+    pattern = GAITS["biped" if biped else "alternating"]
+    start = np.array(pattern.sprint if effort else pattern.walk)
     low, high = (
         np.array(LOWEST),
         np.array(HIGHEST._replace(duty=RUNNING_DUTY) if effort else HIGHEST._replace(cadence=WALKING_CADENCE)),

@@ -13,7 +13,7 @@ from oe.control.fly.wings import add_wings
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
 from oe.control.swim.strokes import add_strokes
-from oe.control.walk import gaits
+from oe.control.walk.gaits import gait_for
 from oe.control.walk.stance import add_stance
 from oe.core.arrays import Array, Table
 from oe.core.world import World
@@ -36,7 +36,7 @@ def add_mover(world: World, flap: Flap) -> None:
         axis_count=len(axes),
         first_leg=0,
         leg_count=len(legs),
-        gaits=gaits.BIPED if len(legs) == 2 else gaits.MANY_LEGGED,
+        gaits=(gait_for(legs).walk, gait_for(legs).sprint),
         first_oar=0,
         first_bulk=0,
         bulk_count=len(world[BULK]),

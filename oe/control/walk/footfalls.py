@@ -6,16 +6,14 @@ import numpy as np
 
 from oe.body.components import LEGS, LINKS
 from oe.control.components import MOVERS, STEPS
-from oe.control.walk.gaits import Gait
+from oe.control.walk.gaits import Gait, gait_for
 from oe.core.arrays import Array
 from oe.core.world import World
 
 FULL_STRIDE = 0.33  # How far a foot goes each way from its place at a walk, in leg lengths.
 LEAST_STRIDE = 0.35  # The shortest stride that it will take, against that.
-WAVE_PAIRS, WAVE_LAG = 5, 0.2  # With this many pairs of legs a wave runs along them, with this lag between pairs.
-TRIPOD_DUTY = 0.68  # Three legs step one at a time.
 SIDLING = 1.5  # It goes sideways if its feet have this many times the room that way.
-CADENCE, DUTY, LAG, TURN, STEER = map(Gait._fields.index, ("cadence", "duty", "lag", "turn", "steer"))
+CADENCE, TURN, STEER = map(Gait._fields.index, ("cadence", "turn", "steer"))
 
 
 def stride_length(world: World) -> float:
@@ -27,20 +25,10 @@ def stride_length(world: World) -> float:
 
 def fit_gaits(world: World, rooms: Array) -> None:
     """`rooms` is how far each foot can step from its place, to the side and ahead, up to a full stride."""
-    _order_feet(world)
+    legs, steps = world[LEGS], world[STEPS]
+    steps["offset"], steps["rank"] = gait_for(legs).footfalls(legs)
     _fit_stride(world, rooms)
     _fit_rhythm(world)
-
-
-def _order_feet(world: World) -> None:
-    gaits, legs, steps = world[MOVERS]["gaits"][0], world[LEGS], world[STEPS]
-    steps["offset"], steps["rank"] = np.where(legs["side"] < 0, -0.25, 0.25), legs["rank"]
-    if legs["rank"].max() + 1 >= WAVE_PAIRS:
-        gaits[:, LAG] = WAVE_LAG
-    if len(legs) == 2:  # Even if one is behind the other.
-        steps["offset"][1], steps["rank"] = -steps["offset"][0], 0
-    elif len(legs) == 3:
-        steps["offset"], steps["rank"], gaits[0, DUTY] = np.arange(3) / 3, 0, TRIPOD_DUTY
 
 
 def _fit_stride(world: World, rooms: Array) -> None:

@@ -1,12 +1,20 @@
-"""The few numbers that describe a gait, in units of the body's own size, so that one set serves any body.
+"""The table of gaits. Each entry names the legs that it suits, the order of their steps, and its numbers.
 
-L is leg length, h hip height and w = sqrt(g / h). `benchmarks/tune_gaits.py` searches for them.
+The numbers are in units of the body's own size, so that one set serves any body: L is leg length, h hip height and
+w = sqrt(g / h). `benchmarks/tune_gaits.py` searches for them.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+import numpy as np
+
+from oe.core.arrays import Array, Table
 
 
 class Gait(NamedTuple):
+    """The numbers for one pace. A `.creature` stores what training changed under these fields' names."""
+
     speed: float  # at full throttle, in w h
     cadence: float  # strides a second, in sqrt(g / L)
     duty: float  # the share of a stride that a foot is down
@@ -33,13 +41,33 @@ class Gait(NamedTuple):
     reach: float = 0.0  # how far short of the ground a stretched leg may fall before the body dips for it, in h
 
 
-class Gaits(NamedTuple):
+class GaitPattern(NamedTuple):
+    """One entry of GAITS. Both functions take a creature's rows of LEGS, from front to back."""
+
+    suits: Callable[[Table], bool]
+    footfalls: Callable[[Table], tuple[Array, Array]]  # Each leg's offset in strides, and how many lags are added.
     walk: Gait
     sprint: Gait
 
 
+def _alternate(legs: Table) -> tuple[Array, Array]:
+    """Left and right step half a stride apart, and each pair steps one lag after the pair in front."""
+    return np.where(legs["side"] < 0, -0.25, 0.25), legs["rank"]
+
+
+def _opposed(legs: Table) -> tuple[Array, Array]:
+    """Two legs step half a stride apart, even if one is behind the other."""
+    return _alternate(legs)[0][0] * np.array((1, -1)), np.zeros(2)
+
+
+def _one_at_a_time(legs: Table) -> tuple[Array, Array]:
+    return np.arange(len(legs)) / len(legs), np.zeros(len(legs))
+
+
 # fmt: off
-MANY_LEGGED = Gaits(
+_ALTERNATING = GaitPattern(
+    suits=lambda legs: True,
+    footfalls=_alternate,
     walk=Gait(
         speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
         place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
@@ -50,15 +78,34 @@ MANY_LEGGED = Gaits(
         place=0.12, tilt=3.3, rise=2.6, turn=0.45, ankle=4.5, follow=0.55, haste=0.24, reach=0.07,
     ),
 )
-BIPED = Gaits(
-    walk=Gait(
-        speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
-        place=0.2, tilt=2.5, rise=3.2, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
-        lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7, reach=0.02,
+GAITS = {  # A body takes the first that suits it.
+    "biped": GaitPattern(
+        suits=lambda legs: len(legs) == 2,
+        footfalls=_opposed,
+        walk=Gait(
+            speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
+            place=0.2, tilt=2.5, rise=3.2, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
+            lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7, reach=0.02,
+        ),
+        sprint=Gait(
+            speed=0.8, cadence=0.72, duty=0.48, lag=0.5, lift=0.12, height=0.95, width=0.54, ahead=-0.04, push=0.43,
+            place=0.14, tilt=2.2, rise=2.7, turn=0.39, ankle=4.7, follow=0.13, haste=0.14,
+        ),
     ),
-    sprint=Gait(
-        speed=0.8, cadence=0.72, duty=0.48, lag=0.5, lift=0.12, height=0.95, width=0.54, ahead=-0.04, push=0.43,
-        place=0.14, tilt=2.2, rise=2.7, turn=0.39, ankle=4.7, follow=0.13, haste=0.14,
+    "three-legged": _ALTERNATING._replace(
+        suits=lambda legs: len(legs) == 3,
+        footfalls=_one_at_a_time,
+        walk=_ALTERNATING.walk._replace(duty=0.68),
     ),
-)
+    "wave": _ALTERNATING._replace(  # as in a centipede
+        suits=lambda legs: bool((legs["rank"] >= 4).any()),  # five pairs or more
+        walk=_ALTERNATING.walk._replace(lag=0.2),
+        sprint=_ALTERNATING.sprint._replace(lag=0.2),
+    ),
+    "alternating": _ALTERNATING,  # a trot on four legs, and two tripods on six
+}
 # fmt: on
+
+
+def gait_for(legs: Table) -> GaitPattern:
+    return next(pattern for pattern in GAITS.values() if pattern.suits(legs))
