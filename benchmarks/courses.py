@@ -8,25 +8,25 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from game.crater.courses import crater_trial
-from game.crater.setup import Start
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Spine
+from oe.core.elements import Element
 from oe.mods.catalogue import load_catalogue
 from oe.search.generators.plans import Plan, random_creature
 from oe.sim.engine import rigged
 from oe.tasks.autopilot import Result, body_length, time_allowed
 
-GROUPS: dict[str, tuple[tuple[Plan, ...], Start]] = {
+GROUPS: dict[str, tuple[tuple[Plan, ...], Element]] = {
     "many-legged": (("quadruped", "many-legged"), "land"),
     "bipeds": (("biped",), "land"),
     "crawlers": (("crawler",), "land"),
-    "swimmers": (("swimmer",), "sea"),
+    "swimmers": (("swimmer",), "water"),
     "flyers": (("flyer",), "air"),
 }
 STARTER_SEEDS = range(5)
 
 
-def drive(blueprint: Blueprint, seed: int, effort: float, start: Start | None = None) -> tuple[Result, float]:
+def drive(blueprint: Blueprint, seed: int, effort: float, start: Element | None = None) -> tuple[Result, float]:
     """Also returns the widest joint gap as a share of body length."""
     world = rigged(blueprint)
     (result,) = crater_trial([world], seed, effort, start).run(time_allowed(body_length(world)))

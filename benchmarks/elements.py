@@ -11,9 +11,9 @@ from scenarios import trials
 from scenarios.bodies import ANIMALS, CATALOGUE
 
 starter = CATALOGUE.creature
-ELEMENTS = {"fish": "sea", "leviathan": "sea", "octopus": "sea", "bird": "air", "bat": "air", "fly": "air"}
+ELEMENTS = {"fish": "water", "leviathan": "water", "octopus": "water", "bird": "air", "bat": "air", "fly": "air"}
 # Hirt and others, 2017: the top speed in km/h is a M^b (1 - exp(-h M^i)).
-HIRT = {"land": (25.5, 0.26, 22, -0.6), "sea": (11.2, 0.36, 19.5, -0.56), "air": (142.8, 0.24, 2.4, -0.72)}
+HIRT = {"land": (25.5, 0.26, 22, -0.6), "water": (11.2, 0.36, 19.5, -0.56), "air": (142.8, 0.24, 2.4, -0.72)}
 
 
 def limits() -> None:

@@ -8,10 +8,10 @@ import statistics
 
 from benchmarks.courses import GROUPS
 from game.crater.courses import CraterVenue, crater_trial
-from game.crater.setup import Start
 from oe.blueprint.blueprint import Blueprint
+from oe.core.elements import Element
 from oe.search.generators.plans import Plan, random_creature
-from oe.search.training.run import Lesson, Mode, Training
+from oe.search.training.run import Lesson, Training
 from oe.search.workers import Workers
 from oe.sim.engine import rigged
 from oe.tasks.autopilot import Result, body_length, time_allowed
@@ -19,10 +19,9 @@ from oe.tasks.autopilot import Result, body_length, time_allowed
 WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
 UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.
 ROUNDS = 12  # of a rescue, which take about 30 s on 2 cores
-MODES: dict[Start, Mode] = {"land": "walk", "sea": "swim", "air": "fly"}
 
 
-def drive(job: tuple[Blueprint, int, float, Start, float | None]) -> Result:
+def drive(job: tuple[Blueprint, int, float, Element, float | None]) -> Result:
     blueprint, seed, effort, start, seconds = job
     world = rigged(blueprint)
     return crater_trial([world], seed, effort, start).run(seconds or time_allowed(body_length(world)))[0]
@@ -56,7 +55,7 @@ def rescue(seeds: range, groups: list[str], workers: Workers) -> None:
         print(f"{name}: {sum(bool(r and r.held_course) for r in results)} of {len(jobs)} hold the course untuned")
         for job, result in zip(jobs, results, strict=True):
             if not (result and result.held_course):
-                body = trained(job[0], Lesson(mode=MODES[start], goal="steadiness", rounds=ROUNDS), workers)
+                body = trained(job[0], Lesson(element=start, goal="steadiness", rounds=ROUNDS), workers)
                 outcomes.append(drive((body, *job[1:])).held_course)
                 print(f"{name} {job[1]}: {'rescued' if outcomes[-1] else 'still fails'}")
     print(f"rescued {sum(outcomes)} of {len(outcomes)} (aim: half)")

@@ -55,7 +55,7 @@ def sprint(blueprint, seconds, conditions=DRY, **placement):
 
 def fate(blueprint, element, seconds, conditions=None, needs=True):
     """How it died, if it did, and when. It keeps moving, and under water it keeps its depth."""
-    under = element == "sea"
+    under = element == "water"
     simulation = on_flat(blueprint, conditions or (SEA if under else DRY), needs=needs, z=150 if under else None)
     simulation.movers["forward"] = 1
     while simulation.time < seconds and not simulation.vitals["death"][0]:

@@ -38,7 +38,7 @@ def two_waypoints(world, seed, **options):
 
 
 def in_element(blueprint, element, conditions=None, refinement=1, needs=True):
-    z, usual = {"land": (None, DRY), "sea": (150, SEA), "air": (400, DRY)}[element]
+    z, usual = {"land": (None, DRY), "water": (150, SEA), "air": (400, DRY)}[element]
     return on_flat(blueprint, conditions or usual, refinement, needs, z=z)
 
 
@@ -101,7 +101,7 @@ def circuit(blueprint, turn=0.3):
 
 def drift_when_limp(blueprint, seconds):
     """Metres risen in deep water, and its density."""
-    simulation = in_element(blueprint, "sea")
+    simulation = in_element(blueprint, "water")
     mover = simulation.movers[0]
     mover["limp"] = True
     simulation.advance(seconds)
@@ -132,7 +132,9 @@ def straight_run(blueprint, element, effort, cycles=42, refinement=1):
     simulation = in_element(blueprint, element, refinement=refinement)
     mover, links = simulation.movers[0], simulation.world[LINKS]
     mover["forward"], mover["effort"], tips = 1, effort, []
-    cycle = {"sea": 2.5 - 1.5 * effort}.get(element, 0) / mover["stroke_rate"] or 0.25 * max(mover["size"], 0.05) ** 0.5
+    cycle = {"water": 2.5 - 1.5 * effort}.get(element, 0) / mover["stroke_rate"] or 0.25 * max(
+        mover["size"], 0.05
+    ) ** 0.5
     cycle *= 2 if element == "land" else 1
     simulation.advance(cycle * cycles * 2 / 3)
     place, phase, work, start = mover["centre"].copy(), float(mover["phase"]), float(mover["work"]), simulation.time

@@ -192,7 +192,7 @@ def test_a_web_is_stretched_by_dragging_has_its_real_area_and_a_loose_one_sags_a
 
 def test_a_web_pushes_on_water(walker):
     def glide(blueprint):
-        simulation = in_element(blueprint, "sea", needs=False)
+        simulation = in_element(blueprint, "water", needs=False)
         simulation.movers["limp"] = True
         for body in simulation.rigs[0].bodies:
             body.set_linear_velocity((2, 0, 0))

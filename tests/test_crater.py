@@ -118,7 +118,7 @@ def test_a_caves_roof_can_be_stood_on(strider):
     assert simulation.movers["centre"][0, 2] - top == pytest.approx(simulation.movers["stand_height"][0], abs=0.15)
 
 
-@pytest.mark.parametrize(("name", "start"), [("strider", "land"), ("fish", "sea"), ("bird", "air")])
+@pytest.mark.parametrize(("name", "start"), [("strider", "land"), ("fish", "water"), ("bird", "air")])
 def test_waypoints_suit_their_element_with_the_stated_spacing_and_turns_both_ways(catalogue, name, start):
     land, world = load_crater().land, rigged(catalogue.creature(name))
     course = pick_course(land, EARTH, world, start, seed=4)
@@ -126,7 +126,7 @@ def test_waypoints_suit_their_element_with_the_stated_spacing_and_turns_both_way
     turns, (x, y, z) = np.angle([after / before for before, after in pairwise(legs)], deg=True), course.waypoints.T
     assert np.abs(legs) == pytest.approx(100 * wing_span(world) if start == "air" else 5 * body_length(world))
     assert -90.01 < turns.min() < -70 < 70 < turns.max() < 90.01
-    assert {"land": z > 0, "sea": (land.ground.height_at(x, y) < z) & (z < 0), "air": z >= (course.start.z or 0)}[
+    assert {"land": z > 0, "water": (land.ground.height_at(x, y) < z) & (z < 0), "air": z >= (course.start.z or 0)}[
         start
     ].all()
     assert (

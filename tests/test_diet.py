@@ -9,12 +9,12 @@ from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.parts.organs import Intestine, Liver, Stomach, Vent
 from oe.core import folders
+from oe.core.elements import AIR
 from oe.core.errors import InputError
 from oe.physiology.components import STARVED
 from oe.physiology.diet import GUTS, diet_of, set_diet, suited_diet
 from oe.physiology.fit import fit_organs, new_animal
 from oe.physiology.species import map_of, systems_of
-from oe.tasks.locomotion import AIR
 from scenarios.bodies import ANIMALS, animal, drop, of_kind
 from scenarios.worlds import empty_world, world_of
 

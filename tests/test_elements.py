@@ -34,7 +34,8 @@ def after(simulation, seconds, **controls):
 
 
 @pytest.mark.parametrize(
-    ("name", "element", "seconds"), [("fish", "sea", 4), ("octopus", "sea", 7), ("bird", "air", 3), ("fly", "air", 0.4)]
+    ("name", "element", "seconds"),
+    [("fish", "water", 4), ("octopus", "water", 7), ("bird", "air", 3), ("fly", "air", 0.4)],
 )
 def test_one_set_of_controls_steers_in_three_dimensions(name, element, seconds):
     def flown(**controls):
@@ -62,7 +63,7 @@ def test_a_legless_body_crawls_and_stops(name):
 def test_a_fish_needs_its_tail_fin_and_on_land_says_why_it_cannot_get_about():
     fish = starter("fish")
     docked = edits.delete(fish, of_kind(fish, Fin)[0].id)
-    assert trials.straight_run(docked, "sea", 0, 20).speed < 0.8 * trials.straight_run(fish, "sea", 0, 20).speed
+    assert trials.straight_run(docked, "water", 0, 20).speed < 0.8 * trials.straight_run(fish, "water", 0, 20).speed
     assert not report(grow(fish)).can.crawl
 
 
@@ -194,22 +195,22 @@ def test_thrashing_in_vacuum_gains_no_speed(name):
     assert fastest < 1e-3 * np.ptp([grow(starter(name))[BODIES][end][0] for end in ("low", "high")], axis=0).max()
 
 
-@pytest.mark.parametrize(("name", "element"), [("fish", "sea"), ("serpent", "land"), ("bird", "air")])
+@pytest.mark.parametrize(("name", "element"), [("fish", "water"), ("serpent", "land"), ("bird", "air")])
 def test_speed_does_not_depend_on_the_step(name, element):
     coarse, fine = (trials.straight_run(starter(name), element, 0, 12, refinement).speed for refinement in (1, 4))
     assert fine == pytest.approx(coarse, rel=0.2)
 
 
 @pytest.mark.parametrize(
-    ("name", "element", "size"), [("strider", "land", 0.005), ("fish", "sea", 0.005), ("fish", "sea", 91.44)]
+    ("name", "element", "size"), [("strider", "land", 0.005), ("fish", "water", 0.005), ("fish", "water", 91.44)]
 )
 def test_the_smallest_and_largest_bodies_move_far_from_the_origin(name, element, size):
     body = grow(starter(name))[BODIES][0]
     blueprint = edits.scale(starter(name), size / (body["high"] - body["low"]).max())
     simulation = on_flat(
-        blueprint, SEA if element == "sea" else DRY, x=400, y=-300, z=150 if element == "sea" else None
+        blueprint, SEA if element == "water" else DRY, x=400, y=-300, z=150 if element == "water" else None
     )
-    mover = after(simulation, max(6 * size**0.5, 2) * (3 if element == "sea" and size > 1 else 1), forward=1)
+    mover = after(simulation, max(6 * size**0.5, 2) * (3 if element == "water" and size > 1 else 1), forward=1)
     assert mover["centre"][1] + 300 > 0.3 * size
     assert not mover["falls"]
     assert simulation.joint_gaps()[0] < 0.01 * size

@@ -41,10 +41,10 @@ def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
 
 
 @pytest.mark.parametrize(
-    ("name", "mode", "way"), [("serpent", "walk", "crawl"), ("fish", "swim", "swim"), ("bird", "fly", "fly")]
+    ("name", "element", "way"), [("serpent", "land", "crawl"), ("fish", "water", "swim"), ("bird", "air", "fly")]
 )
-def test_every_way_of_moving_has_dials_that_change_it(name, mode, way):
-    body, element = CATALOGUE.creature(name), {"walk": "land", "swim": "water", "fly": "air"}[mode]
+def test_every_way_of_moving_has_dials_that_change_it(name, element, way):
+    body = CATALOGUE.creature(name)
     skill = Skill(way=way, dials=(("rate", -2.0), ("dash", -3.0)), shape=shape_of(body_of(body)))
     assert 0 < speed(movement_edits.set_skill(body, skill), element, 5) < 0.95 * speed(body, element, 5)
 
@@ -87,7 +87,7 @@ def test_a_network_that_was_learned_with_eyes_follows_a_moving_target():
 
 def test_what_cannot_be_trained_is_refused(strider):
     with pytest.raises(InputError, match="no wings"):
-        train(strider, mode="fly")
+        train(strider, element="air")
 
 
 @pytest.mark.long

@@ -69,7 +69,7 @@ def test_a_modded_fin_swims(modded):
     bare = edits.delete(fish, tail.id)
     finned, fin = drop(bare, "example:sail-fin", at=0, offset=(0, 0, 0))
     finned = edits.replace(finned, finned.part(fin).scaled(scale := tail.length / finned.part(fin).length, scale))
-    assert straight_run(finned, "sea", 1, 18).speed > 1.15 * straight_run(bare, "sea", 1, 18).speed
+    assert straight_run(finned, "water", 1, 18).speed > 1.15 * straight_run(bare, "water", 1, 18).speed
 
 
 def test_a_modded_lung_breathes(modded, strider):

@@ -136,7 +136,7 @@ def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
 @pytest.mark.long
 def test_random_bodies_hold_the_course(plan):
     worlds = [rigged(random_creature(seed, plan)) for seed in range(500, 504)]
-    held = [two_waypoints(w, k, start="sea" if plan == "swimmer" else None).held_course for k, w in enumerate(worlds)]
+    held = [two_waypoints(w, k, start="water" if plan == "swimmer" else None).held_course for k, w in enumerate(worlds)]
     assert sum(held) >= 3
 
 

@@ -57,8 +57,8 @@ def test_a_sprint_runs_up_a_debt_that_rest_repays():
 
 
 def test_a_fish_dies_ashore_and_a_strider_under_water(strider):
-    assert [lives.fate(starter("fish"), element, 40)[0] for element in ("land", "sea")] == ["suffocated", None]
-    assert lives.fate(strider, "sea", 120)[0] == "drowned"
+    assert [lives.fate(starter("fish"), element, 40)[0] for element in ("land", "water")] == ["suffocated", None]
+    assert lives.fate(strider, "water", 120)[0] == "drowned"
 
 
 def test_a_swimmer_at_the_surface_breathes(strider):
@@ -92,7 +92,7 @@ def test_at_90_m_a_strider_cannot_stand_but_a_leviathan_swims(strider):
     standing, (_, broken) = lives.stands(lives.giant("strider"))
     assert (standing, broken) == (False, 4)
     assert not lives.stands(lives.giant("strider"), needs=False)[0]
-    assert straight_run(starter("leviathan"), "sea", 0, 9).speed > 1
+    assert straight_run(starter("leviathan"), "water", 0, 9).speed > 1
 
 
 def test_water_bears_a_giants_weight():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from game.crater.courses import CraterVenue
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
-from game.crater.setup import Dials, Start
+from game.crater.setup import Dials
 from game.crater.stage import Actor, Stage
 from game.crater.terrain import ISLAND_TOP
 from game.scenes.drive import DriveScene
@@ -14,6 +14,7 @@ from game.scenes.planting import PlantingScene
 from game.scenes.vitals import Needs
 from oe.blueprint.blueprint import Blueprint
 from oe.control.components import FLIGHTS
+from oe.core.elements import Element
 from oe.editor.behaviour.scene import BehaviourScene
 from oe.editor.breeding.evolution_job import Keeper
 from oe.editor.breeding.scene import NurseryScene
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 class Trips:
     def __init__(self, app: "App") -> None:
         self._app, self.assist, self.needs = app, False, Needs()
-        self.start: Start | None = None  # Where test drives start. None is each creature's own place.
+        self.start: Element | None = None  # Where test drives start. None is each creature's own place.
         self.dials, self.keeper = Dials.remembered(app.ui.notify), Keeper(app.ui.notify)
         self.coach = Coach(app.editor.bench, self._venue, app.ui.notify)
         self.stage: Stage | None = None

@@ -3,7 +3,7 @@
 import csv
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import typer
@@ -11,11 +11,12 @@ import typer
 from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table, within
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.cli.window import QualityOption, open_window
-from game.crater.setup import Setup, Start
+from game.crater.setup import Setup
 from oe.analysis.wording import injury_words
 from oe.blueprint.blueprint import Blueprint
 from oe.control.components import FLIGHTS
 from oe.core import files
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.quantities import format_quantity
 from oe.mods.catalogue import load_catalogue
@@ -35,7 +36,9 @@ def drive(
     water: Annotated[
         str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
     ] = None,
-    start: Annotated[Start | None, typer.Option(help="By default, the creature's own element.")] = None,
+    start: Annotated[
+        Literal["land", "sea", "air"] | None, typer.Option(help="By default, the creature's own element.")
+    ] = None,
     air: AirPreset = None,
     gases: Annotated[str | None, typer.Option(metavar="MIX", help="Shares by volume, such as N2=70,O2=30.")] = None,
     temperature: Annotated[str | None, typer.Option(metavar="C", help="Of the air.")] = None,
@@ -68,6 +71,7 @@ def drive(
         raise InputError(f"A drive takes at most {MOST_CREATURES} creatures.")
     flags = SetupFlags(water, air, gases, temperature, air_density, wind, wind_towards, gravity, crater, daylight)
     setup = flags.applied_to(Setup())
+    element: Element | None = "water" if start == "sea" else start
     if not headless:
         given = {
             "--seconds": seconds,
@@ -83,7 +87,7 @@ def drive(
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
                 app.trips.dials.lend(setup)
-            app.trips.assist, app.trips.needs.on, app.trips.start = assist, needs, start
+            app.trips.assist, app.trips.needs.on, app.trips.start = assist, needs, element
             app.trips.test_drive(blueprints)
 
         open_window(creatures, quality, size, set_off)
@@ -98,7 +102,7 @@ def drive(
     catalogue = load_catalogue()
     blueprints = [catalogue.creature(reference) for reference in creatures]
     results = _fly(
-        blueprints, setup, start, duration, seed, pace, assist, needs, trace, video, pixels, quality or Quality.MEDIUM
+        blueprints, setup, element, duration, seed, pace, assist, needs, trace, video, pixels, quality or Quality.MEDIUM
     )
     _print(blueprints, results, as_json)
 
@@ -106,7 +110,7 @@ def drive(
 def _fly(
     blueprints: list[Blueprint],
     setup: Setup,
-    start: Start | None,
+    start: Element | None,
     seconds: float | None,
     seed: int,
     effort: float,

@@ -9,8 +9,10 @@ import typer
 
 from game.cli.output import AsJson, Creature, check_output, progress_bar, say, say_json, within
 from oe.blueprint.formats import creature_file
+from oe.core.elements import Element
 from oe.mods.catalogue import load_catalogue
 
+ELEMENT_OF_MODE: dict[str, Element] = {"walk": "land", "swim": "water", "fly": "air"}
 Workers = Annotated[int | None, typer.Option(min=1, max=256, help="How many processes. By default, one for each core.")]
 
 
@@ -43,7 +45,9 @@ def learn(
     check_output("--output", output, creature_file.EXTENSION)
     seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)
     controller = controller or usual_controller(blueprint)
-    lesson = Lesson(mode=mode, controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds)
+    lesson = Lesson(
+        element=ELEMENT_OF_MODE[mode], controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds
+    )
     with progress_bar() as progress, ThreadPoolExecutor(1) as thread, pools.Workers(workers) as pool:
         training = Training(blueprint, lesson, CraterVenue(), pool)
         warm_up(progress, training.winged)

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.crater.crater import Crater, Place, load_crater
-from game.crater.setup import Start
 from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
-from oe.blueprint.movement import Element
 from oe.body.components import BODIES, SURFACES
 from oe.body.flight import wing_span
 from oe.body.report import report
 from oe.control.components import MOVERS
 from oe.core.arrays import Array
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.geometry.frames import vec
@@ -29,27 +28,27 @@ WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
 AIR_SPACING, AIR_REACH = 100.0, 2.0  # wingspans
 SHARPEST_TURN = math.pi / 2
-STEEPEST = {"land": 0.0, "sea": 0.2, "air": 0.04}  # The most that a leg of a course climbs or dives.
+STEEPEST = {"land": 0.0, "water": 0.2, "air": 0.04}  # The most that a leg of a course climbs or dives.
 DRY, CLIFF = 0.3, 0.4  # Land is this many metres above the water, and no steeper than this.
 CRUISING_HEIGHT, OVER_THE_RIM = 35.0, 140.0  # metres
 REEF_SIZE = 5.0  # metres. A larger swimmer starts in deep water.
 Fit = Callable[[Array], bool]
 
 
-def own_element(creature: World, conditions: Conditions) -> Start:
+def own_element(creature: World, conditions: Conditions) -> Element:
     """The air for what has wings, the sea for what has fins or cannot get about on land, and otherwise the land."""
     mover, can = creature[MOVERS][0], report(creature).can
     if mover["winged"]:
         return "air"
     aquatic = not mover["leg_count"] and (len(creature[SURFACES]) > 0 or not can.crawl) and can.swim
-    return "sea" if (aquatic and conditions.water_level > -30) or conditions.water_level > ISLAND_TOP else "land"
+    return "water" if (aquatic and conditions.water_level > -30) or conditions.water_level > ISLAND_TOP else "land"
 
 
-def first_place(creature: World, start: Start | None, conditions: Conditions) -> str:
+def first_place(creature: World, start: Element | None, conditions: Conditions) -> str:
     """Where a player's drive starts. A flyer with legs starts on them, so that the player takes it off."""
     mover = creature[MOVERS][0]
     start = start or ("land" if mover["leg_count"] else own_element(creature, conditions))
-    return {"land": "Meadow", "sea": "The deep" if mover["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[start]
+    return {"land": "Meadow", "water": "The deep" if mover["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[start]
 
 
 def line_up(
@@ -79,7 +78,7 @@ def crater_trial(
     creatures: list[World],
     seed: int,
     effort: float = 0.0,
-    start: Start | None = None,
+    start: Element | None = None,
     conditions: Conditions = EARTH,
     crater: Crater | None = None,
     refinement: int = 1,
@@ -103,12 +102,11 @@ class CraterVenue:
         land, conditions = load_crater(self.seed).land, self.conditions
         if element == "water" and conditions.water_level < EARTH.water_level:
             conditions = conditions.changed(water_level=EARTH.water_level)
-        start: Start = "sea" if element == "water" else element
-        return Meet(land, conditions, pick_course(land, conditions, creature, start, seed, TRAINING_WAYPOINTS))
+        return Meet(land, conditions, pick_course(land, conditions, creature, element, seed, TRAINING_WAYPOINTS))
 
 
 def pick_course(
-    land: Landscape, conditions: Conditions, creature: World, start: Start, seed: int, count: int = WAYPOINTS
+    land: Landscape, conditions: Conditions, creature: World, start: Element, seed: int, count: int = WAYPOINTS
 ) -> Course:
     """A spot that suits the start, and waypoints with a clear way between them where there is one."""
     chance, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
@@ -131,15 +129,15 @@ def pick_course(
 
     spot = None
     for _ in range(START_TRIES):
-        x, y = chance.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS)
+        x, y = chance.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "water" else ISLAND_RADIUS)
         floor, heading = float(land.ground.height_at(x, y)), chance.uniform(-math.pi, math.pi)
         heading = math.pi * round(heading / math.pi) if planar else heading
-        here = vec(x, y, {"land": floor, "sea": floor + (level - floor) * chance.random(), "air": lowest}[start])
-        if math.hypot(x, y) < (RIM_RADIUS - 100 if start == "sea" else ISLAND_RADIUS) and fits(here[None]):
+        here = vec(x, y, {"land": floor, "water": floor + (level - floor) * chance.random(), "air": lowest}[start])
+        if math.hypot(x, y) < (RIM_RADIUS - 100 if start == "water" else ISLAND_RADIUS) and fits(here[None]):
             spot = here, heading
             if fits(leg(here, heading, 0)):
                 break
-    if spot is None and start == "sea":
+    if spot is None and start == "water":
         raise InputError(f"With the water at {level:g} m, nowhere is deep enough for a body {size[2]:.3g} m high.")
     point, heading = spot or (vec(0, 0, float(land.ground.height_at(0.0, 0.0))), 0.0)
     placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else point[2]), []
@@ -157,7 +155,7 @@ def pick_course(
     return Course(placement, np.array(points), radius)
 
 
-def _fit(land: Landscape, level: float, start: Start, size: Array, lowest: float) -> Fit:
+def _fit(land: Landscape, level: float, start: Element, size: Array, lowest: float) -> Fit:
     """A test of whether points along a way suit a body of this size."""
     ground, room = land.ground, 0.6 * float(size[:2].max()) + 0.5
 
@@ -176,7 +174,7 @@ def _fit(land: Landscape, level: float, start: Start, size: Array, lowest: float
         floor, out = ground.height_at(x, y), np.hypot(x, y).max()
         if start == "air":
             return bool(out < RIM_RADIUS - 110 or (lowest >= OVER_THE_RIM and out < ground.half_width))
-        if start == "sea":
+        if start == "water":
             margin = 0.7 * size[2] + 0.1 * size[1]
             return bool(((floor + margin < z) & (z < level - margin)).all() and out < RIM_RADIUS) and unobstructed(
                 points

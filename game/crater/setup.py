@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -18,7 +18,6 @@ from oe.habitat.conditions import EARTH, LOWEST_WATER, Conditions
 
 MOST_SPECIES, MOST_SPOTS = 12, 200
 Metres = Annotated[float, Meta(ge=-1000, le=1000)]
-Start = Literal["land", "sea", "air"]
 WATER_LEVELS = {"dry": LOWEST_WATER, "island": 0.0, "shallow": ISLAND_TOP + 1, "deep": 140.0}  # metres
 
 

@@ -18,6 +18,7 @@ from oe.body.components import BODIES, ORGANS, PLANTS
 from oe.body.grow import grow
 from oe.control.components import MOVERS
 from oe.core.arrays import Array, Table
+from oe.core.elements import AIR, LAND, WATER
 from oe.physiology import mating, plant_budget
 from oe.physiology.components import VITALS
 from oe.physiology.faculties import faculties, mind_of
@@ -25,7 +26,7 @@ from oe.physiology.organs import USUAL_MASS
 from oe.physiology.species import map_of
 from oe.physiology.systems import BASAL_SCALING, Systems
 from oe.physiology.weapons import arms_of
-from oe.tasks.locomotion import AIR, LAND, WATER, Reel
+from oe.tasks.locomotion import Reel
 
 GENE_ORGANS = (kinds.Lung, kinds.Gill, kinds.Pump, kinds.Stomach | kinds.Intestine, kinds.Filter)  # as GENES
 BROODS = {

@@ -11,8 +11,8 @@ from game.ecosystem.job_queue import Sport
 from game.ecosystem.species import Form, Stock
 from oe.blueprint import castes
 from oe.core.arrays import Array, Table
+from oe.core.elements import ELEMENTS, WATER
 from oe.physiology.species import in_the_wild
-from oe.tasks.locomotion import ELEMENTS, WATER
 
 if TYPE_CHECKING:
     from game.ecosystem.sandbox import Sandbox

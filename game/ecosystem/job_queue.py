@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from oe.blueprint.blueprint import Blueprint, undressed
-from oe.blueprint.movement import Element
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.physiology import mating

@@ -8,12 +8,13 @@ import numpy as np
 from game.ecosystem import rates
 from game.ecosystem.species import Form, Stock
 from oe.core.arrays import Array, Table
+from oe.core.elements import LAND
 from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim.keys import Keys
-from oe.tasks.locomotion import CRUISE, IDLE, LAND, SPRINT
+from oe.tasks.locomotion import CRUISE, IDLE, SPRINT
 from oe.tasks.physics_pool import Cue, Entrance, Report
 from oe.tasks.pool_processes import Troupes
 from oe.tasks.steering import Orders

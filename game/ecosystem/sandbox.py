@@ -23,10 +23,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
 from oe.control.components import MEDIUM
 from oe.core.arrays import Array, Table, joined, kept
+from oe.core.elements import WATER
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.sim.engine import describe
-from oe.tasks.locomotion import WATER
 
 MOST_PLANTS, PLACING_TRIES = 5000, 30  # of one species
 CHANGING = ("setup", "rules", "stock", "records", "animals", "crops", "parcels", "state", "ticks")

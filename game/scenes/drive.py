@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from game.audio.foley import Heard
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
-from game.crater.setup import Dials, Start
+from game.crater.setup import Dials
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.grabbing import Grabbing
@@ -20,6 +20,7 @@ from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
 from oe.body.components import LINKS
 from oe.core.arrays import Table
+from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
 from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation
@@ -39,7 +40,7 @@ class DriveScene:
         actors: Sequence[Actor],
         dials: Dials,
         needs: Needs,
-        start: Start | None,
+        start: Element | None,
         leave: Callable[[], None],
         reshape: Callable[[], None],
     ) -> None:

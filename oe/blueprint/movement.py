@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 
 from oe.blueprint.parameters import Record, angle, number, option, size, tidy
+from oe.core.elements import Element
 
 MOST_ACTUATORS, MOST_KEYS, MOST_HIDDEN, MOST_WIRES, MOST_PROPS = 160, 48, 12, 600, 40
 DAMPER_SHARE, LONGEST_DELAY = 0.1, 20.0  # A damper's usual size against its spring, and seconds.
@@ -17,8 +18,12 @@ Key = tuple[Annotated[float, Meta(ge=0)], Annotated[float, Meta(ge=-3.1416, le=3
 Keys = Annotated[tuple[Key, ...], Meta(max_length=MOST_KEYS)]
 Lane = Literal["keys", "switched"]
 Way = Literal["walk", "crawl", "swim", "fly"]
-Element = Literal["land", "water", "air"]
 _NODE = re.compile(r"bias|hidden \d{1,2}|actuator \d{1,10}|sensor \d{1,10}\.\d{1,5}")
+
+
+def way_of_moving(element: Element, legged: bool) -> Way:
+    ways: dict[Element, Way] = {"land": "walk" if legged else "crawl", "water": "swim", "air": "fly"}
+    return ways[element]
 
 
 def sensor_node(part: int, copy: int) -> str:

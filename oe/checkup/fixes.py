@@ -16,9 +16,10 @@ from oe.checkup import remedies
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.trials import COURSES, WAYS, Outcome, Subject, Task, run_trial
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import NO_ROW
-from oe.search.training.run import Lesson, Mode, Training
+from oe.search.training.run import Lesson, Training
 from oe.search.workers import Workers
 from oe.tasks.scenarios import PracticeGround
 
@@ -151,10 +152,10 @@ def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> It
 
 def practice(subject: Subject, task: Task) -> Fix:
     """The training is done here, so that the click only has to keep what was learned."""
-    mode: Mode = "swim" if task == Task.SWIM else "fly" if task == Task.FLY else "walk"
+    element: Element = "water" if task == Task.SWIM else "air" if task == Task.FLY else "land"
     steadying = task in (Task.WALK, Task.CRAWL)
-    lesson = Lesson(mode=mode, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
-    venue = Hillside(subject.conditions) if mode == "walk" else PracticeGround(subject.conditions)
+    lesson = Lesson(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
+    venue = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
     learned = Training(subject.blueprint, lesson, venue, Workers(0)).practise()
     return Fix("Practise", (partial(remedies.teach, skills=learned.skills),))
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from oe.blueprint.movement import Element
 from oe.control.components import MOVERS
 from oe.core.arrays import Array
+from oe.core.elements import Element
 from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.geometry.noise import fractal

@@ -12,11 +12,12 @@ from oe.body.pose import bone_motions
 from oe.body.report import report
 from oe.control.components import ACTUATORS, MOVERS
 from oe.core.arrays import Array, Table
+from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_z, quaternions, rigid_motions, unit
 from oe.habitat.conditions import DRY
 from oe.sim.engine import BlewUpError, rigged
-from oe.tasks.locomotion import AIR, LAND, WATER, Frame, Run
+from oe.tasks.locomotion import Frame, Run
 
 FRAMES, IDLE_CYCLES = 24, 3
 

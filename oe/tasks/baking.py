@@ -6,10 +6,11 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import movement_edits
-from oe.blueprint.movement import Element, Skill, ordered
+from oe.blueprint.movement import Skill, ordered
 from oe.body.components import AXES, LEGS
 from oe.control.skills import PACES, apply_skills, shape_of
 from oe.control.wiring import joint_axes, usual_spring
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.sim.engine import CONTROL_EVERY, Simulation, rigged

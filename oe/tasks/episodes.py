@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element, Movement
+from oe.blueprint.movement import Movement
 from oe.control.components import MOVERS
 from oe.control.wiring import add_movement
+from oe.core.elements import Element
 from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_GRAVITY

@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element
 from oe.body.components import LINKS
 from oe.body.report import report
 from oe.control.components import ACTUATORS, HABITS, MOVERS, STEPS
 from oe.core.arrays import Array, Table
+from oe.core.elements import AIR, ELEMENTS, LAND, WATER
 from oe.core.world import World
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
@@ -16,9 +16,7 @@ from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation, rigged
 from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot
 from oe.tasks.scenarios import PracticeGround, straightened
 
-LAND, WATER, AIR = range(3)
 IDLE, CRUISE, SPRINT = range(3)
-ELEMENTS: tuple[Element, ...] = ("land", "water", "air")
 FRAMES = 12
 SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in beats, each sqrt(h / g)
 

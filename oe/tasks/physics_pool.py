@@ -13,6 +13,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.control.components import FLYING, HABITS, MOVERS, STEPS, SWIMMING
 from oe.core.arrays import Array
+from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import World
 from oe.geometry.frames import about_z, length, vec
 from oe.habitat.conditions import Conditions
@@ -20,7 +21,7 @@ from oe.habitat.landscape import Landscape
 from oe.sim.engine import BlewUpError, Simulation, rigged
 from oe.sim.placement import Placement, clearance
 from oe.tasks.autopilot import TICKS_A_SECOND
-from oe.tasks.locomotion import AIR, LAND, WATER, Frame
+from oe.tasks.locomotion import Frame
 from oe.tasks.steering import Orders, Steerer
 
 FIRST_STATE = "mode"  # The movers' columns from this on are carried over from a frame.

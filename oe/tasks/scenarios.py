@@ -7,8 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from oe.blueprint.movement import Element
 from oe.control.components import MOVERS
+from oe.core.elements import Element
 from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.geometry.heightfield import Heightfield

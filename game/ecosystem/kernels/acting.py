@@ -11,9 +11,9 @@ from game.ecosystem.kernels.physiology import fitness, live, tire
 from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, bearing, floor_at, gap, going, wrapped
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
+from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 
-LAND, WATER, AIR = range(3)
 WANTING = 0.25  # Food is brought to one that is hungrier than this.
 REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in its own size: to touch, to keep beside another, and to where it steers
 FORESIGHT = 5.0  # seconds

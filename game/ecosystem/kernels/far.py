@@ -8,9 +8,9 @@ from game.ecosystem.kernels.places import bearing, floor_at, going, wrapped
 from oe.control.modes import AFLOAT
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
+from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 
-LAND, WATER, AIR = range(3)
 STEERING_GAIN, SLOWEST = 2.0, 0.25  # as the autopilot's
 EASING, STEEPEST, SINKING = 4.0, 0.45, 1.5  # in sqrt(h / g), to change speed; radians; and sizes a second
 

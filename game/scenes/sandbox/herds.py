@@ -13,11 +13,11 @@ from game.ecosystem.species import Form
 from game.scenes.sandbox.figures import Figure, aligned, mixed
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array, Table, kept
+from oe.core.elements import LAND
 from oe.geometry.frames import quaternions, smoothstep
 from oe.render.cameras import Orbit
 from oe.render.canvas import Canvas
 from oe.render.crowd import CrowdView
-from oe.tasks.locomotion import LAND
 
 TRIANGLES, MOST_NEAR, MOST_MIDDLING = 9000, 6, 40  # At the lowest quality.
 NEAR, MIDDLING, UNSEEN = 130.0, 36.0, 2.5  # pixels across

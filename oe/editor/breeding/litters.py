@@ -9,8 +9,8 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element
 from oe.blueprint.parameters import Record, number, option
+from oe.core.elements import Element
 from oe.editor.breeding.paddock import Paddock
 from oe.editor.breeding.windows import Windows
 from oe.editor.history import Setting

@@ -8,7 +8,7 @@ from oe.blueprint.movement import Movement
 from oe.core.errors import InputError
 from oe.editor.history import Setting
 from oe.editor.workbench import Workbench
-from oe.search.training.run import ELEMENTS, Lesson, Training, Verdict
+from oe.search.training.run import Lesson, Training, Verdict
 from oe.search.workers import Workers
 from oe.tasks.scenarios import Venue
 
@@ -27,10 +27,10 @@ class Coach:
 
     def start(self) -> None:
         blueprint = self._bench.history.present
-        mode = next(mode for mode, element in ELEMENTS.items() if element == blueprint.movement.lab.element)
+        lesson = self.lesson.value.changed(element=blueprint.movement.lab.element)
         self.workers, self._pupil = Workers(), self._bench.history
         try:
-            self.training = Training(blueprint, self.lesson.value.changed(mode=mode), self._venue(), self.workers)
+            self.training = Training(blueprint, lesson, self._venue(), self.workers)
         except InputError as error:
             self._notify(str(error), False)
             return

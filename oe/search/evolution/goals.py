@@ -8,11 +8,11 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element
 from oe.blueprint.parameters import Record, number, option
 from oe.body.components import LINKS
 from oe.control.components import MOVERS
 from oe.control.wiring import add_movement
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.geometry.heightfield import Heightfield

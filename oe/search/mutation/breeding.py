@@ -8,13 +8,14 @@ import numpy as np
 
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, body_alone
 from oe.blueprint.edits import movement_edits
-from oe.blueprint.movement import Element, Way
+from oe.blueprint.movement import way_of_moving
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, LINKS, ORGANS
 from oe.body.sizing import LARGEST, SMALLEST
 from oe.control.components import MOVERS
 from oe.control.skills import shape_of
 from oe.control.wiring import joint_axes, usual_spring
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.physiology.components import VITALS
@@ -150,8 +151,8 @@ def _retune(m: Mutator, world: World, element: Element) -> str:
     elif controller == "keys":
         search, name, size = searches.key_search(m.blueprint, world), "cycle", 0.7
     else:
-        ways: dict[Element, Way] = {"land": "walk" if legged else "crawl", "water": "swim", "air": "fly"}
-        search, size = searches.dial_search(m.blueprint, world, ways[element], m.happens(0.8), leaping=True), 1.0
+        way = way_of_moving(element, legged)
+        search, size = searches.dial_search(m.blueprint, world, way, m.happens(0.8), leaping=True), 1.0
         name = {"land": "gait", "water": "stroke", "air": "wingbeat"}[element]
     step = m.chance.normal(size=len(search.start)) * size * (m.chance.random(len(search.start)) < 0.35)
     if search.hints and m.happens(HINTING):

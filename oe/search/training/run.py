@@ -9,10 +9,11 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.movement import Element, Movement, Way
+from oe.blueprint.movement import Movement, way_of_moving
 from oe.blueprint.parameters import Record, number, option
 from oe.control.components import MOVERS
 from oe.core.arrays import Array
+from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.training import parameters as searches
@@ -21,9 +22,7 @@ from oe.search.workers import Workers
 from oe.tasks.episodes import Heat, Layout, Mark, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround, Venue
 
-Mode = Literal["walk", "swim", "fly"]
 Goal = Literal["speed", "economy", "agility", "steadiness"]
-ELEMENTS: dict[Mode, Element] = {"walk": "land", "swim": "water", "fly": "air"}
 UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
 TRIAL, EXAM = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
 FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
@@ -35,7 +34,7 @@ MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at 
 
 
 class Lesson(Record, frozen=True, kw_only=True):
-    mode: Mode = "walk"
+    element: Element = "land"
     controller: Annotated[Controller, option("Train", "Its automatic movement, its keys, or its network.")] = (
         "automatic"
     )
@@ -77,12 +76,12 @@ class Training:
         world, automatic = body_of(blueprint), lesson.controller == "automatic"
         mover = world[MOVERS][0]
         self.winged = bool(mover["winged"])
-        if lesson.mode == "fly" and not self.winged:
+        if lesson.element == "air" and not self.winged:
             raise InputError(f"{blueprint.name} has no wings that can beat, so it cannot learn to fly.")
         self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
         self._effort, self._venue = float(lesson.goal == "speed"), venue
         self._layout: Layout = "slalom" if lesson.goal == "agility" else "course" if automatic else "straight"
-        self._way: Way = "crawl" if lesson.mode == "walk" and not mover["leg_count"] else lesson.mode
+        self._way = way_of_moving(lesson.element, legged=bool(mover["leg_count"]))
         if automatic:
             self._search = searches.dial_search(blueprint, world, self._way, lesson.goal == "speed")
             self._search = searches.with_care(self._search, self._way) if lesson.goal == "steadiness" else self._search
@@ -91,7 +90,7 @@ class Training:
                 actuated, world
             )
             self._venue = PracticeGround(turns=1.0)
-        scale = {"walk": mover["hip_height"], "swim": mover["length"], "fly": 5 * mover["size"]}[lesson.mode]
+        scale = {"land": mover["hip_height"], "water": mover["length"], "air": 5 * mover["size"]}[lesson.element]
         self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" and automatic else 1)
         self._steadying, self._fair_pace = (
             lesson.goal == "steadiness",
@@ -232,7 +231,7 @@ class Training:
         return Verdict(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
 
     def _heat(self, movement: Movement, seed: int) -> Heat:
-        element = ELEMENTS[self.lesson.mode]
+        element = self.lesson.element
         heat = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
         return heat._replace(shoving=SHOVING * self._steadying)
 
