@@ -26,7 +26,7 @@ from game.scenes.sandbox.scene import SandboxScene
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.core.panda_config import configure
-from oe.editor.breeding.scene import NurseryScene
+from oe.editor.breeding.scene import BreedingScene
 from oe.editor.lab.scene import LabScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.layers import Layer, Style
@@ -48,7 +48,7 @@ def editor(
     player.editor.document.start(edits.set_pelt(starter(name), grows=pelt, length=0.6) if pelt else starter(name))
     player.bench.layer, player.bench.style = layer, style
     player.wait(2)
-    player.wait_until(lambda: player.editor.viewport.skinner.is_fine and not player.editor.thumbnails.busy)
+    player.wait_until(lambda: player.editor.viewport.skin_mesher.is_fine and not player.editor.thumbnails.busy)
     return lambda: player.bench.camera.orbit(0.2, 0)
 
 
@@ -60,28 +60,28 @@ def title(player: Player) -> EachFrame:
 
 def behaviour(player: Player) -> EachFrame:
     editor(player, "ant")
-    player.app.trips.behaviour()
+    player.app.router.behaviour()
     return None
 
 
 def lab(player: Player) -> EachFrame:
     editor(player)
-    player.app.trips.lab()
+    player.app.router.lab()
     player.arrive(LabScene)
     return None
 
 
 def nursery(player: Player) -> EachFrame:
     editor(player)
-    player.app.trips.nursery()
-    player.arrive(NurseryScene)
+    player.app.router.breeding()
+    player.arrive(BreedingScene)
     player.wait(30)
     return None
 
 
 def drive(player: Player, name: str, place: str = "") -> EachFrame:
     editor(player, name)
-    player.app.trips.test_drive([player.bench.blueprint])
+    player.app.router.test_drive([player.bench.blueprint])
     scene = player.arrive()
     if place:
         scene.go_to(scene.crater.places[place])
@@ -91,8 +91,8 @@ def drive(player: Player, name: str, place: str = "") -> EachFrame:
 
 def sandbox(player: Player) -> EachFrame:
     editor(player)
-    player.app.outings.warden.adopt(world := recipes.ready_made(1, sports=0))
-    player.app.outings.sandbox()
+    player.app.ecosystem_router.warden.adopt(world := recipes.ready_made(1, sports=0))
+    player.app.ecosystem_router.sandbox()
     scene = player.arrive(SandboxScene)
     for form in world.stock.forms:
         scene.picture.herds.prepare(form).result()
@@ -103,7 +103,9 @@ def sandbox(player: Player) -> EachFrame:
 
 def arena(player: Player) -> EachFrame:
     editor(player)
-    player.app.outings.arena(Bill(((starter("raptor"), "Contender"), (starter("strider"), "Contender")), "push"))
+    player.app.ecosystem_router.arena(
+        Bill(((starter("raptor"), "Contender"), (starter("strider"), "Contender")), "push")
+    )
     player.arrive(ArenaScene)
     player.click("Start")
     return None

@@ -59,7 +59,7 @@ class Monkey:
         self.wait_for_loading()
         app.editor.dialogs.stack.clear()
         app.edit()
-        app.editor.hand.let_go()
+        app.editor.tools.cancel()
         if not screen or app.editor.bench.blueprint.is_rooted:
             app.editor.document.start(CATALOGUE.creature(self.chance.choice(list(CATALOGUE.starters))))
         app.ui.keys.request(screen)

@@ -8,8 +8,8 @@ import numpy as np
 from game.app.capture import picture_of
 from game.scenes.drive import DriveScene
 from oe.blueprint.layout import lay_out
+from oe.editor.model.workbench import Selection
 from oe.editor.tools.grips import grips
-from oe.editor.workbench import Selection
 
 FRAME = 1 / 30
 X_BUTTONS = {"mouse1": "1", "mouse2": "2", "mouse3": "3", "wheel_up": "4", "wheel_down": "5"}
@@ -133,7 +133,7 @@ class Player:
     def settled_view(self):
         """The middle of the editor's view, once its skin is fine."""
         self.app.input.leave()
-        self.wait_until(lambda: self.editor.viewport.skinner.is_fine)
+        self.wait_until(lambda: self.editor.viewport.skin_mesher.is_fine)
         return np.asarray(self.screenshot()).astype(int)[200:560, 380:880]
 
     def test_drive(self):

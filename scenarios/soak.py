@@ -24,7 +24,7 @@ class Load(NamedTuple):
 def load_of(app):
     gc.collect()
     heap.trim()
-    scenes = app.editor.viewport.studio.canvas.scene, app.trips.stage.canvas.scene
+    scenes = app.editor.viewport.studio.canvas.scene, app.router.stage.canvas.scene
     return Load(
         int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6,
         sum(scene.count_num_descendants() for scene in scenes),

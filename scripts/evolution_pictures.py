@@ -12,7 +12,7 @@ from PIL import Image
 
 import oe
 from game.app.application import App
-from oe.editor.breeding.scene import NurseryScene
+from oe.editor.breeding.scene import BreedingScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.portraits import Photographer
 from oe.render.quality import Quality
@@ -39,12 +39,12 @@ def main(runs: Path) -> None:
         sheet.save(FOLDER / f"{name}.png")
 
     player.click("Nursery")
-    player.wait_until(lambda: isinstance(player.app.scene, NurseryScene))
+    player.wait_until(lambda: isinstance(player.app.scene, BreedingScene))
     player.wait(12, seconds=0.15)
     player.click("offspring 1")
     player.screenshot().save(FOLDER / "litter.png")
     player.click("Evolve")
-    player.app.trips.keeper.open(runs / "swim 0")
+    player.app.router.evolution_job.open(runs / "swim 0")
     player.wait(14, seconds=0.1)
     player.screenshot().save(FOLDER / "evolving.png")
 

@@ -24,14 +24,14 @@ def main(home: Path) -> None:
 
     def shoot(name: str, box: tuple[int, int, int, int] | None = None) -> None:
         app.input.leave()
-        player.wait_until(lambda: editor.viewport.skinner.is_fine and not editor.thumbnails.busy)
+        player.wait_until(lambda: editor.viewport.skin_mesher.is_fine and not editor.thumbnails.busy)
         player.screenshot().crop(box).save(FOLDER / f"{name}.png", optimize=True)
 
     app.show_title()
     shoot("title")
     player.click("Sculpt")
     install(EXAMPLE_MOD)
-    editor.modding.wrap(Path(shutil.copy(EXAMPLE_MOD / "meshes" / "horn.glb", home)))
+    editor.mod_watcher.wrap(Path(shutil.copy(EXAMPLE_MOD / "meshes" / "horn.glb", home)))
     player.menu("File", "Mods")
     player.wait(3)
     shoot("mods", (320, 128, 960, 325))
@@ -56,7 +56,7 @@ def main(home: Path) -> None:
         player.wait(8, 0.25)
         for _ in range(2 * CLIP_RATE):
             player.wait(1, 1 / CLIP_RATE)
-            frames.append(app.trips.stage.canvas.snapshot().resize(CLIP_SIZE))
+            frames.append(app.router.stage.canvas.snapshot().resize(CLIP_SIZE))
         for key in (*keys, "tab"):
             player.press(key)
     (FOLDER / "clip.webp").write_bytes(

@@ -28,7 +28,9 @@ def main() -> None:
     player.wait(8)
     shoot("behaviour")
 
-    app.outings.arena(Bill(tuple((catalogue.creature(name), "Contender") for name in ("raptor", "strider")), "push"))
+    app.ecosystem_router.arena(
+        Bill(tuple((catalogue.creature(name), "Contender") for name in ("raptor", "strider")), "push")
+    )
     player.wait_for_workers(lambda: isinstance(app.scene, ArenaScene))
     app.scene.arena.advance(1.6)
     player.wait(2, 1.0)
@@ -36,8 +38,8 @@ def main() -> None:
 
     world = recipes.ready_made(1, sports=0)
     world.advance(1500)
-    app.outings.warden.adopt(world)
-    app.outings.sandbox()
+    app.ecosystem_router.warden.adopt(world)
+    app.ecosystem_router.sandbox()
     player.wait_for_workers(lambda: isinstance(app.scene, SandboxScene))
     for form in world.stock.forms:
         app.scene.picture.herds.prepare(form).result()

@@ -3,10 +3,10 @@
 import numpy as np
 
 from oe.blueprint.layout import lay_out
+from oe.editor.model.workbench import Selection, Workbench
+from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.grips import HandleGrip, grips
-from oe.editor.tools.hand import Hand
 from oe.editor.tools.state import Button, Pointer
-from oe.editor.workbench import Selection, Workbench
 from scenarios.bodies import CATALOGUE
 
 
@@ -14,7 +14,7 @@ class Sculptor:
     def __init__(self, blueprint):
         self.notices = []
         self.bench = Workbench(blueprint, self.notices.append)
-        self.hand = Hand(self.bench)
+        self.tools = ToolDispatcher(self.bench)
 
     @property
     def blueprint(self):
@@ -47,15 +47,15 @@ class Sculptor:
         ).position
 
     def click(self, pixel, shift=False):
-        self.hand.press(Pointer(*pixel, shift))
-        self.hand.release(Pointer(*pixel, shift))
+        self.tools.press(Pointer(*pixel, shift))
+        self.tools.release(Pointer(*pixel, shift))
 
     def drag(self, start, end, button=Button.LEFT, shift=False, drop=True):
-        self.hand.press(Pointer(*start, shift), button)
+        self.tools.press(Pointer(*start, shift), button)
         for pixel in np.linspace(start, end, 5)[1:]:
-            self.hand.move(Pointer(*pixel, shift))
+            self.tools.move(Pointer(*pixel, shift))
         if drop:
-            self.hand.release(Pointer(*end, shift), button)
+            self.tools.release(Pointer(*end, shift), button)
 
     def pull(self, point, by, **options):
         """Drag from a point of the creature to another."""
@@ -63,17 +63,17 @@ class Sculptor:
 
     def place(self, item, pixel):
         """Returns the part that the drop selected."""
-        self.hand.take(CATALOGUE.items[f"base:{item}"])
-        self.hand.move(Pointer(*pixel))
-        self.hand.release(Pointer(*pixel))
+        self.tools.start_placing(CATALOGUE.items[f"base:{item}"])
+        self.tools.move(Pointer(*pixel))
+        self.tools.release(Pointer(*pixel))
         return self.bench.selected_part
 
     def stroke(self, pixels):
-        self.hand.move(Pointer(*pixels[0]))
-        self.hand.press(Pointer(*pixels[0]))
+        self.tools.move(Pointer(*pixels[0]))
+        self.tools.press(Pointer(*pixels[0]))
         for pixel in pixels[1:]:
-            self.hand.move(Pointer(*pixel))
-        self.hand.release(Pointer(*pixels[-1]))
+            self.tools.move(Pointer(*pixel))
+        self.tools.release(Pointer(*pixels[-1]))
 
     def slide(self, part_id, name, metres, number=0):
         """Drag a sliding handle along its own line."""
@@ -87,4 +87,4 @@ class Sculptor:
 
     def wheel(self, pixel, notches):
         for _ in range(abs(notches)):
-            self.hand.wheel(Pointer(*pixel), np.sign(notches))
+            self.tools.wheel(Pointer(*pixel), np.sign(notches))

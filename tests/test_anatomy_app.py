@@ -179,4 +179,4 @@ def test_holding_f_feeds_it_and_it_is_drawn_fatter(start_app, strider):
     player.wait(30, seconds=0.25)
     life = drive.simulation.vitals[0]
     assert life["fat"] > 0.1 * life["fat_room"]
-    assert player.app.trips.stage.fatness[0] > 0.05
+    assert player.app.router.stage.fatness[0] > 0.05

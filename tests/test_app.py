@@ -128,7 +128,7 @@ def test_views_and_quality_change_the_picture(start_app, walker):
     for controls in (["Skin"], ["Skeleton"], ["Front"], ["Top"], ["View", "View > High quality"]):
         for control in controls:
             player.click(control)
-        player.wait_until(lambda: player.editor.viewport.skinner.is_fine)
+        player.wait_until(lambda: player.editor.viewport.skin_mesher.is_fine)
         seen.append(np.asarray(player.screenshot())[250:600, 300:900].tobytes())
     assert len(set(seen)) == len(seen)
     assert player.app.quality == Quality.HIGH
@@ -155,7 +155,7 @@ def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
 
 def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_camera(start_app, walker):
     player = start_app(walker, size=(640, 360))
-    player.app.trips.test_drive([walker, walker])
+    player.app.router.test_drive([walker, walker])
     assert isinstance(player.app.scene, Loading)
     player.wait()
     assert "progress" in player.app.ui.controls

@@ -10,9 +10,9 @@ import pytest
 
 from oe.blueprint import edits
 from oe.body.components import LEGS
-from oe.editor.background_trials import SETTLING, BackgroundTrials
-from oe.editor.panels.balance import STEADY
+from oe.editor.model.background_trials import SETTLING, BackgroundTrials
 from oe.editor.tools.grips import HandleGrip
+from oe.editor.view.balance import STEADY
 from oe.physiology.components import MUSCLES
 from oe.render import theme
 from oe.search.workers import NICENESS

@@ -128,7 +128,7 @@ def test_a_painted_spot_keeps_its_place_through_lengthening_undo_redo_and_a_relo
     sculptor = Sculptor(walker.changed(coat=GREEN))
     sculptor.bench.camera.yaw, sculptor.bench.camera.pitch = np.pi / 2, 0
     sculptor.bench.brush.apply(lambda brush: brush.changed(tint="#ff0000", size=0.02))
-    sculptor.hand.take_tool("Paint")
+    sculptor.tools.select_tool("Paint")
     sculptor.click(sculptor.on_part(THIGH, 0.7))
     history, places = sculptor.bench.history, []
 
@@ -175,7 +175,7 @@ def test_with_mirroring_off_only_one_side_is_painted_and_a_quick_stroke_has_no_g
     sculptor = Sculptor(walker.changed(coat=GREEN))
     sculptor.bench.mirror, sculptor.bench.camera.yaw = False, np.pi / 2
     sculptor.bench.brush.apply(lambda brush: brush.changed(tint="#ff0000", size=0.012))
-    sculptor.hand.take_tool("Paint")
+    sculptor.tools.select_tool("Paint")
     sculptor.stroke([sculptor.on_part(1, at, (0.9, 0, 0.4)) for at in (0.4, 0.68)])
     assert sculptor.steps == 1
     columns = np.flatnonzero(red(shoot(studio, sculptor.blueprint)[0]).any(0))
@@ -191,8 +191,8 @@ def test_paint_goes_on_shells_fins_feathers_tentacles_and_horns(studio, starter,
     camera = sculptor.bench.camera
     camera.yaw, camera.pitch = np.pi / 2, -0.5
     sculptor.bench.brush.apply(lambda brush: brush.changed(tint="#ff00ff"))
-    sculptor.hand.take_tool("Paint")
-    sculptor.hand.move(Pointer(*(pixel := sculptor.on_part(part, 0.12 if starter == "strider" else 0.55))))
+    sculptor.tools.select_tool("Paint")
+    sculptor.tools.move(Pointer(*(pixel := sculptor.on_part(part, 0.12 if starter == "strider" else 0.55))))
     sculptor.click(pixel)
     assert len(sculptor.blueprint.part(part).marks) == 1
     pixels = shoot(studio, sculptor.blueprint)[0]

@@ -13,7 +13,7 @@ from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.control.components import FLIGHTS
 from oe.core.errors import InputError
-from oe.editor.rehearsal import OPENING
+from oe.editor.model.wing_preview import OPENING
 from oe.geometry.frames import rigid_motions
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.cloth import Weather
@@ -58,7 +58,7 @@ def test_fur_grows_where_it_is_brushed_on_both_sides_and_can_be_lengthened_combe
     assert not len(outfit_of(dab(furred(), 1, 0.55, (1, 0, 0), 0.3, effect="shave", softness=0)).fur.vertices)
     sculptor = Sculptor(furred())
     sculptor.bench.brush.apply(lambda brush: brush.changed(size=0.2))
-    sculptor.hand.take_tool("Comb")
+    sculptor.tools.select_tool("Comb")
     sculptor.stroke([sculptor.on_part(1, at, (1, 0, 0)) for at in (0.42, 0.55, 0.68)])
     assert short["lift"][:, 1].mean() < 0 < outfit_of(sculptor.blueprint).fur.vertices["lift"][:, 1].mean()
 
@@ -151,16 +151,16 @@ def test_the_feather_tool_says_why_no_feathers_would_do(make, part, why):
 
 def test_fledging_is_one_step_and_the_wing_then_folds_spreads_and_tries_flaps_that_beat_differently():
     sculptor = Sculptor(long_armed(2.6))
-    sculptor.hand.take_tool("Fledge")
+    sculptor.tools.select_tool("Fledge")
     sculptor.click(sculptor.on_part(FOREARM, 0.5))
     bench, spans, tried = sculptor.bench, [], set()
     assert (sculptor.steps, type(bench.selected_part)) == (1, Feathers)
     bones, tips = bench.world[WEBS]["bone"], bench.world[WEBS]["corners"][:, 1]
     for _ in range(60):
         bench.tick(OPENING / 10)
-        rotations, shifts = rigid_motions(bench.rehearsal.pose(bench.world))
+        rotations, shifts = rigid_motions(bench.wing_preview.pose(bench.world))
         spans.append(np.ptp(((rotations[bones] @ tips[..., None])[..., 0] + shifts[bones])[:, 0]))
-        tried.add(bench.rehearsal.flap)
+        tried.add(bench.wing_preview.flap)
     assert spans[4] < 0.4 * spans[9]
     assert tried == {None, *flight.FLAPS}
     deep, quick = (rigged(bench.blueprint.changed(flap=flap))[FLIGHTS]["beat"][0] for flap in ("deep", "quick"))
@@ -169,7 +169,7 @@ def test_fledging_is_one_step_and_the_wing_then_folds_spreads_and_tries_flaps_th
 
 def test_a_web_is_stretched_by_dragging_has_its_real_area_and_a_loose_one_sags_and_swings(walker):
     sculptor = Sculptor(walker)
-    sculptor.hand.take_tool("Web")
+    sculptor.tools.select_tool("Web")
     sculptor.drag(sculptor.on_part(SHIN, 0.5), sculptor.on_part(FORE_SHIN, 0.5))
     web = sculptor.bench.selected_part
     assert (type(web), sculptor.steps) == (Membrane, 1)

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from oe.blueprint.parts import Detail, Drape, Wrap
-from oe.editor import skinner
+from oe.editor.view import skin_mesher
 from oe.render.layers import Style
 from scenarios.bodies import CATALOGUE, drop, of_kind
 from scenarios.dressing import FOREARM, long_armed
@@ -28,8 +28,8 @@ def changed(a, b):
 @pytest.mark.long
 def test_every_brush_shows_undoes_and_never_remeshes(start_app, walker, monkeypatch):
     player, meshed = start_app(walker), []
-    player.wait_until(lambda: player.editor.viewport.skinner.is_fine)
-    monkeypatch.setattr(skinner, "make_skin", lambda *arguments: meshed.append(arguments))
+    player.wait_until(lambda: player.editor.viewport.skin_mesher.is_fine)
+    monkeypatch.setattr(skin_mesher, "make_skin", lambda *arguments: meshed.append(arguments))
     world, line = player.bench.world, [player.on_part(1, at, (1, 0, -0.1)) for at in (0.42, 0.62)]
     brushes = {"Paint": ("Paint", "Erase"), "Skin": ("Loosen", "Tighten", "Bare", "Cover", "Fur", "Comb", "Shave")}
     player.bench.brush.apply(lambda brush: brush.changed(size=0.08))
@@ -100,7 +100,7 @@ def test_fledging_offers_flaps_to_pick_from(start_app):
     player.wait(3, 0.25)
     assert changed(before, view_of(player)) > 2000
     player.click("deep flap")
-    assert (player.bench.blueprint.flap, player.bench.rehearsal) == ("deep", None)
+    assert (player.bench.blueprint.flap, player.bench.wing_preview) == ("deep", None)
 
 
 @pytest.mark.long
@@ -112,11 +112,11 @@ def test_the_mouse_drags_a_creature_by_its_body_or_its_hair_and_the_file_menu_sa
     for by_hair in (False, True):
         drive.reset()
         player.wait(2)
-        cloth, start = player.app.trips.stage.cloths()[0][1], drive.mover["centre"].copy()
+        cloth, start = player.app.router.stage.cloths()[0][1], drive.mover["centre"].copy()
         pixel = drive.camera.project(cloth.points[cloth.grids[1][-2, 0]] if by_hair else start)
         player.drag(pixel, (pixel[0], 60), drop=False)
         player.wait(6, 0.25)
-        assert (cloth.held is not None, player.app.trips.stage.acting[0].mood) == (by_hair, "fear")
+        assert (cloth.held is not None, player.app.router.stage.acting[0].mood) == (by_hair, "fear")
         assert np.linalg.norm(drive.mover["centre"] - start) > 0.25
         player.release("mouse1")
         assert (drive.simulation.tether.hold, cloth.held) == (None, None)

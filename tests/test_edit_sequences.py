@@ -34,7 +34,7 @@ from oe.body.components import AXES, BODIES, BONES
 from oe.body.fledging import fledge
 from oe.body.grow import grow
 from oe.botany.garden import garden
-from oe.editor.workbench import Workbench
+from oe.editor.model.workbench import Workbench
 from oe.mesh.coverings.plant_lod import thinned
 from oe.mesh.skin import make_skin
 from oe.physiology.fit import fit_organs

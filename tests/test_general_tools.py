@@ -12,9 +12,9 @@ from oe.blueprint.parts.systems import TAIL_MOTIONS
 from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.core.errors import InputError
-from oe.editor.commands import copy_selection, delete_selection, make_asymmetric
+from oe.editor.model.commands import copy_selection, delete_selection, make_asymmetric
+from oe.editor.model.workbench import Selection
 from oe.editor.tools.grips import GroupGrip
-from oe.editor.workbench import Selection
 from oe.mesh.skin import make_skin
 from oe.sim.engine import rigged
 from scenarios.bodies import drop, loosest_lobe, of_kind, on_flat
@@ -46,7 +46,7 @@ def test_a_brushed_tail_is_rigid_or_floppy_in_the_crater(long_tailed):
     paths = {}
     for brush in ("Stiffen", "Soften"):
         sculptor = Sculptor(edits.set_values(long_tailed, 1, tail_motion="sway"))
-        sculptor.hand.take_tool(brush)
+        sculptor.tools.select_tool(brush)
         for _ in range(2):
             sculptor.stroke([sculptor.on_part(1, at) for at in np.linspace(0, 0.27, 8)])
         stiffer = np.array(sculptor.blueprint.spine.stiffer)
@@ -58,18 +58,18 @@ def test_a_brushed_tail_is_rigid_or_floppy_in_the_crater(long_tailed):
 
 def test_the_brush_fuses_a_single_bones_joint_and_escape_puts_it_down(walker):
     sculptor = Sculptor(walker)
-    sculptor.hand.take_tool("Stiffen")
+    sculptor.tools.select_tool("Stiffen")
     for _ in range(2):
         sculptor.click(sculptor.on_part(5, 0.5))
     joints = sculptor.bench.world[JOINTS]
     assert not joints["spans"][joints["owner"] == 4].any()
-    sculptor.hand.escape()
-    assert sculptor.hand.is_idle
+    sculptor.tools.escape()
+    assert sculptor.tools.is_idle
 
 
 def test_the_tail_tool_marks_vertebrae_from_the_click_to_the_end(walker):
     sculptor = Sculptor(edits.set_values(walker, 1, tail=0))
-    sculptor.hand.take_tool("Tail")
+    sculptor.tools.select_tool("Tail")
     sculptor.click(sculptor.on_part(1, 0.15, (1, 0, 0)))
     bones = sculptor.bench.world[BONES]
     marked = np.flatnonzero(bones["wag"])
@@ -191,7 +191,7 @@ def test_shift_click_adds_to_the_selection_and_a_copy_is_pasted_on_another_creat
     assert sculptor.bench.group.parts == {horn, 3}
     copy_selection(sculptor.bench)
     sculptor.bench.open(edits.scale(edits.new_creature(), 2))
-    sculptor.hand.take_clipboard()
+    sculptor.tools.start_pasting()
     sculptor.click(sculptor.on_part(1, 0.33, (1, 0, -0.2)))
     assert len(sculptor.bench.world[LEGS]) == 2
     assert of_kind(sculptor.blueprint, Horn)[0].length == pytest.approx(2 * blueprint.part(horn).length, rel=0.15)
@@ -245,7 +245,7 @@ def test_a_pasted_leg_reaches_the_ground_on_the_side_that_is_pointed_at(walker, 
     copy_selection(sculptor.bench)
     sculptor.bench.open(walker)
     sculptor.bench.mirror, sculptor.bench.camera.yaw = False, -np.pi / 2
-    sculptor.hand.take_clipboard()
+    sculptor.tools.start_pasting()
     sculptor.click(sculptor.on_part(1, 0.52, (-1, 0, -0.2)))
     legs = sculptor.bench.world[LEGS]
     assert (sorted(legs["side"]), np.ptp(legs["support"][:, 2]) < 0.02) == ([-1, -1, -1, 1, 1], True)

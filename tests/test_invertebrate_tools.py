@@ -26,7 +26,7 @@ def miss(sculptor, part_id, pixels):
 
 def test_a_tentacle_follows_a_drawn_stroke_and_its_points_and_rings_are_then_shaped():
     sculptor = Sculptor(edits.new_creature())
-    sculptor.hand.take(CATALOGUE.items["base:tentacle"])
+    sculptor.tools.start_placing(CATALOGUE.items["base:tentacle"])
     stroke = sculptor.on_part(1, 0.5, (1, 0, -0.3)) + WAVE[:, ::-1] * 250
     sculptor.stroke(stroke)
     (tentacle,) = of_kind(sculptor.blueprint, Tentacle)
@@ -43,7 +43,7 @@ def test_a_tentacle_follows_a_drawn_stroke_and_its_points_and_rings_are_then_sha
 
 def test_a_drawn_worm_is_the_whole_body():
     sculptor = Sculptor(edits.new_creature())
-    sculptor.hand.take(CATALOGUE.items["base:worm"])
+    sculptor.tools.start_placing(CATALOGUE.items["base:worm"])
     stroke = (400, 300) + WAVE * 450
     sculptor.stroke(stroke)
     assert (len(sculptor.blueprint.parts), sculptor.steps) == (1, 1)
@@ -102,6 +102,6 @@ def test_segments_start_as_cubes_chain_and_keep_their_box_when_swapped():
 
 def test_a_click_that_slips_is_not_a_stroke(walker):
     sculptor = Sculptor(walker)
-    sculptor.hand.take(CATALOGUE.items["base:worm"])
+    sculptor.tools.start_placing(CATALOGUE.items["base:worm"])
     sculptor.stroke(sculptor.on_part(1, 0.5) + np.array([(0, 0), (4, 0), (8, 3)]))
     assert sculptor.blueprint == edits.set_values(walker, 1, boneless=True)

@@ -24,19 +24,19 @@ def keys(player, number):
 @pytest.mark.long
 def test_play_mode_runs_steps_slows_resets_and_takes_furniture(start_app):
     player = start_app(CATALOGUE.creature("windup"))
-    desk = open_lab(player).desk
+    model = open_lab(player).model
     player.click("Play")
-    paused = desk.run.time
+    paused = model.run.time
     player.click("Step")
-    assert desk.run.time == pytest.approx(paused + desk.run.tick)
+    assert model.run.time == pytest.approx(paused + model.run.tick)
     player.click("Slow")
     player.click("Play")
-    before = desk.run.time
+    before = model.run.time
     player.wait(5, seconds=0.2)
-    assert desk.run.time - before == pytest.approx(0.5, abs=0.02)
+    assert model.run.time - before == pytest.approx(0.5, abs=0.02)
     player.click("Play")
     player.click("Reset")
-    assert desk.run.time == 0
+    assert model.run.time == 0
 
     plain = np.asarray(player.screenshot(), int)[200:480, 330:950]
     player.click("plot 2")
@@ -44,8 +44,8 @@ def test_play_mode_runs_steps_slows_resets_and_takes_furniture(start_app):
     player.click("Lab tab")
     player.drag("Ramp", (900, 400))
     player.enter("gravity", "3")
-    lab = desk.run.blueprint.movement.lab
-    assert ([prop.form for prop in lab.props], desk.run.simulation.conditions.gravity) == (["ramp"], 3)
+    lab = model.run.blueprint.movement.lab
+    assert ([prop.form for prop in lab.props], model.run.simulation.conditions.gravity) == (["ramp"], 3)
     player.click("Undo")
     player.click("Undo")
     assert player.bench.blueprint == CATALOGUE.creature("windup")
@@ -80,37 +80,37 @@ def test_keys_are_dragged_copied_flipped_and_shifted_and_wires_are_laid(start_ap
 def test_posing_a_leg_sets_a_key_which_is_mirrored_and_a_gait_is_baked(start_app, strider):
     player = start_app(strider)
     scene = open_lab(player)
-    desk = scene.desk
+    model = scene.model
     player.click("Play")
-    shin = desk.camera.project(desk.poses[desk.run.world[LEGS]["tip_link"][0], 3, :3]) + scene.view[:2]
+    shin = model.camera.project(model.poses[model.run.world[LEGS]["tip_link"][0], 3, :3]) + scene.view[:2]
     player.drag(shin, shin + (40, -30))
-    (actuator,) = desk.movement.actuators
+    (actuator,) = model.movement.actuators
     assert abs(actuator.keys[0][1]) > 0.1
     player.click("Alternate keys")
-    twin = desk.movement.actuators[1]
+    twin = model.movement.actuators[1]
     assert (twin.joint.copy, twin.keys[0][1]) == (1 - actuator.joint.copy, actuator.keys[0][1])
     player.click("Bake its gait")
-    assert len(desk.movement.actuators) > 11
+    assert len(model.movement.actuators) > 11
     player.click("Undo")
-    assert len(desk.movement.actuators) == 2
+    assert len(model.movement.actuators) == 2
 
 
 @pytest.mark.long
 def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_app):
     player = start_app(inchworm())
-    desk, coach = open_lab(player).desk, player.app.trips.coach
+    model, training_job = open_lab(player).model, player.app.router.training_job
     player.click("Train tab")
     player.click("controller")
     player.click("controller keys")
     player.enter("budget", "600")
     player.click("Train")
-    player.wait_for_workers(lambda: coach.training.leader)
-    player.wait_until(lambda: desk.ghost and desk.ghost.time > 0.2)
-    assert coach.is_busy
-    assert coach.training.curve
+    player.wait_for_workers(lambda: training_job.training.leader)
+    player.wait_until(lambda: model.ghost and model.ghost.time > 0.2)
+    assert training_job.is_busy
+    assert training_job.training.curve
     player.click("Stop")
-    player.wait_for_workers(lambda: not coach.is_busy)
-    assert "improved" in coach.verdict
+    player.wait_for_workers(lambda: not training_job.is_busy)
+    assert "improved" in training_job.verdict
     assert len(player.bench.blueprint.movement.actuators) == 2
     player.click("Undo")
     assert player.bench.blueprint == inchworm()

@@ -229,7 +229,7 @@ def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_bran
     sculptor = Sculptor(new_plant())
     sculptor.bench.camera.yaw = np.pi / 2
     for item, start, end in (("trunk", (0, 0, 0), (0, 0.5, 3)), ("woody-branch", None, None)):
-        sculptor.hand.take(CATALOGUE.items[f"base:{item}"])
+        sculptor.tools.start_placing(CATALOGUE.items[f"base:{item}"])
         ends = [sculptor.at(p) for p in (start, end)] if start else [sculptor.on_part(TRUNK, at) for at in (0.4, 0.9)]
         sculptor.drag(*ends)
     assert lay_out(sculptor.blueprint).rails[TRUNK].points[-1] == pytest.approx((0, 0.5, 3), abs=0.05)
@@ -245,7 +245,7 @@ def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_bran
     )
     sculptor.place("rose", on_leaf)
     assert sculptor.blueprint.part(CROWN).bloom == CATALOGUE.items["base:rose"].pieces[0].bloom
-    sculptor.hand.take_tool("Stiffen")
+    sculptor.tools.select_tool("Stiffen")
     sculptor.click(sculptor.on_part(TRUNK, 0.04))
     assert sculptor.blueprint.part(TRUNK).firmness[::7] == (0.5, 0)
     assert sculptor.steps == 4

@@ -44,12 +44,12 @@ def test_any_hand_or_foot_replaces_a_pair_of_paws_in_one_step(walker, item):
 
 def test_the_ghost_shows_the_new_foot_alone_and_escape_brings_the_old_one_back(walker):
     sculptor = Sculptor(walker)
-    sculptor.hand.take(CATALOGUE.items["base:hoof-foot"])
-    sculptor.hand.move(Pointer(*sculptor.on_part(FORE_FOOT, 0.6)))
+    sculptor.tools.start_placing(CATALOGUE.items["base:hoof-foot"])
+    sculptor.tools.move(Pointer(*sculptor.on_part(FORE_FOOT, 0.6)))
     (ghost,) = endings_of(sculptor, FORE_SHIN)
     assert isinstance(ghost, Palm)
-    assert sculptor.hand.state.glows == {part.id: GHOST_GLOW for part in sculptor.blueprint.branch(ghost.id)}
-    sculptor.hand.escape()
+    assert sculptor.tools.state.glows == {part.id: GHOST_GLOW for part in sculptor.blueprint.branch(ghost.id)}
+    sculptor.tools.escape()
     assert (sculptor.blueprint, sculptor.steps) == (walker, 0)
 
 
@@ -96,7 +96,7 @@ def test_a_pasted_foot_and_a_dragged_one_replace_too(walker):
     bench, hind_shin = sculptor.bench, walker.part(HIND_FOOT).parent
     bench.look_from(90, 0)
     bench.clipboard = group_edits.copy(sculptor.blueprint, bench.chosen)
-    sculptor.hand.take_clipboard()
+    sculptor.tools.start_pasting()
     sculptor.click(sculptor.on_part(HIND_FOOT, 0.6))
     assert [type(part) for part in endings_of(sculptor, hind_shin)] == [Palm]
     bench.history.undo()

@@ -23,7 +23,7 @@ from scenarios.worlds import empty_world, minded, world_of
 
 def in_sandbox(start_app, blueprint, world):
     player = start_app(blueprint, quality=Quality.LOW)
-    player.app.outings.warden.adopt(world)
+    player.app.ecosystem_router.warden.adopt(world)
     player.click("World")
     player.click("World > Sandbox")
     return player, player.arrive(SandboxScene)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import oe
-from game.app.preferences import Kept
+from game.app.preferences import SavedPreferences
 from game.crater.setup import FORMAT as CRATER
 from game.ecosystem import world_file
 from oe.analysis.card import report_card
@@ -31,7 +31,7 @@ def test_creatures_and_a_card():
 
 def test_the_players_own_folder(home):
     shutil.copytree(STORED / "home", home)
-    settings = Kept()
+    settings = SavedPreferences()
     assert (settings.complaint, settings.value.units, settings.value.keys) == ("", "imperial", (("Forward", "I"),))
     crater = CRATER.load(folders.crater_setup())
     assert (crater.seed, crater.conditions.gravity, crater.garden[0].spots) == (7, 3.7, ((1, 2),))

@@ -9,7 +9,7 @@ from oe.blueprint.parts import Bone, Eye, Head, Joint
 from oe.blueprint.parts.base import ranges_of
 from oe.body.components import LEGS
 from oe.body.report import report
-from oe.editor.commands import delete_selection
+from oe.editor.model.commands import delete_selection
 from oe.editor.tools.grips import JointGrip, StopGrip
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer
 from oe.render.layers import Layer
@@ -45,7 +45,7 @@ def test_a_selected_point_has_bezier_handles(new):
 
 
 def test_a_double_click_adds_a_point_and_delete_removes_it(new):
-    new.hand.double_click(Pointer(*new.on_part(1, 0.5, (1, 0, 0))))
+    new.tools.double_click(Pointer(*new.on_part(1, 0.5, (1, 0, 0))))
     assert (len(new.blueprint.spine.points), new.bench.selection.point) == (5, 2)
     delete_selection(new.bench)
     assert new.blueprint == edits.new_creature()
@@ -56,8 +56,8 @@ def test_escape_restores_the_creature_exactly(legged):
     legged.pull(legged.handle(5, "tip"), (0, 0.2, 0.1), drop=False)
     legged.wheel(NOWHERE, 2)
     assert legged.blueprint != before
-    legged.hand.escape()
-    legged.hand.release(Pointer(*NOWHERE))
+    legged.tools.escape()
+    legged.tools.release(Pointer(*NOWHERE))
     assert (legged.blueprint, legged.steps) == (before, 0)
 
 
@@ -83,10 +83,10 @@ def test_legs_built_joint_by_joint_walk(new):
 
 
 def test_a_carried_part_shows_as_a_ghost_and_a_miss_adds_nothing(new):
-    new.hand.take(CATALOGUE.items["base:leg"])
-    new.hand.move(Pointer(*new.on_part(1, 0.4, (1, 0, 0))))
-    assert new.hand.state.glows == {part.id: GHOST_GLOW for part in new.blueprint.parts[1:]} != {}
-    new.hand.release(Pointer(*NOWHERE))
+    new.tools.start_placing(CATALOGUE.items["base:leg"])
+    new.tools.move(Pointer(*new.on_part(1, 0.4, (1, 0, 0))))
+    assert new.tools.state.glows == {part.id: GHOST_GLOW for part in new.blueprint.parts[1:]} != {}
+    new.tools.release(Pointer(*NOWHERE))
     assert (new.blueprint, new.steps) == (edits.new_creature(), 0)
 
 
@@ -95,7 +95,7 @@ def test_a_head_snaps_to_the_end_of_the_spine_and_its_eyes_slide_over_it(new):
     assert isinstance(head, Head)
     assert (head.at, lay_out(new.blueprint).sides(head.id)) == (1, (0,))
     new.bench.frame_selection()
-    new.hand.escape()
+    new.tools.escape()
     (eye,) = of_kind(new.blueprint, Eye)
     new.drag(new.on_part(eye.id, 0), new.on_part(head.id, 0.6, (0.8, 0, 0.6)))
     assert new.blueprint.part(eye.id).at == pytest.approx(0.6, abs=0.1)

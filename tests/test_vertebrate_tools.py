@@ -91,7 +91,7 @@ def test_a_bubble_is_entered_and_built_with_digits_and_their_ends(walker):
     bench.leave_bubble()
     bench.tick(9)
     assert (bench.faded, bench.camera.distance) == (set(), pytest.approx(distance))
-    sculptor.hand.double_click(Pointer(*sculptor.on_part(palm.id, 0.8)))
+    sculptor.tools.double_click(Pointer(*sculptor.on_part(palm.id, 0.8)))
     assert bench.bubble == palm
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from game.app.preferences import Kept
-from game.app.shell import Shell
+from game.app.overlay import AppOverlay
+from game.app.preferences import SavedPreferences
 from game.platform import crash_report
-from game.platform.precompile import HeadStart
+from game.platform.precompile import Precompiler
 from game.platform.window import Window
 from game.scenes.loading import Loading
 from game.scenes.title import TitleScene
@@ -19,17 +19,17 @@ from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.core import files, heap
 from oe.core.errors import InputError
-from oe.editor.panels.dialogs import Question
 from oe.editor.scene import EditorScene, Host
 from oe.export.exports import Export, Finish
 from oe.render.quality import Quality, suited_quality
 from oe.sim.warm_up import Progress
 from oe.ui.actions import Action
+from oe.ui.dialogs import Question
 from oe.ui.widgets import Ui
 
 if TYPE_CHECKING:
-    from game.app.ecosystem_router import Outings
-    from game.app.router import Trips
+    from game.app.ecosystem_router import EcosystemRouter
+    from game.app.router import SceneRouter
 
 T = TypeVar("T")
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
@@ -53,7 +53,7 @@ class App:
     ) -> None:
         """A `quality` or a `size` stands in for the player's setting until they change that."""
         heap.share_one()
-        self.preferences = Kept()
+        self.preferences = SavedPreferences()
         self._in_effect, self.running, self._mishaps = self.preferences.value, True, list[str]()
         self.window = Window(f"{size[0]}x{size[1]}" if size else self._in_effect.window, offscreen)
         self.output, self.input = self.window.output, self.window.input
@@ -61,12 +61,12 @@ class App:
         self.ui.notify(self.preferences.complaint)
         host = Host(
             self.output,
-            lambda driven: self.trips.test_drive([driven]),
-            lambda: self.trips.lab(),
-            lambda: self.trips.nursery(),
-            lambda: self.trips.behaviour(),
-            lambda: self.outings.sandbox(),
-            lambda: self.outings.arena(),
+            lambda driven: self.router.test_drive([driven]),
+            lambda: self.router.lab(),
+            lambda: self.router.breeding(),
+            lambda: self.router.behaviour(),
+            lambda: self.ecosystem_router.sandbox(),
+            lambda: self.ecosystem_router.arena(),
             self.set_quality,
             self.show_title,
             self.stop,
@@ -74,29 +74,29 @@ class App:
         )
         self.editor = EditorScene(host, self.ui, self.quality, blueprint, path)
         self.scene: Scene = self.editor
-        self._head_start = HeadStart()
-        self.shell = Shell(self, audible=not offscreen)
+        self._precompiler = Precompiler()
+        self.overlay = AppOverlay(self, audible=not offscreen)
         self.window.listen(self._ask_to_quit, self._lose_window)
 
     @cached_property
-    def trips(self) -> "Trips":
-        """This and `outings` are imported when they are first wanted, so that the editor starts sooner."""
-        from game.app.router import Trips
+    def router(self) -> "SceneRouter":
+        """This and `ecosystem_router` are imported when they are first wanted, so that the editor starts sooner."""
+        from game.app.router import SceneRouter
 
-        return Trips(self)
+        return SceneRouter(self)
 
     @cached_property
-    def outings(self) -> "Outings":
-        from game.app.ecosystem_router import Outings
+    def ecosystem_router(self) -> "EcosystemRouter":
+        from game.app.ecosystem_router import EcosystemRouter
 
-        return Outings(self)
+        return EcosystemRouter(self)
 
     def run(self) -> None:
         before = time.perf_counter()
         self.editor.bench.trials.on = True
         try:
             if not isinstance(self.scene, Loading):
-                self._head_start.begin()
+                self._precompiler.begin()
             while self.running:
                 time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
                 before, seconds = time.perf_counter(), time.perf_counter() - before
@@ -115,23 +115,23 @@ class App:
             if len(self._mishaps) >= MOST_MISHAPS:
                 raise InputError(" ".join(self._mishaps[0].splitlines())) from None
             self.input.abandon_frame()
-            self.editor.hand.let_go()
+            self.editor.tools.cancel()
             history.undo() if self._mishaps[1:] else self.edit()
             self.editor.dialogs.stack[:] = [Question("Sorry", self._mishaps[0])]
 
     def frame(self, seconds: float) -> None:
         self.window.read_input()
         self._follow_settings()
-        self.shell.before_frame()
+        self.overlay.before_frame()
         self.ui.begin(seconds, muted=bool(self.editor.dialogs.stack))
-        if "trips" in vars(self):
-            self.trips.tick()
+        if "router" in vars(self):
+            self.router.tick()
         self.editor.thumbnails.develop()
         self.scene.frame(seconds)
-        self.shell.frame(seconds)
+        self.overlay.frame(seconds)
         self.ui.end()
         self.window.draw()
-        self.shell.capture.after_frame(seconds)
+        self.overlay.capture.after_frame(seconds)
 
     def edit(self) -> None:
         self._leave_scene()
@@ -141,7 +141,7 @@ class App:
         self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
     ) -> None:
         """Leave whatever scene this is for a progress bar."""
-        self._head_start.stop()
+        self._precompiler.stop()
         self.editor.leave()
         self.editor.thumbnails.shed()
         self._leave_scene()
@@ -163,7 +163,7 @@ class App:
                 "Tutorial",
                 icons.ICON_FA_GRADUATION_CAP,
                 "A first creature, in three minutes",
-                self.shell.teach,
+                self.overlay.teach,
                 lit=is_new,
             ),
             Action(
@@ -181,7 +181,7 @@ class App:
             Action("Quit", icons.ICON_FA_POWER_OFF, "Close OE", self._ask_to_quit, ("Ctrl+Q",)),
         )
         self.editor.leave()
-        self.scene = TitleScene(self.editor, actions, self.shell.speaker.call)
+        self.scene = TitleScene(self.editor, actions, self.overlay.speaker.call)
 
     def export(self, way: Export, blueprint: Blueprint, path: Path) -> None:
         def write(finish: Finish) -> None:
@@ -200,13 +200,13 @@ class App:
         self.running = False
 
     def close(self) -> None:
-        self._head_start.stop()
+        self._precompiler.stop()
         self.edit()
-        if "outings" in vars(self):
-            self.outings.warden.close()
-        if "trips" in vars(self):
-            self.trips.close()
-        self.shell.close()
+        if "ecosystem_router" in vars(self):
+            self.ecosystem_router.warden.close()
+        if "router" in vars(self):
+            self.router.close()
+        self.overlay.close()
         self.editor.close()
         self.window.close()
 
@@ -229,14 +229,14 @@ class App:
 
     def _redraw(self) -> None:
         self.editor.viewport.set_quality(self.quality)
-        if "trips" in vars(self):
-            self.trips.drop_stages()
+        if "router" in vars(self):
+            self.router.drop_stages()
 
     def _leave_scene(self) -> None:
         if self.scene is not self.editor and (close := getattr(self.scene, "close", None)):
             close()
-        if "trips" in vars(self):
-            self.trips.rest()
+        if "router" in vars(self):
+            self.router.rest()
 
     def _ask_to_quit(self) -> None:
         self.edit()

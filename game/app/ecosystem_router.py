@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 STAND_IN = "raptor"  # for a plant on the bench, in the arena
 
 
-class Outings:
+class EcosystemRouter:
     def __init__(self, app: "App") -> None:
         self._app, self.warden = app, Warden(app.ui.notify)
         self.bill: Bill | None = None
@@ -60,7 +60,7 @@ class Outings:
             doors = Doors(
                 app.edit, partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made), self.open_world
             )
-            app.scene = SandboxScene(app.editor, app.trips.stage_for(world.crater.seed), warden, world, doors)
+            app.scene = SandboxScene(app.editor, app.router.stage_for(world.crater.seed), warden, world, doors)
 
         app.load("Opening the sandbox", prepare, enter, back)
 
@@ -75,14 +75,14 @@ class Outings:
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
             _prepare(progress)
             progress(0.9, "Bringing them in")
-            arena = Arena(bill.line_up(), bill.contest, app.trips.dials.setup, self.warden.errands)
+            arena = Arena(bill.line_up(), bill.contest, app.router.dials.setup, self.warden.errands)
             self._actors = {
                 body: self._actors.get(body) or Actor.prepare(body, app.quality) for body, _ in bill.entrants
             }
             return arena, [self._actors[body] for body, _ in bill.entrants]
 
         def enter(made: tuple[Arena, list[Actor]]) -> None:
-            self.bill, stage = bill, app.trips.stage_for(app.trips.dials.setup.seed)
+            self.bill, stage = bill, app.router.stage_for(app.router.dials.setup.seed)
             app.scene = ArenaScene(app.editor, stage, bill, *made, self.arena, app.edit)
 
         app.load(
@@ -98,7 +98,7 @@ class Outings:
 
     def _empty(self, errands: Errands, helpers: int, progress: Progress) -> Sandbox:
         return Sandbox(
-            self._app.trips.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), errands, helpers
+            self._app.router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), errands, helpers
         )
 
 

@@ -6,8 +6,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.app import gamepad
-from oe.editor.panels.dialogs import Dialog
 from oe.render import theme
+from oe.ui.dialogs import Dialog
 from oe.ui.keymap import STEERING
 from oe.ui.widgets import Ui
 

@@ -10,7 +10,7 @@ from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number, option
 from oe.core import files, folders
 from oe.core.errors import InputError
-from oe.editor.history import Setting
+from oe.editor.model.history import Setting
 from oe.ui.keymap import is_chord
 
 Window = Literal["automatic", "1280x720", "1600x900", "1920x1080", "2560x1440", "full screen"]
@@ -40,7 +40,7 @@ class Preferences(Record, frozen=True, kw_only=True):
 FORMAT = Format("settings", lambda body: strict.convert(body, Preferences))
 
 
-class Kept(Setting[Preferences]):
+class SavedPreferences(Setting[Preferences]):
     """A file that cannot be read is named, and is left as it is until a setting is changed."""
 
     def __init__(self) -> None:

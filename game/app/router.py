@@ -16,10 +16,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.control.components import FLIGHTS
 from oe.core.elements import Element
 from oe.editor.behaviour.scene import BehaviourScene
-from oe.editor.breeding.evolution_job import Keeper
-from oe.editor.breeding.scene import NurseryScene
+from oe.editor.breeding.evolution_job import EvolutionJob
+from oe.editor.breeding.scene import BreedingScene
 from oe.editor.lab.scene import LabScene
-from oe.editor.lab.training_job import Coach
+from oe.editor.lab.training_job import TrainingJob
 from oe.render.canvas import Canvas
 from oe.render.lab_stage import LabStage
 from oe.render.layers import Style
@@ -31,19 +31,19 @@ if TYPE_CHECKING:
     from game.app.application import App
 
 
-class Trips:
+class SceneRouter:
     def __init__(self, app: "App") -> None:
         self._app, self.assist, self.needs = app, False, Needs()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
-        self.dials, self.keeper = Dials.remembered(app.ui.notify), Keeper(app.ui.notify)
-        self.coach = Coach(app.editor.bench, self._venue, app.ui.notify)
+        self.dials, self.evolution_job = Dials.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
+        self.training_job = TrainingJob(app.editor.bench, self._venue, app.ui.notify)
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
-        self._nursery: NurseryScene | None = None
+        self._breeding: BreedingScene | None = None
 
     def tick(self) -> None:
-        self.coach.tick()
-        self.keeper.tick()
+        self.training_job.tick()
+        self.evolution_job.tick()
 
     def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
         """A plant is planted instead."""
@@ -102,11 +102,11 @@ class Trips:
 
         def enter(_: None) -> None:
             self._lab_stage = self._lab_stage or LabStage(self._app.output, self._app.quality)
-            self._app.scene = LabScene(self._app.editor, self._lab_stage, self.coach, self._app.edit)
+            self._app.scene = LabScene(self._app.editor, self._lab_stage, self.training_job, self._app.edit)
 
         self._app.load("Opening the motion lab", prepare, enter, self._app.edit)
 
-    def nursery(self) -> None:
+    def breeding(self) -> None:
         blueprint = self._app.editor.bench.blueprint
 
         def prepare(progress: Progress) -> None:
@@ -114,10 +114,10 @@ class Trips:
             warm_up(progress, winged=True)  # Any offspring may sprout wings.
 
         def enter(_: None) -> None:
-            self._app.scene = self._nursery = self._nursery or NurseryScene(
-                self._app.editor, self._app.quality, self.keeper, self._app.edit
+            self._app.scene = self._breeding = self._breeding or BreedingScene(
+                self._app.editor, self._app.quality, self.evolution_job, self._app.edit
             )
-            self._nursery.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
+            self._breeding.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)
 
@@ -128,20 +128,20 @@ class Trips:
         self.dials.save()
         for canvas in self._canvases():
             canvas.set_active(False)
-        if self._nursery:
-            self._nursery.windows.close()
+        if self._breeding:
+            self._breeding.windows.close()
 
     def close(self) -> None:
-        self.coach.close()
-        self.keeper.close()
+        self.training_job.close()
+        self.evolution_job.close()
         self.drop_stages()
 
     def drop_stages(self) -> None:
         for canvas in self._canvases():
             canvas.close()
-        if self._nursery:
-            self._nursery.windows.close()
-        self.stage = self._lab_stage = self._nursery = None
+        if self._breeding:
+            self._breeding.windows.close()
+        self.stage = self._lab_stage = self._breeding = None
 
     def _canvases(self) -> list[Canvas]:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.editor.panels.dialogs import Dialog, enter_pressed
 from oe.render import theme
 from oe.ui.actions import Action
+from oe.ui.dialogs import Dialog, enter_pressed
 from oe.ui.widgets import Ui
 
 NAME_WIDTH, KEY_WIDTH, HEIGHT = 170, 96, 340

@@ -2,10 +2,10 @@
 
 from imgui_bundle import ImVec2, imgui
 
-from game.app.preferences import Kept, Preferences
-from oe.editor.panels.controls import Controls
-from oe.editor.panels.dialogs import Dialog
+from game.app.preferences import Preferences, SavedPreferences
+from oe.editor.widgets.controls import Controls
 from oe.render import theme
+from oe.ui.dialogs import Dialog
 from oe.ui.keymap import KEYS, MODIFIERS, STEERING
 from oe.ui.widgets import Ui
 
@@ -15,7 +15,7 @@ PAGE_HEIGHT, KEY_WIDTH, COLUMNS = 330, 104, 2
 class Settings(Dialog):
     title, width = "Settings", 580.0
 
-    def __init__(self, ui: Ui, kept: Kept) -> None:
+    def __init__(self, ui: Ui, kept: SavedPreferences) -> None:
         self._kept, self._controls, self._binding = kept, Controls(ui, kept), ""
         actions = {name: action.keys for name, action in ui.keys.offered.items() if action.about}
         self._groups = {"Steering": STEERING, "On this screen": actions}

@@ -86,9 +86,9 @@ def drive(
 
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
-                app.trips.dials.lend(setup)
-            app.trips.assist, app.trips.needs.on, app.trips.start = assist, needs, element
-            app.trips.test_drive(blueprints)
+                app.router.dials.lend(setup)
+            app.router.assist, app.router.needs.on, app.router.start = assist, needs, element
+            app.router.test_drive(blueprints)
 
         open_window(creatures, quality, size, set_off)
         return

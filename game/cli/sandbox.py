@@ -95,7 +95,7 @@ def sandbox(
             names[:1] or [FIRST_CREATURE],
             quality,
             size,
-            lambda app, _: app.outings.sandbox(None if plain else make, saved),
+            lambda app, _: app.ecosystem_router.sandbox(None if plain else make, saved),
         )
         return
     from game.ecosystem import world_file
@@ -175,8 +175,8 @@ def arena(
 
         def enter(app: "App", _: object) -> None:
             if any(flag is not None for flag in flags):
-                app.trips.dials.lend(setup)
-            app.outings.arena(bill)
+                app.router.dials.lend(setup)
+            app.ecosystem_router.arena(bill)
 
         open_window(creatures[:1], quality, size, enter)
         return

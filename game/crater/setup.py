@@ -13,7 +13,7 @@ from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number
 from oe.core import files, folders
 from oe.core.errors import InputError
-from oe.editor.history import History
+from oe.editor.model.history import History
 from oe.habitat.conditions import EARTH, LOWEST_WATER, Conditions
 
 MOST_SPECIES, MOST_SPOTS = 12, 200

@@ -9,7 +9,7 @@ from pathlib import Path
 from oe.core import folders
 
 
-class HeadStart:
+class Precompiler:
     def __init__(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
 

@@ -13,7 +13,7 @@ from game.crater.stage import Actor, Stage
 from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Bill
 from game.ecosystem.harm import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
-from game.scenes.choosing import choice_buttons
+from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.roving import look_round

@@ -9,7 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.crater.setup import WATER_LEVELS, Dials, Setup
 from oe.blueprint.parameters import Parameter, parameters
-from oe.editor.panels.controls import Controls, Slide
+from oe.editor.widgets.controls import Controls, Slide
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui

@@ -22,7 +22,7 @@ class TitleScene:
     def __init__(self, editor: EditorScene, actions: Sequence[Action], call: Callable[[float, str], None]) -> None:
         self._editor, self._actions, self._call = editor, actions, call
         self._time, self._called, self._yaw = 0.0, -math.inf, editor.bench.camera.yaw
-        editor.hand.let_go()
+        editor.tools.cancel()
         editor.bench.selection = None
 
     def frame(self, seconds: float) -> None:

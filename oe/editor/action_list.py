@@ -9,12 +9,12 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from oe.blueprint import castes
 from oe.blueprint.edits.link_edits import new_blocks
 from oe.blueprint.edits.plant_edits import new_plant
-from oe.editor.commands import copy_selection, delete_selection, run_plugged_tool
+from oe.editor.dialogs.generator import Generator
+from oe.editor.dialogs.mods import ModList
+from oe.editor.dialogs.sizing import SizingBoard
+from oe.editor.model.commands import copy_selection, delete_selection, run_plugged_tool
+from oe.editor.model.workbench import SIDE_VIEW
 from oe.editor.panels.anatomy import FIT_ABOUT
-from oe.editor.panels.generator import Generator
-from oe.editor.panels.mods import ModList
-from oe.editor.panels.sizing import SizingBoard
-from oe.editor.workbench import SIDE_VIEW
 from oe.export.exports import EXPORTS, SPRITES
 from oe.physiology.fit import fit_organs, new_animal
 from oe.plugins import load_plugins
@@ -31,9 +31,9 @@ KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plate
 
 
 def make_actions(scene: "EditorScene") -> list[Action]:
-    bench, filing = scene.bench, scene.filing
+    bench, file_actions = scene.bench, scene.file_actions
 
-    generator = Generator(scene.ui, scene.thumbnails, lambda made: filing.start(lambda: made))
+    generator = Generator(scene.ui, scene.thumbnails, lambda made: file_actions.start(lambda: made))
 
     def switch_style() -> None:
         bench.layer, bench.style = Layer.SKIN, Style.NATURAL if bench.style == Style.PLATED else Style.PLATED
@@ -66,16 +66,16 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "New",
             icons.ICON_FA_FILE,
             "Start a new creature",
-            lambda: filing.start(new_animal),
+            lambda: file_actions.start(new_animal),
             ("Ctrl+N",),
         ),
-        Action("New blocks", "", "Start a block creature from one link", lambda: filing.start(new_blocks)),
-        Action("New plant", "", "Start from bare ground", lambda: filing.start(new_plant)),
+        Action("New blocks", "", "Start a block creature from one link", lambda: file_actions.start(new_blocks)),
+        Action("New plant", "", "Start from bare ground", lambda: file_actions.start(new_plant)),
         Action(
             "Random creature",
             "",
             "Start from a random mover",
-            lambda: filing.start(lambda: random_creature(secrets.randbelow(10**6))),
+            lambda: file_actions.start(lambda: random_creature(secrets.randbelow(10**6))),
             ("Ctrl+R",),
         ),
         Action(
@@ -89,14 +89,19 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Library",
             icons.ICON_FA_BOOK,
             "Open a starter or one of your own",
-            lambda: filing.show_library(scene.catalogue, scene.thumbnails),
+            lambda: file_actions.show_library(scene.catalogue, scene.thumbnails),
             ("Ctrl+L",),
         ),
-        Action("Open", "", "Open a creature or a card from any folder", filing.browse, ("Ctrl+O",)),
-        Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", filing.save, ("Ctrl+S",)),
-        Action("Save as", "", "Save under another name or in another folder", filing.save_as, ("Ctrl+Shift+S",)),
+        Action("Open", "", "Open a creature or a card from any folder", file_actions.browse, ("Ctrl+O",)),
+        Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", file_actions.save, ("Ctrl+S",)),
+        Action("Save as", "", "Save under another name or in another folder", file_actions.save_as, ("Ctrl+Shift+S",)),
         *(Action(way.name, "", way.about, partial(scene.export, way)) for way in (*EXPORTS, SPRITES)),
-        Action("Mods", "", "Switch, install and make mods", lambda: scene.dialogs.show(ModList(scene.modding, filing))),
+        Action(
+            "Mods",
+            "",
+            "Switch, install and make mods",
+            lambda: scene.dialogs.show(ModList(scene.mod_watcher, file_actions)),
+        ),
         Action(
             "Save as part",
             "",
@@ -143,7 +148,7 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             "Paste",
             "",
             "Drop the copied parts, on this creature or another",
-            scene.hand.take_clipboard,
+            scene.tools.start_pasting,
             ("Ctrl+V",),
             lambda: bool(bench.clipboard),
         ),

@@ -12,30 +12,30 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.editor.action_list import make_actions
+from oe.editor.dialogs.mods import PartNamer
 from oe.editor.files.document import Document
-from oe.editor.files.filing import Filing
-from oe.editor.modding import Modding
-from oe.editor.panels.balance import BalanceOverlay
+from oe.editor.files.file_actions import FileActions
+from oe.editor.model.mod_watcher import ModWatcher
+from oe.editor.model.workbench import Workbench
 from oe.editor.panels.bars import Bars
 from oe.editor.panels.coat import CoatPanel
-from oe.editor.panels.dialogs import Answer, Dialogs, Question
-from oe.editor.panels.fields import Fields
 from oe.editor.panels.inspector import inspector
-from oe.editor.panels.mods import PartNamer
-from oe.editor.panels.overlay import Overlay
 from oe.editor.panels.parts import PartsPanel
 from oe.editor.panels.plants import Plants
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SymmetryKey
-from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.tools.hand import Hand
+from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.state import Button, Pointer
-from oe.editor.viewport import Viewport
-from oe.editor.workbench import Workbench
+from oe.editor.view.balance import BalanceOverlay
+from oe.editor.view.overlay import Overlay
+from oe.editor.view.viewport import Viewport
+from oe.editor.widgets.fields import Fields
+from oe.editor.widgets.thumbnails import Thumbnails
 from oe.export.exports import SPRITES, Export
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
 from oe.ui.actions import Action
+from oe.ui.dialogs import Answer, Dialogs, Question
 from oe.ui.widgets import Box, Ui
 
 TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
@@ -62,18 +62,22 @@ class EditorScene:
     def __init__(self, host: Host, ui: Ui, quality: Quality, blueprint: Blueprint, path: Path | None) -> None:
         self.host, self.ui, self.catalogue = host, ui, load_catalogue()
         self.bench = Workbench(blueprint, ui.notify)
-        self.hand, self.document, self.dialogs = Hand(self.bench), Document(self.bench, path), Dialogs()
-        self.filing, self.modding = Filing(ui, self.document, self.dialogs), Modding(self.bench)
+        self.tools, self.document, self.dialogs = ToolDispatcher(self.bench), Document(self.bench, path), Dialogs()
+        self.file_actions, self.mod_watcher = FileActions(ui, self.document, self.dialogs), ModWatcher(self.bench)
         self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
         self.actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
-        self._plants = Plants(self.fields, self.filing, self.hand)
-        self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.hand, self._plants), False
+        self._plants = Plants(self.fields, self.file_actions, self.tools)
+        self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.tools, self._plants), False
         self._bars = Bars(self.fields, self.actions)
-        self._report, self._coat, self._framed = ReportCard(self.fields), CoatPanel(self.fields, self.filing), False
+        self._report, self._coat, self._framed = (
+            ReportCard(self.fields),
+            CoatPanel(self.fields, self.file_actions),
+            False,
+        )
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
-        self.filing.offer_recovery()
+        self.file_actions.offer_recovery()
 
     @property
     def view(self) -> Box:
@@ -86,7 +90,7 @@ class EditorScene:
         if first := not self._framed:
             bench.frame_all()  # Only now is the view's shape known.
             self._framed = True
-        self.modding.tick(seconds)
+        self.mod_watcher.tick(seconds)
         if self.catalogue is not (catalogue := load_catalogue()):
             self.catalogue = catalogue
             self._parts.restock(catalogue)
@@ -102,45 +106,45 @@ class EditorScene:
             self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
             inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
-        self.symmetry.frame(view, seconds, not (typing or modal) and self.hand.is_idle)
+        self.symmetry.frame(view, seconds, not (typing or modal) and self.tools.is_idle)
         self._run_actions(typing)
         if not (modal or first):  # Until it has been drawn, pointing at it would mean dressing it twice.
             self._route_input(view, busy)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
 
-        self._bars.over_view(view, self._report, self.hand.is_idle or bool(self.hand.state.tool))
-        self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.hand.state.hint)
+        self._bars.over_view(view, self._report, self.tools.is_idle or bool(self.tools.state.tool))
+        self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.tools.state.hint)
         self._parts.coverings.flap_card(view)
         dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
-        self.viewport.draw(view, seconds, self._pointer, self.hand.state.glows, dragging, self.hand.is_idle)
-        if bench.shows_balance and not (bench.blueprint.is_rooted or bench.bubble or bench.rehearsal):
+        self.viewport.draw(view, seconds, self._pointer, self.tools.state.glows, dragging, self.tools.is_idle)
+        if bench.shows_balance and not (bench.blueprint.is_rooted or bench.bubble or bench.wing_preview):
             BalanceOverlay(ui, bench, view).draw()
-        Overlay(bench, self.hand.state, view).draw(self._pointer.inside or bench.selection is not None)
-        self.keep_safe(seconds)
+        Overlay(bench, self.tools.state, view).draw(self._pointer.inside or bench.selection is not None)
+        self.tick_autosave(seconds)
 
     def reframe(self) -> None:
         self._framed = False
 
-    def tools(self) -> list[Action]:
+    def tool_actions(self) -> list[Action]:
         """Taking up each tool and part."""
         return self._parts.actions()
 
-    def keep_safe(self, seconds: float) -> None:
+    def tick_autosave(self, seconds: float) -> None:
         """Autosave when it is due. Every scene that can edit the creature calls this once a frame."""
         try:
             self.document.tick(seconds)
         except InputError as error:
             self.ui.notify(f"Autosave failed. {error}")
 
-    def take_in(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
+    def open_blueprint(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
         """Put a creature from elsewhere on the bench, once any work there is safe."""
 
         def take() -> None:
             self.document.start(blueprint, unsaved=True)
             then()
 
-        self.filing.unless_unsaved(take)
+        self.file_actions.confirm_discard(take)
 
     def leave(self) -> None:
         """Stop drawing until the next `frame`, with the work safe."""
@@ -168,11 +172,11 @@ class EditorScene:
 
     def export(self, way: Export) -> None:
         write = partial(self.host.export, way, self.bench.blueprint)
-        self.filing.export_picture("sprites" if way is SPRITES else "", write, way.extension)
+        self.file_actions.export_picture("sprites" if way is SPRITES else "", write, way.extension)
 
     def save_as_part(self) -> None:
         def save(name: str) -> None:
-            self._parts.tab = self.modding.save_selection(name)
+            self._parts.tab = self.mod_watcher.save_selection(name)
 
         self.dialogs.show(PartNamer(getattr(self.bench.selected_part, "label", "Part"), save))
 
@@ -181,9 +185,9 @@ class EditorScene:
             self.document.recovery.clear()
             self.host.quit()
 
-        self.hand.let_go()
+        self.tools.cancel()
         self.dialogs.stack.clear()
-        self.filing.unless_unsaved(quit_cleanly)
+        self.file_actions.confirm_discard(quit_cleanly)
 
     def close(self) -> None:
         self.document.recovery.close()
@@ -202,13 +206,13 @@ class EditorScene:
         for action in ready:
             mid_drag = self.bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
             if action.keeps_tool and mid_drag:
-                self.hand.let_go()  # Undo, say, first takes back the drag itself.
+                self.tools.cancel()  # Undo, say, first takes back the drag itself.
             elif action.enabled():
-                self.hand.pause() if action.keeps_tool else self.hand.let_go()
+                self.tools.pause() if action.keeps_tool else self.tools.cancel()
                 action.run()
 
     def _route_input(self, view: Box, busy: bool) -> None:
-        io, hand = imgui.get_io(), self.hand
+        io, tools = imgui.get_io(), self.tools
         x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
         over_panel = imgui.is_window_hovered(
             imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
@@ -217,7 +221,7 @@ class EditorScene:
             0 <= x < view.width
             and 0 <= y < view.height
             and not over_panel
-            and not (busy and hand.is_idle and not io.want_text_input)
+            and not (busy and tools.is_idle and not io.want_text_input)
         )
         pointer = (
             Pointer(x, y, io.key_shift, inside, io.key_alt)
@@ -226,21 +230,21 @@ class EditorScene:
         )
         if pointer != self._pointer:
             self._pointer = pointer
-            hand.move(pointer)
+            tools.move(pointer)
         for button in Button:
             if inside and button == Button.LEFT and imgui.is_mouse_double_clicked(button):
-                hand.double_click(pointer)
+                tools.double_click(pointer)
             elif inside and imgui.is_mouse_clicked(button):
-                hand.press(pointer, button)
+                tools.press(pointer, button)
             if imgui.is_mouse_released(button):
-                hand.release(pointer, button)
-                hand.move(pointer)
-        if io.mouse_wheel and (inside or not hand.is_idle):
-            hand.wheel(pointer, io.mouse_wheel)
-        if imgui.is_key_pressed(imgui.Key.escape, False) and not (busy and hand.is_idle):
-            if hand.is_idle and self.bench.bubble and not any(self.bench.chosen):
+                tools.release(pointer, button)
+                tools.move(pointer)
+        if io.mouse_wheel and (inside or not tools.is_idle):
+            tools.wheel(pointer, io.mouse_wheel)
+        if imgui.is_key_pressed(imgui.Key.escape, False) and not (busy and tools.is_idle):
+            if tools.is_idle and self.bench.bubble and not any(self.bench.chosen):
                 self.ask_for_use()
-            hand.escape()
-            self.bench.rehearsal = None
+            tools.escape()
+            self.bench.wing_preview = None
         if imgui.is_mouse_clicked(Button.LEFT) and over_panel and not imgui.is_any_item_active():
-            hand.let_go()
+            tools.cancel()

@@ -10,16 +10,16 @@ from imgui_bundle import imgui
 
 from game.ecosystem.job_queue import survey_of
 from game.ecosystem.sandbox import Sandbox
-from game.scenes.choosing import choice_buttons
+from game.scenes.creature_picker import choice_buttons
 from game.scenes.sandbox.document import Warden
 from game.scenes.sandbox.graphs import tint_of
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
 from oe.core.arrays import Array
 from oe.core.errors import InputError
-from oe.editor.history import Setting
-from oe.editor.panels.controls import Controls
+from oe.editor.model.history import Setting
 from oe.editor.scene import EditorScene
+from oe.editor.widgets.controls import Controls
 from oe.physiology.species import in_the_wild
 from oe.render import theme
 

@@ -31,9 +31,9 @@ from oe.blueprint.parameters import Record, number
 from oe.core import folders
 from oe.core.arrays import Table
 from oe.core.errors import InputError
-from oe.editor.history import Setting
-from oe.editor.panels.controls import Controls
+from oe.editor.model.history import Setting
 from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
+from oe.editor.widgets.controls import Controls
 from oe.geometry.frames import vec
 from oe.render import theme
 from oe.render.quality import Quality
@@ -314,7 +314,7 @@ class SandboxScene:
             animal["driven"], self.paused = not driven, False
         imgui.same_line()
         if ui.button("Open in editor", "With all that it has inherited", f"{icons.ICON_FA_PEN}  Open in editor", half):
-            self._editor.take_in(inspector.blueprint_of(self.world, animal), self._doors.leave)
+            self._editor.open_blueprint(inspector.blueprint_of(self.world, animal), self._doors.leave)
 
     def _save(self, ask: bool) -> None:
         def write(path: Path) -> None:
@@ -322,7 +322,7 @@ class SandboxScene:
             self._ui.notify(f"Saved {path.name}", good_news=True)
 
         if ask or not (path := self._warden.path):
-            self._editor.filing.pick_to_save(world_file.EXTENSION, folders.worlds(), "World", write)
+            self._editor.file_actions.pick_to_save(world_file.EXTENSION, folders.worlds(), "World", write)
             return
         try:
             write(path)
@@ -331,7 +331,7 @@ class SandboxScene:
 
     def _make_actions(self) -> dict[str, Action]:
         doors, warden, kept = self._doors, self._warden, "This one stays among the autosaves"
-        browse = partial(self._editor.filing.pick_to_open, world_file.EXTENSION, folders.worlds(), doors.open)
+        browse = partial(self._editor.file_actions.pick_to_open, world_file.EXTENSION, folders.worlds(), doors.open)
         back = "Turn time back to just before your last change"
 
         def hurry(speed: int) -> Action:

@@ -12,7 +12,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import map_edits
 from oe.core.arrays import Array
 from oe.editor.behaviour.chart import NODE, MapChart, Wire, curve, tint_of
-from oe.editor.workbench import Edit, Workbench
+from oe.editor.model.workbench import Edit, Workbench
 from oe.physiology.species import map_of
 from oe.render import theme
 from oe.ui.widgets import Box, Ui

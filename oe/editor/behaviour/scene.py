@@ -13,8 +13,8 @@ from oe.blueprint.edits import map_edits
 from oe.blueprint.map_order import Order
 from oe.body.problems import Problem
 from oe.editor.behaviour.canvas import MapCanvas, remapped
+from oe.editor.behaviour.caste_list import CasteList
 from oe.editor.behaviour.chart import TINTS
-from oe.editor.behaviour.roster import Roster
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.physiology.faculties import lacks, mind_of
 from oe.physiology.species import caste_problems, map_of, systems_of
@@ -28,7 +28,7 @@ HEADINGS = {"sense": "Senses", "condition": "Conditions", "priority": "Priority 
 class BehaviourScene:
     def __init__(self, editor: EditorScene, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._bench, self._leave = editor, editor.ui, editor.bench, leave
-        self.canvas, self._roster = MapCanvas(editor.ui, editor.bench), Roster(editor, self._refit)
+        self.canvas, self._caste_list = MapCanvas(editor.ui, editor.bench), CasteList(editor, self._refit)
         self._actions = [action for name in SHARED for action in editor.actions if action.name == name]
         self._judged = lru_cache(maxsize=1)(_judge)
 
@@ -38,7 +38,7 @@ class BehaviourScene:
         order, problems, missing = self._judged(self._bench.history.present)
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("roster", Box(0, TOP, LEFT, view.height), scrolls=True):
-            self._roster.draw()
+            self._caste_list.draw()
             self._problems(order, problems)
         with ui.panel("canvas", view):
             self.canvas.draw(view, {flaw.node for flaw in order.flaws})
@@ -56,7 +56,7 @@ class BehaviourScene:
             wanted += [self._leave] * (not busy)
         for run in wanted:
             run()
-        editor.keep_safe(seconds)
+        editor.tick_autosave(seconds)
 
     def _refit(self) -> None:
         self.canvas.fitted, self.canvas.chosen = False, 0

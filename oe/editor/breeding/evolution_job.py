@@ -11,20 +11,20 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
 from oe.core import files, folders
 from oe.core.errors import InputError
-from oe.editor.history import Setting
+from oe.editor.model.history import Setting
 from oe.search.evolution.goals import Brief
 from oe.search.evolution.run import PATIENCE, Evolution
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.workers import CancelledError, Workers
 
 
-class Stint(Record, frozen=True, kw_only=True):
+class RunLength(Record, frozen=True, kw_only=True):
     generations: Annotated[int, number("Generations", "", 1, 2000, "How many more it runs for.")] = 30
 
 
-class Keeper:
+class EvolutionJob:
     def __init__(self, notify: Callable[[str, bool], None]) -> None:
-        self.brief, self.stint, self._notify = Setting(Brief()), Setting(Stint()), notify
+        self.brief, self.stint, self._notify = Setting(Brief()), Setting(RunLength()), notify
         self.evolution: Evolution | None = None  # The one on show, running or not.
         self.last_generation = 0
         self._workers, self._thread = Workers(), ThreadPoolExecutor(1)

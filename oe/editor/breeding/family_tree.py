@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.editor.lab.charts import Chart
+from oe.editor.widgets.charts import Chart
 from oe.render import theme
 from oe.search.evolution.run_folder import Chronicle, Member
 from oe.ui.widgets import Box, Ui

@@ -9,10 +9,10 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Block, Head
-from oe.editor.breeding.evolution_job import Keeper
-from oe.editor.breeding.litters import Litters
-from oe.editor.breeding.results import Results
-from oe.editor.breeding.windows import Windows
+from oe.editor.breeding.canvases import PreviewCanvases
+from oe.editor.breeding.evolution_job import EvolutionJob
+from oe.editor.breeding.evolution_page import EvolutionPage
+from oe.editor.breeding.selection_page import SelectionPage
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.render.quality import Quality
 from oe.search.evolution.goals import Brief
@@ -22,12 +22,16 @@ from oe.ui.widgets import Box
 PAGES = {"Breed by eye": "Pick the parents yourself.", "Evolve": "Let a goal pick them."}
 
 
-class NurseryScene:
-    def __init__(self, editor: EditorScene, quality: Quality, keeper: Keeper, leave: Callable[[], None]) -> None:
+class BreedingScene:
+    def __init__(self, editor: EditorScene, quality: Quality, job: EvolutionJob, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._leave = editor, editor.ui, leave
-        self.windows, self.climate, self.page = Windows(editor.host.output, editor.ui, quality), Brief(), "Breed by eye"
-        self.litters = Litters(editor.ui, editor.bench.blueprint, self._edit)
-        self.results = Results(editor.ui, keeper, editor.thumbnails, self._edit)
+        self.windows, self.climate, self.page = (
+            PreviewCanvases(editor.host.output, editor.ui, quality),
+            Brief(),
+            "Breed by eye",
+        )
+        self.litters = SelectionPage(editor.ui, editor.bench.blueprint, self._edit)
+        self.results = EvolutionPage(editor.ui, job, editor.thumbnails, self._edit)
         self._wanted: list[Callable[[], None]] = []
 
     def enter(self, climate: Brief) -> None:
@@ -60,10 +64,10 @@ class NurseryScene:
             self._wanted += [self._leave] * (not busy)
         while self._wanted:
             self._wanted.pop()()
-        editor.keep_safe(seconds)
+        editor.tick_autosave(seconds)
 
     def _edit(self, blueprint: Blueprint) -> None:
-        self._editor.take_in(blueprint, lambda: self._wanted.append(self._leave))
+        self._editor.open_blueprint(blueprint, lambda: self._wanted.append(self._leave))
 
     def _top(self, box: Box) -> None:
         ui = self._ui

@@ -6,8 +6,8 @@ from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import creature_file
 from oe.core import files, folders
-from oe.editor.files.recovery import Recovery, Rescue, discard
-from oe.editor.workbench import Workbench
+from oe.editor.files.recovery import Autosave, Recovery, discard
+from oe.editor.model.workbench import Workbench
 
 AUTOSAVE_SECONDS = 1.0
 
@@ -49,7 +49,7 @@ class Document:
         self.path, self._saved = path, self._whole
         self.recovery.clear()
 
-    def recover(self, rescue: Rescue) -> None:
+    def recover(self, rescue: Autosave) -> None:
         self.start(rescue.blueprint, rescue.origin, unsaved=True)
         self.autosave()
         discard(rescue.file)

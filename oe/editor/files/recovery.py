@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
-class Rescue(NamedTuple):
+class Autosave(NamedTuple):
     file: Path
     blueprint: Blueprint
     origin: Path | None  # The file that was being edited.
@@ -56,7 +56,7 @@ class Recovery:
         """Let go, leaving any autosave to be offered at the next start."""
         self._lock.release()
 
-    def abandoned(self) -> list[Rescue]:
+    def abandoned(self) -> list[Autosave]:
         """Newest first. One that this version cannot read is left alone."""
         found = []
         for path in creatures_in(self._folder):
@@ -64,7 +64,7 @@ class Recovery:
                 origin = path.with_suffix(".origin")
                 text = files.read_text(origin) if origin.exists() else ""
                 found.append(
-                    (path.stat().st_mtime, Rescue(path, creature_file.load(path), Path(text) if text else None))
+                    (path.stat().st_mtime, Autosave(path, creature_file.load(path), Path(text) if text else None))
                 )
         return [rescue for _, rescue in sorted(found, key=lambda pair: -pair[0])]
 

@@ -10,7 +10,7 @@ from oe.body.rig import carried_links
 from oe.control.components import ACTUATORS
 from oe.control.wiring import joint_axes, usual_spring
 from oe.core.arrays import Array
-from oe.editor.lab.model import Desk, Row
+from oe.editor.lab.model import LabModel, Row
 from oe.editor.tools.state import Pointer
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, vec
@@ -21,8 +21,8 @@ SOLVING_STEPS, LEAST_TURN = 8, 0.01  # and radians: an axis that a drag turns le
 
 
 class Gestures:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._bench = desk, desk.bench
+    def __init__(self, model: LabModel) -> None:
+        self._model, self._bench = model, model.bench
         self.carried: Prop | None = None  # Furniture that is about to be put down.
         self.hovered: int | None = None  # a bone
         self._start: Pointer | None = None
@@ -48,31 +48,31 @@ class Gestures:
         return self._bench.history.drafting and (self.carried is not None or self._offset is not None)
 
     def take(self, form: str) -> None:
-        mover = self._desk.run.mover
+        mover = self._model.run.mover
         self.carried = usual_prop(form, float(mover["size"]), float(mover["hip_height"]))
 
-    def let_go(self) -> None:
+    def cancel(self) -> None:
         self._bench.history.cancel()
         self.carried = self._start = self._grabbed = self._rest = self._offset = None
         self._luring = False
 
     def press(self, pointer: Pointer) -> None:
-        desk, self._start = self._desk, pointer
+        model, self._start = self._model, pointer
         if self.carried:
             return
-        if desk.run.pace == "chase" and length(desk.camera.project(desk.run.target) - pointer[:2]) < TARGET_REACH:
+        if model.run.pace == "chase" and length(model.camera.project(model.run.target) - pointer[:2]) < TARGET_REACH:
             self._luring = True
         elif hit := self._pick(pointer):
-            desk.choose_bone(hit[0])
-            self._grabbed = int(desk.run.body[BONES]["link"][hit[0]]), hit[1]
+            model.choose_bone(hit[0])
+            self._grabbed = int(model.run.body[BONES]["link"][hit[0]]), hit[1]
         elif (found := self._prop_under(pointer)) is not None:
-            prop, desk.prop = desk.movement.lab.props[found], found
+            prop, model.prop = model.movement.lab.props[found], found
             self._offset = vec(prop.x, prop.y, 0) - self._on_floor(pointer)
         else:
-            desk.row = desk.bone = desk.prop = None
+            model.row = model.bone = model.prop = None
 
     def move(self, pointer: Pointer) -> None:
-        desk, (x, y, _) = self._desk, self._on_floor(pointer) + (0 if self._offset is None else self._offset)
+        model, (x, y, _) = self._model, self._on_floor(pointer) + (0 if self._offset is None else self._offset)
         if carried := self.carried:
             placed = carried.changed(x=x, y=y)
             self._bench.draft(
@@ -81,12 +81,12 @@ class Gestures:
         elif self._start is None:
             self.hovered = hit[0] if pointer.inside and (hit := self._pick(pointer)) else None
         elif self._luring:
-            desk.run.held_target = self._on_floor(pointer, float(desk.run.target[2]))
+            model.run.held_target = self._on_floor(pointer, float(model.run.target[2]))
         elif pointer.is_near(self._start) and not self._bench.history.drafting:
             return
         elif self._grabbed:
             self._pose(pointer, *self._grabbed)
-        elif self._offset is not None and (prop := desk.prop) is not None:
+        elif self._offset is not None and (prop := model.prop) is not None:
             self._bench.draft(lambda b: movement_edits.set_prop(b, prop, x=x, y=y))
 
     def release(self, pointer: Pointer) -> None:
@@ -94,27 +94,30 @@ class Gestures:
             return
         if self.carried:
             self.move(pointer)
-            self._desk.prop = len(self._desk.movement.lab.props) - 1
+            self._model.prop = len(self._model.movement.lab.props) - 1
         if self.is_busy:
             self._bench.history.commit()
-            self.let_go()
+            self.cancel()
 
     def _pose(self, pointer: Pointer, link: int, point: Array) -> None:
         """Turn the joint that carries the link, so that the point that was taken is under the pointer."""
-        desk, world = self._desk, self._desk.run.body
+        model, world = self._model, self._model.run.body
         carried, axes = carried_links(world), world[AXES]
         carriers = np.flatnonzero(carried[axes["link"], link])
         if not len(carriers):
             return
         bones = world[LINKS]["bone"][axes["link"]]
         rows = np.flatnonzero(bones == bones[carriers[carried[axes["link"][carriers]].sum(1).argmin()]])
-        desk.scrub(desk.playhead)
-        self._rest = rest = desk.keyed_angles() if self._rest is None else self._rest
-        angles, scale = desk.keyed_angles(), desk.run.size / desk.camera.pixel_size(desk.camera.target)
+        model.scrub(model.playhead)
+        self._rest = rest = model.keyed_angles() if self._rest is None else self._rest
+        angles, scale = (
+            model.keyed_angles(),
+            model.run.size / model.camera.pixel_size(model.camera.target),
+        )
 
         def miss(tried: Array) -> Array:
-            pose = desk.poses_at(tried)[link]
-            pixel = desk.camera.project((point - world[LINKS]["centre"][link]) @ pose[:3, :3] + pose[3, :3])
+            pose = model.poses_at(tried)[link]
+            pixel = model.camera.project((point - world[LINKS]["centre"][link]) @ pose[:3, :3] + pose[3, :3])
             return np.asarray((pixel - pointer[:2]) / scale)
 
         for _ in range(SOLVING_STEPS):
@@ -123,27 +126,27 @@ class Gestures:
             damping = 0.1 * (slopes**2).sum() + 1e-9
             turn = np.linalg.solve(slopes @ slopes.T + damping * np.eye(len(rows)), -slopes @ off).clip(-0.4, 0.4)
             angles[rows] = np.clip(angles[rows] + turn, axes["low"][rows], axes["high"][rows])
-        joints, known = joint_axes(world), dict(desk.run.world[ACTUATORS][["axis", "number"]].tolist())
+        joints, known = joint_axes(world), dict(model.run.world[ACTUATORS][["axis", "number"]].tolist())
 
         def set_keys(blueprint: Blueprint) -> Blueprint:
             for row in (row for row in rows.tolist() if abs(angles[row] - rest[row]) > LEAST_TURN):
                 number = known.get(row)
                 if number is None or blueprint.movement.actuator(number) is None:
                     blueprint, number = movement_edits.add_actuator(blueprint, joints[row], usual_spring(world, row))
-                desk.row = desk.row if desk.row and desk.row.actuator == number else Row(number)
+                model.row = model.row if model.row and model.row.actuator == number else Row(number)
                 angle = float(angles[row] * axes["sense"][row])
-                blueprint = movement_edits.set_key(blueprint, *desk.row, desk.playhead, angle)
+                blueprint = movement_edits.set_key(blueprint, *model.row, model.playhead, angle)
             return blueprint
 
         self._bench.draft(set_keys)
 
     def _pick(self, pointer: Pointer) -> tuple[int, Array] | None:
         """The bone under the pointer, and the point of it at rest."""
-        desk, world = self._desk, self._desk.run.body
+        model, world = self._model, self._model.run.body
         flesh = world[CONES]
-        links, ray = world[BONES]["link"][flesh["bone"]], desk.camera.ray(pointer.x, pointer.y)
-        poses, to_round = desk.poses[links], cones.to_local(flesh)
-        eyes = (poses[:, :3, :3] @ (desk.camera.eye - poses[:, 3, :3])[..., None])[..., 0] + world[LINKS]["centre"][
+        links, ray = world[BONES]["link"][flesh["bone"]], model.camera.ray(pointer.x, pointer.y)
+        poses, to_round = model.poses[links], cones.to_local(flesh)
+        eyes = (poses[:, :3, :3] @ (model.camera.eye - poses[:, 3, :3])[..., None])[..., 0] + world[LINKS]["centre"][
             links
         ]
         rays, along = poses[:, :3, :3] @ ray, np.linspace(0, 1, BALLS_ALONG)
@@ -158,23 +161,23 @@ class Gestures:
         return (int(flesh["bone"][best]), eyes[best] + rays[best] * entries[best]) if entries[best] < np.inf else None
 
     def _prop_under(self, pointer: Pointer) -> int | None:
-        desk, found = self._desk, []
-        balls, ray = iter(desk.run.balls.poses()), desk.camera.ray(pointer.x, pointer.y)
-        for index, prop in enumerate(desk.run.blueprint.movement.lab.props):
+        model, found = self._model, []
+        balls, ray = iter(model.run.balls.poses()), model.camera.ray(pointer.x, pointer.y)
+        for index, prop in enumerate(model.run.blueprint.movement.lab.props):
             centre = next(balls)[3, :3] if prop.form == "ball" else vec(prop.x, prop.y, prop.height / 2)
             half = vec(*(prop.height,) * 3 if prop.form == "ball" else (prop.width, prop.length, prop.height)) / 2
-            eye, way = ((vector @ about_z(prop.heading)) for vector in (desk.camera.eye - centre, ray))
+            eye, way = ((vector @ about_z(prop.heading)) for vector in (model.camera.eye - centre, ray))
             depths = np.sort([(end * half - eye) / (way + 1e-12) for end in (-1, 1)], axis=0)
             found += [(depths[0].max(), index)] * bool(max(depths[0].max(), 0) < depths[1].min())
         return min(found)[1] if found else None
 
     def _on_floor(self, pointer: Pointer, height: float = 0.0) -> Array:
         """For a planar creature, in its plane."""
-        desk = self._desk
-        eye, ray = desk.camera.eye, desk.camera.ray(pointer.x, pointer.y)
-        if desk.movement.planar and abs(ray[0]) > 0.3:
+        model = self._model
+        eye, ray = model.camera.eye, model.camera.ray(pointer.x, pointer.y)
+        if model.movement.planar and abs(ray[0]) > 0.3:
             return vec(0, eye[1] - ray[1] * eye[0] / ray[0], 0)
-        farthest = 4 * desk.camera.distance + abs(eye[2])
+        farthest = 4 * model.camera.distance + abs(eye[2])
         depth = (height - eye[2]) / ray[2] if (height - eye[2]) * ray[2] > 0 else farthest
-        point: Array = (eye + ray * min(depth, farthest)) * (not desk.movement.planar, 1, 0)
+        point: Array = (eye + ray * min(depth, farthest)) * (not model.movement.planar, 1, 0)
         return point

@@ -17,7 +17,7 @@ from oe.control.wiring import axis_row, joint_axes, usual_spring
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.core.world import NO_ROW, World
-from oe.editor.workbench import Workbench
+from oe.editor.model.workbench import Workbench
 from oe.geometry.frames import length, vec
 from oe.render.cameras import Orbit
 from oe.sim.engine import BlewUpError, rigged
@@ -35,7 +35,7 @@ class Row(NamedTuple):
     lane: Lane = "keys"
 
 
-class Desk:
+class LabModel:
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.run = bench, Experiment(bench.blueprint)
         self.playing, self.speed, self.playhead = True, SPEEDS[0], 0.0

@@ -12,9 +12,9 @@ from oe.blueprint.parts.sensor import TINTS
 from oe.control.components import NODES
 from oe.control.wiring import node_names
 from oe.core.arrays import Array
-from oe.editor.lab.charts import claim
-from oe.editor.lab.model import Desk, Row
-from oe.editor.panels.fields import Fields
+from oe.editor.lab.model import LabModel, Row
+from oe.editor.widgets.charts import claim
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.ui.widgets import Box
 
@@ -24,33 +24,42 @@ EXCITING, CALMING = theme.ACCENT, theme.AXIS_TINTS[2]
 HINT = "Drag from node to node: lay a wire   Click a wire: set its weight and delay"
 
 
-def node_title(desk: Desk, name: str) -> str:
+def node_title(model: LabModel, name: str) -> str:
     kind, _, number = name.partition(" ")
-    if kind == "actuator" and (actuator := desk.movement.actuator(int(number))):
-        return desk.name_of(actuator.joint)
-    if kind == "sensor" and isinstance(part := desk.bench.blueprint.find(int(number.split(".")[0])), Sensor):
+    if kind == "actuator" and (actuator := model.movement.actuator(int(number))):
+        return model.name_of(actuator.joint)
+    if kind == "sensor" and isinstance(part := model.bench.blueprint.find(int(number.split(".")[0])), Sensor):
         return f"{part.sense.capitalize()} {number.removesuffix('.0')}"
     return name.capitalize()
 
 
 class NetworkView:
-    def __init__(self, fields: Fields, desk: Desk) -> None:
-        self._fields, self._ui, self._desk = fields, fields.ui, desk
+    def __init__(self, fields: Fields, model: LabModel) -> None:
+        self._fields, self._ui, self._model = fields, fields.ui, model
         self._from = ""
         self._wire: tuple[str, str] | None = None
         self.hint = ""
 
     def draw(self) -> None:
-        ui, desk, movement, bench = self._ui, self._desk, self._desk.run.blueprint.movement, self._desk.bench
-        names = node_names(desk.run.world, movement)
-        if not movement.actuators or len(desk.run.world[NODES]) != len(names):
+        ui, model, movement, bench = (
+            self._ui,
+            self._model,
+            self._model.run.blueprint.movement,
+            self._model.bench,
+        )
+        names = node_names(model.run.world, movement)
+        if not movement.actuators or len(model.run.world[NODES]) != len(names):
             about = "A network leads from sensors to actuators. Add an actuator here, and sensors in the Blocks tab."
             ui.text(about, theme.QUIET, wrap=0)
             return
         self._fields.all_of(movement, movement_edits.set_movement, "hidden".__eq__)
         self._graph(names, claim(HEIGHT))
-        if wire := next((w for w in desk.movement.wires if (w.source, w.target) == self._wire), None):
-            ui.text(f"{node_title(desk, wire.source)} to {node_title(desk, wire.target).lower()}", bold=True, wrap=0)
+        if wire := next((w for w in model.movement.wires if (w.source, w.target) == self._wire), None):
+            ui.text(
+                f"{node_title(model, wire.source)} to {node_title(model, wire.target).lower()}",
+                bold=True,
+                wrap=0,
+            )
             self._fields.all_of(wire, partial(movement_edits.set_wire, source=wire.source, target=wire.target))
             if ui.button("Cut the wire", "", width=-1):
                 bench.apply(lambda b: movement_edits.cut_wire(b, wire.source, wire.target))
@@ -60,14 +69,17 @@ class NetworkView:
             bench.apply(lambda b: movement_edits.set_movement(b, wires=()))
 
     def _graph(self, names: list[str], box: Box) -> None:
-        ui, desk, draw = self._ui, self._desk, imgui.get_window_draw_list()
+        ui, model, draw = self._ui, self._model, imgui.get_window_draw_list()
         imgui.invisible_button("network", ImVec2(box.width, box.height))
         hovered, mouse = imgui.is_item_hovered(), np.array(tuple(imgui.get_mouse_pos()))
         draw.add_rect_filled(imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.INK), 6)
-        places, values = _places(names, box), dict(zip(names, desk.run.world[NODES]["value"].tolist(), strict=True))
+        places, values = (
+            _places(names, box),
+            dict(zip(names, model.run.world[NODES]["value"].tolist(), strict=True)),
+        )
         node = next((name for name in names if hovered and np.linalg.norm(places[name] - mouse) < RADIUS + 3), "")
         nearest: tuple[float, tuple[str, str] | None] = (WIRE_REACH, None)
-        for wire in (w for w in desk.run.blueprint.movement.wires if w.source in places and w.target in places):
+        for wire in (w for w in model.run.blueprint.movement.wires if w.source in places and w.target in places):
             ends, curve = (wire.source, wire.target), _curve(places[wire.source], places[wire.target])
             if (miss := float(np.linalg.norm(curve - mouse, axis=1).min())) < nearest[0]:
                 nearest = miss, ends
@@ -82,11 +94,11 @@ class NetworkView:
         for name, (x, y) in places.items():
             self._node(name, ImVec2(x, y), values[name], name == node, sum(_layer(n) == _layer(name) for n in names))
             ui.controls[f"node {name}"] = Box(x - 1, y - 1, 2, 2)
-        self.hint = f"{node_title(desk, node)}: {values[node]:+.2f}   {HINT}" if node else HINT * hovered
+        self.hint = f"{node_title(model, node)}: {values[node]:+.2f}   {HINT}" if node else HINT * hovered
         if imgui.is_item_activated():
             self._from, self._wire = node * (_layer(node) < 2) if node else "", None if node else nearest[1]
             if node.startswith("actuator"):
-                desk.choose(Row(int(node.split()[1])))
+                model.choose(Row(int(node.split()[1])))
         if imgui.is_item_deactivated():
             source, self._from = self._from, ""
             if (
@@ -95,15 +107,15 @@ class NetworkView:
                 and _layer(node)
                 and (node != source or imgui.get_io().mouse_drag_max_distance_sqr[0] > 400)
             ):
-                desk.bench.apply(lambda b: movement_edits.set_wire(b, source, node))
+                model.bench.apply(lambda b: movement_edits.set_wire(b, source, node))
                 self._wire = source, node
 
     def _node(self, name: str, at: ImVec2, value: float, hot: bool, company: int) -> None:
-        desk, draw, rim = self._desk, imgui.get_window_draw_list(), theme.QUIET
-        radius, title = min(RADIUS, 110 / company + 1), node_title(desk, name)
+        model, draw, rim = self._model, imgui.get_window_draw_list(), theme.QUIET
+        radius, title = min(RADIUS, 110 / company + 1), node_title(model, name)
         if name.startswith("sensor"):
             rim = TINTS.get(title.split()[0].lower(), rim)
-        lit = hot or (desk.actuator is not None and desk.actuator.node == name)
+        lit = hot or (model.actuator is not None and model.actuator.node == name)
         draw.add_circle_filled(at, radius, theme.packed(theme.PANEL))
         draw.add_circle_filled(at, radius * abs(value) ** 0.5, theme.packed(EXCITING if value > 0 else CALMING))
         draw.add_circle(at, radius + 1, theme.packed((1, 1, 1) if lit else rim), 0, 2)

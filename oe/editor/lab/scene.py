@@ -11,17 +11,17 @@ from oe.blueprint.movement import Movement
 from oe.body.components import BONES
 from oe.core.quantities import format_quantity
 from oe.editor.lab.gestures import Gestures
-from oe.editor.lab.model import SPEEDS, Desk
+from oe.editor.lab.model import SPEEDS, LabModel
 from oe.editor.lab.network import NetworkView
 from oe.editor.lab.plots import plots
 from oe.editor.lab.senses import draw_senses
 from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
 from oe.editor.lab.timeline import Timeline
-from oe.editor.lab.training_job import Coach
+from oe.editor.lab.training_job import TrainingJob
 from oe.editor.lab.training_panel import train_tab
-from oe.editor.panels.controls import Controls
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
+from oe.editor.widgets.controls import Controls
 from oe.render import theme
 from oe.render.lab_stage import LabStage
 from oe.search.training.parameters import usual_controller
@@ -39,28 +39,34 @@ PACES: dict[Pace, str] = {
 
 
 class LabScene:
-    def __init__(self, editor: EditorScene, stage: LabStage, coach: Coach, leave: Callable[[], None]) -> None:
-        self._editor, self._ui, self._stage, self.coach, self._leave = editor, editor.ui, stage, coach, leave
-        self.desk = desk = Desk(bench := editor.bench)
-        self.gestures, self._fields = Gestures(desk), LabFields(editor.ui, desk)
-        self.timeline, self._network = Timeline(self._fields, desk), NetworkView(self._fields, desk)
-        self._lesson, self._pointer = Controls(editor.ui, coach.lesson), Pointer(0, 0, inside=False)
+    def __init__(self, editor: EditorScene, stage: LabStage, job: TrainingJob, leave: Callable[[], None]) -> None:
+        self._editor, self._ui, self._stage, self.job, self._leave = (
+            editor,
+            editor.ui,
+            stage,
+            job,
+            leave,
+        )
+        self.model = model = LabModel(bench := editor.bench)
+        self.gestures, self._fields = Gestures(model), LabFields(editor.ui, model)
+        self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
+        self._lesson, self._pointer = Controls(editor.ui, job.lesson), Pointer(0, 0, inside=False)
         self._orbiting, self._raced = False, Movement()
-        if not coach.is_busy:
-            coach.lesson.apply(lambda lesson: lesson.changed(controller=usual_controller(bench.blueprint)))
+        if not job.is_busy:
+            job.lesson.apply(lambda lesson: lesson.changed(controller=usual_controller(bench.blueprint)))
         actions = [
             *(action for action in editor.actions if action.name in ("Undo", "Redo", "Save")),
-            Action("Play", icons.ICON_FA_PLAY, "Play or pause", desk.play, ("Space",), lit=lambda: desk.playing),
-            Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", desk.step, ("N",)),
+            Action("Play", icons.ICON_FA_PLAY, "Play or pause", model.play, ("Space",), lit=lambda: model.playing),
+            Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", model.step, ("N",)),
             Action(
                 "Slow",
                 icons.ICON_FA_GAUGE,
                 "Slow motion: a half, a quarter, a tenth",
                 self._slow,
                 ("S",),
-                lit=lambda: desk.speed < 1,
+                lit=lambda: model.speed < 1,
             ),
-            Action("Reset", icons.ICON_FA_BACKWARD_FAST, "Put it back at the start", desk.reset, ("R",)),
+            Action("Reset", icons.ICON_FA_BACKWARD_FAST, "Put it back at the start", model.reset, ("R",)),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("M",)),
             Action(
                 "Test drive",
@@ -70,39 +76,39 @@ class LabScene:
                 ("Tab",),
                 lit=lambda: True,
             ),
-            Action("Copy", "", "", desk.copy, ("Ctrl+C",)),
-            Action("Paste", "", "", desk.paste, ("Ctrl+V",)),
-            Action("Delete", "", "", desk.delete, ("Delete", "Backspace")),
+            Action("Copy", "", "", model.copy, ("Ctrl+C",)),
+            Action("Paste", "", "", model.paste, ("Ctrl+V",)),
+            Action("Delete", "", "", model.delete, ("Delete", "Backspace")),
         ]
         self._actions = {action.name: action for action in actions}
 
     @property
     def view(self) -> Box:
-        whole, below = self._editor.view, TIMELINE if self.desk.rows and not self._is_first_key else EMPTY_TIMELINE
+        whole, below = self._editor.view, TIMELINE if self.model.rows and not self._is_first_key else EMPTY_TIMELINE
         return whole._replace(height=max(whole.height - below, 1))
 
     @property
     def _is_first_key(self) -> bool:
         """The view must not change its size in the middle of a drag."""
-        return not self.desk.bench.history.present.movement.actuators
+        return not self.model.bench.history.present.movement.actuators
 
     def frame(self, seconds: float) -> None:
-        ui, desk, editor, view, whole = self._ui, self.desk, self._editor, self.view, self._editor.view
+        ui, model, editor, view, whole = self._ui, self.model, self._editor, self.view, self._editor.view
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         typing, modal = imgui.get_io().want_text_input, bool(editor.dialogs.stack)
         self._race()
-        ran = desk.tick(seconds, self.gestures.moves_furniture)
+        ran = model.tick(seconds, self.gestures.moves_furniture)
         self._show(view, ran)
         clicked = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("lab settings", Box(0, TOP, LEFT, whole.height), scrolls=True):
             self._tabs(
-                Joints=lambda: joints_tab(self._fields, desk),
-                Lab=lambda: lab_tab(self._fields, desk, self.gestures),
-                Train=lambda: train_tab(self._lesson, desk, self.coach),
+                Joints=lambda: joints_tab(self._fields, model),
+                Lab=lambda: lab_tab(self._fields, model, self.gestures),
+                Train=lambda: train_tab(self._lesson, model, self.job),
             )
         self._network.hint = ""
         with ui.panel("lab readings", Box(view.x + view.width, TOP, RIGHT, whole.height), scrolls=True):
-            self._tabs(Plots=lambda: plots(ui, desk), Network=self._network.draw)
+            self._tabs(Plots=lambda: plots(ui, model), Network=self._network.draw)
         with ui.panel("timeline", Box(view.x, view.y + view.height, view.width, whole.height - view.height)):
             self.timeline.draw()
         self._over_view(view)
@@ -114,34 +120,43 @@ class LabScene:
         for action in self._actions.values():
             if (ui.keys.pressed(action, typing) or action is clicked) and action.enabled():
                 if action.name not in ("Play", "Step", "Slow"):
-                    self.gestures.let_go()
+                    self.gestures.cancel()
                 action.run()
-        editor.keep_safe(seconds)
+        editor.tick_autosave(seconds)
 
     def _slow(self) -> None:
-        self.desk.speed = SPEEDS[(SPEEDS.index(self.desk.speed) + 1) % len(SPEEDS)]
+        self.model.speed = SPEEDS[(SPEEDS.index(self.model.speed) + 1) % len(SPEEDS)]
 
     def _race(self) -> None:
         """While it trains, the best so far runs beside it."""
-        desk, training = self.desk, self.coach.training
-        leader = training.leader if training and self.coach.is_busy else None
+        model, training = self.model, self.job.training
+        leader = training.leader if training and self.job.is_busy else None
         if leader is None:
-            desk.race(None)
-        elif leader is not self._raced and (not desk.ghost or desk.run.time > HEAT_SECONDS * math.sqrt(desk.run.size)):
+            model.race(None)
+        elif leader is not self._raced and (
+            not model.ghost or model.run.time > HEAT_SECONDS * math.sqrt(model.run.size)
+        ):
             self._raced = leader
-            desk.race(None)
-            desk.reset()
-            desk.race(self.coach.taught(desk.bench.blueprint, leader))
+            model.race(None)
+            model.reset()
+            model.race(self.job.taught(model.bench.blueprint, leader))
             if training and training.lesson.goal != "economy":
-                desk.run.pace = "sprint" if training.lesson.goal == "speed" else "chase"
+                model.run.pace = "sprint" if training.lesson.goal == "speed" else "chase"
 
     def _show(self, view: Box, ran: float) -> None:
-        desk, stage, bones = self.desk, self._stage, self.desk.run.body[BONES]
-        desk.camera.size = view.width, view.height
+        model, stage, bones = self.model, self._stage, self.model.run.body[BONES]
+        model.camera.size = view.width, view.height
         stage.canvas.resize(self._ui.pixels(view))
         stage.canvas.set_active(True)
-        stage.show(desk.run, desk.poses, None if desk.posing else desk.ghost, desk.camera, ran, desk.prop)
-        lit = {desk.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
+        stage.show(
+            model.run,
+            model.poses,
+            None if model.posing else model.ghost,
+            model.camera,
+            ran,
+            model.prop,
+        )
+        lit = {model.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
         own = {bone: glow for bone, glow in reversed(lit.items()) if bone is not None and bone < len(bones)}
         stage.creature.light_bones(
             {
@@ -153,16 +168,16 @@ class LabScene:
             }
         )
         self._ui.backdrop(stage.canvas.texture, view)
-        if not desk.posing:
-            draw_senses(desk.run, desk.camera, view)
+        if not model.posing:
+            draw_senses(model.run, model.camera, view)
 
     def _top(self, box: Box) -> Action | None:
-        ui, desk, clicked = self._ui, self.desk, None
+        ui, model, clicked = self._ui, self.model, None
         labels = {
             "Undo": icons.ICON_FA_ROTATE_LEFT,
             "Redo": icons.ICON_FA_ROTATE_RIGHT,
-            "Play": f"{icons.ICON_FA_PAUSE}  Pause" if desk.playing else f"{icons.ICON_FA_PLAY}  Play",
-            "Slow": f"{icons.ICON_FA_GAUGE}  {desk.speed:g} ×",
+            "Play": f"{icons.ICON_FA_PAUSE}  Pause" if model.playing else f"{icons.ICON_FA_PLAY}  Play",
+            "Slow": f"{icons.ICON_FA_GAUGE}  {model.speed:g} ×",
         }
         groups = {
             LEFT: ("Undo", "Redo", "Save"),
@@ -173,7 +188,7 @@ class LabScene:
             ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
             imgui.same_line(0, 16)
             imgui.align_text_to_frame_padding()
-            ui.text(ui.shortened(f"Motion lab: {desk.bench.blueprint.name}", LEFT - 70), bold=True)
+            ui.text(ui.shortened(f"Motion lab: {model.bench.blueprint.name}", LEFT - 70), bold=True)
             for start, names in groups.items():
                 for index, action in enumerate(map(self._actions.__getitem__, names)):
                     imgui.same_line(0 if index else start)
@@ -192,15 +207,15 @@ class LabScene:
             imgui.end_tab_bar()
 
     def _over_view(self, view: Box) -> None:
-        ui, desk, run = self._ui, self.desk, self.desk.run
+        ui, model, run = self._ui, self.model, self.model.run
         with ui.card("paces", view.middle[0], view.y + 10, (0.5, 0)):
             for pace in get_args(Pace):
                 if ui.button(pace.capitalize(), PACES[pace], lit=run.pace == pace):
                     run.pace = pace
                 imgui.same_line()
         with ui.card("lab figures", view.middle[0], view.y + view.height - 8, (0.5, 1), solid=False):
-            if desk.posing:
-                ui.text(f"Its keys at {desk.playhead:.2f} s. Drag a limb to set one, or play to go on.")
+            if model.posing:
+                ui.text(f"Its keys at {model.playhead:.2f} s. Drag a limb to set one, or play to go on.")
                 return
             figures = {
                 "Time": f"{run.time:.2f} s",
@@ -214,7 +229,7 @@ class LabScene:
                 imgui.same_line()
 
     def _route_input(self, view: Box, busy: bool) -> None:
-        io, gestures, camera = imgui.get_io(), self.gestures, self.desk.camera
+        io, gestures, camera = imgui.get_io(), self.gestures, self.model.camera
         x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
         over_panel = imgui.is_window_hovered(
             imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
@@ -227,7 +242,7 @@ class LabScene:
         )
         if self._orbiting:
             camera.orbit(pointer.x - self._pointer.x, pointer.y - self._pointer.y)
-            camera.pitch = min(camera.pitch, -0.02) if self.desk.run.start.z is None else camera.pitch
+            camera.pitch = min(camera.pitch, -0.02) if self.model.run.start.z is None else camera.pitch
         elif pointer != self._pointer or not gestures.is_busy:
             gestures.move(pointer)
         self._pointer = pointer
@@ -240,6 +255,6 @@ class LabScene:
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             if gestures.is_busy:
-                gestures.let_go()
+                gestures.cancel()
             elif not busy:
                 self._leave()

@@ -17,11 +17,11 @@ from oe.body.legs import bone_spans
 from oe.control.wiring import joint_axes, stops, usual_spring
 from oe.core.world import NO_ROW
 from oe.editor.lab.gestures import Gestures
-from oe.editor.lab.model import Desk, Row
+from oe.editor.lab.model import LabModel, Row
 from oe.editor.lab.network import node_title
 from oe.editor.lab.plots import torque_text
-from oe.editor.panels.controls import Slide
-from oe.editor.panels.fields import Fields
+from oe.editor.widgets.controls import Slide
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.tasks.baking import bake
 from oe.ui.widgets import Ui
@@ -38,31 +38,31 @@ PROPS = {
 class LabFields(Fields):
     """Sliders keep within what suits this creature. A typed number can go further."""
 
-    def __init__(self, ui: Ui, desk: Desk) -> None:
-        super().__init__(ui, desk.bench)
-        self._desk = desk
+    def __init__(self, ui: Ui, model: LabModel) -> None:
+        super().__init__(ui, model.bench)
+        self._model = model
 
     def slide(self, parameter: Parameter) -> Slide:
-        desk, mover = self._desk, self._desk.run.mover
-        size, beat = desk.run.size, math.sqrt(mover["hip_height"] / 9.81)
-        axis = desk.axis_of(desk.run.body, desk.actuator.joint) if desk.actuator else NO_ROW
+        model, mover = self._model, self._model.run.mover
+        size, beat = model.run.size, math.sqrt(mover["hip_height"] / 9.81)
+        axis = model.axis_of(model.run.body, model.actuator.joint) if model.actuator else NO_ROW
         if parameter.name in ("spring", "damper") and axis != NO_ROW:
-            usual = usual_spring(desk.run.body, axis) * (1 if parameter.name == "spring" else 0.1)
+            usual = usual_spring(model.run.body, axis) * (1 if parameter.name == "spring" else 0.1)
             return Slide(usual / 100, usual * 30, lambda value: math.log(max(value, usual / 100)), math.exp)
         if parameter.unit == "m":
             return (
                 Slide(size / 50, 12 * size, math.log, math.exp) if parameter.low > 0 else Slide(-12 * size, 12 * size)
             )
         if parameter.label == "Load":
-            return Slide(0, float(desk.run.body[BODIES]["mass"][0]))
+            return Slide(0, float(model.run.body[BODIES]["mass"][0]))
         return Slide(0, 6 * beat) if parameter.name == "delay" else super().slide(parameter)
 
 
-def joints_tab(fields: Fields, desk: Desk) -> None:
-    ui, bench = fields.ui, desk.bench
-    if desk.row and (actuator := desk.actuator):
+def joints_tab(fields: Fields, model: LabModel) -> None:
+    ui, bench = fields.ui, model.bench
+    if model.row and (actuator := model.actuator):
         imgui.push_id(actuator.id)
-        _actuator(fields, desk, desk.row, actuator)
+        _actuator(fields, model, model.row, actuator)
         imgui.pop_id()
     else:
         ui.text(
@@ -71,7 +71,7 @@ def joints_tab(fields: Fields, desk: Desk) -> None:
             wrap=0,
         )
     ui.heading("Actuators")
-    for joint in _free_axes(desk):
+    for joint in _free_axes(model):
         if ui.button(
             f"Actuate {joint.axis}",
             "Drive the selected joint by keys.",
@@ -79,13 +79,13 @@ def joints_tab(fields: Fields, desk: Desk) -> None:
             -1,
             True,
         ):
-            desk.add_actuator(joint)
+            model.add_actuator(joint)
     imgui.set_next_item_width(-1)
     if imgui.begin_combo("##any joint", "Actuate another joint"):
-        taken = {desk.axis_of(desk.run.body, own.joint) for own in desk.movement.actuators}
-        for axis, joint in enumerate(joint_axes(desk.run.body)):
-            if axis not in taken and imgui.selectable(f"{desk.name_of(joint)}##{axis}", False)[0]:
-                desk.add_actuator(joint)
+        taken = {model.axis_of(model.run.body, own.joint) for own in model.movement.actuators}
+        for axis, joint in enumerate(joint_axes(model.run.body)):
+            if axis not in taken and imgui.selectable(f"{model.name_of(joint)}##{axis}", False)[0]:
+                model.add_actuator(joint)
             ui.name_last(f"axis {axis}")
         imgui.end_combo()
     else:
@@ -97,49 +97,51 @@ def joints_tab(fields: Fields, desk: Desk) -> None:
         }
     )
     if pressed == "Bake its gait":
-        desk.row = desk.bone = None
-        bench.apply(lambda b: bake(b, b.movement.lab.element, float(desk.run.pace == "sprint")))
+        model.row = model.bone = None
+        bench.apply(lambda b: bake(b, b.movement.lab.element, float(model.run.pace == "sprint")))
     elif pressed:
         bench.apply(lambda b: movement_edits.remove_actuators(b, [own.id for own in b.movement.actuators]))
 
 
-def _free_axes(desk: Desk) -> list[JointAxis]:
+def _free_axes(model: LabModel) -> list[JointAxis]:
     """Of the selected bone, or of the joint that stands in for its own."""
-    if desk.bone is None:
+    if model.bone is None:
         return []
-    world, bone = desk.run.body, desk.run.body[BONES][desk.bone]
+    world, bone = model.run.body, model.run.body[BONES][model.bone]
     first = int(((world[BONES]["part"] == bone["part"]) & (world[BONES]["copy"] == bone["copy"])).argmax())
-    own = JointAxis(part=int(bone["part"]), copy=int(bone["copy"]), bone=desk.bone - first)
+    own = JointAxis(part=int(bone["part"]), copy=int(bone["copy"]), bone=model.bone - first)
     joints = [
-        own.changed(axis=letter) for letter, span in zip("xyz", bone_spans(world)[desk.bone], strict=True) if span.any()
+        own.changed(axis=letter)
+        for letter, span in zip("xyz", bone_spans(world)[model.bone], strict=True)
+        if span.any()
     ]
-    taken = {desk.axis_of(world, actuator.joint) for actuator in desk.movement.actuators} - {NO_ROW}
-    return [joint for joint in joints if desk.axis_of(world, joint) not in taken]
+    taken = {model.axis_of(world, actuator.joint) for actuator in model.movement.actuators} - {NO_ROW}
+    return [joint for joint in joints if model.axis_of(world, joint) not in taken]
 
 
-def _actuator(fields: Fields, desk: Desk, row: Row, actuator: Actuator) -> None:
-    ui, bench, setter = fields.ui, desk.bench, partial(movement_edits.set_actuator, actuator_id=actuator.id)
-    ui.text(desk.name_of(actuator.joint), size=theme.BODY_SIZE + 2, bold=True)
+def _actuator(fields: Fields, model: LabModel, row: Row, actuator: Actuator) -> None:
+    ui, bench, setter = fields.ui, model.bench, partial(movement_edits.set_actuator, actuator_id=actuator.id)
+    ui.text(model.name_of(actuator.joint), size=theme.BODY_SIZE + 2, bold=True)
     imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 30)
     if ui.button("Remove actuator", "Let this joint move by itself again.", icons.ICON_FA_TRASH, 30):
         bench.apply(lambda b: movement_edits.remove_actuators(b, [actuator.id]))
-    if (axis := desk.axis_of(desk.run.body, actuator.joint)) == NO_ROW:
+    if (axis := model.axis_of(model.run.body, actuator.joint)) == NO_ROW:
         ui.text("Its joint is gone, fused, or out of the plane, so it does nothing.", theme.WARNING, wrap=0)
         return
-    unused = (*SENSING, *("noise_rate",) * (not actuator.noise), *("steer",) * desk.movement.planar)
+    unused = (*SENSING, *("noise_rate",) * (not actuator.noise), *("steer",) * model.movement.planar)
     fields.all_of(actuator, setter, lambda name: name not in unused)
-    fields.fact("Limit", torque_text(desk.run.body[AXES]["strength"][axis]), "The most that its muscle gives.")
-    if sensors := [sensor_node(*own) for own in desk.run.body[SENSORS][["part", "copy"]].tolist()]:
-        _sensor_chooser(fields, desk, actuator, sensors)
+    fields.fact("Limit", torque_text(model.run.body[AXES]["strength"][axis]), "The most that its muscle gives.")
+    if sensors := [sensor_node(*own) for own in model.run.body[SENSORS][["part", "copy"]].tolist()]:
+        _sensor_chooser(fields, model, actuator, sensors)
     if actuator.sensor:
         fields.all_of(actuator, setter, ("effect", "threshold" if actuator.switches else "shift").__contains__)
     keys = movement_edits.keys_of(bench.blueprint, *row)
-    if (index := desk.key) is not None and index < len(keys):
+    if (index := model.key) is not None and index < len(keys):
         ui.heading("Key")
         others, (time, angle) = keys[:index] + keys[index + 1 :], keys[index]
         when = Parameter("time", "Time", "Within the cycle.", float, float, "s", 0, 0.999 * actuator.cycle, "", ())
         turn = Parameter(
-            "angle", "Angle", "From the rest pose.", float, float, "rad", *stops(desk.run.body, axis), "", ()
+            "angle", "Angle", "From the rest pose.", float, float, "rad", *stops(model.run.body, axis), "", ()
         )
 
         def set_key(blueprint: Blueprint, time: float, angle: float) -> Blueprint:
@@ -150,30 +152,30 @@ def _actuator(fields: Fields, desk: Desk, row: Row, actuator: Actuator) -> None:
         fields.row("key angle", turn, angle, lambda b, value: set_key(b, time, value))
 
 
-def _sensor_chooser(fields: Fields, desk: Desk, actuator: Actuator, sensors: list[str]) -> None:
+def _sensor_chooser(fields: Fields, model: LabModel, actuator: Actuator, sensors: list[str]) -> None:
     about = "A sensor that shifts its target, or switches it to other keys."
     fields.label("Sensor", about)
     imgui.set_next_item_width(-1)
-    if not imgui.begin_combo("##sensor", node_title(desk, actuator.sensor or "none")):
+    if not imgui.begin_combo("##sensor", node_title(model, actuator.sensor or "none")):
         fields.ui.name_last("sensor", about)
         return
     for name in ("", *sensors):
-        if imgui.selectable(node_title(desk, name or "none"), name == actuator.sensor)[0]:
-            desk.bench.apply(partial(movement_edits.set_actuator, actuator_id=actuator.id, sensor=name))
+        if imgui.selectable(node_title(model, name or "none"), name == actuator.sensor)[0]:
+            model.bench.apply(partial(movement_edits.set_actuator, actuator_id=actuator.id, sensor=name))
         fields.ui.name_last(f"choose {name or 'none'}")
     imgui.end_combo()
 
 
-def lab_tab(fields: Fields, desk: Desk, gestures: Gestures) -> None:
-    ui, lab = fields.ui, desk.movement.lab
+def lab_tab(fields: Fields, model: LabModel, gestures: Gestures) -> None:
+    ui, lab = fields.ui, model.movement.lab
     fields.all_of(lab, movement_edits.set_lab)
-    fields.all_of(desk.movement, movement_edits.set_movement, "planar".__eq__)
+    fields.all_of(model.movement, movement_edits.set_movement, "planar".__eq__)
     ui.heading("Selected link")
-    if desk.bone is None:
+    if model.bone is None:
         ui.text("Click a link to change its weight.", theme.QUIET, wrap=0)
     else:
-        part_id, copy = desk.run.body[BONES][["part", "copy"]][desk.bone].tolist()
-        if isinstance(part := desk.bench.blueprint.find(part_id), Solid):
+        part_id, copy = model.run.body[BONES][["part", "copy"]][model.bone].tolist()
+        if isinstance(part := model.bench.blueprint.find(part_id), Solid):
             fields.all_of(part, partial(edits.set_values, part_id=part_id), ("mass", "motor").__contains__)
         mass = next((load.mass for load in lab.loads if (load.part, load.copy) == (part_id, copy)), 0.0)
         fields.row("load", parameters(Load)["mass"], mass, lambda b, kg: movement_edits.set_load(b, part_id, copy, kg))
@@ -189,10 +191,10 @@ def lab_tab(fields: Fields, desk: Desk, gestures: Gestures) -> None:
             gestures.take(name.lower())
         imgui.same_line()
     imgui.new_line()
-    if (index := desk.prop) is not None and index < len(lab.props):
+    if (index := model.prop) is not None and index < len(lab.props):
         unused = ("heading", "length", "width") if lab.props[index].form == "ball" else ()
         fields.all_of(
             lab.props[index], partial(movement_edits.set_prop, index=index), lambda name: name not in unused, "prop "
         )
         if ui.button("Take it away", "Delete does the same.", width=-1):
-            desk.delete()
+            model.delete()

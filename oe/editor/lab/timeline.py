@@ -14,9 +14,9 @@ from oe.control.cycles import key_angle
 from oe.control.wiring import stops
 from oe.core.quantities import format_quantity
 from oe.core.world import NO_ROW
-from oe.editor.lab.charts import Chart, claim
-from oe.editor.lab.model import Desk, Row
-from oe.editor.panels.fields import Fields
+from oe.editor.lab.model import LabModel, Row
+from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.ui.widgets import Box
 
@@ -28,15 +28,15 @@ HINT = (
 
 
 class Timeline:
-    def __init__(self, fields: Fields, desk: Desk) -> None:
-        self._fields, self._ui, self._desk, self._bench = fields, fields.ui, desk, desk.bench
+    def __init__(self, fields: Fields, model: LabModel) -> None:
+        self._fields, self._ui, self._model, self._bench = fields, fields.ui, model, model.bench
         self._held: tuple[list[Key], int | None, ImVec2] | None = None  # The keys as they were, which one, and where.
         self._shown: Row | None = None
         self.hint = ""
 
     def draw(self) -> None:
-        ui, desk, self.hint = self._ui, self._desk, ""
-        if not desk.rows:
+        ui, model, self.hint = self._ui, self._model, ""
+        if not model.rows:
             ui.text("Every joint moves by itself.", bold=True)
             how = "Drag a limb in the view to pose it and set a key, or bake its gait to keys from the Joints tab."
             ui.text(how, theme.QUIET, wrap=0)
@@ -47,19 +47,25 @@ class Timeline:
         self._ruler(ruler)
         imgui.begin_child("lanes")
         imgui.push_style_var_y(imgui.StyleVar_.item_spacing, 2)
-        for row in desk.rows:
-            if actuator := desk.movement.actuator(row.actuator):
+        for row in model.rows:
+            if actuator := model.movement.actuator(row.actuator):
                 self._lane(row, actuator, ruler)
         imgui.pop_style_var()
         imgui.end_child()
-        self._shown = desk.row
+        self._shown = model.row
 
     def _tools(self) -> None:
-        ui, desk, bench, row, actuator = self._ui, self._desk, self._bench, self._desk.row, self._desk.actuator
+        ui, model, bench, row, actuator = (
+            self._ui,
+            self._model,
+            self._bench,
+            self._model.row,
+            self._model.actuator,
+        )
         imgui.align_text_to_frame_padding()
         ui.text("Cycle", theme.QUIET)
         imgui.same_line()
-        self._fields.number("all cycles", parameters(Actuator)["cycle"], desk.cycle, movement_edits.stretch_cycles)
+        self._fields.number("all cycles", parameters(Actuator)["cycle"], model.cycle, movement_edits.stretch_cycles)
         own, nudge = row or Row(0), NUDGE * (actuator.cycle if actuator else 0)
         paired = bool(actuator and movement_edits.twin_joint(bench.blueprint, actuator.joint))
 
@@ -67,8 +73,8 @@ class Timeline:
             return lambda: bench.apply(change)
 
         tools: dict[str, tuple[str, Callable[[], object], bool]] = {
-            "Copy": ("Copy this lane's keys (Ctrl+C)", desk.copy, True),
-            "Paste": ("Paste them over this lane's (Ctrl+V)", desk.paste, desk.can_paste),
+            "Copy": ("Copy this lane's keys (Ctrl+C)", model.copy, True),
+            "Paste": ("Paste them over this lane's (Ctrl+V)", model.paste, model.can_paste),
             "Flip": ("Turn each angle the other way", edit(lambda b: movement_edits.flip_keys(b, *own)), True),
             "Mirror": (
                 "The same on the other side",
@@ -97,14 +103,14 @@ class Timeline:
                 run()
 
     def _ruler(self, box: Box) -> None:
-        desk, draw = self._desk, imgui.get_window_draw_list()
+        model, draw = self._model, imgui.get_window_draw_list()
         imgui.set_cursor_screen_pos(ImVec2(box.x, box.y))
         imgui.invisible_button("ruler", ImVec2(box.width, box.height))
         self._ui.name_last("ruler")
         if imgui.is_item_hovered():
             self.hint = "Drag: pose the creature as its keys have it at this time"
         if imgui.is_item_active():
-            desk.scrub((imgui.get_mouse_pos().x - box.x) / box.width * desk.cycle)
+            model.scrub((imgui.get_mouse_pos().x - box.x) / box.width * model.cycle)
         draw.add_rect_filled(
             ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height), theme.packed(theme.CONTROL), 4
         )
@@ -112,18 +118,18 @@ class Timeline:
         for k in range(DIVISIONS):
             x = box.x + box.width * k / DIVISIONS
             draw.add_line(ImVec2(x, box.y + 8), ImVec2(x, box.y + box.height), theme.packed(theme.QUIET))
-            draw.add_text(ImVec2(x + 3, box.y + 3), theme.packed(theme.QUIET), f"{desk.cycle * k / DIVISIONS:.2g}")
+            draw.add_text(ImVec2(x + 3, box.y + 3), theme.packed(theme.QUIET), f"{model.cycle * k / DIVISIONS:.2g}")
         imgui.pop_font()
-        x, y = box.x + box.width * desk.playhead / desk.cycle, box.y + box.height
+        x, y = box.x + box.width * model.playhead / model.cycle, box.y + box.height
         draw.add_triangle_filled(ImVec2(x - 6, y - 11), ImVec2(x + 6, y - 11), ImVec2(x, y), theme.packed(theme.ACCENT))
 
     def _lane(self, row: Row, actuator: Actuator, ruler: Box) -> None:
-        ui, desk, chosen = self._ui, self._desk, row == self._desk.row
+        ui, model, chosen = self._ui, self._model, row == self._model.row
         name, height = f"{row.lane} {actuator.id}", CHOSEN_LANE if chosen else LANE
-        box = claim(height)._replace(x=ruler.x, width=ruler.width * actuator.cycle / desk.cycle)
-        title = "   if switched" if row.lane == "switched" else ui.shortened(desk.name_of(actuator.joint), NAMES - 12)
+        box = claim(height)._replace(x=ruler.x, width=ruler.width * actuator.cycle / model.cycle)
+        title = "   if switched" if row.lane == "switched" else ui.shortened(model.name_of(actuator.joint), NAMES - 12)
         if imgui.selectable(f"{title}###{name} name", chosen, 0, ImVec2(NAMES - 10, height))[0]:
-            desk.choose(row)
+            model.choose(row)
         ui.name_last(f"{name} name")
         if chosen and row != self._shown and self._held is None:
             imgui.set_scroll_here_y()
@@ -132,46 +138,46 @@ class Timeline:
         ui.controls[name] = box
         if not imgui.is_item_visible():
             return
-        axis, keys = desk.axis_of(desk.run.body, actuator.joint), list(getattr(actuator, row.lane))
-        limits = (-1.0, 1.0) if axis == NO_ROW else stops(desk.run.body, axis)
+        axis, keys = model.axis_of(model.run.body, actuator.joint), list(getattr(actuator, row.lane))
+        limits = (-1.0, 1.0) if axis == NO_ROW else stops(model.run.body, axis)
         chart, table = Chart(box, (0, actuator.cycle), limits), np.reshape(keys, (-1, 2))
         times = np.sort(
             np.concatenate([np.linspace(0, 1 - 1e-6, 60) * actuator.cycle, table[:, 0], table[:, 0] - 1e-6]).clip(0)
         )
-        live = desk.run.world[ACTUATORS][desk.run.world[ACTUATORS]["number"] == actuator.id]
+        live = model.run.world[ACTUATORS][model.run.world[ACTUATORS]["number"] == actuator.id]
         in_use = bool(len(live)) and live["switched"][0] == (row.lane == "switched")
         chart.level(0)
         curve = [key_angle(table, len(keys), actuator.cycle, actuator.smooth, time) for time in times.tolist()]
         chart.line(times, curve, theme.ACCENT if chosen else theme.QUIET, 0.9 if in_use else 0.4)
-        now = desk.playhead if desk.posing or not len(live) else float(live["time"][0])
+        now = model.playhead if model.posing or not len(live) else float(live["time"][0])
         chart.line([now % actuator.cycle] * 2, limits, theme.TEXT, 0.6, 1)
         pixels, mouse = chart.pixels(table), imgui.get_mouse_pos()
         misses = np.linalg.norm(pixels - (mouse.x, mouse.y), axis=1)
         near = int(misses.argmin()) if imgui.is_item_hovered() and misses.min(initial=np.inf) < KEY_REACH else None
         for index, (x, y) in enumerate(pixels.tolist()):
-            lit = index == near or (chosen and index == desk.key)
+            lit = index == near or (chosen and index == model.key)
             tint = theme.packed((1, 1, 1) if lit else theme.ACCENT if chosen else theme.TEXT)
             imgui.get_window_draw_list().add_ngon_filled(ImVec2(x, y), 6.5 if lit else 5.5 if chosen else 3.5, tint, 4)
             ui.controls[f"{name} key {index}"] = Box(x - 1, y - 1, 2, 2)
-        if chosen and desk.key is not None and desk.key < len(keys):
-            chart.caption(f"{keys[desk.key][0]:.3g} s, {format_quantity(keys[desk.key][1], 'rad')}", right=True)
+        if chosen and model.key is not None and model.key < len(keys):
+            chart.caption(f"{keys[model.key][0]:.3g} s, {format_quantity(keys[model.key][1], 'rad')}", right=True)
         self._work(row, actuator, keys, chart, near, limits)
 
     def _work(
         self, row: Row, actuator: Actuator, keys: list[Key], chart: Chart, near: int | None, limits: tuple[float, float]
     ) -> None:
-        desk, bench, mouse, cycle = self._desk, self._bench, imgui.get_mouse_pos(), actuator.cycle
+        model, bench, mouse, cycle = self._model, self._bench, imgui.get_mouse_pos(), actuator.cycle
         time, angle = chart.value_at(mouse)
         self.hint = HINT if imgui.is_item_hovered() else self.hint
         if near is not None and imgui.is_mouse_clicked(1):
-            desk.choose(row, near)
-            desk.delete()
+            model.choose(row, near)
+            model.delete()
         elif imgui.is_item_hovered() and near is None and imgui.is_mouse_double_clicked(0):
             added = min(max(time, 0), 0.999 * cycle), min(max(angle, limits[0]), limits[1])
             bench.apply(lambda b: movement_edits.set_key(b, *row, *added))
         elif imgui.is_item_activated():
             self._held = keys, near, mouse
-            desk.choose(row, near)
+            model.choose(row, near)
         elif self._held and imgui.is_item_active() and imgui.is_mouse_dragging(0, 3):
             before, held, start = self._held
             later, higher = np.subtract((time, angle), chart.value_at(start)).tolist()
@@ -182,9 +188,9 @@ class Timeline:
                     min(max(before[held][1] + higher, limits[0]), limits[1]),
                 )
                 moved = [*before[:held], *before[held + 1 :], key]
-                desk.key = ordered(moved, cycle).index(ordered([key], cycle)[0])
-                if desk.posing:
-                    desk.scrub(key[0])
+                model.key = ordered(moved, cycle).index(ordered([key], cycle)[0])
+                if model.posing:
+                    model.scrub(key[0])
             bench.draft(lambda b: movement_edits.set_keys(b, *row, moved))
         if self._held and imgui.is_item_active() and imgui.is_key_pressed(imgui.Key.escape):
             bench.history.cancel()

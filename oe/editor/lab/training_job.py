@@ -6,14 +6,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement
 from oe.core.errors import InputError
-from oe.editor.history import Setting
-from oe.editor.workbench import Workbench
+from oe.editor.model.history import Setting
+from oe.editor.model.workbench import Workbench
 from oe.search.training.run import Lesson, Training, Verdict
 from oe.search.workers import Workers
 from oe.tasks.scenarios import Venue
 
 
-class Coach:
+class TrainingJob:
     def __init__(self, bench: Workbench, venue: Callable[[], Venue], notify: Callable[[str, bool], None]) -> None:
         self._bench, self._venue, self._notify = bench, venue, notify
         self.lesson, self.verdict = Setting(Lesson()), ""

@@ -6,10 +6,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.edits import movement_edits
 from oe.control.skills import retained
-from oe.editor.lab.charts import Chart, claim
-from oe.editor.lab.model import Desk
-from oe.editor.lab.training_job import Coach
-from oe.editor.panels.controls import Controls
+from oe.editor.lab.model import LabModel
+from oe.editor.lab.training_job import TrainingJob
+from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.controls import Controls
 from oe.render import theme
 from oe.search.training.run import UNITS, Lesson, Training
 from oe.ui.widgets import Ui
@@ -18,39 +18,39 @@ CURVE_HEIGHT = 150
 WHERE = {"land": "on land", "water": "in water", "air": "in the air"}
 
 
-def train_tab(controls: Controls[Lesson], desk: Desk, coach: Coach) -> None:
-    ui, training = controls.ui, coach.training
-    imgui.begin_disabled(coach.is_busy)
-    controls.all_of(coach.lesson.value, lambda lesson, **values: lesson.changed(**values))
+def train_tab(controls: Controls[Lesson], model: LabModel, job: TrainingJob) -> None:
+    ui, training = controls.ui, job.training
+    imgui.begin_disabled(job.is_busy)
+    controls.all_of(job.lesson.value, lambda lesson, **values: lesson.changed(**values))
     imgui.end_disabled()
-    if coach.is_busy and training:
+    if job.is_busy and training:
         pressed = controls.buttons(
             {"Stop": "Sit the exam now, with the best so far.", "Cancel": "Drop all that it has found."}
         )
         if pressed:
-            training.stop() if pressed == "Stop" else coach.cancel()
+            training.stop() if pressed == "Stop" else job.cancel()
         imgui.progress_bar(training.share, ImVec2(-1, 6), "")
         ui.text(training.doing, theme.QUIET)
     else:
-        label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[desk.movement.lab.element]}"
+        label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[model.movement.lab.element]}"
         if ui.button(
             "Train", "It keeps what it has, unless the new wins on trials that it has never seen.", label, -1, True
         ):
-            coach.start()
+            job.start()
     if training:
         _curve(ui, training)
-    if coach.verdict:
-        ui.text(coach.verdict, wrap=0)
-    if skills := desk.movement.skills:
+    if job.verdict:
+        ui.text(job.verdict, wrap=0)
+    if skills := model.movement.skills:
         ui.heading("Learned")
     for skill in skills:
         about = "A skill fades as the body's proportions move away from those that learned it."
         controls.label(skill.way.capitalize(), about)
-        ui.text(f"{retained(desk.run.body, skill):.0%} in use")
+        ui.text(f"{retained(model.run.body, skill):.0%} in use")
         imgui.same_line(imgui.get_window_width() - 76)
         if ui.button(f"Forget {skill.way}", "Go back to the usual.", "Forget", -1):
             kept = tuple(other for other in skills if other is not skill)
-            desk.bench.apply(lambda b, kept=kept: movement_edits.set_movement(b, skills=kept))  # type: ignore[misc]
+            model.bench.apply(lambda b, kept=kept: movement_edits.set_movement(b, skills=kept))  # type: ignore[misc]
 
 
 def _curve(ui: Ui, training: Training) -> None:

@@ -14,10 +14,10 @@ from oe.blueprint.parts import Organ, Tube
 from oe.blueprint.parts.organs import SYSTEMS, Brain, System
 from oe.body.components import AXES, BONES, JOINTS, LINKS, ORGANS
 from oe.core.quantities import format_quantity
-from oe.editor.panels.fields import Fields
-from oe.editor.panels.tools import tool_buttons
-from oe.editor.tools.hand import Hand
-from oe.editor.workbench import Selection
+from oe.editor.model.workbench import Selection
+from oe.editor.tools.dispatcher import ToolDispatcher
+from oe.editor.widgets.fields import Fields
+from oe.editor.widgets.tool_buttons import tool_buttons
 from oe.mods.catalogue import load_catalogue
 from oe.mods.manifest import Item
 from oe.physiology.components import MUSCLES
@@ -37,11 +37,11 @@ SYSTEM_ICONS: dict[System, str] = {
 }
 
 
-def muscle_tab(fields: Fields, hand: Hand) -> None:
+def muscle_tab(fields: Fields, tools: ToolDispatcher) -> None:
     ui, blueprint, physique = fields.ui, fields.bench.blueprint, fields.bench.card.physique
     ui.heading("Muscle")
-    tool_buttons(ui, hand, "Grow", "Shrink")
-    tool_buttons(ui, hand, "Add muscle")
+    tool_buttons(ui, tools, "Grow", "Shrink")
+    tool_buttons(ui, tools, "Add muscle")
     fields.fact("Muscle", fields.ui.quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
     ui.text(
         "Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.",
@@ -49,7 +49,7 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
         wrap=0,
     )
     ui.heading("Fat")
-    tool_buttons(ui, hand, "Fatten", "Slim")
+    tool_buttons(ui, tools, "Fatten", "Slim")
     fields.row(
         "fatness", parameters(Blueprint)["fatness"], blueprint.fatness, lambda b, value: b.changed(fatness=value)
     )
@@ -58,7 +58,7 @@ def muscle_tab(fields: Fields, hand: Hand) -> None:
 
 
 def organs_tab(
-    fields: Fields, hand: Hand, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]
+    fields: Fields, tools: ToolDispatcher, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]
 ) -> None:
     ui, bench = fields.ui, fields.bench
     width = (imgui.get_content_region_avail().x - 4 * len(SYSTEMS)) / (len(SYSTEMS) + 1)
@@ -70,10 +70,10 @@ def organs_tab(
             bench.system = system
         imgui.same_line(0, 4)
     imgui.new_line()
-    tool_buttons(ui, hand, "Tube", slots=2)
+    tool_buttons(ui, tools, "Tube", slots=2)
     imgui.same_line(0, 4)
     if ui.button("Fit organs", FIT_ABOUT, f"{icons.ICON_FA_WAND_MAGIC_SPARKLES} Fit organs", -1):
-        hand.let_go()
+        tools.cancel()
         bench.apply(fit_organs)
     if bench.system is None:
         _organ_list(fields)

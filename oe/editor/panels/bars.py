@@ -7,8 +7,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint import castes, edits
-from oe.editor.panels.fields import Fields
 from oe.editor.panels.report import ReportCard
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.render.layers import Layer
 from oe.ui.actions import Action

@@ -12,8 +12,8 @@ from oe.blueprint.coat import MAX_LAYERS, CoatLayer, Pattern
 from oe.blueprint.edits import coat_edits
 from oe.blueprint.parameters import rgb
 from oe.core import files, images
-from oe.editor.files.filing import Filing
-from oe.editor.panels.fields import Fields
+from oe.editor.files.file_actions import FileActions
+from oe.editor.widgets.fields import Fields
 from oe.mesh.coverings.patterns import layer_picture
 from oe.render import theme
 
@@ -22,8 +22,14 @@ OF_A_PICTURE = ("scale", "reach", "opacity", "mapping")
 
 
 class CoatPanel:
-    def __init__(self, fields: Fields, filing: Filing) -> None:
-        self._fields, self._ui, self._bench, self._filing, self._chosen = fields, fields.ui, fields.bench, filing, -1
+    def __init__(self, fields: Fields, file_actions: FileActions) -> None:
+        self._fields, self._ui, self._bench, self._file_actions, self._chosen = (
+            fields,
+            fields.ui,
+            fields.bench,
+            file_actions,
+            -1,
+        )
 
     def draw(self) -> None:
         fields, ui, coat = self._fields, self._ui, self._bench.blueprint.coat
@@ -47,9 +53,9 @@ class CoatPanel:
             {"Save PNG": "Write this layer's texture, to edit elsewhere.", "Swap in a PNG": "Use any picture instead."}
         )
         if pressed == "Save PNG":
-            self._filing.export_picture(layer.pattern, partial(_write, layer))
+            self._file_actions.export_picture(layer.pattern, partial(_write, layer))
         elif pressed:
-            self._filing.import_picture(partial(self._swap, index))
+            self._file_actions.import_picture(partial(self._swap, index))
         imgui.separator()
         fields.all_of(coat, edits.set_coat)
 

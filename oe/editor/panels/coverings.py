@@ -11,13 +11,13 @@ from oe.blueprint.edits import coat_edits, mark_edits
 from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import parameters
 from oe.body import flight
-from oe.editor.panels.controls import Controls
-from oe.editor.panels.fields import Fields
-from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.panels.tools import mirror_switch, tool_buttons
-from oe.editor.rehearsal import Rehearsal
-from oe.editor.tools.hand import Hand
+from oe.editor.model.wing_preview import WingPreview
+from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.marking import MARKERS
+from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.fields import Fields
+from oe.editor.widgets.thumbnails import Thumbnails
+from oe.editor.widgets.tool_buttons import mirror_switch, tool_buttons
 from oe.mods.catalogue import load_catalogue
 from oe.render import theme
 from oe.render.layers import Layer
@@ -34,40 +34,42 @@ SETTINGS: dict[Effect, tuple[str, ...]] = {
 
 
 class Coverings:
-    def __init__(self, fields: Fields, thumbnails: Thumbnails, hand: Hand) -> None:
-        self._fields, self._ui, self._bench, self._hand = fields, fields.ui, fields.bench, hand
+    def __init__(self, fields: Fields, thumbnails: Thumbnails, tools: ToolDispatcher) -> None:
+        self._fields, self._ui, self._bench, self._tools = fields, fields.ui, fields.bench, tools
         self._thumbnails, self._brush = thumbnails, Controls[Brush](fields.ui, fields.bench.brush)
 
     def skin_tab(self) -> None:
-        ui, hand, bench = self._ui, self._hand, self._bench
+        ui, tools, bench = self._ui, self._tools, self._bench
         ui.heading("Skin")
-        tool_buttons(ui, hand, "Tighten", "Loosen")
-        tool_buttons(ui, hand, "Bare", "Cover")
+        tool_buttons(ui, tools, "Tighten", "Loosen")
+        tool_buttons(ui, tools, "Bare", "Cover")
         ui.heading("Fur and feathers")
-        tool_buttons(ui, hand, "Fur", "Shave", "Comb")
+        tool_buttons(ui, tools, "Fur", "Shave", "Comb")
         ui.heading("Wings and webs")
-        tool_buttons(ui, hand, "Web", "Fledge", slots=3)
+        tool_buttons(ui, tools, "Web", "Fledge", slots=3)
         imgui.same_line(0, 4)
         winged, label = bool(len(flight.shoulders(bench.world))), f"{icons.ICON_FA_DOVE} Flaps"
-        if ui.button("Flaps", "Watch its wings try each flap, and pick one.", label, -1, bool(bench.rehearsal), winged):
-            bench.layer, bench.rehearsal = Layer.SKIN, None if bench.rehearsal else Rehearsal()
-        if effect := MARKERS.get(hand.state.tool):
+        if ui.button(
+            "Flaps", "Watch its wings try each flap, and pick one.", label, -1, bool(bench.wing_preview), winged
+        ):
+            bench.layer, bench.wing_preview = Layer.SKIN, None if bench.wing_preview else WingPreview()
+        if effect := MARKERS.get(tools.state.tool):
             ui.heading(f"{effect} brush")
             self._settings(effect)
-        mirror_switch(ui, hand, "strokes")
+        mirror_switch(ui, tools, "strokes")
 
     def paint_tab(self) -> None:
         ui, bench = self._ui, self._bench
         if not bench.blueprint.is_rooted:
             self._coat_tiles()
         ui.heading("Brush")
-        tool_buttons(ui, self._hand, "Paint", "Erase", slots=3)
+        tool_buttons(ui, self._tools, "Paint", "Erase", slots=3)
         imgui.same_line(0, 4)
         if ui.button("Wash", "Take all paint off.", f"{icons.ICON_FA_SHOWER} Wash", -1):
             bench.apply(lambda b: mark_edits.clear_marks(b, ("paint", "erase")))
-        self._settings("erase" if self._hand.state.tool == "Erase" else "paint")
+        self._settings("erase" if self._tools.state.tool == "Erase" else "paint")
         if not bench.blueprint.is_rooted:
-            mirror_switch(ui, self._hand, "strokes")
+            mirror_switch(ui, self._tools, "strokes")
 
     def _coat_tiles(self) -> None:
         ui, bench = self._ui, self._bench
@@ -83,19 +85,19 @@ class Coverings:
 
     def flap_card(self, view: Box) -> None:
         ui, bench = self._ui, self._bench
-        if (rehearsal := bench.rehearsal) is None:
+        if (wing_preview := bench.wing_preview) is None:
             return
         with ui.card("flaps", view.middle[0], view.y + 62, (0.5, 0)):
             imgui.align_text_to_frame_padding()
             ui.text("Pick a flap")
-            trying, rehearsal.wanted = rehearsal.flap, None
+            trying, wing_preview.wanted = wing_preview.flap, None
             for flap, style in flight.FLAPS.items():
                 imgui.same_line()
                 label = f"{icons.ICON_FA_CHECK} " * (flap == bench.blueprint.flap) + flap.capitalize()
                 if ui.button(f"{flap} flap", style.about, label, 84, flap == trying):
                     bench.apply(lambda b, flap=flap: b.changed(flap=flap))  # type: ignore[misc]
-                    bench.rehearsal = None
-                rehearsal.wanted = flap if imgui.is_item_hovered() else rehearsal.wanted
+                    bench.wing_preview = None
+                wing_preview.wanted = flap if imgui.is_item_hovered() else wing_preview.wanted
 
     def _settings(self, effect: Effect) -> None:
         brush, shown = self._bench.brush.value, SETTINGS.get(effect, SOFT)

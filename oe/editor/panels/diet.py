@@ -4,7 +4,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
-from oe.editor.panels.fields import Fields
+from oe.editor.widgets.fields import Fields
 from oe.physiology.diet import Diet, diet_of, set_diet, suited_diet
 from oe.physiology.species import map_of
 from oe.render import theme

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.flesh import Flesh
 from oe.blueprint.parts import AnyPart
-from oe.editor.panels.fields import Fields
+from oe.editor.widgets.fields import Fields
 
 
 def flesh_section(fields: Fields, part: AnyPart) -> None:

@@ -9,19 +9,19 @@ from oe.blueprint import edits
 from oe.blueprint.edits import group_edits, path_edits
 from oe.blueprint.parts import AnyPart, FreeLink, Organ, Palm, Tube
 from oe.blueprint.parts.strands import Strand
-from oe.editor.commands import copy_selection, delete_selection
+from oe.editor.model.commands import copy_selection, delete_selection
+from oe.editor.model.workbench import Selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.coverings import fur_and_face
 from oe.editor.panels.diet import diet_row
-from oe.editor.panels.fields import Fields
 from oe.editor.panels.flesh import flesh_section
 from oe.editor.panels.plants import Plants
 from oe.editor.panels.ranges import ranges_row, ranges_section
 from oe.editor.panels.report import ReportCard
 from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
 from oe.editor.tools.select import add_point
-from oe.editor.workbench import Selection
+from oe.editor.widgets.fields import Fields
 from oe.geometry.frames import vec
 from oe.render import theme
 

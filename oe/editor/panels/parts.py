@@ -9,17 +9,17 @@ from oe.blueprint.edits.movement_edits import set_movement
 from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import FreeLink
+from oe.editor.model.workbench import SIDE_VIEW
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
-from oe.editor.panels.fields import Fields
 from oe.editor.panels.plants import Plants
-from oe.editor.panels.thumbnails import Thumbnails
-from oe.editor.panels.tools import TOOLS, mirror_switch, tool_buttons
 from oe.editor.tools.brushes import JOINT_BRUSHES
-from oe.editor.tools.hand import Hand
+from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.organs import Joining
 from oe.editor.tools.place import Placing
-from oe.editor.workbench import SIDE_VIEW
+from oe.editor.widgets.fields import Fields
+from oe.editor.widgets.thumbnails import Thumbnails
+from oe.editor.widgets.tool_buttons import TOOLS, mirror_switch, tool_buttons
 from oe.mods.catalogue import BASE, Catalogue, load_catalogue
 from oe.mods.manifest import Item
 from oe.render import theme
@@ -36,12 +36,12 @@ LAYERS = {"Muscle": Layer.MUSCLE, "Organs": Layer.ORGANS}  # These tabs and thei
 
 
 class PartsPanel:
-    def __init__(self, fields: Fields, thumbnails: Thumbnails, hand: Hand, plants: Plants) -> None:
+    def __init__(self, fields: Fields, thumbnails: Thumbnails, tools: ToolDispatcher, plants: Plants) -> None:
         self._fields, self._ui = fields, fields.ui
-        self._thumbnails, self._hand, self._plants = thumbnails, hand, plants
-        self.coverings = Coverings(fields, thumbnails, hand)
+        self._thumbnails, self._tools, self._plants = thumbnails, tools, plants
+        self.coverings = Coverings(fields, thumbnails, tools)
         self._tabs: list[str] = []
-        self.tab, self._layer = "", hand.bench.layer
+        self.tab, self._layer = "", tools.bench.layer
         self.restock(load_catalogue())
         self._rooted = self._of_blocks = False
         self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
@@ -63,20 +63,20 @@ class PartsPanel:
                 LAYERS.get(item.tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer),
                 item.tab,
             )
-            self._hand.take(item)
+            self._tools.start_placing(item)
 
-        bench = self._hand.bench
+        bench = self._tools.bench
         items = (item for item in self._items.values() if item.tab in FOR_PLANTS or not bench.blueprint.is_rooted)
         tools = [
-            Action(name, "", f"Tool. {about}", partial(self._hand.take_tool, name))
+            Action(name, "", f"Tool. {about}", partial(self._tools.select_tool, name))
             for name, (_, about) in TOOLS.items()
         ]
         parts = [Action(item.name, "", f"{item.tab} tab. {item.about}", partial(take, item)) for item in items]
         return tools * (not bench.blueprint.is_rooted) + parts
 
     def draw(self) -> None:
-        ui, hand, bench = self._ui, self._hand, self._hand.bench
-        carried = hand.state.taken if isinstance(hand.state, Placing) else None
+        ui, tools, bench = self._ui, self._tools, self._tools.bench
+        carried = tools.state.taken if isinstance(tools.state, Placing) else None
         self._tab_buttons()
         if bench.blueprint.is_rooted != self._rooted:
             self._rooted, self.tab = not self._rooted, self.tab if self._rooted else "Plant"
@@ -87,16 +87,16 @@ class PartsPanel:
             self.tab = next(
                 (tab for tab, layer in LAYERS.items() if layer == bench.layer and not self._rooted), self.tab
             )
-            if hand.state.tool and (hand.state.tool == Joining.tool) != (bench.layer == Layer.ORGANS):
-                hand.let_go()
+            if tools.state.tool and (tools.state.tool == Joining.tool) != (bench.layer == Layer.ORGANS):
+                tools.cancel()
         imgui.separator()
         items = {name: item for name, item in self._items.items() if item.tab == self.tab}
         if self.tab == "Plant":
             self._plants.tab(items, partial(self._tiles, carried))
         elif self.tab == "Muscle":
-            muscle_tab(self._fields, hand)
+            muscle_tab(self._fields, tools)
         elif self.tab == "Organs":
-            organs_tab(self._fields, hand, items, partial(self._tiles, carried))
+            organs_tab(self._fields, tools, items, partial(self._tiles, carried))
         elif self.tab in INSPECTED:
             self.coverings.skin_tab() if self.tab == "Skin" else self.coverings.paint_tab()
         else:
@@ -104,21 +104,21 @@ class PartsPanel:
             imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
             ui.heading("Tools")
             self._planar_switch() if self.tab == "Blocks" else tool_buttons(
-                ui, hand, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES)
+                ui, tools, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES)
             )
-            mirror_switch(ui, hand)
+            mirror_switch(ui, tools)
         if carried and carried.tab in self._tabs:
-            _follow_pointer(ui, self._thumbnails, hand, carried)
+            _follow_pointer(ui, self._thumbnails, tools, carried)
 
     def _planar_switch(self) -> None:
-        bench = self._hand.bench
+        bench = self._tools.bench
         changed, planar = imgui.checkbox("Planar, seen from the side", bench.blueprint.movement.planar)
         self._ui.name_last("Planar", parameters(Movement)["planar"].about)
         if changed and bench.apply(lambda b: set_movement(b, planar=planar)) and planar:
             bench.look_from(*SIDE_VIEW)
 
     def _tab_buttons(self) -> None:
-        bench, room = self._hand.bench, imgui.get_content_region_avail().x + 3
+        bench, room = self._tools.bench, imgui.get_content_region_avail().x + 3
         self.inspected = ""
         imgui.push_font(None, theme.SMALL_SIZE + 1)
         imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)
@@ -150,12 +150,12 @@ class PartsPanel:
             )
             self._ui.tile(name, "" if palette else item.name, texture, size, item.about, item == carried)
             if imgui.is_item_activated():
-                self._hand.take(item)
+                self._tools.start_placing(item)
 
 
-def _follow_pointer(ui: Ui, thumbnails: Thumbnails, hand: Hand, carried: Item) -> None:
+def _follow_pointer(ui: Ui, thumbnails: Thumbnails, tools: ToolDispatcher, carried: Item) -> None:
     """Until its ghost appears on the body, a carried part follows the pointer as a picture."""
-    if not hand.bench.history.drafting and (texture := thumbnails.of_item(carried)):
+    if not tools.bench.history.drafting and (texture := thumbnails.of_item(carried)):
         corner = imgui.get_mouse_pos() + ImVec2(12, 12)
         picture, tint = ui.backend.picture(texture), theme.packed((1, 1, 1), 0.85)
         imgui.get_foreground_draw_list().add_image_rounded(picture, corner, corner + ImVec2(66, 52), *UPRIGHT, tint, 6)

@@ -15,12 +15,12 @@ from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
 from oe.blueprint.parts.plants import LAST_CODE
-from oe.editor.files.filing import Filing
-from oe.editor.panels.fields import Fields
-from oe.editor.panels.leaf_editor import LeafEditor
-from oe.editor.panels.tools import tool_buttons
-from oe.editor.tools.hand import Hand
-from oe.editor.workbench import Selection
+from oe.editor.dialogs.leaf_editor import LeafEditor
+from oe.editor.files.file_actions import FileActions
+from oe.editor.model.workbench import Selection
+from oe.editor.tools.dispatcher import ToolDispatcher
+from oe.editor.widgets.fields import Fields
+from oe.editor.widgets.tool_buttons import tool_buttons
 from oe.mods.leaves import saved_leaves
 from oe.mods.manifest import Item
 from oe.render.layers import Layer
@@ -43,15 +43,21 @@ def shelf_of(item: Item) -> str:
 
 
 class Plants:
-    def __init__(self, fields: Fields, filing: Filing, hand: Hand) -> None:
-        self._fields, self._ui, self._bench, self._filing, self._hand = fields, fields.ui, fields.bench, filing, hand
+    def __init__(self, fields: Fields, file_actions: FileActions, tools: ToolDispatcher) -> None:
+        self._fields, self._ui, self._bench, self._file_actions, self._tools = (
+            fields,
+            fields.ui,
+            fields.bench,
+            file_actions,
+            tools,
+        )
         self._shelf, self._species = "Stems", ""
         self._own: dict[str, Item] | None = None  # The player's leaves, once they have been read.
 
     def tab(self, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]) -> None:
         ui, bench = self._ui, self._bench
         if ui.button("New plant", "Start from bare ground.", f"{icons.ICON_FA_SEEDLING} New plant", 104):
-            self._filing.start(new_plant)
+            self._file_actions.start(new_plant)
         imgui.same_line(0, 4)
         if (
             code := self._code(
@@ -59,7 +65,7 @@ class Plants:
             )
         ) is not None:
             self._species = str(code)
-            self._filing.start(lambda: random_creature(code, "plant"))
+            self._file_actions.start(lambda: random_creature(code, "plant"))
         width = (imgui.get_content_region_avail().x + 4) / len(SHELVES) - 4
         for index, (shelf, icon) in enumerate(SHELVES.items()):
             if index:
@@ -71,7 +77,7 @@ class Plants:
             if ui.button("Draw a leaf", "Open the leaf editor.", f"{icons.ICON_FA_PEN}  Draw a leaf", -1):
                 self._edit_leaf(bench.selected_part)
         tiles({name: item for name, item in items.items() if shelf_of(item) == self._shelf})
-        tool_buttons(ui, self._hand, "Stiffen", "Soften")
+        tool_buttons(ui, self._tools, "Stiffen", "Soften")
         rooted, uprooted = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
         if ui.button(
             "Roots",
@@ -152,7 +158,7 @@ class Plants:
     def _edit_leaf(self, part: AnyPart | None) -> None:
         leafy = part if isinstance(part, Bough | Foliage) else None
         use = (lambda leaf: self._bench.apply(lambda b: edits.set_values(b, leafy.id, leaf=leaf))) if leafy else None
-        self._filing.dialogs.show(
+        self._file_actions.dialogs.show(
             LeafEditor(self._ui, leafy.leaf if leafy else Leaf(), use, partial(setattr, self, "_own", None))
         )
 

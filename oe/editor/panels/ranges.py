@@ -10,8 +10,8 @@ from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
-from oe.editor.panels.fields import Fields
-from oe.editor.workbench import Selection
+from oe.editor.model.workbench import Selection
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 
 AXIS_ABOUT = ("Swinging across the hinge.", "Twisting along the bone.", "Bending like an elbow.")

@@ -8,8 +8,8 @@ from oe.blueprint.blueprint import undressed
 from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
-from oe.editor.panels.fields import Fields
-from oe.editor.workbench import Selection
+from oe.editor.model.workbench import Selection
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.render.layers import Layer
 from oe.ui.widgets import Box

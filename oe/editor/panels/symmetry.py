@@ -7,8 +7,8 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint import edits
 from oe.blueprint.edits import group_edits
 from oe.blueprint.parts import FreeLink, Spine
-from oe.editor.commands import make_asymmetric
-from oe.editor.panels.fields import Fields
+from oe.editor.model.commands import make_asymmetric
+from oe.editor.widgets.fields import Fields
 from oe.render import theme
 from oe.ui.widgets import Box
 

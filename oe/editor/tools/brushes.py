@@ -3,10 +3,10 @@
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import joint_edits, tissue_edits
 from oe.core.errors import InputError
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 
 STIFFENING, GROWING = 0.5, 1.3  # for each stroke. Two make a stretch rigid.
 JOINT_BRUSHES = ("Stiffen", "Soften", "Tail")

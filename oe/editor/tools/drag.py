@@ -12,10 +12,10 @@ from oe.blueprint.parts import Block, Detail
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.ranges import AXES, WIDEST
 from oe.core.arrays import Array
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.endings import ending_under
 from oe.editor.tools.grips import HandleGrip, StopGrip
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Workbench
 from oe.geometry.frames import length
 from oe.render.cameras import Orbit
 

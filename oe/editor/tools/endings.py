@@ -6,9 +6,9 @@ from oe.blueprint.edits.ending_edits import Ending, ending_at
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart
 from oe.blueprint.parts.extremities import Extremity
-from oe.editor.tools.picking import Hit
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer
-from oe.editor.workbench import Workbench
 from oe.geometry.frames import length
 
 

@@ -17,7 +17,7 @@ from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES, Span
 from oe.body.components import JOINTS, ORGANS
 from oe.core.arrays import Array, Table
-from oe.editor.workbench import Selection, Workbench
+from oe.editor.model.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.render.layers import Layer
 

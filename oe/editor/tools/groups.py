@@ -10,10 +10,10 @@ from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Fat, Feathers, Organ, Tube
 from oe.blueprint.parts.strands import Strand
 from oe.core.arrays import Array
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.grips import GroupGrip
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Workbench
 from oe.geometry.frames import cross, length
 from oe.render.layers import Layer
 

@@ -9,11 +9,11 @@ from oe.blueprint.edits import link_edits
 from oe.blueprint.parts import FreeLink, Link, Solid
 from oe.body.components import BODIES
 from oe.core.arrays import Array
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.place import SNAP_REACH, Placing
 from oe.editor.tools.state import GHOST_GLOW, HOVER_GLOW, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import vec
 from oe.mods.manifest import Item
 

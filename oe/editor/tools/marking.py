@@ -8,10 +8,10 @@ from oe.blueprint.edits import mark_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Dab, Effect
 from oe.core.arrays import Array
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import Button, Pointer, State
-from oe.editor.workbench import Workbench
 from oe.geometry.frames import length
 
 SPACING, SIZE_STEP = 0.3, 1.15  # between dabs, in their radii, and for each notch of the wheel

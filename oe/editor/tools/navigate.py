@@ -1,7 +1,7 @@
 """Moving the camera."""
 
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Button, Pointer, State
-from oe.editor.workbench import Workbench
 
 
 class Navigating(State):

@@ -7,12 +7,12 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import organ_edits
 from oe.blueprint.layout import lay_out
 from oe.core.arrays import Array
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.grips import HandleGrip, organ_row
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 
 PAIRED_DEPTH = 0.55  # One of a pair is dropped this share of the way in from the skin, so that it has a twin.

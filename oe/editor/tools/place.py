@@ -14,14 +14,14 @@ from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.strands import Strand
 from oe.core.errors import InputError
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.endings import ending_under
 from oe.editor.tools.grips import near_copy
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import sunk
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length, vec
 from oe.mods.items import kind_of
 from oe.mods.manifest import Item

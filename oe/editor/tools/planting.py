@@ -10,11 +10,11 @@ from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Blossom, Bough, Foliage, Stem
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.plants import LAST_CODE
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.place import SHORTEST_STROKE, Placing
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 from oe.mods.manifest import Item
 
 

@@ -11,16 +11,16 @@ from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
 from oe.blueprint.parts.strands import Strand
 from oe.blueprint.ranges import AXES
+from oe.editor.model.picking import Hit
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import DraggingHandle, DraggingStop, MovingPart
 from oe.editor.tools.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGrip, grip_at
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.links import MovingLink
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.spans import MovingSpanEnd
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 from oe.geometry.frames import length
 from oe.render.layers import Layer
 

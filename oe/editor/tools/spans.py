@@ -5,12 +5,12 @@ from oe.blueprint.edits import spans
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Part
 from oe.body.fledging import fledge
-from oe.editor.rehearsal import Rehearsal
+from oe.editor.model.picking import Hit
+from oe.editor.model.wing_preview import WingPreview
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.picking import Hit
 from oe.editor.tools.state import GHOST_GLOW, HOVER_GLOW, Button, Pointer, State
-from oe.editor.workbench import Selection, Workbench
 
 SPANS: dict[str, type[Strap | Membrane | Wrap]] = {"Add muscle": Strap, "Web": Membrane, "Wrap": Wrap}
 
@@ -101,6 +101,6 @@ class Fledging(State):
 
         if not bench.apply(fledged):
             return self
-        bench.rehearsal = Rehearsal()
+        bench.wing_preview = WingPreview()
         bench.frame_all()
         return None

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
+from oe.editor.model.workbench import Workbench
 from oe.editor.tools.grips import Grip
-from oe.editor.workbench import Workbench
 
 DRAG_THRESHOLD = 3.0  # pixels
 BULK_STEP = 1.07  # for each notch of the wheel

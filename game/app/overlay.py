@@ -1,0 +1,112 @@
+"""The actions that work on every screen, their buttons in its corner, and the settings put into effect."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from game.app.capture import Capture
+from game.app.gamepad import Gamepad
+from game.app.help import Help
+from game.app.search import Search
+from game.app.settings import Settings
+from game.app.tutorial import Tutorial
+from game.audio.foley import Foley
+from game.audio.speaker import Speaker
+from game.scenes.title import TitleScene
+from oe.physiology.fit import new_animal
+from oe.ui.actions import Action
+
+if TYPE_CHECKING:
+    from game.app.application import App
+
+
+class AppOverlay:
+    def __init__(self, app: "App", audible: bool) -> None:
+        self._app, self._ui, self._kept, show = app, app.ui, app.preferences, app.editor.dialogs.show
+        self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
+        self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
+        self.tutorial: Tutorial | None = None
+        self._actions = (
+            Action("Screenshot", icons.ICON_FA_CAMERA, "Save a picture of the window", self.capture.shoot, ("F12",)),
+            Action(
+                "Clip",
+                icons.ICON_FA_FILM,
+                "Start or stop recording a short film",
+                self.capture.switch_clip,
+                ("F9",),
+                lit=lambda: self.capture.recording,
+            ),
+            Action("Find", icons.ICON_FA_MAGNIFYING_GLASS, "Search every action", self._search, ("Ctrl+K", "F3")),
+            Action(
+                "Settings",
+                icons.ICON_FA_GEAR,
+                "Quality, window, units, volume and keys",
+                lambda: show(Settings(self._ui, self._kept)),
+                ("F2",),
+            ),
+            Action(
+                "Help",
+                icons.ICON_FA_CIRCLE_QUESTION,
+                "Show the controls",
+                lambda: show(Help(self._ui, app.scene is app.editor or isinstance(app.scene, TitleScene), self.teach)),
+                ("F1",),
+            ),
+        )
+
+    def before_frame(self) -> None:
+        ui, now = self._ui, self._kept.value
+        ui.imperial, ui.keys.chosen, self.speaker.volume = now.units == "imperial", dict(now.keys), now.volume
+        ui.backend.zoom = self._kept.history.present.scale  # Not during a drag, which would move the slider.
+        self._kept.save(ui.notify)
+        self._gamepad.poll(ui.keys)
+
+    def frame(self, seconds: float) -> None:
+        """Over the scene."""
+        ui, editor, wanted = self._ui, self._app.editor, list[Action]()
+        imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(4, 2))
+        with ui.card("corner", ui.screen.width - 4, ui.screen.height - 1, (1, 1)):
+            ui.keep_on_top()
+            for action in self._actions:
+                clicked = ui.button(action.name, ui.keys.tooltip(action), action.icon, 28, action.lit())
+                wanted += [action] * (ui.keys.pressed(action, imgui.get_io().want_text_input) or clicked)
+                imgui.same_line(0, 3)
+        imgui.pop_style_var()
+        if self.tutorial and not editor.dialogs.stack and not self.tutorial.frame(seconds):
+            self.tutorial = None
+            self._kept.change(tutored=True)
+        editor.dialogs.draw(ui)
+        for action in wanted:
+            editor.tools.pause()
+            action.run()
+        self._sound()
+
+    def teach(self) -> None:
+        app = self._app
+
+        def begin() -> None:
+            app.edit()
+            app.editor.document.start(new_animal())
+            self.tutorial = Tutorial(app.editor, lambda: getattr(app.scene, "strides", None))
+
+        app.editor.file_actions.confirm_discard(begin)
+
+    def close(self) -> None:
+        self._kept.save(self._ui.notify)
+        self.capture.close()
+        self.speaker.close()
+
+    def _search(self) -> None:
+        app, keys = self._app, self._ui.keys
+        actions = [action._replace(run=partial(keys.request, name)) for name, action in keys.offered.items()]
+        actions.append(Action("Tutorial", "", "Make a first creature, a step at a time", self.teach))
+        app.editor.dialogs.show(Search(actions + (app.editor.tool_actions() if app.scene is app.editor else [])))
+
+    def _sound(self) -> None:
+        before, self._parts = self._parts, len(self._app.editor.bench.history.present.parts)
+        if self._parts != before:
+            self.speaker.play("plop", 0.5, 1.0 if self._parts > before else 0.7)
+        elif imgui.is_mouse_clicked(0) and imgui.is_any_item_hovered():
+            self.speaker.play("click", 0.35)
+        self._foley.listen(getattr(self._app.scene, "heard", None))

@@ -1,0 +1,108 @@
+"""Breeding by eye: a grid of moving offspring, from which the player picks the next parents."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.parameters import Record, number, option
+from oe.core.elements import Element
+from oe.editor.breeding.canvases import PreviewCanvases
+from oe.editor.breeding.preview import Preview
+from oe.editor.model.history import Setting
+from oe.editor.widgets.controls import Controls
+from oe.habitat.conditions import Conditions
+from oe.render import theme
+from oe.search.evolution.goals import Brief, Goal
+from oe.search.mutation.breeding import Offspring, breed, numbered
+from oe.ui.widgets import Box, Ui
+
+COLUMNS, ROWS, GAP, CAPTION = 3, 2, 8, 58
+GOALS: dict[Element, Goal] = {"land": "economy", "water": "swim", "air": "fly"}  # On land they walk.
+
+
+class BreedingSettings(Record, frozen=True, kw_only=True):
+    element: Annotated[Element, option("Element", "Where they move, and which limbs they tend to sprout.")] = "land"
+    boldness: Annotated[float, number("Variety", "", 1.5, 12, "About how many ways each differs from its parent.")] = (
+        5.0
+    )
+
+
+@dataclass
+class Litter:
+    parents: tuple[Blueprint, ...]
+    seed: int = field(default_factory=lambda: secrets.randbelow(10**9))
+    young: list[Offspring] = field(default_factory=list)
+    chosen: list[int] = field(default_factory=list)
+
+
+class SelectionPage:
+    hint = "Click: pick a parent, or two to cross them   Right-drag: orbit   Wheel: zoom   Esc: back to the editor"
+
+    def __init__(self, ui: Ui, founder: Blueprint, edit: Callable[[Blueprint], None]) -> None:
+        self._ui, self._edit, self.taste = ui, edit, Setting(BreedingSettings(element=founder.movement.lab.element))
+        self.line, self._controls = [Litter((founder,))], Controls(ui, self.taste)
+        self._founder = founder
+        self._previews: dict[tuple[Blueprint, Brief], Preview] = {}
+
+    @property
+    def litter(self) -> Litter:
+        return self.line[-1]
+
+    def start_from(self, founder: Blueprint) -> None:
+        if founder != self._founder:
+            self._founder, self.line = founder, [Litter((founder,))]
+
+    def edit_parent(self, edit: Callable[[Blueprint], Blueprint]) -> None:
+        """The first. Its litter is born again."""
+        first, *other = self.litter.parents
+        self.line[-1] = Litter((edit(first), *other), self.litter.seed)
+
+    def settings(self) -> None:
+        ui, litter = self._ui, self.litter
+        ui.text(f"Generation {len(self.line)}", size=theme.TITLE_SIZE, bold=True)
+        ui.text("From " + " and ".join(parent.name for parent in litter.parents), theme.QUIET, wrap=0)
+        self._controls.all_of(self.taste.value, lambda taste, **values: taste.changed(**values))
+        label = f"{icons.ICON_FA_DNA}  " + ("Pick one or two", "Breed from it", "Cross the two")[len(litter.chosen)]
+        if ui.button("Breed", "The next generation.", label, -1, bool(litter.chosen), bool(litter.chosen)):
+            self.line.append(Litter(tuple(litter.young[k].blueprint for k in litter.chosen)))
+        if ui.button("Another litter", "From the same parents.", width=124):
+            self.line[-1] = Litter(litter.parents)
+        imgui.same_line()
+        if ui.button("Go back", "To the generation before.", width=-1, enabled=len(self.line) > 1):
+            self.line.pop()
+
+    def grid(self, windows: PreviewCanvases, box: Box, conditions: Conditions, seconds: float) -> None:
+        """One is born in each frame, so that the window keeps moving."""
+        litter, taste = self.litter, self.taste.value
+        if (born := len(litter.young)) < COLUMNS * ROWS:
+            parents = litter.parents[:: -1 if born % 2 else 1]
+            child, changes = breed(parents, (litter.seed, born), taste.element, taste.boldness)
+            litter.young.append(Offspring(numbered(child, parents[0].name, 10 * len(self.line) + born + 1), changes))
+        brief = Brief(goal=GOALS[taste.element], conditions=conditions)
+        keys = [(child.blueprint, brief) for child in litter.young]
+        self._previews = {key: self._previews.get(key) or Preview(key[:1], brief) for key in keys}
+        width, height = (box.width - GAP) / COLUMNS - GAP, (box.height - GAP) / ROWS - GAP
+        for k, key in enumerate(keys):
+            x, y = box.x + GAP + k % COLUMNS * (width + GAP), box.y + GAP + k // COLUMNS * (height + GAP)
+            if windows.show(k, f"offspring {k}", self._previews[key], Box(x, y, width, height - CAPTION), seconds):
+                litter.chosen = [c for c in litter.chosen if c != k] if k in litter.chosen else [*litter.chosen[-1:], k]
+            self._caption(k, Box(x, y, width, height), imgui.is_item_hovered())
+
+    def _caption(self, k: int, box: Box, hovered: bool) -> None:
+        ui, (child, changes), chosen = self._ui, self.litter.young[k], k in self.litter.chosen
+        corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
+        rim = theme.ACCENT if chosen else theme.QUIET if hovered else theme.CONTROL
+        imgui.get_window_draw_list().add_rect(*corners, theme.packed(rim), 6, 3 if chosen else 1)
+        imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - CAPTION + 8))
+        ui.text(ui.shortened(child.name, box.width - 90), theme.ACCENT if chosen else theme.TEXT, bold=True)
+        imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - 24))
+        ui.text(ui.shortened(changes.capitalize(), box.width - 20, theme.SMALL_SIZE), theme.QUIET, theme.SMALL_SIZE)
+        ui.name_last(f"changes {k}", changes.capitalize())
+        imgui.set_cursor_screen_pos(ImVec2(corners[1].x - 70, corners[1].y - CAPTION + 5))
+        if ui.button(f"edit {k}", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit", 64):
+            self._edit(child)

@@ -1,0 +1,1 @@
+"""The editor's modal dialogs, other than those for files."""

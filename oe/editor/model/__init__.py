@@ -1,0 +1,1 @@
+"""The editor's state, which needs no window: the creature, its history, the selection and picking."""

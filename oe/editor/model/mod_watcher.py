@@ -1,0 +1,73 @@
+"""Keeping the editor in step with the mods on the disk."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from oe.blueprint.edits import group_edits
+from oe.core import folders
+from oe.core.errors import InputError
+from oe.editor.model.commands import clippings_of
+from oe.editor.model.workbench import Workbench
+from oe.mods import authoring, packages
+from oe.mods import catalogue as mods
+
+LOOK_EVERY = 1.0  # seconds
+
+
+class ModWatcher:
+    """Its methods raise InputError, and then nothing has changed."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._since = bench, 0.0
+        self._loaded = self._seen = _stamps()
+
+    def tick(self, seconds: float) -> None:
+        """A change is taken up once it has settled, so that a file is not read while it is being written."""
+        self._since += seconds
+        if self._since >= LOOK_EVERY and not self._bench.history.drafting:
+            self._since, before, self._seen = 0.0, self._seen, _stamps()
+            if self._loaded != self._seen == before:
+                self.reload()
+
+    def reload(self) -> None:
+        """Parts on the bench follow their mods, as one step that can be undone."""
+        self._loaded = self._seen = _stamps()
+        before, catalogue = mods.load_catalogue().mods.values(), mods.reload_catalogue()
+        self._bench.look_again()
+        self._bench.apply(lambda blueprint: authoring.refreshed(blueprint, catalogue))
+        for mod in (mod for mod in catalogue.mods.values() if mod.error and mod not in before):
+            self._bench.notify(mod.error)
+
+    def switch(self, mod: str, on: bool) -> None:
+        mods.switch(mod, on)
+        self.reload()
+
+    def install(self, path: Path) -> None:
+        authoring.install(path)
+        self.reload()
+
+    def wrap(self, mesh: Path) -> None:
+        """Make a mod round it, in the mods folder."""
+        taken, stem = {mod.id for mod in mods.load_catalogue().mods.values()}, authoring.id_from(mesh.stem)
+        names = (stem + f"-{k}" * (k > 1) for k in range(1, 10_000))
+        authoring.new_mod(
+            next(path for n in names if n not in taken and not (path := folders.mods() / n).exists()), mesh
+        )
+        self.reload()
+
+    def save_selection(self, name: str) -> str:
+        """Returns the new part's tab."""
+        if len(group_edits.roots(self._bench.blueprint, self._bench.chosen)) != 1:
+            raise InputError("Select one part or limb. It is saved with all that is on it.")
+        item = authoring.save_as_part(clippings_of(self._bench)[0], name)
+        self.switch(authoring.OWN_MOD, True)
+        return mods.load_catalogue().items[item].tab
+
+
+def _stamps() -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for mod in folders.mods().glob("*"):
+        with suppress(OSError, InputError):
+            for path in [mod / name for name in packages.contents(mod)] if mod.is_dir() else [mod]:
+                stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
+    return stamps

@@ -1,0 +1,41 @@
+"""Wings on show: they fold, spread, and try each flap in turn until the player picks one."""
+
+import math
+
+from oe.blueprint.blueprint import Flap
+from oe.body import flight
+from oe.body.pose import wing_motions
+from oe.control.fly.gains import CRUISING
+from oe.core.arrays import Array
+from oe.core.world import World
+
+OPENING, EACH, BEAT = 2.4, 2.5, 0.8  # seconds: to fold and spread, for each flap, and for a steady beat
+
+
+class WingPreview:
+    def __init__(self) -> None:
+        self._time = self._phase = 0.0
+        self.wanted: Flap | None = None  # One that the player is pointing at.
+
+    @property
+    def flap(self) -> Flap | None:
+        """The one that it is trying now."""
+        turn = list(flight.FLAPS)[int((self._time - OPENING) / EACH) % len(flight.FLAPS)]
+        return self.wanted or (turn if self._time > OPENING else None)
+
+    def tick(self, seconds: float, world: World) -> bool:
+        """False if there are no wings left to show."""
+        self._time += seconds
+        if self.flap:
+            self._time, self._phase = (
+                max(self._time, OPENING),
+                self._phase + seconds * flight.FLAPS[self.flap].rate / BEAT,
+            )
+        return bool(len(flight.shoulders(world)))
+
+    def pose(self, world: World) -> Array:
+        if self.flap is None:
+            return wing_motions(world, min(1.3 * math.sin(math.pi * self._time / OPENING) ** 2, 1), 0, 0)
+        style = flight.FLAPS[self.flap]
+        swing = CRUISING.amplitude * style.amplitude * math.sin(math.tau * self._phase)
+        return wing_motions(world, 0, swing * math.cos(style.tilt), -1.5 * swing * math.sin(style.tilt))

@@ -1,0 +1,338 @@
+"""All that the editor knows, with no window: the history, the selection, the camera and the grown body."""
+
+import math
+from collections.abc import Callable, Hashable, Set
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from oe.analysis.card import Card, report_card
+from oe.blueprint import castes
+from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.edits.group_edits import Clipping, Group
+from oe.blueprint.layout import Copy, lay_out
+from oe.blueprint.marks import Brush
+from oe.blueprint.parts import AnyPart, Drape, Feathers, Ground, Membrane, Palm, Wrap
+from oe.blueprint.parts.base import joint_count, ranges_of
+from oe.blueprint.parts.organs import System
+from oe.body.components import BODIES, BONES, CONES, LEGS
+from oe.body.grow import grow
+from oe.checkup.results import with_trials
+from oe.core.arrays import Array
+from oe.core.errors import InputError
+from oe.core.world import World
+from oe.editor.model.background_trials import BackgroundTrials
+from oe.editor.model.history import History, Setting
+from oe.editor.model.picking import Hit, OrganPicker, Picker
+from oe.editor.model.surfaces import Surfaces
+from oe.editor.model.wing_preview import WingPreview
+from oe.geometry.frames import length, vec
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
+from oe.physiology.systems import Systems
+from oe.render.cameras import Orbit
+from oe.render.layers import Layer, Style
+from oe.render.studio import bounds, outline_points
+
+RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
+BUBBLE_PITCH = -0.6  # radians
+GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
+CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
+BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
+ORGAN_REACH = 5.0  # pixels
+SIDE_VIEW = (90, 0)
+Edit = Callable[[Blueprint], Blueprint]
+
+
+class Selection(NamedTuple):
+    part: int
+    copy: int = 0
+    point: int | None = None  # On a path, one of its points.
+    joint: int = 0  # In an E system, one of its joints.
+
+
+class Workbench:
+    def __init__(self, blueprint: Blueprint, notify: Callable[[str], None]) -> None:
+        self.notify = notify
+        self.camera = Orbit()
+        self.layer, self.style = Layer.SKIN, Style.NATURAL
+        self.brush, self.breezy = Setting(Brush()), False
+        self.on_show: tuple[Blueprint, Outfit] | None = None  # What the view has made, so it need not be made twice.
+        self._surfaces: Surfaces | None = None
+        self.system: System | None = None  # The one organ system in focus, if any.
+        self.shows_balance = False  # Whether the centre of mass is drawn over the feet.
+        self.trials = BackgroundTrials()
+        self.mirror = True  # Whether new parts come in pairs.
+        self.clipboard: list[Clipping] = []
+        self._worlds = lru_cache(maxsize=3)(grow)
+        self._picker = lru_cache(maxsize=1)(Picker)
+        self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
+        self._card: Card | None = None
+        self._carded, self._card_age = blueprint, 0.0
+        self.open(blueprint)
+
+    def open(self, blueprint: Blueprint) -> None:
+        self.history = History(blueprint)
+        self.wing_preview: WingPreview | None = None
+        self.layer = Layer.SKIN if blueprint.is_rooted else self.layer
+        self._selection: Selection | None = None
+        self._group, self._inside = Group(), 0
+        self._goal: Orbit | None = None
+        self._outside = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
+        self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
+
+    @property
+    def blueprint(self) -> Blueprint:
+        """As it is shown, with any gesture under way."""
+        return self.history.shown
+
+    def look_again(self) -> None:
+        """After a change of mods, which the same blueprint may now find or miss."""
+        self._card = self._surfaces = self.on_show = None
+        self.trials.forget()
+
+    def turn_to(self, caste: int) -> None:
+        """Show another caste. That is no change to the species, so it is no step of history."""
+        self.history.restate(castes.turned(self.history.present, caste))
+        self.selection, self._inside, self.wing_preview = None, 0, None
+
+    @property
+    def world(self) -> World:
+        return self._grown(self.blueprint)
+
+    @property
+    def picker(self) -> Picker:
+        """For the creature as it was before the gesture, so that a part is never dropped on its own ghost."""
+        return self._picker(self._grown(self.history.present))
+
+    @property
+    def surfaces(self) -> Surfaces:
+        """As the picker is, for the creature before the gesture."""
+        present = self.history.present
+        if self._surfaces is None or self._surfaces.blueprint != present:
+            if self.on_show and self.on_show[0] == present:
+                outfit = self.on_show[1]
+            else:
+                outfit = Outfit(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
+                outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
+            self._surfaces = Surfaces(present, outfit)
+        return self._surfaces
+
+    def _grown(self, blueprint: Blueprint) -> World:
+        return self._worlds(undressed(blueprint))
+
+    @property
+    def systems(self) -> Systems:
+        return self._systems(undressed(self.blueprint), self.world)
+
+    @property
+    def organ_picker(self) -> OrganPicker:
+        """As the picker is, for the creature before the gesture."""
+        return self._organ_picker(self._systems(undressed(self.history.present), self._grown(self.history.present)))
+
+    @property
+    def card(self) -> Card:
+        """With what the trials showed, if the body on show is the very one that was tried."""
+        waiting = self.history.drafting and self._card_age < CARD_SECONDS
+        subject = undressed(self.blueprint).changed(
+            caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
+        )
+        if self._card is None or (self._carded != subject and not waiting):
+            self._carded, self._card, self._card_age = subject, report_card(subject), 0.0
+        checkup = self.trials.result(undressed(self.blueprint)) if self._carded == subject else None
+        return with_trials(self._card, checkup) if checkup else self._card
+
+    @property
+    def size(self) -> float:
+        """The diagonal of the creature's box before the gesture, in metres."""
+        low, high = bounds(self._grown(self.history.present))
+        return max(length(high - low), BARE_PLOTS * getattr(self.history.present.root, "plot", 0))
+
+    @property
+    def uprooted(self) -> bool:
+        """Whether a plant's roots are on show."""
+        return self.blueprint.is_rooted and self.layer != Layer.SKIN
+
+    @property
+    def floor(self) -> float:
+        """The plinth's height: under the feet, or at zero for a body that has none yet."""
+        if self.uprooted:
+            return float(bounds(self.world, roots=True)[0][2])
+        lowest = float(self.world[BODIES]["low"][0, 2])
+        standing = len(self._grown(self.history.present)[LEGS]) and not self.history.drafting
+        return lowest if standing and lowest < 0.25 * self.world[BODIES]["hip_height"][0] else min(lowest, 0.0)
+
+    @property
+    def selection(self) -> Selection | None:
+        """Whatever of the selection still exists, since an undo may have taken some of it away."""
+        chosen = self._selection
+        part = self.blueprint.find(chosen.part) if chosen else None
+        if chosen is None or part is None:
+            return None
+        has_point = chosen.point is not None and chosen.point < len(getattr(part, "points", getattr(part, "balls", ())))
+        return Selection(
+            part.id,
+            chosen.copy if chosen.copy < len(lay_out(self.blueprint).copies[part.id]) else 0,
+            chosen.point if has_point else None,
+            chosen.joint if chosen.joint <= joint_count(part) else 0,
+        )
+
+    @selection.setter
+    def selection(self, selection: Selection | None) -> None:
+        self._selection, self._group = selection, Group()
+
+    @property
+    def group(self) -> Group:
+        """A selection of several things, made with a box or with Shift. It replaces `selection`."""
+        parts = {part.id for part in self.blueprint.parts}
+        return Group(self._group.parts & parts, frozenset(point for point in self._group.points if point[0] in parts))
+
+    @group.setter
+    def group(self, group: Group) -> None:
+        self._selection, self._group = None, group
+
+    @property
+    def chosen(self) -> Group:
+        """Whatever is selected, by either route."""
+        selection = self.selection
+        if selection is None:
+            return self.group
+        if selection.point is None:
+            return Group(frozenset([selection.part]))
+        return Group(points=frozenset([(selection.part, selection.point)]))
+
+    @property
+    def bubble(self) -> Palm | None:
+        """The hand or foot that is being built, if any."""
+        part = self.blueprint.find(self._inside)
+        return part if isinstance(part, Palm) else None
+
+    @property
+    def faded(self) -> set[int]:
+        """The parts outside the bubble, which are translucent and out of reach."""
+        if self.bubble is None:
+            return set()
+        return {part.id for part in self.blueprint.parts} - {part.id for part in self.blueprint.branch(self._inside)}
+
+    def enter_bubble(self, part_id: int, copy: int) -> None:
+        if self.bubble is None:
+            self._outside = replace(self.camera)
+        self._inside, self.selection = part_id, None
+        palm, rail = self.blueprint.part(part_id), lay_out(self.blueprint).rails[part_id]
+        assert isinstance(palm, Palm)
+        middle = self.copy_of(part_id, copy).placed(rail.points[-1])
+        self._goal = replace(
+            self.camera, target=middle, distance=9 * max(palm.length, 3 * palm.girth), pitch=BUBBLE_PITCH
+        )
+
+    def leave_bubble(self) -> None:
+        self._inside, self._goal, self.selection = 0, self._outside, None
+
+    def tick(self, seconds: float) -> None:
+        """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
+        self._card_age = self._card_age + seconds if self.history.drafting else 0.0
+        self.trials.tick(seconds, undressed(self.history.present), self.history.drafting)
+        if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
+            self.frame_all()
+        if self.wing_preview and not self.wing_preview.tick(seconds, self.world):
+            self.wing_preview = None
+        if self._inside and self.bubble is None:  # It was undone or deleted.
+            self.leave_bubble()
+        if goal := self._goal:
+            camera, share = self.camera, 1 - math.exp(-GLIDE_RATE * seconds)
+            camera.target = camera.target + (goal.target - camera.target) * share
+            camera.distance *= (goal.distance / camera.distance) ** share
+            camera.pitch += (goal.pitch - camera.pitch) * share
+            if abs(camera.distance / goal.distance - 1) < 0.01:
+                self._goal = None
+
+    def copy_of(self, part_id: int, copy: int) -> Copy:
+        copies = lay_out(self.history.present if self.history.present.find(part_id) else self.blueprint).copies[part_id]
+        return copies[min(copy, len(copies) - 1)]
+
+    def pick(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
+        return self.picker.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+
+    def pick_surface(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
+        """On any skin, shell, fin or web."""
+        hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
+        return hit and self.surfaces.on_flesh(hit)
+
+    def pick_any(self, x: float, y: float) -> Hit | None:
+        """Whatever a click would select, in the layer on show."""
+        if self.layer == Layer.ORGANS:
+            return self.pick_organ(x, y)
+        parts = self.history.present.parts
+        worn = {p.id for p in parts if isinstance(p, Drape | Feathers | Membrane | Wrap) or (p.green and p.parent)}
+        if worn and (self.layer == Layer.SKIN or self.blueprint.is_rooted):
+            hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded, cloth=True)
+            if hit and hit.part in worn:
+                return hit
+        return self.pick(x, y)
+
+    def pick_organ(self, x: float, y: float, tubes: bool = True) -> Hit | None:
+        camera = self.camera
+        slack = ORGAN_REACH * camera.pixel_size(camera.target)
+        return self.organ_picker.pick(camera.eye, camera.ray(x, y), slack, self.system, tubes)
+
+    def stored_point(self, hit: Hit) -> Array:
+        """The same place on the part as it is stored."""
+        return self.copy_of(hit.part, hit.copy).stored(hit.point)
+
+    def along(self, hit: Hit) -> float:
+        return lay_out(self.history.present).rails[hit.part].locate(self.stored_point(hit))[0]
+
+    @property
+    def selected_part(self) -> AnyPart | None:
+        selection = self.selection
+        return self.blueprint.part(selection.part) if selection else None
+
+    @property
+    def selected_joint(self) -> AnyPart | None:
+        """The part whose ranges go with the selection: the selected part, or the joint that it sits on."""
+        part = self.selected_part
+        if part is None or ranges_of(part) is not None:
+            return part
+        return self.blueprint.part(part.parent) if part.needs_joint else None
+
+    def draft(self, edit: Edit, cumulative: bool = False) -> bool:
+        """Show an edit without committing it. A refusal is reported, and changes nothing."""
+        try:
+            edited = edit(self.blueprint if cumulative else self.history.present)
+            lay_out(edited)
+        except InputError as error:
+            self.notify(str(error))
+            return False
+        self.history.draft(edited)
+        return True
+
+    def apply(self, edit: Edit, run: Hashable = None) -> bool:
+        """Make an edit as one step."""
+        done = self.draft(edit)
+        self.history.commit(run)
+        return done
+
+    def look_from(self, yaw: float, pitch: float) -> None:
+        """In degrees."""
+        self.camera.yaw, self.camera.pitch = math.radians(yaw), math.radians(pitch)
+        self.frame_all()
+
+    def frame_all(self) -> None:
+        points, self._framed_size, self._goal = outline_points(self.world, roots=self.uprooted), self.size, None
+        if isinstance(ground := self.blueprint.root, Ground) and len(self.blueprint.parts) < 3:
+            points = np.vstack([points, ground.plot * np.array(((1, 1, BARE_PLOTS), (-1, -1, 0)))])
+        sculpted = len(np.unique(self.world[CONES]["part"])) > 1 or self.blueprint.is_rooted
+        fill = 0.55 if self.blueprint.root.is_block else 0.8 if sculpted else 0.6  # These need room to grow.
+        self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
+
+    def frame_selection(self) -> None:
+        tops = self.chosen.parts or {part for part, _ in self.chosen.points}
+        points = outline_points(self.world, np.array([part.id for top in tops for part in self.blueprint.branch(top)]))
+        if not len(points):
+            self.frame_all()
+            return
+        self.camera.fit(points, 0.6)
+        self._goal = None
+        self.camera.distance = max(self.camera.distance, 0.3 * self.size)

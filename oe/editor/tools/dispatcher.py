@@ -1,0 +1,74 @@
+"""The player's hand: it passes pointer events to whichever state is current."""
+
+from oe.editor.model.workbench import Workbench
+from oe.editor.tools.brushes import Brushing
+from oe.editor.tools.links import Laying
+from oe.editor.tools.marking import MARKERS, Marking
+from oe.editor.tools.organs import Joining
+from oe.editor.tools.place import Pasting, Placing
+from oe.editor.tools.planting import Planting
+from oe.editor.tools.select import Idle
+from oe.editor.tools.spans import SPANS, Fledging, Stretching
+from oe.editor.tools.state import Button, Pointer, State
+from oe.mods.manifest import Item
+from oe.render.layers import Layer
+
+
+class ToolDispatcher:
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self.state: State = Idle(bench)
+
+    @property
+    def is_idle(self) -> bool:
+        return isinstance(self.state, Idle)
+
+    def press(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
+        self._become(self.state.press(pointer, button))
+
+    def double_click(self, pointer: Pointer) -> None:
+        self._become(self.state.double_click(pointer))
+
+    def move(self, pointer: Pointer) -> None:
+        self._become(self.state.move(pointer))
+
+    def release(self, pointer: Pointer, button: Button = Button.LEFT) -> None:
+        self._become(self.state.release(pointer, button))
+
+    def wheel(self, pointer: Pointer, notches: float) -> None:
+        self._become(self.state.wheel(pointer, notches))
+
+    def escape(self) -> None:
+        self._become(self.state.escape())
+
+    def start_placing(self, item: Item) -> None:
+        self.cancel()
+        self.state = (Planting if item.tool == "grow" else Laying if item.pieces[0].is_block else Placing)(
+            self.bench, item
+        )
+
+    def start_pasting(self) -> None:
+        self.cancel()
+        self.state = Pasting(self.bench)
+
+    def select_tool(self, name: str) -> None:
+        self.cancel()
+        bench, tool = self.bench, next((tool for tool in (Joining, Fledging) if tool.tool == name), None)
+        if (tool is Joining) != (bench.layer == Layer.ORGANS) or name in (*MARKERS, "Web", "Wrap", "Fledge"):
+            bench.layer = Layer.ORGANS if tool is Joining else Layer.SKIN
+        family = Marking if name in MARKERS else Stretching if name in SPANS else Brushing
+        self.state = tool(bench) if tool else family(bench, name)
+
+    def pause(self) -> None:
+        """Drop any ghost or gesture, but keep a part or a brush in hand."""
+        self.bench.history.cancel()
+        if not (isinstance(self.state, Placing) or self.state.tool):
+            self.cancel()
+
+    def cancel(self) -> None:
+        """Cancel any gesture, and keep the selection."""
+        self.bench.history.cancel()
+        self.state = Idle(self.bench)
+
+    def _become(self, state: State | None) -> None:
+        self.state = state or Idle(self.bench)

@@ -1,0 +1,229 @@
+"""What is drawn over the creature: the spine's curve, the grips and the arcs of a joint's ranges."""
+
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.blueprint.blueprint import is_loose
+from oe.blueprint.edits.link_edits import unmatched
+from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Organ, paths
+from oe.blueprint.parts.strands import Strand
+from oe.blueprint.ranges import AXES
+from oe.body.components import BONES, JOINTS
+from oe.core.arrays import Array
+from oe.editor.model.workbench import Workbench
+from oe.editor.tools.brushes import JOINT_BRUSHES
+from oe.editor.tools.grips import (
+    GROUP_RADIUS,
+    Arc,
+    Grip,
+    GroupGrip,
+    HandleGrip,
+    JointGrip,
+    StopGrip,
+    arcs,
+    grips,
+    group_points,
+    organ_row,
+)
+from oe.editor.tools.groups import BoxSelecting
+from oe.editor.tools.marking import Marking
+from oe.editor.tools.state import State
+from oe.render import theme
+from oe.render.labels import organ_labels
+from oe.render.layers import Layer
+from oe.ui.widgets import Box
+
+WHITE = (1.0, 1.0, 1.0)
+GROUP_ICONS = {
+    "move": icons.ICON_FA_UP_DOWN_LEFT_RIGHT,
+    "rotate": icons.ICON_FA_ROTATE,
+    "scale": icons.ICON_FA_UP_RIGHT_AND_DOWN_LEFT_FROM_CENTER,
+}
+
+
+class Overlay:
+    def __init__(self, bench: Workbench, state: State, view: Box) -> None:
+        self._bench, self._state, self._view = bench, state, view
+        self._draw = imgui.get_background_draw_list()
+
+    def draw(self, awake: bool) -> None:
+        """Grips are drawn only while the editor is `awake`, so that a creature can be admired without them."""
+        view, bench = self._view, self._bench
+        self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
+        if bench.layer == Layer.ORGANS:
+            self._labels()
+        self._loose_ends()
+        if self._state.tool in JOINT_BRUSHES:
+            self._joints()
+        elif isinstance(self._state, Marking):
+            self._ring(self._state)
+        elif awake and not self._state.tool and not bench.wing_preview:
+            self._paths()
+            self._cage()
+            for arc in arcs(bench):
+                self._arc(arc)
+            for grip in reversed(grips(bench)):
+                self._grip(grip)
+        for at in self._pixels(np.array(group_points(bench))):
+            self._draw.add_circle_filled(at, 4, theme.packed(theme.ACCENT))
+        if isinstance(self._state, BoxSelecting):
+            low, high = (ImVec2(*end(self._state.corners, axis=0) + view[:2]) for end in (np.min, np.max))
+            self._draw.add_rect_filled(low, high, theme.packed(theme.ACCENT, 0.1))
+            self._draw.add_rect(low, high, theme.packed(theme.ACCENT, 0.8))
+        self._draw.pop_clip_rect()
+
+    def _loose_ends(self) -> None:
+        """Unmatched joints and loose links, which play leaves out."""
+        blueprint, warning = self._bench.blueprint, theme.packed(theme.WARNING)
+        layout = lay_out(blueprint)
+        for joint in unmatched(blueprint):
+            for at in self._pixels(
+                np.array([copy.placed(layout.sites[joint.id].position) for copy in layout.copies[joint.id]])
+            ):
+                self._draw.add_circle_filled(at, 11, theme.packed(theme.WARNING, 0.3))
+                self._draw.add_circle(at, 11, warning, 0, 2)
+        for link in filter(is_loose, blueprint.parts):
+            (at,) = self._pixels(layout.rails[link.id].points.mean(0))
+            self._caption(at + ImVec2(-34, 16), "Loose", theme.WARNING)
+
+    def _ring(self, brush: Marking) -> None:
+        """The brush's edge, and where it starts to fade."""
+        if brush.under is not None:
+            (at,), radius = self._pixels(brush.under), brush.radius / self._bench.camera.pixel_size(brush.under)
+            self._draw.add_circle(at, radius, theme.packed(theme.INK, 0.6), 0, 3.5)
+            self._draw.add_circle(at, radius, theme.packed(WHITE), 0, 1.5)
+            self._draw.add_circle(at, radius * (1 - self._bench.brush.value.softness), theme.packed(WHITE, 0.35))
+
+    def _labels(self) -> None:
+        bench, draw, origin = self._bench, self._draw, np.array(self._view[:2])
+        imgui.push_font(None, theme.SMALL_SIZE)
+        for label in organ_labels(
+            bench.systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14
+        ):
+            lit = label.part in self._state.glows or label.part in bench.chosen.parts
+            tint = theme.ACCENT if lit else theme.TEXT if label.works else theme.WARNING
+            foot, spot = (ImVec2(*end) for end in label.line + origin)
+            draw.add_line(foot, spot, theme.packed(tint, 0.8 if lit else 0.3))
+            draw.add_circle_filled(spot, 1.6, theme.packed(tint))
+            draw.add_text(ImVec2(*(label.corner + origin).round()), theme.packed(tint, 0.9), label.text)
+        imgui.pop_font()
+
+    def _paths(self) -> None:
+        bench, selection = self._bench, self._bench.selection
+        for part in bench.blueprint.parts if bench.bubble is None and bench.layer != Layer.ORGANS else ():
+            chosen = selection if selection and selection.part == part.id else None
+            if isinstance(part, Strand) and (part.rooted or chosen):
+                curve = (
+                    lay_out(bench.blueprint).sites[part.id].position + paths.sample(part.path, np.linspace(0, 1, 80))[0]
+                )
+                tint = theme.packed(theme.ACCENT, 0.9) if chosen else theme.packed(WHITE, 0.3)
+                self._draw.add_polyline(
+                    self._pixels(bench.copy_of(part.id, chosen.copy if chosen else 0).placed(curve)), tint, 1.6, 0
+                )
+
+    def _cage(self) -> None:
+        bench, selection, part = self._bench, self._bench.selection, self._bench.selected_part
+        if selection and part and (cage := part.cage(lay_out(bench.blueprint).sites[part.id])) is not None:
+            corners = self._pixels(bench.copy_of(part.id, selection.copy).placed(cage))
+            for corner, bit in ((corner, bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit):
+                self._draw.add_line(corners[corner], corners[corner | bit], theme.packed(theme.ACCENT, 0.6), 1.2)
+
+    def _joints(self) -> None:
+        """Under a brush, every joint shows its stiffness from blue to red, and a tail's have a ring."""
+        joints, bones = self._bench.world[JOINTS], self._bench.world[BONES]
+        for joint, at in zip(joints, self._pixels(joints["start"]), strict=True):
+            end = np.array(theme.AXIS_TINTS[0 if joint["stiffness"] > 0 else 2])
+            red, green, blue = 1 + (end - 1) * abs(joint["stiffness"]) ** 0.5
+            self._draw.add_circle_filled(at, 4.2, theme.packed(theme.INK, 0.8))
+            self._draw.add_circle_filled(at, 3.2, theme.packed((red, green, blue)))
+            if joint["bone"] >= 0 and bones["wag"][joint["bone"]]:
+                self._draw.add_circle(at, 6.5, theme.packed(theme.ACCENT), 0, 1.5)
+
+    def _pixels(self, points: Array) -> list[Any]:
+        pixels = self._bench.camera.project(points.reshape(-1, 3)) + self._view[:2]
+        return [ImVec2(x, y) for x, y in np.clip(pixels, -1e4, 1e4).tolist()]
+
+    def _arc(self, arc: Arc) -> None:
+        low, high = arc.span
+        if high == low:
+            return
+        tint = theme.AXIS_TINTS[arc.axis]
+        rim, (centre, rest) = (
+            self._pixels(arc.at(np.linspace(low, high, 33))),
+            self._pixels(np.array([arc.centre, arc.at(np.array(0))])),
+        )
+        flags, self._draw.flags = self._draw.flags, 0  # Soft edges would show as spokes between the slices.
+        for a, b in itertools.pairwise(rim):
+            self._draw.add_triangle_filled(centre, a, b, theme.packed(tint, 0.24))
+        self._draw.flags = flags
+        self._draw.add_polyline(rim, theme.packed(tint), 2.2, 0)
+        for end in (rim[0], rest, rim[-1]):
+            self._draw.add_line(centre, end, theme.packed(tint, 0.55), 1)
+
+    def _grip(self, grip: Grip) -> None:
+        (at,), selection = self._pixels(grip.position), self._bench.selection
+        hot = _identity(grip) == _identity(self._state.grip)
+        tint, radius = WHITE, 4.5
+        match grip:
+            case StopGrip(arc=arc):
+                tint, radius = theme.AXIS_TINTS[arc.axis], 3.0 if grip.end is None else 5.0
+                if hot:
+                    self._caption(at, f"{AXES[arc.axis].upper()} {math.degrees(arc.span[grip.end or 0]):.0f}°", tint)
+            case GroupGrip(action=action):
+                tint, radius = theme.ACCENT, 10.0
+                if action == "rotate":
+                    self._draw.add_circle(self._pixels(grip.centre)[0], GROUP_RADIUS, theme.packed(tint, 0.7), 0, 1.5)
+            case JointGrip():
+                chosen = selection is not None and selection.joint == grip.joint
+                tint, radius = (
+                    theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2],
+                    3.0,
+                )
+            case HandleGrip(handle=handle):
+                if selection and selection.part == grip.part and selection.point in (None, handle.number):
+                    tint, radius = theme.ACCENT, 5.5
+                if handle.anchor is not None:
+                    radius = 4.0
+                    anchor = self._bench.copy_of(grip.part, grip.copy).placed(handle.anchor)
+                    if isinstance(self._bench.blueprint.part(grip.part), Organ):
+                        anchor = organ_row(self._bench, grip.part, grip.copy)["start"]
+                    self._draw.add_line(self._pixels(anchor)[0], at, theme.packed(tint, 0.7), 1.2)
+                if handle.name == "seat":
+                    self._draw.add_circle(at, radius + 4, theme.packed(tint, 0.8), 0, 1.4)
+        if hot:
+            radius += 2
+            self._draw.add_circle_filled(at, radius + 6, theme.packed(tint, 0.25))
+        self._draw.add_circle_filled(at, radius + 1.4, theme.packed(theme.INK, 0.85))
+        self._draw.add_circle_filled(at, radius, theme.packed(tint))
+        if isinstance(grip, GroupGrip):
+            icon = GROUP_ICONS[grip.action]
+            self._draw.add_text(at - imgui.calc_text_size(icon) / 2, theme.packed(theme.INK), icon)
+        elif hot and isinstance(grip, HandleGrip) and grip.handle.anchor is not None:
+            self._caption(at, grip.handle.name.capitalize(), tint)
+
+    def _caption(self, at: ImVec2, text: str, tint: theme.Tint) -> None:
+        corner = at + ImVec2(16, -24)
+        self._draw.add_rect_filled(
+            corner - ImVec2(5, 2), corner + imgui.calc_text_size(text) + ImVec2(5, 2), theme.packed(theme.INK, 0.85), 4
+        )
+        self._draw.add_text(corner, theme.packed(tint), text)
+
+
+def _identity(grip: Grip | None) -> tuple[object, ...]:
+    """What stays the same about a grip from frame to frame, while it moves."""
+    match grip:
+        case HandleGrip():
+            return grip.part, grip.handle.name, grip.handle.number
+        case StopGrip():
+            return "stop", grip.arc.axis, grip.end
+        case JointGrip():
+            return "joint", grip.joint
+        case GroupGrip():
+            return "group", grip.action
+    return ()

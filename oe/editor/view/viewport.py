@@ -1,0 +1,109 @@
+"""The picture of the creature on the bench. It is drawn again only when something in it has changed."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from panda3d.core import GraphicsOutput
+
+from oe.blueprint.edits.plant_edits import GROUND_REACH
+from oe.body.components import BONES
+from oe.editor.model.workbench import Workbench
+from oe.editor.tools.state import Pointer
+from oe.editor.view.skin_mesher import SkinMesher
+from oe.mesh.coverings.face import EXPRESSIONS, blinking
+from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mods.catalogue import load_catalogue
+from oe.render.creature import FADED
+from oe.render.layers import Layer, Style
+from oe.render.quality import Quality
+from oe.render.studio import Studio
+from oe.ui.widgets import Box, Ui
+
+POLISH_AFTER = 0.7  # seconds
+SELECTED_GLOW = 0.2
+GLANCE_STEP = 48  # pixels. The eyes follow the pointer in such steps, so that most of its moves draw nothing.
+
+
+class Viewport:
+    def __init__(self, output: GraphicsOutput, ui: Ui, bench: Workbench, quality: Quality) -> None:
+        self._output, self._ui, self._bench = output, ui, bench
+        self.skin_mesher, self.studio = SkinMesher(), Studio(output, (8, 8), quality)
+        self._shown: tuple[object, ...] = ()
+        self._drawn: tuple[object, ...] = ()
+        self.gape = 0.0  # The least that its jaws are open.
+        self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
+
+    def set_quality(self, quality: Quality) -> None:
+        self.studio.canvas.close()
+        self.studio, self._shown = Studio(self._output, (8, 8), quality), ()
+
+    def rest(self) -> None:
+        self.studio.canvas.set_active(False)
+        self._drawn = ()
+
+    def close(self) -> None:
+        self.skin_mesher.close()
+        self.studio.canvas.close()
+
+    def draw(
+        self, view: Box, seconds: float, pointer: Pointer, glows: Mapping[int, float], dragging: bool, idle: bool
+    ) -> None:
+        bench, studio, camera = self._bench, self.studio, self._bench.camera
+        self._show(dragging)
+        chosen = [bench.selection.part] if bench.selection else bench.group.parts
+        glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **glows}
+        studio.creature.light_up(glows)
+        self._time += seconds
+        alive = studio.creature.outfit is not None and studio.creature.outfit.has_eyes
+        expression = blinking(EXPRESSIONS[bench.blueprint.mood], self._time * alive)
+        expression = expression._replace(jaw=max(expression.jaw, self.gape))
+        glance = tuple(GLANCE_STEP * round(v / GLANCE_STEP) for v in pointer[:2]) if alive and pointer.inside else None
+        # With no multisampling, a still picture is drawn once more at twice the size, to smooth its edges.
+        drawn = (
+            self._shown,
+            glows,
+            glance,
+            (bench.wing_preview or bench.breezy) and self._time,
+            self._ui.pixels(view),
+            *camera.eye,
+            *camera.target,
+        )
+        self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
+        polish = self._still_for > POLISH_AFTER and not studio.canvas.quality.preset.samples and idle
+        size = self._ui.pixels(view, 2 if polish else 1)
+        stale = drawn != self._drawn or expression != self._expression or (polish and size != studio.canvas.size)
+        if stale:
+            watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
+            breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
+            rehearsing = bench.wing_preview and bench.layer == Layer.SKIN
+            skeleton = bench.wing_preview.pose(bench.world) if rehearsing and bench.wing_preview else STILL
+            skeleton = np.broadcast_to(skeleton, (len(bench.world[BONES]), 2, 4))
+            studio.creature.pose(skeleton, Moment(seconds * bool(rehearsing), expression, watching, breeze=breeze))
+            studio.canvas.resize(size)
+            studio.look(camera)
+        studio.canvas.set_active(stale)
+        self._drawn, self._expression = drawn, expression
+        self._ui.backdrop(studio.canvas.texture, view)
+
+    def _show(self, dragging: bool) -> None:
+        bench, creature = self._bench, self.studio.creature
+        world, close_up = bench.world, bench.bubble.id if bench.bubble else 0
+        skin = self.skin_mesher.skin_of(world, dragging, close_up)
+        shown = (
+            load_catalogue(),
+            bench.blueprint,
+            world,
+            close_up,
+            self.skin_mesher.is_fine,
+            bench.layer,
+            bench.system,
+            bench.style,
+            bench.floor,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, dragging)
+            self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)
+            bench.on_show = (
+                (bench.blueprint, creature.outfit) if creature.outfit and bench.style == Style.NATURAL else None
+            )

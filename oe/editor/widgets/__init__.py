@@ -1,0 +1,1 @@
+"""Controls that the panels, the dialogs and the other pages share."""
