@@ -9,7 +9,7 @@ from pathlib import Path
 
 from oe.blueprint.blueprint import Blueprint
 from oe.mods.catalogue import load_catalogue
-from oe.search.evolution import births
+from oe.search.evolution import evaluation
 from oe.search.evolution.goals import UNITS, Attempt, Brief, Goal, score
 from oe.search.evolution.run import Evolution
 from oe.search.workers import Workers
@@ -39,7 +39,7 @@ def evolve(folder: Path, goal: Goal, seed: int) -> None:
     )
     print(f"{goal}: {start:.3g} to {fitness:.3g} {UNITS[goal]} in {time.perf_counter() - started:.0f} s")
     print(f"  niches {len(chronicle.archive)}; failures {chronicle.failures}")
-    print(f"  replays exactly: {births.judged(best, evolution.judging).fitness == fitness}")
+    print(f"  replays exactly: {evaluation.judged(best, evolution.judging).fitness == fitness}")
     kept = [score(best, brief, evolution.yardstick, course, 4) / fitness for course in UNSEEN]
     print("  kept on unseen courses at 4 times the step rate (aim 80%):", *(f"{share:.0%}" for share in kept))
     if goal == "run":

@@ -10,7 +10,7 @@ from oe.blueprint.marks import Brush
 from oe.blueprint.parts import Membrane
 from oe.body import sizing
 from oe.body.components import BONES, CONES, LINKS
-from oe.body.fledging import fledge
+from oe.body.flight_feathers import fledge
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.geometry import cones

@@ -8,7 +8,7 @@ import numpy as np
 from oe.blueprint.edits import organ_edits, tissue_edits
 from oe.blueprint.parts import Bone, Chain, Tube
 from oe.blueprint.parts.organs import Lung
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.body import sizing
 from oe.habitat.conditions import DRY
 from oe.physiology.components import DEATHS

@@ -16,11 +16,11 @@ from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Branch, Eye, Fin, Head
 from oe.blueprint.parts.base import Handle
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.body import sizing
 from oe.body.components import BONES, LEGS
 from oe.body.grow import grow
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from scenarios.bodies import CATALOGUE, WALKERS, animal
 
 TUNING_SEEDS = 10_000

@@ -14,8 +14,8 @@ from oe.blueprint.parts import organs as kinds
 from oe.blueprint.sketch import FAT, Role
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES, LINKS, ORGANS
-from oe.body.depots import swollen
 from oe.body.grow import grow
+from oe.body.growth.depots import swollen
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH

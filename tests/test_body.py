@@ -6,7 +6,7 @@ import pytest
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Bone, Joint, Spine
-from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.blueprint.ranges import Ranges
 from oe.blueprint.sketch import TRUNK
 from oe.body.components import AXES, BODIES, BONES, LINKS, LOBES

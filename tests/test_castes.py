@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from oe.analysis.card import report_card
 from oe.blueprint import behaviour, castes, edits
-from oe.blueprint.behaviour import KINDS, BehaviourMap, Node
-from oe.blueprint.edits import map_edits
+from oe.blueprint.behaviour import KINDS, BehaviourMap, Node, map_edits
+from oe.blueprint.behaviour.map_order import put_in_order
 from oe.blueprint.formats import creature_file
-from oe.blueprint.map_order import put_in_order
 from oe.blueprint.parts import Brain, Eye, Transfer
 from oe.core.errors import InputError
 from oe.physiology.faculties import mind_of

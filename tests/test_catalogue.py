@@ -9,7 +9,7 @@ from oe.blueprint.formats import creature_file
 from oe.blueprint.sketch import Shell
 from oe.body.components import BODIES, LEGS, LOBES
 from oe.body.grow import grow
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from oe.body.report import report
 from oe.core.errors import InputError
 from oe.mesh.skin import make_skin

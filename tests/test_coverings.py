@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from game.crater.acting import mood_of
+from game.crater.expressions import mood_of
 from oe.blueprint import edits
 from oe.blueprint.parts import Detail, Drape, Feathers, Membrane, Wing, Wrap
 from oe.body import flight
 from oe.body.components import BONES, FITTINGS, LINKS, SURFACES, WEBS
-from oe.body.fledging import fledge
+from oe.body.flight_feathers import fledge
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.control.components import FLIGHTS

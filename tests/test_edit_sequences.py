@@ -31,9 +31,9 @@ from oe.blueprint.parts.base import Seated, joint_count, ranges_of
 from oe.blueprint.parts.plants import Sprig
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES
-from oe.body.fledging import fledge
+from oe.body.flight_feathers import fledge
 from oe.body.grow import grow
-from oe.botany.garden import garden
+from oe.botany.growth import garden
 from oe.editor.model.workbench import Workbench
 from oe.mesh.coverings.plant_lod import thinned
 from oe.mesh.skin import make_skin

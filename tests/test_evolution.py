@@ -18,7 +18,7 @@ from oe.blueprint.parts import Bone, Joint
 from oe.core.errors import InputError
 from oe.habitat.conditions import AIRS, DRY, EARTH
 from oe.search.cluster import Cluster
-from oe.search.evolution import births
+from oe.search.evolution import evaluation
 from oe.search.evolution.goals import Attempt, Brief, Yardstick, score
 from oe.search.evolution.run import Evolution
 from oe.search.evolution.run_folder import RunFolder
@@ -114,7 +114,7 @@ def test_nor_does_whipping_a_tiny_limb():
 def test_a_run_improves_and_its_champion_replays_exactly_and_at_a_finer_step(reference):
     chronicle, best = reference.chronicle, creature_file.load(reference.folder.best)
     assert chronicle.champion.fitness > 1.1 * chronicle.members[0].fitness
-    assert births.judged(best, reference.judging).fitness == chronicle.champion.fitness
+    assert evaluation.judged(best, reference.judging).fitness == chronicle.champion.fitness
     assert score(best, SMALL, reference.yardstick, 999, 4) > 0.8 * chronicle.champion.fitness
     assert len({member.niche for member in chronicle.archive}) == len(chronicle.archive)
     assert chronicle.lineage(chronicle.champion.number)[0].number == 0
@@ -167,7 +167,7 @@ def test_so_does_one_worker_that_is_killed_and_resumed_and_it_never_draws(refere
 
 
 def test_a_trial_that_crashes_scores_nothing_and_the_run_goes_on(tmp_path, monkeypatch):
-    def breed(parents, seed, *arguments, real=births.breed, **options):
+    def breed(parents, seed, *arguments, real=evaluation.breed, **options):
         return real(parents, seed, *arguments, **options) if seed[1] % 2 else 1 / 0
 
     monkeypatch.setattr(births, "breed", breed)

@@ -8,7 +8,7 @@ from oe.blueprint.edits import group_edits, joint_edits, path_edits, placing
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Horn, Joint
-from oe.blueprint.parts.systems import TAIL_MOTIONS
+from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.body.components import BODIES, BONES, CONES, FITTINGS, JOINTS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.core.errors import InputError

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Bone, Joint
+from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, FLESHES
 from oe.body.grow import grow

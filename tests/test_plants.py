@@ -12,16 +12,16 @@ from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.edits import joint_edits, placing
 from oe.blueprint.edits.plant_edits import new_plant
-from oe.blueprint.foliage import Leaf
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Blossom, Bough, Foliage, Ground, Stem
+from oe.blueprint.parts.foliage import Leaf
 from oe.body import sizing
 from oe.body.components import BODIES, PLANTS
 from oe.body.grow import grow
 from oe.botany import flowers
 from oe.botany.boughs import MOST_LEAVES, MOST_TWIGS
-from oe.botany.garden import garden
+from oe.botany.growth import garden
 from oe.botany.outlines import mend_outline
 from oe.core.errors import InputError
 from oe.habitat.conditions import DRY

@@ -8,7 +8,7 @@ from oe.blueprint.edits import group_edits
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
 from oe.blueprint.parts import DigitEnd, Foot, Palm
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.body.components import LEGS
 from oe.editor.tools.state import GHOST_GLOW, Pointer
 from scenarios.bodies import CATALOGUE, drop, of_kind

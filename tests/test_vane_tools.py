@@ -8,8 +8,8 @@ from oe.blueprint.parts import Wing
 from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES, WEBS
 from oe.body.grow import grow
+from oe.body.growth.webs import make_webs
 from oe.body.pose import bone_motions
-from oe.body.webs import make_webs
 from oe.control.components import HABITS, WINGS
 from oe.sim.engine import rigged
 from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat

@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from oe.blueprint.formats import strict
-from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number, option
-from oe.core import files, folders
+from oe.core import files, folders, strict
+from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.ui.keymap import is_chord

@@ -7,8 +7,8 @@ import typer
 
 from game.cli.output import within
 from game.crater.setup import WATER_LEVELS, Setup
-from oe.blueprint.formats import strict
 from oe.blueprint.parameters import parameters
+from oe.core import strict
 from oe.core.errors import InputError
 from oe.habitat.conditions import AIRS, GASES, Air, Conditions
 

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.botany.garden import Growth, garden
+from oe.botany.growth import Growth, garden
 from oe.botany.measures import extremes
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import length

@@ -10,9 +10,9 @@ from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Sh
 from game.crater import meshes
 from game.crater.crater import Crater
 from game.crater.flora import KINDS, model
+from game.crater.instancing import Stand
 from game.crater.models import Model
 from game.crater.sky import Sky, breeze
-from game.crater.stands import Stand
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import WAVES, Conditions

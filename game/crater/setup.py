@@ -8,10 +8,9 @@ from msgspec import Meta
 
 from game.crater.terrain import ISLAND_TOP
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.formats import strict
-from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number
-from oe.core import files, folders
+from oe.core import files, folders, strict
+from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.editor.model.history import History
 from oe.habitat.conditions import EARTH, LOWEST_WATER, Conditions

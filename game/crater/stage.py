@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
-from game.crater.acting import Acting
 from game.crater.crater import Crater
+from game.crater.expressions import Acting
 from game.crater.garden import Garden
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.setup import Bed

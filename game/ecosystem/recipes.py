@@ -11,10 +11,9 @@ from game.ecosystem.job_queue import Errands
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.formats import strict
 from oe.blueprint.parameters import Record
 from oe.body.sizing import measures
-from oe.core import files, folders
+from oe.core import files, folders, strict
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import faculties
 from oe.physiology.species import map_of, systems_of

@@ -17,11 +17,11 @@ from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.species import Count, Species, Strain
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.formats import creature_file, strict
-from oe.blueprint.formats.documents import Format
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parameters import Record
-from oe.core import files
+from oe.core import files, strict
 from oe.core.arrays import Array, Table
+from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.core.world import Component
 from oe.physiology.species import in_the_wild

@@ -2,7 +2,7 @@
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, LEGS, LINKS
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from oe.body.reduction import hip_vertebrae, spine_count
 from oe.core.arrays import Table
 from oe.core.world import World

@@ -6,7 +6,7 @@ from typing import Any
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint, is_unprintable
 from oe.blueprint.caste import LONGEST_NAME, MOST_CASTES
-from oe.blueprint.formats import strict
+from oe.core import strict
 from oe.core.errors import InputError
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint, undressed
-from oe.blueprint.moulds import mould
 from oe.blueprint.parts import FreeLink
 from oe.blueprint.parts.base import Attached, Part, Seated
+from oe.blueprint.parts.mod_meshes import mould
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
 from oe.core.arrays import Array

@@ -8,7 +8,7 @@ import numpy as np
 from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, SURFACES
-from oe.body.legs import bone_spans
+from oe.body.growth.legs import bone_spans
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY

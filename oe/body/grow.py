@@ -8,7 +8,6 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import Layout, lay_out
 from oe.blueprint.sketch import Shape
-from oe.body.blocks import block_outlines, weigh_blocks
 from oe.body.components import (
     BLOCKS,
     BODIES,
@@ -24,14 +23,15 @@ from oe.body.components import (
     STRAPS,
     WEBS,
 )
-from oe.body.depots import fill_depots
-from oe.body.legs import find_legs
-from oe.body.limb_wings import add_limb_wings
-from oe.body.mass import weigh
-from oe.body.membranes import add_membranes
-from oe.body.plants import add_plants
-from oe.body.straps import add_straps
-from oe.body.surfaces import add_surfaces
+from oe.body.growth.added_muscles import add_straps
+from oe.body.growth.blocks import block_outlines, weigh_blocks
+from oe.body.growth.depots import fill_depots
+from oe.body.growth.legs import find_legs
+from oe.body.growth.limb_wings import add_limb_wings
+from oe.body.growth.mass import weigh
+from oe.body.growth.membranes import add_membranes
+from oe.body.growth.plants import add_plants
+from oe.body.growth.surfaces import add_surfaces
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, Component, World
 from oe.geometry import cones

@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES
-from oe.body.legs import bone_spans, palms_of
+from oe.body.growth.legs import bone_spans, palms_of
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_y, about_z, dual_quaternions

@@ -11,8 +11,8 @@ from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Joint, Wing
 from oe.blueprint.parts.base import ranges_of
-from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.geometry.frames import about_x, vec
 from oe.mods.catalogue import load_catalogue
 

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.ranges import WIDEST
 from oe.blueprint.sketch import Role
 from oe.body.components import BLOCKS, BODIES, BONES, CONES, LEGS
-from oe.body.legs import bone_spans, limb_path, palms_of
+from oe.body.growth.legs import bone_spans, limb_path, palms_of
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 

@@ -11,7 +11,7 @@ from oe.blueprint import edits
 from oe.blueprint.sketch import Role
 from oe.body import flight, problems
 from oe.body.components import BLOCKS, BODIES, BONES, CONES, JOINTS, LEGS
-from oe.body.legs import bone_spans, lies_on_belly, limb_path
+from oe.body.growth.legs import bone_spans, lies_on_belly, limb_path
 from oe.body.problems import Problem
 from oe.body.reduction import spine_count
 from oe.core.quantities import format_quantity

@@ -7,7 +7,6 @@ import numpy as np
 
 from oe.blueprint.movement import Movement
 from oe.blueprint.sketch import Role
-from oe.body.blocks import block_edges
 from oe.body.bulk import add_bulk
 from oe.body.components import (
     AXES,
@@ -23,7 +22,8 @@ from oe.body.components import (
     PADS,
     SURFACES,
 )
-from oe.body.legs import palms_of
+from oe.body.growth.blocks import block_edges
+from oe.body.growth.legs import palms_of
 from oe.body.pose import add_grip
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
 from oe.core.arrays import Array

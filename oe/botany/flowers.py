@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from oe.blueprint.foliage import Bloom, Fruit
 from oe.blueprint.parameters import rgb
+from oe.blueprint.parts.foliage import Bloom, Fruit
 from oe.botany.shapes import Shape, ball, blend, patch, rod, sunflower, together, turned
 from oe.geometry.frames import about_x, about_y, frame_along, smoothstep, vec
 

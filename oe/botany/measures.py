@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.botany.garden import Growth
+from oe.botany.growth import Growth
 from oe.botany.shoots import Tubes
 from oe.core.arrays import Array
 

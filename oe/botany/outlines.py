@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oe.blueprint.foliage import LEAST_AREA, MOST_CORNERS, Corner
+from oe.blueprint.parts.foliage import LEAST_AREA, MOST_CORNERS, Corner
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 

@@ -14,12 +14,12 @@ from oe.blueprint.movement import Skill
 from oe.blueprint.parameters import tidy
 from oe.blueprint.parts import AnyPart, Branch, Eye, Head, Joint, Spine
 from oe.blueprint.parts.base import Seated, ranges_of
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.ranges import AXES, LOCKED, USUAL_SWING, USUAL_TWIST, WIDEST
 from oe.body import problems
 from oe.body.components import BODIES, BONES, LEGS
 from oe.body.grow import grow
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from oe.body.report import leg_parts
 from oe.core.world import World
 from oe.geometry.frames import about_x, about_y

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint.parts.systems import TAIL_MOTIONS
+from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
 from oe.body.reduction import hip_vertebrae, spine_count

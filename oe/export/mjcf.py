@@ -10,7 +10,7 @@ from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.links import FORMS
 from oe.body.components import AXES, BLOCKS, BODIES, COLLIDERS, LINKS
 from oe.body.grow import grow
-from oe.botany.garden import garden
+from oe.botany.growth import garden
 from oe.core.arrays import Table
 from oe.core.world import NO_ROW, World
 from oe.export.names import bone_names

@@ -11,11 +11,11 @@ from oe.blueprint import behaviour
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
-from oe.blueprint.formats import creature_file, strict
-from oe.blueprint.formats.documents import Format
+from oe.blueprint.formats import creature_file
 from oe.blueprint.origin import Origin
 from oe.blueprint.parameters import Record
-from oe.core import files, folders
+from oe.core import files, folders, strict
+from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.mods import packages
 from oe.mods.gltf import Model

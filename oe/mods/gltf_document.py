@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from oe.blueprint.formats.strict import quoted
 from oe.core import files
 from oe.core.arrays import Array
 from oe.core.errors import InputError
+from oe.core.strict import quoted
 
 T = TypeVar("T")
 Whole = Annotated[int, Meta(ge=0, le=2**32)]

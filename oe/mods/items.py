@@ -14,14 +14,13 @@ from oe.blueprint.blueprint import Blueprint, can_carry, check_tree
 from oe.blueprint.edits import placing
 from oe.blueprint.edits.link_edits import new_blocks
 from oe.blueprint.edits.plant_edits import new_plant
-from oe.blueprint.formats import strict
 from oe.blueprint.layout import lay_out
-from oe.blueprint.moulds import MOULDABLE
 from oe.blueprint.origin import Moulding, Origin
 from oe.blueprint.parameters import parameters, tidy
 from oe.blueprint.parts import AnyPart, Branch, Fin, FreeLink, Horn, Palm, Pin, Solid, Tentacle
 from oe.blueprint.parts.base import NO_PARENT, Attached, Part
-from oe.core import files
+from oe.blueprint.parts.mod_meshes import MOULDABLE
+from oe.core import files, strict
 from oe.core.errors import InputError
 from oe.geometry.frames import frame_along, unit, vec
 from oe.mods.gltf import Model, read_model

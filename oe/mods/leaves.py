@@ -4,12 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from oe.blueprint.foliage import Leaf
-from oe.blueprint.formats import strict
-from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record
 from oe.blueprint.parts import Foliage
-from oe.core import files, folders
+from oe.blueprint.parts.foliage import Leaf
+from oe.core import files, folders, strict
+from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.mods.manifest import Item
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from oe.blueprint.behaviour import BehaviourMap
-from oe.blueprint.map_order import Order, put_in_order
+from oe.blueprint.behaviour.map_order import Order, put_in_order
 from oe.blueprint.parts import Detail, Eye, Foot, Head, Horn, Jaw, Palm, Sensor, Tentacle
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.sketch import Role

@@ -11,7 +11,7 @@ import numpy as np
 
 from oe.blueprint.sketch import MUSCLE, Role, Tissue
 from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from oe.body.rig import carried_links
 from oe.control.components import MOVERS, WINGS
 from oe.core.arrays import Array

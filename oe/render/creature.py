@@ -8,7 +8,7 @@ from panda3d.core import DepthTestAttrib, SamplerState, Texture, TransparencyAtt
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import mark_edits
-from oe.blueprint.foliage import OVAL
+from oe.blueprint.parts.foliage import OVAL
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
 from oe.core.arrays import Array

@@ -3,7 +3,7 @@
 import numpy as np
 from panda3d.core import NodePath, SamplerState, Texture
 
-from oe.blueprint.foliage import OVAL
+from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
 from oe.mesh.coverings.plants import leaf_picture
 from oe.mesh.coverings.simplified import Likeness

@@ -8,9 +8,9 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
 from oe.body.components import FITTINGS, MEMBRANES, WEBS
-from oe.body.depots import swollen
-from oe.body.membranes import make_membranes
-from oe.body.webs import make_webs
+from oe.body.growth.depots import swollen
+from oe.body.growth.membranes import make_membranes
+from oe.body.growth.webs import make_webs
 from oe.core.world import World
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.anatomy.musculature import make_muscles

@@ -37,8 +37,8 @@ from oe.blueprint.parts import (
     Tooth,
     Wing,
 )
-from oe.blueprint.parts.extremities import Extremity
-from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.parts.skeleton.extremities import Extremity
+from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.body.components import BODIES, BONES, FITTINGS
 from oe.body.grow import grow
 from oe.core.arrays import Array

@@ -4,8 +4,8 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase4f, PTA_LVecBase4f, TransparencyAttrib
 
 from oe.blueprint.sketch import Shape
-from oe.body.blocks import block_outlines
 from oe.body.components import BLOCKS, BODIES, CONES, FITTINGS, MEMBRANES, ORGANS, PLANTS, WEBS
+from oe.body.growth.blocks import block_outlines
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry import cones

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from game.crater.instancing import Stand
 from game.crater.models import Model, plant_model
 from game.crater.stage import Stage, origin_near
-from game.crater.stands import Stand
 from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.herds import Herds

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Chain, FreeLink, Joint, Segment, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Handle, overrides_of, tie_of
-from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.parts.fractal_flesh import Flesh
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.blueprint.ranges import Override, Ranges
 from oe.core.arrays import Array
 from oe.core.errors import InputError

@@ -7,7 +7,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
 from oe.blueprint.parts import AnyPart, DigitEnd, Foot, Palm
 from oe.blueprint.parts.base import Seated
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.extremities import Extremity
 
 Ending = Palm | Foot | DigitEnd
 SEAT = ("at", "offset_x", "offset_y", "offset_z")

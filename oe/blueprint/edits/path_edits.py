@@ -8,9 +8,10 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import mark_edits, placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Tentacle, Tube, paths
+from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Tentacle, Tube
 from oe.blueprint.parts.base import Seated, Spanning
-from oe.blueprint.parts.paths import MAX_POINTS, MIN_POINTS, PathPoint, Points
+from oe.blueprint.parts.skeleton import paths
+from oe.blueprint.parts.skeleton.paths import MAX_POINTS, MIN_POINTS, PathPoint, Points
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry import curves

@@ -11,7 +11,7 @@ from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Joint, Link, Organ, Palm, Pin, Solid, Stem
 from oe.blueprint.parts.base import NO_PARENT, Seated, tie_of
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.ranges import even_ranges
 from oe.blueprint.sketch import Role
 from oe.core.arrays import Array

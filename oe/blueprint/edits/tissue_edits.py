@@ -7,7 +7,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Chain, Fat, Segment, Strap
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import length, mirror_x

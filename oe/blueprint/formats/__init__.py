@@ -1,1 +1,1 @@
-"""Reading and writing creatures, cards and other versioned documents."""
+"""Reading and writing creature files, and the cards that hold one in a picture."""

@@ -4,10 +4,10 @@ from os import PathLike
 from pathlib import Path
 
 from oe.blueprint.blueprint import MAX_PARTS, Blueprint
-from oe.blueprint.formats import card_file, strict
-from oe.blueprint.formats.documents import Document, Format
+from oe.blueprint.formats import card_file
 from oe.blueprint.layout import lay_out
-from oe.core import files, images
+from oe.core import files, images, strict
+from oe.core.documents import Document, Format
 from oe.core.errors import InputError
 
 EXTENSION = ".creature"

@@ -1,13 +1,7 @@
 """The kinds of part. Each module holds a kind's struct, how it grows and its handles."""
 
-from oe.blueprint.parts.block import Block, Jaw
-from oe.blueprint.parts.bone import Bone
-from oe.blueprint.parts.chain import Chain
 from oe.blueprint.parts.detail import Detail
-from oe.blueprint.parts.extremities import DigitEnd, Foot, Palm
 from oe.blueprint.parts.eye import Eye
-from oe.blueprint.parts.head import Head
-from oe.blueprint.parts.joint import Joint
 from oe.blueprint.parts.links import FreeLink, Link, Pin, Solid
 from oe.blueprint.parts.organs import (
     Brain,
@@ -30,11 +24,17 @@ from oe.blueprint.parts.organs import (
 )
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
 from oe.blueprint.parts.plants import Blossom, Bough, Foliage, Fungus, Ground, Stem
-from oe.blueprint.parts.segment import Segment
 from oe.blueprint.parts.sensor import Sensor
-from oe.blueprint.parts.strands import Branch, Spine, Tentacle
+from oe.blueprint.parts.skeleton.block import Block, Jaw
+from oe.blueprint.parts.skeleton.bone import Bone
+from oe.blueprint.parts.skeleton.chain import Chain
+from oe.blueprint.parts.skeleton.extremities import DigitEnd, Foot, Palm
+from oe.blueprint.parts.skeleton.head import Head
+from oe.blueprint.parts.skeleton.joint import Joint
+from oe.blueprint.parts.skeleton.segment import Segment
+from oe.blueprint.parts.skeleton.strands import Branch, Spine, Tentacle
+from oe.blueprint.parts.skeleton.wings_and_fins import Fin, Wing
 from oe.blueprint.parts.tissues import Fat, Strap
-from oe.blueprint.parts.vanes import Fin, Wing
 from oe.blueprint.parts.wear import Drape, Feathers, Membrane, Wrap
 
 AnyOrgan = (

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from msgspec import Meta
 
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.marks import Mark
 from oe.blueprint.origin import Origin
 from oe.blueprint.parameters import Record, number, option, parameters
+from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Offset, Part, box_corners
-from oe.blueprint.parts.joint import Joint
+from oe.blueprint.parts.skeleton.joint import Joint
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import NONE, Role, Shape, Shell, Sketch, Tissue

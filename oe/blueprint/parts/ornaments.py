@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
-from oe.blueprint.parts.block import Jaw
+from oe.blueprint.parts.skeleton.block import Jaw
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Shape, Sketch
 from oe.core.arrays import Array

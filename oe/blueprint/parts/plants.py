@@ -6,9 +6,9 @@ from typing import Annotated, ClassVar, Literal, Self
 import numpy as np
 from msgspec import Meta
 
-from oe.blueprint.foliage import Bloom, Leaf
 from oe.blueprint.parameters import colour, number, option, size
 from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.parts.foliage import Bloom, Leaf
 from oe.blueprint.parts.ornaments import Ornament
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.sketch import NONE, Role, Shell, Sketch

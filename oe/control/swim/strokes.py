@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 
-from oe.blueprint.parts.systems import TAIL_MOTIONS
+from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.blueprint.sketch import MUSCLE, Role
 from oe.body.components import AXES, BODIES, BONES, BULK, CONES, LEGS, LINKS, MAX_LEG_AXES, SURFACES
-from oe.body.legs import lies_on_belly, palms_of
+from oe.body.growth.legs import lies_on_belly, palms_of
 from oe.body.reduction import spine_count
 from oe.body.rig import axes_between, carried_links
 from oe.control.components import HABITS, MOVERS, OARS, TAIL

@@ -7,9 +7,8 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint import castes
-from oe.blueprint.behaviour import FAMILIES, BehaviourMap, Node, kinds
+from oe.blueprint.behaviour import FAMILIES, BehaviourMap, Node, kinds, map_edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits import map_edits
 from oe.core.arrays import Array
 from oe.editor.behaviour.chart import NODE, MapChart, Wire, curve, tint_of
 from oe.editor.model.workbench import Edit, Workbench

@@ -6,7 +6,7 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint.behaviour import BehaviourMap, Family, Node, kinds
-from oe.blueprint.edits.map_edits import gives_output, takes_input
+from oe.blueprint.behaviour.map_edits import gives_output, takes_input
 from oe.core.arrays import Array
 from oe.render import theme
 from oe.ui.widgets import Box, Ui

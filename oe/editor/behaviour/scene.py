@@ -7,10 +7,9 @@ from typing import Any
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from oe.blueprint.behaviour import FAMILIES, kinds
+from oe.blueprint.behaviour import FAMILIES, kinds, map_edits
+from oe.blueprint.behaviour.map_order import Order
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits import map_edits
-from oe.blueprint.map_order import Order
 from oe.body.problems import Problem
 from oe.editor.behaviour.canvas import MapCanvas, remapped
 from oe.editor.behaviour.caste_list import CasteList

@@ -7,8 +7,8 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import Texture
 
-from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import rgb
+from oe.blueprint.parts.foliage import Leaf
 from oe.botany.outlines import mend_outline
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting

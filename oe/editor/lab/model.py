@@ -10,7 +10,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Actuator, JointAxis, Lane, Movement
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
-from oe.body.legs import limb_path
+from oe.body.growth.legs import limb_path
 from oe.control.components import ACTUATORS
 from oe.control.cycles import key_angle
 from oe.control.wiring import axis_row, joint_axes, usual_spring

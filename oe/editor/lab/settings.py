@@ -13,7 +13,7 @@ from oe.blueprint.movement import Actuator, JointAxis, Load, sensor_node
 from oe.blueprint.parameters import Parameter, parameters
 from oe.blueprint.parts import Solid
 from oe.body.components import AXES, BODIES, BONES, SENSORS
-from oe.body.legs import bone_spans
+from oe.body.growth.legs import bone_spans
 from oe.control.wiring import joint_axes, stops, usual_spring
 from oe.core.world import NO_ROW
 from oe.editor.lab.gestures import Gestures

@@ -10,8 +10,8 @@ from panda3d.core import LPoint3f, PTA_LVecBase3f
 from oe.blueprint.parts.detail import FORMS
 from oe.blueprint.parts.organs import System
 from oe.blueprint.sketch import Shape
-from oe.body.blocks import block_outlines
 from oe.body.components import BLOCKS, BODIES, CONES, FITTINGS, ORGANS, SENSORS
+from oe.body.growth.blocks import block_outlines
 from oe.core.arrays import Array, shared_view
 from oe.core.world import World
 from oe.geometry import cones

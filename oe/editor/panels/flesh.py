@@ -5,8 +5,8 @@ from functools import partial
 from imgui_bundle import imgui
 
 from oe.blueprint import edits
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.editor.widgets.fields import Fields
 
 

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.edits import group_edits, path_edits
 from oe.blueprint.parts import AnyPart, FreeLink, Organ, Palm, Tube
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.editor.model.commands import copy_selection, delete_selection
 from oe.editor.model.workbench import Selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section

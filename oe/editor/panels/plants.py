@@ -11,9 +11,9 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.plant_edits import new_plant
-from oe.blueprint.foliage import Leaf
 from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
+from oe.blueprint.parts.foliage import Leaf
 from oe.blueprint.parts.plants import LAST_CODE
 from oe.editor.dialogs.leaf_editor import LeafEditor
 from oe.editor.files.file_actions import FileActions

@@ -5,7 +5,7 @@ from collections.abc import Set
 from oe.blueprint.edits.ending_edits import Ending, ending_at
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer

@@ -11,9 +11,9 @@ from oe.blueprint.edits.spans import ends_of
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import Joint, Palm, Tube
 from oe.blueprint.parts.base import Handle, Spanning, joint_count, overrides_of, ranges_of
-from oe.blueprint.parts.bone import Limb
 from oe.blueprint.parts.organs import Brain, Intestine
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES, Span
 from oe.body.components import JOINTS, ORGANS
 from oe.core.arrays import Array, Table

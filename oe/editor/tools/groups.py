@@ -8,7 +8,7 @@ from oe.blueprint.edits import group_edits
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Fat, Feathers, Organ, Tube
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.arrays import Array
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.drag import Dragging, DragPlane

@@ -11,8 +11,8 @@ from oe.blueprint.edits.link_edits import piece_of
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Detail, Joint, Organ, Pin, Segment, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
-from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.errors import InputError
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Selection, Workbench

@@ -6,10 +6,10 @@ from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Block, Feathers, Ground, Head, Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Seated, Spanning
-from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.extremities import Extremity
 from oe.blueprint.parts.organs import Brain
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.extremities import Extremity
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Selection, Workbench

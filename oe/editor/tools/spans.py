@@ -4,7 +4,7 @@ from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.edits import spans
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Part
-from oe.body.fledging import fledge
+from oe.body.flight_feathers import fledge
 from oe.editor.model.picking import Hit
 from oe.editor.model.wing_preview import WingPreview
 from oe.editor.model.workbench import Selection, Workbench

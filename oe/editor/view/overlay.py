@@ -11,8 +11,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from oe.blueprint.blueprint import is_loose
 from oe.blueprint.edits.link_edits import unmatched
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Organ, paths
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts import Organ
+from oe.blueprint.parts.skeleton import paths
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.body.components import BONES, JOINTS
 from oe.core.arrays import Array

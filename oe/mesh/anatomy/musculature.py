@@ -7,11 +7,11 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Chain, Head, Jaw, Segment
-from oe.blueprint.parts.strands import Strand
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.rails import Rail
 from oe.body.components import LEGS, STRAPS
-from oe.body.depots import swollen
-from oe.body.straps import PROFILE
+from oe.body.growth.added_muscles import PROFILE
+from oe.body.growth.depots import swollen
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.curves import arc_lengths

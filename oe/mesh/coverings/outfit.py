@@ -8,10 +8,10 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Shape
 from oe.body.components import BONES, FITTINGS, MEMBRANES, WEBS
-from oe.body.depots import swollen
-from oe.body.membranes import make_membranes
+from oe.body.growth.depots import swollen
+from oe.body.growth.membranes import make_membranes
+from oe.body.growth.webs import make_webs
 from oe.body.pose import after
-from oe.body.webs import make_webs
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import dual_quaternions, rigid_motions, vec

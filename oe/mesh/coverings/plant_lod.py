@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from oe.blueprint.foliage import Leaf
-from oe.botany.garden import Growth
+from oe.blueprint.parts.foliage import Leaf
+from oe.botany.growth import Growth
 from oe.botany.shapes import Shape, ball
 from oe.botany.shoots import Pieces, Tubes
 from oe.geometry.mesh import Mesh, joined

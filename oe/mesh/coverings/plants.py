@@ -11,10 +11,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.foliage import Corner, Leaf
 from oe.blueprint.parameters import rgb
-from oe.body.plants import carriers_of
-from oe.botany.garden import garden
+from oe.blueprint.parts.foliage import Corner, Leaf
+from oe.body.growth.plants import carriers_of
+from oe.botany.growth import garden
 from oe.botany.shapes import Shape
 from oe.botany.shoots import UP, Pieces, Tubes, frames_along
 from oe.core.arrays import Array

@@ -10,7 +10,7 @@ from oe.blueprint.edits.spans import ends_of, trail
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import Drape, Wrap
 from oe.body.components import CONES
-from oe.body.seats import bones_near, sample_trail
+from oe.body.growth.attachment import bones_near, sample_trail
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry import cones

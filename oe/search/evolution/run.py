@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
-from oe.search.evolution import births
-from oe.search.evolution.births import Birth, Judging, Standing
+from oe.search.evolution import evaluation
+from oe.search.evolution.evaluation import Birth, Judging, Standing
 from oe.search.evolution.goals import Brief, Yardstick, meet
 from oe.search.evolution.run_folder import ANCESTOR, ELITE, Chronicle, Member, RunFolder
 from oe.search.mutation.breeding import numbered
@@ -73,12 +73,14 @@ class Evolution:
 
     def _judge_ancestor(self, executor: Executor) -> None:
         """The course that it finds hardest comes first, since that spares the most offspring the others."""
-        ancestor, count = self.chronicle.ancestor, len(births.REFINEMENTS)
+        ancestor, count = self.chronicle.ancestor, len(evaluation.REFINEMENTS)
         courses = [count * self.chronicle.brief.seed + k for k in range(count)]
-        scores = executor.map(births.try_course, [(ancestor, self.judging, course) for course in courses])
+        scores = executor.map(evaluation.try_course, [(ancestor, self.judging, course) for course in courses])
         hardest_first = tuple(course for _, course in sorted(zip((s or 0.0 for s in scores), courses, strict=True)))
-        (standing,) = executor.map(births.judge, [(ancestor, self.judging._replace(courses=hardest_first))])
-        first = Member(number=ANCESTOR, niche=births.niche_of(ancestor), **(standing or Standing(0.0, 0.0))._asdict())
+        (standing,) = executor.map(evaluation.judge, [(ancestor, self.judging._replace(courses=hardest_first))])
+        first = Member(
+            number=ANCESTOR, niche=evaluation.niche_of(ancestor), **(standing or Standing(0.0, 0.0))._asdict()
+        )
         self._keep(self.chronicle.changed(courses=hardest_first, members=(first,)), {ANCESTOR: ancestor})
 
     def _breed(self, executor: Executor) -> None:
@@ -96,7 +98,7 @@ class Evolution:
             couples[number] = tuple(dict.fromkeys((first, second)))
         best = Standing(elite[0].heat, elite[0].fitness)
         jobs = [Birth(tuple(map(self.folder.creature, own)), n, self.judging, best) for n, own in couples.items()]
-        outcomes = zip(couples, executor.map(births.give_birth, jobs), strict=True)
+        outcomes = zip(couples, executor.map(evaluation.give_birth, jobs), strict=True)
         born = {number: child for number, child in outcomes if child}
         members = [
             Member(

@@ -8,12 +8,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.formats import creature_file, strict
-from oe.blueprint.formats.documents import Format
+from oe.blueprint.formats import creature_file
 from oe.blueprint.parameters import Record
-from oe.core import files
+from oe.core import files, strict
+from oe.core.documents import Format
 from oe.core.errors import InputError
-from oe.search.evolution.births import REFINEMENTS, Niche
+from oe.search.evolution.evaluation import REFINEMENTS, Niche
 from oe.search.evolution.goals import Brief
 
 ANCESTOR, ELITE = 0, 4  # its number; and how many of the fittest are kept, whatever their niches

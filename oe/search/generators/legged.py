@@ -8,13 +8,13 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.coat_edits import hex_colour
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Foot, Horn, Joint, Spine
-from oe.blueprint.parts.extremities import SOLE_DEPTH
+from oe.blueprint.parts.skeleton.extremities import SOLE_DEPTH
 from oe.blueprint.ranges import even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.core.arrays import Array
 from oe.geometry.frames import cross, frame_along, length, unit, vec
-from oe.search.generators.sculptor import Sculptor
+from oe.search.generators.builder import Sculptor
 
 HIP_HEIGHTS = (0.3, 1.4)  # metres
 REAR_HIP, FRONT_HIP = 2, 4  # The spine's points that the hips lie between.

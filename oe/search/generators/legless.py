@@ -6,9 +6,9 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Eye, Fin, Tentacle
-from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.blueprint.ranges import Ranges, even_ranges
-from oe.search.generators.sculptor import Sculptor
+from oe.search.generators.builder import Sculptor
 
 CRAWLER_LENGTHS, SWIMMER_LENGTHS = (0.25, 4.0), (0.15, 6.0)  # metres
 UPRIGHT = math.pi / 2

@@ -7,11 +7,11 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.physiology.fit import fit_stock_organs
+from oe.search.generators.freeform import Scribbler
 from oe.search.generators.legged import Legged
 from oe.search.generators.legless import Legless
 from oe.search.generators.plants import Gardener
-from oe.search.generators.scribbles import Scribbler
-from oe.search.generators.stylist import Stylist
+from oe.search.generators.themes import Stylist
 from oe.search.generators.winged import Winged
 
 Plan = Literal["biped", "quadruped", "many-legged", "crawler", "swimmer", "flyer", "plant", "tangle", "trunk-and-limbs"]

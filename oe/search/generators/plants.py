@@ -7,11 +7,11 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.coat_edits import hex_colour
-from oe.blueprint.foliage import Bloom, Leaf
 from oe.blueprint.parts import Blossom, Bough, Foliage, Fungus, Ground, Stem
+from oe.blueprint.parts.foliage import Bloom, Leaf
 from oe.blueprint.parts.plants import LAST_CODE
 from oe.mods.catalogue import load_catalogue
-from oe.search.generators.sculptor import SYLLABLES, Sculptor
+from oe.search.generators.builder import SYLLABLES, Sculptor
 
 BARKS = ("#7a5c42", "#5c4838", "#8c7c6c", "#9c6840", "#d8d4c8", "#4c4444")
 LAYOUTS = ("alternate", "opposite", "whorled", "clumped")

@@ -9,7 +9,7 @@ from oe.blueprint.ranges import Ranges, even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.geometry.frames import vec
-from oe.search.generators.sculptor import Sculptor
+from oe.search.generators.builder import Sculptor
 
 MASSES = {"feathers": (0.015, 4.0), "skin": (0.01, 1.5), "film": (3e-5, 2e-3)}  # kg
 DENSITY = 850.0  # kg/m3

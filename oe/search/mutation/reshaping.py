@@ -11,7 +11,7 @@ from oe.blueprint.parameters import parameters, rgb
 from oe.blueprint.parts import AnyPart, Block, Bone, Chain, Fin, Head, Horn, Joint, Organ, Solid, Spine, Wing
 from oe.blueprint.parts.base import Seated, ranges_of
 from oe.blueprint.parts.organs import Gill
-from oe.blueprint.parts.systems import TAIL_MOTIONS
+from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue

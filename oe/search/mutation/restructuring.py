@@ -8,7 +8,7 @@ from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Detail, Fin, Horn, Joint, Link, Pin, Segment, Tentacle, Wing
 from oe.blueprint.parts.base import Seated
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.geometry.frames import about_x, vec
 from oe.geometry.shells import FORMS
 from oe.mods.catalogue import load_catalogue

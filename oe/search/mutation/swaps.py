@@ -4,7 +4,7 @@ from typing import Any
 
 from oe.blueprint.parts import AnyOrgan, AnyPart, Bone, Segment
 from oe.blueprint.parts.base import Seated
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.skeleton.bone import Limb
 
 
 def shelled(bone: Bone, form: int) -> Segment:

@@ -11,7 +11,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, Pattern, marked
 from oe.blueprint.edits.coat_edits import hex_colour
 from oe.blueprint.parts import AnyPart, Ear, Eye, Head, Horn, Spine
-from oe.blueprint.parts.paths import PathPoint
+from oe.blueprint.parts.skeleton.paths import PathPoint
 
 SYLLABLES = ("ka", "lo", "mi", "thu", "ra", "zen", "bo", "qui", "sa", "dro", "vel", "nu", "pi", "gor", "fe", "yl")
 ENDINGS = ("dor", "pod", "ling", "saur", "back", "snout", "shank", "horn")

@@ -8,10 +8,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts import Feathers, Wing
-from oe.blueprint.parts.vanes import FOLDED, FURLED_RAY
+from oe.blueprint.parts.skeleton.wings_and_fins import FOLDED, FURLED_RAY
 from oe.blueprint.sketch import Role, Web
 from oe.body.components import BONES, JOINTS, MEMBRANES, WEBS
-from oe.body.membranes import grid_normals, membrane_grid
+from oe.body.growth.membranes import grid_normals, membrane_grid
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry.curves import arc_lengths

@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import NodePath, SamplerState, Shader, Texture
 
 from game.crater.models import Model
-from oe.blueprint.foliage import OVAL
+from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
 from oe.mesh.coverings.plants import leaf_picture
 from oe.render.uploads import attach, make_geom, make_texture, make_texture_array

@@ -8,7 +8,7 @@ from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts import Membrane
 from oe.body.components import MEMBRANES, RIB_POINTS
-from oe.body.seats import sample_trail
+from oe.body.growth.attachment import sample_trail
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.curves import arc_lengths

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint, undressed
-from oe.blueprint.foliage import Bloom, Leaf
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import Blossom, Bough, Foliage, Fungus, Ground, Stem
+from oe.blueprint.parts.foliage import Bloom, Leaf
 from oe.blueprint.parts.plants import Sprig
 from oe.blueprint.rails import Rail
 from oe.botany import flowers

@@ -7,8 +7,8 @@ import numpy as np
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, CONES, MEMBRANES, SURFACES, WEBS
-from oe.body.membranes import grid_normals, membrane_grid
-from oe.body.webs import SCALLOP, web_points
+from oe.body.growth.membranes import grid_normals, membrane_grid
+from oe.body.growth.webs import SCALLOP, web_points
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry import cones

@@ -10,8 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from oe.blueprint.formats import strict
-from oe.core import files
+from oe.core import files, strict
 from oe.core.errors import InputError
 
 T = TypeVar("T")

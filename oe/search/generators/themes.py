@@ -10,10 +10,10 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import shaded
 from oe.blueprint.edits import placing
 from oe.blueprint.edits.coat_edits import hex_colour, surprise
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Detail, Ear, Eye, Fin, Foot, Head, Horn, Link, Wing
 from oe.blueprint.parts.detail import Form
+from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import add_organ, fit_stock_organs, plumb, stock_organ

@@ -5,8 +5,8 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.body.components import BODIES, BONES, CONES, PLANTS
-from oe.body.seats import bones_near
-from oe.botany.garden import Growth, garden
+from oe.body.growth.attachment import bones_near
+from oe.botany.growth import Growth, garden
 from oe.botany.measures import Lumps, extremes, lumps_of, sunlit_shares
 from oe.core.arrays import Array
 from oe.core.world import World

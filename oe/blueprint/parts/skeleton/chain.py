@@ -6,8 +6,8 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, number
 from oe.blueprint.parts.base import Handle
-from oe.blueprint.parts.bone import LIMB_CORE, Limb, Taper
-from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.skeleton.bone import LIMB_CORE, Limb, Taper
+from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, link_up
 from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges

@@ -7,7 +7,7 @@ from oe.blueprint.edits.spans import ends_of
 from oe.blueprint.parts import Strap
 from oe.blueprint.sketch import MUSCLE
 from oe.body.components import CONES, LOBES, STRAPS
-from oe.body.seats import bones_near
+from oe.body.growth.attachment import bones_near
 from oe.core.world import World
 from oe.geometry.frames import frame_along, length, vec
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
-from oe.blueprint.formats import strict
-from oe.blueprint.formats.documents import Format
 from oe.blueprint.parameters import Record, number, option
+from oe.core import strict
+from oe.core.documents import Format
 from oe.plugins import load_plugins
 
 EXTENSION = ".behaviour"

@@ -10,12 +10,12 @@ from oe.blueprint.coat import shaded
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Feathers, Wing
-from oe.blueprint.parts.bone import Limb
-from oe.blueprint.parts.extremities import Extremity
+from oe.blueprint.parts.skeleton.bone import Limb
+from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.body import flight
 from oe.body.components import BODIES, BONES
 from oe.body.grow import grow
-from oe.body.limb_wings import main_line
+from oe.body.growth.limb_wings import main_line
 from oe.core.errors import InputError
 from oe.core.quantities import format_quantity
 from oe.geometry.curves import arc_lengths

@@ -7,12 +7,12 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.coat_edits import hex_colour, surprise
-from oe.blueprint.flesh import Flesh
 from oe.blueprint.parts import Bone, Eye, Joint
+from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.ranges import even_ranges
 from oe.core.arrays import Array
 from oe.geometry.frames import about_z, cross, frame_along, length, vec
-from oe.search.generators.sculptor import Sculptor
+from oe.search.generators.builder import Sculptor
 
 RADII = (0.4, 1.2)  # of the sphere, in metres
 APART, NEARNESS = 0.42, 4.0  # The least gap between a tangle's points, and how strongly a near one is favoured.

@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.parameters import colour, number, option, rgb
 from oe.blueprint.parts.base import Handle, box_corners
-from oe.blueprint.parts.bone import Limb
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.tissues import SHELL_MUSCLE
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import BONY, Role, Shape, Shell, Sketch, Tissue

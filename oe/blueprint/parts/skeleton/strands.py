@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from oe.blueprint.parameters import number, option
-from oe.blueprint.parts import paths
 from oe.blueprint.parts.base import Handle, Part, Seated
-from oe.blueprint.parts.paths import PathPoint, Points
-from oe.blueprint.parts.systems import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.skeleton import paths
+from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.skeleton.paths import PathPoint, Points
 from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from oe.blueprint.behaviour import MOST_NODES, MOST_TIMERS, BehaviourMap, Node, kinds
-from oe.blueprint.edits.map_edits import gives_output
-from oe.blueprint.formats import strict
+from oe.blueprint.behaviour.map_edits import gives_output
+from oe.core import strict
 
 
 class Flaw(NamedTuple):
