@@ -10,7 +10,7 @@ from pathlib import Path
 from oe.blueprint.blueprint import Blueprint
 from oe.mods.catalogue import load_catalogue
 from oe.search.evolution import evaluation
-from oe.search.evolution.goals import UNITS, Attempt, Brief, Goal, score
+from oe.search.evolution.goals import UNITS, EvolutionConfig, Goal, GoalTrial, score
 from oe.search.evolution.run import Evolution
 from oe.search.workers import Workers
 from oe.sim.warm_up import warm_up
@@ -20,7 +20,7 @@ UNSEEN = range(900, 905)
 
 
 def airborne_share(blueprint: Blueprint, evolution: Evolution) -> float:
-    attempt, aloft = Attempt(blueprint, evolution.chronicle.brief, evolution.yardstick, UNSEEN[0]), []
+    attempt, aloft = GoalTrial(blueprint, evolution.checkpoint.config, evolution.ancestor_size, UNSEEN[0]), []
     while not attempt.is_over:
         attempt.tick()
         aloft.append(not attempt.simulation.rigs[0].contacts())
@@ -28,22 +28,22 @@ def airborne_share(blueprint: Blueprint, evolution: Evolution) -> float:
 
 
 def evolve(folder: Path, goal: Goal, seed: int) -> None:
-    started, brief = time.perf_counter(), Brief(goal=goal, seed=seed)
-    evolution = Evolution.begin(folder / f"{goal} {seed}", load_catalogue().creature("strider"), brief)
+    started, config = time.perf_counter(), EvolutionConfig(goal=goal, seed=seed)
+    evolution = Evolution.begin(folder / f"{goal} {seed}", load_catalogue().creature("strider"), config)
     with Workers(2) as workers:
-        *_, chronicle = evolution.run(workers, 30)
+        *_, checkpoint = evolution.run(workers, 30)
     best, fitness, start = (
-        evolution.folder.creature(chronicle.champion.number),
-        chronicle.champion.fitness,
-        chronicle.members[0].fitness,
+        evolution.folder.creature(checkpoint.champion.number),
+        checkpoint.champion.fitness,
+        checkpoint.members[0].fitness,
     )
     print(f"{goal}: {start:.3g} to {fitness:.3g} {UNITS[goal]} in {time.perf_counter() - started:.0f} s")
-    print(f"  niches {len(chronicle.archive)}; failures {chronicle.failures}")
-    print(f"  replays exactly: {evaluation.judged(best, evolution.judging).fitness == fitness}")
-    kept = [score(best, brief, evolution.yardstick, course, 4) / fitness for course in UNSEEN]
+    print(f"  niches {len(checkpoint.archive)}; failures {checkpoint.failures}")
+    print(f"  replays exactly: {evaluation.evaluate(best, evolution.setup).fitness == fitness}")
+    kept = [score(best, config, evolution.ancestor_size, course, 4) / fitness for course in UNSEEN]
     print("  kept on unseen courses at 4 times the step rate (aim 80%):", *(f"{share:.0%}" for share in kept))
     if goal == "run":
-        shares = [airborne_share(evolution.folder.creature(m.number), evolution) for m in chronicle.archive[:10]]
+        shares = [airborne_share(evolution.folder.creature(m.number), evolution) for m in checkpoint.archive[:10]]
         print("  time with no foot down, for the best of the archive:", *(f"{share:.0%}" for share in shares))
 
 
@@ -51,7 +51,9 @@ def scaling(folder: Path) -> None:
     """The same generations, once the workers have started."""
     rates = []
     for count in (1, 2):
-        evolution = Evolution.begin(folder / f"{count} workers", load_catalogue().creature("strider"), Brief())
+        evolution = Evolution.begin(
+            folder / f"{count} workers", load_catalogue().creature("strider"), EvolutionConfig()
+        )
         with Workers(count) as workers:
             times = [time.perf_counter() for _ in evolution.run(workers, 3)]
         rates.append(3 * 32 / (times[-1] - times[0]))
@@ -60,7 +62,9 @@ def scaling(folder: Path) -> None:
 
 def memory(folder: Path) -> None:
     """Breeding, trials and checkpoints all in this process."""
-    evolution = Evolution.begin(folder / "long", load_catalogue().creature("strider"), Brief(goal="jump", population=3))
+    evolution = Evolution.begin(
+        folder / "long", load_catalogue().creature("strider"), EvolutionConfig(goal="jump", population=3)
+    )
     peaks = [resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024 for _ in evolution.run(Workers(0), 200)]
     print("peak MB after 25, 50, 100 and 200 generations:", *(f"{peaks[k]:.0f}" for k in (25, 50, 100, 200)))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from oe.blueprint.formats import creature_file
 from oe.mods.catalogue import load_catalogue
-from oe.search.training.run import Lesson, Training
+from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.tasks.experiment import Experiment
 from oe.tasks.scenarios import PracticeGround
@@ -24,10 +24,13 @@ if __name__ == "__main__":
     print(f"windup: {run.travelled / run.mover['length']:.1f} lengths in 20 s")
     with Workers() as workers:
         for eyes in (False, True):
-            lesson, body = Lesson(controller="network", goal="agility" if eyes else "speed", rounds=14), inchworm(eyes)
-            verdict = Training(body, lesson, PracticeGround(), workers).run()
-            print(f"three links{' with eyes' * eyes}: {verdict.after:.2f} m/s in its exam")
-    body = body.changed(movement=verdict.movement)
+            config, body = (
+                TrainingConfig(controller="network", goal="agility" if eyes else "speed", rounds=14),
+                inchworm(eyes),
+            )
+            result = Training(body, config, PracticeGround(), workers).run()
+            print(f"three links{' with eyes' * eyes}: {result.after:.2f} m/s in its exam")
+    body = body.changed(movement=result.movement)
     print(f"its distance from a moving target: {following_error(body):.0%} of that at rest")
     if kept:
         creature_file.save(body, kept)

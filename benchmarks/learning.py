@@ -11,7 +11,7 @@ from game.crater.courses import CraterVenue, crater_trial
 from oe.blueprint.blueprint import Blueprint
 from oe.core.elements import Element
 from oe.search.generators.plans import Plan, random_creature
-from oe.search.training.run import Lesson, Training
+from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.sim.engine import rigged
 from oe.tasks.autopilot import Result, body_length, time_allowed
@@ -27,15 +27,15 @@ def drive(job: tuple[Blueprint, int, float, Element, float | None]) -> Result:
     return crater_trial([world], seed, effort, start).run(seconds or time_allowed(body_length(world)))[0]
 
 
-def trained(body: Blueprint, lesson: Lesson, workers: Workers) -> Blueprint:
-    return body.changed(movement=Training(body, lesson, CraterVenue(), workers).run().movement)
+def trained(body: Blueprint, config: TrainingConfig, workers: Workers) -> Blueprint:
+    return body.changed(movement=Training(body, config, CraterVenue(), workers).run().movement)
 
 
 def sprint(seeds: range, budget: float, workers: Workers) -> None:
     rows = []
     for seed in seeds:
         body, row = random_creature(seed, WALKERS[seed % len(WALKERS)]), []
-        for version in (body, trained(body, Lesson(budget=budget), workers)):
+        for version in (body, trained(body, TrainingConfig(budget=budget), workers)):
             results = [r for r in workers.map(drive, [(version, k, 1.0, "land", SECONDS) for k in UNSEEN]) if r]
             row += [statistics.mean(r.progress_m for r in results) / SECONDS, sum(r.fell for r in results)]
         rows.append(row)
@@ -55,7 +55,7 @@ def rescue(seeds: range, groups: list[str], workers: Workers) -> None:
         print(f"{name}: {sum(bool(r and r.held_course) for r in results)} of {len(jobs)} hold the course untuned")
         for job, result in zip(jobs, results, strict=True):
             if not (result and result.held_course):
-                body = trained(job[0], Lesson(element=start, goal="steadiness", rounds=ROUNDS), workers)
+                body = trained(job[0], TrainingConfig(element=start, goal="steadiness", rounds=ROUNDS), workers)
                 outcomes.append(drive((body, *job[1:])).held_course)
                 print(f"{name} {job[1]}: {'rescued' if outcomes[-1] else 'still fails'}")
     print(f"rescued {sum(outcomes)} of {len(outcomes)} (aim: half)")

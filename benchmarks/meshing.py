@@ -11,7 +11,7 @@ from skimage.measure import marching_cubes
 from benchmarks.timing import median_seconds
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.sketch import Shell
+from oe.blueprint.sketch import Skinning
 from oe.body.components import CONES, LOBES
 from oe.body.grow import grow
 from oe.core.arrays import Array
@@ -32,7 +32,7 @@ def edited(blueprint: Blueprint) -> World:
 
 def dense(world: World, triangles: int) -> Array:
     lobes = world[LOBES]
-    flesh = world[CONES][lobes["shell"][world[CONES]["lobe"]] != Shell.HARD]
+    flesh = world[CONES][lobes["shell"][world[CONES]["lobe"]] != Skinning.HARD]
     cell = cell_for(flesh, triangles)
     flesh = thickened(flesh, cell)
     low, high = cones.boxes(flesh)
@@ -48,7 +48,7 @@ def dense(world: World, triangles: int) -> Array:
         np.minimum(fields[cone["lobe"]], cones.distance(x, y, z, shape), out=fields[cone["lobe"]])
     field = fields.min(0)
     for own, lobe in zip(fields, lobes, strict=True):
-        if lobe["parent"] >= 0 and lobe["shell"] == Shell.PARENTS:
+        if lobe["parent"] >= 0 and lobe["shell"] == Skinning.PARENTS:
             np.minimum(field, cones.smooth_minimum(own, fields[lobe["parent"]], float(lobe["blend"])), out=field)
     return marching_cubes(field.reshape([len(axis) for axis in axes]), 0.0)[1]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.courses import drive
 from game.crater.courses import crater_trial
 from oe.analysis.card import report_card
-from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.checkup import causes
 from oe.checkup.causes import Cause
 from oe.checkup.results import checkup_of, with_next_fix, with_trials
@@ -62,7 +62,7 @@ def cause_in_the_crater(blueprint: Blueprint, seed: int) -> Cause | None:
 def judge(job: tuple[int, bool]) -> Row:
     seed, fixing = job
     blueprint = messy(seed).blueprint
-    subject, untried = Subject(undressed(blueprint), EARTH), report_card(blueprint)
+    subject, untried = Subject(shape_only(blueprint), EARTH), report_card(blueprint)
     checkup = checkup_of(subject, run_land_trials(subject))
     card = with_trials(untried, checkup)
     faults = tuple(cause.fault.name for task in checkup.troubles if (cause := checkup.outcomes[task].cause))

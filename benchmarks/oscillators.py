@@ -14,7 +14,7 @@ from oe.control.wiring import joint_axes
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.export.mjcf import FULL_TORQUE_AT, TOP_SPEED
-from oe.search.training.parameters import beat
+from oe.search.training.parameters import time_scale
 from oe.sim.engine import step_rate
 
 WILD = 20.0  # Times its top speed, a joint is not being moved by its servo or a footfall: the integrator has blown up.
@@ -54,7 +54,7 @@ def model_of(world: World) -> mujoco.MjModel:
         servo.set_to_position(kp=axis["strength"] / FULL_TORQUE_AT)
         servo.forcerange = (-axis["strength"], axis["strength"])
         # A servo's damping is unstable at its torque limit. A joint's is not, and sets a top speed as muscle does.
-        damping, joint = axis["strength"] * beat(world) / TOP_SPEED, spec.joint(name)
+        damping, joint = axis["strength"] * time_scale(world) / TOP_SPEED, spec.joint(name)
         joint.damping, joint.armature = (damping, 0, 0), 2 * damping * spec.option.timestep
     return spec.compile()
 
@@ -63,7 +63,7 @@ class Oscillators:
     """One frequency, and each joint's phase. Mirror images share a swing and a middle, which shortens the search."""
 
     def __init__(self, world: World) -> None:
-        self.model, self.axes, self.beat = model_of(world), world[AXES], beat(world)
+        self.model, self.axes, self.beat = model_of(world), world[AXES], time_scale(world)
         self.data, self._trunk = mujoco.MjData(self.model), self.model.body(f"link {world[MOVERS]['trunk'][0]}").id
         names = [(joint.part, joint.copy // 2, joint.bone, joint.axis) for joint in joint_axes(world)]
         self._pair = np.array([list(dict.fromkeys(names)).index(name) for name in names])

@@ -15,8 +15,8 @@ from benchmarks.learning import WALKERS
 from benchmarks.oscillators import TRIAL, Oscillators
 from oe.blueprint.blueprint import Blueprint
 from oe.search.generators.plans import random_creature
-from oe.search.training.parameters import beat
-from oe.search.training.run import Lesson, Training
+from oe.search.training.parameters import time_scale
+from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.tasks.episodes import Heat, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround
@@ -36,7 +36,7 @@ def ours(body: Blueprint) -> History:
                 training.stop()
             return super().map(work, jobs)
 
-    training = Training(body, Lesson(rounds=10**6), LEVEL, Watched(0))
+    training = Training(body, TrainingConfig(rounds=10**6), LEVEL, Watched(0))
     training.run()
     return history
 
@@ -53,7 +53,7 @@ def theirs(peer: Oscillators) -> History:
 def curves(seed: int) -> list[list[float]]:
     """Ours and the peer's on the short run, and then on the long one."""
     body = random_creature(seed, WALKERS[seed % len(WALKERS)])
-    peer, short = Oscillators(body_of(body)), TRIAL * beat(body_of(body))
+    peer, short = Oscillators(body_of(body)), TRIAL * time_scale(body_of(body))
 
     def our_speed(movement: Any, seconds: float) -> float:
         return run_heat(Heat(body, movement, LEVEL, "land", "straight", 0, 1.0, seconds)).speed

@@ -4,13 +4,13 @@ import numpy as np
 
 from oe.blueprint import edits
 from oe.blueprint.edits import mark_edits
-from oe.blueprint.edits.spans import Place, add_span
+from oe.blueprint.edits.spans import PartPoint, add_span
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Brush
 from oe.blueprint.parts import Membrane
 from oe.body import sizing
 from oe.body.components import BONES, CONES, LINKS
-from oe.body.flight_feathers import fledge
+from oe.body.flight_feathers import add_flight_feathers
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.geometry import cones
@@ -35,7 +35,7 @@ def dab(blueprint, part, at, offset, radius, **brush):
 
 def stretch(blueprint, kind, start, end, **values):
     """Each end is a part and a place along it."""
-    blueprint, added = add_span(blueprint, kind, *(Place(k, point_on(blueprint, k, at)) for k, at in (start, end)))
+    blueprint, added = add_span(blueprint, kind, *(PartPoint(k, point_on(blueprint, k, at)) for k, at in (start, end)))
     return edits.set_values(blueprint, added, **values)
 
 
@@ -53,7 +53,7 @@ def long_armed(times, girth=1):
 
 def webbed_flyer():
     """Its arms are held out as fledging would hold them, and then webbed to its tail."""
-    blueprint = edits.delete(*fledge(long_armed(7, 0.6), FOREARM))
+    blueprint = edits.delete(*add_flight_feathers(long_armed(7, 0.6), FOREARM))
     return stretch(blueprint, Membrane, (FOREARM, 1), (1, 0.1), scallop=0, tightness=1)
 
 

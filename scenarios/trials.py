@@ -162,7 +162,7 @@ def chained_mutations(blueprint, count, seed=0):
     """Yields each in turn, once it has round-tripped and has moved for a moment without blowing up."""
     for k in range(count):
         element = ("land", "water", "air")[k % 3]
-        blueprint = breed([blueprint], (seed, k), element, boldness=2).blueprint
+        blueprint = breed([blueprint], (seed, k), element, mutation_rate=2).blueprint
         assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
         run = Experiment(movement_edits.set_lab(blueprint, element=element))
         run.advance(0.5 * math.sqrt(run.size))

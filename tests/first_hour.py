@@ -100,10 +100,10 @@ def dragon(player, folder, look=lambda: None):
     player.click("Train tab")
     player.enter("budget", "10")
     player.click("Train")
-    player.wait_for_workers(lambda: player.app.router.training_job.verdict)
+    player.wait_for_workers(lambda: player.app.router.training_job.result)
     look()
     job = player.app.router.training_job  # Its time is by the clock, so on a busy machine it may find nothing better.
-    assert job.training.curve and bool(bench.blueprint.movement.skills) == ("improved" in job.verdict)
+    assert job.training.curve and bool(bench.blueprint.movement.skills) == ("improved" in job.result)
     player.click("Editor")
     player.export("3D model", folder / "ember.glb")
     assert len(read_model(folder / "ember.glb").triangles) > 20_000 and b'"fly"' in (folder / "ember.glb").read_bytes()

@@ -6,7 +6,7 @@ import pytest
 from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.edits import group_edits, organ_edits, path_edits, tissue_edits
-from oe.blueprint.edits.spans import Place, add_span
+from oe.blueprint.edits.spans import PartPoint, add_span
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Fat, Head, Joint, Organ, Segment, Strap, Tube, Wing
@@ -109,7 +109,10 @@ def test_an_arthropods_strength_comes_from_inside_its_segments():
 
 def test_an_added_muscle_is_mirrored_joins_the_skin_turns_the_joint_between_its_ends_and_goes_with_either(living):
     strapped, strap = add_span(
-        living, Strap, Place(THIGH, on(living, THIGH, 0.4, (1, 0, 0))), Place(SHIN, on(living, SHIN, 0.6, (1, 0, 0)))
+        living,
+        Strap,
+        PartPoint(THIGH, on(living, THIGH, 0.4, (1, 0, 0))),
+        PartPoint(SHIN, on(living, SHIN, 0.6, (1, 0, 0))),
     )
     world = grow(strapped)
     assert abs(world[BODIES]["centre"][0, 0]) < 1e-6

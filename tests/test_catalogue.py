@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from oe.blueprint.formats import creature_file
-from oe.blueprint.sketch import Shell
+from oe.blueprint.sketch import Skinning
 from oe.body.components import BODIES, LEGS, LOBES
 from oe.body.grow import grow
 from oe.body.growth.legs import limb_path
@@ -39,7 +39,7 @@ def test_a_starter_is_a_sound_ordinary_file_and_holds_the_course_in_its_own_elem
     assert creature_file.to_text(blueprint) == CATALOGUE.starters[name].read_text(encoding="utf-8")
     world = rigged(blueprint)
     assert loosest_lobe(world) < 0.005
-    assert piece_count(make_skin(world, 20_000)) == 1 + (world[LOBES]["shell"] == Shell.OWN).sum()
+    assert piece_count(make_skin(world, 20_000)) == 1 + (world[LOBES]["shell"] == Skinning.OWN).sum()
     result = two_waypoints(world, seed=1)
     assert result.max_joint_gap_m < 0.02 * body_length(world)
     assert report(world).problems == ()

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from oe.blueprint import edits
-from oe.blueprint.coat import marked
+from oe.blueprint.coat import patterned_coat
 from oe.blueprint.edits import coat_edits, path_edits
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parameters import rgb
@@ -32,7 +32,7 @@ from scenarios.dressing import dab, point_on
 from tests.bench import Sculptor
 
 SIZE, THIGH = (400, 300), 3
-GREEN = marked("#30a040", "#30a040")
+GREEN = patterned_coat("#30a040", "#30a040")
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +116,7 @@ def test_a_bad_picture_is_refused_with_its_cause(tmp_path, content, cause):
 
 
 def test_surprises_differ_and_keep_a_pale_belly_under_one_family_of_hues():
-    coats = [coat_edits.surprise(seed) for seed in range(40)]
+    coats = [coat_edits.random_coat(seed) for seed in range(40)]
     assert len(set(coats)) == 40
     for coat in coats:
         back, belly, marks = (colorsys.rgb_to_hsv(*rgb(layer.colour)) for layer in coat.layers[:3])
@@ -224,7 +224,7 @@ def test_plates_come_in_powers_of_two_on_each_axis_and_only_those_that_face_the_
 
 @pytest.mark.parametrize("yaw", [0.4, np.pi / 2, 3.0])
 def test_the_plated_style_fills_the_same_shape_with_a_black_outline_and_two_tones(studio, strider, yaw):
-    creature = strider.changed(coat=marked("#ff0000", "#ff0000"))
+    creature = strider.changed(coat=patterned_coat("#ff0000", "#ff0000"))
     natural, plated = (shoot(studio, creature, yaw, style)[0] for style in Style)
     black = plated.max(2) < 45
     assert (red(natural) & ~red(plated) & ~black).sum() < 0.06 * red(natural).sum()

@@ -8,7 +8,7 @@ from oe.blueprint import edits
 from oe.blueprint.parts import Detail, Drape, Feathers, Membrane, Wing, Wrap
 from oe.body import flight
 from oe.body.components import BONES, FITTINGS, LINKS, SURFACES, WEBS
-from oe.body.flight_feathers import fledge
+from oe.body.flight_feathers import add_flight_feathers
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.control.components import FLIGHTS
@@ -120,7 +120,7 @@ def test_a_flyer_falls_without_its_webs_or_feathers(name):
 
 
 def test_a_fledged_arm_carries_the_creature_and_folds_when_it_walks():
-    fledged, feathers = fledge(long_armed(2.6), FOREARM)
+    fledged, feathers = add_flight_feathers(long_armed(2.6), FOREARM)
     assert height_lost(fledged, DRY, 12) < 10
     assert height_lost(edits.delete(fledged, feathers), DRY, 1) == 400
     simulation = on_flat(fledged)
@@ -146,7 +146,7 @@ def test_a_web_between_arm_and_body_is_a_wing():
 )
 def test_the_feather_tool_says_why_no_feathers_would_do(make, part, why):
     with pytest.raises(InputError, match=why):
-        fledge(make(), part)
+        add_flight_feathers(make(), part)
 
 
 def test_fledging_is_one_step_and_the_wing_then_folds_spreads_and_tries_flaps_that_beat_differently():

@@ -21,7 +21,7 @@ from oe.blueprint.edits import (
 )
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.edits.plant_edits import fill_region, new_plant
-from oe.blueprint.edits.spans import Place, add_span
+from oe.blueprint.edits.spans import PartPoint, add_span
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
 from oe.blueprint.marks import Brush, Effect
@@ -31,9 +31,9 @@ from oe.blueprint.parts.base import Seated, joint_count, ranges_of
 from oe.blueprint.parts.plants import Sprig
 from oe.body import sizing
 from oe.body.components import AXES, BODIES, BONES
-from oe.body.flight_feathers import fledge
+from oe.body.flight_feathers import add_flight_feathers
 from oe.body.grow import grow
-from oe.botany.growth import garden
+from oe.botany.growth import grow_plants
 from oe.editor.model.workbench import Workbench
 from oe.mesh.coverings.plant_lod import thinned
 from oe.mesh.skin import make_skin
@@ -121,7 +121,9 @@ def somewhere(blueprint, part, chance):
 def span(blueprint, part, chance):
     other = pick(chance, blueprint.parts)
     start, end = (somewhere(blueprint, each, chance) for each in (part, other))
-    return add_span(blueprint, pick(chance, (Strap, Membrane, Wrap)), Place(part.id, start), Place(other.id, end))[0]
+    return add_span(
+        blueprint, pick(chance, (Strap, Membrane, Wrap)), PartPoint(part.id, start), PartPoint(other.id, end)
+    )[0]
 
 
 def mark(blueprint, part, chance):
@@ -163,8 +165,8 @@ EDITS = [
     span,
     span,
     mark,
-    lambda b, part, chance: fledge(b, part.id)[0],
-    lambda b, part, chance: b.changed(coat=coat_edits.surprise(int(chance.integers(99)))),
+    lambda b, part, chance: add_flight_feathers(b, part.id)[0],
+    lambda b, part, chance: b.changed(coat=coat_edits.random_coat(int(chance.integers(99)))),
     lambda b, part, chance: edits.rename(b, f"名 {chance.integers(99)}"),
 ]
 
@@ -236,7 +238,7 @@ def test_any_sequence_of_edits_leaves_a_plant_that_grows_thins_and_saves(species
         chance = np.random.default_rng(seed)
         bench.apply(lambda b, edit=edit, chance=chance: edit(b, pick(chance, b.parts), chance))
     blueprint, outfit = bench.blueprint, outfit_of(bench.blueprint)
-    for mesh in (outfit.wood, outfit.leaves, outfit.garments, *thinned(garden(blueprint), 300, True)[:2]):
+    for mesh in (outfit.wood, outfit.leaves, outfit.garments, *thinned(grow_plants(blueprint), 300, True)[:2]):
         assert np.isfinite(mesh.vertices.view(np.float32)).all()
     assert np.isfinite(report_card(blueprint).physique.plant_income_w)
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint

@@ -19,7 +19,7 @@ from oe.core.errors import InputError
 from oe.habitat.conditions import AIRS, DRY, EARTH
 from oe.search.cluster import Cluster
 from oe.search.evolution import evaluation
-from oe.search.evolution.goals import Attempt, Brief, Yardstick, score
+from oe.search.evolution.goals import AncestorSize, EvolutionConfig, GoalTrial, score
 from oe.search.evolution.run import Evolution
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.mutation.mutator import limbs_of
@@ -27,15 +27,15 @@ from oe.search.workers import Workers
 from scenarios.bodies import CATALOGUE
 from tests.test_workers import job
 
-SMALL = Brief(population=4, seed=2)
+SMALL = EvolutionConfig(population=4, seed=2)
 
 
-def scored(blueprint, ancestor=None, refinement=1, **brief):
-    return score(blueprint, Brief(**brief), Yardstick.of(ancestor or blueprint), 0, refinement)
+def scored(blueprint, ancestor=None, refinement=1, **config):
+    return score(blueprint, EvolutionConfig(**config), AncestorSize.of(ancestor or blueprint), 0, refinement)
 
 
-def evolved(path, executor, generations=2, brief=SMALL):
-    evolution = Evolution.begin(path, CATALOGUE.creature("strider"), brief)
+def evolved(path, executor, generations=2, config=SMALL):
+    evolution = Evolution.begin(path, CATALOGUE.creature("strider"), config)
     for _ in evolution.run(executor, generations):
         pass
     return evolution
@@ -49,7 +49,7 @@ def reference(tmp_path_factory):
 def same_run(path, reference):
     folder = RunFolder(path)
     return (folder.read(), creature_file.load(folder.best)) == (
-        reference.chronicle,
+        reference.checkpoint,
         creature_file.load(reference.folder.best),
     )
 
@@ -92,7 +92,7 @@ def test_nor_does_growing_tall_or_toppling(strider):
 
     assert scored(on_stilts(limbs_of(strider), 1.6), strider) < 1.05 * scored(strider)
     tower = edits.delete(on_stilts(limbs_of(strider), 6), limbs_of(strider)[1][0].id)
-    attempt = Attempt(tower, Brief(), Yardstick.of(strider), 0)
+    attempt = GoalTrial(tower, EvolutionConfig(), AncestorSize.of(strider), 0)
     start = attempt.mover["centre"].copy()
     while not attempt.is_over:
         attempt.tick()
@@ -112,12 +112,12 @@ def test_nor_does_whipping_a_tiny_limb():
 
 
 def test_a_run_improves_and_its_champion_replays_exactly_and_at_a_finer_step(reference):
-    chronicle, best = reference.chronicle, creature_file.load(reference.folder.best)
-    assert chronicle.champion.fitness > 1.1 * chronicle.members[0].fitness
-    assert evaluation.judged(best, reference.judging).fitness == chronicle.champion.fitness
-    assert score(best, SMALL, reference.yardstick, 999, 4) > 0.8 * chronicle.champion.fitness
-    assert len({member.niche for member in chronicle.archive}) == len(chronicle.archive)
-    assert chronicle.lineage(chronicle.champion.number)[0].number == 0
+    checkpoint, best = reference.checkpoint, creature_file.load(reference.folder.best)
+    assert checkpoint.champion.fitness > 1.1 * checkpoint.members[0].fitness
+    assert evaluation.evaluate(best, reference.setup).fitness == checkpoint.champion.fitness
+    assert score(best, SMALL, reference.ancestor_size, 999, 4) > 0.8 * checkpoint.champion.fitness
+    assert len({member.niche for member in checkpoint.archive}) == len(checkpoint.archive)
+    assert checkpoint.lineage(checkpoint.champion.number)[0].number == 0
 
 
 @pytest.mark.long
@@ -170,9 +170,9 @@ def test_a_trial_that_crashes_scores_nothing_and_the_run_goes_on(tmp_path, monke
     def breed(parents, seed, *arguments, real=evaluation.breed, **options):
         return real(parents, seed, *arguments, **options) if seed[1] % 2 else 1 / 0
 
-    monkeypatch.setattr(births, "breed", breed)
-    chronicle = evolved(tmp_path / "run", Workers(0), 1).chronicle
-    assert (chronicle.generations, chronicle.failures) == (1, 2)
+    monkeypatch.setattr(evaluation, "breed", breed)
+    checkpoint = evolved(tmp_path / "run", Workers(0), 1).checkpoint
+    assert (checkpoint.generations, checkpoint.failures) == (1, 2)
 
 
 def test_a_folder_is_never_overwritten_and_a_damaged_run_is_named(reference, tmp_path, strider):

@@ -19,7 +19,7 @@ from PIL import Image
 import oe
 from oe.analysis.card import report_card
 from oe.blueprint import edits
-from oe.blueprint.coat import marked
+from oe.blueprint.coat import patterned_coat
 from oe.body.grow import grow
 from oe.export.atlas import SIDE, unwrapped
 from oe.export.exports import EXPORTS
@@ -85,7 +85,9 @@ def values_of(path, document, index):
 
 
 def test_a_model_has_its_coat_in_its_texture_and_its_mods_meshes(walker, modded, host, tmp_path):
-    blueprint = drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0].changed(coat=marked("#c02020", "#20c020"))
+    blueprint = drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0].changed(
+        coat=patterned_coat("#c02020", "#20c020")
+    )
     (path := tmp_path / "a.glb").write_bytes(exported(blueprint, ".glb", host))
     model = read_model(path)
     coat, horn = (model.uvs[:, 2] == layer for layer in (0, 1))

@@ -7,7 +7,7 @@ from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model, species_file
 from game.crater.garden import SIZE, WITHERED, Garden
 from game.crater.rocks import ROCKS
-from game.crater.setup import MOST_SPOTS, Dials, Setup
+from game.crater.setup import MOST_SPOTS, Setup, SetupDocument
 from game.scenes.planting import PlantingScene
 from oe.blueprint import edits
 from oe.blueprint.formats import creature_file
@@ -113,7 +113,7 @@ def test_a_plant_is_planted_dug_up_and_undone_and_is_there_and_solid_on_the_next
     assert (np.abs(np.asarray(player.screenshot()) - before)[:, :500].max(2) > 40).sum() > 5000
     player.press("control", "z")
     player.press("tab")
-    (bed,) = Dials.remembered(print).setup.garden
+    (bed,) = SetupDocument.remembered(print).setup.garden
     assert (bed.plant, len(bed.spots)) == (tree, 3)
     player.editor.document.start(strider)
     drive = player.test_drive()

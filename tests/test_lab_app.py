@@ -110,7 +110,7 @@ def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_a
     assert training_job.training.curve
     player.click("Stop")
     player.wait_for_workers(lambda: not training_job.is_busy)
-    assert "improved" in training_job.verdict
+    assert "improved" in training_job.result
     assert len(player.bench.blueprint.movement.actuators) == 2
     player.click("Undo")
     assert player.bench.blueprint == inchworm()

@@ -14,7 +14,7 @@ from oe.blueprint.movement import Skill
 from oe.control.skills import retained, shape_of
 from oe.core.errors import InputError
 from oe.search.training.parameters import MANY_LEGGED_HINT
-from oe.search.training.run import Lesson, Training
+from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.tasks.episodes import Heat, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround
@@ -24,9 +24,9 @@ from scenarios.machines import following_error, inchworm
 GROUND = PracticeGround(turns=0.6)
 
 
-def train(blueprint, workers=None, **lesson):
-    verdict = Training(blueprint, Lesson(**lesson), GROUND, workers or Workers(0)).run()
-    return blueprint.changed(movement=verdict.movement), verdict
+def train(blueprint, workers=None, **config):
+    result = Training(blueprint, TrainingConfig(**config), GROUND, workers or Workers(0)).run()
+    return blueprint.changed(movement=result.movement), result
 
 
 def speed(blueprint, element="land", seconds=10):
@@ -35,8 +35,8 @@ def speed(blueprint, element="land", seconds=10):
 
 @pytest.mark.long
 def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
-    trained, verdict = train(strider, rounds=1)
-    assert verdict.won
+    trained, result = train(strider, rounds=1)
+    assert result.won
     assert speed(creature_file.from_text(creature_file.to_text(trained))) > 1.1 * speed(strider)
 
 
@@ -53,9 +53,9 @@ def test_every_way_of_moving_has_dials_that_change_it(name, element, way):
 def test_a_result_that_loses_its_exam_is_not_kept(strider, monkeypatch):
     monkeypatch.setattr("oe.search.training.parameters.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
     monkeypatch.setattr(Training, "_scores", lambda self, marks: -np.array([self._value(own) for own in marks]))
-    trained, verdict = train(strider, rounds=1)
-    assert verdict.after < verdict.before
-    assert (verdict.won, trained) == (False, strider)
+    trained, result = train(strider, rounds=1)
+    assert result.after < result.before
+    assert (result.won, trained) == (False, strider)
 
 
 def test_a_skill_survives_resizing_and_fades_as_the_body_changes(strider):
@@ -69,8 +69,8 @@ def test_a_skill_survives_resizing_and_fades_as_the_body_changes(strider):
 
 @pytest.mark.long
 def test_a_learned_network_moves_three_links():
-    trained, verdict = train(inchworm(), controller="network", rounds=2)
-    assert verdict.won
+    trained, result = train(inchworm(), controller="network", rounds=2)
+    assert result.won
     assert not any(actuator.keys for actuator in trained.movement.actuators)
     assert 20 * speed(trained, seconds=20) > 2 * 0.9
     assert abs(speed(movement_edits.set_movement(trained, wires=()))) < 0.01
@@ -99,15 +99,15 @@ def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
             return super().map(work, jobs)
 
     with Sabotaged(2) as workers:
-        trained, verdict = train(inchworm(), workers, controller="keys", rounds=1)
-    assert (workers.replaced, verdict.won) == (1, True)
+        trained, result = train(inchworm(), workers, controller="keys", rounds=1)
+    assert (workers.replaced, result.won) == (1, True)
     assert speed(trained) > 0.05
-    assert (trained, verdict) == train(inchworm(), controller="keys", rounds=1)
+    assert (trained, result) == train(inchworm(), controller="keys", rounds=1)
 
 
 @pytest.mark.long
 def test_training_for_steadiness_tells_tries_apart_by_shoving_them(strider):
     heat = Heat(strider, strider.movement, GROUND, "land", "straight", 7, 0.0, 6)
     assert run_heat(heat._replace(shoving=0.8)).lean > 1.5 * run_heat(heat).lean
-    trained, verdict = train(CATALOGUE.creature("raptor"), goal="steadiness", rounds=1)
-    assert bool(trained.movement.skills) == verdict.won
+    trained, result = train(CATALOGUE.creature("raptor"), goal="steadiness", rounds=1)
+    assert bool(trained.movement.skills) == result.won

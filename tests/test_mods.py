@@ -22,7 +22,7 @@ from oe.mods import authoring
 from oe.mods import catalogue as mods
 from oe.mods.catalogue import reload_catalogue
 from oe.search.mutation.breeding import breed
-from oe.search.mutation.swaps import retiered
+from oe.search.mutation.swaps import with_tier_of
 from oe.sim.engine import rigged
 from scenarios.bodies import CATALOGUE, EXAMPLE_MOD, drop, of_kind
 from scenarios.trials import straight_run
@@ -75,7 +75,7 @@ def test_a_modded_fin_swims(modded):
 def test_a_modded_lung_breathes(modded, strider):
     (lung,) = of_kind(strider, Lung)
     strider = edits.replace(strider, lung := lung.changed(size=0.5))
-    better = edits.replace(strider, retiered(lung, modded.items["example:bellows"].pieces[0]))
+    better = edits.replace(strider, with_tier_of(lung, modded.items["example:bellows"].pieces[0]))
     assert report_card(better).physique.sustained_power_w > 1.3 * report_card(strider).physique.sustained_power_w
 
 
@@ -95,7 +95,7 @@ def test_density_collider_and_adjustable_parameters_count(walker):
 
 @pytest.mark.long
 def test_evolution_picks_modded_parts(modded, strider):
-    children = (breed([strider], (seed, 0), "land", boldness=2).blueprint for seed in range(150))
+    children = (breed([strider], (seed, 0), "land", mutation_rate=2).blueprint for seed in range(150))
     assert len({part.origin.item for child in children for part in child.parts if part.origin}) > 1
 
 

@@ -11,7 +11,7 @@ from oe.body.grow import grow
 from oe.core.errors import InputError
 from oe.search.generators.plans import random_creature
 from oe.search.mutation import restructuring
-from oe.search.mutation.breeding import ODDS, breed
+from oe.search.mutation.breeding import MUTATION_WEIGHTS, breed
 from oe.search.mutation.mutator import Mutator, limbs_of
 from oe.search.mutation.reshaping import change_coat
 from scenarios.bodies import CATALOGUE, of_kind
@@ -24,7 +24,7 @@ def mutated(blueprint, mutation, seed=0, element=""):
     return mutator.blueprint
 
 
-@pytest.mark.parametrize("mutation", [*ODDS, change_coat], ids=lambda mutation: mutation.__name__)
+@pytest.mark.parametrize("mutation", [*MUTATION_WEIGHTS, change_coat], ids=lambda mutation: mutation.__name__)
 def test_each_mutation_changes_a_creature_into_one_that_grows_and_saves(strider, mutation):
     changed = set()
     for seed in range(8):
@@ -47,7 +47,7 @@ def test_structure_is_added_removed_and_duplicated(strider):
 
 
 def test_a_cross_grafts_a_limb_from_the_other_parent(strider):
-    young = [breed([strider, CATALOGUE.creature("bird")], (seed,), boldness=0).blueprint for seed in range(6)]
+    young = [breed([strider, CATALOGUE.creature("bird")], (seed,), mutation_rate=0).blueprint for seed in range(6)]
     assert any(of_kind(child, Wing) for child in young)
     assert all(child.spine == strider.spine for child in young)
 
@@ -58,14 +58,16 @@ def test_locked_parts_never_change_and_the_rest_do(strider):
     locked = {part for part in parent.parts if part.locked}
     assert len(locked) == len(hind) + 1
     for seed in range(12):
-        child = breed([child, *[CATALOGUE.creature("beetle")] * (seed % 3 == 0)], (seed,), boldness=4).blueprint
+        child = breed([child, *[CATALOGUE.creature("beetle")] * (seed % 3 == 0)], (seed,), mutation_rate=4).blueprint
     assert locked <= set(child.parts)
     assert not set(fore) <= set(child.parts)
 
 
 def test_a_seed_gives_one_offspring(strider):
     assert (
-        breed([strider], (3,), boldness=3) == breed([strider], (3,), boldness=3) != breed([strider], (4,), boldness=3)
+        breed([strider], (3,), mutation_rate=3)
+        == breed([strider], (3,), mutation_rate=3)
+        != breed([strider], (4,), mutation_rate=3)
     )
 
 

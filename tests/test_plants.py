@@ -21,7 +21,7 @@ from oe.body.components import BODIES, PLANTS
 from oe.body.grow import grow
 from oe.botany import flowers
 from oe.botany.boughs import MOST_LEAVES, MOST_TWIGS
-from oe.botany.growth import garden
+from oe.botany.growth import grow_plants
 from oe.botany.outlines import mend_outline
 from oe.core.errors import InputError
 from oe.habitat.conditions import DRY
@@ -111,16 +111,16 @@ def test_roots_reach_their_depth_and_spread_can_sprout_and_an_animal_has_none():
 
 @pytest.mark.parametrize(("layout", "nodes"), [("alternate", 30), ("opposite", 15), ("whorled", 6)])
 def test_a_layout_puts_so_many_at_each_node_of_its_region(layout, nodes):
-    heights = garden(on_pole(Foliage, many=30, at=0.7, extent=0.4, layout=layout))[1].seats[:, 2]
+    heights = grow_plants(on_pole(Foliage, many=30, at=0.7, extent=0.4, layout=layout))[1].seats[:, 2]
     assert len(np.unique(heights.round(4))) == nodes
     assert 1 < heights.min() < heights.max() < 1.8
 
 
 def test_clumps_keep_to_one_side_and_each_type_of_branch_has_its_own_habit():
-    seats = garden(on_pole(Foliage, many=12, at=0.5, extent=0.8, layout="clumped"))[1].seats
+    seats = grow_plants(on_pole(Foliage, many=12, at=0.5, extent=0.8, layout="clumped"))[1].seats
     assert np.linalg.norm(seats[:6, :2].mean(0)) > 0.03
     habits = {
-        h: garden(on_pole(Bough, habit=h, at=0.9, length=1, forks=0, droop=0))[1]
+        h: grow_plants(on_pole(Bough, habit=h, at=0.9, length=1, forks=0, droop=0))[1]
         for h in ("woody", "grassy", "frond", "vine")
     }
     ends = {habit: growth.tubes[0].points[0, -1, 2] - 1.8 for habit, growth in habits.items()}
@@ -132,7 +132,10 @@ def test_clumps_keep_to_one_side_and_each_type_of_branch_has_its_own_habit():
 
 def test_runaway_branching_stops_at_the_limit_and_the_card_says_so():
     runaway = edits.set_values(tree, CROWN, many=400, forks=5, twigs=12, leaves=40, flowering=1)
-    assert sum(len(t.points) for growth in garden(runaway) if growth.part == CROWN for t in growth.tubes) <= MOST_TWIGS
+    assert (
+        sum(len(t.points) for growth in grow_plants(runaway) if growth.part == CROWN for t in growth.tubes)
+        <= MOST_TWIGS
+    )
     card = report_card(runaway)
     assert MOST_LEAVES / 2 < card.physique.leaves <= MOST_LEAVES
     assert f"limit of {MOST_TWIGS:,} twigs" in card.problems[0].sentence
@@ -146,7 +149,9 @@ def test_there_are_over_12_clearly_different_flowers_and_each_ripens_into_a_frui
     assert min((np.abs(a - b).max(2) > 25).mean() for a, b in itertools.combinations(pictures, 2)) > 0.1
     for bloom in (item.pieces[0].bloom for item in items):
         for number, name in enumerate(bloom.fruits):
-            ((shape, pieces),) = garden(on_pole(Blossom, many=3, bloom=bloom.changed(ripe=1, fruit=number)))[1].shapes
+            ((shape, pieces),) = grow_plants(on_pole(Blossom, many=3, bloom=bloom.changed(ripe=1, fruit=number)))[
+                1
+            ].shapes
             assert (shape is flowers.fruit(name, bloom.peel), len(pieces.sizes)) == (True, 3)
 
 
@@ -239,7 +244,7 @@ def test_a_stem_is_dragged_out_a_region_is_filled_and_a_flower_dropped_on_a_bran
         pytest.approx(0.65, abs=0.03),
         pytest.approx(0.5, abs=0.05),
     )
-    leaves = garden(sculptor.blueprint)[1].leaves[0][1]
+    leaves = grow_plants(sculptor.blueprint)[1].leaves[0][1]
     on_leaf = sculptor.at(
         (leaves.points + leaves.frames[:, :, 1] * leaves.sizes[:, None] / 2)[leaves.points[:, 0].argmax()]
     )

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from oe.blueprint import edits
-from oe.blueprint.coat import marked
+from oe.blueprint.coat import patterned_coat
 from oe.body.components import BONES
 from oe.body.grow import grow
 from oe.geometry.frames import about_axis, dual_quaternions
@@ -27,7 +27,7 @@ def red(image):
 
 
 def all_red(blueprint):
-    return blueprint.changed(coat=marked("#ff0000", "#ff0000"))
+    return blueprint.changed(coat=patterned_coat("#ff0000", "#ff0000"))
 
 
 @pytest.mark.parametrize("quality", Quality)

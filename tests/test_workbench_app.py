@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from oe.blueprint import edits
-from oe.blueprint.coat import marked
+from oe.blueprint.coat import patterned_coat
 from oe.blueprint.parts import Foot, Palm
 from oe.body import sizing
 from oe.body.components import LEGS
@@ -32,7 +32,9 @@ def test_s_tapped_breaks_symmetry_and_held_offers_a_typed_radial_count(start_app
 
 
 def test_a_bubble_fades_the_rest_and_asks_what_it_is_on_leaving(start_app, walker):
-    player = start_app(edits.delete(walker, of_kind(walker, Foot)[1].id).changed(coat=marked("#ff0000", "#eadfc2")))
+    player = start_app(
+        edits.delete(walker, of_kind(walker, Foot)[1].id).changed(coat=patterned_coat("#ff0000", "#eadfc2"))
+    )
     player.click("Hands tab")
     player.drag("base:bubble", player.on_part(10, 1))
     player.wait(4, seconds=0.3)

@@ -19,5 +19,5 @@ def test_a_job_that_crashes_gives_nothing_and_the_rest_are_done():
 
 
 def test_so_does_one_that_hangs():
-    with Workers(2, patience=1.0) as workers:
+    with Workers(2, timeout=1.0) as workers:
         assert workers.map(job, ["a", "hang", "b"]) == ["a", None, "b"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from game.crater.courses import CraterVenue
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
-from game.crater.setup import Dials
+from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.crater.terrain import ISLAND_TOP
 from game.scenes.drive import DriveScene
@@ -23,7 +23,7 @@ from oe.editor.lab.training_job import TrainingJob
 from oe.render.canvas import Canvas
 from oe.render.lab_stage import LabStage
 from oe.render.layers import Style
-from oe.search.evolution.goals import Brief
+from oe.search.evolution.goals import EvolutionConfig
 from oe.sim.engine import rigged
 from oe.sim.warm_up import Progress, warm_up
 
@@ -35,7 +35,7 @@ class SceneRouter:
     def __init__(self, app: "App") -> None:
         self._app, self.assist, self.needs = app, False, Needs()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
-        self.dials, self.evolution_job = Dials.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
+        self.dials, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
         self.training_job = TrainingJob(app.editor.bench, self._venue, app.ui.notify)
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
@@ -117,7 +117,7 @@ class SceneRouter:
             self._app.scene = self._breeding = self._breeding or BreedingScene(
                 self._app.editor, self._app.quality, self.evolution_job, self._app.edit
             )
-            self._breeding.enter(Brief(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
+            self._breeding.enter(EvolutionConfig(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)
 

@@ -12,7 +12,7 @@ from game.crater.setup import Setup
 from oe.analysis.card import report_card
 from oe.analysis.wording import movement_figures, physique_figures
 from oe.blueprint import castes
-from oe.blueprint.blueprint import undressed
+from oe.blueprint.blueprint import shape_only
 from oe.blueprint.formats import creature_file
 from oe.body import sizing
 from oe.core import files, images
@@ -64,7 +64,7 @@ def info(
         from oe.checkup.results import check_up, with_trials
 
         say("Running its trials", error=True)
-        card = with_trials(card, check_up(undressed(blueprint), conditions))
+        card = with_trials(card, check_up(shape_only(blueprint), conditions))
     found, problems = card.body, [problem.sentence for problem in card.problems]
     if mate and (reason := mating.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
         problems.append(reason)

@@ -40,8 +40,8 @@ def evolve(
     """Evolve a creature's body and movement. Each generation is saved, so it can be stopped at any time."""
     from oe.search import workers as pools
     from oe.search.cluster import Cluster
-    from oe.search.evolution.goals import Brief
-    from oe.search.evolution.run import PATIENCE, Evolution
+    from oe.search.evolution.goals import EvolutionConfig
+    from oe.search.evolution.run import TIMEOUT, Evolution
     from oe.search.evolution.run_folder import RunFolder
     from oe.sim.warm_up import warm_up
 
@@ -56,40 +56,42 @@ def evolve(
     given = {name: value for name, value in wanted.items() if value is not None}
     with (
         progress_bar() as progress,
-        pools.Workers(workers, PATIENCE) if cluster is None else Cluster(cluster, PATIENCE) as pool,
+        pools.Workers(workers, TIMEOUT) if cluster is None else Cluster(cluster, TIMEOUT) as pool,
     ):
         if resume:
             evolution = Evolution(RunFolder(run))
-            differing = [name for name, value in given.items() if getattr(evolution.chronicle.brief, name) != value]
-            for name in differing + ["creature"] * (evolution.chronicle.ancestor != ancestor):
+            differing = [name for name, value in given.items() if getattr(evolution.checkpoint.config, name) != value]
+            for name in differing + ["creature"] * (evolution.checkpoint.ancestor != ancestor):
                 raise InputError(f"--resume: the run in {run} does not have the {name} that you gave.")
         else:
-            evolution = Evolution.begin(run, ancestor, Brief(dry_land=ISLAND_TOP).changed(**given))
+            evolution = Evolution.begin(run, ancestor, EvolutionConfig(dry_land=ISLAND_TOP).changed(**given))
         if cluster is None:
             warm_up(progress, winged=True)
         try:
-            for chronicle in evolution.run(pool, generations):
-                done, best = chronicle.generations, chronicle.champion.fitness
+            for checkpoint in evolution.run(pool, generations):
+                done, best = checkpoint.generations, checkpoint.champion.fitness
                 progress(done / max(generations, 1), f"Generation {done}: {best:.3g}")
         except KeyboardInterrupt:
-            raise InputError(f"Stopped after generation {evolution.chronicle.generations}. --resume goes on.") from None
+            raise InputError(
+                f"Stopped after generation {evolution.checkpoint.generations}. --resume goes on."
+            ) from None
     _print(evolution, as_json)
 
 
 def _print(evolution: "Evolution", as_json: bool) -> None:
     from oe.search.evolution.goals import UNITS
 
-    chronicle, unit = evolution.chronicle, UNITS[evolution.chronicle.brief.goal]
+    checkpoint, unit = evolution.checkpoint, UNITS[evolution.checkpoint.config.goal]
     figures = {
-        "start_fitness": chronicle.members[0].fitness,
-        "best_fitness": chronicle.champion.fitness,
-        "generations": chronicle.generations,
-        "evaluations": chronicle.generations * chronicle.brief.population,
-        "failures": chronicle.failures,
-        "niches": len(chronicle.archive),
+        "start_fitness": checkpoint.members[0].fitness,
+        "best_fitness": checkpoint.champion.fitness,
+        "generations": checkpoint.generations,
+        "evaluations": checkpoint.generations * checkpoint.config.population,
+        "failures": checkpoint.failures,
+        "niches": len(checkpoint.archive),
     }
     if as_json:
-        say_json({"goal": chronicle.brief.goal, "unit": unit, **figures})
+        say_json({"goal": checkpoint.config.goal, "unit": unit, **figures})
         return
     say_table(
         {

@@ -39,28 +39,28 @@ def learn(
     from game.crater.crater import load_crater
     from oe.search import workers as pools
     from oe.search.training.parameters import usual_controller
-    from oe.search.training.run import UNITS, Lesson, Training
+    from oe.search.training.run import UNITS, Training, TrainingConfig
     from oe.sim.warm_up import warm_up
 
     check_output("--output", output, creature_file.EXTENSION)
     seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)
     controller = controller or usual_controller(blueprint)
-    lesson = Lesson(
+    config = TrainingConfig(
         element=ELEMENT_OF_MODE[mode], controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds
     )
     with progress_bar() as progress, ThreadPoolExecutor(1) as thread, pools.Workers(workers) as pool:
-        training = Training(blueprint, lesson, CraterVenue(), pool)
+        training = Training(blueprint, config, CraterVenue(), pool)
         warm_up(progress, training.winged)
         load_crater(0)
         before, running = signal.signal(signal.SIGINT, lambda *_: training.stop()), thread.submit(training.run)
         while not wait([running], 0.1).done:
             progress(training.share, training.doing)
         signal.signal(signal.SIGINT, before)
-        verdict = running.result()
-    creature_file.save(blueprint.changed(movement=verdict.movement), output)
+        result = running.result()
+    creature_file.save(blueprint.changed(movement=result.movement), output)
     if as_json:
-        figures = {key: value for key, value in verdict._asdict().items() if key not in ("movement", "won")}
-        say_json({"improved": verdict.won, "controller": controller, "unit": UNITS[goal], **figures})
+        figures = {key: value for key, value in result._asdict().items() if key not in ("movement", "won")}
+        say_json({"improved": result.won, "controller": controller, "unit": UNITS[goal], **figures})
     else:
-        say(verdict.sentence(goal))
+        say(result.sentence(goal))
         say(f"Wrote {output}")

@@ -27,7 +27,7 @@ def new(
 def check(path: Mod, as_json: AsJson = False) -> None:
     """Load a mod, try each of its parts on a body, and list what it adds."""
     package, mod = authoring.checked(path)
-    parts = [authoring.measured(mod, item) for item in mod.items]
+    parts = [authoring.item_summary(mod, item) for item in mod.items]
     others = {"creatures": list(mod.starters), "coats": list(mod.coats), "behaviours": list(mod.behaviours)}
     if as_json:
         say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})

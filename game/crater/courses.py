@@ -109,7 +109,7 @@ def pick_course(
     land: Landscape, conditions: Conditions, creature: World, start: Element, seed: int, count: int = WAYPOINTS
 ) -> Course:
     """A spot that suits the start, and waypoints with a clear way between them where there is one."""
-    chance, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
+    rng, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
     spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
     size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
     planar = bool(creature[MOVERS]["planar"][0])  # It cannot turn, so its course runs north or south.
@@ -129,10 +129,10 @@ def pick_course(
 
     spot = None
     for _ in range(START_TRIES):
-        x, y = chance.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "water" else ISLAND_RADIUS)
-        floor, heading = float(land.ground.height_at(x, y)), chance.uniform(-math.pi, math.pi)
+        x, y = rng.uniform(-1, 1, 2) * (RIM_RADIUS - 100 if start == "water" else ISLAND_RADIUS)
+        floor, heading = float(land.ground.height_at(x, y)), rng.uniform(-math.pi, math.pi)
         heading = math.pi * round(heading / math.pi) if planar else heading
-        here = vec(x, y, {"land": floor, "water": floor + (level - floor) * chance.random(), "air": lowest}[start])
+        here = vec(x, y, {"land": floor, "water": floor + (level - floor) * rng.random(), "air": lowest}[start])
         if math.hypot(x, y) < (RIM_RADIUS - 100 if start == "water" else ISLAND_RADIUS) and fits(here[None]):
             spot = here, heading
             if fits(leg(here, heading, 0)):
@@ -142,7 +142,7 @@ def pick_course(
     point, heading = spot or (vec(0, 0, float(land.ground.height_at(0.0, 0.0))), 0.0)
     placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else point[2]), []
     for _ in range(count):
-        turns, slopes = chance.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
+        turns, slopes = rng.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
         slopes = np.maximum(slopes, (lowest - point[2]) / spacing + 1e-9)
         tries = [(heading + turn, slope) for turn, slope in zip(turns, slopes, strict=True)]
         tries += [(heading + turn, 0.0) for turn in np.linspace(-1, 1, TRIES + 1) * SHARPEST_TURN]

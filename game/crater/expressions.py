@@ -19,7 +19,7 @@ def mood_of(mover: Table, life: Table, held: bool, usual: Mood) -> Mood:
     return "tiredness" if life["winded"] or mover["reserve"] < 0.3 or mover["limp"] else usual
 
 
-class Acting:
+class FaceAnimator:
     def __init__(self, usual: Mood) -> None:
         self._usual, self._now = usual, np.array(EXPRESSIONS[usual])
         self.mood = usual

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.crater.models import Model, plant_model
+from game.crater.models import SceneryModel, plant_model
 from game.crater.rocks import ROCKS, rock
 from game.crater.terrain import CELL, Terrain
 from oe.blueprint.formats import creature_file
@@ -20,7 +20,7 @@ TRIES = 120_000
 REEF_KINDS, REEF_EVERY, REEF_RADIUS = ("kelp", "sea fan", "coral"), 70, 16.0
 
 
-class Kind(NamedTuple):
+class FloraKind(NamedTuple):
     most: int
     heights: tuple[float, float]  # of the ground that it grows on
     sizes: tuple[float, float]  # metres
@@ -37,20 +37,20 @@ class Kind(NamedTuple):
 
 # Each but the rocks is a file of the same name among the base mod's flora.
 KINDS = {
-    "palm": Kind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25, triangles=(300, 2400)),
-    "tree": Kind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4, triangles=(400, 4000), solid_crown=True),
-    "pine": Kind(
+    "palm": FloraKind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25, triangles=(300, 2400)),
+    "tree": FloraKind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4, triangles=(400, 4000), solid_crown=True),
+    "pine": FloraKind(
         260, (2, 16), (9, 16), 700, 0.6, (340, 400), 0.02, shade=0.22, triangles=(130, 3500), solid_crown=True
     ),
-    "fern": Kind(900, (2, 14), (0.35, 0.8), 55, triangles=(90, 1100)),
-    "reed": Kind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13, triangles=(40, 300)),
-    "kelp": Kind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True, triangles=(60, 300)),
-    "sea fan": Kind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True, triangles=(40, 400)),
-    "coral": Kind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05, triangles=(100, 700), solid_crown=True),
-    "boulder": Kind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
-    "lava rock": Kind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
-    "lupin": Kind(700, (2.5, 13), (0.45, 0.8), 35, clumping=0.16, triangles=(60, 1200)),
-    "toadstool": Kind(250, (3.5, 12), (0.18, 0.35), 22, clumping=0.2, triangles=(60, 900)),
+    "fern": FloraKind(900, (2, 14), (0.35, 0.8), 55, triangles=(90, 1100)),
+    "reed": FloraKind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13, triangles=(40, 300)),
+    "kelp": FloraKind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True, triangles=(60, 300)),
+    "sea fan": FloraKind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True, triangles=(40, 400)),
+    "coral": FloraKind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05, triangles=(100, 700), solid_crown=True),
+    "boulder": FloraKind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
+    "lava rock": FloraKind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
+    "lupin": FloraKind(700, (2.5, 13), (0.45, 0.8), 35, clumping=0.16, triangles=(60, 1200)),
+    "toadstool": FloraKind(250, (3.5, 12), (0.18, 0.35), 22, clumping=0.2, triangles=(60, 900)),
 }
 
 
@@ -59,7 +59,7 @@ def species_file(name: str) -> Path:
 
 
 @cache
-def model(name: str) -> Model:
+def model(name: str) -> SceneryModel:
     if name in ROCKS:
         return rock(name)
     return plant_model(creature_file.load(species_file(name)), KINDS[name].triangles, KINDS[name].solid_crown)
@@ -71,27 +71,27 @@ def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[
     slopes = Heightfield(np.hypot(*np.gradient(terrain.floor, CELL)), CELL)
     covered = Heightfield(np.isfinite(terrain.ceiling) * 1.0, CELL)
     for number, (name, kind) in enumerate(KINDS.items()):
-        chance = np.random.default_rng([seed, 2, number])
+        rng = np.random.default_rng([seed, 2, number])
         out, turn = (
-            np.sqrt(chance.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES)),
-            chance.uniform(0, 2 * np.pi, TRIES),
+            np.sqrt(rng.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES)),
+            rng.uniform(0, 2 * np.pi, TRIES),
         )
         x, y = out * np.cos(turn), out * np.sin(turn)
         if name in REEF_KINDS:  # Some of its tries are round the reef, so that it is crowded there.
-            x[::REEF_EVERY], y[::REEF_EVERY] = (reef + chance.normal(0, REEF_RADIUS, (len(x[::REEF_EVERY]), 2))).T
+            x[::REEF_EVERY], y[::REEF_EVERY] = (reef + rng.normal(0, REEF_RADIUS, (len(x[::REEF_EVERY]), 2))).T
         z, lava = ground.height_at(x, y), Heightfield(terrain.lava, CELL).height_at(x, y)
         suits = (kind.heights[0] < z) & (z < kind.heights[1]) & (slopes.height_at(x, y) < kind.steepest)
         suits &= ((lava > 0.9) if kind.on_lava else (lava < 0.05)) & (covered.height_at(x, y) == 0)
         spots = np.column_stack([x, y, z])[suits][: 12 * kind.most]
-        x, y = (spots[:, :2] / 45 + chance.uniform(0, 900, 2)).T
+        x, y = (spots[:, :2] / 45 + rng.uniform(0, 900, 2)).T
         spots = spots[(fractal(x, y, 2) > kind.clumping) | (np.linalg.norm(spots[:, :2] - reef, axis=1) < REEF_RADIUS)]
         spots = spots[
             np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1)
             > (1.5 if name in REEF_KINDS else 6) + kind.sizes[1] / 2
         ][: kind.most]
         low, high = kind.sizes
-        sizes = low + (high - low) * chance.random(len(spots)) ** 2
-        found[name] = np.column_stack([spots, sizes, chance.uniform(0, 2 * np.pi, len(spots))])
+        sizes = low + (high - low) * rng.random(len(spots)) ** 2
+        found[name] = np.column_stack([spots, sizes, rng.uniform(0, 2 * np.pi, len(spots))])
     return found
 
 
@@ -104,5 +104,5 @@ def placed(points: Array, rows: Array) -> Array:
     return moved
 
 
-def solids_of(shape: Model, rows: Array) -> list[Table]:
+def solids_of(shape: SceneryModel, rows: Array) -> list[Table]:
     return [make_solids(placed(hull, rows)) for hull in shape.hulls if len(rows)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from game.crater.crater import Crater, Place
 from game.crater.flora import KINDS, solids_of
-from game.crater.models import Model, plant_model
+from game.crater.models import SceneryModel, plant_model
 from game.crater.setup import Bed
 from oe.blueprint.parts import Ground
 from oe.body.components import BODIES
@@ -30,7 +30,7 @@ class Plot:
 
     def __init__(self, bed: Bed, crater: Crater, like: "Plot | None") -> None:
         self.bed, self.world = bed, grow(bed.plant)
-        self.model: Model = like.model if like else plant_model(bed.plant, TRIANGLES, solid_crown=False)
+        self.model: SceneryModel = like.model if like else plant_model(bed.plant, TRIANGLES, solid_crown=False)
         self.height, self.upkeep = float(self.world[BODIES]["high"][0, 2]), plant_budget.upkeep(self.world)
         self.rows = np.array([self.row_at(crater, x, y, 1.0) for x, y in bed.spots])
 
@@ -42,7 +42,7 @@ class Plot:
 class Garden:
     def __init__(self, crater: Crater) -> None:
         self.crater, self.land, self.plots = crater, crater.land, list[Plot]()
-        self._chance, self._owed = np.random.default_rng(crater.seed), 0.0
+        self._rng, self._owed = np.random.default_rng(crater.seed), 0.0
         self._trees = self._wild = np.vstack([crater.flora[name] for name, kind in KINDS.items() if kind.shade])
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:
@@ -94,25 +94,25 @@ class Garden:
     def _live(self, plot: Plot, seasons: float, conditions: Conditions) -> None:
         """Only some are looked at each time, so that a wood costs little."""
         rows, young = plot.rows, []
-        looked = self._chance.permutation(len(rows))[:20]
+        looked = self._rng.permutation(len(rows))[:20]
         seasons *= len(rows) / len(looked)
         for k in looked:
             surplus = min(self.income(plot.world, conditions, *rows[k, :2]) / plot.upkeep - 1, 1)
             rows[k, WITHERED] = np.clip(rows[k, WITHERED] - surplus * seasons, 0, 1)
             if rows[k, SIZE] < plot.height:
                 rows[k, SIZE] = min(rows[k, SIZE] + max(surplus, 0) * seasons * plot.height, plot.height)
-            elif self._chance.random() < surplus * seasons:
+            elif self._rng.random() < surplus * seasons:
                 young += self._offspring(plot, rows[k], conditions)
         dead = (rows[:, WITHERED] == 1) & (np.arange(len(rows)) >= len(plot.bed.spots))
         plot.rows = np.vstack([rows[~dead], *young])[:MOST_GROWING]
 
     def _offspring(self, plot: Plot, parent: Array, conditions: Conditions) -> list[Array]:
-        ground, turn, found = plot.bed.plant.root, self._chance.random() * math.tau, []
+        ground, turn, found = plot.bed.plant.root, self._rng.random() * math.tau, []
         assert isinstance(ground, Ground)
         way = np.array((math.cos(turn), math.sin(turn)))
-        moves = [way * ground.spread * (1 + self._chance.random())] * ground.suckers
+        moves = [way * ground.spread * (1 + self._rng.random())] * ground.suckers
         if ground.threads == "mycelium":
-            moves.append((way * SPORE_FLIGHT + conditions.wind_vector[:2] * SPORE_SECONDS) * self._chance.exponential())
+            moves.append((way * SPORE_FLIGHT + conditions.wind_vector[:2] * SPORE_SECONDS) * self._rng.exponential())
         for x, y in (parent[:2] + move for move in moves):
             room = np.linalg.norm(plot.rows[:, :2] - (x, y), axis=1).min() > 0.8 * ground.spread
             if room and self.income(plot.world, conditions, x, y) > plot.upkeep:

@@ -3,7 +3,7 @@
 import numpy as np
 from panda3d.core import NodePath, SamplerState, Shader, Texture
 
-from game.crater.models import Model
+from game.crater.models import SceneryModel
 from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
 from oe.mesh.coverings.plants import leaf_picture
@@ -12,8 +12,8 @@ from oe.render.uploads import attach, make_geom, make_texture, make_texture_arra
 NEAR, NEAREST, MOST_NEAR = 3.2, 5.0, 10  # At the lowest quality: in its own heights, plus metres, and how many.
 
 
-class Stand:
-    def __init__(self, parent: NodePath, model: Model, shaders: tuple[Shader, Shader], aquatic: bool) -> None:
+class InstancedModel:
+    def __init__(self, parent: NodePath, model: SceneryModel, shaders: tuple[Shader, Shader], aquatic: bool) -> None:
         self.model, self.root, pictures = model, parent.attach_new_node("stand"), Texture("leaves")
         make_texture_array(np.stack([leaf_picture(outline) for outline in model.outlines or [OVAL]]), pictures)
         pictures.set_wrap_u(SamplerState.WM_clamp)

@@ -69,12 +69,12 @@ def roofs(crater: Crater) -> Geom:
 
 def grass(tufts: int) -> Geom:
     """Tufts scattered over a unit square, which the shader wraps round the camera. A blade is one triangle."""
-    chance, count = np.random.default_rng(0), tufts * BLADES
-    homes = np.repeat(chance.random((tufts, 3)), BLADES * 3, axis=0)
-    turn = chance.uniform(0, 2 * np.pi, count)
+    rng, count = np.random.default_rng(0), tufts * BLADES
+    homes = np.repeat(rng.random((tufts, 3)), BLADES * 3, axis=0)
+    turn = rng.uniform(0, 2 * np.pi, count)
     out = np.column_stack([np.cos(turn), np.sin(turn), np.zeros(count)])
     across = out[:, (1, 0, 2)] * (-0.1, 0.1, 0)
-    tips = out * chance.uniform(0.25, 0.8, (count, 1)) + chance.uniform(0.55, 1, (count, 1)) * (0, 0, 1)
+    tips = out * rng.uniform(0.25, 0.8, (count, 1)) + rng.uniform(0.55, 1, (count, 1)) * (0, 0, 1)
     blades = np.stack([0.12 * out - across, 0.12 * out + across, tips], axis=1).reshape(-1, 3)
     return make_geom(np.arange(3 * count).reshape(-1, 3), vertex_table(vertex=blades, home=homes))
 
@@ -92,12 +92,12 @@ def smoke(crater: Crater) -> Geom:
 
 
 def specks() -> Geom:
-    chance = np.random.default_rng(0)
-    return _motes(chance.random((SPECKS, 3)), chance.random(SPECKS), np.zeros(SPECKS))
+    rng = np.random.default_rng(0)
+    return _motes(rng.random((SPECKS, 3)), rng.random(SPECKS), np.zeros(SPECKS))
 
 
-def _motes(homes: Array, chances: Array, radii: Array) -> Geom:
+def _motes(homes: Array, randoms: Array, radii: Array) -> Geom:
     corners = np.tile(((-1, -1), (-1, 1), (1, -1), (1, 1)), (len(homes), 1))
-    motes = np.column_stack([corners, chances.repeat(4), radii.repeat(4)])
+    motes = np.column_stack([corners, randoms.repeat(4), radii.repeat(4)])
     triangles = (grid_triangles(2, 2) + 4 * np.arange(len(homes))[:, None, None]).reshape(-1, 3)
     return make_geom(triangles, vertex_table(vertex=homes.repeat(4, axis=0), mote=motes))

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES
 from oe.body.grow import grow
-from oe.botany.growth import Growth, garden
+from oe.botany.growth import PlantGrowth, grow_plants
 from oe.botany.measures import extremes
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
@@ -21,26 +21,26 @@ STOUT, CROWN_CORE = 0.012, 0.7  # A stem this thick for the plant's height is so
 PAINT_CELLS = 100_000
 
 
-class Level(NamedTuple):
+class DetailLevel(NamedTuple):
     vertices: Table  # `paint` is a linear colour and a sway, and `leaf` a place on a picture and which, or -1.
     triangles: Array
 
 
-class Model(NamedTuple):
-    levels: list[Level]  # from afar, and then from near if that differs
+class SceneryModel(NamedTuple):
+    levels: list[DetailLevel]  # from afar, and then from near if that differs
     outlines: list[Outline]
     hulls: list[Array]
 
 
-def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool) -> Model:
-    growths, body = [growth for growth in garden(plant) if not growth.buried], grow(plant)[BODIES][0]
+def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool) -> SceneryModel:
+    growths, body = [growth for growth in grow_plants(plant) if not growth.buried], grow(plant)[BODIES][0]
     height, paint = float(body["high"][2]), Painter().paint(plant, length(body["high"] - body["low"]), PAINT_CELLS)
     far, near = (thinned(growths, count, cut_out) for count, cut_out in zip(triangles, (False, True), strict=True))
     hulls = [hull / height for hull in _hulls(growths, height, solid_crown)]
-    return Model([_level(far, height, paint, False), _level(near, height, paint, True)], near.outlines, hulls)
+    return SceneryModel([_level(far, height, paint, False), _level(near, height, paint, True)], near.outlines, hulls)
 
 
-def _level(greenery: Greenery, height: float, paint: Paint | None, cut_out: bool) -> Level:
+def _level(greenery: Greenery, height: float, paint: Paint | None, cut_out: bool) -> DetailLevel:
     (wood, leaves, _), count = greenery, len(greenery.wood.vertices)
     every = np.concatenate([wood.vertices, leaves.vertices])
     colours, pictures = every["paint"][:, :3], np.column_stack([every["trim"], every["bones"][:, 1]])
@@ -55,10 +55,10 @@ def _level(greenery: Greenery, height: float, paint: Paint | None, cut_out: bool
         colours = colours * (1 - over[:, 3:]) + over[:, :3]
     paints = np.column_stack([colours**2 * (0.75 + 0.25 * colours), every["mark"][:, 1] / height])
     vertices = vertex_table(vertex=every["vertex"] / height, normal=every["normal"], paint=paints, leaf=pictures)
-    return Level(vertices, np.vstack([wood.triangles, leaves.triangles + count]))
+    return DetailLevel(vertices, np.vstack([wood.triangles, leaves.triangles + count]))
 
 
-def _hulls(growths: list[Growth], height: float, solid_crown: bool) -> list[Array]:
+def _hulls(growths: list[PlantGrowth], height: float, solid_crown: bool) -> list[Array]:
     hulls = []
     for growth in growths:
         stems = [tubes for tubes in growth.tubes if tubes.section is not None]

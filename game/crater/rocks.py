@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.crater.models import Level, Model
+from game.crater.models import DetailLevel, SceneryModel
 from oe.geometry.frames import about_x, about_z, unit, vec
 from oe.geometry.lathe import lathe, sphere_outline
 from oe.render.uploads import vertex_table
@@ -16,21 +16,21 @@ ROCKS = {
 }
 
 
-def rock(kind: str) -> Model:
-    chance, (size, low, high) = np.random.default_rng(list(kind.encode())), ROCKS[kind]
+def rock(kind: str) -> SceneryModel:
+    rng, (size, low, high) = np.random.default_rng(list(kind.encode())), ROCKS[kind]
     points, _, triangles = lathe(sphere_outline(np.linspace(np.pi, 0, 6)), 6)
     colours = np.array(low) + np.subtract(high, low) * (points[:, 1:2] + 1) / 2
     twists = np.array([about_z(-0.3 * k) @ about_x(math.pi / 2) for k in range(6)]).repeat(7, axis=0)
     points = (twists @ points[:, :, None])[:, :, 0]
     for _ in range(7):  # Chipped by planes, which keeps it convex.
-        way = unit(chance.normal(size=3))
-        points -= np.outer(np.maximum(points @ way - chance.uniform(0.55, 0.8), 0), way)
+        way = unit(rng.normal(size=3))
+        points -= np.outer(np.maximum(points @ way - rng.uniform(0.55, 0.8), 0), way)
     rounded, points, order = unit(points), points * size + vec(0, 0, 0.25), triangles.ravel()
     a, b, c = points[triangles.T]
     normals, plain = unit(0.7 * unit(np.cross(b - a, c - a)).repeat(3, axis=0) + rounded[order]), 0 * points[order]
     vertices = vertex_table(
         vertex=points[order], normal=normals, paint=np.c_[colours[order], plain[:, 0]], leaf=plain - 1
     )
-    return Model(
-        [Level(vertices, np.arange(len(order)).reshape(-1, 3))], [], [np.unique(points.round(6) + 0.0, axis=0)]
+    return SceneryModel(
+        [DetailLevel(vertices, np.arange(len(order)).reshape(-1, 3))], [], [np.unique(points.round(6) + 0.0, axis=0)]
     )

@@ -10,8 +10,8 @@ from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Sh
 from game.crater import meshes
 from game.crater.crater import Crater
 from game.crater.flora import KINDS, model
-from game.crater.instancing import Stand
-from game.crater.models import Model
+from game.crater.instancing import InstancedModel
+from game.crater.models import SceneryModel
 from game.crater.sky import Sky, breeze
 from oe.core.arrays import Array
 from oe.geometry.frames import length
@@ -32,7 +32,7 @@ SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
 
 
-class Growing(Protocol):
+class PlantedSpecies(Protocol):
     rows: Array  # as a Stand shows them
     height: float
 
@@ -59,7 +59,7 @@ class Scenery:
         self._sky.set_bin("fixed", 0)  # After all that is opaque, so that it is shaded only where it shows.
         self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
         self.stands = {name: self.add_stand(model(name), kind.aquatic) for name, kind in KINDS.items()}
-        self.planted: list[tuple[Stand, Growing]] = []
+        self.planted: list[tuple[InstancedModel, PlantedSpecies]] = []
         self._grass = attach(root, "grass", meshes.grass(round(GRASS_TUFTS * self._detail**2.6)), unbounded=True)
         self._grass.set_shader(self._shader("grass", "painted"))
         self._grass.set_two_sided(True)
@@ -122,8 +122,8 @@ class Scenery:
             path.show() if shown else path.hide()
         self._cull_flora(camera, eye)
 
-    def add_stand(self, shape: Model, aquatic: bool = False) -> Stand:
-        return Stand(
+    def add_stand(self, shape: SceneryModel, aquatic: bool = False) -> InstancedModel:
+        return InstancedModel(
             self.root, shape, (self._shader("flora", "flora"), self._shader("flora", "flora", "NEAR")), aquatic
         )
 

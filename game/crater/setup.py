@@ -59,17 +59,17 @@ class Setup(Record, frozen=True, kw_only=True):
 FORMAT = Format("crater", lambda body: strict.convert(body, Setup))
 
 
-class Dials:
+class SetupDocument:
     def __init__(self, setup: Setup, notify: Callable[[str], None]) -> None:
         self.history, self._kept, self._notify = History(setup), setup, notify
 
     @staticmethod
-    def remembered(notify: Callable[[str], None]) -> "Dials":
+    def remembered(notify: Callable[[str], None]) -> "SetupDocument":
         try:
-            return Dials(FORMAT.load(path) if (path := folders.crater_setup()).exists() else Setup(), notify)
+            return SetupDocument(FORMAT.load(path) if (path := folders.crater_setup()).exists() else Setup(), notify)
         except InputError as error:
             notify(str(error))
-            return Dials(Setup(), notify)
+            return SetupDocument(Setup(), notify)
 
     @property
     def setup(self) -> Setup:

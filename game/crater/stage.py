@@ -10,7 +10,7 @@ import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
 from game.crater.crater import Crater
-from game.crater.expressions import Acting
+from game.crater.expressions import FaceAnimator
 from game.crater.garden import Garden
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.setup import Bed
@@ -70,7 +70,7 @@ class Stage:
         self._actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
-        self.acting: list[Acting] = []
+        self.acting: list[FaceAnimator] = []
         self.style, self.garden = Style.NATURAL, Garden(crater)
         self._last: tuple[Simulation, float] | None = None  # What was drawn last, and at what time.
 
@@ -81,7 +81,7 @@ class Stage:
         self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
         for actor, (view, _) in zip(actors, self._views, strict=True):
             view.show(actor.blueprint, actor.world, actor.skin, style=self.style)
-        self.acting, self._last = [Acting(actor.blueprint.mood) for actor in actors], None
+        self.acting, self._last = [FaceAnimator(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:

@@ -49,9 +49,9 @@ class Sites(NamedTuple):
     hills: Array
 
     @staticmethod
-    def pick(chance: np.random.Generator) -> "Sites":
+    def pick(rng: np.random.Generator) -> "Sites":
         def near(*spots: tuple[float, float]) -> Array:
-            shifted: Array = CELL * np.round((np.array(spots) + chance.uniform(-10, 10, (len(spots), 2))) / CELL)
+            shifted: Array = CELL * np.round((np.array(spots) + rng.uniform(-10, 10, (len(spots), 2))) / CELL)
             return shifted
 
         vents = np.column_stack([near((30, -84), (-84, -50), (-262, 250)), (30, 15, 26)])

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
@@ -36,7 +36,7 @@ def as_female(body: Blueprint) -> Blueprint:
 
 def survey_of(body: Blueprint, conditions: Conditions) -> Survey:
     """Bodies that differ only in their sex or their coat share one."""
-    return Survey.of(undressed(as_female(body)), conditions, faculties(systems_of(body)).winged)
+    return Survey.of(shape_only(as_female(body)), conditions, faculties(systems_of(body)).winged)
 
 
 class Errands:

@@ -11,7 +11,7 @@ from game.ecosystem.forms import form_of, sort_of
 from game.ecosystem.job_queue import Errands, as_female, survey_of
 from oe.blueprint import castes
 from oe.blueprint.behaviour import Node
-from oe.blueprint.blueprint import Blueprint, body_alone
+from oe.blueprint.blueprint import Blueprint, without_identity
 from oe.blueprint.caste import MOST_CASTES
 from oe.blueprint.parameters import Record
 from oe.core.arrays import Array, Table
@@ -123,7 +123,7 @@ class Stock:
             reel = self.errands.reel(survey_of(body, self._conditions))
             row, nodes = form_of(body, living_body(body), reel)
             row["species"] = strain.species
-            forms.append(Form(body, reel, row, nodes, body_alone(as_female(body))))
+            forms.append(Form(body, reel, row, nodes, without_identity(as_female(body))))
         return forms
 
     def _tabulate(self) -> None:

@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from game.audio.foley import Heard
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
-from game.crater.setup import Dials
+from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.grabbing import Grabbing
@@ -38,7 +38,7 @@ class DriveScene:
         ui: Ui,
         stage: Stage,
         actors: Sequence[Actor],
-        dials: Dials,
+        dials: SetupDocument,
         needs: Needs,
         start: Element | None,
         leave: Callable[[], None],

@@ -8,7 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.crater.crater import Place
-from game.crater.setup import Dials, Setup
+from game.crater.setup import Setup, SetupDocument
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
@@ -29,7 +29,13 @@ HINT = f"Click: {{click}}   Right-drag: look   {MOVING}   Wheel: zoom   <Undo Ct
 
 class PlantingScene:
     def __init__(
-        self, ui: Ui, stage: Stage, plant: Actor, dials: Dials, leave: Callable[[], None], reshape: Callable[[], None]
+        self,
+        ui: Ui,
+        stage: Stage,
+        plant: Actor,
+        dials: SetupDocument,
+        leave: Callable[[], None],
+        reshape: Callable[[], None],
     ) -> None:
         self._ui, self._stage, self._plant, self._dials, self._reshape = ui, stage, plant, dials, reshape
         self._panel, self._minimap, self._time, self.digging = (

@@ -7,7 +7,7 @@ from typing import TypeVar
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from game.crater.setup import WATER_LEVELS, Dials, Setup
+from game.crater.setup import WATER_LEVELS, Setup, SetupDocument
 from oe.blueprint.parameters import Parameter, parameters
 from oe.editor.widgets.controls import Controls, Slide
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
@@ -22,7 +22,7 @@ GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  #
 class SetupPanel(Controls[Setup]):
     number_width, clamps = 82, False
 
-    def __init__(self, ui: Ui, dials: Dials, climate_only: bool = False) -> None:
+    def __init__(self, ui: Ui, dials: SetupDocument, climate_only: bool = False) -> None:
         """With `climate_only`, the crater's shape is fixed, and undo is left to the scene."""
         super().__init__(ui, dials)
         self._dials, self.shown, self._climate_only = dials, False, climate_only

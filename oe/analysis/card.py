@@ -22,7 +22,7 @@ from oe.body.components import PLANTS as PLANT_PARTS
 from oe.body.grow import grow
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
-from oe.body.report import Abilities, Report, leg_parts, report, wing_parts
+from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
@@ -83,7 +83,7 @@ class Measured(Struct, frozen=True):
 
 
 class Card(NamedTuple):
-    body: Report
+    body: BodyReport
     physique: Physique
     problems: tuple[Problem, ...]
     systems: Systems

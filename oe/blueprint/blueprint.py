@@ -15,7 +15,7 @@ from oe.blueprint.marks import MOST_IN_ALL
 from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import Record, number, option
 from oe.blueprint.parts import AnyPart, FreeLink, Ground, Joint, Organ, Spine, Tube
-from oe.blueprint.parts.base import NO_PARENT, Part, Spanning, tie_of
+from oe.blueprint.parts.base import NO_PARENT, Part, Spanning, far_part_of
 from oe.core.errors import InputError
 
 MAX_PARTS = 1000
@@ -97,13 +97,13 @@ class Blueprint(Record, frozen=True, kw_only=True):
 
 
 @lru_cache(maxsize=8)
-def undressed(blueprint: Blueprint) -> Blueprint:
+def shape_only(blueprint: Blueprint) -> Blueprint:
     """Without what lies on its surface and shapes nothing, so that painting never grows a body again."""
     parts = tuple(part.changed(marks=()) if part.marks else part for part in blueprint.parts)
-    return body_alone(blueprint).changed(coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
+    return without_identity(blueprint).changed(coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
 
 
-def body_alone(blueprint: Blueprint) -> Blueprint:
+def without_identity(blueprint: Blueprint) -> Blueprint:
     """Without its name or its species."""
     return blueprint.changed(name="Body", caste=Caste(), other_castes=())
 
@@ -119,11 +119,11 @@ def is_loose(part: Part) -> bool:
     return isinstance(part, FreeLink) and part.is_loose
 
 
-def in_play(blueprint: Blueprint) -> Blueprint:
+def without_loose_links(blueprint: Blueprint) -> Blueprint:
     """Without its loose links, and all that they carry."""
     loose = {piece.id for part in blueprint.parts if is_loose(part) for piece in blueprint.branch(part.id)}
     kept = (part for part in blueprint.parts if part.id not in loose)
-    return blueprint.changed(parts=tuple(p for p in kept if tie_of(p) not in loose)) if loose else blueprint
+    return blueprint.changed(parts=tuple(p for p in kept if far_part_of(p) not in loose)) if loose else blueprint
 
 
 def is_unprintable(character: str) -> bool:

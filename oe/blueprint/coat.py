@@ -64,7 +64,7 @@ class Pelt(Record, frozen=True, kw_only=True):
     style: Annotated[Literal["cards", "pieces"], option("Made of", "Fine flat cards, or solid pieces.")] = "cards"
 
 
-def marked(back: str, belly: str, pattern: Pattern = "base", marks: str = "#000000", scale: float = 18) -> Coat:
+def patterned_coat(back: str, belly: str, pattern: Pattern = "base", marks: str = "#000000", scale: float = 18) -> Coat:
     """The usual three layers. The pattern "base" is no markings."""
     layers = [
         CoatLayer(colour=back, second=shaded(back, 0.88)),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.blueprint.parts import FreeLink
 from oe.blueprint.parts.base import Attached, Part, Seated
 from oe.blueprint.parts.mod_meshes import mould
@@ -60,7 +60,7 @@ class Layout:
 
 
 def lay_out(blueprint: Blueprint) -> Layout:
-    return _lay_out(undressed(blueprint))
+    return _lay_out(shape_only(blueprint))
 
 
 @lru_cache(maxsize=8)

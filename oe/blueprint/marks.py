@@ -33,7 +33,7 @@ class Brush(Record, frozen=True, kw_only=True, omit_defaults=True):
     density: FurDensity = 1.0
 
 
-class Mark(Record, frozen=True, kw_only=True):
+class BrushMark(Record, frozen=True, kw_only=True):
     """One stroke's share of one part."""
 
     order: Annotated[int, Meta(ge=0, le=2**31 - 1)]  # Later strokes lie over earlier ones, on whatever part.

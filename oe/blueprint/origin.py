@@ -11,7 +11,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=130)]
 Share = Annotated[float, Meta(ge=1e-3, le=1)]
 
 
-class Moulding(Record, frozen=True, kw_only=True):
+class MeshMeasures(Record, frozen=True, kw_only=True):
     """The measures of a mesh, which runs along the part from its root."""
 
     digest: Name  # Of the mesh, so that a change to it is noticed.
@@ -29,7 +29,7 @@ class Origin(Record, frozen=True, kw_only=True):
     version: Name
     piece: int = 1  # Its id in the item.
     adjustable: tuple[Name, ...] | None = None  # If it is given, its other parameters are fixed.
-    mesh: Moulding | None = None
+    mesh: MeshMeasures | None = None
 
     @property
     def mod(self) -> str:

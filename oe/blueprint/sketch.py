@@ -54,7 +54,7 @@ class Web(IntEnum):
     FLESH = 5
 
 
-class Shell(IntEnum):
+class Skinning(IntEnum):
     """Which surface a lobe is part of."""
 
     PARENTS = 0
@@ -119,7 +119,7 @@ class LobeRow(NamedTuple):
     parent: int
     blend: float
     seam: bool
-    shell: Shell
+    shell: Skinning
 
 
 class ConeRow(NamedTuple):
@@ -261,7 +261,7 @@ class Sketch:
     def bare_joint(self, position: Array, frame: Array, ranges: Ranges) -> None:
         self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, np.array(ranges.spans), 0.0))
 
-    def lobe(self, parent: int, blend: float, seam: bool = False, shell: Shell = Shell.PARENTS) -> int:
+    def lobe(self, parent: int, blend: float, seam: bool = False, shell: Skinning = Skinning.PARENTS) -> int:
         """A mass of flesh that is filleted into its parent lobe, over `blend` metres, and into no other."""
         self.lobes.append(LobeRow(self.part, parent, blend, seam, shell))
         return len(self.lobes) - 1
@@ -287,7 +287,7 @@ class Sketch:
 
     def horny(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
         """The weight and bulk of something that a fitting draws, such as a claw."""
-        hard = self.lobe(lobe, 0.0, shell=Shell.HARD)
+        hard = self.lobe(lobe, 0.0, shell=Skinning.HARD)
         self.flesh(bone, hard, np.array((root, tip)), np.array(radii), vec(1, 0, 0), density=KERATIN)
 
     def fitting(

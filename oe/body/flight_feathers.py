@@ -28,7 +28,7 @@ EASY_LOADING = 7.0  # kg/m2 for a body of 1 kg. It goes with the cube root of ma
 RAISED, ZIGZAG = 0.3, (-0.2, 0.3, 0.0)  # radians: above level, and each bone's turn forwards
 
 
-def fledge(blueprint: Blueprint, part_id: int) -> tuple[Blueprint, int]:
+def add_flight_feathers(blueprint: Blueprint, part_id: int) -> tuple[Blueprint, int]:
     """For any part of the limb, which is also held out to the side. Returns the id of the feathers, or of the wing."""
     part = blueprint.part(part_id)
     if isinstance(part, Wing):

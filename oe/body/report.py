@@ -32,7 +32,7 @@ class Abilities(Struct, frozen=True):
     fly: bool
 
 
-class Report(Struct, frozen=True):
+class BodyReport(Struct, frozen=True):
     length_m: float
     width_m: float
     height_m: float
@@ -47,14 +47,14 @@ class Report(Struct, frozen=True):
     problems: tuple[Problem, ...]
 
 
-def report(world: World, conditions: Conditions = EARTH) -> Report:
+def report(world: World, conditions: Conditions = EARTH) -> BodyReport:
     """For a World that holds one creature. What stops a way of moving is a problem only if it is built for that way."""
     body, stoppers = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
     can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
     stoppers = {way: [reason._replace(stops=way) for reason in reasons] for way, reasons in stoppers.items()}
     found = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
-    return Report(
+    return BodyReport(
         length_m=length,
         width_m=width,
         height_m=height,

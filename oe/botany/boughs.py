@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.parts import Bough
-from oe.botany.shoots import GOLDEN, UP, Pieces, Seats, Tubes, arranged, pieces_at, seats_on, shoot
+from oe.botany.shoots import GOLDEN, UP, GrowthSites, Instances, Tubes, grow_shoots, instances_at, phyllotaxis, sites_on
 from oe.core.arrays import Array
 from oe.geometry.frames import unit
 
@@ -49,12 +49,12 @@ class Budget:
 
 class Branching(NamedTuple):
     tubes: list[Tubes]
-    leaves: Pieces
-    tips: Seats
+    leaves: Instances
+    tips: GrowthSites
 
 
 def grow_boughs(
-    bough: Bough, seats: Seats, tilts: Array, floor: float, budget: Budget, chance: np.random.Generator
+    bough: Bough, seats: GrowthSites, tilts: Array, floor: float, budget: Budget, rng: np.random.Generator
 ) -> Branching:
     """Nothing hangs below `floor`."""
     habit, flat, soft = HABITS[bough.habit], bough.habit == "frond", 1 - bough.firmness
@@ -65,7 +65,7 @@ def grow_boughs(
     seats, ways, grown = seats.only(kept), seats.ways(tilts)[kept], list[tuple[Tubes, Array]]()
     for level in range(bough.forks + 1):
         lengths, rings = bough.length * seats.scales, max(habit.rings - 2 * level, 3 + 3 * (bough.habit == "vine"))
-        points = shoot(seats, ways, lengths, rings, droop * (0.3 if flat and level else 1), habit.gnarl, chance)
+        points = grow_shoots(seats, ways, lengths, rings, droop * (0.3 if flat and level else 1), habit.gnarl, rng)
         points[..., 2], along = np.maximum(points[..., 2], floor + 0.01 * lengths[:, None]), np.linspace(0, 1, rings)
         girths = np.minimum(habit.girth * bough.thickness * lengths, 0.8 * seats.girths)[:, None]
         girths = girths * (1 - along * 0.8 / max(bough.thickness / 1.5, 1))
@@ -79,24 +79,24 @@ def grow_boughs(
             budget.stopped = True
             break
         budget.take("twigs", len(points) * each)
-        shares, turns = _spaced(bough, each, len(points), chance)
-        seats = seats_on(tubes, shares, turns, seats.scales)
-        profile = _feathered(shares) if flat else (1.15 - 0.45 * shares) * (0.8 + 0.3 * chance.random(shares.shape))
+        shares, turns = _spaced(bough, each, len(points), rng)
+        seats = sites_on(tubes, shares, turns, seats.scales)
+        profile = _feathered(shares) if flat else (1.15 - 0.45 * shares) * (0.8 + 0.3 * rng.random(shares.shape))
         seats = seats._replace(scales=seats.scales * habit.shrink * profile.ravel())
         ways = seats.ways(1.25 if flat else (0.95 - 0.55 * shares**3).ravel())
-    leaves = _leaves(bough, *grown[-1], budget, chance)
-    tips = seats_on(grown[-1][0], np.ones(1), np.zeros(1), grown[-1][1])
+    leaves = _leaves(bough, *grown[-1], budget, rng)
+    tips = sites_on(grown[-1][0], np.ones(1), np.zeros(1), grown[-1][1])
     return Branching([tubes for tubes, _ in grown], leaves, tips)
 
 
-def _spaced(bough: Bough, each: int, count: int, chance: np.random.Generator) -> tuple[Array, Array]:
+def _spaced(bough: Bough, each: int, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """(count, each): shares and turns along each shoot. A frond's are in level pairs."""
     bare, flat = HABITS[bough.habit].bare, bough.habit == "frond"
-    shares, turns = arranged("opposite" if flat or bough.layout == "opposite" else "alternate", each, chance)
+    shares, turns = phyllotaxis("opposite" if flat or bough.layout == "opposite" else "alternate", each, rng)
     shares = bare + (1 - bare) * shares / shares.max(initial=1e-9) + np.zeros((count, 1))
     if flat:
         return shares, np.pi * (np.arange(each) % 2) + 0 * shares
-    return shares * (1 - 0.1 * chance.random(shares.shape)), turns + GOLDEN * np.arange(count)[:, None]
+    return shares * (1 - 0.1 * rng.random(shares.shape)), turns + GOLDEN * np.arange(count)[:, None]
 
 
 def _feathered(shares: Array) -> Array:
@@ -104,20 +104,20 @@ def _feathered(shares: Array) -> Array:
     return profile
 
 
-def _leaves(bough: Bough, twigs: Tubes, scales: Array, budget: Budget, chance: np.random.Generator) -> Pieces:
+def _leaves(bough: Bough, twigs: Tubes, scales: Array, budget: Budget, rng: np.random.Generator) -> Instances:
     count, flat = len(scales), bough.habit == "frond"
     wanted = bough.leaves * (1 + flat)
     each = budget.take("leaves", count * wanted) // max(count, 1)
     if not each * count:
-        return Pieces(np.zeros((0, 3)), np.zeros((0, 3, 3)), np.zeros(0), np.zeros(0), np.zeros(0, int))
-    shares, turns = _spaced(bough, each, count, chance)
-    seats, jolts = seats_on(twigs, shares, turns, scales), chance.random((3, count * each, 3)) - 0.5
+        return Instances(np.zeros((0, 3)), np.zeros((0, 3, 3)), np.zeros(0), np.zeros(0), np.zeros(0, int))
+    shares, turns = _spaced(bough, each, count, rng)
+    seats, jolts = sites_on(twigs, shares, turns, scales), rng.random((3, count * each, 3)) - 0.5
     if flat:
         ways = seats.ways(1.25 - 0.8 * shares.ravel() ** 4) + 0.12 * jolts[0]
         faces = unit(np.cross(seats.axes, seats.radials)) * np.cos(turns).reshape(-1, 1) * -1
         faces *= np.sign(faces[:, 2:] + 1e-9)
-        return pieces_at(
+        return instances_at(
             seats, ways, faces, bough.leaf_size * _feathered(shares).ravel() * (seats.scales / scales.max()) ** 0.6
         )
     ways = seats.ways(1.05 - 0.6 * shares.ravel() ** 4) + 0.5 * jolts[0] - UP * 0.15
-    return pieces_at(seats, ways, UP + 1.3 * jolts[1], bough.leaf_size * (0.9 + 0.35 * jolts[2, :, 0]))
+    return instances_at(seats, ways, UP + 1.3 * jolts[1], bough.leaf_size * (0.9 + 0.35 * jolts[2, :, 0]))

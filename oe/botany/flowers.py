@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.foliage import Bloom, Fruit
-from oe.botany.shapes import Shape, ball, blend, patch, rod, sunflower, together, turned
+from oe.botany.shapes import PlantShape, ball, blend, lathed, merged, patch, rod, spiral_directions
 from oe.geometry.frames import about_x, about_y, frame_along, smoothstep, vec
 
 STALK_GREEN = (0.33, 0.52, 0.22)
@@ -26,7 +26,7 @@ UPRIGHT: tuple[Fruit, ...] = ("capsule", "seed head")  # The others hang.
 
 
 @lru_cache(maxsize=64)
-def flower(bloom: Bloom, fine: bool = True) -> Shape:
+def flower(bloom: Bloom, fine: bool = True) -> PlantShape:
     """One that is not `fine` has fewer corners, for a plant with hundreds."""
     if bloom.cluster == "single":
         return _floret(bloom, 7 if fine else 3)
@@ -41,10 +41,10 @@ def flower(bloom: Bloom, fine: bool = True) -> Shape:
                 0.5 - 0.3 * shares,
             )
         case "ball":
-            ways, sizes = sunflower(2 * count, 2.6), np.full(2 * count, 0.27)
+            ways, sizes = spiral_directions(2 * count, 2.6), np.full(2 * count, 0.27)
             roots = vec(0, 0.7, 0) + 0.75 * ways
         case "umbel":
-            roots, sizes = sunflower(count, 0.8) * (1.3, 0.6, 1.3) + (0, 0.6, 0), np.full(count, 0.22)
+            roots, sizes = spiral_directions(count, 0.8) * (1.3, 0.6, 1.3) + (0, 0.6, 0), np.full(count, 0.22)
             ways = roots * (0.4, 1, 0.4)
         case _:
             shares, sizes = shares[::4], np.full(count, 0.62 / size)[::4]
@@ -63,10 +63,10 @@ def flower(bloom: Bloom, fine: bool = True) -> Shape:
         floret.moved(frame_along(way, vec(1, 0.1, 0)) * s * size, root)
         for root, way, s in zip(roots, ways, sizes, strict=True)
     )
-    return together([*rods, *florets])
+    return merged([*rods, *florets])
 
 
-def _floret(bloom: Bloom, rows: int) -> Shape:
+def _floret(bloom: Bloom, rows: int) -> PlantShape:
     along, across, shapes = np.sin(np.linspace(0, np.pi / 2, rows + 1)) ** 1.3, np.array((-1, 0, 1)), []
     colours = (
         blend(rgb(bloom.throat), rgb(bloom.tint), smoothstep(0.05, 0.6, along))[:, None]
@@ -95,35 +95,35 @@ def _floret(bloom: Bloom, rows: int) -> Shape:
             )
     if bloom.eye:
         shapes.append(ball((0, 0.06, 0), np.array((1, 0.45, 1)) * bloom.eye, rgb(bloom.heart), 10 if rows > 4 else 4))
-    for way in sunflower(bloom.stamens, min(0.6 * bloom.opening, 0.7)) if bloom.stamens and rows > 4 else ():
+    for way in spiral_directions(bloom.stamens, min(0.6 * bloom.opening, 0.7)) if bloom.stamens and rows > 4 else ():
         shapes += [rod(np.zeros(3), 0.75 * way, 0.012, rgb(bloom.throat)), ball(0.75 * way, 0.05, rgb(bloom.heart), 4)]
-    return together(shapes)
+    return merged(shapes)
 
 
 @lru_cache(maxsize=32)
-def fruit(kind: Fruit, peel: str) -> Shape:
+def fruit(kind: Fruit, peel: str) -> PlantShape:
     tint, stalk = np.array(rgb(peel)), (0.36, 0.3, 0.16)
     if kind == "grapes":
         shares = np.linspace(0, 1, 14)
         places = (
             np.column_stack([np.cos(33 * shares), 0 * shares, np.sin(33 * shares)]) * 0.5 * (1.05 - shares[:, None])
         )
-        return together(
+        return merged(
             ball(place + (0, 0.4 + 1.7 * share, 0), 0.3, tint * (0.8 + share * 7 % 0.4), 5)
             for place, share in zip(places, shares, strict=True)
         )
     if kind == "seed head":
         tufts = (
-            turned([(0.1, 0.01), (0.72, 0.012), (0.85, 0.15)], 3, tint).moved(
+            lathed([(0.1, 0.01), (0.72, 0.012), (0.85, 0.15)], 3, tint).moved(
                 frame_along(way, vec(1, 0.1, 0)), (0, 0.2, 0)
             )
-            for way in sunflower(44, 2.7)
+            for way in spiral_directions(44, 2.7)
         )
-        return together([ball((0, 0.2, 0), 0.16, stalk), *tufts])
+        return merged([ball((0, 0.2, 0), 0.16, stalk), *tufts])
     if kind == "cone":
         girths = np.sin(np.linspace(0.5, 2.9, 7)) * 0.55
         rows = [row for k, girth in enumerate(girths) for row in ((0.27 * k, 0.5 * girth), (0.27 * k + 0.3, girth))]
-        return turned([*rows, (2.0, 0)], 7, tint * np.array([0.5, 1.15] * 7 + [1])[:, None])
+        return lathed([*rows, (2.0, 0)], 7, tint * np.array([0.5, 1.15] * 7 + [1])[:, None])
     rows = FRUITS[kind]
-    body = turned(rows, 8, tint * np.linspace(0.8, 1.15, len(rows))[:, None])
-    return together([body, rod(np.zeros(3), vec(0, rows[0][0] + 0.05, 0), 0.035, stalk)])
+    body = lathed(rows, 8, tint * np.linspace(0.8, 1.15, len(rows))[:, None])
+    return merged([body, rod(np.zeros(3), vec(0, rows[0][0] + 0.05, 0), 0.035, stalk)])

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import Blossom, Bough, Foliage, Fungus, Ground, Stem
@@ -16,16 +16,16 @@ from oe.blueprint.rails import Rail
 from oe.botany import flowers
 from oe.botany.boughs import Budget, grow_boughs
 from oe.botany.fungi import fungus_shape
-from oe.botany.regions import seats_of, tilts_of
+from oe.botany.regions import sites_of, tilts_of
 from oe.botany.roots import grow_roots, threads_over
-from oe.botany.shapes import Shape
-from oe.botany.shoots import UP, Pieces, Seats, Tubes, pieces_at, seats_on, shoot
+from oe.botany.shapes import PlantShape
+from oe.botany.shoots import UP, GrowthSites, Instances, Tubes, grow_shoots, instances_at, sites_on
 from oe.core.arrays import Array
 from oe.geometry.frames import about_z, smoothstep, unit
 
 DENSITIES = {"wood": 700.0, "green": 900.0, "fungus": 450.0}  # kg/m3, fresh
 BARKS = parameters(Stem)["bark"].choices
-STEM_SIDES, STEM_GIVE = (
+STEM_SIDES, STEM_SWAY = (
     24,
     0.0035,
 )  # A stem's tip sways by this share of its length, for each time that it is longer than thick.
@@ -35,28 +35,28 @@ STALK, SAPLINGS, SAPLING_SIZE = "#558538", 3, 0.24
 
 
 @dataclass
-class Growth:
+class PlantGrowth:
     """One copy of one part."""
 
     part: int
     copy: int
     seats: Array  # (n, 3): what its anchors count
     tubes: list[Tubes] = field(default_factory=list)
-    leaves: list[tuple[Leaf, Pieces]] = field(default_factory=list)
-    shapes: list[tuple[Shape, Pieces]] = field(default_factory=list)
+    leaves: list[tuple[Leaf, Instances]] = field(default_factory=list)
+    shapes: list[tuple[PlantShape, Instances]] = field(default_factory=list)
     fungal: bool = False
     buried: bool = False
     stopped: bool = False  # Whether it ran into a limit.
 
 
-def garden(blueprint: Blueprint) -> list[Growth]:
+def grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
     """Treat it as read-only."""
-    return _garden(undressed(blueprint)) if any(part.green for part in blueprint.parts) else []
+    return _grow_plants(shape_only(blueprint)) if any(part.green for part in blueprint.parts) else []
 
 
 @lru_cache(maxsize=3)
-def _garden(blueprint: Blueprint) -> list[Growth]:
-    layout, budget, found = lay_out(blueprint), Budget(), list[Growth]()
+def _grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
+    layout, budget, found = lay_out(blueprint), Budget(), list[PlantGrowth]()
     sways: dict[int, Array] = {}
     # A part's chance comes from its number, its forebears' and its place among its like, and never from an id.
     lineages: dict[int, list[int]] = {}
@@ -68,14 +68,14 @@ def _garden(blueprint: Blueprint) -> list[Growth]:
         lineages[part.id] = [*lineages.get(parent.id, []), part.code, rank]
         carried = sways.get(parent.id, 0 * rail.at)
         for number, copy in enumerate(layout.copies[part.id]):
-            chance, budget.stopped = np.random.default_rng([*lineages[part.id], number]), False
+            rng, budget.stopped = np.random.default_rng([*lineages[part.id], number]), False
             if isinstance(part, Stem):
                 sways[part.id] = np.interp(part.at, rail.at, carried) + _stem_sways(part, layout.rails[part.id].at)
                 growth = _stem(part, layout.rails[part.id], copy, number, sways[part.id], not isinstance(parent, Stem))
             else:
-                seats, tilts = seats_of(part, parent, rail, copy, carried, chance), tilts_of(part, parent, chance)
-                growth = Growth(part.id, number, seats.points, fungal=isinstance(part, Fungus))
-                _sprig(growth, part, seats, tilts, 0.0 if blueprint.is_rooted else -np.inf, budget, chance)
+                seats, tilts = sites_of(part, parent, rail, copy, carried, rng), tilts_of(part, parent, rng)
+                growth = PlantGrowth(part.id, number, seats.points, fungal=isinstance(part, Fungus))
+                _sprig(growth, part, seats, tilts, 0.0 if blueprint.is_rooted else -np.inf, budget, rng)
             growth.stopped = budget.stopped
             found.append(growth)
     if isinstance(ground := blueprint.root, Ground):
@@ -85,11 +85,11 @@ def _garden(blueprint: Blueprint) -> list[Growth]:
 
 def _stem_sways(stem: Stem, at: Array) -> Array:
     bends = np.cumsum(np.cumsum((1 - stem.firmness_at(at)) ** 2 * (at > 0))) * 2 / len(at) ** 2
-    sways: Array = stem.length * min(STEM_GIVE * stem.length / stem.girth, 0.2) * bends
+    sways: Array = stem.length * min(STEM_SWAY * stem.length / stem.girth, 0.2) * bends
     return sways
 
 
-def _stem(stem: Stem, rail: Rail, copy: Copy, number: int, sways: Array, footed: bool) -> Growth:
+def _stem(stem: Stem, rail: Rail, copy: Copy, number: int, sways: Array, footed: bool) -> PlantGrowth:
     turn, at = (
         np.linspace(0, 2 * np.pi, 2 * STEM_SIDES + 1 if stem.section == "fluted" else STEM_SIDES + 1),
         rail.at[:, None],
@@ -112,59 +112,63 @@ def _stem(stem: Stem, rail: Rail, copy: Copy, number: int, sways: Array, footed:
     girths[-3:] *= np.cos(dome)
     looks = (stem.tint, DENSITIES[stem.tissue], spokes[rows], BARKS.index(stem.bark) + 1, stem.tissue == "green")
     tubes = Tubes(points[None], girths[None], sways[None, rows], np.zeros(1, int), *looks)
-    return Growth(stem.id, number, points[1:2], [tubes], fungal=stem.tissue == "fungus")
+    return PlantGrowth(stem.id, number, points[1:2], [tubes], fungal=stem.tissue == "fungus")
 
 
 def _sprig(
-    growth: Growth, sprig: Sprig, seats: Seats, tilts: Array, floor: float, budget: Budget, chance: np.random.Generator
+    growth: PlantGrowth,
+    sprig: Sprig,
+    seats: GrowthSites,
+    tilts: Array,
+    floor: float,
+    budget: Budget,
+    rng: np.random.Generator,
 ) -> None:
     if isinstance(sprig, Bough):
-        tubes, leaves, tips = grow_boughs(sprig, seats, tilts, floor, budget, chance)
+        tubes, leaves, tips = grow_boughs(sprig, seats, tilts, floor, budget, rng)
         growth.tubes, growth.leaves = tubes, [(sprig.leaf, leaves)]
-        tips = tips.only(np.flatnonzero(chance.random(len(tips.points)) < sprig.flowering))
-        tips = tips.only(chance.permutation(len(tips.points))[: budget.take("blooms", len(tips.points))])
-        _blooms(growth, sprig.bloom, tips, np.full(len(tips.points), sprig.bloom_size), chance)
+        tips = tips.only(np.flatnonzero(rng.random(len(tips.points)) < sprig.flowering))
+        tips = tips.only(rng.permutation(len(tips.points))[: budget.take("blooms", len(tips.points))])
+        _blooms(growth, sprig.bloom, tips, np.full(len(tips.points), sprig.bloom_size), rng)
         return
     kept = slice(budget.take("leaves" if isinstance(sprig, Foliage) else "blooms", sprig.many))
     seats, ways, sizes = seats.only(kept), seats.ways(tilts)[kept], sprig.length * seats.scales[kept]
     if not len(sizes):
         return
     if isinstance(sprig, Foliage):
-        growth.leaves = [(sprig.leaf, pieces_at(seats, ways, seats.axes - 0.1 * seats.radials, sizes))]
+        growth.leaves = [(sprig.leaf, instances_at(seats, ways, seats.axes - 0.1 * seats.radials, sizes))]
     elif isinstance(sprig, Blossom):
-        _blooms(
-            growth, sprig.bloom, _stalks(growth, seats, ways, sizes, sprig.stalk, 0.05, STALK, chance), sizes, chance
-        )
+        _blooms(growth, sprig.bloom, _stalks(growth, seats, ways, sizes, sprig.stalk, 0.05, STALK, rng), sizes, rng)
     elif isinstance(sprig, Fungus) and sprig.form == "mycelium":
-        growth.tubes = threads_over(seats, sizes, sprig.pulp, chance)
+        growth.tubes = threads_over(seats, sizes, sprig.pulp, rng)
     elif isinstance(sprig, Fungus):
         stalk = sprig.stalk * (
             sprig.form == "cap" and not (sprig.many == 1 and sprig.at == 1 and not sprig.offset.any())
         )
-        tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.pulp, chance)
+        tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.pulp, rng)
         tops = np.tile(UP, (len(sizes), 1)) if sprig.form == "bracket" else tips.axes
         shape = fungus_shape(
             Fungus(id=1).changed(**{k: getattr(sprig, k) for k in FUNGAL_LOOKS}), 40 if sprig.many < 8 else 16
         )
-        growth.shapes = [(shape, pieces_at(tips, tops, seats.radials, sizes))]
+        growth.shapes = [(shape, instances_at(tips, tops, seats.radials, sizes))]
 
 
 def _stalks(
-    growth: Growth,
-    seats: Seats,
+    growth: PlantGrowth,
+    seats: GrowthSites,
     ways: Array,
     sizes: Array,
     stalk: float,
     girth: float,
     tint: str,
-    chance: np.random.Generator,
-) -> Seats:
+    rng: np.random.Generator,
+) -> GrowthSites:
     """Returns their tips. `stalk` and `girth` are in the sizes of what they bear."""
     if not stalk:
         return seats._replace(axes=ways)
     along, lengths = np.linspace(0, 1, 6), stalk * sizes
     points, sways = (
-        shoot(seats, ways, lengths, len(along), -0.9, 0.2, chance),
+        grow_shoots(seats, ways, lengths, len(along), -0.9, 0.2, rng),
         seats.sways[:, None] + np.outer(lengths, along**2) * 0.01 / girth,
     )
     growth.tubes.append(
@@ -172,12 +176,12 @@ def _stalks(
             points, np.outer(girth * sizes, 1.25 - 0.45 * along**0.5), sways, seats.anchors, tint, DENSITIES["fungus"]
         )
     )
-    return seats_on(growth.tubes[-1], np.ones(1), np.zeros(1), seats.scales)
+    return sites_on(growth.tubes[-1], np.ones(1), np.zeros(1), seats.scales)
 
 
-def _blooms(growth: Growth, bloom: Bloom, tips: Seats, sizes: Array, chance: np.random.Generator) -> None:
+def _blooms(growth: PlantGrowth, bloom: Bloom, tips: GrowthSites, sizes: Array, rng: np.random.Generator) -> None:
     count = len(sizes)
-    ripe, jolts = chance.random(count) < bloom.ripe, chance.random((count, 3)) - 0.5
+    ripe, jolts = rng.random(count) < bloom.ripe, rng.random((count, 3)) - 0.5
     upright = bloom.cluster != "single"
     ways = tips.axes * (0.4 if upright else 1) + 0.5 * UP + jolts * (0.2 if upright else 0.9)
     hanging = ways if bloom.bears in flowers.UPRIGHT else 0.3 * (tips.axes + jolts) - UP
@@ -186,10 +190,10 @@ def _blooms(growth: Growth, bloom: Bloom, tips: Seats, sizes: Array, chance: np.
         (flowers.fruit(bloom.bears, bloom.peel), ripe, hanging),
     ):
         if own.any():
-            growth.shapes.append((shape, pieces_at(tips, aims, unit(UP + jolts), sizes).only(own)))
+            growth.shapes.append((shape, instances_at(tips, aims, unit(UP + jolts), sizes).only(own)))
 
 
-def _underground(blueprint: Blueprint, ground: Ground, above: list[Growth]) -> list[Growth]:
+def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth]) -> list[PlantGrowth]:
     """Its roots, and the young plants that come up from them."""
     layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.green]
     feet = [
@@ -202,27 +206,27 @@ def _underground(blueprint: Blueprint, ground: Ground, above: list[Growth]) -> l
     ]
     if not feet:
         return []
-    chance = np.random.default_rng([ground.code, *(getattr(part, "code", 0) for part in standing)])
+    rng = np.random.default_rng([ground.code, *(getattr(part, "code", 0) for part in standing)])
     fungal = ground.threads == "mycelium"
     found = [
-        Growth(ground.id, 0, np.zeros((1, 3)), grow_roots(ground, np.array(feet), chance), fungal=fungal, buried=True)
+        PlantGrowth(ground.id, 0, np.zeros((1, 3)), grow_roots(ground, np.array(feet), rng), fungal=fungal, buried=True)
     ]
     for k in range(SAPLINGS * ground.suckers):
-        turn = about_z(2 * np.pi * (k + 0.6 * chance.random()) / SAPLINGS)
+        turn = about_z(2 * np.pi * (k + 0.6 * rng.random()) / SAPLINGS)
         place, size = (
-            turn[:, 0] * ground.spread * (0.65 + 0.3 * chance.random()),
-            SAPLING_SIZE * (0.7 + 0.6 * chance.random()),
+            turn[:, 0] * ground.spread * (0.65 + 0.3 * rng.random()),
+            SAPLING_SIZE * (0.7 + 0.6 * rng.random()),
         )
         found += [_sapling(growth, turn, size, place) for growth in above]
     return found
 
 
-def _sapling(growth: Growth, turn: Array, size: float, place: Array) -> Growth:
+def _sapling(growth: PlantGrowth, turn: Array, size: float, place: Array) -> PlantGrowth:
     """It has the first two generations of twigs, and a few leaves that are large for it."""
 
-    def moved(pieces: Pieces, every: int) -> Pieces:
+    def moved(pieces: Instances, every: int) -> Instances:
         points, frames, sizes, sways, anchors = pieces.only(slice(None, None, every))
-        return Pieces(
+        return Instances(
             points @ turn.T * size + place, turn @ frames, sizes * size * math.sqrt(every), sways * size, anchors
         )
 
@@ -237,4 +241,4 @@ def _sapling(growth: Growth, turn: Array, size: float, place: Array) -> Growth:
     ]
     leaves = [(leaf, moved(pieces, 7 if len(pieces.sizes) > 500 else 1)) for leaf, pieces in growth.leaves]
     shapes = [(shape, moved(pieces, 1)) for shape, pieces in growth.shapes if growth.fungal]
-    return Growth(growth.part, growth.copy, growth.seats, tubes, leaves, shapes, growth.fungal)
+    return PlantGrowth(growth.part, growth.copy, growth.seats, tubes, leaves, shapes, growth.fungal)

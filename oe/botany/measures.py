@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.botany.growth import Growth
+from oe.botany.growth import PlantGrowth
 from oe.botany.shoots import Tubes
 from oe.core.arrays import Array
 
@@ -14,7 +14,7 @@ PETAL_THICKNESS, FLESH_DENSITY = 0.03, 450.0  # A flower, fruit or cap weighs as
 EXTINCTION, COLUMNS = 0.6, 24  # Leaves at all angles stop this much light for their area. And across the whole plant.
 
 
-class Lumps(NamedTuple):
+class PointMasses(NamedTuple):
     """A growth as small masses."""
 
     points: Array
@@ -25,27 +25,27 @@ class Lumps(NamedTuple):
     skin: Array  # square metres of all surface
 
 
-def lumps_of(growth: Growth) -> Lumps:
-    empty = Lumps(np.zeros((0, 3)), np.zeros(0), np.zeros(0), np.zeros(0, int), np.zeros(0), np.zeros(0))
-    return Lumps(*map(np.concatenate, zip(empty, *_lumps(growth), strict=True)))
+def point_masses(growth: PlantGrowth) -> PointMasses:
+    empty = PointMasses(np.zeros((0, 3)), np.zeros(0), np.zeros(0), np.zeros(0, int), np.zeros(0), np.zeros(0))
+    return PointMasses(*map(np.concatenate, zip(empty, *_point_masses(growth), strict=True)))
 
 
-def _lumps(growth: Growth) -> Iterator[Lumps]:
+def _point_masses(growth: PlantGrowth) -> Iterator[PointMasses]:
     yield from map(_of_tubes, growth.tubes)
     for leaf, pieces in growth.leaves:
         areas, middles = leaf.area * pieces.sizes**2, pieces.points + pieces.frames[:, :, 1] * pieces.sizes[:, None] / 2
         volumes = (
             areas * LEAF_THICKNESS * np.minimum(pieces.sizes, 2 * leaf.half_width * pieces.sizes + 0.3 * pieces.sizes)
         )
-        yield Lumps(middles, LEAF_DENSITY * volumes, volumes, pieces.anchors, areas, areas)
+        yield PointMasses(middles, LEAF_DENSITY * volumes, volumes, pieces.anchors, areas, areas)
     for shape, pieces in growth.shapes:
         a, b, c = shape.points[shape.triangles.T]
         areas = np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2 * pieces.sizes**2
         volumes = areas * pieces.sizes * PETAL_THICKNESS * (3 if growth.fungal else 1)
-        yield Lumps(pieces.points, FLESH_DENSITY * volumes, volumes, pieces.anchors, 0 * areas, areas)
+        yield PointMasses(pieces.points, FLESH_DENSITY * volumes, volumes, pieces.anchors, 0 * areas, areas)
 
 
-def _of_tubes(tubes: Tubes) -> Lumps:
+def _of_tubes(tubes: Tubes) -> PointMasses:
     lengths, girths = (
         np.linalg.norm(np.diff(tubes.points, axis=1), axis=2),
         (tubes.girths[:, 1:] + tubes.girths[:, :-1]) / 2,
@@ -55,12 +55,12 @@ def _of_tubes(tubes: Tubes) -> Lumps:
         fullness = np.linalg.norm(np.cross(spokes[1:, 1:], spokes[1:, :-1]), axis=2).sum(1) / 2
     volumes, skin = (fullness * girths**2 * lengths).ravel(), (2 * np.pi * girths * lengths).ravel()
     middles = ((tubes.points[:, 1:] + tubes.points[:, :-1]) / 2).reshape(-1, 3)
-    return Lumps(
+    return PointMasses(
         middles, tubes.density * volumes, volumes, tubes.anchors.repeat(lengths.shape[1]), skin * tubes.green / 2, skin
     )
 
 
-def sunlit_shares(lumps: Sequence[Lumps]) -> list[Array]:
+def sunlit_shares(lumps: Sequence[PointMasses]) -> list[Array]:
     """For each lump, the share of an overhead sun that the leaves above it let through, in columns."""
     points, green = (np.concatenate([getattr(each, key) for each in lumps]) for key in ("points", "green"))
     cell = max(np.ptp(points[:, :2], axis=0).max() / COLUMNS, 1.5 * np.sqrt(green.max()), 1e-9)
@@ -73,7 +73,7 @@ def sunlit_shares(lumps: Sequence[Lumps]) -> list[Array]:
     return np.split(shares, np.cumsum([len(each.points) for each in lumps])[:-1])
 
 
-def extremes(growth: Growth, facings: Array) -> Array:
+def extremes(growth: PlantGrowth, facings: Array) -> Array:
     """Its farthest point in each direction."""
     found = [growth.seats]
     for tubes in growth.tubes:

@@ -8,16 +8,16 @@ from oe.blueprint.parts import Ground, Stem
 from oe.blueprint.parts.base import Part
 from oe.blueprint.parts.plants import Sprig
 from oe.blueprint.rails import Rail
-from oe.botany.shoots import GOLDEN, UP, Seats, arranged, round_about
+from oe.botany.shoots import GOLDEN, UP, GrowthSites, phyllotaxis, radial_directions
 from oe.core.arrays import Array
 from oe.geometry.frames import unit
 
 SKIN_ARC = 2.6  # How far round the flesh a full region goes either way, in radians.
 
 
-def seats_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, chance: np.random.Generator) -> Seats:
+def sites_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, rng: np.random.Generator) -> GrowthSites:
     """`sways` is the parent's, at each station of its rail."""
-    shares, turns = arranged(sprig.layout, sprig.many, chance)
+    shares, turns = phyllotaxis(sprig.layout, sprig.many, rng)
     ats = np.clip(sprig.at + sprig.extent * (shares - 0.5), 0, 1)
     offsets, girths = np.tile(sprig.offset, (sprig.many, 1)), np.full(sprig.many, np.inf)
     if isinstance(parent, Stem):
@@ -32,8 +32,8 @@ def seats_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, c
         )
     elif isinstance(parent, Ground):
         axes = np.tile(UP, (sprig.many, 1))
-        radials = round_about(axes, turns)
-        homes = round_about(
+        radials = radial_directions(axes, turns)
+        homes = radial_directions(
             axes, turns if sprig.layout != "clumped" else GOLDEN * (np.arange(sprig.many) // 6) + 0.3 * turns % 0.5
         )
         points = (
@@ -46,25 +46,25 @@ def seats_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, c
             offsets = np.column_stack([np.cos(arc), 0 * arc, np.sin(arc)]) * sprig.depth
         points, axes, _ = rail.places(ats, offsets)
         axes = unit(axes + 0.5 * UP)
-        radials = round_about(axes, GOLDEN * np.arange(sprig.many) if sprig.extent else turns)
+        radials = radial_directions(axes, GOLDEN * np.arange(sprig.many) if sprig.extent else turns)
     scales = {
         "even": np.ones_like(shares),
         "round": 0.45 + 0.55 * np.sin(np.pi * (0.12 + 0.8 * shares)),
         "conical": 1.05 - 0.92 * shares,
         "vase": 0.4 + 0.6 * shares,
-    }[sprig.outline if sprig.many > 1 else "even"] * (1 - 0.22 * chance.random(sprig.many) * (sprig.many > 1))
+    }[sprig.outline if sprig.many > 1 else "even"] * (1 - 0.22 * rng.random(sprig.many) * (sprig.many > 1))
     axes, radials, own_sways = axes @ copy.matrix.T, radials @ copy.matrix.T, np.interp(ats, rail.at, sways)
-    return Seats(copy.placed(points), axes, radials, girths, own_sways, scales, np.arange(sprig.many))
+    return GrowthSites(copy.placed(points), axes, radials, girths, own_sways, scales, np.arange(sprig.many))
 
 
-def tilts_of(sprig: Sprig, parent: Part, chance: np.random.Generator) -> Array:
+def tilts_of(sprig: Sprig, parent: Part, rng: np.random.Generator) -> Array:
     """Those that share one seat open out as a rosette. Up a stem, the higher ones rise more steeply."""
     shares, on_stem = (np.arange(sprig.many) + 0.5) / sprig.many, isinstance(parent, Stem)
     if sprig.many == 1:
         return np.array([sprig.tilt * (on_stem and sprig.at < 1)])
     if on_stem and (sprig.extent or sprig.at < 1):
-        own = 1.1 - 0.75 * shares**3 * (sprig.outline == "round") - 0.2 * chance.random(sprig.many)
+        own = 1.1 - 0.75 * shares**3 * (sprig.outline == "round") - 0.2 * rng.random(sprig.many)
     else:
-        own = 0.45 * chance.random(sprig.many) if sprig.extent else 1 - 0.85 * shares
+        own = 0.45 * rng.random(sprig.many) if sprig.extent else 1 - 0.85 * shares
     tilts: Array = sprig.tilt * own
     return tilts

@@ -3,23 +3,23 @@
 import numpy as np
 
 from oe.blueprint.parts import Ground
-from oe.botany.shoots import GOLDEN, UP, Seats, Tubes, round_about, seats_on, shoot
+from oe.botany.shoots import GOLDEN, UP, GrowthSites, Tubes, grow_shoots, radial_directions, sites_on
 from oe.core.arrays import Array
 
 ROOT, THREAD = "#a88860", "#ece6d8"
 MAIN_ROOTS, MOST_FEET = 9, 6
 
 
-def grow_roots(ground: Ground, feet: Array, chance: np.random.Generator) -> list[Tubes]:
+def grow_roots(ground: Ground, feet: Array, rng: np.random.Generator) -> list[Tubes]:
     """`feet` has the place and the girth of each thing that stands in it. They fill the depth and spread exactly."""
     feet, fungal = feet[:MOST_FEET], ground.threads == "mycelium"
     count, zeros = MAIN_ROOTS * len(feet), np.zeros(MAIN_ROOTS * len(feet))
     axes, rank = np.tile(-UP, (count, 1)), np.arange(count) % MAIN_ROOTS
-    seats = Seats(
-        0 * axes, axes, round_about(axes, GOLDEN * np.arange(count)), zeros, zeros, zeros + 1, np.arange(count)
+    seats = GrowthSites(
+        0 * axes, axes, radial_directions(axes, GOLDEN * np.arange(count)), zeros, zeros, zeros + 1, np.arange(count)
     )
     girths = np.full(count, 0.006 * ground.spread) if fungal else 0.62 * feet[:, 3].repeat(MAIN_ROOTS)
-    found = _forking(seats, seats.ways(1.35 * (rank / (MAIN_ROOTS - 1)) ** 0.4), girths, 5 if fungal else 4, chance)
+    found = _forking(seats, seats.ways(1.35 * (rank / (MAIN_ROOTS - 1)) ** 0.4), girths, 5 if fungal else 4, rng)
     every = np.vstack([tubes.points.reshape(-1, 3) for tubes in found])
     out, down = ground.spread / np.linalg.norm(every[:, :2], axis=1).max(), ground.depth / -every[:, 2].min()
     return [
@@ -33,14 +33,14 @@ def grow_roots(ground: Ground, feet: Array, chance: np.random.Generator) -> list
     ]
 
 
-def threads_over(seats: Seats, sizes: Array, tint: str, chance: np.random.Generator) -> list[Tubes]:
+def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Generator) -> list[Tubes]:
     """A star of mycelium at each seat, lying on whatever it grows over."""
     stars, sizes = seats.only(np.arange(len(sizes))[:40].repeat(6)), sizes[:40].repeat(6)
     on_stem = np.isfinite(stars.girths)[:, None]
     normals = np.where(on_stem, stars.radials, stars.axes)
     own = stars._replace(points=0 * normals, scales=np.ones_like(sizes), anchors=np.arange(len(sizes)))
     found = []
-    for tubes in _forking(own, round_about(normals, 1.05 * np.arange(len(sizes))), 0.02 * sizes, 3, chance, 2):
+    for tubes in _forking(own, radial_directions(normals, 1.05 * np.arange(len(sizes))), 0.02 * sizes, 3, rng, 2):
         star, normal, size = stars.only(tubes.anchors), normals[tubes.anchors, None], sizes[tubes.anchors, None, None]
         flat = (tubes.points - normal * (tubes.points * normal).sum(2, keepdims=True)) * size * 0.6
         points, girths = star.points[:, None] + flat + 0.06 * size * normal, star.girths[:, None, None]
@@ -62,17 +62,17 @@ def threads_over(seats: Seats, sizes: Array, tint: str, chance: np.random.Genera
 
 
 def _forking(
-    seats: Seats, ways: Array, girths: Array, each: int, chance: np.random.Generator, levels: int = 3
+    seats: GrowthSites, ways: Array, girths: Array, each: int, rng: np.random.Generator, levels: int = 3
 ) -> list[Tubes]:
     """About 1 long."""
     found = []
     for level in range(levels):
         along = np.linspace(0, 1, 8 - 2 * level)
-        points = shoot(seats, ways, seats.scales, len(along), 0.25, 0.9, chance)
+        points = grow_shoots(seats, ways, seats.scales, len(along), 0.25, 0.9, rng)
         found.append(
             Tubes(points, np.outer(girths, (1 - 0.93 * along) ** 1.3), 0 * points[..., 0], seats.anchors, ROOT)
         )
-        turns = chance.random((len(points), each)) * 2 * np.pi
-        seats = seats_on(found[-1], np.linspace(0.25, 0.9, each), turns, 0.42 * seats.scales)
+        turns = rng.random((len(points), each)) * 2 * np.pi
+        seats = sites_on(found[-1], np.linspace(0.25, 0.9, each), turns, 0.42 * seats.scales)
         ways, girths = seats.ways(0.8), 0.7 * seats.girths
     return found

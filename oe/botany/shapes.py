@@ -11,52 +11,54 @@ from oe.geometry.frames import unit
 from oe.geometry.lathe import grid_triangles, lathe, sphere_outline
 
 
-class Shape(NamedTuple):
+class PlantShape(NamedTuple):
     points: Array
     normals: Array
     colours: Array  # sRGB
     triangles: Array
 
-    def moved(self, matrix: Array, shift: ArrayLike = 0) -> "Shape":
+    def moved(self, matrix: Array, shift: ArrayLike = 0) -> "PlantShape":
         return self._replace(points=self.points @ matrix.T + shift, normals=unit(self.normals @ np.linalg.inv(matrix)))
 
 
-def together(shapes: Iterable[Shape]) -> Shape:
+def merged(shapes: Iterable[PlantShape]) -> PlantShape:
     parts = list(shapes)
     firsts = np.cumsum([0, *(len(shape.points) for shape in parts)])
     points, normals, colours = (np.concatenate([shape[k] for shape in parts]) for k in range(3))
-    return Shape(
+    return PlantShape(
         points, normals, colours, np.concatenate([s.triangles + k for s, k in zip(parts, firsts, strict=False)])
     )
 
 
-def turned(outline: ArrayLike, sides: int, colours: ArrayLike) -> Shape:
+def lathed(outline: ArrayLike, sides: int, colours: ArrayLike) -> PlantShape:
     """From heights and radii, with one colour or one for each."""
     rows = np.array(outline, dtype=float)
     points, normals, triangles = lathe(rows, sides)
-    return Shape(
+    return PlantShape(
         points, normals, np.broadcast_to(np.array(colours), (len(rows), 3)).repeat(sides + 1, axis=0), triangles
     )
 
 
-def ball(centre: ArrayLike, radii: ArrayLike, colour: ArrayLike, sides: int = 6) -> Shape:
-    return turned(sphere_outline(np.linspace(np.pi, 0, sides // 2 + 2)), sides, colour).moved(
+def ball(centre: ArrayLike, radii: ArrayLike, colour: ArrayLike, sides: int = 6) -> PlantShape:
+    return lathed(sphere_outline(np.linspace(np.pi, 0, sides // 2 + 2)), sides, colour).moved(
         np.eye(3) * np.array(radii), centre
     )
 
 
-def rod(start: Array, end: Array, radius: float, colour: ArrayLike) -> Shape:
+def rod(start: Array, end: Array, radius: float, colour: ArrayLike) -> PlantShape:
     ring = np.array([(1, 0, 0), (-0.5, 0.3, 0.8), (-0.5, -0.3, -0.8), (1, 0, 0)])
     points = np.vstack([start + radius * ring, end + radius * ring])
-    return Shape(points, unit(np.vstack([ring, ring])), np.tile(np.array(colour), (8, 1)), grid_triangles(2, 4))
+    return PlantShape(points, unit(np.vstack([ring, ring])), np.tile(np.array(colour), (8, 1)), grid_triangles(2, 4))
 
 
-def patch(points: Array, colours: Array) -> Shape:
+def patch(points: Array, colours: Array) -> PlantShape:
     """From a (rows, columns, 3) grid."""
     normals = np.cross(*np.gradient(points, axis=(0, 1)))
     normals[[0, -1]] = normals[[1, -2]]
     shown = np.broadcast_to(colours, points.shape).reshape(-1, 3)
-    return Shape(points.reshape(-1, 3), unit(normals.reshape(-1, 3) + 1e-9), shown, grid_triangles(*points.shape[:2]))
+    return PlantShape(
+        points.reshape(-1, 3), unit(normals.reshape(-1, 3) + 1e-9), shown, grid_triangles(*points.shape[:2])
+    )
 
 
 def blend(first: ArrayLike, second: ArrayLike, shares: ArrayLike) -> Array:
@@ -64,7 +66,7 @@ def blend(first: ArrayLike, second: ArrayLike, shares: ArrayLike) -> Array:
     return mixed
 
 
-def sunflower(count: int, widest: float = np.pi) -> Array:
+def spiral_directions(count: int, widest: float = np.pi) -> Array:
     """Directions spread evenly over a cap round Y."""
     k = np.arange(0.5, count)
     tilt, turn = np.arccos(1 - (1 - np.cos(widest)) * k / count), 2.39996 * k

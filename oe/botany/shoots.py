@@ -12,7 +12,7 @@ UP = vec(0, 0, 1)
 Layout = Literal["alternate", "opposite", "whorled", "clumped"]
 
 
-class Seats(NamedTuple):
+class GrowthSites(NamedTuple):
     """Places from which something grows."""
 
     points: Array
@@ -23,8 +23,8 @@ class Seats(NamedTuple):
     scales: Array  # its size, against the largest
     anchors: Array  # which of its part's first seats it comes from
 
-    def only(self, kept: Array | slice) -> "Seats":
-        return Seats(*(column[kept] for column in self))
+    def only(self, kept: Array | slice) -> "GrowthSites":
+        return GrowthSites(*(column[kept] for column in self))
 
     def ways(self, tilts: Array | float) -> Array:
         tilts = np.asarray(tilts)[..., None]
@@ -44,7 +44,7 @@ class Tubes(NamedTuple):
     green: bool = False
 
 
-class Pieces(NamedTuple):
+class Instances(NamedTuple):
     """Copies of one leaf, flower, fruit or fungus. Y runs along each, and a leaf's upper face is towards Z."""
 
     points: Array
@@ -53,8 +53,8 @@ class Pieces(NamedTuple):
     sways: Array
     anchors: Array
 
-    def only(self, kept: Array | slice) -> "Pieces":
-        return Pieces(*(column[kept] for column in self))
+    def only(self, kept: Array | slice) -> "Instances":
+        return Instances(*(column[kept] for column in self))
 
 
 def frames_along(ways: Array, faces: Array) -> Array:
@@ -62,33 +62,33 @@ def frames_along(ways: Array, faces: Array) -> Array:
     return np.stack([across, ways, np.cross(across, ways)], axis=-1)
 
 
-def pieces_at(seats: Seats, ways: Array, faces: Array, sizes: Array) -> Pieces:
-    return Pieces(seats.points, frames_along(unit(ways), faces), sizes, seats.sways, seats.anchors)
+def instances_at(seats: GrowthSites, ways: Array, faces: Array, sizes: Array) -> Instances:
+    return Instances(seats.points, frames_along(unit(ways), faces), sizes, seats.sways, seats.anchors)
 
 
-def arranged(layout: Layout, count: int, chance: np.random.Generator) -> tuple[Array, Array]:
+def phyllotaxis(layout: Layout, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """For each of so many: its share of the way along a region, and its turn about it."""
     each, k = {"alternate": 1, "opposite": 2, "whorled": WHORL, "clumped": CLUMP}[layout], np.arange(count)
     nodes, node = -(-count // each), k // each
     shares = (node + 0.5) / nodes
     if layout == "clumped":
-        shares = shares + ((chance.random(nodes)[node] - 0.5) * 0.6 + (chance.random(count) - 0.5) * 0.15) / nodes
-        return shares, GOLDEN * node + 1.3 * (chance.random(count) - 0.5)
+        shares = shares + ((rng.random(nodes)[node] - 0.5) * 0.6 + (rng.random(count) - 0.5) * 0.15) / nodes
+        return shares, GOLDEN * node + 1.3 * (rng.random(count) - 0.5)
     return shares, 2 * np.pi * (k % each) / each + node * (GOLDEN if each == 1 else np.pi / each)
 
 
-def round_about(axes: Array, turns: Array) -> Array:
+def radial_directions(axes: Array, turns: Array) -> Array:
     """Directions square to each axis. A turn of 0 is level."""
     level = unit(np.cross(axes, UP + (2e-3, 1e-3, 0)))
     radials: Array = level * np.cos(turns)[..., None] + np.cross(level, axes) * np.sin(turns)[..., None]
     return radials
 
 
-def shoot(
-    seats: Seats, ways: Array, lengths: Array, rings: int, droop: float, gnarl: float, chance: np.random.Generator
+def grow_shoots(
+    seats: GrowthSites, ways: Array, lengths: Array, rings: int, droop: float, gnarl: float, rng: np.random.Generator
 ) -> Array:
     """(n, rings, 3). `droop` is how hard each is turned downwards over its length."""
-    steps, jolts = [], (chance.random((rings - 1, len(ways), 3)) - 0.5) * gnarl * 2 / np.sqrt(rings)
+    steps, jolts = [], (rng.random((rings - 1, len(ways), 3)) - 0.5) * gnarl * 2 / np.sqrt(rings)
     for k, jolt in enumerate(jolts):
         ways = unit(ways + jolt - UP * droop * (k + 0.5) * 2 / (rings - 1) ** 2)
         steps.append(ways * lengths[:, None] / (rings - 1))
@@ -96,7 +96,7 @@ def shoot(
     return points
 
 
-def seats_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> Seats:
+def sites_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> GrowthSites:
     """`shares` and `turns` are (n, each). `scales` is each tube's own."""
     count, rings = tubes.girths.shape
     places = np.broadcast_to(shares, (count, shares.shape[-1])) * (rings - 1)
@@ -107,9 +107,9 @@ def seats_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> Seats:
         (table[rows, k] + steps * (places - k)[..., None]).reshape(-1, 5),
         unit(steps[..., :3] / (np.abs(steps[..., :3]).max() + 1e-30)),
     )
-    radials = round_about(axes, np.broadcast_to(turns, k.shape)).reshape(-1, 3)
+    radials = radial_directions(axes, np.broadcast_to(turns, k.shape)).reshape(-1, 3)
     each = k.shape[1]
-    return Seats(
+    return GrowthSites(
         found[:, :3],
         axes.reshape(-1, 3),
         radials,

@@ -19,7 +19,7 @@ from oe.checkup.trials import COURSES, WAYS, Outcome, Subject, Task, run_trial
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import NO_ROW
-from oe.search.training.run import Lesson, Training
+from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.tasks.scenarios import PracticeGround
 
@@ -154,9 +154,9 @@ def practice(subject: Subject, task: Task) -> Fix:
     """The training is done here, so that the click only has to keep what was learned."""
     element: Element = "water" if task == Task.SWIM else "air" if task == Task.FLY else "land"
     steadying = task in (Task.WALK, Task.CRAWL)
-    lesson = Lesson(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
+    config = TrainingConfig(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
     venue = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
-    learned = Training(subject.blueprint, lesson, venue, Workers(0)).practise()
+    learned = Training(subject.blueprint, config, venue, Workers(0)).practise()
     return Fix("Practise", (partial(remedies.teach, skills=learned.skills),))
 
 

@@ -7,7 +7,7 @@ from panda3d.core import GraphicsOutput
 from PIL import Image
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import marked
+from oe.blueprint.coat import patterned_coat
 from oe.blueprint.edits import mark_edits
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -58,7 +58,7 @@ class Oven:
 
     def tufts(self) -> Image.Image:
         """White, and side by side: hair, a feather and a quill, each with its root at the top."""
-        white = mark_edits.clear_marks(self._blueprint, ("paint",)).changed(coat=marked("#f4f4f4", "#f4f4f4"))
+        white = mark_edits.clear_marks(self._blueprint, ("paint",)).changed(coat=patterned_coat("#f4f4f4", "#f4f4f4"))
         block, (kind, along, across) = np.zeros((TUFT_KINDS, 2, 2), VERTEX), np.indices((TUFT_KINDS, 2, 2))
         block["normal"], block["weights"][..., 0], block["paint"][..., 3] = (0, 0, 1), 1, along
         block["mark"][..., 1], block["trim"][..., 0], block["trim"][..., 1] = 2 * across - 1, 0.5, kind + 1

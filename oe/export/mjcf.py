@@ -10,7 +10,7 @@ from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.links import FORMS
 from oe.body.components import AXES, BLOCKS, BODIES, COLLIDERS, LINKS
 from oe.body.grow import grow
-from oe.botany.growth import garden
+from oe.botany.growth import grow_plants
 from oe.core.arrays import Table
 from oe.core.world import NO_ROW, World
 from oe.export.names import bone_names
@@ -51,7 +51,7 @@ def _add_plant(stage: Element, blueprint: Blueprint, world: World, size: float) 
     """One fixed body, in the shape of its stems."""
     body, plant = world[BODIES][0], _add(stage, "body", name="plant")
     _add(plant, "inertial", pos=body["centre"], mass=body["mass"], diaginertia=np.full(3, body["mass"] * size**2 / 24))
-    for tubes in (growth.tubes[0] for growth in garden(blueprint) if growth.tubes and not growth.buried):
+    for tubes in (growth.tubes[0] for growth in grow_plants(blueprint) if growth.tubes and not growth.buried):
         for points, girths in zip(tubes.points[:MOST_STEMS], tubes.girths, strict=False):
             for k in np.flatnonzero(np.linalg.norm(np.diff(points, axis=0), axis=1) > 1e-4 * size):
                 _add(plant, "geom", type="capsule", size=max(girths[k], 1e-4 * size), fromto=points[k : k + 2])

@@ -15,7 +15,7 @@ from oe.geometry.mesh import Mesh, joined
 from oe.geometry.surface_nets import Surface
 from oe.mesh.fittings import Template, stamped
 from oe.mods.catalogue import load_catalogue
-from oe.mods.gltf import Model
+from oe.mods.gltf import ImportedMesh
 
 
 class Models(NamedTuple):
@@ -24,7 +24,7 @@ class Models(NamedTuple):
     drawn: Array  # Which of the fittings it stands in for.
 
 
-def model_of(part: Part) -> Model | None:
+def model_of(part: Part) -> ImportedMesh | None:
     return load_catalogue().mesh_of(part.origin) if part.origin and part.origin.mesh else None
 
 
@@ -49,7 +49,7 @@ def make_models(blueprint: Blueprint, fittings: Table) -> Models:
     return Models(joined(meshes), list(pictures.values()), drawn)
 
 
-def flat_colours(model: Model) -> Array:
+def flat_colours(model: ImportedMesh) -> Array:
     """Each vertex's, with its texture's colour there."""
     colours = model.colours[:, :3].copy()
     for k, picture in enumerate(model.pictures):

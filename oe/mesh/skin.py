@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oe.blueprint.sketch import Shell
+from oe.blueprint.sketch import Skinning
 from oe.body.components import BODIES, BONES, CONES, FLESHES, LOBES
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
@@ -42,7 +42,7 @@ def _smooth_skin(world: World, triangles: int, close_up: int) -> Mesh:
         )
         meshes.append(_mesh(own, own_lobes, world, min(finer, cell)))
     for name, mesh in zip(names, meshes, strict=True):
-        if lobes["shell"][name] == Shell.OWN:
+        if lobes["shell"][name] == Skinning.OWN:
             jaw, skull = flesh[flesh["lobe"] == name], shells[lobes["parent"][name]]
             line_mouth(mesh.vertices, jaw[0], flesh[shells[flesh["lobe"]] == skull])
             if skull != NO_ROW:
@@ -55,7 +55,9 @@ def _shells(lobes: Table, close_up: int) -> Array:
     shells: list[int] = []
     for row, (parent, shell, part) in enumerate(lobes[["parent", "shell", "part"]].tolist()):
         inherited = max(shells[parent], 0) if row else 0
-        shells.append(NO_ROW if shell == Shell.HARD else row if shell == Shell.OWN or part == close_up else inherited)
+        shells.append(
+            NO_ROW if shell == Skinning.HARD else row if shell == Skinning.OWN or part == close_up else inherited
+        )
     return np.array(shells)
 
 

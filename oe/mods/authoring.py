@@ -46,7 +46,7 @@ collider = "none"
 """
 
 
-class Measures(Record, frozen=True, kw_only=True):
+class ItemSummary(Record, frozen=True, kw_only=True):
     id: str
     triangles: int
     size_m: tuple[float, ...] | None  # The box of its first mesh, Z up, as the file has it.
@@ -80,9 +80,9 @@ def install(path: Path) -> Package:
     return package._replace(path=target)
 
 
-def measured(mod: Catalogue, item: str) -> Measures:
+def item_summary(mod: Catalogue, item: str) -> ItemSummary:
     meshes = [own for (name, _), (own, _) in mod.meshes.items() if name == item]
-    return Measures(
+    return ItemSummary(
         id=item,
         triangles=sum(len(mesh.triangles) for mesh in meshes),
         size_m=tuple(meshes[0].size.tolist()) if meshes else None,
@@ -126,7 +126,7 @@ def save_as_part(clipping: Clipping, name: str) -> str:
         "name": name,
         "tab": tab,
         "fit": clipping.fit,
-        "pieces": [_brief(piece) for piece in (root, *clipping.pieces[1:])],
+        "pieces": [_without_defaults(piece) for piece in (root, *clipping.pieces[1:])],
     }
     text = f"{before}\n{msgspec.toml.encode({'items': [item]}).decode()}"
     with tempfile.TemporaryDirectory() as scratch:  # It is tried first, so that the mod is never left broken.
@@ -153,10 +153,12 @@ def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
     return castes.each_caste(blueprint, lambda body: edits.replace(body, *map(renewed, body.parts)))
 
 
-def _brief(record: Any) -> Any:
+def _without_defaults(record: Any) -> Any:
     """As plain data, without what is left at its default. TOML has no null."""
     if not isinstance(record, msgspec.Struct):
-        return list(map(_brief, record)) if isinstance(record, tuple) else msgspec.to_builtins(record)
+        return list(map(_without_defaults, record)) if isinstance(record, tuple) else msgspec.to_builtins(record)
     config, fields = record.__struct_config__, msgspec.structs.fields(record)
-    values = {f.name: _brief(v) for f in fields if (v := getattr(record, f.name)) != f.default and v is not None}
+    values = {
+        f.name: _without_defaults(v) for f in fields if (v := getattr(record, f.name)) != f.default and v is not None
+    }
     return ({str(config.tag_field): config.tag} if config.tag else {}) | values

@@ -18,8 +18,8 @@ from oe.core import files, folders, strict
 from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.mods import packages
-from oe.mods.gltf import Model
-from oe.mods.items import MeshKey, prepared
+from oe.mods.gltf import ImportedMesh
+from oe.mods.items import MeshKey, prepare_item
 from oe.mods.manifest import Item, Manifest, version_of
 
 BASE = "base"
@@ -37,11 +37,11 @@ class Listing(NamedTuple):
     error: str = ""
 
 
-class Switches(Record, frozen=True, kw_only=True):
+class DisabledMods(Record, frozen=True, kw_only=True):
     off: tuple[str, ...] = ()
 
 
-SWITCHES = Format("mods", lambda body: strict.convert(body, Switches))
+DISABLED_MODS = Format("mods", lambda body: strict.convert(body, DisabledMods))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,9 @@ class Catalogue:
     starters: dict[str, Path] = field(default_factory=dict)
     coats: dict[str, Coat] = field(default_factory=dict)
     behaviours: dict[str, BehaviourMap] = field(default_factory=dict)
-    meshes: dict[MeshKey, tuple[Model, Model]] = field(default_factory=dict)  # as its file has it, and in its unit box
+    meshes: dict[MeshKey, tuple[ImportedMesh, ImportedMesh]] = field(
+        default_factory=dict
+    )  # as its file has it, and in its unit box
     aliases: dict[str, str] = field(default_factory=dict)
     mods: dict[Path, Listing] = field(default_factory=dict)
 
@@ -64,7 +66,7 @@ class Catalogue:
             item = item if item in self.items else self.aliases.get(item, item)
         return item
 
-    def mesh_of(self, origin: Origin) -> Model | None:
+    def mesh_of(self, origin: Origin) -> ImportedMesh | None:
         """In its unit box, unless its mod is missing."""
         found = self.meshes.get((self.current_id(origin.item), origin.piece))
         return found[1] if found else None
@@ -105,7 +107,7 @@ def open_package(path: Path) -> Package:
         except (RecursionError, ValueError):
             raise InputError(f"{folder / file.name}: it is nested too deeply, or a number is too long.") from None
     except InputError as error:
-        raise _as_given(error, path, folder) from None
+        raise _with_zip_name(error, path, folder) from None
 
 
 def load_mod(package: Package, others: Catalogue) -> Catalogue:
@@ -113,7 +115,7 @@ def load_mod(package: Package, others: Catalogue) -> Catalogue:
     try:
         return _contents(package, others)
     except InputError as error:
-        raise _as_given(error, package.path, package.folder) from None
+        raise _with_zip_name(error, package.path, package.folder) from None
 
 
 def load_catalogue() -> Catalogue:
@@ -126,8 +128,8 @@ def reload_catalogue() -> Catalogue:
 
 
 def switch(mod: str, on: bool) -> None:
-    off = {*_switches().off, mod} - ({mod} if on else set())
-    SWITCHES.save(Switches(off=tuple(sorted(off))), files.make_folder(folders.home()) / "mods.json")
+    off = {*_disabled_mods().off, mod} - ({mod} if on else set())
+    DISABLED_MODS.save(DisabledMods(off=tuple(sorted(off))), files.make_folder(folders.home()) / "mods.json")
 
 
 def creatures_in(folder: Path) -> list[Path]:
@@ -152,7 +154,7 @@ def _catalogue_in(folder: Path) -> Catalogue:
         return catalogue | Catalogue(mods={listing.path: listing})
 
     try:
-        off = _switches().off
+        off = _disabled_mods().off
     except InputError as error:
         catalogue = listed(Listing(folders.home() / "mods.json", "mods.json", error=str(error)))
     for path in sorted(p for p in folder.glob("*") if p.name[0] != "." and (p.is_dir() or packages.is_zip(p))):
@@ -172,8 +174,8 @@ def _catalogue_in(folder: Path) -> Catalogue:
     return catalogue
 
 
-def _switches() -> Switches:
-    return SWITCHES.load(path) if (path := folders.home() / "mods.json").exists() else Switches()
+def _disabled_mods() -> DisabledMods:
+    return DISABLED_MODS.load(path) if (path := folders.home() / "mods.json").exists() else DisabledMods()
 
 
 def _contents(package: Package, others: Catalogue) -> Catalogue:
@@ -192,7 +194,7 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
     known |= {old: known[new] for old in others.aliases if (new := others.current_id(old)) in known}
     for k, item in enumerate(manifest.items):
         try:
-            mod.items[f"{manifest.id}:{item.id}"], meshes = prepared(
+            mod.items[f"{manifest.id}:{item.id}"], meshes = prepare_item(
                 item, manifest, folder, known | mod.items if item.like else {}
             )
         except InputError as error:
@@ -204,18 +206,18 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
             raise InputError(
                 f"{file}: at aliases: {strict.unknown('item', new, [item.id for item in manifest.items])}."
             )
-    for path in _own(folder, "creatures", creature_file.EXTENSION):
+    for path in _files_of_mod(folder, "creatures", creature_file.EXTENSION):
         mod.starters[prefix + path.stem.lower()] = path
         if prefix:
             creature_file.load(path)
-    for path in _own(folder, "behaviours", behaviour.EXTENSION):
+    for path in _files_of_mod(folder, "behaviours", behaviour.EXTENSION):
         mod.behaviours[prefix + path.stem] = behaviour.FORMAT.load(path)
     return replace(
         mod, coats={_free_name(ready.name, manifest.id, others.coats): ready.coat for ready in manifest.coats}
     )
 
 
-def _own(folder: Path, name: str, extension: str) -> list[Path]:
+def _files_of_mod(folder: Path, name: str, extension: str) -> list[Path]:
     return [files.inside(folder, f"{name}/{path.name}") for path in files_in(folder / name, extension)]
 
 
@@ -223,7 +225,7 @@ def _free_name(name: str, mod: str, taken: Mapping[str, object]) -> str:
     return f"{name} ({mod})" if name in taken else name
 
 
-def _as_given(error: InputError, path: Path, folder: Path) -> InputError:
+def _with_zip_name(error: InputError, path: Path, folder: Path) -> InputError:
     """With a zip's own name in the place of where it was unpacked."""
     return InputError(
         str(error).replace(str(folder.resolve()), str(path)).replace(str(folder), str(path))

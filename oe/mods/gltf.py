@@ -15,17 +15,17 @@ from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import rigid_motions, unit
 from oe.mods.gltf_document import (
-    Document,
-    Entry,
+    GltfDocument,
+    GltfMesh,
+    GltfNode,
+    GltfObject,
     Material,
-    Mesh,
-    Node,
     Primitive,
     Texture,
-    TextureUse,
+    TextureInfo,
+    as_indices,
     converted,
-    pick,
-    whole,
+    entry_at,
 )
 
 MOST_BYTES, MOST_TRIANGLES, MOST_PICTURES, PICTURE_SIDE = 100_000_000, 200_000, 16, 512
@@ -34,7 +34,7 @@ Z_UP = np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])
 SIZES = (1e-9, 1e9)  # of the longest side
 
 
-class Model(NamedTuple):
+class ImportedMesh(NamedTuple):
     points: Array
     normals: Array
     colours: Array  # (n, 4): sRGB, and gloss
@@ -60,13 +60,13 @@ class Model(NamedTuple):
         return float((self.points[self.triangles[:, 0]] * self.faces).sum() / 3)
 
 
-class Shift(Entry):
+class TextureTransform(GltfObject):
     offset: tuple[float, float] = (0, 0)
     rotation: float = 0.0
     scale: tuple[float, float] = (1, 1)
 
 
-def read_model(path: Path, within: Path | None = None) -> Model:
+def read_model(path: Path, within: Path | None = None) -> ImportedMesh:
     """It reads nothing outside `within`, or the file's own folder. Anything wrong raises an InputError."""
     content, sources = files.read_bytes(path, MOST_BYTES), [path]
 
@@ -76,28 +76,28 @@ def read_model(path: Path, within: Path | None = None) -> Model:
 
     try:
         with np.errstate(all="ignore"):
-            return _Reader(Document(content, read)).model()._replace(sources=tuple(dict.fromkeys(sources)))
+            return _Reader(GltfDocument(content, read)).model()._replace(sources=tuple(dict.fromkeys(sources)))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfDocument) -> None:
         self._document, self._root, self._count = document, document.root, 0
         self._pictures: dict[tuple[int, bool], Image.Image] = {}
         self._placings: dict[int, Array] = {}
 
-    def model(self) -> Model:
+    def model(self) -> ImportedMesh:
         root = self._root
         children = {child for node in root.nodes for child in node.children}
         tops = [k for k in range(len(root.nodes)) if k not in children]
         list(self._walk(tops, self._placings))
-        shown = self._walk(pick(root.scenes, root.scene, "scene").nodes if root.scenes else tops, {})
+        shown = self._walk(entry_at(root.scenes, root.scene, "scene").nodes if root.scenes else tops, {})
         pieces = [
             piece
             for node, matrix in shown
             if node.mesh is not None
-            for primitive in pick(root.meshes, node.mesh, "mesh").primitives
+            for primitive in entry_at(root.meshes, node.mesh, "mesh").primitives
             if (piece := self._piece(node, matrix, root.meshes[node.mesh], primitive))
         ]
         if not pieces:
@@ -107,16 +107,16 @@ class _Reader:
         firsts = np.cumsum([0, *(len(piece.points) for piece in pieces)])
         points, normals, colours, uvs = (np.concatenate([piece[k] for piece in pieces]) for k in range(4))
         triangles = np.concatenate([piece.triangles + first for piece, first in zip(pieces, firsts, strict=False)])
-        model = Model(points @ Z_UP.T, normals @ Z_UP.T, colours, uvs, triangles, tuple(self._pictures.values()))
+        model = ImportedMesh(points @ Z_UP.T, normals @ Z_UP.T, colours, uvs, triangles, tuple(self._pictures.values()))
         if not (SIZES[0] < model.size.max() < SIZES[1] and np.isfinite(uvs).all() and model.faces.any()):
             raise InputError("its faces have no area, or it is too large or too small to measure.")
         return model
 
-    def _walk(self, tops: list[int], seen: dict[int, Array]) -> Iterator[tuple[Node, Array]]:
+    def _walk(self, tops: list[int], seen: dict[int, Array]) -> Iterator[tuple[GltfNode, Array]]:
         waiting = [(index, np.eye(4)) for index in reversed(tops)]
         while waiting:
             index, above = waiting.pop()
-            node = pick(self._root.nodes, index, "node")
+            node = entry_at(self._root.nodes, index, "node")
             if index in seen:
                 raise InputError(f"node {index} has two parents, or is in a loop.")
             self._document.spend(100)
@@ -124,7 +124,7 @@ class _Reader:
             waiting += [(child, seen[index]) for child in reversed(node.children)]
             yield node, seen[index]
 
-    def _piece(self, node: Node, matrix: Array, mesh: Mesh, primitive: Primitive) -> Model | None:
+    def _piece(self, node: GltfNode, matrix: Array, mesh: GltfMesh, primitive: Primitive) -> ImportedMesh | None:
         self._document.spend(100)
         if primitive.mode not in (TRIANGLES, STRIP, FAN) or "POSITION" not in primitive.attributes:
             return None
@@ -150,7 +150,7 @@ class _Reader:
         mirrored = np.median(np.linalg.det(np.nan_to_num(matrices[:, :3, :3]))) < 0
         triangles, normals = triangles[:, ::-1] if mirrored else triangles, attribute("NORMAL", 3)
         material = (
-            Material() if primitive.material is None else pick(self._root.materials, primitive.material, "material")
+            Material() if primitive.material is None else entry_at(self._root.materials, primitive.material, "material")
         )
         shading, tints = material.pbr_metallic_roughness, attribute("COLOR_0", 3, 4)
         linear = np.ones((len(points), 3)) * shading.base_color_factor[:3] * (1 if tints is None else tints[:, :3])
@@ -165,19 +165,19 @@ class _Reader:
             uvs[:, :2], uvs[:, 2] = _shifted(places, use), self._picture(use, material.alpha_mode != "OPAQUE")
         if normals is None:  # glTF asks for flat faces then.
             rows, triangles = triangles.ravel(), np.arange(triangles.size).reshape(-1, 3)
-            flat = Model(points[rows], points[rows], colours[rows], uvs[rows], triangles)
+            flat = ImportedMesh(points[rows], points[rows], colours[rows], uvs[rows], triangles)
             return flat._replace(normals=_units(flat.faces).repeat(3, axis=0))
         x, y, z = matrices[:, :3, :3].transpose(2, 0, 1)
         cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=2) * (-1 if mirrored else 1)
         rows, triangles = np.unique(triangles, return_inverse=True)
         normals = _units((cofactors @ normals[..., None])[..., 0])
-        return Model(points[rows], normals[rows], colours[rows], uvs[rows], triangles.reshape(-1, 3))
+        return ImportedMesh(points[rows], normals[rows], colours[rows], uvs[rows], triangles.reshape(-1, 3))
 
     def _triangles(self, primitive: Primitive, count: int) -> Array:
         order = (
             np.arange(count)
             if primitive.indices is None
-            else whole(self._document.array(primitive.indices, 1)[:, 0], count)
+            else as_indices(self._document.array(primitive.indices, 1)[:, 0], count)
         )
         self._count += len(order) // 3 if primitive.mode == TRIANGLES else max(len(order) - 2, 0)
         if self._count > MOST_TRIANGLES:
@@ -190,26 +190,26 @@ class _Reader:
         ]
         return corners
 
-    def _skinned(self, node: Node, joints: Array | None, weights: Array | None) -> Array | None:
+    def _skinned(self, node: GltfNode, joints: Array | None, weights: Array | None) -> Array | None:
         """A skinned mesh is placed by its joints, and not by its own node."""
         if node.skin is None or joints is None or weights is None:
             return None
-        skin = pick(self._root.skins, node.skin, "skin")
+        skin = entry_at(self._root.skins, node.skin, "skin")
         self._document.spend(16 * (len(skin.joints) + len(joints)))
         if not skin.joints or any(joint not in self._placings for joint in skin.joints):
             raise InputError(f"skin {node.skin} names a joint that does not exist.")
         bones = np.array([self._placings[joint] for joint in skin.joints])
         if skin.inverse_bind_matrices is not None:
             binds = self._document.array(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4).transpose(0, 2, 1)
-            bones = bones @ binds[whole(np.arange(len(bones)), len(binds))]
+            bones = bones @ binds[as_indices(np.arange(len(bones)), len(binds))]
         rows, shares = (
-            whole(joints * (weights > 0), len(bones)),
+            as_indices(joints * (weights > 0), len(bones)),
             weights / np.maximum(weights.sum(1, keepdims=True), 1e-9),
         )
         return np.asarray(sum(shares[:, k, None, None] * bones[rows[:, k]] for k in range(4)))
 
-    def _picture(self, use: TextureUse, cut_out: bool) -> int:
-        texture = pick(self._root.textures, use.index, "texture")
+    def _picture(self, use: TextureInfo, cut_out: bool) -> int:
+        texture = entry_at(self._root.textures, use.index, "texture")
         source = (
             converted(texture.extensions.get("EXT_texture_webp", {}), Texture).source
             if texture.source is None
@@ -220,7 +220,7 @@ class _Reader:
         if (source, cut_out) not in self._pictures:
             if len(self._pictures) >= MOST_PICTURES:
                 raise InputError(f"it has over {MOST_PICTURES} colour textures. Bake them into one.")
-            entry = pick(self._root.images, source, "image")
+            entry = entry_at(self._root.images, source, "image")
             content = (
                 self._document.fetch(entry.uri or "data:")
                 if entry.buffer_view is None
@@ -246,14 +246,14 @@ def _decoded(content: bytes, number: int, cut_out: bool) -> Image.Image:
         raise InputError(f"image {number} is damaged, or is not a PNG, JPEG or WebP.") from None
 
 
-def _shifted(places: Array, use: TextureUse) -> Array:
-    shift = converted(use.extensions.get("KHR_texture_transform", {}), Shift)
+def _shifted(places: Array, use: TextureInfo) -> Array:
+    shift = converted(use.extensions.get("KHR_texture_transform", {}), TextureTransform)
     cosine, sine = math.cos(shift.rotation), math.sin(shift.rotation)
     moved: Array = (places * shift.scale) @ np.array([(cosine, -sine), (sine, cosine)]) + shift.offset
     return moved.clip(-1e4, 1e4)
 
 
-def _matrix(node: Node) -> Array:
+def _matrix(node: GltfNode) -> Array:
     if node.matrix:
         return np.reshape(node.matrix, (4, 4)).T
     matrix, turn = np.eye(4), np.array([[node.rotation if any(node.rotation) else (0, 0, 0, 1), (0, 0, 0, 0)]], float)

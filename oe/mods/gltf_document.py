@@ -31,41 +31,41 @@ REMEDIES = {
 }
 
 
-class Entry(Struct, rename="camel", kw_only=True):
+class GltfObject(Struct, rename="camel", kw_only=True):
     extensions: dict[str, Any] = {}
 
 
-class Buffer(Entry):
+class Buffer(GltfObject):
     uri: str | None = None
 
 
-class View(Entry):
+class BufferView(GltfObject):
     buffer: Whole
     byte_length: Whole
     byte_offset: Whole = 0
     byte_stride: Whole = 0
 
 
-class Span(Entry):
+class BufferRange(GltfObject):
     buffer_view: Whole | None = None
     byte_offset: Whole = 0
     component_type: int = 0
 
 
-class Sparse(Entry):
+class Sparse(GltfObject):
     count: Whole
-    indices: Span
-    values: Span
+    indices: BufferRange
+    values: BufferRange
 
 
-class Accessor(Span):
+class Accessor(BufferRange):
     count: Whole = 0
     type: str = ""
     normalized: bool = False
     sparse: Sparse | None = None
 
 
-class Primitive(Entry):
+class Primitive(GltfObject):
     attributes: dict[str, Whole]
     indices: Whole | None = None
     material: Whole | None = None
@@ -73,12 +73,12 @@ class Primitive(Entry):
     targets: list[dict[str, Whole]] = []
 
 
-class Mesh(Entry):
+class GltfMesh(GltfObject):
     primitives: list[Primitive]
     weights: list[float] = []
 
 
-class Node(Entry):
+class GltfNode(GltfObject):
     children: list[Whole] = []
     mesh: Whole | None = None
     skin: Whole | None = None
@@ -88,61 +88,61 @@ class Node(Entry):
     scale: tuple[float, float, float] = (1, 1, 1)
 
 
-class Skin(Entry):
+class Skin(GltfObject):
     joints: list[Whole]
     inverse_bind_matrices: Whole | None = None
 
 
-class Scene(Entry):
+class GltfScene(GltfObject):
     nodes: list[Whole] = []
 
 
-class TextureUse(Entry):
+class TextureInfo(GltfObject):
     index: Whole
     tex_coord: Whole = 0
 
 
-class Shading(Entry):
+class MetallicRoughness(GltfObject):
     base_color_factor: tuple[float, float, float, float] = (1, 1, 1, 1)
-    base_color_texture: TextureUse | None = None
+    base_color_texture: TextureInfo | None = None
     roughness_factor: float = 1.0
 
 
-class Material(Entry):
-    pbr_metallic_roughness: Shading = msgspec.field(default_factory=Shading)
+class Material(GltfObject):
+    pbr_metallic_roughness: MetallicRoughness = msgspec.field(default_factory=MetallicRoughness)
     alpha_mode: str = "OPAQUE"
 
 
-class Texture(Entry):
+class Texture(GltfObject):
     source: Whole | None = None
 
 
-class Picture(Entry):
+class GltfImage(GltfObject):
     uri: str | None = None
     buffer_view: Whole | None = None
 
 
-class Asset(Entry):
+class Asset(GltfObject):
     version: str
 
 
-class Root(Entry):
+class GltfRoot(GltfObject):
     asset: Asset
     extensions_required: list[str] = []
     scene: Whole = 0
-    scenes: list[Scene] = []
-    nodes: list[Node] = []
-    meshes: list[Mesh] = []
+    scenes: list[GltfScene] = []
+    nodes: list[GltfNode] = []
+    meshes: list[GltfMesh] = []
     skins: list[Skin] = []
     materials: list[Material] = []
     textures: list[Texture] = []
-    images: list[Picture] = []
+    images: list[GltfImage] = []
     accessors: list[Accessor] = []
-    buffer_views: list[View] = []
+    buffer_views: list[BufferView] = []
     buffers: list[Buffer] = []
 
 
-def pick(entries: Sequence[T], index: int, noun: str) -> T:
+def entry_at(entries: Sequence[T], index: int, noun: str) -> T:
     if index >= len(entries):
         raise InputError(f"it names {noun} {index}, which does not exist.")
     return entries[index]
@@ -155,12 +155,12 @@ def converted(data: Any, kind: type[T]) -> T:
         raise InputError(f"this is not valid glTF: {error}.") from None
 
 
-class Document:
+class GltfDocument:
     def __init__(self, content: bytes, read: Callable[[str], bytes]) -> None:
         """`read` gives a file that it names."""
         text, self._inner = _chunks(content) if content.startswith(b"glTF") else (content, None)
         try:
-            self.root = msgspec.json.decode(files.decoded(text), type=Root)
+            self.root = msgspec.json.decode(files.decoded(text), type=GltfRoot)
         except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
             raise InputError(f"this is not valid glTF: {error}.") from None
         if not self.root.asset.version.startswith("2."):
@@ -179,9 +179,9 @@ class Document:
             raise InputError("some data inside it is not valid base64.") from None
 
     def view(self, index: int) -> memoryview:
-        view = pick(self.root.buffer_views, index, "buffer view")
+        view = entry_at(self.root.buffer_views, index, "buffer view")
         if view.buffer not in self._buffers:
-            uri = pick(self.root.buffers, view.buffer, "buffer").uri
+            uri = entry_at(self.root.buffers, view.buffer, "buffer").uri
             self._buffers[view.buffer] = self._inner or b"" if uri is None else self.fetch(uri)
             self.spend(len(self._buffers[view.buffer]) // 16)
         if view.byte_offset + view.byte_length > len(self._buffers[view.buffer]):
@@ -190,12 +190,14 @@ class Document:
 
     def array(self, index: int, *widths: int) -> Array:
         """(count, width), as floats."""
-        accessor = pick(self.root.accessors, index, "accessor")
+        accessor = entry_at(self.root.accessors, index, "accessor")
         if (width := WIDTHS.get(accessor.type, 0)) not in widths:
             raise InputError(f"accessor {index} is of the wrong type for its use.")
         values = self._numbers(accessor, accessor.component_type, accessor.count, width)
         if sparse := accessor.sparse:
-            rows = whole(self._numbers(sparse.indices, sparse.indices.component_type, sparse.count, 1), len(values))
+            rows = as_indices(
+                self._numbers(sparse.indices, sparse.indices.component_type, sparse.count, 1), len(values)
+            )
             values[rows[:, 0]] = self._numbers(sparse.values, accessor.component_type, sparse.count, width)
         if accessor.normalized and accessor.component_type != 5126:
             values = np.maximum(values / np.iinfo(COMPONENTS[accessor.component_type]).max, -1)
@@ -208,7 +210,7 @@ class Document:
         if self._budget < 0:
             raise InputError("it holds far more than a part needs. Simplify it, and export it again.")
 
-    def _numbers(self, span: Span, component: int, count: int, width: int) -> Array:
+    def _numbers(self, span: BufferRange, component: int, count: int, width: int) -> Array:
         if component not in COMPONENTS:
             raise InputError(f"{component} is not a type of number that glTF has.")
         self.spend(count * width)
@@ -222,7 +224,7 @@ class Document:
             return np.ndarray((count, width), kind, data, span.byte_offset, (stride, kind.itemsize)).astype(float)
 
 
-def whole(values: Array, limit: int) -> Array:
+def as_indices(values: Array, limit: int) -> Array:
     if ((values < 0) | ~(values < limit)).any():
         raise InputError("an index in it is past the end of what it counts.")
     return values.astype(np.intp)

@@ -15,7 +15,7 @@ from oe.blueprint.edits import placing
 from oe.blueprint.edits.link_edits import new_blocks
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
-from oe.blueprint.origin import Moulding, Origin
+from oe.blueprint.origin import MeshMeasures, Origin
 from oe.blueprint.parameters import parameters, tidy
 from oe.blueprint.parts import AnyPart, Branch, Fin, FreeLink, Horn, Palm, Pin, Solid, Tentacle
 from oe.blueprint.parts.base import NO_PARENT, Attached, Part
@@ -23,7 +23,7 @@ from oe.blueprint.parts.mod_meshes import MOULDABLE
 from oe.core import files, strict
 from oe.core.errors import InputError
 from oe.geometry.frames import frame_along, unit, vec
-from oe.mods.gltf import Model, read_model
+from oe.mods.gltf import ImportedMesh, read_model
 from oe.mods.manifest import Item, Manifest, MeshUse
 
 SHEET, SHADOW_SIDE = 0.02, 96  # An open mesh weighs as a sheet this thick, against its longest side; and pixels.
@@ -36,9 +36,9 @@ def kind_of(part: Part | type[Part]) -> str:
     return str(part.__struct_config__.tag)
 
 
-def prepared(
+def prepare_item(
     item: Item, manifest: Manifest, folder: Path, known: Mapping[str, Item]
-) -> tuple[Item, dict[MeshKey, tuple[Model, Model]]]:
+) -> tuple[Item, dict[MeshKey, tuple[ImportedMesh, ImportedMesh]]]:
     """Also returns each of its meshes, as its file has it and in its unit box."""
     name, stock = f"{manifest.id}:{item.id}", manifest.id == "base"
     if item.like:
@@ -61,18 +61,21 @@ def prepared(
         if not takers:
             raise InputError(f"{use.file}: only a horn, tooth, detail, digit-end, segment, fin or organ takes a mesh.")
         piece, model = takers[0], read_model(files.inside(folder, use.file), folder)
-        boxed, moulding = _boxed(model, use, isinstance(piece, Fin))
+        boxed, moulding = _fit_to_unit_box(model, use, isinstance(piece, Fin))
         origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
-        pieces[piece.id], meshes[name, piece.id] = _shaped(piece, moulding).changed(origin=origin), (model, boxed)
+        pieces[piece.id], meshes[name, piece.id] = (
+            _in_mesh_proportions(piece, moulding).changed(origin=origin),
+            (model, boxed),
+        )
     item = item.changed(
         pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].green else item.tool
     )
     if not stock:
-        lay_out(on_trial(item))
+        lay_out(on_test_body(item))
     return item, meshes
 
 
-def on_trial(item: Item) -> Blueprint:
+def on_test_body(item: Item) -> Blueprint:
     """On a plain body."""
     root = item.pieces[0]
     body = new_plant() if root.green else new_blocks() if isinstance(root, Solid | Pin) else edits.new_creature()
@@ -108,7 +111,7 @@ def _check(item: Item, stock: bool) -> None:
             raise InputError(f"{strict.unknown(noun, word, known)}.")
 
 
-def _shaped(piece: AnyPart, mesh: Moulding) -> AnyPart:
+def _in_mesh_proportions(piece: AnyPart, mesh: MeshMeasures) -> AnyPart:
     """It starts in the mesh's own proportions."""
     if isinstance(piece, Fin):
         return piece.changed(base=2 * piece.length / mesh.slender, fan=0, fork=0, rake=0, sweep=0)
@@ -122,7 +125,7 @@ def _shaped(piece: AnyPart, mesh: Moulding) -> AnyPart:
     )
 
 
-def _boxed(model: Model, use: MeshUse, flat: bool) -> tuple[Model, Moulding]:
+def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[ImportedMesh, MeshMeasures]:
     """From 0 to 1 along Y, and from -1 to 1 across. A `flat` one is turned so that its broad face is towards Z."""
     longest, axis, sign = float(model.size.max()), "xyz".index(use.along[1]), 1 if use.along[0] == "+" else -1
     axis = axis if model.size[axis] > SHEET * longest else int(model.size.argmax())  # It lies flat.
@@ -138,17 +141,22 @@ def _boxed(model: Model, use: MeshUse, flat: bool) -> tuple[Model, Moulding]:
     sheet = SHEET * float(np.linalg.norm(small.faces, axis=1).sum())
     volume, width = max(abs(small.volume), 0.1 * sheet) if _is_closed(small) else sheet, max(size[0], size[2])
     share = partial(np.clip, a_min=1e-3, a_max=1)
-    measures = {"wide": size[0] / width, "deep": size[2] / width, "fill": volume / size.prod(), "cover": _cover(boxed)}
+    measures = {
+        "wide": size[0] / width,
+        "deep": size[2] / width,
+        "fill": volume / size.prod(),
+        "cover": _silhouette_share(boxed),
+    }
     digest = hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in (*boxed[:5], *boxed.pictures))).hexdigest()[
         :12
     ]
     shares = {name: tidy(float(share(value))) for name, value in measures.items()}
-    return boxed, Moulding(
+    return boxed, MeshMeasures(
         digest=digest, slender=tidy(2 * size[1] / width), density=use.density, collider=use.collider, **shares
     )
 
 
-def _is_closed(model: Model) -> bool:
+def _is_closed(model: ImportedMesh) -> bool:
     """Whether each edge is run as often one way as the other, once corners that coincide are taken as one."""
     _, welded = np.unique(model.points.round(6) + 0.0, axis=0, return_inverse=True)
     starts = welded.ravel()[model.triangles].astype(np.int64)
@@ -156,7 +164,7 @@ def _is_closed(model: Model) -> bool:
     return bool((np.sort((starts << 32 | ends).ravel()) == np.sort((ends << 32 | starts).ravel())).all())
 
 
-def _cover(boxed: Model) -> float:
+def _silhouette_share(boxed: ImportedMesh) -> float:
     shadow = Image.new("1", (SHADOW_SIDE, SHADOW_SIDE))
     draw, pixels = ImageDraw.Draw(shadow), (boxed.points[:, :2] * (0.5, 1) + (0.5, 0)) * (SHADOW_SIDE - 1)
     for corners in pixels[boxed.triangles].reshape(-1, 6).tolist():

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 from oe.blueprint import castes, edits
 from oe.blueprint.behaviour import BehaviourMap
-from oe.blueprint.blueprint import Blueprint, in_play, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only, without_loose_links
 from oe.blueprint.parts.organs import Gland
 from oe.body.grow import grow
 from oe.body.problems import Problem
@@ -18,12 +18,12 @@ _instinct = lru_cache(maxsize=12)(instinct)
 
 
 def systems_of(body: Blueprint) -> Systems:
-    return _systems(undressed(body))
+    return _systems(shape_only(body))
 
 
 @lru_cache(maxsize=12)
 def _systems(body: Blueprint) -> Systems:
-    return Systems(body := in_play(body), grow(body))
+    return Systems(body := without_loose_links(body), grow(body))
 
 
 def map_of(body: Blueprint) -> BehaviourMap:

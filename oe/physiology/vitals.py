@@ -3,7 +3,7 @@
 import math
 
 from oe.blueprint.blood import PIGMENTS
-from oe.blueprint.blueprint import Blueprint, in_play
+from oe.blueprint.blueprint import Blueprint, without_loose_links
 from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
@@ -28,7 +28,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> Systems:
 
     Unless it is `moving`, it is left for `add_movement` to finish, so that one body can try many movements.
     """
-    world = grow(blueprint := in_play(blueprint))
+    world = grow(blueprint := without_loose_links(blueprint))
     add_rig(world, blueprint.movement)
     add_mover(world, blueprint.flap)
     systems = Systems(blueprint, world)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from panda3d.core import GraphicsOutput, LMatrix4f, NodePath, TransparencyAttrib
 
-from oe.blueprint.blueprint import Blueprint, in_play
+from oe.blueprint.blueprint import Blueprint, without_loose_links
 from oe.blueprint.movement import Movement, Prop
 from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
@@ -95,7 +95,7 @@ class LabStage:
         self.canvas.look(camera, 0.05 * camera.distance, camera.distance + 2 * sight)
 
     def _pose(self, view: CreatureView, run: Experiment, poses: Array, camera: Orbit, seconds: float) -> Array:
-        looks = in_play(run.blueprint).changed(movement=Movement())
+        looks = without_loose_links(run.blueprint).changed(movement=Movement())
         if self._cast.get(view) != looks:
             coarse = self._quality == Quality.LOW or view is not self.creature
             view.show(looks, run.body, make_skin(run.body, FINE_TRIANGLES // (3 if coarse else 1)))

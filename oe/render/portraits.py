@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import Coat, marked
+from oe.blueprint.coat import Coat, patterned_coat
 from oe.blueprint.edits import path_edits, placing
 from oe.blueprint.edits.link_edits import recast
 from oe.blueprint.edits.plant_edits import new_plant
@@ -58,7 +58,7 @@ from oe.render.quality import Quality
 from oe.render.studio import Studio, bounds, outline_points
 
 THUMBNAIL_TRIANGLES = 16_000
-CLAY = marked("#c79a62", "#efe0c2")
+CLAY = patterned_coat("#c79a62", "#efe0c2")
 
 
 class Photographer:

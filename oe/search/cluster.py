@@ -10,20 +10,20 @@ from oe.search.workers import Workers
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
-CONNECTING, MUSTERING = 10.0, 120.0  # seconds for the scheduler to answer, and for it to have any worker
+CONNECT_TIMEOUT, WORKER_TIMEOUT = 10.0, 120.0  # seconds for the scheduler to answer, and for it to have any worker
 _own = threading.local()
 
 
 class Cluster:
-    def __init__(self, address: str, patience: float) -> None:
+    def __init__(self, address: str, timeout: float) -> None:
         try:
             import distributed
         except ImportError:
             raise InputError("A cluster needs Dask. Install it with: pip install 'organism-editor[cluster]'") from None
         self._dask: Any = distributed
-        self._address, self._patience = address, patience
+        self._address, self._timeout = address, timeout
         try:
-            self._client = self._dask.Client(address, timeout=CONNECTING, set_as_default=False)
+            self._client = self._dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"No Dask scheduler answers at '{address}'. An address is like tcp://host:8786.") from None
 
@@ -36,8 +36,10 @@ class Cluster:
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
         """In the order of the jobs. None is for one that crashed or hung."""
         try:
-            self._client.wait_for_workers(1, MUSTERING)
-            futures = [self._client.submit(_apart, _Parcel(work, job, self._patience), pure=False) for job in jobs]
+            self._client.wait_for_workers(1, WORKER_TIMEOUT)
+            futures = [
+                self._client.submit(_run_in_subprocess, _Task(work, job, self._timeout), pure=False) for job in jobs
+            ]
             return [self._result(future) for future in futures]
         except ImportError as error:
             raise InputError(f"Every worker at {self._address} needs OE installed: {error}.") from None
@@ -47,26 +49,26 @@ class Cluster:
     def _result(self, future: Any) -> Any:
         while True:
             try:
-                return future.result(MUSTERING)
+                return future.result(WORKER_TIMEOUT)
             except self._dask.KilledWorker:
                 return None
             except TimeoutError:
-                self._client.wait_for_workers(1, MUSTERING)
+                self._client.wait_for_workers(1, WORKER_TIMEOUT)
 
 
-class _Parcel:
+class _Task:
     """Dask takes tuples apart, and would lose their types."""
 
-    def __init__(self, work: Callable[[Any], Any], job: Any, patience: float) -> None:
-        self.work, self.job, self.patience = work, job, patience
+    def __init__(self, work: Callable[[Any], Any], job: Any, timeout: float) -> None:
+        self.work, self.job, self.timeout = work, job, timeout
 
 
-def _apart(parcel: _Parcel) -> Any:
+def _run_in_subprocess(task: _Task) -> Any:
     if not hasattr(_own, "workers"):
         from oe.sim.warm_up import warm_up
 
         warm_up(lambda *_: None, winged=True)  # Compiling must not look like a hang.
         multiprocessing.current_process().daemon = False  # Or it could start no process.
         _own.workers = Workers(1)
-    _own.workers.patience = parcel.patience
-    return _own.workers.map(parcel.work, [parcel.job])[0]
+    _own.workers.timeout = task.timeout
+    return _own.workers.map(task.work, [task.job])[0]

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
-PATIENCE = 120.0  # seconds in which some job must finish
-STRIKES = 2  # A job that takes down this many pools by itself is given up.
+TIMEOUT = 120.0  # seconds in which some job must finish
+RETRIES = 2  # A job that takes down this many pools by itself is given up.
 NICENESS = 10
 
 
@@ -27,9 +27,9 @@ def cores() -> int:
 
 
 class Workers:
-    def __init__(self, count: int | None = None, patience: float = PATIENCE) -> None:
+    def __init__(self, count: int | None = None, timeout: float = TIMEOUT) -> None:
         """With a `count` of 0, jobs run in this process."""
-        self.count, self.patience = cores() if count is None else count, patience
+        self.count, self.timeout = cores() if count is None else count, timeout
         self.replaced = 0  # How many times its processes have been.
         self._pool: ProcessPoolExecutor | None = None
         self._closed, self._lock = False, threading.Lock()
@@ -52,7 +52,7 @@ class Workers:
         if len(done) < len(jobs):
             done |= self._attempt(work, {k: job for k, job in enumerate(jobs) if k not in done})
         for k, job in enumerate(jobs):  # Alone, so that the one to blame is known.
-            for _ in range(STRIKES):
+            for _ in range(RETRIES):
                 done |= {} if k in done else self._attempt(work, {k: job})
         return [done.get(k) for k in range(len(jobs))]
 
@@ -69,9 +69,11 @@ class Workers:
                 if self._closed:
                     raise CancelledError
                 # A forked copy of a process that has drawn would inherit locks that its other threads hold.
-                self._pool = self._pool or ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _begin)
+                self._pool = self._pool or ProcessPoolExecutor(
+                    self.count, multiprocessing.get_context("spawn"), _start_worker
+                )
                 waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
-            while waiting and (ready := wait(waiting, self.patience, FIRST_COMPLETED).done):
+            while waiting and (ready := wait(waiting, self.timeout, FIRST_COMPLETED).done):
                 for future in ready:
                     k = waiting.pop(future)
                     if not isinstance(future.exception(), BrokenProcessPool):
@@ -94,16 +96,16 @@ class Workers:
             pool.shutdown()
 
 
-def _begin() -> None:
+def _start_worker() -> None:
     """A worker gives way to the window, leaves Ctrl+C to its parent, and does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from game.crater.instancing import Stand
-from game.crater.models import Model, plant_model
+from game.crater.instancing import InstancedModel
+from game.crater.models import SceneryModel, plant_model
 from game.crater.stage import Stage, origin_near
 from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
@@ -20,13 +20,13 @@ TRIANGLES, BROWSED = (130, 3000), 0.55  # of a plant, from afar and from near; a
 
 @dataclass
 class Thicket:
-    stand: Stand
+    stand: InstancedModel
     rows: Array
     height: float
 
 
 @lru_cache(maxsize=16)
-def model_of(plant: Blueprint) -> Model:
+def model_of(plant: Blueprint) -> SceneryModel:
     return plant_model(plant, TRIANGLES, solid_crown=False)
 
 

@@ -11,7 +11,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.audio.foley import Heard
-from game.crater.setup import Dials
+from game.crater.setup import SetupDocument
 from game.crater.stage import Stage
 from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Watch
@@ -82,7 +82,7 @@ class SandboxScene:
         )
         self.picture, self.viewing, self.graphs = Picture(stage), Viewing(world), Graphs(editor.ui)
         self.releasing, self._minimap = Releasing(editor, warden, world, self._find), Minimap(editor.ui, stage.crater)
-        self._dials, self._rules = Dials(world.setup, editor.ui.notify), Setting(world.rules)
+        self._dials, self._rules = SetupDocument(world.setup, editor.ui.notify), Setting(world.rules)
         self._physics = Setting(Physics(room=8 if stage.canvas.quality == Quality.LOW else 30))
         self._climate = SetupPanel(editor.ui, self._dials, climate_only=True)
         self._controls = Controls(editor.ui, self._rules), Controls(editor.ui, self._physics)

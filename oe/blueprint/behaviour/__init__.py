@@ -21,7 +21,7 @@ Id = Annotated[int, Meta(ge=1, le=1_000_000)]
 Place = Annotated[float, Meta(ge=-20_000, le=20_000)]
 
 
-class Kind(NamedTuple):
+class NodeKind(NamedTuple):
     family: Family
     about: str
     setting: str = ""  # The field of a node that it uses.
@@ -30,44 +30,50 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "sight": Kind("sense", "How near the nearest is that it can see. It needs eyes, and light.", "of", True),
-    "touch": Kind("sense", "Whether it is touching one. It needs whiskers, feelers, tentacles or paws.", "of", True),
-    "smell": Kind("sense", "How near the nearest is that it can smell. It needs a nose, feelers or gills.", "of", True),
-    "hunger": Kind("sense", "How empty its stores are. It needs a gut."),
-    "breath": Kind("sense", "How short of breath it is. It needs lungs or gills."),
-    "pain": Kind("sense", "How badly it has just been hurt, and by whom. It needs a brain.", points=True),
-    "kin": Kind("sense", "How near the nearest of its species is. It needs sight or smell.", points=True),
-    "threat": Kind("sense", "How near the nearest is that would hunt it. It needs sight or smell.", points=True),
-    "above": Kind("condition", "On while its input is over the threshold.", "threshold"),
-    "below": Kind("condition", "On while its input is on, but under the threshold.", "threshold"),
-    "all": Kind("condition", "On while every input is."),
-    "any": Kind("condition", "Passes on its strongest input."),
-    "not": Kind("condition", "On while its input is off."),
-    "priority": Kind("priority", "While every input is on, it is as strong as its level.", "level", optional=True),
-    "hold": Kind("timer", "Stays on for a time after its input stops, and remembers the place.", "seconds"),
-    "after": Kind("timer", "Comes on once its input has lasted for a time.", "seconds"),
-    "every": Kind("timer", "On for a time, and then off for as long.", "seconds", optional=True),
-    "wander": Kind("action", "Roam. With no input, it is what is left to do.", "hurry", optional=True),
-    "seek": Kind("action", "Go to it.", "hurry", True),
-    "flee": Kind("action", "Get away from it.", "hurry", True),
-    "follow": Kind(
+    "sight": NodeKind("sense", "How near the nearest is that it can see. It needs eyes, and light.", "of", True),
+    "touch": NodeKind(
+        "sense", "Whether it is touching one. It needs whiskers, feelers, tentacles or paws.", "of", True
+    ),
+    "smell": NodeKind(
+        "sense", "How near the nearest is that it can smell. It needs a nose, feelers or gills.", "of", True
+    ),
+    "hunger": NodeKind("sense", "How empty its stores are. It needs a gut."),
+    "breath": NodeKind("sense", "How short of breath it is. It needs lungs or gills."),
+    "pain": NodeKind("sense", "How badly it has just been hurt, and by whom. It needs a brain.", points=True),
+    "kin": NodeKind("sense", "How near the nearest of its species is. It needs sight or smell.", points=True),
+    "threat": NodeKind("sense", "How near the nearest is that would hunt it. It needs sight or smell.", points=True),
+    "above": NodeKind("condition", "On while its input is over the threshold.", "threshold"),
+    "below": NodeKind("condition", "On while its input is on, but under the threshold.", "threshold"),
+    "all": NodeKind("condition", "On while every input is."),
+    "any": NodeKind("condition", "Passes on its strongest input."),
+    "not": NodeKind("condition", "On while its input is off."),
+    "priority": NodeKind("priority", "While every input is on, it is as strong as its level.", "level", optional=True),
+    "hold": NodeKind("timer", "Stays on for a time after its input stops, and remembers the place.", "seconds"),
+    "after": NodeKind("timer", "Comes on once its input has lasted for a time.", "seconds"),
+    "every": NodeKind("timer", "On for a time, and then off for as long.", "seconds", optional=True),
+    "wander": NodeKind("action", "Roam. With no input, it is what is left to do.", "hurry", optional=True),
+    "seek": NodeKind("action", "Go to it.", "hurry", True),
+    "flee": NodeKind("action", "Get away from it.", "hurry", True),
+    "follow": NodeKind(
         "action", "Catch up with it and keep its course. Any food that it carries is handed over.", "hurry", True
     ),
-    "eat": Kind("action", "Go to it, and eat what its mouth and gut allow.", "hurry", True),
-    "bite": Kind("action", "Run it down and attack it.", "hurry", True),
-    "grab": Kind("action", "Hold a creature, or pick up food. It needs jaws, hands or tentacles.", "hurry", True),
-    "mate": Kind("action", "Go to it, and breed as its organs allow.", "hurry", True),
-    "rest": Kind("action", "Keep still. With no input, it is what is left to do.", optional=True),
-    "surface": Kind("action", "Swim up for air.", "hurry"),
-    "take off": Kind("action", "Stay in the air while this is on. The next strongest action steers. It needs wings."),
+    "eat": NodeKind("action", "Go to it, and eat what its mouth and gut allow.", "hurry", True),
+    "bite": NodeKind("action", "Run it down and attack it.", "hurry", True),
+    "grab": NodeKind("action", "Hold a creature, or pick up food. It needs jaws, hands or tentacles.", "hurry", True),
+    "mate": NodeKind("action", "Go to it, and breed as its organs allow.", "hurry", True),
+    "rest": NodeKind("action", "Keep still. With no input, it is what is left to do.", optional=True),
+    "surface": NodeKind("action", "Swim up for air.", "hurry"),
+    "take off": NodeKind(
+        "action", "Stay in the air while this is on. The next strongest action steers. It needs wings."
+    ),
 }
 
 
 @cache
-def kinds() -> dict[str, Kind]:
+def kinds() -> dict[str, NodeKind]:
     """KINDS, and the senses of plug-ins."""
     senses = list(load_plugins().senses.items())[:MOST_PLUGGED]
-    return KINDS | {name: Kind("sense", read.__doc__ or "A sense from a plug-in.") for name, read in senses}
+    return KINDS | {name: NodeKind("sense", read.__doc__ or "A sense from a plug-in.") for name, read in senses}
 
 
 class Node(Record, frozen=True, kw_only=True, omit_defaults=True):

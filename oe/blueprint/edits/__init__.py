@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Bone, Chain, FreeLink, Joint, Segment, Spine, Tube
-from oe.blueprint.parts.base import NO_PARENT, Handle, overrides_of, tie_of
+from oe.blueprint.parts.base import NO_PARENT, Handle, far_part_of, overrides_of
 from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.skeleton.paths import PathPoint
@@ -72,8 +72,8 @@ def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
         raise InputError(f"The {what} cannot be deleted. {why}".strip())
     doomed = {part.id for part in blueprint.branch(part_id)}
     kept = [part for part in blueprint.parts if part.id not in doomed]
-    kept = [part for part in kept if isinstance(part, Tube) or tie_of(part) not in doomed]
-    parts = tuple(p.changed(to=NO_PARENT) if tie_of(p) in doomed else p for p in kept)
+    kept = [part for part in kept if isinstance(part, Tube) or far_part_of(part) not in doomed]
+    parts = tuple(p.changed(to=NO_PARENT) if far_part_of(p) in doomed else p for p in kept)
     return blueprint.changed(parts=parts, movement=blueprint.movement.without(doomed))
 
 

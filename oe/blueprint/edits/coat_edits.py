@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import FEATURES, MAX_LAYERS, Coat, CoatLayer, Pattern, marked, shaded
+from oe.blueprint.coat import FEATURES, MAX_LAYERS, Coat, CoatLayer, Pattern, patterned_coat, shaded
 from oe.core.errors import InputError
 
 BOLD: tuple[Pattern, ...] = ("stripes", "spots", "patches", "velvet")
@@ -63,26 +63,26 @@ def move_layer(blueprint: Blueprint, index: int, to: int | None) -> Blueprint:
     return with_layers(blueprint, layers if to is None else [*layers[:to], moved, *layers[to:]])
 
 
-def surprise(seed: int) -> Coat:
+def random_coat(seed: int) -> Coat:
     """It keeps to one family of hues, dark over pale, with one bold pattern and at most one quiet one."""
-    chance = np.random.default_rng(seed)
-    earthy = chance.random() < 0.5
-    hue, saturation, value = chance.uniform((0.02, 0.35, 0.55), (0.13, 0.7, 0.85) if earthy else (1, 0.6, 0.75))
+    rng = np.random.default_rng(seed)
+    earthy = rng.random() < 0.5
+    hue, saturation, value = rng.uniform((0.02, 0.35, 0.55), (0.13, 0.7, 0.85) if earthy else (1, 0.6, 0.75))
     back, belly = (
         hex_colour(hue, saturation, value),
-        hex_colour(chance.uniform(0.08, 0.15), chance.uniform(0.1, 0.3), 0.94),
+        hex_colour(rng.uniform(0.08, 0.15), rng.uniform(0.1, 0.3), 0.94),
     )
-    pale = chance.random() < 0.25
-    marks = hex_colour(hue + chance.uniform(-0.07, 0.07), *((0.25, 0.95) if pale else (saturation + 0.1, 0.35 * value)))
-    bold = BOLD[chance.choice(len(BOLD), p=(0.35, 0.3, 0.2, 0.15))]
-    base, under, top = marked(back, belly, bold, marks, chance.uniform(12, 28) / (3 if bold == "velvet" else 1)).layers
+    pale = rng.random() < 0.25
+    marks = hex_colour(hue + rng.uniform(-0.07, 0.07), *((0.25, 0.95) if pale else (saturation + 0.1, 0.35 * value)))
+    bold = BOLD[rng.choice(len(BOLD), p=(0.35, 0.3, 0.2, 0.15))]
+    base, under, top = patterned_coat(
+        back, belly, bold, marks, rng.uniform(12, 28) / (3 if bold == "velvet" else 1)
+    ).layers
     layers = [
-        base.changed(second=hex_colour(hue + chance.uniform(-0.06, 0.06), saturation, 0.75 * value), scale=6),
+        base.changed(second=hex_colour(hue + rng.uniform(-0.06, 0.06), saturation, 0.75 * value), scale=6),
         under,
     ]
-    layers.append(
-        top.changed(cover=chance.uniform(0.35, 0.6), seed=chance.integers(1000), reach=chance.uniform(0.5, 0.7))
-    )
-    if scaly := chance.random() < 0.45:
-        layers.append(new_layer("scales", back).changed(opacity=0.3, scale=chance.uniform(70, 130)))
+    layers.append(top.changed(cover=rng.uniform(0.35, 0.6), seed=rng.integers(1000), reach=rng.uniform(0.5, 0.7)))
+    if scaly := rng.random() < 0.45:
+        layers.append(new_layer("scales", back).changed(opacity=0.3, scale=rng.uniform(70, 130)))
     return Coat(layers=tuple(layers)).changed(gloss=0.45 if scaly else 0.22)

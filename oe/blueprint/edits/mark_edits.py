@@ -8,7 +8,7 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.marks import FARTHEST, MAX_DABS, Brush, Dab, Effect, Mark
+from oe.blueprint.marks import FARTHEST, MAX_DABS, Brush, BrushMark, Dab, Effect
 from oe.blueprint.rails import Rail
 from oe.core.arrays import Array
 from oe.geometry.frames import unit
@@ -16,7 +16,7 @@ from oe.geometry.frames import unit
 SIDES = {"both": (-1, 0, 1), "right": (0, 1), "left": (-1, 0)}
 
 
-class Stroke(NamedTuple):
+class BrushStroke(NamedTuple):
     """A mark where it lies on the body, with all its copies."""
 
     brush: Brush
@@ -55,7 +55,7 @@ def add_marks(blueprint: Blueprint, brush: Brush, dabs: dict[tuple[int, str], li
     """One stroke. Its dabs are keyed by their part, and by which of its sides they go on."""
     order = 1 + max((mark.order for part in blueprint.parts for mark in part.marks), default=0)
     for (part, sides), own in dabs.items():
-        mark = Mark(order=order, brush=brush, dabs=tuple(own[:MAX_DABS])).changed(sides=sides)
+        mark = BrushMark(order=order, brush=brush, dabs=tuple(own[:MAX_DABS])).changed(sides=sides)
         blueprint = edits.set_values(blueprint, part, marks=(*blueprint.part(part).marks, mark))
     return blueprint
 
@@ -65,7 +65,7 @@ def clear_marks(blueprint: Blueprint, effects: Sequence[Effect]) -> Blueprint:
     return edits.replace(blueprint, *kept)
 
 
-def carried_over(marks: tuple[Mark, ...], before: Rail, after: Rail) -> tuple[Mark, ...]:
+def carried_over(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tuple[BrushMark, ...]:
     """For a path whose points have been renumbered."""
     steps = np.linspace(0, 1, 33)
     moved = [after.locate(before.site(at).position)[0] for at in steps]
@@ -75,7 +75,7 @@ def carried_over(marks: tuple[Mark, ...], before: Rail, after: Rail) -> tuple[Ma
     )
 
 
-def strokes(blueprint: Blueprint, effects: Sequence[Effect]) -> Iterator[Stroke]:
+def strokes(blueprint: Blueprint, effects: Sequence[Effect]) -> Iterator[BrushStroke]:
     """Oldest first."""
     layout, found = lay_out(blueprint), dict[tuple[int, Brush], list[Array]]()
     for part, mark in ((p, mark) for p in blueprint.parts for mark in p.marks if mark.brush.effect in effects):
@@ -89,4 +89,4 @@ def strokes(blueprint: Blueprint, effects: Sequence[Effect]) -> Iterator[Stroke]
                 found.setdefault((mark.order, mark.brush), []).append(rows)
     for (_, brush), pieces in sorted(found.items(), key=lambda pair: pair[0][0]):
         rows = np.vstack(pieces)
-        yield Stroke(brush, rows[:, :3], rows[:, 3], rows[:, 4:7], rows[:, 7:])
+        yield BrushStroke(brush, rows[:, :3], rows[:, 3], rows[:, 4:7], rows[:, 7:])

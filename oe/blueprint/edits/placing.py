@@ -10,7 +10,7 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import AnyPart, Joint, Link, Organ, Palm, Pin, Solid, Stem
-from oe.blueprint.parts.base import NO_PARENT, Seated, tie_of
+from oe.blueprint.parts.base import NO_PARENT, Seated, far_part_of
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.ranges import even_ranges
 from oe.blueprint.sketch import Role
@@ -78,9 +78,9 @@ def graft_with_ties(
     """As `graft`. Each of `others` that reaches for one of the pieces is added too, reaching for its new copy."""
     edited, _ = graft(blueprint, pieces, parent_id)
     twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}
-    for other in (other for other in others if tie_of(other) in twins):
+    for other in (other for other in others if far_part_of(other) in twins):
         twin = _with_free_ids(edited, [other.changed(to=NO_PARENT)], other.parent)[0]
-        edited = edited.changed(parts=(*edited.parts, twin.changed(to=twins[tie_of(other)])))
+        edited = edited.changed(parts=(*edited.parts, twin.changed(to=twins[far_part_of(other)])))
     return edited
 
 
@@ -129,15 +129,15 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: i
     free = (number for number in count(1) if number not in taken)
     ids = {piece.id: next(free) for piece in pieces}
     pieces = [p.changed(id=ids[p.id], parent=parent_id if p is pieces[0] else ids[p.parent]) for p in pieces]
-    return [piece.changed(to=ids[tie_of(piece)]) if tie_of(piece) in ids else piece for piece in pieces]
+    return [piece.changed(to=ids[far_part_of(piece)]) if far_part_of(piece) in ids else piece for piece in pieces]
 
 
 def self_contained(pieces: Sequence[AnyPart]) -> list[AnyPart]:
     """Without the tubes and muscles that reach for a part which is not among them."""
     own = {NO_PARENT, *(piece.id for piece in pieces)}
-    if tie_of(pieces[0]) not in own:
+    if far_part_of(pieces[0]) not in own:
         raise InputError(f"A {pieces[0].label.lower()} cannot be moved without both of the parts that it joins.")
-    return [piece for piece in pieces if tie_of(piece) in own]
+    return [piece for piece in pieces if far_part_of(piece) in own]
 
 
 def _on_end_of_limb(blueprint: Blueprint, part_id: int) -> bool:

@@ -18,13 +18,13 @@ from oe.geometry.frames import length, mirror_x
 STRAP_GIRTH, WRAP_GIRTH = 0.45, 1.4  # of the thinner part's radius, and of the thicker's
 
 
-class Place(NamedTuple):
+class PartPoint(NamedTuple):
     part: int
     point: Array  # on the part as it is stored
     copy: int = 0
 
 
-class End(NamedTuple):
+class SpanEnd(NamedTuple):
     part: int
     copy: int
     at: float
@@ -41,7 +41,7 @@ class Stretch(NamedTuple):
 
 
 def add_span(
-    blueprint: Blueprint, kind: type[Strap | Membrane | Wrap], start: Place, end: Place
+    blueprint: Blueprint, kind: type[Strap | Membrane | Wrap], start: PartPoint, end: PartPoint
 ) -> tuple[Blueprint, int]:
     """Also returns its id."""
     layout = lay_out(blueprint)
@@ -61,7 +61,7 @@ def add_span(
     return edited, added
 
 
-def end_span(blueprint: Blueprint, span_id: int, end: Place, from_copy: int = 0) -> Blueprint:
+def end_span(blueprint: Blueprint, span_id: int, end: PartPoint, from_copy: int = 0) -> Blueprint:
     """`from_copy` is the copy of its parent that the player sees it start on."""
     layout, span, point = lay_out(blueprint), blueprint.part(span_id), end.point
     assert isinstance(span, Spanning)
@@ -74,14 +74,14 @@ def end_span(blueprint: Blueprint, span_id: int, end: Place, from_copy: int = 0)
     return edits.set_values(blueprint, span_id, to=end.part, to_at=at, to_offset=(x, y, z), to_step=step)
 
 
-def ends_of(blueprint: Blueprint, span: Spanning, copy: int) -> tuple[End, End] | None:
+def ends_of(blueprint: Blueprint, span: Spanning, copy: int) -> tuple[SpanEnd, SpanEnd] | None:
     """Of one of its copies. None if that has nothing to reach, as the last of a row has not."""
     layout = lay_out(blueprint)
     own, other = layout.copies[span.id][copy], span.to if span.to in layout.rails else span.parent
-    start = End(span.parent, own.parent, span.at, own.placed(layout.sites[span.id].position))
+    start = SpanEnd(span.parent, own.parent, span.at, own.placed(layout.sites[span.id].position))
     stored, copies = layout.rails[other].site(span.to_at, np.array(span.to_offset)).position, layout.copies[other]
     ends = [
-        End(other, k, span.to_at, each.placed(stored) * (side, 1, 1))
+        SpanEnd(other, k, span.to_at, each.placed(stored) * (side, 1, 1))
         for k, each in enumerate(copies)
         for side in ((1, -1) if each.central else (1,))
     ]
@@ -91,7 +91,7 @@ def ends_of(blueprint: Blueprint, span: Spanning, copy: int) -> tuple[End, End] 
     return (start, min(ends, key=lambda end: length(end.point - start.point))) if ends else None
 
 
-def trail(blueprint: Blueprint, start: End, end: End) -> list[Stretch]:
+def path_between(blueprint: Blueprint, start: SpanEnd, end: SpanEnd) -> list[Stretch]:
     """The stretches of the parts that lie between two ends, in order."""
     layout, climbs = lay_out(blueprint), []
     for part, copy, at, _ in (start, end):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from msgspec import Meta
 
-from oe.blueprint.marks import Mark
+from oe.blueprint.marks import BrushMark
 from oe.blueprint.origin import Origin
 from oe.blueprint.parameters import Record, number, option, parameters
 from oe.blueprint.parts.fractal_flesh import Flesh
@@ -19,7 +19,7 @@ NO_PARENT = 0
 MAX_ID = 2**31 - 1
 MAX_COPIES = 24
 Symmetry = Literal["bilateral", "radial", "repeated"]
-Tie = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of a second part that one reaches, in a field `to`.
+FarPart = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of a second part that one reaches, in a field `to`.
 Offset = Annotated[float, Meta(ge=-1, le=1)]
 CENTRE_SNAP = 0.22  # A drop this near the centre line, in the parent's radii, lands on it.
 
@@ -49,7 +49,7 @@ class Handle(NamedTuple):
 class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     id: Annotated[int, Meta(ge=1, le=MAX_ID)]
     parent: Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)] = NO_PARENT
-    marks: tuple[Mark, ...] = ()
+    marks: tuple[BrushMark, ...] = ()
     flesh: Flesh | None = None
     locked: bool = False  # Whether mutation must leave it as it is.
     origin: Origin | None = None
@@ -183,7 +183,7 @@ class Seated(Attached, frozen=True, kw_only=True):
 class Spanning(Seated, frozen=True, kw_only=True):
     """A part that runs from its seat to a place on the part `to`. It takes shape once both have been copied."""
 
-    to: Tie = NO_PARENT
+    to: FarPart = NO_PARENT
     to_at: Annotated[float, number("Ends at", "", 0, 1, "How far along the other part it ends.")] = 0.5
     to_offset: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
     to_step: Annotated[int, Meta(ge=-1000, le=1000)] = 0  # If `to` is its own parent: to which further copy of that.
@@ -204,7 +204,7 @@ def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
     return next((o.ranges for o in overrides_of(part) or () if o.joint == joint), shared)
 
 
-def tie_of(part: Part) -> int:
+def far_part_of(part: Part) -> int:
     """The other part that a tube or a spanning part reaches, or 0."""
     return getattr(part, "to", NO_PARENT)
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from oe.blueprint.parameters import Record, number, option
-from oe.blueprint.sketch import KERATIN, ConeRow, FleshRow, Role, Shape, Shell, Sketch
+from oe.blueprint.sketch import KERATIN, ConeRow, FleshRow, Role, Shape, Sketch, Skinning
 from oe.core.arrays import Array
 from oe.geometry.frames import frame_along, length
 
@@ -29,7 +29,7 @@ class Flesh(Record, frozen=True, kw_only=True):
                 sketch.cones[row] = cone = cone._replace(radii=(near * self.thickness, far * self.thickness))
                 runs.setdefault((cone.bone, cone.lobe), []).append(cone)
         for (bone, lobe), cones in runs.items():
-            sketch.lobes[lobe] = sketch.lobes[lobe]._replace(shell=Shell.HARD)
+            sketch.lobes[lobe] = sketch.lobes[lobe]._replace(shell=Skinning.HARD)
             for run in _straight_runs(cones):
                 chord, first = _end(run[-1]) - run[0].start, run[0]
                 start, frame = first.start + chord * (1 - self.length) / 2, frame_along(chord, first.frame[:, 0])
@@ -41,7 +41,7 @@ class Flesh(Record, frozen=True, kw_only=True):
 
 def _is_sheet(sketch: Sketch, cone: ConeRow) -> bool:
     """The cones that only weigh a wing or a fin."""
-    return sketch.lobes[cone.lobe].shell == Shell.HARD and sketch.bones[cone.bone].role in (Role.WING, Role.FIN)
+    return sketch.lobes[cone.lobe].shell == Skinning.HARD and sketch.bones[cone.bone].role in (Role.WING, Role.FIN)
 
 
 def _end(cone: ConeRow) -> Array:

@@ -10,7 +10,7 @@ from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Offset, Part, b
 from oe.blueprint.parts.skeleton.joint import Joint
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
-from oe.blueprint.sketch import NONE, Role, Shape, Shell, Sketch, Tissue
+from oe.blueprint.sketch import NONE, Role, Shape, Sketch, Skinning, Tissue
 from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import vec
@@ -124,7 +124,7 @@ class Solid(Attached, frozen=True, kw_only=True):
         form = (FORMS.index(self.form) + ratios[1] / 2, ratios[0], ratios[2])
         sketch.fitting(bone, Shape.LINK, centre, frame, vec(1, 1, 1) * half.max(), rgb(self.tint), form=form)
         # A round cone stands in for it wherever flesh is asked for: in drag, in framing, and as a leg.
-        lobe, radius = sketch.lobe(NONE if parent == NONE else max(site.lobe, 0), 0.0, shell=Shell.HARD), half.min()
+        lobe, radius = sketch.lobe(NONE if parent == NONE else max(site.lobe, 0), 0.0, shell=Skinning.HARD), half.min()
         ends = centre + np.outer((-self.way, self.way), frame[:, 1]) * (half[1] - 0.99 * radius)
         squash = (float(half[0] / radius), float(half[2] / radius))
         sketch.flesh(bone, lobe, ends, np.full(2, radius), frame[:, 0], squash, density=self.mass / self.volume)

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from oe.blueprint.origin import Moulding
+from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parts import AnyPart, Detail, DigitEnd, Fin, Horn, Organ, Segment
 from oe.blueprint.rails import Site
-from oe.blueprint.sketch import Shape, Shell, Sketch
+from oe.blueprint.sketch import Shape, Sketch, Skinning
 from oe.core.arrays import Array
 from oe.geometry.frames import cross, frame_along, vec
 
@@ -15,7 +15,7 @@ MOULDABLE = (Horn, Detail, DigitEnd, Segment, Fin, Organ)
 PLACEHOLDER, END_GIRTH = (0.85, 0.25, 0.75), 1.15  # a colour, and an end's radius against its digit's
 
 
-def mould(part: AnyPart, mesh: Moulding, site: Site, sketch: Sketch) -> None:
+def mould(part: AnyPart, mesh: MeshMeasures, site: Site, sketch: Sketch) -> None:
     """Called just after the part has grown, when its rows are the last in the sketch."""
     if not isinstance(part, Horn | Detail | DigitEnd | Segment | Fin):
         return
@@ -49,7 +49,7 @@ def mould(part: AnyPart, mesh: Moulding, site: Site, sketch: Sketch) -> None:
     ]
 
 
-def _weigh(part: AnyPart, mesh: Moulding, site: Site, sketch: Sketch, reach: Array, box: Array) -> None:
+def _weigh(part: AnyPart, mesh: MeshMeasures, site: Site, sketch: Sketch, reach: Array, box: Array) -> None:
     """One capsule of the mesh's volume, in the place of any flesh that the part had."""
     volume, length = 4 * float(box.prod()) * mesh.fill, float(np.linalg.norm(reach))
     radius = min(math.sqrt(volume / math.pi / length), (0.75 * volume / math.pi) ** (1 / 3))
@@ -59,7 +59,7 @@ def _weigh(part: AnyPart, mesh: Moulding, site: Site, sketch: Sketch, reach: Arr
     ends = site.position + np.outer(0.5 + np.array((-0.5, 0.5)) * shaft / length, reach)
     sketch.flesh(
         site.bone,
-        own[0] if own else sketch.lobe(site.lobe, 0.0, shell=Shell.HARD),
+        own[0] if own else sketch.lobe(site.lobe, 0.0, shell=Skinning.HARD),
         ends,
         np.full(2, radius),
         vec(1, 0, 0),

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from oe.blueprint.parameters import Record, colour, number, option
-from oe.blueprint.parts.base import CENTRE_SNAP, Attached, Handle, Part, Seated, Tie
+from oe.blueprint.parts.base import CENTRE_SNAP, Attached, FarPart, Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
 from oe.core.arrays import Array
@@ -276,7 +276,7 @@ class Transfer(Breeder, frozen=True, kw_only=True, tag="transfer"):
 class Tube(Attached, frozen=True, kw_only=True, tag="tube"):
     """From the organ that it sits on to the organ `to`. With no such organ it dangles, and ends at `loose`."""
 
-    to: Tie = 0
+    to: FarPart = 0
     loose: tuple[Reach, Reach, Reach] = (0.0, 0.6, 0.0)  # in the radii of the flesh round it
 
     label: ClassVar[str] = "Tube"

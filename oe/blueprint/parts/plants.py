@@ -11,7 +11,7 @@ from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.foliage import Bloom, Leaf
 from oe.blueprint.parts.ornaments import Ornament
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
-from oe.blueprint.sketch import NONE, Role, Shell, Sketch
+from oe.blueprint.sketch import NONE, Role, Sketch, Skinning
 from oe.core.arrays import Array
 from oe.geometry.frames import about_x, frame_along, length, unit, vec
 
@@ -39,7 +39,7 @@ class Ground(Part, frozen=True, kw_only=True, tag="ground"):
         upright, speck = about_x(math.pi / 2), SEED_SIZE * self.plot
         bone, lobe = (
             sketch.bone(NONE, Role.SPINE, vec(0, 0, 0), upright, speck, vec(0, 0, -1)),
-            sketch.lobe(NONE, 0, shell=Shell.HARD),
+            sketch.lobe(NONE, 0, shell=Skinning.HARD),
         )
         points = np.outer((0, speck), vec(0, 0, 1))
         sketch.flesh(bone, lobe, points, np.full(2, speck), vec(1, 0, 0))

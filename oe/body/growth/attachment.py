@@ -34,7 +34,7 @@ def bones_near(world: World, blueprint: Blueprint, part: int, copy: int, points:
     return nearest
 
 
-def sample_trail(world: World, blueprint: Blueprint, stretches: list[Stretch], count: int = 9) -> Samples:
+def sample_path(world: World, blueprint: Blueprint, stretches: list[Stretch], count: int = 9) -> Samples:
     """Along the axis of each part in turn. Those with no length there are passed over."""
     layout, found = lay_out(blueprint), []
     solid = [

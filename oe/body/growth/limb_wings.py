@@ -60,7 +60,7 @@ def add_limb_wings(world: World, blueprint: Blueprint) -> None:
         if enough and limb[root] and abs(out[0]) > SIDEWAYS:
             _make_wing(world, root, line, out)
     for part, number, side, root in fledged:
-        _fledge(world, part, {"part": part.id, "copy": number, "side": side}, root)
+        _add_feathers(world, part, {"part": part.id, "copy": number, "side": side}, root)
 
 
 def _root(world: World, limb: Array, bone: int) -> int:
@@ -98,7 +98,7 @@ def _make_wing(world: World, root: int, line: list[int], out: Array) -> None:
     joints["spans"][shoulder], joints["frame"][shoulder] = spans * joints["spans"][shoulder].any(), frame
 
 
-def _fledge(world: World, part: Feathers, owner: dict[str, int], root: int) -> None:
+def _add_feathers(world: World, part: Feathers, owner: dict[str, int], root: int) -> None:
     """Feathers trail straight back near the body, and fan round to carry on past the limb's end."""
     line, corners = main_line(world, root)
     (back, out, up), along = _wing_frame(unit(corners[-1] - corners[0])).T, arc_lengths(corners)

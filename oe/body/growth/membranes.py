@@ -3,12 +3,12 @@
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits.spans import ends_of, trail
+from oe.blueprint.edits.spans import ends_of, path_between
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts import Membrane
 from oe.body.components import MEMBRANES, RIB_POINTS
-from oe.body.growth.attachment import sample_trail
+from oe.body.growth.attachment import sample_path
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.curves import arc_lengths
@@ -27,7 +27,7 @@ def add_membranes(world: World, blueprint: Blueprint) -> None:
         for number, copy in enumerate(layout.copies[web.id]):
             if (ends := ends_of(blueprint, web, number)) is None:
                 continue
-            way = sample_trail(world, blueprint, trail(blueprint, *ends))
+            way = sample_path(world, blueprint, path_between(blueprint, *ends))
             points, bones = np.vstack([ends[0].point, way.points[1:-1], ends[1].point]), way.bones
             edge, along = points[-1] - points[0], arc_lengths(points) + np.arange(len(points)) * 1e-12
             # The ribs part where the skeleton is farthest from the free edge, or else half way.

@@ -6,8 +6,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.body.components import BODIES, BONES, CONES, PLANTS
 from oe.body.growth.attachment import bones_near
-from oe.botany.growth import Growth, garden
-from oe.botany.measures import Lumps, extremes, lumps_of, sunlit_shares
+from oe.botany.growth import PlantGrowth, grow_plants
+from oe.botany.measures import PointMasses, extremes, point_masses, sunlit_shares
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry import cones
@@ -18,9 +18,9 @@ UNDER_FLESH, SHADE_SAMPLES = 0.2, 30  # The light that a leaf gets under the bod
 
 def add_plants(world: World, blueprint: Blueprint) -> None:
     """For a body that has just been weighed."""
-    if not (growths := garden(blueprint)):
+    if not (growths := grow_plants(blueprint)):
         return
-    lumps, body = [lumps_of(growth) for growth in growths], world[BODIES][0]
+    lumps, body = [point_masses(growth) for growth in growths], world[BODIES][0]
     for growth, own, sunlit in zip(growths, lumps, sunlit_shares(lumps), strict=True):
         world.add(
             PLANTS,
@@ -39,13 +39,13 @@ def add_plants(world: World, blueprint: Blueprint) -> None:
             stopped=growth.stopped,
         )
     carriers = [carriers_of(world, blueprint, growth)[own.anchors] for growth, own in zip(growths, lumps, strict=True)]
-    _load(world, np.concatenate(carriers), Lumps(*map(np.concatenate, zip(*lumps, strict=True))))
+    _load(world, np.concatenate(carriers), PointMasses(*map(np.concatenate, zip(*lumps, strict=True))))
     if blueprint.is_rooted:  # An animal's own measures leave its plants out, since its gait goes by them.
         shown = np.vstack([body["low"], body["high"], *world[PLANTS]["hull"][~world[PLANTS]["buried"]]])
         body["low"], body["high"] = np.maximum(shown.min(0), (-np.inf, -np.inf, 0)), shown.max(0)
 
 
-def carriers_of(world: World, blueprint: Blueprint, growth: Growth) -> Array:
+def carriers_of(world: World, blueprint: Blueprint, growth: PlantGrowth) -> Array:
     """The bone under each of its seats."""
     part = blueprint.part(growth.part)
     if blueprint.is_rooted:
@@ -55,7 +55,7 @@ def carriers_of(world: World, blueprint: Blueprint, growth: Growth) -> Array:
     )
 
 
-def _clear_of_flesh(world: World, lumps: Lumps) -> float:
+def _clear_of_flesh(world: World, lumps: PointMasses) -> float:
     leaves = lumps.points[lumps.green > 0]
     leaves = leaves[:: len(leaves) // SHADE_SAMPLES + 1]
     if not len(leaves):
@@ -65,7 +65,7 @@ def _clear_of_flesh(world: World, lumps: Lumps) -> float:
     return float(1 - (1 - UNDER_FLESH) * shaded.mean())
 
 
-def _load(world: World, carriers: Array, lumps: Lumps) -> None:
+def _load(world: World, carriers: Array, lumps: PointMasses) -> None:
     bones, body = world[BONES], world[BODIES][0]
 
     def total(values: Array) -> Array:

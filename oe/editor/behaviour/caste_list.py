@@ -9,7 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint import behaviour, castes
 from oe.blueprint.behaviour import BehaviourMap
-from oe.blueprint.blueprint import body_alone
+from oe.blueprint.blueprint import without_identity
 from oe.blueprint.caste import MOST_CASTES
 from oe.core import folders
 from oe.core.errors import InputError
@@ -45,7 +45,7 @@ class CasteList:
         for k, body in enumerate(bodies):
             if k % 3:
                 imgui.same_line()
-            picture, own = self._editor.thumbnails.of_creature(body_alone(body)), body.caste
+            picture, own = self._editor.thumbnails.of_creature(without_identity(body)), body.caste
             about = f"{own.share / (total or 1):.0%} of births." + " It is needed to reproduce." * own.needed
             if ui.tile(f"caste {own.id}", own.name, picture, ImVec2(width, 76), about, own.id == caste.id):
                 bench.turn_to(own.id)

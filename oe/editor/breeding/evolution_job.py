@@ -12,8 +12,8 @@ from oe.blueprint.parameters import Record, number
 from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
-from oe.search.evolution.goals import Brief
-from oe.search.evolution.run import PATIENCE, Evolution
+from oe.search.evolution.goals import EvolutionConfig
+from oe.search.evolution.run import TIMEOUT, Evolution
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.workers import CancelledError, Workers
 
@@ -24,7 +24,7 @@ class RunLength(Record, frozen=True, kw_only=True):
 
 class EvolutionJob:
     def __init__(self, notify: Callable[[str, bool], None]) -> None:
-        self.brief, self.stint, self._notify = Setting(Brief()), Setting(RunLength()), notify
+        self.config, self.stint, self._notify = Setting(EvolutionConfig()), Setting(RunLength()), notify
         self.evolution: Evolution | None = None  # The one on show, running or not.
         self.last_generation = 0
         self._workers, self._thread = Workers(), ThreadPoolExecutor(1)
@@ -34,11 +34,11 @@ class EvolutionJob:
     def is_busy(self) -> bool:
         return self._running is not None
 
-    def begin(self, ancestor: Blueprint, climate: Brief) -> None:
+    def begin(self, ancestor: Blueprint, climate: EvolutionConfig) -> None:
         """In a new folder. Of `climate`, only the crater's set-up is taken."""
-        brief = self.brief.value.changed(conditions=climate.conditions, dry_land=climate.dry_land)
-        paths = (folders.runs() / f"{files.file_stem(ancestor.name)} {brief.goal} {k}" for k in itertools.count(1))
-        if self._show(lambda: Evolution.begin(next(path for path in paths if not path.exists()), ancestor, brief)):
+        config = self.config.value.changed(conditions=climate.conditions, dry_land=climate.dry_land)
+        paths = (folders.runs() / f"{files.file_stem(ancestor.name)} {config.goal} {k}" for k in itertools.count(1))
+        if self._show(lambda: Evolution.begin(next(path for path in paths if not path.exists()), ancestor, config)):
             self.go_on()
 
     def open(self, path: Path) -> None:
@@ -46,8 +46,8 @@ class EvolutionJob:
 
     def go_on(self) -> None:
         if evolution := self.evolution:
-            self._workers = workers = Workers(patience=PATIENCE)
-            self.last_generation = last = evolution.chronicle.generations + self.stint.value.generations
+            self._workers = workers = Workers(timeout=TIMEOUT)
+            self.last_generation = last = evolution.checkpoint.generations + self.stint.value.generations
 
             def work() -> None:
                 with workers, suppress(CancelledError):
@@ -65,7 +65,7 @@ class EvolutionJob:
             self._running = None
             try:
                 running.result()
-                self._notify(f"Evolution has stopped, after generation {self.evolution.chronicle.generations}.", True)
+                self._notify(f"Evolution has stopped, after generation {self.evolution.checkpoint.generations}.", True)
             except InputError as error:
                 self._notify(str(error), False)
 

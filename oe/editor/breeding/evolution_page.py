@@ -16,8 +16,8 @@ from oe.editor.widgets.charts import Chart, claim
 from oe.editor.widgets.controls import Controls
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.render import theme
-from oe.search.evolution.goals import UNITS, Brief
-from oe.search.evolution.run_folder import ANCESTOR, Chronicle, Member
+from oe.search.evolution.goals import UNITS, EvolutionConfig
+from oe.search.evolution.run_folder import ANCESTOR, Checkpoint, Member
 from oe.ui.widgets import Box, Ui
 
 TREE, STRIP, CURVE, TILE, MOST_RACERS = 150, 84, 130, (128, 104), 4
@@ -27,7 +27,7 @@ HINT = "Click a portrait or a dot: see it   Right-click: enter it in the race   
 class EvolutionPage:
     def __init__(self, ui: Ui, job: EvolutionJob, thumbnails: Thumbnails, edit: Callable[[Blueprint], None]) -> None:
         self._ui, self._job, self._thumbnails, self._edit = ui, job, thumbnails, edit
-        self._brief, self._stint = Controls(ui, job.brief), Controls(ui, job.stint)
+        self._config, self._stint = Controls(ui, job.config), Controls(ui, job.stint)
         self._of = job.evolution
         self.chosen: int | None = None  # None follows the champion.
         self.step: int | None = None  # Of its lineage. None is the last.
@@ -36,16 +36,16 @@ class EvolutionPage:
         self.preview: Preview | None = None
         self._cast: tuple[object, ...] = ()
 
-    def settings(self, ancestor: Blueprint, climate: Brief) -> None:
+    def settings(self, ancestor: Blueprint, climate: EvolutionConfig) -> None:
         ui, job, evolution = self._ui, self._job, self._job.evolution
         imgui.begin_disabled(job.is_busy)
-        self._brief.all_of(job.brief.value, lambda brief, **values: brief.changed(**values))
+        self._config.all_of(job.config.value, lambda config, **values: config.changed(**values))
         self._stint.all_of(job.stint.value, lambda stint, **values: stint.changed(**values))
         imgui.end_disabled()
         if job.is_busy and evolution:
             if ui.button("Stop", "Every finished generation is kept, and it can go on later.", width=-1):
                 job.stop()
-            done = evolution.chronicle.generations
+            done = evolution.checkpoint.generations
             imgui.progress_bar(done / job.last_generation, ImVec2(-1, 6), "")
             ui.text(f"Breeding generation {done + 1} of {job.last_generation}", theme.QUIET)
             return
@@ -67,25 +67,31 @@ class EvolutionPage:
             ui.name_last("runs", "Every run is kept in your folder.")
 
     def draw(
-        self, windows: PreviewCanvases, middle: Box, right: Box, ancestor: Blueprint, climate: Brief, seconds: float
+        self,
+        windows: PreviewCanvases,
+        middle: Box,
+        right: Box,
+        ancestor: Blueprint,
+        climate: EvolutionConfig,
+        seconds: float,
     ) -> None:
         ui, evolution, self.hint = self._ui, self._job.evolution, HINT
         if evolution is not self._of:
             self._of, self.chosen, self.step, self.racers, self.racing = evolution, None, None, [], False
-        chronicle = evolution.chronicle if evolution and evolution.chronicle.members else None
+        checkpoint = evolution.checkpoint if evolution and evolution.checkpoint.members else None
         with ui.panel("archive", right, scrolls=True):
-            if chronicle:
-                self._curve(chronicle)
-                self._archive(chronicle)
+            if checkpoint:
+                self._curve(checkpoint)
+                self._archive(checkpoint)
             else:
                 about = "The fitness curve will grow here, over portraits of the best of each kind of body."
                 ui.text(about, theme.QUIET, wrap=0)
         with ui.panel("evolving", middle):
-            if chronicle:
-                self._lineage(windows, chronicle, middle, seconds)
+            if checkpoint:
+                self._lineage(windows, checkpoint, middle, seconds)
             else:
-                brief = climate.changed(goal=self._job.brief.value.goal)
-                windows.show(0, "creature", self._preview([ancestor], brief), middle, seconds)
+                config = climate.changed(goal=self._job.config.value.goal)
+                windows.show(0, "creature", self._preview([ancestor], config), middle, seconds)
 
     def _creature(self, number: int) -> Blueprint:
         """A file that has been pruned since the last frame, or deleted by hand, shows as the ancestor."""
@@ -94,24 +100,24 @@ class EvolutionPage:
             return self._of.folder.creature(number)
         except InputError as error:
             self.hint = str(error)
-            return self._of.chronicle.ancestor
+            return self._of.checkpoint.ancestor
 
-    def _preview(self, blueprints: list[Blueprint], brief: Brief) -> Preview:
-        if self.preview is None or self._cast != (*blueprints, brief):
+    def _preview(self, blueprints: list[Blueprint], config: EvolutionConfig) -> Preview:
+        if self.preview is None or self._cast != (*blueprints, config):
             like = self.preview.camera if self.preview and len(self.preview.runs) == len(blueprints) else None
-            self.preview, self._cast = Preview(blueprints, brief, like), (*blueprints, brief)
+            self.preview, self._cast = Preview(blueprints, config, like), (*blueprints, config)
         return self.preview
 
-    def _lineage(self, windows: PreviewCanvases, chronicle: Chronicle, box: Box, seconds: float) -> None:
+    def _lineage(self, windows: PreviewCanvases, checkpoint: Checkpoint, box: Box, seconds: float) -> None:
         ui, view = self._ui, box._replace(height=max(box.height - TREE - STRIP - 8, 1))
-        self.racers = [number for number in self.racers if chronicle.member(number)]
-        chosen = chronicle.member(-1 if self.chosen is None else self.chosen) or chronicle.champion
-        line = chronicle.lineage(chosen.number)
+        self.racers = [number for number in self.racers if checkpoint.member(number)]
+        chosen = checkpoint.member(-1 if self.chosen is None else self.chosen) or checkpoint.champion
+        line = checkpoint.lineage(chosen.number)
         step = len(line) - 1 if self.step is None else min(self.step, len(line) - 1)
         shown = line[step]
         field = list(dict.fromkeys([*self.racers, *(ANCESTOR, shown.number) * (len(self.racers) < 2)]))
         cast = list(map(self._creature, field if self.racing else [shown.number]))
-        windows.show(0, "creature", preview := self._preview(cast, chronicle.brief), view, seconds)
+        windows.show(0, "creature", preview := self._preview(cast, checkpoint.config), view, seconds)
         if self.racing:
             self._standings(preview, view)
 
@@ -121,9 +127,9 @@ class EvolutionPage:
         ui.text(ui.shortened(self._creature(shown.number).name, 150), bold=True)
         imgui.same_line()
         ui.text(
-            ui.shortened(self._about(chronicle, shown), box.width - 290 - imgui.get_item_rect_size().x), theme.QUIET
+            ui.shortened(self._about(checkpoint, shown), box.width - 290 - imgui.get_item_rect_size().x), theme.QUIET
         )
-        ui.name_last("about", self._about(chronicle, shown))
+        ui.name_last("about", self._about(checkpoint, shown))
         imgui.same_line(box.width - 236)
         about = "Right-click portraits to enter them. With none, it races its ancestor."
         if ui.button("Race", about, f"{icons.ICON_FA_FLAG_CHECKERED}  Race", 104, self.racing):
@@ -143,8 +149,8 @@ class EvolutionPage:
         ui.text("Descendant", theme.QUIET)
         imgui.end_group()
         tree = Box(box.x + 10, view.y + view.height + STRIP, box.width - 20, TREE)
-        if near := family_tree(ui, chronicle, tree, chosen.number, shown.number, self.racers):
-            self._point_at(chronicle, near)
+        if near := family_tree(ui, checkpoint, tree, chosen.number, shown.number, self.racers):
+            self._point_at(checkpoint, near)
 
     def _standings(self, preview: Preview, view: Box) -> None:
         draw, distances = imgui.get_window_draw_list(), preview.distances
@@ -157,37 +163,37 @@ class EvolutionPage:
                 draw.add_text(ImVec2(view.x + x, view.y + y), tint, str(place + 1))
 
     @staticmethod
-    def _about(chronicle: Chronicle, member: Member) -> str:
+    def _about(checkpoint: Checkpoint, member: Member) -> str:
         born = f"generation {member.generation}: {member.changes}" if member.parents else "the ancestor"
-        return f"{member.fitness:.3g} {UNITS[chronicle.brief.goal]}, {born}"
+        return f"{member.fitness:.3g} {UNITS[checkpoint.config.goal]}, {born}"
 
-    def _point_at(self, chronicle: Chronicle, member: Member) -> None:
-        self.hint = f"Number {member.number}: {self._about(chronicle, member)}"
+    def _point_at(self, checkpoint: Checkpoint, member: Member) -> None:
+        self.hint = f"Number {member.number}: {self._about(checkpoint, member)}"
         if imgui.is_mouse_clicked(0):
-            self.chosen, self.step, self.racing = None if member == chronicle.champion else member.number, None, False
+            self.chosen, self.step, self.racing = None if member == checkpoint.champion else member.number, None, False
         elif imgui.is_mouse_clicked(1):
             others = [number for number in self.racers if number != member.number]
             self.racers = (others if others != self.racers else [*others, member.number])[-MOST_RACERS:]
 
-    def _curve(self, chronicle: Chronicle) -> None:
-        ui, start, unit = self._ui, chronicle.members[0].fitness, UNITS[chronicle.brief.goal]
-        ui.heading(f"Fitness: {chronicle.brief.goal}")
-        box, (best, median) = claim(CURVE), np.array([(start, start), *chronicle.curve]).T
+    def _curve(self, checkpoint: Checkpoint) -> None:
+        ui, start, unit = self._ui, checkpoint.members[0].fitness, UNITS[checkpoint.config.goal]
+        ui.heading(f"Fitness: {checkpoint.config.goal}")
+        box, (best, median) = claim(CURVE), np.array([(start, start), *checkpoint.curve]).T
         imgui.dummy(ImVec2(box.width, box.height))
         ui.name_last("curve", "The champion, and the median of each generation.")
-        last = max(self._job.last_generation * self._job.is_busy, chronicle.generations, 1)
+        last = max(self._job.last_generation * self._job.is_busy, checkpoint.generations, 1)
         chart = Chart(box, (0, last), (0, 1.25 * best[-1]))
         chart.level(start, theme.AXIS_TINTS[2], 0.7)
         chart.line(np.arange(len(best)), median, theme.QUIET)
         chart.line(np.arange(len(best)), best, theme.ACCENT, width=2)
         chart.caption(f"Best {best[-1]:.3g} {unit}", theme.ACCENT)
         chart.caption(f"Ancestor {start:.3g}", theme.AXIS_TINTS[2], right=True)
-        chart.caption(f"Generation {chronicle.generations}", right=True, bottom=True)
+        chart.caption(f"Generation {checkpoint.generations}", right=True, bottom=True)
 
-    def _archive(self, chronicle: Chronicle) -> None:
-        ui, size, chosen = self._ui, ImVec2(*TILE), chronicle.champion.number if self.chosen is None else self.chosen
+    def _archive(self, checkpoint: Checkpoint) -> None:
+        ui, size, chosen = self._ui, ImVec2(*TILE), checkpoint.champion.number if self.chosen is None else self.chosen
         ui.heading("The best of each kind of body")
-        for k, member in enumerate(chronicle.archive):
+        for k, member in enumerate(checkpoint.archive):
             if k % 2:
                 imgui.same_line()
             picture = (
@@ -198,11 +204,11 @@ class EvolutionPage:
             )
             ui.tile(
                 f"portrait {k}",
-                f"{mark}{member.fitness:.3g} {UNITS[chronicle.brief.goal]}",
+                f"{mark}{member.fitness:.3g} {UNITS[checkpoint.config.goal]}",
                 picture,
                 size,
                 "",
                 member.number == chosen,
             )
             if imgui.is_item_hovered():
-                self._point_at(chronicle, member)
+                self._point_at(checkpoint, member)

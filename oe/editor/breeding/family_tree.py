@@ -5,21 +5,21 @@ from imgui_bundle import ImVec2, imgui
 
 from oe.editor.widgets.charts import Chart
 from oe.render import theme
-from oe.search.evolution.run_folder import Chronicle, Member
+from oe.search.evolution.run_folder import Checkpoint, Member
 from oe.ui.widgets import Box, Ui
 
 REACH, MARGIN = 9.0, 0.025
 
 
-def family_tree(ui: Ui, chronicle: Chronicle, box: Box, chosen: int, shown: int, racers: list[int]) -> Member | None:
+def family_tree(ui: Ui, checkpoint: Checkpoint, box: Box, chosen: int, shown: int, racers: list[int]) -> Member | None:
     """The line that leads to `chosen` is lit. Returns the member under the pointer."""
-    members, last, best = chronicle.members, max(chronicle.generations, 1), chronicle.champion.fitness or 1.0
+    members, last, best = checkpoint.members, max(checkpoint.generations, 1), checkpoint.champion.fitness or 1.0
     imgui.set_cursor_screen_pos(ImVec2(box.x, box.y))
     imgui.invisible_button("family tree", ImVec2(box.width, box.height))
     chart = Chart(box, (-MARGIN * last, (1 + MARGIN) * last), (-0.05 * best, 1.08 * best))
     pixels = chart.pixels(np.array([(member.generation, member.fitness) for member in members]))
     places = {member.number: ImVec2(*pixel) for member, pixel in zip(members, pixels.tolist(), strict=True)}
-    line, draw = {member.number for member in chronicle.lineage(chosen)}, imgui.get_window_draw_list()
+    line, draw = {member.number for member in checkpoint.lineage(chosen)}, imgui.get_window_draw_list()
     misses = np.linalg.norm(pixels - tuple(imgui.get_mouse_pos()), axis=1)
     near = members[misses.argmin()] if imgui.is_item_hovered() and misses.min() < REACH else None
     for member in sorted(members, key=lambda member: member.number in line):

@@ -11,7 +11,7 @@ from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import Lab
 from oe.body.components import BODIES
 from oe.render.cameras import Orbit
-from oe.search.evolution.goals import Brief
+from oe.search.evolution.goals import EvolutionConfig
 from oe.sim.engine import BlewUpError
 from oe.tasks.experiment import Experiment
 
@@ -20,9 +20,9 @@ HEAT, LEADING = 9.0, 2.5  # Seconds before a body of 1 m starts again; and the g
 
 
 class Preview:
-    def __init__(self, blueprints: Sequence[Blueprint], brief: Brief, camera: Orbit | None = None) -> None:
-        lab = Lab(element=brief.element, gravity=brief.conditions.gravity)
-        self._entrants, self._brief = [movement_edits.set_movement(b, lab=lab) for b in blueprints], brief
+    def __init__(self, blueprints: Sequence[Blueprint], config: EvolutionConfig, camera: Orbit | None = None) -> None:
+        lab = Lab(element=config.element, gravity=config.conditions.gravity)
+        self._entrants, self._config = [movement_edits.set_movement(b, lab=lab) for b in blueprints], config
         self.runs = self._line_up()
         self.camera = Orbit(self.runs[0].mover["centre"].copy(), 1.0, math.radians(115), math.radians(-14))
         if camera:
@@ -59,10 +59,12 @@ class Preview:
         runs: list[Experiment] = []
         aside = scale = 0.0
         for blueprint in self._entrants:
-            run = Experiment(blueprint, aside, climate=self._brief.conditions, scale=scale)
+            run = Experiment(blueprint, aside, climate=self._config.conditions, scale=scale)
             run.simulation.set_needs(True)  # As in its trials, or an evolved stroke may not work.
-            run.pace = "stand" if self._brief.goal == "jump" else "walk" if self._brief.goal == "economy" else "sprint"
-            run.jumping, scale = self._brief.goal == "jump", scale or run.size
+            run.pace = (
+                "stand" if self._config.goal == "jump" else "walk" if self._config.goal == "economy" else "sprint"
+            )
+            run.jumping, scale = self._config.goal == "jump", scale or run.size
             aside -= max(2.6 * float(run.body[BODIES]["high"][0, 0]), 0.6 * run.size)
             runs.append(run)
         return runs

@@ -15,7 +15,7 @@ from oe.editor.breeding.evolution_page import EvolutionPage
 from oe.editor.breeding.selection_page import SelectionPage
 from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
 from oe.render.quality import Quality
-from oe.search.evolution.goals import Brief
+from oe.search.evolution.goals import EvolutionConfig
 from oe.search.mutation.mutator import limb_name, limbs_of
 from oe.ui.widgets import Box
 
@@ -27,14 +27,14 @@ class BreedingScene:
         self._editor, self._ui, self._leave = editor, editor.ui, leave
         self.windows, self.climate, self.page = (
             PreviewCanvases(editor.host.output, editor.ui, quality),
-            Brief(),
+            EvolutionConfig(),
             "Breed by eye",
         )
         self.litters = SelectionPage(editor.ui, editor.bench.blueprint, self._edit)
         self.results = EvolutionPage(editor.ui, job, editor.thumbnails, self._edit)
         self._wanted: list[Callable[[], None]] = []
 
-    def enter(self, climate: Brief) -> None:
+    def enter(self, climate: EvolutionConfig) -> None:
         self.climate = climate
         self.litters.start_from(self._editor.bench.blueprint)
 

@@ -17,7 +17,7 @@ from oe.editor.model.history import Setting
 from oe.editor.widgets.controls import Controls
 from oe.habitat.conditions import Conditions
 from oe.render import theme
-from oe.search.evolution.goals import Brief, Goal
+from oe.search.evolution.goals import EvolutionConfig, Goal
 from oe.search.mutation.breeding import Offspring, breed, numbered
 from oe.ui.widgets import Box, Ui
 
@@ -47,7 +47,7 @@ class SelectionPage:
         self._ui, self._edit, self.taste = ui, edit, Setting(BreedingSettings(element=founder.movement.lab.element))
         self.line, self._controls = [Litter((founder,))], Controls(ui, self.taste)
         self._founder = founder
-        self._previews: dict[tuple[Blueprint, Brief], Preview] = {}
+        self._previews: dict[tuple[Blueprint, EvolutionConfig], Preview] = {}
 
     @property
     def litter(self) -> Litter:
@@ -83,9 +83,9 @@ class SelectionPage:
             parents = litter.parents[:: -1 if born % 2 else 1]
             child, changes = breed(parents, (litter.seed, born), taste.element, taste.boldness)
             litter.young.append(Offspring(numbered(child, parents[0].name, 10 * len(self.line) + born + 1), changes))
-        brief = Brief(goal=GOALS[taste.element], conditions=conditions)
-        keys = [(child.blueprint, brief) for child in litter.young]
-        self._previews = {key: self._previews.get(key) or Preview(key[:1], brief) for key in keys}
+        config = EvolutionConfig(goal=GOALS[taste.element], conditions=conditions)
+        keys = [(child.blueprint, config) for child in litter.young]
+        self._previews = {key: self._previews.get(key) or Preview(key[:1], config) for key in keys}
         width, height = (box.width - GAP) / COLUMNS - GAP, (box.height - GAP) / ROWS - GAP
         for k, key in enumerate(keys):
             x, y = box.x + GAP + k % COLUMNS * (width + GAP), box.y + GAP + k // COLUMNS * (height + GAP)

@@ -50,10 +50,10 @@ class LabScene:
         self.model = model = LabModel(bench := editor.bench)
         self.gestures, self._fields = Gestures(model), LabFields(editor.ui, model)
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
-        self._lesson, self._pointer = Controls(editor.ui, job.lesson), Pointer(0, 0, inside=False)
+        self._lesson, self._pointer = Controls(editor.ui, job.config), Pointer(0, 0, inside=False)
         self._orbiting, self._raced = False, Movement()
         if not job.is_busy:
-            job.lesson.apply(lambda lesson: lesson.changed(controller=usual_controller(bench.blueprint)))
+            job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
         actions = [
             *(action for action in editor.actions if action.name in ("Undo", "Redo", "Save")),
             Action("Play", icons.ICON_FA_PLAY, "Play or pause", model.play, ("Space",), lit=lambda: model.playing),
@@ -140,8 +140,8 @@ class LabScene:
             model.race(None)
             model.reset()
             model.race(self.job.taught(model.bench.blueprint, leader))
-            if training and training.lesson.goal != "economy":
-                model.run.pace = "sprint" if training.lesson.goal == "speed" else "chase"
+            if training and training.config.goal != "economy":
+                model.run.pace = "sprint" if training.config.goal == "speed" else "chase"
 
     def _show(self, view: Box, ran: float) -> None:
         model, stage, bones = self.model, self._stage, self.model.run.body[BONES]

@@ -8,7 +8,7 @@ from oe.blueprint.movement import Movement
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.model.workbench import Workbench
-from oe.search.training.run import Lesson, Training, Verdict
+from oe.search.training.run import Training, TrainingConfig, TrainingResult
 from oe.search.workers import Workers
 from oe.tasks.scenarios import Venue
 
@@ -16,10 +16,10 @@ from oe.tasks.scenarios import Venue
 class TrainingJob:
     def __init__(self, bench: Workbench, venue: Callable[[], Venue], notify: Callable[[str, bool], None]) -> None:
         self._bench, self._venue, self._notify = bench, venue, notify
-        self.lesson, self.verdict = Setting(Lesson()), ""
+        self.config, self.result = Setting(TrainingConfig()), ""
         self.training: Training | None = None  # The latest, finished or not.
         self.workers, self._thread, self._pupil = Workers(), ThreadPoolExecutor(1), bench.history
-        self._running: Future[Verdict] | None = None
+        self._running: Future[TrainingResult] | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -27,14 +27,14 @@ class TrainingJob:
 
     def start(self) -> None:
         blueprint = self._bench.history.present
-        lesson = self.lesson.value.changed(element=blueprint.movement.lab.element)
+        config = self.config.value.changed(element=blueprint.movement.lab.element)
         self.workers, self._pupil = Workers(), self._bench.history
         try:
-            self.training = Training(blueprint, lesson, self._venue(), self.workers)
+            self.training = Training(blueprint, config, self._venue(), self.workers)
         except InputError as error:
             self._notify(str(error), False)
             return
-        self._running, self.verdict = self._thread.submit(self.training.run), ""
+        self._running, self.result = self._thread.submit(self.training.run), ""
 
     def cancel(self) -> None:
         self.workers.close()
@@ -44,25 +44,25 @@ class TrainingJob:
         """A result is one step of history. It waits for any gesture to end, and is dropped with its creature."""
         if self._pupil is not self._bench.history:
             self.cancel()
-            self.training, self.verdict, self._pupil = None, "", self._bench.history
+            self.training, self.result, self._pupil = None, "", self._bench.history
         running, training = self._running, self.training
         if running is None or training is None or not running.done() or self._bench.history.drafting:
             return
         self.cancel()
         try:
-            verdict = running.result()
+            result = running.result()
         except InputError as error:
             self._notify(str(error), False)
             return
-        if verdict.won:
-            self._bench.apply(lambda blueprint: self.taught(blueprint, verdict.movement))
-        self.verdict = verdict.sentence(training.lesson.goal)
-        self.lesson.apply(lambda lesson: lesson.changed(seed=lesson.seed + 1))
-        self._notify(self.verdict, verdict.won)
+        if result.won:
+            self._bench.apply(lambda blueprint: self.taught(blueprint, result.movement))
+        self.result = result.sentence(training.config.goal)
+        self.config.apply(lambda config: config.changed(seed=config.seed + 1))
+        self._notify(self.result, result.won)
 
     def taught(self, blueprint: Blueprint, learned: Movement) -> Blueprint:
         """Only what was trained is taken, so other edits that were made meanwhile stay."""
-        if self.training and self.training.lesson.controller == "automatic":
+        if self.training and self.training.config.controller == "automatic":
             return blueprint.changed(movement=blueprint.movement.changed(skills=learned.skills))
         movement = blueprint.movement.changed(actuators=learned.actuators, hidden=learned.hidden, wires=learned.wires)
         lost = {actuator.joint.part for actuator in learned.actuators} - {part.id for part in blueprint.parts}

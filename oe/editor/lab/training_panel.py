@@ -11,17 +11,17 @@ from oe.editor.lab.training_job import TrainingJob
 from oe.editor.widgets.charts import Chart, claim
 from oe.editor.widgets.controls import Controls
 from oe.render import theme
-from oe.search.training.run import UNITS, Lesson, Training
+from oe.search.training.run import UNITS, Training, TrainingConfig
 from oe.ui.widgets import Ui
 
 CURVE_HEIGHT = 150
 WHERE = {"land": "on land", "water": "in water", "air": "in the air"}
 
 
-def train_tab(controls: Controls[Lesson], model: LabModel, job: TrainingJob) -> None:
+def train_tab(controls: Controls[TrainingConfig], model: LabModel, job: TrainingJob) -> None:
     ui, training = controls.ui, job.training
     imgui.begin_disabled(job.is_busy)
-    controls.all_of(job.lesson.value, lambda lesson, **values: lesson.changed(**values))
+    controls.all_of(job.config.value, lambda config, **values: config.changed(**values))
     imgui.end_disabled()
     if job.is_busy and training:
         pressed = controls.buttons(
@@ -39,8 +39,8 @@ def train_tab(controls: Controls[Lesson], model: LabModel, job: TrainingJob) -> 
             job.start()
     if training:
         _curve(ui, training)
-    if job.verdict:
-        ui.text(job.verdict, wrap=0)
+    if job.result:
+        ui.text(job.result, wrap=0)
     if skills := model.movement.skills:
         ui.heading("Learned")
     for skill in skills:
@@ -54,12 +54,12 @@ def train_tab(controls: Controls[Lesson], model: LabModel, job: TrainingJob) -> 
 
 
 def _curve(ui: Ui, training: Training) -> None:
-    box, unit = claim(CURVE_HEIGHT), UNITS[training.lesson.goal]
+    box, unit = claim(CURVE_HEIGHT), UNITS[training.config.goal]
     imgui.dummy(ImVec2(box.width, box.height))
     ui.name_last("curve", "The best and the mean of each round. Every round has a new course, so they go up and down.")
     seconds, best, mean = np.reshape(list(training.curve), (-1, 3)).T
     top, bottom = max(best.max(initial=0), training.baseline, 1e-9), min(mean.min(initial=0), training.baseline)
-    chart = Chart(box, (0, max(training.lesson.budget, seconds.max(initial=0))), (bottom, 1.25 * top))
+    chart = Chart(box, (0, max(training.config.budget, seconds.max(initial=0))), (bottom, 1.25 * top))
     if len(best):
         chart.level(training.baseline, theme.AXIS_TINTS[2], 0.7)
         chart.line([0, *seconds], [training.baseline, *mean], theme.QUIET)

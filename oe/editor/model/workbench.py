@@ -10,7 +10,7 @@ import numpy as np
 
 from oe.analysis.card import Card, report_card
 from oe.blueprint import castes
-from oe.blueprint.blueprint import Blueprint, undressed
+from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.blueprint.edits.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.marks import Brush
@@ -121,27 +121,27 @@ class Workbench:
         return self._surfaces
 
     def _grown(self, blueprint: Blueprint) -> World:
-        return self._worlds(undressed(blueprint))
+        return self._worlds(shape_only(blueprint))
 
     @property
     def systems(self) -> Systems:
-        return self._systems(undressed(self.blueprint), self.world)
+        return self._systems(shape_only(self.blueprint), self.world)
 
     @property
     def organ_picker(self) -> OrganPicker:
         """As the picker is, for the creature before the gesture."""
-        return self._organ_picker(self._systems(undressed(self.history.present), self._grown(self.history.present)))
+        return self._organ_picker(self._systems(shape_only(self.history.present), self._grown(self.history.present)))
 
     @property
     def card(self) -> Card:
         """With what the trials showed, if the body on show is the very one that was tried."""
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        subject = undressed(self.blueprint).changed(
+        subject = shape_only(self.blueprint).changed(
             caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
         )
         if self._card is None or (self._carded != subject and not waiting):
             self._carded, self._card, self._card_age = subject, report_card(subject), 0.0
-        checkup = self.trials.result(undressed(self.blueprint)) if self._carded == subject else None
+        checkup = self.trials.result(shape_only(self.blueprint)) if self._carded == subject else None
         return with_trials(self._card, checkup) if checkup else self._card
 
     @property
@@ -233,7 +233,7 @@ class Workbench:
     def tick(self, seconds: float) -> None:
         """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
         self._card_age = self._card_age + seconds if self.history.drafting else 0.0
-        self.trials.tick(seconds, undressed(self.history.present), self.history.drafting)
+        self.trials.tick(seconds, shape_only(self.history.present), self.history.drafting)
         if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
             self.frame_all()
         if self.wing_preview and not self.wing_preview.tick(seconds, self.world):

@@ -81,7 +81,7 @@ class Coverings:
             if ui.tile(f"coat {name}", "", self._thumbnails.of_coat(coat), size, name, coat == bench.blueprint.coat):
                 bench.apply(lambda b, coat=coat: b.changed(coat=coat))  # type: ignore[misc]
         if ui.button("Surprise me", "A new coat, by chance.", f"{icons.ICON_FA_DICE}  Surprise me", -1):
-            bench.apply(lambda b: b.changed(coat=coat_edits.surprise(secrets.randbelow(10**6))))
+            bench.apply(lambda b: b.changed(coat=coat_edits.random_coat(secrets.randbelow(10**6))))
 
     def flap_card(self, view: Box) -> None:
         ui, bench = self._ui, self._bench

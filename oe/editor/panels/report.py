@@ -4,7 +4,7 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.analysis.wording import movement_figures, physique_figures, speed_figures
-from oe.blueprint.blueprint import undressed
+from oe.blueprint.blueprint import shape_only
 from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
@@ -40,7 +40,7 @@ class ReportCard:
     @property
     def _is_trying(self) -> bool:
         """Whether the trials of the body on show are still to come."""
-        return self._bench.card.measured is None and self._bench.trials.has_work(undressed(self._bench.blueprint))
+        return self._bench.card.measured is None and self._bench.trials.has_work(shape_only(self._bench.blueprint))
 
     def _movement(self) -> None:
         ui, bench = self._ui, self._bench
@@ -50,7 +50,7 @@ class ReportCard:
         if self._is_trying:
             ui.text(TRYING, theme.ACCENT)
             ui.name_last("trials running", "It is walking, swimming or flying out of sight. You need not wait.")
-        elif mishap := bench.trials.mishap(undressed(bench.blueprint)):
+        elif mishap := bench.trials.mishap(shape_only(bench.blueprint)):
             ui.text(f"Its trials could not be finished. {mishap}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
             ui.name_last("trials failed")
 
@@ -125,6 +125,6 @@ class ReportCard:
         if problem.mend:
             if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):
                 bench.apply(problem.mend)
-        elif problem.fix and (problem.fix != SEARCHING or bench.trials.has_work(undressed(bench.blueprint))):
+        elif problem.fix and (problem.fix != SEARCHING or bench.trials.has_work(shape_only(bench.blueprint))):
             ui.text(problem.fix, theme.QUIET, theme.SMALL_SIZE)
             ui.name_last("no fix yet")

@@ -4,7 +4,7 @@ from oe.blueprint.blueprint import Blueprint, can_carry
 from oe.blueprint.edits import spans
 from oe.blueprint.parts import Membrane, Strap, Wrap
 from oe.blueprint.parts.base import Part
-from oe.body.flight_feathers import fledge
+from oe.body.flight_feathers import add_flight_feathers
 from oe.editor.model.picking import Hit
 from oe.editor.model.wing_preview import WingPreview
 from oe.editor.model.workbench import Selection, Workbench
@@ -20,8 +20,8 @@ def _holder_at(bench: Workbench, pointer: Pointer, span: Part) -> Hit | None:
     return bench.pick(pointer.x, pointer.y, unfit) if pointer.inside else None
 
 
-def _place(bench: Workbench, hit: Hit) -> spans.Place:
-    return spans.Place(hit.part, bench.stored_point(hit), hit.copy)
+def _place(bench: Workbench, hit: Hit) -> spans.PartPoint:
+    return spans.PartPoint(hit.part, bench.stored_point(hit), hit.copy)
 
 
 class Stretching(State):
@@ -95,7 +95,7 @@ class Fledging(State):
             return self
 
         def fledged(blueprint: Blueprint) -> Blueprint:
-            blueprint, feathers = fledge(blueprint, hit.part)
+            blueprint, feathers = add_flight_feathers(blueprint, hit.part)
             bench.selection = Selection(feathers)
             return blueprint
 

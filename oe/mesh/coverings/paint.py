@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import FEATURES
-from oe.blueprint.edits.mark_edits import Stroke, falloff, strokes
+from oe.blueprint.edits.mark_edits import BrushStroke, falloff, strokes
 from oe.blueprint.marks import Brush, Effect
 from oe.blueprint.parameters import rgb
 from oe.core.arrays import Array
@@ -63,7 +63,7 @@ class Painter:
         return paint
 
 
-def _lay(paint: Paint, stroke: Stroke, size: float) -> None:
+def _lay(paint: Paint, stroke: BrushStroke, size: float) -> None:
     brush, shape = stroke.brush, np.array(paint.cells.shape[:3])
     centres, radii = (
         ((stroke.centres - paint.low) / paint.cell - 0.5)[:, ::-1],

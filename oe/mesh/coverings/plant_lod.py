@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from oe.blueprint.parts.foliage import Leaf
-from oe.botany.growth import Growth
-from oe.botany.shapes import Shape, ball
-from oe.botany.shoots import Pieces, Tubes
+from oe.botany.growth import PlantGrowth
+from oe.botany.shapes import PlantShape, ball
+from oe.botany.shoots import Instances, Tubes
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.plants import MOST_OUTLINES, Crown, Greenery, Outline, leaf_mesh, shape_mesh, tube_mesh
 
@@ -15,7 +15,7 @@ SHARES = (0.3, 0.5, 0.3)  # of the triangles: for wood, leaves, and flowers or c
 ROUNDEST = 0.5  # A leaf is widened up to this half width, before it is lengthened.
 
 
-def thinned(growths: Sequence[Growth], triangles: int, cut_out: bool) -> Greenery:
+def thinned(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool) -> Greenery:
     """Leaves that are not `cut_out` are plain diamonds, which need no picture."""
     tubes = [tubes for growth in growths for tubes in growth.tubes if len(tubes.points)]
     leaves = [pair for growth in growths for pair in growth.leaves if len(pair[1].sizes)]
@@ -52,11 +52,11 @@ def _wood(every: list[Tubes], triangles: float, fine: bool) -> Iterator[Mesh]:
             yield tube_mesh(tubes._replace(points=points, girths=girths, sways=sways, section=section), sides)
 
 
-def _some(pieces: Pieces, count: float) -> Pieces:
+def _some(pieces: Instances, count: float) -> Instances:
     return pieces.only(np.argsort(np.arange(len(pieces.sizes)) * 0.618034 % 1)[: max(int(count), 1)])
 
 
-def _leaves(leaf: Leaf, pieces: Pieces, triangles: float, outlines: list[Outline] | None) -> Mesh:
+def _leaves(leaf: Leaf, pieces: Instances, triangles: float, outlines: list[Outline] | None) -> Mesh:
     rows = 3 if outlines is None else 5 if 16 * len(pieces.sizes) < 2 * triangles else 2
     some = _some(pieces, triangles / (2 if outlines is None else 4 * (rows - 1)))
     fuller = (len(pieces.sizes) / len(some.sizes)) ** 0.85
@@ -77,7 +77,7 @@ def _leaves(leaf: Leaf, pieces: Pieces, triangles: float, outlines: list[Outline
     return Mesh(corners, (np.array((0, 1, 2, 1, 3, 2)) + np.arange(0, len(corners), 4)[:, None]).reshape(-1, 3))
 
 
-def _shapes(shape: Shape, pieces: Pieces, triangles: float) -> Mesh:
+def _shapes(shape: PlantShape, pieces: Instances, triangles: float) -> Mesh:
     if len(shape.triangles) * len(pieces.sizes) > 1.5 * triangles:
         low, high = np.percentile(shape.points, (3, 97), axis=0)
         showing = shape.colours[shape.normals[:, 1] >= np.median(shape.normals[:, 1])].mean(0)

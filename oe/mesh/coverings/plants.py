@@ -14,9 +14,9 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.foliage import Corner, Leaf
 from oe.body.growth.plants import carriers_of
-from oe.botany.growth import garden
-from oe.botany.shapes import Shape
-from oe.botany.shoots import UP, Pieces, Tubes, frames_along
+from oe.botany.growth import grow_plants
+from oe.botany.shapes import PlantShape
+from oe.botany.shoots import UP, Instances, Tubes, frames_along
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import unit
@@ -43,7 +43,7 @@ class Crown(NamedTuple):
     bushy: float  # From 0, for a few leaves that are each lit as they face, to 1.
 
     @staticmethod
-    def of(pieces: Pieces) -> "Crown":
+    def of(pieces: Instances) -> "Crown":
         tips = np.vstack([pieces.points, pieces.points + pieces.frames[:, :, 1] * pieces.sizes[:, None]])
         return Crown(tips.mean(0), 1.7 * tips.std(0) + 0.1 * pieces.sizes.max(), min(len(pieces.sizes) / 300, 1))
 
@@ -51,7 +51,7 @@ class Crown(NamedTuple):
 def make_greenery(blueprint: Blueprint, world: World, bare: bool = False) -> Greenery:
     """A `bare` plant shows its roots, and no leaves."""
     wood, leaves, outlines = list[Mesh](), list[Mesh](), dict[Outline, int]()
-    for growth in (growth for growth in garden(blueprint) if bare or not growth.buried):
+    for growth in (growth for growth in grow_plants(blueprint) if bare or not growth.buried):
         bones = carriers_of(world, blueprint, growth)
         own = [(wood, tube_mesh(tubes, _sides(tubes, k)), tubes.anchors) for k, tubes in enumerate(growth.tubes)]
         own += [
@@ -105,7 +105,7 @@ def tube_mesh(tubes: Tubes, sides: int) -> Mesh:
     return _repeated(block, grid_triangles(*block.shape[1:]))
 
 
-def shape_mesh(shape: Shape, pieces: Pieces) -> Mesh:
+def shape_mesh(shape: PlantShape, pieces: Instances) -> Mesh:
     block, turns = np.zeros((len(pieces.sizes), len(shape.points)), VERTEX), pieces.frames.transpose(0, 2, 1)
     block["vertex"] = shape.points @ turns * pieces.sizes[:, None, None] + pieces.points[:, None]
     block["normal"], block["mark"][..., 1] = shape.normals @ turns, pieces.sways[:, None]
@@ -113,7 +113,7 @@ def shape_mesh(shape: Shape, pieces: Pieces) -> Mesh:
     return _repeated(block, shape.triangles)
 
 
-def leaf_mesh(leaf: Leaf, pieces: Pieces, rows: int, crown: Crown | None = None) -> Mesh:
+def leaf_mesh(leaf: Leaf, pieces: Instances, rows: int, crown: Crown | None = None) -> Mesh:
     along, across = np.linspace(0, 1, rows), np.array((-1.0, 0, 1))
     bend = 2.2 * leaf.arch * (along[1:] + along[:-1]) / 2 * (1 if rows > 2 else 0.5)
     y, z = (np.r_[0, np.cumsum(part(bend))] / (rows - 1) for part in (np.cos, np.sin))

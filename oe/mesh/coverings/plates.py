@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint.sketch import KERATIN, Role, Shape, Shell
+from oe.blueprint.sketch import KERATIN, Role, Shape, Skinning
 from oe.body.components import BONES, CONES, FITTINGS, LOBES
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -43,7 +43,7 @@ def _sphere(around: int, along: int) -> Array:
 class Plating:
     def __init__(self, world: World, still_bone: int) -> None:
         flesh, self._bones, self._still = world[CONES], world[BONES], still_bone
-        hard = world[LOBES]["shell"][flesh["lobe"]] == Shell.HARD.value
+        hard = world[LOBES]["shell"][flesh["lobe"]] == Skinning.HARD.value
         sheets = np.isin(self._bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
         self._flesh = flesh = flesh[~(hard & sheets) & (flesh["density"] != KERATIN)]
         self._body = fit_ellipsoids(flesh)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits.spans import ends_of, trail
+from oe.blueprint.edits.spans import ends_of, path_between
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.parts import Drape, Wrap
 from oe.body.components import CONES
-from oe.body.growth.attachment import bones_near, sample_trail
+from oe.body.growth.attachment import bones_near, sample_path
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry import cones
@@ -88,7 +88,7 @@ def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> Piece | 
     if (ends := ends_of(blueprint, part, copy)) is None:
         return None
     top, bottom = sorted(ends, key=lambda end: -end.point[2])
-    way = sample_trail(world, blueprint, trail(blueprint, top, bottom), 17)
+    way = sample_path(world, blueprint, path_between(blueprint, top, bottom), 17)
     along = arc_lengths(way.points)
     if along[-1] < 0.05 * way.radii.mean():
         return None

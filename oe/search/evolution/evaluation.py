@@ -8,51 +8,51 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, LEGS, SURFACES
-from oe.search.evolution.goals import Brief, Yardstick, score
+from oe.search.evolution.goals import AncestorSize, EvolutionConfig, score
 from oe.search.mutation.breeding import breed, without_skills
 from oe.tasks.episodes import body_of
 
 Niche = tuple[int, int, int]  # pairs of legs; 1 for fins plus 2 for wings; and how slender it is
 REFINEMENTS = (1, 1, 2)  # The last course is run at a finer step, so that nothing is won by the solver's errors.
-BOLDNESS, CLEAR_WIN = 1.7, 1.01
+MUTATION_RATE, CLEAR_WIN = 1.7, 1.01
 MOST_PAIRS, BUILDS = 4, 4  # and steps of slenderness in a doubling
 
 
-class Judging(NamedTuple):
-    brief: Brief
-    yardstick: Yardstick
+class EvaluationSetup(NamedTuple):
+    config: EvolutionConfig
+    ancestor_size: AncestorSize
     courses: tuple[int, ...]
 
 
-class Standing(NamedTuple):
-    heat: float  # Its score on the first course,
+class Scores(NamedTuple):
+    first_score: float  # Its score on the first course,
     fitness: float  # and its worst on any.
 
 
-class Birth(NamedTuple):
+class BreedingJob(NamedTuple):
     parents: tuple[Blueprint, ...]
     number: int
-    judging: Judging
-    champion: Standing
+    setup: EvaluationSetup
+    champion: Scores
 
 
-class Born(NamedTuple):
+class ScoredOffspring(NamedTuple):
     blueprint: Blueprint
     changes: str
-    standing: Standing
+    scores: Scores
     niche: Niche
 
 
-def judged(blueprint: Blueprint, judging: Judging, champion: Standing | None = None) -> Standing:
+def evaluate(blueprint: Blueprint, setup: EvaluationSetup, champion: Scores | None = None) -> Scores:
     """One that cannot be the new champion is spared the other courses, and is ranked by those that it ran."""
     scores: list[float] = []
-    for course, refinement in zip(judging.courses, REFINEMENTS, strict=True):
-        scores.append(score(blueprint, judging.brief, judging.yardstick, course, refinement))
-        if champion and scores[0] <= champion.heat * CLEAR_WIN and champion.fitness:
-            return Standing(scores[0], champion.fitness * min(scores[0] / champion.heat, 1))
+    for course, refinement in zip(setup.courses, REFINEMENTS, strict=True):
+        scores.append(score(blueprint, setup.config, setup.ancestor_size, course, refinement))
+        if champion and scores[0] <= champion.first_score * CLEAR_WIN and champion.fitness:
+            return Scores(scores[0], champion.fitness * min(scores[0] / champion.first_score, 1))
         if min(scores) <= (champion.fitness if champion else -1):
             break
-    return Standing(scores[0], min(scores))
+    return Scores(scores[0], min(scores))
 
 
 def niche_of(blueprint: Blueprint) -> Niche:
@@ -63,19 +63,19 @@ def niche_of(blueprint: Blueprint) -> Niche:
     return min((len(world[LEGS]) + 1) // 2, MOST_PAIRS), vanes, round(BUILDS * math.log2(slenderness))
 
 
-def give_birth(birth: Birth) -> Born | None:
-    brief = birth.judging.brief
+def breed_and_evaluate(job: BreedingJob) -> ScoredOffspring | None:
+    config = job.setup.config
     try:
-        child, changes = breed(birth.parents, (brief.seed, birth.number), brief.element, BOLDNESS)
-        return Born(child, changes, judged(child, birth.judging, birth.champion), niche_of(child))
+        child, changes = breed(job.parents, (config.seed, job.number), config.element, MUTATION_RATE)
+        return ScoredOffspring(child, changes, evaluate(child, job.setup, job.champion), niche_of(child))
     except Exception:  # Whatever one freak does, the run goes on.
         return None
 
 
-def try_course(job: tuple[Blueprint, Judging, int]) -> float:
-    blueprint, judging, course = job
-    return score(blueprint, judging.brief, judging.yardstick, course)
+def score_course(job: tuple[Blueprint, EvaluationSetup, int]) -> float:
+    blueprint, setup, course = job
+    return score(blueprint, setup.config, setup.ancestor_size, course)
 
 
-def judge(job: tuple[Blueprint, Judging]) -> Standing:
-    return judged(*job)
+def evaluate_job(job: tuple[Blueprint, EvaluationSetup]) -> Scores:
+    return evaluate(*job)

@@ -30,12 +30,19 @@ Goal = Literal["run", "swim", "fly", "jump", "climb", "economy"]
 UNITS: dict[Goal, str] = {"run": "m/s", "swim": "m/s", "fly": "m/s", "jump": "m", "climb": "m/s", "economy": "m/kJ"}
 # How a score grows with size alone, as a power of length. A larger or taller body than its ancestor is divided by that.
 SCALING: dict[Goal, float] = {"run": 0.5, "swim": 1.0, "fly": 0.5, "jump": 1.1, "climb": 0.5, "economy": 0.5}
-BEATS: dict[Goal, float] = {"run": 23, "swim": 18, "fly": 40, "jump": 18, "climb": 27, "economy": 27}  # of sqrt(h / g)
+DURATIONS: dict[Goal, float] = {
+    "run": 23,
+    "swim": 18,
+    "fly": 40,
+    "jump": 18,
+    "climb": 27,
+    "economy": 27,
+}  # of sqrt(h / g)
 RUN_UP, FALLEN = 0.25, 0.2  # The share of a trial that does not count, and what is left of a score after a fall.
 TURNS, STEEPEST, GLIDE = 0.7, 0.9, 10.0  # radians in a course; the hill's slope; and what lost height costs a flyer
 
 
-class Brief(Record, frozen=True, kw_only=True):
+class EvolutionConfig(Record, frozen=True, kw_only=True):
     goal: Annotated[Goal, option("Goal", "What the fittest do best.")] = "run"
     population: Annotated[int, number("Population", "", 2, 1000, "How many offspring each generation has.")] = 32
     seed: Annotated[int, number("Seed", "", 0, 999_999, "The same seed gives the same run.")] = 0
@@ -47,7 +54,7 @@ class Brief(Record, frozen=True, kw_only=True):
         return "water" if self.goal == "swim" else "air" if self.goal == "fly" else "land"
 
 
-class Yardstick(NamedTuple):
+class AncestorSize(NamedTuple):
     """The ancestor's measures. Every course and trial is made to these, so all descendants meet the same."""
 
     size: float
@@ -61,21 +68,26 @@ class Yardstick(NamedTuple):
         return cls(*(float(mover[name]) for name in cls._fields))
 
 
-class Attempt:
+class GoalTrial:
     """One creature's trial, a tick at a time, so that it can also be watched."""
 
     def __init__(
-        self, blueprint: Blueprint, brief: Brief, yardstick: Yardstick, course: int, refinement: int = 1
+        self,
+        blueprint: Blueprint,
+        config: EvolutionConfig,
+        ancestor_size: AncestorSize,
+        course: int,
+        refinement: int = 1,
     ) -> None:
-        self.body, self._brief, self._yardstick = body_of(without_skills(blueprint)), brief, yardstick
+        self.body, self._config, self._ancestor_size = body_of(without_skills(blueprint)), config, ancestor_size
         world: World = copy.copy(self.body)
         add_movement(world, blueprint.movement)
-        land, conditions, way = meet(brief, yardstick, blueprint.movement.planar, course)
+        land, conditions, way = meet(config, ancestor_size, blueprint.movement.planar, course)
         self.simulation = Simulation([(world, way.start)], land, conditions, refinement)
         self.mover, self._life = self.simulation.movers[0], self.simulation.vitals[0]
-        self._pilot = Autopilot(self.mover, way, float(brief.goal != "economy"))
+        self._pilot = Autopilot(self.mover, way, float(config.goal != "economy"))
         self._ticks = max(
-            round(BEATS[brief.goal] * math.sqrt(yardstick.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
+            round(DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
         )
         self._done, self._marked, self._highest = 0, self._readings(), 0.0
         self._steer()
@@ -94,23 +106,23 @@ class Attempt:
         self._steer()
         if self._done <= RUN_UP * self._ticks:
             self._marked = self._readings()
-        elif self._brief.goal == "jump":  # Neither rearing up nor tucking its legs in is a jump.
+        elif self._config.goal == "jump":  # Neither rearing up nor tucking its legs in is a jump.
             self._highest = max(self._highest, (self._readings() - self._marked)[1:3].min())
 
     @property
     def score(self) -> float:
-        goal, mover, stick = self._brief.goal, self.mover, self._yardstick
+        goal, mover, ancestor_size = self._config.goal, self.mover, self._ancestor_size
         way, rise, _, work = (self._readings() - self._marked).tolist()
         seconds = (self._ticks - int(RUN_UP * self._ticks)) / TICKS_A_SECOND
         toppled = float(mover["size"]) * self.has_fallen  # So far, falling over could have taken it.
-        heavier, speed = float(mover["mass"]) / stick.mass, max(way - toppled, 0) / seconds
+        heavier, speed = float(mover["mass"]) / ancestor_size.mass, max(way - toppled, 0) / seconds
         value = {
             "fly": speed * math.exp(GLIDE * min(rise, 0) / (abs(way) + 1e-9)),
             "jump": self._highest * (not self.has_fallen),
             "climb": max(rise - toppled, 0) / seconds,
             "economy": 1e3 * speed / (self._life["basal"] + work / EFFICIENCY / seconds) * min(heavier, 1),
         }.get(goal, speed)
-        taller = float(mover["hip_height"]) / stick.hip_height if self._brief.element == "land" else 1.0
+        taller = float(mover["hip_height"]) / ancestor_size.hip_height if self._config.element == "land" else 1.0
         return float(value * FALLEN**self.has_fallen / max(1, taller, heavier ** (1 / 3)) ** SCALING[goal])
 
     def _readings(self) -> np.ndarray:
@@ -119,13 +131,15 @@ class Attempt:
 
     def _steer(self) -> None:
         self._pilot.steer()
-        if self._brief.goal == "jump":
+        if self._config.goal == "jump":
             self.mover["forward"] = self.mover["turn"] = 0
             self.mover["rise"] = self._done >= RUN_UP * self._ticks and (self._done < 0.4 * self._ticks)
 
 
-def score(blueprint: Blueprint, brief: Brief, yardstick: Yardstick, course: int, refinement: int = 1) -> float:
-    attempt = Attempt(blueprint, brief, yardstick, course, refinement)
+def score(
+    blueprint: Blueprint, config: EvolutionConfig, ancestor_size: AncestorSize, course: int, refinement: int = 1
+) -> float:
+    attempt = GoalTrial(blueprint, config, ancestor_size, course, refinement)
     try:
         while not attempt.is_over:
             attempt.tick()
@@ -135,21 +149,25 @@ def score(blueprint: Blueprint, brief: Brief, yardstick: Yardstick, course: int,
 
 
 @lru_cache(maxsize=8)
-def meet(brief: Brief, stick: Yardstick, planar: bool, course: int) -> Meet:
+def meet(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, course: int) -> Meet:
     """Open, rolling ground under the crater's air and gravity. Its floor is the island's top, or the bed of the sea."""
-    found = PracticeGround(brief.conditions, TURNS).meet(stick.size, stick.length, planar, brief.element, course)
-    level = brief.conditions.water_level
-    if brief.goal == "swim":
-        if (depth := min(level - LOWEST_WATER, found.conditions.water_level)) < 2 * stick.hip_height + 0.1 * stick.size:
+    found = PracticeGround(config.conditions, TURNS).meet(
+        ancestor_size.size, ancestor_size.length, planar, config.element, course
+    )
+    level = config.conditions.water_level
+    if config.goal == "swim":
+        if (
+            depth := min(level - LOWEST_WATER, found.conditions.water_level)
+        ) < 2 * ancestor_size.hip_height + 0.1 * ancestor_size.size:
             raise InputError(f"With the water at {level:g} m, the crater is too dry to swim in.")
         way = found.course._replace(start=found.course.start._replace(z=depth / 2))
         way = way._replace(waypoints=way.waypoints * (1, 1, 0) + (0, 0, depth / 2))
-        return Meet(found.land, brief.conditions.changed(water_level=depth), way)
-    drowned = level > brief.dry_land and brief.element == "land"
+        return Meet(found.land, config.conditions.changed(water_level=depth), way)
+    drowned = level > config.dry_land and config.element == "land"
     found = found._replace(
-        conditions=brief.conditions.changed(water_level=level - brief.dry_land if drowned else LOWEST_WATER)
+        conditions=config.conditions.changed(water_level=level - config.dry_land if drowned else LOWEST_WATER)
     )
-    return _hill(found, stick.size) if brief.goal == "climb" else found
+    return _hill(found, ancestor_size.size) if config.goal == "climb" else found
 
 
 def _hill(level: Meet, size: float) -> Meet:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import creature_file
@@ -14,7 +14,7 @@ from oe.core import files, strict
 from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.search.evolution.evaluation import REFINEMENTS, Niche
-from oe.search.evolution.goals import Brief
+from oe.search.evolution.goals import EvolutionConfig
 
 ANCESTOR, ELITE = 0, 4  # its number; and how many of the fittest are kept, whatever their niches
 Count = Annotated[int, Meta(ge=0, le=10**12)]
@@ -25,16 +25,16 @@ class Member(Record, frozen=True, kw_only=True):
     number: Count
     parents: Annotated[tuple[Count, ...], Meta(max_length=2)] = ()
     generation: Count = 0
-    heat: Fitness
+    first_score: Fitness = field(name="heat")  # on the first course
     fitness: Fitness
     niche: Niche
     changes: str = ""
 
 
-class Chronicle(Record, frozen=True, kw_only=True):
+class Checkpoint(Record, frozen=True, kw_only=True):
     """Before its ancestor has been judged, it has no members."""
 
-    brief: Brief
+    config: EvolutionConfig = field(name="brief")
     courses: tuple[Count, ...] = ()
     curve: tuple[tuple[Fitness, Fitness], ...] = ()  # For each generation: the best so far, and its own median.
     failures: Count = 0  # Trials that crashed or hung.
@@ -82,14 +82,14 @@ class Chronicle(Record, frozen=True, kw_only=True):
             line.append(by_number[line[-1].parents[0]])
         return line[::-1]
 
-    def pruned(self) -> "Chronicle":
+    def pruned(self) -> "Checkpoint":
         kept = {ANCESTOR, *(member.number for member in (*self.ranked[:ELITE], *self.archive))}
         for member in reversed(self.members):
             kept.update(member.parents if member.number in kept else ())
         return self.changed(members=tuple(member for member in self.members if member.number in kept))
 
 
-FORMAT = Format("run", lambda body: strict.convert(body, Chronicle))
+FORMAT = Format("run", lambda body: strict.convert(body, Checkpoint))
 
 
 class RunFolder:
@@ -99,7 +99,7 @@ class RunFolder:
         self.path, self.best, self._index = path, path / "best.creature", path / "run.json"
         self.creature = lru_cache(maxsize=48)(self._load)
 
-    def begin(self, chronicle: Chronicle) -> None:
+    def begin(self, checkpoint: Checkpoint) -> None:
         try:
             taken = self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir()))
         except OSError as error:
@@ -108,25 +108,25 @@ class RunFolder:
             what = "Resume the run that is there, or choose" if self._index.is_file() else "Choose"
             raise InputError(f"{self.path} already exists, and is never overwritten. {what} another folder.")
         files.make_folder(self.path)
-        FORMAT.save(chronicle, self._index)
+        FORMAT.save(checkpoint, self._index)
 
-    def read(self) -> Chronicle:
+    def read(self) -> Checkpoint:
         return FORMAT.load(self._index)
 
-    def write(self, chronicle: Chronicle, born: dict[int, Blueprint]) -> None:
-        folder, names = files.make_folder(self.path / "creatures"), {str(m.number) for m in chronicle.members}
+    def write(self, checkpoint: Checkpoint, born: dict[int, Blueprint]) -> None:
+        folder, names = files.make_folder(self.path / "creatures"), {str(m.number) for m in checkpoint.members}
         for number in (number for number in born if str(number) in names):
             creature_file.save(born[number], self._file(number))
-        FORMAT.save(chronicle, self._index)
-        if chronicle.champion.number in born:
-            self.crown(chronicle)
+        FORMAT.save(checkpoint, self._index)
+        if checkpoint.champion.number in born:
+            self.save_champion(checkpoint)
         for path in folder.glob(f"*{creature_file.EXTENSION}"):
             if path.stem.isdecimal() and path.stem not in names:
                 with suppress(OSError):
                     path.unlink()
 
-    def crown(self, chronicle: Chronicle) -> None:
-        creature_file.save(self.creature(chronicle.champion.number), self.best)
+    def save_champion(self, checkpoint: Checkpoint) -> None:
+        creature_file.save(self.creature(checkpoint.champion.number), self.best)
 
     def _file(self, number: int) -> Path:
         return self.path / "creatures" / f"{number}{creature_file.EXTENSION}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.coat import Coat, Pattern, marked
+from oe.blueprint.coat import Coat, Pattern, patterned_coat
 from oe.blueprint.edits.coat_edits import hex_colour
 from oe.blueprint.parts import AnyPart, Ear, Eye, Head, Horn, Spine
 from oe.blueprint.parts.skeleton.paths import PathPoint
@@ -19,16 +19,16 @@ PATTERNS: tuple[Pattern, ...] = ("base", "stripes", "spots", "patches")
 P = TypeVar("P", bound=AnyPart)
 
 
-class Sculptor:
-    def __init__(self, chance: np.random.Generator) -> None:
-        self.chance = chance
+class BodyBuilder:
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
         self.parts: list[AnyPart] = []
 
     def between(self, low: float, high: float) -> float:
-        return float(self.chance.uniform(low, high))
+        return float(self.rng.uniform(low, high))
 
     def happens(self, probability: float) -> bool:
-        return bool(self.chance.random() < probability)
+        return bool(self.rng.random() < probability)
 
     def add(self, kind: type[P], parent: int, **values: Any) -> int:
         make: Any = kind
@@ -39,10 +39,10 @@ class Sculptor:
         return Blueprint(name="Unnamed", parts=tuple(self.parts))
 
     def finished(self, scale: Callable[[], float]) -> Blueprint:
-        syllables = "".join(self.chance.choice(SYLLABLES, 2)) + str(self.chance.choice(ENDINGS))
+        syllables = "".join(self.rng.choice(SYLLABLES, 2)) + str(self.rng.choice(ENDINGS))
         return edits.scale(self.so_far().changed(name=syllables.capitalize(), coat=self.coat()), scale())
 
-    def by_ratio(self, low: float, high: float) -> float:
+    def log_uniform(self, low: float, high: float) -> float:
         return math.exp(self.between(math.log(low), math.log(high)))
 
     def body(self, outline: Sequence[tuple[float, float, float]], width: float, **values: Any) -> Spine:
@@ -57,7 +57,7 @@ class Sculptor:
 
     def head(self, neck: float, swell: tuple[float, float] = (1.25, 1.8), ornate: bool = True) -> None:
         girth = neck * self.between(*swell)
-        teeth = int(self.chance.integers(3, 8)) if self.happens(0.35) else 0
+        teeth = int(self.rng.integers(3, 8)) if self.happens(0.35) else 0
         shape = {"length": girth * self.between(0.8, 2.3), "snout": self.between(0.35, 0.75)}
         head = self.add(Head, 1, girth=girth, width=self.between(0.8, 1.15), teeth=teeth, **shape)
         iris = hex_colour(self.between(0, 0.6), 0.75, 0.85)
@@ -77,5 +77,5 @@ class Sculptor:
         back = hex_colour(hue, saturation, self.between(0.5, 0.8))
         belly = hex_colour(self.between(0.08, 0.16), self.between(0.1, 0.3), 0.93)
         marks = hex_colour(hue + self.between(-0.12, 0.12), saturation + 0.1, self.between(0.15, 0.35))
-        pattern = PATTERNS[self.chance.choice(len(PATTERNS), p=(0.1, 0.35, 0.3, 0.25))]
-        return marked(back, belly, pattern, marks, self.between(10, 26))
+        pattern = PATTERNS[self.rng.choice(len(PATTERNS), p=(0.1, 0.35, 0.3, 0.25))]
+        return patterned_coat(back, belly, pattern, marks, self.between(10, 26))

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits.coat_edits import hex_colour, surprise
+from oe.blueprint.edits.coat_edits import hex_colour, random_coat
 from oe.blueprint.parts import Bone, Eye, Joint
 from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.ranges import even_ranges
 from oe.core.arrays import Array
 from oe.geometry.frames import about_z, cross, frame_along, length, vec
-from oe.search.generators.builder import Sculptor
+from oe.search.generators.builder import BodyBuilder
 
 RADII = (0.4, 1.2)  # of the sphere, in metres
 APART, NEARNESS = 0.42, 4.0  # The least gap between a tangle's points, and how strongly a near one is favoured.
@@ -20,10 +20,10 @@ QUADRANTS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 MIDDLE = vec(0, 0, 1)
 
 
-class Scribbler(Sculptor):
+class FreeformBuilder(BodyBuilder):
     def tangle(self) -> Blueprint:
         """Each point is joined to a random one of those before it. The first two are the spine."""
-        points, count = [self.in_sphere() * 0.5], int(self.chance.integers(8, 14))
+        points, count = [self.in_sphere() * 0.5], int(self.rng.integers(8, 14))
         while len(points) < count:
             point = self.in_sphere() * (0.6 if len(points) == 1 else 1)
             points += [point] * (min(math.dist(point, other) for other in points) > APART)
@@ -35,7 +35,7 @@ class Scribbler(Sculptor):
         ends = [(1, 0.0, girth), (1, 1.0, girth)]  # For each point: the part, the place on it, and its girth there.
         for k, point in enumerate(cloud[2:], 2):
             odds = np.linalg.norm(cloud[:k] - point, axis=1) ** -NEARNESS
-            parent, at, thick = ends[near := int(self.chance.choice(k, p=odds / odds.sum()))]
+            parent, at, thick = ends[near := int(self.rng.choice(k, p=odds / odds.sum()))]
             thick = max(thick * self.between(0.6, 0.85), 0.05)
             hinge = even_ranges(self.between(25, 55) * self.happens(0.35), 0, self.between(35, 70))
             joint = self.add(Joint, parent, at=at, ranges=hinge)
@@ -47,9 +47,9 @@ class Scribbler(Sculptor):
 
     def trunk_and_limbs(self) -> Blueprint:
         """The left limbs are mirror images more often than not, which gives it a chance of walking straight."""
-        count, girth = int(self.chance.integers(3, 6)), self.between(0.16, 0.24)
-        places = np.linspace(-1, 1, count) * self.between(0.3, 0.45) + self.chance.uniform(-0.04, 0.04, count)
-        trunk = np.column_stack([0 * places, places, self.chance.uniform(-0.08, 0.1, count)]) + MIDDLE
+        count, girth = int(self.rng.integers(3, 6)), self.between(0.16, 0.24)
+        places = np.linspace(-1, 1, count) * self.between(0.3, 0.45) + self.rng.uniform(-0.04, 0.04, count)
+        trunk = np.column_stack([0 * places, places, self.rng.uniform(-0.08, 0.1, count)]) + MIDDLE
         self.body(
             [(y, z, girth * self.between(0.7, 1.1 if y < places[-1] else 0.8)) for _, y, z in trunk],
             1.0,
@@ -71,8 +71,8 @@ class Scribbler(Sculptor):
     def limb_points(self, trunk: Array, ahead: int, floor: float) -> tuple[Array, int]:
         """From the trunk point that is nearest to its first, all within one quadrant on the right."""
         while True:
-            count, bearing = int(self.chance.integers(2, 4)), self.between(0.45, 1.0)
-            turns = bearing + self.chance.uniform(-0.15, 0.15, count)
+            count, bearing = int(self.rng.integers(2, 4)), self.between(0.45, 1.0)
+            turns = bearing + self.rng.uniform(-0.15, 0.15, count)
             out = np.linspace(self.between(0.5, 0.62), math.sqrt(1 - floor**2) * self.between(0.9, 1), count)
             heights = np.linspace(self.between(-0.1, 0.3), -floor, count)
             points = np.column_stack([out * np.cos(turns), ahead * out * np.sin(turns), heights]) + MIDDLE
@@ -81,8 +81,8 @@ class Scribbler(Sculptor):
                 return np.vstack([trunk[near], points]), near
 
     def in_sphere(self) -> Array:
-        way = self.chance.normal(size=3)
-        point: Array = way / length(way) * self.chance.random() ** (1 / 3)
+        way = self.rng.normal(size=3)
+        point: Array = way / length(way) * self.rng.random() ** (1 / 3)
         return point
 
     def bone(self, joint: int, start: Array, end: Array, girth: float, hinge: Array, sides: str) -> int:
@@ -93,9 +93,9 @@ class Scribbler(Sculptor):
         return number
 
     def fleshed(self) -> Blueprint:
-        meshes, seed = "one for all" if self.happens(0.4) else "one for each", int(self.chance.integers(1000))
+        meshes, seed = "one for all" if self.happens(0.4) else "one for each", int(self.rng.integers(1000))
         flesh = Flesh().changed(roughness=self.between(0.45, 0.95), seed=seed, meshes=meshes)
         self.parts = [
             part.changed(flesh=flesh) if part.id == 1 or isinstance(part, Bone) else part for part in self.parts
         ]
-        return self.finished(lambda: self.by_ratio(*RADII)).changed(coat=surprise(seed))
+        return self.finished(lambda: self.log_uniform(*RADII)).changed(coat=random_coat(seed))

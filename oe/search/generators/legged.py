@@ -14,24 +14,24 @@ from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.core.arrays import Array
 from oe.geometry.frames import cross, frame_along, length, unit, vec
-from oe.search.generators.builder import Sculptor
+from oe.search.generators.builder import BodyBuilder
 
 HIP_HEIGHTS = (0.3, 1.4)  # metres
 REAR_HIP, FRONT_HIP = 2, 4  # The spine's points that the hips lie between.
 
 
-class Legged(Sculptor):
+class LeggedBuilder(BodyBuilder):
     """Builds a body with hips about 1 m high, to be scaled at the end."""
 
-    def __init__(self, chance: np.random.Generator, plan: str) -> None:
-        super().__init__(chance)
-        self.pairs = {"biped": 1, "quadruped": 2, "many-legged": int(chance.integers(3, 5))}[plan]
+    def __init__(self, rng: np.random.Generator, plan: str) -> None:
+        super().__init__(rng)
+        self.pairs = {"biped": 1, "quadruped": 2, "many-legged": int(rng.integers(3, 5))}[plan]
         self.sprawled = self.happens({1: 0.15, 2: 0.35}.get(self.pairs, 0.55))
-        self.segments = int(chance.integers(2, 4))
+        self.segments = int(rng.integers(2, 4))
         self.footed = self.happens({1: 0.8, 2: 0.75}.get(self.pairs, 0.3))
         self.girth = self.between(0.17, 0.3) * (1.25 if self.sprawled else 1)
 
-    def sculpt(self) -> Blueprint:
+    def build(self) -> Blueprint:
         spine = self.spine()
         self.head(spine.points[-1].girth)
         if self.happens(0.3):
@@ -47,7 +47,7 @@ class Legged(Sculptor):
             places = list(np.linspace(FRONT_HIP, REAR_HIP, self.pairs) / spans)
         for at, frontness in zip(places, np.linspace(1, -1, self.pairs) * (self.pairs > 1), strict=True):
             self.leg(at, frontness)
-        return self.finished(lambda: self.by_ratio(*HIP_HEIGHTS))
+        return self.finished(lambda: self.log_uniform(*HIP_HEIGHTS))
 
     def spine(self) -> Spine:
         girth = self.girth
@@ -69,7 +69,7 @@ class Legged(Sculptor):
             (half + neck_way[0], 1 + rise + neck_way[1], chest * self.between(0.36, 0.48)),
         )
         width = self.between(1.0, 1.3) if self.sprawled else self.between(0.75, 1.05)
-        return self.body(outline, width, bones=int(self.chance.integers(26, 40)), tail=0.25)
+        return self.body(outline, width, bones=int(self.rng.integers(26, 40)), tail=0.25)
 
     def crest(self) -> None:
         size, tint = self.girth * self.between(0.5, 1.0), hex_colour(self.between(0, 1), 0.6, 0.85)
@@ -106,7 +106,7 @@ class Legged(Sculptor):
             self.parts[-1] = bone.turned(frame_along(chord, cross(chord, hinge)))
         if self.footed:
             reach = foot_girth * (self.between(2.8, 4.5) if self.pairs == 1 else self.between(1.8, 3))
-            toes = {"toes": int(self.chance.integers(2, 5)), "claws": self.between(0, 1.6), "heading": 0.4 * out}
+            toes = {"toes": int(self.rng.integers(2, 5)), "claws": self.between(0, 1.6), "heading": 0.4 * out}
             self.add(Foot, parent, length=reach, girth=foot_girth, ranges=even_ranges(40, 40, 70), **toes)
 
     def bent_leg(self, hip: Array, tip: Array, frontness: float) -> tuple[Array, Array]:

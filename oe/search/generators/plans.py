@@ -7,12 +7,12 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.physiology.fit import fit_stock_organs
-from oe.search.generators.freeform import Scribbler
-from oe.search.generators.legged import Legged
-from oe.search.generators.legless import Legless
-from oe.search.generators.plants import Gardener
-from oe.search.generators.themes import Stylist
-from oe.search.generators.winged import Winged
+from oe.search.generators.freeform import FreeformBuilder
+from oe.search.generators.legged import LeggedBuilder
+from oe.search.generators.legless import LeglessBuilder
+from oe.search.generators.plants import PlantBuilder
+from oe.search.generators.themes import ThemeApplier
+from oe.search.generators.winged import WingedBuilder
 
 Plan = Literal["biped", "quadruped", "many-legged", "crawler", "swimmer", "flyer", "plant", "tangle", "trunk-and-limbs"]
 ALL_PLANS: tuple[Plan, ...] = get_args(Plan)
@@ -26,20 +26,20 @@ def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
     plan = plan or PLANS[int(np.random.default_rng(seed).integers(len(PLANS)))]
     if plan not in ALL_PLANS:
         raise InputError(f"'{plan}' is not a plan. The plans are: {', '.join(ALL_PLANS)}.")
-    chance = np.random.default_rng([seed, ALL_PLANS.index(plan)])
+    rng = np.random.default_rng([seed, ALL_PLANS.index(plan)])
     match plan:
         case "plant":
-            return Gardener(chance).sculpt(seed)
+            return PlantBuilder(rng).build(seed)
         case "tangle":
-            return fit_stock_organs(Scribbler(chance).tangle())
+            return fit_stock_organs(FreeformBuilder(rng).tangle())
         case "trunk-and-limbs":
-            return fit_stock_organs(Scribbler(chance).trunk_and_limbs())
+            return fit_stock_organs(FreeformBuilder(rng).trunk_and_limbs())
         case "flyer":
-            body = Winged(chance).sculpt()
+            body = WingedBuilder(rng).build()
         case "crawler":
-            body = Legless(chance).crawler()
+            body = LeglessBuilder(rng).crawler()
         case "swimmer":
-            body = Legless(chance).swimmer()
+            body = LeglessBuilder(rng).swimmer()
         case _:
-            body = Legged(chance, plan).sculpt()
-    return Stylist(chance, body, plan).dressed()
+            body = LeggedBuilder(rng, plan).build()
+    return ThemeApplier(rng, body, plan).apply()

@@ -11,14 +11,14 @@ from oe.blueprint.parts import Blossom, Bough, Foliage, Fungus, Ground, Stem
 from oe.blueprint.parts.foliage import Bloom, Leaf
 from oe.blueprint.parts.plants import LAST_CODE
 from oe.mods.catalogue import load_catalogue
-from oe.search.generators.builder import SYLLABLES, Sculptor
+from oe.search.generators.builder import SYLLABLES, BodyBuilder
 
 BARKS = ("#7a5c42", "#5c4838", "#8c7c6c", "#9c6840", "#d8d4c8", "#4c4444")
 LAYOUTS = ("alternate", "opposite", "whorled", "clumped")
 
 
-class Gardener(Sculptor):
-    def sculpt(self, seed: int) -> Blueprint:
+class PlantBuilder(BodyBuilder):
+    def build(self, seed: int) -> Blueprint:
         """Neighbouring numbers give different habits."""
         habits: list[tuple[str, Callable[[], float]]] = [
             ("wood", self._broadleaf),
@@ -45,13 +45,13 @@ class Gardener(Sculptor):
             "spread": height * self.between(0.35, 0.6),
         }
         self.parts[0] = self.parts[0].changed(**roots, threads="mycelium" if fungal else "roots", code=self._code())
-        return self.so_far().changed(name=("".join(self.chance.choice(SYLLABLES, 2)) + ending).capitalize())
+        return self.so_far().changed(name=("".join(self.rng.choice(SYLLABLES, 2)) + ending).capitalize())
 
     def _one_of(self, *options: Any) -> Any:
-        return options[int(self.chance.integers(len(options)))]
+        return options[int(self.rng.integers(len(options)))]
 
     def _count(self, low: int, high: int) -> int:
-        return int(self.chance.integers(low, high + 1))
+        return int(self.rng.integers(low, high + 1))
 
     def _code(self) -> int:
         return self._count(0, LAST_CODE)

@@ -9,7 +9,7 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import shaded
 from oe.blueprint.edits import placing
-from oe.blueprint.edits.coat_edits import hex_colour, surprise
+from oe.blueprint.edits.coat_edits import hex_colour, random_coat
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Detail, Ear, Eye, Fin, Foot, Head, Horn, Link, Wing
 from oe.blueprint.parts.detail import Form
@@ -17,7 +17,7 @@ from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import add_organ, fit_stock_organs, plumb, stock_organ
-from oe.search.mutation.swaps import retiered, shelled
+from oe.search.mutation.swaps import as_segment, with_tier_of
 
 T = TypeVar("T")
 
@@ -125,17 +125,17 @@ SIZES = {"back-fin": 2.6, "beak": 0.85, "cap": 2.0, "daisy": 2.0, "eye-stalk": 0
 BY_WING = {"feathers": "songbird", "skin": "bat", "film": "gnat"}
 
 
-class Stylist:
-    def __init__(self, chance: np.random.Generator, blueprint: Blueprint, plan: str) -> None:
-        self._chance, self._blueprint = chance, blueprint
+class ThemeApplier:
+    def __init__(self, rng: np.random.Generator, blueprint: Blueprint, plan: str) -> None:
+        self._rng, self._blueprint = rng, blueprint
         wings = [BY_WING[wing.covering] for wing in self._all(Wing)]
         self._theme = THEMES[wings[0] if wings else self._pick(SUITED[plan])]
-        self._hue, self._drags_tail = float(chance.random()), plan == "crawler"
+        self._hue, self._drags_tail = float(rng.random()), plan == "crawler"
 
-    def dressed(self) -> Blueprint:
+    def apply(self) -> Blueprint:
         theme, catalogue = self._theme, load_catalogue()
-        coat = catalogue.coats.get(self._pick(theme.coats).replace("_", " ")) or surprise(
-            int(self._chance.integers(10**6))
+        coat = catalogue.coats.get(self._pick(theme.coats).replace("_", " ")) or random_coat(
+            int(self._rng.integers(10**6))
         )
         self._blueprint = edits.set_pelt(self._blueprint.changed(coat=coat), grows=self._pick(theme.pelt), length=0.28)
         self._fit_head(self._pick(theme.head))
@@ -164,11 +164,11 @@ class Stylist:
     def _fit_feet(self, item: str) -> None:
         bones = self._all(Bone)
         if item == "fractal":
-            flesh = Flesh(meshes="one for each", roughness=0.8, seed=int(self._chance.integers(1000)))
+            flesh = Flesh(meshes="one for each", roughness=0.8, seed=int(self._rng.integers(1000)))
             self._change([bone.changed(flesh=flesh) for bone in bones])
         elif item == "segments":
-            form = int(self._chance.choice((1, 2, 3, 7, 9, 13, 14, 15)))
-            self._change([shelled(bone, form) for bone in bones])
+            form = int(self._rng.choice((1, 2, 3, 7, 9, 13, 14, 15)))
+            self._change([as_segment(bone, form) for bone in bones])
         elif item and len(feet := [foot for foot in self._all(Foot) if foot.use != "hand"]) > 1:
             for foot in feet:
                 self._blueprint = edits.delete(self._blueprint, foot.id)
@@ -209,7 +209,7 @@ class Stylist:
             return blueprint
         organ = stock_organ(name)
         same = [part for part in blueprint.parts if type(part) is type(organ) and name != "gas-vent"]
-        return plumb(edits.replace(blueprint, retiered(same[0], organ)) if same else add_organ(blueprint, organ)[0])
+        return plumb(edits.replace(blueprint, with_tier_of(same[0], organ)) if same else add_organ(blueprint, organ)[0])
 
     def _accent(self) -> str:
         return hex_colour(self._hue, 0.6, 0.88)
@@ -221,4 +221,4 @@ class Stylist:
         self._blueprint = edits.replace(self._blueprint, *parts)
 
     def _pick(self, choices: str) -> str:
-        return str(self._chance.choice(choices.split())).strip("-")
+        return str(self._rng.choice(choices.split())).strip("-")

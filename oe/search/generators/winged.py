@@ -9,15 +9,15 @@ from oe.blueprint.ranges import Ranges, even_ranges
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.geometry.frames import vec
-from oe.search.generators.builder import Sculptor
+from oe.search.generators.builder import BodyBuilder
 
 MASSES = {"feathers": (0.015, 4.0), "skin": (0.01, 1.5), "film": (3e-5, 2e-3)}  # kg
 DENSITY = 850.0  # kg/m3
 
 
-class Winged(Sculptor):
-    def sculpt(self) -> Blueprint:
-        covering = str(self.chance.choice(list(MASSES), p=(0.55, 0.27, 0.18)))
+class WingedBuilder(BodyBuilder):
+    def build(self) -> Blueprint:
+        covering = str(self.rng.choice(list(MASSES), p=(0.55, 0.27, 0.18)))
         girth, neck = self.between(0.17, 0.25), self.between(0.05, 0.3)
         outline = (
             (-0.5, 0.6, girth * self.between(0.2, 0.4)),
@@ -36,7 +36,7 @@ class Winged(Sculptor):
         body, rail = grow(self.so_far())[BODIES][0], lay_out(self.so_far()).rails[1]
         pairs = 2 if self.happens(0.4 if covering == "film" else 0.08) else 1
         # Birds' wing areas run near 0.16 times their mass to the power 2/3, and insects' near a third of that.
-        area = body["mass"] ** (2 / 3) * self.by_ratio(0.12, 0.24) * (0.4 if covering == "film" else 1) / pairs
+        area = body["mass"] ** (2 / 3) * self.log_uniform(0.12, 0.24) * (0.4 if covering == "film" else 1) / pairs
         span = math.sqrt(area * self.between(5, 8.5)) / 2 * pairs**0.25
         chord = area / (2 * span) / (0.6 if covering == "film" else 0.75)
         shape = {"length": span, "chord": chord, "point": self.between(0, 0.8), "sweep": self.between(0, 0.1)}
@@ -46,7 +46,7 @@ class Winged(Sculptor):
             self.add(Wing, 1, at=at, offset_x=0.7, offset_z=0.5, girth=girth * self.between(0.2, 0.3), **shape, **look)
         if self.happens(0.8):
             self.legs(rail.locate(body["centre"])[0], girth)
-        mass = self.by_ratio(*MASSES[covering])
+        mass = self.log_uniform(*MASSES[covering])
         return self.finished(lambda: (mass / grow(self.so_far())[BODIES]["mass"][0]) ** (1 / 3))
 
     def legs(self, at: float, girth: float) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint.blueprint import MAX_NAME, Blueprint, body_alone
+from oe.blueprint.blueprint import MAX_NAME, Blueprint, without_identity
 from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import way_of_moving
 from oe.blueprint.sketch import Role
@@ -25,7 +25,7 @@ from oe.search.training import parameters as searches
 from oe.tasks.episodes import body_of
 
 Mutation = Callable[[Mutator], str]
-ODDS: dict[Mutation, float] = {
+MUTATION_WEIGHTS: dict[Mutation, float] = {
     reshaping.stretch_limbs: 3,
     reshaping.move_limb: 1,
     reshaping.reshape_part: 2.5,
@@ -55,16 +55,18 @@ class Offspring(NamedTuple):
 
 
 def breed(
-    parents: Sequence[Blueprint], seed: Sequence[int], element: Element = "land", boldness: float = 1.0
+    parents: Sequence[Blueprint], seed: Sequence[int], element: Element = "land", mutation_rate: float = 1.0
 ) -> Offspring:
-    """The same parents and seed give the same offspring. `boldness` is about how many times its body mutates."""
-    chance, parent = np.random.default_rng(seed), parents[0]
-    before, odds = body_of(without_skills(parent)), np.array(list(ODDS.values()))
+    """The same parents and seed give the same offspring. `mutation_rate` is about how many times its body mutates."""
+    rng, parent = np.random.default_rng(seed), parents[0]
+    before, odds = body_of(without_skills(parent)), np.array(list(MUTATION_WEIGHTS.values()))
     for _ in range(TRIES):
-        mutator = Mutator(parent, chance, element)
-        drawn = chance.choice(len(odds), max(chance.poisson(boldness), int(boldness >= 2)), p=odds / odds.sum())
+        mutator = Mutator(parent, rng, element)
+        drawn = rng.choice(len(odds), max(rng.poisson(mutation_rate), int(mutation_rate >= 2)), p=odds / odds.sum())
         mutations: list[Mutation] = [partial(_cross, donor=donor) for donor in parents[1:2]]
-        mutations += [list(ODDS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(RECOLOURING * boldness)
+        mutations += [list(MUTATION_WEIGHTS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(
+            RECOLOURING * mutation_rate
+        )
         changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]
         try:
             world = body_of(without_skills(child := _keyed(mutator.blueprint, parent, mutator)))
@@ -86,7 +88,7 @@ def numbered(blueprint: Blueprint, family: str, number: int) -> Blueprint:
 
 def without_skills(blueprint: Blueprint) -> Blueprint:
     """All that its rig depends on, so that one rig serves while only its skills change."""
-    return body_alone(blueprint).changed(movement=blueprint.movement.changed(skills=()))
+    return without_identity(blueprint).changed(movement=blueprint.movement.changed(skills=()))
 
 
 def is_viable(world: World, parent: World) -> bool:
@@ -139,7 +141,7 @@ def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
             like = m.pick(keyed)
             child, number = movement_edits.add_actuator(child, joint, usual_spring(world, row), cycle=like.cycle)
             child = movement_edits.paste_keys(child, number, "keys", like, "keys")
-            child = movement_edits.shift_phase(child, number, "keys", like.cycle * m.chance.random())
+            child = movement_edits.shift_phase(child, number, "keys", like.cycle * m.rng.random())
     return child
 
 
@@ -154,8 +156,8 @@ def _retune(m: Mutator, world: World, element: Element) -> str:
         way = way_of_moving(element, legged)
         search, size = searches.dial_search(m.blueprint, world, way, m.happens(0.8), leaping=True), 1.0
         name = {"land": "gait", "water": "stroke", "air": "wingbeat"}[element]
-    step = m.chance.normal(size=len(search.start)) * size * (m.chance.random(len(search.start)) < 0.35)
+    step = m.rng.normal(size=len(search.start)) * size * (m.rng.random(len(search.start)) < 0.35)
     if search.hints and m.happens(HINTING):
-        step = 0.5 * step + m.chance.uniform(0.2, 0.8) * (m.pick(search.hints) - search.start)
+        step = 0.5 * step + m.rng.uniform(0.2, 0.8) * (m.pick(search.hints) - search.start)
     m.blueprint = m.blueprint.changed(movement=search.decode(search.start + step))
     return f"a new {name}"

@@ -22,21 +22,21 @@ class Mutator:
     One that does not suit the body raises InputError, and another is tried.
     """
 
-    def __init__(self, blueprint: Blueprint, chance: np.random.Generator, element: str = "") -> None:
+    def __init__(self, blueprint: Blueprint, rng: np.random.Generator, element: str = "") -> None:
         """Limbs that suit `element` are the likelier to be added."""
-        self.blueprint, self.chance, self.element = blueprint, chance, element
+        self.blueprint, self.rng, self.element = blueprint, rng, element
 
     def pick(self, choices: Sequence[T]) -> T:
         if not choices:
             raise InputError("There is nothing of that kind to change.")
-        return choices[int(self.chance.integers(len(choices)))]
+        return choices[int(self.rng.integers(len(choices)))]
 
     def happens(self, probability: float) -> bool:
-        return bool(self.chance.random() < probability)
+        return bool(self.rng.random() < probability)
 
     def step(self, size: float) -> float:
         """Either way, and never too little to see."""
-        return float(self.chance.choice((-1, 1)) * self.chance.uniform(0.4, 1.6) * size)
+        return float(self.rng.choice((-1, 1)) * self.rng.uniform(0.4, 1.6) * size)
 
     def factor(self, size: float) -> float:
         return math.exp(self.step(size))

@@ -17,7 +17,7 @@ from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import add_organ, plumb, stock_organ
 from oe.search.mutation.mutator import Mutator
-from oe.search.mutation.swaps import retiered
+from oe.search.mutation.swaps import with_tier_of
 
 SHAPED = (Bone, Chain, Fin, Wing, Solid, Head, Block, Horn)
 UNSHAPED = {*parameters(Seated), "muscle", "motor", "mass", "x", "y", "z"}
@@ -65,7 +65,7 @@ def reshape_part(m: Mutator) -> str:
 
 
 def _stretch_of(m: Mutator) -> tuple[Spine, float, str]:
-    spine, at = m.pick(m.free(Spine)), float(m.chance.random())
+    spine, at = m.pick(m.free(Spine)), float(m.rng.random())
     return spine, at, "tail" if at < 0.3 else "body" if at < 0.75 else "neck"
 
 
@@ -138,7 +138,7 @@ def change_organ(m: Mutator) -> str:
         return f"a {_more(factor, 'larger', 'smaller')} {organ.tier.name.lower()}"
     stock = (item.pieces[0] for item in load_catalogue().items.values())
     new = m.pick([other for other in stock if isinstance(other, Organ) and type(other) is type(organ)])
-    m.change(retiered(organ, new))
+    m.change(with_tier_of(organ, new))
     return f"a new {new.tier.name.lower()}"
 
 
@@ -165,7 +165,7 @@ def change_coat(m: Mutator) -> str:
         m.blueprint = edits.set_pelt(m.blueprint, grows=(grows := m.pick(("nothing", "fur", "feathers"))), length=0.3)
         return grows.replace("nothing", "bare skin")
     pattern, top = m.pick(coat_edits.BOLD), layers[-1]
-    fresh = coat_edits.new_layer(pattern, layers[0].colour).changed(seed=m.chance.integers(1000))
+    fresh = coat_edits.new_layer(pattern, layers[0].colour).changed(seed=m.rng.integers(1000))
     kept = layers[:-1] if top.pattern in coat_edits.BOLD and len(layers) > 1 else layers
     m.blueprint = coat_edits.with_layers(m.blueprint, [*kept, fresh.changed(scale=fresh.scale * m.factor(0.3))])
     return f"new {pattern}"

@@ -13,7 +13,7 @@ from oe.geometry.frames import about_x, vec
 from oe.geometry.shells import FORMS
 from oe.mods.catalogue import load_catalogue
 from oe.search.mutation.mutator import Mutator, limb_name, limbs_of
-from oe.search.mutation.swaps import shelled, unshelled
+from oe.search.mutation.swaps import as_bone, as_segment
 
 FLANK, BACK, TIP = (1.0, 0.0, -0.2), (0.0, 0.0, 1.0), (0.0, 0.0, 0.0)
 # By element: the catalogue's limbs that may sprout, and where on the body's section each does.
@@ -55,7 +55,7 @@ def _modded(roots: tuple[type, ...]) -> list[tuple[str, tuple[float, float, floa
 
 def _roomy_place(m: Mutator) -> float:
     taken = [getattr(limb[0], "at", 0.5) for limb in m.limbs(locked_too=True)]
-    places: list[float] = m.chance.uniform(0.28, 0.78, 3).tolist()
+    places: list[float] = m.rng.uniform(0.28, 0.78, 3).tolist()
     return max(places, key=lambda at: min((abs(at - other) for other in taken), default=0))
 
 
@@ -125,9 +125,9 @@ def remove_segment(m: Mutator) -> str:
 
 
 def swap_segments(m: Mutator) -> str:
-    limb, form = m.pick(m.limbs()), int(m.chance.integers(FORMS // 2))
+    limb, form = m.pick(m.limbs()), int(m.rng.integers(FORMS // 2))
     shells = [part for part in limb if isinstance(part, Segment)]
-    m.change(*map(unshelled, shells) if shells else (shelled(p, form) for p in limb[:7] if isinstance(p, Bone)))
+    m.change(*map(as_bone, shells) if shells else (as_segment(p, form) for p in limb[:7] if isinstance(p, Bone)))
     return f"{'soft' if shells else 'shelled'} {m.name_of(limb)}"
 
 
@@ -137,9 +137,9 @@ def change_ornament(m: Mutator) -> str:
         return f"lost its {lost.form}"
     name, offset = m.pick([(f"base:{name}", BACK) for name in ORNAMENTS] + _modded((Detail, Horn)))
     item, root = load_catalogue().items[name], m.blueprint.spine.id
-    point = lay_out(m.blueprint).rails[root].site(m.chance.uniform(0.5, 0.8) * any(offset), vec(*offset)).position
+    point = lay_out(m.blueprint).rails[root].site(m.rng.uniform(0.5, 0.8) * any(offset), vec(*offset)).position
     m.blueprint, new = placing.attach(m.blueprint, item.pieces, root, point)
-    m.change(m.blueprint.part(new).changed(symmetry="repeated", count=m.chance.integers(1, 7), spacing=-0.06))
+    m.change(m.blueprint.part(new).changed(symmetry="repeated", count=m.rng.integers(1, 7), spacing=-0.06))
     return f"new {item.name.lower()}"
 
 

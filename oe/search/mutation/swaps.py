@@ -7,15 +7,15 @@ from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.skeleton.bone import Limb
 
 
-def shelled(bone: Bone, form: int) -> Segment:
+def as_segment(bone: Bone, form: int) -> Segment:
     return Segment(**_fields(bone, Limb), form=form, coated=True).changed(girth=bone.girth * (1.1 + bone.taper) / 2)
 
 
-def unshelled(segment: Segment) -> Bone:
+def as_bone(segment: Segment) -> Bone:
     return Bone(**_fields(segment, Limb)).changed(origin=None)
 
 
-def retiered(old: AnyPart, new: AnyOrgan) -> AnyOrgan:
+def with_tier_of(old: AnyPart, new: AnyOrgan) -> AnyOrgan:
     return new.changed(**_fields(old, Seated) | {"origin": new.origin})
 
 

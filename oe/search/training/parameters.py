@@ -46,7 +46,7 @@ GENTLE_HINT = {"rate": -2.0, "swing": -4.0}  # For a crawler that hauls itself o
 Controller = Literal["automatic", "keys", "network"]
 
 
-class Search(NamedTuple):
+class SearchSpace(NamedTuple):
     """One step of each number is about 1."""
 
     decode: Callable[[Array], Movement]
@@ -60,12 +60,12 @@ def usual_controller(blueprint: Blueprint) -> Controller:
     return "network" if movement.wires else "keys" if any(a.keys for a in movement.actuators) else "automatic"
 
 
-def beat(world: World) -> float:
+def time_scale(world: World) -> float:
     """The time that sets a body's rhythms, in seconds."""
     return math.sqrt(world[MOVERS]["hip_height"][0] / EARTH_GRAVITY)
 
 
-def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> Search:
+def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> SearchSpace:
     known = next((skill for skill in blueprint.movement.skills if skill.way == way), None)
     held = {name: value * retained(world, known) for name, value in known.dials} if known else {}
     unused = ("walking" if sprinting else "sprinting", *("leap",) * (not leaping))
@@ -82,16 +82,16 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
 
     quicker = np.eye(len(names))[0]
     if way == "walk" and not sprinting:
-        return Search(decode, start, [start + [hint.get(name, 0.0) for name in names] for hint in STEADY_HINTS])
+        return SearchSpace(decode, start, [start + [hint.get(name, 0.0) for name in names] for hint in STEADY_HINTS])
     if way != "walk":
         gentler = [start + [GENTLE_HINT.get(name, 0.0) for name in names]] * (way == "crawl")
-        return Search(decode, start, [start + quicker * steps for steps in (-1, 1, 2)][len(gentler) :] + gentler)
+        return SearchSpace(decode, start, [start + quicker * steps for steps in (-1, 1, 2)][len(gentler) :] + gentler)
     hint = np.array([(BIPED_HINT if len(world[LEGS]) == 2 else MANY_LEGGED_HINT).get(name, 0.0) for name in names])
     hint[np.isin(names, "leap")] = held.get("leap", 0.0)
-    return Search(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])
+    return SearchSpace(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])
 
 
-def with_care(search: Search, way: Way) -> Search:
+def with_gentle_turns(search: SearchSpace, way: Way) -> SearchSpace:
     """With each hint also tried with gentler turns, since a body that oversteers weaves until it falls."""
     names = [name for name in DIALS[way] if not name.startswith(("sprinting", "leap"))]
     gentler = GENTLE_TURNS * np.isin(names, "cornering")
@@ -106,12 +106,12 @@ def with_actuators(blueprint: Blueprint, world: World) -> Blueprint:
         return blueprint
     joints = joint_axes(world)
     for row in sorted(np.argsort(-world[AXES]["need"], kind="stable")[:MOST_NEW].tolist()):
-        values = {"cycle": 7 * beat(world), "smooth": True}
+        values = {"cycle": 7 * time_scale(world), "smooth": True}
         blueprint, _ = movement_edits.add_actuator(blueprint, joints[row], usual_spring(world, row), **values)
     return blueprint
 
 
-def key_search(blueprint: Blueprint, world: World) -> Search:
+def key_search(blueprint: Blueprint, world: World) -> SearchSpace:
     """The cycle's length; for each actuator its phase, swing and middle; and each key's angle if they are few."""
     movement = blueprint.movement
     rows = {a.id: row for a in movement.actuators if (row := axis_row(world, a.joint)) != NO_ROW}
@@ -136,7 +136,7 @@ def key_search(blueprint: Blueprint, world: World) -> Search:
             actuators=tuple(new.get(a.id, a).stretched(a.cycle * factor) for a in movement.actuators)
         )
 
-    return Search(decode, np.zeros(1 + sum(counts)), [], rugged=not keyed)
+    return SearchSpace(decode, np.zeros(1 + sum(counts)), [], rugged=not keyed)
 
 
 def full_wiring(world: World, movement: Movement) -> list[tuple[str, str]]:
@@ -148,9 +148,9 @@ def full_wiring(world: World, movement: Movement) -> list[tuple[str, str]]:
     return sorted(pairs, key=lambda pair: pair[0].startswith("sensor") and pair[1].startswith("actuator"))[:MOST_WIRES]
 
 
-def wire_search(blueprint: Blueprint, world: World) -> Search:
+def wire_search(blueprint: Blueprint, world: World) -> SearchSpace:
     """Each wire's weight, and a factor on the delays of all that leave one node."""
-    movement, usual = blueprint.movement, beat(world)
+    movement, usual = blueprint.movement, time_scale(world)
     if not len(world[SENSORS]) and not movement.hidden:
         raise InputError(f"{blueprint.name} has no sensors and no hidden nodes, so it has no network to train.")
     wires = movement.wires or tuple(
@@ -168,4 +168,4 @@ def wire_search(blueprint: Blueprint, world: World) -> Search:
         return movement.changed(wires=tuple(varied))
 
     start = np.array([wire.weight / WEIGHT_STEP for wire in wires] + [0.0] * len(sources))
-    return Search(decode, start, [], rugged=not movement.wires)
+    return SearchSpace(decode, start, [], rugged=not movement.wires)

@@ -22,9 +22,9 @@ from oe.search.workers import Workers
 from oe.tasks.episodes import Heat, Layout, Mark, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround, Venue
 
-Goal = Literal["speed", "economy", "agility", "steadiness"]
-UNITS: dict[Goal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
-TRIAL, EXAM = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
+TrainingGoal = Literal["speed", "economy", "agility", "steadiness"]
+UNITS: dict[TrainingGoal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
+EPISODE_LENGTH, VALIDATION_LENGTH = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
 FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
 RANDOM_ROUNDS, RANDOM_TRIALS, SHORTLIST = 4, 32, 6
 FEW_ROUNDS = 6  # After so few, refining a walk or a crawl has mostly added noise to the hint that it began from.
@@ -33,24 +33,26 @@ SHOVING, FAIR_PACE = 0.5, 0.13  # For steadiness: the hardest shove in sqrt(g h)
 MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at the pace that it was not trained at.
 
 
-class Lesson(Record, frozen=True, kw_only=True):
+class TrainingConfig(Record, frozen=True, kw_only=True):
     element: Element = "land"
     controller: Annotated[Controller, option("Train", "Its automatic movement, its keys, or its network.")] = (
         "automatic"
     )
-    goal: Annotated[Goal, option("For", "A sprint, distance on its food, a slalom, or keeping its feet.")] = "speed"
+    goal: Annotated[TrainingGoal, option("For", "A sprint, distance on its food, a slalom, or keeping its feet.")] = (
+        "speed"
+    )
     budget: Annotated[float, number("Time", "s", 1, 7200, "How long it trains, with its exam.")] = 30.0
     seed: Annotated[int, number("Seed", "", 0, 999_999, "Another seed gives other trials.")] = 0
     rounds: int | None = None  # In place of the budget, which depends on the machine.
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     seconds: float
     best: float  # of a round, in the goal's unit
     mean: float
 
 
-class Verdict(NamedTuple):
+class TrainingResult(NamedTuple):
     movement: Movement  # The new one if it won, and otherwise the one that it had.
     won: bool
     before: float  # in the exam, in the goal's unit
@@ -60,7 +62,7 @@ class Verdict(NamedTuple):
     trials: int
     rounds: int
 
-    def sentence(self, goal: Goal) -> str:
+    def sentence(self, goal: TrainingGoal) -> str:
         change = f"{self.before:.3g} to {self.after:.3g} {UNITS[goal]}"
         falls = f"from {change}, and its falls from {self.falls_before} to {self.falls_after}"
         if self.won:
@@ -71,45 +73,49 @@ class Verdict(NamedTuple):
 class Training:
     """`run` does the work. Other threads may read `curve`, `leader`, `share` and `doing`, and call `stop`."""
 
-    def __init__(self, blueprint: Blueprint, lesson: Lesson, venue: Venue, workers: Workers) -> None:
-        self.lesson, self._workers, self._incumbent = lesson, workers, blueprint.movement
-        world, automatic = body_of(blueprint), lesson.controller == "automatic"
+    def __init__(self, blueprint: Blueprint, config: TrainingConfig, venue: Venue, workers: Workers) -> None:
+        self.config, self._workers, self._incumbent = config, workers, blueprint.movement
+        world, automatic = body_of(blueprint), config.controller == "automatic"
         mover = world[MOVERS][0]
         self.winged = bool(mover["winged"])
-        if lesson.element == "air" and not self.winged:
+        if config.element == "air" and not self.winged:
             raise InputError(f"{blueprint.name} has no wings that can beat, so it cannot learn to fly.")
         self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
-        self._effort, self._venue = float(lesson.goal == "speed"), venue
-        self._layout: Layout = "slalom" if lesson.goal == "agility" else "course" if automatic else "straight"
-        self._way = way_of_moving(lesson.element, legged=bool(mover["leg_count"]))
+        self._effort, self._venue = float(config.goal == "speed"), venue
+        self._layout: Layout = "slalom" if config.goal == "agility" else "course" if automatic else "straight"
+        self._way = way_of_moving(config.element, legged=bool(mover["leg_count"]))
         if automatic:
-            self._search = searches.dial_search(blueprint, world, self._way, lesson.goal == "speed")
-            self._search = searches.with_care(self._search, self._way) if lesson.goal == "steadiness" else self._search
+            self._search = searches.dial_search(blueprint, world, self._way, config.goal == "speed")
+            self._search = (
+                searches.with_gentle_turns(self._search, self._way) if config.goal == "steadiness" else self._search
+            )
         else:
-            self._search = (searches.key_search if lesson.controller == "keys" else searches.wire_search)(
+            self._search = (searches.key_search if config.controller == "keys" else searches.wire_search)(
                 actuated, world
             )
             self._venue = PracticeGround(turns=1.0)
-        scale = {"land": mover["hip_height"], "water": mover["length"], "air": 5 * mover["size"]}[lesson.element]
-        self._seconds = TRIAL * math.sqrt(scale / EARTH_GRAVITY) * (2 if lesson.goal == "agility" and automatic else 1)
+        scale = {"land": mover["hip_height"], "water": mover["length"], "air": 5 * mover["size"]}[config.element]
+        self._seconds = (
+            EPISODE_LENGTH * math.sqrt(scale / EARTH_GRAVITY) * (2 if config.goal == "agility" and automatic else 1)
+        )
         self._steadying, self._fair_pace = (
-            lesson.goal == "steadiness",
+            config.goal == "steadiness",
             FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover["length"]),
         )
         self._seconds *= 1.5 if self._steadying else 1
-        self._exams = 4 if automatic and lesson.budget < 60 else 8
-        self._chance = np.random.default_rng([lesson.seed, 8])
-        self._seeds = itertools.count(FIRST_SEED * (lesson.seed + 1))
-        self.curve: list[Point] = []
+        self._validation_count = 4 if automatic and config.budget < 60 else 8
+        self._rng = np.random.default_rng([config.seed, 8])
+        self._seeds = itertools.count(FIRST_SEED * (config.seed + 1))
+        self.curve: list[CurvePoint] = []
         self.leader: Movement | None = None
         self.baseline, self.doing = 0.0, "Starting"
         self._started, self._stopping, self._trials, self._simulated = math.inf, False, 0, 0.0
 
     @property
     def share(self) -> float:
-        if self.lesson.rounds:
-            return min(len(self.curve) / self.lesson.rounds, 1)
-        return min(self._elapsed / self.lesson.budget, 1)
+        if self.config.rounds:
+            return min(len(self.curve) / self.config.rounds, 1)
+        return min(self._elapsed / self.config.budget, 1)
 
     @property
     def _elapsed(self) -> float:
@@ -119,9 +125,9 @@ class Training:
         """Go on to the exam, after this round."""
         self._stopping = True
 
-    def run(self) -> Verdict:
+    def run(self) -> TrainingResult:
         """The budget counts from when the workers have started."""
-        return self._examine(self._train())
+        return self._validate(self._train())
 
     def practise(self) -> Movement:
         """The best movement that it finds, with no exam. The caller must judge whether that is any better."""
@@ -131,15 +137,15 @@ class Training:
         """Returns the finalists, the likeliest first."""
         from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
 
-        brief = self._heat(self._incumbent, 0)._replace(seconds=0.1)
-        self._workers.map(run_heat, [brief] * 2 * max(self._workers.count, 1))
+        warm_up = self._heat(self._incumbent, 0)._replace(seconds=0.1)
+        self._workers.map(run_heat, [warm_up] * 2 * max(self._workers.count, 1))
         self._started = time.monotonic()
         self._check_walk()
         search = self._search
-        start, elites = self._scatter() if search.rugged else self._take_hints()
+        start, elites = self._random_search() if search.rugged else self._take_hints()
         self.doing = "Refining"
         refiner = CMA(
-            start, 0.35 if search.rugged else 0.6, seed=self.lesson.seed, population_size=16 if search.rugged else 8
+            start, 0.35 if search.rugged else 0.6, seed=self.config.seed, population_size=16 if search.rugged else 8
         )
         while not self._is_over():
             tries = [refiner.ask() for _ in range(refiner.population_size)]
@@ -159,23 +165,26 @@ class Training:
     @property
     def _is_smooth(self) -> bool:
         """Whether the middle of some good tries is likely to be good too."""
-        return self.lesson.controller == "automatic"
+        return self.config.controller == "automatic"
 
     @property
     def _repeats(self) -> int:
-        return 1 + (self.lesson.goal == "agility" and not self._is_smooth)
+        return 1 + (self.config.goal == "agility" and not self._is_smooth)
 
     def _is_over(self) -> bool:
-        if self._stopping or self.lesson.rounds:
-            return self._stopping or len(self.curve) >= (self.lesson.rounds or 0)
-        exam = EXAM * (2.5 * (self._exams + 1) if self._is_smooth else 2 * self._exams) + (not self._is_smooth) * 28
-        return self._elapsed * (1 + (exam + 4) * self._seconds / self._simulated) > self.lesson.budget
+        if self._stopping or self.config.rounds:
+            return self._stopping or len(self.curve) >= (self.config.rounds or 0)
+        validation = (
+            VALIDATION_LENGTH * (2.5 * (self._validation_count + 1) if self._is_smooth else 2 * self._validation_count)
+            + (not self._is_smooth) * 28
+        )
+        return self._elapsed * (1 + (validation + 4) * self._seconds / self._simulated) > self.config.budget
 
     def _check_walk(self) -> None:
         """A walker that cannot keep its feet learns that first."""
-        if self._is_smooth and self._way == "walk" and self.lesson.goal == "speed":
+        if self._is_smooth and self._way == "walk" and self.config.goal == "speed":
             self.doing, walk = "Watching it walk", self._heat(self._incumbent, 0)._replace(effort=0.0)
-            walks = [walk._replace(seed=next(self._seeds), seconds=EXAM * walk.seconds) for _ in range(2)]
+            walks = [walk._replace(seed=next(self._seeds), seconds=VALIDATION_LENGTH * walk.seconds) for _ in range(2)]
             if any(mark.fell for mark in self._run(walks)):
                 self._effort, self._search = 0.0, searches.dial_search(self._body, body_of(self._body), "walk", False)
 
@@ -187,11 +196,11 @@ class Training:
         self.leader = self._search.decode(best := tries[scores.argmax()])
         return best, [best]
 
-    def _scatter(self) -> tuple[Array, list[Array]]:
+    def _random_search(self) -> tuple[Array, list[Array]]:
         self.doing, self.baseline = "Random trials", self._value(self._marks([self._incumbent], 1)[0])
         kept: list[Array] = []
         while not kept or (len(self.curve) < RANDOM_ROUNDS and not self._is_over()):
-            tries = [*kept, *self._chance.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
+            tries = [*kept, *self._rng.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
             kept = [tries[k] for k in np.argsort(-self._round(tries, self._repeats), kind="stable")[:SHORTLIST]]
             self.leader = self._search.decode(kept[0])
         return kept[0], kept[::-1]
@@ -203,20 +212,20 @@ class Training:
 
     def _note(self, marks: list[list[Mark]]) -> None:
         values = list(map(self._value, marks))
-        self.curve.append(Point(self._elapsed, max(values), float(np.mean(values))))
+        self.curve.append(CurvePoint(self._elapsed, max(values), float(np.mean(values))))
 
-    def _examine(self, finalists: list[Array]) -> Verdict:
+    def _validate(self, finalists: list[Array]) -> TrainingResult:
         """Automatic movement is also run at the pace that it was not trained at, where it must do no harm."""
-        count = self._exams
-        papers = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
-        papers[count:] = [
-            heat._replace(effort=1 - heat.effort, layout="course", shoving=0.0) for heat in papers[count:]
+        count = self._validation_count
+        held_out = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
+        held_out[count:] = [
+            heat._replace(effort=1 - heat.effort, layout="course", shoving=0.0) for heat in held_out[count:]
         ]
-        papers = [heat._replace(seconds=EXAM * heat.seconds) for heat in papers]
+        held_out = [heat._replace(seconds=VALIDATION_LENGTH * heat.seconds) for heat in held_out]
         old: list[Mark] = []
         for movement in map(self._search.decode, finalists):
-            marks = self._run([heat._replace(movement=movement) for heat in papers] + papers * (not old))
-            new, old = marks[: len(papers)], old or marks[len(papers) :]
+            marks = self._run([heat._replace(movement=movement) for heat in held_out] + held_out * (not old))
+            new, old = marks[: len(held_out)], old or marks[len(held_out) :]
             before, after = self._value(old[:count]), self._value(new[:count])
             falls = [sum(mark.fell for mark in marks) for marks in (old, new)]
             gains = sum(self._value([a]) > self._value([b]) for a, b in zip(new[:count], old, strict=False))
@@ -228,10 +237,10 @@ class Training:
             if won := (better or steadier) and harmless and falls[1] <= falls[0]:
                 break
         kept = movement if won else self._incumbent
-        return Verdict(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
+        return TrainingResult(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
 
     def _heat(self, movement: Movement, seed: int) -> Heat:
-        element = self.lesson.element
+        element = self.config.element
         heat = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
         return heat._replace(shoving=SHOVING * self._steadying)
 
@@ -252,7 +261,7 @@ class Training:
             return float(
                 np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in marks])
             )
-        thrifty = self.lesson.goal == "economy"
+        thrifty = self.config.goal == "economy"
         return float(np.mean([mark.speed * (1e3 / (mark.power + 1e-30) if thrifty else 1) for mark in marks]))
 
     def _scores(self, marks: list[list[Mark]]) -> Array:

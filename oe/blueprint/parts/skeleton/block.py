@@ -9,7 +9,7 @@ from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Seated, Symmetry, box_corners
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Ranges, even_ranges
-from oe.blueprint.sketch import BONY, IVORY, Role, Shape, Shell, Sketch
+from oe.blueprint.sketch import BONY, IVORY, Role, Shape, Sketch, Skinning
 from oe.core.arrays import Array
 from oe.geometry import frames
 from oe.geometry.frames import about_x, about_y, vec
@@ -62,7 +62,7 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
         cap = min(cap, 0.5 * max(width, self.height), 0.45 * self.length / max(self.taper, 1))
         caps = np.array((cap, cap * self.taper))
         reach = np.array((cap - BEHIND * self.length, (1 - BEHIND) * self.length - caps[1]))
-        shell = Shell.HARD if self.bare else Shell.OWN if self.role == Role.JAW else Shell.PARENTS
+        shell = Skinning.HARD if self.bare else Skinning.OWN if self.role == Role.JAW else Skinning.PARENTS
         lobe = sketch.lobe(site.lobe, 0.22 * min(width, self.height), shell=shell)
         squash, warp = (width / 2 / cap, self.height / 2 / cap), (0.0, SQUAREST * self.morph, self.twist, 0.0)
         sketch.flesh(bone, lobe, seat + np.outer(reach, frame[:, 1]), caps, frame[:, 0], squash, warp, BONY)

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.parameters import angle, number
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.skeleton.bone import LIMB_CORE, Limb, Taper
-from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, add_run_joint
 from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
@@ -44,7 +44,7 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
         for k, frame in enumerate(frames):
             bone = sketch.bone(bones[-1], Role.LIMB, points[k], frame, span, pale)
             sketch.mark(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=LIMB_CORE * radii[k] / swelling)
-            link_up(self, sketch, bone, k)
+            add_run_joint(self, sketch, bone, k)
             if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])
             sketch.flesh(bone, lobe, points[k : k + 2], radii[k : k + 2], frame[:, 0])

@@ -15,7 +15,9 @@ TailShare = Annotated[float, number("Tail", "", 0, 1, "How much of it, from its 
 TailMoves = Annotated[TailMotion, option("Tail motion", "How the stretch marked as a tail moves.")]
 
 
-def link_up(system: Any, sketch: Sketch, bone: int, index: int, tail_first: bool = False, stiffer: float = 0.0) -> None:
+def add_run_joint(
+    system: Any, sketch: Sketch, bone: int, index: int, tail_first: bool = False, stiffer: float = 0.0
+) -> None:
     """Give bone `index` of an E system its joint with the one before, and its share of the tail."""
     if index:
         stiffer += system.stiffer[index - 1] if system.stiffer else 0.0

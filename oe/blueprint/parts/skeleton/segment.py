@@ -9,7 +9,7 @@ from oe.blueprint.parts.base import Handle, box_corners
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.tissues import SHELL_MUSCLE
 from oe.blueprint.rails import Rail, Site, straight_rail
-from oe.blueprint.sketch import BONY, Role, Shape, Shell, Sketch, Tissue
+from oe.blueprint.sketch import BONY, Role, Shape, Sketch, Skinning, Tissue
 from oe.core.arrays import Array
 from oe.geometry.frames import vec
 from oe.geometry.shells import FORMS, shell_outline
@@ -44,7 +44,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         radii = self.girth * np.maximum(shell_outline(self.form, STATIONS), 0.15)
         slimming = min(1.0, 0.2 * self.length / self.girth)
         inside = STATIONS[[0, 2, 4, 6]] * self.length + np.array((1, 0, 0, -1)) * radii[[1, 2, 4, 5]] * slimming * 0.9
-        lobe = sketch.lobe(site.lobe, 0.0, shell=Shell.HARD)
+        lobe = sketch.lobe(site.lobe, 0.0, shell=Skinning.HARD)
         points, squash = site.position + np.outer(inside, frame[:, 1]), (1 / slimming, self.width / slimming)
         sketch.flesh(bone, lobe, points, radii[[1, 2, 4, 5]] * slimming, frame[:, 0], squash, density=BONY)
         axis = site.position + np.outer(STATIONS * self.length, frame[:, 1])

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.parameters import number, option
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.skeleton import paths
-from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, link_up
+from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, add_run_joint
 from oe.blueprint.parts.skeleton.paths import PathPoint, Points
 from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
 from oe.blueprint.rails import Rail, Site
@@ -103,7 +103,7 @@ class Strand(Part, frozen=True, kw_only=True):
             sketch.mark(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
             if bones[-1] != NONE and not k:
                 sketch.joint(bone, fields.ranges, stiffer=fields.stiffer[0] if fields.stiffer else 0.0)
-            link_up(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
+            add_run_joint(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
             sketch.flesh(
                 bone,
                 lobe,

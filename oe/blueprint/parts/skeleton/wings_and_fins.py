@@ -10,7 +10,7 @@ from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
-from oe.blueprint.sketch import MUSCLE, Role, Shape, Shell, Sketch, Web
+from oe.blueprint.sketch import MUSCLE, Role, Shape, Sketch, Skinning, Web
 from oe.core.arrays import Array
 from oe.geometry.frames import about_y, cross, heading_angles, heading_frame, length, turned_to, unit, vec
 
@@ -99,7 +99,7 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         arm = placed(np.array(ARM if armed else ARM[:2]) * (self.length, self.length * armed))
         shoulder = sketch.bone(site.bone, Role.WING, site.position, self.frame, 1e-3 * self.length, -up)
         sketch.joint(shoulder, self.ranges)
-        lobe = sketch.lobe(site.lobe, 0.8 * self.girth, shell=Shell.PARENTS if armed else Shell.HARD)
+        lobe = sketch.lobe(site.lobe, 0.8 * self.girth, shell=Skinning.PARENTS if armed else Skinning.HARD)
         socket = np.array((site.position, site.position + 0.3 * self.girth * out))
         sketch.flesh(shoulder, lobe, socket, np.full(2, 0.6 * self.girth), back)
         limb = [(shoulder, 0.0)]
@@ -114,7 +114,7 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         if self.covering == "bare":
             return rail
         roots, tips, holders = self._rays()
-        roots, tips, hard = placed(roots), placed(tips), sketch.lobe(lobe, 0.0, shell=Shell.HARD)
+        roots, tips, hard = placed(roots), placed(tips), sketch.lobe(lobe, 0.0, shell=Skinning.HARD)
         widths, bones, thick = np.gradient((roots + tips) / 2, axis=0), [], WING_WEB_THICKNESS * self.length
         for k, (root, tip, holder) in enumerate(zip(roots, tips, holders, strict=True)):
             parent, carried = limb[holder + 1]
@@ -212,7 +212,7 @@ class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
         tips = roots + (np.outer(np.cos(turns), out) + np.outer(np.sin(turns), ahead)) * reach[:, None]
         bone = sketch.bone(site.bone, Role.FIN, site.position, frame, self.length, -normal)
         sketch.joint(bone, self.ranges)
-        web, lobe = WEBS[self.covering], sketch.lobe(site.lobe, 0.0, shell=Shell.HARD)
+        web, lobe = WEBS[self.covering], sketch.lobe(site.lobe, 0.0, shell=Skinning.HARD)
         self.sheet(sketch, [bone] * FIN_RAYS, roots, tips, Web.FLESH if web == Web.SKIN else web, normal)
         density = WING_WEB_MASS / WING_WEB_THICKNESS if self.covering == "feathers" else MUSCLE
         thick = FIN_THICKNESS * min(self.length, self.base)
