@@ -42,10 +42,10 @@ def energy() -> None:
 def share_of_a_step(name: str) -> None:
     """Physiology's systems are timed within the same run as all the others."""
     simulation = crater_trial([rigged(starter(name))], seed=0).simulation
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     clock, times = time.perf_counter, {True: 0.0, False: 0.0}
     for step in range(400 * LIVE_EVERY):
-        for system in simulation.schedule.due(step):
+        for system in simulation.schedule.due(step, simulation.schedule.stages):
             start = clock()
             system()
             times[system in simulation.physiology] += clock() - start

@@ -95,7 +95,7 @@ def frames() -> None:
         actor = Actor.prepare(load_catalogue().creature(name), Quality.LOW)
         (start,) = line_up([actor.world], [crater.places[place]], crater.land, EARTH)
         simulation = Simulation([(actor.world, start)], crater.land, EARTH)
-        camera = FollowCamera(actor.size, simulation.movers[0]).clear_of(crater.land, 0)
+        camera = FollowCamera(actor.size, simulation.movers.of(0)).clear_of(crater.land, 0)
         stage.cast([actor])
         stage.show(simulation, simulation.world[LINKS]["pose"], camera)
         stage.canvas.casters.hide()

@@ -21,7 +21,7 @@ if __name__ == "__main__":
         )
         print(f"{load:g} kg, worst error by spring:", *errors)
     (run := Experiment(load_catalogue().creature("windup"))).advance(20)
-    print(f"windup: {run.travelled / run.mover['length']:.1f} lengths in 20 s")
+    print(f"windup: {run.travelled / run.mover.build['length']:.1f} lengths in 20 s")
     with Workers() as workers:
         for eyes in (False, True):
             config, body = (

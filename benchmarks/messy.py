@@ -49,12 +49,12 @@ def cause_in_the_crater(blueprint: Blueprint, seed: int) -> Cause | None:
     trial = crater_trial([world], seed, 0.0, "land")
     strain = Strain(world, trial.simulation)
     try:
-        while trial.simulation.time < time_allowed(body_length(world)) and not strain.mover["falls"]:
+        while trial.simulation.time < time_allowed(body_length(world)) and not strain.mover.status["falls"]:
             trial.run(1 / TICKS_A_SECOND)
             strain.record(1 / TICKS_A_SECOND)
     except BlewUpError:
         return None
-    if strain.mover["falls"]:
+    if strain.mover.status["falls"]:
         return causes.cause_of_fall(strain)
     return causes.cause_of_death(strain) or causes.cause_of_slowness(strain, "walk")
 

@@ -9,7 +9,7 @@ from cmaes import CMA
 from mujoco import rollout
 
 from oe.body.components import AXES, COLLIDERS, LINKS
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.wiring import joint_axes
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -64,7 +64,7 @@ class Oscillators:
 
     def __init__(self, world: World) -> None:
         self.model, self.axes, self.beat = model_of(world), world[AXES], time_scale(world)
-        self.data, self._trunk = mujoco.MjData(self.model), self.model.body(f"link {world[MOVERS]['trunk'][0]}").id
+        self.data, self._trunk = mujoco.MjData(self.model), self.model.body(f"link {world[BUILDS]['trunk'][0]}").id
         names = [(joint.part, joint.copy // 2, joint.bone, joint.axis) for joint in joint_axes(world)]
         self._pair = np.array([list(dict.fromkeys(names)).index(name) for name in names])
         self.size = 1 + len(names) + 2 * len(set(names))

@@ -16,7 +16,7 @@ TICKS = 2000
 def compare(name: str, blueprint: Blueprint) -> None:
     """One step in two runs the controllers, so pairs are timed. Bullet's share is timed inside the same pairs."""
     simulation = crater_trial([rigged(blueprint)], seed=0).simulation
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     (rig,), clock, full, bare = simulation.rigs, time.perf_counter, [], []
     physics, inside = rig.physics, [0.0]
 

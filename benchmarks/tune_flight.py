@@ -8,8 +8,9 @@ from functools import cache, partial
 import numpy as np
 from cmaes import CMA
 
-from oe.control.components import FLIGHTS, FLYING, MOVERS
+from oe.control.components import FLIGHTS, FLYING
 from oe.control.fly import gains as piloting
+from oe.control.mover import mover_of
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
@@ -36,24 +37,31 @@ def cost(creature: World, numbers: Array) -> float:
     gains, strokes = np.split(numbers, [len(piloting.PILOTING)])
     creature[FLIGHTS]["gains"], creature[FLIGHTS]["strokes"] = np.abs(gains), strokes.reshape(3, -1)
     simulation = Simulation([(creature, Placement())], FLAT)
-    mover, flight, total = simulation.movers[0], simulation.world[FLIGHTS][0], 0.0
+    mover, flight, total = simulation.movers.of(0), simulation.world[FLIGHTS][0], 0.0
     beats = [controls for *controls, count in SCRIPT for _ in range(count)]
     for beat, controls in enumerate(beats):
-        mover["forward"], mover["turn"], mover["rise"], mover["effort"] = controls
-        work, heading = float(mover["work"]), float(mover["heading"])
+        mover.controls["forward"], mover.controls["turn"], mover.controls["rise"], mover.controls["effort"] = controls
+        work, heading = float(mover.energy["work"]), float(mover.now["heading"])
         simulation.advance(seconds := 1 / max(flight["rate"], flight["beat"]))
-        if mover["falls"] or mover["up"][2] < 0.1:
+        if mover.status["falls"] or mover.now["up"][2] < 0.1:
             return total / len(beats) + 0.6 + 1.5 * (1 - beat / len(beats))
-        if mover["rise"] < 0 and mover["mode"] != FLYING and mover["since"] > 6 * seconds:
+        if mover.controls["rise"] < 0 and mover.status["mode"] != FLYING and mover.status["mode_time"] > 6 * seconds:
             break
-        if mover["mode"] == FLYING:
-            turned = math.sin(mover["heading"] - heading) / seconds / mover["turn_rate"]
-            total += 0.25 * min(abs(turned - mover["turn"]), 2) + (mover["work"] - work) / seconds / mover["mass"] / 150
-            total += 0.5 * (1 - flight["slowness"] if mover["rise"] < 0 else flight["slowness"] * mover["forward"])
+        if mover.status["mode"] == FLYING:
+            turned = math.sin(mover.now["heading"] - heading) / seconds / mover.status["turn_rate"]
             total += (
-                0.3 * min(abs(mover["velocity"][2] / mover["climb_rate"] - mover["rise"]), 2) * (mover["rise"] >= 0)
+                0.25 * min(abs(turned - mover.controls["turn"]), 2)
+                + (mover.energy["work"] - work) / seconds / mover.build["mass"] / 150
             )
-    return float(total / len(beats) + 0.25 * (mover["mode"] == FLYING))
+            total += 0.5 * (
+                1 - flight["slowness"] if mover.controls["rise"] < 0 else flight["slowness"] * mover.controls["forward"]
+            )
+            total += (
+                0.3
+                * min(abs(mover.now["velocity"][2] / mover.status["climb_rate"] - mover.controls["rise"]), 2)
+                * (mover.controls["rise"] >= 0)
+            )
+    return float(total / len(beats) + 0.25 * (mover.status["mode"] == FLYING))
 
 
 def mean_cost(seeds: list[int], shift: Array) -> float:
@@ -69,8 +77,8 @@ def main() -> None:
             seeds: list[int] = []
             while len(seeds) < BODIES:
                 seed += 1
-                mover = body(seed)[MOVERS][0]
-                if mover["leg_count"] and mover["mass"] < HEAVIEST and not body(seed)[FLIGHTS]["buzzes"][0]:
+                mover = mover_of(body(seed))
+                if mover.build["leg_count"] and mover.build["mass"] < HEAVIEST and not body(seed)[FLIGHTS]["buzzes"][0]:
                     seeds.append(seed)
             tries = [search.ask() for _ in range(search.population_size)]
             costs = list(pool.map(partial(mean_cost, seeds), tries))

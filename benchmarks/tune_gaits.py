@@ -10,7 +10,7 @@ import numpy as np
 from cmaes import CMA
 
 from game.crater.courses import crater_trial
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.walk.gaits import GAITS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -38,16 +38,16 @@ WALKING_CADENCE, RUNNING_DUTY = 0.54, 0.48  # In a run, each foot is down for le
 def score(creature: World, seed: int, effort: int) -> float:
     """Progress against the gait's own speed, less how much the trunk rocks. A fall costs far more."""
     trial = crater_trial([creature], seed, effort)
-    mover = trial.simulation.movers[0]
-    beat, leans = math.sqrt(mover["hip_height"] / EARTH_GRAVITY), []
+    mover = trial.simulation.movers.of(0)
+    beat, leans = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), []
     for done in range(2 * TRIAL):
         (result,) = trial.run(beat / 2)
-        leans.append(mover["up"].copy())
+        leans.append(mover.now["up"].copy())
         if result.fell:
             return -2 + done / TRIAL / 2
-    speed = result.progress_m / trial.simulation.time * beat / mover["hip_height"]
+    speed = result.progress_m / trial.simulation.time * beat / mover.build["hip_height"]
     rocking = np.linalg.norm(np.diff(leans, axis=0), axis=1).mean()
-    return float(speed / mover["gaits"][effort, 0] - 3 * rocking)
+    return float(speed / mover.build["gaits"][effort, 0] - 3 * rocking)
 
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
@@ -65,11 +65,11 @@ def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
         seeds = range(TUNING_SEEDS + BODIES * generation, TUNING_SEEDS + BODIES * (generation + 1))
         bodies = {seed: rigged(random_creature(seed, plans[seed % len(plans)])) for seed in seeds}
         messy = {seed: rigged(messy_body(seed)) for seed in seeds}
-        bodies |= {seed: body for seed, body in messy.items() if (body[MOVERS]["leg_count"][0] == 2) == biped}
-        fitted, scored = {seed: body[MOVERS]["gaits"][0, effort] - start for seed, body in bodies.items()}, []
+        bodies |= {seed: body for seed, body in messy.items() if (body[BUILDS]["leg_count"][0] == 2) == biped}
+        fitted, scored = {seed: body[BUILDS]["gaits"][0, effort] - start for seed, body in bodies.items()}, []
         for shares in [search.ask() for _ in range(search.population_size)]:
             for seed, body in bodies.items():  # Each keeps what was changed to fit it.
-                body[MOVERS]["gaits"][0, effort] = low + shares * (high - low) + fitted[seed]
+                body[BUILDS]["gaits"][0, effort] = low + shares * (high - low) + fitted[seed]
             scored.append((shares, -float(np.mean([score(body, seed, effort) for seed, body in bodies.items()]))))
         search.tell(scored)
         best = Gait(*(low + search.mean * (high - low)).round(2).tolist())

@@ -12,7 +12,7 @@ from cmaes import CMA
 from game.crater.courses import CraterVenue
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement, Skill
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.skills import DIALS, shape_of
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
@@ -25,7 +25,7 @@ NAMES = [name for name in DIALS["walk"] if not name.startswith(("walking", "leap
 def score(body: Blueprint, seed: int, dials: np.ndarray) -> float:
     """Its Froude speed, less the cost of a fall."""
     world = body_of(body)
-    height = float(world[MOVERS]["hip_height"][0])
+    height = float(world[BUILDS]["hip_height"][0])
     skill = Skill(way="walk", dials=tuple(zip(NAMES, dials.tolist(), strict=True)), shape=shape_of(world))
     seconds = TRIAL * math.sqrt(height / EARTH_GRAVITY)
     mark = run_heat(Heat(body, Movement(skills=(skill,)), CraterVenue(), "land", "course", seed, 1, seconds))

@@ -60,14 +60,14 @@ def webbed_flyer():
 def sprint_in_cloth(blueprint, seconds, rate=30):
     """The deepest that any particle gets into the flesh, in that flesh's radius, and the farthest from the body."""
     simulation, outfit = on_flat(blueprint, needs=False), outfit_of(blueprint, 2000)
-    world, mover, deepest, farthest = simulation.world, simulation.movers[0], 0.0, 0.0
-    mover["forward"], mover["effort"], mover["turn"] = 1, 1, 0.3
+    world, mover, deepest, farthest = simulation.world, simulation.movers.of(0), 0.0, 0.0
+    mover.controls["forward"], mover.controls["effort"], mover.controls["turn"] = 1, 1, 0.3
     loose = outfit.cloth.reaches > 0
     for frame in range(seconds * rate):
         simulation.advance(1 / rate)
         motions = bone_motions(world[BONES], world[LINKS], world[LINKS]["pose"], np.zeros(1))
         outfit.move(motions, Moment(1 / rate, weather=Weather(ground=FLAT.ground.height_at)))
-        farthest = np.max([farthest, np.linalg.norm(outfit.cloth.points - mover["centre"], axis=1).max()])
+        farthest = np.max([farthest, np.linalg.norm(outfit.cloth.points - mover.now["centre"], axis=1).max()])
         if frame % 5 == 0:
             flesh = world[CONES].copy()
             rotations, shifts = (values[flesh["bone"]] for values in rigid_motions(motions))

@@ -44,20 +44,20 @@ class Sprint(NamedTuple):
 
 def sprint(blueprint, seconds, conditions=DRY, **placement):
     simulation = on_flat(blueprint, conditions, **placement)
-    mover = simulation.movers[0]
-    mover["forward"] = mover["effort"] = 1
+    mover = simulation.movers.of(0)
+    mover.controls["forward"] = mover.controls["effort"] = 1
     simulation.advance(2 * seconds / 3)
-    place = mover["centre"].copy()
+    place = mover.now["centre"].copy()
     simulation.advance(seconds / 3)
-    speed, burnt = 3 * math.dist(place, mover["centre"]) / seconds, float(simulation.vitals["spent"][0]) / seconds
-    return Sprint(speed, burnt, float(mover["reserve"]), bool(mover["falls"]))
+    speed, burnt = 3 * math.dist(place, mover.now["centre"]) / seconds, float(simulation.vitals["spent"][0]) / seconds
+    return Sprint(speed, burnt, float(mover.energy["reserve"]), bool(mover.status["falls"]))
 
 
 def fate(blueprint, element, seconds, conditions=None, needs=True):
     """How it died, if it did, and when. It keeps moving, and under water it keeps its depth."""
     under = element == "water"
     simulation = on_flat(blueprint, conditions or (SEA if under else DRY), needs=needs, z=150 if under else None)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     while simulation.time < seconds and not simulation.vitals["death"][0]:
         simulation.advance(0.5)
     return DEATHS[simulation.vitals["death"][0]] or None, simulation.time
@@ -66,9 +66,11 @@ def fate(blueprint, element, seconds, conditions=None, needs=True):
 def stands(blueprint, conditions=DRY, needs=True):
     """Whether it is still up after the time that it would take to topple many times over, and its injuries."""
     simulation = on_flat(blueprint, conditions, needs=needs)
-    mover = simulation.movers[0]
-    simulation.advance(4 * math.sqrt(mover["hip_height"]))
-    return not mover["falls"] and mover["height"] > 0.85 * mover["stand_height"], injuries(simulation.world, 0)
+    mover = simulation.movers.of(0)
+    simulation.advance(4 * math.sqrt(mover.build["hip_height"]))
+    return not mover.status["falls"] and mover.now["height"] > 0.85 * mover.build["stand_height"], injuries(
+        simulation.world, 0
+    )
 
 
 def stored(life):
@@ -78,12 +80,12 @@ def stored(life):
 def feast_and_famine(blueprint, clock=20_000):
     """Eat while walking, then go without. Returns the masses along the way, and the ledger's two sides."""
     simulation = on_flat(blueprint)
-    mover, life = simulation.movers[0], simulation.vitals[0]
-    life["clock"], before, masses = clock, stored(life), [float(mover["mass"])]
+    mover, life = simulation.movers.of(0), simulation.vitals[0]
+    life["clock"], before, masses = clock, stored(life), [float(mover.build["mass"])]
     for bite, seconds in ((1, 10), (0, 25)):
-        mover["bite"], mover["forward"] = bite, 1
+        mover.controls["bite"], mover.controls["forward"] = bite, 1
         simulation.advance(seconds)
-        masses.append(float(mover["mass"]))
+        masses.append(float(mover.build["mass"]))
     return np.array(masses), float(life["eaten"]), stored(life) - before, float(life["spent"]), float(life["excreted"])
 
 

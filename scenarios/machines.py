@@ -76,5 +76,5 @@ def following_error(blueprint):
     for second in range(120):
         run.held_target = np.array((0, 2.7 * math.sin(second * math.tau / 120), 0))
         run.advance(1)
-        misses.append((abs(run.mover["centre"][1] - run.target[1]), abs(run.target[1])))
+        misses.append((abs(run.mover.now["centre"][1] - run.target[1]), abs(run.target[1])))
     return float(np.divide(*np.mean(misses, axis=0)))

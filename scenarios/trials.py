@@ -58,13 +58,13 @@ def height_lost(blueprint, conditions, seconds=40):
     Its needs are off, so that this is a test of wings and not of breath.
     """
     simulation = in_element(blueprint, "air", conditions, needs=False)
-    mover = simulation.movers[0]
+    mover = simulation.movers.of(0)
     for _ in range(4 * seconds):
-        mover["forward"], mover["rise"] = 1, np.clip((400 - mover["centre"][2]) / 10, -1, 1)
+        mover.controls["forward"], mover.controls["rise"] = 1, np.clip((400 - mover.now["centre"][2]) / 10, -1, 1)
         simulation.advance(0.25)
-        if mover["mode"] != FLYING:
+        if mover.status["mode"] != FLYING:
             return 400.0
-    return float(400 - mover["centre"][2])
+    return float(400 - mover.now["centre"][2])
 
 
 class Circuit(NamedTuple):
@@ -78,46 +78,54 @@ class Circuit(NamedTuple):
 def circuit(blueprint, turn=0.3):
     """With the player's controls: take off from flat ground, climb, fly a wide circle, and land."""
     simulation = on_flat(blueprint)
-    mover, highest, turned = simulation.movers[0], 0.0, 0.0
+    mover, highest, turned = simulation.movers.of(0), 0.0, 0.0
 
     def hold(done, longest, **controls):
         nonlocal highest, turned
         for control in ("forward", "turn", "rise"):
-            mover[control] = controls.get(control, 0)
+            mover.controls[control] = controls.get(control, 0)
         for _ in range(round(10 * longest)):
-            before = float(mover["heading"])
+            before = float(mover.now["heading"])
             simulation.advance(0.1)
-            highest, turned = max(highest, float(mover["height"])), turned + wrap_angle(mover["heading"] - before)
+            highest, turned = (
+                max(highest, float(mover.now["height"])),
+                turned + wrap_angle(mover.now["heading"] - before),
+            )
             if done():
                 return
 
-    hold(lambda: mover["height"] > 12 * mover["size"] ** 0.5, 15, forward=1, rise=1)
+    hold(lambda: mover.now["height"] > 12 * mover.build["size"] ** 0.5, 15, forward=1, rise=1)
     hold(lambda: turned > 2 * math.pi + 0.2, 90, forward=1, turn=turn)
-    hold(lambda: mover["mode"] != FLYING, 30, rise=-1)
+    hold(lambda: mover.status["mode"] != FLYING, 30, rise=-1)
     hold(lambda: False, 2)
-    standing = mover["mode"] == WALKING and not mover["falls"] and not mover["stepping"]
-    return Circuit(highest, turned, math.hypot(*mover["centre"][:2]), simulation.time, bool(standing))
+    standing = mover.status["mode"] == WALKING and not mover.status["falls"] and not mover.status["stepping"]
+    return Circuit(highest, turned, math.hypot(*mover.now["centre"][:2]), simulation.time, bool(standing))
 
 
 def drift_when_limp(blueprint, seconds):
     """Metres risen in deep water, and its density."""
     simulation = in_element(blueprint, "water")
-    mover = simulation.movers[0]
-    mover["limp"] = True
+    mover = simulation.movers.of(0)
+    mover.controls["limp"] = True
     simulation.advance(seconds)
-    return float(mover["centre"][2] - 150), float(mover["mass"] / mover["volume"])
+    return float(mover.now["centre"][2] - 150), float(mover.build["mass"] / mover.build["volume"])
 
 
 def thrash(blueprint, seconds):
     """In vacuum with no gravity and every control held: the fastest that its centre moves, and the work done."""
     simulation = on_flat(blueprint, SPACE, needs=False, z=400)
-    mover, fastest = simulation.movers[0], 0.0
+    mover, fastest = simulation.movers.of(0), 0.0
     for step in range(10):
-        mover["forward"], mover["effort"], mover["turn"], mover["rise"] = 1, 1, (-1) ** (step // 2), (-1) ** step
-        before = mover["centre"].copy()
+        mover.controls["forward"], mover.controls["effort"], mover.controls["turn"], mover.controls["rise"] = (
+            1,
+            1,
+            (-1) ** (step // 2),
+            (-1) ** step,
+        )
+        before = mover.now["centre"].copy()
         simulation.advance(seconds / 10)
-        fastest = max(fastest, math.dist(before, mover["centre"]) / (seconds / 10))
-    return fastest, float(mover["work"])
+        fastest = max(fastest, math.dist(before, mover.now["centre"]) / (seconds / 10))
+    return fastest, float(mover.energy["work"])
 
 
 class Run(NamedTuple):
@@ -130,14 +138,19 @@ class Run(NamedTuple):
 def straight_run(blueprint, element, effort, cycles=42, refinement=1):
     """Straight and level. The figures are for the last third."""
     simulation = in_element(blueprint, element, refinement=refinement)
-    mover, links = simulation.movers[0], simulation.world[LINKS]
-    mover["forward"], mover["effort"], tips = 1, effort, []
-    cycle = {"water": 2.5 - 1.5 * effort}.get(element, 0) / mover["stroke_rate"] or 0.25 * max(
-        mover["size"], 0.05
+    mover, links = simulation.movers.of(0), simulation.world[LINKS]
+    mover.controls["forward"], mover.controls["effort"], tips = 1, effort, []
+    cycle = {"water": 2.5 - 1.5 * effort}.get(element, 0) / mover.build["stroke_rate"] or 0.25 * max(
+        mover.build["size"], 0.05
     ) ** 0.5
     cycle *= 2 if element == "land" else 1
     simulation.advance(cycle * cycles * 2 / 3)
-    place, phase, work, start = mover["centre"].copy(), float(mover["phase"]), float(mover["work"]), simulation.time
+    place, phase, work, start = (
+        mover.now["centre"].copy(),
+        float(mover.status["phase"]),
+        float(mover.energy["work"]),
+        simulation.time,
+    )
     # The tip of a wing, or else the hindmost edge.
     wing, corners = simulation.world[WINGS][:1], simulation.world[WEBS]["corners"].reshape(-1, 3)
     link = wing["link"][0] if len(wing) else links["centre"][:, 1].argmin()
@@ -149,13 +162,20 @@ def straight_run(blueprint, element, effort, cycles=42, refinement=1):
     while simulation.time < start + cycle * cycles / 3:
         simulation.advance(max(cycle / 30, 2 / simulation.rate))
         offset = (
-            (tip - links["centre"][link]) @ links["pose"][link, :3, :3] + links["pose"][link, 3, :3] - mover["centre"]
+            (tip - links["centre"][link]) @ links["pose"][link, :3, :3]
+            + links["pose"][link, 3, :3]
+            - mover.now["centre"]
         )
-        tips.append((offset @ mover["right"] * (not len(wing)), offset[2]))
+        tips.append((offset @ mover.now["right"] * (not len(wing)), offset[2]))
     seconds = simulation.time - start
-    speed, rate = math.dist(place, mover["centre"]) / seconds, (mover["phase"] - phase) / seconds
+    speed, rate = math.dist(place, mover.now["centre"]) / seconds, (mover.status["phase"] - phase) / seconds
     swing = 2 * math.sqrt(2) * np.std(tips, axis=0).max()
-    return Run(speed, float(rate), float(rate * swing / speed), float((mover["work"] - work) / seconds / mover["mass"]))
+    return Run(
+        speed,
+        float(rate),
+        float(rate * swing / speed),
+        float((mover.energy["work"] - work) / seconds / mover.build["mass"]),
+    )
 
 
 def chained_mutations(blueprint, count, seed=0):

@@ -15,7 +15,7 @@ from oe.blueprint.formats import creature_file
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.body.report import leg_parts
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.geometry.frames import about_z
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import DRY, EARTH, EARTH_GRAVITY
@@ -37,7 +37,7 @@ BOX = np.indices((2, 2, 2)).reshape(3, -1).T - (0.5, 0.5, 0)
 
 def beat_of(world):
     """The time by which a walker's motion scales, sqrt(h / g), in seconds."""
-    return math.sqrt(world[MOVERS]["hip_height"][0] / EARTH_GRAVITY)
+    return math.sqrt(world[BUILDS]["hip_height"][0] / EARTH_GRAVITY)
 
 
 def wait(simulation, beats):
@@ -55,13 +55,17 @@ def hillside(degrees, size=4.0):
 def creep(world, heading, degrees=15, seconds=30):
     """How far it moves on a slope once it has settled, in body lengths. None if it falls or must keep stepping."""
     simulation = Simulation([(world, Placement(heading=heading))], hillside(degrees), DRY)
-    mover = simulation.movers[0]
+    mover = simulation.movers.of(0)
     wait(simulation, SETTLING)
-    start, steps = mover["centre"].copy(), 0
+    start, steps = mover.now["centre"].copy(), 0
     for _ in range(seconds):
         simulation.advance(1)
-        steps += bool(mover["stepping"])
-    return None if mover["falls"] or steps > seconds / 2 else math.dist(start, mover["centre"]) / body_length(world)
+        steps += bool(mover.status["stepping"])
+    return (
+        None
+        if mover.status["falls"] or steps > seconds / 2
+        else math.dist(start, mover.now["centre"]) / body_length(world)
+    )
 
 
 class Rising(NamedTuple):
@@ -75,7 +79,7 @@ def get_up(world, roll, seed):
     start = pick_course(land, EARTH, world, "land", seed, 1).start._replace(roll=roll * (-1) ** seed)
     simulation, down_at = Simulation([(world, start)], land, EARTH), 0.0
     while (now := simulation.time / beat_of(world)) < down_at + STAYING_UP and down_at <= RISING_TIME:
-        down_at = now if simulation.movers["fallen"][0] else down_at
+        down_at = now if simulation.movers.status["fallen"][0] else down_at
         wait(simulation, 0.5)
     return Rising(down_at if down_at <= RISING_TIME else math.inf, injuries(simulation.world, 0)[0])
 
@@ -101,23 +105,27 @@ def crosses(world, land):
     """Whether it gets past the last solid with no fall, at a third of its usual pace or more."""
     h, simulation = float(world[BODIES]["hip_height"][0]), Simulation([(world, Placement())], land, DRY)
     goal = (land.solids["centre"][:, 1] + land.solids["points"][..., 1].max(1)).max() + 0.4 * body_length(world)
-    mover = simulation.movers[0]
+    mover = simulation.movers.of(0)
     pilot = Autopilot(mover, Course(Placement(), np.array([[0, 1000 * h, 0]]), h), 0.0)
-    while mover["centre"][1] < goal and not mover["falls"] and simulation.time < goal / h / 0.13 * beat_of(world):
+    while (
+        mover.now["centre"][1] < goal
+        and not mover.status["falls"]
+        and simulation.time < goal / h / 0.13 * beat_of(world)
+    ):
         pilot.steer()
         wait(simulation, 0.3)
-    return bool(mover["centre"][1] >= goal and not mover["falls"])
+    return bool(mover.now["centre"][1] >= goal and not mover.status["falls"])
 
 
 def straight_speed(world, effort):
     """On level ground, in m/s, or 0 if it falls."""
     simulation = Simulation([(world, Placement())], FLAT, DRY)
-    mover, beat = simulation.movers[0], beat_of(world)
-    mover["forward"], mover["effort"] = 1, effort
+    mover, beat = simulation.movers.of(0), beat_of(world)
+    mover.controls["forward"], mover.controls["effort"] = 1, effort
     simulation.advance(20 * beat)
-    start = mover["centre"].copy()
+    start = mover.now["centre"].copy()
     simulation.advance(25 * beat)
-    return 0.0 if mover["falls"] else math.dist(start, mover["centre"]) / (25 * beat)
+    return 0.0 if mover.status["falls"] else math.dist(start, mover.now["centre"]) / (25 * beat)
 
 
 def speed_kept(name):

@@ -52,14 +52,14 @@ def play(player):
     player.click(player.on_part(shin, 0.5))
     left_as = (bench.selection, bench.camera.eye.tolist())
     drive = player.test_drive()
-    start, heading = drive.mover["centre"].copy(), float(drive.mover["heading"])
+    start, heading = drive.mover.now["centre"].copy(), float(drive.mover.now["heading"])
     player.hold("w")
     player.wait(10, seconds=0.25)
-    assert (drive.mover["centre"] - start)[:2] @ (-np.sin(heading), np.cos(heading)) > 1.2
+    assert (drive.mover.now["centre"] - start)[:2] @ (-np.sin(heading), np.cos(heading)) > 1.2
     player.hold("a")
     player.wait(6, seconds=0.25)
-    assert drive.mover["heading"] > heading + 0.5
-    assert not drive.mover["falls"]
+    assert drive.mover.now["heading"] > heading + 0.5
+    assert not drive.mover.status["falls"]
     player.release("a")
     player.release("w")
 

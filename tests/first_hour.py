@@ -77,21 +77,24 @@ def dragon(player, folder, look=lambda: None):
     look()
 
     drive = player.test_drive()
-    start = drive.mover["centre"].copy()
+    start = drive.mover.now["centre"].copy()
     player.hold("w")
     player.wait(12, 0.25)
     look()
-    assert np.linalg.norm(drive.mover["centre"] - start) > drive.mover["length"] and not drive.mover["falls"]
+    assert (
+        np.linalg.norm(drive.mover.now["centre"] - start) > drive.mover.build["length"]
+        and not drive.mover.status["falls"]
+    )
     player.hold("space")
     player.wait(16, 0.25)
     assert any("Launch it" in warning for warning in drive.hud.warnings)
     player.release("space")
     player.click("Launch")
-    start = drive.mover["centre"].copy()
+    start = drive.mover.now["centre"].copy()
     player.wait(24, 0.25)
     look()
-    assert drive.mover["mode"] == FLYING and drive.mover["centre"][2] > start[2] - 2
-    assert np.linalg.norm(drive.mover["centre"] - start) > 50
+    assert drive.mover.status["mode"] == FLYING and drive.mover.now["centre"][2] > start[2] - 2
+    assert np.linalg.norm(drive.mover.now["centre"] - start) > 50
     player.release("w")
     player.press("tab")
 
@@ -137,14 +140,14 @@ def deep_sea_animal(player, folder, look=lambda: None):
     player.click("Crater")
     player.click("Go to")
     player.click("The deep")
-    start = drive.mover["centre"].copy()
+    start = drive.mover.now["centre"].copy()
     player.hold("w")
     player.wait(3, 0.2)
     drive.simulation.advance(120)
     player.wait(3, 0.2)
     look()
-    assert drive.mover["mode"] == SWIMMING and drive.mover["centre"][2] < WATER_LEVELS["deep"] - 50
-    assert np.linalg.norm(drive.mover["centre"] - start) > 10
+    assert drive.mover.status["mode"] == SWIMMING and drive.mover.now["centre"][2] < WATER_LEVELS["deep"] - 50
+    assert np.linalg.norm(drive.mover.now["centre"] - start) > 10
     assert not drive.simulation.vitals["death"][0] and drive.simulation.vitals["oxygen"][0] > 0.5
 
 

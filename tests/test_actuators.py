@@ -80,7 +80,7 @@ def test_windup_travels_five_lengths_in_twenty_seconds_and_never_leaves_its_plan
         run.advance(0.5)
         poses = run.world[LINKS]["pose"]
         strayed = max(strayed, np.abs(poses[:, 3, 0] - run.body[LINKS]["centre"][:, 0]).max(), 1 - poses[:, 0, 0].min())
-    assert run.mover["centre"][1] > 5 * run.mover["length"]
+    assert run.mover.now["centre"][1] > 5 * run.mover.build["length"]
     assert strayed < 1e-4
     assert (
         ran(
@@ -96,7 +96,7 @@ def test_the_plane_holds_against_a_ball_that_strikes_from_the_side():
     hit = movement_edits.add_prop(WINDUP, ball)
     run = ran(hit, 2, "stand")
     assert run.balls.poses()[0][3, 0] > 0.4
-    assert abs(run.mover["centre"][0]) < 1e-4
+    assert abs(run.mover.now["centre"][0]) < 1e-4
 
 
 def test_a_resized_windup_keeps_its_gait():
@@ -121,7 +121,7 @@ def test_a_baked_gait_still_gets_along(name, element):
     assert creature_file.from_text(creature_file.to_text(baked)) == baked
     run = ran(baked, 8)
     assert run.travelled > 0.5 * ran(free, 8).travelled
-    assert not run.mover["falls"]
+    assert not run.mover.status["falls"]
 
 
 def test_flight_is_not_baked():
@@ -182,13 +182,14 @@ def test_a_walker_climbs_a_ramp_and_a_wall_stops_windup(strider):
         Experiment(movement_edits.add_prop(strider, Prop(form="ramp", y=6, length=8, width=4, height=0.6))),
         0,
     )
-    level = run.mover["centre"][2]
+    level = run.mover.now["centre"][2]
     for _ in range(10):
         run.advance(1)
-        highest = max(highest, run.mover["centre"][2])
+        highest = max(highest, run.mover.now["centre"][2])
     assert highest > level + 0.4
     assert (
-        ran(movement_edits.add_prop(WINDUP, Prop(form="wall", y=1.5, length=0.2, height=2)), 8).mover["centre"][1] < 1.4
+        ran(movement_edits.add_prop(WINDUP, Prop(form="wall", y=1.5, length=0.2, height=2)), 8).mover.now["centre"][1]
+        < 1.4
     )
 
 

@@ -167,7 +167,7 @@ def test_the_hud_shows_breath_running_out_and_the_switch_turns_needs_off(start_a
     assert "suffocated" in drive.hud.warnings[0]
     player.click("Needs")
     player.wait(4, seconds=0.25)
-    assert (life["death"], life["oxygen"], drive.mover["limp"]) == (0, 1, False)
+    assert (life["death"], life["oxygen"], drive.mover.controls["limp"]) == (0, 1, False)
 
 
 @pytest.mark.long

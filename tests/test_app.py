@@ -160,12 +160,12 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     player.wait()
     assert "progress" in player.app.ui.controls
     drive = player.arrive()
-    start = drive.mover["centre"].copy()
+    start = drive.mover.now["centre"].copy()
     player.hold("shift")
     player.hold("w")
     player.wait(8, seconds=0.25)
-    assert drive.mover["effort"] == 1
-    assert np.linalg.norm(drive.simulation.movers["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
+    assert drive.mover.controls["effort"] == 1
+    assert np.linalg.norm(drive.simulation.movers.now["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
     player.release("shift")
     player.release("w")
 
@@ -177,7 +177,7 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     assert (harnessed[..., 2] - plain[..., 2] > 60).sum() > 50
     assert drive.simulation.time == time
     player.click("Reset")
-    assert drive.mover["centre"] == pytest.approx(start, abs=0.1)
+    assert drive.mover.now["centre"] == pytest.approx(start, abs=0.1)
     assert drive.simulation.harness.on
 
     player.press("c")
@@ -185,6 +185,6 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     player.hold("e")
     player.wait(4, seconds=0.25)
     assert drive.free_camera.orbit.eye[2] > eye[2] + 3
-    assert drive.mover["sideways"] == 0
+    assert drive.mover.controls["sideways"] == 0
     player.press("n")
     assert drive.driven == 1

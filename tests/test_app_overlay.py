@@ -159,9 +159,13 @@ def test_a_rebound_key_and_a_gamepad_both_drive(start_app, walker, monkeypatch):
     assert drive.simulation.time == stopped
     player.press("escape")
     player.hold("w")
-    assert (player.app.scene, drive.mover["forward"], player.app.ui.keys.filled("<Forward>")) == (drive, 0, "I")
+    assert (player.app.scene, drive.mover.controls["forward"], player.app.ui.keys.filled("<Forward>")) == (
+        drive,
+        0,
+        "I",
+    )
     player.hold("i")
-    assert drive.mover["forward"] == 1
+    assert drive.mover.controls["forward"] == 1
     player.release("i")
 
     pad = SimpleNamespace(
@@ -171,10 +175,13 @@ def test_a_rebound_key_and_a_gamepad_both_drive(start_app, walker, monkeypatch):
     )
     monkeypatch.setattr("game.app.gamepad.first_pad", lambda: pad)
     axes |= {InputDevice.Axis.left_y: 0.6, InputDevice.Axis.right_trigger: 1.0, InputDevice.Axis.right_x: 1.0}
-    start, yaw = drive.mover["centre"].copy(), drive.camera.yaw
+    start, yaw = drive.mover.now["centre"].copy(), drive.camera.yaw
     player.wait(6, 0.25)
-    assert 0.4 < drive.mover["forward"] < 0.7 and (drive.mover["turn"], drive.mover["effort"]) == (0, 1)
-    assert np.linalg.norm(drive.mover["centre"] - start) > 0.4 and drive.camera.yaw < yaw - 1
+    assert 0.4 < drive.mover.controls["forward"] < 0.7 and (
+        drive.mover.controls["turn"],
+        drive.mover.controls["effort"],
+    ) == (0, 1)
+    assert np.linalg.norm(drive.mover.now["centre"] - start) > 0.4 and drive.camera.yaw < yaw - 1
     buttons.add(GamepadButton.start().name)
     player.wait(4)
     assert drive.paused

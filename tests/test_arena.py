@@ -44,7 +44,7 @@ def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
     armed = meet("fight", "raptor", Entrant(strider, STILL), seconds=np.inf)  # To the arena's own limit.
     assert armed.winner == 0
     assert armed.harm.dealt[0]["teeth"] > armed.harm.dealt[0]["mass"] > 0
-    assert armed.simulation.movers["limp"][1]
+    assert armed.simulation.movers.controls["limp"][1]
     for tooth in of_kind(raptor, Tooth):
         raptor = edits.delete(raptor, tooth.id)
     assert 0 < first_bite(raptor, strider) < 0.4 * first_bite(CATALOGUE.creature("raptor"), strider)
@@ -70,9 +70,9 @@ def test_the_faster_wins_a_race(strider):
 def test_a_mouse_and_an_elephant_hold_together_in_one_bullet_world():
     arena = meet("mingle", "mouse", "elephant", seconds=1.5)
     movers = arena.simulation.movers
-    assert (arena.simulation.joint_gaps() < 0.02 * movers["size"]).all()
-    assert not movers["falls"].any()
-    assert np.linalg.norm(movers["velocity"], axis=1).min() > 0.1
+    assert (arena.simulation.joint_gaps() < 0.02 * movers.build["size"]).all()
+    assert not movers.status["falls"].any()
+    assert np.linalg.norm(movers.now["velocity"], axis=1).min() > 0.1
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_link_has_the_mass_and_the_shape_that_it_is_given(form, volume):
     assert grow(body)[BODIES][0][["mass", "volume"]].tolist() == pytest.approx((12, volume), rel=0.01)
     simulation = on_flat(body)
     simulation.advance(1)
-    assert simulation.movers["centre"][0, 2] == pytest.approx(body.root.half[2], rel=0.06)
+    assert simulation.movers.now["centre"][0, 2] == pytest.approx(body.root.half[2], rel=0.06)
 
 
 def test_a_dropped_pin_goes_to_the_nearest_corner_or_edge():
@@ -78,19 +78,19 @@ def test_blocks_and_flesh_carry_each_other(walker):
     legged, _ = drop(drop(link_edits.new_blocks(), "leg", at=0.15)[0], "foreleg", at=0.85)
     for blueprint in (plated, legged):
         simulation = on_flat(fit_organs(blueprint), needs=False)
-        simulation.movers["forward"] = 1
+        simulation.movers.controls["forward"] = 1
         simulation.advance(5)
         assert of_kind(blueprint, Solid)
         assert len(simulation.world[LEGS]) == 4
-        assert simulation.movers["centre"][0, 1] > 1
+        assert simulation.movers.now["centre"][0, 1] > 1
 
 
 def test_a_planar_animal_stays_in_its_plane_when_it_is_steered():
     simulation = on_flat(movement_edits.set_movement(CATALOGUE.creature("raptor"), planar=True))
-    simulation.movers["forward"] = simulation.movers["turn"] = 1
+    simulation.movers.controls["forward"] = simulation.movers.controls["turn"] = 1
     simulation.advance(4)
-    assert abs(simulation.movers["centre"][0, 0]) < 1e-3
-    assert simulation.movers["centre"][0, 1] > 1
+    assert abs(simulation.movers.now["centre"][0, 0]) < 1e-3
+    assert simulation.movers.now["centre"][0, 1] > 1
 
 
 def test_windup_is_an_ordinary_file_that_can_be_resized():

@@ -150,7 +150,7 @@ def test_a_longer_tail_keeps_up_a_body_that_tipped_forwards_and_leaves_its_legs_
         subject = Subject(blueprint, EARTH)
         run = Run(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
         run.go(4, steered=False)
-        return math.inf if run.is_down else math.acos(run.mover["up"][2])
+        return math.inf if run.is_down else math.acos(run.mover.now["up"][2])
 
     before = faulty.front_heavy_statue()
     after = remedies.stretch_tail(before, 2.5)
@@ -190,7 +190,10 @@ def test_causes_are_read_from_the_creatures_own_rows_among_others():
     assert "The muscle of its left hind knee has torn" in hurt.sentence and "more muscle" in hurt.sentence
     assert hurt.part in leg_parts(horse) and causes.injury(Strain(other, simulation, 0)) is None
     head = next(link for link in range(len(horse[LINKS])) if causes.link_name(horse, link) == "head")
-    strain.mover["fall_kind"], strain.mover["fall_link"] = DRAGGED, strain.mover["first_link"] + head
+    strain.mover.status["fall_kind"], strain.mover.status["fall_link"] = (
+        DRAGGED,
+        strain.mover.build["first_link"] + head,
+    )
     assert "Its head hangs so low" in causes.cause_of_fall(strain).sentence
 
 

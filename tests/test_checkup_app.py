@@ -116,7 +116,7 @@ def test_the_hud_gives_the_cause_of_a_fall_and_names_a_torn_muscle(start_app):
     player = start_app(faulty.front_heavy())
     drive = player.test_drive()
     player.hold("w")
-    player.wait_until(lambda: drive.mover["fallen"] or player.wait(1, 0.2))
+    player.wait_until(lambda: drive.mover.status["fallen"] or player.wait(1, 0.2))
     player.wait()
     assert any("It has fallen" in line and "weight lies ahead of its feet" in line for line in drive.hud.warnings)
     world = drive.simulation.world

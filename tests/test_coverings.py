@@ -102,9 +102,9 @@ def test_eyes_turn_to_what_they_watch_and_each_mood_has_its_own_lids_brows_and_j
 
 def test_a_face_tires_with_the_body_and_is_afraid_when_held(strider):
     simulation = on_flat(strider)
-    mover, life = simulation.movers[0], simulation.vitals[0]
+    mover, life = simulation.movers.of(0), simulation.vitals[0]
     assert [mood_of(mover, life, held, "calm") for held in (False, True)] == ["calm", "fear"]
-    mover["reserve"] = 0.1
+    mover.energy["reserve"] = 0.1
     assert mood_of(mover, life, False, "calm") == "tiredness"
 
 
@@ -114,9 +114,9 @@ def test_a_flyer_falls_without_its_webs_or_feathers(name):
     (wing,) = of_kind(flyer, Wing)
     assert height_lost(flyer, DRY, 6) < 5
     simulation = in_element(edits.set_values(flyer, wing.id, covering="bare"), "air", needs=False)
-    simulation.movers["forward"] = simulation.movers["rise"] = 1
+    simulation.movers.controls["forward"] = simulation.movers.controls["rise"] = 1
     simulation.advance(6)
-    assert simulation.movers["centre"][0, 2] < 360
+    assert simulation.movers.now["centre"][0, 2] < 360
 
 
 def test_a_fledged_arm_carries_the_creature_and_folds_when_it_walks():
@@ -124,7 +124,7 @@ def test_a_fledged_arm_carries_the_creature_and_folds_when_it_walks():
     assert height_lost(fledged, DRY, 12) < 10
     assert height_lost(edits.delete(fledged, feathers), DRY, 1) == 400
     simulation = on_flat(fledged)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(2)
     world = simulation.world
     rotations, shifts = rigid_motions(bone_motions(world[BONES], world[LINKS], world[LINKS]["pose"], np.zeros(1)))
@@ -193,11 +193,11 @@ def test_a_web_is_stretched_by_dragging_has_its_real_area_and_a_loose_one_sags_a
 def test_a_web_pushes_on_water(walker):
     def glide(blueprint):
         simulation = in_element(blueprint, "water", needs=False)
-        simulation.movers["limp"] = True
+        simulation.movers.controls["limp"] = True
         for body in simulation.rigs[0].bodies:
             body.set_linear_velocity((2, 0, 0))
         simulation.advance(0.3)
-        return simulation.movers["velocity"][0, 0]
+        return simulation.movers.now["velocity"][0, 0]
 
     assert glide(stretch(walker, Membrane, (SHIN, 0.9), (FORE_SHIN, 0.9))) < 0.95 * glide(walker)
 
@@ -241,10 +241,13 @@ def test_cloth_stays_finite_and_outside_the_body_through_a_60_s_sprint(strider):
 def test_the_hand_lifts_a_creature_but_a_slack_line_does_nothing(strider):
     def height(slack):
         simulation = on_flat(strider)
-        mover, tether = simulation.movers[0], simulation.tether
-        tether.hold, tether.target = Hold(int(mover["trunk"]), np.array((0, 0, 0.2)), slack), np.array((0, 0, 4.0))
+        mover, tether = simulation.movers.of(0), simulation.tether
+        tether.hold, tether.target = (
+            Hold(int(mover.build["trunk"]), np.array((0, 0, 0.2)), slack),
+            np.array((0, 0, 4.0)),
+        )
         simulation.advance(4)
         assert simulation.joint_gaps()[0] < 0.04
-        return mover["centre"][2]
+        return mover.now["centre"][2]
 
     assert height(5) < 1.2 < 3 < height(0) < 4

@@ -112,12 +112,12 @@ def test_the_mouse_drags_a_creature_by_its_body_or_its_hair_and_the_file_menu_sa
     for by_hair in (False, True):
         drive.reset()
         player.wait(2)
-        cloth, start = player.app.router.stage.cloths()[0][1], drive.mover["centre"].copy()
+        cloth, start = player.app.router.stage.cloths()[0][1], drive.mover.now["centre"].copy()
         pixel = drive.camera.project(cloth.points[cloth.grids[1][-2, 0]] if by_hair else start)
         player.drag(pixel, (pixel[0], 60), drop=False)
         player.wait(6, 0.25)
         assert (cloth.held is not None, player.app.router.stage.acting[0].mood) == (by_hair, "fear")
-        assert np.linalg.norm(drive.mover["centre"] - start) > 0.25
+        assert np.linalg.norm(drive.mover.now["centre"] - start) > 0.25
         player.release("mouse1")
         assert (drive.simulation.tether.hold, cloth.held) == (None, None)
     player.press("tab")

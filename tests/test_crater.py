@@ -78,15 +78,15 @@ def test_a_creature_passes_under_a_caves_roof_and_the_camera_stays_out_of_the_ro
     crater, world = load_crater(), rigged(catalogue.creature(name))
     land, middle = crater.land, crater.sites.headland if axis else crater.sites.crag
     simulation = Simulation([(world, line_up([world], [crater.places[place]], land, EARTH)[0])], land, EARTH)
-    mover = simulation.movers[0]
-    while mover["centre"][axis] < middle[axis] and simulation.time < seconds:
-        along = mover["centre"][axis] + 4 - middle[axis]
-        x, y = middle + np.roll((along, cave_bend(along)), axis) - mover["centre"][:2]
-        mover["forward"], mover["effort"] = 1, 0.5 * axis
-        mover["turn"] = np.clip(2 * wrap_angle(np.arctan2(-x, y) - mover["heading"]), -1, 1)
+    mover = simulation.movers.of(0)
+    while mover.now["centre"][axis] < middle[axis] and simulation.time < seconds:
+        along = mover.now["centre"][axis] + 4 - middle[axis]
+        x, y = middle + np.roll((along, cave_bend(along)), axis) - mover.now["centre"][:2]
+        mover.controls["forward"], mover.controls["effort"] = 1, 0.5 * axis
+        mover.controls["turn"] = np.clip(2 * wrap_angle(np.arctan2(-x, y) - mover.now["heading"]), -1, 1)
         simulation.advance(0.1)
-    x, y, z = mover["centre"]
-    assert mover["centre"][axis] >= middle[axis]
+    x, y, z = mover.now["centre"]
+    assert mover.now["centre"][axis] >= middle[axis]
     assert land.tops.height_at(x, y) > z + 5
     assert land.clear_share(vec(x, y, z), vec(x, y, z + 30)) < 0.4
     camera = FollowCamera(2.0, mover)
@@ -104,9 +104,9 @@ def test_rocks_and_trees_are_solid(catalogue, kind):
     simulation = Simulation(
         [(rigged(catalogue.creature("fish")), Placement(x, y, z=z + 1.1 * size + 0.3))], crater.land
     )
-    simulation.movers["limp"] = True
+    simulation.movers.controls["limp"] = True
     simulation.advance(0.5 * size**0.5)
-    assert simulation.movers["centre"][0, 2] > z + 0.6 * size
+    assert simulation.movers.now["centre"][0, 2] > z + 0.6 * size
 
 
 def test_a_caves_roof_can_be_stood_on(strider):
@@ -115,7 +115,9 @@ def test_a_caves_roof_can_be_stood_on(strider):
     top = float(crater.land.tops.height_at(x, y))
     simulation = Simulation([(rigged(strider), Placement(x, y, z=top + 0.9))], crater.land)
     simulation.advance(3)
-    assert simulation.movers["centre"][0, 2] - top == pytest.approx(simulation.movers["stand_height"][0], abs=0.15)
+    assert simulation.movers.now["centre"][0, 2] - top == pytest.approx(
+        simulation.movers.build["stand_height"][0], abs=0.15
+    )
 
 
 @pytest.mark.parametrize(("name", "start"), [("strider", "land"), ("fish", "water"), ("bird", "air")])

@@ -25,7 +25,7 @@ def test_the_panel_changes_the_crater_live_undoes_and_is_remembered(start_app, s
     player.click("water_level shallow")
     player.wait(3, seconds=0.2)
     shallow = middle_colour(player)
-    assert drive.mover["wet"] > 0.99
+    assert drive.mover.now["wet"] > 0.99
     assert shallow[0] < 0.6 * daylight[0]
     player.click("water_level deep")
     assert middle_colour(player).sum() < 0.7 * shallow.sum()
@@ -59,28 +59,28 @@ def test_the_map_jumps_to_places_and_a_bird_takes_off_by_key(start_app, catalogu
     drive = player.test_drive()
     player.hold("space")
     player.wait(5, seconds=0.2)
-    assert drive.mover["mode"] == FLYING
-    assert drive.mover["height"] > 0.5
+    assert drive.mover.status["mode"] == FLYING
+    assert drive.mover.now["height"] > 0.5
     player.release("space")
     player.click("Go to")
     player.click("Reef")
-    assert drive.mover["mode"] == SWIMMING
+    assert drive.mover.status["mode"] == SWIMMING
     box = player.app.ui.controls["map"]
     player.click(np.array(box.middle) - (0, 257 / 480 * box.height / 2))
-    assert drive.mover["centre"][:2] == pytest.approx((0, 257), abs=1)
+    assert drive.mover.now["centre"][:2] == pytest.approx((0, 257), abs=1)
     player.click("Limp")
-    assert drive.mover["limp"]
+    assert drive.mover.controls["limp"]
 
 
 def test_the_hud_says_in_numbers_why_it_cannot_fly_and_a_blow_up_resets(start_app):
     player = start_app(trials.heavy_flyer(), size=(640, 360))
     drive = player.test_drive()
     assert drive.hud.warnings == ["It cannot fly. Its wing loading is 70 kg/m², and this air allows about 25."]
-    start = drive.mover["centre"].copy()
+    start = drive.mover.now["centre"].copy()
     drive.simulation.rigs[0].bodies[0].set_linear_velocity((1e30, 0, 0))
     player.wait(2)
     assert "blew up" in player.app.ui.notice
-    assert drive.mover["centre"] == pytest.approx(start, abs=0.2)
+    assert drive.mover.now["centre"] == pytest.approx(start, abs=0.2)
 
 
 @pytest.mark.long

@@ -32,9 +32,8 @@ def test_a_merged_world_shares_nothing_with_its_source():
 
 def test_systems_run_in_order_at_their_own_rates_however_the_steps_are_batched():
     ran = []
-    schedule = Schedule(
-        [System(lambda: ran.append("a"), 2), System(lambda: ran.append("b")), System(lambda: ran.append("c"), 2, True)]
-    )
+    first = [System(lambda: ran.append("a"), 2), System(lambda: ran.append("b"))]
+    schedule = Schedule({"first": first, "second": [System(lambda: ran.append("c"), 2, True)]})
     schedule.run(1)
     schedule.run(3)
     assert "".join(ran) == "abbcabbc"

@@ -26,9 +26,9 @@ starter = CATALOGUE.creature
 
 
 def after(simulation, seconds, **controls):
-    mover = simulation.movers[0]
+    mover = simulation.movers.of(0)
     for control, value in controls.items():
-        mover[control] = value
+        mover.controls[control] = value
     simulation.advance(seconds)
     return mover
 
@@ -40,10 +40,10 @@ def after(simulation, seconds, **controls):
 def test_one_set_of_controls_steers_in_three_dimensions(name, element, seconds):
     def flown(**controls):
         simulation = in_element(starter(name), element)
-        start = simulation.movers["centre"][0].copy()
+        start = simulation.movers.now["centre"][0].copy()
         mover = after(simulation, seconds, forward=1, **controls)
-        assert not mover["falls"]
-        return mover["centre"] - start
+        assert not mover.status["falls"]
+        return mover.now["centre"] - start
 
     ahead = flown()
     assert ahead[1] > 3 * np.hypot(ahead[0], ahead[2])
@@ -55,9 +55,9 @@ def test_one_set_of_controls_steers_in_three_dimensions(name, element, seconds):
 def test_a_legless_body_crawls_and_stops(name):
     simulation = on_flat(starter(name))
     mover = after(simulation, 8, forward=1)
-    assert mover["mode"] == CRAWLING
-    assert mover["centre"][1] > mover["length"]
-    assert np.linalg.norm(after(simulation, 6, forward=0)["velocity"]) < 0.02
+    assert mover.status["mode"] == CRAWLING
+    assert mover.now["centre"][1] > mover.build["length"]
+    assert np.linalg.norm(after(simulation, 6, forward=0).now["velocity"]) < 0.02
 
 
 def test_a_fish_needs_its_tail_fin_and_on_land_says_why_it_cannot_get_about():
@@ -71,10 +71,10 @@ def test_a_jump_leaves_the_ground_and_goes_higher_in_low_gravity(strider):
     peaks = []
     for gravity in (9.81, 3.71):
         simulation = on_flat(strider, DRY.changed(gravity=gravity))
-        standing = float(after(simulation, 1)["height"])
+        standing = float(after(simulation, 1).now["height"])
         after(simulation, 0.1, rise=1)
-        peaks.append(max(float(after(simulation, 0.05, rise=0)["height"]) for _ in range(80)) - standing)
-        assert not simulation.movers["falls"][0]
+        peaks.append(max(float(after(simulation, 0.05, rise=0).now["height"]) for _ in range(80)) - standing)
+        assert not simulation.movers.status["falls"][0]
     assert 0.2 < peaks[0] < 0.6 * peaks[1]
 
 
@@ -82,16 +82,16 @@ def test_a_creature_walks_into_the_lake_swims_and_climbs_out(strider):
     crater, world = load_crater(), rigged(strider)
     beach = crater.places["Beach"]
     simulation = Simulation([(world, line_up([world], [beach], crater.land, EARTH)[0])], crater.land, EARTH)
-    mover, modes, wanted = simulation.movers[0], [WALKING], beach.heading
-    while simulation.time < 90 and (len(modes) < 3 or mover["wet"]):
-        after(simulation, 0.2, forward=1, turn=np.clip(2 * wrap_angle(wanted - mover["heading"]), -1, 1))
-        modes += [int(mover["mode"])] * int(mover["mode"] != modes[-1])
-        if mover["centre"][2] - mover["height"] < -1.6:
+    mover, modes, wanted = simulation.movers.of(0), [WALKING], beach.heading
+    while simulation.time < 90 and (len(modes) < 3 or mover.now["wet"]):
+        after(simulation, 0.2, forward=1, turn=np.clip(2 * wrap_angle(wanted - mover.now["heading"]), -1, 1))
+        modes += [int(mover.status["mode"])] * int(mover.status["mode"] != modes[-1])
+        if mover.now["centre"][2] - mover.now["height"] < -1.6:
             wanted = beach.heading + math.pi
     assert wanted != beach.heading
     assert modes == [WALKING, SWIMMING, WALKING]
-    assert not mover["wet"]
-    assert not mover["falls"]
+    assert not mover.now["wet"]
+    assert not mover.status["falls"]
 
 
 @pytest.mark.parametrize("density", [900, 1090])
@@ -104,8 +104,10 @@ def test_a_limp_body_floats_or_sinks_as_its_density_says(density):
 def test_a_floating_body_displaces_its_own_weight():
     simulation = on_flat(edits.set_values(starter("fish"), 1, density=700), EARTH.changed(water_level=5), z=4.9)
     after(simulation, 4, limp=True)
-    wet = np.mean([float(after(simulation, 0.05)["wet"]) for _ in range(100)])
-    assert wet == pytest.approx(simulation.movers["mass"][0] / simulation.movers["volume"][0] / WATER_DENSITY, abs=0.02)
+    wet = np.mean([float(after(simulation, 0.05).now["wet"]) for _ in range(100)])
+    assert wet == pytest.approx(
+        simulation.movers.build["mass"][0] / simulation.movers.build["volume"][0] / WATER_DENSITY, abs=0.02
+    )
 
 
 @pytest.mark.parametrize(("name", "turn"), [("bird", 0.3), ("bird", 0.8), ("fly", 0.3)])
@@ -119,26 +121,26 @@ def test_a_bird_does_not_fishtail_after_a_turn():
     simulation = in_element(starter("bird"), "air")
     mover = after(simulation, 4, forward=1, turn=0.6)
     after(simulation, 1.5, turn=0)
-    assert max(abs(after(simulation, 0.1)["velocity"] @ mover["right"]) for _ in range(20)) < 0.5
+    assert max(abs(after(simulation, 0.1).now["velocity"] @ mover.now["right"]) for _ in range(20)) < 0.5
 
 
 def test_with_no_throttle_a_bird_glides_and_an_insect_hovers():
     simulation = in_element(starter("bird"), "air")
-    start, work = after(simulation, 5)["centre"].copy(), float(simulation.movers["work"][0])
+    start, work = after(simulation, 5).now["centre"].copy(), float(simulation.movers.energy["work"][0])
     mover = after(simulation, 5)
-    _, along, up = mover["centre"] - start
+    _, along, up = mover.now["centre"] - start
     assert 6 < along / -up < 20
-    assert (mover["work"] - work) / 5 < 2 * mover["mass"]
+    assert (mover.energy["work"] - work) / 5 < 2 * mover.build["mass"]
     simulation = in_element(starter("fly"), "air")
-    settled = after(simulation, 1)["centre"].copy()
-    assert after(simulation, 1)["centre"] == pytest.approx(settled, abs=0.015)
+    settled = after(simulation, 1).now["centre"].copy()
+    assert after(simulation, 1).now["centre"] == pytest.approx(settled, abs=0.015)
     assert settled == pytest.approx((0, 0, 400), abs=0.1)
 
 
 def test_a_gliding_bird_rises_in_a_thermal():
     land = Landscape(FLAT.ground, FLAT.tops, thermals=np.array([(-20.0, 0, 27, 4.2)]))
     climbs = [
-        after(Simulation([(rigged(starter("bird")), Placement(z=100))], place), 15, turn=0.8)["centre"][2] - 100
+        after(Simulation([(rigged(starter("bird")), Placement(z=100))], place), 15, turn=0.8).now["centre"][2] - 100
         for place in (FLAT, land)
     ]
     assert climbs[0] < -10 < 5 < climbs[1]
@@ -146,13 +148,13 @@ def test_a_gliding_bird_rises_in_a_thermal():
 
 def test_wind_carries_a_flyer_along():
     windy = DRY.changed(wind=6, wind_towards=math.pi / 2)
-    assert after(in_element(starter("bird"), "air", windy), 4, forward=1)["velocity"][0] == pytest.approx(6, abs=1)
+    assert after(in_element(starter("bird"), "air", windy), 4, forward=1).now["velocity"][0] == pytest.approx(6, abs=1)
 
 
 def test_a_flyer_stops_under_the_ceiling():
     mover = after(on_flat(starter("bat"), z=CEILING - 48), 20, forward=1, rise=1)
-    assert mover["mode"] == FLYING
-    assert CEILING - 50 < mover["centre"][2] < CEILING
+    assert mover.status["mode"] == FLYING
+    assert CEILING - 50 < mover.now["centre"][2] < CEILING
 
 
 @pytest.mark.long
@@ -173,18 +175,18 @@ def test_fused_wings_do_not_fly():
     bird = starter("bird")
     (wing,) = of_kind(bird, Wing)
     bird = edits.set_ranges(bird, wing.id, wing.ranges.as_class("fused"))
-    assert after(on_flat(bird), 3, rise=1, forward=1)["height"] < 0.5
+    assert after(on_flat(bird), 3, rise=1, forward=1).now["height"] < 0.5
     assert "flap" in report(grow(bird)).problems[0].sentence
 
 
 def test_muscle_power_is_capped():
     simulation = in_element(starter("bird"), "air")
     mover = after(simulation, 15, forward=1, effort=1, rise=1)
-    before = float(mover["work"])
-    assert (after(simulation, 10)["work"] - before) / 10 == pytest.approx(
+    before = float(mover.energy["work"])
+    assert (after(simulation, 10).energy["work"] - before) / 10 == pytest.approx(
         150 * simulation.vitals["flight_muscle"][0], rel=0.1
     )
-    assert simulation.vitals["flight_muscle"][0] == pytest.approx(0.17 * mover["mass"], rel=0.15)
+    assert simulation.vitals["flight_muscle"][0] == pytest.approx(0.17 * mover.build["mass"], rel=0.15)
     assert simulation.world[FLIGHTS]["gliding"][0] < 0.1
 
 
@@ -211,8 +213,8 @@ def test_the_smallest_and_largest_bodies_move_far_from_the_origin(name, element,
         blueprint, SEA if element == "water" else DRY, x=400, y=-300, z=150 if element == "water" else None
     )
     mover = after(simulation, max(6 * size**0.5, 2) * (3 if element == "water" and size > 1 else 1), forward=1)
-    assert mover["centre"][1] + 300 > 0.3 * size
-    assert not mover["falls"]
+    assert mover.now["centre"][1] + 300 > 0.3 * size
+    assert not mover.status["falls"]
     assert simulation.joint_gaps()[0] < 0.01 * size
 
 
@@ -226,4 +228,4 @@ def test_the_ends_of_every_range_keep_the_simulation_finite(name):
     ):
         simulation = on_flat(starter(name))
         simulation.set_conditions(conditions)
-        assert np.isfinite(after(simulation, 1, forward=1, rise=1, effort=1)["centre"]).all()
+        assert np.isfinite(after(simulation, 1, forward=1, rise=1, effort=1).now["centre"]).all()

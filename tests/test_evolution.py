@@ -93,11 +93,11 @@ def test_nor_does_growing_tall_or_toppling(strider):
     assert scored(on_stilts(limbs_of(strider), 1.6), strider) < 1.05 * scored(strider)
     tower = edits.delete(on_stilts(limbs_of(strider), 6), limbs_of(strider)[1][0].id)
     attempt = GoalTrial(tower, EvolutionConfig(), AncestorSize.of(strider), 0)
-    start = attempt.mover["centre"].copy()
+    start = attempt.mover.now["centre"].copy()
     while not attempt.is_over:
         attempt.tick()
     assert attempt.has_fallen
-    assert math.dist(attempt.mover["centre"], start) > 1
+    assert math.dist(attempt.mover.now["centre"], start) > 1
     assert attempt.score == 0
 
 

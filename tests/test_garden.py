@@ -119,4 +119,4 @@ def test_a_plant_is_planted_dug_up_and_undone_and_is_there_and_solid_on_the_next
     drive = player.test_drive()
     spot = np.array((*bed.spots[1], drive.crater.land.ground.height_at(*bed.spots[1]) + 1))
     assert drive.simulation.land.clear_share(spot - (2, 0, 0), spot + (2, 0, 0)) < 0.5
-    assert np.linalg.norm(drive.mover["centre"][:2] - spot[:2]) > 1.2
+    assert np.linalg.norm(drive.mover.now["centre"][:2] - spot[:2]) > 1.2

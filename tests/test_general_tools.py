@@ -26,7 +26,7 @@ def tail_path(blueprint, seconds=6, **controls):
     simulation = on_flat(blueprint)
     world, path = simulation.world, []
     for control, value in controls.items():
-        simulation.movers[control] = value
+        simulation.movers.controls[control] = value
     links, tip = world[LINKS], world[BONES]["start"][0]
     hips = world[BONES]["link"][world[BONES]["parent"][world[LEGS]["root"]]].min()
     simulation.advance(1)
@@ -121,11 +121,11 @@ def test_legs_repeated_along_the_body_hang_from_their_own_vertebrae_and_walk():
     blueprint, hip = drop(edits.new_creature(), "sprawled-leg", at=0.72)
     blueprint = edits.set_values(blueprint, hip, symmetry="repeated", count=3, spacing=-0.2)
     simulation = on_flat(blueprint)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(5)
     world = simulation.world
     assert (len(world[LEGS]), len(set(world[BONES]["parent"][world[LEGS]["root"]]))) == (6, 3)
-    assert simulation.movers["centre"][0, 1] > 3
+    assert simulation.movers.now["centre"][0, 1] > 3
 
 
 @pytest.mark.parametrize("symmetry", ["radial", "repeated"])

@@ -51,9 +51,9 @@ def test_a_scribble_follows_its_seed_and_is_one_skeleton_that_saves_and_simulate
         blueprint = random_creature(seed, plan)
         assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
         simulation = on_flat(blueprint)
-        simulation.movers["forward"] = 1
+        simulation.movers.controls["forward"] = 1
         simulation.advance(1)
-        assert simulation.joint_gaps()[0] < 0.03 * simulation.movers["size"][0]
+        assert simulation.joint_gaps()[0] < 0.03 * simulation.movers.build["size"][0]
 
 
 def test_a_tangle_has_points_all_round_and_no_symmetry():

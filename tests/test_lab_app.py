@@ -122,9 +122,9 @@ def test_a_block_creature_shows_in_every_layer_and_goes_to_the_crater(start_app)
         player.click(layer)
         red, green, _ = np.asarray(player.screenshot(), int)[150:600, 330:950].T
         assert (red > green + 25).mean() > (0.002 if layer == "Organs" else 0.01), layer  # There it is glass.
-    mover = player.test_drive().simulation.movers[0]
-    start = mover["centre"].copy()
+    mover = player.test_drive().simulation.movers.of(0)
+    start = mover.now["centre"].copy()
     player.hold("w")
     player.wait(15, seconds=0.2)
-    assert abs(mover["centre"][1] - start[1]) > 0.4
-    assert mover["centre"][0] == pytest.approx(start[0], abs=1e-3)
+    assert abs(mover.now["centre"][1] - start[1]) > 0.4
+    assert mover.now["centre"][0] == pytest.approx(start[0], abs=1e-3)

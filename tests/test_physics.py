@@ -32,7 +32,7 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
     ranges = Ranges().with_stop(axis, 0, stops[0]).with_stop(axis, 1, stops[1])
     simulation = floating(edits.set_ranges(blueprint, blueprint.part(bone).parent, ranges))
     world = simulation.world
-    simulation.movers["leg_count"] = simulation.movers["oar_count"] = 0
+    simulation.movers.build["leg_count"] = simulation.movers.build["oar_count"] = 0
     bones = world[BONES][world[BONES]["part"] == bone]
     for end, push in enumerate((-9, 9)):
         # The controller is told that there are no stops, so only Bullet can hold the joint.
@@ -50,33 +50,33 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
 
 def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
     simulation = floating(strider)
-    mover = simulation.movers[0]
-    start = mover["centre"].copy()
-    mover["forward"] = mover["effort"] = 1
+    mover = simulation.movers.of(0)
+    start = mover.now["centre"].copy()
+    mover.controls["forward"] = mover.controls["effort"] = 1
     simulation.advance(4)
-    assert mover["work"] > 20
-    assert mover["centre"] == pytest.approx(start, abs=2e-3)
+    assert mover.energy["work"] > 20
+    assert mover.now["centre"] == pytest.approx(start, abs=2e-3)
 
 
 def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walker):
     leans = []
     for assist in (False, True):
         simulation = floating(walker, roll=0.7)
-        simulation.movers["leg_count"] = simulation.movers["oar_count"] = 0  # It just holds its pose.
-        simulation.movers["winged"] = True  # And its lean is still its trunk's.
-        start = simulation.movers["centre"].copy()
+        simulation.movers.build["leg_count"] = simulation.movers.build["oar_count"] = 0  # It just holds its pose.
+        simulation.movers.build["winged"] = True  # And its lean is still its trunk's.
+        start = simulation.movers.now["centre"].copy()
         if assist:
             simulation.harness.switch(True)
         simulation.advance(3)
         assert simulation.harness.used == assist
-        assert simulation.movers["centre"] == pytest.approx(start, abs=2e-3)
-        leans.append(math.acos(min(simulation.movers["up"][0, 2], 1)))
+        assert simulation.movers.now["centre"] == pytest.approx(start, abs=2e-3)
+        leans.append(math.acos(min(simulation.movers.now["up"][0, 2], 1)))
     assert leans == pytest.approx([0.7, 0], abs=0.1)
 
 
 def test_feet_plant_and_lift(strider):
     simulation = on_flat(strider)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(3)
     track = []
     for _ in range(180):
@@ -84,7 +84,7 @@ def test_feet_plant_and_lift(strider):
         track.append(tips(simulation))
     heights = np.array(track)[1:, :, 2] - simulation.world[LEGS]["sole"]
     speeds = np.linalg.norm(np.diff(track, axis=0)[..., :2], axis=2) * 60
-    planted, pace = heights < 0.01, np.linalg.norm(simulation.movers["velocity"][0])
+    planted, pace = heights < 0.01, np.linalg.norm(simulation.movers.now["velocity"][0])
     assert (planted.mean(0) > 0.35).all()
     assert (heights.max(0) > 0.07).all()
     assert np.median(speeds[planted]) < 0.15 * pace
@@ -94,15 +94,15 @@ def test_feet_plant_and_lift(strider):
 def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue, name):
     def after(**controls):
         simulation = on_flat(catalogue.creature(name))
-        mover = simulation.movers[0]
+        mover = simulation.movers.of(0)
         for control, value in controls.items():
-            mover[control] = value
+            mover.controls[control] = value
         simulation.advance(4)
-        outcome = (*mover["centre"][:2], mover["heading"])
-        mover["forward"] = mover["turn"] = mover["sideways"] = 0
+        outcome = (*mover.now["centre"][:2], mover.now["heading"])
+        mover.controls["forward"] = mover.controls["turn"] = mover.controls["sideways"] = 0
         simulation.advance(6)
-        assert not mover["falls"]
-        assert not mover["stepping"]
+        assert not mover.status["falls"]
+        assert not mover.status["stepping"]
         return outcome
 
     assert after() == pytest.approx((0, 0, 0), abs=0.15)
@@ -114,15 +114,15 @@ def test_each_control_does_what_it_says_and_with_none_it_stands_still(catalogue,
 
 def test_the_human_walks_straight_and_upright_on_flat_feet(catalogue):
     simulation = on_flat(catalogue.creature("human"))
-    mover, legs = simulation.movers[0], simulation.world[LEGS]
-    mover["forward"], soles = 1, []
+    mover, legs = simulation.movers.of(0), simulation.world[LEGS]
+    mover.controls["forward"], soles = 1, []
     for _ in range(240):
         simulation.advance(1 / 30)
         planted = tips(simulation)[:, 2] - legs["sole"] < 0.01
         soles += simulation.world[LINKS]["pose"][legs["foot_link"], 2, 2][planted].tolist()
-        assert mover["up"][2] > 0.97
+        assert mover.now["up"][2] > 0.97
     assert np.percentile(soles, 10) > 0.99
-    assert abs(mover["centre"][0]) < 0.2 * mover["centre"][1] > 1
+    assert abs(mover.now["centre"][0]) < 0.2 * mover.now["centre"][1] > 1
 
 
 def test_strider_sprints_at_a_froude_number_of_at_least_0_4(strider):
@@ -144,26 +144,26 @@ def test_a_creature_with_fused_legs_goes_nowhere(walker):
     for joint in of_kind(walker, Joint):
         walker = edits.set_ranges(walker, joint.id, joint.ranges.as_class("fused"))
     simulation = on_flat(walker)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(4)
-    assert abs(simulation.movers["centre"][0, 1]) < 0.1
+    assert abs(simulation.movers.now["centre"][0, 1]) < 0.1
 
 
 @pytest.mark.parametrize("name", ["strider", "raptor"])
 def test_a_fallen_creature_gets_up_and_the_fall_is_counted(catalogue, name):
     simulation = on_flat(catalogue.creature(name), roll=math.pi / 2)
     simulation.advance(28)  # As long as `benchmarks.getting_up` allows. A biped may need many tries.
-    mover = simulation.movers[0]
-    assert mover["falls"] >= 1
-    assert not mover["fallen"]
-    assert mover["centre"][2] > 0.85 * mover["stand_height"]
+    mover = simulation.movers.of(0)
+    assert mover.status["falls"] >= 1
+    assert not mover.status["fallen"]
+    assert mover.now["centre"][2] > 0.85 * mover.build["stand_height"]
 
 
 def test_a_run_is_the_same_however_it_is_cut_into_frames(strider):
     runs = []
     for frames in (4, 240):
         simulation = on_flat(strider)
-        simulation.movers["forward"] = 1
+        simulation.movers.controls["forward"] = 1
         for _ in range(frames):
             simulation.advance(2 / frames)
         runs.append(simulation.world[LINKS]["pose"])

@@ -47,13 +47,13 @@ def test_thin_oxygen_lowers_sustained_speed_but_not_a_short_sprint(strider):
 
 def test_a_sprint_runs_up_a_debt_that_rest_repays():
     simulation = on_flat(starter("fish"), SEA, z=150)
-    mover = simulation.movers[0]
-    mover["forward"] = mover["effort"] = 1
+    mover = simulation.movers.of(0)
+    mover.controls["forward"] = mover.controls["effort"] = 1
     simulation.advance(8)
-    tired, mover["forward"] = float(mover["reserve"]), 0
+    tired, mover.controls["forward"] = float(mover.energy["reserve"]), 0
     simulation.advance(12)
     assert tired < 0.9
-    assert mover["reserve"] == 1
+    assert mover.energy["reserve"] == 1
 
 
 def test_a_fish_dies_ashore_and_a_strider_under_water(strider):
@@ -63,7 +63,7 @@ def test_a_fish_dies_ashore_and_a_strider_under_water(strider):
 
 def test_a_swimmer_at_the_surface_breathes(strider):
     simulation = on_flat(strider, DRY.changed(water_level=10), z=9.9)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(25)
     assert simulation.vitals["oxygen"][0] > 0.9
 
@@ -107,8 +107,8 @@ def test_a_small_muscle_tears_in_a_fall_which_weakens_the_limb_until_it_heals(st
     torn = wasted.world[MUSCLES]["torn"] > 0
     assert injuries(usual.world, 0) == (0, 0)
     assert torn.any()
-    assert wasted.world[AXES]["tone"][torn].max() < 0.7
-    wasted.vitals["clock"], wasted.movers["limp"] = 2e5, True
+    assert wasted.world[AXES]["torque_scale"][torn].max() < 0.7
+    wasted.vitals["clock"], wasted.movers.controls["limp"] = 2e5, True
     wasted.advance(2)
     assert injuries(wasted.world, 0) == (0, 0)
 
@@ -127,7 +127,7 @@ def test_without_food_it_starves_and_fat_puts_that_off(strider):
         while not simulation.vitals["death"][0] and simulation.time < 20:
             simulation.advance(0.5)
         assert DEATHS[simulation.vitals["death"][0]] == "starved"
-        assert simulation.movers["limp"][0]
+        assert simulation.movers.controls["limp"][0]
         return 3 * simulation.time
 
     assert days(1) > days(0) + 7
@@ -143,9 +143,9 @@ def test_fat_that_is_burnt_off_changes_buoyancy_in_bullet():
     risen = []
     for starved in (False, True):
         simulation = on_flat(fish.changed(fatness=1), SEA, z=150)
-        simulation.movers["limp"], simulation.vitals["fat"] = True, simulation.vitals["fat"] * (not starved)
+        simulation.movers.controls["limp"], simulation.vitals["fat"] = True, simulation.vitals["fat"] * (not starved)
         simulation.advance(4)
-        risen.append(simulation.movers["centre"][0, 2] - 150)
+        risen.append(simulation.movers.now["centre"][0, 2] - 150)
     assert risen[0] > risen[1] + 0.2
 
 
@@ -153,9 +153,9 @@ def test_a_smaller_brain_answers_the_controls_later(strider):
     def delay(blueprint):
         simulation = on_flat(blueprint)
         simulation.advance(1.5)
-        mover = simulation.movers[0]
-        mover["forward"], start = 1, simulation.time
-        while not mover["wanted"][1]:
+        mover = simulation.movers.of(0)
+        mover.controls["forward"], start = 1, simulation.time
+        while not mover.walk["target_velocity"][1]:
             simulation.advance(1 / 60)
         return simulation.time - start
 

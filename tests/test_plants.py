@@ -272,9 +272,9 @@ def test_the_walking_garden_carries_the_weight_of_its_plants():
     in_bullet = [sum(body.get_mass() for body in s.rigs[0].bodies) * s.rigs[0].mass_unit for s in (laden, light)]
     assert in_bullet[0] - in_bullet[1] == pytest.approx(weight, rel=0.01)
     assert grow(walking_garden)[BODIES]["centre"][0, 2] > grow(bare)[BODIES]["centre"][0, 2] + 0.03 < weight
-    laden.movers["forward"] = 1
+    laden.movers.controls["forward"] = 1
     laden.advance(8)
-    assert (laden.movers["centre"][0, 1] > 5, laden.movers["falls"][0]) == (True, 0)
+    assert (laden.movers.now["centre"][0, 1] > 5, laden.movers.status["falls"][0]) == (True, 0)
 
 
 def test_it_starves_more_slowly_in_light_than_in_the_dark():

@@ -42,12 +42,12 @@ class Ear:
 
 
 def listen(simulation, seconds, **controls):
-    foley, mover = Foley(ear := Ear()), simulation.movers[0]
+    foley, mover = Foley(ear := Ear()), simulation.movers.of(0)
     for tick in range(round(60 * seconds)):
         for name, value in controls.items():
-            mover[name] = value * (tick > 1)
+            mover.controls[name] = value * (tick > 1)
         simulation.advance(1 / 60)
-        foley.listen(Heard(simulation.conditions, mover["centre"] + mover["size"], simulation, ["A"], 0))
+        foley.listen(Heard(simulation.conditions, mover.now["centre"] + mover.build["size"], simulation, ["A"], 0))
     return ear
 
 
@@ -70,7 +70,7 @@ def test_a_larger_body_has_a_deeper_voice():
 def test_what_a_body_does_is_heard(strider):
     assert not listen(on_flat(strider), 1).heard["step"]
     walking = listen(simulation := on_flat(strider), 4, forward=1, bite=1).heard
-    assert 2 <= walking["step"] / simulation.movers["phase"][0] <= 4.5 and walking["call"] == 1
+    assert 2 <= walking["step"] / simulation.movers.status["phase"][0] <= 4.5 and walking["call"] == 1
     assert listen(on_flat(strider, DRY.changed(water_level=6), z=8), 1.5).heard["splash"]
     flying = listen(trials.in_element(CATALOGUE.creature("bird"), "air"), 2, forward=1)
     assert 8 < flying.heard["wingbeat"] < 18 and flying.loops["wind"][0] > 0.25

@@ -77,9 +77,9 @@ def test_legs_built_joint_by_joint_walk(new):
         new.drag(new.at(new.handle(shin.id, "tip")), new.at((hip[0], hip[1], 0.03)))
     assert len(new.bench.world[LEGS]) == 4
     simulation = on_flat(new.blueprint)
-    simulation.movers["forward"] = 1
+    simulation.movers.controls["forward"] = 1
     simulation.advance(6)
-    assert simulation.movers["centre"][0, 1] > 4
+    assert simulation.movers.now["centre"][0, 1] > 4
 
 
 def test_a_carried_part_shows_as_a_ghost_and_a_miss_adds_nothing(new):

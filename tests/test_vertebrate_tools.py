@@ -150,7 +150,7 @@ def test_jaws_of_one_piece_or_many_open_in_bullet(walker, item, pieces):
     hinges = links["role"][axes["link"]] == Role.JAW
     simulation.advance(1)
     assert np.abs(axes["angle"][hinges]) == pytest.approx([0] * pieces, abs=0.1)
-    simulation.movers["bite"] = 1
+    simulation.movers.controls["bite"] = 1
     simulation.advance(1)
     assert np.abs(axes["angle"][hinges]) == pytest.approx([0.6] * pieces, abs=0.1)
 

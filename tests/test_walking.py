@@ -8,7 +8,8 @@ import pytest
 from game.crater.crater import load_crater
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, LEGS, LINKS
-from oe.control.components import BACK, DRAGGED, HABITS, MOVERS, NECK, OUTLINE, STEPS
+from oe.control.components import BACK, DRAGGED, HABITS, NECK, OUTLINE, STEPS
+from oe.control.mover import BUILDS
 from oe.habitat.conditions import DRY
 from oe.physiology.components import MUSCLES
 from oe.physiology.muscles import injuries, muscle_masses
@@ -24,7 +25,7 @@ def walking(blueprint, **controls):
     """Once it is in its stride."""
     simulation = on_flat(blueprint)
     for control, value in ({"forward": 1} | controls).items():
-        simulation.movers[control] = value
+        simulation.movers.controls[control] = value
     wait(simulation, 16)
     return simulation
 
@@ -34,7 +35,7 @@ def watch(simulation, measure, beats=10):
     for _ in range(8 * beats):
         wait(simulation, 1 / 8)
         samples.append(np.array(measure(simulation.world)))
-    assert not simulation.movers["falls"][0]
+    assert not simulation.movers.status["falls"][0]
     return np.array(samples)
 
 
@@ -58,12 +59,12 @@ def test_every_land_animal_of_the_zoo_holds_a_course_unhurt(name):
 
 def test_a_front_heavy_biped_brings_its_feet_under_its_weight_and_walks_with_its_head_up():
     world = rigged(animal("trex"))
-    h, sculpted = world[MOVERS]["hip_height"][0], world[LEGS]["support"][:, 1].mean()
+    h, sculpted = world[BUILDS]["hip_height"][0], world[LEGS]["support"][:, 1].mean()
     assert np.average(world[LINKS]["centre"][:, 1], weights=world[LINKS]["mass"]) - sculpted > 0.25 * h
     standing = on_flat(animal("trex"))
     wait(standing, 10)
-    assert not standing.movers["stepping"][0]
-    assert abs(standing.world[STEPS]["tip"][:, 1].mean() - standing.movers["centre"][0, 1]) < 0.12 * h
+    assert not standing.movers.status["stepping"][0]
+    assert abs(standing.world[STEPS]["tip"][:, 1].mean() - standing.movers.now["centre"][0, 1]) < 0.12 * h
     heights = watch(walking(animal("trex")), lambda world: world[LINKS]["pose"][head_of(world), 3, 2])
     assert heights.min() > 0.8 * h
 
@@ -71,17 +72,19 @@ def test_a_front_heavy_biped_brings_its_feet_under_its_weight_and_walks_with_its
 @pytest.mark.parametrize("lies_low", [False, True])
 def test_a_head_that_drags_is_a_fall_unless_the_body_is_built_to_lie_low(lies_low):
     simulation = walking(animal("trex"))
-    mover, world = simulation.movers[0], simulation.world
-    mover["lies_low"], neck = lies_low, world[HABITS]["stretch"] == NECK
-    world[OUTLINE]["radius"][world[OUTLINE]["link"] == head_of(world)] = 3 * mover["hip_height"]  # It cannot lift that.
+    mover, world = simulation.movers.of(0), simulation.world
+    mover.build["lies_low"], neck = lies_low, world[HABITS]["stretch"] == NECK
+    world[OUTLINE]["radius"][world[OUTLINE]["link"] == head_of(world)] = (
+        3 * mover.build["hip_height"]
+    )  # It cannot lift that.
     world[HABITS]["raises"][neck] = 0
     wait(simulation, 3)
-    assert bool(mover["falls"]) != lies_low
-    assert lies_low or (mover["fall_kind"], mover["fall_link"]) == (DRAGGED, head_of(world))
+    assert bool(mover.status["falls"]) != lies_low
+    assert lies_low or (mover.status["fall_kind"], mover.status["fall_link"]) == (DRAGGED, head_of(world))
 
 
 def test_sprawlers_are_built_to_lie_low_and_upright_animals_are_not():
-    low = {name for name in ("crocodile", "tortoise", "horse", "trex") if rigged(animal(name))[MOVERS]["lies_low"][0]}
+    low = {name for name in ("crocodile", "tortoise", "horse", "trex") if rigged(animal(name))[BUILDS]["lies_low"][0]}
     assert low == {"crocodile", "tortoise"}
 
 
@@ -106,15 +109,15 @@ def test_legs_stay_about_as_straight_as_they_were_sculpted(name, effort):
 
 def test_a_biped_swings_its_arms_against_its_legs_and_rolls_from_heel_to_toe():
     simulation = walking(animal("human"))
-    world, mover = simulation.world, simulation.movers[0]
+    world, mover = simulation.world, simulation.movers.of(0)
     links, leg = world[LINKS], int(world[LEGS]["side"].argmax())
     hand = np.flatnonzero((links["role"] == Role.HAND.value) & (world[BONES]["side"][links["bone"]] > 0))[0]
     foot, step = links[world[LEGS]["foot_link"][leg]], world[STEPS][leg]
     hands, feet, toes_up, down = watch(
         simulation,
         lambda _: (
-            links["pose"][hand, 3, 1] - mover["centre"][1],
-            step["tip"][1] - mover["centre"][1],
+            links["pose"][hand, 3, 1] - mover.now["centre"][1],
+            step["tip"][1] - mover.now["centre"][1],
             foot["pose"][1, 2],
             step["clearance"] < 0.01,
         ),
@@ -157,14 +160,14 @@ def test_an_odd_number_of_legs_holds_the_course(count):
 @pytest.mark.parametrize(("crab", "sideways"), [(walks.crab_with_folding_knees, True), (lambda: animal("crab"), False)])
 def test_a_crab_goes_sideways_if_its_knees_prefer_it_and_faces_ahead_when_it_stops(crab, sideways):
     simulation = walking(crab())
-    mover = simulation.movers[0]
+    mover = simulation.movers.of(0)
     wait(simulation, 15)
-    x, y, _ = mover["centre"] / mover["hip_height"]
+    x, y, _ = mover.now["centre"] / mover.build["hip_height"]
     assert y > 6 > 4 * abs(x)
-    assert abs(mover["right" if sideways else "ahead"][1]) > 0.95
-    mover["forward"] = 0
+    assert abs(mover.now["right" if sideways else "ahead"][1]) > 0.95
+    mover.controls["forward"] = 0
     wait(simulation, 25)
-    assert mover["ahead"][1] > 0.95
+    assert mover.now["ahead"][1] > 0.95
 
 
 @pytest.mark.parametrize("name", ["strider", "human", "beetle"])
@@ -191,7 +194,7 @@ def test_standing_feet_still_slide_where_friction_cannot_hold_them(strider, fric
     world[LINKS]["friction"] = friction
     simulation = Simulation([(world, Placement())], walks.hillside(15), DRY)
     simulation.advance(3)
-    assert (simulation.movers["centre"][0, 1] < -1) == slides
+    assert (simulation.movers.now["centre"][0, 1] < -1) == slides
 
 
 @pytest.mark.parametrize("name", ["human", "trex", "horse", "tortoise", "crab"])
@@ -205,14 +208,14 @@ def test_it_gets_up_in_time_and_unhurt(name, roll):
 @pytest.mark.parametrize("name", ["horse", "frog"])
 def test_lying_down_and_getting_up_again_tear_nothing(name):
     simulation = walking(animal(name))
-    mover = simulation.movers[0]
-    mover["forward"], mover["limp"] = 0, True
+    mover = simulation.movers.of(0)
+    mover.controls["forward"], mover.controls["limp"] = 0, True
     wait(simulation, 10)
-    assert mover["height"] < 0.85 * mover["stand_height"]
-    mover["limp"] = False
+    assert mover.now["height"] < 0.85 * mover.build["stand_height"]
+    mover.controls["limp"] = False
     wait(simulation, walks.RISING_TIME)
-    assert not mover["fallen"]
-    assert mover["height"] > 0.9 * mover["stand_height"]
+    assert not mover.status["fallen"]
+    assert mover.now["height"] > 0.9 * mover.build["stand_height"]
     assert injuries(simulation.world, 0) == (0, 0)
 
 
@@ -221,11 +224,11 @@ def test_a_tall_walker_does_not_take_a_caves_mouth_for_a_wall():
     place = crater.places["Cave"]
     start = Placement(place.x, place.y, place.heading)
     simulation = Simulation([(rigged(animal("ostrich")), start)], crater.land, DRY)
-    mover, land = simulation.movers[0], crater.land
-    mover["forward"], heights = 1, []
-    while land.tops.height_at(*mover["centre"][:2]) < mover["centre"][2] + 1 and simulation.time < 40:
+    mover, land = simulation.movers.of(0), crater.land
+    mover.controls["forward"], heights = 1, []
+    while land.tops.height_at(*mover.now["centre"][:2]) < mover.now["centre"][2] + 1 and simulation.time < 40:
         wait(simulation, 0.2)
-        heights.append(mover["height"] / mover["stand_height"])
+        heights.append(mover.now["height"] / mover.build["stand_height"])
     assert simulation.time < 40
     assert min(heights) > 0.85
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from game.audio.speaker import Speaker
 from oe.control.components import FLYING, STEPS, SWIMMING, WALKING
-from oe.core.arrays import Array, Table
+from oe.control.mover import Mover, Movers
+from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import Conditions
 from oe.sim.engine import Simulation
@@ -30,7 +31,7 @@ class Heard(NamedTuple):
 class Foley:
     def __init__(self, speaker: Speaker) -> None:
         self._speaker = speaker
-        self._before: tuple[Simulation, float, Table, Array] | None = None
+        self._before: tuple[Simulation, float, Movers, Array] | None = None
 
     def listen(self, heard: Heard | None) -> None:
         """Once a frame. Air carries sound by its density, so a vacuum is silent."""
@@ -43,35 +44,46 @@ class Foley:
             under = heard.ear[2] < conditions.water_level
             carry = 1.0 if under else min(math.sqrt(conditions.air_density_at(float(heard.ear[2])) / USUAL_AIR), 1)
             if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
-                motion = motion if heard.followed is None else simulation.movers["velocity"][heard.followed]
+                motion = motion if heard.followed is None else simulation.movers.now.now["velocity"][heard.followed]
                 landed = before[3] > _swinging(simulation)
-                for entity, (now, then) in enumerate(zip(simulation.movers, before[2], strict=True)):
-                    near = carry * min(3 * float(now["size"]) / (length(now["centre"] - heard.ear) + 1e-9), 1)
-                    feet = landed[now["first_leg"] : now["first_leg"] + now["leg_count"]]
-                    loops |= self._body(now, then, bool(feet.any()), seconds, near)
-                    if now["bite"] > then["bite"] and near > 0.05 and not simulation.vitals["death"][entity]:
-                        self._speaker.call(float(now["mass"]), heard.names[entity])
+                for entity, (mover, earlier) in enumerate(zip(simulation.movers.each(), before[2].each(), strict=True)):
+                    near = carry * min(
+                        3 * float(mover.build["size"]) / (length(mover.now["centre"] - heard.ear) + 1e-9), 1
+                    )
+                    feet = landed[mover.build["first_leg"] : mover.build["first_leg"] + mover.build["leg_count"]]
+                    loops |= self._body(mover, earlier, bool(feet.any()), seconds, near)
+                    if (
+                        mover.controls["bite"] > earlier.controls["bite"]
+                        and near > 0.05
+                        and not simulation.vitals["death"][entity]
+                    ):
+                        self._speaker.call(float(mover.build["mass"]), heard.names[entity])
             rush = min(length(conditions.wind_vector - motion) / GALE, 1.5)
             loops |= {"depths": (0.45, 1.0)} if under else {"wind": (carry * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)}
         self._speaker.hold(loops)
 
-    def _body(self, now: Table, then: Table, stepped: bool, seconds: float, near: float) -> Loops:
-        size, wet, mode, play = float(now["size"]), float(now["wet"]), now["mode"], self._speaker.play
-        rate = min(max(size**-0.35, 0.35), 3.5) * (1 + 0.08 * math.sin(37 * now["phase"]))
-        vigour, cycled = (
-            min(length(now["velocity"]) / math.sqrt(9.81 * size), 1),
-            now["phase"] // 1 != then["phase"] // 1,
+    def _body(self, mover: Mover, earlier: Mover, stepped: bool, seconds: float, near: float) -> Loops:
+        size, wet, mode, play = (
+            float(mover.build["size"]),
+            float(mover.now["wet"]),
+            mover.status["mode"],
+            self._speaker.play,
         )
-        if then["wet"] < 0.1 <= wet or then["wet"] > 0.1 >= wet:
+        rate = min(max(size**-0.35, 0.35), 3.5) * (1 + 0.08 * math.sin(37 * mover.status["phase"]))
+        vigour, cycled = (
+            min(length(mover.now["velocity"]) / math.sqrt(9.81 * size), 1),
+            mover.status["phase"] // 1 != earlier.status["phase"] // 1,
+        )
+        if earlier.now["wet"] < 0.1 <= wet or earlier.now["wet"] > 0.1 >= wet:
             play("splash", near * (0.2 + vigour), rate)
-        elif 0.02 < wet < 0.97 and (stepped or (cycled and mode == SWIMMING and now["stepping"])):
+        elif 0.02 < wet < 0.97 and (stepped or (cycled and mode == SWIMMING and mover.status["stepping"])):
             play("splash", near * (0.1 + 0.4 * vigour), 1.3 * rate)
-        elif (stepped and mode == WALKING and wet < 0.5) or now["falls"] > then["falls"]:
+        elif (stepped and mode == WALKING and wet < 0.5) or mover.status["falls"] > earlier.status["falls"]:
             play("step", near * (0.3 + 0.7 * vigour), rate)
-        if mode == FLYING and (beats := float(now["phase"] - then["phase"]) / seconds) > BUZZING:
+        if mode == FLYING and (beats := float(mover.status["phase"] - earlier.status["phase"]) / seconds) > BUZZING:
             return {"buzz": (0.25 * near, beats / 100)}
         if mode == FLYING and cycled:
-            play("wingbeat", near * min(0.15 + float(now["power"] / now["mass"]) / 30, 0.8), rate)
+            play("wingbeat", near * min(0.15 + float(mover.energy["power"] / mover.build["mass"]) / 30, 0.8), rate)
         return {}
 
 

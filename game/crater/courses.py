@@ -11,7 +11,7 @@ from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
 from oe.body.components import BODIES, SURFACES
 from oe.body.flight import wing_span
 from oe.body.report import report
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS, mover_of
 from oe.core.arrays import Array
 from oe.core.elements import Element
 from oe.core.errors import InputError
@@ -37,18 +37,20 @@ Fit = Callable[[Array], bool]
 
 def own_element(creature: World, conditions: Conditions) -> Element:
     """The air for what has wings, the sea for what has fins or cannot get about on land, and otherwise the land."""
-    mover, can = creature[MOVERS][0], report(creature).can
-    if mover["winged"]:
+    mover, can = mover_of(creature), report(creature).can
+    if mover.build["winged"]:
         return "air"
-    aquatic = not mover["leg_count"] and (len(creature[SURFACES]) > 0 or not can.crawl) and can.swim
+    aquatic = not mover.build["leg_count"] and (len(creature[SURFACES]) > 0 or not can.crawl) and can.swim
     return "water" if (aquatic and conditions.water_level > -30) or conditions.water_level > ISLAND_TOP else "land"
 
 
 def first_place(creature: World, start: Element | None, conditions: Conditions) -> str:
     """Where a player's drive starts. A flyer with legs starts on them, so that the player takes it off."""
-    mover = creature[MOVERS][0]
-    start = start or ("land" if mover["leg_count"] else own_element(creature, conditions))
-    return {"land": "Meadow", "water": "The deep" if mover["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[start]
+    mover = mover_of(creature)
+    start = start or ("land" if mover.build["leg_count"] else own_element(creature, conditions))
+    return {"land": "Meadow", "water": "The deep" if mover.build["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[
+        start
+    ]
 
 
 def line_up(
@@ -57,18 +59,18 @@ def line_up(
     """Each at its place, with those that share one side by side: on the ground, in the water, or aloft."""
     found, taken = [], dict.fromkeys(places, 0.0)
     for creature, place in zip(creatures, places, strict=True):
-        mover = creature[MOVERS][0]
-        aside = taken[place] and taken[place] + 0.4 * float(mover["size"])
-        taken[place] = aside + 0.4 * float(mover["size"])
+        mover = mover_of(creature)
+        aside = taken[place] and taken[place] + 0.4 * float(mover.build["size"])
+        taken[place] = aside + 0.4 * float(mover.build["size"])
         x, y = place.x - aside * math.cos(place.heading), place.y - aside * math.sin(place.heading)
         floor, level, z = float(land.ground.height_at(x, y)), conditions.water_level, None
         if place.aloft:
-            z = max(floor, level) + CRUISING_HEIGHT + 2 * float(mover["size"]) if mover["winged"] else None
-        if z is None and level - floor > 1.2 * mover["stand_height"]:
+            z = max(floor, level) + CRUISING_HEIGHT + 2 * float(mover.build["size"]) if mover.build["winged"] else None
+        if z is None and level - floor > 1.2 * mover.build["stand_height"]:
             z = (
-                max((floor + level) / 2, level - 1 - 2 * float(mover["size"]))
+                max((floor + level) / 2, level - 1 - 2 * float(mover.build["size"]))
                 if level < ISLAND_TOP + 5
-                else floor + 2 + float(mover["size"]) / 2
+                else floor + 2 + float(mover.build["size"]) / 2
             )
         found.append(Placement(x, y, place.heading, z=z))
     return found
@@ -112,7 +114,7 @@ def pick_course(
     rng, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
     spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
     size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
-    planar = bool(creature[MOVERS]["planar"][0])  # It cannot turn, so its course runs north or south.
+    planar = bool(creature[BUILDS]["planar"][0])  # It cannot turn, so its course runs north or south.
     lowest, level = -math.inf, conditions.water_level
     if start == "air":
         spacing, radius = max(spacing, AIR_SPACING * span), max(length, AIR_REACH * span)

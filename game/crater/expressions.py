@@ -5,18 +5,19 @@ import math
 import numpy as np
 
 from oe.blueprint.blueprint import Mood
+from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.mesh.coverings.face import EXPRESSIONS, SHUT, Expression, blinking
 
 EASING = 9.0  # a second
 
 
-def mood_of(mover: Table, life: Table, held: bool, usual: Mood) -> Mood:
-    if held or mover["fallen"] or life["oxygen"] < 0.35 or life["poison"] > 0.3:
+def mood_of(mover: Mover, life: Table, held: bool, usual: Mood) -> Mood:
+    if held or mover.status["fallen"] or life["oxygen"] < 0.35 or life["poison"] > 0.3:
         return "fear"
-    if mover["bite"] and not life["feeding"]:
+    if mover.controls["bite"] and not life["feeding"]:
         return "anger"
-    return "tiredness" if life["winded"] or mover["reserve"] < 0.3 or mover["limp"] else usual
+    return "tiredness" if life["winded"] or mover.energy["reserve"] < 0.3 or mover.controls["limp"] else usual
 
 
 class FaceAnimator:
@@ -24,9 +25,11 @@ class FaceAnimator:
         self._usual, self._now = usual, np.array(EXPRESSIONS[usual])
         self.mood = usual
 
-    def expression(self, mover: Table, life: Table, held: bool, time: float, seconds: float) -> Expression:
+    def expression(self, mover: Mover, life: Table, held: bool, time: float, seconds: float) -> Expression:
         self.mood = mood_of(mover, life, held, self._usual)
         wanted = SHUT if life["death"] else EXPRESSIONS[self.mood]
         self._now += (np.array(wanted) - self._now) * (1 - math.exp(-EASING * seconds))
         now = Expression(*self._now.tolist())
-        return blinking(now._replace(jaw=now.jaw * (1 - float(mover["biting"]))), time + 1.7 * mover["entity"])
+        return blinking(
+            now._replace(jaw=now.jaw * (1 - float(mover.status["jaw"]))), time + 1.7 * mover.build["entity"]
+        )

@@ -20,6 +20,7 @@ from oe.blueprint.sketch import Role
 from oe.body.components import BONES, CONES, LINKS
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
+from oe.control.mover import Mover
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import about_z, dual_quaternions, length, quaternions, vec
@@ -121,39 +122,43 @@ class Stage:
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
         origin, poses = origin_near(camera), poses.copy()
         poses[:, 3, :3] -= origin
-        motions = bone_motions(world[BONES], world[LINKS], poses, movers["biting"])
+        motions = bone_motions(world[BONES], world[LINKS], poses, movers.status["jaw"])
         sky, time, (x, y, z) = self._sky(conditions.air, conditions.daylight), simulation.time + ahead, origin.tolist()
         going_on = self._last is not None and self._last[0] is simulation
         moment = Moment(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
         self._last, camera = (simulation, time), replace(camera, target=camera.target - origin)
         for entity, (view, harness) in enumerate(self._views):
-            mover, life = movers[entity], simulation.vitals[entity]
+            mover, life = movers.of(entity), simulation.vitals[entity]
             if (self._fatten(entity, life) or not going_on) and view.outfit:
                 view.outfit.forget()
             face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
-            way = about_z(mover["heading"] + 0.8 * mover["turn"])[:, 1] * 5 * mover["size"]
-            watching = mover["centre"] - origin + way if mover["forward"] or mover["turn"] else camera.eye
-            wet = bool(mover["wet"] > 0.5)
-            sway = breeze(conditions.wind_vector * (not wet) - mover["velocity"], wet, time)
+            way = about_z(mover.now["heading"] + 0.8 * mover.controls["turn"])[:, 1] * 5 * mover.build["size"]
+            watching = (
+                mover.now["centre"] - origin + way
+                if mover.controls["forward"] or mover.controls["turn"]
+                else camera.eye
+            )
+            wet = bool(mover.now["wet"] > 0.5)
+            sway = breeze(conditions.wind_vector * (not wet) - mover.now["velocity"], wet, time)
             own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)
             view.pose(motions[world.rows_of(BONES, entity)], own)
             view.face(camera)
-            sun, open_sky = self._light_at(movers[entity])
+            sun, open_sky = self._light_at(movers.of(entity))
             view.root.set_shader_inputs(
                 sun_colour=LVecBase3f(*sky.light.sun) * sun,
                 sky_colour=LVecBase3f(*sky.light.sky) * open_sky,
                 bounce_colour=LVecBase3f(*sky.light.bounce) * open_sky,
             )
             harness.show() if simulation.harness.on else harness.hide()
-            trunk = poses[movers["trunk"][entity]]
+            trunk = poses[movers.build["trunk"][entity]]
             x, y, z, w = quaternions(trunk[None, :3, :3].transpose(0, 2, 1))[0]
             harness.set_pos_quat(LVecBase3f(*trunk[3, :3]), Quat(w, x, y, z))
             harness.set_shader_input("strain", float(simulation.harness.strain[entity]))
-        size, centres = self._actors[followed].size, movers["centre"]
+        size, centres = self._actors[followed].size, movers.now["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
         self.garden.tick(moment.seconds, conditions)
-        height = float(movers["stand_height"][followed])
+        height = float(movers.build["stand_height"][followed])
         self.surround(camera, origin, conditions, simulation.time, centres[followed], shadowed, size, height)
 
     def surround(
@@ -185,9 +190,9 @@ class Stage:
             return True
         return False
 
-    def _light_at(self, mover: Table) -> tuple[float, float]:
+    def _light_at(self, mover: Mover) -> tuple[float, float]:
         """The shares of the sun's light and the sky's that reach a creature in a cave or under a tree."""
-        x, y, z = mover["centre"].tolist()
+        x, y, z = mover.now["centre"].tolist()
         sun, sky = self.crater.maps.light_at(x, y)
         above = min(max((z - float(self.crater.land.tops.height_at(x, y))) / TREE_HEIGHT, 0), 1)
         on_roof = self.crater.land.ground.height_at(x, y) < self.crater.land.tops.height_at(x, y) < z
@@ -212,8 +217,8 @@ def origin_near(camera: Orbit) -> Array:
     return np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP
 
 
-def _weather(simulation: Simulation, mover: Table) -> Weather:
+def _weather(simulation: Simulation, mover: Mover) -> Weather:
     conditions = simulation.conditions
     x, y, z = (SHELTER * conditions.wind_vector).tolist()
-    air = conditions.air_density_at(float(mover["centre"][2]))
+    air = conditions.air_density_at(float(mover.now["centre"][2]))
     return Weather(conditions.gravity, air, (x, y, z), conditions.water_level, simulation.land.ground.height_at)

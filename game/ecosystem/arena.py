@@ -18,7 +18,8 @@ from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import castes
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint
-from oe.control.components import MOVERS, SWIMMING
+from oe.control.components import SWIMMING
+from oe.control.mover import BUILDS
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import about_z, unit, vec
@@ -72,7 +73,7 @@ class Arena:
     ) -> None:
         check_entrants([entrant.blueprint for entrant in entrants])
         bodies = [living_body(entrant.blueprint) for entrant in entrants]
-        sizes = [float(body.world[MOVERS]["size"][0]) for body in bodies]
+        sizes = [float(body.world[BUILDS]["size"][0]) for body in bodies]
         if max(sizes) > WIDEST_RATIO * min(sizes):
             raise InputError(f"In the arena, none can be more than {WIDEST_RATIO:.0f} times as large as another.")
         self.entrants, self.contest, self.size = list(entrants), contest, max(sizes)
@@ -96,7 +97,9 @@ class Arena:
         )
         self._ahead = about_z(self.place.heading)[:, 1]
         minds.animals["beacon"] = (
-            self.simulation.movers["centre"] + self._ahead * 2 * TRACK * self.size if contest == "race" else self.middle
+            self.simulation.movers.now["centre"] + self._ahead * 2 * TRACK * self.size
+            if contest == "race"
+            else self.middle
         )
         minds.animals["near"], minds.animals["due"], minds.animals["roaming"] = (
             True,
@@ -119,7 +122,7 @@ class Arena:
     @property
     def progress(self) -> Array:
         """Along the track, from 0 to 1."""
-        shares: Array = (self.simulation.movers["centre"] - self.middle) @ self._ahead / (TRACK * self.size) + 0.5
+        shares: Array = (self.simulation.movers.now["centre"] - self.middle) @ self._ahead / (TRACK * self.size) + 0.5
         return shares
 
     @property
@@ -157,13 +160,13 @@ class Arena:
     def _shoving(self, entrant: int, orders: Orders) -> Orders:
         """Once it touches a rival it drives outwards. Aiming at the rival's middle, it would only sweep it round."""
         movers = self.simulation.movers
-        own, others = movers[entrant], np.delete(movers["centre"], entrant, axis=0)
-        nearest = others[np.linalg.norm(others - own["centre"], axis=1).argmin()] if len(others) else self.middle
-        if math.dist(nearest, own["centre"]) > TOUCHING * own["size"]:
+        own, others = movers.of(entrant), np.delete(movers.now["centre"], entrant, axis=0)
+        nearest = others[np.linalg.norm(others - own.now["centre"], axis=1).argmin()] if len(others) else self.middle
+        if math.dist(nearest, own.now["centre"]) > TOUCHING * own.build["size"]:
             return orders
-        if math.dist(nearest[:2], self.middle[:2]) < math.dist(own["centre"][:2], self.middle[:2]):
+        if math.dist(nearest[:2], self.middle[:2]) < math.dist(own.now["centre"][:2], self.middle[:2]):
             return orders  # It is itself the nearer to the edge.
-        x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own["size"]).tolist()
+        x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own.build["size"]).tolist()
         return orders._replace(aim=(x, y, z))
 
     def advance(self, seconds: float) -> None:
@@ -172,16 +175,20 @@ class Arena:
 
     def _decide(self) -> None:
         animals, movers = self.minds.animals, self.simulation.movers
-        animals["place"], animals["heading"], animals["power"] = movers["centre"], movers["heading"], movers["power"]
+        animals["place"], animals["heading"], animals["power"] = (
+            movers.now["centre"],
+            movers.now["heading"],
+            movers.energy["power"],
+        )
         animals["way"], animals["speed"] = (
-            (movers["mode"] - SWIMMING + 1).clip(0),
-            np.linalg.norm(movers["velocity"], axis=1),
+            (movers.status["mode"] - SWIMMING + 1).clip(0),
+            np.linalg.norm(movers.now["velocity"], axis=1),
         )
         animals["driven"] = (np.arange(len(animals)) == self.driven) & (animals["death"] == 0)
         if self.driven is not None:
             animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
         self.minds.tick()
-        outside = np.linalg.norm((movers["centre"] - self.middle)[:, :2], axis=1) > self.radius
+        outside = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1) > self.radius
         done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
         for k in np.flatnonzero(done).tolist() if not self.is_over else ():
             self.out.setdefault(k, self.time)

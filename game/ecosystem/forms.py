@@ -16,7 +16,7 @@ from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
 from oe.body.components import BODIES, ORGANS, PLANTS
 from oe.body.grow import grow
-from oe.control.components import MOVERS
+from oe.control.mover import mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, LAND, WATER
 from oe.physiology import mating, plant_budget
@@ -40,17 +40,17 @@ MOST_YOUNG, LEAST_ROOM, CROWNS_APART = 24, 0.5, 4.0  # and between two plants, i
 def form_of(body: Blueprint, systems: Systems, reel: Reel) -> tuple[Table, tuple[Node, ...]]:
     """One row of FORMS, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
     world, rows, can = systems.world, np.zeros(1, FORMS.dtype), faculties(systems)
-    life, mover, box, row = world[VITALS][0], world[MOVERS][0], world[BODIES][0], rows[0]
+    life, mover, box, row = world[VITALS][0], mover_of(world), world[BODIES][0], rows[0]
     for name in {*FORMS.columns} & {*VITALS.columns} - {"muscle"}:
         row[name] = life[name]
     for name in ("size", "length", "mass", "planar"):
-        row[name] = mover[name]
+        row[name] = mover.build[name]
     row["stand"], row["height"], row["leans"] = (
-        mover["stand_height"],
+        mover.build["stand_height"],
         box["high"][2] - box["low"][2],
-        mover["leg_count"] != 2,
+        mover.build["leg_count"] != 2,
     )
-    row["day"] = rates.DAY_SECONDS * (mover["mass"] / rates.DAY_MASS) ** rates.TEMPO
+    row["day"] = rates.DAY_SECONDS * (mover.build["mass"] / rates.DAY_MASS) ** rates.TEMPO
     row["muscle"], row["filtering"] = (
         (life["muscle"], life["muscle"], life["flight_muscle"]),
         life["filtering"] * life["voids"],

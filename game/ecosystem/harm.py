@@ -62,9 +62,13 @@ class Harm:
         """An impulse J that stops a closing speed v takes up J v / 2. Each gives what its own speed brought."""
         link, time = blow.links[side], self._simulation.time
         striker, victim = (int(self._links["entity"][blow.links[k]]) for k in (side, 1 - side))
-        mover, arms = self._movers[striker], self._arms[striker]
-        first, tempo = int(mover["first_link"]), (mover["mass"] / rates.DAY_MASS) ** rates.TEMPO
-        ready = mover["biting"] > 0.5 and not mover["limp"] and time - self._bitten[striker] > BITE_SECONDS * tempo
+        mover, arms = self._movers.of(striker), self._arms[striker]
+        first, tempo = int(mover.build["first_link"]), (mover.build["mass"] / rates.DAY_MASS) ** rates.TEMPO
+        ready = (
+            mover.status["jaw"] > 0.5
+            and not mover.controls["limp"]
+            and time - self._bitten[striker] > BITE_SECONDS * tempo
+        )
         if ready and arms.bite and self._gap(first + arms.head_link, arms.mouth, blow.place) < JAWS * arms.head:
             kind, joules, self._bitten[striker] = "teeth", arms.bite, time
         else:
@@ -73,7 +77,7 @@ class Harm:
                 (w.kind for w in armed if self._gap(link, w.tip, blow.place) < POINTS[w.kind] * w.length), "mass"
             )
             joules = SHARPNESS[kind] * blow.impulse * max(min(blow.closing[side], sum(blow.closing)), 0) / 2
-        share = joules / (TOUGHNESS * float(self._movers["mass"][victim]))
+        share = joules / (TOUGHNESS * float(self._movers.build["mass"][victim]))
         return Hit(striker, victim, kind, joules, share, blow.place) if joules else None
 
     def _gap(self, link: int, point: Array, place: Array) -> float:

@@ -95,7 +95,7 @@ class ArenaScene:
             arena.simulation,
             arena.simulation.world[LINKS]["pose"],
             self.camera,
-            int(arena.simulation.movers["size"].argmax()),
+            int(arena.simulation.movers.build["size"].argmax()),
         )
         ui.backdrop(stage.canvas.texture, ui.screen)
         self._flashes()
@@ -133,7 +133,7 @@ class ArenaScene:
     def _aim(self, seconds: float) -> None:
         """It keeps them all in view."""
         arena, orbit, ease = self.arena, self._orbit, 1 - math.exp(-3 * seconds) if self._span else 1
-        centres = np.nan_to_num(arena.simulation.movers["centre"])
+        centres = np.nan_to_num(arena.simulation.movers.now["centre"])
         look_round(self._zoom, 0.1, 6)
         orbit.yaw, orbit.pitch = arena.place.heading + self._zoom.yaw - 0.9, self._zoom.pitch - 0.1
         orbit.target += ((centres.min(0) + centres.max(0)) / 2 - orbit.target) * ease

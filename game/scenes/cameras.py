@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from oe.control.components import FLYING, SWIMMING
-from oe.core.arrays import Array, Table
+from oe.control.mover import Mover
+from oe.core.arrays import Array
 from oe.geometry.frames import length, unit, vec, wrap_angle
 from oe.habitat.conditions import CEILING
 from oe.habitat.landscape import Landscape
@@ -20,37 +21,41 @@ CLEARANCE = 0.15  # between the eye and rock, against its distance
 class FollowCamera:
     """It trails the creature's heading, keeping whatever angle to it the player has dragged to."""
 
-    def __init__(self, size: float, mover: Table) -> None:
+    def __init__(self, size: float, mover: Mover) -> None:
         self._size, self._heading, self._velocity, self._pitch = (
             size,
-            float(mover["heading"]),
-            mover["velocity"].copy(),
+            float(mover.now["heading"]),
+            mover.now["velocity"].copy(),
             0.0,
         )
         self._leash = 0.0  # How far it may lag.
         self.orbit = Orbit(
-            mover["centre"].copy(), FOLLOW_DISTANCE * size, self._heading + SHOULDER, math.radians(-9), FIELD_OF_VIEW
+            mover.now["centre"].copy(),
+            FOLLOW_DISTANCE * size,
+            self._heading + SHOULDER,
+            math.radians(-9),
+            FIELD_OF_VIEW,
         )
 
     def wait(self, centre: Array) -> None:
         """Stay put for now, and catch up smoothly afterwards."""
         self._leash = length(centre - self.orbit.target)
 
-    def follow(self, mover: Table, centre: Array, seconds: float) -> None:
-        orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover["mode"] in (FLYING, SWIMMING)
-        self._velocity += (mover["velocity"] * (1, 1, free) - self._velocity) * (1 - math.exp(-seconds * tempo))
+    def follow(self, mover: Mover, centre: Array, seconds: float) -> None:
+        orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover.status["mode"] in (FLYING, SWIMMING)
+        self._velocity += (mover.now["velocity"] * (1, 1, free) - self._velocity) * (1 - math.exp(-seconds * tempo))
         orbit.target = orbit.target + self._velocity * seconds
         closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6))  # Slower in height, to smooth out each stride.
         lag = (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * (1 - closing)
         self._leash = max(self._leash * math.exp(-4 * seconds), 0.25 * self._size)
         orbit.target = centre + vec(0, 0, 0.1 * self._size) - lag * min(self._leash / (length(lag) + 1e-12), 1)
         easing = 1 - math.exp(-0.7 * seconds * tempo)
-        if not mover["fallen"]:  # A fallen body's heading means nothing.
-            turn = wrap_angle(float(mover["heading"]) - self._heading) * easing
+        if not mover.status["fallen"]:  # A fallen body's heading means nothing.
+            turn = wrap_angle(float(mover.now["heading"]) - self._heading) * easing
             self._heading += turn
             orbit.yaw += turn
         # It looks down on a flyer, whose wings would otherwise be edge on.
-        tip = ((-0.25 if mover["mode"] == FLYING else 0.0) - self._pitch) * easing / 3
+        tip = ((-0.25 if mover.status["mode"] == FLYING else 0.0) - self._pitch) * easing / 3
         self._pitch += tip
         orbit.orbit(0, -tip / ORBIT_RATE)
         orbit.distance = min(max(orbit.distance, ZOOM_RANGE[0] * self._size), ZOOM_RANGE[1] * self._size)

@@ -19,7 +19,7 @@ from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
 from oe.body.components import LINKS
-from oe.core.arrays import Table
+from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
@@ -93,10 +93,10 @@ class DriveScene:
                 "Slacken every muscle, or use them again",
                 self._switch_limp,
                 ("L",),
-                lit=lambda: bool(self.mover["limp"]),
+                lit=lambda: bool(self.mover.controls["limp"]),
             ),
         ]
-        if self.simulation.movers["winged"].any():
+        if self.simulation.movers.build["winged"].any():
             self._actions.append(
                 Action("Launch", icons.ICON_FA_DOVE, "Start again in the air, over here", self._launch, ("T",))
             )
@@ -105,8 +105,8 @@ class DriveScene:
         self.hud = Hud(ui, self._actions, needs)
 
     @property
-    def mover(self) -> Table:
-        mover: Table = self.simulation.movers[self.driven]
+    def mover(self) -> Mover:
+        mover: Mover = self.simulation.movers.of(self.driven)
         return mover
 
     @property
@@ -116,7 +116,7 @@ class DriveScene:
 
     @property
     def strides(self) -> float:
-        return abs(float(self.mover["phase"]))
+        return abs(float(self.mover.status["phase"]))
 
     def reset(self) -> None:
         assist = self.simulation.harness.on
@@ -140,7 +140,7 @@ class DriveScene:
         mover, links = self.mover, self.simulation.world[LINKS]
         # Draw between the last two ticks, so that motion is smooth at any frame rate.
         poses = self._earlier_poses + (links["pose"] - self._earlier_poses) * (self._owed / self._tick)
-        centre = mover["centre"] - mover["velocity"] * (self._tick - self._owed)
+        centre = mover.now["centre"] - mover.now["velocity"] * (self._tick - self._owed)
         self.follow_camera.wait(centre) if self._holding else self.follow_camera.follow(mover, centre, seconds)
         self.camera = camera = self.free_camera.orbit if self.free_camera else self._following()
         camera.size = ui.screen.width, ui.screen.height
@@ -151,7 +151,7 @@ class DriveScene:
         self._holding = self._grabbing.frame(self.simulation, camera)
         self.hud.watch(self.actors, self.simulation, 0 if self.paused or ui.keys.muted else seconds)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
-        markers = np.column_stack([self.simulation.movers["centre"][:, :2], self.simulation.movers["heading"]])
+        markers = np.column_stack([self.simulation.movers.now["centre"][:, :2], self.simulation.movers.now["heading"]])
         if place := self._minimap.draw(markers, self.driven, conditions.water_level):
             self.go_to(place)
         self._panel.draw()
@@ -193,11 +193,11 @@ class DriveScene:
             self._ui.notify(f"{error} It has been reset.")
             self.reset()
             self.paused = True
-        x, y, z = self.mover["centre"].tolist()
+        x, y, z = self.mover.now["centre"].tolist()
         if max(abs(x), abs(y)) > self.simulation.land.ground.half_width or z > CEILING:
             self._ui.notify("It has left the crater, and has been reset.")
             self.reset()
-        elif self.mover["height"] < -self.mover["size"]:
+        elif self.mover.now["height"] < -self.mover.build["size"]:
             self._ui.notify("It hit the ground too hard for the physics, and has been reset.")
             self.reset()
 
@@ -209,7 +209,9 @@ class DriveScene:
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
         notches = 0 if taken else notches
         drag = tuple(moved + stick * LOOK_RATE * seconds for moved, stick in zip(drag, self._ui.keys.look, strict=True))
-        movers["forward"] = movers["turn"] = movers["sideways"] = movers["rise"] = movers["bite"] = 0
+        movers.controls["forward"] = movers.controls["turn"] = movers.controls["sideways"] = movers.controls[
+            "rise"
+        ] = movers.controls["bite"] = 0
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
@@ -224,11 +226,11 @@ class DriveScene:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
             for name, value in keys._asdict().items():
-                self.mover[name] = value
+                self.mover.controls[name] = value
 
     def _launch(self) -> None:
-        x, y, _ = self.mover["centre"].tolist()
-        self.go_to(Place(x, y, float(self.mover["heading"]), aloft=True))
+        x, y, _ = self.mover.now["centre"].tolist()
+        self.go_to(Place(x, y, float(self.mover.now["heading"]), aloft=True))
 
     def _pause(self) -> None:
         self.paused = not self.paused
@@ -240,7 +242,7 @@ class DriveScene:
         self.simulation.harness.switch(not self.simulation.harness.on)
 
     def _switch_limp(self) -> None:
-        self.mover["limp"] = not self.mover["limp"]
+        self.mover.controls["limp"] = not self.mover.controls["limp"]
 
     def _next(self) -> None:
         self.driven = (self.driven + 1) % len(self.actors)

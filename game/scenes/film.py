@@ -36,12 +36,12 @@ class Film:
         self._simulation, self._stage = simulation, Stage(offscreen_host(), size, quality, crater)
         actors = [Actor.prepare(blueprint, quality) for blueprint in blueprints]
         self._stage.cast(actors)
-        self.camera = FollowCamera(actors[0].size, simulation.movers[0])
+        self.camera = FollowCamera(actors[0].size, simulation.movers.of(0))
         self.frames: list[Image.Image] = []
 
     def tick(self, seconds: float) -> None:
-        simulation, mover = self._simulation, self._simulation.movers[0]
-        self.camera.follow(mover, mover["centre"], seconds)
+        simulation, mover = self._simulation, self._simulation.movers.of(0)
+        self.camera.follow(mover, mover.now["centre"], seconds)
         if simulation.time * FRAMES_A_SECOND > len(self.frames) + 1e-6:
             self.frames.append(self.shoot())
 

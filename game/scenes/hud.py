@@ -14,7 +14,7 @@ from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import Strain
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
-from oe.core.arrays import Table
+from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
@@ -56,21 +56,21 @@ class Hud:
             self._falls.clear()
         for entity, strain in enumerate(self._strains):
             strain.record(seconds)
-            falls = int(strain.mover["falls"])
-            if strain.mover["fallen"] and (entity not in self._falls or self._falls[entity][0] != falls):
+            falls = int(strain.mover.status["falls"])
+            if strain.mover.status["fallen"] and (entity not in self._falls or self._falls[entity][0] != falls):
                 self._falls[entity] = falls, cause_of_fall(strain).sentence
 
     def draw(self, actor: Actor, simulation: Simulation, entity: int, seconds: float) -> Action | None:
         """Returns the action whose button was clicked, if any."""
-        ui, screen, clicked, mover = self._ui, self._ui.screen, None, simulation.movers[entity]
+        ui, screen, clicked, mover = self._ui, self._ui.screen, None, simulation.movers.of(entity)
         if simulation is not self._watched:
             self._watched, self._speed, self._power, self._work = simulation, 0.0, 0.0, 0.0
         if seconds:
-            share, worked = 1 - math.exp(-seconds / READOUT_SECONDS), mover["work"] - self._work
-            speed = length(mover["velocity"] * (1, 1, mover["mode"] in (SWIMMING, FLYING)))
+            share, worked = 1 - math.exp(-seconds / READOUT_SECONDS), mover.energy["work"] - self._work
+            speed = length(mover.now["velocity"] * (1, 1, mover.status["mode"] in (SWIMMING, FLYING)))
             self._speed += (speed - self._speed) * share
-            self._power += (min(max(worked / seconds, 0), 1e3 * mover["mass"]) - self._power) * share
-        self._work, self.warnings = float(mover["work"]), self._warnings(actor, simulation, mover)
+            self._power += (min(max(worked / seconds, 0), 1e3 * mover.build["mass"]) - self._power) * share
+        self._work, self.warnings = float(mover.energy["work"]), self._warnings(actor, simulation, mover)
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):
             ui.text(ui.shortened(actor.blueprint.name, 190), size=theme.TITLE_SIZE, bold=True)
             imgui.same_line(0, 10)
@@ -95,68 +95,79 @@ class Hud:
                     clicked = action
                 imgui.same_line()
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
-            moving = HINTS[int(mover["mode"])].format(leap="take off" if mover["winged"] else "jump")
+            moving = HINTS[int(mover.status["mode"])].format(leap="take off" if mover.build["winged"] else "jump")
             ui.hint(FREE_HINT if self._actions["Free camera"].lit() else f"{moving}   {LOOKING}")
         return clicked
 
-    def _figures(self, simulation: Simulation, mover: Table) -> dict[str, str]:
-        z, conditions = float(mover["centre"][2]), simulation.conditions
+    def _figures(self, simulation: Simulation, mover: Mover) -> dict[str, str]:
+        z, conditions = float(mover.now["centre"][2]), simulation.conditions
         above_water = z - conditions.water_level
-        place = ("Depth", -above_water) if above_water < 0 else ("Height", min(float(mover["height"]), above_water))
+        place = ("Depth", -above_water) if above_water < 0 else ("Height", min(float(mover.now["height"]), above_water))
         return {
             "Speed": self._ui.quantity(round(self._speed, 1 if self._speed > 0.995 else 2), "m/s"),
-            place[0]: self._ui.quantity(_rounded(place[1], float(mover["size"])), "m"),
-            "Power": format_quantity(_rounded(self._power, float(mover["mass"])), "W"),
+            place[0]: self._ui.quantity(_rounded(place[1], float(mover.build["size"])), "m"),
+            "Power": format_quantity(_rounded(self._power, float(mover.build["mass"])), "W"),
             "Pressure": format_quantity(conditions.pressure_at(z), "Pa"),
         }
 
     def _doing(self, simulation: Simulation, entity: int) -> str:
-        mover, flights = simulation.movers[entity], simulation.world[FLIGHTS]
+        mover, flights = simulation.movers.of(entity), simulation.world[FLIGHTS]
         if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
-        if mover["limp"] or mover["fallen"] or mover["leap"]:
-            return "limp" if mover["limp"] else "fallen" if mover["fallen"] else "jumping"
-        if mover["mode"] == FLYING:
+        if mover.controls["limp"] or mover.status["fallen"] or mover.walk["jump_time"]:
+            return "limp" if mover.controls["limp"] else "fallen" if mover.status["fallen"] else "jumping"
+        if mover.status["mode"] == FLYING:
             flight = flights[flights["entity"] == entity][0]
             return (
                 "struggling"
-                if mover["height"] < 1.2 * mover["stand_height"] and mover["reserve"] < 0.2
+                if mover.now["height"] < 1.2 * mover.build["stand_height"] and mover.energy["reserve"] < 0.2
                 else "gliding"
                 if flight["gliding"] > 0.5
                 else "hovering"
                 if self._speed < 0.1 * flight["cruise"]
                 else "flying"
             )
-        if not mover["stepping"]:
-            return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover["mode"])]
-        if mover["mode"] == WALKING:
+        if not mover.status["stepping"]:
+            return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover.status["mode"])]
+        if mover.status["mode"] == WALKING:
             return (
                 "running"
-                if self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover["hip_height"]
+                if self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover.build["hip_height"]
                 else "walking"
             )
-        return "crawling" if mover["mode"] == CRAWLING else "swimming"
+        return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
 
-    def _warnings(self, actor: Actor, simulation: Simulation, mover: Table) -> list[str]:
-        reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover["mode"])]
-        life = simulation.vitals[mover["entity"]]
+    def _warnings(self, actor: Actor, simulation: Simulation, mover: Mover) -> list[str]:
+        reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover.status["mode"])]
+        life = simulation.vitals[mover.build["entity"]]
         found = vital_warnings(life, mover)
         if life["death"]:
             return found
         found += [f"It cannot {way}. {reason.sentence}" for reason in reasons[way][:1]]
-        if way != "fly" and reasons["fly"] and (mover["winged"] or (mover["rise"] > 0 and way == "crawl")):
+        if (
+            way != "fly"
+            and reasons["fly"]
+            and (mover.build["winged"] or (mover.controls["rise"] > 0 and way == "crawl"))
+        ):
             found.append(f"It cannot fly. {reasons['fly'][0].sentence}")
-        density = mover["mass"] / mover["volume"]
-        if way == "swim" and mover["rise"] < 0 and mover["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
+        density = mover.build["mass"] / mover.build["volume"]
+        if way == "swim" and mover.controls["rise"] < 0 and mover.now["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
             found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
-        if mover["reserve"] < 0.2 and mover["winged"] and mover["rise"] > 0 and mover["height"] < 3 * mover["size"]:
+        if (
+            mover.energy["reserve"] < 0.2
+            and mover.build["winged"]
+            and mover.controls["rise"] > 0
+            and mover.now["height"] < 3 * mover.build["size"]
+        ):
             found.append("It tires before it is up to flying speed. Launch it, or make it smaller or larger-winged.")
-        elif mover["reserve"] < 0.2:
-            found.append(f"It is tiring: it can give {format_quantity(float(mover['sustained']), 'W')} for long.")
-        if mover["fallen"]:
-            why = self._falls[int(mover["entity"])][1]
+        elif mover.energy["reserve"] < 0.2:
+            found.append(
+                f"It is tiring: it can give {format_quantity(float(mover.energy['sustained']), 'W')} for long."
+            )
+        if mover.status["fallen"]:
+            why = self._falls[int(mover.build["entity"])][1]
             found.append(self._ui.keys.filled(f"It has fallen, and is trying to get up. {why} <Reset R> resets it."))
-        if (hurt := injury(self._strains[mover["entity"]])) and hurt.sentence not in " ".join(found):
+        if (hurt := injury(self._strains[mover.build["entity"]])) and hurt.sentence not in " ".join(found):
             found.append(hurt.sentence)
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")

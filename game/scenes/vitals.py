@@ -4,6 +4,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.analysis.wording import injury_words
+from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.physiology.components import DEATHS, POISONED
@@ -35,15 +36,15 @@ class Needs:
 
     def apply(self, simulation: Simulation) -> None:
         simulation.set_needs(self.on)
-        simulation.vitals["clock"] = (CLOCKS[self.clock] * simulation.movers["mass"] ** 0.25).clip(min=1)
+        simulation.vitals["clock"] = (CLOCKS[self.clock] * simulation.movers.build["mass"] ** 0.25).clip(min=1)
 
 
 def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: float, y: float) -> None:
-    life, mover = simulation.vitals[entity], simulation.movers[entity]
+    life, mover = simulation.vitals[entity], simulation.movers.of(entity)
     with ui.card("vitals", x, y, (0, 0)):
         bars = [
             ("Breath", life["oxygen"], BREATH),
-            ("Stamina", mover["reserve"], STAMINA),
+            ("Stamina", mover.energy["reserve"], STAMINA),
             ("Energy", energy(life), ENERGY),
         ]
         bars += [("Stomach", life["gut"].sum() / life["gut_room"], ENERGY)] if life["gut"].any() else []
@@ -75,7 +76,7 @@ def energy(life: Table) -> float:
     return float(life["sugar"] / life["sugar_room"] + 1 - life["wasted"] / life["flesh_room"]) / 2
 
 
-def vital_warnings(life: Table, mover: Table) -> list[str]:
+def vital_warnings(life: Table, mover: Mover) -> list[str]:
     if life["death"]:
         how = f"been {DEATHS[life['death']]}" if life["death"] == POISONED else DEATHS[life["death"]]
         return [f"It has {how}. R starts again, and V turns needs off."]
@@ -90,7 +91,7 @@ def vital_warnings(life: Table, mover: Table) -> list[str]:
     if life["needy"] and life["fouled"]:
         found.append("This air is poisoning it.")
     if life["needy"] and not life["sugar"] + life["fat"] + life["gut"].sum():
-        food = "hunt small fry" if mover["wet"] > 0.5 else "graze"
+        food = "hunt small fry" if mover.now["wet"] > 0.5 else "graze"
         found.append(f"It is starving. {f'Hold F to {food}.' if life['digestion'] else 'Its gut does not work.'}")
     return found
 

@@ -168,7 +168,16 @@ def _add_axes(world: World) -> None:
     link_rows, numbers = np.nonzero(links["spans"].any(2))
     low, high = links["spans"][link_rows, numbers].T
     axes = world.add(
-        AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, tone=1, gentle=1, quickness=1
+        AXES,
+        0,
+        len(link_rows),
+        link=link_rows,
+        number=numbers,
+        low=low,
+        high=high,
+        torque_scale=1,
+        gentle=1,
+        quickness=1,
     )
 
     owners, directions = links["bone"][link_rows], links["frame"][link_rows, :, numbers]

@@ -57,21 +57,21 @@ class Cause(NamedTuple):
 def cause_of_fall(strain: Strain) -> Cause:
     """For a creature that has just gone down."""
     body, mover = strain.body, strain.mover
-    if not mover["leg_count"]:
+    if not mover.build["leg_count"]:
         return by_build(strain, "crawl") or Cause(Fault.CLUMSY, "It has rolled onto its back.", _limb(body))
     if cause := _broken_leg(strain) or by_build(strain, "walk") or _overload(strain):
         return cause
-    if mover["fall_kind"] == DRAGGED:
-        link = int(mover["fall_link"] - mover["first_link"])
+    if mover.status["fall_kind"] == DRAGGED:
+        link = int(mover.status["fall_link"] - mover.build["first_link"])
         name = link_name(body, link).replace("back", "chest")
         return Cause(Fault.HANGS_LOW, f"Its {name} hangs so low that it drags on the ground.", part_of(body, link))
     if cause := _tight_joint(strain):
         return cause
     width = float(np.ptp(balance_of(body).footprint[:, 0]))
-    if mover["fall_kind"] == TIPPED_SIDEWAYS and width < NARROW * mover["stand_height"]:
+    if mover.status["fall_kind"] == TIPPED_SIDEWAYS and width < NARROW * mover.build["stand_height"]:
         sentence = "Its feet are too close together for its height, so it tips sideways."
         return Cause(Fault.NARROW_STANCE, sentence, _limb(body))
-    way = WAYS_DOWN.get(int(mover["fall_kind"]), "goes down")
+    way = WAYS_DOWN.get(int(mover.status["fall_kind"]), "goes down")
     return Cause(Fault.CLUMSY, f"Its legs do not catch it in time, and it {way}.", _limb(body))
 
 
@@ -82,7 +82,7 @@ def cause_of_slowness(strain: Strain, way: str) -> Cause:
         cause = cause or _overload(strain) or _tight_joint(strain)
     if cause:
         return cause
-    if strain.mover["reserve"] < WINDED:
+    if strain.mover.energy["reserve"] < WINDED:
         return cause_of_tiring(strain)
     sentence = {
         "walk": "Its steps carry it too little.",
@@ -101,13 +101,16 @@ def cause_of_creeping(strain: Strain) -> Cause:
 
 def cause_of_tiring(strain: Strain) -> Cause:
     mover = strain.mover
-    work, given = mover["work"] / strain.simulation.time / mover["mass"], mover["sustained"] / mover["mass"]
+    work, given = (
+        mover.energy["work"] / strain.simulation.time / mover.build["mass"],
+        mover.energy["sustained"] / mover.build["mass"],
+    )
     sentence = f"It works at {work:.1f} W/kg, and its heart, lungs and muscles can keep up {given:.1f}."
     return Cause(Fault.BREATHLESS, sentence, _limb(strain.body, "crawl"))
 
 
 def cause_of_death(strain: Strain) -> Cause | None:
-    death = int(strain.simulation.vitals[strain.mover["entity"]]["death"])
+    death = int(strain.simulation.vitals[strain.mover.build["entity"]]["death"])
     if not death:
         return None
     return Cause(Fault.DEAD, f"It has {'been ' * (death == POISONED)}{DEATHS[death]}.", _limb(strain.body, "crawl"))
@@ -138,7 +141,7 @@ def _broken_leg(strain: Strain) -> Cause | None:
     body, broken = strain.body, np.flatnonzero(strain.muscles["broken"])
     if not len(broken):
         return None
-    leg = body[LEGS][strain.muscles["leg"][broken[0]] - strain.mover["first_leg"]]
+    leg = body[LEGS][strain.muscles["leg"][broken[0]] - strain.mover.build["first_leg"]]
     sentence = f"Its {leg_name(body, leg)} has broken under its weight. It needs thicker legs."
     return Cause(Fault.BROKEN_LEG, sentence, int(body[BONES]["part"][leg["root"]]))
 
@@ -167,7 +170,7 @@ def _overload(strain: Strain) -> Cause | None:
 
 
 def _off_balance(strain: Strain) -> Cause | None:
-    right, ahead = balance_of(strain.body).outside / strain.mover["hip_height"]
+    right, ahead = balance_of(strain.body).outside / strain.mover.build["hip_height"]
     if abs(right) > max(abs(ahead), OFF_BALANCE):
         sentence = f"Its weight lies to the {'right' if right > 0 else 'left'} of its feet."
         return Cause(Fault.LOPSIDED, sentence, _limb(strain.body))

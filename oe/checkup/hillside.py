@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.core.arrays import Array
 from oe.core.elements import Element
 from oe.core.world import World
@@ -43,7 +43,7 @@ class Hillside:
             point = point + _ahead(heading) * SPACING * length
             points.append((*point, 0.0))
         conditions = self.conditions.changed(water_level=DRY.water_level)
-        return Meet(_ground(float(creature[MOVERS]["size"][0])), conditions, Course(start, np.array(points), length))
+        return Meet(_ground(float(creature[BUILDS]["size"][0])), conditions, Course(start, np.array(points), length))
 
 
 def _ahead(heading: float) -> Array:

@@ -54,7 +54,7 @@ def _is_built_for(subject: Subject, task: Task) -> bool:
         return False
     if task not in (Task.CRAWL, Task.SWIM):
         return True
-    if subject.mover["leg_count"] or subject.mover["winged"]:
+    if subject.mover.build["leg_count"] or subject.mover.build["winged"]:
         return False
     reasons = hindrances(subject.world, subject.conditions)
     aquatic = not reasons["swim"] and bool(len(subject.world[SURFACES]) or reasons["crawl"])

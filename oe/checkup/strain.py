@@ -20,16 +20,16 @@ class Strain:
 
     def __init__(self, body: World, simulation: Simulation, entity: int = 0) -> None:
         """`body` is the creature alone and at rest, as it was given to the simulation."""
-        self.body, self.simulation, self.mover = body, simulation, simulation.movers[entity]
+        self.body, self.simulation, self.mover = body, simulation, simulation.movers.of(entity)
         rows = simulation.world.rows_of(AXES, entity)
         self.axes, self.muscles = simulation.world[AXES][rows], simulation.world[MUSCLES][rows]
         self.saturated = np.zeros(len(self.axes))  # The share of the time lately that it gave all its strength,
         self.stopped = np.zeros(len(self.axes))  # and that it was turned as far as it goes.
-        self._memory, self._weight = MEMORY * math.sqrt(self.mover["hip_height"] / EARTH_GRAVITY), 0.0
+        self._memory, self._weight = MEMORY * math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY), 0.0
 
     def record(self, seconds: float) -> None:
         """While the creature is down, the record stays as it was when it fell."""
-        if self.mover["fallen"] or self.mover["limp"] or not seconds:
+        if self.mover.status["fallen"] or self.mover.controls["limp"] or not seconds:
             return
         axes, kept = self.axes, math.exp(-seconds / self._memory)
         self._weight = self._weight * kept + 1 - kept

@@ -12,7 +12,8 @@ from oe.checkup import causes
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.strain import Strain
-from oe.control.components import MOVERS, SWIMMING
+from oe.control.components import SWIMMING
+from oe.control.mover import mover_of
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physiology.vitals import living_body
 from oe.sim.engine import BlewUpError, Simulation
@@ -62,9 +63,9 @@ class Subject:
         self.blueprint, self.conditions = blueprint, conditions.changed(water_level=DRY.water_level)
         self.systems = living_body(blueprint)
         self.world = self.systems.world
-        self.mover, self.length = self.world[MOVERS][0], body_length(self.world)
+        self.mover, self.length = mover_of(self.world), body_length(self.world)
         self.level_ground = PracticeGround(self.conditions, bumps=0.0)
-        self.steers = not (self.mover["planar"] or is_hand_driven(blueprint))
+        self.steers = not (self.mover.build["planar"] or is_hand_driven(blueprint))
 
     @property
     def least_speed(self) -> float:
@@ -72,20 +73,20 @@ class Subject:
         return headway * self.length / time_allowed(self.length)
 
     def seconds(self, beats: float, measure: str = "hip_height") -> float:
-        return min(beats * math.sqrt(self.mover[measure] / EARTH_GRAVITY), time_allowed(self.length))
+        return min(beats * math.sqrt(self.mover.build[measure] / EARTH_GRAVITY), time_allowed(self.length))
 
 
 def run_trials(subject: Subject) -> dict[Task, Outcome]:
     """All that the body is built for. Standing, sprinting and getting up are tried only if it walks."""
     outcomes = run_land_trials(subject)
     outcomes[Task.SWIM] = run_trial(subject, Task.SWIM)
-    if subject.mover["winged"]:
+    if subject.mover.build["winged"]:
         outcomes[Task.FLY] = run_trial(subject, Task.FLY)
     return outcomes
 
 
 def run_land_trials(subject: Subject) -> dict[Task, Outcome]:
-    first = Task.WALK if subject.mover["leg_count"] else Task.CRAWL
+    first = Task.WALK if subject.mover.build["leg_count"] else Task.CRAWL
     outcomes = {first: run_trial(subject, first)}
     if first == Task.WALK and outcomes[first].passed and subject.steers:
         outcomes |= {task: run_trial(subject, task) for task in AFTER_WALKING}
@@ -111,12 +112,12 @@ class Run:
         self.simulation = Simulation([(subject.world, meet.course.start)], meet.land, meet.conditions)
         in_air, in_water = (breathes(subject.systems, meet.conditions, wet) for wet in (False, True))
         self.simulation.set_needs(in_air or (in_water and task == Task.SWIM))
-        self.mover, self.strain = self.simulation.movers[0], Strain(subject.world, self.simulation)
+        self.mover, self.strain = self.simulation.movers.of(0), Strain(subject.world, self.simulation)
         self.pilot = Autopilot(self.mover, meet.course, effort)
 
     @property
     def is_down(self) -> bool:
-        return bool(self.mover["falls"] or self.simulation.vitals[0]["death"])
+        return bool(self.mover.status["falls"] or self.simulation.vitals[0]["death"])
 
     def tick(self) -> None:
         self.simulation.advance(1 / TICKS_A_SECOND)
@@ -135,7 +136,7 @@ class Run:
 
     def tires_within(self, seconds: float) -> bool:
         """Whether its reserve would be gone by then, at the rate that it has been going."""
-        return bool((1 - self.mover["reserve"]) * seconds > 0.9 * self.simulation.time)
+        return bool((1 - self.mover.energy["reserve"]) * seconds > 0.9 * self.simulation.time)
 
     def downfall(self, done: float) -> Outcome:
         if cause := causes.cause_of_death(self.strain):
@@ -176,11 +177,11 @@ def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
 
 def _stand(subject: Subject) -> Outcome:
     run = Run(subject, Task.STAND, Hillside(subject.conditions)(subject.world, "land", 0))
-    start, seconds = run.mover["centre"][:2].copy(), subject.seconds(STANDING_TIME)
+    start, seconds = run.mover.now["centre"][:2].copy(), subject.seconds(STANDING_TIME)
     run.go(seconds, steered=False)
     if run.is_down:
         return run.downfall(run.simulation.time / seconds / 2)
-    creep = math.dist(start, run.mover["centre"][:2]) / (MOST_CREEP * run.mover["size"])
+    creep = math.dist(start, run.mover.now["centre"][:2]) / (MOST_CREEP * run.mover.build["size"])
     if creep > 1:
         cause = causes.cause_of_creeping(run.strain)
         return Outcome(False, 0.0, "It cannot stand still on a slope.", cause, 0.5 + 0.5 / creep)
@@ -200,8 +201,8 @@ def _get_up(subject: Subject) -> Outcome:
     run, fell_at, upright = Run(subject, Task.GET_UP, meet._replace(course=on_its_side)), 0.0, 0.0
     while run.simulation.time - fell_at < subject.seconds(STAYING_UP):
         run.tick()
-        upright = max(upright, float(run.mover["up"][2]))
-        if run.mover["fallen"]:
+        upright = max(upright, float(run.mover.now["up"][2]))
+        if run.mover.status["fallen"]:
             fell_at = run.simulation.time
         if fell_at > subject.seconds(RISING_TIME):
             cause = causes.cause_of_staying_down(run.strain, upright > ON_ITS_BELLY)
@@ -213,14 +214,14 @@ def _swim(subject: Subject) -> Outcome:
     """One that needs air swims at the surface."""
     meet = subject.level_ground(subject.world, "water", 0)
     if not breathes(subject.systems, subject.conditions, wet=True):
-        start = meet.course.start._replace(z=meet.conditions.water_level - 0.1 * subject.mover["size"])
+        start = meet.course.start._replace(z=meet.conditions.water_level - 0.1 * subject.mover.build["size"])
         meet = meet._replace(course=meet.course._replace(start=start))
     run = Run(subject, Task.SWIM, meet._replace(course=straightened(meet.course)))
-    strokes = min(LEAST_STROKES / max(subject.mover["stroke_rate"], 1e-9), time_allowed(subject.length))
+    strokes = min(LEAST_STROKES / max(subject.mover.build["stroke_rate"], 1e-9), time_allowed(subject.length))
     speed, sinks = _cruise(run, max(subject.seconds(SWIM_TIME, "size"), float(strokes)))
     if run.is_down:
         return run.downfall(0.0)
-    if sinks or run.mover["mode"] != SWIMMING:
+    if sinks or run.mover.status["mode"] != SWIMMING:
         return run.failure("It sinks.", 0.0)
     if speed < subject.least_speed:
         return run.failure("It barely gets anywhere as it swims.", max(speed, 0) / subject.least_speed)
@@ -233,7 +234,7 @@ def _fly(subject: Subject) -> Outcome:
     speed, sinks = _cruise(run, seconds)
     if run.is_down:
         return run.downfall(run.simulation.time / seconds / 2)
-    done = 0.5 + max(float(run.mover["reserve"]), 0) / 2
+    done = 0.5 + max(float(run.mover.energy["reserve"]), 0) / 2
     if run.tires_within(time_allowed(subject.length)):
         cause = causes.by_build(run.strain, "fly") or causes.cause_of_tiring(run.strain)
         return Outcome(False, 0.0, "It is soon spent in the air.", cause, done)
@@ -245,10 +246,10 @@ def _fly(subject: Subject) -> Outcome:
 def _cruise(run: Run, seconds: float) -> tuple[float, bool]:
     """Its speed in the second half of the time, and whether it was losing height."""
     run.go(seconds / 2)
-    height = float(run.mover["centre"][2])
+    height = float(run.mover.now["centre"][2])
     speed = run.go(seconds / 2)
-    lost = height - run.mover["centre"][2]
-    return speed, bool(lost > max(STEEPEST_SINKING[run.way] * speed * seconds / 2, run.mover["size"] / 2))
+    lost = height - run.mover.now["centre"][2]
+    return speed, bool(lost > max(STEEPEST_SINKING[run.way] * speed * seconds / 2, run.mover.build["size"] / 2))
 
 
 _TRIALS: dict[Task, Callable[[Subject], Outcome]] = {

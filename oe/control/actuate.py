@@ -4,7 +4,9 @@ import math
 
 from oe.control import cycles
 from oe.control.components import NODE_MEMORY, NOISE_SAMPLES
-from oe.control.medium import ground_height
+from oe.control.medium import FLOOR, HeightGrid, ground_height, ground_layer
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import (
@@ -31,7 +33,7 @@ key_angle = kernel(cycles.key_angle)
 
 @system
 def think(
-    movers: Table,
+    movers: Movers,
     sensors: Table,
     nodes: Table,
     wires: Table,
@@ -43,7 +45,8 @@ def think(
 ) -> None:
     medium = mediums[0]
     for sensor in sensors:
-        nodes[sensor.node].value = _read(sensor, movers[sensor.entity], links, axes, layers[0], medium.cell)
+        mover = mover_at(movers, sensor.entity)
+        nodes[sensor.node].value = _read(sensor, mover, links, axes, ground_layer(layers, mover, FLOOR))
     for wire in wires:
         source = nodes[wire.source]
         slot = max(source.slot, dt)
@@ -54,13 +57,13 @@ def think(
         nodes[wire.target].total += wire.signal
     for node in nodes:
         if node.summed:
-            lag = NODE_LAG * math.sqrt(movers[node.entity].size)
+            lag = NODE_LAG * math.sqrt(movers.build[node.entity].size)
             node.value, node.total = node.value + (math.tanh(node.total) - node.value) * min(dt / lag, 1.0), 0.0
         node.memory[math.ceil(medium.time / max(node.slot, dt) - 1e-6) % NODE_MEMORY] = node.value
 
 
 @kernel
-def _read(sensor: Row, mover: Row, links: Table, axes: Table, heights: Array, cell: float) -> float:
+def _read(sensor: Row, mover: Mover, links: Table, axes: Table, ground: HeightGrid) -> float:
     place, aim = carried(links[sensor.link], of(sensor.start)), turned(links[sensor.link], of(sensor.normal))
     store(sensor.place, place)
     store(sensor.aim, aim)
@@ -72,15 +75,15 @@ def _read(sensor: Row, mover: Row, links: Table, axes: Table, heights: Array, ce
         axis = axes[sensor.axis]
         return clamp(axis.sense * axis.angle / max(axis.high, -axis.low), -1.0, 1.0)
     if sensor.sense == EYE:
-        way = minus(of(mover.lure), place)
-        if not mover.lured:
-            way = on_heading(mover.heading, -mover.turn, mover.forward)
+        way = minus(of(mover.controls.target), place)
+        if not mover.controls.has_target:
+            way = on_heading(mover.now.heading, -mover.controls.turn, mover.controls.forward)
         off = math.acos(clamp(dot(unit(way), aim), -1.0, 1.0))
         return max(1 - off / sensor.field, 0.0) if dot(way, way) else 0.0
     nearest, before = min(sensor.nearest, sensor.reach), 0.0
     for k in range(RAY_STEPS + 1):
         x, y, z = plus(place, aim, sensor.reach * k / RAY_STEPS)
-        over = z - ground_height(heights, cell, x, y)
+        over = z - ground_height(ground, x, y)
         if over < 0:
             nearest = min(nearest, max(k - over / (over - before), 0.0) * sensor.reach / RAY_STEPS)
             break
@@ -90,22 +93,24 @@ def _read(sensor: Row, mover: Row, links: Table, axes: Table, heights: Array, ce
 
 @system
 def actuate(
-    movers: Table, actuators: Table, nodes: Table, links: Table, axes: Table, mediums: Table, step: float, dt: float
+    movers: Movers, actuators: Table, nodes: Table, links: Table, axes: Table, mediums: Table, step: float, dt: float
 ) -> None:
     for actuator in actuators:
-        mover, axis = movers[actuator.entity], axes[actuator.axis]
+        mover, axis = mover_at(movers, actuator.entity), axes[actuator.axis]
         reading = nodes[actuator.sensor].value if actuator.sensor >= 0 else 0.0
         actuator.switched = actuator.sensor >= 0 and reading > actuator.threshold
         lane = 1 if actuator.switched else 0
         middle = actuator.time + dt / 2
         target = key_angle(actuator.keys[lane], actuator.counts[lane], actuator.cycle, actuator.smooth, middle)
-        actuator.time += dt * (mover.will_forward if actuator.driven else 1.0)
+        actuator.time += dt * (mover.delayed.forward if actuator.driven else 1.0)
         at = mediums[0].time * actuator.noise_rate
         earlier, later = actuator.noise[int(at) % NOISE_SAMPLES], actuator.noise[(int(at) + 1) % NOISE_SAMPLES]
-        target += earlier + (later - earlier) * (at % 1) + actuator.shift * reading + actuator.steer * mover.will_turn
+        target += (
+            earlier + (later - earlier) * (at % 1) + actuator.shift * reading + actuator.steer * mover.delayed.turn
+        )
         output = axis.sense * nodes[actuator.node].value
         wanted = clamp(axis.sense * target + output * (axis.high if output > 0 else -axis.low), axis.low, axis.high)
-        axis.tone *= clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
+        axis.torque_scale *= clamp(1 + mover.energy.reserve / 0.05, 0.0, 1.0)
         _pull(actuator, axis, links, wanted, step)
         actuator.target = axis.sense * wanted
 
@@ -124,10 +129,10 @@ def _pull(actuator: Row, axis: Row, links: Table, wanted: float, step: float) ->
     if softness * IMPLICIT > 1:
         rate = axis.rate + 0.5 * (axis.rate - actuator.rate)  # The mean of the last tick is a little late.
         torque = actuator.stiffness * (error - 0.5 * step * rate) - actuator.damping * rate
-        axis.command, axis.give = rate + torque / damping * max(1 / softness, 1.0), 0.0
-        axis.tone = min(axis.tone, math.fabs(torque) / axis.strength)
+        axis.command, axis.cfm = rate + torque / damping * max(1 / softness, 1.0), 0.0
+        axis.torque_scale = min(axis.torque_scale, math.fabs(torque) / axis.strength)
     else:
-        axis.command, axis.give = actuator.stiffness * error / (damping + actuator.stiffness * step / 2), softness
+        axis.command, axis.cfm = actuator.stiffness * error / (damping + actuator.stiffness * step / 2), softness
     actuator.rate = axis.rate
 
 

@@ -3,7 +3,9 @@
 import math
 
 from oe.control.components import BACK, DRAGGED, NECK, TAIL, WALKING
-from oe.control.medium import footing, ground_height, ground_slope
+from oe.control.medium import HeightGrid, ground_height, ground_slope, ground_under
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.control.walk.falling import fall
 from oe.control.walk.reach import drive
 from oe.control.walk.rocks import rock_top
@@ -21,7 +23,7 @@ TOUCHING, LONGEST_DRAG = 0.01, 2.0  # in hip heights, and in sqrt(h / g)
 
 @system
 def carry(
-    movers: Table,
+    movers: Movers,
     outline: Table,
     obstacles: Table,
     links: Table,
@@ -31,61 +33,63 @@ def carry(
     layers: Array,
     dt: float,
 ) -> None:
-    cell = mediums[0].cell
-    for mover in movers:
-        tempo, heights = math.sqrt(mediums[0].felt_gravity / mover.hip_height), footing(layers, cell, of(mover.centre))
-        gain, on_foot = min(POSTURE_GAIN * tempo, 0.5 / dt), mover.mode == WALKING
-        mover.clock += tempo * dt
-        mover.biting += (mover.bite - mover.biting) * min(BITE_GAIN * dt, 1.0)
-        tipping = ZERO if mover.fallen else cross(UP, of(mover.up))
-        walking, rocking = on_foot and not (mover.fallen or mover.limp), ZERO
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        tempo, ground = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height), ground_under(layers, mover)
+        gain, on_foot = min(POSTURE_GAIN * tempo, 0.5 / dt), mover.status.mode == WALKING
+        mover.status.clock += tempo * dt
+        mover.status.jaw += (mover.controls.bite - mover.status.jaw) * min(BITE_GAIN * dt, 1.0)
+        tipping = ZERO if mover.status.fallen else cross(UP, of(mover.now.up))
+        walking, rocking = on_foot and not (mover.status.fallen or mover.controls.limp), ZERO
         if walking:
-            _keep_off_the_ground(mover, outline, obstacles, links, heights, cell, tempo, dt)
-            astray = math.sin(mover.heading - mover.facing)
-            rocking = plus((tipping[0], tipping[1], astray - mover.turning / gain), of(mover.spin), 1 / gain)
-        turning = clamp(mover.turning / (0.25 * tempo * min(mover.hip_height / mover.footprint, 1.0)), -1.0, 1.0)
-        striding = min(math.fabs(mover.wanted[1]) / (0.3 * tempo * mover.hip_height), 1.0)
-        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+            _keep_off_the_ground(mover, outline, obstacles, links, ground, tempo, dt)
+            astray = math.sin(mover.now.heading - mover.walk.target_heading)
+            rocking = plus((tipping[0], tipping[1], astray - mover.walk.turn_rate / gain), of(mover.now.spin), 1 / gain)
+        turning = clamp(
+            mover.walk.turn_rate / (0.25 * tempo * min(mover.build.hip_height / mover.build.footprint, 1.0)), -1.0, 1.0
+        )
+        striding = min(math.fabs(mover.walk.target_velocity[1]) / (0.3 * tempo * mover.build.hip_height), 1.0)
+        for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis, habit = axes[row], habits[row]
             target = (habit.stance if on_foot else habit.rest) + habit.steer * turning
             if habit.sway:
-                target += habit.sway * striding * math.sin(2 * math.pi * (mover.phase - habit.delay))
+                target += habit.sway * striding * math.sin(2 * math.pi * (mover.status.phase - habit.delay))
             if habit.wave:
-                swing = math.sin(habit.wave_rate * mover.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
-                target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.will_forward)))
-            target += habit.gape * mover.biting + habit.counter * dot(tipping, of(axis.direction))
+                swing = math.sin(habit.wave_rate * mover.status.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
+                target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.delayed.forward)))
+            target += habit.gape * mover.status.jaw + habit.counter * dot(tipping, of(axis.direction))
             if walking and habit.stretch:
-                target += habit.raises * mover.lifting[habit.stretch - TAIL]
+                target += habit.raises * mover.walk.lifting[habit.stretch - TAIL]
                 target -= habit.steadies * dot(rocking, of(axis.direction))
-                if habit.stretch == BACK and mover.leg_count > 4:
-                    target += dot(_ground_bend(mover, axis, links, heights, cell), of(axis.direction))
-            fastest = STRAIGHTENING * tempo / (mover.recovery * walking + 1e-9)
+                if habit.stretch == BACK and mover.build.leg_count > 4:
+                    target += dot(_ground_bend(mover, axis, links, ground), of(axis.direction))
+            fastest = STRAIGHTENING * tempo / (mover.walk.recovery * walking + 1e-9)
             drive(axis, habit, clamp(gain * (target - axis.angle), -fastest, fastest), tempo, dt)
 
 
 @kernel
-def _ground_bend(mover: Row, axis: Row, links: Table, heights: Array, cell: float) -> Vec:
+def _ground_bend(mover: Mover, axis: Row, links: Table, ground: HeightGrid) -> Vec:
     """How the ground turns from under the link behind a joint to under the link ahead of it."""
-    link, span = links[axis.link], mover.leg_length
-    ahead = ground_slope(heights, cell, position(link), span)
-    behind = ground_slope(heights, cell, position(links[link.parent]), span)
+    link, span = links[axis.link], mover.build.leg_length
+    ahead = ground_slope(ground, position(link), span)
+    behind = ground_slope(ground, position(links[link.parent]), span)
     return cross(plus(ahead, behind, -1.0), UP)
 
 
 @kernel
 def _keep_off_the_ground(
-    mover: Row, outline: Table, obstacles: Table, links: Table, heights: Array, cell: float, tempo: float, dt: float
+    mover: Mover, outline: Table, obstacles: Table, links: Table, ground: HeightGrid, tempo: float, dt: float
 ) -> None:
     """Raise the tail, belly or neck as it nears the ground. A head or chest that drags for long is a fall."""
     tail = belly = neck = math.inf  # the least room that each has to spare
-    dragged, h = -1, mover.hip_height
-    for row in range(mover.first_outline, mover.first_outline + mover.outline_count):
+    dragged, h = -1, mover.build.hip_height
+    for row in range(mover.build.first_outline, mover.build.first_outline + mover.build.outline_count):
         sphere = outline[row]
         x, y, z = carried(links[sphere.link], of(sphere.point))
-        gap = z - sphere.radius - ground_height(heights, cell, x, y)
-        if gap < TOUCHING * h and sphere.stretch != TAIL and not mover.lies_low:
+        gap = z - sphere.radius - ground_height(ground, x, y)
+        if gap < TOUCHING * h and sphere.stretch != TAIL and not mover.build.lies_low:
             dragged = sphere.link
-        if mover.obstacle_count:
+        if mover.now.obstacle_count:
             gap = min(gap, z - sphere.radius - rock_top(mover, obstacles, x, y, 0.3 * h, z))
         if sphere.stretch == TAIL:
             tail = min(tail, gap - sphere.margin)
@@ -95,13 +99,15 @@ def _keep_off_the_ground(
             belly = min(belly, gap - sphere.margin)
     for k, room in enumerate((tail, belly, neck)):
         # An end that is too heavy to hold up, and tips the body, is put down as a prop instead.
-        tipped = mover.rearing if k == 0 else -mover.rearing if k == 2 and mover.lies_low else 0.0
-        lifted, step = mover.lifting[k], LIFT_GAIN * tempo * dt
-        if mover.leg_count > 3 and room < 0.1 * h and tipped > PROPPING:
+        tipped = (
+            mover.walk.pitch_error if k == 0 else -mover.walk.pitch_error if k == 2 and mover.build.lies_low else 0.0
+        )
+        lifted, step = mover.walk.lifting[k], LIFT_GAIN * tempo * dt
+        if mover.build.leg_count > 3 and room < 0.1 * h and tipped > PROPPING:
             lifted -= min(tipped - PROPPING, 0.2) * step
         else:
             lifted = max(lifted + clamp(-room / h, -0.05, 0.3) * step, min(lifted + 0.01 * step, 0.0))
-        mover.lifting[k] = clamp(lifted, -HIGHEST_LIFT[k], HIGHEST_LIFT[k])
-    mover.dragging = max(mover.dragging + (dt if dragged >= 0 and not mover.wet else -dt / 2), 0.0)
-    if mover.dragging * tempo > LONGEST_DRAG:
+        mover.walk.lifting[k] = clamp(lifted, -HIGHEST_LIFT[k], HIGHEST_LIFT[k])
+    mover.walk.dragging = max(mover.walk.dragging + (dt if dragged >= 0 and not mover.now.wet else -dt / 2), 0.0)
+    if mover.walk.dragging * tempo > LONGEST_DRAG:
         fall(mover, DRAGGED, dragged)

@@ -3,6 +3,8 @@
 import math
 
 from oe.control.medium import air_density, water_surface, wind_at
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import (
@@ -52,39 +54,50 @@ def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
 
 
 @system
-def notice_fluids(movers: Table, mediums: Table, dt: float) -> None:
+def notice_fluids(movers: Movers, mediums: Table, dt: float) -> None:
     medium = mediums[0]
     medium.time += dt
-    for mover in movers:
-        speed = norm(of(mover.velocity)) + norm(of(medium.wind))
-        pushed = medium.air_density * (speed * speed * mover.area / 2 + mover.volume * medium.gravity)
-        in_reach = mover.centre[2] - mover.size < medium.water_level + medium.wave_height
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        speed = norm(of(mover.now.velocity)) + norm(of(medium.wind))
+        pushed = medium.air_density * (speed * speed * mover.build.area / 2 + mover.build.volume * medium.gravity)
+        in_reach = mover.now.centre[2] - mover.build.size < medium.water_level + medium.wave_height
         by_water = (
-            in_reach and mover.centre[2] - mover.height < medium.water_level + medium.wave_height + mover.size / 4
+            in_reach
+            and mover.now.centre[2] - mover.now.height < medium.water_level + medium.wave_height + mover.build.size / 4
         )
-        mover.buffeted = by_water or mover.winged or mover.wet > 0 or pushed > NEGLIGIBLE * mover.mass * medium.gravity
+        mover.now.feels_fluid = (
+            by_water
+            or mover.build.winged
+            or mover.now.wet > 0
+            or pushed > NEGLIGIBLE * mover.build.mass * medium.gravity
+        )
 
 
 @system
 def press(
-    movers: Table, links: Table, bulk: Table, surfaces: Table, mediums: Table, thermals: Array, dt: float
+    movers: Movers, links: Table, bulk: Table, surfaces: Table, mediums: Table, thermals: Array, dt: float
 ) -> None:
     medium = mediums[0]
-    for mover in movers:
-        if not mover.buffeted:
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        if not mover.now.feels_fluid:
             continue
-        air, wind = air_density(medium, mover.centre[2]), wind_at(medium, thermals, of(mover.centre), mover.height)
-        mover.wet = 0.0
-        for row in range(mover.first_link, mover.first_link + mover.link_count):
+        air, wind = (
+            air_density(medium, mover.now.centre[2]),
+            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
+        )
+        mover.now.wet = 0.0
+        for row in range(mover.build.first_link, mover.build.first_link + mover.build.link_count):
             link, level = links[row], medium.water_level
-            if math.fabs(link.pose[3, 2] - level) < mover.size + medium.wave_height:
+            if math.fabs(link.pose[3, 2] - level) < mover.build.size + medium.wave_height:
                 level = water_surface(medium, position(link))
             _press_link(mover, link, row, bulk, surfaces, medium, level, air, wind, dt)
 
 
 @kernel
 def _press_link(
-    mover: Row,
+    mover: Mover,
     link: Row,
     row: int,
     bulk: Table,
@@ -97,18 +110,18 @@ def _press_link(
 ) -> None:
     force, torque, righting = ZERO, ZERO, ZERO
     stiffness, carried, lifted = 0.0, 0.0, 0.0
-    for k in range(mover.first_bulk, mover.first_bulk + mover.bulk_count):
+    for k in range(mover.build.first_bulk, mover.build.first_bulk + mover.build.bulk_count):
         piece = bulk[k]
         if piece.link == row:
             arm = turned(link, minus(of(piece.centre), of(link.centre)))
-            drag, damping, wet = _drag(link, piece, arm, level, air, medium.viscosity, wind, mover.length)
+            drag, damping, wet = _drag(link, piece, arm, level, air, medium.viscosity, wind, mover.build.length)
             force, torque = plus(force, drag, 1.0), plus(torque, cross(arm, drag), 1.0)
             stiffness += damping * mobility(link, arm)
-            displaced = (air + (WATER_DENSITY - air) * wet) * piece.volume * (1 + mover.swell)
+            displaced = (air + (WATER_DENSITY - air) * wet) * piece.volume * (1 + mover.swim.volume_change)
             lifted, righting = lifted + displaced, plus(righting, (arm[1], -arm[0], 0.0), displaced)
             carried += ADDED_MASS * WATER_DENSITY * wet * piece.volume
-            mover.wet += wet * piece.volume / mover.volume
-    for k in range(mover.first_surface, mover.first_surface + mover.surface_count):
+            mover.now.wet += wet * piece.volume / mover.build.volume
+    for k in range(mover.build.first_surface, mover.build.first_surface + mover.build.surface_count):
         surface = surfaces[k]
         if surface.link == row and not surface.flapped:
             arm = turned(link, minus(of(surface.centre), of(link.centre)))

@@ -1,21 +1,31 @@
 """The ground, water and air at a point."""
 
 import math
+from typing import NamedTuple
 
+from oe.control.mover import Mover
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, Vec, clamp, of, plus, scaled
 from oe.habitat.conditions import CEILING, WAVES
 
+FLOOR, ROOF = range(2)
 THIN_LAYER = 40.0  # metres under the ceiling, through which the air runs out
 WIND_LAYER = 2.0  # metres over the ground, at which the wind has half its speed
 CAVE_MOUTH = 1.0  # Tops that are steeper than this, as rise over run, are no surface.
 THERMAL_SPREAD = 0.08  # A thermal's radius grows by this for each metre of height.
 
 
+class HeightGrid(NamedTuple):
+    heights: Array  # square, and indexed by X and then Y
+    cell: float
+    x: float  # of its middle
+    y: float
+
+
 @kernel
-def ground_height(heights: Array, cell: float, x: float, y: float) -> float:
-    """As `Heightfield.height_at`."""
+def grid_height(heights: Array, cell: float, x: float, y: float) -> float:
+    """As `Heightfield.height_at`, for a grid whose middle is the origin."""
     last = len(heights) - 1
     u, v = x / cell + last / 2, y / cell + last / 2
     # Written so that a NaN also lands inside the array.
@@ -28,24 +38,35 @@ def ground_height(heights: Array, cell: float, x: float, y: float) -> float:
 
 
 @kernel
-def ground_slope(heights: Array, cell: float, at: Vec, span: float) -> Vec:
+def ground_height(ground: HeightGrid, x: float, y: float) -> float:
+    return grid_height(ground.heights, ground.cell, x - ground.x, y - ground.y)
+
+
+@kernel
+def ground_slope(ground: HeightGrid, at: Vec, span: float) -> Vec:
     """The rise for each metre in X and in Y, measured `span` to each side."""
     x, y = at[0], at[1]
-    rise_x = ground_height(heights, cell, x + span, y) - ground_height(heights, cell, x - span, y)
-    rise_y = ground_height(heights, cell, x, y + span) - ground_height(heights, cell, x, y - span)
+    rise_x = ground_height(ground, x + span, y) - ground_height(ground, x - span, y)
+    rise_y = ground_height(ground, x, y + span) - ground_height(ground, x, y - span)
     return (rise_x / (2 * span), rise_y / (2 * span), 0.0)
 
 
 @kernel
-def footing(layers: Array, cell: float, at: Vec) -> Array:
-    """The heights that matter at a point: the tops of the caves' roofs if it is above them, or else the floors."""
-    top = ground_height(layers[1], cell, at[0], at[1])
-    on_top = at[2] > top > ground_height(layers[0], cell, at[0], at[1])
+def ground_layer(layers: Array, mover: Mover, which: int) -> HeightGrid:
+    """`which` is FLOOR or ROOF."""
+    now = mover.now
+    return HeightGrid(layers[now.ground_layers[which]], now.ground_cell, now.ground_middle[0], now.ground_middle[1])
+
+
+@kernel
+def ground_under(layers: Array, mover: Mover) -> HeightGrid:
+    """The tops of the caves' roofs if the creature is above them, or else the floors."""
+    floor, roof, at = ground_layer(layers, mover, FLOOR), ground_layer(layers, mover, ROOF), of(mover.now.centre)
+    on_top = at[2] > ground_height(roof, at[0], at[1]) > ground_height(floor, at[0], at[1])
     if on_top:  # In a cave's mouth the tops rise like a cliff from the floor, where there is only air.
-        x, y, _ = ground_slope(layers[1], cell, at, 0.01 * cell)
+        x, y, _ = ground_slope(roof, at, 0.01 * roof.cell)
         on_top = math.hypot(x, y) < CAVE_MOUTH
-    heights: Array = layers[1 if on_top else 0]
-    return heights
+    return roof if on_top else floor
 
 
 @kernel

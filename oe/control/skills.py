@@ -11,8 +11,9 @@ import numpy as np
 
 from oe.blueprint.movement import Skill, Way
 from oe.body.components import BODIES, LEGS, SURFACES
-from oe.control.components import CRAWLING, FLIGHTS, FLYING, HABITS, MOVERS, OARS, SWIMMING, WALKING
+from oe.control.components import CRAWLING, FLIGHTS, FLYING, HABITS, OARS, SWIMMING, WALKING
 from oe.control.fly.gains import Piloting
+from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.gaits import Gait
 from oe.core.world import World
 
@@ -49,9 +50,9 @@ FORGIVEN, FORGETTING = 0.03, 0.35  # A change of shape that costs a skill nothin
 
 def shape_of(world: World) -> tuple[float, ...]:
     """The logarithms of a rigged body's proportions."""
-    mover, body = world[MOVERS][0], world[BODIES][0]
-    side = mover["volume"] ** (1 / 3)
-    lengths = (*(body["high"] - body["low"]), mover["leg_length"], mover["footprint"])
+    mover, body = mover_of(world), world[BODIES][0]
+    side = mover.build["volume"] ** (1 / 3)
+    lengths = (*(body["high"] - body["low"]), mover.build["leg_length"], mover.build["footprint"])
     counts = (len(world[LEGS]), len(world[OARS]), world[SURFACES]["area"].sum() / side**2)
     return tuple(round(math.log(ratio), 3) for ratio in (*(x / side for x in lengths), *(1 + n for n in counts)))
 
@@ -68,7 +69,7 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
         share, steps = retained(world, skill), DIALS[skill.way]
         dials = defaultdict(float, {name: share * value * steps.get(name, 0) for name, value in skill.dials})
         mode = {"walk": WALKING, "crawl": CRAWLING, "swim": SWIMMING, "fly": FLYING}[skill.way]
-        world[MOVERS]["cornering"][0, mode] *= math.exp(dials["cornering"])
+        world[BUILDS]["turn_scale"][0, mode] *= math.exp(dials["cornering"])
         if mode == WALKING:
             _tune_gaits(world, dials)
         elif mode == FLYING:
@@ -78,8 +79,8 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
 
 
 def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
-    world[MOVERS]["zeal"][0, WALKING] *= math.exp(dials["leap"])
-    for gait, pace in zip(world[MOVERS]["gaits"][0], PACES, strict=True):
+    world[BUILDS]["amplitude_scale"][0, WALKING] *= math.exp(dials["leap"])
+    for gait, pace in zip(world[BUILDS]["gaits"][0], PACES, strict=True):
         for k, name in enumerate(GAIT_DIALS):
             dial = dials[f"{pace} {name}"]
             gait[k] = gait[k] * math.exp(dial) if name in RATIOS else gait[k] + dial
@@ -87,9 +88,9 @@ def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
 
 
 def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:
-    mover, habits, oars = world[MOVERS][0], world[HABITS], world[OARS]
-    mover["crawl_rate" if mode == CRAWLING else "stroke_rate"] *= math.exp(dials["rate"])
-    mover["zeal"][mode] *= math.exp(dials["swing"])
+    mover, habits, oars = mover_of(world), world[HABITS], world[OARS]
+    mover.build["crawl_rate" if mode == CRAWLING else "stroke_rate"] *= math.exp(dials["rate"])
+    mover.build["amplitude_scale"][mode] *= math.exp(dials["swing"])
     waves = habits["slither" if mode == CRAWLING else "stroke"]
     if len(rows := np.flatnonzero((waves[:, 0] != 0) & (habits["stretch"] > 0))):
         along = np.linspace(1, -1, len(rows))  # from the tail
@@ -106,7 +107,7 @@ def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:
 
 def _tune_flight(world: World, dials: Mapping[str, float]) -> None:
     flights = world[FLIGHTS]
-    world[MOVERS]["zeal"][0, FLYING] *= math.exp(dials["dash"])
+    world[BUILDS]["amplitude_scale"][0, FLYING] *= math.exp(dials["dash"])
     flights["beat"] *= math.exp(dials["beat"])
     flights["strokes"][:, 0, 0] *= math.exp(dials["amplitude"])
     flights["gains"] *= np.exp([dials[name] for name in Piloting._fields])

@@ -8,7 +8,8 @@ from oe.blueprint.movement import BIAS, Actuator, JointAxis, Movement, hidden_no
 from oe.blueprint.ranges import AXES as LETTERS
 from oe.body.components import AXES, BONES, LINKS, SENSORS
 from oe.body.rig import carried_links
-from oe.control.components import ACTUATORS, MOVERS, NODE_MEMORY, NODES, NOISE_SAMPLES, WIRES
+from oe.control.components import ACTUATORS, NODE_MEMORY, NODES, NOISE_SAMPLES, WIRES
+from oe.control.mover import BUILDS
 from oe.control.skills import apply_skills
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -21,7 +22,7 @@ SAG = 0.12  # radians. A new spring gives this much under what its joint usually
 
 def add_movement(world: World, movement: Movement) -> None:
     """For the one creature in a World, once it has its muscles. What names a joint that it lacks is left out."""
-    world[MOVERS]["planar"] = movement.planar
+    world[BUILDS]["planar"] = movement.planar
     apply_skills(world, movement.skills)
     taken: dict[int, Actuator] = {}
     for actuator in movement.actuators:

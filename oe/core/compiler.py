@@ -60,6 +60,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
 
 
+def inlined(function: Function) -> Function:
+    """For a kernel that returns a tuple of table rows, which numba can do only by inlining the call."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def system(function: Function) -> Function:
     """For a kernel that the schedule calls. It is cached, with all that it calls."""
     config: Any = numba.config

@@ -1,6 +1,6 @@
-"""An ordered list of systems, run at a fixed step."""
+"""Named stages of systems, run in order at a fixed step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import lcm
 from typing import NamedTuple
 
@@ -12,16 +12,18 @@ class System(NamedTuple):
 
 
 class Schedule:
-    def __init__(self, systems: Sequence[System]) -> None:
-        period = lcm(*(system.every for system in systems))
-        self._due = [[s.run for s in systems if (step + s.last) % s.every == 0] for step in range(period)]
-        self.steps = 0
+    def __init__(self, stages: Mapping[str, Sequence[System]]) -> None:
+        self.stages, self.steps = stages, 0
+        self._period = lcm(*(system.every for systems in stages.values() for system in systems))
+        self._due = [self.due(step, stages) for step in range(self._period)]
 
-    def due(self, step: int) -> list[Callable[[], object]]:
-        return self._due[step % len(self._due)]
+    def due(self, step: int, stages: Iterable[str]) -> list[Callable[[], object]]:
+        """The systems of some stages that run on a step."""
+        systems = [system for stage in stages for system in self.stages[stage]]
+        return [system.run for system in systems if (step + system.last) % system.every == 0]
 
     def run(self, steps: int) -> None:
         for step in range(self.steps, self.steps + steps):
-            for system in self._due[step % len(self._due)]:
+            for system in self._due[step % self._period]:
                 system()
         self.steps += steps

@@ -1,7 +1,7 @@
 """The World: one table for each component, shared by any number of entities."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ class Column:
     shape: tuple[int, ...] = ()
     dtype: type = np.float64
     refers_to: str = ""  # The component whose rows this column indexes, if any.
+    is_state: bool = False  # Whether it is part of what a controller remembers from one tick to the next.
 
 
 def reference(component: str, meaning: str, shape: tuple[int, ...] = ()) -> Column:
@@ -39,6 +40,10 @@ def vector(meaning: str, unit: str = "") -> Column:
     return Column(meaning, unit, (3,))
 
 
+def state(**columns: Column) -> dict[str, Column]:
+    return {name: replace(column, is_state=True) for name, column in columns.items()}
+
+
 class Component:
     """The declaration of a table. Every table also has an `entity` column: the owner of each row."""
 
@@ -47,6 +52,7 @@ class Component:
         self.columns = {"entity": integer("The entity that owns the row"), **columns}
         self.dtype = np.dtype([(key, c.dtype, c.shape) for key, c in self.columns.items()], align=True)
         self.references = {key: column.refers_to for key, column in columns.items() if column.refers_to}
+        self.state = [key for key, column in columns.items() if column.is_state]
         self._hash = hash(name)
 
     def __eq__(self, other: object) -> bool:

@@ -10,7 +10,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES, BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.body.report import report
-from oe.control.components import ACTUATORS, MOVERS
+from oe.control.components import ACTUATORS
+from oe.control.mover import mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import NO_ROW, World
@@ -39,13 +40,13 @@ def within_parents(bones: Table, frames: Array, starts: Array) -> tuple[Array, A
 def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
     """`idle`, and whichever it can do of `walk`, `run`, `crawl`, `swim` and `fly`."""
     world = rigged(blueprint)
-    mover, can = world[MOVERS][0], report(world, DRY).can
+    mover, can = mover_of(world), report(world, DRY).can
     grounded = can.walk or can.crawl or len(world[ACTUATORS]) > 0 or not can.swim
     wanted = {
-        "walk" if mover["leg_count"] or not can.crawl else "crawl": (LAND, 0.0, grounded),
+        "walk" if mover.build["leg_count"] or not can.crawl else "crawl": (LAND, 0.0, grounded),
         "run": (LAND, 1.0, can.walk and not len(world[ACTUATORS])),
         "swim": (WATER, 0.0, can.swim),
-        "fly": (AIR, 0.0, mover["winged"] and can.fly),
+        "fly": (AIR, 0.0, mover.build["winged"] and can.fly),
     }
     cycles = []
     for name, (way, effort, _) in (pair for pair in wanted.items() if pair[1][2]):
@@ -53,7 +54,7 @@ def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
             run = Run(world, DRY, way)
             cycles.append(1 / run.gait(effort).rate)
             frames = run.film(cycles[-1], FRAMES)
-            if not (effort and run.mover["falls"]):
+            if not (effort and run.mover.status["falls"]):
                 yield _looped(name, world, frames, cycles[-1], way == LAND)
     with suppress(BlewUpError):
         run, seconds = Run(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)
@@ -64,12 +65,12 @@ def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
 def _looped(name: str, world: World, frames: list[Frame], seconds: float, grounded: bool) -> Clip:
     """No two cycles are quite alike, so what the last frame lacks of the first is spread over them all."""
     bones, links, posed = world[BONES], world[LINKS].copy(), []
-    turn = about_z(float(np.angle(np.mean([np.exp(1j * frame.mover["heading"][0]) for frame in frames]))))
+    turn = about_z(float(np.angle(np.mean([np.exp(1j * frame.mover.now["heading"]) for frame in frames]))))
     x, y, z = (body := world[BODIES][0])["centre"]
     for frame in frames:
         poses, links["furl"] = frame.poses.copy(), frame.furls
         poses[:, :, :3] = poses[:, :, :3] @ turn
-        poses[:, 3, :3] += (x, y, frame.mover["stand_height"][0] + body["low"][2] if grounded else z)
+        poses[:, 3, :3] += (x, y, frame.mover.build["stand_height"] + body["low"][2] if grounded else z)
         rotations, shifts = rigid_motions(bone_motions(bones, links, poses, np.zeros(1)))
         posed.append(
             within_parents(bones, rotations @ bones["frame"], (rotations @ bones["start"][..., None])[..., 0] + shifts)

@@ -40,15 +40,15 @@ def record_cycle(blueprint: Blueprint) -> list[tuple[Array, float]]:
     placement, conditions = (Placement(), DRY) if legged else (Placement(z=150), Conditions(water_level=300))
     simulation = Simulation([(world, placement)], land, conditions)
     simulation.set_needs(False)
-    mover, links, frames = simulation.movers[0], simulation.world[LINKS], list[tuple[Array, float]]()
-    mover["forward"], first, shot_at = 1, float(mover["phase"]), 0.0
+    mover, links, frames = simulation.movers.of(0), simulation.world[LINKS], list[tuple[Array, float]]()
+    mover.controls["forward"], first, shot_at = 1, float(mover.status["phase"]), 0.0
     while len(frames) < FRAMES:
         simulation.advance(2 / simulation.rate)
         if simulation.time > PATIENCE * math.sqrt(max(size, 1)):
             raise InputError(f"{blueprint.name} has no cycle to record: it neither steps nor swims.")
-        if abs(mover["phase"] - first) >= RUN_UP + len(frames) / FRAMES:
-            poses, turn = links["pose"].copy(), about_z(float(mover["heading"]))
-            poses[:, 3, :3] -= mover["centre"] * (1, 1, not legged)
+        if abs(mover.status["phase"] - first) >= RUN_UP + len(frames) / FRAMES:
+            poses, turn = links["pose"].copy(), about_z(float(mover.now["heading"]))
+            poses[:, 3, :3] -= mover.now["centre"] * (1, 1, not legged)
             poses[:, :, :3] = poses[:, :, :3] @ turn
             frames.append((bone_motions(simulation.world[BONES], links, poses, np.zeros(1)), simulation.time - shot_at))
             shot_at = simulation.time

@@ -29,7 +29,7 @@ from panda3d.core import (
 )
 
 from oe.body.components import AXES, COLLIDERS, LINKS, SENSORS
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS, KINEMATICS, mover_of
 from oe.core.arrays import Array, Table, shared_view
 from oe.core.world import NO_ROW, World
 from oe.habitat.landscape import Landscape
@@ -48,7 +48,7 @@ from oe.physics.ground import (
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 WORKING_HEIGHT, WORKING_MASS = 0.8, 50.0  # Every body is about this big in Bullet, whose tolerances are fixed.
-CRUST = 0.1  # of hip height. One much thicker than a foot makes its contacts unsteady.
+GROUND_MARGIN = 0.1  # of hip height. One much thicker than a foot makes its contacts unsteady.
 # Bullet reads these when a world is made.
 SETTINGS = "bullet-solver-iterations 20\nbullet-filter-algorithm groups-mask\nbullet-max-objects 1024"
 Body = BulletRigidBodyNode
@@ -71,15 +71,15 @@ def transform(frame: Array, position: Array) -> TransformState:
 class Space:
     """A Bullet world, in units that suit its creatures. Several may share one, and then they collide."""
 
-    def __init__(self, movers: Table, origin: Array) -> None:
-        hips, masses = movers["hip_height"], movers["mass"]
+    def __init__(self, builds: Table, origin: Array) -> None:
+        hips, masses = builds["hip_height"], builds["mass"]
         self.unit = math.ldexp(1, round(math.log2(math.sqrt(hips.min() * hips.max()) / WORKING_HEIGHT)))  # metres
         self.mass_unit, self.origin = math.sqrt(masses.min() * masses.max()) / WORKING_MASS, origin
         settings = load_prc_file_data("physics", SETTINGS)
         self.physics = BulletWorld()
         unload_prc_file(settings)
         # Each creature has two collision groups: one for its links, and one for its own patch of land.
-        self.groups = [(BODY_GROUP, GROUND_GROUP), *((k, k + 1) for k in range(SPARE_GROUP, 31, 2))][: len(movers)]
+        self.groups = [(BODY_GROUP, GROUND_GROUP), *((k, k + 1) for k in range(SPARE_GROUP, 31, 2))][: len(builds)]
         for body, ground in self.groups:
             self.physics.set_group_collision_flag(ground, body, True)
             for other, _ in self.groups:
@@ -98,10 +98,10 @@ class BulletRig:
         rows = world.rows_of(LINKS, entity)
         self._first, self._land, self._step = rows.start, land, step
         self._links, self._axes = links, axes = world[LINKS][rows], world[AXES][world.rows_of(AXES, entity)]
-        self._mover = mover = world[MOVERS][entity]
-        self._cell, self._alone = patch_cell(land, float(mover["size"])), shared is None
+        self._mover = mover = mover_of(world, entity)
+        self._cell, self._alone = patch_cell(land, float(mover.build["size"])), shared is None
         self._middle = np.round(links["pose"][0, 3, :3] / self._cell) * self._cell  # of its patch of land
-        space = shared or Space(world[MOVERS][entity : entity + 1], self._middle)
+        space = shared or Space(world[BUILDS][entity : entity + 1], self._middle)
         self.physics, self.origin, self.unit, self.mass_unit = space.physics, space.origin, space.unit, space.mass_unit
         self._torque_unit = self.mass_unit * self.unit**2
         self._body_group, self._ground_group = space.groups[entity if shared else 0]
@@ -121,11 +121,11 @@ class BulletRig:
         self._matrices = PTA_LMatrix4f.empty_array(len(links))
         self._vectors = [PTA_LVecBase3f.empty_array(len(links)) for _ in range(2)]  # Speeds out, then forces in.
         self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
-        self._commands, self._impulses, self._tones = axes["command"], axes["impulse"], axes["tone"]
-        self._buffeted = world[MOVERS]["buffeted"][entity:]
-        self._told_tones, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
+        self._commands, self._impulses, self._torque_scales = axes["command"], axes["impulse"], axes["torque_scale"]
+        self._feels_fluid = world[KINEMATICS]["feels_fluid"][entity:]
+        self._told_torque_scales, self._told_carried, self._pressed = b"", np.zeros(len(links)), False
         self._bind_copies()
-        self._gives, self._told_gives = axes["give"], axes["give"].tobytes()
+        self._cfms, self._told_cfms = axes["cfm"], axes["cfm"].tobytes()
         self._patch: list[Body] = []
         self.sight = float(world[SENSORS]["reach"][world.rows_of(SENSORS, entity)].max(initial=0))
         self.company: list[NodePath] = []  # Other things in its Bullet world, which move with its origin.
@@ -142,7 +142,7 @@ class BulletRig:
         np.multiply(impulses, self._torque_unit, self._impulses)
 
     def read_speeds(self) -> None:
-        if self._buffeted[0]:
+        if self._feels_fluid[0]:
             velocities, spins = self._vectors
             deque(map(velocities.set_element, self._rows, map(Body.get_linear_velocity, self.bodies)), 0)
             deque(map(spins.set_element, self._rows, map(Body.get_angular_velocity, self.bodies)), 0)
@@ -151,14 +151,17 @@ class BulletRig:
     def write(self) -> None:
         """Hand over the motors' commands, and what water and air are doing."""
         deque(map(BulletRotationalLimitMotor.set_target_velocity, self._motors, self._commands.tolist()), 0)
-        if (tones := self._tones.tobytes()) != self._told_tones:
+        if (scales := self._torque_scales.tobytes()) != self._told_torque_scales:
             # Bullet takes an impulse here.
-            self._told_tones, caps = tones, self._tones * self._axes["strength"] * self._step / self._torque_unit
+            self._told_torque_scales, caps = (
+                scales,
+                self._torque_scales * self._axes["strength"] * self._step / self._torque_unit,
+            )
             deque(map(BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
-        if (gives := self._gives.tobytes()) != self._told_gives:
-            self._told_gives = gives
-            deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._gives.tolist()), 0)
-        self._pressed = self._buffeted[0]
+        if (cfms := self._cfms.tobytes()) != self._told_cfms:
+            self._told_cfms = cfms
+            deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._cfms.tolist()), 0)
+        self._pressed = self._feels_fluid[0]
         if self._pressed and self._give_forces():
             links = self._links
             for row in (links["carried"] != self._told_carried).nonzero()[0]:
@@ -177,14 +180,14 @@ class BulletRig:
             self.physics.do_physics(self._step, 0)  # With no substeps: the other form reports poses a step late.
 
     def twist_trunk(self, impulse: Array) -> None:
-        self.bodies[self._mover["trunk"] - self._first].apply_torque_impulse(tuple(impulse / self._torque_unit))
+        self.bodies[self._mover.build["trunk"] - self._first].apply_torque_impulse(tuple(impulse / self._torque_unit))
 
     def tug(self, link: int, impulse: Array, arm: Array) -> None:
         scaled = impulse / (self.mass_unit * self.unit)
         self.bodies[link - self._first].apply_impulse(LVecBase3f(*scaled), LPoint3f(*arm / self.unit))
 
     def trunk_spin(self) -> Array:
-        return np.array(self.bodies[self._mover["trunk"] - self._first].get_angular_velocity())
+        return np.array(self.bodies[self._mover.build["trunk"] - self._first].get_angular_velocity())
 
     def speeds(self) -> Array:
         """(links, 2, 3): each one's velocity and spin."""
@@ -216,7 +219,7 @@ class BulletRig:
 
     def follow(self) -> None:
         """Move the origin, and lay the land again, once the body has strayed."""
-        strayed = (self._mover["centre"] - self._middle) / self._cell
+        strayed = (self._mover.now["centre"] - self._middle) / self._cell
         if max(map(abs, strayed.tolist())) > STRAY:
             shift = strayed.round() * self._cell
             self._middle = self._middle + shift
@@ -231,9 +234,11 @@ class BulletRig:
         for body in self._patch:
             self.physics.remove(body)
         mover = self._mover
-        crust = max(CRUST * mover["hip_height"], 2 * self._step * math.hypot(*mover["velocity"]))
-        self.solids = patch_solids(self._land, self._middle, float(mover["size"]), self.sight)
-        self._patch = land_bodies(self._land, self.solids, self._middle, self.unit, float(mover["size"]), float(crust))
+        margin = max(GROUND_MARGIN * mover.build["hip_height"], 2 * self._step * math.hypot(*mover.now["velocity"]))
+        self.solids = patch_solids(self._land, self._middle, float(mover.build["size"]), self.sight)
+        self._patch = land_bodies(
+            self._land, self.solids, self._middle, self.unit, float(mover.build["size"]), float(margin)
+        )
         for body in self._patch:
             if not self._alone:
                 body.set_transform(
@@ -261,18 +266,18 @@ class BulletRig:
         blocks, plain = colliders["block"], np.flatnonzero(colliders["block"] == NO_ROW)
         for rows in (*plain[:, None], *(blocks == block for block in np.unique(blocks[blocks != NO_ROW]))):
             ends, radii = colliders["ends"][rows].reshape(-1, 3), colliders["radii"][rows].ravel() / self.unit
-            # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's crust.
+            # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's margin.
             centres = PTA_LVecBase3f([LVecBase3f(*end) for end in (ends - link["centre"]) / self.unit])
             shape = BulletMultiSphereShape(centres, PTA_float(radii.tolist()))
             shape.set_margin(float(radii.min()))
             body.add_shape(shape)
         self._weigh(body, link)
         body.set_transform(transform(link["pose"][:3, :3].T, (link["pose"][3, :3] - self.origin) / self.unit))
-        body.set_linear_velocity(tuple(self._mover["velocity"] / self.unit))
+        body.set_linear_velocity(tuple(self._mover.now["velocity"] / self.unit))
         body.set_friction(float(link["friction"]))
         if link["glide"] < 1:
             body.set_anisotropic_friction((1, float(link["glide"]), float(link["glide"])))
-        if self._mover["planar"]:
+        if self._mover.build["planar"]:
             body.set_linear_factor((0, 1, 1))
             body.set_angular_factor((1, 0, 0))
         body.set_deactivation_enabled(False)

@@ -37,9 +37,9 @@ def _reach(land: Landscape, size: float) -> float:
 
 
 def land_bodies(
-    land: Landscape, solids: Table, origin: Array, unit: float, size: float, crust: float
+    land: Landscape, solids: Table, origin: Array, unit: float, size: float, margin: float
 ) -> list[BulletRigidBodyNode]:
-    """`origin` is on the patch's grid. The ground is a sheet `crust` metres under the surface, with a skin as thick.
+    """`origin` is on the patch's grid. The ground is a sheet `margin` metres under the surface, with a skin as thick.
 
     A bare sheet would let a fast toe through.
     """
@@ -47,15 +47,15 @@ def land_bodies(
     steps = (np.arange(CELLS + 1) - CELLS / 2) * cell
     heights = land.ground.height_at(origin[0] + steps[:, None], origin[1] + steps) - origin[2]
     bodies = [_solid(solid, origin, unit) for solid in solids]
-    if heights.max() > -_reach(land, size) - crust:
-        bodies.append(_sheet(heights / unit, cell / unit, crust / unit))
+    if heights.max() > -_reach(land, size) - margin:
+        bodies.append(_sheet(heights / unit, cell / unit, margin / unit))
     for body in bodies:
         body.set_friction(1.0)  # Bullet multiplies it by the link's own.
         body.set_into_collide_mask(GROUND_MASK | SOLID_MASK if body.name == "solid" else GROUND_MASK)
     return bodies
 
 
-def _sheet(heights: Array, cell: float, crust: float) -> BulletRigidBodyNode:
+def _sheet(heights: Array, cell: float, margin: float) -> BulletRigidBodyNode:
     low, span = float(heights.min()), max(float(np.ptp(heights)), 1.0)
     levels = np.round((heights - low) / span * LEVELS).astype(np.uint16)
     texture, image = Texture(), PNMImage()
@@ -64,10 +64,10 @@ def _sheet(heights: Array, cell: float, crust: float) -> BulletRigidBodyNode:
     texture.store(image)
     shape = BulletHeightfieldShape(image, span, Z_up)
     shape.set_use_diamond_subdivision(False)
-    shape.set_margin(crust)
+    shape.set_margin(margin)
     body = BulletRigidBodyNode("ground")
     body.add_shape(shape)
-    body.set_transform(TransformState.make_pos_hpr_scale((0, 0, low + span / 2 - crust), (0, 0, 0), (cell, cell, 1)))
+    body.set_transform(TransformState.make_pos_hpr_scale((0, 0, low + span / 2 - margin), (0, 0, 0), (cell, cell, 1)))
     return body
 
 

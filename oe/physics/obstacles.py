@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from oe.control.components import MOVERS, OBSTACLES
+from oe.control.components import OBSTACLES
+from oe.control.mover import Mover, Movers
 from oe.core.arrays import Table
 from oe.core.world import World
 from oe.physics.bullet_rig import BulletRig
@@ -16,22 +17,22 @@ FORESIGHT = 2.0  # and sees this many beyond its feet.
 
 class Obstacles:
     def __init__(self, world: World, rigs: list[BulletRig]) -> None:
-        movers = zip(world[MOVERS], rigs, strict=True)
-        self._walkers = [(mover, rig) for mover, rig in movers if mover["leg_count"]]
+        movers = zip(Movers.from_world(world).each(), rigs, strict=True)
+        self._walkers = [(mover, rig) for mover, rig in movers if mover.build["leg_count"]]
         self._rows, self._looked_from = world[OBSTACLES], [[math.inf] * 3] * len(self._walkers)
 
     def refresh(self) -> None:
         for k, (mover, rig) in enumerate(self._walkers):
-            place = mover["centre"].tolist()
-            if math.dist(place, self._looked_from[k]) > STRAY * mover["leg_length"]:
+            place = mover.now["centre"].tolist()
+            if math.dist(place, self._looked_from[k]) > STRAY * mover.build["leg_length"]:
                 self._looked_from[k] = place
                 self._look(mover, rig.solids)
 
-    def _look(self, mover: Table, solids: Table) -> None:
+    def _look(self, mover: Mover, solids: Table) -> None:
         from oe.control.walk.rocks import find_faces
 
-        gaps = np.linalg.norm((solids["centre"] - mover["centre"])[:, :2], axis=1) - solids["radius"]
-        near = np.flatnonzero(gaps < mover["footprint"] + (STRAY + FORESIGHT) * mover["leg_length"])
+        gaps = np.linalg.norm((solids["centre"] - mover.now["centre"])[:, :2], axis=1) - solids["radius"]
+        near = np.flatnonzero(gaps < mover.build["footprint"] + (STRAY + FORESIGHT) * mover.build["leg_length"])
         near = near[gaps[near].argsort()[:MOST_OBSTACLES]]
-        mover["obstacle_count"] = len(near)
-        find_faces(self._rows[mover["first_obstacle"] :], solids[near])
+        mover.now["obstacle_count"] = len(near)
+        find_faces(self._rows[mover.build["first_obstacle"] :], solids[near])

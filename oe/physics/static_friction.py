@@ -12,7 +12,7 @@ from panda3d.bullet import BulletGenericConstraint, BulletRigidBodyNode
 from panda3d.core import LMatrix4f, LPoint3f, LVector3f, NodePath, TransformState, look_at
 
 from oe.body.components import LEGS, LINKS
-from oe.control.components import MOVERS
+from oe.control.mover import WALK_STATE, mover_of
 from oe.core.world import NO_ROW, World
 from oe.physics.bullet_rig import FREE, BulletRig, Contact
 
@@ -30,13 +30,21 @@ class Anchor(NamedTuple):
 
 class StaticFriction:
     def __init__(self, world: World, entity: int, rig: BulletRig, tick: float) -> None:
-        mover, legs, self._rig, self._tick = world[MOVERS][entity], world[LEGS][world.rows_of(LEGS, entity)], rig, tick
+        mover, legs, self._rig, self._tick = (
+            mover_of(world, entity),
+            world[LEGS][world.rows_of(LEGS, entity)],
+            rig,
+            tick,
+        )
         # Each leg's number, by the links that may touch the ground. A small foot's ankle often does.
         ends = legs[["tip_link", "foot_link"]].tolist()
         self._feet = {link: k for k, links in enumerate(ends) for link in links if link != NO_ROW}
-        self._bodies = {foot: rig.bodies[foot - mover["first_link"]] for foot in self._feet}
+        self._bodies = {foot: rig.bodies[foot - mover.build["first_link"]] for foot in self._feet}
         self._frictions = {foot: float(world[LINKS]["friction"][foot]) for foot in self._feet}
-        self._planted, self._slipped = world[MOVERS]["planted"][entity:], SLIPPED * mover["hip_height"] / rig.unit
+        self._planted, self._slipped = (
+            world[WALK_STATE]["planted"][entity:],
+            SLIPPED * mover.build["hip_height"] / rig.unit,
+        )
         self._anchors: dict[int, Anchor] = {}
         self._was_planted, self._ticks = 0, 0
 

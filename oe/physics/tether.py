@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from oe.control.mover import Movers
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -19,7 +20,7 @@ class Hold(NamedTuple):
 
 
 class Tether:
-    def __init__(self, movers: Table, links: Table, rigs: list[BulletRig], step: float) -> None:
+    def __init__(self, movers: Movers, links: Table, rigs: list[BulletRig], step: float) -> None:
         self._movers, self._links, self._rigs, self._step = movers, links, rigs, step
         self.hold: Hold | None = None
         self.target: Array | None = None
@@ -37,15 +38,15 @@ class Tether:
     def apply(self) -> None:
         if self.hold is None or self.target is None or (entity := self.entity) is None:
             return
-        mover, anchor, link = self._movers[entity], self.anchor(self.hold), self._links[self.hold.link]
+        mover, anchor, link = self._movers.of(entity), self.anchor(self.hold), self._links[self.hold.link]
         away = length(line := self.target - anchor) + 1e-12
         # No stiffer than the one link can bear in a step, before its joints have shared the load out.
         rate = min(
-            math.sqrt(EARTH_GRAVITY / (STRETCH * mover["size"])),
-            0.6 / self._step * math.sqrt(link["mass"] / mover["mass"]),
+            math.sqrt(EARTH_GRAVITY / (STRETCH * mover.build["size"])),
+            0.6 / self._step * math.sqrt(link["mass"] / mover.build["mass"]),
         )
-        taut = min(max(away - self.hold.slack, 0) / (0.02 * mover["size"]), 1)
-        pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - 1.2 * rate * taut * mover["velocity"]
+        taut = min(max(away - self.hold.slack, 0) / (0.02 * mover.build["size"]), 1)
+        pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - 1.2 * rate * taut * mover.now["velocity"]
         self.strain = min(length(pull) / (STRONGEST * EARTH_GRAVITY), 1)
-        force = mover["mass"] * pull * min(STRONGEST * EARTH_GRAVITY / (length(pull) + 1e-12), 1)
+        force = mover.build["mass"] * pull * min(STRONGEST * EARTH_GRAVITY / (length(pull) + 1e-12), 1)
         self._rigs[entity].tug(self.hold.link, force * self._step, anchor - link["pose"][3, :3])

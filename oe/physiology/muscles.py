@@ -13,7 +13,8 @@ from oe.blueprint.sketch import MUSCLE, Role, Tissue
 from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
 from oe.body.growth.legs import limb_path
 from oe.body.rig import carried_links
-from oe.control.components import MOVERS, WINGS
+from oe.control.components import WINGS
+from oe.control.mover import BUILDS, mover_of
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import unit
@@ -43,7 +44,7 @@ def muscle_masses(world: World) -> Array:
 
 def add_muscles(world: World) -> None:
     """For the one creature in a World, once its controllers have said what each joint needs."""
-    bones, links, axes, mover = world[BONES], world[LINKS], world[AXES], world[MOVERS][0]
+    bones, links, axes, mover = world[BONES], world[LINKS], world[AXES], mover_of(world)
     masses, owners = muscle_masses(world), links["bone"][axes["link"]]
     flesh, radii = world[CONES], np.zeros(len(bones))
     np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
@@ -57,8 +58,8 @@ def add_muscles(world: World) -> None:
     axes["strength"] *= np.minimum(axes["need"] / np.maximum(axes["strength"], 1e-30), 1) ** np.sqrt(softness)
     _keep_legs_gentle(world)
     rows["firm"] = softness == 0
-    brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover["mass"]
-    mover["haste"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)
+    brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover.build["mass"]
+    mover.build["sprint_scale"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)
     _load_bones(world)
 
 
@@ -156,7 +157,7 @@ def _pull_straps(world: World) -> None:
 def _load_bones(world: World) -> None:
     """Each leg takes its share of the weight, and each of its bones is bent by how far it lies from over the foot."""
     bones, legs, muscles = world[BONES], world[LEGS], world[MUSCLES]
-    load = world[MOVERS]["mass"][0] * EARTH_GRAVITY / max(len(legs), 2)
+    load = world[BUILDS]["mass"][0] * EARTH_GRAVITY / max(len(legs), 2)
     for number, leg in enumerate(legs):
         own = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
         path = bones[limb_path(world, int(leg["last"]))]

@@ -7,7 +7,7 @@ from oe.blueprint.blueprint import Blueprint, without_loose_links
 from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
-from oe.control.movers import add_mover
+from oe.control.rigging import add_mover
 from oe.control.wiring import add_movement
 from oe.physiology import plant_budget
 from oe.physiology.components import BREATHERS, VITALS

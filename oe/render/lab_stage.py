@@ -68,7 +68,7 @@ class LabStage:
             self._pose(self._ghost, ghost, ghost.world[LINKS]["pose"], camera, seconds)
             self._ghost.light_up({part.id: 1.0 for part in ghost.blueprint.parts})
         self._furnish(run, lit)
-        self._surround(run, poses[run.mover["trunk"], 3, :3], run.size * (2.2 if ghost else 1.3), camera)
+        self._surround(run, poses[run.mover.build["trunk"], 3, :3], run.size * (2.2 if ghost else 1.3), camera)
         return motions
 
     def show_field(self, runs: Sequence[Experiment], camera: Orbit, seconds: float) -> None:
@@ -87,7 +87,7 @@ class LabStage:
         sight = max(SIGHT * run.size, 2.5 * camera.distance, 5 * centre[2])
         self._floor.set_pos(centre[0], centre[1], 0)
         self._floor.set_scale(sight)
-        tile = float(run.mover["length"]) * (5 if lab.element == "air" else 1)
+        tile = float(run.mover.build["length"]) * (5 if lab.element == "air" else 1)
         self._floor.set_shader_inputs(tiling=(centre[0], centre[1], tile, sight), tint=FLOORS[lab.element])
         self._studio.centre_on(centre, radius)
         self._studio.look(camera)
@@ -100,7 +100,7 @@ class LabStage:
             coarse = self._quality == Quality.LOW or view is not self.creature
             view.show(looks, run.body, make_skin(run.body, FINE_TRIANGLES // (3 if coarse else 1)))
             self._cast[view] = looks
-        motions = bone_motions(run.world[BONES], run.world[LINKS], poses, run.simulation.movers["biting"])
+        motions = bone_motions(run.world[BONES], run.world[LINKS], poses, run.simulation.movers.status["jaw"])
         if not seconds and view.outfit:
             view.outfit.forget()
         watching = run.target if run.pace == "chase" else camera.eye

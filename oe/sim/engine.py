@@ -15,7 +15,6 @@ from oe.control.components import (
     FLIGHTS,
     HABITS,
     MEDIUM,
-    MOVERS,
     NODES,
     OARS,
     OBSTACLES,
@@ -24,6 +23,7 @@ from oe.control.components import (
     WINGS,
     WIRES,
 )
+from oe.control.mover import BUILDS, KINEMATICS, Movers
 from oe.core.arrays import Array, Table
 from oe.core.errors import InputError
 from oe.core.panda_config import configure
@@ -75,7 +75,8 @@ def kernel_calls(world: World, land: Landscape, step: float) -> dict[str, partia
 
     tick, layers = CONTROL_EVERY * step, np.ascontiguousarray(land.layers, float)
     thermals = np.ascontiguousarray(land.thermals, float)
-    movers, links, axes, habits, medium = (world[table] for table in (MOVERS, LINKS, AXES, HABITS, MEDIUM))
+    movers = Movers.from_world(world)
+    links, axes, habits, medium = (world[table] for table in (LINKS, AXES, HABITS, MEDIUM))
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
@@ -117,11 +118,11 @@ def describe(medium: Table, conditions: Conditions) -> None:
 
 def step_rate(world: World) -> int:
     """Steps a second, for the quickest creature."""
-    movers, flights = world[MOVERS], world[FLIGHTS]
-    walking = BASE_RATE * math.sqrt(BASE_HEIGHT / movers["hip_height"].min())
+    movers, flights = Movers.from_world(world), world[FLIGHTS]
+    walking = BASE_RATE * math.sqrt(BASE_HEIGHT / movers.build["hip_height"].min())
     beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
     walking *= ACTUATED_HASTE if len(world[ACTUATORS]) else 1
-    needed = max(walking, beating, STEPS_A_STROKE * movers["stroke_rate"].max())
+    needed = max(walking, beating, STEPS_A_STROKE * movers.build["stroke_rate"].max())
     return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
 
 
@@ -149,17 +150,18 @@ class Simulation:
             placed = copy.copy(creature)
             if placement:
                 put_down(placed, placement, land.ground, conditions)
-            placed[MOVERS]["first_obstacle"] = 0
+            placed[BUILDS]["first_obstacle"] = 0
             placed.add(OBSTACLES, 0, MOST_OBSTACLES * bool(len(land.solids)))
             self.world.merge(placed)
-        self.world.add(MEDIUM, 0, 1, cell=land.ground.cell)
-        self.movers, self.rate = self.world[MOVERS], refinement * step_rate(self.world)
+        self.world.add(MEDIUM, 0, 1)
+        self.world[KINEMATICS]["ground_layers"], self.world[KINEMATICS]["ground_cell"] = (0, 1), land.ground.cell
+        self.movers, self.rate = Movers.from_world(self.world), refinement * step_rate(self.world)
         self.vitals, step = self.world[VITALS], 1 / self.rate
         self._reweighed = self.vitals["reweighed"]
         calls = kernel_calls(self.world, land, step)
         calls["sense"].func(self.movers, self.world[STEPS], self.world[LINKS], self.world[AXES], 0.0, step)
-        shared = Space(self.movers, self.movers["centre"].mean(0)) if together else None
-        self.rigs = [BulletRig(self.world, entity, land, step, shared) for entity in range(len(self.movers))]
+        shared = Space(self.movers.build, self.movers.now["centre"].mean(0)) if together else None
+        self.rigs = [BulletRig(self.world, entity, land, step, shared) for entity in range(self.world.entity_count)]
         self.harness = Harness(self.movers, self.world[LINKS], self.rigs, step)
         self.tether = Tether(self.movers, self.world[LINKS], self.rigs, step)
         self.set_conditions(conditions)
@@ -170,7 +172,7 @@ class Simulation:
         def each(method: Callable[[BulletRig], None], every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
             return [System(partial(method, rig), every, last) for rig in self.rigs]
 
-        legged, winged = bool(self.movers["leg_count"].any()), bool(self.movers["winged"].any())
+        legged, winged = bool(self.movers.build["leg_count"].any()), bool(self.movers.build["winged"].any())
         self.physiology = live, reweigh, react, exert = (
             direct(calls["live"]),
             self._reweigh,
@@ -178,47 +180,49 @@ class Simulation:
             direct(calls["exert"]),
         )
         # Actuators may move feet that the walker takes to be planted.
-        standers = set(np.flatnonzero(self.movers["leg_count"])) - set(self.world[ACTUATORS]["entity"])
+        standers = set(np.flatnonzero(self.movers.build["leg_count"])) - set(self.world[ACTUATORS]["entity"])
         frictions = [StaticFriction(self.world, int(k), self.rigs[k], CONTROL_EVERY * step) for k in sorted(standers)]
         self.schedule = Schedule(
-            [
-                System(live, LIVE_EVERY),
-                System(reweigh, LIVE_EVERY),
-                System(react, CONTROL_EVERY),
-                *kernel("choose mode"),
-                *kernel("notice fluids"),
-                *each(BulletRig.read_speeds),
-                *(
-                    [System(Obstacles(self.world, self.rigs).refresh, LIVE_EVERY)]
-                    if legged and len(land.solids)
-                    else []
-                ),
-                *kernel("carry"),
-                *kernel("walk", legged),
-                *kernel("get up", legged),
-                *kernel("leap", legged),
-                *kernel("crawl", not self.movers["leg_count"].all()),
-                *kernel("swim"),
-                *kernel("fly", winged),
-                *kernel("press"),
-                *kernel("lift", winged),
-                System(exert, CONTROL_EVERY),
-                *(
-                    [System(Feelers(self.world[SENSORS], self.rigs).feel, FEEL_EVERY)]
-                    if len(self.world[SENSORS])
-                    else []
-                ),
-                *kernel("think", len(self.world[NODES]) > 0),
-                *kernel("actuate", len(self.world[ACTUATORS]) > 0),
-                *each(BulletRig.write),
-                *(System(friction.apply, CONTROL_EVERY) for friction in frictions),
-                System(self.harness.apply),
-                System(self.tether.apply),
-                *each(BulletRig.step, 1),
-                *each(BulletRig.read, last=True),
-                *kernel("sense", last=True),
-                *each(BulletRig.follow, FOLLOW_EVERY, last=True),
-            ]
+            {
+                "step": [
+                    System(live, LIVE_EVERY),
+                    System(reweigh, LIVE_EVERY),
+                    System(react, CONTROL_EVERY),
+                    *kernel("choose mode"),
+                    *kernel("notice fluids"),
+                    *each(BulletRig.read_speeds),
+                    *(
+                        [System(Obstacles(self.world, self.rigs).refresh, LIVE_EVERY)]
+                        if legged and len(land.solids)
+                        else []
+                    ),
+                    *kernel("carry"),
+                    *kernel("walk", legged),
+                    *kernel("get up", legged),
+                    *kernel("leap", legged),
+                    *kernel("crawl", not self.movers.build["leg_count"].all()),
+                    *kernel("swim"),
+                    *kernel("fly", winged),
+                    *kernel("press"),
+                    *kernel("lift", winged),
+                    System(exert, CONTROL_EVERY),
+                    *(
+                        [System(Feelers(self.world[SENSORS], self.rigs).feel, FEEL_EVERY)]
+                        if len(self.world[SENSORS])
+                        else []
+                    ),
+                    *kernel("think", len(self.world[NODES]) > 0),
+                    *kernel("actuate", len(self.world[ACTUATORS]) > 0),
+                    *each(BulletRig.write),
+                    *(System(friction.apply, CONTROL_EVERY) for friction in frictions),
+                    System(self.harness.apply),
+                    System(self.tether.apply),
+                    *each(BulletRig.step, 1),
+                    *each(BulletRig.read, last=True),
+                    *kernel("sense", last=True),
+                    *each(BulletRig.follow, FOLLOW_EVERY, last=True),
+                ]
+            }
         )
 
     def set_conditions(self, conditions: Conditions) -> None:
@@ -232,7 +236,7 @@ class Simulation:
         vitals, muscles = self.vitals, self.world[MUSCLES]
         vitals["needy"] = on & vitals["mortal"]
         if not on:
-            self.movers["limp"] &= vitals["death"] == ALIVE
+            self.movers.controls["limp"] &= vitals["death"] == ALIVE
             vitals["death"], vitals["oxygen"], vitals["poison"], vitals["wasted"] = ALIVE, 1, 0, 0
             muscles["torn"] = muscles["broken"] = 0
 
@@ -244,7 +248,7 @@ class Simulation:
         """Run the whole number of steps nearest to `seconds`."""
         try:
             self.schedule.run(round(seconds * self.rate))
-            sound = bool(abs(self.movers["velocity"]).max() < WILDEST_SPEED)
+            sound = bool(abs(self.movers.now["velocity"]).max() < WILDEST_SPEED)
         except (AssertionError, OverflowError, ValueError):  # How Panda3D and Python report a NaN.
             sound = False
         if not sound:
@@ -257,7 +261,7 @@ class Simulation:
         ends = np.stack([rows, links["parent"][rows]])
         poses, arms = links["pose"][ends], links["pivot"][rows] - links["centre"][ends]
         child, parent = (arms[..., None] * poses[..., :3, :3]).sum(2) + poses[..., 3, :3]
-        worst = np.zeros(len(self.movers))
+        worst = np.zeros(self.world.entity_count)
         np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
         return worst
 

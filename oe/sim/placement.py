@@ -9,7 +9,8 @@ import numpy as np
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, COLLIDERS, LEGS, LINKS
 from oe.body.flight import CRUISING_LIFT
-from oe.control.components import ACTUATORS, FLIGHTS, FLYING, HABITS, MOVERS, STEPS, SWIMMING, WINGS
+from oe.control.components import ACTUATORS, FLIGHTS, FLYING, HABITS, STEPS, SWIMMING, WINGS
+from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.leg_kinematics import place_feet
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -30,33 +31,33 @@ class Placement(NamedTuple):
 
 def put_down(world: World, placement: Placement, ground: Heightfield, conditions: Conditions) -> None:
     """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
-    mover, links = world[MOVERS][0], world[LINKS]
-    aloft = placement.z is not None and mover["winged"]
-    standing = mover["leg_count"] and not aloft and (placement.z is None or placement.z >= conditions.water_level)
-    _, ahead, up = mover["stance_up" if standing else "level"]
+    mover, links = mover_of(world), world[LINKS]
+    aloft = placement.z is not None and mover.build["winged"]
+    standing = mover.build["leg_count"] and not aloft and (placement.z is None or placement.z >= conditions.water_level)
+    _, ahead, up = mover.build["stance_up" if standing else "level"]
     lean, pitch = np.eye(3), math.atan2(ahead, up)
-    angles = world[HABITS]["stance" if standing else "straight"] * (standing or not mover["leg_count"])
-    if mover["planar"]:  # Bullet can confine a body only to a plane of the world's own axes.
+    angles = world[HABITS]["stance" if standing else "straight"] * (standing or not mover.build["leg_count"])
+    if mover.build["planar"]:  # Bullet can confine a body only to a plane of the world's own axes.
         placement = placement._replace(heading=math.pi * round(placement.heading / math.pi), roll=0.0)
-    if placement.z is None and mover["leg_count"]:  # Rolled over, it lies at full length, however it stands.
-        _, ahead, up = mover["long_axis"]
+    if placement.z is None and mover.build["leg_count"]:  # Rolled over, it lies at full length, however it stands.
+        _, ahead, up = mover.build["long_axis"]
         pitch += (-math.atan2(up, ahead) - pitch) * min(abs(placement.roll) / (math.pi / 2), 1)
-    if placement.z is None and not mover["leg_count"]:
+    if placement.z is None and not mover.build["leg_count"]:
         swing, lag = world[HABITS]["slither"].T
         angles = np.clip(angles - swing * np.sin(2 * np.pi * lag), world[HABITS]["low"], world[HABITS]["high"])
     slope = np.eye(3)
     if placement.z is None:
-        span = float(mover["footprint"])
+        span = float(mover.build["footprint"])
         east, west, north, south = ground.height_at(
             placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
         )
         slope = about_x(math.atan2(north - south, 2 * span)) @ about_y(
-            math.atan2(west - east, 2 * span) * ~mover["planar"]
+            math.atan2(west - east, 2 * span) * ~mover.build["planar"]
         )
-        lean = lean if mover["leg_count"] == 2 else slope
+        lean = lean if mover.build["leg_count"] == 2 else slope
     elif placement.z < conditions.water_level:
-        mover["mode"], mover["wet"] = SWIMMING, 1
-    elif mover["winged"]:
+        mover.status["mode"], mover.now["wet"] = SWIMMING, 1
+    elif mover.build["winged"]:
         pitch = 0.0
         _launch(world, placement, conditions)
         for wing in world[WINGS]:
@@ -67,7 +68,7 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
     angles[world[ACTUATORS]["axis"]] = 0
     turns, places = posed(world, angles)
     turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
-    mover["facing"], links["pose"] = placement.heading, np.eye(4)
+    mover.walk["target_heading"], links["pose"] = placement.heading, np.eye(4)
     links["pose"][:, :3, :3], links["pose"][:, 3, :3] = (
         turns.transpose(0, 2, 1),
         places + vec(placement.x, placement.y, 0),
@@ -79,10 +80,10 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
 def _stand_on_slope(world: World, angles: Array, rotation: Array, slope: Array, heading: float) -> None:
     """Put its feet under its weight and flat on the slope, with no leg straighter than on level ground."""
     legs, steps, facing, normal = world[LEGS], world[STEPS], about_z(heading), slope[:, 2]
-    stance = about_x(math.atan2(*world[MOVERS]["stance_up"][0, 1:]))
+    stance = about_x(math.atan2(*world[BUILDS]["stance_up"][0, 1:]))
     centre = (legs["hip"] - steps["hip_offset"] @ stance).mean(0)
     hips = (legs["hip"] - centre) @ rotation.T
-    tips = np.column_stack([steps["neutral"], legs["sole"] - world[MOVERS]["stand_height"]]) @ facing.T
+    tips = np.column_stack([steps["neutral"], legs["sole"] - world[BUILDS]["stand_height"]]) @ facing.T
     usual = np.linalg.norm(tips - steps["hip_offset"] @ facing.T, axis=1)
     tips[:, 2] -= tips[:, :2] @ normal[:2] / normal[2]
     tips[:, 2] += np.clip(np.linalg.norm(tips - hips, axis=1) - usual, 0, 0.2 * usual)[steps["longest"] < np.inf].max(
@@ -101,11 +102,16 @@ def clearance(world: World, poses: Array, height_at: Callable[[Array, Array], Ar
 
 def _launch(world: World, placement: Placement, conditions: Conditions) -> None:
     """At its cruising speed through the air, or hovering if it buzzes."""
-    mover, flight = world[MOVERS][0], world[FLIGHTS][0]
+    mover, flight = mover_of(world), world[FLIGHTS][0]
     lifting = conditions.air_density_at(placement.z or 0) * flight["area"] * CRUISING_LIFT / 2 + 1e-30
-    speed = 0.0 if flight["buzzes"] else min(math.sqrt(mover["mass"] * conditions.gravity / lifting), FASTEST_LAUNCH)
-    mover["mode"], mover["velocity"] = FLYING, about_z(placement.heading) @ vec(0, speed, 0) + conditions.wind_vector
-    mover["velocity"][0] *= ~mover["planar"]
+    speed = (
+        0.0 if flight["buzzes"] else min(math.sqrt(mover.build["mass"] * conditions.gravity / lifting), FASTEST_LAUNCH)
+    )
+    mover.status["mode"], mover.now["velocity"] = (
+        FLYING,
+        about_z(placement.heading) @ vec(0, speed, 0) + conditions.wind_vector,
+    )
+    mover.now["velocity"][0] *= ~mover.build["planar"]
 
 
 def posed(world: World, angles: Array) -> tuple[Array, Array]:
@@ -119,9 +125,9 @@ def posed(world: World, angles: Array) -> tuple[Array, Array]:
             turns[row] = turns[row] @ about_axis(link["frame"][:, axes["number"][axis]], angles[axis])
         pivot = places[parent] + turns[parent] @ (link["pivot"] - links["centre"][parent])
         places[row] = pivot + turns[row] @ (link["centre"] - link["pivot"])
-    mover = world[MOVERS][0]
-    back = turns[mover["trunk"]].T
-    if not (mover["leg_count"] or mover["oar_count"] or mover["winged"]):
+    mover = mover_of(world)
+    back = turns[mover.build["trunk"]].T
+    if not (mover.build["leg_count"] or mover.build["oar_count"] or mover.build["winged"]):
         x, y, z = links["mass"] * (links["role"] == Role.SPINE.value) @ (turns @ links["along"][:, :, None])[:, :, 0]
         back = about_z(math.atan2(x, math.hypot(y, z))) @ about_x(-math.atan2(z, y))
     return back @ turns, places @ back.T

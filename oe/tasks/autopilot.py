@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from oe.body.components import BODIES, LINKS
 from oe.control.components import CRAWLING, FLYING, SWIMMING
-from oe.core.arrays import Array, Table
+from oe.control.mover import Mover
+from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
 from oe.physiology.components import DEATHS
@@ -76,12 +77,12 @@ def time_allowed(length: float) -> float:
 
 
 class Autopilot:
-    def __init__(self, mover: Table, course: Course, effort: float) -> None:
+    def __init__(self, mover: Mover, course: Course, effort: float) -> None:
         self.mover, self.course, self.effort = mover, course, effort
         self.reached, self.progress, self.travelled, self.strides = 0, 0.0, 0.0, 0.0
         self._axes = 2 if course.start.z is None else 3
-        self._place, self._phase = mover["centre"][: self._axes].copy(), float(mover["phase"])
-        self._velocity = mover["velocity"].copy()
+        self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
+        self._velocity = mover.now["velocity"].copy()
 
     @property
     def target(self) -> list[float]:
@@ -90,48 +91,56 @@ class Autopilot:
 
     def steer(self) -> None:
         mover, target = self.mover, self.target[: self._axes]
-        place, phase = mover["centre"][: self._axes].copy(), float(mover["phase"])
+        place, phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         moved = place - self._place
         self.progress += math.dist(self._place, target) - math.dist(place, target)
         self.travelled += length(moved)
-        self.strides += abs(phase - self._phase) * bool(mover["stepping"])
+        self.strides += abs(phase - self._phase) * bool(mover.status["stepping"])
         # A fast body may pass a waypoint between two looks.
         nearest = self._place + moved * min(max((target - self._place) @ moved / (moved @ moved + 1e-30), 0), 1)
         self.reached += math.dist(nearest, target) < self.course.radius
         self._place, self._phase = place, phase
-        self._velocity += (mover["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover["size"]), 1)
-        x, y, z = (self.target - mover["centre"]).tolist()
+        self._velocity += (mover.now["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover.build["size"]), 1)
+        x, y, z = (self.target - mover.now["centre"]).tolist()
         bearing, away = math.atan2(-x, y), math.hypot(x, y)
-        mover["effort"], mover["lured"], mover["lure"] = self.effort, True, self.target
-        if mover["mode"] == FLYING:
+        mover.controls["effort"], mover.controls["has_target"], mover.controls["target"] = (
+            self.effort,
+            True,
+            self.target,
+        )
+        if mover.status["mode"] == FLYING:
             self._fly(bearing, away, z)
             return
-        error = wrap_angle(bearing - float(mover["heading"]))
-        mover["turn"] = _within_one(STEERING_GAIN * error)
-        mover["rise"] = _within_one(1.5 * math.atan2(z, away)) if mover["mode"] == SWIMMING and self._axes == 3 else 0
-        if mover["planar"]:
-            mover["forward"] = math.copysign(1, math.cos(error))
+        error = wrap_angle(bearing - float(mover.now["heading"]))
+        mover.controls["turn"] = _within_one(STEERING_GAIN * error)
+        mover.controls["rise"] = (
+            _within_one(1.5 * math.atan2(z, away)) if mover.status["mode"] == SWIMMING and self._axes == 3 else 0
+        )
+        if mover.build["planar"]:
+            mover.controls["forward"] = math.copysign(1, math.cos(error))
             return
-        if mover["mode"] in (SWIMMING, CRAWLING) and not mover["oar_count"]:
+        if mover.status["mode"] in (SWIMMING, CRAWLING) and not mover.build["oar_count"]:
             # It needs way to turn. With a waypoint inside its turning circle, it goes on and comes round again.
-            mover["forward"] = 1
-            mover["turn"] *= away > 1.5 * mover["length"] * abs(math.sin(error))
+            mover.controls["forward"] = 1
+            mover.controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
             return
         # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
-        room = away / (TURNING_CIRCLE * mover["hip_height"] * abs(math.sin(error)) + 1e-9)
-        mover["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
+        room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
+        mover.controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
         """It steers its track, which a wind or a turn sets apart from its heading."""
         mover, (x, y, _) = self.mover, self._velocity.tolist()
         speed = math.hypot(x, y)
-        track = math.atan2(-x, y) if speed > 0.3 * mover["climb_rate"] else float(mover["heading"])
-        error, fastest = wrap_angle(bearing - track), mover["turn_rate"] + 1e-9
+        track = math.atan2(-x, y) if speed > 0.3 * mover.status["climb_rate"] else float(mover.now["heading"])
+        error, fastest = wrap_angle(bearing - track), mover.status["turn_rate"] + 1e-9
         needed = 2 * speed * abs(math.sin(error)) / (away + 1e-9) / fastest  # for a circle through the waypoint
         overshot = needed > 1.1 and abs(error) > 0.6
-        mover["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + 1.2 * error)
-        mover["rise"] = _within_one(above * speed / max(0.5 * away, 4 * mover["size"]) / (mover["climb_rate"] + 1e-9))
-        mover["forward"] = 1
+        mover.controls["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + 1.2 * error)
+        mover.controls["rise"] = _within_one(
+            above * speed / max(0.5 * away, 4 * mover.build["size"]) / (mover.status["climb_rate"] + 1e-9)
+        )
+        mover.controls["forward"] = 1
 
 
 def _within_one(value: float) -> float:
@@ -143,7 +152,9 @@ class Trial:
 
     def __init__(self, simulation: Simulation, courses: list[Course], effort: float = 0.0) -> None:
         self.simulation = simulation
-        self.pilots = [Autopilot(w, course, effort) for w, course in zip(simulation.movers, courses, strict=True)]
+        self.pilots = [
+            Autopilot(w, course, effort) for w, course in zip(simulation.movers.each(), courses, strict=True)
+        ]
         self._gaps = np.zeros(len(courses))
         for pilot in self.pilots:
             pilot.steer()
@@ -160,28 +171,28 @@ class Trial:
 
     def trace_row(self, entity: int) -> TraceRow:
         pilot, simulation = self.pilots[entity], self.simulation
-        x, y, z = pilot.mover["centre"].tolist()
-        up = float(simulation.world[LINKS]["pose"][pilot.mover["trunk"], 2, 2])
+        x, y, z = pilot.mover.now["centre"].tolist()
+        up = float(simulation.world[LINKS]["pose"][pilot.mover.build["trunk"], 2, 2])
         ground, (target_x, target_y, target_z) = float(simulation.land.ground.height_at(x, y)), pilot.target
-        power = float(pilot.mover["power"])
+        power = float(pilot.mover.energy["power"])
         return TraceRow(simulation.time, x, y, z, up, ground, target_x, target_y, target_z, pilot.reached, power)
 
     def _result(self, pilot: Autopilot, gap: float) -> Result:
-        seconds, entity = self.simulation.time, int(pilot.mover["entity"])
+        seconds, entity = self.simulation.time, int(pilot.mover.build["entity"])
         life, (torn, broken) = self.simulation.vitals[entity], injuries(self.simulation.world, entity)
         return Result(
             waypoints=pilot.reached,
             progress_m=pilot.progress,
             speed_m_s=pilot.travelled / seconds,
-            fell=bool(pilot.mover["falls"]),
+            fell=bool(pilot.mover.status["falls"]),
             assist=self.simulation.harness.used,
-            mean_power_w=float(pilot.mover["work"]) / seconds,
+            mean_power_w=float(pilot.mover.energy["work"]) / seconds,
             cycle_hz=pilot.strides / seconds,
             max_joint_gap_m=gap,
             death=DEATHS[life["death"]] or None,
             torn_muscles=torn,
             broken_legs=broken,
             breath=float(life["oxygen"]),
-            stamina=max(float(pilot.mover["reserve"]), 0.0),
+            stamina=max(float(pilot.mover.energy["reserve"]), 0.0),
             energy_spent_j=float(life["spent"]),
         )

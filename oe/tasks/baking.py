@@ -37,10 +37,10 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
         baked = _record(bare, world, element, effort)
         replay = _set_off(rigged(baked), element, effort)
-        start = replay.movers["centre"][0].copy()
+        start = replay.movers.now["centre"][0].copy()
         replay.advance(REPLAYED * baked.movement.actuators[0].cycle)
-        speed = math.dist(start, replay.movers["centre"][0]) / replay.time
-        tried.append((0.0 if replay.movers["falls"][0] else speed, baked))
+        speed = math.dist(start, replay.movers.now["centre"][0]) / replay.time
+        tried.append((0.0 if replay.movers.status["falls"][0] else speed, baked))
     return max(tried, key=lambda outcome: outcome[0])[1]
 
 
@@ -48,18 +48,18 @@ def _set_off(world: World, element: Element, effort: float) -> Simulation:
     land, conditions, course = PracticeGround(bumps=0.0)(world, element, 0)
     simulation = Simulation([(world, course.start)], land, conditions)
     simulation.set_needs(False)
-    simulation.movers["forward"], simulation.movers["effort"] = 1, effort
+    simulation.movers.controls["forward"], simulation.movers.controls["effort"] = 1, effort
     return simulation
 
 
 def _record(bare: Blueprint, world: World, element: Element, effort: float) -> Blueprint:
     simulation = _set_off(world, element, effort)
-    mover, axes, phases, times, angles = simulation.movers[0], simulation.world[AXES], [], [], []
-    while mover["phase"] < RUN_UP + CYCLES:
+    mover, axes, phases, times, angles = simulation.movers.of(0), simulation.world[AXES], [], [], []
+    while mover.status["phase"] < RUN_UP + CYCLES:
         simulation.advance(CONTROL_EVERY / simulation.rate)
-        if mover["falls"] or simulation.time > PATIENCE * math.sqrt(max(mover["size"], 1)):
+        if mover.status["falls"] or simulation.time > PATIENCE * math.sqrt(max(mover.build["size"], 1)):
             raise InputError(f"{bare.name} has no steady gait here to bake.")
-        phases.append(float(mover["phase"]))
+        phases.append(float(mover.status["phase"]))
         times.append(simulation.time)
         angles.append(axes["angle"] * axes["sense"])
     cycle = float(np.ptp(np.interp((RUN_UP, RUN_UP + CYCLES), phases, times))) / CYCLES

@@ -9,7 +9,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.wiring import add_movement
 from oe.core.elements import Element
 from oe.core.world import World
@@ -50,33 +50,33 @@ def run_heat(heat: Heat) -> Mark:
     add_movement(world, heat.movement)
     land, conditions, course = _meet(heat.body, heat.venue, heat.element, heat.layout, heat.seed)
     simulation = Simulation([(world, course.start)], land, conditions)
-    mover, life = simulation.movers[0], simulation.vitals[0]
+    mover, life = simulation.movers.of(0), simulation.vitals[0]
     pilot, ticks = Autopilot(mover, course, heat.effort), max(round(heat.seconds * TICKS_A_SECOND), 1)
-    beat, chance = math.sqrt(mover["hip_height"] / EARTH_GRAVITY), np.random.default_rng(heat.seed)
+    beat, chance = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(heat.seed)
     pause, upright = math.ceil(SHOVE_EVERY * beat * TICKS_A_SECOND), 1.0
     pilot.steer()
     try:
         for tick in range(ticks):
             if heat.shoving and tick % pause == pause - 1:
                 turn, hardness = chance.random() * math.tau, heat.shoving * tick / ticks * EARTH_GRAVITY * beat
-                push = vec(math.cos(turn), math.sin(turn), 0) * hardness * mover["mass"]
-                simulation.rigs[0].tug(int(mover["trunk"]), push, np.zeros(3))
+                push = vec(math.cos(turn), math.sin(turn), 0) * hardness * mover.build["mass"]
+                simulation.rigs[0].tug(int(mover.build["trunk"]), push, np.zeros(3))
             simulation.advance(1 / TICKS_A_SECOND)
             pilot.steer()
-            upright = min(upright, float(mover["up"][2]))
-            if mover["falls"] or life["death"]:
+            upright = min(upright, float(mover.now["up"][2]))
+            if mover.status["falls"] or life["death"]:
                 break
     except BlewUpError:
         return Mark()
-    power = life["basal"] + mover["work"] / EFFICIENCY / simulation.time
-    fell, lasted = bool(mover["falls"] or life["death"]), min(simulation.time / heat.seconds, 1)
+    power = life["basal"] + mover.energy["work"] / EFFICIENCY / simulation.time
+    fell, lasted = bool(mover.status["falls"] or life["death"]), min(simulation.time / heat.seconds, 1)
     return Mark(pilot.progress / heat.seconds, float(power), fell, lasted, pilot.reached, math.acos(max(upright, 0)))
 
 
 @lru_cache(maxsize=8)
 def body_of(blueprint: Blueprint) -> World:
     world = rigged(blueprint, moving=False)
-    world[MOVERS]["planar"] = blueprint.movement.planar
+    world[BUILDS]["planar"] = blueprint.movement.planar
     return world
 
 

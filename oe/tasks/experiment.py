@@ -9,9 +9,10 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, BONES, LINKS
-from oe.control.components import ACTUATORS, FLIGHTS, HABITS, MEDIUM, MOVERS, NODES, STEPS, WINGS
-from oe.core.arrays import Array, Table
-from oe.core.world import Component, World
+from oe.control.components import ACTUATORS, HABITS, MEDIUM, STEPS
+from oe.control.mover import BUILDS, KINEMATICS, Mover
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physics.props import Balls, furnished
@@ -25,8 +26,6 @@ Pace = Literal["stand", "walk", "sprint", "chase"]
 SAMPLES, SAMPLES_A_BEAT = 360, 14  # A beat is sqrt(h / g).
 ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
 JUMP_EVERY = 2.0  # seconds, for a body of 1 m
-# The first column of each table that changes as a creature moves. All those after it do too.
-STATE: dict[Component, str] = {MOVERS: "centre", STEPS: "swinging", FLIGHTS: "rate", WINGS: "stroke", NODES: "total"}
 
 
 class Sample(NamedTuple):
@@ -49,7 +48,7 @@ class Experiment:
         """
         self.blueprint, self.body, lab = blueprint, rigged(blueprint), blueprint.movement.lab
         world = _loaded(self.body, blueprint)
-        self.size, mass = float(world[MOVERS]["size"][0]), float(world[MOVERS]["mass"][0])
+        self.size, mass = float(world[BUILDS]["size"][0]), float(world[BUILDS]["mass"][0])
         self.start = Placement(aside, z=start_height(scale or self.size, lab.element))
         self._origin, conditions = vec(aside, 0, self.start.z or 0), flooded(climate, scale or self.size, lab.element)
         after = after if after and after.is_like(self) else None
@@ -68,7 +67,7 @@ class Experiment:
         self.held_target: Array | None = None  # Where the player has put the target.
         self._pilot = Autopilot(self.mover, Course(self.start, np.zeros((1, 3)), 0.0), 0.0)
         self.tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
-        beat = math.sqrt(self.mover["hip_height"] / EARTH_GRAVITY)
+        beat = math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY)
         self.sampling = self.tick * max(round(beat / SAMPLES_A_BEAT / self.tick), 1)
         if after:
             self._take_over(after)
@@ -78,8 +77,8 @@ class Experiment:
         return self.simulation.world
 
     @property
-    def mover(self) -> Table:
-        mover: Table = self.simulation.movers[0]
+    def mover(self) -> Mover:
+        mover: Mover = self.simulation.movers.of(0)
         return mover
 
     @property
@@ -88,18 +87,18 @@ class Experiment:
 
     @property
     def travelled(self) -> float:
-        return math.dist(self.mover["centre"][:2], self._origin[:2])
+        return math.dist(self.mover.now["centre"][:2], self._origin[:2])
 
     @property
     def target(self) -> Array:
         """In a chase it roams round the start. Otherwise it is far ahead."""
         if self.pace != "chase":
-            return vec(self._origin[0], self.mover["centre"][1] + 30 * self.size, self._origin[2])
+            return vec(self._origin[0], self.mover.now["centre"][1] + 30 * self.size, self._origin[2])
         reach = ROAMING * self.size * (25 if self.blueprint.movement.lab.element == "air" else 1)
         turn = ROAMING_RATE * self.time * math.sqrt(EARTH_GRAVITY / self.size) * 2
-        roaming = vec(0.7 * math.sin(2 * turn) * ~self.mover["planar"], math.cos(turn), 0) * reach
+        roaming = vec(0.7 * math.sin(2 * turn) * ~self.mover.build["planar"], math.cos(turn), 0) * reach
         place = self._origin + roaming if self.held_target is None else self.held_target
-        return vec(place[0], place[1], self.start.z or float(self.mover["stand_height"]))
+        return vec(place[0], place[1], self.start.z or float(self.mover.build["stand_height"]))
 
     def is_like(self, other: "Experiment") -> bool:
         rigs = [
@@ -121,8 +120,10 @@ class Experiment:
         self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
         self._pilot.steer()
         if self.pace == "stand":
-            self.mover["forward"] = self.mover["turn"] = self.mover["lured"] = 0
-            self.mover["rise"] = self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
+            self.mover.controls["forward"] = self.mover.controls["turn"] = self.mover.controls["has_target"] = 0
+            self.mover.controls["rise"] = (
+                self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
+            )
 
     def _sample(self) -> None:
         actuators = self.world[ACTUATORS]
@@ -159,15 +160,15 @@ def _loaded(body: World, blueprint: Blueprint) -> World:
             link = links[own[len(own) // 2]]
             link["inertia"] *= 1 + load.mass / link["mass"]
             link["mass"] += load.mass
-    world[MOVERS]["mass"] = links["mass"].sum()
+    world[BUILDS]["mass"] = links["mass"].sum()
     return world
 
 
 def _carry_over(old: World, new: World) -> None:
-    for component, first in STATE.items():
-        names = list(component.columns)
-        for name in names[names.index(first) :] if len(old[component]) == len(new[component]) else ():
-            new[component][name] = old[component][name]
+    new[KINEMATICS][:] = old[KINEMATICS]
+    for component in old:
+        if component.state and len(old[component]) == len(new[component]):
+            new[component][component.state] = old[component][component.state]
     new[HABITS]["braced"], new[VITALS]["orders"] = old[HABITS]["braced"], old[VITALS]["orders"]
     poses, moved = old[LINKS]["pose"].copy(), new[LINKS]["centre"] - old[LINKS]["centre"]
     poses[:, 3, :3] += (moved[:, None] @ poses[:, :3, :3])[:, 0]

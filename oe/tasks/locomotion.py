@@ -6,7 +6,8 @@ from typing import NamedTuple
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.body.report import report
-from oe.control.components import ACTUATORS, HABITS, MOVERS, STEPS
+from oe.control.components import ACTUATORS, HABITS, STEPS
+from oe.control.mover import Mover, mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, ELEMENTS, LAND, WATER
 from oe.core.world import World
@@ -26,7 +27,7 @@ class Frame(NamedTuple):
 
     poses: Array  # as the links' `pose` column
     speeds: Array  # as `BulletRig.speeds`
-    mover: Table
+    mover: Mover
     steps: Table
     braced: Array
     furls: Array
@@ -57,19 +58,21 @@ class Survey(NamedTuple):
 def survey(job: Survey) -> Reel:
     """In an element where it cannot move, or the physics blows up, its speeds are 0."""
     world = rigged(job.body)
-    mover, can = world[MOVERS][0], report(world, job.conditions).can
+    mover, can = mover_of(world), report(world, job.conditions).can
     resting = Gait(0.0, 0.0, 0.0, (Run(world, job.conditions, LAND).frame(),))
-    able = (True, can.swim, bool(mover["winged"]) and can.fly)
+    able = (True, can.swim, bool(mover.build["winged"]) and can.fly)
     gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
     for way in (way for way in (LAND, WATER, AIR) if able[way]):
         try:
             run = Run(world, job.conditions, way)
             idle = resting if way == AIR else run.idle()
             cruise, turning[way] = run.gait(0.0), run.turn()
-            hurries = way == (LAND if mover["leg_count"] or not can.swim else WATER) or (way == LAND and can.crawl)
+            hurries = way == (LAND if mover.build["leg_count"] or not can.swim else WATER) or (
+                way == LAND and can.crawl
+            )
             run = Run(world, job.conditions, way)
             sprint = run.gait(1.0) if hurries else cruise
-            steady = sprint.speed > cruise.speed and not run.mover["falls"]
+            steady = sprint.speed > cruise.speed and not run.mover.status["falls"]
             gaits[way] = (cruise if way == AIR else idle, cruise, sprint if steady else cruise)
             dead = Run(world, job.conditions, LAND).collapse() if way == LAND else dead
         except BlewUpError:
@@ -84,20 +87,20 @@ class Run:
         land, conditions, course = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
         self.simulation, self._way = Simulation([(world, course.start)], land, conditions), way
         self.simulation.set_needs(False)
-        self.mover = mover = self.simulation.movers[0]
+        self.mover = mover = self.simulation.movers.of(0)
         self._pilot = Autopilot(mover, straightened(course), 0.0)
-        stride = mover["hip_height"] if mover["leg_count"] and way != AIR else mover["size"]
+        stride = mover.build["hip_height"] if mover.build["leg_count"] and way != AIR else mover.build["size"]
         self._beat = math.sqrt(stride / EARTH_GRAVITY)
 
     def frame(self) -> Frame:
         world, mover = self.simulation.world, self.mover
-        poses, (x, y, z) = world[LINKS]["pose"].copy(), mover["centre"]
-        poses[:, 3, :3] -= vec(x, y, mover["stand_height"] if self._way == LAND else z)
+        poses, (x, y, z) = world[LINKS]["pose"].copy(), mover.now["centre"]
+        poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._way == LAND else z)
         speeds = self.simulation.rigs[0].speeds()
         return Frame(
             poses,
             speeds,
-            world[MOVERS].copy(),
+            self.simulation.movers.copy().of(0),
             world[STEPS].copy(),
             world[HABITS]["braced"].copy(),
             world[LINKS]["furl"].copy(),
@@ -110,10 +113,10 @@ class Run:
     def collapse(self) -> Frame:
         """It is tipped over, or it would only sit down."""
         mover = self.mover
-        mover["limp"] = True
+        mover.controls["limp"] = True
         for _ in range(round(self._beat * TICKS_A_SECOND) + 1):
-            push = 0.5 * mover["mass"] * EARTH_GRAVITY * mover["hip_height"] / TICKS_A_SECOND
-            self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover["leg_count"]), 0))
+            push = 0.5 * mover.build["mass"] * EARTH_GRAVITY * mover.build["hip_height"] / TICKS_A_SECOND
+            self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover.build["leg_count"]), 0))
             self._wait(1 / TICKS_A_SECOND)
         self._wait(FALLING * self._beat)
         return self.frame()
@@ -124,16 +127,16 @@ class Run:
         began, progress, work, phase = (
             simulation.time,
             self._pilot.progress,
-            float(mover["work"]),
-            float(mover["phase"]),
+            float(mover.energy["work"]),
+            float(mover.status["phase"]),
         )
         self._go(TIMING * self._beat)
-        seconds, cycles = simulation.time - began, abs(mover["phase"] - phase)
-        speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover["work"] - work) / seconds
+        seconds, cycles = simulation.time - began, abs(mover.status["phase"] - phase)
+        speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover.energy["work"] - work) / seconds
         keyed = simulation.world[ACTUATORS]["cycle"]
         period = keyed.max() if len(keyed) else seconds / max(cycles, 0.5)
         began, frames = simulation.time, self.film(period, FRAMES)[:-1]
-        first = min(range(FRAMES), key=lambda k: (frames[k].mover["phase"][0] + 0.5 / FRAMES) % 1)
+        first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
         return Gait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
 
     def film(self, seconds: float, count: int) -> list[Frame]:
@@ -146,12 +149,12 @@ class Run:
 
     def turn(self) -> float:
         mover, began, turned = self.mover, self.simulation.time, 0.0
-        mover["turn"], mover["lured"] = 1, False
-        mover["forward"] = 0.6 if mover["leg_count"] and self._way == LAND else 1
+        mover.controls["turn"], mover.controls["has_target"] = 1, False
+        mover.controls["forward"] = 0.6 if mover.build["leg_count"] and self._way == LAND else 1
         while self.simulation.time - began < TURNING * self._beat:
-            heading = float(mover["heading"])
+            heading = float(mover.now["heading"])
             self._wait(self._beat / 2)
-            turned += wrap_angle(float(mover["heading"]) - heading)
+            turned += wrap_angle(float(mover.now["heading"]) - heading)
         return max(turned, 0) / (self.simulation.time - began)
 
     def _go(self, seconds: float) -> None:

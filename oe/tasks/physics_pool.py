@@ -11,7 +11,8 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
-from oe.control.components import FLYING, HABITS, MOVERS, STEPS, SWIMMING
+from oe.control.components import FLYING, HABITS, STEPS, SWIMMING
+from oe.control.mover import BUILDS, MOVER_TABLES, mover_of
 from oe.core.arrays import Array
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import World
@@ -24,7 +25,6 @@ from oe.tasks.autopilot import TICKS_A_SECOND
 from oe.tasks.locomotion import Frame
 from oe.tasks.steering import Orders, Steerer
 
-FIRST_STATE = "mode"  # The movers' columns from this on are carried over from a frame.
 FROUDE = {"m": 1, "m/s": 0.5, "rad/s": -0.5}  # How each unit goes with a body's size.
 
 
@@ -82,7 +82,7 @@ class Troupe:
     def _enter(self, entrance: Entrance, orders: Orders, conditions: Conditions) -> Steerer:
         world, frame = copy.copy(self._bodies(entrance.body, entrance.scale)), entrance.frame
         x, y, z = entrance.place.tolist()
-        if entrance.way == AIR or len(world[LINKS]) != len(frame.poses) or world[MOVERS]["planar"][0]:
+        if entrance.way == AIR or len(world[LINKS]) != len(frame.poses) or world[BUILDS]["planar"][0]:
             placement = Placement(x, y, entrance.heading, z=None if entrance.way == LAND else z)
             simulation = Simulation([(world, placement)], self._land, conditions)
         else:
@@ -102,19 +102,20 @@ def _scaled_body(body: Blueprint, scale: float) -> World:
 
 def _take_up(world: World, entrance: Entrance, land: Landscape) -> Array:
     """Pose it as in the frame, scaled by Froude's rule and turned to its heading. Returns its links' speeds."""
-    frame, scale, attitude, mover = entrance.frame, entrance.scale, entrance.attitude, world[MOVERS]
-    poses, names = frame.poses.copy(), list(MOVERS.columns)
+    frame, scale, attitude, mover = entrance.frame, entrance.scale, entrance.attitude, mover_of(world)
+    poses = frame.poses.copy()
     poses[:, 3, :3] *= scale
-    clear = clearance(world, poses, lambda x, y: 0 * x - mover["stand_height"])
+    clear = clearance(world, poses, lambda x, y: 0 * x - mover.build["stand_height"])
     poses[..., :3] = poses[..., :3] @ attitude.T
     poses[:, 3, :3] += entrance.place
     below = clearance(world, poses, land.ground.height_at)
     poses[:, 3, 2] += max(clear, 0) - below if entrance.way == LAND else max(-below, 0)
     world[LINKS]["pose"], world[HABITS]["braced"], world[LINKS]["furl"] = poses, frame.braced, frame.furls
-    for name in names[names.index(FIRST_STATE) :]:
-        mover[name] = frame.mover[name] * scale ** FROUDE.get(MOVERS.columns[name].unit, 0)
-    mover["facing"], mover["wet"] = entrance.heading, entrance.way == WATER
-    mover["velocity"] = attitude @ frame.mover["velocity"][0] * math.sqrt(scale)
+    for table, row, recorded in zip(MOVER_TABLES, mover, frame.mover, strict=True):
+        for name in table.state:
+            row[name] = recorded[name] * scale ** FROUDE.get(table.columns[name].unit, 0)
+    mover.walk["target_heading"], mover.now["wet"] = entrance.heading, entrance.way == WATER
+    mover.now["velocity"] = attitude @ frame.mover.now["velocity"] * math.sqrt(scale)
     world[STEPS]["swinging"] = frame.steps["swinging"]
     world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entrance.heading)[:2, :2].T * scale
     speeds: Array = frame.speeds @ attitude.T * np.sqrt([[scale], [1 / scale]])
@@ -125,17 +126,26 @@ def _spell(player: Steerer, orders: Orders, call: Call) -> Report:
     simulation, mover = player.simulation, player.mover
     if simulation.conditions != call.conditions:
         simulation.set_conditions(call.conditions)
-    links, looks, work = simulation.world[LINKS], round(call.seconds * TICKS_A_SECOND), float(mover["work"])
+    links, looks, work = simulation.world[LINKS], round(call.seconds * TICKS_A_SECOND), float(mover.energy["work"])
     poses, centres, headings = np.empty((looks + 1, len(links), 4, 4)), np.empty((looks + 1, 3)), np.empty(looks + 1)
     for look in range(looks + 1):
-        poses[look], centres[look], headings[look] = links["pose"], mover["centre"], mover["heading"]
+        poses[look], centres[look], headings[look] = links["pose"], mover.now["centre"], mover.now["heading"]
         if look < looks:
-            if not look or mover["size"] < 1 or mover["mode"] == FLYING:  # Quick bodies need a closer watch.
+            if (
+                not look or mover.build["size"] < 1 or mover.status["mode"] == FLYING
+            ):  # Quick bodies need a closer watch.
                 player.steer(orders)
             simulation.advance(1 / TICKS_A_SECOND)
-    way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover["mode"]), LAND)
+    way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover.status["mode"]), LAND)
     speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / call.seconds
     furls = links["furl"].copy()
     return Report(
-        poses, centres, headings, furls, speed, (mover["work"] - work) / call.seconds, way, float(mover["phase"])
+        poses,
+        centres,
+        headings,
+        furls,
+        speed,
+        (mover.energy["work"] - work) / call.seconds,
+        way,
+        float(mover.status["phase"]),
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from oe.control.components import MOVERS
+from oe.control.mover import mover_of
 from oe.core.elements import Element
 from oe.core.world import World
 from oe.geometry.frames import vec
@@ -46,8 +46,8 @@ class PracticeGround:
     bumps: float = BUMPS
 
     def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
-        mover = creature[MOVERS][0]
-        return self.meet(float(mover["size"]), body_length(creature), bool(mover["planar"]), element, seed)
+        mover = mover_of(creature)
+        return self.meet(float(mover.build["size"]), body_length(creature), bool(mover.build["planar"]), element, seed)
 
     def meet(self, size: float, length: float, planar: bool, element: Element, seed: int) -> Meet:
         chance = np.random.default_rng(seed)

@@ -23,27 +23,38 @@ class Orders(NamedTuple):
 
 class Steerer:
     def __init__(self, simulation: Simulation, entity: int) -> None:
-        self.simulation, self._entity, self.mover = simulation, entity, simulation.movers[entity]
+        self.simulation, self._entity, self.mover = simulation, entity, simulation.movers.of(entity)
         self._pilot = Autopilot(self.mover, Course(Placement(z=0.0), np.zeros((1, 3)), 0.0), 0.0)
 
     def steer(self, orders: Orders) -> None:
         mover = self.mover
-        mover["limp"], mover["bite"], mover["sideways"] = orders.limp, orders.bite, 0
+        mover.controls["limp"], mover.controls["bite"], mover.controls["sideways"] = orders.limp, orders.bite, 0
         if keys := orders.keys:
-            mover["forward"], mover["sideways"] = keys.forward * orders.throttle, keys.sideways * orders.throttle
-            mover["turn"], mover["rise"], mover["effort"], mover["lured"] = keys.turn, keys.rise, orders.effort, False
+            mover.controls["forward"], mover.controls["sideways"] = (
+                keys.forward * orders.throttle,
+                keys.sideways * orders.throttle,
+            )
+            mover.controls["turn"], mover.controls["rise"], mover.controls["effort"], mover.controls["has_target"] = (
+                keys.turn,
+                keys.rise,
+                orders.effort,
+                False,
+            )
             return
         self._pilot.course.waypoints[0], self._pilot.effort = orders.aim, orders.effort
         self._pilot.steer()
-        if mover["mode"] == FLYING:
+        if mover.status["mode"] == FLYING:
             if not orders.aloft:
-                mover["rise"], mover["forward"] = -1, -1 if mover["height"] < 4 * mover["size"] else 0
+                mover.controls["rise"], mover.controls["forward"] = (
+                    -1,
+                    -1 if mover.now["height"] < 4 * mover.build["size"] else 0,
+                )
             return
-        mover["forward"] *= orders.throttle
-        mover["turn"] *= orders.throttle > 0
-        mover["rise"] = 1 if orders.aloft else mover["rise"] * (mover["mode"] == SWIMMING)
+        mover.controls["forward"] *= orders.throttle
+        mover.controls["turn"] *= orders.throttle > 0
+        mover.controls["rise"] = 1 if orders.aloft else mover.controls["rise"] * (mover.status["mode"] == SWIMMING)
 
     def take_effect(self) -> None:
         """As if its nerves had long been carrying these controls."""
-        orders = [self.mover[name] for name in ("forward", "sideways", "turn", "rise")]
+        orders = [self.mover.controls[name] for name in ("forward", "sideways", "turn", "rise")]
         self.simulation.vitals["orders"][self._entity] = orders

@@ -4,7 +4,7 @@ import math
 
 from game.ecosystem.components import Ground
 from game.ecosystem.rates import FORAGE_CELL
-from oe.control.medium import ground_height
+from oe.control.medium import grid_height
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, clamp
@@ -16,7 +16,7 @@ OPEN, ROUGH, TOO_WET, TOO_DRY = range(4)
 
 @kernel
 def floor_at(ground: Ground, x: float, y: float) -> float:
-    return ground_height(ground.heights, ground.cell, x, y)
+    return grid_height(ground.heights, ground.cell, x, y)
 
 
 @kernel

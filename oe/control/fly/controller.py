@@ -12,6 +12,8 @@ from oe.control.fly.wingbeat import (
 )
 from oe.control.fly.wings import STOWED_FLAP
 from oe.control.medium import air_density, wind_at
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.control.walk.leap import hold_feet
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
@@ -37,7 +39,7 @@ FIN = Role.FIN.value
 
 @system
 def fly(
-    movers: Table,
+    movers: Movers,
     flights: Table,
     wings: Table,
     legs: Table,
@@ -50,26 +52,29 @@ def fly(
 ) -> None:
     medium = mediums[0]
     for flight in flights:
-        mover = movers[flight.entity]
-        if mover.mode != FLYING:
+        mover = mover_at(movers, flight.entity)
+        if mover.status.mode != FLYING:
             _stow(mover, flight, wings, links, axes, habits, dt)
             continue
-        density, wind = air_density(medium, mover.centre[2]), wind_at(medium, thermals, of(mover.centre), mover.height)
-        flow = pilot(mover, flight, wings, links[mover.trunk], medium, density, wind, dt)
+        density, wind = (
+            air_density(medium, mover.now.centre[2]),
+            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
+        )
+        flow = pilot(mover, flight, wings, links[mover.build.trunk], medium, density, wind, dt)
         flight.opened = 1.0
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):  # Tucked legs shift its weight.
             wing, link = wings[row], links[wings[row].link]
-            shoulder = unturned(links[mover.trunk], minus(carried(link, of(link.pivot)), of(mover.centre)))
+            shoulder = unturned(links[mover.build.trunk], minus(carried(link, of(link.pivot)), of(mover.now.centre)))
             add_to(wing.shoulder, minus(shoulder, of(wing.shoulder)), min(2 * flight.rate * dt, 1.0))
         _beat(mover, flight, wings, links, axes, habits, flow, medium.felt_gravity, dt)
-        height = min(mover.height, mover.centre[2] - medium.water_level)
+        height = min(mover.now.height, mover.now.centre[2] - medium.water_level)
         lowered = clamp(2 - height / flight.span, 0.0, 1.0) * clamp(3 * flight.slowness - 1, 0.0, 1.0)
-        hold_feet(mover, legs, links, axes, habits, lowered, math.sqrt(EARTH_GRAVITY / mover.hip_height), dt)
+        hold_feet(mover, legs, links, axes, habits, lowered, math.sqrt(EARTH_GRAVITY / mover.build.hip_height), dt)
 
 
 @kernel
 def _beat(
-    mover: Row,
+    mover: Mover,
     flight: Row,
     wings: Table,
     links: Table,
@@ -80,25 +85,25 @@ def _beat(
     dt: float,
 ) -> None:
     """A buzzing wing's motors only hold it out. Its stroke is shown by furling it."""
-    mover.phase += flight.rate * dt
-    mover.stepping = flight.gliding < 0.5
-    (damping, stiffness, follow), lever = flight.gains[8:], mover.mass * gravity * flight.radius
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+    mover.status.phase += flight.rate * dt
+    mover.status.stepping = flight.gliding < 0.5
+    (damping, stiffness, follow), lever = flight.gains[8:], mover.build.mass * gravity * flight.radius
+    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         axis, habit = axes[row], habits[row]
         if links[axis.link].role == FIN or habit.stretch:  # Its tail is an elevator, and its spine stays straight.
-            target = habit.rudder[0] * mover.steering[0] * (not habit.stretch)
+            target = habit.rudder[0] * mover.swim.steering[0] * (not habit.stretch)
             drive(axis, habit, 0.5 / dt * (target - axis.angle), flight.rate, dt)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing = wings[row]
         angles, furl = wing_pose(
-            wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, 2 * math.pi * mover.phase
+            wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, 2 * math.pi * mover.status.phase
         )
         if flight.buzzes:
-            angles, furl = (wing.level + 0.2, 0.0, 0.0), 0.15 + 0.55 * math.sin(2 * math.pi * mover.phase)
+            angles, furl = (wing.level + 0.2, 0.0, 0.0), 0.15 + 0.55 * math.sin(2 * math.pi * mover.status.phase)
         else:  # The body nods with each beat, and the wing is swept and turned against that at once.
             chest = turned(links[links[wing.link].parent], (0.0, 1.0, 0.0))
             nod = dot(cross(of(flight.attitude[1]), chest), of(flight.attitude[0]))
-            nodding = dot(of(links[mover.trunk].spin), of(flight.attitude[0])) - flow.spin[0]
+            nodding = dot(of(links[mover.build.trunk].spin), of(flight.attitude[0])) - flow.spin[0]
             steadying = flight.inertia[0] * flow.beat * (damping * nodding + stiffness * flow.beat * nod) / lever
             angles = (angles[0], angles[1] - clamp(steadying, -0.3, 0.3), angles[2] - follow * nod)
         links[wing.link].furl = furl
@@ -106,9 +111,12 @@ def _beat(
 
 
 @kernel
-def _stow(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
+def _stow(mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
     pace = min(flight.beat, 12.0)
-    flight.ticks, opening = 0, mover.leap > 0 or (mover.will_rise > 0 and not mover.leg_count and mover.wet < 0.9)
+    flight.ticks, opening = (
+        0,
+        mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and not mover.build.leg_count and mover.now.wet < 0.9),
+    )
     flight.opened = clamp(flight.opened + (1.3 if opening else -0.4) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing, shut = wings[row], 1 - flight.opened
@@ -116,7 +124,7 @@ def _stow(mover: Row, flight: Row, wings: Table, links: Table, axes: Table, habi
         stowed = (wing.level + (0.1 if flight.buzzes else STOWED_FLAP), 0.0, 0.0)
         raised = wing_pose(wing, flight.strokes[1], (0.0, 1.2), 1.0, 0.0)[0]
         angles = stowed if flight.buzzes else plus(raised, minus(stowed, raised), shut * shut)
-        if not (mover.fallen and mover.leg_count):  # Their weight helps it to get up.
+        if not (mover.status.fallen and mover.build.leg_count):  # Their weight helps it to get up.
             _turn_wing(wing, axes, habits, angles, min(5 * pace, 0.5 / dt), pace, dt)
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from oe.control.components import FLYING
 from oe.control.fluid import STIFFEST, mobility
-from oe.control.fly.pilot import QUICKEST_WITS
+from oe.control.fly.pilot import HIGHEST_BANDWIDTH
 from oe.control.fly.wingbeat import (
     Airflow,
     mean_push,
     wing_force,
 )
 from oe.control.medium import air_density, wind_at
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import (
@@ -36,21 +38,26 @@ from oe.core.vectors import (
 
 
 @system
-def lift(movers: Table, flights: Table, wings: Table, links: Table, mediums: Table, thermals: Array, dt: float) -> None:
+def lift(
+    movers: Movers, flights: Table, wings: Table, links: Table, mediums: Table, thermals: Array, dt: float
+) -> None:
     medium = mediums[0]
     for flight in flights:
-        mover, total = movers[flight.entity], ZERO
-        density, wind = air_density(medium, mover.centre[2]), wind_at(medium, thermals, of(mover.centre), mover.height)
-        air, trunk = plus(wind, of(flight.downwash), 1.0), links[mover.trunk]
-        velocity, spin = unturned(trunk, minus(of(mover.velocity), air)), unturned(trunk, of(trunk.spin))
+        mover, total = mover_at(movers, flight.entity), ZERO
+        density, wind = (
+            air_density(medium, mover.now.centre[2]),
+            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
+        )
+        air, trunk = plus(wind, of(flight.downwash), 1.0), links[mover.build.trunk]
+        velocity, spin = unturned(trunk, minus(of(mover.now.velocity), air)), unturned(trunk, of(trunk.spin))
         flow = Airflow(velocity, spin, density, medium.viscosity, 2 * math.pi * flight.rate, flight.slowness)
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
             if not flight.buzzes:
                 total = plus(total, _press_wing(wings[row], links[wings[row].link], air, flow, dt), 1.0)
-            elif mover.mode == FLYING:
+            elif mover.status.mode == FLYING:
                 total = plus(total, _buzz(mover, wings[row], trunk, flow, dt), 1.0)
         # By momentum, a hover drives the air down. At speed, the foil's induced drag already counts that.
-        add_to(flight.lift, minus(total, of(flight.lift)), min(0.5 * min(flight.beat, QUICKEST_WITS) * dt, 1.0))
+        add_to(flight.lift, minus(total, of(flight.lift)), min(0.5 * min(flight.beat, HIGHEST_BANDWIDTH) * dt, 1.0))
         driven = math.sqrt(norm(of(flight.lift)) / (2 * density * 0.5 * flight.span**2 + 1e-12))
         store(flight.downwash, scaled(unit(of(flight.lift)), -driven * flight.slowness**2 * (density > 0)))
 
@@ -71,12 +78,12 @@ def _press_wing(wing: Row, link: Row, air: Vec, flow: Airflow, dt: float) -> Vec
 
 
 @kernel
-def _buzz(mover: Row, wing: Row, trunk: Row, flow: Airflow, dt: float) -> Vec:
+def _buzz(mover: Mover, wing: Row, trunk: Row, flow: Airflow, dt: float) -> Vec:
     """The mean over its stroke, on the trunk."""
     pushed = np.zeros(6)
     power = mean_push(wing, wing.stroke, flow, pushed)
-    mover.power, mover.work = mover.power + power, mover.work + power * dt
-    force, arm = turned(trunk, of(pushed[:3])), minus(of(mover.centre), position(trunk))
+    mover.energy.power, mover.energy.work = mover.energy.power + power, mover.energy.work + power * dt
+    force, arm = turned(trunk, of(pushed[:3])), minus(of(mover.now.centre), position(trunk))
     add_to(trunk.force, force, 1.0)
     add_to(trunk.torque, plus(turned(trunk, of(pushed[3:])), cross(arm, force), 1.0), 1.0)
     return force

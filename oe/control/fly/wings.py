@@ -9,8 +9,9 @@ from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES
 from oe.body.rig import carried_links
-from oe.control.components import FLIGHTS, HABITS, MOVERS, WINGS
+from oe.control.components import FLIGHTS, HABITS, WINGS
 from oe.control.fly import gains
+from oe.control.mover import mover_of
 from oe.core.world import World
 from oe.geometry.frames import cross
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -23,13 +24,13 @@ STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is
 
 
 def add_wings(world: World, flap: Flap) -> None:
-    bones, links, mover = world[BONES], world[LINKS], world[MOVERS][0]
+    bones, links, mover = world[BONES], world[LINKS], mover_of(world)
     rows = [row for row in flight.flapping_shoulders(world) if links["bone"][bones["link"][row]] == row]
     if len(rows) < 2:
         return
     for row in rows:
         _add_wing(world, row)
-    wings, mass, span = world[WINGS], float(mover["mass"]), flight.wing_span(world)
+    wings, mass, span = world[WINGS], float(mover.build["mass"]), flight.wing_span(world)
     areas = wings["strips"][:, :, 2].sum(1)
     style, usual = flight.FLAPS[flap], gains.CRUISING
     beat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
@@ -49,7 +50,7 @@ def add_wings(world: World, flap: Flap) -> None:
     chest = carried_links(world)[:, links["parent"][wings["link"]]].any(1) | (links["role"] == Role.SPINE.value)
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
-    trunk = links[mover["trunk"]]
+    trunk = links[mover.build["trunk"]]
     trunk["inertia"] = np.maximum(
         trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING)
     )
@@ -70,7 +71,7 @@ def add_wings(world: World, flap: Flap) -> None:
         buzzes=beat > BUZZING,
         inertia=moments.sum() - moments + links["inertia"].sum(0),
     )
-    mover["winged"] = True
+    mover.build["winged"] = True
 
 
 def _add_wing(world: World, shoulder: int) -> None:

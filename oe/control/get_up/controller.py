@@ -5,7 +5,9 @@ import math
 from oe.control.components import CROUCHING, GATHERING, RISING, ROLLING
 from oe.control.get_up.pose_search import Anatomy, Lie, chance, improve_aim, improve_crouch
 from oe.control.get_up.rising import STALLED, can_walk_on, is_crouched, is_toppling, push_up, stray_of
-from oe.control.medium import footing, ground_slope
+from oe.control.medium import ground_slope, ground_under
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
@@ -41,7 +43,7 @@ GATHERING_TIME, LONGEST_CROUCH, LONGEST_RISE = 1.2, 8.0, 8.0
 @system
 def get_up(
     colliders: Table,
-    movers: Table,
+    movers: Movers,
     legs: Table,
     steps: Table,
     links: Table,
@@ -51,88 +53,104 @@ def get_up(
     layers: Array,
     dt: float,
 ) -> None:
-    cell, gravity = mediums[0].cell, mediums[0].felt_gravity
+    gravity = mediums[0].felt_gravity
     anatomy = (legs, steps, links, axes, habits, colliders)
-    for mover in movers:
-        if not (mover.fallen and mover.leg_count and mover.axis_count) or mover.limp:
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        if not (mover.status.fallen and mover.build.leg_count and mover.build.axis_count) or mover.controls.limp:
             continue
-        tempo, heights = math.sqrt(gravity / mover.hip_height), footing(layers, cell, of(mover.centre))
-        normal = unit(minus(UP, ground_slope(heights, cell, of(mover.centre), 0.25 * mover.length)))
-        if not mover.struggle:
+        tempo, ground = math.sqrt(gravity / mover.build.hip_height), ground_under(layers, mover)
+        normal = unit(minus(UP, ground_slope(ground, of(mover.now.centre), 0.25 * mover.build.length)))
+        if not mover.get_up.down_time:
             _begin(mover, ROLLING, axes, habits)
-        mover.struggle += dt
-        mover.stage_time += tempo * dt
-        lie = _feel_lie(mover, links[mover.trunk], normal)
-        if mover.stage == ROLLING:
+        mover.get_up.down_time += dt
+        mover.get_up.stage_time += tempo * dt
+        lie = _feel_lie(mover, links[mover.build.trunk], normal)
+        if mover.get_up.stage == ROLLING:
             lie = _mind_roll(mover, lie, axes, habits)
         else:
             _mind_time(mover, lie, axes, habits)
         _refine_crouch(mover, normal, anatomy)
-        if mover.stage == CROUCHING:  # From its face it must rock back. From its tail, the crouch itself will do.
-            pitch = min(mover.crouch_pitch, math.atan2(lie.down[1], -lie.down[2]) + 0.1)
+        if (
+            mover.get_up.stage == CROUCHING
+        ):  # From its face it must rock back. From its tail, the crouch itself will do.
+            pitch = min(mover.get_up.crouch_pitch, math.atan2(lie.down[1], -lie.down[2]) + 0.1)
             lie = _rocking(lie, (0.0, math.sin(pitch), -math.cos(pitch)))
-        if mover.stage in (ROLLING, CROUCHING):
+        if mover.get_up.stage in (ROLLING, CROUCHING):
             improve_aim(mover, lie, anatomy, int(TRIES * tempo * dt) + 1)
         _move_to_aim(mover, axes, habits, tempo, dt)
-        if mover.stage in (GATHERING, RISING):
+        if mover.get_up.stage in (GATHERING, RISING):
             stray = stray_of(mover, legs, steps, links)
-            push_up(mover, normal, stray, legs, steps, links, axes, habits, heights, cell, tempo, dt)
-            if mover.stage == RISING and can_walk_on(mover, normal, stray):
+            push_up(mover, normal, stray, legs, steps, links, axes, habits, ground, tempo, dt)
+            if mover.get_up.stage == RISING and can_walk_on(mover, normal, stray):
                 _walk_on(mover)
-            elif mover.stage == RISING and mover.stage_time > 0.5 and is_toppling(mover, stray):
+            elif mover.get_up.stage == RISING and mover.get_up.stage_time > 0.5 and is_toppling(mover, stray):
                 _begin(mover, CROUCHING, axes, habits)
-        elif mover.stage == CROUCHING and is_crouched(mover, legs, links, heights, cell, tempo):
+        elif mover.get_up.stage == CROUCHING and is_crouched(mover, legs, links, ground, tempo):
             _begin(mover, RISING, axes, habits)
 
 
 @kernel
-def _mind_time(mover: Row, lie: Lie, axes: Table, habits: Table) -> None:
+def _mind_time(mover: Mover, lie: Lie, axes: Table, habits: Table) -> None:
     """After the roll: go on to the next stage when its time comes, or back if this one has failed."""
-    biped, toppled = mover.leg_count == 2, lie.remaining > ROLLED_BACK and mover.up[2] < NEARLY_UPRIGHT
-    if toppled or mover.stage_time > (LONGEST_RISE if mover.stage == RISING else LONGEST_CROUCH):
+    biped, toppled = mover.build.leg_count == 2, lie.remaining > ROLLED_BACK and mover.now.up[2] < NEARLY_UPRIGHT
+    if toppled or mover.get_up.stage_time > (LONGEST_RISE if mover.get_up.stage == RISING else LONGEST_CROUCH):
         _begin(mover, ROLLING, axes, habits)
         _thrash(mover, habits, not toppled)
-    elif mover.stage == GATHERING and mover.stage_time > GATHERING_TIME * (1.5 * mover.care if biped else 1.0):
+    elif mover.get_up.stage == GATHERING and mover.get_up.stage_time > GATHERING_TIME * (
+        1.5 * mover.get_up.care if biped else 1.0
+    ):
         _begin(mover, CROUCHING if biped else RISING, axes, habits)
-    elif mover.stage == RISING and mover.stage_time > STALLED and mover.height < 0.7 * mover.stand_height:
-        _begin(mover, CROUCHING if mover.leg_count <= FEW_LEGS else GATHERING, axes, habits)
+    elif (
+        mover.get_up.stage == RISING
+        and mover.get_up.stage_time > STALLED
+        and mover.now.height < 0.7 * mover.build.stand_height
+    ):
+        _begin(mover, CROUCHING if mover.build.leg_count <= FEW_LEGS else GATHERING, axes, habits)
 
 
 @kernel
-def _refine_crouch(mover: Row, normal: Vec, anatomy: Anatomy) -> None:
+def _refine_crouch(mover: Mover, normal: Vec, anatomy: Anatomy) -> None:
     """It searches widely in the first ticks of its first fall. Before each crouch, it fits the best to the slope."""
-    afresh = mover.leg_count <= FEW_LEGS and mover.crouch_searches < CROUCH_SEARCHES
-    if afresh or (mover.stage == CROUCHING and not mover.stage_time):
-        slope = 0.0 if afresh else math.asin(-dot(normal, on_heading(mover.heading, 0.0, 1.0)))
+    afresh = mover.build.leg_count <= FEW_LEGS and mover.get_up.crouch_searches < CROUCH_SEARCHES
+    if afresh or (mover.get_up.stage == CROUCHING and not mover.get_up.stage_time):
+        slope = 0.0 if afresh else math.asin(-dot(normal, on_heading(mover.now.heading, 0.0, 1.0)))
         improve_crouch(mover, slope, afresh, anatomy, CROUCH_TRIES)
-        mover.crouch_searches += 1
+        mover.get_up.crouch_searches += 1
 
 
 @kernel
-def _walk_on(mover: Row) -> None:
-    mover.fallen, mover.stepping, mover.facing = False, False, mover.heading
-    mover.recovery = mover.caution = 1.0
-    mover.pace = mover.turning = mover.wanted[0] = mover.wanted[1] = mover.trim[0] = mover.trim[1] = 0.0
+def _walk_on(mover: Mover) -> None:
+    mover.status.fallen, mover.status.stepping, mover.walk.target_heading = False, False, mover.now.heading
+    mover.walk.recovery = mover.walk.caution = 1.0
+    mover.walk.effort = mover.walk.turn_rate = mover.walk.target_velocity[0] = mover.walk.target_velocity[
+        1
+    ] = mover.walk.trim[0] = mover.walk.trim[1] = 0.0
 
 
 @kernel
-def _begin(mover: Row, stage: int, axes: Table, habits: Table) -> None:
-    mover.stage, mover.stage_time, mover.roll_side, mover.nearest_roll = stage, 0.0, 0.0, math.inf
+def _begin(mover: Mover, stage: int, axes: Table, habits: Table) -> None:
+    mover.get_up.stage, mover.get_up.stage_time, mover.get_up.roll_side, mover.get_up.nearest_roll = (
+        stage,
+        0.0,
+        0.0,
+        math.inf,
+    )
     if stage == ROLLING:  # No one pace suits every body, so each try after the first has its own.
-        mover.care = chance(mover) if mover.struggle else 0.3
-    crouched = stage == CROUCHING or (stage == GATHERING and mover.leg_count == 2)
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        mover.get_up.care = chance(mover) if mover.get_up.down_time else 0.3
+    crouched = stage == CROUCHING or (stage == GATHERING and mover.build.leg_count == 2)
+    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         habits[row].aim = (
             axes[row].angle if stage == ROLLING else habits[row].crouch if crouched else habits[row].stance
         )
 
 
 @kernel
-def _feel_lie(mover: Row, trunk: Row, normal: Vec) -> Lie:
+def _feel_lie(mover: Mover, trunk: Row, normal: Vec) -> Lie:
     """It rolls about its length, the shorter way unless it has chosen a side."""
-    down, length = unturned(trunk, scaled(normal, -1.0)), of(mover.long_axis)
+    down, length = unturned(trunk, scaled(normal, -1.0)), of(mover.build.long_axis)
     rolled = math.atan2(down[0], down[1] * length[2] - down[2] * length[1])  # Positive on its right side.
-    side = mover.roll_side or math.copysign(1.0, rolled)
+    side = mover.get_up.roll_side or math.copysign(1.0, rolled)
     remaining = (side * rolled) % (2 * math.pi)
     if remaining > 1.75 * math.pi:  # It has rolled past its belly.
         side, remaining = -side, 2 * math.pi - remaining
@@ -146,25 +164,28 @@ def _feel_lie(mover: Row, trunk: Row, normal: Vec) -> Lie:
 
 
 @kernel
-def _mind_roll(mover: Row, lie: Lie, axes: Table, habits: Table) -> Lie:
+def _mind_roll(mover: Mover, lie: Lie, axes: Table, habits: Table) -> Lie:
     """On its belly, it goes on to rock level. If it gains nothing, it starts from another pose, or the other way."""
-    side, stance = math.copysign(1.0, dot(lie.way, cross(of(mover.long_axis), lie.down))), of(mover.stance_up)
+    side, stance = (
+        math.copysign(1.0, dot(lie.way, cross(of(mover.build.long_axis), lie.down))),
+        of(mover.build.stance_up),
+    )
     tipped, on_belly = math.acos(clamp(-dot(lie.down, stance), -1.0, 1.0)), lie.remaining < ON_ITS_BELLY
-    upright_build = mover.leg_count == 2 and dot(of(mover.long_axis), stance) > UPRIGHT_BUILD
+    upright_build = mover.build.leg_count == 2 and dot(of(mover.build.long_axis), stance) > UPRIGHT_BUILD
     to_go = lie.remaining + tipped / 2
-    if to_go < mover.nearest_roll - 0.15:
-        mover.nearest_roll, mover.stage_time = to_go, 0.0
-    stuck, calm = mover.stage_time > PATIENCE, not mover.thrashing or mover.stage_time > 1.5
-    if calm and on_belly and (upright_build or (stuck and mover.leg_count <= FEW_LEGS)):
+    if to_go < mover.get_up.nearest_roll - 0.15:
+        mover.get_up.nearest_roll, mover.get_up.stage_time = to_go, 0.0
+    stuck, calm = mover.get_up.stage_time > PATIENCE, not mover.get_up.thrashing or mover.get_up.stage_time > 1.5
+    if calm and on_belly and (upright_build or (stuck and mover.build.leg_count <= FEW_LEGS)):
         _begin(mover, CROUCHING, axes, habits)
     elif calm and tipped < ON_ITS_BELLY:
         _begin(mover, GATHERING, axes, habits)
     elif stuck:
-        mover.nearest_roll, mover.stage_time = math.inf, 0.0
-        mover.roll_side = -side if chance(mover) < (lie.remaining - 1.0) / 2.5 else side
+        mover.get_up.nearest_roll, mover.get_up.stage_time = math.inf, 0.0
+        mover.get_up.roll_side = -side if chance(mover) < (lie.remaining - 1.0) / 2.5 else side
         _thrash(mover, habits, True)
     elif lie.on_belly:
-        mover.roll_side = 0.0
+        mover.get_up.roll_side = 0.0
     if upright_build or not lie.on_belly:
         return lie
     return _rocking(lie, scaled(stance, -1.0))
@@ -178,16 +199,16 @@ def _rocking(lie: Lie, goal: Vec) -> Lie:
 
 
 @kernel
-def _thrash(mover: Row, habits: Table, thrashing: bool) -> None:
-    mover.thrashing = thrashing
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count * thrashing):
+def _thrash(mover: Mover, habits: Table, thrashing: bool) -> None:
+    mover.get_up.thrashing = thrashing
+    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count * thrashing):
         habits[row].aim = habits[row].low + chance(mover) * (habits[row].high - habits[row].low)
 
 
 @kernel
-def _move_to_aim(mover: Row, axes: Table, habits: Table, tempo: float, dt: float) -> None:
-    rising = STRAIGHTENING_RATE if mover.leg_count == 2 else GATHERING_RATE
-    fastest = (ROLLING_RATE, GATHERING_RATE, CROUCHING_RATE * (1 - mover.care / 2), rising)[mover.stage]
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+def _move_to_aim(mover: Mover, axes: Table, habits: Table, tempo: float, dt: float) -> None:
+    rising = STRAIGHTENING_RATE if mover.build.leg_count == 2 else GATHERING_RATE
+    fastest = (ROLLING_RATE, GATHERING_RATE, CROUCHING_RATE * (1 - mover.get_up.care / 2), rising)[mover.get_up.stage]
+    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         rate = clamp(AIM_GAIN * (habits[row].aim - axes[row].angle), -fastest, fastest)
         drive(axes[row], habits[row], rate * tempo, tempo, dt)

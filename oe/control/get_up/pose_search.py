@@ -11,6 +11,7 @@ import numpy as np
 
 from oe.control.components import CROUCHING
 from oe.control.get_up.trial_pose import Imagined, blank, direction_of, imagine, point_of, resting_height
+from oe.control.mover import Mover
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled, unit
@@ -44,31 +45,31 @@ class Lie(NamedTuple):
 
 
 @kernel
-def chance(mover: Row) -> float:
+def chance(mover: Mover) -> float:
     """From 0 to 1, by a linear congruential generator whose state is in the mover's row."""
-    mover.random_state = (mover.random_state * 48271 + 11) % 2147483647
-    return float(mover.random_state / 2147483647)
+    mover.get_up.random_state = (mover.get_up.random_state * 48271 + 11) % 2147483647
+    return float(mover.get_up.random_state / 2147483647)
 
 
 @kernel
-def improve_aim(mover: Row, lie: Lie, anatomy: Anatomy, tries: int) -> None:
+def improve_aim(mover: Mover, lie: Lie, anatomy: Anatomy, tries: int) -> None:
     """Try changes to the pose that the body is making for, and keep those that help. The way there counts too."""
     legs, _, links, axes, habits, colliders = anatomy
-    body, first, best, crouching = blank(mover), mover.first_axis, math.inf, mover.stage == CROUCHING
-    tried, between = np.empty(mover.axis_count), np.empty(mover.axis_count)
+    body, first, best, crouching = blank(mover), mover.build.first_axis, math.inf, mover.get_up.stage == CROUCHING
+    tried, between = np.empty(mover.build.axis_count), np.empty(mover.build.axis_count)
     for attempt in range(tries + 1):
         homing = chance(mover) if crouching and attempt % 2 else 0.0
-        for k in range(mover.axis_count):
+        for k in range(mover.build.axis_count):
             tried[k] = habits[first + k].crouch if chance(mover) < homing**2 else habits[first + k].aim
         if attempt and not homing:
             _mutate(mover, tried, False, legs, habits)
         travel = 0.0
-        for k in range(mover.axis_count):
+        for k in range(mover.build.axis_count):
             now = axes[first + k].angle
-            travel += (tried[k] - (habits[first + k].crouch if crouching else now)) ** 2 / mover.axis_count
+            travel += (tried[k] - (habits[first + k].crouch if crouching else now)) ** 2 / mover.build.axis_count
             between[k] = now + clamp(tried[k] - now, -NEXT_MOVE, NEXT_MOVE)
         if crouching:
-            cost = travel * (HOMING[0] + HOMING[1] * mover.stage_time) / (0.1 + lie.remaining**2)
+            cost = travel * (HOMING[0] + HOMING[1] * mover.get_up.stage_time) / (0.1 + lie.remaining**2)
         else:
             imagine(body, tried, mover, links, axes, colliders)
             cost = _roll_cost(body, mover, lie) + TRAVEL_COST * travel
@@ -77,15 +78,15 @@ def improve_aim(mover: Row, lie: Lie, anatomy: Anatomy, tries: int) -> None:
             cost += NEXT_WEIGHT * _roll_cost(body, mover, lie)
             if cost < best:
                 best = cost
-                for k in range(mover.axis_count):
+                for k in range(mover.build.axis_count):
                     habits[first + k].aim = tried[k]
 
 
 @kernel
-def improve_crouch(mover: Row, slope: float, afresh: bool, anatomy: Anatomy, tries: int) -> None:
+def improve_crouch(mover: Mover, slope: float, afresh: bool, anatomy: Anatomy, tries: int) -> None:
     """Search from the best crouch so far, or `afresh` from the stance. The ground rises ahead by `slope` radians."""
     legs, steps, links, axes, habits, colliders = anatomy
-    body, own = blank(mover), habits[mover.first_axis : mover.first_axis + mover.axis_count]
+    body, own = blank(mover), habits[mover.build.first_axis : mover.build.first_axis + mover.build.axis_count]
     best, tried, least, to_beat = np.empty(len(own)), np.empty(len(own)), math.inf, math.inf
     for attempt in range(tries):  # The first measures the crouch to beat, and the second the pose to start from.
         travel = 0.0
@@ -106,42 +107,45 @@ def improve_crouch(mover: Row, slope: float, afresh: bool, anatomy: Anatomy, tri
             own[k].crouch = best[k]
         imagine(body, best, mover, links, axes, colliders)
         _, y, z = _feet(body, mover, legs, links)
-        mover.crouch_pitch = math.atan2(y, -z) + slope
+        mover.get_up.crouch_pitch = math.atan2(y, -z) + slope
 
 
 @kernel
-def _mutate(mover: Row, angles: Array, symmetric: bool, legs: Table, habits: Table) -> None:
+def _mutate(mover: Mover, angles: Array, symmetric: bool, legs: Table, habits: Table) -> None:
     """Change a few joints, or one whole leg, or every leg of one side alike."""
     size, kind = 2.0 * chance(mover) ** 2, chance(mover)
     if kind < 0.5:
-        chosen = legs[mover.first_leg + int(chance(mover) * mover.leg_count)]
+        chosen = legs[mover.build.first_leg + int(chance(mover) * mover.build.leg_count)]
         for k in range(chosen.limb_axes + chosen.ankle_axes * symmetric):
-            angle = angles[chosen.axes[k] - mover.first_axis] + size * (2 * chance(mover) - 1)
-            for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+            angle = angles[chosen.axes[k] - mover.build.first_axis] + size * (2 * chance(mover) - 1)
+            for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
                 leg = legs[row]
                 alike = kind < 0.25 and leg.side == chosen.side and leg.limb_axes == chosen.limb_axes
                 if leg.root == chosen.root or (alike and k < leg.limb_axes):
                     _set(mover, angles, leg.axes[k], angle, symmetric, habits)
         return
     for _ in range(1 + int(4 * chance(mover))):
-        k = int(chance(mover) * mover.axis_count)
-        _set(mover, angles, mover.first_axis + k, angles[k] + size * (2 * chance(mover) - 1), symmetric, habits)
+        k = int(chance(mover) * mover.build.axis_count)
+        _set(mover, angles, mover.build.first_axis + k, angles[k] + size * (2 * chance(mover) - 1), symmetric, habits)
 
 
 @kernel
-def _set(mover: Row, angles: Array, row: int, angle: float, symmetric: bool, habits: Table) -> None:
+def _set(mover: Mover, angles: Array, row: int, angle: float, symmetric: bool, habits: Table) -> None:
     habit = habits[row]
     angle = clamp(angle, habit.low, habit.high)
     if not symmetric or habit.twin < 0:
-        angles[row - mover.first_axis] = angle
+        angles[row - mover.build.first_axis] = angle
     elif habit.twin != row or habit.twin_sign > 0:  # A central joint may only pitch.
-        angles[row - mover.first_axis], angles[habit.twin - mover.first_axis] = angle, habit.twin_sign * angle
+        angles[row - mover.build.first_axis], angles[habit.twin - mover.build.first_axis] = (
+            angle,
+            habit.twin_sign * angle,
+        )
 
 
 @kernel
-def _roll_cost(body: Imagined, mover: Row, lie: Lie) -> float:
+def _roll_cost(body: Imagined, mover: Mover, lie: Lie) -> float:
     """How steeply its centre of mass would climb as it rolled."""
-    along, scale = cross(lie.way, lie.down), mover.stand_height
+    along, scale = cross(lie.way, lie.down), mover.build.stand_height
     height = resting_height(body, lie.down, along)
     cost, rolled = HEIGHT_COST * height / scale, 0.0
     for k in range(len(ROLLS)):
@@ -154,7 +158,7 @@ def _roll_cost(body: Imagined, mover: Row, lie: Lie) -> float:
 
 
 @kernel
-def _tippiness(body: Imagined, mover: Row, lie: Lie) -> float:
+def _tippiness(body: Imagined, mover: Mover, lie: Lie) -> float:
     """0 if the body would rock back to level from either side, and more the more readily it would roll on."""
     level = unit((0.0, lie.down[1], lie.down[2]))
     along, downhill = cross(level, ACROSS), lie.gravity[0] - lie.down[0]
@@ -164,54 +168,54 @@ def _tippiness(body: Imagined, mover: Row, lie: Lie) -> float:
         for roll in TIPS:
             after = resting_height(body, plus(scaled(level, math.cos(roll)), ACROSS, side * math.sin(roll)), along)
             climb = (after - height) / (roll - rolled) - side * downhill * height
-            cost += max(LEAST_RESTORING - climb / mover.stand_height, 0.0) * (1 + side * lie.down[0])
+            cost += max(LEAST_RESTORING - climb / mover.build.stand_height, 0.0) * (1 + side * lie.down[0])
             height, rolled = after, roll
     return cost
 
 
 @kernel
-def _crouch_cost(body: Imagined, mover: Row, slope: float, legs: Table, steps: Table, links: Table) -> float:
+def _crouch_cost(body: Imagined, mover: Mover, slope: float, legs: Table, steps: Table, links: Table) -> float:
     """A good crouch is low, has its weight over flat, spread feet, and cannot come to rest on its face."""
     own, share, scale = (
-        range(mover.first_leg, mover.first_leg + mover.leg_count),
-        1 / mover.leg_count,
-        mover.stand_height,
+        range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count),
+        1 / mover.build.leg_count,
+        mover.build.stand_height,
     )
     feet = _feet(body, mover, legs, links)
     pitch, reach = math.atan2(feet[1], -feet[2]) + slope, math.hypot(feet[1], feet[2])
     down, ahead = (0.0, math.sin(pitch), -math.cos(pitch)), (0.0, math.cos(pitch), math.sin(pitch))
     height = _depth(body, down)
-    cost = 0.5 * height / scale + 0.3 * (pitch - math.atan2(-mover.stance_up[1], mover.stance_up[2])) ** 2
+    cost = 0.5 * height / scale + 0.3 * (pitch - math.atan2(-mover.build.stance_up[1], mover.build.stance_up[2])) ** 2
     for row in own:
         leg, neutral, sole = legs[row], steps[row].neutral, _sole(body, mover, legs[row], links)
         cost += 6 * share * math.fabs(height - dot(sole, down)) / scale  # Each foot should be on the ground.
         cost += 4 * share * ((leg.side * sole[0] - math.fabs(neutral[0])) / scale - CROUCH_WIDTH) ** 2
-        if mover.leg_count > 2:
+        if mover.build.leg_count > 2:
             cost += 2 * share * ((dot(minus(sole, feet), ahead) - neutral[1]) / scale) ** 2
         elif leg.ankle_axes:
             cost += 2 * share * (1 + dot(direction_of(body, mover, leg.foot_link, UP), down))
         hip = point_of(body, mover, links, steps[row].girdle, of(leg.hip))
         cost += (
-            4 * share * max(dot(hip, ahead) - neutral[1], 0.0) / scale * (mover.leg_count == 2)
+            4 * share * max(dot(hip, ahead) - neutral[1], 0.0) / scale * (mover.build.leg_count == 2)
         )  # It must not lean back.
     before = 0.0
     for tipped in PITCHES:
         after = _depth(body, (0.0, math.sin(pitch + tipped), -math.cos(pitch + tipped))) + reach * slope * tipped
-        cost += (6 if mover.leg_count == 2 else 2) * max((height - after) / scale + 0.04 * (tipped - before), 0.0)
+        cost += (6 if mover.build.leg_count == 2 else 2) * max((height - after) / scale + 0.04 * (tipped - before), 0.0)
         height, before = after, tipped
     return float(cost)
 
 
 @kernel
-def _feet(body: Imagined, mover: Row, legs: Table, links: Table) -> Vec:
+def _feet(body: Imagined, mover: Mover, legs: Table, links: Table) -> Vec:
     middle = ZERO
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
-        middle = plus(middle, _sole(body, mover, legs[row], links), 1 / mover.leg_count)
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
+        middle = plus(middle, _sole(body, mover, legs[row], links), 1 / mover.build.leg_count)
     return middle
 
 
 @kernel
-def _sole(body: Imagined, mover: Row, leg: Row, links: Table) -> Vec:
+def _sole(body: Imagined, mover: Mover, leg: Row, links: Table) -> Vec:
     return point_of(body, mover, links, leg.foot_link if leg.ankle_axes else leg.tip_link, of(leg.support))
 
 

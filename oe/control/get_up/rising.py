@@ -3,14 +3,14 @@
 import math
 
 from oe.control.components import GATHERING
-from oe.control.medium import ground_height
+from oe.control.medium import HeightGrid, ground_height
+from oe.control.mover import Mover
 from oe.control.walk.reach import brace, move_tip, turn_foot
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import (
     UP,
     ZERO,
-    Row,
     Vec,
     carried,
     clamp,
@@ -36,70 +36,75 @@ STALLED = 3.5  # A push that has taken this many sqrt(h / g) will get it no high
 
 
 @kernel
-def is_crouched(mover: Row, legs: Table, links: Table, heights: Array, cell: float, tempo: float) -> bool:
+def is_crouched(mover: Mover, legs: Table, links: Table, ground: HeightGrid, tempo: float) -> bool:
     """Whether its weight is over its feet, and they are on the ground. It grows less fussy as time passes."""
-    feet, highest, h = ZERO, 0.0, mover.hip_height
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+    feet, highest, h = ZERO, 0.0, mover.build.hip_height
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         leg = legs[row]
         x, y, z = carried(links[leg.foot_link if leg.ankle_axes else leg.tip_link], of(leg.support))
-        feet, highest = plus(feet, (x, y, z), 1 / mover.leg_count), max(highest, z - ground_height(heights, cell, x, y))
-    forwards = on_heading(mover.heading, 0.0, 1.0)
-    ahead, speed = dot(minus(of(mover.centre), feet), forwards), dot(of(mover.velocity), forwards)
+        feet, highest = plus(feet, (x, y, z), 1 / mover.build.leg_count), max(highest, z - ground_height(ground, x, y))
+    forwards = on_heading(mover.now.heading, 0.0, 1.0)
+    ahead, speed = dot(minus(of(mover.now.centre), feet), forwards), dot(of(mover.now.velocity), forwards)
     ahead = max(math.fabs(ahead) / 1.5, math.fabs(ahead + 0.7 * speed / tempo))
-    leeway = max(mover.margin[1], 0.05 * h) * (1.2 + 0.1 * mover.stage_time)
-    return bool(mover.stage_time > 1 and highest < 0.08 * h * (1 + 0.3 * mover.stage_time) and ahead < leeway)
-
-
-@kernel
-def stray_of(mover: Row, legs: Table, steps: Table, links: Table) -> Vec:
-    """From its centre of mass to where that would be over its feet."""
-    stray = ZERO
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
-        station = on_heading(mover.heading, steps[row].neutral[0], steps[row].neutral[1])
-        tip = carried(links[legs[row].tip_link], of(legs[row].tip))
-        stray = plus(stray, minus(minus(tip, of(mover.centre)), station), 1 / mover.leg_count)
-    return stray
-
-
-@kernel
-def is_toppling(mover: Row, stray: Vec) -> bool:
+    leeway = max(mover.build.margin[1], 0.05 * h) * (1.2 + 0.1 * mover.get_up.stage_time)
     return bool(
-        mover.leg_count == 2 and math.hypot(stray[0], stray[1]) > mover.margin[1] + TOPPLING * mover.stand_height
+        mover.get_up.stage_time > 1 and highest < 0.08 * h * (1 + 0.3 * mover.get_up.stage_time) and ahead < leeway
     )
 
 
 @kernel
-def can_walk_on(mover: Row, normal: Vec, stray: Vec) -> bool:
-    least_upright, least_height = STEPS_FROM if is_toppling(mover, stray) or mover.stage_time > STALLED else STOOD
-    upright = dot(of(mover.up), _upright(mover, normal))
-    return bool(upright > least_upright and mover.height > least_height * mover.stand_height)
+def stray_of(mover: Mover, legs: Table, steps: Table, links: Table) -> Vec:
+    """From its centre of mass to where that would be over its feet."""
+    stray = ZERO
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
+        station = on_heading(mover.now.heading, steps[row].neutral[0], steps[row].neutral[1])
+        tip = carried(links[legs[row].tip_link], of(legs[row].tip))
+        stray = plus(stray, minus(minus(tip, of(mover.now.centre)), station), 1 / mover.build.leg_count)
+    return stray
 
 
 @kernel
-def _upright(mover: Row, normal: Vec) -> Vec:
-    return UP if mover.leg_count == 2 else unit(plus(UP, normal, 1.0))
+def is_toppling(mover: Mover, stray: Vec) -> bool:
+    return bool(
+        mover.build.leg_count == 2
+        and math.hypot(stray[0], stray[1]) > mover.build.margin[1] + TOPPLING * mover.build.stand_height
+    )
 
 
 @kernel
-def _climb(mover: Row, spin: Vec, legs: Table, steps: Table, links: Table) -> float:
+def can_walk_on(mover: Mover, normal: Vec, stray: Vec) -> bool:
+    least_upright, least_height = (
+        STEPS_FROM if is_toppling(mover, stray) or mover.get_up.stage_time > STALLED else STOOD
+    )
+    upright = dot(of(mover.now.up), _upright(mover, normal))
+    return bool(upright > least_upright and mover.now.height > least_height * mover.build.stand_height)
+
+
+@kernel
+def _upright(mover: Mover, normal: Vec) -> Vec:
+    return UP if mover.build.leg_count == 2 else unit(plus(UP, normal, 1.0))
+
+
+@kernel
+def _climb(mover: Mover, spin: Vec, legs: Table, steps: Table, links: Table) -> float:
     """How fast its centre of mass should rise, in metres for each sqrt(h / g)."""
-    climb = min(CLIMBING_RATE * mover.hip_height, 2 * (0.97 * mover.stand_height - mover.height))
+    climb = min(CLIMBING_RATE * mover.build.hip_height, 2 * (0.97 * mover.build.stand_height - mover.now.height))
     hips = ZERO
-    if mover.leg_count == 2:  # Its knees stay bent, to keep its balance, and its trunk turns up about its hips.
-        for row in range(mover.first_leg, mover.first_leg + 2):
+    if mover.build.leg_count == 2:  # Its knees stay bent, to keep its balance, and its trunk turns up about its hips.
+        for row in range(mover.build.first_leg, mover.build.first_leg + 2):
             leg, step = legs[row], steps[row]
             hip, tip = carried(links[step.girdle], of(leg.hip)), carried(links[leg.tip_link], of(leg.tip))
-            longest = min(0.96 * leg.reach, mover.stand_height + step.hip_offset[2])
+            longest = min(0.96 * leg.reach, mover.build.stand_height + step.hip_offset[2])
             climb, hips = (
                 min(climb, 2 * (longest - norm(minus(hip, tip)))),
-                plus(hips, minus(hip, of(mover.centre)), 0.5),
+                plus(hips, minus(hip, of(mover.now.centre)), 0.5),
             )
-    return float(max(climb, -0.1 * mover.hip_height) + cross(hips, spin)[2])
+    return float(max(climb, -0.1 * mover.build.hip_height) + cross(hips, spin)[2])
 
 
 @kernel
 def push_up(
-    mover: Row,
+    mover: Mover,
     normal: Vec,
     stray: Vec,
     legs: Table,
@@ -107,26 +112,29 @@ def push_up(
     links: Table,
     axes: Table,
     habits: Table,
-    heights: Array,
-    cell: float,
+    ground: HeightGrid,
     tempo: float,
     dt: float,
 ) -> None:
     """While it is gathering, bring each foot to its place. After that, push the body up, level and over them."""
-    h, biped, error = mover.hip_height, mover.leg_count == 2, cross(of(mover.up), _upright(mover, normal))
+    h, biped, error = (
+        mover.build.hip_height,
+        mover.build.leg_count == 2,
+        cross(of(mover.now.up), _upright(mover, normal)),
+    )
     spin = scaled(error, min(2.0, (BIPED_LEVELLING_RATE if biped else LEVELLING_RATE) / (norm(error) + 1e-9)))
     climb, splay = (
         _climb(mover, spin, legs, steps, links),
-        WIDE_STANCE * h * max(2 - mover.height / mover.stand_height, 1.0),
+        WIDE_STANCE * h * max(2 - mover.now.height / mover.build.stand_height, 1.0),
     )
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         leg, neutral = legs[row], steps[row].neutral
         tip = carried(links[leg.tip_link], of(leg.tip))
-        offset = minus(tip, of(mover.centre))
-        clearance = tip[2] - leg.sole - ground_height(heights, cell, tip[0], tip[1])
-        x, y, _ = minus(on_heading(mover.heading, neutral[0] + leg.side * splay, neutral[1]), offset)
-        if mover.stage == GATHERING:
-            low = -leg.side * dot(of(mover.right), normal)  # The feet on its lower side prop it.
+        offset = minus(tip, of(mover.now.centre))
+        clearance = tip[2] - leg.sole - ground_height(ground, tip[0], tip[1])
+        x, y, _ = minus(on_heading(mover.now.heading, neutral[0] + leg.side * splay, neutral[1]), offset)
+        if mover.get_up.stage == GATHERING:
+            low = -leg.side * dot(of(mover.now.right), normal)  # The feet on its lower side prop it.
             velocity = scaled((x, y, min(0.3 * math.hypot(x, y), 0.08 * h) - clearance - low * h), REACH_GAIN)
         else:
             loose = 0.0 if biped else clamp(10 * clearance / h, 0.0, 1.0)  # A foot in the air can still be moved.
@@ -136,5 +144,5 @@ def push_up(
         if leg.ankle_axes:
             flattening = scaled(cross(turned(links[leg.foot_link], UP), normal), REACH_GAIN)
             turn_foot(leg, axes, habits, minus(scaled(minus(flattening, spin), tempo), shin_spin), tempo, dt)
-        brace(leg, axes, habits, mover.stage != GATHERING, tempo, dt)
+        brace(leg, axes, habits, mover.get_up.stage != GATHERING, tempo, dt)
         steps[row].swinging, steps[row].perch = False, 0.0

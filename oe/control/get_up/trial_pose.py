@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.control.mover import Mover
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
-from oe.core.vectors import ZERO, Row, Vec, column, cross, dot, minus, of, plus, scaled, store
+from oe.core.vectors import ZERO, Vec, column, cross, dot, minus, of, plus, scaled, store
 
 Quaternion = tuple[float, Vec]
 
@@ -21,36 +22,36 @@ class Imagined(NamedTuple):
 
 
 @kernel
-def blank(mover: Row) -> Imagined:
-    links = mover.link_count
-    return Imagined(np.empty((links, 4)), np.empty((links, 3)), np.empty((2 * mover.collider_count, 4)))
+def blank(mover: Mover) -> Imagined:
+    links = mover.build.link_count
+    return Imagined(np.empty((links, 4)), np.empty((links, 3)), np.empty((2 * mover.build.collider_count, 4)))
 
 
 @kernel
-def imagine(body: Imagined, angles: Array, mover: Row, links: Table, axes: Table, colliders: Table) -> None:
+def imagine(body: Imagined, angles: Array, mover: Mover, links: Table, axes: Table, colliders: Table) -> None:
     """Forward kinematics, with the trunk held still."""
     k, centre = 0, ZERO
-    for own in range(mover.link_count):
-        row, turn = mover.first_link + own, (1.0, ZERO)
+    for own in range(mover.build.link_count):
+        row, turn = mover.build.first_link + own, (1.0, ZERO)
         link, place = links[row], ZERO
         if own:
-            parent = link.parent - mover.first_link
+            parent = link.parent - mover.build.first_link
             turn = _turn_of(body, parent)
             arm = minus(of(link.pivot), of(links[link.parent].centre))
             place = plus(of(body.places[parent]), _rotated(turn, arm), 1.0)
-            while k < mover.axis_count and axes[mover.first_axis + k].link == row:
-                about = column(link.frame, axes[mover.first_axis + k].number)
+            while k < mover.build.axis_count and axes[mover.build.first_axis + k].link == row:
+                about = column(link.frame, axes[mover.build.first_axis + k].number)
                 turn = _product(turn, (math.cos(angles[k] / 2), scaled(about, math.sin(angles[k] / 2))))
                 k += 1
             place = plus(place, _rotated(turn, minus(of(link.centre), of(link.pivot))), 1.0)
         _store(body, own, turn, place)
-        centre = plus(centre, place, link.mass / mover.mass)
-    real, vector = _turn_of(body, mover.trunk - mover.first_link)
+        centre = plus(centre, place, link.mass / mover.build.mass)
+    real, vector = _turn_of(body, mover.build.trunk - mover.build.first_link)
     back = (real, scaled(vector, -1.0))
-    for own in range(mover.link_count):
+    for own in range(mover.build.link_count):
         _store(body, own, _product(back, _turn_of(body, own)), _rotated(back, minus(of(body.places[own]), centre)))
-    for k in range(2 * mover.collider_count):
-        collider = colliders[mover.first_collider + k // 2]
+    for k in range(2 * mover.build.collider_count):
+        collider = colliders[mover.build.first_collider + k // 2]
         firm = links[collider.link].stiffness >= 0  # What is floppy can hold nothing up.
         x, y, z = point_of(body, mover, links, collider.link, of(collider.ends[k % 2])) if firm else ZERO
         body.spheres[k, 0], body.spheres[k, 1], body.spheres[k, 2] = x, y, z
@@ -58,16 +59,16 @@ def imagine(body: Imagined, angles: Array, mover: Row, links: Table, axes: Table
 
 
 @kernel
-def direction_of(body: Imagined, mover: Row, link: int, direction: Vec) -> Vec:
+def direction_of(body: Imagined, mover: Mover, link: int, direction: Vec) -> Vec:
     """Where a direction of the rest pose would point."""
-    return _rotated(_turn_of(body, link - mover.first_link), direction)
+    return _rotated(_turn_of(body, link - mover.build.first_link), direction)
 
 
 @kernel
-def point_of(body: Imagined, mover: Row, links: Table, link: int, point: Vec) -> Vec:
+def point_of(body: Imagined, mover: Mover, links: Table, link: int, point: Vec) -> Vec:
     """Where a point of the rest pose would be."""
     arm = direction_of(body, mover, link, minus(point, of(links[link].centre)))
-    return plus(of(body.places[link - mover.first_link]), arm, 1.0)
+    return plus(of(body.places[link - mover.build.first_link]), arm, 1.0)
 
 
 @kernel

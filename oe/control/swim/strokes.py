@@ -11,7 +11,8 @@ from oe.body.components import AXES, BODIES, BONES, BULK, CONES, LEGS, LINKS, MA
 from oe.body.growth.legs import lies_on_belly, palms_of
 from oe.body.reduction import spine_count
 from oe.body.rig import axes_between, carried_links
-from oe.control.components import HABITS, MOVERS, OARS, TAIL
+from oe.control.components import HABITS, OARS, TAIL
+from oe.control.mover import BUILDS, Movers, mover_of
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
@@ -38,28 +39,28 @@ SHORTEST_OAR = 0.4  # of the longest
 
 
 def add_strokes(world: World) -> None:
-    mover, links, axes, habits = world[MOVERS][0], world[LINKS], world[AXES], world[HABITS]
+    mover, links, axes, habits = mover_of(world), world[LINKS], world[AXES], world[HABITS]
     habits["straight"] = habits["rest"]
     air = ((MUSCLE - world[CONES]["density"][0]) / MUSCLE) * world[BONES]["volume"][: spine_count(world)].sum()
-    mover["breath"] = np.clip(air / mover["volume"], 0, DEEPEST_BREATH)
+    mover.build["buoyancy_range"] = np.clip(air / mover.build["volume"], 0, DEEPEST_BREATH)
     trailing = _add_oars(world)
     oars, spine = world[OARS], _spine_links(world)
-    mover["stroke_rate"] = 1 / (TWITCH + TWITCH_A_METRE * mover["length"])
-    mover["crawl_rate"] = CRAWL_RATE * math.sqrt(EARTH_GRAVITY / mover["size"])
+    mover.build["stroke_rate"] = 1 / (TWITCH + TWITCH_A_METRE * mover.build["length"])
+    mover.build["crawl_rate"] = CRAWL_RATE * math.sqrt(EARTH_GRAVITY / mover.build["size"])
     if len(oars):
         rowing = ROWING_RATE * math.sqrt(EARTH_GRAVITY / oars["reach"].mean())
-        mover["stroke_rate"], mover["crawl_rate"] = min(mover["stroke_rate"], rowing), 0.8 * rowing
+        mover.build["stroke_rate"], mover.build["crawl_rate"] = min(mover.build["stroke_rate"], rowing), 0.8 * rowing
 
     girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < spine_count(world)].max()
     slenderness = world[BONES]["length"][: spine_count(world)].sum() / girth
     rowed = _stroke_fins(world, slenderness)
-    slithers = not (mover["leg_count"] or len(oars))
+    slithers = not (mover.build["leg_count"] or len(oars))
     turns = _straighten(world, spine) if slithers else {}
-    if mover["leg_count"] or slithers:
+    if mover.build["leg_count"] or slithers:
         _wave_spine(world, spine, turns, slenderness, 0.0 if rowed else 1.0)
     for rows in trailing:
         _wave_tentacle(world, rows)
-    if not mover["leg_count"]:
+    if not mover.build["leg_count"]:
         for oar in oars:
             _arch(world, oar)
     if not lies_on_belly(world):  # It would skate on its stiff legs.
@@ -67,7 +68,7 @@ def add_strokes(world: World) -> None:
     elif slithers:
         links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
         links["glide"] = BELLY_GLIDE / BELLY_GRIP
-    _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover["leg_count"]))
+    _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover.build["leg_count"]))
 
 
 def _spine_links(world: World) -> Array:
@@ -82,7 +83,7 @@ def _turns_about(world: World, axis: Table) -> Array:
 
 def _add_oars(world: World) -> list[list[int]]:
     """Every long, free limb or tentacle rows. Those that trail behind cannot, so their axes are returned."""
-    bones, links, mover = world[BONES], world[LINKS], world[MOVERS][0]
+    bones, links, mover = world[BONES], world[LINKS], mover_of(world)
     limbs = np.isin(links["role"], (Role.LIMB.value, Role.TENTACLE.value)) & (palms_of(bones)[links["bone"]] == NO_ROW)
     limbs[0] = False
     limbs &= ~carried_links(world)[:, links["parent"][links["role"] == Role.WING.value]].any(1)
@@ -104,7 +105,7 @@ def _add_oars(world: World) -> list[list[int]]:
             and corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach
         ):
             trailing.append(rows)
-        elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover["size"]):
+        elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover.build["size"]):
             padded = rows + [NO_ROW] * (MAX_LEG_AXES - len(rows))
             ends = {"base": base, "root": corners[0], "tip_link": last, "tip": tip}
             found.append({**ends, "reach": reach, "axes": padded, "limb_axes": len(rows)})
@@ -113,7 +114,7 @@ def _add_oars(world: World) -> list[list[int]]:
     found.sort(key=lambda oar: math.atan2(*(oar["tip"] - world[BODIES]["centre"][0])[:2]))
     columns = {key: [oar[key] for oar in found] for key in (found[0] if found else ())}
     world.add(OARS, 0, len(found), **columns, lag=np.arange(len(found)) % 2 / 2)
-    mover["oar_count"] = len(found)
+    mover.build["oar_count"] = len(found)
     return trailing
 
 
@@ -121,9 +122,9 @@ def _arch(world: World, oar: Table) -> None:
     """To haul, a tentacle arches, so that only its end touches the ground."""
     links, axes, habits, rows = world[LINKS], world[AXES], world[HABITS], oar["axes"][: oar["limb_axes"]]
     chain, out = np.unique(axes["link"][rows]), unit((oar["tip"] - oar["root"]) * (1, 1, 0))
-    floor = world[BODIES]["centre"][0, 2] - world[MOVERS]["stand_height"][0]
+    floor = world[BODIES]["centre"][0, 2] - world[BUILDS]["stand_height"][0]
     oar["grip"] = (oar["root"] + out * GRIP_REACH * oar["reach"]) * (1, 1, 0) + vec(0, 0, floor + 0.2 * oar["reach"])
-    share = world[MOVERS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
+    share = world[BUILDS]["mass"][0] * EARTH_GRAVITY * oar["reach"] / len(world[OARS])
     axes["need"][rows] = np.maximum(axes["need"][rows], HAULING_STRENGTH * share * _firmness(links)[axes["link"][rows]])
     chords = np.diff(np.vstack([links["pivot"][chain], oar["tip"]]), axis=0)
     turns = np.diff(np.linspace(*ARCH, len(chain)) - np.arctan2(chords[:, 2], chords @ out), prepend=0)
@@ -135,7 +136,7 @@ def _arch(world: World, oar: Table) -> None:
 def _stroke_fins(world: World, slenderness: float) -> bool:
     """Every free fin steers. Returns whether the side fins also drive it, for want of a better tail."""
     links, axes, habits, surfaces = world[LINKS], world[AXES], world[HABITS], world[SURFACES]
-    centre, mover = world[BODIES]["centre"][0], world[MOVERS][0]
+    centre, mover = world[BODIES]["centre"][0], mover_of(world)
     fins = surfaces[world[BONES]["role"][surfaces["bone"]] == Role.FIN.value]
     trails = world[BONES]["frame"][fins["bone"], 1, 1] < -0.7
     free = links["bone"][fins["link"]] == fins["bone"]
@@ -150,7 +151,7 @@ def _stroke_fins(world: World, slenderness: float) -> bool:
         if abs(tilts) > 0.5:
             leverage = cross(middle - centre, normal) * tilts
             habit["rudder"] = FIN_TILT * np.clip(
-                leverage / (0.2 * mover["length"], length(leverage), 0.2 * mover["length"]), -1, 1
+                leverage / (0.2 * mover.build["length"], length(leverage), 0.2 * mover.build["length"]), -1, 1
             )
         if rowed and span[1] > -0.7:
             upwards = np.sign(normal @ (1e-3, 0, 1))
@@ -172,8 +173,9 @@ def _beats_upwards(world: World) -> bool:
 
 def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness: float, swing: float) -> None:
     """Each joint takes the difference between the slopes that a travelling wave gives the links on either side."""
-    bones, links, axes, habits, mover = (world[table] for table in (BONES, LINKS, AXES, HABITS, MOVERS))
-    central = (np.abs(links["centre"][:, 0]) < 1e-3 * mover["size"]) & np.isin(links["parent"], spine)
+    bones, links, axes, habits = (world[table] for table in (BONES, LINKS, AXES, HABITS))
+    mover = Movers.from_world(world)
+    central = (np.abs(links["centre"][:, 0]) < 1e-3 * mover.build["size"]) & np.isin(links["parent"], spine)
     trails = (links["role"] == Role.FIN.value) & (links["frame"][:, 1, 1] < -0.7)
     waved = central & (trails | np.isin(links["role"], (Role.SPINE.value, Role.HEAD.value)))
     first = bones[links["bone"]]
@@ -182,7 +184,7 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
         along[link] = (bones["along"] + bones["length"] / 2)[: spine_count(world)][
             bones["link"][: spine_count(world)] == link
         ].mean()
-    total = max(float(mover["length"][0]), float(bones["length"][: spine_count(world)].sum()))
+    total = max(float(mover.build["length"][0]), float(bones["length"][: spine_count(world)].sum()))
     back = np.clip(1 - (along - along[waved].min(initial=along[0])) / total - 0.05, 0, 1)  # from the nose
     eel = min(max(slenderness / SLENDER - 0.6, 0), 1)
     number = 2 * math.pi / (WAVELENGTH - EEL_SHORTENING * eel)
@@ -194,16 +196,16 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
         * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back)
         * np.minimum(0.25 + 5 * back, 1)
     )
-    upwards = mover["beats_upwards"] = _beats_upwards(world)
+    upwards = mover.build["beats_upwards"] = _beats_upwards(world)
     for axis, habit in zip(axes, habits, strict=True):
         link, parent = axis["link"], links["parent"][axis["link"]]
-        if not waved[link] or (mover["leg_count"] and habit["stretch"] != TAIL and not trails[link]):
+        if not waved[link] or (mover.build["leg_count"] and habit["stretch"] != TAIL and not trails[link]):
             continue
         about = about_x(turns.get(int(link), 0.0)) @ _turns_about(world, axis)
         sideways = about[2]
         share = about[0] if upwards else sideways
         habit["stroke"] = _swing(share * (swims[link] - swims[parent]))
-        habit["slither"] = _swing(sideways * (crawls[link] - crawls[parent]) * (not mover["leg_count"]))
+        habit["slither"] = _swing(sideways * (crawls[link] - crawls[parent]) * (not mover.build["leg_count"]))
         habit["rudder"] = BEND * (back[parent] - back[link]) * vec(about[0], 0, sideways)
         habit["drapes"] = about[0] * np.sign(back[parent] - back[link])
 
@@ -259,10 +261,11 @@ def _firmness(links: Table) -> Array:
 
 def _strengthen(world: World, chosen: Array) -> None:
     """A swimmer's muscles must push its fins and flanks through water at speed, which takes more than its weight."""
-    links, axes, mover, bulk, surfaces = (world[table] for table in (LINKS, AXES, MOVERS, BULK, SURFACES))
+    links, axes, bulk, surfaces = (world[table] for table in (LINKS, AXES, BULK, SURFACES))
+    mover = Movers.from_world(world)
     areas = np.bincount(bulk["link"], 0.3 * bulk["areas"][:, ::2].max(1), len(links))
     areas += np.bincount(surfaces["link"], surfaces["area"], len(links))
     arms = np.linalg.norm(links["centre"] - links["pivot"][:, None], axis=2)
-    pressure = WATER_DENSITY / 2 * (1.5 * mover["stroke_rate"] * mover["length"]) ** 2
+    pressure = WATER_DENSITY / 2 * (1.5 * mover.build["stroke_rate"] * mover.build["length"]) ** 2
     needed = pressure * ((carried_links(world) * arms) @ areas) * _firmness(links)
     axes["need"][chosen] = np.maximum(axes["need"], needed[axes["link"]])[chosen]

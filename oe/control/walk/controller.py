@@ -7,7 +7,9 @@ body. All that comes out is a speed for each motor.
 import math
 
 from oe.control.components import BACK, TAIL, WALKING
-from oe.control.medium import footing, ground_height, ground_slope
+from oe.control.medium import HeightGrid, ground_height, ground_slope, ground_under
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.control.walk.falling import notice_fall
 from oe.control.walk.footsteps import feel_foot, headroom, move_foot, plan_step
 from oe.control.walk.intent import STEEPEST_CLIMB, Intent, intend
@@ -43,7 +45,7 @@ DEEPEST_DIP = 0.25  # How far it will sink so that a foot can reach the ground, 
 @system
 def walk(
     obstacles: Table,
-    movers: Table,
+    movers: Movers,
     legs: Table,
     steps: Table,
     links: Table,
@@ -53,49 +55,53 @@ def walk(
     layers: Array,
     dt: float,
 ) -> None:
-    cell, gravity = mediums[0].cell, mediums[0].felt_gravity
-    for mover in movers:
-        mover.planted, mover.exertion = 0, 0.0
-        if mover.mode == WALKING and not (mover.fallen or mover.limp):
+    gravity = mediums[0].felt_gravity
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        mover.walk.planted, mover.energy.exertion = 0, 0.0
+        if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)
-        own = range(mover.first_leg, mover.first_leg + mover.leg_count)
-        if mover.fallen or mover.mode != WALKING or not mover.leg_count:
+        own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
+        if mover.status.fallen or mover.status.mode != WALKING or not mover.build.leg_count:
             continue
-        heights = footing(layers, cell, of(mover.centre))
+        ground = ground_under(layers, mover)
         for row in own:
-            feel_foot(mover, legs[row], steps[row], links, obstacles, heights, cell)
+            feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
         _follow_the_back(mover, steps, links, axes, habits)
-        too_low, slope = _feel_ground(mover, steps, heights, cell)
-        was_stepping = mover.stepping
-        stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.hip_height), dt)
-        intent = intend(mover, stray, slope, _cliff_ahead(mover, slope, heights, cell), gravity, dt)
-        if not (mover.leap or mover.pace or mover.wet):
-            mover.exertion = max(gravity / EARTH_GRAVITY, 1.0)
-        if mover.leg_count == 2 and mover.stepping and not was_stepping:
+        too_low, slope = _feel_ground(mover, steps, ground)
+        was_stepping = mover.status.stepping
+        stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.build.hip_height), dt)
+        intent = intend(mover, stray, slope, _cliff_ahead(mover, slope, ground), gravity, dt)
+        if not (mover.walk.jump_time or mover.walk.effort or mover.now.wet):
+            mover.energy.exertion = max(gravity / EARTH_GRAVITY, 1.0)
+        if mover.build.leg_count == 2 and mover.status.stepping and not was_stepping:
             _lead_with_free_foot(mover, steps, intent)
-        mover.phase += intent.cadence * dt
+        mover.status.phase += intent.cadence * dt
 
-        share = CROUCHED if mover.leap else intent.gait.height if mover.stepping else 1.0
-        too_low += mover.lifting[BACK - TAIL] * mover.hip_height - (1 - share) * mover.stand_height
-        deepest = too_low - DEEPEST_DIP * mover.hip_height
+        share = CROUCHED if mover.walk.jump_time else intent.gait.height if mover.status.stepping else 1.0
+        too_low += mover.walk.lifting[BACK - TAIL] * mover.build.hip_height - (1 - share) * mover.build.stand_height
+        deepest = too_low - DEEPEST_DIP * mover.build.hip_height
         for row in own:  # The body vaults over straight legs, and dips as they spread.
-            plan_step(mover, steps[row], intent, obstacles, heights, cell, dt)
+            plan_step(mover, steps[row], intent, obstacles, ground, dt)
             too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
-        if not mover.stepping:  # Or it would hop as it straightened.
-            too_low = min(too_low, GENTLEST_RISE * mover.hip_height)
+        if not mover.status.stepping:  # Or it would hop as it straightened.
+            too_low = min(too_low, GENTLEST_RISE * mover.build.hip_height)
         for row in own:
             move_foot(mover, legs[row], steps[row], intent, max(too_low, deepest), links, axes, habits, dt)
-            if not (mover.stepping or mover.leap or mover.limp or steps[row].swinging) and row - own.start < 63:
-                mover.planted |= int(steps[row].clearance < TOUCHING * mover.hip_height) << (row - own.start)
+            if (
+                not (mover.status.stepping or mover.walk.jump_time or mover.controls.limp or steps[row].swinging)
+                and row - own.start < 63
+            ):
+                mover.walk.planted |= int(steps[row].clearance < TOUCHING * mover.build.hip_height) << (row - own.start)
 
 
 @kernel
-def _follow_the_back(mover: Row, steps: Table, links: Table, axes: Table, habits: Table) -> None:
+def _follow_the_back(mover: Mover, steps: Table, links: Table, axes: Table, habits: Table) -> None:
     """As the back bends, each foot's place moves with its hip, and each leg must make up for that hip's motion."""
-    own, share = range(mover.first_leg, mover.first_leg + mover.leg_count), 1 / mover.leg_count
+    own, share = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count), 1 / mover.build.leg_count
     for row in own:
         store(steps[row].carried, ZERO)
-    for k in range(mover.first_axis, mover.first_axis + mover.axis_count):
+    for k in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         if habits[k].stretch == BACK:
             axis, ahead = axes[k], 0.0
             for row in own:
@@ -104,10 +110,10 @@ def _follow_the_back(mover: Row, steps: Table, links: Table, axes: Table, habits
                 step = steps[row]
                 lever = cross(of(axis.direction), minus(of(step.tip), of(axis.pivot)))
                 add_to(step.carried, lever, axis.command * ((step.girdle >= axis.link) - ahead))
-    middle, drift, yaw = ZERO, ZERO, mover.heading + mover.sidling
+    middle, drift, yaw = ZERO, ZERO, mover.now.heading + mover.walk.sidling
     for row in own:
         step = steps[row]
-        x, y, _ = minus(carried(links[step.girdle], of(step.mark)), of(mover.centre))
+        x, y, _ = minus(carried(links[step.girdle], of(step.mark)), of(mover.now.centre))
         step.station[0], step.station[1], _ = on_heading(-yaw, x, y)
         middle = plus(middle, (step.station[0] - step.neutral[0], step.station[1] - step.neutral[1], 0.0), share)
         drift = plus(drift, of(step.carried), share)
@@ -118,94 +124,103 @@ def _follow_the_back(mover: Row, steps: Table, links: Table, axes: Table, habits
 
 
 @kernel
-def _feel_ground(mover: Row, steps: Table, heights: Array, cell: float) -> tuple[float, Vec]:
+def _feel_ground(mover: Mover, steps: Table, ground: HeightGrid) -> tuple[float, Vec]:
     """How far its hips are below their standing height, and the slope of the ground at its feet."""
-    yaw, centre = mover.heading + mover.sidling, of(mover.centre)
-    too_low, perch, share = 0.0, 0.0, 1 / mover.leg_count
-    rock_slope, spread = 0.0, (0.3 * mover.hip_height) ** 2
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+    yaw, centre = mover.now.heading + mover.walk.sidling, of(mover.now.centre)
+    too_low, perch, share = 0.0, 0.0, 1 / mover.build.leg_count
+    rock_slope, spread = 0.0, (0.3 * mover.build.hip_height) ** 2
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         step = steps[row]
         offset = on_heading(yaw, step.station[0], step.station[1])
-        floor = ground_height(heights, cell, centre[0] + offset[0], centre[1] + offset[1]) + step.perch
-        too_low += share * (floor + mover.stand_height + step.hip_offset[2] - step.hip[2])
+        floor = ground_height(ground, centre[0] + offset[0], centre[1] + offset[1]) + step.perch
+        too_low += share * (floor + mover.build.stand_height + step.hip_offset[2] - step.hip[2])
         perch += share * step.perch
-    for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         rock_slope += (steps[row].perch - perch) * steps[row].neutral[1]
         spread += steps[row].neutral[1] ** 2
-    slope = on_heading(yaw, 0.0, rock_slope / spread * (mover.leg_count > 2))
+    slope = on_heading(yaw, 0.0, rock_slope / spread * (mover.build.leg_count > 2))
     for k in range(2):
-        span, way = max(mover.spread[k], mover.leg_length) / 2, on_heading(yaw, 1.0 - k, float(k))
+        span, way = max(mover.build.spread[k], mover.build.leg_length) / 2, on_heading(yaw, 1.0 - k, float(k))
         (x, y, _), (u, v, _) = plus(centre, way, span), plus(centre, way, -span)
-        slope = plus(slope, way, (ground_height(heights, cell, x, y) - ground_height(heights, cell, u, v)) / (2 * span))
-    mover.perch = perch
+        slope = plus(slope, way, (ground_height(ground, x, y) - ground_height(ground, u, v)) / (2 * span))
+    mover.walk.rock_height = perch
     return too_low, slope
 
 
 @kernel
-def _cliff_ahead(mover: Row, slope: Vec, heights: Array, cell: float) -> Vec:
+def _cliff_ahead(mover: Mover, slope: Vec, ground: HeightGrid) -> Vec:
     """The steepest ground under its nose, or to either side of where its feet are going.
 
     It points into that ground, whether up a bank or down a drop, and its length is the rise over the run.
     """
-    way, span = unit(on_heading(mover.facing, mover.wanted[0], mover.wanted[1])), mover.leg_length / 2
-    feet, side = plus(of(mover.centre), way, mover.footprint + span), (way[1], -way[0], 0.0)
-    here, steepest = ground_height(heights, cell, mover.centre[0], mover.centre[1]), ZERO
+    way, span = (
+        unit(on_heading(mover.walk.target_heading, mover.walk.target_velocity[0], mover.walk.target_velocity[1])),
+        mover.build.leg_length / 2,
+    )
+    feet, side = plus(of(mover.now.centre), way, mover.build.footprint + span), (way[1], -way[0], 0.0)
+    here, steepest = ground_height(ground, mover.now.centre[0], mover.now.centre[1]), ZERO
     for aside in (-1.0, 0.0, 1.0):
-        at = plus(feet, side, aside * (mover.spread[0] / 2 + 2 * span))
-        at = at if aside else plus(feet, way, max(0.4 * mover.length - mover.footprint, span))
-        cliff = ground_slope(heights, cell, at, span)
-        if ground_height(heights, cell, at[0], at[1]) < here:  # Once it is on a steep slope, down is the way off.
+        at = plus(feet, side, aside * (mover.build.spread[0] / 2 + 2 * span))
+        at = at if aside else plus(feet, way, max(0.4 * mover.build.length - mover.build.footprint, span))
+        cliff = ground_slope(ground, at, span)
+        if ground_height(ground, at[0], at[1]) < here:  # Once it is on a steep slope, down is the way off.
             cliff = scaled(cliff, -1.0 if norm(slope) < STEEPEST_CLIMB else 0.0)
         steepest = cliff if norm(cliff) > norm(steepest) else steepest
     return steepest
 
 
 @kernel
-def _decide_to_step(mover: Row, steps: Table, tempo: float, dt: float) -> Vec:
+def _decide_to_step(mover: Mover, steps: Table, tempo: float, dt: float) -> Vec:
     """Stand still when nothing is asked and the feet can hold the body. Returns how far the feet are off centre."""
     stray, farthest, mid_step = ZERO, 0.0, False
-    own = range(mover.first_leg, mover.first_leg + mover.leg_count)
+    own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
     for row in own:
-        stray = plus(stray, _off_station(mover, steps[row]), 1 / mover.leg_count)
-    asked = mover.will_forward != 0 or mover.will_sideways != 0 or mover.will_turn != 0 or mover.sidling != 0
+        stray = plus(stray, _off_station(mover, steps[row]), 1 / mover.build.leg_count)
+    asked = (
+        mover.delayed.forward != 0 or mover.delayed.sideways != 0 or mover.delayed.turn != 0 or mover.walk.sidling != 0
+    )
     if asked:
-        mover.stepping, mover.settled = True, 0.0
+        mover.status.stepping, mover.walk.settled = True, 0.0
         return stray
     for row in own:
-        mid_step |= steps[row].swinging and mover.leg_count == 2
+        mid_step |= steps[row].swinging and mover.build.leg_count == 2
         x, y, _ = minus(_off_station(mover, steps[row]), stray)
-        farthest = max(farthest, math.hypot(x, y) / mover.leg_length)
+        farthest = max(farthest, math.hypot(x, y) / mover.build.leg_length)
     right, ahead, _ = on_heading(
-        -mover.heading, mover.velocity[0] / tempo - stray[0], mover.velocity[1] / tempo - stray[1]
+        -mover.now.heading, mover.now.velocity[0] / tempo - stray[0], mover.now.velocity[1] / tempo - stray[1]
     )
-    toppling = math.hypot(right / mover.margin[0], ahead / mover.margin[1])
-    coasting = math.hypot(mover.wanted[0], mover.wanted[1]) > 0.02 * tempo * mover.hip_height
-    if mover.leap:
-        mover.stepping = False
+    toppling = math.hypot(right / mover.build.margin[0], ahead / mover.build.margin[1])
+    coasting = (
+        math.hypot(mover.walk.target_velocity[0], mover.walk.target_velocity[1]) > 0.02 * tempo * mover.build.hip_height
+    )
+    if mover.walk.jump_time:
+        mover.status.stepping = False
     elif coasting or toppling > 1.3 or farthest > 2.5 * SETTLED_FOOT:
-        mover.stepping = True
+        mover.status.stepping = True
     elif toppling < 0.8 and farthest < SETTLED_FOOT and not mid_step:
-        mover.stepping = False
-    settling = -1.0 if mover.stepping or mover.leap or toppling > 0.9 else SETTLING if toppling < 0.5 else 0.0
-    mover.settled = clamp(mover.settled + settling * tempo * dt, 0.0, 1.0)
+        mover.status.stepping = False
+    settling = (
+        -1.0 if mover.status.stepping or mover.walk.jump_time or toppling > 0.9 else SETTLING if toppling < 0.5 else 0.0
+    )
+    mover.walk.settled = clamp(mover.walk.settled + settling * tempo * dt, 0.0, 1.0)
     return stray
 
 
 @kernel
-def _lead_with_free_foot(mover: Row, steps: Table, intent: Intent) -> None:
+def _lead_with_free_foot(mover: Mover, steps: Table, intent: Intent) -> None:
     """A biped sets off at once, with the foot that is farther from where its weight is going."""
-    going, farthest, phase = plus(of(mover.centre), of(mover.velocity), 1 / intent.tempo), -1.0, 0.0
-    for step in steps[mover.first_leg : mover.first_leg + 2]:
+    going, farthest, phase = plus(of(mover.now.centre), of(mover.now.velocity), 1 / intent.tempo), -1.0, 0.0
+    for step in steps[mover.build.first_leg : mover.build.first_leg + 2]:
         away = math.hypot(step.tip[0] - going[0], step.tip[1] - going[1])
         if step.swinging:
             return
         if away > farthest:
             farthest, phase = away, intent.gait.duty - step.offset
-    mover.phase += (phase - mover.phase + 0.5) % 1 - 0.5
+    mover.status.phase += (phase - mover.status.phase + 0.5) % 1 - 0.5
 
 
 @kernel
-def _off_station(mover: Row, step: Row) -> Vec:
-    station = on_heading(mover.heading + mover.sidling, step.station[0], step.station[1])
-    x, y, _ = minus(minus(of(step.tip), of(mover.centre)), station)
+def _off_station(mover: Mover, step: Row) -> Vec:
+    station = on_heading(mover.now.heading + mover.walk.sidling, step.station[0], step.station[1])
+    x, y, _ = minus(minus(of(step.tip), of(mover.now.centre)), station)
     return (x, y, 0.0)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from oe.body.components import LEGS, LINKS
-from oe.control.components import MOVERS, STEPS
+from oe.control.components import STEPS
+from oe.control.mover import mover_of
 from oe.control.walk.gaits import Gait, gait_for
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -18,9 +19,9 @@ CADENCE, TURN, STEER = map(Gait._fields.index, ("cadence", "turn", "steer"))
 
 def stride_length(world: World) -> float:
     """The length of leg that sets its stride and its rhythm. Short legs must keep up with long ones."""
-    legs, mover = world[LEGS], world[MOVERS][0]
-    length = min(mover["leg_length"], 1.2 * legs["reach"].min())
-    return float(min(length, 1.25 * mover["stand_height"]) if len(legs) < 4 else length)
+    legs, mover = world[LEGS], mover_of(world)
+    length = min(mover.build["leg_length"], 1.2 * legs["reach"].min())
+    return float(min(length, 1.25 * mover.build["stand_height"]) if len(legs) < 4 else length)
 
 
 def fit_gaits(world: World, rooms: Array) -> None:
@@ -32,23 +33,23 @@ def fit_gaits(world: World, rooms: Array) -> None:
 
 
 def _fit_stride(world: World, rooms: Array) -> None:
-    mover, pairs = world[MOVERS][0], world[LEGS]["rank"].max() + 1
-    (sideways, ahead), (width, spread) = np.median(rooms, axis=0), mover["spread"]
+    mover, pairs = mover_of(world), world[LEGS]["rank"].max() + 1
+    (sideways, ahead), (width, spread) = np.median(rooms, axis=0), mover.build["spread"]
     if pairs > 2 and width > spread:  # Neighbours step against each other, and must not meet.
         ahead = min(ahead, spread / (pairs - 1) / 2)
-    mover["sidles"] = len(rooms) > 3 and sideways > SIDLING * ahead
-    mover["stride_length"] = stride_length(world)
-    room = np.percentile(rooms[:, 0 if mover["sidles"] else 1], 25) / (FULL_STRIDE * mover["stride_length"])
-    mover["stride_share"] = np.clip(room / 0.9, LEAST_STRIDE, 1)
+    mover.build["sidles"] = len(rooms) > 3 and sideways > SIDLING * ahead
+    mover.build["stride_length"] = stride_length(world)
+    room = np.percentile(rooms[:, 0 if mover.build["sidles"] else 1], 25) / (FULL_STRIDE * mover.build["stride_length"])
+    mover.build["stride_share"] = np.clip(room / 0.9, LEAST_STRIDE, 1)
 
 
 def _fit_rhythm(world: World) -> None:
     """It steps faster if it would topple sooner between steps, and turns more slowly if it is hard to spin."""
-    mover, links, steps = world[MOVERS][0], world[LINKS], world[STEPS]
-    walk, height, (width, spread) = mover["gaits"][0], mover["stand_height"], mover["spread"]
+    mover, links, steps = mover_of(world), world[LINKS], world[STEPS]
+    walk, height, (width, spread) = mover.build["gaits"][0], mover.build["stand_height"], mover.build["spread"]
     arms = (links["centre"] - np.average(links["centre"], 0, links["mass"]))[:, :2]
-    gyration = math.sqrt((links["mass"] @ (arms**2).sum(1) + links["inertia"][:, 2].sum()) / mover["mass"])
-    unwieldy = max(2 * gyration / max(mover["hip_height"], mover["footprint"]), 1)
+    gyration = math.sqrt((links["mass"] @ (arms**2).sum(1) + links["inertia"][:, 2].sum()) / mover.build["mass"])
+    unwieldy = max(2 * gyration / max(mover.build["hip_height"], mover.build["footprint"]), 1)
     if len(steps) == 2:
         straddle = np.clip(width / height - 0.35, 0, 1.5)
         walk[CADENCE] *= math.exp(0.45 * straddle)
@@ -56,5 +57,5 @@ def _fit_rhythm(world: World) -> None:
     else:
         soles = steps["neutral"][:, 1] + (steps["heel"][:, 1] + steps["toe"][:, 1]) / 2
         off_centre = min(abs(soles.mean()) / (spread / 2 + 1e-30), 1)
-        walk[CADENCE] *= (np.clip(height / mover["stride_length"], 0.6, 2.7) * math.exp(off_centre)) ** 0.16
+        walk[CADENCE] *= (np.clip(height / mover.build["stride_length"], 0.6, 2.7) * math.exp(off_centre)) ** 0.16
         walk[[TURN, STEER]] *= min(1.3 / unwieldy, 1)

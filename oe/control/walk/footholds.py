@@ -2,10 +2,11 @@
 
 import math
 
-from oe.control.medium import ground_height
+from oe.control.medium import HeightGrid, ground_height
+from oe.control.mover import Mover
 from oe.control.walk.intent import Intent
 from oe.control.walk.rocks import rock_top
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, Vec, minus, of, on_heading, plus
 
@@ -20,37 +21,38 @@ def time_left(step: Row, intent: Intent) -> float:
 
 
 @kernel
-def _rock(mover: Row, step: Row, obstacles: Table, heights: Array, cell: float, at: Vec, margin: float) -> float:
+def _rock(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, at: Vec, margin: float) -> float:
     """How far the rock near a point stands over the ground, or 0."""
-    ground = ground_height(heights, cell, at[0], at[1])
-    ceiling = ground + step.left_from + HIGHEST_STEP * mover.hip_height
-    return max(rock_top(mover, obstacles, at[0], at[1], margin, ceiling) - ground, 0.0)
+    floor = ground_height(ground, at[0], at[1])
+    ceiling = floor + step.left_from + HIGHEST_STEP * mover.build.hip_height
+    return max(rock_top(mover, obstacles, at[0], at[1], margin, ceiling) - floor, 0.0)
 
 
 @kernel
 def mind_rocks(
-    mover: Row,
+    mover: Mover,
     step: Row,
     intent: Intent,
     landing: Vec,
     obstacles: Table,
-    heights: Array,
-    cell: float,
+    ground: HeightGrid,
 ) -> Vec:
     """Move a foothold off any rock's edge, and measure what the foot must clear on its way there."""
-    h, way = mover.hip_height, on_heading(mover.heading, 0.0, 1.0)
-    sole = on_heading(mover.heading + mover.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)
+    h, way = mover.build.hip_height, on_heading(mover.now.heading, 0.0, 1.0)
+    sole = on_heading(mover.now.heading + mover.walk.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)
     size = (step.toe[1] - step.heel[1]) / 2 + min(step.pads[1], 0.15 * h) + 0.02 * h
-    spot = plus(plus(plus(of(mover.centre), landing, 1.0), of(mover.velocity), time_left(step, intent)), sole, 1.0)
+    spot = plus(
+        plus(plus(of(mover.now.centre), landing, 1.0), of(mover.now.velocity), time_left(step, intent)), sole, 1.0
+    )
     if step.progress < 0.7:
-        best, chosen, most = math.inf, 0.0, LONGEST_DODGE * h * (BIPED_DODGE if mover.leg_count < 4 else 1.0)
+        best, chosen, most = math.inf, 0.0, LONGEST_DODGE * h * (BIPED_DODGE if mover.build.leg_count < 4 else 1.0)
         for k in range(-4, 5):
             at = plus(spot, way, most * k / 4)
-            under = _rock(mover, step, obstacles, heights, cell, at, 0.0)
-            edge = _rock(mover, step, obstacles, heights, cell, at, size) - under
+            under = _rock(mover, step, obstacles, ground, at, 0.0)
+            edge = _rock(mover, step, obstacles, ground, at, size) - under
             for end in (-size, size):
-                edge = max(edge, under - _rock(mover, step, obstacles, heights, cell, plus(at, way, end), 0.0))
-            wall = _rock(mover, step, obstacles, heights, cell, plus(at, way, SHIN_ROOM * h), size) - under
+                edge = max(edge, under - _rock(mover, step, obstacles, ground, plus(at, way, end), 0.0))
+            wall = _rock(mover, step, obstacles, ground, plus(at, way, SHIN_ROOM * h), size) - under
             cost = (
                 2 * edge
                 + max(wall, 0.0)
@@ -62,11 +64,11 @@ def mind_rocks(
                 best, chosen = cost, most * k / 4
         step.dodge = chosen
     spot = plus(spot, way, step.dodge)
-    step.lands_on = _rock(mover, step, obstacles, heights, cell, spot, 0.5 * size)
+    step.lands_on = _rock(mover, step, obstacles, ground, spot, 0.5 * size)
     start = plus(of(step.tip), sole, 1.0)
     for k in range(5):
         at = plus(start, minus(spot, start), k / 4)
-        step.hurdle = max(step.hurdle, _rock(mover, step, obstacles, heights, cell, at, size))
+        step.hurdle = max(step.hurdle, _rock(mover, step, obstacles, ground, at, size))
     if step.progress < 0.6:  # Pressed against a rock, the foot could not rise.
-        step.blocked = _rock(mover, step, obstacles, heights, cell, start, size) > step.altitude + 0.03 * h
+        step.blocked = _rock(mover, step, obstacles, ground, start, size) > step.altitude + 0.03 * h
     return plus(landing, way, step.dodge)

@@ -2,12 +2,13 @@
 
 import math
 
-from oe.control.medium import ground_height
+from oe.control.medium import HeightGrid, ground_height
+from oe.control.mover import Mover
 from oe.control.walk.footholds import HIGHEST_STEP, mind_rocks, time_left
 from oe.control.walk.intent import Intent
 from oe.control.walk.reach import brace, move_tip, turn_foot
 from oe.control.walk.rocks import rock_top
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import (
     UP,
@@ -43,7 +44,7 @@ FLAT_FROM, FLAT_UNTIL = 0.15, 0.8  # shares of its time on the ground
 
 
 @kernel
-def feel_foot(mover: Row, leg: Row, step: Row, links: Table, obstacles: Table, heights: Array, cell: float) -> None:
+def feel_foot(mover: Mover, leg: Row, step: Row, links: Table, obstacles: Table, ground: HeightGrid) -> None:
     """Where the foot is, and how far its lowest pad is over the ground or the rock beneath it."""
     tip = carried(links[leg.tip_link], of(leg.tip))
     store(step.tip, tip)
@@ -53,88 +54,98 @@ def feel_foot(mover: Row, leg: Row, step: Row, links: Table, obstacles: Table, h
         x, y, z = (
             plus(tip, turned(links[leg.foot_link], of(step.toe if k else step.heel)), 1.0) if leg.ankle_axes else tip
         )
-        step.altitude = min(step.altitude, z - step.pads[k] - ground_height(heights, cell, x, y))
-        if mover.obstacle_count:
-            top = rock_top(mover, obstacles, x, y, 0.0, z + step.pads[k] + HIGHEST_STEP * mover.hip_height)
+        step.altitude = min(step.altitude, z - step.pads[k] - ground_height(ground, x, y))
+        if mover.now.obstacle_count:
+            top = rock_top(mover, obstacles, x, y, 0.0, z + step.pads[k] + HIGHEST_STEP * mover.build.hip_height)
             if top < z + step.pads[k]:
                 step.clearance = min(step.clearance, z - step.pads[k] - top)
     step.clearance = min(step.clearance, step.altitude)
 
 
 @kernel
-def plan_step(mover: Row, step: Row, intent: Intent, obstacles: Table, heights: Array, cell: float, dt: float) -> None:
+def plan_step(mover: Mover, step: Row, intent: Intent, obstacles: Table, ground: HeightGrid, dt: float) -> None:
     """Lift or plant the foot as its turn comes, and choose where a lifted one will land."""
-    gait, actual = intent.gait, of(mover.velocity)
-    phase = (mover.phase + step.rank * gait.lag + step.offset) % 1
+    gait, actual = intent.gait, of(mover.now.velocity)
+    phase = (mover.status.phase + step.rank * gait.lag + step.offset) % 1
     step.progress = phase / gait.duty if phase < gait.duty else (phase - gait.duty) / (1 - gait.duty)
     if phase < gait.duty:
         step.swinging = False
-    elif mover.stepping and not step.swinging and step.progress < 0.3:
+    elif mover.status.stepping and not step.swinging and step.progress < 0.3:
         step.swinging, step.dodge = True, 0.0
-        step.lifted[0], step.lifted[1] = step.tip[0] - mover.centre[0], step.tip[1] - mover.centre[1]
+        step.lifted[0], step.lifted[1] = step.tip[0] - mover.now.centre[0], step.tip[1] - mover.now.centre[1]
         step.left_from = step.altitude - step.clearance
     if not step.swinging:
         step.progress = min(phase / gait.duty, 1.0)
         step.perch += (step.altitude - step.clearance - step.perch) * min(3 * intent.tempo * dt, 1.0)
         return
 
-    half_stance, h = gait.duty / intent.cadence / 2, mover.hip_height
-    beat = math.sqrt(max(mover.stand_height / h, 1.0)) / intent.tempo  # A top-heavy body topples more slowly.
+    half_stance, h = gait.duty / intent.cadence / 2, mover.build.hip_height
+    beat = math.sqrt(max(mover.build.stand_height / h, 1.0)) / intent.tempo  # A top-heavy body topples more slowly.
     error = minus(actual, intent.velocity)
     lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * beat)
-    lead = plus(lead, cross(of(mover.spin), UP), gait.catch * beat * h)
-    lead = scaled(lead, min(1.0, LONGEST_STEP * mover.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
-    going = 1.0 if mover.will_forward else STOPPING_TRACK
-    across = step.neutral[0] if mover.leg_count < 4 else clamp(step.neutral[0], -0.5 * h, 0.5 * h)
+    lead = plus(lead, cross(of(mover.now.spin), UP), gait.catch * beat * h)
+    lead = scaled(lead, min(1.0, LONGEST_STEP * mover.build.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
+    going = 1.0 if mover.delayed.forward else STOPPING_TRACK
+    across = step.neutral[0] if mover.build.leg_count < 4 else clamp(step.neutral[0], -0.5 * h, 0.5 * h)
     right = (
         step.station[0]
         + across * (gait.width - 1) * going
-        + math.copysign(RECOVERY_WIDTH * h * mover.recovery, across)
-        + mover.trim[0]
+        + math.copysign(RECOVERY_WIDTH * h * mover.walk.recovery, across)
+        + mover.walk.trim[0]
     )
-    ahead = step.station[1] + mover.trim[1]
-    landing = plus(on_heading(mover.heading + mover.sidling + mover.turning * half_stance, right, ahead), lead, 1.0)
+    ahead = step.station[1] + mover.walk.trim[1]
     landing = plus(
-        landing, on_heading(mover.heading, 0.0, gait.ahead * h * clamp(4 * mover.will_forward, -1.0, 1.0)), 1.0
+        on_heading(mover.now.heading + mover.walk.sidling + mover.walk.turn_rate * half_stance, right, ahead), lead, 1.0
+    )
+    landing = plus(
+        landing, on_heading(mover.now.heading, 0.0, gait.ahead * h * clamp(4 * mover.delayed.forward, -1.0, 1.0)), 1.0
     )
     step.hurdle, step.lands_on, step.blocked = 0.0, 0.0, False
-    if mover.obstacle_count:
-        landing = mind_rocks(mover, step, intent, landing, obstacles, heights, cell)
+    if mover.now.obstacle_count:
+        landing = mind_rocks(mover, step, intent, landing, obstacles, ground)
     step.landing[0], step.landing[1] = landing[0], landing[1]
     step.perch = step.left_from + (step.lands_on - step.left_from) * step.progress
-    x, y, _ = plus(plus(of(mover.centre), landing, 1.0), actual, time_left(step, intent))
-    step.foothold = ground_height(heights, cell, x, y) + step.lands_on
+    x, y, _ = plus(plus(of(mover.now.centre), landing, 1.0), actual, time_left(step, intent))
+    step.foothold = ground_height(ground, x, y) + step.lands_on
 
 
 @kernel
-def headroom(mover: Row, leg: Row, step: Row, intent: Intent) -> float:
+def headroom(mover: Mover, leg: Row, step: Row, intent: Intent) -> float:
     """How much higher the hip could be, with the foot still able to reach the ground a moment from now."""
     hip, left = of(step.hip), time_left(step, intent)
-    soon, actual = 1 / (intent.gait.rise * intent.tempo), of(mover.velocity)
+    soon, actual = 1 / (intent.gait.rise * intent.tempo), of(mover.now.velocity)
     if step.swinging:
-        x, y, _ = minus(plus(of(mover.centre), (step.landing[0], step.landing[1], 0.0), 1.0), hip)
+        x, y, _ = minus(plus(of(mover.now.centre), (step.landing[0], step.landing[1], 0.0), 1.0), hip)
         later = max(left - soon, 0.0)
         drop = hip[2] + dot(intent.slope, actual) * left - step.foothold - leg.sole
-        drop -= DIPPING * intent.tempo * mover.hip_height * later
+        drop -= DIPPING * intent.tempo * mover.build.hip_height * later
     else:
         x, y, _ = minus(of(step.tip), plus(hip, actual, min(soon, left)))
         drop = hip[2] - step.tip[2] + step.clearance
     longest = step.longest * STRAIGHTEST
     room = math.sqrt(max(longest * longest - x * x - y * y, 0.0)) - drop
-    if mover.stepping and not step.swinging:  # It need not dip for a foot that is about to leave.
-        room += LEAVING * mover.hip_height * max(1 - left / soon, 0.0)
-    return float(room + intent.gait.reach * mover.hip_height)
+    if mover.status.stepping and not step.swinging:  # It need not dip for a foot that is about to leave.
+        room += LEAVING * mover.build.hip_height * max(1 - left / soon, 0.0)
+    return float(room + intent.gait.reach * mover.build.hip_height)
 
 
 @kernel
 def move_foot(
-    mover: Row, leg: Row, step: Row, intent: Intent, too_low: float, links: Table, axes: Table, habits: Table, dt: float
+    mover: Mover,
+    leg: Row,
+    step: Row,
+    intent: Intent,
+    too_low: float,
+    links: Table,
+    axes: Table,
+    habits: Table,
+    dt: float,
 ) -> None:
     tempo, tip = intent.tempo, of(step.tip)
     velocity = _swing(mover, step, intent, dt) if step.swinging else _stance(mover, step, intent, too_low, dt)
-    right, pitch, rolling = on_heading(mover.facing + mover.sidling, 1.0, 0.0), 0.0, ZERO
-    if step.rolls and mover.stepping:
-        stride = clamp(mover.wanted[1] / (0.35 * tempo * mover.hip_height), 0.0, 1.0)
+    right, pitch, rolling = on_heading(mover.walk.target_heading + mover.walk.sidling, 1.0, 0.0), 0.0, ZERO
+    if step.rolls and mover.status.stepping:
+        stride = clamp(mover.walk.target_velocity[1] / (0.35 * tempo * mover.build.hip_height), 0.0, 1.0)
         pitch, moment = stride * _foot_pitch(step.swinging, step.progress), 0.02
         change = stride * _foot_pitch(step.swinging, step.progress + moment) - pitch
         share = 1 - intent.gait.duty if step.swinging else intent.gait.duty
@@ -150,13 +161,13 @@ def move_foot(
             off_heading = cross(turned(foot, (1.0, 0.0, 0.0)), right)[2]
             spin = scaled((off_flat[0], off_flat[1], off_heading), min(FOOT_GAIN * tempo, 0.5 / dt))
         else:
-            pressing = intent.gait.ankle * tempo if mover.stepping else min(FOOT_GAIN * tempo, 0.5 / dt)
+            pressing = intent.gait.ankle * tempo if mover.status.stepping else min(FOOT_GAIN * tempo, 0.5 / dt)
             spin = minus(scaled(off_flat, pressing), intent.spin)
         turn_foot(leg, axes, habits, minus(plus(spin, rolling, 1.0), shin_spin), tempo, dt)
-    if mover.settled and step.clearance < SETTLED_CLEARANCE * mover.hip_height:
+    if mover.walk.settled and step.clearance < SETTLED_CLEARANCE * mover.build.hip_height:
         for row in leg.axes[: leg.limb_axes + leg.ankle_axes]:
-            axes[row].command *= 1 - mover.settled
-    brace(leg, axes, habits, not (mover.stepping or step.swinging), tempo, dt)
+            axes[row].command *= 1 - mover.walk.settled
+    brace(leg, axes, habits, not (mover.status.stepping or step.swinging), tempo, dt)
 
 
 @kernel
@@ -171,17 +182,17 @@ def _foot_pitch(swinging: bool, progress: float) -> float:
 
 
 @kernel
-def _stance(mover: Row, step: Row, intent: Intent, too_low: float, dt: float) -> Vec:
-    actual = of(mover.velocity)
-    x, y, _ = plus(actual, minus(intent.velocity, actual), intent.gait.push if mover.stepping else 1.0)
+def _stance(mover: Mover, step: Row, intent: Intent, too_low: float, dt: float) -> Vec:
+    actual = of(mover.now.velocity)
+    x, y, _ = plus(actual, minus(intent.velocity, actual), intent.gait.push if mover.status.stepping else 1.0)
     climb = dot(intent.slope, actual) + min(intent.gait.rise * intent.tempo, 0.8 / dt) * (too_low + step.clearance)
     climb += min(CONTACT_GAIN * intent.tempo, 0.4 / dt) * max(step.clearance, 0.0)
-    return minus(cross(minus(of(step.tip), of(mover.centre)), intent.spin), (x, y, climb))
+    return minus(cross(minus(of(step.tip), of(mover.now.centre)), intent.spin), (x, y, climb))
 
 
 @kernel
-def _swing(mover: Row, step: Row, intent: Intent, dt: float) -> Vec:
-    s, actual, seconds = step.progress, of(mover.velocity), (1 - intent.gait.duty) / intent.cadence
+def _swing(mover: Mover, step: Row, intent: Intent, dt: float) -> Vec:
+    s, actual, seconds = step.progress, of(mover.now.velocity), (1 - intent.gait.duty) / intent.cadence
     tracking = HURDLE_GAIN if step.hurdle else intent.gait.tracking
     lifted, gain = (step.lifted[0], step.lifted[1], 0.0), min(tracking * intent.tempo, 0.8 / dt)
     stride = minus((step.landing[0], step.landing[1], 0.0), lifted)
@@ -189,14 +200,14 @@ def _swing(mover: Row, step: Row, intent: Intent, dt: float) -> Vec:
     back = scaled(actual, -intent.gait.retraction * seconds)
     place = plus(plus(lifted, stride, s * s * (3 - 2 * s)), back, s * (1 - s) * (1 - 2 * s))
     rate = plus(scaled(stride, 6 * s * (1 - s)), back, 1 - 6 * s * (1 - s))
-    x, y, _ = plus(scaled(rate, 1 / seconds), minus(place, minus(of(step.tip), of(mover.centre))), gain)
+    x, y, _ = plus(scaled(rate, 1 / seconds), minus(place, minus(of(step.tip), of(mover.now.centre))), gain)
 
     if step.blocked:
-        way = on_heading(mover.heading, 0.0, 1.0)
+        way = on_heading(mover.now.heading, 0.0, 1.0)
         x, y, _ = plus(
             (x, y, 0.0),
             way,
-            -max(dot(plus(actual, (x, y, 0.0), 1.0), way) + SHYING * intent.tempo * mover.hip_height, 0.0),
+            -max(dot(plus(actual, (x, y, 0.0), 1.0), way) + SHYING * intent.tempo * mover.build.hip_height, 0.0),
         )
 
     beneath = step.altitude - step.clearance  # It stops on a rock that it did not mean to land on.
@@ -207,11 +218,11 @@ def _swing(mover: Row, step: Row, intent: Intent, dt: float) -> Vec:
 
 
 @kernel
-def _arc(mover: Row, step: Row, intent: Intent, progress: float) -> float:
+def _arc(mover: Mover, step: Row, intent: Intent, progress: float) -> float:
     """How high over the ground a swinging foot should be. It rises early over a rock, and comes down late."""
     level = step.left_from + (step.lands_on - step.left_from) * clamp(2 * progress - 0.7, 0.0, 1.0)
-    height = level + intent.gait.lift * mover.hip_height * math.sin(math.pi * progress)
+    height = level + intent.gait.lift * mover.build.hip_height * math.sin(math.pi * progress)
     if step.hurdle:
-        over = step.hurdle + ROCK_CLEARANCE * mover.hip_height
+        over = step.hurdle + ROCK_CLEARANCE * mover.build.hip_height
         height = max(height, level + (over - level) * min(progress / 0.15, (1 - progress) / 0.2, 1.0))
     return float(height)

@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from oe.control.components import WALKING
+from oe.control.mover import Mover
 from oe.control.walk.gaits import Gait
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec, clamp, cross, dot, minus, norm, of, on_heading, plus, scaled, unit
+from oe.core.vectors import Vec, clamp, cross, dot, minus, norm, of, on_heading, plus, scaled, unit
 
 SLOWEST = 0.4  # of walking speed, when it is wading or spent
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
@@ -37,47 +38,62 @@ class Intent(NamedTuple):
 
 
 @kernel
-def intend(mover: Row, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt: float) -> Intent:
+def intend(mover: Mover, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt: float) -> Intent:
     """`stray` is from the centre of mass to where it would be over the feet. `cliff` is the steepest ground near."""
-    tempo = math.sqrt(gravity / mover.hip_height)
-    mover.recovery = max(mover.recovery - PACE_EASE * tempo * dt, 0.0)
-    effort = mover.effort * mover.vigour * max(mover.will_forward, 0.0) * max(1 - 8 * mover.wet, 0.0)
-    mover.pace += clamp(effort - mover.pace, -PACE_EASE * tempo * dt, PACE_EASE * tempo * dt)
-    gait, haste = _present_gait(mover), 1 + (mover.haste - 1) * mover.pace
+    tempo = math.sqrt(gravity / mover.build.hip_height)
+    mover.walk.recovery = max(mover.walk.recovery - PACE_EASE * tempo * dt, 0.0)
+    effort = (
+        mover.controls.effort
+        * mover.energy.throttle_limit
+        * max(mover.delayed.forward, 0.0)
+        * max(1 - 8 * mover.now.wet, 0.0)
+    )
+    mover.walk.effort += clamp(effort - mover.walk.effort, -PACE_EASE * tempo * dt, PACE_EASE * tempo * dt)
+    gait, haste = _present_gait(mover), 1 + (mover.build.sprint_scale - 1) * mover.walk.effort
     # With no room for a full stride, it takes quicker steps and goes slower.
-    cadence = gait.cadence * math.sqrt(haste * gravity / (mover.stride_length * mover.stride_share))
-    cadence *= 1 + RECOVERY_CADENCE * mover.recovery
-    top = gait.speed * haste * tempo * mover.hip_height * math.sqrt(mover.stride_share)
+    cadence = gait.cadence * math.sqrt(haste * gravity / (mover.build.stride_length * mover.build.stride_share))
+    cadence *= 1 + RECOVERY_CADENCE * mover.walk.recovery
+    top = gait.speed * haste * tempo * mover.build.hip_height * math.sqrt(mover.build.stride_share)
     top *= (
-        max(mover.vigour - 2 * mover.wet, SLOWEST) * (1 - (1 - CAUTIOUS_SPEED) * mover.caution) * (1 - mover.recovery)
+        max(mover.energy.throttle_limit - 2 * mover.now.wet, SLOWEST)
+        * (1 - (1 - CAUTIOUS_SPEED) * mover.walk.caution)
+        * (1 - mover.walk.recovery)
     )
     # Held back by a tree or a rival, its feet must not run on without it.
-    going = math.hypot(mover.velocity[0], mover.velocity[1])
-    mover.headway += (going - mover.headway) * min(HEADWAY_EASE * tempo * dt, 1.0)
-    top = min(top, mover.headway + (LONGEST_LEAD + 2 * mover.pace) * tempo * mover.hip_height)
+    going = math.hypot(mover.now.velocity[0], mover.now.velocity[1])
+    mover.walk.ground_speed += (going - mover.walk.ground_speed) * min(HEADWAY_EASE * tempo * dt, 1.0)
+    top = min(top, mover.walk.ground_speed + (LONGEST_LEAD + 2 * mover.walk.effort) * tempo * mover.build.hip_height)
     _gather_speed(mover, top, gait.haste * gravity * dt)
     yaw = _steer(mover, gait, tempo, gravity, dt)
-    velocity = _shy_from_cliff(mover, on_heading(mover.facing, mover.wanted[0], mover.wanted[1]), cliff)
-    if mover.stepping:
-        _trim(mover, gait, minus(of(mover.velocity), velocity), dt)
+    velocity = _shy_from_cliff(
+        mover,
+        on_heading(mover.walk.target_heading, mover.walk.target_velocity[0], mover.walk.target_velocity[1]),
+        cliff,
+    )
+    if mover.status.stepping:
+        _trim(mover, gait, minus(of(mover.now.velocity), velocity), dt)
     else:
         velocity = scaled(stray, BALANCE_GAIN * tempo)
-    error = cross(of(mover.up), _upright(mover, gait, slope))
-    mover.rearing = -dot(error, of(mover.right))
-    wrong = math.hypot(mover.velocity[0] - velocity[0], mover.velocity[1] - velocity[1]) / (tempo * mover.hip_height)
-    upset = TILT_CAUTION * math.hypot(error[0], error[1]) + SPEED_CAUTION * wrong * (1 - mover.pace) - CALMING
-    mover.caution = clamp(mover.caution + clamp(upset, -0.08, 1.0) * tempo * dt, 0.0, 1.0)
+    error = cross(of(mover.now.up), _upright(mover, gait, slope))
+    mover.walk.pitch_error = -dot(error, of(mover.now.right))
+    wrong = math.hypot(mover.now.velocity[0] - velocity[0], mover.now.velocity[1] - velocity[1]) / (
+        tempo * mover.build.hip_height
+    )
+    upset = TILT_CAUTION * math.hypot(error[0], error[1]) + SPEED_CAUTION * wrong * (1 - mover.walk.effort) - CALMING
+    mover.walk.caution = clamp(mover.walk.caution + clamp(upset, -0.08, 1.0) * tempo * dt, 0.0, 1.0)
     tilt = scaled(error, gait.tilt * tempo)
     return Intent(gait, tempo, cadence, velocity, (tilt[0], tilt[1], yaw), slope)
 
 
 @kernel
-def _mixed(mover: Row, field: int) -> float:
-    return float(mover.gaits[0, field] + (mover.gaits[1, field] - mover.gaits[0, field]) * mover.pace)
+def _mixed(mover: Mover, field: int) -> float:
+    return float(
+        mover.build.gaits[0, field] + (mover.build.gaits[1, field] - mover.build.gaits[0, field]) * mover.walk.effort
+    )
 
 
 @kernel
-def _present_gait(mover: Row) -> Gait:
+def _present_gait(mover: Mover) -> Gait:
     """Between its walk and its sprint."""
     w, m = mover, _mixed
     # fmt: off
@@ -88,56 +104,62 @@ def _present_gait(mover: Row) -> Gait:
 
 
 @kernel
-def _gather_speed(mover: Row, top: float, change: float) -> None:
-    right = mover.will_sideways * top * (1.0 if mover.sidles else SIDEWAYS) * (1 - 0.6 * mover.pace)
-    ahead = mover.will_forward * top * (1.0 if mover.will_forward > 0 else BACKWARDS)
-    mover.wanted[0] += clamp(right - mover.wanted[0], -change, change)
-    mover.wanted[1] += clamp(ahead - mover.wanted[1], -change, change)
+def _gather_speed(mover: Mover, top: float, change: float) -> None:
+    right = mover.delayed.sideways * top * (1.0 if mover.build.sidles else SIDEWAYS) * (1 - 0.6 * mover.walk.effort)
+    ahead = mover.delayed.forward * top * (1.0 if mover.delayed.forward > 0 else BACKWARDS)
+    mover.walk.target_velocity[0] += clamp(right - mover.walk.target_velocity[0], -change, change)
+    mover.walk.target_velocity[1] += clamp(ahead - mover.walk.target_velocity[1], -change, change)
 
 
 @kernel
-def _shy_from_cliff(mover: Row, velocity: Vec, cliff: Vec) -> Vec:
+def _shy_from_cliff(mover: Mover, velocity: Vec, cliff: Vec) -> Vec:
     """At a walk it skirts a slope that would tip it over, and edges away from it. A sprint takes it on."""
-    steepest = STEEPEST_CLIMB + SPRAWLER_CLIMB * min(mover.spread[0] / mover.stand_height / 2, 1.0)
-    wariness = clamp((norm(cliff) - steepest) / 0.15, 0.0, 1.0) * (1 - mover.pace)
+    steepest = STEEPEST_CLIMB + SPRAWLER_CLIMB * min(mover.build.spread[0] / mover.build.stand_height / 2, 1.0)
+    wariness = clamp((norm(cliff) - steepest) / 0.15, 0.0, 1.0) * (1 - mover.walk.effort)
     towards, speed = unit(cliff), norm(velocity)
     return plus(velocity, towards, -wariness * max(dot(velocity, towards) + 0.3 * speed, 0.0))
 
 
 @kernel
-def _steer(mover: Row, gait: Gait, tempo: float, gravity: float, dt: float) -> float:
+def _steer(mover: Mover, gait: Gait, tempo: float, gravity: float, dt: float) -> float:
     """Returns how fast the trunk should turn."""
-    nimbleness = tempo * min(1.0, mover.hip_height / mover.footprint)
-    hardest = WALKING_CORNER + (HARDEST_CORNER - WALKING_CORNER) * mover.pace
-    cornering = mover.cornering[WALKING] * hardest * gravity / (math.fabs(mover.wanted[1]) + 1e-9)
+    nimbleness = tempo * min(1.0, mover.build.hip_height / mover.build.footprint)
+    hardest = WALKING_CORNER + (HARDEST_CORNER - WALKING_CORNER) * mover.walk.effort
+    cornering = mover.build.turn_scale[WALKING] * hardest * gravity / (math.fabs(mover.walk.target_velocity[1]) + 1e-9)
     fastest = min(gait.turn * nimbleness, cornering)
-    mover.turning += (mover.will_turn * fastest - mover.turning) * min(TURN_EASE * tempo * dt, 1.0)
-    most = MOST_ASTRAY if mover.will_turn or math.fabs(mover.turning) > 0.01 * tempo else MOST_SWUNG
-    astray = clamp(math.sin(mover.facing + mover.turning * dt - mover.heading), -most, most)
-    mover.facing = mover.heading + math.asin(astray)
+    mover.walk.turn_rate += (mover.delayed.turn * fastest - mover.walk.turn_rate) * min(TURN_EASE * tempo * dt, 1.0)
+    most = MOST_ASTRAY if mover.delayed.turn or math.fabs(mover.walk.turn_rate) > 0.01 * tempo else MOST_SWUNG
+    astray = clamp(math.sin(mover.walk.target_heading + mover.walk.turn_rate * dt - mover.now.heading), -most, most)
+    mover.walk.target_heading = mover.now.heading + math.asin(astray)
     # A body that goes better sideways turns its side to the way ahead, and faces that way again to stop or bite.
-    sidles = mover.sidles and mover.will_forward != 0 and not (mover.bite or mover.will_sideways or mover.planar)
+    sidles = (
+        mover.build.sidles
+        and mover.delayed.forward != 0
+        and not (mover.controls.bite or mover.delayed.sideways or mover.build.planar)
+    )
     quickest = gait.turn * nimbleness * dt
-    sidled = clamp((math.pi / 2 if sidles else 0.0) - mover.sidling, -quickest, quickest)
-    mover.sidling += sidled
-    mover.heading -= sidled
-    return float(mover.turning + sidled / dt + gait.steer * nimbleness * clamp(astray, -MOST_ASTRAY, MOST_ASTRAY))
+    sidled = clamp((math.pi / 2 if sidles else 0.0) - mover.walk.sidling, -quickest, quickest)
+    mover.walk.sidling += sidled
+    mover.now.heading -= sidled
+    return float(
+        mover.walk.turn_rate + sidled / dt + gait.steer * nimbleness * clamp(astray, -MOST_ASTRAY, MOST_ASTRAY)
+    )
 
 
 @kernel
-def _trim(mover: Row, gait: Gait, error: Vec, dt: float) -> None:
-    drift = on_heading(-mover.heading - mover.sidling, error[0], error[1])
-    widest = WIDEST_TRIM * mover.hip_height * (2 / max(mover.leg_count, 2)) ** 1.5  # More legs drift less.
+def _trim(mover: Mover, gait: Gait, error: Vec, dt: float) -> None:
+    drift = on_heading(-mover.now.heading - mover.walk.sidling, error[0], error[1])
+    widest = WIDEST_TRIM * mover.build.hip_height * (2 / max(mover.build.leg_count, 2)) ** 1.5  # More legs drift less.
     for k in range(2):
-        mover.trim[k] = clamp(mover.trim[k] + gait.trim * drift[k] * dt, -widest, widest)
+        mover.walk.trim[k] = clamp(mover.walk.trim[k] + gait.trim * drift[k] * dt, -widest, widest)
 
 
 @kernel
-def _upright(mover: Row, gait: Gait, slope: Vec) -> Vec:
+def _upright(mover: Mover, gait: Gait, slope: Vec) -> Vec:
     """The farther its feet are spread along a slope, the more its trunk must lie with that slope."""
     up = (0.0, 0.0, 1.0)
     for k in range(2):
-        way = on_heading(mover.heading + mover.sidling, 1.0 - k, float(k))
-        free = min(SHORT_BASE * mover.hip_height / (mover.spread[k] + 1e-9), 1.0)
+        way = on_heading(mover.now.heading + mover.walk.sidling, 1.0 - k, float(k))
+        free = min(SHORT_BASE * mover.build.hip_height / (mover.build.spread[k] + 1e-9), 1.0)
         up = plus(up, way, -dot(slope, way) * (1 - (1 - gait.follow) * free))
     return unit(up)

@@ -3,14 +3,15 @@
 import math
 
 from oe.control.components import WALKING
-from oe.control.medium import footing, ground_height
+from oe.control.medium import ground_height, ground_under
 from oe.control.modes import LEAP_LAUNCH
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.control.walk.reach import move_tip, turn_foot
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import (
     UP,
-    Row,
     carried,
     clamp,
     cross,
@@ -30,7 +31,7 @@ REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
 
 @system
 def leap(
-    movers: Table,
+    movers: Movers,
     legs: Table,
     steps: Table,
     links: Table,
@@ -41,52 +42,60 @@ def leap(
     dt: float,
 ) -> None:
     """Crouch, push with every leg at once, and then reach for the ground."""
-    cell = mediums[0].cell
-    for mover in movers:
-        if mover.mode != WALKING or mover.fallen or not (mover.leap or (mover.will_rise > 0 and mover.up[2] > 0.85)):
-            mover.leap = 0.0
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        if (
+            mover.status.mode != WALKING
+            or mover.status.fallen
+            or not (mover.walk.jump_time or (mover.delayed.rise > 0 and mover.now.up[2] > 0.85))
+        ):
+            mover.walk.jump_time = 0.0
             continue
-        tempo, heights = math.sqrt(EARTH_GRAVITY / mover.hip_height), footing(layers, cell, of(mover.centre))
-        mover.leap += tempo * dt
-        if mover.leap < CROUCH_TIME:
+        tempo, ground = math.sqrt(EARTH_GRAVITY / mover.build.hip_height), ground_under(layers, mover)
+        mover.walk.jump_time += tempo * dt
+        if mover.walk.jump_time < CROUCH_TIME:
             continue  # The walk does the crouching.
-        if mover.leap > LEAP_LAUNCH or mover.height > 1.02 * mover.stand_height:
-            mover.leap = max(mover.leap, LEAP_LAUNCH + tempo * dt)
+        if mover.walk.jump_time > LEAP_LAUNCH or mover.now.height > 1.02 * mover.build.stand_height:
+            mover.walk.jump_time = max(mover.walk.jump_time, LEAP_LAUNCH + tempo * dt)
             hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
-            if mover.velocity[2] < 0 and mover.height < 0.98 * mover.stand_height:
-                mover.leap, mover.stepping = 0.0, True
+            if mover.now.velocity[2] < 0 and mover.now.height < 0.98 * mover.build.stand_height:
+                mover.walk.jump_time, mover.status.stepping = 0.0, True
             continue
-        spin = scaled(cross(of(mover.up), UP), LEVELLING * tempo)
-        for row in range(mover.first_leg, mover.first_leg + mover.leg_count):
+        spin = scaled(cross(of(mover.now.up), UP), LEVELLING * tempo)
+        for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
             leg, steps[row].swinging = legs[row], False
             tip = carried(links[leg.tip_link], of(leg.tip))
-            clearance = tip[2] - leg.sole - ground_height(heights, cell, tip[0], tip[1])
-            keen = mover.zeal[WALKING] * tempo * mover.hip_height
-            speed = min(mover.velocity[2] + 0.5 * keen, TAKE_OFF * keen)
-            body = (mover.velocity[0], mover.velocity[1], speed + clearance * min(2 * REACH_GAIN * tempo, 0.8 / dt))
+            clearance = tip[2] - leg.sole - ground_height(ground, tip[0], tip[1])
+            keen = mover.build.amplitude_scale[WALKING] * tempo * mover.build.hip_height
+            speed = min(mover.now.velocity[2] + 0.5 * keen, TAKE_OFF * keen)
+            body = (
+                mover.now.velocity[0],
+                mover.now.velocity[1],
+                speed + clearance * min(2 * REACH_GAIN * tempo, 0.8 / dt),
+            )
             shin = move_tip(
-                leg, axes, habits, tip, minus(cross(minus(tip, of(mover.centre)), spin), body), False, tempo, dt
+                leg, axes, habits, tip, minus(cross(minus(tip, of(mover.now.centre)), spin), body), False, tempo, dt
             )
             turn_foot(leg, axes, habits, scaled(shin, -1.0), tempo, dt)
 
 
 @kernel
 def hold_feet(
-    mover: Row, legs: Table, links: Table, axes: Table, habits: Table, lowered: float, tempo: float, dt: float
+    mover: Mover, legs: Table, links: Table, axes: Table, habits: Table, lowered: float, tempo: float, dt: float
 ) -> None:
     """From trailing behind (0) to ready for the ground (1)."""
     gain = min(REACH_GAIN * tempo, 0.5 / dt)
-    own = range(mover.first_leg, mover.first_leg + mover.leg_count)
+    own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
     middle = 0.0
     for row in own:
-        middle += legs[row].support[1] / mover.leg_count
+        middle += legs[row].support[1] / mover.build.leg_count
     for row in own:
         leg = legs[row]
-        tip, hip = carried(links[leg.tip_link], of(leg.tip)), carried(links[mover.trunk], of(leg.hip))
-        tucked = plus(hip, turned(links[mover.trunk], (0.0, -0.85, -0.35)), leg.reach)
-        lead = clamp(0.5 * math.hypot(mover.velocity[0], mover.velocity[1]) / tempo, 0.0, 0.3 * leg.reach)
-        ready = plus(of(mover.centre), on_heading(mover.heading, leg.tip[0], leg.tip[1] - middle + lead), 1.0)
-        ready = plus(ready, UP, leg.sole - 0.95 * mover.stand_height)
+        tip, hip = carried(links[leg.tip_link], of(leg.tip)), carried(links[mover.build.trunk], of(leg.hip))
+        tucked = plus(hip, turned(links[mover.build.trunk], (0.0, -0.85, -0.35)), leg.reach)
+        lead = clamp(0.5 * math.hypot(mover.now.velocity[0], mover.now.velocity[1]) / tempo, 0.0, 0.3 * leg.reach)
+        ready = plus(of(mover.now.centre), on_heading(mover.now.heading, leg.tip[0], leg.tip[1] - middle + lead), 1.0)
+        ready = plus(ready, UP, leg.sole - 0.95 * mover.build.stand_height)
         target = plus(tucked, minus(ready, tucked), lowered)
         shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), False, tempo, dt)
         if leg.ankle_axes and lowered > 0.5:

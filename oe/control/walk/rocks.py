@@ -3,6 +3,7 @@
 import math
 
 from oe.control.components import MOST_FACES
+from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, Vec, cross, dot, minus, norm, of, scaled, store
@@ -53,10 +54,10 @@ def _try_face(obstacle: Row, solid: Row, count: int, a: Vec, b: Vec, c: Vec) -> 
 
 
 @kernel
-def rock_top(mover: Row, obstacles: Table, x: float, y: float, margin: float, ceiling: float) -> float:
+def rock_top(mover: Mover, obstacles: Table, x: float, y: float, margin: float, ceiling: float) -> float:
     """The highest rock within `margin` of a point, or minus infinity. One that rises past `ceiling` is a wall."""
     highest = -math.inf
-    for row in range(mover.first_obstacle, mover.first_obstacle + mover.obstacle_count):
+    for row in range(mover.build.first_obstacle, mover.build.first_obstacle + mover.now.obstacle_count):
         obstacle = obstacles[row]
         east, north = x - obstacle.centre[0], y - obstacle.centre[1]
         if east * east + north * north > (obstacle.radius + margin) ** 2:

@@ -6,8 +6,9 @@ from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS, PADS
 from oe.body.reduction import hip_vertebrae
 from oe.body.rig import carried_links
-from oe.control.components import BACK, FLIGHTS, HABITS, MOVERS, NECK, OUTLINE, STEPS, TAIL, WINGS
+from oe.control.components import BACK, FLIGHTS, HABITS, NECK, OUTLINE, STEPS, TAIL, WINGS
 from oe.control.fly.wings import STOWED_FLAP
+from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.footfalls import FULL_STRIDE, fit_gaits, stride_length
 from oe.control.walk.leg_kinematics import LegChains, Pose
 from oe.control.walk.posture import BODY_ROLES, STRAIGHTEST, Posture, find_posture, raising_signs
@@ -25,7 +26,7 @@ SHORTEST_HEEL_TO_TOE = 0.08  # of a foot that rolls, in hip heights
 
 def add_stance(world: World) -> None:
     """For the one creature in a World, once its habits have said how far each joint may turn."""
-    mover, legs, habits = world[MOVERS][0], world[LEGS], world[HABITS]
+    mover, legs, habits = mover_of(world), world[LEGS], world[HABITS]
     habits["stance"] = habits["rest"]
     for wing in world[WINGS] if not world[FLIGHTS]["buzzes"].any() else ():
         if (row := wing["axes"][0]) != NO_ROW:
@@ -33,8 +34,8 @@ def add_stance(world: World) -> None:
             habits["stance"][row] = np.clip(stowed, habits["low"][row], habits["high"][row])
     posture = find_posture(world)
     to_level = about_x(posture.lean)
-    mover["stance_up"], mover["stand_height"] = to_level[2], posture.height
-    mover["hip_height"] = max(posture.height + posture.hips[:, 2].mean(), 0.2 * mover["leg_length"])
+    mover.build["stance_up"], mover.build["stand_height"] = to_level[2], posture.height
+    mover.build["hip_height"] = max(posture.height + posture.hips[:, 2].mean(), 0.2 * mover.build["leg_length"])
     habits["stance"] += posture.bends
     habits["raises"] = raising_signs(world)
 
@@ -51,15 +52,15 @@ def add_stance(world: World) -> None:
     )
     standing, rooms = _pose_legs(world, offsets, to_level) if len(world[AXES]) else (None, np.zeros((len(legs), 2)))
     _measure_feet(world)
-    mover["spread"] = np.ptp(steps["neutral"], axis=0)
+    mover.build["spread"] = np.ptp(steps["neutral"], axis=0)
     fit_gaits(world, rooms)
     _add_outline(world, posture)
     _raise_free_limbs(world, posture)
     if standing:
         _find_loads(world, posture, standing, to_level)
     contacts = np.vstack([steps["neutral"] + steps["heel"][:, :2], steps["neutral"] + steps["toe"][:, :2]])
-    scale = mover["leg_length"]
-    mover["margin"] = np.clip(0.4 * np.ptp(contacts, axis=0), 1e-6 * scale, 0.3 * scale)
+    scale = mover.build["leg_length"]
+    mover.build["margin"] = np.clip(0.4 * np.ptp(contacts, axis=0), 1e-6 * scale, 0.3 * scale)
 
 
 def _pose_legs(world: World, offsets: Array, to_level: Array) -> tuple[Pose, Array]:
@@ -84,7 +85,7 @@ def _pose_legs(world: World, offsets: Array, to_level: Array) -> tuple[Pose, Arr
 
 
 def _measure_feet(world: World) -> None:
-    legs, steps, pads, mover = world[LEGS], world[STEPS], world[PADS], world[MOVERS][0]
+    legs, steps, pads, mover = world[LEGS], world[STEPS], world[PADS], mover_of(world)
     for leg, step in zip(legs, steps, strict=True):
         own = pads[pads["bone"] == leg["foot"]]
         step["heel"], step["toe"], step["pads"] = 0, 0, leg["sole"]
@@ -92,17 +93,17 @@ def _measure_feet(world: World) -> None:
             step["heel"], step["toe"] = own["start"][0] - leg["tip"], own["start"][1:].mean(0) - leg["tip"]
             step["pads"] = own["radius"][0], own["radius"][1:].mean()
         length = step["toe"][1] - step["heel"][1]
-        step["rolls"] = len(legs) == 2 and length > SHORTEST_HEEL_TO_TOE * mover["hip_height"]
+        step["rolls"] = len(legs) == 2 and length > SHORTEST_HEEL_TO_TOE * mover.build["hip_height"]
 
 
 def _add_outline(world: World, posture: Posture) -> None:
     """The spheres of head, trunk and tail, by which it feels how near they are to the ground."""
-    mover, links, colliders, girdles = world[MOVERS][0], world[LINKS], world[COLLIDERS], world[STEPS]["girdle"]
+    mover, links, colliders, girdles = mover_of(world), world[LINKS], world[COLLIDERS], world[STEPS]["girdle"]
     own = np.isin(links["role"][colliders["link"]], BODY_ROLES)
     rows, clearances = colliders["link"][own].repeat(2), posture.clearances[own].ravel()
     stretch = np.where(rows < girdles.min(), TAIL, np.where(rows <= girdles.max(), BACK, NECK))
-    low = max(LIES_LOW[0] * mover["hip_height"], LIES_LOW[1] * mover["length"])
-    mover["lies_low"] = clearances[stretch == BACK].min(initial=np.inf) < low
+    low = max(LIES_LOW[0] * mover.build["hip_height"], LIES_LOW[1] * mover.build["length"])
+    mover.build["lies_low"] = clearances[stretch == BACK].min(initial=np.inf) < low
     world.add(
         OUTLINE,
         0,
@@ -111,9 +112,9 @@ def _add_outline(world: World, posture: Posture) -> None:
         point=colliders["ends"][own].reshape(-1, 3),
         radius=colliders["radii"][own].ravel(),
         stretch=stretch,
-        margin=np.clip(clearances / 2, 0, 0.25 * mover["hip_height"]),
+        margin=np.clip(clearances / 2, 0, 0.25 * mover.build["hip_height"]),
     )
-    mover["first_outline"], mover["outline_count"] = 0, len(rows)
+    mover.build["first_outline"], mover.build["outline_count"] = 0, len(rows)
 
 
 def _raise_free_limbs(world: World, posture: Posture) -> None:
@@ -123,7 +124,7 @@ def _raise_free_limbs(world: World, posture: Posture) -> None:
     free = limbs & ~limbs[links["parent"]] & ~carried[:, world[LEGS]["tip_link"]].any(1)
     for root in np.flatnonzero(free):
         rows, own = np.flatnonzero(axes["link"] == root), carried[root, colliders["link"]]
-        lacking = LIMB_CLEARANCE * world[MOVERS]["hip_height"][0] - posture.clearances[own].ravel()
+        lacking = LIMB_CLEARANCE * world[BUILDS]["hip_height"][0] - posture.clearances[own].ravel()
         if len(rows) and lacking.max(initial=0) > 0:
             arm = colliders["ends"][own].reshape(-1, 3)[lacking.argmax()] - links["pivot"][root]
             lifts = np.cross(links["frame"][root].T[axes["number"][rows]], arm)[:, 2]
@@ -133,20 +134,20 @@ def _raise_free_limbs(world: World, posture: Posture) -> None:
 
 def _find_loads(world: World, posture: Posture, standing: Pose, to_level: Array) -> None:
     """The torque that walking in this stance asks of each axis, on Earth."""
-    links, legs, axes, mover = world[LINKS], world[LEGS], world[AXES], world[MOVERS][0]
-    weight, to_sole = mover["mass"] * EARTH_GRAVITY, legs["support"] - legs["tip"]
+    links, legs, axes, mover = world[LINKS], world[LEGS], world[AXES], mover_of(world)
+    weight, to_sole = mover.build["mass"] * EARTH_GRAVITY, legs["support"] - legs["tip"]
     ahead = posture.tips[:, 1] + to_sole[:, 1]
     spread = ahead - ahead.mean()
-    shares = (1 / len(legs) - ahead.mean() * spread / (spread @ spread + 1e-4 * mover["hip_height"] ** 2)).clip(0)
+    shares = (1 / len(legs) - ahead.mean() * spread / (spread @ spread + 1e-4 * mover.build["hip_height"] ** 2)).clip(0)
     borne = 2 * weight * np.maximum(shares, 0.5 / len(legs))  # Half of its feet are down at a time.
 
-    centre = links["mass"] @ links["centre"] / mover["mass"]
+    centre = links["mass"] @ links["centre"] / mover.build["mass"]
     carried, arms = carried_links(world), (links["centre"] - links["pivot"][:, None]) @ to_level.T
     propped = carried[:, world[STEPS]["girdle"]] * shares * weight
     pivots = (links["pivot"] - centre) @ to_level.T
     moments = EARTH_GRAVITY * (carried * arms[..., 1]) @ links["mass"] - (propped * (ahead - pivots[:, 1:2])).sum(1)
     swaying = EARTH_GRAVITY * (carried * np.linalg.norm(arms, axis=2)) @ links["mass"]
-    swaying = np.where(propped.any(1), weight * mover["hip_height"], swaying)
+    swaying = np.where(propped.any(1), weight * mover.build["hip_height"], swaying)
     axes["load"] = (np.abs(moments) + SIDE_FORCE * swaying)[axes["link"]]
 
     chains = LegChains(world)

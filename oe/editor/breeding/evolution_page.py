@@ -158,7 +158,7 @@ class EvolutionPage:
             run, tint = preview.runs[k], theme.packed(theme.TEXT if place else theme.ACCENT)
             words = f"{place + 1}   {run.blueprint.name}   {self._ui.quantity(distances[k], 'm')}"
             draw.add_text(ImVec2(view.x + 12, view.y + 10 + 20 * place), tint, words)
-            x, y = preview.camera.project(run.mover["centre"] + (0, 0, 0.45 * run.size)).tolist()
+            x, y = preview.camera.project(run.mover.now["centre"] + (0, 0, 0.45 * run.size)).tolist()
             if 0 < x < view.width and 0 < y < view.height:
                 draw.add_text(ImVec2(view.x + x, view.y + y), tint, str(place + 1))
 

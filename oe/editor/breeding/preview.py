@@ -24,7 +24,7 @@ class Preview:
         lab = Lab(element=config.element, gravity=config.conditions.gravity)
         self._entrants, self._config = [movement_edits.set_movement(b, lab=lab) for b in blueprints], config
         self.runs = self._line_up()
-        self.camera = Orbit(self.runs[0].mover["centre"].copy(), 1.0, math.radians(115), math.radians(-14))
+        self.camera = Orbit(self.runs[0].mover.now["centre"].copy(), 1.0, math.radians(115), math.radians(-14))
         if camera:
             self.camera.yaw, self.camera.pitch = camera.yaw, camera.pitch
         elif len(blueprints) > 1:
@@ -33,7 +33,7 @@ class Preview:
 
     @property
     def distances(self) -> list[float]:
-        return [float(run.mover["centre"][1]) for run in self.runs]
+        return [float(run.mover.now["centre"][1]) for run in self.runs]
 
     def tick(self, seconds: float) -> float:
         """Returns how long they went on for."""
@@ -44,7 +44,7 @@ class Preview:
         for run in self.runs:
             with suppress(BlewUpError):
                 run.advance(ran)
-        centres = np.nan_to_num([run.mover["centre"] for run in self.runs])
+        centres = np.nan_to_num([run.mover.now["centre"] for run in self.runs])
         centres[:, 1] = np.maximum(centres[:, 1], centres[:, 1].max() - LEADING * size)
         aim, ease = (
             (centres.min(0) + centres.max(0)) / 2,

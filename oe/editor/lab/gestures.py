@@ -49,7 +49,7 @@ class Gestures:
 
     def take(self, form: str) -> None:
         mover = self._model.run.mover
-        self.carried = usual_prop(form, float(mover["size"]), float(mover["hip_height"]))
+        self.carried = usual_prop(form, float(mover.build["size"]), float(mover.build["hip_height"]))
 
     def cancel(self) -> None:
         self._bench.history.cancel()

@@ -47,7 +47,9 @@ class LabModel:
         self.ghost: Experiment | None = None
         self._clipboard: tuple[Actuator, Lane] | None = None
         self.axis_of = lru_cache(maxsize=512)(axis_row)
-        self.camera = Orbit(self.run.mover["centre"].copy(), 3.3 * self.run.size, math.radians(105), math.radians(-13))
+        self.camera = Orbit(
+            self.run.mover.now["centre"].copy(), 3.3 * self.run.size, math.radians(105), math.radians(-13)
+        )
         if self.movement.planar:
             self.camera.yaw = math.pi / 2
 
@@ -74,11 +76,11 @@ class LabModel:
         self._keep_up()
         ran = min(seconds * self.speed, LONGEST_FRAME, MOST_TICKS * self.run.tick) * (self.playing and not waiting)
         self._advance(ran)
-        aim = self.poses[self.run.mover["trunk"], 3, :3] if self.posing else self.run.mover["centre"].copy()
+        aim = self.poses[self.run.mover.build["trunk"], 3, :3] if self.posing else self.run.mover.now["centre"].copy()
         if self.ghost and not self.posing:  # It follows the pair, as far as it can without losing its own.
-            apart = self.ghost.mover["centre"] - aim
+            apart = self.ghost.mover.now["centre"] - aim
             aim = aim + apart / 2 * min(1.4 * self.run.size / (length(apart) + 1e-12), 1)
-        coasted = self.camera.target + self.run.mover["velocity"] * vec(1, 1, 0) * ran * 0.6
+        coasted = self.camera.target + self.run.mover.now["velocity"] * vec(1, 1, 0) * ran * 0.6
         self.camera.target = coasted + (aim - coasted) * (
             1 - math.exp(-FOLLOWING * seconds / math.sqrt(min(self.run.size, 1)))
         )
@@ -93,7 +95,7 @@ class LabModel:
 
     def reset(self) -> None:
         pace, self.run = self.run.pace, Experiment(self.bench.blueprint)
-        self.run.pace, self.playhead, self.camera.target = pace, 0.0, self.run.mover["centre"].copy()
+        self.run.pace, self.playhead, self.camera.target = pace, 0.0, self.run.mover.now["centre"].copy()
         self.race(self.ghost.blueprint if self.ghost else None)
 
     def race(self, rival: Blueprint | None) -> None:
@@ -160,7 +162,7 @@ class LabModel:
 
     def poses_at(self, angles: Array) -> Array:
         """Held level, where the run has got to."""
-        (turns, places), trunk, now = posed(self.run.body, angles), self.run.mover["trunk"], self.run.world[LINKS]
+        (turns, places), trunk, now = posed(self.run.body, angles), self.run.mover.build["trunk"], self.run.world[LINKS]
         at, floor = now["pose"][trunk, 3, :3].copy(), self.run.body[BODIES]["low"][0, 2]
         at[2] = max(at[2] * bool(self.run.start.z), now["centre"][trunk, 2] - floor + HOISTED * self.run.size)
         poses = np.tile(np.eye(4), (len(turns), 1, 1))

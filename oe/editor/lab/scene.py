@@ -220,9 +220,9 @@ class LabScene:
             figures = {
                 "Time": f"{run.time:.2f} s",
                 "Distance": self._ui.quantity(run.travelled, "m"),
-                "Lengths": f"{run.travelled / run.mover['length']:.1f}",
+                "Lengths": f"{run.travelled / run.mover.build['length']:.1f}",
                 "Mean speed": self._ui.quantity(run.travelled / max(run.time, 1e-9), "m/s"),
-                "Mean power": format_quantity(run.mover["work"] / max(run.time, 1e-9), "W"),
+                "Mean power": format_quantity(run.mover.energy["work"] / max(run.time, 1e-9), "W"),
             }
             for label, value in figures.items():
                 ui.figure(label, value, 70)

@@ -39,7 +39,7 @@ def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
             draw.add_line(at, end, strong, 1.5)
             draw.add_circle_filled(end, 5 * bool(reading), theme.packed(tint))
         else:
-            hinge = vec(1, 0, 0) if run.mover["planar"] else unit(cross(aim, vec(aim[1], -aim[0], 0)) + 1e-9)
+            hinge = vec(1, 0, 0) if run.mover.build["planar"] else unit(cross(aim, vec(aim[1], -aim[0], 0)) + 1e-9)
             edge = np.array([about_axis(hinge, turn) @ aim for turn in np.linspace(-1, 1, 17) * sensor["field"]])
             draw.add_polyline(
                 [at, *pixels(place + edge * FAN * run.size), at], theme.packed(tint, 0.1 + 0.5 * reading), 1.2, 0

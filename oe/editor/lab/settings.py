@@ -44,7 +44,7 @@ class LabFields(Fields):
 
     def slide(self, parameter: Parameter) -> Slide:
         model, mover = self._model, self._model.run.mover
-        size, beat = model.run.size, math.sqrt(mover["hip_height"] / 9.81)
+        size, beat = model.run.size, math.sqrt(mover.build["hip_height"] / 9.81)
         axis = model.axis_of(model.run.body, model.actuator.joint) if model.actuator else NO_ROW
         if parameter.name in ("spring", "damper") and axis != NO_ROW:
             usual = usual_spring(model.run.body, axis) * (1 if parameter.name == "spring" else 0.1)

@@ -3,6 +3,8 @@
 import math
 
 from oe.control.components import FLYING, SWIMMING, WALKING
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, clamp
@@ -24,65 +26,78 @@ TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
 
 
 @system
-def react(movers: Table, vitals: Table, dt: float) -> None:
-    for mover in movers:
-        life = vitals[mover.entity]
+def react(movers: Movers, vitals: Table, dt: float) -> None:
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        life = vitals[mover.build.entity]
         every = int(life.reaction / dt / REMEMBERED_ORDERS) + 1  # A slow body remembers only some ticks.
         now, late = life.ticks // every, int(life.reaction / (dt * every))
         newest, oldest = life.orders[now % REMEMBERED_ORDERS], life.orders[(now - late) % REMEMBERED_ORDERS]
-        newest[0], newest[1], newest[2], newest[3] = mover.forward, mover.sideways, mover.turn, mover.rise
-        mover.will_forward, mover.will_sideways, mover.will_turn, mover.will_rise = oldest
+        newest[0], newest[1], newest[2], newest[3] = (
+            mover.controls.forward,
+            mover.controls.sideways,
+            mover.controls.turn,
+            mover.controls.rise,
+        )
+        mover.delayed.forward, mover.delayed.sideways, mover.delayed.turn, mover.delayed.rise = oldest
         life.ticks += 1
-        if mover.planar:
-            mover.will_sideways = mover.will_turn = 0.0
-        life.winded = mover.mode == WALKING and mover.reserve < (RESTED if life.winded else WINDED)
+        if mover.build.planar:
+            mover.delayed.sideways = mover.delayed.turn = 0.0
+        life.winded = mover.status.mode == WALKING and mover.energy.reserve < (RESTED if life.winded else WINDED)
         if life.winded:
-            mover.will_forward = mover.will_sideways = mover.will_turn = mover.will_rise = 0.0
+            mover.delayed.forward = mover.delayed.sideways = mover.delayed.turn = mover.delayed.rise = 0.0
 
 
 @system
-def exert(movers: Table, vitals: Table, axes: Table, muscles: Table, step: float, dt: float) -> None:
+def exert(movers: Movers, vitals: Table, axes: Table, muscles: Table, step: float, dt: float) -> None:
     """Work past what oxygen pays for drains a reserve, and as that runs out the muscles slow."""
-    for mover in movers:
-        life = vitals[mover.entity]
-        muscle = life.flight_muscle if mover.mode == FLYING else life.muscle
-        paid = mover.sustained = SUSTAINED * muscle
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        life = vitals[mover.build.entity]
+        muscle = life.flight_muscle if mover.status.mode == FLYING else life.muscle
+        paid = mover.energy.sustained = SUSTAINED * muscle
         if life.needy:
-            paid = mover.sustained = clamp(EFFICIENCY * (life.supply - life.basal), 0.0, mover.sustained)
-            paid = paid if life.supply > life.basal else HELD_BREATH * mover.power
-        spare = (paid - mover.power) / ((BURST - SUSTAINED) * muscle + 1e-30)
-        mover.reserve = clamp(mover.reserve + spare * dt / BURST_SECONDS, -0.1, 1.0)
-        mover.vigour = math.sqrt(clamp(mover.reserve / 0.4, 0.0, 1.0)) * life.fitness
-        if mover.mode == SWIMMING:
+            paid = mover.energy.sustained = clamp(EFFICIENCY * (life.supply - life.basal), 0.0, mover.energy.sustained)
+            paid = paid if life.supply > life.basal else HELD_BREATH * mover.energy.power
+        spare = (paid - mover.energy.power) / ((BURST - SUSTAINED) * muscle + 1e-30)
+        mover.energy.reserve = clamp(mover.energy.reserve + spare * dt / BURST_SECONDS, -0.1, 1.0)
+        mover.energy.throttle_limit = math.sqrt(clamp(mover.energy.reserve / 0.4, 0.0, 1.0)) * life.fitness
+        if mover.status.mode == SWIMMING:
             _pace_itself(mover, dt)
-        mover.limp = mover.limp or life.death > 0
-        spent = clamp(1 + mover.reserve / 0.05, 0.0, 1.0)
-        yielding = YIELDING * math.sqrt(EARTH_GRAVITY / mover.hip_height)
-        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        mover.controls.limp = mover.controls.limp or life.death > 0
+        spent = clamp(1 + mover.energy.reserve / 0.05, 0.0, 1.0)
+        yielding = YIELDING * math.sqrt(EARTH_GRAVITY / mover.build.hip_height)
+        for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis, own = axes[row], muscles[row]
             axis.command *= spent
-            if life.needy and own.firm and not mover.limp:
+            if life.needy and own.firm and not mover.controls.limp:
                 _strain(axis, own, yielding, step, dt)
             # In steps, since Bullet must be told of every change.
-            axis.tone = 0.0 if mover.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
-            if mover.fallen and math.fabs(own.strain) > FLINCHING * TEARING:  # With nothing to hold up, it lets go.
-                axis.tone = min(axis.tone, FLINCHING)
-            elif mover.exertion:
-                axis.tone = min(axis.tone, axis.gentle * mover.exertion)
+            axis.torque_scale = (
+                0.0 if mover.controls.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
+            )
+            if (
+                mover.status.fallen and math.fabs(own.strain) > FLINCHING * TEARING
+            ):  # With nothing to hold up, it lets go.
+                axis.torque_scale = min(axis.torque_scale, FLINCHING)
+            elif mover.energy.exertion:
+                axis.torque_scale = min(axis.torque_scale, axis.gentle * mover.energy.exertion)
 
 
 @kernel
-def _pace_itself(mover: Row, dt: float) -> None:
+def _pace_itself(mover: Mover, dt: float) -> None:
     """Water's cost goes as the cube of the stroke's rate, so a little slower is much cheaper."""
-    spare = 1 - mover.power / (mover.sustained * (CRUISING + SPRINTING * mover.effort) + 1e-30)
-    mover.thrift = clamp(mover.thrift + PACING * mover.stroke_rate * max(spare, -8.0) * dt, LEAST_THRIFT, 1.0)
+    spare = 1 - mover.energy.power / (mover.energy.sustained * (CRUISING + SPRINTING * mover.controls.effort) + 1e-30)
+    mover.energy.stroke_scale = clamp(
+        mover.energy.stroke_scale + PACING * mover.build.stroke_rate * max(spare, -8.0) * dt, LEAST_THRIFT, 1.0
+    )
 
 
 @kernel
 def _strain(axis: Row, muscle: Row, yielding: float, step: float, dt: float) -> None:
     """A muscle tears when a load forces it back, far and fast, although it is pulling as hard as it can."""
     muscle.strain *= 1 - EASING * dt
-    if axis.impulse * axis.rate < 0 and math.fabs(axis.impulse) > STRAINING * axis.tone * axis.strength * step:
-        muscle.strain += (axis.rate - clamp(axis.rate, -yielding, yielding)) * dt * axis.tone**2
+    if axis.impulse * axis.rate < 0 and math.fabs(axis.impulse) > STRAINING * axis.torque_scale * axis.strength * step:
+        muscle.strain += (axis.rate - clamp(axis.rate, -yielding, yielding)) * dt * axis.torque_scale**2
     if math.fabs(muscle.strain) > TEARING:
         muscle.strain, muscle.torn = 0.0, min(muscle.torn + TEAR, WORST_TEAR)

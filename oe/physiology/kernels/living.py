@@ -2,7 +2,9 @@
 
 from oe.blueprint.sketch import FAT
 from oe.control.components import FLYING, WALKING
-from oe.control.medium import air_density, ground_height, water_surface
+from oe.control.medium import FLOOR, ROOF, air_density, ground_height, ground_layer, water_surface
+from oe.control.mover import Mover, Movers
+from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, carried, clamp, of
@@ -23,7 +25,7 @@ leaf_power = kernel(rates.leaf_power)
 
 @system
 def live(
-    movers: Table,
+    movers: Movers,
     vitals: Table,
     breathers: Table,
     muscles: Table,
@@ -36,9 +38,10 @@ def live(
     dt: float,
 ) -> None:
     medium = mediums[0]
-    for mover in movers:
-        life = vitals[mover.entity]
-        work, life.worked = (mover.work - life.worked) / EFFICIENCY, mover.work
+    for entity in range(len(movers.build)):
+        mover = mover_at(movers, entity)
+        life = vitals[mover.build.entity]
+        work, life.worked = (mover.energy.work - life.worked) / EFFICIENCY, mover.energy.work
         _take_up(mover, life, breathers, links, medium, dt)
         _bask(mover, life, medium, layers)
         _bear_weight(mover, life, muscles, medium.gravity, dt)
@@ -54,7 +57,7 @@ def live(
         life.eaten += life.harvest * lived
         burn(life, digest(life, lived) + life.harvest * lived, life.basal * lived + work)
         _reweigh(mover, life, depots, bones, links, bulk)
-        for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+        for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             own = muscles[row]
             own.torn, own.broken = max(own.torn - lived / HEALING, 0.0), max(own.broken - lived / HEALING, 0.0)
 
@@ -67,7 +70,7 @@ def live(
 
 
 @kernel
-def _take_up(mover: Row, life: Row, breathers: Table, links: Table, medium: Row, dt: float) -> None:
+def _take_up(mover: Mover, life: Row, breathers: Table, links: Table, medium: Row, dt: float) -> None:
     """Water holds the gases of the air over it."""
     to_blood, to_flesh, foul, served, life.submerged = 0.0, 0.0, 0.0, -1, False
     for row in range(life.first_breather, life.first_breather + life.breather_count):
@@ -87,35 +90,42 @@ def _take_up(mover: Row, life: Row, breathers: Table, links: Table, medium: Row,
 
 
 @kernel
-def _bask(mover: Row, life: Row, medium: Row, layers: Array) -> None:
-    x, y, z = of(mover.centre)
-    roofed = ground_height(layers[0], medium.cell, x, y) < ground_height(layers[1], medium.cell, x, y) > z
+def _bask(mover: Mover, life: Row, medium: Row, layers: Array) -> None:
+    x, y, z = of(mover.now.centre)
+    floor, roof = ground_layer(layers, mover, FLOOR), ground_layer(layers, mover, ROOF)
+    roofed = ground_height(floor, x, y) < ground_height(roof, x, y) > z
     light, co2 = medium.daylight * (CAVE_LIGHT if roofed else 1.0), air_density(medium, z) * medium.co2
     life.harvest = max(life.lit_area * leaf_power(light, medium.water_level - z, co2) - life.plant_upkeep, 0.0)
     life.supply += life.harvest
 
 
 @kernel
-def _bear_weight(mover: Row, life: Row, muscles: Table, gravity: float, dt: float) -> None:
+def _bear_weight(mover: Mover, life: Row, muscles: Table, gravity: float, dt: float) -> None:
     """Its legs bear what water does not, and the shock of a landing."""
-    shock, life.rising = (mover.velocity[2] - life.rising) / dt, mover.velocity[2]
-    standing = mover.mode == WALKING and not (mover.fallen or mover.limp) and mover.height < 1.1 * mover.stand_height
-    buoyed = mover.wet * mover.volume * WATER_DENSITY / mover.mass
+    shock, life.rising = (mover.now.velocity[2] - life.rising) / dt, mover.now.velocity[2]
+    standing = (
+        mover.status.mode == WALKING
+        and not (mover.status.fallen or mover.controls.limp)
+        and mover.now.height < 1.1 * mover.build.stand_height
+    )
+    buoyed = mover.now.wet * mover.build.volume * WATER_DENSITY / mover.build.mass
     load = max(gravity * (1 - buoyed) + shock, 0.0) / EARTH_GRAVITY if standing and life.ticks else 0.0
     life.bone_load += (load - life.bone_load) * min(5 * dt, 1.0)
-    for row in range(mover.first_axis, mover.first_axis + mover.axis_count):
+    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         if life.needy and muscles[row].bone_stress * life.bone_load > BREAKING:
             muscles[row].broken = 1.0
 
 
 @kernel
-def _eat(mover: Row, life: Row, dt: float) -> None:
+def _eat(mover: Mover, life: Row, dt: float) -> None:
     """It grazes on land, and finds small animals in water."""
-    within_reach = mover.wet > 0.5 or (mover.mode != FLYING and mover.height < 1.5 * mover.stand_height)
+    within_reach = mover.now.wet > 0.5 or (
+        mover.status.mode != FLYING and mover.now.height < 1.5 * mover.build.stand_height
+    )
     mouthful = min(life.gut_room * dt / MEAL_SECONDS, life.gut_room - life.gut[PLANTS] - life.gut[MEAT])
-    life.feeding = mover.bite > 0 and not mover.limp and within_reach and life.gut_room > 0
+    life.feeding = mover.controls.bite > 0 and not mover.controls.limp and within_reach and life.gut_room > 0
     if life.feeding and mouthful > 0:
-        life.gut[MEAT if mover.wet > 0.5 else PLANTS] += mouthful
+        life.gut[MEAT if mover.now.wet > 0.5 else PLANTS] += mouthful
         life.eaten += mouthful
 
 
@@ -146,9 +156,9 @@ def burn(life: Row, absorbed: float, spent: float) -> None:
 
 
 @kernel
-def _reweigh(mover: Row, life: Row, depots: Table, bones: Table, links: Table, bulk: Table) -> None:
+def _reweigh(mover: Mover, life: Row, depots: Table, bones: Table, links: Table, bulk: Table) -> None:
     gained = (life.fat - life.fat_carried) / FAT_ENERGY
-    if abs(gained) < REWEIGHING * mover.mass:
+    if abs(gained) < REWEIGHING * mover.build.mass:
         return
     life.fat_carried, life.reweighed = life.fat, True
     for row in range(life.first_depot, life.first_depot + life.depot_count):
@@ -157,9 +167,13 @@ def _reweigh(mover: Row, life: Row, depots: Table, bones: Table, links: Table, b
         link = links[number]
         mass = max(gained * share, -0.5 * link.mass)
         link.inertia[:] *= 1 + mass / link.mass
-        link.mass, mover.mass, mover.volume = link.mass + mass, mover.mass + mass, mover.volume + mass / FAT
+        link.mass, mover.build.mass, mover.build.volume = (
+            link.mass + mass,
+            mover.build.mass + mass,
+            mover.build.volume + mass / FAT,
+        )
         displaced = 0.0
-        for k in range(mover.first_bulk, mover.first_bulk + mover.bulk_count):
+        for k in range(mover.build.first_bulk, mover.build.first_bulk + mover.build.bulk_count):
             displaced += bulk[k].volume * (bulk[k].link == number)
-        for k in range(mover.first_bulk, mover.first_bulk + mover.bulk_count):
+        for k in range(mover.build.first_bulk, mover.build.first_bulk + mover.build.bulk_count):
             bulk[k].volume *= 1 + (bulk[k].link == number) * mass / FAT / displaced

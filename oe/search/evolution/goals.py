@@ -10,7 +10,7 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number, option
 from oe.body.components import LINKS
-from oe.control.components import MOVERS
+from oe.control.mover import mover_of
 from oe.control.wiring import add_movement
 from oe.core.elements import Element
 from oe.core.errors import InputError
@@ -64,8 +64,8 @@ class AncestorSize(NamedTuple):
 
     @classmethod
     def of(cls, blueprint: Blueprint) -> Self:
-        mover = body_of(without_skills(blueprint))[MOVERS][0]
-        return cls(*(float(mover[name]) for name in cls._fields))
+        mover = mover_of(body_of(without_skills(blueprint)))
+        return cls(*(float(mover.build[name]) for name in cls._fields))
 
 
 class GoalTrial:
@@ -84,7 +84,7 @@ class GoalTrial:
         add_movement(world, blueprint.movement)
         land, conditions, way = meet(config, ancestor_size, blueprint.movement.planar, course)
         self.simulation = Simulation([(world, way.start)], land, conditions, refinement)
-        self.mover, self._life = self.simulation.movers[0], self.simulation.vitals[0]
+        self.mover, self._life = self.simulation.movers.of(0), self.simulation.vitals[0]
         self._pilot = Autopilot(self.mover, way, float(config.goal != "economy"))
         self._ticks = max(
             round(DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
@@ -94,7 +94,7 @@ class GoalTrial:
 
     @property
     def has_fallen(self) -> bool:
-        return bool(self.mover["falls"] or self._life["death"])
+        return bool(self.mover.status["falls"] or self._life["death"])
 
     @property
     def is_over(self) -> bool:
@@ -114,26 +114,26 @@ class GoalTrial:
         goal, mover, ancestor_size = self._config.goal, self.mover, self._ancestor_size
         way, rise, _, work = (self._readings() - self._marked).tolist()
         seconds = (self._ticks - int(RUN_UP * self._ticks)) / TICKS_A_SECOND
-        toppled = float(mover["size"]) * self.has_fallen  # So far, falling over could have taken it.
-        heavier, speed = float(mover["mass"]) / ancestor_size.mass, max(way - toppled, 0) / seconds
+        toppled = float(mover.build["size"]) * self.has_fallen  # So far, falling over could have taken it.
+        heavier, speed = float(mover.build["mass"]) / ancestor_size.mass, max(way - toppled, 0) / seconds
         value = {
             "fly": speed * math.exp(GLIDE * min(rise, 0) / (abs(way) + 1e-9)),
             "jump": self._highest * (not self.has_fallen),
             "climb": max(rise - toppled, 0) / seconds,
             "economy": 1e3 * speed / (self._life["basal"] + work / EFFICIENCY / seconds) * min(heavier, 1),
         }.get(goal, speed)
-        taller = float(mover["hip_height"]) / ancestor_size.hip_height if self._config.element == "land" else 1.0
+        taller = float(mover.build["hip_height"]) / ancestor_size.hip_height if self._config.element == "land" else 1.0
         return float(value * FALLEN**self.has_fallen / max(1, taller, heavier ** (1 / 3)) ** SCALING[goal])
 
     def _readings(self) -> np.ndarray:
         lowest = self.simulation.world[LINKS]["pose"][:, 3, 2].min()
-        return np.array((self._pilot.progress, self.mover["centre"][2], lowest, self.mover["work"]))
+        return np.array((self._pilot.progress, self.mover.now["centre"][2], lowest, self.mover.energy["work"]))
 
     def _steer(self) -> None:
         self._pilot.steer()
         if self._config.goal == "jump":
-            self.mover["forward"] = self.mover["turn"] = 0
-            self.mover["rise"] = self._done >= RUN_UP * self._ticks and (self._done < 0.4 * self._ticks)
+            self.mover.controls["forward"] = self.mover.controls["turn"] = 0
+            self.mover.controls["rise"] = self._done >= RUN_UP * self._ticks and (self._done < 0.4 * self._ticks)
 
 
 def score(

@@ -12,7 +12,7 @@ from oe.blueprint.movement import way_of_moving
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES, LINKS, ORGANS
 from oe.body.sizing import LARGEST, SMALLEST
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.skills import shape_of
 from oe.control.wiring import joint_axes, usual_spring
 from oe.core.elements import Element
@@ -147,7 +147,7 @@ def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
 
 def _retune(m: Mutator, world: World, element: Element) -> str:
     """A step in the space that training searches."""
-    controller, legged = searches.usual_controller(m.blueprint), bool(world[MOVERS]["leg_count"][0])
+    controller, legged = searches.usual_controller(m.blueprint), bool(world[BUILDS]["leg_count"][0])
     if controller == "network":
         search, name, size = searches.wire_search(m.blueprint, world), "network", 0.3
     elif controller == "keys":

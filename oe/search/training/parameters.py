@@ -10,7 +10,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import BIAS, MOST_WIRES, Actuator, Movement, Skill, Way, Wire, ordered
 from oe.body.components import AXES, LEGS, SENSORS
-from oe.control.components import MOVERS
+from oe.control.mover import BUILDS
 from oe.control.skills import DIALS, retained, shape_of
 from oe.control.wiring import axis_row, joint_axes, node_names, stops, usual_spring
 from oe.core.arrays import Array
@@ -62,7 +62,7 @@ def usual_controller(blueprint: Blueprint) -> Controller:
 
 def time_scale(world: World) -> float:
     """The time that sets a body's rhythms, in seconds."""
-    return math.sqrt(world[MOVERS]["hip_height"][0] / EARTH_GRAVITY)
+    return math.sqrt(world[BUILDS]["hip_height"][0] / EARTH_GRAVITY)
 
 
 def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> SearchSpace:

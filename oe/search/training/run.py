@@ -11,7 +11,7 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement, way_of_moving
 from oe.blueprint.parameters import Record, number, option
-from oe.control.components import MOVERS
+from oe.control.mover import mover_of
 from oe.core.arrays import Array
 from oe.core.elements import Element
 from oe.core.errors import InputError
@@ -76,14 +76,14 @@ class Training:
     def __init__(self, blueprint: Blueprint, config: TrainingConfig, venue: Venue, workers: Workers) -> None:
         self.config, self._workers, self._incumbent = config, workers, blueprint.movement
         world, automatic = body_of(blueprint), config.controller == "automatic"
-        mover = world[MOVERS][0]
-        self.winged = bool(mover["winged"])
+        mover = mover_of(world)
+        self.winged = bool(mover.build["winged"])
         if config.element == "air" and not self.winged:
             raise InputError(f"{blueprint.name} has no wings that can beat, so it cannot learn to fly.")
         self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
         self._effort, self._venue = float(config.goal == "speed"), venue
         self._layout: Layout = "slalom" if config.goal == "agility" else "course" if automatic else "straight"
-        self._way = way_of_moving(config.element, legged=bool(mover["leg_count"]))
+        self._way = way_of_moving(config.element, legged=bool(mover.build["leg_count"]))
         if automatic:
             self._search = searches.dial_search(blueprint, world, self._way, config.goal == "speed")
             self._search = (
@@ -94,13 +94,15 @@ class Training:
                 actuated, world
             )
             self._venue = PracticeGround(turns=1.0)
-        scale = {"land": mover["hip_height"], "water": mover["length"], "air": 5 * mover["size"]}[config.element]
+        scale = {"land": mover.build["hip_height"], "water": mover.build["length"], "air": 5 * mover.build["size"]}[
+            config.element
+        ]
         self._seconds = (
             EPISODE_LENGTH * math.sqrt(scale / EARTH_GRAVITY) * (2 if config.goal == "agility" and automatic else 1)
         )
         self._steadying, self._fair_pace = (
             config.goal == "steadiness",
-            FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover["length"]),
+            FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover.build["length"]),
         )
         self._seconds *= 1.5 if self._steadying else 1
         self._validation_count = 4 if automatic and config.budget < 60 else 8

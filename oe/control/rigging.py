@@ -8,14 +8,27 @@ from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BULK, COLLIDERS, LEGS, LINKS, SURFACES
 from oe.body.rig import body_scale
-from oe.control.components import CRAWLING, MOVERS, WALKING
+from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
+from oe.control.mover import (
+    BUILDS,
+    CONTROLS,
+    DELAYED,
+    ENERGY,
+    GET_UP_STATE,
+    KINEMATICS,
+    STATUS,
+    SWIM_STATE,
+    WALK_STATE,
+    Mover,
+    mover_of,
+)
 from oe.control.swim.strokes import add_strokes
 from oe.control.walk.gaits import gait_for
 from oe.control.walk.stance import add_stance
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import about_x
 
@@ -25,8 +38,8 @@ def add_mover(world: World, flap: Flap) -> None:
     links, legs, axes = world[LINKS], world[LEGS], world[AXES]
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
     scale, body = body_scale(world), world[BODIES][0]
-    mover = world.add(
-        MOVERS,
+    world.add(
+        BUILDS,
         0,
         1,
         trunk=world[BODIES]["trunk"],
@@ -46,12 +59,8 @@ def add_mover(world: World, flap: Flap) -> None:
         length=(body["high"] - body["low"])[1],
         area=world[BULK]["areas"][:, ::2].max(1).sum() + world[SURFACES]["area"].sum(),
         volume=body["volume"],
-        mode=WALKING if len(legs) else CRAWLING,
-        reserve=1,
-        vigour=1,
-        thrift=1,
-        cornering=1,
-        zeal=1,
+        turn_scale=1,
+        amplitude_scale=1,
         mass=links["mass"].sum(),
         hip_height=scale,
         leg_length=scale,
@@ -59,9 +68,13 @@ def add_mover(world: World, flap: Flap) -> None:
         stand_height=_lying_height(world, centre),
         level=(0, 0, 1),
         stance_up=(0, 0, 1),
-    )[0]
+    )
+    world.add(STATUS, 0, 1, mode=WALKING if len(legs) else CRAWLING)
+    world.add(ENERGY, 0, 1, reserve=1, throttle_limit=1, stroke_scale=1)
+    for table in (CONTROLS, DELAYED, KINEMATICS, SWIM_STATE, WALK_STATE, GET_UP_STATE):
+        world.add(table, 0, 1)
     if len(legs):
-        _measure_as_sculpted(world, mover, centre)
+        _measure_as_sculpted(world, mover_of(world), centre)
     add_habits(world)
     add_strokes(world)
     add_wings(world, flap)
@@ -78,12 +91,12 @@ def _lying_height(world: World, centre: Array) -> float:
     return float(posed if limbed else min(posed, 1.5 * colliders["radii"].max()))
 
 
-def _measure_as_sculpted(world: World, mover: Table, centre: Array) -> None:
+def _measure_as_sculpted(world: World, mover: Mover, centre: Array) -> None:
     """Stored skills know a body by this footprint, so it must not depend on the stance."""
-    legs, scale = world[LEGS], float(mover["leg_length"])
+    legs, scale = world[LEGS], float(mover.build["leg_length"])
     _, y, z = legs["support"].T
     pitch = math.atan(np.polyfit(y, z, 1)[0]) if np.ptp(y) > 0.3 * scale else 0.0
-    mover["level"] = about_x(pitch)[:, 2]
+    mover.build["level"] = about_x(pitch)[:, 2]
     tips, supports = ((legs[key] - centre) @ about_x(pitch) for key in ("tip", "support"))
     neutral = tips[:, :2] - np.clip(supports[:, :2].mean(0), -0.35 * scale, 0.35 * scale)
-    mover["footprint"] = np.linalg.norm(neutral, axis=1).max()
+    mover.build["footprint"] = np.linalg.norm(neutral, axis=1).max()
