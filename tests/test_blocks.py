@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from oe.analysis.card import report_card
-from oe.blueprint.blueprint import is_loose
 from oe.blueprint.edits import link_edits, movement_edits, placing
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
@@ -59,7 +58,7 @@ def test_two_pins_snap_when_they_are_brought_together_and_pull_apart_again():
     assert centres(sculptor.blueprint)[1] == pytest.approx(vec(0, 1.1, 0.8) + sites[2].position - sites[4].position)
     assert len(rigged(sculptor.blueprint)[AXES]) == 1
     sculptor.pull(centres(sculptor.blueprint)[1] + (0, 0.1, 0), (0, 0.2, 0.3))
-    assert is_loose(sculptor.blueprint.part(3))
+    assert sculptor.blueprint.part(3).is_loose
     assert len(link_edits.unmatched(sculptor.blueprint)) == 2
     assert creature_file.from_text(creature_file.to_text(sculptor.blueprint)) == sculptor.blueprint
 

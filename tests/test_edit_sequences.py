@@ -199,7 +199,7 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
         ):
             misses = np.linalg.norm(points[:, None] - points * (-1, 1, 1), axis=2).min(1)
             assert misses.max() < 1e-3
-        assert abs(world[BODIES]["centre"][0, 0]) < 1e-3 or any(part.green for part in blueprint.parts)
+        assert abs(world[BODIES]["centre"][0, 0]) < 1e-3 or any(part.is_plant for part in blueprint.parts)
     assert np.isfinite(report_card(blueprint).systems.world[AXES]["strength"]).all()
     for layer in (Layer.MUSCLE, Layer.ORGANS):
         assert np.isfinite(peel(blueprint, world, skin, layer).inner.vertices.view(np.float32)).all()

@@ -266,7 +266,7 @@ def test_on_an_animal_a_plant_is_mirrored_off_the_centre_line_and_nothing_on_it_
 
 
 def test_the_walking_garden_carries_the_weight_of_its_plants():
-    bare = walking_garden.changed(parts=tuple(part for part in walking_garden.parts if not part.green))
+    bare = walking_garden.changed(parts=tuple(part for part in walking_garden.parts if not part.is_plant))
     laden, light = (on_flat(blueprint) for blueprint in (walking_garden, bare))
     weight = grow(walking_garden)[PLANTS]["mass"].sum()
     in_bullet = [sum(body.get_mass() for body in s.rigs[0].bodies) * s.rigs[0].mass_unit for s in (laden, light)]

@@ -13,8 +13,7 @@ from oe.analysis.diagnosis import organ_problems
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import tissue_edits
-from oe.blueprint.parts import Segment, Spine
-from oe.blueprint.parts.organs import Gill, Lung, Pump
+from oe.blueprint.parts.organs import Gill, Lung, Organ
 from oe.blueprint.sketch import MUSCLE
 from oe.body import flight, problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
@@ -267,7 +266,7 @@ def _short_flight(systems: Systems, physique: Physique, conditions: Conditions) 
     if not physique.sustained_power_w or given >= FLIGHT_AFFORDED * needed:
         return  # If it cannot breathe at all, that has been named.
     blueprint, wings, shortfall = systems.blueprint, wing_parts(world), needed / max(given, 0.2 * needed)
-    chests = [part.id for part in blueprint.parts if isinstance(part, Spine | Segment)]
+    chests = [part.id for part in blueprint.parts if part.can_be_trunk]
     chests = [chest for chest in chests if wings[0] in (part.id for part in blueprint.branch(chest))]
     if given < from_muscle and (organs := oxygen_organs(systems)):
         source, part, fix, mend = "heart and lungs", min(organs), "Enlarge them", partial(enlarge_organs, parts=organs)
@@ -283,12 +282,12 @@ def _short_flight(systems: Systems, physique: Physique, conditions: Conditions) 
 
 def oxygen_organs(systems: Systems) -> set[int]:
     """The ids of the working pumps, lungs and gills."""
-    return {organ.id for kind in (Pump, Lung, Gill) for organ, _ in systems.working(kind)}
+    return {organ.id for organ, _ in systems.working(Organ) if organ.supplies_oxygen}
 
 
 def beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
     for part in parts:
-        if isinstance(blueprint.part(part), Segment):
+        if blueprint.part(part).has_shell:
             blueprint = edits.bulk(blueprint, part, math.sqrt(factor))
         else:
             blueprint = tissue_edits.grow_muscle(blueprint, part, 0, 1, factor)

@@ -14,8 +14,8 @@ from oe.blueprint.coat import Coat, Pelt
 from oe.blueprint.marks import MOST_IN_ALL
 from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import Record, number, option
-from oe.blueprint.parts import AnyPart, FreeLink, Ground, Joint, Organ, Spine, Tube
-from oe.blueprint.parts.base import NO_PARENT, Part, Spanning, far_part_of
+from oe.blueprint.parts import AnyPart, Organ, Part, Spine
+from oe.blueprint.parts.base import NO_PARENT, far_part_of
 from oe.core.errors import InputError
 
 MAX_PARTS = 1000
@@ -23,8 +23,6 @@ MAX_DEPTH = 100
 MAX_NAME = 80
 Mood = Literal["calm", "fear", "anger", "tiredness"]
 Flap = Literal["steady", "deep", "quick", "rowing"]
-
-Root = Spine | Ground | FreeLink
 
 
 class Blueprint(Record, frozen=True, kw_only=True):
@@ -52,7 +50,7 @@ class Blueprint(Record, frozen=True, kw_only=True):
             raise InputError(f"There are {len(self.parts)} parts; the limit is {MAX_PARTS}.")
         if sum(len(mark.dabs) + 10 for part in self.parts for mark in part.marks) > MOST_IN_ALL:
             raise InputError(f"The brush strokes come to more than the limit of {MOST_IN_ALL} dabs.")
-        roots = [part for part in self.parts if isinstance(part, Root) and not is_loose(part)]
+        roots = [part for part in self.parts if part.can_be_root and not part.is_loose]
         if len(roots) != 1 or roots[0].parent != NO_PARENT:
             raise InputError("A creature needs exactly one spine, ground or free link that has no parent.")
         check_tree(self.parts, roots[0])
@@ -60,18 +58,18 @@ class Blueprint(Record, frozen=True, kw_only=True):
             _check_castes((self, *self.other_castes))
 
     @property
-    def root(self) -> Root:
-        return next(part for part in self.parts if isinstance(part, Root) and part.parent == NO_PARENT)
+    def root(self) -> Part:
+        return next(part for part in self.parts if part.can_be_root and part.parent == NO_PARENT)
 
     @property
     def is_machine(self) -> bool:
         """Whether it is a block creature with no organs, which needs neither air nor food."""
-        return isinstance(self.root, FreeLink) and not any(isinstance(part, Organ) for part in self.parts)
+        return self.root.is_block and not any(isinstance(part, Organ) for part in self.parts)
 
     @property
     def is_rooted(self) -> bool:
         """Whether it is a plant or a fungus with no animal under it."""
-        return isinstance(self.root, Ground)
+        return self.root.is_plant
 
     @property
     def spine(self) -> Spine:
@@ -79,19 +77,19 @@ class Blueprint(Record, frozen=True, kw_only=True):
             raise InputError(f"{self.name} has no spine, and this is for creatures that have one.")
         return self.root
 
-    def find(self, part_id: int) -> AnyPart | None:
+    def find(self, part_id: int) -> Part | None:
         return next((part for part in self.parts if part.id == part_id), None)
 
-    def part(self, part_id: int) -> AnyPart:
+    def part(self, part_id: int) -> Part:
         part = self.find(part_id)
         if part is None:
             raise InputError(f"There is no part {part_id}.")
         return part
 
-    def children(self, part_id: int) -> list[AnyPart]:
+    def children(self, part_id: int) -> list[Part]:
         return [part for part in self.parts if part.parent == part_id]
 
-    def branch(self, part_id: int) -> list[AnyPart]:
+    def branch(self, part_id: int) -> list[Part]:
         """A part and all that it carries, parents first."""
         return branch_of(self.parts, self.part(part_id))
 
@@ -115,13 +113,9 @@ def _check_castes(castes: Sequence[Blueprint]) -> None:
         raise InputError("Two castes have the same id.")
 
 
-def is_loose(part: Part) -> bool:
-    return isinstance(part, FreeLink) and part.is_loose
-
-
 def without_loose_links(blueprint: Blueprint) -> Blueprint:
     """Without its loose links, and all that they carry."""
-    loose = {piece.id for part in blueprint.parts if is_loose(part) for piece in blueprint.branch(part.id)}
+    loose = {piece.id for part in blueprint.parts if part.is_loose for piece in blueprint.branch(part.id)}
     kept = (part for part in blueprint.parts if part.id not in loose)
     return blueprint.changed(parts=tuple(p for p in kept if far_part_of(p) not in loose)) if loose else blueprint
 
@@ -130,7 +124,7 @@ def is_unprintable(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
 
 
-def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
+def branch_of(parts: Sequence[Part], root: Part) -> list[Part]:
     children = defaultdict(list)
     for part in parts:
         children[part.parent].append(part)
@@ -140,17 +134,7 @@ def branch_of(parts: Sequence[AnyPart], root: AnyPart) -> list[AnyPart]:
     return ordered
 
 
-def can_carry(parent: Part, child: Part) -> bool:
-    if isinstance(child, Tube):
-        return isinstance(parent, Organ)
-    if isinstance(child, FreeLink):
-        return isinstance(parent, Spine | FreeLink) and parent.parent == NO_PARENT
-    if parent.green and isinstance(child, Spanning):
-        return False
-    return isinstance(parent, Joint) if child.needs_joint else parent.has_surface if child.worn else parent.carries
-
-
-def check_tree(parts: Sequence[AnyPart], root: AnyPart) -> None:
+def check_tree(parts: Sequence[Part], root: Part) -> None:
     """Refuse anything but one tree under `root`, in which each part sits on something that can hold it."""
     by_id = {part.id: part for part in parts}
     if len(by_id) < len(parts):
@@ -163,7 +147,7 @@ def check_tree(parts: Sequence[AnyPart], root: AnyPart) -> None:
         depths[part.id] = depths[part.parent] + 1
         if depths[part.id] > MAX_DEPTH:
             raise InputError(f"Part {part.id} is more than {MAX_DEPTH} parts away from the spine.")
-        if part is not root and not can_carry(by_id[part.parent], part):
+        if part is not root and not part.can_sit_on(by_id[part.parent]):
             kinds = f"{part.label.lower()}) cannot sit on part {part.parent} ({by_id[part.parent].label.lower()}"
             raise InputError(f"Part {part.id} ({kinds}).")
     for part in parts:

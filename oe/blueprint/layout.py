@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint, shape_only
-from oe.blueprint.parts import FreeLink
 from oe.blueprint.parts.base import Attached, Part, Seated
-from oe.blueprint.parts.mod_meshes import mould
+from oe.blueprint.parts.mod_meshes import apply_mesh
 from oe.blueprint.rails import CENTRE_TOLERANCE, Rail, Site
 from oe.blueprint.sketch import NONE, Sketch
 from oe.core.arrays import Array
@@ -67,21 +66,20 @@ def lay_out(blueprint: Blueprint) -> Layout:
 def _lay_out(blueprint: Blueprint) -> Layout:
     layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
     for part in blueprint.branch(blueprint.root.id):
-        attached = isinstance(part, Attached) and not isinstance(part, FreeLink)
         if isinstance(part, Seated):
             site = layout.rails[part.parent].site(part.at, part.offset, part.roams)
-        elif attached:
+        elif not part.can_be_root:
             site = layout.rails[part.parent].site(1.0)
         else:
             site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
         layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
         layout.rails[part.id] = part.grow(site, layout.sketch)
         if part.origin and part.origin.mesh:
-            mould(part, part.origin.mesh, site, layout.sketch)
-        if part.flesh and not part.green:
+            apply_mesh(part, part.origin.mesh, site, layout.sketch)
+        if part.flesh and not part.is_plant:
             part.flesh.cover(layout.sketch)
         itself = Copy(np.eye(3), np.zeros(3), CENTRE, _may_mirror(part), 0, site.bone)
-        layout.copies[part.id] = _copies(part, itself, layout) if attached and isinstance(part, Attached) else [itself]
+        layout.copies[part.id] = [itself] if part.can_be_root else _copies(part, itself, layout)
         copies += len(layout.copies[part.id])
         bones += (len(layout.sketch.bones) - before) * len(layout.copies[part.id])
         if bones > MAX_BONES or copies > MAX_COPIES:
@@ -90,11 +88,12 @@ def _lay_out(blueprint: Blueprint) -> Layout:
 
 
 def _may_mirror(part: Part) -> bool:
-    return part.is_bilateral if isinstance(part, FreeLink) else not part.green
+    return not part.is_plant and (part.is_bilateral or not part.can_be_root)
 
 
-def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:
+def _copies(part: Part, itself: Copy, layout: Layout) -> list[Copy]:
     """Mirroring starts at the first part that leaves the centre plane, and holds for all that it carries."""
+    assert isinstance(part, Attached)
     rail, parents, wanted = layout.rails[part.id], layout.copies[part.parent], _SIDES[part.sides]
     variants, radial = [itself], False
     if isinstance(part, Seated) and part.pattern[0] != "bilateral":
@@ -108,9 +107,9 @@ def _copies(part: Attached, itself: Copy, layout: Layout) -> list[Copy]:
                 x = copy.placed(rail.points[-1])[0]
                 side = CENTRE if abs(x) < CENTRE_TOLERANCE * rail.radii.max() else RIGHT if x > 0 else LEFT
                 found.append(copy._replace(side=parent.side or side))
-            elif not parent.central or (part.green and abs(rail.points[0, 0]) < CENTRE_TOLERANCE * rail.radii.max()):
+            elif not parent.central or (part.is_plant and abs(rail.points[0, 0]) < CENTRE_TOLERANCE * rail.radii.max()):
                 found.append(copy)
-            elif rail.is_central and not part.green:
+            elif rail.is_central and not part.is_plant:
                 found.append(copy._replace(central=True))
             else:
                 found += [_on_side(copy, side) for side in wanted]

@@ -59,6 +59,11 @@ class Rail(NamedTuple):
         site = self.site(at)
         return at, site.frame.T @ (point - site.position) / site.radii
 
+    def snapped_to_centre(self, offset: Array, within: float) -> Array:
+        """On a central part, an offset that is `within` this many radii of the centre plane is moved onto it."""
+        across = self.frames[0, 0].round()
+        return offset - across * (offset @ across) if self.is_central and abs(offset @ across) < within else offset
+
     def skin_near(self, point: Array) -> Array:
         """The point of this part's own surface that lies out from its axis through `point`."""
         at, offset = self.locate(point)

@@ -11,7 +11,6 @@ from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Feathers, Wing
 from oe.blueprint.parts.skeleton.bone import Limb
-from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.body import flight
 from oe.body.components import BODIES, BONES
 from oe.body.grow import grow
@@ -72,9 +71,7 @@ def _held_out(blueprint: Blueprint, root: int) -> Blueprint:
     world = grow(blueprint)
     line, _ = main_line(world, int((world[BONES]["part"] == root).argmax()))
     for step, part_id in enumerate(dict.fromkeys(world[BONES]["part"][line].tolist())):
-        part = blueprint.part(part_id)
-        if isinstance(part, Limb | Extremity):
-            now = (part.frame if isinstance(part, Limb) else part.pose)[:, 1]
+        if (now := blueprint.part(part_id).limb_axis) is not None:
             wanted = unit(vec(math.cos(RAISED), math.tan(ZIGZAG[min(step, 2)]), math.sin(RAISED)))
             turn = about_axis(unit(cross(now, wanted) + vec(0, 1e-9, 0)), angle_between(now, wanted))
             blueprint = edits.replace(blueprint, *(piece.rotated(turn) for piece in blueprint.branch(part_id)))

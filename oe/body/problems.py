@@ -5,14 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import group_edits, placing
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Joint, Wing
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.parts.skeleton.bone import Limb
-from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.geometry.frames import about_x, vec
 from oe.mods.catalogue import load_catalogue
 
@@ -30,7 +29,7 @@ class Problem(NamedTuple):
 
 def link_problems(blueprint: Blueprint) -> list[Problem]:
     sentence = "A link lies loose, and is left out of play. Bring one of its pins to another to snap them together."
-    loose = (part.id for part in blueprint.parts if is_loose(part))
+    loose = (part.id for part in blueprint.parts if part.is_loose)
     return [Problem(sentence, part, "Remove the link", partial(edits.delete, part_id=part)) for part in loose][:1]
 
 
@@ -73,6 +72,6 @@ def add_knee(blueprint: Blueprint, part_id: int) -> Blueprint:
     upper, lower = (half.rotated(about_x(turn)) for turn in (KNEE_BEND, -KNEE_BEND))
     shin = lower.changed(id=2, parent=1).scaled(1, getattr(bone, "taper", 1))
     edited, knee = placing.graft(edits.replace(blueprint, upper), [Joint(id=1, ranges=placing.ELBOW), shin], part_id)
-    (shin,) = edited.children(knee)  # type: ignore[assignment]
-    moved = (rider.changed(parent=shin.id) for rider in riders if isinstance(rider, Extremity | Joint))
-    return edits.square_hinges(edits.replace(edited, *moved), [part_id, shin.id])
+    shin_id = edited.children(knee)[0].id
+    moved = (rider.changed(parent=shin_id) for rider in riders if rider.is_limb_joint)
+    return edits.square_hinges(edits.replace(edited, *moved), [part_id, shin_id])

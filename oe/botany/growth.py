@@ -51,7 +51,7 @@ class PlantGrowth:
 
 def grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
     """Treat it as read-only."""
-    return _grow_plants(shape_only(blueprint)) if any(part.green for part in blueprint.parts) else []
+    return _grow_plants(shape_only(blueprint)) if any(part.is_plant for part in blueprint.parts) else []
 
 
 @lru_cache(maxsize=3)
@@ -61,11 +61,11 @@ def _grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
     # A part's chance comes from its number, its forebears' and its place among its like, and never from an id.
     lineages: dict[int, list[int]] = {}
     for part in blueprint.branch(blueprint.root.id):
-        if not isinstance(part, Stem | Sprig):
+        if not part.is_plant or part.can_be_root:
             continue
         parent, rail = blueprint.part(part.parent), layout.rails[part.parent]
         rank = [other.id for other in blueprint.children(parent.id) if type(other) is type(part)].index(part.id)
-        lineages[part.id] = [*lineages.get(parent.id, []), part.code, rank]
+        lineages[part.id] = [*lineages.get(parent.id, []), getattr(part, "code", 0), rank]
         carried = sways.get(parent.id, 0 * rail.at)
         for number, copy in enumerate(layout.copies[part.id]):
             rng, budget.stopped = np.random.default_rng([*lineages[part.id], number]), False
@@ -73,6 +73,7 @@ def _grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
                 sways[part.id] = np.interp(part.at, rail.at, carried) + _stem_sways(part, layout.rails[part.id].at)
                 growth = _stem(part, layout.rails[part.id], copy, number, sways[part.id], not isinstance(parent, Stem))
             else:
+                assert isinstance(part, Sprig)
                 seats, tilts = sites_of(part, parent, rail, copy, carried, rng), tilts_of(part, parent, rng)
                 growth = PlantGrowth(part.id, number, seats.points, fungal=isinstance(part, Fungus))
                 _sprig(growth, part, seats, tilts, 0.0 if blueprint.is_rooted else -np.inf, budget, rng)
@@ -195,7 +196,7 @@ def _blooms(growth: PlantGrowth, bloom: Bloom, tips: GrowthSites, sizes: Array, 
 
 def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth]) -> list[PlantGrowth]:
     """Its roots, and the young plants that come up from them."""
-    layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.green]
+    layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.is_plant]
     feet = [
         (
             *copy.placed(layout.sites[part.id].position),

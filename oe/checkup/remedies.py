@@ -12,7 +12,7 @@ from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
 from oe.blueprint.movement import Skill
 from oe.blueprint.parameters import tidy
-from oe.blueprint.parts import AnyPart, Branch, Eye, Head, Joint, Spine
+from oe.blueprint.parts import Branch, Eye, Head, Joint, Part, Spine
 from oe.blueprint.parts.base import Seated, ranges_of
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.ranges import AXES, LOCKED, USUAL_SWING, USUAL_TWIST, WIDEST
@@ -152,7 +152,7 @@ def lengthen_levers(blueprint: Blueprint, parts: Iterable[int], factor: float) -
     return blueprint
 
 
-def _holders(blueprint: Blueprint, parts: Iterable[int]) -> list[AnyPart]:
+def _holders(blueprint: Blueprint, parts: Iterable[int]) -> list[Part]:
     """The parts that hold the ranges of these."""
     return [blueprint.part(part.parent) if part.needs_joint else part for part in map(blueprint.part, parts)]
 

@@ -12,7 +12,7 @@ from oe.blueprint import castes, edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.group_edits import Clipping
 from oe.blueprint.parameters import Record
-from oe.blueprint.parts import AnyPart, Organ
+from oe.blueprint.parts import Organ, Part
 from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.mods import packages
@@ -120,7 +120,7 @@ def save_as_part(clipping: Clipping, name: str) -> str:
     taken = {item.id for item in open_package(folder).manifest.items} if path.exists() else set()
     own = next(word for k in range(1, 2000) if (word := id_from(name) + f"-{k}" * (k > 1)) not in taken)
     root = clipping.pieces[0].changed(parent=0)
-    tab = "Organs" if isinstance(root, Organ) else "Plant" if root.green else "Mods"
+    tab = "Organs" if root.is_internal else "Plant" if root.is_plant else "Mods"
     item = {
         "id": own,
         "name": name,
@@ -140,7 +140,7 @@ def save_as_part(clipping: Clipping, name: str) -> str:
 def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
     """Its modded parts take on their mods' present ids, meshes and tiers, and keep their places and sizes."""
 
-    def renewed(part: AnyPart) -> AnyPart:
+    def renewed(part: Part) -> Part:
         item = catalogue.items.get(catalogue.current_id(part.origin.item)) if part.origin else None
         pieces = (piece for piece in item.pieces if part.origin and piece.id == part.origin.piece) if item else ()
         piece = next((piece for piece in pieces if type(piece) is type(part)), None)

@@ -4,22 +4,20 @@ import hashlib
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, can_carry, check_tree
+from oe.blueprint.blueprint import Blueprint, check_tree
 from oe.blueprint.edits import placing
 from oe.blueprint.edits.link_edits import new_blocks
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
 from oe.blueprint.origin import MeshMeasures, Origin
 from oe.blueprint.parameters import parameters, tidy
-from oe.blueprint.parts import AnyPart, Branch, Fin, FreeLink, Horn, Palm, Pin, Solid, Tentacle
-from oe.blueprint.parts.base import NO_PARENT, Attached, Part
-from oe.blueprint.parts.mod_meshes import MOULDABLE
+from oe.blueprint.parts import KINDS, Part
+from oe.blueprint.parts.base import NO_PARENT
 from oe.core import files, strict
 from oe.core.errors import InputError
 from oe.geometry.frames import frame_along, unit, vec
@@ -28,7 +26,6 @@ from oe.mods.manifest import Item, Manifest, MeshUse
 
 SHEET, SHADOW_SIDE = 0.02, 96  # An open mesh weighs as a sheet this thick, against its longest side; and pixels.
 TAKEN_TABS = ("Muscle", "Skin", "Paint")  # These show tools, and no items.
-TOOLS: dict[str, tuple[type, ...]] = {"enter": (Palm,), "draw": (Tentacle, Branch)}
 MeshKey = tuple[str, int]  # an item's whole id, and its piece's
 
 
@@ -57,18 +54,18 @@ def prepare_item(
         )
         pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
     for use in item.meshes:
-        takers = [p for p in pieces.values() if isinstance(p, MOULDABLE) and use.piece in (None, p.id)]
+        takers = [p for p in pieces.values() if p.takes_mesh and use.piece in (None, p.id)]
         if not takers:
             raise InputError(f"{use.file}: only a horn, tooth, detail, digit-end, segment, fin or organ takes a mesh.")
         piece, model = takers[0], read_model(files.inside(folder, use.file), folder)
-        boxed, moulding = _fit_to_unit_box(model, use, isinstance(piece, Fin))
+        boxed, moulding = _fit_to_unit_box(model, use, piece.is_sheet)
         origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
         pieces[piece.id], meshes[name, piece.id] = (
-            _in_mesh_proportions(piece, moulding).changed(origin=origin),
+            piece.in_proportions_of(moulding).changed(origin=origin),
             (model, boxed),
         )
     item = item.changed(
-        pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].green else item.tool
+        pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].is_plant else item.tool
     )
     if not stock:
         lay_out(on_test_body(item))
@@ -78,10 +75,10 @@ def prepare_item(
 def on_test_body(item: Item) -> Blueprint:
     """On a plain body."""
     root = item.pieces[0]
-    body = new_plant() if root.green else new_blocks() if isinstance(root, Solid | Pin) else edits.new_creature()
-    if not (root.needs_joint or can_carry(body.root, root)):
+    body = new_plant() if root.is_plant else new_blocks() if root.is_machine_part else edits.new_creature()
+    if not (root.needs_joint or root.can_sit_on(body.root)):
         raise InputError(f"a {kind_of(root)} cannot be the first of its pieces.")
-    point = lay_out(body).rails[body.root.id].site(0.6, vec(0.8, 0, 0.6) * (not root.green)).position
+    point = lay_out(body).rails[body.root.id].site(0.6, vec(0.8, 0, 0.6) * (not root.is_plant)).position
     return placing.attach(body, item.pieces, body.root.id, point, item.fit)[0]
 
 
@@ -89,40 +86,19 @@ def _check(item: Item, stock: bool) -> None:
     if not item.pieces:
         raise InputError("it needs 'pieces', or 'like' to name an item whose pieces it takes.")
     root = item.pieces[0]
-    if root.parent != NO_PARENT or not all(
-        isinstance(p, Attached) and not isinstance(p, FreeLink) for p in item.pieces
-    ):
+    if root.parent != NO_PARENT or any(piece.can_be_root for piece in item.pieces):
         raise InputError("it must start with a piece that has no parent, and hold no spine.")
     check_tree(item.pieces, root)
     if item.tab in TAKEN_TABS:
         raise InputError(f"the {item.tab} tab has no room for parts.")
-    if not (
-        stock
-        or item.tool == "drop"
-        or (item.tool == "grow" and root.green)
-        or isinstance(root, TOOLS.get(item.tool, ()))
-    ):
+    if not (stock or item.tool in ("drop", root.own_tool)):
         raise InputError(f"the tool '{item.tool}' does not suit a {kind_of(root)}.")
     for noun, words, known in (
-        ("kind of part", item.sits_on, [*map(kind_of, get_args(AnyPart))]),
+        ("kind of part", item.sits_on, [*map(kind_of, KINDS)]),
         ("parameter", item.adjustable or (), [name for piece in item.pieces for name in parameters(type(piece))]),
     ):
         for word in (word for word in words if word not in known):
             raise InputError(f"{strict.unknown(noun, word, known)}.")
-
-
-def _in_mesh_proportions(piece: AnyPart, mesh: MeshMeasures) -> AnyPart:
-    """It starts in the mesh's own proportions."""
-    if isinstance(piece, Fin):
-        return piece.changed(base=2 * piece.length / mesh.slender, fan=0, fork=0, rake=0, sweep=0)
-    values = {"girth": getattr(piece, "length", 0) / mesh.slender, "width": 1} | (
-        {"curve": 0} if isinstance(piece, Horn) else {}
-    )
-    return (
-        piece.changed(**{k: v for k, v in values.items() if k in parameters(type(piece))})
-        if hasattr(piece, "girth")
-        else piece
-    )
 
 
 def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[ImportedMesh, MeshMeasures]:

@@ -4,14 +4,13 @@ from typing import Literal, NamedTuple
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import AnyPart, Head, Tooth
+from oe.blueprint.parts import Part
 from oe.blueprint.parts.organs import Intestine, Stomach, Vent
 from oe.core.errors import InputError
 from oe.physiology.faculties import faculties
 from oe.physiology.systems import Systems
 
 Diet = Literal["plants", "meat", "both"]
-SHARP = 3.0  # A tooth is sharp if it is this many times as long as its radius.
 
 
 class Gut(NamedTuple):
@@ -38,7 +37,7 @@ def diet_of(systems: Systems) -> Diet | None:
 def suited_diet(systems: Systems) -> Diet:
     """What its outside suggests: meat for rows of sharp teeth, both for a swimmer or a flyer, and otherwise plants."""
     can = faculties(systems)
-    if any(map(_has_sharp_teeth, systems.blueprint.parts)):
+    if any(part.has_meat_teeth for part in systems.blueprint.parts):
         return "meat"
     return "both" if can.aquatic or can.winged else "plants"
 
@@ -49,7 +48,7 @@ def set_diet(blueprint: Blueprint, diet: Diet) -> Blueprint:
     if not all(any(isinstance(part, kind) for part in parts) for kind in (Stomach, Intestine)):
         raise InputError("A diet needs a stomach and an intestine. Add them from the Organs tab, or use Fit organs.")
     needs_vent = gut.bacteria > 0 and not any(isinstance(part, Vent) and part.gas for part in parts)
-    changed: list[AnyPart] = []
+    changed: list[Part] = []
     for part in parts:
         if isinstance(part, Stomach):
             changed.append(part.changed(acidity=gut.acidity, chambers=gut.chambers))
@@ -58,10 +57,3 @@ def set_diet(blueprint: Blueprint, diet: Diet) -> Blueprint:
         elif isinstance(part, Vent) and part.solid and needs_vent:
             changed.append(part.changed(gas=True))
     return edits.replace(blueprint, *changed)
-
-
-def _has_sharp_teeth(part: AnyPart) -> bool:
-    """Only a row counts, since tusks and gnawing teeth are long too."""
-    if isinstance(part, Tooth):
-        return part.symmetry != "bilateral" and part.length > SHARP * part.girth
-    return isinstance(part, Head) and part.teeth > 0

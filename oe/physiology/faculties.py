@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.behaviour.map_order import Order, put_in_order
-from oe.blueprint.parts import Detail, Eye, Foot, Head, Horn, Jaw, Palm, Sensor, Tentacle
+from oe.blueprint.parts import Horn
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.sketch import Role
 from oe.body import flight
@@ -12,7 +12,6 @@ from oe.body.components import BONES, LEGS, ORGANS, SURFACES
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.systems import Systems
 
-ANTENNAE = {"antenna", "club antenna", "feather antenna", "barbel"}
 LEAST_YIELD = 0.3  # It does not trouble with plants if it absorbs less of them,
 LEAST_AGAINST_MEAT = 0.35  # or less than this share of what it absorbs of meat.
 
@@ -31,20 +30,17 @@ class Faculties(NamedTuple):
 
 def faculties(systems: Systems) -> Faculties:
     parts, world, (plants, meat) = systems.blueprint.parts, systems.world, systems.yields
-    details = {part.form for part in parts if isinstance(part, Detail)}
-    sensors = {part.sense for part in parts if isinstance(part, Sensor)}
-
-    def has(*wanted: type) -> bool:
-        return any(isinstance(part, wanted) for part in parts)
-
+    senses = {sense for part in parts for sense in part.senses}
     organs = zip(systems.parts, world[ORGANS]["bone"].tolist(), strict=True)
     snouts = {int(world[BONES]["part"][bone]) for organ, bone in organs if isinstance(organ, kinds.Mouth)}
-    jawed = has(Jaw, Head) or any(isinstance(part, Horn) and part.parent in snouts for part in parts)
+    jawed = any(part.can_bite for part in parts) or any(
+        isinstance(part, Horn) and part.parent in snouts for part in parts
+    )
     winged, gilled = len(flight.flapping_shoulders(world)) > 1, bool(systems.working(kinds.Gill))
     return Faculties(
-        sees=has(Eye) or "eye" in sensors,
-        smells=gilled or has(kinds.Nostril) or bool(details & {*ANTENNAE, "nose", "nostril"}),
-        feels=has(Tentacle, Palm, Foot) or "touch" in sensors or bool(details & {*ANTENNAE, "whiskers"}),
+        sees="sight" in senses,
+        smells=gilled or "smell" in senses,
+        feels="touch" in senses,
         jawed=jawed,
         grasps=jawed or bool(world[BONES]["grasps"].any()) or Role.TENTACLE.value in world[BONES]["role"],
         eats_plants=plants >= max(LEAST_YIELD, LEAST_AGAINST_MEAT * meat) or plants > meat,

@@ -7,7 +7,7 @@ from oe.blueprint.blood import Blood
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import organ_edits, placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyOrgan, Fat, Organ
+from oe.blueprint.parts import Fat, Organ
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.parts.organs import Cargo
 from oe.body import flight
@@ -69,7 +69,7 @@ FEEDERS: dict[type[Organ], tuple[Cargo, tuple[type[Organ], ...]]] = {
 }
 
 
-def stock_organ(name: str) -> AnyOrgan:
+def stock_organ(name: str) -> Organ:
     organ = load_catalogue().items[f"base:{name}"].pieces[0]
     assert isinstance(organ, Organ)
     return organ
@@ -92,7 +92,7 @@ def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
     """In place of any that it has. They suit where its body can take it: the air, the sea or the land."""
     if blueprint.is_rooted:
         raise InputError("A plant needs no organs: its leaves are its gut, lungs and blood.")
-    blueprint = blueprint.changed(parts=tuple(p for p in blueprint.parts if not isinstance(p, Organ | kinds.Tube)))
+    blueprint = blueprint.changed(parts=tuple(p for p in blueprint.parts if not p.is_internal))
     world = grow(blueprint)
     cannot, mass = hindrances(world, EARTH), float(world[BODIES]["mass"][0])
     flies, legless = len(flight.flapping_shoulders(world)) > 1, not len(world[LEGS])
@@ -111,20 +111,20 @@ def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
         Stations(blueprint),
     )
     for organ in map(stock_organ, names):
-        breathes = isinstance(organ, kinds.Pump | kinds.Lung | kinds.Gill)
-        blueprint, _ = add_organ(blueprint, organ.changed(size=min(size, 1.5)) if breathes else organ, stations)
+        sized = organ.changed(size=min(size, 1.5)) if organ.supplies_oxygen else organ
+        blueprint, _ = add_organ(blueprint, sized, stations)
     return plumb(blueprint)
 
 
-def at_home(organ: AnyOrgan, stations: Stations) -> AnyOrgan:
+def at_home(organ: Organ, stations: Stations) -> Organ:
     where, right, ahead, up = HOMES[type(organ)]
     station = getattr(stations, where) if isinstance(where, str) else stations.belly(where)
     up = up if organ.superficial else min(max(up, -0.5), 0.5)
-    placed: AnyOrgan = station.holding(organ, right, ahead, up)
+    placed: Organ = station.holding(organ, right, ahead, up)
     return placed
 
 
-def add_organ(blueprint: Blueprint, organ: AnyOrgan, stations: Stations | None = None) -> tuple[Blueprint, int]:
+def add_organ(blueprint: Blueprint, organ: Organ, stations: Stations | None = None) -> tuple[Blueprint, int]:
     organ = at_home(organ, stations or Stations(blueprint))
     return placing.graft(blueprint, [organ], organ.parent)
 
@@ -142,8 +142,7 @@ def plumb(blueprint: Blueprint) -> Blueprint:
     organs, sites = organ_edits.organs_of(blueprint), lay_out(blueprint).sites
     wanted = [(o, *FEEDERS[kind]) for kind in FEEDERS for o in organs if isinstance(o, kind)]
     if blueprint.blood.circulation == "open":
-        thirsty = [o for o in organs if isinstance(o, kinds.Lung | kinds.Gill | kinds.Brain)]
-        wanted += [(o, "blood", (kinds.Pump,)) for o in thirsty if not isinstance(o, kinds.Tracheae)]
+        wanted += [(o, "blood", (kinds.Pump,)) for o in organs if o.needs_conduit]
     for organ, cargo, feeders in wanted:
         others = next((found for kind in feeders if (found := [o.id for o in organs if isinstance(o, kind)])), [])
         if others and not Plumbing(blueprint).reaches(organ.id, cargo, others):

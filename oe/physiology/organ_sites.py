@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyOrgan, Block, Eye, Head, Jaw, Segment
+from oe.blueprint.parts import Eye, Head, Jaw, Organ
 from oe.core.arrays import Array
 from oe.geometry.frames import cross, unit, vec
 
@@ -19,7 +19,7 @@ class Station(NamedTuple):
     at: float
     axes: Array  # The body's right, front and back, as columns, in the part's own axes.
 
-    def holding(self, organ: AnyOrgan, right: float = 0.0, ahead: float = 0.0, up: float = 0.0) -> AnyOrgan:
+    def holding(self, organ: Organ, right: float = 0.0, ahead: float = 0.0, up: float = 0.0) -> Organ:
         """Offsets are in the radii of the flesh."""
         offset = self.axes @ vec(abs(right), ahead, up)
         x, y, z = unit(offset) if organ.superficial else offset
@@ -44,7 +44,7 @@ class Stations:
         def reach(part: int) -> float:
             return float((layout.rails[part].points[-1] - neck) @ unit(self._ahead + vec(0, 0.5, 0)))
 
-        skulls = [p.id for p in central if isinstance(p, Head | Block | Segment) and not getattr(p, "bare", False)]
+        skulls = [p.id for p in central if (p.is_skull or p.has_shell) and not p.is_bare]
         heads = [k for k in skulls if reach(k) > 0 and not isinstance(blueprint.part(k), Jaw)]
         skull = (
             eyes[0].parent
@@ -58,7 +58,7 @@ class Stations:
         self.snout = (
             self._station(max(heads, key=reach), 1) if heads else self._station(self._spine, float(not backwards))
         )
-        trunk = [p.id for p in central if isinstance(p, Segment) and p.id != skull]
+        trunk = [p.id for p in central if p.can_be_trunk and p.id not in (skull, self._spine)]
         self._belly, self._shares = self._measure([self._spine, *trunk])
 
     def belly(self, share: float) -> Station:

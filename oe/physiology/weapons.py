@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.blueprint.parts import AnyPart, Detail, DigitEnd, Foot, Head, Horn, Tooth
+from oe.blueprint.parts import Head
 from oe.blueprint.parts.organs import Mouth
 from oe.blueprint.sketch import Role, Shape
 from oe.body.components import BONES, FITTINGS, ORGANS
@@ -15,7 +15,6 @@ from oe.physiology.systems import Systems
 # These are set for play, so that a hunter kills its own weight in about five bites.
 TOUGHNESS = 10.0  # joules of blows that kill, for each kilogram
 BITE_WORK, GUMS, KEENEST = 40.0, 0.15, 0.16  # J for each kilogram of head; the share with no teeth; and see `arms_of`
-SPIKES = {"spike", "thorn", "spiral horn", "antler", "quills"}
 
 
 class Weapon(NamedTuple):
@@ -48,7 +47,7 @@ def arms_of(systems: Systems) -> Arms:
             float(row["size"][1]),
         )
         for row in fittings[sharp & ~fittings["inner"]]
-        if (kind := _kind_of(parts[int(row["part"])]))
+        if (kind := parts[int(row["part"])].weapon)
     ]
     mouths = [row for row, organ in zip(world[ORGANS], systems.parts, strict=True) if isinstance(organ, Mouth)]
     if not mouths:
@@ -60,11 +59,3 @@ def arms_of(systems: Systems) -> Arms:
     fangs = [weapon.length for weapon in weapons if weapon.kind == "teeth" or (weapon.link == link and not jaws)]
     keenness = GUMS + (1 - GUMS) * min(max(fangs, default=0) / (KEENEST * head), 1) ** 2 * faculties(systems).jawed
     return Arms(weapons, BITE_WORK * keenness * float(bones["mass"][skull].sum()), mouths[0]["start"], head, link)
-
-
-def _kind_of(part: AnyPart) -> str:
-    if isinstance(part, Tooth | Head):
-        return "teeth"
-    if isinstance(part, DigitEnd | Foot):
-        return "claws"
-    return "horns" if isinstance(part, Horn) or (isinstance(part, Detail) and part.form in SPIKES) else ""

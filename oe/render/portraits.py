@@ -12,32 +12,20 @@ from oe.blueprint.edits.link_edits import recast
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import (
-    AnyPart,
-    Block,
     Blossom,
     Bone,
-    Branch,
-    Detail,
-    DigitEnd,
-    Drape,
-    Fin,
     Foliage,
     FreeLink,
-    Head,
     Jaw,
-    Joint,
     Link,
     Organ,
+    Part,
     Pin,
-    Segment,
     Sensor,
     Solid,
     Spine,
     Stem,
-    Tooth,
-    Wing,
 )
-from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.body.components import BODIES, BONES, FITTINGS
 from oe.body.grow import grow
@@ -78,24 +66,24 @@ class Photographer:
 
     def thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """The item on a stump of body."""
-        root = item.pieces[0]
+        root, pose = item.pieces[0], item.pieces[0].thumbnail
         stump = tuple(PathPoint(y=y, z=0.8, girth=0.2, width=1) for y in (-0.1, 0.1))
         blueprint = Blueprint(name=item.name, coat=CLAY, parts=(Spine(id=1, points=stump, bones=4),))
         if isinstance(root, Organ):
             return self._specimen(root, blueprint, size)
-        if root.green:
+        if root.is_plant:
             return self._seedling(item, size)
-        if isinstance(root, Solid | Pin | Sensor):
+        if pose.mount == "block":
             return self._toy(item, size)
-        bare = len(item.pieces) == 1 and isinstance(root, Joint | Bone)
-        parent, point = 1, vec(0, 0.3, 0.8) if isinstance(root, Head | Block | Segment | Branch) else vec(0.17, 0, 0.86)
-        if isinstance(root, Detail | Drape):
+        bare = len(item.pieces) == 1 and pose.skeleton
+        parent, point = 1, vec(0, 0.3, 0.8) if pose.mount == "front" else vec(0.17, 0, 0.86)
+        if pose.mount == "back":
             point = vec(0, 0.05, 1)
-        if bare or isinstance(root, Extremity | DigitEnd):
-            limb = Bone(id=1, length=0.4, girth=0.09, swing=1.5 if isinstance(root, DigitEnd) else 0.3)
+        if bare or pose.mount in ("limb", "digit"):
+            limb = Bone(id=1, length=0.4, girth=0.09, swing=1.5 if pose.mount == "digit" else 0.3)
             blueprint, parent = placing.attach(blueprint, [limb], 1, vec(0.17, 0, 0.86))
             point = lay_out(blueprint).rails[parent].points[-1]
-        if isinstance(root, Tooth):
+        if pose.mount == "jaw":
             blueprint, parent = placing.attach(
                 blueprint, [Jaw(id=1, length=0.9, height=0.3, width=0.4)], 1, vec(0, 0.3, 0.8)
             )
@@ -109,13 +97,13 @@ class Photographer:
         else:
             blueprint, placed = placing.attach(blueprint, item.pieces, parent, point, item.fit)
         parts = np.array([part.id for part in blueprint.branch(placed)])
-        if bare and isinstance(root, Joint):
+        if bare and root.is_joint:
             blueprint, _ = placing.attach(blueprint, [Bone(id=1)], placed, point)
-        if placed != 1 and not isinstance(root, Block):
+        if placed != 1 and not pose.pair:
             blueprint = edits.replace(blueprint, *(part.changed(sides="right") for part in blueprint.children(1)))
-        if isinstance(root, Drape):
+        if root.is_covering:
             parts = np.array([1])
-        elif placed != 1 and lay_out(blueprint).is_central(placed) and not isinstance(root, Detail):  # No stump needed.
+        elif placed != 1 and lay_out(blueprint).is_central(placed) and not pose.close_up:  # No stump needed.
             blueprint = edits.replace(blueprint, blueprint.spine.scaled(1, 0.3))
         return self._shoot(blueprint, size, Layer.SKELETON if bare else Layer.SKIN, THUMBNAIL_TRIANGLES, parts)
 
@@ -147,9 +135,7 @@ class Photographer:
     def _toy(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """A link by itself, a pin between two links, or a sensor on one."""
         root, base = item.pieces[0], FreeLink(id=1, length=0.4, width=0.3, height=0.3, tint="#8a94a3")
-        parts: tuple[AnyPart, ...] = (
-            (base, root.changed(id=2, parent=1, offset_y=0.1)) if isinstance(root, Sensor) else ()
-        )
+        parts: tuple[Part, ...] = (base, root.changed(id=2, parent=1, offset_y=0.1)) if isinstance(root, Sensor) else ()
         if isinstance(root, Solid):
             parts = (recast(FreeLink, root),)
         elif isinstance(root, Pin):
@@ -191,12 +177,12 @@ class Photographer:
         uprooted = blueprint.is_rooted and layer != Layer.SKIN
         studio.stand(world, float((bounds(world, True)[0] if uprooted else world[BODIES]["low"][0])[2]))
         studio.plinth.show() if parts is None else studio.plinth.hide()
-        fleshy = np.array([part.id for part in blueprint.parts if not isinstance(part, Wing | Fin)])
+        fleshy = np.array([part.id for part in blueprint.parts if not part.is_sheet])
         points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts, uprooted)
         camera = Orbit.flattering(points, size)
         if parts is not None and blueprint.is_rooted:
             camera = Orbit(size=size, pitch=-0.55)
-        if parts is not None and isinstance(blueprint.part(parts[0]), Detail | Sensor):
+        if parts is not None and blueprint.part(parts[0]).thumbnail.close_up:
             points = make_fittings(world[FITTINGS][world[FITTINGS]["part"] == parts[0]]).vertices["vertex"]
             camera = Orbit(size=size, yaw=2.3, pitch=-0.4)
         elif (outfit := studio.creature.outfit) and outfit.cloth:

@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import MAX_NAME, Blueprint, is_unprintable
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Chain, FreeLink, Joint, Segment, Spine, Tube
+from oe.blueprint.parts import Joint, Part, Spine, Tube
 from oe.blueprint.parts.base import NO_PARENT, Handle, far_part_of, overrides_of
 from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.blueprint.parts.skeleton.bone import Limb
@@ -46,7 +46,7 @@ def set_blood(blueprint: Blueprint, **values: Any) -> Blueprint:
     return blueprint.changed(blood=blueprint.blood.changed(**values))
 
 
-def replace(blueprint: Blueprint, *parts: AnyPart) -> Blueprint:
+def replace(blueprint: Blueprint, *parts: Part) -> Blueprint:
     new = {part.id: part for part in parts}
     return blueprint.changed(parts=tuple(new.get(part.id, part) for part in blueprint.parts))
 
@@ -68,7 +68,7 @@ def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
     """Remove a part with all that it carries, so that nothing is left floating. A tube that led to it dangles."""
     if part_id == blueprint.root.id:
         why = "Select one of its points to remove that." * isinstance(blueprint.root, Spine)
-        what = "first " * isinstance(blueprint.root, FreeLink) + blueprint.root.label.lower()
+        what = "first " * blueprint.root.is_block + blueprint.root.label.lower()
         raise InputError(f"The {what} cannot be deleted. {why}".strip())
     doomed = {part.id for part in blueprint.branch(part_id)}
     kept = [part for part in blueprint.parts if part.id not in doomed]
@@ -117,7 +117,7 @@ def square_hinges(blueprint: Blueprint, part_ids: list[int], most: float = np.pi
     return replace(blueprint, *rolled)
 
 
-def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Bone | Chain | Segment]:
+def _next_limbs(blueprint: Blueprint, part_id: int) -> list[Limb]:
     joints = [part for part in blueprint.children(part_id) if isinstance(part, Joint)]
     return [part for joint in joints for part in blueprint.children(joint.id) if isinstance(part, Limb)]
 

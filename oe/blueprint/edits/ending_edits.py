@@ -5,27 +5,26 @@ from collections.abc import Iterator
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
-from oe.blueprint.parts import AnyPart, DigitEnd, Foot, Palm
+from oe.blueprint.parts import DigitEnd, Palm, Part
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.skeleton.extremities import Extremity
 
-Ending = Palm | Foot | DigitEnd
 SEAT = ("at", "offset_x", "offset_y", "offset_z")
 PATTERN = ("symmetry", "count", "spacing")
 
 
-def can_replace(new: AnyPart, old: AnyPart) -> bool:
+def can_replace(new: Part, old: Part) -> bool:
     """Any ending can replace any other, except that a claw does not replace a whole hand."""
-    return isinstance(new, Ending) and isinstance(old, Ending) and not (isinstance(new, DigitEnd) and type(old) is Palm)
+    return new.ends_limb and old.ends_limb and not (isinstance(new, DigitEnd) and type(old) is Palm)
 
 
-def ending_at(blueprint: Blueprint, new: AnyPart, part_id: int) -> Ending | None:
+def ending_at(blueprint: Blueprint, new: Part, part_id: int) -> Part | None:
     """The ending that `new` replaces if it is dropped on a part. For a hand or a foot, a toe counts as its foot."""
     for part in _ancestors(blueprint, part_id) if isinstance(new, Extremity) else ():
         if isinstance(part, Extremity):
             return part
     part = blueprint.part(part_id)
-    return part if isinstance(part, Ending) and can_replace(new, part) else None
+    return part if can_replace(new, part) else None
 
 
 def take_seat(blueprint: Blueprint, new_id: int, old_id: int) -> Blueprint:
@@ -54,11 +53,11 @@ def displace(blueprint: Blueprint, new_id: int) -> Blueprint:
     return blueprint
 
 
-def _same_seat(one: AnyPart, other: AnyPart) -> bool:
+def _same_seat(one: Part, other: Part) -> bool:
     return isinstance(one, Seated) and all(getattr(one, name) == getattr(other, name) for name in SEAT)
 
 
-def _ancestors(blueprint: Blueprint, part_id: int) -> Iterator[AnyPart]:
+def _ancestors(blueprint: Blueprint, part_id: int) -> Iterator[Part]:
     """Starting with the part itself."""
     while part := blueprint.find(part_id):
         yield part

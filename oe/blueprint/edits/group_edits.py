@@ -9,7 +9,7 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import link_edits, path_edits, placing
 from oe.blueprint.layout import LEFT, RIGHT, lay_out
-from oe.blueprint.parts import AnyPart, FreeLink, Joint, Link, Pin
+from oe.blueprint.parts import FreeLink, Joint, Link, Part, Pin
 from oe.blueprint.parts.base import Attached, Handle, Seated
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -22,13 +22,13 @@ class Group(NamedTuple):
 
 
 class Clipping(NamedTuple):
-    pieces: tuple[AnyPart, ...]  # root first
+    pieces: tuple[Part, ...]  # root first
     fit: placing.Fit
 
 
-def roots(blueprint: Blueprint, group: Group) -> list[AnyPart]:
+def roots(blueprint: Blueprint, group: Group) -> list[Part]:
     """The parts that no other in the group carries. A limb's first bone stands for the joint that it sits on."""
-    found: list[AnyPart] = []
+    found: list[Part] = []
     carried: set[int] = set()
     for part in blueprint.branch(blueprint.root.id):
         if part.id in group.parts and part.id not in carried and isinstance(part, Attached) and part.parent:
@@ -147,7 +147,7 @@ def symmetry_holder(blueprint: Blueprint, part_id: int) -> Attached:
     """The part whose settings copy this one: itself, or for a bone the joint that it sits on."""
     part = blueprint.part(part_id)
     part = blueprint.part(part.parent) if part.needs_joint else part
-    if not isinstance(part, Attached) or isinstance(part, FreeLink):
+    if not isinstance(part, Attached) or part.can_be_root:
         raise InputError(f"This {part.label.lower()} hangs from nothing, so it has no copies.")
     return part
 
@@ -159,7 +159,7 @@ def break_symmetry(blueprint: Blueprint, part_id: int) -> Blueprint:
         holder = blueprint.part(part_id)  # type: ignore[assignment]
     pieces, sides = blueprint.branch(holder.id), set(layout.sides(holder.id))
     root, radial = pieces[0], isinstance(holder, Seated) and holder.symmetry == "radial"
-    trees: list[list[AnyPart]] = [pieces]
+    trees: list[list[Part]] = [pieces]
     if isinstance(root, Seated) and root.symmetry != "bilateral":
         trees = []
         for k in range(root.count):

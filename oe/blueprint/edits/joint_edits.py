@@ -5,7 +5,7 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Bough, Spine, Stem
+from oe.blueprint.parts import Spine
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.core.errors import InputError
 
@@ -13,7 +13,7 @@ from oe.core.errors import InputError
 def stiffen(blueprint: Blueprint, part_id: int, start: float, end: float, amount: float) -> Blueprint:
     """Add to the stiffness of the joints between two places on a part. A lone bone has just the one it sits on."""
     part = blueprint.part(part_id)
-    if isinstance(part, Stem | Bough):
+    if part.is_plant:
         return edits.replace(blueprint, part.stiffened(min(start, end), max(start, end), amount))
     count = joint_count(part)
     if not count:

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import tidy
-from oe.blueprint.parts import AnyPart, FreeLink, Joint, Link, Pin, Solid
+from oe.blueprint.parts import FreeLink, Joint, Link, Part, Pin, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
 from oe.blueprint.ranges import Ranges
 from oe.core.arrays import Array
@@ -40,13 +40,13 @@ def put_loose(blueprint: Blueprint, link: Solid, centre: Array) -> tuple[Bluepri
 
 
 def next_paint(blueprint: Blueprint) -> str:
-    return PAINTS[sum(isinstance(part, Solid) for part in blueprint.parts) % len(PAINTS)]
+    return PAINTS[sum(part.is_block for part in blueprint.parts) % len(PAINTS)]
 
 
-def piece_of(blueprint: Blueprint, part_id: int) -> AnyPart:
+def piece_of(blueprint: Blueprint, part_id: int) -> Part:
     """The loose link that a part is carried by, or else the root."""
     part = blueprint.part(part_id)
-    return part if is_loose(part) or part.parent == NO_PARENT else piece_of(blueprint, part.parent)
+    return part if part.is_loose or part.parent == NO_PARENT else piece_of(blueprint, part.parent)
 
 
 def unmatched(blueprint: Blueprint) -> list[Joint]:
@@ -59,9 +59,9 @@ def matches(blueprint: Blueprint, moved: int) -> list[tuple[Match, Array, Array]
     layout, mover, found = lay_out(blueprint), piece_of(blueprint, moved), []
     free = [(joint, piece_of(blueprint, joint.id)) for joint in unmatched(blueprint)]
     for pin, piece in free:
-        if isinstance(pin, Pin) and is_loose(piece) and _is_all_links(blueprint, pin):
+        if isinstance(pin, Pin) and piece.is_loose and _is_all_links(blueprint, pin):
             for joint, other in free:
-                if other is not piece and (piece is mover or (other is mover and not is_loose(other))):
+                if other is not piece and (piece is mover or (other is mover and not other.is_loose)):
                     found += [
                         (Match(pin.id, joint.id, k), layout.sites[pin.id].position, copy.placed(place))
                         for place in [layout.sites[joint.id].position]
@@ -108,8 +108,10 @@ def move_to(blueprint: Blueprint, link_id: int, centre: Array) -> Blueprint:
     return edits.replace(blueprint, link.at(centre if link.is_loose else vec(link.x, *centre[1:])))
 
 
-def _is_all_links(blueprint: Blueprint, part: AnyPart) -> bool:
-    return is_loose(part) or (isinstance(part, Link | Pin) and _is_all_links(blueprint, blueprint.part(part.parent)))
+def _is_all_links(blueprint: Blueprint, part: Part) -> bool:
+    return part.is_loose or (
+        part.is_machine_part and not part.can_be_root and _is_all_links(blueprint, blueprint.part(part.parent))
+    )
 
 
 def _led_by(blueprint: Blueprint, link_id: int) -> Blueprint:
@@ -139,7 +141,7 @@ def _reversed(ranges: Ranges) -> Ranges:
     return ranges.changed(**{axis: (0.0 - getattr(ranges, axis)[1], 0.0 - getattr(ranges, axis)[0]) for axis in "xyz"})
 
 
-def _mirrored(part: AnyPart) -> AnyPart:
+def _mirrored(part: Part) -> Part:
     flipped = {key: -getattr(part, key) for key in ("heading", "spread", "roll") if hasattr(part, key)}
     if isinstance(part, Link):
         return part.changed(hook=_hook(np.array(part.hook) * (-1, 1, 1)), **flipped)

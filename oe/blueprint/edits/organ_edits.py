@@ -7,7 +7,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import tidy
-from oe.blueprint.parts import AnyOrgan, Organ, Tube
+from oe.blueprint.parts import Organ, Tube
 from oe.blueprint.parts.base import NO_PARENT
 from oe.blueprint.parts.organs import LOOSEST, MAX_BALLS, Brain
 from oe.core.arrays import Array
@@ -15,7 +15,7 @@ from oe.core.errors import InputError
 from oe.geometry.frames import length, unit, vec
 
 
-def organs_of(blueprint: Blueprint) -> list[AnyOrgan]:
+def organs_of(blueprint: Blueprint) -> list[Organ]:
     return [part for part in blueprint.parts if isinstance(part, Organ)]
 
 

@@ -8,10 +8,11 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import mark_edits, placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Branch, Fat, Organ, Spine, Tentacle, Tube
+from oe.blueprint.parts import Branch, Part, Tentacle, Tube
 from oe.blueprint.parts.base import Seated, Spanning
 from oe.blueprint.parts.skeleton import paths
 from oe.blueprint.parts.skeleton.paths import MAX_POINTS, MIN_POINTS, PathPoint, Points
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry import curves
@@ -22,9 +23,9 @@ STROKE_TOLERANCE = 0.025  # as a share of the stroke's length
 THINNEST_END = 0.2  # A drawn path tapers to this share of its girth.
 
 
-def strand(blueprint: Blueprint, part_id: int) -> Spine | Branch:
+def strand(blueprint: Blueprint, part_id: int) -> Strand:
     part = blueprint.part(part_id)
-    if not isinstance(part, Spine | Branch):
+    if not isinstance(part, Strand):
         raise InputError(f"This works on a spine or a tentacle, not on the {part.label.lower()}.")
     return part
 
@@ -103,7 +104,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         * max(3 * tip.girth, 0.25 * curves.arc_lengths(layout.rails[part_id].points)[-1])
     )
     riders = [child for child in blueprint.children(part_id) if isinstance(child, Seated) and child.at == end]
-    riders = [rider for rider in riders if not isinstance(rider, Organ | Fat | Spanning)]
+    riders = [rider for rider in riders if rider.moves_to_forks]
     carried = [blueprint.branch(rider.id) for rider in riders]
     moving = {piece.id for pieces in carried for piece in pieces}
     ties = [
@@ -122,7 +123,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
             tip.moved(place).steered(None).scaled(1, share)
             for place, share in zip(places, (0.9, 0.8, 0.75), strict=True)
         )
-        fork: AnyPart = (Branch if part.has_vertebrae else Tentacle)(
+        fork: Part = (Branch if part.has_vertebrae else Tentacle)(
             id=1, at=float(end), points=points, ranges=part.ranges
         )
         blueprint, fork_id = placing.graft(blueprint, [fork], part_id)

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, can_carry
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Joint, Link, Organ, Palm, Pin, Solid, Stem
+from oe.blueprint.parts import Joint, Link, Organ, Palm, Part, Pin, Solid, Stem
 from oe.blueprint.parts.base import NO_PARENT, Seated, far_part_of
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.ranges import even_ranges
@@ -25,7 +25,7 @@ LEG_PROPORTIONS = (0.25, 3.0)  # How far a leg may be squashed or stretched to r
 
 
 def attach(
-    blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int, point: Array, fit: Fit = "parent"
+    blueprint: Blueprint, pieces: Sequence[Part], parent_id: int, point: Array, fit: Fit = "parent"
 ) -> tuple[Blueprint, int]:
     """Drop a tree of parts, root first, at `point` on a part. Also returns the id that its root was given.
 
@@ -66,15 +66,13 @@ def attach(
     return edited, root.id
 
 
-def graft(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> tuple[Blueprint, int]:
+def graft(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int) -> tuple[Blueprint, int]:
     """Add a tree of parts, root first, just as it is but for new ids. Also returns its root's."""
     pieces = _with_free_ids(blueprint, pieces, parent_id)
     return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
 
 
-def graft_with_ties(
-    blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int, others: Sequence[AnyPart]
-) -> Blueprint:
+def graft_with_ties(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int, others: Sequence[Part]) -> Blueprint:
     """As `graft`. Each of `others` that reaches for one of the pieces is added too, reaching for its new copy."""
     edited, _ = graft(blueprint, pieces, parent_id)
     twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}
@@ -110,9 +108,9 @@ def _lowest(blueprint: Blueprint, part_ids: set[int]) -> float:
     return float(min(tips, default=0.0))
 
 
-def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> AnyPart:
+def _seat(blueprint: Blueprint, part: Part, parent_id: int, point: Array) -> Part:
     parent, layout = blueprint.part(parent_id), lay_out(blueprint)
-    if not can_carry(parent, part):
+    if not part.can_sit_on(parent):
         raise InputError(f"This {part.label.lower()} cannot sit on the {parent.label.lower()}.")
     if not isinstance(part, Seated):
         return part.changed(parent=parent_id)
@@ -124,7 +122,7 @@ def _seat(blueprint: Blueprint, part: AnyPart, parent_id: int, point: Array) -> 
     return seated.changed(offset_x=0) if blueprint.movement.planar and isinstance(seated, Pin) else seated
 
 
-def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: int) -> list[AnyPart]:
+def _with_free_ids(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int) -> list[Part]:
     taken = {part.id for part in blueprint.parts}
     free = (number for number in count(1) if number not in taken)
     ids = {piece.id: next(free) for piece in pieces}
@@ -132,7 +130,7 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[AnyPart], parent_id: i
     return [piece.changed(to=ids[far_part_of(piece)]) if far_part_of(piece) in ids else piece for piece in pieces]
 
 
-def self_contained(pieces: Sequence[AnyPart]) -> list[AnyPart]:
+def self_contained(pieces: Sequence[Part]) -> list[Part]:
     """Without the tubes and muscles that reach for a part which is not among them."""
     own = {NO_PARENT, *(piece.id for piece in pieces)}
     if far_part_of(pieces[0]) not in own:

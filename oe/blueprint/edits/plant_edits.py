@@ -5,8 +5,8 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Ground, Stem
-from oe.blueprint.parts.plants import Sprig
+from oe.blueprint.parts import Blossom, Bough, Foliage, Ground, Part, Stem
+from oe.blueprint.parts.plants import Sprig, leaf_of
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 
@@ -24,7 +24,7 @@ def fill_region(blueprint: Blueprint, sprig_id: int, start: Array, end: Array) -
     sprig, layout = blueprint.part(sprig_id), lay_out(blueprint)
     assert isinstance(sprig, Sprig)
     parent, rail = blueprint.part(sprig.parent), layout.rails[sprig.parent]
-    spacing = sprig.length * (SPACING if isinstance(sprig, Bough | Foliage) else 6 * SPACING)
+    spacing = sprig.length * (SPACING if leaf_of(sprig) else 6 * SPACING)
     many = np.clip(length(end - start) / spacing * (1 if isinstance(parent, Stem) else 2), 2, MOST_FILLED)
     if isinstance(parent, Ground):
         return edits.set_values(blueprint, sprig_id, many=many, extent=length(end - start) / GROUND_REACH / parent.plot)
@@ -35,7 +35,7 @@ def fill_region(blueprint: Blueprint, sprig_id: int, start: Array, end: Array) -
     )
 
 
-def dress_bough(blueprint: Blueprint, bough_id: int, dropped: AnyPart) -> Blueprint:
+def dress_bough(blueprint: Blueprint, bough_id: int, dropped: Part) -> Blueprint:
     """A leaf or a flower that is dropped on a branch becomes the one that it grows."""
     bough = blueprint.part(bough_id)
     assert isinstance(bough, Bough)

@@ -2,14 +2,13 @@
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import Block, Head
 
 
 def skull_of(blueprint: Blueprint, part_id: int) -> int | None:
     """The first block or head of the skull that a part is in, or None if it is in none."""
     part = blueprint.part(part_id)
-    if isinstance(part, Block | Head):
-        return skull_of(blueprint, part.parent) if isinstance(blueprint.part(part.parent), Block | Head) else part.id
+    if part.is_skull:
+        return skull_of(blueprint, part.parent) if blueprint.part(part.parent).is_skull else part.id
     return skull_of(blueprint, part.parent) if part.parent and _is_rigid(blueprint, part_id) else None
 
 
@@ -18,7 +17,7 @@ def scale(blueprint: Blueprint, part_id: int, factor: float) -> Blueprint:
     parts = [blueprint.part(part_id)]
     for part in parts:
         children = blueprint.children(part.id)
-        parts.extend(child for child in children if isinstance(child, Block | Head) or _is_rigid(blueprint, child.id))
+        parts.extend(child for child in children if child.is_skull or _is_rigid(blueprint, child.id))
     return edits.replace(blueprint, *(part.scaled(factor, factor) for part in parts))
 
 

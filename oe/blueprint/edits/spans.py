@@ -5,17 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, can_carry
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import tidy
-from oe.blueprint.parts import Membrane, Segment, Strap, Wrap
+from oe.blueprint.parts import Strap
 from oe.blueprint.parts.base import Seated, Spanning
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import length, mirror_x
-
-STRAP_GIRTH, WRAP_GIRTH = 0.45, 1.4  # of the thinner part's radius, and of the thicker's
 
 
 class PartPoint(NamedTuple):
@@ -40,25 +38,21 @@ class Stretch(NamedTuple):
     end: float
 
 
-def add_span(
-    blueprint: Blueprint, kind: type[Strap | Membrane | Wrap], start: PartPoint, end: PartPoint
-) -> tuple[Blueprint, int]:
+def add_span(blueprint: Blueprint, kind: type[Spanning], start: PartPoint, end: PartPoint) -> tuple[Blueprint, int]:
     """Also returns its id."""
     layout = lay_out(blueprint)
     if len(layout.copies[end.part]) > len(layout.copies[start.part]):  # It is copied as the part that it sits on is.
         start, end = end, start
-    if kind is Membrane and layout.is_central(start.part):
+    if kind.starts_on_centre and layout.is_central(start.part):
         start = start._replace(point=start.point * (0, 1, 1))
     span = kind(id=1)
     _check(blueprint, span, start.part)
     edited, added = placing.attach(blueprint, [span], start.part, start.point)
     edited = end_span(edited, added, end, start.copy)
     radii = [layout.rails[k].site(layout.rails[k].locate(point)[0]).radii for k, point, _ in (start, end)]
-    if kind is not Membrane:
-        edited = edits.set_values(
-            edited, added, girth=STRAP_GIRTH * np.min(radii) if kind is Strap else WRAP_GIRTH * np.max(radii)
-        )
-    return edited, added
+    placed = edited.part(added)
+    assert isinstance(placed, Spanning)
+    return edits.replace(edited, placed.sized_for(np.array(radii))), added
 
 
 def end_span(blueprint: Blueprint, span_id: int, end: PartPoint, from_copy: int = 0) -> Blueprint:
@@ -112,5 +106,5 @@ def path_between(blueprint: Blueprint, start: SpanEnd, end: SpanEnd) -> list[Str
 
 def _check(blueprint: Blueprint, span: Spanning, part_id: int) -> None:
     part = blueprint.part(part_id)
-    if not can_carry(part, span) or (isinstance(span, Strap) and isinstance(part, Segment)):
+    if not span.can_sit_on(part) or (isinstance(span, Strap) and part.has_shell):
         raise InputError(f"A {span.label.lower()} cannot be fixed to the {part.label.lower()}.")

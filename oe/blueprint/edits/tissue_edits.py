@@ -1,13 +1,10 @@
 """Edits to muscle and fat."""
 
-import numpy as np
-
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Bone, Chain, Fat, Segment, Strap
-from oe.blueprint.parts.skeleton.strands import Strand
+from oe.blueprint.parts import Fat
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import length, mirror_x
@@ -18,23 +15,12 @@ THINNEST_DAB = 0.02
 
 def grow_muscle(blueprint: Blueprint, part_id: int, start: float, end: float, factor: float) -> Blueprint:
     """Multiply the muscle between two places on a part."""
-    part = blueprint.part(part_id)
-    if isinstance(part, Bone | Chain):
-        return edits.set_values(blueprint, part_id, muscle=part.muscle * factor)
-    if isinstance(part, Strap):
-        return edits.bulk(blueprint, part_id, factor**0.5)
-    if isinstance(part, Strand):
-        shares = np.max([part.shares(at) for at in np.linspace(start, end, 4 * len(part.path))], axis=0)
-        points = (p.changed(muscle=p.muscle * factor**share) for p, share in zip(part.path, shares, strict=True))
-        return edits.set_values(blueprint, part_id, points=tuple(points))
-    if isinstance(part, Segment):
-        raise InputError("A segment's muscle is inside its shell. Make the segment larger for more.")
-    raise InputError(f"The {part.label.lower()} has no muscle of its own. It is worked from the limb or trunk.")
+    return edits.replace(blueprint, blueprint.part(part_id).with_muscle(start, end, factor))
 
 
 def dab_fat(blueprint: Blueprint, part_id: int, points: list[Array], amount: float) -> Blueprint:
     """Thicken or thin the fat along a stroke over a part. Each dab that the stroke meets changes once."""
-    if isinstance(part := blueprint.part(part_id), Segment) or not part.carries:
+    if (part := blueprint.part(part_id)).has_shell or not part.carries:
         raise InputError(f"Fat cannot gather on the {part.label.lower()}.")
     layout, met = lay_out(blueprint), set[int]()
     rail = layout.rails[part_id]

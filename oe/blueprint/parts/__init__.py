@@ -1,5 +1,10 @@
-"""The kinds of part. Each module holds a kind's struct, how it grows and its handles."""
+"""The kinds of part. Importing a kind here registers it, so a new kind is one module and one line below."""
 
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
+
+from oe.blueprint.parts.base import Part
 from oe.blueprint.parts.detail import Detail
 from oe.blueprint.parts.eye import Eye
 from oe.blueprint.parts.links import FreeLink, Link, Pin, Solid
@@ -37,104 +42,9 @@ from oe.blueprint.parts.skeleton.wings_and_fins import Fin, Wing
 from oe.blueprint.parts.tissues import Fat, Strap
 from oe.blueprint.parts.wear import Drape, Feathers, Membrane, Wrap
 
-AnyOrgan = (
-    Pump
-    | Filter
-    | Gill
-    | Lung
-    | Tracheae
-    | Nostril
-    | Mouth
-    | Stomach
-    | Intestine
-    | Liver
-    | Vent
-    | Brain
-    | Gland
-    | BroodSac
-    | Transfer
-)
-AnyPart = (
-    Spine
-    | Branch
-    | Tentacle
-    | Joint
-    | Bone
-    | Chain
-    | Segment
-    | Palm
-    | Foot
-    | DigitEnd
-    | Block
-    | Jaw
-    | Head
-    | Eye
-    | Horn
-    | Tooth
-    | Ear
-    | Wing
-    | Fin
-    | Detail
-    | Membrane
-    | Feathers
-    | Wrap
-    | Drape
-    | Link
-    | FreeLink
-    | Pin
-    | Sensor
-    | Ground
-    | Stem
-    | Bough
-    | Foliage
-    | Blossom
-    | Fungus
-    | Strap
-    | Fat
-    | Tube
-    | AnyOrgan
-)
+KINDS: tuple[type[Part], ...] = tuple(kind for kind in list(vars().values()) if hasattr(kind, "label"))
 
-__all__ = [
-    "AnyOrgan",
-    "AnyPart",
-    "Block",
-    "Blossom",
-    "Bone",
-    "Bough",
-    "Branch",
-    "Chain",
-    "Detail",
-    "DigitEnd",
-    "Drape",
-    "Ear",
-    "Eye",
-    "Fat",
-    "Feathers",
-    "Fin",
-    "Foliage",
-    "Foot",
-    "FreeLink",
-    "Fungus",
-    "Ground",
-    "Head",
-    "Horn",
-    "Jaw",
-    "Joint",
-    "Link",
-    "Membrane",
-    "Organ",
-    "Palm",
-    "Pin",
-    "Segment",
-    "Sensor",
-    "Solid",
-    "Spine",
-    "Stem",
-    "Strap",
-    "Tentacle",
-    "Tooth",
-    "Tube",
-    "Wing",
-    "Wrap",
-]
+if TYPE_CHECKING:
+    AnyPart = Part
+else:
+    AnyPart = reduce(or_, KINDS)  # The union that msgspec needs to read a part by its `kind`.

@@ -1,4 +1,4 @@
-"""What every kind of part provides. A new kind is one module beside this, and one name in `AnyPart`."""
+"""The base classes of parts: their shared fields, and the methods by which each kind grows and is edited."""
 
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
@@ -6,13 +6,15 @@ import numpy as np
 from msgspec import Meta
 
 from oe.blueprint.marks import BrushMark
-from oe.blueprint.origin import Origin
-from oe.blueprint.parameters import Record, number, option, parameters
+from oe.blueprint.origin import MeshMeasures, Origin
+from oe.blueprint.parameters import number, option, parameters
 from oe.blueprint.parts.fractal_flesh import Flesh
+from oe.blueprint.parts.traits import Traits
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
 from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.geometry.frames import length, unit, vec
 
 NO_PARENT = 0
@@ -46,21 +48,13 @@ class Handle(NamedTuple):
         return float((target - self.anchor) @ self.direction)
 
 
-class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
+class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
     id: Annotated[int, Meta(ge=1, le=MAX_ID)]
     parent: Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)] = NO_PARENT
     marks: tuple[BrushMark, ...] = ()
     flesh: Flesh | None = None
     locked: bool = False  # Whether mutation must leave it as it is.
     origin: Origin | None = None
-
-    label: ClassVar[str]
-    has_surface: ClassVar[bool] = True  # Whether it has a surface of its own, to be painted or to wear things.
-    worn: ClassVar[bool] = False  # Whether it can sit on any part that has one.
-    green: ClassVar[bool] = False  # Whether it is of a plant or a fungus. Nothing on one is mirrored.
-    carries: ClassVar[bool] = True  # Whether other parts may sit on it.
-    is_block: ClassVar[bool] = False  # Whether it is a rigid link, with no flesh.
-    needs_joint: ClassVar[bool] = False  # Whether its parent must be a joint.
 
     def __post_init__(self) -> None:
         joints = [override.joint for override in overrides_of(self) or ()]
@@ -100,7 +94,16 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
         coloured = {"tint", "accent", "fringe", "coated", "form"} if self.origin and self.origin.mesh else set()
         return own | coloured | {*self.unused}  # A mesh has its own form and colours.
 
+    @property
+    def limb_axis(self) -> Array | None:
+        """The direction in which it points, if it is a bone, a hand or a foot."""
+        return None
+
+    def can_sit_on(self, parent: "Part") -> bool:
+        return parent.is_joint if self.needs_joint else parent.has_surface if self.sits_anywhere else parent.carries
+
     def grow(self, site: Site, sketch: Sketch) -> Rail:
+        """Add the part's bones, flesh and fittings to `sketch`. Returns the rail that other parts sit on."""
         raise NotImplementedError
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
@@ -121,6 +124,27 @@ class Part(Record, frozen=True, kw_only=True, tag_field="kind"):
     def bulked(self, factor: float, at: float) -> Self:
         """Thicker or thinner, around `at` if the part is long enough for that to matter."""
         return self.scaled(1, factor)
+
+    def stiffened(self, start: float, end: float, amount: float) -> Self:
+        """A plant part made stiffer between two places along it. An animal's stiffness is in its joints' ranges."""
+        return self
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        """With its muscle multiplied between two places along it."""
+        raise InputError(f"The {self.label.lower()} has no muscle of its own. It is worked from the limb or trunk.")
+
+    def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
+        """The frame, size and bend of a mod's mesh on this part. By default, those of its own first fitting."""
+        own = next(row for row in sketch.fittings if row.part == self.id and not row.inner)
+        return own.frame, own.size, own.bend
+
+    def in_proportions_of(self, mesh: MeshMeasures) -> Self:
+        """As slender as a mod's mesh is."""
+        declared = parameters(self.__class__)
+        if "girth" not in declared:
+            return self
+        values = {"girth": getattr(self, "length", 0) / mesh.slender, "width": 1, "curve": 0}
+        return self.changed(**{name: value for name, value in values.items() if name in declared})
 
 
 class Attached(Part, frozen=True, kw_only=True):
@@ -164,16 +188,12 @@ class Seated(Attached, frozen=True, kw_only=True):
 
     @property
     def is_bilateral(self) -> bool:
-        return self.green or (self.sides == "both" and self.pattern[0] != "radial")
+        return self.is_plant or (self.sides == "both" and self.pattern[0] != "radial")
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """This part, dropped at `point` on `parent`."""
         at, offset = rail.locate(point)
-        offset = offset / max(length(offset), 1)
-        if rail.is_central:
-            across = rail.frames[0, 0].round()
-            if abs(offset @ across) < CENTRE_SNAP:
-                offset = offset - across * (offset @ across)
+        offset = rail.snapped_to_centre(offset / max(length(offset), 1), CENTRE_SNAP)
         if self.end_snap and at > 1 - self.end_snap:
             at, offset = 1.0, offset * 0
         x, y, z = offset * self.depth
@@ -188,8 +208,18 @@ class Spanning(Seated, frozen=True, kw_only=True):
     to_offset: tuple[Offset, Offset, Offset] = (0.0, 0.0, 0.0)
     to_step: Annotated[int, Meta(ge=-1000, le=1000)] = 0  # If `to` is its own parent: to which further copy of that.
 
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
+    carries = False
+    has_surface = False
+    moves_to_forks = False
+    can_be_grabbed = False
+    starts_on_centre: ClassVar[bool] = False  # On a central part, it starts on the centre plane.
+
+    def can_sit_on(self, parent: Part) -> bool:
+        return not parent.is_plant and super().can_sit_on(parent)
+
+    def sized_for(self, radii: Array) -> Self:
+        """With a girth that suits the radii of the flesh at its two ends."""
+        return self
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         return point_rail(site, np.eye(3), float(site.radii.min()))

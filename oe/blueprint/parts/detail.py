@@ -1,10 +1,12 @@
 """A detail: a small ornament that stands anywhere on any surface, and weighs nothing."""
 
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
+from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parameters import angle, colour, number, option, rgb
 from oe.blueprint.parts.base import CENTRE_SNAP, Part
 from oe.blueprint.parts.ornaments import Ornament
+from oe.blueprint.parts.traits import Sensation, Thumbnail, WeaponKind
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.sketch import Shape, Sketch
 from oe.core.arrays import Array
@@ -17,6 +19,13 @@ Form = Literal[
     "skin tag", "wattle", "barbel", "frond", "moss", "pointed ear", "round ear", "floppy ear",
 ]  # fmt: skip
 FORMS: tuple[Form, ...] = get_args(Form)
+SPIKED: tuple[Form, ...] = ("spike", "thorn", "spiral horn", "antler", "quills")
+SENSES: dict[Form, tuple[Sensation, ...]] = {
+    "nostril": ("smell",),
+    "nose": ("smell",),
+    "whiskers": ("touch",),
+    **dict.fromkeys(("antenna", "club antenna", "feather antenna", "barbel"), ("smell", "touch")),
+}
 USUAL_GIRTH = 0.2  # of its length, at which a form has its own proportions
 FARTHEST, ABOUT_OFFSET = 100.0, "From the parent's axis (0), through its skin (1)."
 
@@ -31,15 +40,25 @@ class Detail(Ornament, frozen=True, kw_only=True, tag="detail"):
     tint: Annotated[str, colour("Colour", "Its own colour.")] = "#e6dbbd"
     accent: Annotated[str, colour("Accent", "The colour of its tips or its lining.")] = "#8a4a3a"
 
-    label: ClassVar[str] = "Detail"
-    worn: ClassVar[bool] = True
-    roams: ClassVar[bool] = True
+    label = "Detail"
+    drops_on_mesh = True
+    takes_mesh = True
+    sprouts_as_ornament = True
+    thumbnail = Thumbnail("back", close_up=True)
+    sits_anywhere = True
+    roams = True
+
+    @property
+    def weapon(self) -> WeaponKind | None:
+        return "horns" if self.form in SPIKED else None
+
+    @property
+    def senses(self) -> tuple[Sensation, ...]:
+        return SENSES.get(self.form, ())
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
-        across = rail.frames[0, 0].round()
-        if rail.is_central and abs(offset @ across) < CENTRE_SNAP:
-            offset = offset - across * (offset @ across)
+        offset = rail.snapped_to_centre(offset, CENTRE_SNAP)
         site, (x, y, z) = rail.site(at), offset * 0.97
         # Far from the axis it is on a wing or a fin, and stands out of that sheet.
         outward = site.frame @ (offset / site.radii) if 0 < length(offset) < 2 else site.frame[:, 2]
@@ -55,3 +74,7 @@ class Detail(Ornament, frozen=True, kw_only=True, tag="detail"):
             sketch.fitting(site.bone, Shape.DETAIL, site.position, frame, extent, rgb(tint), form=form)
             sketch.fittings[-1] = sketch.fittings[-1]._replace(coated=self.coated and not piece)
         return self.axis(site)
+
+    def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
+        frame, _, bend = super().mesh_box(mesh, site, sketch)
+        return frame, vec(self.girth, self.length, self.girth), bend

@@ -1,6 +1,6 @@
 """An eye, with a brow of flesh over it."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 
@@ -27,9 +27,10 @@ class Eye(Seated, frozen=True, kw_only=True, tag="eye"):
     )
     lids: Annotated[bool, option("Lids", "With lids it blinks, and shows its mood.")] = True
 
-    label: ClassVar[str] = "Eye"
-    carries: ClassVar[bool] = False
-    depth: ClassVar[float] = 0.9
+    label = "Eye"
+    senses = ("sight",)
+    carries = False
+    depth = 0.9
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         outward = unit(site.frame @ (self.offset * vec(1, 1, 0.35)))

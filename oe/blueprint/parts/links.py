@@ -1,13 +1,14 @@
 """Block creatures: rigid links, and the pins on their corners and edges by which they are jointed."""
 
 import math
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Offset, Part, box_corners
 from oe.blueprint.parts.skeleton.joint import Joint
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import NONE, Role, Shape, Sketch, Skinning, Tissue
@@ -38,7 +39,10 @@ class Solid(Attached, frozen=True, kw_only=True):
     roll: Annotated[float, angle("Roll", "About its own length.")] = 0.0
     tint: Annotated[str, colour("Colour", "Its paint.")] = "#d2483a"
 
-    is_block: ClassVar[bool] = True
+    is_block = True
+    is_machine_part = True
+    mutates_shape = True
+    thumbnail = Thumbnail("block")
 
     @property
     def frame(self) -> Array:
@@ -138,8 +142,8 @@ class Link(Solid, frozen=True, kw_only=True, tag="link"):
 
     hook: tuple[Offset, Offset, Offset] = (0.0, -1.0, 0.0)
 
-    label: ClassVar[str] = "Link"
-    needs_joint: ClassVar[bool] = True
+    label = "Link"
+    needs_joint = True
 
     @property
     def way(self) -> float:
@@ -179,7 +183,8 @@ class FreeLink(Solid, frozen=True, kw_only=True, tag="free-link"):
     y: Annotated[float, number("Ahead", "m", -1000, 1000, "Where its centre is.")] = 0.0
     z: Annotated[float, number("Up", "m", -1000, 1000, "Where its centre is.")] = 0.5
 
-    label: ClassVar[str] = "Link"
+    label = "Link"
+    can_be_root = True
 
     @property
     def is_loose(self) -> bool:
@@ -188,6 +193,9 @@ class FreeLink(Solid, frozen=True, kw_only=True, tag="free-link"):
     @property
     def is_bilateral(self) -> bool:
         return not (self.is_loose or self.x or self.heading or self.roll)
+
+    def can_sit_on(self, parent: Part) -> bool:
+        return parent.can_be_root and parent.parent == NO_PARENT and not parent.is_plant
 
     def centre(self, site: Site) -> Array:
         return vec(self.x, self.y, self.z)
@@ -210,8 +218,10 @@ class Pin(Joint, frozen=True, kw_only=True, tag="pin"):
 
     ranges: Ranges = even_ranges(x=90)
 
-    label: ClassVar[str] = "Pin"
-    roams: ClassVar[bool] = True
+    label = "Pin"
+    is_machine_part = True
+    thumbnail = Thumbnail("block")
+    roams = True
 
     @property
     def socket(self) -> Array:

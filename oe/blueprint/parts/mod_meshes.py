@@ -5,43 +5,30 @@ import math
 import numpy as np
 
 from oe.blueprint.origin import MeshMeasures
-from oe.blueprint.parts import AnyPart, Detail, DigitEnd, Fin, Horn, Organ, Segment
+from oe.blueprint.parts.base import Part
 from oe.blueprint.rails import Site
 from oe.blueprint.sketch import Shape, Sketch, Skinning
 from oe.core.arrays import Array
-from oe.geometry.frames import cross, frame_along, vec
+from oe.geometry.frames import vec
 
-MOULDABLE = (Horn, Detail, DigitEnd, Segment, Fin, Organ)
-PLACEHOLDER, END_GIRTH = (0.85, 0.25, 0.75), 1.15  # a colour, and an end's radius against its digit's
+PLACEHOLDER = (0.85, 0.25, 0.75)  # The colour of a mesh whose mod is missing.
 
 
-def mould(part: AnyPart, mesh: MeshMeasures, site: Site, sketch: Sketch) -> None:
-    """Called just after the part has grown, when its rows are the last in the sketch."""
-    if not isinstance(part, Horn | Detail | DigitEnd | Segment | Fin):
+def apply_mesh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch) -> None:
+    """Replace the look of the part that has just grown, whose rows are the last in the sketch."""
+    if not part.takes_mesh or part.is_internal:  # An organ's mesh is fitted when the organs are drawn.
         return
-    old = next((row for row in sketch.fittings if row.part == part.id and not row.inner), None)
-    bone = len(sketch.bones) - 1 if isinstance(part, Segment | Fin) else site.bone
-    frame, bend = (old.frame, old.bend) if old else (np.eye(3), np.zeros(3))
-    if isinstance(part, DigitEnd):
-        ahead, girth = site.frame[:, 1], END_GIRTH * float(site.radii.min()) * part.scale
-        frame, bend = frame_along(ahead, vec(1, 0, 0) if abs(ahead[2]) > 0.9 else cross(ahead, vec(0, 0, 1))), 0 * bend
-        box = vec(girth, girth * mesh.slender, girth)
-    elif isinstance(part, Fin):
-        frame, box = part.frame, vec(part.base / 2, part.length, part.base / 2)
-    else:
-        box = vec(part.girth, part.length, part.girth) if isinstance(part, Detail) or not old else old.size
+    has_own_bone = sketch.bones[-1].part == part.id
+    bone = len(sketch.bones) - 1 if has_own_bone else site.bone
+    frame, box, bend = part.mesh_box(mesh, site, sketch)
     box = box * (mesh.wide, 1, mesh.deep)
     sketch.fittings[:] = [row for row in sketch.fittings if row.part != part.id or row.inner]
     sketch.fitting(bone, Shape.MODEL, site.position, frame, box, PLACEHOLDER, bend)
-    if isinstance(part, Fin):  # It lifts by the mesh's own area.
-        side = frame[:, 0]
-        sketch.webs[:] = [
-            web._replace(corners=web.corners - np.outer((web.corners - site.position) @ side, side) * (1 - mesh.cover))
-            if web.part == part.id
-            else web
-            for web in sketch.webs
-        ]
-    if not isinstance(part, Segment | Fin):
+    for row, web in enumerate(sketch.webs):
+        if web.part == part.id:  # A fin is narrowed, so that it lifts by the mesh's own area.
+            sideways = np.outer((web.corners - site.position) @ frame[:, 0], frame[:, 0])
+            sketch.webs[row] = web._replace(corners=web.corners - sideways * (1 - mesh.cover))
+    if not has_own_bone:
         _weigh(part, mesh, site, sketch, frame[:, 1] * box[1] + bend, box)
     solid = mesh.collider == "capsule"
     sketch.cones[:] = [
@@ -49,7 +36,7 @@ def mould(part: AnyPart, mesh: MeshMeasures, site: Site, sketch: Sketch) -> None
     ]
 
 
-def _weigh(part: AnyPart, mesh: MeshMeasures, site: Site, sketch: Sketch, reach: Array, box: Array) -> None:
+def _weigh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch, reach: Array, box: Array) -> None:
     """One capsule of the mesh's volume, in the place of any flesh that the part had."""
     volume, length = 4 * float(box.prod()) * mesh.fill, float(np.linalg.norm(reach))
     radius = min(math.sqrt(volume / math.pi / length), (0.75 * volume / math.pi) ** (1 / 3))

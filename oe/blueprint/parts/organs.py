@@ -52,9 +52,14 @@ class Organ(Seated, frozen=True, kw_only=True):
     system: ClassVar[System]
     takes: ClassVar[tuple[Cargo, ...]] = ()  # besides blood, which any organ takes from a pump
     density: ClassVar[float] = 1050.0  # kg/m3 of the room that it takes, with any air or food in it
-    roams: ClassVar[bool] = True
-    has_surface: ClassVar[bool] = False
-    carries: ClassVar[bool] = False
+    supplies_oxygen: ClassVar[bool] = False  # It takes oxygen in, or pumps it round.
+    needs_conduit: ClassVar[bool] = False  # With open circulation, a tube must bring it blood.
+    roams = True
+    has_surface = False
+    carries = False
+    is_internal = True
+    moves_to_forks = False
+    takes_mesh = True
 
     @property
     def is_bilateral(self) -> bool:
@@ -75,16 +80,18 @@ class Organ(Seated, frozen=True, kw_only=True):
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(rail.skin_near(point) if self.superficial else point)
-        across = rail.frames[0, 0].round()
-        if rail.is_central and abs(offset @ across) < CENTRE_SNAP / 2:
-            offset = offset - across * (offset @ across)
-        return self.changed(parent=parent.id, at=at, offset_x=offset[0], offset_y=offset[1], offset_z=offset[2])
+        x, y, z = rail.snapped_to_centre(offset, CENTRE_SNAP / 2)
+        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         outward = site.frame @ (self.offset / site.radii)
         frame = frame_along(site.frame[:, 1] * (1 if site.frame[1, 1] > -0.3 else -1), vec(1, 0, 0))
         sketch.organ(site.bone, site.position, frame, np.abs(frame.T @ site.frame) @ site.radii, outward)
         return point_rail(site, np.eye(3), float(site.radii.min()))
+
+    def shape_handles(self) -> list[Handle]:
+        """The handles that reshape the organ, in its own axes and units."""
+        return []
 
 
 class Opening(Organ, frozen=True, kw_only=True):
@@ -94,58 +101,65 @@ class Opening(Organ, frozen=True, kw_only=True):
 
 
 class Pump(Organ, frozen=True, kw_only=True, tag="pump"):
-    density: ClassVar[float] = 650.0
-    label: ClassVar[str] = "Pump"
-    system: ClassVar[System] = "circulatory"
+    density = 650.0
+    label = "Pump"
+    supplies_oxygen = True
+    system = "circulatory"
 
 
 class Filter(Organ, frozen=True, kw_only=True, tag="filter"):
-    label: ClassVar[str] = "Blood filter"
-    system: ClassVar[System] = "circulatory"
-    takes: ClassVar[tuple[Cargo, ...]] = ("food",)
+    label = "Blood filter"
+    system = "circulatory"
+    takes = ("food",)
 
 
 class Gill(Opening, frozen=True, kw_only=True, tag="gill"):
-    label: ClassVar[str] = "Gill"
-    system: ClassVar[System] = "respiratory"
+    label = "Gill"
+    supplies_oxygen = True
+    needs_conduit = True
+    system = "respiratory"
 
 
 class Lung(Organ, frozen=True, kw_only=True, tag="lung"):
-    density: ClassVar[float] = 300.0
-    label: ClassVar[str] = "Lung"
-    system: ClassVar[System] = "respiratory"
-    takes: ClassVar[tuple[Cargo, ...]] = ("air",)
+    density = 300.0
+    label = "Lung"
+    supplies_oxygen = True
+    needs_conduit = True
+    system = "respiratory"
+    takes = ("air",)
 
 
 class Tracheae(Lung, frozen=True, kw_only=True, tag="tracheae"):
     """Fine air tubes that reach the flesh with no help from blood, but only through a thin body."""
 
-    label: ClassVar[str] = "Tracheae"
+    label = "Tracheae"
+    needs_conduit = False
 
 
 class Nostril(Opening, frozen=True, kw_only=True, tag="nostril"):
-    label: ClassVar[str] = "Air hole"
-    system: ClassVar[System] = "respiratory"
-    takes: ClassVar[tuple[Cargo, ...]] = ("air",)
+    label = "Air hole"
+    senses = ("smell",)
+    system = "respiratory"
+    takes = ("air",)
 
 
 class Mouth(Opening, frozen=True, kw_only=True, tag="mouth"):
-    label: ClassVar[str] = "Mouth"
-    system: ClassVar[System] = "digestive"
-    takes: ClassVar[tuple[Cargo, ...]] = ("food", "air")
+    label = "Mouth"
+    system = "digestive"
+    takes = ("food", "air")
 
 
 class Digester(Organ, frozen=True, kw_only=True):
-    system: ClassVar[System] = "digestive"
-    takes: ClassVar[tuple[Cargo, ...]] = ("food",)
+    system = "digestive"
+    takes = ("food",)
 
 
 class Stomach(Digester, frozen=True, kw_only=True, tag="stomach"):
     chambers: Annotated[int, number("Chambers", "", 1, 4, "More get more from plants, and weigh more.")] = 1
     acidity: Annotated[float, number("Acidity", "", 0, 1, "Acid gets more from meat, and harms bacteria.")] = 0.5
 
-    density: ClassVar[float] = 500.0
-    label: ClassVar[str] = "Stomach"
+    density = 500.0
+    label = "Stomach"
 
     @property
     def bulk(self) -> float:
@@ -158,8 +172,8 @@ class Intestine(Digester, frozen=True, kw_only=True, tag="intestine"):
     length: Annotated[float, number("Length", "", 0.3, 3, "Of the clump, against the usual.")] = 1.0
     height: Annotated[float, number("Height", "", 0.3, 3, "Of the clump, against the usual.")] = 1.0
 
-    density: ClassVar[float] = 480.0
-    label: ClassVar[str] = "Intestine"
+    density = 480.0
+    label = "Intestine"
 
     @property
     def stretch(self) -> Array:
@@ -170,7 +184,6 @@ class Intestine(Digester, frozen=True, kw_only=True, tag="intestine"):
         return self.width * self.length * self.height
 
     def shape_handles(self) -> list[Handle]:
-        """In the organ's own axes and units."""
         return [
             Handle(name, reach, f"Drag: the clump's {name}", anchor=np.zeros(3), sliding=True)
             for name, reach in zip(("width", "length", "height"), np.diag(self.stretch), strict=True)
@@ -181,7 +194,7 @@ class Intestine(Digester, frozen=True, kw_only=True, tag="intestine"):
 
 
 class Liver(Digester, frozen=True, kw_only=True, tag="liver"):
-    label: ClassVar[str] = "Gut filter"
+    label = "Gut filter"
 
 
 class Vent(Opening, frozen=True, kw_only=True, tag="vent"):
@@ -189,9 +202,9 @@ class Vent(Opening, frozen=True, kw_only=True, tag="vent"):
     liquid: Annotated[bool, option("Liquid", "It voids what the blood filters take out.")] = False
     gas: Annotated[bool, option("Gas", "It voids what bacteria make.")] = False
 
-    label: ClassVar[str] = "Outlet"
-    system: ClassVar[System] = "digestive"
-    takes: ClassVar[tuple[Cargo, ...]] = ("food",)
+    label = "Outlet"
+    system = "digestive"
+    takes = ("food",)
 
 
 class Ball(Record, frozen=True, kw_only=True):
@@ -210,8 +223,9 @@ class Ball(Record, frozen=True, kw_only=True):
 class Brain(Organ, frozen=True, kw_only=True, tag="brain"):
     balls: Annotated[tuple[Ball, ...], Meta(min_length=1, max_length=MAX_BALLS)] = (Ball(),)
 
-    label: ClassVar[str] = "Brain"
-    system: ClassVar[System] = "nervous"
+    label = "Brain"
+    needs_conduit = True
+    system = "nervous"
 
     @property
     def bulk(self) -> float:
@@ -225,6 +239,10 @@ class Brain(Organ, frozen=True, kw_only=True, tag="brain"):
         covers = (np.linalg.norm(points[:, :, None] - places, axis=3) <= radii).sum(2)
         return float(radii**3 @ (1 / np.maximum(covers, 1)).mean(1))
 
+    @property
+    def point_count(self) -> int:
+        return len(self.balls)
+
     def with_ball(self, index: int, **values: float) -> Self:
         return self.changed(balls=(*self.balls[:index], self.balls[index].changed(**values), *self.balls[index + 1 :]))
 
@@ -237,21 +255,21 @@ class Brain(Organ, frozen=True, kw_only=True, tag="brain"):
 
 
 class Breeder(Organ, frozen=True, kw_only=True):
-    system: ClassVar[System] = "reproductive"
-    takes: ClassVar[tuple[Cargo, ...]] = ("seed",)
+    system = "reproductive"
+    takes = ("seed",)
 
 
 class Gland(Breeder, frozen=True, kw_only=True, tag="gland"):
     sex: Annotated[Literal["female", "male"], option("Sex", "One body may have glands of both.")] = "female"
 
-    label: ClassVar[str] = "Gland"
+    label = "Gland"
 
 
 class BroodSac(Breeder, frozen=True, kw_only=True, tag="brood sac"):
     bears: Annotated[Literal["eggs", "young"], option("Bears", "Young are fewer and heavier.")] = "eggs"
     fill: Annotated[float, number("Carrying", "%", 0, 1, "How full it is. It swells the body, and weighs.")] = 0.0
 
-    label: ClassVar[str] = "Brood sac"
+    label = "Brood sac"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         if self.fill:
@@ -266,7 +284,7 @@ class BroodSac(Breeder, frozen=True, kw_only=True, tag="brood sac"):
 class Transfer(Breeder, frozen=True, kw_only=True, tag="transfer"):
     method: Annotated[Method, option("Type", "Two creatures can breed only if their types match.")] = "organ contact"
 
-    label: ClassVar[str] = "Transfer organ"
+    label = "Transfer organ"
 
     @property
     def superficial(self) -> bool:
@@ -279,13 +297,20 @@ class Tube(Attached, frozen=True, kw_only=True, tag="tube"):
     to: FarPart = 0
     loose: tuple[Reach, Reach, Reach] = (0.0, 0.6, 0.0)  # in the radii of the flesh round it
 
-    label: ClassVar[str] = "Tube"
-    has_surface: ClassVar[bool] = False
-    carries: ClassVar[bool] = False
+    label = "Tube"
+    is_internal = True
+    can_be_grabbed = False
+    can_be_boxed = False
+    can_be_bulked = False
+    has_surface = False
+    carries = False
 
     @property
     def is_bilateral(self) -> bool:
         return True
+
+    def can_sit_on(self, parent: Part) -> bool:
+        return isinstance(parent, Organ)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         return point_rail(site, np.eye(3), float(site.radii.min()))

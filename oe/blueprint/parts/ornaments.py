@@ -8,6 +8,7 @@ import numpy as np
 from oe.blueprint.parameters import angle, colour, number, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.skeleton.block import Jaw
+from oe.blueprint.parts.traits import Thumbnail, WeaponKind
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Shape, Sketch
 from oe.core.arrays import Array
@@ -16,6 +17,7 @@ from oe.geometry.frames import about_x, about_y, length, unit, vec
 # An ear's outline: places along it, and its radius at each.
 LEAF_EAR, ROUND_EAR = ((0, 0.42, 0.68, 1), (0.5, 1, 0.8, 0.22)), ((0, 0.45, 0.52, 0.6), (0.5, 0.97, 1, 0.97))
 EAR_THINNESS = 0.42
+SHARP_TOOTH = 3.0  # A tooth is sharp if it is this many times as long as its radius.
 
 
 class Ornament(Seated, frozen=True, kw_only=True):
@@ -24,7 +26,7 @@ class Ornament(Seated, frozen=True, kw_only=True):
     lean: Annotated[float, angle("Lean", "Backwards from standing straight up.", math.pi / 2)] = 0.3
     spread: Annotated[float, angle("Spread", "Outwards from standing straight up.")] = 0.0
 
-    carries: ClassVar[bool] = False
+    carries = False
 
     @property
     def frame(self) -> Array:
@@ -63,7 +65,11 @@ class Horn(Ornament, frozen=True, kw_only=True, tag="horn"):
     width: Annotated[float, number("Width", "", 0.1, 2, "Its width against its girth. Small makes a plate.")] = 1.0
     tint: Annotated[str, colour("Colour", "The horn's colour.")] = "#e6dbbd"
 
-    label: ClassVar[str] = "Horn"
+    label = "Horn"
+    weapon: ClassVar[WeaponKind] = "horns"
+    takes_mesh = True
+    mutates_shape = True
+    sprouts_as_ornament = True
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         # Shear one way and bend back the other, so that the tip stays where it was dragged.
@@ -90,7 +96,14 @@ class Horn(Ornament, frozen=True, kw_only=True, tag="horn"):
 class Tooth(Horn, frozen=True, kw_only=True, tag="tooth"):
     """A row of teeth is one tooth, repeated."""
 
-    label: ClassVar[str] = "Tooth"
+    label = "Tooth"
+    weapon = "teeth"
+    thumbnail = Thumbnail("jaw")
+
+    @property
+    def has_meat_teeth(self) -> bool:
+        """Only a row counts, since tusks and gnawing teeth are long too."""
+        return self.symmetry != "bilateral" and self.length > SHARP_TOOTH * self.girth
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         placed, on_jaw = super().seated(parent, rail, point), isinstance(parent, Jaw)
@@ -103,7 +116,7 @@ class Ear(Ornament, frozen=True, kw_only=True, tag="ear"):
     lining: Annotated[str, colour("Lining", "The colour inside it.")] = "#6b4038"
     roundness: Annotated[float, number("Roundness", "", 0, 1, "From a pointed leaf (0) to a thin disc (1).")] = 0.0
 
-    label: ClassVar[str] = "Ear"
+    label = "Ear"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame = self.frame @ about_y(

@@ -31,9 +31,11 @@ class Ground(Part, frozen=True, kw_only=True, tag="ground"):
     suckers: Annotated[bool, option("Sprouting", "Whether new plants come up from them.")] = False
     code: Code = 0
 
-    label: ClassVar[str] = "Roots"
-    carries: ClassVar[bool] = False
-    green: ClassVar[bool] = True
+    label = "Roots"
+    can_be_root = True
+    can_be_grabbed = False
+    carries = False
+    is_plant = True
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         upright, speck = about_x(math.pi / 2), SEED_SIZE * self.plot
@@ -65,10 +67,12 @@ class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
     code: Code = 0
     firmness: Annotated[tuple[Firmness, ...], Meta(max_length=STIFF_STATIONS)] = ()  # From foot to tip.
 
-    label: ClassVar[str] = "Stem"
-    worn: ClassVar[bool] = True
-    green: ClassVar[bool] = True
-    roams: ClassVar[bool] = True
+    label = "Stem"
+    drops_on_mesh = True
+    own_tool = "grow"
+    sits_anywhere = True
+    is_plant = True
+    roams = True
 
     def firmness_at(self, at: Array) -> Array:
         return np.interp(at, np.linspace(0, 1, len(self.firmness) or 1), self.firmness or (0,))
@@ -129,12 +133,20 @@ class Sprig(Seated, frozen=True, kw_only=True):
     )
     code: Code = 0
 
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
-    worn: ClassVar[bool] = True
-    green: ClassVar[bool] = True
-    roams: ClassVar[bool] = True
-    depth: ClassVar[float] = 0.95
+    carries = False
+    has_surface = False
+    sits_anywhere = True
+    is_plant = True
+    roams = True
+    depth = 0.95
+    drops_on_mesh = True
+    own_tool = "grow"
+    shelf: ClassVar[str] = "Fungi"  # Its heading in the Plant tab.
+    grows_on_twigs: ClassVar[bool] = False  # Dropped on a branch, it becomes what the branch bears.
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        return ("extent", "layout", "outline") if self.many == 1 else ()
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
@@ -173,7 +185,12 @@ class Bough(Sprig, frozen=True, kw_only=True, tag="bough"):
     bloom_size: Annotated[float, size("Flower size", "A flower's radius.", "length")] = 0.03
     bloom: Bloom = Bloom()
 
-    label: ClassVar[str] = "Branch"
+    label = "Branch"
+    shelf = "Branches"
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        return super().unused + (() if self.forks else ("twigs",))
 
     def stiffened(self, start: float, end: float, amount: float) -> Self:
         return self.changed(firmness=self.firmness + amount)
@@ -182,14 +199,18 @@ class Bough(Sprig, frozen=True, kw_only=True, tag="bough"):
 class Foliage(Sprig, frozen=True, kw_only=True, tag="leaves"):
     leaf: Leaf = Leaf()
 
-    label: ClassVar[str] = "Leaves"
+    label = "Leaves"
+    shelf = "Leaves"
+    grows_on_twigs = True
 
 
 class Blossom(Sprig, frozen=True, kw_only=True, tag="flowers"):
     stalk: Annotated[float, number("Stalk", "", 0, 12, "Its length, in the flower's radii.")] = 2.0
     bloom: Bloom = Bloom()
 
-    label: ClassVar[str] = "Flowers"
+    label = "Flowers"
+    shelf = "Flowers"
+    grows_on_twigs = True
 
 
 class Fungus(Sprig, frozen=True, kw_only=True, tag="fungus"):
@@ -201,4 +222,19 @@ class Fungus(Sprig, frozen=True, kw_only=True, tag="fungus"):
     fringe: Annotated[str, colour("Edge", "Of its rim.")] = "#e87c3c"
     pulp: Annotated[str, colour("Flesh", "Of its stalk, gills and warts.")] = "#f0e8d4"
 
-    label: ClassVar[str] = "Fungus"
+    label = "Fungus"
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        by_form = {"cap": (), "mycelium": ("stalk", "dome", "spots", "tint", "fringe")}
+        return super().unused + by_form.get(self.form, ("stalk",))
+
+
+def leaf_of(part: Part | None) -> Leaf | None:
+    """The shape of a part's leaves, if its kind has any."""
+    return getattr(part, "leaf", None)
+
+
+def bloom_of(part: Part) -> Bloom | None:
+    """The shape of a part's flowers, if its kind has any."""
+    return getattr(part, "bloom", None)

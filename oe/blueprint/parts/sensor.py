@@ -1,11 +1,12 @@
 """A sensor: it reads from 0 to 1, or for a joint's angle from -1 to 1, and weighs nothing."""
 
 import math
-from typing import Annotated, ClassVar, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import CENTRE_SNAP, Handle, Part, Seated
 from oe.blueprint.parts.links import BRASS
+from oe.blueprint.parts.traits import Sensation, Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Shape, Sketch
 from oe.core.arrays import Array
@@ -28,10 +29,11 @@ class Sensor(Seated, frozen=True, kw_only=True, tag="sensor"):
     heading: Annotated[float, angle("Heading", "Outwards from facing straight ahead.")] = 0.0
     pitch: Annotated[float, angle("Pitch", "Upwards from level.")] = 0.0
 
-    label: ClassVar[str] = "Sensor"
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
-    roams: ClassVar[bool] = True
+    label = "Sensor"
+    thumbnail = Thumbnail("block", close_up=True)
+    carries = False
+    has_surface = False
+    roams = True
 
     @property
     def frame(self) -> Array:
@@ -41,12 +43,13 @@ class Sensor(Seated, frozen=True, kw_only=True, tag="sensor"):
     def unused(self) -> tuple[str, ...]:
         return UNUSED[self.sense]
 
+    @property
+    def senses(self) -> tuple[Sensation, ...]:
+        return ("sight",) if self.sense == "eye" else ("touch",) if self.sense == "touch" else ()
+
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
-        across = rail.frames[0, 0].round()
-        if rail.is_central and abs(offset @ across) < CENTRE_SNAP:
-            offset = offset - across * (offset @ across)
-        x, y, z = offset
+        x, y, z = rail.snapped_to_centre(offset, CENTRE_SNAP)
         return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
 
     def rotated(self, rotation: Array) -> Self:

@@ -1,7 +1,7 @@
 """Muscle that a player adds between two points, and places where fat gathers."""
 
 import math
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from oe.core.arrays import Array
 
 # The share of flesh that is muscle, until the player grows or shrinks it. A trunk's organs then take some of it.
 LIMB_MUSCLE, TRUNK_MUSCLE, WORM_MUSCLE, SHELL_MUSCLE = 0.75, 0.65, 0.85, 0.65
+STRAP_GIRTH = 0.45  # A new added muscle's, against the radius of the thinner part that it joins.
 Muscle = Annotated[float, number("Muscle", "", 0.1, 3, "How much muscle it has, against the usual.")]
 
 
@@ -25,12 +26,18 @@ def muscled(amount: Array, usual_share: float) -> tuple[Array, Array]:
 class Strap(Spanning, frozen=True, kw_only=True, tag="muscle"):
     girth: Annotated[float, size("Girth", "The radius of its belly.", "girth")] = 0.04
 
-    label: ClassVar[str] = "Muscle"
-    depth: ClassVar[float] = 0.8
+    label = "Muscle"
+    depth = 0.8
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         sketch.spot(site.bone, site.position)
         return super().grow(site, sketch)
+
+    def sized_for(self, radii: Array) -> Self:
+        return self.changed(girth=STRAP_GIRTH * radii.min())
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        return self.bulked(factor**0.5, 0.5)
 
 
 class Fat(Seated, frozen=True, kw_only=True, tag="fat"):
@@ -39,10 +46,12 @@ class Fat(Seated, frozen=True, kw_only=True, tag="fat"):
     spread: Annotated[float, number("Spread", "", 0.2, 1.6, "How far it reaches over the skin.")] = 1.3
     thickness: Annotated[float, number("Thickness", "", 0.01, 1, "How deep it is when full.")] = 0.2
 
-    label: ClassVar[str] = "Fat"
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
-    depth: ClassVar[float] = 1.0
+    label = "Fat"
+    moves_to_forks = False
+    can_be_boxed = False
+    carries = False
+    has_surface = False
+    depth = 1.0
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         return super().seated(parent, rail, rail.skin_near(point))

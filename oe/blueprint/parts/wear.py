@@ -1,16 +1,18 @@
 """What is worn on a body: webs of skin, flight feathers, and loose things such as hair and cloth."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
 from oe.blueprint.parameters import colour, number, option, size
 from oe.blueprint.parts.base import Attached, Handle, Part, Seated, Spanning
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.sketch import Sketch
 from oe.core.arrays import Array
 from oe.geometry.frames import vec
 
+WRAP_GIRTH = 1.4  # A new wrap's, against the radius of the thicker part that it goes round.
 Tint = Annotated[str, colour("Colour", "Its main colour.")]
 Fringe = Annotated[str, colour("Edge", "Its colour at the edge.")]
 
@@ -25,9 +27,11 @@ class Membrane(Spanning, frozen=True, kw_only=True, tag="web"):
     tint: Tint = "#a8604c"
     fringe: Fringe = "#6e382e"
 
-    label: ClassVar[str] = "Web"
-    worn: ClassVar[bool] = True
-    depth: ClassVar[float] = 0.3
+    label = "Web"
+    is_covering = True
+    starts_on_centre = True
+    sits_anywhere = True
+    depth = 0.3
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.changed(tightness=self.tightness + 1 - factor)
@@ -41,8 +45,11 @@ class Feathers(Attached, frozen=True, kw_only=True, tag="flight feathers"):
     tint: Tint = "#6f8fa8"
     fringe: Fringe = "#26323f"
 
-    label: ClassVar[str] = "Flight feathers"
-    carries: ClassVar[bool] = False
+    label = "Flight feathers"
+    is_covering = True
+    can_be_grabbed = False
+    can_be_boxed = False
+    carries = False
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         return point_rail(site, site.frame, float(site.radii.min()))
@@ -60,12 +67,16 @@ class Wrap(Spanning, frozen=True, kw_only=True, tag="wrap"):
     tint: Tint = "#3f6fa8"
     fringe: Fringe = "#e8d8a8"
 
-    label: ClassVar[str] = "Wrap"
-    worn: ClassVar[bool] = True
-    depth: ClassVar[float] = 0.0
+    label = "Wrap"
+    is_covering = True
+    sits_anywhere = True
+    depth = 0.0
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.changed(tightness=self.tightness + 1 - factor, girth=self.girth * factor)
+
+    def sized_for(self, radii: Array) -> Self:
+        return self.changed(girth=WRAP_GIRTH * radii.max())
 
 
 class Drape(Seated, frozen=True, kw_only=True, tag="drape"):
@@ -78,11 +89,13 @@ class Drape(Seated, frozen=True, kw_only=True, tag="drape"):
     tint: Tint = "#4a2c1c"
     fringe: Fringe = "#7a5030"
 
-    label: ClassVar[str] = "Loose thing"
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
-    worn: ClassVar[bool] = True
-    depth: ClassVar[float] = 1.0
+    label = "Loose thing"
+    is_covering = True
+    thumbnail = Thumbnail("back")
+    carries = False
+    has_surface = False
+    sits_anywhere = True
+    depth = 1.0
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """All but a ribbon go on the centre line of a central part."""

@@ -8,7 +8,6 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import Block, Head
 from oe.editor.breeding.canvases import PreviewCanvases
 from oe.editor.breeding.evolution_job import EvolutionJob
 from oe.editor.breeding.evolution_page import EvolutionPage
@@ -84,7 +83,7 @@ class BreedingScene:
     def _locks(self, ancestor: Blueprint, apply: Callable[[Callable[[Blueprint], Blueprint]], object]) -> None:
         ui, root = self._ui, ancestor.root
         ui.heading("Keep as it is")
-        heads = [("head", part) for part in ancestor.children(root.id) if isinstance(part, Head | Block)][:1]
+        heads = [("head", part) for part in ancestor.children(root.id) if part.is_skull][:1]
         limbs = [(limb_name(ancestor, limb), limb[0]) for limb in limbs_of(ancestor)]
         for name, part in (("body", root), *heads, *limbs):
             changed, locked = imgui.checkbox(f"{name.capitalize()}##{part.id}", part.locked)

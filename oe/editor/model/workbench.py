@@ -14,7 +14,7 @@ from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.blueprint.edits.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.marks import Brush
-from oe.blueprint.parts import AnyPart, Drape, Feathers, Ground, Membrane, Palm, Wrap
+from oe.blueprint.parts import Ground, Palm, Part
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
 from oe.body.components import BODIES, BONES, CONES, LEGS
@@ -171,7 +171,7 @@ class Workbench:
         part = self.blueprint.find(chosen.part) if chosen else None
         if chosen is None or part is None:
             return None
-        has_point = chosen.point is not None and chosen.point < len(getattr(part, "points", getattr(part, "balls", ())))
+        has_point = chosen.point is not None and chosen.point < part.point_count
         return Selection(
             part.id,
             chosen.copy if chosen.copy < len(lay_out(self.blueprint).copies[part.id]) else 0,
@@ -265,7 +265,7 @@ class Workbench:
         if self.layer == Layer.ORGANS:
             return self.pick_organ(x, y)
         parts = self.history.present.parts
-        worn = {p.id for p in parts if isinstance(p, Drape | Feathers | Membrane | Wrap) or (p.green and p.parent)}
+        worn = {p.id for p in parts if p.is_covering or (p.is_plant and p.parent)}
         if worn and (self.layer == Layer.SKIN or self.blueprint.is_rooted):
             hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded, cloth=True)
             if hit and hit.part in worn:
@@ -285,12 +285,12 @@ class Workbench:
         return lay_out(self.history.present).rails[hit.part].locate(self.stored_point(hit))[0]
 
     @property
-    def selected_part(self) -> AnyPart | None:
+    def selected_part(self) -> Part | None:
         selection = self.selection
         return self.blueprint.part(selection.part) if selection else None
 
     @property
-    def selected_joint(self) -> AnyPart | None:
+    def selected_joint(self) -> Part | None:
         """The part whose ranges go with the selection: the selected part, or the joint that it sits on."""
         part = self.selected_part
         if part is None or ranges_of(part) is not None:

@@ -5,12 +5,12 @@ from functools import partial
 from imgui_bundle import imgui
 
 from oe.blueprint import edits
-from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts import Part
 from oe.blueprint.parts.fractal_flesh import Flesh
 from oe.editor.widgets.fields import Fields
 
 
-def flesh_section(fields: Fields, part: AnyPart) -> None:
+def flesh_section(fields: Fields, part: Part) -> None:
     ui, bench, flesh = fields.ui, fields.bench, part.flesh
     for name, about, new in (("Smooth", "One skin with the rest.", None), ("Fractal", "Rough with noise.", Flesh())):
         if ui.button(f"{name} flesh", about, name, 130, bool(flesh) == bool(new)) and bool(flesh) != bool(new):

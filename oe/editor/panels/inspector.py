@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.edits import group_edits, path_edits
-from oe.blueprint.parts import AnyPart, FreeLink, Organ, Palm, Tube
+from oe.blueprint.parts import FreeLink, Organ, Palm, Part, Tube
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.editor.model.commands import copy_selection, delete_selection
 from oe.editor.model.workbench import Selection
@@ -70,8 +70,8 @@ def _title(fields: Fields, title: str, removable: bool) -> None:
             delete_selection(fields.bench)
 
 
-def _lock(fields: Fields, part: AnyPart) -> None:
-    if not part.green:
+def _lock(fields: Fields, part: Part) -> None:
+    if not part.is_plant:
         imgui.same_line(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 66)
         icon = icons.ICON_FA_LOCK if part.locked else icons.ICON_FA_LOCK_OPEN
         if fields.ui.button("Lock", "Breeding and evolution leave a locked part as it is.", icon, 30, part.locked):
@@ -99,12 +99,12 @@ def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) 
     imgui.end_tab_bar()
 
 
-def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -> None:
+def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> None:
     ui, bench, joint = fields.ui, fields.bench, fields.bench.selected_joint
     setter, parent = partial(edits.set_values, part_id=part.id), bench.blueprint.find(part.parent)
     if not imgui.begin_tab_bar("sections", imgui.TabBarFlags_.draw_selected_overline):
         return
-    if part.green:
+    if part.is_plant:
         plants.pages(part, (*PLACE, *SYMMETRY))
     elif ui.tab("Shape"):
         fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, *part.fixed))
@@ -146,18 +146,18 @@ def _part(fields: Fields, part: AnyPart, selection: Selection, plants: Plants) -
 
 
 def _point(fields: Fields, part: Strand, index: int) -> None:
-    ui, bench, last = fields.ui, fields.bench, len(part.path) - 1
+    ui, bench, last = fields.ui, fields.bench, len(part.points) - 1
     _title(fields, f"{part.label} point {index + 1}", removable=True)
     fixed = ("x",) if part.rooted else () if index else ("x", "y", "z")
     hidden = fixed if part.has_vertebrae else (*fixed, "ribs")
     fields.all_of(
-        part.path[index], partial(path_edits.set_point, part_id=part.id, index=index), lambda name: name not in hidden
+        part.points[index], partial(path_edits.set_point, part_id=part.id, index=index), lambda name: name not in hidden
     )
     if ui.button(
         "Smooth the curve here",
         "Let the Bezier handles place themselves again.",
         width=-1,
-        enabled=part.path[index].tangent is not None,
+        enabled=part.points[index].tangent is not None,
     ):
         bench.apply(lambda b: path_edits.set_point(b, part.id, index, tangent=None))
     if added := fields.buttons(

@@ -8,7 +8,6 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint.edits.movement_edits import set_movement
 from oe.blueprint.movement import Movement
 from oe.blueprint.parameters import parameters
-from oe.blueprint.parts import FreeLink
 from oe.editor.model.workbench import SIDE_VIEW
 from oe.editor.panels.anatomy import muscle_tab, organs_tab
 from oe.editor.panels.coverings import Coverings
@@ -80,7 +79,7 @@ class PartsPanel:
         self._tab_buttons()
         if bench.blueprint.is_rooted != self._rooted:
             self._rooted, self.tab = not self._rooted, self.tab if self._rooted else "Plant"
-        if isinstance(bench.blueprint.root, FreeLink) != self._of_blocks:
+        if bench.blueprint.root.is_block != self._of_blocks:
             self._of_blocks, self.tab = not self._of_blocks, self.tab if self._of_blocks else "Blocks"
         if bench.layer != self._layer:
             self._layer = bench.layer

@@ -12,9 +12,9 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.parameters import Parameter
-from oe.blueprint.parts import AnyPart, Blossom, Bough, Foliage, Fungus, Stem
+from oe.blueprint.parts import Part, Stem
 from oe.blueprint.parts.foliage import Leaf
-from oe.blueprint.parts.plants import LAST_CODE
+from oe.blueprint.parts.plants import LAST_CODE, Sprig, bloom_of, leaf_of
 from oe.editor.dialogs.leaf_editor import LeafEditor
 from oe.editor.files.file_actions import FileActions
 from oe.editor.model.workbench import Selection
@@ -38,8 +38,9 @@ OF_LEAVES, OF_FLOWERS = ("leaves", "leaf_size"), ("flowering", "bloom_size")
 
 def shelf_of(item: Item) -> str:
     root = item.pieces[0]
-    kinds: dict[type, str] = {Stem: "Stems", Bough: "Branches", Foliage: "Leaves", Blossom: "Flowers"}
-    return "Fungi" if getattr(root, "tissue", "") == "fungus" else kinds.get(type(root), "Fungi")
+    if isinstance(root, Stem):
+        return "Fungi" if root.tissue == "fungus" else "Stems"
+    return root.shelf if isinstance(root, Sprig) else "Fungi"
 
 
 class Plants:
@@ -94,32 +95,24 @@ class Plants:
         if ui.button("Breeze", "Let it sway.", f"{icons.ICON_FA_WIND} Breeze", -1, bench.breezy):
             bench.breezy = not bench.breezy
 
-    def pages(self, part: AnyPart, hidden: tuple[str, ...]) -> None:
+    def pages(self, part: Part, hidden: tuple[str, ...]) -> None:
         """Tabs, within the inspector's tab bar."""
         fields, ui, setter = self._fields, self._ui, partial(edits.set_values, part_id=part.id)
         if ui.tab("Shape"):
             fields.label("Number", "The same number gives the same shape, and another gives another individual.")
             if (code := self._code("number", str(getattr(part, "code", 0)), "Type a number.")) is not None:
                 self._bench.apply(partial(setter, code=code))
-            hidden += (
-                *OF_LEAVES,
-                *OF_FLOWERS,
-                *(("stalk",) if isinstance(part, Fungus) and part.form != "cap" else ()),
-            )
-            hidden += ("dome", "spots", "tint", "fringe") * (isinstance(part, Fungus) and part.form == "mycelium")
-            hidden += ("extent", "layout", "outline") * (getattr(part, "many", 0) == 1) + ("twigs",) * (
-                getattr(part, "forks", 1) == 0
-            )
+            hidden += (*OF_LEAVES, *OF_FLOWERS, *part.unused)
             fields.all_of(part, setter, lambda name: name not in hidden)
             imgui.end_tab_item()
-        if isinstance(part, Bough | Foliage) and ui.tab("Leaf"):
+        if (leaf := leaf_of(part)) and ui.tab("Leaf"):
             fields.all_of(part, setter, OF_LEAVES.__contains__)
-            fields.all_of(part.leaf, partial(_set_within, part.id, "leaf"))
+            fields.all_of(leaf, partial(_set_within, part.id, "leaf"))
             if ui.button("Edit outline", "Open the leaf editor.", f"{icons.ICON_FA_PEN}  Draw its outline", -1):
                 self._edit_leaf(part)
             imgui.end_tab_item()
-        if isinstance(part, Bough | Blossom) and ui.tab("Flower"):
-            bloom, set_bloom = part.bloom, partial(_set_within, part.id, "bloom")
+        if (bloom := bloom_of(part)) and ui.tab("Flower"):
+            set_bloom = partial(_set_within, part.id, "bloom")
             fields.all_of(part, setter, OF_FLOWERS.__contains__)
             if getattr(part, "flowering", 1):
                 fields.all_of(bloom, set_bloom)
@@ -155,11 +148,11 @@ class Plants:
                 self._ui.notify(refusal)
         return self._own
 
-    def _edit_leaf(self, part: AnyPart | None) -> None:
-        leafy = part if isinstance(part, Bough | Foliage) else None
+    def _edit_leaf(self, part: Part | None) -> None:
+        leafy = part if leaf_of(part) else None
         use = (lambda leaf: self._bench.apply(lambda b: edits.set_values(b, leafy.id, leaf=leaf))) if leafy else None
         self._file_actions.dialogs.show(
-            LeafEditor(self._ui, leafy.leaf if leafy else Leaf(), use, partial(setattr, self, "_own", None))
+            LeafEditor(self._ui, leaf_of(part) or Leaf(), use, partial(setattr, self, "_own", None))
         )
 
 

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Parameter
-from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts import Part
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
 from oe.editor.model.workbench import Selection
@@ -18,7 +18,7 @@ AXIS_ABOUT = ("Swinging across the hinge.", "Twisting along the bone.", "Bending
 CHAIN_OPENNESS = 0.17  # A newly opened axis of a chain gets this share of a single joint's usual range.
 
 
-def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
+def ranges_section(fields: Fields, part: Part, selection: Selection) -> None:
     ui, bench, joint, chained = fields.ui, fields.bench, selection.joint, joint_count(part) > 0
     ranges = ranges_of(part, joint)
     assert ranges is not None
@@ -52,7 +52,7 @@ def ranges_section(fields: Fields, part: AnyPart, selection: Selection) -> None:
             bench.apply(lambda b: edits.set_values(b, part.id, stiffer=()))
 
 
-def ranges_row(fields: Fields, part: AnyPart, joint: int, name: str) -> None:
+def ranges_row(fields: Fields, part: Part, joint: int, name: str) -> None:
     ranges = ranges_of(part, joint)
     assert ranges is not None
     fields.all_of(
@@ -60,7 +60,7 @@ def ranges_row(fields: Fields, part: AnyPart, joint: int, name: str) -> None:
     )
 
 
-def _joint_chooser(fields: Fields, part: AnyPart, selection: Selection) -> None:
+def _joint_chooser(fields: Fields, part: Part, selection: Selection) -> None:
     ui, bench, joint = fields.ui, fields.bench, selection.joint
     overridden = {override.joint for override in overrides_of(part) or ()}
 

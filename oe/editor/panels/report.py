@@ -5,7 +5,6 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.analysis.wording import movement_figures, physique_figures, speed_figures
 from oe.blueprint.blueprint import shape_only
-from oe.blueprint.parts import Organ, Tube
 from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
 from oe.editor.model.workbench import Selection
@@ -114,7 +113,7 @@ class ReportCard:
         part = bench.blueprint.find(problem.part)
         if clicked:
             self._chosen, bench.selection = problem.sentence, Selection(part.id) if part else None
-            if isinstance(part, Organ | Tube):
+            if part and part.is_internal:
                 bench.layer, bench.system = Layer.ORGANS, None
             elif bench.layer == Layer.ORGANS and problem.part != bench.blueprint.root.id:
                 bench.layer = Layer.SKIN

@@ -6,7 +6,6 @@ from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint import edits
 from oe.blueprint.edits import group_edits
-from oe.blueprint.parts import FreeLink, Spine
 from oe.editor.model.commands import make_asymmetric
 from oe.editor.widgets.fields import Fields
 from oe.render import theme
@@ -44,7 +43,7 @@ class SymmetryKey:
             if self._held > HOLD_SECONDS:
                 self._held, self.is_open = None, True
         part = bench.selected_part
-        if self.is_open and (part is None or isinstance(part, Spine | FreeLink)):
+        if self.is_open and (part is None or part.can_be_root):
             self.is_open = False
         if self.is_open and part is not None:
             imgui.set_next_window_size_constraints(ImVec2(300, 0), ImVec2(300, 1000))

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import can_carry
 from oe.blueprint.edits import placing, skull_edits
 from oe.blueprint.edits.ending_edits import displace, take_seat
-from oe.blueprint.parts import Block, Detail
+from oe.blueprint.parts import Block
 from oe.blueprint.parts.base import ranges_of
 from oe.blueprint.ranges import AXES, WIDEST
 from oe.core.arrays import Array
@@ -124,7 +123,7 @@ class MovingPart(Dragging):
         super().__init__(bench)
         blueprint, self._copy = bench.history.present, copy
         self._part, carried = blueprint.part(part_id), {part.id for part in blueprint.branch(part_id)}
-        self._ignored = carried | {part.id for part in blueprint.parts if not can_carry(part, self._part)}
+        self._ignored = carried | {part.id for part in blueprint.parts if not self._part.can_sit_on(part)}
         self.glows = dict.fromkeys(carried, HOVER_GLOW)
 
     def move(self, pointer: Pointer) -> State:
@@ -134,9 +133,7 @@ class MovingPart(Dragging):
             self.bench.draft(lambda b: displace(take_seat(b, moved, old.part), moved))
             return self
         pick = (
-            self.bench.pick_surface
-            if isinstance(self._part, Detail) or self._part.green or self.bench.blueprint.is_rooted
-            else self.bench.pick
+            self.bench.pick_surface if self._part.drops_on_mesh or self.bench.blueprint.is_rooted else self.bench.pick
         )
         if hit := pick(pointer.x, pointer.y, self._ignored):
             point = self.bench.stored_point(hit)

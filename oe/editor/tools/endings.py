@@ -2,9 +2,9 @@
 
 from collections.abc import Set
 
-from oe.blueprint.edits.ending_edits import Ending, ending_at
+from oe.blueprint.edits.ending_edits import ending_at
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart
+from oe.blueprint.parts import Part
 from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Workbench
@@ -12,12 +12,12 @@ from oe.editor.tools.state import Pointer
 from oe.geometry.frames import length
 
 
-def ending_under(bench: Workbench, pointer: Pointer, carried: AnyPart, ignoring: Set[int] = frozenset()) -> Hit | None:
+def ending_under(bench: Workbench, pointer: Pointer, carried: Part, ignoring: Set[int] = frozenset()) -> Hit | None:
     """The ending that a carried part would replace, with the point where it is seated.
 
     Inside a bubble, a hand is built on the digits instead of replacing what is being edited.
     """
-    if not isinstance(carried, Ending) or (bench.bubble and isinstance(carried, Extremity)):
+    if not carried.ends_limb or (bench.bubble and isinstance(carried, Extremity)):
         return None
     blueprint, hit = bench.history.present, bench.pick(pointer.x, pointer.y, ignoring)
     old = ending_at(blueprint, carried, hit.part) if hit else None

@@ -9,9 +9,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import group_edits
 from oe.blueprint.edits.spans import ends_of
 from oe.blueprint.layout import Copy, lay_out
-from oe.blueprint.parts import Joint, Palm, Tube
+from oe.blueprint.parts import Joint, Organ, Palm, Tube
 from oe.blueprint.parts.base import Handle, Spanning, joint_count, overrides_of, ranges_of
-from oe.blueprint.parts.organs import Brain, Intestine
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES, Span
@@ -163,7 +162,7 @@ def organ_row(bench: Workbench, part_id: int, copy: int) -> Table:
 def _organ_grips(bench: Workbench) -> list[HandleGrip]:
     """Their handles are in the organ's own axes and units."""
     selection, part = bench.selection, bench.selected_part
-    if selection and isinstance(part, Brain | Intestine):
+    if selection and isinstance(part, Organ):
         row = organ_row(bench, part.id, selection.copy)
         matrix = row["frame"] * row["half_size"]
         return [

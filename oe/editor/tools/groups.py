@@ -7,7 +7,6 @@ import numpy as np
 from oe.blueprint.edits import group_edits
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Fat, Feathers, Organ, Tube
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.arrays import Array
 from oe.editor.model.workbench import Workbench
@@ -35,13 +34,13 @@ class BoxSelecting(State):
         layout, faded, (parts, points) = lay_out(self.bench.blueprint), self.bench.faded, map(set, self._kept)
         inside = self.bench.layer == Layer.ORGANS
         for part in self.bench.blueprint.parts:
-            if part.id in faded or isinstance(part, Tube | Fat | Feathers) or isinstance(part, Organ) != inside:
+            if part.id in faded or not part.can_be_boxed or part.is_internal != inside:
                 continue
             for copy in layout.copies[part.id]:
                 if part.parent and self._holds(copy.placed(layout.rails[part.id].points)).all():
                     parts.add(part.id)
                 if isinstance(part, Strand):
-                    knots = copy.placed(layout.sites[part.id].position + [point.place for point in part.path])
+                    knots = copy.placed(layout.sites[part.id].position + [point.place for point in part.points])
                     points |= {(part.id, int(k)) for k in np.flatnonzero(self._holds(knots)) if k or part.rooted}
         self._caught = Group(frozenset(parts), frozenset(points))  # type: ignore[arg-type]
         self.glows = dict.fromkeys(self._caught.parts, HOVER_GLOW)

@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import ending_edits, group_edits, path_edits, placing
 from oe.blueprint.edits.link_edits import piece_of
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Detail, Joint, Organ, Pin, Segment, Solid
+from oe.blueprint.parts import Joint, Organ, Pin, Segment, Solid
 from oe.blueprint.parts.base import NO_PARENT, Seated
-from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.core.errors import InputError
 from oe.editor.model.picking import Hit
@@ -39,14 +38,14 @@ class Placing(State):
         self.item = self.taken = item  # The second stays as the panel has it.
         if isinstance(item.pieces[0], Organ) != (bench.layer == Layer.ORGANS):
             bench.layer = Layer.SKIN if bench.layer == Layer.ORGANS else Layer.ORGANS
-        if item.pieces[0].worn:
+        if item.pieces[0].sits_anywhere:
             bench.layer = Layer.SKIN
         how = {
             "draw": "Drop it, or drag from the body to draw its path",
             "body": "Drag from tail to head to draw the body",
         }
         doing = how.get(item.tool, f"Drop the {item.name.lower()} on the body")
-        if isinstance(item.pieces[0], ending_edits.Ending):
+        if item.pieces[0].ends_limb:
             doing = f"Drop the {item.name.lower()} on a limb's end, or on another to replace it"
         self.hint = f"{doing}   Right-drag: orbit   Wheel: zoom   Esc: cancel"
         self._placed: Selection | None = None
@@ -100,7 +99,7 @@ class Placing(State):
     def _place(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
         """As `_drop`, but a hand, a foot or a claw replaces the one that is there."""
         root, under = self.item.pieces[0], blueprint.part(hit.part)
-        if not isinstance(root, ending_edits.Ending):
+        if not root.ends_limb:
             return self._drop(blueprint, hit, snapped)
         replacing = snapped and ending_edits.can_replace(root, under)
         if replacing:
@@ -121,7 +120,7 @@ class Placing(State):
         if item.sits_on and kind_of(blueprint.part(hit.part)) not in item.sits_on:
             raise InputError(f"{item.name} sits only on: {', '.join(item.sits_on)}.")
         edited, placed = placing.attach(blueprint, item.pieces, hit.part, bench.stored_point(hit), item.fit)
-        if bench.mirror or is_loose(piece_of(edited, placed)):
+        if bench.mirror or piece_of(edited, placed).is_loose:
             return edited
         parent = edited.part(placed).parent
         return edits.set_values(
@@ -143,10 +142,9 @@ class Placing(State):
         takes_end = root.needs_joint or isinstance(root, Joint) or (isinstance(root, Seated) and root.end_snap > 0)
         snaps: list[Hit] = []
         for part in (part for part in blueprint.parts if part.id not in faded):
-            children = [child for child in blueprint.children(part.id) if child.has_surface and not child.worn]
+            children = [child for child in blueprint.children(part.id) if child.has_surface and not child.sits_anywhere]
             bare_joint = isinstance(part, Joint) and not children
-            long = isinstance(part, Limb | Strand)
-            free_end = long and not any(isinstance(child, Seated) and child.at == 1 for child in children)
+            free_end = part.has_free_end and not any(isinstance(child, Seated) and child.at == 1 for child in children)
             if (takes_joint and bare_joint) or (takes_end and free_end):
                 copy = near_copy(bench, part.id, blueprint)
                 snaps.append(Hit(part.id, copy, layout.copies[part.id][copy].placed(layout.rails[part.id].points[-1])))
@@ -158,9 +156,9 @@ class Placing(State):
                 return snaps[int(misses.argmin())], True
         if isinstance(root, Pin) and (socket := self._socket_near(pointer)):
             return socket, True
-        if isinstance(root, Detail) or root.green or (root.worn and blueprint.is_rooted):
+        if root.drops_on_mesh or (root.sits_anywhere and blueprint.is_rooted):
             return bench.pick_surface(pointer.x, pointer.y), False
-        hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.worn or p.carries)})
+        hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.sits_anywhere or p.carries)})
         if hit and isinstance(root, Organ) and not root.superficial:
             hit = sunk(bench, hit, root.tier.paired)
         return hit, False

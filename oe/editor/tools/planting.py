@@ -7,9 +7,9 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import plant_edits
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Blossom, Bough, Foliage, Stem
+from oe.blueprint.parts import Bough, Stem
 from oe.blueprint.parts.base import Handle
-from oe.blueprint.parts.plants import LAST_CODE
+from oe.blueprint.parts.plants import LAST_CODE, Sprig
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.drag import Dragging, DragPlane
@@ -35,7 +35,12 @@ class Planting(Placing):
         """A leaf or a flower can go on a branch. All else passes through branches to what they grow from."""
         bench, present = self.bench, self.bench.history.present
         hit = bench.pick_any(pointer.x, pointer.y)
-        if hit and isinstance(present.part(hit.part), Bough) and isinstance(self.item.pieces[0], Foliage | Blossom):
+        if (
+            hit
+            and isinstance(present.part(hit.part), Bough)
+            and isinstance(root := self.item.pieces[0], Sprig)
+            and root.grows_on_twigs
+        ):
             return hit, True
         return bench.pick_surface(pointer.x, pointer.y, {p.id for p in present.parts if not p.has_surface}), False
 
@@ -45,7 +50,7 @@ class Planting(Placing):
         edited = super()._drop(blueprint, hit, snapped)
         return (
             edits.set_values(edited, edited.parts[len(blueprint.parts)].id, sides="both")
-            if blueprint.part(hit.part).green
+            if blueprint.part(hit.part).is_plant
             else edited
         )
 

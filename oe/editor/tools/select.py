@@ -4,11 +4,9 @@ from oe.blueprint import edits
 from oe.blueprint.edits import organ_edits, path_edits, skull_edits
 from oe.blueprint.edits.group_edits import Group
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Block, Feathers, Ground, Head, Joint, Organ, Palm, Tube
-from oe.blueprint.parts.base import Seated, Spanning
-from oe.blueprint.parts.organs import Brain
+from oe.blueprint.parts import Head, Organ, Palm, Tube
+from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.skeleton.bone import Limb
-from oe.blueprint.parts.skeleton.extremities import Extremity
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.editor.model.picking import Hit
@@ -114,17 +112,17 @@ class Idle(State):
     def _scales_whole(self, part_id: int) -> bool:
         """Whether the wheel resizes a part with all that is fixed to it. A head's dot only bulks the head."""
         part = self.bench.blueprint.part(part_id)
-        return isinstance(part, Block) or (isinstance(part, Head) and not isinstance(self.grip, HandleGrip))
+        return part.is_skull and not (isinstance(part, Head) and isinstance(self.grip, HandleGrip))
 
     def _wheel_target(self) -> tuple[int, float] | None:
         """The wheel acts on a handle's part, the selected skull or the selected part, and zooms over anything else."""
         bench, grip, hit = self.bench, self.grip, self._hit
-        if isinstance(grip, HandleGrip) and not isinstance(bench.blueprint.part(grip.part), Joint | Tube):
+        if isinstance(grip, HandleGrip) and bench.blueprint.part(grip.part).can_be_bulked:
             return grip.part, grip.handle.at
         if isinstance(grip, JointGrip):
             return grip.part, float(lay_out(bench.blueprint).rails[grip.part].at[grip.joint])
         over = grip.arc.part if isinstance(grip, StopGrip) else hit and hit.part  # Its stops cover much of a skull.
-        if over and isinstance(chosen := bench.selected_part, Block | Head) and bench.layer != Layer.ORGANS:
+        if over and (chosen := bench.selected_part) and chosen.is_skull and bench.layer != Layer.ORGANS:
             skull = skull_edits.skull_of(bench.blueprint, over)
             if skull and skull == skull_edits.skull_of(bench.blueprint, chosen.id):
                 return skull, 0.0
@@ -159,7 +157,7 @@ class Idle(State):
             return f"{part.tier.name}   Click: select   Drag: move it   Wheel: {wheel.replace('bulk', 'size')}"
         if isinstance(part, Tube):
             return "Tube   Click: select, to cut it or lead it elsewhere"
-        if isinstance(part, Spanning | Feathers):
+        if not part.can_be_grabbed:
             return f"{part.label}   Click: select   Wheel: {wheel}"
         drag = "slide it over the body" if isinstance(part, Seated) else "stretch and aim"
         drag = "bend   Double-click: add a point" if isinstance(part, Strand) else drag
@@ -177,7 +175,7 @@ class Pointing(State):
         self.grip, self._hit, self._start = grip, hit, pointer
         match grip:
             case HandleGrip():
-                on_path = isinstance(bench.blueprint.part(grip.part), Strand | Brain)
+                on_path = bench.blueprint.part(grip.part).point_count > 0
                 bench.selection = Selection(grip.part, grip.copy, grip.handle.number if on_path else None)
             case JointGrip():
                 bench.selection = Selection(grip.part, grip.copy, joint=grip.joint)
@@ -204,7 +202,7 @@ class Pointing(State):
         if isinstance(grip, HandleGrip) and grip.handle.name == "tip" and isinstance(blueprint.part(grip.part), Limb):
             # A click on a knee or an ankle means the joint there.
             for child in blueprint.children(grip.part):
-                if isinstance(child, Joint | Extremity) and child.at == 1:
+                if isinstance(child, Seated) and child.is_limb_joint and child.at == 1:
                     self.bench.selection = Selection(child.id, grip.copy)
         return None
 
@@ -230,7 +228,7 @@ class Pointing(State):
         if hit is None:
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)
-        if isinstance(part, Tube | Spanning | Feathers | Ground):
+        if not part.can_be_grabbed:
             return None
         if part.is_block:
             return MovingLink(bench, hit, self._start)

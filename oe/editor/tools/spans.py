@@ -1,9 +1,9 @@
 """Stretching a muscle, a web or a wrap between two points, moving its far end, and fledging a limb."""
 
-from oe.blueprint.blueprint import Blueprint, can_carry
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import spans
 from oe.blueprint.parts import Membrane, Strap, Wrap
-from oe.blueprint.parts.base import Part
+from oe.blueprint.parts.base import Part, Spanning
 from oe.body.flight_feathers import add_flight_feathers
 from oe.editor.model.picking import Hit
 from oe.editor.model.wing_preview import WingPreview
@@ -12,11 +12,11 @@ from oe.editor.tools.drag import Dragging
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.state import GHOST_GLOW, HOVER_GLOW, Button, Pointer, State
 
-SPANS: dict[str, type[Strap | Membrane | Wrap]] = {"Add muscle": Strap, "Web": Membrane, "Wrap": Wrap}
+SPANS: dict[str, type[Spanning]] = {"Add muscle": Strap, "Web": Membrane, "Wrap": Wrap}
 
 
 def _holder_at(bench: Workbench, pointer: Pointer, span: Part) -> Hit | None:
-    unfit = {part.id for part in bench.history.present.parts if not can_carry(part, span)}
+    unfit = {part.id for part in bench.history.present.parts if not span.can_sit_on(part)}
     return bench.pick(pointer.x, pointer.y, unfit) if pointer.inside else None
 
 

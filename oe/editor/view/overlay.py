@@ -8,7 +8,6 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.blueprint.blueprint import is_loose
 from oe.blueprint.edits.link_edits import unmatched
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Organ
@@ -89,7 +88,7 @@ class Overlay:
             ):
                 self._draw.add_circle_filled(at, 11, theme.packed(theme.WARNING, 0.3))
                 self._draw.add_circle(at, 11, warning, 0, 2)
-        for link in filter(is_loose, blueprint.parts):
+        for link in (part for part in blueprint.parts if part.is_loose):
             (at,) = self._pixels(layout.rails[link.id].points.mean(0))
             self._caption(at + ImVec2(-34, 16), "Loose", theme.WARNING)
 
@@ -121,7 +120,8 @@ class Overlay:
             chosen = selection if selection and selection.part == part.id else None
             if isinstance(part, Strand) and (part.rooted or chosen):
                 curve = (
-                    lay_out(bench.blueprint).sites[part.id].position + paths.sample(part.path, np.linspace(0, 1, 80))[0]
+                    lay_out(bench.blueprint).sites[part.id].position
+                    + paths.sample(part.points, np.linspace(0, 1, 80))[0]
                 )
                 tint = theme.packed(theme.ACCENT, 0.9) if chosen else theme.packed(WHITE, 0.3)
                 self._draw.add_polyline(

@@ -6,7 +6,8 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Chain, Head, Jaw, Segment
+from oe.blueprint.parts import Bone, Part, Segment
+from oe.blueprint.parts.base import joint_count
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.rails import Rail
 from oe.body.components import LEGS, STRAPS
@@ -60,8 +61,8 @@ def make_muscles(blueprint: Blueprint, world: World, skin: Mesh) -> Mesh:
     return joined([*meshes, _fat(world, skin, blueprint.fatness)])
 
 
-def _bellies(blueprint: Blueprint, part: AnyPart, rail: Rail, pattern: tuple[tuple[float, ...], ...]) -> Iterator[Mesh]:
-    if isinstance(part, Strand | Chain):
+def _bellies(blueprint: Blueprint, part: Part, rail: Rail, pattern: tuple[tuple[float, ...], ...]) -> Iterator[Mesh]:
+    if joint_count(part):
         boned = isinstance(part, Strand) and part.has_vertebrae
         rail = _with_round_ends(rail) if isinstance(part, Strand) else rail
         radii = rail.radii[:, 2]
@@ -91,7 +92,7 @@ def _bellies(blueprint: Blueprint, part: AnyPart, rail: Rail, pattern: tuple[tup
     elif isinstance(part, Segment):
         for turn in np.arange(5) * 2 * np.pi / 5:
             yield _belly(rail, np.array((0.03, 0.97)), (turn, turn), 0.6, (0.25, 0.8), 0.55, PALE, 0.12)
-    elif isinstance(part, Head) or (isinstance(part, Jaw) and not part.bare):
+    elif part.can_bite and not part.is_bare:
         for first, last, rear, front in ((-0.25, 0.3, 0.9, -0.4), (-0.15, 0.4, -1.1, -0.1)):
             for turns in ((rear, front), (np.pi - rear, np.pi - front)):
                 yield _belly(rail, np.array((first, last)), turns, 0.5, (0.66, 0.94), 0.3, RED, 0.15)

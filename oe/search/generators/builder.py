@@ -10,19 +10,19 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, Pattern, patterned_coat
 from oe.blueprint.edits.coat_edits import hex_colour
-from oe.blueprint.parts import AnyPart, Ear, Eye, Head, Horn, Spine
+from oe.blueprint.parts import Ear, Eye, Head, Horn, Part, Spine
 from oe.blueprint.parts.skeleton.paths import PathPoint
 
 SYLLABLES = ("ka", "lo", "mi", "thu", "ra", "zen", "bo", "qui", "sa", "dro", "vel", "nu", "pi", "gor", "fe", "yl")
 ENDINGS = ("dor", "pod", "ling", "saur", "back", "snout", "shank", "horn")
 PATTERNS: tuple[Pattern, ...] = ("base", "stripes", "spots", "patches")
-P = TypeVar("P", bound=AnyPart)
+P = TypeVar("P", bound=Part)
 
 
 class BodyBuilder:
     def __init__(self, rng: np.random.Generator) -> None:
         self.rng = rng
-        self.parts: list[AnyPart] = []
+        self.parts: list[Part] = []
 
     def between(self, low: float, high: float) -> float:
         return float(self.rng.uniform(low, high))

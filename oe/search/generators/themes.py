@@ -11,9 +11,11 @@ from oe.blueprint.coat import shaded
 from oe.blueprint.edits import placing
 from oe.blueprint.edits.coat_edits import hex_colour, random_coat
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import Bone, Detail, Ear, Eye, Fin, Foot, Head, Horn, Link, Wing
+from oe.blueprint.parts import Bone, Detail, Eye, Fin, Foot, Head, Horn, Link, Wing
 from oe.blueprint.parts.detail import Form
 from oe.blueprint.parts.fractal_flesh import Flesh
+from oe.blueprint.parts.ornaments import Ornament
+from oe.blueprint.parts.skeleton.wings_and_fins import Vane
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import add_organ, fit_stock_organs, plumb, stock_organ
@@ -145,7 +147,7 @@ class ThemeApplier:
                 self._trim(item, SPOTS[spot])
         pupil, accent = self._pick(theme.pupil), self._accent()
         self._change([eye.changed(pupil=pupil, lids=pupil != "compound") for eye in self._all(Eye)])
-        vanes = [*self._all(Fin), *self._all(Wing)]
+        vanes = self._all(Vane)
         self._change([vane.changed(tint=shaded(coat.layers[0].colour, 0.9), fringe=accent) for vane in vanes])
         return self._with_organ(fit_stock_organs(self._blueprint), self._pick(theme.organs))
 
@@ -158,7 +160,7 @@ class ThemeApplier:
                 self._drop(item, 1, Spot(False, 1.0, (0, 1, 0), 1.15))
             elif "ears" in self._theme.trims or "brow" in self._theme.trims or "crown" in self._theme.trims:
                 for part in self._blueprint.children(head.id):
-                    if isinstance(part, Ear | Horn):
+                    if isinstance(part, Ornament):
                         self._blueprint = edits.delete(self._blueprint, part.id)
 
     def _fit_feet(self, item: str) -> None:
@@ -175,7 +177,7 @@ class ThemeApplier:
                 self._drop(item, foot.parent, Spot(False, 1.0, (0, 0, 0)))
 
     def _trim(self, item: str, spot: Spot) -> None:
-        heads = [part.id for part in self._blueprint.children(1) if part.label in ("Head", "Block")]
+        heads = [part.id for part in self._blueprint.children(1) if part.is_skull]
         if (spot.on_head and not heads) or (spot.repeats > 1 and spot.offset[0] == 0 and self._has_crest()):
             return
         number = self._drop(item, heads[0] if spot.on_head else 1, spot)

@@ -7,13 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from oe.blueprint import edits
-from oe.blueprint.blueprint import Blueprint, is_loose
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Fin, Joint, Organ, Tentacle, Wing
+from oe.blueprint.parts import Fin, Joint, Organ, Part
 from oe.core.errors import InputError
 
 T = TypeVar("T")
-LIMBS = (Joint, Fin, Wing, Tentacle)
 
 
 class Mutator:
@@ -44,26 +43,26 @@ class Mutator:
     def free(self, kind: type[T]) -> list[T]:
         return [part for part in self.blueprint.parts if isinstance(part, kind) and not part.locked]
 
-    def limbs(self, locked_too: bool = False) -> list[list[AnyPart]]:
+    def limbs(self, locked_too: bool = False) -> list[list[Part]]:
         return [limb for limb in limbs_of(self.blueprint) if locked_too or not any(part.locked for part in limb)]
 
-    def change(self, *parts: AnyPart) -> None:
+    def change(self, *parts: Part) -> None:
         self.blueprint = edits.replace(self.blueprint, *(part for part in parts if not part.locked))
 
-    def name_of(self, limb: Sequence[AnyPart]) -> str:
+    def name_of(self, limb: Sequence[Part]) -> str:
         return limb_name(self.blueprint, limb)
 
 
-def limbs_of(blueprint: Blueprint) -> list[list[AnyPart]]:
+def limbs_of(blueprint: Blueprint) -> list[list[Part]]:
     """Each is a branch, root first, that grows from the body and carries no organ."""
-    branches = (blueprint.branch(part.id) for part in blueprint.children(blueprint.root.id) if not is_loose(part))
-    return [limb for limb in branches if isinstance(limb[0], LIMBS) and not any(isinstance(p, Organ) for p in limb)]
+    branches = (blueprint.branch(part.id) for part in blueprint.children(blueprint.root.id) if not part.is_loose)
+    return [limb for limb in branches if limb[0].limb_element and not any(isinstance(p, Organ) for p in limb)]
 
 
-def limb_name(blueprint: Blueprint, limb: Sequence[AnyPart]) -> str:
+def limb_name(blueprint: Blueprint, limb: Sequence[Part]) -> str:
     at = getattr(limb[0], "at", 0.5)
     if isinstance(limb[0], Fin):
         return "tail fin" if at < 0.1 else "back fin" if lay_out(blueprint).is_central(limb[0].id) else "fins"
     if isinstance(limb[0], Joint):
         return "hind limbs" if at < 0.45 else "middle limbs" if at < 0.58 else "forelimbs"
-    return limb[0].label.lower() + "s" * isinstance(limb[0], LIMBS)
+    return limb[0].label.lower() + ("s" if limb[0].limb_element else "")

@@ -8,7 +8,7 @@ from oe.blueprint.coat import CoatLayer
 from oe.blueprint.edits import coat_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import parameters, rgb
-from oe.blueprint.parts import AnyPart, Block, Bone, Chain, Fin, Head, Horn, Joint, Organ, Solid, Spine, Wing
+from oe.blueprint.parts import Joint, Organ, Part, Solid, Spine
 from oe.blueprint.parts.base import Seated, ranges_of
 from oe.blueprint.parts.organs import Gill
 from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
@@ -19,7 +19,6 @@ from oe.physiology.fit import add_organ, plumb, stock_organ
 from oe.search.mutation.mutator import Mutator
 from oe.search.mutation.swaps import with_tier_of
 
-SHAPED = (Bone, Chain, Fin, Wing, Solid, Head, Block, Horn)
 UNSHAPED = {*parameters(Seated), "muscle", "motor", "mass", "x", "y", "z"}
 SIDEWAYS = ("heading", "spread", "roll")  # These would turn a part on the centre line into a pair.
 
@@ -48,7 +47,7 @@ def move_limb(m: Mutator) -> str:
 
 def reshape_part(m: Mutator) -> str:
     """Any one number of a part, within the range that it is declared with."""
-    part = m.pick([part for part in m.blueprint.parts if isinstance(part, SHAPED) and not part.locked])
+    part = m.pick([part for part in m.blueprint.parts if part.mutates_shape and not part.locked])
     fixed = {
         *UNSHAPED,
         *part.fixed,
@@ -123,7 +122,7 @@ def change_muscle(m: Mutator) -> str:
         shares = zip(spine.points, _weights(spine, at), strict=True)
         m.change(spine.changed(points=tuple(p.changed(muscle=p.muscle * factor**share) for p, share in shares)))
         return f"{_more(factor, 'more', 'less')} muscle in its {where}"
-    parts: list[AnyPart] = [p for limb in m.limbs() for p in limb] if m.happens(0.5) else m.pick(m.limbs())
+    parts: list[Part] = [p for limb in m.limbs() for p in limb] if m.happens(0.5) else m.pick(m.limbs())
     m.change(*(p.changed(**{k: getattr(p, k) * factor}) for p in parts for k in ("muscle", "motor") if hasattr(p, k)))
     return f"{_more(factor, 'more', 'less')} muscle in its limbs"
 

@@ -1,13 +1,13 @@
 """Mutations that add, remove, duplicate and swap limbs, segments, fins and wings, and grafts between two parents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import AnyPart, Bone, Detail, Fin, Horn, Joint, Link, Pin, Segment, Tentacle, Wing
-from oe.blueprint.parts.base import Seated
+from oe.blueprint.parts import Bone, Detail, Fin, Joint, Link, Part, Pin, Segment, Wing
+from oe.blueprint.parts.base import Seated, joint_count
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.geometry.frames import about_x, vec
 from oe.geometry.shells import FORMS
@@ -23,14 +23,15 @@ SPROUTS = {
     "air": {"feathered-wing": (0.8, 0.0, 0.6), "skin-wing": (0.8, 0.0, 0.6), "tail-fan": TIP},
 }
 SITES = {"flank": FLANK, "back": BACK, "tail": TIP}
-ELEMENT_ROOTS: dict[str, tuple[type, ...]] = {"land": (Joint, Tentacle), "water": (Fin,), "air": (Wing,)}
 ORNAMENTS = ("plate", "spike-detail", "thorn", "scute", "quills", "plume", "crest", "frill", "lump")
 OWN_ELEMENT = 0.8  # How often a new limb is one for the element that it is bred in.
 
 
 def add_limb(m: Mutator, at: float | None = None) -> str:
     element = m.element if m.element and m.happens(OWN_ELEMENT) else m.pick(list(SPROUTS))
-    sprouts = [(f"base:{name}", offset) for name, offset in SPROUTS[element].items()] + _modded(ELEMENT_ROOTS[element])
+    sprouts = [(f"base:{name}", offset) for name, offset in SPROUTS[element].items()] + _modded(
+        lambda root: root.limb_element == element
+    )
     name, offset = ("base:box-link", (0.0, 0.0, -1.0)) if m.blueprint.is_machine else m.pick(sprouts)
     item, root = load_catalogue().items[name], m.blueprint.root.id
     rail, size = lay_out(m.blueprint).rails[root], m.factor(0.2) * (1.6 if isinstance(item.pieces[0], Wing) else 1)
@@ -40,16 +41,16 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
         for old in (limb[0] for limb in m.limbs(True) if isinstance(limb[0], Fin) and limb[0].at < 0.1):
             m.blueprint = edits.delete(m.blueprint, old.id)
     pieces = [piece.scaled(size, size) for piece in item.pieces]
-    if isinstance(pieces[0], Fin | Wing):
+    if pieces[0].is_sheet:
         layers = m.blueprint.coat.layers
         pieces[0] = pieces[0].changed(tint=layers[0].colour, fringe=layers[-1].second)
     m.blueprint, _ = placing.attach(m.blueprint, pieces, root, site.position, item.fit)
     return f"new {item.name.lower()}" + "s" * (offset[0] > 0)
 
 
-def _modded(roots: tuple[type, ...]) -> list[tuple[str, tuple[float, float, float]]]:
+def _modded(suits: Callable[[Part], bool]) -> list[tuple[str, tuple[float, float, float]]]:
     """The items that mods offer to evolution, with where each sprouts."""
-    items = (pair for pair in load_catalogue().items.items() if isinstance(pair[1].pieces[0], roots))
+    items = (pair for pair in load_catalogue().items.items() if suits(pair[1].pieces[0]))
     return [(name, SITES[item.sprouts]) for name, item in items if item.sprouts != "never"]
 
 
@@ -83,8 +84,9 @@ def swap_limb(m: Mutator) -> str:
     return f"{name} like its others"
 
 
-def _long_bone(m: Mutator) -> Bone | Segment | Link:
-    return m.pick([part for limb in m.limbs() for part in limb[:7] if isinstance(part, Bone | Segment | Link)])
+def _long_bone(m: Mutator) -> Part:
+    """A limb's bone, segment or link, but not a chain of many bones."""
+    return m.pick([part for limb in m.limbs() for part in limb[:7] if part.needs_joint and not joint_count(part)])
 
 
 def add_segment(m: Mutator) -> str:
@@ -94,7 +96,7 @@ def add_segment(m: Mutator) -> str:
         m.blueprint.children(bone.id),
         Pin(id=1) if isinstance(bone, Link) else Joint(id=1, ranges=placing.ELBOW),
     )
-    upper, lower = (bone.changed(length=0.55 * bone.length).rotated(about_x(turn)) for turn in (bend, -bend))
+    upper, lower = (bone.scaled(0.55, 1).rotated(about_x(turn)) for turn in (bend, -bend))
     if isinstance(upper, Bone) and isinstance(lower, Bone):
         upper = upper.changed(taper=upper.taper**0.5)
         lower = lower.changed(taper=upper.taper, girth=upper.girth * upper.taper)
@@ -110,7 +112,7 @@ def remove_segment(m: Mutator) -> str:
     """The one above it grows to take its place."""
     bone = _long_bone(m)
     joint = m.blueprint.part(bone.parent)
-    above = m.pick([part for part in m.blueprint.parts if part.id == joint.parent and isinstance(part, Limb | Link)])
+    above = m.pick([part for part in m.blueprint.parts if part.id == joint.parent and part.needs_joint])
     if isinstance(above, Limb) and isinstance(bone, Limb):
         layout = lay_out(m.blueprint)
         tip = layout.rails[bone.id].points[-1]
@@ -135,7 +137,9 @@ def change_ornament(m: Mutator) -> str:
     if (worn := m.free(Detail)) and m.happens(0.25 * len(worn)):
         m.blueprint = edits.delete(m.blueprint, (lost := m.pick(worn)).id)
         return f"lost its {lost.form}"
-    name, offset = m.pick([(f"base:{name}", BACK) for name in ORNAMENTS] + _modded((Detail, Horn)))
+    name, offset = m.pick(
+        [(f"base:{name}", BACK) for name in ORNAMENTS] + _modded(lambda root: root.sprouts_as_ornament)
+    )
     item, root = load_catalogue().items[name], m.blueprint.spine.id
     point = lay_out(m.blueprint).rails[root].site(m.rng.uniform(0.5, 0.8) * any(offset), vec(*offset)).position
     m.blueprint, new = placing.attach(m.blueprint, item.pieces, root, point)
@@ -158,7 +162,7 @@ def graft_from(m: Mutator, donor: Blueprint) -> str:
     return f"its other parent's {limb_name(donor, limb)}"
 
 
-def _graft(m: Mutator, limb: Sequence[AnyPart], size: float, place: AnyPart | None) -> None:
+def _graft(m: Mutator, limb: Sequence[Part], size: float, place: Part | None) -> None:
     pieces = [part.scaled(size, size).changed(locked=False) for part in placing.self_contained(limb)]
     if isinstance(place, Seated):
         pieces[0] = pieces[0].changed(at=place.at)

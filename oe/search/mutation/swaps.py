@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from oe.blueprint.parts import AnyOrgan, AnyPart, Bone, Segment
+from oe.blueprint.parts import Bone, Organ, Part, Segment
 from oe.blueprint.parts.base import Seated
 from oe.blueprint.parts.skeleton.bone import Limb
 
@@ -15,9 +15,9 @@ def as_bone(segment: Segment) -> Bone:
     return Bone(**_fields(segment, Limb)).changed(origin=None)
 
 
-def with_tier_of(old: AnyPart, new: AnyOrgan) -> AnyOrgan:
+def with_tier_of(old: Part, new: Organ) -> Organ:
     return new.changed(**_fields(old, Seated) | {"origin": new.origin})
 
 
-def _fields(part: AnyPart, kind: type[Limb | Seated]) -> dict[str, Any]:
+def _fields(part: Part, kind: type[Part]) -> dict[str, Any]:
     return {key: getattr(part, key) for key in kind.__struct_fields__}

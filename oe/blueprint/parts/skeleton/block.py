@@ -7,6 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Seated, Symmetry, box_corners
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import BONY, IVORY, Role, Shape, Sketch, Skinning
@@ -42,14 +43,21 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
     tint: Annotated[str, colour("Bare colour", "Its colour when it is bare.")] = "#e0b050"
     ranges: Ranges = even_ranges(30, 15, 35).changed(fused=True)
 
-    label: ClassVar[str] = "Block"
-    depth: ClassVar[float] = 0.7
-    end_snap: ClassVar[float] = 0.1
+    label = "Block"
+    is_skull = True
+    mutates_shape = True
+    thumbnail = Thumbnail("front", pair=True)
+    depth = 0.7
+    end_snap = 0.1
     role: ClassVar[Role] = Role.HEAD
 
     @property
     def frame(self) -> Array:
         return frames.heading_frame(self.heading, self.pitch, self.roll)
+
+    @property
+    def is_bare(self) -> bool:
+        return self.bare
 
     def cut(self, site: Site) -> _Cut:
         return _Cut(site.position, self.frame, self.width)
@@ -142,9 +150,10 @@ class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):
     gape: Annotated[float, number("Open", "rad", 0, 1.2, "How far it hangs open at rest.")] = 0.0
     ranges: Ranges = Ranges(x=(-0.6, 0.0))
 
-    label: ClassVar[str] = "Jaw"
-    end_snap: ClassVar[float] = 0.0
-    role: ClassVar[Role] = Role.JAW
+    label = "Jaw"
+    can_bite = True
+    end_snap = 0.0
+    role = Role.JAW
 
     @property
     def pattern(self) -> tuple[Symmetry, int]:

@@ -1,13 +1,14 @@
 """A limb bone with its flesh. It points in the creature's own axes, so legs stay down when the spine bends."""
 
 import math
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
 
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import Attached, Handle
 from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
 from oe.core.arrays import Array
@@ -38,11 +39,16 @@ class Limb(Attached, frozen=True, kw_only=True):
         bool, option("Hinge follows", "While you drag, keep the joint's Z axis square to the bend, like an elbow.")
     ] = True
 
-    needs_joint: ClassVar[bool] = True
+    needs_joint = True
+    has_free_end = True
 
     @property
     def frame(self) -> Array:
         return frames.limb_frame(self.swing, self.spread, self.roll)
+
+    @property
+    def limb_axis(self) -> Array:
+        return self.frame[:, 1]
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         hint = "Drag: stretch and aim   Shift-drag: leave the foot in place   Wheel: bulk"
@@ -89,7 +95,9 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
     width: Annotated[float, number("Width", "", 0.2, 2.5, "Its thickness along the hinge, against its girth.")] = 0.85
     muscle: Muscle = 1.0
 
-    label: ClassVar[str] = "Bone"
+    label = "Bone"
+    mutates_shape = True
+    thumbnail = Thumbnail(skeleton=True)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint
@@ -108,3 +116,6 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
             bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(thinnest, radii.min(), self.length / 4)
         )
         return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        return self.changed(muscle=self.muscle * factor)

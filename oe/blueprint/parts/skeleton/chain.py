@@ -1,6 +1,6 @@
 """A chain: a limb of many small bones that share one joint setting. It is an E system."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -27,7 +27,8 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
     tail: TailShare = 0.0
     tail_motion: TailMoves = "sway"
 
-    label: ClassVar[str] = "Chain"
+    label = "Chain"
+    mutates_shape = True
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint
@@ -67,3 +68,6 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
 
     def squared_to(self, neighbour: Array, most: float) -> Self:
         return self  # Its roll sets the plane of its curl, which the player chose.
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        return self.changed(muscle=self.muscle * factor)

@@ -1,12 +1,14 @@
 """Hands and feet: a bubble to build digits on, a quick paw with its own toes, and what digits end in."""
 
 import math
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Seated
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch
@@ -26,6 +28,7 @@ from oe.geometry.frames import (
 
 CLAW = (0.13, 0.11, 0.1)
 SOLE_DEPTH = 1.35  # from the ankle to the ground, in girths
+MESH_GIRTH = 1.15  # The radius of a mod's mesh on a digit's end, against the digit's.
 
 
 Use = Literal["foot", "hand", "grasper"]
@@ -40,11 +43,19 @@ class Extremity(Seated, frozen=True, kw_only=True):
     roll: Annotated[float, angle("Roll", "About its own length.")] = 0.0
     ranges: Ranges = even_ranges(30, 25, 75)
 
-    end_snap: ClassVar[float] = 0.45
+    end_snap = 0.45
+    is_limb_joint = True
+    ends_limb = True
+    senses = ("touch",)
+    thumbnail = Thumbnail("limb")
 
     @property
     def pose(self) -> Array:
         return heading_frame(self.heading, self.pitch, self.roll)
+
+    @property
+    def limb_axis(self) -> Array:
+        return self.pose[:, 1]
 
     def ankle(self, site: Site, sketch: Sketch) -> int:
         pose, role = self.pose, Role.HAND if self.use == "hand" else Role.FOOT
@@ -75,7 +86,8 @@ class Palm(Extremity, frozen=True, kw_only=True, tag="palm"):
 
     width: Annotated[float, number("Width", "", 0.5, 4, "Its width at the front, against its thickness.")] = 1.5
 
-    label: ClassVar[str] = "Hand or foot"
+    label = "Hand or foot"
+    own_tool = "enter"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         bone, pose = self.ankle(site, sketch), self.pose
@@ -96,8 +108,9 @@ class Foot(Extremity, frozen=True, kw_only=True, tag="foot"):
     splay: Annotated[float, number("Splay", "rad", 0, 2.4, "The angle between the outer toes.")] = 0.9
     claws: Annotated[float, number("Claws", "", 0, 4, "The length of the claws, against the toes' width.")] = 1.0
 
-    label: ClassVar[str] = "Paw"
-    carries: ClassVar[bool] = False
+    label = "Paw"
+    weapon = "claws"
+    carries = False
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         bone, pose = self.ankle(site, sketch), self.pose
@@ -129,17 +142,20 @@ class DigitEnd(Seated, frozen=True, kw_only=True, tag="digit-end"):
     scale: Annotated[float, number("Size", "", 0.3, 3, "Against the thickness of its digit.")] = 1.0
     tint: Annotated[str, colour("Colour", "Its colour.")] = "#2a2320"
 
-    label: ClassVar[str] = "Digit end"
-    carries: ClassVar[bool] = False
-    end_snap: ClassVar[float] = 1.1  # It always goes on the end.
+    label = "Digit end"
+    weapon = "claws"
+    ends_limb = True
+    takes_mesh = True
+    thumbnail = Thumbnail("digit")
+    carries = False
+    end_snap = 1.1  # It always goes on the end.
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.changed(scale=self.scale * factor)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         radius, ahead, tint = float(site.radii.min()), site.frame[:, 1], rgb(self.tint)
-        upright = abs(ahead[2]) > 0.9
-        frame = frame_along(ahead, vec(1, 0, 0) if upright else cross(ahead, vec(0, 0, 1)))
+        frame = _level_frame(ahead)
         up, bulk, start = frame[:, 2], radius * self.scale, site.position
         if self.ending in ("claw", "talon"):
             reach, hook = (3.2, 0.9) if self.ending == "claw" else (4.2, 3.0)
@@ -168,3 +184,12 @@ class DigitEnd(Seated, frozen=True, kw_only=True, tag="digit-end"):
             sketch.fitting(site.bone, Shape.BALL, centre, frame, vec(across, 1.15 * across, depth) * bulk, tint)
             sketch.horny(site.bone, site.lobe, start, centre, (0.5 * radius, depth * bulk))
         return point_rail(site, site.frame, bulk)
+
+    def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
+        girth = MESH_GIRTH * float(site.radii.min()) * self.scale
+        return _level_frame(site.frame[:, 1]), vec(girth, girth * mesh.slender, girth), np.zeros(3)
+
+
+def _level_frame(ahead: Array) -> Array:
+    """The frame with Y along `ahead` and a level X."""
+    return frame_along(ahead, vec(1, 0, 0) if abs(ahead[2]) > 0.9 else cross(ahead, vec(0, 0, 1)))

@@ -1,12 +1,13 @@
 """A simple head: a cranium, a snout, a lower jaw with a mouth line, nostrils and perhaps teeth."""
 
 import math
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
 
 from oe.blueprint.parameters import angle, number, size
 from oe.blueprint.parts.base import Handle, Seated
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import IVORY, Role, Shape, Sketch
@@ -29,9 +30,18 @@ class Head(Seated, frozen=True, kw_only=True, tag="head"):
     pitch: Annotated[float, angle("Pitch", "Upwards from facing straight ahead.")] = -0.15
     ranges: Ranges = even_ranges(30, 15, 35)
 
-    label: ClassVar[str] = "Head"
-    depth: ClassVar[float] = 0.6
-    end_snap: ClassVar[float] = 0.2
+    label = "Head"
+    is_skull = True
+    can_bite = True
+    weapon = "teeth"
+    mutates_shape = True
+    thumbnail = Thumbnail("front")
+    depth = 0.6
+    end_snap = 0.2
+
+    @property
+    def has_meat_teeth(self) -> bool:
+        return self.teeth > 0
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, across, squash = about_x(self.pitch), vec(1, 0, 0), (self.width, 1.0)

@@ -1,8 +1,9 @@
 """A joint: a pivot on the skeleton that a bone can be put on."""
 
-from typing import ClassVar, Self
+from typing import Self
 
 from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
@@ -23,10 +24,15 @@ CARTILAGE = (0.36, 0.62, 0.66)
 class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
     ranges: Ranges = even_ranges(x=50, z=75)
 
-    label: ClassVar[str] = "Joint"
-    carries: ClassVar[bool] = False
-    has_surface: ClassVar[bool] = False
-    depth: ClassVar[float] = 0.7
+    label = "Joint"
+    is_joint = True
+    is_limb_joint = True
+    can_be_bulked = False
+    limb_element = "land"
+    thumbnail = Thumbnail(skeleton=True)
+    carries = False
+    has_surface = False
+    depth = 0.7
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         if (

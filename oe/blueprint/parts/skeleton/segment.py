@@ -1,6 +1,6 @@
 """An arthropod's hard segment. It chains like a bone, and fills a box that keeps its size when its form is swapped."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -8,9 +8,11 @@ from oe.blueprint.parameters import colour, number, option, rgb
 from oe.blueprint.parts.base import Handle, box_corners
 from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.tissues import SHELL_MUSCLE
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import BONY, Role, Shape, Sketch, Skinning, Tissue
 from oe.core.arrays import Array
+from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.geometry.shells import FORMS, shell_outline
 
@@ -25,7 +27,11 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
     tint: Annotated[str, colour("Colour", "The shell's colour.")] = "#8a4a2a"
     coated: Annotated[bool, option("In the coat", "Give it the coat's colours, in place of its own.")] = False
 
-    label: ClassVar[str] = "Segment"
+    label = "Segment"
+    can_be_trunk = True
+    has_shell = True
+    takes_mesh = True
+    thumbnail = Thumbnail("front")
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint
@@ -73,3 +79,6 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         if handle.name == "width":
             return self.changed(width=handle.reach_to(target) / self.girth)
         return super().dragged(handle, target, site)
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        raise InputError("A segment's muscle is inside its shell. Make the segment larger for more.")

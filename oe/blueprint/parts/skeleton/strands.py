@@ -1,6 +1,6 @@
 """Parts that are a path of many bones: the spine, its branches, and tentacles. Each is an E system."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from oe.blueprint.parts.skeleton import paths
 from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, add_run_joint
 from oe.blueprint.parts.skeleton.paths import PathPoint, Points
 from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
+from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import MUSCLE, NONE, TRUNK, Role, Shape, Sketch, Tissue
@@ -29,12 +30,19 @@ Suckers = Annotated[float, number("Suckers", "", 0, 1, "How much of it, from its
 class Strand(Part, frozen=True, kw_only=True):
     """Behaviour only. Each kind declares `points`, `bones`, `suckers` and the fields of an E system."""
 
+    if TYPE_CHECKING:  # Declared here, they would change the order of the fields in a file.
+        points: Points
+        bones: int
+        suckers: float
+        ranges: Ranges
+        stiffer: Stiffer
+
     rooted: ClassVar[bool] = False  # Whether it is the body itself, with its free end first.
+    has_free_end = True
 
     @property
-    def path(self) -> Points:
-        points: Points = getattr(self, "points")  # noqa: B009
-        return points
+    def point_count(self) -> int:
+        return len(self.points)
 
     @property
     def has_vertebrae(self) -> bool:
@@ -45,41 +53,47 @@ class Strand(Part, frozen=True, kw_only=True):
             point = point.transformed(np.diag((0.0, 1, 1)))
         elif index == 0:
             point = point.moved(np.zeros(3))
-        return self.changed(points=(*self.path[:index], point, *self.path[index + 1 :]))
+        return self.changed(points=(*self.points[:index], point, *self.points[index + 1 :]))
 
     def scaled(self, length: float, girth: float) -> Self:
-        return self.changed(points=tuple(point.transformed(np.eye(3) * length).scaled(1, girth) for point in self.path))
+        return self.changed(
+            points=tuple(point.transformed(np.eye(3) * length).scaled(1, girth) for point in self.points)
+        )
 
     def rotated(self, rotation: Array) -> Self:
-        return self.changed(points=tuple(point.transformed(rotation) for point in self.path))
+        return self.changed(points=tuple(point.transformed(rotation) for point in self.points))
 
     def shares(self, at: float) -> list[float]:
         """How much of an edit made `at` each point takes."""
-        return [max(0.0, 1 - abs(k - at * (len(self.path) - 1))) for k in range(len(self.path))]
+        return [max(0.0, 1 - abs(k - at * (len(self.points) - 1))) for k in range(len(self.points))]
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.changed(
-            points=tuple(p.scaled(1, factor**s) for p, s in zip(self.path, self.shares(at), strict=True))
+            points=tuple(p.scaled(1, factor**s) for p, s in zip(self.points, self.shares(at), strict=True))
         )
+
+    def with_muscle(self, start: float, end: float, factor: float) -> Self:
+        shares = np.max([self.shares(at) for at in np.linspace(start, end, 4 * len(self.points))], axis=0)
+        points = (p.changed(muscle=p.muscle * factor**share) for p, share in zip(self.points, shares, strict=True))
+        return self.changed(points=tuple(points))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         hint = "Drag: bend   Click: shape the section here   Wheel: girth   Delete: remove the point"
-        last, found = len(self.path) - 1, []
-        for k, point in enumerate(self.path):
+        last, found = len(self.points) - 1, []
+        for k, point in enumerate(self.points):
             name = "point" if k or self.rooted else "seat"
             found.append(Handle(name, site.position + point.place, hint, k, self.rooted, at=k / last))
         if focus is not None and focus <= last:
-            found += paths.point_handles(self.path, site.position, focus, rail.site(focus / last).frame, self.rooted)
+            found += paths.point_handles(self.points, site.position, focus, rail.site(focus / last).frame, self.rooted)
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         return self.with_point(
-            handle.number, paths.dragged_point(self.path[handle.number], handle, target - site.position)
+            handle.number, paths.dragged_point(self.points[handle.number], handle, target - site.position)
         )
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        fields: Any = self
-        course = _course(self.path, fields.bones, site.position, self.rooted)
+        course = _course(self.points, self.bones, site.position, self.rooted)
         girth, top, bottom, width, wrap, muscle = course.section.values()
         caged = smoothstep(*RIB_CAGE, girth / girth.max()) * self.has_vertebrae
         swelling, brawn = muscled(muscle, TRUNK_MUSCLE if self.has_vertebrae else WORM_MUSCLE)
@@ -102,7 +116,7 @@ class Strand(Part, frozen=True, kw_only=True):
             bone = sketch.bone(bones[-1], role, course.points[k], frame, span, -frame[:, 2])
             sketch.mark(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
             if bones[-1] != NONE and not k:
-                sketch.joint(bone, fields.ranges, stiffer=fields.stiffer[0] if fields.stiffer else 0.0)
+                sketch.joint(bone, self.ranges, stiffer=self.stiffer[0] if self.stiffer else 0.0)
             add_run_joint(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
             sketch.flesh(
                 bone,
@@ -122,7 +136,7 @@ class Strand(Part, frozen=True, kw_only=True):
                     sketch.fitting(bone, Shape.RIB, centres[k], frame, section * 0.88, inner=True, form=form)
             else:
                 sketch.fitting(bone, Shape.RING, centres[k], frame, section * 0.86, RING_PINK, inner=True)
-            if (k + 0.5 if self.rooted else fields.bones - k - 0.5) < fields.suckers * fields.bones:
+            if (k + 0.5 if self.rooted else self.bones - k - 0.5) < self.suckers * self.bones:
                 _suckers(sketch, bone, centres[k : k + 2], frame, radii[k], span)
             bones.append(bone)
         reach = np.stack([girth * width, radii, radii], axis=1)
@@ -145,8 +159,10 @@ class Spine(Strand, frozen=True, kw_only=True, tag="spine"):
     overrides: tuple[Override, ...] = ()
     stiffer: Stiffer = ()
 
-    label: ClassVar[str] = "Spine"
-    rooted: ClassVar[bool] = True
+    label = "Spine"
+    can_be_root = True
+    can_be_trunk = True
+    rooted = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -170,9 +186,11 @@ class Branch(Strand, Seated, frozen=True, kw_only=True, tag="branch"):
     overrides: tuple[Override, ...] = ()
     stiffer: Stiffer = ()
 
-    label: ClassVar[str] = "Spine branch"
-    depth: ClassVar[float] = 0.6
-    end_snap: ClassVar[float] = 0.12
+    label = "Spine branch"
+    own_tool = "draw"
+    thumbnail = Thumbnail("front")
+    depth = 0.6
+    end_snap = 0.12
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -188,7 +206,9 @@ class Tentacle(Branch, frozen=True, kw_only=True, tag="tentacle"):
     bones: Bones = 16
     ranges: Ranges = even_ranges(18, 6, 18)
 
-    label: ClassVar[str] = "Tentacle"
+    label = "Tentacle"
+    senses = ("touch",)
+    limb_element = "land"
 
     @property
     def has_vertebrae(self) -> bool:

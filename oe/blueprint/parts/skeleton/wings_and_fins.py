@@ -2,10 +2,11 @@
 
 import math
 from itertools import pairwise
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
+from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
 from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.rails import Rail, Site, straight_rail
@@ -29,6 +30,10 @@ FIN_RAYS = 9
 class Vane(Seated, frozen=True, kw_only=True):
     tint: Annotated[str, colour("Colour", "Its colour at the root.")] = "#6f8fa8"
     fringe: Annotated[str, colour("Edge", "Its colour at the edge.")] = "#26323f"
+
+    is_sheet = True
+    carries = False
+    mutates_shape = True
 
     def sheet(
         self, sketch: Sketch, bones: list[int], roots: Array, tips: Array, web: Web, normal: Array, lifts: bool = True
@@ -63,8 +68,8 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
     lift: Annotated[float, angle("Raise", "Upwards from level, at rest.", 1.0)] = 0.35
     ranges: Ranges = Ranges(x=(-1.57, 1.2), y=(-1.0, 2.0), z=(-1.2, 1.2))
 
-    label: ClassVar[str] = "Wing"
-    carries: ClassVar[bool] = False
+    label = "Wing"
+    limb_element = "air"
 
     @property
     def frame(self) -> Array:
@@ -188,8 +193,9 @@ class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
     roll: Annotated[float, angle("Roll", "About its own length.")] = 0.0
     ranges: Ranges = even_ranges(50, 45, 0)
 
-    label: ClassVar[str] = "Fin"
-    carries: ClassVar[bool] = False
+    label = "Fin"
+    limb_element = "water"
+    takes_mesh = True
 
     @property
     def frame(self) -> Array:
@@ -240,3 +246,9 @@ class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
         reach = target - site.position
         aimed = self.rotated(turned_to(self.frame, unit(reach)) @ self.frame.T)
         return aimed.changed(length=max(length(reach), 0.05 * self.base))
+
+    def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
+        return self.frame, vec(self.base / 2, self.length, self.base / 2), np.zeros(3)
+
+    def in_proportions_of(self, mesh: MeshMeasures) -> Self:
+        return self.changed(base=2 * self.length / mesh.slender, fan=0, fork=0, rake=0, sweep=0)

@@ -1,0 +1,72 @@
+"""What it takes to add a kind of part, a sensor or a gait."""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from oe.blueprint import edits, parts
+from oe.blueprint.parts import Joint
+from oe.body.components import LEGS
+from oe.body.grow import grow
+from oe.control.components import STEPS
+from oe.control.walk import gaits
+from oe.sim.engine import rigged
+from scenarios.bodies import animal
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_a_part_of_one_module_and_one_line_is_edited_saved_grown_and_a_weapon(tmp_path):
+    folder = shutil.copytree(ROOT / "oe", tmp_path / "oe") / "blueprint" / "parts"
+    for name in ("models", "config.prc"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    shutil.copy(ROOT / "tests" / "new_part" / "spur.py", folder)
+    last_import, register = "from oe.blueprint.parts.tissues", "from oe.blueprint.parts.spur import Spur\n"
+    index = folder / "__init__.py"
+    index.write_text(index.read_text().replace(last_import, register + last_import))
+
+    command = [sys.executable, ROOT / "tests" / "new_part" / "use_spur.py", tmp_path / "spurred.creature"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join((str(tmp_path), str(ROOT)))}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == {"prongs": 3, "spikes grown": 6, "weapons gained": 6}  # a mirrored pair
+    assert '"kind": "spur"' in (tmp_path / "spurred.creature").read_text()
+
+
+def test_no_code_asks_whether_a_part_is_one_of_several_classes():
+    classes = {base.__name__ for kind in parts.KINDS for base in kind.__mro__ if issubclass(base, parts.Part)}
+    lists = [
+        f"{path.relative_to(ROOT)}:{call.lineno}"
+        for path in (*ROOT.glob("oe/**/*.py"), *ROOT.glob("game/**/*.py"))
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "isinstance"
+        if sum(getattr(name, "id", getattr(name, "attr", "")) in classes for name in ast.walk(call.args[1])) > 1
+    ]
+    assert not lists, "Declare a trait in oe/blueprint/parts/traits.py instead."
+
+
+@pytest.mark.parametrize(
+    ("name", "gait"), [("ostrich", "biped"), ("horse", "alternating"), ("beetle", "alternating"), ("centipede", "wave")]
+)
+def test_a_body_takes_the_gait_that_suits_its_legs(name, gait):
+    assert gaits.gait_for(grow(animal(name))[LEGS]) is gaits.GAITS[gait]
+
+
+def test_three_legs_step_one_at_a_time(walker):
+    hip = next(part for part in walker.children(walker.root.id) if isinstance(part, Joint))
+    assert rigged(edits.set_values(walker, hip.id, sides="left"))[STEPS]["offset"] == pytest.approx((0, 1 / 3, 2 / 3))
+
+
+def test_one_new_entry_gives_the_bodies_that_it_suits_a_new_gait(monkeypatch):
+    pace = gaits.GAITS["alternating"]._replace(
+        suits=lambda legs: len(legs) == 4, footfalls=lambda legs: (legs["side"] / 4, 0 * legs["rank"])
+    )
+    monkeypatch.setattr(gaits, "GAITS", {"pace": pace, **gaits.GAITS})
+    assert not rigged(animal("horse"))[STEPS]["rank"].any()
+    assert rigged(animal("beetle"))[STEPS]["rank"].any()
