@@ -12,10 +12,11 @@ from game.crater.crater import Crater
 from game.crater.flora import KINDS, model
 from game.crater.instancing import InstancedModel
 from game.crater.models import SceneryModel
-from game.crater.sky import Sky, breeze
+from game.crater.sky import Sky
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import WAVES, Conditions
+from oe.mesh.coverings.outfit import breeze
 from oe.render.cameras import Orbit
 from oe.render.canvas import Canvas
 from oe.render.programs import program

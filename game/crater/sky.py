@@ -6,7 +6,7 @@ import numpy as np
 
 from game.crater.maps import TOWARDS_SUN
 from oe.core.arrays import Array
-from oe.geometry.frames import length, vec
+from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_AIR, Air
 from oe.render.canvas import Light
 
@@ -15,7 +15,6 @@ SUN, ZENITH, HORIZON = vec(2.15, 1.95, 1.6), vec(0.1, 0.27, 0.68), vec(0.62, 0.7
 SMOGS = {"ch4": (vec(0.85, 0.42, 0.1), 0.012), "so2": (vec(0.8, 0.7, 0.16), 0.05), "co2": (vec(0.78, 0.56, 0.42), 0.5)}
 EARTH_HAZE = 1 / 3200  # a metre
 MOONLIGHT = vec(0.025, 0.04, 0.08)  # Enough is left at night to play by.
-BENDING_WIND = 9.0  # m/s, at which plants lean half as far as they can
 WATER_GLOW = vec(0.012, 0.17, 0.25)
 
 
@@ -46,9 +45,3 @@ def sky_of(air: Air, daylight: float = 1.0) -> Sky:
     tints = (sun, ambient, vec(0.14, 0.15, 0.12) * sun, 0.4 * horizon)
     light = Light(TOWARDS_SUN, *((red, green, blue) for red, green, blue in map(np.ndarray.tolist, tints)))
     return Sky(light, zenith, horizon, haze, min(1.5 * molecules, 1), WATER_GLOW * (0.5 * sun / SUN + 0.85 * ambient))
-
-
-def breeze(flow: Array, wet: bool, seconds: float) -> tuple[float, float, float, float]:
-    """What sways plants, as `sway.glsl` takes it. Water always surges, slowly."""
-    x, y, _ = (1.5 * flow / (length(flow) + BENDING_WIND / (12 if wet else 1))).tolist()
-    return x, y, 0.7 if wet else 0.12 + 0.25 * float(np.hypot(x, y)), seconds * (0.7 if wet else 1.9)

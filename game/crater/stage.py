@@ -14,7 +14,7 @@ from game.crater.expressions import FaceAnimator
 from game.crater.garden import Garden
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.setup import Bed
-from game.crater.sky import breeze, sky_of
+from game.crater.sky import sky_of
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, CONES, LINKS
@@ -28,7 +28,7 @@ from oe.geometry.lathe import lathe, sphere_outline
 from oe.geometry.mesh import Mesh
 from oe.habitat.conditions import Conditions
 from oe.mesh.coverings.cloth import Cloth, Weather
-from oe.mesh.coverings.outfit import Moment
+from oe.mesh.coverings.outfit import Moment, breeze
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.render.cameras import Orbit
 from oe.render.canvas import EYE_MASK, SUN_MASK, Canvas

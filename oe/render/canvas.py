@@ -8,6 +8,7 @@ from panda3d.core import (
     AntialiasAttrib,
     BitMask32,
     Camera,
+    ClockObject,
     FrameBufferProperties,
     GraphicsOutput,
     GraphicsPipe,
@@ -127,13 +128,19 @@ class Canvas:
         before = [(output, output.is_active()) for output in engine.get_windows()]
         for output, _ in before:
             output.set_active(output in own)
+        clock = ClockObject.get_global_clock()
+        mode = clock.get_mode()
+        clock.set_mode(ClockObject.M_slave)  # Rendering ticks the clock, which would shorten a host's next `dt`.
+        clock.set_frame_count(clock.get_frame_count() + 1)
         engine.render_frame()
+        clock.set_mode(mode)
         for output, active in before:
             output.set_active(active)
         engine.extract_texture_data(self.texture, self.host.get_gsg())
-        image = Image.frombytes("RGB", self.size, shared_view(self.texture.get_ram_image_as("RGB")).tobytes())
+        padded = self.texture.get_x_size(), self.texture.get_y_size()  # Under `textures-power-2`, larger than `size`.
+        image = Image.frombytes("RGB", padded, shared_view(self.texture.get_ram_image_as("RGB")).tobytes())
         self.texture.clear_ram_image()
-        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        return image.crop((0, 0, *self.size)).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
     def close(self) -> None:
         for buffer in (self._colour_buffer, self._shadow_buffer):

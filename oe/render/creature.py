@@ -4,11 +4,10 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-from panda3d.core import DepthTestAttrib, SamplerState, Texture, TransparencyAttrib
+from panda3d.core import DepthTestAttrib, Texture, TransparencyAttrib
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import mark_edits
-from oe.blueprint.parts.foliage import OVAL
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
 from oe.core.arrays import Array
@@ -17,7 +16,6 @@ from oe.geometry.frames import rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
 from oe.mesh.coverings.outfit import STILL, Moment, Outfit
-from oe.mesh.coverings.plants import leaf_picture
 from oe.mesh.coverings.plates import Plating, Viewpoint
 from oe.mods.catalogue import load_catalogue
 from oe.render.cameras import Orbit
@@ -26,23 +24,12 @@ from oe.render.coats import Colouring
 from oe.render.layers import Layer, Style
 from oe.render.peel import peel
 from oe.render.programs import program
-from oe.render.uploads import attach, make_geom, make_model_pictures, make_texture, make_texture_array
+from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
+from oe.render.uploads import attach, make_geom
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
-GLOW = np.dtype([("glow", np.float32, (1,))])
 NO_TIME = Moment()
-NODES = (
-    "skin",
-    "fur",
-    "outer",
-    "garments",
-    "wood",
-    "leaves",
-    "models",
-    "inner",
-    "plates",
-    "shading",
-)  # One draw call each, if it has anything.
+NODES = (*SURFACE_KINDS, "inner", "plates", "shading")  # One draw call each, if it has anything.
 
 
 class CreatureView:
@@ -59,13 +46,11 @@ class CreatureView:
         for path in (self._veil, self._paths["shading"], self._paths["fur"]):
             path.hide(SUN_MASK)
         self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
-        for name in ("fur", "wood", "leaves", "models"):
-            self._paths[name].set_two_sided(True)
+        for name, kind in SURFACE_KINDS.items():
+            if kind.two_sided:
+                self._paths[name].set_two_sided(True)
         for name in ("wood", "leaves"):
             self._paths[name].set_tag(SHADOW_TAG, name)
-        self._leaves, self._pictures = Texture("leaves"), Texture("models")
-        self._leaves.set_wrap_u(SamplerState.WM_clamp)
-        self._leaves.set_wrap_v(SamplerState.WM_clamp)
         self._meshes: dict[str, Mesh] = {}
         self._world, self._layer, self._colouring = World(), Layer.SKIN, Colouring(self.root)
         self._glows: Mapping[int, float] = {}
@@ -75,9 +60,7 @@ class CreatureView:
         self.outfit: Outfit | None = None
         self._plating: Plating | None = None
         self._skeleton = STILL
-        self.root.set_shader_inputs(
-            bone_motions=self._motions, leaf_pictures=self._leaves, model_pictures=self._pictures
-        )
+        self.root.set_shader_input("bone_motions", self._motions)
 
     @property
     def style(self) -> Style:
@@ -113,12 +96,10 @@ class CreatureView:
                 if hasty and before and before.cloth and outfit.cloth:
                     outfit.cloth.take_after(before.cloth)
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
-                meshes = {name: getattr(outfit, name) for name in NODES[:7]}
+                meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
             else:
                 meshes = peel(blueprint, world, skin, layer, focus)._asdict()
-            outlines = self.outfit.outlines if self.outfit else []
-            make_texture_array(np.stack([leaf_picture(outline) for outline in outlines or [OVAL]]), self._leaves)
-            make_model_pictures(self.outfit.pictures if self.outfit else [], self._pictures)
+            set_pictures(self.root, *((self.outfit.outlines, self.outfit.pictures) if self.outfit else ((), ())))
             self._fill(world, layer, meshes)
             self._built, self._skin = built, skin
         self._colouring.show(blueprint, world)
@@ -135,12 +116,10 @@ class CreatureView:
     def pose(self, skeleton: Array, moment: Moment = NO_TIME) -> None:
         """`skeleton` is one dual quaternion for each bone."""
         self._skeleton, motions = skeleton, self.outfit.move(skeleton, moment) if self.outfit else skeleton
-        make_texture(motions.astype(np.float32), into=self._motions)
+        upload_motions(motions, self._motions)
         self.root.set_shader_input("breeze", moment.breeze)
-        self._motions.set_minfilter(SamplerState.FT_nearest)
         if self.outfit and self.outfit.cloth:
-            vertices = self._paths["garments"].node().modify_geom(0).modify_vertex_data()
-            vertices.modify_array_handle(0).set_data(self.outfit.garments.vertices.tobytes())
+            upload_vertices(self.outfit.garments, self._paths["garments"].node())
 
     def face(self, camera: Orbit) -> None:
         """In the plated style, lay its plates for this view and its present pose."""
@@ -198,14 +177,10 @@ class CreatureView:
         paths, quality, see_through = self._paths, self._quality, self._layer != Layer.SKIN
         fading = ("FADING",) if FADED in self._glows.values() else ()
         plain, coat = (*self._switches, *fading, *("PLATED",) * bool(self._plating)), self._colouring.switches
-        self.root.set_shader(program("creature", "fitting", quality, *plain, *coat[1:]))
-        paths["skin"].set_shader(program("creature", "skin", quality, *plain, *coat))
-        paths["fur"].set_shader(program("creature", "skin", quality, *plain, *coat, "FUR", "ONE_COLOUR"))
+        for name in SURFACE_KINDS:
+            paths[name].set_shader(surface_program(name, quality, plain, coat))
         paths["plates"].set_shader(program("creature", "plate", quality, *plain, *coat, "ONE_COLOUR"))
         paths["shading"].set_shader(program("creature", "plate", quality, *plain, "LAYERS", "SHADING"))
-        paths["wood"].set_shader(program("plant", "plant", quality, *plain, *coat[1:]))
-        paths["leaves"].set_shader(program("plant", "plant", quality, *plain, *coat[1:], "LEAVES"))
-        paths["models"].set_shader(program("creature", "fitting", quality, *plain, *coat[1:], "TEXTURED"))
         paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
         paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
         paths["skin"].hide() if see_through else paths["skin"].show()

@@ -1,52 +1,36 @@
 """Any number of one creature, each in a pose of its own, in a few draw calls."""
 
 import numpy as np
-from panda3d.core import NodePath, SamplerState, Texture
+from panda3d.core import NodePath, Texture
 
-from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
-from oe.mesh.coverings.plants import leaf_picture
 from oe.mesh.coverings.simplified import Likeness
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import Colouring
-from oe.render.creature import GLOW
-from oe.render.programs import program
-from oe.render.uploads import attach, make_geom, make_model_pictures, make_texture, make_texture_array
+from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions
+from oe.render.uploads import attach, make_geom
 
 MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver's limit
 
 
 class CrowdView:
     def __init__(self, canvas: Canvas, likeness: Likeness) -> None:
-        self.root, leaves = canvas.casters.attach_new_node("crowd"), Texture("leaves")
+        self.root = canvas.casters.attach_new_node("crowd")
         colouring, plain = Colouring(self.root), (*canvas.switches, "CROWD")
         colouring.show(likeness.blueprint, likeness.world)
-        make_texture_array(np.stack([leaf_picture(outline) for outline in likeness.outlines or [OVAL]]), leaves)
-        make_model_pictures(likeness.pictures, pictures := Texture("models"))
-        self.root.set_shader_inputs(model_pictures=pictures, leaf_pictures=leaves, breeze=(0.0, 0.0, 0.0, 0.0))
-        coat = colouring.switches
-        shaders = {
-            "skin": ("creature", "skin", *coat),
-            "fur": ("creature", "skin", *coat, "FUR", "ONE_COLOUR"),
-            "outer": ("creature", "fitting", *coat[1:]),
-            "models": ("creature", "fitting", *coat[1:], "TEXTURED"),
-            "wood": ("plant", "plant", *coat[1:]),
-            "leaves": ("plant", "plant", *coat[1:], "LEAVES"),
-        }
+        set_pictures(self.root, likeness.outlines, likeness.pictures)
+        self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
         self._levels: list[tuple[NodePath, Texture]] = []
         for meshes in likeness.levels:
             level, motions = self.root.attach_new_node("level"), Texture("bones")
             for name, mesh in ((name, mesh) for name, mesh in meshes.items() if len(mesh.triangles)):
-                geom, (vertex, fragment, *switches) = (
-                    make_geom(mesh.triangles, mesh.vertices, np.zeros(len(mesh.vertices), GLOW)),
-                    shaders[name],
-                )
+                geom = make_geom(mesh.triangles, mesh.vertices, np.zeros(len(mesh.vertices), GLOW))
                 path = attach(level, name, geom, unbounded=True)
-                path.set_shader(program(vertex, fragment, canvas.quality, *plain, *switches))
+                path.set_shader(surface_program(name, canvas.quality, plain, colouring.switches))
                 path.set_tag(SHADOW_TAG, "crowd")
-                if name not in ("skin", "outer"):
+                if SURFACE_KINDS[name].two_sided:
                     path.set_two_sided(True)
-                if name not in ("skin", "outer") or meshes is likeness.levels[-1]:
+                if SURFACE_KINDS[name].two_sided or meshes is likeness.levels[-1]:
                     path.hide(SUN_MASK)
             level.set_shader_input("bone_motions", motions)
             level.stash()
@@ -61,5 +45,5 @@ class CrowdView:
                 rows = np.zeros((motions.shape[1] + 1, 1 << len(own).bit_length(), 2, 4), np.float32)
                 rows[:-1, : len(own)] = motions[own].transpose(1, 0, 2, 3)
                 rows[-1, : len(own), 0], rows[-1, : len(own), 1] = attitudes[own], spots[own]
-                make_texture(rows.reshape(len(rows), -1, 4), into=texture).set_minfilter(SamplerState.FT_nearest)
+                upload_motions(rows.reshape(len(rows), -1, 4), texture)
                 path.set_instance_count(len(own))

@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+from functools import cache
 
 from panda3d.core import (
     ConfigVariableInt,
@@ -13,18 +14,24 @@ from panda3d.core import (
     GraphicsPipeSelection,
     GraphicsStateGuardian,
     WindowProperties,
+    load_prc_file_data,
+    unload_prc_file,
 )
 
 from oe.core.errors import InputError
 from oe.core.panda_config import configure
 
 GL_VERSION = (3, 3)  # The core profile that OE asks for, and the least that it accepts. Some drivers give no more.
+GL_SETTING = f"{GL_VERSION[0]} {GL_VERSION[1]}"
+SURFACE_NAME = "OE offscreen"
 WITHOUT_GL = "oe list, oe info, oe random and oe drive --headless"
 WITHOUT_SCREEN = "oe list, oe info, oe random, oe render and oe drive --headless"
 GL_PACKAGES = "libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri"
 
 
 def screen_pipe() -> GraphicsPipe:
+    """The pipe for the game's window. This loads OE's configuration."""
+    _configure_gl()
     pipe = _pipe("pandagl") if _has_screen() else None
     if pipe is None:
         raise InputError(f"There is no display to open a window on. These still work: {WITHOUT_SCREEN}.")
@@ -32,25 +39,36 @@ def screen_pipe() -> GraphicsPipe:
 
 
 def offscreen_pipe() -> GraphicsPipe:
-    pipe = (_pipe("pandagl") if _has_screen() else None) or _pipe("p3headlessgl")
-    if pipe is None:
-        raise no_gl("none was found")
-    return pipe
+    """The pipe for a game with no window. This loads OE's configuration."""
+    _configure_gl()
+    return _any_pipe()
 
 
 def offscreen_host() -> GraphicsOutput:
-    """A hidden surface that owns a GL context, for drawing with no window. It is closed when Python exits."""
-    engine, refusal = GraphicsEngine.get_global_ptr(), GraphicsPipe.BF_refuse_window
+    """`hidden_surface`, for OE's own commands. This loads OE's configuration."""
+    _configure_gl()
+    return hidden_surface()
+
+
+def hidden_surface() -> GraphicsOutput:
+    """The process's one surface that owns a GL context for drawing with no window. It changes no configuration."""
+    engine = GraphicsEngine.get_global_ptr()
+    for output in engine.get_windows():
+        if output.name == SURFACE_NAME and output.is_valid():
+            return output
     # Left open, it would be closed by a C++ destructor that aborts, since the X display's lock is destroyed first.
     atexit.register(engine.remove_all_windows)
-    host = engine.make_output(
-        offscreen_pipe(), "host", 0, FrameBufferProperties(), WindowProperties(size=(8, 8)), refusal
-    )
-    engine.open_windows()
-    if not host or not host.is_valid():
+    settings = load_prc_file_data("", f"gl-version {GL_SETTING}\nnotify-level-egldisplay error")
+    try:
+        size, refusal = WindowProperties(size=(8, 8)), GraphicsPipe.BF_refuse_window
+        surface = engine.make_output(_any_pipe(), SURFACE_NAME, 0, FrameBufferProperties(), size, refusal)
+        engine.open_windows()
+    finally:
+        unload_prc_file(settings)
+    if not surface or not surface.is_valid():
         raise no_gl("it would not start")
-    check_gl(host.get_gsg())
-    return host
+    check_gl(surface.get_gsg())
+    return surface
 
 
 def check_gl(gsg: GraphicsStateGuardian) -> None:
@@ -69,8 +87,22 @@ def _has_screen() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
 
 
-def _pipe(module: str) -> GraphicsPipe | None:
+def _configure_gl() -> None:
     configure()
-    ConfigVariableInt("gl-version").set_string_value(f"{GL_VERSION[0]} {GL_VERSION[1]}")
+    ConfigVariableInt("gl-version").set_string_value(GL_SETTING)
+
+
+def _any_pipe() -> GraphicsPipe:
+    """That of an open OpenGL window if there is one, since one thread cannot use both GLX and EGL."""
+    pipes = (output.get_pipe() for output in GraphicsEngine.get_global_ptr().get_windows())
+    pipe = next((pipe for pipe in pipes if pipe.get_interface_name() == "OpenGL"), None)
+    pipe = pipe or (_pipe("pandagl") if _has_screen() else None) or _pipe("p3headlessgl")
+    if pipe is None:
+        raise no_gl("none was found")
+    return pipe
+
+
+@cache  # Two EGL pipes share a display, and the first to go would close it for both.
+def _pipe(module: str) -> GraphicsPipe | None:
     pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     return pipe if pipe and pipe.is_valid() else None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from panda3d.core import GraphicsOutput, LMatrix4f, NodePath, TransparencyAttrib
+from panda3d.core import GraphicsOutput, LMatrix4f, NodePath
 
 from oe.blueprint.blueprint import Blueprint, without_loose_links
 from oe.blueprint.movement import Movement, Prop
@@ -19,6 +19,7 @@ from oe.physics.props import hulls_of
 from oe.render.cameras import Orbit
 from oe.render.canvas import EYE_MASK, SUN_MASK
 from oe.render.creature import CreatureView
+from oe.render.floor import TiledFloor
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.studio import Studio
@@ -31,28 +32,18 @@ PAINTS = {
     "wall": (0.5, 0.38, 0.36, 0),
     "ball": (0.85, 0.3, 0.25, 1),
 }
-FLOORS = {"land": (0.06, 0.068, 0.082), "water": (0.03, 0.09, 0.12), "air": (0.07, 0.1, 0.075)}
-WASHES = {"land": (0, 0, 0, 0), "water": (0.03, 0.25, 0.36, 0.45), "air": (0.3, 0.45, 0.62, 0.4)}
 FACES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (1, 5, 7, 3)])  # of a hull, but for its base
-SIGHT, TARGET_SIZE = 14.0, 0.07  # in body sizes
+TARGET_SIZE = 0.07  # in body sizes
 
 
 class LabStage:
     def __init__(self, host: GraphicsOutput, quality: Quality) -> None:
         self._studio, self._quality = Studio(host, (8, 8), quality), quality
         self.canvas, self.creature = self._studio.canvas, self._studio.creature
-        self._studio.plinth.hide()
+        self._floor = TiledFloor(self._studio)
         self.canvas.set_active(False)
         self._ghost, self._cast = CreatureView(self.canvas), dict[CreatureView, Blueprint]()
         self._field = [self.creature]
-        corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
-        square = make_geom(
-            np.array([(0, 1, 2), (0, 2, 3)]), vertex_table(vertex=corners, normal=corners * 0 + (0, 0, 1))
-        )
-        self._floor = attach(self.canvas.scene, "floor", square)
-        self._floor.set_shader(program("solid", "floor", quality))
-        self._floor.set_transparency(TransparencyAttrib.M_alpha)
-        self._floor.set_bin("background", 1)
         self._props: tuple[Prop, ...] = ()
         self._paths: list[NodePath] = []
         self._target = self._ball((1, 0.8, 0.3, 0))
@@ -84,15 +75,8 @@ class LabStage:
 
     def _surround(self, run: Experiment, centre: Array, radius: float, camera: Orbit) -> None:
         lab = run.blueprint.movement.lab
-        sight = max(SIGHT * run.size, 2.5 * camera.distance, 5 * centre[2])
-        self._floor.set_pos(centre[0], centre[1], 0)
-        self._floor.set_scale(sight)
         tile = float(run.mover.build["length"]) * (5 if lab.element == "air" else 1)
-        self._floor.set_shader_inputs(tiling=(centre[0], centre[1], tile, sight), tint=FLOORS[lab.element])
-        self._studio.centre_on(centre, radius)
-        self._studio.look(camera)
-        self._studio.backdrop.set_shader_input("wash", WASHES[lab.element])
-        self.canvas.look(camera, 0.05 * camera.distance, camera.distance + 2 * sight)
+        self._floor.look(camera, centre, radius, run.size, tile, lab.element)
 
     def _pose(self, view: CreatureView, run: Experiment, poses: Array, camera: Orbit, seconds: float) -> Array:
         looks = without_loose_links(run.blueprint).changed(movement=Movement())

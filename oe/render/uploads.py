@@ -1,6 +1,5 @@
 """From numpy arrays to Panda3D geometry and textures, with one copy each."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from panda3d.core import (
     SamplerState,
     Texture,
 )
-from PIL import Image
 
 from oe.core.arrays import Array, Table
 
@@ -84,12 +82,6 @@ def make_texture_array(pixels: Array, into: Texture) -> None:
     into.set_ram_image(pixels.take((2, 1, 0, 3), axis=3).data)
     into.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
     into.set_magfilter(SamplerState.FT_linear)
-
-
-def make_model_pictures(pictures: Sequence[Image.Image], into: Texture) -> None:
-    """After a white one, for what has no texture."""
-    white = Image.new("RGBA", pictures[0].size if pictures else (1, 1), "white")
-    make_texture_array(np.stack([np.asarray(picture) for picture in (white, *pictures)]), into)
 
 
 def make_texture(pixels: Array, repeat: bool = False, mipmaps: bool = False, into: Texture | None = None) -> Texture:

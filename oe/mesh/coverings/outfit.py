@@ -1,5 +1,6 @@
 """A body's whole outside: its meshes, and the extra bones and particles that move them."""
 
+import copy
 import math
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from oe.body.growth.webs import make_webs
 from oe.body.pose import after
 from oe.core.arrays import Array
 from oe.core.world import World
-from oe.geometry.frames import dual_quaternions, rigid_motions, vec
+from oe.geometry.frames import dual_quaternions, length, rigid_motions, vec
 from oe.geometry.mesh import Mesh, joined
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.mesh.coverings.cloth import Cloth, Weather
@@ -31,6 +32,7 @@ from oe.mesh.skin_attributes import paint_coat
 
 STILL = np.array([[(0, 0, 0, 1.0), (0, 0, 0, 0)]])  # the motion of a bone that has not moved
 SWING_DAMPING = 0.25
+BENDING_WIND = 9.0  # m/s, at which plants lean half as far as they can
 
 
 class Moment(NamedTuple):
@@ -42,6 +44,12 @@ class Moment(NamedTuple):
     weather: Weather = Weather()
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)  # Where the motions' own origin is, in the weather's frame.
     breeze: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # on plants, as `sway.glsl` takes it
+
+
+def breeze(flow: Array, wet: bool, seconds: float) -> tuple[float, float, float, float]:
+    """What sways plants, as `sway.glsl` takes it. Water always surges, slowly."""
+    x, y, _ = (1.5 * flow / (length(flow) + BENDING_WIND / (12 if wet else 1))).tolist()
+    return x, y, 0.7 if wet else 0.12 + 0.25 * float(np.hypot(x, y)), seconds * (0.7 if wet else 1.9)
 
 
 class Outfit:
@@ -73,6 +81,12 @@ class Outfit:
         self._garments = Garments(self.cloth, self.still_bone) if self.cloth else None
         self.garments = self._garments.mesh if self._garments else joined([])
         self._bellies: tuple[Array, Array] | None = None  # Where each web's slack is, and how fast it moves.
+
+    def copy(self) -> "Outfit":
+        """An outfit that shares this one's meshes, but whose cloth and webs move by themselves."""
+        twin = copy.copy(self)
+        twin.cloth, twin._garments, twin.garments = copy.deepcopy((self.cloth, self._garments, self.garments))
+        return twin
 
     def forget(self) -> None:
         """The body is about to be somewhere else, without having moved there."""

@@ -1,9 +1,7 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
 #include "posing.glsl"
 
-uniform mat4 p3d_ViewProjectionMatrix;
-
-in vec3 p3d_Vertex, p3d_Normal, lift;
+in vec3 p3d_Normal, lift;
 in vec4 bones, weights, paint;
 in vec2 mark, trim;
 in float glow;
@@ -36,7 +34,7 @@ void main() {
     trimmed = trim;
     painted = paint;
     accents = vec2(mark.y, glow);
-    gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
+    gl_Position = TO_CLIP * vec4(position, 1.0);
 #ifdef BAKE
     gl_Position = vec4(2.0 * baked_at - 1.0, 0.0, 1.0);
 #endif

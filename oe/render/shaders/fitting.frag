@@ -28,6 +28,6 @@ void main() {
     vec3 light = shade(linear(own), position, n, 0.9, painted.a);
     // A wet eye always holds a catchlight, even under its brow.
     float catchlight = smoothstep(0.975, 0.985, dot(n, normalize(view * 1.6 + towards_sun)));
-    light += step(0.95, painted.a) * catchlight * 1.6;
-    colour = vec4(glowing(develop(veiled(light, position)), accents.y, n, view), 1.0);
+    light += step(0.95, painted.a) * catchlight * 1.6 * glint;
+    colour = vec4(glowing(develop(veiled(light, position)), accents.y, n, view), opacity());
 }

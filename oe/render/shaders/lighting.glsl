@@ -1,10 +1,16 @@
 // One sun with a shadow map, light from the sky and the ground, and the curve from light to screen colour.
 #include "smoothdrop.glsl"
+#ifdef HOSTED
+#include "host_lighting.glsl"
+#else
 
 uniform vec3 eye, towards_sun, sun_colour, sky_colour, bounce_colour, rim_colour;
 uniform sampler2DShadow shadow_map;
 uniform mat4 to_shadow;
 uniform vec2 shadow_texel;  // in the map, and in metres
+const float glint = 1.0;    // How bright the catchlight in an eye is.
+
+float opacity() { return 1.0; }
 
 vec3 linear(vec3 srgb) { return srgb * srgb * (0.75 + 0.25 * srgb); }
 
@@ -86,4 +92,5 @@ vec3 veiled(vec3 light, vec3 position) {
 }
 #else
 vec3 veiled(vec3 light, vec3 position) { return light; }
+#endif
 #endif

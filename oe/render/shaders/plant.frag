@@ -45,6 +45,6 @@ void main() {
 #ifdef LEAVES
     light += albedo * sun_colour * vec3(0.1, 0.11, 0.04);  // what comes through
 #endif
-    colour = vec4(glowing(develop(veiled(light, position)), 0.6 * glowed + 0.4 * floor(glowed), n, view), 1.0);
+    colour = vec4(glowing(develop(veiled(light, position)), 0.6 * glowed + 0.4 * floor(glowed), n, view), opacity());
 #endif
 }

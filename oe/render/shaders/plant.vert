@@ -2,10 +2,9 @@
 #include "posing.glsl"
 #include "sway.glsl"
 
-uniform mat4 p3d_ViewProjectionMatrix;
 uniform vec4 breeze;
 
-in vec3 p3d_Vertex, p3d_Normal;
+in vec3 p3d_Normal;
 in vec4 bones, paint;
 in vec2 mark, trim;
 in float glow;
@@ -25,5 +24,5 @@ void main() {
     grain = vec3(trim, bones.y);
     painted = paint;
     glowed = glow;
-    gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
+    gl_Position = TO_CLIP * vec4(position, 1.0);
 }

@@ -14,6 +14,26 @@ void place(inout vec3 position, inout vec3 normal) {
 }
 #else
 vec4 motion(int part, int bone) { return texelFetch(bone_motions, ivec2(part, bone), 0); }
+#endif
 
+#ifdef HOSTED
+// In a host's scene a creature is lit in view space. Its positions are in a column that Panda3D does not take for
+// positions, so that `get_tight_bounds` does not find the body where it was at rest.
+uniform mat4 p3d_ModelViewMatrix, p3d_ProjectionMatrix;
+uniform mat3 p3d_NormalMatrix;
+layout(location = 0) in vec3 rest_vertex;
+#define p3d_Vertex rest_vertex
+#define TO_CLIP p3d_ProjectionMatrix
+
+void place(inout vec3 position, inout vec3 normal) {
+    position = (p3d_ModelViewMatrix * vec4(position, 1.0)).xyz;
+    normal = normalize(p3d_NormalMatrix * normal);
+}
+#else
+uniform mat4 p3d_ViewProjectionMatrix;
+in vec3 p3d_Vertex;
+#define TO_CLIP p3d_ViewProjectionMatrix
+#ifndef CROWD
 void place(inout vec3 position, inout vec3 normal) {}
+#endif
 #endif

@@ -47,5 +47,5 @@ void main() {
     return;
 #endif
     vec3 lit = develop(veiled(shade(linear(coat), position, n, painted.y, gloss), position));
-    colour = vec4(glowing(lit, accents.y, n, normalize(eye - position)), 1.0);
+    colour = vec4(glowing(lit, accents.y, n, normalize(eye - position)), opacity());
 }

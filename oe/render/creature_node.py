@@ -1,0 +1,248 @@
+"""A creature as an ordinary node of somebody else's scene graph."""
+
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple, cast
+
+import numpy as np
+from panda3d.core import (
+    BoundingBox,
+    CollideMask,
+    ConfigVariableBool,
+    FogAttrib,
+    Geom,
+    GeomNode,
+    GeomPoints,
+    GeomVertexData,
+    GeomVertexFormat,
+    LightAttrib,
+    LightLensNode,
+    LPoint3f,
+    LVecBase3f,
+    ModelNode,
+    NodePath,
+    PointLight,
+    PTA_float,
+    PTA_LVecBase3f,
+    PTA_LVecBase4f,
+    ShaderAttrib,
+    Texture,
+)
+
+from oe.blueprint.blueprint import Blueprint, Mood, without_loose_links
+from oe.blueprint.movement import Movement
+from oe.body.components import BODIES, BONES, LINKS
+from oe.body.grow import grow
+from oe.body.pose import bone_motions
+from oe.core.arrays import Array, Table
+from oe.core.errors import InputError
+from oe.core.world import World
+from oe.geometry.frames import length, rigid_motions
+from oe.geometry.mesh import VERTEX, Mesh
+from oe.mesh.coverings.cloth import Weather
+from oe.mesh.coverings.face import EXPRESSIONS, Expression, blinking
+from oe.mesh.coverings.outfit import Moment, Outfit, breeze
+from oe.mesh.skin import FINE_TRIANGLES, make_skin
+from oe.mods.catalogue import Catalogue, load_catalogue
+from oe.render.coats import Colouring
+from oe.render.quality import Quality
+from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
+from oe.render.uploads import attach, make_geom
+
+CACHED_MODELS = 8  # Creatures made from one blueprint share meshes and textures, which are kept for this many.
+CULLING_MARGIN = 0.1  # of the body's size, for plants that sway and skin that bulges at joints
+TELEPORT_SPEED = 200.0  # m/s. A faster move is a jump from place to place, which cloth does not feel.
+EASING = 9.0  # How fast the face follows a change of mood, a second.
+NO_FOG = -1
+HOST_PRIORITY = -1  # A shader input with this priority yields to one that the host sets on any node above.
+SHADER_OVERRIDE = 1  # That of simplepbr's shadow shader, which could not pose the skin.
+HOSTED_VERTEX = np.dtype([("rest_vertex" if name == "vertex" else name, VERTEX[name]) for name in VERTEX.names or ()])
+DIRECTIONS = np.array([way for way in product((-1, 0, 1), repeat=3) if any(way)], np.float32)
+
+
+class _Model(NamedTuple):
+    """What creatures with one blueprint share."""
+
+    outfit: Outfit
+    root: NodePath  # with a child for each surface, and the textures as shader inputs
+    coat_switches: tuple[str, ...]
+    extremes: Table  # For each bone, the outermost of the vertices that it pulls hardest.
+
+
+class CreatureNode:
+    """Draws one creature under any parent, with that parent's transform, lights, fog and colour scale.
+
+    `root` moves with the creature's trunk. Making one needs no window and changes no configuration.
+    """
+
+    def __init__(self, blueprint: Blueprint, world: World, quality: Quality = Quality.HIGH) -> None:
+        """`world` holds this one creature, rigged. It is only read. `Quality.LOW` has a third of the triangles."""
+        self._quality, self._mood = quality, blueprint.mood
+        self._model = _model_of(without_loose_links(blueprint).changed(movement=Movement()), quality, load_catalogue())
+        self._outfit = self._model.outfit.copy()
+        self._bones, self._links, body = world[BONES].copy(), world[LINKS].copy(), world[BODIES][0]
+        self._trunk, self._size = int(body["trunk"]), length(body["high"] - body["low"])
+        self._face, self._time = np.array(EXPRESSIONS[self._mood]), 0.0
+        self._position: Array | None = None
+
+        node = ModelNode(blueprint.name)
+        node.set_preserve_transform(ModelNode.PT_no_touch)  # Flattening the scene must not bake the pose in.
+        self.root: NodePath = NodePath(node)
+        self._path = NodePath(self.root)  # The host's `root.remove_node()` empties that handle, but not this one.
+        self._surfaces = self._model.root.copy_to(self._path)
+        self._surfaces.node().set_final(True)
+        self._garments = cast("NodePath[GeomNode]", self._surfaces.find("garments"))
+        self._outline = attach(self._path, "bounds", _points(len(self._model.extremes) + 2))
+        self._outline.set_collide_mask(CollideMask.all_off())
+        self._outline.hide()
+
+        self._motions, self._breeze = Texture("bones"), PTA_LVecBase4f.empty_array(1)
+        self._fog_mode = PTA_float.empty_array(1)
+        self._surfaces.set_shader_inputs(bone_motions=self._motions, breeze=self._breeze, fog_mode=self._fog_mode)
+        self._surfaces.set_attrib(self._surfaces.get_attrib(ShaderAttrib), SHADER_OVERRIDE)
+        self._shadow_maps: bool | None = None
+        rest = np.tile(np.eye(4), (len(self._links), 1, 1))
+        rest[:, 3, :3] = self._links["centre"]
+        self.update(rest, 0.0)
+        self.teleport()
+
+    @property
+    def is_attached(self) -> bool:
+        """Whether it has a parent. Once the host has removed it, it need not be updated."""
+        return self._path.has_parent()
+
+    def update(
+        self,
+        poses: Array,
+        seconds: float,
+        *,
+        weather: Weather | None = None,
+        furls: Array | None = None,
+        biting: float = 0.0,
+        mood: Mood | None = None,
+        watching: Array | None = None,
+    ) -> None:
+        """Pose the creature, and move its cloth, webs, plants and face on by `seconds`.
+
+        Args:
+            poses: (links, 4, 4), the creature's rows of `LINKS["pose"]`, in metres in the parent's space.
+            seconds: Since the last update.
+            weather: Gravity, air, wind, water level and ground, as cloth feels them. Earth's, and calm, by default.
+            furls: The creature's rows of `LINKS["furl"]`. Without them, wings never fold.
+            biting: From 0 to 1. It closes the jaws and the fingers.
+            mood: What the face shows, in place of the blueprint's own mood.
+            watching: A point in the parent's space that the eyes turn to.
+        """
+        if poses.shape != (len(self._links), 4, 4):
+            raise InputError(f"This creature needs poses of shape ({len(self._links)}, 4, 4), not {poses.shape}.")
+        weather, poses = weather or Weather(), poses.astype(float)
+        position = poses[self._trunk, 3, :3].copy()
+        poses[:, 3, :3] -= position  # The GPU's float32 then has all its digits for the body, wherever that is.
+        moved = np.zeros(3) if self._position is None else position - self._position
+        if length(moved) > TELEPORT_SPEED * seconds:
+            self.teleport()
+            moved *= 0
+        self._position, self._time = position, self._time + seconds
+        if furls is not None:
+            self._links["furl"] = furls
+
+        self._face += (np.array(EXPRESSIONS[mood or self._mood]) - self._face) * (1 - np.exp(-EASING * seconds))
+        face = Expression(*self._face.tolist())
+        face = blinking(face._replace(jaw=face.jaw * (1 - biting)), self._time)
+        wet = bool(position[2] < weather.water_level)
+        flow = np.array(weather.wind) * (not wet) - (moved / seconds if seconds else 0)
+        x, y, z = position.tolist()
+        moment = Moment(seconds, face, None if watching is None else watching - position, weather, origin=(x, y, z))
+        motions = self._outfit.move(bone_motions(self._bones, self._links, poses, np.array([biting])), moment)
+
+        upload_motions(motions, self._motions)
+        if self._outfit.cloth:
+            upload_vertices(self._outfit.garments, self._garments.node())
+        self._breeze[0] = breeze(flow, wet, self._time)
+        self._path.set_pos(x, y, z)
+        self._fit_bounds(motions)
+        self.read_scene()
+
+    def teleport(self) -> None:
+        """Hang cloth afresh at the next update, as the creature will be elsewhere without having moved there."""
+        self._position = None
+        self._outfit.forget()
+
+    def read_scene(self) -> None:
+        """Note what a shader cannot ask Panda3D: the kind of fog, and of lights. `update` calls this."""
+        state = self._path.get_net_state()
+        fogging, lighting = state.get_attrib(FogAttrib), state.get_attrib(LightAttrib)
+        fog = fogging.get_fog() if isinstance(fogging, FogAttrib) else None
+        self._fog_mode[0] = fog.get_mode() if fog else NO_FOG
+        lights = [path.node() for path in lighting.on_lights] if isinstance(lighting, LightAttrib) else []
+        casters = [light for light in lights if isinstance(light, LightLensNode) and light.is_shadow_caster()]
+        # A point light's shadow map is a cube, which the shader's flat samplers would refuse with an error.
+        shadow_maps = bool(casters) and not any(isinstance(light, PointLight) for light in casters)
+        if shadow_maps != self._shadow_maps:
+            self._shadow_maps, switches = shadow_maps, ("HOSTED", "SHADOW_MAPS") if shadow_maps else ("HOSTED",)
+            for path in self._surfaces.get_children():
+                shader = surface_program(path.name, self._quality, switches, self._model.coat_switches)
+                path.set_attrib(ShaderAttrib.make(shader), SHADER_OVERRIDE)
+
+    def destroy(self) -> None:
+        """Take it out of the scene. Calling this again does nothing."""
+        self._path.detach_node()
+        self._path.get_children().detach()
+        self.root.remove_node()
+
+    def _fit_bounds(self, motions: Array) -> None:
+        """The skin is posed on the GPU, so a hidden cloud of its outermost points stands in for it on the CPU."""
+        extremes, (rotations, shifts) = self._model.extremes, rigid_motions(motions)
+        bones = extremes["bones"].astype(np.intp)
+        pulled = np.einsum("nkij,nj->nki", rotations[bones], extremes["vertex"]) + shifts[bones]
+        points = np.einsum("nk,nki->ni", extremes["weights"], pulled)
+        cloth = self._outfit.garments.vertices["vertex"] if self._outfit.cloth else points
+        points = np.vstack([points, cloth.min(0), cloth.max(0)]).astype(np.float32)
+        self._outline.node().modify_geom(0).modify_vertex_data().modify_array_handle(0).set_data(points.tobytes())
+        margin = CULLING_MARGIN * self._size
+        self._surfaces.node().set_bounds(
+            BoundingBox(LPoint3f(*points.min(0) - margin), LPoint3f(*points.max(0) + margin))
+        )
+
+
+@lru_cache(CACHED_MODELS)
+def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _Model:
+    """`catalogue` is only part of the cache's key, since mods' meshes come from it."""
+    world, root = grow(blueprint), NodePath("surfaces")
+    outfit = Outfit(blueprint, world, make_skin(world, FINE_TRIANGLES // (3 if quality == Quality.LOW else 1)))
+    meshes: dict[str, Mesh] = {name: mesh for name in SURFACE_KINDS if len((mesh := getattr(outfit, name)).triangles)}
+    for name, mesh in meshes.items():
+        geom = make_geom(mesh.triangles, mesh.vertices.view(HOSTED_VERTEX), np.zeros(len(mesh.vertices), GLOW))
+        geom.set_bounds(BoundingBox(LPoint3f(0), LPoint3f(0)))  # Sorting for transparency drops a Geom with none.
+        path = attach(root, name, geom)
+        path.set_collide_mask(CollideMask.all_off())
+        if SURFACE_KINDS[name].two_sided:
+            path.set_two_sided(True)
+    colouring = Colouring(root)
+    colouring.show(blueprint, world)
+    set_pictures(root, outfit.outlines, outfit.pictures)
+    linear_output = float(ConfigVariableBool("framebuffer-srgb").value)
+    root.set_shader_input("oe_linear_output", linear_output, priority=HOST_PRIORITY)
+    root.set_shader_input("max_reflection_lod", -1.0, priority=HOST_PRIORITY)
+    root.set_shader_input("sh_coeffs", PTA_LVecBase3f([LVecBase3f(0)] * 9), priority=HOST_PRIORITY)
+    vertices = np.concatenate([mesh.vertices for name, mesh in meshes.items() if name != "garments"])
+    return _Model(outfit, root, colouring.switches, _extremes(vertices))
+
+
+def _extremes(vertices: Table) -> Table:
+    """For each bone, those of the vertices that it pulls hardest which lie farthest in each of `DIRECTIONS`."""
+    owners = vertices["bones"][np.arange(len(vertices)), vertices["weights"].argmax(1)]
+    groups = (np.flatnonzero(owners == bone) for bone in np.unique(owners))
+    farthest = [rows[(vertices["vertex"][rows] @ DIRECTIONS.T).argmax(0)] for rows in groups]
+    extremes: Table = vertices[np.unique(farthest)]
+    extremes["bones"] *= extremes["weights"] > 0  # Plants keep other numbers in their unused slots.
+    return extremes
+
+
+def _points(count: int) -> Geom:
+    vertices = GeomVertexData("", GeomVertexFormat.get_v3(), Geom.UH_dynamic)
+    vertices.set_num_rows(count)
+    geom, primitive = Geom(vertices), GeomPoints(Geom.UH_static)
+    primitive.add_next_vertices(count)
+    geom.add_primitive(primitive)
+    return geom

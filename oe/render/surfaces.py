@@ -1,0 +1,68 @@
+"""The kinds of surface on a creature, each one draw call: their shaders, their textures and how they are posed.
+
+The editor's view, the sandbox's crowds and a host game's node all draw from this.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import GeomNode, NodePath, SamplerState, Shader, Texture
+from PIL import Image
+
+from oe.blueprint.parts.foliage import OVAL
+from oe.core.arrays import Array
+from oe.geometry.mesh import Mesh
+from oe.mesh.coverings.plants import Outline, leaf_picture
+from oe.render.programs import program
+from oe.render.quality import Quality
+from oe.render.uploads import make_texture, make_texture_array
+
+GLOW = np.dtype([("glow", np.float32, (1,))])  # A second vertex array, for the editor's highlights.
+
+
+class SurfaceKind(NamedTuple):
+    vertex_shader: str
+    fragment_shader: str
+    switches: tuple[str, ...] = ()
+    two_sided: bool = False
+
+
+# By the name of the `Outfit`'s mesh.
+SURFACE_KINDS = {
+    "skin": SurfaceKind("creature", "skin"),
+    "fur": SurfaceKind("creature", "skin", ("FUR", "ONE_COLOUR"), two_sided=True),
+    "outer": SurfaceKind("creature", "fitting"),
+    "garments": SurfaceKind("creature", "fitting"),
+    "wood": SurfaceKind("plant", "plant", two_sided=True),
+    "leaves": SurfaceKind("plant", "plant", ("LEAVES",), two_sided=True),
+    "models": SurfaceKind("creature", "fitting", ("TEXTURED",), two_sided=True),
+}
+
+
+def surface_program(name: str, quality: Quality, switches: Sequence[str], coat_switches: Sequence[str]) -> Shader:
+    """The shader for one of `SURFACE_KINDS`. `coat_switches` are a `Colouring`'s."""
+    kind = SURFACE_KINDS[name]
+    coat = coat_switches if kind.fragment_shader == "skin" else coat_switches[1:]  # Only skin has the coat's layers.
+    return program(kind.vertex_shader, kind.fragment_shader, quality, *switches, *coat, *kind.switches)
+
+
+def set_pictures(root: NodePath, leaf_outlines: Sequence[Outline], model_pictures: Sequence[Image.Image]) -> None:
+    """Give the nodes under `root` the textures of leaves and of mods' meshes. A mesh with none uses a white one."""
+    leaves, models = Texture("leaves"), Texture("models")
+    make_texture_array(np.stack([leaf_picture(outline) for outline in leaf_outlines or [OVAL]]), leaves)
+    leaves.set_wrap_u(SamplerState.WM_clamp)
+    leaves.set_wrap_v(SamplerState.WM_clamp)
+    white = Image.new("RGBA", model_pictures[0].size if model_pictures else (1, 1), "white")
+    make_texture_array(np.stack([np.asarray(picture) for picture in (white, *model_pictures)]), models)
+    root.set_shader_inputs(leaf_pictures=leaves, model_pictures=models)
+
+
+def upload_motions(motions: Array, texture: Texture) -> None:
+    """Fill the `bone_motions` texture of `posing.glsl` with a row of dual quaternions for each bone."""
+    make_texture(motions.astype(np.float32), into=texture).set_minfilter(SamplerState.FT_nearest)
+
+
+def upload_vertices(mesh: Mesh, node: GeomNode) -> None:
+    """Replace the vertices of a node that was made from this mesh."""
+    node.modify_geom(0).modify_vertex_data().modify_array_handle(0).set_data(mesh.vertices.tobytes())
