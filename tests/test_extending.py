@@ -20,23 +20,55 @@ from oe.sim.engine import rigged
 from scenarios.bodies import animal
 
 ROOT = Path(__file__).parents[1]
+EXTENSIONS = Path(__file__).with_name("extensions")
+WHISKER = """\
+    "whisker": SensorKind(
+        about="how near a contact is",
+        stimulus=Stimulus.CONTACT,
+        reading=lambda distance, reach, field: max(1 - distance / reach, 0.0),
+        uses=("reach",),
+        tint=(0.9, 0.9, 0.5),
+    ),
+"""
 
 
-def test_a_part_of_one_module_and_one_line_is_edited_saved_grown_and_a_weapon(tmp_path):
-    folder = shutil.copytree(ROOT / "oe", tmp_path / "oe") / "blueprint" / "parts"
+@pytest.fixture
+def blueprint_copy(tmp_path):
+    """The blueprint folder of a copy of `oe`."""
     for name in ("models", "config.prc"):
         (tmp_path / name).symlink_to(ROOT / name)
-    shutil.copy(ROOT / "tests" / "new_part" / "spur.py", folder)
-    last_import, register = "from oe.blueprint.parts.tissues", "from oe.blueprint.parts.spur import Spur\n"
-    index = folder / "__init__.py"
-    index.write_text(index.read_text().replace(last_import, register + last_import))
+    return shutil.copytree(ROOT / "oe", tmp_path / "oe") / "blueprint"
 
-    command = [sys.executable, ROOT / "tests" / "new_part" / "use_spur.py", tmp_path / "spurred.creature"]
+
+def insert(path, text, before):
+    path.write_text(path.read_text(encoding="utf-8").replace(before, text + before), encoding="utf-8")
+
+
+def run_on_copy(script, tmp_path):
+    command = [sys.executable, EXTENSIONS / script, tmp_path / "saved.creature"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join((str(tmp_path), str(ROOT)))}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == {"prongs": 3, "spikes grown": 6, "weapons gained": 6}  # a mirrored pair
-    assert '"kind": "spur"' in (tmp_path / "spurred.creature").read_text()
+    return json.loads(done.stdout)
+
+
+def test_a_part_of_one_module_and_one_line_is_edited_saved_grown_and_a_weapon(blueprint_copy, tmp_path):
+    shutil.copy(EXTENSIONS / "spur.py", blueprint_copy / "parts")
+    line = "from oe.blueprint.parts.spur import Spur\n"
+    insert(blueprint_copy / "parts" / "__init__.py", line, before="from oe.blueprint.parts.tissues")
+    assert run_on_copy("use_spur.py", tmp_path) == {"prongs": 3, "spikes grown": 6, "weapons gained": 6}  # a pair
+    assert '"kind": "spur"' in (tmp_path / "saved.creature").read_text()
+
+
+def test_a_sensor_of_one_entry_is_offered_saved_and_read(blueprint_copy, tmp_path):
+    insert(blueprint_copy / "sensor_kinds.py", WHISKER, before='    "angle": SensorKind(')
+    found = run_on_copy("use_whisker.py", tmp_path)
+    assert found == {"offered": True, "hidden": ["field"], "readings": [1.0, 0.75, 0.0]}
+
+
+def test_an_unknown_kind_of_sensor_is_refused():
+    with pytest.raises(ValueError, match=r"'ranger' is not a known kind of sensor\. The nearest is 'range'"):
+        parts.Sensor(id=1, sense="ranger")
 
 
 def test_no_code_asks_whether_a_part_is_one_of_several_classes():

@@ -147,7 +147,7 @@ SENSORS = Component(
     "sensors",
     **_PART,
     bone=reference("bones", "The bone that carries it"),
-    sense=integer("Its place in SENSES"),
+    sense=integer("Its kind's place in SENSOR_KINDS"),
     start=vector("Where it is", "m"),
     normal=vector("The way that it looks"),
     reach=Column("How far it feels", "m"),

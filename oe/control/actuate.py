@@ -4,28 +4,14 @@ import math
 
 from oe.control import cycles
 from oe.control.components import NODE_MEMORY, NOISE_SAMPLES
-from oe.control.medium import FLOOR, HeightGrid, ground_height, ground_layer
-from oe.control.mover import Mover, Movers
+from oe.control.medium import FLOOR, ground_layer
+from oe.control.mover import Movers
 from oe.control.rows import mover_at
+from oe.control.sensors import read_sensor
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    Row,
-    carried,
-    clamp,
-    dot,
-    minus,
-    of,
-    on_heading,
-    plus,
-    store,
-    turned,
-    unit,
-    unturned,
-)
+from oe.core.vectors import Row, clamp, of, unturned
 
-TOUCH, ANGLE, EYE, RANGE = range(4)
-RAY_STEPS = 24
 NODE_LAG = 0.03  # seconds for a node to follow its wires, in a body of 1 m
 IMPLICIT = 1.5  # A damper this strong, against the links' inertia in one step, is left to the solver.
 key_angle = kernel(cycles.key_angle)
@@ -46,7 +32,7 @@ def think(
     medium = mediums[0]
     for sensor in sensors:
         mover = mover_at(movers, sensor.entity)
-        nodes[sensor.node].value = _read(sensor, mover, links, axes, ground_layer(layers, mover, FLOOR))
+        nodes[sensor.node].value = read_sensor(sensor, mover, links, axes, ground_layer(layers, mover, FLOOR))
     for wire in wires:
         source = nodes[wire.source]
         slot = max(source.slot, dt)
@@ -60,35 +46,6 @@ def think(
             lag = NODE_LAG * math.sqrt(movers.build[node.entity].size)
             node.value, node.total = node.value + (math.tanh(node.total) - node.value) * min(dt / lag, 1.0), 0.0
         node.memory[math.ceil(medium.time / max(node.slot, dt) - 1e-6) % NODE_MEMORY] = node.value
-
-
-@kernel
-def _read(sensor: Row, mover: Mover, links: Table, axes: Table, ground: HeightGrid) -> float:
-    place, aim = carried(links[sensor.link], of(sensor.start)), turned(links[sensor.link], of(sensor.normal))
-    store(sensor.place, place)
-    store(sensor.aim, aim)
-    if sensor.sense == TOUCH:
-        return 1.0 if sensor.nearest < sensor.reach else 0.0
-    if sensor.sense == ANGLE:
-        if sensor.axis < 0:
-            return 0.0
-        axis = axes[sensor.axis]
-        return clamp(axis.sense * axis.angle / max(axis.high, -axis.low), -1.0, 1.0)
-    if sensor.sense == EYE:
-        way = minus(of(mover.controls.target), place)
-        if not mover.controls.has_target:
-            way = on_heading(mover.now.heading, -mover.controls.turn, mover.controls.forward)
-        off = math.acos(clamp(dot(unit(way), aim), -1.0, 1.0))
-        return max(1 - off / sensor.field, 0.0) if dot(way, way) else 0.0
-    nearest, before = min(sensor.nearest, sensor.reach), 0.0
-    for k in range(RAY_STEPS + 1):
-        x, y, z = plus(place, aim, sensor.reach * k / RAY_STEPS)
-        over = z - ground_height(ground, x, y)
-        if over < 0:
-            nearest = min(nearest, max(k - over / (over - before), 0.0) * sensor.reach / RAY_STEPS)
-            break
-        before = over
-    return float(1 - nearest / sensor.reach)
 
 
 @system

@@ -2,7 +2,7 @@
 
 import math
 
-from oe.blueprint.parts.sensor import SENSES
+from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.core.arrays import Table
 from oe.physics.bullet_rig import BulletRig, Contact
 
@@ -12,7 +12,8 @@ class Feelers:
         sensors["nearest"] = math.inf
         self._rigs = rigs
         self._touching, self._ranging = (
-            [sensor for sensor in sensors if SENSES[sensor["sense"]] == sense] for sense in ("touch", "range")
+            [sensor for sensor in sensors if KIND_BY_NUMBER[sensor["sense"]].stimulus == stimulus]
+            for stimulus in (Stimulus.CONTACT, Stimulus.RAY)
         )
 
     def feel(self) -> None:

@@ -219,8 +219,7 @@ class Systems:
 
     @cached_property
     def _thirsty(self) -> list[Organ]:
-        found = [*self.all_of(kinds.Lung), *self.all_of(kinds.Gill), *self.all_of(kinds.Brain)]
-        return [part for part in found if not isinstance(part, kinds.Tracheae)]
+        return [part for part in self.all_of(Organ) if part.needs_conduit]
 
     def _works(self, row: int) -> bool:
         return not self.world[ORGANS]["misplaced"][row] and self.is_joined(self.parts[row])

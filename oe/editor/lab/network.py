@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import BIAS
 from oe.blueprint.parts import Sensor
-from oe.blueprint.parts.sensor import TINTS
+from oe.blueprint.sensor_kinds import SENSOR_KINDS
 from oe.control.components import NODES
 from oe.control.wiring import node_names
 from oe.core.arrays import Array
@@ -113,8 +113,8 @@ class NetworkView:
     def _node(self, name: str, at: ImVec2, value: float, hot: bool, company: int) -> None:
         model, draw, rim = self._model, imgui.get_window_draw_list(), theme.QUIET
         radius, title = min(RADIUS, 110 / company + 1), node_title(model, name)
-        if name.startswith("sensor"):
-            rim = TINTS.get(title.split()[0].lower(), rim)
+        if name.startswith("sensor") and (kind := SENSOR_KINDS.get(title.split()[0].lower())):
+            rim = kind.tint
         lit = hot or (model.actuator is not None and model.actuator.node == name)
         draw.add_circle_filled(at, radius, theme.packed(theme.PANEL))
         draw.add_circle_filled(at, radius * abs(value) ** 0.5, theme.packed(EXCITING if value > 0 else CALMING))

@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.blueprint.parts.sensor import SENSES, TINTS
+from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.body.components import SENSORS
 from oe.control.components import NODES
 from oe.core.arrays import Array
@@ -24,21 +24,21 @@ def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
 
     draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
     for sensor in run.world[SENSORS] if run.time else ():
-        sense, reading = SENSES[sensor["sense"]], float(run.world[NODES]["value"][sensor["node"]])
-        place, aim, tint = sensor["place"], sensor["aim"], TINTS[sense]
+        kind, reading = KIND_BY_NUMBER[sensor["sense"]], float(run.world[NODES]["value"][sensor["node"]])
+        place, aim, tint = sensor["place"], sensor["aim"], kind.tint
         (at,), strong = pixels(place), theme.packed(tint, 0.35 + 0.65 * abs(reading))
-        if sense == "touch":
+        if kind.stimulus == Stimulus.CONTACT:
             draw.add_circle_filled(at, 16, theme.packed(tint, 0.45 * reading))
             draw.add_circle(at, 7 + 9 * reading, strong, 0, 2)
-        elif sense == "angle":
+        elif kind.stimulus == Stimulus.JOINT:
             draw.add_circle(at, 13, theme.packed(tint, 0.25), 0, 3)
             draw.path_arc_to(at, 13, -np.pi / 2, -np.pi / 2 + np.pi * reading)
             draw.path_stroke(theme.packed(tint), thickness=3.5)
-        elif sense == "range":
+        elif kind.stimulus == Stimulus.RAY:
             (end,) = pixels(place + aim * sensor["reach"] * (1 - reading))
             draw.add_line(at, end, strong, 1.5)
             draw.add_circle_filled(end, 5 * bool(reading), theme.packed(tint))
-        else:
+        elif kind.stimulus == Stimulus.TARGET:
             hinge = vec(1, 0, 0) if run.mover.build["planar"] else unit(cross(aim, vec(aim[1], -aim[0], 0)) + 1e-9)
             edge = np.array([about_axis(hinge, turn) @ aim for turn in np.linspace(-1, 1, 17) * sensor["field"]])
             draw.add_polyline(
