@@ -3,9 +3,24 @@
 The names in `__all__` are the public Python API. Everything in the sub-packages is internal.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats.creature_file import load, save
 from oe.core.errors import InputError
 from oe.plugins import Plugin
 
-__all__ = ["Blueprint", "InputError", "Plugin", "load", "save"]
+if TYPE_CHECKING:
+    from oe.editor.embedded import Editor
+
+__all__ = ["Blueprint", "Editor", "InputError", "Plugin", "load", "save"]
+
+# These names' modules are imported on first use, so that `import oe` loads neither Panda3D nor the compiler.
+_LAZY = {"Editor": "oe.editor.embedded"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'oe' has no attribute '{name}'")
+    return getattr(import_module(_LAZY[name]), name)

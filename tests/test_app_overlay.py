@@ -107,7 +107,7 @@ def test_search_finds_actions_tools_and_parts_and_runs_them(start_app, walker):
     player.find("redo")
     assert "cannot be done" in player.app.ui.notice
     every = {action.name for action in player.editor.dialogs.stack[-1]._actions}
-    assert every > {action.name for action in player.editor.actions} | {"Screenshot", "Settings"}
+    assert every > set(player.editor.actions) | {"Screenshot", "Settings"}
 
 
 def test_settings_take_effect_and_are_there_next_time(start_app, walker):

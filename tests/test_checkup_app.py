@@ -1,9 +1,9 @@
 """The card's trials, its fixes, the balance overlay and the HUD's causes, in the real application."""
 
-import multiprocessing
 import os
 import signal
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,7 +21,7 @@ from tests import faulty
 
 
 def is_running(pid):
-    return pid in [child.pid for child in multiprocessing.active_children()]
+    return Path(f"/proc/{pid}").exists()
 
 
 def shown(player, name):
@@ -34,11 +34,11 @@ def test_trials_run_out_of_sight_name_a_cause_offer_a_fix_and_never_go_stale(sta
     player = start_app(body := faulty.front_heavy())
     bench = player.bench
     player.wait(3, SETTLING)
-    assert not bench.trials.workers.pids and not shown(player, "trials running")  # Only a running window asks for them.
+    assert not bench.trials.process and not shown(player, "trials running")  # Only a running window asks for them.
     bench.trials.on = True
     assert shown(player, "trials running") and bench.card.measured is None
     player.wait_for_workers(lambda: bench.card.measured)
-    (worker,) = bench.trials.workers.pids
+    worker = bench.trials.process.pid
     assert os.getpriority(os.PRIO_PROCESS, worker) == min(os.nice(0) + NICENESS, 19)
     assert "weight lies ahead of its feet" in bench.card.problems[0].sentence and not bench.card.body.can.walk
     player.wait_for_workers(lambda: bench.card.problems[0].mend)
@@ -75,19 +75,19 @@ def test_trials_wait_for_a_drag_to_end_and_an_edit_calls_them_off(trials):
     slow, quick = CATALOGUE.creature("mouse"), CATALOGUE.creature("fish")
     for _ in range(3):
         trials.tick(SETTLING, slow, dragging=True)
-    assert not trials.workers.pids
-    tick_until(trials, slow, lambda: trials.workers.pids)
-    first = trials.workers.pids[0]
+    assert not trials.process
+    tick_until(trials, slow, lambda: trials.process)
+    first = trials.process.pid
     tick_until(trials, quick, lambda: trials.result(quick))
     assert trials.result(slow) is None and not is_running(first)
 
 
 def test_trials_are_run_again_if_their_process_dies(trials):
     fish = CATALOGUE.creature("fish")
-    tick_until(trials, fish, lambda: trials.workers.pids)
-    os.kill(trials.workers.pids[0], signal.SIGKILL)
+    tick_until(trials, fish, lambda: trials.process)
+    os.kill(trials.process.pid, signal.SIGKILL)
     tick_until(trials, fish, lambda: trials.result(fish))
-    assert trials.workers.replaced == 1
+    assert trials.crashes == 1
 
 
 def test_the_balance_overlay_is_switched_by_mouse_and_follows_a_drag(start_app):

@@ -2,47 +2,39 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from game.app.editor_actions import add_game_actions
 from game.app.overlay import AppOverlay
 from game.app.preferences import SavedPreferences
+from game.app.scene_host import SceneHost
 from game.platform import crash_report
-from game.platform.precompile import Precompiler
 from game.platform.window import Window
 from game.scenes.loading import Loading
 from game.scenes.title import TitleScene
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
-from oe.core import files, heap
+from oe.core import heap
 from oe.core.errors import InputError
-from oe.editor.scene import EditorScene, Host
-from oe.export.exports import Export, Finish
+from oe.editor.scene import EditorScene
+from oe.editor.session import EditorSession
 from oe.render.quality import Quality, suited_quality
-from oe.sim.warm_up import Progress
 from oe.ui.actions import Action
 from oe.ui.dialogs import Question
-from oe.ui.widgets import Ui
 
 if TYPE_CHECKING:
     from game.app.ecosystem_router import EcosystemRouter
     from game.app.router import SceneRouter
 
-T = TypeVar("T")
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
 MOST_MISHAPS = 3  # in frames that follow one another
 
 
-class Scene(Protocol):
-    """One may also have `close`, for when it is left, and `heard`, for its sounds."""
-
-    def frame(self, seconds: float) -> None: ...
-
-
-class App:
+class App(SceneHost):
     def __init__(
         self,
         blueprint: Blueprint,
@@ -56,26 +48,14 @@ class App:
         self.preferences = SavedPreferences()
         self._in_effect, self.running, self._mishaps = self.preferences.value, True, list[str]()
         self.window = Window(f"{size[0]}x{size[1]}" if size else self._in_effect.window, offscreen)
-        self.output, self.input = self.window.output, self.window.input
-        self.quality, self.ui = quality or self._chosen_quality, Ui(self.input)
+        quality = quality or self._chosen_quality
+        self._session = EditorSession(self.window.base, blueprint, path, quality, self.set_quality)
+        super().__init__(self._session.scene, quality)
+        self.input = self.ui.backend
         self.ui.notify(self.preferences.complaint)
-        host = Host(
-            self.output,
-            lambda driven: self.router.test_drive([driven]),
-            lambda: self.router.lab(),
-            lambda: self.router.breeding(),
-            lambda: self.router.behaviour(),
-            lambda: self.ecosystem_router.sandbox(),
-            lambda: self.ecosystem_router.arena(),
-            self.set_quality,
-            self.show_title,
-            self.stop,
-            self.export,
-        )
-        self.editor = EditorScene(host, self.ui, self.quality, blueprint, path)
-        self.scene: Scene = self.editor
-        self._precompiler = Precompiler()
-        self.overlay = AppOverlay(self, audible=not offscreen)
+        add_game_actions(self, self._go_to)
+        self.editor.start_autosave()
+        self.overlay = AppOverlay(self, self.preferences, audible=not offscreen)
         self.window.listen(self._ask_to_quit, self._lose_window)
 
     @cached_property
@@ -89,14 +69,14 @@ class App:
     def ecosystem_router(self) -> "EcosystemRouter":
         from game.app.ecosystem_router import EcosystemRouter
 
-        return EcosystemRouter(self)
+        return EcosystemRouter(self, self.router)
 
     def run(self) -> None:
         before = time.perf_counter()
         self.editor.bench.trials.on = True
         try:
             if not isinstance(self.scene, Loading):
-                self._precompiler.begin()
+                self.precompiler.begin()
             while self.running:
                 time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
                 before, seconds = time.perf_counter(), time.perf_counter() - before
@@ -120,32 +100,16 @@ class App:
             self.editor.dialogs.stack[:] = [Question("Sorry", self._mishaps[0])]
 
     def frame(self, seconds: float) -> None:
-        self.window.read_input()
+        self.window.handle_events()
         self._follow_settings()
         self.overlay.before_frame()
-        self.ui.begin(seconds, muted=bool(self.editor.dialogs.stack))
-        if "router" in vars(self):
-            self.router.tick()
-        self.editor.thumbnails.develop()
-        self.scene.frame(seconds)
-        self.overlay.frame(seconds)
-        self.ui.end()
+        with self._session.frame(seconds):
+            if "router" in vars(self):
+                self.router.tick()
+            self.scene.frame(seconds)
+            self.overlay.frame(seconds)
         self.window.draw()
         self.overlay.capture.after_frame(seconds)
-
-    def edit(self) -> None:
-        self._leave_scene()
-        self.scene = self.editor
-
-    def load(
-        self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
-    ) -> None:
-        """Leave whatever scene this is for a progress bar."""
-        self._precompiler.stop()
-        self.editor.leave()
-        self.editor.thumbnails.shed()
-        self._leave_scene()
-        self.scene = Loading(self.ui, title, work, then, back)
 
     def show_title(self) -> None:
         def in_editor(name: str) -> Callable[[], None]:
@@ -183,14 +147,6 @@ class App:
         self.editor.leave()
         self.scene = TitleScene(self.editor, actions, self.overlay.speaker.call)
 
-    def export(self, way: Export, blueprint: Blueprint, path: Path) -> None:
-        def write(finish: Finish) -> None:
-            files.write_atomically(path, finish(lambda: self.output))
-            self.ui.notify(f"Saved {path.name}", good_news=True)
-            self.edit()
-
-        self.load(f"Writing {path.name}", partial(way.prepare, blueprint), write, self.edit)
-
     def set_quality(self, quality: Quality) -> None:
         self.preferences.change(quality=quality.value)
         self._in_effect, self.quality = self._in_effect.changed(quality=quality.value), quality
@@ -200,20 +156,22 @@ class App:
         self.running = False
 
     def close(self) -> None:
-        self._precompiler.stop()
+        self.precompiler.stop()
         self.edit()
         if "ecosystem_router" in vars(self):
             self.ecosystem_router.warden.close()
         if "router" in vars(self):
             self.router.close()
         self.overlay.close()
-        self.editor.close()
+        self._session.close()
         self.window.close()
 
     @property
     def _chosen_quality(self) -> Quality:
         return (
-            suited_quality(self.output) if self._in_effect.quality == "automatic" else Quality(self._in_effect.quality)
+            suited_quality(self.window.base.win)
+            if self._in_effect.quality == "automatic"
+            else Quality(self._in_effect.quality)
         )
 
     def _follow_settings(self) -> None:
@@ -233,14 +191,33 @@ class App:
             self.router.drop_stages()
 
     def _leave_scene(self) -> None:
-        if self.scene is not self.editor and (close := getattr(self.scene, "close", None)):
-            close()
+        super()._leave_scene()
         if "router" in vars(self):
             self.router.rest()
 
+    def _go_to(self, action: str) -> None:
+        """Leave the editor by the action of that name. Lambdas keep the routers unloaded until they are needed."""
+        routes: dict[str, Callable[[], None]] = {
+            "Test drive": lambda: self.router.test_drive([self.editor.bench.blueprint]),
+            "Motion lab": lambda: self.router.lab(),
+            "Nursery": lambda: self.router.breeding(),
+            "Behaviour": lambda: self.router.behaviour(),
+            "Sandbox": lambda: self.ecosystem_router.sandbox(),
+            "Arena": lambda: self.ecosystem_router.arena(),
+            "Title screen": self.show_title,
+            "Quit": self._ask_to_quit,
+        }
+        routes[action]()
+
     def _ask_to_quit(self) -> None:
+        def quit_cleanly() -> None:
+            self.editor.document.recovery.clear()
+            self.stop()
+
         self.edit()
-        self.editor.ask_to_quit()
+        self.editor.tools.cancel()
+        self.editor.dialogs.stack.clear()
+        self.editor.file_actions.confirm_discard(quit_cleanly)
 
     def _lose_window(self) -> None:
         self.editor.leave()

@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from game.app.router import SceneRouter
+from game.app.scene_host import SceneHost
 from game.crater.flora import KINDS, model
 from game.crater.stage import Actor
 from game.ecosystem import recipes, world_file
@@ -21,15 +22,13 @@ from game.scenes.sandbox.scene import Doors, SandboxScene
 from oe.blueprint.blueprint import Blueprint
 from oe.sim.warm_up import Progress
 
-if TYPE_CHECKING:
-    from game.app.application import App
-
 STAND_IN = "raptor"  # for a plant on the bench, in the arena
 
 
 class EcosystemRouter:
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: SceneHost, router: SceneRouter) -> None:
         self._app, self.warden = app, Warden(app.ui.notify)
+        self._router = router
         self.bill: Bill | None = None
         self._actors: dict[Blueprint, Actor] = {}
 
@@ -60,7 +59,7 @@ class EcosystemRouter:
             doors = Doors(
                 app.edit, partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made), self.open_world
             )
-            app.scene = SandboxScene(app.editor, app.router.stage_for(world.crater.seed), warden, world, doors)
+            app.scene = SandboxScene(app.editor, self._router.stage_for(world.crater.seed), warden, world, doors)
 
         app.load("Opening the sandbox", prepare, enter, back)
 
@@ -75,14 +74,14 @@ class EcosystemRouter:
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
             _prepare(progress)
             progress(0.9, "Bringing them in")
-            arena = Arena(bill.line_up(), bill.contest, app.router.dials.setup, self.warden.errands)
+            arena = Arena(bill.line_up(), bill.contest, self._router.dials.setup, self.warden.errands)
             self._actors = {
                 body: self._actors.get(body) or Actor.prepare(body, app.quality) for body, _ in bill.entrants
             }
             return arena, [self._actors[body] for body, _ in bill.entrants]
 
         def enter(made: tuple[Arena, list[Actor]]) -> None:
-            self.bill, stage = bill, app.router.stage_for(app.router.dials.setup.seed)
+            self.bill, stage = bill, self._router.stage_for(self._router.dials.setup.seed)
             app.scene = ArenaScene(app.editor, stage, bill, *made, self.arena, app.edit)
 
         app.load(
@@ -97,9 +96,7 @@ class EcosystemRouter:
         return Bill(((own, "Contender"),) * 2)
 
     def _empty(self, errands: Errands, helpers: int, progress: Progress) -> Sandbox:
-        return Sandbox(
-            self._app.router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), errands, helpers
-        )
+        return Sandbox(self._router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), errands, helpers)
 
 
 def _ready_made(errands: Errands, helpers: int, progress: Progress) -> Sandbox:

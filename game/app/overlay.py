@@ -1,7 +1,6 @@
 """The actions that work on every screen, their buttons in its corner, and the settings put into effect."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -9,6 +8,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from game.app.capture import Capture
 from game.app.gamepad import Gamepad
 from game.app.help import Help
+from game.app.preferences import SavedPreferences
+from game.app.scene_host import SceneHost
 from game.app.search import Search
 from game.app.settings import Settings
 from game.app.tutorial import Tutorial
@@ -18,13 +19,10 @@ from game.scenes.title import TitleScene
 from oe.physiology.fit import new_animal
 from oe.ui.actions import Action
 
-if TYPE_CHECKING:
-    from game.app.application import App
-
 
 class AppOverlay:
-    def __init__(self, app: "App", audible: bool) -> None:
-        self._app, self._ui, self._kept, show = app, app.ui, app.preferences, app.editor.dialogs.show
+    def __init__(self, app: SceneHost, preferences: SavedPreferences, audible: bool) -> None:
+        self._app, self._ui, self._kept, show = app, app.ui, preferences, app.editor.dialogs.show
         self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
         self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
         self.tutorial: Tutorial | None = None
@@ -76,7 +74,6 @@ class AppOverlay:
         if self.tutorial and not editor.dialogs.stack and not self.tutorial.frame(seconds):
             self.tutorial = None
             self._kept.change(tutored=True)
-        editor.dialogs.draw(ui)
         for action in wanted:
             editor.tools.pause()
             action.run()

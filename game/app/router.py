@@ -1,8 +1,8 @@
 """The ways from the editor into the test drive, the lab and the nursery, and the stages that they use."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from game.app.scene_host import SceneHost
 from game.crater.courses import CraterVenue
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
@@ -27,12 +27,9 @@ from oe.search.evolution.goals import EvolutionConfig
 from oe.sim.engine import rigged
 from oe.sim.warm_up import Progress, warm_up
 
-if TYPE_CHECKING:
-    from game.app.application import App
-
 
 class SceneRouter:
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: SceneHost) -> None:
         self._app, self.assist, self.needs = app, False, Needs()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
         self.dials, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)

@@ -1,12 +1,11 @@
-"""Every action of the editor, with its icon, tooltip and keys."""
+"""The editor's own actions, with their icons, tooltips, keys and menus. A host adds its own beside them."""
 
 import secrets
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from imgui_bundle import icons_fontawesome_6 as icons
 
-from oe.blueprint import castes
 from oe.blueprint.edits.link_edits import new_blocks
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.editor.dialogs.generator import Generator
@@ -15,7 +14,8 @@ from oe.editor.dialogs.sizing import SizingBoard
 from oe.editor.model.commands import copy_selection, delete_selection, run_plugged_tool
 from oe.editor.model.workbench import SIDE_VIEW
 from oe.editor.panels.anatomy import FIT_ABOUT
-from oe.export.exports import EXPORTS, SPRITES
+from oe.editor.panels.bars import LAYERS, Menus
+from oe.editor.scene import EditorScene
 from oe.physiology.fit import fit_organs, new_animal
 from oe.plugins import load_plugins
 from oe.render.layers import Layer, Style
@@ -23,14 +23,49 @@ from oe.render.quality import Quality
 from oe.search.generators.plans import random_creature
 from oe.ui.actions import Action
 
-if TYPE_CHECKING:
-    from oe.editor.scene import EditorScene
-
 VIEWPOINTS = {"Side": SIDE_VIEW, "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
-KEEPING_TOOL = ("Undo", "Redo", *(layer.capitalize() for layer in Layer), "Plated", "Balance", "Frame", *VIEWPOINTS)
+KEEPING_TOOL = ("Undo", "Redo", *LAYERS, "Plated", "Balance", "Frame", *VIEWPOINTS)
+MENUS: Menus = {
+    "File": (
+        "New",
+        "New blocks",
+        "New plant",
+        "Random creature",
+        "Generate",
+        "Library",
+        "Open",
+        "",
+        "Save",
+        "Save as",
+        "",
+        "Mods",
+    ),
+    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs", "Save as part"),
+    "View": (
+        *LAYERS,
+        "Plated",
+        "Balance",
+        "",
+        "Frame",
+        *VIEWPOINTS,
+        "",
+        *(f"{q.capitalize()} quality" for q in Quality),
+    ),
+}
 
 
-def make_actions(scene: "EditorScene") -> list[Action]:
+def add_standard_actions(scene: EditorScene, set_quality: Callable[[Quality], None]) -> None:
+    """Add the actions that need nothing of the host, and the tools of any plug-ins."""
+    scene.add_actions(_built_in(scene, set_quality), MENUS)
+    plugged = [
+        Action(f"{name}: {tool}", "", run.__doc__ or "", partial(run_plugged_tool, scene.bench, name, tool))
+        for name, plugin in load_plugins().found.items()
+        for tool, run in plugin.tools.items()
+    ]
+    scene.add_actions(plugged, {"Edit": [action.name for action in plugged]})
+
+
+def _built_in(scene: EditorScene, set_quality: Callable[[Quality], None]) -> list[Action]:
     bench, file_actions = scene.bench, scene.file_actions
 
     generator = Generator(scene.ui, scene.thumbnails, lambda made: file_actions.start(lambda: made))
@@ -49,15 +84,11 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         )
 
     def quality_action(quality: Quality) -> Action:
-        choose, about = (
-            partial(scene.host.set_quality, quality),
-            "Sets smoothing, shadows and how far detail reaches",
-        )
         return Action(
             f"{quality.capitalize()} quality",
             "",
-            about,
-            choose,
+            "Sets smoothing, shadows and how far detail reaches",
+            partial(set_quality, quality),
             lit=lambda: scene.viewport.studio.canvas.quality == quality,
         )
 
@@ -95,7 +126,6 @@ def make_actions(scene: "EditorScene") -> list[Action]:
         Action("Open", "", "Open a creature or a card from any folder", file_actions.browse, ("Ctrl+O",)),
         Action("Save", icons.ICON_FA_FLOPPY_DISK, "Save the creature", file_actions.save, ("Ctrl+S",)),
         Action("Save as", "", "Save under another name or in another folder", file_actions.save_as, ("Ctrl+Shift+S",)),
-        *(Action(way.name, "", way.about, partial(scene.export, way)) for way in (*EXPORTS, SPRITES)),
         Action(
             "Mods",
             "",
@@ -110,13 +140,6 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             (),
             lambda: any(bench.chosen),
         ),
-        *(
-            Action(f"{name}: {tool}", "", run.__doc__ or "", partial(run_plugged_tool, bench, name, tool))
-            for name, plugin in load_plugins().found.items()
-            for tool, run in plugin.tools.items()
-        ),
-        Action("Title screen", "", "Go back to the first screen. The creature stays", scene.host.show_title),
-        Action("Quit", "", "Close OE", scene.ask_to_quit, ("Ctrl+Q",)),
         Action(
             "Undo",
             icons.ICON_FA_ROTATE_LEFT,
@@ -194,54 +217,5 @@ def make_actions(scene: "EditorScene") -> list[Action]:
             for key, (name, angles) in enumerate(VIEWPOINTS.items(), 7)
         ),
         *map(quality_action, Quality),
-        Action(
-            "Test drive",
-            icons.ICON_FA_PLAY,
-            "Walk it round the crater",
-            lambda: scene.host.test_drive(bench.blueprint),
-            ("Tab",),
-            lit=lambda: True,
-        ),
-        Action(
-            "Motion lab",
-            icons.ICON_FA_FLASK,
-            "Run it, key its joints and train it",
-            scene.host.open_lab,
-            ("M",),
-            lambda: not bench.blueprint.is_rooted,
-        ),
-        Action(
-            "Nursery",
-            icons.ICON_FA_DNA,
-            "Breed it by eye, or let it evolve",
-            scene.host.open_nursery,
-            ("N",),
-            lambda: not bench.blueprint.is_rooted,
-        ),
-        Action(
-            "Add caste",
-            icons.ICON_FA_PLUS,
-            "Copy it into a new caste of its species, to be edited freely",
-            lambda: bench.apply(castes.add_caste),
-            enabled=lambda: not bench.blueprint.is_rooted,
-        ),
-        Action(
-            "Behaviour",
-            icons.ICON_FA_DIAGRAM_PROJECT,
-            "Set its castes' shares of births, and wire their behaviour",
-            scene.host.open_behaviour,
-            ("B",),
-            lambda: not bench.blueprint.is_rooted,
-        ),
-        Action("Sandbox", "", "Release species into a living crater", scene.host.open_sandbox, ("Ctrl+W",)),
-        Action("Arena", "", "Let creatures race, push or fight", scene.host.open_arena, ("Ctrl+E",)),
-        Action(
-            "Plant it",
-            icons.ICON_FA_SEEDLING,
-            "Plant it in the crater",
-            lambda: scene.host.test_drive(bench.blueprint),
-            enabled=lambda: bench.blueprint.is_rooted,
-            lit=lambda: True,
-        ),
     ]
     return [action._replace(keeps_tool=action.name in KEEPING_TOOL) for action in actions]

@@ -1,9 +1,8 @@
 """The editor as it appears in the window: the studio, the panels, and the route from input to the tools."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from imgui_bundle import imgui
 from panda3d.core import GraphicsOutput
@@ -11,13 +10,12 @@ from panda3d.core import GraphicsOutput
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
-from oe.editor.action_list import make_actions
 from oe.editor.dialogs.mods import PartNamer
 from oe.editor.files.document import Document
 from oe.editor.files.file_actions import FileActions
 from oe.editor.model.mod_watcher import ModWatcher
 from oe.editor.model.workbench import Workbench
-from oe.editor.panels.bars import Bars
+from oe.editor.panels.bars import Bars, Menus
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.parts import PartsPanel
@@ -31,7 +29,6 @@ from oe.editor.view.overlay import Overlay
 from oe.editor.view.viewport import Viewport
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.thumbnails import Thumbnails
-from oe.export.exports import SPRITES, Export
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
 from oe.ui.actions import Action
@@ -42,41 +39,37 @@ TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
 BUBBLE_TAB = "Hands"
 
 
-class Host(NamedTuple):
-    """What the editor asks of the application round it."""
-
-    output: GraphicsOutput
-    test_drive: Callable[[Blueprint], None]
-    open_lab: Callable[[], None]
-    open_nursery: Callable[[], None]
-    open_behaviour: Callable[[], None]
-    open_sandbox: Callable[[], None]
-    open_arena: Callable[[], None]
-    set_quality: Callable[[Quality], None]
-    show_title: Callable[[], None]
-    quit: Callable[[], None]
-    export: Callable[[Export, Blueprint, Path], None]
-
-
 class EditorScene:
-    def __init__(self, host: Host, ui: Ui, quality: Quality, blueprint: Blueprint, path: Path | None) -> None:
-        self.host, self.ui, self.catalogue = host, ui, load_catalogue()
+    def __init__(
+        self, output: GraphicsOutput, ui: Ui, quality: Quality, blueprint: Blueprint, path: Path | None
+    ) -> None:
+        self.output, self.ui, self.catalogue = output, ui, load_catalogue()
         self.bench = Workbench(blueprint, ui.notify)
         self.tools, self.document, self.dialogs = ToolDispatcher(self.bench), Document(self.bench, path), Dialogs()
         self.file_actions, self.mod_watcher = FileActions(ui, self.document, self.dialogs), ModWatcher(self.bench)
-        self.thumbnails, self.viewport = Thumbnails(host.output), Viewport(host.output, ui, self.bench, quality)
+        self.thumbnails, self.viewport = Thumbnails(output), Viewport(output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
-        self.actions, self.symmetry = make_actions(self), SymmetryKey(self.fields)
+        self.actions, self.symmetry = dict[str, Action](), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.file_actions, self.tools)
         self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.tools, self._plants), False
         self._bars = Bars(self.fields, self.actions)
-        self._report, self._coat, self._framed = (
-            ReportCard(self.fields),
-            CoatPanel(self.fields, self.file_actions),
-            False,
-        )
+        self._report, self._coat = ReportCard(self.fields), CoatPanel(self.fields, self.file_actions)
+        self._framed = self._autosaves = False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
+
+    def add_actions(
+        self, actions: Iterable[Action], menus: Menus, buttons: Callable[[], Sequence[str]] | None = None
+    ) -> None:
+        """Add actions and their menu entries. `buttons` names those to show at the right of the top bar."""
+        self.actions |= {action.name: action for action in actions}
+        for title, entries in menus.items():
+            self._bars.menus.setdefault(title, []).extend(entries)
+        self._bars.host_buttons = buttons or self._bars.host_buttons
+
+    def start_autosave(self) -> None:
+        """Keep unsaved work on the disk from now on, and offer back any that a crash left there."""
+        self._autosaves = True
         self.file_actions.offer_recovery()
 
     @property
@@ -86,7 +79,7 @@ class EditorScene:
 
     def frame(self, seconds: float) -> None:
         ui, bench, view, screen = self.ui, self.bench, self.view, self.ui.screen
-        bench.camera.size = view.width, view.height
+        bench.resize_view(view.width, view.height)
         if first := not self._framed:
             bench.frame_all()  # Only now is the view's shape known.
             self._framed = True
@@ -132,10 +125,8 @@ class EditorScene:
 
     def tick_autosave(self, seconds: float) -> None:
         """Autosave when it is due. Every scene that can edit the creature calls this once a frame."""
-        try:
-            self.document.tick(seconds)
-        except InputError as error:
-            self.ui.notify(f"Autosave failed. {error}")
+        if self.document.autosave_is_due(seconds):
+            self._autosave()
 
     def open_blueprint(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
         """Put a creature from elsewhere on the bench, once any work there is safe."""
@@ -149,10 +140,7 @@ class EditorScene:
     def leave(self) -> None:
         """Stop drawing until the next `frame`, with the work safe."""
         self.viewport.rest()
-        try:
-            self.document.autosave()
-        except InputError as error:
-            self.ui.notify(f"Autosave failed. {error}")
+        self._autosave()
 
     def ask_for_use(self) -> None:
         """On leaving a bubble."""
@@ -170,24 +158,11 @@ class EditorScene:
             Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
         )
 
-    def export(self, way: Export) -> None:
-        write = partial(self.host.export, way, self.bench.blueprint)
-        self.file_actions.export_picture("sprites" if way is SPRITES else "", write, way.extension)
-
     def save_as_part(self) -> None:
         def save(name: str) -> None:
             self._parts.tab = self.mod_watcher.save_selection(name)
 
         self.dialogs.show(PartNamer(getattr(self.bench.selected_part, "label", "Part"), save))
-
-    def ask_to_quit(self) -> None:
-        def quit_cleanly() -> None:
-            self.document.recovery.clear()
-            self.host.quit()
-
-        self.tools.cancel()
-        self.dialogs.stack.clear()
-        self.file_actions.confirm_discard(quit_cleanly)
 
     def close(self) -> None:
         self.document.recovery.close()
@@ -195,11 +170,18 @@ class EditorScene:
         self.thumbnails.close()
         self.viewport.close()
 
+    def _autosave(self) -> None:
+        try:
+            if self._autosaves:
+                self.document.autosave()
+        except InputError as error:
+            self.ui.notify(f"Autosave failed. {error}")
+
     def _run_actions(self, typing: bool) -> None:
         """A key that is pressed in a text box acts one frame later, once the box has handed over its text."""
         ready, self._waiting = [*self._waiting, *self._bars.chosen], []
         self._bars.chosen.clear()
-        pressed = [action for action in self.actions if self.ui.keys.pressed(action, typing)]
+        pressed = [action for action in self.actions.values() if self.ui.keys.pressed(action, typing)]
         if pressed:
             imgui.internal.clear_active_id()
         (self._waiting if typing else ready).extend(pressed)

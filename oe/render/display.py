@@ -71,9 +71,12 @@ def hidden_surface() -> GraphicsOutput:
     return surface
 
 
+def gl_version(gsg: GraphicsStateGuardian) -> tuple[int, int]:
+    return gsg.get_driver_version_major(), gsg.get_driver_version_minor()
+
+
 def check_gl(gsg: GraphicsStateGuardian) -> None:
-    version = (gsg.get_driver_version_major(), gsg.get_driver_version_minor())
-    if version < GL_VERSION:
+    if (version := gl_version(gsg)) < GL_VERSION:
         raise no_gl(f"this is {version[0]}.{version[1]}")
 
 

@@ -13,3 +13,4 @@ class Action(NamedTuple):
     enabled: Callable[[], bool] = lambda: True
     lit: Callable[[], bool] = lambda: False
     keeps_tool: bool = False  # Whether a part or a brush stays in hand.
+    label: str = ""  # What its button says, if that is not its name.

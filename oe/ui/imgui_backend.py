@@ -22,6 +22,7 @@ from panda3d.core import (
     TransparencyAttrib,
 )
 
+from oe.render import theme
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_texture
@@ -47,6 +48,8 @@ _KEYS = {
 class ImguiBackend:
     def __init__(self, output: GraphicsOutput) -> None:
         self._output, self._context = output, imgui.create_context()
+        self._host_context: imgui.internal.Context | None = None
+        self._use_own_context()
         self.io = imgui.get_io()
         self.io.set_ini_filename("")
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
@@ -61,14 +64,18 @@ class ImguiBackend:
         self._format = GeomVertexFormat.register_format(columns)
         self._root: NodePath = NodePath("panels")
         self._path = attach(self._root, "panels", unbounded=True)
-        self._path.set_shader(program("panels", "panels", Quality.LOW))
+        switches = ["SRGB_WINDOW"] if output.get_fb_properties().srgb_color else []
+        self._path.set_shader(program("panels", "panels", Quality.LOW, *switches))
         self._path.set_transparency(TransparencyAttrib.M_alpha)
         self._path.set_bin("unsorted", 0)
         self._path.set_depth_test(False)
         self._path.set_depth_write(False)
         self._path.set_two_sided(True)
+        top = max(region.sort for region in output.display_regions)
         self._region = output.make_display_region()
-        self._region.set_sort(50)
+        self._region.set_sort(top + 1)
+        self._region.set_clear_color((*theme.INK, 1))
+        self._region.set_clear_color_active(True)
         self._region.set_camera(self._root.attach_new_node(Camera("panels")))
 
     @property
@@ -111,6 +118,7 @@ class ImguiBackend:
         return imgui.ImTextureRef(self._frame_pictures[-1])
 
     def begin(self, seconds: float) -> None:
+        self._use_own_context()
         scale = self.scale
         size = (max(self._output.get_x_size(), 1) / scale, max(self._output.get_y_size(), 1) / scale)
         self.io.display_size, self.io.display_framebuffer_scale = imgui.ImVec2(*size), imgui.ImVec2(scale, scale)
@@ -127,6 +135,7 @@ class ImguiBackend:
             self._add(draw_list)
         while self._frame_pictures:
             del self._textures[self._frame_pictures.pop()]
+        self.restore_host_context()
 
     def abandon_frame(self) -> None:
         """After an error in the middle of one, with any number of windows left open."""
@@ -137,7 +146,19 @@ class ImguiBackend:
 
     def close(self) -> None:
         self._output.remove_display_region(self._region)
+        self.restore_host_context()
         imgui.destroy_context(self._context)
+
+    def restore_host_context(self) -> None:
+        """A host may use Dear ImGui too, so its context is made the current one again between our frames."""
+        if self._host_context:
+            imgui.set_current_context(self._host_context)
+        self._host_context = None
+
+    def _use_own_context(self) -> None:
+        current = imgui.get_current_context()
+        self._host_context = None if current is self._context else current
+        imgui.set_current_context(self._context)
 
     def _register(self, texture: Texture) -> int:
         self._next_id += 1

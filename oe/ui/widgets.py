@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
-from panda3d.core import Texture
+from panda3d.core import ATS_none, Texture
 
 from oe.core.quantities import format_quantity
 from oe.render import theme
@@ -207,9 +207,18 @@ class Ui:
         self.name_last(name, tooltip)
         return pressed
 
-    def backdrop(self, texture: Texture, box: Box) -> None:
+    def backdrop(self, texture: Texture, box: Box, pixels: tuple[int, int] | None = None) -> None:
+        """Draw a canvas's texture behind the panels.
+
+        Give the canvas's size as `pixels` in a host's window, where `textures-power-2` may pad the texture.
+        """
+        right = top = 1.0
+        if pixels and Texture.get_textures_power_2() != ATS_none:
+            right, top = (side / Texture.up_to_power_2(side) for side in pixels)
         corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
-        imgui.get_background_draw_list().add_image(self.backend.picture(texture), *corners, *UPRIGHT)
+        imgui.get_background_draw_list().add_image(
+            self.backend.picture(texture), *corners, ImVec2(0, top), ImVec2(right, 0)
+        )
 
     def pixels(self, box: Box, sharpness: float = 1.0) -> tuple[int, int]:
         scale = self.backend.scale * sharpness

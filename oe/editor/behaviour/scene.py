@@ -28,7 +28,7 @@ class BehaviourScene:
     def __init__(self, editor: EditorScene, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._bench, self._leave = editor, editor.ui, editor.bench, leave
         self.canvas, self._caste_list = MapCanvas(editor.ui, editor.bench), CasteList(editor, self._refit)
-        self._actions = [action for name in SHARED for action in editor.actions if action.name == name]
+        self._actions = [editor.actions[name] for name in SHARED]
         self._judged = lru_cache(maxsize=1)(_judge)
 
     def frame(self, seconds: float) -> None:

@@ -25,7 +25,7 @@ class BreedingScene:
     def __init__(self, editor: EditorScene, quality: Quality, job: EvolutionJob, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._leave = editor, editor.ui, leave
         self.windows, self.climate, self.page = (
-            PreviewCanvases(editor.host.output, editor.ui, quality),
+            PreviewCanvases(editor.output, editor.ui, quality),
             EvolutionConfig(),
             "Breed by eye",
         )

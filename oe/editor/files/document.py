@@ -54,10 +54,10 @@ class Document:
         self.autosave()
         discard(rescue.file)
 
-    def tick(self, seconds: float) -> None:
+    def autosave_is_due(self, seconds: float) -> bool:
+        """Call this once a frame, with the frame's length."""
         self._since_autosave += seconds
-        if self._since_autosave >= AUTOSAVE_SECONDS:
-            self.autosave()
+        return self._since_autosave >= AUTOSAVE_SECONDS
 
     def autosave(self) -> None:
         self._since_autosave = 0.0

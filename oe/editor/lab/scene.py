@@ -55,7 +55,7 @@ class LabScene:
         if not job.is_busy:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
         actions = [
-            *(action for action in editor.actions if action.name in ("Undo", "Redo", "Save")),
+            *(editor.actions[name] for name in ("Undo", "Redo", "Save")),
             Action("Play", icons.ICON_FA_PLAY, "Play or pause", model.play, ("Space",), lit=lambda: model.playing),
             Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", model.step, ("N",)),
             Action(
@@ -72,7 +72,7 @@ class LabScene:
                 "Test drive",
                 icons.ICON_FA_MOUNTAIN,
                 "Take it to the crater",
-                lambda: editor.host.test_drive(bench.blueprint),
+                editor.actions["Test drive"].run,
                 ("Tab",),
                 lit=lambda: True,
             ),

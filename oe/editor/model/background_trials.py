@@ -1,87 +1,85 @@
-"""The card's trials, run in another process once an edit has settled. The editor only ever looks at how they stand."""
+"""The report card's trials, run in another process once the player has stopped editing. The editor never waits."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from concurrent.futures import Future
+from typing import NamedTuple
 
 from oe.blueprint.blueprint import Blueprint
 from oe.checkup.results import Checkup, check_up, with_next_fix
-from oe.search.workers import Workers
+from oe.editor.model.trial_process import TrialProcess
 
 SETTLING = 0.7  # seconds with no edit, before the trials begin
 MOST_KEPT = 40  # bodies whose results are remembered, so that an undo has them at once
-PATIENCE = 600.0  # seconds. The first trial on a machine has the controllers to compile.
-Given = TypeVar("Given")
+TIMEOUT = 600.0  # seconds. The first trial on a machine has the controllers to compile.
+ATTEMPTS = 3  # A body that crashes or hangs the process this many times is given up.
 
 
-class Job(NamedTuple):
+class _Job(NamedTuple):
     body: Blueprint
-    answer: Future[list[Checkup | None]]
+    result: Future[Checkup]
 
 
 class BackgroundTrials:
-    """Results are kept by the body that they are of, so they cannot be taken for another's."""
+    """Results are keyed by their body, so a stale one is never shown for another."""
 
     def __init__(self) -> None:
-        self.on = False  # The application switches them on once its window is running.
-        self.workers = Workers(1, PATIENCE)
-        self._threads = ThreadPoolExecutor(2, "trials")  # One waits for the process, and the other can end it.
+        self.on = False  # The host switches them on once its window is running.
+        self.process: TrialProcess | None = None
+        self.crashes = 0  # of the process, on the present body
         self._results: dict[Blueprint, Checkup] = {}
-        self._mishaps: dict[Blueprint, str] = {}
-        self._job: Job | None = None
+        self._failures: dict[Blueprint, str] = {}
+        self._job: _Job | None = None
         self._body: Blueprint | None = None
-        self._unchanged = 0.0
+        self._unchanged_for = self._running_for = 0.0
 
     def result(self, body: Blueprint) -> Checkup | None:
         return self._results.get(body)
 
-    def mishap(self, body: Blueprint) -> str:
-        """Why the work on this body was given up, if it was."""
-        return self._mishaps.get(body, "")
+    def failure(self, body: Blueprint) -> str:
+        """Why this body's trials were given up, if they were."""
+        return self._failures.get(body, "")
 
     def has_work(self, body: Blueprint) -> bool:
-        """Whether its trials, or a search for a fix, are under way or to come."""
-        if not self.on or body.is_rooted or body in self._mishaps:
+        """Whether the body's trials, or a search for a fix, are under way or still to come."""
+        if not self.on or body.is_rooted or body in self._failures:
             return False
         return body not in self._results or bool(self._results[body].unsearched)
 
     def tick(self, seconds: float, body: Blueprint, dragging: bool) -> None:
         """`body` is the creature as it was before any gesture that is under way."""
-        self._unchanged = self._unchanged + seconds if body == self._body and not dragging else 0.0
-        self._body = body
-        if self._job and self._job.answer.done():
+        self._unchanged_for = self._unchanged_for + seconds if body == self._body and not dragging else 0.0
+        self._running_for += seconds
+        if self._job and (self._job.result.done() or self._running_for > TIMEOUT):
             self._collect(self._job)
         elif self._job and self._job.body != body:
-            self._call_off()
-        if self._job is None and self._unchanged >= SETTLING and self.has_work(body):
-            known = self._results.get(body)
-            self._job = self._begin(body, with_next_fix, known) if known else self._begin(body, check_up, body)
+            self.close()
+        if body != self._body:
+            self._body, self.crashes = body, 0
+        if self._job is None and self._unchanged_for >= SETTLING and self.has_work(body):
+            self.process, known = self.process or TrialProcess(), self._results.get(body)
+            result = self.process.submit(with_next_fix, known) if known else self.process.submit(check_up, body)
+            self._job, self._running_for = _Job(body, result), 0.0
 
     def forget(self) -> None:
-        self._call_off()
+        self.close()
         self._results.clear()
-        self._mishaps.clear()
+        self._failures.clear()
 
     def close(self) -> None:
-        self.workers.close()
-        self._threads.shutdown()
+        """End the process and its job. A later `tick` starts another."""
+        if self.process:
+            self.process.close()
+        self.process = self._job = None
 
-    def _begin(self, body: Blueprint, work: Callable[[Given], Checkup], given: Given) -> Job:
-        return Job(body, self._threads.submit(self.workers.map, work, [given]))
-
-    def _collect(self, job: Job) -> None:
-        """Whatever one body does to its trials, the editor goes on."""
+    def _collect(self, job: _Job) -> None:
         self._job = None
-        if error := job.answer.exception():
-            self._mishaps[job.body] = str(error)
-        elif (checkup := job.answer.result()[0]) is None:
-            self._mishaps[job.body] = "This body brought the physics down."
-        else:
-            self._results[job.body] = checkup
+        try:
+            self._results[job.body] = job.result.result(timeout=0)
+        except (ChildProcessError, TimeoutError):
+            self.close()
+            self.crashes += 1
+            if self.crashes >= ATTEMPTS:
+                self._failures[job.body] = "This body brought the physics down."
+        except RuntimeError as error:
+            self._failures[job.body] = str(error)
         if len(self._results) > MOST_KEPT:
             del self._results[next(iter(self._results))]
-
-    def _call_off(self) -> None:
-        if self._job:
-            self._threads.submit(self.workers.close)
-            self._job, self.workers = None, Workers(1, PATIENCE)

@@ -42,6 +42,7 @@ GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a sec
 CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
 BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
 ORGAN_REACH = 5.0  # pixels
+WIDE_VIEW = 0.75  # A view's height over its width. Below this, its height is what limits the picture.
 SIDE_VIEW = (90, 0)
 Edit = Callable[[Blueprint], Blueprint]
 
@@ -313,6 +314,12 @@ class Workbench:
         done = self.draft(edit)
         self.history.commit(run)
         return done
+
+    def resize_view(self, width: float, height: float) -> None:
+        """The lens has a fixed vertical angle, so the camera backs away from a creature as the view gets narrower."""
+        old_width, old_height = self.camera.size
+        self.camera.distance *= max(height / width, WIDE_VIEW) / max(old_height / old_width, WIDE_VIEW)
+        self.camera.size = width, height
 
     def look_from(self, yaw: float, pitch: float) -> None:
         """In degrees."""

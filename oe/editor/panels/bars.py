@@ -1,6 +1,6 @@
 """The top bar, the status bar, and the cards that float over the view."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -14,57 +14,18 @@ from oe.render.layers import Layer
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 
-NAME_WIDTH, DRIVE_WIDTH = 130, 104
+NAME_WIDTH, HOST_BUTTON_WIDTH = 130, 104
 LAYERS = tuple(layer.capitalize() for layer in Layer)
-MENUS = {
-    "File": (
-        "New",
-        "New blocks",
-        "New plant",
-        "Random creature",
-        "Generate",
-        "Library",
-        "Open",
-        "",
-        "Save",
-        "Save as",
-        "",
-        "Card",
-        "3D model",
-        "3D print",
-        "MuJoCo rig",
-        "Sprite sheet",
-        "",
-        "Mods",
-        "",
-        "Title screen",
-        "Quit",
-    ),
-    "Edit": ("Undo", "Redo", "", "Copy", "Paste", "Delete", "", "Size", "Fit organs", "Save as part"),
-    "View": (
-        *LAYERS,
-        "Plated",
-        "Balance",
-        "",
-        "Frame",
-        "Side",
-        "Front",
-        "Top",
-        "",
-        "Low quality",
-        "Medium quality",
-        "High quality",
-    ),
-    "World": ("Sandbox", "Arena", "", "Add caste", "Behaviour"),
-}
+Menus = Mapping[str, Sequence[str]]  # Actions' names under each menu's title. An empty name is a separator.
 
 
 class Bars:
     """A pressed action is not run here but added to `chosen`, so that it never changes a half-drawn frame."""
 
-    def __init__(self, fields: Fields, actions: Sequence[Action]) -> None:
-        self._fields, self._ui = fields, fields.ui
-        self._actions: Mapping[str, Action] = {action.name: action for action in actions}
+    def __init__(self, fields: Fields, actions: Mapping[str, Action]) -> None:
+        self._fields, self._ui, self._actions = fields, fields.ui, actions
+        self.menus: dict[str, list[str]] = {}
+        self.host_buttons: Callable[[], Sequence[str]] = tuple
         self.chosen: list[Action] = []
 
     def top(self, box: Box, unsaved: bool) -> None:
@@ -72,7 +33,7 @@ class Bars:
         with ui.panel("top", box):
             ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
             imgui.same_line(0, 16)
-            for title in MENUS:
+            for title in self.menus:
                 self._menu(title)
                 imgui.same_line()
             for group in (("New", "Generate", "Library", "Save", "Size"), ("Undo", "Redo")):
@@ -87,17 +48,15 @@ class Bars:
                 imgui.same_line()
                 ui.text("•", theme.ACCENT)
                 ui.name_last("unsaved", "It has changes that are not saved.")
-            imgui.same_line(box.width - 3 * DRIVE_WIDTH - 24)
-            self._button("Nursery", width=DRIVE_WIDTH)
-            imgui.same_line()
-            self._button("Motion lab", width=DRIVE_WIDTH)
-            imgui.same_line()
-            self._button("Plant it" if bench.blueprint.is_rooted else "Test drive", width=DRIVE_WIDTH)
+            for from_right, name in enumerate(reversed(self.host_buttons()), 1):
+                imgui.same_line(box.width - from_right * (HOST_BUTTON_WIDTH + 6) - 6)
+                self._button(name, width=HOST_BUTTON_WIDTH)
 
     def status(self, box: Box, hint: str) -> None:
         with self._ui.panel("status", box):
             imgui.set_cursor_pos_y(6)
-            self._ui.hint(hint)
+            can_drive = "Test drive" in self._actions
+            self._ui.hint(hint if can_drive else hint.partition("   <Test drive")[0])
 
     def over_view(self, view: Box, report: ReportCard, idle: bool) -> None:
         ui, middle = self._ui, view.middle[0]
@@ -119,6 +78,9 @@ class Bars:
     def _castes(self, view: Box, idle: bool) -> None:
         ui, bench = self._ui, self._fields.bench
         bodies = castes.castes_of(bench.blueprint)
+        buttons = [name for name in ("Add caste", "Behaviour") if name in self._actions]
+        if len(bodies) == 1 and not buttons:
+            return
         with ui.card("castes", view.middle[0], view.y + 56, (0.5, 0), idle):
             room = (view.width - 270) / len(bodies) - 24
             for caste in (body.caste for body in bodies if len(bodies) > 1):
@@ -126,13 +88,13 @@ class Bars:
                 if ui.button(f"caste {caste.id}", f"Edit {caste.name}", label, lit=shown):
                     self.chosen.append(Action(caste.name, "", "", partial(bench.turn_to, caste.id)))
                 imgui.same_line()
-            self._button("Add caste")
-            imgui.same_line()
-            self._button("Behaviour")
+            for name in buttons:
+                self._button(name)
+                imgui.same_line()
 
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]
-        label = f"{action.icon}  {name}".strip() if labelled else action.icon
+        label = f"{action.icon}  {action.label or name}".strip() if labelled else action.icon
         if self._ui.button(name, self._ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
             self.chosen.append(action)
 
@@ -141,13 +103,11 @@ class Bars:
             imgui.open_popup(title)
         imgui.set_next_window_pos(imgui.ImVec2(imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 4))
         if imgui.begin_popup(title):
-            plugged = [name for name in self._actions if ": " in name and title == "Edit"]
-            for name in (*MENUS[title], *plugged):
+            for name in self.menus[title]:
                 if not name:
                     imgui.separator()
-                    continue
-                action = self._actions[name]
-                if imgui.menu_item(name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
-                    self.chosen.append(action)
-                self._ui.name_last(f"{title} > {name}", action.about)
+                elif action := self._actions.get(name):
+                    if imgui.menu_item(name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
+                        self.chosen.append(action)
+                    self._ui.name_last(f"{title} > {name}", action.about)
             imgui.end_popup()

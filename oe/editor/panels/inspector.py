@@ -87,7 +87,8 @@ def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) 
     if ui.tab("Report card"):
         report.in_full()
         ui.heading("How to sculpt")
-        for icon, tip in PLANT_TIPS if rooted else TIPS:
+        tips = PLANT_TIPS if rooted else TIPS
+        for icon, tip in tips if "Test drive" in ui.keys.offered else tips[:-1]:
             ui.text(icon, theme.ACCENT)
             imgui.same_line(38)
             ui.text(tip, theme.QUIET, wrap=0)

@@ -49,8 +49,8 @@ class ReportCard:
         if self._is_trying:
             ui.text(TRYING, theme.ACCENT)
             ui.name_last("trials running", "It is walking, swimming or flying out of sight. You need not wait.")
-        elif mishap := bench.trials.mishap(shape_only(bench.blueprint)):
-            ui.text(f"Its trials could not be finished. {mishap}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
+        elif failure := bench.trials.failure(shape_only(bench.blueprint)):
+            ui.text(f"Its trials could not be finished. {failure}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
             ui.name_last("trials failed")
 
     def _speeds_in_brief(self) -> None:

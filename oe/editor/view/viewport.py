@@ -83,7 +83,7 @@ class Viewport:
             studio.look(camera)
         studio.canvas.set_active(stale)
         self._drawn, self._expression = drawn, expression
-        self._ui.backdrop(studio.canvas.texture, view)
+        self._ui.backdrop(studio.canvas.texture, view, studio.canvas.size)
 
     def _show(self, dragging: bool) -> None:
         bench, creature = self._bench, self.studio.creature

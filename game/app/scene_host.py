@@ -1,0 +1,44 @@
+"""The part of the application that the routers and the overlay use: the editor, and switching between scenes."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from game.platform.precompile import Precompiler
+from game.scenes.loading import Loading
+from oe.editor.scene import EditorScene
+from oe.render.quality import Quality
+from oe.sim.warm_up import Progress
+
+T = TypeVar("T")
+
+
+class Scene(Protocol):
+    """A scene may also have `close`, which is called when it is left, and `heard`, for its sounds."""
+
+    def frame(self, seconds: float) -> None: ...
+
+
+class SceneHost:
+    def __init__(self, editor: EditorScene, quality: Quality) -> None:
+        self.editor, self.ui, self.output, self.quality = editor, editor.ui, editor.output, quality
+        self.scene: Scene = editor
+        self.precompiler = Precompiler()
+
+    def edit(self) -> None:
+        """Go back to the editor."""
+        self._leave_scene()
+        self.scene = self.editor
+
+    def load(
+        self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
+    ) -> None:
+        """Leave the present scene for a progress bar over `work`."""
+        self.precompiler.stop()
+        self.editor.leave()
+        self.editor.thumbnails.shed()
+        self._leave_scene()
+        self.scene = Loading(self.ui, title, work, then, back)
+
+    def _leave_scene(self) -> None:
+        if self.scene is not self.editor and (close := getattr(self.scene, "close", None)):
+            close()
