@@ -44,7 +44,7 @@ class Foley:
             under = heard.ear[2] < conditions.water_level
             carry = 1.0 if under else min(math.sqrt(conditions.air_density_at(float(heard.ear[2])) / USUAL_AIR), 1)
             if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
-                motion = motion if heard.followed is None else simulation.movers.now.now["velocity"][heard.followed]
+                motion = motion if heard.followed is None else simulation.movers.now["velocity"][heard.followed]
                 landed = before[3] > _swinging(simulation)
                 for entity, (mover, earlier) in enumerate(zip(simulation.movers.each(), before[2].each(), strict=True)):
                     near = carry * min(
