@@ -36,7 +36,7 @@ Fit = Callable[[Array], bool]
 
 
 def own_element(creature: World, conditions: Conditions) -> Element:
-    """The air for what has wings, the sea for what has fins or cannot get about on land, and otherwise the land."""
+    """Where a creature starts by default: air if winged, sea if it is finned or cannot move on land, else land."""
     mover, can = mover_of(creature), report(creature).can
     if mover.build["winged"]:
         return "air"
@@ -45,7 +45,7 @@ def own_element(creature: World, conditions: Conditions) -> Element:
 
 
 def first_place(creature: World, start: Element | None, conditions: Conditions) -> str:
-    """Where a player's drive starts. A flyer with legs starts on them, so that the player takes it off."""
+    """The name of the place where a drive starts. A flyer with legs starts on land, so that the player takes off."""
     mover = mover_of(creature)
     start = start or ("land" if mover.build["leg_count"] else own_element(creature, conditions))
     return {"land": "Meadow", "water": "The deep" if mover.build["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[
@@ -56,7 +56,7 @@ def first_place(creature: World, start: Element | None, conditions: Conditions) 
 def line_up(
     creatures: Sequence[World], places: Sequence[Place], land: Landscape, conditions: Conditions
 ) -> list[Placement]:
-    """Each at its place, with those that share one side by side: on the ground, in the water, or aloft."""
+    """A placement for each creature at its place: on the ground, in the water or aloft. Those that share one line up."""
     found, taken = [], dict.fromkeys(places, 0.0)
     for creature, place in zip(creatures, places, strict=True):
         mover = mover_of(creature)
@@ -85,7 +85,7 @@ def crater_trial(
     crater: Crater | None = None,
     refinement: int = 1,
 ) -> Trial:
-    """Rigged creatures under the autopilot, each in its own element unless told. Each has the next seed's course."""
+    """An autopilot trial in the crater. Creature k runs the course of `seed + k`, by default in its own element."""
     land = (crater or load_crater()).land
     courses = [
         pick_course(land, conditions, creature, start or own_element(creature, conditions), seed + k)
@@ -110,7 +110,7 @@ class CraterVenue:
 def pick_course(
     land: Landscape, conditions: Conditions, creature: World, start: Element, seed: int, count: int = WAYPOINTS
 ) -> Course:
-    """A spot that suits the start, and waypoints with a clear way between them where there is one."""
+    """A random course: a starting spot that suits `start`, and waypoints with a clear way between where possible."""
     rng, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
     spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
     size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
@@ -122,7 +122,7 @@ def pick_course(
     fits = _fit(land, level, start, size, lowest)
 
     def leg(point: Array, heading: float, slope: float, reach: float = 1.0) -> Array:
-        """Points along it, close enough together that none of the crater's rocks lies between two."""
+        """Points along one leg of a course, close enough together that no rock lies between two."""
         way = vec(-math.sin(heading), math.cos(heading), slope) * spacing * reach
         points: Array = point + np.linspace(0, 1, min(int(spacing * reach) + 2, 60))[:, None] * way
         if start == "land":

@@ -68,7 +68,7 @@ def load_crater(seed: int = 0) -> Crater:
 
 
 def cache_path(seed: int) -> Path:
-    """It is named after the code and the plants that make a crater, so an older one is never read."""
+    """The cache file of a crater, named by a hash of the code and plants that make it so that it is never stale."""
     makers = [Path(__file__).with_name(f"{n}.py") for n in ("crater", "terrain", "flora", "maps", "models", "rocks")]
     makers += [species_file(name) for name in KINDS if name not in ROCKS]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in makers)).hexdigest()
@@ -76,7 +76,7 @@ def cache_path(seed: int) -> Path:
 
 
 def _keep(path: Path, arrays: dict[str, Array]) -> None:
-    """A cache that cannot be written only costs time."""
+    """Write a crater to the cache, and drop the oldest. Failing to write only costs time, so it is ignored."""
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
     with contextlib.suppress(InputError, OSError):
@@ -87,7 +87,7 @@ def _keep(path: Path, arrays: dict[str, Array]) -> None:
 
 
 def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
-    """The first is where a drive on land starts."""
+    """The crater's named places. The first is where a drive on land starts."""
     ground = Heightfield(terrain.floor, CELL)
 
     def outwards(bearing: float, level: float, heading: float) -> Place:

@@ -1,4 +1,4 @@
-"""What a creature's face shows in the crater, from what is happening to it."""
+"""A creature's facial expression in the crater, chosen by what is happening to it."""
 
 import math
 

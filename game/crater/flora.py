@@ -66,7 +66,7 @@ def model(name: str) -> SceneryModel:
 
 
 def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[str, Array]:
-    """For each kind, rows of x, y, z, size and turn. Nothing stands in a cave's way, or near one of `clearings`."""
+    """Place each kind of plant and rock, as rows of x, y, z, size and turn, clear of caves and of `clearings`."""
     ground, found = Heightfield(terrain.floor, CELL), {}
     slopes = Heightfield(np.hypot(*np.gradient(terrain.floor, CELL)), CELL)
     covered = Heightfield(np.isfinite(terrain.ceiling) * 1.0, CELL)

@@ -1,4 +1,4 @@
-"""What the player has planted, as it lives in the crater: it thrives or withers, and it may spread."""
+"""The plants that the player has planted in the crater, which thrive or wither and may spread."""
 
 import math
 from dataclasses import replace
@@ -26,7 +26,7 @@ X, Y, Z, SIZE, TURN, WITHERED = range(6)
 
 
 class Plot:
-    """One species. The first of its `rows` are those that the player planted."""
+    """All the plants of one species. The first of its `rows` are those that the player planted."""
 
     def __init__(self, bed: Bed, crater: Crater, like: "Plot | None") -> None:
         self.bed, self.world = bed, grow(bed.plant)
@@ -46,7 +46,7 @@ class Garden:
         self._trees = self._wild = np.vstack([crater.flora[name] for name, kind in KINDS.items() if kind.shade])
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:
-        """Whether anything changed. A bed that has not keeps what has sprung up round it."""
+        """Set what is planted, and return whether that changed. An unchanged bed keeps its seedlings."""
         if beds == tuple(plot.bed for plot in self.plots):
             return False
         old = {plot.bed.plant: plot for plot in self.plots}
@@ -61,7 +61,7 @@ class Garden:
         return True
 
     def clear_of_stems(self, place: Place, size: float) -> Place:
-        """A little further on, if something has been planted just there."""
+        """The place, moved ahead until a creature of this size is clear of planted stems."""
         planted = self.land.solids[len(self.crater.land.solids) :]
         room = size / 2 + np.linalg.norm(planted["points"][..., :2], axis=2).max(1, initial=0)
         while (np.linalg.norm(planted["centre"][:, :2] - place[:2], axis=1) < room).any():
@@ -72,7 +72,7 @@ class Garden:
         return place
 
     def income(self, world: World, conditions: Conditions, x: float, y: float) -> float:
-        """Of a full-grown one there. Dead matter gathers under leafy plants."""
+        """The power that a full-grown plant or fungus would take in at a spot. Dead matter gathers under leafy plants."""
         land, height = self.crater.land, float(world[BODIES]["high"][0, 2])
         z = float(land.ground.height_at(x, y))
         light = (
@@ -92,7 +92,7 @@ class Garden:
             self._live(plot, ticks * TICK / SEASON, conditions)
 
     def _live(self, plot: Plot, seasons: float, conditions: Conditions) -> None:
-        """Only some are looked at each time, so that a wood costs little."""
+        """Grow, wither and seed a random sample of a plot's plants, so that a whole wood costs little."""
         rows, young = plot.rows, []
         looked = self._rng.permutation(len(rows))[:20]
         seasons *= len(rows) / len(looked)

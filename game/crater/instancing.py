@@ -30,7 +30,7 @@ class InstancedModel:
         self.shown = [np.zeros((0, 5)) for _ in self._levels]
 
     def show(self, rows: Array, eye: Array, ahead: Array, cosine: float, reach: float, detail: float) -> None:
-        """Those in view. A row is x, y, z, size, turn, and perhaps how withered it is."""
+        """Draw the instances that are in view. A row is x, y, z, size, turn, and perhaps how withered it is."""
         offsets = rows[:, :3] - eye
         away = np.linalg.norm(offsets, axis=1)
         seen = np.flatnonzero((offsets @ ahead + 1.5 * rows[:, 3] > away * cosine) & (away < reach * detail))

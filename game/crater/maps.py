@@ -17,13 +17,13 @@ CAVE_GLOOM = 0.42  # The least share of the sky's light that reaches into a cave
 
 
 class Maps(NamedTuple):
-    """Each is bytes, indexed [y, x, channel]."""
+    """The terrain's textures, each as bytes indexed [y, x, channel]."""
 
     relief: Array  # the normal's X and Y, sunlight, and openness to the sky
     noise: Array  # four unrelated fractal noises that tile, from coarse to fine
 
     def light_at(self, x: float, y: float) -> tuple[float, float]:
-        """On the ground: the shares of sunlight and of the sky's light."""
+        """The shares of sunlight and of skylight that reach the ground at a point."""
         sun, sky = (float(Heightfield(self.relief[..., channel].T, CELL).height_at(x, y)) / 255 for channel in (2, 3))
         return sun, sky
 
@@ -58,7 +58,7 @@ def _under_trees(ground: Heightfield, flora: dict[str, Array]) -> Array:
 
 
 def _sunlight(ground: Heightfield) -> Array:
-    """How far the sun clears the highest thing towards it."""
+    """The sunlight on each cell, from how far the sun clears the highest ground in its direction."""
     heights, level = ground.heights, float(np.hypot(*TOWARDS_SUN[:2]))
     index, horizon = np.arange(len(heights)), np.zeros_like(heights)
     for cells in np.geomspace(2, 110, 18):
@@ -68,7 +68,7 @@ def _sunlight(ground: Heightfield) -> Array:
 
 
 def _openness(ground: Heightfield) -> Array:
-    """Hollows and gullies see less sky."""
+    """The share of the sky that each cell sees, which is less in hollows and gullies."""
     heights, reach = ground.heights, 4
     around = np.mean([np.roll(heights, step, axis) for step in (-reach, reach) for axis in (0, 1)], axis=0)
     openness: Array = np.clip(0.85 + 0.13 * (heights - around), 0.35, 1)

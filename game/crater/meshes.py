@@ -19,7 +19,7 @@ WATER_RINGS, WATER_SPOKES, WATER_REACH = 44, 48, 5000.0
 
 
 def tile(terrain: Terrain, i: int, j: int, step: int) -> tuple[Geom, Geom]:
-    """The land, and the deep lake bed."""
+    """One tile of terrain at one level of detail, as two geoms: the land, and the deep lake bed."""
     offsets, half = (
         np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge"),
         Heightfield(terrain.floor, CELL).half_width,

@@ -1,4 +1,4 @@
-"""A plant as the crater draws many of it: 1 high, at two levels of detail, with the parts of it that are solid."""
+"""Plants as instanced scenery: scaled to a height of 1, at two levels of detail, with collision hulls."""
 
 from typing import NamedTuple
 

@@ -69,7 +69,7 @@ class Scenery:
         self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
 
     def suit(self, size: float, height: float) -> None:
-        """Scale the fine detail to a creature."""
+        """Scale the fine detail of ground, grass and water to a creature's size and height."""
         switches = ("SMALL",) if size < SMALL else ()
         self._ground.set_shader(self._shader("ground", "ground", *switches))
         self._roofs.set_shader(self._shader("ground", "ground", "ROOF", *switches))
@@ -86,7 +86,7 @@ class Scenery:
         return SIGHT_IN_WATER / self._murk if eye_height < water_level else SIGHT_IN_AIR
 
     def show(self, camera: Orbit, origin: Array, seconds: float, conditions: Conditions, sky: Sky) -> None:
-        """`camera` is measured from `origin`."""
+        """Update the scenery for one frame. `camera` is measured from `origin`."""
         level, eye = conditions.water_level, camera.eye + origin
         self.root.set_pos(*-origin)
         # Software OpenGL runs both sides of a branch, so under water has shaders of its own.

@@ -1,4 +1,4 @@
-"""How the player has set the crater up. It undoes, and it is kept from one run to the next."""
+"""The player's settings for the crater, with undo. They are saved from one run to the next."""
 
 import math
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class Setup(Record, frozen=True, kw_only=True):
         return self.changed(garden=(*(bed for bed in self.garden if bed.plant != plant), grown))
 
     def dug(self, x: float, y: float, reach: float) -> "Setup":
-        """Without the one nearest to a place, if any is within reach."""
+        """A copy without the plant that is nearest to a place, if any is within reach."""
         found = ((math.dist(spot, (x, y)), spot) for bed in self.garden for spot in bed.spots)
         away, nearest = min(found, default=(math.inf, None))
         left = [(bed, tuple(spot for spot in bed.spots if spot != nearest or away > reach)) for bed in self.garden]

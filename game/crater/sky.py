@@ -1,4 +1,4 @@
-"""The colours that an air gives to the sky and to daylight. They follow its make-up, but they are an artist's."""
+"""The colours of sky and daylight for a given air. They follow its gases, by artistic rules and not physics."""
 
 from typing import NamedTuple
 

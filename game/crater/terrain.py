@@ -59,7 +59,7 @@ class Sites(NamedTuple):
 
 
 class Terrain(NamedTuple):
-    """Each is indexed [x, y]."""
+    """The crater's grids, each indexed [x, y]."""
 
     floor: Array
     tops: Array  # The same, but over a cave it is the top of the roof.

@@ -1,4 +1,4 @@
-"""What a creature's blood is, and how it gets about."""
+"""A creature's blood: its pigment, and whether its circulation is open or closed."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -8,7 +8,7 @@ BloodType = Literal["red", "blue", "green", "violet", "clear"]
 
 
 class Pigment(NamedTuple):
-    """Each number is against red blood's."""
+    """The properties of one kind of blood. Each number is relative to red blood's."""
 
     carrying: float  # oxygen, for each stroke of a pump
     holding: float  # oxygen in store, for a held breath

@@ -96,13 +96,13 @@ class Blueprint(Record, frozen=True, kw_only=True):
 
 @lru_cache(maxsize=8)
 def shape_only(blueprint: Blueprint) -> Blueprint:
-    """Without what lies on its surface and shapes nothing, so that painting never grows a body again."""
+    """The blueprint without its coat, paint, mood, name or castes, so that changing those never regrows the body."""
     parts = tuple(part.changed(marks=()) if part.marks else part for part in blueprint.parts)
     return without_identity(blueprint).changed(coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
 
 
 def without_identity(blueprint: Blueprint) -> Blueprint:
-    """Without its name or its species."""
+    """The blueprint without its name, its caste or its other castes."""
     return blueprint.changed(name="Body", caste=Caste(), other_castes=())
 
 
@@ -114,7 +114,7 @@ def _check_castes(castes: Sequence[Blueprint]) -> None:
 
 
 def without_loose_links(blueprint: Blueprint) -> Blueprint:
-    """Without its loose links, and all that they carry."""
+    """The blueprint without its loose links and the parts that they carry."""
     loose = {piece.id for part in blueprint.parts if part.is_loose for piece in blueprint.branch(part.id)}
     kept = (part for part in blueprint.parts if part.id not in loose)
     return blueprint.changed(parts=tuple(p for p in kept if far_part_of(p) not in loose)) if loose else blueprint

@@ -1,4 +1,4 @@
-"""A species is the castes that a blueprint is and carries. These list them, add to them, and turn between them."""
+"""Listing and editing the castes of a species. A blueprint is the active caste, and holds the others."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from oe.core.errors import InputError
 
 
 def castes_of(blueprint: Blueprint) -> list[Blueprint]:
-    """In order, each by itself and with the species' name."""
+    """The species' castes in order of id, each as a blueprint of its own with the species' name."""
     if not blueprint.other_castes:
         return [blueprint]
     bodies = (body.changed(name=blueprint.name, other_castes=()) for body in (blueprint, *blueprint.other_castes))
@@ -19,7 +19,7 @@ def castes_of(blueprint: Blueprint) -> list[Blueprint]:
 
 
 def species_of(bodies: Sequence[Blueprint], facing: int = 0) -> Blueprint:
-    """It faces the caste with that id, or else the first."""
+    """Join castes into one blueprint. The active caste is the one with the given id, or else the first."""
     front = next((body for body in bodies if body.caste.id == facing), bodies[0])
     return front.changed(other_castes=tuple(body for body in bodies if body is not front))
 
@@ -29,7 +29,7 @@ def turned(blueprint: Blueprint, facing: int = 0) -> Blueprint:
 
 
 def named(blueprint: Blueprint, name: str) -> Blueprint:
-    """Turned to the caste of that name, in any case."""
+    """Make the caste of that name the active one. Upper and lower case are alike."""
     ids = {body.caste.name.casefold(): body.caste.id for body in reversed(castes_of(blueprint))}
     if name.strip().casefold() not in ids:
         raise InputError(f"{strict.unknown('caste', name, list(ids))}. The castes are: {', '.join(reversed(ids))}.")
@@ -41,7 +41,7 @@ def each_caste(blueprint: Blueprint, edit: Callable[[Blueprint], Blueprint]) -> 
 
 
 def add_caste(blueprint: Blueprint) -> Blueprint:
-    """A copy of the one that it faces, which it then faces."""
+    """Add a copy of the active caste, and make the copy active."""
     bodies = castes_of(blueprint)
     if len(bodies) >= MOST_CASTES:
         raise InputError(f"A species has at most {MOST_CASTES} castes.")
@@ -76,7 +76,7 @@ def tidy_name(name: str) -> str:
 
 
 def set_map(blueprint: Blueprint, old: BehaviourMap, new: BehaviourMap) -> Blueprint:
-    """For the caste that it faces, and for every other that shares the old map."""
+    """Give the map `new` to the active caste, and to every other caste that has the map `old`."""
 
     def rewired(body: Blueprint) -> Blueprint:
         shares = body.caste.id == blueprint.caste.id or body.caste.behaviour == old

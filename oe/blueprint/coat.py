@@ -38,7 +38,7 @@ class CoatLayer(Record, frozen=True, kw_only=True):
 
 
 class Coat(Record, frozen=True, kw_only=True):
-    """From the skin outwards."""
+    """The layers of colour on a creature, from the skin outwards."""
 
     layers: Annotated[tuple[CoatLayer, ...], Meta(min_length=1, max_length=MAX_LAYERS)] = (
         CoatLayer(),
@@ -65,7 +65,7 @@ class Pelt(Record, frozen=True, kw_only=True):
 
 
 def patterned_coat(back: str, belly: str, pattern: Pattern = "base", marks: str = "#000000", scale: float = 18) -> Coat:
-    """The usual three layers. The pattern "base" is no markings."""
+    """A coat of a back colour, a pale belly and markings. The pattern "base" leaves the markings out."""
     layers = [
         CoatLayer(colour=back, second=shaded(back, 0.88)),
         CoatLayer(pattern="countershading", colour=belly, second=shaded(belly, 0.95), reach=0.5),

@@ -44,7 +44,7 @@ class Copy(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """Keyed by part id, parents first. Sites and rails are those of the part as stored. Treat it as read-only."""
+    """Each part's site, rail and copies by part id, parents first. It is cached, so treat it as read-only."""
 
     sites: dict[int, Site]
     rails: dict[int, Rail]
@@ -92,7 +92,7 @@ def _may_mirror(part: Part) -> bool:
 
 
 def _copies(part: Part, itself: Copy, layout: Layout) -> list[Copy]:
-    """Mirroring starts at the first part that leaves the centre plane, and holds for all that it carries."""
+    """A part's copies. Mirroring starts at the first part off the centre plane, and covers all that it carries."""
     assert isinstance(part, Attached)
     rail, parents, wanted = layout.rails[part.id], layout.copies[part.parent], _SIDES[part.sides]
     variants, radial = [itself], False

@@ -1,4 +1,4 @@
-"""What a brush leaves on a part's surface. It is in the part's own measures, so it stays put as the part changes."""
+"""Brush strokes. Each is stored in its part's own coordinates, so it stays in place as the part is reshaped."""
 
 from typing import Annotated, Literal
 
@@ -34,7 +34,7 @@ class Brush(Record, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class BrushMark(Record, frozen=True, kw_only=True):
-    """One stroke's share of one part."""
+    """The dabs that one brush stroke left on one part."""
 
     order: Annotated[int, Meta(ge=0, le=2**31 - 1)]  # Later strokes lie over earlier ones, on whatever part.
     brush: Brush

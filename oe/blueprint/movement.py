@@ -35,7 +35,7 @@ def hidden_node(number: int) -> str:
 
 
 class JointAxis(Record, frozen=True, kw_only=True):
-    """One way of turning at the start of one bone."""
+    """One axis of the joint at the start of one bone."""
 
     part: Id
     copy: Index = 0
@@ -44,7 +44,7 @@ class JointAxis(Record, frozen=True, kw_only=True):
 
 
 class Actuator(Record, frozen=True, kw_only=True):
-    """Its target is its keys' angle, plus noise, steering, a sensor's shift and the network's output."""
+    """A spring and damper on one joint axis. Its target is its keyframes plus noise, steering, sensor and network."""
 
     id: Id
     joint: JointAxis
@@ -82,7 +82,7 @@ class Actuator(Record, frozen=True, kw_only=True):
         return bool(self.sensor) and self.effect == "switch"
 
     def stretched(self, cycle: float) -> Self:
-        """With a new cycle, in which its keys keep their places."""
+        """A copy with a new cycle length, and its keys scaled in time to match."""
         bare = self.changed(keys=(), switched=(), cycle=cycle)
         factor = bare.cycle / self.cycle
         return bare.changed(
@@ -92,7 +92,7 @@ class Actuator(Record, frozen=True, kw_only=True):
 
 
 def ordered(keys: list[Key], cycle: float) -> Keys:
-    """Wrapped into the cycle and sorted. Of two at one time, the later in the list stays."""
+    """The keys, wrapped into the cycle and sorted. Of two at one time, the later in the list is kept."""
     by_time = {tidy(time % cycle) % cycle: tidy(min(max(turn, -math.pi), math.pi)) for time, turn in keys}
     return tuple(sorted(by_time.items()))
 
@@ -157,7 +157,7 @@ class Movement(Record, frozen=True, kw_only=True):
         return next((actuator for actuator in self.actuators if actuator.id == actuator_id), None)
 
     def without(self, parts: set[int], actuators: frozenset[int] = frozenset()) -> Self:
-        """With nothing left that names these."""
+        """A copy without the given actuators, or any actuator, wire or load that refers to the given parts."""
 
         def senses(node: str) -> bool:
             return node.startswith("sensor") and int(node.split()[1].split(".")[0]) in parts
@@ -171,7 +171,7 @@ class Movement(Record, frozen=True, kw_only=True):
         )
 
     def resized(self, factor: float) -> Self:
-        """For a body this many times as long, so that it moves in the same way, at the pace of its new size."""
+        """A copy for a body `factor` times as long, which moves in the same way at the pace of its new size."""
         slower, lab = math.sqrt(factor), self.lab
         actuators = tuple(
             a.stretched(a.cycle * slower).changed(

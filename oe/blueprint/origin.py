@@ -1,4 +1,4 @@
-"""What a part remembers of the mod that it came from. It is all that physics needs, so a creature moves without it."""
+"""What a part stores about the mod that it came from: enough for physics, so a creature moves without the mod."""
 
 from typing import Annotated, Literal
 

@@ -30,7 +30,7 @@ def angle(label: str, about: str, limit: float = math.pi) -> Meta:
 
 
 def option(label: str, about: str) -> Meta:
-    """For a switch (`bool`) or a choice (`Literal`)."""
+    """Declare a switch (`bool`) or a choice (`Literal`)."""
     return Meta(title=label, description=about)
 
 
@@ -57,7 +57,7 @@ class Parameter:
     choices: tuple[str, ...]
 
     def conform(self, value: Any) -> Any:
-        """A number is clamped into range. Anything else must already be valid."""
+        """Clamp a number into the parameter's range. Any other value must already be valid."""
         if self.kind in (float, int):
             if not math.isfinite(value):
                 raise InputError(f"{self.label} must be a finite number.")

@@ -34,7 +34,7 @@ class Rail(NamedTuple):
     reversible: bool = False  # Whether the part is the same from either end.
 
     def site(self, at: float, offset: Array | None = None, roams: bool = False) -> Site:
-        """`offset` is in the flesh's own radii, so a part keeps its depth when its parent swells."""
+        """The site at `at` along the rail. `offset` is in the flesh's radii, so a part keeps its depth as that swells."""
         k = min(max(int(self.at.searchsorted(at, "right")) - 1, 0), len(self.bones) - 1)
         t = (at - self.at[k]) / max(self.at[k + 1] - self.at[k], 1e-12)
         point, frame, radii = (v[k] + (v[k + 1] - v[k]) * t for v in (self.points, self.frames, self.radii))
@@ -44,7 +44,7 @@ class Rail(NamedTuple):
         return Site(point, frame, radii, self.bones[k], self.lobe, self.joint)
 
     def places(self, ats: Array, offsets: Array) -> tuple[Array, Array, Array]:
-        """As many roaming `site`s at once: their positions, the ways that they face, and the radii there."""
+        """Positions, outward directions and flesh radii for many sites at once. Offsets may reach past the skin."""
         columns = np.hstack([self.points, self.radii, self.frames.reshape(-1, 9)])
         found = np.column_stack([np.interp(ats, self.at, column) for column in columns.T])
         frames, radii = found[:, 6:].reshape(-1, 3, 3), found[:, 3:6]

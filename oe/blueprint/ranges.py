@@ -1,4 +1,4 @@
-"""How far a joint may turn, the class that follows from that, and chains that share one setting."""
+"""How far a joint may turn about each axis, and the class of joint that those ranges make."""
 
 import math
 from typing import Annotated, Self
@@ -38,7 +38,7 @@ class Ranges(Record, frozen=True, kw_only=True):
 
     @property
     def spans(self) -> tuple[Span, Span, Span]:
-        """The ranges that are in force."""
+        """The ranges in force, which are all zero if the joint is fused."""
         return (LOCKED, LOCKED, LOCKED) if self.fused else (self.x, self.y, self.z)
 
     @property
@@ -76,7 +76,7 @@ def even_ranges(x: float = 0, y: float = 0, z: float = 0) -> Ranges:
 
 
 class Override(Record, frozen=True, kw_only=True):
-    """One joint of an E system that does not follow the shared ranges. Joints count from 1."""
+    """One joint of a joint run that does not follow the shared ranges. Joints count from 1."""
 
     joint: Annotated[int, Meta(ge=1, le=1000)]
     ranges: Ranges

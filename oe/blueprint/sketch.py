@@ -55,7 +55,7 @@ class Web(IntEnum):
 
 
 class Skinning(IntEnum):
-    """Which surface a lobe is part of."""
+    """Which skin mesh a lobe of flesh belongs to."""
 
     PARENTS = 0
     OWN = 1  # A skin of its own, so that it can move away: a jaw.
@@ -237,7 +237,7 @@ class Sketch:
         self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
 
     def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
-        """`belly` is the direction in which the skin over this bone is pale."""
+        """Add a bone, and return its row. `belly` is the direction in which the skin over the bone is pale."""
         along = 0.0
         if parent != NONE:
             above = self.bones[parent]
@@ -249,7 +249,7 @@ class Sketch:
         self.bones[bone] = self.bones[bone]._replace(**columns)
 
     def joint(self, bone: int, ranges: Ranges, owner: int = 0, number: int = 0, stiffer: float = 0.0) -> None:
-        """The joint at a bone's start. `owner` is the part that holds its ranges, if that is another."""
+        """Add the joint at a bone's start. `owner` is the part that holds its ranges, if that is another part."""
         row, stiffness = self.bones[bone], min(max(ranges.stiffness + stiffer, -1.0), 1.0)
         spans = np.array(ranges.spans)
         if stiffness:
@@ -262,7 +262,7 @@ class Sketch:
         self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, np.array(ranges.spans), 0.0))
 
     def lobe(self, parent: int, blend: float, seam: bool = False, shell: Skinning = Skinning.PARENTS) -> int:
-        """A mass of flesh that is filleted into its parent lobe, over `blend` metres, and into no other."""
+        """Add a lobe: a mass of flesh that blends into its parent lobe over `blend` metres, and into no other."""
         self.lobes.append(LobeRow(self.part, parent, blend, seam, shell))
         return len(self.lobes) - 1
 
@@ -277,7 +277,7 @@ class Sketch:
         warp: Warp = (0.0, 0.0, 0.0, 0.0),
         density: float = MUSCLE,
     ) -> None:
-        """A run of round cones through `points`. Their X axes, the first of `squash`, lie towards `across`."""
+        """Add a run of round cones through `points`. Their X axes, the first of `squash`, lie towards `across`."""
         for k in range(len(points) - 1):
             chord, ends = points[k + 1] - points[k], (radii[k], radii[k + 1])
             frame = frame_along(chord, across)
@@ -286,7 +286,7 @@ class Sketch:
             )
 
     def horny(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
-        """The weight and bulk of something that a fitting draws, such as a claw."""
+        """Add the mass and volume of a hard thing that a fitting draws, such as a claw."""
         hard = self.lobe(lobe, 0.0, shell=Skinning.HARD)
         self.flesh(bone, hard, np.array((root, tip)), np.array(radii), vec(1, 0, 0), density=KERATIN)
 
@@ -302,7 +302,7 @@ class Sketch:
         inner: bool = False,
         form: Triple = PLAIN,
     ) -> None:
-        """A rigid shape on a bone. `bend` displaces its tip. An `inner` one shows only in the skeleton view."""
+        """Add a rigid shape to a bone. `bend` displaces its tip. An `inner` one shows only in the skeleton view."""
         curve = np.zeros(3) if bend is None else bend
         self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner, form))
 
@@ -316,32 +316,32 @@ class Sketch:
         colours: tuple[Colour, Colour],
         lifts: bool,
     ) -> None:
-        """A thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
+        """Add a thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
         self.webs.append(WebRow(self.part, bone, other, corners, normal, kind, colours, lifts))
 
     def spot(self, bone: int, position: Array) -> None:
-        """Where an added muscle starts."""
+        """Record where an added muscle starts."""
         self.spots.append(SpotRow(self.part, bone, position))
 
     def organ(self, bone: int, position: Array, frame: Array, room: Array, outward: Array) -> None:
-        """`room` is the reach of the flesh round it, along each axis of `frame`."""
+        """Add an organ's place. `room` is the radius of the flesh round the organ, along each axis of `frame`."""
         self.organs.append(OrganRow(self.part, bone, position, frame, room, outward))
 
     def depot(self, bone: int, position: Array, radius: float, thickness: float, brood: bool = False) -> None:
-        """A patch of skin that swells, with fat or over a brood."""
+        """Add a patch of skin that swells, with fat or over a brood."""
         self.depots.append(DepotRow(self.part, bone, position, radius, thickness, brood))
 
     def block(self, bone: int, form: int, centre: Array, frame: Array, half: Array, mass: float, volume: float) -> None:
-        """The exact shape and weight of a bone that is a link."""
+        """Record the exact shape and mass of a bone that is a rigid link."""
         self.blocks.append(BlockRow(self.part, bone, form, centre, frame, half, mass, volume))
 
     def sensor(self, bone: int, sense: int, position: Array, aim: Array, reach: float, field: float) -> None:
         self.sensors.append(SensorRow(self.part, bone, sense, position, aim, reach, field))
 
     def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
-        """A piece of the drawn skeleton."""
+        """Add a piece of the drawn skeleton."""
         self.fitting(bone, shape, start, frame, vec(radius, size, radius), inner=True)
 
     def strut(self, bone: int, start: Array, end: Array, radius: float) -> None:
-        """A drawn long bone between two points."""
+        """Add a drawn long bone between two points."""
         self.ivory(bone, Shape.LONG_BONE, start, frame_along(end - start, vec(0, 0, 1)), length(end - start), radius)

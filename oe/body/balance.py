@@ -24,7 +24,7 @@ class Balance(NamedTuple):
 
 
 def balance_of(world: World) -> Balance:
-    """For a World that holds one creature with legs."""
+    """The centre of mass and the support polygon of the one legged creature in a World."""
     legs, centre = world[LEGS], world[BODIES]["centre"][0]
     pads, pegs = world[PADS], legs[legs["foot"] == NO_ROW]
     middles = np.vstack([pads["start"], pegs["support"]])[:, :2]

@@ -1,4 +1,4 @@
-"""The body as water and air feel it: a few blunt stretches of flesh on each link."""
+"""The shapes on which drag and buoyancy act: a few blunt stretches of flesh on each link."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ TRUNK_ROLES = (Role.SPINE.value, Role.HEAD.value, Role.JAW.value)
 
 
 def add_bulk(world: World) -> None:
-    """Buoyancy is shared among the links as mass is, so a body floats level, as animals are built to."""
+    """Fill the BULK table. Buoyancy is shared among the links as mass is, so that a body floats level."""
     bones, links, flesh, body = world[BONES], world[LINKS], world[CONES], world[BODIES][0]
     roles, owners, ends = bones["role"][flesh["bone"]], bones["link"][flesh["bone"]], cones.ends(flesh)
     radii = flesh["radii"].mean(1)

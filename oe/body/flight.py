@@ -1,4 +1,4 @@
-"""What wings can do, by rule of thumb. The physics has the last word."""
+"""Estimates of what wings can do, for the report card. The simulation decides whether a creature flies."""
 
 import math
 from typing import NamedTuple
@@ -40,7 +40,7 @@ def wing_area(world: World) -> float:
 
 
 def wing_span(world: World) -> float:
-    """From tip to tip, with the wings held level."""
+    """The distance from tip to tip with the wings held level, in metres."""
     bones, surfaces = world[BONES][world[SURFACES]["bone"]], world[SURFACES]
     return 2 * float((abs(bones["start"][:, 0]) + surfaces["reach"])[bones["role"] == Role.WING.value].max(initial=0))
 
@@ -54,25 +54,25 @@ def shoulders(world: World) -> Array:
 
 
 def flapping_shoulders(world: World) -> Array:
-    """Those of the wings that face ahead and can beat."""
+    """The first bone of each wing that faces ahead and can beat."""
     rows = shoulders(world)
     flapping: Array = rows[bone_spans(world)[rows, 0].any(1) & (world[BONES]["frame"][rows, 1, 0] < -0.5)]
     return flapping
 
 
 def loading_allowed(air_density: float, gravity: float) -> float:
-    """The power for each kilogram goes as g times the speed, and the speed as sqrt(g loading / density)."""
+    """The greatest wing loading in kg/m2. Power a kilogram goes as g v, and v as sqrt(g loading / density)."""
     return HEAVIEST_LOADING * air_density / EARTH_AIR * (EARTH_GRAVITY / max(gravity, 1e-3)) ** 3
 
 
 def cruising_power(mass: float, area: float, air_density: float, gravity: float) -> float:
-    """The work of level flight, in watts."""
+    """The power needed for level flight, in watts."""
     speed = math.sqrt(2 * mass * gravity / (air_density * area * CRUISING_LIFT))
     return mass * gravity * speed / LIFT_TO_DRAG
 
 
 def wingbeat(mass: float, span: float, area: float) -> float:
-    """Pennycuick's formula, in hertz, on Earth."""
+    """The wingbeat frequency on Earth in hertz, by Pennycuick's formula."""
     return math.sqrt(EARTH_GRAVITY) * math.prod(
         map(math.pow, (mass, span, area, EARTH_AIR), (3 / 8, -23 / 24, -1 / 3, -3 / 8))
     )

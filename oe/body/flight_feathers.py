@@ -1,4 +1,4 @@
-"""Fledging a limb with feathers large enough to carry the creature."""
+"""Giving a limb flight feathers that are large enough to carry the creature."""
 
 import math
 
@@ -28,7 +28,7 @@ RAISED, ZIGZAG = 0.3, (-0.2, 0.3, 0.0)  # radians: above level, and each bone's 
 
 
 def add_flight_feathers(blueprint: Blueprint, part_id: int) -> tuple[Blueprint, int]:
-    """For any part of the limb, which is also held out to the side. Returns the id of the feathers, or of the wing."""
+    """Feather the limb that a part is in, and hold it out sideways. Also returns the id of the feathers or wing."""
     part = blueprint.part(part_id)
     if isinstance(part, Wing):
         return edits.set_values(blueprint, part_id, covering="feathers"), part_id
@@ -67,7 +67,7 @@ def _first_bone(blueprint: Blueprint, part_id: int) -> int:
 
 
 def _held_out(blueprint: Blueprint, root: int) -> Blueprint:
-    """Each bone of its main line is turned in turn, with all that it carries."""
+    """Turn the first bones of a limb out to the side, each with all that it carries, and free its shoulder."""
     world = grow(blueprint)
     line, _ = main_line(world, int((world[BONES]["part"] == root).argmax()))
     for step, part_id in enumerate(dict.fromkeys(world[BONES]["part"][line].tolist())):

@@ -1,4 +1,4 @@
-"""From a blueprint to a World, expanding symmetry on the way."""
+"""Growing a blueprint into a World's tables, with a set of rows for each copy that symmetry makes."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

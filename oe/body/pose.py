@@ -15,7 +15,7 @@ GRIP = 0.9  # radians at each joint of a digit, if its range allows
 
 
 def add_grip(world: World) -> None:
-    """Digits are too small for links of their own, so a grip is a pose: each joint folds towards its wider stop."""
+    """Set the angle by which each digit folds, towards its wider stop. Digits have no links, so a grip is a pose."""
     bones, (low, high) = world[BONES], bone_spans(world)[:, 2].T
     palms = palms_of(bones)
     digits = (palms != NO_ROW) & (palms != np.arange(len(bones))) & bones["grasps"][palms]
@@ -23,7 +23,7 @@ def add_grip(world: World) -> None:
 
 
 def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Array:
-    """(bones, 2, 4) dual quaternions. `poses` is laid out like the links' `pose` column. `grips` is by entity."""
+    """Each bone's motion from rest, as (bones, 2, 4) dual quaternions. `poses` is by link, and `grips` by entity."""
     rotations = poses[:, :3, :3].transpose(0, 2, 1)
     motions = dual_quaternions(rotations, poses[:, 3, :3] - (rotations @ links["centre"][:, :, None])[:, :, 0])
     own, partner = motions[bones["link"]], motions[bones["partner"]]
@@ -34,7 +34,7 @@ def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Arra
 
 
 def wing_motions(world: World, furl: float, flap: float, sweep: float) -> Array:
-    """A pose for show, with no rig: the wings furled by a share, and turned upwards and forwards by radians."""
+    """Bone motions for a preview with no rig: wings furled by a share, and turned up and forwards by radians."""
     bones, roots = world[BONES], np.full(len(world[BONES]), NO_ROW)
     turns = np.tile(np.eye(3), (len(bones), 1, 1))
     for row in np.flatnonzero(bones["role"] == Role.WING.value):
@@ -48,7 +48,7 @@ def wing_motions(world: World, furl: float, flap: float, sweep: float) -> Array:
 
 
 def _folds(bones: Table, amounts: Array) -> Array:
-    """Each bone turns about its own start, and then with each folding bone above it."""
+    """The motions of folding: each bone turns about its own start, and then with each folding bone above it."""
     angles, folding = bones["fold"] * amounts, (bones["fold"] != 0) | (bones["role"] == Role.WING.value)
     axes = bones["frame"][:, :, 2] * np.sin(angles / 2)[:, None]
     turns = np.zeros((len(bones), 2, 4))

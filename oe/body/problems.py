@@ -1,4 +1,4 @@
-"""What a problem is, and the edits that mend those of the skeleton."""
+"""Problems on the report card, and the edits that fix those of the skeleton."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -42,7 +42,7 @@ def add_legs(blueprint: Blueprint) -> Blueprint:
 
 
 def free_joints(blueprint: Blueprint, parts: Iterable[int]) -> Blueprint:
-    """Those of some limb bones or wings."""
+    """Give some limb bones or wings the usual free axes at their joints."""
     for part in map(blueprint.part, parts):
         holder = blueprint.part(part.parent) if part.needs_joint else part
         if ranges := ranges_of(holder):

@@ -64,7 +64,7 @@ def kept_joints(world: World, actuated: Container[int] = ()) -> dict[int, Array]
 
 
 def spine_count(world: World) -> int:
-    """The spine's bones are the first rows."""
+    """The number of bones in the spine. They are the first rows of BONES."""
     return int((world[BONES]["part"] == world[BONES]["part"][0]).sum())
 
 
@@ -105,7 +105,7 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
 
 
 def _resample(run: Array, most: int, spans: Array, phase: float = 0.5) -> dict[int, Array]:
-    """Stand in for a run of joints with a few, each at `phase` through its share of those that can move."""
+    """Replace a run of joints by at most `most`, each at `phase` through its share of the joints that can move."""
     movable = run[spans[run].any((1, 2))]
     if not most or not len(movable):
         return {}

@@ -48,7 +48,7 @@ class BodyReport(Struct, frozen=True):
 
 
 def report(world: World, conditions: Conditions = EARTH) -> BodyReport:
-    """For a World that holds one creature. What stops a way of moving is a problem only if it is built for that way."""
+    """Report on the one creature in a World. Being unable to walk or fly is a problem only if it is built to."""
     body, stoppers = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
     can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
@@ -75,7 +75,7 @@ def report(world: World, conditions: Conditions = EARTH) -> BodyReport:
 
 
 def hindrances(world: World, conditions: Conditions) -> dict[str, list[Problem]]:
-    """For each way of moving, why it cannot. These are rules of thumb."""
+    """For each way of moving, the reasons why the creature cannot. These are rules of thumb."""
     return {
         "walk": _cannot_walk(world),
         "crawl": _cannot_crawl(world),
@@ -91,7 +91,7 @@ def _free_limbs(world: World) -> int:
 
 
 def _spine_bend(world: World, axis: int) -> float:
-    """In all, from one side to the other, in degrees."""
+    """The spine's total range about one axis, from stop to stop, in degrees."""
     return math.degrees(np.ptp(bone_spans(world)[: spine_count(world), axis], axis=1).sum())
 
 
@@ -162,7 +162,7 @@ def leg_parts(world: World) -> list[int]:
 
 
 def wing_parts(world: World) -> list[int]:
-    """Of each wing that is not bare, the part at its shoulder."""
+    """The id of the part at the shoulder of each wing that is not bare."""
     return _parts(world, flight.shoulders(world))
 
 

@@ -60,7 +60,7 @@ def add_rig(world: World, movement: Movement = AUTOMATIC) -> None:
 
 
 def body_scale(world: World) -> float:
-    """The length that sets a body's forces and rhythms: its legs', or a quarter of its own."""
+    """The length that scales a body's forces and rhythms: its mean leg length, or a quarter of its size."""
     legs, body = world[LEGS], world[BODIES][0]
     return float(legs["reach"].mean() if len(legs) else (body["high"] - body["low"]).max() / 4)
 
@@ -211,7 +211,7 @@ def _add_axes(world: World) -> None:
 
 
 def _add_colliders(world: World) -> None:
-    """A foot stands on its pads, and any other stretch of flesh is one round cone. Ears and wings have none."""
+    """Fill COLLIDERS: pads under each foot, and one round cone for each stretch of flesh but ears and wings."""
     bones, flesh, pads = world[BONES], world[CONES], world[PADS]
     hulls = [(bones["link"][pad["bone"]], [pad["start"]] * 2, [pad["radius"]] * 2) for pad in pads]
     is_digit = (palms_of(bones) != NO_ROW) & (palms_of(bones) != np.arange(len(bones)))

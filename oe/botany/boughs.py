@@ -56,7 +56,7 @@ class Branching(NamedTuple):
 def grow_boughs(
     bough: Bough, seats: GrowthSites, tilts: Array, floor: float, budget: Budget, rng: np.random.Generator
 ) -> Branching:
-    """Nothing hangs below `floor`."""
+    """Grow a bough's twigs and leaves from the given sites. Nothing hangs below the height `floor`."""
     habit, flat, soft = HABITS[bough.habit], bough.habit == "frond", 1 - bough.firmness
     droop = (
         habit.droop * (1 + bough.droop) + (3 if bough.droop > 0 else 1.6) * bough.droop + 1.5 * max(soft - 1, 0) ** 2
@@ -90,7 +90,7 @@ def grow_boughs(
 
 
 def _spaced(bough: Bough, each: int, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """(count, each): shares and turns along each shoot. A frond's are in level pairs."""
+    """The place along and the angle round each shoot, as (count, each), for its twigs or leaves. Fronds pair them."""
     bare, flat = HABITS[bough.habit].bare, bough.habit == "frond"
     shares, turns = phyllotaxis("opposite" if flat or bough.layout == "opposite" else "alternate", each, rng)
     shares = bare + (1 - bare) * shares / shares.max(initial=1e-9) + np.zeros((count, 1))

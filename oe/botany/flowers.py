@@ -27,7 +27,7 @@ UPRIGHT: tuple[Fruit, ...] = ("capsule", "seed head")  # The others hang.
 
 @lru_cache(maxsize=64)
 def flower(bloom: Bloom, fine: bool = True) -> PlantShape:
-    """One that is not `fine` has fewer corners, for a plant with hundreds."""
+    """The mesh of a flower or a cluster. One that is not `fine` has fewer vertices, for a plant with hundreds."""
     if bloom.cluster == "single":
         return _floret(bloom, 7 if fine else 3)
     floret, count = _floret(bloom.changed(stamens=0, rings=1), 4 if fine else 3), 26 if fine else 9

@@ -36,7 +36,7 @@ STALK, SAPLINGS, SAPLING_SIZE = "#558538", 3, 0.24
 
 @dataclass
 class PlantGrowth:
-    """One copy of one part."""
+    """The stems, leaves and flowers grown from one copy of one plant part."""
 
     part: int
     copy: int
@@ -50,7 +50,7 @@ class PlantGrowth:
 
 
 def grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
-    """Treat it as read-only."""
+    """Grow every plant part of a blueprint. The result is cached, so treat it as read-only."""
     return _grow_plants(shape_only(blueprint)) if any(part.is_plant for part in blueprint.parts) else []
 
 
@@ -164,7 +164,7 @@ def _stalks(
     tint: str,
     rng: np.random.Generator,
 ) -> GrowthSites:
-    """Returns their tips. `stalk` and `girth` are in the sizes of what they bear."""
+    """Add stalks to `growth`, and return their tips. `stalk` and `girth` are relative to `sizes`."""
     if not stalk:
         return seats._replace(axes=ways)
     along, lengths = np.linspace(0, 1, 6), stalk * sizes
@@ -195,7 +195,7 @@ def _blooms(growth: PlantGrowth, bloom: Bloom, tips: GrowthSites, sizes: Array, 
 
 
 def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth]) -> list[PlantGrowth]:
-    """Its roots, and the young plants that come up from them."""
+    """Grow a rooted plant's roots, and the saplings that sprout from them."""
     layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.is_plant]
     feet = [
         (
@@ -223,7 +223,7 @@ def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth])
 
 
 def _sapling(growth: PlantGrowth, turn: Array, size: float, place: Array) -> PlantGrowth:
-    """It has the first two generations of twigs, and a few leaves that are large for it."""
+    """A small copy of a grown part, with its first two generations of twigs and a few oversized leaves."""
 
     def moved(pieces: Instances, every: int) -> Instances:
         points, frames, sizes, sways, anchors = pieces.only(slice(None, None, every))

@@ -15,7 +15,7 @@ EXTINCTION, COLUMNS = 0.6, 24  # Leaves at all angles stop this much light for t
 
 
 class PointMasses(NamedTuple):
-    """A growth as small masses."""
+    """A grown plant part, as many small masses."""
 
     points: Array
     masses: Array
@@ -61,7 +61,7 @@ def _of_tubes(tubes: Tubes) -> PointMasses:
 
 
 def sunlit_shares(lumps: Sequence[PointMasses]) -> list[Array]:
-    """For each lump, the share of an overhead sun that the leaves above it let through, in columns."""
+    """For each point mass, the share of an overhead sun that passes the leaves above it, by Beer's law in columns."""
     points, green = (np.concatenate([getattr(each, key) for each in lumps]) for key in ("points", "green"))
     cell = max(np.ptp(points[:, :2], axis=0).max() / COLUMNS, 1.5 * np.sqrt(green.max()), 1e-9)
     x, y = ((points[:, :2] - points[:, :2].min(0)) / cell).astype(int).T
@@ -74,7 +74,7 @@ def sunlit_shares(lumps: Sequence[PointMasses]) -> list[Array]:
 
 
 def extremes(growth: PlantGrowth, facings: Array) -> Array:
-    """Its farthest point in each direction."""
+    """A grown part's farthest point in each of the directions `facings`."""
     found = [growth.seats]
     for tubes in growth.tubes:
         reach = 0 if tubes.section is None else tubes.girths[..., None, None] * tubes.section[:, ::3]

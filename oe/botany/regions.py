@@ -16,7 +16,7 @@ SKIN_ARC = 2.6  # How far round the flesh a full region goes either way, in radi
 
 
 def sites_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, rng: np.random.Generator) -> GrowthSites:
-    """`sways` is the parent's, at each station of its rail."""
+    """The sites that a sprig's branches, leaves or flowers grow from. `sways` is the parent's, along its rail."""
     shares, turns = phyllotaxis(sprig.layout, sprig.many, rng)
     ats = np.clip(sprig.at + sprig.extent * (shares - 0.5), 0, 1)
     offsets, girths = np.tile(sprig.offset, (sprig.many, 1)), np.full(sprig.many, np.inf)
@@ -58,7 +58,7 @@ def sites_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, r
 
 
 def tilts_of(sprig: Sprig, parent: Part, rng: np.random.Generator) -> Array:
-    """Those that share one seat open out as a rosette. Up a stem, the higher ones rise more steeply."""
+    """The tilt of each of a sprig's shoots. On one site they open as a rosette. Up a stem, higher ones rise more."""
     shares, on_stem = (np.arange(sprig.many) + 0.5) / sprig.many, isinstance(parent, Stem)
     if sprig.many == 1:
         return np.array([sprig.tilt * (on_stem and sprig.at < 1)])

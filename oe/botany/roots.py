@@ -1,4 +1,4 @@
-"""Roots and mycelium, which generate themselves."""
+"""Growing roots and mycelium."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ MAIN_ROOTS, MOST_FEET = 9, 6
 
 
 def grow_roots(ground: Ground, feet: Array, rng: np.random.Generator) -> list[Tubes]:
-    """`feet` has the place and the girth of each thing that stands in it. They fill the depth and spread exactly."""
+    """Grow roots that fill the ground's depth and spread. `feet` has the position and girth of each stem."""
     feet, fungal = feet[:MOST_FEET], ground.threads == "mycelium"
     count, zeros = MAIN_ROOTS * len(feet), np.zeros(MAIN_ROOTS * len(feet))
     axes, rank = np.tile(-UP, (count, 1)), np.arange(count) % MAIN_ROOTS
@@ -34,7 +34,7 @@ def grow_roots(ground: Ground, feet: Array, rng: np.random.Generator) -> list[Tu
 
 
 def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Generator) -> list[Tubes]:
-    """A star of mycelium at each seat, lying on whatever it grows over."""
+    """Grow a star of mycelium at each site, lying flat on the surface there."""
     stars, sizes = seats.only(np.arange(len(sizes))[:40].repeat(6)), sizes[:40].repeat(6)
     on_stem = np.isfinite(stars.girths)[:, None]
     normals = np.where(on_stem, stars.radials, stars.axes)
@@ -64,7 +64,7 @@ def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Gen
 def _forking(
     seats: GrowthSites, ways: Array, girths: Array, each: int, rng: np.random.Generator, levels: int = 3
 ) -> list[Tubes]:
-    """About 1 long."""
+    """Grow threads about 1 long, which fork `each` ways at each level."""
     found = []
     for level in range(levels):
         along = np.linspace(0, 1, 8 - 2 * level)

@@ -31,7 +31,7 @@ def merged(shapes: Iterable[PlantShape]) -> PlantShape:
 
 
 def lathed(outline: ArrayLike, sides: int, colours: ArrayLike) -> PlantShape:
-    """From heights and radii, with one colour or one for each."""
+    """A surface of revolution from heights and radii, with one colour or a colour for each height."""
     rows = np.array(outline, dtype=float)
     points, normals, triangles = lathe(rows, sides)
     return PlantShape(
@@ -52,7 +52,7 @@ def rod(start: Array, end: Array, radius: float, colour: ArrayLike) -> PlantShap
 
 
 def patch(points: Array, colours: Array) -> PlantShape:
-    """From a (rows, columns, 3) grid."""
+    """A surface from a (rows, columns, 3) grid of points."""
     normals = np.cross(*np.gradient(points, axis=(0, 1)))
     normals[[0, -1]] = normals[[1, -2]]
     shown = np.broadcast_to(colours, points.shape).reshape(-1, 3)

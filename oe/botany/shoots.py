@@ -1,4 +1,4 @@
-"""The pieces that a plant is made of, and how many shoots grow at once."""
+"""The arrays that describe a plant's shoots and leaves, and the functions that grow many shoots at once."""
 
 from typing import Literal, NamedTuple
 
@@ -67,7 +67,7 @@ def instances_at(seats: GrowthSites, ways: Array, faces: Array, sizes: Array) ->
 
 
 def phyllotaxis(layout: Layout, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """For each of so many: its share of the way along a region, and its turn about it."""
+    """Arrange `count` leaves or twigs: each one's share of the way along a region, and its angle round the stem."""
     each, k = {"alternate": 1, "opposite": 2, "whorled": WHORL, "clumped": CLUMP}[layout], np.arange(count)
     nodes, node = -(-count // each), k // each
     shares = (node + 0.5) / nodes
@@ -87,7 +87,7 @@ def radial_directions(axes: Array, turns: Array) -> Array:
 def grow_shoots(
     seats: GrowthSites, ways: Array, lengths: Array, rings: int, droop: float, gnarl: float, rng: np.random.Generator
 ) -> Array:
-    """(n, rings, 3). `droop` is how hard each is turned downwards over its length."""
+    """The points of n shoots, as (n, rings, 3). `droop` is how strongly each turns downwards over its length."""
     steps, jolts = [], (rng.random((rings - 1, len(ways), 3)) - 0.5) * gnarl * 2 / np.sqrt(rings)
     for k, jolt in enumerate(jolts):
         ways = unit(ways + jolt - UP * droop * (k + 0.5) * 2 / (rings - 1) ** 2)
@@ -97,7 +97,7 @@ def grow_shoots(
 
 
 def sites_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> GrowthSites:
-    """`shares` and `turns` are (n, each). `scales` is each tube's own."""
+    """Growth sites on tubes, at (n, each) `shares` along and `turns` round them. `scales` is each tube's own."""
     count, rings = tubes.girths.shape
     places = np.broadcast_to(shares, (count, shares.shape[-1])) * (rings - 1)
     k, rows = np.minimum(places.astype(int), rings - 2), np.arange(count)[:, None]

@@ -18,7 +18,7 @@ class Capsule(NamedTuple):
 
 @lru_cache(maxsize=256)
 def capsule(half: int, rings: int) -> Capsule:
-    """It has 8 times `half` vertices round it, and `rings` steps between its round ends."""
+    """A capsule with 8 times `half` vertices round it, and `rings` steps between its round ends."""
     sizes, quads = np.array((2 * half, 2 * half + rings, 2 * half)), []
     for axis in range(3):
         u, v = np.eye(3, dtype=int)[[(axis + 1) % 3, (axis + 2) % 3]]

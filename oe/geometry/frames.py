@@ -24,7 +24,7 @@ def unit(vectors: Array) -> Array:
 
 
 def cross(a: Array, b: Array) -> Array:
-    """For two single vectors, where `np.cross` spends most of its time on set-up."""
+    """The cross product of two single vectors, for which `np.cross` spends most of its time on set-up."""
     (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
     return vec(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 

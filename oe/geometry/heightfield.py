@@ -10,7 +10,7 @@ from oe.geometry.frames import unit
 
 @dataclass(frozen=True)
 class Heightfield:
-    """Each cell is two flat triangles, split from (i + 1, j) to (i, j + 1), for the eye and for Bullet."""
+    """A grid of heights. Each cell is drawn and collides as two triangles, split from (i + 1, j) to (i, j + 1)."""
 
     heights: Array  # (n, n) metres, indexed [x, y]
     cell: float  # metres

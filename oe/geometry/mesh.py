@@ -1,4 +1,4 @@
-"""The form in which all of a creature's surfaces reach the view."""
+"""The vertex format and the mesh type in which all of a creature's surfaces are drawn."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -50,7 +50,7 @@ def face_sums(points: Array, triangles: Array) -> Array:
 
 
 def displaced(mesh: Mesh, offsets: Array) -> Mesh:
-    """Its normals turn as its faces do."""
+    """A copy of a mesh with its vertices moved by `offsets`, and its normals turned with its faces."""
     vertices = mesh.vertices.copy()
     moved = mesh.triangles[np.asarray(offsets.any(1))[mesh.triangles].any(1)]
     vertices["vertex"] += offsets
@@ -65,7 +65,7 @@ def displaced(mesh: Mesh, offsets: Array) -> Mesh:
 def coloured(
     surface: Surface, colours: ArrayLike, gloss: float, part: int, grain: ArrayLike = 0, bone: int = 0
 ) -> Mesh:
-    """A rigid piece. `grain` counts the fibres of a tissue, across it."""
+    """A mesh that moves rigidly with one bone. `grain` counts the fibres of a tissue, across it."""
     vertices = np.zeros(len(surface.points), VERTEX)
     vertices["vertex"], vertices["normal"] = surface.points, surface.normals
     vertices["bones"][:, 0], vertices["weights"][:, 0] = bone, 1

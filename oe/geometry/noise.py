@@ -51,7 +51,7 @@ def multifractal(points: Array, octaves: int, distortion: float = 0.55) -> Array
 
 
 def _solid(points: Array) -> Array:
-    """From three planes that lie askew to the axes."""
+    """Noise in three dimensions, summed from three planes that lie askew to the axes."""
     x, y, z = points.T
     planes = ((x + 0.37 * z, y), (y + 0.37 * x + 53.1, z), (z + 0.37 * y, x + 97.7))
     return np.asarray(sum(_octave(u, v, DEFAULT_PERIOD) for u, v in planes))

@@ -18,7 +18,7 @@ _FLUTES, _RINGS, _KNOBS = (0, 0, 0.06, 0.02, 0, 0), (0, 0, 0, 0.13, 0.08, 0.04),
 
 
 def shell_outline(form: int, y: Array) -> Array:
-    """The radius at each height, before any ornament."""
+    """A segment's radius at each height, without its flutes, rings and knobs."""
     row, column = divmod(form, PALETTE)
     peak = _WIDEST_AT[row]
     away = np.where(y < peak, (peak - y) / peak, (y - peak) / (1 - peak))
@@ -28,7 +28,7 @@ def shell_outline(form: int, y: Array) -> Array:
 
 
 def shell_radius(form: int, y: Array, turn: Array) -> Array:
-    """The radius at each height and angle, ornament and all."""
+    """A segment's radius at each height and angle, with its flutes, rings and knobs."""
     column = form % PALETTE
     knobs = (np.cos(3 * turn) * np.sin(5 * np.pi * y)) ** (6 if column < PALETTE - 1 else 14)
     dents = _FLUTES[column] * np.cos(8 * turn) ** 4 + _RINGS[column] * (1 - (5 * y) % 1) + _KNOBS[column] * (1 - knobs)

@@ -15,7 +15,7 @@ def rounding(form: int, half: Array) -> float:
 
 
 def solid(form: int, half: Array) -> Surface:
-    """A ball, whose octants or whose halves are drawn apart."""
+    """A rounded box, sphere or cylinder, made by pulling apart the octants or the halves of a ball."""
     radius, quarter = rounding(form, half), np.linspace(0, np.pi / 2, 11 if form == SPHERE else 5)
     outline = sphere_outline(np.concatenate([[np.pi], np.pi - quarter, np.pi / 2 - quarter, [0]]))
     turns = np.concatenate([*(quarter + k * np.pi / 2 for k in range(4)), [0]])

@@ -37,7 +37,7 @@ def swept(points: Array, radii: ArrayLike, sides: int = 8) -> Surface:
 def blob(
     ends: Array, radii: Array, blend: float, cells: int = 44, relief: Callable[[Array], Array] | None = None
 ) -> tuple[Surface, Array, Array]:
-    """From (n, 2, 3) ends and (n, 2) radii. Also returns each vertex's share of each cone, and how open it lies."""
+    """Melt round cones of (n, 2, 3) ends and (n, 2) radii together. Also returns cone weights and openness."""
 
     def distances(points: Array) -> Array:
         found = []

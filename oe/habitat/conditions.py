@@ -35,7 +35,7 @@ GASES = {
 
 
 class Air(Record, frozen=True, kw_only=True):
-    """The gases are shares by volume, and sum to 1."""
+    """An atmosphere. The gases are shares by volume, and sum to 1."""
 
     density: Annotated[float, number("Density", "kg/m3", 0, 100, "Denser air gives more lift and drag.")] = EARTH_AIR
     temperature: Annotated[float, number("Temperature", "C", -200, 500, "At one pressure, hot air is thin.")] = 15.0
@@ -53,12 +53,12 @@ class Air(Record, frozen=True, kw_only=True):
             raise ValueError("The shares of the gases must sum to 1")
 
     def mean(self, quantity: str) -> float:
-        """Of one of a Gas's numbers, over the mix."""
+        """The mean of one property of `Gas`, weighted by each gas's share."""
         return float(sum(getattr(self, name) * getattr(gas, quantity) for name, gas in GASES.items()))
 
     @property
     def pressure(self) -> float:
-        """In pascals, at the water."""
+        """The pressure at the water's surface, in pascals."""
         return self.density * self.pressure_per_density
 
     @property
@@ -70,7 +70,7 @@ class Air(Record, frozen=True, kw_only=True):
         return self.mean("viscosity") * math.pow((self.temperature + FREEZING) / (15 + FREEZING), 0.75)
 
     def adjusted(self, name: str, value: float) -> Self:
-        """With one setting changed. Other gases make room for a gas, and only `density` changes the pressure."""
+        """A copy with one setting changed. Other gases make room for a gas, and only `density` changes the pressure."""
         values = {name: parameters(Air)[name].conform(value)}
         if name in GASES:
             others = {other: getattr(self, other) for other in GASES if other != name}
@@ -80,7 +80,7 @@ class Air(Record, frozen=True, kw_only=True):
         return self.changed(**values) if name == "density" else self.remixed(values)
 
     def remixed(self, values: dict[str, float]) -> Self:
-        """With other gases or another temperature, at the same pressure."""
+        """A copy with other gases or another temperature, at the same pressure."""
         air = self.changed(**values)
         return air.changed(density=self.pressure / air.pressure_per_density)
 
@@ -97,7 +97,7 @@ class Conditions(Record, frozen=True, kw_only=True):
 
     @property
     def wave_height(self) -> float:
-        """From the mean level to a crest, in metres."""
+        """The height from the mean water level to a crest, in metres."""
         return 0.02 + 0.018 * self.wind * min(math.sqrt(self.air.density / EARTH_AIR), 1.5)
 
     @property

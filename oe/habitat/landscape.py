@@ -15,7 +15,7 @@ SOLID = np.dtype([("centre", float, 3), ("radius", float), ("points", np.float32
 
 
 def make_solids(hulls: Array) -> Table:
-    """Convex solids from (n, k, 3) corners, with k at most HULL_POINTS. Each keeps its corners from its centre."""
+    """Convex solids from (n, k, 3) corners, with k at most HULL_POINTS. Corners are stored relative to the centre."""
     solids = np.zeros(len(hulls), SOLID)
     solids["centre"] = (hulls.min(1) + hulls.max(1)) / 2
     solids["points"] = (hulls - solids["centre"][:, None])[:, np.arange(HULL_POINTS) % hulls.shape[1]]
@@ -40,14 +40,14 @@ class Landscape:
         return np.stack([self.ground.heights, self.tops.heights])
 
     def solids_near(self, point: Array, reach: float) -> Table:
-        """Nearest first."""
+        """The solids within `reach` of a point, nearest first."""
         gaps = np.linalg.norm(self.solids["centre"] - point, axis=1) - self.solids["radius"]
         near = np.flatnonzero(gaps < reach)
         solids: Table = self.solids[near[gaps[near].argsort()]]
         return solids
 
     def clear_share(self, start: Array, end: Array) -> float:
-        """How much of the way from `start` is free of ground and of solids, each taken as a little larger."""
+        """The share of the line from `start` to `end` that is clear of the ground and of solids' bounding hulls."""
         shares = np.linspace(0, 1, SIGHT_STEPS + 1)[1:]
         points = start + shares[:, None] * (end - start)
         blocked = points[:, 2] < self.ground.height_at(points[:, 0], points[:, 1])

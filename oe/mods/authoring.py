@@ -1,4 +1,4 @@
-"""Making and installing mods: a new one round a mesh, the player's own parts, and parts that follow a changed mod."""
+"""Making and installing mods, saving a player's own parts, and updating parts when their mod changes."""
 
 import re
 import shutil
@@ -57,7 +57,7 @@ def id_from(name: str) -> str:
 
 
 def checked(path: Path) -> tuple[Package, Catalogue]:
-    """What it would add, in the place of any that is installed with its id."""
+    """Open and check a mod. Also returns what it would add, in place of any installed mod with its id."""
     package, catalogue = open_package(path), load_catalogue()
     stock = package.folder.resolve() == (folders.shipped("models") / BASE).resolve()
     others = {
@@ -67,7 +67,7 @@ def checked(path: Path) -> tuple[Package, Catalogue]:
 
 
 def install(path: Path) -> Package:
-    """It replaces any with its id."""
+    """Copy a mod into the player's mods folder, replacing any mod with the same id."""
     package, _ = checked(path)
     target = folders.mods() / package.manifest.id
     for other in load_catalogue().mods.values():
@@ -90,7 +90,7 @@ def item_summary(mod: Catalogue, item: str) -> ItemSummary:
 
 
 def new_mod(folder: Path, mesh: Path | None = None) -> None:
-    """With a copy of the mesh, and of the files that it names."""
+    """Write a new mod with one part, and copy in its mesh and the files that the mesh names."""
     mesh = mesh or folders.shipped("models") / EXAMPLE / "meshes" / "horn.glb"
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is there already, and is not an empty folder.")
@@ -113,7 +113,7 @@ def new_mod(folder: Path, mesh: Path | None = None) -> None:
 
 
 def save_as_part(clipping: Clipping, name: str) -> str:
-    """Into the player's own mod. Returns its whole id."""
+    """Save copied parts as an item in the player's own mod. Returns the item's full id."""
     folder, name = files.make_folder(folders.mods() / OWN_MOD), castes.tidy_name(name)[:60]
     path = folder / packages.MANIFEST
     before = files.read_text(path) if path.exists() else f'id = "{OWN_MOD}"\nname = "My parts"\n'
@@ -138,7 +138,7 @@ def save_as_part(clipping: Clipping, name: str) -> str:
 
 
 def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
-    """Its modded parts take on their mods' present ids, meshes and tiers, and keep their places and sizes."""
+    """Update modded parts to their mods' present ids, meshes and tiers, keeping their places and sizes."""
 
     def renewed(part: Part) -> Part:
         item = catalogue.items.get(catalogue.current_id(part.origin.item)) if part.origin else None
@@ -154,7 +154,7 @@ def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
 
 
 def _without_defaults(record: Any) -> Any:
-    """As plain data, without what is left at its default. TOML has no null."""
+    """A struct as plain data, without the fields that have their defaults. TOML has no null."""
     if not isinstance(record, msgspec.Struct):
         return list(map(_without_defaults, record)) if isinstance(record, tuple) else msgspec.to_builtins(record)
     config, fields = record.__struct_config__, msgspec.structs.fields(record)

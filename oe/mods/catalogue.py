@@ -1,4 +1,4 @@
-"""The catalogue: the stock mod `base`, and then each of the player's mods that is switched on and sound."""
+"""The catalogue: the stock mod `base`, and then each of the player's mods that is switched on and loads."""
 
 import tomllib
 from collections.abc import Mapping
@@ -46,7 +46,7 @@ DISABLED_MODS = Format("mods", lambda body: strict.convert(body, DisabledMods))
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Items are by `mod:name`. So are the rest, but for the stock ones, which have plain names."""
+    """All that the loaded mods offer, by `mod:name`. Stock starters, coats and maps have no prefix."""
 
     items: dict[str, Item] = field(default_factory=dict)
     starters: dict[str, Path] = field(default_factory=dict)
@@ -67,7 +67,7 @@ class Catalogue:
         return item
 
     def mesh_of(self, origin: Origin) -> ImportedMesh | None:
-        """In its unit box, unless its mod is missing."""
+        """A modded part's mesh in its unit box, or None if the mod is missing."""
         found = self.meshes.get((self.current_id(origin.item), origin.piece))
         return found[1] if found else None
 
@@ -111,7 +111,7 @@ def open_package(path: Path) -> Package:
 
 
 def load_mod(package: Package, others: Catalogue) -> Catalogue:
-    """What it adds to `others`. Anything wrong raises an InputError that names the file, the place and the cause."""
+    """What a mod adds to `others`. Anything wrong raises an InputError that names the file, place and cause."""
     try:
         return _contents(package, others)
     except InputError as error:
@@ -147,7 +147,7 @@ def _stock() -> Catalogue:
 
 @cache
 def _catalogue_in(folder: Path) -> Catalogue:
-    """A mod comes after those that it depends on. One that fails is listed with its error, and the rest load."""
+    """Load the mods in a folder, dependencies first. One that fails is listed with its error, and the rest load."""
     catalogue, waiting, off = _stock(), list[Package](), tuple[str, ...]()
 
     def listed(listing: Listing) -> Catalogue:
@@ -226,7 +226,7 @@ def _free_name(name: str, mod: str, taken: Mapping[str, object]) -> str:
 
 
 def _with_zip_name(error: InputError, path: Path, folder: Path) -> InputError:
-    """With a zip's own name in the place of where it was unpacked."""
+    """The error, with a zip's own path in place of the folder that it was unpacked into."""
     return InputError(
         str(error).replace(str(folder.resolve()), str(path)).replace(str(folder), str(path))
         if packages.is_zip(path)

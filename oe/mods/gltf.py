@@ -56,7 +56,7 @@ class ImportedMesh(NamedTuple):
 
     @property
     def volume(self) -> float:
-        """Signed. It is a true volume only for a closed mesh."""
+        """The signed volume, which is meaningful only for a closed mesh."""
         return float((self.points[self.triangles[:, 0]] * self.faces).sum() / 3)
 
 
@@ -67,7 +67,7 @@ class TextureTransform(GltfObject):
 
 
 def read_model(path: Path, within: Path | None = None) -> ImportedMesh:
-    """It reads nothing outside `within`, or the file's own folder. Anything wrong raises an InputError."""
+    """Read a glTF file, and nothing outside `within` or the file's own folder. Anything wrong raises InputError."""
     content, sources = files.read_bytes(path, MOST_BYTES), [path]
 
     def read(name: str) -> bytes:
@@ -191,7 +191,7 @@ class _Reader:
         return corners
 
     def _skinned(self, node: GltfNode, joints: Array | None, weights: Array | None) -> Array | None:
-        """A skinned mesh is placed by its joints, and not by its own node."""
+        """Each vertex's matrix if the mesh is skinned, since its joints place it then, and not its own node."""
         if node.skin is None or joints is None or weights is None:
             return None
         skin = entry_at(self._root.skins, node.skin, "skin")
@@ -262,6 +262,6 @@ def _matrix(node: GltfNode) -> Array:
 
 
 def _units(vectors: Array) -> Array:
-    """One that has no direction points up."""
+    """Normalise vectors. A vector with no direction points up."""
     vectors = np.nan_to_num(vectors / np.abs(vectors).max(1, keepdims=True))
     return unit(np.where(vectors.any(1, keepdims=True), vectors, (0, 1, 0)))

@@ -157,7 +157,7 @@ def converted(data: Any, kind: type[T]) -> T:
 
 class GltfDocument:
     def __init__(self, content: bytes, read: Callable[[str], bytes]) -> None:
-        """`read` gives a file that it names."""
+        """Parse a .glb or .gltf. `read` returns the bytes of a file that the document names."""
         text, self._inner = _chunks(content) if content.startswith(b"glTF") else (content, None)
         try:
             self.root = msgspec.json.decode(files.decoded(text), type=GltfRoot)
@@ -189,7 +189,7 @@ class GltfDocument:
         return memoryview(self._buffers[view.buffer])[view.byte_offset :][: view.byte_length]
 
     def array(self, index: int, *widths: int) -> Array:
-        """(count, width), as floats."""
+        """The values of an accessor, as (count, width) floats."""
         accessor = entry_at(self.root.accessors, index, "accessor")
         if (width := WIDTHS.get(accessor.type, 0)) not in widths:
             raise InputError(f"accessor {index} is of the wrong type for its use.")

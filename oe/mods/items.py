@@ -1,4 +1,4 @@
-"""From an item as a manifest has it to one that is ready to drop: checked, with its meshes measured."""
+"""Preparing a manifest's items for the editor: checking them, and measuring their meshes."""
 
 import hashlib
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ def kind_of(part: Part | type[Part]) -> str:
 def prepare_item(
     item: Item, manifest: Manifest, folder: Path, known: Mapping[str, Item]
 ) -> tuple[Item, dict[MeshKey, tuple[ImportedMesh, ImportedMesh]]]:
-    """Also returns each of its meshes, as its file has it and in its unit box."""
+    """Check an item and fill in its pieces. Also returns each of its meshes, as read and in its unit box."""
     name, stock = f"{manifest.id}:{item.id}", manifest.id == "base"
     if item.like:
         if item.like not in known:
@@ -73,7 +73,7 @@ def prepare_item(
 
 
 def on_test_body(item: Item) -> Blueprint:
-    """On a plain body."""
+    """A plain body with the item attached, to check that the item grows."""
     root = item.pieces[0]
     body = new_plant() if root.is_plant else new_blocks() if root.is_machine_part else edits.new_creature()
     if not (root.needs_joint or root.can_sit_on(body.root)):
@@ -102,7 +102,7 @@ def _check(item: Item, stock: bool) -> None:
 
 
 def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[ImportedMesh, MeshMeasures]:
-    """From 0 to 1 along Y, and from -1 to 1 across. A `flat` one is turned so that its broad face is towards Z."""
+    """Fit a mesh to 0..1 along Y and -1..1 across, and measure it. A `flat` one's broad face is turned to Z."""
     longest, axis, sign = float(model.size.max()), "xyz".index(use.along[1]), 1 if use.along[0] == "+" else -1
     axis = axis if model.size[axis] > SHEET * longest else int(model.size.argmax())  # It lies flat.
     across = np.delete(np.eye(3), axis, 0)

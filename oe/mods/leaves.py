@@ -24,7 +24,7 @@ FORMAT = Format("leaf", lambda body: strict.convert(body, SavedLeaf))
 
 
 def save_leaf(name: str, leaf: Leaf) -> None:
-    """Beside any others of that name."""
+    """Save a leaf in the library, under a new file name if its own is taken."""
     if not 0 < len(name := name.strip()) <= LONGEST_NAME:
         raise InputError(f"A leaf's name needs from 1 to {LONGEST_NAME} characters.")
     folder, stem, count = files.make_folder(folders.leaves()), files.file_stem(name), 1
@@ -34,7 +34,7 @@ def save_leaf(name: str, leaf: Leaf) -> None:
 
 
 def saved_leaves() -> tuple[dict[str, Item], list[str]]:
-    """As items of the parts panel, by id. Also returns why any file could not be read."""
+    """The saved leaves as items of the parts panel, by id, and the reason for each file that could not be read."""
     items, refusals = {}, []
     for path in sorted(path for path in folders.leaves().glob("*") if path.suffix.lower() == EXTENSION):
         try:

@@ -1,4 +1,4 @@
-"""Mods as they are handed round: folders and zips, unpacked with care."""
+"""Finding, unpacking and copying mods, which come as folders or zips."""
 
 import hashlib
 import io
@@ -22,7 +22,7 @@ def is_zip(path: Path) -> bool:
 
 
 def folder_of(path: Path) -> Path:
-    """The folder that holds its manifest. A zip is unpacked into the cache, and may have one folder round it all."""
+    """The folder that holds a mod's manifest. A zip is unpacked into the cache, and may have one outer folder."""
     folder = _unpacked(path) if is_zip(path) else path.parent if path.name.lower() == MANIFEST else path
     try:
         inner = [entry for entry in folder.iterdir() if entry.name not in CLUTTER]
@@ -42,7 +42,7 @@ def manifest_in(folder: Path) -> Path:
 
 
 def contents(folder: Path) -> Iterator[Path]:
-    """Its files, from the folder, without following links."""
+    """The paths of a mod's files, relative to its folder. Symbolic links are not followed."""
     waiting, count = [folder], 0
     while waiting:
         for path in sorted(waiting.pop().glob("*")):
@@ -54,7 +54,7 @@ def contents(folder: Path) -> Iterator[Path]:
 
 
 def copy_mod(source: Path, target: Path) -> None:
-    """Afterwards `target` is either all of the new one, or as it was."""
+    """Copy a mod atomically: afterwards `target` is either the whole new mod, or as it was."""
     try:
         with tempfile.TemporaryDirectory(prefix=".", dir=files.make_folder(target.parent)) as scratch:
             new, old = Path(scratch, "new"), Path(scratch, "old")
@@ -107,7 +107,7 @@ def _unpacked(path: Path) -> Path:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """Many zips hold UTF-8 names without saying so."""
+    """A zip member's name, read as UTF-8 where possible, since many zips use that without saying so."""
     try:
         return member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
     except UnicodeError:

@@ -1,4 +1,4 @@
-"""Trials on a Dask cluster. Each of its threads keeps a process of its own for them, which may crash or hang."""
+"""Running trials on a Dask cluster. Each Dask thread runs them in a subprocess, in case one crashes or hangs."""
 
 import multiprocessing
 import threading
@@ -34,7 +34,7 @@ class Cluster:
         self._client.close()
 
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
-        """In the order of the jobs. None is for one that crashed or hung."""
+        """Run `work` on each job, and return the results in order. A job that crashed or hung gives None."""
         try:
             self._client.wait_for_workers(1, WORKER_TIMEOUT)
             futures = [
@@ -57,7 +57,7 @@ class Cluster:
 
 
 class _Task:
-    """Dask takes tuples apart, and would lose their types."""
+    """A job and its function, in a class because Dask takes tuples apart and would lose their types."""
 
     def __init__(self, work: Callable[[Any], Any], job: Any, timeout: float) -> None:
         self.work, self.job, self.timeout = work, job, timeout

@@ -1,4 +1,4 @@
-"""Background processes for trials. One that dies or hangs is replaced, and its work is done again."""
+"""A pool of worker processes. A process that dies or hangs is replaced, and its jobs are run again."""
 
 import multiprocessing
 import os
@@ -19,7 +19,7 @@ NICENESS = 10
 
 
 class CancelledError(Exception):
-    """The work was called off."""
+    """The pool was closed while it had work to do."""
 
 
 def cores() -> int:
@@ -45,7 +45,7 @@ class Workers:
         return list(self._pool._processes or ()) if self._pool else []
 
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
-        """In the order of the jobs. None is for one that crashed or hung its process every time."""
+        """Run `work` on each job, and return the results in order. A job that crashes or hangs every time gives None."""
         if not self.count:
             return [work(job) for job in jobs]
         done = self._attempt(work, dict(enumerate(jobs)))
@@ -57,7 +57,7 @@ class Workers:
         return [done.get(k) for k in range(len(jobs))]
 
     def close(self) -> None:
-        """From any thread. A `map` that is under way raises CancelledError."""
+        """Stop the workers, from any thread. A `map` that is under way raises CancelledError."""
         self._closed = True
         self._stop()
 
@@ -97,7 +97,7 @@ class Workers:
 
 
 def _start_worker() -> None:
-    """A worker gives way to the window, leaves Ctrl+C to its parent, and does not outlive it."""
+    """Set up a worker to run at low priority, leave Ctrl+C to its parent, and exit when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
     if hasattr(os, "nice"):

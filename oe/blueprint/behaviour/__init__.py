@@ -71,7 +71,7 @@ KINDS = {
 
 @cache
 def kinds() -> dict[str, NodeKind]:
-    """KINDS, and the senses of plug-ins."""
+    """Every kind of node, by name: the built-in KINDS, and the senses that plug-ins add."""
     senses = list(load_plugins().senses.items())[:MOST_PLUGGED]
     return KINDS | {name: NodeKind("sense", read.__doc__ or "A sense from a plug-in.") for name, read in senses}
 

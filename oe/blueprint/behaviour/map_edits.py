@@ -7,7 +7,7 @@ from oe.core.errors import InputError
 
 
 def add_node(plan: BehaviourMap, kind: str, x: float, y: float) -> BehaviourMap:
-    """It is the last of the nodes, and never takes an id that a loose wire names."""
+    """Append a node. Its id is the lowest that no node has and no loose wire names."""
     if len(plan.nodes) >= MOST_NODES:
         raise InputError(f"A map holds at most {MOST_NODES} nodes.")
     taken = {number for node in plan.nodes for number in (node.id, *node.inputs)}

@@ -78,7 +78,7 @@ def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
 
 
 def set_ranges(blueprint: Blueprint, part_id: int, ranges: Ranges | None, joint: int = 0) -> Blueprint:
-    """Set a part's ranges. In an E system, `joint` names one to override, and None returns it to the rest."""
+    """Set a part's ranges. In a joint run, `joint` names one joint to override, and None removes its override."""
     part = blueprint.part(part_id)
     if not joint:
         return replace(blueprint, part.changed(ranges=ranges or Ranges()))
@@ -133,7 +133,7 @@ def flesh_all(blueprint: Blueprint, flesh: Flesh | None) -> Blueprint:
 
 
 def lock(blueprint: Blueprint, part_id: int, locked: bool) -> Blueprint:
-    """With the joint that it hangs from, and unless it is the root, all that it carries."""
+    """Lock or unlock a part against mutation, with its joint and, unless it is the root, all that it carries."""
     part = blueprint.part(part_id)
     top = part.parent if part.needs_joint else part_id
     parts = blueprint.branch(top) if part.parent else [part]

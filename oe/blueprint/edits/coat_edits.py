@@ -1,4 +1,4 @@
-"""Edits to the layers of a coat, and a coat from chance."""
+"""Edits to the layers of a coat, and random coats."""
 
 import colorsys
 from typing import Any
@@ -33,7 +33,7 @@ def with_layers(blueprint: Blueprint, layers: list[CoatLayer]) -> Blueprint:
 
 
 def new_layer(pattern: Pattern, over: str) -> CoatLayer:
-    """One that shows against the colour `over`."""
+    """A new layer of a pattern, in colours that show against the colour `over`."""
     return CoatLayer(pattern=pattern, colour=shaded(over, 0.35), second=shaded(over, 0.5)).changed(
         **NEW_LAYERS[pattern]
     )
@@ -51,20 +51,20 @@ def set_layer(blueprint: Blueprint, index: int, **values: Any) -> Blueprint:
 
 
 def swap_picture(blueprint: Blueprint, index: int, image: bytes) -> Blueprint:
-    """It repeats as often as the picture that it replaces, so a saved one comes back in its place."""
+    """Replace a layer's pattern by an image, which repeats as often as the pattern's own picture did."""
     layer = blueprint.coat.layers[index]
     return set_layer(blueprint, index, pattern="image", image=image, scale=layer.scale / FEATURES.get(layer.pattern, 1))
 
 
 def move_layer(blueprint: Blueprint, index: int, to: int | None) -> Blueprint:
-    """To None is to remove it."""
+    """Move a layer to the index `to`, or remove it if `to` is None."""
     layers = list(blueprint.coat.layers)
     moved = layers.pop(index)
     return with_layers(blueprint, layers if to is None else [*layers[:to], moved, *layers[to:]])
 
 
 def random_coat(seed: int) -> Coat:
-    """It keeps to one family of hues, dark over pale, with one bold pattern and at most one quiet one."""
+    """A random coat in one family of hues, dark over pale, with one bold pattern and at most one subtle one."""
     rng = np.random.default_rng(seed)
     earthy = rng.random() < 0.5
     hue, saturation, value = rng.uniform((0.02, 0.35, 0.55), (0.13, 0.7, 0.85) if earthy else (1, 0.6, 0.75))

@@ -58,7 +58,7 @@ def _same_seat(one: Part, other: Part) -> bool:
 
 
 def _ancestors(blueprint: Blueprint, part_id: int) -> Iterator[Part]:
-    """Starting with the part itself."""
+    """A part, its parent, and so on up to the root."""
     while part := blueprint.find(part_id):
         yield part
         part_id = part.parent

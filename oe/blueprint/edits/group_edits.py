@@ -49,7 +49,7 @@ def _loose_points(blueprint: Blueprint, group: Group) -> list[tuple[int, int]]:
 
 
 def _transform_points(blueprint: Blueprint, group: Group, matrix: Array, shift: Array, girth: float = 1) -> Blueprint:
-    """About their own middle."""
+    """Scale or turn the group's path points about their mean position, and shift them."""
     chosen, layout = _loose_points(blueprint, group), lay_out(blueprint)
     places = [layout.sites[part].position + path_edits.strand(blueprint, part).points[k].place for part, k in chosen]
     for (part_id, k), place in zip(chosen, places, strict=True):
@@ -63,7 +63,7 @@ def _transform_points(blueprint: Blueprint, group: Group, matrix: Array, shift: 
 
 
 def move(blueprint: Blueprint, group: Group, shift: Array) -> Blueprint:
-    """A part slides as far as it can while staying on its parent, and a central one stays central."""
+    """Slide each part as far towards `shift` as it can go on its parent. A central part stays central."""
     layout, edited = lay_out(blueprint), _transform_points(blueprint, group, np.eye(3), shift)
     for root in roots(blueprint, group):
         step = shift * vec(0, 1, 1) if layout.is_central(root.id) else shift
@@ -83,7 +83,7 @@ def move(blueprint: Blueprint, group: Group, shift: Array) -> Blueprint:
 
 
 def rotate(blueprint: Blueprint, group: Group, axis: Array, angle: float) -> Blueprint:
-    """Each part turns about its seat. A central one turns only within the centre plane."""
+    """Turn each part about its seat. A central part turns only within the centre plane."""
     layout, rotation = lay_out(blueprint), about_axis(axis, angle)
     free = frozenset(
         point for point in _loose_points(blueprint, group) if abs(axis[0]) == 1 or not layout.is_central(point[0])
@@ -104,7 +104,7 @@ def scale(blueprint: Blueprint, group: Group, factor: float) -> Blueprint:
 
 
 def delete(blueprint: Blueprint, group: Group) -> Blueprint:
-    """A path keeps its last two points, and the spine is never deleted."""
+    """Delete the group's parts and points. A path keeps its last two points, and the spine is never deleted."""
     points, doomed = _loose_points(blueprint, group), roots(blueprint, group)
     for root in doomed:
         if blueprint.find(root.id):  # An added muscle goes with either of its ends.
@@ -116,7 +116,7 @@ def delete(blueprint: Blueprint, group: Group) -> Blueprint:
 
 
 def copy(blueprint: Blueprint, group: Group, legs: Container[int] = ()) -> list[Clipping]:
-    """Sized as ready-made parts are, to suit whatever they are pasted on. `legs` holds the first bones of legs."""
+    """Copy the group's parts, scaled like catalogue items to suit any parent. `legs` holds the first bones of legs."""
     layout, clippings = lay_out(blueprint), []
     for root in roots(blueprint, group):
         factor, pieces = placing.DRAWN_GIRTH / float(layout.sites[root.id].radii[1]), blueprint.branch(root.id)
@@ -130,7 +130,7 @@ def copy(blueprint: Blueprint, group: Group, legs: Container[int] = ()) -> list[
 
 
 def paste(blueprint: Blueprint, clippings: list[Clipping], parent_id: int, point: Array) -> Blueprint:
-    """The first goes at `point`, and the others keep their places relative to it."""
+    """Attach copied parts: the first at `point`, and the others in their places relative to the first."""
     rail, first = lay_out(blueprint).rails[parent_id], clippings[0].pieces[0]
     for pieces, fit in clippings:
         root, target = pieces[0], point

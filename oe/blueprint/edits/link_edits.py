@@ -71,7 +71,7 @@ def matches(blueprint: Blueprint, moved: int) -> list[tuple[Match, Array, Array]
 
 
 def snap(blueprint: Blueprint, match: Match) -> Blueprint:
-    """The two become one joint, with the ranges of the one that stays where it is."""
+    """Join a loose link's pin to a joint. They become one joint, with the ranges of the one that stays in place."""
     blueprint = _led_by(blueprint, blueprint.part(match.pin).parent)
     pin, matrix = blueprint.part(match.pin), lay_out(blueprint).copies[match.joint][match.copy].matrix
     link = blueprint.part(pin.parent)
@@ -88,7 +88,7 @@ def snap(blueprint: Blueprint, match: Match) -> Blueprint:
 
 
 def pull_off(blueprint: Blueprint, link_id: int, copy: int = 0) -> Blueprint:
-    """One copy of a jointed link comes loose where it is, with a pin of its own."""
+    """Detach one copy of a jointed link where it is, and give it a pin of its own."""
     link, layout = blueprint.part(link_id), lay_out(blueprint)
     assert isinstance(link, Link)
     held, joint = layout.copies[link_id][copy], blueprint.part(link.parent)

@@ -17,7 +17,7 @@ SIDES = {"both": (-1, 0, 1), "right": (0, 1), "left": (-1, 0)}
 
 
 class BrushStroke(NamedTuple):
-    """A mark where it lies on the body, with all its copies."""
+    """One brush stroke in the creature's own coordinates, with the dabs of all its mirror images and copies."""
 
     brush: Brush
     centres: Array  # (n, 3)
@@ -26,7 +26,7 @@ class BrushStroke(NamedTuple):
     ways: Array  # that the brush was moving
 
     def weights(self, points: Array) -> tuple[Array, Array, Array]:
-        """The points that it touches, how fully, and the dab that is nearest to each."""
+        """The indices of the points that the stroke touches, its strength at each, and the nearest dab to each."""
         low, high = (self.centres - self.radii[:, None]).min(0), (self.centres + self.radii[:, None]).max(0)
         near = np.flatnonzero(((points > low) & (points < high)).all(1))
         best, which = np.full(len(near), np.inf, np.float32), np.zeros(len(near), int)
@@ -39,7 +39,7 @@ class BrushStroke(NamedTuple):
 
 
 def falloff(brush: Brush, away: Array, least: float = 0.1) -> Array:
-    """`away` is in a dab's radii. The edge is never sharper than `least` of that."""
+    """The brush's strength at a distance `away`, in dab radii. The edge fades over at least `least` of a radius."""
     inside = np.clip((1 - away) / max(brush.softness, least), 0, 1)
     weights: Array = brush.opacity * inside * inside * (3 - 2 * inside)
     return weights
@@ -52,7 +52,7 @@ def dab_at(rail: Rail, point: Array, radius: float) -> Dab:
 
 
 def add_marks(blueprint: Blueprint, brush: Brush, dabs: dict[tuple[int, str], list[Dab]]) -> Blueprint:
-    """One stroke. Its dabs are keyed by their part, and by which of its sides they go on."""
+    """Add one brush stroke. `dabs` is keyed by the part, and by which of the part's sides the dabs go on."""
     order = 1 + max((mark.order for part in blueprint.parts for mark in part.marks), default=0)
     for (part, sides), own in dabs.items():
         mark = BrushMark(order=order, brush=brush, dabs=tuple(own[:MAX_DABS])).changed(sides=sides)
@@ -66,7 +66,7 @@ def clear_marks(blueprint: Blueprint, effects: Sequence[Effect]) -> Blueprint:
 
 
 def carried_over(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tuple[BrushMark, ...]:
-    """For a path whose points have been renumbered."""
+    """Move a part's marks from its old rail to its new one, after the points of its path have changed."""
     steps = np.linspace(0, 1, 33)
     moved = [after.locate(before.site(at).position)[0] for at in steps]
     return tuple(
@@ -76,7 +76,7 @@ def carried_over(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tup
 
 
 def strokes(blueprint: Blueprint, effects: Sequence[Effect]) -> Iterator[BrushStroke]:
-    """Oldest first."""
+    """The creature's brush strokes that have one of these effects, oldest first."""
     layout, found = lay_out(blueprint), dict[tuple[int, Brush], list[Array]]()
     for part, mark in ((p, mark) for p in blueprint.parts for mark in p.marks if mark.brush.effect in effects):
         dabs = np.array(mark.dabs)

@@ -35,7 +35,7 @@ def set_movement(blueprint: Blueprint, **values: Any) -> Blueprint:
 
 
 def add_actuator(blueprint: Blueprint, joint: JointAxis, spring: float, **values: Any) -> tuple[Blueprint, int]:
-    """Also returns its id. A joint that has one keeps it."""
+    """Put an actuator on a joint that has none. Also returns the id of the joint's actuator."""
     actuators = blueprint.movement.actuators
     for actuator in (actuator for actuator in actuators if actuator.joint == joint):
         return blueprint, actuator.id
@@ -56,7 +56,7 @@ def change_actuator(blueprint: Blueprint, actuator_id: int, change: Callable[[Ac
 
 
 def set_actuator(blueprint: Blueprint, actuator_id: int, **values: Any) -> Blueprint:
-    """A new spring takes its damper along, in the ratio that they have. A new cycle stretches the keys."""
+    """Change an actuator. A new spring scales the damper in proportion, and a new cycle stretches the keys."""
 
     def change(actuator: Actuator) -> Actuator:
         new = actuator.stretched(values.get("cycle", actuator.cycle)).changed(**values)
@@ -102,7 +102,7 @@ def flip_keys(blueprint: Blueprint, actuator_id: int, lane: Lane) -> Blueprint:
 
 
 def paste_keys(blueprint: Blueprint, actuator_id: int, lane: Lane, copied: Actuator, from_lane: Lane) -> Blueprint:
-    """They are stretched to fit its cycle."""
+    """Give an actuator the keys of `copied`, stretched to fit its own cycle."""
     actuator = blueprint.movement.actuator(actuator_id) or copied
     edited = set_keys(blueprint, actuator_id, lane, getattr(copied.stretched(actuator.cycle), from_lane))
     return set_actuator(edited, actuator_id, smooth=copied.smooth)
@@ -121,7 +121,7 @@ def twin_joint(blueprint: Blueprint, joint: JointAxis) -> JointAxis | None:
 
 
 def mirror_actuator(blueprint: Blueprint, actuator_id: int, lag: float) -> Blueprint:
-    """Give the other side the same, `lag` of a cycle later."""
+    """Copy an actuator to the same joint on the other side, delayed by `lag` of a cycle."""
     actuator = blueprint.movement.actuator(actuator_id)
     if actuator is None or (twin := twin_joint(blueprint, actuator.joint)) is None:
         raise InputError("This joint has no twin on the other side.")
@@ -133,7 +133,7 @@ def mirror_actuator(blueprint: Blueprint, actuator_id: int, lag: float) -> Bluep
 
 
 def set_wire(blueprint: Blueprint, source: str, target: str, **values: Any) -> Blueprint:
-    """It is laid if there is none."""
+    """Change the wire between two nodes, adding it if there is none."""
     wires = {(wire.source, wire.target): wire for wire in blueprint.movement.wires}
     wires[source, target] = (wires.get((source, target)) or Wire(source=source, target=target)).changed(**values)
     if len(wires) > MOST_WIRES:

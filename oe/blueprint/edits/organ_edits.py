@@ -24,20 +24,20 @@ def tubes_of(blueprint: Blueprint) -> list[Tube]:
 
 
 def join(blueprint: Blueprint, organ_id: int, other_id: int = NO_PARENT) -> tuple[Blueprint, int]:
-    """Also returns the new tube's id."""
+    """Add a tube from one organ to another. Also returns the tube's id."""
     edited, tube = placing.graft(blueprint, [Tube(id=1)], organ_id)
     return edits.set_values(edited, tube, to=other_id), tube
 
 
 def loosen(blueprint: Blueprint, tube_id: int, point: Array) -> Blueprint:
-    """Leave a tube dangling, with its end at a point as it is stored."""
+    """Leave a tube dangling, with its free end at `point` on the tube's stored copy."""
     site = lay_out(blueprint).sites[tube_id]
     x, y, z = map(tidy, np.clip((point - site.position) / site.radii.min(), -LOOSEST, LOOSEST))
     return edits.set_values(blueprint, tube_id, to=NO_PARENT, loose=(x, y, z))
 
 
 def cut(blueprint: Blueprint, tube_id: int) -> Blueprint:
-    """It then ends a third of the way to where it led."""
+    """Cut a tube, so that it ends a third of the way to the organ that it led to."""
     tube, sites = blueprint.part(tube_id), lay_out(blueprint).sites
     assert isinstance(tube, Tube)
     start = sites[tube_id].position
@@ -45,7 +45,7 @@ def cut(blueprint: Blueprint, tube_id: int) -> Blueprint:
 
 
 def move_organ(blueprint: Blueprint, organ_id: int, point: Array) -> Blueprint:
-    """Put it at a point anywhere, seated on whichever part that point is deepest in, or least far outside."""
+    """Move an organ to a point, and seat it on the part that the point is deepest in or least far outside."""
     layout, best = lay_out(blueprint), (np.inf, 0, point)
     for part in (part for part in blueprint.parts if part.carries):
         rail = layout.rails[part.id]

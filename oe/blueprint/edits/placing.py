@@ -67,13 +67,13 @@ def attach(
 
 
 def graft(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int) -> tuple[Blueprint, int]:
-    """Add a tree of parts, root first, just as it is but for new ids. Also returns its root's."""
+    """Add a tree of parts, root first, unchanged but for new ids. Also returns the id of its root."""
     pieces = _with_free_ids(blueprint, pieces, parent_id)
     return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
 
 
 def graft_with_ties(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int, others: Sequence[Part]) -> Blueprint:
-    """As `graft`. Each of `others` that reaches for one of the pieces is added too, reaching for its new copy."""
+    """As `graft`, and also copy each of `others` that reaches one of the pieces, to reach that piece's copy."""
     edited, _ = graft(blueprint, pieces, parent_id)
     twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}
     for other in (other for other in others if far_part_of(other) in twins):
@@ -131,7 +131,7 @@ def _with_free_ids(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int)
 
 
 def self_contained(pieces: Sequence[Part]) -> list[Part]:
-    """Without the tubes and muscles that reach for a part which is not among them."""
+    """The pieces, less any tubes and muscles that reach a part which is not among them."""
     own = {NO_PARENT, *(piece.id for piece in pieces)}
     if far_part_of(pieces[0]) not in own:
         raise InputError(f"A {pieces[0].label.lower()} cannot be moved without both of the parts that it joins.")

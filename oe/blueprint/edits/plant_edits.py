@@ -15,12 +15,12 @@ SPACING, MOST_FILLED = 0.16, 60  # between those that fill a region, in their ow
 
 
 def new_plant() -> Blueprint:
-    """Bare ground."""
+    """A plant with nothing but its ground."""
     return Blueprint(name="New plant", parts=(Ground(id=1),))
 
 
 def fill_region(blueprint: Blueprint, sprig_id: int, start: Array, end: Array) -> Blueprint:
-    """Between two points on its parent, as that is stored. On the ground, round the first and out to the second."""
+    """Spread a sprig between two points on its parent. On the ground, `start` is the centre and `end` the rim."""
     sprig, layout = blueprint.part(sprig_id), lay_out(blueprint)
     assert isinstance(sprig, Sprig)
     parent, rail = blueprint.part(sprig.parent), layout.rails[sprig.parent]
@@ -36,7 +36,7 @@ def fill_region(blueprint: Blueprint, sprig_id: int, start: Array, end: Array) -
 
 
 def dress_bough(blueprint: Blueprint, bough_id: int, dropped: Part) -> Blueprint:
-    """A leaf or a flower that is dropped on a branch becomes the one that it grows."""
+    """Make a branch bear the leaf or the flower that was dropped on it."""
     bough = blueprint.part(bough_id)
     assert isinstance(bough, Bough)
     if isinstance(dropped, Foliage):

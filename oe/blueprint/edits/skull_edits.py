@@ -22,5 +22,5 @@ def scale(blueprint: Blueprint, part_id: int, factor: float) -> Blueprint:
 
 
 def _is_rigid(blueprint: Blueprint, part_id: int) -> bool:
-    """Whether it rides on its parent's bone, with none of its own and no limb to carry."""
+    """Whether a part only rides on its parent's bone: neither it nor anything that it carries has bones."""
     return not any(edits.has_bones(blueprint, part.id) for part in blueprint.branch(part_id))

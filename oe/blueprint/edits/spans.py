@@ -30,7 +30,7 @@ class SpanEnd(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """Of one copy of a part, from one place along it to another."""
+    """A stretch of one copy of a part, between two places along it."""
 
     part: int
     copy: int
@@ -39,7 +39,7 @@ class Stretch(NamedTuple):
 
 
 def add_span(blueprint: Blueprint, kind: type[Spanning], start: PartPoint, end: PartPoint) -> tuple[Blueprint, int]:
-    """Also returns its id."""
+    """Add a muscle, a web or a wrap between two places. Also returns its id."""
     layout = lay_out(blueprint)
     if len(layout.copies[end.part]) > len(layout.copies[start.part]):  # It is copied as the part that it sits on is.
         start, end = end, start
@@ -56,7 +56,7 @@ def add_span(blueprint: Blueprint, kind: type[Spanning], start: PartPoint, end: 
 
 
 def end_span(blueprint: Blueprint, span_id: int, end: PartPoint, from_copy: int = 0) -> Blueprint:
-    """`from_copy` is the copy of its parent that the player sees it start on."""
+    """Move a spanning part's far end. `from_copy` is the copy of its parent that the player sees it start on."""
     layout, span, point = lay_out(blueprint), blueprint.part(span_id), end.point
     assert isinstance(span, Spanning)
     _check(blueprint, span, end.part)
@@ -69,7 +69,7 @@ def end_span(blueprint: Blueprint, span_id: int, end: PartPoint, from_copy: int 
 
 
 def ends_of(blueprint: Blueprint, span: Spanning, copy: int) -> tuple[SpanEnd, SpanEnd] | None:
-    """Of one of its copies. None if that has nothing to reach, as the last of a row has not."""
+    """The two ends of one copy of a spanning part, or None if it has nothing to reach, like the last of a row."""
     layout = lay_out(blueprint)
     own, other = layout.copies[span.id][copy], span.to if span.to in layout.rails else span.parent
     start = SpanEnd(span.parent, own.parent, span.at, own.placed(layout.sites[span.id].position))

@@ -16,7 +16,7 @@ def with_text(png: bytes, text: str) -> bytes:
 
 
 def text_in(png: bytes) -> str:
-    """The picture itself is never unpacked."""
+    """The text of the creature file in a card. The picture itself is never decoded."""
     at = len(images.SIGNATURE)
     while png[at + 4 : at + 8] != b"IEND":
         start, at = at + 4, at + int.from_bytes(png[at : at + 4]) + 12

@@ -44,7 +44,7 @@ class Handle(NamedTuple):
         return unit(self.position - self.anchor)
 
     def reach_to(self, target: Array) -> float:
-        """How far along its line a target is."""
+        """The distance from the anchor to a target, measured along the handle's line."""
         return float((target - self.anchor) @ self.direction)
 
 
@@ -78,17 +78,17 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
 
     @property
     def is_bilateral(self) -> bool:
-        """Whether it leaves a symmetric body symmetric."""
+        """Whether this part leaves a symmetric body symmetric."""
         return True
 
     @property
     def unused(self) -> tuple[str, ...]:
-        """The parameters that do nothing as it is now."""
+        """The parameters that have no effect with the part's present settings."""
         return ()
 
     @property
     def fixed(self) -> set[str]:
-        """The parameters that are not on offer: those, and any that its mod does not let be adjusted."""
+        """The parameters that the inspector and mutation leave alone: the unused ones, and any that its mod fixes."""
         allowed = self.origin.adjustable if self.origin else None
         own = set() if allowed is None else {*parameters(self.__class__)} - {*parameters(Seated), *allowed}
         coloured = {"tint", "accent", "fringe", "coated", "form"} if self.origin and self.origin.mesh else set()
@@ -107,22 +107,22 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
         raise NotImplementedError
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
-        """`focus` is the number of the handle that the player last took, if the part is selected."""
+        """The part's handles. `focus` is the number of the handle last taken, or None if the part is not selected."""
         return []
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         raise NotImplementedError
 
     def rotated(self, rotation: Array) -> Self:
-        """Turned about its own seat, as far as its kind can be."""
+        """A copy turned about its own seat, as far as its kind allows."""
         return self
 
     def cage(self, site: Site) -> Array | None:
-        """The (2, 2, 2, 3) corners of a box that is drawn round it while it is selected."""
+        """The (2, 2, 2, 3) corners of the box that is drawn round the part while it is selected."""
         return None
 
     def bulked(self, factor: float, at: float) -> Self:
-        """Thicker or thinner, around `at` if the part is long enough for that to matter."""
+        """A copy that is `factor` times as thick. A long part changes only around `at`."""
         return self.scaled(1, factor)
 
     def stiffened(self, start: float, end: float, amount: float) -> Self:
@@ -130,7 +130,7 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
         return self
 
     def with_muscle(self, start: float, end: float, factor: float) -> Self:
-        """With its muscle multiplied between two places along it."""
+        """A copy with its muscle multiplied between two places along it."""
         raise InputError(f"The {self.label.lower()} has no muscle of its own. It is worked from the limb or trunk.")
 
     def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
@@ -139,7 +139,7 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
         return own.frame, own.size, own.bend
 
     def in_proportions_of(self, mesh: MeshMeasures) -> Self:
-        """As slender as a mod's mesh is."""
+        """A copy that is as slender as a mod's mesh."""
         declared = parameters(self.__class__)
         if "girth" not in declared:
             return self
@@ -183,7 +183,7 @@ class Seated(Attached, frozen=True, kw_only=True):
 
     @property
     def pattern(self) -> tuple[Symmetry, int]:
-        """How it is copied, and how many times."""
+        """The part's symmetry, and its number of copies."""
         return self.symmetry, self.count
 
     @property
@@ -201,7 +201,7 @@ class Seated(Attached, frozen=True, kw_only=True):
 
 
 class Spanning(Seated, frozen=True, kw_only=True):
-    """A part that runs from its seat to a place on the part `to`. It takes shape once both have been copied."""
+    """A part that runs from its seat to a place on the part `to`. It is shaped after symmetry has copied both."""
 
     to: FarPart = NO_PARENT
     to_at: Annotated[float, number("Ends at", "", 0, 1, "How far along the other part it ends.")] = 0.5
@@ -218,7 +218,7 @@ class Spanning(Seated, frozen=True, kw_only=True):
         return not parent.is_plant and super().can_sit_on(parent)
 
     def sized_for(self, radii: Array) -> Self:
-        """With a girth that suits the radii of the flesh at its two ends."""
+        """A copy whose girth suits the radii of the flesh at its two ends."""
         return self
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
@@ -229,7 +229,7 @@ class Spanning(Seated, frozen=True, kw_only=True):
 
 
 def ranges_of(part: Part, joint: int = 0) -> Ranges | None:
-    """The ranges of a part's joint, if it has any. In an E system, joint 0 is the shared setting."""
+    """The ranges of a part's joint, if it has any. In a joint run, joint 0 is the shared setting."""
     shared: Ranges | None = getattr(part, "ranges", None)
     return next((o.ranges for o in overrides_of(part) or () if o.joint == joint), shared)
 
@@ -240,12 +240,12 @@ def far_part_of(part: Part) -> int:
 
 
 def overrides_of(part: Part) -> tuple[Override, ...] | None:
-    """None unless the part is an E system: one with `bones`, shared `ranges` and `overrides`."""
+    """The joints of a joint run that have ranges of their own, or None if the part is not a joint run."""
     return getattr(part, "overrides", None)
 
 
 def joint_count(part: Part) -> int:
-    """How many numbered joints a part has. Only an E system has any."""
+    """The number of joints within a part. Only a joint run (a spine, a tentacle or a chain) has any."""
     return getattr(part, "bones", 1) - 1
 
 

@@ -31,7 +31,7 @@ class Leaf(Record, frozen=True, kw_only=True):
 
     @property
     def area(self) -> float:
-        """For a length of 1."""
+        """The area of a leaf of length 1."""
         x, y = np.array(self.outline).T
         return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2)
 

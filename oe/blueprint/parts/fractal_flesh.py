@@ -21,7 +21,7 @@ class Flesh(Record, frozen=True, kw_only=True):
     )
 
     def cover(self, sketch: Sketch) -> None:
-        """The part that has just grown. Its cones stay, for its weight and its collisions."""
+        """Replace the skin of the part that has just grown. Its cones stay, for mass and collisions."""
         runs: dict[tuple[int, int], list[ConeRow]] = {}
         for row, cone in enumerate(sketch.cones):
             if cone.part == sketch.part and cone.density != KERATIN and not _is_sheet(sketch, cone):
@@ -40,7 +40,7 @@ class Flesh(Record, frozen=True, kw_only=True):
 
 
 def _is_sheet(sketch: Sketch, cone: ConeRow) -> bool:
-    """The cones that only weigh a wing or a fin."""
+    """Whether a cone only stands for the mass of a wing's or a fin's web."""
     return sketch.lobes[cone.lobe].shell == Skinning.HARD and sketch.bones[cone.bone].role in (Role.WING, Role.FIN)
 
 
@@ -50,7 +50,7 @@ def _end(cone: ConeRow) -> Array:
 
 
 def _straight_runs(cones: list[ConeRow]) -> list[list[ConeRow]]:
-    """A toe is not in line with its foot, so it gets a mesh of its own."""
+    """Split cones into runs that lie in line, so that a toe gets a mesh apart from its foot's."""
     runs = [[cones[0]]]
     for cone in cones[1:]:
         last = runs[-1][-1]

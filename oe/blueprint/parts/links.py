@@ -50,7 +50,7 @@ class Solid(Attached, frozen=True, kw_only=True):
 
     @property
     def half(self) -> Array:
-        """Its reach from its centre, along each of its own axes."""
+        """Half of the link's size along each of its own axes."""
         width = self.length if self.form == "sphere" else self.width
         return vec(width, self.length, self.height if self.form == "box" else width) / 2
 
@@ -60,7 +60,7 @@ class Solid(Attached, frozen=True, kw_only=True):
 
     @property
     def sockets(self) -> Array:
-        """Where a pin can go, with its box from -1 to 1: its corners, and the middles of its edges and faces."""
+        """The places where a pin can go, in a box from -1 to 1: the corners, and the middles of edges and faces."""
         curved = _LATTICE * (self.form != "box", self.form == "sphere", self.form != "box")
         sockets: Array = _LATTICE + curved * (1 / np.maximum(np.linalg.norm(curved, axis=1, keepdims=True), 1) - 1)
         return sockets
@@ -73,7 +73,7 @@ class Solid(Attached, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def changed(self, **values: object) -> Self:
-        """A new size or form keeps its density."""
+        """A copy with new values. A new size or form keeps the link's density."""
         new = super().changed(**values)
         if "mass" in values or new.volume == self.volume:
             return new
@@ -101,7 +101,7 @@ class Solid(Attached, frozen=True, kw_only=True):
 
     @property
     def way(self) -> float:
-        """1 if its free end is its front, and -1 if that is its back."""
+        """1 if the link's free end is its front, and -1 if it is its back."""
         return 1.0
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
@@ -138,7 +138,7 @@ class Solid(Attached, frozen=True, kw_only=True):
 
 
 class Link(Solid, frozen=True, kw_only=True, tag="link"):
-    """It hangs from a pin or a joint, by the point `hook` of its own box."""
+    """A rigid link that hangs from a pin or a joint, by the point `hook` of its own box."""
 
     hook: tuple[Offset, Offset, Offset] = (0.0, -1.0, 0.0)
 
@@ -177,7 +177,7 @@ class Link(Solid, frozen=True, kw_only=True, tag="link"):
 
 
 class FreeLink(Solid, frozen=True, kw_only=True, tag="free-link"):
-    """With no parent it is the body of a block creature. Otherwise it lies loose, and is left out of play."""
+    """A link with no joint: the body of a block creature if it has no parent, and otherwise loose and unsimulated."""
 
     x: Annotated[float, number("Right", "m", -1000, 1000, "Where its centre is.")] = 0.0
     y: Annotated[float, number("Ahead", "m", -1000, 1000, "Where its centre is.")] = 0.0

@@ -37,7 +37,7 @@ def apply_mesh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch) -> No
 
 
 def _weigh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch, reach: Array, box: Array) -> None:
-    """One capsule of the mesh's volume, in the place of any flesh that the part had."""
+    """Replace the part's flesh by one capsule that has the mesh's volume."""
     volume, length = 4 * float(box.prod()) * mesh.fill, float(np.linalg.norm(reach))
     radius = min(math.sqrt(volume / math.pi / length), (0.75 * volume / math.pi) ** (1 / 3))
     shaft = max(volume / (math.pi * radius**2) - 4 / 3 * radius, 1e-3 * length)

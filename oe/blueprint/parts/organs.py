@@ -67,12 +67,12 @@ class Organ(Seated, frozen=True, kw_only=True):
 
     @property
     def superficial(self) -> bool:
-        """Whether it must lie on the surface."""
+        """Whether the organ must lie on the body's surface."""
         return False
 
     @property
     def bulk(self) -> float:
-        """What its own shape multiplies its mass by."""
+        """The factor by which the organ's own shape multiplies its mass."""
         return 1.0
 
     def bulked(self, factor: float, at: float) -> Self:
@@ -208,7 +208,7 @@ class Vent(Opening, frozen=True, kw_only=True, tag="vent"):
 
 
 class Ball(Record, frozen=True, kw_only=True):
-    """In units of the radius that a brain of the usual size would have."""
+    """One lobe of a brain, in units of the radius of a brain of the usual size."""
 
     x: Annotated[float, number("Outward", "", -4, 4, "The ball's place, side to side.")] = 0.0
     y: Annotated[float, number("Forward", "", -4, 4, "The ball's place, back to front.")] = 0.0
@@ -292,7 +292,7 @@ class Transfer(Breeder, frozen=True, kw_only=True, tag="transfer"):
 
 
 class Tube(Attached, frozen=True, kw_only=True, tag="tube"):
-    """From the organ that it sits on to the organ `to`. With no such organ it dangles, and ends at `loose`."""
+    """A tube from its parent organ to the organ `to`. If there is no such organ, it dangles and ends at `loose`."""
 
     to: FarPart = 0
     loose: tuple[Reach, Reach, Reach] = (0.0, 0.6, 0.0)  # in the radii of the flesh round it

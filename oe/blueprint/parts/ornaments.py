@@ -94,7 +94,7 @@ class Horn(Ornament, frozen=True, kw_only=True, tag="horn"):
 
 
 class Tooth(Horn, frozen=True, kw_only=True, tag="tooth"):
-    """A row of teeth is one tooth, repeated."""
+    """A tooth. A row of teeth is one tooth with repeated symmetry."""
 
     label = "Tooth"
     weapon = "teeth"
@@ -102,7 +102,7 @@ class Tooth(Horn, frozen=True, kw_only=True, tag="tooth"):
 
     @property
     def has_meat_teeth(self) -> bool:
-        """Only a row counts, since tusks and gnawing teeth are long too."""
+        """Whether this is a row of sharp teeth. A lone pair is not, since tusks and gnawing teeth are long too."""
         return self.symmetry != "bilateral" and self.length > SHARP_TOOTH * self.girth
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:

@@ -116,7 +116,7 @@ class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
 
 
 class Sprig(Seated, frozen=True, kw_only=True):
-    """One of something, or a region of its parent filled with them."""
+    """One branch, leaf, flower or fungus, or many of them spread over a region of the parent."""
 
     offset_x: Annotated[float, number("Offset X", "", -4, 4, "From the parent's axis (0), through its skin (1).")] = 0.0
     offset_z: Annotated[float, number("Offset Z", "", -4, 4, "From the parent's axis (0), through its skin (1).")] = 0.0

@@ -1,4 +1,4 @@
-"""A sensor: it reads from 0 to 1, or for a joint's angle from -1 to 1, and weighs nothing."""
+"""A sensor for the lab's networks. It weighs nothing, and its kinds are in `oe.blueprint.sensor_kinds`."""
 
 import math
 from typing import TYPE_CHECKING, Annotated, Literal, Self

@@ -18,7 +18,7 @@ Muscle = Annotated[float, number("Muscle", "", 0.1, 3, "How much muscle it has, 
 
 
 def muscled(amount: Array, usual_share: float) -> tuple[Array, Array]:
-    """What this much muscle multiplies the flesh's radius by, and the share of that flesh which is then muscle."""
+    """For an amount of muscle: the factor on the flesh's radius, and the share of that flesh which is muscle."""
     area = 1 + usual_share * (amount - 1)
     return np.sqrt(area), usual_share * amount / area
 

@@ -65,12 +65,12 @@ class Traits(Record, frozen=True, kw_only=True):
 
     @property
     def weapon(self) -> WeaponKind | None:
-        """What its spikes count as in a fight. The spikes are the fittings of `Shape.SPIKE` that it grows."""
+        """What the part's spikes count as in a fight. Its spikes are the `Shape.SPIKE` fittings that it grows."""
         return None
 
     @property
     def senses(self) -> tuple[Sensation, ...]:
-        """What it lets the creature's behaviour map use."""
+        """The senses that this part gives the creature's behaviour map."""
         return ()
 
     @property

@@ -18,7 +18,7 @@ Fringe = Annotated[str, colour("Edge", "Its colour at the edge.")]
 
 
 class Membrane(Spanning, frozen=True, kw_only=True, tag="web"):
-    """Its free edge joins its two ends. It fills all between that edge and the skeleton."""
+    """A web of skin. Its free edge joins its two ends, and it fills the gap between that edge and the skeleton."""
 
     tightness: Annotated[
         float, number("Tightness", "%", 0, 1, "Tight runs straight across. Loose sags and swings.")
@@ -38,7 +38,7 @@ class Membrane(Spanning, frozen=True, kw_only=True, tag="web"):
 
 
 class Feathers(Attached, frozen=True, kw_only=True, tag="flight feathers"):
-    """They sit on a limb's first bone, and grow along the whole limb."""
+    """Flight feathers, which sit on a limb's first bone and grow along the whole limb."""
 
     length: Annotated[float, size("Length", "Of those that trail behind the limb.", "length")] = 0.4
     tip: Annotated[float, size("Tip", "Of those that carry on past its end.", "length")] = 0.5
@@ -98,7 +98,7 @@ class Drape(Seated, frozen=True, kw_only=True, tag="drape"):
     depth = 1.0
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
-        """All but a ribbon go on the centre line of a central part."""
+        """This part, dropped at `point`. All forms but a ribbon go on the centre line of a central part."""
         if rail.is_central and self.form != "ribbon":
             point = point * (0, 1, 1) + vec(0, -0.1, 0.3) * abs(point[0])
         return super().seated(parent, rail, rail.skin_near(point))

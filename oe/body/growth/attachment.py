@@ -1,4 +1,4 @@
-"""From places on a blueprint's parts to the bones of the grown body that carry them."""
+"""Finding the bones of a grown body that carry given places on the blueprint's parts."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Samples(NamedTuple):
 
 
 def bones_near(world: World, blueprint: Blueprint, part: int, copy: int, points: Array) -> Array:
-    """The nearest of that copy's bones to each point. A part with none goes by what it sits on."""
+    """For each point, the nearest bone of one copy of a part. A part with no bones uses the bone under it."""
     bones = world[BONES]
     own = np.flatnonzero((bones["part"] == part) & (bones["copy"] == copy))
     if not len(own):
@@ -35,7 +35,7 @@ def bones_near(world: World, blueprint: Blueprint, part: int, copy: int, points:
 
 
 def sample_path(world: World, blueprint: Blueprint, stretches: list[Stretch], count: int = 9) -> Samples:
-    """Along the axis of each part in turn. Those with no length there are passed over."""
+    """Sample `count` points along the axis of each stretch in turn, skipping stretches that have no length."""
     layout, found = lay_out(blueprint), []
     solid = [
         each for each in stretches if blueprint.part(each.part).has_surface and each.start != each.end

@@ -12,7 +12,7 @@ CYLINDER_EDGES = 24
 
 
 def weigh_blocks(world: World) -> None:
-    """In place of the estimate from the cone that stands in for each."""
+    """Give each rigid link its exact mass, in place of the estimate from the cone that stands in for it."""
     blocks, bones, body = world[BLOCKS], world[BONES], world[BODIES]
     if not len(blocks):
         return
@@ -26,7 +26,7 @@ def weigh_blocks(world: World) -> None:
 
 
 def block_edges(block: Table) -> tuple[Array, float]:
-    """(n, 2, 3) lines and a radius. The block is the hull of all that lies that near to them."""
+    """(n, 2, 3) line segments and a radius. The block is the hull of all points within that radius of them."""
     half, radius = block["half_size"], rounding(int(block["form"]), block["half_size"])
     turns = np.arange(CYLINDER_EDGES) * 2 * np.pi / CYLINDER_EDGES
     section = {
@@ -39,6 +39,6 @@ def block_edges(block: Table) -> tuple[Array, float]:
 
 
 def block_outlines(blocks: Table) -> list[Array]:
-    """For each, points whose hull is nearly it, and whose box is exactly its own."""
+    """For each block, points whose hull is nearly the block and whose bounding box is exactly the block's."""
     ways = np.vstack([np.eye(3), -np.eye(3)])
     return [(ends.reshape(-1, 1, 3) + radius * ways).reshape(-1, 3) for ends, radius in map(block_edges, blocks)]

@@ -9,7 +9,7 @@ from oe.geometry.mesh import Mesh, displaced
 
 
 def fill_depots(world: World, fatness: float) -> None:
-    """Add what they hold to a body that has just been weighed. A brood's thickness already says how full it is."""
+    """Add the mass of fat and broods to a weighed body. A brood's thickness already says how full it is."""
     depots, bones, body = world[DEPOTS], world[BONES], world[BODIES][0]
     densities = np.where(depots["brood"], MUSCLE, FAT)
     depots["capacity"] = densities * np.pi / 3 * depots["radius"] ** 2 * depots["thickness"]

@@ -24,7 +24,7 @@ def bone_spans(world: World) -> Array:
 
 
 def limb_path(world: World, last: int) -> list[int]:
-    """The limb bones from the body down to `last`. A central one that carries pairs is the body, not their limb."""
+    """The limb bones from the body down to `last`. A central bone that carries paired limbs counts as the body."""
     parents, roles, sides = (world[BONES][key] for key in ("parent", "role", "side"))
     path = [last]
     while roles[parents[path[0]]] == Role.LIMB.value and sides[parents[path[0]]] == sides[last]:

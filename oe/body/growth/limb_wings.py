@@ -1,4 +1,4 @@
-"""Flight feathers on a limb, and making a wing of any limb that is held out and carries enough feather or web."""
+"""Flight feathers on limbs. A limb that is held out and carries enough feather or web becomes a wing."""
 
 import math
 
@@ -71,13 +71,13 @@ def _root(world: World, limb: Array, bone: int) -> int:
 
 
 def _wing_frame(out: Array) -> Array:
-    """Back, out and up. On the left, as for any mirror image, up is reversed."""
+    """A wing's axes: back, out and up. On the left, as for any mirror image, up is reversed."""
     back = unit(vec(0, -1, 0) + out * out[1])
     return np.column_stack([back, out, cross(back, out)])
 
 
 def _make_wing(world: World, root: int, line: list[int], out: Array) -> None:
-    """Its shoulder gets a wing's ranges. Its other joints only fold it away, in a zigzag."""
+    """Turn a limb into a wing. The shoulder gets a wing's ranges, and the other joints only fold it in a zigzag."""
     bones, joints, rows = world[BONES], world[JOINTS], branch_rows(world, root)
     frame, turned = _wing_frame(unit(out * (1, 0, 1))), {int(bones["parent"][root]): 0.0}
     back, out, up = frame.T
@@ -99,7 +99,7 @@ def _make_wing(world: World, root: int, line: list[int], out: Array) -> None:
 
 
 def _add_feathers(world: World, part: Feathers, owner: dict[str, int], root: int) -> None:
-    """Feathers trail straight back near the body, and fan round to carry on past the limb's end."""
+    """Add feathers that trail straight back near the body, and fan round to extend past the limb's end."""
     line, corners = main_line(world, root)
     (back, out, up), along = _wing_frame(unit(corners[-1] - corners[0])).T, arc_lengths(corners)
     steps = np.linspace(0, 1, FEATHERS)
@@ -125,7 +125,7 @@ def _add_feathers(world: World, part: Feathers, owner: dict[str, int], root: int
 
 
 def _add_quill(world: World, owner: dict[str, int], holder: int, start: Array, ray: Array, frame: Array) -> int:
-    """A bone with no flesh, by which one feather folds."""
+    """Add a bone with no flesh, by which one feather folds, and return its row."""
     bones, carried, row = world[BONES], 0.0, holder
     while row != NO_ROW:
         carried, row = carried + bones["fold"][row], bones["parent"][row]

@@ -50,7 +50,7 @@ def add_membranes(world: World, blueprint: Blueprint) -> None:
 
 
 def membrane_grid(row: Table) -> Array:
-    """(along, across, 3), at rest."""
+    """A web's points at rest, as an (along, across, 3) grid."""
     first, second = row["ribs"][:, :, None]
     ruled = first + (second - first) * ACROSS[:, None]
     drawn_in = (ruled - ruled[0]) * (row["scallop"] * ARCH * ALONG**2)[..., None]
@@ -65,7 +65,7 @@ def slackness() -> Array:
 
 
 def grid_normals(grid: Array) -> Array:
-    """Each is as long as its point's share of the area."""
+    """The normal at each point of a grid, with a length equal to the point's share of the area."""
     normals: Array = np.cross(*np.gradient(grid, axis=(0, 1)))
     normals[[0, -1]] /= 2
     normals[:, [0, -1]] /= 2
@@ -73,7 +73,7 @@ def grid_normals(grid: Array) -> Array:
 
 
 def make_membranes(rows: Table, first_swing: int) -> Mesh:
-    """Each one's slack follows an extra bone of its own, numbered from `first_swing`."""
+    """Mesh the webs. The slack of each follows an extra bone of its own, numbered from `first_swing`."""
     meshes = []
     for swing, row in enumerate(rows, first_swing):
         grid, block = membrane_grid(row), np.zeros((RIB_POINTS, len(ACROSS)), VERTEX)

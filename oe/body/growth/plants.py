@@ -17,7 +17,7 @@ UNDER_FLESH, SHADE_SAMPLES = 0.2, 30  # The light that a leaf gets under the bod
 
 
 def add_plants(world: World, blueprint: Blueprint) -> None:
-    """For a body that has just been weighed."""
+    """Add the PLANTS rows to a body that has just been weighed, and add the plants' mass to its bones."""
     if not (growths := grow_plants(blueprint)):
         return
     lumps, body = [point_masses(growth) for growth in growths], world[BODIES][0]
@@ -46,7 +46,7 @@ def add_plants(world: World, blueprint: Blueprint) -> None:
 
 
 def carriers_of(world: World, blueprint: Blueprint, growth: PlantGrowth) -> Array:
-    """The bone under each of its seats."""
+    """The bone under each of the sites that a plant part grows from."""
     part = blueprint.part(growth.part)
     if blueprint.is_rooted:
         return np.zeros(len(growth.seats), int)

@@ -27,7 +27,7 @@ class _Sheet(NamedTuple):
 
 
 def add_surfaces(world: World) -> None:
-    """All the sheets of one wing are cut together, along its first bone."""
+    """Fill the SURFACES table. All the sheets of one wing are cut together, along the wing's first bone."""
     bones, groups = world[BONES], dict[tuple[int, int], list[_Sheet]]()
     for number, sheet in enumerate((*_webs(world), *_membranes(world))):
         first = sheet.bone
@@ -58,7 +58,7 @@ def _webs(world: World) -> Iterator[_Sheet]:
 
 
 def _membranes(world: World) -> Iterator[_Sheet]:
-    """What lies within the flesh does not count. One on a wing goes with it. Any other is shared by its ends."""
+    """The area of each web that is outside the flesh. A web on a wing goes with the wing; others split by end."""
     for row in world[MEMBRANES]:
         grid = membrane_grid(row)
         facing, ends = grid_normals(grid), row["bones"][:, -1]

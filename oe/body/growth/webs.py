@@ -14,14 +14,14 @@ GLOSS = {Web.FILM: 0.8, Web.RAYED: 0.5, Web.FLESH: 0.35}
 
 
 def web_points(corners: Array, along: Array, across: Array) -> Array:
-    """(webs, along, across, 3). A web's corners are one ray's root and tip, then the other's."""
+    """Points over each web, as (webs, along, across, 3). The corners are one ray's root and tip, then the other's."""
     rays = corners[:, ::2, None] + (corners[:, 1::2] - corners[:, ::2])[:, :, None] * along[:, None]
     points: Array = rays[:, 0, :, None] + (rays[:, 1] - rays[:, 0])[:, :, None] * across[:, None]
     return points
 
 
 def make_webs(webs: Table) -> Mesh:
-    """Each has a face on either side."""
+    """Mesh the webs, each with a face on either side."""
     blocks = [np.zeros(0, VERTEX)]
     for kind in np.unique(webs["kind"]):
         rows = webs[webs["kind"] == kind]

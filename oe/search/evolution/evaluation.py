@@ -1,4 +1,4 @@
-"""The work that evolution hands to other processes: breeding one offspring, and judging it."""
+"""The jobs that evolution sends to worker processes: breeding one offspring, and scoring it."""
 
 import math
 from typing import NamedTuple
@@ -44,7 +44,7 @@ class ScoredOffspring(NamedTuple):
 
 
 def evaluate(blueprint: Blueprint, setup: EvaluationSetup, champion: Scores | None = None) -> Scores:
-    """One that cannot be the new champion is spared the other courses, and is ranked by those that it ran."""
+    """Score a creature on each course, stopping early once it can no longer beat the champion."""
     scores: list[float] = []
     for course, refinement in zip(setup.courses, REFINEMENTS, strict=True):
         scores.append(score(blueprint, setup.config, setup.ancestor_size, course, refinement))

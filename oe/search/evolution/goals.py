@@ -55,7 +55,7 @@ class EvolutionConfig(Record, frozen=True, kw_only=True):
 
 
 class AncestorSize(NamedTuple):
-    """The ancestor's measures. Every course and trial is made to these, so all descendants meet the same."""
+    """The ancestor's measurements. Courses are sized by these, so that all descendants meet the same ones."""
 
     size: float
     length: float
@@ -171,7 +171,7 @@ def meet(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, cou
 
 
 def _hill(level: Meet, size: float) -> Meet:
-    """It steepens from the start, so that each body gets as high as it can."""
+    """The level course turned into a hill that steepens from the start, so that each body climbs as high as it can."""
     ground, start = level.land.ground, level.course.start
     ahead = np.maximum((np.arange(len(ground.heights)) - len(ground.heights) // 2) * ground.cell - start.y, 0)
     rise = np.cumsum(STEEPEST * (1 - np.exp(-ahead / (8 * size)))) * ground.cell

@@ -1,4 +1,4 @@
-"""A run of evolution. Each generation follows from the checkpoint before it alone, whoever does its trials."""
+"""A run of evolution. Each generation depends only on the checkpoint before it, not on which worker runs what."""
 
 import statistics
 from collections.abc import Callable, Iterator, Sequence
@@ -28,7 +28,7 @@ class Executor(Protocol):
 
 
 class Evolution:
-    """Other threads may read `checkpoint`."""
+    """A run of evolution, kept in a folder. Other threads may read `checkpoint`."""
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder, self.checkpoint = folder, folder.read()
@@ -47,7 +47,7 @@ class Evolution:
         return EvaluationSetup(self.checkpoint.config, self.ancestor_size, self.checkpoint.courses)
 
     def run(self, executor: Executor, generations: int) -> Iterator[Checkpoint]:
-        """Yields each checkpoint, until there have been this many generations in all."""
+        """Evolve until there have been this many generations in all, yielding the checkpoint after each."""
         with self._locked():
             self.checkpoint = self.folder.read()
             if self.checkpoint.members:
@@ -74,7 +74,7 @@ class Evolution:
             lock.release()
 
     def _evaluate_ancestor(self, executor: Executor) -> None:
-        """The course that it finds hardest comes first, since that spares the most offspring the others."""
+        """Score the ancestor, and put its hardest course first, since that lets most offspring skip the others."""
         ancestor, count = self.checkpoint.ancestor, len(evaluation.REFINEMENTS)
         courses = [count * self.checkpoint.config.seed + k for k in range(count)]
         scores = executor.map(evaluation.score_course, [(ancestor, self.setup, course) for course in courses])

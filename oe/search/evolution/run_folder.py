@@ -32,7 +32,7 @@ class Member(Record, frozen=True, kw_only=True):
 
 
 class Checkpoint(Record, frozen=True, kw_only=True):
-    """Before its ancestor has been judged, it has no members."""
+    """The state of a run, as `run.json` stores it. It has no members until the ancestor has been scored."""
 
     config: EvolutionConfig = field(name="brief")
     courses: tuple[Count, ...] = ()
@@ -75,7 +75,7 @@ class Checkpoint(Record, frozen=True, kw_only=True):
         return next((member for member in self.members if member.number == number), None)
 
     def lineage(self, number: int) -> list[Member]:
-        """From the ancestor, through each first parent."""
+        """The line of descent from the ancestor to a member, through each first parent."""
         by_number = {member.number: member for member in self.members}
         line = [by_number[number]]
         while line[-1].parents:
@@ -93,7 +93,7 @@ FORMAT = Format("run", lambda body: strict.convert(body, Checkpoint))
 
 
 class RunFolder:
-    """Creatures are written before the chronicle that names them, so a kill at any moment leaves a whole run."""
+    """A run's files. Creatures are written before the checkpoint that names them, so a kill leaves a whole run."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.best, self._index = path, path / "best.creature", path / "run.json"

@@ -1,4 +1,4 @@
-"""What every plan of random creature shares: chance, a list of parts, heads, coats and names."""
+"""What every builder of random creatures shares: a random generator, a list of parts, heads, coats and names."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -46,7 +46,7 @@ class BodyBuilder:
         return math.exp(self.between(math.log(low), math.log(high)))
 
     def body(self, outline: Sequence[tuple[float, float, float]], width: float, **values: Any) -> Spine:
-        """The spine, through points that are each forward, height and girth."""
+        """Add the spine, through points that are each (forward, height, girth)."""
         points = tuple(PathPoint(y=0, z=0, girth=1).changed(y=y, z=z, girth=g, width=width) for y, z, g in outline)
         self.parts.append(spine := Spine(id=1, points=points).changed(**values))
         return spine

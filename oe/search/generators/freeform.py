@@ -22,7 +22,7 @@ MIDDLE = vec(0, 0, 1)
 
 class FreeformBuilder(BodyBuilder):
     def tangle(self) -> Blueprint:
-        """Each point is joined to a random one of those before it. The first two are the spine."""
+        """A body in which each random point is joined to an earlier one. The first two points are the spine."""
         points, count = [self.in_sphere() * 0.5], int(self.rng.integers(8, 14))
         while len(points) < count:
             point = self.in_sphere() * (0.6 if len(points) == 1 else 1)
@@ -46,7 +46,7 @@ class FreeformBuilder(BodyBuilder):
         return self.fleshed()
 
     def trunk_and_limbs(self) -> Blueprint:
-        """The left limbs are mirror images more often than not, which gives it a chance of walking straight."""
+        """A trunk with a limb in each quadrant. Most are mirrored, which gives them a chance of walking straight."""
         count, girth = int(self.rng.integers(3, 6)), self.between(0.16, 0.24)
         places = np.linspace(-1, 1, count) * self.between(0.3, 0.45) + self.rng.uniform(-0.04, 0.04, count)
         trunk = np.column_stack([0 * places, places, self.rng.uniform(-0.08, 0.1, count)]) + MIDDLE
@@ -69,7 +69,7 @@ class FreeformBuilder(BodyBuilder):
         return self.fleshed()
 
     def limb_points(self, trunk: Array, ahead: int, floor: float) -> tuple[Array, int]:
-        """From the trunk point that is nearest to its first, all within one quadrant on the right."""
+        """The corners of a limb in one right-hand quadrant, and the index of the trunk point that it starts from."""
         while True:
             count, bearing = int(self.rng.integers(2, 4)), self.between(0.45, 1.0)
             turns = bearing + self.rng.uniform(-0.15, 0.15, count)

@@ -20,7 +20,7 @@ PLANS, LEGGED_PLANS = ALL_PLANS[:6], ALL_PLANS[:3]  # Those that are drawn to mo
 
 
 def random_creature(seed: int, plan: Plan | None = None) -> Blueprint:
-    """The same seed and plan always give the same creature. With no plan, the seed picks one that moves."""
+    """A random creature, the same for the same seed and plan. With no plan, the seed picks one that moves well."""
     if seed < 0:
         raise InputError(f"A seed must be 0 or more, not {seed}.")
     plan = plan or PLANS[int(np.random.default_rng(seed).integers(len(PLANS)))]

@@ -1,4 +1,4 @@
-"""Random plants and fungi. One number always gives one species."""
+"""Random plants and fungi. One seed always gives one species."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +19,7 @@ LAYOUTS = ("alternate", "opposite", "whorled", "clumped")
 
 class PlantBuilder(BodyBuilder):
     def build(self, seed: int) -> Blueprint:
-        """Neighbouring numbers give different habits."""
+        """A random plant. Neighbouring seeds give different growth habits."""
         habits: list[tuple[str, Callable[[], float]]] = [
             ("wood", self._broadleaf),
             ("bloom", self._herb),

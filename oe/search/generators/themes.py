@@ -1,4 +1,4 @@
-"""Dressing a random body to one theme, from the catalogue: its head, feet, ornaments, coat and special organs."""
+"""Applying a theme to a random body: a matching head, feet, ornaments, coat and organs from the catalogue."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -49,7 +49,7 @@ SPOTS = {
 
 
 class Theme(NamedTuple):
-    """Each entry is a choice between its words. "-" is none."""
+    """A look for a creature. Each string lists choices, of which one is picked at random. "-" is none."""
 
     coats: str  # "-" is a new one
     trims: dict[str, str]  # by spot

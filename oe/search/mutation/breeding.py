@@ -57,7 +57,7 @@ class Offspring(NamedTuple):
 def breed(
     parents: Sequence[Blueprint], seed: Sequence[int], element: Element = "land", mutation_rate: float = 1.0
 ) -> Offspring:
-    """The same parents and seed give the same offspring. `mutation_rate` is about how many times its body mutates."""
+    """One offspring, the same for the same parents and seed. `mutation_rate` is the mean number of body mutations."""
     rng, parent = np.random.default_rng(seed), parents[0]
     before, odds = body_of(without_skills(parent)), np.array(list(MUTATION_WEIGHTS.values()))
     for _ in range(TRIES):
@@ -87,7 +87,7 @@ def numbered(blueprint: Blueprint, family: str, number: int) -> Blueprint:
 
 
 def without_skills(blueprint: Blueprint) -> Blueprint:
-    """All that its rig depends on, so that one rig serves while only its skills change."""
+    """The blueprint without its name or skills. The rig does not depend on those, so one cached rig serves."""
     return without_identity(blueprint).changed(movement=blueprint.movement.changed(skills=()))
 
 
@@ -106,7 +106,7 @@ def is_viable(world: World, parent: World) -> bool:
 
 
 def _attempt(mutator: Mutator, mutation: Mutation) -> str:
-    """One that fails, changes nothing or touches a locked part is taken back."""
+    """Apply a mutation, and undo it if it fails, changes nothing or touches a locked part."""
     before = mutator.blueprint
     try:
         change = mutation(mutator)
@@ -122,7 +122,7 @@ def _attempt(mutator: Mutator, mutation: Mutation) -> str:
 
 
 def _cross(m: Mutator, donor: Blueprint) -> str:
-    """A limb, and perhaps a skill or a coat."""
+    """Crossover: take a limb from the donor, and perhaps a skill or the coat."""
     change = _attempt(m, partial(restructuring.graft_from, donor=donor))
     for skill in (skill for skill in donor.movement.skills if m.happens(0.5)):
         m.blueprint = movement_edits.set_skill(m.blueprint, skill)
@@ -132,7 +132,7 @@ def _cross(m: Mutator, donor: Blueprint) -> str:
 
 
 def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
-    """Where the parent moves by keys, each new joint takes after one of its old ones."""
+    """If the parent moves by keyframes, give each new joint the keys of a random old one."""
     keyed, old = [a for a in child.movement.actuators if a.keys], {(p.id, type(p)) for p in parent.parts}
     new = {part.id for part in child.parts if (part.id, type(part)) not in old}
     world = body_of(without_skills(child)) if keyed and new else None
@@ -146,7 +146,7 @@ def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
 
 
 def _retune(m: Mutator, world: World, element: Element) -> str:
-    """A step in the space that training searches."""
+    """Mutate the movement, by one random step in the space that training searches."""
     controller, legged = searches.usual_controller(m.blueprint), bool(world[BUILDS]["leg_count"][0])
     if controller == "network":
         search, name, size = searches.wire_search(m.blueprint, world), "network", 0.3

@@ -1,4 +1,4 @@
-"""What all mutations share: chance, the body so far, and the parts of it that may change."""
+"""What all mutations share: a random generator, the body so far, and the parts of it that may change."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Mutator:
     """
 
     def __init__(self, blueprint: Blueprint, rng: np.random.Generator, element: str = "") -> None:
-        """Limbs that suit `element` are the likelier to be added."""
+        """Limbs that suit `element` are more likely to be added."""
         self.blueprint, self.rng, self.element = blueprint, rng, element
 
     def pick(self, choices: Sequence[T]) -> T:
@@ -34,7 +34,7 @@ class Mutator:
         return bool(self.rng.random() < probability)
 
     def step(self, size: float) -> float:
-        """Either way, and never too little to see."""
+        """A random step of about `size`, of either sign, and never too small to see."""
         return float(self.rng.choice((-1, 1)) * self.rng.uniform(0.4, 1.6) * size)
 
     def factor(self, size: float) -> float:
@@ -54,7 +54,7 @@ class Mutator:
 
 
 def limbs_of(blueprint: Blueprint) -> list[list[Part]]:
-    """Each is a branch, root first, that grows from the body and carries no organ."""
+    """The limbs, each as a list of parts, root first. A limb grows from the body and carries no organ."""
     branches = (blueprint.branch(part.id) for part in blueprint.children(blueprint.root.id) if not part.is_loose)
     return [limb for limb in branches if limb[0].limb_element and not any(isinstance(p, Organ) for p in limb)]
 

@@ -28,7 +28,7 @@ def _more(factor: float, more: str, less: str) -> str:
 
 
 def stretch_limbs(m: Mutator) -> str:
-    """One limb, or all of its kind, so that a walker stays level."""
+    """Change the length or girth of one limb, or of all jointed limbs together so that a walker stays level."""
     limb, factor, lengthwise = m.pick(m.limbs()), m.factor(0.19), m.happens(0.55)
     together = isinstance(limb[0], Joint) and m.happens(0.6)
     parts = [part for other in m.limbs() if isinstance(other[0], Joint) for part in other] if together else limb
@@ -46,7 +46,7 @@ def move_limb(m: Mutator) -> str:
 
 
 def reshape_part(m: Mutator) -> str:
-    """Any one number of a part, within the range that it is declared with."""
+    """Change any one number of a part, within its declared range."""
     part = m.pick([part for part in m.blueprint.parts if part.mutates_shape and not part.locked])
     fixed = {
         *UNSHAPED,

@@ -49,7 +49,7 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
 
 
 def _modded(suits: Callable[[Part], bool]) -> list[tuple[str, tuple[float, float, float]]]:
-    """The items that mods offer to evolution, with where each sprouts."""
+    """The items that mods offer to evolution, each with the place on the body where it sprouts."""
     items = (pair for pair in load_catalogue().items.items() if suits(pair[1].pieces[0]))
     return [(name, SITES[item.sprouts]) for name, item in items if item.sprouts != "never"]
 
@@ -74,7 +74,7 @@ def duplicate_limb(m: Mutator) -> str:
 
 
 def swap_limb(m: Mutator) -> str:
-    """For a copy of another of its own, or for a new one."""
+    """Replace a limb by a copy of another of the creature's own, or by a new one."""
     name, others = m.name_of(limb := m.pick(m.limbs())), m.limbs(locked_too=True)
     m.blueprint, at = edits.delete(m.blueprint, limb[0].id), getattr(limb[0], "at", 0.5)
     if m.happens(0.6) or m.blueprint.is_machine:
@@ -90,7 +90,7 @@ def _long_bone(m: Mutator) -> Part:
 
 
 def add_segment(m: Mutator) -> str:
-    """A bone breaks in two, with a new joint between."""
+    """Split a bone in two, with a new joint between the halves."""
     bone, bend = _long_bone(m), m.step(0.3)
     carried, hinge = (
         m.blueprint.children(bone.id),
@@ -109,7 +109,7 @@ def add_segment(m: Mutator) -> str:
 
 
 def remove_segment(m: Mutator) -> str:
-    """The one above it grows to take its place."""
+    """Remove a bone, and stretch the bone above to take its place."""
     bone = _long_bone(m)
     joint = m.blueprint.part(bone.parent)
     above = m.pick([part for part in m.blueprint.parts if part.id == joint.parent and part.needs_joint])
@@ -148,7 +148,7 @@ def change_ornament(m: Mutator) -> str:
 
 
 def graft_from(m: Mutator, donor: Blueprint) -> str:
-    """One of the donor's limbs, sized to suit. It replaces the nearest of its kind, if that is near."""
+    """Graft on one of the donor's limbs, sized to suit. It replaces the nearest limb of its kind, if that is near."""
     limb = m.pick([limb for limb in limbs_of(donor) if limb not in m.limbs(locked_too=True)])
     at, own = getattr(limb[0], "at", 0.5), lay_out(m.blueprint).rails[m.blueprint.root.id]
     rivals = [other[0] for other in m.limbs(locked_too=True) if type(other[0]) is type(limb[0])]

@@ -1,4 +1,4 @@
-"""One kind of part in the place of another."""
+"""Replacing a part by one of another kind, in the same place."""
 
 from typing import Any
 

@@ -47,7 +47,7 @@ Controller = Literal["automatic", "keys", "network"]
 
 
 class SearchSpace(NamedTuple):
-    """One step of each number is about 1."""
+    """A movement encoded as a vector, scaled so that a useful step in each number is about 1."""
 
     decode: Callable[[Array], Movement]
     start: Array
@@ -92,14 +92,14 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
 
 
 def with_gentle_turns(search: SearchSpace, way: Way) -> SearchSpace:
-    """With each hint also tried with gentler turns, since a body that oversteers weaves until it falls."""
+    """Add a copy of each hint with gentler turns, since a body that oversteers weaves until it falls."""
     names = [name for name in DIALS[way] if not name.startswith(("sprinting", "leap"))]
     gentler = GENTLE_TURNS * np.isin(names, "cornering")
     return search._replace(hints=[*search.hints, *(hint + gentler for hint in (search.start, *search.hints))])
 
 
 def with_actuators(blueprint: Blueprint, world: World) -> Blueprint:
-    """A body with none gets one on each axis, or on those that need the most strength if it has too many."""
+    """Give a body with no actuators one on each axis, or on those that need most strength if it has too many."""
     if not len(world[AXES]):
         raise InputError(f"{blueprint.name} has no joint that can move, so there is nothing to train.")
     if any(axis_row(world, actuator.joint) != NO_ROW for actuator in blueprint.movement.actuators):
@@ -112,7 +112,7 @@ def with_actuators(blueprint: Blueprint, world: World) -> Blueprint:
 
 
 def key_search(blueprint: Blueprint, world: World) -> SearchSpace:
-    """The cycle's length; for each actuator its phase, swing and middle; and each key's angle if they are few."""
+    """The space of keyframes: the cycle's length, each actuator's phase, swing and middle, and few keys' angles."""
     movement = blueprint.movement
     rows = {a.id: row for a in movement.actuators if (row := axis_row(world, a.joint)) != NO_ROW}
     keyed = [a for a in movement.actuators if a.id in rows and len(a.keys) > 1]
@@ -140,7 +140,7 @@ def key_search(blueprint: Blueprint, world: World) -> SearchSpace:
 
 
 def full_wiring(world: World, movement: Movement) -> list[tuple[str, str]]:
-    """Everything feeds the hidden nodes and the actuators."""
+    """The wires of a fully connected network, in which every node feeds the hidden nodes and the actuators."""
     names = node_names(world, movement)
     sources = [name for name in names if not name.startswith("actuator")]
     targets = [name for name in names if not name.startswith(("sensor", BIAS))]
@@ -149,7 +149,7 @@ def full_wiring(world: World, movement: Movement) -> list[tuple[str, str]]:
 
 
 def wire_search(blueprint: Blueprint, world: World) -> SearchSpace:
-    """Each wire's weight, and a factor on the delays of all that leave one node."""
+    """The space of networks: each wire's weight, and for each node a factor on the delays of its outgoing wires."""
     movement, usual = blueprint.movement, time_scale(world)
     if not len(world[SENSORS]) and not movement.hidden:
         raise InputError(f"{blueprint.name} has no sensors and no hidden nodes, so it has no network to train.")

@@ -1,4 +1,4 @@
-"""Training: a search on short trials, and then an exam on long ones that it has never seen."""
+"""Training a movement: CMA-ES on short episodes, and then validation on long ones with unseen courses."""
 
 import itertools
 import math
@@ -71,7 +71,7 @@ class TrainingResult(NamedTuple):
 
 
 class Training:
-    """`run` does the work. Other threads may read `curve`, `leader`, `share` and `doing`, and call `stop`."""
+    """One training run. Other threads may read `curve`, `leader`, `share` and `status`, and call `stop`."""
 
     def __init__(self, blueprint: Blueprint, config: TrainingConfig, venue: Venue, workers: Workers) -> None:
         self.config, self._workers, self._incumbent = config, workers, blueprint.movement
@@ -124,19 +124,19 @@ class Training:
         return max(time.monotonic() - self._started, 0)
 
     def stop(self) -> None:
-        """Go on to the exam, after this round."""
+        """End the search after this round, and go on to validation."""
         self._stopping = True
 
     def run(self) -> TrainingResult:
-        """The budget counts from when the workers have started."""
+        """Train and validate. The time budget counts from when the workers have started."""
         return self._validate(self._train())
 
     def practise(self) -> Movement:
-        """The best movement that it finds, with no exam. The caller must judge whether that is any better."""
+        """Train without validating. The caller must check whether the movement that it returns is any better."""
         return self._search.decode(self._train()[0])
 
     def _train(self) -> list[Array]:
-        """Returns the finalists, the likeliest first."""
+        """Search, and return the finalists' vectors, most promising first."""
         from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
 
         warm_up = self._heat(self._incumbent, 0)._replace(seconds=0.1)
@@ -166,7 +166,7 @@ class Training:
 
     @property
     def _is_smooth(self) -> bool:
-        """Whether the middle of some good tries is likely to be good too."""
+        """Whether the mean of several good candidates is likely to be good too."""
         return self.config.controller == "automatic"
 
     @property
@@ -183,7 +183,7 @@ class Training:
         return self._elapsed * (1 + (validation + 4) * self._seconds / self._simulated) > self.config.budget
 
     def _check_walk(self) -> None:
-        """A walker that cannot keep its feet learns that first."""
+        """If the creature falls at a walk, train its walk instead of its sprint."""
         if self._is_smooth and self._way == "walk" and self.config.goal == "speed":
             self.doing, walk = "Watching it walk", self._heat(self._incumbent, 0)._replace(effort=0.0)
             walks = [walk._replace(seed=next(self._seeds), seconds=VALIDATION_LENGTH * walk.seconds) for _ in range(2)]
@@ -217,7 +217,7 @@ class Training:
         self.curve.append(CurvePoint(self._elapsed, max(values), float(np.mean(values))))
 
     def _validate(self, finalists: list[Array]) -> TrainingResult:
-        """Automatic movement is also run at the pace that it was not trained at, where it must do no harm."""
+        """Compare the finalists with the old movement on unseen courses. The untrained pace must not get worse."""
         count = self._validation_count
         held_out = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
         held_out[count:] = [
@@ -247,7 +247,7 @@ class Training:
         return heat._replace(shoving=SHOVING * self._steadying)
 
     def _marks(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
-        """All run the same new courses."""
+        """Run every movement on the same `repeats` new courses, and return the results for each movement."""
         seeds = [next(self._seeds) for _ in range(repeats)]
         marks = self._run([self._heat(movement, seed) for seed in seeds for movement in movements])
         return [marks[k :: len(movements)] for k in range(len(movements))]

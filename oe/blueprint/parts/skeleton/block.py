@@ -22,7 +22,7 @@ ROUND_END, SQUARE_END = 0.42, 0.16  # The depth of each end's curve, as a share 
 
 
 class _Cut(NamedTuple):
-    """How one block is actually laid."""
+    """The position, axes and width with which a block is grown."""
 
     seat: Array
     frame: Array
@@ -142,7 +142,7 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
 
 
 class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):
-    """It hangs from its seat, and opens about X as far as the low stop of its range."""
+    """A block that hinges at its seat, and opens about X as far as the low stop of its range."""
 
     pieces: Annotated[
         int, number("Pieces", "", 1, 8, "1 is whole, 2 is split down the middle, and more make a ring.")

@@ -66,12 +66,12 @@ class Limb(Attached, frozen=True, kw_only=True):
         return self.turned(rotation @ self.frame)
 
     def continuing(self, above: "Limb", girth: float) -> Self:
-        """Newly put on the end of another limb: it takes up that one's size, and bends back as a knee does."""
+        """A copy to go on the end of the limb `above`: as long as that, and bent back as a knee is."""
         bend = -NEXT_BEND if above.frame[1, 1] >= 0 else NEXT_BEND
         return self.turned(frames.about_x(bend) @ above.frame).changed(length=above.length, girth=girth)
 
     def squared_to(self, neighbour: Array, most: float) -> Self:
-        """Rolled, by at most `most` radians, so that Z is square to its bend against a neighbouring bone."""
+        """A copy rolled by at most `most` radians, so that Z is square to its bend against a neighbouring bone."""
         frame = self.frame
         normal = frames.cross(neighbour, frame[:, 1])
         clarity = float(frames.smoothstep(STRAIGHT_SINE, BENT_SINE, np.array(frames.length(normal))))
@@ -85,7 +85,7 @@ class Limb(Attached, frozen=True, kw_only=True):
 
     @staticmethod
     def pale_side(site: Site) -> Array:
-        """Limbs are pale underneath and on the side that faces the body."""
+        """The direction in which a limb's skin is pale: underneath, and towards the body."""
         return vec(-0.62 * np.sign(round(site.position[0] / site.radii[0], 3)), 0, -0.3)
 
 

@@ -1,4 +1,4 @@
-"""A chain: a limb of many small bones that share one joint setting. It is an E system."""
+"""A chain: a limb of many small bones, whose joints are a joint run with one shared setting."""
 
 from typing import Annotated, Self
 

@@ -1,4 +1,4 @@
-"""Hands and feet: a bubble to build digits on, a quick paw with its own toes, and what digits end in."""
+"""Hands and feet: a palm to build digits on, a ready-made paw with its own toes, and what digits end in."""
 
 import math
 from typing import Annotated, Literal, Self
@@ -82,7 +82,7 @@ class Extremity(Seated, frozen=True, kw_only=True):
 
 
 class Palm(Extremity, frozen=True, kw_only=True, tag="palm"):
-    """The bubble. Digits are small limbs built on it."""
+    """A palm or a sole, which the editor calls a bubble. Digits are small limbs built on it."""
 
     width: Annotated[float, number("Width", "", 0.5, 4, "Its width at the front, against its thickness.")] = 1.5
 

@@ -1,4 +1,4 @@
-"""What E systems share: a joint between each two bones, painted stiffness, and a stretch marked as a tail."""
+"""Joint runs: the many joints of a spine, tentacle or chain, which share one setting. The editor's "E system"."""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -18,7 +18,7 @@ TailMoves = Annotated[TailMotion, option("Tail motion", "How the stretch marked 
 def add_run_joint(
     system: Any, sketch: Sketch, bone: int, index: int, tail_first: bool = False, stiffer: float = 0.0
 ) -> None:
-    """Give bone `index` of an E system its joint with the one before, and its share of the tail."""
+    """Give bone `index` of a joint run its joint with the bone before, and mark it if it is in the tail."""
     if index:
         stiffer += system.stiffer[index - 1] if system.stiffer else 0.0
         sketch.joint(bone, ranges_of(system, index) or system.ranges, number=index, stiffer=stiffer)

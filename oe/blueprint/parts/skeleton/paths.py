@@ -59,7 +59,7 @@ def controls(points: Points) -> tuple[Array, Array, Array]:
 
 
 def sample(points: Points, at: Array) -> tuple[Array, dict[str, Array]]:
-    """Places along a path, and the section's numbers there."""
+    """The positions at places `at` along a path, and the cross-section's parameters there."""
     knots, before, after = controls(points)
     spans, section = np.linalg.norm(np.diff(knots, axis=0), axis=1), {}
     for name in ("girth", "top", "bottom", "width", "ribs", "muscle"):
@@ -88,7 +88,7 @@ def point_handles(points: Points, origin: Array, index: int, frame: Array, plana
 
 
 def dragged_point(point: PathPoint, handle: Handle, place: Array) -> PathPoint:
-    """`place` is measured as the point's own is."""
+    """A path point after one of its handles is dragged to `place`, in the path's own coordinates."""
     if handle.name == "point":
         return point.moved(place)
     if handle.name in ("before", "after"):

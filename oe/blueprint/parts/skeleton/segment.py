@@ -57,7 +57,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         return straight_rail(axis, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)
 
     def continuing(self, above: Limb, girth: float) -> Self:
-        """It starts as a cube, in line with the one before."""
+        """A copy that is a cube, in line with the segment `above`."""
         return self.turned(above.frame).changed(girth=above.girth, length=2 * above.girth)
 
     def cage(self, site: Site) -> Array:

@@ -1,4 +1,4 @@
-"""Parts that are a path of many bones: the spine, its branches, and tentacles. Each is an E system."""
+"""Parts that are a path of many bones, joined as a joint run: the spine, its branches, and tentacles."""
 
 from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, Self
 
@@ -28,7 +28,7 @@ Suckers = Annotated[float, number("Suckers", "", 0, 1, "How much of it, from its
 
 
 class Strand(Part, frozen=True, kw_only=True):
-    """Behaviour only. Each kind declares `points`, `bones`, `suckers` and the fields of an E system."""
+    """The methods that paths share. Each kind declares the fields, so that it keeps its own defaults."""
 
     if TYPE_CHECKING:  # Declared here, they would change the order of the fields in a file.
         points: Points
@@ -64,7 +64,7 @@ class Strand(Part, frozen=True, kw_only=True):
         return self.changed(points=tuple(point.transformed(rotation) for point in self.points))
 
     def shares(self, at: float) -> list[float]:
-        """How much of an edit made `at` each point takes."""
+        """The share that each point takes of an edit made at `at` along the path."""
         return [max(0.0, 1 - abs(k - at * (len(self.points) - 1))) for k in range(len(self.points))]
 
     def bulked(self, factor: float, at: float) -> Self:
@@ -223,7 +223,7 @@ class _Course(NamedTuple):
 
 
 def _course(path: Points, bones: int, origin: Array, rooted: bool) -> _Course:
-    """Stations an equal distance apart, and frames carried along between them with no twist."""
+    """Equally spaced stations along a path, and frames carried between them with no twist."""
     fine = np.linspace(0, 1, CURVE_STEPS * (len(path) - 1) + 1)
     # The small addition keeps `at` rising even where points coincide.
     travelled = curves.arc_lengths(curves.bezier(*paths.controls(path), fine)) + fine * 1e-9

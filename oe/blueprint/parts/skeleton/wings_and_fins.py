@@ -38,7 +38,7 @@ class Vane(Seated, frozen=True, kw_only=True):
     def sheet(
         self, sketch: Sketch, bones: list[int], roots: Array, tips: Array, web: Web, normal: Array, lifts: bool = True
     ) -> None:
-        """Webs between neighbouring rays. Feathers overlap like slates."""
+        """Add webs between neighbouring rays. Feathers overlap like roof slates."""
         for k, (first, second) in enumerate(pairwise(bones)):
             corners = np.array((roots[k], tips[k], roots[k + 1], tips[k + 1]))
             other = first if web == Web.FEATHER else second
@@ -46,7 +46,7 @@ class Vane(Seated, frozen=True, kw_only=True):
 
     @staticmethod
     def plate(sketch: Sketch, bone: int, lobe: int, ends: Array, across: Array, thick: float, density: float) -> None:
-        """The weight and bulk of a stretch of web, `across` wide."""
+        """Add a flat cone for the mass and volume of a stretch of web, `across` wide."""
         radius = min(length(across), length(ends[1] - ends[0])) / 4 + 1e-9
         inset = unit(ends[1] - ends[0]) * radius
         squash = (length(across) / 2 / radius + 1e-6, 0.64 * thick / radius)
@@ -54,7 +54,7 @@ class Vane(Seated, frozen=True, kw_only=True):
 
 
 class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
-    """It flaps about X, twists about Y and sweeps about Z. Its elbow and wrist only fold it away."""
+    """A wing, which flaps about X, twists about Y and sweeps about Z. Its elbow and wrist only fold it away."""
 
     covering: Annotated[
         Literal["feathers", "skin", "film", "bare"],
@@ -84,13 +84,13 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         back, out, up = self.frame.T
 
         def placed(plan: Array) -> Array:
-            """From outwards and forwards, in metres."""
+            """Points in the creature's axes, from distances outwards and forwards in metres."""
             swept = plan[:, 1] - self.sweep * plan[:, 0] ** 2 / self.length
             points: Array = site.position + np.outer(plan[:, 0], out) - np.outer(swept, back)
             return points
 
         def add_bone(parent: int, start: Array, end: Array, furled: float, carried: float) -> tuple[int, float]:
-            """Also returns how far it turns, in all, as the wing is furled."""
+            """Add a bone of the wing. Also returns the total angle that it turns through as the wing folds."""
             along = unit(end - start)
             frame, turn = (
                 np.column_stack([cross(along, up), along, up]),
