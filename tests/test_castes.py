@@ -32,7 +32,7 @@ def test_a_new_caste_is_a_copy_that_is_edited_by_itself_and_saves(strider):
     assert first == strider
     assert second.parts == edits.scale(strider, 2).parts
     assert creature_file.from_text(creature_file.to_text(two)) == two
-    assert castes.turned(castes.turned(two), two.caste.id) == two
+    assert castes.with_active(castes.with_active(two), two.caste.id) == two
     assert castes.remove_caste(two) == strider
 
 
@@ -46,7 +46,7 @@ def test_castes_have_limits_and_names_of_their_own(strider):
     with pytest.raises(InputError, match="Only an animal"):
         castes.add_caste(CATALOGUE.creature("tree"))
     with pytest.raises(InputError, match="nearest is 'queen'"):
-        castes.named(CATALOGUE.creature("ant"), "quen")
+        castes.with_active_named(CATALOGUE.creature("ant"), "quen")
 
 
 def test_the_card_says_when_the_needed_castes_cannot_breed_and_can_fix_it(strider):
@@ -62,10 +62,10 @@ def test_the_card_says_when_the_needed_castes_cannot_breed_and_can_fix_it(stride
 def test_the_ant_has_three_sound_castes_and_only_two_are_needed():
     bodies = castes.castes_of(ant := CATALOGUE.creature("ant"))
     assert {b.caste.name: b.caste.needed for b in bodies} == {"Worker": False, "Queen": True, "Drone": True}
-    cards = [report_card(castes.turned(ant, body.caste.id)) for body in bodies]
+    cards = [report_card(castes.with_active(ant, body.caste.id)) for body in bodies]
     assert [card.physique.sexes for card in cards] == [[], ["female"], ["male"]]
     assert not any(card.problems for card in cards)
-    assert "cannot breed" in sentences(castes.set_caste(castes.named(ant, "drone"), needed=False))
+    assert "cannot breed" in sentences(castes.set_caste(castes.with_active_named(ant, "drone"), needed=False))
 
 
 def test_one_body_of_one_sex_has_both_in_the_wild(strider):
@@ -120,8 +120,10 @@ def test_senses_need_their_parts_and_a_map_needs_room_in_the_brain(strider):
 
 
 def test_an_edit_of_a_shared_map_reaches_every_caste_that_shares_it():
-    ant = castes.set_caste(castes.named(CATALOGUE.creature("ant"), "drone"), behaviour=CATALOGUE.behaviours["grazer"])
-    old = map_of(queen := castes.named(ant, "queen"))
+    ant = castes.set_caste(
+        castes.with_active_named(CATALOGUE.creature("ant"), "drone"), behaviour=CATALOGUE.behaviours["grazer"]
+    )
+    old = map_of(queen := castes.with_active_named(ant, "queen"))
     edited = castes.set_map(queen, old, new := map_edits.add_node(old, "rest", 0, 0))
     assert [map_of(body) == new for body in castes.castes_of(edited)] == [True, True, False]
 

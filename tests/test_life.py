@@ -204,7 +204,7 @@ def test_births_follow_the_shares_and_stop_when_a_needed_caste_is_gone():
 
 
 def test_workers_carry_food_to_a_queen_that_does_not_forage():
-    ant = castes.named(CATALOGUE.creature("ant"), "queen")
+    ant = castes.with_active_named(CATALOGUE.creature("ant"), "queen")
     world = empty_world(forage=1)
     world.release(minded(ant, ("rest", (), {})), 8, *MEADOW)
     world.advance(40)

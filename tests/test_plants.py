@@ -22,7 +22,7 @@ from oe.body.grow import grow
 from oe.botany import flowers
 from oe.botany.boughs import MOST_LEAVES, MOST_TWIGS
 from oe.botany.growth import grow_plants
-from oe.botany.outlines import mend_outline
+from oe.botany.outlines import repair_outline
 from oe.core.errors import InputError
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.outfit import STILL, Moment
@@ -167,7 +167,7 @@ def test_there_are_over_12_clearly_different_flowers_and_each_ripens_into_a_frui
     ],
 )
 def test_an_open_or_crossed_outline_is_repaired_and_the_player_is_told(line, mirrored, repair):
-    outline, repairs = mend_outline(np.array(line, dtype=float), mirrored)
+    outline, repairs = repair_outline(np.array(line, dtype=float), mirrored)
     assert shapely.Polygon(outline).is_valid
     assert [repair in said for said in repairs] == [True] * bool(repair)
     assert not mirrored or abs(shapely.Polygon(outline).centroid.x) < 0.01
@@ -179,13 +179,13 @@ def test_an_open_or_crossed_outline_is_repaired_and_the_player_is_told(line, mir
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_an_outline_with_nothing_in_it_is_refused(line, why, mirrored):
     with pytest.raises(InputError, match=why):
-        mend_outline(np.array(line, dtype=float), mirrored)
+        repair_outline(np.array(line, dtype=float), mirrored)
 
 
 @given(st.lists(st.tuples(st.integers(-200, 200), st.integers(-30, 370)), max_size=60), st.booleans())
 def test_any_scribble_becomes_a_leaf_that_saves_or_is_refused(line, mirrored):
     try:
-        outline, _ = mend_outline(np.array(line, dtype=float), mirrored)
+        outline, _ = repair_outline(np.array(line, dtype=float), mirrored)
     except InputError:
         return
     plant = on_pole(Foliage, leaf=Leaf(outline=outline))

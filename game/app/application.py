@@ -91,7 +91,9 @@ class App(SceneHost):
             self._mishaps.clear()
         except Exception as error:
             history = self.editor.bench.history
-            self._mishaps.append(crash_report.report(error, None if self._mishaps else castes.turned(history.present)))
+            self._mishaps.append(
+                crash_report.report(error, None if self._mishaps else castes.with_active(history.present))
+            )
             if len(self._mishaps) >= MOST_MISHAPS:
                 raise InputError(" ".join(self._mishaps[0].splitlines())) from None
             self.input.abandon_frame()

@@ -56,7 +56,7 @@ def info(
         load_catalogue().creature(creature),
         SetupFlags(air=air, air_density=air_density, gravity=gravity),
     )
-    blueprint = blueprint if caste is None else castes.named(blueprint, caste)
+    blueprint = blueprint if caste is None else castes.with_active_named(blueprint, caste)
     names = [body.caste.name for body in castes.castes_of(blueprint)]
     conditions = flags.applied_to(Setup()).conditions
     card = report_card(blueprint, conditions)
@@ -176,5 +176,5 @@ def export(creature: Creature, output: Output, caste: Caste = None) -> None:
 
     way = next(way for way in EXPORTS if way.extension == output.suffix.lower())
     with progress_bar() as progress:
-        finish = way.prepare(blueprint if caste is None else castes.named(blueprint, caste), progress)
+        finish = way.prepare(blueprint if caste is None else castes.with_active_named(blueprint, caste), progress)
         files.write_atomically(output, finish(offscreen_host))

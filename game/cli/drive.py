@@ -86,7 +86,7 @@ def drive(
 
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
-                app.router.dials.lend(setup)
+                app.router.dials.use_unsaved(setup)
             app.router.assist, app.router.needs.on, app.router.start = assist, needs, element
             app.router.test_drive(blueprints)
 

@@ -54,7 +54,7 @@ def learn(
         load_crater(0)
         before, running = signal.signal(signal.SIGINT, lambda *_: training.stop()), thread.submit(training.run)
         while not wait([running], 0.1).done:
-            progress(training.share, training.doing)
+            progress(training.share, training.status)
         signal.signal(signal.SIGINT, before)
         result = running.result()
     creature_file.save(blueprint.changed(movement=result.movement), output)

@@ -58,7 +58,7 @@ class SetupFlags(NamedTuple):
         seed = setup.seed if self.crater is None else _number("--crater", self.crater, Setup, "seed")
         if seed != int(seed):
             raise InputError(f"--crater: {self.crater} is not a whole number.")
-        return setup.under(air=air, **numbers).changed(seed=seed)
+        return setup.with_conditions(air=air, **numbers).changed(seed=seed)
 
 
 def _number(flag: str, text: str, record: type, name: str) -> float:

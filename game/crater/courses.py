@@ -56,7 +56,7 @@ def first_place(creature: World, start: Element | None, conditions: Conditions) 
 def line_up(
     creatures: Sequence[World], places: Sequence[Place], land: Landscape, conditions: Conditions
 ) -> list[Placement]:
-    """A placement for each creature at its place: on the ground, in the water or aloft. Those that share one line up."""
+    """Put each creature at its place, on the ground, in the water or aloft. Any that share a place line up."""
     found, taken = [], dict.fromkeys(places, 0.0)
     for creature, place in zip(creatures, places, strict=True):
         mover = mover_of(creature)

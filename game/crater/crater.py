@@ -15,7 +15,7 @@ import numpy as np
 from game.crater.flora import KINDS, model, scatter, solids_of, species_file
 from game.crater.maps import Maps, make_maps
 from game.crater.rocks import ROCKS
-from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, raise_terrain, roof_prisms
+from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, make_terrain, roof_prisms
 from oe.core import files, folders
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -49,19 +49,17 @@ def load_crater(seed: int = 0) -> Crater:
     sites, path = Sites.pick(np.random.default_rng(seed)), cache_path(seed)
     try:
         with np.load(path) as stored:
-            terrain, maps = (
-                Terrain(*(stored[name] for name in Terrain._fields)),
-                Maps(*(stored[name] for name in Maps._fields)),
-            )
+            terrain = Terrain(*(stored[name] for name in Terrain._fields))
+            maps = Maps(*(stored[name] for name in Maps._fields))
             flora, solids = {name: stored[name] for name in KINDS}, stored["solids"]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        terrain = raise_terrain(sites, seed)
+        terrain = make_terrain(sites, seed)
         spots = {name: place[:2] for name, place in _places(sites, terrain).items()}
         flora = scatter(terrain, np.array(list(spots.values())), np.array(spots["Reef"]), seed)
         maps = make_maps(terrain, flora)
         standing = [solids for name, rows in flora.items() for solids in solids_of(model(name), rows)]
         solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *standing])
-        _keep(path, terrain._asdict() | maps._asdict() | flora | {"solids": solids})
+        _write_cache(path, terrain._asdict() | maps._asdict() | flora | {"solids": solids})
     thermals = np.column_stack([sites.vents[:, :2], sites.vents[:, 2:] * (THERMAL_RADIUS, UPDRAUGHT)])
     land = Landscape(Heightfield(terrain.floor, CELL), Heightfield(terrain.tops, CELL), solids, thermals)
     return Crater(seed, terrain, sites, flora, maps, land, _places(sites, terrain))
@@ -75,7 +73,7 @@ def cache_path(seed: int) -> Path:
     return folders.cache() / "craters" / f"{seed}-{digest[:16]}.npz"
 
 
-def _keep(path: Path, arrays: dict[str, Array]) -> None:
+def _write_cache(path: Path, arrays: dict[str, Array]) -> None:
     """Write a crater to the cache, and drop the oldest. Failing to write only costs time, so it is ignored."""
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
@@ -97,11 +95,9 @@ def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
         last = int((ground.height_at(x, y) > level).nonzero()[0].max(initial=0))
         return Place(float(x[last]), float(y[last]), heading)
 
-    (crag_x, crag_y), (head_x, head_y), (vent_x, vent_y, _) = (
-        sites.crag.tolist(),
-        sites.headland.tolist(),
-        sites.vents[0].tolist(),
-    )
+    crag_x, crag_y = sites.crag.tolist()
+    head_x, head_y = sites.headland.tolist()
+    vent_x, vent_y, _ = sites.vents[0].tolist()
     rim = np.outer(np.arange(RIM_RADIUS - 30, RIM_RADIUS + 10), np.exp(1j * np.linspace(0, math.tau, 400))).ravel()
     peak = complex(rim[ground.height_at(rim.real, rim.imag).argmax()])
     return {

@@ -36,22 +36,33 @@ class FloraKind(NamedTuple):
 
 
 # Each but the rocks is a file of the same name among the base mod's flora.
+# fmt: off
 KINDS = {
-    "palm": FloraKind(70, (0.9, 2.6), (6, 10), 330, clumping=0.06, shade=0.25, triangles=(300, 2400)),
-    "tree": FloraKind(70, (3.5, 12), (6, 10.5), 330, clumping=0.17, shade=0.4, triangles=(400, 4000), solid_crown=True),
-    "pine": FloraKind(
-        260, (2, 16), (9, 16), 700, 0.6, (340, 400), 0.02, shade=0.22, triangles=(130, 3500), solid_crown=True
-    ),
-    "fern": FloraKind(900, (2, 14), (0.35, 0.8), 55, triangles=(90, 1100)),
-    "reed": FloraKind(500, (-0.45, 0.35), (0.9, 1.7), 55, clumping=0.13, triangles=(40, 300)),
-    "kelp": FloraKind(900, (-16, -4.5), (3.5, 9), 55, 0.9, (140, 350), 0.08, aquatic=True, triangles=(60, 300)),
-    "sea fan": FloraKind(1400, (-62, -1.5), (0.6, 1.5), 40, 0.9, (140, 350), aquatic=True, triangles=(40, 400)),
-    "coral": FloraKind(600, (-9, -1.6), (0.6, 1.4), 40, 0.5, (140, 200), 0.05, triangles=(100, 700), solid_crown=True),
-    "boulder": FloraKind(330, (-62, 14), (0.5, 3.0), 170, 0.7, (0, 380), 0.05),
-    "lava rock": FloraKind(130, (-3, 13), (0.4, 1.9), 120, 0.6, (0, 400), -1, on_lava=True),
-    "lupin": FloraKind(700, (2.5, 13), (0.45, 0.8), 35, clumping=0.16, triangles=(60, 1200)),
-    "toadstool": FloraKind(250, (3.5, 12), (0.18, 0.35), 22, clumping=0.2, triangles=(60, 900)),
+    "palm": FloraKind(most=70, heights=(0.9, 2.6), sizes=(6, 10), seen_from=330, clumping=0.06,
+                      shade=0.25, triangles=(300, 2400)),
+    "tree": FloraKind(most=70, heights=(3.5, 12), sizes=(6, 10.5), seen_from=330, clumping=0.17,
+                      shade=0.4, triangles=(400, 4000), solid_crown=True),
+    "pine": FloraKind(most=260, heights=(2, 16), sizes=(9, 16), seen_from=700, steepest=0.6, radii=(340, 400),
+                      clumping=0.02, shade=0.22, triangles=(130, 3500), solid_crown=True),
+    "fern": FloraKind(most=900, heights=(2, 14), sizes=(0.35, 0.8), seen_from=55, triangles=(90, 1100)),
+    "reed": FloraKind(most=500, heights=(-0.45, 0.35), sizes=(0.9, 1.7), seen_from=55, clumping=0.13,
+                      triangles=(40, 300)),
+    "kelp": FloraKind(most=900, heights=(-16, -4.5), sizes=(3.5, 9), seen_from=55, steepest=0.9, radii=(140, 350),
+                      clumping=0.08, aquatic=True, triangles=(60, 300)),
+    "sea fan": FloraKind(most=1400, heights=(-62, -1.5), sizes=(0.6, 1.5), seen_from=40, steepest=0.9,
+                         radii=(140, 350), aquatic=True, triangles=(40, 400)),
+    "coral": FloraKind(most=600, heights=(-9, -1.6), sizes=(0.6, 1.4), seen_from=40, steepest=0.5, radii=(140, 200),
+                       clumping=0.05, triangles=(100, 700), solid_crown=True),
+    "boulder": FloraKind(most=330, heights=(-62, 14), sizes=(0.5, 3.0), seen_from=170, steepest=0.7, radii=(0, 380),
+                         clumping=0.05),
+    "lava rock": FloraKind(most=130, heights=(-3, 13), sizes=(0.4, 1.9), seen_from=120, steepest=0.6, radii=(0, 400),
+                           clumping=-1, on_lava=True),
+    "lupin": FloraKind(most=700, heights=(2.5, 13), sizes=(0.45, 0.8), seen_from=35, clumping=0.16,
+                       triangles=(60, 1200)),
+    "toadstool": FloraKind(most=250, heights=(3.5, 12), sizes=(0.18, 0.35), seen_from=22, clumping=0.2,
+                           triangles=(60, 900)),
 }
+# fmt: on
 
 
 def species_file(name: str) -> Path:
@@ -72,10 +83,8 @@ def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[
     covered = Heightfield(np.isfinite(terrain.ceiling) * 1.0, CELL)
     for number, (name, kind) in enumerate(KINDS.items()):
         rng = np.random.default_rng([seed, 2, number])
-        out, turn = (
-            np.sqrt(rng.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES)),
-            rng.uniform(0, 2 * np.pi, TRIES),
-        )
+        out = np.sqrt(rng.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES))
+        turn = rng.uniform(0, 2 * np.pi, TRIES)
         x, y = out * np.cos(turn), out * np.sin(turn)
         if name in REEF_KINDS:  # Some of its tries are round the reef, so that it is crowded there.
             x[::REEF_EVERY], y[::REEF_EVERY] = (reef + rng.normal(0, REEF_RADIUS, (len(x[::REEF_EVERY]), 2))).T

@@ -72,7 +72,7 @@ class Garden:
         return place
 
     def income(self, world: World, conditions: Conditions, x: float, y: float) -> float:
-        """The power that a full-grown plant or fungus would take in at a spot. Dead matter gathers under leafy plants."""
+        """The power that a grown plant or fungus would take in at a spot. Dead matter gathers under leafy plants."""
         land, height = self.crater.land, float(world[BODIES]["high"][0, 2])
         z = float(land.ground.height_at(x, y))
         light = (

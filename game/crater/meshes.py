@@ -20,10 +20,8 @@ WATER_RINGS, WATER_SPOKES, WATER_REACH = 44, 48, 5000.0
 
 def tile(terrain: Terrain, i: int, j: int, step: int) -> tuple[Geom, Geom]:
     """One tile of terrain at one level of detail, as two geoms: the land, and the deep lake bed."""
-    offsets, half = (
-        np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge"),
-        Heightfield(terrain.floor, CELL).half_width,
-    )
+    offsets = np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge")
+    half = Heightfield(terrain.floor, CELL).half_width
     x, y = np.meshgrid(i + offsets, j + offsets, indexing="ij")
     drop = np.pad(np.zeros((len(offsets) - 2,) * 2), 1, constant_values=SKIRT_DEPTH)
     points = np.dstack([x * CELL - half, y * CELL - half, terrain.floor[x, y] - drop]).reshape(-1, 3)
@@ -88,15 +86,15 @@ def water() -> Geom:
 
 def smoke(crater: Crater) -> Geom:
     x, y, radii = crater.sites.vents.repeat(PUFFS, axis=0).T
-    return _motes(np.column_stack([x, y, crater.land.ground.height_at(x, y)]), np.arange(len(x)) / PUFFS % 1, radii)
+    return _particles(np.column_stack([x, y, crater.land.ground.height_at(x, y)]), np.arange(len(x)) / PUFFS % 1, radii)
 
 
 def specks() -> Geom:
     rng = np.random.default_rng(0)
-    return _motes(rng.random((SPECKS, 3)), rng.random(SPECKS), np.zeros(SPECKS))
+    return _particles(rng.random((SPECKS, 3)), rng.random(SPECKS), np.zeros(SPECKS))
 
 
-def _motes(homes: Array, randoms: Array, radii: Array) -> Geom:
+def _particles(homes: Array, randoms: Array, radii: Array) -> Geom:
     corners = np.tile(((-1, -1), (-1, 1), (1, -1), (1, 1)), (len(homes), 1))
     motes = np.column_stack([corners, randoms.repeat(4), radii.repeat(4)])
     triangles = (grid_triangles(2, 2) + 4 * np.arange(len(homes))[:, None, None]).reshape(-1, 3)

@@ -68,7 +68,7 @@ class Scenery:
         self._smoke = self._see_through("smoke", meshes.smoke(crater), self._shader("motes", "motes", "SMOKE"), 1)
         self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
 
-    def suit(self, size: float, height: float) -> None:
+    def scale_detail(self, size: float, height: float) -> None:
         """Scale the fine detail of ground, grass and water to a creature's size and height."""
         switches = ("SMALL",) if size < SMALL else ()
         self._ground.set_shader(self._shader("ground", "ground", *switches))

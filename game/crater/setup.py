@@ -45,14 +45,14 @@ class Setup(Record, frozen=True, kw_only=True):
         grown = Bed(plant=plant, spots=(*spots, (round(x, 2), round(y, 2))))
         return self.changed(garden=(*(bed for bed in self.garden if bed.plant != plant), grown))
 
-    def dug(self, x: float, y: float, reach: float) -> "Setup":
+    def without_plant_near(self, x: float, y: float, reach: float) -> "Setup":
         """A copy without the plant that is nearest to a place, if any is within reach."""
         found = ((math.dist(spot, (x, y)), spot) for bed in self.garden for spot in bed.spots)
         away, nearest = min(found, default=(math.inf, None))
         left = [(bed, tuple(spot for spot in bed.spots if spot != nearest or away > reach)) for bed in self.garden]
         return self.changed(garden=tuple(bed.changed(spots=spots) for bed, spots in left if spots))
 
-    def under(self, **values: object) -> "Setup":
+    def with_conditions(self, **values: object) -> "Setup":
         return self.changed(conditions=self.conditions.changed(**values))
 
 
@@ -82,7 +82,7 @@ class SetupDocument:
         self.draft(edit)
         self.history.commit()
 
-    def lend(self, setup: Setup) -> None:
+    def use_unsaved(self, setup: Setup) -> None:
         """Use a set-up for this run. It is kept only if the player goes on to change it."""
         self._kept = setup.changed(garden=self.history.present.garden)
         self.history = History(self._kept)

@@ -175,7 +175,7 @@ class Stage:
         """The light, the lens and the scenery, round something of this size and height."""
         sky = self._sky(conditions.air, conditions.daylight)
         self.canvas.light(sky.light, centre - origin, shadowed)
-        self.scenery.suit(size, height)
+        self.scenery.scale_detail(size, height)
         far = self.scenery.sight(camera.eye[2] + origin[2], conditions.water_level)
         self.canvas.look(camera, min(0.12 * camera.distance, 0.1 * size + 0.02), far)
         self.scenery.show(camera, origin, time, conditions, sky)

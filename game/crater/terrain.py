@@ -68,7 +68,7 @@ class Terrain(NamedTuple):
     heat: Array  # From 0 to 1, where the lava glows.
 
 
-def raise_terrain(sites: Sites, seed: int) -> Terrain:
+def make_terrain(sites: Sites, seed: int) -> Terrain:
     axis = (np.arange(CELLS + 1) - CELLS / 2) * CELL
     x, y = np.meshgrid(axis, axis, indexing="ij")
     distance, shifts = np.hypot(x, y), np.random.default_rng([seed, 1]).uniform(0, 900, 2)
@@ -103,10 +103,8 @@ def raise_terrain(sites: Sites, seed: int) -> Terrain:
         out = away(vent) / vent[2]
         cone = smoothstep(1.15, 0.1, out) - 0.75 * smoothstep(0.3, 0.1, out)
         heights += 0.42 * vent[2] * cone * (1 + 0.25 * crags)
-        lava, heat = (
-            np.maximum(lava, smoothstep(1.2, 0.9, out + 0.5 * crags)),
-            np.maximum(heat, smoothstep(0.3, 0.08, out)),
-        )
+        lava = np.maximum(lava, smoothstep(1.2, 0.9, out + 0.5 * crags))
+        heat = np.maximum(heat, smoothstep(0.3, 0.08, out))
     down = (sites.vents[0, 1] - y) / 90
     flow = np.abs(x - sites.vents[0, 0] - 14 * np.sin(4 * down)) / (12 + 20 * np.clip(down, 0, 1)) + 0.9 * crags
     flow = smoothstep(1.1, 0.8, flow) * smoothstep(0, 0.1, down) * smoothstep(1.15, 1, down)
@@ -116,8 +114,8 @@ def raise_terrain(sites: Sites, seed: int) -> Terrain:
     heights = np.where((distance < 250) & (heights > ISLAND_TOP - 2), lid, heights)
 
     terrain = Terrain(heights.copy(), heights.copy(), np.full_like(heights, np.nan), lava, heat)
-    _bore(terrain, heights, x - sites.crag[0], y - sites.crag[1], cave_floor, 6.0, crags)
-    _bore(terrain, heights, y - sites.headland[1], x - sites.headland[0], -6.0, 11.0, crags)
+    _dig_cave(terrain, heights, x - sites.crag[0], y - sites.crag[1], cave_floor, 6.0, crags)
+    _dig_cave(terrain, heights, y - sites.headland[1], x - sites.headland[0], -6.0, 11.0, crags)
     return terrain
 
 
@@ -126,7 +124,7 @@ def cave_bend(along: Array | float) -> Array:
     return np.asarray(3.5 * np.sin(along * math.pi / 22))
 
 
-def _bore(
+def _dig_cave(
     terrain: Terrain, heights: Array, along: Array, across: Array, level: float, height: float, rough: Array
 ) -> None:
     """Cut a trench, and leave a roof over the stretch where the rock is deep enough."""

@@ -76,7 +76,7 @@ class Sandbox:
         """Grown ones, within `spread` metres of a place or as far as they need. They keep to ground that suits them."""
         if max(abs(x), abs(y)) > self.crater.land.ground.half_width:
             raise InputError("That is outside the crater.")
-        blueprint, wet = castes.turned(blueprint), bool(self._depth(np.array([(x, y)]))[0] > 0)
+        blueprint, wet = castes.with_active(blueprint), bool(self._depth(np.array([(x, y)]))[0] > 0)
         species = self.stock.add_species(Species(founder=blueprint, aquatic=wet and blueprint.is_rooted))
         chance = np.random.default_rng([self.seed, self.ticks, len(self.records.lineage), len(self.crops), 3])
         if blueprint.is_rooted:

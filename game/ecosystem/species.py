@@ -119,7 +119,7 @@ class Stock:
 
     def _make(self, strain: Strain) -> list[Form]:
         forms = []
-        for body in in_the_wild(castes.turned(strain.blueprint)):
+        for body in in_the_wild(castes.with_active(strain.blueprint)):
             reel = self.errands.reel(survey_of(body, self._conditions))
             row, nodes = form_of(body, living_body(body), reel)
             row["species"] = strain.species

@@ -109,7 +109,7 @@ class PlantingScene:
         self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
 
     def _click(self, x: float, y: float) -> None:
-        dig = partial(Setup.dug, x=x, y=y, reach=0.25 * self.camera.distance)
+        dig = partial(Setup.without_plant_near, x=x, y=y, reach=0.25 * self.camera.distance)
         try:
             self._dials.apply(dig if self.digging else partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y))
         except InputError as error:

@@ -86,7 +86,7 @@ class SetupPanel(Controls[Setup]):
         for name, parameter in parameters(Air).items():
 
             def adjust(whole: Setup, value: float, name: str = name) -> Setup:
-                return whole.under(air=whole.conditions.air.adjusted(name, value))
+                return whole.with_conditions(air=whole.conditions.air.adjusted(name, value))
 
             self.row(name, parameter, getattr(air, name), adjust)
         self._condition("wind")
@@ -120,7 +120,7 @@ class SetupPanel(Controls[Setup]):
 
     def _condition(self, name: str) -> None:
         value = getattr(self._dials.setup.conditions, name)
-        self.row(name, parameters(Conditions)[name], value, lambda whole, new: whole.under(**{name: new}))
+        self.row(name, parameters(Conditions)[name], value, lambda whole, new: whole.with_conditions(**{name: new}))
 
     def _presets(self, name: str, presets: Mapping[str, T], now: T) -> None:
         columns = 3 if len(presets) % 3 == 0 else 4
@@ -129,7 +129,7 @@ class SetupPanel(Controls[Setup]):
             if k % columns:
                 imgui.same_line()
             if self.ui.button(f"{name} {label}", "", label.capitalize(), width, lit=value == now):
-                self._dials.history.draft(self._dials.setup.under(**{name: value}))
+                self._dials.history.draft(self._dials.setup.with_conditions(**{name: value}))
                 self._dials.history.commit()
 
 

@@ -19,11 +19,11 @@ class Pigment(NamedTuple):
 
 
 PIGMENTS: dict[BloodType, Pigment] = {
-    "red": Pigment(1.0, 1.0, 1.0, 1.0, 1.0, "#c4282c"),
-    "blue": Pigment(0.75, 0.9, 0.3, 1.0, 0.8, "#2f8fd6"),
-    "green": Pigment(0.7, 0.8, 1.0, 0.2, 0.8, "#4fae45"),
-    "violet": Pigment(0.6, 3.0, 0.8, 1.0, 1.2, "#a850c8"),
-    "clear": Pigment(0.3, 0.6, 1.0, 0.7, 0.0, "#d8d2a4"),
+    "red": Pigment(carrying=1.0, holding=1.0, thinnest=1.0, poisoning=1.0, upkeep=1.0, tint="#c4282c"),
+    "blue": Pigment(carrying=0.75, holding=0.9, thinnest=0.3, poisoning=1.0, upkeep=0.8, tint="#2f8fd6"),
+    "green": Pigment(carrying=0.7, holding=0.8, thinnest=1.0, poisoning=0.2, upkeep=0.8, tint="#4fae45"),
+    "violet": Pigment(carrying=0.6, holding=3.0, thinnest=0.8, poisoning=1.0, upkeep=1.2, tint="#a850c8"),
+    "clear": Pigment(carrying=0.3, holding=0.6, thinnest=1.0, poisoning=0.7, upkeep=0.0, tint="#d8d2a4"),
 }
 
 

@@ -18,22 +18,22 @@ def castes_of(blueprint: Blueprint) -> list[Blueprint]:
     return sorted(bodies, key=lambda body: body.caste.id)
 
 
-def species_of(bodies: Sequence[Blueprint], facing: int = 0) -> Blueprint:
+def species_of(bodies: Sequence[Blueprint], active_id: int = 0) -> Blueprint:
     """Join castes into one blueprint. The active caste is the one with the given id, or else the first."""
-    front = next((body for body in bodies if body.caste.id == facing), bodies[0])
-    return front.changed(other_castes=tuple(body for body in bodies if body is not front))
+    active = next((body for body in bodies if body.caste.id == active_id), bodies[0])
+    return active.changed(other_castes=tuple(body for body in bodies if body is not active))
 
 
-def turned(blueprint: Blueprint, facing: int = 0) -> Blueprint:
-    return species_of(castes_of(blueprint), facing) if blueprint.other_castes else blueprint
+def with_active(blueprint: Blueprint, active_id: int = 0) -> Blueprint:
+    return species_of(castes_of(blueprint), active_id) if blueprint.other_castes else blueprint
 
 
-def named(blueprint: Blueprint, name: str) -> Blueprint:
+def with_active_named(blueprint: Blueprint, name: str) -> Blueprint:
     """Make the caste of that name the active one. Upper and lower case are alike."""
     ids = {body.caste.name.casefold(): body.caste.id for body in reversed(castes_of(blueprint))}
     if name.strip().casefold() not in ids:
         raise InputError(f"{strict.unknown('caste', name, list(ids))}. The castes are: {', '.join(reversed(ids))}.")
-    return turned(blueprint, ids[name.strip().casefold()])
+    return with_active(blueprint, ids[name.strip().casefold()])
 
 
 def each_caste(blueprint: Blueprint, edit: Callable[[Blueprint], Blueprint]) -> Blueprint:

@@ -67,7 +67,7 @@ def _lay_out(blueprint: Blueprint) -> Layout:
     layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
     for part in blueprint.branch(blueprint.root.id):
         if isinstance(part, Seated):
-            site = layout.rails[part.parent].site(part.at, part.offset, part.roams)
+            site = layout.rails[part.parent].site(part.at, part.offset, part.can_leave_skin)
         elif not part.can_be_root:
             site = layout.rails[part.parent].site(1.0)
         else:
@@ -128,7 +128,8 @@ def _variants(part: Seated, itself: Copy, layout: Layout) -> list[Copy]:
     for k in range(count):
         turn, at = (math.tau * k / count, part.at) if symmetry == "radial" else (0.0, part.at + k * part.spacing)
         if 0 <= round(at, 6) <= 1 and (not k or turn or part.spacing):
-            seat, matrix = rail.site(at, about_y(turn) @ part.offset, part.roams), about_axis(site.frame[:, 1], turn)
+            seat = rail.site(at, about_y(turn) @ part.offset, part.can_leave_skin)
+            matrix = about_axis(site.frame[:, 1], turn)
             shift = seat.position - matrix @ site.position
             found.append(itself._replace(matrix=matrix, shift=shift, bone=seat.bone, turn=turn, step=at - part.at))
     return found

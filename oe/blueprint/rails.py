@@ -33,14 +33,14 @@ class Rail(NamedTuple):
     joint: tuple[int, Ranges] | None = None
     reversible: bool = False  # Whether the part is the same from either end.
 
-    def site(self, at: float, offset: Array | None = None, roams: bool = False) -> Site:
-        """The site at `at` along the rail. `offset` is in the flesh's radii, so a part keeps its depth as that swells."""
+    def site(self, at: float, offset: Array | None = None, can_leave_skin: bool = False) -> Site:
+        """The site at `at`. `offset` is in the flesh's radii, so a part keeps its depth when the flesh swells."""
         k = min(max(int(self.at.searchsorted(at, "right")) - 1, 0), len(self.bones) - 1)
         t = (at - self.at[k]) / max(self.at[k + 1] - self.at[k], 1e-12)
         point, frame, radii = (v[k] + (v[k + 1] - v[k]) * t for v in (self.points, self.frames, self.radii))
         frame = frame_along(frame[:, 1], frame[:, 0])
         if offset is not None:
-            point = point + frame @ (offset / (1 if roams else max(length(offset), 1)) * radii)
+            point = point + frame @ (offset / (1 if can_leave_skin else max(length(offset), 1)) * radii)
         return Site(point, frame, radii, self.bones[k], self.lobe, self.joint)
 
     def places(self, ats: Array, offsets: Array) -> tuple[Array, Array, Array]:

@@ -245,7 +245,7 @@ class Sketch:
         self.bones.append(BoneRow(self.part, parent, role, start, frame, size, belly, along))
         return len(self.bones) - 1
 
-    def mark(self, bone: int, **columns: Any) -> None:
+    def update_bone(self, bone: int, **columns: Any) -> None:
         self.bones[bone] = self.bones[bone]._replace(**columns)
 
     def joint(self, bone: int, ranges: Ranges, owner: int = 0, number: int = 0, stiffer: float = 0.0) -> None:
@@ -285,7 +285,7 @@ class Sketch:
                 ConeRow(self.part, bone, lobe, points[k], frame, length(chord), ends, squash, warp, density)
             )
 
-    def horny(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
+    def keratin(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
         """Add the mass and volume of a hard thing that a fitting draws, such as a claw."""
         hard = self.lobe(lobe, 0.0, shell=Skinning.HARD)
         self.flesh(bone, hard, np.array((root, tip)), np.array(radii), vec(1, 0, 0), density=KERATIN)
@@ -319,7 +319,7 @@ class Sketch:
         """Add a thin sheet between a ray on `bone` and one on `other`. `corners` is each ray's root and tip."""
         self.webs.append(WebRow(self.part, bone, other, corners, normal, kind, colours, lifts))
 
-    def spot(self, bone: int, position: Array) -> None:
+    def muscle_origin(self, bone: int, position: Array) -> None:
         """Record where an added muscle starts."""
         self.spots.append(SpotRow(self.part, bone, position))
 
@@ -338,10 +338,12 @@ class Sketch:
     def sensor(self, bone: int, sense: int, position: Array, aim: Array, reach: float, field: float) -> None:
         self.sensors.append(SensorRow(self.part, bone, sense, position, aim, reach, field))
 
-    def ivory(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
+    def skeleton_piece(self, bone: int, shape: Shape, start: Array, frame: Array, size: float, radius: float) -> None:
         """Add a piece of the drawn skeleton."""
         self.fitting(bone, shape, start, frame, vec(radius, size, radius), inner=True)
 
     def strut(self, bone: int, start: Array, end: Array, radius: float) -> None:
         """Add a drawn long bone between two points."""
-        self.ivory(bone, Shape.LONG_BONE, start, frame_along(end - start, vec(0, 0, 1)), length(end - start), radius)
+        self.skeleton_piece(
+            bone, Shape.LONG_BONE, start, frame_along(end - start, vec(0, 0, 1)), length(end - start), radius
+        )

@@ -55,7 +55,7 @@ JOINTS = Component(
     "joints",
     **_PART,
     owner=integer("The id of the part that holds its ranges"),
-    number=integer("Its number within an E system, or 0"),
+    number=integer("Its number within a joint run, or 0"),
     bone=reference("bones", "The bone that it turns, if one has been put on it"),
     start=vector("The pivot", "m"),
     frame=_FRAME,

@@ -27,10 +27,10 @@ class FlapStyle(NamedTuple):
 
 
 FLAPS: dict[Flap, FlapStyle] = {
-    "steady": FlapStyle(1.0, 1.0, 0.0, "An even beat."),
-    "deep": FlapStyle(0.85, 1.35, 0.0, "Slow, with a long stroke."),
-    "quick": FlapStyle(1.3, 0.7, 0.0, "Fast and shallow."),
-    "rowing": FlapStyle(1.0, 1.1, 0.3, "Down and forwards, then up and back."),
+    "steady": FlapStyle(rate=1.0, amplitude=1.0, tilt=0.0, about="An even beat."),
+    "deep": FlapStyle(rate=0.85, amplitude=1.35, tilt=0.0, about="Slow, with a long stroke."),
+    "quick": FlapStyle(rate=1.3, amplitude=0.7, tilt=0.0, about="Fast and shallow."),
+    "rowing": FlapStyle(rate=1.0, amplitude=1.1, tilt=0.3, about="Down and forwards, then up and back."),
 }
 
 

@@ -87,11 +87,9 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     shortest = SHORTEST_SPINE_LINK * count
     girdle = max(1, round(shortest / 2))
     rear, front = int(hips.min()), int(hips.max())
-    tail, back, neck = (
-        np.arange(1, rear - girdle + 1),
-        np.arange(rear + 1, front + 1),
-        np.arange(front + girdle + 1, count),
-    )
+    tail = np.arange(1, rear - girdle + 1)
+    back = np.arange(rear + 1, front + 1)
+    neck = np.arange(front + girdle + 1, count)
     back_joints = min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5))
     if len(hips) // LEGS_A_BACK_JOINT > BACK_JOINTS:
         back_joints = len(hips) // LEGS_A_BACK_JOINT

@@ -49,11 +49,11 @@ class BodyReport(Struct, frozen=True):
 
 def report(world: World, conditions: Conditions = EARTH) -> BodyReport:
     """Report on the one creature in a World. Being unable to walk or fly is a problem only if it is built to."""
-    body, stoppers = world[BODIES][0], hindrances(world, conditions)
+    body, obstacles = world[BODIES][0], hindrances(world, conditions)
     width, length, height = (body["high"] - body["low"]).tolist()
-    can = Abilities(**{way: not reasons for way, reasons in stoppers.items()})
-    stoppers = {way: [reason._replace(stops=way) for reason in reasons] for way, reasons in stoppers.items()}
-    found = stoppers["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
+    can = Abilities(**{way: not reasons for way, reasons in obstacles.items()})
+    obstacles = {way: [reason._replace(stops=way) for reason in reasons] for way, reasons in obstacles.items()}
+    found = obstacles["walk"] if len(world[LEGS]) or not (can.crawl or can.swim or can.fly) else []
     return BodyReport(
         length_m=length,
         width_m=width,
@@ -68,7 +68,7 @@ def report(world: World, conditions: Conditions = EARTH) -> BodyReport:
         can=can,
         problems=(
             *(problem._replace(automatic=True) for problem in found),
-            *(stoppers["fly"] if (world[BONES]["role"] == Role.WING.value).any() else ()),
+            *(obstacles["fly"] if (world[BONES]["role"] == Role.WING.value).any() else ()),
             *_warnings(world),
         ),
     )
@@ -145,10 +145,10 @@ def _cannot_fly(world: World, conditions: Conditions) -> list[Problem]:
         factor = min(1.15 * math.sqrt(loading / max(allowed, 1e-9)), 3)
         enlarge = partial(problems.enlarge_wings, wings=wings, factor=factor)
         return [Problem(sentence, wings[0], "Enlarge the wings", enlarge)]
-    haste = math.sqrt(conditions.gravity / EARTH.gravity) * (EARTH.air.density / conditions.air.density) ** (3 / 8)
-    if haste > flight.QUICKEST_BEAT:
+    speed_up = math.sqrt(conditions.gravity / EARTH.gravity) * (EARTH.air.density / conditions.air.density) ** (3 / 8)
+    if speed_up > flight.QUICKEST_BEAT:
         most = f"{flight.QUICKEST_BEAT:.1f}"
-        sentence = f"Here its wings must beat {haste:.1f} times as fast as on Earth, and they can manage {most}."
+        sentence = f"Here its wings must beat {speed_up:.1f} times as fast as on Earth, and they can manage {most}."
         return [Problem(sentence, wings[0])]
     return []
 

@@ -17,17 +17,17 @@ class Habit(NamedTuple):
     girth: float  # against its length
     gnarl: float
     droop: float  # at a setting of 0
-    give: float  # How far its tip sways, against its length.
+    sway: float  # How far its tip sways, against its length.
     shrink: float  # A twig's length, against its parent's.
     rings: int
     bare: float  # The share of it that has no twigs or leaves.
 
 
 HABITS = {
-    "woody": Habit(0.021, 0.55, 0.0, 0.08, 0.5, 6, 0.25),
-    "grassy": Habit(0.007, 0.12, 0.15, 0.25, 0.42, 7, 0.15),
-    "frond": Habit(0.008, 0.05, 1.1, 0.16, 0.26, 8, 0.14),
-    "vine": Habit(0.005, 0.9, 5.0, 0.22, 0.4, 12, 0.08),
+    "woody": Habit(girth=0.021, gnarl=0.55, droop=0.0, sway=0.08, shrink=0.5, rings=6, bare=0.25),
+    "grassy": Habit(girth=0.007, gnarl=0.12, droop=0.15, sway=0.25, shrink=0.42, rings=7, bare=0.15),
+    "frond": Habit(girth=0.008, gnarl=0.05, droop=1.1, sway=0.16, shrink=0.26, rings=8, bare=0.14),
+    "vine": Habit(girth=0.005, gnarl=0.9, droop=5.0, sway=0.22, shrink=0.4, rings=12, bare=0.08),
 }
 
 
@@ -69,7 +69,7 @@ def grow_boughs(
         points[..., 2], along = np.maximum(points[..., 2], floor + 0.01 * lengths[:, None]), np.linspace(0, 1, rings)
         girths = np.minimum(habit.girth * bough.thickness * lengths, 0.8 * seats.girths)[:, None]
         girths = girths * (1 - along * 0.8 / max(bough.thickness / 1.5, 1))
-        sways = seats.sways[:, None] + habit.give * soft**2 * lengths[:, None] * along**2
+        sways = seats.sways[:, None] + habit.sway * soft**2 * lengths[:, None] * along**2
         tubes = Tubes(points, girths, sways, seats.anchors, bough.tint)
         grown.append((tubes, seats.scales))
         each = bough.twigs * (1 + flat)

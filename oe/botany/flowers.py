@@ -35,11 +35,9 @@ def flower(bloom: Bloom, fine: bool = True) -> PlantShape:
     ways = np.column_stack([np.cos(2.4 * np.arange(count)), 0 * shares, np.sin(2.4 * np.arange(count))])
     match bloom.cluster:
         case "spike":
-            roots, ways, sizes = (
-                np.outer(3.4 * shares, vec(0, 1, 0)),
-                ways + np.outer(shares**3, vec(0, 2, 0)),
-                0.5 - 0.3 * shares,
-            )
+            roots = np.outer(3.4 * shares, vec(0, 1, 0))
+            ways = ways + np.outer(shares**3, vec(0, 2, 0))
+            sizes = 0.5 - 0.3 * shares
         case "ball":
             ways, sizes = spiral_directions(2 * count, 2.6), np.full(2 * count, 0.27)
             roots = vec(0, 0.7, 0) + 0.75 * ways

@@ -91,10 +91,8 @@ def _stem_sways(stem: Stem, at: Array) -> Array:
 
 
 def _stem(stem: Stem, rail: Rail, copy: Copy, number: int, sways: Array, footed: bool) -> PlantGrowth:
-    turn, at = (
-        np.linspace(0, 2 * np.pi, 2 * STEM_SIDES + 1 if stem.section == "fluted" else STEM_SIDES + 1),
-        rail.at[:, None],
-    )
+    turn = np.linspace(0, 2 * np.pi, 2 * STEM_SIDES + 1 if stem.section == "fluted" else STEM_SIDES + 1)
+    at = rail.at[:, None]
     corners = {"square": 4, "triangular": 3}.get(stem.section, 0)
     outline = np.ones_like(turn)
     if corners:
@@ -168,10 +166,8 @@ def _stalks(
     if not stalk:
         return seats._replace(axes=ways)
     along, lengths = np.linspace(0, 1, 6), stalk * sizes
-    points, sways = (
-        grow_shoots(seats, ways, lengths, len(along), -0.9, 0.2, rng),
-        seats.sways[:, None] + np.outer(lengths, along**2) * 0.01 / girth,
-    )
+    points = grow_shoots(seats, ways, lengths, len(along), -0.9, 0.2, rng)
+    sways = seats.sways[:, None] + np.outer(lengths, along**2) * 0.01 / girth
     growth.tubes.append(
         Tubes(
             points, np.outer(girth * sizes, 1.25 - 0.45 * along**0.5), sways, seats.anchors, tint, DENSITIES["fungus"]
@@ -214,10 +210,8 @@ def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth])
     ]
     for k in range(SAPLINGS * ground.suckers):
         turn = about_z(2 * np.pi * (k + 0.6 * rng.random()) / SAPLINGS)
-        place, size = (
-            turn[:, 0] * ground.spread * (0.65 + 0.3 * rng.random()),
-            SAPLING_SIZE * (0.7 + 0.6 * rng.random()),
-        )
+        place = turn[:, 0] * ground.spread * (0.65 + 0.3 * rng.random())
+        size = SAPLING_SIZE * (0.7 + 0.6 * rng.random())
         found += [_sapling(growth, turn, size, place) for growth in above]
     return found
 

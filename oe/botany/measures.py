@@ -46,10 +46,8 @@ def _point_masses(growth: PlantGrowth) -> Iterator[PointMasses]:
 
 
 def _of_tubes(tubes: Tubes) -> PointMasses:
-    lengths, girths = (
-        np.linalg.norm(np.diff(tubes.points, axis=1), axis=2),
-        (tubes.girths[:, 1:] + tubes.girths[:, :-1]) / 2,
-    )
+    lengths = np.linalg.norm(np.diff(tubes.points, axis=1), axis=2)
+    girths = (tubes.girths[:, 1:] + tubes.girths[:, :-1]) / 2
     fullness = np.pi
     if (spokes := tubes.section) is not None:
         fullness = np.linalg.norm(np.cross(spokes[1:, 1:], spokes[1:, :-1]), axis=2).sum(1) / 2

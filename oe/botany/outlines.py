@@ -9,7 +9,7 @@ from oe.core.errors import InputError
 OPEN_GAP, SMOOTHING = 0.08, 0.003  # shares of the line's size
 
 
-def mend_outline(line: Array, mirrored: bool) -> tuple[tuple[Corner, ...], list[str]]:
+def repair_outline(line: Array, mirrored: bool) -> tuple[tuple[Corner, ...], list[str]]:
     """A closed leaf outline from (n, 2) drawn points, tip towards +Y, and a sentence for each repair it needed."""
     if len(line) < 3 - mirrored or not np.isfinite(line).all() or not (size := np.ptp(line, axis=0).max()):
         raise InputError("The outline is empty. Drag in the box to draw one.")

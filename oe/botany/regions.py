@@ -26,10 +26,8 @@ def sites_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, r
             offsets = np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)]) * (sprig.extent > 0 or sprig.at < 1)
         points, _, radii = rail.places(ats, 0.8 * offsets)
         frames, girths = rail.frames[np.minimum(rail.at.searchsorted(ats), len(rail.at) - 1)], radii[:, ::2].min(1)
-        axes, radials = (
-            frames[:, :, 1],
-            frames[:, :, 0] * np.cos(turns)[:, None] + frames[:, :, 2] * np.sin(turns)[:, None],
-        )
+        axes = frames[:, :, 1]
+        radials = frames[:, :, 0] * np.cos(turns)[:, None] + frames[:, :, 2] * np.sin(turns)[:, None]
     elif isinstance(parent, Ground):
         axes = np.tile(UP, (sprig.many, 1))
         radials = radial_directions(axes, turns)

@@ -103,10 +103,8 @@ def sites_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> Growth
     k, rows = np.minimum(places.astype(int), rings - 2), np.arange(count)[:, None]
     table = np.dstack([tubes.points, tubes.girths, tubes.sways])
     steps = table[rows, k + 1] - table[rows, k]
-    found, axes = (
-        (table[rows, k] + steps * (places - k)[..., None]).reshape(-1, 5),
-        unit(steps[..., :3] / (np.abs(steps[..., :3]).max() + 1e-30)),
-    )
+    found = (table[rows, k] + steps * (places - k)[..., None]).reshape(-1, 5)
+    axes = unit(steps[..., :3] / (np.abs(steps[..., :3]).max() + 1e-30))
     radials = radial_directions(axes, np.broadcast_to(turns, k.shape)).reshape(-1, 3)
     each = k.shape[1]
     return GrowthSites(

@@ -156,7 +156,7 @@ def practice(subject: Subject, task: Task) -> Fix:
     steadying = task in (Task.WALK, Task.CRAWL)
     config = TrainingConfig(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
     venue = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
-    learned = Training(subject.blueprint, config, venue, Workers(0)).practise()
+    learned = Training(subject.blueprint, config, venue, Workers(0)).train_only()
     return Fix("Practise", (partial(remedies.teach, skills=learned.skills),))
 
 

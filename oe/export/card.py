@@ -36,7 +36,7 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
         draw.text((x, top + FINE * 126), value, text, _font(25))
     card = card.reduce(FINE)
     card.paste(portrait, (MARGIN, MARGIN))
-    return card_file.with_text(images.encoded(card), creature_file.to_text(castes.turned(blueprint)))
+    return card_file.with_text(images.encoded(card), creature_file.to_text(castes.with_active(blueprint)))
 
 
 def _figures(blueprint: Blueprint) -> dict[str, str]:

@@ -202,10 +202,8 @@ class _Reader:
         if skin.inverse_bind_matrices is not None:
             binds = self._document.array(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4).transpose(0, 2, 1)
             bones = bones @ binds[as_indices(np.arange(len(bones)), len(binds))]
-        rows, shares = (
-            as_indices(joints * (weights > 0), len(bones)),
-            weights / np.maximum(weights.sum(1, keepdims=True), 1e-9),
-        )
+        rows = as_indices(joints * (weights > 0), len(bones))
+        shares = weights / np.maximum(weights.sum(1, keepdims=True), 1e-9)
         return np.asarray(sum(shares[:, k, None, None] * bones[rows[:, k]] for k in range(4)))
 
     def _picture(self, use: TextureInfo, cut_out: bool) -> int:

@@ -60,10 +60,8 @@ def prepare_item(
         piece, model = takers[0], read_model(files.inside(folder, use.file), folder)
         boxed, moulding = _fit_to_unit_box(model, use, piece.is_sheet)
         origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
-        pieces[piece.id], meshes[name, piece.id] = (
-            piece.in_proportions_of(moulding).changed(origin=origin),
-            (model, boxed),
-        )
+        pieces[piece.id] = piece.in_proportions_of(moulding).changed(origin=origin)
+        meshes[name, piece.id] = (model, boxed)
     item = item.changed(
         pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].is_plant else item.tool
     )

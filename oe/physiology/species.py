@@ -82,4 +82,4 @@ def _why_barren(bodies: list[Blueprint]) -> str:
 
 
 def _make_a_pair(blueprint: Blueprint, like: int) -> Blueprint:
-    return castes.set_caste(other_sex(castes.turned(blueprint, like)), needed=True)
+    return castes.set_caste(other_sex(castes.with_active(blueprint, like)), needed=True)

@@ -8,7 +8,7 @@ from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, patterned_coat
 from oe.blueprint.edits import path_edits, placing
-from oe.blueprint.edits.link_edits import recast
+from oe.blueprint.edits.link_edits import convert_link
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import (
@@ -137,7 +137,7 @@ class Photographer:
         root, base = item.pieces[0], FreeLink(id=1, length=0.4, width=0.3, height=0.3, tint="#8a94a3")
         parts: tuple[Part, ...] = (base, root.changed(id=2, parent=1, offset_y=0.1)) if isinstance(root, Sensor) else ()
         if isinstance(root, Solid):
-            parts = (recast(FreeLink, root),)
+            parts = (convert_link(FreeLink, root),)
         elif isinstance(root, Pin):
             parts = (
                 base,

@@ -45,7 +45,7 @@ class Workers:
         return list(self._pool._processes or ()) if self._pool else []
 
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
-        """Run `work` on each job, and return the results in order. A job that crashes or hangs every time gives None."""
+        """Run `work` on each job, and return the results in order. A job that always crashes or hangs gives None."""
         if not self.count:
             return [work(job) for job in jobs]
         done = self._attempt(work, dict(enumerate(jobs)))

@@ -46,7 +46,7 @@ def doing(animal: Table) -> str:
 def blueprint_of(world: Sandbox, animal: Table) -> Blueprint:
     """Its species as it has inherited it, turned to its own caste."""
     species, body = world.stock.strains[int(animal["strain"])].blueprint, world.stock.forms[animal["form"]].body
-    species = castes.turned(species, body.caste.id) if species.other_castes else species.changed(parts=body.parts)
+    species = castes.with_active(species, body.caste.id) if species.other_castes else species.changed(parts=body.parts)
     return castes.each_caste(species, lambda caste: expressed(caste, animal["genes"])).changed(
         name=name_of(world, animal)
     )

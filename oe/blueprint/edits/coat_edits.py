@@ -68,10 +68,8 @@ def random_coat(seed: int) -> Coat:
     rng = np.random.default_rng(seed)
     earthy = rng.random() < 0.5
     hue, saturation, value = rng.uniform((0.02, 0.35, 0.55), (0.13, 0.7, 0.85) if earthy else (1, 0.6, 0.75))
-    back, belly = (
-        hex_colour(hue, saturation, value),
-        hex_colour(rng.uniform(0.08, 0.15), rng.uniform(0.1, 0.3), 0.94),
-    )
+    back = hex_colour(hue, saturation, value)
+    belly = hex_colour(rng.uniform(0.08, 0.15), rng.uniform(0.1, 0.3), 0.94)
     pale = rng.random() < 0.25
     marks = hex_colour(hue + rng.uniform(-0.07, 0.07), *((0.25, 0.95) if pale else (saturation + 0.1, 0.35 * value)))
     bold = BOLD[rng.choice(len(BOLD), p=(0.35, 0.3, 0.2, 0.15))]

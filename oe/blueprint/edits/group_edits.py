@@ -121,7 +121,7 @@ def copy(blueprint: Blueprint, group: Group, legs: Container[int] = ()) -> list[
     for root in roots(blueprint, group):
         factor, pieces = placing.DRAWN_GIRTH / float(layout.sites[root.id].radii[1]), blueprint.branch(root.id)
         if isinstance(root, FreeLink):  # It is pasted on a joint.
-            factor, pieces[0] = placing.DRAWN_GIRTH / float(root.half[::2].mean()), link_edits.recast(Link, root)
+            factor, pieces[0] = placing.DRAWN_GIRTH / float(root.half[::2].mean()), link_edits.convert_link(Link, root)
         fit: placing.Fit = "ground" if any(piece.id in legs for piece in pieces[:2]) else "parent"
         clippings.append(Clipping(tuple(piece.scaled(factor, factor) for piece in pieces), fit))
     if not clippings:
@@ -176,5 +176,5 @@ def break_symmetry(blueprint: Blueprint, part_id: int) -> Blueprint:
         raise InputError(f"This {blueprint.part(part_id).label.lower()} has no copies to part from.")
     edited = edits.replace(blueprint, *trees[0])
     for tree in trees[1:]:
-        edited = placing.graft_with_ties(edited, tree, root.parent, [p for p in blueprint.parts if p not in pieces])
+        edited = placing.graft_with_spans(edited, tree, root.parent, [p for p in blueprint.parts if p not in pieces])
     return edited

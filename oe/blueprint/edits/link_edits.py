@@ -36,7 +36,7 @@ def new_blocks() -> Blueprint:
 def put_loose(blueprint: Blueprint, link: Solid, centre: Array) -> tuple[Blueprint, int]:
     if blueprint.is_rooted:
         raise InputError("Links are for creatures, not for plants.")
-    return placing.graft(blueprint, [recast(FreeLink, link).at(centre)], blueprint.root.id)
+    return placing.graft(blueprint, [convert_link(FreeLink, link).at(centre)], blueprint.root.id)
 
 
 def next_paint(blueprint: Blueprint) -> str:
@@ -72,12 +72,12 @@ def matches(blueprint: Blueprint, moved: int) -> list[tuple[Match, Array, Array]
 
 def snap(blueprint: Blueprint, match: Match) -> Blueprint:
     """Join a loose link's pin to a joint. They become one joint, with the ranges of the one that stays in place."""
-    blueprint = _led_by(blueprint, blueprint.part(match.pin).parent)
+    blueprint = _rerooted_at(blueprint, blueprint.part(match.pin).parent)
     pin, matrix = blueprint.part(match.pin), lay_out(blueprint).copies[match.joint][match.copy].matrix
     link = blueprint.part(pin.parent)
     assert isinstance(pin, Pin)
     assert isinstance(link, FreeLink)
-    hung = recast(Link, link).changed(parent=match.joint, hook=_hook(pin.socket))
+    hung = convert_link(Link, link).changed(parent=match.joint, hook=_hook(pin.socket))
     blueprint = edits.replace(edits.delete(blueprint, pin.id), hung)
     if np.linalg.det(matrix) < 0:  # It met the mirror image, so it is stored as its own mirror image.
         blueprint = edits.replace(blueprint, *map(_mirrored, blueprint.branch(link.id)))
@@ -98,7 +98,7 @@ def pull_off(blueprint: Blueprint, link_id: int, copy: int = 0) -> Blueprint:
         link = blueprint.part(link_id)
         assert isinstance(link, Link)
     assert isinstance(joint, Joint)
-    blueprint = edits.replace(blueprint, recast(FreeLink, link).changed(parent=blueprint.root.id).at(centre))
+    blueprint = edits.replace(blueprint, convert_link(FreeLink, link).changed(parent=blueprint.root.id).at(centre))
     return placing.graft(blueprint, [Pin(id=1, ranges=joint.ranges).in_socket(np.array(link.hook))], link_id)[0]
 
 
@@ -114,22 +114,26 @@ def _is_all_links(blueprint: Blueprint, part: Part) -> bool:
     )
 
 
-def _led_by(blueprint: Blueprint, link_id: int) -> Blueprint:
+def _rerooted_at(blueprint: Blueprint, link_id: int) -> Blueprint:
     """Turn the joints of a loose piece round, so that the rest of it hangs from this link."""
     link = blueprint.part(link_id)
     if not isinstance(link, Link):
         return blueprint
-    blueprint = _led_by(blueprint, blueprint.part(link.parent).parent)
+    blueprint = _rerooted_at(blueprint, blueprint.part(link.parent).parent)
     pin = blueprint.part(link.parent)
     above = blueprint.part(pin.parent)
     assert isinstance(pin, Pin)
     assert isinstance(above, FreeLink)
-    leader = recast(FreeLink, link).changed(parent=above.parent).at(link.centre(lay_out(blueprint).sites[link_id]))
+    leader = (
+        convert_link(FreeLink, link).changed(parent=above.parent).at(link.centre(lay_out(blueprint).sites[link_id]))
+    )
     turned = pin.changed(parent=link_id, ranges=_reversed(pin.ranges)).in_socket(np.array(link.hook))
-    return edits.replace(blueprint, leader, turned, recast(Link, above).changed(parent=pin.id, hook=_hook(pin.socket)))
+    return edits.replace(
+        blueprint, leader, turned, convert_link(Link, above).changed(parent=pin.id, hook=_hook(pin.socket))
+    )
 
 
-def recast(kind: Callable[..., Kind], link: Solid) -> Kind:
+def convert_link(kind: Callable[..., Kind], link: Solid) -> Kind:
     return kind(**{key: getattr(link, key) for key in Solid.__struct_fields__})
 
 

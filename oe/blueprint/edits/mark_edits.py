@@ -65,7 +65,7 @@ def clear_marks(blueprint: Blueprint, effects: Sequence[Effect]) -> Blueprint:
     return edits.replace(blueprint, *kept)
 
 
-def carried_over(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tuple[BrushMark, ...]:
+def moved_to_rail(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tuple[BrushMark, ...]:
     """Move a part's marks from its old rail to its new one, after the points of its path have changed."""
     steps = np.linspace(0, 1, 33)
     moved = [after.locate(before.site(at).position)[0] for at in steps]

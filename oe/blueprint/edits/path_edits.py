@@ -50,7 +50,7 @@ def add_point(blueprint: Blueprint, part_id: int, at: float) -> Blueprint:
     if 0 < at < 1:
         places, section = paths.sample(points, np.array([at]))
         point = points[0].moved(places[0]).changed(**{name: values[0] for name, values in section.items()})
-    elif at <= 0 and not part.rooted:
+    elif at <= 0 and not part.is_main_spine:
         raise InputError("This end is fixed to the body.")
     else:
         end, inner = points[:2] if at <= 0 else points[:-3:-1]
@@ -66,7 +66,7 @@ def new_point_index(count: int, at: float) -> int:
 
 def remove_point(blueprint: Blueprint, part_id: int, index: int) -> Blueprint:
     part = strand(blueprint, part_id)
-    if not index and not part.rooted:
+    if not index and not part.is_main_spine:
         return edits.delete(blueprint, part_id)
     if len(part.points) == MIN_POINTS:
         raise InputError(f"A path needs at least {MIN_POINTS} points.")
@@ -82,7 +82,7 @@ def redraw(blueprint: Blueprint, part_id: int, stroke: Array) -> Blueprint:
     if len(knots) == MIN_POINTS:
         knots = np.linspace(knots[0], knots[1], 4)
     along = curves.arc_lengths(knots) / curves.arc_lengths(knots)[-1]
-    if part.rooted:
+    if part.is_main_spine:
         knots = (knots if knots[0, 1] <= knots[-1, 1] else knots[::-1]) * (0, 1, 1)
         girths = 0.06 * extent * np.maximum(np.sin(np.pi * (0.9 * along)) ** 0.5, THINNEST_END)
     else:
@@ -96,7 +96,7 @@ def redraw(blueprint: Blueprint, part_id: int, stroke: Array) -> Blueprint:
 def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
     """Fork an end (0 or 1) in two or three. Whatever sat on that end goes on the end of each fork."""
     part, layout = strand(blueprint, part_id), lay_out(blueprint)
-    end = end if part.rooted else 1
+    end = end if part.is_main_spine else 1
     site, tip = layout.rails[part_id].site(end), part.points[-1 if end else 0]
     onward = (
         site.frame[:, 1]
@@ -128,7 +128,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         )
         blueprint, fork_id = placing.graft(blueprint, [fork], part_id)
         for pieces in carried:
-            blueprint = placing.graft_with_ties(blueprint, [pieces[0].changed(at=1), *pieces[1:]], fork_id, ties)
+            blueprint = placing.graft_with_spans(blueprint, [pieces[0].changed(at=1), *pieces[1:]], fork_id, ties)
     return blueprint
 
 
@@ -140,6 +140,8 @@ def _repoint(blueprint: Blueprint, part_id: int, points: Points) -> Blueprint:
     edited = edits.replace(
         edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders)
     )
-    edited = edits.set_values(edited, part_id, marks=mark_edits.carried_over(edited.part(part_id).marks, before, after))
+    edited = edits.set_values(
+        edited, part_id, marks=mark_edits.moved_to_rail(edited.part(part_id).marks, before, after)
+    )
     straps = [part for part in edited.parts if isinstance(part, Spanning) and part.to == part_id]
     return edits.replace(edited, *(s.changed(to_at=after.locate(before.site(s.to_at).position)[0]) for s in straps))

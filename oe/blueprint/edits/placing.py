@@ -72,7 +72,7 @@ def graft(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int) -> tuple
     return blueprint.changed(parts=(*blueprint.parts, *pieces)), pieces[0].id
 
 
-def graft_with_ties(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int, others: Sequence[Part]) -> Blueprint:
+def graft_with_spans(blueprint: Blueprint, pieces: Sequence[Part], parent_id: int, others: Sequence[Part]) -> Blueprint:
     """As `graft`, and also copy each of `others` that reaches one of the pieces, to reach that piece's copy."""
     edited, _ = graft(blueprint, pieces, parent_id)
     twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}

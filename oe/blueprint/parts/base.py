@@ -117,7 +117,7 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
         """A copy turned about its own seat, as far as its kind allows."""
         return self
 
-    def cage(self, site: Site) -> Array | None:
+    def selection_box(self, site: Site) -> Array | None:
         """The (2, 2, 2, 3) corners of the box that is drawn round the part while it is selected."""
         return None
 
@@ -174,7 +174,7 @@ class Seated(Attached, frozen=True, kw_only=True):
     spacing: Annotated[float, number("Spacing", "", -0.5, 0.5, "Between repeats, as a share of the parent.")] = -0.1
 
     depth: ClassVar[float] = 0.85  # How far out it sits when dropped: 0 on the axis, 1 on the skin.
-    roams: ClassVar[bool] = False  # Whether its offset may take it past its parent's skin.
+    can_leave_skin: ClassVar[bool] = False  # Whether its offset may take it past its parent's skin.
     end_snap: ClassVar[float] = 0.0  # A drop this near the parent's end, in `at`, lands on the end.
 
     @property

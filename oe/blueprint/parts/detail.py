@@ -46,7 +46,7 @@ class Detail(Ornament, frozen=True, kw_only=True, tag="detail"):
     sprouts_as_ornament = True
     thumbnail = Thumbnail("back", close_up=True)
     sits_anywhere = True
-    roams = True
+    can_leave_skin = True
 
     @property
     def weapon(self) -> WeaponKind | None:

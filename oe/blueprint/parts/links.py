@@ -86,7 +86,7 @@ class Solid(Attached, frozen=True, kw_only=True):
         heading, pitch, roll = frames.heading_angles(rotation @ self.frame)
         return self.changed(heading=heading, pitch=pitch, roll=roll)
 
-    def cage(self, site: Site) -> Array:
+    def selection_box(self, site: Site) -> Array:
         return box_corners(self.centre(site), self.frame, -self.half, self.half)
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
@@ -95,19 +95,19 @@ class Solid(Attached, frozen=True, kw_only=True):
         centre, (out, ahead, up) = self.centre(site), (self.frame * self.half).T
         faces = {name: reach for name, reach in (("width", out), ("height", up)) if name not in UNUSED[self.form]}
         return [
-            Handle("tip", centre + ahead * self.way, "Drag: stretch and aim   Wheel: bulk", planar=True),
+            Handle("tip", centre + ahead * self.free_end, "Drag: stretch and aim   Wheel: bulk", planar=True),
             *(Handle(name, centre + faces[name], f"Drag: {name}", anchor=centre, sliding=True) for name in faces),
         ]
 
     @property
-    def way(self) -> float:
+    def free_end(self) -> float:
         """1 if the link's free end is its front, and -1 if it is its back."""
         return 1.0
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         if handle.name != "tip":
             return self.changed(**{handle.name: max(2 * handle.reach_to(target), 0.02 * self.length)})
-        pivot, tip = self.pivot(site), self.centre(site) + self.frame[:, 1] * self.half[1] * self.way
+        pivot, tip = self.pivot(site), self.centre(site) + self.frame[:, 1] * self.half[1] * self.free_end
         was, wanted = tip - pivot, target - pivot
         before = frames.frame_along(was, self.frame[:, 0])
         turned = self.rotated(frames.turned_to(before, frames.unit(wanted)) @ before.T)
@@ -118,18 +118,18 @@ class Solid(Attached, frozen=True, kw_only=True):
     def pivot(self, site: Site) -> Array:
         return self.centre(site)
 
-    def lay(self, site: Site, sketch: Sketch, parent: int, role: Role) -> Rail:
+    def grow_block(self, site: Site, sketch: Sketch, parent: int, role: Role) -> Rail:
         centre, frame, half, pivot = self.centre(site), self.frame, self.half, self.pivot(site)
-        tip = centre + frame[:, 1] * half[1] * self.way
+        tip = centre + frame[:, 1] * half[1] * self.free_end
         bone = sketch.bone(parent, role, pivot, frame, frames.length(tip - pivot), vec(0, 0, -0.5))
-        sketch.mark(bone, tissue=Tissue.SHELLED, brawn=self.motor, core=float(half[::2].max()))
+        sketch.update_bone(bone, tissue=Tissue.SHELLED, brawn=self.motor, core=float(half[::2].max()))
         sketch.block(bone, FORMS.index(self.form), centre, frame, half, self.mass, self.volume)
         ratios = (half / half.max()).round(3).clip(0.001)
         form = (FORMS.index(self.form) + ratios[1] / 2, ratios[0], ratios[2])
         sketch.fitting(bone, Shape.LINK, centre, frame, vec(1, 1, 1) * half.max(), rgb(self.tint), form=form)
         # A round cone stands in for it wherever flesh is asked for: in drag, in framing, and as a leg.
         lobe, radius = sketch.lobe(NONE if parent == NONE else max(site.lobe, 0), 0.0, shell=Skinning.HARD), half.min()
-        ends = centre + np.outer((-self.way, self.way), frame[:, 1]) * (half[1] - 0.99 * radius)
+        ends = centre + np.outer((-self.free_end, self.free_end), frame[:, 1]) * (half[1] - 0.99 * radius)
         squash = (float(half[0] / radius), float(half[2] / radius))
         sketch.flesh(bone, lobe, ends, np.full(2, radius), frame[:, 0], squash, density=self.mass / self.volume)
         axis = centre + np.outer((-1, 1), frame[:, 1]) * half[1]
@@ -146,7 +146,7 @@ class Link(Solid, frozen=True, kw_only=True, tag="link"):
     needs_joint = True
 
     @property
-    def way(self) -> float:
+    def free_end(self) -> float:
         return -1.0 if self.hook[1] > 0 else 1.0
 
     def pivot(self, site: Site) -> Array:
@@ -158,7 +158,7 @@ class Link(Solid, frozen=True, kw_only=True, tag="link"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint
-        rail = self.lay(site, sketch, site.bone, Role.LIMB)
+        rail = self.grow_block(site, sketch, site.bone, Role.LIMB)
         sketch.joint(rail.bones[0], site.joint[1], owner=site.joint[0])
         if site.joint[1].joint_class != "fused":
             self._axle(site, sketch, rail.bones[0])
@@ -166,10 +166,8 @@ class Link(Solid, frozen=True, kw_only=True, tag="link"):
 
     def _axle(self, site: Site, sketch: Sketch, bone: int) -> None:
         share = 0.25 if self.form == "sphere" else 1.0
-        radius, across = (
-            min(share * AXLE * self.half.min(), 0.3 * self.half.max()),
-            frames.frame_along(self.frame[:, 0], self.frame[:, 1]),
-        )
+        radius = min(share * AXLE * self.half.min(), 0.3 * self.half.max())
+        across = frames.frame_along(self.frame[:, 0], self.frame[:, 1])
         reach = max(share * self.half[0] * (1 - abs(self.hook[0])) + 0.45 * radius, radius)
         thin = max(round(float(radius / reach), 3), 0.001)
         form = (FORMS.index("cylinder") + 0.5, thin, thin)
@@ -210,7 +208,11 @@ class FreeLink(Solid, frozen=True, kw_only=True, tag="free-link"):
         return super().bulked(factor, at).at(vec(self.x, self.y, self.z))
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        return self.lay(site, sketch, 0, Role.HEAD) if self.is_loose else self.lay(site, sketch, NONE, Role.SPINE)
+        return (
+            self.grow_block(site, sketch, 0, Role.HEAD)
+            if self.is_loose
+            else self.grow_block(site, sketch, NONE, Role.SPINE)
+        )
 
 
 class Pin(Joint, frozen=True, kw_only=True, tag="pin"):
@@ -221,7 +223,7 @@ class Pin(Joint, frozen=True, kw_only=True, tag="pin"):
     label = "Pin"
     is_machine_part = True
     thumbnail = Thumbnail("block")
-    roams = True
+    can_leave_skin = True
 
     @property
     def socket(self) -> Array:

@@ -54,7 +54,7 @@ class Organ(Seated, frozen=True, kw_only=True):
     density: ClassVar[float] = 1050.0  # kg/m3 of the room that it takes, with any air or food in it
     supplies_oxygen: ClassVar[bool] = False  # It takes oxygen in, or pumps it round.
     needs_conduit: ClassVar[bool] = False  # With open circulation, a tube must bring it blood.
-    roams = True
+    can_leave_skin = True
     has_surface = False
     carries = False
     is_internal = True

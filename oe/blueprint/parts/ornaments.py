@@ -79,7 +79,7 @@ class Horn(Ornament, frozen=True, kw_only=True, tag="horn"):
         extent = vec(self.girth * self.width, self.length, self.girth)
         sketch.fitting(site.bone, Shape.SPIKE, site.position, sheared, extent, rgb(self.tint), bend)
         rail, radius = self.axis(site), 0.8 * self.girth * min(self.width, 1) ** 0.5
-        sketch.horny(site.bone, site.lobe, site.position, rail.site(0.9).position, (radius, 0.2 * radius))
+        sketch.keratin(site.bone, site.lobe, site.position, rail.site(0.9).position, (radius, 0.2 * radius))
         return rail
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:

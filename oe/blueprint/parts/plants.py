@@ -39,10 +39,8 @@ class Ground(Part, frozen=True, kw_only=True, tag="ground"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         upright, speck = about_x(math.pi / 2), SEED_SIZE * self.plot
-        bone, lobe = (
-            sketch.bone(NONE, Role.SPINE, vec(0, 0, 0), upright, speck, vec(0, 0, -1)),
-            sketch.lobe(NONE, 0, shell=Skinning.HARD),
-        )
+        bone = sketch.bone(NONE, Role.SPINE, vec(0, 0, 0), upright, speck, vec(0, 0, -1))
+        lobe = sketch.lobe(NONE, 0, shell=Skinning.HARD)
         points = np.outer((0, speck), vec(0, 0, 1))
         sketch.flesh(bone, lobe, points, np.full(2, speck), vec(1, 0, 0))
         return straight_rail(points, upright, np.full((2, 3), self.plot), bone, lobe)
@@ -72,7 +70,7 @@ class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
     own_tool = "grow"
     sits_anywhere = True
     is_plant = True
-    roams = True
+    can_leave_skin = True
 
     def firmness_at(self, at: Array) -> Array:
         return np.interp(at, np.linspace(0, 1, len(self.firmness) or 1), self.firmness or (0,))
@@ -137,7 +135,7 @@ class Sprig(Seated, frozen=True, kw_only=True):
     has_surface = False
     sits_anywhere = True
     is_plant = True
-    roams = True
+    can_leave_skin = True
     depth = 0.95
     drops_on_mesh = True
     own_tool = "grow"

@@ -34,7 +34,7 @@ class Sensor(Seated, frozen=True, kw_only=True, tag="sensor"):
     thumbnail = Thumbnail("block", close_up=True)
     carries = False
     has_surface = False
-    roams = True
+    can_leave_skin = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

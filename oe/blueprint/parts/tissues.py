@@ -17,7 +17,7 @@ STRAP_GIRTH = 0.45  # A new added muscle's, against the radius of the thinner pa
 Muscle = Annotated[float, number("Muscle", "", 0.1, 3, "How much muscle it has, against the usual.")]
 
 
-def muscled(amount: Array, usual_share: float) -> tuple[Array, Array]:
+def muscle_swelling(amount: Array, usual_share: float) -> tuple[Array, Array]:
     """For an amount of muscle: the factor on the flesh's radius, and the share of that flesh which is muscle."""
     area = 1 + usual_share * (amount - 1)
     return np.sqrt(area), usual_share * amount / area
@@ -30,7 +30,7 @@ class Strap(Spanning, frozen=True, kw_only=True, tag="muscle"):
     depth = 0.8
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        sketch.spot(site.bone, site.position)
+        sketch.muscle_origin(site.bone, site.position)
         return super().grow(site, sketch)
 
     def sized_for(self, radii: Array) -> Self:

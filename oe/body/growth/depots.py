@@ -30,11 +30,9 @@ def swollen(skin: Mesh, world: World, fatness: float) -> Mesh:
     if not len(world[DEPOTS]):
         return skin
     bones, vertices = world[BONES], skin.vertices
-    points, pulling, heights = (
-        vertices["vertex"] - vertices["lift"],
-        vertices["bones"].astype(np.intp),
-        np.zeros(len(vertices)),
-    )
+    points = vertices["vertex"] - vertices["lift"]
+    pulling = vertices["bones"].astype(np.intp)
+    heights = np.zeros(len(vertices))
     for depot in world[DEPOTS]:
         offsets = (points - depot["start"].astype(np.float32)) / np.float32(depot["radius"])
         near = np.flatnonzero(np.einsum("ni,ni->n", offsets, offsets) < 1)

@@ -9,7 +9,7 @@ from panda3d.core import Texture
 
 from oe.blueprint.parameters import rgb
 from oe.blueprint.parts.foliage import Leaf
-from oe.botany.outlines import mend_outline
+from oe.botany.outlines import repair_outline
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.widgets.controls import Controls
@@ -97,7 +97,7 @@ class LeafEditor(Dialog):
     def _finish(self) -> None:
         line, self._line = np.array(self._line), []
         try:
-            outline, repairs = mend_outline(line, self._mirrored)
+            outline, repairs = repair_outline(line, self._mirrored)
         except InputError as error:
             self.note, self._refused = str(error), True
         else:

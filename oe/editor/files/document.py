@@ -28,7 +28,7 @@ class Document:
     @property
     def _whole(self) -> Blueprint:
         """The same whichever caste is on the bench."""
-        return castes.turned(self.bench.history.present)
+        return castes.with_active(self.bench.history.present)
 
     @property
     def suggested_path(self) -> Path:

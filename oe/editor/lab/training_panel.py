@@ -30,7 +30,7 @@ def train_tab(controls: Controls[TrainingConfig], model: LabModel, job: Training
         if pressed:
             training.stop() if pressed == "Stop" else job.cancel()
         imgui.progress_bar(training.share, ImVec2(-1, 6), "")
-        ui.text(training.doing, theme.QUIET)
+        ui.text(training.status, theme.QUIET)
     else:
         label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[model.movement.lab.element]}"
         if ui.button(

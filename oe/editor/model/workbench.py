@@ -96,7 +96,7 @@ class Workbench:
 
     def turn_to(self, caste: int) -> None:
         """Show another caste. That is no change to the species, so it is no step of history."""
-        self.history.restate(castes.turned(self.history.present, caste))
+        self.history.restate(castes.with_active(self.history.present, caste))
         self.selection, self._inside, self.wing_preview = None, 0, None
 
     @property

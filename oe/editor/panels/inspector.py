@@ -149,7 +149,7 @@ def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> N
 def _point(fields: Fields, part: Strand, index: int) -> None:
     ui, bench, last = fields.ui, fields.bench, len(part.points) - 1
     _title(fields, f"{part.label} point {index + 1}", removable=True)
-    fixed = ("x",) if part.rooted else () if index else ("x", "y", "z")
+    fixed = ("x",) if part.is_main_spine else () if index else ("x", "y", "z")
     hidden = fixed if part.has_vertebrae else (*fixed, "ribs")
     fields.all_of(
         part.points[index], partial(path_edits.set_point, part_id=part.id, index=index), lambda name: name not in hidden
@@ -170,7 +170,7 @@ def _point(fields: Fields, part: Strand, index: int) -> None:
 
 
 def _ends(fields: Fields, part: Strand) -> None:
-    ends = {"Extend tail": 0, "Extend neck": 1} if part.rooted else {"Extend": 1}
+    ends = {"Extend tail": 0, "Extend neck": 1} if part.is_main_spine else {"Extend": 1}
     if extended := fields.buttons(dict.fromkeys(ends, "Add a point past that end.")):
         add_point(fields.bench, part.id, ends[extended])
 

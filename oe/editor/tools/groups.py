@@ -41,7 +41,7 @@ class BoxSelecting(State):
                     parts.add(part.id)
                 if isinstance(part, Strand):
                     knots = copy.placed(layout.sites[part.id].position + [point.place for point in part.points])
-                    points |= {(part.id, int(k)) for k in np.flatnonzero(self._holds(knots)) if k or part.rooted}
+                    points |= {(part.id, int(k)) for k in np.flatnonzero(self._holds(knots)) if k or part.is_main_spine}
         self._caught = Group(frozenset(parts), frozenset(points))  # type: ignore[arg-type]
         self.glows = dict.fromkeys(self._caught.parts, HOVER_GLOW)
         return self

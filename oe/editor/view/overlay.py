@@ -118,7 +118,7 @@ class Overlay:
         bench, selection = self._bench, self._bench.selection
         for part in bench.blueprint.parts if bench.bubble is None and bench.layer != Layer.ORGANS else ():
             chosen = selection if selection and selection.part == part.id else None
-            if isinstance(part, Strand) and (part.rooted or chosen):
+            if isinstance(part, Strand) and (part.is_main_spine or chosen):
                 curve = (
                     lay_out(bench.blueprint).sites[part.id].position
                     + paths.sample(part.points, np.linspace(0, 1, 80))[0]
@@ -130,8 +130,12 @@ class Overlay:
 
     def _cage(self) -> None:
         bench, selection, part = self._bench, self._bench.selection, self._bench.selected_part
-        if selection and part and (cage := part.cage(lay_out(bench.blueprint).sites[part.id])) is not None:
-            corners = self._pixels(bench.copy_of(part.id, selection.copy).placed(cage))
+        if (
+            selection
+            and part
+            and (selection_box := part.selection_box(lay_out(bench.blueprint).sites[part.id])) is not None
+        ):
+            corners = self._pixels(bench.copy_of(part.id, selection.copy).placed(selection_box))
             for corner, bit in ((corner, bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit):
                 self._draw.add_line(corners[corner], corners[corner | bit], theme.packed(theme.ACCENT, 0.6), 1.2)
 

@@ -63,10 +63,8 @@ class PlantBuilder(BodyBuilder):
         out *= 1 - self.between(0.25, 0.6) * np.sin(np.pi * lobes * along) ** 2
         right = np.column_stack([out, along]).round(3).tolist()
         hue = self._one_of(0.0, 0.05, 0.11, 0.5, 0.78, 0.92) if self.happens(showy) else self._hue
-        tint, fringe = (
-            hex_colour(hue, self.between(0.55, 0.8), self.between(0.45, 0.68)),
-            hex_colour(hue + (0.07 if hue < 0.15 else -0.06), 0.65, 0.82),
-        )
+        tint = hex_colour(hue, self.between(0.55, 0.8), self.between(0.45, 0.68))
+        fringe = hex_colour(hue + (0.07 if hue < 0.15 else -0.06), 0.65, 0.82)
         outline = (*((x, y) for x, y in right), *((-x, y) for x, y in right[-2:0:-1]))
         return Leaf(outline=outline, tint=tint, fringe=fringe).changed(**values)
 
@@ -375,11 +373,9 @@ class PlantBuilder(BodyBuilder):
         return height
 
     def _canes(self) -> float:
-        height, leaf, tint = (
-            self.between(2.5, 5),
-            self._leaf((0.08, 0.13), 0.15),
-            hex_colour(self.between(0.1, 0.3), 0.6, 0.7),
-        )
+        height = self.between(2.5, 5)
+        leaf = self._leaf((0.08, 0.13), 0.15)
+        tint = hex_colour(self.between(0.1, 0.3), 0.6, 0.7)
         for k in range(self._count(4, 7)):
             x, z = 0.45 * k**0.5 * np.cos(2.4 * k), 0.45 * k**0.5 * np.sin(2.4 * k)
             cane = self._trunk(

@@ -44,7 +44,12 @@ MUTATION_WEIGHTS: dict[Mutation, float] = {
     restructuring.swap_segments: 0.2,
     restructuring.change_ornament: 0.5,
 }
-TRIES, RECOLOURING, RETUNING, HINTING = 40, 0.25, 0.65, 0.4  # and how often each of those happens
+TRIES, RECOLOUR_PROBABILITY, RETUNE_PROBABILITY, HINT_PROBABILITY = (
+    40,
+    0.25,
+    0.65,
+    0.4,
+)  # and how often each of those happens
 MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # A parent that is past one may stay where it is.
 THINNEST = 0.004  # A limb may not dwindle below this share of the body's size, where physics could not judge it.
 
@@ -65,15 +70,15 @@ def breed(
         drawn = rng.choice(len(odds), max(rng.poisson(mutation_rate), int(mutation_rate >= 2)), p=odds / odds.sum())
         mutations: list[Mutation] = [partial(_cross, donor=donor) for donor in parents[1:2]]
         mutations += [list(MUTATION_WEIGHTS)[k] for k in drawn] + [reshaping.change_coat] * mutator.happens(
-            RECOLOURING * mutation_rate
+            RECOLOUR_PROBABILITY * mutation_rate
         )
         changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]
         try:
-            world = body_of(without_skills(child := _keyed(mutator.blueprint, parent, mutator)))
+            world = body_of(without_skills(child := _with_keys_for_new_joints(mutator.blueprint, parent, mutator)))
             if is_viable(world, before) and len(child.parts) <= max(MOST_PARTS, len(parent.parts)):
                 skills = tuple(skill.changed(shape=shape_of(world)) for skill in child.movement.skills)
                 mutator.blueprint = movement_edits.set_movement(child, skills=skills)
-                if not changes or mutator.happens(RETUNING):
+                if not changes or mutator.happens(RETUNE_PROBABILITY):
                     changes += [_attempt(mutator, partial(_retune, world=world, element=element))]
                 if any(changes):
                     return Offspring(mutator.blueprint, ", ".join(filter(None, changes)))
@@ -131,7 +136,7 @@ def _cross(m: Mutator, donor: Blueprint) -> str:
     return change or "a likeness to its other parent"
 
 
-def _keyed(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
+def _with_keys_for_new_joints(child: Blueprint, parent: Blueprint, m: Mutator) -> Blueprint:
     """If the parent moves by keyframes, give each new joint the keys of a random old one."""
     keyed, old = [a for a in child.movement.actuators if a.keys], {(p.id, type(p)) for p in parent.parts}
     new = {part.id for part in child.parts if (part.id, type(part)) not in old}
@@ -157,7 +162,7 @@ def _retune(m: Mutator, world: World, element: Element) -> str:
         search, size = searches.dial_search(m.blueprint, world, way, m.happens(0.8), leaping=True), 1.0
         name = {"land": "gait", "water": "stroke", "air": "wingbeat"}[element]
     step = m.rng.normal(size=len(search.start)) * size * (m.rng.random(len(search.start)) < 0.35)
-    if search.hints and m.happens(HINTING):
+    if search.hints and m.happens(HINT_PROBABILITY):
         step = 0.5 * step + m.rng.uniform(0.2, 0.8) * (m.pick(search.hints) - search.start)
     m.blueprint = m.blueprint.changed(movement=search.decode(search.start + step))
     return f"a new {name}"

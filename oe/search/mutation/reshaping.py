@@ -74,11 +74,9 @@ def _weights(spine: Spine, at: float) -> list[float]:
 
 
 def swell_body(m: Mutator) -> str:
-    (spine, at, where), factor, name = (
-        _stretch_of(m),
-        m.factor(0.2),
-        m.pick(("girth", "girth", "width", "top", "bottom")),
-    )
+    spine, at, where = _stretch_of(m)
+    factor = m.factor(0.2)
+    name = m.pick(("girth", "girth", "width", "top", "bottom"))
     shares = zip(spine.points, _weights(spine, at), strict=True)
     m.change(spine.changed(points=tuple(p.changed(**{name: getattr(p, name) * factor**share}) for p, share in shares)))
     words = {"girth": ("stouter", "slimmer"), "width": ("wider", "narrower")}.get(name, ("deeper", "flatter"))

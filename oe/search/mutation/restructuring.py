@@ -92,10 +92,8 @@ def _long_bone(m: Mutator) -> Part:
 def add_segment(m: Mutator) -> str:
     """Split a bone in two, with a new joint between the halves."""
     bone, bend = _long_bone(m), m.step(0.3)
-    carried, hinge = (
-        m.blueprint.children(bone.id),
-        Pin(id=1) if isinstance(bone, Link) else Joint(id=1, ranges=placing.ELBOW),
-    )
+    carried = m.blueprint.children(bone.id)
+    hinge = Pin(id=1) if isinstance(bone, Link) else Joint(id=1, ranges=placing.ELBOW)
     upper, lower = (bone.scaled(0.55, 1).rotated(about_x(turn)) for turn in (bend, -bend))
     if isinstance(upper, Bone) and isinstance(lower, Bone):
         upper = upper.changed(taper=upper.taper**0.5)

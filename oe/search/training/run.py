@@ -74,7 +74,7 @@ class Training:
     """One training run. Other threads may read `curve`, `leader`, `share` and `status`, and call `stop`."""
 
     def __init__(self, blueprint: Blueprint, config: TrainingConfig, venue: Venue, workers: Workers) -> None:
-        self.config, self._workers, self._incumbent = config, workers, blueprint.movement
+        self.config, self._workers, self._old_movement = config, workers, blueprint.movement
         world, automatic = body_of(blueprint), config.controller == "automatic"
         mover = mover_of(world)
         self.winged = bool(mover.build["winged"])
@@ -100,17 +100,15 @@ class Training:
         self._seconds = (
             EPISODE_LENGTH * math.sqrt(scale / EARTH_GRAVITY) * (2 if config.goal == "agility" and automatic else 1)
         )
-        self._steadying, self._fair_pace = (
-            config.goal == "steadiness",
-            FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover.build["length"]),
-        )
-        self._seconds *= 1.5 if self._steadying else 1
+        self._for_steadiness = config.goal == "steadiness"
+        self._fair_pace = FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover.build["length"])
+        self._seconds *= 1.5 if self._for_steadiness else 1
         self._validation_count = 4 if automatic and config.budget < 60 else 8
         self._rng = np.random.default_rng([config.seed, 8])
         self._seeds = itertools.count(FIRST_SEED * (config.seed + 1))
         self.curve: list[CurvePoint] = []
         self.leader: Movement | None = None
-        self.baseline, self.doing = 0.0, "Starting"
+        self.baseline, self.status = 0.0, "Starting"
         self._started, self._stopping, self._trials, self._simulated = math.inf, False, 0, 0.0
 
     @property
@@ -131,7 +129,7 @@ class Training:
         """Train and validate. The time budget counts from when the workers have started."""
         return self._validate(self._train())
 
-    def practise(self) -> Movement:
+    def train_only(self) -> Movement:
         """Train without validating. The caller must check whether the movement that it returns is any better."""
         return self._search.decode(self._train()[0])
 
@@ -139,30 +137,30 @@ class Training:
         """Search, and return the finalists' vectors, most promising first."""
         from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
 
-        warm_up = self._heat(self._incumbent, 0)._replace(seconds=0.1)
+        warm_up = self._episode(self._old_movement, 0)._replace(seconds=0.1)
         self._workers.map(run_heat, [warm_up] * 2 * max(self._workers.count, 1))
         self._started = time.monotonic()
         self._check_walk()
         search = self._search
         start, elites = self._random_search() if search.rugged else self._take_hints()
-        self.doing = "Refining"
+        self.status = "Refining"
         refiner = CMA(
             start, 0.35 if search.rugged else 0.6, seed=self.config.seed, population_size=16 if search.rugged else 8
         )
         while not self._is_over():
-            tries = [refiner.ask() for _ in range(refiner.population_size)]
-            scores = self._round(tries, self._repeats)
-            refiner.tell(list(zip(tries, -scores, strict=True)))
-            elites.append(tries[scores.argmax()])
+            candidates = [refiner.ask() for _ in range(refiner.population_size)]
+            scores = self._round(candidates, self._repeats)
+            refiner.tell(list(zip(candidates, -scores, strict=True)))
+            elites.append(candidates[scores.argmax()])
             self.leader = search.decode(refiner.mean if self._is_smooth else elites[-1])
-        self.doing = "Sitting the exam"
+        self.status = "Sitting the exam"
         if self._is_smooth:
             if self._effort and self._way != "crawl":
                 return [refiner.mean, (refiner.mean + search.start) / 2]
             refined = len(self.curve) > FEW_ROUNDS or not (start - search.start).any()
             return [refiner.mean, start] if refined else [start, refiner.mean]
         shortlist = [refiner.mean, *elites[-SHORTLIST:]]
-        return [shortlist[self._scores(self._marks(list(map(search.decode, shortlist)), 4)).argmax()]]
+        return [shortlist[self._scores(self._run_each(list(map(search.decode, shortlist)), 4)).argmax()]]
 
     @property
     def _is_smooth(self) -> bool:
@@ -185,51 +183,53 @@ class Training:
     def _check_walk(self) -> None:
         """If the creature falls at a walk, train its walk instead of its sprint."""
         if self._is_smooth and self._way == "walk" and self.config.goal == "speed":
-            self.doing, walk = "Watching it walk", self._heat(self._incumbent, 0)._replace(effort=0.0)
+            self.status, walk = "Watching it walk", self._episode(self._old_movement, 0)._replace(effort=0.0)
             walks = [walk._replace(seed=next(self._seeds), seconds=VALIDATION_LENGTH * walk.seconds) for _ in range(2)]
-            if any(mark.fell for mark in self._run(walks)):
+            if any(result.fell for result in self._run(walks)):
                 self._effort, self._search = 0.0, searches.dial_search(self._body, body_of(self._body), "walk", False)
 
     def _take_hints(self) -> tuple[Array, list[Array]]:
-        self.doing, tries = "Trying what suits most bodies", [self._search.start, *self._search.hints]
-        marks = self._marks(list(map(self._search.decode, tries)), 2)
-        self.baseline, scores = self._value(marks[0]), self._scores(marks)
-        self._note(marks)
-        self.leader = self._search.decode(best := tries[scores.argmax()])
+        self.status, candidates = "Trying what suits most bodies", [self._search.start, *self._search.hints]
+        results = self._run_each(list(map(self._search.decode, candidates)), 2)
+        self.baseline, scores = self._value(results[0]), self._scores(results)
+        self._record_round(results)
+        self.leader = self._search.decode(best := candidates[scores.argmax()])
         return best, [best]
 
     def _random_search(self) -> tuple[Array, list[Array]]:
-        self.doing, self.baseline = "Random trials", self._value(self._marks([self._incumbent], 1)[0])
+        self.status, self.baseline = "Random trials", self._value(self._run_each([self._old_movement], 1)[0])
         kept: list[Array] = []
         while not kept or (len(self.curve) < RANDOM_ROUNDS and not self._is_over()):
-            tries = [*kept, *self._rng.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
-            kept = [tries[k] for k in np.argsort(-self._round(tries, self._repeats), kind="stable")[:SHORTLIST]]
+            candidates = [*kept, *self._rng.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
+            kept = [
+                candidates[k] for k in np.argsort(-self._round(candidates, self._repeats), kind="stable")[:SHORTLIST]
+            ]
             self.leader = self._search.decode(kept[0])
         return kept[0], kept[::-1]
 
-    def _round(self, tries: list[Array], repeats: int) -> Array:
-        marks = self._marks(list(map(self._search.decode, tries)), repeats)
-        self._note(marks)
-        return self._scores(marks)
+    def _round(self, candidates: list[Array], repeats: int) -> Array:
+        results = self._run_each(list(map(self._search.decode, candidates)), repeats)
+        self._record_round(results)
+        return self._scores(results)
 
-    def _note(self, marks: list[list[Mark]]) -> None:
-        values = list(map(self._value, marks))
+    def _record_round(self, results: list[list[Mark]]) -> None:
+        values = list(map(self._value, results))
         self.curve.append(CurvePoint(self._elapsed, max(values), float(np.mean(values))))
 
     def _validate(self, finalists: list[Array]) -> TrainingResult:
         """Compare the finalists with the old movement on unseen courses. The untrained pace must not get worse."""
         count = self._validation_count
-        held_out = [self._heat(self._incumbent, next(self._seeds)) for _ in range(count + self._is_smooth)]
+        held_out = [self._episode(self._old_movement, next(self._seeds)) for _ in range(count + self._is_smooth)]
         held_out[count:] = [
-            heat._replace(effort=1 - heat.effort, layout="course", shoving=0.0) for heat in held_out[count:]
+            episode._replace(effort=1 - episode.effort, layout="course", shoving=0.0) for episode in held_out[count:]
         ]
-        held_out = [heat._replace(seconds=VALIDATION_LENGTH * heat.seconds) for heat in held_out]
+        held_out = [episode._replace(seconds=VALIDATION_LENGTH * episode.seconds) for episode in held_out]
         old: list[Mark] = []
         for movement in map(self._search.decode, finalists):
-            marks = self._run([heat._replace(movement=movement) for heat in held_out] + held_out * (not old))
-            new, old = marks[: len(held_out)], old or marks[len(held_out) :]
+            results = self._run([episode._replace(movement=movement) for episode in held_out] + held_out * (not old))
+            new, old = results[: len(held_out)], old or results[len(held_out) :]
             before, after = self._value(old[:count]), self._value(new[:count])
-            falls = [sum(mark.fell for mark in marks) for marks in (old, new)]
+            falls = [sum(result.fell for result in results) for results in (old, new)]
             gains = sum(self._value([a]) > self._value([b]) for a, b in zip(new[:count], old, strict=False))
             better = after > before + MARGIN * abs(before) and gains > count / 2
             steadier = falls[1] < falls[0] and after > before
@@ -238,36 +238,38 @@ class Training:
             )
             if won := (better or steadier) and harmless and falls[1] <= falls[0]:
                 break
-        kept = movement if won else self._incumbent
+        kept = movement if won else self._old_movement
         return TrainingResult(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
 
-    def _heat(self, movement: Movement, seed: int) -> Heat:
+    def _episode(self, movement: Movement, seed: int) -> Heat:
         element = self.config.element
-        heat = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
-        return heat._replace(shoving=SHOVING * self._steadying)
+        episode = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
+        return episode._replace(shoving=SHOVING * self._for_steadiness)
 
-    def _marks(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
+    def _run_each(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
         """Run every movement on the same `repeats` new courses, and return the results for each movement."""
         seeds = [next(self._seeds) for _ in range(repeats)]
-        marks = self._run([self._heat(movement, seed) for seed in seeds for movement in movements])
-        return [marks[k :: len(movements)] for k in range(len(movements))]
+        results = self._run([self._episode(movement, seed) for seed in seeds for movement in movements])
+        return [results[k :: len(movements)] for k in range(len(movements))]
 
-    def _run(self, heats: list[Heat]) -> list[Mark]:
-        self._trials += len(heats)
-        marks = [mark or Mark() for mark in self._workers.map(run_heat, heats)]
-        self._simulated += sum(heat.seconds * max(mark.lasted, 0.2) for heat, mark in zip(heats, marks, strict=True))
-        return marks
+    def _run(self, episodes: list[Heat]) -> list[Mark]:
+        self._trials += len(episodes)
+        results = [result or Mark() for result in self._workers.map(run_heat, episodes)]
+        self._simulated += sum(
+            episode.seconds * max(result.lasted, 0.2) for episode, result in zip(episodes, results, strict=True)
+        )
+        return results
 
-    def _value(self, marks: Sequence[Mark]) -> float:
-        if self._steadying:  # How much of the shoving it stood, and how level, unless it did so by standing still.
+    def _value(self, results: Sequence[Mark]) -> float:
+        if self._for_steadiness:  # How much of the shoving it stood, and how level, unless it did so by standing still.
             return float(
-                np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in marks])
+                np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in results])
             )
         thrifty = self.config.goal == "economy"
-        return float(np.mean([mark.speed * (1e3 / (mark.power + 1e-30) if thrifty else 1) for mark in marks]))
+        return float(np.mean([result.speed * (1e3 / (result.power + 1e-30) if thrifty else 1) for result in results]))
 
-    def _scores(self, marks: list[list[Mark]]) -> Array:
-        values = np.array(list(map(self._value, marks)))
-        fall = FALL * (not self._steadying)
-        scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in marks], 1)
+    def _scores(self, results: list[list[Mark]]) -> Array:
+        values = np.array(list(map(self._value, results)))
+        fall = FALL * (not self._for_steadiness)
+        scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in results], 1)
         return scores

@@ -21,7 +21,7 @@ BONE_SHARE = 0.86  # of the block, inside its skin
 ROUND_END, SQUARE_END = 0.42, 0.16  # The depth of each end's curve, as a share of the length.
 
 
-class _Cut(NamedTuple):
+class _Pose(NamedTuple):
     """The position, axes and width with which a block is grown."""
 
     seat: Array
@@ -59,11 +59,11 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
     def is_bare(self) -> bool:
         return self.bare
 
-    def cut(self, site: Site) -> _Cut:
-        return _Cut(site.position, self.frame, self.width)
+    def pose(self, site: Site) -> _Pose:
+        return _Pose(site.position, self.frame, self.width)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        seat, frame, width = self.cut(site)
+        seat, frame, width = self.pose(site)
         bone = sketch.bone(site.bone, self.role, seat, frame, (1 - BEHIND) * self.length, -frame[:, 2])
         self.hinge(sketch, bone)
         cap = self.length * (ROUND_END + (SQUARE_END - ROUND_END) * self.morph) * 2 / (1 + self.taper)
@@ -78,10 +78,8 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
         share = 1.0 if self.bare else BONE_SHARE
         box = vec(width / 2, self.length, self.height / 2) * share
         start = seat + frame[:, 1] * self.length * ((1 - share) / 2 - BEHIND)
-        form, tint = (
-            (round(self.morph, 2), round(self.twist, 2), round(self.taper, 2)),
-            rgb(self.tint) if self.bare else IVORY,
-        )
+        form = (round(self.morph, 2), round(self.twist, 2), round(self.taper, 2))
+        tint = rgb(self.tint) if self.bare else IVORY
         sketch.fitting(bone, Shape.BLOCK, start, frame, box, tint, inner=not self.bare, form=form)
 
         at = np.linspace(0, 1, 3)
@@ -92,15 +90,15 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
     def hinge(self, sketch: Sketch, bone: int) -> None:
         sketch.joint(bone, self.ranges)
 
-    def cage(self, site: Site) -> Array:
-        seat, frame, width = self.cut(site)
+    def selection_box(self, site: Site) -> Array:
+        seat, frame, width = self.pose(site)
         low = vec(-width / 2, -BEHIND * self.length, -self.height / 2)
         return box_corners(seat, frame, low, low + vec(width, self.length, self.height))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         if focus is None:
             return []
-        seat, frame, width = self.cut(site)
+        seat, frame, width = self.pose(site)
         (out, ahead, up), front = frame.T, seat + frame[:, 1] * (1 - BEHIND) * self.length
         back, corner = seat - ahead * BEHIND * self.length, (out * width + up * self.height) / 2
         return [
@@ -119,7 +117,7 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
         ]
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
-        seat, frame, width = self.cut(site)
+        seat, frame, width = self.pose(site)
         match handle.name:
             case "height":
                 return self.changed(height=max(2 * handle.reach_to(target), 0.03 * self.length))
@@ -159,24 +157,24 @@ class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):
     def pattern(self) -> tuple[Symmetry, int]:
         return ("radial", self.pieces) if self.pieces > 2 else super().pattern
 
-    def cut(self, site: Site) -> _Cut:
+    def pose(self, site: Site) -> _Pose:
         frame = self.frame
         if self.pieces == 2:  # One half, beside the centre line, which opens outwards as well as down.
-            return _Cut(
+            return _Pose(
                 site.position + frame[:, 0] * 0.27 * self.width,
                 frame @ about_y(-0.5) @ about_x(-self.gape),
                 0.5 * self.width,
             )
-        return _Cut(site.position, frame @ about_x(-self.gape), self.width * min(1, 2.6 / self.pieces))
+        return _Pose(site.position, frame @ about_x(-self.gape), self.width * min(1, 2.6 / self.pieces))
 
     def hinge(self, sketch: Sketch, bone: int) -> None:
         super().hinge(sketch, bone)
-        sketch.mark(bone, gape=self.ranges.spans[0][0])
+        sketch.update_bone(bone, gape=self.ranges.spans[0][0])
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         if focus is None:
             return []
-        seat, frame, _ = self.cut(site)
+        seat, frame, _ = self.pose(site)
         chin = seat + frame[:, 1] * 0.5 * self.length
         return [
             *super().handles(site, rail, focus),

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import Attached, Handle
-from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
+from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscle_swelling
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
@@ -105,14 +105,14 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
         points = site.position + np.outer(at * self.length, frame[:, 1])
         radii = self.girth * (1 + (self.taper - 1) * at) * (1 + self.bulge * np.array(BELLY_PROFILE))
         core, thinnest = LIMB_CORE * radii.mean(), radii.min()
-        swelling, brawn = muscled(np.array(self.muscle), LIMB_MUSCLE)
+        swelling, brawn = muscle_swelling(np.array(self.muscle), LIMB_MUSCLE)
         radii = radii * swelling ** np.array(MUSCLE_PROFILE)
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, self.pale_side(site))
-        sketch.mark(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core)
+        sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core)
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         lobe = self.start_lobe(site, sketch)
         sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))
-        sketch.ivory(
+        sketch.skeleton_piece(
             bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(thinnest, radii.min(), self.length / 4)
         )
         return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)

@@ -8,7 +8,7 @@ from oe.blueprint.parameters import angle, number
 from oe.blueprint.parts.base import Handle
 from oe.blueprint.parts.skeleton.bone import LIMB_CORE, Limb, Taper
 from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, add_run_joint
-from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscled
+from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscle_swelling
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
@@ -38,18 +38,20 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
         span = self.length / np.cos(turns).sum()
         points = site.position + np.vstack([np.zeros(3), np.cumsum(frames[:, :, 1] * span, axis=0)])
         at = np.linspace(0, 1, self.bones + 1)
-        swelling, brawn = muscled(np.array(self.muscle), LIMB_MUSCLE)
+        swelling, brawn = muscle_swelling(np.array(self.muscle), LIMB_MUSCLE)
         radii = self.girth * (1 + (self.taper - 1) * at) * swelling
         lobe, pale = self.start_lobe(site, sketch), self.pale_side(site)
         bones = [site.bone]
         for k, frame in enumerate(frames):
             bone = sketch.bone(bones[-1], Role.LIMB, points[k], frame, span, pale)
-            sketch.mark(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=LIMB_CORE * radii[k] / swelling)
+            sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=LIMB_CORE * radii[k] / swelling)
             add_run_joint(self, sketch, bone, k)
             if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])
             sketch.flesh(bone, lobe, points[k : k + 2], radii[k : k + 2], frame[:, 0])
-            sketch.ivory(bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k] / max(swelling, 1), span))
+            sketch.skeleton_piece(
+                bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k] / max(swelling, 1), span)
+            )
             bones.append(bone)
         return Rail(at, points, np.array([*frames, frames[-1]]), np.outer(radii, (1, 1, 1)), tuple(bones[1:]), lobe)
 

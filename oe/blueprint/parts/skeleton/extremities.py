@@ -63,7 +63,7 @@ class Extremity(Seated, frozen=True, kw_only=True):
             site.bone, role, site.position, pose @ limb_frame(math.pi / 2, 0, 0), self.length, -0.5 * pose[:, 2]
         )
         sketch.joint(bone, self.ranges)
-        sketch.mark(bone, grasps=self.use != "foot")
+        sketch.update_bone(bone, grasps=self.use != "foot")
         return bone
 
     def rotated(self, rotation: Array) -> Self:
@@ -170,19 +170,21 @@ class DigitEnd(Seated, frozen=True, kw_only=True, tag="digit-end"):
                 tint,
                 -up * hook * bulk,
             )
-            sketch.horny(site.bone, site.lobe, start, start + ahead * reach * bulk * 0.8, (0.6 * radius, 0.1 * radius))
+            sketch.keratin(
+                site.bone, site.lobe, start, start + ahead * reach * bulk * 0.8, (0.6 * radius, 0.1 * radius)
+            )
         elif self.ending == "hoof":
             top, standing = start + vec(0, 0, 0.6 * bulk), frame_along(vec(0, 0, -1), vec(1, 0, 0))
             sketch.fitting(
                 site.bone, Shape.HOOF, top, standing, vec(1.3, 2, 1.5) * bulk, tint, ahead * vec(0.5, 0.5, 0) * bulk
             )
-            sketch.horny(site.bone, site.lobe, start, start - vec(0, 0, 0.3 * bulk), (bulk, 1.1 * bulk))
+            sketch.keratin(site.bone, site.lobe, start, start - vec(0, 0, 0.3 * bulk), (bulk, 1.1 * bulk))
         else:
             lift, forward, depth = (0.62, 0.35, 0.42) if self.ending == "nail" else (-0.35, 0.2, 0.85)
             centre = start + (up * lift + ahead * forward) * radius
             across = 0.72 if self.ending == "nail" else 1.25
             sketch.fitting(site.bone, Shape.BALL, centre, frame, vec(across, 1.15 * across, depth) * bulk, tint)
-            sketch.horny(site.bone, site.lobe, start, centre, (0.5 * radius, depth * bulk))
+            sketch.keratin(site.bone, site.lobe, start, centre, (0.5 * radius, depth * bulk))
         return point_rail(site, site.frame, bulk)
 
     def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:

@@ -24,4 +24,4 @@ def add_run_joint(
         sketch.joint(bone, ranges_of(system, index) or system.ranges, number=index, stiffer=stiffer)
     from_tip = (index + 0.5) / system.bones if tail_first else 1 - (index + 0.5) / system.bones
     if from_tip < system.tail:
-        sketch.mark(bone, wag=1 + TAIL_MOTIONS.index(system.tail_motion), wag_at=1 - from_tip / system.tail)
+        sketch.update_bone(bone, wag=1 + TAIL_MOTIONS.index(system.tail_motion), wag_at=1 - from_tip / system.tail)

@@ -39,7 +39,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, vec(0, 0, -0.5))
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         core = TUBE_WORTH * self.girth * self.width ** (1 / 3)
-        sketch.mark(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core)
+        sketch.update_bone(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core)
         box = vec(self.girth, self.length, self.girth * self.width)
         sketch.fitting(bone, Shape.SEGMENT, site.position, frame, box, rgb(self.tint), form=(self.form, 0, 0))
         sketch.fittings[-1] = sketch.fittings[-1]._replace(coated=self.coated)
@@ -60,7 +60,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         """A copy that is a cube, in line with the segment `above`."""
         return self.turned(above.frame).changed(girth=above.girth, length=2 * above.girth)
 
-    def cage(self, site: Site) -> Array:
+    def selection_box(self, site: Site) -> Array:
         half = vec(self.girth, 0, self.girth * self.width)
         return box_corners(site.position, self.frame, -half, half + vec(0, self.length, 0))
 

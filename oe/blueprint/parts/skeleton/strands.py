@@ -9,7 +9,7 @@ from oe.blueprint.parts.base import Handle, Part, Seated
 from oe.blueprint.parts.skeleton import paths
 from oe.blueprint.parts.skeleton.joint_runs import Stiffer, TailMoves, TailShare, add_run_joint
 from oe.blueprint.parts.skeleton.paths import PathPoint, Points
-from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscled
+from oe.blueprint.parts.tissues import TRUNK_MUSCLE, WORM_MUSCLE, muscle_swelling
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Override, Ranges, even_ranges
@@ -37,7 +37,7 @@ class Strand(Part, frozen=True, kw_only=True):
         ranges: Ranges
         stiffer: Stiffer
 
-    rooted: ClassVar[bool] = False  # Whether it is the body itself, with its free end first.
+    is_main_spine: ClassVar[bool] = False  # Whether it is the body itself, with its free end first.
     has_free_end = True
 
     @property
@@ -49,7 +49,7 @@ class Strand(Part, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def with_point(self, index: int, point: PathPoint) -> Self:
-        if self.rooted:
+        if self.is_main_spine:
             point = point.transformed(np.diag((0.0, 1, 1)))
         elif index == 0:
             point = point.moved(np.zeros(3))
@@ -81,10 +81,12 @@ class Strand(Part, frozen=True, kw_only=True):
         hint = "Drag: bend   Click: shape the section here   Wheel: girth   Delete: remove the point"
         last, found = len(self.points) - 1, []
         for k, point in enumerate(self.points):
-            name = "point" if k or self.rooted else "seat"
-            found.append(Handle(name, site.position + point.place, hint, k, self.rooted, at=k / last))
+            name = "point" if k or self.is_main_spine else "seat"
+            found.append(Handle(name, site.position + point.place, hint, k, self.is_main_spine, at=k / last))
         if focus is not None and focus <= last:
-            found += paths.point_handles(self.points, site.position, focus, rail.site(focus / last).frame, self.rooted)
+            found += paths.point_handles(
+                self.points, site.position, focus, rail.site(focus / last).frame, self.is_main_spine
+            )
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
@@ -93,31 +95,29 @@ class Strand(Part, frozen=True, kw_only=True):
         )
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        course = _course(self.points, self.bones, site.position, self.rooted)
-        girth, top, bottom, width, wrap, muscle = course.section.values()
+        stations = _stations(self.points, self.bones, site.position, self.is_main_spine)
+        girth, top, bottom, width, wrap, muscle = stations.section.values()
         caged = smoothstep(*RIB_CAGE, girth / girth.max()) * self.has_vertebrae
-        swelling, brawn = muscled(muscle, TRUNK_MUSCLE if self.has_vertebrae else WORM_MUSCLE)
+        swelling, brawn = muscle_swelling(muscle, TRUNK_MUSCLE if self.has_vertebrae else WORM_MUSCLE)
         girth, inward = girth * swelling, 1 / np.maximum(swelling, 1)  # More muscle leaves the skeleton as it was.
         width = width * (1 - SLACK * caged * (0.7 - wrap))
         radii = girth * (top + bottom) / 2
-        ups = np.array([*course.frames, course.frames[-1]])[:, :, 2]
-        centres = course.points + ups * (girth * (top - bottom) / 2)[:, None]
+        ups = np.array([*stations.frames, stations.frames[-1]])[:, :, 2]
+        centres = stations.points + ups * (girth * (top - bottom) / 2)[:, None]
         squashes, eggs = _between(girth * width / radii), _between(0.7 * (top - bottom) / (top + bottom))
         flares = np.clip(np.diff(np.log(girth * width / radii)), -0.4, 0.4).round(3)
-        ridge = course.points + ups * (0.6 * caged * girth * inward * top)[:, None]  # Vertebrae lie along the back.
+        ridge = stations.points + ups * (0.6 * caged * girth * inward * top)[:, None]  # Vertebrae lie along the back.
 
-        role, density = (
-            Role.SPINE if self.has_vertebrae or self.rooted else Role.TENTACLE,
-            getattr(self, "density", TRUNK) if self.has_vertebrae else MUSCLE,
-        )
-        lobe, bones = sketch.lobe(site.lobe, 0.0 if self.rooted else 0.6 * girth[0]), [site.bone]
-        for k, frame in enumerate(course.frames):
-            span = length(course.points[k + 1] - course.points[k])
-            bone = sketch.bone(bones[-1], role, course.points[k], frame, span, -frame[:, 2])
-            sketch.mark(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
+        role = Role.SPINE if self.has_vertebrae or self.is_main_spine else Role.TENTACLE
+        density = getattr(self, "density", TRUNK) if self.has_vertebrae else MUSCLE
+        lobe, bones = sketch.lobe(site.lobe, 0.0 if self.is_main_spine else 0.6 * girth[0]), [site.bone]
+        for k, frame in enumerate(stations.frames):
+            span = length(stations.points[k + 1] - stations.points[k])
+            bone = sketch.bone(bones[-1], role, stations.points[k], frame, span, -frame[:, 2])
+            sketch.update_bone(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
             if bones[-1] != NONE and not k:
                 sketch.joint(bone, self.ranges, stiffer=self.stiffer[0] if self.stiffer else 0.0)
-            add_run_joint(self, sketch, bone, k, self.rooted, RIB_STIFFNESS * caged[k] * wrap[k])
+            add_run_joint(self, sketch, bone, k, self.is_main_spine, RIB_STIFFNESS * caged[k] * wrap[k])
             sketch.flesh(
                 bone,
                 lobe,
@@ -136,11 +136,13 @@ class Strand(Part, frozen=True, kw_only=True):
                     sketch.fitting(bone, Shape.RIB, centres[k], frame, section * 0.88, inner=True, form=form)
             else:
                 sketch.fitting(bone, Shape.RING, centres[k], frame, section * 0.86, RING_PINK, inner=True)
-            if (k + 0.5 if self.rooted else self.bones - k - 0.5) < self.suckers * self.bones:
+            if (k + 0.5 if self.is_main_spine else self.bones - k - 0.5) < self.suckers * self.bones:
                 _suckers(sketch, bone, centres[k : k + 2], frame, radii[k], span)
             bones.append(bone)
         reach = np.stack([girth * width, radii, radii], axis=1)
-        return Rail(course.at, centres, np.array([*course.frames, course.frames[-1]]), reach, tuple(bones[1:]), lobe)
+        return Rail(
+            stations.at, centres, np.array([*stations.frames, stations.frames[-1]]), reach, tuple(bones[1:]), lobe
+        )
 
 
 class Spine(Strand, frozen=True, kw_only=True, tag="spine"):
@@ -162,7 +164,7 @@ class Spine(Strand, frozen=True, kw_only=True, tag="spine"):
     label = "Spine"
     can_be_root = True
     can_be_trunk = True
-    rooted = True
+    is_main_spine = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -215,14 +217,14 @@ class Tentacle(Branch, frozen=True, kw_only=True, tag="tentacle"):
         return False
 
 
-class _Course(NamedTuple):
+class _Stations(NamedTuple):
     at: Array
     points: Array
     frames: list[Array]
     section: dict[str, Array]
 
 
-def _course(path: Points, bones: int, origin: Array, rooted: bool) -> _Course:
+def _stations(path: Points, bones: int, origin: Array, is_main_spine: bool) -> _Stations:
     """Equally spaced stations along a path, and frames carried between them with no twist."""
     fine = np.linspace(0, 1, CURVE_STEPS * (len(path) - 1) + 1)
     # The small addition keeps `at` rising even where points coincide.
@@ -230,11 +232,12 @@ def _course(path: Points, bones: int, origin: Array, rooted: bool) -> _Course:
     at = np.interp(np.linspace(0, travelled[-1], bones + 1), travelled, fine)
     points, section = paths.sample(path, at)
     across = cross(points[-1] - points[0], vec(0, 0, 1))
-    across, frames = vec(1, 0, 0) if rooted or length(across) < 1e-6 * travelled[-1] else across / length(across), []
+    across = vec(1, 0, 0) if is_main_spine or length(across) < 1e-6 * travelled[-1] else across / length(across)
+    frames = []
     for chord in np.diff(points, axis=0):
         frames.append(frame_along(chord, across))
         across = frames[-1][:, 0]
-    return _Course(at, origin + points, frames, section)
+    return _Stations(at, origin + points, frames, section)
 
 
 def _between(values: Array) -> list[float]:
@@ -245,11 +248,11 @@ def _between(values: Array) -> list[float]:
 def _vertebra(sketch: Sketch, bone: int, ends: Array, frame: Array, radius: float) -> None:
     chord = ends[1] - ends[0]
     sketch.drawn_at[bone] = ends[0]
-    sketch.ivory(bone, Shape.VERTEBRA, ends[0], frame_along(chord, frame[:, 0]), length(chord), radius)
+    sketch.skeleton_piece(bone, Shape.VERTEBRA, ends[0], frame_along(chord, frame[:, 0]), length(chord), radius)
 
 
 def _suckers(sketch: Sketch, bone: int, ends: Array, frame: Array, radius: float, span: float) -> None:
-    sketch.mark(bone, friction=SUCKER_FRICTION)
+    sketch.update_bone(bone, friction=SUCKER_FRICTION)
     for share, lean in ((0.25, 0.45), (0.75, 0.45), (0.25, -0.45), (0.75, -0.45)):
         facing = frame @ frame_along(vec(lean, 0, -1), vec(0, 1, 0))
         seat = ends[0] + (ends[1] - ends[0]) * share + facing[:, 1] * 0.86 * radius

@@ -92,12 +92,10 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         def add_bone(parent: int, start: Array, end: Array, furled: float, carried: float) -> tuple[int, float]:
             """Add a bone of the wing. Also returns the total angle that it turns through as the wing folds."""
             along = unit(end - start)
-            frame, turn = (
-                np.column_stack([cross(along, up), along, up]),
-                furled - math.atan2(-along @ back, along @ out),
-            )
+            frame = np.column_stack([cross(along, up), along, up])
+            turn = furled - math.atan2(-along @ back, along @ out)
             bone = sketch.bone(parent, Role.WING, start, frame, length(end - start), -0.8 * up)
-            sketch.mark(bone, fold=turn - carried)
+            sketch.update_bone(bone, fold=turn - carried)
             return bone, turn
 
         armed = self.covering != "film"
