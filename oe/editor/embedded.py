@@ -52,7 +52,7 @@ class Editor:
         _check_types(base, blueprint, on_done=on_done, on_cancel=on_cancel)
         _check_window(base)
         self._base, self._on_done, self._on_cancel = base, on_done, on_cancel
-        self._blueprint = self._original = castes.turned(blueprint or new_animal())
+        self._blueprint = self._original = castes.with_active(blueprint or new_animal())
         self._after_frame: Callable[[], None] | None = None
         self._frame_time = ClockObject.get_global_clock().frame_time
 
@@ -76,7 +76,7 @@ class Editor:
     @property
     def blueprint(self) -> Blueprint:
         """The creature as it now stands. After Cancel, it is the one that the editor was opened with."""
-        return castes.turned(self._session.scene.bench.history.present) if self._session else self._blueprint
+        return castes.with_active(self._session.scene.bench.history.present) if self._session else self._blueprint
 
     @property
     def is_open(self) -> bool:
