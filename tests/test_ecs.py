@@ -58,3 +58,12 @@ def test_an_extracted_entity_is_as_it_was_before_it_was_merged():
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
 def test_a_world_survives_pickling_and_deep_copying(duplicate):
     assert duplicate(tree([1, 2]))[TWIGS]["length"].tolist() == [1, 2]
+
+
+def test_a_batch_of_rows_becomes_one_entity_each():
+    world, rows = tree([1, 2]), np.zeros(3, TWIGS.dtype)
+    rows["length"], rows["parent"] = (3, 4, 5), NO_ROW
+    world.spawn_each(TWIGS, rows)
+    world.despawn(2)
+    assert world[TWIGS][["entity", "length"]].tolist() == [(0, 1), (0, 2), (1, 3), (2, 5)]
+    assert world.spawn() == 3

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Array, Table, joined, kept
 
 NO_ROW = -1
 
@@ -95,6 +95,13 @@ class World:
         self.entity_count += 1
         return self.entity_count - 1
 
+    def spawn_each(self, component: Component, rows: Table) -> None:
+        """Spawn one entity for each of `rows`, which is its only row."""
+        rows = rows.copy()
+        rows["entity"] = np.arange(self.entity_count, self.entity_count + len(rows))
+        self.entity_count += len(rows)
+        self._append(component, rows)
+
     def despawn(self, entities: ArrayLike) -> Array:
         """Remove one entity or several, with all their rows. References to those rows become NO_ROW.
 
@@ -102,10 +109,10 @@ class World:
         """
         stays = np.ones(self.entity_count, bool)
         stays[np.asarray(entities, int)] = False
-        kept = {component: stays[table["entity"]] for component, table in self._tables.items()}
-        numbers, new_rows = _renumbered(stays), {component.name: _renumbered(rows) for component, rows in kept.items()}
-        for component, rows in kept.items():
-            table = self._tables[component] = self._tables[component][rows]
+        masks = {component: stays[table["entity"]] for component, table in self._tables.items()}
+        numbers, new_rows = _renumbered(stays), {component.name: _renumbered(mask) for component, mask in masks.items()}
+        for component, mask in masks.items():
+            table = self._tables[component] = kept(self._tables[component], mask)
             table["entity"] = numbers[table["entity"]]
             for key, target in component.references.items():
                 if target in new_rows:
@@ -150,10 +157,10 @@ class World:
 
     def _append(self, component: Component, rows: Table) -> Table:
         before = self[component]
-        self._tables[component] = np.concatenate([before, rows], dtype=component.dtype) if len(before) else rows
+        self._tables[component] = joined([before, rows]) if len(before) else rows
         return self._tables[component][len(before) :]
 
 
-def _renumbered(kept: Array) -> Array:
+def _renumbered(stays: Array) -> Array:
     """The new number of each row, or NO_ROW if it goes. One more NO_ROW at the end maps NO_ROW to itself."""
-    return np.append(np.where(kept, np.cumsum(kept) - 1, NO_ROW), NO_ROW)
+    return np.append(np.where(stays, np.cumsum(stays) - 1, NO_ROW), NO_ROW)
