@@ -1,6 +1,6 @@
 """New rows of animals: those that are released, and those that are born."""
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,20 +8,27 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import ANIMALS, PARCELS
 from game.ecosystem.job_queue import Sport
+from game.ecosystem.rules import Rules
 from game.ecosystem.species import Form, Stock
 from oe.blueprint import castes
 from oe.core.arrays import Array, Table
 from oe.core.elements import ELEMENTS, WATER
 from oe.physiology.species import in_the_wild
 
-if TYPE_CHECKING:
-    from game.ecosystem.sandbox import Sandbox
-
 GENE_STEP, GENE_RANGE = 0.15, (0.3, 3.0)  # the spread of a mutation's logarithm
 SHORE = 2.0  # metres above the water
 MOST_STRAINS = 32  # While this many are alive, no new body is bred.
 # For each way of shedding: how far a parcel lands from him and how near she must come, in his size; and its days.
 SHEDDINGS = {c.DEPOSITED: (0.0, 0.8, 2.0), c.POLLEN: (2.0, 10.0, 0.5), c.SPORES: (6.0, 2.5, 8.0)}
+
+
+class Breeding(NamedTuple):
+    """What conception and birth need to know of a sandbox, at one tick."""
+
+    stock: Stock
+    rules: Rules
+    seed: int
+    ticks: int
 
 
 def draw_castes(forms: list[Form], count: int, chance: np.random.Generator) -> Array:
@@ -60,30 +67,33 @@ def new_animals(stock: Stock, strain: int, caste: Array, stature: float, chance:
     return rows
 
 
-def draw_sport(world: "Sandbox", mother: Table) -> int:
-    """Her `sport` column, as she conceives."""
-    chance = np.random.default_rng([world.seed, int(mother["id"]), world.ticks, 5])
-    if chance.random() >= world.rules.sports * world.rules.selection or len(world.stock.strains) >= MOST_STRAINS:
+def draw_sport(breeding: Breeding, mother: Table, altitude: float) -> int:
+    """Her `sport` column, as she conceives on ground that is `altitude` metres above the water."""
+    chance = np.random.default_rng([breeding.seed, int(mother["id"]), breeding.ticks, 5])
+    if (
+        chance.random() >= breeding.rules.sports * breeding.rules.selection
+        or len(breeding.stock.strains) >= MOST_STRAINS
+    ):
         return 0
-    shore = world.crater.land.ground.height_at(*mother["place"][:2]) < world.setup.conditions.water_level + SHORE
+    shore = altitude < SHORE
     return 1 + (WATER if shore and chance.random() < 0.5 else int(mother["way"]))  # Fins and gills are likelier there.
 
 
-def sport_of(world: "Sandbox", mother: Table) -> Sport:
+def sport_of(breeding: Breeding, mother: Table) -> Sport:
     """It changes one of the castes as they were drawn."""
-    seed, strains = (world.seed, int(mother["id"]), round(mother["due"] / rates.TICK)), world.stock.strains
+    seed, strains = (breeding.seed, int(mother["id"]), round(mother["due"] / rates.TICK)), breeding.stock.strains
     lines = [
         castes.castes_of(strains[k].blueprint)
         for k in dict.fromkeys((int(mother["strain"]), int(mother["sire_strain"])))
     ]
     caste = int(np.random.default_rng(seed).integers(len(lines[0])))
-    return Sport(tuple(line[caste] for line in lines), seed, ELEMENTS[mother["sport"] - 1], world.stock.conditions)
+    return Sport(tuple(line[caste] for line in lines), seed, ELEMENTS[mother["sport"] - 1], breeding.stock.conditions)
 
 
-def _sported(world: "Sandbox", mother: Table) -> int | None:
+def _sported(breeding: Breeding, mother: Table) -> int | None:
     """The strain of her brood's new body, unless that has come to nothing or has other sexes than hers."""
-    stock = world.stock
-    old, child = stock.strains[int(mother["strain"])], stock.errands.offspring(sport_of(world, mother))
+    stock = breeding.stock
+    old, child = stock.strains[int(mother["strain"])], stock.errands.offspring(sport_of(breeding, mother))
     if child is None:
         return None
     new, change = child.blueprint, child.changes
@@ -95,12 +105,12 @@ def _sported(world: "Sandbox", mother: Table) -> int | None:
     )
 
 
-def brood_of(world: "Sandbox", mother: Table) -> Table:
+def brood_of(breeding: Breeding, mother: Table) -> Table:
     """A brood has the bodies of one parent's strain. Each of its young has each gene from either."""
-    stock, rules, form = world.stock, world.rules, world.stock.table[mother["form"]]
-    chance = np.random.default_rng([world.seed, int(mother["id"]), world.ticks, 1])
+    stock, rules, form = breeding.stock, breeding.rules, breeding.stock.table[mother["form"]]
+    chance = np.random.default_rng([breeding.seed, int(mother["id"]), breeding.ticks, 1])
     strain = int(mother["strain"] if chance.random() < 0.5 else mother["sire_strain"])
-    if mother["sport"] and (new := _sported(world, mother)) is not None:
+    if mother["sport"] and (new := _sported(breeding, mother)) is not None:
         strain = new
     young = new_animals(
         stock, strain, draw_castes(stock.castes(strain), form["brood"], chance), form["newborn"], chance
@@ -117,14 +127,14 @@ def brood_of(world: "Sandbox", mother: Table) -> Table:
     return young
 
 
-def parcels_of(world: "Sandbox", males: Table) -> Table:
-    parcels, chance = np.zeros(len(males), PARCELS.dtype), np.random.default_rng([world.seed, world.ticks, 2])
+def parcels_of(breeding: Breeding, males: Table) -> Table:
+    parcels, chance = np.zeros(len(males), PARCELS.dtype), np.random.default_rng([breeding.seed, breeding.ticks, 2])
     flight, reach, days = np.array([SHEDDINGS[method] for method in males["shedding"].tolist()]).T
     parcels["species"], parcels["method"], parcels["place"] = males["species"], males["shedding"], males["place"]
     parcels["place"][:, :2] += chance.normal(size=(len(males), 2)) * (flight * males["size"])[:, None]
     parcels["reach"], parcels["until"] = (
         reach * males["size"],
-        world.time + days * world.stock.table["day"][males["form"]],
+        breeding.ticks * rates.TICK + days * breeding.stock.table["day"][males["form"]],
     )
     for name, own in (
         ("sire", "id"),

@@ -22,14 +22,16 @@ from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
 from oe.control.components import MEDIUM
-from oe.core.arrays import Array, Table, joined, kept
+from oe.core.arrays import Array, Table, joined
 from oe.core.elements import WATER
 from oe.core.errors import InputError
+from oe.core.schedule import Schedule, System
+from oe.core.world import World
 from oe.habitat.conditions import Conditions
 from oe.sim.engine import describe
 
 MOST_PLANTS, PLACING_TRIES = 5000, 30  # of one species
-CHANGING = ("setup", "rules", "stock", "records", "animals", "crops", "parcels", "state", "ticks")
+CHANGING = ("setup", "rules", "stock", "records", "world", "ticks")
 SETTLING, MEASURING = 2.0, 10.0  # Seconds after a change of gravity or air, when new trials start and when they count.
 
 
@@ -41,11 +43,42 @@ class Sandbox:
         self.crater, self.seed, self.setup, self.rules = load_crater(setup.seed), seed, setup, rules
         self.stock, self.records = Stock(errands or Errands(), setup.conditions), Records()
         self.pasture, self.nearby = Pasture(self.crater), Nearby(self.crater.land, helpers)
-        self.animals, self.crops, self.parcels = (np.zeros(0, table.dtype) for table in (ANIMALS, CROPS, PARCELS))
-        self.state, self.medium, self._changed = np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype), -math.inf
-        self.ticks, self.state["seed"] = 0, seed
+        self.world, self.ticks, self._changed = World(), 0, -math.inf
+        environment = self.world.spawn()  # Each animal, plant and parcel is a further entity.
+        self.world.add(STATE, environment, 1, seed=seed)
+        self.world.add(MEDIUM, environment, 1)
+        self.schedule = Schedule(
+            {
+                "read back": [System(self._read_back), System(self._advance_clock)],
+                "grow": [System(self._grow, rates.GROW_EVERY, last=True)],
+                "think": [System(self._think, rates.THINK_EVERY, last=True)],
+                "act": [System(self._act)],
+                "record": [System(self._record_deaths), System(self._take_census, rates.COUNT_EVERY)],
+                "physics": [System(self._start_physics)],
+            }
+        )
         self.set_rules(rules)
         self.pasture.fill()
+
+    @property
+    def animals(self) -> Table:
+        return self.world[ANIMALS]
+
+    @property
+    def crops(self) -> Table:
+        return self.world[CROPS]
+
+    @property
+    def parcels(self) -> Table:
+        return self.world[PARCELS]
+
+    @property
+    def state(self) -> Table:
+        return self.world[STATE]
+
+    @property
+    def medium(self) -> Table:
+        return self.world[MEDIUM]
 
     @property
     def time(self) -> float:
@@ -111,28 +144,15 @@ class Sandbox:
         self.animals["pip"][self.animals["pip"] == species + 1] = 0
         self.parcels["until"][self.parcels["species"] == species] = 0
         self._keep_crops(self.crops["species"] != species)
-        self.records.mourn(self.animals, self.time)
+        self._record_deaths()
         self._think()
 
     def advance(self, seconds: float) -> None:
-        for _ in range(round(seconds / rates.TICK)):
-            self.tick()
+        self.schedule.steps = self.ticks  # Loading and undoing set the clock.
+        self.schedule.run(round(seconds / rates.TICK))
 
     def tick(self) -> None:
-        from game.ecosystem.kernels.acting import act
-
-        self.nearby.finish(self.animals)
-        self.ticks += 1
-        self.state["tick"], self.state["time"] = self.ticks, self.time
-        if self.ticks % rates.GROW_EVERY == 0 and not self.state["contest"][0]:
-            self._grow()
-        if self.ticks % rates.THINK_EVERY == 0:
-            self._think()
-        act(self.animals, self.stock.table, self.crops, self.stock.sorts, self.pasture.ground, self.state, self.medium)
-        self.records.mourn(self.animals, self.time)
-        if self.ticks % rates.COUNT_EVERY == 1 and self.stock.species:
-            self.records.count(self.time, len(self.stock.species), self.animals, self.stock.table, self.crops)
-        self.nearby.begin(self.animals, self.stock, self.setup.conditions, self.ticks)
+        self.advance(rates.TICK)
 
     def snapshot(self) -> dict[str, Any]:
         """For `restore`."""
@@ -149,11 +169,34 @@ class Sandbox:
     def close(self) -> None:
         self.nearby.close()
 
+    def _read_back(self) -> None:
+        self.nearby.finish(self.animals)
+
+    def _advance_clock(self) -> None:
+        self.ticks += 1
+        self.state["tick"], self.state["time"] = self.ticks, self.time
+
+    def _act(self) -> None:
+        from game.ecosystem.kernels.acting import act
+
+        act(self.animals, self.stock.table, self.crops, self.stock.sorts, self.pasture.ground, self.state, self.medium)
+
+    def _record_deaths(self) -> None:
+        self.records.mourn(self.animals, self.time)
+
+    def _take_census(self) -> None:
+        if self.stock.species:
+            self.records.count(self.time, len(self.stock.species), self.animals, self.stock.table, self.crops)
+
+    def _start_physics(self) -> None:
+        self.nearby.begin(self.animals, self.stock, self.setup.conditions, self.ticks)
+
     def _think(self) -> None:
         from game.ecosystem.kernels.mind import think
 
+        breeding = heredity.Breeding(self.stock, self.rules, self.seed, self.ticks)
         self._check_castes()
-        self._admit(self._births())
+        self._admit(self._births(breeding))
         self._tidy()
         self._measure_again()
         animals, stock = self.animals, self.stock
@@ -161,12 +204,15 @@ class Sandbox:
         run_plugins(animals, self.time)
         think(animals, stock.table, self.crops, stock.sorts, self.parcels, self.pasture.ground, self.state, self.medium)
         for row in np.flatnonzero((animals["due"] > 0) & ~expecting) if self.rules.sports else ():
-            animals["sport"][row] = heredity.draw_sport(self, animals[row])
+            animals["sport"][row] = heredity.draw_sport(
+                breeding, animals[row], -float(self._depth(animals["place"][row]))
+            )
         for row in np.flatnonzero(animals["sport"]) if stock.errands.works_ahead else ():
-            stock.errands.send(heredity.sport_of(self, animals[row]), float(animals["due"][row]))
+            stock.errands.send(heredity.sport_of(breeding, animals[row]), float(animals["due"][row]))
         if animals["shedding"].any():
-            shed = heredity.parcels_of(self, animals[animals["shedding"] > 0])
-            self.parcels, animals["shedding"] = np.concatenate([self.parcels, shed], dtype=PARCELS.dtype), 0
+            shed = heredity.parcels_of(breeding, animals[animals["shedding"] > 0])
+            self.world.spawn_each(PARCELS, shed)
+            animals["shedding"] = 0
 
     def _check_castes(self) -> None:
         alive, stock = self.animals["death"] == 0, self.stock
@@ -176,13 +222,13 @@ class Sandbox:
             ((counts > 0) | ~stock.needed).all(1) & (counts.sum(1) < self.rules.most) & ~self.state["contest"]
         )
 
-    def _births(self) -> list[Table]:
+    def _births(self, breeding: heredity.Breeding) -> list[Table]:
         """A brood is lost if its species can have no births when it is due."""
         broods, due = [], self.animals["due"]
         for row in np.flatnonzero((due > 0) & (due <= self.time)):
             mother = self.animals[row]
             if self.state["fertile"][0, mother["species"]]:
-                broods.append(heredity.brood_of(self, mother))
+                broods.append(heredity.brood_of(breeding, mother))
                 self.records.enrol(broods[-1], self.time, mother["id"], mother["sire"])
             mother["due"] = mother["sport"] = 0
         return broods
@@ -191,16 +237,16 @@ class Sandbox:
         for rows in newcomers:
             rows["was"], rows["aim"] = np.column_stack([rows["place"], rows["heading"]]), rows["place"]
         if newcomers:
-            self.animals = joined([self.animals, *newcomers])
+            self.world.spawn_each(ANIMALS, joined(newcomers))
 
     def _tidy(self) -> None:
         """Targets are rows, so this is done only just before minds pick new ones."""
-        animals = self.animals
-        if (gone := (animals["death"] > 0) & (animals["meat"] <= 0)).any():
-            self.animals = animals = kept(animals, ~gone)
-        if len(self.parcels):
-            self.parcels = kept(self.parcels, self.parcels["until"] > self.time)
+        eaten = self.animals["entity"][(self.animals["death"] > 0) & (self.animals["meat"] <= 0)]
+        spoiled = self.parcels["entity"][self.parcels["until"] <= self.time]
+        if len(eaten) or len(spoiled):
+            self.world.despawn(np.concatenate([eaten, spoiled]))
         if self.ticks % rates.COUNT_EVERY == 0:
+            animals = self.animals
             strains = (animals["strain"], animals["sire_strain"][animals["due"] > 0], self.parcels["sire_strain"])
             self.stock.keep_only(set(np.unique(np.concatenate(strains)).tolist()))
 
@@ -215,6 +261,8 @@ class Sandbox:
     def _grow(self) -> None:
         from game.ecosystem.kernels.growing import DAYS, grow
 
+        if self.state["contest"][0]:
+            return
         crops, sorts, animals = self.crops, self.stock.sorts, self.animals
         self.pasture.grow(DAYS, crops, sorts, animals)
         seeds = grow(crops, sorts, animals, self.pasture.ground, self.state, self.medium)
@@ -229,7 +277,8 @@ class Sandbox:
         if not staying.all():
             eating, targets = self.animals["aimed_at"] == c.CROP, self.animals["target"]
             targets[eating] = np.where(staying, staying.cumsum() - 1, -1)[targets[eating]]
-            self.animals["aimed_at"][eating & (targets < 0)], self.crops = c.NOTHING, kept(self.crops, staying)
+            self.animals["aimed_at"][eating & (targets < 0)] = c.NOTHING
+            self.world.despawn(self.crops["entity"][~staying])
 
     def _sprout(self, seeds: Array, chance: np.random.Generator, grown: bool) -> None:
         rows, count = np.zeros(len(seeds), CROPS.dtype), len(seeds)
@@ -243,7 +292,7 @@ class Sandbox:
             1 if grown else rates.SEEDLING,
         )
         rows["age"] = rows["span"] * chance.uniform(0, 0.7, count) * grown
-        self.crops = joined([self.crops, rows])
+        self.world.spawn_each(CROPS, rows)
 
     def _depth(self, places: Array) -> Array:
         return self.setup.conditions.water_level - self.crater.land.ground.height_at(places[..., 0], places[..., 1])

@@ -118,7 +118,9 @@ def unpack(
         forage = _array(archive, "forage")
     if forage.shape != world.pasture.ground.forage.shape or forage.dtype != float or not np.isfinite(forage).all():
         raise InputError("forage.npy does not fit the crater.")
-    world.animals, world.crops, world.parcels, world.records.lineage, world.records.census = tables
+    *organisms, world.records.lineage, world.records.census = tables
+    for component, rows in zip(TABLES, organisms, strict=False):
+        world.world.spawn_each(component, rows)
     world.ticks, stock.strain_count, world.pasture.ground.forage[:] = contents.ticks, contents.strain_count, forage
     _check(world)
     world.animals["form"], world.animals["near"], world.animals["driven"] = stock.form_rows(world.animals), False, False
