@@ -20,7 +20,7 @@ from panda3d.core import ConfigVariableBool
 from game.app.application import App
 from game.app.capture import picture_of
 from game.ecosystem import recipes
-from game.ecosystem.arena import Bill
+from game.ecosystem.arena import Match
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.blueprint import edits
@@ -91,20 +91,20 @@ def drive(player: Player, name: str, place: str = "") -> EachFrame:
 
 def sandbox(player: Player) -> EachFrame:
     editor(player)
-    player.app.ecosystem_router.warden.adopt(world := recipes.ready_made(1, sports=0))
+    player.app.ecosystem_router.document.adopt(world := recipes.ready_made(1, new_bodies=0))
     player.app.ecosystem_router.sandbox()
     scene = player.arrive(SandboxScene)
-    for form in world.stock.forms:
-        scene.picture.herds.prepare(form).result()
-    scene.viewing.choose(int(world.living["id"][0]), follow=True)
-    scene.viewing.orbit.distance, scene.viewing.orbit.pitch = 14, -0.3
+    for form in world.registry.bodies:
+        scene.picture.animal_renderer.prepare(form).result()
+    scene.view.choose(int(world.living["id"][0]), follow=True)
+    scene.view.orbit.distance, scene.view.orbit.pitch = 14, -0.3
     return None
 
 
 def arena(player: Player) -> EachFrame:
     editor(player)
     player.app.ecosystem_router.arena(
-        Bill(((starter("raptor"), "Contender"), (starter("strider"), "Contender")), "push")
+        Match(((starter("raptor"), "Contender"), (starter("strider"), "Contender")), "push")
     )
     player.arrive(ArenaScene)
     player.click("Start")

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.timing import median_seconds
 from game.ecosystem import rates
-from game.ecosystem.nearby import Watch
+from game.ecosystem.nearby import Focus
 from game.ecosystem.recipes import ready_made
 from oe.habitat.conditions import EARTH
 from scenarios import worlds
@@ -26,12 +26,12 @@ def _persistence(seed: int) -> tuple[bool, str]:
     census, reached = world.records.census, worlds.generations(world)
     ranges = [
         f"{kind.founder.name} {own.min()} to {own.max()}"
-        for k, kind in enumerate(world.stock.species)
+        for k, kind in enumerate(world.registry.species)
         if len(own := census["alive"][census["species"] == k])
     ]
-    held = bool(len(world.crops)) and None not in reached
+    held = bool(len(world.plants)) and None not in reached
     means = np.round(np.array(reached, float), 1)
-    return held, f"seed {seed}: {world.time:.0f} s, {means}, {', '.join(ranges)}, {world.stock.strain_count} strains"
+    return held, f"seed {seed}: {world.time:.0f} s, {means}, {', '.join(ranges)}, {world.registry.strain_count} strains"
 
 
 def persistence() -> None:
@@ -56,10 +56,10 @@ def adaptation() -> None:
 
 def speed() -> None:
     """The ready-made world at its first boom, with the 30 nearest the meadow in Bullet."""
-    world = ready_made(0, worlds.errands(), helpers=2, sports=0)
+    world = ready_made(0, worlds.job_queue(), processes=2, new_bodies=0)
     while len(world.living) < 520:
         world.advance(5)
-    world.nearby.watch = Watch(np.array((*worlds.MEADOW, 5)), 30, math.inf)
+    world.nearby.focus = Focus(np.array((*worlds.MEADOW, 5)), 30, math.inf)
     world.advance(5)
     began, counts = time.perf_counter(), []
     for _ in range(round(30 / rates.TICK)):
@@ -77,9 +77,9 @@ def scaling() -> None:
     """On the same island, so ten times the numbers are ten times as crowded."""
     crowds = []
     for factor in (1, 10):
-        world = ready_made(0, worlds.errands(), sports=0, most=20_000)
+        world = ready_made(0, worlds.job_queue(), new_bodies=0, max_population=20_000)
         for species, count in ((1, 460 * factor - 120), (2, 40 * factor - 16)):
-            world.release(world.stock.species[species].founder, count, 0, 0, 135)
+            world.release(world.registry.species[species].founder, count, 0, 0, 135)
         world.advance(5)
         crowds.append(world)
     costs = median_seconds([partial(world.advance, 5) for world in crowds], 7)
@@ -95,11 +95,12 @@ def stand_in() -> None:
         for room in (1000, 0):
             world = worlds.empty_world(forage=0)
             world.release(CATALOGUE.creature(name), 6, *(worlds.REEF if name == "fish" else worlds.MEADOW), caste=0)
-            world.nearby.watch, rows = Watch(room=room, reach=math.inf), []
+            world.nearby.focus, rows = Focus(room=room, reach=math.inf), []
             for _ in range(200):
                 world.tick()
                 moved = (
-                    np.linalg.norm((world.animals["place"] - world.animals["was"][:, :3])[:, :2], axis=1) / rates.TICK
+                    np.linalg.norm((world.animals["place"] - world.animals["previous"][:, :3])[:, :2], axis=1)
+                    / rates.TICK
                 )
                 rows.append((moved.mean(), world.animals["power"].mean()))
             figures.append(np.mean(rows[20:], 0))

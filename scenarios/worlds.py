@@ -6,7 +6,7 @@ import numpy as np
 
 from game.crater.setup import Setup
 from game.ecosystem.components import GENES
-from game.ecosystem.job_queue import Errands
+from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.recipes import ready_made
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
@@ -20,13 +20,13 @@ THIN_AIR = EARTH.changed(air=EARTH.air.adjusted("o2", 0.05))
 
 
 @cache
-def errands():
+def job_queue():
     """Shared, so that each body runs its trials once."""
-    return Errands()
+    return JobQueue()
 
 
 def empty_world(seed=0, conditions=EARTH, **rules):
-    return Sandbox(Setup(conditions=conditions), Rules(sports=0).changed(**rules), seed, errands())
+    return Sandbox(Setup(conditions=conditions), Rules(new_bodies=0).changed(**rules), seed, job_queue())
 
 
 def world_of(*herds, seed=0, **rules):
@@ -46,14 +46,14 @@ def minded(blueprint, *nodes):
 
 def generations(world):
     """The mean of the living, for each species of animal. None for one that has died out."""
-    living, kinds = world.living, [k for k, kind in enumerate(world.stock.species) if not kind.founder.is_rooted]
+    living, kinds = world.living, [k for k, kind in enumerate(world.registry.species) if not kind.founder.is_rooted]
     return [own["generation"].mean() if len(own := living[living["species"] == k]) else None for k in kinds]
 
 
 def persists(seed, until=10, **rules):
     """Runs the ready-made world until each animal's mean generation has reached `until`, or a species has gone."""
-    world = ready_made(seed, errands(), **rules)
-    while len(world.crops) and None not in (reached := generations(world)) and min(reached) < until:
+    world = ready_made(seed, job_queue(), **rules)
+    while len(world.plants) and None not in (reached := generations(world)) and min(reached) < until:
         world.advance(50)
     return world
 

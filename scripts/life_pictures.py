@@ -7,7 +7,7 @@ import numpy as np
 
 from game.app.application import App
 from game.ecosystem import recipes
-from game.ecosystem.arena import Bill
+from game.ecosystem.arena import Match
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.mods.catalogue import load_catalogue
@@ -29,25 +29,25 @@ def main() -> None:
     shoot("behaviour")
 
     app.ecosystem_router.arena(
-        Bill(tuple((catalogue.creature(name), "Contender") for name in ("raptor", "strider")), "push")
+        Match(tuple((catalogue.creature(name), "Contender") for name in ("raptor", "strider")), "push")
     )
     player.wait_for_workers(lambda: isinstance(app.scene, ArenaScene))
     app.scene.arena.advance(1.6)
     player.wait(2, 1.0)
     shoot("arena")
 
-    world = recipes.ready_made(1, sports=0)
+    world = recipes.ready_made(1, new_bodies=0)
     world.advance(1500)
-    app.ecosystem_router.warden.adopt(world)
+    app.ecosystem_router.document.adopt(world)
     app.ecosystem_router.sandbox()
     player.wait_for_workers(lambda: isinstance(app.scene, SandboxScene))
-    for form in world.stock.forms:
-        app.scene.picture.herds.prepare(form).result()
+    for form in world.registry.bodies:
+        app.scene.picture.animal_renderer.prepare(form).result()
     living = world.living
     hunters = living[(living["species"] == 2) & (living["stature"] == 1)]
     company = (np.linalg.norm(hunters["place"][:, None] - living["place"], axis=2) < 14).sum(1)
-    app.scene.viewing.choose(int(hunters["id"][company.argmax()]), follow=True)
-    app.scene.viewing.orbit.distance, app.scene.viewing.orbit.pitch = 11, -0.3
+    app.scene.view.choose(int(hunters["id"][company.argmax()]), follow=True)
+    app.scene.view.orbit.distance, app.scene.view.orbit.pitch = 11, -0.3
     player.wait(8, 0.1)
     shoot("sandbox")
     app.close()

@@ -183,7 +183,7 @@ def two_castes(player, folder, look=lambda: None):
     player.arrive(SandboxScene)
     player.click("Empty")
     scene = player.arrive(SandboxScene)
-    world = scene.world
+    world = scene.sandbox
     player.click("Add yours")
     player.enter("count", "16")
     player.click(np.array(player.app.ui.screen.middle) + (0, 40))
@@ -193,11 +193,11 @@ def two_castes(player, folder, look=lambda: None):
     player.wait_until(lambda: player.wait(1, 0.3) or world.living["generation"].max() > 0)
     player.click("Pause")
     young = world.living[world.living["generation"].argmax()]
-    scene.viewing.go_to(young["place"])
+    scene.view.go_to(young["place"])
     player.wait(3)
-    player.click(scene.viewing.camera.project(young["place"]))
+    player.click(scene.view.camera.project(young["place"]))
     look()
-    assert scene.viewing.animal["generation"] > 0
+    assert scene.view.animal["generation"] > 0
     player.click("Open in editor")
     player.click("Discard")
     look()

@@ -198,8 +198,8 @@ def test_open_blood_needs_conduits_and_each_blood_has_its_use(living):
     assert physique(blue).sustained_power_w < physique(living).sustained_power_w
     assert physique(blue, thin).sustained_power_w > physique(living, thin).sustained_power_w
     assert (
-        rigged(edits.set_blood(living, pigment="violet"))[VITALS]["oxygen_room"]
-        > 2 * rigged(living)[VITALS]["oxygen_room"]
+        rigged(edits.set_blood(living, pigment="violet"))[VITALS]["oxygen_capacity"]
+        > 2 * rigged(living)[VITALS]["oxygen_capacity"]
     )
 
 

@@ -178,5 +178,5 @@ def test_holding_f_feeds_it_and_it_is_drawn_fatter(start_app, strider):
     player.hold("f")
     player.wait(30, seconds=0.25)
     life = drive.simulation.vitals[0]
-    assert life["fat"] > 0.1 * life["fat_room"]
+    assert life["fat"] > 0.1 * life["fat_capacity"]
     assert player.app.router.stage.fatness[0] > 0.05

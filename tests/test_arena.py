@@ -11,14 +11,14 @@ from oe.blueprint.parts import Tooth
 from oe.core.errors import InputError
 from oe.sim.keys import Keys
 from scenarios.bodies import CATALOGUE, of_kind
-from scenarios.worlds import errands
+from scenarios.worlds import job_queue
 
 STILL = BehaviourMap(name="Still")
 
 
 def meet(contest, *entrants, seconds=30, keys=None):
     line_up = [contender(CATALOGUE.creature(one)) if isinstance(one, str) else one for one in entrants]
-    arena = Arena(line_up, contest, Setup(), errands())
+    arena = Arena(line_up, contest, Setup(), job_queue())
     if keys:
         arena.driven, arena.keys = 0, keys
     while arena.time < seconds and not arena.is_over:
@@ -28,22 +28,22 @@ def meet(contest, *entrants, seconds=30, keys=None):
 
 def first_bite(hunter, prey):
     arena = meet("fight", contender(hunter), Entrant(prey, STILL), seconds=0)
-    while not (arena.harm.dealt[0]["teeth"] or arena.is_over):
+    while not (arena.damage.dealt[0]["teeth"] or arena.is_over):
         arena.step()
-    return arena.harm.dealt[0]["teeth"]
+    return arena.damage.dealt[0]["teeth"]
 
 
 def test_two_that_never_touch_are_never_hurt(strider):
     arena = meet("fight", Entrant(strider, STILL), Entrant(strider, STILL), seconds=3)
     assert (arena.health == 1).all()
-    assert not any(arena.harm.dealt)
+    assert not any(arena.damage.dealt)
 
 
 def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
     armed = meet("fight", "raptor", Entrant(strider, STILL), seconds=np.inf)  # To the arena's own limit.
     assert armed.winner == 0
-    assert armed.harm.dealt[0]["teeth"] > armed.harm.dealt[0]["mass"] > 0
+    assert armed.damage.dealt[0]["teeth"] > armed.damage.dealt[0]["mass"] > 0
     assert armed.simulation.movers.controls["limp"][1]
     for tooth in of_kind(raptor, Tooth):
         raptor = edits.delete(raptor, tooth.id)
@@ -52,7 +52,7 @@ def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
 
 def test_the_player_can_ram_another_which_is_moved_and_hurt_by_mass_alone(strider):
     arena = meet("fight", "elephant", Entrant(strider, STILL), seconds=6, keys=Keys(forward=1, effort=1))
-    assert arena.harm.dealt[0]["mass"] > 0 == arena.harm.dealt[0]["teeth"]
+    assert arena.damage.dealt[0]["mass"] > 0 == arena.damage.dealt[0]["teeth"]
     assert arena.health[1] < arena.health[0]
 
 

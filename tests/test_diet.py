@@ -129,5 +129,5 @@ def test_a_winged_hunter_takes_off_when_it_is_hungry_and_sees_no_prey():
     world, flew = world_of((set_diet(animal("bird"), "meat"), 4)), False
     for _ in range(40):
         world.advance(1)
-        flew |= (world.living["way"] == AIR).any()
+        flew |= (world.living["element"] == AIR).any()
     assert flew

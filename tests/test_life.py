@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.ecosystem import components as c
-from game.ecosystem.components import METHODS, NODE_KINDS
-from game.ecosystem.forms import expressed
-from game.ecosystem.nearby import Watch
+from game.ecosystem.body_types import with_genes
+from game.ecosystem.components import NODE_KINDS, TRANSFER_METHODS
+from game.ecosystem.nearby import Focus
 from game.ecosystem.records import summary
 from oe.blueprint import castes, edits
 from oe.blueprint.parts import Eye, Transfer
@@ -53,7 +53,7 @@ def test_each_eats_only_what_its_gut_and_its_reach_allow():
     world = world_of(("tree", 4), ("strider", 3), forage=0)
     world.advance(60)
     assert world.animals["eaten"].any()  # fallen fruit
-    assert world.crops["leaves"].min() == 1
+    assert world.plants["leaves"].min() == 1
 
 
 def test_a_hunter_kills_its_prey_and_feeds_on_the_carcass():
@@ -130,7 +130,7 @@ def test_a_bird_takes_off_and_lands_and_a_diver_surfaces_for_air():
     ground = world.crater.land.ground.height_at
     assert world.animals["place"][0, 2] > ground(*world.animals["place"][0, :2]) + 10
     world.advance(10)
-    assert world.animals["way"][0] != 2
+    assert world.animals["element"][0] != 2
     world = empty_world()
     world.release(minded("strider", ("breath", (), {}), ("surface", (1,), {})), 1, 0, 257)
     world.animals["place"][0, 2] = -5
@@ -164,7 +164,7 @@ def test_animals_grow_up_and_die_of_old_age():
     assert world.living["stature"].max() == 1 > world.living["stature"].min()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TRANSFER_METHODS)
 def test_each_way_of_transferring_genes_gives_young(method):
     beetle = CATALOGUE.creature("beetle")
     if method == "self":
@@ -196,7 +196,7 @@ def test_births_follow_the_shares_and_stop_when_a_needed_caste_is_gone():
     assert counts.sum() > 500
     assert counts / counts.sum() == pytest.approx(np.array((14, 2, 3)) / 19, abs=0.05)
     for caste, goes_on in ((0, True), (2, False)):  # The workers are not needed, and the drones are.
-        world.animals["span"][world.animals["caste"] == caste] = 0
+        world.animals["lifespan"][world.animals["caste"] == caste] = 0
         world.advance(0.2)
         before = len(births(world))
         world.advance(60)
@@ -214,13 +214,13 @@ def test_workers_carry_food_to_a_queen_that_does_not_forage():
 def test_plants_grow_fruit_and_spread_and_wither_in_the_dark():
     world = world_of(("tree", 3), ("mushroom", 20))
     world.advance(200)
-    young = world.crops[world.crops["generation"] > 0]
+    young = world.plants[world.plants["generation"] > 0]
     assert set(young["species"]) == {0, 1}
     assert young["grown"].max() > 1.5 * young["grown"].min()
-    assert world.crops["fruit"].max() > 0
+    assert world.plants["fruit"].max() > 0
     world.set_conditions(EARTH.changed(daylight=0))
     world.advance(80)
-    assert 0 not in world.crops["species"]
+    assert 0 not in world.plants["species"]
 
 
 def test_the_young_mutate_at_the_rate_that_is_set():
@@ -233,22 +233,22 @@ def test_the_young_mutate_at_the_rate_that_is_set():
 
 
 def test_a_new_body_runs_trials_of_its_own_and_is_inherited():
-    world = world_of(("strider", 4), forage=1, sports=0.5, seed=1)
-    while world.stock.strain_count == 1 and world.time < 400:
+    world = world_of(("strider", 4), forage=1, new_bodies=0.5, seed=1)
+    while world.registry.strain_count == 1 and world.time < 400:
         world.advance(1)
-    strain = world.stock.strains[1]
+    strain = world.registry.strains[1]
     assert strain.changes
-    assert strain.blueprint != world.stock.strains[0].blueprint
+    assert strain.blueprint != world.registry.strains[0].blueprint
     assert (births(world)["strain"] == 1).any()
-    assert world.stock.castes(1)[0].row["speeds"][0, 0, 0] > 0
+    assert world.registry.castes(1)[0].row["speeds"][0, 0, 0] > 0
 
 
 def test_genes_do_to_an_animal_what_they_do_to_its_blueprint(strider):
     world, genes = world_of(("strider", 1)), np.array((1.6, 1, 1.3, 1.4, 0.6))
     world.animals["genes"] = genes
     world.advance(0.5)
-    drawn = living_body(expressed(strider, genes)).world[VITALS][0]
-    for name in ("basal", "gut_room"):
+    drawn = living_body(with_genes(strider, genes)).world[VITALS][0]
+    for name in ("basal", "gut_capacity"):
         assert world.animals[name][0] == pytest.approx(drawn[name], rel=0.03)
 
 
@@ -262,9 +262,9 @@ def test_thin_air_selects_for_larger_lungs_against_a_control():
 
 @pytest.mark.long
 def test_the_ready_made_world_lives_with_every_animal_accounted_for():
-    world = worlds.persists(0, until=2, sports=0)
+    world = worlds.persists(0, until=2, new_bodies=0)
     assert None not in worlds.generations(world)
-    figures = summary(world.records, [kind.founder for kind in world.stock.species], world.crops)
+    figures = summary(world.records, [kind.founder for kind in world.registry.species], world.plants)
     assert 136 + figures["births"] - sum(figures["deaths"].values()) == figures["alive"] == len(world.living)
     assert figures["deaths"]["killed"] > 50
     young, lineage = births(world), world.records.lineage
@@ -274,7 +274,7 @@ def test_the_ready_made_world_lives_with_every_animal_accounted_for():
 
 def test_a_mouse_and_an_elephant_share_the_crater_in_bullet():
     world = world_of(("mouse", 2), ("elephant", 2), forage=0)
-    world.nearby.watch, start = Watch(room=100, reach=math.inf), world.animals["place"].copy()
+    world.nearby.focus, start = Focus(room=100, reach=math.inf), world.animals["place"].copy()
     world.advance(4)
     assert len(world.nearby.reports) == 4
     assert (np.linalg.norm(world.animals["place"] - start, axis=1) > 0.2 * world.animals["size"]).all()
@@ -284,21 +284,21 @@ def test_a_walker_keeps_its_pace_and_place_as_bullet_takes_it_and_hands_it_back(
     world, steps = world_of((minded("strider", ("wander", (), {})), 1)), []
     world.advance(3)
     for room in (1, 0, 1):
-        world.nearby.watch = Watch(vec(*MEADOW, 5), room)
+        world.nearby.focus = Focus(vec(*MEADOW, 5), room)
         for _ in range(15):
             world.tick()
-            steps.append(world.animals["place"][0] - world.animals["was"][0, :3])
+            steps.append(world.animals["place"][0] - world.animals["previous"][0, :3])
         assert world.animals["near"][0] == bool(room)
-    speeds = np.linalg.norm(steps, axis=1) / 0.1 / world.stock.table["speeds"][0, 0, 0]
+    speeds = np.linalg.norm(steps, axis=1) / 0.1 / world.registry.body_types["speeds"][0, 0, 0]
     assert speeds.min() > 0.55
     assert speeds.max() < 1.45
 
 
 def test_a_killed_helper_is_replaced_and_no_animal_is_lost():
     world = empty_world()
-    world.nearby = type(world.nearby)(world.crater.land, helpers=1)
+    world.nearby = type(world.nearby)(world.crater.land, processes=1)
     world.release(CATALOGUE.creature("fish"), 2, *REEF)
-    world.nearby.watch = Watch(room=10, reach=math.inf)
+    world.nearby.focus = Focus(room=10, reach=math.inf)
     world.advance(0.5)
     world.nearby._troupes._stages[0].process.kill()
     world.advance(11)

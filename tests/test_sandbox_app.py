@@ -23,7 +23,7 @@ from scenarios.worlds import empty_world, minded, world_of
 
 def in_sandbox(start_app, blueprint, world):
     player = start_app(blueprint, quality=Quality.LOW)
-    player.app.ecosystem_router.warden.adopt(world)
+    player.app.ecosystem_router.document.adopt(world)
     player.click("World")
     player.click("World > Sandbox")
     return player, player.arrive(SandboxScene)
@@ -99,14 +99,14 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     player.click("Undo")
     assert not len(world.animals)
     player.click("Redo")
-    scene.picture.herds.prepare(world.stock.forms[0]).result()
+    scene.picture.animal_renderer.prepare(world.registry.bodies[0]).result()
     assert (np.abs(np.asarray(player.screenshot(), float) - bare)[300:480, 500:780].max(2) > 50).sum() > 300
 
-    player.click(scene.viewing.camera.project(world.animals["place"][2]))
-    assert scene.viewing.chosen == 3
+    player.click(scene.view.camera.project(world.animals["place"][2]))
+    assert scene.view.chosen == 3
     card = imgui.internal.find_window_by_name("world")
     assert card.pos.y + card.size.y <= player.app.ui.controls["mind"].y
-    lit, obeyed = inspector.lit_nodes(world, world.animals[2])
+    lit, obeyed = inspector.active_nodes(world, world.animals[2])
     assert {map_of(strider).find(node).kind for node in lit} >= {"hunger", map_of(strider).find(obeyed).kind}
 
     player.click("Take control")
@@ -135,7 +135,7 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     player.control("file name")
     player.type("mine")
     player.press("enter")
-    assert len(world_file.load(folders.worlds() / "mine.world", world.stock.errands).animals) == len(world.animals)
+    assert len(world_file.load(folders.worlds() / "mine.world", world.registry.job_queue).animals) == len(world.animals)
 
     world.animals["genes"][2, 0] = 1.5
     player.click("Creature tab")
@@ -147,15 +147,15 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
 
 def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
     player, scene = in_sandbox(start_app, strider, world := world_of((minded(strider, ("wander", (), {})), 1)))
-    herds, places, kinds = scene.picture.herds, [], []
-    figure = herds.prepare(world.stock.forms[0]).result()
-    scene.viewing.choose(1, follow=True)
+    herds, places, kinds = scene.picture.animal_renderer, [], []
+    figure = herds.prepare(world.registry.bodies[0]).result()
+    scene.view.choose(1, follow=True)
     player.wait(2)
     for room in (0, 0, 1, 0, 1):
-        world.nearby.watch.room = room
+        world.nearby.focus.room = room
         for step in range(18):
             world.tick() if step % 3 == 0 else None
-            shown = herds.show(world, (step % 3 + 1) / 3, scene.viewing.camera, np.zeros(3))
+            shown = herds.show(world, (step % 3 + 1) / 3, scene.view.camera, np.zeros(3))
             turns, shifts = rigid_motions(shown[1][0].astype(float))
             places.append(
                 (turns @ figure.likeness.world[BONES]["start"][..., None])[..., 0] + shifts + shown[1][1] * (0, 0, 1)
@@ -177,7 +177,7 @@ def test_a_rival_joins_the_arena_and_the_player_races_it(start_app, strider):
         scene = player.arrive(ArenaScene)
     player.click("Add yours")
     scene = player.arrive(ArenaScene)
-    assert [mind for _, mind in scene.bill.entrants] == ["You", "Contender", "Contender"]
+    assert [mind for _, mind in scene.match.entrants] == ["You", "Contender", "Contender"]
     player.click("Start")
     player.hold("s")
     player.wait(10, 0.25)

@@ -16,7 +16,7 @@ from oe.core import folders
 from oe.mods.authoring import checked
 from oe.mods.catalogue import reload_catalogue
 from oe.mods.leaves import saved_leaves
-from scenarios.worlds import errands
+from scenarios.worlds import job_queue
 
 STORED = Path(__file__).with_name("stored") / "1"
 
@@ -42,7 +42,7 @@ def test_the_players_own_folder(home):
 
 
 def test_a_world_goes_on():
-    world = world_file.load(STORED / "herd.world", errands())
+    world = world_file.load(STORED / "herd.world", job_queue())
     assert (len(world.living), round(world.time)) == (4, 5)
     world.advance(1)
     assert len(world.living) == 4

@@ -8,7 +8,7 @@ import pytest
 
 from game.ecosystem import world_file
 from oe.core.errors import InputError
-from scenarios.worlds import errands, world_of
+from scenarios.worlds import job_queue, world_of
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +40,14 @@ def column(name, value):
 def test_a_reloaded_world_has_every_organism_and_goes_on_exactly_as_the_first_does(packed, tmp_path):
     world, path = packed[1], tmp_path / "été.world"
     world_file.save(world, path)
-    twin = world_file.load(path, errands())
+    twin = world_file.load(path, job_queue())
     assert (world.records.lineage["mother"] > 0).any()
     for _ in range(2):
-        for name in ("animals", "crops", "parcels"):
+        for name in ("animals", "plants", "gametes"):
             assert (getattr(twin, name) == getattr(world, name)).all()
         assert (twin.records.lineage == world.records.lineage).all()
         assert (twin.records.census == world.records.census).all()
-        assert twin.stock.strains == world.stock.strains
+        assert twin.registry.strains == world.registry.strains
         for each in (world, twin):
             each.advance(100)
 
@@ -61,20 +61,20 @@ def test_a_reloaded_world_has_every_organism_and_goes_on_exactly_as_the_first_do
         ("animals.npy", lambda content: content[:300], "not an array"),
         ("animals.npy", column("strain", 77), "have no body"),
         ("animals.npy", column("id", 10**7), "not in the lineage"),
-        ("animals.npy", column("way", 9), "no known state"),
+        ("animals.npy", column("element", 9), "no known state"),
         ("animals.npy", column("health", np.nan), "not finite"),
-        ("crops.npy", column("species", 1), "plants have no species"),
+        ("plants.npy", column("species", 1), "plants have no species"),
         ("lineage.npy", column("mother", 10**6), "before their mothers"),
     ],
 )
 def test_a_damaged_world_is_refused_with_its_cause(packed, tmp_path, name, change, said):
     (path := tmp_path / "bad.world").write_bytes(rewritten(packed[0], name, change))
     with pytest.raises(InputError, match=f"bad.world: .*{said}"):
-        world_file.load(path, errands())
+        world_file.load(path, job_queue())
 
 
 def test_a_world_from_a_newer_format_is_refused_and_never_overwritten(packed, tmp_path):
-    newer = rewritten(packed[0], "world.json", lambda text: text.replace(b'"version": 1', b'"version": 2'))
+    newer = rewritten(packed[0], "world.json", lambda text: text.replace(b'"version": 2', b'"version": 3'))
     (path := tmp_path / "new.world").write_bytes(newer)
     with pytest.raises(InputError, match="Update OE"):
         world_file.load(path)

@@ -161,7 +161,7 @@ class App(SceneHost):
         self.precompiler.stop()
         self.edit()
         if "ecosystem_router" in vars(self):
-            self.ecosystem_router.warden.close()
+            self.ecosystem_router.document.close()
         if "router" in vars(self):
             self.router.close()
         self.overlay.close()

@@ -10,15 +10,15 @@ from game.app.scene_host import SceneHost
 from game.crater.flora import KINDS, model
 from game.crater.stage import Actor
 from game.ecosystem import recipes, world_file
-from game.ecosystem.arena import Arena, Bill
-from game.ecosystem.job_queue import Errands
+from game.ecosystem.arena import Arena, Match
+from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import warm_up
 from game.scenes.arena import ArenaScene
-from game.scenes.sandbox.document import Maker, Warden, autosaves
+from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
 from game.scenes.sandbox.picture import model_of
-from game.scenes.sandbox.scene import Doors, SandboxScene
+from game.scenes.sandbox.scene import Navigation, SandboxScene
 from oe.blueprint.blueprint import Blueprint
 from oe.sim.warm_up import Progress
 
@@ -27,18 +27,18 @@ STAND_IN = "raptor"  # for a plant on the bench, in the arena
 
 class EcosystemRouter:
     def __init__(self, app: SceneHost, router: SceneRouter) -> None:
-        self._app, self.warden = app, Warden(app.ui.notify)
+        self._app, self.document = app, WorldDocument(app.ui.notify)
         self._router = router
-        self.bill: Bill | None = None
+        self.match: Match | None = None
         self._actors: dict[Blueprint, Actor] = {}
 
-    def sandbox(self, maker: Maker | None = None, path: Path | None = None) -> None:
+    def sandbox(self, factory: SandboxFactory | None = None, path: Path | None = None) -> None:
         """With no `maker`, it goes on with the last world, and the first time it has the ready-made one."""
-        app, warden = self._app, self.warden
-        back: Callable[[], None] = self.sandbox if maker and warden.world else app.edit
-        if not (maker or warden.world):
+        app, document = self._app, self.document
+        back: Callable[[], None] = self.sandbox if factory and document.sandbox else app.edit
+        if not (factory or document.sandbox):
             path = next(reversed(autosaves()), None)
-            maker, back = (
+            factory, back = (
                 (partial(world_file.load, path), partial(self.sandbox, _ready_made)) if path else (_ready_made, back)
             )
 
@@ -46,61 +46,65 @@ class EcosystemRouter:
             _prepare(progress)
             progress(0.85, "Running each body's trials")
             world = (
-                warden.make(maker, lambda share, doing: progress(0.85 + 0.15 * share, doing)) if maker else warden.world
+                document.make(factory, lambda share, doing: progress(0.85 + 0.15 * share, doing))
+                if factory
+                else document.sandbox
             )
             assert world
-            for species in (species for species in world.stock.species if species.founder.is_rooted):
+            for species in (species for species in world.registry.species if species.founder.is_rooted):
                 model_of(species.founder)
             return world
 
         def enter(world: Sandbox) -> None:
-            if world is not warden.world:
-                warden.adopt(world, path)
-            doors = Doors(
+            if world is not document.sandbox:
+                document.adopt(world, path)
+            navigation = Navigation(
                 app.edit, partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made), self.open_world
             )
-            app.scene = SandboxScene(app.editor, self._router.stage_for(world.crater.seed), warden, world, doors)
+            app.scene = SandboxScene(app.editor, self._router.stage_for(world.crater.seed), document, world, navigation)
 
         app.load("Opening the sandbox", prepare, enter, back)
 
     def open_world(self, path: Path) -> None:
         self.sandbox(partial(world_file.load, path), path)
 
-    def arena(self, bill: Bill | None = None) -> None:
+    def arena(self, match: Match | None = None) -> None:
         """With no `bill`, the creature on the bench meets the rivals that it last had."""
-        app, before = self._app, self.bill if bill else None
-        bill = bill or self._usual_bill()
+        app, before = self._app, self.match if match else None
+        match = match or self._usual_match()
 
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
             _prepare(progress)
             progress(0.9, "Bringing them in")
-            arena = Arena(bill.line_up(), bill.contest, self._router.dials.setup, self.warden.errands)
+            arena = Arena(match.line_up(), match.contest, self._router.dials.setup, self.document.job_queue)
             self._actors = {
-                body: self._actors.get(body) or Actor.prepare(body, app.quality) for body, _ in bill.entrants
+                body: self._actors.get(body) or Actor.prepare(body, app.quality) for body, _ in match.entrants
             }
-            return arena, [self._actors[body] for body, _ in bill.entrants]
+            return arena, [self._actors[body] for body, _ in match.entrants]
 
         def enter(made: tuple[Arena, list[Actor]]) -> None:
-            self.bill, stage = bill, self._router.stage_for(self._router.dials.setup.seed)
-            app.scene = ArenaScene(app.editor, stage, bill, *made, self.arena, app.edit)
+            self.match, stage = match, self._router.stage_for(self._router.dials.setup.seed)
+            app.scene = ArenaScene(app.editor, stage, match, *made, self.arena, app.edit)
 
         app.load(
-            "Opening the arena", prepare, enter, partial(self.arena, before) if before and before != bill else app.edit
+            "Opening the arena", prepare, enter, partial(self.arena, before) if before and before != match else app.edit
         )
 
-    def _usual_bill(self) -> Bill:
+    def _usual_match(self) -> Match:
         own, catalogue = self._app.editor.bench.blueprint, self._app.editor.catalogue
         own = catalogue.creature(STAND_IN) if own.is_rooted else own
-        if self.bill:
-            return self.bill._replace(entrants=((own, self.bill.entrants[0][1]), *self.bill.entrants[1:]))
-        return Bill(((own, "Contender"),) * 2)
+        if self.match:
+            return self.match._replace(entrants=((own, self.match.entrants[0][1]), *self.match.entrants[1:]))
+        return Match(((own, "Contender"),) * 2)
 
-    def _empty(self, errands: Errands, helpers: int, progress: Progress) -> Sandbox:
-        return Sandbox(self._router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), errands, helpers)
+    def _empty(self, job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:
+        return Sandbox(
+            self._router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), job_queue, processes
+        )
 
 
-def _ready_made(errands: Errands, helpers: int, progress: Progress) -> Sandbox:
-    return recipes.ready_made(secrets.randbelow(10**6), errands, helpers)
+def _ready_made(job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:
+    return recipes.ready_made(secrets.randbelow(10**6), job_queue, processes)
 
 
 def _prepare(progress: Progress) -> None:

@@ -17,7 +17,7 @@ from oe.mods.catalogue import load_catalogue
 
 if TYPE_CHECKING:
     from game.app.application import App
-    from game.ecosystem.job_queue import Errands
+    from game.ecosystem.job_queue import JobQueue
     from game.ecosystem.sandbox import Sandbox
     from oe.sim.warm_up import Progress
 
@@ -63,25 +63,25 @@ def sandbox(
     _need_headless(headless, {"--seconds": seconds, "--physics": physics, "--save": save, "--json": as_json})
     if saved and seed is not None:
         raise InputError("--seed: a saved world goes on with its own.")
-    given = {"mutation": ("--mutation", mutation, 1), "sports": ("--new-bodies", new_bodies, 0.5)}
+    given = {"mutation": ("--mutation", mutation, 1), "new_bodies": ("--new-bodies", new_bodies, 0.5)}
     rules = {name: within(flag, text, "", 0, most) for name, (flag, text, most) in given.items() if text is not None}
     blueprints, setup = [load_catalogue().creature(name) for name in names], flags.applied_to(Setup())
     duration = USUAL_RUN if seconds is None else within("--seconds", seconds, "s", 0, LONGEST_RUN)
     if save:
         check_output("--save", save, WORLD)
 
-    def make(errands: "Errands", helpers: int, progress: "Progress") -> "Sandbox":
+    def make(job_queue: "JobQueue", processes: int, progress: "Progress") -> "Sandbox":
         from game.ecosystem import recipes, world_file
         from game.ecosystem.rules import Rules
         from game.ecosystem.sandbox import Sandbox
 
         if saved:
-            world = world_file.load(saved, errands, helpers, progress)
+            world = world_file.load(saved, job_queue, processes, progress)
         else:
             world = (
-                Sandbox(setup, Rules(), seed or 0, errands, helpers)
+                Sandbox(setup, Rules(), seed or 0, job_queue, processes)
                 if names
-                else recipes.ready_made(seed or 0, errands, helpers)
+                else recipes.ready_made(seed or 0, job_queue, processes)
             )
         world.set_conditions(flags.applied_to(world.setup).conditions)
         world.set_rules(world.rules.changed(**rules))
@@ -106,17 +106,17 @@ def sandbox(
     _print(world, as_json)
 
 
-def _run(make: "Callable[[Errands, int, Progress], Sandbox]", seconds: float, physics: int) -> "Sandbox":
+def _run(make: "Callable[[JobQueue, int, Progress], Sandbox]", seconds: float, physics: int) -> "Sandbox":
     from game.ecosystem import rates
-    from game.ecosystem.job_queue import Errands
-    from game.ecosystem.nearby import Watch
+    from game.ecosystem.job_queue import JobQueue
+    from game.ecosystem.nearby import Focus
     from game.ecosystem.warm_up import warm_up
     from oe.search.workers import cores
 
     with progress_bar() as progress:
         warm_up(progress)
-        world, ticks = make(Errands(), cores() * (physics > 8), progress), round(seconds / rates.TICK)
-        world.nearby.watch = Watch(vec(*world.crater.places["Meadow"][:2], 0), physics, math.inf)
+        world, ticks = make(JobQueue(), cores() * (physics > 8), progress), round(seconds / rates.TICK)
+        world.nearby.focus = Focus(vec(*world.crater.places["Meadow"][:2], 0), physics, math.inf)
         try:
             for tick in range(ticks):
                 world.tick()
@@ -132,7 +132,7 @@ def _run(make: "Callable[[Errands, int, Progress], Sandbox]", seconds: float, ph
 def _print(world: "Sandbox", as_json: bool) -> None:
     from game.ecosystem.records import summary
 
-    figures = summary(world.records, [species.founder for species in world.stock.species], world.crops)
+    figures = summary(world.records, [species.founder for species in world.registry.species], world.plants)
     if as_json:
         say_json({"seconds": round(world.time, 1), **figures})
         return
@@ -161,13 +161,13 @@ def arena(
     as_json: AsJson = False,
 ) -> None:
     """Let creatures fight, push or race in one Bullet world."""
-    from game.ecosystem.arena import TIME_LIMIT, Arena, Bill, check_entrants
+    from game.ecosystem.arena import TIME_LIMIT, Arena, Match, check_entrants
     from game.ecosystem.warm_up import warm_up
 
     _need_headless(headless, {"--seconds": seconds, "--json": as_json})
     flags, bodies = SetupFlags(water, air, gravity=gravity), [load_catalogue().creature(name) for name in creatures]
-    bill, setup = (
-        Bill(tuple((body, "Own map" if own_maps else "Contender") for body in bodies), contest),
+    match, setup = (
+        Match(tuple((body, "Own map" if own_maps else "Contender") for body in bodies), contest),
         flags.applied_to(Setup()),
     )
     check_entrants(bodies)
@@ -176,14 +176,14 @@ def arena(
         def enter(app: "App", _: object) -> None:
             if any(flag is not None for flag in flags):
                 app.router.dials.use_unsaved(setup)
-            app.ecosystem_router.arena(bill)
+            app.ecosystem_router.arena(match)
 
         open_window(creatures[:1], quality, size, enter)
         return
     longest = None if seconds is None else within("--seconds", seconds, "s", 0, 3600)
     with progress_bar() as progress:
         warm_up(progress)
-        ring = Arena(bill.line_up(), contest, setup)
+        ring = Arena(match.line_up(), contest, setup)
         longest = TIME_LIMIT * math.sqrt(ring.size) if longest is None else longest
         while not ring.is_over and ring.time < longest:
             ring.advance(0.1)
@@ -193,7 +193,7 @@ def arena(
             "name": body.name,
             "health": float(ring.health[k]),
             "out_s": ring.out.get(k),
-            "dealt_j": dict(ring.harm.dealt[k]),
+            "dealt_j": dict(ring.damage.dealt[k]),
         }
         for k, body in enumerate(bodies)
     ]

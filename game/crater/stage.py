@@ -182,7 +182,10 @@ class Stage:
 
     def _fatten(self, entity: int, life: Table) -> bool:
         """Whether it had to be dressed again."""
-        if life["fat_room"] and abs((fatness := life["fat"] / life["fat_room"]) - self.fatness[entity]) > FAT_STEP:
+        if (
+            life["fat_capacity"]
+            and abs((fatness := life["fat"] / life["fat_capacity"]) - self.fatness[entity]) > FAT_STEP
+        ):
             actor, self.fatness[entity] = self._actors[entity], fatness
             self._views[entity][0].show(
                 actor.blueprint.changed(fatness=fatness), actor.world, actor.skin, style=self.style

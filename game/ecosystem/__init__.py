@@ -1,1 +1,1 @@
-"""The living crater: minds, feeding, breeding and death, and the arena."""
+"""The sandbox and the arena, with no window: behaviour, feeding, breeding and death."""

@@ -10,9 +10,10 @@ from game.crater.crater import Place
 from game.crater.setup import Setup
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.harm import Harm
-from game.ecosystem.job_queue import Errands
+from game.ecosystem.damage import Damage
+from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.nearby import orders_of
+from game.ecosystem.placing import nearest_cells
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import castes
@@ -34,24 +35,28 @@ from oe.tasks.steering import Orders, Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
 CONTESTS: tuple[Contest, ...] = get_args(Contest)
-MOST_ENTRANTS, WIDEST_RATIO = 8, 60.0  # and of their sizes. Past that, one set of units cannot serve both.
-RING, START, TRACK, LANE = 1.7, 0.95, 12.0, 0.7  # in the size of the largest
+MOST_ENTRANTS = 8
+WIDEST_RATIO = 60.0  # of the entrants' sizes. Past this, one set of units cannot serve both.
+RING, START = 1.7, 0.95  # The ring's radius, and the starting circle's, in the size of the largest entrant.
+TRACK, LANE = 12.0, 0.7  # A race track's length, and a lane's width, in the same size.
 TOUCHING, SHOVE = 0.55, 0.4  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
-TIME_LIMIT, SPOTS = 60.0, 1500  # seconds for a body of 1 m, and places that are tried
+TIME_LIMIT = 60.0  # seconds, for a body of 1 m
+SITE_TRIES, SITE_RANGE = 1500, 110  # How many places are tried for the ring, within this many metres of the middle.
+PAIN = 20  # for each share of its health that a blow takes
 
 
 class Entrant(NamedTuple):
     blueprint: Blueprint
-    mind: BehaviourMap | None = None  # In place of its own.
+    mind: BehaviourMap | None = None  # In place of its own behaviour map.
 
 
 def contender(blueprint: Blueprint) -> Entrant:
-    """With the stock map that makes for the line, or for its rival."""
+    """An entrant with the stock behaviour map that makes for the line, or for its rival."""
     return Entrant(blueprint, suited(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint))))
 
 
-class Bill(NamedTuple):
-    """Who meets, and for what. Each is a "Contender", or else has its own map."""
+class Match(NamedTuple):
+    """Who meets, and for what. An entrant whose label is "Contender" gets that map, and any other keeps its own."""
 
     entrants: tuple[tuple[Blueprint, str], ...]
     contest: Contest = "fight"
@@ -63,13 +68,16 @@ class Bill(NamedTuple):
 def check_entrants(bodies: Sequence[Blueprint]) -> None:
     if not 2 <= len(bodies) <= MOST_ENTRANTS:
         raise InputError(f"The arena takes from 2 to {MOST_ENTRANTS} creatures.")
-    for plant in (body for body in bodies if body.is_rooted):
-        raise InputError(f"{plant.name} is rooted in the ground, so it cannot enter the arena.")
+    for body in bodies:
+        if body.is_rooted:
+            raise InputError(f"{body.name} is rooted in the ground, so it cannot enter the arena.")
 
 
 class Arena:
+    """A sandbox runs the entrants' behaviour maps, and one simulation moves their bodies."""
+
     def __init__(
-        self, entrants: Sequence[Entrant], contest: Contest, setup: Setup, errands: Errands | None = None
+        self, entrants: Sequence[Entrant], contest: Contest, setup: Setup, job_queue: JobQueue | None = None
     ) -> None:
         check_entrants([entrant.blueprint for entrant in entrants])
         bodies = [living_body(entrant.blueprint) for entrant in entrants]
@@ -77,38 +85,35 @@ class Arena:
         if max(sizes) > WIDEST_RATIO * min(sizes):
             raise InputError(f"In the arena, none can be more than {WIDEST_RATIO:.0f} times as large as another.")
         self.entrants, self.contest, self.size = list(entrants), contest, max(sizes)
-        self.minds = minds = Sandbox(setup, Rules(forage=0, sports=0), errands=errands)
-        minds.state["contest"], minds.state["beacons"] = True, contest == "race"
+        self.sandbox = sandbox = Sandbox(setup, Rules(forage=0, new_bodies=0), job_queue=job_queue)
+        sandbox.state["contest"], sandbox.state["beacons"] = True, contest == "race"
         for k, (blueprint, mind) in enumerate(entrants):  # Each is a species by itself, so that all are rivals.
             alone = blueprint.changed(name=str(k), other_castes=())
-            minds.release(castes.set_caste(alone, behaviour=mind or alone.caste.behaviour), 1, 0, 0)
-        swimmers = not minds.stock.table["ashore"].any()
-        self.place = minds.crater.places["The deep"] if swimmers else self._clearing(len(sizes))
+            sandbox.release(castes.set_caste(alone, behaviour=mind or alone.caste.behaviour), 1, 0, 0)
+        swimmers = not sandbox.registry.body_types["ashore"].any()
+        self.place = sandbox.crater.places["The deep"] if swimmers else self._clearing(len(sizes))
         self.radius, self.middle = RING * self.size * max(len(sizes) / 3, 1) ** 0.5, vec(self.place.x, self.place.y, 0)
-        land, level = minds.crater.land, setup.conditions.water_level
+        land, level = sandbox.crater.land, setup.conditions.water_level
         self.middle[2] = max(float(land.ground.height_at(self.place.x, self.place.y)), level - 1 - 2 * self.size)
         starts = self._starts(self.place, self.middle[2] if level - self.middle[2] > self.size else None)
         placed = [(body.world, start) for body, start in zip(bodies, starts, strict=True)]
         self.simulation = Simulation(placed, land, setup.conditions, together=True)
         self.simulation.set_needs(False)
-        self._steerers, self.harm = (
+        self._steerers, self.damage = (
             [Steerer(self.simulation, k) for k in range(len(bodies))],
-            Harm(self.simulation, bodies),
+            Damage(self.simulation, bodies),
         )
         self._ahead = about_z(self.place.heading)[:, 1]
-        minds.animals["beacon"] = (
+        sandbox.animals["beacon"] = (
             self.simulation.movers.now["centre"] + self._ahead * 2 * TRACK * self.size
             if contest == "race"
             else self.middle
         )
-        minds.animals["near"], minds.animals["due"], minds.animals["roaming"] = (
-            True,
-            0,
-            [start.heading for start in starts],
-        )
+        sandbox.animals["near"], sandbox.animals["due"] = True, 0
+        sandbox.animals["wander_heading"] = [start.heading for start in starts]
         self.driven: int | None = None
         self.keys = Keys()
-        self.out: dict[int, float] = {}  # When each was beaten, or in a race, finished.
+        self.out: dict[int, float] = {}  # When each entrant was beaten, or finished its race.
         self.tick, self._steps = CONTROL_EVERY / self.simulation.rate, 0
 
     @property
@@ -117,11 +122,11 @@ class Arena:
 
     @property
     def health(self) -> Array:
-        return self.minds.animals["health"]
+        return self.sandbox.animals["health"]
 
     @property
     def progress(self) -> Array:
-        """Along the track, from 0 to 1."""
+        """How far each entrant is along the track, from 0 to 1."""
         shares: Array = (self.simulation.movers.now["centre"] - self.middle) @ self._ahead / (TRACK * self.size) + 0.5
         return shares
 
@@ -138,27 +143,27 @@ class Arena:
         return left[0] if len(left) == 1 and self.contest != "mingle" else None
 
     def step(self) -> None:
-        """One tick of the controllers."""
+        """Advance by one tick of the controllers."""
         if self._steps % round(rates.TICK / self.tick) == 0:
             self._decide()
         if self._steps % round(1 / 30 / self.tick) == 0:
             for k, steerer in enumerate(self._steerers):
-                orders = orders_of(self.minds.animals[k], self.keys)
+                orders = orders_of(self.sandbox.animals[k], self.keys)
                 if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
                     orders = self._shoving(k, orders._replace(effort=0.0))
                 resting = (k in self.out or self.is_over) and k != self.driven
                 steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
         self._steps += 1
-        for hit in self.harm.step(self.tick):
-            victim = self.minds.animals[hit.victim]
+        for hit in self.damage.step(self.tick):
+            victim = self.sandbox.animals[hit.victim]
             if self.contest != "race" and not self.is_over and not victim["death"]:
-                self.harm.note(hit)
+                self.damage.record(hit)
                 victim["health"] = max(victim["health"] - hit.share * (self.contest != "push"), 0)
-                victim["pain"], victim["foe"] = max(victim["pain"], min(20 * hit.share, 1)), hit.striker + 1
+                victim["pain"], victim["attacker"] = max(victim["pain"], min(PAIN * hit.share, 1)), hit.striker + 1
                 victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
 
     def _shoving(self, entrant: int, orders: Orders) -> Orders:
-        """Once it touches a rival it drives outwards. Aiming at the rival's middle, it would only sweep it round."""
+        """A pusher that touches a rival drives outwards. Aiming at the rival's middle would only sweep it round."""
         movers = self.simulation.movers
         own, others = movers.of(entrant), np.delete(movers.now["centre"], entrant, axis=0)
         nearest = others[np.linalg.norm(others - own.now["centre"], axis=1).argmin()] if len(others) else self.middle
@@ -174,45 +179,39 @@ class Arena:
             self.step()
 
     def _decide(self) -> None:
-        animals, movers = self.minds.animals, self.simulation.movers
+        animals, movers = self.sandbox.animals, self.simulation.movers
         animals["place"], animals["heading"], animals["power"] = (
             movers.now["centre"],
             movers.now["heading"],
             movers.energy["power"],
         )
-        animals["way"], animals["speed"] = (
+        animals["element"], animals["speed"] = (
             (movers.status["mode"] - SWIMMING + 1).clip(0),
             np.linalg.norm(movers.now["velocity"], axis=1),
         )
         animals["driven"] = (np.arange(len(animals)) == self.driven) & (animals["death"] == 0)
         if self.driven is not None:
             animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
-        self.minds.tick()
+        self.sandbox.tick()
         outside = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1) > self.radius
         done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
-        for k in np.flatnonzero(done).tolist() if not self.is_over else ():
-            self.out.setdefault(k, self.time)
+        if not self.is_over:
+            for k in np.flatnonzero(done).tolist():
+                self.out.setdefault(k, self.time)
 
     def _clearing(self, count: int) -> Place:
         """Of many spots on the island, the one whose ring or track is the most open, dry and level."""
-        chance, ground, racing = np.random.default_rng(0), self.minds.crater.land.ground, self.contest == "race"
+        rng, ground, racing = np.random.default_rng(0), self.sandbox.crater.land.ground, self.contest == "race"
         half = (LANE * count / 2 + 0.5, 0.6 * TRACK) if racing else (1.3 * RING * math.sqrt(max(count / 3, 1)),) * 2
         across, along = (
             np.linspace(-1, 1, steps) * (self.size * reach + 2) for steps, reach in zip((11, 25), half, strict=True)
         )
-        spots = chance.uniform(-110, 110, (SPOTS, 2)) @ (1, 1j)
+        spots = rng.uniform(-SITE_RANGE, SITE_RANGE, (SITE_TRIES, 2)) @ (1, 1j)
         points = spots[:, None] + (across[:, None] + 1j * along).ravel()
-        i, j = (
-            np.round((axis + ground.half_width) / ground.cell).astype(int).clip(0, len(ground.heights) - 1)
-            for axis in (points.real, points.imag)
-        )
-        heights, level = ground.heights[i, j], self.minds.setup.conditions.water_level
-        best = int(
-            (np.ptp(heights, axis=1) + self.minds.pasture.ground.rough[i, j].sum(1) + (heights < level).sum(1)).argmin()
-        )
-        return Place(
-            float(spots[best].real), float(spots[best].imag), 0.0
-        )  # Northwards, which suits a planar body too.
+        cells, level = nearest_cells(ground, points.real, points.imag), self.sandbox.setup.conditions.water_level
+        heights, rough = ground.heights[cells], self.sandbox.pasture.ground.rough[cells]
+        best = spots[(np.ptp(heights, axis=1) + rough.sum(1) + (heights < level).sum(1)).argmin()]
+        return Place(float(best.real), float(best.imag), 0.0)  # Northwards, which suits a planar body too.
 
     def _starts(self, place: Place, z: float | None) -> list[Placement]:
         count, starts = len(self.entrants), []

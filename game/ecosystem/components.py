@@ -10,113 +10,119 @@ from oe.core.world import Column, Component, boolean, integer, reference, vector
 from oe.physiology.components import DEATHS as BODILY_DEATHS
 
 DEATHS = (*BODILY_DEATHS, "killed", "old age", "removed")
-KILLED, AGED, REMOVED = range(len(BODILY_DEATHS), len(DEATHS))
+KILLED, OLD_AGE, REMOVED = range(len(BODILY_DEATHS), len(DEATHS))
 GENES = ("lungs", "gills", "heart", "gut", "filters")
 LUNGS, GILLS, HEART, GUT, FILTERS = range(len(GENES))
 TRAITS = (*GENES, "mass", "top speed", "generation")
-METHODS = ("deposited", "pollen", "spores", "organ contact", "any contact", "sprayed", "self")
-DEPOSITED, POLLEN, SPORES, ORGAN_CONTACT, ANY_CONTACT, SPRAYED, SELF = (1 << k for k in range(len(METHODS)))
-NODE_KINDS, SOUGHT = tuple(KINDS), (*QUARRIES, "kin", "threat")
+TRANSFER_METHODS = ("deposited", "pollen", "spores", "organ contact", "any contact", "sprayed", "self")
+DEPOSITED, POLLEN, SPORES, ORGAN_CONTACT, ANY_CONTACT, SPRAYED, SELF = (1 << k for k in range(len(TRANSFER_METHODS)))
+SOUGHT = (*QUARRIES, "kin", "threat")  # What a sense can look for.
 FOOD, PREY, MATE, QUEEN, STRANGER, KIN, THREAT = range(len(SOUGHT))
+NODE_KINDS = tuple(KINDS)  # of a behaviour map: senses, then conditions and timers, then actions
 SIGHT, TOUCH, SMELL, HUNGER, BREATH, PAIN, NEAR_KIN, NEAR_THREAT = range(8)
 ABOVE, BELOW, ALL, ANY, NOT, PRIORITY, HOLD, AFTER, EVERY = range(8, 17)
 WANDER, SEEK, FLEE, FOLLOW, EAT, BITE, GRAB, BREED, REST, SURFACE, TAKE_OFF = range(17, len(NODE_KINDS))
-PLUGGED = -1  # The kind of a plug-in's sense.
-NOTHING, SPOT, ANIMAL, CROP, WILD_FOOD = range(5)  # What an action is aimed at.
+PLUGIN_SENSE = -1  # The kind of a node that a plug-in supplies.
+NO_WIRE, ALWAYS_OFF = -1, -2  # Inputs of a node that are not other nodes.
+NOTHING, SPOT, ANIMAL, PLANT, WILD_FOOD = range(5)  # The kinds of target that an action can have.
+CRUISING, SPRINTING = range(2)  # The two paces at which a body type was measured.
 MOST_SPECIES = 16
 
 
-def _serial(meaning: str) -> Column:
+def _int64(meaning: str) -> Column:
     return Column(meaning, dtype=np.int64)
 
 
 _GENES = Column("For each of GENES, a factor on the size of those organs", shape=(len(GENES),))
-# These go with an animal's stature and genes. A form has them too, for an adult as it was drawn.
-_BODY = {
+_SIRE = {
+    "sire": _int64("The father's id"),
+    "sire_strain": integer("His strain"),
+    "sire_generation": integer("His generation"),
+    "sire_genes": _GENES,
+}
+# A body type has these for an adult as it was drawn. An animal has them scaled by its stature and genes.
+_SCALED = {
     "size": Column("The longest side of its box", "m"),
-    "stand": Column("The height of its centre, standing", "m"),
-    "mass": Column("Of all of it", "kg"),
+    "stand_height": Column("The height of its centre, standing", "m"),
+    "mass": Column("Of the whole body", "kg"),
     "basal": Column("What it burns at rest", "W"),
     "digestion": Column("How fast food leaves its gut", "W"),
-    "gut_room": Column("The largest meal", "J"),
-    "yields": Column("The share that it absorbs of PLANTS and of MEAT", shape=(2,)),
-    "sugar_room": Column("Its quick store", "J"),
-    "fat_room": Column("All its depots", "J"),
-    "flesh_room": Column("How much of its own flesh it can burn, and live", "J"),
-    "oxygen_room": Column("In its lungs and blood", "J"),
+    "gut_capacity": Column("The largest meal", "J"),
+    "yields": Column("The share that it absorbs of VEGETATION and of MEAT", shape=(2,)),
+    "sugar_capacity": Column("Its quick store", "J"),
+    "fat_capacity": Column("All its depots", "J"),
+    "flesh_capacity": Column("How much of its own flesh it can burn, and live", "J"),
+    "oxygen_capacity": Column("In its lungs and blood", "J"),
 }
-FORMS = Component(  # One row for each caste of each strain that is alive.
-    "forms",
-    species=integer("Its place among the species"),
-    **_BODY,
+BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
+    "body_types",
+    species=integer("Its index among the species"),
+    **_SCALED,
     length=Column("From nose to tail", "m"),
     height=Column("From sole to crown", "m"),
-    day=Column("How long a day of its life lasts", "s"),
+    day_length=Column("How long a day of its life lasts", "s"),
     mortal=boolean("Whether it has needs, and ages. A machine does not"),
     planar=boolean("Whether it cannot turn"),
     leans=boolean("Whether it leans with a slope"),
-    lungs=Column("The oxygen that they can pass to the blood, in Earth's air", "W"),
-    tracheae=Column("And that which air tubes take straight to the flesh", "W"),
-    gills=Column("The same for its gills", "W"),
+    lungs=Column("The oxygen that its lungs can pass to the blood, in Earth's air", "W"),
+    tracheae=Column("The oxygen that air tubes take straight to the flesh", "W"),
+    gills=Column("The oxygen that its gills can pass to the blood", "W"),
     circulation=Column("The most oxygen that its blood can carry", "W"),
-    thinnest=Column("The least oxygen that it can take up, against Earth's"),
+    least_oxygen=Column("The least oxygen that it can take up, against Earth's"),
     poisoning=Column("How readily bad air poisons it, against the usual"),
     filtering=Column("How fast it clears poison, against the usual, or 0 if it cannot void it"),
     upkeeps=Column("What the organs of each of GENES burn", "W", (len(GENES),)),
-    muscle=Column("That which works on LAND, in WATER and in AIR", "kg", (3,)),
-    lit_area=Column("Of its plants' leaves", "m2"),
-    plant_upkeep=Column("What those burn", "W"),
-    eats=Column("Whether it takes PLANTS, and MEAT", shape=(2,), dtype=np.int8),
+    muscle=Column("The muscle that moves it on LAND, in WATER and in AIR", "kg", (3,)),
+    lit_area=Column("Of the leaves that grow on it", "m2"),
+    plant_upkeep=Column("What those leaves burn", "W"),
+    eats=Column("Whether it eats VEGETATION, and MEAT", shape=(2,), dtype=np.int8),
     jawed=boolean("Whether it can tear a piece from a large carcass"),
-    bite=Column("The harm of one bite", "J"),
-    hunts=boolean("Whether its map attacks prey"),
+    bite=Column("The damage of one bite", "J"),
+    hunts=boolean("Whether its behaviour map attacks prey"),
     ashore=boolean("Whether it can live on land"),
     afloat=boolean("Whether it can live in water"),
-    ranges=Column("Of its SIGHT, TOUCH and SMELL, in its own size", shape=(3,)),
-    female=integer("The METHODS by which it can be fertilised, as bits"),
-    male=integer("And those by which it can fertilise"),
+    ranges=Column("Of its SIGHT, TOUCH and SMELL, in body sizes", shape=(3,)),
+    female=integer("The TRANSFER_METHODS by which it can be fertilised, as bits"),
+    male=integer("The TRANSFER_METHODS by which it can fertilise, as bits"),
     brood=integer("How many young it bears at once"),
-    newborn=Column("Their stature"),
-    speeds=Column("From its trials: by element, cruising and sprinting", "m/s", (3, 2)),
-    powers=Column("The work that each of those takes", "W", (3, 2)),
-    cycles=Column("And the strides, strokes or beats of each", "Hz", (3, 2)),
-    turning=Column("By element", "rad/s", (3,)),
-    # Its behaviour map, in the order that it runs.
-    node_count=integer("How many of its nodes run"),
-    kinds=Column("Each one's place in NODE_KINDS", shape=(MOST_NODES,), dtype=np.int8),
-    settings=Column("The one number that each has", shape=(MOST_NODES,)),
-    inputs=Column(
-        "Earlier nodes; -1 for no wire, or -2 for one that is always off",
-        shape=(MOST_NODES, MOST_INPUTS),
-        dtype=np.int8,
-    ),
+    newborn=Column("The stature of those young"),
+    # Measured in Bullet, by element and then for CRUISING and SPRINTING.
+    speeds=Column("Its speed", "m/s", (3, 2)),
+    powers=Column("The work that each speed takes", "W", (3, 2)),
+    cycles=Column("The rate of its strides, strokes or wingbeats", "Hz", (3, 2)),
+    turning=Column("Its fastest turn, by element", "rad/s", (3,)),
+    # The nodes of its behaviour map, in the order that they run.
+    node_count=integer("How many nodes run"),
+    kinds=Column("Each node's index in NODE_KINDS, or PLUGIN_SENSE", shape=(MOST_NODES,), dtype=np.int8),
+    settings=Column("Each node's one setting", shape=(MOST_NODES,)),
+    inputs=Column("Earlier nodes, NO_WIRE or ALWAYS_OFF", shape=(MOST_NODES, MOST_INPUTS), dtype=np.int8),
 )
 ANIMALS = Component(  # The living and their carcasses, in order of birth.
     "animals",
-    id=_serial("From 1. It is also its place in the lineage, plus 1"),
-    species=integer("Its place among the species"),
+    id=_int64("From 1, and never reused. It is the animal's row in the lineage, plus 1"),
+    species=integer("Its index among the species"),
     strain=integer("The number of the blueprint that it was born to"),
-    caste=integer("Its place among that blueprint's castes"),
-    form=reference("forms", "Which follows from those"),
+    caste=integer("Its index among that blueprint's castes"),
+    body_type=reference("body_types", "That of its strain and caste"),
     generation=integer("0 for one that was released"),
     genes=_GENES,
     age=Column("Since its birth", "days"),
-    span=Column("The age at which it will die", "days"),
+    lifespan=Column("The age at which it will die", "days"),
     stature=Column("Its length, against an adult's"),
-    **_BODY,
+    **_SCALED,
     # Where it is, and how it moves.
     place=vector("Of its centre", "m"),
     heading=Column("Anticlockwise from north", "rad"),
-    pitch=Column("Of its way through water or air", "rad"),
-    was=Column("Its place and heading a tick ago", shape=(4,)),
-    way=integer("LAND, WATER or AIR"),
-    speed=Column("Along that way", "m/s"),
-    phase=Column("Strides, strokes or beats so far"),
+    pitch=Column("Of its path through water or air", "rad"),
+    previous=Column("Its place and heading a tick ago", shape=(4,)),
+    element=integer("LAND, WATER or AIR"),
+    speed=Column("Along its path", "m/s"),
+    phase=Column("Strides, strokes or wingbeats so far"),
     power=Column("The work that it is doing", "W"),
     near=boolean("Whether Bullet is moving it"),
-    driven=boolean("Whether the player is"),
-    # Its insides.
-    gut=Column("Undigested PLANTS and MEAT", "J", (2,)),
+    driven=boolean("Whether the player is steering it"),
+    # Its physiology.
+    gut=Column("Undigested VEGETATION and MEAT", "J", (2,)),
     sugar=Column("In its quick store", "J"),
     fat=Column("In its depots", "J"),
     wasted=Column("Of its own flesh that it has burnt", "J"),
@@ -135,62 +141,56 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     winded=boolean("Whether it is keeping to that"),
     health=Column("From 1 to 0, which kills"),
     pain=Column("From 0 to 1"),
-    foe=_serial("The id of the last to hurt it"),
-    held=Column("For how much longer it is held", "s"),
-    death=integer("ALIVE, or its place in DEATHS"),
-    mourned=boolean("Whether its death is in the lineage"),
+    attacker=_int64("The id of the last animal to hurt it"),
+    held=Column("For how much longer another animal holds it", "s"),
+    death=integer("ALIVE, or its index in DEATHS"),
+    death_recorded=boolean("Whether its death is in the lineage"),
     meat=Column("Left on its carcass", "J"),
-    # Its mind.
-    timers=Column("For each: its time, and the place that it remembers", shape=(MOST_TIMERS, 4)),
-    plugged=Column("What the senses of plug-ins read", shape=(MOST_PLUGGED,)),
-    lit=_serial("Which nodes of its form's map are on, as bits"),
-    chosen=integer("The one of those that it obeys, or -1"),
+    # The state of its behaviour map.
+    timers=Column("For each timer node: its time, and the place that it remembers", shape=(MOST_TIMERS, 4)),
+    plugin_senses=Column("What the senses of plug-ins read", shape=(MOST_PLUGGED,)),
+    active_nodes=_int64("Which nodes of its map are on, as bits"),
+    chosen_node=integer("The action node that it obeys, or -1"),
     action=integer("That node's kind"),
-    hurry=Column("From a walk to a sprint"),
-    aimed_at=integer("NOTHING, a SPOT, an ANIMAL, a CROP or WILD_FOOD"),
-    target=integer("The row of that animal or crop"),
-    spot=vector("Where the target is", "m"),
-    roaming=Column("The heading that it wanders on", "rad"),
-    elbow=Column("The way out from a neighbour that is too close, as long as it is urgent", shape=(2,)),
-    veer=Column("The side on which it last passed an obstacle"),
-    beacon=vector("In a contest: what it takes for food", "m"),
-    load=Column("The PLANTS and MEAT that it carries", "J", (2,)),
-    pip=integer("One more than the sort of plant whose seed it has swallowed, or 0"),
-    pip_generation=integer("That seed's"),
-    busy=Column("Until it can bite again, or shed again", "s"),
+    hurry=Column("That node's pace, from 0, a walk, to 1, a sprint"),
+    target_kind=integer("NOTHING, a SPOT, an ANIMAL, a PLANT or WILD_FOOD"),
+    target=integer("The row of that animal or plant"),
+    target_place=vector("Where the target is", "m"),
+    wander_heading=Column("The heading that it wanders on", "rad"),
+    separation=Column("East and north, away from kin that are too close. Longer is more urgent", shape=(2,)),
+    veer_side=Column("1 or -1: the side on which it last passed an obstacle"),
+    beacon=vector("In a race: the place that it takes for food", "m"),
+    load=Column("The VEGETATION and MEAT that it carries", "J", (2,)),
+    seed_species=integer("One more than the species of plant whose seed it has swallowed, or 0"),
+    seed_generation=integer("That seed's generation"),
+    cooldown=Column("Until it can bite again, or shed gametes again", "s"),
     # Its orders, which Bullet or the far model carries out.
     aim=vector("What it steers for", "m"),
-    throttle=Column("From 0 to 1"),
-    effort=Column("From a walk to a sprint"),
+    throttle=Column("From 0, standing, to 1"),
+    effort=Column("From 0, a walk, to 1, a sprint"),
     aloft=boolean("Whether it means to fly"),
     biting=boolean("Whether its jaws are open. The player may ask for this"),
     # Breeding.
-    ready=boolean("Whether it could breed now"),
+    can_breed=boolean("Whether it could breed now"),
     due=Column("When its young will be born, or 0", "s"),
-    sire=_serial("Their father's id"),
-    sire_strain=integer("His strain"),
-    sire_generation=integer("His generation"),
-    sire_genes=_GENES,
-    sport=integer("0, or if they will have a new body, one more than the element that it leans to"),
-    shedding=integer("The one of METHODS by which it is letting a parcel go, or 0"),
+    **_SIRE,
+    mutant_brood=integer("0, or if the young will have a new body, one more than the element that it is bred for"),
+    shedding=integer("The bit of TRANSFER_METHODS by which it is releasing gametes, or 0"),
 )
-PARCELS = Component(  # Packets, pollen and spores on their way to a female.
-    "parcels",
-    species=integer("Of their father"),
-    method=integer("One of METHODS, as a bit"),
+GAMETES = Component(  # Sperm packets, pollen clouds and spores on their way to a female.
+    "gametes",
+    species=integer("The father's species"),
+    method=integer("One of TRANSFER_METHODS, as a bit"),
     place=vector("Its middle", "m"),
     reach=Column("How near a female must come", "m"),
-    until=Column("When it spoils", "s"),
-    sire=_serial("Their father's id"),
-    sire_strain=integer("His strain"),
-    sire_generation=integer("His generation"),
-    sire_genes=_GENES,
+    expiry=Column("When it spoils", "s"),
+    **_SIRE,
 )
-SORTS = Component(  # One row for each species. An animal's is empty.
-    "sorts",
+PLANT_TYPES = Component(  # One row for each species. An animal species' row is all zeros.
+    "plant_types",
     height=Column("Full grown", "m"),
     radius=Column("Of its crown", "m"),
-    room=Column("Between two of them", "m"),
+    spacing=Column("The least distance between two plants", "m"),
     lit_area=Column("Of its leaves", "m2"),
     feeding_area=Column("Of its fungus", "m2"),
     upkeep=Column("What it burns", "W"),
@@ -198,58 +198,58 @@ SORTS = Component(  # One row for each species. An animal's is empty.
     aquatic=boolean("Whether it was planted in water"),
     fruits=boolean("Whether it flowers, and so bears fruit and seed"),
     suckers=boolean("Whether its roots sprout"),
-    spores=boolean("Whether it sheds them"),
+    spores=boolean("Whether it sheds spores"),
 )
-CROPS = Component(  # The plants and fungi.
-    "crops",
-    species=integer("Its place among the species"),
+PLANTS = Component(  # The plants and fungi.
+    "plants",
+    species=integer("Its index among the species"),
     place=vector("Its foot", "m"),
-    turn=Column("As it is drawn", "rad"),
+    rotation=Column("About the vertical, as it is drawn", "rad"),
     generation=integer("0 for one that was planted"),
     age=Column("Since it sprouted", "days"),
-    span=Column("The age at which it will die", "days"),
-    grown=Column("Its height, against the full"),
-    leaves=Column("The share of them that it has"),
-    fruit=Column("What it has laid by for fruit, spores or suckers", "J"),
+    lifespan=Column("The age at which it will die", "days"),
+    grown=Column("Its height, against the full height"),
+    leaves=Column("The share of its leaves that it has"),
+    fruit=Column("What it has stored for fruit, spores or suckers", "J"),
     withered=Column("From 0 to 1, which kills"),
 )
 STATE = Component(  # One row.
     "state",
-    seed=_serial("Of all chance"),
-    tick=_serial("How many have passed"),
+    seed=_int64("Of all random numbers"),
+    tick=_int64("How many ticks have passed"),
     time=Column("So far", "s"),
     selection=boolean("Whether genes have any effect"),
-    contest=boolean("Whether all are rivals, and only Bullet's contacts hurt"),
-    beacons=boolean("Whether each has one"),
+    contest=boolean("Whether this is an arena, where all are rivals and only Bullet's contacts hurt"),
+    beacons=boolean("Whether each animal makes for its beacon"),
     fertile=Column("For each species: whether it may have births now", shape=(MOST_SPECIES,), dtype=np.int8),
 )
 LINEAGE = Component(  # Every animal that has lived, by id.
     "lineage",
-    species=integer("Its place among the species"),
+    species=integer("Its index among the species"),
     strain=integer("The number of its blueprint"),
-    caste=integer("Its place among that blueprint's castes"),
+    caste=integer("Its index among that blueprint's castes"),
     generation=integer("0 for one that was released"),
-    mother=_serial("Her id, or 0"),
-    father=_serial("His id, or 0"),
-    born=Column("When", "s"),
-    died=Column("When, if it has", "s"),
-    death=integer("ALIVE, or its place in DEATHS"),
+    mother=_int64("Her id, or 0"),
+    father=_int64("His id, or 0"),
+    born=Column("When it was born", "s"),
+    died=Column("When it died, if it has", "s"),
+    death=integer("ALIVE, or its index in DEATHS"),
 )
 CENSUS = Component(  # One row for each species at each count.
     "census",
     time=Column("Of the count", "s"),
-    species=integer("Its place among the species"),
+    species=integer("Its index among the species"),
     alive=integer("How many there were"),
     traits=Column("Their means, in the order of TRAITS", shape=(len(TRAITS),)),
 )
 
 
-class Ground(NamedTuple):
-    """The crater as the kernels see it. Each is a square grid, centred on the origin and indexed [x, y]."""
+class GroundGrids(NamedTuple):
+    """The crater as the kernels see it. Each array is a square grid, centred on the origin and indexed [x, y]."""
 
     heights: Array
-    rough: Array  # On the same grid: cliffs, rocks and trunks.
-    light: Array  # And the share of the daylight that reaches the ground.
-    cell: float
+    rough: Array  # On the same grid: whether there is a cliff, a rock or a trunk.
+    light: Array  # On the same grid: the share of the daylight that reaches the ground.
+    cell: float  # The spacing of those three grids, in metres.
     forage: Array  # Joules of turf or plankton, in cells of FORAGE_CELL.
-    litter: Array  # On that grid: dead matter, against the richest.
+    litter: Array  # On the forage's grid: dead matter, against the richest.

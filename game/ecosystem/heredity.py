@@ -1,146 +1,141 @@
-"""New rows of animals: those that are released, and those that are born."""
+"""New rows of animals, plants and gametes: those that are released, and those that are bred."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.components import ANIMALS, PARCELS
-from game.ecosystem.job_queue import Sport
+from game.ecosystem.components import ANIMALS, GAMETES, PLANTS
+from game.ecosystem.job_queue import MutationJob
 from game.ecosystem.rules import Rules
-from game.ecosystem.species import Form, Stock
+from game.ecosystem.species import BodyType, SpeciesRegistry
 from oe.blueprint import castes
 from oe.core.arrays import Array, Table
-from oe.core.elements import ELEMENTS, WATER
+from oe.core.elements import AIR, ELEMENTS, LAND, WATER
 from oe.physiology.species import in_the_wild
 
-GENE_STEP, GENE_RANGE = 0.15, (0.3, 3.0)  # the spread of a mutation's logarithm
-SHORE = 2.0  # metres above the water
+# Each use of random numbers has a stream of its own.
+BIRTH_STREAM, GAMETE_STREAM, RELEASE_STREAM, SEEDLING_STREAM, MUTATION_STREAM = range(1, 6)
+GENE_STEP, GENE_RANGE = 0.15, (0.3, 3.0)  # The standard deviation of a mutation's logarithm, and a gene's limits.
+ANIMAL_LIFESPANS, PLANT_LIFESPANS = (0.65, 1.35), (0.7, 1.3)  # against the usual
+PLANT_LIFE_SCALING, OLDEST_PLANTED = 0.3, 0.7  # A plant's life goes with its height to this power; a share of that.
+BROOD_SPREAD = 0.3  # in the mother's size
+SHORE, SHORE_BIAS = 2.0, 0.5  # Within this many metres above the water, this share of new bodies is bred for water.
 MOST_STRAINS = 32  # While this many are alive, no new body is bred.
-# For each way of shedding: how far a parcel lands from him and how near she must come, in his size; and its days.
+# By method: how far gametes land from the male and how near a female must come, in his size; and the days they keep.
 SHEDDINGS = {c.DEPOSITED: (0.0, 0.8, 2.0), c.POLLEN: (2.0, 10.0, 0.5), c.SPORES: (6.0, 2.5, 8.0)}
 
 
-class Breeding(NamedTuple):
-    """What conception and birth need to know of a sandbox, at one tick."""
-
-    stock: Stock
-    rules: Rules
-    seed: int
-    ticks: int
-
-
-def draw_castes(forms: list[Form], count: int, chance: np.random.Generator) -> Array:
-    shares = np.array([form.body.caste.share for form in forms], float)
-    shares = shares if shares.any() else shares + 1
-    return chance.choice(len(forms), count, p=shares / shares.sum())
-
-
-def founding_castes(forms: list[Form], count: int) -> Array:
-    """The needed castes first, and then always the one that is furthest short of its share."""
-    shares = np.array([form.body.caste.share for form in forms], float)
-    chosen = [k for k, form in enumerate(forms) if form.body.caste.needed][:count]
+def founding_castes(body_types: list[BodyType], count: int) -> Array:
+    """Castes for a release: the needed ones first, and then always the one that is furthest short of its share."""
+    shares = np.array([body_type.blueprint.caste.share for body_type in body_types], float)
+    chosen = [k for k, body_type in enumerate(body_types) if body_type.blueprint.caste.needed][:count]
     while len(chosen) < count:
-        owed = shares / (shares.sum() or 1) * (len(chosen) + 1) - np.bincount(chosen, minlength=len(forms))
+        owed = shares / (shares.sum() or 1) * (len(chosen) + 1) - np.bincount(chosen, minlength=len(body_types))
         chosen.append(int(owed.argmax()))
     return np.array(chosen)
 
 
-def new_animals(stock: Stock, strain: int, caste: Array, stature: float, chance: np.random.Generator) -> Table:
+def new_animals(
+    registry: SpeciesRegistry, strain: int, caste: Array, stature: float, rng: np.random.Generator
+) -> Table:
+    """One healthy row of ANIMALS for each of `caste`, with no id and no place yet."""
     rows = np.zeros(len(caste), ANIMALS.dtype)
-    rows["species"], rows["strain"], rows["caste"], rows["stature"] = (
-        stock.strains[strain].species,
-        strain,
-        caste,
-        stature,
-    )
-    forms, scale = stock.table[stock.form_rows(rows)], stature**rates.RATE_SCALING
-    for name in ("genes", "oxygen", "reserve", "health", "veer"):
+    rows["species"], rows["strain"] = registry.strains[strain].species, strain
+    rows["caste"], rows["stature"] = caste, stature
+    adults, scale = registry.body_types[registry.body_type_rows(rows)], stature**rates.RATE_SCALING
+    for name in ("genes", "oxygen", "reserve", "health", "veer_side"):
         rows[name] = 1
-    for name in ("size", "stand"):
-        rows[name] = forms[name] * stature
-    rows["sugar"], rows["fat"] = forms["sugar_room"] * scale, forms["fat_room"] * scale * rates.NEWBORN_FAT
-    rows["span"], rows["phase"] = rates.LIFE_DAYS * chance.uniform(0.65, 1.35, len(rows)), chance.random(len(rows))
-    rows["heading"] = rows["roaming"] = chance.uniform(-np.pi, np.pi, len(rows)) * ~forms["planar"]
-    rows["action"], rows["chosen"] = c.REST, -1
+    for name in ("size", "stand_height"):
+        rows[name] = adults[name] * stature
+    rows["sugar"] = adults["sugar_capacity"] * scale
+    rows["fat"] = adults["fat_capacity"] * scale * rates.NEWBORN_FAT
+    rows["lifespan"] = rates.LIFE_DAYS * rng.uniform(*ANIMAL_LIFESPANS, len(rows))
+    rows["phase"] = rng.random(len(rows))
+    rows["heading"] = rows["wander_heading"] = rng.uniform(-np.pi, np.pi, len(rows)) * ~adults["planar"]
+    rows["action"], rows["chosen_node"] = c.REST, -1
     return rows
 
 
-def draw_sport(breeding: Breeding, mother: Table, altitude: float) -> int:
-    """Her `sport` column, as she conceives on ground that is `altitude` metres above the water."""
-    chance = np.random.default_rng([breeding.seed, int(mother["id"]), breeding.ticks, 5])
-    if (
-        chance.random() >= breeding.rules.sports * breeding.rules.selection
-        or len(breeding.stock.strains) >= MOST_STRAINS
-    ):
-        return 0
-    shore = altitude < SHORE
-    return 1 + (WATER if shore and chance.random() < 0.5 else int(mother["way"]))  # Fins and gills are likelier there.
+def new_plants(plant_types: Table, seeds: Array, rng: np.random.Generator, grown: bool) -> Table:
+    """Rows of PLANTS. Each of `seeds` is x, y, z, a species and a generation."""
+    rows, count = np.zeros(len(seeds), PLANTS.dtype), len(seeds)
+    rows["place"], rows["species"], rows["generation"] = seeds[:, :3], seeds[:, 3], seeds[:, 4]
+    usual_lifespans = rates.PLANT_DAYS * plant_types["height"][rows["species"]] ** PLANT_LIFE_SCALING
+    rows["lifespan"] = usual_lifespans * rng.uniform(*PLANT_LIFESPANS, count)
+    rows["rotation"] = rng.uniform(0, math.tau, count)
+    rows["leaves"], rows["grown"] = 1, 1 if grown else rates.SEEDLING
+    rows["age"] = rows["lifespan"] * rng.uniform(0, OLDEST_PLANTED, count) * grown
+    return rows
 
 
-def sport_of(breeding: Breeding, mother: Table) -> Sport:
-    """It changes one of the castes as they were drawn."""
-    seed, strains = (breeding.seed, int(mother["id"]), round(mother["due"] / rates.TICK)), breeding.stock.strains
-    lines = [
-        castes.castes_of(strains[k].blueprint)
-        for k in dict.fromkeys((int(mother["strain"]), int(mother["sire_strain"])))
-    ]
-    caste = int(np.random.default_rng(seed).integers(len(lines[0])))
-    return Sport(tuple(line[caste] for line in lines), seed, ELEMENTS[mother["sport"] - 1], breeding.stock.conditions)
+class Breeding(NamedTuple):
+    """Conception and birth at one tick of a sandbox."""
 
+    registry: SpeciesRegistry
+    rules: Rules
+    seed: int
+    ticks: int
 
-def _sported(breeding: Breeding, mother: Table) -> int | None:
-    """The strain of her brood's new body, unless that has come to nothing or has other sexes than hers."""
-    stock = breeding.stock
-    old, child = stock.strains[int(mother["strain"])], stock.errands.offspring(sport_of(breeding, mother))
-    if child is None:
-        return None
-    new, change = child.blueprint, child.changes
-    species = castes.each_caste(old.blueprint, lambda body: new if body.caste.id == new.caste.id else body)
-    if len(in_the_wild(species)) != len(stock.castes(old.number)):
-        return None
-    return stock.strain_of(
-        old.species, species, (*old.changes, f"{new.caste.name}: {change}" if species.other_castes else change)
-    )
+    def draw_mutation(self, mother: Table, altitude: float) -> int:
+        """Her `mutant_brood` column, as she conceives on ground that is `altitude` metres above the water."""
+        rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, MUTATION_STREAM])
+        if rng.random() >= self.rules.new_bodies * self.rules.selection or len(self.registry.strains) >= MOST_STRAINS:
+            return 0
+        return 1 + (WATER if altitude < SHORE and rng.random() < SHORE_BIAS else int(mother["element"]))
 
+    def mutation_job(self, mother: Table) -> MutationJob:
+        """The job that breeds her brood's new body, from one caste of each parent's strain."""
+        seed = (self.seed, int(mother["id"]), round(mother["due"] / rates.TICK))
+        strains = dict.fromkeys((int(mother["strain"]), int(mother["sire_strain"])))
+        lines = [castes.castes_of(self.registry.strains[strain].blueprint) for strain in strains]
+        caste = int(np.random.default_rng(seed).integers(len(lines[0])))
+        element = ELEMENTS[mother["mutant_brood"] - 1]
+        return MutationJob(tuple(line[caste] for line in lines), seed, element, self.registry.conditions)
 
-def brood_of(breeding: Breeding, mother: Table) -> Table:
-    """A brood has the bodies of one parent's strain. Each of its young has each gene from either."""
-    stock, rules, form = breeding.stock, breeding.rules, breeding.stock.table[mother["form"]]
-    chance = np.random.default_rng([breeding.seed, int(mother["id"]), breeding.ticks, 1])
-    strain = int(mother["strain"] if chance.random() < 0.5 else mother["sire_strain"])
-    if mother["sport"] and (new := _sported(breeding, mother)) is not None:
-        strain = new
-    young = new_animals(
-        stock, strain, draw_castes(stock.castes(strain), form["brood"], chance), form["newborn"], chance
-    )
-    shape = young["genes"].shape
-    genes = np.where(chance.random(shape) < 0.5, mother["genes"], mother["sire_genes"])
-    genes *= np.exp(chance.normal(0, GENE_STEP, shape) * (chance.random(shape) < rules.mutation))
-    young["genes"], young["generation"] = (
-        genes.clip(*GENE_RANGE),
-        max(mother["generation"], mother["sire_generation"]) + 1,
-    )
-    young["place"], young["way"] = mother["place"], mother["way"] % 2
-    young["place"][:, :2] += chance.uniform(-0.3, 0.3, (len(young), 2)) * mother["size"]
-    return young
+    def brood_of(self, mother: Table) -> Table:
+        """Her young. They have the bodies of one parent's strain, and each has each gene from either parent."""
+        registry, body_type = self.registry, self.registry.body_types[mother["body_type"]]
+        rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, BIRTH_STREAM])
+        strain = int(mother["strain"] if rng.random() < 0.5 else mother["sire_strain"])
+        if mother["mutant_brood"] and (mutant := self._mutant_strain(mother)) is not None:
+            strain = mutant
+        shares = np.array([caste.blueprint.caste.share for caste in registry.castes(strain)], float)
+        shares = shares if shares.any() else shares + 1
+        drawn_castes = rng.choice(len(shares), body_type["brood"], p=shares / shares.sum())
+        young = new_animals(registry, strain, drawn_castes, body_type["newborn"], rng)
+        shape = young["genes"].shape
+        genes = np.where(rng.random(shape) < 0.5, mother["genes"], mother["sire_genes"])
+        genes *= np.exp(rng.normal(0, GENE_STEP, shape) * (rng.random(shape) < self.rules.mutation))
+        young["genes"] = genes.clip(*GENE_RANGE)
+        young["generation"] = max(mother["generation"], mother["sire_generation"]) + 1
+        young["place"], young["element"] = mother["place"], LAND if mother["element"] == AIR else mother["element"]
+        young["place"][:, :2] += rng.uniform(-BROOD_SPREAD, BROOD_SPREAD, (len(young), 2)) * mother["size"]
+        return young
 
+    def gametes_of(self, males: Table) -> Table:
+        """One row of GAMETES for each male that is shedding."""
+        rows, rng = np.zeros(len(males), GAMETES.dtype), np.random.default_rng([self.seed, self.ticks, GAMETE_STREAM])
+        scatter, reach, days = np.array([SHEDDINGS[method] for method in males["shedding"].tolist()]).T
+        rows["species"], rows["method"], rows["place"] = males["species"], males["shedding"], males["place"]
+        rows["place"][:, :2] += rng.normal(size=(len(males), 2)) * (scatter * males["size"])[:, None]
+        rows["reach"], rows["sire"] = reach * males["size"], males["id"]
+        rows["expiry"] = self.ticks * rates.TICK + days * self.registry.body_types["day_length"][males["body_type"]]
+        for name in ("strain", "generation", "genes"):
+            rows[f"sire_{name}"] = males[name]
+        return rows
 
-def parcels_of(breeding: Breeding, males: Table) -> Table:
-    parcels, chance = np.zeros(len(males), PARCELS.dtype), np.random.default_rng([breeding.seed, breeding.ticks, 2])
-    flight, reach, days = np.array([SHEDDINGS[method] for method in males["shedding"].tolist()]).T
-    parcels["species"], parcels["method"], parcels["place"] = males["species"], males["shedding"], males["place"]
-    parcels["place"][:, :2] += chance.normal(size=(len(males), 2)) * (flight * males["size"])[:, None]
-    parcels["reach"], parcels["until"] = (
-        reach * males["size"],
-        breeding.ticks * rates.TICK + days * breeding.stock.table["day"][males["form"]],
-    )
-    for name, own in (
-        ("sire", "id"),
-        ("sire_strain", "strain"),
-        ("sire_generation", "generation"),
-        ("sire_genes", "genes"),
-    ):
-        parcels[name] = males[own]
-    return parcels
+    def _mutant_strain(self, mother: Table) -> int | None:
+        """The strain of her brood's new body, or None if breeding failed or changed which sexes there are."""
+        registry = self.registry
+        old, child = registry.strains[int(mother["strain"])], registry.job_queue.offspring(self.mutation_job(mother))
+        if child is None:
+            return None
+        new = child.blueprint
+        species = castes.each_caste(old.blueprint, lambda body: new if body.caste.id == new.caste.id else body)
+        if len(in_the_wild(species)) != len(registry.castes(old.number)):
+            return None
+        change = f"{new.caste.name}: {child.changes}" if species.other_castes else child.changes
+        return registry.strain_of(old.species, species, (*old.changes, change))

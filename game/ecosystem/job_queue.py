@@ -18,11 +18,12 @@ from oe.search.mutation.breeding import Offspring, breed
 from oe.search.workers import Workers
 from oe.tasks.locomotion import Reel, Survey, survey
 
-BOLDNESS, MOST_KEPT = 1.5, 150
+BOLDNESS = 1.5  # The size of a new body's mutations, against the usual.
+MOST_KEPT = 150  # answers
 
 
-class Sport(NamedTuple):
-    """The making of a new body."""
+class MutationJob(NamedTuple):
+    """Breed a new body from its parents, and measure its gaits."""
 
     parents: tuple[Blueprint, ...]
     seed: tuple[int, ...]
@@ -30,28 +31,33 @@ class Sport(NamedTuple):
     conditions: Conditions
 
 
+Job = Survey | MutationJob
+Answers = dict[Job, Reel | Offspring]
+
+
 def as_female(body: Blueprint) -> Blueprint:
     return other_sex(body) if mating.sexes(systems_of(body)) == ["male"] else body
 
 
 def survey_of(body: Blueprint, conditions: Conditions) -> Survey:
-    """Bodies that differ only in their sex or their coat share one."""
+    """The job that measures a body's gaits. Bodies that differ only in their sex or their coat share one."""
     return Survey.of(shape_only(as_female(body)), conditions, faculties(systems_of(body)).winged)
 
 
-class Errands:
+class JobQueue:
     def __init__(self, workers: int = 0) -> None:
         """With no `workers`, a job is done when its answer is asked for."""
-        self._workers, self._thread = Workers(workers), ThreadPoolExecutor(1, "errands")
-        self._sent: dict[Survey | Sport, Future[dict[Survey | Sport, Reel | Offspring]]] = {}
-        self._answers: dict[Survey | Sport, Reel | Offspring] = {}
-        self._due: dict[Survey | Sport, float] = {}
+        self._workers, self._thread = Workers(workers), ThreadPoolExecutor(1, "jobs")
+        self._sent: dict[Job, Future[Answers]] = {}
+        self._answers: Answers = {}
+        self._due: dict[Job, float] = {}
 
     @property
     def works_ahead(self) -> bool:
         return self._workers.count > 0
 
-    def send(self, job: Survey | Sport, due: float = 0.0) -> None:
+    def send(self, job: Job, due: float = 0.0) -> None:
+        """Start a job in the background, if there are workers. Its answer is needed at the sandbox's time `due`."""
         if self.works_ahead and job not in self._sent and job not in self._answers:
             self._sent[job], self._due[job] = self._thread.submit(partial(self._run, job)), due
 
@@ -66,14 +72,14 @@ class Errands:
             raise InputError("This body's trials brought the physics down, so it cannot be released.")
         return answer
 
-    def offspring(self, job: Sport) -> Offspring | None:
+    def offspring(self, job: MutationJob) -> Offspring | None:
         return answer if isinstance(answer := self._answer(job), Offspring) else None
 
     def close(self) -> None:
         self._workers.close()
         self._thread.shutdown(cancel_futures=True)
 
-    def _answer(self, job: Survey | Sport) -> Reel | Offspring | None:
+    def _answer(self, job: Job) -> Reel | Offspring | None:
         if job in self._sent:
             self._collect(job)
         elif job not in self._answers:
@@ -85,19 +91,19 @@ class Errands:
             del self._answers[next(iter(self._answers))]
         return answer
 
-    def _collect(self, job: Survey | Sport) -> None:
+    def _collect(self, job: Job) -> None:
         del self._due[job]
         self._answers.update(self._sent.pop(job).result())
 
-    def _run(self, job: Survey | Sport) -> dict[Survey | Sport, Reel | Offspring]:
+    def _run(self, job: Job) -> Answers:
         return self._workers.map(_do, [job])[0] or {}
 
 
-def _do(job: Survey | Sport) -> dict[Survey | Sport, Reel | Offspring]:
+def _do(job: Job) -> Answers:
     if isinstance(job, Survey):
         return {job: survey(job)}
     try:
         child = breed(job.parents, job.seed, job.element, BOLDNESS)
         return {job: child, (trials := survey_of(child.blueprint, job.conditions)): survey(trials)}
-    except Exception:  # Whatever one freak does, the world goes on, and the young take after their parents.
+    except Exception:  # One failed mutant must not stop the world. The young then take after their parents.
         return {}

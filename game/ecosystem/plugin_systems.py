@@ -14,7 +14,7 @@ WRITTEN = ("health", "pain", "poison")  # Each is from 0 to 1.
 
 
 def run_plugins(animals: Table, time: float) -> None:
-    """Just before they think."""
+    """Run every plug-in's systems and then its senses, on copies of the columns. Call this just before `think`."""
     plugins = load_plugins()
     if not plugins.found or not len(rows := np.flatnonzero(animals["death"] == 0)):
         return
@@ -23,11 +23,11 @@ def run_plugins(animals: Table, time: float) -> None:
         return {name: animals[name][rows] for name in (*READ, *WRITTEN)} | {"time": time}
 
     def sense(slot: int, name: str) -> None:
-        animals["plugged"][rows, slot] = _shares(plugins.senses[name](columns()))
+        animals["plugin_senses"][rows, slot] = _shares(plugins.senses[name](columns()))
 
     def run(name: str) -> None:
         for system in plugins.found[name].systems:
-            system(own := columns(), rates.TICK * rates.THINK_EVERY)
+            system(own := columns(), rates.THINK_SECONDS)
             for column in WRITTEN:
                 animals[column][rows] = _shares(own[column])
 
@@ -35,7 +35,8 @@ def run_plugins(animals: Table, time: float) -> None:
         plugins.call(name, partial(run, name))
     for slot, name in enumerate(list(plugins.senses)[:MOST_PLUGGED]):
         plugins.call(name, partial(sense, slot, name))
-    animals["health"][rows] = np.where(animals["health"][rows] > 0, animals["health"][rows], -1)  # `live` then ends it.
+    # One at 0 would heal a little before `live` looked, and survive.
+    animals["health"][rows] = np.where(animals["health"][rows] > 0, animals["health"][rows], -1)
 
 
 def _shares(values: object) -> Array:

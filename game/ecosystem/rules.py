@@ -16,7 +16,7 @@ class Rules(Record, frozen=True, kw_only=True):
             "The chance, at a birth, that each of lungs, gills, heart, gut and filters changes size.",
         ),
     ] = 0.25
-    sports: Annotated[
+    new_bodies: Annotated[
         float,
         number(
             "New bodies",
@@ -31,4 +31,6 @@ class Rules(Record, frozen=True, kw_only=True):
         option("Selection", "When this is off, genes still mutate and are passed on, but do nothing. It is a control."),
     ] = True
     forage: Annotated[float, number("Wild food", "%", 0, 1, "How rich the turf and the plankton are.")] = 0.5
-    most: Annotated[int, number("Most", "", 10, 20_000, "A species with this many alive has no births.")] = 1000
+    max_population: Annotated[int, number("Most", "", 10, 20_000, "A species with this many alive has no births.")] = (
+        1000
+    )

@@ -1,4 +1,4 @@
-"""The species of a world, the strains that they have split into, and the tables that follow from those."""
+"""The species of a world, the strains that they have split into, and the tables that follow from them."""
 
 import copy
 from typing import Annotated, NamedTuple
@@ -6,15 +6,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from game.ecosystem.components import FORMS, MOST_SPECIES, SORTS
-from game.ecosystem.forms import form_of, sort_of
-from game.ecosystem.job_queue import Errands, as_female, survey_of
+from game.ecosystem.body_types import body_type_row, plant_type_row
+from game.ecosystem.components import BODY_TYPES, MOST_SPECIES, PLANT_TYPES
+from game.ecosystem.job_queue import JobQueue, as_female, survey_of
 from oe.blueprint import castes
 from oe.blueprint.behaviour import Node
 from oe.blueprint.blueprint import Blueprint, without_identity
 from oe.blueprint.caste import MOST_CASTES
 from oe.blueprint.parameters import Record
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Array, Table, joined
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.physiology.species import in_the_wild
@@ -30,7 +30,7 @@ class Species(Record, frozen=True, kw_only=True):
 
 
 class Strain(Record, frozen=True, kw_only=True):
-    """All of a species' castes, as one line has inherited them."""
+    """The blueprint that one line of descent has inherited, with all its castes."""
 
     number: Count
     species: Count
@@ -38,28 +38,31 @@ class Strain(Record, frozen=True, kw_only=True):
     changes: tuple[str, ...] = ()  # since its founder, in order
 
 
-class Form(NamedTuple):
-    body: Blueprint
+class BodyType(NamedTuple):
+    """One caste of one strain."""
+
+    blueprint: Blueprint
     reel: Reel
-    row: Table  # of FORMS
+    row: Table  # of BODY_TYPES
     nodes: tuple[Node, ...]
-    look: Blueprint  # The same for two that differ only in their sex.
+    look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
 
 
-class Stock:
-    def __init__(self, errands: Errands, conditions: Conditions) -> None:
-        self.errands, self._conditions = errands, conditions
+class SpeciesRegistry:
+    def __init__(self, job_queue: JobQueue, conditions: Conditions) -> None:
+        self.job_queue, self._conditions = job_queue, conditions
         self.species: list[Species] = []
         self.strains: dict[int, Strain] = {}
-        self.forms: list[Form] = []  # By row of `table`.
-        self.table, self.sorts, self.strain_count = np.zeros(0, FORMS.dtype), np.zeros(0, SORTS.dtype), 0
+        self.bodies: list[BodyType] = []  # One for each row of `body_types`.
+        self.body_types, self.plant_types = np.zeros(0, BODY_TYPES.dtype), np.zeros(0, PLANT_TYPES.dtype)
+        self.strain_count = 0  # Including those that have died out.
         self.needed = np.zeros((MOST_SPECIES, MOST_CASTES), bool)
-        self._made: dict[int, list[Form]] = {}
-        self._firsts = np.zeros(0, np.int32)
+        self._castes: dict[int, list[BodyType]] = {}
+        self._first_rows = np.zeros(0, np.int32)
 
-    def __copy__(self) -> "Stock":
-        twin = Stock(self.errands, self._conditions)
-        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items() if name != "errands"})
+    def __copy__(self) -> "SpeciesRegistry":
+        twin = SpeciesRegistry(self.job_queue, self._conditions)
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items() if name != "job_queue"})
         return twin
 
     def add_species(self, species: Species) -> int:
@@ -67,18 +70,20 @@ class Stock:
             return self.species.index(species)
         if len(self.species) >= MOST_SPECIES:
             raise InputError(f"A world holds at most {MOST_SPECIES} species.")
-        plant = species.founder
-        if plant.is_rooted and len(plant.parts) < 2:
+        founder, plant_type = species.founder, np.zeros(1, PLANT_TYPES.dtype)
+        if not founder.is_rooted:
+            for k, body in enumerate(in_the_wild(founder)):
+                self.needed[len(self.species), k] = body.caste.needed
+        elif len(founder.parts) < 2:
             raise InputError("There is nothing to plant yet. Drag a stem out of the ground.")
-        sort = sort_of(plant, species.aquatic) if plant.is_rooted else np.zeros(1, SORTS.dtype)
-        self.sorts = np.concatenate([self.sorts, sort], dtype=SORTS.dtype)
-        for k, body in enumerate([] if plant.is_rooted else in_the_wild(plant)):
-            self.needed[len(self.species), k] = body.caste.needed
+        else:
+            plant_type = plant_type_row(founder, species.aquatic)
+        self.plant_types = joined([self.plant_types, plant_type])
         self.species.append(species)
         return len(self.species) - 1
 
     def strain_of(self, species: int, blueprint: Blueprint, changes: tuple[str, ...] = ()) -> int:
-        """It is added if it is new."""
+        """The number of the strain that has a blueprint. The strain is added if it is new."""
         for strain in self.strains.values():
             if strain.species == species and strain.blueprint == blueprint:
                 return strain.number
@@ -86,49 +91,50 @@ class Stock:
         return self.strain_count - 1
 
     def add_strain(self, strain: Strain) -> None:
-        self._made[strain.number] = self._make(strain)
+        self._castes[strain.number] = self._measure(strain)
         self.strains[strain.number], self.strain_count = strain, max(self.strain_count, strain.number + 1)
         self._tabulate()
 
-    def castes(self, strain: int) -> list[Form]:
-        return self._made[strain]
+    def castes(self, strain: int) -> list[BodyType]:
+        return self._castes[strain]
 
-    def form_rows(self, animals: Table) -> Array:
-        rows: Array = self._firsts[animals["strain"]] + animals["caste"]
+    def body_type_rows(self, animals: Table) -> Array:
+        rows: Array = self._first_rows[animals["strain"]] + animals["caste"]
         return rows
 
     def keep_only(self, strains: set[int]) -> None:
+        """Forget the other strains, which have died out."""
         if gone := set(self.strains) - strains:
             for number in gone:
-                del self.strains[number], self._made[number]
+                del self.strains[number], self._castes[number]
             self._tabulate()
 
     def surveys(self, conditions: Conditions) -> list[Survey]:
-        return [survey_of(form.body, conditions) for form in self.forms]
+        return [survey_of(body_type.blueprint, conditions) for body_type in self.bodies]
 
     def measure_under(self, conditions: Conditions) -> None:
         changed, self._conditions = self.surveys(conditions) != self.surveys(self._conditions), conditions
         if changed:
-            self._made = {number: self._make(strain) for number, strain in self.strains.items()}
+            self._castes = {number: self._measure(strain) for number, strain in self.strains.items()}
             self._tabulate()
 
     @property
     def conditions(self) -> Conditions:
-        """Those that its speeds were measured under."""
+        """The gravity and air under which the body types' speeds were measured."""
         return self._conditions
 
-    def _make(self, strain: Strain) -> list[Form]:
-        forms = []
+    def _measure(self, strain: Strain) -> list[BodyType]:
+        body_types = []
         for body in in_the_wild(castes.with_active(strain.blueprint)):
-            reel = self.errands.reel(survey_of(body, self._conditions))
-            row, nodes = form_of(body, living_body(body), reel)
+            reel = self.job_queue.reel(survey_of(body, self._conditions))
+            row, nodes = body_type_row(body, living_body(body), reel)
             row["species"] = strain.species
-            forms.append(Form(body, reel, row, nodes, without_identity(as_female(body))))
-        return forms
+            body_types.append(BodyType(body, reel, row, nodes, without_identity(as_female(body))))
+        return body_types
 
     def _tabulate(self) -> None:
-        self.forms, self._firsts = [], np.zeros(self.strain_count, np.int32)
-        for number, forms in sorted(self._made.items()):
-            self._firsts[number] = len(self.forms)
-            self.forms += forms
-        self.table = np.concatenate([np.zeros(0, FORMS.dtype), *(form.row for form in self.forms)], dtype=FORMS.dtype)
+        self.bodies, self._first_rows = [], np.zeros(self.strain_count, np.int32)
+        for number, body_types in sorted(self._castes.items()):
+            self._first_rows[number] = len(self.bodies)
+            self.bodies += body_types
+        self.body_types = joined([np.zeros(0, BODY_TYPES.dtype), *(body_type.row for body_type in self.bodies)])

@@ -1,4 +1,4 @@
-"""Compiling the sandbox's kernels ahead of it. Run as a module, it fills the cache."""
+"""Compiling the sandbox's kernels before they are needed. Run as a module, it fills the cache."""
 
 import subprocess
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.ecosystem.components import ANIMALS, CROPS, FORMS, PARCELS, SORTS, STATE, Ground
+from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
 from oe.control.components import MEDIUM
 from oe.sim import warm_up as controllers
 
@@ -20,21 +20,21 @@ def warm_up(progress: controllers.Progress) -> None:
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, acting, growing)):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
-    compile_life()
+    compile_kernels()
 
 
-def compile_life() -> None:
+def compile_kernels() -> None:
     from game.ecosystem.kernels import acting, growing, mind
 
-    animals, forms, crops, sorts, parcels = (
-        np.zeros(0, table.dtype) for table in (ANIMALS, FORMS, CROPS, SORTS, PARCELS)
+    animals, body_types, plants, plant_types, gametes = (
+        np.zeros(0, table.dtype) for table in (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
     )
     grid = np.zeros((2, 2))
-    rest = Ground(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
-    mind.think(animals, forms, crops, sorts, parcels, *rest)
-    acting.act(animals, forms, crops, sorts, *rest)
-    growing.grow(crops, sorts, animals, *rest)
+    rest = GroundGrids(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
+    mind.think(animals, body_types, plants, plant_types, gametes, *rest)
+    acting.act(animals, body_types, plants, plant_types, *rest)
+    growing.grow(plants, plant_types, animals, *rest)
 
 
 if __name__ == "__main__":
-    compile_life()
+    compile_kernels()

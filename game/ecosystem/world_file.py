@@ -11,8 +11,9 @@ from msgspec import Meta
 
 from game.crater.setup import Setup
 from game.ecosystem import components as c
-from game.ecosystem.components import ANIMALS, CENSUS, CROPS, LINEAGE, MOST_SPECIES, PARCELS
-from game.ecosystem.job_queue import Errands
+from game.ecosystem import world_upgrade
+from game.ecosystem.components import ANIMALS, CENSUS, GAMETES, LINEAGE, MOST_SPECIES, PLANTS
+from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.species import Count, Species, Strain
@@ -22,162 +23,154 @@ from oe.blueprint.parameters import Record
 from oe.core import files, strict
 from oe.core.arrays import Array, Table
 from oe.core.documents import Format
+from oe.core.elements import ELEMENTS
 from oe.core.errors import InputError
 from oe.core.world import Component
 from oe.physiology.species import in_the_wild
 from oe.sim.warm_up import Progress
 
-EXTENSION, CONTENTS = ".world", "world.json"
-MOST_BYTES, MOST_STRAINS, FARTHEST = 1_000_000_000, 1000, 1e5  # packed or unpacked; and metres
-TABLES = (ANIMALS, CROPS, PARCELS, LINEAGE, CENSUS)
+EXTENSION, HEADER = ".world", "world.json"
+MOST_BYTES, MOST_STRAINS = 1_000_000_000, 1000  # The first is both packed and unpacked.
+FARTHEST = 1e5  # metres from the middle
+TABLES = (ANIMALS, PLANTS, GAMETES, LINEAGE, CENSUS)
 
 
-class Line(Record, frozen=True, kw_only=True):
+class StrainEntry(Record, frozen=True, kw_only=True):
     number: Count
     species: Count
     changes: tuple[str, ...]
 
 
-class Contents(Record, frozen=True, kw_only=True):
+class WorldHeader(Record, frozen=True, kw_only=True):
     seed: Count
     ticks: Count
     setup: Setup
     rules: Rules
     aquatic: Annotated[tuple[bool, ...], Meta(max_length=MOST_SPECIES)]  # One for each species.
-    strains: Annotated[tuple[Line, ...], Meta(max_length=MOST_STRAINS)]
+    strains: Annotated[tuple[StrainEntry, ...], Meta(max_length=MOST_STRAINS)]
     strain_count: Annotated[int, Meta(ge=0, le=10_000_000)]
 
 
-FORMAT = Format("world", lambda body: strict.convert(body, Contents))
+FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), (world_upgrade.upgrade_header,))
 
 
-def save(world: Sandbox, path: Path) -> None:
-    """Atomically. A file from a newer format is never overwritten."""
+def save(sandbox: Sandbox, path: Path) -> None:
+    """Write a sandbox atomically. A file from a newer format is never overwritten."""
     try:
         with _opened(_read(path)) as old:
-            newer = FORMAT.is_newer(_text(old, CONTENTS))
+            newer = FORMAT.is_newer(_text(old, HEADER))
     except InputError:
         newer = False
     if newer:
         raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
-    files.write_atomically(path, pack(world))
+    files.write_atomically(path, pack(sandbox))
 
 
-def load(path: Path, errands: Errands | None = None, helpers: int = 0, progress: Progress | None = None) -> Sandbox:
-    """Each body that is alive runs its trials again. Anything wrong raises an InputError that names the file."""
+def load(
+    path: Path, job_queue: JobQueue | None = None, processes: int = 0, progress: Progress | None = None
+) -> Sandbox:
+    """Read a sandbox, and measure its bodies' gaits again. Anything wrong raises an InputError that names the file."""
     packed = _read(path)
     try:
-        return unpack(packed, errands, helpers, progress)
+        return unpack(packed, job_queue, processes, progress)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def pack(world: Sandbox) -> bytes:
-    stock, packed = world.stock, io.BytesIO()
-    contents = Contents(
-        seed=world.seed,
-        ticks=world.ticks,
-        setup=world.setup,
-        rules=world.rules,
-        aquatic=tuple(species.aquatic for species in stock.species),
-        strains=tuple(Line(number=s.number, species=s.species, changes=s.changes) for s in stock.strains.values()),
-        strain_count=stock.strain_count,
+def pack(sandbox: Sandbox) -> bytes:
+    registry, packed = sandbox.registry, io.BytesIO()
+    header = WorldHeader(
+        seed=sandbox.seed,
+        ticks=sandbox.ticks,
+        setup=sandbox.setup,
+        rules=sandbox.rules,
+        aquatic=tuple(species.aquatic for species in registry.species),
+        strains=tuple(
+            StrainEntry(number=s.number, species=s.species, changes=s.changes) for s in registry.strains.values()
+        ),
+        strain_count=registry.strain_count,
     )
-    tables = (world.animals, world.crops, world.parcels, world.records.lineage, world.records.census)
+    tables = (sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.records.lineage, sandbox.records.census)
     arrays = {component.name: table for component, table in zip(TABLES, tables, strict=True)}
-    bodies = {f"species/{k}": species.founder for k, species in enumerate(stock.species)}
-    bodies |= {f"strains/{number}": strain.blueprint for number, strain in stock.strains.items()}
+    bodies = {f"species/{k}": species.founder for k, species in enumerate(registry.species)}
+    bodies |= {f"strains/{number}": strain.blueprint for number, strain in registry.strains.items()}
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(CONTENTS, FORMAT.to_text(contents))
+        archive.writestr(HEADER, FORMAT.to_text(header))
         for name, body in bodies.items():
             archive.writestr(name + creature_file.EXTENSION, creature_file.to_text(body))
-        for name, array in (arrays | {"forage": world.pasture.ground.forage}).items():
+        for name, array in (arrays | {"forage": sandbox.pasture.ground.forage}).items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
     return packed.getvalue()
 
 
 def unpack(
-    packed: bytes, errands: Errands | None = None, helpers: int = 0, progress: Progress | None = None
+    packed: bytes, job_queue: JobQueue | None = None, processes: int = 0, progress: Progress | None = None
 ) -> Sandbox:
     with _opened(packed) as archive:
-        contents = FORMAT.from_text(_text(archive, CONTENTS))
-        world = Sandbox(contents.setup, contents.rules, contents.seed, errands, helpers)
-        stock, tables = world.stock, [_table(archive, component) for component in TABLES]
-        for k, aquatic in enumerate(contents.aquatic):
-            if stock.add_species(Species(founder=_creature(archive, f"species/{k}"), aquatic=aquatic)) != k:
+        text = _text(archive, HEADER)
+        header, version = FORMAT.from_text(text), FORMAT.version_of(text)
+        sandbox = Sandbox(header.setup, header.rules, header.seed, job_queue, processes)
+        registry, tables = sandbox.registry, [_table(archive, component, version) for component in TABLES]
+        for k, aquatic in enumerate(header.aquatic):
+            if registry.add_species(Species(founder=_creature(archive, f"species/{k}"), aquatic=aquatic)) != k:
                 raise InputError(f"species {k} is the same as an earlier one.")
-        for k, line in enumerate(contents.strains):
-            body = _creature(archive, f"strains/{line.number}")
-            known = line.species < len(stock.species) and line.number < contents.strain_count and not body.is_rooted
-            if not known or len(in_the_wild(body)) != len(in_the_wild(stock.species[line.species].founder)):
-                raise InputError(f"strain {line.number} does not belong to any of its species.")
+        for k, entry in enumerate(header.strains):
+            body = _creature(archive, f"strains/{entry.number}")
+            known = entry.species < len(registry.species) and entry.number < header.strain_count and not body.is_rooted
+            if not known or len(in_the_wild(body)) != len(in_the_wild(registry.species[entry.species].founder)):
+                raise InputError(f"strain {entry.number} does not belong to any of its species.")
             if progress:
-                progress(k / len(contents.strains), f"Running the trials of {body.name}")
-            stock.add_strain(Strain(number=line.number, species=line.species, blueprint=body, changes=line.changes))
+                progress(k / len(header.strains), f"Running the trials of {body.name}")
+            registry.add_strain(
+                Strain(number=entry.number, species=entry.species, blueprint=body, changes=entry.changes)
+            )
         forage = _array(archive, "forage")
-    if forage.shape != world.pasture.ground.forage.shape or forage.dtype != float or not np.isfinite(forage).all():
+    if forage.shape != sandbox.pasture.ground.forage.shape or forage.dtype != float or not np.isfinite(forage).all():
         raise InputError("forage.npy does not fit the crater.")
-    *organisms, world.records.lineage, world.records.census = tables
+    *organisms, sandbox.records.lineage, sandbox.records.census = tables
     for component, rows in zip(TABLES, organisms, strict=False):
-        world.world.spawn_each(component, rows)
-    world.ticks, stock.strain_count, world.pasture.ground.forage[:] = contents.ticks, contents.strain_count, forage
-    _check(world)
-    world.animals["form"], world.animals["near"], world.animals["driven"] = stock.form_rows(world.animals), False, False
-    world.state["tick"], world.state["time"] = world.ticks, world.time
-    return world
+        sandbox.world.spawn_each(component, rows)
+    sandbox.ticks, registry.strain_count = header.ticks, header.strain_count
+    sandbox.pasture.ground.forage[:] = forage
+    _check(sandbox)
+    sandbox.animals["body_type"] = registry.body_type_rows(sandbox.animals)
+    sandbox.animals["near"] = sandbox.animals["driven"] = False
+    sandbox.state["tick"], sandbox.state["time"] = sandbox.ticks, sandbox.time
+    return sandbox
 
 
-def _check(world: Sandbox) -> None:
-    """Kernels trust every row number, so each is looked at here."""
-    animals, crops, parcels, lineage, stock = (
-        world.animals,
-        world.crops,
-        world.parcels,
-        world.records.lineage,
-        world.stock,
-    )
-    kinds = {(n, k, strain.species) for n, strain in stock.strains.items() for k in range(len(stock.castes(n)))}
-    lines, plants = (
-        {(n, s) for n, _, s in kinds},
-        [k for k, species in enumerate(stock.species) if species.founder.is_rooted],
-    )
-    limits = np.select([animals["aimed_at"] == c.ANIMAL, animals["aimed_at"] == c.CROP], [len(animals), len(crops)], 0)
-    ids, sound = (
-        np.arange(1, len(lineage) + 1),
-        {
-            "animals have no body": {*animals[["strain", "caste", "species"]].tolist()} <= kinds,
-            "young have no father": {
-                *animals[(animals["due"] > 0) | (animals["sport"] > 0)][["sire_strain", "species"]].tolist(),
-                *parcels[["sire_strain", "species"]].tolist(),
-            }
-            <= lines,
-            "animals are not in the lineage": (np.diff(animals["id"], prepend=0, append=len(lineage) + 1) > 0).all(),
-            "animals aim at nothing": ((animals["target"] >= 0) & (animals["target"] < limits))[
-                np.isin(animals["aimed_at"], (c.ANIMAL, c.CROP))
-            ].all(),
-            "animals are in no known state": _within(
-                animals,
-                way=3,
-                action=len(c.NODE_KINDS),
-                death=len(c.DEATHS),
-                shedding=1,
-                sport=4,
-                pip=len(stock.species) + 1,
-            ),
-            "animals have no size": ((animals["stature"] > 0) & (animals["stature"] <= 1) & (animals["size"] > 0)).all()
-            and (animals["genes"] > 0).all(),
-            "plants have no species": np.isin(crops["species"], plants).all() and (crops["grown"] > 0).all(),
-            "things are far outside the crater": all(
-                np.abs(t["place"]).max(initial=0) < FARTHEST for t in (animals, crops, parcels)
-            ),
-            "records are of no species": _within(lineage, species=len(stock.species), death=len(c.DEATHS))
-            and _within(world.records.census, species=len(stock.species)),
-        },
-    )
-    sound["animals were born before their mothers"] = ((lineage["mother"] >= 0) & (lineage["mother"] < ids)).all()
-    for fault in (fault for fault, holds in sound.items() if not holds):
-        raise InputError(f"it is damaged: some {fault}.")
+def _check(sandbox: Sandbox) -> None:
+    """Refuse tables whose row numbers or states are out of range, since the kernels trust them."""
+    animals, plants, gametes, registry = sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.registry
+    lineage, census, species_count = sandbox.records.lineage, sandbox.records.census, len(registry.species)
+    strains = {(number, strain.species) for number, strain in registry.strains.items()}
+    bodies = {(number, caste, species) for number, species in strains for caste in range(len(registry.castes(number)))}
+    pregnant = animals[(animals["due"] > 0) | (animals["mutant_brood"] > 0)]
+    fathers = {pair for table in (pregnant, gametes) for pair in table[["sire_strain", "species"]].tolist()}
+    rooted = [k for k, species in enumerate(registry.species) if species.founder.is_rooted]
+    stature, mothers = animals["stature"], lineage["mother"]
+
+    def require(holds: object, fault: str) -> None:
+        if not np.all(np.asarray(holds)):
+            raise InputError(f"it is damaged: some {fault}.")
+
+    require({*animals[["strain", "caste", "species"]].tolist()} <= bodies, "animals have no body")
+    require(fathers <= strains, "young have no father")
+    require(np.diff(animals["id"], prepend=0, append=len(lineage) + 1) > 0, "animals are not in the lineage")
+    for kind, targets in ((c.ANIMAL, animals), (c.PLANT, plants)):
+        require(_within(animals[animals["target_kind"] == kind], target=len(targets)), "animals aim at nothing")
+    states = {"element": len(ELEMENTS), "action": len(c.NODE_KINDS), "death": len(c.DEATHS), "shedding": 1}
+    states |= {"mutant_brood": len(ELEMENTS) + 1, "seed_species": species_count + 1}
+    require(_within(animals, **states), "animals are in no known state")
+    sized = (stature > 0) & (stature <= 1) & (animals["size"] > 0) & (animals["genes"] > 0).all(1)
+    require(sized, "animals have no size")
+    require(np.isin(plants["species"], rooted) & (plants["grown"] > 0), "plants have no species")
+    for table in (animals, plants, gametes):
+        require(np.abs(table["place"]) < FARTHEST, "things are far outside the crater")
+    known = _within(lineage, species=species_count, death=len(c.DEATHS)) and _within(census, species=species_count)
+    require(known, "records are of no species")
+    require((mothers >= 0) & (mothers <= np.arange(len(lineage))), "animals were born before their mothers")
 
 
 def _within(table: Table, **limits: int) -> bool:
@@ -227,9 +220,13 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
         raise InputError(f"{name}.npy is not an array.") from None
 
 
-def _table(archive: zipfile.ZipFile, component: Component) -> Table:
-    """Columns are matched by name."""
-    stored = _array(archive, component.name)
+def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Table:
+    """Read one table. Its columns are matched by name."""
+    if version == 1:
+        stored = _array(archive, world_upgrade.OLD_TABLES.get(component.name, component.name))
+        stored = world_upgrade.upgrade_table(stored)
+    else:
+        stored = _array(archive, component.name)
     table = np.zeros(stored.size, component.dtype)
     for name in component.columns:
         if stored.ndim != 1 or name not in (stored.dtype.names or ()) or stored.dtype[name] != component.dtype[name]:

@@ -35,13 +35,13 @@ def _receipt() -> Path:
 
 def _prepare() -> None:
     from game.crater.crater import load_crater
-    from game.ecosystem.warm_up import compile_life
+    from game.ecosystem.warm_up import compile_kernels
     from oe.sim.warm_up import WING_KERNELS, idle_kernel_calls
 
     load_crater()
     for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
         call()
-    compile_life()
+    compile_kernels()
     _receipt().touch()
 
 

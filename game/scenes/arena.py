@@ -10,13 +10,14 @@ from panda3d.core import NodePath
 
 from game.audio.foley import Heard
 from game.crater.stage import Actor, Stage
-from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Bill
-from game.ecosystem.harm import KINDS
+from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Match
+from game.ecosystem.damage import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.roving import look_round
+from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.editor.scene import TOP, EditorScene
 from oe.geometry.frames import about_x, about_z
@@ -29,7 +30,8 @@ from oe.sim.engine import BlewUpError
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 
-WIDTH, MOST_TICKS, STAKES = 250, 90, 40
+WIDTH, MOST_TICKS, STAKES = 250, 90, 40  # the panel's pixels, ticks in one frame, and stakes round the ring
+FLASH = 0.9  # seconds for which a wound is marked
 MINDS = {
     "Contender": "It makes for the line, or for its rival.",
     "Own map": "It behaves as it would in the wild.",
@@ -49,37 +51,25 @@ class ArenaScene:
         self,
         editor: EditorScene,
         stage: Stage,
-        bill: Bill,
+        match: Match,
         arena: Arena,
         actors: list[Actor],
-        stage_again: Callable[[Bill], None],
+        restart: Callable[[Match], None],
         leave: Callable[[], None],
     ) -> None:
-        self._editor, self._ui, self._stage, self.bill, self.arena, self._again = (
-            editor,
-            editor.ui,
-            stage,
-            bill,
-            arena,
-            stage_again,
-        )
-        arena.driven = next((k for k, (_, mind) in enumerate(bill.entrants) if mind == "You"), None)
-        self.paused, self._owed, self._wanted = True, 0.0, list[Callable[[], object]]()
+        self._editor, self._ui, self._stage = editor, editor.ui, stage
+        self.match, self.arena, self._restart = match, arena, restart
+        arena.driven = next((k for k, (_, mind) in enumerate(match.entrants) if mind == "You"), None)
+        self.paused, self._pending, self._wanted = True, 0.0, list[Callable[[], object]]()
         self._orbit = self.camera = Orbit(arena.middle.copy(), fov=FIELD_OF_VIEW)
         self._zoom, self._span = Orbit(distance=1.0), 0.0
         stage.cast(actors)
         stage.plant(())
         self._stakes = self._put_up_stakes()
+        about = "Start or stop time"
         self._actions = [
-            Action(
-                "Start",
-                icons.ICON_FA_PLAY,
-                "Start or stop time",
-                lambda: setattr(self, "paused", not self.paused),
-                ("P", "Enter"),
-                lit=lambda: self.paused,
-            ),
-            Action("Again", icons.ICON_FA_ROTATE_LEFT, "Put them back at the start", lambda: stage_again(bill), ("R",)),
+            Action("Start", icons.ICON_FA_PLAY, about, self._pause, ("P", "Enter"), lit=lambda: self.paused),
+            Action("Again", icons.ICON_FA_ROTATE_LEFT, "Put them back at the start", lambda: restart(match), ("R",)),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape")),
         ]
 
@@ -88,7 +78,7 @@ class ArenaScene:
         busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
         if not (self.paused or self._editor.dialogs.stack):
             self._advance(min(seconds, LONGEST_FRAME, MOST_TICKS * arena.tick))
-        self._aim(seconds)
+        self._move_camera(seconds)
         stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
         stage.canvas.set_active(True)
         stage.show(
@@ -98,10 +88,10 @@ class ArenaScene:
             int(arena.simulation.movers.build["size"].argmax()),
         )
         ui.backdrop(stage.canvas.texture, ui.screen)
-        self._flashes()
-        self._top(Box(0, 0, ui.screen.width, TOP))
-        self._entrants()
-        self._verdict()
+        self._draw_wounds()
+        self._draw_top_bar(Box(0, 0, ui.screen.width, TOP))
+        self._draw_entrants()
+        self._draw_result()
         self._wanted += [action.run for action in self._actions if not busy and ui.keys.pressed(action)]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
@@ -112,26 +102,29 @@ class ArenaScene:
     @property
     def heard(self) -> Heard:
         simulation = self.arena.simulation
-        return Heard(simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.bill.entrants])
+        return Heard(simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.match.entrants])
 
     def close(self) -> None:
         self._stakes.remove_node()
 
     def _advance(self, seconds: float) -> None:
-        ticks, self._owed = divmod(self._owed + seconds, self.arena.tick)
+        ticks, self._pending = divmod(self._pending + seconds, self.arena.tick)
         self.arena.keys = self._ui.keys.steering()
         try:
             self.arena.advance(ticks * self.arena.tick)
         except BlewUpError as error:
             self._ui.notify(str(error))
             self.paused = True
-            self._change(self.bill)
+            self._change(self.match)
 
-    def _change(self, bill: Bill) -> None:
-        self._wanted.append(lambda: self._again(bill))
+    def _pause(self) -> None:
+        self.paused = not self.paused
 
-    def _aim(self, seconds: float) -> None:
-        """It keeps them all in view."""
+    def _change(self, match: Match) -> None:
+        self._wanted.append(lambda: self._restart(match))
+
+    def _move_camera(self, seconds: float) -> None:
+        """Move the camera to keep every entrant in view."""
         arena, orbit, ease = self.arena, self._orbit, 1 - math.exp(-3 * seconds) if self._span else 1
         centres = np.nan_to_num(arena.simulation.movers.now["centre"])
         look_round(self._zoom, 0.1, 6)
@@ -147,19 +140,16 @@ class ArenaScene:
     def _put_up_stakes(self) -> NodePath:
         arena, root, canvas = self.arena, self._stage.scenery.root.attach_new_node("stakes"), self._stage.canvas
         turns, wide = np.linspace(0, math.tau, STAKES, endpoint=False), LANE * len(arena.entrants) / 2 + 0.3
-        places = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns]) * arena.radius * (arena.contest == "push")
-        if arena.contest == "race":
-            places = (
-                np.array([(side * wide, y, 0) for side in (-1, 1) for y in np.linspace(-0.5, 0.5, 13) * TRACK])
-                * arena.size
-            )
+        places = np.zeros((0, 3))
+        if arena.contest == "push":
+            places = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns]) * arena.radius
+        elif arena.contest == "race":
+            along = np.linspace(-0.5, 0.5, 13) * TRACK
+            places = np.array([(side * wide, y, 0) for side in (-1, 1) for y in along]) * arena.size
         points, normals, triangles = lathe(STAKE, 10)
-        geom = make_geom(
-            triangles, vertex_table(vertex=points @ about_x(math.pi / 2).T, normal=normals @ about_x(math.pi / 2).T)
-        )
-        for k, (x, y, z) in enumerate(
-            (arena.middle + places @ about_z(arena.place.heading).T).tolist() * bool(places.any())
-        ):
+        upright = about_x(math.pi / 2).T
+        geom = make_geom(triangles, vertex_table(vertex=points @ upright, normal=normals @ upright))
+        for k, (x, y, z) in enumerate((arena.middle + places @ about_z(arena.place.heading).T).tolist()):
             stake, finish = attach(root, "stake", geom), arena.contest == "race" and k % 13 == 12
             floor = float(arena.simulation.land.ground.height_at(x, y))
             stake.set_pos(x, y, z - arena.size / 2 if arena.simulation.conditions.water_level > z else floor)
@@ -171,23 +161,23 @@ class ArenaScene:
         root.set_two_sided(True)
         return root
 
-    def _flashes(self) -> None:
+    def _draw_wounds(self) -> None:
         draw = imgui.get_background_draw_list()
-        for time, hit in self.arena.harm.recent if self.arena.contest != "push" else ():
-            if (age := self.arena.time - time) < 0.9:
-                (x, y), tint = self.camera.project(hit.place).tolist(), theme.packed(theme.WARNING, 1 - age / 0.9)
+        for time, hit in self.arena.damage.recent:
+            if (age := self.arena.time - time) < FLASH and self.arena.contest != "push":
+                (x, y), tint = self.camera.project(hit.place).tolist(), theme.packed(theme.WARNING, 1 - age / FLASH)
                 draw.add_circle((x, y), 6 + 60 * age * min(hit.share * 8, 1), tint, 0, 2.5)
                 if hit.share > 0.02:
                     draw.add_text((x + 10, y - 18 - 40 * age), tint, f"{hit.kind} {min(hit.share, 1):.0%}")
 
-    def _top(self, box: Box) -> None:
+    def _draw_top_bar(self, box: Box) -> None:
         ui = self._ui
         with ui.panel("top", box):
             ui.title("Arena", 100)
             for k, contest in enumerate(CONTESTS):
                 imgui.same_line(0 if k else box.width / 2 - 170)
-                if ui.button(contest.capitalize(), RULES[contest], width=80, lit=contest == self.bill.contest):
-                    self._change(self.bill._replace(contest=contest))
+                if ui.button(contest.capitalize(), RULES[contest], width=80, lit=contest == self.match.contest):
+                    self._change(self.match._replace(contest=contest))
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width - 318)
                 label = (
@@ -195,51 +185,43 @@ class ArenaScene:
                 )
                 self._wanted += [action.run] * ui.button(action.name, ui.keys.tooltip(action), label, 98, action.lit())
 
-    def _entrants(self) -> None:
-        ui, arena, entrants = self._ui, self.arena, self.bill.entrants
+    def _draw_entrants(self) -> None:
+        ui, arena, entrants = self._ui, self.arena, self.match.entrants
         imgui.set_next_window_size_constraints((0, 0), (WIDTH + 40, ui.screen.height - TOP - 2 * MARGIN))
         with ui.card("entrants", MARGIN, TOP + MARGIN, (0, 0)):
             for k, (body, mind) in enumerate(entrants):
                 imgui.align_text_to_frame_padding()
-                ui.text(
-                    ui.shortened(body.name, 100),
-                    theme.QUIET if k in arena.out and arena.contest != "race" else theme.TEXT,
-                    bold=True,
-                )
+                beaten = k in arena.out and arena.contest != "race"
+                ui.text(ui.shortened(body.name, 100), theme.QUIET if beaten else theme.TEXT, bold=True)
                 imgui.same_line(WIDTH - 122)
                 if ui.button(f"mind {k}", f"{MINDS[mind]} Click for the next.", mind, 100):
                     new = list(MINDS)[(list(MINDS).index(mind) + 1) % len(MINDS)]
                     others = [(b, "Contender" if m == new == "You" else m) for b, m in entrants]
-                    self._change(self.bill._replace(entrants=(*others[:k], (body, new), *others[k + 1 :])))
+                    self._change(self.match._replace(entrants=(*others[:k], (body, new), *others[k + 1 :])))
                 imgui.same_line()
                 if ui.button(f"withdraw {k}", "Withdraw it", icons.ICON_FA_XMARK, 28, enabled=len(entrants) > 2):
-                    self._change(self.bill._replace(entrants=entrants[:k] + entrants[k + 1 :]))
+                    self._change(self.match._replace(entrants=entrants[:k] + entrants[k + 1 :]))
                 if arena.contest == "race":
-                    ui.meter(
-                        f"{arena.out[k]:.1f} s" if k in arena.out else "Track",
-                        min(max(arena.progress[k], 0), 1),
-                        theme.ACCENT,
-                        WIDTH - 66,
-                    )
+                    label = f"{arena.out[k]:.1f} s" if k in arena.out else "Track"
+                    ui.meter(label, min(max(arena.progress[k], 0), 1), theme.ACCENT, WIDTH - 66)
                 elif arena.contest != "push":
                     ui.meter("Health", arena.health[k], theme.WARNING, WIDTH - 66)
                     dealt = ", ".join(
-                        f"{kind} {joules:.3g} J" for kind in KINDS if (joules := round(arena.harm.dealt[k][kind], 3))
+                        f"{kind} {joules:.3g} J" for kind in KINDS if (joules := round(arena.damage.dealt[k][kind], 3))
                     )
                     ui.text(f"Dealt: {dealt or 'nothing'}", theme.QUIET, theme.SMALL_SIZE, wrap=WIDTH)
                 imgui.separator()
             if len(entrants) < MOST_ENTRANTS:
-                choice_buttons(
-                    self._editor,
-                    WIDTH,
-                    lambda body: self._change(self.bill._replace(entrants=(*entrants, (body, "Contender")))),
-                )
+                choice_buttons(self._editor, WIDTH, self._add_entrant)
 
-    def _verdict(self) -> None:
+    def _add_entrant(self, body: Blueprint) -> None:
+        self._change(self.match._replace(entrants=(*self.match.entrants, (body, "Contender"))))
+
+    def _draw_result(self) -> None:
         ui, arena = self._ui, self.arena
         if arena.winner is not None or arena.is_over:
             with ui.card("verdict", ui.screen.width / 2, TOP + 2 * MARGIN, (0.5, 0), solid=False):
-                text = "A draw" if arena.winner is None else f"{self.bill.entrants[arena.winner][0].name} wins"
+                text = "A draw" if arena.winner is None else f"{self.match.entrants[arena.winner][0].name} wins"
                 ui.text(f"{icons.ICON_FA_TROPHY}  {text}", theme.ACCENT, theme.TITLE_SIZE + 5, bold=True)
                 ui.name_last("verdict")
         with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):

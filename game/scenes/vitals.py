@@ -47,8 +47,8 @@ def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: fl
             ("Stamina", mover.energy["reserve"], STAMINA),
             ("Energy", energy(life), ENERGY),
         ]
-        bars += [("Stomach", life["gut"].sum() / life["gut_room"], ENERGY)] if life["gut"].any() else []
-        bars += [("Fat", life["fat"] / life["fat_room"], FAT)] if life["fat_room"] else []
+        bars += [("Stomach", life["gut"].sum() / life["gut_capacity"], ENERGY)] if life["gut"].any() else []
+        bars += [("Fat", life["fat"] / life["fat_capacity"], FAT)] if life["fat_capacity"] else []
         bars += [("Poison", life["poison"], POISON)] if life["poison"] > 0.01 else []
         for name, share, tint in bars if needs.on else bars[1:2]:
             ui.meter(name, share, tint, WIDTH - LABEL)
@@ -73,7 +73,7 @@ def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: fl
 
 def energy(life: Table) -> float:
     """Its sugar is the upper half of the bar, and the flesh that it can spare is the lower."""
-    return float(life["sugar"] / life["sugar_room"] + 1 - life["wasted"] / life["flesh_room"]) / 2
+    return float(life["sugar"] / life["sugar_capacity"] + 1 - life["wasted"] / life["flesh_capacity"]) / 2
 
 
 def vital_warnings(life: Table, mover: Mover) -> list[str]:

@@ -25,14 +25,14 @@ from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
-from oe.physiology.components import MEAT, MUSCLES, PLANTS, VITALS
+from oe.physiology.components import MEAT, MUSCLES, VEGETATION, VITALS
 from oe.physiology.fit import fit_organs
 from oe.physiology.muscles import STRESS, muscle_masses
 from oe.physiology.species import species_problems
 from oe.physiology.systems import Systems
 from oe.physiology.vitals import living_body
 
-FOOD_ENERGY = {"plants": (PLANTS, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
+FOOD_ENERGY = {"plants": (VEGETATION, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
 ACTIVE_DAY = 1.5  # against one at rest
 STANDING_SWAY = 0.15  # The least lever that its weight has on a joint, in leg lengths.
 BREATHLESS = 2.0  # W/kg. Walking takes more than this.
@@ -190,7 +190,7 @@ def _supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
     air, intakes = conditions.air, [intake for intake in systems.intakes if intake.in_water == wet]
     if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
         return 0.0
-    rich = rates.richness(air.pressure * air.o2, float(systems.world[VITALS]["thinnest"][0]))
+    rich = rates.richness(air.pressure * air.o2, float(systems.world[VITALS]["least_oxygen"][0]))
     to_blood, to_flesh = sum(i.to_blood for i in intakes), sum(i.to_flesh for i in intakes)
     return rates.in_series(rich * to_blood, systems.circulation) + rich * to_flesh
 

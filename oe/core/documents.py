@@ -47,8 +47,11 @@ class Format(Generic[T]):
             raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
         files.write_atomically(Path(path), self.to_text(content).encode())
 
+    def version_of(self, text: str) -> int:
+        return _version(self._checked(text))
+
     def is_newer(self, text: str) -> bool:
-        return _version(self._checked(text)) > self.version
+        return self.version_of(text) > self.version
 
     def to_text(self, content: T) -> str:
         document = {"format": f"oe-{self.noun}", "version": self.version, **msgspec.to_builtins(content)}

@@ -4,7 +4,7 @@ from oe.core.world import Column, Component, boolean, integer, reference, vector
 
 DEATHS = ("", "suffocated", "drowned", "poisoned", "starved")
 ALIVE, SUFFOCATED, DROWNED, POISONED, STARVED = range(len(DEATHS))
-PLANTS, MEAT = range(2)
+VEGETATION, MEAT = range(2)
 REMEMBERED_ORDERS = 32
 
 MUSCLES = Component(  # One row for each row of the axes table.
@@ -43,17 +43,17 @@ VITALS = Component(  # One row for each creature.
     flight_muscle=Column("That which works its wings", "kg"),
     basal=Column("What it burns at rest", "W"),
     circulation=Column("The most oxygen that its blood can carry", "W"),
-    thinnest=Column("The least oxygen that it can take up, against Earth's"),
-    oxygen_room=Column("In its lungs and blood", "J"),
+    least_oxygen=Column("The least oxygen that it can take up, against Earth's"),
+    oxygen_capacity=Column("In its lungs and blood", "J"),
     poisoning=Column("How readily bad air poisons it, against the usual"),
     filtering=Column("How fast it clears poison, against the usual"),
     voids=boolean("Whether it can filter its own wastes out, and be rid of them"),
-    gut_room=Column("The largest meal", "J"),
+    gut_capacity=Column("The largest meal", "J"),
     digestion=Column("How fast food leaves its gut", "W"),
-    yields=Column("The share of that which it absorbs, of PLANTS and of MEAT", shape=(2,)),
-    sugar_room=Column("Its quick store", "J"),
-    fat_room=Column("All its depots", "J"),
-    flesh_room=Column("How much of its own flesh it can burn, and live", "J"),
+    yields=Column("The share of that which it absorbs, of VEGETATION and of MEAT", shape=(2,)),
+    sugar_capacity=Column("Its quick store", "J"),
+    fat_capacity=Column("All its depots", "J"),
+    flesh_capacity=Column("How much of its own flesh it can burn, and live", "J"),
     lit_area=Column("Of its plants' leaves", "m2"),
     plant_upkeep=Column("What those plants burn, before it gets any", "W"),
     reaction=Column("From a control's change to its muscles'", "s"),
@@ -66,7 +66,7 @@ VITALS = Component(  # One row for each creature.
     submerged=boolean("Whether its lungs are cut off by water"),
     winded=boolean("Whether it has stopped to get its breath back"),
     feeding=boolean("Whether it is eating"),
-    gut=Column("Undigested PLANTS and MEAT", "J", (2,)),
+    gut=Column("Undigested VEGETATION and MEAT", "J", (2,)),
     sugar=Column("In its quick store", "J"),
     fat=Column("In its depots", "J"),
     wasted=Column("Of its own flesh that it has burnt", "J"),

@@ -57,7 +57,7 @@ def lacks(systems: Systems) -> dict[str, str]:
         "sight": (can.sees, "an eye"),
         "smell": (can.smells, "an air hole, a nose, an antenna or a gill"),
         "touch": (can.feels, "whiskers, an antenna, a tentacle, a paw or a touch sensor"),
-        "hunger": (systems.gut_room > 0, "a stomach or an intestine that works"),
+        "hunger": (systems.gut_capacity > 0, "a stomach or an intestine that works"),
         "breath": (bool(systems.intakes), "a lung or a gill that works"),
         "pain": (bool(systems.working(kinds.Brain)), "a brain"),
         "kin": (can.sees or can.smells, "sight or smell"),

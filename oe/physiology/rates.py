@@ -15,9 +15,9 @@ HALF_LIGHT, HALF_CO2 = 0.25, 30.0  # At these it gives half of its most: a share
 CLEAR_WATER, CAVE_LIGHT = 12.0, 0.01  # metres in which light falls by e, and the share that gets under a roof
 
 
-def richness(oxygen: float, thinnest: float) -> float:
+def richness(oxygen: float, least_oxygen: float) -> float:
     """What can be taken up at this pressure of oxygen, against what can on Earth."""
-    return min(max((oxygen / EARTH_OXYGEN - thinnest) / (1 - thinnest), 0.0), RICHEST)
+    return min(max((oxygen / EARTH_OXYGEN - least_oxygen) / (1 - least_oxygen), 0.0), RICHEST)
 
 
 def in_series(breathing: float, circulation: float) -> float:

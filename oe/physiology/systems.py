@@ -144,7 +144,7 @@ class Systems:
         return float(min(TRACHEAL_REACH / thickest, 1) ** 2)
 
     @property
-    def oxygen_room(self) -> float:
+    def oxygen_capacity(self) -> float:
         lungs = sum(worth / lung.tier.efficiency for lung, worth in self.working(kinds.Lung))
         return self.mass * BLOOD_OXYGEN * PIGMENTS[self.blueprint.blood.pigment].holding + lungs * LUNG_OXYGEN
 
@@ -164,7 +164,7 @@ class Systems:
         return self.bacteria > GASSY and not self.vents("gas")
 
     @property
-    def gut_room(self) -> float:
+    def gut_capacity(self) -> float:
         return MEAL * (self.worth(kinds.Stomach) + 0.1 * self.worth(kinds.Intestine))
 
     @property

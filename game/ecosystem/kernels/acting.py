@@ -4,184 +4,196 @@ import math
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.components import Ground
-from game.ecosystem.kernels.far import pace, travel
+from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.far_motion import at_effort, travel
 from game.ecosystem.kernels.interactions import attack, feed, hand_over
 from game.ecosystem.kernels.physiology import fitness, live, tire
-from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, bearing, floor_at, gap, going, wrapped
+from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, barrier_at, bearing, distance, floor_at, wrapped
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 
-WANTING = 0.25  # Food is brought to one that is hungrier than this.
-REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in its own size: to touch, to keep beside another, and to where it steers
-FORESIGHT = 5.0  # seconds
-PIVOTING = 0.02  # The throttle with which it turns on the spot. With none it would not turn.
-FACING = 1.0  # radians, within which it can bite
-ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # in its own size, and metres over those, which clears the trees
-VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # radians
+WANTING = 0.25  # Food is brought to an animal whose hunger is above this.
+REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in body sizes: to touch, to keep beside another, and to the point steered for
+ANIMAL_MARGIN, PLANT_MARGIN = 0.3, 0.7  # Reach grows by this much of a target's size, or of its crown's radius.
+CROWD_PATIENCE = 4  # A crowded follower lets the gap grow by this many COMPANY for each unit of separation.
+FACING, JAWS_OPENING = 1.0, 0.5  # It bites within this many radians, and gapes for this share of the time between.
+# Throttles: to turn on the spot, which takes more than none; to close in; and to keep on prey.
+PIVOTING, APPROACHING, HARRYING = 0.02, 0.3, 0.2
+CHASE_GAIN, CHASE_OFFSET = 3, 1.2  # A hunter's throttle is the gain times the distance in reaches, less the offset.
+ARRIVED = 0.85  # It stops within this share of its reach.
+JOSTLED, COURSE_WEIGHT = (
+    0.4,
+    0.5,
+)  # The separation that moves a standing animal, and a moving one's own course in those units.
+TURN_BACK = 0.85  # of BOUNDS
+SLOPE_SPAN = 9  # metres each way, over which a stranded animal feels the slope
+FORESIGHT, FLIGHT_LOOKAHEAD = 5.0, 5  # A flyer looks this many seconds ahead for water, and steers this many AHEAD.
+ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # It flies this many body sizes up, plus this many metres, which clears the trees.
+GILL_DEPTH = 0.7  # An animal with gills keeps this many body sizes under the surface.
+FEELER, LEAST_FEELER = 1.5, 0.3  # How far ahead obstacles are felt for: in body sizes, and at least in metres.
+VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # The radians off course that it tries, in order.
 SPARING, CREEPING = 0.8, 0.15  # of what it can keep up, when it is winded; and the least of its throttle
 
 
 @system
 def act(
-    animals: Table, forms: Table, crops: Table, sorts: Table, ground: Ground, states: Table, mediums: Table
+    animals: Table, bodies: Table, plants: Table, plant_types: Table, ground: GroundGrids, states: Table, mediums: Table
 ) -> None:
+    """`bodies` is the table of BODY_TYPES."""
     state, level = states[0], mediums[0].water_level
     for animal in animals:
-        form = forms[animal.form]
+        body = bodies[animal.body_type]
         if not animal.near:
-            travel(animal, form, ground, level)
+            travel(animal, body, ground, level)
         if animal.death:
-            animal.meat -= rates.MEAT_FOOD * animal.mass * rates.TICK / form.day / rates.ROTTING_DAYS
+            animal.meat -= rates.MEAT_ENERGY * animal.mass * rates.TICK / body.day_length / rates.ROTTING_DAYS
         else:
-            tire(animal, form)
-            if form.mortal and not state.contest:
-                live(animal, form, state)
+            tire(animal, body)
+            if body.mortal and not state.contest:
+                live(animal, body, state)
     for animal in animals:
         if not animal.death:
-            form = forms[animal.form]
-            heading, throttle = _pursue(animal, form, animals, forms, crops, sorts, ground, state, level)
-            _set_course(animal, form, heading, throttle, ground, level, state.contest)
+            heading, throttle = _pursue(animal, animals, bodies, plants, plant_types, ground, state, level)
+            _set_course(animal, bodies[animal.body_type], heading, throttle, ground, level, state.contest)
 
 
 @kernel
 def _pursue(
     animal: Row,
-    form: Row,
     animals: Table,
-    forms: Table,
-    crops: Table,
-    sorts: Table,
-    ground: Ground,
+    bodies: Table,
+    plants: Table,
+    plant_types: Table,
+    ground: GroundGrids,
     state: Row,
     level: float,
 ) -> tuple[float, float]:
-    """Returns the heading that it wants, and its throttle."""
-    action, reach, keen = animal.action, REACH * animal.size, animal.biting or not animal.driven
+    """Act on the target if it is within reach. Returns the heading and the throttle that the action calls for."""
+    body, action, target = bodies[animal.body_type], animal.action, animal.target_place
+    reach, willing = REACH * animal.size, animal.biting or not animal.driven
     animal.biting &= animal.driven
     if animal.hunger > rates.FED_ENOUGH:
-        hand_over(animal, animal, form)
-    if animal.aimed_at == c.NOTHING or action in (c.WANDER, c.REST, c.SURFACE):
-        return animal.roaming, 0.0 if action == c.REST else 1.0
-    other = animals[animal.target if animal.aimed_at == c.ANIMAL else 0]
-    alive = animal.aimed_at == c.ANIMAL and not other.death
-    if animal.aimed_at == c.ANIMAL:
-        animal.spot[0], animal.spot[1], animal.spot[2] = other.place[0], other.place[1], other.place[2]
-        reach += 0.3 * other.size
-    elif animal.aimed_at == c.CROP:
-        reach += 0.7 * sorts[crops[animal.target].species].radius * crops[animal.target].grown
-    heading, away = bearing(animal.place, animal.spot), gap(animal.place, animal.spot)
-    if animal.aimed_at != c.ANIMAL and animal.way != AIR:
-        away = math.sqrt((animal.place[0] - animal.spot[0]) ** 2 + (animal.place[1] - animal.spot[1]) ** 2)
+        hand_over(animal, animal, body)
+    if animal.target_kind == c.NOTHING or action in (c.WANDER, c.REST, c.SURFACE):
+        return animal.wander_heading, 0.0 if action == c.REST else 1.0
+    other = animals[animal.target if animal.target_kind == c.ANIMAL else 0]
+    alive = animal.target_kind == c.ANIMAL and not other.death
+    if animal.target_kind == c.ANIMAL:
+        target[0], target[1], target[2] = other.place[0], other.place[1], other.place[2]
+        reach += ANIMAL_MARGIN * other.size
+    elif animal.target_kind == c.PLANT:
+        reach += PLANT_MARGIN * plant_types[plants[animal.target].species].radius * plants[animal.target].grown
+    heading, away = bearing(animal.place, target), distance(animal.place, target)
+    if animal.target_kind != c.ANIMAL and animal.element != AIR:
+        away = math.sqrt((animal.place[0] - target[0]) ** 2 + (animal.place[1] - target[1]) ** 2)
     if action == c.FLEE:
         return heading + math.pi, 1.0
     if action == c.FOLLOW and alive and not (animal.load.any() and other.hunger > WANTING):
-        room = (away - reach) / (COMPANY * animal.size)
-        swims_on = (other.speed > 0 and other.action != c.FOLLOW) or animal.way != LAND
-        return (
-            (heading, 1.0)
-            if room > 1 + 4 * (abs(animal.elbow[0]) + abs(animal.elbow[1]))
-            else (other.heading, 1.0 if swims_on else 0.0)
-        )
-    if away < reach and keen:
-        animal.biting = action in (c.EAT, c.GRAB) or (
-            action == c.BITE and (state.contest or animal.busy < 0.5 * rates.BITE_DAYS * form.day)
-        )
+        if (away - reach) / (COMPANY * animal.size) > 1 + CROWD_PATIENCE * _crowding(animal):
+            return heading, 1.0
+        keeps_moving = (other.speed > 0 and other.action != c.FOLLOW) or animal.element != LAND
+        return other.heading, 1.0 if keeps_moving else 0.0
+    facing = abs(wrapped(heading - animal.heading)) < FACING
+    if away < reach and willing:
+        bite_due = state.contest or animal.cooldown < JAWS_OPENING * rates.BITE_DAYS * body.day_length
+        animal.biting = action in (c.EAT, c.GRAB) or (action == c.BITE and bite_due)
         if alive and action == c.FOLLOW:
-            hand_over(animal, other, forms[other.form])
-        elif (
-            alive
-            and action in (c.BITE, c.GRAB)
-            and not state.contest
-            and abs(wrapped(heading - animal.heading)) < FACING
-        ):
-            attack(animal, form, other, forms[other.form])
-        elif not alive and action in (c.EAT, c.GRAB) and animal.aimed_at != c.SPOT:
-            feed(animal, form, animals, crops, sorts, ground, level)
+            hand_over(animal, other, bodies[other.body_type])
+        elif alive and action in (c.BITE, c.GRAB) and not state.contest and facing:
+            attack(animal, body, other, bodies[other.body_type])
+        elif not alive and action in (c.EAT, c.GRAB) and animal.target_kind != c.SPOT:
+            feed(animal, body, animals, plants, plant_types, ground, level)
     if state.contest:
         animal.biting |= action == c.BITE and away < 2 * reach and not animal.driven
         return heading, 1.0
-    if animal.aimed_at == c.WILD_FOOD and away < reach:
-        return animal.heading, 0.3 * (animal.way == WATER)
+    if animal.target_kind == c.WILD_FOOD and away < reach:
+        return animal.heading, APPROACHING * (animal.element == WATER)
     if alive and action == c.BITE:
-        if animal.way == LAND and away < reach and abs(wrapped(heading - animal.heading)) > FACING:
+        if animal.element == LAND and away < reach and not facing:
             return heading, PIVOTING  # If it went on, it would circle its prey for ever.
-        return heading, clamp(3 * away / reach - 1.2, 0.2, 1.0)
-    return heading, clamp(0.3 + (away - reach) / animal.size, 0.3, 1.0) if away > 0.85 * reach else 0.0
+        return heading, clamp(CHASE_GAIN * away / reach - CHASE_OFFSET, HARRYING, 1.0)
+    throttle = clamp(APPROACHING + (away - reach) / animal.size, APPROACHING, 1.0)
+    return heading, throttle if away > ARRIVED * reach else 0.0
+
+
+@kernel
+def _crowding(animal: Row) -> float:
+    return float(abs(animal.separation[0]) + abs(animal.separation[1]))
 
 
 @kernel
 def _set_course(
-    animal: Row, form: Row, heading: float, throttle: float, ground: Ground, level: float, contest: bool
+    animal: Row, body: Row, heading: float, throttle: float, ground: GroundGrids, level: float, contest: bool
 ) -> None:
+    """Bend a wanted heading round kin, obstacles, the wrong element and the crater's rim, and write the orders."""
     x, y, z = animal.place[0], animal.place[1], animal.place[2]
-    crowding = abs(animal.elbow[0]) + abs(animal.elbow[1])
-    if crowding > (0.0 if throttle else 0.4):
-        pull = 0.5 if throttle else 0.0
-        heading = math.atan2(pull * math.sin(heading) - animal.elbow[0], pull * math.cos(heading) + animal.elbow[1])
-        throttle = max(throttle, 0.3)
-    flying = animal.way == AIR or animal.aloft
-    here = OPEN if flying or contest else going(animal, form, ground, level, x, y)
-    if x * x + y * y > (0.85 * BOUNDS) ** 2 or (animal.way == AIR and _heading_to_sea(animal, form, ground, level)):
-        heading = animal.roaming = math.atan2(x, -y)
-        throttle, animal.aloft = 1.0, animal.aloft or (animal.way == AIR and not animal.winded)
+    if _crowding(animal) > (0.0 if throttle else JOSTLED):
+        pull, east, north = COURSE_WEIGHT if throttle else 0.0, animal.separation[0], animal.separation[1]
+        heading = math.atan2(pull * math.sin(heading) - east, pull * math.cos(heading) + north)
+        throttle = max(throttle, APPROACHING)
+    in_air = animal.element == AIR
+    flying = in_air or animal.aloft
+    here = OPEN if flying or contest else barrier_at(animal, body, ground, level, x, y)
+    if x * x + y * y > (TURN_BACK * BOUNDS) ** 2 or (in_air and _heading_to_sea(animal, body, ground, level)):
+        heading = animal.wander_heading = math.atan2(x, -y)
+        throttle, animal.aloft = 1.0, animal.aloft or (in_air and not animal.winded)
     elif here > ROUGH:  # Out of its element, it makes for higher or lower ground.
-        east, north = (
-            floor_at(ground, x + 9, y) - floor_at(ground, x - 9, y),
-            floor_at(ground, x, y + 9) - floor_at(ground, x, y - 9),
-        )
+        east = floor_at(ground, x + SLOPE_SPAN, y) - floor_at(ground, x - SLOPE_SPAN, y)
+        north = floor_at(ground, x, y + SLOPE_SPAN) - floor_at(ground, x, y - SLOPE_SPAN)
         heading, throttle = math.atan2(-east, north) + math.pi * (here != TOO_WET), 1.0
-        animal.roaming = heading
+        animal.wander_heading = heading
     elif throttle and not (flying or contest or here):
-        heading = _round_obstacles(animal, form, heading, ground, level)
-    ahead = AHEAD * animal.size * (5 if flying else 1)
+        heading = _round_obstacles(animal, body, heading, ground, level)
+    ahead = AHEAD * animal.size * (FLIGHT_LOOKAHEAD if flying else 1)
     animal.aim[0], animal.aim[1] = x - ahead * math.sin(heading), y + ahead * math.cos(heading)
-    floor = floor_at(ground, animal.aim[0], animal.aim[1]) if animal.way else z
+    floor = z if animal.element == LAND else floor_at(ground, animal.aim[0], animal.aim[1])
     if flying:
         animal.aim[2] = max(floor_at(ground, x, y), floor, level) + ALTITUDE * animal.size + LOWEST_FLIGHT
-    elif animal.way == WATER:
-        chasing = animal.aimed_at in (c.ANIMAL, c.CROP) and animal.action not in (c.FLEE, c.SURFACE)
-        depth = animal.spot[2] if chasing else z if form.gills and animal.action != c.SURFACE else level + animal.size
-        animal.aim[2] = min(max(depth, floor + animal.size), level + animal.size * (-0.7 if form.gills else 1))
+    elif animal.element == WATER:
+        chasing = animal.target_kind in (c.ANIMAL, c.PLANT) and animal.action not in (c.FLEE, c.SURFACE)
+        stays_down = body.gills and animal.action != c.SURFACE
+        wanted = animal.target_place[2] if chasing else z if stays_down else level + animal.size
+        animal.aim[2] = min(max(wanted, floor + animal.size), level + animal.size * (-GILL_DEPTH if body.gills else 1))
     else:
         animal.aim[2] = z
-    _ration(animal, form, 1.0 if animal.driven else throttle)
+    _ration(animal, body, 1.0 if animal.driven else throttle)
 
 
 @kernel
-def _heading_to_sea(animal: Row, form: Row, ground: Ground, level: float) -> bool:
+def _heading_to_sea(animal: Row, body: Row, ground: GroundGrids, level: float) -> bool:
     """Whether a flyer is over water, or would be before it could turn or land."""
     x, y, far = animal.place[0], animal.place[1], FORESIGHT * animal.speed
     east, north = x - far * math.sin(animal.heading), y + far * math.cos(animal.heading)
-    return TOO_WET in (going(animal, form, ground, level, x, y), going(animal, form, ground, level, east, north))
+    ahead = barrier_at(animal, body, ground, level, east, north)
+    return TOO_WET in (barrier_at(animal, body, ground, level, x, y), ahead)
 
 
 @kernel
-def _round_obstacles(animal: Row, form: Row, heading: float, ground: Ground, level: float) -> float:
-    x, y, far = animal.place[0], animal.place[1], max(1.5 * animal.size, 0.3)
-    if animal.aimed_at and animal.action not in (c.FLEE, c.WANDER):
-        far = min(far, gap(animal.place, animal.spot))
+def _round_obstacles(animal: Row, body: Row, heading: float, ground: GroundGrids, level: float) -> float:
+    """The first open heading among VEERS, starting on the side that last worked. With none, the animal turns back."""
+    x, y, far = animal.place[0], animal.place[1], max(FEELER * animal.size, LEAST_FEELER)
+    if animal.target_kind and animal.action not in (c.FLEE, c.WANDER):
+        far = min(far, distance(animal.place, animal.target_place))
     for veer in VEERS:
-        way = heading + veer * animal.veer
-        east, north = -far * math.sin(way), far * math.cos(way)
-        if not (
-            going(animal, form, ground, level, x + east, y + north)
-            or going(animal, form, ground, level, x + east / 3, y + north / 3)
-        ):
-            animal.veer, animal.roaming = -animal.veer if veer < 0 else animal.veer, way if veer else animal.roaming
-            return float(way)
-    animal.roaming = heading + math.pi
-    return float(animal.roaming)
+        tried = heading + veer * animal.veer_side
+        east, north = -far * math.sin(tried), far * math.cos(tried)
+        blocked = barrier_at(animal, body, ground, level, x + east, y + north)
+        if not (blocked or barrier_at(animal, body, ground, level, x + east / 3, y + north / 3)):
+            animal.veer_side = -animal.veer_side if veer < 0 else animal.veer_side
+            animal.wander_heading = tried if veer else animal.wander_heading
+            return float(tried)
+    animal.wander_heading = heading + math.pi
+    return float(animal.wander_heading)
 
 
 @kernel
-def _ration(animal: Row, form: Row, throttle: float) -> None:
+def _ration(animal: Row, body: Row, throttle: float) -> None:
     """Once it is winded, it goes only as fast as its breath pays for."""
-    effort = animal.hurry if form.speeds[animal.way, 1] > form.speeds[animal.way, 0] else 0.0
+    effort = animal.hurry if body.speeds[animal.element, c.SPRINTING] > body.speeds[animal.element, c.CRUISING] else 0.0
     if animal.winded:
-        walking, running = pace(animal, form.powers, 0.0, 3.5), pace(animal, form.powers, 1.0, 3.5)
+        walking, running = at_effort(animal, body.powers, 0.0, 3.5), at_effort(animal, body.powers, 1.0, 3.5)
         spare = SPARING * animal.sustained
         effort = min(effort, clamp((spare - walking) / (running - walking + 1e-30), 0.0, 1.0))
         throttle = min(throttle, max(spare / (walking + 1e-30), CREEPING))

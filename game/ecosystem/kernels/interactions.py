@@ -2,84 +2,84 @@
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.components import Ground
+from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.physiology import die
 from game.ecosystem.kernels.places import floor_at, patch_of
-from game.ecosystem.kernels.senses import browse, can_tear, wild_food
+from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import Row
-from oe.physiology.components import MEAT, PLANTS
+from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
 from oe.physiology.weapons import TOUGHNESS
 
-LOAD_DAYS, GRIP_DAYS = 1.5, 0.03  # what it can carry, in days at rest; and how long a hold lasts unless it is kept up
+LOAD_DAYS = 1.5  # An animal can carry the food that it would burn at rest in this many days.
+GRIP_DAYS = 0.03  # How long a hold lasts unless it is kept up.
+LEAST_MOUTHFUL = 1.5  # against what leaves the gut in the same time
+SEEDY = 0.5  # A mouthful with more than this share of fruit has a seed in it.
 
 
 @kernel
-def appetite(animal: Row, form: Row) -> float:
-    """What it can swallow in this tick."""
-    passing = animal.digestion * DAY * rates.TICK / form.day
-    mouthful = max(animal.gut_room * rates.TICK / form.day / rates.MEAL_DAYS, 1.5 * passing)
-    return float(max(min(mouthful, animal.gut_room + passing - animal.gut[PLANTS] - animal.gut[MEAT]), 0.0))
+def appetite(animal: Row, body: Row) -> float:
+    """The joules that an animal can swallow in this tick."""
+    passing = animal.digestion * DAY * rates.TICK / body.day_length
+    mouthful = max(animal.gut_capacity * rates.TICK / body.day_length / rates.MEAL_DAYS, LEAST_MOUTHFUL * passing)
+    return float(max(min(mouthful, animal.gut_capacity + passing - animal.gut[VEGETATION] - animal.gut[MEAT]), 0.0))
 
 
 @kernel
-def feed(animal: Row, form: Row, animals: Table, crops: Table, sorts: Table, ground: Ground, level: float) -> None:
-    """It eats, or if it is grabbing, picks up a load."""
-    carrying = animal.action == c.GRAB
-    wanted, kind = (
-        LOAD_DAYS * DAY * animal.basal * (not animal.load.any()) if carrying else appetite(animal, form),
-        PLANTS,
-    )
-    if animal.aimed_at == c.ANIMAL:
-        carcass, kind = animals[animal.target], MEAT
-        taken = min(wanted, max(carcass.meat, 0.0)) * can_tear(animal, form, carcass)
+def feed(
+    animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table, ground: GroundGrids, level: float
+) -> None:
+    """Take food from the animal's target into its gut, or if it is grabbing, into its load."""
+    carrying, food = animal.action == c.GRAB, VEGETATION
+    wanted = LOAD_DAYS * DAY * animal.basal * (not animal.load.any()) if carrying else appetite(animal, body)
+    if animal.target_kind == c.ANIMAL:
+        carcass, food = animals[animal.target], MEAT
+        taken = min(wanted, max(carcass.meat, 0.0)) * can_scavenge(animal, body, carcass)
         carcass.meat -= taken
-    elif animal.aimed_at == c.CROP:
-        crop = crops[animal.target]
-        sort = sorts[crop.species]
-        fruit = min(wanted, crop.fruit) * sort.fruits
-        leaves = min(wanted - fruit, browse(animal, form, crop, sort))
-        crop.fruit, crop.leaves, taken = (
-            crop.fruit - fruit,
-            crop.leaves - leaves / (sort.food * crop.grown**2),
-            fruit + leaves,
-        )
-        if fruit > 0.5 * wanted > 0:
-            animal.pip, animal.pip_generation = crop.species + 1, crop.generation + 1
+    elif animal.target_kind == c.PLANT:
+        plant = plants[animal.target]
+        kind = plant_types[plant.species]
+        fruit = min(wanted, plant.fruit) * kind.fruits
+        leaves = min(wanted - fruit, browse(animal, body, plant, kind))
+        plant.fruit -= fruit
+        plant.leaves -= leaves / (kind.food * plant.grown**2)
+        taken = fruit + leaves
+        if fruit > SEEDY * wanted > 0:
+            animal.seed_species, animal.seed_generation = plant.species + 1, plant.generation + 1
     else:
-        x, y = animal.spot[0], animal.spot[1]
-        taken = min(wanted, wild_food(animal, form, ground, level, x, y))
-        kind = MEAT if floor_at(ground, x, y) < level and form.eats[MEAT] else PLANTS
+        x, y = animal.target_place[0], animal.target_place[1]
+        taken = min(wanted, forage_at(animal, body, ground, level, x, y))
+        food = MEAT if floor_at(ground, x, y) < level and body.eats[MEAT] else VEGETATION
         ground.forage[patch_of(ground, x, y)] -= taken
     if carrying:
-        animal.load[kind] += taken
+        animal.load[food] += taken
     else:
-        animal.gut[kind], animal.eaten = animal.gut[kind] + taken, animal.eaten + taken
+        animal.gut[food] += taken
+        animal.eaten += taken
 
 
 @kernel
-def hand_over(giver: Row, taker: Row, form: Row) -> None:
-    """To another, or to itself."""
-    for kind in (PLANTS, MEAT):
-        given = min(giver.load[kind], appetite(taker, form))
-        giver.load[kind], taker.gut[kind], taker.eaten = (
-            giver.load[kind] - given,
-            taker.gut[kind] + given,
-            taker.eaten + given,
-        )
+def hand_over(giver: Row, taker: Row, takers_body: Row) -> None:
+    """Move food from one animal's load into a gut, which may be its own."""
+    for food in (VEGETATION, MEAT):
+        given = min(giver.load[food], appetite(taker, takers_body))
+        giver.load[food] -= given
+        taker.gut[food] += given
+        taker.eaten += given
 
 
 @kernel
-def attack(animal: Row, form: Row, victim: Row, theirs: Row) -> None:
+def attack(animal: Row, body: Row, victim: Row, victims_body: Row) -> None:
+    """Grab or bite a living animal."""
     if animal.action == c.GRAB:
-        victim.held = GRIP_DAYS * form.day if victim.mass < rates.STRONGEST_HELD * animal.mass else victim.held
-    elif not animal.busy:
-        animal.busy = rates.BITE_DAYS * form.day
-        if theirs.mortal:
-            victim.health -= form.bite * animal.stature**3 / (TOUGHNESS * victim.mass)
-            victim.pain, victim.foe = 1.0, animal.id
+        victim.held = GRIP_DAYS * body.day_length if victim.mass < rates.HEAVIEST_HELD * animal.mass else victim.held
+    elif not animal.cooldown:
+        animal.cooldown = rates.BITE_DAYS * body.day_length
+        if victims_body.mortal:
+            victim.health -= body.bite * animal.stature**3 / (TOUGHNESS * victim.mass)
+            victim.pain, victim.attacker = 1.0, animal.id
             if victim.health <= 0:
                 victim.health = 0.0
                 die(victim, c.KILLED)

@@ -6,133 +6,143 @@ import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.components import Ground
-from game.ecosystem.kernels.index import nearest
+from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.mating import court
-from game.ecosystem.kernels.physiology import breathe, take_shape
-from game.ecosystem.kernels.places import gap
-from game.ecosystem.kernels.rng import draw
-from game.ecosystem.kernels.senses import AWAY, FEW, LIVING, ROW, WHAT, Scene, X, Y, Z, index_of, look
+from game.ecosystem.kernels.physiology import breathe, update_body
+from game.ecosystem.kernels.places import distance
+from game.ecosystem.kernels.senses import FEW, KIND, LIVING, Surroundings, X, Y, Z, index_of, look
+from game.ecosystem.kernels.spatial_index import AWAY, ROW, nearest
 from oe.blueprint.behaviour import MOST_INPUTS, MOST_NODES, MOST_TIMERS
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
+from oe.core.elements import AIR
 from oe.core.vectors import Row
 
-SECONDS = rates.TICK * rates.THINK_EVERY
-FAINTEST, LAST_RESORT, NIGHT_SIGHT = 0.05, 0.01, 0.25  # signals, and the share of its range that it sees in the dark
-FOE, MEMORIES = len(c.SOUGHT), len(c.SOUGHT) + 1  # The findings are one for each thing sought, these, and the timers'.
-ELBOW_ROOM = 0.8  # sizes
+FAINTEST, LAST_RESORT = 0.05, 0.01  # The signals of a thing at the limit of a sense, and of an action with no input.
+NIGHT_SIGHT = 0.25  # The share of its range that an animal sees in the dark.
+LEAST_RANGE, PERSONAL_SPACE = 2.0, 0.8  # in body sizes: of any search, and between kin
+PLAYER_SEARCH, PLAYER_REACH = 3, 0.8  # in body sizes
+SWERVING = 0.5  # radians: the scale of a wanderer's random turns
+# The rows of an animal's findings: one for each of SOUGHT, one for its attacker, and then one for each timer.
+ATTACKER, MEMORIES = len(c.SOUGHT), len(c.SOUGHT) + 1
+NOT_LOOKED, NOWHERE = -1.0, 1e9  # A finding's distance before any search, and a timer's place when it has none.
 
 
 @system
 def think(
     animals: Table,
-    forms: Table,
-    crops: Table,
-    sorts: Table,
-    parcels: Table,
-    ground: Ground,
+    body_types: Table,
+    plants: Table,
+    plant_types: Table,
+    gametes: Table,
+    ground: GroundGrids,
     states: Table,
     mediums: Table,
 ) -> None:
     state, medium = states[0], mediums[0]
     for animal in animals:
         if not animal.death:
-            take_shape(animal, forms[animal.form], state)
-            breathe(animal, forms[animal.form], state, medium)
-    index = index_of(animals, forms, crops, sorts, parcels)
-    scene = Scene(animals, forms, crops, sorts, parcels, ground, index, np.zeros((FEW, 2)))
-    findings = np.zeros((MEMORIES + MOST_TIMERS, 6))
+            update_body(animal, body_types[animal.body_type], state)
+            breathe(animal, body_types[animal.body_type], state, medium)
+    index = index_of(animals, body_types, plants, plant_types, gametes)
+    scene = Surroundings(animals, body_types, plants, plant_types, gametes, ground, index, np.zeros((FEW, 2)))
+    findings = np.zeros((MEMORIES + MOST_TIMERS, Z + 1))
     signals, sources = np.zeros(MOST_NODES), np.zeros(MOST_NODES, np.int64)
     for row, animal in enumerate(animals):
         if not animal.death:
-            for k in range(FOE):
-                findings[k, AWAY] = -1.0  # Not looked for yet.
+            for k in range(ATTACKER):
+                findings[k, AWAY] = NOT_LOOKED
             if animal.driven:
-                _serve_player(scene, row, state, medium, findings[FOE])
+                _target_for_player(scene, row, state, medium, findings[ATTACKER])
             else:
                 _run_map(scene, row, state, medium, findings, signals, sources)
-            _make_room(scene, row)
+            _keep_apart(scene, row)
     court(scene, state, medium)
 
 
 @kernel
-def _run_map(scene: Scene, row: int, state: Row, medium: Row, findings: Array, signals: Array, sources: Array) -> None:
-    """Each node gives a signal, and passes on which finding that is about, or -1."""
+def _run_map(
+    scene: Surroundings, row: int, state: Row, medium: Row, findings: Array, signals: Array, sources: Array
+) -> None:
+    """Evaluate each node in order. A node gives a signal, and a source: the row of `findings` it is about, or -1."""
     animal = scene.animals[row]
-    form, timer, strongest, chosen, flying = scene.forms[animal.form], 0, 0.0, -1, False
-    animal.lit = 0
-    for node in range(form.node_count):
-        kind, setting = form.kinds[node], form.settings[node]
-        wires, least, most, about, loudest = _gather(form.inputs, node, signals, sources)
+    body, timer, strongest, chosen, flying = scene.body_types[animal.body_type], 0, 0.0, -1, False
+    animal.active_nodes = 0
+    for node in range(body.node_count):
+        kind, setting = body.kinds[node], body.settings[node]
+        wires, least, most, source, loudest = _gather_inputs(body.inputs, node, signals, sources)
         if kind < c.ABOVE:
-            signal, about = _sense(scene, row, kind, int(setting), state, medium, findings)
+            signal, source = _sense(scene, row, kind, int(setting), state, medium, findings)
         elif kind < c.HOLD:
-            signal, about = _test(kind, setting, least, most), loudest if kind in (c.ABOVE, c.BELOW, c.ANY) else about
+            signal = _condition(kind, setting, least, most)
+            source = loudest if kind in (c.ABOVE, c.BELOW, c.ANY) else source
         elif kind < c.WANDER:
             memory, on = animal.timers[timer], most if wires else 1.0
-            signal, about = _time(kind, setting, on, loudest, memory, findings, MEMORIES + timer)
+            signal, source = _timer(kind, setting, on, loudest, memory, findings, MEMORIES + timer)
             timer += 1
         else:
-            signal, about = most if wires else LAST_RESORT * (kind in (c.WANDER, c.REST)), loudest
+            signal, source = most if wires else LAST_RESORT * (kind in (c.WANDER, c.REST)), loudest
             flying |= kind == c.TAKE_OFF and signal > 0
-            if signal > strongest and _is_open(animal, kind, findings[about, WHAT] if about >= 0 else c.NOTHING):
+            if signal > strongest and _is_possible(animal, kind, findings[source, KIND] if source >= 0 else c.NOTHING):
                 strongest, chosen = signal, node
-        signals[node], sources[node] = signal, about
-        animal.lit |= int(signal > 0) << node
-    _choose(animal, form, chosen, findings, sources[chosen] if chosen >= 0 else -1, state)
-    animal.aloft = flying and form.speeds[2, 0] > 0 and not animal.winded and not animal.held
+        signals[node], sources[node] = signal, source
+        animal.active_nodes |= int(signal > 0) << node
+    _choose(animal, body, chosen, findings, sources[chosen] if chosen >= 0 else -1, state)
+    animal.aloft = flying and body.speeds[AIR, c.CRUISING] > 0 and not animal.winded and not animal.held
 
 
 @kernel
-def _gather(inputs: Array, node: int, signals: Array, sources: Array) -> tuple[int, float, float, int, int]:
-    """How many wires a node has, their weakest and strongest signals, and the first's and strongest's findings."""
+def _gather_inputs(inputs: Array, node: int, signals: Array, sources: Array) -> tuple[int, float, float, int, int]:
+    """A node's number of wires, their weakest and strongest signals, and the sources of the first and the strongest."""
     wires, least, most, first, loudest = 0, math.inf, 0.0, -1, -1
     for k in range(MOST_INPUTS):
-        source = int(inputs[node, k])
-        if source != -1:
-            signal = signals[source] if source >= 0 else 0.0
+        earlier = int(inputs[node, k])
+        if earlier != c.NO_WIRE:
+            signal = 0.0 if earlier == c.ALWAYS_OFF else signals[earlier]
             wires, least = wires + 1, min(least, signal)
             if signal > 0 and first < 0:
-                first = sources[source]
+                first = sources[earlier]
             if signal > most:
-                most, loudest = signal, sources[source]
+                most, loudest = signal, sources[earlier]
     return wires, least, most, first, loudest
 
 
 @kernel
 def _sense(
-    scene: Scene, row: int, kind: int, sought: int, state: Row, medium: Row, findings: Array
+    scene: Surroundings, row: int, kind: int, sought: int, state: Row, medium: Row, findings: Array
 ) -> tuple[float, int]:
-    animal = scene.animals[row]
-    if kind == c.PLUGGED:
-        return animal.plugged[sought], -1
+    """The signal and the source of a sense node."""
+    animal, animals = scene.animals[row], scene.animals
+    if kind == c.PLUGIN_SENSE:
+        return animal.plugin_senses[sought], -1
     if kind == c.HUNGER:
         return 1.0 if state.contest else animal.hunger, -1
     if kind == c.BREATH:
         return 1 - animal.oxygen, -1
     if kind == c.PAIN:
-        foe = np.searchsorted(scene.animals["id"], animal.foe) if animal.pain else len(scene.animals)
-        if foe == len(scene.animals) or scene.animals[foe].id != animal.foe or scene.animals[foe].death:
+        foe = np.searchsorted(animals["id"], animal.attacker) if animal.pain else len(animals)
+        if foe == len(animals) or animals[foe].id != animal.attacker or animals[foe].death:
             return animal.pain, -1
-        place, finding = scene.animals[foe].place, findings[FOE]
-        finding[WHAT], finding[ROW], finding[X], finding[Y], finding[Z] = c.ANIMAL, foe, place[0], place[1], place[2]
-        return animal.pain, FOE
-    ranges = scene.forms[animal.form].ranges
+        place, finding = animals[foe].place, findings[ATTACKER]
+        finding[KIND], finding[ROW], finding[X], finding[Y], finding[Z] = c.ANIMAL, foe, place[0], place[1], place[2]
+        return animal.pain, ATTACKER
+    ranges = scene.body_types[animal.body_type].ranges
     sight, smell = ranges[c.SIGHT] * (NIGHT_SIGHT + (1 - NIGHT_SIGHT) * math.sqrt(medium.daylight)), ranges[c.SMELL]
     sought = c.KIN if kind == c.NEAR_KIN else c.THREAT if kind == c.NEAR_THREAT else sought
     own = sight if kind == c.SIGHT else smell if kind == c.SMELL else max(sight, smell)
-    unit = scene.forms[animal.form].size * (rates.CALLING if sought in (c.MATE, c.QUEEN) else 1.0)
+    unit = scene.body_types[animal.body_type].size * (rates.CALLING if sought in (c.MATE, c.QUEEN) else 1.0)
     if state.contest:  # Nothing in the ring is out of range.
-        unit = max(unit, gap(animal.place, animal.beacon) + scene.forms["size"].max())
-    if findings[sought, AWAY] < 0:
-        look(scene, row, sought, max(sight, smell, 2.0) * unit, state, medium.water_level, findings[sought])
+        unit = max(unit, distance(animal.place, animal.beacon) + scene.body_types["size"].max())
+    if findings[sought, AWAY] == NOT_LOOKED:
+        look(scene, row, sought, max(sight, smell, LEAST_RANGE) * unit, state, medium.water_level, findings[sought])
     nearness = 1 - findings[sought, AWAY] / (ranges[c.TOUCH] * animal.size if kind == c.TOUCH else own * unit)
     return (1.0 if kind == c.TOUCH else max(nearness, FAINTEST), sought) if nearness > 0 else (0.0, -1)
 
 
 @kernel
-def _test(kind: int, setting: float, least: float, most: float) -> float:
+def _condition(kind: int, setting: float, least: float, most: float) -> float:
+    """The signal of a condition or a priority node, from its weakest and strongest inputs."""
     if kind == c.ABOVE:
         return most * (most > setting)
     if kind == c.BELOW:
@@ -145,62 +155,69 @@ def _test(kind: int, setting: float, least: float, most: float) -> float:
 
 
 @kernel
-def _time(
-    kind: int, seconds: float, signal: float, about: int, memory: Array, findings: Array, own: int
+def _timer(
+    kind: int, seconds: float, signal: float, source: int, memory: Array, findings: Array, own: int
 ) -> tuple[float, int]:
+    """The signal and the source of a timer node. `memory` is its time and place, and `own` its row of `findings`."""
     if kind != c.HOLD:
-        memory[0] = memory[0] + SECONDS if signal else 0.0
-        return signal * (memory[0] > seconds if kind == c.AFTER else memory[0] % (2 * seconds) >= seconds), about
+        memory[0] = memory[0] + rates.THINK_SECONDS if signal else 0.0
+        return signal * (memory[0] > seconds if kind == c.AFTER else memory[0] % (2 * seconds) >= seconds), source
     if signal:
-        memory[0], memory[1] = seconds, 0.0 if about >= 0 else 1e9
-        for k in range(3 * (about >= 0)):
-            memory[1 + k] = findings[about, X + k]
-        return signal, about
-    memory[0] = max(memory[0] - SECONDS, 0.0)
-    findings[own, WHAT], findings[own, X], findings[own, Y], findings[own, Z] = c.SPOT, memory[1], memory[2], memory[3]
-    return min(memory[0], 1.0), own if memory[1] < 1e9 else -1
+        memory[0], memory[1] = seconds, NOWHERE
+        if source >= 0:
+            memory[1], memory[2], memory[3] = findings[source, X], findings[source, Y], findings[source, Z]
+        return signal, source
+    memory[0] = max(memory[0] - rates.THINK_SECONDS, 0.0)
+    findings[own, KIND], findings[own, X], findings[own, Y], findings[own, Z] = c.SPOT, memory[1], memory[2], memory[3]
+    return min(memory[0], 1.0), own if memory[1] < NOWHERE else -1
 
 
 @kernel
-def _is_open(animal: Row, action: int, what: float) -> bool:
-    """An action gives way to the next when it is done, or has nothing to aim at."""
+def _is_possible(animal: Row, action: int, target_kind: float) -> bool:
+    """Whether an action can be chosen. One that is done, or has nothing to aim at, gives way to the next."""
     if action == c.GRAB and animal.load[0] + animal.load[1] > 0:
         return False
-    return action in (c.WANDER, c.REST, c.SURFACE) or (action != c.TAKE_OFF and what != c.NOTHING)
+    return action in (c.WANDER, c.REST, c.SURFACE) or (action != c.TAKE_OFF and target_kind != c.NOTHING)
 
 
 @kernel
-def _choose(animal: Row, form: Row, node: int, findings: Array, about: int, state: Row) -> None:
-    animal.chosen, animal.action = node, form.kinds[node] if node >= 0 else c.REST
-    animal.hurry, animal.aimed_at = form.settings[node] if node >= 0 else 0.0, c.NOTHING
-    if about >= 0:
-        animal.aimed_at, animal.target = int(findings[about, WHAT]), int(findings[about, ROW])
-        for k in range(3):
-            animal.spot[k] = findings[about, X + k]
-    swerve = (draw(state, animal.id, 2) - 0.5) * math.sqrt(2 * rates.DAY_SECONDS / form.day) * (not state.contest)
-    animal.roaming = animal.roaming + 0.5 * swerve if animal.action == c.WANDER else animal.heading
+def _choose(animal: Row, body: Row, node: int, findings: Array, source: int, state: Row) -> None:
+    """Adopt a node's action, or with -1 rest, and take its source as the target."""
+    animal.chosen_node, animal.action = node, body.kinds[node] if node >= 0 else c.REST
+    animal.hurry, animal.target_kind = body.settings[node] if node >= 0 else 0.0, c.NOTHING
+    if source >= 0:
+        _set_target(animal, findings[source])
+    swerve = (rng.draw(state, animal.id, rng.SWERVE) - 0.5) * math.sqrt(2 * rates.DAY_SECONDS / body.day_length)
+    swerve *= SWERVING * (not state.contest)
+    animal.wander_heading = animal.wander_heading + swerve if animal.action == c.WANDER else animal.heading
 
 
 @kernel
-def _make_room(scene: Scene, row: int) -> None:
-    """It keeps clear of its kin, but for a mate or one that it is feeding."""
+def _set_target(animal: Row, finding: Array) -> None:
+    animal.target_kind, animal.target = int(finding[KIND]), int(finding[ROW])
+    animal.target_place[0], animal.target_place[1], animal.target_place[2] = finding[X], finding[Y], finding[Z]
+
+
+@kernel
+def _keep_apart(scene: Surroundings, row: int) -> None:
+    """Set an animal's `separation` from the kin that are too close, other than its target."""
     animal, found, east, north = scene.animals[row], scene.found, 0.0, 0.0
-    x, y, room = animal.place[0], animal.place[1], ELBOW_ROOM * animal.size
-    for k in range(nearest(scene.lookup, LIVING + animal.species, x, y, room, found, FEW)):
-        other = scene.animals[int(found[k, 1])]
-        wanted = animal.aimed_at == c.ANIMAL and animal.target == found[k, 1]
-        push = max(1 - gap(animal.place, other.place) / room, 0.0) / (found[k, 0] + 1e-9) * (not wanted)
+    x, y, space = animal.place[0], animal.place[1], PERSONAL_SPACE * animal.size
+    for k in range(nearest(scene.spatial, LIVING + animal.species, x, y, space, found, FEW)):
+        other = scene.animals[int(found[k, ROW])]
+        wanted = animal.target_kind == c.ANIMAL and animal.target == found[k, ROW]
+        push = max(1 - distance(animal.place, other.place) / space, 0.0) / (found[k, AWAY] + 1e-9) * (not wanted)
         east, north = east + push * (x - other.place[0]), north + push * (y - other.place[1])
-    animal.elbow[0], animal.elbow[1] = east, north
+    animal.separation[0], animal.separation[1] = east, north
 
 
 @kernel
-def _serve_player(scene: Scene, row: int, state: Row, medium: Row, finding: Array) -> None:
-    """The player's creature takes as its target whatever is within its reach."""
+def _target_for_player(scene: Surroundings, row: int, state: Row, medium: Row, finding: Array) -> None:
+    """Give the player's animal, in place of its map, whatever target is within its reach."""
     animal = scene.animals[row]
-    animal.chosen, animal.action, animal.aimed_at, animal.lit = -1, c.REST, c.NOTHING, 0
+    animal.chosen_node, animal.action, animal.target_kind, animal.active_nodes = -1, c.REST, c.NOTHING, 0
     for sought, action in ((c.STRANGER, c.BITE), (c.FOOD, c.EAT), (c.MATE, c.BREED)):
-        look(scene, row, sought, 3 * animal.size, state, medium.water_level, finding)
-        if finding[AWAY] < 0.8 * animal.size and not (finding[WHAT] == c.WILD_FOOD and animal.aimed_at):
-            animal.action, animal.aimed_at, animal.target = action, int(finding[WHAT]), int(finding[ROW])
-            animal.spot[0], animal.spot[1], animal.spot[2] = finding[X], finding[Y], finding[Z]
+        look(scene, row, sought, PLAYER_SEARCH * animal.size, state, medium.water_level, finding)
+        if finding[AWAY] < PLAYER_REACH * animal.size and not (finding[KIND] == c.WILD_FOOD and animal.target_kind):
+            animal.action = action
+            _set_target(animal, finding)

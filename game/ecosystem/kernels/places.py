@@ -2,20 +2,23 @@
 
 import math
 
-from game.ecosystem.components import Ground
+from game.ecosystem.components import GroundGrids
 from game.ecosystem.rates import FORAGE_CELL
 from oe.control.medium import grid_height
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
+from oe.core.elements import AIR
 from oe.core.vectors import Row, clamp
 
 BOUNDS = 440.0  # metres from the middle. The rim keeps everything in.
-STRIDE, MOST_STRIDES = 3.0, 16  # metres between the places that it checks on a way
+CHECK_SPACING, MOST_CHECKS = 3.0, 16  # The metres between the points that are checked along a path, and their number.
+WADING_DEPTH = 0.8  # A land animal's deepest water, in its standing height.
+SHALLOWEST, ABOVE_OBSTACLES = 0.5, 2  # In body sizes: the water that a swimmer needs, and that clears rough ground.
 OPEN, ROUGH, TOO_WET, TOO_DRY = range(4)
 
 
 @kernel
-def floor_at(ground: Ground, x: float, y: float) -> float:
+def floor_at(ground: GroundGrids, x: float, y: float) -> float:
     return grid_height(ground.heights, ground.cell, x, y)
 
 
@@ -26,35 +29,36 @@ def cell_of(grid: Array, cell: float, x: float, y: float) -> tuple[int, int]:
 
 
 @kernel
-def patch_of(ground: Ground, x: float, y: float) -> tuple[int, int]:
+def patch_of(ground: GroundGrids, x: float, y: float) -> tuple[int, int]:
     return cell_of(ground.forage, FORAGE_CELL, x, y)
 
 
 @kernel
-def going(animal: Row, form: Row, ground: Ground, level: float, x: float, y: float) -> int:
+def barrier_at(animal: Row, body: Row, ground: GroundGrids, level: float, x: float, y: float) -> int:
+    """What keeps an animal from a place: ROUGH, TOO_WET, TOO_DRY, or OPEN if nothing does. `level` is the water's."""
     depth = level - floor_at(ground, x, y)
-    if depth > 0.8 * animal.stand and not form.afloat:
+    if depth > WADING_DEPTH * animal.stand_height and not body.afloat:
         return TOO_WET
-    if depth < animal.size * 0.5 and not form.ashore:
+    if depth < SHALLOWEST * animal.size and not body.ashore:
         return TOO_DRY
-    rough = depth < 2 * animal.size and ground.rough[cell_of(ground.rough, ground.cell, x, y)]
+    rough = depth < ABOVE_OBSTACLES * animal.size and ground.rough[cell_of(ground.rough, ground.cell, x, y)]
     return ROUGH if rough or x * x + y * y > BOUNDS**2 else OPEN
 
 
 @kernel
-def can_reach(animal: Row, form: Row, ground: Ground, level: float, place: Array) -> bool:
-    """Whether it could stand there, with no more than a rock in the way. It cannot plan a way round more."""
+def can_reach(animal: Row, body: Row, ground: GroundGrids, level: float, place: Array) -> bool:
+    """Whether an animal could stand at a place, with at most one obstacle on the way. It cannot plan round more."""
     x, y, east, north = place[0], place[1], animal.place[0] - place[0], animal.place[1] - place[1]
-    steps, blocked = min(int(math.sqrt(east * east + north * north) / STRIDE), MOST_STRIDES) * (animal.way != 2), 0
-    for k in range(steps):
-        blocked += (
-            going(animal, form, ground, level, x + east * (k + 0.5) / steps, y + north * (k + 0.5) / steps) != OPEN
-        )
-    return blocked < 2 and going(animal, form, ground, level, x, y) == OPEN
+    checks = min(int(math.sqrt(east * east + north * north) / CHECK_SPACING), MOST_CHECKS) * (animal.element != AIR)
+    blocked = 0
+    for k in range(checks):
+        along_x, along_y = x + east * (k + 0.5) / checks, y + north * (k + 0.5) / checks
+        blocked += barrier_at(animal, body, ground, level, along_x, along_y) != OPEN
+    return blocked < 2 and barrier_at(animal, body, ground, level, x, y) == OPEN
 
 
 @kernel
-def gap(a: Array, b: Array) -> float:
+def distance(a: Array, b: Array) -> float:
     return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
 
 

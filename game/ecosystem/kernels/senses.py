@@ -7,81 +7,96 @@ import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.components import MOST_SPECIES, Ground
-from game.ecosystem.kernels.index import Index, enlist, make_index, nearest
-from game.ecosystem.kernels.places import OPEN, can_reach, floor_at, gap, going, patch_of
-from game.ecosystem.kernels.rng import draw
+from game.ecosystem.components import MOST_SPECIES, GroundGrids
+from game.ecosystem.kernels import rng
+from game.ecosystem.kernels.places import OPEN, barrier_at, can_reach, distance, floor_at, patch_of
+from game.ecosystem.kernels.spatial_index import AWAY, ROW, SpatialIndex, enlist, make_index, nearest
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row
-from oe.physiology.components import MEAT, PLANTS
+from oe.core.elements import LAND
+from oe.core.vectors import Row, Vec
+from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
 
-# The index has the first five groups for each species, and then one each of carcasses and of plants worth eating.
-LIVING, SIRES, DAMS, QUEENS, PARCELS, CARCASSES = (k * MOST_SPECIES for k in range(6))
+# The groups of the spatial index: five for each species, and then one of carcasses and one of plants worth eating.
+LIVING, SIRES, DAMS, QUEENS, GAMETES, CARCASSES = (k * MOST_SPECIES for k in range(6))
 RIPE = CARCASSES + 1
-AWAY, WHAT, ROW, X, Y, Z = range(6)  # A finding. It is AWAY from the skin of what it has found.
-WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, it moves on.
-FEW, WORTH_A_BITE, BEST_BROWSE = 4, 0.3, 1.4  # to choose among; of a plant's leaves; and its reach, in its own height
+KIND, X, Y, Z = range(2, 6)  # A finding has these after AWAY, which is from the target's skin, and ROW.
+FEW = 4  # How many of the nearest an animal chooses among.
+SKIN = 0.4  # From an animal's centre, in its size.
+WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, a grazer moves on.
+WORTH_A_BITE, WORTH_PICKING = 0.3, 0.1  # The least leaves and fruit that draw an animal, against a plant's full leaves.
+FINISHING = 0.15  # An animal stays at its plant until only this share of that much is left.
+BEST_BROWSE, TRUNK = 1.4, 0.5  # An animal's reach in its own height, and a plant's bare trunk against its crown.
+LEAST_WHIM = 0.2  # A plant's appeal is multiplied by this plus a random number, or a herd would all make for one bush.
+TRAVEL_COST, AT_HAND = 3, 2  # A walk to food burns this many times the resting rate, beyond this many body sizes.
+PACKET_APPEAL = 0.5  # A sperm packet counts as this much of its distance.
+HUNTING_HUNGER = 0.2  # A hunter that is less hungry is no threat.
+FORAGE_PROBES, OUTER_PROBES, PROBE_TURN = (
+    9,
+    5,
+    1.57,
+)  # How many patches are tried, the first of the farther, and radians.
+PROBE_REACH, FARTHEST_FELT = 0.3, 0.7  # Of the senses' range: the nearer patches, and the farthest that food seems.
+FORAGE_PENALTY = 0.5  # body sizes, added to the distance of turf so that other food is preferred
 
 
-class Scene(NamedTuple):
+class Surroundings(NamedTuple):
     animals: Table
-    forms: Table
-    crops: Table
-    sorts: Table
-    parcels: Table
-    ground: Ground
-    lookup: Index
+    body_types: Table
+    plants: Table
+    plant_types: Table
+    gametes: Table
+    ground: GroundGrids
+    spatial: SpatialIndex
     found: Array  # Room for `nearest` to fill.
 
 
 @kernel
-def index_of(animals: Table, forms: Table, crops: Table, sorts: Table, parcels: Table) -> Index:
-    listed, count = np.empty((4 * len(animals) + len(crops) + len(parcels), 4)), 0
+def index_of(animals: Table, body_types: Table, plants: Table, plant_types: Table, gametes: Table) -> SpatialIndex:
+    listed, count = np.empty((4 * len(animals) + len(plants) + len(gametes), 4)), 0  # An animal is in up to 4 groups.
     for row, animal in enumerate(animals):
-        form = forms[animal.form]
+        body = body_types[animal.body_type]
         count = enlist(listed, count, animal.place, row, CARCASSES if animal.death else LIVING + animal.species)
-        if animal.ready and form.male:
+        if animal.can_breed and body.male:
             count = enlist(listed, count, animal.place, row, SIRES + animal.species)
-        if animal.ready and form.female:
+        if animal.can_breed and body.female:
             count = enlist(listed, count, animal.place, row, DAMS + animal.species)
-        if form.female and animal.stature >= 1 and not animal.death:
+        if body.female and animal.stature >= 1 and not animal.death:
             count = enlist(listed, count, animal.place, row, QUEENS + animal.species)
-    for row, parcel in enumerate(parcels):
-        count = enlist(listed, count, parcel.place, row, PARCELS + parcel.species)
-    for row, crop in enumerate(crops):
-        sort = sorts[crop.species]
-        if crop.grown > 2 * rates.SEEDLING and (
-            crop.leaves > WORTH_A_BITE or (sort.fruits and crop.fruit > 0.1 * sort.food)
-        ):
-            count = enlist(listed, count, crop.place, row, RIPE)
+    for row, gamete in enumerate(gametes):
+        count = enlist(listed, count, gamete.place, row, GAMETES + gamete.species)
+    for row, plant in enumerate(plants):
+        kind = plant_types[plant.species]
+        edible = plant.leaves > WORTH_A_BITE or (kind.fruits and plant.fruit > WORTH_PICKING * kind.food)
+        if edible and plant.grown > 2 * rates.SEEDLING:
+            count = enlist(listed, count, plant.place, row, RIPE)
     return make_index(listed[:count], RIPE + 1)
 
 
 @kernel
-def look(scene: Scene, row: int, sought: int, reach: float, state: Row, level: float, finding: Array) -> None:
+def look(scene: Surroundings, row: int, sought: int, reach: float, state: Row, level: float, finding: Array) -> None:
+    """Fill `finding` with the best of one of SOUGHT that is within reach of an animal, or with NOTHING."""
     animal, found = scene.animals[row], scene.found
-    form, x, y = scene.forms[animal.form], animal.place[0], animal.place[1]
-    finding[AWAY], finding[WHAT] = math.inf, c.NOTHING
+    body, x, y = scene.body_types[animal.body_type], animal.place[0], animal.place[1]
+    finding[AWAY], finding[KIND] = math.inf, c.NOTHING
     if sought == c.FOOD:
-        _food(scene, animal, form, reach, state, level, finding)
+        _find_food(scene, animal, body, reach, state, level, finding)
     elif sought == c.MATE:
-        for k in range(nearest(scene.lookup, PARCELS + animal.species, x, y, reach, found, 1) * animal.ready):
-            parcel = scene.parcels[int(found[k, 1])]
-            if parcel.method & form.female & c.DEPOSITED:
-                _note(finding, 0.5 * found[k, 0], c.SPOT, 0, parcel.place)
-        for group, ways in ((SIRES, form.female), (DAMS, form.male)):
-            if ways and animal.ready:
-                _among(scene, row, sought, group + animal.species, reach, state, level, finding)
+        for k in range(nearest(scene.spatial, GAMETES + animal.species, x, y, reach, found, 1) * animal.can_breed):
+            gamete = scene.gametes[int(found[k, ROW])]
+            if gamete.method & body.female & c.DEPOSITED:
+                _keep_nearer(finding, PACKET_APPEAL * found[k, AWAY], c.SPOT, 0, gamete.place)
+        for group, methods in ((SIRES, body.female), (DAMS, body.male)):
+            if methods and animal.can_breed:
+                _find_animal(scene, row, sought, group + animal.species, reach, state, level, finding)
     elif sought in (c.KIN, c.QUEEN):
-        _among(
-            scene, row, sought, (LIVING if sought == c.KIN else QUEENS) + animal.species, reach, state, level, finding
-        )
+        group = LIVING if sought == c.KIN else QUEENS
+        _find_animal(scene, row, sought, group + animal.species, reach, state, level, finding)
     else:
-        for species in range(len(scene.sorts)):
+        for species in range(len(scene.plant_types)):
             if species != animal.species:
-                _among(scene, row, sought, LIVING + species, reach, state, level, finding)
+                _find_animal(scene, row, sought, LIVING + species, reach, state, level, finding)
 
 
 @kernel
@@ -90,115 +105,109 @@ def is_prey(hunter: Row, other: Row) -> bool:
 
 
 @kernel
-def browse(animal: Row, form: Row, crop: Row, sort: Row) -> float:
-    """The leaves that it can reach, in joules. They grow on the upper two thirds of a plant. A swimmer reaches all."""
-    reach = BEST_BROWSE * form.height * animal.stature / (crop.grown * sort.height)
-    share = 1.0 if animal.way else min(max(1.5 * reach - 0.5, 0.0), 1.0)
-    return float(max(crop.leaves - 1 + share, 0.0) * sort.food * crop.grown**2)
+def browse(animal: Row, body: Row, plant: Row, kind: Row) -> float:
+    """The joules of a plant's leaves that an animal can reach. A swimmer or a flyer reaches them all."""
+    reach = BEST_BROWSE * body.height * animal.stature / (plant.grown * kind.height)
+    share = min(max((1 + TRUNK) * reach - TRUNK, 0.0), 1.0) if animal.element == LAND else 1.0
+    return float(max(plant.leaves - 1 + share, 0.0) * kind.food * plant.grown**2)
 
 
 @kernel
-def can_tear(animal: Row, form: Row, carcass: Row) -> bool:
-    return bool(form.eats[MEAT] and (form.jawed or carcass.mass < rates.GULP * animal.mass))
+def can_scavenge(animal: Row, body: Row, carcass: Row) -> bool:
+    return bool(body.eats[MEAT] and (body.jawed or carcass.mass < rates.LARGEST_GULP * animal.mass))
 
 
 @kernel
-def wild_food(animal: Row, form: Row, ground: Ground, level: float, x: float, y: float) -> float:
-    """Turf ashore, and plankton and small fry in water."""
-    wet = floor_at(ground, x, y) < level
-    suits = form.afloat and (form.eats[MEAT] or form.eats[PLANTS]) if wet else form.ashore and form.eats[PLANTS]
+def forage_at(animal: Row, body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
+    """The joules of wild food that suit an animal at a place: turf ashore, and plankton and small fry in water."""
+    wet, grazes = floor_at(ground, x, y) < level, body.eats[VEGETATION]
+    suits = body.afloat and (grazes or body.eats[MEAT]) if wet else body.ashore and grazes
     return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
 
 
 @kernel
-def _among(
-    scene: Scene, row: int, sought: int, group: int, reach: float, state: Row, level: float, finding: Array
+def _find_animal(
+    scene: Surroundings, row: int, sought: int, group: int, reach: float, state: Row, level: float, finding: Array
 ) -> None:
+    """Improve `finding` from one group. Among prey, the young and the wounded count as nearer."""
     animal, found = scene.animals[row], scene.found
-    form, best = scene.forms[animal.form], finding[AWAY]
-    for k in range(
-        nearest(scene.lookup, group, animal.place[0], animal.place[1], reach, found, FEW if sought == c.PREY else 2)
-    ):
-        other = scene.animals[int(found[k, 1])]
-        theirs, away = scene.forms[other.form], max(gap(animal.place, other.place) - 0.4 * other.size, 0.0)
-        suits, worth = other.id != animal.id, away
+    body, best, x, y = scene.body_types[animal.body_type], finding[AWAY], animal.place[0], animal.place[1]
+    for k in range(nearest(scene.spatial, group, x, y, reach, found, FEW if sought == c.PREY else 2)):
+        other = scene.animals[int(found[k, ROW])]
+        theirs = scene.body_types[other.body_type]
+        away = max(distance(animal.place, other.place) - SKIN * other.size, 0.0)
+        suits, cost = other.id != animal.id, away
         if sought == c.PREY and not state.contest:
-            within = can_reach(animal, form, scene.ground, level, other.place)
-            suits, worth = theirs.mortal and within and is_prey(animal, other), away * other.stature**2 * other.health
+            within = can_reach(animal, body, scene.ground, level, other.place)
+            suits, cost = theirs.mortal and within and is_prey(animal, other), away * other.stature**2 * other.health
         elif sought == c.THREAT:
-            suits = other.id == animal.foe or (
-                theirs.hunts and other.hunger > 0.2 and (state.contest or is_prey(other, animal))
-            )
+            hunting = theirs.hunts and other.hunger > HUNTING_HUNGER and (state.contest or is_prey(other, animal))
+            suits = other.id == animal.attacker or hunting
         elif sought == c.MATE:
-            suits = suits and bool((form.female & theirs.male | form.male & theirs.female) & ~c.SELF)
-            suits = suits and can_reach(animal, form, scene.ground, level, other.place)
-        if suits and worth < best:
-            best, finding[AWAY] = worth, math.inf
-            _note(finding, away, c.ANIMAL, found[k, 1], other.place)
+            suits = suits and bool((body.female & theirs.male | body.male & theirs.female) & ~c.SELF)
+            suits = suits and can_reach(animal, body, scene.ground, level, other.place)
+        if suits and cost < best:
+            best, finding[AWAY] = cost, math.inf
+            _keep_nearer(finding, away, c.ANIMAL, found[k, ROW], other.place)
 
 
 @kernel
-def _food(scene: Scene, animal: Row, form: Row, reach: float, state: Row, level: float, finding: Array) -> None:
+def _find_food(
+    scene: Surroundings, animal: Row, body: Row, reach: float, state: Row, level: float, finding: Array
+) -> None:
+    """Look among carcasses, then plants, and if none is at hand, for wild food."""
     found, ground, x, y = scene.found, scene.ground, animal.place[0], animal.place[1]
     if state.beacons:
-        _note(finding, min(gap(animal.place, animal.beacon), 0.7 * reach), c.SPOT, 0, animal.beacon)
+        away = min(distance(animal.place, animal.beacon), FARTHEST_FELT * reach)
+        _keep_nearer(finding, away, c.SPOT, 0, animal.beacon)
         return
-    for k in range(nearest(scene.lookup, CARCASSES, x, y, reach, found, FEW) if form.eats[MEAT] else 0):
-        carcass = scene.animals[int(found[k, 1])]
-        fare = (
-            3
-            * animal.basal
-            * DAY
-            / form.day
-            * max(found[k, 0] - 2 * animal.size, 0.0)
-            / (form.speeds[animal.way, 0] + 1e-9)
-        )
-        if (
-            carcass.meat > fare
-            and can_tear(animal, form, carcass)
-            and can_reach(animal, form, ground, level, carcass.place)
-        ):
-            _note(finding, max(found[k, 0] - 0.4 * carcass.size, 0.0), c.ANIMAL, found[k, 1], carcass.place)
-    if animal.aimed_at == c.CROP and _appeal(scene, animal, form, animal.target, 0.15, level):
-        chosen = animal.target  # It finishes what it has begun.
+    for k in range(nearest(scene.spatial, CARCASSES, x, y, reach, found, FEW) if body.eats[MEAT] else 0):
+        carcass, walk = scene.animals[int(found[k, ROW])], max(found[k, AWAY] - AT_HAND * animal.size, 0.0)
+        speed = body.speeds[animal.element, c.CRUISING] + 1e-9
+        worthwhile = carcass.meat > TRAVEL_COST * animal.basal * DAY / body.day_length * walk / speed
+        if worthwhile and can_scavenge(animal, body, carcass) and can_reach(animal, body, ground, level, carcass.place):
+            _keep_nearer(
+                finding, max(found[k, AWAY] - SKIN * carcass.size, 0.0), c.ANIMAL, found[k, ROW], carcass.place
+            )
+    if animal.target_kind == c.PLANT and _plant_food(scene, animal, body, animal.target, FINISHING, level):
+        chosen = animal.target
     else:
-        chosen, best = -1, 0.0
-        for k in range(nearest(scene.lookup, RIPE, x, y, min(reach, finding[AWAY]), found, FEW) * form.eats[PLANTS]):
-            whim = 0.2 + draw(state, animal.id, 10 + k)  # Or a herd would all make for one bush.
-            appeal = whim * _appeal(scene, animal, form, int(found[k, 1]), 1.0, level) / (found[k, 0] + animal.size)
+        chosen, best, within = -1, 0.0, min(reach, finding[AWAY])
+        for k in range(nearest(scene.spatial, RIPE, x, y, within, found, FEW) * body.eats[VEGETATION]):
+            whim = LEAST_WHIM + rng.draw(state, animal.id, rng.PLANT_CHOICE + k)
+            food = _plant_food(scene, animal, body, int(found[k, ROW]), 1.0, level)
+            appeal = whim * food / (found[k, AWAY] + animal.size)
             if appeal > best:
-                chosen, best = int(found[k, 1]), appeal
+                chosen, best = int(found[k, ROW]), appeal
     if chosen >= 0:
-        crop = scene.crops[chosen]
-        away = gap(animal.place, crop.place) - scene.sorts[crop.species].radius * crop.grown
-        _note(finding, max(away, 0.0), c.CROP, chosen, crop.place)
-    if finding[AWAY] < 2 * animal.size or not (form.eats[PLANTS] or form.afloat):
+        plant = scene.plants[chosen]
+        away = distance(animal.place, plant.place) - scene.plant_types[plant.species].radius * plant.grown
+        _keep_nearer(finding, max(away, 0.0), c.PLANT, chosen, plant.place)
+    if finding[AWAY] < AT_HAND * animal.size or not (body.eats[VEGETATION] or body.afloat):
         return
-    turn = math.tau * draw(state, animal.id, 1)
-    for k in range(9):
-        away = max(rates.FORAGE_CELL, 0.3 * reach * (1 + k // 5)) if k else 0.0
-        way = animal.heading + (turn + 1.57 * k if k > 1 else 0.0)
-        at = (x - away * math.sin(way), y + away * math.cos(way), animal.place[2])
-        if (
-            wild_food(animal, form, ground, level, at[0], at[1]) > WORTH_GRAZING
-            and going(animal, form, ground, level, at[0], at[1]) == OPEN
-        ):
-            _note(finding, min(away, 0.7 * reach) + 0.5 * animal.size, c.WILD_FOOD, 0, at)
+    turn = math.tau * rng.draw(state, animal.id, rng.FORAGE_SEARCH)
+    for k in range(FORAGE_PROBES):  # Underfoot, straight ahead, and then all round.
+        away = max(rates.FORAGE_CELL, PROBE_REACH * reach * (1 + k // OUTER_PROBES)) if k else 0.0
+        heading = animal.heading + (turn + PROBE_TURN * k if k > 1 else 0.0)
+        at = (x - away * math.sin(heading), y + away * math.cos(heading), animal.place[2])
+        rich = forage_at(animal, body, ground, level, at[0], at[1]) > WORTH_GRAZING
+        if rich and barrier_at(animal, body, ground, level, at[0], at[1]) == OPEN:
+            _keep_nearer(finding, min(away, FARTHEST_FELT * reach) + FORAGE_PENALTY * animal.size, c.WILD_FOOD, 0, at)
             return
 
 
 @kernel
-def _appeal(scene: Scene, animal: Row, form: Row, row: int, fussiness: float, level: float) -> float:
-    """What it could get from a plant, or 0 if that is too little or out of its element."""
-    crop = scene.crops[row]
-    sort = scene.sorts[crop.species]
-    food = browse(animal, form, crop, sort) + sort.fruits * crop.fruit
-    enough = food > fussiness * min(WORTH_A_BITE * sort.food * crop.grown**2, DAY * animal.basal)
-    return float(food) if enough and can_reach(animal, form, scene.ground, level, crop.place) else 0.0
+def _plant_food(scene: Surroundings, animal: Row, body: Row, row: int, fussiness: float, level: float) -> float:
+    """The joules that an animal could get from a plant, or 0 if that is too little or out of its reach."""
+    plant = scene.plants[row]
+    kind = scene.plant_types[plant.species]
+    food = browse(animal, body, plant, kind) + kind.fruits * plant.fruit
+    enough = food > fussiness * min(WORTH_A_BITE * kind.food * plant.grown**2, DAY * animal.basal)
+    return float(food) if enough and can_reach(animal, body, scene.ground, level, plant.place) else 0.0
 
 
 @kernel
-def _note(finding: Array, away: float, what: int, row: float, place: Array | tuple[float, float, float]) -> None:
+def _keep_nearer(finding: Array, away: float, kind: int, row: float, place: Array | Vec) -> None:
     if away < finding[AWAY]:
-        finding[AWAY], finding[WHAT], finding[ROW] = away, what, row
+        finding[AWAY], finding[KIND], finding[ROW] = away, kind, row
         finding[X], finding[Y], finding[Z] = place[0], place[1], place[2]

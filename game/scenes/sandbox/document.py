@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from game.ecosystem import world_file
-from game.ecosystem.job_queue import Errands
+from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.sandbox import Sandbox
 from oe.core import files, folders
 from oe.core.errors import InputError
@@ -16,41 +16,41 @@ from oe.mods.catalogue import files_in
 from oe.search.workers import cores
 from oe.sim.warm_up import Progress
 
-AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_HELPERS = 120.0, 8, 20, 4
-Maker = Callable[[Errands, int, Progress], Sandbox]  # From errands, and a number of helpers.
+AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_PROCESSES = 120.0, 8, 20, 4
+SandboxFactory = Callable[[JobQueue, int, Progress], Sandbox]  # The int is how many processes run Bullet.
 
 
 def autosaves() -> list[Path]:
-    """Oldest first."""
+    """The autosaved worlds, oldest first."""
     return sorted(files_in(folders.worlds() / "autosaves", world_file.EXTENSION), key=lambda path: path.stat().st_mtime)
 
 
-class Warden:
-    """Each world has an autosave of its own, so starting another loses nothing."""
+class WorldDocument:
+    """The open sandbox, with its file and its undo history. Each has its own autosave, so another loses nothing."""
 
     def __init__(self, notify: Callable[[str], None]) -> None:
-        self.errands, self._notify = Errands(1), notify
-        self.world: Sandbox | None = None
+        self.job_queue, self._notify = JobQueue(1), notify
+        self.sandbox: Sandbox | None = None
         self.path: Path | None = None
         self.undos, self.redos = (deque[dict[str, Any]](maxlen=MOST_UNDOS) for _ in range(2))
         self._autosave, self._unsaved, self._age = Path(), False, 0.0
 
-    def make(self, maker: Maker, progress: Progress) -> Sandbox:
-        return maker(self.errands, min(cores(), MOST_HELPERS), progress)
+    def make(self, factory: SandboxFactory, progress: Progress) -> Sandbox:
+        return factory(self.job_queue, min(cores(), MOST_PROCESSES), progress)
 
-    def adopt(self, world: Sandbox, path: Path | None = None) -> None:
+    def adopt(self, sandbox: Sandbox, path: Path | None = None) -> None:
         self._drop()
         folder = folders.worlds() / "autosaves"
-        stamp = f"{time.strftime('%Y-%m-%d %H.%M.%S')} seed {world.seed}{world_file.EXTENSION}"
+        stamp = f"{time.strftime('%Y-%m-%d %H.%M.%S')} seed {sandbox.seed}{world_file.EXTENSION}"
         self._autosave = path if path and path.parent == folder else folder / stamp
-        self.world, self.path, self._unsaved = world, path if path != self._autosave else None, False
+        self.sandbox, self.path, self._unsaved = sandbox, path if path != self._autosave else None, False
         self.undos.clear()
         self.redos.clear()
-        world.nearby.start()
+        sandbox.nearby.start()
 
     def before_change(self) -> None:
-        if self.world:
-            self.undos.append(self.world.snapshot())
+        if self.sandbox:
+            self.undos.append(self.sandbox.snapshot())
             self.redos.clear()
             self._unsaved = True
 
@@ -61,8 +61,8 @@ class Warden:
         self._swap(self.redos, self.undos)
 
     def save(self, path: Path) -> None:
-        if self.world:
-            world_file.save(self.world, path)
+        if self.sandbox:
+            world_file.save(self.sandbox, path)
             self.path = path
 
     def tick(self, seconds: float, running: bool) -> None:
@@ -72,10 +72,10 @@ class Warden:
 
     def autosave(self) -> None:
         self._age = 0.0
-        if self.world and self._unsaved and self.world.stock.species:
+        if self.sandbox and self._unsaved and self.sandbox.registry.species:
             try:
                 files.make_folder(self._autosave.parent)
-                world_file.save(self.world, self._autosave)
+                world_file.save(self.sandbox, self._autosave)
                 self._unsaved = False
             except InputError as error:
                 self._notify(f"Autosave failed. {error}")
@@ -85,15 +85,15 @@ class Warden:
 
     def close(self) -> None:
         self._drop()
-        self.errands.close()
+        self.job_queue.close()
 
     def _drop(self) -> None:
         self.autosave()
-        if self.world:
-            self.world.close()
+        if self.sandbox:
+            self.sandbox.close()
 
     def _swap(self, source: deque[dict[str, Any]], other: deque[dict[str, Any]]) -> None:
-        if self.world and source:
-            other.append(self.world.snapshot())
-            self.world.restore(source.pop())
+        if self.sandbox and source:
+            other.append(self.sandbox.snapshot())
+            self.sandbox.restore(source.pop())
             self._unsaved = True

@@ -1,4 +1,4 @@
-"""A world on the crater's stage: its scenery, its plants and its animals."""
+"""Drawing a sandbox on the crater's stage: its scenery, its plants and its animals."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,16 +10,17 @@ from game.crater.models import SceneryModel, plant_model
 from game.crater.stage import Stage, origin_near
 from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
-from game.scenes.sandbox.herds import Herds
+from game.scenes.sandbox.animal_renderer import AnimalRenderer
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array
 from oe.render.cameras import Orbit
 
-TRIANGLES, BROWSED = (130, 3000), 0.55  # of a plant, from afar and from near; and how brown a stripped one is
+TRIANGLES = (130, 3000)  # of a plant, from afar and from near
+BROWSED = 0.55  # How brown a plant with no leaves is.
 
 
 @dataclass
-class Thicket:
+class PlantGroup:
     stand: InstancedModel
     rows: Array
     height: float
@@ -30,36 +31,36 @@ def model_of(plant: Blueprint) -> SceneryModel:
     return plant_model(plant, TRIANGLES, solid_crown=False)
 
 
-class Picture:
+class SandboxPicture:
     def __init__(self, stage: Stage) -> None:
-        self._stage, self.herds, self._thickets = stage, Herds(stage.canvas), dict[Blueprint, Thicket]()
+        self._stage, self.animal_renderer = stage, AnimalRenderer(stage.canvas)
+        self._groups: dict[Blueprint, PlantGroup] = {}
         stage.cast([])
         stage.plant(())
 
-    def show(self, world: Sandbox, share: float, camera: Orbit, size: float) -> None:
-        """`size` is that of what the camera is looking at."""
-        origin, crops, time = origin_near(camera), world.crops, world.time - (1 - share) * rates.TICK
-        founders = [species.founder for species in world.stock.species]
-        plants = {
-            plant: [k for k, same in enumerate(founders) if same == plant] for plant in founders if plant.is_rooted
-        }
-        for plant in set(self._thickets) - set(plants):
-            self._thickets.pop(plant).stand.root.remove_node()
-        for plant, numbers in plants.items():
-            if plant not in self._thickets:
-                height = float(world.stock.sorts["height"][numbers[0]])
-                self._thickets[plant] = Thicket(self._stage.scenery.add_stand(model_of(plant)), np.zeros(0), height)
-            thicket, own = self._thickets[plant], np.isin(crops["species"], numbers)
-            brown = np.maximum(crops["withered"], BROWSED * (1 - crops["leaves"]))
-            sizes = thicket.height * crops["grown"] * (0.8 + 0.2 * crops["leaves"])
-            thicket.rows = np.column_stack([crops["place"], sizes, crops["turn"], brown])[own]
-        self._stage.scenery.planted = [(thicket.stand, thicket) for thicket in self._thickets.values()]
-        self.herds.show(world, share, camera, origin)
+    def show(self, sandbox: Sandbox, share: float, camera: Orbit, size: float) -> None:
+        """Draw it `share` of the way through the last tick. `size` is that of what the camera is looking at."""
+        origin, plants, time = origin_near(camera), sandbox.plants, sandbox.time - (1 - share) * rates.TICK
+        founders = [species.founder for species in sandbox.registry.species]
+        rooted = dict.fromkeys(founder for founder in founders if founder.is_rooted)
+        for plant in self._groups.keys() - rooted:
+            self._groups.pop(plant).stand.root.remove_node()
+        for plant in rooted:
+            numbers = [k for k, founder in enumerate(founders) if founder == plant]  # ashore, and in water
+            if plant not in self._groups:
+                height = float(sandbox.registry.plant_types["height"][numbers[0]])
+                self._groups[plant] = PlantGroup(self._stage.scenery.add_stand(model_of(plant)), np.zeros(0), height)
+            group, own = self._groups[plant], np.isin(plants["species"], numbers)
+            brown = np.maximum(plants["withered"], BROWSED * (1 - plants["leaves"]))
+            sizes = group.height * plants["grown"] * (0.8 + 0.2 * plants["leaves"])
+            group.rows = np.column_stack([plants["place"], sizes, plants["rotation"], brown])[own]
+        self._stage.scenery.planted = [(group.stand, group) for group in self._groups.values()]
+        self.animal_renderer.show(sandbox, share, camera, origin)
         near, shadowed = replace(camera, target=camera.target - origin), 2.0 ** np.ceil(np.log2(1.2 * camera.distance))
-        self._stage.surround(near, origin, world.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)
+        self._stage.surround(near, origin, sandbox.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)
 
     def close(self) -> None:
-        self.herds.close()
+        self.animal_renderer.close()
         self._stage.scenery.planted = []
-        for thicket in self._thickets.values():
-            thicket.stand.root.remove_node()
+        for group in self._groups.values():
+            group.stand.root.remove_node()

@@ -10,7 +10,7 @@ from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, carried, clamp, of
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.physiology import rates
-from oe.physiology.components import DROWNED, MEAT, PLANTS, POISONED, STARVED, SUFFOCATED
+from oe.physiology.components import DROWNED, MEAT, POISONED, STARVED, SUFFOCATED, VEGETATION
 from oe.physiology.kernels.effort import HELD_BREATH
 from oe.physiology.rates import BREAKING, CAVE_LIGHT, DAY, EFFICIENCY, FAT_ENERGY
 
@@ -49,7 +49,7 @@ def live(
             life.fitness, life.feeding = 1.0, False
             continue
         wanted = life.basal * dt + (0.0 if life.supply > life.basal else HELD_BREATH * work)
-        life.oxygen = min(life.oxygen + (life.supply * dt - wanted) / life.oxygen_room, 1.0)
+        life.oxygen = min(life.oxygen + (life.supply * dt - wanted) / life.oxygen_capacity, 1.0)
         lived = life.clock * dt
         life.poison += lived / CLOGGING if not life.voids else -life.filtering * dt / CLEARING
         life.poison = max(life.poison, 0.0)
@@ -61,7 +61,7 @@ def live(
             own = muscles[row]
             own.torn, own.broken = max(own.torn - lived / HEALING, 0.0), max(own.broken - lived / HEALING, 0.0)
 
-        starving = life.wasted / life.flesh_room
+        starving = life.wasted / life.flesh_capacity
         life.fitness = clamp(life.oxygen / FAINT, 0.0, 1.0) * max(1 - life.poison**2, 0.0) * max(1 - starving**2, 0.0)
         if life.oxygen <= 0:
             life.oxygen, life.death = 0.0, DROWNED if life.submerged else SUFFOCATED
@@ -80,7 +80,7 @@ def _take_up(mover: Mover, life: Row, breathers: Table, links: Table, medium: Ro
         life.submerged |= under and not breather.in_water
         if under == breather.in_water and breather.group != served:
             served, density = breather.group, air_density(medium, point[2])
-            rich = richness(density * medium.oxygen, life.thinnest)
+            rich = richness(density * medium.oxygen, life.least_oxygen)
             to_blood, to_flesh = to_blood + rich * breather.to_blood, to_flesh + rich * breather.to_flesh
             foul = max(foul, foulness(density * medium.co2, density * medium.so2))
     life.supply, life.fouled = in_series(to_blood, life.circulation) + to_flesh, foul > 0
@@ -122,18 +122,18 @@ def _eat(mover: Mover, life: Row, dt: float) -> None:
     within_reach = mover.now.wet > 0.5 or (
         mover.status.mode != FLYING and mover.now.height < 1.5 * mover.build.stand_height
     )
-    mouthful = min(life.gut_room * dt / MEAL_SECONDS, life.gut_room - life.gut[PLANTS] - life.gut[MEAT])
-    life.feeding = mover.controls.bite > 0 and not mover.controls.limp and within_reach and life.gut_room > 0
+    mouthful = min(life.gut_capacity * dt / MEAL_SECONDS, life.gut_capacity - life.gut[VEGETATION] - life.gut[MEAT])
+    life.feeding = mover.controls.bite > 0 and not mover.controls.limp and within_reach and life.gut_capacity > 0
     if life.feeding and mouthful > 0:
-        life.gut[MEAT if mover.now.wet > 0.5 else PLANTS] += mouthful
+        life.gut[MEAT if mover.now.wet > 0.5 else VEGETATION] += mouthful
         life.eaten += mouthful
 
 
 @kernel
 def digest(life: Row, lived: float) -> float:
     """Returns what is absorbed."""
-    share, absorbed = min(life.digestion * lived / (life.gut[PLANTS] + life.gut[MEAT] + 1e-30), 1.0), 0.0
-    for kind in (PLANTS, MEAT):
+    share, absorbed = min(life.digestion * lived / (life.gut[VEGETATION] + life.gut[MEAT] + 1e-30), 1.0), 0.0
+    for kind in (VEGETATION, MEAT):
         passed = share * life.gut[kind]
         life.gut[kind] -= passed
         life.excreted += passed * (1 - life.yields[kind])
@@ -147,8 +147,8 @@ def burn(life: Row, absorbed: float, spent: float) -> None:
     life.spent += spent
     left = absorbed - spent
     mended = clamp(left, 0.0, life.wasted)
-    sweet = clamp(left - mended, -life.sugar, life.sugar_room - life.sugar)
-    fat = clamp(left - mended - sweet, -life.fat, life.fat_room - life.fat)
+    sweet = clamp(left - mended, -life.sugar, life.sugar_capacity - life.sugar)
+    fat = clamp(left - mended - sweet, -life.fat, life.fat_capacity - life.fat)
     left -= mended + sweet + fat
     life.sugar, life.fat = life.sugar + sweet, life.fat + fat
     life.wasted += max(-left, 0.0) - mended
@@ -163,7 +163,7 @@ def _reweigh(mover: Mover, life: Row, depots: Table, bones: Table, links: Table,
     life.fat_carried, life.reweighed = life.fat, True
     for row in range(life.first_depot, life.first_depot + life.depot_count):
         depot = depots[row]
-        number, share = bones[depot.bone].link, 0.0 if depot.brood else depot.capacity * FAT_ENERGY / life.fat_room
+        number, share = bones[depot.bone].link, 0.0 if depot.brood else depot.capacity * FAT_ENERGY / life.fat_capacity
         link = links[number]
         mass = max(gained * share, -0.5 * link.mass)
         link.inertia[:] *= 1 + mass / link.mass

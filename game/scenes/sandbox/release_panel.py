@@ -1,4 +1,4 @@
-"""The list of a world's species, and putting more of them into it."""
+"""The panel that lists a sandbox's species, and releases more."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,7 +11,7 @@ from imgui_bundle import imgui
 from game.ecosystem.job_queue import survey_of
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.creature_picker import choice_buttons
-from game.scenes.sandbox.document import Warden
+from game.scenes.sandbox.document import WorldDocument
 from game.scenes.sandbox.graphs import tint_of
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
@@ -26,17 +26,19 @@ from oe.render import theme
 WIDTH, MOST_ROWS = 236, 7
 
 
-class Handful(Record, frozen=True, kw_only=True):
+class ReleaseSettings(Record, frozen=True, kw_only=True):
     count: Annotated[int, number("How many", "", 1, 200, "Released at each click. Castes come by their shares.")] = 12
 
 
-class Releasing:
-    def __init__(self, editor: EditorScene, warden: Warden, world: Sandbox, find: Callable[[int], None]) -> None:
+class ReleasePanel:
+    def __init__(
+        self, editor: EditorScene, document: WorldDocument, sandbox: Sandbox, find: Callable[[int], None]
+    ) -> None:
         """`find` is called with a species that the player wants to see."""
-        self._editor, self._ui, self._warden, self._world, self._find = editor, editor.ui, warden, world, find
+        self._editor, self._ui, self._document, self._sandbox, self._find = editor, editor.ui, document, sandbox, find
         self.in_hand: Blueprint | None = None
-        self._handful, self._waiting = Setting(Handful()), list[Callable[[], None]]()
-        self._controls = Controls(editor.ui, self._handful)
+        self._settings, self._waiting = Setting(ReleaseSettings()), list[Callable[[], None]]()
+        self._controls = Controls(editor.ui, self._settings)
         self._controls.number_width = 42
 
     @property
@@ -45,31 +47,32 @@ class Releasing:
 
     def take(self, blueprint: Blueprint) -> None:
         self.in_hand = blueprint
-        for body in () if blueprint.is_rooted else in_the_wild(blueprint):
-            self._warden.errands.send(survey_of(body, self._world.stock.conditions), np.inf)
+        if not blueprint.is_rooted:
+            for body in in_the_wild(blueprint):
+                self._document.job_queue.send(survey_of(body, self._sandbox.registry.conditions), np.inf)
 
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:
             self._waiting.append(
-                partial(self._world.release, blueprint, self._handful.value.count, *place[:2].tolist())
+                partial(self._sandbox.release, blueprint, self._settings.value.count, *place[:2].tolist())
             )
 
     def tick(self) -> None:
-        """A release waits for its body's trials."""
-        if self._waiting and not self._warden.errands.is_behind(np.inf):
-            self._warden.before_change()
+        """Carry out the next release, once its body's gaits have been measured."""
+        if self._waiting and not self._document.job_queue.is_behind(np.inf):
+            self._document.before_change()
             try:
                 self._waiting.pop(0)()
             except InputError as error:
                 self._ui.notify(str(error))
-                self._warden.undo()
-                self._warden.redos.clear()
+                self._document.undo()
+                self._document.redos.clear()
 
     def draw(self, x: float, y: float) -> None:
-        ui, world = self._ui, self._world
-        animals, kinds = world.animals, world.stock.species
+        ui, sandbox = self._ui, self._sandbox
+        animals, kinds = sandbox.animals, sandbox.registry.species
         counts = np.bincount(
-            np.concatenate([animals["species"][animals["death"] == 0], world.crops["species"]]), minlength=len(kinds)
+            np.concatenate([animals["species"][animals["death"] == 0], sandbox.plants["species"]]), minlength=len(kinds)
         )
         with ui.card("species", x, y, (0, 0)):
             if kinds:
@@ -82,18 +85,22 @@ class Releasing:
             choice_buttons(self._editor, WIDTH, self.take)
             if self.in_hand:
                 ui.text(f"Click the ground to release {ui.shortened(self.in_hand.name, 80)}", theme.ACCENT, wrap=WIDTH)
-                self._controls.all_of(self._handful.value, Handful.changed)
+                self._controls.all_of(self._settings.value, ReleaseSettings.changed)
                 if ui.button("Done placing", "Esc", "Done", WIDTH):
                     self.in_hand = None
 
     def _row(self, species: int, count: int) -> None:
-        ui, founder, right = self._ui, self._world.stock.species[species].founder, imgui.get_content_region_avail().x
+        ui, founder, right = (
+            self._ui,
+            self._sandbox.registry.species[species].founder,
+            imgui.get_content_region_avail().x,
+        )
         if imgui.selectable(f"##{species}", False, 0, (right - 66, 21))[0]:
             self._find(species)
         ui.name_last(f"species {species}", "Go to one")
         imgui.same_line(2)
         imgui.align_text_to_frame_padding()
-        ui.text(icons.ICON_FA_SEEDLING if founder.is_rooted else icons.ICON_FA_PAW, tint_of(self._world, species))
+        ui.text(icons.ICON_FA_SEEDLING if founder.is_rooted else icons.ICON_FA_PAW, tint_of(self._sandbox, species))
         imgui.same_line(24)
         ui.text(ui.shortened(founder.name, right - 136), theme.TEXT if count else theme.QUIET)
         imgui.same_line(right - 68 - imgui.calc_text_size(f"{count:,}").x)
@@ -105,5 +112,5 @@ class Releasing:
         if ui.button(
             f"remove {species}", "Remove them all. It can be undone", icons.ICON_FA_TRASH, 28, enabled=count > 0
         ):
-            self._warden.before_change()
-            self._world.remove(species)
+            self._document.before_change()
+            self._sandbox.remove(species)

@@ -8,40 +8,41 @@ from imgui_bundle import imgui
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.roving import look_round, rove
-from game.scenes.sandbox.herds import whereabouts
+from game.scenes.sandbox.animal_renderer import interpolated
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
 from oe.render import theme
 from oe.render.cameras import Orbit
 from oe.sim.keys import Keys
 
-PICKING, FARTHEST, WATCHING = 12.0, 420.0, 3.0  # pixels; metres; and the distance that it follows from, in sizes
+PICKING = 12.0  # The least radius in pixels that a click can hit.
+FARTHEST, FOLLOWING = 420.0, 3.0  # The camera's distance: at most, in metres, and as it follows, in body sizes.
 
 
-class Viewing:
-    def __init__(self, world: Sandbox) -> None:
-        self._world, self.chosen, self.following, self._places = world, 0, False, np.zeros((0, 3))
-        living, place = world.living, world.crater.places["Meadow"]
+class SandboxCamera:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox, self.chosen, self.following, self._places = sandbox, 0, False, np.zeros((0, 3))
+        living, place = sandbox.living, sandbox.crater.places["Meadow"]
         self.size = float(np.median(living["size"])) if len(living) else 2.0  # of what it is looking at
         self.orbit = self.camera = Orbit(vec(place.x, place.y, 0), 8 * self.size, place.heading, -0.4, FIELD_OF_VIEW)
-        self._depth = 0.0  # Of its target, when that is an animal or was last.
+        self._depth = 0.0  # How far under water the camera's target is.
         if len(living):
             self.go_to(living["place"][np.linalg.norm(living["place"][:, :2] - place[:2], axis=1).argmin()])
 
     @property
     def animal(self) -> Table | None:
-        row = self._world.row_of(self.chosen)
-        return None if row is None else self._world.animals[row]
+        row = self._sandbox.row_of(self.chosen)
+        return None if row is None else self._sandbox.animals[row]
 
     def go_to(self, place: Array) -> None:
         self.orbit.target, self.following = place.copy(), False
-        self._depth = max(self._world.setup.conditions.water_level - place[2], 0)
+        self._depth = max(self._sandbox.setup.conditions.water_level - place[2], 0)
 
     def choose(self, animal: int, follow: bool = False) -> None:
-        self._world.animals["driven"], self.chosen, self.following = False, animal, False
+        self._sandbox.animals["driven"], self.chosen, self.following = False, animal, False
         if follow and (own := self.animal) is not None:
             self.following, self.size = True, float(own["size"])
-            self.orbit.distance = WATCHING * self.size
+            self.orbit.distance = FOLLOWING * self.size
 
     def pointed(self) -> int:
         """The id of the animal under the pointer, or 0."""
@@ -50,47 +51,49 @@ class Viewing:
         misses = (
             np.linalg.norm(self.camera.project(self._places) - tuple(imgui.get_mouse_pos()), axis=1) / self._radii()
         )
-        return int(self._world.animals["id"][misses.argmin()]) if misses.min() < 1 else 0
+        return int(self._sandbox.animals["id"][misses.argmin()]) if misses.min() < 1 else 0
 
     def frame(self, share: float, keys: Keys, seconds: float, screen: tuple[float, float]) -> None:
-        world, orbit, animal, level = self._world, self.orbit, self.animal, self._world.setup.conditions.water_level
-        (self._places, headings), ground = whereabouts(world, share), world.crater.land.ground
+        sandbox, orbit, animal, level = (
+            self._sandbox,
+            self.orbit,
+            self.animal,
+            self._sandbox.setup.conditions.water_level,
+        )
+        (self._places, headings), ground = interpolated(sandbox, share), sandbox.crater.land.ground
         driving, before = animal is not None and bool(animal["driven"]), orbit.target
         look_round(orbit, 0.8 * self.size, FARTHEST)
         self.following &= animal is not None and (
             driving or not rove(Orbit(**vars(orbit)), ground, self.size, keys, seconds)
         )
-        if self.following and (row := world.row_of(self.chosen)) is not None:
+        if self.following and (row := sandbox.row_of(self.chosen)) is not None:
             lag = (before - self._places[row]) * math.exp(-12 * seconds)
             orbit.target = self._places[row] + lag * min(0.3 * orbit.distance / (np.linalg.norm(lag) + 1e-9), 1)
-            orbit.yaw += (
-                wrap_angle(headings[row] - orbit.yaw)
-                * (1 - math.exp(-1.2 * seconds))
-                * driving
-                * (not imgui.is_mouse_down(1))
-            )
+            if driving and not imgui.is_mouse_down(1):
+                orbit.yaw += wrap_angle(headings[row] - orbit.yaw) * (1 - math.exp(-1.2 * seconds))
             self._depth = max(level - orbit.target[2], 0)
         else:
             rove(orbit, ground, 0.4 * self.size, keys, seconds)
             orbit.target[2] = max(orbit.target[2], level - self._depth)
         orbit.size, seen = screen, max(self.size, orbit.distance / 12)
         self.camera = (
-            clear_of(orbit, seen, world.crater.land, level) if orbit.distance < 6 * self.size else self._aloft()
+            clear_of(orbit, seen, sandbox.crater.land, level)
+            if orbit.distance < 6 * self.size
+            else self._distant_view()
         )
 
     def mark(self, animal: int, strength: float) -> None:
-        """A pointer over it."""
-        if (row := self._world.row_of(animal)) is not None and row < len(self._places):
-            top = self._places[row] + vec(
-                0, 0, 0.9 * self._world.animals["stand"][row] + 0.12 * self._world.animals["size"][row]
-            )
+        """Draw a pointer over an animal, by its id."""
+        if (row := self._sandbox.row_of(animal)) is not None and row < len(self._places):
+            own = self._sandbox.animals[row]
+            top = self._places[row] + vec(0, 0, 0.9 * own["stand_height"] + 0.12 * own["size"])
             x, y = self.camera.project(top).tolist()
             corners = (x - 7, y - 17), (x + 7, y - 17), (x, y - 6)
             imgui.get_background_draw_list().add_triangle_filled(*corners, theme.packed(theme.ACCENT, strength))
 
-    def _aloft(self) -> Orbit:
-        """From far off, it looks past trees rather than being drawn in by them."""
-        view, ground = Orbit(**vars(self.orbit)), self._world.crater.land.tops
+    def _distant_view(self) -> Orbit:
+        """The view from far off, which rises over the ground rather than being drawn in by trees."""
+        view, ground = Orbit(**vars(self.orbit)), self._sandbox.crater.land.tops
         for _ in range(4):
             lowest = (float(ground.height_at(*view.eye[:2])) + 0.1 * view.distance - view.target[2]) / view.distance
             view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.95)))
@@ -98,5 +101,5 @@ class Viewing:
 
     def _radii(self) -> Array:
         depths = (self._places - self.camera.eye) @ self.camera.frame[:, 1]
-        sizes = self._world.animals["size"][: len(depths)] * self.camera.focal_length / np.maximum(depths, 1e-3)
+        sizes = self._sandbox.animals["size"][: len(depths)] * self.camera.focal_length / np.maximum(depths, 1e-3)
         return np.where(depths > 0, np.maximum(0.4 * sizes, PICKING), 1e-9)

@@ -1,0 +1,50 @@
+"""Upgrading a version 1 `.world`, whose rules, tables and columns had other names."""
+
+from oe.core.arrays import Array
+from oe.core.documents import Document
+
+OLD_TABLES = {"plants": "crops", "gametes": "parcels"}  # by their present names
+NEW_RULES = {"sports": "new_bodies", "most": "max_population"}
+NEW_COLUMNS = {
+    "aimed_at": "target_kind",
+    "busy": "cooldown",
+    "chosen": "chosen_node",
+    "elbow": "separation",
+    "fat_room": "fat_capacity",
+    "flesh_room": "flesh_capacity",
+    "foe": "attacker",
+    "form": "body_type",
+    "gut_room": "gut_capacity",
+    "lit": "active_nodes",
+    "mourned": "death_recorded",
+    "oxygen_room": "oxygen_capacity",
+    "pip": "seed_species",
+    "pip_generation": "seed_generation",
+    "plugged": "plugin_senses",
+    "ready": "can_breed",
+    "roaming": "wander_heading",
+    "span": "lifespan",
+    "sport": "mutant_brood",
+    "spot": "target_place",
+    "stand": "stand_height",
+    "sugar_room": "sugar_capacity",
+    "turn": "rotation",
+    "until": "expiry",
+    "veer": "veer_side",
+    "was": "previous",
+    "way": "element",
+}
+
+
+def upgrade_header(header: Document) -> Document:
+    if not isinstance(rules := header.get("rules"), dict):
+        return header  # The usual check reports it.
+    return header | {"rules": {NEW_RULES.get(key, key): value for key, value in rules.items()}}
+
+
+def upgrade_table(stored: Array) -> Array:
+    """Rename a stored table's columns. What is no version 1 table is left for the usual check."""
+    if not stored.dtype.names or set(stored.dtype.names) & set(NEW_COLUMNS.values()):
+        return stored
+    stored.dtype.names = tuple(NEW_COLUMNS.get(name, name) for name in stored.dtype.names)
+    return stored
