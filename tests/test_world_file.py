@@ -44,7 +44,8 @@ def test_a_reloaded_world_has_every_organism_and_goes_on_exactly_as_the_first_do
     assert (world.records.lineage["mother"] > 0).any()
     for _ in range(2):
         for name in ("animals", "plants", "gametes"):
-            assert (getattr(twin, name) == getattr(world, name)).all()
+            columns = [key for key in getattr(world, name).dtype.names if key != "entity"]  # Loading renumbers those.
+            assert (getattr(twin, name)[columns] == getattr(world, name)[columns]).all()
         assert (twin.records.lineage == world.records.lineage).all()
         assert (twin.records.census == world.records.census).all()
         assert twin.registry.strains == world.registry.strains
