@@ -4,6 +4,7 @@ import io
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 import trimesh
 from direct.actor.Actor import Actor
-from panda3d.core import Filename, NodePath
+from panda3d.core import BamFile, Filename, NodePath, StringStream
 from PIL import Image
 
 import oe
@@ -22,6 +23,7 @@ from oe.blueprint import edits
 from oe.blueprint.coat import patterned_coat
 from oe.body.grow import grow
 from oe.export.atlas import SIDE, unwrapped
+from oe.export.clips import record_clips
 from oe.export.exports import EXPORTS
 from oe.mesh.skin import make_skin
 from oe.mods.gltf import read_model
@@ -58,6 +60,7 @@ def test_a_starters_model_is_valid_and_its_clips_play_in_a_loop(name, host, tmp_
     assert np.linalg.norm(np.subtract(*model.get_tight_bounds())) == pytest.approx(size, rel=0.3)
     if not blueprint.is_rooted:
         actor = Actor(model)
+        assert np.linalg.norm(np.subtract(*actor.get_tight_bounds())) == pytest.approx(size, rel=0.3)
         clips = set(actor.get_anim_names())
         assert "idle" in clips and clips & {"walk", "crawl", "swim", "fly"}
         assert len({joint.name for joint in actor.get_joints()}) == len(actor.get_joints()) > 3
@@ -74,6 +77,49 @@ def test_a_starters_model_is_valid_and_its_clips_play_in_a_loop(name, host, tmp_
             track = values_of(path, document, sampler["output"])
             assert np.abs(track[0]) == pytest.approx(np.abs(track[-1]), abs=1e-5 * max(size, 1))
     assert complaints(path) == []
+
+
+PLAY_AN_ACTOR = """
+import json, sys
+sys.modules.update(dict.fromkeys(["oe", "game"] + ["gltf"] * sys.argv[1].endswith(".bam")))  # As if not installed.
+from panda3d.core import DirectionalLight, load_prc_file_data
+load_prc_file_data("", "window-type offscreen\\nwin-size 160 120\\naudio-library-name null\\nmodel-cache-dir")
+from direct.actor.Actor import Actor
+from direct.showbase.ShowBase import ShowBase
+base, actor = ShowBase(), Actor(sys.argv[1])
+actor.reparent_to(base.render)
+base.set_background_color(0, 1, 0)
+base.cam.set_pos_hpr(5, 0, 0.8, 90, 0, 0)
+base.render.set_light(base.cam.attach_new_node(DirectionalLight("headlight")))
+for quarter in (0, 1):
+    actor.pose("walk", quarter * actor.get_num_frames("walk") // 4)
+    base.graphics_engine.render_frame()
+    base.win.save_screenshot(f"{quarter}.png")
+print(json.dumps({clip: actor.get_duration(clip) for clip in actor.get_anim_names()}))
+"""
+
+
+@pytest.mark.parametrize("extension", [".bam", pytest.param(".glb", marks=pytest.mark.long)])
+def test_a_model_walks_as_an_actor_in_a_game_without_oe(run, extension):
+    assert run("export", "strider", "-o", f"my strider{extension}")[0] == 0
+    durations = json.loads(subprocess.check_output([sys.executable, "-c", PLAY_AN_ACTOR, f"my strider{extension}"]))
+    first, second = (np.asarray(Image.open(f"{quarter}.png").convert("RGB")).astype(int) for quarter in (0, 1))
+    body, later = ((picture != (0, 255, 0)).any(2) for picture in (first, second))
+    assert 0.03 < body.mean() < 0.3 and (body != later).sum() > 0.1 * body.sum()
+    red, _, blue = first[body].T
+    assert (red > blue + 40).mean() > 0.3  # Its coat is orange.
+    if extension == ".bam":
+        assert durations == pytest.approx({c.name: c.seconds for c in record_clips(CATALOGUE.creature("strider"))})
+        horns = np.argwhere(body)[0]
+        assert horns[1] > 80 and first[: horns[0] + 6][body[: horns[0] + 6]].mean() < 120  # Towards +Y, and dark.
+
+
+def test_a_rooted_plant_is_a_plain_bam_model(host):
+    plant = CATALOGUE.creature("mushroom")
+    bam, stream = BamFile(), StringStream(exported(plant, ".bam", host))
+    assert bam.open_read(stream)
+    model, (low, high) = NodePath(bam.read_node()), bounds(grow(plant))
+    assert model.get_tight_bounds()[1].z == pytest.approx(high[2], abs=0.1 * (high - low)[2])
 
 
 def values_of(path, document, index):

@@ -167,8 +167,8 @@ def sprites(
 
 
 def export(creature: Creature, output: Output, caste: Caste = None) -> None:
-    """Write a model (.glb), a solid to print (.stl), a MuJoCo rig (.xml) or a card (.png)."""
-    check_output("-o", output, ".glb", ".stl", ".xml", ".png")
+    """Write a model (.glb), a Panda3D Actor (.bam), a solid to print (.stl), a MuJoCo rig (.xml) or a card (.png)."""
+    check_output("-o", output, ".glb", ".bam", ".stl", ".xml", ".png")
     blueprint = load_catalogue().creature(creature)
 
     from oe.export.exports import EXPORTS

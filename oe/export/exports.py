@@ -1,6 +1,7 @@
 """The ways out of OE. Each has slow work that needs no OpenGL, and then a last step that may."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from panda3d.core import GraphicsOutput
@@ -11,6 +12,7 @@ from oe.control.components import FLIGHTS
 from oe.core import images
 from oe.core.errors import InputError
 from oe.export.atlas import unwrapped
+from oe.export.bam import make_bam
 from oe.export.card import make_card
 from oe.export.clips import record_clips
 from oe.export.glb import make_glb
@@ -37,7 +39,8 @@ class Export(NamedTuple):
         return self.work(blueprint, progress)
 
 
-def _model(blueprint: Blueprint, progress: Progress) -> Finish:
+def _model(write: Callable[..., bytes], blueprint: Blueprint, progress: Progress) -> Finish:
+    """`write` is `make_glb` or `make_bam`."""
     if not blueprint.is_rooted:
         warm_up(lambda share, doing: progress(0.3 * share, doing), len(rigged(blueprint)[FLIGHTS]) > 0)
     progress(0.3, "Recording how it moves")
@@ -46,7 +49,7 @@ def _model(blueprint: Blueprint, progress: Progress) -> Finish:
     likeness = likeness_of(blueprint, grow(blueprint), MODEL_TRIANGLES)
     skin = unwrapped(mesh) if len((mesh := likeness.levels[0]["skin"]).triangles) else None
     progress(0.9, "Baking its coat")
-    return lambda host: make_glb(host(), likeness, skin, clips)
+    return lambda host: write(host(), likeness, skin, clips)
 
 
 def _print(blueprint: Blueprint, progress: Progress) -> Finish:
@@ -70,7 +73,10 @@ EXPORTS = (
         "Export a portrait that has the creature inside it",
         lambda b, _: lambda host: make_card(host(), b),
     ),
-    Export("3D model", ".glb", "Export it skinned and moving, for Blender or a game", _model),
+    Export("3D model", ".glb", "Export it skinned and moving, for Blender or a game", partial(_model, make_glb)),
+    Export(
+        "Panda3D actor", ".bam", "Export it with its clips, as an Actor for a Panda3D game", partial(_model, make_bam)
+    ),
     Export("3D print", ".stl", "Export it as one solid, for a printer", _print),
     Export("MuJoCo rig", ".xml", "Export its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
 )

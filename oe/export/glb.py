@@ -19,9 +19,16 @@ from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.plants import leaf_picture
 from oe.mesh.coverings.simplified import Likeness
 
-Y_UP = np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)])
 HAIR = 2e-4  # against its size
 BARK_SHADE = 0.92  # The view draws bark's furrows, and this is their mean.
+
+
+class Conventions(NamedTuple):
+    axes: Array  # The rotation from OE's axes to the file's.
+    gamma: float  # Vertices' sRGB colours are raised to this power.
+
+
+GLTF = Conventions(axes=np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)]), gamma=2.2)
 
 
 class Piece(NamedTuple):
@@ -35,15 +42,24 @@ class Piece(NamedTuple):
     places: Array | None = None
 
 
-def make_glb(host: GraphicsOutput, likeness: Likeness, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]) -> bytes:
+def make_glb(
+    host: GraphicsOutput,
+    likeness: Likeness,
+    skin: tuple[Mesh, Array] | None,
+    clips: Sequence[Clip],
+    conventions: Conventions = GLTF,
+) -> bytes:
     """`skin` is unwrapped. A rooted plant has no skeleton."""
     writer, blueprint = GlbWriter(), likeness.blueprint
-    skeleton = None if blueprint.is_rooted else _skeleton(writer, likeness, clips)
+    skeleton = None if blueprint.is_rooted else _skeleton(writer, likeness, clips, conventions.axes)
     pieces = _pieces(Oven(host, blueprint, likeness.world), likeness, skin)
-    primitives = [_primitive(writer, piece, skeleton is not None) for piece in pieces if len(piece.mesh.triangles)]
+    primitives = [
+        _primitive(writer, piece, skeleton is not None, conventions) for piece in pieces if len(piece.mesh.triangles)
+    ]
     mesh = writer.add("meshes", name=blueprint.name, primitives=primitives)
-    body = writer.add("nodes", name=blueprint.name, mesh=mesh, skin=None if skeleton is None else 0)
-    return writer.finished([body] if skeleton is None else [skeleton, body])
+    # The skeleton hangs from the mesh's node, because a Panda3D Actor keeps only what is under the node that has both.
+    skinning = {} if skeleton is None else {"skin": 0, "children": [skeleton]}
+    return writer.finished([writer.add("nodes", name=blueprint.name, mesh=mesh, **skinning)])
 
 
 def _pieces(oven: Oven, likeness: Likeness, skin: tuple[Mesh, Array] | None) -> Iterator[Piece]:
@@ -101,12 +117,13 @@ def _only(piece: Piece, wanted: Array) -> Piece:
     )
 
 
-def _primitive(writer: GlbWriter, piece: Piece, skinned: bool) -> dict[str, object]:
-    vertices, normals = piece.mesh.vertices, unit(piece.mesh.vertices["normal"] @ Y_UP.T)
+def _primitive(writer: GlbWriter, piece: Piece, skinned: bool, conventions: Conventions) -> dict[str, object]:
+    axes, gamma = conventions
+    vertices, normals = piece.mesh.vertices, unit(piece.mesh.vertices["normal"] @ axes.T)
     columns = {
-        "POSITION": vertices["vertex"] @ Y_UP.T,
+        "POSITION": vertices["vertex"] @ axes.T,
         "NORMAL": np.where(np.linalg.norm(normals, axis=1, keepdims=True) > 0.999, normals, (0, 1, 0)),
-        "COLOR_0": None if piece.colours is None else piece.colours.clip(0, 1) ** 2.2,
+        "COLOR_0": None if piece.colours is None else piece.colours.clip(0, 1) ** gamma,
         "TEXCOORD_0": piece.places,
     } | (dict(zip(("JOINTS_0", "WEIGHTS_0"), _influences(vertices), strict=True)) if skinned else {})
     thin = piece.name in ("fur", "wood", "leaves", "models")
@@ -138,7 +155,7 @@ def _influences(vertices: Table) -> tuple[Array, Array]:
     return bones * (steps > 0), steps / 4096
 
 
-def _skeleton(writer: GlbWriter, likeness: Likeness, clips: Sequence[Clip]) -> int:
+def _skeleton(writer: GlbWriter, likeness: Likeness, clips: Sequence[Clip], axes: Array) -> int:
     """Bones are the first nodes. Returns the node that holds them all, and turns them to glTF's axes."""
     bones, names = likeness.world[BONES], bone_names(likeness.blueprint, likeness.world)
     turns, places = within_parents(bones, bones["frame"], bones["start"])
@@ -154,9 +171,9 @@ def _skeleton(writer: GlbWriter, likeness: Likeness, clips: Sequence[Clip]) -> i
             translation=places[row].tolist(),
             children=under(row),
         )
-    root = writer.add("nodes", name="root", rotation=quaternions(Y_UP[None])[0].tolist(), children=under(NO_ROW))
+    root = writer.add("nodes", name="root", rotation=quaternions(axes[None])[0].tolist(), children=under(NO_ROW))
     rests = np.tile(np.eye(4), (len(bones) + 1, 1, 1))
-    rests[:-1, :3, :3], rests[:-1, :3, 3], rests[-1, :3, :3] = Y_UP @ bones["frame"], bones["start"] @ Y_UP.T, Y_UP
+    rests[:-1, :3, :3], rests[:-1, :3, 3], rests[-1, :3, :3] = axes @ bones["frame"], bones["start"] @ axes.T, axes
     binds = np.linalg.inv(rests)
     binds[:, 3] = (0, 0, 0, 1)
     writer.add(

@@ -18,6 +18,7 @@ KINDS = {  # The noun, the icon, and the player's own folder.
     ".behaviour": ("behaviour map", icons.ICON_FA_DIAGRAM_PROJECT, folders.behaviours),
     ".world": ("world", icons.ICON_FA_EARTH_AFRICA, folders.worlds),
     ".glb": ("model", icons.ICON_FA_CUBE, folders.library),
+    ".bam": ("Panda3D actor", icons.ICON_FA_CUBE, folders.library),
     ".stl": ("solid", icons.ICON_FA_CUBE, folders.library),
     ".xml": ("rig", icons.ICON_FA_ROBOT, folders.library),
     ".zip": ("mod", icons.ICON_FA_PUZZLE_PIECE, folders.mods),

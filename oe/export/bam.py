@@ -1,0 +1,84 @@
+"""A creature as a Panda3D `.bam`, which loads as an `Actor` with neither OE nor panda3d-gltf installed.
+
+It is the glTF model, converted by panda3d-gltf and then suited to Panda3D's own pipeline. It faces +Y.
+"""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import gltf
+import numpy as np
+from panda3d.core import (
+    AnimBundle,
+    AnimBundleNode,
+    AnimChannelMatrixXfmTable,
+    AnimGroup,
+    ColorAttrib,
+    Filename,
+    GeomNode,
+    GraphicsOutput,
+    MaterialAttrib,
+    NodePath,
+    SamplerState,
+)
+
+from oe.core.arrays import Array
+from oe.export.clips import FRAMES, Clip
+from oe.export.glb import Conventions, make_glb
+from oe.geometry.mesh import Mesh
+from oe.mesh.coverings.simplified import Likeness
+
+# panda3d-gltf turns these axes back into OE's. Panda3D's own pipeline takes colours as they are on the screen.
+PANDA3D = Conventions(axes=np.array([(1.0, 0, 0), (0, 0, 1), (0, -1, 0)]), gamma=1.0)
+TABLES = "xyzhprijk"  # An animated joint's position, rotation and scale.
+
+
+def make_bam(host: GraphicsOutput, likeness: Likeness, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]) -> bytes:
+    """`skin` is unwrapped. A rooted plant is a plain model, with no skeleton."""
+    # panda3d-gltf samples all clips at one rate, which would miss a wingbeat. So each goes in as one second long.
+    stretched = [clip._replace(seconds=1.0) for clip in clips]
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "model.glb"), Path(folder, "model.bam")
+        source.write_bytes(make_glb(host, likeness, skin, stretched, PANDA3D))
+        settings = gltf.GltfSettings(no_srgb=True, animation_fps=FRAMES)
+        model = NodePath(gltf.load_model(Filename.from_os_specific(str(source)), settings))
+        model.name = likeness.blueprint.name
+        _restore_durations(model, {clip.name: clip.seconds for clip in clips})
+        _use_own_colours(model)
+        if not model.write_bam_file(Filename.from_os_specific(str(target))):
+            raise OSError(f"Could not write {target}")
+        return target.read_bytes()
+
+
+def _restore_durations(model: NodePath, seconds: dict[str, float]) -> None:
+    for path in model.find_all_matches("**/+AnimBundleNode"):
+        node = path.node()
+        assert isinstance(node, AnimBundleNode)
+        clip = node.get_bundle()
+        retimed = AnimBundle(clip.name, clip.get_num_frames() / seconds[clip.name], clip.get_num_frames())
+        _copy_channels(clip, retimed)
+        path.get_parent().attach_new_node(AnimBundleNode(clip.name, retimed))
+        path.remove_node()
+
+
+def _copy_channels(source: AnimGroup, target: AnimGroup) -> None:
+    for child in source.children:
+        if isinstance(child, AnimChannelMatrixXfmTable):
+            channel = AnimChannelMatrixXfmTable(target, child.name)
+            for table in TABLES:
+                channel.set_table(table, child.get_table(table))
+            _copy_channels(child, channel)
+        else:
+            _copy_channels(child, AnimGroup(target, child.name))
+
+
+def _use_own_colours(model: NodePath) -> None:
+    """Under Panda3D's lights, a glTF material's white would replace the vertices' colours."""
+    for path in model.find_all_matches("**/+GeomNode"):
+        node = path.node()
+        assert isinstance(node, GeomNode)
+        for index, state in enumerate(node.get_geom_states()):
+            node.set_geom_state(index, state.remove_attrib(MaterialAttrib).add_attrib(ColorAttrib.make_vertex()))
+    for texture in model.find_all_textures():
+        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
