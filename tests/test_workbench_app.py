@@ -8,7 +8,8 @@ from oe.blueprint.coat import patterned_coat
 from oe.blueprint.parts import Foot, Palm
 from oe.body import sizing
 from oe.body.components import LEGS
-from scenarios.bodies import drop, of_kind
+from oe.render.studio import outline_points
+from scenarios.bodies import animal, drop, of_kind
 
 
 def test_s_tapped_breaks_symmetry_and_held_offers_a_typed_radial_count(start_app, walker):
@@ -115,3 +116,11 @@ def test_the_sizing_board_scales_by_wheel_and_by_any_typed_measure(start_app, wa
     for _ in range(4):
         player.click("Undo")
     assert player.bench.blueprint == walker
+
+
+@pytest.mark.parametrize("name", ["human", "giraffe"])
+def test_the_bars_over_the_view_leave_a_tall_creatures_head_in_sight(start_app, name):
+    player = start_app(animal(name))
+    bar = player.app.ui.controls["Add caste"]
+    rows = player.at(outline_points(player.bench.world))[:, 1]
+    assert bar.y + bar.height + 10 < rows.min() < 200 and rows.max() < 660

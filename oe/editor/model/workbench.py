@@ -43,6 +43,7 @@ CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often
 BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
 ORGAN_REACH = 5.0  # pixels
 WIDE_VIEW = 0.75  # A view's height over its width. Below this, its height is what limits the picture.
+TOP_BARS = 112  # points at the top of the view that its two rows of buttons take, with a margin
 SIDE_VIEW = (90, 0)
 Edit = Callable[[Blueprint], Blueprint]
 
@@ -333,6 +334,16 @@ class Workbench:
         sculpted = len(np.unique(self.world[CONES]["part"])) > 1 or self.blueprint.is_rooted
         fill = 0.55 if self.blueprint.root.is_block else 0.8 if sculpted else 0.6  # These need room to grow.
         self.camera.fit(np.vstack([points, points * vec(1, 1, 0) + vec(0, 0, self.floor)]), fill)
+        if not self.blueprint.is_rooted:  # A plant has no bar of castes.
+            self._clear_top_bars(points)
+
+    def _clear_top_bars(self, points: Array) -> None:
+        """If the bars over the view would hide the creature's top, back away with its lowest point held in place."""
+        camera = self.camera
+        rows = camera.project(points)[:, 1]
+        if rows.min() < TOP_BARS < rows.max() / 2:
+            camera.distance *= (rows.max() - rows.min()) / (rows.max() - TOP_BARS)
+            camera.pan(0, TOP_BARS - camera.project(points)[:, 1].min())
 
     def frame_selection(self) -> None:
         tops = self.chosen.parts or {part for part, _ in self.chosen.points}
