@@ -69,11 +69,9 @@ class Capture:
 
 
 def _save(frames: list[Image.Image], ends: list[float]) -> Path:
-    folder, stamp, ending = (
-        files.make_folder(folders.pictures()),
-        time.strftime("%Y-%m-%d %H.%M.%S"),
-        "gif" if ends else "png",
-    )
+    folder = files.make_folder(folders.pictures())
+    stamp = time.strftime("%Y-%m-%d %H.%M.%S")
+    ending = "gif" if ends else "png"
     path = next(path for k in count(1) if not (path := folder / f"{stamp}{f' {k}' * (k > 1)}.{ending}").exists())
     files.write_atomically(path, images.animated(frames, ends, ending) if ends else images.encoded(frames[0]))
     return path

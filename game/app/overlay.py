@@ -67,8 +67,9 @@ class AppOverlay:
         with ui.card("corner", ui.screen.width - 4, ui.screen.height - 1, (1, 1)):
             ui.keep_on_top()
             for action in self._actions:
-                clicked = ui.button(action.name, ui.keys.tooltip(action), action.icon, 28, action.lit())
-                wanted += [action] * (ui.keys.pressed(action, imgui.get_io().want_text_input) or clicked)
+                clicked = ui.action_button(action, 28, action.icon)
+                if ui.keys.pressed(action, imgui.get_io().want_text_input) or clicked:
+                    wanted.append(action)
                 imgui.same_line(0, 3)
         imgui.pop_style_var()
         if self.tutorial and not editor.dialogs.stack and not self.tutorial.frame(seconds):

@@ -52,10 +52,8 @@ def info(
     as_json: AsJson = False,
 ) -> None:
     """A creature's report card: its measures, what it can do, and what is wrong with it."""
-    blueprint, flags = (
-        load_catalogue().creature(creature),
-        SetupFlags(air=air, air_density=air_density, gravity=gravity),
-    )
+    blueprint = load_catalogue().creature(creature)
+    flags = SetupFlags(air=air, air_density=air_density, gravity=gravity)
     blueprint = blueprint if caste is None else castes.with_active_named(blueprint, caste)
     names = [body.caste.name for body in castes.castes_of(blueprint)]
     conditions = flags.applied_to(Setup()).conditions

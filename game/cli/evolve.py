@@ -47,10 +47,8 @@ def evolve(
 
     if cluster is not None and workers:
         raise InputError("--workers is for this machine, so it cannot go with --cluster.")
-    ancestor, flags = (
-        load_catalogue().creature(creature),
-        SetupFlags(water, air, air_density=air_density, gravity=gravity),
-    )
+    ancestor = load_catalogue().creature(creature)
+    flags = SetupFlags(water, air, air_density=air_density, gravity=gravity)
     conditions = flags.applied_to(Setup()).conditions if any(flag is not None for flag in flags) else None
     wanted = {"goal": goal, "population": population, "seed": seed, "conditions": conditions}
     given = {name: value for name, value in wanted.items() if value is not None}

@@ -22,12 +22,10 @@ class FollowCamera:
     """It trails the creature's heading, keeping whatever angle to it the player has dragged to."""
 
     def __init__(self, size: float, mover: Mover) -> None:
-        self._size, self._heading, self._velocity, self._pitch = (
-            size,
-            float(mover.now["heading"]),
-            mover.now["velocity"].copy(),
-            0.0,
-        )
+        self._size = size
+        self._heading = float(mover.now["heading"])
+        self._velocity = mover.now["velocity"].copy()
+        self._pitch = 0.0
         self._leash = 0.0  # How far it may lag.
         self.orbit = Orbit(
             mover.now["centre"].copy(),

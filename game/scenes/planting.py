@@ -38,12 +38,10 @@ class PlantingScene:
         reshape: Callable[[], None],
     ) -> None:
         self._ui, self._stage, self._plant, self._dials, self._reshape = ui, stage, plant, dials, reshape
-        self._panel, self._minimap, self._time, self.digging = (
-            SetupPanel(ui, dials),
-            Minimap(ui, stage.crater),
-            0.0,
-            False,
-        )
+        self._panel = SetupPanel(ui, dials)
+        self._minimap = Minimap(ui, stage.crater)
+        self._time = 0.0
+        self.digging = False
         self._orbit = self.camera = Orbit(distance=1.9 * plant.size + 0.5, pitch=-0.22, fov=FIELD_OF_VIEW)
         self.go_to(stage.crater.places["Meadow"])
         stage.cast([plant])
@@ -95,9 +93,7 @@ class PlantingScene:
             return
         with ui.card("switches", ui.screen.width - MARGIN, MARGIN, (1, 0)):
             for action in self._actions:
-                if ui.button(
-                    action.name, ui.keys.tooltip(action), f"{action.icon}  {action.name}", lit=action.lit()
-                ) or ui.keys.pressed(action, io.want_text_input):
+                if ui.action_button(action) or ui.keys.pressed(action, io.want_text_input):
                     action.run()
                 imgui.same_line()
 

@@ -109,13 +109,7 @@ class SetupPanel(Controls[Setup]):
         for k, action in enumerate(self._actions):
             if k:
                 imgui.same_line()
-            if ui.button(
-                action.name,
-                self.ui.keys.tooltip(action),
-                f"{action.icon}  {action.name}",
-                (WIDTH - 34) / 3,
-                enabled=action.enabled(),
-            ):
+            if ui.action_button(action, (WIDTH - 34) / 3):
                 action.run()
 
     def _condition(self, name: str) -> None:

@@ -26,6 +26,7 @@ from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.view.balance import BalanceOverlay
 from oe.editor.view.overlay import Overlay
+from oe.editor.view.pointer import is_over_panel, read_pointer
 from oe.editor.view.viewport import Viewport
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.thumbnails import Thumbnails
@@ -33,9 +34,9 @@ from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
 from oe.ui.actions import Action
 from oe.ui.dialogs import Answer, Dialogs, Question
-from oe.ui.widgets import Box, Ui
+from oe.ui.widgets import STATUS_HEIGHT, Box, Ui
 
-TOP, BOTTOM, LEFT, RIGHT = 44, 28, 278, 300  # The panels' sizes, in points.
+TOP, BOTTOM, LEFT, RIGHT = 44, STATUS_HEIGHT, 278, 300  # The panels' sizes, in points.
 BUBBLE_TAB = "Hands"
 
 
@@ -91,7 +92,7 @@ class EditorScene:
         if bench.bubble and not self._bubble:
             self._parts.tab = BUBBLE_TAB
         self._bubble = bench.bubble is not None
-        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        busy = ui.is_busy
         typing, modal = imgui.get_io().want_text_input, bool(self.dialogs.stack)
 
         self._bars.top(Box(0, 0, screen.width, TOP), self.document.unsaved)
@@ -107,7 +108,7 @@ class EditorScene:
             imgui.internal.close_popups_except_modals()
 
         self._bars.over_view(view, self._report, self.tools.is_idle or bool(self.tools.state.tool))
-        self._bars.status(Box(0, screen.height - BOTTOM, screen.width, BOTTOM), self.tools.state.hint)
+        self._bars.status(self.tools.state.hint)
         self._parts.coverings.flap_card(view)
         dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
         self.viewport.draw(view, seconds, self._pointer, self.tools.state.glows, dragging, self.tools.is_idle)
@@ -195,21 +196,10 @@ class EditorScene:
 
     def _route_input(self, view: Box, busy: bool) -> None:
         io, tools = imgui.get_io(), self.tools
-        x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
-        over_panel = imgui.is_window_hovered(
-            imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
-        )
-        inside = (
-            0 <= x < view.width
-            and 0 <= y < view.height
-            and not over_panel
-            and not (busy and tools.is_idle and not io.want_text_input)
-        )
-        pointer = (
-            Pointer(x, y, io.key_shift, inside, io.key_alt)
-            if imgui.is_mouse_pos_valid()
-            else self._pointer._replace(inside=False)
-        )
+        over_panel = is_over_panel()
+        blocked = busy and tools.is_idle and not io.want_text_input
+        pointer = read_pointer(view, self._pointer, blocked)
+        inside = pointer.inside
         if pointer != self._pointer:
             self._pointer = pointer
             tools.move(pointer)

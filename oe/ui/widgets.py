@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import ATS_none, Texture
 
+from oe.core.arrays import Array
 from oe.core.quantities import format_quantity
 from oe.render import theme
+from oe.render.cameras import Orbit
+from oe.ui.actions import Action
 from oe.ui.imgui_backend import ImguiBackend
 from oe.ui.keymap import Keymap
 
 NOTICE_SECONDS = 5.0
+STATUS_HEIGHT = 28  # points
 FIXED = (
     imgui.WindowFlags_.no_title_bar
     | imgui.WindowFlags_.no_resize
@@ -34,6 +38,11 @@ class Box(NamedTuple):
     def middle(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def project(self, camera: Orbit, points: Array) -> list[Any]:
+        """Where points in 3D are on the screen, as ImVec2s, if this box is the camera's view."""
+        pixels = camera.project(points.reshape(-1, 3)) + self[:2]
+        return [ImVec2(x, y) for x, y in pixels.clip(-1e4, 1e4).tolist()]
+
 
 class Ui:
     def __init__(self, backend: ImguiBackend) -> None:
@@ -45,6 +54,11 @@ class Ui:
     @property
     def screen(self) -> Box:
         return Box(0, 0, self.backend.io.display_size.x, self.backend.io.display_size.y)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a control is being used or a menu is open, so that the mouse and Escape are not the scene's."""
+        return imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
 
     def quantity(self, value: float, unit: str) -> str:
         """In the player's units."""
@@ -154,6 +168,11 @@ class Ui:
             imgui.same_line(0, 5 * bool(colon))
             self.text(effect, (0.72, 0.75, 0.79), theme.SMALL_SIZE + 1)
 
+    def status_bar(self, hint: str) -> None:
+        with self.panel("status", Box(0, self.screen.height - STATUS_HEIGHT, self.screen.width, STATUS_HEIGHT)):
+            imgui.set_cursor_pos_y(6)
+            self.hint(hint)
+
     def figure(self, label: str, value: str, width: float) -> None:
         """A number under a small caption."""
         imgui.begin_group()
@@ -183,6 +202,11 @@ class Ui:
         imgui.end_disabled()
         self.name_last(name, tooltip)
         return pressed
+
+    def action_button(self, action: Action, width: float = 0, label: str = "") -> bool:
+        """By default the label is the action's icon and name. The caller runs the action."""
+        label = label or f"{action.icon}  {action.label or action.name}".strip()
+        return self.button(action.name, self.keys.tooltip(action), label, width, action.lit(), action.enabled())
 
     def tile(
         self, name: str, caption: str, texture: Texture | None, size: ImVec2, tooltip: str, lit: bool = False

@@ -25,13 +25,11 @@ INSTINCT = "Instinct"
 class CasteList:
     def __init__(self, editor: EditorScene, changed: Callable[[], None]) -> None:
         """`changed` is called when another map comes on show."""
-        self._editor, self._ui, self._fields, self._bench, self._changed = (
-            editor,
-            editor.ui,
-            editor.fields,
-            editor.bench,
-            changed,
-        )
+        self._editor = editor
+        self._ui = editor.ui
+        self._fields = editor.fields
+        self._bench = editor.bench
+        self._changed = changed
 
     def draw(self) -> None:
         self._castes()

@@ -14,7 +14,7 @@ from oe.body.problems import Problem
 from oe.editor.behaviour.canvas import MapCanvas, remapped
 from oe.editor.behaviour.caste_list import CasteList
 from oe.editor.behaviour.chart import TINTS
-from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.physiology.faculties import lacks, mind_of
 from oe.physiology.species import caste_problems, map_of, systems_of
 from oe.render import theme
@@ -33,7 +33,7 @@ class BehaviourScene:
 
     def frame(self, seconds: float) -> None:
         ui, editor, view = self._ui, self._editor, self._editor.view
-        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        busy = ui.is_busy
         order, problems, missing = self._judged(self._bench.history.present)
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("roster", Box(0, TOP, LEFT, view.height), scrolls=True):
@@ -44,9 +44,7 @@ class BehaviourScene:
         with ui.panel("palette", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
             self._palette(missing)
             self._chosen()
-        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
-            imgui.set_cursor_pos_y(6)
-            ui.hint(self.canvas.hint)
+        ui.status_bar(self.canvas.hint)
         if not busy:
             wanted += [action.run for action in self._actions if ui.keys.pressed(action) and action.enabled()]
             wanted += [self.canvas.delete] * any(map(imgui.is_key_pressed, (imgui.Key.delete, imgui.Key.backspace)))
@@ -66,10 +64,8 @@ class BehaviourScene:
             ui.title(f"Castes and behaviour: {self._bench.blueprint.name}", box.width / 2 - 180)
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width / 2 - 100)
-                label = action.icon + "  Save" * (action.name == "Save")
-                wanted += [action.run] * ui.button(
-                    action.name, ui.keys.tooltip(action), label, enabled=action.enabled()
-                )
+                if ui.action_button(action, label="" if action.name == "Save" else action.icon):
+                    wanted.append(action.run)
             imgui.same_line()
             wanted += [self._refit] * ui.button("Frame", "Fit the whole map in view", f"{icons.ICON_FA_EXPAND}  Frame")
             imgui.same_line(box.width - 124)

@@ -25,10 +25,8 @@ def family_tree(ui: Ui, checkpoint: Checkpoint, box: Box, chosen: int, shown: in
     for member in sorted(members, key=lambda member: member.number in line):
         for k, parent in enumerate(member.parents):
             start, end, lit = places[parent], places[member.number], member.number in line and not k
-            bend, tint = (
-                ImVec2((end.x - start.x) / 2, 0),
-                theme.ACCENT if lit else theme.AXIS_TINTS[2] if k else theme.QUIET,
-            )
+            bend = ImVec2((end.x - start.x) / 2, 0)
+            tint = theme.ACCENT if lit else theme.AXIS_TINTS[2] if k else theme.QUIET
             draw.add_bezier_cubic(
                 start, start + bend, end - bend, end, theme.packed(tint, 1 if lit else 0.35), 1.0 + lit
             )

@@ -46,10 +46,8 @@ class Preview:
                 run.advance(ran)
         centres = np.nan_to_num([run.mover.now["centre"] for run in self.runs])
         centres[:, 1] = np.maximum(centres[:, 1], centres[:, 1].max() - LEADING * size)
-        aim, ease = (
-            (centres.min(0) + centres.max(0)) / 2,
-            1 - math.exp(-FOLLOWING * ran / math.sqrt(size)) if ran else 1,
-        )
+        aim = (centres.min(0) + centres.max(0)) / 2
+        ease = 1 - math.exp(-FOLLOWING * ran / math.sqrt(size)) if ran else 1
         camera.target = aim + (camera.target - aim) * (0, 0, 1 - ease)
         span = size + float(np.ptp(centres[:, :2], axis=0).max())
         camera.distance = self.zoom * span * 1.75 * max(1.0, 1.35 * camera.size[1] / camera.size[0])

@@ -12,7 +12,7 @@ from oe.editor.breeding.canvases import PreviewCanvases
 from oe.editor.breeding.evolution_job import EvolutionJob
 from oe.editor.breeding.evolution_page import EvolutionPage
 from oe.editor.breeding.selection_page import SelectionPage
-from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.render.quality import Quality
 from oe.search.evolution.goals import EvolutionConfig
 from oe.search.mutation.mutator import limb_name, limbs_of
@@ -24,11 +24,9 @@ PAGES = {"Breed by eye": "Pick the parents yourself.", "Evolve": "Let a goal pic
 class BreedingScene:
     def __init__(self, editor: EditorScene, quality: Quality, job: EvolutionJob, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._leave = editor, editor.ui, leave
-        self.windows, self.climate, self.page = (
-            PreviewCanvases(editor.output, editor.ui, quality),
-            EvolutionConfig(),
-            "Breed by eye",
-        )
+        self.windows = PreviewCanvases(editor.output, editor.ui, quality)
+        self.climate = EvolutionConfig()
+        self.page = "Breed by eye"
         self.litters = SelectionPage(editor.ui, editor.bench.blueprint, self._edit)
         self.results = EvolutionPage(editor.ui, job, editor.thumbnails, self._edit)
         self._wanted: list[Callable[[], None]] = []
@@ -39,7 +37,7 @@ class BreedingScene:
 
     def frame(self, seconds: float) -> None:
         ui, editor, view, ancestor = self._ui, self._editor, self._editor.view, self._editor.bench.blueprint
-        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        busy = ui.is_busy
         self.windows.rest()
         self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("nursery settings", Box(0, TOP, LEFT, view.height), scrolls=True):
@@ -55,9 +53,7 @@ class BreedingScene:
         else:
             with ui.panel("litter", wide := view._replace(width=view.width + RIGHT)):
                 self.litters.grid(self.windows, wide, self.climate.conditions, seconds)
-        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
-            imgui.set_cursor_pos_y(6)
-            ui.hint(self.results.hint if self.page == "Evolve" else self.litters.hint)
+        ui.status_bar(self.results.hint if self.page == "Evolve" else self.litters.hint)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             self._wanted += [self._leave] * (not busy)

@@ -72,12 +72,10 @@ class LeafEditor(Dialog):
     def _box(self, ui: Ui) -> None:
         imgui.invisible_button("leaf box", ImVec2(BOX, BOX))
         ui.name_last("leaf box")
-        low, high, draw, leaf = (
-            imgui.get_item_rect_min(),
-            imgui.get_item_rect_max(),
-            imgui.get_window_draw_list(),
-            self.leaf.value,
-        )
+        low = imgui.get_item_rect_min()
+        high = imgui.get_item_rect_max()
+        draw = imgui.get_window_draw_list()
+        leaf = self.leaf.value
         stalk, scale = ImVec2(low.x + BOX / 2, high.y - MARGIN), (BOX - 2 * MARGIN) / max(2 * leaf.half_width, 1)
         draw.add_rect_filled(low, high, theme.packed(theme.INK), 6)
         if imgui.is_item_active():

@@ -107,10 +107,8 @@ class FileActions:
     def offer_recovery(self) -> None:
         for rescue in reversed(self.document.recovery.abandoned()):
             text = f"OE closed while {rescue.blueprint.name} had unsaved changes. They were kept."
-            recover, drop = (
-                Answer("Recover", partial(self._recover, rescue)),
-                Answer("Discard", partial(discard, rescue.file)),
-            )
+            recover = Answer("Recover", partial(self._recover, rescue))
+            drop = Answer("Discard", partial(discard, rescue.file))
             self.dialogs.show(Question("Recover your work?", text, recover, Answer("Later"), drop))
 
     def _unless_taken(self, path: Path, write: Then) -> None:

@@ -110,10 +110,8 @@ class Gestures:
         rows = np.flatnonzero(bones == bones[carriers[carried[axes["link"][carriers]].sum(1).argmin()]])
         model.scrub(model.playhead)
         self._rest = rest = model.keyed_angles() if self._rest is None else self._rest
-        angles, scale = (
-            model.keyed_angles(),
-            model.run.size / model.camera.pixel_size(model.camera.target),
-        )
+        angles = model.keyed_angles()
+        scale = model.run.size / model.camera.pixel_size(model.camera.target)
 
         def miss(tried: Array) -> Array:
             pose = model.poses_at(tried)[link]

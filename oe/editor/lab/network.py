@@ -41,12 +41,10 @@ class NetworkView:
         self.hint = ""
 
     def draw(self) -> None:
-        ui, model, movement, bench = (
-            self._ui,
-            self._model,
-            self._model.run.blueprint.movement,
-            self._model.bench,
-        )
+        ui = self._ui
+        model = self._model
+        movement = self._model.run.blueprint.movement
+        bench = self._model.bench
         names = node_names(model.run.world, movement)
         if not movement.actuators or len(model.run.world[NODES]) != len(names):
             about = "A network leads from sensors to actuators. Add an actuator here, and sensors in the Blocks tab."
@@ -73,10 +71,8 @@ class NetworkView:
         imgui.invisible_button("network", ImVec2(box.width, box.height))
         hovered, mouse = imgui.is_item_hovered(), np.array(tuple(imgui.get_mouse_pos()))
         draw.add_rect_filled(imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.INK), 6)
-        places, values = (
-            _places(names, box),
-            dict(zip(names, model.run.world[NODES]["value"].tolist(), strict=True)),
-        )
+        places = _places(names, box)
+        values = dict(zip(names, model.run.world[NODES]["value"].tolist(), strict=True))
         node = next((name for name in names if hovered and np.linalg.norm(places[name] - mouse) < RADIUS + 3), "")
         nearest: tuple[float, tuple[str, str] | None] = (WIRE_REACH, None)
         for wire in (w for w in model.run.blueprint.movement.wires if w.source in places and w.target in places):

@@ -19,10 +19,10 @@ from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
 from oe.editor.lab.timeline import Timeline
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.lab.training_panel import train_tab
-from oe.editor.scene import BOTTOM, LEFT, RIGHT, TOP, EditorScene
+from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
+from oe.editor.view.pointer import read_pointer
 from oe.editor.widgets.controls import Controls
-from oe.render import theme
 from oe.render.lab_stage import LabStage
 from oe.search.training.parameters import usual_controller
 from oe.tasks.experiment import Pace
@@ -40,13 +40,11 @@ PACES: dict[Pace, str] = {
 
 class LabScene:
     def __init__(self, editor: EditorScene, stage: LabStage, job: TrainingJob, leave: Callable[[], None]) -> None:
-        self._editor, self._ui, self._stage, self.job, self._leave = (
-            editor,
-            editor.ui,
-            stage,
-            job,
-            leave,
-        )
+        self._editor = editor
+        self._ui = editor.ui
+        self._stage = stage
+        self.job = job
+        self._leave = leave
         self.model = model = LabModel(bench := editor.bench)
         self.gestures, self._fields = Gestures(model), LabFields(editor.ui, model)
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
@@ -94,7 +92,7 @@ class LabScene:
 
     def frame(self, seconds: float) -> None:
         ui, model, editor, view, whole = self._ui, self.model, self._editor, self.view, self._editor.view
-        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        busy = ui.is_busy
         typing, modal = imgui.get_io().want_text_input, bool(editor.dialogs.stack)
         self._race()
         ran = model.tick(seconds, self.gestures.moves_furniture)
@@ -112,9 +110,7 @@ class LabScene:
         with ui.panel("timeline", Box(view.x, view.y + view.height, view.width, whole.height - view.height)):
             self.timeline.draw()
         self._over_view(view)
-        with ui.panel("status", Box(0, ui.screen.height - BOTTOM, ui.screen.width, BOTTOM)):
-            imgui.set_cursor_pos_y(6)
-            ui.hint(self.timeline.hint or self._network.hint or self.gestures.hint)
+        ui.status_bar(self.timeline.hint or self._network.hint or self.gestures.hint)
         if not modal:
             self._route_input(view, busy)
         for action in self._actions.values():
@@ -185,16 +181,12 @@ class LabScene:
             box.width - 242: ("Editor", "Test drive"),
         }
         with ui.panel("top", box):
-            ui.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
-            imgui.same_line(0, 16)
-            imgui.align_text_to_frame_padding()
-            ui.text(ui.shortened(f"Motion lab: {model.bench.blueprint.name}", LEFT - 70), bold=True)
+            ui.title(f"Motion lab: {model.bench.blueprint.name}", LEFT - 70)
             for start, names in groups.items():
                 for index, action in enumerate(map(self._actions.__getitem__, names)):
                     imgui.same_line(0 if index else start)
-                    label = labels.get(action.name, f"{action.icon}  {action.name}")
                     width = 0 if start == LEFT else 112 if start > box.width / 2 else 82
-                    if ui.button(action.name, ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
+                    if ui.action_button(action, width, labels.get(action.name, "")):
                         clicked = action
         return clicked
 
@@ -230,12 +222,8 @@ class LabScene:
 
     def _route_input(self, view: Box, busy: bool) -> None:
         io, gestures, camera = imgui.get_io(), self.gestures, self.model.camera
-        x, y = io.mouse_pos.x - view.x, io.mouse_pos.y - view.y
-        over_panel = imgui.is_window_hovered(
-            imgui.HoveredFlags_.any_window | imgui.HoveredFlags_.allow_when_blocked_by_active_item
-        )
-        inside = 0 <= x < view.width and 0 <= y < view.height and not over_panel and (gestures.is_busy or not busy)
-        pointer = Pointer(x, y, inside=inside) if imgui.is_mouse_pos_valid() else self._pointer._replace(inside=False)
+        pointer = read_pointer(view, self._pointer, blocked=busy and not gestures.is_busy)
+        inside = pointer.inside
         turning = [Button.RIGHT, Button.MIDDLE, *[Button.LEFT] * io.key_alt]
         self._orbiting = any(map(imgui.is_mouse_down, turning)) and (
             self._orbiting or (inside and any(map(imgui.is_mouse_clicked, turning)))

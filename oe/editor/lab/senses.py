@@ -1,12 +1,13 @@
 """Sensors, drawn over the lab's view as they fire."""
 
+from functools import partial
+
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.body.components import SENSORS
 from oe.control.components import NODES
-from oe.core.arrays import Array
 from oe.geometry.frames import about_axis, cross, unit, vec
 from oe.render import theme
 from oe.render.cameras import Orbit
@@ -18,10 +19,7 @@ FAN = 0.3  # of the body's size
 
 def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
     draw = imgui.get_background_draw_list()
-
-    def pixels(points: Array) -> list[ImVec2]:
-        return [ImVec2(x, y) for x, y in (camera.project(points.reshape(-1, 3)) + view[:2]).clip(-1e4, 1e4).tolist()]
-
+    pixels = partial(view.project, camera)
     draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
     for sensor in run.world[SENSORS] if run.time else ():
         kind, reading = KIND_BY_NUMBER[sensor["sense"]], float(run.world[NODES]["value"][sensor["node"]])

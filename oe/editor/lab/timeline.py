@@ -55,13 +55,11 @@ class Timeline:
         self._shown = model.row
 
     def _tools(self) -> None:
-        ui, model, bench, row, actuator = (
-            self._ui,
-            self._model,
-            self._bench,
-            self._model.row,
-            self._model.actuator,
-        )
+        ui = self._ui
+        model = self._model
+        bench = self._bench
+        row = self._model.row
+        actuator = self._model.actuator
         imgui.align_text_to_frame_padding()
         ui.text("Cycle", theme.QUIET)
         imgui.same_line()

@@ -40,10 +40,8 @@ class Picker:
         rings = (world[FITTINGS]["shape"] == Shape.RING.value) & np.isin(
             world[FITTINGS]["part"], world[SENSORS]["part"]
         )
-        fittings, flesh = (
-            np.concatenate([fittings, world[FITTINGS][rings]]),
-            flesh[~np.isin(flesh["bone"], world[BLOCKS]["bone"])],
-        )
+        fittings = np.concatenate([fittings, world[FITTINGS][rings]])
+        flesh = flesh[~np.isin(flesh["bone"], world[BLOCKS]["bone"])]
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
         self._bullet = BulletWorld()
         self._owners: list[tuple[int, int]] = []

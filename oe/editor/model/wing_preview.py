@@ -27,10 +27,8 @@ class WingPreview:
         """False if there are no wings left to show."""
         self._time += seconds
         if self.flap:
-            self._time, self._phase = (
-                max(self._time, OPENING),
-                self._phase + seconds * flight.FLAPS[self.flap].rate / BEAT,
-            )
+            self._time = max(self._time, OPENING)
+            self._phase = self._phase + seconds * flight.FLAPS[self.flap].rate / BEAT
         return bool(len(flight.shoulders(world)))
 
     def pose(self, world: World) -> Array:

@@ -52,11 +52,8 @@ class Bars:
                 imgui.same_line(box.width - from_right * (HOST_BUTTON_WIDTH + 6) - 6)
                 self._button(name, width=HOST_BUTTON_WIDTH)
 
-    def status(self, box: Box, hint: str) -> None:
-        with self._ui.panel("status", box):
-            imgui.set_cursor_pos_y(6)
-            can_drive = "Test drive" in self._actions
-            self._ui.hint(hint if can_drive else hint.partition("   <Test drive")[0])
+    def status(self, hint: str) -> None:
+        self._ui.status_bar(hint if "Test drive" in self._actions else hint.partition("   <Test drive")[0])
 
     def over_view(self, view: Box, report: ReportCard, idle: bool) -> None:
         ui, middle = self._ui, view.middle[0]
@@ -94,8 +91,7 @@ class Bars:
 
     def _button(self, name: str, labelled: bool = True, width: float = 0) -> None:
         action = self._actions[name]
-        label = f"{action.icon}  {action.label or name}".strip() if labelled else action.icon
-        if self._ui.button(name, self._ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
+        if self._ui.action_button(action, width, "" if labelled else action.icon):
             self.chosen.append(action)
 
     def _menu(self, title: str) -> None:

@@ -23,13 +23,11 @@ OF_A_PICTURE = ("scale", "reach", "opacity", "mapping")
 
 class CoatPanel:
     def __init__(self, fields: Fields, file_actions: FileActions) -> None:
-        self._fields, self._ui, self._bench, self._file_actions, self._chosen = (
-            fields,
-            fields.ui,
-            fields.bench,
-            file_actions,
-            -1,
-        )
+        self._fields = fields
+        self._ui = fields.ui
+        self._bench = fields.bench
+        self._file_actions = file_actions
+        self._chosen = -1
 
     def draw(self) -> None:
         fields, ui, coat = self._fields, self._ui, self._bench.blueprint.coat

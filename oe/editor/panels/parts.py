@@ -58,10 +58,8 @@ class PartsPanel:
 
     def actions(self) -> list[Action]:
         def take(item: Item) -> None:
-            bench.layer, self.tab = (
-                LAYERS.get(item.tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer),
-                item.tab,
-            )
+            bench.layer = LAYERS.get(item.tab, Layer.SKIN if bench.layer in LAYERS.values() else bench.layer)
+            self.tab = item.tab
             self._tools.start_placing(item)
 
         bench = self._tools.bench
@@ -143,10 +141,8 @@ class PartsPanel:
         for index, (name, item) in enumerate(items.items()):
             if index % columns:
                 imgui.same_line(0, 4)
-            size, texture = (
-                ImVec2(width, width if palette else min(TILE_HEIGHT, width + 12)),
-                self._thumbnails.of_item(item),
-            )
+            size = ImVec2(width, width if palette else min(TILE_HEIGHT, width + 12))
+            texture = self._thumbnails.of_item(item)
             self._ui.tile(name, "" if palette else item.name, texture, size, item.about, item == carried)
             if imgui.is_item_activated():
                 self._tools.start_placing(item)

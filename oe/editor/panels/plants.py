@@ -45,13 +45,11 @@ def shelf_of(item: Item) -> str:
 
 class Plants:
     def __init__(self, fields: Fields, file_actions: FileActions, tools: ToolDispatcher) -> None:
-        self._fields, self._ui, self._bench, self._file_actions, self._tools = (
-            fields,
-            fields.ui,
-            fields.bench,
-            file_actions,
-            tools,
-        )
+        self._fields = fields
+        self._ui = fields.ui
+        self._bench = fields.bench
+        self._file_actions = file_actions
+        self._tools = tools
         self._shelf, self._species = "Stems", ""
         self._own: dict[str, Item] | None = None  # The player's leaves, once they have been read.
 

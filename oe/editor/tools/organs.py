@@ -50,10 +50,8 @@ class ShapingOrgan(Dragging):
         super().__init__(bench)
         self.grip = self._held = grip
         self.hint, row = f"{grip.handle.hint}   Esc: cancel", organ_row(bench, grip.part, grip.copy)
-        self._to_own, self._plane = (
-            np.linalg.inv(row["frame"] * row["half_size"]),
-            DragPlane(bench.camera, grip.position, start),
-        )
+        self._to_own = np.linalg.inv(row["frame"] * row["half_size"])
+        self._plane = DragPlane(bench.camera, grip.position, start)
         if grip.handle.sliding:  # Any plane that holds its line will do.
             self._plane.axis = int(
                 (np.abs(bench.camera.ray(*start[:2])) * (1 - np.abs(row["frame"] @ grip.handle.direction))).argmax()

@@ -66,11 +66,9 @@ class MovingSpanEnd(Dragging):
 
     def __init__(self, bench: Workbench, span: int, copy: int) -> None:
         super().__init__(bench)
-        self._span, self._from, self.glows = (
-            bench.blueprint.part(span),
-            bench.copy_of(span, copy).parent,
-            {span: HOVER_GLOW},
-        )
+        self._span = bench.blueprint.part(span)
+        self._from = bench.copy_of(span, copy).parent
+        self.glows = {span: HOVER_GLOW}
 
     def move(self, pointer: Pointer) -> State:
         if hit := _holder_at(self.bench, pointer, self._span):

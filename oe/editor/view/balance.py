@@ -89,5 +89,4 @@ class BalanceOverlay:
         return self._pixels(np.column_stack([places, np.full(len(places), self._bench.floor)]))
 
     def _pixels(self, points: Array) -> list[Any]:
-        pixels = self._bench.camera.project(points) + self._view[:2]
-        return [ImVec2(x, y) for x, y in np.clip(pixels, -1e4, 1e4).tolist()]
+        return self._view.project(self._bench.camera, points)

@@ -151,18 +151,15 @@ class Overlay:
                 self._draw.add_circle(at, 6.5, theme.packed(theme.ACCENT), 0, 1.5)
 
     def _pixels(self, points: Array) -> list[Any]:
-        pixels = self._bench.camera.project(points.reshape(-1, 3)) + self._view[:2]
-        return [ImVec2(x, y) for x, y in np.clip(pixels, -1e4, 1e4).tolist()]
+        return self._view.project(self._bench.camera, points)
 
     def _arc(self, arc: Arc) -> None:
         low, high = arc.span
         if high == low:
             return
         tint = theme.AXIS_TINTS[arc.axis]
-        rim, (centre, rest) = (
-            self._pixels(arc.at(np.linspace(low, high, 33))),
-            self._pixels(np.array([arc.centre, arc.at(np.array(0))])),
-        )
+        rim = self._pixels(arc.at(np.linspace(low, high, 33)))
+        (centre, rest) = self._pixels(np.array([arc.centre, arc.at(np.array(0))]))
         flags, self._draw.flags = self._draw.flags, 0  # Soft edges would show as spokes between the slices.
         for a, b in itertools.pairwise(rim):
             self._draw.add_triangle_filled(centre, a, b, theme.packed(tint, 0.24))
@@ -186,10 +183,8 @@ class Overlay:
                     self._draw.add_circle(self._pixels(grip.centre)[0], GROUP_RADIUS, theme.packed(tint, 0.7), 0, 1.5)
             case JointGrip():
                 chosen = selection is not None and selection.joint == grip.joint
-                tint, radius = (
-                    theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2],
-                    3.0,
-                )
+                tint = theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2]
+                radius = 3.0
             case HandleGrip(handle=handle):
                 if selection and selection.part == grip.part and selection.point in (None, handle.number):
                     tint, radius = theme.ACCENT, 5.5
