@@ -22,7 +22,7 @@ from oe.core.errors import InputError
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape, make_solids
 
-THERMAL_RADIUS, UPDRAUGHT = 0.9, 0.14  # Against a vent's cone: its radius, and metres a second for each metre of that.
+THERMAL_RADIUS, UPDRAUGHT = 0.9, 0.14  # In a vent's radii, and in m/s for each metre of the vent's radius.
 MOST_CACHED = 4
 
 

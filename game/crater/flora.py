@@ -27,7 +27,7 @@ class FloraKind(NamedTuple):
     seen_from: float  # metres, at the lowest quality
     steepest: float = 0.45
     radii: tuple[float, float] = (0, 200)  # from the middle of the crater
-    clumping: float = 0.1  # It grows where a noise of its own is above this.
+    clumping: float = 0.1  # The kind grows only where its own noise field is above this.
     on_lava: bool = False
     aquatic: bool = False
     shade: float = 0.0  # The radius of its shadow, against its size.
@@ -86,7 +86,7 @@ def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[
         out = np.sqrt(rng.uniform(kind.radii[0] ** 2, kind.radii[1] ** 2, TRIES))
         turn = rng.uniform(0, 2 * np.pi, TRIES)
         x, y = out * np.cos(turn), out * np.sin(turn)
-        if name in REEF_KINDS:  # Some of its tries are round the reef, so that it is crowded there.
+        if name in REEF_KINDS:  # Some candidate spots are put round the reef, to crowd it.
             x[::REEF_EVERY], y[::REEF_EVERY] = (reef + rng.normal(0, REEF_RADIUS, (len(x[::REEF_EVERY]), 2))).T
         z, lava = ground.height_at(x, y), Heightfield(terrain.lava, CELL).height_at(x, y)
         suits = (kind.heights[0] < z) & (z < kind.heights[1]) & (slopes.height_at(x, y) < kind.steepest)

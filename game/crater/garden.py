@@ -20,7 +20,8 @@ from oe.physiology.rates import CAVE_LIGHT
 
 SEASON, TICK = 15.0, 0.5  # seconds of play: to grow up, to wither or to seed, and between looks
 TRIANGLES, MOST_GROWING = (600, 9000), 400
-SEEDLING, SPORE_FLIGHT, SPORE_SECONDS = 0.15, 5.0, 1.5  # its share of the full size, and metres and seconds aloft
+SEEDLING = 0.15  # of the full size
+SPORE_FLIGHT, SPORE_SECONDS = 5.0, 1.5  # A spore's mean flight: metres in still air, and seconds in the wind.
 TURF_LITTER = 0.1  # Against that under a tree.
 X, Y, Z, SIZE, TURN, WITHERED = range(6)
 
@@ -75,21 +76,18 @@ class Garden:
         """The power that a grown plant or fungus would take in at a spot. Dead matter gathers under leafy plants."""
         land, height = self.crater.land, float(world[BODIES]["high"][0, 2])
         z = float(land.ground.height_at(x, y))
-        light = (
-            CAVE_LIGHT
-            if land.tops.height_at(x, y) > z + height
-            else 1.0
-            if height > 3
-            else max(self.crater.maps.light_at(x, y)[0], 0.3)
-        )
+        light = 1.0 if height > 3 else max(self.crater.maps.light_at(x, y)[0], 0.3)
+        if land.tops.height_at(x, y) > z + height:
+            light = CAVE_LIGHT
         away = np.linalg.norm(self._trees[:, :2] - (x, y), axis=1) / self._trees[:, SIZE]
         litter = min(TURF_LITTER + float(np.exp(-(away**2)).sum()), 1.0) * (z > conditions.water_level)
         return plant_budget.income(world, conditions, z + 0.7 * height, light, litter)
 
     def tick(self, seconds: float, conditions: Conditions) -> None:
         ticks, self._owed = divmod(self._owed + seconds, TICK)
-        for plot in self.plots if ticks else ():
-            self._live(plot, ticks * TICK / SEASON, conditions)
+        if ticks:
+            for plot in self.plots:
+                self._live(plot, ticks * TICK / SEASON, conditions)
 
     def _live(self, plot: Plot, seasons: float, conditions: Conditions) -> None:
         """Grow, wither and seed a random sample of a plot's plants, so that a whole wood costs little."""

@@ -9,7 +9,7 @@ from oe.core.arrays import Array
 from oe.mesh.coverings.plants import leaf_picture
 from oe.render.uploads import attach, make_geom, make_texture, make_texture_array
 
-NEAR, NEAREST, MOST_NEAR = 3.2, 5.0, 10  # At the lowest quality: in its own heights, plus metres, and how many.
+NEAR, NEAREST, MOST_NEAR = 3.2, 5.0, 10  # Full detail is for 3.2 heights plus 5 m, and 10 plants, at low quality.
 
 
 class InstancedModel:

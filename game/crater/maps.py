@@ -49,11 +49,12 @@ def make_maps(terrain: Terrain, flora: dict[str, Array]) -> Maps:
 def _under_trees(ground: Heightfield, flora: dict[str, Array]) -> Array:
     light, around = np.ones_like(ground.heights), np.arange(-5, 6)
     for name, kind in KINDS.items():
-        for x, y, _, size, _ in flora[name] if kind.shade else ():
-            middle = ((x, y) - TOWARDS_SUN[:2] / TOWARDS_SUN[2] * 0.55 * size + ground.half_width) / CELL
-            i, j = (round(part) + around for part in middle)
-            away = np.hypot(i[:, None] - middle[0], j - middle[1]) * CELL / (kind.shade * size)
-            light[np.ix_(i, j)] *= 0.15 + 0.85 * smoothstep(0.6, 1.4, away)
+        if kind.shade:
+            for x, y, _, size, _ in flora[name]:
+                middle = ((x, y) - TOWARDS_SUN[:2] / TOWARDS_SUN[2] * 0.55 * size + ground.half_width) / CELL
+                i, j = (round(part) + around for part in middle)
+                away = np.hypot(i[:, None] - middle[0], j - middle[1]) * CELL / (kind.shade * size)
+                light[np.ix_(i, j)] *= 0.15 + 0.85 * smoothstep(0.6, 1.4, away)
     return light
 
 

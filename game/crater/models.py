@@ -62,10 +62,11 @@ def _hulls(growths: list[PlantGrowth], height: float, solid_crown: bool) -> list
     hulls = []
     for growth in growths:
         stems = [tubes for tubes in growth.tubes if tubes.section is not None]
-        for stem in (stem for stem in stems if stem.girths.max() > STOUT * height):
-            assert stem.section is not None
-            rings = stem.points[0, :, None] + stem.girths[0, :, None, None] * stem.section
-            hulls.append(rings[[0, 6, 14, -4], : -1 : rings.shape[1] // 6].reshape(-1, 3))
+        for stem in stems:
+            if stem.girths.max() > STOUT * height:
+                assert stem.section is not None
+                rings = stem.points[0, :, None] + stem.girths[0, :, None, None] * stem.section
+                hulls.append(rings[[0, 6, 14, -4], : -1 : rings.shape[1] // 6].reshape(-1, 3))
         if solid_crown and not stems and (growth.tubes or growth.leaves):
             corners = extremes(growth, FACINGS)
             hulls.append(corners.mean(0) + CROWN_CORE * (corners - corners.mean(0)))

@@ -12,7 +12,7 @@ class Pigment(NamedTuple):
 
     carrying: float  # oxygen, for each stroke of a pump
     holding: float  # oxygen in store, for a held breath
-    thinnest: float  # the least oxygen that it still takes up
+    thinnest: float  # the lowest pressure of oxygen at which the blood still takes it up
     poisoning: float
     upkeep: float
     tint: str

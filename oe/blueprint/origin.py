@@ -15,11 +15,11 @@ class MeshMeasures(Record, frozen=True, kw_only=True):
     """The measures of a mesh, which runs along the part from its root."""
 
     digest: Name  # Of the mesh, so that a change to it is noticed.
-    slender: Annotated[float, Meta(ge=0.01, le=1000)]  # Its length, against half of its greater width.
-    wide: Share  # Along the part's X, against that width,
-    deep: Share  # and along its Z.
-    fill: Share  # Of its box.
-    cover: Share  # Of the broad face of its box.
+    slender: Annotated[float, Meta(ge=0.01, le=1000)]  # The length, over half of the greater width.
+    wide: Share  # The width along the part's X, over the greater width.
+    deep: Share  # The same along Z.
+    fill: Share  # The mesh's volume, over its bounding box's.
+    cover: Share  # The area of its outline, over that of its box's broad face.
     density: Annotated[float, Meta(ge=1, le=25_000)]
     collider: Collider = "none"
 
@@ -27,8 +27,8 @@ class MeshMeasures(Record, frozen=True, kw_only=True):
 class Origin(Record, frozen=True, kw_only=True):
     item: Name  # `mod:name`
     version: Name
-    piece: int = 1  # Its id in the item.
-    adjustable: tuple[Name, ...] | None = None  # If it is given, its other parameters are fixed.
+    piece: int = 1  # The part's id among the item's pieces.
+    adjustable: tuple[Name, ...] | None = None  # If given, all other parameters are fixed.
     mesh: MeshMeasures | None = None
 
     @property

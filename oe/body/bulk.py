@@ -19,7 +19,7 @@ def add_bulk(world: World) -> None:
     roles, owners, ends = bones["role"][flesh["bone"]], bones["link"][flesh["bone"]], cones.ends(flesh)
     radii = flesh["radii"].mean(1)
     halves = radii[:, None] * flesh["squash"]
-    # Each cone counts for the share of it that no other covers, which its bone's true volume tells.
+    # Cones overlap, so their volumes are scaled to sum to the bone's true volume.
     raw = np.pi * halves.prod(1) * flesh["length"] + TINY**2
     volumes = raw * bones["volume"][flesh["bone"]] / np.bincount(flesh["bone"], raw)[flesh["bone"]]
     lengths = np.minimum(volumes / (np.pi * halves.prod(1)), flesh["length"] + 2 * radii)

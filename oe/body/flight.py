@@ -14,7 +14,7 @@ from oe.core.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 
 HEAVIEST_LOADING = 25.0  # kg/m2, near the most that any bird carries in Earth's air
-QUICKEST_BEAT = 1.6  # that its muscles can manage, against its usual beat on Earth
+QUICKEST_BEAT = 1.6  # The fastest wingbeat that muscle can manage, over the usual one on Earth.
 CRUISING_LIFT = 0.55  # The lift coefficient of an easy cruise.
 LIFT_TO_DRAG = 7.0  # In flapping flight, as Bullet gives it for flyers of 20 g to 20 kg.
 

@@ -22,7 +22,7 @@ from oe.geometry.frames import about_axis, angle_between, cross, unit, vec
 
 HEAVIEST = 20.0  # kg. The heaviest birds that fly are about this.
 TRAILING, TIP = 0.62, 1.0  # The usual feathers' lengths, in the limb's.
-SHORTEST, LONGEST = 0.6, 1.7  # against those
+SHORTEST, LONGEST = 0.6, 1.7  # The range of lengths to try, over the usual.
 EASY_LOADING = 7.0  # kg/m2 for a body of 1 kg. It goes with the cube root of mass, as it does in birds.
 RAISED, ZIGZAG = 0.3, (-0.2, 0.3, 0.0)  # radians: above level, and each bone's turn forwards
 
@@ -33,8 +33,9 @@ def add_flight_feathers(blueprint: Blueprint, part_id: int) -> tuple[Blueprint, 
     if isinstance(part, Wing):
         return edits.set_values(blueprint, part_id, covering="feathers"), part_id
     root = _first_bone(blueprint, part_id)
-    for old in (old for old in blueprint.children(root) if isinstance(old, Feathers)):
-        blueprint = edits.delete(blueprint, old.id)
+    for old in blueprint.children(root):
+        if isinstance(old, Feathers):
+            blueprint = edits.delete(blueprint, old.id)
     blueprint = _held_out(blueprint, root)
     world = grow(blueprint)
     mass, row = float(world[BODIES]["mass"][0]), int((world[BONES]["part"] == root).argmax())

@@ -20,11 +20,11 @@ KNEE_BEND = 0.35  # radians, either way
 
 class Problem(NamedTuple):
     sentence: str
-    part: int = 0  # The one to look at, if any.
-    fix: str = ""  # What `mend` does, as a button says it. With no `mend`, it may say why there is none.
+    part: int = 0  # The id of the part at fault, if any.
+    fix: str = ""  # The label of the button that calls `mend`, or why there is no fix.
     mend: Callable[[Blueprint], Blueprint] | None = None
     automatic: bool = False  # Whether it matters only to automatic movement.
-    stops: str = ""  # The way of moving that it rules out by a rule of thumb, which a trial can overrule.
+    stops: str = ""  # The way of moving that this rules out by estimate. A trial can overrule that.
 
 
 def link_problems(blueprint: Blueprint) -> list[Problem]:

@@ -228,13 +228,14 @@ def _add_colliders(world: World) -> None:
     links, ends = bones["link"][solid["bone"]], cones.ends(solid)
     radii = solid["radii"] * np.sqrt(solid["squash"].prod(1, keepdims=True)).clip(max=1.2)
     breaks = np.flatnonzero(np.diff(links) | np.diff(solid["lobe"])) + 1
-    for run in np.split(np.arange(len(solid)), breaks) if len(solid) else ():
-        # A stretch of spine that swells in the middle is cut in two there.
-        widest = int(radii[run, 1].argmax()) + 1
-        bulges = bones["role"][solid["bone"][run[0]]] == Role.SPINE.value and widest < len(run)
-        for piece in np.split(run, [widest] if bulges else []):
-            first, last = piece[0], piece[-1]
-            hulls.append((links[first], [ends[first, 0], ends[last, 1]], [radii[first, 0], radii[last, 1]]))
+    if len(solid):
+        for run in np.split(np.arange(len(solid)), breaks):
+            # A stretch of spine that swells in the middle is cut in two there.
+            widest = int(radii[run, 1].argmax()) + 1
+            bulges = bones["role"][solid["bone"][run[0]]] == Role.SPINE.value and widest < len(run)
+            for piece in np.split(run, [widest] if bulges else []):
+                first, last = piece[0], piece[-1]
+                hulls.append((links[first], [ends[first, 0], ends[last, 1]], [radii[first, 0], radii[last, 1]]))
     world.add(COLLIDERS, 0, len(hulls), **dict(zip(("link", "ends", "radii"), zip(*hulls, strict=True), strict=False)))
     for row, block in enumerate(world[BLOCKS]):
         edges, radius = block_edges(block)

@@ -93,8 +93,12 @@ def _floret(bloom: Bloom, rows: int) -> PlantShape:
             )
     if bloom.eye:
         shapes.append(ball((0, 0.06, 0), np.array((1, 0.45, 1)) * bloom.eye, rgb(bloom.heart), 10 if rows > 4 else 4))
-    for way in spiral_directions(bloom.stamens, min(0.6 * bloom.opening, 0.7)) if bloom.stamens and rows > 4 else ():
-        shapes += [rod(np.zeros(3), 0.75 * way, 0.012, rgb(bloom.throat)), ball(0.75 * way, 0.05, rgb(bloom.heart), 4)]
+    if bloom.stamens and rows > 4:
+        for way in spiral_directions(bloom.stamens, min(0.6 * bloom.opening, 0.7)):
+            shapes += [
+                rod(np.zeros(3), 0.75 * way, 0.012, rgb(bloom.throat)),
+                ball(0.75 * way, 0.05, rgb(bloom.heart), 4),
+            ]
     return merged(shapes)
 
 

@@ -25,10 +25,8 @@ from oe.geometry.frames import about_z, smoothstep, unit
 
 DENSITIES = {"wood": 700.0, "green": 900.0, "fungus": 450.0}  # kg/m3, fresh
 BARKS = parameters(Stem)["bark"].choices
-STEM_SIDES, STEM_SWAY = (
-    24,
-    0.0035,
-)  # A stem's tip sways by this share of its length, for each time that it is longer than thick.
+STEM_SIDES = 24
+STEM_SWAY = 0.0035  # A stem's tip sways by this share of its length, times its length over its girth.
 FUNGAL_LOOKS = ("form", "dome", "spots", "tint", "fringe", "pulp")
 FINE_BLOOMS = 60  # A part with more has simpler ones.
 STALK, SAPLINGS, SAPLING_SIZE = "#558538", 3, 0.24
@@ -40,7 +38,7 @@ class PlantGrowth:
 
     part: int
     copy: int
-    seats: Array  # (n, 3): what its anchors count
+    seats: Array  # (n, 3): the points that it grows from, which `anchors` index
     tubes: list[Tubes] = field(default_factory=list)
     leaves: list[tuple[Leaf, Instances]] = field(default_factory=list)
     shapes: list[tuple[PlantShape, Instances]] = field(default_factory=list)
@@ -58,7 +56,7 @@ def grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
 def _grow_plants(blueprint: Blueprint) -> list[PlantGrowth]:
     layout, budget, found = lay_out(blueprint), Budget(), list[PlantGrowth]()
     sways: dict[int, Array] = {}
-    # A part's chance comes from its number, its forebears' and its place among its like, and never from an id.
+    # A part's seed is its code, its ancestors' and its rank among like siblings. Ids change, so are not used.
     lineages: dict[int, list[int]] = {}
     for part in blueprint.branch(blueprint.root.id):
         if not part.is_plant or part.can_be_root:

@@ -47,14 +47,8 @@ def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Gen
         if on_stem.all():  # Round the stem, rather than off at a tangent.
             axes = star.axes[:, None]
             spokes = 0.8 * girths * normal + flat - axes * (flat * axes).sum(2, keepdims=True)
-            points = (
-                star.points[:, None]
-                + flat
-                + 0.8 * girths * normal
-                - spokes
-                + spokes * (1.03 * girths / np.linalg.norm(spokes, axis=2, keepdims=True))
-                - 0.8 * girths * normal
-            )
+            wrapped = spokes * (1.03 * girths / np.linalg.norm(spokes, axis=2, keepdims=True))
+            points = star.points[:, None] + flat + 0.8 * girths * normal - spokes + wrapped - 0.8 * girths * normal
         found.append(
             tubes._replace(points=points, sways=star.sways[:, None] + 0 * tubes.sways, anchors=star.anchors, tint=tint)
         )

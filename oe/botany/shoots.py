@@ -17,11 +17,11 @@ class GrowthSites(NamedTuple):
 
     points: Array
     axes: Array  # along the stem there, or out of the skin or the ground
-    radials: Array  # square to that: the way that it leans
+    radials: Array  # square to the axis: the direction in which a shoot leans
     girths: Array  # of the stem there
     sways: Array  # how far a strong wind moves it, in metres
     scales: Array  # its size, against the largest
-    anchors: Array  # which of its part's first seats it comes from
+    anchors: Array  # the row of `PlantGrowth.seats` that the site descends from
 
     def only(self, kept: Array | slice) -> "GrowthSites":
         return GrowthSites(*(column[kept] for column in self))

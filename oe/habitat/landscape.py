@@ -54,5 +54,5 @@ class Landscape:
         solids = self.solids_near((start + end) / 2, math.dist(start, end) / 2)
         reaches = (solids["points"] @ FACINGS.T).max(1, initial=-np.inf)
         inside = ((np.vstack([start, points])[:, None] - solids["centre"]) @ FACINGS.T < reaches).all(2)
-        blocked |= inside[1:, ~inside[0]].any(1)  # One that it starts in, it may leave.
+        blocked |= inside[1:, ~inside[0]].any(1)  # A solid that holds the start does not block.
         return float(blocked.argmax() / SIGHT_STEPS) if blocked.any() else 1.0

@@ -144,11 +144,9 @@ def refreshed(blueprint: Blueprint, catalogue: Catalogue) -> Blueprint:
         item = catalogue.items.get(catalogue.current_id(part.origin.item)) if part.origin else None
         pieces = (piece for piece in item.pieces if part.origin and piece.id == part.origin.piece) if item else ()
         piece = next((piece for piece in pieces if type(piece) is type(part)), None)
-        return (
-            part.changed(origin=piece.origin, **({"tier": piece.tier} if isinstance(piece, Organ) else {}))
-            if piece
-            else part
-        )
+        if isinstance(piece, Organ):
+            return part.changed(origin=piece.origin, tier=piece.tier)
+        return part.changed(origin=piece.origin) if piece else part
 
     return castes.each_caste(blueprint, lambda body: edits.replace(body, *map(renewed, body.parts)))
 

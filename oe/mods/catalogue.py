@@ -52,9 +52,7 @@ class Catalogue:
     starters: dict[str, Path] = field(default_factory=dict)
     coats: dict[str, Coat] = field(default_factory=dict)
     behaviours: dict[str, BehaviourMap] = field(default_factory=dict)
-    meshes: dict[MeshKey, tuple[ImportedMesh, ImportedMesh]] = field(
-        default_factory=dict
-    )  # as its file has it, and in its unit box
+    meshes: dict[MeshKey, tuple[ImportedMesh, ImportedMesh]] = field(default_factory=dict)  # as read, and boxed
     aliases: dict[str, str] = field(default_factory=dict)
     mods: dict[Path, Listing] = field(default_factory=dict)
 
@@ -160,8 +158,10 @@ def _catalogue_in(folder: Path) -> Catalogue:
     for path in sorted(p for p in folder.glob("*") if p.name[0] != "." and (p.is_dir() or packages.is_zip(p))):
         try:
             package = open_package(path)
-            waiting += [package] * (package.manifest.id not in off)
-            catalogue = listed(package.listing._replace(on=False)) if package.manifest.id in off else catalogue
+            if package.manifest.id in off:
+                catalogue = listed(package.listing._replace(on=False))
+            else:
+                waiting.append(package)
         except InputError as error:
             catalogue = listed(Listing(path, path.stem, error=str(error)))
     while waiting:
@@ -189,7 +189,7 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
                 f"and this is {loaded[name].version}" if name in loaded else "which is missing, switched off or broken"
             )
             raise InputError(f"{file}: it needs the mod {strict.quoted(name)} from version {least}, {has}.")
-    mod, prefix = Catalogue(mods={package.path: package.listing}), f"{manifest.id}:" * (manifest.id != BASE)
+    mod, prefix = Catalogue(mods={package.path: package.listing}), "" if manifest.id == BASE else f"{manifest.id}:"
     known = {name: item for name, item in others.items.items() if name.partition(":")[0] in (BASE, *manifest.depends)}
     known |= {old: known[new] for old in others.aliases if (new := others.current_id(old)) in known}
     for k, item in enumerate(manifest.items):
@@ -227,8 +227,6 @@ def _free_name(name: str, mod: str, taken: Mapping[str, object]) -> str:
 
 def _with_zip_name(error: InputError, path: Path, folder: Path) -> InputError:
     """The error, with a zip's own path in place of the folder that it was unpacked into."""
-    return InputError(
-        str(error).replace(str(folder.resolve()), str(path)).replace(str(folder), str(path))
-        if packages.is_zip(path)
-        else str(error)
-    )
+    if not packages.is_zip(path):
+        return error
+    return InputError(str(error).replace(str(folder.resolve()), str(path)).replace(str(folder), str(path)))

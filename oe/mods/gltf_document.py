@@ -21,7 +21,7 @@ Whole = Annotated[int, Meta(ge=0, le=2**32)]
 MOST_NUMBERS = 30_000_000  # that are read from one file
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-# Those that it reads, and then those that change only how light falls.
+# The extensions that OE reads, and then those that change only the lighting.
 UNDERSTOOD = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_materials_", "KHR_lights_")
 REMEDIES = {
     "KHR_draco_mesh_compression": "Export it again without Draco: in Blender, untick Data > Compression.",
@@ -165,9 +165,10 @@ class GltfDocument:
             raise InputError(f"this is not valid glTF: {error}.") from None
         if not self.root.asset.version.startswith("2."):
             raise InputError(f"this is glTF {quoted(self.root.asset.version)}. Export it again as glTF 2.0.")
-        for name in (name for name in self.root.extensions_required if not name.startswith(UNDERSTOOD)):
-            remedy = REMEDIES.get(name, "Export it again without that extension.")
-            raise InputError(f"it needs the extension {quoted(name)}, which OE lacks. {remedy}")
+        for name in self.root.extensions_required:
+            if not name.startswith(UNDERSTOOD):
+                remedy = REMEDIES.get(name, "Export it again without that extension.")
+                raise InputError(f"it needs the extension {quoted(name)}, which OE lacks. {remedy}")
         self._read, self._buffers, self._budget = read, dict[int, bytes](), MOST_NUMBERS
 
     def fetch(self, uri: str) -> bytes:

@@ -24,7 +24,8 @@ from oe.geometry.frames import frame_along, unit, vec
 from oe.mods.gltf import ImportedMesh, read_model
 from oe.mods.manifest import Item, Manifest, MeshUse
 
-SHEET, SHADOW_SIDE = 0.02, 96  # An open mesh weighs as a sheet this thick, against its longest side; and pixels.
+SHEET = 0.02  # An open mesh weighs as a sheet this thick, as a share of its longest side.
+SHADOW_SIDE = 96  # pixels across the picture in which a mesh's outline is measured
 TAKEN_TABS = ("Muscle", "Skin", "Paint")  # These show tools, and no items.
 MeshKey = tuple[str, int]  # an item's whole id, and its piece's
 
@@ -48,11 +49,14 @@ def prepare_item(
         )
     _check(item, stock)
     pieces, meshes = {piece.id: piece for piece in item.pieces}, {}
-    for k, piece in () if stock else pieces.items():
-        origin = (
-            piece.origin if piece.origin and piece.origin.mesh else Origin(item=name, version=manifest.version, piece=k)
-        )
-        pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
+    if not stock:
+        for k, piece in pieces.items():
+            origin = (
+                piece.origin
+                if piece.origin and piece.origin.mesh
+                else Origin(item=name, version=manifest.version, piece=k)
+            )
+            pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
     for use in item.meshes:
         takers = [p for p in pieces.values() if p.takes_mesh and use.piece in (None, p.id)]
         if not takers:
@@ -95,8 +99,9 @@ def _check(item: Item, stock: bool) -> None:
         ("kind of part", item.sits_on, [*map(kind_of, KINDS)]),
         ("parameter", item.adjustable or (), [name for piece in item.pieces for name in parameters(type(piece))]),
     ):
-        for word in (word for word in words if word not in known):
-            raise InputError(f"{strict.unknown(noun, word, known)}.")
+        for word in words:
+            if word not in known:
+                raise InputError(f"{strict.unknown(noun, word, known)}.")
 
 
 def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[ImportedMesh, MeshMeasures]:

@@ -92,12 +92,8 @@ class Manifest(Record, frozen=True, kw_only=True):
                 raise ValueError(f"The id {name!r} may hold only lower-case letters, digits, - and _")
         for version in (self.version, *self.depends.values()):
             version_of(version)
-        if any(
-            map(
-                is_unprintable,
-                "".join([self.name, *(i.name + i.tab for i in self.items), *(c.name for c in self.coats)]),
-            )
-        ):
+        names = [self.name, *(item.name + item.tab for item in self.items), *(coat.name for coat in self.coats)]
+        if any(map(is_unprintable, "".join(names))):
             raise ValueError("A name holds a control character")
         for name, count in Counter(item.id for item in self.items).most_common(1):
             if count > 1:

@@ -14,6 +14,7 @@ from oe.core.errors import InputError
 
 MANIFEST = "mod.toml"
 MOST_BYTES, MOST_FILES = 300_000_000, 5000  # packed or unpacked
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, IndexError)
 CLUTTER = ("__MACOSX", ".git", ".DS_Store")
 
 
@@ -48,9 +49,12 @@ def contents(folder: Path) -> Iterator[Path]:
         for path in sorted(waiting.pop().glob("*")):
             if (count := count + 1) > MOST_FILES:
                 raise InputError(f"{folder}: a mod has at most {MOST_FILES:,} files.")
-            if path.name not in CLUTTER and not path.is_symlink():
-                waiting += [path] * path.is_dir()
-                yield from [path.relative_to(folder)] * path.is_file()
+            if path.name in CLUTTER or path.is_symlink():
+                continue
+            if path.is_dir():
+                waiting.append(path)
+            elif path.is_file():
+                yield path.relative_to(folder)
 
 
 def copy_mod(source: Path, target: Path) -> None:
@@ -92,16 +96,7 @@ def _unpacked(path: Path) -> Path:
             copy_mod(Path(scratch), target)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        NotImplementedError,
-        RuntimeError,
-        ValueError,
-        OSError,
-        IndexError,
-    ):
+    except ZIP_ERRORS:
         raise InputError(f"{path}: the zip is damaged, locked, or cut short.") from None
     return target
 

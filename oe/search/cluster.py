@@ -68,7 +68,7 @@ def _run_in_subprocess(task: _Task) -> Any:
         from oe.sim.warm_up import warm_up
 
         warm_up(lambda *_: None, winged=True)  # Compiling must not look like a hang.
-        multiprocessing.current_process().daemon = False  # Or it could start no process.
+        multiprocessing.current_process().daemon = False  # A daemon may not start processes.
         _own.workers = Workers(1)
     _own.workers.timeout = task.timeout
     return _own.workers.map(task.work, [task.job])[0]

@@ -30,7 +30,7 @@ class Workers:
     def __init__(self, count: int | None = None, timeout: float = TIMEOUT) -> None:
         """With a `count` of 0, jobs run in this process."""
         self.count, self.timeout = cores() if count is None else count, timeout
-        self.replaced = 0  # How many times its processes have been.
+        self.replaced = 0  # How many times the pool has been replaced.
         self._pool: ProcessPoolExecutor | None = None
         self._closed, self._lock = False, threading.Lock()
 
@@ -51,7 +51,7 @@ class Workers:
         done = self._attempt(work, dict(enumerate(jobs)))
         if len(done) < len(jobs):
             done |= self._attempt(work, {k: job for k, job in enumerate(jobs) if k not in done})
-        for k, job in enumerate(jobs):  # Alone, so that the one to blame is known.
+        for k, job in enumerate(jobs):  # Retry each alone, to find the job that is to blame.
             for _ in range(RETRIES):
                 done |= {} if k in done else self._attempt(work, {k: job})
         return [done.get(k) for k in range(len(jobs))]

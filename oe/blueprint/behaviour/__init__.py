@@ -24,8 +24,8 @@ Place = Annotated[float, Meta(ge=-20_000, le=20_000)]
 class NodeKind(NamedTuple):
     family: Family
     about: str
-    setting: str = ""  # The field of a node that it uses.
-    points: bool = False  # For a sense: whether it finds something. For an action: whether it needs that.
+    setting: str = ""  # The one field of `Node` that this kind uses.
+    points: bool = False  # Whether a sense finds a target, or an action needs one.
     optional: bool = False  # Whether it may go without an input.
 
 

@@ -67,8 +67,8 @@ def scale(blueprint: Blueprint, factor: float) -> Blueprint:
 def delete(blueprint: Blueprint, part_id: int) -> Blueprint:
     """Remove a part with all that it carries, so that nothing is left floating. A tube that led to it dangles."""
     if part_id == blueprint.root.id:
-        why = "Select one of its points to remove that." * isinstance(blueprint.root, Spine)
-        what = "first " * blueprint.root.is_block + blueprint.root.label.lower()
+        why = "Select one of its points to remove that." if blueprint.root.point_count else ""
+        what = "first link" if blueprint.root.is_block else blueprint.root.label.lower()
         raise InputError(f"The {what} cannot be deleted. {why}".strip())
     doomed = {part.id for part in blueprint.branch(part_id)}
     kept = [part for part in blueprint.parts if part.id not in doomed]
@@ -99,9 +99,10 @@ def drag(blueprint: Blueprint, part_id: int, handle: Handle, target: Array, pin:
     if not isinstance(part, Limb) or not isinstance(moved, Limb):
         return edited
     carried = _next_limbs(blueprint, part_id)
-    for limb in carried if pin else ():
-        tip, site = layout.rails[limb.id].points[-1], lay_out(edited).sites[limb.id]
-        edited = replace(edited, limb.dragged(Handle("tip", tip, ""), tip, site))
+    if pin:
+        for limb in carried:
+            tip, site = layout.rails[limb.id].points[-1], lay_out(edited).sites[limb.id]
+            edited = replace(edited, limb.dragged(Handle("tip", tip, ""), tip, site))
     most = ROLL_RATE * angle_between(part.frame[:, 1], moved.frame[:, 1])
     return square_hinges(edited, [part_id, *(limb.id for limb in carried)], most)
 

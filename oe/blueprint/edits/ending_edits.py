@@ -20,9 +20,10 @@ def can_replace(new: Part, old: Part) -> bool:
 
 def ending_at(blueprint: Blueprint, new: Part, part_id: int) -> Part | None:
     """The ending that `new` replaces if it is dropped on a part. For a hand or a foot, a toe counts as its foot."""
-    for part in _ancestors(blueprint, part_id) if isinstance(new, Extremity) else ():
-        if isinstance(part, Extremity):
-            return part
+    if isinstance(new, Extremity):
+        for part in _ancestors(blueprint, part_id):
+            if isinstance(part, Extremity):
+                return part
     part = blueprint.part(part_id)
     return part if can_replace(new, part) else None
 
@@ -32,7 +33,7 @@ def take_seat(blueprint: Blueprint, new_id: int, old_id: int) -> Blueprint:
     new, old = blueprint.part(new_id), blueprint.part(old_id)
     values = {name: getattr(old, name) for name in ("parent", *SEAT, *PATTERN)}
     if isinstance(new, Extremity) and isinstance(old, Extremity) and (new.use == "hand") == (old.use == "hand"):
-        turn = old.pose @ new.pose.T
+        turn = old.frame @ new.frame.T
         blueprint = edits.replace(blueprint, *(part.rotated(turn) for part in blueprint.branch(new_id)))
         values["ranges"] = old.ranges
     return edits.set_values(blueprint, new_id, **values)

@@ -18,12 +18,9 @@ def stiffen(blueprint: Blueprint, part_id: int, start: float, end: float, amount
     count = joint_count(part)
     if not count:
         owner = blueprint.part(part.parent) if part.needs_joint else part
-        ranges = ranges_of(owner)
-        return (
-            edits.set_ranges(blueprint, owner.id, ranges.changed(stiffness=ranges.stiffness + amount))
-            if ranges
-            else blueprint
-        )
+        if not (ranges := ranges_of(owner)):
+            return blueprint
+        return edits.set_ranges(blueprint, owner.id, ranges.changed(stiffness=ranges.stiffness + amount))
     stations, (low, high) = lay_out(blueprint).rails[part_id].at, sorted((start, end))
     touched = (stations[2:] >= low) & (stations[:-2] <= high)
     stiffer = np.clip((getattr(part, "stiffer", ()) or np.zeros(count)) + amount * touched, -1, 1).round(2)

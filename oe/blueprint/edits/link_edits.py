@@ -79,7 +79,7 @@ def snap(blueprint: Blueprint, match: Match) -> Blueprint:
     assert isinstance(link, FreeLink)
     hung = convert_link(Link, link).changed(parent=match.joint, hook=_hook(pin.socket))
     blueprint = edits.replace(edits.delete(blueprint, pin.id), hung)
-    if np.linalg.det(matrix) < 0:  # It met the mirror image, so it is stored as its own mirror image.
+    if np.linalg.det(matrix) < 0:  # The link snapped to a mirrored copy, so it is stored mirrored.
         blueprint = edits.replace(blueprint, *map(_mirrored, blueprint.branch(link.id)))
         matrix = np.diag((-1.0, 1, 1)) @ matrix
     if not np.allclose(matrix, np.eye(3)):

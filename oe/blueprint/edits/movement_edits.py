@@ -37,8 +37,9 @@ def set_movement(blueprint: Blueprint, **values: Any) -> Blueprint:
 def add_actuator(blueprint: Blueprint, joint: JointAxis, spring: float, **values: Any) -> tuple[Blueprint, int]:
     """Put an actuator on a joint that has none. Also returns the id of the joint's actuator."""
     actuators = blueprint.movement.actuators
-    for actuator in (actuator for actuator in actuators if actuator.joint == joint):
-        return blueprint, actuator.id
+    for actuator in actuators:
+        if actuator.joint == joint:
+            return blueprint, actuator.id
     if len(actuators) >= MOST_ACTUATORS:
         raise InputError(f"A creature can have at most {MOST_ACTUATORS} actuators.")
     new = Actuator(id=max((a.id for a in actuators), default=0) + 1, joint=joint)
@@ -171,5 +172,5 @@ def remove_prop(blueprint: Blueprint, index: int) -> Blueprint:
 
 def set_load(blueprint: Blueprint, part: int, copy: int, mass: float) -> Blueprint:
     loads = [load for load in blueprint.movement.lab.loads if (load.part, load.copy) != (part, copy)]
-    added = [Load(part=part, copy=copy).changed(mass=mass)] * (mass > 0)
+    added = [Load(part=part, copy=copy).changed(mass=mass)] if mass > 0 else []
     return set_lab(blueprint, loads=(*loads, *added)[-MOST_ACTUATORS:])

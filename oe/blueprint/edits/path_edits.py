@@ -115,7 +115,7 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
         blueprint = edits.delete(blueprint, rider.id)
     # On the centre plane one fork stands for a mirrored pair.
     turns = [FORK_ANGLE] if layout.is_central(part_id) else [FORK_ANGLE, -FORK_ANGLE]
-    for turn in turns + [0.0] * (ways == 3):
+    for turn in [*turns, 0.0] if ways == 3 else turns:
         reach = about_axis(site.frame[:, 2], turn) @ onward
         reach[0] = abs(reach[0]) if len(turns) == 1 else reach[0]
         places = (0 * reach, 0.55 * reach, 0.6 * reach + 0.4 * onward + 0.15 * (reach - onward))

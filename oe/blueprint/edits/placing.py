@@ -76,9 +76,10 @@ def graft_with_spans(blueprint: Blueprint, pieces: Sequence[Part], parent_id: in
     """As `graft`, and also copy each of `others` that reaches one of the pieces, to reach that piece's copy."""
     edited, _ = graft(blueprint, pieces, parent_id)
     twins = {old.id: new.id for old, new in zip(pieces, edited.parts[len(blueprint.parts) :], strict=True)}
-    for other in (other for other in others if far_part_of(other) in twins):
-        twin = _with_free_ids(edited, [other.changed(to=NO_PARENT)], other.parent)[0]
-        edited = edited.changed(parts=(*edited.parts, twin.changed(to=twins[far_part_of(other)])))
+    for other in others:
+        if far_part_of(other) in twins:
+            twin = _with_free_ids(edited, [other.changed(to=NO_PARENT)], other.parent)[0]
+            edited = edited.changed(parts=(*edited.parts, twin.changed(to=twins[far_part_of(other)])))
     return edited
 
 
@@ -160,7 +161,7 @@ def _turn_outward(blueprint: Blueprint, root_id: int) -> Blueprint:
     frame = layout.rails[seated.parent].site(seated.at).frame
     outward = frame @ (seated.offset if seated.offset.any() else vec(0, 1 if seated.at > 0.5 else -1, 0))
     parent = blueprint.part(seated.parent)
-    if isinstance(parent, Solid):  # Out of the face that it is on, or at an edge, out of the end if it can.
+    if isinstance(parent, Solid):  # Point out of the link's face. At an edge, prefer the link's end.
         socket = (seated.offset + vec(0, 2 * seated.at - 1, 0)) * (1, 1.02, 1.01)
         outward = frame @ (socket * (np.arange(3) == np.abs(socket).argmax()))
     if isinstance(parent, Palm):  # A digit lies in the plane of its palm, and favours the front.

@@ -41,7 +41,7 @@ class Stretch(NamedTuple):
 def add_span(blueprint: Blueprint, kind: type[Spanning], start: PartPoint, end: PartPoint) -> tuple[Blueprint, int]:
     """Add a muscle, a web or a wrap between two places. Also returns its id."""
     layout = lay_out(blueprint)
-    if len(layout.copies[end.part]) > len(layout.copies[start.part]):  # It is copied as the part that it sits on is.
+    if len(layout.copies[end.part]) > len(layout.copies[start.part]):  # A span has its parent's copies.
         start, end = end, start
     if kind.starts_on_centre and layout.is_central(start.part):
         start = start._replace(point=start.point * (0, 1, 1))

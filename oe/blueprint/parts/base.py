@@ -1,6 +1,6 @@
 """The base classes of parts: their shared fields, and the methods by which each kind grows and is edited."""
 
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta
@@ -15,13 +15,13 @@ from oe.blueprint.ranges import Override, Ranges
 from oe.blueprint.sketch import Sketch
 from oe.core.arrays import Array
 from oe.core.errors import InputError
-from oe.geometry.frames import length, unit, vec
+from oe.geometry.frames import heading_angles, heading_frame, length, unit, vec
 
 NO_PARENT = 0
 MAX_ID = 2**31 - 1
 MAX_COPIES = 24
 Symmetry = Literal["bilateral", "radial", "repeated"]
-FarPart = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of a second part that one reaches, in a field `to`.
+FarPart = Annotated[int, Meta(ge=NO_PARENT, le=MAX_ID)]  # The id of the part at the far end, in a field `to`.
 Offset = Annotated[float, Meta(ge=-1, le=1)]
 CENTRE_SNAP = 0.22  # A drop this near the centre line, in the parent's radii, lands on it.
 
@@ -104,7 +104,7 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         """Add the part's bones, flesh and fittings to `sketch`. Returns the rail that other parts sit on."""
-        raise NotImplementedError
+        return point_rail(site, np.eye(3), float(site.radii.min()))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         """The part's handles. `focus` is the number of the handle last taken, or None if the part is not selected."""
@@ -190,14 +190,33 @@ class Seated(Attached, frozen=True, kw_only=True):
     def is_bilateral(self) -> bool:
         return self.is_plant or (self.sides == "both" and self.pattern[0] != "radial")
 
+    def seated_at(self, parent: Part, at: float, offset: Array) -> Self:
+        return self.changed(parent=parent.id, at=at, offset_x=offset[0], offset_y=offset[1], offset_z=offset[2])
+
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         """This part, dropped at `point` on `parent`."""
         at, offset = rail.locate(point)
         offset = rail.snapped_to_centre(offset / max(length(offset), 1), CENTRE_SNAP)
         if self.end_snap and at > 1 - self.end_snap:
             at, offset = 1.0, offset * 0
-        x, y, z = offset * self.depth
-        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
+        return self.seated_at(parent, at, offset * self.depth)
+
+
+class Headed(Part, frozen=True, kw_only=True):
+    """A part that is turned by a heading, a pitch and a roll. Each kind declares those, with its own defaults."""
+
+    if TYPE_CHECKING:
+        heading: float
+        pitch: float
+        roll: float
+
+    @property
+    def frame(self) -> Array:
+        return heading_frame(self.heading, self.pitch, self.roll)
+
+    def rotated(self, rotation: Array) -> Self:
+        heading, pitch, roll = heading_angles(rotation @ self.frame)
+        return self.changed(heading=heading, pitch=pitch, roll=roll)
 
 
 class Spanning(Seated, frozen=True, kw_only=True):
@@ -220,9 +239,6 @@ class Spanning(Seated, frozen=True, kw_only=True):
     def sized_for(self, radii: Array) -> Self:
         """A copy whose girth suits the radii of the flesh at its two ends."""
         return self
-
-    def grow(self, site: Site, sketch: Sketch) -> Rail:
-        return point_rail(site, np.eye(3), float(site.radii.min()))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         return [Handle("seat", site.position, "Drag: move this end")]

@@ -59,10 +59,10 @@ class Detail(Ornament, frozen=True, kw_only=True, tag="detail"):
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
         offset = rail.snapped_to_centre(offset, CENTRE_SNAP)
-        site, (x, y, z) = rail.site(at), offset * 0.97
+        site = rail.site(at)
         # Far from the axis it is on a wing or a fin, and stands out of that sheet.
         outward = site.frame @ (offset / site.radii) if 0 < length(offset) < 2 else site.frame[:, 2]
-        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z).aimed(outward)
+        return self.seated_at(parent, at, 0.97 * offset).aimed(outward)
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.scaled(factor, factor)

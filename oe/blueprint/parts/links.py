@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
-from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Offset, Part, box_corners
+from oe.blueprint.parts.base import NO_PARENT, Attached, Handle, Headed, Offset, Part, box_corners
 from oe.blueprint.parts.skeleton.joint import Joint
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
@@ -25,7 +25,7 @@ AXLE = 1.1  # Its radius, against half of the thinnest way through its link.
 _LATTICE = np.indices((3, 3, 3)).reshape(3, -1).T[np.arange(27) != 13] - 1.0
 
 
-class Solid(Attached, frozen=True, kw_only=True):
+class Solid(Headed, Attached, frozen=True, kw_only=True):
     """What jointed links and free ones share."""
 
     form: Annotated[Form, option("Form", "Its shape.")] = "box"
@@ -43,10 +43,6 @@ class Solid(Attached, frozen=True, kw_only=True):
     is_machine_part = True
     mutates_shape = True
     thumbnail = Thumbnail("block")
-
-    @property
-    def frame(self) -> Array:
-        return frames.heading_frame(self.heading, self.pitch, self.roll)
 
     @property
     def half(self) -> Array:
@@ -81,10 +77,6 @@ class Solid(Attached, frozen=True, kw_only=True):
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.scaled(factor if self.form == "sphere" else 1, factor)
-
-    def rotated(self, rotation: Array) -> Self:
-        heading, pitch, roll = frames.heading_angles(rotation @ self.frame)
-        return self.changed(heading=heading, pitch=pitch, roll=roll)
 
     def selection_box(self, site: Site) -> Array:
         return box_corners(self.centre(site), self.frame, -self.half, self.half)

@@ -80,8 +80,7 @@ class Organ(Seated, frozen=True, kw_only=True):
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(rail.skin_near(point) if self.superficial else point)
-        x, y, z = rail.snapped_to_centre(offset, CENTRE_SNAP / 2)
-        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
+        return self.seated_at(parent, at, rail.snapped_to_centre(offset, CENTRE_SNAP / 2))
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         outward = site.frame @ (self.offset / site.radii)
@@ -311,6 +310,3 @@ class Tube(Attached, frozen=True, kw_only=True, tag="tube"):
 
     def can_sit_on(self, parent: Part) -> bool:
         return isinstance(parent, Organ)
-
-    def grow(self, site: Site, sketch: Sketch) -> Rail:
-        return point_rail(site, np.eye(3), float(site.radii.min()))

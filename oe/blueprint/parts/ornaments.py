@@ -119,9 +119,7 @@ class Ear(Ornament, frozen=True, kw_only=True, tag="ear"):
     label = "Ear"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        frame = self.frame @ about_y(
-            self.facing - 0.7 * math.sin(self.spread)
-        )  # It opens forwards and a little outwards.
+        frame = self.frame @ about_y(self.facing - 0.7 * math.sin(self.spread))  # forwards and a little outwards
         leaf, disc, share = np.array(LEAF_EAR), np.array(ROUND_EAR), self.roundness
         along, radii = leaf + (disc - leaf) * share
         thinness = EAR_THINNESS * (1 - 0.62 * share)

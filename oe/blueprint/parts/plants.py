@@ -16,8 +16,9 @@ from oe.core.arrays import Array
 from oe.geometry.frames import about_x, frame_along, length, unit, vec
 
 LAST_CODE, STATIONS, STIFF_STATIONS = 999_999, 25, 8
-Code = Annotated[int, Meta(ge=0, le=LAST_CODE)]  # The number from which its own shape comes.
+Code = Annotated[int, Meta(ge=0, le=LAST_CODE)]  # The seed of a part's shape, which the editor calls its number.
 Firmness = Annotated[float, Meta(ge=-1, le=1)]
+TIP = 0.95  # A drop farther than this along a stem lands on its tip.
 SEED_SIZE = 1e-3  # of the plot. A world needs some flesh, so the ground has a speck.
 
 
@@ -44,6 +45,11 @@ class Ground(Part, frozen=True, kw_only=True, tag="ground"):
         points = np.outer((0, speck), vec(0, 0, 1))
         sketch.flesh(bone, lobe, points, np.full(2, speck), vec(1, 0, 0))
         return straight_rail(points, upright, np.full((2, 3), self.plot), bone, lobe)
+
+    @staticmethod
+    def snapped(offset: Array) -> Array:
+        """The offset on the ground, or the very middle if that is near."""
+        return offset * (1, 0, 1) if length(offset[::2]) > 0.3 else np.zeros(3)
 
 
 class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
@@ -84,8 +90,7 @@ class Stem(Ornament, frozen=True, kw_only=True, tag="stem"):
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
         if isinstance(parent, Ground):
-            x, _, z = offset * (length(offset[::2]) > 0.3)
-            return self.changed(parent=parent.id, at=0, offset_x=x, offset_y=0, offset_z=z)
+            return self.seated_at(parent, 0, parent.snapped(offset))
         placed = Seated.seated(self, parent, rail, point)
         outward = unit(rail.site(at).frame @ offset + vec(0, 0, 1e-6))
         if isinstance(parent, Stem):
@@ -149,11 +154,10 @@ class Sprig(Seated, frozen=True, kw_only=True):
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
         if isinstance(parent, Ground):
-            x, _, z = offset * (length(offset[::2]) > 0.3)
-            return self.changed(parent=parent.id, at=0, offset_x=x, offset_y=0, offset_z=z)
+            return self.seated_at(parent, 0, parent.snapped(offset))
         if isinstance(parent, Stem):
-            x, _, z = unit(offset * (1, 0, 1) + 1e-9) * (at < 0.95)
-            return self.changed(parent=parent.id, at=at if at < 0.95 else 1, offset_x=x, offset_y=0, offset_z=z)
+            outward = unit(offset * (1, 0, 1) + 1e-9) * (1, 0, 1)
+            return self.seated_at(parent, at, outward) if at < TIP else self.seated_at(parent, 1, np.zeros(3))
         return super().seated(parent, rail, rail.skin_near(point))
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:

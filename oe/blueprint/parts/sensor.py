@@ -59,8 +59,7 @@ class Sensor(Seated, frozen=True, kw_only=True, tag="sensor"):
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         at, offset = rail.locate(point)
-        x, y, z = rail.snapped_to_centre(offset, CENTRE_SNAP)
-        return self.changed(parent=parent.id, at=at, offset_x=x, offset_y=y, offset_z=z)
+        return self.seated_at(parent, at, rail.snapped_to_centre(offset, CENTRE_SNAP))
 
     def rotated(self, rotation: Array) -> Self:
         heading, pitch, _ = frames.heading_angles(rotation @ self.frame)

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Literal, Self
 
-import numpy as np
-
 from oe.blueprint.parameters import colour, number, option, size
 from oe.blueprint.parts.base import Attached, Handle, Part, Seated, Spanning
 from oe.blueprint.parts.traits import Thumbnail
@@ -102,9 +100,6 @@ class Drape(Seated, frozen=True, kw_only=True, tag="drape"):
         if rail.is_central and self.form != "ribbon":
             point = point * (0, 1, 1) + vec(0, -0.1, 0.3) * abs(point[0])
         return super().seated(parent, rail, rail.skin_near(point))
-
-    def grow(self, site: Site, sketch: Sketch) -> Rail:
-        return point_rail(site, np.eye(3), float(site.radii.min()))
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.changed(length=self.length * factor)

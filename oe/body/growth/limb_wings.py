@@ -25,7 +25,8 @@ LEAST_AREA = 0.06  # of its reach squared, seen from above
 def branch_rows(world: World, root: int) -> list[int]:
     rows = [root]
     for row, parent in enumerate(world[BONES]["parent"].tolist()[root + 1 :], root + 1):
-        rows += [row] * (parent in rows)
+        if parent in rows:
+            rows.append(row)
     return rows
 
 
@@ -49,10 +50,11 @@ def add_limb_wings(world: World, blueprint: Blueprint) -> None:
         for root in sorted(roots, key=lambda k: -abs(bones["frame"][k, 0, 1]))[:1]:
             sheets[root] = sheets.get(root, 0) + facing * np.sign(facing[2])
     fledged = []
-    for part in (part for part in blueprint.parts if isinstance(part, Feathers)):
-        for number, copy in enumerate(layout.copies[part.id]):
-            own = np.flatnonzero((bones["part"] == part.parent) & (bones["copy"] == copy.parent))
-            fledged += [(part, number, copy.side, int(root)) for root in own[:1]]
+    for part in blueprint.parts:
+        if isinstance(part, Feathers):
+            for number, copy in enumerate(layout.copies[part.id]):
+                own = np.flatnonzero((bones["part"] == part.parent) & (bones["copy"] == copy.parent))
+                fledged += [(part, number, copy.side, int(root)) for root in own[:1]]
     for root in {*sheets, *(root for *_, root in fledged)}:
         line, corners = main_line(world, root)
         out, reach = unit(corners[-1] - corners[0]), length(corners[-1] - corners[0])

@@ -25,8 +25,8 @@ class EvaluationSetup(NamedTuple):
 
 
 class Scores(NamedTuple):
-    first_score: float  # Its score on the first course,
-    fitness: float  # and its worst on any.
+    first_score: float  # on the first course
+    fitness: float  # the worst score on any course
 
 
 class BreedingJob(NamedTuple):
@@ -68,7 +68,7 @@ def breed_and_evaluate(job: BreedingJob) -> ScoredOffspring | None:
     try:
         child, changes = breed(job.parents, (config.seed, job.number), config.element, MUTATION_RATE)
         return ScoredOffspring(child, changes, evaluate(child, job.setup, job.champion), niche_of(child))
-    except Exception:  # Whatever one freak does, the run goes on.
+    except Exception:  # An offspring that breaks the simulation counts as a failure, and the run goes on.
         return None
 
 

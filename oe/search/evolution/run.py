@@ -36,9 +36,8 @@ class Evolution:
 
     @classmethod
     def begin(cls, path: Path, ancestor: Blueprint, config: EvolutionConfig) -> Self:
-        meet(
-            config, AncestorSize.of(ancestor), ancestor.movement.planar, 0
-        )  # It is refused before anything is written.
+        # A goal that these conditions rule out is refused before anything is written.
+        meet(config, AncestorSize.of(ancestor), ancestor.movement.planar, 0)
         (folder := RunFolder(path)).begin(Checkpoint(config=config, ancestor=ancestor))
         return cls(folder)
 

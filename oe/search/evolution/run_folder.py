@@ -16,7 +16,8 @@ from oe.core.errors import InputError
 from oe.search.evolution.evaluation import REFINEMENTS, Niche
 from oe.search.evolution.goals import EvolutionConfig
 
-ANCESTOR, ELITE = 0, 4  # its number; and how many of the fittest are kept, whatever their niches
+ANCESTOR = 0  # The ancestor's number.
+ELITE = 4  # This many of the fittest are kept, whatever their niches.
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Fitness = Annotated[float, Meta(ge=0, le=1e30)]
 
@@ -115,8 +116,9 @@ class RunFolder:
 
     def write(self, checkpoint: Checkpoint, born: dict[int, Blueprint]) -> None:
         folder, names = files.make_folder(self.path / "creatures"), {str(m.number) for m in checkpoint.members}
-        for number in (number for number in born if str(number) in names):
-            creature_file.save(born[number], self._file(number))
+        for number in born:
+            if str(number) in names:
+                creature_file.save(born[number], self._file(number))
         FORMAT.save(checkpoint, self._index)
         if checkpoint.champion.number in born:
             self.save_champion(checkpoint)

@@ -26,7 +26,8 @@ class FreeformBuilder(BodyBuilder):
         points, count = [self.in_sphere() * 0.5], int(self.rng.integers(8, 14))
         while len(points) < count:
             point = self.in_sphere() * (0.6 if len(points) == 1 else 1)
-            points += [point] * (min(math.dist(point, other) for other in points) > APART)
+            if min(math.dist(point, other) for other in points) > APART:
+                points.append(point)
         cloud = np.array(points) - (points[0] + points[1]) / 2
         cloud = cloud @ np.linalg.svd(cloud - cloud.mean(0))[2].T  # It lies on its broadest side.
         cloud = cloud @ about_z(math.atan2(-cloud[1, 0], cloud[1, 1])) + MIDDLE

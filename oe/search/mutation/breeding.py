@@ -44,13 +44,9 @@ MUTATION_WEIGHTS: dict[Mutation, float] = {
     restructuring.swap_segments: 0.2,
     restructuring.change_ornament: 0.5,
 }
-TRIES, RECOLOUR_PROBABILITY, RETUNE_PROBABILITY, HINT_PROBABILITY = (
-    40,
-    0.25,
-    0.65,
-    0.4,
-)  # and how often each of those happens
-MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # A parent that is past one may stay where it is.
+TRIES = 40  # at a viable offspring
+RECOLOUR_PROBABILITY, RETUNE_PROBABILITY, HINT_PROBABILITY = 0.25, 0.65, 0.4
+MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # Offspring may exceed these only as far as the parent does.
 THINNEST = 0.004  # A limb may not dwindle below this share of the body's size, where physics could not judge it.
 
 
@@ -117,11 +113,8 @@ def _attempt(mutator: Mutator, mutation: Mutation) -> str:
         change = mutation(mutator)
     except InputError:
         change = ""
-    if (
-        not change
-        or mutator.blueprint == before
-        or not {p for p in before.parts if p.locked} <= {*mutator.blueprint.parts}
-    ):
+    keeps_locked = {part for part in before.parts if part.locked} <= {*mutator.blueprint.parts}
+    if not change or mutator.blueprint == before or not keeps_locked:
         mutator.blueprint, change = before, ""
     return change
 
@@ -129,8 +122,9 @@ def _attempt(mutator: Mutator, mutation: Mutation) -> str:
 def _cross(m: Mutator, donor: Blueprint) -> str:
     """Crossover: take a limb from the donor, and perhaps a skill or the coat."""
     change = _attempt(m, partial(restructuring.graft_from, donor=donor))
-    for skill in (skill for skill in donor.movement.skills if m.happens(0.5)):
-        m.blueprint = movement_edits.set_skill(m.blueprint, skill)
+    for skill in donor.movement.skills:
+        if m.happens(0.5):
+            m.blueprint = movement_edits.set_skill(m.blueprint, skill)
     if m.happens(0.4):
         m.blueprint = m.blueprint.changed(coat=donor.coat, pelt=donor.pelt)
     return change or "a likeness to its other parent"

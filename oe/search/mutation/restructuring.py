@@ -36,7 +36,7 @@ def add_limb(m: Mutator, at: float | None = None) -> str:
     item, root = load_catalogue().items[name], m.blueprint.root.id
     rail, size = lay_out(m.blueprint).rails[root], m.factor(0.2) * (1.6 if isinstance(item.pieces[0], Wing) else 1)
     site = rail.site(0.0 if offset == TIP else _roomy_place(m) if at is None else at, vec(*offset))
-    if offset == TIP:  # It takes the place of any other, and is sized by the body rather than by the tail's tip.
+    if offset == TIP:  # A tail fin replaces any other, and is sized by the body, not by the tail's tip.
         size *= 0.4 * rail.radii[:, 1].max() / site.radii[1]
         for old in (limb[0] for limb in m.limbs(True) if isinstance(limb[0], Fin) and limb[0].at < 0.1):
             m.blueprint = edits.delete(m.blueprint, old.id)

@@ -68,7 +68,7 @@ def time_scale(world: World) -> float:
 def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> SearchSpace:
     known = next((skill for skill in blueprint.movement.skills if skill.way == way), None)
     held = {name: value * retained(world, known) for name, value in known.dials} if known else {}
-    unused = ("walking" if sprinting else "sprinting", *("leap",) * (not leaping))
+    unused = ("walking" if sprinting else "sprinting",) + (() if leaping else ("leap",))
     names = [name for name in DIALS[way] if not name.startswith(unused)]
     start, shape = np.array([held.get(name, 0.0) for name in names]), shape_of(world)
 

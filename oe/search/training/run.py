@@ -24,13 +24,13 @@ from oe.tasks.scenarios import PracticeGround, Venue
 
 TrainingGoal = Literal["speed", "economy", "agility", "steadiness"]
 UNITS: dict[TrainingGoal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
-EPISODE_LENGTH, VALIDATION_LENGTH = 45.0, 2.5  # in sqrt(h / g), and an exam's trials against those
+EPISODE_LENGTH, VALIDATION_LENGTH = 45.0, 2.5  # in sqrt(h / g), and in training episodes
 FIRST_SEED = 10**6  # Training never sees a course that `oe drive` would give for a seed below this.
 RANDOM_ROUNDS, RANDOM_TRIALS, SHORTLIST = 4, 32, 6
 FEW_ROUNDS = 6  # After so few, refining a walk or a crawl has mostly added noise to the hint that it began from.
-FALL = 0.6  # What one costs, against the best of its round.
+FALL = 0.6  # The penalty for a fall, as a share of the round's best score.
 SHOVING, FAIR_PACE = 0.5, 0.13  # For steadiness: the hardest shove in sqrt(g h), and enough speed in sqrt(g length).
-MARGIN, SLACK = 0.03, 0.15  # It must gain this much, and may lose this much at the pace that it was not trained at.
+MARGIN, SLACK = 0.03, 0.15  # The least gain that counts, and the most loss allowed at the untrained pace.
 
 
 class TrainingConfig(Record, frozen=True, kw_only=True):
@@ -261,7 +261,7 @@ class Training:
         return results
 
     def _value(self, results: Sequence[Mark]) -> float:
-        if self._for_steadiness:  # How much of the shoving it stood, and how level, unless it did so by standing still.
+        if self._for_steadiness:  # Time upright under shoves, times levelness. Standing still scores 0.
             return float(
                 np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in results])
             )

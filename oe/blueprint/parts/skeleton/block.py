@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 import numpy as np
 
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
-from oe.blueprint.parts.base import Handle, Seated, Symmetry, box_corners
+from oe.blueprint.parts.base import Handle, Headed, Seated, Symmetry, box_corners
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site
 from oe.blueprint.ranges import Ranges, even_ranges
@@ -29,7 +29,7 @@ class _Pose(NamedTuple):
     width: float
 
 
-class Block(Seated, frozen=True, kw_only=True, tag="block"):
+class Block(Headed, Seated, frozen=True, kw_only=True, tag="block"):
     length: Annotated[float, size("Length", "From back to front.", "girth")] = 0.3
     height: Annotated[float, size("Height", "From bottom to top, at the back.", "girth")] = 0.22
     width: Annotated[float, size("Width", "From side to side, at the back.", "girth")] = 0.22
@@ -50,10 +50,6 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
     depth = 0.7
     end_snap = 0.1
     role: ClassVar[Role] = Role.HEAD
-
-    @property
-    def frame(self) -> Array:
-        return frames.heading_frame(self.heading, self.pitch, self.roll)
 
     @property
     def is_bare(self) -> bool:
@@ -133,10 +129,6 @@ class Block(Seated, frozen=True, kw_only=True, tag="block"):
         reach = target - seat
         turn = frames.turned_to(frame, frames.unit(reach)) @ frame.T
         return self.rotated(turn).changed(length=max(frames.length(reach) / (1 - BEHIND), 0.1 * self.height))
-
-    def rotated(self, rotation: Array) -> Self:
-        heading, pitch, roll = frames.heading_angles(rotation @ self.frame)
-        return self.changed(heading=heading, pitch=pitch, roll=roll)
 
 
 class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
-from oe.blueprint.parts.base import Handle, Seated
+from oe.blueprint.parts.base import Handle, Headed, Seated
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
@@ -17,8 +17,6 @@ from oe.geometry.frames import (
     about_z,
     cross,
     frame_along,
-    heading_angles,
-    heading_frame,
     length,
     limb_frame,
     turned_to,
@@ -34,7 +32,7 @@ MESH_GIRTH = 1.15  # The radius of a mod's mesh on a digit's end, against the di
 Use = Literal["foot", "hand", "grasper"]
 
 
-class Extremity(Seated, frozen=True, kw_only=True):
+class Extremity(Headed, Seated, frozen=True, kw_only=True):
     use: Annotated[Use, option("Use", "Feet and graspers bear weight. Hands and graspers can grip.")] = "foot"
     length: Annotated[float, size("Length", "From the ankle to its front.", "girth")] = 0.09
     girth: Annotated[float, size("Girth", "The radius of the heel.", "girth")] = 0.035
@@ -50,15 +48,11 @@ class Extremity(Seated, frozen=True, kw_only=True):
     thumbnail = Thumbnail("limb")
 
     @property
-    def pose(self) -> Array:
-        return heading_frame(self.heading, self.pitch, self.roll)
-
-    @property
     def limb_axis(self) -> Array:
-        return self.pose[:, 1]
+        return self.frame[:, 1]
 
     def ankle(self, site: Site, sketch: Sketch) -> int:
-        pose, role = self.pose, Role.HAND if self.use == "hand" else Role.FOOT
+        pose, role = self.frame, Role.HAND if self.use == "hand" else Role.FOOT
         bone = sketch.bone(
             site.bone, role, site.position, pose @ limb_frame(math.pi / 2, 0, 0), self.length, -0.5 * pose[:, 2]
         )
@@ -66,19 +60,15 @@ class Extremity(Seated, frozen=True, kw_only=True):
         sketch.update_bone(bone, grasps=self.use != "foot")
         return bone
 
-    def rotated(self, rotation: Array) -> Self:
-        heading, pitch, roll = heading_angles(rotation @ self.pose)
-        return self.changed(heading=heading, pitch=pitch, roll=roll)
-
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
-        hint, front = "Drag: stretch and turn it   Wheel: size", site.position + self.pose[:, 1] * self.length
+        hint, front = "Drag: stretch and turn it   Wheel: size", site.position + self.frame[:, 1] * self.length
         return [] if focus is None else [Handle("toes", front, hint, anchor=site.position)]
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         reach = target - site.position
         if self.use != "hand":  # What bears weight stays flat.
             return self.changed(length=length(reach), heading=math.atan2(reach[0], reach[1]))
-        return self.rotated(turned_to(self.pose, unit(reach)) @ self.pose.T).changed(length=length(reach))
+        return self.rotated(turned_to(self.frame, unit(reach)) @ self.frame.T).changed(length=length(reach))
 
 
 class Palm(Extremity, frozen=True, kw_only=True, tag="palm"):
@@ -90,7 +80,7 @@ class Palm(Extremity, frozen=True, kw_only=True, tag="palm"):
     own_tool = "enter"
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        bone, pose = self.ankle(site, sketch), self.pose
+        bone, pose = self.ankle(site, sketch), self.frame
         radii, (out, ahead, up) = np.array((1, 0.68)) * self.girth, pose.T
         drop = (SOLE_DEPTH * self.girth - radii) * (self.use != "hand")
         points = site.position + np.outer((-0.22, 0.7), ahead) * self.length - np.outer(drop, up)
@@ -113,7 +103,7 @@ class Foot(Extremity, frozen=True, kw_only=True, tag="foot"):
     carries = False
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        bone, pose = self.ankle(site, sketch), self.pose
+        bone, pose = self.ankle(site, sketch), self.frame
         frame, up = sketch.bones[bone].frame, pose[:, 2]
         lobe = sketch.lobe(site.lobe, 0.6 * self.girth)
         sole = site.position - up * SOLE_DEPTH * self.girth

@@ -44,7 +44,7 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
         # On a limb a joint goes in line with the bone, and most drops mean its end.
         at, _ = rail.locate(point)
         at = 1.0 if at > 1 - LIMB_END_SNAP else at
-        return self.changed(parent=parent.id, at=at, offset_x=0, offset_y=0, offset_z=0)
+        return self.seated_at(parent, at, vec(0, 0, 0))
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]

@@ -68,8 +68,11 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         found, frame = super().handles(site, rail, focus), self.frame
         middle = site.position + frame[:, 1] * self.length / 2
         faces = {"girth": -frame[:, 0] * self.girth, "width": frame[:, 2] * self.girth * self.width}
-        for name, reach in faces.items() if focus is not None else ():
-            found.append(Handle(name, middle + reach, "Drag: move this face of its box", anchor=middle, sliding=True))
+        if focus is not None:
+            for name, reach in faces.items():
+                found.append(
+                    Handle(name, middle + reach, "Drag: move this face of its box", anchor=middle, sliding=True)
+                )
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:

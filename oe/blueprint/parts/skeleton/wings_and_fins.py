@@ -8,12 +8,12 @@ import numpy as np
 
 from oe.blueprint.origin import MeshMeasures
 from oe.blueprint.parameters import angle, colour, number, option, rgb, size
-from oe.blueprint.parts.base import Handle, Part, Seated
+from oe.blueprint.parts.base import Handle, Headed, Part, Seated
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import MUSCLE, Role, Shape, Sketch, Skinning, Web
 from oe.core.arrays import Array
-from oe.geometry.frames import about_y, cross, heading_angles, heading_frame, length, turned_to, unit, vec
+from oe.geometry.frames import about_y, cross, heading_frame, length, turned_to, unit, vec
 
 Covering = Literal["feathers", "skin", "film", "rays"]
 WEBS: dict[Covering, Web] = {"feathers": Web.FEATHER, "skin": Web.SKIN, "film": Web.FILM, "rays": Web.RAYED}
@@ -130,9 +130,12 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
                 finger = vec(0.22 * self.girth, length(tip - root), 0.22 * self.girth)
                 sketch.fitting(bones[-1], Shape.SPIKE, root, sketch.bones[-1].frame, finger, rgb(self.fringe))
         self.sheet(sketch, bones, roots, tips, WEBS[self.covering], up)
-        for share, height in ((0.58, 1), (0.33, 2), (0.45, -1)) if self.covering == "feathers" else ():
-            raised = roots + up * height * 0.007 * self.length
-            self.sheet(sketch, bones, raised, raised + (tips - roots) * share, Web.COVERT, up * np.sign(height), False)
+        if self.covering == "feathers":
+            for share, height in ((0.58, 1), (0.33, 2), (0.45, -1)):
+                raised = roots + up * height * 0.007 * self.length
+                self.sheet(
+                    sketch, bones, raised, raised + (tips - roots) * share, Web.COVERT, up * np.sign(height), False
+                )
         return rail
 
     def _rays(self) -> tuple[Array, Array, Array]:
@@ -176,7 +179,7 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         return self.changed(length=span, sweep=-y / span, lift=math.atan2(z, x))
 
 
-class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
+class Fin(Headed, Vane, frozen=True, kw_only=True, tag="fin"):
     """A fin, a fluke, a flipper or a bird's tail. If its joint is free, it steers and strokes."""
 
     covering: Annotated[Covering, option("Covering", "What it is made of.")] = "rays"
@@ -194,10 +197,6 @@ class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
     label = "Fin"
     limb_element = "water"
     takes_mesh = True
-
-    @property
-    def frame(self) -> Array:
-        return heading_frame(self.heading, self.pitch, self.roll)
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
         placed = super().seated(parent, rail, point)
@@ -228,10 +227,6 @@ class Fin(Vane, frozen=True, kw_only=True, tag="fin"):
 
     def bulked(self, factor: float, at: float) -> Self:
         return self.scaled(factor, factor)
-
-    def rotated(self, rotation: Array) -> Self:
-        heading, pitch, roll = heading_angles(rotation @ self.frame)
-        return self.changed(heading=heading, pitch=pitch, roll=roll)
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         edge = site.position + self.frame[:, 0] * self.base / 2
