@@ -21,7 +21,7 @@ Kind = TypeVar("Kind", Link, FreeLink)
 PAINTS = ("#d2483a", "#3a86c8", "#e8b13a", "#4aa56a", "#8a62c0", "#e8e2d4")
 
 
-class Match(NamedTuple):
+class PinMatch(NamedTuple):
     """A pin on a loose link, and the joint that it would snap to."""
 
     pin: int
@@ -54,7 +54,7 @@ def unmatched(blueprint: Blueprint) -> list[Joint]:
     return [part for part in blueprint.parts if isinstance(part, Joint) and part.id not in parents]
 
 
-def matches(blueprint: Blueprint, moved: int) -> list[tuple[Match, Array, Array]]:
+def matches(blueprint: Blueprint, moved: int) -> list[tuple[PinMatch, Array, Array]]:
     """Every pair that could snap when a link is moved, with where its two halves are."""
     layout, mover, found = lay_out(blueprint), piece_of(blueprint, moved), []
     free = [(joint, piece_of(blueprint, joint.id)) for joint in unmatched(blueprint)]
@@ -63,14 +63,14 @@ def matches(blueprint: Blueprint, moved: int) -> list[tuple[Match, Array, Array]
             for joint, other in free:
                 if other is not piece and (piece is mover or (other is mover and not other.is_loose)):
                     found += [
-                        (Match(pin.id, joint.id, k), layout.sites[pin.id].position, copy.placed(place))
+                        (PinMatch(pin.id, joint.id, k), layout.sites[pin.id].position, copy.placed(place))
                         for place in [layout.sites[joint.id].position]
                         for k, copy in enumerate(layout.copies[joint.id])
                     ]
     return found
 
 
-def snap(blueprint: Blueprint, match: Match) -> Blueprint:
+def snap(blueprint: Blueprint, match: PinMatch) -> Blueprint:
     """Join a loose link's pin to a joint. They become one joint, with the ranges of the one that stays in place."""
     blueprint = _rerooted_at(blueprint, blueprint.part(match.pin).parent)
     pin, matrix = blueprint.part(match.pin), lay_out(blueprint).copies[match.joint][match.copy].matrix
