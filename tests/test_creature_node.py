@@ -26,6 +26,7 @@ from panda3d.core import (
     TransformState,
     WindowProperties,
 )
+from PIL import Image
 
 from oe.body.components import LINKS
 from oe.core.errors import InputError
@@ -65,9 +66,9 @@ class Scene:
         self.parent = self.root.attach_new_node("parent")
         self.node = self.add(CATALOGUE.creature("strider"))
 
-    def add(self, blueprint):
+    def add(self, blueprint, quality=Quality.MEDIUM):
         self.world = rigged(blueprint)
-        node = CreatureNode(blueprint, self.world, Quality.LOW)
+        node = CreatureNode(blueprint, self.world, quality)
         node.root.reparent_to(self.parent)
         return node
 
@@ -210,6 +211,20 @@ def test_copies_share_their_meshes_but_not_their_pose_or_hair(scene):
         other.update(np.eye(4)[None], 0.1)
 
 
+def test_fifty_at_low_quality_each_stand_in_their_own_place_and_look_like_the_rest(scene):
+    detailed, blueprint = scene.picture(), CATALOGUE.creature("strider")
+    scene.node.destroy()
+    herd = [scene.add(blueprint, Quality.LOW)]
+    assert np.abs(scene.picture() - detailed).mean() < 0.5
+    herd += [CreatureNode(blueprint, scene.world, Quality.LOW) for _ in range(49)]
+    for place, node in enumerate(herd):
+        node.root.reparent_to(scene.parent)
+        node.update(poses_of(scene.world, (0, 4 * (place % 10) - 18, 8 * (place // 10) - 16)), 0.1)
+    scene.camera.set_x(40 / 2 / np.tan(np.radians(20)))
+    cells = np.asarray(Image.fromarray(scene.body().astype(np.float32)).resize((10, 5), Image.Resampling.BOX))
+    assert (cells > 0.01).all()
+
+
 def test_it_draws_a_mods_mesh(scene, walker, modded):
     scene.node.destroy()
     node = scene.add(drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0])
@@ -222,7 +237,7 @@ def test_attaching_and_removing_leaves_nothing_behind(scene, host):
     blueprint, prepared = CATALOGUE.creature("bird"), host.get_gsg().get_prepared_objects()
     world, counts = rigged(blueprint), []
     for turn in range(12):
-        node = CreatureNode(blueprint, world, Quality.LOW)
+        node = CreatureNode(blueprint, world, Quality.MEDIUM)
         node.root.reparent_to(scene.parent)
         node.update(poses_of(world, (0, 0.01 * turn, 0)), 0.1)
         scene.picture()
@@ -257,6 +272,8 @@ def colour():
     return [body.mean(), *picture[body].mean(0)]
 
 before = settings()
+from PIL import Image
+
 from oe.body.components import LINKS
 from oe.mods.catalogue import load_catalogue
 from oe.render.creature_node import CreatureNode

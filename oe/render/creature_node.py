@@ -38,10 +38,11 @@ from oe.core.arrays import Array, Table
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.geometry.frames import length, rigid_motions
-from oe.geometry.mesh import VERTEX, Mesh
+from oe.geometry.mesh import VERTEX
 from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.face import EXPRESSIONS, Expression, blinking
 from oe.mesh.coverings.outfit import Moment, Outfit, breeze
+from oe.mesh.coverings.simplified import likeness_of
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.catalogue import Catalogue, load_catalogue
 from oe.render.coats import Colouring
@@ -51,6 +52,7 @@ from oe.render.uploads import attach, make_geom
 
 CACHED_MODELS = 8  # Creatures made from one blueprint share meshes and textures, which are kept for this many.
 CULLING_MARGIN = 0.1  # of the body's size, for plants that sway and skin that bulges at joints
+CLOTH_STRIDE = 5  # One vertex of cloth in this many counts towards the bounds.
 TELEPORT_SPEED = 200.0  # m/s. A faster move is a jump from place to place, which cloth does not feel.
 EASING = 9.0  # How fast the face follows a change of mood, a second.
 NO_FOG = -1
@@ -63,10 +65,11 @@ DIRECTIONS = np.array([way for way in product((-1, 0, 1), repeat=3) if any(way)]
 class _Model(NamedTuple):
     """What creatures with one blueprint share."""
 
-    outfit: Outfit
+    outfit: Outfit | None  # None if the face, cloth and webs are fixed to the skeleton.
     root: NodePath  # with a child for each surface, and the textures as shader inputs
     coat_switches: tuple[str, ...]
-    extremes: Table  # For each bone, the outermost of the vertices that it pulls hardest.
+    bones: Array  # those that pull some vertex hardest
+    extremes: Array  # (bones, directions, 3): for each, the farthest such vertex in each of `DIRECTIONS`
 
 
 class CreatureNode:
@@ -76,10 +79,14 @@ class CreatureNode:
     """
 
     def __init__(self, blueprint: Blueprint, world: World, quality: Quality = Quality.HIGH) -> None:
-        """`world` holds this one creature, rigged. It is only read. `Quality.LOW` has a third of the triangles."""
+        """`world` holds this one creature, rigged. It is only read.
+
+        `Quality.MEDIUM` has a third of the skin's triangles. `Quality.LOW` also fixes the face, cloth and webs to the
+        skeleton, which makes `update` much quicker, for crowds.
+        """
         self._quality, self._mood = quality, blueprint.mood
         self._model = _model_of(without_loose_links(blueprint).changed(movement=Movement()), quality, load_catalogue())
-        self._outfit = self._model.outfit.copy()
+        self._outfit = self._model.outfit and self._model.outfit.copy()
         self._bones, self._links, body = world[BONES].copy(), world[LINKS].copy(), world[BODIES][0]
         self._trunk, self._size = int(body["trunk"]), length(body["high"] - body["low"])
         self._face, self._time = np.array(EXPRESSIONS[self._mood]), 0.0
@@ -92,7 +99,8 @@ class CreatureNode:
         self._surfaces = self._model.root.copy_to(self._path)
         self._surfaces.node().set_final(True)
         self._garments = cast("NodePath[GeomNode]", self._surfaces.find("garments"))
-        self._outline = attach(self._path, "bounds", _points(len(self._model.extremes) + 2))
+        cloth = len(self._outfit.garments.vertices[::CLOTH_STRIDE]) if self._outfit else 0
+        self._outline = attach(self._path, "bounds", _points(self._model.extremes[..., 0].size + cloth))
         self._outline.set_collide_mask(CollideMask.all_off())
         self._outline.hide()
 
@@ -153,11 +161,13 @@ class CreatureNode:
         flow = np.array(weather.wind) * (not wet) - (moved / seconds if seconds else 0)
         x, y, z = position.tolist()
         moment = Moment(seconds, face, None if watching is None else watching - position, weather, origin=(x, y, z))
-        motions = self._outfit.move(bone_motions(self._bones, self._links, poses, np.array([biting])), moment)
+        motions = bone_motions(self._bones, self._links, poses, np.array([biting]))
+        if self._outfit:
+            motions = self._outfit.move(motions, moment)
+            if self._outfit.cloth:
+                upload_vertices(self._outfit.garments, self._garments.node())
 
         upload_motions(motions, self._motions)
-        if self._outfit.cloth:
-            upload_vertices(self._outfit.garments, self._garments.node())
         self._breeze[0] = breeze(flow, wet, self._time)
         self._path.set_pos(x, y, z)
         self._fit_bounds(motions)
@@ -166,7 +176,8 @@ class CreatureNode:
     def teleport(self) -> None:
         """Hang cloth afresh at the next update, as the creature will be elsewhere without having moved there."""
         self._position = None
-        self._outfit.forget()
+        if self._outfit:
+            self._outfit.forget()
 
     def read_scene(self) -> None:
         """Note what a shader cannot ask Panda3D: the kind of fog, and of lights. `update` calls this."""
@@ -192,25 +203,32 @@ class CreatureNode:
 
     def _fit_bounds(self, motions: Array) -> None:
         """The skin is posed on the GPU, so a hidden cloud of its outermost points stands in for it on the CPU."""
-        extremes, (rotations, shifts) = self._model.extremes, rigid_motions(motions)
-        bones = extremes["bones"].astype(np.intp)
-        pulled = np.einsum("nkij,nj->nki", rotations[bones], extremes["vertex"]) + shifts[bones]
-        points = np.einsum("nk,nki->ni", extremes["weights"], pulled)
-        cloth = self._outfit.garments.vertices["vertex"] if self._outfit.cloth else points
-        points = np.vstack([points, cloth.min(0), cloth.max(0)]).astype(np.float32)
-        self._outline.node().modify_geom(0).modify_vertex_data().modify_array_handle(0).set_data(points.tobytes())
+        rotations, shifts = rigid_motions(motions[self._model.bones])
+        points = (self._model.extremes @ rotations.transpose(0, 2, 1) + shifts[:, None]).reshape(-1, 3)
+        if self._outfit and self._outfit.cloth:
+            points = np.vstack([points, self._outfit.garments.vertices["vertex"][::CLOTH_STRIDE]])
+        columns = np.ascontiguousarray(points.T, np.float32)
+        vertices = self._outline.node().modify_geom(0).modify_vertex_data()
+        vertices.modify_array_handle(0).set_data(columns.T.tobytes())
         margin = CULLING_MARGIN * self._size
-        self._surfaces.node().set_bounds(
-            BoundingBox(LPoint3f(*points.min(0) - margin), LPoint3f(*points.max(0) + margin))
-        )
+        low, high = LPoint3f(*columns.min(1) - margin), LPoint3f(*columns.max(1) + margin)
+        self._surfaces.node().set_bounds(BoundingBox(low, high))
 
 
 @lru_cache(CACHED_MODELS)
 def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _Model:
     """`catalogue` is only part of the cache's key, since mods' meshes come from it."""
     world, root = grow(blueprint), NodePath("surfaces")
-    outfit = Outfit(blueprint, world, make_skin(world, FINE_TRIANGLES // (3 if quality == Quality.LOW else 1)))
-    meshes: dict[str, Mesh] = {name: mesh for name in SURFACE_KINDS if len((mesh := getattr(outfit, name)).triangles)}
+    triangles, outfit = FINE_TRIANGLES // (1 if quality == Quality.HIGH else 3), None
+    if quality == Quality.LOW:
+        likeness = likeness_of(blueprint, world, triangles)
+        meshes = likeness.levels[0]
+        set_pictures(root, likeness.outlines, likeness.pictures)
+    else:
+        outfit = Outfit(blueprint, world, make_skin(world, triangles))
+        meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
+        set_pictures(root, outfit.outlines, outfit.pictures)
+    meshes = {name: mesh for name, mesh in meshes.items() if len(mesh.triangles)}
     for name, mesh in meshes.items():
         geom = make_geom(mesh.triangles, mesh.vertices.view(HOSTED_VERTEX), np.zeros(len(mesh.vertices), GLOW))
         geom.set_bounds(BoundingBox(LPoint3f(0), LPoint3f(0)))  # Sorting for transparency drops a Geom with none.
@@ -220,23 +238,20 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
             path.set_two_sided(True)
     colouring = Colouring(root)
     colouring.show(blueprint, world)
-    set_pictures(root, outfit.outlines, outfit.pictures)
     linear_output = float(ConfigVariableBool("framebuffer-srgb").value)
     root.set_shader_input("oe_linear_output", linear_output, priority=HOST_PRIORITY)
     root.set_shader_input("max_reflection_lod", -1.0, priority=HOST_PRIORITY)
     root.set_shader_input("sh_coeffs", PTA_LVecBase3f([LVecBase3f(0)] * 9), priority=HOST_PRIORITY)
     vertices = np.concatenate([mesh.vertices for name, mesh in meshes.items() if name != "garments"])
-    return _Model(outfit, root, colouring.switches, _extremes(vertices))
+    return _Model(outfit, root, colouring.switches, *_extremes(vertices))
 
 
-def _extremes(vertices: Table) -> Table:
-    """For each bone, those of the vertices that it pulls hardest which lie farthest in each of `DIRECTIONS`."""
-    owners = vertices["bones"][np.arange(len(vertices)), vertices["weights"].argmax(1)]
-    groups = (np.flatnonzero(owners == bone) for bone in np.unique(owners))
-    farthest = [rows[(vertices["vertex"][rows] @ DIRECTIONS.T).argmax(0)] for rows in groups]
-    extremes: Table = vertices[np.unique(farthest)]
-    extremes["bones"] *= extremes["weights"] > 0  # Plants keep other numbers in their unused slots.
-    return extremes
+def _extremes(vertices: Table) -> tuple[Array, Array]:
+    """The `bones` and `extremes` of a `_Model`."""
+    owners = vertices["bones"][np.arange(len(vertices)), vertices["weights"].argmax(1)].astype(np.intp)
+    bones = np.unique(owners)
+    groups = (vertices["vertex"][owners == bone] for bone in bones)
+    return bones, np.array([points[(points @ DIRECTIONS.T).argmax(0)] for points in groups], float)
 
 
 def _points(count: int) -> Geom:
