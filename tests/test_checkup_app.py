@@ -14,8 +14,8 @@ from oe.editor.model.background_trials import SETTLING, BackgroundTrials
 from oe.editor.tools.grips import HandleGrip
 from oe.editor.view.balance import STEADY
 from oe.physiology.components import MUSCLES
-from oe.render import theme
 from oe.search.workers import NICENESS
+from oe.ui import theme
 from scenarios.bodies import CATALOGUE
 from tests import faulty
 

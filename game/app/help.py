@@ -6,7 +6,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.app import gamepad
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.keymap import STEERING
 from oe.ui.widgets import Ui

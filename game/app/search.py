@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.dialogs import Dialog, enter_pressed
 from oe.ui.widgets import Ui

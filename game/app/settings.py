@@ -4,7 +4,7 @@ from imgui_bundle import ImVec2, imgui
 
 from game.app.preferences import Preferences, SavedPreferences
 from oe.editor.widgets.controls import Controls
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.keymap import KEYS, MODIFIERS, STEERING
 from oe.ui.widgets import Ui

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint.parts import Head
 from oe.body.components import LEGS
 from oe.editor.scene import EditorScene
-from oe.render import theme
+from oe.ui import theme
 
 WIDTH = 300
 FAREWELL = "That is the whole tutorial. Next try wings or fins, or find anything with <Find Ctrl+K>."

@@ -22,11 +22,11 @@ from oe.body.components import LINKS
 from oe.editor.scene import TOP, EditorScene
 from oe.geometry.frames import about_x, about_z
 from oe.geometry.lathe import lathe
-from oe.render import theme
 from oe.render.cameras import Orbit
 from oe.render.programs import program
 from oe.render.uploads import attach, make_geom, vertex_table
 from oe.sim.engine import BlewUpError
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 

@@ -10,9 +10,9 @@ from oe.geometry.frames import length
 from oe.mesh.coverings.cloth import Cloth
 from oe.mesh.coverings.ellipsoids import fit_ellipsoids
 from oe.physics.tether import Hold
-from oe.render import theme
 from oe.render.cameras import Orbit
 from oe.sim.engine import Simulation
+from oe.ui import theme
 
 CLOTH_REACH = 20.0  # pixels
 

@@ -18,8 +18,8 @@ from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
-from oe.render import theme
 from oe.sim.engine import Simulation
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from imgui_bundle import ImVec2, imgui
 
 from oe.core.errors import InputError
-from oe.render import theme
 from oe.sim.warm_up import Progress
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 T = TypeVar("T")

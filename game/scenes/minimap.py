@@ -13,8 +13,8 @@ from game.crater.maps import TOWARDS_SUN
 from game.crater.terrain import CELL, RIM_RADIUS
 from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep
-from oe.render import theme
 from oe.render.uploads import make_texture
+from oe.ui import theme
 from oe.ui.widgets import UPRIGHT, Ui
 
 SIDE, MARGIN, BOTTOM, REACH = 168, 14, 56, RIM_RADIUS + 30  # pixels, and the metres from the middle to the edge

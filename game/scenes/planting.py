@@ -19,8 +19,8 @@ from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.physiology import plant_budget
-from oe.render import theme
 from oe.render.cameras import Orbit
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 

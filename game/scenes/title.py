@@ -9,8 +9,8 @@ from imgui_bundle import ImVec2, imgui
 from oe.editor.scene import EditorScene
 from oe.editor.tools.state import Pointer
 from oe.geometry.frames import about_z
-from oe.render import theme
 from oe.render.studio import outline_points
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 

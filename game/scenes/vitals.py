@@ -9,8 +9,8 @@ from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.physiology.components import DEATHS, POISONED
 from oe.physiology.muscles import injuries
-from oe.render import theme
 from oe.sim.engine import Simulation
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 WIDTH, LABEL = 306, 66

@@ -9,7 +9,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import card_file, creature_file
 from oe.core import images
 from oe.core.quantities import format_quantity
-from oe.render import theme
+from oe.render import palette
 from oe.render.portraits import Photographer
 
 WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
@@ -19,7 +19,7 @@ FINE = 2  # It is drawn this much larger, and reduced.
 def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
     ink, text, quiet, accent = (
         (round(255 * r), round(255 * g), round(255 * b))
-        for r, g, b in (theme.PANEL, theme.TEXT, theme.QUIET, theme.ACCENT)
+        for r, g, b in (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
     )
     photographer, edge = Photographer(host), FINE * MARGIN
     portrait = photographer.portrait(blueprint, (WIDTH - 2 * MARGIN, PICTURE_HEIGHT))
@@ -50,4 +50,4 @@ def _figures(blueprint: Blueprint) -> dict[str, str]:
 
 
 def _font(size: float, weight: str = "Regular") -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(theme.FONTS / "Roboto" / f"Roboto-{weight}.ttf", FINE * size)
+    return palette.picture_font(FINE * size, weight)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from panda3d.core import GraphicsOutput
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
@@ -38,7 +38,7 @@ from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.manifest import Item
 from oe.physiology.systems import Systems
-from oe.render import theme
+from oe.render import palette
 from oe.render.cameras import Orbit
 from oe.render.labels import organ_labels
 from oe.render.layers import Layer, Style
@@ -199,11 +199,11 @@ class Photographer:
 def _labelled(picture: Image.Image, systems: Systems, camera: Orbit) -> Image.Image:
     """Drawn larger and then reduced, which smooths the lines."""
     height, fine = max(min(picture.height / 40, picture.width / 64), 8), 3
-    font = ImageFont.truetype(theme.FONTS / "Roboto" / "Roboto-Regular.ttf", 0.85 * height * fine)
+    font = palette.picture_font(0.85 * height * fine)
     sheet = Image.new("RGBA", (picture.width * fine, picture.height * fine))
     draw = ImageDraw.Draw(sheet)
     for label in organ_labels(systems, camera, None, lambda text: font.getlength(text) / fine, height):
-        red, green, blue = (round(255 * share) for share in (theme.TEXT if label.works else theme.WARNING))
+        red, green, blue = (round(255 * share) for share in (palette.TEXT if label.works else palette.WARNING))
         draw.line((label.line * fine).ravel().tolist(), (red, green, blue, 110), fine)
         draw.circle((label.line[1] * fine).tolist(), 1.6 * fine, (red, green, blue))
         draw.text(tuple(label.corner * fine), label.text, (red, green, blue), font)

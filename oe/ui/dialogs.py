@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
 
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import FIXED, Ui
 
 

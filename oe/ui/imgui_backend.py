@@ -22,10 +22,10 @@ from panda3d.core import (
     TransparencyAttrib,
 )
 
-from oe.render import theme
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_texture
+from oe.ui import theme
 
 DESIGN_SIZE = (1280, 720)  # Panels are laid out for at least this many points, and scaled to fit the window.
 ROOMINESS = 1.15  # A larger window first gains this much room, and only then larger panels.

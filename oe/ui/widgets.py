@@ -10,8 +10,8 @@ from panda3d.core import ATS_none, Texture
 
 from oe.core.arrays import Array
 from oe.core.quantities import format_quantity
-from oe.render import theme
 from oe.render.cameras import Orbit
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.imgui_backend import ImguiBackend
 from oe.ui.keymap import Keymap

@@ -11,9 +11,9 @@ from game.scenes.roving import look_round, rove
 from game.scenes.sandbox.animal_renderer import interpolated
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
-from oe.render import theme
 from oe.render.cameras import Orbit
 from oe.sim.keys import Keys
+from oe.ui import theme
 
 PICKING = 12.0  # The least radius in pixels that a click can hit.
 FARTHEST, FOLLOWING = 420.0, 3.0  # The camera's distance: at most, in metres, and as it follows, in body sizes.

@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, imgui
 from game.ecosystem.components import GENES, TRAITS
 from game.ecosystem.sandbox import Sandbox
 from oe.editor.widgets.charts import Chart, claim
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 HEIGHT = 104

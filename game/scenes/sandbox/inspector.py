@@ -13,7 +13,7 @@ from oe.blueprint.blueprint import MAX_NAME, Blueprint
 from oe.core.arrays import Table
 from oe.editor.behaviour.chart import MapChart
 from oe.physiology.species import map_of
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 BAR, FIGURE = 198, 62

@@ -21,7 +21,7 @@ from oe.editor.model.history import Setting
 from oe.editor.scene import EditorScene
 from oe.editor.widgets.controls import Controls
 from oe.physiology.species import in_the_wild
-from oe.render import theme
+from oe.ui import theme
 
 WIDTH, MOST_ROWS = 236, 7
 

@@ -35,8 +35,8 @@ from oe.editor.model.history import Setting
 from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
 from oe.editor.widgets.controls import Controls
 from oe.geometry.frames import vec
-from oe.render import theme
 from oe.render.quality import Quality
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 

@@ -13,7 +13,7 @@ from oe.core.arrays import Array
 from oe.editor.behaviour.chart import NODE, MapChart, Wire, curve, tint_of
 from oe.editor.model.workbench import Edit, Workbench
 from oe.physiology.species import map_of
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 PORT, WIRE_REACH, SNAP, FARTHEST = 11.0, 6.0, 4, 19_000  # pixels, and units of the map

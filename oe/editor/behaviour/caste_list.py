@@ -17,7 +17,7 @@ from oe.editor.behaviour.canvas import remapped
 from oe.editor.scene import EditorScene
 from oe.mods.catalogue import files_in
 from oe.physiology.species import map_of
-from oe.render import theme
+from oe.ui import theme
 
 INSTINCT = "Instinct"
 

@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, imgui
 from oe.blueprint.behaviour import BehaviourMap, Family, Node, kinds
 from oe.blueprint.behaviour.map_edits import gives_output, takes_input
 from oe.core.arrays import Array
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 NODE, MARGIN, ZOOMS = np.array((116.0, 42.0)), 14, (0.3, 1.6)

@@ -17,7 +17,7 @@ from oe.editor.behaviour.chart import TINTS
 from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.physiology.faculties import lacks, mind_of
 from oe.physiology.species import caste_problems, map_of, systems_of
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 SHARED = ("Save", "Undo", "Redo")  # of the editor's actions

@@ -15,9 +15,9 @@ from oe.editor.breeding.preview import Preview
 from oe.editor.widgets.charts import Chart, claim
 from oe.editor.widgets.controls import Controls
 from oe.editor.widgets.thumbnails import Thumbnails
-from oe.render import theme
 from oe.search.evolution.goals import UNITS, EvolutionConfig
 from oe.search.evolution.run_folder import ANCESTOR, Checkpoint, Member
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 TREE, STRIP, CURVE, TILE, MOST_RACERS = 150, 84, 130, (128, 104), 4

@@ -4,8 +4,8 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.editor.widgets.charts import Chart
-from oe.render import theme
 from oe.search.evolution.run_folder import Checkpoint, Member
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 REACH, MARGIN = 9.0, 0.025

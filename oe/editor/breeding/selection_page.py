@@ -16,9 +16,9 @@ from oe.editor.breeding.preview import Preview
 from oe.editor.model.history import Setting
 from oe.editor.widgets.controls import Controls
 from oe.habitat.conditions import Conditions
-from oe.render import theme
 from oe.search.evolution.goals import EvolutionConfig, Goal
 from oe.search.mutation.breeding import Offspring, breed, numbered
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 COLUMNS, ROWS, GAP, CAPTION = 3, 2, 8, 58

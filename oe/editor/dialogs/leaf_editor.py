@@ -15,8 +15,8 @@ from oe.editor.model.history import Setting
 from oe.editor.widgets.controls import Controls
 from oe.mesh.coverings.plants import leaf_picture
 from oe.mods.leaves import save_leaf
-from oe.render import theme
 from oe.render.uploads import make_texture
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import UPRIGHT, Ui
 

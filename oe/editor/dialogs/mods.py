@@ -13,7 +13,7 @@ from oe.editor.files.file_actions import FileActions
 from oe.editor.model.mod_watcher import ModWatcher
 from oe.mods.catalogue import BASE, Listing, load_catalogue
 from oe.plugins import load_plugins
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.dialogs import Dialog, enter_pressed
 from oe.ui.widgets import Ui
 

@@ -21,8 +21,8 @@ from oe.mesh.coverings.plants import make_greenery
 from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
 from oe.mods.catalogue import Catalogue
-from oe.render import theme
 from oe.render.uploads import make_texture
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import UPRIGHT, Ui
 

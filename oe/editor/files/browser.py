@@ -8,7 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.formats.creature_file import EXTENSION
 from oe.core import folders
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import Ui
 

@@ -12,7 +12,7 @@ from oe.core import folders
 from oe.core.errors import InputError
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.mods.catalogue import Catalogue, creatures_in
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import Ui
 

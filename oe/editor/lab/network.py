@@ -15,7 +15,7 @@ from oe.core.arrays import Array
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.widgets.charts import claim
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 HEIGHT, RADIUS, WIRE_REACH = 330, 11.0, 5.0

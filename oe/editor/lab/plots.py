@@ -6,8 +6,8 @@ from imgui_bundle import ImVec2, imgui
 from oe.core.quantities import format_quantity
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.widgets.charts import ACTUAL, TORQUE, WANTED, Chart, claim
-from oe.render import theme
 from oe.tasks.experiment import SAMPLES
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 HEIGHT, CHOSEN_HEIGHT, ANGLE_SHARE, LEAST_SPAN = 88, 160, 0.58, 0.1

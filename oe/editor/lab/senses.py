@@ -9,9 +9,9 @@ from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.body.components import SENSORS
 from oe.control.components import NODES
 from oe.geometry.frames import about_axis, cross, unit, vec
-from oe.render import theme
 from oe.render.cameras import Orbit
 from oe.tasks.experiment import Experiment
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 FAN = 0.3  # of the body's size

@@ -22,8 +22,8 @@ from oe.editor.lab.network import node_title
 from oe.editor.lab.plots import torque_text
 from oe.editor.widgets.controls import Slide
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
 from oe.tasks.baking import bake
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 SENSING = ("effect", "shift", "threshold")

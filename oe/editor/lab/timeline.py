@@ -17,7 +17,7 @@ from oe.core.world import NO_ROW
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.widgets.charts import Chart, claim
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 NAMES, RULER, LANE, CHOSEN_LANE, KEY_REACH = 132, 18, 24, 64, 8.0  # points

@@ -10,8 +10,8 @@ from oe.editor.lab.model import LabModel
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.widgets.charts import Chart, claim
 from oe.editor.widgets.controls import Controls
-from oe.render import theme
 from oe.search.training.run import UNITS, Training, TrainingConfig
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 CURVE_HEIGHT = 150

@@ -25,7 +25,7 @@ from oe.physiology.fit import fit_organs
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.systems import BASAL_SCALING
 from oe.physiology.tubes import TUBE_NAMES
-from oe.render import theme
+from oe.ui import theme
 
 FIT_ABOUT = "Give it a working set of organs that suits its body and its diet, in place of any that it has"
 SYSTEM_ICONS: dict[System, str] = {

@@ -9,8 +9,8 @@ from imgui_bundle import imgui
 from oe.blueprint import castes, edits
 from oe.editor.panels.report import ReportCard
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
 from oe.render.layers import Layer
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 

@@ -15,7 +15,7 @@ from oe.core import files, images
 from oe.editor.files.file_actions import FileActions
 from oe.editor.widgets.fields import Fields
 from oe.mesh.coverings.patterns import layer_picture
-from oe.render import theme
+from oe.ui import theme
 
 MADE_PATTERNS = tuple(pattern for pattern in get_args(Pattern) if pattern != "image")
 OF_A_PICTURE = ("scale", "reach", "opacity", "mapping")

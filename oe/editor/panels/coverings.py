@@ -19,8 +19,8 @@ from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.editor.widgets.tool_buttons import mirror_switch, tool_buttons
 from oe.mods.catalogue import load_catalogue
-from oe.render import theme
 from oe.render.layers import Layer
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 COAT_COLUMNS, COAT_HEIGHT = 4, 42

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from oe.editor.widgets.fields import Fields
 from oe.physiology.diet import Diet, diet_of, set_diet, suited_diet
 from oe.physiology.species import map_of
-from oe.render import theme
+from oe.ui import theme
 
 LABEL_WIDTH = 52  # points
 ABOUT: dict[Diet, str] = {

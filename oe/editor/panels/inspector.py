@@ -23,7 +23,7 @@ from oe.editor.panels.symmetry import SYMMETRY, symmetry_section
 from oe.editor.tools.select import add_point
 from oe.editor.widgets.fields import Fields
 from oe.geometry.frames import vec
-from oe.render import theme
+from oe.ui import theme
 
 PLACE = ("at", "offset_x", "offset_y", "offset_z", "x", "y", "z")
 STRENGTH = ("muscle", "motor")

@@ -21,8 +21,8 @@ from oe.editor.widgets.thumbnails import Thumbnails
 from oe.editor.widgets.tool_buttons import TOOLS, mirror_switch, tool_buttons
 from oe.mods.catalogue import BASE, Catalogue, load_catalogue
 from oe.mods.manifest import Item
-from oe.render import theme
 from oe.render.layers import Layer
+from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import UPRIGHT, Ui
 

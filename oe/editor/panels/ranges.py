@@ -12,7 +12,7 @@ from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
 from oe.editor.model.workbench import Selection
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
+from oe.ui import theme
 
 AXIS_ABOUT = ("Swinging across the hinge.", "Twisting along the bone.", "Bending like an elbow.")
 CHAIN_OPENNESS = 0.17  # A newly opened axis of a chain gets this share of a single joint's usual range.

@@ -9,8 +9,8 @@ from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
 from oe.editor.model.workbench import Selection
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
 from oe.render.layers import Layer
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 SHOWN, WIDTH = 2, 440  # problems under the creature, and points

@@ -8,7 +8,7 @@ from oe.blueprint import edits
 from oe.blueprint.edits import group_edits
 from oe.editor.model.commands import make_asymmetric
 from oe.editor.widgets.fields import Fields
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 SYMMETRY = ("symmetry", "count", "spacing", "sides")

@@ -10,7 +10,7 @@ from oe.body.balance import DIRECTIONS, Balance, balance_of
 from oe.body.components import BODIES, LEGS
 from oe.core.arrays import Array
 from oe.editor.model.workbench import Workbench
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 STEADY: theme.Tint = (0.42, 0.9, 0.64)

@@ -34,9 +34,9 @@ from oe.editor.tools.grips import (
 from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.marking import Marking
 from oe.editor.tools.state import State
-from oe.render import theme
 from oe.render.labels import organ_labels
 from oe.render.layers import Layer
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 WHITE = (1.0, 1.0, 1.0)

@@ -6,7 +6,7 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from oe.core.arrays import Array
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Box
 
 WANTED, ACTUAL, TORQUE = theme.ACCENT, (0.92, 0.95, 1.0), theme.AXIS_TINTS[2]

@@ -10,7 +10,7 @@ from oe.blueprint.parameters import Parameter, Record, parameters, rgb
 from oe.core.errors import InputError
 from oe.core.quantities import parse_quantity
 from oe.editor.model.history import History
-from oe.render import theme
+from oe.ui import theme
 from oe.ui.widgets import Ui
 
 LABEL_WIDTH, RATIO_RANGE = 100, 60

@@ -1,22 +1,17 @@
 """The look of the panels: dark and quiet, with one accent colour."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-import imgui_bundle
 from imgui_bundle import ImVec2, ImVec4, imgui
 
-Tint = tuple[float, float, float]
-ACCENT: Tint = (0.98, 0.72, 0.3)
-TEXT: Tint = (0.88, 0.9, 0.92)
-QUIET: Tint = (0.56, 0.6, 0.65)
-WARNING: Tint = (1.0, 0.56, 0.45)
+from oe.render import palette
+
+Tint = palette.Tint
+ACCENT, TEXT, QUIET, WARNING, PANEL = palette.ACCENT, palette.TEXT, palette.QUIET, palette.WARNING, palette.PANEL
 INK: Tint = (0.06, 0.07, 0.085)
-PANEL: Tint = (0.095, 0.108, 0.128)
 CONTROL: Tint = (0.165, 0.186, 0.218)
 HOVERED: Tint = (0.235, 0.262, 0.305)
 AXIS_TINTS: tuple[Tint, ...] = ((0.98, 0.45, 0.42), (0.5, 0.86, 0.5), (0.42, 0.7, 1.0))
-FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 BODY_SIZE, SMALL_SIZE, TITLE_SIZE = 15.0, 13.0, 19.0
 
 
@@ -63,7 +58,7 @@ def apply_theme() -> Fonts:
 
 def _font(name: str) -> imgui.ImFont:
     """Roboto, with Font Awesome's icons merged in. Both come with imgui-bundle."""
-    folder, atlas = FONTS, imgui.get_io().fonts
+    folder, atlas = palette.FONTS, imgui.get_io().fonts
     font = atlas.add_font_from_file_ttf(str(folder / "Roboto" / name), BODY_SIZE)
     icons = imgui.ImFontConfig()
     icons.merge_mode = True
