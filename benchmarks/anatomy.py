@@ -5,7 +5,8 @@ import time
 from game.crater.courses import crater_trial
 from oe.analysis.card import report_card
 from oe.habitat.conditions import AIRS, DRY
-from oe.sim.engine import LIVE_EVERY, rigged
+from oe.sim.simulation import rigged
+from oe.sim.stages import LIVE_EVERY
 from scenarios import lives
 from scenarios.bodies import CATALOGUE
 from scenarios.trials import SEA, straight_run
@@ -45,10 +46,11 @@ def share_of_a_step(name: str) -> None:
     simulation.movers.controls["forward"] = 1
     clock, times = time.perf_counter, {True: 0.0, False: 0.0}
     for step in range(400 * LIVE_EVERY):
-        for system in simulation.schedule.due(step, simulation.schedule.stages):
-            start = clock()
-            system()
-            times[system in simulation.physiology] += clock() - start
+        for stage in simulation.schedule.stages:
+            for system in simulation.schedule.due(step, [stage]):
+                start = clock()
+                system()
+                times[stage in ("physiology", "limit")] += clock() - start
     print(f"{name}: physiology adds {times[True] / times[False]:.1%} to a step")
 
 

@@ -13,8 +13,9 @@ from oe.blueprint.parts import Spine
 from oe.core.elements import Element
 from oe.mods.catalogue import load_catalogue
 from oe.search.generators.plans import Plan, random_creature
-from oe.sim.engine import rigged
-from oe.tasks.autopilot import Result, body_length, time_allowed
+from oe.sim.simulation import rigged
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import Result, time_allowed
 
 GROUPS: dict[str, tuple[tuple[Plan, ...], Element]] = {
     "many-legged": (("quadruped", "many-legged"), "land"),

@@ -24,7 +24,7 @@ from oe.render import display
 from oe.render.cameras import Orbit
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 SIZE = (1280, 720)
 VIEWS = {"Meadow": "strider", "Beach": "strider", "Thermal": "bird", "Reef": "fish"}
@@ -94,7 +94,7 @@ def frames() -> None:
     for place, name in VIEWS.items():
         actor = Actor.prepare(load_catalogue().creature(name), Quality.LOW)
         (start,) = line_up([actor.world], [crater.places[place]], crater.land, EARTH)
-        simulation = Simulation([(actor.world, start)], crater.land, EARTH)
+        simulation = LandscapeSimulation([(actor.world, start)], crater.land, EARTH)
         camera = FollowCamera(actor.size, simulation.movers.of(0)).clear_of(crater.land, 0)
         stage.cast([actor])
         stage.show(simulation, simulation.world[LINKS]["pose"], camera)

@@ -23,7 +23,7 @@ def airborne_share(blueprint: Blueprint, evolution: Evolution) -> float:
     attempt, aloft = GoalTrial(blueprint, evolution.checkpoint.config, evolution.ancestor_size, UNSEEN[0]), []
     while not attempt.is_over:
         attempt.tick()
-        aloft.append(not attempt.simulation.rigs[0].contacts())
+        aloft.append(not attempt.simulation.rigs[0].touches())
     return statistics.mean(aloft)
 
 

@@ -5,7 +5,7 @@ import math
 from concurrent.futures import ProcessPoolExecutor
 
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import WALKERS, animal
 from scenarios.walks import ROLLS, get_up
 

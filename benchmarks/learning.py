@@ -13,8 +13,9 @@ from oe.core.elements import Element
 from oe.search.generators.plans import Plan, random_creature
 from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
-from oe.sim.engine import rigged
-from oe.tasks.autopilot import Result, body_length, time_allowed
+from oe.sim.simulation import rigged
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import Result, time_allowed
 
 WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
 UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.

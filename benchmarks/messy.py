@@ -19,8 +19,10 @@ from oe.checkup.strain import Strain
 from oe.checkup.trials import Subject, run_land_trials
 from oe.habitat.conditions import EARTH
 from oe.search.workers import Workers, cores
-from oe.sim.engine import BlewUpError, rigged
-from oe.tasks.autopilot import TICKS_A_SECOND, body_length, time_allowed
+from oe.sim.simulation import BlewUpError, rigged
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import time_allowed
+from oe.tasks.episode import TICKS_A_SECOND
 from scenarios.messy import messy
 
 PATIENCE = 3600.0  # seconds for one body

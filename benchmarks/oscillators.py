@@ -15,7 +15,7 @@ from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.export.mjcf import FULL_TORQUE_AT, TOP_SPEED
 from oe.search.training.parameters import time_scale
-from oe.sim.engine import step_rate
+from oe.sim.stages import step_rate
 
 WILD = 20.0  # Times its top speed, a joint is not being moved by its servo or a footfall: the integrator has blown up.
 TRIAL, PIECES, FALLEN = 25.0, 5, 0.3  # in beats; looks for a fall, which ends a trial early; and the trunk's up

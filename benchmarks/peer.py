@@ -17,8 +17,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.search.generators.plans import random_creature
 from oe.search.training.parameters import time_scale
 from oe.search.training.run import Training, TrainingConfig
+from oe.search.training.scoring import Heat, body_of, run_heat
 from oe.search.workers import Workers
-from oe.tasks.episodes import Heat, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround
 
 MOMENTS, LONG = (0.5, 2.0, 6.0, 20.0, 60.0), 4  # CPU-seconds, and the long run against the short

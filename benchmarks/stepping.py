@@ -8,7 +8,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.mods.catalogue import load_catalogue
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
-from oe.sim.engine import CONTROL_EVERY, rigged
+from oe.sim.simulation import rigged
+from oe.sim.stages import CONTROL_EVERY
 
 TICKS = 2000
 
@@ -18,7 +19,7 @@ def compare(name: str, blueprint: Blueprint) -> None:
     simulation = crater_trial([rigged(blueprint)], seed=0).simulation
     simulation.movers.controls["forward"] = 1
     (rig,), clock, full, bare = simulation.rigs, time.perf_counter, [], []
-    physics, inside = rig.physics, [0.0]
+    physics, inside = rig.space.physics, [0.0]
 
     class Timed:
         def __getattr__(self, name: str) -> object:
@@ -29,7 +30,7 @@ def compare(name: str, blueprint: Blueprint) -> None:
             physics.do_physics(step, substeps)
             inside[0] += clock() - start
 
-    rig.physics = Timed()
+    rig.space.physics = Timed()
     for _ in range(TICKS):
         inside[0], start = 0.0, clock()
         simulation.schedule.run(CONTROL_EVERY)

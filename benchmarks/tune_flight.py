@@ -16,8 +16,9 @@ from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape
 from oe.search.generators.plans import random_creature
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 
 FIRST_SEED, BODIES, HEAVIEST = 10_000, 4, 0.8
 FLAT = Landscape.bare(Heightfield(np.zeros((3, 3)), 2.0))
@@ -36,7 +37,7 @@ def cost(creature: World, numbers: Array) -> float:
     """Power, wobble, and every way of not doing as it is told."""
     gains, strokes = np.split(numbers, [len(piloting.PILOTING)])
     creature[FLIGHTS]["gains"], creature[FLIGHTS]["strokes"] = np.abs(gains), strokes.reshape(3, -1)
-    simulation = Simulation([(creature, Placement())], FLAT)
+    simulation = LandscapeSimulation([(creature, Placement())], FLAT)
     mover, flight, total = simulation.movers.of(0), simulation.world[FLIGHTS][0], 0.0
     beats = [controls for *controls, count in SCRIPT for _ in range(count)]
     for beat, controls in enumerate(beats):

@@ -15,7 +15,7 @@ from oe.control.walk.gaits import GAITS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.messy import TUNING_SEEDS, messy_body
 
 BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(h / g)

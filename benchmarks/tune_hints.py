@@ -16,7 +16,7 @@ from oe.control.mover import BUILDS
 from oe.control.skills import DIALS, shape_of
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
-from oe.tasks.episodes import Heat, body_of, run_heat
+from oe.search.training.scoring import Heat, body_of, run_heat
 
 TUNING_SEEDS, BODIES, TRIAL, FALL = 20_000, 4, 70, 0.6  # a generation's bodies; sqrt(h / g); and a fall's cost
 NAMES = [name for name in DIALS["walk"] if not name.startswith(("walking", "leap"))]

@@ -10,7 +10,7 @@ from itertools import product
 
 from benchmarks.courses import drive
 from oe.blueprint import edits
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios import walks
 from scenarios.bodies import WALKERS, ZOO_WALKERS, animal
 

@@ -18,8 +18,9 @@ from oe.habitat.conditions import DRY
 from oe.habitat.landscape import Landscape
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.fit import fit_organs
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 
 CATALOGUE = load_catalogue()
 ANIMALS = [name for name in CATALOGUE.starters if isinstance(CATALOGUE.creature(name).root, Spine)]
@@ -60,7 +61,7 @@ def of_kind(blueprint, kind):
 def on_flat(blueprint, conditions=DRY, refinement=1, needs=True, **placement):
     """A body with no organs is given some."""
     blueprint = blueprint if of_kind(blueprint, Organ) else fit_organs(blueprint)
-    simulation = Simulation([(rigged(blueprint), Placement(**placement))], FLAT, conditions, refinement)
+    simulation = LandscapeSimulation([(rigged(blueprint), Placement(**placement))], FLAT, conditions, refinement)
     simulation.set_needs(needs)
     return simulation
 

@@ -9,8 +9,9 @@ from oe.blueprint.movement import Actuator, JointAxis, Movement
 from oe.blueprint.parts import FreeLink, Link, Pin, Sensor
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from oe.tasks.experiment import Experiment
 from scenarios.bodies import FLAT
 
@@ -34,7 +35,7 @@ def pendulum(spring=100.0, damper=10.0, load=3.0, **values):
 
 def swing(blueprint, seconds=2 * STEP_AT):
     """Its first axis's angle, 120 times a second."""
-    simulation, angles = Simulation([(rigged(blueprint), Placement())], FLAT), []
+    simulation, angles = LandscapeSimulation([(rigged(blueprint), Placement())], FLAT), []
     for _ in range(round(120 * seconds)):
         simulation.advance(1 / 120)
         angles.append(float(simulation.world[AXES]["angle"][0]))

@@ -17,7 +17,8 @@ from oe.control.components import FLYING, WALKING, WINGS
 from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import AIRS, DRY, Conditions
 from oe.search.mutation.breeding import breed
-from oe.tasks.autopilot import COURSE_WAYPOINTS, body_length, time_allowed
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import COURSE_WAYPOINTS, time_allowed
 from oe.tasks.experiment import Experiment
 from scenarios.bodies import CATALOGUE, of_kind, on_flat
 
@@ -160,7 +161,7 @@ def straight_run(blueprint, element, effort, cycles=42, refinement=1):
         else links["centre"][link]
     )
     while simulation.time < start + cycle * cycles / 3:
-        simulation.advance(max(cycle / 30, 2 / simulation.rate))
+        simulation.advance(max(cycle / 30, simulation.tick))
         offset = (
             (tip - links["centre"][link]) @ links["pose"][link, :3, :3]
             + links["pose"][link, 3, :3]

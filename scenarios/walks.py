@@ -22,8 +22,9 @@ from oe.habitat.conditions import DRY, EARTH, EARTH_GRAVITY
 from oe.habitat.landscape import Landscape, make_solids
 from oe.physiology.fit import fit_organs
 from oe.physiology.muscles import injuries
-from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from oe.tasks.autopilot import Autopilot, Course, body_length
 from scenarios.bodies import FLAT, animal, drop
 
@@ -42,7 +43,7 @@ def beat_of(world):
 
 def wait(simulation, beats):
     """In whole ticks, so that the poses are fresh."""
-    tick = CONTROL_EVERY / simulation.rate
+    tick = simulation.tick
     simulation.advance(max(round(beats * beat_of(simulation.world) / tick), 1) * tick)
 
 
@@ -54,7 +55,7 @@ def hillside(degrees, size=4.0):
 
 def creep(world, heading, degrees=15, seconds=30):
     """How far it moves on a slope once it has settled, in body lengths. None if it falls or must keep stepping."""
-    simulation = Simulation([(world, Placement(heading=heading))], hillside(degrees), DRY)
+    simulation = LandscapeSimulation([(world, Placement(heading=heading))], hillside(degrees), DRY)
     mover = simulation.movers.of(0)
     wait(simulation, SETTLING)
     start, steps = mover.now["centre"].copy(), 0
@@ -77,7 +78,7 @@ def get_up(world, roll, seed):
     """From lying at a random spot in the crater."""
     land = load_crater().land
     start = pick_course(land, EARTH, world, "land", seed, 1).start._replace(roll=roll * (-1) ** seed)
-    simulation, down_at = Simulation([(world, start)], land, EARTH), 0.0
+    simulation, down_at = LandscapeSimulation([(world, start)], land, EARTH), 0.0
     while (now := simulation.time / beat_of(world)) < down_at + STAYING_UP and down_at <= RISING_TIME:
         down_at = now if simulation.movers.status["fallen"][0] else down_at
         wait(simulation, 0.5)
@@ -103,7 +104,7 @@ def rocks_ahead(world, kind, seed, share=1 / 3):
 
 def crosses(world, land):
     """Whether it gets past the last solid with no fall, at a third of its usual pace or more."""
-    h, simulation = float(world[BODIES]["hip_height"][0]), Simulation([(world, Placement())], land, DRY)
+    h, simulation = float(world[BODIES]["hip_height"][0]), LandscapeSimulation([(world, Placement())], land, DRY)
     goal = (land.solids["centre"][:, 1] + land.solids["points"][..., 1].max(1)).max() + 0.4 * body_length(world)
     mover = simulation.movers.of(0)
     pilot = Autopilot(mover, Course(Placement(), np.array([[0, 1000 * h, 0]]), h), 0.0)
@@ -119,7 +120,7 @@ def crosses(world, land):
 
 def straight_speed(world, effort):
     """On level ground, in m/s, or 0 if it falls."""
-    simulation = Simulation([(world, Placement())], FLAT, DRY)
+    simulation = LandscapeSimulation([(world, Placement())], FLAT, DRY)
     mover, beat = simulation.movers.of(0), beat_of(world)
     mover.controls["forward"], mover.controls["effort"] = 1, effort
     simulation.advance(20 * beat)

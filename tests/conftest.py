@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from oe.blueprint import edits
+from oe.core.panda_config import configure
 from oe.mods.authoring import install
 from oe.mods.catalogue import load_catalogue, reload_catalogue
 from scenarios.bodies import EXAMPLE_MOD, four_legged
@@ -15,6 +16,7 @@ from scenarios.bodies import EXAMPLE_MOD, four_legged
 # Compiled kernels are kept between runs, but never in the player's own cache.
 os.environ["OE_CACHE"] = str(Path(__file__).parents[1] / ".pytest_cache" / "oe")
 os.environ.pop("DISPLAY", None)
+configure()  # As the game does. Tests of what a host sees start a process of their own.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

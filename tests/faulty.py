@@ -7,7 +7,7 @@ from oe.blueprint.parts import Bone, Foot, Joint
 from oe.blueprint.ranges import even_ranges
 from oe.control.skills import shape_of
 from oe.physiology.fit import fit_organs
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import four_legged, of_kind
 
 

@@ -15,7 +15,7 @@ from oe.control.components import ACTUATORS, NODES
 from oe.control.cycles import key_angle
 from oe.control.wiring import joint_axes, usual_spring
 from oe.core.errors import InputError
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from oe.tasks.baking import bake
 from oe.tasks.experiment import Experiment
 from scenarios.bodies import CATALOGUE

@@ -26,7 +26,7 @@ from oe.physiology.fit import add_organ, fit_organs, fit_stock_organs, plumb, st
 from oe.physiology.muscles import muscle_masses
 from oe.physiology.systems import Systems
 from oe.search.generators.plans import PLANS, random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios import lives
 from scenarios.bodies import ANIMALS, CATALOGUE, drop, enclosed_volume, of_kind, piece_count
 

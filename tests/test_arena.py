@@ -9,7 +9,7 @@ from oe.blueprint import edits
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.parts import Tooth
 from oe.core.errors import InputError
-from oe.sim.keys import Keys
+from oe.sim.controls import Keys
 from scenarios.bodies import CATALOGUE, of_kind
 from scenarios.worlds import job_queue
 

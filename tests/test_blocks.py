@@ -13,7 +13,7 @@ from oe.body.grow import grow
 from oe.body.sizing import resize
 from oe.geometry.frames import vec
 from oe.physiology.fit import fit_organs
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
 from tests.bench import Sculptor
 

@@ -14,7 +14,7 @@ from oe.body.grow import grow
 from oe.body.reduction import MAX_LINKS
 from oe.body.report import report
 from oe.mesh.skin import make_skin
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import drop, enclosed_volume, of_kind, piece_count
 
 

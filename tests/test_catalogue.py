@@ -15,7 +15,7 @@ from oe.core.errors import InputError
 from oe.mesh.skin import make_skin
 from oe.mods.catalogue import open_package
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from oe.tasks.autopilot import body_length
 from scenarios.bodies import ANIMALS, CATALOGUE, drop, loosest_lobe, on_flat, piece_count
 from scenarios.trials import two_waypoints

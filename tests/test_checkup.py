@@ -26,8 +26,9 @@ from oe.checkup.trials import Run, Subject, Task, run_land_trials, run_trial
 from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
 from oe.physiology.components import MUSCLES
-from oe.sim.engine import BlewUpError, Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import BlewUpError, rigged
 from scenarios.bodies import FLAT, animal, of_kind
 from tests import faulty
 
@@ -113,7 +114,7 @@ def test_a_blow_up_is_a_failed_trial(monkeypatch):
     def blow_up(*_):
         raise BlewUpError("too extreme")
 
-    monkeypatch.setattr(Simulation, "advance", blow_up)
+    monkeypatch.setattr(LandscapeSimulation, "advance", blow_up)
     card = tried(faulty.sound())
     assert not card.body.can.walk and "too extreme for the physics" in card.problems[0].sentence
 
@@ -180,7 +181,7 @@ def test_joints_are_named_by_side_and_place():
 
 def test_causes_are_read_from_the_creatures_own_rows_among_others():
     other, horse = rigged(animal("raptor")), rigged(animal("horse"))
-    simulation = Simulation([(other, Placement()), (horse, Placement(x=9))], FLAT)
+    simulation = LandscapeSimulation([(other, Placement()), (horse, Placement(x=9))], FLAT)
     strain = Strain(horse, simulation, 1)
     assert causes.injury(strain) is None
     legs = simulation.world[LEGS][-2:]

@@ -20,7 +20,7 @@ from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.face import BALL, BROW, EXPRESSIONS, UPPER, Face, blinking
 from oe.mesh.coverings.outfit import STILL, Moment
 from oe.physics.tether import Hold
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, enclosed_volume, of_kind, on_flat
 from scenarios.dressing import FOREARM, dab, long_armed, outfit_of, point_on, sprint_in_cloth, stretch, webbed_flyer
 from scenarios.trials import height_lost, in_element

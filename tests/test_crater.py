@@ -15,9 +15,10 @@ from game.scenes.cameras import FollowCamera
 from oe.body.flight import wing_span
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import AIRS, EARTH, GASES
-from oe.physics.ground import land_bodies, patch_cell
-from oe.sim.engine import Simulation, rigged
+from oe.physics.land_shapes import land_bodies, patch_cell
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from oe.tasks.autopilot import body_length
 
 
@@ -77,7 +78,7 @@ def test_a_creature_passes_under_a_caves_roof_and_the_camera_stays_out_of_the_ro
 ):
     crater, world = load_crater(), rigged(catalogue.creature(name))
     land, middle = crater.land, crater.sites.headland if axis else crater.sites.crag
-    simulation = Simulation([(world, line_up([world], [crater.places[place]], land, EARTH)[0])], land, EARTH)
+    simulation = LandscapeSimulation([(world, line_up([world], [crater.places[place]], land, EARTH)[0])], land, EARTH)
     mover = simulation.movers.of(0)
     while mover.now["centre"][axis] < middle[axis] and simulation.time < seconds:
         along = mover.now["centre"][axis] + 4 - middle[axis]
@@ -101,7 +102,7 @@ def test_a_creature_passes_under_a_caves_roof_and_the_camera_stays_out_of_the_ro
 def test_rocks_and_trees_are_solid(catalogue, kind):
     crater = load_crater()
     x, y, z, size, _ = max((row for row in crater.flora[kind] if row[2] > 1), key=lambda row: row[3])
-    simulation = Simulation(
+    simulation = LandscapeSimulation(
         [(rigged(catalogue.creature("fish")), Placement(x, y, z=z + 1.1 * size + 0.3))], crater.land
     )
     simulation.movers.controls["limp"] = True
@@ -113,7 +114,7 @@ def test_a_caves_roof_can_be_stood_on(strider):
     crater = load_crater()
     x, y = crater.sites.crag
     top = float(crater.land.tops.height_at(x, y))
-    simulation = Simulation([(rigged(strider), Placement(x, y, z=top + 0.9))], crater.land)
+    simulation = LandscapeSimulation([(rigged(strider), Placement(x, y, z=top + 0.9))], crater.land)
     simulation.advance(3)
     assert simulation.movers.now["centre"][0, 2] - top == pytest.approx(
         simulation.movers.build["stand_height"][0], abs=0.15

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.crater.setup import WATER_LEVELS, Setup
-from oe.control.components import FLYING, MEDIUM, SWIMMING
+from oe.control.components import FLYING, SWIMMING
 from scenarios import trials
 
 
@@ -19,7 +19,7 @@ def test_the_panel_changes_the_crater_live_undoes_and_is_remembered(start_app, s
     daylight = middle_colour(player)
     player.click("Crater")
     player.click("air titan")
-    assert drive.simulation.world[MEDIUM]["air_density"][0] == 5.3
+    assert drive.simulation.medium["air_density"][0] == 5.3
     assert middle_colour(player)[2] < 0.8 * daylight[2]
     player.click("air earth")
     player.click("water_level shallow")

@@ -35,7 +35,7 @@ from oe.mesh.coverings.cloth import Weather
 from oe.render.creature_node import CreatureNode
 from oe.render.follow import FollowRenderer
 from oe.render.quality import Quality
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop
 
 SIDE, BACKGROUND = 128, (0, 255, 0)
@@ -278,7 +278,7 @@ from oe.body.components import LINKS
 from oe.mods.catalogue import load_catalogue
 from oe.render.creature_node import CreatureNode
 from oe.render.follow import FollowRenderer
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 blueprint = load_catalogue().creature("strider")
 world = rigged(blueprint)
 poses = np.tile(np.eye(4), (len(world[LINKS]), 1, 1))

@@ -16,8 +16,9 @@ from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
 from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import AIRS, CEILING, DRY, EARTH, WATER_DENSITY
 from oe.habitat.landscape import Landscape
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from scenarios import trials
 from scenarios.bodies import CATALOGUE, FLAT, of_kind, on_flat
 from scenarios.trials import SEA, in_element
@@ -81,7 +82,7 @@ def test_a_jump_leaves_the_ground_and_goes_higher_in_low_gravity(strider):
 def test_a_creature_walks_into_the_lake_swims_and_climbs_out(strider):
     crater, world = load_crater(), rigged(strider)
     beach = crater.places["Beach"]
-    simulation = Simulation([(world, line_up([world], [beach], crater.land, EARTH)[0])], crater.land, EARTH)
+    simulation = LandscapeSimulation([(world, line_up([world], [beach], crater.land, EARTH)[0])], crater.land, EARTH)
     mover, modes, wanted = simulation.movers.of(0), [WALKING], beach.heading
     while simulation.time < 90 and (len(modes) < 3 or mover.now["wet"]):
         after(simulation, 0.2, forward=1, turn=np.clip(2 * wrap_angle(wanted - mover.now["heading"]), -1, 1))
@@ -140,7 +141,8 @@ def test_with_no_throttle_a_bird_glides_and_an_insect_hovers():
 def test_a_gliding_bird_rises_in_a_thermal():
     land = Landscape(FLAT.ground, FLAT.tops, thermals=np.array([(-20.0, 0, 27, 4.2)]))
     climbs = [
-        after(Simulation([(rigged(starter("bird")), Placement(z=100))], place), 15, turn=0.8).now["centre"][2] - 100
+        after(LandscapeSimulation([(rigged(starter("bird")), Placement(z=100))], place), 15, turn=0.8).now["centre"][2]
+        - 100
         for place in (FLAT, land)
     ]
     assert climbs[0] < -10 < 5 < climbs[1]

@@ -16,7 +16,7 @@ from oe.body.components import LEGS
 from oe.body.grow import grow
 from oe.control.components import STEPS
 from oe.control.walk import gaits
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import animal
 
 ROOT = Path(__file__).parents[1]

@@ -16,7 +16,7 @@ from oe.editor.model.commands import copy_selection, delete_selection, make_asym
 from oe.editor.model.workbench import Selection
 from oe.editor.tools.grips import GroupGrip
 from oe.mesh.skin import make_skin
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import drop, loosest_lobe, of_kind, on_flat
 from tests.bench import Sculptor
 

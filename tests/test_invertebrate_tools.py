@@ -10,7 +10,7 @@ from oe.blueprint.sketch import Shape
 from oe.body.components import AXES, BONES, FITTINGS, LEGS, LINKS
 from oe.body.grow import grow
 from oe.geometry.shells import FORMS, PALETTE, shell_radius
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, loosest_lobe, of_kind
 from tests.bench import Sculptor
 

@@ -15,8 +15,8 @@ from oe.control.skills import retained, shape_of
 from oe.core.errors import InputError
 from oe.search.training.parameters import MANY_LEGGED_HINT
 from oe.search.training.run import Training, TrainingConfig
+from oe.search.training.scoring import Heat, body_of, run_heat
 from oe.search.workers import Workers
-from oe.tasks.episodes import Heat, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround
 from scenarios.bodies import CATALOGUE
 from scenarios.machines import following_error, inchworm

@@ -23,7 +23,7 @@ from oe.mods import catalogue as mods
 from oe.mods.catalogue import reload_catalogue
 from oe.search.mutation.breeding import breed
 from oe.search.mutation.swaps import with_tier_of
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, EXAMPLE_MOD, drop, of_kind
 from scenarios.trials import straight_run
 from scripts import reference

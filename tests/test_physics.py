@@ -10,7 +10,7 @@ from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
 from oe.control.components import HABITS
 from oe.search.generators.plans import PLANS, random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import drop, of_kind, on_flat
 from scenarios.trials import SPACE, two_waypoints
 

@@ -12,8 +12,9 @@ from oe.body.components import AXES
 from oe.habitat.conditions import AIRS, DRY
 from oe.physiology.components import DEATHS, MUSCLES
 from oe.physiology.muscles import injuries
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from scenarios import lives
 from scenarios.bodies import CATALOGUE, FLAT, of_kind, on_flat
 from scenarios.trials import SEA, straight_run
@@ -167,6 +168,6 @@ def test_a_smaller_brain_answers_the_controls_later(strider):
 
 def test_creatures_in_one_world_each_live_by_their_own_organs(strider):
     bodies = (starter("fish"), strider, lives.with_air_tube_cut(starter("mouse")))
-    simulation = Simulation([(rigged(body), Placement()) for body in bodies], FLAT)
+    simulation = LandscapeSimulation([(rigged(body), Placement()) for body in bodies], FLAT)
     simulation.advance(1)
     assert (simulation.vitals["oxygen"] == 1).tolist() == [False, True, False]

@@ -35,7 +35,7 @@ from oe.render.portraits import Photographer
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from oe.search.generators.plans import random_creature
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
 from scenarios.dressing import dab
 from scenarios.lives import days_to_starve, stored
@@ -269,7 +269,7 @@ def test_the_walking_garden_carries_the_weight_of_its_plants():
     bare = walking_garden.changed(parts=tuple(part for part in walking_garden.parts if not part.is_plant))
     laden, light = (on_flat(blueprint) for blueprint in (walking_garden, bare))
     weight = grow(walking_garden)[PLANTS]["mass"].sum()
-    in_bullet = [sum(body.get_mass() for body in s.rigs[0].bodies) * s.rigs[0].mass_unit for s in (laden, light)]
+    in_bullet = [sum(body.get_mass() for body in s.rigs[0].bodies) * s.rigs[0].space.mass_unit for s in (laden, light)]
     assert in_bullet[0] - in_bullet[1] == pytest.approx(weight, rel=0.01)
     assert grow(walking_garden)[BODIES]["centre"][0, 2] > grow(bare)[BODIES]["centre"][0, 2] + 0.03 < weight
     laden.movers.controls["forward"] = 1

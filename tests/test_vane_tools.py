@@ -11,7 +11,7 @@ from oe.body.grow import grow
 from oe.body.growth.webs import make_webs
 from oe.body.pose import bone_motions
 from oe.control.components import HABITS, WINGS
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, of_kind, on_flat
 from tests.bench import Sculptor
 

@@ -14,7 +14,7 @@ from oe.body.pose import bone_motions
 from oe.editor.tools.state import BULK_STEP, Pointer
 from oe.mesh.skin import make_skin
 from oe.render.layers import Layer
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from scenarios.bodies import drop, of_kind, on_flat
 from tests.bench import Sculptor
 

@@ -13,8 +13,9 @@ from oe.control.mover import BUILDS
 from oe.habitat.conditions import DRY
 from oe.physiology.components import MUSCLES
 from oe.physiology.muscles import injuries, muscle_masses
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from scenarios import walks
 from scenarios.bodies import ZOO_WALKERS, animal, on_flat
 from scenarios.trials import two_waypoints
@@ -192,7 +193,7 @@ def test_standing_on_a_slope_is_still(name, heading):
 def test_standing_feet_still_slide_where_friction_cannot_hold_them(strider, friction, slides):
     world = rigged(strider)
     world[LINKS]["friction"] = friction
-    simulation = Simulation([(world, Placement())], walks.hillside(15), DRY)
+    simulation = LandscapeSimulation([(world, Placement())], walks.hillside(15), DRY)
     simulation.advance(3)
     assert (simulation.movers.now["centre"][0, 1] < -1) == slides
 
@@ -223,7 +224,7 @@ def test_a_tall_walker_does_not_take_a_caves_mouth_for_a_wall():
     crater = load_crater()
     place = crater.places["Cave"]
     start = Placement(place.x, place.y, place.heading)
-    simulation = Simulation([(rigged(animal("ostrich")), start)], crater.land, DRY)
+    simulation = LandscapeSimulation([(rigged(animal("ostrich")), start)], crater.land, DRY)
     mover, land = simulation.movers.of(0), crater.land
     mover.controls["forward"], heights = 1, []
     while land.tops.height_at(*mover.now["centre"][:2]) < mover.now["centre"][2] + 1 and simulation.time < 40:

@@ -19,12 +19,12 @@ from oe.editor.behaviour.scene import BehaviourScene
 from oe.editor.breeding.evolution_job import EvolutionJob
 from oe.editor.breeding.scene import BreedingScene
 from oe.editor.lab.scene import LabScene
+from oe.editor.lab.stage import LabStage
 from oe.editor.lab.training_job import TrainingJob
 from oe.render.canvas import Canvas
-from oe.render.lab_stage import LabStage
 from oe.render.layers import Style
 from oe.search.evolution.goals import EvolutionConfig
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from oe.sim.warm_up import Progress, warm_up
 
 

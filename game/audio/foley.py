@@ -12,7 +12,7 @@ from oe.control.mover import Mover, Movers
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import Conditions
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 BUZZING, GALE, USUAL_AIR = 22.0, 25.0, 1.2  # wingbeats a second that run together; m/s; and kg/m3
 Loops = dict[str, tuple[float, float]]
@@ -23,7 +23,7 @@ class Heard(NamedTuple):
 
     conditions: Conditions
     ear: Array
-    simulation: Simulation | None = None
+    simulation: LandscapeSimulation | None = None
     names: Sequence[str] = ()  # of its creatures
     followed: int | None = None  # The one that the ear moves with.
 
@@ -31,7 +31,7 @@ class Heard(NamedTuple):
 class Foley:
     def __init__(self, speaker: Speaker) -> None:
         self._speaker = speaker
-        self._before: tuple[Simulation, float, Movers, Array] | None = None
+        self._before: tuple[LandscapeSimulation, float, Movers, Array] | None = None
 
     def listen(self, heard: Heard | None) -> None:
         """Once a frame. Air carries sound by its density, so a vacuum is silent."""
@@ -87,5 +87,5 @@ class Foley:
         return {}
 
 
-def _swinging(simulation: Simulation) -> Array:
+def _swinging(simulation: LandscapeSimulation) -> Array:
     return np.array(simulation.world[STEPS]["swinging"])

@@ -8,6 +8,7 @@ import typer
 from game.cli.output import say
 from game.platform import crash_report
 from oe.core.errors import InputError
+from oe.core.panda_config import configure
 
 COMMANDS = {  # Each one's module, and its function or its own group of commands.
     "edit": "window.edit",
@@ -30,6 +31,7 @@ COMMANDS = {  # Each one's module, and its function or its own group of commands
 def main() -> None:
     asked = sys.argv[1] if sys.argv[1:] else "edit"
     try:
+        configure()
         _commands([asked] if asked in COMMANDS else list(COMMANDS))(prog_name="oe")
     except InputError as error:
         say(f"oe: {error}", error=True)

@@ -21,7 +21,9 @@ from oe.core.errors import InputError
 from oe.core.quantities import format_quantity
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
-from oe.tasks.autopilot import TICKS_A_SECOND, Result, TraceRow, Trial, body_length, time_allowed
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import Result, TraceRow, Trial, time_allowed
+from oe.tasks.episode import TICKS_A_SECOND
 
 if TYPE_CHECKING:
     from game.app.application import App
@@ -123,7 +125,7 @@ def _fly(
 ) -> list[Result]:
     from game.crater.courses import crater_trial
     from game.crater.crater import load_crater
-    from oe.sim.engine import rigged
+    from oe.sim.simulation import rigged
     from oe.sim.warm_up import warm_up
 
     rows: list[TraceRow] = []

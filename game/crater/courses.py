@@ -19,9 +19,10 @@ from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH, Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
-from oe.tasks.autopilot import Course, Trial, body_length
+from oe.tasks.autopilot import Course, body_length
+from oe.tasks.course_trial import Trial
 from oe.tasks.scenarios import Meet
 
 WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
@@ -92,7 +93,7 @@ def crater_trial(
         for k, creature in enumerate(creatures)
     ]
     placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
-    return Trial(Simulation(placed, land, conditions, refinement), courses, effort)
+    return Trial(LandscapeSimulation(placed, land, conditions, refinement), courses, effort)
 
 
 @dataclass(frozen=True)

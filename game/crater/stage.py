@@ -38,7 +38,8 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.studio import bounds
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim.engine import Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
+from oe.sim.simulation import rigged
 
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.
@@ -73,7 +74,7 @@ class Stage:
         self.fatness: list[float] = []  # as drawn
         self.acting: list[FaceAnimator] = []
         self.style, self.garden = Style.NATURAL, Garden(crater)
-        self._last: tuple[Simulation, float] | None = None  # What was drawn last, and at what time.
+        self._last: tuple[LandscapeSimulation, float] | None = None  # What was drawn last, and at what time.
 
     def cast(self, actors: Sequence[Actor]) -> None:
         for view, harness in self._views:
@@ -117,7 +118,9 @@ class Stage:
         outfits = (view.outfit for view, _ in self._views)
         return [(entity, outfit.cloth) for entity, outfit in enumerate(outfits) if outfit and outfit.cloth]
 
-    def show(self, simulation: Simulation, poses: Array, camera: Orbit, followed: int = 0, ahead: float = 0.0) -> None:
+    def show(
+        self, simulation: LandscapeSimulation, poses: Array, camera: Orbit, followed: int = 0, ahead: float = 0.0
+    ) -> None:
         """`poses` is the links' `pose` column, or a blend of two that is `ahead` of the earlier by some seconds."""
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
         origin, poses = origin_near(camera), poses.copy()
@@ -220,7 +223,7 @@ def origin_near(camera: Orbit) -> Array:
     return np.round(camera.target / ORIGIN_STEP) * ORIGIN_STEP
 
 
-def _weather(simulation: Simulation, mover: Mover) -> Weather:
+def _weather(simulation: LandscapeSimulation, mover: Mover) -> Weather:
     conditions = simulation.conditions
     x, y, z = (SHELTER * conditions.wind_vector).tolist()
     air = conditions.air_density_at(float(mover.now["centre"][2]))

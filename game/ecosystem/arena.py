@@ -28,8 +28,8 @@ from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import faculties, suited
 from oe.physiology.species import systems_of
 from oe.physiology.vitals import living_body
-from oe.sim.engine import CONTROL_EVERY, Simulation
-from oe.sim.keys import Keys
+from oe.sim.controls import Keys
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.tasks.steering import Orders, Steerer
 
@@ -97,7 +97,7 @@ class Arena:
         self.middle[2] = max(float(land.ground.height_at(self.place.x, self.place.y)), level - 1 - 2 * self.size)
         starts = self._starts(self.place, self.middle[2] if level - self.middle[2] > self.size else None)
         placed = [(body.world, start) for body, start in zip(bodies, starts, strict=True)]
-        self.simulation = Simulation(placed, land, setup.conditions, together=True)
+        self.simulation = LandscapeSimulation(placed, land, setup.conditions, together=True)
         self.simulation.set_needs(False)
         self._steerers, self.damage = (
             [Steerer(self.simulation, k) for k in range(len(bodies))],
@@ -114,7 +114,7 @@ class Arena:
         self.driven: int | None = None
         self.keys = Keys()
         self.out: dict[int, float] = {}  # When each entrant was beaten, or finished its race.
-        self.tick, self._steps = CONTROL_EVERY / self.simulation.rate, 0
+        self.tick, self._steps = self.simulation.tick, 0
 
     @property
     def time(self) -> float:

@@ -11,7 +11,7 @@ from oe.core.arrays import Array
 from oe.physiology.systems import Systems
 from oe.physiology.weapons import TOUGHNESS, arms_of
 from oe.sim.contacts import Blow, Blows
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 KINDS = ("teeth", "claws", "horns", "mass")
 SHARPNESS = {"claws": 6.0, "horns": 2.0, "mass": 0.5}  # The factor on a blow's energy.
@@ -31,7 +31,7 @@ class Wound(NamedTuple):
 
 
 class Damage:
-    def __init__(self, simulation: Simulation, bodies: Sequence[Systems]) -> None:
+    def __init__(self, simulation: LandscapeSimulation, bodies: Sequence[Systems]) -> None:
         self._simulation, self._arms, self._blows = simulation, list(map(arms_of, bodies)), Blows(simulation)
         self._links, self._movers = simulation.world[LINKS], simulation.movers
         self._before, self._bitten = self._links["pose"].copy(), [-math.inf] * len(bodies)
@@ -53,9 +53,9 @@ class Damage:
 
     def _watch(self, poses: Array, seconds: float) -> list[Blow]:
         """Step through a tick, and gather the contacts of every step."""
-        blows, rate = [], self._simulation.rate
-        for _ in range(round(seconds * rate)):
-            self._simulation.advance(1 / rate)
+        blows, step = [], self._simulation.timestep
+        for _ in range(round(seconds / step)):
+            self._simulation.advance(step)
             blows += self._blows.since(self._before, poses, seconds)
         return blows
 

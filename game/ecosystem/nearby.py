@@ -13,7 +13,7 @@ from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.keys import Keys
+from oe.sim.controls import Keys
 from oe.tasks.locomotion import CRUISE, IDLE, SPRINT
 from oe.tasks.physics_pool import Cue, Entrance, Report
 from oe.tasks.pool_processes import Troupes

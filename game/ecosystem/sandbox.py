@@ -22,13 +22,12 @@ from game.ecosystem.species import Species, SpeciesRegistry
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
-from oe.control.components import MEDIUM
 from oe.core.arrays import Array, Table, joined
 from oe.core.errors import InputError
 from oe.core.schedule import Schedule, System
 from oe.core.world import World
 from oe.habitat.conditions import Conditions
-from oe.sim.engine import describe
+from oe.habitat.medium import MEDIUM, describe
 
 MOST_PLANTS = 5000  # of one species
 SNAPSHOT_FIELDS = ("setup", "rules", "registry", "records", "world", "ticks")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
-from oe.control.components import MEDIUM
+from oe.habitat.medium import MEDIUM
 from oe.sim import warm_up as controllers
 
 

@@ -25,7 +25,7 @@ from oe.geometry.lathe import lathe
 from oe.render.cameras import Orbit
 from oe.render.programs import program
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim.engine import BlewUpError
+from oe.sim.simulation import BlewUpError
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box

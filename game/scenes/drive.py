@@ -18,12 +18,13 @@ from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import Needs
-from oe.body.components import LINKS
 from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
-from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation
+from oe.sim.controls import Keys, hold
+from oe.sim.landscape import LandscapeSimulation
+from oe.sim.simulation import BlewUpError
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
@@ -106,8 +107,7 @@ class DriveScene:
 
     @property
     def mover(self) -> Mover:
-        mover: Mover = self.simulation.movers.of(self.driven)
-        return mover
+        return self.simulation.movers.of(self.driven)
 
     @property
     def heard(self) -> Heard:
@@ -128,7 +128,7 @@ class DriveScene:
         self.reset()
 
     def frame(self, seconds: float) -> None:
-        ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS / self.simulation.rate)
+        ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS * self.simulation.timestep)
         if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
             self.simulation.set_conditions(conditions)
         if self._stage.plant(self._dials.setup.garden):  # An undo has dug something up.
@@ -137,16 +137,14 @@ class DriveScene:
         self._steer(seconds)
         if not (self.paused or ui.keys.muted):
             self._advance(seconds)
-        mover, links = self.mover, self.simulation.world[LINKS]
-        # Draw between the last two ticks, so that motion is smooth at any frame rate.
-        poses = self._earlier_poses + (links["pose"] - self._earlier_poses) * (self._owed / self._tick)
-        centre = mover.now["centre"] - mover.now["velocity"] * (self._tick - self._owed)
+        mover, poses = self.mover, self.simulation.smooth_poses
+        centre = mover.now["centre"] - mover.now["velocity"] * self.simulation.lag
         self.follow_camera.wait(centre) if self._holding else self.follow_camera.follow(mover, centre, seconds)
         self.camera = camera = self.free_camera.orbit if self.free_camera else self._following()
         camera.size = ui.screen.width, ui.screen.height
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
         self._stage.canvas.set_active(True)
-        self._stage.show(self.simulation, poses, camera, self.driven, self._owed)
+        self._stage.show(self.simulation, poses, camera, self.driven, self.simulation.tick - self.simulation.lag)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         self._holding = self._grabbing.frame(self.simulation, camera)
         self.hud.watch(self.actors, self.simulation, 0 if self.paused or ui.keys.muted else seconds)
@@ -171,9 +169,7 @@ class DriveScene:
         )
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
         placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
-        self.simulation = Simulation(list(placed), land, conditions)
-        self._tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
-        self._earlier_poses = self.simulation.world[LINKS]["pose"].copy()
+        self.simulation = LandscapeSimulation(list(placed), land, conditions)
         self._follow()
 
     def _follow(self) -> None:
@@ -183,12 +179,8 @@ class DriveScene:
         return self.follow_camera.clear_of(self.simulation.land, self.simulation.conditions.water_level)
 
     def _advance(self, seconds: float) -> None:
-        ticks, self._owed = divmod(self._owed + seconds, self._tick)
         try:
-            if ticks:
-                self.simulation.advance((ticks - 1) * self._tick)
-                self._earlier_poses = self.simulation.world[LINKS]["pose"].copy()
-                self.simulation.advance(self._tick)
+            self.simulation.update(seconds)
         except BlewUpError as error:
             self._ui.notify(f"{error} It has been reset.")
             self.reset()
@@ -202,16 +194,15 @@ class DriveScene:
             self.reset()
 
     def _steer(self, seconds: float) -> None:
-        io, movers, keys = imgui.get_io(), self.simulation.movers, self._ui.keys.steering()
+        io, keys = imgui.get_io(), self._ui.keys.steering()
         taken = io.want_capture_mouse or self._holding
         dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
         drag: tuple[float, ...]
         drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
         notches = 0 if taken else notches
         drag = tuple(moved + stick * LOOK_RATE * seconds for moved, stick in zip(drag, self._ui.keys.look, strict=True))
-        movers.controls["forward"] = movers.controls["turn"] = movers.controls["sideways"] = movers.controls[
-            "rise"
-        ] = movers.controls["bite"] = 0
+        for creature in self.simulation.creatures:
+            hold(creature.controls, Keys(effort=creature.controls.effort))
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
@@ -225,8 +216,7 @@ class DriveScene:
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
-            for name, value in keys._asdict().items():
-                self.mover.controls[name] = value
+            hold(self.simulation.creatures[self.driven].controls, keys)
 
     def _launch(self) -> None:
         x, y, _ = self.mover.now["centre"].tolist()

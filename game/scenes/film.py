@@ -14,7 +14,7 @@ from oe.core import files, images
 from oe.core.errors import InputError
 from oe.render.display import offscreen_host
 from oe.render.quality import Quality
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 FRAMES_A_SECOND = 15
 MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory until they are written
@@ -23,7 +23,7 @@ MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory un
 class Film:
     def __init__(
         self,
-        simulation: Simulation,
+        simulation: LandscapeSimulation,
         crater: Crater,
         blueprints: Sequence[Blueprint],
         size: tuple[int, int],

@@ -11,7 +11,7 @@ from oe.mesh.coverings.cloth import Cloth
 from oe.mesh.coverings.ellipsoids import fit_ellipsoids
 from oe.physics.tether import Hold
 from oe.render.cameras import Orbit
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 from oe.ui import theme
 
 CLOTH_REACH = 20.0  # pixels
@@ -22,7 +22,7 @@ class Grabbing:
         self._stage, self._depth = stage, 0.0
         self._cloth: tuple[Cloth, int] | None = None
 
-    def frame(self, simulation: Simulation, camera: Orbit) -> bool:
+    def frame(self, simulation: LandscapeSimulation, camera: Orbit) -> bool:
         """Whether something is held. The wheel pushes it away or draws it near."""
         io, tether = imgui.get_io(), simulation.tether
         if imgui.is_mouse_clicked(0) and not io.want_capture_mouse:
@@ -44,7 +44,7 @@ class Grabbing:
             _draw_line(camera.project(np.array((start, tether.target))), tether.strain)
         return True
 
-    def _take(self, simulation: Simulation, camera: Orbit, x: float, y: float) -> Hold | None:
+    def _take(self, simulation: LandscapeSimulation, camera: Orbit, x: float, y: float) -> Hold | None:
         world, eye, ray, hold = simulation.world, camera.eye, camera.ray(x, y), None
         links, body = world[LINKS], fit_ellipsoids(world[CONES])
         carriers = world[BONES]["link"][world[CONES]["bone"][body.cones]]

@@ -18,7 +18,7 @@ from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
@@ -43,13 +43,13 @@ class Hud:
         self._needs = needs
         self._ui, self._actions = ui, {action.name: action for action in actions}
         self._speed = self._power = self._work = 0.0
-        self._watched: Simulation | None = None
+        self._watched: LandscapeSimulation | None = None
         self._hindrances = lru_cache(maxsize=1)(hindrances)
         self._strains: list[Strain] = []
         self._falls: dict[int, tuple[int, str]] = {}  # For each entity: its count of falls, and why it last fell.
         self.warnings: list[str] = []
 
-    def watch(self, actors: Sequence[Actor], simulation: Simulation, seconds: float) -> None:
+    def watch(self, actors: Sequence[Actor], simulation: LandscapeSimulation, seconds: float) -> None:
         """After each advance, so that the cause of a fall is read as it happens, whichever creature is driven."""
         if not self._strains or self._strains[0].simulation is not simulation:
             self._strains = [Strain(actor.world, simulation, entity) for entity, actor in enumerate(actors)]
@@ -60,7 +60,7 @@ class Hud:
             if strain.mover.status["fallen"] and (entity not in self._falls or self._falls[entity][0] != falls):
                 self._falls[entity] = falls, cause_of_fall(strain).sentence
 
-    def draw(self, actor: Actor, simulation: Simulation, entity: int, seconds: float) -> Action | None:
+    def draw(self, actor: Actor, simulation: LandscapeSimulation, entity: int, seconds: float) -> Action | None:
         """Returns the action whose button was clicked, if any."""
         ui, screen, clicked, mover = self._ui, self._ui.screen, None, simulation.movers.of(entity)
         if simulation is not self._watched:
@@ -99,7 +99,7 @@ class Hud:
             ui.hint(FREE_HINT if self._actions["Free camera"].lit() else f"{moving}   {LOOKING}")
         return clicked
 
-    def _figures(self, simulation: Simulation, mover: Mover) -> dict[str, str]:
+    def _figures(self, simulation: LandscapeSimulation, mover: Mover) -> dict[str, str]:
         z, conditions = float(mover.now["centre"][2]), simulation.conditions
         above_water = z - conditions.water_level
         place = ("Depth", -above_water) if above_water < 0 else ("Height", min(float(mover.now["height"]), above_water))
@@ -110,7 +110,7 @@ class Hud:
             "Pressure": format_quantity(conditions.pressure_at(z), "Pa"),
         }
 
-    def _doing(self, simulation: Simulation, entity: int) -> str:
+    def _doing(self, simulation: LandscapeSimulation, entity: int) -> str:
         mover, flights = simulation.movers.of(entity), simulation.world[FLIGHTS]
         if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
@@ -137,7 +137,7 @@ class Hud:
             )
         return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
 
-    def _warnings(self, actor: Actor, simulation: Simulation, mover: Mover) -> list[str]:
+    def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:
         reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover.status["mode"])]
         life = simulation.vitals[mover.build["entity"]]
         found = vital_warnings(life, mover)

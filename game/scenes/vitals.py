@@ -9,7 +9,7 @@ from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.physiology.components import DEATHS, POISONED
 from oe.physiology.muscles import injuries
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 from oe.ui import theme
 from oe.ui.widgets import Ui
 
@@ -34,12 +34,12 @@ class Needs:
     def switch(self) -> None:
         self.on = not self.on
 
-    def apply(self, simulation: Simulation) -> None:
+    def apply(self, simulation: LandscapeSimulation) -> None:
         simulation.set_needs(self.on)
         simulation.vitals["clock"] = (CLOCKS[self.clock] * simulation.movers.build["mass"] ** 0.25).clip(min=1)
 
 
-def draw_vitals(ui: Ui, needs: Needs, simulation: Simulation, entity: int, x: float, y: float) -> None:
+def draw_vitals(ui: Ui, needs: Needs, simulation: LandscapeSimulation, entity: int, x: float, y: float) -> None:
     life, mover = simulation.vitals[entity], simulation.movers.of(entity)
     with ui.card("vitals", x, y, (0, 0)):
         bars = [

@@ -8,7 +8,7 @@ from oe.body.components import AXES
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.components import MUSCLES
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 MEMORY = 8.0  # in sqrt(h / g)
 FULL_STRENGTH = 0.97  # A motor that gives this share of its muscle's strength is saturated.
@@ -18,7 +18,7 @@ NEAR_STOP = 0.05  # radians
 class Strain:
     """Call `record` several times a second. Each array has a row for each of the creature's axes."""
 
-    def __init__(self, body: World, simulation: Simulation, entity: int = 0) -> None:
+    def __init__(self, body: World, simulation: LandscapeSimulation, entity: int = 0) -> None:
         """`body` is the creature alone and at rest, as it was given to the simulation."""
         self.body, self.simulation, self.mover = body, simulation, simulation.movers.of(entity)
         rows = simulation.world.rows_of(AXES, entity)
@@ -34,7 +34,7 @@ class Strain:
         axes, kept = self.axes, math.exp(-seconds / self._memory)
         self._weight = self._weight * kept + 1 - kept
         share = (1 - kept) / self._weight
-        most = FULL_STRENGTH * (1 - self.muscles["torn"]) * axes["strength"] / self.simulation.rate
+        most = FULL_STRENGTH * (1 - self.muscles["torn"]) * axes["strength"] * self.simulation.timestep
         room = np.minimum(axes["angle"] - axes["low"], axes["high"] - axes["angle"])
         self.saturated += share * ((np.abs(axes["impulse"]) > most) - self.saturated)
         self.stopped += share * ((room < NEAR_STOP) - self.stopped)

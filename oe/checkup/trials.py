@@ -16,8 +16,11 @@ from oe.control.components import SWIMMING
 from oe.control.mover import mover_of
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physiology.vitals import living_body
-from oe.sim.engine import BlewUpError, Simulation
-from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot, body_length, time_allowed
+from oe.sim.landscape import LandscapeSimulation
+from oe.sim.simulation import BlewUpError
+from oe.tasks.autopilot import body_length
+from oe.tasks.course_trial import time_allowed
+from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import Meet, PracticeGround, straightened
 
 COURSES = 3  # on the hillside, each with a seed of its own
@@ -104,35 +107,25 @@ def run_trial(subject: Subject, task: Task, courses: int = COURSES) -> Outcome:
         return Outcome(False, 0.0, f"It flies apart {task.value}.", cause, 0.0)
 
 
-class Run:
+class Run(Episode):
     """One body on one course. Where it cannot breathe, which the card says already, its needs are off."""
 
     def __init__(self, subject: Subject, task: Task, meet: Meet, effort: float = 0.0) -> None:
-        self.task, self.way = task, WAYS.get(task, "walk")
-        self.simulation = Simulation([(subject.world, meet.course.start)], meet.land, meet.conditions)
+        simulation = LandscapeSimulation([(subject.world, meet.course.start)], meet.land, meet.conditions)
+        super().__init__(simulation, [meet.course], effort, steered=task not in (Task.STAND, Task.GET_UP))
+        self.task, self.way, self.strain = task, WAYS.get(task, "walk"), Strain(subject.world, simulation)
         in_air, in_water = (breathes(subject.systems, meet.conditions, wet) for wet in (False, True))
-        self.simulation.set_needs(in_air or (in_water and task == Task.SWIM))
-        self.mover, self.strain = self.simulation.movers.of(0), Strain(subject.world, self.simulation)
-        self.pilot = Autopilot(self.mover, meet.course, effort)
-
-    @property
-    def is_down(self) -> bool:
-        return bool(self.mover.status["falls"] or self.simulation.vitals[0]["death"])
+        simulation.set_needs(in_air or (in_water and task == Task.SWIM))
 
     def tick(self) -> None:
-        self.simulation.advance(1 / TICKS_A_SECOND)
+        super().tick()
         self.strain.record(1 / TICKS_A_SECOND)
 
-    def go(self, seconds: float, steered: bool = True) -> float:
+    def go(self, seconds: float) -> float:
         """Until the time is up or it is down. Returns its speed towards its waypoints."""
-        progress = self.pilot.progress
-        for _ in range(ticks := math.ceil(seconds * TICKS_A_SECOND)):
-            if self.is_down:
-                break
-            if steered:
-                self.pilot.steer()
-            self.tick()
-        return (self.pilot.progress - progress) * TICKS_A_SECOND / ticks
+        progress, seconds = self.pilot.progress, math.ceil(seconds * TICKS_A_SECOND) / TICKS_A_SECOND
+        self.play(seconds)
+        return (self.pilot.progress - progress) / seconds
 
     def tires_within(self, seconds: float) -> bool:
         """Whether its reserve would be gone by then, at the rate that it has been going."""
@@ -178,7 +171,7 @@ def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
 def _stand(subject: Subject) -> Outcome:
     run = Run(subject, Task.STAND, Hillside(subject.conditions)(subject.world, "land", 0))
     start, seconds = run.mover.now["centre"][:2].copy(), subject.seconds(STANDING_TIME)
-    run.go(seconds, steered=False)
+    run.go(seconds)
     if run.is_down:
         return run.downfall(run.simulation.time / seconds / 2)
     creep = math.dist(start, run.mover.now["centre"][:2]) / (MOST_CREEP * run.mover.build["size"])

@@ -4,7 +4,7 @@ import math
 
 from oe.control import cycles
 from oe.control.components import NODE_MEMORY, NOISE_SAMPLES
-from oe.control.medium import FLOOR, ground_layer
+from oe.control.ground import FLOOR, ground_layer
 from oe.control.mover import Movers
 from oe.control.rows import mover_at
 from oe.control.sensors import read_sensor
@@ -54,6 +54,8 @@ def actuate(
 ) -> None:
     for actuator in actuators:
         mover, axis = mover_at(movers, actuator.entity), axes[actuator.axis]
+        if mover.controls.manual:
+            continue
         reading = nodes[actuator.sensor].value if actuator.sensor >= 0 else 0.0
         actuator.switched = actuator.sensor >= 0 and reading > actuator.threshold
         lane = 1 if actuator.switched else 0

@@ -3,7 +3,7 @@
 import math
 
 from oe.control.components import BACK, DRAGGED, NECK, TAIL, WALKING
-from oe.control.medium import HeightGrid, ground_height, ground_slope, ground_under
+from oe.control.ground import HeightGrid, ground_height, ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.falling import fall
@@ -35,6 +35,8 @@ def carry(
 ) -> None:
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
+        if mover.controls.manual:
+            continue
         tempo, ground = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height), ground_under(layers, mover)
         gain, on_foot = min(POSTURE_GAIN * tempo, 0.5 / dt), mover.status.mode == WALKING
         mover.status.clock += tempo * dt

@@ -11,6 +11,8 @@ TAIL, BACK, NECK = 1, 2, 3
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
+FASTEST_JOINT = 6.0  # rad/s, in sqrt(g / h), or for a wing in WING_TEMPO times its beat
+WING_TEMPO = 3.0
 MOST_FACES = 60  # of a convex solid with 32 corners
 NOISE_SAMPLES, NODE_MEMORY = 512, 128
 STRIPS, STROKE_FIELDS, REMEMBERED_TICKS = 3, len(Stroke._fields), 256
@@ -92,6 +94,7 @@ HABITS = Component(  # One row for each row of the axes table.
     crouch=Column("Its angle in the best crouch that the creature has found", "rad"),
     aim=Column("While the creature is down: its angle in the best pose that it has found", "rad"),
     braced=Column("While the creature stands: the angle that it would have if its motor never gave", "rad"),
+    manual_rate=Column("With the controllers off: the rate that its motor is asked for", "rad/s"),
     stretch=integer("Where it is on the spine: TAIL, BACK, or NECK, which takes in the head. 0 elsewhere"),
 )
 OARS = Component(  # Limbs and tentacles, as they row in water or haul the body over land.
@@ -197,20 +200,4 @@ WIRES = Component(
     weight=Column("What it is multiplied by"),
     delay=Column("How long it takes", "s"),
     signal=Column("Now: what it brings"),
-)
-MEDIUM = Component(  # One row: the water, air and gravity round every creature.
-    "medium",
-    time=Column("Since the start", "s"),
-    gravity=Column("Downwards", "m/s2"),
-    felt_gravity=Column("What controllers time themselves by, which is never 0", "m/s2"),
-    water_level=Column("The mean", "m"),
-    wave_height=Column("From the mean to a crest", "m"),
-    air_density=Column("At the water", "kg/m3"),
-    thinning=Column("The share of that which is lost for each metre of height", "1/m"),
-    viscosity=Column("Of the air", "Pa s"),
-    oxygen=Column("Its pressure, for each unit of the air's density", "Pa m3/kg"),
-    co2=Column("The same for carbon dioxide", "Pa m3/kg"),
-    so2=Column("And for sulphur dioxide", "Pa m3/kg"),
-    daylight=Column("From 0 to 1"),
-    wind=vector("Well above the ground", "m/s"),
 )

@@ -2,7 +2,6 @@
 
 import math
 
-from oe.control.medium import air_density, water_surface, wind_at
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
@@ -28,6 +27,7 @@ from oe.core.vectors import (
     unit,
 )
 from oe.habitat.conditions import WATER_DENSITY, WATER_VISCOSITY
+from oe.habitat.kernels import air_density, water_surface, wind_at
 
 CROSS_DRAG, BODY_LIFT = 1.0, 0.25  # Coefficients across a stretch of flesh: in crossflow, and with speed along it.
 PLATE_DRAG, STALL, SPAN_EFFICIENCY = 1.8, 1.9, 0.9  # A foil's lift is half lost where it would have reached STALL.

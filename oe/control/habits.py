@@ -9,10 +9,12 @@ from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
 from oe.body.reduction import hip_vertebrae, spine_count
-from oe.control.components import BACK, HABITS, NECK, TAIL
+from oe.control.components import BACK, FASTEST_JOINT, FLIGHTS, HABITS, NECK, TAIL, WING_TEMPO, WINGS
+from oe.control.mover import BUILDS
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import cross, unit
+from oe.habitat.conditions import EARTH_GRAVITY
 
 STRAIGHTEST_KNEE, EASY_KNEE = 0.15, 0.45  # radians of bend
 TWISTING_KNEE = 0.7  # A hinge this nearly along the thigh, as a cosine, swings the shin but cannot fold the leg.
@@ -134,3 +136,12 @@ def _keep_knee_bent(world: World, axis: Table, habit: Table, leg: Table) -> None
     straightest = np.clip(folds * STRAIGHTEST_KNEE - bend, habit["low"], habit["high"])
     habit["low" if folds > 0 else "high"] = straightest
     habit["rest"] = folds * max(EASY_KNEE - abs(bend), 0)
+
+
+def top_rates(world: World) -> Array:
+    """The fastest that each motor of the one creature in a World can turn, in rad/s."""
+    axes = world[AXES]
+    tempos = np.full(len(axes), math.sqrt(EARTH_GRAVITY / world[BUILDS]["hip_height"][0]))
+    for flight in world[FLIGHTS][~world[FLIGHTS]["buzzes"]]:
+        tempos[np.isin(np.arange(len(axes)), world[WINGS]["axes"])] = WING_TEMPO * flight["beat"]
+    return np.array(FASTEST_JOINT * tempos * axes["quickness"])

@@ -1,7 +1,7 @@
 """Which way of moving suits where a body is now."""
 
 from oe.control.components import CRAWLING, FLYING, SWIMMING, WALKING
-from oe.control.medium import ground_height, ground_under
+from oe.control.ground import ground_height, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table

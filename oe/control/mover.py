@@ -15,6 +15,7 @@ CONTROLS = Component(
     turn=Column("From -1, right, to 1"),
     rise=Column("From -1, to dive or land, to 1, to jump, take off or climb"),
     effort=Column("From 0, a walk, to 1, a sprint"),
+    manual=boolean("Whether the controllers are off, so that its motors follow the habits' `manual_rate`"),
     limp=boolean("Whether every muscle is slack"),
     bite=Column("1 to open the jaws and close the hands, or 0"),
     has_target=boolean("Whether eye sensors look at `target`. Otherwise they see the direction of steering"),

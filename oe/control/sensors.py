@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from oe.blueprint import sensor_kinds
-from oe.control.medium import HeightGrid, ground_height
+from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel

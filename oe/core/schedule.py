@@ -12,8 +12,9 @@ class System(NamedTuple):
 
 
 class Schedule:
-    def __init__(self, stages: Mapping[str, Sequence[System]]) -> None:
-        self.stages, self.steps = stages, 0
+    def __init__(self, stages: Mapping[str, Sequence[System]], steps: int = 0) -> None:
+        """`steps` have been run already."""
+        self.stages, self.steps = stages, steps
         self._period = lcm(*(system.every for systems in stages.values() for system in systems))
         self._due = [self.due(step, stages) for step in range(self._period)]
 
@@ -26,4 +27,4 @@ class Schedule:
         for step in range(self.steps, self.steps + steps):
             for system in self._due[step % self._period]:
                 system()
-        self.steps += steps
+            self.steps = step + 1

@@ -1,6 +1,6 @@
 """The World: one table for each component, shared by any number of entities."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -120,10 +120,11 @@ class World:
         self.entity_count = int(stays.sum())
         return numbers[:-1]
 
-    def extract(self, entity: int) -> "World":
+    def extract(self, entity: int, without: Container[Component] = ()) -> "World":
         """A copy of one entity, as entity 0 of a World of its own."""
         single = World()
-        single._tables, single.entity_count = dict(self._tables), self.entity_count
+        single._tables = {component: table for component, table in self._tables.items() if component not in without}
+        single.entity_count = self.entity_count
         single.despawn(np.delete(np.arange(self.entity_count), entity))
         return single
 
@@ -149,6 +150,16 @@ class World:
             self._append(component, rows)
         self.entity_count += other.entity_count
         return range(first, self.entity_count)
+
+    def assign(self, entity: int, single: "World") -> None:
+        """Overwrite an entity's rows in place with those of `single`, which `extract` made of one with as many."""
+        for component in single:
+            rows = single[component].copy()
+            rows["entity"] = entity
+            for key, target in component.references.items():
+                starts = [self.rows_of(other, entity).start for other in self if other.name == target]
+                rows[key][rows[key] != NO_ROW] += sum(starts)
+            self[component][self.rows_of(component, entity)] = rows
 
     def rows_of(self, component: Component, entity: int) -> slice:
         """Where an entity's rows lie. They are always adjacent."""

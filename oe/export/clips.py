@@ -17,7 +17,7 @@ from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_z, quaternions, rigid_motions, unit
 from oe.habitat.conditions import DRY
-from oe.sim.engine import BlewUpError, rigged
+from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.locomotion import Frame, Run
 
 FRAMES, IDLE_CYCLES = 24, 3

@@ -20,7 +20,7 @@ from oe.export.mjcf import make_mjcf
 from oe.export.sprites import record_cycle, sprite_sheet
 from oe.mesh.coverings.simplified import likeness_of
 from oe.render.layers import Style
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from oe.sim.warm_up import Progress, warm_up
 
 MODEL_TRIANGLES, PRINT_TRIANGLES = 24_000, 90_000

@@ -17,7 +17,8 @@ from oe.export.names import bone_names
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.render.studio import bounds
-from oe.sim.engine import BASE_RATE, rigged, step_rate
+from oe.sim.simulation import rigged
+from oe.sim.stages import BASE_RATE, step_rate
 
 FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in a beat
 MOST_STEMS = 24  # of one part

@@ -11,12 +11,11 @@ from oe.body.components import BODIES, BONES, CONES, LINKS
 from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array
+from oe.core.elements import LAND, WATER
 from oe.core.errors import InputError
 from oe.geometry import cones
 from oe.geometry.frames import about_z, length, rigid_motions
-from oe.geometry.heightfield import Heightfield
-from oe.habitat.conditions import DRY, Conditions
-from oe.habitat.landscape import Landscape
+from oe.habitat.conditions import DRY
 from oe.mesh.coverings.face import EXPRESSIONS
 from oe.mesh.coverings.outfit import Moment
 from oe.mesh.skin import make_skin
@@ -24,35 +23,26 @@ from oe.render.cameras import Orbit
 from oe.render.layers import Style
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
-from oe.sim.engine import Simulation, rigged
-from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
+from oe.tasks.locomotion import Run
 
 DIRECTIONS, FRAMES, SIDE = 8, 8, 256
-RUN_UP, PATIENCE = 4, 30.0  # cycles before the one that is kept, and seconds for a body of 1 m
 PITCH, FIELD_OF_VIEW = math.radians(-25), math.radians(8)
 
 
 def record_cycle(blueprint: Blueprint) -> list[tuple[Array, float]]:
     """Each frame's bone motions, on the spot and facing ahead, and how long it lasts. Without legs, it swims."""
     world = rigged(blueprint)
-    size = length(world[BODIES]["high"][0] - world[BODIES]["low"][0])
-    land, legged = Landscape.bare(Heightfield(np.zeros((65, 65)), max(4.0, size))), world[BODIES]["hip_height"][0] > 0
-    placement, conditions = (Placement(), DRY) if legged else (Placement(z=150), Conditions(water_level=300))
-    simulation = Simulation([(world, placement)], land, conditions)
-    simulation.set_needs(False)
-    mover, links, frames = simulation.movers.of(0), simulation.world[LINKS], list[tuple[Array, float]]()
-    mover.controls["forward"], first, shot_at = 1, float(mover.status["phase"]), 0.0
-    while len(frames) < FRAMES:
-        simulation.advance(2 / simulation.rate)
-        if simulation.time > PATIENCE * math.sqrt(max(size, 1)):
-            raise InputError(f"{blueprint.name} has no cycle to record: it neither steps nor swims.")
-        if abs(mover.status["phase"] - first) >= RUN_UP + len(frames) / FRAMES:
-            poses, turn = links["pose"].copy(), about_z(float(mover.now["heading"]))
-            poses[:, 3, :3] -= mover.now["centre"] * (1, 1, not legged)
-            poses[:, :, :3] = poses[:, :, :3] @ turn
-            frames.append((bone_motions(simulation.world[BONES], links, poses, np.zeros(1)), simulation.time - shot_at))
-            shot_at = simulation.time
-    return [(motions, frames[-1][1]) for motions, _ in frames]
+    recorder = Run(world, DRY, LAND if world[BODIES]["hip_height"][0] > 0 else WATER)
+    seconds = 1 / recorder.gait(0.0).rate
+    frames, links, cycle = recorder.film(seconds, FRAMES), world[LINKS].copy(), []
+    if frames[0].mover.status["phase"] == frames[-1].mover.status["phase"]:
+        raise InputError(f"{blueprint.name} has no cycle to record: it neither steps nor swims.")
+    for frame in frames[:-1]:
+        poses, links["furl"] = frame.poses.copy(), frame.furls
+        poses[:, :, :3] = poses[:, :, :3] @ about_z(float(frame.mover.now["heading"]))
+        cycle.append((bone_motions(world[BONES], links, poses, np.zeros(1)), seconds / FRAMES))
+    return cycle
 
 
 def sprite_sheet(

@@ -130,6 +130,14 @@ def switch(mod: str, on: bool) -> None:
     DISABLED_MODS.save(DisabledMods(off=tuple(sorted(off))), files.make_folder(folders.home()) / "mods.json")
 
 
+def starter(name: str) -> Blueprint:
+    """A ready-made creature, by one of the names that `oe list` shows, such as "strider"."""
+    starters = load_catalogue().starters
+    if (key := str(name).lower().removeprefix(f"{BASE}:")) not in starters:
+        raise InputError(f"There is no starter called {name!r}. The starters are: {', '.join(starters)}.")
+    return creature_file.load(starters[key])
+
+
 def creatures_in(folder: Path) -> list[Path]:
     return files_in(folder, creature_file.EXTENSION)
 

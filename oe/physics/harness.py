@@ -1,11 +1,8 @@
 """The assist: a balancing harness. It is a capped, level torque on the trunk, and never a force."""
 
 import math
+from collections import defaultdict
 
-import numpy as np
-
-from oe.control.mover import Movers
-from oe.core.arrays import Table
 from oe.geometry.frames import length, vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physics.bullet_rig import BulletRig
@@ -15,27 +12,27 @@ STIFFNESS = 3.0  # It reaches its full strength at a lean of 1/3 radian.
 
 
 class Harness:
-    def __init__(self, movers: Movers, links: Table, rigs: list[BulletRig], step: float) -> None:
+    def __init__(self, rigs: list[BulletRig]) -> None:
         self.on = False
         self.used = False
-        self.strain = np.zeros(len(rigs))  # The share of its strength that each creature is using.
-        self._movers, self._links, self._rigs, self._step = movers, links, rigs, step
+        self.strain = defaultdict[int, float](float)  # By entity: the share of its strength that is in use.
+        self._rigs = rigs
 
     def switch(self, on: bool) -> None:
         self.on = on
-        self.strain[:] = 0
+        self.strain.clear()
 
     def apply(self) -> None:
         if not self.on:
             return
         self.used = True
-        for entity, (mover, rig) in enumerate(zip(self._movers.each(), self._rigs, strict=True)):
-            most = STRENGTH * mover.build["mass"] * EARTH_GRAVITY * mover.build["hip_height"]
-            x, y, z = mover.now["up"]
+        for entity, rig in enumerate(self._rigs):
+            build, (x, y, z) = rig.mover.build, rig.mover.now["up"]
+            most = STRENGTH * build["mass"] * EARTH_GRAVITY * build["hip_height"]
             lean = vec(y, -x, 0) * math.atan2(math.hypot(x, y), z) / max(math.hypot(x, y), 1e-9)
             # Damping that the trunk's own inertia can take in one step without ringing.
-            tempo = math.sqrt(EARTH_GRAVITY / mover.build["hip_height"])
-            damping = min(most / tempo, 0.5 * self._links["inertia"][mover.build["trunk"]].min() / self._step)
+            tempo, trunk = math.sqrt(EARTH_GRAVITY / build["hip_height"]), build["trunk"] - build["first_link"]
+            damping = min(most / tempo, 0.5 * rig.links["inertia"][trunk].min() / rig.step)
             torque = STIFFNESS * most * lean - damping * rig.trunk_spin() * (1, 1, 0)
             self.strain[entity] = min(length(torque) / most, 1)
-            rig.twist_trunk(torque * most / max(length(torque), most) * self._step)
+            rig.twist_trunk(torque * most / max(length(torque), most) * rig.step)

@@ -1,6 +1,7 @@
 """Tell each walker which solids are near its feet."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from oe.control.components import OBSTACLES
 from oe.control.mover import Mover, Movers
 from oe.core.arrays import Table
 from oe.core.world import World
-from oe.physics.bullet_rig import BulletRig
 
 MOST_OBSTACLES = 32  # for each creature: the nearest
 STRAY = 1.0  # It looks again when it has gone this many leg lengths,
@@ -16,17 +16,18 @@ FORESIGHT = 2.0  # and sees this many beyond its feet.
 
 
 class Obstacles:
-    def __init__(self, world: World, rigs: list[BulletRig]) -> None:
-        movers = zip(Movers.from_world(world).each(), rigs, strict=True)
-        self._walkers = [(mover, rig) for mover, rig in movers if mover.build["leg_count"]]
-        self._rows, self._looked_from = world[OBSTACLES], [[math.inf] * 3] * len(self._walkers)
+    def __init__(self, world: World, solids_near: Callable[[int], Table]) -> None:
+        """`solids_near` gives those round an entity."""
+        self._walkers = [mover for mover in Movers.from_world(world).each() if mover.build["leg_count"]]
+        self._rows, self._solids_near = world[OBSTACLES], solids_near
+        self._looked_from = [[math.inf] * 3] * len(self._walkers)
 
     def refresh(self) -> None:
-        for k, (mover, rig) in enumerate(self._walkers):
+        for k, mover in enumerate(self._walkers):
             place = mover.now["centre"].tolist()
             if math.dist(place, self._looked_from[k]) > STRAY * mover.build["leg_length"]:
                 self._looked_from[k] = place
-                self._look(mover, rig.solids)
+                self._look(mover, self._solids_near(mover.build["entity"]))
 
     def _look(self, mover: Mover, solids: Table) -> None:
         from oe.control.walk.rocks import find_faces

@@ -12,8 +12,8 @@ from oe.core.arrays import Array
 from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape, make_solids
-from oe.physics.bullet_rig import BulletRig
-from oe.physics.ground import BALL_GROUP, BODY_GROUP, FLOOR_GROUP, SOLID_GROUP
+from oe.physics.land import LandPatch
+from oe.physics.land_shapes import BALL_GROUP, BODY_GROUP, FLOOR_GROUP, SOLID_GROUP
 
 CELLS, CELL = 384, 0.2  # Walkers know the heights of the furniture over this many cells, each this many body sizes.
 STAIRS, PLATEAU = 3, 0.2  # and the share of a ramp that is level
@@ -62,20 +62,21 @@ def furnished(props: Sequence[Prop], size: float) -> Landscape:
 class Balls:
     """They share a creature's Bullet world, with an endless floor of their own."""
 
-    def __init__(self, rig: BulletRig, props: Sequence[Prop], size: float, mass: float) -> None:
-        self._rig, self.props = rig, [prop for prop in props if prop.form == "ball"]
+    def __init__(self, patch: LandPatch, props: Sequence[Prop], size: float, mass: float) -> None:
+        self._patch, self._space = patch, patch.rig.space
+        self.props = [prop for prop in props if prop.form == "ball"]
         self._bodies: list[NodePath[BulletRigidBodyNode]] = []
         if not self.props:
             return
         for group in (BODY_GROUP, FLOOR_GROUP, SOLID_GROUP):
-            rig.physics.set_group_collision_flag(BALL_GROUP, group, True)
+            self._space.physics.set_group_collision_flag(BALL_GROUP, group, True)
         floor = BulletRigidBodyNode("floor")
         floor.add_shape(BulletPlaneShape(LVector3f(0, 0, 1), 0))
         self._add(floor, vec(0, 0, 0), FLOOR_GROUP)
         for prop in self.props:
             ball = BulletRigidBodyNode("ball")
-            ball.add_shape(BulletSphereShape(prop.height / 2 / rig.unit))
-            ball.set_mass(BALL_MASS * mass / rig.mass_unit * min(max((prop.height / size) ** 2, 0.02), 20))
+            ball.add_shape(BulletSphereShape(prop.height / 2 / self._space.unit))
+            ball.set_mass(BALL_MASS * mass / self._space.mass_unit * min(max((prop.height / size) ** 2, 0.02), 20))
             ball.set_angular_damping(BALL_DAMPING)
             ball.set_deactivation_enabled(False)
             self._bodies.append(self._add(ball, vec(prop.x, prop.y, prop.height / 2 + 0.6 * size), BALL_GROUP))
@@ -84,7 +85,7 @@ class Balls:
         """As a link's `pose` is laid out."""
         poses = [np.array(body.get_mat()) for body in self._bodies]
         for pose in poses:
-            pose[3, :3] = pose[3, :3] * self._rig.unit + self._rig.origin
+            pose[3, :3] = pose[3, :3] * self._space.unit + self._space.origin
         return poses
 
     def take_over(self, old: "Balls") -> None:
@@ -92,8 +93,8 @@ class Balls:
         for prop, body, pose in zip(old.props, old._bodies, old.poses(), strict=True):
             if prop in self.props:
                 own = self._bodies[self.props.index(prop)]
-                own.set_pos_quat(LVector3f(*(pose[3, :3] - self._rig.origin) / self._rig.unit), body.get_quat())
-                own.node().set_linear_velocity(body.node().get_linear_velocity() * (old._rig.unit / self._rig.unit))
+                own.set_pos_quat(LVector3f(*(pose[3, :3] - self._space.origin) / self._space.unit), body.get_quat())
+                own.node().set_linear_velocity(body.node().get_linear_velocity() * (old._space.unit / self._space.unit))
                 own.node().set_angular_velocity(body.node().get_angular_velocity())
 
     def _add(self, body: BulletRigidBodyNode, place: Array, group: int) -> "NodePath[BulletRigidBodyNode]":
@@ -101,7 +102,7 @@ class Balls:
         body.set_restitution(math.sqrt(BALL_BOUNCE))
         body.set_into_collide_mask(BitMask32.bit(group))
         path = NodePath(body)
-        path.set_pos(LVector3f(*(place - self._rig.origin) / self._rig.unit))
-        self._rig.physics.attach(body)
-        self._rig.company.append(path)
+        path.set_pos(LVector3f(*(place - self._space.origin) / self._space.unit))
+        self._space.physics.attach(body)
+        self._patch.company.append(path)
         return path

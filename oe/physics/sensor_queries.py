@@ -1,31 +1,32 @@
 """What touch and range sensors need from Bullet: the nearest contact, and the nearest solid along a ray."""
 
 import math
+from functools import cache
 
 from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.core.arrays import Table
-from oe.physics.bullet_rig import BulletRig, Contact
+from oe.physics.bullet_rig import BulletRig
+from oe.physics.terrain import Terrain
 
 
-class Feelers:
-    def __init__(self, sensors: Table, rigs: list[BulletRig]) -> None:
+class SensorQueries:
+    def __init__(self, sensors: Table, rigs: list[BulletRig], terrain: Terrain) -> None:
         sensors["nearest"] = math.inf
-        self._rigs = rigs
+        self._rigs, self._terrain = rigs, terrain
         self._touching, self._ranging = (
             [sensor for sensor in sensors if KIND_BY_NUMBER[sensor["sense"]].stimulus == stimulus]
             for stimulus in (Stimulus.CONTACT, Stimulus.RAY)
         )
 
-    def feel(self) -> None:
-        contacts: dict[int, list[Contact]] = {}
+    def run(self) -> None:
+        touches = cache(BulletRig.touches)
         for sensor in self._touching:
-            entity, place = int(sensor["entity"]), sensor["place"]
-            if entity not in contacts:
-                contacts[entity] = self._rigs[entity].contacts()
-            gaps = [math.dist(place, contact.place) for contact in contacts[entity]]
+            rig, place = self._rigs[sensor["entity"]], sensor["place"]
+            gaps = [math.dist(place, touch.place) for touch in touches(rig)]
             # Bullet gives a few points for a whole face, so on its own link a contact stands for its plane.
-            own = (contact for contact in contacts[entity] if contact.link == sensor["link"])
-            gaps += [abs((place - touch.place) @ touch.normal) for touch in own if touch.normal is not None]
+            own = (touch for touch in touches(rig) if touch.link == sensor["link"] - rig.mover.build["first_link"])
+            gaps += [abs((place - touch.place) @ touch.normal) for touch in own if touch.other.name != "ball"]
             sensor["nearest"] = min(gaps, default=math.inf)
         for sensor in self._ranging:
-            sensor["nearest"] = self._rigs[sensor["entity"]].ray(sensor["place"], sensor["aim"], float(sensor["reach"]))
+            reach = float(sensor["reach"])
+            sensor["nearest"] = self._terrain.ray(sensor["entity"], sensor["place"], sensor["aim"], reach)

@@ -6,15 +6,16 @@ and given to a constraint that acts in both directions along the ground. Its lim
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 from panda3d.bullet import BulletGenericConstraint, BulletRigidBodyNode
-from panda3d.core import LMatrix4f, LPoint3f, LVector3f, NodePath, TransformState, look_at
+from panda3d.core import LMatrix4f, LPoint3f, LVector3f, NodePath, PandaNode, TransformState, look_at
 
-from oe.body.components import LEGS, LINKS
-from oe.control.mover import WALK_STATE, mover_of
-from oe.core.world import NO_ROW, World
-from oe.physics.bullet_rig import FREE, BulletRig, Contact
+from oe.core.arrays import Table
+from oe.core.world import NO_ROW
+from oe.physics.bullet_rig import FREE, BulletRig, Touch
+from oe.physics.space import Manifolds, Space
 
 SHARE = 0.85  # of a foot's friction
 WEIGH_EVERY = 6  # The load on each foot is measured once in this many ticks.
@@ -29,40 +30,44 @@ class Anchor(NamedTuple):
 
 
 class StaticFriction:
-    def __init__(self, world: World, entity: int, rig: BulletRig, tick: float) -> None:
-        mover, legs, self._rig, self._tick = (
-            mover_of(world, entity),
-            world[LEGS][world.rows_of(LEGS, entity)],
-            rig,
-            tick,
-        )
+    def __init__(self, rig: BulletRig, legs: Table, steps_a_tick: int) -> None:
+        self._rig, self._steps_a_tick, first = rig, steps_a_tick, int(rig.mover.build["first_link"])
         # Each leg's number, by the links that may touch the ground. A small foot's ankle often does.
         ends = legs[["tip_link", "foot_link"]].tolist()
-        self._feet = {link: k for k, links in enumerate(ends) for link in links if link != NO_ROW}
-        self._bodies = {foot: rig.bodies[foot - mover.build["first_link"]] for foot in self._feet}
-        self._frictions = {foot: float(world[LINKS]["friction"][foot]) for foot in self._feet}
-        self._planted, self._slipped = (
-            world[WALK_STATE]["planted"][entity:],
-            SLIPPED * mover.build["hip_height"] / rig.unit,
-        )
+        self._feet = {link - first: k for k, links in enumerate(ends) for link in links if link != NO_ROW}
+        self._bodies, self._slipped = rig.bodies, SLIPPED * rig.mover.build["hip_height"] / rig.space.unit
+        self._frictions = {foot: float(rig.links["friction"][foot]) * rig.space.friction_scale for foot in self._feet}
         self._anchors: dict[int, Anchor] = {}
         self._was_planted, self._ticks = 0, 0
 
-    def apply(self) -> None:
-        planted = self._planted.item(0)
+    @property
+    def is_holding(self) -> bool:
+        return bool(self._anchors)
+
+    def apply(self, planted: int, manifolds: Callable[[Space], Manifolds]) -> None:
+        """`planted` has a bit for each foot that the creature is standing still on."""
         if not (planted or self._anchors):
             return
         self._ticks += 1
         if self._ticks % WEIGH_EVERY and not self._was_planted & ~planted:
             return
-        self._was_planted, contacts = planted, [contact for contact in self._rig.contacts() if contact.fixed]
+        touches = [touch for touch in self._rig.touches(manifolds(self._rig.space)) if _grip_of(touch.other)]
+        self._was_planted = planted
         for foot, k in self._feet.items():
-            own = [contact for contact in contacts if contact.link == foot] if planted >> k & 1 else []
+            own = [touch for touch in touches if touch.link == foot] if planted >> k & 1 else []
             if foot in self._anchors and not (own and self._creep(foot).length() < self._slipped):
-                self._rig.physics.remove(self._anchors.pop(foot).constraint)
-                self._bodies[foot].set_friction(self._frictions[foot])
+                self._release(foot)
             elif own:
                 self._hold(foot, own)
+
+    def release_all(self) -> None:
+        for foot in list(self._anchors):
+            self._release(foot)
+        self._was_planted, self._ticks = 0, 0
+
+    def _release(self, foot: int) -> None:
+        self._rig.space.physics.remove(self._anchors.pop(foot).constraint)
+        self._bodies[foot].set_friction(self._frictions[foot])
 
     def _creep(self, foot: int) -> LVector3f:
         anchor = self._anchors[foot]
@@ -70,26 +75,36 @@ class StaticFriction:
         x, _, z = anchor.on_ground.xform_point(now)
         return LVector3f(x, 0, z)
 
-    def _hold(self, foot: int, contacts: list[Contact]) -> None:
+    def _hold(self, foot: int, contacts: list[Touch]) -> None:
         if foot not in self._anchors:
             self._anchors[foot] = self._anchor(self._bodies[foot], max(contacts, key=lambda contact: contact.impulse))
             self._bodies[foot].set_friction((1 - SHARE) * self._frictions[foot])
-        most = SHARE * self._frictions[foot] * math.fsum(contact.impulse for contact in contacts)
+        most = (
+            SHARE * self._frictions[foot] * math.fsum(contact.impulse * _grip_of(contact.other) for contact in contacts)
+        )
+        tick = self._steps_a_tick * self._rig.step
         motor = self._anchors[foot].constraint.get_translational_limit_motor()
-        motor.set_max_motor_force(LVector3f(most / (self._rig.mass_unit * self._rig.unit)))  # Bullet takes an impulse.
-        motor.set_target_velocity(self._creep(foot) * (RETURN / (WEIGH_EVERY * self._tick)))  # It counts backwards.
+        motor.set_max_motor_force(
+            LVector3f(most / (self._rig.space.mass_unit * self._rig.space.unit))
+        )  # Bullet takes an impulse.
+        motor.set_target_velocity(self._creep(foot) * (RETURN / (WEIGH_EVERY * tick)))  # It counts backwards.
 
-    def _anchor(self, body: BulletRigidBodyNode, contact: Contact) -> Anchor:
-        assert contact.normal is not None
+    def _anchor(self, body: BulletRigidBodyNode, contact: Touch) -> Anchor:
         frame = LMatrix4f()
         look_at(frame, LVector3f(*contact.normal), LVector3f(1, 0, 0))
-        frame.set_row(3, LVector3f(*(contact.place - self._rig.origin) / self._rig.unit))
+        frame.set_row(3, LVector3f(*(contact.place - self._rig.space.origin) / self._rig.space.unit))
         on_foot = NodePath(body).get_transform().invert_compose(TransformState.make_mat(frame))
         constraint = BulletGenericConstraint(body, on_foot, True)
         for axis in range(3):
             constraint.set_linear_limit(axis, *FREE)
             constraint.set_angular_limit(axis, *FREE)
             constraint.get_translational_limit_motor().set_motor_enabled(axis, axis != 1)
-        self._rig.physics.attach_constraint(constraint)
+        self._rig.space.physics.attach_constraint(constraint)
         frame.invert_in_place()
         return Anchor(constraint, on_foot.get_pos(), frame)
+
+
+def _grip_of(node: PandaNode) -> float:
+    """A body's friction, or 0 if it can move, since an anchor is fixed in the world."""
+    fixed = isinstance(node, BulletRigidBodyNode) and node.is_static() and not node.is_kinematic()
+    return cast(BulletRigidBodyNode, node).get_friction() if fixed else 0.0

@@ -3,8 +3,9 @@
 import math
 from typing import NamedTuple
 
-from oe.control.mover import Movers
-from oe.core.arrays import Array, Table
+from oe.body.components import LINKS
+from oe.core.arrays import Array
+from oe.core.world import World
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physics.bullet_rig import BulletRig
@@ -20,33 +21,34 @@ class Hold(NamedTuple):
 
 
 class Tether:
-    def __init__(self, movers: Movers, links: Table, rigs: list[BulletRig], step: float) -> None:
-        self._movers, self._links, self._rigs, self._step = movers, links, rigs, step
+    def __init__(self, world: World, rigs: list[BulletRig]) -> None:
+        self._world, self._rigs = world, rigs
         self.hold: Hold | None = None
         self.target: Array | None = None
         self.strain = 0.0  # The share of its strength that it is using.
 
     @property
     def entity(self) -> int | None:
-        return int(self._links["entity"][self.hold.link]) if self.hold else None
+        return int(self._world[LINKS]["entity"][self.hold.link]) if self.hold else None
 
     def anchor(self, hold: Hold) -> Array:
-        pose = self._links["pose"][hold.link]
+        pose = self._world[LINKS]["pose"][hold.link]
         point: Array = pose[3, :3] + hold.arm @ pose[:3, :3]
         return point
 
     def apply(self) -> None:
         if self.hold is None or self.target is None or (entity := self.entity) is None:
             return
-        mover, anchor, link = self._movers.of(entity), self.anchor(self.hold), self._links[self.hold.link]
+        rig = self._rigs[entity]
+        mover, anchor, link = rig.mover, self.anchor(self.hold), self._world[LINKS][self.hold.link]
         away = length(line := self.target - anchor) + 1e-12
         # No stiffer than the one link can bear in a step, before its joints have shared the load out.
         rate = min(
             math.sqrt(EARTH_GRAVITY / (STRETCH * mover.build["size"])),
-            0.6 / self._step * math.sqrt(link["mass"] / mover.build["mass"]),
+            0.6 / rig.step * math.sqrt(link["mass"] / mover.build["mass"]),
         )
         taut = min(max(away - self.hold.slack, 0) / (0.02 * mover.build["size"]), 1)
         pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - 1.2 * rate * taut * mover.now["velocity"]
         self.strain = min(length(pull) / (STRONGEST * EARTH_GRAVITY), 1)
         force = mover.build["mass"] * pull * min(STRONGEST * EARTH_GRAVITY / (length(pull) + 1e-12), 1)
-        self._rigs[entity].tug(self.hold.link, force * self._step, anchor - link["pose"][3, :3])
+        rig.tug(self.hold.link, force * rig.step, anchor - link["pose"][3, :3])

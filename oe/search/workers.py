@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 from typing import Self, TypeVar
 
-from threadpoolctl import threadpool_limits
+from oe.core.panda_config import configure
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -99,7 +99,7 @@ class Workers:
 def _start_worker() -> None:
     """Set up a worker to run at low priority, leave Ctrl+C to its parent, and exit when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threadpool_limits(1)
+    configure()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

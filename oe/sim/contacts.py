@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oe.core.arrays import Array
-from oe.sim.engine import Simulation
+from oe.sim.landscape import LandscapeSimulation
 
 
 class Blow(NamedTuple):
@@ -16,25 +16,25 @@ class Blow(NamedTuple):
 
 
 class Blows:
-    def __init__(self, simulation: Simulation) -> None:
-        self._rig = simulation.rigs[0]
+    def __init__(self, simulation: LandscapeSimulation) -> None:
+        self._space = simulation.rigs[0].space
         self._rows = {body: row for row, body in enumerate(body for rig in simulation.rigs for body in rig.bodies)}
 
     def since(self, before: Array, now: Array, seconds: float) -> list[Blow]:
         """From the links' poses at two moments before the last step, which are `seconds` apart."""
-        rig, found = self._rig, []
-        for manifold in rig.physics.get_manifolds():
+        space, found = self._space, []
+        for manifold in space.physics.get_manifolds():
             nodes: list[Any] = [manifold.node0, manifold.node1]
             if not (manifold.get_num_manifold_points() and nodes[0] in self._rows and nodes[1] in self._rows):
                 continue
             one, other = self._rows[nodes[0]], self._rows[nodes[1]]
             for point in (point for point in manifold.get_manifold_points() if point.applied_impulse > 0):
                 place, normal = (
-                    rig.origin + rig.unit * np.array(point.position_world_on_a),
+                    space.origin + space.unit * np.array(point.position_world_on_a),
                     np.array(point.normal_world_on_b),
                 )
                 a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
-                found.append(Blow((one, other), place, point.applied_impulse * rig.mass_unit * rig.unit, (-a, b)))
+                found.append(Blow((one, other), place, point.applied_impulse * space.mass_unit * space.unit, (-a, b)))
         return found
 
 

@@ -1,7 +1,6 @@
 """Putting a creature into a landscape, in the pose in which it moves there."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,16 @@ from oe.body.flight import CRUISING_LIFT
 from oe.control.components import ACTUATORS, FLIGHTS, FLYING, HABITS, STEPS, SWIMMING, WINGS
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.leg_kinematics import place_feet
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import about_axis, about_x, about_y, about_z, vec
-from oe.geometry.heightfield import Heightfield
-from oe.habitat.conditions import Conditions
+from oe.physics.terrain import HeightAt
 
 FASTEST_LAUNCH = 60.0  # m/s, for air too thin to carry it at any speed
+ON_THE_GROUND, LAUNCH_HEIGHT = (
+    0.1,
+    4.0,
+)  # in standing heights. Feet nearer than the first stand, and past the second fly.
 
 
 class Placement(NamedTuple):
@@ -29,11 +31,29 @@ class Placement(NamedTuple):
     z: float | None = None  # Of its centre, in water or air. None puts it on the ground.
 
 
-def put_down(world: World, placement: Placement, ground: Heightfield, conditions: Conditions) -> None:
+def put_feet_at(world: World, feet: Array, heading: float, height_at: HeightAt, mediums: Table) -> None:
+    """Place the one creature in a World as suits a point: standing on or over the ground, swimming or flying."""
+    build, (x, y, z) = mover_of(world).build, feet.tolist()
+    stand, floor = float(build["stand_height"]), float(height_at(feet[0], feet[1]))
+    grounded = z - floor < ON_THE_GROUND * stand
+    submerged = z + stand < mediums[0]["water_level"] and not (grounded and build["leg_count"])
+    if submerged or (build["winged"] and z - floor > LAUNCH_HEIGHT * stand):
+        put_down(world, Placement(x, y, heading, z=z + stand), height_at, mediums)
+        return
+
+    def footing(xs: Array, ys: Array) -> Array:
+        """Where the ground is far below, a level floor stands in for it."""
+        heights = height_at(xs, ys)
+        return np.where(np.isfinite(heights), heights, floor) if grounded else np.maximum(heights, z)
+
+    put_down(world, Placement(x, y, heading), footing, mediums)
+
+
+def put_down(world: World, placement: Placement, height_at: HeightAt, mediums: Table) -> None:
     """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
-    mover, links = mover_of(world), world[LINKS]
+    mover, links, medium = mover_of(world), world[LINKS], mediums[0]
     aloft = placement.z is not None and mover.build["winged"]
-    standing = mover.build["leg_count"] and not aloft and (placement.z is None or placement.z >= conditions.water_level)
+    standing = mover.build["leg_count"] and not aloft and (placement.z is None or placement.z >= medium["water_level"])
     _, ahead, up = mover.build["stance_up" if standing else "level"]
     lean, pitch = np.eye(3), math.atan2(ahead, up)
     angles = world[HABITS]["stance" if standing else "straight"] * (standing or not mover.build["leg_count"])
@@ -48,18 +68,18 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
     slope = np.eye(3)
     if placement.z is None:
         span = float(mover.build["footprint"])
-        east, west, north, south = ground.height_at(
+        east, west, north, south = height_at(
             placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
         )
         slope = about_x(math.atan2(north - south, 2 * span)) @ about_y(
             math.atan2(west - east, 2 * span) * ~mover.build["planar"]
         )
         lean = lean if mover.build["leg_count"] == 2 else slope
-    elif placement.z < conditions.water_level:
+    elif placement.z < medium["water_level"]:
         mover.status["mode"], mover.now["wet"] = SWIMMING, 1
     elif mover.build["winged"]:
         pitch = 0.0
-        _launch(world, placement, conditions)
+        _launch(world, placement, medium)
         for wing in world[WINGS]:
             angles[wing["axes"][0]] = wing["signs"][0] * min(wing["level"] + 0.5, wing["stops"][0, 1])
     rotation = lean @ about_z(placement.heading) @ about_y(placement.roll) @ about_x(pitch)
@@ -73,7 +93,7 @@ def put_down(world: World, placement: Placement, ground: Heightfield, conditions
         turns.transpose(0, 2, 1),
         places + vec(placement.x, placement.y, 0),
     )
-    resting = -clearance(world, links["pose"], ground.height_at)
+    resting = -clearance(world, links["pose"], height_at)
     links["pose"][:, 3, 2] += resting if placement.z is None else max(placement.z, resting)
 
 
@@ -92,7 +112,7 @@ def _stand_on_slope(world: World, angles: Array, rotation: Array, slope: Array, 
     place_feet(world, angles, centre + tips @ rotation, rotation.T @ slope @ facing)
 
 
-def clearance(world: World, poses: Array, height_at: Callable[[Array, Array], Array]) -> float:
+def clearance(world: World, poses: Array, height_at: HeightAt) -> float:
     """How far the one creature in a World would be above the ground, with its links in these poses."""
     colliders = world[COLLIDERS]
     own = colliders["link"]
@@ -100,16 +120,17 @@ def clearance(world: World, poses: Array, height_at: Callable[[Array, Array], Ar
     return float((ends[..., 2] - colliders["radii"] - height_at(ends[..., 0], ends[..., 1])).min())
 
 
-def _launch(world: World, placement: Placement, conditions: Conditions) -> None:
+def _launch(world: World, placement: Placement, medium: Table) -> None:
     """At its cruising speed through the air, or hovering if it buzzes."""
     mover, flight = mover_of(world), world[FLIGHTS][0]
-    lifting = conditions.air_density_at(placement.z or 0) * flight["area"] * CRUISING_LIFT / 2 + 1e-30
+    density = medium["air_density"] * math.exp(-max((placement.z or 0) - medium["water_level"], 0) * medium["thinning"])
+    lifting = density * flight["area"] * CRUISING_LIFT / 2 + 1e-30
     speed = (
-        0.0 if flight["buzzes"] else min(math.sqrt(mover.build["mass"] * conditions.gravity / lifting), FASTEST_LAUNCH)
+        0.0 if flight["buzzes"] else min(math.sqrt(mover.build["mass"] * medium["gravity"] / lifting), FASTEST_LAUNCH)
     )
     mover.status["mode"], mover.now["velocity"] = (
         FLYING,
-        about_z(placement.heading) @ vec(0, speed, 0) + conditions.wind_vector,
+        about_z(placement.heading) @ vec(0, speed, 0) + medium["wind"],
     )
     mover.now["velocity"][0] *= ~mover.build["planar"]
 

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from oe.body.components import LINKS
-from oe.control.components import MEDIUM, OBSTACLES
+from oe.control.components import OBSTACLES
 from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape
-from oe.sim.engine import BASE_RATE, kernel_calls
+from oe.habitat.medium import MEDIUM
+from oe.sim.stages import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]
 WING_KERNELS = ("fly", "lift")  # These take as long to compile as all the others, so they get a process of their own.
@@ -48,11 +49,10 @@ def idle_kernel_calls() -> dict[str, partial[Any]]:
     from oe.control.walk.rocks import find_faces
     from oe.physics.copies import idle_calls
 
-    world = World()
-    world.add(MEDIUM, 0, 1)
-    land = Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
-    faces = {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
-    return kernel_calls(world, land, 1 / BASE_RATE) | idle_calls(world[LINKS]) | faces
+    world, land = World(), Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
+    medium, layers = np.zeros(1, MEDIUM.dtype), np.ascontiguousarray(land.layers, float)
+    calls = kernel_calls(world, medium, layers, np.zeros((0, 4)), 1 / BASE_RATE) | idle_calls(world[LINKS])
+    return calls | {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
 
 
 if __name__ == "__main__":

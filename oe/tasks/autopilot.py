@@ -1,25 +1,16 @@
-"""An autopilot that follows waypoints with the player's own controls, and the record of how it went."""
+"""An autopilot that follows waypoints with the player's own controls."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import Struct
-
-from oe.body.components import BODIES, LINKS
+from oe.body.components import BODIES
 from oe.control.components import CRAWLING, FLYING, SWIMMING
 from oe.control.mover import Mover
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
-from oe.physiology.components import DEATHS
-from oe.physiology.muscles import injuries
-from oe.sim.engine import Simulation
 from oe.sim.placement import Placement
 
-TICKS_A_SECOND = 30
-COURSE_SECONDS, COURSE_WAYPOINTS = 60.0, 2
 STEERING_GAIN = 2.0
 SMOOTHING = 0.2  # of the velocity that it steers by, at each look, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
@@ -32,48 +23,8 @@ class Course(NamedTuple):
     radius: float  # A waypoint is reached within this distance. On land it is measured on the level.
 
 
-class Result(Struct, frozen=True):
-    waypoints: int
-    progress_m: float
-    speed_m_s: float
-    fell: bool
-    assist: bool
-    mean_power_w: float
-    cycle_hz: float
-    max_joint_gap_m: float
-    death: str | None
-    torn_muscles: int
-    broken_legs: int
-    breath: float
-    stamina: float
-    energy_spent_j: float
-
-    @property
-    def held_course(self) -> bool:
-        return self.waypoints >= COURSE_WAYPOINTS and not (self.fell or self.assist or self.death)
-
-
-class TraceRow(NamedTuple):
-    t: float
-    x: float
-    y: float
-    z: float
-    up: float
-    ground_z: float
-    target_x: float
-    target_y: float
-    target_z: float
-    waypoint: int
-    power_w: float
-
-
 def body_length(creature: World) -> float:
     return float(creature[BODIES]["high"][0, 1] - creature[BODIES]["low"][0, 1])
-
-
-def time_allowed(length: float) -> float:
-    """Seconds in which a body of this length must hold the course."""
-    return COURSE_SECONDS * math.sqrt(max(length, 1.0))
 
 
 class Autopilot:
@@ -145,54 +96,3 @@ class Autopilot:
 
 def _within_one(value: float) -> float:
     return min(max(value, -1), 1)
-
-
-class Trial:
-    """Each creature of a simulation follows a course of its own."""
-
-    def __init__(self, simulation: Simulation, courses: list[Course], effort: float = 0.0) -> None:
-        self.simulation = simulation
-        self.pilots = [
-            Autopilot(w, course, effort) for w, course in zip(simulation.movers.each(), courses, strict=True)
-        ]
-        self._gaps = np.zeros(len(courses))
-        for pilot in self.pilots:
-            pilot.steer()
-
-    def run(self, seconds: float, after_tick: Callable[[], None] | None = None) -> list[Result]:
-        for _ in range(max(1, round(seconds * TICKS_A_SECOND))):
-            self.simulation.advance(1 / TICKS_A_SECOND)
-            np.maximum(self._gaps, self.simulation.joint_gaps(), out=self._gaps)
-            for pilot in self.pilots:
-                pilot.steer()
-            if after_tick:
-                after_tick()
-        return [self._result(pilot, float(gap)) for pilot, gap in zip(self.pilots, self._gaps, strict=True)]
-
-    def trace_row(self, entity: int) -> TraceRow:
-        pilot, simulation = self.pilots[entity], self.simulation
-        x, y, z = pilot.mover.now["centre"].tolist()
-        up = float(simulation.world[LINKS]["pose"][pilot.mover.build["trunk"], 2, 2])
-        ground, (target_x, target_y, target_z) = float(simulation.land.ground.height_at(x, y)), pilot.target
-        power = float(pilot.mover.energy["power"])
-        return TraceRow(simulation.time, x, y, z, up, ground, target_x, target_y, target_z, pilot.reached, power)
-
-    def _result(self, pilot: Autopilot, gap: float) -> Result:
-        seconds, entity = self.simulation.time, int(pilot.mover.build["entity"])
-        life, (torn, broken) = self.simulation.vitals[entity], injuries(self.simulation.world, entity)
-        return Result(
-            waypoints=pilot.reached,
-            progress_m=pilot.progress,
-            speed_m_s=pilot.travelled / seconds,
-            fell=bool(pilot.mover.status["falls"]),
-            assist=self.simulation.harness.used,
-            mean_power_w=float(pilot.mover.energy["work"]) / seconds,
-            cycle_hz=pilot.strides / seconds,
-            max_joint_gap_m=gap,
-            death=DEATHS[life["death"]] or None,
-            torn_muscles=torn,
-            broken_legs=broken,
-            breath=float(life["oxygen"]),
-            stamina=max(float(pilot.mover.energy["reserve"]), 0.0),
-            energy_spent_j=float(life["spent"]),
-        )

@@ -13,7 +13,8 @@ from oe.control.wiring import joint_axes, usual_spring
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
-from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.sim.simulation import rigged
+from oe.tasks.episode import Episode
 from oe.tasks.scenarios import PracticeGround
 
 RUN_UP, CYCLES, PATIENCE = 6, 4, 60.0  # cycles before those that are averaged, and seconds for a body of 1 m
@@ -37,30 +38,29 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
         baked = _record(bare, world, element, effort)
         replay = _set_off(rigged(baked), element, effort)
-        start = replay.movers.now["centre"][0].copy()
-        replay.advance(REPLAYED * baked.movement.actuators[0].cycle)
-        speed = math.dist(start, replay.movers.now["centre"][0]) / replay.time
-        tried.append((0.0 if replay.movers.status["falls"][0] else speed, baked))
+        start = replay.mover.now["centre"].copy()
+        replay.coast(REPLAYED * baked.movement.actuators[0].cycle)
+        speed = math.dist(start, replay.mover.now["centre"]) / replay.time
+        tried.append((0.0 if replay.is_down else speed, baked))
     return max(tried, key=lambda outcome: outcome[0])[1]
 
 
-def _set_off(world: World, element: Element, effort: float) -> Simulation:
-    land, conditions, course = PracticeGround(bumps=0.0)(world, element, 0)
-    simulation = Simulation([(world, course.start)], land, conditions)
-    simulation.set_needs(False)
-    simulation.movers.controls["forward"], simulation.movers.controls["effort"] = 1, effort
-    return simulation
+def _set_off(world: World, element: Element, effort: float) -> Episode:
+    episode = Episode.solo(world, PracticeGround(bumps=0.0)(world, element, 0), steered=False)
+    episode.simulation.set_needs(False)
+    episode.mover.controls["forward"], episode.mover.controls["effort"] = 1, effort
+    return episode
 
 
 def _record(bare: Blueprint, world: World, element: Element, effort: float) -> Blueprint:
-    simulation = _set_off(world, element, effort)
-    mover, axes, phases, times, angles = simulation.movers.of(0), simulation.world[AXES], [], [], []
+    episode = _set_off(world, element, effort)
+    mover, axes, phases, times, angles = episode.mover, episode.simulation.world[AXES], [], [], []
     while mover.status["phase"] < RUN_UP + CYCLES:
-        simulation.advance(CONTROL_EVERY / simulation.rate)
-        if mover.status["falls"] or simulation.time > PATIENCE * math.sqrt(max(mover.build["size"], 1)):
+        episode.coast(0)
+        if episode.is_down or episode.time > PATIENCE * math.sqrt(max(mover.build["size"], 1)):
             raise InputError(f"{bare.name} has no steady gait here to bake.")
         phases.append(float(mover.status["phase"]))
-        times.append(simulation.time)
+        times.append(episode.time)
         angles.append(axes["angle"] * axes["sense"])
     cycle = float(np.ptp(np.interp((RUN_UP, RUN_UP + CYCLES), phases, times))) / CYCLES
     moments = RUN_UP + np.arange(CYCLES * KEYS) / KEYS

@@ -9,7 +9,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, BONES, LINKS
-from oe.control.components import ACTUATORS, HABITS, MEDIUM, STEPS
+from oe.control.components import ACTUATORS, HABITS, STEPS
 from oe.control.mover import BUILDS, KINEMATICS, Mover
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -17,8 +17,9 @@ from oe.geometry.frames import vec
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physics.props import Balls, furnished
 from oe.physiology.components import VITALS
-from oe.sim.engine import CONTROL_EVERY, Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
+from oe.sim.simulation import rigged
 from oe.tasks.autopilot import Autopilot, Course
 from oe.tasks.scenarios import flooded, start_height
 
@@ -56,17 +57,20 @@ class Experiment:
             _carry_over(after.simulation.world, world)
         placed = [(world, None if after else self.start)]
         land = furnished(lab.props, self.size)
-        self.simulation: Simulation = Simulation(placed, land, conditions.changed(gravity=lab.gravity))
+        self.simulation: LandscapeSimulation = LandscapeSimulation(
+            placed, land, conditions.changed(gravity=lab.gravity)
+        )
         self.simulation.set_needs(False)
-        (rig,) = self.simulation.rigs
-        rig.sight = math.inf  # A ball may be anywhere.
-        rig.lay_land()
-        self.balls, self.record = Balls(rig, lab.props, self.size, mass), deque[Sample](maxlen=SAMPLES)
+        (patch,) = self.simulation.patches
+        patch.sight = math.inf  # A ball may be anywhere.
+        patch.lay()
+        self.balls, self.record = Balls(patch, lab.props, self.size, mass), deque[Sample](maxlen=SAMPLES)
         self.pace: Pace = "walk"
         self.jumping = False
         self.held_target: Array | None = None  # Where the player has put the target.
         self._pilot = Autopilot(self.mover, Course(self.start, np.zeros((1, 3)), 0.0), 0.0)
-        self.tick, self._owed = CONTROL_EVERY / self.simulation.rate, 0.0
+        self.tick = self.simulation.tick
+        self.simulation.add_system("decide", self._steer_and_sample, self.tick)
         beat = math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY)
         self.sampling = self.tick * max(round(beat / SAMPLES_A_BEAT / self.tick), 1)
         if after:
@@ -83,7 +87,7 @@ class Experiment:
 
     @property
     def time(self) -> float:
-        return float(self.world[MEDIUM]["time"][0])
+        return float(self.simulation.medium["time"][0])
 
     @property
     def travelled(self) -> float:
@@ -108,13 +112,12 @@ class Experiment:
         return rigs[0] == rigs[1] and (ours.planar, ours.lab.element) == (theirs.planar, theirs.lab.element)
 
     def advance(self, seconds: float) -> None:
-        """What is left over from whole ticks is owed to the next call."""
-        ticks, self._owed = divmod(self._owed + seconds + 1e-9, self.tick)
-        for _ in range(int(ticks)):
-            if not self.record or self.time - self.record[-1].time > self.sampling - self.tick / 2:
-                self._steer()
-                self._sample()
-            self.simulation.advance(self.tick)
+        self.simulation.update(seconds)
+
+    def _steer_and_sample(self) -> None:
+        if not self.record or self.time - self.record[-1].time > self.sampling - self.tick / 2:
+            self._steer()
+            self._sample()
 
     def _steer(self) -> None:
         self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
@@ -131,7 +134,7 @@ class Experiment:
         columns = (
             actuators["target"],
             axes["sense"] * axes["angle"],
-            axes["sense"] * axes["impulse"] / self.tick * CONTROL_EVERY,
+            axes["sense"] * axes["impulse"] / self.simulation.timestep,
         )
         rows = zip(*(column.tolist() for column in columns), strict=True)
         self.record.append(Sample(self.time, dict(zip(actuators["number"].tolist(), rows, strict=True))))
@@ -139,7 +142,7 @@ class Experiment:
     def _take_over(self, old: "Experiment") -> None:
         self.simulation.rigs[0].set_speeds(old.simulation.rigs[0].speeds())
         self.balls.take_over(old.balls)
-        self.world[MEDIUM]["time"], self.record, self.pace, self.held_target = (
+        self.simulation.medium["time"], self.record, self.pace, self.held_target = (
             old.time,
             old.record,
             old.pace,

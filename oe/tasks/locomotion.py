@@ -13,8 +13,8 @@ from oe.core.elements import AIR, ELEMENTS, LAND, WATER
 from oe.core.world import World
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
-from oe.sim.engine import CONTROL_EVERY, BlewUpError, Simulation, rigged
-from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot
+from oe.sim.simulation import BlewUpError, rigged
+from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import PracticeGround, straightened
 
 IDLE, CRUISE, SPRINT = range(3)
@@ -84,11 +84,11 @@ class Run:
     """One body by itself, in one element."""
 
     def __init__(self, world: World, conditions: Conditions, way: int) -> None:
-        land, conditions, course = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
-        self.simulation, self._way = Simulation([(world, course.start)], land, conditions), way
+        scenario = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
+        self._episode = Episode.solo(world, scenario._replace(course=straightened(scenario.course)), steered=False)
+        self.simulation, self._pilot, self._way = self._episode.simulation, self._episode.pilot, way
         self.simulation.set_needs(False)
-        self.mover = mover = self.simulation.movers.of(0)
-        self._pilot = Autopilot(mover, straightened(course), 0.0)
+        self.mover = mover = self._episode.mover
         stride = mover.build["hip_height"] if mover.build["leg_count"] and way != AIR else mover.build["size"]
         self._beat = math.sqrt(stride / EARTH_GRAVITY)
 
@@ -107,7 +107,7 @@ class Run:
         )
 
     def idle(self) -> Gait:
-        self._wait(3 * self._beat)
+        self._episode.coast(3 * self._beat)
         return Gait(0.0, 0.0, 0.0, (self.frame(),))
 
     def collapse(self) -> Frame:
@@ -117,8 +117,8 @@ class Run:
         for _ in range(round(self._beat * TICKS_A_SECOND) + 1):
             push = 0.5 * mover.build["mass"] * EARTH_GRAVITY * mover.build["hip_height"] / TICKS_A_SECOND
             self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover.build["leg_count"]), 0))
-            self._wait(1 / TICKS_A_SECOND)
-        self._wait(FALLING * self._beat)
+            self._episode.coast(1 / TICKS_A_SECOND)
+        self._episode.coast(FALLING * self._beat)
         return self.frame()
 
     def gait(self, effort: float) -> Gait:
@@ -143,7 +143,7 @@ class Run:
         """Going on as it is. The last frame is `seconds` after the first, as nearly as its ticks allow."""
         began, frames = self.simulation.time, [self.frame()]
         for k in range(count):
-            self._wait(began + seconds * (k + 1) / count - self.simulation.time)
+            self._episode.coast(began + seconds * (k + 1) / count - self.simulation.time)
             frames.append(self.frame())
         return frames
 
@@ -153,17 +153,11 @@ class Run:
         mover.controls["forward"] = 0.6 if mover.build["leg_count"] and self._way == LAND else 1
         while self.simulation.time - began < TURNING * self._beat:
             heading = float(mover.now["heading"])
-            self._wait(self._beat / 2)
+            self._episode.coast(self._beat / 2)
             turned += wrap_angle(float(mover.now["heading"]) - heading)
         return max(turned, 0) / (self.simulation.time - began)
 
     def _go(self, seconds: float) -> None:
-        for _ in range(round(seconds * TICKS_A_SECOND) + 1):
-            self._pilot.steer()
-            self.simulation.advance(1 / TICKS_A_SECOND)
-        self._pilot.steer()
-
-    def _wait(self, seconds: float) -> None:
-        """In whole ticks, so that the poses are fresh."""
-        tick = CONTROL_EVERY / self.simulation.rate
-        self.simulation.advance(max(round(seconds / tick), 1) * tick)
+        self._episode.steered = True
+        self._episode.steer()
+        self._episode.play(seconds + 1 / TICKS_A_SECOND, until_down=False)

@@ -19,9 +19,10 @@ from oe.core.world import World
 from oe.geometry.frames import about_z, length, vec
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.engine import BlewUpError, Simulation, rigged
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement, clearance
-from oe.tasks.autopilot import TICKS_A_SECOND
+from oe.sim.simulation import BlewUpError, rigged
+from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.locomotion import Frame
 from oe.tasks.steering import Orders, Steerer
 
@@ -84,10 +85,10 @@ class Troupe:
         x, y, z = entrance.place.tolist()
         if entrance.way == AIR or len(world[LINKS]) != len(frame.poses) or world[BUILDS]["planar"][0]:
             placement = Placement(x, y, entrance.heading, z=None if entrance.way == LAND else z)
-            simulation = Simulation([(world, placement)], self._land, conditions)
+            simulation = LandscapeSimulation([(world, placement)], self._land, conditions)
         else:
             speeds = _take_up(world, entrance, self._land)
-            simulation = Simulation([(world, None)], self._land, conditions)
+            simulation = LandscapeSimulation([(world, None)], self._land, conditions)
             simulation.rigs[0].set_speeds(speeds)
         simulation.set_needs(False)  # The sandbox keeps its breath and its stores.
         player = Steerer(simulation, 0)

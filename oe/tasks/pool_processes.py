@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from threadpoolctl import threadpool_limits
-
+from oe.core.panda_config import configure
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
 from oe.tasks.physics_pool import Call, Cue, Report, Troupe
@@ -107,7 +106,7 @@ class _Helper:
 
 def _serve(pipe: Connection, land: Landscape) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threadpool_limits(1)
+    configure()
     troupe = Troupe(land)
     with suppress(EOFError, OSError):  # Its parent has gone.
         while True:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.control.components import FLYING, SWIMMING
-from oe.sim.engine import Simulation
-from oe.sim.keys import Keys
+from oe.sim.controls import Keys
+from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.tasks.autopilot import Autopilot, Course
 
@@ -22,7 +22,7 @@ class Orders(NamedTuple):
 
 
 class Steerer:
-    def __init__(self, simulation: Simulation, entity: int) -> None:
+    def __init__(self, simulation: LandscapeSimulation, entity: int) -> None:
         self.simulation, self._entity, self.mover = simulation, entity, simulation.movers.of(entity)
         self._pilot = Autopilot(self.mover, Course(Placement(z=0.0), np.zeros((1, 3)), 0.0), 0.0)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from imgui_bundle import imgui
 
-from oe.sim.keys import Keys
+from oe.sim.controls import Keys
 from oe.ui.actions import Action
 
 Key = imgui.Key

@@ -4,9 +4,9 @@ import math
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from oe.control.medium import air_density
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, clamp
+from oe.habitat.kernels import air_density
 from oe.physiology.components import DROWNED, MEAT, POISONED, STARVED, SUFFOCATED, VEGETATION
 from oe.physiology.kernels.effort import HELD_BREATH
 from oe.physiology.kernels.living import (

@@ -4,11 +4,11 @@ import math
 
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.rates import FORAGE_CELL
-from oe.control.medium import grid_height
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
 from oe.core.elements import AIR
 from oe.core.vectors import Row, clamp
+from oe.habitat.kernels import grid_height
 
 BOUNDS = 440.0  # metres from the middle. The rim keeps everything in.
 CHECK_SPACING, MOST_CHECKS = 3.0, 16  # The metres between the points that are checked along a path, and their number.

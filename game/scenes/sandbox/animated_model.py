@@ -10,7 +10,7 @@ from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array, Table
 from oe.mesh.coverings.simplified import Likeness, likeness_of
-from oe.sim.engine import rigged
+from oe.sim.simulation import rigged
 from oe.tasks.locomotion import FRAMES, SPRINT
 
 

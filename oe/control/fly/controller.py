@@ -3,7 +3,7 @@
 import math
 
 from oe.blueprint.sketch import Role
-from oe.control.components import FLYING
+from oe.control.components import FLYING, WING_TEMPO
 from oe.control.fly.pilot import pilot
 from oe.control.fly.wingbeat import (
     Airflow,
@@ -11,7 +11,6 @@ from oe.control.fly.wingbeat import (
     wing_pose,
 )
 from oe.control.fly.wings import STOWED_FLAP
-from oe.control.medium import air_density, wind_at
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.leap import hold_feet
@@ -33,6 +32,7 @@ from oe.core.vectors import (
     unturned,
 )
 from oe.habitat.conditions import EARTH_GRAVITY
+from oe.habitat.kernels import air_density, wind_at
 
 FIN = Role.FIN.value
 
@@ -53,6 +53,8 @@ def fly(
     medium = mediums[0]
     for flight in flights:
         mover = mover_at(movers, flight.entity)
+        if mover.controls.manual:
+            continue
         if mover.status.mode != FLYING:
             _stow(mover, flight, wings, links, axes, habits, dt)
             continue
@@ -107,7 +109,7 @@ def _beat(
             steadying = flight.inertia[0] * flow.beat * (damping * nodding + stiffness * flow.beat * nod) / lever
             angles = (angles[0], angles[1] - clamp(steadying, -0.3, 0.3), angles[2] - follow * nod)
         links[wing.link].furl = furl
-        _turn_wing(wing, axes, habits, angles, 0.3 / dt if flight.buzzes else 0.9 / dt, 3 * flight.rate, dt)
+        _turn_wing(wing, axes, habits, angles, 0.3 / dt if flight.buzzes else 0.9 / dt, WING_TEMPO * flight.rate, dt)
 
 
 @kernel

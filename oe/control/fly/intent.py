@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from oe.control.components import FLYING
-from oe.control.medium import THIN_LAYER
 from oe.control.mover import Mover
 from oe.core.compiler import kernel
 from oe.core.vectors import (
@@ -17,7 +16,7 @@ from oe.core.vectors import (
     on_heading,
     plus,
 )
-from oe.habitat.conditions import CEILING
+from oe.habitat.kernels import THIN_LAYER
 
 GLIDE, SPRINT, BUZZING_CRUISE, BUZZING_SPRINT = 0.85, 1.5, 0.25, 0.65  # shares of the speed at which the wings cruise
 HARDEST_TURN, CLIMB, DIVE = 0.8, 0.16, 0.3  # g, and two shares of the cruising speed
@@ -45,7 +44,9 @@ def intend(
         * (slow + (fast - slow) * mover.controls.effort * fresh * (1 - math.fabs(mover.delayed.turn)))
     )
     height = min(mover.now.height - mover.build.stand_height, mover.now.centre[2] - medium.water_level)
-    speed, climb, landing = _speed_and_climb(mover, flight, top, height, velocity, through_air, gravity, bandwidth, dt)
+    speed, climb, landing = _speed_and_climb(
+        mover, flight, top, height, velocity, through_air, gravity, medium.ceiling, bandwidth, dt
+    )
 
     # At speed it goes by the air and faces into it. In a hover it goes by the ground and holds its heading.
     hovering = clamp(1 - norm(through_air) / (0.45 * cruise), 0.0, 1.0) if not flight.buzzes else 1.0
@@ -90,6 +91,7 @@ def _speed_and_climb(
     velocity: Vec,
     through_air: Vec,
     gravity: float,
+    ceiling: float,
     bandwidth: float,
     dt: float,
 ) -> tuple[float, float, bool]:
@@ -115,7 +117,7 @@ def _speed_and_climb(
     climb = mover.delayed.rise * (mover.status.climb_rate if mover.delayed.rise > 0 or flight.buzzes else DIVE * cruise)
     if landing:
         speed, climb = 0.0, clamp(-0.3 * pace - 0.1 * bandwidth * overhead, climb, mover.status.climb_rate)
-    climb = min(climb, (CEILING - THIN_LAYER - mover.now.centre[2]) / 4)
+    climb = min(climb, (ceiling - THIN_LAYER - mover.now.centre[2]) / 4)
     # With no power to spare, it trades height for speed.
     too_fast = airspeed / cruise - GLIDE * (1 + 0.6 * max(-mover.delayed.rise, 0.0))
     coasting = airspeed * clamp(too_fast - 0.1, -0.5, 0.25) + velocity[2] - through_air[2]

@@ -12,7 +12,6 @@ from oe.control.fly.wingbeat import (
     mean_push,
     wing_force,
 )
-from oe.control.medium import air_density, wind_at
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
@@ -35,6 +34,7 @@ from oe.core.vectors import (
     unit,
     unturned,
 )
+from oe.habitat.kernels import air_density, wind_at
 
 
 @system

@@ -5,7 +5,7 @@ import math
 from oe.control.components import CROUCHING, GATHERING, RISING, ROLLING
 from oe.control.get_up.pose_search import Anatomy, Lie, chance, improve_aim, improve_crouch
 from oe.control.get_up.rising import STALLED, can_walk_on, is_crouched, is_toppling, push_up, stray_of
-from oe.control.medium import ground_slope, ground_under
+from oe.control.ground import ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.reach import drive
@@ -57,6 +57,8 @@ def get_up(
     anatomy = (legs, steps, links, axes, habits, colliders)
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
+        if mover.controls.manual:
+            continue
         if not (mover.status.fallen and mover.build.leg_count and mover.build.axis_count) or mover.controls.limp:
             continue
         tempo, ground = math.sqrt(gravity / mover.build.hip_height), ground_under(layers, mover)

@@ -3,7 +3,7 @@
 import math
 
 from oe.control.components import GATHERING
-from oe.control.medium import HeightGrid, ground_height
+from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
 from oe.control.walk.reach import brace, move_tip, turn_foot
 from oe.core.arrays import Table

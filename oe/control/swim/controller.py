@@ -3,7 +3,7 @@
 import math
 
 from oe.control.components import CRAWLING, SWIMMING
-from oe.control.medium import HeightGrid, ground_slope, ground_under
+from oe.control.ground import HeightGrid, ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.reach import drive, move_tip
@@ -48,7 +48,7 @@ HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27
 def swim(movers: Movers, links: Table, axes: Table, habits: Table, oars: Table, dt: float) -> None:
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
-        if mover.status.mode != SWIMMING or mover.controls.limp:
+        if mover.status.mode != SWIMMING or mover.controls.limp or mover.controls.manual:
             mover.swim.volume_change *= 1 - min(dt, 1.0)
             continue
         cruise = ROWING_CRUISE if mover.build.oar_count else CRUISE
@@ -72,7 +72,7 @@ def crawl(
 ) -> None:
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
-        if mover.status.mode != CRAWLING:
+        if mover.status.mode != CRAWLING or mover.controls.manual:
             continue
         rate = _keep_time(mover, mover.build.crawl_rate, CRAWLING_CRUISE, 0.0, dt)
         mover.swim.steering[0] = mover.swim.steering[1] = 0.0

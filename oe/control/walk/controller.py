@@ -7,7 +7,7 @@ body. All that comes out is a speed for each motor.
 import math
 
 from oe.control.components import BACK, TAIL, WALKING
-from oe.control.medium import HeightGrid, ground_height, ground_slope, ground_under
+from oe.control.ground import HeightGrid, ground_height, ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.falling import notice_fall
@@ -58,6 +58,8 @@ def walk(
     gravity = mediums[0].felt_gravity
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
+        if mover.controls.manual:
+            continue
         mover.walk.planted, mover.energy.exertion = 0, 0.0
         if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)

@@ -12,8 +12,13 @@ TIPPED = 0.8  # One that is down with more lean than this has tipped over, and n
 
 
 @kernel
+def is_upright(mover: Mover) -> bool:
+    return bool(mover.now.up[2] > FALLEN_TILT and mover.now.height > FALLEN_HEIGHT * mover.build.stand_height)
+
+
+@kernel
 def notice_fall(mover: Mover) -> None:
-    if mover.now.up[2] > FALLEN_TILT and mover.now.height > FALLEN_HEIGHT * mover.build.stand_height:
+    if is_upright(mover):
         return
     if mover.now.up[2] > TIPPED:
         fall(mover, SANK, -1)
@@ -27,6 +32,5 @@ def notice_fall(mover: Mover) -> None:
 def fall(mover: Mover, kind: int, link: int) -> None:
     mover.status.fallen, mover.status.fall_kind, mover.status.fall_link = True, kind, link
     mover.status.falls += 1
-    mover.get_up.down_time = mover.walk.settled = mover.walk.dragging = mover.walk.sidling = mover.walk.rock_height = (
-        0.0
-    )
+    walk = mover.walk
+    mover.get_up.down_time = walk.settled = walk.dragging = walk.sidling = walk.rock_height = 0.0

@@ -2,7 +2,7 @@
 
 import math
 
-from oe.control.medium import HeightGrid, ground_height
+from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
 from oe.control.walk.intent import Intent
 from oe.control.walk.rocks import rock_top

@@ -3,7 +3,7 @@
 import math
 
 from oe.control.components import WALKING
-from oe.control.medium import ground_height, ground_under
+from oe.control.ground import ground_height, ground_under
 from oe.control.modes import LEAP_LAUNCH
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -47,6 +47,7 @@ def leap(
         if (
             mover.status.mode != WALKING
             or mover.status.fallen
+            or mover.controls.manual
             or not (mover.walk.jump_time or (mover.delayed.rise > 0 and mover.now.up[2] > 0.85))
         ):
             mover.walk.jump_time = 0.0

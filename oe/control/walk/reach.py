@@ -2,6 +2,7 @@
 
 import math
 
+from oe.control.components import FASTEST_JOINT
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled
@@ -10,7 +11,6 @@ TIP_DAMPING = 0.05  # as a share of the leg's length
 HEIGHT_DAMPING = 0.02  # The same for the height of a foot on land, which comes before its place.
 ANKLE_DAMPING = 0.15
 TWIST_WEIGHT = 0.3  # Twisting a bone is the last choice for moving a foot.
-FASTEST_JOINT = 6.0  # in sqrt(g / h)
 BRACE_GAIN, MOST_GIVE = 6.0, 0.1  # in sqrt(g / h), and radians
 RESTING_GAIN, LAND_RESTING_GAIN = 1.0, 2.0  # How fast spare freedom drifts back to the rest pose, in sqrt(g / h).
 STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tick.

@@ -4,7 +4,7 @@ from imgui_bundle import ImVec2, imgui
 from panda3d.core import GraphicsOutput
 
 from oe.editor.breeding.preview import Preview
-from oe.render.lab_stage import LabStage
+from oe.editor.lab.stage import LabStage
 from oe.render.quality import Quality
 from oe.ui.widgets import UPRIGHT, Box, Ui
 

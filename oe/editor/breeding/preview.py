@@ -12,7 +12,7 @@ from oe.blueprint.movement import Lab
 from oe.body.components import BODIES
 from oe.render.cameras import Orbit
 from oe.search.evolution.goals import EvolutionConfig
-from oe.sim.engine import BlewUpError
+from oe.sim.simulation import BlewUpError
 from oe.tasks.experiment import Experiment
 
 LONGEST_FRAME, MOST_TICKS, FOLLOWING = 0.2, 40, 8.0  # seconds; ticks in a frame; and how fast the camera does, a second

@@ -20,8 +20,8 @@ from oe.core.world import NO_ROW, World
 from oe.editor.model.workbench import Workbench
 from oe.geometry.frames import length, vec
 from oe.render.cameras import Orbit
-from oe.sim.engine import BlewUpError, rigged
 from oe.sim.placement import posed
+from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.experiment import Experiment
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)

@@ -16,6 +16,7 @@ from oe.editor.lab.network import NetworkView
 from oe.editor.lab.plots import plots
 from oe.editor.lab.senses import draw_senses
 from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
+from oe.editor.lab.stage import LabStage
 from oe.editor.lab.timeline import Timeline
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.lab.training_panel import train_tab
@@ -23,7 +24,6 @@ from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
 from oe.editor.view.pointer import read_pointer
 from oe.editor.widgets.controls import Controls
-from oe.render.lab_stage import LabStage
 from oe.search.training.parameters import usual_controller
 from oe.tasks.experiment import Pace
 from oe.ui.actions import Action

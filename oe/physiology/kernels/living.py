@@ -2,13 +2,14 @@
 
 from oe.blueprint.sketch import FAT
 from oe.control.components import FLYING, WALKING
-from oe.control.medium import FLOOR, ROOF, air_density, ground_height, ground_layer, water_surface
+from oe.control.ground import FLOOR, ROOF, ground_height, ground_layer
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, carried, clamp, of
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
+from oe.habitat.kernels import air_density, water_surface
 from oe.physiology import rates
 from oe.physiology.components import DROWNED, MEAT, POISONED, STARVED, SUFFOCATED, VEGETATION
 from oe.physiology.kernels.effort import HELD_BREATH

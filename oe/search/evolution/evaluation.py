@@ -10,7 +10,7 @@ from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, LEGS, SURFACES
 from oe.search.evolution.goals import AncestorSize, EvolutionConfig, score
 from oe.search.mutation.breeding import breed, without_skills
-from oe.tasks.episodes import body_of
+from oe.search.training.scoring import body_of
 
 Niche = tuple[int, int, int]  # pairs of legs; 1 for fins plus 2 for wings; and how slender it is
 REFINEMENTS = (1, 1, 2)  # The last course is run at a finer step, so that nothing is won by the solver's errors.

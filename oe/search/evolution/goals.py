@@ -20,10 +20,11 @@ from oe.habitat.conditions import EARTH, EARTH_GRAVITY, LOWEST_WATER, Conditions
 from oe.habitat.landscape import Landscape
 from oe.physiology.rates import EFFICIENCY
 from oe.search.mutation.breeding import without_skills
-from oe.sim.engine import BlewUpError, Simulation
+from oe.search.training.scoring import body_of
 from oe.sim.placement import Placement
-from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot, Course
-from oe.tasks.episodes import body_of
+from oe.sim.simulation import BlewUpError
+from oe.tasks.autopilot import Course
+from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import Meet, PracticeGround
 
 Goal = Literal["run", "swim", "fly", "jump", "climb", "economy"]
@@ -82,28 +83,32 @@ class GoalTrial:
         self.body, self._config, self._ancestor_size = body_of(without_skills(blueprint)), config, ancestor_size
         world: World = copy.copy(self.body)
         add_movement(world, blueprint.movement)
-        land, conditions, way = meet(config, ancestor_size, blueprint.movement.planar, course)
-        self.simulation = Simulation([(world, way.start)], land, conditions, refinement)
-        self.mover, self._life = self.simulation.movers.of(0), self.simulation.vitals[0]
-        self._pilot = Autopilot(self.mover, way, float(config.goal != "economy"))
+        scenario = meet(config, ancestor_size, blueprint.movement.planar, course)
+        self._episode = episode = Episode.solo(world, scenario, float(config.goal != "economy"), refinement=refinement)
+        self.simulation, self.mover, self._life, self._pilot = (
+            episode.simulation,
+            episode.mover,
+            episode.vitals,
+            episode.pilot,
+        )
         self._ticks = max(
             round(DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
         )
         self._done, self._marked, self._highest = 0, self._readings(), 0.0
-        self._steer()
+        self._prompt_jump()
 
     @property
     def has_fallen(self) -> bool:
-        return bool(self.mover.status["falls"] or self._life["death"])
+        return self._episode.is_down
 
     @property
     def is_over(self) -> bool:
         return self._done >= self._ticks or self.has_fallen
 
     def tick(self) -> None:
-        self.simulation.advance(1 / TICKS_A_SECOND)
+        self._episode.tick()
         self._done += 1
-        self._steer()
+        self._prompt_jump()
         if self._done <= RUN_UP * self._ticks:
             self._marked = self._readings()
         elif self._config.goal == "jump":  # Neither rearing up nor tucking its legs in is a jump.
@@ -129,8 +134,7 @@ class GoalTrial:
         lowest = self.simulation.world[LINKS]["pose"][:, 3, 2].min()
         return np.array((self._pilot.progress, self.mover.now["centre"][2], lowest, self.mover.energy["work"]))
 
-    def _steer(self) -> None:
-        self._pilot.steer()
+    def _prompt_jump(self) -> None:
         if self._config.goal == "jump":
             self.mover.controls["forward"] = self.mover.controls["turn"] = 0
             self.mover.controls["rise"] = self._done >= RUN_UP * self._ticks and (self._done < 0.4 * self._ticks)

@@ -22,7 +22,7 @@ from oe.physiology.components import VITALS
 from oe.search.mutation import reshaping, restructuring
 from oe.search.mutation.mutator import Mutator
 from oe.search.training import parameters as searches
-from oe.tasks.episodes import body_of
+from oe.search.training.scoring import body_of
 
 Mutation = Callable[[Mutator], str]
 MUTATION_WEIGHTS: dict[Mutation, float] = {

@@ -18,8 +18,8 @@ from oe.core.errors import InputError
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.training import parameters as searches
 from oe.search.training.parameters import Controller
+from oe.search.training.scoring import Heat, Layout, Mark, body_of, run_heat
 from oe.search.workers import Workers
-from oe.tasks.episodes import Heat, Layout, Mark, body_of, run_heat
 from oe.tasks.scenarios import PracticeGround, Venue
 
 TrainingGoal = Literal["speed", "economy", "agility", "steadiness"]

@@ -16,8 +16,8 @@ from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.rates import EFFICIENCY
-from oe.sim.engine import BlewUpError, Simulation, rigged
-from oe.tasks.autopilot import TICKS_A_SECOND, Autopilot
+from oe.sim.simulation import BlewUpError, rigged
+from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import Meet, Venue, slalom, straightened
 
 Layout = Literal["course", "straight", "slalom"]
@@ -48,29 +48,22 @@ class Mark(NamedTuple):
 def run_heat(heat: Heat) -> Mark:
     world = copy.copy(body_of(heat.body))
     add_movement(world, heat.movement)
-    land, conditions, course = _meet(heat.body, heat.venue, heat.element, heat.layout, heat.seed)
-    simulation = Simulation([(world, course.start)], land, conditions)
-    mover, life = simulation.movers.of(0), simulation.vitals[0]
-    pilot, ticks = Autopilot(mover, course, heat.effort), max(round(heat.seconds * TICKS_A_SECOND), 1)
-    beat, chance = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(heat.seed)
-    pause, upright = math.ceil(SHOVE_EVERY * beat * TICKS_A_SECOND), 1.0
-    pilot.steer()
+    episode = Episode.solo(world, _meet(heat.body, heat.venue, heat.element, heat.layout, heat.seed), heat.effort)
+    mover, ticks = episode.mover, max(round(heat.seconds * TICKS_A_SECOND), 1)
+    time_scale, rng = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(heat.seed)
+    pause, upright = math.ceil(SHOVE_EVERY * time_scale * TICKS_A_SECOND), 1.0
     try:
-        for tick in range(ticks):
-            if heat.shoving and tick % pause == pause - 1:
-                turn, hardness = chance.random() * math.tau, heat.shoving * tick / ticks * EARTH_GRAVITY * beat
-                push = vec(math.cos(turn), math.sin(turn), 0) * hardness * mover.build["mass"]
-                simulation.rigs[0].tug(int(mover.build["trunk"]), push, np.zeros(3))
-            simulation.advance(1 / TICKS_A_SECOND)
-            pilot.steer()
+        for tick in episode.ticks(heat.seconds):
             upright = min(upright, float(mover.now["up"][2]))
-            if mover.status["falls"] or life["death"]:
-                break
+            if heat.shoving and tick % pause == pause - 1:
+                turn, speed = rng.random() * math.tau, heat.shoving * tick / ticks * EARTH_GRAVITY * time_scale
+                push = vec(math.cos(turn), math.sin(turn), 0) * speed * mover.build["mass"]
+                episode.simulation.rigs[0].tug(int(mover.build["trunk"]), push, np.zeros(3))
     except BlewUpError:
         return Mark()
-    power = life["basal"] + mover.energy["work"] / EFFICIENCY / simulation.time
-    fell, lasted = bool(mover.status["falls"] or life["death"]), min(simulation.time / heat.seconds, 1)
-    return Mark(pilot.progress / heat.seconds, float(power), fell, lasted, pilot.reached, math.acos(max(upright, 0)))
+    power, pilot = episode.vitals["basal"] + mover.energy["work"] / EFFICIENCY / episode.time, episode.pilot
+    lasted, lean = min(episode.time / heat.seconds, 1), math.acos(max(upright, 0))
+    return Mark(pilot.progress / heat.seconds, float(power), episode.is_down, lasted, pilot.reached, lean)
 
 
 @lru_cache(maxsize=8)

@@ -1,26 +1,15 @@
-"""The ground, water and air at a point."""
+"""The height of the ground, the water's surface, and the air's density and wind at a point, for other kernels."""
 
 import math
-from typing import NamedTuple
 
-from oe.control.mover import Mover
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, Vec, clamp, of, plus, scaled
-from oe.habitat.conditions import CEILING, WAVES
+from oe.habitat.conditions import EARTH_GRAVITY, WAVES
 
-FLOOR, ROOF = range(2)
 THIN_LAYER = 40.0  # metres under the ceiling, through which the air runs out
 WIND_LAYER = 2.0  # metres over the ground, at which the wind has half its speed
-CAVE_MOUTH = 1.0  # Tops that are steeper than this, as rise over run, are no surface.
 THERMAL_SPREAD = 0.08  # A thermal's radius grows by this for each metre of height.
-
-
-class HeightGrid(NamedTuple):
-    heights: Array  # square, and indexed by X and then Y
-    cell: float
-    x: float  # of its middle
-    y: float
 
 
 @kernel
@@ -38,42 +27,10 @@ def grid_height(heights: Array, cell: float, x: float, y: float) -> float:
 
 
 @kernel
-def ground_height(ground: HeightGrid, x: float, y: float) -> float:
-    return grid_height(ground.heights, ground.cell, x - ground.x, y - ground.y)
-
-
-@kernel
-def ground_slope(ground: HeightGrid, at: Vec, span: float) -> Vec:
-    """The rise for each metre in X and in Y, measured `span` to each side."""
-    x, y = at[0], at[1]
-    rise_x = ground_height(ground, x + span, y) - ground_height(ground, x - span, y)
-    rise_y = ground_height(ground, x, y + span) - ground_height(ground, x, y - span)
-    return (rise_x / (2 * span), rise_y / (2 * span), 0.0)
-
-
-@kernel
-def ground_layer(layers: Array, mover: Mover, which: int) -> HeightGrid:
-    """`which` is FLOOR or ROOF."""
-    now = mover.now
-    return HeightGrid(layers[now.ground_layers[which]], now.ground_cell, now.ground_middle[0], now.ground_middle[1])
-
-
-@kernel
-def ground_under(layers: Array, mover: Mover) -> HeightGrid:
-    """The tops of the caves' roofs if the creature is above them, or else the floors."""
-    floor, roof, at = ground_layer(layers, mover, FLOOR), ground_layer(layers, mover, ROOF), of(mover.now.centre)
-    on_top = at[2] > ground_height(roof, at[0], at[1]) > ground_height(floor, at[0], at[1])
-    if on_top:  # In a cave's mouth the tops rise like a cliff from the floor, where there is only air.
-        x, y, _ = ground_slope(roof, at, 0.01 * roof.cell)
-        on_top = math.hypot(x, y) < CAVE_MOUTH
-    return roof if on_top else floor
-
-
-@kernel
 def water_surface(medium: Row, at: Vec) -> float:
     level = medium.water_level
     for x, y, share in WAVES:
-        speed = math.sqrt(9.81 * math.hypot(x, y))
+        speed = math.sqrt(EARTH_GRAVITY * math.hypot(x, y))
         level += medium.wave_height * share * math.sin(x * at[0] + y * at[1] - speed * medium.time)
     return float(level)
 
@@ -81,7 +38,7 @@ def water_surface(medium: Row, at: Vec) -> float:
 @kernel
 def air_density(medium: Row, z: float) -> float:
     thinned = math.exp(-max(z - medium.water_level, 0.0) * medium.thinning)
-    return float(medium.air_density * thinned * clamp((CEILING - z) / THIN_LAYER, 0.0, 1.0))
+    return float(medium.air_density * thinned * clamp((medium.ceiling - z) / THIN_LAYER, 0.0, 1.0))
 
 
 @kernel

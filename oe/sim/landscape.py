@@ -1,0 +1,116 @@
+"""The runtime in one of OE's own landscapes, such as the crater, where creatures of any size have needs and aids."""
+
+import copy
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from oe.body.components import LINKS
+from oe.control.mover import Movers
+from oe.core.arrays import Array, Table
+from oe.core.schedule import Schedule, System
+from oe.core.world import NO_ROW, World
+from oe.habitat.conditions import DRY, Conditions
+from oe.habitat.landscape import Landscape
+from oe.habitat.medium import describe
+from oe.physics.harness import Harness
+from oe.physics.land import LandPatch, LandTerrain
+from oe.physics.tether import Tether
+from oe.physiology.components import ALIVE, MUSCLES, VITALS
+from oe.sim.placement import Placement, put_down
+from oe.sim.simulation import Simulation
+from oe.sim.stages import CONTROL_EVERY
+
+
+class LandscapeSimulation(Simulation):
+    """A Simulation whose tables are open to OE's own scenes and tasks. Entities are numbered as `creatures` is."""
+
+    def __init__(
+        self,
+        creatures: Sequence[tuple[World, Placement | None]],
+        land: Landscape,
+        conditions: Conditions = DRY,
+        refinement: int = 1,
+        together: bool = False,
+    ) -> None:
+        """Start with these rigged bodies. One with no placement goes on from the pose and the state in its World.
+
+        `refinement` multiplies the step rate, to check that a result does not depend on it. Creatures collide only
+        if they are `together`.
+        """
+        self.land, self._land_terrain = land, LandTerrain(land, together)
+        self._start(self._land_terrain, refinement)
+        self.world, self.medium, self.rigs = self._world, self._medium, self._rigs
+        self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
+        self._added_systems += [("apply", System(self.harness.apply)), ("apply", System(self.tether.apply))]
+        self.set_conditions(conditions)
+        placed = [copy.copy(body) for body, _ in creatures]
+        for world, (_, placement) in zip(placed, creatures, strict=True):
+            if placement:
+                put_down(world, placement, land.ground.height_at, self.medium)
+        self._add([(None, body, world) for (body, _), world in zip(creatures, placed, strict=True)])
+
+    @property
+    def movers(self) -> Movers:
+        return self._movers
+
+    @property
+    def vitals(self) -> Table:
+        return self.world[VITALS]
+
+    @property
+    def patches(self) -> list[LandPatch]:
+        return self._land_terrain.patches
+
+    @property
+    def schedule(self) -> Schedule:
+        return self._schedule
+
+    @property
+    def tick(self) -> float:
+        """The seconds between two runs of the controllers."""
+        return CONTROL_EVERY * self.timestep
+
+    @property
+    def lag(self) -> float:
+        """The seconds by which `smooth_poses` are behind the tables."""
+        return self._lag()
+
+    @property
+    def smooth_poses(self) -> Array:
+        """Every link's pose between the last two ticks, so that motion looks smooth at any frame rate."""
+        return self._smooth_poses()
+
+    def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0) -> None:
+        """Call `run` at the end of a stage, about once in `period` seconds and at most once a step."""
+        self._added_systems.append((stage, System(run, max(round(period / self.timestep), 1))))
+        self._bind()
+
+    def advance(self, seconds: float) -> None:
+        """Run the whole number of steps nearest to `seconds`, for a task with no frames to keep in time with."""
+        self._run(round(seconds * self._rate))
+
+    def set_conditions(self, conditions: Conditions) -> None:
+        self.conditions = conditions
+        describe(self.medium, conditions)
+        self._land_terrain.set_gravity(conditions.gravity)
+
+    def set_needs(self, on: bool) -> None:
+        """Switching them off also revives and heals."""
+        vitals, muscles = self.vitals, self.world[MUSCLES]
+        vitals["needy"] = on & vitals["mortal"]
+        if not on:
+            self.movers.controls["limp"] &= vitals["death"] == ALIVE
+            vitals["death"], vitals["oxygen"], vitals["poison"], vitals["wasted"] = ALIVE, 1, 0, 0
+            muscles["torn"] = muscles["broken"] = 0
+
+    def joint_gaps(self) -> Array:
+        """How far apart the two halves of each creature's worst joint are, in metres."""
+        links = self.world[LINKS]
+        rows = np.flatnonzero(links["parent"] != NO_ROW)
+        ends = np.stack([rows, links["parent"][rows]])
+        poses, arms = links["pose"][ends], links["pivot"][rows] - links["centre"][ends]
+        child, parent = (arms[..., None] * poses[..., :3, :3]).sum(2) + poses[..., 3, :3]
+        worst = np.zeros(self.world.entity_count)
+        np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
+        return worst

@@ -1,0 +1,147 @@
+"""One step of a simulation: its named stages, the systems in each, and how short the step must be."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
+from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
+from oe.control.mover import BUILDS, Movers
+from oe.core.arrays import Array, Table
+from oe.core.schedule import System
+from oe.core.world import World
+from oe.physics.bullet_rig import BulletRig
+from oe.physics.sensor_queries import SensorQueries
+from oe.physics.space import Space
+from oe.physics.static_friction import StaticFriction
+from oe.physics.terrain import Terrain
+from oe.physiology.components import BREATHERS, MUSCLES, VITALS
+
+BASE_RATE = 120  # steps a second, for hips of BASE_HEIGHT or more. Smaller bodies are quicker, and get more.
+BASE_HEIGHT = 0.4  # metres
+STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
+ACTUATED_RATE_SCALE = 2  # An actuator's torque is held for a tick, so its ticks are shorter.
+FASTEST_RATE = 12 * BASE_RATE
+CONTROL_EVERY, QUERY_EVERY, LIVE_EVERY = 2, 4, 12  # steps. A tick is the time between two runs of the controllers.
+BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit", "actuators", "apply")
+AFTER_PHYSICS = ("read back",)
+
+
+def step_rate(world: World) -> int:
+    """The steps a second that the quickest creature needs."""
+    builds, flights = world[BUILDS], world[FLIGHTS]
+    walking = BASE_RATE * math.sqrt(BASE_HEIGHT / builds["hip_height"].min(initial=BASE_HEIGHT))
+    beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
+    walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
+    needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
+    return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
+
+
+def make_stages(
+    world: World,
+    medium: Table,
+    terrain: Terrain,
+    rigs: list[BulletRig],
+    frictions: Mapping[int, StaticFriction],
+    step: float,
+) -> dict[str, list[System]]:
+    """Only what these creatures need is scheduled, so only that is compiled. `frictions` is by entity."""
+    from oe.core.compiler import direct
+
+    layers, following = terrain.bind(world, medium)
+    calls, movers = kernel_calls(world, medium, layers, terrain.thermals, step), Movers.from_world(world)
+    automatic, legs = ~movers.controls["manual"], movers.build["leg_count"]
+    reweighed, planted = world[VITALS]["reweighed"], movers.walk["planted"]
+
+    def kernels(*names: str, when: Array | int = True, every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
+        needed = rigs and np.any(when)
+        return [System(direct(calls[name]), every, last) for name in names if needed]
+
+    def each(method: Callable[[BulletRig], None], every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
+        return [System(partial(method, rig), every, last) for rig in rigs]
+
+    def reweigh() -> None:
+        for entity in reweighed.nonzero()[0]:
+            reweighed[entity] = False
+            rigs[entity].reweigh()
+
+    def hold_planted_feet() -> None:
+        if np.count_nonzero(planted) or any(friction.is_holding for friction in frictions.values()):
+            manifolds = cache(Space.manifolds)
+            for entity, friction in frictions.items():
+                friction.apply(planted.item(entity), manifolds)
+
+    sensing = [System(SensorQueries(world[SENSORS], rigs, terrain).run, QUERY_EVERY)] if len(world[SENSORS]) else []
+    return {
+        "decide": [],
+        "physiology": [*kernels("live", every=LIVE_EVERY), System(reweigh, LIVE_EVERY), *kernels("react")],
+        "sense": [*kernels("choose mode", "notice fluids"), *each(BulletRig.read_speeds)],
+        "control": [
+            *kernels("carry", when=automatic),
+            *kernels("walk", "get up", "leap", when=automatic & (legs > 0)),
+            *kernels("crawl", when=automatic & (legs == 0)),
+            *kernels("swim", when=automatic),
+            *kernels("fly", when=automatic & movers.build["winged"]),
+            *kernels("follow manual rates", when=~automatic),
+        ],
+        "fluids": [*kernels("press"), *kernels("lift", when=movers.build["winged"])],
+        "limit": kernels("exert"),
+        "actuators": [
+            *sensing,
+            *kernels("think", when=len(world[NODES])),
+            *kernels("actuate", when=len(world[ACTUATORS])),
+        ],
+        "apply": [
+            *each(BulletRig.write),
+            System(hold_planted_feet, CONTROL_EVERY),
+            *each(BulletRig.apply_fluid_forces, 1),
+        ],
+        "physics": [System(partial(space.step, step)) for space in terrain.spaces],
+        "read back": [*each(BulletRig.read, last=True), *kernels("sense", last=True), *following],
+    }
+
+
+def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, step: float) -> dict[str, partial[Any]]:
+    """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
+    from oe.control import actuate, carriage, fluid, manual, modes, sense
+    from oe.control.fly import controller as fly
+    from oe.control.fly import lift
+    from oe.control.get_up import controller as get_up
+    from oe.control.swim import controller as swim
+    from oe.control.walk import controller as walk
+    from oe.control.walk import leap
+    from oe.physiology.kernels import effort, living
+
+    tick, movers = CONTROL_EVERY * step, Movers.from_world(world)
+    links, axes, habits = world[LINKS], world[AXES], world[HABITS]
+    on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
+    winged = (movers, world[FLIGHTS], world[WINGS])
+    vitals, muscles = world[VITALS], world[MUSCLES]
+    insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, world[BULK], medium)
+    return {
+        "react": partial(effort.react, movers, vitals, tick),
+        "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
+        "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),
+        "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
+        "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, thermals, tick),
+        "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
+        "carry": partial(
+            carriage.carry, movers, world[OUTLINE], world[OBSTACLES], links, axes, habits, medium, layers, tick
+        ),
+        "walk": partial(walk.walk, world[OBSTACLES], *on_legs),
+        "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs),
+        "leap": partial(leap.leap, *on_legs),
+        "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
+        "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
+        "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
+        "exert": partial(effort.exert, movers, vitals, axes, muscles, step, tick),
+        "think": partial(
+            actuate.think, movers, world[SENSORS], world[NODES], world[WIRES], links, axes, medium, layers, tick
+        ),
+        "actuate": partial(actuate.actuate, movers, world[ACTUATORS], world[NODES], links, axes, medium, step, tick),
+        "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),
+        "lift": partial(lift.lift, *winged, links, medium, thermals, tick),
+    }
