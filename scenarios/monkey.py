@@ -43,7 +43,7 @@ NAMES = {"Ctrl": "control", **{way: f"arrow_{way.lower()}" for way in ("Up", "Do
 
 class Monkey:
     def __init__(self, app, seed):
-        self.app, self.chance, self.inputs = app, random.Random(seed), 0
+        self.app, self.rng, self.inputs = app, random.Random(seed), 0
         self.screens, self.tried = Counter(), Counter()
 
     def play(self, count, screens=SCREENS, spell=SPELL):
@@ -52,7 +52,7 @@ class Monkey:
         for k in range(-(-count // spell)):
             self.visit(screens[k % len(screens)])
             while self.inputs < min(count, (k + 1) * spell):
-                self.chance.choice(gestures)()
+                self.rng.choice(gestures)()
 
     def visit(self, screen):
         app = self.app
@@ -61,7 +61,7 @@ class Monkey:
         app.edit()
         app.editor.tools.cancel()
         if not screen or app.editor.bench.blueprint.is_rooted:
-            app.editor.document.start(CATALOGUE.creature(self.chance.choice(list(CATALOGUE.starters))))
+            app.editor.document.start(CATALOGUE.creature(self.rng.choice(list(CATALOGUE.starters))))
         app.ui.keys.request(screen)
         for _ in range(3):
             self.frame()
@@ -69,7 +69,7 @@ class Monkey:
 
     def frame(self):
         with patch.object(self.app.window, "draw", self.app.window.draw if self.inputs % DRAWN_EVERY == 0 else int):
-            self.app.guarded_frame(self.chance.choice((0.02, 0.02, 0.05, 0.2)))
+            self.app.guarded_frame(self.rng.choice((0.02, 0.02, 0.05, 0.2)))
 
     def wait_for_loading(self):
         while isinstance(self.app.scene, Loading):
@@ -81,7 +81,7 @@ class Monkey:
         self.screens[type(self.app.scene).__name__] += 1
         method(*arguments)
         self.frame()
-        if self.chance.random() < 0.2:
+        if self.rng.random() < 0.2:
             self.wait_for_loading()
 
     def control(self):
@@ -90,15 +90,15 @@ class Monkey:
         names = names[names.index("Help") + 1 :] if self.app.editor.dialogs.stack and "Help" in names[:-1] else names
         if not names:
             return self.place()
-        name = self.chance.choices(names, [1 / (1 + self.tried[name]) for name in names])[0]
+        name = self.rng.choices(names, [1 / (1 + self.tried[name]) for name in names])[0]
         self.tried[name] += 1
         x, y, width, height = self.app.ui.controls[name]
-        return x + self.chance.uniform(0.1, 0.9) * width, y + height / 2
+        return x + self.rng.uniform(0.1, 0.9) * width, y + height / 2
 
     def place(self):
         """Mostly about the middle, where the creature is."""
-        screen, spread = self.app.ui.screen, self.chance.choice((0.04, 0.08, 0.08, 0.35))
-        return self.chance.gauss(0.49, spread) * screen.width, self.chance.gauss(0.48, 1.3 * spread) * screen.height
+        screen, spread = self.app.ui.screen, self.rng.choice((0.04, 0.08, 0.08, 0.35))
+        return self.rng.gauss(0.49, spread) * screen.width, self.rng.gauss(0.48, 1.3 * spread) * screen.height
 
     def move(self, place):
         self.send(self.app.input.move, *(value * self.app.input.scale for value in place))
@@ -113,28 +113,28 @@ class Monkey:
 
     def poke(self):
         self.move(self.place())
-        self.tap(*self.chance.choice(((), (), (), ("shift",))), "mouse1")
+        self.tap(*self.rng.choice(((), (), (), ("shift",))), "mouse1")
 
     def drag(self, start=None):
-        button = self.chance.choice(("mouse1",) * 6 + ("mouse2", "mouse3"))
+        button = self.rng.choice(("mouse1",) * 6 + ("mouse2", "mouse3"))
         self.move(start or self.place())
         self.send(self.app.input.button, button, True)
         self.move(self.place())
-        self.chance.choice((self.shortcut, self.wheel, self.dismiss, *[lambda: self.move(self.place())] * 9))()
+        self.rng.choice((self.shortcut, self.wheel, self.dismiss, *[lambda: self.move(self.place())] * 9))()
         self.send(self.app.input.button, button, False)
 
     def carry(self):
         self.drag(self.control())
 
     def wheel(self):
-        self.send(self.app.input.button, self.chance.choice(("wheel_up", "wheel_down")), True)
+        self.send(self.app.input.button, self.rng.choice(("wheel_up", "wheel_down")), True)
 
     def shortcut(self):
         keys = self.app.ui.keys
-        self.chord(self.chance.choice([keys.shown(action) for action in keys.offered.values() if action.keys] or ["W"]))
+        self.chord(self.rng.choice([keys.shown(action) for action in keys.offered.values() if action.keys] or ["W"]))
 
     def key(self):
-        self.chord(self.chance.choice(list(KEYS)))
+        self.chord(self.rng.choice(list(KEYS)))
 
     def dismiss(self):
         self.tap("escape") if self.app.editor.dialogs.stack or self.app.scene is self.app.editor else self.tap("w")
@@ -144,7 +144,7 @@ class Monkey:
 
     def enter(self):
         self.click()
-        self.send(self.app.input.type, self.chance.choice(TEXTS))
+        self.send(self.app.input.type, self.rng.choice(TEXTS))
         self.tap("enter")
 
 

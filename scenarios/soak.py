@@ -46,16 +46,16 @@ def trips(player, count):
 
 def killed_saves(path, creatures, count):
     """A process saves them in turn, and is killed at a moment of chance. Yields what the file then holds."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     oe.save(creatures[0], path)
     for _ in range(count):
         if not (child := os.fork()):
             try:
                 while True:
-                    oe.save(creatures[chance.randrange(len(creatures))], path)
+                    oe.save(creatures[rng.randrange(len(creatures))], path)
             finally:
                 os._exit(1)
-        time.sleep(chance.uniform(0.005, 0.06))
+        time.sleep(rng.uniform(0.005, 0.06))
         os.kill(child, signal.SIGKILL)
         assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
         yield oe.load(path)

@@ -41,17 +41,17 @@ def test_a_generated_creature_is_browsed_to_opened_and_given_other_flesh(start_a
 @pytest.mark.long
 def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(start_app, strider):
     player = start_app(strider)
-    litters = open_nursery(player).litters
+    selection_page = open_nursery(player).selection_page
     player.click("lock 1")
     player.wait(6)
-    first = [child.blueprint for child in litters.litter.young]
+    first = [child.blueprint for child in selection_page.litter.offspring]
     assert len(set(first)) == 6
     player.click("offspring 0")
     player.click("offspring 4")
     player.click("Breed")
-    assert litters.litter.parents == (first[0], first[4])
+    assert selection_page.litter.parents == (first[0], first[4])
     player.click("edit 1")
-    child = litters.litter.young[1].blueprint
+    child = selection_page.litter.offspring[1].blueprint
     assert (player.app.scene, player.bench.blueprint) == (player.editor, child)
     assert child.spine == strider.spine.changed(locked=True)
     assert player.editor.document.unsaved
@@ -60,7 +60,7 @@ def test_breeding_by_eye_crosses_two_that_are_picked_and_keeps_what_is_locked(st
 @pytest.mark.long
 def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, strider):
     player = start_app(strider)
-    results, evolution_job = open_nursery(player).results, player.app.router.evolution_job
+    evolution_page, evolution_job = open_nursery(player).evolution_page, player.app.router.evolution_job
     player.click("Evolve")
     player.enter("population", "4")
     player.enter("seed", "2")
@@ -69,13 +69,13 @@ def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, 
     player.wait_for_workers(lambda: not evolution_job.is_busy)
     player.wait(2)
     best = creature_file.load(evolution_job.evolution.folder.best)
-    assert results.preview.runs[0].blueprint.name == best.name != strider.name
+    assert evolution_page.preview.runs[0].blueprint.name == best.name != strider.name
     player.drag("lineage", player.control("lineage") - (300, 0))
-    assert results.preview.runs[0].blueprint.parts == strider.parts
+    assert evolution_page.preview.runs[0].blueprint.parts == strider.parts
     player.click("portrait 0")
     player.click("Race")
     player.wait(25, seconds=0.2)
-    ancestor, champion = results.preview.distances
+    ancestor, champion = evolution_page.preview.distances
     assert champion > ancestor > 1
     player.click("Edit it")
     assert (player.app.scene, player.bench.blueprint) == (player.editor, best)

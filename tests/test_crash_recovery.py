@@ -35,7 +35,7 @@ def test_an_error_saves_the_work_logs_itself_says_where_and_the_game_goes_on(sta
     player = start_app(walker)
     player.enter("name", "Unsaved")
     with monkeypatch.context() as patch:
-        patch.setattr(bars.Bars, "_menu", lambda *_: 1 / 0)
+        patch.setattr(bars.EditorBars, "_menu", lambda *_: 1 / 0)
         player.app.guarded_frame(0.1)
     said = player.editor.dialogs.stack[-1].text
     rescued, log = map(Path, re.findall(r" (/.*)\.$", said, re.MULTILINE))
@@ -48,7 +48,7 @@ def test_an_error_saves_the_work_logs_itself_says_where_and_the_game_goes_on(sta
 
 def test_an_error_that_keeps_coming_ends_the_game_with_the_same_words(start_app, walker, monkeypatch):
     app = start_app(walker).app
-    monkeypatch.setattr(bars.Bars, "_menu", lambda *_: 1 / 0)
+    monkeypatch.setattr(bars.EditorBars, "_menu", lambda *_: 1 / 0)
     with pytest.raises(oe.InputError, match=r"saved as .*rescued.*The log is"):
         for _ in range(3):
             app.guarded_frame(0.1)

@@ -32,7 +32,7 @@ def test_creatures_and_a_card():
 def test_the_players_own_folder(home):
     shutil.copytree(STORED / "home", home)
     settings = SavedPreferences()
-    assert (settings.complaint, settings.value.units, settings.value.keys) == ("", "imperial", (("Forward", "I"),))
+    assert (settings.load_error, settings.value.units, settings.value.keys) == ("", "imperial", (("Forward", "I"),))
     crater = CRATER.load(folders.crater_setup())
     assert (crater.seed, crater.conditions.gravity, crater.garden[0].spots) == (7, 3.7, ((1, 2),))
     assert [(mod.id, mod.on, mod.error) for mod in reload_catalogue().mods.values()][1:] == [("horns", False, "")]

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from game.app.router import SceneRouter
 
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
-MOST_MISHAPS = 3  # in frames that follow one another
+MAX_FAILED_FRAMES = 3  # in frames that follow one another
 
 
 class App(SceneHost):
@@ -43,16 +43,16 @@ class App(SceneHost):
         size: tuple[int, int] | None = None,
         offscreen: bool = False,
     ) -> None:
-        """A `quality` or a `size` stands in for the player's setting until they change that."""
+        """`quality` and `size` override the player's settings, until the player changes those."""
         heap.share_one()
         self.preferences = SavedPreferences()
-        self._in_effect, self.running, self._mishaps = self.preferences.value, True, list[str]()
-        self.window = Window(f"{size[0]}x{size[1]}" if size else self._in_effect.window, offscreen)
+        self._applied, self.running, self._crash_messages = self.preferences.value, True, list[str]()
+        self.window = Window(f"{size[0]}x{size[1]}" if size else self._applied.window, offscreen)
         quality = quality or self._chosen_quality
         self._session = EditorSession(self.window.base, blueprint, path, quality, self.set_quality)
         super().__init__(self._session.scene, quality)
         self.input = self.ui.backend
-        self.ui.notify(self.preferences.complaint)
+        self.ui.notify(self.preferences.load_error)
         add_game_actions(self, self._go_to)
         self.editor.start_autosave()
         self.overlay = AppOverlay(self, self.preferences, audible=not offscreen)
@@ -60,7 +60,7 @@ class App(SceneHost):
 
     @cached_property
     def router(self) -> "SceneRouter":
-        """This and `ecosystem_router` are imported when they are first wanted, so that the editor starts sooner."""
+        """The routers are imported on first use, so that the editor starts sooner."""
         from game.app.router import SceneRouter
 
         return SceneRouter(self)
@@ -85,21 +85,21 @@ class App(SceneHost):
             self.close()
 
     def guarded_frame(self, seconds: float) -> None:
-        """After an error it goes back to the editor, and after a second takes back the last edit. Then it gives up."""
+        """Run a frame. One error returns to the editor, a second undoes the last edit, and a third ends the game."""
         try:
             self.frame(seconds)
-            self._mishaps.clear()
+            self._crash_messages.clear()
         except Exception as error:
             history = self.editor.bench.history
-            self._mishaps.append(
-                crash_report.report(error, None if self._mishaps else castes.with_active(history.present))
+            self._crash_messages.append(
+                crash_report.report(error, None if self._crash_messages else castes.with_active(history.present))
             )
-            if len(self._mishaps) >= MOST_MISHAPS:
-                raise InputError(" ".join(self._mishaps[0].splitlines())) from None
+            if len(self._crash_messages) >= MAX_FAILED_FRAMES:
+                raise InputError(" ".join(self._crash_messages[0].splitlines())) from None
             self.input.abandon_frame()
             self.editor.tools.cancel()
-            history.undo() if self._mishaps[1:] else self.edit()
-            self.editor.dialogs.stack[:] = [Question("Sorry", self._mishaps[0])]
+            history.undo() if self._crash_messages[1:] else self.edit()
+            self.editor.dialogs.stack[:] = [Question("Sorry", self._crash_messages[0])]
 
     def frame(self, seconds: float) -> None:
         self.window.handle_events()
@@ -129,7 +129,7 @@ class App(SceneHost):
                 "Tutorial",
                 icons.ICON_FA_GRADUATION_CAP,
                 "A first creature, in three minutes",
-                self.overlay.teach,
+                self.overlay.start_tutorial,
                 lit=is_new,
             ),
             Action(
@@ -151,7 +151,7 @@ class App(SceneHost):
 
     def set_quality(self, quality: Quality) -> None:
         self.preferences.change(quality=quality.value)
-        self._in_effect, self.quality = self._in_effect.changed(quality=quality.value), quality
+        self._applied, self.quality = self._applied.changed(quality=quality.value), quality
         self._redraw()
 
     def stop(self) -> None:
@@ -172,30 +172,30 @@ class App(SceneHost):
     def _chosen_quality(self) -> Quality:
         return (
             suited_quality(self.window.base.win)
-            if self._in_effect.quality == "automatic"
-            else Quality(self._in_effect.quality)
+            if self._applied.quality == "automatic"
+            else Quality(self._applied.quality)
         )
 
     def _follow_settings(self) -> None:
-        """Quality waits until no stage is in use."""
+        """Apply changed settings. A change of quality waits until the player is back in the editor."""
         wanted = self.preferences.history.present
-        if wanted.window != self._in_effect.window:
-            self._in_effect = self._in_effect.changed(window=wanted.window)
+        if wanted.window != self._applied.window:
+            self._applied = self._applied.changed(window=wanted.window)
             self.window.reshape(wanted.window)
-        if wanted.quality != self._in_effect.quality and isinstance(self.scene, EditorScene | TitleScene):
-            self._in_effect = self._in_effect.changed(quality=wanted.quality)
+        if wanted.quality != self._applied.quality and isinstance(self.scene, EditorScene | TitleScene):
+            self._applied = self._applied.changed(quality=wanted.quality)
             self.quality = self._chosen_quality
             self._redraw()
 
     def _redraw(self) -> None:
         self.editor.viewport.set_quality(self.quality)
         if "router" in vars(self):
-            self.router.drop_stages()
+            self.router.close_stages()
 
     def _leave_scene(self) -> None:
         super()._leave_scene()
         if "router" in vars(self):
-            self.router.rest()
+            self.router.leave_scene()
 
     def _go_to(self, action: str) -> None:
         """Leave the editor by the action of that name. Lambdas keep the routers unloaded until they are needed."""

@@ -26,11 +26,11 @@ SCULPTING = (
 LOOKING = (("Right-drag", "Turn the view"), ("Wheel", "Zoom"), ("Escape", "Cancel, or go back"))
 
 
-class Help(Dialog):
+class HelpDialog(Dialog):
     title = "Controls"
 
-    def __init__(self, ui: Ui, sculpting: bool, teach: Callable[[], None]) -> None:
-        keys, self._teach = ui.keys, teach
+    def __init__(self, ui: Ui, sculpting: bool, start_tutorial: Callable[[], None]) -> None:
+        keys, self._start_tutorial = ui.keys, start_tutorial
         self._columns: list[tuple[str, Sequence[tuple[str, str]]]] = [("Mouse", SCULPTING if sculpting else LOOKING)]
         if keys.steered:
             self._columns = [
@@ -55,6 +55,6 @@ class Help(Dialog):
         imgui.spacing()
         ui.text("The foot of the screen always says what click, drag and wheel do now.", theme.QUIET)
         if taught := ui.button("Tutorial", "Make a first creature.", f"{icons.ICON_FA_GRADUATION_CAP}  Tutorial", 110):
-            self._teach()
+            self._start_tutorial()
         imgui.same_line(self.width - 130)
         return ui.button("Close", "", width=110, lit=True) or taught

@@ -1,4 +1,4 @@
-"""The actions that work on every screen, their buttons in its corner, and the settings put into effect."""
+"""What is drawn over every scene: the corner buttons, their actions and the tutorial. It also applies the settings."""
 
 from functools import partial
 
@@ -7,11 +7,11 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.app.capture import Capture
 from game.app.gamepad import Gamepad
-from game.app.help import Help
+from game.app.help import HelpDialog
 from game.app.preferences import SavedPreferences
 from game.app.scene_host import SceneHost
-from game.app.search import Search
-from game.app.settings import Settings
+from game.app.search import SearchDialog
+from game.app.settings import SettingsDialog
 from game.app.tutorial import Tutorial
 from game.audio.foley import Foley
 from game.audio.speaker import Speaker
@@ -22,7 +22,7 @@ from oe.ui.actions import Action
 
 class AppOverlay:
     def __init__(self, app: SceneHost, preferences: SavedPreferences, audible: bool) -> None:
-        self._app, self._ui, self._kept, show = app, app.ui, preferences, app.editor.dialogs.show
+        self._app, self._ui, self._preferences, show = app, app.ui, preferences, app.editor.dialogs.show
         self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
         self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
         self.tutorial: Tutorial | None = None
@@ -41,27 +41,31 @@ class AppOverlay:
                 "Settings",
                 icons.ICON_FA_GEAR,
                 "Quality, window, units, volume and keys",
-                lambda: show(Settings(self._ui, self._kept)),
+                lambda: show(SettingsDialog(self._ui, self._preferences)),
                 ("F2",),
             ),
             Action(
                 "Help",
                 icons.ICON_FA_CIRCLE_QUESTION,
                 "Show the controls",
-                lambda: show(Help(self._ui, app.scene is app.editor or isinstance(app.scene, TitleScene), self.teach)),
+                lambda: show(
+                    HelpDialog(
+                        self._ui, app.scene is app.editor or isinstance(app.scene, TitleScene), self.start_tutorial
+                    )
+                ),
                 ("F1",),
             ),
         )
 
     def before_frame(self) -> None:
-        ui, now = self._ui, self._kept.value
+        ui, now = self._ui, self._preferences.value
         ui.imperial, ui.keys.chosen, self.speaker.volume = now.units == "imperial", dict(now.keys), now.volume
-        ui.backend.zoom = self._kept.history.present.scale  # Not during a drag, which would move the slider.
-        self._kept.save(ui.notify)
+        ui.backend.zoom = self._preferences.history.present.scale  # Not during a drag, which would move the slider.
+        self._preferences.save(ui.notify)
         self._gamepad.poll(ui.keys)
 
     def frame(self, seconds: float) -> None:
-        """Over the scene."""
+        """Draw the corner buttons and the tutorial over the scene, and play the frame's sounds."""
         ui, editor, wanted = self._ui, self._app.editor, list[Action]()
         imgui.push_style_var(imgui.StyleVar_.window_padding, ImVec2(4, 2))
         with ui.card("corner", ui.screen.width - 4, ui.screen.height - 1, (1, 1)):
@@ -74,13 +78,13 @@ class AppOverlay:
         imgui.pop_style_var()
         if self.tutorial and not editor.dialogs.stack and not self.tutorial.frame(seconds):
             self.tutorial = None
-            self._kept.change(tutored=True)
+            self._preferences.change(tutored=True)
         for action in wanted:
             editor.tools.pause()
             action.run()
         self._sound()
 
-    def teach(self) -> None:
+    def start_tutorial(self) -> None:
         app = self._app
 
         def begin() -> None:
@@ -91,15 +95,15 @@ class AppOverlay:
         app.editor.file_actions.confirm_discard(begin)
 
     def close(self) -> None:
-        self._kept.save(self._ui.notify)
+        self._preferences.save(self._ui.notify)
         self.capture.close()
         self.speaker.close()
 
     def _search(self) -> None:
         app, keys = self._app, self._ui.keys
         actions = [action._replace(run=partial(keys.request, name)) for name, action in keys.offered.items()]
-        actions.append(Action("Tutorial", "", "Make a first creature, a step at a time", self.teach))
-        app.editor.dialogs.show(Search(actions + (app.editor.tool_actions() if app.scene is app.editor else [])))
+        actions.append(Action("Tutorial", "", "Make a first creature, a step at a time", self.start_tutorial))
+        app.editor.dialogs.show(SearchDialog(actions + (app.editor.tool_actions() if app.scene is app.editor else [])))
 
     def _sound(self) -> None:
         before, self._parts = self._parts, len(self._app.editor.bench.history.present.parts)

@@ -40,14 +40,14 @@ FORMAT = Format("settings", lambda body: strict.convert(body, Preferences))
 
 
 class SavedPreferences(Setting[Preferences]):
-    """A file that cannot be read is named, and is left as it is until a setting is changed."""
+    """The settings file. An unreadable one is reported, and is left untouched until a setting is changed."""
 
     def __init__(self) -> None:
-        self.complaint = ""
+        self.load_error = ""
         try:
             saved = FORMAT.load(path) if (path := folders.settings()).exists() else Preferences()
         except InputError as error:
-            saved, self.complaint = Preferences(), str(error)
+            saved, self.load_error = Preferences(), str(error)
         super().__init__(saved)
         self._saved = saved
 

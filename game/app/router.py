@@ -1,4 +1,4 @@
-"""The ways from the editor into the test drive, the lab and the nursery, and the stages that they use."""
+"""Opens the test drive, the motion lab and the breeding page from the editor, and keeps their 3D stages."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ class SceneRouter:
         self.evolution_job.tick()
 
     def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
-        """A plant is planted instead."""
+        """Open the test drive, or the planting scene if the first blueprint is a plant."""
         seed, rooted = self.dials.setup.seed, blueprints[0].is_rooted
         if rooted and len(blueprints[0].parts) < 2:
             self._app.ui.notify("There is nothing to plant yet. Drag a stem out of the ground.")
@@ -81,7 +81,7 @@ class SceneRouter:
 
     def stage_for(self, seed: int) -> Stage:
         if self.stage and self.stage.crater.seed != seed:
-            self.drop_stages()
+            self.close_stages()
         self.stage = self.stage or Stage(self._app.output, (8, 8), self._app.quality, load_crater(seed))
         self.stage.canvas.set_active(False)
         self.stage.style = self._app.editor.bench.style
@@ -118,26 +118,26 @@ class SceneRouter:
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)
 
-    def rest(self) -> None:
-        """On leaving any scene."""
+    def leave_scene(self) -> None:
+        """Remember the scene's settings and stop drawing its stage. This is called on leaving any scene."""
         if isinstance(self._app.scene, DriveScene):
             self.assist = self._app.scene.simulation.harness.on
         self.dials.save()
         for canvas in self._canvases():
             canvas.set_active(False)
         if self._breeding:
-            self._breeding.windows.close()
+            self._breeding.canvases.close()
 
     def close(self) -> None:
         self.training_job.close()
         self.evolution_job.close()
-        self.drop_stages()
+        self.close_stages()
 
-    def drop_stages(self) -> None:
+    def close_stages(self) -> None:
         for canvas in self._canvases():
             canvas.close()
         if self._breeding:
-            self._breeding.windows.close()
+            self._breeding.canvases.close()
         self.stage = self._lab_stage = self._breeding = None
 
     def _canvases(self) -> list[Canvas]:

@@ -12,7 +12,7 @@ from oe.sim.warm_up import Progress
 T = TypeVar("T")
 
 
-class Scene(Protocol):
+class GameScene(Protocol):
     """A scene may also have `close`, which is called when it is left, and `heard`, for its sounds."""
 
     def frame(self, seconds: float) -> None: ...
@@ -21,7 +21,7 @@ class Scene(Protocol):
 class SceneHost:
     def __init__(self, editor: EditorScene, quality: Quality) -> None:
         self.editor, self.ui, self.output, self.quality = editor, editor.ui, editor.output, quality
-        self.scene: Scene = editor
+        self.scene: GameScene = editor
         self.precompiler = Precompiler()
 
     def edit(self) -> None:
@@ -35,7 +35,7 @@ class SceneHost:
         """Leave the present scene for a progress bar over `work`."""
         self.precompiler.stop()
         self.editor.leave()
-        self.editor.thumbnails.shed()
+        self.editor.thumbnails.free_memory()
         self._leave_scene()
         self.scene = Loading(self.ui, title, work, then, back)
 

@@ -12,7 +12,7 @@ from oe.ui.widgets import Ui
 NAME_WIDTH, KEY_WIDTH, HEIGHT = 170, 96, 340
 
 
-class Search(Dialog):
+class SearchDialog(Dialog):
     title, width = "Find an action", 720.0
 
     def __init__(self, actions: Sequence[Action]) -> None:
@@ -20,7 +20,7 @@ class Search(Dialog):
 
     @property
     def found(self) -> list[Action]:
-        """Those with every word, and first those that have them in their names."""
+        """The actions that contain every typed word. Matches in the name come first."""
         typed = self._typed.casefold().strip()
         matches = (a for a in self._actions if all(word in f"{a.name} {a.about}".casefold() for word in typed.split()))
         return sorted(matches, key=lambda a: (typed != a.name.casefold(), typed not in a.name.casefold()))

@@ -12,14 +12,16 @@ from oe.ui.widgets import Ui
 PAGE_HEIGHT, KEY_WIDTH, COLUMNS = 330, 104, 2
 
 
-class Settings(Dialog):
+class SettingsDialog(Dialog):
     title, width = "Settings", 580.0
 
-    def __init__(self, ui: Ui, kept: SavedPreferences) -> None:
-        self._kept, self._controls, self._binding = kept, Controls(ui, kept), ""
+    def __init__(self, ui: Ui, preferences: SavedPreferences) -> None:
+        self._preferences, self._controls, self._binding = preferences, Controls(ui, preferences), ""
         actions = {name: action.keys for name, action in ui.keys.offered.items() if action.about}
         self._groups = {"Steering": STEERING, "On this screen": actions}
-        self._rivals = [STEERING | actions] if ui.keys.steered else [STEERING, actions]  # These cannot share a key.
+        self._conflict_groups = (
+            [STEERING | actions] if ui.keys.steered else [STEERING, actions]
+        )  # These cannot share a key.
 
     def contents(self, ui: Ui) -> bool:
         self.keeps_escape = bool(self._binding)
@@ -32,17 +34,19 @@ class Settings(Dialog):
                     imgui.end_tab_item()
             imgui.end_tab_bar()
         if ui.button("Defaults", "Put every setting and key back as it came.", width=110):
-            self._kept.apply(lambda now: Preferences(tutored=now.tutored))
+            self._preferences.apply(lambda now: Preferences(tutored=now.tutored))
         imgui.same_line()
-        if ui.button("Undo setting", "Take back the last change.", "Undo", 110, enabled=self._kept.history.can_undo):
-            self._kept.history.undo()
+        if ui.button(
+            "Undo setting", "Take back the last change.", "Undo", 110, enabled=self._preferences.history.can_undo
+        ):
+            self._preferences.history.undo()
         imgui.same_line(self.width - 130)
         return ui.button("Close", "", width=110, lit=True)
 
     def _general(self, ui: Ui) -> None:
         self._binding = ""
         imgui.spacing()
-        self._controls.all_of(self._kept.value, Preferences.changed, prefix="setting ")
+        self._controls.all_of(self._preferences.value, Preferences.changed, prefix="setting ")
 
     def _keys(self, ui: Ui) -> None:
         if self._binding:
@@ -62,7 +66,7 @@ class Settings(Dialog):
                     self._binding = name
 
     def _listen(self, ui: Ui) -> None:
-        """A key that another has is swapped with it."""
+        """Bind the next key pressed. If another action has that key, the two actions swap keys."""
         name, steers = self._binding, self._binding in STEERING
         key = next(
             (k for k, key in KEYS.items() if (steers or k not in MODIFIERS) and imgui.is_key_pressed(key, False)), ""
@@ -71,11 +75,11 @@ class Settings(Dialog):
         if key in ("", "Escape"):
             return
         chord = "+".join([*(word for word, held in MODIFIERS.items() if imgui.is_key_down(held) and not steers), key])
-        rivals = next(group for group in self._rivals if name in group)
-        before, chosen = ui.keys.keys(name, rivals[name]), dict(self._kept.value.keys)
-        for other in (k for k, usual in rivals.items() if k != name and chord in ui.keys.keys(k, usual)):
+        group_keys = next(group for group in self._conflict_groups if name in group)
+        before, chosen = ui.keys.keys(name, group_keys[name]), dict(self._preferences.value.keys)
+        for other in (k for k, usual in group_keys.items() if k != name and chord in ui.keys.keys(k, usual)):
             if not before:
                 ui.notify(f"{chord} is the key for {other}. Give that another first.")
                 return
             chosen[other] = before[0]
-        self._kept.change(keys=tuple(sorted((chosen | {name: chord}).items())))
+        self._preferences.change(keys=tuple(sorted((chosen | {name: chord}).items())))

@@ -1,4 +1,4 @@
-"""A first creature, a step at a time. Each step waits until the player has done it, and rings the control to use."""
+"""The tutorial. Each step highlights the control to use, and waits until the player has used it."""
 
 import math
 from collections.abc import Callable
@@ -87,7 +87,7 @@ class Tutorial:
         return len(self._editor.bench.world[LEGS]) * (not self._editor.bench.history.drafting)
 
     def frame(self, seconds: float) -> bool:
-        """Returns whether it goes on."""
+        """Draw the present step. Returns False once the tutorial is finished or skipped."""
         ui, step, self._time = self._ui, self.steps[self.at], self._time + seconds
         with ui.card("tutorial", ui.screen.width - 8, ui.screen.height - 36, (1, 1)):
             ui.keep_on_top()

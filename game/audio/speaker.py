@@ -29,7 +29,7 @@ class Speaker:
         self._start((name, round(synthesis.voice_pitch(mass))), partial(synthesis.voice, mass, name), 0.7, 1.0)
 
     def hold(self, loops: Mapping[str, tuple[float, float]]) -> None:
-        """Once a frame: the loudness and rate of each loop that should be sounding."""
+        """Set the loudness and rate of each loop that should be playing, and stop the rest. Call this once a frame."""
         loops = loops if self._connected and self.volume else {}
         for name in self._looping | set(loops):
             sound, (loudness, rate) = self._copies(name, synthesis.SOUNDS[name])[0], loops.get(name, (0.0, 1.0))

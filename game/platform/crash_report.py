@@ -1,4 +1,4 @@
-"""What is done about an error that nobody expected: the work is saved, and a log is written."""
+"""Handles an unexpected error: saves the player's work and writes a log."""
 
 import platform
 import tempfile
@@ -16,19 +16,19 @@ from oe.core.errors import InputError
 
 
 def report(error: BaseException, work: Blueprint | None = None) -> str:
-    """Returns what to tell the player."""
-    stamp, said = time.strftime("%Y-%m-%d %H.%M.%S"), [f"Something went wrong inside OE ({type(error).__name__})."]
+    """Save `work` and a log of the error. Returns the message for the player."""
+    stamp, lines = time.strftime("%Y-%m-%d %H.%M.%S"), [f"Something went wrong inside OE ({type(error).__name__})."]
     if work:
         name = f"{files.file_stem(work.name)}, rescued {stamp}"
         path = _write(folders.library, name, creature_file.EXTENSION, creature_file.to_text(work))
-        said.append(f"Your creature is saved as {path}." if path else "Your creature could not be saved anywhere.")
+        lines.append(f"Your creature is saved as {path}." if path else "Your creature could not be saved anywhere.")
     log = f"Python {platform.python_version()} on {platform.platform()}\n{''.join(traceback.format_exception(error))}"
     path = _write(folders.logs, stamp, ".log", log)
-    return "\n".join([*said, f"The log is {path}." if path else log])
+    return "\n".join([*lines, f"The log is {path}." if path else log])
 
 
 def _write(usual: Callable[[], Path], stem: str, extension: str, text: str) -> Path | None:
-    """In the temporary folder, if the usual one will not take it."""
+    """Write a new file in the usual folder, or in the temporary one if that fails."""
     for folder in (usual, tempfile.gettempdir):
         with suppress(InputError, OSError):
             paths = (files.make_folder(Path(folder())) / f"{stem}{f' {k}' * (k > 1)}{extension}" for k in count(1))

@@ -1,4 +1,4 @@
-"""Compiling the kernels and raising the crater in the background, while a new player is still sculpting."""
+"""Compiles the kernels and generates the crater in a background process, while a new player is still sculpting."""
 
 import contextlib
 import os
@@ -14,22 +14,22 @@ class Precompiler:
         self.process: subprocess.Popen[bytes] | None = None
 
     def begin(self) -> None:
-        """Nothing depends on it: whatever it leaves undone is done behind a progress bar."""
+        """Start the process. It is optional: whatever it leaves undone is done later, behind a progress bar."""
         with contextlib.suppress(OSError):
-            if not _receipt().exists():
+            if not _done_marker().exists():
                 command, quiet = [sys.executable, "-m", __name__], subprocess.DEVNULL
                 self.process = subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=quiet, stderr=quiet)
 
     def stop(self) -> None:
-        """The kernels that it has finished stay in the cache."""
+        """Kill the process. The kernels that it has compiled stay in the cache."""
         if self.process:
             self.process.kill()
             self.process.wait()
         self.process = None
 
 
-def _receipt() -> Path:
-    """A new one for each installation."""
+def _done_marker() -> Path:
+    """The file that marks this installation as compiled."""
     return folders.cache() / "kernels" / f"ready-{Path(__file__).stat().st_mtime_ns}"
 
 
@@ -42,7 +42,7 @@ def _prepare() -> None:
     for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
         call()
     compile_kernels()
-    _receipt().touch()
+    _done_marker().touch()
 
 
 if __name__ == "__main__":

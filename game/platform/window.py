@@ -13,7 +13,7 @@ LARGE_SCREEN, LARGE_WINDOW = 1300, 0.75  # On a screen this many pixels high, th
 
 
 def window_size(shape: str, screen: tuple[int, int]) -> tuple[int, int]:
-    """Never larger than the screen, whose size is (0, 0) if there is none."""
+    """The size for a window setting, cut to fit the screen. With no screen, `screen` is (0, 0)."""
     if shape == "full screen" and all(screen):
         return screen
     if shape in ("automatic", "full screen"):

@@ -16,7 +16,7 @@ from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
 from game.scenes.hud import GOING, MARGIN
-from game.scenes.roving import look_round
+from game.scenes.roving import orbit_by_mouse
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.editor.scene import TOP, EditorScene
@@ -127,7 +127,7 @@ class ArenaScene:
         """Move the camera to keep every entrant in view."""
         arena, orbit, ease = self.arena, self._orbit, 1 - math.exp(-3 * seconds) if self._span else 1
         centres = np.nan_to_num(arena.simulation.movers.now["centre"])
-        look_round(self._zoom, 0.1, 6)
+        orbit_by_mouse(self._zoom, 0.1, 6)
         orbit.yaw, orbit.pitch = arena.place.heading + self._zoom.yaw - 0.9, self._zoom.pitch - 0.1
         orbit.target += ((centres.min(0) + centres.max(0)) / 2 - orbit.target) * ease
         self._span += (float(np.ptp(centres, axis=0).max()) + 1.3 * arena.size - self._span) * ease

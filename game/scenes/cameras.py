@@ -19,7 +19,7 @@ CLEARANCE = 0.15  # between the eye and rock, against its distance
 
 
 class FollowCamera:
-    """It trails the creature's heading, keeping whatever angle to it the player has dragged to."""
+    """Follows a creature, turning with its heading and keeping the angle that the player has dragged to."""
 
     def __init__(self, size: float, mover: Mover) -> None:
         self._size = size
@@ -63,7 +63,7 @@ class FollowCamera:
 
 
 def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> Orbit:
-    """A view of something, tipped to keep the eye off the ground and the water's skin, and drawn in past any rock."""
+    """A copy of `orbit` whose eye is clear of the ground and the water's surface, and in front of any rock."""
     view, margin = Orbit(**vars(orbit)), CLEARANCE * orbit.distance
     x, y, z = view.target
     ground = land.tops if z > land.tops.height_at(x, y) else land.ground
@@ -89,7 +89,7 @@ class FreeCamera:
         self.orbit.target = self.orbit.target + eye - self.orbit.eye
 
     def fly(self, right: float, ahead: float, up: float, land: Landscape, seconds: float) -> None:
-        """It stops at rock, and slides over the ground."""
+        """Move the camera. It stops at rock, and slides over the ground."""
         orbit, edge, margin = self.orbit, land.ground.half_width, CLEARANCE * self.orbit.distance
         x, y, z = orbit.eye + (orbit.frame @ vec(right, ahead, 0) + vec(0, 0, up)) * self.speed * seconds
         x, y = min(max(x, -edge), edge), min(max(y, -edge), edge)

@@ -1,4 +1,4 @@
-"""A progress bar over slow work, which runs on another thread so that the window stays alive."""
+"""A progress bar for slow work, which runs on another thread so that the window keeps responding."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -20,7 +20,7 @@ class Loading(Generic[T]):
     def __init__(
         self, ui: Ui, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
     ) -> None:
-        """If the work or what follows it is refused, the reason is shown and `back` is called."""
+        """`then` gets the result of `work`. If either raises InputError, its message is shown and `back` is called."""
         self._ui, self._title, self._then, self._back = ui, title, then, back
         self.share, self.doing, self._shown = 0.0, "", 0.0
         self._result: Future[T] = Future()

@@ -45,7 +45,7 @@ class Minimap:
     def draw(
         self, markers: Array, driven: int, water_level: float, specks: Sequence[tuple[Array, theme.Tint]] = ()
     ) -> Place | None:
-        """Each marker is an X, a Y and a heading. `specks` are crowds. Returns the place that was picked, if any."""
+        """Draw the map. Markers are rows of X, Y and heading, and `specks` are crowds. Returns any place picked."""
         ui, picked = self._ui, None
         if water_level != self._level:
             self._paint(water_level)

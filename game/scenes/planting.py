@@ -13,7 +13,7 @@ from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
-from game.scenes.roving import MOVING, look_round, pointed_ground, rove
+from game.scenes.roving import MOVING, move_by_keys, orbit_by_mouse, pointed_ground
 from game.scenes.setup_panel import SetupPanel
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -99,8 +99,8 @@ class PlantingScene:
 
     def _steer(self, seconds: float) -> None:
         orbit, land, size = self._orbit, self._stage.crater.land, self._plant.size
-        look_round(orbit, 0.6 * size, 30 * size + 60)
-        rove(orbit, land.ground, 0.3 * size, self._ui.keys.steering(), seconds)
+        orbit_by_mouse(orbit, 0.6 * size, 30 * size + 60)
+        move_by_keys(orbit, land.ground, 0.3 * size, self._ui.keys.steering(), seconds)
         orbit.size = self._ui.screen.width, self._ui.screen.height
         self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
 

@@ -1,4 +1,4 @@
-"""A camera that roves over the ground, and the spot on the ground that a pixel shows."""
+"""A camera that the player moves over the ground, and the point of the ground under the mouse."""
 
 import numpy as np
 from imgui_bundle import imgui
@@ -13,8 +13,8 @@ MOVING = "<Forward> <Turn left> <Back> <Turn right>: move"
 FARTHEST = 40.0  # The pointer reaches this many times as far as the camera is.
 
 
-def look_round(orbit: Orbit, nearest: float, farthest: float) -> None:
-    """By the right or middle button, and the wheel."""
+def orbit_by_mouse(orbit: Orbit, nearest: float, farthest: float) -> None:
+    """Orbit with the right or middle button, and zoom with the wheel."""
     io = imgui.get_io()
     if not io.want_capture_mouse:
         orbit.orbit(*(io.mouse_delta * (imgui.is_mouse_down(1) or imgui.is_mouse_down(2))))
@@ -22,8 +22,8 @@ def look_round(orbit: Orbit, nearest: float, farthest: float) -> None:
     orbit.distance = min(max(orbit.distance, nearest), farthest)
 
 
-def rove(orbit: Orbit, ground: Heightfield, height: float, keys: Keys, seconds: float) -> bool:
-    """By the keys, with its target `height` over the ground. Returns whether it moved."""
+def move_by_keys(orbit: Orbit, ground: Heightfield, height: float, keys: Keys, seconds: float) -> bool:
+    """Move the camera's target with the keys, `height` above the ground. Returns whether it moved."""
     edge = ground.half_width
     move = about_z(orbit.yaw) @ vec(-keys.turn, keys.forward, 0) * seconds * (orbit.distance + min(3, 10 * height))
     x, y, _ = np.clip(orbit.target + move, -edge, edge)

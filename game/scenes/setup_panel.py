@@ -9,7 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.crater.setup import WATER_LEVELS, Setup, SetupDocument
 from oe.blueprint.parameters import Parameter, parameters
-from oe.editor.widgets.controls import Controls, Slide
+from oe.editor.widgets.controls import Controls, SliderRange
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
@@ -55,11 +55,11 @@ class SetupPanel(Controls[Setup]):
     def switch(self) -> None:
         self.shown = not self.shown
 
-    def slide(self, parameter: Parameter) -> Slide:
-        """Most of the slider goes to the values near the usual."""
+    def slider_range(self, parameter: Parameter) -> SliderRange:
+        """Wide ranges get a curved slider, which gives most of its length to values near Earth's."""
         if parameter.name in ("density", "water_level", *GASES):
-            return Slide(parameter.low, parameter.high, _root, lambda value: value * abs(value) ** 1.5)
-        return super().slide(parameter)
+            return SliderRange(parameter.low, parameter.high, _root, lambda value: value * abs(value) ** 1.5)
+        return super().slider_range(parameter)
 
     def draw(self) -> None:
         for action in () if self._climate_only else self._actions:

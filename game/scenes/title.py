@@ -1,4 +1,4 @@
-"""The title screen. The creature on the bench turns slowly, watches the pointer, and calls when it is clicked."""
+"""The title screen. The editor's creature turns slowly, watches the pointer, and calls when it is clicked."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -43,10 +43,10 @@ class TitleScene:
         if imgui.is_mouse_clicked(0) and not io.want_capture_mouse and bench.pick(pointer.x, pointer.y):
             self._called = self._time
             self._call(bench.card.body.mass_kg, bench.blueprint.name)
-        editor.viewport.gape = math.sin(math.pi * min((self._time - self._called) / CALL_SECONDS, 1))
+        editor.viewport.jaw_opening = math.sin(math.pi * min((self._time - self._called) / CALL_SECONDS, 1))
         editor.viewport.draw(view, seconds, pointer, {}, False, False)
         for action in self._menu():
-            editor.viewport.gape, bench.camera.yaw = 0.0, self._yaw
+            editor.viewport.jaw_opening, bench.camera.yaw = 0.0, self._yaw
             editor.reframe()
             action.run()
 

@@ -1,4 +1,4 @@
-"""The editor as it appears in the window: the studio, the panels, and the route from input to the tools."""
+"""The editor's screen: it draws the 3D view and the panels, and passes input to the tools."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from oe.editor.files.document import Document
 from oe.editor.files.file_actions import FileActions
 from oe.editor.model.mod_watcher import ModWatcher
 from oe.editor.model.workbench import Workbench
-from oe.editor.panels.bars import Bars, Menus
+from oe.editor.panels.bars import EditorBars, Menus
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.parts import PartsPanel
@@ -53,7 +53,7 @@ class EditorScene:
         self.actions, self.symmetry = dict[str, Action](), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.file_actions, self.tools)
         self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.tools, self._plants), False
-        self._bars = Bars(self.fields, self.actions)
+        self._bars = EditorBars(self.fields, self.actions)
         self._report, self._coat = ReportCard(self.fields), CoatPanel(self.fields, self.file_actions)
         self._framed = self._autosaves = False
         self._pointer = Pointer(0, 0, inside=False)
@@ -87,7 +87,7 @@ class EditorScene:
         self.mod_watcher.tick(seconds)
         if self.catalogue is not (catalogue := load_catalogue()):
             self.catalogue = catalogue
-            self._parts.restock(catalogue)
+            self._parts.load_items(catalogue)
         bench.tick(seconds)
         if bench.bubble and not self._bubble:
             self._parts.tab = BUBBLE_TAB
@@ -102,7 +102,7 @@ class EditorScene:
             inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.tools.is_idle)
         self._run_actions(typing)
-        if not (modal or first):  # Until it has been drawn, pointing at it would mean dressing it twice.
+        if not (modal or first):  # Picking before the first draw would build the creature's meshes twice.
             self._route_input(view, busy)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
@@ -121,7 +121,7 @@ class EditorScene:
         self._framed = False
 
     def tool_actions(self) -> list[Action]:
-        """Taking up each tool and part."""
+        """An action for picking up each tool and each part, for the search dialog."""
         return self._parts.actions()
 
     def tick_autosave(self, seconds: float) -> None:
@@ -130,7 +130,7 @@ class EditorScene:
             self._autosave()
 
     def open_blueprint(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
-        """Put a creature from elsewhere on the bench, once any work there is safe."""
+        """Open a creature from another page, after asking about any unsaved work."""
 
         def take() -> None:
             self.document.start(blueprint, unsaved=True)
@@ -139,12 +139,12 @@ class EditorScene:
         self.file_actions.confirm_discard(take)
 
     def leave(self) -> None:
-        """Stop drawing until the next `frame`, with the work safe."""
-        self.viewport.rest()
+        """Autosave, and stop drawing until the next `frame`."""
+        self.viewport.pause()
         self._autosave()
 
     def ask_for_use(self) -> None:
-        """On leaving a bubble."""
+        """Leave the close-up of a hand or foot, after asking which of those it is."""
 
         def leave_as(use: str) -> None:
             if palm := self.bench.bubble:

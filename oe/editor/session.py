@@ -38,7 +38,7 @@ class EditorSession:
         if self._input:
             self._input.poll()
         self.ui.begin(seconds, muted=bool(self.scene.dialogs.stack))
-        self.scene.thumbnails.develop()
+        self.scene.thumbnails.render_next()
         yield
         self.scene.dialogs.draw(self.ui)
         self.ui.end()

@@ -1,4 +1,4 @@
-"""What a menu entry, a button and a key have in common: each calls one action."""
+"""An action: the one thing that a menu entry, a button and a key all call."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,10 +7,10 @@ from typing import NamedTuple
 class Action(NamedTuple):
     name: str
     icon: str
-    about: str
+    about: str  # The tooltip.
     run: Callable[[], object]
     keys: tuple[str, ...] = ()  # The usual ones, such as "Ctrl+S". The first is the one shown.
     enabled: Callable[[], bool] = lambda: True
-    lit: Callable[[], bool] = lambda: False
-    keeps_tool: bool = False  # Whether a part or a brush stays in hand.
+    lit: Callable[[], bool] = lambda: False  # Whether its button is highlighted.
+    keeps_tool: bool = False  # Whether the selected brush, or the part being placed, survives the action.
     label: str = ""  # What its button says, if that is not its name.

@@ -52,7 +52,7 @@ def enter_pressed() -> bool:
 
 
 class Dialogs:
-    """A stack: a dialog may open another, and is shown again when that one is finished."""
+    """The open dialogs. Only the top one is shown, and closing it shows the one beneath."""
 
     def __init__(self) -> None:
         self.stack: list[Dialog] = []

@@ -138,7 +138,7 @@ class ImguiBackend:
         self.restore_host_context()
 
     def abandon_frame(self) -> None:
-        """After an error in the middle of one, with any number of windows left open."""
+        """End a frame that an error has interrupted, however many ImGui windows it left open."""
         self.io.config_error_recovery_enable_assert = self.io.config_error_recovery_enable_tooltip = False
         self.io.config_error_recovery_enable_debug_log = True
         imgui.end_frame()

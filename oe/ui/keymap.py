@@ -1,4 +1,4 @@
-"""Which keys do what, as the player has bound them. Scenes ask it about their actions, so it knows what is on offer."""
+"""Key bindings. Each scene asks it about its actions every frame, so it also knows which actions are available."""
 
 import re
 import string
@@ -42,7 +42,7 @@ def is_chord(text: str) -> bool:
 
 class Keymap:
     def __init__(self) -> None:
-        self.chosen: Mapping[str, str] = {}  # By name, in place of the usual keys.
+        self.chosen: Mapping[str, str] = {}  # The player's own bindings, by action name.
         self.pad, self.look = Keys(), (0.0, 0.0)  # A gamepad's steering, and its camera stick.
         self.muted = False  # While a dialog is open.
         self.offered: dict[str, Action] = {}  # In the last frame that was not muted,
@@ -57,11 +57,11 @@ class Keymap:
         self._due, self._requests = (set(), self._requests) if muted else (self._requests, set())
 
     def request(self, name: str) -> None:
-        """As if that action's key were pressed in the next frame."""
+        """Trigger an action in the next frame, as if its key were pressed."""
         self._requests.add(name)
 
     def keys(self, name: str, usual: tuple[str, ...]) -> tuple[str, ...]:
-        """Escape always keeps its meaning."""
+        """The keys for an action, after any rebinding. An action that has Escape always keeps it."""
         return (self.chosen[name], *("Escape",) * ("Escape" in usual)) if name in self.chosen else usual
 
     def shown(self, action: Action) -> str:
@@ -71,7 +71,7 @@ class Keymap:
         return f"{action.about} ({keys})" if (keys := self.shown(action)) else action.about
 
     def filled(self, hint: str) -> str:
-        """With the key for each `<Forward>`, or `<Pause P>` for an action and its usual key."""
+        """Replace each `<Forward>` (a steering key) or `<Pause P>` (an action and its default key) by the bound key."""
 
         def key(found: re.Match[str]) -> str:
             name, _, usual = (found[1], "", STEERING[found[1]][0]) if found[1] in STEERING else found[1].rpartition(" ")
@@ -80,7 +80,7 @@ class Keymap:
         return re.sub(r"<([\w +]+)>", key, hint)
 
     def pressed(self, action: Action, typing: bool = False) -> bool:
-        """While the player is `typing`, the text box keeps every key but Tab, F1 to F12 and those that save."""
+        """Whether the action's key was pressed. While the player is `typing`, only Tab, F1 to F12 and saving count."""
         self._offering[action.name] = action
         taken = {self.chosen.get(name) for name in STEERING if self.steered}
         chords = (chord for chord in self.keys(action.name, action.keys) if chord not in taken and not self.muted)
@@ -91,7 +91,7 @@ class Keymap:
         )
 
     def steering(self) -> Keys:
-        """From the keys and the gamepad together."""
+        """The steering from the keyboard and the gamepad together."""
         self._steering = True
         if self.muted or imgui.get_io().want_text_input:
             return Keys()

@@ -61,7 +61,7 @@ class Ui:
         return imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
 
     def quantity(self, value: float, unit: str) -> str:
-        """In the player's units."""
+        """Format a value in the player's units."""
         return format_quantity(value, unit, self.imperial)
 
     def begin(self, seconds: float, muted: bool) -> None:
@@ -78,7 +78,7 @@ class Ui:
         self.notice, self._notice_age, self._good_news = message, 0.0, good_news
 
     def name_last(self, name: str, tooltip: str = "") -> None:
-        """Name the control just drawn, and give it a tooltip."""
+        """Give the control just drawn a tooltip, and record its box under `name` for the tutorial and for tests."""
         corner, size = imgui.get_item_rect_min(), imgui.get_item_rect_size()
         self.controls[name] = Box(corner.x, corner.y, size.x, size.y)
         if tooltip and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled):
@@ -112,7 +112,7 @@ class Ui:
 
     @staticmethod
     def keep_on_top() -> None:
-        """For the card being drawn: over every panel, but under menus and dialogs."""
+        """Put the card being drawn over every panel, but under menus and dialogs."""
         if not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
             imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
 
@@ -129,7 +129,7 @@ class Ui:
         imgui.pop_font()
 
     def title(self, text: str, width: float) -> None:
-        """What begins a page's top bar."""
+        """Draw the logo and a page's title, at the start of its top bar."""
         self.text("OE", theme.ACCENT, theme.TITLE_SIZE + 3, bold=True)
         imgui.same_line(0, 16)
         imgui.align_text_to_frame_padding()
@@ -146,7 +146,7 @@ class Ui:
         self.name_last(f"{label} bar")
 
     def tab(self, name: str, opened: bool = False) -> bool:
-        """If it is the open one, the caller draws its contents and ends it."""
+        """Draw a tab. If this returns True, the caller draws the contents and calls `imgui.end_tab_item`."""
         shown = imgui.begin_tab_item(name, None, imgui.TabItemFlags_.set_selected if opened else 0)[0]
         self.name_last(f"{name} tab")
         return shown
@@ -159,7 +159,7 @@ class Ui:
         imgui.pop_font()
 
     def hint(self, hint: str) -> None:
-        """A hint is phrases three spaces apart. In each, what comes before a colon is a key or a gesture."""
+        """Draw a hint: phrases three spaces apart, each with its key or gesture before a colon."""
         for index, phrase in enumerate(self.keys.filled(hint).split("   ")):
             gesture, colon, effect = phrase.partition(": ")
             if index:

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
-from game.scenes.roving import look_round, rove
+from game.scenes.roving import move_by_keys, orbit_by_mouse
 from game.scenes.sandbox.animal_renderer import interpolated
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
@@ -62,9 +62,9 @@ class SandboxCamera:
         )
         (self._places, headings), ground = interpolated(sandbox, share), sandbox.crater.land.ground
         driving, before = animal is not None and bool(animal["driven"]), orbit.target
-        look_round(orbit, 0.8 * self.size, FARTHEST)
+        orbit_by_mouse(orbit, 0.8 * self.size, FARTHEST)
         self.following &= animal is not None and (
-            driving or not rove(Orbit(**vars(orbit)), ground, self.size, keys, seconds)
+            driving or not move_by_keys(Orbit(**vars(orbit)), ground, self.size, keys, seconds)
         )
         if self.following and (row := sandbox.row_of(self.chosen)) is not None:
             lag = (before - self._places[row]) * math.exp(-12 * seconds)
@@ -73,7 +73,7 @@ class SandboxCamera:
                 orbit.yaw += wrap_angle(headings[row] - orbit.yaw) * (1 - math.exp(-1.2 * seconds))
             self._depth = max(level - orbit.target[2], 0)
         else:
-            rove(orbit, ground, 0.4 * self.size, keys, seconds)
+            move_by_keys(orbit, ground, 0.4 * self.size, keys, seconds)
             orbit.target[2] = max(orbit.target[2], level - self._depth)
         orbit.size, seen = screen, max(self.size, orbit.distance / 12)
         self.camera = (

@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from game.ecosystem.components import GENES, TRAITS
 from game.ecosystem.sandbox import Sandbox
-from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.charts import Chart, next_item_box
 from oe.ui import theme
 from oe.ui.widgets import Ui
 
@@ -77,7 +77,7 @@ class Graphs:
             chart.caption(f"{self._ui.quantity(float(values[-1]), unit)} now", theme.TEXT, right=True)
 
     def _chart(self, name: str, sandbox: Sandbox, up: tuple[float, float], about: str) -> Chart:
-        box = claim(HEIGHT)
+        box = next_item_box(HEIGHT)
         imgui.dummy(ImVec2(box.width, box.height))
         self._ui.name_last(f"{name} graph", about)
         return Chart(box, (0, max(sandbox.time, 60)), up)

@@ -158,8 +158,8 @@ class SandboxScene:
 
     def _step_history(self, go: Callable[[], None]) -> None:
         go()
-        self._dials.history.restate(self.sandbox.setup)
-        self._rules.history.restate(self.sandbox.rules)
+        self._dials.history.replace_present(self.sandbox.setup)
+        self._rules.history.replace_present(self.sandbox.rules)
 
     def _handle_pointer(self) -> None:
         view, clicked = self.view, imgui.is_mouse_clicked(0) and not imgui.get_io().want_capture_mouse

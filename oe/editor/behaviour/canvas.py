@@ -20,8 +20,8 @@ PORT, WIRE_REACH, SNAP, FARTHEST = 11.0, 6.0, 4, 19_000  # pixels, and units of 
 HINT = "Drag: move a node, or pan   Drag from a dot: lay a wire   Click: select   Delete: remove   Wheel: zoom"
 
 
-def remapped(edit: Callable[[BehaviourMap], BehaviourMap]) -> Edit:
-    """An edit of the map of the caste on the bench, and of every caste that shares it."""
+def as_blueprint_edit(edit: Callable[[BehaviourMap], BehaviourMap]) -> Edit:
+    """Turn an edit of a map into an edit of the blueprint, for the caste shown and every caste that shares its map."""
 
     def applied(blueprint: Blueprint) -> Blueprint:
         old = map_of(blueprint)
@@ -66,12 +66,12 @@ class MapCanvas:
     def delete(self) -> None:
         chosen, self.chosen = self.chosen, 0
         if isinstance(chosen, tuple):
-            self._bench.apply(remapped(lambda plan: map_edits.cut(plan, *chosen)))
+            self._bench.apply(as_blueprint_edit(lambda plan: map_edits.cut(plan, *chosen)))
         elif chosen:
-            self._bench.apply(remapped(partial(map_edits.delete_node, node_id=chosen)))
+            self._bench.apply(as_blueprint_edit(partial(map_edits.delete_node, node_id=chosen)))
 
     def offer(self, kind: str, pressed: bool) -> None:
-        """For the palette's button just drawn. A click adds its node, and so does a drag onto the canvas."""
+        """Handle the palette button just drawn: a click adds its node, and so does a drag onto the canvas."""
         mouse, box = np.array(tuple(imgui.get_mouse_pos())), self._box
         over = box.x < mouse[0] < box.x + box.width and box.y < mouse[1] < box.y + box.height
         if imgui.is_item_active() and over:
@@ -85,7 +85,7 @@ class MapCanvas:
                 if pressed
                 else (self.chart.place_at(mouse) - NODE / 2).clip(-FARTHEST, FARTHEST).tolist()
             )
-            if self._bench.apply(remapped(partial(map_edits.add_node, kind=kind, x=x, y=y))):
+            if self._bench.apply(as_blueprint_edit(partial(map_edits.add_node, kind=kind, x=x, y=y))):
                 self.chosen, self.fitted = self.plan.nodes[-1].id, not pressed
 
     def _free_place(self, kind: str) -> tuple[float, float]:
@@ -109,12 +109,12 @@ class MapCanvas:
             chart.shift = chart.shift + tuple(io.mouse_delta)
         elif imgui.is_item_active() and self._held and self._held[0] == "move" and imgui.is_mouse_dragging(0):
             x, y = (np.round((chart.place_at(mouse) - self._held[2]) / SNAP) * SNAP).clip(-FARTHEST, FARTHEST).tolist()
-            bench.draft(remapped(partial(map_edits.set_node, node_id=self._held[1].id, x=x, y=y)))
+            bench.draft(as_blueprint_edit(partial(map_edits.set_node, node_id=self._held[1].id, x=x, y=y)))
         elif imgui.is_item_deactivated() and self._held:
             (gesture, held, _), self._held, node = self._held, None, chart.node_at(self.plan, mouse)
             if gesture != "move" and node and node.id != held.id:
                 source, target = (held, node) if gesture == "out" else (node, held)
-                bench.draft(remapped(partial(map_edits.wire, source=source, target=target)))
+                bench.draft(as_blueprint_edit(partial(map_edits.wire, source=source, target=target)))
             bench.history.commit()
 
     def _press(self, node: Node | None, mouse: Array) -> None:

@@ -13,7 +13,7 @@ from oe.blueprint.blueprint import without_identity
 from oe.blueprint.caste import MOST_CASTES
 from oe.core import folders
 from oe.core.errors import InputError
-from oe.editor.behaviour.canvas import remapped
+from oe.editor.behaviour.canvas import as_blueprint_edit
 from oe.editor.scene import EditorScene
 from oe.mods.catalogue import files_in
 from oe.physiology.species import map_of
@@ -46,7 +46,7 @@ class CasteList:
             picture, own = self._editor.thumbnails.of_creature(without_identity(body)), body.caste
             about = f"{own.share / (total or 1):.0%} of births." + " It is needed to reproduce." * own.needed
             if ui.tile(f"caste {own.id}", own.name, picture, ImVec2(width, 76), about, own.id == caste.id):
-                bench.turn_to(own.id)
+                bench.show_caste(own.id)
                 self._changed()
         label = f"{icons.ICON_FA_PLUS}  Add caste"
         if ui.button(
@@ -98,7 +98,7 @@ class CasteList:
             fields.label("Called", "The map's name.")
             imgui.set_next_item_width(-1)
             if (typed := fields.text("map name", own.name, "The map's name.")) is not None:
-                bench.apply(remapped(lambda old: old.changed(name=castes.tidy_name(typed))))
+                bench.apply(as_blueprint_edit(lambda old: old.changed(name=castes.tidy_name(typed))))
         pressed = fields.buttons(
             {
                 "New map": "Start from nothing.",

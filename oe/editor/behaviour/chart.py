@@ -64,7 +64,7 @@ class MapChart:
         return next((n for n in reversed(plan.nodes) if (np.abs(pixel - self.pixel(n, 0.5, 0.5)) < reach).all()), None)
 
     def wires(self, plan: BehaviourMap) -> dict[Wire, Array]:
-        """As curves. One from a node that is not there is a stub."""
+        """Each wire as a curve. A wire from a missing node is a short stub."""
         curves = {}
         for node in plan.nodes:
             for k, number in enumerate(node.inputs):
@@ -75,7 +75,7 @@ class MapChart:
     def draw(
         self, plan: BehaviourMap, lit: Set[int] | None = None, chosen: int | Wire = 0, flawed: Set[int] = frozenset()
     ) -> None:
-        """With `lit`, the other nodes are dimmed."""
+        """Draw the map. If `lit` is given, the other nodes are dimmed."""
         draw = imgui.get_window_draw_list()
         for wire, points in self.wires(plan).items():
             source, on = plan.find(wire[0]), lit is None or wire[0] in lit

@@ -1,4 +1,4 @@
-"""The page itself: the castes, the map's canvas, and its palette and problems."""
+"""The behaviour page: the list of castes, the map's canvas, and its palette and problems."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -11,7 +11,7 @@ from oe.blueprint.behaviour import FAMILIES, kinds, map_edits
 from oe.blueprint.behaviour.map_order import Order
 from oe.blueprint.blueprint import Blueprint
 from oe.body.problems import Problem
-from oe.editor.behaviour.canvas import MapCanvas, remapped
+from oe.editor.behaviour.canvas import MapCanvas, as_blueprint_edit
 from oe.editor.behaviour.caste_list import CasteList
 from oe.editor.behaviour.chart import TINTS
 from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
@@ -29,12 +29,12 @@ class BehaviourScene:
         self._editor, self._ui, self._bench, self._leave = editor, editor.ui, editor.bench, leave
         self.canvas, self._caste_list = MapCanvas(editor.ui, editor.bench), CasteList(editor, self._refit)
         self._actions = [editor.actions[name] for name in SHARED]
-        self._judged = lru_cache(maxsize=1)(_judge)
+        self._analysed = lru_cache(maxsize=1)(_analyse)
 
     def frame(self, seconds: float) -> None:
         ui, editor, view = self._ui, self._editor, self._editor.view
         busy = ui.is_busy
-        order, problems, missing = self._judged(self._bench.history.present)
+        order, problems, missing = self._analysed(self._bench.history.present)
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("roster", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._caste_list.draw()
@@ -123,13 +123,13 @@ class BehaviourScene:
             ui.text(kinds()[node.kind].about, theme.QUIET, wrap=0)
 
             def set_node(blueprint: Blueprint, **values: Any) -> Blueprint:
-                return remapped(partial(map_edits.set_node, node_id=node.id, **values))(blueprint)
+                return as_blueprint_edit(partial(map_edits.set_node, node_id=node.id, **values))(blueprint)
 
             self._editor.fields.all_of(node, set_node, kinds()[node.kind].setting.__eq__)
         if ui.button("Delete", "It can be undone (Delete)", f"{icons.ICON_FA_TRASH}  Delete", -1):
             self.canvas.delete()
 
 
-def _judge(blueprint: Blueprint) -> tuple[Order, list[Problem], dict[str, str]]:
+def _analyse(blueprint: Blueprint) -> tuple[Order, list[Problem], dict[str, str]]:
     systems = systems_of(blueprint)
     return mind_of(systems, map_of(blueprint)), list(caste_problems(blueprint)), lacks(systems)

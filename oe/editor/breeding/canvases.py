@@ -1,4 +1,4 @@
-"""The views in which the nursery's paddocks are drawn."""
+"""The canvases on which the breeding page draws its previews."""
 
 from imgui_bundle import ImVec2, imgui
 from panda3d.core import GraphicsOutput
@@ -14,13 +14,13 @@ class PreviewCanvases:
         self._host, self._ui, self._quality = host, ui, quality
         self._stages: dict[int, LabStage] = {}
 
-    def rest(self) -> None:
-        """None is drawn again until it is next shown."""
+    def pause(self) -> None:
+        """Stop drawing each canvas until it is next shown."""
         for stage in self._stages.values():
             stage.canvas.set_active(False)
 
     def show(self, slot: int, name: str, preview: Preview, box: Box, seconds: float) -> bool:
-        """As an item of the current panel. Returns whether it was clicked."""
+        """Advance a preview and draw it in the current panel. Returns whether it was clicked."""
         stage = self._stages[slot] = self._stages.get(slot) or LabStage(self._host, self._quality)
         imgui.set_cursor_screen_pos(ImVec2(box.x, box.y))
         imgui.set_next_item_allow_overlap()

@@ -1,4 +1,4 @@
-"""Evolution from the editor. It runs on a thread that only waits for the workers, and goes on in any scene."""
+"""Runs evolution from the editor, on a thread that waits for the workers. It continues in every scene."""
 
 import itertools
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class RunLength(Record, frozen=True, kw_only=True):
 
 class EvolutionJob:
     def __init__(self, notify: Callable[[str, bool], None]) -> None:
-        self.config, self.stint, self._notify = Setting(EvolutionConfig()), Setting(RunLength()), notify
+        self.config, self.run_length, self._notify = Setting(EvolutionConfig()), Setting(RunLength()), notify
         self.evolution: Evolution | None = None  # The one on show, running or not.
         self.last_generation = 0
         self._workers, self._thread = Workers(), ThreadPoolExecutor(1)
@@ -34,20 +34,20 @@ class EvolutionJob:
     def is_busy(self) -> bool:
         return self._running is not None
 
-    def begin(self, ancestor: Blueprint, climate: EvolutionConfig) -> None:
-        """In a new folder. Of `climate`, only the crater's set-up is taken."""
-        config = self.config.value.changed(conditions=climate.conditions, dry_land=climate.dry_land)
+    def begin(self, ancestor: Blueprint, crater_config: EvolutionConfig) -> None:
+        """Start a run in a new folder. Only the crater's set-up is taken from `crater_config`."""
+        config = self.config.value.changed(conditions=crater_config.conditions, dry_land=crater_config.dry_land)
         paths = (folders.runs() / f"{files.file_stem(ancestor.name)} {config.goal} {k}" for k in itertools.count(1))
         if self._show(lambda: Evolution.begin(next(path for path in paths if not path.exists()), ancestor, config)):
-            self.go_on()
+            self.resume()
 
     def open(self, path: Path) -> None:
         self._show(lambda: Evolution(RunFolder(path)))
 
-    def go_on(self) -> None:
+    def resume(self) -> None:
         if evolution := self.evolution:
             self._workers = workers = Workers(timeout=TIMEOUT)
-            self.last_generation = last = evolution.checkpoint.generations + self.stint.value.generations
+            self.last_generation = last = evolution.checkpoint.generations + self.run_length.value.generations
 
             def work() -> None:
                 with workers, suppress(CancelledError):
@@ -57,7 +57,7 @@ class EvolutionJob:
             self._running = self._thread.submit(work)
 
     def stop(self) -> None:
-        """It loses only the generation that is under way."""
+        """Stop the run. Only the generation that is under way is lost."""
         self._workers.close()
 
     def tick(self) -> None:
@@ -82,8 +82,8 @@ class EvolutionJob:
         return True
 
 
-def kept_runs() -> list[Path]:
-    """Newest first."""
+def saved_runs() -> list[Path]:
+    """The folders of earlier runs, newest first."""
     try:
         return [path.parent for path in sorted(folders.runs().glob("*/run.json"), key=lambda p: -p.stat().st_mtime)]
     except OSError:

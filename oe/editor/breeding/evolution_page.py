@@ -9,10 +9,10 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.editor.breeding.canvases import PreviewCanvases
-from oe.editor.breeding.evolution_job import EvolutionJob, kept_runs
+from oe.editor.breeding.evolution_job import EvolutionJob, saved_runs
 from oe.editor.breeding.family_tree import family_tree
 from oe.editor.breeding.preview import Preview
-from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.charts import Chart, next_item_box
 from oe.editor.widgets.controls import Controls
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.search.evolution.goals import UNITS, EvolutionConfig
@@ -27,20 +27,20 @@ HINT = "Click a portrait or a dot: see it   Right-click: enter it in the race   
 class EvolutionPage:
     def __init__(self, ui: Ui, job: EvolutionJob, thumbnails: Thumbnails, edit: Callable[[Blueprint], None]) -> None:
         self._ui, self._job, self._thumbnails, self._edit = ui, job, thumbnails, edit
-        self._config, self._stint = Controls(ui, job.config), Controls(ui, job.stint)
-        self._of = job.evolution
+        self._config, self._run_length = Controls(ui, job.config), Controls(ui, job.run_length)
+        self._evolution = job.evolution
         self.chosen: int | None = None  # None follows the champion.
         self.step: int | None = None  # Of its lineage. None is the last.
         self.racers: list[int] = []
         self.racing, self.hint = False, HINT
         self.preview: Preview | None = None
-        self._cast: tuple[object, ...] = ()
+        self._preview_key: tuple[object, ...] = ()
 
-    def settings(self, ancestor: Blueprint, climate: EvolutionConfig) -> None:
+    def settings(self, ancestor: Blueprint, crater_config: EvolutionConfig) -> None:
         ui, job, evolution = self._ui, self._job, self._job.evolution
         imgui.begin_disabled(job.is_busy)
         self._config.all_of(job.config.value, lambda config, **values: config.changed(**values))
-        self._stint.all_of(job.stint.value, lambda stint, **values: stint.changed(**values))
+        self._run_length.all_of(job.run_length.value, lambda run_length, **values: run_length.changed(**values))
         imgui.end_disabled()
         if job.is_busy and evolution:
             if ui.button("Stop", "Every finished generation is kept, and it can go on later.", width=-1):
@@ -53,12 +53,12 @@ class EvolutionPage:
         if ui.button(
             "Start", "A new run, under the crater's water, air and gravity as you have set them.", label, -1, True
         ):
-            job.begin(ancestor, climate)
+            job.begin(ancestor, crater_config)
         if evolution and ui.button("Go on", "More generations of the run on show.", "Go on with this run", -1):
-            job.go_on()
+            job.resume()
         imgui.set_next_item_width(-1)
         if imgui.begin_combo("##runs", evolution.folder.path.name if evolution else "Earlier runs"):
-            for k, path in enumerate(kept_runs()):
+            for k, path in enumerate(saved_runs()):
                 if imgui.selectable(f"{path.name.encode(errors='replace').decode()}###run {k}", False)[0]:
                     job.open(path)
                 ui.name_last(f"run {k}")
@@ -68,16 +68,16 @@ class EvolutionPage:
 
     def draw(
         self,
-        windows: PreviewCanvases,
+        canvases: PreviewCanvases,
         middle: Box,
         right: Box,
         ancestor: Blueprint,
-        climate: EvolutionConfig,
+        crater_config: EvolutionConfig,
         seconds: float,
     ) -> None:
         ui, evolution, self.hint = self._ui, self._job.evolution, HINT
-        if evolution is not self._of:
-            self._of, self.chosen, self.step, self.racers, self.racing = evolution, None, None, [], False
+        if evolution is not self._evolution:
+            self._evolution, self.chosen, self.step, self.racers, self.racing = evolution, None, None, [], False
         checkpoint = evolution.checkpoint if evolution and evolution.checkpoint.members else None
         with ui.panel("archive", right, scrolls=True):
             if checkpoint:
@@ -88,27 +88,27 @@ class EvolutionPage:
                 ui.text(about, theme.QUIET, wrap=0)
         with ui.panel("evolving", middle):
             if checkpoint:
-                self._lineage(windows, checkpoint, middle, seconds)
+                self._lineage(canvases, checkpoint, middle, seconds)
             else:
-                config = climate.changed(goal=self._job.config.value.goal)
-                windows.show(0, "creature", self._preview([ancestor], config), middle, seconds)
+                config = crater_config.changed(goal=self._job.config.value.goal)
+                canvases.show(0, "creature", self._preview([ancestor], config), middle, seconds)
 
     def _creature(self, number: int) -> Blueprint:
-        """A file that has been pruned since the last frame, or deleted by hand, shows as the ancestor."""
-        assert self._of
+        """Load a member of the run. If its file has been pruned or deleted, the ancestor is shown instead."""
+        assert self._evolution
         try:
-            return self._of.folder.creature(number)
+            return self._evolution.folder.creature(number)
         except InputError as error:
             self.hint = str(error)
-            return self._of.checkpoint.ancestor
+            return self._evolution.checkpoint.ancestor
 
     def _preview(self, blueprints: list[Blueprint], config: EvolutionConfig) -> Preview:
-        if self.preview is None or self._cast != (*blueprints, config):
+        if self.preview is None or self._preview_key != (*blueprints, config):
             like = self.preview.camera if self.preview and len(self.preview.runs) == len(blueprints) else None
-            self.preview, self._cast = Preview(blueprints, config, like), (*blueprints, config)
+            self.preview, self._preview_key = Preview(blueprints, config, like), (*blueprints, config)
         return self.preview
 
-    def _lineage(self, windows: PreviewCanvases, checkpoint: Checkpoint, box: Box, seconds: float) -> None:
+    def _lineage(self, canvases: PreviewCanvases, checkpoint: Checkpoint, box: Box, seconds: float) -> None:
         ui, view = self._ui, box._replace(height=max(box.height - TREE - STRIP - 8, 1))
         self.racers = [number for number in self.racers if checkpoint.member(number)]
         chosen = checkpoint.member(-1 if self.chosen is None else self.chosen) or checkpoint.champion
@@ -117,7 +117,7 @@ class EvolutionPage:
         shown = line[step]
         field = list(dict.fromkeys([*self.racers, *(ANCESTOR, shown.number) * (len(self.racers) < 2)]))
         cast = list(map(self._creature, field if self.racing else [shown.number]))
-        windows.show(0, "creature", preview := self._preview(cast, checkpoint.config), view, seconds)
+        canvases.show(0, "creature", preview := self._preview(cast, checkpoint.config), view, seconds)
         if self.racing:
             self._standings(preview, view)
 
@@ -178,7 +178,7 @@ class EvolutionPage:
     def _curve(self, checkpoint: Checkpoint) -> None:
         ui, start, unit = self._ui, checkpoint.members[0].fitness, UNITS[checkpoint.config.goal]
         ui.heading(f"Fitness: {checkpoint.config.goal}")
-        box, (best, median) = claim(CURVE), np.array([(start, start), *checkpoint.curve]).T
+        box, (best, median) = next_item_box(CURVE), np.array([(start, start), *checkpoint.curve]).T
         imgui.dummy(ImVec2(box.width, box.height))
         ui.name_last("curve", "The champion, and the median of each generation.")
         last = max(self._job.last_generation * self._job.is_busy, checkpoint.generations, 1)

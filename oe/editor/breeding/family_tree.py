@@ -12,7 +12,7 @@ REACH, MARGIN = 9.0, 0.025
 
 
 def family_tree(ui: Ui, checkpoint: Checkpoint, box: Box, chosen: int, shown: int, racers: list[int]) -> Member | None:
-    """The line that leads to `chosen` is lit. Returns the member under the pointer."""
+    """Draw the tree, with the lineage of `chosen` highlighted. Returns the member under the pointer."""
     members, last, best = checkpoint.members, max(checkpoint.generations, 1), checkpoint.champion.fitness or 1.0
     imgui.set_cursor_screen_pos(ImVec2(box.x, box.y))
     imgui.invisible_button("family tree", ImVec2(box.width, box.height))

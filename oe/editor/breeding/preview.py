@@ -15,14 +15,21 @@ from oe.search.evolution.goals import EvolutionConfig
 from oe.sim.simulation import BlewUpError
 from oe.tasks.experiment import Experiment
 
-LONGEST_FRAME, MOST_TICKS, FOLLOWING = 0.2, 40, 8.0  # seconds; ticks in a frame; and how fast the camera does, a second
-HEAT, LEADING = 9.0, 2.5  # Seconds before a body of 1 m starts again; and the gap in sizes that the camera spans.
+LONGEST_FRAME, MOST_TICKS, FOLLOW_RATE = (
+    0.2,
+    40,
+    8.0,
+)  # seconds; ticks in a frame; and how fast the camera does, a second
+RESTART_SECONDS, MAX_GAP = (
+    9.0,
+    2.5,
+)  # Seconds before a body of 1 m starts again; and the gap in sizes that the camera spans.
 
 
 class Preview:
     def __init__(self, blueprints: Sequence[Blueprint], config: EvolutionConfig, camera: Orbit | None = None) -> None:
         lab = Lab(element=config.element, gravity=config.conditions.gravity)
-        self._entrants, self._config = [movement_edits.set_movement(b, lab=lab) for b in blueprints], config
+        self._blueprints, self._config = [movement_edits.set_movement(b, lab=lab) for b in blueprints], config
         self.runs = self._line_up()
         self.camera = Orbit(self.runs[0].mover.now["centre"].copy(), 1.0, math.radians(115), math.radians(-14))
         if camera:
@@ -36,18 +43,18 @@ class Preview:
         return [float(run.mover.now["centre"][1]) for run in self.runs]
 
     def tick(self, seconds: float) -> float:
-        """Returns how long they went on for."""
+        """Advance the creatures and the camera. Returns the simulated seconds."""
         size, camera = max(run.size for run in self.runs), self.camera
-        if self.runs[0].time > HEAT * math.sqrt(size) * (1.5 if len(self.runs) > 1 else 1):
+        if self.runs[0].time > RESTART_SECONDS * math.sqrt(size) * (1.5 if len(self.runs) > 1 else 1):
             self.runs, seconds = self._line_up(), 0.0
         ran = min(seconds, LONGEST_FRAME, MOST_TICKS * min(run.tick for run in self.runs))
         for run in self.runs:
             with suppress(BlewUpError):
                 run.advance(ran)
         centres = np.nan_to_num([run.mover.now["centre"] for run in self.runs])
-        centres[:, 1] = np.maximum(centres[:, 1], centres[:, 1].max() - LEADING * size)
+        centres[:, 1] = np.maximum(centres[:, 1], centres[:, 1].max() - MAX_GAP * size)
         aim = (centres.min(0) + centres.max(0)) / 2
-        ease = 1 - math.exp(-FOLLOWING * ran / math.sqrt(size)) if ran else 1
+        ease = 1 - math.exp(-FOLLOW_RATE * ran / math.sqrt(size)) if ran else 1
         camera.target = aim + (camera.target - aim) * (0, 0, 1 - ease)
         span = size + float(np.ptp(centres[:, :2], axis=0).max())
         camera.distance = self.zoom * span * 1.75 * max(1.0, 1.35 * camera.size[1] / camera.size[0])
@@ -56,7 +63,7 @@ class Preview:
     def _line_up(self) -> list[Experiment]:
         runs: list[Experiment] = []
         aside = scale = 0.0
-        for blueprint in self._entrants:
+        for blueprint in self._blueprints:
             run = Experiment(blueprint, aside, climate=self._config.conditions, scale=scale)
             run.simulation.set_needs(True)  # As in its trials, or an evolved stroke may not work.
             run.pace = (

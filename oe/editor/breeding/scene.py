@@ -1,4 +1,4 @@
-"""The nursery as it appears in the window. Of the editor's creature it changes only the locks."""
+"""The breeding page, which players know as the nursery. It changes only the locks of the editor's creature."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,36 +24,36 @@ PAGES = {"Breed by eye": "Pick the parents yourself.", "Evolve": "Let a goal pic
 class BreedingScene:
     def __init__(self, editor: EditorScene, quality: Quality, job: EvolutionJob, leave: Callable[[], None]) -> None:
         self._editor, self._ui, self._leave = editor, editor.ui, leave
-        self.windows = PreviewCanvases(editor.output, editor.ui, quality)
-        self.climate = EvolutionConfig()
+        self.canvases = PreviewCanvases(editor.output, editor.ui, quality)
+        self.crater_config = EvolutionConfig()
         self.page = "Breed by eye"
-        self.litters = SelectionPage(editor.ui, editor.bench.blueprint, self._edit)
-        self.results = EvolutionPage(editor.ui, job, editor.thumbnails, self._edit)
+        self.selection_page = SelectionPage(editor.ui, editor.bench.blueprint, self._edit)
+        self.evolution_page = EvolutionPage(editor.ui, job, editor.thumbnails, self._edit)
         self._wanted: list[Callable[[], None]] = []
 
-    def enter(self, climate: EvolutionConfig) -> None:
-        self.climate = climate
-        self.litters.start_from(self._editor.bench.blueprint)
+    def enter(self, crater_config: EvolutionConfig) -> None:
+        self.crater_config = crater_config
+        self.selection_page.start_from(self._editor.bench.blueprint)
 
     def frame(self, seconds: float) -> None:
         ui, editor, view, ancestor = self._ui, self._editor, self._editor.view, self._editor.bench.blueprint
         busy = ui.is_busy
-        self.windows.rest()
+        self.canvases.pause()
         self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("nursery settings", Box(0, TOP, LEFT, view.height), scrolls=True):
             if self.page == "Evolve":
-                self.results.settings(ancestor, self.climate)
+                self.evolution_page.settings(ancestor, self.crater_config)
                 self._locks(ancestor, editor.bench.apply)
             else:
-                self.litters.settings()
-                self._locks(self.litters.litter.parents[0], self.litters.edit_parent)
+                self.selection_page.settings()
+                self._locks(self.selection_page.litter.parents[0], self.selection_page.edit_parent)
         if self.page == "Evolve":
             right = Box(view.x + view.width, TOP, RIGHT, view.height)
-            self.results.draw(self.windows, view, right, ancestor, self.climate, seconds)
+            self.evolution_page.draw(self.canvases, view, right, ancestor, self.crater_config, seconds)
         else:
             with ui.panel("litter", wide := view._replace(width=view.width + RIGHT)):
-                self.litters.grid(self.windows, wide, self.climate.conditions, seconds)
-        ui.status_bar(self.results.hint if self.page == "Evolve" else self.litters.hint)
+                self.selection_page.grid(self.canvases, wide, self.crater_config.conditions, seconds)
+        ui.status_bar(self.evolution_page.hint if self.page == "Evolve" else self.selection_page.hint)
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             self._wanted += [self._leave] * (not busy)

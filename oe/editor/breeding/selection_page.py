@@ -36,7 +36,7 @@ class BreedingSettings(Record, frozen=True, kw_only=True):
 class Litter:
     parents: tuple[Blueprint, ...]
     seed: int = field(default_factory=lambda: secrets.randbelow(10**9))
-    young: list[Offspring] = field(default_factory=list)
+    offspring: list[Offspring] = field(default_factory=list)
     chosen: list[int] = field(default_factory=list)
 
 
@@ -44,8 +44,8 @@ class SelectionPage:
     hint = "Click: pick a parent, or two to cross them   Right-drag: orbit   Wheel: zoom   Esc: back to the editor"
 
     def __init__(self, ui: Ui, founder: Blueprint, edit: Callable[[Blueprint], None]) -> None:
-        self._ui, self._edit, self.taste = ui, edit, Setting(BreedingSettings(element=founder.movement.lab.element))
-        self.line, self._controls = [Litter((founder,))], Controls(ui, self.taste)
+        self._ui, self._edit, self.options = ui, edit, Setting(BreedingSettings(element=founder.movement.lab.element))
+        self.line, self._controls = [Litter((founder,))], Controls(ui, self.options)
         self._founder = founder
         self._previews: dict[tuple[Blueprint, EvolutionConfig], Preview] = {}
 
@@ -58,7 +58,7 @@ class SelectionPage:
             self._founder, self.line = founder, [Litter((founder,))]
 
     def edit_parent(self, edit: Callable[[Blueprint], Blueprint]) -> None:
-        """The first. Its litter is born again."""
+        """Edit the first parent, and breed the litter again."""
         first, *other = self.litter.parents
         self.line[-1] = Litter((edit(first), *other), self.litter.seed)
 
@@ -66,35 +66,37 @@ class SelectionPage:
         ui, litter = self._ui, self.litter
         ui.text(f"Generation {len(self.line)}", size=theme.TITLE_SIZE, bold=True)
         ui.text("From " + " and ".join(parent.name for parent in litter.parents), theme.QUIET, wrap=0)
-        self._controls.all_of(self.taste.value, lambda taste, **values: taste.changed(**values))
+        self._controls.all_of(self.options.value, lambda options, **values: options.changed(**values))
         label = f"{icons.ICON_FA_DNA}  " + ("Pick one or two", "Breed from it", "Cross the two")[len(litter.chosen)]
         if ui.button("Breed", "The next generation.", label, -1, bool(litter.chosen), bool(litter.chosen)):
-            self.line.append(Litter(tuple(litter.young[k].blueprint for k in litter.chosen)))
+            self.line.append(Litter(tuple(litter.offspring[k].blueprint for k in litter.chosen)))
         if ui.button("Another litter", "From the same parents.", width=124):
             self.line[-1] = Litter(litter.parents)
         imgui.same_line()
         if ui.button("Go back", "To the generation before.", width=-1, enabled=len(self.line) > 1):
             self.line.pop()
 
-    def grid(self, windows: PreviewCanvases, box: Box, conditions: Conditions, seconds: float) -> None:
-        """One is born in each frame, so that the window keeps moving."""
-        litter, taste = self.litter, self.taste.value
-        if (born := len(litter.young)) < COLUMNS * ROWS:
+    def grid(self, canvases: PreviewCanvases, box: Box, conditions: Conditions, seconds: float) -> None:
+        """Draw the litter. One offspring is bred each frame, so that the window keeps responding."""
+        litter, options = self.litter, self.options.value
+        if (born := len(litter.offspring)) < COLUMNS * ROWS:
             parents = litter.parents[:: -1 if born % 2 else 1]
-            child, changes = breed(parents, (litter.seed, born), taste.element, taste.boldness)
-            litter.young.append(Offspring(numbered(child, parents[0].name, 10 * len(self.line) + born + 1), changes))
-        config = EvolutionConfig(goal=GOALS[taste.element], conditions=conditions)
-        keys = [(child.blueprint, config) for child in litter.young]
+            child, changes = breed(parents, (litter.seed, born), options.element, options.boldness)
+            litter.offspring.append(
+                Offspring(numbered(child, parents[0].name, 10 * len(self.line) + born + 1), changes)
+            )
+        config = EvolutionConfig(goal=GOALS[options.element], conditions=conditions)
+        keys = [(child.blueprint, config) for child in litter.offspring]
         self._previews = {key: self._previews.get(key) or Preview(key[:1], config) for key in keys}
         width, height = (box.width - GAP) / COLUMNS - GAP, (box.height - GAP) / ROWS - GAP
         for k, key in enumerate(keys):
             x, y = box.x + GAP + k % COLUMNS * (width + GAP), box.y + GAP + k // COLUMNS * (height + GAP)
-            if windows.show(k, f"offspring {k}", self._previews[key], Box(x, y, width, height - CAPTION), seconds):
+            if canvases.show(k, f"offspring {k}", self._previews[key], Box(x, y, width, height - CAPTION), seconds):
                 litter.chosen = [c for c in litter.chosen if c != k] if k in litter.chosen else [*litter.chosen[-1:], k]
             self._caption(k, Box(x, y, width, height), imgui.is_item_hovered())
 
     def _caption(self, k: int, box: Box, hovered: bool) -> None:
-        ui, (child, changes), chosen = self._ui, self.litter.young[k], k in self.litter.chosen
+        ui, (child, changes), chosen = self._ui, self.litter.offspring[k], k in self.litter.chosen
         corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
         rim = theme.ACCENT if chosen else theme.QUIET if hovered else theme.CONTROL
         imgui.get_window_draw_list().add_rect(*corners, theme.packed(rim), 6, 3 if chosen else 1)

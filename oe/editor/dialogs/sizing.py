@@ -26,7 +26,7 @@ from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import UPRIGHT, Ui
 
-COMPANY = ("mouse", "human", "elephant")
+REFERENCES = ("mouse", "human", "elephant")
 WHEEL_STEP = 1.12
 BOARD_HEIGHT, MASK_SIZE, GAP = 380, 768, 26  # points, pixels, points
 SMALLEST_SHARE = 0.2  # The board zooms in rather than show the creature smaller than this against the elephant.
@@ -62,8 +62,8 @@ class SizingBoard(Dialog):
     def __init__(self, fields: Fields, catalogue: Catalogue) -> None:
         self._fields, self._bench, self.imperial = fields, fields.bench, fields.ui.imperial
         self._own = Silhouette.of(self._bench.blueprint, self._bench.world)
-        worlds = {name: grow(catalogue.creature(name)) for name in COMPANY}
-        self._company = [
+        worlds = {name: grow(catalogue.creature(name)) for name in REFERENCES}
+        self._references = [
             (name.capitalize(), Silhouette.of(catalogue.creature(name), w), sizing.measures(w))
             for name, w in worlds.items()
         ]
@@ -107,7 +107,7 @@ class SizingBoard(Dialog):
 
     def _draw(self, ui: Ui, size: dict[sizing.Measure, float]) -> None:
         low, high, draw = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
-        figures = [(self._bench.blueprint.name, self._own, size), *self._company]
+        figures = [(self._bench.blueprint.name, self._own, size), *self._references]
         boxes = np.array([(measured[shape.across], measured["height"]) for _, shape, measured in figures])
         room = np.array((high.x - low.x - 6 * GAP - 60, high.y - low.y - 50))
         scale = max(

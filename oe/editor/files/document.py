@@ -1,4 +1,4 @@
-"""The creature being edited, as a file: where it lives, and whether it has changed since it was saved."""
+"""The file of the creature being edited: its path, and whether there are unsaved changes."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class Document:
 
     @property
     def _whole(self) -> Blueprint:
-        """The same whichever caste is on the bench."""
+        """The whole species, in a form that does not depend on which caste is shown."""
         return castes.with_active(self.bench.history.present)
 
     @property
@@ -49,10 +49,10 @@ class Document:
         self.path, self._saved = path, self._whole
         self.recovery.clear()
 
-    def recover(self, rescue: Autosave) -> None:
-        self.start(rescue.blueprint, rescue.origin, unsaved=True)
+    def recover(self, autosave: Autosave) -> None:
+        self.start(autosave.blueprint, autosave.origin, unsaved=True)
         self.autosave()
-        discard(rescue.file)
+        discard(autosave.file)
 
     def autosave_is_due(self, seconds: float) -> bool:
         """Call this once a frame, with the frame's length."""

@@ -1,4 +1,4 @@
-"""New, open, save and quit, with the questions that stop work from being lost."""
+"""New, Open and Save, with the questions that stop work from being lost."""
 
 from collections.abc import Callable
 from functools import partial
@@ -67,7 +67,7 @@ class FileActions:
         self.pick_to_save(extension, self._pictures, name, self._remembering(write))
 
     def pick_to_open(self, extension: str, folder: Path, read: Callable[[Path], object]) -> None:
-        """A refusal is shown, and the player can then pick again."""
+        """Ask for a file and `read` it. If that fails, the error is shown and the player can pick again."""
 
         def chosen(browser: Browser, path: Path) -> None:
             browser.finished = self.attempt("It could not be opened", partial(read, path))
@@ -96,7 +96,7 @@ class FileActions:
         return used
 
     def confirm_discard(self, then: Then) -> None:
-        """Go on at once if nothing would be lost, and otherwise ask."""
+        """Call `then`, asking first if there are unsaved changes."""
         if not self.document.unsaved:
             then()
             return
@@ -105,10 +105,10 @@ class FileActions:
         self.dialogs.show(Question("Save your changes?", text, *answers))
 
     def offer_recovery(self) -> None:
-        for rescue in reversed(self.document.recovery.abandoned()):
-            text = f"OE closed while {rescue.blueprint.name} had unsaved changes. They were kept."
-            recover = Answer("Recover", partial(self._recover, rescue))
-            drop = Answer("Discard", partial(discard, rescue.file))
+        for autosave in reversed(self.document.recovery.abandoned()):
+            text = f"OE closed while {autosave.blueprint.name} had unsaved changes. They were kept."
+            recover = Answer("Recover", partial(self._recover, autosave))
+            drop = Answer("Discard", partial(discard, autosave.file))
             self.dialogs.show(Question("Recover your work?", text, recover, Answer("Later"), drop))
 
     def _unless_taken(self, path: Path, write: Then) -> None:
@@ -118,8 +118,8 @@ class FileActions:
         else:
             write()
 
-    def _recover(self, rescue: Autosave) -> None:
-        self.confirm_discard(lambda: self.attempt("It could not be kept", lambda: self.document.recover(rescue)))
+    def _recover(self, autosave: Autosave) -> None:
+        self.confirm_discard(lambda: self.attempt("It could not be kept", lambda: self.document.recover(autosave)))
 
     def _write(self, path: Path) -> bool:
         saved = self.attempt("It could not be saved", lambda: self.document.save(path))

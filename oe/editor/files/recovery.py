@@ -53,11 +53,11 @@ class Recovery:
             discard(self._file)
 
     def close(self) -> None:
-        """Let go, leaving any autosave to be offered at the next start."""
+        """Release the lock, leaving any autosave to be offered at the next start."""
         self._lock.release()
 
     def abandoned(self) -> list[Autosave]:
-        """Newest first. One that this version cannot read is left alone."""
+        """The autosaves that no running editor holds, newest first. Unreadable ones are left alone."""
         found = []
         for path in creatures_in(self._folder):
             with suppress(OSError, InputError), _lock_of(path):  # A held lock raises TimeoutError.
@@ -66,7 +66,7 @@ class Recovery:
                 found.append(
                     (path.stat().st_mtime, Autosave(path, creature_file.load(path), Path(text) if text else None))
                 )
-        return [rescue for _, rescue in sorted(found, key=lambda pair: -pair[0])]
+        return [autosave for _, autosave in sorted(found, key=lambda pair: -pair[0])]
 
 
 def discard(autosave: Path) -> None:

@@ -1,4 +1,4 @@
-"""The pointer in the lab's view: picking and posing links, and putting down furniture. It needs no window."""
+"""Pointer gestures in the lab's view: picking and posing links, and placing props. They need no window."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ BALLS_ALONG, TARGET_REACH = 9, 18.0  # spheres that stand for a cone, and pixels
 SOLVING_STEPS, LEAST_TURN = 8, 0.01  # and radians: an axis that a drag turns less than this gets no key
 
 
-class Gestures:
+class LabGestures:
     def __init__(self, model: LabModel) -> None:
         self._model, self._bench = model, model.bench
         self.carried: Prop | None = None  # Furniture that is about to be put down.
@@ -29,7 +29,7 @@ class Gestures:
         self._grabbed: tuple[int, Array] | None = None  # A link, and a point of it at rest.
         self._rest: Array | None = None  # The angles before a pose was begun.
         self._offset: Array | None = None  # From the floor under the pointer to the prop that is being moved.
-        self._luring = False
+        self._dragging_target = False
 
     @property
     def hint(self) -> str:
@@ -43,8 +43,8 @@ class Gestures:
         return bool(self.carried or self._start)
 
     @property
-    def moves_furniture(self) -> bool:
-        """The run waits meanwhile, or a ramp on its way past would throw the creature."""
+    def moves_prop(self) -> bool:
+        """Whether a prop is being moved. The simulation pauses then, or a passing ramp would throw the creature."""
         return self._bench.history.drafting and (self.carried is not None or self._offset is not None)
 
     def take(self, form: str) -> None:
@@ -54,14 +54,14 @@ class Gestures:
     def cancel(self) -> None:
         self._bench.history.cancel()
         self.carried = self._start = self._grabbed = self._rest = self._offset = None
-        self._luring = False
+        self._dragging_target = False
 
     def press(self, pointer: Pointer) -> None:
         model, self._start = self._model, pointer
         if self.carried:
             return
         if model.run.pace == "chase" and length(model.camera.project(model.run.target) - pointer[:2]) < TARGET_REACH:
-            self._luring = True
+            self._dragging_target = True
         elif hit := self._pick(pointer):
             model.choose_bone(hit[0])
             self._grabbed = int(model.run.body[BONES]["link"][hit[0]]), hit[1]
@@ -80,7 +80,7 @@ class Gestures:
             ) if pointer.inside else self._bench.history.cancel()
         elif self._start is None:
             self.hovered = hit[0] if pointer.inside and (hit := self._pick(pointer)) else None
-        elif self._luring:
+        elif self._dragging_target:
             model.run.held_target = self._on_floor(pointer, float(model.run.target[2]))
         elif pointer.is_near(self._start) and not self._bench.history.drafting:
             return
@@ -170,7 +170,7 @@ class Gestures:
         return min(found)[1] if found else None
 
     def _on_floor(self, pointer: Pointer, height: float = 0.0) -> Array:
-        """For a planar creature, in its plane."""
+        """The point of the floor under the pointer. For a planar creature, it is in the creature's plane."""
         model = self._model
         eye, ray = model.camera.eye, model.camera.ray(pointer.x, pointer.y)
         if model.movement.planar and abs(ray[0]) > 0.3:

@@ -1,4 +1,4 @@
-"""All that the motion lab knows, with no window: the run, the playhead, and what is selected."""
+"""The motion lab's model, which needs no window: the simulation, the playhead and the selection."""
 
 import math
 from functools import lru_cache
@@ -25,8 +25,12 @@ from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.experiment import Experiment
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
-LONGEST_FRAME, MOST_TICKS, FOLLOWING = 0.2, 90, 6.0  # seconds; ticks in a frame; and how fast the camera does, a second
-HOISTED = 0.12  # While it is posed it is lifted this many body sizes, so that its feet clear the floor.
+LONGEST_FRAME, MOST_TICKS, FOLLOW_RATE = (
+    0.2,
+    90,
+    6.0,
+)  # seconds; ticks in a frame; and how fast the camera does, a second
+POSE_LIFT = 0.12  # While it is posed it is lifted this many body sizes, so that its feet clear the floor.
 SIDES, LEG_JOINTS = {1: "right ", -1: "left ", 0: ""}, ("hip", "knee", "hock", "fetlock")
 
 
@@ -68,12 +72,12 @@ class LabModel:
 
     @property
     def cycle(self) -> float:
-        """The longest."""
+        """The longest of the actuators' cycles, in seconds."""
         return max((actuator.cycle for actuator in self.movement.actuators), default=1.0)
 
     def tick(self, seconds: float, waiting: bool = False) -> float:
-        """Returns how long the run went on for."""
-        self._keep_up()
+        """Advance the simulation and the camera. Returns the simulated seconds."""
+        self._follow_edits()
         ran = min(seconds * self.speed, LONGEST_FRAME, MOST_TICKS * self.run.tick) * (self.playing and not waiting)
         self._advance(ran)
         aim = self.poses[self.run.mover.build["trunk"], 3, :3] if self.posing else self.run.mover.now["centre"].copy()
@@ -82,7 +86,7 @@ class LabModel:
             aim = aim + apart / 2 * min(1.4 * self.run.size / (length(apart) + 1e-12), 1)
         coasted = self.camera.target + self.run.mover.now["velocity"] * vec(1, 1, 0) * ran * 0.6
         self.camera.target = coasted + (aim - coasted) * (
-            1 - math.exp(-FOLLOWING * seconds / math.sqrt(min(self.run.size, 1)))
+            1 - math.exp(-FOLLOW_RATE * seconds / math.sqrt(min(self.run.size, 1)))
         )
         return ran
 
@@ -99,7 +103,7 @@ class LabModel:
         self.race(self.ghost.blueprint if self.ghost else None)
 
     def race(self, rival: Blueprint | None) -> None:
-        """Its ghost starts beside the start."""
+        """Run `rival` as a ghost beside the creature, or remove the ghost."""
         self.ghost = Experiment(rival, aside=-0.7 * self.run.size) if rival else None
 
     def scrub(self, time: float) -> None:
@@ -141,7 +145,7 @@ class LabModel:
             self.bench.apply(lambda b: movement_edits.paste_keys(b, *row, *copied))
 
     def delete(self) -> None:
-        """The selected prop, or else key, or else actuator."""
+        """Delete the selected prop, or else the selected key, or else the selected actuator."""
         row, key, prop, self.key, self.prop = self.row, self.key, self.prop, None, None
         if prop is not None:
             self.bench.apply(lambda b: movement_edits.remove_prop(b, prop))
@@ -152,7 +156,7 @@ class LabModel:
             self.bench.apply(lambda b: movement_edits.remove_actuators(b, [row.actuator]))
 
     def keyed_angles(self) -> Array:
-        """Of every axis, at the playhead."""
+        """The angle that the keys give each joint axis at the playhead."""
         angles, axes = np.zeros(len(self.run.world[AXES])), self.run.world[AXES]
         for own in self.run.world[ACTUATORS]:
             lane = int(self.row == Row(own["number"], "switched"))
@@ -161,10 +165,10 @@ class LabModel:
         return angles.clip(axes["low"], axes["high"])
 
     def poses_at(self, angles: Array) -> Array:
-        """Held level, where the run has got to."""
+        """Each link's pose at these joint angles, with the trunk level and where the simulation has taken it."""
         (turns, places), trunk, now = posed(self.run.body, angles), self.run.mover.build["trunk"], self.run.world[LINKS]
         at, floor = now["pose"][trunk, 3, :3].copy(), self.run.body[BODIES]["low"][0, 2]
-        at[2] = max(at[2] * bool(self.run.start.z), now["centre"][trunk, 2] - floor + HOISTED * self.run.size)
+        at[2] = max(at[2] * bool(self.run.start.z), now["centre"][trunk, 2] - floor + POSE_LIFT * self.run.size)
         poses = np.tile(np.eye(4), (len(turns), 1, 1))
         poses[:, :3, :3], poses[:, 3, :3] = turns.transpose(0, 2, 1), places - places[trunk] + at
         return poses
@@ -183,11 +187,11 @@ class LabModel:
             several
         )
 
-    def _keep_up(self) -> None:
-        """With edits, and with undo."""
+    def _follow_edits(self) -> None:
+        """Rebuild the simulation after an edit or an undo, and drop any selection that no longer exists."""
         if (blueprint := self.bench.blueprint) != self.run.blueprint:
-            pace, going_on = self.run.pace, self.run if self.run.time else None
-            self.run = Experiment(blueprint, after=going_on)
+            pace, previous = self.run.pace, self.run if self.run.time else None
+            self.run = Experiment(blueprint, after=previous)
             self.run.pace = pace
         if self.row not in self.rows:
             self.row = self.key = None

@@ -13,14 +13,14 @@ from oe.control.components import NODES
 from oe.control.wiring import node_names
 from oe.core.arrays import Array
 from oe.editor.lab.model import LabModel, Row
-from oe.editor.widgets.charts import claim
+from oe.editor.widgets.charts import next_item_box
 from oe.editor.widgets.fields import Fields
 from oe.ui import theme
 from oe.ui.widgets import Box
 
 HEIGHT, RADIUS, WIRE_REACH = 330, 11.0, 5.0
 LAYERS = {"bias": 0, "sensor": 0, "hidden": 1, "actuator": 2}
-EXCITING, CALMING = theme.ACCENT, theme.AXIS_TINTS[2]
+POSITIVE, NEGATIVE = theme.ACCENT, theme.AXIS_TINTS[2]
 HINT = "Drag from node to node: lay a wire   Click a wire: set its weight and delay"
 
 
@@ -51,7 +51,7 @@ class NetworkView:
             ui.text(about, theme.QUIET, wrap=0)
             return
         self._fields.all_of(movement, movement_edits.set_movement, "hidden".__eq__)
-        self._graph(names, claim(HEIGHT))
+        self._graph(names, next_item_box(HEIGHT))
         if wire := next((w for w in model.movement.wires if (w.source, w.target) == self._wire), None):
             ui.text(
                 f"{node_title(model, wire.source)} to {node_title(model, wire.target).lower()}",
@@ -81,7 +81,7 @@ class NetworkView:
                 nearest = miss, ends
             signal, lit = wire.weight * values[wire.source], ends == self._wire
             alpha = 1.0 if lit else (0.14 + 0.7 * min(abs(signal) / 2, 1)) * (0.25 if node and node not in ends else 1)
-            tint = (1, 1, 1) if lit else EXCITING if (signal or wire.weight) > 0 else CALMING
+            tint = (1, 1, 1) if lit else POSITIVE if (signal or wire.weight) > 0 else NEGATIVE
             draw.add_polyline(
                 [ImVec2(*p) for p in curve[::3].tolist()], theme.packed(tint, alpha), 1 + 0.4 * abs(wire.weight), 0
             )
@@ -106,18 +106,18 @@ class NetworkView:
                 model.bench.apply(lambda b: movement_edits.set_wire(b, source, node))
                 self._wire = source, node
 
-    def _node(self, name: str, at: ImVec2, value: float, hot: bool, company: int) -> None:
+    def _node(self, name: str, at: ImVec2, value: float, hot: bool, layer_size: int) -> None:
         model, draw, rim = self._model, imgui.get_window_draw_list(), theme.QUIET
-        radius, title = min(RADIUS, 110 / company + 1), node_title(model, name)
+        radius, title = min(RADIUS, 110 / layer_size + 1), node_title(model, name)
         if name.startswith("sensor") and (kind := SENSOR_KINDS.get(title.split()[0].lower())):
             rim = kind.tint
         lit = hot or (model.actuator is not None and model.actuator.node == name)
         draw.add_circle_filled(at, radius, theme.packed(theme.PANEL))
-        draw.add_circle_filled(at, radius * abs(value) ** 0.5, theme.packed(EXCITING if value > 0 else CALMING))
+        draw.add_circle_filled(at, radius * abs(value) ** 0.5, theme.packed(POSITIVE if value > 0 else NEGATIVE))
         draw.add_circle(at, radius + 1, theme.packed((1, 1, 1) if lit else rim), 0, 2)
-        if _layer(name) != 1 and company <= 6:
+        if _layer(name) != 1 and layer_size <= 6:
             imgui.push_font(None, theme.SMALL_SIZE - 2)
-            title = self._ui.shortened(title, 264 / company)
+            title = self._ui.shortened(title, 264 / layer_size)
             corner = at + ImVec2(-imgui.calc_text_size(title).x / 2, 15 if _layer(name) else -28)
             draw.add_text(corner, theme.packed(theme.QUIET), title)
             imgui.pop_font()

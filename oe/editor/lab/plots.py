@@ -5,7 +5,7 @@ from imgui_bundle import ImVec2, imgui
 
 from oe.core.quantities import format_quantity
 from oe.editor.lab.model import LabModel, Row
-from oe.editor.widgets.charts import ACTUAL, TORQUE, WANTED, Chart, claim
+from oe.editor.widgets.charts import ACTUAL, TORQUE, WANTED, Chart, next_item_box
 from oe.tasks.experiment import SAMPLES
 from oe.ui import theme
 from oe.ui.widgets import Ui
@@ -29,7 +29,7 @@ def plots(ui: Ui, model: LabModel) -> None:
     record = list(model.run.record)[-SHOWN:]
     for actuator in model.movement.actuators:
         chosen = actuator == model.actuator
-        box = claim(CHOSEN_HEIGHT if chosen else HEIGHT)
+        box = next_item_box(CHOSEN_HEIGHT if chosen else HEIGHT)
         if imgui.invisible_button(f"plot {actuator.id}", ImVec2(box.width, box.height)):
             model.choose(Row(actuator.id))
         ui.name_last(f"plot {actuator.id}", "Click to select it, and light its link.")

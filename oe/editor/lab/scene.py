@@ -1,4 +1,4 @@
-"""The motion lab as it appears in the window. It edits the same creature as the editor, with the same history."""
+"""The motion lab's screen. It edits the same creature as the editor, with the same undo history."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from oe.blueprint.movement import Movement
 from oe.body.components import BONES
 from oe.core.quantities import format_quantity
-from oe.editor.lab.gestures import Gestures
+from oe.editor.lab.gestures import LabGestures
 from oe.editor.lab.model import SPEEDS, LabModel
 from oe.editor.lab.network import NetworkView
 from oe.editor.lab.plots import plots
@@ -29,7 +29,11 @@ from oe.tasks.experiment import Pace
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 
-TIMELINE, EMPTY_TIMELINE, HEAT_SECONDS = 214, 64, 5.0  # points; and how long a ghost races before a newer one does
+TIMELINE, EMPTY_TIMELINE, GHOST_RACE_SECONDS = (
+    214,
+    64,
+    5.0,
+)  # points; and how long a ghost races before a newer one does
 PACES: dict[Pace, str] = {
     "stand": "Leave the controls alone",
     "walk": "Drive it straight ahead",
@@ -46,7 +50,7 @@ class LabScene:
         self.job = job
         self._leave = leave
         self.model = model = LabModel(bench := editor.bench)
-        self.gestures, self._fields = Gestures(model), LabFields(editor.ui, model)
+        self.gestures, self._fields = LabGestures(model), LabFields(editor.ui, model)
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
         self._lesson, self._pointer = Controls(editor.ui, job.config), Pointer(0, 0, inside=False)
         self._orbiting, self._raced = False, Movement()
@@ -87,7 +91,7 @@ class LabScene:
 
     @property
     def _is_first_key(self) -> bool:
-        """The view must not change its size in the middle of a drag."""
+        """Whether no actuator has been committed yet. The view must not change its size during the first drag."""
         return not self.model.bench.history.present.movement.actuators
 
     def frame(self, seconds: float) -> None:
@@ -95,7 +99,7 @@ class LabScene:
         busy = ui.is_busy
         typing, modal = imgui.get_io().want_text_input, bool(editor.dialogs.stack)
         self._race()
-        ran = model.tick(seconds, self.gestures.moves_furniture)
+        ran = model.tick(seconds, self.gestures.moves_prop)
         self._show(view, ran)
         clicked = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("lab settings", Box(0, TOP, LEFT, whole.height), scrolls=True):
@@ -124,18 +128,18 @@ class LabScene:
         self.model.speed = SPEEDS[(SPEEDS.index(self.model.speed) + 1) % len(SPEEDS)]
 
     def _race(self) -> None:
-        """While it trains, the best so far runs beside it."""
+        """During training, run the best result so far as a ghost beside the creature."""
         model, training = self.model, self.job.training
         leader = training.leader if training and self.job.is_busy else None
         if leader is None:
             model.race(None)
         elif leader is not self._raced and (
-            not model.ghost or model.run.time > HEAT_SECONDS * math.sqrt(model.run.size)
+            not model.ghost or model.run.time > GHOST_RACE_SECONDS * math.sqrt(model.run.size)
         ):
             self._raced = leader
             model.race(None)
             model.reset()
-            model.race(self.job.taught(model.bench.blueprint, leader))
+            model.race(self.job.with_result(model.bench.blueprint, leader))
             if training and training.config.goal != "economy":
                 model.run.pace = "sprint" if training.config.goal == "speed" else "chase"
 

@@ -16,11 +16,11 @@ from oe.body.components import AXES, BODIES, BONES, SENSORS
 from oe.body.growth.legs import bone_spans
 from oe.control.wiring import joint_axes, stops, usual_spring
 from oe.core.world import NO_ROW
-from oe.editor.lab.gestures import Gestures
+from oe.editor.lab.gestures import LabGestures
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.lab.network import node_title
 from oe.editor.lab.plots import torque_text
-from oe.editor.widgets.controls import Slide
+from oe.editor.widgets.controls import SliderRange
 from oe.editor.widgets.fields import Fields
 from oe.tasks.baking import bake
 from oe.ui import theme
@@ -42,20 +42,22 @@ class LabFields(Fields):
         super().__init__(ui, model.bench)
         self._model = model
 
-    def slide(self, parameter: Parameter) -> Slide:
+    def slider_range(self, parameter: Parameter) -> SliderRange:
         model, mover = self._model, self._model.run.mover
-        size, beat = model.run.size, math.sqrt(mover.build["hip_height"] / 9.81)
+        size, pendulum_time = model.run.size, math.sqrt(mover.build["hip_height"] / 9.81)
         axis = model.axis_of(model.run.body, model.actuator.joint) if model.actuator else NO_ROW
         if parameter.name in ("spring", "damper") and axis != NO_ROW:
             usual = usual_spring(model.run.body, axis) * (1 if parameter.name == "spring" else 0.1)
-            return Slide(usual / 100, usual * 30, lambda value: math.log(max(value, usual / 100)), math.exp)
+            return SliderRange(usual / 100, usual * 30, lambda value: math.log(max(value, usual / 100)), math.exp)
         if parameter.unit == "m":
             return (
-                Slide(size / 50, 12 * size, math.log, math.exp) if parameter.low > 0 else Slide(-12 * size, 12 * size)
+                SliderRange(size / 50, 12 * size, math.log, math.exp)
+                if parameter.low > 0
+                else SliderRange(-12 * size, 12 * size)
             )
         if parameter.label == "Load":
-            return Slide(0, float(model.run.body[BODIES]["mass"][0]))
-        return Slide(0, 6 * beat) if parameter.name == "delay" else super().slide(parameter)
+            return SliderRange(0, float(model.run.body[BODIES]["mass"][0]))
+        return SliderRange(0, 6 * pendulum_time) if parameter.name == "delay" else super().slider_range(parameter)
 
 
 def joints_tab(fields: Fields, model: LabModel) -> None:
@@ -104,7 +106,7 @@ def joints_tab(fields: Fields, model: LabModel) -> None:
 
 
 def _free_axes(model: LabModel) -> list[JointAxis]:
-    """Of the selected bone, or of the joint that stands in for its own."""
+    """The selected bone's joint axes that have no actuator yet."""
     if model.bone is None:
         return []
     world, bone = model.run.body, model.run.body[BONES][model.bone]
@@ -166,7 +168,7 @@ def _sensor_chooser(fields: Fields, model: LabModel, actuator: Actuator, sensors
     imgui.end_combo()
 
 
-def lab_tab(fields: Fields, model: LabModel, gestures: Gestures) -> None:
+def lab_tab(fields: Fields, model: LabModel, gestures: LabGestures) -> None:
     ui, lab = fields.ui, model.movement.lab
     fields.all_of(lab, movement_edits.set_lab)
     fields.all_of(model.movement, movement_edits.set_movement, "planar".__eq__)

@@ -15,7 +15,7 @@ from oe.control.wiring import stops
 from oe.core.quantities import format_quantity
 from oe.core.world import NO_ROW
 from oe.editor.lab.model import LabModel, Row
-from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.charts import Chart, next_item_box
 from oe.editor.widgets.fields import Fields
 from oe.ui import theme
 from oe.ui.widgets import Box
@@ -42,7 +42,7 @@ class Timeline:
             ui.text(how, theme.QUIET, wrap=0)
             return
         self._tools()
-        ruler = claim(RULER)
+        ruler = next_item_box(RULER)
         ruler = ruler._replace(x=ruler.x + NAMES, width=ruler.width - NAMES - 14)
         self._ruler(ruler)
         imgui.begin_child("lanes")
@@ -124,7 +124,7 @@ class Timeline:
     def _lane(self, row: Row, actuator: Actuator, ruler: Box) -> None:
         ui, model, chosen = self._ui, self._model, row == self._model.row
         name, height = f"{row.lane} {actuator.id}", CHOSEN_LANE if chosen else LANE
-        box = claim(height)._replace(x=ruler.x, width=ruler.width * actuator.cycle / model.cycle)
+        box = next_item_box(height)._replace(x=ruler.x, width=ruler.width * actuator.cycle / model.cycle)
         title = "   if switched" if row.lane == "switched" else ui.shortened(model.name_of(actuator.joint), NAMES - 12)
         if imgui.selectable(f"{title}###{name} name", chosen, 0, ImVec2(NAMES - 10, height))[0]:
             model.choose(row)

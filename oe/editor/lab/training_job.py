@@ -1,4 +1,4 @@
-"""Training from the editor. It runs on a thread that only waits for the workers, so the window stays alive."""
+"""Runs training from the editor, on a thread that waits for the workers so that the window keeps responding."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,7 +18,7 @@ class TrainingJob:
         self._bench, self._venue, self._notify = bench, venue, notify
         self.config, self.result = Setting(TrainingConfig()), ""
         self.training: Training | None = None  # The latest, finished or not.
-        self.workers, self._thread, self._pupil = Workers(), ThreadPoolExecutor(1), bench.history
+        self.workers, self._thread, self._trained_history = Workers(), ThreadPoolExecutor(1), bench.history
         self._running: Future[TrainingResult] | None = None
 
     @property
@@ -28,7 +28,7 @@ class TrainingJob:
     def start(self) -> None:
         blueprint = self._bench.history.present
         config = self.config.value.changed(element=blueprint.movement.lab.element)
-        self.workers, self._pupil = Workers(), self._bench.history
+        self.workers, self._trained_history = Workers(), self._bench.history
         try:
             self.training = Training(blueprint, config, self._venue(), self.workers)
         except InputError as error:
@@ -41,10 +41,10 @@ class TrainingJob:
         self._running = None
 
     def tick(self) -> None:
-        """A result is one step of history. It waits for any gesture to end, and is dropped with its creature."""
-        if self._pupil is not self._bench.history:
+        """Apply a finished result as one undo step, after any gesture. Opening another creature cancels it."""
+        if self._trained_history is not self._bench.history:
             self.cancel()
-            self.training, self.result, self._pupil = None, "", self._bench.history
+            self.training, self.result, self._trained_history = None, "", self._bench.history
         running, training = self._running, self.training
         if running is None or training is None or not running.done() or self._bench.history.drafting:
             return
@@ -55,13 +55,13 @@ class TrainingJob:
             self._notify(str(error), False)
             return
         if result.won:
-            self._bench.apply(lambda blueprint: self.taught(blueprint, result.movement))
+            self._bench.apply(lambda blueprint: self.with_result(blueprint, result.movement))
         self.result = result.sentence(training.config.goal)
         self.config.apply(lambda config: config.changed(seed=config.seed + 1))
         self._notify(self.result, result.won)
 
-    def taught(self, blueprint: Blueprint, learned: Movement) -> Blueprint:
-        """Only what was trained is taken, so other edits that were made meanwhile stay."""
+    def with_result(self, blueprint: Blueprint, learned: Movement) -> Blueprint:
+        """`blueprint` with only the trained values replaced, so that edits made during training stay."""
         if self.training and self.training.config.controller == "automatic":
             return blueprint.changed(movement=blueprint.movement.changed(skills=learned.skills))
         movement = blueprint.movement.changed(actuators=learned.actuators, hidden=learned.hidden, wires=learned.wires)

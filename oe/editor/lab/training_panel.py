@@ -8,7 +8,7 @@ from oe.blueprint.edits import movement_edits
 from oe.control.skills import retained
 from oe.editor.lab.model import LabModel
 from oe.editor.lab.training_job import TrainingJob
-from oe.editor.widgets.charts import Chart, claim
+from oe.editor.widgets.charts import Chart, next_item_box
 from oe.editor.widgets.controls import Controls
 from oe.search.training.run import UNITS, Training, TrainingConfig
 from oe.ui import theme
@@ -54,7 +54,7 @@ def train_tab(controls: Controls[TrainingConfig], model: LabModel, job: Training
 
 
 def _curve(ui: Ui, training: Training) -> None:
-    box, unit = claim(CURVE_HEIGHT), UNITS[training.config.goal]
+    box, unit = next_item_box(CURVE_HEIGHT), UNITS[training.config.goal]
     imgui.dummy(ImVec2(box.width, box.height))
     ui.name_last("curve", "The best and the mean of each round. Every round has a new course, so they go up and down.")
     seconds, best, mean = np.reshape(list(training.curve), (-1, 3)).T

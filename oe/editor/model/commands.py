@@ -1,4 +1,4 @@
-"""What the keys and buttons do to the selection. They need no window."""
+"""Commands that act on the selection. They need no window."""
 
 import json
 
@@ -34,7 +34,7 @@ def clippings_of(bench: Workbench) -> list[group_edits.Clipping]:
 
 
 def copy_selection(bench: Workbench) -> None:
-    """The clipboard outlives the creature, so a copy can be pasted on another."""
+    """Copy the selection. The clipboard is kept when another creature is opened."""
     try:
         bench.clipboard = clippings_of(bench)
     except InputError as error:
@@ -42,7 +42,7 @@ def copy_selection(bench: Workbench) -> None:
 
 
 def run_plugged_tool(bench: Workbench, plugin: str, tool: str) -> None:
-    """It gets the creature as its file has it, and what it returns is checked as a file is."""
+    """Run a plug-in's tool on the creature's JSON document, and check the result as a file would be."""
 
     def edit(blueprint: Blueprint) -> Blueprint:
         plugins, document = load_plugins(), json.loads(creature_file.to_text(blueprint))

@@ -41,15 +41,15 @@ class History(Generic[T]):
         self._draft = None
 
     def commit(self, run: Hashable = None) -> None:
-        """Commits in a row with the same `run`, such as the notches of one spin of the wheel, are one step."""
+        """Make the draft an undo step. Commits in a row with the same `run`, such as wheel notches, merge."""
         draft, self._draft = self._draft, None
         if draft is None or draft == self.present:
             return
         self._now += run is None or run != self._run
         self._steps[self._now :], self._run = [draft], run
 
-    def restate(self, snapshot: T) -> None:
-        """Put the present another way, with no new step."""
+    def replace_present(self, snapshot: T) -> None:
+        """Replace the present snapshot without adding an undo step."""
         self._steps[self._now], self._draft, self._run = snapshot, None, None
 
     def end_run(self) -> None:
@@ -67,7 +67,7 @@ class History(Generic[T]):
 
 
 class Setting(Generic[T]):
-    """A value that controls can edit, and that is no part of the creature."""
+    """A value with its own undo history, for controls that edit something other than the creature."""
 
     def __init__(self, value: T) -> None:
         self.history = History(value)

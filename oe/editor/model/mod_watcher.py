@@ -1,4 +1,4 @@
-"""Keeping the editor in step with the mods on the disk."""
+"""Reloads the mods when their files change, and installs and switches them for the editor."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +11,7 @@ from oe.editor.model.workbench import Workbench
 from oe.mods import authoring, packages
 from oe.mods import catalogue as mods
 
-LOOK_EVERY = 1.0  # seconds
+POLL_SECONDS = 1.0  # seconds
 
 
 class ModWatcher:
@@ -19,21 +19,21 @@ class ModWatcher:
 
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._since = bench, 0.0
-        self._loaded = self._seen = _stamps()
+        self._loaded = self._seen = _file_stamps()
 
     def tick(self, seconds: float) -> None:
-        """A change is taken up once it has settled, so that a file is not read while it is being written."""
+        """Reload once the files have stopped changing, so that none is read while it is being written."""
         self._since += seconds
-        if self._since >= LOOK_EVERY and not self._bench.history.drafting:
-            self._since, before, self._seen = 0.0, self._seen, _stamps()
+        if self._since >= POLL_SECONDS and not self._bench.history.drafting:
+            self._since, before, self._seen = 0.0, self._seen, _file_stamps()
             if self._loaded != self._seen == before:
                 self.reload()
 
     def reload(self) -> None:
-        """Parts on the bench follow their mods, as one step that can be undone."""
-        self._loaded = self._seen = _stamps()
+        """Reload the mods, and update the creature's modded parts as one undo step."""
+        self._loaded = self._seen = _file_stamps()
         before, catalogue = mods.load_catalogue().mods.values(), mods.reload_catalogue()
-        self._bench.look_again()
+        self._bench.clear_caches()
         self._bench.apply(lambda blueprint: authoring.refreshed(blueprint, catalogue))
         for mod in (mod for mod in catalogue.mods.values() if mod.error and mod not in before):
             self._bench.notify(mod.error)
@@ -47,7 +47,7 @@ class ModWatcher:
         self.reload()
 
     def wrap(self, mesh: Path) -> None:
-        """Make a mod round it, in the mods folder."""
+        """Make a new mod from a mesh file, in the mods folder."""
         taken, stem = {mod.id for mod in mods.load_catalogue().mods.values()}, authoring.id_from(mesh.stem)
         names = (stem + f"-{k}" * (k > 1) for k in range(1, 10_000))
         authoring.new_mod(
@@ -56,7 +56,7 @@ class ModWatcher:
         self.reload()
 
     def save_selection(self, name: str) -> str:
-        """Returns the new part's tab."""
+        """Save the selection as a part in the player's own mod. Returns the name of its tab."""
         if len(group_edits.roots(self._bench.blueprint, self._bench.chosen)) != 1:
             raise InputError("Select one part or limb. It is saved with all that is on it.")
         item = authoring.save_as_part(clippings_of(self._bench)[0], name)
@@ -64,7 +64,7 @@ class ModWatcher:
         return mods.load_catalogue().items[item].tab
 
 
-def _stamps() -> dict[Path, tuple[int, int]]:
+def _file_stamps() -> dict[Path, tuple[int, int]]:
     stamps = {}
     for mod in folders.mods().glob("*"):
         with suppress(OSError, InputError):

@@ -1,4 +1,4 @@
-"""Which part a ray meets. For flesh, Bullet is asked."""
+"""Finds the part that a ray hits, using Bullet for flesh."""
 
 from collections.abc import Container
 from typing import NamedTuple
@@ -81,7 +81,7 @@ class Picker:
 
 
 class OrganPicker:
-    """Organs and tubes, as clouds of small balls."""
+    """Picks organs and tubes, each approximated by a cloud of small spheres."""
 
     def __init__(self, systems: Systems) -> None:
         self._clouds: list[tuple[int, int, System, Array, Array]] = []

@@ -1,4 +1,4 @@
-"""Where a ray meets the creature as it is drawn: its skin, its wings, its hair."""
+"""Finds where a ray hits the creature's drawn meshes: skin, wings, leaves and cloth."""
 
 from collections.abc import Set
 
@@ -21,7 +21,7 @@ class Surfaces:
         self._garments = joined([outfit.garments])  # A copy, since those move.
 
     def pick(self, eye: Array, direction: Array, ignoring: Set[int], cloth: bool = False) -> Hit | None:
-        """The point is the one on the plain body, under any fat or slack."""
+        """The nearest hit. Its point is on the underlying body, beneath any fat or loose skin."""
         meshes = (*self._meshes, self._garments) if cloth else self._meshes
         met = [found for mesh in meshes if (found := _meet(mesh, eye, direction, ignoring))]
         if (
@@ -37,7 +37,7 @@ class Surfaces:
         return self._on(part, point)
 
     def on_flesh(self, hit: Hit) -> Hit:
-        """The same place, told by the nearest part that has a surface of its own."""
+        """The same point, as a hit on the nearest ancestor that has a surface of its own."""
         part = self.blueprint.part(hit.part)
         return hit if part.has_surface else self.on_flesh(self._on(part.parent, hit.point))
 
@@ -48,7 +48,7 @@ class Surfaces:
 
 
 def _meet(mesh: Mesh, eye: Array, direction: Array, ignoring: Set[int]) -> tuple[float, int, Array] | None:
-    """The depth, the part and the point."""
+    """Intersect a ray with a mesh. Returns the depth, the part's id and the point."""
     local = (mesh.vertices["vertex"] - eye) @ frame_along(direction, vec(0.6, 0.7, 0.4))
     sides = ((local[:, 0] > 0) + 4 * (local[:, 2] > 0)).astype(np.uint8)[mesh.triangles.T].sum(0, dtype=np.uint8)
     triangles = mesh.triangles[(sides % 4 % 3 > 0) & (sides // 4 % 3 > 0)]  # Those with corners all round the ray.

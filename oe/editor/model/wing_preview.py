@@ -1,4 +1,4 @@
-"""Wings on show: they fold, spread, and try each flap in turn until the player picks one."""
+"""A preview of the wings: they fold, spread, and try each flap style in turn until the player picks one."""
 
 import math
 
@@ -9,7 +9,11 @@ from oe.control.fly.gains import CRUISING
 from oe.core.arrays import Array
 from oe.core.world import World
 
-OPENING, EACH, BEAT = 2.4, 2.5, 0.8  # seconds: to fold and spread, for each flap, and for a steady beat
+OPENING_SECONDS, SECONDS_PER_FLAP, WINGBEAT_SECONDS = (
+    2.4,
+    2.5,
+    0.8,
+)  # seconds: to fold and spread, for each flap, and for a steady beat
 
 
 class WingPreview:
@@ -19,21 +23,21 @@ class WingPreview:
 
     @property
     def flap(self) -> Flap | None:
-        """The one that it is trying now."""
-        turn = list(flight.FLAPS)[int((self._time - OPENING) / EACH) % len(flight.FLAPS)]
-        return self.wanted or (turn if self._time > OPENING else None)
+        """The flap style being shown now."""
+        turn = list(flight.FLAPS)[int((self._time - OPENING_SECONDS) / SECONDS_PER_FLAP) % len(flight.FLAPS)]
+        return self.wanted or (turn if self._time > OPENING_SECONDS else None)
 
     def tick(self, seconds: float, world: World) -> bool:
-        """False if there are no wings left to show."""
+        """Advance the animation. Returns False if the creature no longer has wings."""
         self._time += seconds
         if self.flap:
-            self._time = max(self._time, OPENING)
-            self._phase = self._phase + seconds * flight.FLAPS[self.flap].rate / BEAT
+            self._time = max(self._time, OPENING_SECONDS)
+            self._phase = self._phase + seconds * flight.FLAPS[self.flap].rate / WINGBEAT_SECONDS
         return bool(len(flight.shoulders(world)))
 
     def pose(self, world: World) -> Array:
         if self.flap is None:
-            return wing_motions(world, min(1.3 * math.sin(math.pi * self._time / OPENING) ** 2, 1), 0, 0)
+            return wing_motions(world, min(1.3 * math.sin(math.pi * self._time / OPENING_SECONDS) ** 2, 1), 0, 0)
         style = flight.FLAPS[self.flap]
         swing = CRUISING.amplitude * style.amplitude * math.sin(math.tau * self._phase)
         return wing_motions(world, 0, swing * math.cos(style.tilt), -1.5 * swing * math.sin(style.tilt))

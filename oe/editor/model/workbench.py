@@ -1,4 +1,4 @@
-"""All that the editor knows, with no window: the history, the selection, the camera and the grown body."""
+"""The editor's model, which needs no window: the history, the selection, the camera and the grown body."""
 
 import math
 from collections.abc import Callable, Hashable, Set
@@ -61,7 +61,7 @@ class Workbench:
         self.camera = Orbit()
         self.layer, self.style = Layer.SKIN, Style.NATURAL
         self.brush, self.breezy = Setting(Brush()), False
-        self.on_show: tuple[Blueprint, Outfit] | None = None  # What the view has made, so it need not be made twice.
+        self.shown_outfit: tuple[Blueprint, Outfit] | None = None  # The view's meshes, which picking reuses.
         self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
         self.shows_balance = False  # Whether the centre of mass is drawn over the feet.
@@ -72,7 +72,7 @@ class Workbench:
         self._picker = lru_cache(maxsize=1)(Picker)
         self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
         self._card: Card | None = None
-        self._carded, self._card_age = blueprint, 0.0
+        self._card_blueprint, self._card_age = blueprint, 0.0
         self.open(blueprint)
 
     def open(self, blueprint: Blueprint) -> None:
@@ -80,25 +80,25 @@ class Workbench:
         self.wing_preview: WingPreview | None = None
         self.layer = Layer.SKIN if blueprint.is_rooted else self.layer
         self._selection: Selection | None = None
-        self._group, self._inside = Group(), 0
+        self._group, self._bubble_part = Group(), 0
         self._goal: Orbit | None = None
-        self._outside = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
+        self._camera_before_bubble = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
         self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
 
     @property
     def blueprint(self) -> Blueprint:
-        """As it is shown, with any gesture under way."""
+        """The creature as it is shown, including any gesture under way."""
         return self.history.shown
 
-    def look_again(self) -> None:
-        """After a change of mods, which the same blueprint may now find or miss."""
-        self._card = self._surfaces = self.on_show = None
+    def clear_caches(self) -> None:
+        """Forget what was derived from the blueprint. A change of mods can change that."""
+        self._card = self._surfaces = self.shown_outfit = None
         self.trials.forget()
 
-    def turn_to(self, caste: int) -> None:
-        """Show another caste. That is no change to the species, so it is no step of history."""
-        self.history.restate(castes.with_active(self.history.present, caste))
-        self.selection, self._inside, self.wing_preview = None, 0, None
+    def show_caste(self, caste: int) -> None:
+        """Show another caste. The species is unchanged, so this adds no undo step."""
+        self.history.replace_present(castes.with_active(self.history.present, caste))
+        self.selection, self._bubble_part, self.wing_preview = None, 0, None
 
     @property
     def world(self) -> World:
@@ -106,16 +106,16 @@ class Workbench:
 
     @property
     def picker(self) -> Picker:
-        """For the creature as it was before the gesture, so that a part is never dropped on its own ghost."""
+        """Picks on the creature as it was before the gesture, so that a part is never dropped on its own preview."""
         return self._picker(self._grown(self.history.present))
 
     @property
     def surfaces(self) -> Surfaces:
-        """As the picker is, for the creature before the gesture."""
+        """Like `picker`, this is for the creature as it was before the gesture."""
         present = self.history.present
         if self._surfaces is None or self._surfaces.blueprint != present:
-            if self.on_show and self.on_show[0] == present:
-                outfit = self.on_show[1]
+            if self.shown_outfit and self.shown_outfit[0] == present:
+                outfit = self.shown_outfit[1]
             else:
                 outfit = Outfit(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
                 outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
@@ -131,19 +131,19 @@ class Workbench:
 
     @property
     def organ_picker(self) -> OrganPicker:
-        """As the picker is, for the creature before the gesture."""
+        """Like `picker`, this is for the creature as it was before the gesture."""
         return self._organ_picker(self._systems(shape_only(self.history.present), self._grown(self.history.present)))
 
     @property
     def card(self) -> Card:
-        """With what the trials showed, if the body on show is the very one that was tried."""
+        """The report card. It includes the trials' results only if they are for exactly the body shown."""
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
         subject = shape_only(self.blueprint).changed(
             caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
         )
-        if self._card is None or (self._carded != subject and not waiting):
-            self._carded, self._card, self._card_age = subject, report_card(subject), 0.0
-        checkup = self.trials.result(shape_only(self.blueprint)) if self._carded == subject else None
+        if self._card is None or (self._card_blueprint != subject and not waiting):
+            self._card_blueprint, self._card, self._card_age = subject, report_card(subject), 0.0
+        checkup = self.trials.result(shape_only(self.blueprint)) if self._card_blueprint == subject else None
         return with_trials(self._card, checkup) if checkup else self._card
 
     @property
@@ -153,14 +153,14 @@ class Workbench:
         return max(length(high - low), BARE_PLOTS * getattr(self.history.present.root, "plot", 0))
 
     @property
-    def uprooted(self) -> bool:
+    def shows_roots(self) -> bool:
         """Whether a plant's roots are on show."""
         return self.blueprint.is_rooted and self.layer != Layer.SKIN
 
     @property
     def floor(self) -> float:
         """The plinth's height: under the feet, or at zero for a body that has none yet."""
-        if self.uprooted:
+        if self.shows_roots:
             return float(bounds(self.world, roots=True)[0][2])
         lowest = float(self.world[BODIES]["low"][0, 2])
         standing = len(self._grown(self.history.present)[LEGS]) and not self.history.drafting
@@ -168,7 +168,7 @@ class Workbench:
 
     @property
     def selection(self) -> Selection | None:
-        """Whatever of the selection still exists, since an undo may have taken some of it away."""
+        """The selection, less anything that an undo has removed."""
         chosen = self._selection
         part = self.blueprint.find(chosen.part) if chosen else None
         if chosen is None or part is None:
@@ -197,7 +197,7 @@ class Workbench:
 
     @property
     def chosen(self) -> Group:
-        """Whatever is selected, by either route."""
+        """All that is selected, whether it is `selection` or `group`."""
         selection = self.selection
         if selection is None:
             return self.group
@@ -207,8 +207,8 @@ class Workbench:
 
     @property
     def bubble(self) -> Palm | None:
-        """The hand or foot that is being built, if any."""
-        part = self.blueprint.find(self._inside)
+        """The hand or foot that is being edited in close-up, if any. The close-up is called the bubble."""
+        part = self.blueprint.find(self._bubble_part)
         return part if isinstance(part, Palm) else None
 
     @property
@@ -216,12 +216,14 @@ class Workbench:
         """The parts outside the bubble, which are translucent and out of reach."""
         if self.bubble is None:
             return set()
-        return {part.id for part in self.blueprint.parts} - {part.id for part in self.blueprint.branch(self._inside)}
+        return {part.id for part in self.blueprint.parts} - {
+            part.id for part in self.blueprint.branch(self._bubble_part)
+        }
 
     def enter_bubble(self, part_id: int, copy: int) -> None:
         if self.bubble is None:
-            self._outside = replace(self.camera)
-        self._inside, self.selection = part_id, None
+            self._camera_before_bubble = replace(self.camera)
+        self._bubble_part, self.selection = part_id, None
         palm, rail = self.blueprint.part(part_id), lay_out(self.blueprint).rails[part_id]
         assert isinstance(palm, Palm)
         middle = self.copy_of(part_id, copy).placed(rail.points[-1])
@@ -230,7 +232,7 @@ class Workbench:
         )
 
     def leave_bubble(self) -> None:
-        self._inside, self._goal, self.selection = 0, self._outside, None
+        self._bubble_part, self._goal, self.selection = 0, self._camera_before_bubble, None
 
     def tick(self, seconds: float) -> None:
         """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
@@ -240,7 +242,7 @@ class Workbench:
             self.frame_all()
         if self.wing_preview and not self.wing_preview.tick(seconds, self.world):
             self.wing_preview = None
-        if self._inside and self.bubble is None:  # It was undone or deleted.
+        if self._bubble_part and self.bubble is None:  # It was undone or deleted.
             self.leave_bubble()
         if goal := self._goal:
             camera, share = self.camera, 1 - math.exp(-GLIDE_RATE * seconds)
@@ -258,12 +260,12 @@ class Workbench:
         return self.picker.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
 
     def pick_surface(self, x: float, y: float, ignoring: Set[int] = frozenset()) -> Hit | None:
-        """On any skin, shell, fin or web."""
+        """Pick on the drawn surface: skin, shell, fin or web."""
         hit = self.surfaces.pick(self.camera.eye, self.camera.ray(x, y), self.faded | ignoring)
         return hit and self.surfaces.on_flesh(hit)
 
     def pick_any(self, x: float, y: float) -> Hit | None:
-        """Whatever a click would select, in the layer on show."""
+        """Pick whatever a click would select in the layer that is shown."""
         if self.layer == Layer.ORGANS:
             return self.pick_organ(x, y)
         parts = self.history.present.parts
@@ -280,7 +282,7 @@ class Workbench:
         return self.organ_picker.pick(camera.eye, camera.ray(x, y), slack, self.system, tubes)
 
     def stored_point(self, hit: Hit) -> Array:
-        """The same place on the part as it is stored."""
+        """The hit's point on the stored part, with any mirroring or repetition undone."""
         return self.copy_of(hit.part, hit.copy).stored(hit.point)
 
     def along(self, hit: Hit) -> float:
@@ -323,12 +325,12 @@ class Workbench:
         self.camera.size = width, height
 
     def look_from(self, yaw: float, pitch: float) -> None:
-        """In degrees."""
+        """Turn the camera to these angles, in degrees, and frame the creature."""
         self.camera.yaw, self.camera.pitch = math.radians(yaw), math.radians(pitch)
         self.frame_all()
 
     def frame_all(self) -> None:
-        points, self._framed_size, self._goal = outline_points(self.world, roots=self.uprooted), self.size, None
+        points, self._framed_size, self._goal = outline_points(self.world, roots=self.shows_roots), self.size, None
         if isinstance(ground := self.blueprint.root, Ground) and len(self.blueprint.parts) < 3:
             points = np.vstack([points, ground.plot * np.array(((1, 1, BARE_PLOTS), (-1, -1, 0)))])
         sculpted = len(np.unique(self.world[CONES]["part"])) > 1 or self.blueprint.is_rooted

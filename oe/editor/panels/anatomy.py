@@ -151,7 +151,7 @@ def tube_section(fields: Fields, tube: Tube) -> None:
 
 
 def torque_facts(fields: Fields, owner: int) -> None:
-    """Of the strongest joint whose ranges a part holds, as the physics has it."""
+    """Show the torque of the part's strongest joint, as it is in the simulation."""
     world = fields.bench.card.systems.world
     joints = world[JOINTS][(world[JOINTS]["owner"] == owner) & (world[JOINTS]["bone"] >= 0)]
     axes, links = world[AXES], world[BONES]["link"][joints["bone"]]

@@ -19,8 +19,8 @@ LAYERS = tuple(layer.capitalize() for layer in Layer)
 Menus = Mapping[str, Sequence[str]]  # Actions' names under each menu's title. An empty name is a separator.
 
 
-class Bars:
-    """A pressed action is not run here but added to `chosen`, so that it never changes a half-drawn frame."""
+class EditorBars:
+    """A clicked action is queued in `chosen` and run later, so that it never changes a half-drawn frame."""
 
     def __init__(self, fields: Fields, actions: Mapping[str, Action]) -> None:
         self._fields, self._ui, self._actions = fields, fields.ui, actions
@@ -83,7 +83,7 @@ class Bars:
             for caste in (body.caste for body in bodies if len(bodies) > 1):
                 label, shown = ui.shortened(caste.name.replace("##", "#"), room), caste == bench.blueprint.caste
                 if ui.button(f"caste {caste.id}", f"Edit {caste.name}", label, lit=shown):
-                    self.chosen.append(Action(caste.name, "", "", partial(bench.turn_to, caste.id)))
+                    self.chosen.append(Action(caste.name, "", "", partial(bench.show_caste, caste.id)))
                 imgui.same_line()
             for name in buttons:
                 self._button(name)

@@ -115,6 +115,6 @@ def fur_and_face(fields: Fields) -> None:
 
 
 def _has_fur(blueprint: Blueprint, setting: str) -> bool:
-    """That this setting would change."""
+    """Whether the creature has fur that this setting would change."""
     brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
     return blueprint.pelt.grows != "nothing" or (brushed and setting in ("rise", "droop", "style"))

@@ -14,7 +14,7 @@ from oe.editor.panels.coverings import Coverings
 from oe.editor.panels.plants import Plants
 from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.dispatcher import ToolDispatcher
-from oe.editor.tools.organs import Joining
+from oe.editor.tools.organs import JoiningOrgans
 from oe.editor.tools.place import Placing
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.thumbnails import Thumbnails
@@ -41,12 +41,12 @@ class PartsPanel:
         self.coverings = Coverings(fields, thumbnails, tools)
         self._tabs: list[str] = []
         self.tab, self._layer = "", tools.bench.layer
-        self.restock(load_catalogue())
+        self.load_items(load_catalogue())
         self._rooted = self._of_blocks = False
         self.inspected = ""  # The inspector's tab that goes with one which was opened in this frame.
 
-    def restock(self, catalogue: Catalogue) -> None:
-        """Mods' own tabs come last, and a new one is opened."""
+    def load_items(self, catalogue: Catalogue) -> None:
+        """Load the catalogue's parts. Tabs from mods come last, and a new tab is opened."""
         self._items, before = catalogue.items, self._tabs
         stock = (
             item.tab for name, item in self._items.items() if name.startswith(f"{BASE}:") and item.tab not in LAYERS
@@ -84,7 +84,7 @@ class PartsPanel:
             self.tab = next(
                 (tab for tab, layer in LAYERS.items() if layer == bench.layer and not self._rooted), self.tab
             )
-            if tools.state.tool and (tools.state.tool == Joining.tool) != (bench.layer == Layer.ORGANS):
+            if tools.state.tool and (tools.state.tool == JoiningOrgans.tool) != (bench.layer == Layer.ORGANS):
                 tools.cancel()
         imgui.separator()
         items = {name: item for name, item in self._items.items() if item.tab == self.tab}

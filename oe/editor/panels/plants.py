@@ -26,7 +26,7 @@ from oe.mods.manifest import Item
 from oe.render.layers import Layer
 from oe.search.generators.plans import random_creature
 
-SHELVES = {
+CATEGORIES = {
     "Stems": icons.ICON_FA_TREE,
     "Branches": icons.ICON_FA_CODE_BRANCH,
     "Leaves": icons.ICON_FA_LEAF,
@@ -36,7 +36,7 @@ SHELVES = {
 OF_LEAVES, OF_FLOWERS = ("leaves", "leaf_size"), ("flowering", "bloom_size")
 
 
-def shelf_of(item: Item) -> str:
+def category_of(item: Item) -> str:
     root = item.pieces[0]
     if isinstance(root, Stem):
         return "Fungi" if root.tissue == "fungus" else "Stems"
@@ -50,7 +50,7 @@ class Plants:
         self._bench = fields.bench
         self._file_actions = file_actions
         self._tools = tools
-        self._shelf, self._species = "Stems", ""
+        self._category, self._species = "Stems", ""
         self._own: dict[str, Item] | None = None  # The player's leaves, once they have been read.
 
     def tab(self, items: Mapping[str, Item], tiles: Callable[[Mapping[str, Item]], None]) -> None:
@@ -65,28 +65,30 @@ class Plants:
         ) is not None:
             self._species = str(code)
             self._file_actions.start(lambda: random_creature(code, "plant"))
-        width = (imgui.get_content_region_avail().x + 4) / len(SHELVES) - 4
-        for index, (shelf, icon) in enumerate(SHELVES.items()):
+        width = (imgui.get_content_region_avail().x + 4) / len(CATEGORIES) - 4
+        for index, (shelf, icon) in enumerate(CATEGORIES.items()):
             if index:
                 imgui.same_line(0, 4)
-            self._shelf = shelf if ui.button(f"{shelf} tab", shelf, icon, width, shelf == self._shelf) else self._shelf
-        ui.heading(self._shelf)
-        if self._shelf == "Leaves":
+            self._category = (
+                shelf if ui.button(f"{shelf} tab", shelf, icon, width, shelf == self._category) else self._category
+            )
+        ui.heading(self._category)
+        if self._category == "Leaves":
             items = {**items, **self._own_leaves()}
             if ui.button("Draw a leaf", "Open the leaf editor.", f"{icons.ICON_FA_PEN}  Draw a leaf", -1):
                 self._edit_leaf(bench.selected_part)
-        tiles({name: item for name, item in items.items() if shelf_of(item) == self._shelf})
+        tiles({name: item for name, item in items.items() if category_of(item) == self._category})
         tool_buttons(ui, self._tools, "Stiffen", "Soften")
-        rooted, uprooted = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
+        rooted, shows_roots = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
         if ui.button(
             "Roots",
             "Show and set its roots. A plant on an animal has none.",
             width=123,
-            lit=rooted and uprooted,
+            lit=rooted and shows_roots,
             enabled=rooted,
         ):
             bench.layer, bench.selection = (
-                (Layer.SKIN, None) if uprooted else (Layer.SKELETON, Selection(bench.blueprint.root.id))
+                (Layer.SKIN, None) if shows_roots else (Layer.SKELETON, Selection(bench.blueprint.root.id))
             )
             bench.frame_all()
         imgui.same_line(0, 4)
@@ -94,7 +96,7 @@ class Plants:
             bench.breezy = not bench.breezy
 
     def pages(self, part: Part, hidden: tuple[str, ...]) -> None:
-        """Tabs, within the inspector's tab bar."""
+        """Draw a plant part's tabs, within the inspector's tab bar."""
         fields, ui, setter = self._fields, self._ui, partial(edits.set_values, part_id=part.id)
         if ui.tab("Shape"):
             fields.label("Number", "The same number gives the same shape, and another gives another individual.")

@@ -119,7 +119,7 @@ class ReportCard:
                 bench.layer = Layer.SKIN
 
     def _fix(self, problem: Problem) -> None:
-        """With no edit to offer, `fix` may say why."""
+        """Draw the problem's Fix button, or the reason why there is none."""
         ui, bench = self._ui, self._bench
         if problem.mend:
             if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):

@@ -1,1 +1,1 @@
-"""Tools as states, named for what the hand is doing. They need no window."""
+"""The editing tools, as a state machine with a state for each kind of gesture. They need no window."""

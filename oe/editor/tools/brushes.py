@@ -1,4 +1,4 @@
-"""Brushes for joints, muscle and fat. One stays in hand until Escape."""
+"""Brushes for joints, muscle and fat. A brush stays selected until Escape."""
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import joint_edits, tissue_edits
@@ -51,7 +51,7 @@ class Brushing(State):
         return self
 
     def _painted(self, blueprint: Blueprint) -> Blueprint:
-        """A stroke passes over parts that cannot take it, unless it has met no others."""
+        """Apply the stroke, skipping parts that refuse it. If every part refuses, the first refusal is raised."""
         stroke, refusals = self._stroke or {}, []
         for part, hits in stroke.items():
             try:

@@ -1,14 +1,14 @@
-"""The player's hand: it passes pointer events to whichever state is current."""
+"""Holds the current tool state, and passes pointer events to it."""
 
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.brushes import Brushing
-from oe.editor.tools.links import Laying
+from oe.editor.tools.links import PlacingLink
 from oe.editor.tools.marking import MARKERS, Marking
-from oe.editor.tools.organs import Joining
+from oe.editor.tools.organs import JoiningOrgans
 from oe.editor.tools.place import Pasting, Placing
 from oe.editor.tools.planting import Planting
 from oe.editor.tools.select import Idle
-from oe.editor.tools.spans import SPANS, Fledging, Stretching
+from oe.editor.tools.spans import SPANS, AddingFlightFeathers, AddingSpan
 from oe.editor.tools.state import Button, Pointer, State
 from oe.mods.manifest import Item
 from oe.render.layers import Layer
@@ -43,7 +43,7 @@ class ToolDispatcher:
 
     def start_placing(self, item: Item) -> None:
         self.cancel()
-        self.state = (Planting if item.tool == "grow" else Laying if item.pieces[0].is_block else Placing)(
+        self.state = (Planting if item.tool == "grow" else PlacingLink if item.pieces[0].is_block else Placing)(
             self.bench, item
         )
 
@@ -53,14 +53,17 @@ class ToolDispatcher:
 
     def select_tool(self, name: str) -> None:
         self.cancel()
-        bench, tool = self.bench, next((tool for tool in (Joining, Fledging) if tool.tool == name), None)
-        if (tool is Joining) != (bench.layer == Layer.ORGANS) or name in (*MARKERS, "Web", "Wrap", "Fledge"):
-            bench.layer = Layer.ORGANS if tool is Joining else Layer.SKIN
-        family = Marking if name in MARKERS else Stretching if name in SPANS else Brushing
+        bench, tool = (
+            self.bench,
+            next((tool for tool in (JoiningOrgans, AddingFlightFeathers) if tool.tool == name), None),
+        )
+        if (tool is JoiningOrgans) != (bench.layer == Layer.ORGANS) or name in (*MARKERS, "Web", "Wrap", "Fledge"):
+            bench.layer = Layer.ORGANS if tool is JoiningOrgans else Layer.SKIN
+        family = Marking if name in MARKERS else AddingSpan if name in SPANS else Brushing
         self.state = tool(bench) if tool else family(bench, name)
 
     def pause(self) -> None:
-        """Drop any ghost or gesture, but keep a part or a brush in hand."""
+        """Cancel any preview or gesture, but keep the selected brush or the part being placed."""
         self.bench.history.cancel()
         if not (isinstance(self.state, Placing) or self.state.tool):
             self.cancel()

@@ -31,7 +31,7 @@ class Dragging(State):
 
 
 class DragPlane:
-    """Whichever of the body's three planes through a point faces the eye best, so that one number stays as it was."""
+    """The plane that a drag moves in: the axis-aligned one through a point that faces the camera best."""
 
     def __init__(self, camera: Orbit, through: Array, start: Pointer, sideways: bool = False) -> None:
         """With `sideways`, it is parallel to the centre plane unless that is seen edge-on."""
@@ -74,7 +74,7 @@ class DraggingHandle(Dragging):
         return self
 
     def _slid(self, pointer: Pointer) -> float:
-        """Metres along the handle's line. A line that points at the eye is not allowed to run away."""
+        """Metres dragged along the handle's line. This is limited when the line is seen end-on."""
         camera, position = self.bench.camera, self._held.position
         step = camera.pixel_size(position)
         on_screen = camera.project(position + self._copy.matrix @ self._held.handle.direction * step) - camera.project(

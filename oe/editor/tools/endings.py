@@ -1,4 +1,4 @@
-"""Aiming a hand, a foot or a claw at one that is already there."""
+"""Finds the hand, foot or claw that a dropped one would replace."""
 
 from collections.abc import Set
 

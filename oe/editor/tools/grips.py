@@ -1,4 +1,4 @@
-"""What can be taken hold of in the view: handles, the stops of ranges, a chain's joints, and a group."""
+"""The draggable grips in the view: shape handles, joint limits, a chain's joints, and a group's controls."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -78,7 +78,7 @@ Grip = HandleGrip | StopGrip | JointGrip | GroupGrip
 
 
 def grips(bench: Workbench) -> list[Grip]:
-    """In order of precedence."""
+    """All the grips on show, with those that win a click first."""
     if group := _group_grips(bench):
         return [*group]
     if bench.layer == Layer.ORGANS:
@@ -160,7 +160,7 @@ def organ_row(bench: Workbench, part_id: int, copy: int) -> Table:
 
 
 def _organ_grips(bench: Workbench) -> list[HandleGrip]:
-    """Their handles are in the organ's own axes and units."""
+    """The selected organ's or tube's grips. An organ's handles are in its own axes and units."""
     selection, part = bench.selection, bench.selected_part
     if selection and isinstance(part, Organ):
         row = organ_row(bench, part.id, selection.copy)
@@ -212,7 +212,7 @@ def _group_grips(bench: Workbench) -> list[GroupGrip]:
 
 
 def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
-    """A knee is held by the tip of the bone above. A hip would hide the spine, so it shows only with its limb."""
+    """Whether a joint has a grip. A knee uses the bone above, and a hip shows only with its limb selected."""
     if joint.at == 1 and isinstance(blueprint.part(joint.parent), Limb):
         return False
     limb = [part.id for part in blueprint.branch(joint.id)]

@@ -1,4 +1,4 @@
-"""Selecting with a box, and moving, turning and scaling what it caught."""
+"""Box selection, and moving, rotating and scaling the selected group."""
 
 import math
 
@@ -20,7 +20,7 @@ SCALE_RANGE = (0.1, 10.0)
 
 
 class BoxSelecting(State):
-    """It catches the parts, and the points of paths, that have a copy wholly inside it."""
+    """Selects the parts and path points that have a copy wholly inside the box."""
 
     hint = "Drag: select everything in the box   Shift: add to the selection"
 

@@ -21,8 +21,8 @@ PULL = 24.0  # pixels before a jointed link comes off
 NOWHERE, LOOSE_SHARE = 0, 0.4  # the part of a hit on nothing; and a new loose link's length against the creature's
 
 
-class Laying(Placing):
-    """On a part, a link gets a joint at once. Anywhere else it lies loose."""
+class PlacingLink(Placing):
+    """Places a link. Dropped on a part it gets a joint, and anywhere else it is left loose."""
 
     def __init__(self, bench: Workbench, item: Item) -> None:
         painted = item.pieces[0].changed(tint=link_edits.next_paint(bench.blueprint))

@@ -15,8 +15,8 @@ from oe.editor.tools.state import Button, Pointer, State
 from oe.geometry.frames import length
 
 SPACING, SIZE_STEP = 0.3, 1.15  # between dabs, in their radii, and for each notch of the wheel
-MOST_A_MOVE = 40  # dabs
-DOINGS: dict[Effect, str] = {
+MAX_DABS_PER_MOVE = 40  # dabs
+EFFECT_HINTS: dict[Effect, str] = {
     "paint": "paint",
     "erase": "wipe paint off",
     "tighten": "draw the skin tight, and again for tighter",
@@ -27,7 +27,7 @@ DOINGS: dict[Effect, str] = {
     "shave": "shave fur or feathers",
     "comb": "comb fur or feathers that way",
 }
-MARKERS: dict[str, Effect] = {effect.capitalize(): effect for effect in DOINGS}
+MARKERS: dict[str, Effect] = {effect.capitalize(): effect for effect in EFFECT_HINTS}
 
 
 class Marking(State):
@@ -35,7 +35,7 @@ class Marking(State):
         super().__init__(bench)
         self.tool, self._effect = tool, MARKERS[tool]
         self.hint = (
-            f"Drag over the body: {DOINGS[self._effect]}   Wheel: size, or zoom beside it   "
+            f"Drag over the body: {EFFECT_HINTS[self._effect]}   Wheel: size, or zoom beside it   "
             "Right-drag: orbit   Esc: put the brush down"
         )
         self.under: Array | None = None  # The point that the brush is over.
@@ -59,9 +59,9 @@ class Marking(State):
         if (dabs := self._dabs) is None:
             return self
         hits, before = [hit], self._last
-        if before:  # A quick hand leaves no gaps.
+        if before:  # Fill the gap that a fast stroke would leave.
             step = SPACING * self.radius / bench.camera.pixel_size(before[1])
-            count = min(int(math.dist(pointer[:2], before[0][:2]) / step), MOST_A_MOVE)
+            count = min(int(math.dist(pointer[:2], before[0][:2]) / step), MAX_DABS_PER_MOVE)
             hits = [*(bench.pick_surface(*xy) for xy in np.linspace(before[0][:2], pointer[:2], count + 1)[1:-1]), hit]
         for each in hits:
             if each and (self._last is None or length(each.point - self._last[1]) > 0.8 * SPACING * self.radius):

@@ -18,8 +18,8 @@ from oe.geometry.frames import length
 PAIRED_DEPTH = 0.55  # One of a pair is dropped this share of the way in from the skin, so that it has a twin.
 
 
-def sunk(bench: Workbench, hit: Hit, paired: bool) -> Hit:
-    """Further along the ray, where it passes nearest to the axis of the part that it met."""
+def hit_inside_body(bench: Workbench, hit: Hit, paired: bool) -> Hit:
+    """Move a hit along its ray into the body, to where the ray passes nearest to the part's axis."""
     rail, copy = lay_out(bench.history.present).rails[hit.part], bench.copy_of(hit.part, hit.copy)
     way = (hit.point - bench.camera.eye) / length(hit.point - bench.camera.eye)
     depths = np.linspace(0, 2 * rail.site(bench.along(hit)).radii.max(), 25)
@@ -65,7 +65,7 @@ class ShapingOrgan(Dragging):
         return self
 
 
-class LeadingTube(Dragging):
+class DraggingTube(Dragging):
     """The end of a tube follows the pointer. With no tube given, a new one is drawn out of the organ."""
 
     hint = "Drag: lead it to an organ   Esc: cancel"
@@ -95,8 +95,8 @@ class LeadingTube(Dragging):
         return organ_edits.loosen(blueprint, tube, self.bench.copy_of(self._organ.part, self._organ.copy).stored(point))
 
 
-class Joining(State):
-    """The tube tool. It stays in hand until Escape."""
+class JoiningOrgans(State):
+    """The tube tool. It stays selected until Escape."""
 
     tool = "Tube"
     hint = "Drag from one organ to another: join them   Right-drag: orbit   Esc: put the tool down"
@@ -111,5 +111,5 @@ class Joining(State):
             return Navigating(self.bench, pointer, button, then=self)
         if hit := self.bench.pick_organ(pointer.x, pointer.y, tubes=False):
             self.bench.selection = Selection(hit.part, hit.copy)
-            return LeadingTube(self.bench, hit, pointer, then=self)
+            return DraggingTube(self.bench, hit, pointer, then=self)
         return self

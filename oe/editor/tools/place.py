@@ -19,7 +19,7 @@ from oe.editor.tools.drag import Dragging, DragPlane
 from oe.editor.tools.endings import ending_under
 from oe.editor.tools.grips import near_copy
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.organs import sunk
+from oe.editor.tools.organs import hit_inside_body
 from oe.editor.tools.state import GHOST_GLOW, Button, Pointer, State
 from oe.geometry.frames import length, vec
 from oe.mods.items import kind_of
@@ -35,7 +35,7 @@ class Placing(State):
 
     def __init__(self, bench: Workbench, item: Item) -> None:
         super().__init__(bench)
-        self.item = self.taken = item  # The second stays as the panel has it.
+        self.item = self.taken = item  # Subclasses may change `item`. `taken` stays as the panel has it.
         if isinstance(item.pieces[0], Organ) != (bench.layer == Layer.ORGANS):
             bench.layer = Layer.SKIN if bench.layer == Layer.ORGANS else Layer.ORGANS
         if item.pieces[0].sits_anywhere:
@@ -128,7 +128,7 @@ class Placing(State):
         )
 
     def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
-        """A joint, an end or a foot that the pointer is near, or else the flesh under it. Also returns which it was."""
+        """The joint, limb end or foot near the pointer, or else the flesh under it. The flag is for a snap."""
         bench, root = self.bench, self.item.pieces[0]
         blueprint, faded = bench.history.present, bench.faded
         if self.item.tool.startswith("fork"):
@@ -160,11 +160,11 @@ class Placing(State):
             return bench.pick_surface(pointer.x, pointer.y), False
         hit = bench.pick(pointer.x, pointer.y, {p.id for p in blueprint.parts if not (root.sits_anywhere or p.carries)})
         if hit and isinstance(root, Organ) and not root.superficial:
-            hit = sunk(bench, hit, root.tier.paired)
+            hit = hit_inside_body(bench, hit, root.tier.paired)
         return hit, False
 
     def _socket_near(self, pointer: Pointer) -> Hit | None:
-        """A corner is easier to point at from just outside a link than from just inside."""
+        """The link's socket near the pointer. This works in pixels, so a corner can be picked from outside the link."""
         blueprint, camera, found = self.bench.history.present, self.bench.camera, []
         layout = lay_out(blueprint)
         for link in (part for part in blueprint.parts if isinstance(part, Solid)):

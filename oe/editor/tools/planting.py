@@ -29,10 +29,10 @@ class Planting(Placing):
     def press(self, pointer: Pointer, button: Button) -> State:
         state = super().press(pointer, button)
         added = self._placed and not self.bench.history.present.find(self._placed.part)
-        return Growing(self.bench, self._placed, pointer) if state is self and self._placed and added else state
+        return SizingPlantPart(self.bench, self._placed, pointer) if state is self and self._placed and added else state
 
     def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
-        """A leaf or a flower can go on a branch. All else passes through branches to what they grow from."""
+        """Leaves and flowers can be dropped on a branch. Other parts pass through to what the branch grows from."""
         bench, present = self.bench, self.bench.history.present
         hit = bench.pick_any(pointer.x, pointer.y)
         if (
@@ -55,7 +55,7 @@ class Planting(Placing):
         )
 
 
-class Growing(Dragging):
+class SizingPlantPart(Dragging):
     """A part that has just been drafted follows the pointer: a stem by its tip, and anything else as a region."""
 
     hint = "Drag: pull it out, or fill a region   Esc: cancel"

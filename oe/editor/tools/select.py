@@ -1,4 +1,4 @@
-"""The editor at rest: hovering, selecting, and the start of every drag."""
+"""The idle state: hovering, selecting, and the start of every drag."""
 
 from oe.blueprint import edits
 from oe.blueprint.edits import organ_edits, path_edits, skull_edits
@@ -16,7 +16,7 @@ from oe.editor.tools.grips import Grip, GroupGrip, HandleGrip, JointGrip, StopGr
 from oe.editor.tools.groups import BoxSelecting, DraggingGroup
 from oe.editor.tools.links import MovingLink
 from oe.editor.tools.navigate import Navigating
-from oe.editor.tools.organs import LeadingTube, MovingOrgan, ShapingOrgan
+from oe.editor.tools.organs import DraggingTube, MovingOrgan, ShapingOrgan
 from oe.editor.tools.spans import MovingSpanEnd
 from oe.editor.tools.state import BULK_STEP, HOVER_GLOW, Button, Pointer, State
 from oe.geometry.frames import length
@@ -214,7 +214,7 @@ class Pointing(State):
             case GroupGrip():
                 return DraggingGroup(bench, grip, self._start)
             case HandleGrip() if isinstance(held := bench.blueprint.part(grip.part), Tube):
-                return LeadingTube(bench, Hit(held.parent, 0, grip.position), self._start, held.id)
+                return DraggingTube(bench, Hit(held.parent, 0, grip.position), self._start, held.id)
             case HandleGrip() if isinstance(bench.blueprint.part(grip.part), Organ):
                 return ShapingOrgan(bench, grip, self._start)
             case HandleGrip() if grip.handle.name == "end":

@@ -1,4 +1,4 @@
-"""Stretching a muscle, a web or a wrap between two points, moving its far end, and fledging a limb."""
+"""Adding a muscle, web or wrap between two points, moving its far end, and adding flight feathers."""
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import spans
@@ -24,7 +24,7 @@ def _place(bench: Workbench, hit: Hit) -> spans.PartPoint:
     return spans.PartPoint(hit.part, bench.stored_point(hit), hit.copy)
 
 
-class Stretching(State):
+class AddingSpan(State):
     def __init__(self, bench: Workbench, tool: str) -> None:
         super().__init__(bench)
         self.tool, self._kind = tool, SPANS[tool]
@@ -76,7 +76,7 @@ class MovingSpanEnd(Dragging):
         return self
 
 
-class Fledging(State):
+class AddingFlightFeathers(State):
     tool = "Fledge"
     hint = "Click a limb: give it flight feathers   Right-drag: orbit   Esc: put the tool down"
 

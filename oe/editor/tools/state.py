@@ -1,4 +1,4 @@
-"""What a tool state is. Each event returns the state that comes next, or None for rest."""
+"""The base class of tool states. Each event handler returns the next state, or None for idle."""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -31,7 +31,7 @@ class Pointer(NamedTuple):
 
 class State:
     hint = ""
-    tool = ""  # The name of the button that put it in hand, if it stays there between gestures.
+    tool = ""  # The name of its button, if it stays selected between gestures.
 
     def __init__(self, bench: Workbench) -> None:
         self.bench = bench

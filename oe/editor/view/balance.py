@@ -38,7 +38,7 @@ class BalanceOverlay:
         self._draw.add_circle_filled(under, 3.5, theme.packed(tint))
         self._mark(mark, tint)
         if len(world[LEGS]):
-            self._caption(mark, self._verdict(balance), tint)
+            self._caption(mark, self._summary(balance), tint)
         self._draw.pop_clip_rect()
 
     def _footprint(self, balance: Balance, tint: theme.Tint) -> None:
@@ -54,7 +54,7 @@ class BalanceOverlay:
             under, edge = self._on_floor(np.array([balance.centre[:2], balance.centre[:2] - balance.outside]))
             self._dashes(under, edge, tint)
 
-    def _verdict(self, balance: Balance) -> str:
+    def _summary(self, balance: Balance) -> str:
         if balance.is_over_feet:
             return "Weight over its feet"
         right, ahead = balance.outside

@@ -52,8 +52,8 @@ class Overlay:
         self._bench, self._state, self._view = bench, state, view
         self._draw = imgui.get_background_draw_list()
 
-    def draw(self, awake: bool) -> None:
-        """Grips are drawn only while the editor is `awake`, so that a creature can be admired without them."""
+    def draw(self, active: bool) -> None:
+        """Draw the overlay. Grips are shown only if `active`, so that the creature can be seen without them."""
         view, bench = self._view, self._bench
         self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
         if bench.layer == Layer.ORGANS:
@@ -63,7 +63,7 @@ class Overlay:
             self._joints()
         elif isinstance(self._state, Marking):
             self._ring(self._state)
-        elif awake and not self._state.tool and not bench.wing_preview:
+        elif active and not self._state.tool and not bench.wing_preview:
             self._paths()
             self._cage()
             for arc in arcs(bench):
@@ -79,7 +79,7 @@ class Overlay:
         self._draw.pop_clip_rect()
 
     def _loose_ends(self) -> None:
-        """Unmatched joints and loose links, which play leaves out."""
+        """Mark the unmatched joints and loose links, which the simulation leaves out."""
         blueprint, warning = self._bench.blueprint, theme.packed(theme.WARNING)
         layout = lay_out(blueprint)
         for joint in unmatched(blueprint):
@@ -93,7 +93,7 @@ class Overlay:
             self._caption(at + ImVec2(-34, 16), "Loose", theme.WARNING)
 
     def _ring(self, brush: Marking) -> None:
-        """The brush's edge, and where it starts to fade."""
+        """Draw circles for the brush's edge, and for where it starts to fade."""
         if brush.under is not None:
             (at,), radius = self._pixels(brush.under), brush.radius / self._bench.camera.pixel_size(brush.under)
             self._draw.add_circle(at, radius, theme.packed(theme.INK, 0.6), 0, 3.5)
@@ -216,7 +216,7 @@ class Overlay:
 
 
 def _identity(grip: Grip | None) -> tuple[object, ...]:
-    """What stays the same about a grip from frame to frame, while it moves."""
+    """A key that identifies a grip from frame to frame, even while it moves."""
     match grip:
         case HandleGrip():
             return grip.part, grip.handle.name, grip.handle.number

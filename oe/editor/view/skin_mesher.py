@@ -1,4 +1,4 @@
-"""Keeps the skin up with the edits: a draft at once, and a fine mesh from another thread when they pause."""
+"""Meshes the skin after each edit: a coarse mesh at once, and a fine one from another thread when edits pause."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -17,7 +17,7 @@ class SkinMesher:
         self.is_fine = False
 
     def skin_of(self, world: World, dragging: bool, close_up: int = 0) -> Mesh:
-        """The best mesh that there is now. This never waits for the other thread."""
+        """The best mesh so far. This never waits for the other thread."""
         subject = world, close_up
         if self._shown is None or self._shown[0] != subject:
             self._shown, self.is_fine = (subject, make_skin(world, DRAFT_TRIANGLES, close_up)), False

@@ -1,4 +1,4 @@
-"""The picture of the creature on the bench. It is drawn again only when something in it has changed."""
+"""The 3D view of the creature being edited. It is redrawn only when something in it has changed."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ from oe.render.quality import Quality
 from oe.render.studio import Studio
 from oe.ui.widgets import Box, Ui
 
-POLISH_AFTER = 0.7  # seconds
+SUPERSAMPLE_AFTER = 0.7  # seconds
 SELECTED_GLOW = 0.2
 GLANCE_STEP = 48  # pixels. The eyes follow the pointer in such steps, so that most of its moves draw nothing.
 
@@ -30,14 +30,14 @@ class Viewport:
         self.skin_mesher, self.studio = SkinMesher(), Studio(output, (8, 8), quality)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
-        self.gape = 0.0  # The least that its jaws are open.
+        self.jaw_opening = 0.0  # The least that its jaws are open.
         self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
 
     def set_quality(self, quality: Quality) -> None:
         self.studio.canvas.close()
         self.studio, self._shown = Studio(self._output, (8, 8), quality), ()
 
-    def rest(self) -> None:
+    def pause(self) -> None:
         self.studio.canvas.set_active(False)
         self._drawn = ()
 
@@ -56,7 +56,7 @@ class Viewport:
         self._time += seconds
         alive = studio.creature.outfit is not None and studio.creature.outfit.has_eyes
         expression = blinking(EXPRESSIONS[bench.blueprint.mood], self._time * alive)
-        expression = expression._replace(jaw=max(expression.jaw, self.gape))
+        expression = expression._replace(jaw=max(expression.jaw, self.jaw_opening))
         glance = tuple(GLANCE_STEP * round(v / GLANCE_STEP) for v in pointer[:2]) if alive and pointer.inside else None
         # With no multisampling, a still picture is drawn once more at twice the size, to smooth its edges.
         drawn = (
@@ -69,16 +69,16 @@ class Viewport:
             *camera.target,
         )
         self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
-        polish = self._still_for > POLISH_AFTER and not studio.canvas.quality.preset.samples and idle
-        size = self._ui.pixels(view, 2 if polish else 1)
-        stale = drawn != self._drawn or expression != self._expression or (polish and size != studio.canvas.size)
+        supersample = self._still_for > SUPERSAMPLE_AFTER and not studio.canvas.quality.preset.samples and idle
+        size = self._ui.pixels(view, 2 if supersample else 1)
+        stale = drawn != self._drawn or expression != self._expression or (supersample and size != studio.canvas.size)
         if stale:
             watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
             breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
-            rehearsing = bench.wing_preview and bench.layer == Layer.SKIN
-            skeleton = bench.wing_preview.pose(bench.world) if rehearsing and bench.wing_preview else STILL
+            previewing = bench.wing_preview and bench.layer == Layer.SKIN
+            skeleton = bench.wing_preview.pose(bench.world) if previewing and bench.wing_preview else STILL
             skeleton = np.broadcast_to(skeleton, (len(bench.world[BONES]), 2, 4))
-            studio.creature.pose(skeleton, Moment(seconds * bool(rehearsing), expression, watching, breeze=breeze))
+            studio.creature.pose(skeleton, Moment(seconds * bool(previewing), expression, watching, breeze=breeze))
             studio.canvas.resize(size)
             studio.look(camera)
         studio.canvas.set_active(stale)
@@ -104,6 +104,6 @@ class Viewport:
             self._shown = shown
             creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, dragging)
             self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)
-            bench.on_show = (
+            bench.shown_outfit = (
                 (bench.blueprint, creature.outfit) if creature.outfit and bench.style == Style.NATURAL else None
             )

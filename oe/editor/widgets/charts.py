@@ -58,7 +58,7 @@ class Chart:
         imgui.pop_font()
 
 
-def claim(height: float) -> Box:
-    """Room across the panel, which the caller then fills with an item of that size."""
+def next_item_box(height: float) -> Box:
+    """The box that a full-width item of this height would take at the cursor."""
     corner = imgui.get_cursor_screen_pos()
     return Box(corner.x, corner.y, imgui.get_content_region_avail().x, height)

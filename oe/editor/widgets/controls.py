@@ -18,13 +18,13 @@ T = TypeVar("T")
 Setter = Callable[[T, Any], T]
 
 
-class Slide(NamedTuple):
+class SliderRange(NamedTuple):
     """A slider's ends, and how values are spread along it."""
 
     low: float
     high: float
-    ease: Callable[[float], float] = float
-    undo_ease: Callable[[float], float] = float
+    to_slider: Callable[[float], float] = float
+    from_slider: Callable[[float], float] = float
 
 
 class Editable(Protocol[T]):
@@ -46,7 +46,7 @@ class Controls(Generic[T]):
     def all_of(
         self, record: Record, setter: Callable[..., T], shown: Callable[[str], bool] = bool, prefix: str = ""
     ) -> None:
-        """A row for each parameter that is `shown`. `setter` is called with the whole and one keyword."""
+        """Draw a row for each parameter that is `shown`. A change calls `setter(edited, name=value)`."""
         for name, parameter in parameters(record.__class__).items():
 
             def set_one(whole: T, value: Any, name: str = name) -> T:
@@ -79,7 +79,7 @@ class Controls(Generic[T]):
         edit: Callable[..., T],
         limits: tuple[float, float] = (-100, 100),
     ) -> None:
-        """A box for the amount of an edit, rather than for a value that is held."""
+        """Draw a box for a relative change, such as "Scale by". It shows `none` again afterwards."""
         about = "Type an amount and press Enter."
         self.label(label, about)
         amount = Parameter(label, label, about, float, float, unit, *limits, "", ())
@@ -97,7 +97,7 @@ class Controls(Generic[T]):
         return pressed
 
     def fact(self, label: str, value: str, tooltip: str) -> None:
-        """A row that is only read."""
+        """Draw a read-only row."""
         self.ui.text(label, theme.QUIET)
         self.ui.name_last(f"{label} fact", tooltip)
         imgui.same_line(LABEL_WIDTH)
@@ -140,20 +140,22 @@ class Controls(Generic[T]):
         typed = self._typed.pop(control, shown)
         return None if typed == shown or imgui.is_key_pressed(imgui.Key.escape) else typed
 
-    def slide(self, parameter: Parameter) -> Slide:
-        """A range that spans many times its low end goes by ratios."""
+    def slider_range(self, parameter: Parameter) -> SliderRange:
+        """The slider for a parameter. It is logarithmic if the range spans a wide ratio."""
         wide = 0 < RATIO_RANGE * parameter.low < parameter.high
-        return Slide(parameter.low, parameter.high, *((math.log, math.exp) if wide else (float, float)))
+        return SliderRange(parameter.low, parameter.high, *((math.log, math.exp) if wide else (float, float)))
 
     def _slider(self, name: str, parameter: Parameter, value: float, setter: Setter[T]) -> None:
         flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-        low, high, ease, undo_ease = self.slide(parameter)
+        low, high, to_slider, from_slider = self.slider_range(parameter)
         imgui.set_next_item_width(
             imgui.get_content_region_avail().x - self.number_width - imgui.get_style().item_spacing.x
         )
-        changed, slid = imgui.slider_float(f"##{name} slider", ease(value), ease(low), ease(high), "", flags)
+        changed, slid = imgui.slider_float(
+            f"##{name} slider", to_slider(value), to_slider(low), to_slider(high), "", flags
+        )
         self.ui.name_last(f"{name} slider", parameter.about)
-        self._follow(changed, lambda b: setter(b, undo_ease(slid)))
+        self._follow(changed, lambda b: setter(b, from_slider(slid)))
 
     def _choice(self, name: str, parameter: Parameter, value: str, setter: Setter[T]) -> None:
         imgui.set_next_item_width(-1)

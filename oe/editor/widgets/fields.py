@@ -1,11 +1,11 @@
-"""Controls for the parameters of the creature on the bench."""
+"""Controls for the parameters of the creature being edited."""
 
 import math
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Parameter
 from oe.editor.model.workbench import Workbench
-from oe.editor.widgets.controls import Controls, Slide
+from oe.editor.widgets.controls import Controls, SliderRange
 from oe.ui.widgets import Ui
 
 
@@ -14,9 +14,11 @@ class Fields(Controls[Blueprint]):
         super().__init__(ui, bench)
         self.bench = bench
 
-    def slide(self, parameter: Parameter) -> Slide:
-        """Lengths keep within what suits this creature, and sizes go by ratios."""
+    def slider_range(self, parameter: Parameter) -> SliderRange:
+        """Sliders for lengths are scaled to this creature, and those for sizes are logarithmic."""
         size = self.bench.size
         if parameter.unit != "m":
-            return super().slide(parameter)
-        return Slide(size / 400, size / 1.5, math.log, math.exp) if parameter.low > 0 else Slide(-size, size)
+            return super().slider_range(parameter)
+        return (
+            SliderRange(size / 400, size / 1.5, math.log, math.exp) if parameter.low > 0 else SliderRange(-size, size)
+        )

@@ -1,4 +1,4 @@
-"""Pictures for the parts panel and the library, made a few at a time so that no frame waits long."""
+"""Thumbnails for the parts panel and the library. One is rendered each frame, so that no frame is slow."""
 
 import gc
 from collections.abc import Callable, Hashable
@@ -18,13 +18,13 @@ from oe.render.quality import Quality
 from oe.render.uploads import make_texture
 
 PART_SIZE, COAT_SIZE, CREATURE_SIZE = (164, 128), (124, 84), (380, 250)
-MOST_KEPT, SHED_AFTER = 120, 30
+MOST_KEPT, FREE_AFTER = 120, 30
 
 
 class Thumbnails:
     def __init__(self, host: GraphicsOutput) -> None:
         self._host, self._shots = host, 0
-        self._hired: Photographer | None = None
+        self._renderer: Photographer | None = None
         self._made: dict[Hashable, Texture] = {}
         self._wanted: tuple[Hashable, Callable[[], Image.Image]] | None = None
 
@@ -34,8 +34,8 @@ class Thumbnails:
 
     @property
     def _photographer(self) -> Photographer:
-        self._hired, self._shots = self._hired or Photographer(self._host, Quality.MEDIUM), self._shots + 1
-        return self._hired
+        self._renderer, self._shots = self._renderer or Photographer(self._host, Quality.MEDIUM), self._shots + 1
+        return self._renderer
 
     def of_item(self, item: Item) -> Texture | None:
         return self._get(item, lambda: self._photographer.thumbnail(item, PART_SIZE))
@@ -48,8 +48,8 @@ class Thumbnails:
             blueprint, lambda: self._photographer.portrait(blueprint, CREATURE_SIZE, triangles=THUMBNAIL_TRIANGLES)
         )
 
-    def develop(self) -> None:
-        """Make the first picture that was asked for and missing in the last frame."""
+    def render_next(self) -> None:
+        """Render the first thumbnail that the last frame asked for and lacked."""
         if self._wanted:
             (key, shoot), self._wanted = self._wanted, None
             try:
@@ -61,9 +61,9 @@ class Thumbnails:
             if len(self._made) > MOST_KEPT:
                 del self._made[next(iter(self._made))]
 
-    def shed(self) -> None:
-        """After many pictures, free what making them took. Each coat has had shaders of its own."""
-        if self._shots > SHED_AFTER:
+    def free_memory(self) -> None:
+        """After many thumbnails, free the renderer and its shaders. Each coat compiles shaders of its own."""
+        if self._shots > FREE_AFTER:
             self.close()
             self._made = {key: texture for key, texture in self._made.items() if isinstance(key, Item)}
             self._host.get_gsg().get_prepared_objects().release_all_shaders()
@@ -73,9 +73,9 @@ class Thumbnails:
             heap.trim()
 
     def close(self) -> None:
-        if self._hired:
-            self._hired.close()
-        self._hired, self._shots = None, 0
+        if self._renderer:
+            self._renderer.close()
+        self._renderer, self._shots = None, 0
 
     def _get(self, key: Hashable, shoot: Callable[[], Image.Image]) -> Texture | None:
         if key not in self._made and not self._wanted:

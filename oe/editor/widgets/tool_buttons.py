@@ -1,4 +1,4 @@
-"""The buttons that put a brush or a tool in hand."""
+"""The buttons that select a brush or a tool."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -32,7 +32,7 @@ TOOLS = {
 
 
 def tool_buttons(ui: Ui, tools: ToolDispatcher, *names: str, slots: int = 0) -> None:
-    """A row, with room for `slots` buttons if that is more."""
+    """Draw a row of tool buttons, each as wide as if there were `slots` of them."""
     slots = slots or len(names)
     width = (imgui.get_content_region_avail().x - 4 * (slots - 1)) / slots
     for index, name in enumerate(names):
