@@ -15,7 +15,7 @@ from oe.mods.catalogue import load_catalogue
 from oe.search.generators.plans import Plan, random_creature
 from oe.sim.simulation import rigged
 from oe.tasks.autopilot import body_length
-from oe.tasks.course_trial import Result, time_allowed
+from oe.tasks.course_trial import CourseResult, time_allowed
 
 GROUPS: dict[str, tuple[tuple[Plan, ...], Element]] = {
     "many-legged": (("quadruped", "many-legged"), "land"),
@@ -27,7 +27,7 @@ GROUPS: dict[str, tuple[tuple[Plan, ...], Element]] = {
 STARTER_SEEDS = range(5)
 
 
-def drive(blueprint: Blueprint, seed: int, effort: float, start: Element | None = None) -> tuple[Result, float]:
+def drive(blueprint: Blueprint, seed: int, effort: float, start: Element | None = None) -> tuple[CourseResult, float]:
     """Also returns the widest joint gap as a share of body length."""
     world = rigged(blueprint)
     (result,) = crater_trial([world], seed, effort, start).run(time_allowed(body_length(world)))

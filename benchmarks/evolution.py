@@ -13,7 +13,7 @@ from oe.search.evolution import evaluation
 from oe.search.evolution.goals import UNITS, EvolutionConfig, Goal, GoalTrial, score
 from oe.search.evolution.run import Evolution
 from oe.search.workers import Workers
-from oe.sim.warm_up import warm_up
+from oe.sim.precompile import warm_up
 from scenarios.trials import chained_mutations
 
 UNSEEN = range(900, 905)

@@ -7,7 +7,7 @@ import argparse
 import statistics
 
 from benchmarks.courses import GROUPS
-from game.crater.courses import CraterVenue, crater_trial
+from game.crater.courses import CraterScenarios, crater_trial
 from oe.blueprint.blueprint import Blueprint
 from oe.core.elements import Element
 from oe.search.generators.plans import Plan, random_creature
@@ -15,21 +15,21 @@ from oe.search.training.run import Training, TrainingConfig
 from oe.search.workers import Workers
 from oe.sim.simulation import rigged
 from oe.tasks.autopilot import body_length
-from oe.tasks.course_trial import Result, time_allowed
+from oe.tasks.course_trial import CourseResult, time_allowed
 
 WALKERS: tuple[Plan, ...] = ("quadruped", "many-legged", "quadruped", "biped")
 UNSEEN, SECONDS = range(500, 504), 30.0  # The courses, and a sprint's time in each.
 ROUNDS = 12  # of a rescue, which take about 30 s on 2 cores
 
 
-def drive(job: tuple[Blueprint, int, float, Element, float | None]) -> Result:
+def drive(job: tuple[Blueprint, int, float, Element, float | None]) -> CourseResult:
     blueprint, seed, effort, start, seconds = job
     world = rigged(blueprint)
     return crater_trial([world], seed, effort, start).run(seconds or time_allowed(body_length(world)))[0]
 
 
 def trained(body: Blueprint, config: TrainingConfig, workers: Workers) -> Blueprint:
-    return body.changed(movement=Training(body, config, CraterVenue(), workers).run().movement)
+    return body.changed(movement=Training(body, config, CraterScenarios(), workers).run().movement)
 
 
 def sprint(seeds: range, budget: float, workers: Workers) -> None:

@@ -17,7 +17,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.search.generators.plans import random_creature
 from oe.search.training.parameters import time_scale
 from oe.search.training.run import Training, TrainingConfig
-from oe.search.training.scoring import Heat, body_of, run_heat
+from oe.search.training.scoring import EpisodeSpec, body_of, score_episode
 from oe.search.workers import Workers
 from oe.tasks.scenarios import PracticeGround
 
@@ -56,7 +56,7 @@ def curves(seed: int) -> list[list[float]]:
     peer, short = Oscillators(body_of(body)), TRIAL * time_scale(body_of(body))
 
     def our_speed(movement: Any, seconds: float) -> float:
-        return run_heat(Heat(body, movement, LEVEL, "land", "straight", 0, 1.0, seconds)).speed
+        return score_episode(EpisodeSpec(body, movement, LEVEL, "land", "straight", 0, 1.0, seconds)).speed
 
     our_speed(body.movement, 0.1)  # Loading the kernels is not counted, nor is importing MuJoCo.
     rivals = ((ours(body), our_speed), (theirs(peer), lambda x, seconds: 0.0 if x is None else peer.speed(x, seconds)))

@@ -9,14 +9,14 @@ import math
 import numpy as np
 from cmaes import CMA
 
-from game.crater.courses import CraterVenue
+from game.crater.courses import CraterScenarios
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.movement import Movement, Skill
 from oe.control.mover import BUILDS
 from oe.control.skills import DIALS, shape_of
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
-from oe.search.training.scoring import Heat, body_of, run_heat
+from oe.search.training.scoring import EpisodeSpec, body_of, score_episode
 
 TUNING_SEEDS, BODIES, TRIAL, FALL = 20_000, 4, 70, 0.6  # a generation's bodies; sqrt(h / g); and a fall's cost
 NAMES = [name for name in DIALS["walk"] if not name.startswith(("walking", "leap"))]
@@ -28,7 +28,9 @@ def score(body: Blueprint, seed: int, dials: np.ndarray) -> float:
     height = float(world[BUILDS]["hip_height"][0])
     skill = Skill(way="walk", dials=tuple(zip(NAMES, dials.tolist(), strict=True)), shape=shape_of(world))
     seconds = TRIAL * math.sqrt(height / EARTH_GRAVITY)
-    mark = run_heat(Heat(body, Movement(skills=(skill,)), CraterVenue(), "land", "course", seed, 1, seconds))
+    mark = score_episode(
+        EpisodeSpec(body, Movement(skills=(skill,)), CraterScenarios(), "land", "course", seed, 1, seconds)
+    )
     return mark.speed / math.sqrt(EARTH_GRAVITY * height) - FALL * mark.fell
 
 

@@ -29,7 +29,7 @@ def meet(contest, *entrants, seconds=30, keys=None):
 def first_bite(hunter, prey):
     arena = meet("fight", contender(hunter), Entrant(prey, STILL), seconds=0)
     while not (arena.damage.dealt[0]["teeth"] or arena.is_over):
-        arena.step()
+        arena.advance(arena.tick)
     return arena.damage.dealt[0]["teeth"]
 
 

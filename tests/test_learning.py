@@ -15,7 +15,7 @@ from oe.control.skills import retained, shape_of
 from oe.core.errors import InputError
 from oe.search.training.parameters import MANY_LEGGED_HINT
 from oe.search.training.run import Training, TrainingConfig
-from oe.search.training.scoring import Heat, body_of, run_heat
+from oe.search.training.scoring import EpisodeSpec, body_of, score_episode
 from oe.search.workers import Workers
 from oe.tasks.scenarios import PracticeGround
 from scenarios.bodies import CATALOGUE
@@ -30,7 +30,7 @@ def train(blueprint, workers=None, **config):
 
 
 def speed(blueprint, element="land", seconds=10):
-    return run_heat(Heat(blueprint, blueprint.movement, GROUND, element, "straight", 7, 1.0, seconds)).speed
+    return score_episode(EpisodeSpec(blueprint, blueprint.movement, GROUND, element, "straight", 7, 1.0, seconds)).speed
 
 
 @pytest.mark.long
@@ -107,7 +107,7 @@ def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
 
 @pytest.mark.long
 def test_training_for_steadiness_tells_tries_apart_by_shoving_them(strider):
-    heat = Heat(strider, strider.movement, GROUND, "land", "straight", 7, 0.0, 6)
-    assert run_heat(heat._replace(shoving=0.8)).lean > 1.5 * run_heat(heat).lean
+    spec = EpisodeSpec(strider, strider.movement, GROUND, "land", "straight", 7, 0.0, 6)
+    assert score_episode(spec._replace(shoving=0.8)).lean > 1.5 * score_episode(spec).lean
     trained, result = train(CATALOGUE.creature("raptor"), goal="steadiness", rounds=1)
     assert bool(trained.movement.skills) == result.won

@@ -20,7 +20,7 @@ from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosave
 from game.scenes.sandbox.picture import model_of
 from game.scenes.sandbox.scene import Navigation, SandboxScene
 from oe.blueprint.blueprint import Blueprint
-from oe.sim.warm_up import Progress
+from oe.sim import Progress
 
 STAND_IN = "raptor"  # for a plant on the bench, in the arena
 

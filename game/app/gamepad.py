@@ -4,7 +4,7 @@ import math
 
 from panda3d.core import GamepadButton, InputDevice, InputDeviceManager
 
-from oe.sim.controls import Keys
+from oe.sim import Keys
 from oe.ui.keymap import Keymap
 
 DEAD_ZONE = 0.18

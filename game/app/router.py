@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.app.scene_host import SceneHost
-from game.crater.courses import CraterVenue
+from game.crater.courses import CraterScenarios
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
 from game.crater.setup import SetupDocument
@@ -24,8 +24,7 @@ from oe.editor.lab.training_job import TrainingJob
 from oe.render.canvas import Canvas
 from oe.render.layers import Style
 from oe.search.evolution.goals import EvolutionConfig
-from oe.sim.simulation import rigged
-from oe.sim.warm_up import Progress, warm_up
+from oe.sim import Progress, rigged, warm_up
 
 
 class SceneRouter:
@@ -33,7 +32,7 @@ class SceneRouter:
         self._app, self.assist, self.needs = app, False, Needs()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
         self.dials, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
-        self.training_job = TrainingJob(app.editor.bench, self._venue, app.ui.notify)
+        self.training_job = TrainingJob(app.editor.bench, self._scenario_for, app.ui.notify)
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
         self._breeding: BreedingScene | None = None
@@ -143,5 +142,5 @@ class SceneRouter:
     def _canvases(self) -> list[Canvas]:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])
 
-    def _venue(self) -> CraterVenue:
-        return CraterVenue(self.dials.setup.seed, self.dials.setup.conditions)
+    def _scenario_for(self) -> CraterScenarios:
+        return CraterScenarios(self.dials.setup.seed, self.dials.setup.conditions)

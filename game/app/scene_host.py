@@ -7,7 +7,7 @@ from game.platform.precompile import Precompiler
 from game.scenes.loading import Loading
 from oe.editor.scene import EditorScene
 from oe.render.quality import Quality
-from oe.sim.warm_up import Progress
+from oe.sim import Progress
 
 T = TypeVar("T")
 

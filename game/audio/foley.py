@@ -12,7 +12,7 @@ from oe.control.mover import Mover, Movers
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import Conditions
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import LandscapeSimulation
 
 BUZZING, GALE, USUAL_AIR = 22.0, 25.0, 1.2  # wingbeats a second that run together; m/s; and kg/m3
 Loops = dict[str, tuple[float, float]]

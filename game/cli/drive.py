@@ -22,7 +22,7 @@ from oe.core.quantities import format_quantity
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
 from oe.tasks.autopilot import body_length
-from oe.tasks.course_trial import Result, TraceRow, Trial, time_allowed
+from oe.tasks.course_trial import CourseResult, CourseTrial, TraceRow, time_allowed
 from oe.tasks.episode import TICKS_A_SECOND
 
 if TYPE_CHECKING:
@@ -122,18 +122,19 @@ def _fly(
     video: Path | None,
     size: tuple[int, int],
     quality: Quality,
-) -> list[Result]:
+) -> list[CourseResult]:
     from game.crater.courses import crater_trial
     from game.crater.crater import load_crater
-    from oe.sim.simulation import rigged
-    from oe.sim.warm_up import warm_up
+    from oe.sim import rigged, warm_up
 
     rows: list[TraceRow] = []
     with progress_bar() as progress:
         worlds = [rigged(blueprint) for blueprint in blueprints]
         warm_up(progress, any(len(world[FLIGHTS]) for world in worlds))
         progress(0, "Raising the crater")
-        trial: Trial = crater_trial(worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed))
+        trial: CourseTrial = crater_trial(
+            worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed)
+        )
         trial.simulation.harness.switch(assist)
         trial.simulation.set_needs(needs)
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
@@ -163,7 +164,7 @@ def _fly(
     return results
 
 
-def _print(blueprints: list[Blueprint], results: list[Result], as_json: bool) -> None:
+def _print(blueprints: list[Blueprint], results: list[CourseResult], as_json: bool) -> None:
     if as_json:
         each = [
             {"name": b.name, **msgspec.structs.asdict(result)} for b, result in zip(blueprints, results, strict=True)

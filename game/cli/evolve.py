@@ -43,7 +43,7 @@ def evolve(
     from oe.search.evolution.goals import EvolutionConfig
     from oe.search.evolution.run import TIMEOUT, Evolution
     from oe.search.evolution.run_folder import RunFolder
-    from oe.sim.warm_up import warm_up
+    from oe.sim import warm_up
 
     if cluster is not None and workers:
         raise InputError("--workers is for this machine, so it cannot go with --cluster.")

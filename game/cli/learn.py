@@ -35,12 +35,12 @@ def learn(
     as_json: AsJson = False,
 ) -> None:
     """Improve a creature's movement. Ctrl+C stops early, and keeps what it has learned."""
-    from game.crater.courses import CraterVenue
+    from game.crater.courses import CraterScenarios
     from game.crater.crater import load_crater
     from oe.search import workers as pools
     from oe.search.training.parameters import usual_controller
     from oe.search.training.run import UNITS, Training, TrainingConfig
-    from oe.sim.warm_up import warm_up
+    from oe.sim import warm_up
 
     check_output("--output", output, creature_file.EXTENSION)
     seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)
@@ -49,7 +49,7 @@ def learn(
         element=ELEMENT_OF_MODE[mode], controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds
     )
     with progress_bar() as progress, ThreadPoolExecutor(1) as thread, pools.Workers(workers) as pool:
-        training = Training(blueprint, config, CraterVenue(), pool)
+        training = Training(blueprint, config, CraterScenarios(), pool)
         warm_up(progress, training.winged)
         load_crater(0)
         before, running = signal.signal(signal.SIGINT, lambda *_: training.stop()), thread.submit(training.run)

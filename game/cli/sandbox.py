@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from game.app.application import App
     from game.ecosystem.job_queue import JobQueue
     from game.ecosystem.sandbox import Sandbox
-    from oe.sim.warm_up import Progress
+    from oe.sim import Progress
 
 WORLD, LONGEST_RUN, USUAL_RUN = ".world", 1e6, 600.0  # seconds
 Water = Annotated[str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")]

@@ -19,11 +19,10 @@ from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH, Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.landscape import LandscapeSimulation
-from oe.sim.placement import Placement
+from oe.sim import LandscapeSimulation, Placement
 from oe.tasks.autopilot import Course, body_length
-from oe.tasks.course_trial import Trial
-from oe.tasks.scenarios import Meet
+from oe.tasks.course_trial import CourseTrial
+from oe.tasks.scenarios import Scenario
 
 WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
@@ -85,7 +84,7 @@ def crater_trial(
     conditions: Conditions = EARTH,
     crater: Crater | None = None,
     refinement: int = 1,
-) -> Trial:
+) -> CourseTrial:
     """An autopilot trial in the crater. Creature k runs the course of `seed + k`, by default in its own element."""
     land = (crater or load_crater()).land
     courses = [
@@ -93,19 +92,19 @@ def crater_trial(
         for k, creature in enumerate(creatures)
     ]
     placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
-    return Trial(LandscapeSimulation(placed, land, conditions, refinement), courses, effort)
+    return CourseTrial(LandscapeSimulation(placed, land, conditions, refinement), courses, effort)
 
 
 @dataclass(frozen=True)
-class CraterVenue:
+class CraterScenarios:
     seed: int = 0
     conditions: Conditions = EARTH
 
-    def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
+    def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario:
         land, conditions = load_crater(self.seed).land, self.conditions
         if element == "water" and conditions.water_level < EARTH.water_level:
             conditions = conditions.changed(water_level=EARTH.water_level)
-        return Meet(land, conditions, pick_course(land, conditions, creature, element, seed, TRAINING_WAYPOINTS))
+        return Scenario(land, conditions, pick_course(land, conditions, creature, element, seed, TRAINING_WAYPOINTS))
 
 
 def pick_course(

@@ -38,8 +38,7 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.studio import bounds
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim.landscape import LandscapeSimulation
-from oe.sim.simulation import rigged
+from oe.sim import LandscapeSimulation, rigged
 
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.

@@ -28,9 +28,8 @@ from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import faculties, suited
 from oe.physiology.species import systems_of
 from oe.physiology.vitals import living_body
-from oe.sim.controls import Keys
-from oe.sim.landscape import LandscapeSimulation
-from oe.sim.placement import Placement
+from oe.sim import Keys, LandscapeSimulation, Placement
+from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.steering import Orders, Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
@@ -114,7 +113,10 @@ class Arena:
         self.driven: int | None = None
         self.keys = Keys()
         self.out: dict[int, float] = {}  # When each entrant was beaten, or finished its race.
-        self.tick, self._steps = self.simulation.tick, 0
+        self.tick = self.simulation.tick
+        self.simulation.add_system("decide", self._decide, rates.TICK)
+        self.simulation.add_system("decide", self._steer, 1 / TICKS_A_SECOND)
+        self.simulation.add_system("read back", self._wound, self.tick, last=True)
 
     @property
     def time(self) -> float:
@@ -142,19 +144,19 @@ class Arena:
         left = [k for k in range(len(self.entrants)) if k not in self.out]
         return left[0] if len(left) == 1 and self.contest != "mingle" else None
 
-    def step(self) -> None:
-        """Advance by one tick of the controllers."""
-        if self._steps % round(rates.TICK / self.tick) == 0:
-            self._decide()
-        if self._steps % round(1 / 30 / self.tick) == 0:
-            for k, steerer in enumerate(self._steerers):
-                orders = orders_of(self.sandbox.animals[k], self.keys)
-                if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
-                    orders = self._shoving(k, orders._replace(effort=0.0))
-                resting = (k in self.out or self.is_over) and k != self.driven
-                steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
-        self._steps += 1
-        for hit in self.damage.step(self.tick):
+    def advance(self, seconds: float) -> None:
+        self.simulation.update(seconds)
+
+    def _steer(self) -> None:
+        for k, steerer in enumerate(self._steerers):
+            orders = orders_of(self.sandbox.animals[k], self.keys)
+            if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
+                orders = self._shoving(k, orders._replace(effort=0.0))
+            resting = (k in self.out or self.is_over) and k != self.driven
+            steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
+
+    def _wound(self) -> None:
+        for hit in self.damage.wounds():
             victim = self.sandbox.animals[hit.victim]
             if self.contest != "race" and not self.is_over and not victim["death"]:
                 self.damage.record(hit)
@@ -173,10 +175,6 @@ class Arena:
             return orders  # It is itself the nearer to the edge.
         x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own.build["size"]).tolist()
         return orders._replace(aim=(x, y, z))
-
-    def advance(self, seconds: float) -> None:
-        for _ in range(round(seconds / self.tick)):
-            self.step()
 
     def _decide(self) -> None:
         animals, movers = self.sandbox.animals, self.simulation.movers

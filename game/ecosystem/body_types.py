@@ -26,7 +26,7 @@ from oe.physiology.organs import USUAL_MASS
 from oe.physiology.species import map_of
 from oe.physiology.systems import BASAL_SCALING, Systems
 from oe.physiology.weapons import arms_of
-from oe.tasks.locomotion import Reel
+from oe.tasks.locomotion import LocomotionProfile
 
 GENE_ORGANS = (kinds.Lung, kinds.Gill, kinds.Pump, kinds.Stomach | kinds.Intestine, kinds.Filter)  # as GENES
 # By what a brood sac of the usual size bears, if there is one: the number of young, and their stature.
@@ -35,7 +35,7 @@ MOST_YOUNG = 24
 LEAST_SPACING, CROWNS_APART = 0.5, 4.0  # between two plants: in metres, and in the radius of a crown
 
 
-def body_type_row(body: Blueprint, systems: Systems, reel: Reel) -> tuple[Table, tuple[Node, ...]]:
+def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile) -> tuple[Table, tuple[Node, ...]]:
     """One row of BODY_TYPES, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
     world, rows, can = systems.world, np.zeros(1, BODY_TYPES.dtype), faculties(systems)
     life, build, box, row = world[VITALS][0], mover_of(world).build, world[BODIES][0], rows[0]
@@ -61,10 +61,10 @@ def body_type_row(body: Blueprint, systems: Systems, reel: Reel) -> tuple[Table,
     sacs = [sac for sac, _ in systems.working(kinds.BroodSac)]
     count, row["newborn"] = BROODS[sacs[0].bears if sacs else ""]
     row["brood"] = min(max(round(count * sum(sac.size for sac in sacs)), 1), MOST_YOUNG)
-    for element, (_, *paces) in enumerate(reel.gaits):
+    for element, (_, *paces) in enumerate(profile.gaits):
         for pace, gait in enumerate(paces):
             row["speeds"][element, pace], row["powers"][element, pace], row["cycles"][element, pace] = gait[:3]
-    row["turning"] = reel.turning
+    row["turning"] = profile.turning
     breathes_air, swims = (
         bool(row["lungs"] + row["tracheae"]) or not life["mortal"],
         row["speeds"][WATER, c.CRUISING] > 0,

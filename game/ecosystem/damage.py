@@ -10,8 +10,7 @@ from oe.body.components import LINKS
 from oe.core.arrays import Array
 from oe.physiology.systems import Systems
 from oe.physiology.weapons import TOUGHNESS, arms_of
-from oe.sim.contacts import Blow, Blows
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import Impact, ImpactFinder, LandscapeSimulation
 
 KINDS = ("teeth", "claws", "horns", "mass")
 SHARPNESS = {"claws": 6.0, "horns": 2.0, "mass": 0.5}  # The factor on a blow's energy.
@@ -32,37 +31,37 @@ class Wound(NamedTuple):
 
 class Damage:
     def __init__(self, simulation: LandscapeSimulation, bodies: Sequence[Systems]) -> None:
-        self._simulation, self._arms, self._blows = simulation, list(map(arms_of, bodies)), Blows(simulation)
+        self._simulation, self._arms, self._impact_finder = (
+            simulation,
+            list(map(arms_of, bodies)),
+            ImpactFinder(simulation),
+        )
         self._links, self._movers = simulation.world[LINKS], simulation.movers
-        self._before, self._bitten = self._links["pose"].copy(), [-math.inf] * len(bodies)
+        self._before = self._poses = self._links["pose"].copy()  # at the start of the last tick, and of this one
+        self._bitten, self._impacts = [-math.inf] * len(bodies), list[Impact]()
+        simulation.add_system("physics", self._watch)
         self.dealt: list[dict[str, float]] = [defaultdict(float) for _ in bodies]  # joules, by kind
         self.recent: list[tuple[float, Wound]] = []  # with their times, for show
 
-    def step(self, seconds: float) -> list[Wound]:
-        """Advance the simulation by one tick, and return the wounds that its contacts would make."""
-        poses, hits = self._links["pose"].copy(), []
-        for blow in self._watch(poses, seconds):
-            hits += [hit for side in (0, 1) if (hit := self._hit(blow, side))]
-        self._before = poses
-        return hits
+    def wounds(self) -> list[Wound]:
+        """Those that the contacts of the tick just ended would make."""
+        impacts, self._impacts = self._impacts, []
+        self._before, self._poses = self._poses, self._links["pose"].copy()
+        return [hit for impact in impacts for side in (0, 1) if (hit := self._hit(impact, side))]
 
     def record(self, hit: Wound) -> None:
         time = self._simulation.time
         self.dealt[hit.striker][hit.kind] += hit.joules
         self.recent = [pair for pair in self.recent if time - pair[0] < 1] + [(time, hit)] * (hit.share > LEAST_SHOWN)
 
-    def _watch(self, poses: Array, seconds: float) -> list[Blow]:
-        """Step through a tick, and gather the contacts of every step."""
-        blows, step = [], self._simulation.timestep
-        for _ in range(round(seconds / step)):
-            self._simulation.advance(step)
-            blows += self._blows.since(self._before, poses, seconds)
-        return blows
+    def _watch(self) -> None:
+        """A blow may land in any step of a tick."""
+        self._impacts += self._impact_finder.since(self._before, self._poses, self._simulation.tick)
 
-    def _hit(self, blow: Blow, side: int) -> Wound | None:
+    def _hit(self, impact: Impact, side: int) -> Wound | None:
         """The wound that one side of a contact deals: a bite, or J v / 2 for the impulse J and that side's speed v."""
-        link, time = blow.links[side], self._simulation.time
-        striker, victim = (int(self._links["entity"][blow.links[k]]) for k in (side, 1 - side))
+        link, time = impact.links[side], self._simulation.time
+        striker, victim = (int(self._links["entity"][impact.links[k]]) for k in (side, 1 - side))
         mover, arms = self._movers.of(striker), self._arms[striker]
         first, tempo = int(mover.build["first_link"]), (mover.build["mass"] / rates.DAY_MASS) ** rates.DAY_SCALING
         ready = (
@@ -70,16 +69,17 @@ class Damage:
             and not mover.controls["limp"]
             and time - self._bitten[striker] > BITE_SECONDS * tempo
         )
-        if ready and arms.bite and self._gap(first + arms.head_link, arms.mouth, blow.place) < JAW_REACH * arms.head:
+        if ready and arms.bite and self._gap(first + arms.head_link, arms.mouth, impact.place) < JAW_REACH * arms.head:
             kind, joules, self._bitten[striker] = "teeth", arms.bite, time
         else:
             armed = (w for w in arms.weapons if first + w.link == link and w.kind != "teeth")
             kind = next(
-                (w.kind for w in armed if self._gap(link, w.tip, blow.place) < WEAPON_REACH[w.kind] * w.length), "mass"
+                (w.kind for w in armed if self._gap(link, w.tip, impact.place) < WEAPON_REACH[w.kind] * w.length),
+                "mass",
             )
-            joules = SHARPNESS[kind] * blow.impulse * max(min(blow.closing[side], sum(blow.closing)), 0) / 2
+            joules = SHARPNESS[kind] * impact.impulse * max(min(impact.closing[side], sum(impact.closing)), 0) / 2
         share = joules / (TOUGHNESS * float(self._movers.build["mass"][victim]))
-        return Wound(striker, victim, kind, joules, share, blow.place) if joules else None
+        return Wound(striker, victim, kind, joules, share, impact.place) if joules else None
 
     def _gap(self, link: int, point: Array, place: Array) -> float:
         pose = self._links["pose"][link]

@@ -16,7 +16,7 @@ from oe.physiology.faculties import faculties
 from oe.physiology.species import other_sex, systems_of
 from oe.search.mutation.breeding import Offspring, breed
 from oe.search.workers import Workers
-from oe.tasks.locomotion import Reel, Survey, survey
+from oe.tasks.locomotion import LocomotionProfile, ProfileJob, measure_profile
 
 BOLDNESS = 1.5  # The size of a new body's mutations, against the usual.
 MOST_KEPT = 150  # answers
@@ -31,17 +31,17 @@ class MutationJob(NamedTuple):
     conditions: Conditions
 
 
-Job = Survey | MutationJob
-Answers = dict[Job, Reel | Offspring]
+Job = ProfileJob | MutationJob
+Answers = dict[Job, LocomotionProfile | Offspring]
 
 
 def as_female(body: Blueprint) -> Blueprint:
     return other_sex(body) if mating.sexes(systems_of(body)) == ["male"] else body
 
 
-def survey_of(body: Blueprint, conditions: Conditions) -> Survey:
+def profile_job_of(body: Blueprint, conditions: Conditions) -> ProfileJob:
     """The job that measures a body's gaits. Bodies that differ only in their sex or their coat share one."""
-    return Survey.of(shape_only(as_female(body)), conditions, faculties(systems_of(body)).winged)
+    return ProfileJob.of(shape_only(as_female(body)), conditions, faculties(systems_of(body)).winged)
 
 
 class JobQueue:
@@ -67,8 +67,8 @@ class JobQueue:
             self._collect(job)
         return any(due <= time for due in self._due.values())
 
-    def reel(self, job: Survey) -> Reel:
-        if not isinstance(answer := self._answer(job), Reel):
+    def profile(self, job: ProfileJob) -> LocomotionProfile:
+        if not isinstance(answer := self._answer(job), LocomotionProfile):
             raise InputError("This body's trials brought the physics down, so it cannot be released.")
         return answer
 
@@ -79,7 +79,7 @@ class JobQueue:
         self._workers.close()
         self._thread.shutdown(cancel_futures=True)
 
-    def _answer(self, job: Job) -> Reel | Offspring | None:
+    def _answer(self, job: Job) -> LocomotionProfile | Offspring | None:
         if job in self._sent:
             self._collect(job)
         elif job not in self._answers:
@@ -100,10 +100,10 @@ class JobQueue:
 
 
 def _do(job: Job) -> Answers:
-    if isinstance(job, Survey):
-        return {job: survey(job)}
+    if isinstance(job, ProfileJob):
+        return {job: measure_profile(job)}
     try:
         child = breed(job.parents, job.seed, job.element, BOLDNESS)
-        return {job: child, (trials := survey_of(child.blueprint, job.conditions)): survey(trials)}
+        return {job: child, (trials := profile_job_of(child.blueprint, job.conditions)): measure_profile(trials)}
     except Exception:  # One failed mutant must not stop the world. The young then take after their parents.
         return {}

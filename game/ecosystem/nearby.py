@@ -13,10 +13,10 @@ from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.controls import Keys
+from oe.sim import Keys
 from oe.tasks.locomotion import CRUISE, IDLE, SPRINT
-from oe.tasks.physics_pool import Cue, Entrance, Report
-from oe.tasks.pool_processes import Troupes
+from oe.tasks.physics_pool import PoolCommand, PoolEntry, PoolReport
+from oe.tasks.pool_processes import ParallelPhysicsPool
 from oe.tasks.steering import Orders
 
 RIG_SCALES = np.array((0.4, 0.5, 0.63, 0.8, 1.0))  # The young are simulated at the nearest of these statures.
@@ -41,10 +41,10 @@ class Focus:
 class NearAnimals:
     def __init__(self, land: Landscape, processes: int) -> None:
         self.focus, self._land, self._processes = Focus(), land, processes
-        self.reports: dict[int, Report] = {}  # By id, for the last tick.
+        self.reports: dict[int, PoolReport] = {}  # By id, for the last tick.
         self.scales: dict[int, float] = {}  # By id: the scale of each rig that is in Bullet now.
         self.shown_scales: dict[int, float] = {}  # The same for the rigs that `reports` came from.
-        self._troupes: Troupes | None = None
+        self._troupes: ParallelPhysicsPool | None = None
         self._since: dict[int, int] = {}  # By id: the tick at which an animal was first seen dead, or blew up.
 
     def finish(self, animals: Table) -> None:
@@ -63,27 +63,27 @@ class NearAnimals:
             return
         self._since = {k: then for k, then in self._since.items() if tick - then < BARRED_TICKS}
         self._since |= {number: tick for number in self.scales if number not in self.reports}
-        cues, scales, entrances = [], {}, 0
+        commands, scales, entrances = [], {}, 0
         for row in self._pick(animals, registry):
             animal = animals[row]
-            number, entrance = int(animal["id"]), None
+            number, entry = int(animal["id"]), None
             staying, scale = number in self.reports, float(RIG_SCALES[np.abs(RIG_SCALES - animal["stature"]).argmin()])
             if animal["death"] and (not staying or tick - self._since.setdefault(number, tick) > DYING_TICKS):
                 continue
             if not staying or (scale != self.scales[number] and not animal["death"]):
                 if number in self._since or (entrances := entrances + 1) > MOST_ENTRIES:
                     continue
-                entrance = self._entrance(animal, registry.bodies[animal["body_type"]], scale)
-            scales[number] = scale if entrance else self.scales[number]
-            cues.append(Cue(number, orders_of(animal, self.focus.keys), entrance))
+                entry = self._entry(animal, registry.bodies[animal["body_type"]], scale)
+            scales[number] = scale if entry else self.scales[number]
+            commands.append(PoolCommand(number, orders_of(animal, self.focus.keys), entry))
         self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
-        if cues or self._troupes:  # Those that have left must be told too.
-            self._troupes = self._troupes or Troupes(self._land, self._processes)
-            self._troupes.begin(cues, rates.TICK, conditions)
+        if commands or self._troupes:  # Those that have left must be told too.
+            self._troupes = self._troupes or ParallelPhysicsPool(self._land, self._processes)
+            self._troupes.begin(commands, rates.TICK, conditions)
 
     def start(self) -> None:
         """Start the worker processes now, rather than when they are first needed."""
-        self._troupes = self._troupes or Troupes(self._land, self._processes)
+        self._troupes = self._troupes or ParallelPhysicsPool(self._land, self._processes)
 
     @property
     def is_awake(self) -> bool:
@@ -110,12 +110,12 @@ class NearAnimals:
         costs = np.maximum((USUAL_SIZE / sizes[rows]) ** COST_SCALING, 1)
         return [*rows[costs.cumsum() - costs < focus.room].tolist()]
 
-    def _entrance(self, animal: Table, body_type: BodyType, scale: float) -> Entrance:
-        gait = body_type.reel.gaits[animal["element"]][int(gait_of(animal[None], body_type.row)[0].round())]
+    def _entry(self, animal: Table, body_type: BodyType, scale: float) -> PoolEntry:
+        gait = body_type.profile.gaits[animal["element"]][int(gait_of(animal[None], body_type.row)[0].round())]
         frame = gait.frames[round(animal["phase"] * len(gait.frames)) % len(gait.frames)]
         place, heading = animal["place"].copy(), animal["heading"]
         attitude = attitudes(place[None], heading[None], animal[None], body_type.row, self._land.ground)[0]
-        return Entrance(body_type.blueprint, scale, int(animal["element"]), frame, place, float(heading), attitude)
+        return PoolEntry(body_type.blueprint, scale, int(animal["element"]), frame, place, float(heading), attitude)
 
 
 def orders_of(animal: Table, keys: Keys | None) -> Orders:
@@ -126,7 +126,7 @@ def orders_of(animal: Table, keys: Keys | None) -> Orders:
     )
 
 
-def _apply_report(animal: Table, report: Report) -> None:
+def _apply_report(animal: Table, report: PoolReport) -> None:
     """Copy Bullet's report into an animal's row."""
     animal["previous"], animal["near"] = (*animal["place"].tolist(), animal["heading"]), True
     animal["place"], animal["speed"], animal["power"] = report.centres[-1], report.speed, report.power

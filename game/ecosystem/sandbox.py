@@ -246,7 +246,7 @@ class Sandbox:
         """After a change of gravity or air, measure every body type's speeds again."""
         conditions = self.setup.conditions
         if conditions != self.registry.conditions and self.time >= self._changed_at + RETIMING_STARTS:
-            for job in self.registry.surveys(conditions):
+            for job in self.registry.profile_jobs(conditions):
                 self.registry.job_queue.send(job, self._changed_at + RETIMING_ENDS)
             if self.time >= self._changed_at + RETIMING_ENDS:
                 self.registry.measure_under(conditions)

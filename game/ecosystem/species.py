@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from game.ecosystem.body_types import body_type_row, plant_type_row
 from game.ecosystem.components import BODY_TYPES, MOST_SPECIES, PLANT_TYPES
-from game.ecosystem.job_queue import JobQueue, as_female, survey_of
+from game.ecosystem.job_queue import JobQueue, as_female, profile_job_of
 from oe.blueprint import castes
 from oe.blueprint.behaviour import Node
 from oe.blueprint.blueprint import Blueprint, without_identity
@@ -19,7 +19,7 @@ from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.physiology.species import in_the_wild
 from oe.physiology.vitals import living_body
-from oe.tasks.locomotion import Reel, Survey
+from oe.tasks.locomotion import LocomotionProfile, ProfileJob
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
@@ -42,7 +42,7 @@ class BodyType(NamedTuple):
     """One caste of one strain."""
 
     blueprint: Blueprint
-    reel: Reel
+    profile: LocomotionProfile
     row: Table  # of BODY_TYPES
     nodes: tuple[Node, ...]
     look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
@@ -109,11 +109,11 @@ class SpeciesRegistry:
                 del self.strains[number], self._castes[number]
             self._tabulate()
 
-    def surveys(self, conditions: Conditions) -> list[Survey]:
-        return [survey_of(body_type.blueprint, conditions) for body_type in self.bodies]
+    def profile_jobs(self, conditions: Conditions) -> list[ProfileJob]:
+        return [profile_job_of(body_type.blueprint, conditions) for body_type in self.bodies]
 
     def measure_under(self, conditions: Conditions) -> None:
-        changed, self._conditions = self.surveys(conditions) != self.surveys(self._conditions), conditions
+        changed, self._conditions = self.profile_jobs(conditions) != self.profile_jobs(self._conditions), conditions
         if changed:
             self._castes = {number: self._measure(strain) for number, strain in self.strains.items()}
             self._tabulate()
@@ -126,10 +126,10 @@ class SpeciesRegistry:
     def _measure(self, strain: Strain) -> list[BodyType]:
         body_types = []
         for body in in_the_wild(castes.with_active(strain.blueprint)):
-            reel = self.job_queue.reel(survey_of(body, self._conditions))
-            row, nodes = body_type_row(body, living_body(body), reel)
+            profile = self.job_queue.profile(profile_job_of(body, self._conditions))
+            row, nodes = body_type_row(body, living_body(body), profile)
             row["species"] = strain.species
-            body_types.append(BodyType(body, reel, row, nodes, without_identity(as_female(body))))
+            body_types.append(BodyType(body, profile, row, nodes, without_identity(as_female(body))))
         return body_types
 
     def _tabulate(self) -> None:

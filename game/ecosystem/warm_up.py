@@ -8,15 +8,16 @@ import numpy as np
 
 from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
 from oe.habitat.medium import MEDIUM
-from oe.sim import warm_up as controllers
+from oe.sim import Progress
+from oe.sim import warm_up as warm_up_controllers
 
 
-def warm_up(progress: controllers.Progress) -> None:
+def warm_up(progress: Progress) -> None:
     """The first run compiles in another process, because the compiler never gives back its memory."""
     from game.ecosystem.kernels import acting, growing, mind
     from oe.core.compiler import cache_folder
 
-    controllers.warm_up(lambda share, doing: progress(0.8 * share, doing), winged=True)
+    warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, acting, growing)):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)

@@ -27,7 +27,7 @@ from oe.core.elements import ELEMENTS
 from oe.core.errors import InputError
 from oe.core.world import Component
 from oe.physiology.species import in_the_wild
-from oe.sim.warm_up import Progress
+from oe.sim import Progress
 
 EXTENSION, HEADER = ".world", "world.json"
 MOST_BYTES, MOST_STRAINS = 1_000_000_000, 1000  # The first is both packed and unpacked.

@@ -36,11 +36,10 @@ def _done_marker() -> Path:
 def _prepare() -> None:
     from game.crater.crater import load_crater
     from game.ecosystem.warm_up import compile_kernels
-    from oe.sim.warm_up import WING_KERNELS, idle_kernel_calls
+    from oe.sim import compile_all
 
     load_crater()
-    for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
-        call()
+    compile_all()
     compile_kernels()
     _done_marker().touch()
 

@@ -25,7 +25,7 @@ from oe.geometry.lathe import lathe
 from oe.render.cameras import Orbit
 from oe.render.programs import program
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim.simulation import BlewUpError
+from oe.sim import BlewUpError
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
@@ -60,7 +60,7 @@ class ArenaScene:
         self._editor, self._ui, self._stage = editor, editor.ui, stage
         self.match, self.arena, self._restart = match, arena, restart
         arena.driven = next((k for k, (_, mind) in enumerate(match.entrants) if mind == "You"), None)
-        self.paused, self._pending, self._wanted = True, 0.0, list[Callable[[], object]]()
+        self.paused, self._wanted = True, list[Callable[[], object]]()
         self._orbit = self.camera = Orbit(arena.middle.copy(), fov=FIELD_OF_VIEW)
         self._zoom, self._span = Orbit(distance=1.0), 0.0
         stage.cast(actors)
@@ -108,10 +108,9 @@ class ArenaScene:
         self._stakes.remove_node()
 
     def _advance(self, seconds: float) -> None:
-        ticks, self._pending = divmod(self._pending + seconds, self.arena.tick)
         self.arena.keys = self._ui.keys.steering()
         try:
-            self.arena.advance(ticks * self.arena.tick)
+            self.arena.advance(seconds)
         except BlewUpError as error:
             self._ui.notify(str(error))
             self.paused = True

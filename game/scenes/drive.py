@@ -22,9 +22,7 @@ from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
-from oe.sim.controls import Keys, hold
-from oe.sim.landscape import LandscapeSimulation
-from oe.sim.simulation import BlewUpError
+from oe.sim import BlewUpError, Keys, LandscapeSimulation, set_controls
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
@@ -202,7 +200,7 @@ class DriveScene:
         notches = 0 if taken else notches
         drag = tuple(moved + stick * LOOK_RATE * seconds for moved, stick in zip(drag, self._ui.keys.look, strict=True))
         for creature in self.simulation.creatures:
-            hold(creature.controls, Keys(effort=creature.controls.effort))
+            set_controls(creature.controls, Keys(effort=creature.controls.effort))
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
@@ -216,7 +214,7 @@ class DriveScene:
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
-            hold(self.simulation.creatures[self.driven].controls, keys)
+            set_controls(self.simulation.creatures[self.driven].controls, keys)
 
     def _launch(self) -> None:
         x, y, _ = self.mover.now["centre"].tolist()

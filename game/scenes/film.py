@@ -14,7 +14,7 @@ from oe.core import files, images
 from oe.core.errors import InputError
 from oe.render.display import offscreen_host
 from oe.render.quality import Quality
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import LandscapeSimulation
 
 FRAMES_A_SECOND = 15
 MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory until they are written

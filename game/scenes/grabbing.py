@@ -9,9 +9,8 @@ from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.mesh.coverings.cloth import Cloth
 from oe.mesh.coverings.ellipsoids import fit_ellipsoids
-from oe.physics.tether import Hold
 from oe.render.cameras import Orbit
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import Hold, LandscapeSimulation
 from oe.ui import theme
 
 CLOTH_REACH = 20.0  # pixels

@@ -18,7 +18,7 @@ from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import LandscapeSimulation
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui

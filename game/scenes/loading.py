@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from imgui_bundle import ImVec2, imgui
 
 from oe.core.errors import InputError
-from oe.sim.warm_up import Progress
+from oe.sim import Progress
 from oe.ui import theme
 from oe.ui.widgets import Ui
 

@@ -7,7 +7,7 @@ from oe.core.arrays import Array
 from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.render.cameras import Orbit
-from oe.sim.controls import Keys
+from oe.sim import Keys
 
 MOVING = "<Forward> <Turn left> <Back> <Turn right>: move"
 FARTHEST = 40.0  # The pointer reaches this many times as far as the camera is.

@@ -9,7 +9,7 @@ from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.physiology.components import DEATHS, POISONED
 from oe.physiology.muscles import injuries
-from oe.sim.landscape import LandscapeSimulation
+from oe.sim import LandscapeSimulation
 from oe.ui import theme
 from oe.ui.widgets import Ui
 

@@ -155,8 +155,8 @@ def practice(subject: Subject, task: Task) -> Fix:
     element: Element = "water" if task == Task.SWIM else "air" if task == Task.FLY else "land"
     steadying = task in (Task.WALK, Task.CRAWL)
     config = TrainingConfig(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
-    venue = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
-    learned = Training(subject.blueprint, config, venue, Workers(0)).train_only()
+    scenario_for = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
+    learned = Training(subject.blueprint, config, scenario_for, Workers(0)).train_only()
     return Fix("Practise", (partial(remedies.teach, skills=learned.skills),))
 
 

@@ -16,7 +16,7 @@ from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim.placement import Placement
 from oe.tasks.autopilot import Course, body_length
-from oe.tasks.scenarios import SPACING, WAYPOINTS, Meet
+from oe.tasks.scenarios import SPACING, WAYPOINTS, Scenario
 
 SLOPE = 0.16  # rise over run: 9 degrees
 BUMPS, BUMP_LENGTH = 0.14, 3.3  # Their height and their length, in body sizes.
@@ -31,7 +31,7 @@ class Hillside:
 
     conditions: Conditions = DRY
 
-    def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
+    def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario:
         chance, length = np.random.default_rng([seed, 3]), body_length(creature)
         point, heading = chance.uniform(-3, 3, 2) * length, seed * GOLDEN_ANGLE % math.tau
         start, points = Placement(point[0], point[1], heading), []
@@ -43,7 +43,9 @@ class Hillside:
             point = point + _ahead(heading) * SPACING * length
             points.append((*point, 0.0))
         conditions = self.conditions.changed(water_level=DRY.water_level)
-        return Meet(_ground(float(creature[BUILDS]["size"][0])), conditions, Course(start, np.array(points), length))
+        return Scenario(
+            _ground(float(creature[BUILDS]["size"][0])), conditions, Course(start, np.array(points), length)
+        )
 
 
 def _ahead(heading: float) -> Array:

@@ -21,7 +21,7 @@ from oe.sim.simulation import BlewUpError
 from oe.tasks.autopilot import body_length
 from oe.tasks.course_trial import time_allowed
 from oe.tasks.episode import TICKS_A_SECOND, Episode
-from oe.tasks.scenarios import Meet, PracticeGround, straightened
+from oe.tasks.scenarios import PracticeGround, Scenario, straightened
 
 COURSES = 3  # on the hillside, each with a seed of its own
 # Durations, in sqrt(h / g). On land h is the height of the hips, and in water and air the body's size.
@@ -107,14 +107,14 @@ def run_trial(subject: Subject, task: Task, courses: int = COURSES) -> Outcome:
         return Outcome(False, 0.0, f"It flies apart {task.value}.", cause, 0.0)
 
 
-class Run(Episode):
+class CheckupEpisode(Episode):
     """One body on one course. Where it cannot breathe, which the card says already, its needs are off."""
 
-    def __init__(self, subject: Subject, task: Task, meet: Meet, effort: float = 0.0) -> None:
-        simulation = LandscapeSimulation([(subject.world, meet.course.start)], meet.land, meet.conditions)
-        super().__init__(simulation, [meet.course], effort, steered=task not in (Task.STAND, Task.GET_UP))
+    def __init__(self, subject: Subject, task: Task, scenario: Scenario, effort: float = 0.0) -> None:
+        simulation = LandscapeSimulation([(subject.world, scenario.course.start)], scenario.land, scenario.conditions)
+        super().__init__(simulation, [scenario.course], effort, steered=task not in (Task.STAND, Task.GET_UP))
         self.task, self.way, self.strain = task, WAYS.get(task, "walk"), Strain(subject.world, simulation)
-        in_air, in_water = (breathes(subject.systems, meet.conditions, wet) for wet in (False, True))
+        in_air, in_water = (breathes(subject.systems, scenario.conditions, wet) for wet in (False, True))
         simulation.set_needs(in_air or (in_water and task == Task.SWIM))
 
     def tick(self) -> None:
@@ -150,10 +150,10 @@ class Run(Episode):
 
 def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
     """A body that the autopilot cannot steer goes straight ahead on the level."""
-    venue = Hillside(subject.conditions) if subject.steers else subject.level_ground
+    scenario_for = Hillside(subject.conditions) if subject.steers else subject.level_ground
     seconds, outcomes = subject.seconds(COURSE_TIME), []
     for seed in range(courses if subject.steers else 1):
-        run = Run(subject, task, venue(subject.world, "land", seed))
+        run = CheckupEpisode(subject, task, scenario_for(subject.world, "land", seed))
         speed = run.go(seconds)
         if run.is_down:
             return run.downfall((seed + run.simulation.time / seconds) / courses)
@@ -169,7 +169,7 @@ def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
 
 
 def _stand(subject: Subject) -> Outcome:
-    run = Run(subject, Task.STAND, Hillside(subject.conditions)(subject.world, "land", 0))
+    run = CheckupEpisode(subject, Task.STAND, Hillside(subject.conditions)(subject.world, "land", 0))
     start, seconds = run.mover.now["centre"][:2].copy(), subject.seconds(STANDING_TIME)
     run.go(seconds)
     if run.is_down:
@@ -182,16 +182,16 @@ def _stand(subject: Subject) -> Outcome:
 
 
 def _sprint(subject: Subject) -> Outcome:
-    run = Run(subject, Task.SPRINT, subject.level_ground(subject.world, "land", 0), effort=1.0)
+    run = CheckupEpisode(subject, Task.SPRINT, subject.level_ground(subject.world, "land", 0), effort=1.0)
     seconds = subject.seconds(SPRINT_TIME)
     speed = max(run.go(seconds / 3) for _ in range(3))
     return run.downfall(run.simulation.time / seconds) if run.is_down else run.success(speed)
 
 
 def _get_up(subject: Subject) -> Outcome:
-    meet = subject.level_ground(subject.world, "land", 0)
-    on_its_side = meet.course._replace(start=meet.course.start._replace(roll=math.pi / 2))
-    run, fell_at, upright = Run(subject, Task.GET_UP, meet._replace(course=on_its_side)), 0.0, 0.0
+    scenario = subject.level_ground(subject.world, "land", 0)
+    on_its_side = scenario.course._replace(start=scenario.course.start._replace(roll=math.pi / 2))
+    run, fell_at, upright = CheckupEpisode(subject, Task.GET_UP, scenario._replace(course=on_its_side)), 0.0, 0.0
     while run.simulation.time - fell_at < subject.seconds(STAYING_UP):
         run.tick()
         upright = max(upright, float(run.mover.now["up"][2]))
@@ -205,11 +205,11 @@ def _get_up(subject: Subject) -> Outcome:
 
 def _swim(subject: Subject) -> Outcome:
     """One that needs air swims at the surface."""
-    meet = subject.level_ground(subject.world, "water", 0)
+    scenario = subject.level_ground(subject.world, "water", 0)
     if not breathes(subject.systems, subject.conditions, wet=True):
-        start = meet.course.start._replace(z=meet.conditions.water_level - 0.1 * subject.mover.build["size"])
-        meet = meet._replace(course=meet.course._replace(start=start))
-    run = Run(subject, Task.SWIM, meet._replace(course=straightened(meet.course)))
+        start = scenario.course.start._replace(z=scenario.conditions.water_level - 0.1 * subject.mover.build["size"])
+        scenario = scenario._replace(course=scenario.course._replace(start=start))
+    run = CheckupEpisode(subject, Task.SWIM, scenario._replace(course=straightened(scenario.course)))
     strokes = min(LEAST_STROKES / max(subject.mover.build["stroke_rate"], 1e-9), time_allowed(subject.length))
     speed, sinks = _cruise(run, max(subject.seconds(SWIM_TIME, "size"), float(strokes)))
     if run.is_down:
@@ -222,8 +222,8 @@ def _swim(subject: Subject) -> Outcome:
 
 
 def _fly(subject: Subject) -> Outcome:
-    meet, seconds = subject.level_ground(subject.world, "air", 0), subject.seconds(FLIGHT_TIME, "size")
-    run = Run(subject, Task.FLY, meet._replace(course=straightened(meet.course)))
+    scenario, seconds = subject.level_ground(subject.world, "air", 0), subject.seconds(FLIGHT_TIME, "size")
+    run = CheckupEpisode(subject, Task.FLY, scenario._replace(course=straightened(scenario.course)))
     speed, sinks = _cruise(run, seconds)
     if run.is_down:
         return run.downfall(run.simulation.time / seconds / 2)
@@ -236,7 +236,7 @@ def _fly(subject: Subject) -> Outcome:
     return run.success(speed)
 
 
-def _cruise(run: Run, seconds: float) -> tuple[float, bool]:
+def _cruise(run: CheckupEpisode, seconds: float) -> tuple[float, bool]:
     """Its speed in the second half of the time, and whether it was losing height."""
     run.go(seconds / 2)
     height = float(run.mover.now["centre"][2])

@@ -13,6 +13,7 @@ NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = ran
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
 FASTEST_JOINT = 6.0  # rad/s, in sqrt(g / h), or for a wing in WING_TEMPO times its beat
 WING_TEMPO = 3.0
+WADING, AFLOAT = 1.15, 1.3  # It walks in water up to this many times its standing height, and swims past this.
 MOST_FACES = 60  # of a convex solid with 32 corners
 NOISE_SAMPLES, NODE_MEMORY = 512, 128
 STRIPS, STROKE_FIELDS, REMEMBERED_TICKS = 3, len(Stroke._fields), 256

@@ -1,6 +1,6 @@
 """Which way of moving suits where a body is now."""
 
-from oe.control.components import CRAWLING, FLYING, SWIMMING, WALKING
+from oe.control.components import AFLOAT, CRAWLING, FLYING, SWIMMING, WADING, WALKING
 from oe.control.ground import ground_height, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -8,7 +8,6 @@ from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import of
 
-WADING, AFLOAT = 1.15, 1.3  # It walks in water up to this many times its standing height, and swims past this.
 AGROUND = 0.6  # standing heights of water
 LEAP_LAUNCH = 2.6  # How far into a jump it has surely left the ground, in sqrt(h / g).
 

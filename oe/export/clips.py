@@ -18,7 +18,7 @@ from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_z, quaternions, rigid_motions, unit
 from oe.habitat.conditions import DRY
 from oe.sim.simulation import BlewUpError, rigged
-from oe.tasks.locomotion import Frame, Run
+from oe.tasks.locomotion import GaitFrame, GaitRecorder
 
 FRAMES, IDLE_CYCLES = 24, 3
 
@@ -51,18 +51,18 @@ def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
     cycles = []
     for name, (way, effort, _) in (pair for pair in wanted.items() if pair[1][2]):
         with suppress(BlewUpError):
-            run = Run(world, DRY, way)
+            run = GaitRecorder(world, DRY, way)
             cycles.append(1 / run.gait(effort).rate)
             frames = run.film(cycles[-1], FRAMES)
             if not (effort and run.mover.status["falls"]):
                 yield _looped(name, world, frames, cycles[-1], way == LAND)
     with suppress(BlewUpError):
-        run, seconds = Run(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)
+        run, seconds = GaitRecorder(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)
         run.idle()
         yield _looped("idle", world, run.film(seconds, FRAMES), seconds, grounded)
 
 
-def _looped(name: str, world: World, frames: list[Frame], seconds: float, grounded: bool) -> Clip:
+def _looped(name: str, world: World, frames: list[GaitFrame], seconds: float, grounded: bool) -> Clip:
     """No two cycles are quite alike, so what the last frame lacks of the first is spread over them all."""
     bones, links, posed = world[BONES], world[LINKS].copy(), []
     turn = about_z(float(np.angle(np.mean([np.exp(1j * frame.mover.now["heading"]) for frame in frames]))))

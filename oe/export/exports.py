@@ -20,8 +20,8 @@ from oe.export.mjcf import make_mjcf
 from oe.export.sprites import record_cycle, sprite_sheet
 from oe.mesh.coverings.simplified import likeness_of
 from oe.render.layers import Style
+from oe.sim.precompile import Progress, warm_up
 from oe.sim.simulation import rigged
-from oe.sim.warm_up import Progress, warm_up
 
 MODEL_TRIANGLES, PRINT_TRIANGLES = 24_000, 90_000
 Finish = Callable[[Callable[[], GraphicsOutput]], bytes]  # It is given a way to get a surface to draw with.

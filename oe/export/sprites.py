@@ -24,7 +24,7 @@ from oe.render.layers import Style
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from oe.sim.simulation import rigged
-from oe.tasks.locomotion import Run
+from oe.tasks.locomotion import GaitRecorder
 
 DIRECTIONS, FRAMES, SIDE = 8, 8, 256
 PITCH, FIELD_OF_VIEW = math.radians(-25), math.radians(8)
@@ -33,7 +33,7 @@ PITCH, FIELD_OF_VIEW = math.radians(-25), math.radians(8)
 def record_cycle(blueprint: Blueprint) -> list[tuple[Array, float]]:
     """Each frame's bone motions, on the spot and facing ahead, and how long it lasts. Without legs, it swims."""
     world = rigged(blueprint)
-    recorder = Run(world, DRY, LAND if world[BODIES]["hip_height"][0] > 0 else WATER)
+    recorder = GaitRecorder(world, DRY, LAND if world[BODIES]["hip_height"][0] > 0 else WATER)
     seconds = 1 / recorder.gait(0.0).rate
     frames, links, cycle = recorder.film(seconds, FRAMES), world[LINKS].copy(), []
     if frames[0].mover.status["phase"] == frames[-1].mover.status["phase"]:

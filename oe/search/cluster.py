@@ -65,7 +65,7 @@ class _Task:
 
 def _run_in_subprocess(task: _Task) -> Any:
     if not hasattr(_own, "workers"):
-        from oe.sim.warm_up import warm_up
+        from oe.sim.precompile import warm_up
 
         warm_up(lambda *_: None, winged=True)  # Compiling must not look like a hang.
         multiprocessing.current_process().daemon = False  # A daemon may not start processes.

@@ -1,1 +1,27 @@
-"""The creature runtime: a World, its creatures in Bullet, and the schedule that steps them."""
+"""The creature runtime: a World, its creatures in Bullet, and the schedule that steps them.
+
+The game imports the runtime from here alone. Hosts use the smaller part of it that `oe` exports.
+"""
+
+from oe.physics.tether import Hold
+from oe.sim.controls import Keys, set_controls
+from oe.sim.impacts import Impact, ImpactFinder
+from oe.sim.landscape import LandscapeSimulation
+from oe.sim.placement import Placement
+from oe.sim.precompile import Progress, compile_all, warm_up
+from oe.sim.simulation import BlewUpError, rigged
+
+__all__ = [
+    "BlewUpError",
+    "Hold",
+    "Impact",
+    "ImpactFinder",
+    "Keys",
+    "LandscapeSimulation",
+    "Placement",
+    "Progress",
+    "compile_all",
+    "rigged",
+    "set_controls",
+    "warm_up",
+]

@@ -63,6 +63,6 @@ class Controls:
         return f"Controls({', '.join(f'{name}={getattr(self, name):g}' for name in Keys._fields)})"
 
 
-def hold(controls: Controls, keys: Keys) -> None:
+def set_controls(controls: Controls, keys: Keys) -> None:
     for name, value in keys._asdict().items():
         setattr(controls, name, value)

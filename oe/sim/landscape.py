@@ -81,9 +81,9 @@ class LandscapeSimulation(Simulation):
         """Every link's pose between the last two ticks, so that motion looks smooth at any frame rate."""
         return self._smooth_poses()
 
-    def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0) -> None:
-        """Call `run` at the end of a stage, about once in `period` seconds and at most once a step."""
-        self._added_systems.append((stage, System(run, max(round(period / self.timestep), 1))))
+    def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0, last: bool = False) -> None:
+        """Call `run` at the end of a stage, on the first or the `last` step of every `period` seconds."""
+        self._added_systems.append((stage, System(run, max(round(period / self.timestep), 1), last)))
         self._bind()
 
     def advance(self, seconds: float) -> None:

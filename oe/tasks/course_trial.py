@@ -17,7 +17,7 @@ from oe.tasks.episode import Episode
 COURSE_SECONDS, COURSE_WAYPOINTS = 60.0, 2
 
 
-class Result(Struct, frozen=True):
+class CourseResult(Struct, frozen=True):
     waypoints: int
     progress_m: float
     speed_m_s: float
@@ -57,14 +57,14 @@ def time_allowed(length: float) -> float:
     return COURSE_SECONDS * math.sqrt(max(length, 1.0))
 
 
-class Trial(Episode):
+class CourseTrial(Episode):
     """An episode that goes on through falls, and keeps the worst gap in each creature's joints."""
 
     def __init__(self, simulation: LandscapeSimulation, courses: list[Course], effort: float = 0.0) -> None:
         super().__init__(simulation, courses, effort)
         self._gaps = np.zeros(len(courses))
 
-    def run(self, seconds: float, after_tick: Callable[[], None] | None = None) -> list[Result]:
+    def run(self, seconds: float, after_tick: Callable[[], None] | None = None) -> list[CourseResult]:
         for _ in self.ticks(seconds, until_down=False):
             np.maximum(self._gaps, self.simulation.joint_gaps(), out=self._gaps)
             if after_tick:
@@ -79,10 +79,10 @@ class Trial(Episode):
         power = float(pilot.mover.energy["power"])
         return TraceRow(simulation.time, x, y, z, up, ground, target_x, target_y, target_z, pilot.reached, power)
 
-    def _result(self, pilot: Autopilot, gap: float) -> Result:
+    def _result(self, pilot: Autopilot, gap: float) -> CourseResult:
         seconds, entity = self.simulation.time, int(pilot.mover.build["entity"])
         life, (torn, broken) = self.simulation.vitals[entity], injuries(self.simulation.world, entity)
-        return Result(
+        return CourseResult(
             waypoints=pilot.reached,
             progress_m=pilot.progress,
             speed_m_s=pilot.travelled / seconds,

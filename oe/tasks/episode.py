@@ -6,7 +6,7 @@ from typing import Self
 from oe.core.world import World
 from oe.sim.landscape import LandscapeSimulation
 from oe.tasks.autopilot import Autopilot, Course
-from oe.tasks.scenarios import Meet
+from oe.tasks.scenarios import Scenario
 
 TICKS_A_SECOND = 30  # How often the autopilot steers.
 
@@ -25,7 +25,9 @@ class Episode:
         self.steer()
 
     @classmethod
-    def solo(cls, body: World, scenario: Meet, effort: float = 0.0, steered: bool = True, refinement: int = 1) -> Self:
+    def solo(
+        cls, body: World, scenario: Scenario, effort: float = 0.0, steered: bool = True, refinement: int = 1
+    ) -> Self:
         land, conditions, course = scenario
         return cls(LandscapeSimulation([(body, course.start)], land, conditions, refinement), [course], effort, steered)
 

@@ -1,4 +1,4 @@
-"""A body's own trials in Bullet: how fast it goes and what that costs, with one cycle of each gait on record."""
+"""Measuring a body's speeds and power in Bullet, and recording one cycle of each of its gaits."""
 
 import math
 from typing import NamedTuple
@@ -19,11 +19,11 @@ from oe.tasks.scenarios import PracticeGround, straightened
 
 IDLE, CRUISE, SPRINT = range(3)
 FRAMES = 12
-SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in beats, each sqrt(h / g)
+SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in sqrt(h / g)
 
 
-class Frame(NamedTuple):
-    """All that it takes to go on from a moment. Places are from its centre, or on land from where that stands."""
+class GaitFrame(NamedTuple):
+    """A moment of a gait, from which a simulation can go on. Places are from the standing centre of mass."""
 
     poses: Array  # as the links' `pose` column
     speeds: Array  # as `BulletRig.speeds`
@@ -33,71 +33,73 @@ class Frame(NamedTuple):
     furls: Array
 
 
-class Gait(NamedTuple):
+class RecordedGait(NamedTuple):
     speed: float  # m/s
     power: float  # W of work
     rate: float  # cycles a second
-    frames: tuple[Frame, ...]
+    frames: tuple[GaitFrame, ...]
 
 
-class Reel(NamedTuple):
-    gaits: tuple[tuple[Gait, Gait, Gait], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
+class LocomotionProfile(NamedTuple):
+    gaits: tuple[
+        tuple[RecordedGait, RecordedGait, RecordedGait], ...
+    ]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
     turning: tuple[float, ...]  # rad/s in each element
-    dead: Frame
+    dead: GaitFrame
 
 
-class Survey(NamedTuple):
+class ProfileJob(NamedTuple):
     body: Blueprint
     conditions: Conditions  # Only gravity and air count.
 
     @staticmethod
-    def of(body: Blueprint, conditions: Conditions, winged: bool) -> "Survey":
-        return Survey(body, DRY.changed(gravity=conditions.gravity, air=conditions.air if winged else DRY.air))
+    def of(body: Blueprint, conditions: Conditions, winged: bool) -> "ProfileJob":
+        return ProfileJob(body, DRY.changed(gravity=conditions.gravity, air=conditions.air if winged else DRY.air))
 
 
-def survey(job: Survey) -> Reel:
+def measure_profile(job: ProfileJob) -> LocomotionProfile:
     """In an element where it cannot move, or the physics blows up, its speeds are 0."""
     world = rigged(job.body)
     mover, can = mover_of(world), report(world, job.conditions).can
-    resting = Gait(0.0, 0.0, 0.0, (Run(world, job.conditions, LAND).frame(),))
+    resting = RecordedGait(0.0, 0.0, 0.0, (GaitRecorder(world, job.conditions, LAND).frame(),))
     able = (True, can.swim, bool(mover.build["winged"]) and can.fly)
     gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
-    for way in (way for way in (LAND, WATER, AIR) if able[way]):
+    for element in (element for element in (LAND, WATER, AIR) if able[element]):
         try:
-            run = Run(world, job.conditions, way)
-            idle = resting if way == AIR else run.idle()
-            cruise, turning[way] = run.gait(0.0), run.turn()
-            hurries = way == (LAND if mover.build["leg_count"] or not can.swim else WATER) or (
-                way == LAND and can.crawl
+            recorder = GaitRecorder(world, job.conditions, element)
+            idle = resting if element == AIR else recorder.idle()
+            cruise, turning[element] = recorder.gait(0.0), recorder.turn()
+            hurries = element == (LAND if mover.build["leg_count"] or not can.swim else WATER) or (
+                element == LAND and can.crawl
             )
-            run = Run(world, job.conditions, way)
-            sprint = run.gait(1.0) if hurries else cruise
-            steady = sprint.speed > cruise.speed and not run.mover.status["falls"]
-            gaits[way] = (cruise if way == AIR else idle, cruise, sprint if steady else cruise)
-            dead = Run(world, job.conditions, LAND).collapse() if way == LAND else dead
+            recorder = GaitRecorder(world, job.conditions, element)
+            sprint = recorder.gait(1.0) if hurries else cruise
+            steady = sprint.speed > cruise.speed and not recorder.mover.status["falls"]
+            gaits[element] = (cruise if element == AIR else idle, cruise, sprint if steady else cruise)
+            dead = GaitRecorder(world, job.conditions, LAND).collapse() if element == LAND else dead
         except BlewUpError:
             continue
-    return Reel(tuple(gaits), tuple(turning), dead)
+    return LocomotionProfile(tuple(gaits), tuple(turning), dead)
 
 
-class Run:
-    """One body by itself, in one element."""
+class GaitRecorder:
+    """Runs one body by itself, on the level, in one element."""
 
-    def __init__(self, world: World, conditions: Conditions, way: int) -> None:
-        scenario = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[way], 0)
+    def __init__(self, world: World, conditions: Conditions, element: int) -> None:
+        scenario = PracticeGround(conditions, bumps=0.0)(world, ELEMENTS[element], 0)
         self._episode = Episode.solo(world, scenario._replace(course=straightened(scenario.course)), steered=False)
-        self.simulation, self._pilot, self._way = self._episode.simulation, self._episode.pilot, way
+        self.simulation, self._pilot, self._element = self._episode.simulation, self._episode.pilot, element
         self.simulation.set_needs(False)
         self.mover = mover = self._episode.mover
-        stride = mover.build["hip_height"] if mover.build["leg_count"] and way != AIR else mover.build["size"]
-        self._beat = math.sqrt(stride / EARTH_GRAVITY)
+        stride = mover.build["hip_height"] if mover.build["leg_count"] and element != AIR else mover.build["size"]
+        self._time_scale = math.sqrt(stride / EARTH_GRAVITY)
 
-    def frame(self) -> Frame:
+    def frame(self) -> GaitFrame:
         world, mover = self.simulation.world, self.mover
         poses, (x, y, z) = world[LINKS]["pose"].copy(), mover.now["centre"]
-        poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._way == LAND else z)
+        poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._element == LAND else z)
         speeds = self.simulation.rigs[0].speeds()
-        return Frame(
+        return GaitFrame(
             poses,
             speeds,
             self.simulation.movers.copy().of(0),
@@ -106,41 +108,41 @@ class Run:
             world[LINKS]["furl"].copy(),
         )
 
-    def idle(self) -> Gait:
-        self._episode.coast(3 * self._beat)
-        return Gait(0.0, 0.0, 0.0, (self.frame(),))
+    def idle(self) -> RecordedGait:
+        self._episode.coast(3 * self._time_scale)
+        return RecordedGait(0.0, 0.0, 0.0, (self.frame(),))
 
-    def collapse(self) -> Frame:
-        """It is tipped over, or it would only sit down."""
+    def collapse(self) -> GaitFrame:
+        """A dead body's pose. The trunk is tipped over, since a limp walker would only sit down."""
         mover = self.mover
         mover.controls["limp"] = True
-        for _ in range(round(self._beat * TICKS_A_SECOND) + 1):
+        for _ in range(round(self._time_scale * TICKS_A_SECOND) + 1):
             push = 0.5 * mover.build["mass"] * EARTH_GRAVITY * mover.build["hip_height"] / TICKS_A_SECOND
             self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover.build["leg_count"]), 0))
             self._episode.coast(1 / TICKS_A_SECOND)
-        self._episode.coast(FALLING * self._beat)
+        self._episode.coast(FALLING * self._time_scale)
         return self.frame()
 
-    def gait(self, effort: float) -> Gait:
+    def gait(self, effort: float) -> RecordedGait:
         mover, simulation, self._pilot.effort = self.mover, self.simulation, effort
-        self._go(SETTLING * self._beat)
+        self._go(SETTLING * self._time_scale)
         began, progress, work, phase = (
             simulation.time,
             self._pilot.progress,
             float(mover.energy["work"]),
             float(mover.status["phase"]),
         )
-        self._go(TIMING * self._beat)
+        self._go(TIMING * self._time_scale)
         seconds, cycles = simulation.time - began, abs(mover.status["phase"] - phase)
         speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover.energy["work"] - work) / seconds
         keyed = simulation.world[ACTUATORS]["cycle"]
         period = keyed.max() if len(keyed) else seconds / max(cycles, 0.5)
         began, frames = simulation.time, self.film(period, FRAMES)[:-1]
         first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
-        return Gait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
+        return RecordedGait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
 
-    def film(self, seconds: float, count: int) -> list[Frame]:
-        """Going on as it is. The last frame is `seconds` after the first, as nearly as its ticks allow."""
+    def film(self, seconds: float, count: int) -> list[GaitFrame]:
+        """Record with the controls as they are. The last frame is `seconds` after the first, to the nearest tick."""
         began, frames = self.simulation.time, [self.frame()]
         for k in range(count):
             self._episode.coast(began + seconds * (k + 1) / count - self.simulation.time)
@@ -150,10 +152,10 @@ class Run:
     def turn(self) -> float:
         mover, began, turned = self.mover, self.simulation.time, 0.0
         mover.controls["turn"], mover.controls["has_target"] = 1, False
-        mover.controls["forward"] = 0.6 if mover.build["leg_count"] and self._way == LAND else 1
-        while self.simulation.time - began < TURNING * self._beat:
+        mover.controls["forward"] = 0.6 if mover.build["leg_count"] and self._element == LAND else 1
+        while self.simulation.time - began < TURNING * self._time_scale:
             heading = float(mover.now["heading"])
-            self._episode.coast(self._beat / 2)
+            self._episode.coast(self._time_scale / 2)
             turned += wrap_angle(float(mover.now["heading"]) - heading)
         return max(turned, 0) / (self.simulation.time - began)
 

@@ -1,4 +1,7 @@
-"""Creatures that come and go, each in a simulation of its own. One enters in mid-stride, from a frame of its reel."""
+"""The sandbox's near animals in Bullet. Each has a simulation of its own, and enters it from a recorded frame.
+
+They do not share one, because each needs its own step rate, and one that blows up must not stop the others.
+"""
 
 import copy
 import math
@@ -23,31 +26,31 @@ from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement, clearance
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND
-from oe.tasks.locomotion import Frame
+from oe.tasks.locomotion import GaitFrame
 from oe.tasks.steering import Orders, Steerer
 
 FROUDE = {"m": 1, "m/s": 0.5, "rad/s": -0.5}  # How each unit goes with a body's size.
 
 
-class Entrance(NamedTuple):
+class PoolEntry(NamedTuple):
     body: Blueprint
     scale: float
     way: int
-    frame: Frame  # at full scale
+    frame: GaitFrame  # at full scale
     place: Array
     heading: float
     attitude: Array  # That heading, and any lean, as a rotation.
 
 
-class Cue(NamedTuple):
+class PoolCommand(NamedTuple):
     id: int
     orders: Orders
-    entrance: Entrance | None = None
+    entry: PoolEntry | None = None
 
 
-class Report(NamedTuple):
-    poses: Array  # (looks, links, 4, 4), at even times from the start of the spell to its end
-    centres: Array  # (looks, 3)
+class PoolReport(NamedTuple):
+    poses: Array  # (samples, links, 4, 4), at even times from the start of the request to its end
+    centres: Array  # (samples, 3)
     headings: Array
     furls: Array
     speed: float
@@ -56,97 +59,105 @@ class Report(NamedTuple):
     phase: float
 
 
-class Call(NamedTuple):
-    """Whoever has no cue leaves."""
+class PoolRequest(NamedTuple):
+    """Creatures that are missing from `commands` are despawned."""
 
-    cues: Sequence[Cue]
+    commands: Sequence[PoolCommand]
     seconds: float
     conditions: Conditions
 
 
-class Troupe:
+class PhysicsPool:
     def __init__(self, land: Landscape) -> None:
-        self._land, self._players = land, dict[int, Steerer]()
+        self._land, self._steerers = land, dict[int, Steerer]()
         self._bodies = lru_cache(maxsize=64)(_scaled_body)
 
-    def perform(self, call: Call) -> dict[int, Report]:
-        """One that blows up has no report."""
-        players, self._players, reports = self._players, {}, {}
-        for cue in call.cues:
-            player = self._enter(cue.entrance, cue.orders, call.conditions) if cue.entrance else players[cue.id]
+    def run(self, request: PoolRequest) -> dict[int, PoolReport]:
+        """Run every creature for the request's seconds. One whose physics blows up has no report."""
+        steerers, self._steerers, reports = self._steerers, {}, {}
+        for command in request.commands:
+            steerer = (
+                self._enter(command.entry, command.orders, request.conditions)
+                if command.entry
+                else steerers[command.id]
+            )
             try:
-                reports[cue.id], self._players[cue.id] = _spell(player, cue.orders, call), player
+                reports[command.id], self._steerers[command.id] = _advance(steerer, command.orders, request), steerer
             except BlewUpError:
                 continue
         return reports
 
-    def _enter(self, entrance: Entrance, orders: Orders, conditions: Conditions) -> Steerer:
-        world, frame = copy.copy(self._bodies(entrance.body, entrance.scale)), entrance.frame
-        x, y, z = entrance.place.tolist()
-        if entrance.way == AIR or len(world[LINKS]) != len(frame.poses) or world[BUILDS]["planar"][0]:
-            placement = Placement(x, y, entrance.heading, z=None if entrance.way == LAND else z)
+    def _enter(self, entry: PoolEntry, orders: Orders, conditions: Conditions) -> Steerer:
+        world, frame = copy.copy(self._bodies(entry.body, entry.scale)), entry.frame
+        x, y, z = entry.place.tolist()
+        if entry.way == AIR or len(world[LINKS]) != len(frame.poses) or world[BUILDS]["planar"][0]:
+            placement = Placement(x, y, entry.heading, z=None if entry.way == LAND else z)
             simulation = LandscapeSimulation([(world, placement)], self._land, conditions)
         else:
-            speeds = _take_up(world, entrance, self._land)
+            speeds = _pose_from_frame(world, entry, self._land)
             simulation = LandscapeSimulation([(world, None)], self._land, conditions)
             simulation.rigs[0].set_speeds(speeds)
         simulation.set_needs(False)  # The sandbox keeps its breath and its stores.
-        player = Steerer(simulation, 0)
-        player.steer(orders)
-        player.take_effect()
-        return player
+        steerer = Steerer(simulation, 0)
+        steerer.steer(orders)
+        steerer.take_effect()
+        return steerer
 
 
 def _scaled_body(body: Blueprint, scale: float) -> World:
     return rigged(body if scale == 1 else edits.scale(body, scale))
 
 
-def _take_up(world: World, entrance: Entrance, land: Landscape) -> Array:
-    """Pose it as in the frame, scaled by Froude's rule and turned to its heading. Returns its links' speeds."""
-    frame, scale, attitude, mover = entrance.frame, entrance.scale, entrance.attitude, mover_of(world)
+def _pose_from_frame(world: World, entry: PoolEntry, land: Landscape) -> Array:
+    """Pose the body as in the frame, scaled by Froude's rule and turned to its heading. Returns its links' speeds."""
+    frame, scale, attitude, mover = entry.frame, entry.scale, entry.attitude, mover_of(world)
     poses = frame.poses.copy()
     poses[:, 3, :3] *= scale
     clear = clearance(world, poses, lambda x, y: 0 * x - mover.build["stand_height"])
     poses[..., :3] = poses[..., :3] @ attitude.T
-    poses[:, 3, :3] += entrance.place
+    poses[:, 3, :3] += entry.place
     below = clearance(world, poses, land.ground.height_at)
-    poses[:, 3, 2] += max(clear, 0) - below if entrance.way == LAND else max(-below, 0)
+    poses[:, 3, 2] += max(clear, 0) - below if entry.way == LAND else max(-below, 0)
     world[LINKS]["pose"], world[HABITS]["braced"], world[LINKS]["furl"] = poses, frame.braced, frame.furls
     for table, row, recorded in zip(MOVER_TABLES, mover, frame.mover, strict=True):
         for name in table.state:
             row[name] = recorded[name] * scale ** FROUDE.get(table.columns[name].unit, 0)
-    mover.walk["target_heading"], mover.now["wet"] = entrance.heading, entrance.way == WATER
+    mover.walk["target_heading"], mover.now["wet"] = entry.heading, entry.way == WATER
     mover.now["velocity"] = attitude @ frame.mover.now["velocity"] * math.sqrt(scale)
     world[STEPS]["swinging"] = frame.steps["swinging"]
-    world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entrance.heading)[:2, :2].T * scale
+    world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entry.heading)[:2, :2].T * scale
     speeds: Array = frame.speeds @ attitude.T * np.sqrt([[scale], [1 / scale]])
     return speeds
 
 
-def _spell(player: Steerer, orders: Orders, call: Call) -> Report:
-    simulation, mover = player.simulation, player.mover
-    if simulation.conditions != call.conditions:
-        simulation.set_conditions(call.conditions)
-    links, looks, work = simulation.world[LINKS], round(call.seconds * TICKS_A_SECOND), float(mover.energy["work"])
-    poses, centres, headings = np.empty((looks + 1, len(links), 4, 4)), np.empty((looks + 1, 3)), np.empty(looks + 1)
-    for look in range(looks + 1):
-        poses[look], centres[look], headings[look] = links["pose"], mover.now["centre"], mover.now["heading"]
-        if look < looks:
+def _advance(steerer: Steerer, orders: Orders, request: PoolRequest) -> PoolReport:
+    simulation, mover = steerer.simulation, steerer.mover
+    if simulation.conditions != request.conditions:
+        simulation.set_conditions(request.conditions)
+    links, samples, work = simulation.world[LINKS], round(request.seconds * TICKS_A_SECOND), float(mover.energy["work"])
+    poses, centres, headings = (
+        np.empty((samples + 1, len(links), 4, 4)),
+        np.empty((samples + 1, 3)),
+        np.empty(samples + 1),
+    )
+    for sample in range(samples + 1):
+        poses[sample], centres[sample], headings[sample] = links["pose"], mover.now["centre"], mover.now["heading"]
+        if sample < samples:
             if (
-                not look or mover.build["size"] < 1 or mover.status["mode"] == FLYING
-            ):  # Quick bodies need a closer watch.
-                player.steer(orders)
+                not sample or mover.build["size"] < 1 or mover.status["mode"] == FLYING
+            ):  # Quick bodies are steered more often.
+                steerer.steer(orders)
             simulation.advance(1 / TICKS_A_SECOND)
     way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover.status["mode"]), LAND)
-    speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / call.seconds
+    speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / request.seconds
     furls = links["furl"].copy()
-    return Report(
+    return PoolReport(
         poses,
         centres,
         headings,
         furls,
         speed,
-        (mover.energy["work"] - work) / call.seconds,
+        (mover.energy["work"] - work) / request.seconds,
         way,
         float(mover.status["phase"]),
     )

@@ -1,4 +1,4 @@
-"""Troupes in other processes, so that physics runs on every core and beside the window."""
+"""Physics pools in other processes, so that physics runs on every core and beside the window."""
 
 import multiprocessing
 import signal
@@ -9,51 +9,53 @@ from multiprocessing.connection import Connection
 from oe.core.panda_config import configure
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-from oe.tasks.physics_pool import Call, Cue, Report, Troupe
+from oe.tasks.physics_pool import PhysicsPool, PoolCommand, PoolReport, PoolRequest
 
-PATIENCE = 120.0  # seconds, in which a first run may have to compile
+TIMEOUT = 120.0  # seconds, in which a first run may have to compile
 
 
-class Troupes:
-    """`begin` a spell, and `finish` it later. Creatures do not touch, so it is no matter who runs where."""
+class ParallelPhysicsPool:
+    """`begin` a request, and `finish` it later. Creatures do not touch, so any process gives the same result."""
 
-    def __init__(self, land: Landscape, helpers: int) -> None:
-        """With no `helpers`, all of them run in this process."""
-        self._homes: dict[int, int] = {}
-        self._stages = [(_Helper if helpers else _Here)(land) for _ in range(max(helpers, 1))]
+    def __init__(self, land: Landscape, processes: int) -> None:
+        """With no `processes`, all creatures run in this process."""
+        self._pool_of: dict[int, int] = {}
+        self._pools = [(_ProcessPool if processes else _LocalPool)(land) for _ in range(max(processes, 1))]
 
-    def begin(self, cues: Sequence[Cue], seconds: float, conditions: Conditions) -> None:
-        homes = {cue.id: self._homes[cue.id] for cue in cues if cue.id in self._homes}
-        for cue in (cue for cue in cues if cue.id not in homes):
-            homes[cue.id] = min(range(len(self._stages)), key=list(homes.values()).count)
-        for k, stage in enumerate(self._stages):
-            if k in homes.values() or k in self._homes.values():
-                stage.begin(Call([cue for cue in cues if homes[cue.id] == k], seconds, conditions))
-        self._homes = homes
+    def begin(self, commands: Sequence[PoolCommand], seconds: float, conditions: Conditions) -> None:
+        pool_of = {command.id: self._pool_of[command.id] for command in commands if command.id in self._pool_of}
+        for command in (command for command in commands if command.id not in pool_of):
+            pool_of[command.id] = min(range(len(self._pools)), key=list(pool_of.values()).count)
+        for k, pool in enumerate(self._pools):
+            if k in pool_of.values() or k in self._pool_of.values():
+                pool.begin(
+                    PoolRequest([command for command in commands if pool_of[command.id] == k], seconds, conditions)
+                )
+        self._pool_of = pool_of
 
-    def finish(self) -> dict[int, Report]:
-        """One with no report has left, and needs a new entrance."""
-        return {number: report for stage in self._stages for number, report in stage.finish().items()}
+    def finish(self) -> dict[int, PoolReport]:
+        """The reports, by id. A creature with none has been despawned, and needs a new entry."""
+        return {number: report for pool in self._pools for number, report in pool.finish().items()}
 
     @property
     def is_awake(self) -> bool:
-        return all(stage.is_awake for stage in self._stages)
+        return all(pool.is_awake for pool in self._pools)
 
     def close(self) -> None:
-        for stage in self._stages:
-            stage.close()
+        for pool in self._pools:
+            pool.close()
 
 
-class _Here:
+class _LocalPool:
     is_awake = True
 
     def __init__(self, land: Landscape) -> None:
-        self._troupe, self._reports = Troupe(land), dict[int, Report]()
+        self._pool, self._reports = PhysicsPool(land), dict[int, PoolReport]()
 
-    def begin(self, call: Call) -> None:
-        self._reports = self._troupe.perform(call)
+    def begin(self, request: PoolRequest) -> None:
+        self._reports = self._pool.run(request)
 
-    def finish(self) -> dict[int, Report]:
+    def finish(self) -> dict[int, PoolReport]:
         reports, self._reports = self._reports, {}
         return reports
 
@@ -61,31 +63,31 @@ class _Here:
         self._reports = {}
 
 
-class _Helper:
-    """One that dies or hangs is replaced."""
+class _ProcessPool:
+    """A pool in a process of its own, which is replaced if it dies or hangs."""
 
     _pipe: Connection
     _answered: bool
 
     def __init__(self, land: Landscape) -> None:
-        self._land, self._owing = land, False
+        self._land, self._awaiting = land, False
         self._start()
 
-    def begin(self, call: Call) -> None:
-        self._owing = True
+    def begin(self, request: PoolRequest) -> None:
+        self._awaiting = True
         with suppress(OSError):
-            self._pipe.send(call)
+            self._pipe.send(request)
 
     @property
     def is_awake(self) -> bool:
-        """Its first answer takes seconds, since it must load the engine and the kernels."""
-        return self._answered or not self._owing or self._pipe.poll()
+        """The first answer takes seconds, since the process must load the engine and the kernels."""
+        return self._answered or not self._awaiting or self._pipe.poll()
 
-    def finish(self) -> dict[int, Report]:
-        owing, self._owing, self._answered = self._owing, False, self._answered or self._owing
+    def finish(self) -> dict[int, PoolReport]:
+        awaiting, self._awaiting, self._answered = self._awaiting, False, self._answered or self._awaiting
         with suppress(EOFError, OSError):
-            if not owing or self._pipe.poll(PATIENCE):
-                return self._pipe.recv() if owing else {}
+            if not awaiting or self._pipe.poll(TIMEOUT):
+                return self._pipe.recv() if awaiting else {}
         self.close()
         self._start()
         return {}
@@ -107,7 +109,7 @@ class _Helper:
 def _serve(pipe: Connection, land: Landscape) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     configure()
-    troupe = Troupe(land)
+    pool = PhysicsPool(land)
     with suppress(EOFError, OSError):  # Its parent has gone.
         while True:
-            pipe.send(troupe.perform(pipe.recv()))
+            pipe.send(pool.run(pipe.recv()))

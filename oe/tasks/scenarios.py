@@ -1,4 +1,4 @@
-"""Where a trial is held. The game adds the crater to the practice grounds here."""
+"""The land, conditions and course of an episode. The game adds the crater to the practice grounds here."""
 
 import math
 from dataclasses import dataclass
@@ -23,16 +23,16 @@ WAYPOINTS, SPACING, AIR_SPACING = 40, 5.0, 100.0  # in body lengths, and in body
 DEPTH, ALTITUDE = 4.0, 30.0  # in body sizes
 
 
-class Meet(NamedTuple):
+class Scenario(NamedTuple):
     land: Landscape
     conditions: Conditions
     course: Course
 
 
-class Venue(Protocol):
-    """It is sent to other processes, so it must be small."""
+class ScenarioSource(Protocol):
+    """Makes a scenario for a creature and a seed. It is sent to other processes, so it must be small."""
 
-    def __call__(self, creature: World, element: Element, seed: int, /) -> Meet: ...
+    def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario: ...
 
     def __hash__(self) -> int: ...
 
@@ -45,15 +45,17 @@ class PracticeGround:
     turns: float = 0.0  # The sharpest in its courses, in radians.
     bumps: float = BUMPS
 
-    def __call__(self, creature: World, element: Element, seed: int, /) -> Meet:
+    def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario:
         mover = mover_of(creature)
-        return self.meet(float(mover.build["size"]), body_length(creature), bool(mover.build["planar"]), element, seed)
+        return self.make_scenario(
+            float(mover.build["size"]), body_length(creature), bool(mover.build["planar"]), element, seed
+        )
 
-    def meet(self, size: float, length: float, planar: bool, element: Element, seed: int) -> Meet:
-        chance = np.random.default_rng(seed)
-        x, y = chance.uniform(-20, 20, 2) * size
+    def make_scenario(self, size: float, length: float, planar: bool, element: Element, seed: int) -> Scenario:
+        rng = np.random.default_rng(seed)
+        x, y = rng.uniform(-20, 20, 2) * size
         z, conditions = start_height(size, element), flooded(self.conditions, size, element)
-        headings = np.cumsum(chance.uniform(-1, 1, WAYPOINTS)) * self.turns * (not planar)
+        headings = np.cumsum(rng.uniform(-1, 1, WAYPOINTS)) * self.turns * (not planar)
         legs = np.column_stack([-np.sin(headings), np.cos(headings), 0 * headings])
         spacing = AIR_SPACING * size if element == "air" else SPACING * length * (1 if self.turns else 100)
         course = Course(
@@ -61,7 +63,7 @@ class PracticeGround:
             vec(x, y, z or 0) + np.cumsum(legs, 0) * spacing,
             max(length, 2 * size * (element == "air")),
         )
-        return Meet(_ground(size, self.bumps), conditions, course)
+        return Scenario(_ground(size, self.bumps), conditions, course)
 
 
 def start_height(size: float, element: Element) -> float | None:
@@ -84,13 +86,13 @@ def slalom(course: Course, planar: bool, seed: int) -> Course:
 
     Odd and even seeds set off opposite ways, so that a pair of them cannot be won by a body that ignores its target.
     """
-    chance, start = np.random.default_rng([seed, 1]), course.start
+    rng, start = np.random.default_rng([seed, 1]), course.start
     point, heading, points = vec(start.x, start.y, start.z or 0), start.heading, []
     reach = 0.6 * math.dist(point[:2], course.waypoints[0, :2])
     home, reach = point.copy(), min(reach, 3 * course.radius) if start.z is None else reach
     for k in range(WAYPOINTS):
-        ways = chance.permutation(2) if k else np.array((seed, seed + 1)) % 2
-        turns = math.pi * ways if planar else chance.uniform(1.0, 2.2) * (2 * ways - 1)
+        ways = rng.permutation(2) if k else np.array((seed, seed + 1)) % 2
+        turns = math.pi * ways if planar else rng.uniform(1.0, 2.2) * (2 * ways - 1)
         ends = [point + reach * vec(-math.sin(heading + turn), math.cos(heading + turn), 0) for turn in turns]
         best = int(math.dist(ends[0], home) > 1.2 * reach and math.dist(ends[1], home) < math.dist(ends[0], home))
         point, heading = ends[best], heading + turns[best]

@@ -55,6 +55,6 @@ class Steerer:
         mover.controls["rise"] = 1 if orders.aloft else mover.controls["rise"] * (mover.status["mode"] == SWIMMING)
 
     def take_effect(self) -> None:
-        """As if its nerves had long been carrying these controls."""
+        """Fill the nerves' delay line with the present controls, so that they act at once."""
         orders = [self.mover.controls[name] for name in ("forward", "sideways", "turn", "rise")]
         self.simulation.vitals["orders"][self._entity] = orders

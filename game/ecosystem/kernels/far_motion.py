@@ -5,7 +5,7 @@ import math
 from game.ecosystem import rates
 from game.ecosystem.components import CRUISING, SPRINTING, GroundGrids
 from game.ecosystem.kernels.places import barrier_at, bearing, floor_at, wrapped
-from oe.control.modes import AFLOAT
+from oe.control.components import AFLOAT
 from oe.core.arrays import Array
 from oe.core.compiler import kernel
 from oe.core.elements import AIR, LAND, WATER

@@ -119,7 +119,7 @@ class AnimalRenderer:
         for k, number in enumerate(animals["id"].tolist()):
             report, last, source = sandbox.nearby.reports.get(number), before.get(number), 0.0
             borrowed = report and sandbox.registry.bodies[animals["body_type"][k]].look != body_type.look
-            if report and not borrowed and len(report.poses[0]) == len(body_type.reel.dead.poses):
+            if report and not borrowed and len(report.poses[0]) == len(body_type.profile.dead.poses):
                 source = sandbox.nearby.shown_scales[number]
                 last = last or LastDrawn(0.0, motions[k].copy(), places[k].copy(), None)
                 poses, places[k] = _between(report.poses, share), _between(report.centres, share)

@@ -10,7 +10,7 @@ from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array, Table
 from oe.mesh.coverings.simplified import Likeness, likeness_of
-from oe.sim.simulation import rigged
+from oe.sim import rigged
 from oe.tasks.locomotion import FRAMES, SPRINT
 
 
@@ -25,11 +25,11 @@ class AnimatedModel(NamedTuple):
         bare = AnimatedModel(likeness, np.zeros(0), np.zeros(0))
         clips = [
             [[bare.posed(frame.poses, frame.furls) for frame in (gait.frames * FRAMES)[:FRAMES]] for gait in gaits]
-            for gaits in body_type.reel.gaits
+            for gaits in body_type.profile.gaits
         ]
         return bare._replace(
             clips=aligned(np.array(clips), np.array(clips)[:, :1, :1]),
-            dead=bare.posed(body_type.reel.dead.poses, body_type.reel.dead.furls),
+            dead=bare.posed(body_type.profile.dead.poses, body_type.profile.dead.furls),
         )
 
     def posed(self, poses: Array, furls: Array, grip: float = 0.0) -> Array:

@@ -12,7 +12,7 @@ from game.scenes.sandbox.animal_renderer import interpolated
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle
 from oe.render.cameras import Orbit
-from oe.sim.controls import Keys
+from oe.sim import Keys
 from oe.ui import theme
 
 PICKING = 12.0  # The least radius in pixels that a click can hit.

@@ -14,7 +14,7 @@ from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.mods.catalogue import files_in
 from oe.search.workers import cores
-from oe.sim.warm_up import Progress
+from oe.sim import Progress
 
 AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_PROCESSES = 120.0, 8, 20, 4
 SandboxFactory = Callable[[JobQueue, int, Progress], Sandbox]  # The int is how many processes run Bullet.

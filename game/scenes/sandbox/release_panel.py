@@ -8,7 +8,7 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.ecosystem.job_queue import survey_of
+from game.ecosystem.job_queue import profile_job_of
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.sandbox.document import WorldDocument
@@ -49,7 +49,7 @@ class ReleasePanel:
         self.in_hand = blueprint
         if not blueprint.is_rooted:
             for body in in_the_wild(blueprint):
-                self._document.job_queue.send(survey_of(body, self._sandbox.registry.conditions), np.inf)
+                self._document.job_queue.send(profile_job_of(body, self._sandbox.registry.conditions), np.inf)
 
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:

@@ -10,12 +10,14 @@ from oe.editor.model.history import Setting
 from oe.editor.model.workbench import Workbench
 from oe.search.training.run import Training, TrainingConfig, TrainingResult
 from oe.search.workers import Workers
-from oe.tasks.scenarios import Venue
+from oe.tasks.scenarios import ScenarioSource
 
 
 class TrainingJob:
-    def __init__(self, bench: Workbench, venue: Callable[[], Venue], notify: Callable[[str, bool], None]) -> None:
-        self._bench, self._venue, self._notify = bench, venue, notify
+    def __init__(
+        self, bench: Workbench, scenario_for: Callable[[], ScenarioSource], notify: Callable[[str, bool], None]
+    ) -> None:
+        self._bench, self._scenario_for, self._notify = bench, scenario_for, notify
         self.config, self.result = Setting(TrainingConfig()), ""
         self.training: Training | None = None  # The latest, finished or not.
         self.workers, self._thread, self._trained_history = Workers(), ThreadPoolExecutor(1), bench.history
@@ -30,7 +32,7 @@ class TrainingJob:
         config = self.config.value.changed(element=blueprint.movement.lab.element)
         self.workers, self._trained_history = Workers(), self._bench.history
         try:
-            self.training = Training(blueprint, config, self._venue(), self.workers)
+            self.training = Training(blueprint, config, self._scenario_for(), self.workers)
         except InputError as error:
             self._notify(str(error), False)
             return

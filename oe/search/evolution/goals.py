@@ -25,7 +25,7 @@ from oe.sim.placement import Placement
 from oe.sim.simulation import BlewUpError
 from oe.tasks.autopilot import Course
 from oe.tasks.episode import TICKS_A_SECOND, Episode
-from oe.tasks.scenarios import Meet, PracticeGround
+from oe.tasks.scenarios import PracticeGround, Scenario
 
 Goal = Literal["run", "swim", "fly", "jump", "climb", "economy"]
 UNITS: dict[Goal, str] = {"run": "m/s", "swim": "m/s", "fly": "m/s", "jump": "m", "climb": "m/s", "economy": "m/kJ"}
@@ -83,7 +83,7 @@ class GoalTrial:
         self.body, self._config, self._ancestor_size = body_of(without_skills(blueprint)), config, ancestor_size
         world: World = copy.copy(self.body)
         add_movement(world, blueprint.movement)
-        scenario = meet(config, ancestor_size, blueprint.movement.planar, course)
+        scenario = make_scenario(config, ancestor_size, blueprint.movement.planar, course)
         self._episode = episode = Episode.solo(world, scenario, float(config.goal != "economy"), refinement=refinement)
         self.simulation, self.mover, self._life, self._pilot = (
             episode.simulation,
@@ -153,9 +153,9 @@ def score(
 
 
 @lru_cache(maxsize=8)
-def meet(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, course: int) -> Meet:
+def make_scenario(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, course: int) -> Scenario:
     """Open, rolling ground under the crater's air and gravity. Its floor is the island's top, or the bed of the sea."""
-    found = PracticeGround(config.conditions, TURNS).meet(
+    found = PracticeGround(config.conditions, TURNS).make_scenario(
         ancestor_size.size, ancestor_size.length, planar, config.element, course
     )
     level = config.conditions.water_level
@@ -166,7 +166,7 @@ def meet(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, cou
             raise InputError(f"With the water at {level:g} m, the crater is too dry to swim in.")
         way = found.course._replace(start=found.course.start._replace(z=depth / 2))
         way = way._replace(waypoints=way.waypoints * (1, 1, 0) + (0, 0, depth / 2))
-        return Meet(found.land, config.conditions.changed(water_level=depth), way)
+        return Scenario(found.land, config.conditions.changed(water_level=depth), way)
     drowned = level > config.dry_land and config.element == "land"
     found = found._replace(
         conditions=config.conditions.changed(water_level=level - config.dry_land if drowned else LOWEST_WATER)
@@ -174,10 +174,10 @@ def meet(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, cou
     return _hill(found, ancestor_size.size) if config.goal == "climb" else found
 
 
-def _hill(level: Meet, size: float) -> Meet:
+def _hill(level: Scenario, size: float) -> Scenario:
     """The level course turned into a hill that steepens from the start, so that each body climbs as high as it can."""
     ground, start = level.land.ground, level.course.start
     ahead = np.maximum((np.arange(len(ground.heights)) - len(ground.heights) // 2) * ground.cell - start.y, 0)
     rise = np.cumsum(STEEPEST * (1 - np.exp(-ahead / (8 * size)))) * ground.cell
     way = Course(Placement(start.x, start.y), np.array([(start.x, start.y + 100 * size, 0.0)]), size)
-    return Meet(Landscape.bare(Heightfield(ground.heights + rise, ground.cell)), level.conditions, way)
+    return Scenario(Landscape.bare(Heightfield(ground.heights + rise, ground.cell)), level.conditions, way)

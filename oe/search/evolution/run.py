@@ -13,7 +13,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.search.evolution import evaluation
 from oe.search.evolution.evaluation import BreedingJob, EvaluationSetup, Scores
-from oe.search.evolution.goals import AncestorSize, EvolutionConfig, meet
+from oe.search.evolution.goals import AncestorSize, EvolutionConfig, make_scenario
 from oe.search.evolution.run_folder import ANCESTOR, ELITE, Checkpoint, Member, RunFolder
 from oe.search.mutation.breeding import numbered
 
@@ -37,7 +37,7 @@ class Evolution:
     @classmethod
     def begin(cls, path: Path, ancestor: Blueprint, config: EvolutionConfig) -> Self:
         # A goal that these conditions rule out is refused before anything is written.
-        meet(config, AncestorSize.of(ancestor), ancestor.movement.planar, 0)
+        make_scenario(config, AncestorSize.of(ancestor), ancestor.movement.planar, 0)
         (folder := RunFolder(path)).begin(Checkpoint(config=config, ancestor=ancestor))
         return cls(folder)
 

@@ -18,9 +18,9 @@ from oe.core.errors import InputError
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.training import parameters as searches
 from oe.search.training.parameters import Controller
-from oe.search.training.scoring import Heat, Layout, Mark, body_of, run_heat
+from oe.search.training.scoring import EpisodeScore, EpisodeSpec, Layout, body_of, score_episode
 from oe.search.workers import Workers
-from oe.tasks.scenarios import PracticeGround, Venue
+from oe.tasks.scenarios import PracticeGround, ScenarioSource
 
 TrainingGoal = Literal["speed", "economy", "agility", "steadiness"]
 UNITS: dict[TrainingGoal, str] = {"speed": "m/s", "economy": "m/kJ", "agility": "m/s", "steadiness": "%"}
@@ -73,7 +73,9 @@ class TrainingResult(NamedTuple):
 class Training:
     """One training run. Other threads may read `curve`, `leader`, `share` and `status`, and call `stop`."""
 
-    def __init__(self, blueprint: Blueprint, config: TrainingConfig, venue: Venue, workers: Workers) -> None:
+    def __init__(
+        self, blueprint: Blueprint, config: TrainingConfig, scenario_for: ScenarioSource, workers: Workers
+    ) -> None:
         self.config, self._workers, self._old_movement = config, workers, blueprint.movement
         world, automatic = body_of(blueprint), config.controller == "automatic"
         mover = mover_of(world)
@@ -81,7 +83,7 @@ class Training:
         if config.element == "air" and not self.winged:
             raise InputError(f"{blueprint.name} has no wings that can beat, so it cannot learn to fly.")
         self._body, actuated = blueprint, searches.with_actuators(blueprint, world)
-        self._effort, self._venue = float(config.goal == "speed"), venue
+        self._effort, self._scenario_for = float(config.goal == "speed"), scenario_for
         self._layout: Layout = "slalom" if config.goal == "agility" else "course" if automatic else "straight"
         self._way = way_of_moving(config.element, legged=bool(mover.build["leg_count"]))
         if automatic:
@@ -93,7 +95,7 @@ class Training:
             self._search = (searches.key_search if config.controller == "keys" else searches.wire_search)(
                 actuated, world
             )
-            self._venue = PracticeGround(turns=1.0)
+            self._scenario_for = PracticeGround(turns=1.0)
         scale = {"land": mover.build["hip_height"], "water": mover.build["length"], "air": 5 * mover.build["size"]}[
             config.element
         ]
@@ -138,7 +140,7 @@ class Training:
         from cmaes import CMA  # With SciPy installed it takes a second and 65 MB, which the editor need not pay.
 
         warm_up = self._episode(self._old_movement, 0)._replace(seconds=0.1)
-        self._workers.map(run_heat, [warm_up] * 2 * max(self._workers.count, 1))
+        self._workers.map(score_episode, [warm_up] * 2 * max(self._workers.count, 1))
         self._started = time.monotonic()
         self._check_walk()
         search = self._search
@@ -212,7 +214,7 @@ class Training:
         self._record_round(results)
         return self._scores(results)
 
-    def _record_round(self, results: list[list[Mark]]) -> None:
+    def _record_round(self, results: list[list[EpisodeScore]]) -> None:
         values = list(map(self._value, results))
         self.curve.append(CurvePoint(self._elapsed, max(values), float(np.mean(values))))
 
@@ -224,7 +226,7 @@ class Training:
             episode._replace(effort=1 - episode.effort, layout="course", shoving=0.0) for episode in held_out[count:]
         ]
         held_out = [episode._replace(seconds=VALIDATION_LENGTH * episode.seconds) for episode in held_out]
-        old: list[Mark] = []
+        old: list[EpisodeScore] = []
         for movement in map(self._search.decode, finalists):
             results = self._run([episode._replace(movement=movement) for episode in held_out] + held_out * (not old))
             new, old = results[: len(held_out)], old or results[len(held_out) :]
@@ -241,26 +243,28 @@ class Training:
         kept = movement if won else self._old_movement
         return TrainingResult(kept, won, before, after, falls[0], falls[1], self._trials, len(self.curve))
 
-    def _episode(self, movement: Movement, seed: int) -> Heat:
+    def _episode(self, movement: Movement, seed: int) -> EpisodeSpec:
         element = self.config.element
-        episode = Heat(self._body, movement, self._venue, element, self._layout, seed, self._effort, self._seconds)
+        episode = EpisodeSpec(
+            self._body, movement, self._scenario_for, element, self._layout, seed, self._effort, self._seconds
+        )
         return episode._replace(shoving=SHOVING * self._for_steadiness)
 
-    def _run_each(self, movements: list[Movement], repeats: int) -> list[list[Mark]]:
+    def _run_each(self, movements: list[Movement], repeats: int) -> list[list[EpisodeScore]]:
         """Run every movement on the same `repeats` new courses, and return the results for each movement."""
         seeds = [next(self._seeds) for _ in range(repeats)]
         results = self._run([self._episode(movement, seed) for seed in seeds for movement in movements])
         return [results[k :: len(movements)] for k in range(len(movements))]
 
-    def _run(self, episodes: list[Heat]) -> list[Mark]:
+    def _run(self, episodes: list[EpisodeSpec]) -> list[EpisodeScore]:
         self._trials += len(episodes)
-        results = [result or Mark() for result in self._workers.map(run_heat, episodes)]
+        results = [result or EpisodeScore() for result in self._workers.map(score_episode, episodes)]
         self._simulated += sum(
             episode.seconds * max(result.lasted, 0.2) for episode, result in zip(episodes, results, strict=True)
         )
         return results
 
-    def _value(self, results: Sequence[Mark]) -> float:
+    def _value(self, results: Sequence[EpisodeScore]) -> float:
         if self._for_steadiness:  # Time upright under shoves, times levelness. Standing still scores 0.
             return float(
                 np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in results])
@@ -268,7 +272,7 @@ class Training:
         thrifty = self.config.goal == "economy"
         return float(np.mean([result.speed * (1e3 / (result.power + 1e-30) if thrifty else 1) for result in results]))
 
-    def _scores(self, results: list[list[Mark]]) -> Array:
+    def _scores(self, results: list[list[EpisodeScore]]) -> Array:
         values = np.array(list(map(self._value, results)))
         fall = FALL * (not self._for_steadiness)
         scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in results], 1)

@@ -1,4 +1,4 @@
-"""One timed run of one movement over one course. This is the work that training hands to other processes."""
+"""Scoring one movement over one course. This is the work that training hands to other processes."""
 
 import copy
 import math
@@ -18,16 +18,16 @@ from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.rates import EFFICIENCY
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND, Episode
-from oe.tasks.scenarios import Meet, Venue, slalom, straightened
+from oe.tasks.scenarios import Scenario, ScenarioSource, slalom, straightened
 
 Layout = Literal["course", "straight", "slalom"]
 SHOVE_EVERY = 5.0  # in sqrt(h / g)
 
 
-class Heat(NamedTuple):
+class EpisodeSpec(NamedTuple):
     body: Blueprint  # It is rigged once in each process, and `movement` is tried on that.
     movement: Movement
-    venue: Venue
+    scenario_for: ScenarioSource
     element: Element
     layout: Layout
     seed: int
@@ -36,7 +36,7 @@ class Heat(NamedTuple):
     shoving: float = 0.0  # It is shoved from all sides, ever harder, up to this in sqrt(g h) of speed.
 
 
-class Mark(NamedTuple):
+class EpisodeScore(NamedTuple):
     speed: float = 0.0  # m/s towards its waypoints, over all the time allowed. A fall ends the run.
     power: float = 0.0  # W of food, at rest and in work
     fell: bool = True
@@ -45,25 +45,27 @@ class Mark(NamedTuple):
     lean: float = 0.0  # The furthest that it tipped, in radians.
 
 
-def run_heat(heat: Heat) -> Mark:
-    world = copy.copy(body_of(heat.body))
-    add_movement(world, heat.movement)
-    episode = Episode.solo(world, _meet(heat.body, heat.venue, heat.element, heat.layout, heat.seed), heat.effort)
-    mover, ticks = episode.mover, max(round(heat.seconds * TICKS_A_SECOND), 1)
-    time_scale, rng = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(heat.seed)
+def score_episode(spec: EpisodeSpec) -> EpisodeScore:
+    world = copy.copy(body_of(spec.body))
+    add_movement(world, spec.movement)
+    episode = Episode.solo(
+        world, _scenario(spec.body, spec.scenario_for, spec.element, spec.layout, spec.seed), spec.effort
+    )
+    mover, ticks = episode.mover, max(round(spec.seconds * TICKS_A_SECOND), 1)
+    time_scale, rng = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(spec.seed)
     pause, upright = math.ceil(SHOVE_EVERY * time_scale * TICKS_A_SECOND), 1.0
     try:
-        for tick in episode.ticks(heat.seconds):
+        for tick in episode.ticks(spec.seconds):
             upright = min(upright, float(mover.now["up"][2]))
-            if heat.shoving and tick % pause == pause - 1:
-                turn, speed = rng.random() * math.tau, heat.shoving * tick / ticks * EARTH_GRAVITY * time_scale
+            if spec.shoving and tick % pause == pause - 1:
+                turn, speed = rng.random() * math.tau, spec.shoving * tick / ticks * EARTH_GRAVITY * time_scale
                 push = vec(math.cos(turn), math.sin(turn), 0) * speed * mover.build["mass"]
                 episode.simulation.rigs[0].tug(int(mover.build["trunk"]), push, np.zeros(3))
     except BlewUpError:
-        return Mark()
+        return EpisodeScore()
     power, pilot = episode.vitals["basal"] + mover.energy["work"] / EFFICIENCY / episode.time, episode.pilot
-    lasted, lean = min(episode.time / heat.seconds, 1), math.acos(max(upright, 0))
-    return Mark(pilot.progress / heat.seconds, float(power), episode.is_down, lasted, pilot.reached, lean)
+    lasted, lean = min(episode.time / spec.seconds, 1), math.acos(max(upright, 0))
+    return EpisodeScore(pilot.progress / spec.seconds, float(power), episode.is_down, lasted, pilot.reached, lean)
 
 
 @lru_cache(maxsize=8)
@@ -74,8 +76,8 @@ def body_of(blueprint: Blueprint) -> World:
 
 
 @lru_cache(maxsize=32)
-def _meet(body: Blueprint, venue: Venue, element: Element, layout: Layout, seed: int) -> Meet:
-    meet = venue(body_of(body), element, seed)
+def _scenario(body: Blueprint, scenario_for: ScenarioSource, element: Element, layout: Layout, seed: int) -> Scenario:
+    scenario = scenario_for(body_of(body), element, seed)
     if layout == "slalom":
-        return meet._replace(course=slalom(meet.course, body.movement.planar, seed))
-    return meet._replace(course=straightened(meet.course)) if layout == "straight" else meet
+        return scenario._replace(course=slalom(scenario.course, body.movement.planar, seed))
+    return scenario._replace(course=straightened(scenario.course)) if layout == "straight" else scenario

@@ -1,4 +1,4 @@
-"""Compiling the controllers ahead of a simulation, with progress. Run as a module, it fills the cache."""
+"""Compiling the controllers ahead of a simulation, with progress."""
 
 import subprocess
 import sys
@@ -30,7 +30,7 @@ def warm_up(progress: Progress, winged: bool) -> None:
     kept = {name: cache_folder(c.func.__module__).rglob(f"*.{c.func.__name__}-*.nbc") for name, c in calls.items()}
     missing = [name for name, files in kept.items() if not any(files)]
     groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
-    command, package, done = [sys.executable, "-m", __name__], Path(__file__).parents[2], 0
+    command, package, done = [sys.executable, "-c", f"import {__name__} as p; p.main()"], Path(__file__).parents[2], 0
     for compiler in [
         subprocess.Popen([*command, *names], cwd=package, stdout=subprocess.PIPE, text=True)
         for names in groups
@@ -45,6 +45,12 @@ def warm_up(progress: Progress, winged: bool) -> None:
     progress(1.0, "Ready")
 
 
+def compile_all() -> None:
+    """In this process, with those that every walker needs first."""
+    for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
+        call()
+
+
 def idle_kernel_calls() -> dict[str, partial[Any]]:
     from oe.control.walk.rocks import find_faces
     from oe.physics.copies import idle_calls
@@ -55,7 +61,8 @@ def idle_kernel_calls() -> dict[str, partial[Any]]:
     return calls | {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Compile the kernels that are named on the command line, and print each name first."""
     for wanted in sys.argv[1:]:
         print(wanted, flush=True)
         idle_kernel_calls()[wanted]()

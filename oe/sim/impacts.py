@@ -8,19 +8,19 @@ from oe.core.arrays import Array
 from oe.sim.landscape import LandscapeSimulation
 
 
-class Blow(NamedTuple):
+class Impact(NamedTuple):
     links: tuple[int, int]  # rows of the links table
     place: Array
     impulse: float  # N s, in the last step
     closing: tuple[float, float]  # How fast each link was moving into the other before that step, in m/s.
 
 
-class Blows:
+class ImpactFinder:
     def __init__(self, simulation: LandscapeSimulation) -> None:
         self._space = simulation.rigs[0].space
         self._rows = {body: row for row, body in enumerate(body for rig in simulation.rigs for body in rig.bodies)}
 
-    def since(self, before: Array, now: Array, seconds: float) -> list[Blow]:
+    def since(self, before: Array, now: Array, seconds: float) -> list[Impact]:
         """From the links' poses at two moments before the last step, which are `seconds` apart."""
         space, found = self._space, []
         for manifold in space.physics.get_manifolds():
@@ -34,7 +34,7 @@ class Blows:
                     np.array(point.normal_world_on_b),
                 )
                 a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
-                found.append(Blow((one, other), place, point.applied_impulse * space.mass_unit * space.unit, (-a, b)))
+                found.append(Impact((one, other), place, point.applied_impulse * space.mass_unit * space.unit, (-a, b)))
         return found
 
 
