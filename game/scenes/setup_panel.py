@@ -12,7 +12,7 @@ from oe.blueprint.parameters import Parameter, parameters
 from oe.editor.widgets.controls import Controls, SliderRange
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
 from oe.ui.actions import Action
-from oe.ui.widgets import Ui
+from oe.ui.widgets import Ui, grid
 
 T = TypeVar("T")
 WIDTH, TOP, BOTTOM, MARGIN = 330, 66, 56, 14
@@ -106,9 +106,7 @@ class SetupPanel(Controls[Setup]):
         imgui.same_line()
         if ui.button("Another", "Raise the crater of the next seed", width=-1):
             self._dials.apply(lambda whole: whole.changed(seed=(whole.seed + 1) % (seed.high + 1)))
-        for k, action in enumerate(self._actions):
-            if k:
-                imgui.same_line()
+        for action in grid(self._actions):
             if ui.action_button(action, (WIDTH - 34) / 3):
                 action.run()
 
@@ -119,9 +117,7 @@ class SetupPanel(Controls[Setup]):
     def _presets(self, name: str, presets: Mapping[str, T], now: T) -> None:
         columns = 3 if len(presets) % 3 == 0 else 4
         width = (imgui.get_content_region_avail().x - 5 * (columns - 1)) / columns
-        for k, (label, value) in enumerate(presets.items()):
-            if k % columns:
-                imgui.same_line()
+        for label, value in grid(presets.items(), columns):
             if self.ui.button(f"{name} {label}", "", label.capitalize(), width, lit=value == now):
                 self._dials.history.draft(self._dials.setup.with_conditions(**{name: value}))
                 self._dials.history.commit()

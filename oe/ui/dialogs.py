@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 
 from oe.ui import theme
-from oe.ui.widgets import FIXED, Ui
+from oe.ui.widgets import FIXED, Ui, grid
 
 
 class Dialog:
@@ -35,9 +35,7 @@ class Question(Dialog):
         ui.text(self.text, wrap=0)
         imgui.spacing()
         chosen = None
-        for index, answer in enumerate(self._answers):
-            if index:
-                imgui.same_line()
+        for index, answer in grid(enumerate(self._answers)):
             if ui.button(
                 answer.label, "", width=max(110, imgui.calc_text_size(answer.label).x + 24), lit=not index
             ) or (not index and enter_pressed()):

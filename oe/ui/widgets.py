@@ -1,8 +1,8 @@
 """The building blocks that every panel and HUD shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -16,6 +16,7 @@ from oe.ui.actions import Action
 from oe.ui.imgui_backend import ImguiBackend
 from oe.ui.keymap import Keymap
 
+T = TypeVar("T")
 NOTICE_SECONDS = 5.0
 STATUS_HEIGHT = 28  # points
 FIXED = (
@@ -42,6 +43,14 @@ class Box(NamedTuple):
         """Where points in 3D are on the screen, as ImVec2s, if this box is the camera's view."""
         pixels = camera.project(points.reshape(-1, 3)) + self[:2]
         return [ImVec2(x, y) for x, y in pixels.clip(-1e4, 1e4).tolist()]
+
+
+def grid(items: Iterable[T], columns: int = 0, gap: float = -1) -> Iterator[T]:
+    """Yield the items, so that the control drawn for each falls in a grid. With no `columns`, it is one row."""
+    for index, item in enumerate(items):
+        if index % columns if columns else index:
+            imgui.same_line(0, gap)
+        yield item
 
 
 class Ui:

@@ -18,6 +18,7 @@ from oe.editor.scene import EditorScene
 from oe.mods.catalogue import files_in
 from oe.physiology.species import map_of
 from oe.ui import theme
+from oe.ui.widgets import grid
 
 INSTINCT = "Instinct"
 
@@ -40,9 +41,7 @@ class CasteList:
         bodies, caste = castes.castes_of(bench.blueprint), bench.blueprint.caste
         total, width = sum(body.caste.share for body in bodies), (imgui.get_content_region_avail().x - 12) / 3
         ui.heading("Castes")
-        for k, body in enumerate(bodies):
-            if k % 3:
-                imgui.same_line()
+        for body in grid(bodies, 3):
             picture, own = self._editor.thumbnails.of_creature(without_identity(body)), body.caste
             about = f"{own.share / (total or 1):.0%} of births." + " It is needed to reproduce." * own.needed
             if ui.tile(f"caste {own.id}", own.name, picture, ImVec2(width, 76), about, own.id == caste.id):

@@ -18,7 +18,7 @@ from oe.editor.widgets.thumbnails import Thumbnails
 from oe.search.evolution.goals import UNITS, EvolutionConfig
 from oe.search.evolution.run_folder import ANCESTOR, Checkpoint, Member
 from oe.ui import theme
-from oe.ui.widgets import Box, Ui
+from oe.ui.widgets import Box, Ui, grid
 
 TREE, STRIP, CURVE, TILE, MOST_RACERS = 150, 84, 130, (128, 104), 4
 HINT = "Click a portrait or a dot: see it   Right-click: enter it in the race   Right-drag: orbit   Wheel: zoom"
@@ -193,9 +193,7 @@ class EvolutionPage:
     def _archive(self, checkpoint: Checkpoint) -> None:
         ui, size, chosen = self._ui, ImVec2(*TILE), checkpoint.champion.number if self.chosen is None else self.chosen
         ui.heading("The best of each kind of body")
-        for k, member in enumerate(checkpoint.archive):
-            if k % 2:
-                imgui.same_line()
+        for k, member in grid(enumerate(checkpoint.archive), 2):
             picture = (
                 self._thumbnails.of_creature(self._creature(member.number)) if imgui.is_rect_visible(size) else None
             )

@@ -14,7 +14,7 @@ from oe.editor.widgets.controls import Controls
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.search.generators.plans import ALL_PLANS, Plan, random_creature
 from oe.ui.dialogs import Dialog
-from oe.ui.widgets import Ui
+from oe.ui.widgets import Ui, grid
 
 COLUMNS, COUNT, TILE = 4, 12, (208, 158)
 
@@ -34,14 +34,10 @@ class Generator(Dialog):
 
     def contents(self, ui: Ui) -> bool:
         page, chosen, waiting = self.page.value, None, False
-        for k, plan in enumerate(ALL_PLANS):
-            if k:
-                imgui.same_line()
+        for plan in grid(ALL_PLANS):
             if ui.button(f"plan {plan}", "", plan.replace("-and-", " and ").capitalize(), lit=plan == page.plan):
                 self.page.apply(lambda old, plan=plan: old.changed(plan=plan))  # type: ignore[misc]
-        for k, seed in enumerate(range(page.seed, page.seed + COUNT)):
-            if k % COLUMNS:
-                imgui.same_line()
+        for k, seed in grid(enumerate(range(page.seed, page.seed + COUNT)), COLUMNS):
             made = None if waiting else self._made(seed, page.plan)  # One is made in each frame.
             picture = self._thumbnails.of_creature(made) if made else None
             waiting = picture is None

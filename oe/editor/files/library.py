@@ -14,7 +14,7 @@ from oe.editor.widgets.thumbnails import Thumbnails
 from oe.mods.catalogue import Catalogue, creatures_in
 from oe.ui import theme
 from oe.ui.dialogs import Dialog
-from oe.ui.widgets import Ui
+from oe.ui.widgets import Ui, grid
 
 COLUMNS, TILE = 4, (190, 146)
 
@@ -46,9 +46,7 @@ class Library(Dialog):
         for shelf, entries in self._shelves.items():
             ui.heading(shelf)
             imgui.push_id(shelf)
-            for index, entry in enumerate(entries):
-                if index % COLUMNS:
-                    imgui.same_line()
+            for entry in grid(entries, COLUMNS):
                 if self._tile(ui, entry):
                     chosen = entry.path
             imgui.pop_id()

@@ -20,7 +20,7 @@ from oe.editor.lab.gestures import LabGestures
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.lab.network import node_title
 from oe.editor.lab.plots import torque_text
-from oe.editor.widgets.controls import SliderRange
+from oe.editor.widgets.controls import SliderRange, number_parameter
 from oe.editor.widgets.fields import Fields
 from oe.tasks.baking import bake
 from oe.ui import theme
@@ -141,10 +141,8 @@ def _actuator(fields: Fields, model: LabModel, row: Row, actuator: Actuator) -> 
     if (index := model.key) is not None and index < len(keys):
         ui.heading("Key")
         others, (time, angle) = keys[:index] + keys[index + 1 :], keys[index]
-        when = Parameter("time", "Time", "Within the cycle.", float, float, "s", 0, 0.999 * actuator.cycle, "", ())
-        turn = Parameter(
-            "angle", "Angle", "From the rest pose.", float, float, "rad", *stops(model.run.body, axis), "", ()
-        )
+        when = number_parameter("Time", "Within the cycle.", "s", 0, 0.999 * actuator.cycle)
+        turn = number_parameter("Angle", "From the rest pose.", "rad", *stops(model.run.body, axis))
 
         def set_key(blueprint: Blueprint, time: float, angle: float) -> Blueprint:
             return movement_edits.set_keys(blueprint, *row, [*others, (when.conform(time), turn.conform(angle))])

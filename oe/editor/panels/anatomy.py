@@ -9,13 +9,14 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import organ_edits
-from oe.blueprint.parameters import Parameter, parameters
+from oe.blueprint.parameters import parameters
 from oe.blueprint.parts import Organ, Tube
 from oe.blueprint.parts.organs import SYSTEMS, Brain, System
 from oe.body.components import AXES, BONES, JOINTS, LINKS, ORGANS
 from oe.core.quantities import format_quantity
 from oe.editor.model.workbench import Selection
 from oe.editor.tools.dispatcher import ToolDispatcher
+from oe.editor.widgets.controls import choice_parameter
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.tool_buttons import tool_buttons
 from oe.mods.catalogue import load_catalogue
@@ -106,9 +107,7 @@ def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
     }
     ui.heading(organ.label)
     if len(tiers) > 1:
-        grade = Parameter(
-            "grade", "Grade", "Better grades weigh or burn more.", str, str, "", 0, 0, "", tuple(sorted(tiers))
-        )
+        grade = choice_parameter("Grade", "Better grades weigh or burn more.", tuple(sorted(tiers)))
         fields.row("grade", grade, organ.tier.name, lambda b, name: edits.set_values(b, organ.id, tier=tiers[name]))
     rows = systems.world[ORGANS][systems.world[ORGANS]["part"] == organ.id]
     if not len(rows):  # A button above has removed it during this frame.

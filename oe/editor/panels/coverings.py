@@ -21,7 +21,7 @@ from oe.editor.widgets.tool_buttons import mirror_switch, tool_buttons
 from oe.mods.catalogue import load_catalogue
 from oe.render.layers import Layer
 from oe.ui import theme
-from oe.ui.widgets import Box
+from oe.ui.widgets import Box, grid
 
 COAT_COLUMNS, COAT_HEIGHT = 4, 42
 SOFT = ("size", "softness", "opacity")
@@ -75,9 +75,7 @@ class Coverings:
         ui, bench = self._ui, self._bench
         ui.heading("Coats")
         size = ImVec2((imgui.get_content_region_avail().x + 4) / COAT_COLUMNS - 4, COAT_HEIGHT)
-        for index, (name, coat) in enumerate(load_catalogue().coats.items()):
-            if index % COAT_COLUMNS:
-                imgui.same_line(0, 4)
+        for name, coat in grid(load_catalogue().coats.items(), COAT_COLUMNS, gap=4):
             if ui.tile(f"coat {name}", "", self._thumbnails.of_coat(coat), size, name, coat == bench.blueprint.coat):
                 bench.apply(lambda b, coat=coat: b.changed(coat=coat))  # type: ignore[misc]
         if ui.button("Surprise me", "A new coat, by chance.", f"{icons.ICON_FA_DICE}  Surprise me", -1):

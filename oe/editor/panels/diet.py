@@ -8,6 +8,7 @@ from oe.editor.widgets.fields import Fields
 from oe.physiology.diet import Diet, diet_of, set_diet, suited_diet
 from oe.physiology.species import map_of
 from oe.ui import theme
+from oe.ui.widgets import grid
 
 LABEL_WIDTH = 52  # points
 ABOUT: dict[Diet, str] = {
@@ -28,9 +29,7 @@ def diet_row(fields: Fields) -> None:
     imgui.same_line(LABEL_WIDTH)
     gaps = imgui.get_style().item_spacing.x * (len(ABOUT) - 1)
     width = (imgui.get_content_region_avail().x - gaps) / len(ABOUT)
-    for index, (diet, about) in enumerate(ABOUT.items()):
-        if index:
-            imgui.same_line()
+    for diet, about in grid(ABOUT.items()):
         if ui.button(f"eats {diet}", about, diet.capitalize(), width, lit=diet == eaten):
             bench.apply(partial(set_diet, diet=diet))
     if eaten is None:

@@ -24,7 +24,7 @@ from oe.mods.manifest import Item
 from oe.render.layers import Layer
 from oe.ui import theme
 from oe.ui.actions import Action
-from oe.ui.widgets import UPRIGHT, Ui
+from oe.ui.widgets import UPRIGHT, Ui, grid
 
 COLUMNS, TILE_HEIGHT, PALETTE_COLUMNS = 3, 84, 6  # A tab of more than MOST_TILES is a palette, with no captions.
 MOST_TILES, FIRST_ROW, TAB_COLUMNS = 18, 6, 5
@@ -138,9 +138,7 @@ class PartsPanel:
         palette = len(items) > MOST_TILES
         columns = PALETTE_COLUMNS if palette else COLUMNS + (self.tab == "Plant" and len(items) > 9)
         width = (imgui.get_content_region_avail().x - 4 * (columns - 1)) / columns
-        for index, (name, item) in enumerate(items.items()):
-            if index % columns:
-                imgui.same_line(0, 4)
+        for name, item in grid(items.items(), columns, gap=4):
             size = ImVec2(width, width if palette else min(TILE_HEIGHT, width + 12))
             texture = self._thumbnails.of_item(item)
             self._ui.tile(name, "" if palette else item.name, texture, size, item.about, item == carried)

@@ -11,7 +11,6 @@ from imgui_bundle import imgui
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.plant_edits import new_plant
-from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import Part, Stem
 from oe.blueprint.parts.foliage import Leaf
 from oe.blueprint.parts.plants import LAST_CODE, Sprig, bloom_of, leaf_of
@@ -19,12 +18,14 @@ from oe.editor.dialogs.leaf_editor import LeafEditor
 from oe.editor.files.file_actions import FileActions
 from oe.editor.model.workbench import Selection
 from oe.editor.tools.dispatcher import ToolDispatcher
+from oe.editor.widgets.controls import choice_parameter
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.tool_buttons import tool_buttons
 from oe.mods.leaves import saved_leaves
 from oe.mods.manifest import Item
 from oe.render.layers import Layer
 from oe.search.generators.plans import random_creature
+from oe.ui.widgets import grid
 
 CATEGORIES = {
     "Stems": icons.ICON_FA_TREE,
@@ -66,9 +67,7 @@ class Plants:
             self._species = str(code)
             self._file_actions.start(lambda: random_creature(code, "plant"))
         width = (imgui.get_content_region_avail().x + 4) / len(CATEGORIES) - 4
-        for index, (shelf, icon) in enumerate(CATEGORIES.items()):
-            if index:
-                imgui.same_line(0, 4)
+        for shelf, icon in grid(CATEGORIES.items(), gap=4):
             self._category = (
                 shelf if ui.button(f"{shelf} tab", shelf, icon, width, shelf == self._category) else self._category
             )
@@ -116,9 +115,7 @@ class Plants:
             fields.all_of(part, setter, OF_FLOWERS.__contains__)
             if getattr(part, "flowering", 1):
                 fields.all_of(bloom, set_bloom)
-                fruit = Parameter(
-                    "fruit", "Fruit", "One of those that suit this flower.", str, str, "", 0, 0, "", bloom.fruits
-                )
+                fruit = choice_parameter("Fruit", "One of those that suit this flower.", bloom.fruits)
                 fields.row(
                     "fruit",
                     fruit,

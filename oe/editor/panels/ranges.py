@@ -6,11 +6,11 @@ from imgui_bundle import imgui
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parameters import Parameter
 from oe.blueprint.parts import Part
 from oe.blueprint.parts.base import joint_count, overrides_of, ranges_of
 from oe.blueprint.ranges import AXES, CLASS_NAMES, WIDEST, Ranges
 from oe.editor.model.workbench import Selection
+from oe.editor.widgets.controls import number_parameter
 from oe.editor.widgets.fields import Fields
 from oe.ui import theme
 
@@ -92,7 +92,7 @@ def _axis_row(fields: Fields, part_id: int, joint: int, ranges: Ranges, axis: in
             return edits.set_ranges(blueprint, part_id, ranges.with_stop(axis, end, angle), joint)
 
         about = f"The {word} stop, from the rest pose. The two are at most 180° apart."
-        stop = Parameter(word, f"The {word} stop", about, float, float, "rad", low, high, "", ())
+        stop = number_parameter(f"The {word} stop", about, "rad", low, high)
         if end:
             imgui.same_line()
         fields.number(f"{letter} {word}", stop, span[end], set_stop, width)

@@ -11,7 +11,7 @@ from oe.core.errors import InputError
 from oe.core.quantities import parse_quantity
 from oe.editor.model.history import History
 from oe.ui import theme
-from oe.ui.widgets import Ui
+from oe.ui.widgets import Ui, grid
 
 LABEL_WIDTH, RATIO_RANGE = 100, 60
 T = TypeVar("T")
@@ -82,16 +82,14 @@ class Controls(Generic[T]):
         """Draw a box for a relative change, such as "Scale by". It shows `none` again afterwards."""
         about = "Type an amount and press Enter."
         self.label(label, about)
-        amount = Parameter(label, label, about, float, float, unit, *limits, "", ())
+        amount = number_parameter(label, about, unit, *limits)
         self.number(label, amount, none, lambda whole, typed: edit(whole, amount.conform(typed)), -1)
 
     def buttons(self, tooltips: dict[str, str]) -> str | None:
         """A row of equal buttons. Returns the one that was pressed."""
         gaps, pressed = imgui.get_style().item_spacing.x * (len(tooltips) - 1), None
         width = (imgui.get_content_region_avail().x - gaps) / len(tooltips)
-        for index, (name, tooltip) in enumerate(tooltips.items()):
-            if index:
-                imgui.same_line()
+        for name, tooltip in grid(tooltips.items()):
             if self.ui.button(name, tooltip, width=width):
                 pressed = name
         return pressed
@@ -203,3 +201,12 @@ class Controls(Generic[T]):
             self._edited.draft(edit)
         if imgui.is_item_deactivated():
             self._edited.history.commit()
+
+
+def number_parameter(label: str, about: str, unit: str, low: float, high: float) -> Parameter:
+    """A parameter that no record declares, for a control whose range depends on the creature."""
+    return Parameter(label, label, about, float, float, unit, low, high, scaling="", choices=())
+
+
+def choice_parameter(label: str, about: str, choices: tuple[str, ...]) -> Parameter:
+    return Parameter(label, label, about, str, str, unit="", low=0, high=0, scaling="", choices=choices)

@@ -4,7 +4,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.editor.tools.dispatcher import ToolDispatcher
-from oe.ui.widgets import Ui
+from oe.ui.widgets import Ui, grid
 
 TOOLS = {
     "Stiffen": (icons.ICON_FA_LOCK, "Brush a stretch of bones or tentacle stiffer."),
@@ -35,9 +35,7 @@ def tool_buttons(ui: Ui, tools: ToolDispatcher, *names: str, slots: int = 0) -> 
     """Draw a row of tool buttons, each as wide as if there were `slots` of them."""
     slots = slots or len(names)
     width = (imgui.get_content_region_avail().x - 4 * (slots - 1)) / slots
-    for index, name in enumerate(names):
-        if index:
-            imgui.same_line(0, 4)
+    for name in grid(names, gap=4):
         icon, about = TOOLS[name]
         if ui.button(name, about, f"{icon} {name}", width, lit=tools.state.tool == name):
             tools.cancel() if tools.state.tool == name else tools.select_tool(name)
