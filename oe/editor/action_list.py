@@ -93,13 +93,7 @@ def _built_in(scene: EditorScene, set_quality: Callable[[Quality], None]) -> lis
         )
 
     actions = [
-        Action(
-            "New",
-            icons.ICON_FA_FILE,
-            "Start a new creature",
-            lambda: file_actions.start(new_animal),
-            ("Ctrl+N",),
-        ),
+        Action("New", icons.ICON_FA_FILE, "Start a new creature", lambda: file_actions.start(new_animal), ("Ctrl+N",)),
         Action("New blocks", "", "Start a block creature from one link", lambda: file_actions.start(new_blocks)),
         Action("New plant", "", "Start from bare ground", lambda: file_actions.start(new_plant)),
         Action(

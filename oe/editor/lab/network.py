@@ -53,11 +53,7 @@ class NetworkView:
         self._fields.all_of(movement, movement_edits.set_movement, "hidden".__eq__)
         self._graph(names, next_item_box(HEIGHT))
         if wire := next((w for w in model.movement.wires if (w.source, w.target) == self._wire), None):
-            ui.text(
-                f"{node_title(model, wire.source)} to {node_title(model, wire.target).lower()}",
-                bold=True,
-                wrap=0,
-            )
+            ui.text(f"{node_title(model, wire.source)} to {node_title(model, wire.target).lower()}", bold=True, wrap=0)
             self._fields.all_of(wire, partial(movement_edits.set_wire, source=wire.source, target=wire.target))
             if ui.button("Cut the wire", "", width=-1):
                 bench.apply(lambda b: movement_edits.cut_wire(b, wire.source, wire.target))

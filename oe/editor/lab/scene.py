@@ -148,14 +148,7 @@ class LabScene:
         model.camera.size = view.width, view.height
         stage.canvas.resize(self._ui.pixels(view))
         stage.canvas.set_active(True)
-        stage.show(
-            model.run,
-            model.poses,
-            None if model.posing else model.ghost,
-            model.camera,
-            ran,
-            model.prop,
-        )
+        stage.show(model.run, model.poses, None if model.posing else model.ghost, model.camera, ran, model.prop)
         lit = {model.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
         own = {bone: glow for bone, glow in reversed(lit.items()) if bone is not None and bone < len(bones)}
         stage.creature.light_bones(

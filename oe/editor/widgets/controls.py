@@ -72,12 +72,7 @@ class Controls(Generic[T]):
             self.number(name, parameter, value, setter)
 
     def by(
-        self,
-        label: str,
-        unit: str,
-        none: float,
-        edit: Callable[..., T],
-        limits: tuple[float, float] = (-100, 100),
+        self, label: str, unit: str, none: float, edit: Callable[..., T], limits: tuple[float, float] = (-100, 100)
     ) -> None:
         """Draw a box for a relative change, such as "Scale by". It shows `none` again afterwards."""
         about = "Type an amount and press Enter."
