@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import TypeVar
 
 from imgui_bundle import ImVec2, imgui
@@ -9,7 +10,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.crater.setup import WATER_LEVELS, Setup, SetupDocument
 from oe.blueprint.parameters import Parameter, parameters
-from oe.editor.widgets.controls import Controls, SliderRange
+from oe.editor.widgets.controls import Controls, SliderRange, undo_and_redo
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui, grid
@@ -26,30 +27,10 @@ class SetupPanel(Controls[Setup]):
         """With `climate_only`, the crater's shape is fixed, and undo is left to the scene."""
         super().__init__(ui, dials)
         self._dials, self.shown, self._climate_only = dials, False, climate_only
-        history = dials.history
+        reset = partial(dials.apply, lambda setup: Setup(garden=setup.garden))
         self._actions = [
-            Action(
-                "Undo",
-                icons.ICON_FA_ROTATE_LEFT,
-                "Undo a change to the crater",
-                history.undo,
-                ("Ctrl+Z",),
-                lambda: history.can_undo,
-            ),
-            Action(
-                "Redo",
-                icons.ICON_FA_ROTATE_RIGHT,
-                "Redo it",
-                history.redo,
-                ("Ctrl+Y", "Ctrl+Shift+Z"),
-                lambda: history.can_redo,
-            ),
-            Action(
-                "Usual",
-                icons.ICON_FA_HOUSE,
-                "The usual crater, on Earth",
-                lambda: dials.apply(lambda s: Setup(garden=s.garden)),
-            ),
+            *undo_and_redo(lambda: dials.history, " a change to the crater"),
+            Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", reset),
         ]
 
     def switch(self) -> None:

@@ -66,7 +66,8 @@ class Editor:
             Action("Cancel", icons.ICON_FA_XMARK, "Close, and drop the changes", cancel),
             Action("Finish", icons.ICON_FA_CHECK, "Close, and keep the changes", done, lit=lambda: True, label="Done"),
         )
-        session.scene.add_actions(buttons, menus={}, buttons=lambda: ("Cancel", "Finish"))
+        session.scene.add_actions(buttons)
+        session.scene.bars.host_buttons = lambda: ("Cancel", "Finish")
         if not self._original.is_rooted:
             del session.scene.actions["New plant"]
         session.scene.bench.trials.on = True

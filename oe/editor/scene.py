@@ -15,7 +15,7 @@ from oe.editor.files.document import Document
 from oe.editor.files.file_actions import FileActions
 from oe.editor.model.mod_watcher import ModWatcher
 from oe.editor.model.workbench import Workbench
-from oe.editor.panels.bars import EditorBars, Menus
+from oe.editor.panels.bars import EditorBars
 from oe.editor.panels.coat import CoatPanel
 from oe.editor.panels.inspector import inspector
 from oe.editor.panels.parts import PartsPanel
@@ -53,20 +53,20 @@ class EditorScene:
         self.actions, self.symmetry = dict[str, Action](), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.file_actions, self.tools)
         self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.tools, self._plants), False
-        self._bars = EditorBars(self.fields, self.actions)
+        self.bars = EditorBars(self.fields, self.actions)
         self._report, self._coat = ReportCard(self.fields), CoatPanel(self.fields, self.file_actions)
         self._framed = self._autosaves = False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
 
-    def add_actions(
-        self, actions: Iterable[Action], menus: Menus, buttons: Callable[[], Sequence[str]] | None = None
-    ) -> None:
-        """Add actions and their menu entries. `buttons` names those to show at the right of the top bar."""
+    def add_actions(self, actions: Iterable[Action]) -> None:
         self.actions |= {action.name: action for action in actions}
-        for title, entries in menus.items():
-            self._bars.menus.setdefault(title, []).extend(entries)
-        self._bars.host_buttons = buttons or self._bars.host_buttons
+
+    def add_menu(self, title: str, *sections: Sequence[Action]) -> None:
+        """Add actions at the end of a menu, making the menu if it is new."""
+        for section in sections:
+            self.add_actions(section)
+            self.bars.menus.setdefault(title, []).append([action.name for action in section])
 
     def start_autosave(self) -> None:
         """Keep unsaved work on the disk from now on, and offer back any that a crash left there."""
@@ -95,7 +95,7 @@ class EditorScene:
         busy = ui.is_busy
         typing, modal = imgui.get_io().want_text_input, bool(self.dialogs.stack)
 
-        self._bars.top(Box(0, 0, screen.width, TOP), self.document.unsaved)
+        self.bars.top(Box(0, 0, screen.width, TOP), self.document.unsaved)
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._parts.draw()
         with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
@@ -107,8 +107,8 @@ class EditorScene:
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
 
-        self._bars.over_view(view, self._report, self.tools.is_idle or bool(self.tools.state.tool))
-        self._bars.status(self.tools.state.hint)
+        self.bars.over_view(view, self._report, self.tools.is_idle or bool(self.tools.state.tool))
+        self.bars.status(self.tools.state.hint)
         self._parts.coverings.flap_card(view)
         dragging = bench.history.drafting and imgui.is_mouse_down(Button.LEFT)
         self.viewport.draw(view, seconds, self._pointer, self.tools.state.glows, dragging, self.tools.is_idle)
@@ -180,8 +180,8 @@ class EditorScene:
 
     def _run_actions(self, typing: bool) -> None:
         """A key that is pressed in a text box acts one frame later, once the box has handed over its text."""
-        ready, self._waiting = [*self._waiting, *self._bars.chosen], []
-        self._bars.chosen.clear()
+        ready, self._waiting = [*self._waiting, *self.bars.chosen], []
+        self.bars.chosen.clear()
         pressed = [action for action in self.actions.values() if self.ui.keys.pressed(action, typing)]
         if pressed:
             imgui.internal.clear_active_id()

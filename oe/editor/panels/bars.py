@@ -16,7 +16,6 @@ from oe.ui.widgets import Box
 
 NAME_WIDTH, HOST_BUTTON_WIDTH = 130, 104
 LAYERS = tuple(layer.capitalize() for layer in Layer)
-Menus = Mapping[str, Sequence[str]]  # Actions' names under each menu's title. An empty name is a separator.
 
 
 class EditorBars:
@@ -24,8 +23,8 @@ class EditorBars:
 
     def __init__(self, fields: Fields, actions: Mapping[str, Action]) -> None:
         self._fields, self._ui, self._actions = fields, fields.ui, actions
-        self.menus: dict[str, list[str]] = {}
-        self.host_buttons: Callable[[], Sequence[str]] = tuple
+        self.menus: dict[str, list[list[str]]] = {}  # Each menu's sections, as the names of actions.
+        self.host_buttons: Callable[[], Sequence[str]] = tuple  # Names the actions at the right of the top bar.
         self.chosen: list[Action] = []
 
     def top(self, box: Box, unsaved: bool) -> None:
@@ -99,11 +98,11 @@ class EditorBars:
             imgui.open_popup(title)
         imgui.set_next_window_pos(imgui.ImVec2(imgui.get_item_rect_min().x, imgui.get_item_rect_max().y + 4))
         if imgui.begin_popup(title):
-            for name in self.menus[title]:
-                if not name:
+            for index, section in enumerate(self.menus[title]):
+                if index:
                     imgui.separator()
-                elif action := self._actions.get(name):
-                    if imgui.menu_item(name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
+                for action in (self._actions[name] for name in section if name in self._actions):
+                    if imgui.menu_item(action.name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
                         self.chosen.append(action)
-                    self._ui.name_last(f"{title} > {name}", action.about)
+                    self._ui.name_last(f"{title} > {action.name}", action.about)
             imgui.end_popup()

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from imgui_bundle import ImVec2, imgui
+from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.parameters import Parameter, Record, parameters, rgb
 from oe.core.errors import InputError
 from oe.core.quantities import parse_quantity
 from oe.editor.model.history import History
 from oe.ui import theme
+from oe.ui.actions import Action
 from oe.ui.widgets import Ui, grid
 
 LABEL_WIDTH, RATIO_RANGE = 100, 60
@@ -205,3 +207,15 @@ def number_parameter(label: str, about: str, unit: str, low: float, high: float)
 
 def choice_parameter(label: str, about: str, choices: tuple[str, ...]) -> Parameter:
     return Parameter(label, label, about, str, str, unit="", low=0, high=0, scaling="", choices=choices)
+
+
+def undo_and_redo(history: Callable[[], History[T]], what: str = "") -> list[Action]:
+    """`history` is a function because opening another creature replaces its history."""
+    undo = Action("Undo", icons.ICON_FA_ROTATE_LEFT, f"Undo{what}", lambda: history().undo(), ("Ctrl+Z",))
+    redo = Action(
+        "Redo", icons.ICON_FA_ROTATE_RIGHT, f"Redo{what}", lambda: history().redo(), ("Ctrl+Y", "Ctrl+Shift+Z")
+    )
+    return [
+        undo._replace(enabled=lambda: history().can_undo, keeps_tool=True),
+        redo._replace(enabled=lambda: history().can_redo, keeps_tool=True),
+    ]
