@@ -37,7 +37,7 @@ def main() -> None:
         if control not in player.app.ui.controls:
             continue
         player.click(control)
-        player.wait_until(lambda: editor.viewport.skin_mesher.is_fine and not editor.thumbnails.busy)
+        player.wait_until(lambda: editor.bench.skin_mesher.is_fine and not editor.thumbnails.busy)
     player.press("escape")
     frames(player, "at rest")
     frames(player, "orbiting", lambda _: player.bench.camera.orbit(1, 0))
@@ -46,7 +46,7 @@ def main() -> None:
     player.hold("mouse1")
     frames(player, "dragging the spine", lambda frame: move(x, y - 5 - frame))
     player.release("mouse1")
-    player.wait_until(lambda: editor.viewport.skin_mesher.is_fine)
+    player.wait_until(lambda: editor.bench.skin_mesher.is_fine)
     memory("editing")
     player.test_drive()
     player.hold("w")

@@ -48,7 +48,7 @@ def editor(
     player.editor.document.start(edits.set_pelt(starter(name), grows=pelt, length=0.6) if pelt else starter(name))
     player.bench.layer, player.bench.style = layer, style
     player.wait(2)
-    player.wait_until(lambda: player.editor.viewport.skin_mesher.is_fine and not player.editor.thumbnails.busy)
+    player.wait_until(lambda: player.editor.bench.skin_mesher.is_fine and not player.editor.thumbnails.busy)
     return lambda: player.bench.camera.orbit(0.2, 0)
 
 

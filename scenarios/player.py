@@ -133,7 +133,7 @@ class Player:
     def settled_view(self):
         """The middle of the editor's view, once its skin is fine."""
         self.app.input.leave()
-        self.wait_until(lambda: self.editor.viewport.skin_mesher.is_fine)
+        self.wait_until(lambda: self.editor.bench.skin_mesher.is_fine)
         return np.asarray(self.screenshot()).astype(int)[200:560, 380:880]
 
     def test_drive(self):

@@ -24,7 +24,7 @@ def main(home: Path) -> None:
 
     def shoot(name: str, box: tuple[int, int, int, int] | None = None) -> None:
         app.input.leave()
-        player.wait_until(lambda: editor.viewport.skin_mesher.is_fine and not editor.thumbnails.busy)
+        player.wait_until(lambda: editor.bench.skin_mesher.is_fine and not editor.thumbnails.busy)
         player.screenshot().crop(box).save(FOLDER / f"{name}.png", optimize=True)
 
     app.show_title()

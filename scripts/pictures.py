@@ -28,7 +28,7 @@ def main() -> None:
     editor = player.editor
     player.click("Hands tab")
     player.click(player.on_part(3, 0.7, (0, 0, 1)))
-    player.wait_until(lambda: editor.viewport.skin_mesher.is_fine and not editor.thumbnails.busy)
+    player.wait_until(lambda: editor.bench.skin_mesher.is_fine and not editor.thumbnails.busy)
     player.screenshot().save(FOLDER / "editor.png")
 
     photographer = Photographer(player.app.output)

@@ -128,7 +128,7 @@ def test_views_and_quality_change_the_picture(start_app, walker):
     for controls in (["Skin"], ["Skeleton"], ["Front"], ["Top"], ["View", "View > High quality"]):
         for control in controls:
             player.click(control)
-        player.wait_until(lambda: player.editor.viewport.skin_mesher.is_fine)
+        player.wait_until(lambda: player.editor.bench.skin_mesher.is_fine)
         seen.append(np.asarray(player.screenshot())[250:600, 300:900].tobytes())
     assert len(set(seen)) == len(seen)
     assert player.app.quality == Quality.HIGH

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from oe.body.grow import grow
-from oe.editor.view import skin_mesher
+from oe.editor.model import skin_mesher
 from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from panda3d.core import DepthTestAttrib, Texture, TransparencyAttrib
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.edits import mark_edits
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
 from oe.core.arrays import Array
@@ -15,9 +14,8 @@ from oe.core.world import World
 from oe.geometry.frames import rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
-from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.coverings.outfit import STILL, Moment, Outfit, outfit_key
 from oe.mesh.coverings.plates import Plating, Viewpoint
-from oe.mods.catalogue import load_catalogue
 from oe.render.cameras import Orbit
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import Colouring
@@ -74,27 +72,19 @@ class CreatureView:
         layer: Layer = Layer.SKIN,
         focus: System | None = None,
         style: Style = Style.NATURAL,
-        hasty: bool = False,
+        outfit: Outfit | None = None,
     ) -> None:
-        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes. A drag is `hasty`."""
-        shaping = mark_edits.clear_marks(blueprint, ("paint", "erase"))
-        built = (
-            load_catalogue(),
-            world,
-            layer,
-            focus,
-            style,
-            shaping.parts,
-            shaping.pelt,
-            shaping.blood,
-            shaping.fatness,
-        )
+        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes.
+
+        `outfit` is this creature's, in this style, if the caller has it already. The view moves a copy.
+        """
+        built = (outfit_key(blueprint, world), layer, focus, style)
         if built != self._built or skin is not self._skin:
-            before, self.outfit, self._plating = self.outfit, None, None
+            self.outfit, self._plating = None, None
             if layer == Layer.SKIN:
-                self.outfit = outfit = Outfit(blueprint, world, skin, style == Style.PLATED)
-                if hasty and before and before.cloth and outfit.cloth:
-                    outfit.cloth.take_after(before.cloth)
+                self.outfit = outfit = (
+                    outfit.copy() if outfit else Outfit(blueprint, world, skin, style == Style.PLATED)
+                )
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
                 meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
             else:

@@ -17,7 +17,7 @@ from oe.blueprint.marks import Brush
 from oe.blueprint.parts import Ground, Palm, Part
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
-from oe.body.components import BODIES, BONES, CONES, LEGS
+from oe.body.components import BODIES, CONES, LEGS
 from oe.body.grow import grow
 from oe.checkup.results import with_trials
 from oe.core.arrays import Array
@@ -26,10 +26,12 @@ from oe.core.world import World
 from oe.editor.model.background_trials import BackgroundTrials
 from oe.editor.model.history import History, Setting
 from oe.editor.model.picking import Hit, OrganPicker, Picker
+from oe.editor.model.skin_mesher import SkinMesher
 from oe.editor.model.surfaces import Surfaces
 from oe.editor.model.wing_preview import WingPreview
 from oe.geometry.frames import length, vec
-from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.geometry.mesh import Mesh
+from oe.mesh.coverings.outfit import Outfit, OutfitCache
 from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
 from oe.physiology.systems import Systems
 from oe.render.cameras import Orbit
@@ -61,7 +63,7 @@ class Workbench:
         self.camera = Orbit()
         self.layer, self.style = Layer.SKIN, Style.NATURAL
         self.brush, self.breezy = Setting(Brush()), False
-        self.shown_outfit: tuple[Blueprint, Outfit] | None = None  # The view's meshes, which picking reuses.
+        self.skin_mesher, self._outfits = SkinMesher(), {style: OutfitCache(style == Style.PLATED) for style in Style}
         self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
         self.shows_balance = False  # Whether the centre of mass is drawn over the feet.
@@ -92,7 +94,7 @@ class Workbench:
 
     def clear_caches(self) -> None:
         """Forget what was derived from the blueprint. A change of mods can change that."""
-        self._card = self._surfaces = self.shown_outfit = None
+        self._card = self._surfaces = None
         self.trials.forget()
 
     def show_caste(self, caste: int) -> None:
@@ -114,13 +116,20 @@ class Workbench:
         """Like `picker`, this is for the creature as it was before the gesture."""
         present = self.history.present
         if self._surfaces is None or self._surfaces.blueprint != present:
-            if self.shown_outfit and self.shown_outfit[0] == present:
-                outfit = self.shown_outfit[1]
+            if present == self.blueprint:
+                outfit = self.outfit(self.skin(dragging=True), Style.NATURAL)
             else:
-                outfit = Outfit(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
-                outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
+                outfit = OutfitCache().get(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
             self._surfaces = Surfaces(present, outfit)
         return self._surfaces
+
+    def skin(self, dragging: bool) -> Mesh:
+        """The best skin that there is now. Unless `dragging`, a fine one is begun on another thread."""
+        return self.skin_mesher.skin_of(self.world, dragging, self.bubble.id if self.bubble else 0)
+
+    def outfit(self, skin: Mesh, style: Style, dragging: bool = False) -> Outfit:
+        """All the creature's outer meshes, at rest. Both the view and picking use them."""
+        return self._outfits[style].get(self.blueprint, self.world, skin, dragging)
 
     def _grown(self, blueprint: Blueprint) -> World:
         return self._worlds(shape_only(blueprint))

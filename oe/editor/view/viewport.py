@@ -9,12 +9,11 @@ from oe.blueprint.edits.plant_edits import GROUND_REACH
 from oe.body.components import BONES
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer
-from oe.editor.view.skin_mesher import SkinMesher
 from oe.mesh.coverings.face import EXPRESSIONS, blinking
 from oe.mesh.coverings.outfit import STILL, Moment
 from oe.mods.catalogue import load_catalogue
 from oe.render.creature import FADED
-from oe.render.layers import Layer, Style
+from oe.render.layers import Layer
 from oe.render.quality import Quality
 from oe.render.studio import Studio
 from oe.ui.widgets import Box, Ui
@@ -27,7 +26,7 @@ GLANCE_STEP = 48  # pixels. The eyes follow the pointer in such steps, so that m
 class Viewport:
     def __init__(self, output: GraphicsOutput, ui: Ui, bench: Workbench, quality: Quality) -> None:
         self._output, self._ui, self._bench = output, ui, bench
-        self.skin_mesher, self.studio = SkinMesher(), Studio(output, (8, 8), quality)
+        self.studio = Studio(output, (8, 8), quality)
         self._shown: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
         self.jaw_opening = 0.0  # The least that its jaws are open.
@@ -42,7 +41,7 @@ class Viewport:
         self._drawn = ()
 
     def close(self) -> None:
-        self.skin_mesher.close()
+        self._bench.skin_mesher.close()
         self.studio.canvas.close()
 
     def draw(
@@ -88,13 +87,13 @@ class Viewport:
     def _show(self, dragging: bool) -> None:
         bench, creature = self._bench, self.studio.creature
         world, close_up = bench.world, bench.bubble.id if bench.bubble else 0
-        skin = self.skin_mesher.skin_of(world, dragging, close_up)
+        skin = bench.skin(dragging)
         shown = (
             load_catalogue(),
             bench.blueprint,
             world,
             close_up,
-            self.skin_mesher.is_fine,
+            bench.skin_mesher.is_fine,
             bench.layer,
             bench.system,
             bench.style,
@@ -102,8 +101,6 @@ class Viewport:
         )
         if shown != self._shown:
             self._shown = shown
-            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, dragging)
+            outfit = bench.outfit(skin, bench.style, dragging) if bench.layer == Layer.SKIN else None
+            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, outfit)
             self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)
-            bench.shown_outfit = (
-                (bench.blueprint, creature.outfit) if creature.outfit and bench.style == Style.NATURAL else None
-            )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.edits import mark_edits
 from oe.blueprint.sketch import Shape
 from oe.body.components import BONES, FITTINGS, MEMBRANES, WEBS
 from oe.body.growth.depots import swollen
@@ -29,6 +30,7 @@ from oe.mesh.coverings.tightness import shaped
 from oe.mesh.fittings import make_fittings
 from oe.mesh.models import make_models
 from oe.mesh.skin_attributes import paint_coat
+from oe.mods.catalogue import load_catalogue
 
 STILL = np.array([[(0, 0, 0, 1.0), (0, 0, 0, 0)]])  # the motion of a bone that has not moved
 SWING_DAMPING = 0.25
@@ -123,3 +125,29 @@ class Outfit:
             places, speeds = moved, (moved - places) / seconds
         self._bellies, swung = (places, speeds), places - middles + rotations[:, :, 2] * sags
         return after(dual_quaternions(np.tile(np.eye(3), (len(webs), 1, 1)), swung), carriers)
+
+
+def outfit_key(blueprint: Blueprint, world: World) -> tuple[object, ...]:
+    """All that an outfit's meshes depend on, besides the skin. Paint and the coat's colours are not in it."""
+    unpainted = mark_edits.clear_marks(blueprint, ("paint", "erase"))
+    return load_catalogue(), world, unpainted.parts, unpainted.pelt, unpainted.blood, unpainted.fatness
+
+
+class OutfitCache:
+    """Keeps the last outfit, at rest, for as long as only its colours change."""
+
+    def __init__(self, plated: bool = False) -> None:
+        self._plated = plated
+        self._last: tuple[tuple[object, ...], Mesh, Outfit] | None = None
+
+    def get(self, blueprint: Blueprint, world: World, skin: Mesh, dragging: bool = False) -> Outfit:
+        """While `dragging`, cloth starts from how it last hung, which is quicker than settling it afresh."""
+        key, last = outfit_key(blueprint, world), self._last
+        if last and last[0] == key and last[1] is skin:
+            return last[2]
+        outfit = Outfit(blueprint, world, skin, self._plated)
+        if dragging and last and last[2].cloth and outfit.cloth:
+            outfit.cloth.take_after(last[2].cloth)
+        outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
+        self._last = key, skin, outfit
+        return outfit
