@@ -8,7 +8,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import PLANTS
 from oe.body.grow import grow
 from oe.habitat.conditions import DRY
-from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.plants import make_plant_meshes
 from scenarios.bodies import CATALOGUE
 from scenarios.lives import days_to_starve
 
@@ -19,7 +19,7 @@ codes = itertools.count()
 def regrow(tree: Blueprint) -> None:
     """From a new number, so that nothing is cached, to its meshes."""
     rerolled = edits.set_values(tree, TRUNK, code=next(codes))
-    make_greenery(rerolled, grow(rerolled))
+    make_plant_meshes(rerolled, grow(rerolled))
 
 
 if __name__ == "__main__":

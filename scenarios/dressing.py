@@ -16,7 +16,7 @@ from oe.body.pose import bone_motions
 from oe.geometry import cones
 from oe.geometry.frames import rigid_motions
 from oe.mesh.coverings.cloth import Weather
-from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.skin import make_skin
 from oe.physiology.fit import fit_organs
 from scenarios.bodies import CATALOGUE, FLAT, on_flat
@@ -42,7 +42,7 @@ def stretch(blueprint, kind, start, end, **values):
 def outfit_of(blueprint, triangles=20_000):
     world = grow(blueprint)
     outfit = Outfit(blueprint, world, make_skin(world, triangles))
-    outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment())
+    outfit.move(NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState())
     return outfit
 
 
@@ -66,7 +66,7 @@ def sprint_in_cloth(blueprint, seconds, rate=30):
     for frame in range(seconds * rate):
         simulation.advance(1 / rate)
         motions = bone_motions(world[BONES], world[LINKS], world[LINKS]["pose"], np.zeros(1))
-        outfit.move(motions, Moment(1 / rate, weather=Weather(ground=FLAT.ground.height_at)))
+        outfit.move(motions, FrameState(1 / rate, weather=Weather(ground=FLAT.ground.height_at)))
         farthest = np.max([farthest, np.linalg.norm(outfit.cloth.points - mover.now["centre"], axis=1).max()])
         if frame % 5 == 0:
             flesh = world[CONES].copy()

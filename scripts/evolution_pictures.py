@@ -14,7 +14,7 @@ import oe
 from game.app.application import App
 from oe.editor.breeding.scene import BreedingScene
 from oe.mods.catalogue import load_catalogue
-from oe.render.portraits import Photographer
+from oe.render.portraits import PortraitRenderer
 from oe.render.quality import Quality
 from oe.search.evolution.run_folder import RunFolder
 from oe.search.generators.plans import ALL_PLANS, random_creature
@@ -25,7 +25,7 @@ from scripts.pictures import FOLDER
 def main(runs: Path) -> None:
     strider = load_catalogue().creature("strider")
     player = Player(App(strider, quality=Quality.HIGH, offscreen=True))
-    photographer, plans = Photographer(player.app.output), [plan for plan in ALL_PLANS if plan != "plant"]
+    photographer, plans = PortraitRenderer(player.app.output), [plan for plan in ALL_PLANS if plan != "plant"]
     champions = [oe.load(RunFolder(runs / f"{goal} 0").best) for goal in ("run", "swim")]
     made = [random_creature(seed, plan) for seed in (1, 2, 9) for plan in plans]
     for name, columns, size, blueprints in (

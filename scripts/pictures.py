@@ -13,7 +13,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.editor.lab.scene import LabScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.layers import Layer, Style
-from oe.render.portraits import Photographer
+from oe.render.portraits import PortraitRenderer
 from oe.render.quality import Quality
 from oe.search.generators.plans import random_creature
 from scenarios.player import Player
@@ -31,7 +31,7 @@ def main() -> None:
     player.wait_until(lambda: editor.bench.skin_mesher.is_fine and not editor.thumbnails.busy)
     player.screenshot().save(FOLDER / "editor.png")
 
-    photographer = Photographer(player.app.output)
+    photographer = PortraitRenderer(player.app.output)
     strider = catalogue.creature("strider")
 
     def save_sheet(

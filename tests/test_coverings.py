@@ -18,7 +18,7 @@ from oe.geometry.frames import rigid_motions
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.face import BALL, BROW, EXPRESSIONS, UPPER, Face, blinking
-from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState
 from oe.physics.tether import Hold
 from oe.sim.simulation import rigged
 from scenarios.bodies import CATALOGUE, drop, enclosed_volume, of_kind, on_flat
@@ -30,7 +30,7 @@ THIGH, SHIN, FORE_SHIN = 3, 5, 10
 
 
 def still(world):
-    return STILL.repeat(len(world[BONES]), axis=0)
+    return NO_MOTION.repeat(len(world[BONES]), axis=0)
 
 
 def test_tight_skin_sinks_loose_skin_hangs_and_bare_skin_can_be_covered_again(walker):
@@ -181,7 +181,7 @@ def test_a_web_is_stretched_by_dragging_has_its_real_area_and_a_loose_one_sags_a
     for blueprint in (tight, loose):
         outfit, rest = outfit_of(blueprint), still(grow(blueprint))
         lowest.append(outfit.outer.vertices["vertex"][outfit.outer.vertices["mark"][:, 0] == web.id, 2].min())
-        motions = [outfit.move(rest, Moment(0.03, weather=Weather(wind=(9, 0, 0)))) for _ in range(30)]
+        motions = [outfit.move(rest, FrameState(0.03, weather=Weather(wind=(9, 0, 0)))) for _ in range(30)]
         swung.append(rigid_motions(motions[-1])[1][-1, 0])
     assert lowest[1] < lowest[0] - 0.1
     assert swung[0] < 1e-6 < 0.05 < swung[1]
@@ -210,10 +210,10 @@ def test_a_loose_thing_hangs_blows_in_the_wind_and_lags_behind_a_move(walker, it
     hung = outfit.cloth.points.copy()
     assert hung[:, 2].mean() < hung[outfit.cloth.reaches == 0, 2].mean()
     for drop_by in (0.025, 0.1, 0.225):
-        outfit.move(rest, Moment(0.03, weather=Weather(air=0), origin=(0, 0, -drop_by)))
+        outfit.move(rest, FrameState(0.03, weather=Weather(air=0), origin=(0, 0, -drop_by)))
     assert (outfit.cloth.points - hung)[:, 2].mean() > -0.9 * 0.225
     for _ in range(60):
-        outfit.move(rest, Moment(0.03, weather=Weather(wind=(12, 0, 0))))
+        outfit.move(rest, FrameState(0.03, weather=Weather(wind=(12, 0, 0))))
     assert (outfit.cloth.points - hung)[:, 0].mean() > 0.1 * of_kind(blueprint, Drape)[0].length
 
 

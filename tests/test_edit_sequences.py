@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from oe.render.peel import peel
 
 from oe.analysis.card import report_card
 from oe.blueprint import edits
@@ -35,11 +36,10 @@ from oe.body.flight_feathers import add_flight_feathers
 from oe.body.grow import grow
 from oe.botany.growth import grow_plants
 from oe.editor.model.workbench import Workbench
-from oe.mesh.coverings.plant_lod import thinned
+from oe.mesh.coverings.plant_lod import low_poly_plant
 from oe.mesh.skin import make_skin
 from oe.physiology.fit import fit_organs
 from oe.render.layers import Layer
-from oe.render.peel import peel
 from oe.search.generators.plans import random_creature
 from scenarios.bodies import CATALOGUE, drop, loosest_lobe
 from scenarios.dressing import outfit_of
@@ -238,7 +238,7 @@ def test_any_sequence_of_edits_leaves_a_plant_that_grows_thins_and_saves(species
         chance = np.random.default_rng(seed)
         bench.apply(lambda b, edit=edit, chance=chance: edit(b, pick(chance, b.parts), chance))
     blueprint, outfit = bench.blueprint, outfit_of(bench.blueprint)
-    for mesh in (outfit.wood, outfit.leaves, outfit.garments, *thinned(grow_plants(blueprint), 300, True)[:2]):
+    for mesh in (outfit.wood, outfit.leaves, outfit.garments, *low_poly_plant(grow_plants(blueprint), 300, True)[:2]):
         assert np.isfinite(mesh.vertices.view(np.float32)).all()
     assert np.isfinite(report_card(blueprint).physique.plant_income_w)
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint

@@ -25,13 +25,13 @@ from oe.botany.growth import grow_plants
 from oe.botany.outlines import repair_outline
 from oe.core.errors import InputError
 from oe.habitat.conditions import DRY
-from oe.mesh.coverings.outfit import STILL, Moment
-from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState
+from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.skin import make_skin
 from oe.mods.leaves import save_leaf, saved_leaves
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
-from oe.render.portraits import Photographer
+from oe.render.portraits import PortraitRenderer
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from oe.search.generators.plans import random_creature
@@ -46,7 +46,7 @@ tree, walking_garden = CATALOGUE.creature("tree"), CATALOGUE.creature("walking-g
 
 
 def drawn(blueprint):
-    wood, leaves, _ = make_greenery(blueprint, grow(blueprint))
+    wood, leaves, _ = make_plant_meshes(blueprint, grow(blueprint))
     return np.concatenate([wood.vertices, leaves.vertices])
 
 
@@ -57,7 +57,7 @@ def on_pole(kind, **values):
 
 @pytest.fixture(scope="module")
 def photographer():
-    photographer = Photographer(offscreen_host(), Quality.LOW)
+    photographer = PortraitRenderer(offscreen_host(), Quality.LOW)
     yield photographer
     photographer.close()
 
@@ -207,7 +207,7 @@ def test_a_tree_of_10000_leaves_is_two_draw_calls_sways_less_when_stiffened_and_
 
     def shoot(blueprint, wind=0.0):
         studio.creature.show(blueprint, world := grow(blueprint), make_skin(world))
-        studio.creature.pose(STILL, Moment(breeze=(wind, 0, 0, 0)))
+        studio.creature.pose(NO_MOTION, FrameState(breeze=(wind, 0, 0, 0)))
         studio.stand(world, -9)
         studio.look(camera)
         return np.asarray(studio.canvas.snapshot()).astype(int)

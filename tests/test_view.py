@@ -13,7 +13,7 @@ from oe.mesh.skin import make_skin
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
 from oe.render.layers import Layer
-from oe.render.portraits import Photographer
+from oe.render.portraits import PortraitRenderer
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from scenarios.bodies import drop
@@ -32,7 +32,7 @@ def all_red(blueprint):
 
 @pytest.mark.parametrize("quality", Quality)
 def test_a_portrait_shows_the_whole_creature_in_its_coat_or_as_bones(walker, quality):
-    photographer = Photographer(offscreen_host(), quality)
+    photographer = PortraitRenderer(offscreen_host(), quality)
     skin, bones = (photographer.portrait(all_red(walker), SIZE, layer, 8000) for layer in (Layer.SKIN, Layer.SKELETON))
     photographer.close()
     assert 0.08 < red(skin).mean() < 0.4

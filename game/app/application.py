@@ -22,7 +22,7 @@ from oe.core import heap
 from oe.core.errors import InputError
 from oe.editor.scene import EditorScene
 from oe.editor.session import EditorSession
-from oe.render.quality import Quality, suited_quality
+from oe.render.quality import Quality, default_quality
 from oe.ui.actions import Action
 from oe.ui.dialogs import Question
 
@@ -171,7 +171,7 @@ class App(SceneHost):
     @property
     def _chosen_quality(self) -> Quality:
         return (
-            suited_quality(self.window.base.win)
+            default_quality(self.window.base.win)
             if self._applied.quality == "automatic"
             else Quality(self._applied.quality)
         )

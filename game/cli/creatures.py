@@ -141,9 +141,9 @@ def render(
     blueprint, pixels = load_catalogue().creature(creature), parse_size(size)
 
     from oe.render.display import offscreen_host
-    from oe.render.portraits import Photographer
+    from oe.render.portraits import PortraitRenderer
 
-    picture = Photographer(offscreen_host()).portrait(blueprint, pixels, layer, style=style)
+    picture = PortraitRenderer(offscreen_host()).portrait(blueprint, pixels, layer, style=style)
     files.write_atomically(output, images.encoded(picture))
 
 

@@ -13,8 +13,8 @@ from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
 from oe.habitat.landscape import FACINGS
 from oe.mesh.coverings.paint import Paint, Painter
-from oe.mesh.coverings.plant_lod import thinned
-from oe.mesh.coverings.plants import Greenery, Outline
+from oe.mesh.coverings.plant_lod import low_poly_plant
+from oe.mesh.coverings.plants import Outline, PlantMeshes
 from oe.render.uploads import vertex_table
 
 STOUT, CROWN_CORE = 0.012, 0.7  # A stem this thick for the plant's height is solid. So is this much of a solid crown.
@@ -35,12 +35,14 @@ class SceneryModel(NamedTuple):
 def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool) -> SceneryModel:
     growths, body = [growth for growth in grow_plants(plant) if not growth.buried], grow(plant)[BODIES][0]
     height, paint = float(body["high"][2]), Painter().paint(plant, length(body["high"] - body["low"]), PAINT_CELLS)
-    far, near = (thinned(growths, count, cut_out) for count, cut_out in zip(triangles, (False, True), strict=True))
+    far, near = (
+        low_poly_plant(growths, count, cut_out) for count, cut_out in zip(triangles, (False, True), strict=True)
+    )
     hulls = [hull / height for hull in _hulls(growths, height, solid_crown)]
     return SceneryModel([_level(far, height, paint, False), _level(near, height, paint, True)], near.outlines, hulls)
 
 
-def _level(greenery: Greenery, height: float, paint: Paint | None, cut_out: bool) -> DetailLevel:
+def _level(greenery: PlantMeshes, height: float, paint: Paint | None, cut_out: bool) -> DetailLevel:
     (wood, leaves, _), count = greenery, len(greenery.wood.vertices)
     every = np.concatenate([wood.vertices, leaves.vertices])
     colours, pictures = every["paint"][:, :3], np.column_stack([every["trim"], every["bones"][:, 1]])

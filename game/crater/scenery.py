@@ -137,7 +137,7 @@ class Scenery:
             stand.show(plot.rows, *view, PLANTED_SIGHT * (1 + plot.height), 2 * self._detail)
 
     def _shader(self, vertex: str, fragment: str, *switches: str) -> Shader:
-        return program(vertex, fragment, self._canvas.quality, *self._canvas.switches, *switches, folder=SHADERS)
+        return program(vertex, fragment, self._canvas.quality, *self._canvas.defines, *switches, folder=SHADERS)
 
     def _see_through(self, name: str, geom: Geom, shader: Shader, order: int) -> NodePath:
         path = attach(self.root, name, geom, unbounded=True)

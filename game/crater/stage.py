@@ -28,7 +28,7 @@ from oe.geometry.lathe import lathe, sphere_outline
 from oe.geometry.mesh import Mesh
 from oe.habitat.conditions import Conditions
 from oe.mesh.coverings.cloth import Cloth, Weather
-from oe.mesh.coverings.outfit import Moment, breeze
+from oe.mesh.coverings.outfit import FrameState, breeze
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.render.cameras import Orbit
 from oe.render.canvas import EYE_MASK, SUN_MASK, Canvas
@@ -100,7 +100,7 @@ class Stage:
         view.root.hide(EYE_MASK | SUN_MASK) if place is None else view.root.show(EYE_MASK | SUN_MASK)
         place = camera.target if place is None else place
         wind = breeze(conditions.wind_vector, bool(place[2] < conditions.water_level), time)
-        view.pose(dual_quaternions(np.eye(3)[None], (place - origin)[None]), Moment(breeze=wind))
+        view.pose(dual_quaternions(np.eye(3)[None], (place - origin)[None]), FrameState(breeze=wind))
         self.surround(
             replace(camera, target=camera.target - origin),
             origin,
@@ -127,12 +127,12 @@ class Stage:
         motions = bone_motions(world[BONES], world[LINKS], poses, movers.status["jaw"])
         sky, time, (x, y, z) = self._sky(conditions.air, conditions.daylight), simulation.time + ahead, origin.tolist()
         going_on = self._last is not None and self._last[0] is simulation
-        moment = Moment(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
+        moment = FrameState(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
         self._last, camera = (simulation, time), replace(camera, target=camera.target - origin)
         for entity, (view, harness) in enumerate(self._views):
             mover, life = movers.of(entity), simulation.vitals[entity]
             if (self._fatten(entity, life) or not going_on) and view.outfit:
-                view.outfit.forget()
+                view.outfit.reset()
             face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
             way = about_z(mover.now["heading"] + 0.8 * mover.controls["turn"])[:, 1] * 5 * mover.build["size"]
             watching = (
@@ -144,7 +144,7 @@ class Stage:
             sway = breeze(conditions.wind_vector * (not wet) - mover.now["velocity"], wet, time)
             own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)
             view.pose(motions[world.rows_of(BONES, entity)], own)
-            view.face(camera)
+            view.update_plates(camera)
             sun, open_sky = self._light_at(movers.of(entity))
             view.root.set_shader_inputs(
                 sun_colour=LVecBase3f(*sky.light.sun) * sun,

@@ -14,7 +14,7 @@ from oe.core.errors import InputError
 from oe.editor.session import EditorSession
 from oe.physiology.fit import new_animal
 from oe.render.display import GL_VERSION, gl_version
-from oe.render.quality import suited_quality
+from oe.render.quality import default_quality
 from oe.ui.actions import Action
 from oe.ui.dialogs import Answer, Question
 
@@ -57,7 +57,7 @@ class Editor:
         self._frame_time = ClockObject.get_global_clock().frame_time
 
         session = EditorSession(
-            base, self._original, None, suited_quality(base.win), lambda to: session.scene.viewport.set_quality(to)
+            base, self._original, None, default_quality(base.win), lambda to: session.scene.viewport.set_quality(to)
         )
         self._session: EditorSession | None = session
         cancel = partial(self._ask_to_cancel, session)

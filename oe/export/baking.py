@@ -14,10 +14,10 @@ from oe.core.world import World
 from oe.export.atlas import PADDING, SIDE
 from oe.geometry.lathe import grid_triangles
 from oe.geometry.mesh import VERTEX, Mesh
-from oe.mesh.coverings.outfit import STILL
+from oe.mesh.coverings.outfit import NO_MOTION
 from oe.render.cameras import Orbit
 from oe.render.canvas import Canvas, Light
-from oe.render.coats import Colouring
+from oe.render.coats import CoatTextures
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_geom, make_texture, screen_triangle
@@ -25,13 +25,13 @@ from oe.render.uploads import attach, make_geom, make_texture, screen_triangle
 TUFT_SIDE, TUFT_KINDS = 256, 3
 
 
-class Oven:
+class TextureBaker:
     def __init__(self, host: GraphicsOutput, blueprint: Blueprint, world: World) -> None:
         self._host, self._blueprint, self._world = host, blueprint, world
 
-    def coat(self, skin: Mesh, places: Array) -> Image.Image:
+    def coat(self, skin: Mesh, uvs: Array) -> Image.Image:
         """Each patch is spread a little past its edge, so that no seam shows."""
-        pixels, known = self._draw(self._blueprint, skin, places, SIDE, "skin")
+        pixels, known = self._draw(self._blueprint, skin, uvs, SIDE, "skin")
         pixels[~known] = pixels[known].mean(0)
         for _ in range(PADDING):
             for shift, axis in ((1, 0), (-1, 0), (1, 1), (-1, 1)):
@@ -63,21 +63,21 @@ class Oven:
         block["normal"], block["weights"][..., 0], block["paint"][..., 3] = (0, 0, 1), 1, along
         block["mark"][..., 1], block["trim"][..., 0], block["trim"][..., 1] = 2 * across - 1, 0.5, kind + 1
         mesh = Mesh(block.ravel(), (grid_triangles(2, 2) + 4 * np.arange(TUFT_KINDS)[:, None, None]).reshape(-1, 3))
-        pixels, known = self._draw(white, mesh, tuft_places(mesh), TUFT_SIDE, "skin", "FUR")
+        pixels, known = self._draw(white, mesh, tuft_uvs(mesh), TUFT_SIDE, "skin", "FUR")
         pixels[~known] = pixels[known].mean(0)
         return Image.fromarray(np.dstack([pixels, known.astype(np.uint8) * 255]))
 
     def _draw(
-        self, blueprint: Blueprint, mesh: Mesh, places: Array, side: int, shader: str, *switches: str
+        self, blueprint: Blueprint, mesh: Mesh, uvs: Array, side: int, shader: str, *defines: str
     ) -> tuple[Array, Array]:
         """The pixels, and which of them the mesh covers: those that are the same over black and over white."""
         canvas, vertices = Canvas(self._host, (side, side), Quality.LOW), mesh.vertices.copy()
-        inputs = np.zeros(len(places), [("baked_at", np.float32, 2), ("glow", np.float32, (1,))])
-        vertices["bones"], inputs["baked_at"] = 0, places
+        inputs = np.zeros(len(uvs), [("baked_at", np.float32, 2), ("glow", np.float32, (1,))])
+        vertices["bones"], inputs["baked_at"] = 0, uvs
         path = attach(canvas.scene, "baked", make_geom(mesh.triangles, vertices, inputs), True)
-        (colouring := Colouring(path)).show(blueprint, self._world)
-        path.set_shader(program("creature", shader, Quality.MEDIUM, "BAKE", *switches, *colouring.switches))
-        path.set_shader_input("bone_motions", make_texture(STILL.astype(np.float32)))
+        (coat_textures := CoatTextures(path)).show(blueprint, self._world)
+        path.set_shader(program("creature", shader, Quality.MEDIUM, "BAKE", *defines, *coat_textures.defines))
+        path.set_shader_input("bone_motions", make_texture(NO_MOTION.astype(np.float32)))
         path.set_two_sided(True)
         backdrop = screen_triangle(canvas.scene, "backdrop")
         backdrop.set_shader(program("screen", "backdrop", Quality.LOW))
@@ -85,14 +85,14 @@ class Oven:
         canvas.light(Light(np.ones(3), *[(1.0, 1.0, 1.0)] * 4), np.zeros(3), 1.0)
         shots = []
         for level in (0, 1):
-            backdrop.set_shader_input("wash", (level, level, level, 1))
+            backdrop.set_shader_input("backdrop_tint", (level, level, level, 1))
             shots.append(np.array(canvas.snapshot())[::-1])
         canvas.close()
         return shots[0].copy(), (shots[0] == shots[1]).all(2)
 
 
-def tuft_places(fur: Mesh) -> Array:
-    """In the picture of `Oven.tufts`."""
+def tuft_uvs(fur: Mesh) -> Array:
+    """In the picture of `TextureBaker.tufts`."""
     vertices = fur.vertices
     kind = (vertices["trim"][:, 1].round() - 1).clip(0, TUFT_KINDS - 1)
     return np.column_stack(

@@ -27,23 +27,25 @@ from oe.core.arrays import Array
 from oe.export.clips import FRAMES, Clip
 from oe.export.glb import Conventions, make_glb
 from oe.geometry.mesh import Mesh
-from oe.mesh.coverings.simplified import Likeness
+from oe.mesh.coverings.simplified import LodModel
 
 # panda3d-gltf turns these axes back into OE's. Panda3D's own pipeline takes colours as they are on the screen.
 PANDA3D = Conventions(axes=np.array([(1.0, 0, 0), (0, 0, 1), (0, -1, 0)]), gamma=1.0)
 TABLES = "xyzhprijk"  # An animated joint's position, rotation and scale.
 
 
-def make_bam(host: GraphicsOutput, likeness: Likeness, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]) -> bytes:
+def make_bam(
+    host: GraphicsOutput, lod_model: LodModel, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]
+) -> bytes:
     """`skin` is unwrapped. A rooted plant is a plain model, with no skeleton."""
     # panda3d-gltf samples all clips at one rate, which would miss a wingbeat. So each goes in as one second long.
     stretched = [clip._replace(seconds=1.0) for clip in clips]
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "model.glb"), Path(folder, "model.bam")
-        source.write_bytes(make_glb(host, likeness, skin, stretched, PANDA3D))
+        source.write_bytes(make_glb(host, lod_model, skin, stretched, PANDA3D))
         settings = gltf.GltfSettings(no_srgb=True, animation_fps=FRAMES)
         model = NodePath(gltf.load_model(Filename.from_os_specific(str(source)), settings))
-        model.name = likeness.blueprint.name
+        model.name = lod_model.blueprint.name
         _restore_durations(model, {clip.name: clip.seconds for clip in clips})
         _use_own_colours(model)
         if not model.write_bam_file(Filename.from_os_specific(str(target))):

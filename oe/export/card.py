@@ -10,7 +10,7 @@ from oe.blueprint.formats import card_file, creature_file
 from oe.core import images
 from oe.core.quantities import format_quantity
 from oe.render import palette
-from oe.render.portraits import Photographer
+from oe.render.portraits import PortraitRenderer
 
 WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
 FINE = 2  # It is drawn this much larger, and reduced.
@@ -21,9 +21,9 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
         (round(255 * r), round(255 * g), round(255 * b))
         for r, g, b in (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
     )
-    photographer, edge = Photographer(host), FINE * MARGIN
-    portrait = photographer.portrait(blueprint, (WIDTH - 2 * MARGIN, PICTURE_HEIGHT))
-    photographer.close()
+    renderer, edge = PortraitRenderer(host), FINE * MARGIN
+    portrait = renderer.portrait(blueprint, (WIDTH - 2 * MARGIN, PICTURE_HEIGHT))
+    renderer.close()
     card = Image.new("RGB", (FINE * WIDTH, FINE * HEIGHT), ink)
     draw, top, right = ImageDraw.Draw(card), FINE * (PICTURE_HEIGHT + MARGIN), FINE * WIDTH - 2 * edge
     draw.rounded_rectangle((edge / 2, edge / 2, card.width - edge / 2, card.height - edge / 2), edge, None, accent, 3)

@@ -18,7 +18,7 @@ from oe.export.clips import record_clips
 from oe.export.glb import make_glb
 from oe.export.mjcf import make_mjcf
 from oe.export.sprites import record_cycle, sprite_sheet
-from oe.mesh.coverings.simplified import likeness_of
+from oe.mesh.coverings.simplified import make_lod_model
 from oe.render.layers import Style
 from oe.sim.precompile import Progress, warm_up
 from oe.sim.simulation import rigged
@@ -46,17 +46,17 @@ def _model(write: Callable[..., bytes], blueprint: Blueprint, progress: Progress
     progress(0.3, "Recording how it moves")
     clips = [] if blueprint.is_rooted else list(record_clips(blueprint))
     progress(0.5, "Unwrapping its skin")
-    likeness = likeness_of(blueprint, grow(blueprint), MODEL_TRIANGLES)
-    skin = unwrapped(mesh) if len((mesh := likeness.levels[0]["skin"]).triangles) else None
+    lod_model = make_lod_model(blueprint, grow(blueprint), MODEL_TRIANGLES)
+    skin = unwrapped(mesh) if len((mesh := lod_model.levels[0]["skin"]).triangles) else None
     progress(0.9, "Baking its coat")
-    return lambda host: write(host(), likeness, skin, clips)
+    return lambda host: write(host(), lod_model, skin, clips)
 
 
-def _print(blueprint: Blueprint, progress: Progress) -> Finish:
+def _solid(blueprint: Blueprint, progress: Progress) -> Finish:
     from oe.export.stl import make_stl  # It loads the compiler.
 
     progress(0.2, "Casting it solid")
-    content = make_stl(likeness_of(blueprint, grow(blueprint), PRINT_TRIANGLES))
+    content = make_stl(make_lod_model(blueprint, grow(blueprint), PRINT_TRIANGLES))
     return lambda _: content
 
 
@@ -77,7 +77,7 @@ EXPORTS = (
     Export(
         "Panda3D actor", ".bam", "Export it with its clips, as an Actor for a Panda3D game", partial(_model, make_bam)
     ),
-    Export("3D print", ".stl", "Export it as one solid, for a printer", _print),
+    Export("3D print", ".stl", "Export it as one solid, for a printer", _solid),
     Export("MuJoCo rig", ".xml", "Export its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
 )
 SPRITES = Export("Sprite sheet", ".png", "Export a plated walk cycle, seen from 8 directions", _sprites)

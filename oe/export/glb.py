@@ -10,16 +10,16 @@ from PIL import Image
 from oe.body.components import BONES
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW
-from oe.export.baking import Oven, tuft_places
+from oe.export.baking import TextureBaker, tuft_uvs
 from oe.export.clips import Clip, within_parents
 from oe.export.glb_writer import INDICES, VERTICES, GlbWriter
 from oe.export.names import bone_names
 from oe.geometry.frames import quaternions, unit
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.plants import leaf_picture
-from oe.mesh.coverings.simplified import Likeness
+from oe.mesh.coverings.simplified import LodModel
 
-HAIR = 2e-4  # against its size
+FACE_GAP = 2e-4  # against its size
 BARK_SHADE = 0.92  # The view draws bark's furrows, and this is their mean.
 
 
@@ -31,7 +31,7 @@ class Conventions(NamedTuple):
 GLTF = Conventions(axes=np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)]), gamma=2.2)
 
 
-class Piece(NamedTuple):
+class Primitive(NamedTuple):
     """What has one material."""
 
     name: str
@@ -39,22 +39,24 @@ class Piece(NamedTuple):
     gloss: float
     colours: Array | None = None  # sRGB
     picture: Image.Image | None = None
-    places: Array | None = None
+    uvs: Array | None = None
 
 
 def make_glb(
     host: GraphicsOutput,
-    likeness: Likeness,
+    lod_model: LodModel,
     skin: tuple[Mesh, Array] | None,
     clips: Sequence[Clip],
     conventions: Conventions = GLTF,
 ) -> bytes:
     """`skin` is unwrapped. A rooted plant has no skeleton."""
-    writer, blueprint = GlbWriter(), likeness.blueprint
-    skeleton = None if blueprint.is_rooted else _skeleton(writer, likeness, clips, conventions.axes)
-    pieces = _pieces(Oven(host, blueprint, likeness.world), likeness, skin)
+    writer, blueprint = GlbWriter(), lod_model.blueprint
+    skeleton = None if blueprint.is_rooted else _write_skeleton(writer, lod_model, clips, conventions.axes)
+    parts = _split_by_material(TextureBaker(host, blueprint, lod_model.world), lod_model, skin)
     primitives = [
-        _primitive(writer, piece, skeleton is not None, conventions) for piece in pieces if len(piece.mesh.triangles)
+        _write_primitive(writer, primitive, skeleton is not None, conventions)
+        for primitive in parts
+        if len(primitive.mesh.triangles)
     ]
     mesh = writer.add("meshes", name=blueprint.name, primitives=primitives)
     # The skeleton hangs from the mesh's node, because a Panda3D Actor keeps only what is under the node that has both.
@@ -62,39 +64,41 @@ def make_glb(
     return writer.finished([writer.add("nodes", name=blueprint.name, mesh=mesh, **skinning)])
 
 
-def _pieces(oven: Oven, likeness: Likeness, skin: tuple[Mesh, Array] | None) -> Iterator[Piece]:
-    meshes = {name: mesh for name, mesh in likeness.levels[0].items() if len(mesh.triangles)}
+def _split_by_material(
+    baker: TextureBaker, lod_model: LodModel, skin: tuple[Mesh, Array] | None
+) -> Iterator[Primitive]:
+    meshes = {name: mesh for name, mesh in lod_model.levels[0].items() if len(mesh.triangles)}
     if skin:
-        yield Piece("coat", skin[0], likeness.blueprint.coat.gloss, None, oven.coat(*skin), skin[1])
+        yield Primitive("coat", skin[0], lod_model.blueprint.coat.gloss, None, baker.coat(*skin), skin[1])
     if fur := meshes.get("fur"):
-        yield Piece("fur", fur, 0.1, oven.at_vertices(fur, True), oven.tufts(), tuft_places(fur))
+        yield Primitive("fur", fur, 0.1, baker.at_vertices(fur, True), baker.tufts(), tuft_uvs(fur))
     if outer := meshes.get("outer"):
-        outer = _parted(outer)
-        colours, wet = oven.at_vertices(outer, False), outer.vertices["paint"][:, 3] > 0.75
-        yield _only(Piece("details", outer, 0.35, colours), ~wet)
-        yield _only(Piece("eyes", outer, 0.9, colours), wet)
+        outer = _separate_faces(outer)
+        colours, wet = baker.at_vertices(outer, False), outer.vertices["paint"][:, 3] > 0.75
+        yield _only(Primitive("details", outer, 0.35, colours), ~wet)
+        yield _only(Primitive("eyes", outer, 0.9, colours), wet)
     for name in (name for name in ("wood", "leaves", "models") if name in meshes):
         vertices, triangles = meshes[name]
         paintable = vertices.copy()
         paintable["trim"] = 0
-        piece = Piece(name, meshes[name], 0.25, oven.at_vertices(Mesh(paintable, triangles), False))
+        primitive = Primitive(name, meshes[name], 0.25, baker.at_vertices(Mesh(paintable, triangles), False))
         if name == "wood":
-            yield piece._replace(colours=piece.colours * np.where(vertices["bones"][:, 1:2] > 0, BARK_SHADE, 1))
+            yield primitive._replace(colours=primitive.colours * np.where(vertices["bones"][:, 1:2] > 0, BARK_SHADE, 1))
             continue
-        leaves = [Image.fromarray(_brightened(leaf_picture(outline))) for outline in likeness.outlines]
+        leaves = [Image.fromarray(_brightened(leaf_picture(outline))) for outline in lod_model.outlines]
         layers = vertices["bones"][:, 1] if name == "leaves" else vertices["mark"][:, 1]
-        for layer, picture in enumerate(leaves if name == "leaves" else [None, *likeness.pictures]):
-            yield _only(piece._replace(picture=picture, places=vertices["trim"] if picture else None), layers == layer)
+        for layer, picture in enumerate(leaves if name == "leaves" else [None, *lod_model.pictures]):
+            yield _only(primitive._replace(picture=picture, uvs=vertices["trim"] if picture else None), layers == layer)
 
 
-def _parted(mesh: Mesh) -> Mesh:
+def _separate_faces(mesh: Mesh) -> Mesh:
     """The two faces of a web or a cloth are moved a hair apart, since a ray tracer would see both."""
     vertices = mesh.vertices.copy()
-    vertices["vertex"] += vertices["normal"] * HAIR * np.ptp(vertices["vertex"], axis=0).max()
+    vertices["vertex"] += vertices["normal"] * FACE_GAP * np.ptp(vertices["vertex"], axis=0).max()
     return Mesh(vertices, mesh.triangles)
 
 
-def _wound(mesh: Mesh) -> Array:
+def _winding_by_normals(mesh: Mesh) -> Array:
     """To agree with its normals. The view does not mind which way a tuft or a leaf is wound, but other programs do."""
     a, b, c = mesh.vertices["vertex"][mesh.triangles.T].astype(float)
     agree = (np.cross(b - a, c - a) * mesh.vertices["normal"][mesh.triangles].sum(1)).sum(1, keepdims=True) >= 0
@@ -107,37 +111,40 @@ def _brightened(leaf: Array) -> Array:
     return pixels
 
 
-def _only(piece: Piece, wanted: Array) -> Piece:
+def _only(primitive: Primitive, wanted: Array) -> Primitive:
     """The triangles whose first vertex is wanted."""
-    triangles = piece.mesh.triangles[wanted[piece.mesh.triangles[:, 0]]]
+    triangles = primitive.mesh.triangles[wanted[primitive.mesh.triangles[:, 0]]]
     used, renumbered = np.unique(triangles, return_inverse=True)
-    colours, places = (None if values is None else values[used] for values in (piece.colours, piece.places))
-    return piece._replace(
-        mesh=Mesh(piece.mesh.vertices[used], renumbered.reshape(-1, 3)), colours=colours, places=places
+    colours, uvs = (None if values is None else values[used] for values in (primitive.colours, primitive.uvs))
+    return primitive._replace(
+        mesh=Mesh(primitive.mesh.vertices[used], renumbered.reshape(-1, 3)), colours=colours, uvs=uvs
     )
 
 
-def _primitive(writer: GlbWriter, piece: Piece, skinned: bool, conventions: Conventions) -> dict[str, object]:
+def _write_primitive(
+    writer: GlbWriter, primitive: Primitive, skinned: bool, conventions: Conventions
+) -> dict[str, object]:
     axes, gamma = conventions
-    vertices, normals = piece.mesh.vertices, unit(piece.mesh.vertices["normal"] @ axes.T)
+    vertices, normals = primitive.mesh.vertices, unit(primitive.mesh.vertices["normal"] @ axes.T)
     columns = {
         "POSITION": vertices["vertex"] @ axes.T,
         "NORMAL": np.where(np.linalg.norm(normals, axis=1, keepdims=True) > 0.999, normals, (0, 1, 0)),
-        "COLOR_0": None if piece.colours is None else piece.colours.clip(0, 1) ** gamma,
-        "TEXCOORD_0": piece.places,
+        "COLOR_0": None if primitive.colours is None else primitive.colours.clip(0, 1) ** gamma,
+        "TEXCOORD_0": primitive.uvs,
     } | (dict(zip(("JOINTS_0", "WEIGHTS_0"), _influences(vertices), strict=True)) if skinned else {})
-    thin = piece.name in ("fur", "wood", "leaves", "models")
-    surface = {"metallicFactor": 0, "roughnessFactor": round(1 - 0.8 * piece.gloss, 3)}
-    texture = {"baseColorTexture": writer.texture(piece.picture)} if piece.picture else {}
-    cut_out = "MASK" if piece.picture and piece.picture.mode == "RGBA" else None
+    thin = primitive.name in ("fur", "wood", "leaves", "models")
+    surface = {"metallicFactor": 0, "roughnessFactor": round(1 - 0.8 * primitive.gloss, 3)}
+    texture = {"baseColorTexture": writer.texture(primitive.picture)} if primitive.picture else {}
+    cut_out = "MASK" if primitive.picture and primitive.picture.mode == "RGBA" else None
     return {
         "attributes": {k: writer.accessor(v, VERTICES, k == "POSITION") for k, v in columns.items() if v is not None},
         "indices": writer.accessor(
-            (_wound(piece.mesh) if thin else piece.mesh.triangles).astype(np.uint32).ravel(), INDICES
+            (_winding_by_normals(primitive.mesh) if thin else primitive.mesh.triangles).astype(np.uint32).ravel(),
+            INDICES,
         ),
         "material": writer.add(
             "materials",
-            name=piece.name,
+            name=primitive.name,
             pbrMetallicRoughness=surface | texture,
             alphaMode=cut_out,
             doubleSided=thin,
@@ -155,9 +162,9 @@ def _influences(vertices: Table) -> tuple[Array, Array]:
     return bones * (steps > 0), steps / 4096
 
 
-def _skeleton(writer: GlbWriter, likeness: Likeness, clips: Sequence[Clip], axes: Array) -> int:
+def _write_skeleton(writer: GlbWriter, lod_model: LodModel, clips: Sequence[Clip], axes: Array) -> int:
     """Bones are the first nodes. Returns the node that holds them all, and turns them to glTF's axes."""
-    bones, names = likeness.world[BONES], bone_names(likeness.blueprint, likeness.world)
+    bones, names = lod_model.world[BONES], bone_names(lod_model.blueprint, lod_model.world)
     turns, places = within_parents(bones, bones["frame"], bones["start"])
 
     def under(row: int) -> list[int]:

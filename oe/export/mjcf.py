@@ -20,7 +20,7 @@ from oe.render.studio import bounds
 from oe.sim.simulation import rigged
 from oe.sim.stages import BASE_RATE, step_rate
 
-FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in a beat
+FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in sqrt(hip height / g)
 MOST_STEMS = 24  # of one part
 LEAST_INERTIA = 1e-14  # MuJoCo refuses less, in any units.
 
@@ -34,23 +34,23 @@ def make_mjcf(blueprint: Blueprint) -> bytes:
     defaults = _add(model, "default")
     _add(defaults, "geom", conaffinity=0, solref=(4 * step, 1), rgba=(*rgb(blueprint.coat.layers[0].colour), 1))
     _add(defaults, "joint", solreflimit=(4 * step, 1))
-    stage, servos = _add(model, "worldbody"), _add(model, "actuator")
-    _add(stage, "light", pos=(0, 0, 3 * size), directional="true")
+    worldbody, servos = _add(model, "worldbody"), _add(model, "actuator")
+    _add(worldbody, "light", pos=(0, 0, 3 * size), directional="true")
     floor = {"size": (0, 0, size), "contype": 0, "conaffinity": 1, "friction": (0, 0, 0), "rgba": (0.4, 0.45, 0.5, 1)}
-    _add(stage, "geom", name="floor", type="plane", **floor)
+    _add(worldbody, "geom", name="floor", type="plane", **floor)
 
     if blueprint.is_rooted:
-        _add_plant(stage, blueprint, world, size)
+        _add_plant(worldbody, blueprint, world, size)
     else:
-        beat = math.sqrt((world[BODIES]["hip_height"][0] or 0.3 * size) / EARTH_GRAVITY)
-        _add_rig(stage, servos, blueprint, world, beat, step)
+        time_scale = math.sqrt((world[BODIES]["hip_height"][0] or 0.3 * size) / EARTH_GRAVITY)
+        _add_rig(worldbody, servos, blueprint, world, time_scale, step)
     indent(model)
     return bytes(tostring(model, "utf-8", xml_declaration=True)) + b"\n"
 
 
-def _add_plant(stage: Element, blueprint: Blueprint, world: World, size: float) -> None:
+def _add_plant(worldbody: Element, blueprint: Blueprint, world: World, size: float) -> None:
     """One fixed body, in the shape of its stems."""
-    body, plant = world[BODIES][0], _add(stage, "body", name="plant")
+    body, plant = world[BODIES][0], _add(worldbody, "body", name="plant")
     _add(plant, "inertial", pos=body["centre"], mass=body["mass"], diaginertia=np.full(3, body["mass"] * size**2 / 24))
     for tubes in (growth.tubes[0] for growth in grow_plants(blueprint) if growth.tubes and not growth.buried):
         for points, girths in zip(tubes.points[:MOST_STEMS], tubes.girths, strict=False):
@@ -58,10 +58,12 @@ def _add_plant(stage: Element, blueprint: Blueprint, world: World, size: float) 
                 _add(plant, "geom", type="capsule", size=max(girths[k], 1e-4 * size), fromto=points[k : k + 2])
 
 
-def _add_rig(stage: Element, servos: Element, blueprint: Blueprint, world: World, beat: float, step: float) -> None:
+def _add_rig(
+    worldbody: Element, servos: Element, blueprint: Blueprint, world: World, time_scale: float, step: float
+) -> None:
     colliders, links, names = world[COLLIDERS], world[LINKS], bone_names(blueprint, world)
     lowest = (colliders["ends"][..., 2] - colliders["radii"]).min()
-    placed, seen = {NO_ROW: (stage, np.array((0, 0, lowest)))}, list[str]()
+    placed, seen = {NO_ROW: (worldbody, np.array((0, 0, lowest)))}, list[str]()
     for row, link in enumerate(links):
         (parent, origin), name = placed[link["parent"]], names[link["bone"]]
         seen.append(name)
@@ -74,7 +76,7 @@ def _add_rig(stage: Element, servos: Element, blueprint: Blueprint, world: World
         for axis in world[AXES][world[AXES]["link"] == row]:
             joint, stops, most = f"{name}.{'xyz'[axis['number']]}", (axis["low"], axis["high"]), axis["strength"]
             # A servo's damping is unstable at its torque limit. A joint's is not, and sets a top speed as muscle does.
-            damping, hinge = most * beat / TOP_SPEED, link["frame"][:, axis["number"]]
+            damping, hinge = most * time_scale / TOP_SPEED, link["frame"][:, axis["number"]]
             drag = {"damping": damping, "armature": 2 * damping * step}
             _add(own, "joint", name=joint, pos=link["pivot"] - link["centre"], axis=hinge, range=stops, **drag)
             _add(

@@ -17,7 +17,7 @@ from oe.geometry import cones
 from oe.geometry.frames import about_z, length, rigid_motions
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.face import EXPRESSIONS
-from oe.mesh.coverings.outfit import Moment
+from oe.mesh.coverings.outfit import FrameState
 from oe.mesh.skin import make_skin
 from oe.render.cameras import Orbit
 from oe.render.layers import Style
@@ -63,7 +63,7 @@ def sprite_sheet(
     target[2] += (camera.target[:2] @ camera.frame[:2, 2]) / camera.frame[2, 2]
     studio.centre_on(target, 0.7 * length(rest["high"] - rest["low"]))
     for column, (motions, seconds) in enumerate(2 * cycle, -FRAMES):  # The first round sets hair and cloth swinging.
-        studio.creature.pose(motions, Moment(seconds, EXPRESSIONS[blueprint.mood]))
+        studio.creature.pose(motions, FrameState(seconds, EXPRESSIONS[blueprint.mood]))
         for row in range(DIRECTIONS) if column >= 0 else ():
             camera.target, camera.yaw = target, math.pi - math.tau * row / DIRECTIONS
             studio.look(camera)
@@ -76,7 +76,7 @@ def _cut_out(studio: Studio) -> Image.Image:
     """What is the same over black and over white is the creature."""
     shots = []
     for level in (0, 1):
-        studio.backdrop.set_shader_input("wash", (level, level, level, 1))
+        studio.backdrop.set_shader_input("backdrop_tint", (level, level, level, 1))
         shots.append(np.asarray(studio.canvas.snapshot()).astype(np.int16))
     alpha = (255 - (shots[1] - shots[0]).max(2)).clip(0, 255)
     return Image.frombytes("RGBa", alpha.shape, np.dstack([shots[0], alpha]).astype(np.uint8).tobytes()).convert("RGBA")

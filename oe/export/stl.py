@@ -11,29 +11,29 @@ from oe.geometry.frames import unit
 from oe.geometry.mesh import joined
 from oe.geometry.surface_nets import surface_net
 from oe.mesh.coverings.plants import leaf_picture
-from oe.mesh.coverings.simplified import Likeness
+from oe.mesh.coverings.simplified import LodModel
 
 CELLS_ALONG, MOST_CELLS, BORDER = 320, 7_000_000, 5
-COAT = 1.2  # cells, on each side of a surface
+THICKENING = 1.2  # cells, on each side of a surface
 FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def make_stl(likeness: Likeness) -> bytes:
+def make_stl(lod_model: LodModel) -> bytes:
     """Without its fur. Anything that does not touch the body is left out."""
-    meshes = likeness.levels[0]
+    meshes = lod_model.levels[0]
     whole, leaves = joined(meshes[name] for name in ("skin", "outer", "wood", "models")), meshes["leaves"]
     points = np.vstack([whole.vertices["vertex"], leaves.vertices["vertex"]]).astype(float)
     size = np.ptp(points, axis=0)
     cell = max(size.max() / CELLS_ALONG, (size.prod() / MOST_CELLS) ** (1 / 3))
     low = points.min(0) - BORDER * cell
     field = np.full((size / cell).astype(int) + 2 * BORDER + 2, voxels.REACH**2, np.float32)
-    cut_outs = [leaf_picture(outline)[..., 3] > 60 for outline in likeness.outlines]
+    cut_outs = [leaf_picture(outline)[..., 3] > 60 for outline in lod_model.outlines]
     for mesh, stencils in ((whole, [np.ones((1, 1), bool)]), (leaves, cut_outs)):
         if len(corners := mesh.vertices[mesh.triangles]):
             layers = corners["bones"][:, 0, 1].astype(np.intp) * (mesh is leaves)
             places = corners["trim"].astype(float).clip(0, 1)
             voxels.splat(field, (corners["vertex"] - low) / cell, places, layers, np.stack(stencils))
-    field = np.sqrt(field) - COAT
+    field = np.sqrt(field) - THICKENING
     solid = _one_solid(field < 0)
     # Where a cell has changed sides, or would put a vertex on the lattice, it is kept just clear of the surface.
     surface, _ = surface_net(np.where(solid, np.minimum(field, -0.03), np.maximum(field, 0.03)))

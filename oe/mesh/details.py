@@ -13,8 +13,8 @@ from oe.geometry.lathe import lathe, sphere_outline
 from oe.geometry.surface_nets import Surface
 from oe.geometry.sweeps import rounded, swept
 
-Piece = tuple[Surface, bool]  # and whether it is an accent
-HORNY = ("spike", "thorn", "spiral horn", "quills", "scute", "plate", "nose", "lure", "antenna", "club antenna")
+DetailPiece = tuple[Surface, bool]  # and whether it is an accent
+GLOSSY_FORMS = ("spike", "thorn", "spiral horn", "quills", "scute", "plate", "nose", "lure", "antenna", "club antenna")
 
 
 def _moved(surface: Surface, matrix: Array, shift: ArrayLike = 0) -> Surface:
@@ -46,20 +46,20 @@ def _scatter(count: int, spread: float) -> Iterator[tuple[Array, float]]:
         yield about_y(2.4 * k)[:, 0] * spread * np.sqrt(k / count), k * 0.618 % 1
 
 
-def _feather(turn: float, reach: float, width: float) -> Iterator[Piece]:
+def _feather(turn: float, reach: float, width: float) -> Iterator[DetailPiece]:
     way = about_x(turn)[:, 1] * reach
     yield _blade(0, 0.88 * way, width, blunt=0.6), False
     yield _blade(0.2 * way, 0.8 * way, 1.05 * width, blunt=0.75), True
 
 
-def _fan(count: int, low: float, high: float, width: float) -> Iterator[Piece]:
+def _fan(count: int, low: float, high: float, width: float) -> Iterator[DetailPiece]:
     for k, turn in enumerate(np.linspace(low, high, count)):
         for surface, accent in _feather(turn, 1 - 0.35 * (2 * k / (count - 1) - 0.8) ** 2, width):
             thicker = np.diag((0.4 if accent else 1, 1, 1))
             yield _moved(surface, about_z(0.1 * (-1) ** k) @ thicker), accent
 
 
-def _frond(leaves: int, width: float, stem: float) -> Iterator[Piece]:
+def _frond(leaves: int, width: float, stem: float) -> Iterator[DetailPiece]:
     yield _stalk((0, -0.05, 0, stem), (0, 0.6, 0, 0.7 * stem), (0, 1, 0.25, 0.3 * stem)), False
     for t in np.linspace(0.2, 0.97, leaves):
         for side in (1, -1):
@@ -67,13 +67,13 @@ def _frond(leaves: int, width: float, stem: float) -> Iterator[Piece]:
             yield _blade((0, t, 0.25 * max(t - 0.3, 0) ** 2 / 0.49), way, width, (0, 0, 1)), True
 
 
-def _ear(knots: list[tuple[float, ...]]) -> Iterator[Piece]:
+def _ear(knots: list[tuple[float, ...]]) -> Iterator[DetailPiece]:
     yield _moved(_stalk(*knots, sides=12), np.diag((1, 1, 0.3))), False
     lining = [(x, 0.12 + 0.78 * y, z - 0.55 * radius, 0.68 * radius) for x, y, z, radius in knots]
     yield _moved(_stalk(*lining, sides=12), np.diag((1, 1, 0.3))), True
 
 
-def _spiral() -> Iterator[Piece]:
+def _spiral() -> Iterator[DetailPiece]:
     t = np.linspace(0, 1, 60)
     turn, out = 8 * t, 0.5 * (1 - 0.55 * t)
     path = np.column_stack([0.55 * t, out * np.sin(turn) - 0.05 + 0.1 * t, 0.5 - out * np.cos(turn)])
@@ -81,7 +81,7 @@ def _spiral() -> Iterator[Piece]:
     yield _ball((0, 0, 0), (0.22, 0.07, 0.22)), True
 
 
-def _antler() -> Iterator[Piece]:
+def _antler() -> Iterator[DetailPiece]:
     yield _stalk((0, -0.05, 0, 0.05), (0.2, 0.35, 0.15, 0.04), (0.32, 0.7, 0.2, 0.032), (0.2, 1, 0.05, 0.006)), False
     for x, y, z, reach in (
         (0.06, 0.1, 0.04, 0.3),
@@ -96,25 +96,25 @@ def _antler() -> Iterator[Piece]:
     yield _ball((0, 0.02, 0), (0.07, 0.035, 0.07)), True
 
 
-def _frill() -> Iterator[Piece]:
+def _frill() -> Iterator[DetailPiece]:
     for turn in np.linspace(-1.4, 1.4, 9):
         way = about_z(turn)[:, 1] + vec(0, 0, 0.35)
         yield _blade(0, 0.9 * way, 0.21, (0, -0.35, 1), 0.45), True
         yield _stalk((0, 0, 0, 0.04), (*way / 2, 0.04), (*way, 0.006), sides=5), False
 
 
-def _tipped(*knots: Sequence[float], tip: float) -> list[Piece]:
+def _tipped(*knots: Sequence[float], tip: float) -> list[DetailPiece]:
     return [(_stalk(*knots), False), (_ball(knots[-1][:3], tip), True)]
 
 
-def _quills() -> Iterator[Piece]:
-    for root, chance in _scatter(14, 0.25):
-        way = (vec(0, 0.8, 0.5) + 1.2 * root) * (0.7 + 0.3 * chance)
+def _quills() -> Iterator[DetailPiece]:
+    for root, variation in _scatter(14, 0.25):
+        way = (vec(0, 0.8, 0.5) + 1.2 * root) * (0.7 + 0.3 * variation)
         yield _stalk((*root - (0, 0.1, 0), 0.014), (*root + 0.6 * way, 0.02), sides=5), False
         yield _stalk((*root + 0.6 * way, 0.021), (*root + way, 0.002), sides=5), True
 
 
-SHAPES: dict[Form, Callable[[], Iterator[Piece] | list[Piece]]] = {
+SHAPES: dict[Form, Callable[[], Iterator[DetailPiece] | list[DetailPiece]]] = {
     "nostril": lambda: [(_ball(0, (0.75, 0.6, 0.95)), False), (_ball((0, 0.3, -0.25), (0.48, 0.33, 0.58)), True)],
     "nose": lambda: [
         (_ball((0, 0.2, 0), (0.85, 0.7, 0.6)), False),
@@ -228,4 +228,4 @@ def detail_shape(form: Form, accents: bool) -> tuple[Surface, Array, float]:
     points, normals = (np.concatenate([piece[k] for piece in pieces]) for k in (0, 1))
     triangles = np.concatenate([piece.triangles + first for piece, first in zip(pieces, firsts, strict=False)])
     shade = 0.8 + 0.25 * np.clip(points[:, 1] / max(points[:, 1].max(), 1e-9), 0, 1)
-    return Surface(points, normals, triangles), shade, 0.55 if form in HORNY else 0.25
+    return Surface(points, normals, triangles), shade, 0.55 if form in GLOSSY_FORMS else 0.25

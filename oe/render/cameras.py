@@ -26,7 +26,7 @@ class Orbit:
     size: tuple[float, float] = (1280, 720)
 
     @staticmethod
-    def flattering(points: Array, size: tuple[float, float]) -> "Orbit":
+    def three_quarter_view(points: Array, size: tuple[float, float]) -> "Orbit":
         """Mostly from the side, but from the front of something wide, and from above something flat."""
         width, length, height = np.ptp(points, axis=0)
         pitch = math.radians(-38 if width > 1.5 * height else -12)

@@ -48,9 +48,9 @@ class Light(NamedTuple):
 class Canvas:
     """Only nodes under `casters`, which must be skinned as creatures are, cast shadows."""
 
-    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *switches: str) -> None:
-        """`switches` are defined in the shaders of all that is drawn on it."""
-        self.host, self.quality, self.size, self.switches = host, quality, size, switches
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *defines: str) -> None:
+        """`defines` are defined in the shaders of all that is drawn on it."""
+        self.host, self.quality, self.size, self.defines = host, quality, size, defines
         self.scene: NodePath = NodePath("scene")
         self.scene.set_antialias(AntialiasAttrib.M_multisample)
         self.scene.hide(SUN_MASK)
@@ -66,8 +66,8 @@ class Canvas:
         )
 
         self._sun.node().set_tag_state_key(SHADOW_TAG)
-        for tag, switches_on in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
-            shader = ShaderAttrib.make(program("plant", "plant", quality, *switches_on), 20)
+        for tag, plant_defines in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
+            shader = ShaderAttrib.make(program("plant", "plant", quality, *plant_defines), 20)
             self._sun.node().set_tag_state(tag, RenderState.make(shader))
         crowd = ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
         self._sun.node().set_tag_state("crowd", RenderState.make(crowd))

@@ -13,12 +13,12 @@ from oe.mesh.coverings.paint import Painter
 from oe.render.uploads import make_texture_array
 
 
-class Colouring:
+class CoatTextures:
     def __init__(self, root: NodePath) -> None:
         self._root, self._painter = root, Painter()
         self._tiles, self._cells = Texture("coat"), Texture("paint")
         self._shown: list[object] = []
-        self.switches: tuple[str, ...] = ()  # that shaders need, to use it
+        self.defines: tuple[str, ...] = ()  # that shaders need, to use it
 
     def show(self, blueprint: Blueprint, world: World) -> None:
         coat, body, flesh = blueprint.coat, world[BODIES][0], world[CONES]
@@ -32,13 +32,13 @@ class Colouring:
             numbers[k] = LVecBase4f(tiles, layer.reach, layer.opacity, 0)
             mask = (
                 "cut"
-                if layer.pattern in patterns.CUT
+                if layer.pattern in patterns.HARD_EDGED
                 else "underneath"
                 if layer.pattern == "countershading"
                 else "soft"
             )
             calls.append(f"LAYER({k}, {layer.mapping.replace(' ', '_')}, {mask})")
-        self.switches = ("LAYERS " + " ".join(calls),)
+        self.defines = ("LAYERS " + " ".join(calls),)
         ball = (*body["centre"].tolist(), float(flesh["radii"].max()))
         self._root.set_shader_inputs(coat_tiles=self._tiles, coat_layers=numbers, coat_ball=ball, coat_gloss=coat.gloss)
         if paint := self._painter.paint(blueprint, length(body["high"] - body["low"])):
@@ -53,7 +53,7 @@ class Colouring:
             self._root.set_shader_inputs(
                 paint_cells=self._cells, paint_low=LVecBase3f(*paint.low), paint_scale=LVecBase3f(*scale)
             )
-            self.switches += ("PAINTED",)
+            self.defines += ("PAINTED",)
 
     def _upload(self, coat: Coat) -> None:
         looks: list[object] = [layer.changed(scale=1, reach=1, opacity=1, mapping="triplanar") for layer in coat.layers]

@@ -14,34 +14,34 @@ from oe.core.world import World
 from oe.geometry.frames import rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
-from oe.mesh.coverings.outfit import STILL, Moment, Outfit, outfit_key
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit, outfit_key
 from oe.mesh.coverings.plates import Plating, Viewpoint
 from oe.render.cameras import Orbit
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
-from oe.render.coats import Colouring
+from oe.render.coats import CoatTextures
+from oe.render.layer_meshes import make_layer_meshes
 from oe.render.layers import Layer, Style
-from oe.render.peel import peel
 from oe.render.programs import program
 from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
 from oe.render.uploads import attach, make_geom
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
-NO_TIME = Moment()
+AT_REST = FrameState()
 NODES = (*SURFACE_KINDS, "inner", "plates", "shading")  # One draw call each, if it has anything.
 
 
 class CreatureView:
     def __init__(self, canvas: Canvas) -> None:
         self.root = canvas.casters.attach_new_node("creature")
-        self._quality, self._switches, self._motions = canvas.quality, canvas.switches, Texture("bones")
+        self._quality, self._defines, self._motions = canvas.quality, canvas.defines, Texture("bones")
         self._paths = {name: attach(self.root, name, unbounded=True) for name in NODES}
         # Whatever the skin's own shader leaves out is drawn by this, as glass.
-        self._veil = self.root.attach_new_node("veil")
-        self._veil.set_shader(program("creature", "glass", canvas.quality), 1)
-        for path in (self._veil, self._paths["shading"]):
+        self._glass = self.root.attach_new_node("glass")
+        self._glass.set_shader(program("creature", "glass", canvas.quality), 1)
+        for path in (self._glass, self._paths["shading"]):
             path.set_transparency(TransparencyAttrib.M_alpha)
             path.set_depth_write(False)
-        for path in (self._veil, self._paths["shading"], self._paths["fur"]):
+        for path in (self._glass, self._paths["shading"], self._paths["fur"]):
             path.hide(SUN_MASK)
         self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
         for name, kind in SURFACE_KINDS.items():
@@ -50,14 +50,14 @@ class CreatureView:
         for name in ("wood", "leaves"):
             self._paths[name].set_tag(SHADOW_TAG, name)
         self._meshes: dict[str, Mesh] = {}
-        self._world, self._layer, self._colouring = World(), Layer.SKIN, Colouring(self.root)
+        self._world, self._layer, self._coat_textures = World(), Layer.SKIN, CoatTextures(self.root)
         self._glows: Mapping[int, float] = {}
         self._bone_glows: Mapping[int, float] = {}
         self._built: tuple[object, ...] = ()
         self._skin: Mesh | None = None
         self.outfit: Outfit | None = None
         self._plating: Plating | None = None
-        self._skeleton = STILL
+        self._skeleton = NO_MOTION
         self.root.set_shader_input("bone_motions", self._motions)
 
     @property
@@ -88,30 +88,30 @@ class CreatureView:
                 self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
                 meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
             else:
-                meshes = peel(blueprint, world, skin, layer, focus)._asdict()
+                meshes = make_layer_meshes(blueprint, world, skin, layer, focus)._asdict()
             set_pictures(self.root, *((self.outfit.outlines, self.outfit.pictures) if self.outfit else ((), ())))
-            self._fill(world, layer, meshes)
+            self._upload_all(world, layer, meshes)
             self._built, self._skin = built, skin
-        self._colouring.show(blueprint, world)
-        self._dress()
-        self.pose(STILL.repeat(len(world[BONES]), axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
+        self._coat_textures.show(blueprint, world)
+        self._set_shaders()
+        self.pose(NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
 
-    def show_specimen(self, blueprint: Blueprint, world: World, tissue: Mesh) -> None:
+    def show_organ(self, blueprint: Blueprint, world: World, tissue: Mesh) -> None:
         self.outfit, self._plating, self._built = None, None, ()
-        self._fill(world, Layer.ORGANS, {"inner": tissue})
-        self._colouring.show(blueprint, world)
-        self._dress()
-        self.pose(STILL)
+        self._upload_all(world, Layer.ORGANS, {"inner": tissue})
+        self._coat_textures.show(blueprint, world)
+        self._set_shaders()
+        self.pose(NO_MOTION)
 
-    def pose(self, skeleton: Array, moment: Moment = NO_TIME) -> None:
+    def pose(self, skeleton: Array, frame_state: FrameState = AT_REST) -> None:
         """`skeleton` is one dual quaternion for each bone."""
-        self._skeleton, motions = skeleton, self.outfit.move(skeleton, moment) if self.outfit else skeleton
+        self._skeleton, motions = skeleton, self.outfit.move(skeleton, frame_state) if self.outfit else skeleton
         upload_motions(motions, self._motions)
-        self.root.set_shader_input("breeze", moment.breeze)
+        self.root.set_shader_input("breeze", frame_state.breeze)
         if self.outfit and self.outfit.cloth:
             upload_vertices(self.outfit.garments, self._paths["garments"].node())
 
-    def face(self, camera: Orbit) -> None:
+    def update_plates(self, camera: Orbit) -> None:
         """In the plated style, lay its plates for this view and its present pose."""
         if self._plating:
             view = Viewpoint(camera.eye, camera.frame, math.tan(camera.fov / 2))
@@ -119,26 +119,26 @@ class CreatureView:
             self._paths["shading"].node().remove_all_geoms()
             self._paths["shading"].node().add_geoms_from(self._paths["plates"].node())
 
-    def light_up(self, glows: Mapping[int, float]) -> None:
+    def highlight_parts(self, glows: Mapping[int, float]) -> None:
         """How much each part glows, by id: 1 is a ghost, and less is a highlight."""
         if glows != self._glows:
             self._glows = glows
-            self._relight()
+            self._upload_glows()
 
-    def light_bones(self, glows: Mapping[int, float]) -> None:
+    def highlight_bones(self, glows: Mapping[int, float]) -> None:
         """The same by row of the bones table, which tells one copy of a part from another."""
         if glows != self._bone_glows:
             self._bone_glows = glows
-            self._relight()
+            self._upload_glows()
 
-    def _relight(self) -> None:
+    def _upload_glows(self) -> None:
         for name, mesh in self._meshes.items():
             if len(mesh.triangles):
                 vertices = self._paths[name].node().modify_geom(0).modify_vertex_data()
                 vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
-        self._dress()
+        self._set_shaders()
 
-    def _fill(self, world: World, layer: Layer, meshes: dict[str, Mesh]) -> None:
+    def _upload_all(self, world: World, layer: Layer, meshes: dict[str, Mesh]) -> None:
         self._world, self._layer = world, layer
         for name in NODES:
             self._upload(name, meshes.get(name, joined([])))
@@ -163,10 +163,10 @@ class CreatureView:
             glow += amount * ((vertices["bones"] == bone) * vertices["weights"]).sum(1)
         return glow.view(GLOW)
 
-    def _dress(self) -> None:
+    def _set_shaders(self) -> None:
         paths, quality, see_through = self._paths, self._quality, self._layer != Layer.SKIN
         fading = ("FADING",) if FADED in self._glows.values() else ()
-        plain, coat = (*self._switches, *fading, *("PLATED",) * bool(self._plating)), self._colouring.switches
+        plain, coat = (*self._defines, *fading, *("PLATED",) * bool(self._plating)), self._coat_textures.defines
         for name in SURFACE_KINDS:
             paths[name].set_shader(surface_program(name, quality, plain, coat))
         paths["plates"].set_shader(program("creature", "plate", quality, *plain, *coat, "ONE_COLOUR"))
@@ -174,7 +174,7 @@ class CreatureView:
         paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
         paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
         paths["skin"].hide() if see_through else paths["skin"].show()
-        self._veil.get_children().detach()
-        self._veil.set_shader_input("all_glass", float(see_through))
+        self._glass.get_children().detach()
+        self._glass.set_shader_input("all_glass", float(see_through))
         for name in ("skin", "outer") if fading else ("skin",) if see_through else ():
-            attach(self._veil, name, unbounded=True).node().add_geoms_from(paths[name].node())
+            attach(self._glass, name, unbounded=True).node().add_geoms_from(paths[name].node())

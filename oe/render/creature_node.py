@@ -41,11 +41,11 @@ from oe.geometry.frames import length, rigid_motions
 from oe.geometry.mesh import VERTEX
 from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.face import EXPRESSIONS, Expression, blinking
-from oe.mesh.coverings.outfit import Moment, Outfit, breeze
-from oe.mesh.coverings.simplified import likeness_of
+from oe.mesh.coverings.outfit import FrameState, Outfit, breeze
+from oe.mesh.coverings.simplified import make_lod_model
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.catalogue import Catalogue, load_catalogue
-from oe.render.coats import Colouring
+from oe.render.coats import CoatTextures
 from oe.render.quality import Quality
 from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
 from oe.render.uploads import attach, make_geom
@@ -67,7 +67,7 @@ class _Model(NamedTuple):
 
     outfit: Outfit | None  # None if the face, cloth and webs are fixed to the skeleton.
     root: NodePath  # with a child for each surface, and the textures as shader inputs
-    coat_switches: tuple[str, ...]
+    coat_defines: tuple[str, ...]
     bones: Array  # those that pull some vertex hardest
     extremes: Array  # (bones, directions, 3): for each, the farthest such vertex in each of `DIRECTIONS`
 
@@ -160,10 +160,12 @@ class CreatureNode:
         wet = bool(position[2] < weather.water_level)
         flow = np.array(weather.wind) * (not wet) - (moved / seconds if seconds else 0)
         x, y, z = position.tolist()
-        moment = Moment(seconds, face, None if watching is None else watching - position, weather, origin=(x, y, z))
+        frame_state = FrameState(
+            seconds, face, None if watching is None else watching - position, weather, origin=(x, y, z)
+        )
         motions = bone_motions(self._bones, self._links, poses, np.array([biting]))
         if self._outfit:
-            motions = self._outfit.move(motions, moment)
+            motions = self._outfit.move(motions, frame_state)
             if self._outfit.cloth:
                 upload_vertices(self._outfit.garments, self._garments.node())
 
@@ -177,7 +179,7 @@ class CreatureNode:
         """Hang cloth afresh at the next update, as the creature will be elsewhere without having moved there."""
         self._position = None
         if self._outfit:
-            self._outfit.forget()
+            self._outfit.reset()
 
     def read_scene(self) -> None:
         """Note what a shader cannot ask Panda3D: the kind of fog, and of lights. `update` calls this."""
@@ -190,9 +192,9 @@ class CreatureNode:
         # A point light's shadow map is a cube, which the shader's flat samplers would refuse with an error.
         shadow_maps = bool(casters) and not any(isinstance(light, PointLight) for light in casters)
         if shadow_maps != self._shadow_maps:
-            self._shadow_maps, switches = shadow_maps, ("HOSTED", "SHADOW_MAPS") if shadow_maps else ("HOSTED",)
+            self._shadow_maps, defines = shadow_maps, ("HOSTED", "SHADOW_MAPS") if shadow_maps else ("HOSTED",)
             for path in self._surfaces.get_children():
-                shader = surface_program(path.name, self._quality, switches, self._model.coat_switches)
+                shader = surface_program(path.name, self._quality, defines, self._model.coat_defines)
                 path.set_attrib(ShaderAttrib.make(shader), SHADER_OVERRIDE)
 
     def destroy(self) -> None:
@@ -221,9 +223,9 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
     world, root = grow(blueprint), NodePath("surfaces")
     triangles, outfit = FINE_TRIANGLES // (1 if quality == Quality.HIGH else 3), None
     if quality == Quality.LOW:
-        likeness = likeness_of(blueprint, world, triangles)
-        meshes = likeness.levels[0]
-        set_pictures(root, likeness.outlines, likeness.pictures)
+        lod_model = make_lod_model(blueprint, world, triangles)
+        meshes = lod_model.levels[0]
+        set_pictures(root, lod_model.outlines, lod_model.pictures)
     else:
         outfit = Outfit(blueprint, world, make_skin(world, triangles))
         meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
@@ -236,14 +238,14 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
         path.set_collide_mask(CollideMask.all_off())
         if SURFACE_KINDS[name].two_sided:
             path.set_two_sided(True)
-    colouring = Colouring(root)
-    colouring.show(blueprint, world)
+    coat_textures = CoatTextures(root)
+    coat_textures.show(blueprint, world)
     linear_output = float(ConfigVariableBool("framebuffer-srgb").value)
     root.set_shader_input("oe_linear_output", linear_output, priority=HOST_PRIORITY)
     root.set_shader_input("max_reflection_lod", -1.0, priority=HOST_PRIORITY)
     root.set_shader_input("sh_coeffs", PTA_LVecBase3f([LVecBase3f(0)] * 9), priority=HOST_PRIORITY)
     vertices = np.concatenate([mesh.vertices for name, mesh in meshes.items() if name != "garments"])
-    return _Model(outfit, root, colouring.switches, *_extremes(vertices))
+    return _Model(outfit, root, coat_textures.defines, *_extremes(vertices))
 
 
 def _extremes(vertices: Table) -> tuple[Array, Array]:

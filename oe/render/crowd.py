@@ -4,9 +4,9 @@ import numpy as np
 from panda3d.core import NodePath, Texture
 
 from oe.core.arrays import Array
-from oe.mesh.coverings.simplified import Likeness
+from oe.mesh.coverings.simplified import LodModel
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
-from oe.render.coats import Colouring
+from oe.render.coats import CoatTextures
 from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions
 from oe.render.uploads import attach, make_geom
 
@@ -14,23 +14,23 @@ MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver
 
 
 class CrowdView:
-    def __init__(self, canvas: Canvas, likeness: Likeness) -> None:
+    def __init__(self, canvas: Canvas, lod_model: LodModel) -> None:
         self.root = canvas.casters.attach_new_node("crowd")
-        colouring, plain = Colouring(self.root), (*canvas.switches, "CROWD")
-        colouring.show(likeness.blueprint, likeness.world)
-        set_pictures(self.root, likeness.outlines, likeness.pictures)
+        coat_textures, plain = CoatTextures(self.root), (*canvas.defines, "CROWD")
+        coat_textures.show(lod_model.blueprint, lod_model.world)
+        set_pictures(self.root, lod_model.outlines, lod_model.pictures)
         self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
         self._levels: list[tuple[NodePath, Texture]] = []
-        for meshes in likeness.levels:
+        for meshes in lod_model.levels:
             level, motions = self.root.attach_new_node("level"), Texture("bones")
             for name, mesh in ((name, mesh) for name, mesh in meshes.items() if len(mesh.triangles)):
                 geom = make_geom(mesh.triangles, mesh.vertices, np.zeros(len(mesh.vertices), GLOW))
                 path = attach(level, name, geom, unbounded=True)
-                path.set_shader(surface_program(name, canvas.quality, plain, colouring.switches))
+                path.set_shader(surface_program(name, canvas.quality, plain, coat_textures.defines))
                 path.set_tag(SHADOW_TAG, "crowd")
                 if SURFACE_KINDS[name].two_sided:
                     path.set_two_sided(True)
-                if SURFACE_KINDS[name].two_sided or meshes is likeness.levels[-1]:
+                if SURFACE_KINDS[name].two_sided or meshes is lod_model.levels[-1]:
                     path.hide(SUN_MASK)
             level.set_shader_input("bone_motions", motions)
             level.stash()

@@ -10,8 +10,12 @@ from oe.render.programs import program
 from oe.render.studio import Studio
 from oe.render.uploads import attach, make_geom, vertex_table
 
-TINTS = {"land": (0.06, 0.068, 0.082), "water": (0.03, 0.09, 0.12), "air": (0.07, 0.1, 0.075)}
-WASHES = {"land": (0, 0, 0, 0), "water": (0.03, 0.25, 0.36, 0.45), "air": (0.3, 0.45, 0.62, 0.4)}  # of the backdrop
+FLOOR_TINTS = {"land": (0.06, 0.068, 0.082), "water": (0.03, 0.09, 0.12), "air": (0.07, 0.1, 0.075)}
+BACKDROP_TINTS = {
+    "land": (0, 0, 0, 0),
+    "water": (0.03, 0.25, 0.36, 0.45),
+    "air": (0.3, 0.45, 0.62, 0.4),
+}  # of the backdrop
 SIGHT = 14.0  # How far the floor can be seen, in body sizes.
 
 
@@ -32,8 +36,8 @@ class TiledFloor:
         studio, sight = self._studio, max(SIGHT * size, 2.5 * camera.distance, 5 * centre[2])
         self._path.set_pos(centre[0], centre[1], 0)
         self._path.set_scale(sight)
-        self._path.set_shader_inputs(tiling=(centre[0], centre[1], tile, sight), tint=TINTS[element])
+        self._path.set_shader_inputs(tiling=(centre[0], centre[1], tile, sight), tint=FLOOR_TINTS[element])
         studio.centre_on(centre, radius)
         studio.look(camera)
-        studio.backdrop.set_shader_input("wash", WASHES[element])
+        studio.backdrop.set_shader_input("backdrop_tint", BACKDROP_TINTS[element])
         studio.canvas.look(camera, 0.05 * camera.distance, camera.distance + 2 * sight)

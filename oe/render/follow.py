@@ -15,7 +15,7 @@ from oe.core.world import World
 from oe.geometry.frames import about_z, length, vec
 from oe.mesh.coverings.cloth import Weather
 from oe.mesh.coverings.face import EXPRESSIONS, blinking
-from oe.mesh.coverings.outfit import Moment
+from oe.mesh.coverings.outfit import FrameState
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.render.cameras import Orbit
 from oe.render.display import hidden_surface
@@ -71,7 +71,7 @@ class FollowRenderer:
         view, extent, camera = self._studio.creature, self._extent, self._camera
         centre = np.average(poses[:, 3, :3], axis=0, weights=self._links["mass"])
         if (not seconds or length(centre - self._centre) > extent + 200 * seconds) and view.outfit:
-            view.outfit.forget()
+            view.outfit.reset()
             self._lift = centre[2]
         self._lift += (centre[2] - self._lift) * (1 - math.exp(-seconds / BOB_TIME))
         self._lift = float(np.clip(self._lift, centre[2] - SLACK * extent, centre[2] + SLACK * extent))
@@ -86,7 +86,7 @@ class FollowRenderer:
         face, (x, y, z) = blinking(EXPRESSIONS[self._blueprint.mood], self._time), origin.tolist()
         weather = Weather(water_level=math.inf if self._element == "water" else -math.inf)
         motions = bone_motions(self._world[BONES], self._links, poses, np.zeros(1))
-        view.pose(motions, Moment(seconds, face, camera.eye, weather, origin=(x, y, z)))
+        view.pose(motions, FrameState(seconds, face, camera.eye, weather, origin=(x, y, z)))
         self._floor.look(camera, camera.target, 1.3 * extent, extent, TILE * extent, self._element)
         frame = np.array(self._studio.canvas.snapshot())
         TransformState.garbage_collect()  # ShowBase does this at each frame, and there may be none.

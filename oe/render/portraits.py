@@ -33,7 +33,7 @@ from oe.core.arrays import Array
 from oe.geometry.frames import about_y, vec
 from oe.mesh.anatomy.viscera import placed_organ
 from oe.mesh.coverings.face import EXPRESSIONS
-from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState
 from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.manifest import Item
@@ -49,7 +49,7 @@ THUMBNAIL_TRIANGLES = 16_000
 CLAY = patterned_coat("#c79a62", "#efe0c2")
 
 
-class Photographer:
+class PortraitRenderer:
     def __init__(self, host: GraphicsOutput, quality: Quality = Quality.HIGH) -> None:
         self._studio = Studio(host, (8, 8), quality)
         self._studio.canvas.set_active(False)
@@ -62,7 +62,7 @@ class Photographer:
         triangles: int = 2 * FINE_TRIANGLES,
         style: Style = Style.NATURAL,
     ) -> Image.Image:
-        return self._shoot(blueprint, size, layer, triangles, None, style)
+        return self._render(blueprint, size, layer, triangles, None, style)
 
     def thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """The item on a stump of body."""
@@ -70,11 +70,11 @@ class Photographer:
         stump = tuple(PathPoint(y=y, z=0.8, girth=0.2, width=1) for y in (-0.1, 0.1))
         blueprint = Blueprint(name=item.name, coat=CLAY, parts=(Spine(id=1, points=stump, bones=4),))
         if isinstance(root, Organ):
-            return self._specimen(root, blueprint, size)
+            return self._organ_thumbnail(root, blueprint, size)
         if root.is_plant:
-            return self._seedling(item, size)
+            return self._plant_thumbnail(item, size)
         if pose.mount == "block":
-            return self._toy(item, size)
+            return self._block_thumbnail(item, size)
         bare = len(item.pieces) == 1 and pose.skeleton
         parent, point = 1, vec(0, 0.3, 0.8) if pose.mount == "front" else vec(0.17, 0, 0.86)
         if pose.mount == "back":
@@ -105,19 +105,19 @@ class Photographer:
             parts = np.array([1])
         elif placed != 1 and lay_out(blueprint).is_central(placed) and not pose.close_up:  # No stump needed.
             blueprint = edits.replace(blueprint, blueprint.spine.scaled(1, 0.3))
-        return self._shoot(blueprint, size, Layer.SKELETON if bare else Layer.SKIN, THUMBNAIL_TRIANGLES, parts)
+        return self._render(blueprint, size, Layer.SKELETON if bare else Layer.SKIN, THUMBNAIL_TRIANGLES, parts)
 
     def swatch(self, coat: Coat, size: tuple[int, int]) -> Image.Image:
         """On an egg. Its patterns are coarser than on a whole body, so that they show."""
         egg = tuple(PathPoint(y=y, z=0.8, girth=girth, width=1) for y, girth in ((-0.16, 0.16), (0.1, 0.2)))
         coarser = coat.changed(layers=tuple(layer.changed(scale=layer.scale / 4) for layer in coat.layers))
         blueprint = Blueprint(name="Swatch", coat=coarser, parts=(Spine(id=1, points=egg, bones=8),))
-        return self._shoot(blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES // 3, np.array([1]))
+        return self._render(blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES // 3, np.array([1]))
 
     def close(self) -> None:
         self._studio.canvas.close()
 
-    def _seedling(self, item: Item, size: tuple[int, int]) -> Image.Image:
+    def _plant_thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """Standing in the ground, or on a stump if that is where it belongs."""
         blueprint, parent, root = new_plant(), 1, item.pieces[0]
         if getattr(root, "form", "") in ("bracket", "mycelium") or getattr(root, "habit", "") == "vine":
@@ -128,11 +128,11 @@ class Photographer:
             blueprint = edits.set_values(blueprint, placed, stalk=0.8)
         if isinstance(root, Foliage):
             blueprint = edits.replace(blueprint, root.changed(id=placed, parent=1, many=3, tilt=1.1))
-        return self._shoot(
+        return self._render(
             blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES, np.array([p.id for p in blueprint.branch(placed)])
         )
 
-    def _toy(self, item: Item, size: tuple[int, int]) -> Image.Image:
+    def _block_thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """A link by itself, a pin between two links, or a sensor on one."""
         root, base = item.pieces[0], FreeLink(id=1, length=0.4, width=0.3, height=0.3, tint="#8a94a3")
         parts: tuple[Part, ...] = (base, root.changed(id=2, parent=1, offset_y=0.1)) if isinstance(root, Sensor) else ()
@@ -145,23 +145,23 @@ class Photographer:
                 Link(id=3, parent=2, length=0.35, pitch=0.6, tint=base.tint),
             )
         shown = np.array([2] if isinstance(root, Sensor) else [1, 3])
-        return self._shoot(Blueprint(name=item.name, parts=parts), size, Layer.SKIN, THUMBNAIL_TRIANGLES, shown)
+        return self._render(Blueprint(name=item.name, parts=parts), size, Layer.SKIN, THUMBNAIL_TRIANGLES, shown)
 
-    def _specimen(self, organ: Organ, stump: Blueprint, size: tuple[int, int]) -> Image.Image:
+    def _organ_thumbnail(self, organ: Organ, stump: Blueprint, size: tuple[int, int]) -> Image.Image:
         studio, world = self._studio, grow(stump)
         upright = about_y(1.0) if organ.superficial else np.eye(3)
         mesh = placed_organ(organ, 0.12 * upright, vec(0, 0, 0.8))
         studio.canvas.resize(size)
         studio.canvas.set_active(False)
-        studio.creature.show_specimen(stump, world, mesh)
+        studio.creature.show_organ(stump, world, mesh)
         studio.stand(world, 0)
         studio.plinth.hide()
-        camera = Orbit.flattering(outline_points(world), size)
+        camera = Orbit.three_quarter_view(outline_points(world), size)
         camera.fit(mesh.vertices["vertex"][::7].astype(float), 0.6 if organ.tier.look == "pore" else 0.8)
         studio.look(camera)
         return studio.canvas.snapshot()
 
-    def _shoot(
+    def _render(
         self,
         blueprint: Blueprint,
         size: tuple[int, int],
@@ -179,7 +179,7 @@ class Photographer:
         studio.plinth.show() if parts is None else studio.plinth.hide()
         fleshy = np.array([part.id for part in blueprint.parts if not part.is_sheet])
         points = outline_points(world, fleshy if layer in (Layer.MUSCLE, Layer.ORGANS) else parts, uprooted)
-        camera = Orbit.flattering(points, size)
+        camera = Orbit.three_quarter_view(points, size)
         if parts is not None and blueprint.is_rooted:
             camera = Orbit(size=size, pitch=-0.55)
         if parts is not None and blueprint.part(parts[0]).thumbnail.close_up:
@@ -189,7 +189,7 @@ class Photographer:
             points = np.vstack([points, outfit.cloth.points])
         camera.fit(points, 0.8 if parts is None else 0.78 if len(points) > 20 else 0.45)
         studio.creature.pose(
-            STILL.repeat(len(world[BONES]), axis=0), Moment(0, EXPRESSIONS[blueprint.mood], camera.eye)
+            NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(0, EXPRESSIONS[blueprint.mood], camera.eye)
         )
         studio.look(camera)
         picture = studio.canvas.snapshot()

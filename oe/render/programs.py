@@ -13,12 +13,12 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 
 @cache
-def program(vertex: str, fragment: str, quality: Quality, *switches: str, folder: Path = SHADERS) -> Shader:
+def program(vertex: str, fragment: str, quality: Quality, *defines: str, folder: Path = SHADERS) -> Shader:
     """`NAME.vert` and `NAME.frag`. These and their `#include`s are looked for in `folder`, then among the view's."""
 
     def source(name: str) -> str:
         path = folder / name if (folder / name).exists() else SHADERS / name
         return _INCLUDE.sub(lambda match: source(match[1]), path.read_text(encoding="utf-8"))
 
-    header = f"#version 330\n#define QUALITY {quality.preset.level}\n" + "".join(f"#define {s}\n" for s in switches)
+    header = f"#version 330\n#define QUALITY {quality.preset.level}\n" + "".join(f"#define {s}\n" for s in defines)
     return Shader.make(Shader.SL_GLSL, header + source(f"{vertex}.vert"), header + source(f"{fragment}.frag"))

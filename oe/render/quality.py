@@ -30,6 +30,6 @@ class Quality(StrEnum):
         }[self]
 
 
-def suited_quality(host: GraphicsOutput) -> Quality:
+def default_quality(host: GraphicsOutput) -> Quality:
     renderer = host.get_gsg().get_driver_renderer().lower()
     return Quality.LOW if any(name in renderer for name in SOFTWARE_RENDERERS) else Quality.HIGH

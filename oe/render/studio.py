@@ -99,8 +99,8 @@ class Studio:
     def look(self, camera: Orbit) -> None:
         away = length(camera.eye - self._centre)
         self.canvas.look(camera, 0.02 * min(camera.distance, away + self._radius), away + 6 * self._radius)
-        self.creature.face(camera)
-        self.backdrop.set_shader_input("wash", (*PAPER, 0.8 * (self.creature.style == Style.PLATED)))
+        self.creature.update_plates(camera)
+        self.backdrop.set_shader_input("backdrop_tint", (*PAPER, 0.8 * (self.creature.style == Style.PLATED)))
         towards_key = about_z(camera.yaw) @ unit(vec(*KEY_LIGHT))
         light = Light(towards_key, (2.0, 1.82, 1.58), (0.5, 0.57, 0.68), (0.3, 0.26, 0.23), (0.3, 0.42, 0.55))
         self.canvas.light(light, self._centre, self._radius)

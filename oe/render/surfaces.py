@@ -24,7 +24,7 @@ GLOW = np.dtype([("glow", np.float32, (1,))])  # A second vertex array, for the 
 class SurfaceKind(NamedTuple):
     vertex_shader: str
     fragment_shader: str
-    switches: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
     two_sided: bool = False
 
 
@@ -40,11 +40,11 @@ SURFACE_KINDS = {
 }
 
 
-def surface_program(name: str, quality: Quality, switches: Sequence[str], coat_switches: Sequence[str]) -> Shader:
-    """The shader for one of `SURFACE_KINDS`. `coat_switches` are a `Colouring`'s."""
+def surface_program(name: str, quality: Quality, defines: Sequence[str], coat_defines: Sequence[str]) -> Shader:
+    """The shader for one of `SURFACE_KINDS`. `coat_defines` are a `CoatTextures`'s."""
     kind = SURFACE_KINDS[name]
-    coat = coat_switches if kind.fragment_shader == "skin" else coat_switches[1:]  # Only skin has the coat's layers.
-    return program(kind.vertex_shader, kind.fragment_shader, quality, *switches, *coat, *kind.switches)
+    coat = coat_defines if kind.fragment_shader == "skin" else coat_defines[1:]  # Only skin has the coat's layers.
+    return program(kind.vertex_shader, kind.fragment_shader, quality, *defines, *coat, *kind.defines)
 
 
 def set_pictures(root: NodePath, leaf_outlines: Sequence[Outline], model_pictures: Sequence[Image.Image]) -> None:

@@ -11,5 +11,5 @@ void main() {
     vec3 albedo = mix(vec3(0.17, 0.11, 0.07), vec3(0.24, 0.22, 0.17), smoothstep(0.76, 0.86, n.z));
     albedo *= 0.6 + 0.8 * textureLod(noise_map, position.xy / 16.0, 0.0).b;
     float sun = max(dot(n, towards_sun), 0.0) * relief.b * sunlight(position, n, 0.003);
-    colour = vec4(develop(albedo * (sun_colour * 0.62 * sun + ambient(n) * relief.a) * kept + added), 1.0);
+    colour = vec4(tone_map(albedo * (sun_colour * 0.62 * sun + ambient(n) * relief.a) * kept + added), 1.0);
 }

@@ -29,7 +29,7 @@ void main() {
     float sun = max(dot(n, towards_sun) * (1.0 - 0.3 * soft) + 0.2 * soft, 0.0) * mix(relief.b, 1.0, high);
     vec3 albedo = paint.rgb * (0.75 + 0.35 * fract(turn * 7.3)) * vec3(0.85 + 0.35 * fract(turn * 3.1), 1.0, 1.0);
     albedo = mix(albedo, vec3(0.9, 0.55, 0.25) * dot(albedo, vec3(0.3)), own.y);
-    painted = develop(veiled(albedo * (sun_colour * 0.62 * sun + ambient(n) * relief.a), position));
+    painted = tone_map(hazed(albedo * (sun_colour * 0.62 * sun + ambient(n) * relief.a), position));
 #ifdef NEAR
     on_leaf = leaf;
 #endif

@@ -27,6 +27,6 @@ void main() {
     vec3 albedo = mix(turf(broad) * 0.8, turf(broad) * 1.5 + vec3(0.08, 0.06, 0.0) * home.z, p3d_Vertex.z);
     if (home.z < 0.07) albedo = mix(albedo, home.z < 0.035 ? vec3(0.9, 0.7, 0.1) : vec3(0.8), p3d_Vertex.z);
     float sun = towards_sun.z * relief.b * sunlight(root + vec3(0.0, 0.0, 0.4 * size), vec3(0.0, 0.0, 1.0), 0.003);
-    painted = develop(veiled(albedo * (sun_colour * 0.62 * sun + sky_colour * relief.a), position));
+    painted = tone_map(hazed(albedo * (sun_colour * 0.62 * sun + sky_colour * relief.a), position));
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
 }

@@ -58,5 +58,5 @@ void main() {
     vec3 light = albedo * (sun_colour * 0.62 * sun + ambient(vec3(0.0, 0.0, abs(n.z) - 0.3 * n.x)) * relief.a);
     float heat = lava.y * lava.y * (2.2 * crack * smoothstep(0.35, 0.6, broad.a + lava.y - 0.5) + 2.0 * smoothstep(0.75, 1.0, lava.y) * fine.g);
     light += heat * vec3(2.2, 0.3 + 0.12 * heat, 0.02);
-    colour = vec4(develop(QUALITY == 0 ? light * kept + added : veiled(light, position)), 1.0);
+    colour = vec4(tone_map(QUALITY == 0 ? light * kept + added : hazed(light, position)), 1.0);
 }

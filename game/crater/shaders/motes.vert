@@ -21,7 +21,7 @@ void main() {
     float size = speck_reach * (0.0012 + 0.002 * mote.z);
     float opacity = 0.6 * step(position.z, water.x) * smoothdrop(0.7, 1.0, length(offset) / speck_reach) * smoothstep(0.05, 0.2, distance(position, eye) / speck_reach);
 #endif
-    painted = vec4(develop(veiled(light, position)), opacity);
+    painted = vec4(tone_map(hazed(light, position)), opacity);
     position += (normalize(view_rays[0].xyz) * corner.x + normalize(view_rays[2].xyz) * corner.y) * size * step(0.004, opacity);
     gl_Position = p3d_ViewProjectionMatrix * vec4(position, 1.0);
 }

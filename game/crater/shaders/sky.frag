@@ -7,7 +7,7 @@ out vec4 colour;
 void main() {
     vec3 direction = normalize(ray);
 #ifdef UNDER
-    vec3 light = veiled(glow_at(water.x - eye.z), eye + vec3(direction.xy, min(direction.z, 0.0)) * 200.0 / water.y);
+    vec3 light = hazed(glow_at(water.x - eye.z), eye + vec3(direction.xy, min(direction.z, 0.0)) * 200.0 / water.y);
 #else
     vec3 light = sky_towards(direction);
     vec2 overhead = direction.xy / (max(direction.z, 0.0) + 0.45) * 0.3 + seconds * (0.0006 - 0.0003 * wind.xy);
@@ -20,5 +20,5 @@ void main() {
     cell += dot(cell, cell.yzx + 27.17);
     light += step(0.9975, fract((cell.x + cell.y) * cell.z)) * max(0.1 - zenith.b, 0.0) * 7.0;
 #endif
-    colour = vec4(develop(light), 1.0);
+    colour = vec4(tone_map(light), 1.0);
 }

@@ -44,7 +44,7 @@ void main() {
     float window = smoothdrop(0.28, 0.42, grazing);
     vec3 light = mix(water_glow * (1.1 + 2.2 * ripple.g * swell.b), horizon * 1.2 + sun_colour * 0.12, window);
     light += sun_colour * 2.0 * window * smoothstep(0.93, 1.0, dot(normalize(view - 0.6 * vec3(n.xy, 0.4)), towards_sun));
-    colour = vec4(develop(veiled(light, position)), 1.0);
+    colour = vec4(tone_map(hazed(light, position)), 1.0);
 #else
     vec3 mirrored = reflect(view, normalize(n + vec3(0.0, 0.0, 6.0 * grazing * grazing)));  // Far ripples average out.
     mirrored.z = abs(mirrored.z);
@@ -59,6 +59,6 @@ void main() {
         cover = 1.0;
     }
     light = mix(light, 0.3 * sun_colour + 0.8 * sky_colour, foam);
-    colour = vec4(develop(veiled(light, vec3(position.xy, max(position.z, water.x)))), cover);
+    colour = vec4(tone_map(hazed(light, vec3(position.xy, max(position.z, water.x)))), cover);
 #endif
 }

@@ -9,19 +9,19 @@ from game.ecosystem.species import BodyType
 from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array, Table
-from oe.mesh.coverings.simplified import Likeness, likeness_of
+from oe.mesh.coverings.simplified import LodModel, make_lod_model
 from oe.sim import rigged
 from oe.tasks.locomotion import FRAMES, SPRINT
 
 
 class AnimatedModel(NamedTuple):
-    likeness: Likeness
+    likeness: LodModel
     clips: Array  # (elements, paces, FRAMES, bones, 2, 4)
     dead: Array
 
     @staticmethod
     def of(body_type: BodyType, triangles: int) -> "AnimatedModel":
-        likeness = likeness_of(body_type.look, rigged(body_type.look), triangles)
+        likeness = make_lod_model(body_type.look, rigged(body_type.look), triangles)
         bare = AnimatedModel(likeness, np.zeros(0), np.zeros(0))
         clips = [
             [[bare.posed(frame.poses, frame.furls) for frame in (gait.frames * FRAMES)[:FRAMES]] for gait in gaits]

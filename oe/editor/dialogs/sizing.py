@@ -17,7 +17,7 @@ from oe.core.errors import InputError
 from oe.core.quantities import format_quantity, parse_quantity
 from oe.core.world import World
 from oe.editor.widgets.fields import Fields
-from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
 from oe.mods.catalogue import Catalogue
@@ -42,7 +42,7 @@ class Silhouette(NamedTuple):
         size = sizing.measures(world)
         across: sizing.Measure = "width" if size["width"] > 1.3 * size["length"] else "length"
         meshes = make_skin(world, DRAFT_TRIANGLES), make_fittings(world[FITTINGS][~world[FITTINGS]["inner"]])
-        plants = make_greenery(blueprint, world)[:2] if blueprint.is_rooted else ()
+        plants = make_plant_meshes(blueprint, world)[:2] if blueprint.is_rooted else ()
         corners = np.concatenate([mesh.vertices["vertex"][mesh.triangles] for mesh in (*meshes, *plants)])[
             ..., (int(across == "length"), 2)
         ]

@@ -151,7 +151,7 @@ class LabScene:
         stage.show(model.run, model.poses, None if model.posing else model.ghost, model.camera, ran, model.prop)
         lit = {model.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
         own = {bone: glow for bone, glow in reversed(lit.items()) if bone is not None and bone < len(bones)}
-        stage.creature.light_bones(
+        stage.creature.highlight_bones(
             {
                 row: glow
                 for bone, glow in own.items()

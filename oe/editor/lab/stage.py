@@ -13,7 +13,7 @@ from oe.core.arrays import Array
 from oe.geometry.frames import unit
 from oe.geometry.lathe import lathe, sphere_outline
 from oe.mesh.coverings.face import EXPRESSIONS, blinking
-from oe.mesh.coverings.outfit import Moment
+from oe.mesh.coverings.outfit import FrameState
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.physics.props import hulls_of
 from oe.render.cameras import Orbit
@@ -57,7 +57,7 @@ class LabStage:
         self._ghost.root.show(EYE_MASK | SUN_MASK) if ghost else self._ghost.root.hide(EYE_MASK | SUN_MASK)
         if ghost:
             self._pose(self._ghost, ghost, ghost.world[LINKS]["pose"], camera, seconds)
-            self._ghost.light_up({part.id: 1.0 for part in ghost.blueprint.parts})
+            self._ghost.highlight_parts({part.id: 1.0 for part in ghost.blueprint.parts})
         self._furnish(run, lit)
         self._surround(run, poses[run.mover.build["trunk"], 3, :3], run.size * (2.2 if ghost else 1.3), camera)
         return motions
@@ -86,9 +86,9 @@ class LabStage:
             self._cast[view] = looks
         motions = bone_motions(run.world[BONES], run.world[LINKS], poses, run.simulation.movers.status["jaw"])
         if not seconds and view.outfit:
-            view.outfit.forget()
+            view.outfit.reset()
         watching = run.target if run.pace == "chase" else camera.eye
-        view.pose(motions, Moment(seconds, blinking(EXPRESSIONS[looks.mood], run.time), watching))
+        view.pose(motions, FrameState(seconds, blinking(EXPRESSIONS[looks.mood], run.time), watching))
         return motions
 
     def _furnish(self, run: Experiment, lit: int | None) -> None:

@@ -18,7 +18,7 @@ from oe.geometry import cones
 from oe.geometry.frames import length
 from oe.geometry.lathe import lathe, sphere_outline
 from oe.mesh.anatomy.organ_shapes import organ_mesh
-from oe.mesh.anatomy.routes import Routes
+from oe.mesh.anatomy.routes import TubeRoutes
 from oe.mesh.anatomy.viscera import SYSTEM_OF, organ_matrix
 from oe.mesh.details import detail_shape
 from oe.physiology.systems import Systems
@@ -92,7 +92,7 @@ class OrganPicker:
             )
             self._clouds.append((organ.id, row["copy"], organ.system, points, np.array(0.25 * row["half_size"].mean())))
         self._organs, self.ends = len(self._clouds), dict[int, Array]()
-        for tube, cargo, route in Routes(systems).tubes():
+        for tube, cargo, route in TubeRoutes(systems).tubes():
             self.ends.setdefault(tube, route[-1, :3])
             points = np.linspace(route[:-1], route[1:], 4).reshape(-1, 4)
             self._clouds.append((tube, 0, SYSTEM_OF[cargo], points[:, :3], points[:, 3]))

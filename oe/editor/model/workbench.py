@@ -84,7 +84,9 @@ class Workbench:
         self._selection: Selection | None = None
         self._group, self._bubble_part = Group(), 0
         self._goal: Orbit | None = None
-        self._camera_before_bubble = self.camera = Orbit.flattering(outline_points(self.world), self.camera.size)
+        self._camera_before_bubble = self.camera = Orbit.three_quarter_view(
+            outline_points(self.world), self.camera.size
+        )
         self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
 
     @property

@@ -10,7 +10,7 @@ from oe.body.components import BONES
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer
 from oe.mesh.coverings.face import EXPRESSIONS, blinking
-from oe.mesh.coverings.outfit import STILL, Moment
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState
 from oe.mods.catalogue import load_catalogue
 from oe.render.creature import FADED
 from oe.render.layers import Layer
@@ -51,7 +51,7 @@ class Viewport:
         self._show(dragging)
         chosen = [bench.selection.part] if bench.selection else bench.group.parts
         glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **glows}
-        studio.creature.light_up(glows)
+        studio.creature.highlight_parts(glows)
         self._time += seconds
         alive = studio.creature.outfit is not None and studio.creature.outfit.has_eyes
         expression = blinking(EXPRESSIONS[bench.blueprint.mood], self._time * alive)
@@ -75,9 +75,9 @@ class Viewport:
             watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
             breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
             previewing = bench.wing_preview and bench.layer == Layer.SKIN
-            skeleton = bench.wing_preview.pose(bench.world) if previewing and bench.wing_preview else STILL
+            skeleton = bench.wing_preview.pose(bench.world) if previewing and bench.wing_preview else NO_MOTION
             skeleton = np.broadcast_to(skeleton, (len(bench.world[BONES]), 2, 4))
-            studio.creature.pose(skeleton, Moment(seconds * bool(previewing), expression, watching, breeze=breeze))
+            studio.creature.pose(skeleton, FrameState(seconds * bool(previewing), expression, watching, breeze=breeze))
             studio.canvas.resize(size)
             studio.look(camera)
         studio.canvas.set_active(stale)

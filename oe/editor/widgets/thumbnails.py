@@ -13,7 +13,7 @@ from oe.core import heap
 from oe.core.errors import InputError
 from oe.mesh.coverings import patterns
 from oe.mods.manifest import Item
-from oe.render.portraits import THUMBNAIL_TRIANGLES, Photographer
+from oe.render.portraits import THUMBNAIL_TRIANGLES, PortraitRenderer
 from oe.render.quality import Quality
 from oe.render.uploads import make_texture
 
@@ -24,7 +24,7 @@ MOST_KEPT, FREE_AFTER = 120, 30
 class Thumbnails:
     def __init__(self, host: GraphicsOutput) -> None:
         self._host, self._shots = host, 0
-        self._renderer: Photographer | None = None
+        self._renderer: PortraitRenderer | None = None
         self._made: dict[Hashable, Texture] = {}
         self._wanted: tuple[Hashable, Callable[[], Image.Image]] | None = None
 
@@ -33,8 +33,8 @@ class Thumbnails:
         return self._wanted is not None
 
     @property
-    def _photographer(self) -> Photographer:
-        self._renderer, self._shots = self._renderer or Photographer(self._host, Quality.MEDIUM), self._shots + 1
+    def _photographer(self) -> PortraitRenderer:
+        self._renderer, self._shots = self._renderer or PortraitRenderer(self._host, Quality.MEDIUM), self._shots + 1
         return self._renderer
 
     def of_item(self, item: Item) -> Texture | None:
@@ -67,7 +67,7 @@ class Thumbnails:
             self.close()
             self._made = {key: texture for key, texture in self._made.items() if isinstance(key, Item)}
             self._host.get_gsg().get_prepared_objects().release_all_shaders()
-            patterns.forget()
+            patterns.clear_caches()
             gc.collect()
             self._host.get_engine().render_frame()  # OpenGL's objects go at the start of a frame.
             heap.trim()

@@ -70,24 +70,24 @@ def organ_mesh(organ: Organ) -> Mesh:
     if isinstance(organ, Brain) and look == "balls":
         return _brain(organ.balls, tint)
     if isinstance(organ, BroodSac) and look == "sac":
-        return _look(look, tint, round(organ.fill * (9 if organ.bears == "eggs" else 3) + 0.49))
-    return _look(look, tint, organ.chambers if isinstance(organ, Stomach) else 0)
+        return _shape_for(look, tint, round(organ.fill * (9 if organ.bears == "eggs" else 3) + 0.49))
+    return _shape_for(look, tint, organ.chambers if isinstance(organ, Stomach) else 0)
 
 
 @lru_cache(maxsize=96)
-def _look(look: Look, tint: str, count: int) -> Mesh:
+def _shape_for(look: Look, tint: str, count: int) -> Mesh:
     colour = np.array(rgb(tint))
     match look:
         case "stomach":
             bag = [(0, 1.25, 0.45, 0.16), (0, 0.6, 0.3, 0.6), (0, 0, -0.15, 0.78), (0, -0.7, -0.15, 0.52)]
             extra = [(0.5, 0.5, -0.55, 0.55), (0.6, -0.35, 0.45, 0.6), (-0.3, -0.2, 0.7, 0.55)][: max(count - 1, 0)]
             lumps: list[Lump] = [([*bag, (0, -1.05, 0.3, 0.24), (0, -1.35, 0.35, 0.16)], 1.0)]
-            return _melted(0.045, lumps + [([knot], 0.82 + k / 8) for k, knot in enumerate(extra)], colour)
+            return _blended_lumps(0.045, lumps + [([knot], 0.82 + k / 8) for k, knot in enumerate(extra)], colour)
         case "sac":
             size, turns = 1.25 / max(count, 2) ** (1 / 3) * (count > 0), np.arange(count) * 2.4
             eggs = np.column_stack([np.cos(turns), np.linspace(-1.2, 1.2, count), np.sin(turns) - 0.5]) * (count > 1)
             lumps = [([(0, 0.7, 0.2, 0.7), (0, -0.3, 0, 0.75), (0, -1.3, -0.2, 0.25)], 1.0)]
-            return _melted(0.07, lumps + [([(x, y, z, 1.4 * size)], 1.12) for x, y, z in eggs.tolist()], colour)
+            return _blended_lumps(0.07, lumps + [([(x, y, z, 1.4 * size)], 1.12) for x, y, z in eggs.tolist()], colour)
         case "coil":
             return _coil(colour)
         case "gill":
@@ -111,10 +111,10 @@ def _look(look: Look, tint: str, count: int) -> Mesh:
             return coloured(upright, np.outer(np.repeat((0.7, 0.8, 0.9, 1, 1.05, 0.8, 0.25, 0.1), 17), colour), WET, 0)
         case "balls":
             return _brain((Ball(),), tint)
-    return _melted(*LUMPS[look], colour)
+    return _blended_lumps(*LUMPS[look], colour)
 
 
-def _melted(blend: float, lumps: list[Lump], colour: Array) -> Mesh:
+def _blended_lumps(blend: float, lumps: list[Lump], colour: Array) -> Mesh:
     pairs = [(pair, tone) for knots, tone in lumps for pair in pairwise(knots if len(knots) > 1 else [*knots, *knots])]
     knots = np.array([pair for pair, _ in pairs], dtype=float)
     colours = np.array([rgb(tone) if isinstance(tone, str) else colour * tone for _, tone in pairs])
@@ -139,10 +139,10 @@ def _brain(balls: tuple[Ball, ...], tint: str) -> Mesh:
 
 def _coil(colour: Array) -> Mesh:
     """Loops packed in layers, framed by a thicker, sacculated bowel."""
-    chance, corners = np.random.default_rng(1), []
+    rng, corners = np.random.default_rng(1), []
     for layer, x in enumerate(np.linspace(-1, 1, 4)):
         for row, y in enumerate(np.linspace(-1, 1, 6)[:: (-1) ** layer]):
-            corners += [vec(x, y, z) + chance.normal(size=3) * 0.13 for z in np.linspace(-1, 1, 4)[:: (-1) ** row]]
+            corners += [vec(x, y, z) + rng.normal(size=3) * 0.13 for z in np.linspace(-1, 1, 4)[:: (-1) ** row]]
     cube = np.array(corners)
     path = rounded(cube * (np.abs(cube).max(1) / np.linalg.norm(cube, axis=1))[:, None] ** 0.7 * 0.88, 2)
     turn = np.linspace(0.4, 5.7, 90)
@@ -167,13 +167,13 @@ def _gill(colour: Array) -> Mesh:
 
 def _tufts(colour: Array, outwards: bool) -> Mesh:
     """Branches that fork twice, all round or out from the skin."""
-    chance, meshes = np.random.default_rng(2), []
-    shoots = [(np.zeros(3), unit(chance.normal(size=3) * (1, 1.6, 1) + (0, 0, 2.5 * outwards)), 0) for _ in range(8)]
+    rng, meshes = np.random.default_rng(2), []
+    shoots = [(np.zeros(3), unit(rng.normal(size=3) * (1, 1.6, 1) + (0, 0, 2.5 * outwards)), 0) for _ in range(8)]
     for start, way, depth in shoots:
         reach, girth = 0.85 * 0.7**depth, 0.13 * 0.6**depth
-        path = start + np.outer((0, 0.5, 1), way * reach) + np.outer((0, 1, 0), chance.normal(size=3) * 0.07)
+        path = start + np.outer((0, 0.5, 1), way * reach) + np.outer((0, 1, 0), rng.normal(size=3) * 0.07)
         meshes.append(
             coloured(swept(path, (girth, 0.8 * girth, 0.6 * girth), 5), colour * (0.8 + 0.12 * depth), WET, 0)
         )
-        shoots += [(path[-1], unit(way + chance.normal(size=3) * 0.5), depth + 1) for _ in range(3 * (depth < 2))]
+        shoots += [(path[-1], unit(way + rng.normal(size=3) * 0.5), depth + 1) for _ in range(3 * (depth < 2))]
     return joined(meshes)

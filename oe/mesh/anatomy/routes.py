@@ -26,7 +26,7 @@ BORES: dict[Cargo, float] = {"air": 0.085, "food": 0.085, "seed": 0.04, "blood":
 VESSEL = 0.036
 
 
-class Routes:
+class TubeRoutes:
     """A route is (n, 4): places, and the radius there."""
 
     def __init__(self, systems: Systems) -> None:

@@ -13,7 +13,7 @@ from oe.geometry.mesh import Mesh, coloured, joined
 from oe.geometry.surface_nets import Surface
 from oe.geometry.sweeps import swept
 from oe.mesh.anatomy.organ_shapes import VEIN, WET, organ_mesh
-from oe.mesh.anatomy.routes import Routes
+from oe.mesh.anatomy.routes import TubeRoutes
 from oe.mesh.models import flat_colours, model_of
 from oe.physiology.systems import Systems
 
@@ -52,7 +52,7 @@ def make_viscera(systems: Systems, focus: System | None) -> tuple[Mesh, Mesh]:
         colours = mesh.vertices["paint"][:, :3]
         colours += (0.8 * colours.mean(1, keepdims=True) - colours) * IDLE_GREY * (not row["working"])
         meshes.append((organ.system, mesh))
-    routes, blood = Routes(systems), PIGMENTS[systems.blueprint.blood.pigment].tint
+    routes, blood = TubeRoutes(systems), PIGMENTS[systems.blueprint.blood.pigment].tint
     for tube, cargo, route in routes.tubes():
         surface, along = swept(route[:, :3], route[:, 3], 10), arc_lengths(route[:, :3]) / route[:, 3].mean()
         rings = np.repeat(np.r_[0, along, along[-1]], 11) * (cargo == "air")

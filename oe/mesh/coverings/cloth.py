@@ -12,10 +12,10 @@ from oe.core.arrays import Array
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 from oe.mesh.coverings.ellipsoids import fit_ellipsoids
-from oe.mesh.coverings.tailoring import Piece
+from oe.mesh.coverings.tailoring import ClothPiece
 
 STEP, MOST_STEPS = 0.11, 4  # in sqrt(length / g), and for one frame
-FALLING = 1.3  # Its fastest fall in Earth's air, in sqrt(g length).
+TERMINAL_SPEED = 1.3  # Its fastest fall in Earth's air, in sqrt(g length).
 SOAKED_WEIGHT, SOAKED_DRAG = 0.12, 12.0  # in water, against Earth's air
 CLEARANCE = 1.06  # The ellipsoids are this much larger than the flesh,
 SHEET_CLEARANCE = 1.16  # and this much more under a cape, which must clear wraps and not cut corners.
@@ -46,15 +46,15 @@ class _Pairs(NamedTuple):
 class Cloth:
     """All the particles of one creature's pieces, in the frame of whatever motions it is given."""
 
-    def __init__(self, pieces: Sequence[Piece], world: World) -> None:
+    def __init__(self, pieces: Sequence[ClothPiece], world: World) -> None:
         self.pieces, sizes = pieces, [piece.bones.size for piece in pieces]
         self.grids = [
             np.arange(n).reshape(p.bones.shape) + first
             for p, n, first in zip(pieces, sizes, np.cumsum(sizes) - sizes, strict=True)
         ]
-        self._cut = np.vstack([piece.points.reshape(-1, 3) for piece in pieces])
-        self.bones, self._leashes = (
-            np.concatenate([getattr(p, key).ravel() for p in pieces]) for key in ("bones", "leashes")
+        self._cut_points = np.vstack([piece.points.reshape(-1, 3) for piece in pieces])
+        self.bones, self._max_distances = (
+            np.concatenate([getattr(p, key).ravel() for p in pieces]) for key in ("bones", "max_distances")
         )
         self._rows = [
             self._links([(g[k], g[k - 1]) for g in self.grids if k < len(g)])
@@ -64,44 +64,51 @@ class Cloth:
             np.c_[g, g[:, :1]] if p.closed else g for p, g in zip(pieces, self.grids, strict=True) if not p.thickness
         ]
         self._across = [self._links([(g[1:, k + 1 :: 2], g[1:, k:-1:2]) for g in sheets]) for k in (0, 1) if sheets]
-        self.reaches, self.roots = np.zeros(len(self._cut)), np.concatenate([np.tile(g[0], len(g)) for g in self.grids])
+        self.reaches, self.roots = (
+            np.zeros(len(self._cut_points)),
+            np.concatenate([np.tile(g[0], len(g)) for g in self.grids]),
+        )
         for lower, upper, lengths in self._rows:
             self.reaches[lower] = self.reaches[upper] + lengths[:, 0]
-        self._holds = np.concatenate([_holds(piece) for piece in pieces])[:, None]
+        self._stiffnesses = np.concatenate([_stiffnesses(piece) for piece in pieces])[:, None]
         sheet = [isinstance(piece.part, Drape) and not piece.thickness for piece in pieces]
         self._clearances = np.where(np.repeat(sheet, sizes), SHEET_CLEARANCE, 1.0)
         self._length = float(self.reaches.max())
 
         body = fit_ellipsoids(world[CONES])
         radii = np.linalg.norm(body.axes, axis=1)
-        gaps = np.linalg.norm(body.centres[:, None] - self._cut[self.roots], axis=2) - radii.max(1)[:, None]
+        gaps = np.linalg.norm(body.centres[:, None] - self._cut_points[self.roots], axis=2) - radii.max(1)[:, None]
         near = (gaps < 1.3 * self.reaches).any(1) & (radii.min(1) > 0.08 * radii.min(1).max())
         self._body = body._replace(axes=body.axes * CLEARANCE).only(near)
         self._carriers = world[CONES]["bone"][self._body.cones]
-        self.points, self._speeds, self._time = self._cut.copy(), np.zeros_like(self._cut), 0.0
-        self._homes = self._cut
+        self.points, self._speeds, self._time = self._cut_points.copy(), np.zeros_like(self._cut_points), 0.0
+        self._rest_points = self._cut_points
         self._before: tuple[Array, Array] | None = None
         self._sag: Array | None = None
         self.held: tuple[int, Array] | None = None  # A particle, and where it is being pulled to.
 
     def tie_of(self, particle: int) -> tuple[int, Array, float]:
         """The bone that a pull on a particle reaches, where, and how much slack there is on the way."""
-        tied = particle if np.isfinite(self._leashes[particle]) else self.roots[particle]
-        return int(self.bones[tied]), self._homes[tied], float(min(self._leashes[particle], self.reaches[particle]))
+        tied = particle if np.isfinite(self._max_distances[particle]) else self.roots[particle]
+        return (
+            int(self.bones[tied]),
+            self._rest_points[tied],
+            float(min(self._max_distances[particle], self.reaches[particle])),
+        )
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """The body is about to be somewhere else, without having moved there."""
         self._before = None
 
-    def take_after(self, other: "Cloth") -> None:
+    def start_from(self, other: "Cloth") -> None:
         """It will first hang as the other does, which saves most of its settling."""
-        self._sag = other.points - other._homes if other._cut.shape == self._cut.shape else None
+        self._sag = other.points - other._rest_points if other._cut_points.shape == self._cut_points.shape else None
 
     def _settle(self, rotations: Array, shifts: Array) -> None:
         """Hang it afresh on a body that is still."""
         sag, self._sag = self._sag, None
-        self._homes, self._before = self._carried(rotations, shifts), (rotations, shifts)
-        self._speeds[:], self.points = 0, self._homes if sag is None else self._homes + sag
+        self._rest_points, self._before = self._skinned(rotations, shifts), (rotations, shifts)
+        self._speeds[:], self.points = 0, self._rest_points if sag is None else self._rest_points + sag
         for _ in range(SETTLING_STEPS if sag is None else 2):
             self._step(rotations, shifts, 2 * STEP * math.sqrt(self._length / EARTH_GRAVITY), Weather())
             self._speeds *= 0.65
@@ -121,58 +128,69 @@ class Cloth:
 
     def _links(self, pairs: list[tuple[Array, Array]]) -> tuple[Array, Array, Array]:
         first, second = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
-        return first, second, np.linalg.norm(self._cut[first] - self._cut[second], axis=1, keepdims=True) + 1e-12
+        return (
+            first,
+            second,
+            np.linalg.norm(self._cut_points[first] - self._cut_points[second], axis=1, keepdims=True) + 1e-12,
+        )
 
-    def _carried(self, rotations: Array, shifts: Array) -> Array:
-        points: Array = np.einsum("nij,nj->ni", rotations[self.bones], self._cut) + shifts[self.bones]
+    def _skinned(self, rotations: Array, shifts: Array) -> Array:
+        points: Array = np.einsum("nij,nj->ni", rotations[self.bones], self._cut_points) + shifts[self.bones]
         return points
 
     def _step(self, rotations: Array, shifts: Array, dt: float, weather: Weather) -> None:
-        before, homes, tempo = self.points, self._carried(rotations, shifts), math.sqrt(EARTH_GRAVITY / self._length)
-        self._time += dt * tempo
+        before, rest_points, frequency = (
+            self.points,
+            self._skinned(rotations, shifts),
+            math.sqrt(EARTH_GRAVITY / self._length),
+        )
+        self._time += dt * frequency
         wet = before[:, 2:] < weather.water_level
         flow = np.array(weather.wind) * ~wet - self._speeds
-        speed = np.linalg.norm(flow, axis=1, keepdims=True) / (FALLING * tempo * self._length)
+        speed = np.linalg.norm(flow, axis=1, keepdims=True) / (TERMINAL_SPEED * frequency * self._length)
         gusts = np.sin(
             5 * self._time - 7 * self.reaches[:, None] / self._length + 0.3 * self.roots[:, None] + (0, 2, 4)
         )
         flow += 0.22 * gusts * np.linalg.norm(flow, axis=1, keepdims=True)
-        drag = np.where(wet, SOAKED_DRAG, weather.air / EARTH_AIR) * (0.3 + speed) * tempo / FALLING * dt
+        drag = np.where(wet, SOAKED_DRAG, weather.air / EARTH_AIR) * (0.3 + speed) * frequency / TERMINAL_SPEED * dt
         pull = flow * drag / (1 + drag)
         pull[:, 2:] -= weather.gravity * np.where(wet, SOAKED_WEIGHT, 1) * dt / (1 + drag)
         points = before + (self._speeds + pull) * dt
-        stiffness = self._holds * (tempo * dt) ** 2
-        points += (homes - points) * stiffness / (1 + stiffness)
+        stiffness = self._stiffnesses * (frequency * dt) ** 2
+        points += (rest_points - points) * stiffness / (1 + stiffness)
         if self.held:
             line = np.flatnonzero(
                 (self.roots == self.roots[self.held[0]]) & (self.reaches <= self.reaches[self.held[0]])
             )
             share = (self.reaches[line] / (self.reaches[self.held[0]] + 1e-12))[:, None]
-            points[line] = homes[self.roots[line]] + (self.held[1] - homes[self.roots[line]]) * share
+            points[line] = rest_points[self.roots[line]] + (self.held[1] - rest_points[self.roots[line]]) * share
 
         for first, second, lengths in self._across:
             gaps = points[first] - points[second]
             excess = gaps * np.maximum(1 - lengths / (np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-30), 0) / 2
             points[first], points[second] = points[first] - excess, points[second] + excess
-        strayed = points - homes
-        points = homes + strayed * np.minimum(self._leashes / (np.linalg.norm(strayed, axis=1) + 1e-30), 1)[:, None]
+        strayed = points - rest_points
+        points = (
+            rest_points
+            + strayed * np.minimum(self._max_distances / (np.linalg.norm(strayed, axis=1) + 1e-30), 1)[:, None]
+        )
         recoil = self._follow_roots(points)
         if weather.ground:
             points[:, 2] = np.maximum(points[:, 2], weather.ground(points[:, 0], points[:, 1]) + 0.01 * self._length)
         free, body = points.copy(), self._body.moved(rotations[self._carriers], shifts[self._carriers])
         inverse = np.linalg.inv(body.axes)
-        _keep_out(points, self._near(points, np.flatnonzero(self._leashes > 0), body.centres, inverse))
-        slid, pressed = points - before - (homes - self._homes), np.linalg.norm(points - free, axis=1)
+        _keep_out(points, self._near(points, np.flatnonzero(self._max_distances > 0), body.centres, inverse))
+        slid, pressed = points - before - (rest_points - self._rest_points), np.linalg.norm(points - free, axis=1)
         points -= slid * np.minimum(FRICTION * pressed / (np.linalg.norm(slid, axis=1) + 1e-30), 0.5)[:, None]
         _keep_out(points, self._near(points, np.flatnonzero(pressed), body.centres, inverse))
-        self.points, self._speeds, self._homes = points, (points - before + RECOIL * recoil) / dt, homes
+        self.points, self._speeds, self._rest_points = points, (points - before + RECOIL * recoil) / dt, rest_points
 
     def _follow_roots(self, points: Array) -> Array:
         """Each follows the one above, so nothing stretches at any speed. Returns what that one owes in return."""
         recoil = np.zeros_like(points)
         for lower, upper, lengths in self._rows:
             gaps = points[lower] - points[upper]
-            limits = np.where(np.isinf(self._leashes[lower, None]), 1, 1.3) * lengths
+            limits = np.where(np.isinf(self._max_distances[lower, None]), 1, 1.3) * lengths
             recoil[upper] = gaps * np.maximum(1 - limits / (np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-30), 0)
             points[lower] -= recoil[upper]
         return recoil
@@ -209,8 +227,8 @@ def _keep_out(points: Array, near: _Pairs) -> None:
         near = near.only(deepest[near.particles] > 0)
 
 
-def _holds(piece: Piece) -> Array:
+def _stiffnesses(piece: ClothPiece) -> Array:
     """How hard each particle springs back to its cut, in g over the longest length."""
     down = np.linspace(0, 1, len(piece.bones))[:, None] + 0 * piece.bones
-    holds: Array = 60 * piece.part.body**2 * (1.1 - down) ** 3 if isinstance(piece.part, Drape) else 2 + 0 * down
-    return holds.ravel()
+    stiffnesses: Array = 60 * piece.part.body**2 * (1.1 - down) ** 3 if isinstance(piece.part, Drape) else 2 + 0 * down
+    return stiffnesses.ravel()

@@ -18,7 +18,7 @@ from oe.mesh.fittings import make_fittings
 from oe.mesh.skin_attributes import paint_coat
 
 BALL, UPPER, LOWER, BROW = range(4)
-FARTHEST_GLANCE = 0.42  # radians
+MOST_EYE_TURN = 0.42  # radians
 BLINK_EVERY, BLINK = 4.3, 0.2  # seconds
 LID = np.array(
     [(-0.03, 0.9), (-0.035, 1.07), (0.04, 1.09), (0.12, 1.08), (0.45, 0.98), (0.8, 0.72), (1.02, 0.35), (1.07, 0)]
@@ -119,7 +119,7 @@ class Face:
             self._eyes, self._frames, self._inward, *rigid_motions(carriers), strict=True
         ):
             x, y, z = (0, 1, 0) if target is None else unit((target - shift) @ rotation - eye["start"]) @ frame
-            reach = FARTHEST_GLANCE * float(smoothstep(-0.5, 0.1, np.array(y))) * (eye["form"][0] < 3)
+            reach = MOST_EYE_TURN * float(smoothstep(-0.5, 0.1, np.array(y))) * (eye["form"][0] < 3)
             yaw, pitch = np.clip((math.atan2(-x, y), 0.6 * math.asin(z)), -reach, reach)
             tip = about_y(inward * expression.frown)
             local = (

@@ -37,26 +37,26 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
     if (blueprint.pelt.grows == "nothing" and not brushed) or not len(skin.triangles):
         return joined([])
-    chance, pieces = np.random.default_rng(0), blueprint.pelt.style == "pieces"
+    rng, pieces = np.random.default_rng(0), blueprint.pelt.style == "pieces"
     paint_coat(shells.vertices, world[BONES])
     shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 1] = 0.9, 1
-    roots, spacing = _scatter(joined([skin, shells]) if brushed else skin, chance)
+    roots, spacing = _scatter(joined([skin, shells]) if brushed else skin, rng)
     growth, radii = _grow(roots, blueprint, world), flesh_radii(world, roots)
     lengths = (
         growth.length
         * np.sqrt(radii * radii.max())
         * _clear_of_face(roots, world)
-        * chance.uniform(0.75, 1.15, len(roots))
+        * rng.uniform(0.75, 1.15, len(roots))
     )
     share = np.where(growth.feathered, FEATHER_SHARE, PIECE_SHARE if pieces else 1.0)
     share = np.maximum(share, np.minimum((2.2 * spacing / (lengths + 1e-30)) ** 2, 1))  # Short ones need no thinning.
-    kept = (chance.random(len(roots)) < growth.density * share) & (lengths > 0.7 * spacing)
+    kept = (rng.random(len(roots)) < growth.density * share) & (lengths > 0.7 * spacing)
     roots, lengths, feathered = roots[kept], lengths[kept, None], growth.feathered[kept, None]
-    normals, scatter = roots["normal"], chance.normal(size=(len(roots), 3)) * np.where(feathered, 0.05, 0.13)
+    normals, scatter = roots["normal"], rng.normal(size=(len(roots), 3)) * np.where(feathered, 0.05, 0.13)
     way = growth.way[kept] + scatter
     way = unit(way - normals * (way * normals).sum(1, keepdims=True))
     widths = np.minimum(spacing / np.sqrt(share[kept, None]) * np.where(feathered, 1.35, 1.1), 0.5 * lengths)
-    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * chance.uniform(0.7, 1.3, lengths.shape)
+    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * rng.uniform(0.7, 1.3, lengths.shape)
 
     # Each is a strip of three rows. A solid piece has a ridge down its middle, and comes to a point.
     across = np.array((-1.0, 0, 1) if pieces else (-1.0, 1))
@@ -75,13 +75,13 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
         block["normal"] + side * across[:, None] * (0.45 if pieces else 0.12) + scatter[:, None, None] * 0.6
     )
     block["paint"][..., 3], block["mark"][..., 1] = ALONG[:, None], across
-    block["trim"][..., 0] = chance.random(len(roots))[:, None, None]
+    block["trim"][..., 0] = rng.random(len(roots))[:, None, None]
     block["trim"][..., 1] = PIECE if pieces else np.where(feathered, FEATHER_CARD, FUR_CARD)[:, None]
     triangles = grid_triangles(*block.shape[1:]) + np.arange(0, block.size, len(ALONG) * len(across))[:, None, None]
     return Mesh(block.ravel(), triangles.reshape(-1, 3))
 
 
-def _scatter(skin: Mesh, chance: np.random.Generator) -> tuple[Table, float]:
+def _scatter(skin: Mesh, rng: np.random.Generator) -> tuple[Table, float]:
     """Evenly over the surface. Also returns the distance between neighbours."""
     corners = skin.vertices["vertex"][skin.triangles]
     areas = (
@@ -92,9 +92,9 @@ def _scatter(skin: Mesh, chance: np.random.Generator) -> tuple[Table, float]:
     )
     count = min(int(ROOTS_A_TRIANGLE * len(areas)) + 1, MOST_ROOTS)
     triangles = skin.triangles[
-        areas.searchsorted((np.arange(count) + chance.random(count)) / count * areas[-1] * 0.999999)
+        areas.searchsorted((np.arange(count) + rng.random(count)) / count * areas[-1] * 0.999999)
     ]
-    roots, shares = skin.vertices[triangles[:, 0]], chance.dirichlet((1, 1, 1), count)[..., None]
+    roots, shares = skin.vertices[triangles[:, 0]], rng.dirichlet((1, 1, 1), count)[..., None]
     for column in ("vertex", "normal", "lift"):
         roots[column] = (skin.vertices[column][triangles] * shares).sum(1)
     return roots, float(np.sqrt(areas[-1] / count))

@@ -11,7 +11,7 @@ from oe.geometry.lathe import grid_triangles
 from oe.geometry.mesh import VERTEX, Mesh, joined
 from oe.geometry.sweeps import rounded
 from oe.mesh.coverings.cloth import Cloth
-from oe.mesh.coverings.tailoring import Piece
+from oe.mesh.coverings.tailoring import ClothPiece
 
 LOCK_TURNS = np.linspace(0, 2 * np.pi, 6)
 PLEATS = 0.016  # of its length
@@ -41,7 +41,7 @@ def _smoothing(count: int) -> Array:
     return rounded(np.eye(count), 1)
 
 
-def _shape(piece: Piece, points: Array) -> tuple[Array, Array]:
+def _shape(piece: ClothPiece, points: Array) -> tuple[Array, Array]:
     """Points and normals, as (strips, rows, columns, 3): a tube for each lock, or a cloth's two faces."""
     points = np.einsum("ij,jkl->ikl", _smoothing(len(points)), points)
     down = np.linspace(0, 1, len(points))[:, None, None]
@@ -72,7 +72,7 @@ def _normals(points: Array) -> Array:
     return unit(normals / (np.abs(normals).max() + 1e-30))
 
 
-def _painted(piece: Piece, points: Array, bone: int) -> Mesh:
+def _painted(piece: ClothPiece, points: Array, bone: int) -> Mesh:
     block, (strips, rows, columns) = np.zeros(points.shape[:3], VERTEX), points.shape[:3]
     tint, fringe, down = (
         np.array(rgb(piece.part.tint)),

@@ -23,7 +23,7 @@ from oe.mesh.coverings.cloth import Cloth, Weather
 from oe.mesh.coverings.face import EXPRESSIONS, Expression, Face
 from oe.mesh.coverings.fur import make_fur
 from oe.mesh.coverings.garments import Garments
-from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.coverings.plates import is_plated
 from oe.mesh.coverings.tailoring import cut_pieces
 from oe.mesh.coverings.tightness import shaped
@@ -32,12 +32,12 @@ from oe.mesh.models import make_models
 from oe.mesh.skin_attributes import paint_coat
 from oe.mods.catalogue import load_catalogue
 
-STILL = np.array([[(0, 0, 0, 1.0), (0, 0, 0, 0)]])  # the motion of a bone that has not moved
+NO_MOTION = np.array([[(0, 0, 0, 1.0), (0, 0, 0, 0)]])  # the motion of a bone that has not moved
 SWING_DAMPING = 0.25
 BENDING_WIND = 9.0  # m/s, at which plants lean half as far as they can
 
 
-class Moment(NamedTuple):
+class FrameState(NamedTuple):
     """What moves a covering, besides the skeleton."""
 
     seconds: float = 0.0  # since the last
@@ -69,20 +69,22 @@ class Outfit:
         gloss = shells.vertices["paint"][:, 3].copy()
         paint_coat(shells.vertices, world[BONES])
         shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 0] = 0.9, -gloss
-        hide = joined([] if plated else [swollen(shaped(skin, blueprint, world), world, blueprint.fatness)])
+        body_skin = joined([] if plated else [swollen(shaped(skin, blueprint, world), world, blueprint.fatness)])
         hard = make_fittings(fittings[outer & ~fittings["coated"]])
-        self.fur = joined([]) if plated else make_fur(hide, blueprint, world, make_fittings(fittings[is_plated(world)]))
-        self.skin = joined([face.bind_brows(hide), shells, face.lids()])
+        self.fur = (
+            joined([]) if plated else make_fur(body_skin, blueprint, world, make_fittings(fittings[is_plated(world)]))
+        )
+        self.skin = joined([face.bind_brows(body_skin), shells, face.lids()])
         webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
         self.outer = joined(
             [hard, face.eyeballs(), make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)]), webs]
         )
-        self.wood, self.leaves, self.outlines = make_greenery(blueprint, world)
+        self.wood, self.leaves, self.outlines = make_plant_meshes(blueprint, world)
         pieces = list(cut_pieces(blueprint, world))
         self.cloth = Cloth(pieces, world) if pieces else None
         self._garments = Garments(self.cloth, self.still_bone) if self.cloth else None
         self.garments = self._garments.mesh if self._garments else joined([])
-        self._bellies: tuple[Array, Array] | None = None  # Where each web's slack is, and how fast it moves.
+        self._slack_state: tuple[Array, Array] | None = None  # Where each web's slack is, and how fast it moves.
 
     def copy(self) -> "Outfit":
         """An outfit that shares this one's meshes, but whose cloth and webs move by themselves."""
@@ -90,40 +92,44 @@ class Outfit:
         twin.cloth, twin._garments, twin.garments = copy.deepcopy((self.cloth, self._garments, self.garments))
         return twin
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """The body is about to be somewhere else, without having moved there."""
-        self._bellies = None
+        self._slack_state = None
         if self.cloth:
-            self.cloth.forget()
+            self.cloth.reset()
 
-    def move(self, skeleton: Array, moment: Moment) -> Array:
+    def move(self, skeleton: Array, frame_state: FrameState) -> Array:
         """Returns the motions of all bones, and brings `garments` up to date."""
-        skeleton, origin = self._face.with_jaws(skeleton, moment.expression.jaw), np.array(moment.origin)
+        skeleton, origin = self._face.with_jaws(skeleton, frame_state.expression.jaw), np.array(frame_state.origin)
         if self.cloth and self._garments:
             rotations, shifts = rigid_motions(skeleton)
-            self.cloth.advance(rotations, shifts + origin, moment.seconds, moment.weather)
+            self.cloth.advance(rotations, shifts + origin, frame_state.seconds, frame_state.weather)
             self._garments.follow(origin)
-        face = self._face.motions(skeleton, moment.expression, moment.watching)
-        return np.concatenate([skeleton, STILL, face, self._swings(skeleton, moment, origin)])
+        face = self._face.motions(skeleton, frame_state.expression, frame_state.watching)
+        return np.concatenate([skeleton, NO_MOTION, face, self._web_motions(skeleton, frame_state, origin)])
 
-    def _swings(self, skeleton: Array, moment: Moment, origin: Array) -> Array:
+    def _web_motions(self, skeleton: Array, frame_state: FrameState, origin: Array) -> Array:
         """The slack of a web is a pendulum, which hangs from the middle of its free edge."""
         webs = self._webs
         if not len(webs):
-            return STILL[:0]
+            return NO_MOTION[:0]
         ends = skeleton[webs["bones"][:, :, -1]]
         ends[:, 1] *= np.sign((ends[:, 0, 0] * ends[:, 1, 0]).sum(1) + 1e-12)[:, None, None]
         carriers, sags = ends.mean(1), webs["sag"][:, None] + 1e-12
         rotations, shifts = rigid_motions(carriers)
         middles = (rotations @ webs["ribs"][:, :, -1].mean(1)[..., None])[..., 0] + shifts + origin
-        places, speeds = self._bellies or (middles - vec(0, 0, 1) * sags, np.zeros_like(middles))
-        if seconds := moment.seconds:
-            drag = 1 - np.exp(-SWING_DAMPING * seconds * np.sqrt(EARTH_GRAVITY / sags) * math.sqrt(moment.weather.air))
-            speeds = speeds + (moment.weather.wind - speeds) * drag - vec(0, 0, moment.weather.gravity * seconds)
+        places, speeds = self._slack_state or (middles - vec(0, 0, 1) * sags, np.zeros_like(middles))
+        if seconds := frame_state.seconds:
+            drag = 1 - np.exp(
+                -SWING_DAMPING * seconds * np.sqrt(EARTH_GRAVITY / sags) * math.sqrt(frame_state.weather.air)
+            )
+            speeds = (
+                speeds + (frame_state.weather.wind - speeds) * drag - vec(0, 0, frame_state.weather.gravity * seconds)
+            )
             hanging = places + speeds * seconds - middles
             moved = middles + hanging * np.minimum(sags / (np.linalg.norm(hanging, axis=1, keepdims=True) + 1e-30), 1)
             places, speeds = moved, (moved - places) / seconds
-        self._bellies, swung = (places, speeds), places - middles + rotations[:, :, 2] * sags
+        self._slack_state, swung = (places, speeds), places - middles + rotations[:, :, 2] * sags
         return after(dual_quaternions(np.tile(np.eye(3), (len(webs), 1, 1)), swung), carriers)
 
 
@@ -147,7 +153,7 @@ class OutfitCache:
             return last[2]
         outfit = Outfit(blueprint, world, skin, self._plated)
         if dragging and last and last[2].cloth and outfit.cloth:
-            outfit.cloth.take_after(last[2].cloth)
-        outfit.move(STILL.repeat(len(world[BONES]), axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
+            outfit.cloth.start_from(last[2].cloth)
+        outfit.move(NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
         self._last = key, skin, outfit
         return outfit

@@ -57,13 +57,13 @@ class Painter:
                 Paint(np.zeros((*np.ceil((high - low) / cell).astype(int)[::-1], 4), np.uint8), low, cell),
             )
         for stroke in found[len(done) - 1 : -1]:
-            _lay(paint, stroke, size)
+            _apply_stroke(paint, stroke, size)
         self._kept, paint = (keys[:-1], paint), paint._replace(cells=paint.cells.copy())
-        _lay(paint, found[-1], size)
+        _apply_stroke(paint, found[-1], size)
         return paint
 
 
-def _lay(paint: Paint, stroke: BrushStroke, size: float) -> None:
+def _apply_stroke(paint: Paint, stroke: BrushStroke, size: float) -> None:
     brush, shape = stroke.brush, np.array(paint.cells.shape[:3])
     centres, radii = (
         ((stroke.centres - paint.low) / paint.cell - 0.5)[:, ::-1],
@@ -109,6 +109,6 @@ def _colours(brush: Brush, points: Array, facing: Array) -> Array:
         else (brush.tint, brush.second, brush.third)
     )
     ground, first, second = np.array([rgb(name) for name in names])
-    alpha = smoothstep(0.44, 0.56, alpha) if pattern in patterns.CUT else alpha
+    alpha = smoothstep(0.44, 0.56, alpha) if pattern in patterns.HARD_EDGED else alpha
     colours: Array = ground + (first + (second - first) * tone - ground) * alpha
     return colours

@@ -14,9 +14,9 @@ from oe.geometry import noise
 from oe.geometry.frames import smoothstep
 
 SIDE, NOISE_SIDE, NOISE_PERIOD = images.STORED_SIDE, 128, 4
-CUT: tuple[Pattern, ...] = ("stripes", "spots", "patches")  # Their alpha is a ramp, which is cut at a half.
+HARD_EDGED: tuple[Pattern, ...] = ("stripes", "spots", "patches")  # Their alpha is a ramp, which is cut at a half.
 # Places on the Mandelbrot set's edge, and how much is seen of each.
-SIGHTS = (
+MANDELBROT_VIEWS = (
     (-0.6, 0, 1.35),
     (-0.745, 0.113, 0.012),
     (-0.16, 1.035, 0.03),
@@ -26,7 +26,7 @@ SIGHTS = (
 )
 
 
-class Picture(NamedTuple):
+class PatternImage(NamedTuple):
     tone: Array  # from the first colour, at 0, to the second
     alpha: Array
 
@@ -36,7 +36,7 @@ def layer_pixels(layer: CoatLayer) -> Array:
     return _pixels(layer.pattern, layer.colour, layer.second, layer.seed, layer.cover, layer.image)
 
 
-def forget() -> None:
+def clear_caches() -> None:
     _pixels.cache_clear()
     picture.cache_clear()
 
@@ -44,8 +44,10 @@ def forget() -> None:
 def layer_picture(layer: CoatLayer) -> Image.Image:
     """As it looks on the skin. Swapped back in as an image, it gives the same pattern."""
     pixels = layer_pixels(layer).copy()
-    if layer.pattern in (*CUT, "countershading"):
-        pixels[..., 3] = 255 * smoothstep(122, 133, pixels[..., 3].astype(float)) if layer.pattern in CUT else 255
+    if layer.pattern in (*HARD_EDGED, "countershading"):
+        pixels[..., 3] = (
+            255 * smoothstep(122, 133, pixels[..., 3].astype(float)) if layer.pattern in HARD_EDGED else 255
+        )
     return Image.fromarray(pixels)
 
 
@@ -61,7 +63,7 @@ def _pixels(pattern: Pattern, first: str, second: str, seed: int, cover: float, 
 
 
 @lru_cache(maxsize=12)
-def picture(pattern: Pattern, seed: int, cover: float) -> Picture:
+def picture(pattern: Pattern, seed: int, cover: float) -> PatternImage:
     """In bytes."""
     y, x = (np.indices((SIDE, SIDE), np.float32) + 0.5) / SIDE
     shifts = np.random.default_rng(seed).random((8, 2)).tolist()
@@ -77,8 +79,8 @@ def picture(pattern: Pattern, seed: int, cover: float) -> Picture:
             band = np.sin(2 * np.pi * (FEATURES[pattern] * x + 0.75 * ripple(1) + 0.1 * ripple(2, 3)))
             alpha = 0.5 + 0.22 * (band + 1.8 * (cover - 0.58) + 1.2 * ripple(3))
         case "spots" | "patches":
-            near, beyond, chance = _cells(x + 0.03 * ripple(1, 2), y + 0.03 * ripple(2, 2), FEATURES[pattern], seed)
-            size = (0.1 + 0.42 * cover) * (0.72 + 0.5 * chance)
+            near, beyond, cell_value = _cells(x + 0.03 * ripple(1, 2), y + 0.03 * ripple(2, 2), FEATURES[pattern], seed)
+            size = (0.1 + 0.42 * cover) * (0.72 + 0.5 * cell_value)
             inside = size - near if pattern == "spots" else 0.6 * (beyond - near - 0.26 * (1.02 - cover))
             tone, alpha = smoothstep(0.07, 0.14, inside) * (0.7 + ripple(0)), 0.5 + 1.1 * inside
         case "scales":
@@ -92,7 +94,7 @@ def picture(pattern: Pattern, seed: int, cover: float) -> Picture:
             tone, alpha = smoothstep(-0.02, 0.1, dy), smoothstep(-0.07, 0.07, dx + 0.2 * (cover - 0.5))
         case "image":
             alpha = 0 * x
-    return Picture(*((255 * np.clip(values, 0, 1)).astype(np.uint8) for values in (tone, alpha)))
+    return PatternImage(*((255 * np.clip(values, 0, 1)).astype(np.uint8) for values in (tone, alpha)))
 
 
 @cache
@@ -114,15 +116,15 @@ def _cells(x: Array, y: Array, count: int, seed: int) -> tuple[Array, Array, Arr
     """The distances to the two nearest of some scattered points, in cells, and a number that the nearest has."""
     points = np.random.default_rng([seed, 1]).random((3, count, count), np.float32)
     x, y = x * count, y * count
-    near, beyond, chance = np.full_like(x, 9), np.full_like(x, 9), np.zeros_like(x)
+    near, beyond, cell_value = np.full_like(x, 9), np.full_like(x, 9), np.zeros_like(x)
     for right, down in np.ndindex(3, 3):
         row = np.floor(y) + down - 1
         column = np.floor(x - row % 2 / 2 * (count % 2 == 0)) + right - 1
         a, b, own = points[:, row.astype(int) % count, column.astype(int) % count]
         away = np.hypot(column + row % 2 / 2 * (count % 2 == 0) + 0.25 + 0.5 * a - x, row + 0.25 + 0.5 * b - y)
-        chance, beyond = np.where(away < near, own, chance), np.minimum(beyond, np.maximum(near, away))
+        cell_value, beyond = np.where(away < near, own, cell_value), np.minimum(beyond, np.maximum(near, away))
         near = np.minimum(near, away)
-    return near, beyond, chance
+    return near, beyond, cell_value
 
 
 def _scales(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
@@ -142,8 +144,8 @@ def _scales(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
 
 def _mandelbrot(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
     """One quarter is worked out, and mirrored."""
-    (real, imaginary, reach), half = SIGHTS[seed % len(SIGHTS)], SIDE // 2
-    spin = np.exp(0.7j * (seed // len(SIGHTS))) * reach
+    (real, imaginary, reach), half = MANDELBROT_VIEWS[seed % len(MANDELBROT_VIEWS)], SIDE // 2
+    spin = np.exp(0.7j * (seed // len(MANDELBROT_VIEWS))) * reach
     c = (real + 1j * imaginary + spin * ((2 * x - 1) + 1j * (2 * y - 1))[half:, half:]).ravel()
     z, going, escapes, most = c.copy(), np.arange(len(c)), np.full(len(c), np.nan), 40 if reach > 1 else 150
     for step in range(most):

@@ -9,13 +9,13 @@ from oe.botany.growth import PlantGrowth
 from oe.botany.shapes import PlantShape, ball
 from oe.botany.shoots import Instances, Tubes
 from oe.geometry.mesh import Mesh, joined
-from oe.mesh.coverings.plants import MOST_OUTLINES, Crown, Greenery, Outline, leaf_mesh, shape_mesh, tube_mesh
+from oe.mesh.coverings.plants import MOST_OUTLINES, Crown, Outline, PlantMeshes, leaf_mesh, shape_mesh, tube_mesh
 
 SHARES = (0.3, 0.5, 0.3)  # of the triangles: for wood, leaves, and flowers or caps
 ROUNDEST = 0.5  # A leaf is widened up to this half width, before it is lengthened.
 
 
-def thinned(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool) -> Greenery:
+def low_poly_plant(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool) -> PlantMeshes:
     """Leaves that are not `cut_out` are plain diamonds, which need no picture."""
     tubes = [tubes for growth in growths for tubes in growth.tubes if len(tubes.points)]
     leaves = [pair for growth in growths for pair in growth.leaves if len(pair[1].sizes)]
@@ -29,36 +29,36 @@ def thinned(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool) -> Gr
         for (leaf, pieces), area in zip(leaves, areas, strict=True)
     ]
     solids = [*_wood(tubes, for_wood, cut_out), *(_shapes(*pair, for_shapes / len(shapes)) for pair in shapes)]
-    return Greenery(joined(solids), joined(foliage), outlines[:MOST_OUTLINES])
+    return PlantMeshes(joined(solids), joined(foliage), outlines[:MOST_OUTLINES])
 
 
-def _wood(every: list[Tubes], triangles: float, fine: bool) -> Iterator[Mesh]:
+def _wood(all_tubes: list[Tubes], triangles: float, fine: bool) -> Iterator[Mesh]:
     """The tubes that show most."""
-    if not every:
+    if not all_tubes:
         return
     shapes = []
-    for tubes in every:
+    for tubes in all_tubes:
         rings, stem = tubes.girths.shape[1], tubes.section is not None
         rows = np.linspace(0, rings - 1, min(rings, ((3, 5), (4, 15))[stem][fine])).round().astype(int)
         shapes.append((rows, ((3, 4), (4, 12))[stem][fine]))
-    shows = np.concatenate([t.girths.mean(1) * np.linalg.norm(np.ptp(t.points, axis=1), axis=1) for t in every])
-    counts = [len(tubes.points) for tubes in every]
+    shows = np.concatenate([t.girths.mean(1) * np.linalg.norm(np.ptp(t.points, axis=1), axis=1) for t in all_tubes])
+    counts = [len(tubes.points) for tubes in all_tubes]
     costs, order = np.repeat([2 * (len(rows) - 1) * sides for rows, sides in shapes], counts), np.argsort(-shows)
     kept = np.isin(np.arange(len(shows)), order[np.cumsum(costs[order]) - costs[order] < triangles])
-    for tubes, (rows, sides), own in zip(every, shapes, np.split(kept, np.cumsum(counts)[:-1]), strict=True):
+    for tubes, (rows, sides), own in zip(all_tubes, shapes, np.split(kept, np.cumsum(counts)[:-1]), strict=True):
         if own.any():
             section = None if tubes.section is None else tubes.section[rows, :: tubes.section.shape[1] // sides]
             points, girths, sways = (column[own][:, rows] for column in tubes[:3])
             yield tube_mesh(tubes._replace(points=points, girths=girths, sways=sways, section=section), sides)
 
 
-def _some(pieces: Instances, count: float) -> Instances:
+def _subset(pieces: Instances, count: float) -> Instances:
     return pieces.only(np.argsort(np.arange(len(pieces.sizes)) * 0.618034 % 1)[: max(int(count), 1)])
 
 
 def _leaves(leaf: Leaf, pieces: Instances, triangles: float, outlines: list[Outline] | None) -> Mesh:
     rows = 3 if outlines is None else 5 if 16 * len(pieces.sizes) < 2 * triangles else 2
-    some = _some(pieces, triangles / (2 if outlines is None else 4 * (rows - 1)))
+    some = _subset(pieces, triangles / (2 if outlines is None else 4 * (rows - 1)))
     fuller = (len(pieces.sizes) / len(some.sizes)) ** 0.85
     wider = min(fuller**0.8, max(ROUNDEST / leaf.half_width, 1))
     some = some._replace(frames=some.frames * (wider, 1, 1), sizes=some.sizes * (fuller / wider) ** 0.5)
@@ -82,5 +82,5 @@ def _shapes(shape: PlantShape, pieces: Instances, triangles: float) -> Mesh:
         low, high = np.percentile(shape.points, (3, 97), axis=0)
         showing = shape.colours[shape.normals[:, 1] >= np.median(shape.normals[:, 1])].mean(0)
         shape = ball((low + high) / 2, 0.55 * (high - low), showing, 3 if triangles < 48 * len(pieces.sizes) else 6)
-        pieces = _some(pieces, triangles / len(shape.triangles))
+        pieces = _subset(pieces, triangles / len(shape.triangles))
     return shape_mesh(shape, pieces)

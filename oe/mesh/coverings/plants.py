@@ -25,11 +25,11 @@ from oe.geometry.mesh import VERTEX, Mesh, joined
 
 PICTURE_SIDE, MOST_OUTLINES = 128, 64
 ARCHED_LEAVES = 1500  # A part with more has flat ones.
-LEAF_GIVE = 0.1  # How far a leaf's own tip sways, against its length.
+LEAF_SWAY = 0.1  # How far a leaf's own tip sways, against its length.
 Outline = tuple[Corner, ...]
 
 
-class Greenery(NamedTuple):
+class PlantMeshes(NamedTuple):
     wood: Mesh
     leaves: Mesh
     outlines: list[Outline]
@@ -48,7 +48,7 @@ class Crown(NamedTuple):
         return Crown(tips.mean(0), 1.7 * tips.std(0) + 0.1 * pieces.sizes.max(), min(len(pieces.sizes) / 300, 1))
 
 
-def make_greenery(blueprint: Blueprint, world: World, bare: bool = False) -> Greenery:
+def make_plant_meshes(blueprint: Blueprint, world: World, bare: bool = False) -> PlantMeshes:
     """A `bare` plant shows its roots, and no leaves."""
     wood, leaves, outlines = list[Mesh](), list[Mesh](), dict[Outline, int]()
     for growth in (growth for growth in grow_plants(blueprint) if bare or not growth.buried):
@@ -67,7 +67,7 @@ def make_greenery(blueprint: Blueprint, world: World, bare: bool = False) -> Gre
             mesh.vertices["bones"][:, 0] = bones[anchors].repeat(len(mesh.vertices) // len(anchors))
             mesh.vertices["mark"][:, 0], mesh.vertices["weights"][:, 0] = growth.part, 1
             meshes.append(mesh)
-    return Greenery(joined(wood), joined(leaves), list(outlines)[:MOST_OUTLINES])
+    return PlantMeshes(joined(wood), joined(leaves), list(outlines)[:MOST_OUTLINES])
 
 
 def _sides(tubes: Tubes, generation: int) -> int:
@@ -134,7 +134,7 @@ def leaf_mesh(leaf: Leaf, pieces: Instances, rows: int, crown: Crown | None = No
     tint, fringe = np.array(rgb(leaf.tint)), np.array(rgb(leaf.fringe))
     colours = tint + (fringe - tint) * (0.65 * own**2 * depth + 0.35 * along[:, None, None] ** 2)
     block["paint"][..., :3], block["paint"][..., 3] = colours * (1 - 0.42 * bushy * (1 - depth**2)), 0.3
-    block["mark"][..., 1] = (pieces.sways[:, None] + LEAF_GIVE * pieces.sizes[:, None] * along**2)[..., None]
+    block["mark"][..., 1] = (pieces.sways[:, None] + LEAF_SWAY * pieces.sizes[:, None] * along**2)[..., None]
     block["trim"][..., 0], block["trim"][..., 1] = (across + 1) / 2, along[:, None]
     return _repeated(block, grid_triangles(rows, 3))
 

@@ -12,14 +12,14 @@ from oe.core.world import World
 from oe.geometry.frames import length, rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
-from oe.mesh.coverings.outfit import STILL, Moment, Outfit
+from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.coverings.plants import Outline
 from oe.mesh.skin import make_skin
 
-GRAINS = (75, 26)  # For the middle and the far level: cells along its diagonal.
+CELL_COUNTS = (75, 26)  # For the middle and the far level: cells along its diagonal.
 
 
-class Likeness(NamedTuple):
+class LodModel(NamedTuple):
     blueprint: Blueprint
     world: World
     levels: list[dict[str, Mesh]]  # near, middle and far
@@ -27,29 +27,32 @@ class Likeness(NamedTuple):
     pictures: list[Image.Image]
 
 
-def likeness_of(blueprint: Blueprint, world: World, triangles: int) -> Likeness:
-    count, body, hide = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
-    outfit = Outfit(blueprint, world, hide)
-    motions = outfit.move(STILL.repeat(count, axis=0), Moment(expression=EXPRESSIONS[blueprint.mood]))
-    surfaces = (outfit.skin if len(hide.vertices) else joined([outfit.skin, outfit.outer, outfit.models])).vertices
-    anchors = np.concatenate([hide.vertices, surfaces[surfaces["bones"].max(1) < count]])
+def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodModel:
+    count, body, body_skin = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
+    outfit = Outfit(blueprint, world, body_skin)
+    motions = outfit.move(NO_MOTION.repeat(count, axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
+    surfaces = (outfit.skin if len(body_skin.vertices) else joined([outfit.skin, outfit.outer, outfit.models])).vertices
+    anchors = np.concatenate([body_skin.vertices, surfaces[surfaces["bones"].max(1) < count]])
     meshes = {"skin": outfit.skin, "outer": joined([outfit.outer, outfit.garments]), "fur": outfit.fur}
-    near = {name: _fixed(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1]) for name, mesh in meshes.items()}
+    near = {
+        name: _bound_to_skeleton(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1])
+        for name, mesh in meshes.items()
+    }
     rigid, size = (
         {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models},
         length(body["high"] - body["low"]),
     )
-    middle, far = ({name: _clustered(near[name], size / grain) for name in ("skin", "outer")} for grain in GRAINS)
-    return Likeness(
+    middle, far = ({name: _clustered(near[name], size / cells) for name in ("skin", "outer")} for cells in CELL_COUNTS)
+    return LodModel(
         blueprint,
         world,
-        [near | rigid, middle | rigid, far | {"models": _clustered(outfit.models, size / GRAINS[1])}],
+        [near | rigid, middle | rigid, far | {"models": _clustered(outfit.models, size / CELL_COUNTS[1])}],
         outfit.outlines,
         outfit.pictures,
     )
 
 
-def _fixed(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
+def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
     """What rode on a bone past the skeleton's `count` is set as it rests, and rides with the nearest skin."""
     vertices, (rotations, shifts) = mesh.vertices.copy(), rigid_motions(motions)
     rows = np.flatnonzero(((vertices["bones"] >= count) & (vertices["weights"] > 0)).any(1))

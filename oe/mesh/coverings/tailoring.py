@@ -24,16 +24,16 @@ BULGES = np.linspace(1, 1.55, 12)
 SNUG, BAGGIEST = 1.07, 0.9  # A wrap's radius against the flesh's, and how much more at its loosest.
 
 
-class Piece(NamedTuple):
+class ClothPiece(NamedTuple):
     part: Drape | Wrap
     points: Array  # (rows, columns, 3): as cut, before it has hung
     bones: Array  # (rows, columns)
-    leashes: Array  # (rows, columns): how far each may stray from where its bone would carry it
+    max_distances: Array  # (rows, columns): how far each may stray from where its bone would carry it
     thickness: float  # of a lock of hair, or 0 for cloth
     closed: bool = False  # Whether its last column joins its first.
 
 
-def cut_pieces(blueprint: Blueprint, world: World) -> Iterator[Piece]:
+def cut_pieces(blueprint: Blueprint, world: World) -> Iterator[ClothPiece]:
     layout = lay_out(blueprint)
     for part in blueprint.parts:
         for number, copy in enumerate(layout.copies[part.id]):
@@ -43,7 +43,7 @@ def cut_pieces(blueprint: Blueprint, world: World) -> Iterator[Piece]:
                 yield piece
 
 
-def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Piece:
+def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> ClothPiece:
     rail = lay_out(blueprint).rails[part.parent]
     offset, site = unit(part.offset + vec(0, 0, 1e-6)), rail.site(part.at)
     radius, parting = float(site.radii[::2].mean()), 0.0
@@ -78,12 +78,15 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Piece
         unit(np.linspace(outwards, falling, HANGING_ROWS - 1)) * (part.length * uneven / (HANGING_ROWS - 1))[:, None]
     )
     points = roots + np.concatenate([0 * steps[:1], np.cumsum(steps, axis=0)])
-    bones, leashes = bones_near(world, blueprint, part.parent, copy.parent, roots), np.full(points.shape[:2], np.inf)
-    leashes[0] = 0
-    return Piece(part, points, np.tile(bones, (HANGING_ROWS, 1)), leashes, float(thickness))
+    bones, max_distances = (
+        bones_near(world, blueprint, part.parent, copy.parent, roots),
+        np.full(points.shape[:2], np.inf),
+    )
+    max_distances[0] = 0
+    return ClothPiece(part, points, np.tile(bones, (HANGING_ROWS, 1)), max_distances, float(thickness))
 
 
-def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> Piece | None:
+def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> ClothPiece | None:
     """Rings along the skeleton. It hangs from its higher end."""
     if (ends := ends_of(blueprint, part, copy)) is None:
         return None
@@ -96,7 +99,7 @@ def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> Piece | 
     centres = np.column_stack([np.interp(stations, along, column) for column in way.points.T])
     rows, turn = np.minimum(along.searchsorted(stations), len(along) - 1), np.arange(ROUND) * 2 * np.pi / ROUND
     ring, tangents = np.column_stack([np.cos(turn), 0 * turn, np.sin(turn)]), unit(np.gradient(centres, axis=0))
-    frame, points, leashes = frame_along(tangents[0], vec(1, 0, 0)), [], []
+    frame, points, max_distances = frame_along(tangents[0], vec(1, 0, 0)), [], []
     cap = CAP if top.at < 0.1 and blueprint.part(top.part).needs_joint else ()
     rows, tilts = np.r_[rows[:1].repeat(len(cap)), rows], np.r_[cap, np.zeros(len(centres))]
     centres, tangents = (np.vstack([values[:1].repeat(len(cap), 0), values]) for values in (centres, tangents))
@@ -113,8 +116,8 @@ def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> Piece | 
         )
         slack = (wanted - flesh) * min(k / 3, 1)
         points.append(centre + spokes * (flesh + slack * (1 + 0.25 * (-1) ** np.arange(ROUND)))[:, None])
-        leashes.append((1.3 * slack + 0.25 * flesh) * (k > 0))
-    return Piece(part, np.array(points), np.tile(way.bones[rows, None], ROUND), np.array(leashes), 0.0, True)
+        max_distances.append((1.3 * slack + 0.25 * flesh) * (k > 0))
+    return ClothPiece(part, np.array(points), np.tile(way.bones[rows, None], ROUND), np.array(max_distances), 0.0, True)
 
 
 def _to_skin(world: World, centre: Array, spokes: Array, own: Array) -> Array:

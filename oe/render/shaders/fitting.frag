@@ -29,5 +29,5 @@ void main() {
     // A wet eye always holds a catchlight, even under its brow.
     float catchlight = smoothstep(0.975, 0.985, dot(n, normalize(view * 1.6 + towards_sun)));
     light += step(0.95, painted.a) * catchlight * 1.6 * glint;
-    colour = vec4(glowing(develop(veiled(light, position)), accents.y, n, view), opacity());
+    colour = vec4(glowing(tone_map(hazed(light, position)), accents.y, n, view), opacity());
 }

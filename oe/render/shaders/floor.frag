@@ -17,5 +17,5 @@ void main() {
     float checker = 1.0 + 0.14 * (mod(square.x + square.y, 2.0) - 0.5) * (1.0 - smoothstep(0.1, 0.5, fwidth(at.y)));
     vec3 albedo = mix(tint * checker * (1.0 + 0.7 * lines(at)), vec3(0.42, 0.27, 0.1), 0.45 * lines(at / 5.0) * lines(at));
     vec3 up = vec3(0.0, 0.0, 1.0), sun = sun_colour * 0.55 * towards_sun.z * mix(1.0, sunlight(position, up, 0.004), 0.9);
-    colour = vec4(develop(albedo * (sun + 0.7 * ambient(up))), 1.0 - smoothstep(0.15, 1.0, away));
+    colour = vec4(tone_map(albedo * (sun + 0.7 * ambient(up))), 1.0 - smoothstep(0.15, 1.0, away));
 }

@@ -30,7 +30,7 @@ bool under_simplepbr() { return max_reflection_lod >= 0.0; }
 // Panda3D's own pipeline lights screen colours as they are, so a creature there does too, and matches its neighbours.
 vec3 linear(vec3 srgb) { return under_simplepbr() || oe_linear_output > 0.5 ? srgb * srgb * (0.75 + 0.25 * srgb) : srgb; }
 
-vec3 develop(vec3 light) { return light; }
+vec3 tone_map(vec3 light) { return light; }
 
 float opacity() { return p3d_ColorScale.a; }
 
@@ -92,7 +92,7 @@ vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss)
 }
 
 // The colour scale, and then the fog.
-vec3 veiled(vec3 light, vec3 position) {
+vec3 hazed(vec3 light, vec3 position) {
     float away = length(position), thickness = p3d_Fog.density * away, clear = 1.0;
     float mode = fog_mode >= 0.0 ? fog_mode : float(p3d_Fog.density != 0.5);  // A linear fog keeps the default density.
     if (mode > 0.5) clear = exp(mode > 1.5 ? -thickness * thickness : -thickness);

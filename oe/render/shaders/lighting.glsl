@@ -14,7 +14,7 @@ float opacity() { return 1.0; }
 
 vec3 linear(vec3 srgb) { return srgb * srgb * (0.75 + 0.25 * srgb); }
 
-vec3 develop(vec3 light) {
+vec3 tone_map(vec3 light) {
     light = light * (1.0 + 0.12 * light) / (1.0 + 0.42 * light) * 1.12;
     vec3 root = sqrt(max(light, 0.0));
     return root * (1.14 - 0.14 * min(root, 1.0));
@@ -86,11 +86,11 @@ mat2x3 veil(vec3 position) {
     return mat2x3(kept * clear / (1.0 + 0.012 * water.y * depth), mix(haze.rgb, glow * (1.0 - kept), clear));
 }
 
-vec3 veiled(vec3 light, vec3 position) {
+vec3 hazed(vec3 light, vec3 position) {
     mat2x3 between = veil(position);
     return light * between[0] + between[1];
 }
 #else
-vec3 veiled(vec3 light, vec3 position) { return light; }
+vec3 hazed(vec3 light, vec3 position) { return light; }
 #endif
 #endif

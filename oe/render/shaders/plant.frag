@@ -6,22 +6,22 @@
 uniform sampler2DArray leaf_pictures;
 in vec3 position, normal, rest, grain;
 in vec4 painted;
-in float glowed;
+in float glow_amount;
 out vec4 colour;
 
-float chance(vec2 cell) { return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 437.585); }
+float hash(vec2 cell) { return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 437.585); }
 
 // Smooth noise that repeats `round` times about the stem.
-float ripples(vec2 at, float round) {
+float stem_noise(vec2 at, float round) {
     vec2 cell = floor(at), share = smoothstep(0.0, 1.0, at - cell), x = mod(cell.x + vec2(0.0, 1.0), round);
-    vec2 low = vec2(chance(vec2(x.x, cell.y)), chance(vec2(x.y, cell.y)));
-    vec2 high = vec2(chance(vec2(x.x, cell.y + 1.0)), chance(vec2(x.y, cell.y + 1.0)));
+    vec2 low = vec2(hash(vec2(x.x, cell.y)), hash(vec2(x.y, cell.y)));
+    vec2 high = vec2(hash(vec2(x.x, cell.y + 1.0)), hash(vec2(x.y, cell.y + 1.0)));
     vec2 across = mix(low, high, share.y);
     return mix(across.x, across.y, share.x);
 }
 
 float bark(vec2 at, float kind) {
-    float fine = ripples(at * vec2(kind > 3.5 ? 6.0 : 36.0, kind > 3.5 ? 5.0 : 1.1), kind > 3.5 ? 6.0 : 36.0);
+    float fine = stem_noise(at * vec2(kind > 3.5 ? 6.0 : 36.0, kind > 3.5 ? 5.0 : 1.1), kind > 3.5 ? 6.0 : 36.0);
     float furrowed = 0.66 + 0.44 * smoothstep(0.0, 0.3, abs(fine - 0.5));
     float ringed = 0.62 + 0.38 * smoothstep(0.0, 0.14, abs(fract(at.y * 0.45) - 0.5)) + 0.08 * fine;
     return kind < 0.5 ? 1.0 : kind < 1.5 ? furrowed : kind < 2.5 ? 0.96 + 0.08 * fine : kind < 3.5 ? ringed : 1.0 - 0.75 * smoothstep(0.72, 0.8, fine);
@@ -45,6 +45,6 @@ void main() {
 #ifdef LEAVES
     light += albedo * sun_colour * vec3(0.1, 0.11, 0.04);  // what comes through
 #endif
-    colour = vec4(glowing(develop(veiled(light, position)), 0.6 * glowed + 0.4 * floor(glowed), n, view), opacity());
+    colour = vec4(glowing(tone_map(hazed(light, position)), 0.6 * glow_amount + 0.4 * floor(glow_amount), n, view), opacity());
 #endif
 }

@@ -11,7 +11,7 @@ in float glow;
 
 out vec3 position, normal, rest, grain;  // The grain is a place on a leaf or on bark, and which.
 out vec4 painted;
-out float glowed;
+out float glow_amount;
 
 void main() {
     vec4 real = motion(0, int(bones.x)), dual = motion(1, int(bones.x));
@@ -23,6 +23,6 @@ void main() {
     rest = p3d_Vertex;
     grain = vec3(trim, bones.y);
     painted = paint;
-    glowed = glow;
+    glow_amount = glow;
     gl_Position = TO_CLIP * vec4(position, 1.0);
 }

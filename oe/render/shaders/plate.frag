@@ -17,6 +17,6 @@ void main() {
 #else
     vec3 own = trimmed.y < 0.5 ? coat_at(Spot(rest, rest_normal, painted.x, painted.z)) : painted.rgb;
     own = trimmed.y > 1.5 ? vec3(0.03) : with_paint(own, rest);
-    colour = vec4(glowing(develop(veiled(linear(own) * flat_light(), position)), accents.y, normal, normal), 1.0);
+    colour = vec4(glowing(tone_map(hazed(linear(own) * flat_light(), position)), accents.y, normal, normal), 1.0);
 #endif
 }

@@ -20,5 +20,5 @@ void main() {
     vec3 stone = vec3(0.105, 0.115, 0.13) * mix(0.3, 1.15 - 0.62 * radius * radius, top) * (1.0 - 0.35 * groove);
     vec3 albedo = mix(stone, vec3(0.42, 0.27, 0.1), brass);
     float sun = max(dot(n, towards_sun), 0.0) * mix(1.0, sunlight(position, n, QUALITY == 0 ? 0.006 : 0.014), 0.85);
-    colour = vec4(develop(albedo * (sun_colour * 0.55 * sun + ambient(n)) * openness), smoothstep(-0.42, -0.03, rest.z));
+    colour = vec4(tone_map(albedo * (sun_colour * 0.55 * sun + ambient(n)) * openness), smoothstep(-0.42, -0.03, rest.z));
 }

@@ -11,5 +11,5 @@ void main() {
     vec3 n = normalize(normal);
     float stripe = paint.a * smoothstep(-0.03, 0.03, rest.x * rest.z * (rest.x * rest.x - rest.z * rest.z) * 8.0);
     vec3 light = shade(linear(mix(paint.rgb, vec3(0.93, 0.9, 0.84), stripe)), position, n, 0.8, 0.2 + 0.4 * paint.a);
-    colour = vec4(glowing(develop(light), glow, n, normalize(eye - position)), 1.0);
+    colour = vec4(glowing(tone_map(light), glow, n, normalize(eye - position)), 1.0);
 }

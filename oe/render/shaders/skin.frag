@@ -46,6 +46,6 @@ void main() {
     colour = vec4(coat, 1.0);
     return;
 #endif
-    vec3 lit = develop(veiled(shade(linear(coat), position, n, painted.y, gloss), position));
+    vec3 lit = tone_map(hazed(shade(linear(coat), position, n, painted.y, gloss), position));
     colour = vec4(glowing(lit, accents.y, n, normalize(eye - position)), opacity());
 }

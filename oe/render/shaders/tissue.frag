@@ -17,5 +17,5 @@ void main() {
     vec3 tissue = painted.rgb * (1.0 + 0.085 * fibre * clear + 0.018 * mottle);
     tissue *= mix(0.5, 1.0, smoothstep(0.08, 0.42, abs(dot(n, view))));
     vec3 light = shade(linear(tissue), position, n, 0.95, painted.a) + 0.2 * linear(tissue);
-    colour = vec4(glowing(develop(light), accents.y, n, view), 1.0);
+    colour = vec4(glowing(tone_map(light), accents.y, n, view), 1.0);
 }

@@ -15,38 +15,40 @@ from oe.core.world import World
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.anatomy.musculature import make_muscles
 from oe.mesh.anatomy.viscera import make_viscera
-from oe.mesh.coverings.plants import make_greenery
+from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.fittings import make_fittings
 from oe.mesh.models import make_models
 from oe.physiology.systems import Systems
 from oe.render.layers import Layer
 
 
-class Peeled(NamedTuple):
+class LayerMeshes(NamedTuple):
     skin: Mesh  # as glass
     outer: Mesh
     inner: Mesh
     wood: Mesh
 
 
-def peel(blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: System | None = None) -> Peeled:
+def make_layer_meshes(
+    blueprint: Blueprint, world: World, skin: Mesh, layer: Layer, focus: System | None = None
+) -> LayerMeshes:
     """`focus` is the one organ system to show solid."""
     fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
     models, _, replaced = make_models(blueprint, fittings)
     fittings, webs = fittings[~replaced], joined([webs, models])
     inside, shapes = fittings["inner"], fittings["shape"]
     webs = joined([webs, make_membranes(world[MEMBRANES], 0)])
-    wood = make_greenery(blueprint, world, bare=True).wood
+    wood = make_plant_meshes(blueprint, world, bare=True).wood
     if blueprint.is_rooted:
-        return Peeled(fat, make_fittings(fittings), joined([]), wood)
+        return LayerMeshes(fat, make_fittings(fittings), joined([]), wood)
     if layer == Layer.ORGANS:
         shown, rest = make_viscera(Systems(blueprint, world), focus)
-        return Peeled(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown, joined([]))
+        return LayerMeshes(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown, joined([]))
     shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL, Shape.DETAIL)) & ~inside & (layer == Layer.MUSCLE)
     inner = [make_fittings(fittings[inside])] + (
         [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
     )
-    return Peeled(
+    return LayerMeshes(
         joined([fat, webs, make_fittings(fittings[shells])]),
         make_fittings(fittings[~inside & ~shells]),
         joined(inner),
