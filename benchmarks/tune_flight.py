@@ -1,4 +1,4 @@
-"""Search for the numbers in `oe/control/fly/gains.py`, on bodies that the course benchmark does not use."""
+"""Search for the numbers in `oe/control/flight_gains.py`, on bodies that the course benchmark does not use."""
 
 import argparse
 import math
@@ -8,8 +8,8 @@ from functools import cache, partial
 import numpy as np
 from cmaes import CMA
 
+from oe.control import flight_gains as piloting
 from oe.control.components import FLIGHTS, FLYING
-from oe.control.fly import gains as piloting
 from oe.control.mover import mover_of
 from oe.core.arrays import Array
 from oe.core.world import World

@@ -1,4 +1,4 @@
-"""Search for a steadier gait on random and messy bodies, and print it for `oe/control/walk/gaits.py`.
+"""Search for a steadier gait on random and messy bodies, and print it for `oe/control/gaits.py`.
 
 The speed is held as it is there. The bodies and courses are not those that `courses` and `messy` measure.
 """
@@ -10,8 +10,8 @@ import numpy as np
 from cmaes import CMA
 
 from game.crater.courses import crater_trial
+from oe.control.gaits import GAITS, Gait
 from oe.control.mover import BUILDS
-from oe.control.walk.gaits import GAITS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature

@@ -4,7 +4,7 @@ import numpy as np
 
 from oe.blueprint.movement import MOST_KEYS
 from oe.body.components import MAX_LEG_AXES
-from oe.control.fly.gains import Piloting, Stroke
+from oe.control.flight_gains import Piloting, Stroke
 from oe.core.world import Column, Component, boolean, integer, reference, state, vector
 
 TAIL, BACK, NECK = 1, 2, 3

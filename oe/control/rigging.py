@@ -10,6 +10,7 @@ from oe.body.components import AXES, BODIES, BULK, COLLIDERS, LEGS, LINKS, SURFA
 from oe.body.rig import body_scale
 from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
+from oe.control.gaits import gait_for
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
 from oe.control.mover import (
@@ -26,7 +27,6 @@ from oe.control.mover import (
     mover_of,
 )
 from oe.control.swim.strokes import add_strokes
-from oe.control.walk.gaits import gait_for
 from oe.control.walk.stance import add_stance
 from oe.core.arrays import Array
 from oe.core.world import World

@@ -12,9 +12,9 @@ import numpy as np
 from oe.blueprint.movement import Skill, Way
 from oe.body.components import BODIES, LEGS, SURFACES
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, HABITS, OARS, SWIMMING, WALKING
-from oe.control.fly.gains import Piloting
+from oe.control.flight_gains import Piloting
+from oe.control.gaits import Gait
 from oe.control.mover import BUILDS, mover_of
-from oe.control.walk.gaits import Gait
 from oe.core.world import World
 
 # How large one step of each is, in the order of a Gait. Those of RATIOS multiply, and the other fields of a Gait add.

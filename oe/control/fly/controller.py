@@ -4,13 +4,13 @@ import math
 
 from oe.blueprint.sketch import Role
 from oe.control.components import FLYING, WING_TEMPO
+from oe.control.flight_gains import STOWED_FLAP
 from oe.control.fly.pilot import pilot
 from oe.control.fly.wingbeat import (
     Airflow,
     feathering,
     wing_pose,
 )
-from oe.control.fly.wings import STOWED_FLAP
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.leap import hold_feet

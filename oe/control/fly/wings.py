@@ -9,8 +9,8 @@ from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES
 from oe.body.rig import carried_links
+from oe.control import flight_gains
 from oe.control.components import FLIGHTS, HABITS, WINGS
-from oe.control.fly import gains
 from oe.control.mover import mover_of
 from oe.core.world import World
 from oe.geometry.frames import cross
@@ -20,7 +20,6 @@ BUZZING = 18.0  # hertz
 STRONGEST_PULL = 4.0  # A wing's muscles can lift this many times its share of the weight, besides swinging it.
 TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each beat sets it tumbling
 TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
-STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use
 
 
 def add_wings(world: World, flap: Flap) -> None:
@@ -32,7 +31,7 @@ def add_wings(world: World, flap: Flap) -> None:
         _add_wing(world, row)
     wings, mass, span = world[WINGS], float(mover.build["mass"]), flight.wing_span(world)
     areas = wings["strips"][:, :, 2].sum(1)
-    style, usual = flight.FLAPS[flap], gains.CRUISING
+    style, usual = flight.FLAPS[flap], flight_gains.CRUISING
     beat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
     cruising = usual._replace(amplitude=usual.amplitude * style.amplitude, tilt=usual.tilt + style.tilt)
     # One sweep for all, by which their lift acts through the centre of mass.
@@ -66,8 +65,8 @@ def add_wings(world: World, flap: Flap) -> None:
         span=span,
         radius=np.average(wings["radius"], weights=areas),
         beat=beat,
-        gains=gains.PILOTING,
-        strokes=(cruising, gains.HOVERING, gains.FREEDOM),
+        gains=flight_gains.PILOTING,
+        strokes=(cruising, flight_gains.HOVERING, flight_gains.FREEDOM),
         buzzes=beat > BUZZING,
         inertia=moments.sum() - moments + links["inertia"].sum(0),
     )

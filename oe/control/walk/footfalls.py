@@ -6,8 +6,8 @@ import numpy as np
 
 from oe.body.components import LEGS, LINKS
 from oe.control.components import STEPS
+from oe.control.gaits import Gait, gait_for
 from oe.control.mover import mover_of
-from oe.control.walk.gaits import Gait, gait_for
 from oe.core.arrays import Array
 from oe.core.world import World
 

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from oe.control.components import WALKING
+from oe.control.gaits import Gait
 from oe.control.mover import Mover
-from oe.control.walk.gaits import Gait
 from oe.core.compiler import kernel
 from oe.core.vectors import Vec, clamp, cross, dot, minus, norm, of, on_heading, plus, scaled, unit
 

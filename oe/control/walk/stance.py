@@ -7,7 +7,7 @@ from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS, PADS
 from oe.body.reduction import hip_vertebrae
 from oe.body.rig import carried_links
 from oe.control.components import BACK, FLIGHTS, HABITS, NECK, OUTLINE, STEPS, TAIL, WINGS
-from oe.control.fly.wings import STOWED_FLAP
+from oe.control.flight_gains import STOWED_FLAP
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.footfalls import FULL_STRIDE, fit_gaits, stride_length
 from oe.control.walk.leg_kinematics import LegChains, Pose

@@ -5,7 +5,7 @@ import math
 from oe.blueprint.blueprint import Flap
 from oe.body import flight
 from oe.body.pose import wing_motions
-from oe.control.fly.gains import CRUISING
+from oe.control.flight_gains import CRUISING
 from oe.core.arrays import Array
 from oe.core.world import World
 

@@ -34,3 +34,4 @@ PILOTING = Piloting(0.6, 1.3, 0.4, 3.4, 2.1, 0.12, 0.33, 0.95, 0.06, 0.025, 1.15
 CRUISING = Stroke(0.55, 0.08, -0.02, -0.01, 0.23, 0.05)
 HOVERING = Stroke(0.85, 1.02, -0.07, 0.13, 0.37, -0.37)
 FREEDOM = Stroke(0.22, 0.32, 0.26, 0.12, 0.12, 0.18)
+STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use
