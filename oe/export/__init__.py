@@ -1,1 +1,1 @@
-"""Creatures as other programs take them."""
+"""Exporting creatures to other programs' file formats."""

@@ -1,4 +1,4 @@
-"""Laying a skin out flat. Each patch is seen along the axis that it faces most, and patches are packed in rows.
+"""UV unwrapping. Each patch is projected along the axis that it faces most, and patches are packed in rows.
 
 xatlas packs tighter, but takes half a minute over one skin, and overlaps mirror images when it only packs.
 """
@@ -13,7 +13,7 @@ SIDE, PADDING = 2048, 3  # pixels
 
 
 def unwrapped(mesh: Mesh) -> tuple[Mesh, Array]:
-    """Cut at its seams, with each vertex's place in a picture, from 0 to 1."""
+    """The mesh split at its seams, and each vertex's texture coordinates."""
     facing = mesh.vertices["normal"][mesh.triangles].sum(1)
     keys, corners = np.unique(6 * mesh.triangles + np.hstack([facing, -facing]).argmax(1)[:, None], return_inverse=True)
     vertices, triangles = mesh.vertices[keys // 6], corners.reshape(-1, 3)
@@ -43,7 +43,7 @@ def _patches(triangles: Array, count: int) -> Array:
 
 
 def _packed(sizes: Array) -> Array | None:
-    """The tallest first. None if they do not fit."""
+    """Pack rectangles in rows, tallest first. Returns their corners, or None if they do not fit."""
     places, x, y, row = np.zeros_like(sizes), 0.0, 0.0, 0.0
     for k in np.argsort(-sizes[:, 1]):
         width, height = sizes[k]

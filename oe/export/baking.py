@@ -1,4 +1,4 @@
-"""A coat's colours as other programs take them: in a picture, or at vertices. The view's own shaders give them."""
+"""Baking a coat's colours into a texture or into vertex colours, with the shaders that draw it in the game."""
 
 import math
 
@@ -30,7 +30,7 @@ class TextureBaker:
         self._host, self._blueprint, self._world = host, blueprint, world
 
     def coat(self, skin: Mesh, uvs: Array) -> Image.Image:
-        """Each patch is spread a little past its edge, so that no seam shows."""
+        """The skin's texture. Each patch is spread a little past its edge, so that no seam shows."""
         pixels, known = self._draw(self._blueprint, skin, uvs, SIDE, "skin")
         pixels[~known] = pixels[known].mean(0)
         for _ in range(PADDING):
@@ -40,7 +40,7 @@ class TextureBaker:
         return Image.fromarray(pixels)
 
     def at_vertices(self, mesh: Mesh, coated: bool) -> Array:
-        """sRGB from 0 to 1, with any paint. Each vertex is drawn as one pixel."""
+        """Each vertex's sRGB colour from 0 to 1, with any paint. Each vertex is drawn as one pixel."""
         count, vertices = len(mesh.vertices), mesh.vertices.repeat(3)
         side = max(math.isqrt(count) + 1, 8)
         if coated:
@@ -57,7 +57,7 @@ class TextureBaker:
         return pixels.reshape(-1, 3)[:count] / 255
 
     def tufts(self) -> Image.Image:
-        """White, and side by side: hair, a feather and a quill, each with its root at the top."""
+        """A white texture of hair, a feather and a quill, side by side, each with its root at the top."""
         white = mark_edits.clear_marks(self._blueprint, ("paint",)).changed(coat=patterned_coat("#f4f4f4", "#f4f4f4"))
         block, (kind, along, across) = np.zeros((TUFT_KINDS, 2, 2), VERTEX), np.indices((TUFT_KINDS, 2, 2))
         block["normal"], block["weights"][..., 0], block["paint"][..., 3] = (0, 0, 1), 1, along
@@ -92,7 +92,7 @@ class TextureBaker:
 
 
 def tuft_uvs(fur: Mesh) -> Array:
-    """In the picture of `TextureBaker.tufts`."""
+    """The fur's texture coordinates in the texture of `TextureBaker.tufts`."""
     vertices = fur.vertices
     kind = (vertices["trim"][:, 1].round() - 1).clip(0, TUFT_KINDS - 1)
     return np.column_stack(

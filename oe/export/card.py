@@ -1,4 +1,4 @@
-"""A portrait card, which has the creature inside it."""
+"""A portrait card: a PNG with the creature's file embedded in it."""
 
 from panda3d.core import GraphicsOutput
 from PIL import Image, ImageDraw, ImageFont
@@ -13,7 +13,7 @@ from oe.render import palette
 from oe.render.portraits import PortraitRenderer
 
 WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
-FINE = 2  # It is drawn this much larger, and reduced.
+FINE = 2  # Text and lines are drawn this much larger and then reduced, to smooth them.
 
 
 def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:

@@ -1,4 +1,4 @@
-"""The ways out of OE. Each has slow work that needs no OpenGL, and then a last step that may."""
+"""The export formats. Each does its slow work with no OpenGL, and returns a last step that may need it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -24,7 +24,7 @@ from oe.sim.precompile import Progress, warm_up
 from oe.sim.simulation import rigged
 
 MODEL_TRIANGLES, PRINT_TRIANGLES = 24_000, 90_000
-Finish = Callable[[Callable[[], GraphicsOutput]], bytes]  # It is given a way to get a surface to draw with.
+Finish = Callable[[Callable[[], GraphicsOutput]], bytes]  # Its argument opens a GL surface, if one is needed.
 
 
 class Export(NamedTuple):

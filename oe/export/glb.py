@@ -19,7 +19,7 @@ from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.plants import leaf_picture
 from oe.mesh.coverings.simplified import LodModel
 
-FACE_GAP = 2e-4  # against its size
+FACE_GAP = 2e-4  # as a share of the model's size
 BARK_SHADE = 0.92  # The view draws bark's furrows, and this is their mean.
 
 
@@ -32,7 +32,7 @@ GLTF = Conventions(axes=np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)]), gamma=2.
 
 
 class Primitive(NamedTuple):
-    """What has one material."""
+    """The triangles that share one material."""
 
     name: str
     mesh: Mesh
@@ -92,21 +92,21 @@ def _split_by_material(
 
 
 def _separate_faces(mesh: Mesh) -> Mesh:
-    """The two faces of a web or a cloth are moved a hair apart, since a ray tracer would see both."""
+    """Move the two faces of a web or a cloth slightly apart, since a ray tracer would see both at once."""
     vertices = mesh.vertices.copy()
     vertices["vertex"] += vertices["normal"] * FACE_GAP * np.ptp(vertices["vertex"], axis=0).max()
     return Mesh(vertices, mesh.triangles)
 
 
 def _winding_by_normals(mesh: Mesh) -> Array:
-    """To agree with its normals. The view does not mind which way a tuft or a leaf is wound, but other programs do."""
+    """The triangles, wound to agree with their normals. OE draws tufts and leaves either way, but others do not."""
     a, b, c = mesh.vertices["vertex"][mesh.triangles.T].astype(float)
     agree = (np.cross(b - a, c - a) * mesh.vertices["normal"][mesh.triangles].sum(1)).sum(1, keepdims=True) >= 0
     return np.where(agree, mesh.triangles, mesh.triangles[:, ::-1])
 
 
 def _brightened(leaf: Array) -> Array:
-    """As the view's shader does, for the light that comes through."""
+    """Brighten a leaf's texture as `plant.frag` does, for the light that comes through."""
     pixels: Array = np.minimum(leaf * (1.12, 1.12, 1.12, 1), 255).astype(np.uint8)
     return pixels
 
@@ -163,7 +163,7 @@ def _influences(vertices: Table) -> tuple[Array, Array]:
 
 
 def _write_skeleton(writer: GlbWriter, lod_model: LodModel, clips: Sequence[Clip], axes: Array) -> int:
-    """Bones are the first nodes. Returns the node that holds them all, and turns them to glTF's axes."""
+    """Write the bones as the first nodes, and the clips. Returns the root joint, which rotates by `axes`."""
     bones, names = lod_model.world[BONES], bone_names(lod_model.blueprint, lod_model.world)
     turns, places = within_parents(bones, bones["frame"], bones["start"])
 

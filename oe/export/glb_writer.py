@@ -20,7 +20,7 @@ class GlbWriter:
         self._lists, self._buffer = defaultdict[str, list[dict[str, Any]]](list), bytearray()
 
     def add(self, kind: str, **entry: Any) -> int:
-        """Returns its index. Keys that are None or empty lists are left out."""
+        """Add an entry to one of the document's lists, and return its index. Keys set to None or [] are left out."""
         self._lists[kind].append({key: value for key, value in entry.items() if value is not None and value != []})
         return len(self._lists[kind]) - 1
 

@@ -8,7 +8,7 @@ from oe.core.world import World
 
 
 def bone_names(blueprint: Blueprint, world: World) -> list[str]:
-    """Such as `spine.3` and `bone.2.L`. Mirror images differ only in their last letter."""
+    """A name for each bone, such as `spine.3` or `bone.2.L`. Mirror images differ only in their last letter."""
     counts, names = Counter[tuple[str, int]](), []
     for part, side in world[BONES][["part", "side"]].tolist():
         kind = blueprint.part(part).label.lower().replace(" ", "_")

@@ -19,7 +19,7 @@ FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "
 
 
 def make_stl(lod_model: LodModel) -> bytes:
-    """Without its fur. Anything that does not touch the body is left out."""
+    """The creature as binary STL. Fur, and anything that does not touch the body, is left out."""
     meshes = lod_model.levels[0]
     whole, leaves = joined(meshes[name] for name in ("skin", "outer", "wood", "models")), meshes["leaves"]
     points = np.vstack([whole.vertices["vertex"], leaves.vertices["vertex"]]).astype(float)

@@ -26,7 +26,7 @@ def _ball(centre: ArrayLike, radii: ArrayLike) -> Surface:
 
 
 def _stalk(*knots: Sequence[float], sides: int = 7) -> Surface:
-    """Through knots of x, y, z and radius."""
+    """A tube through knots of x, y, z and radius."""
     path = rounded(np.array(knots, dtype=float), 2)
     return swept(path[:, :3], path[:, 3], sides)
 
@@ -222,7 +222,7 @@ SHAPES: dict[Form, Callable[[], Iterator[DetailPiece] | list[DetailPiece]]] = {
 
 @cache
 def detail_shape(form: Form, accents: bool) -> tuple[Surface, Array, float]:
-    """With its shade at each vertex, and its gloss."""
+    """A detail's main surface or its accents, with the shade at each vertex and the gloss."""
     pieces = [surface for surface, accent in SHAPES[form]() if accent == accents]
     firsts = np.cumsum([0] + [len(piece.points) for piece in pieces])
     points, normals = (np.concatenate([piece[k] for piece in pieces]) for k in (0, 1))

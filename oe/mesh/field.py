@@ -7,7 +7,7 @@ import numpy as np
 from oe.core.arrays import Array, Table
 from oe.geometry import cones
 
-TRIANGLES_PER_CELL_FACE = 2.9  # What surface nets give on a surface of every orientation.
+TRIANGLES_PER_CELL_FACE = 2.9  # What surface nets give, averaged over all orientations.
 THINNEST_CELLS = 0.85  # Flesh thinner than this would break up, so it is drawn this thick.
 MARGIN_CELLS = 2.0
 MAX_SAMPLES = 24_000_000
@@ -42,7 +42,7 @@ def thickened(flesh: Table, cell: float) -> Table:
 
 
 def sample_field(flesh: Table, lobes: Table, cell: float, mirrored: bool = False) -> Field:
-    """Within a lobe the cones are a plain union. A lobe is filleted into its parent only, so limbs never web.
+    """Sample the flesh's signed distance on a grid. A lobe blends into its parent only, so limbs do not fuse.
 
     If the flesh is `mirrored`, only its right half is sampled, and the field is exactly symmetric.
     """
@@ -103,7 +103,7 @@ def sample_field(flesh: Table, lobes: Table, cell: float, mirrored: bool = False
 
 
 def _own_boxes(flesh: Table, low: Array, high: Array, reach: Array) -> tuple[Array, Array]:
-    """In the middle of a chain, a cone is the nearest only within a slice. Its neighbours cover its round ends."""
+    """Shrink the cones' sampling boxes. Within a chain, a cone's neighbours already cover its round ends."""
     ends, axes, growth = cones.ends(flesh), flesh["frame"][:, :, 1], np.abs(cones.profile(flesh)[:, 2])
     joined = (np.diff(flesh["lobe"]) == 0) & (np.abs(ends[1:, 0] - ends[:-1, 1]).sum(1) < 1e-3 * flesh["length"][1:])
     slant = np.where(

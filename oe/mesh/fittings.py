@@ -147,7 +147,7 @@ def _vertebra() -> Surface:
 
 
 def _ribs(wrap: float) -> Surface:
-    """A pair, from the spine near the top of a unit section, round towards the bottom."""
+    """A pair of ribs, from the spine near the top of a unit circle round towards the bottom."""
     reach = np.linspace(-1, 1, 25) * wrap * 0.97 * np.pi
     out = 0.68 + 0.3 * np.minimum(np.abs(reach), 0.8) / 0.8
     girth = 0.055 * np.minimum(4 * (1 - np.abs(np.linspace(-1, 1, 25))) ** 0.5, 1)

@@ -13,9 +13,9 @@ from oe.geometry.mesh import VERTEX, Mesh, face_sums
 from oe.geometry.noise import multifractal
 from oe.mesh.skin_attributes import paint_coat
 
-SLENDEREST, MOST_TAPER, FLATTEST = 60.0, 4.0, 1.6  # Flesh past these ratios is drawn at them.
-RELAXATIONS, ROUNDING = 4, 0.15  # and how much each may also blunt a crest
-COARSEST, FINEST = 3, 8  # an eighth of the vertices round it
+SLENDEREST, MOST_TAPER, FLATTEST = 60.0, 4.0, 1.6  # Flesh is drawn with its proportions clamped to these ratios.
+RELAXATIONS, ROUNDING = 4, 0.15  # Passes of smoothing, and how much each may blunt a crest.
+COARSEST, FINEST = 3, 8  # Limits on the vertices in a ring, divided by 8.
 DEPTH, LUMPS, SHARED_LENGTH = 0.85, 0.45, 3.0  # In radii: crest to hollow; lumps in one; and the shared shape's length.
 
 
@@ -51,7 +51,7 @@ def make_flesh(world: World, triangles: int) -> Mesh:
 
 
 def _proportions(row: Table) -> tuple[Array, float, Array]:
-    """Its radii, its length and its squash, as it is drawn."""
+    """The radii, length and squash at which a piece of flesh is drawn."""
     squash = np.maximum(row["squash"], row["squash"].max() / FLATTEST)
     mean = math.sqrt(squash.prod())
     radii = row["radii"] * mean

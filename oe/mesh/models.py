@@ -21,7 +21,7 @@ from oe.mods.gltf import ImportedMesh
 class Models(NamedTuple):
     mesh: Mesh  # `trim` is a place on a picture, and the second of `mark` is which: 0 for none, and then `pictures`.
     pictures: list[Image.Image]
-    drawn: Array  # Which of the fittings it stands in for.
+    drawn: Array  # A mask of the fittings that the mesh replaces.
 
 
 def model_of(part: Part) -> ImportedMesh | None:
@@ -50,7 +50,7 @@ def make_models(blueprint: Blueprint, fittings: Table) -> Models:
 
 
 def flat_colours(model: ImportedMesh) -> Array:
-    """Each vertex's, with its texture's colour there."""
+    """Each vertex's colour, multiplied by its texture's colour there."""
     colours = model.colours[:, :3].copy()
     for k, picture in enumerate(model.pictures):
         own, pixels = model.uvs[:, 2] == k, np.asarray(picture)

@@ -19,7 +19,7 @@ CHAIN_SHARE = 0.42  # Three bones of a chain pull together, so each pulls less t
 
 
 def make_skin(world: World, triangles: int = FINE_TRIANGLES, close_up: int = 0) -> Mesh:
-    """For a World that holds one creature. `triangles` is a rough budget.
+    """Mesh the skin of the one creature in `world`. `triangles` is a rough budget.
 
     The part whose id is `close_up`, with all that it carries, gets a finer surface of its own.
     """
@@ -69,7 +69,7 @@ def _only(flesh: Table, lobes: Table, kept: Array) -> tuple[Table, Table]:
 
 
 def _mesh(flesh: Table, lobes: Table, world: World, cell: float) -> Mesh:
-    """One surface. If it is symmetric, all but the cheap step from field to triangles is done for its right only."""
+    """Mesh one surface. If it is symmetric, the field and the weights are computed for its right half only."""
     mirrored, flesh = bool(world[BODIES]["bilateral"][0] and lobes["side"][0] == 0), thickened(flesh, cell)
     field = sample_field(flesh, lobes, cell, mirrored)
     surface, slabs = surface_net(field.values)

@@ -46,7 +46,7 @@ def paint_coat(vertices: Table, bones: Table) -> None:
 
 
 def openness(field: Field, points: Array, normals: Array, thickest: float) -> Array:
-    """1 where the skin faces open air, less in creases: how empty a blurred copy of the body is just outside."""
+    """Ambient occlusion: 1 in the open and less in creases, from a blurred copy of the body just off the skin."""
     stride = max(1, round(SHADE_RADIUS * thickest / field.cell))
     solid = np.clip(0.5 - field.values[::stride, ::stride, ::stride] / np.float32(2 * field.cell), 0, 1)
     solid = np.pad(solid, 4)

@@ -1,4 +1,4 @@
-"""Where the eye is, and how points map to the screen and back. Plain arithmetic, so tools need no window."""
+"""An orbiting camera, and projection to and from the screen. It is plain numpy, so tools need no window."""
 
 import math
 from dataclasses import dataclass, field
@@ -20,14 +20,14 @@ class Orbit:
 
     target: Array = field(default_factory=lambda: vec(0, 0, 0))
     distance: float = 4.0
-    yaw: float = math.radians(118)  # The way it looks, anticlockwise from +Y.
+    yaw: float = math.radians(118)  # The direction of view, anticlockwise from +Y.
     pitch: float = math.radians(-12)  # Negative looks down.
     fov: float = math.radians(30)  # from top to bottom
     size: tuple[float, float] = (1280, 720)
 
     @staticmethod
     def three_quarter_view(points: Array, size: tuple[float, float]) -> "Orbit":
-        """Mostly from the side, but from the front of something wide, and from above something flat."""
+        """A view of these points: from the side, but more from the front if they are wide, and above if flat."""
         width, length, height = np.ptp(points, axis=0)
         pitch = math.radians(-38 if width > 1.5 * height else -12)
         return Orbit(size=size, yaw=math.radians(148 if width > 1.3 * length else 118), pitch=pitch)

@@ -33,7 +33,7 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 
 EYE_MASK, SUN_MASK = BitMask32.bit(0), BitMask32.bit(1)
-SHADOW_TAG = "shadow"  # A plant's nodes have it, as "wood" or "leaves", and a crowd's as "crowd".
+SHADOW_TAG = "shadow"  # The tag that picks a node's shadow shader: "wood", "leaves" or "crowd".
 Linear = tuple[float, float, float]
 
 
@@ -49,7 +49,7 @@ class Canvas:
     """Only nodes under `casters`, which must be skinned as creatures are, cast shadows."""
 
     def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *defines: str) -> None:
-        """`defines` are defined in the shaders of all that is drawn on it."""
+        """`defines` are added to the shaders of everything that is drawn on this canvas."""
         self.host, self.quality, self.size, self.defines = host, quality, size, defines
         self.scene: NodePath = NodePath("scene")
         self.scene.set_antialias(AntialiasAttrib.M_multisample)
@@ -156,7 +156,7 @@ class Canvas:
         return buffer
 
     def _buffer(self, size: tuple[int, int], camera: NodePath, sort: int, samples: int | None) -> GraphicsOutput:
-        """With `samples` None, it has depth only."""
+        """An offscreen buffer that `camera` draws to. With `samples` None, the buffer has depth only."""
         wanted, host = FrameBufferProperties(), self.host
         wanted.set_depth_bits(24)
         if samples is not None:

@@ -18,7 +18,7 @@ class CoatTextures:
         self._root, self._painter = root, Painter()
         self._tiles, self._cells = Texture("coat"), Texture("paint")
         self._shown: list[object] = []
-        self.defines: tuple[str, ...] = ()  # that shaders need, to use it
+        self.defines: tuple[str, ...] = ()  # The #defines that shaders need: the coat's layers, then PAINTED.
 
     def show(self, blueprint: Blueprint, world: World) -> None:
         coat, body, flesh = blueprint.coat, world[BODIES][0], world[CONES]

@@ -1,4 +1,4 @@
-"""A creature's nodes. The skin is posed on the GPU, from a texture that holds each bone's motion."""
+"""A creature on one of OE's canvases, with anatomy layers and highlights. Its skin is posed on the GPU."""
 
 import math
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class CreatureView:
         self.root = canvas.casters.attach_new_node("creature")
         self._quality, self._defines, self._motions = canvas.quality, canvas.defines, Texture("bones")
         self._paths = {name: attach(self.root, name, unbounded=True) for name in NODES}
-        # Whatever the skin's own shader leaves out is drawn by this, as glass.
+        # Parts that the skin's shader discards are drawn under this node, as glass.
         self._glass = self.root.attach_new_node("glass")
         self._glass.set_shader(program("creature", "glass", canvas.quality), 1)
         for path in (self._glass, self._paths["shading"]):
@@ -112,7 +112,7 @@ class CreatureView:
             upload_vertices(self.outfit.garments, self._paths["garments"].node())
 
     def update_plates(self, camera: Orbit) -> None:
-        """In the plated style, lay its plates for this view and its present pose."""
+        """In the plated style, rebuild the plates for this camera and the present pose."""
         if self._plating:
             view = Viewpoint(camera.eye, camera.frame, math.tan(camera.fov / 2))
             self._upload("plates", self._plating.plates(*rigid_motions(self._skeleton), view))
@@ -120,13 +120,13 @@ class CreatureView:
             self._paths["shading"].node().add_geoms_from(self._paths["plates"].node())
 
     def highlight_parts(self, glows: Mapping[int, float]) -> None:
-        """How much each part glows, by id: 1 is a ghost, and less is a highlight."""
+        """Set how much each part glows, by id: 1 is a ghost, and less is a highlight."""
         if glows != self._glows:
             self._glows = glows
             self._upload_glows()
 
     def highlight_bones(self, glows: Mapping[int, float]) -> None:
-        """The same by row of the bones table, which tells one copy of a part from another."""
+        """Set how much each bone glows, by row. Unlike `highlight_parts`, this can light one copy of a part."""
         if glows != self._bone_glows:
             self._bone_glows = glows
             self._upload_glows()

@@ -1,4 +1,4 @@
-"""Any number of one creature, each in a pose of its own, in a few draw calls."""
+"""Instanced drawing of many copies of one creature, each in its own pose."""
 
 import numpy as np
 from panda3d.core import NodePath, Texture
@@ -37,7 +37,7 @@ class CrowdView:
             self._levels.append((level, motions))
 
     def show(self, levels: Array, motions: Array, attitudes: Array, spots: Array) -> None:
-        """For each instance: its level, its bones' motions, a quaternion, and its place with its scale."""
+        """Each array has a row for an instance: level of detail, bone motions, quaternion, and x, y, z, scale."""
         for k, (path, texture) in enumerate(self._levels):
             own = np.flatnonzero(levels == k)[:MOST_INSTANCES]
             path.unstash() if len(own) else path.stash()

@@ -20,7 +20,7 @@ SIGHT = 14.0  # How far the floor can be seen, in body sizes.
 
 
 class TiledFloor:
-    """It lies at Z = 0."""
+    """The floor lies at Z = 0, and moves with the creature while its tiles stay put."""
 
     def __init__(self, studio: Studio) -> None:
         self._studio, corners = studio, np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])

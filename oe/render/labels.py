@@ -1,4 +1,4 @@
-"""Where the names go on a plate of organs: in rows or columns clear of them, each on a line to its organ."""
+"""Layout of organ labels: in rows or columns beside the organs, each with a leader line."""
 
 from collections.abc import Callable
 from itertools import compress
@@ -24,7 +24,7 @@ class Label(NamedTuple):
 def organ_labels(
     systems: Systems, camera: Orbit, focus: System | None, width_of: Callable[[str], float], height: float
 ) -> list[Label]:
-    """`height` is a line's. Each part is named once, at its copy that is nearest to the eye."""
+    """Label each organ once, at its copy nearest to the camera. `height` is a line of text's, in pixels."""
     rows = systems.world[ORGANS]
     nearest = {rows["part"][k]: k for k in np.argsort(-np.linalg.norm(rows["start"] - camera.eye, axis=1))}
     chosen, size = [k for k in nearest.values() if focus in (None, systems.parts[k].system)], np.array(camera.size)
@@ -57,7 +57,7 @@ def organ_labels(
 
 
 def _spread(wanted: Array, sizes: Array, room: float) -> Array:
-    """Middles near those wanted, in the same order, that do not overlap."""
+    """Move labels' centres apart until they do not overlap, keeping their order."""
     places = wanted.copy()
     for _ in range(12 * len(places)):
         overlaps = np.maximum((sizes[1:] + sizes[:-1]) / 2 - np.diff(places), 0) / 2

@@ -1,4 +1,4 @@
-"""Which of a creature's meshes each layer under the skin shows, and which of them as glass."""
+"""The meshes that the muscle, organ and skeleton views show, solid or as glass."""
 
 from typing import NamedTuple
 

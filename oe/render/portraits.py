@@ -65,7 +65,7 @@ class PortraitRenderer:
         return self._render(blueprint, size, layer, triangles, None, style)
 
     def thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
-        """The item on a stump of body."""
+        """A picture of a catalogue item, attached to a short stump of body."""
         root, pose = item.pieces[0], item.pieces[0].thumbnail
         stump = tuple(PathPoint(y=y, z=0.8, girth=0.2, width=1) for y in (-0.1, 0.1))
         blueprint = Blueprint(name=item.name, coat=CLAY, parts=(Spine(id=1, points=stump, bones=4),))
@@ -108,7 +108,7 @@ class PortraitRenderer:
         return self._render(blueprint, size, Layer.SKELETON if bare else Layer.SKIN, THUMBNAIL_TRIANGLES, parts)
 
     def swatch(self, coat: Coat, size: tuple[int, int]) -> Image.Image:
-        """On an egg. Its patterns are coarser than on a whole body, so that they show."""
+        """A picture of a coat on an egg shape, with its patterns enlarged so that they show."""
         egg = tuple(PathPoint(y=y, z=0.8, girth=girth, width=1) for y, girth in ((-0.16, 0.16), (0.1, 0.2)))
         coarser = coat.changed(layers=tuple(layer.changed(scale=layer.scale / 4) for layer in coat.layers))
         blueprint = Blueprint(name="Swatch", coat=coarser, parts=(Spine(id=1, points=egg, bones=8),))
@@ -118,7 +118,7 @@ class PortraitRenderer:
         self._studio.canvas.close()
 
     def _plant_thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
-        """Standing in the ground, or on a stump if that is where it belongs."""
+        """A plant part in the ground, or on a stump if it grows on wood."""
         blueprint, parent, root = new_plant(), 1, item.pieces[0]
         if getattr(root, "form", "") in ("bracket", "mycelium") or getattr(root, "habit", "") == "vine":
             blueprint, parent = placing.graft(blueprint, [Stem(id=1, length=1.2, girth=0.12, taper=0.9, lean=0)], 1)
@@ -197,7 +197,7 @@ class PortraitRenderer:
 
 
 def _labelled(picture: Image.Image, systems: Systems, camera: Orbit) -> Image.Image:
-    """Drawn larger and then reduced, which smooths the lines."""
+    """Add the organs' labels. They are drawn larger and then reduced, which smooths the lines."""
     height, fine = max(min(picture.height / 40, picture.width / 64), 8), 3
     font = palette.picture_font(0.85 * height * fine)
     sheet = Image.new("RGBA", (picture.width * fine, picture.height * fine))

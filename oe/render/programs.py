@@ -14,7 +14,7 @@ _INCLUDE = re.compile(r'^#include "(.+)"$', re.MULTILINE)
 
 @cache
 def program(vertex: str, fragment: str, quality: Quality, *defines: str, folder: Path = SHADERS) -> Shader:
-    """`NAME.vert` and `NAME.frag`. These and their `#include`s are looked for in `folder`, then among the view's."""
+    """The shader of `NAME.vert` and `NAME.frag`. Files and `#include`s are sought in `folder`, then in `SHADERS`."""
 
     def source(name: str) -> str:
         path = folder / name if (folder / name).exists() else SHADERS / name

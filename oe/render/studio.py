@@ -63,7 +63,7 @@ def outline_points(world: World, parts: Array | None = None, roots: bool = False
 
 
 def bounds(world: World, roots: bool = False) -> tuple[Array, Array]:
-    """The body's box, with its plants."""
+    """The low and high corners of the resting body's box, including plants that grow on it."""
     body, plants = world[BODIES][0], world[PLANTS]
     points = np.vstack([body["low"], body["high"], *plants["hull"][roots | ~plants["buried"]]])
     return points.min(0), points.max(0)
@@ -93,7 +93,7 @@ class Studio:
         self.plinth.set_shader_input("contacts", _contacts(world, floor))
 
     def centre_on(self, centre: Array, radius: float) -> None:
-        """The light and the lens take in this ball."""
+        """Set the sphere that the shadow map and the camera's depth range must cover."""
         self._centre, self._radius = centre, radius
 
     def look(self, camera: Orbit) -> None:
@@ -107,7 +107,7 @@ class Studio:
 
 
 def _contacts(world: World, floor: float) -> PTA_LVecBase4f:
-    """The spheres of flesh that shade the plinth most, no two from one place."""
+    """The spheres of flesh that cast the strongest contact shadows on the plinth, chosen well apart."""
     centres, radii = cones.ends(world[CONES])[:, 1], world[CONES]["radii"][:, 1]
     shading = radii / np.maximum(centres[:, 2] - floor, radii)
     chosen = PTA_LVecBase4f.empty_array(CONTACTS)

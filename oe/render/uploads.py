@@ -56,7 +56,7 @@ def make_geom(triangles: Array, *tables: Table) -> Geom:
 
 
 def attach(parent: NodePath, name: str, geom: Geom | None = None, unbounded: bool = False) -> "NodePath[GeomNode]":
-    """`unbounded` is for geometry that a shader moves, which must not be culled by where it rests."""
+    """Add a GeomNode. An `unbounded` one is never culled, which suits geometry that a shader moves."""
     node = GeomNode(name)
     if geom:
         node.add_geom(geom)
@@ -76,7 +76,7 @@ def screen_triangle(parent: NodePath, name: str) -> "NodePath[GeomNode]":
 
 
 def make_texture_array(pixels: Array, into: Texture) -> None:
-    """From (pictures, rows, columns, 4) bytes."""
+    """Fill a texture array from (pictures, rows, columns, 4) bytes."""
     count, rows, columns, _ = pixels.shape
     into.setup_2d_texture_array(columns, rows, count, Texture.T_unsigned_byte, Texture.F_rgba8)
     into.set_ram_image(pixels.take((2, 1, 0, 3), axis=3).data)
@@ -85,7 +85,7 @@ def make_texture_array(pixels: Array, into: Texture) -> None:
 
 
 def make_texture(pixels: Array, repeat: bool = False, mipmaps: bool = False, into: Texture | None = None) -> Texture:
-    """From (rows, columns, channels) as RGBA or one channel. Row 0 is at v = 0."""
+    """Make or refill a texture from (rows, columns, channels), RGBA or one channel. Row 0 is at v = 0."""
     texture = into or Texture()
     rows, columns, channels = pixels.shape
     component, layout = _TEXTURE_FORMATS[pixels.dtype.name, channels]

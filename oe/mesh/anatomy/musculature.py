@@ -128,7 +128,7 @@ def _belly(
     colour: Array,
     tendon: float,
 ) -> Mesh:
-    """`depths` are of its outer face, at its ends and its middle. `tendon` is the share of it at its far end."""
+    """One muscle. `depths` place its outer face at its ends and middle. `tendon` is the share that is tendon."""
     full = np.sin(np.pi * ROWS ** (1 - tendon)).clip(0) ** 0.75
     size = (0.16 + 0.84 * full) * ((ROWS > 0) & (ROWS < 1))
     around = turns[0] + (turns[1] - turns[0]) * ROWS - width * size * np.cos(ROUND)
@@ -140,7 +140,7 @@ def _belly(
 
 
 def _core(rail: Rail, depth: float, colour: Array) -> Mesh:
-    """What shows between the bellies."""
+    """The dark core that shows between the muscles."""
     shares = np.r_[0, np.linspace(0, 1, len(rail.points)), 1][:, None]
     depths = np.r_[0, np.full(len(rail.points), depth), 0][:, None]
     return coloured(

@@ -65,7 +65,7 @@ LUMPS: dict[Look, tuple[float, list[Lump]]] = {
 
 
 def organ_mesh(organ: Organ) -> Mesh:
-    """Its part's id is left at 0."""
+    """An organ's mesh at unit size. The vertices' part id is left at 0."""
     look, tint = organ.tier.look, organ.tier.tint
     if isinstance(organ, Brain) and look == "balls":
         return _brain(organ.balls, tint)

@@ -60,7 +60,7 @@ class TubeRoutes:
                 yield tube.id, cargo, rounded(np.column_stack([start["start"] + turns, np.full(len(turns), bore)]))
 
     def vessels(self, side: int) -> Iterator[Array]:
-        """Closed blood's: from the first pump to every extremity and organ. Arteries and veins take opposite sides."""
+        """A closed circulation's routes from the heart to each extremity and organ. Arteries are `side` 1."""
         organs, bones = self._systems.world[ORGANS], self._bones
         pumps = organs[np.array([isinstance(part, Pump) for part in self._systems.parts], bool) & organs["working"]]
         if self._systems.blueprint.blood.circulation == "open" or not len(pumps):
@@ -106,7 +106,7 @@ class TubeRoutes:
         return rounded(route)
 
     def _path(self, first: int, last: int) -> list[int]:
-        """Through the skeleton, with both ends."""
+        """The bones from `first` to `last` through the skeleton, including both."""
         parents, up, down = self._bones["parent"], [first], [last]
         while up[-1] != down[-1]:
             deeper = up if up[-1] > down[-1] else down

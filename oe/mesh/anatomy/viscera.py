@@ -28,7 +28,7 @@ IDLE_GREY = 0.6  # How far an organ that does not work is greyed.
 
 
 def organ_matrix(row: Table, organ: Organ) -> Array:
-    """From its shape's own axes and units to the creature's."""
+    """The matrix from an organ's unit shape to the creature's axes."""
     matrix: Array = row["frame"] * row["half_size"] * (organ.stretch if isinstance(organ, Intestine) else 1)
     return matrix
 
@@ -45,7 +45,7 @@ def placed_organ(organ: Organ, matrix: Array, centre: Array) -> Mesh:
 
 
 def make_viscera(systems: Systems, focus: System | None) -> tuple[Mesh, Mesh]:
-    """Those of the system in focus, or of all, and then the rest."""
+    """Two meshes: the organs of the system in `focus` (all of them, if it is None), and the rest."""
     meshes: list[tuple[System, Mesh]] = []
     for row, organ in zip(systems.world[ORGANS], systems.parts, strict=True):
         mesh = placed_organ(organ, organ_matrix(row, organ), row["start"])

@@ -1,1 +1,1 @@
-"""What lies on a body and shapes nothing in its physics: coats, paint, fur, the face, hair and cloth."""
+"""What covers a body without affecting its physics: coats, paint, fur, the face, hair and cloth."""

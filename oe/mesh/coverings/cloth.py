@@ -15,7 +15,7 @@ from oe.mesh.coverings.ellipsoids import fit_ellipsoids
 from oe.mesh.coverings.tailoring import ClothPiece
 
 STEP, MOST_STEPS = 0.11, 4  # in sqrt(length / g), and for one frame
-TERMINAL_SPEED = 1.3  # Its fastest fall in Earth's air, in sqrt(g length).
+TERMINAL_SPEED = 1.3  # Of cloth falling in Earth's air, in sqrt(g length).
 SOAKED_WEIGHT, SOAKED_DRAG = 0.12, 12.0  # in water, against Earth's air
 CLEARANCE = 1.06  # The ellipsoids are this much larger than the flesh,
 SHEET_CLEARANCE = 1.16  # and this much more under a cape, which must clear wraps and not cut corners.
@@ -33,7 +33,7 @@ class Weather(NamedTuple):
 
 
 class _Pairs(NamedTuple):
-    """Of a particle and an ellipsoid that it is near."""
+    """Candidate collisions, each of a particle and an ellipsoid near it."""
 
     particles: Array
     centres: Array
@@ -44,7 +44,7 @@ class _Pairs(NamedTuple):
 
 
 class Cloth:
-    """All the particles of one creature's pieces, in the frame of whatever motions it is given."""
+    """A particle simulation of one creature's hair and cloth, in the same frame as the bones' motions."""
 
     def __init__(self, pieces: Sequence[ClothPiece], world: World) -> None:
         self.pieces, sizes = pieces, [piece.bones.size for piece in pieces]
@@ -97,15 +97,15 @@ class Cloth:
         )
 
     def reset(self) -> None:
-        """The body is about to be somewhere else, without having moved there."""
+        """Hang the cloth afresh at the next `advance`. Call this when the body teleports."""
         self._before = None
 
     def start_from(self, other: "Cloth") -> None:
-        """It will first hang as the other does, which saves most of its settling."""
+        """Start from the way that `other` hangs, which saves most of the settling."""
         self._sag = other.points - other._rest_points if other._cut_points.shape == self._cut_points.shape else None
 
     def _settle(self, rotations: Array, shifts: Array) -> None:
-        """Hang it afresh on a body that is still."""
+        """Let the cloth come to rest on a motionless body."""
         sag, self._sag = self._sag, None
         self._rest_points, self._before = self._skinned(rotations, shifts), (rotations, shifts)
         self._speeds[:], self.points = 0, self._rest_points if sag is None else self._rest_points + sag
@@ -114,7 +114,7 @@ class Cloth:
             self._speeds *= 0.65
 
     def advance(self, rotations: Array, shifts: Array, seconds: float, weather: Weather) -> None:
-        """The bones' motions are those at the end of that time."""
+        """Simulate `seconds`, at the end of which the bones have these rotations and shifts."""
         if self._before is None:
             self._settle(rotations, shifts)
         elif seconds > 0:
@@ -186,7 +186,7 @@ class Cloth:
         self.points, self._speeds, self._rest_points = points, (points - before + RECOIL * recoil) / dt, rest_points
 
     def _follow_roots(self, points: Array) -> Array:
-        """Each follows the one above, so nothing stretches at any speed. Returns what that one owes in return."""
+        """Keep each particle within reach of the one above it. Returns the corrections, to apply as recoil."""
         recoil = np.zeros_like(points)
         for lower, upper, lengths in self._rows:
             gaps = points[lower] - points[upper]
@@ -206,7 +206,7 @@ class Cloth:
 
 
 def _keep_out(points: Array, near: _Pairs) -> None:
-    """A particle in several is pushed out of all together, so that it does not go from one into the next."""
+    """Push particles out of the ellipsoids, out of all at once so that none goes from one into the next."""
     for _ in range(5):
         local = np.einsum("nij,nj->ni", near.inverses, points[near.particles] - near.centres)
         sizes = np.sqrt(np.einsum("ni,ni->n", local, local))[:, None] + 1e-9

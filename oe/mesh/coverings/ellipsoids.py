@@ -16,14 +16,14 @@ class Ellipsoids(NamedTuple):
     cones: Array  # the row of the flesh that each is in
 
     def moved(self, rotations: Array, shifts: Array) -> "Ellipsoids":
-        """By a motion for each."""
+        """The ellipsoids, each moved by its own rotation and shift."""
         return Ellipsoids((rotations @ self.centres[..., None])[..., 0] + shifts, rotations @ self.axes, self.cones)
 
     def only(self, kept: Array) -> "Ellipsoids":
         return Ellipsoids(*(column[kept] for column in self))
 
     def entry(self, eye: Array, direction: Array) -> Array:
-        """How far along a ray it enters each, or infinity."""
+        """The distance along a ray at which it enters each ellipsoid, or infinity."""
         inverse = np.linalg.inv(self.axes)
         start, way = (inverse @ (eye - self.centres)[..., None])[..., 0], inverse @ direction
         a, b, c = (way * way).sum(1), (start * way).sum(1), (start * start).sum(1) - 1
@@ -32,7 +32,7 @@ class Ellipsoids(NamedTuple):
 
 
 def fit_ellipsoids(flesh: Table) -> Ellipsoids:
-    """A row of them along each run of cones, from its first sphere to its last."""
+    """Fit a row of ellipsoids along each run of cones, from its first sphere to its last."""
     ends, found = cones.ends(flesh), []
     broken = (np.diff(flesh["lobe"]) != 0) | (np.abs(ends[1:, 0] - ends[:-1, 1]).sum(1) > 0.01 * flesh["length"][1:])
     for run in np.split(np.arange(len(flesh)), np.flatnonzero(broken) + 1):

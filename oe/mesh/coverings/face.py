@@ -1,4 +1,4 @@
-"""A face that lives. Eyeballs, lids and brows each have an extra bone, after the skeleton's own."""
+"""The animated face. Eyeballs, lids and brows each have an extra bone, after the skeleton's own."""
 
 import math
 from typing import NamedTuple
@@ -43,7 +43,7 @@ SHUT = Expression(-0.27, 0.25, 0.0, -0.08, 0.3)
 
 
 def blinking(expression: Expression, seconds: float) -> Expression:
-    """Blinks come unevenly, and the same for the same time."""
+    """The expression with any blink at this time. Blinks are irregular, but depend only on the time."""
     phase = (seconds + 0.9 * math.sin(0.53 * seconds) + BLINK_EVERY / 2) % BLINK_EVERY / BLINK
     shut = math.sin(math.pi * phase) ** 0.5 if phase < 1 else 0.0
     upper, lower = (now + (to - now) * shut for now, to in zip(expression[:2], SHUT[:2], strict=True))
@@ -69,7 +69,7 @@ class Face:
         return joined(meshes)
 
     def lids(self) -> Mesh:
-        """Painted as skin. At rest each covers half of its eye."""
+        """The eyelids, coloured as skin. At rest each covers half of its eye."""
         cap, meshes = lathe(LID, 20), []
         for k in np.flatnonzero(self._eyes["form"][:, 1]):
             eye = self._eyes[k]
@@ -100,7 +100,7 @@ class Face:
         return Mesh(vertices, skin.triangles)
 
     def with_jaws(self, motions: Array, gape: float) -> Array:
-        """Opened by a share of their gape, with all that they carry."""
+        """The bones' motions with each jaw, and the bones that it carries, opened by the share `gape`."""
         bones, motions = self._bones, motions.copy()
         for row in np.flatnonzero(bones["gape"]) if gape else ():
             jaw, carried = bones[row], np.arange(len(bones)) == row
@@ -111,7 +111,7 @@ class Face:
         return motions
 
     def motions(self, skeleton: Array, expression: Expression, target: Array | None) -> Array:
-        """Of its extra bones. The eyes turn towards `target`, as far as they can."""
+        """The motions of the face's extra bones. The eyes turn towards `target`, as far as they can."""
         if not self.bone_count:
             return np.zeros((0, 2, 4))
         carriers, turns, shifts = skeleton[self._eyes["bone"]], [], []

@@ -24,7 +24,7 @@ ALONG = np.array((0, 0.5, 1.0))
 
 
 class _Growth(NamedTuple):
-    """At each root."""
+    """How fur grows at each root."""
 
     length: Array  # in the radius of the flesh
     density: Array
@@ -33,7 +33,7 @@ class _Growth(NamedTuple):
 
 
 def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Mesh:
-    """On `shells` it grows only where it is brushed."""
+    """The mesh of all fur and feathers. On `shells` they grow only where they were brushed."""
     brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
     if (blueprint.pelt.grows == "nothing" and not brushed) or not len(skin.triangles):
         return joined([])
@@ -82,7 +82,7 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
 
 
 def _scatter(skin: Mesh, rng: np.random.Generator) -> tuple[Table, float]:
-    """Evenly over the surface. Also returns the distance between neighbours."""
+    """Scatter roots evenly over the surface. Returns them, and the distance between neighbours."""
     corners = skin.vertices["vertex"][skin.triangles]
     areas = (
         np.cumsum(
@@ -127,7 +127,7 @@ def _grow(roots: Table, blueprint: Blueprint, world: World) -> _Growth:
 
 
 def _clear_of_face(roots: Table, world: World) -> Array:
-    """Nothing grows over an eye, in a mouth, or where the skin has been taken off."""
+    """A factor on each root's length, which is 0 over an eye, in a mouth and on bare patches."""
     eyes = world[FITTINGS][world[FITTINGS]["shape"] == Shape.EYEBALL.value]
     away = (np.linalg.norm(roots["vertex"][:, None] - eyes["start"], axis=2) / eyes["size"][:, 0]).min(1, initial=9)
     lips = (roots["mark"][:, 1] != 0) & (roots["paint"][:, 3] < 0.4)

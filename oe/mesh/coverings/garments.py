@@ -18,7 +18,7 @@ PLEATS = 0.016  # of its length
 
 
 class Garments:
-    """`bone` is one that never moves, since the particles are already where they should be."""
+    """The mesh of a `Cloth`. It is bound to `bone`, which never moves, since the particles are already posed."""
 
     def __init__(self, cloth: Cloth, bone: int) -> None:
         self._cloth = cloth

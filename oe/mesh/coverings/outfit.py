@@ -38,9 +38,9 @@ BENDING_WIND = 9.0  # m/s, at which plants lean half as far as they can
 
 
 class FrameState(NamedTuple):
-    """What moves a covering, besides the skeleton."""
+    """All that moves the face, cloth, webs and plants in one frame, besides the skeleton."""
 
-    seconds: float = 0.0  # since the last
+    seconds: float = 0.0  # since the last frame
     expression: Expression = EXPRESSIONS["calm"]
     watching: Array | None = None
     weather: Weather = Weather()
@@ -49,16 +49,19 @@ class FrameState(NamedTuple):
 
 
 def breeze(flow: Array, wet: bool, seconds: float) -> tuple[float, float, float, float]:
-    """What sways plants, as `sway.glsl` takes it. Water always surges, slowly."""
+    """The `breeze` input of `sway.glsl`, for a flow of air or water. Water always surges, slowly."""
     x, y, _ = (1.5 * flow / (length(flow) + BENDING_WIND / (12 if wet else 1))).tolist()
     return x, y, 0.7 if wet else 0.12 + 0.25 * float(np.hypot(x, y)), seconds * (0.7 if wet else 1.9)
 
 
 class Outfit:
-    """Extra bones follow the skeleton's: one that never moves, then the face's, then one for each web's slack."""
+    """All of a creature's outer meshes.
+
+    Extra bones come after the skeleton's: one that never moves, then the face's, then one for each web's slack.
+    """
 
     def __init__(self, blueprint: Blueprint, world: World, skin: Mesh, plated: bool = False) -> None:
-        """If it is `plated`, it leaves out what the plates stand in for."""
+        """A `plated` outfit leaves out the skin, fur and shells, which the plated style draws as sprites."""
         self.still_bone, self._webs, fittings = len(world[BONES]), world[MEMBRANES], world[FITTINGS]
         self._face = face = Face(world, self.still_bone + 1)
         self.has_eyes = bool(face.bone_count)
@@ -93,7 +96,7 @@ class Outfit:
         return twin
 
     def reset(self) -> None:
-        """The body is about to be somewhere else, without having moved there."""
+        """Hang cloth and webs afresh at the next `move`. Call this when the body teleports."""
         self._slack_state = None
         if self.cloth:
             self.cloth.reset()

@@ -1,4 +1,4 @@
-"""Paint, as a block of coloured cells round the resting body. Any mesh can look its colour up there."""
+"""Paint, as a 3D texture round the resting body, in which any mesh can look its colour up."""
 
 import math
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Paint(NamedTuple):
 
 
 class Painter:
-    """It keeps its work up to the last stroke but one, so that a stroke under way costs only itself."""
+    """Rasterises brush strokes. It caches all but the last, so that a stroke under way is quick to redo."""
 
     def __init__(self) -> None:
         self._kept: tuple[list[object], Paint] | None = None

@@ -42,7 +42,7 @@ def clear_caches() -> None:
 
 
 def layer_picture(layer: CoatLayer) -> Image.Image:
-    """As it looks on the skin. Swapped back in as an image, it gives the same pattern."""
+    """A layer's tile as it looks on the skin. Loaded back as an image layer, it gives the same pattern."""
     pixels = layer_pixels(layer).copy()
     if layer.pattern in (*HARD_EDGED, "countershading"):
         pixels[..., 3] = (
@@ -64,7 +64,7 @@ def _pixels(pattern: Pattern, first: str, second: str, seed: int, cover: float, 
 
 @lru_cache(maxsize=12)
 def picture(pattern: Pattern, seed: int, cover: float) -> PatternImage:
-    """In bytes."""
+    """A pattern's tone and alpha, as bytes."""
     y, x = (np.indices((SIDE, SIDE), np.float32) + 0.5) / SIDE
     shifts = np.random.default_rng(seed).random((8, 2)).tolist()
 
@@ -104,7 +104,7 @@ def _lattice() -> Array:
 
 
 def _noise(x: Array, y: Array) -> Array:
-    """It repeats every 1."""
+    """Fractal noise with a period of 1."""
     lattice, x, y = _lattice(), x % 1 * NOISE_SIDE, y % 1 * NOISE_SIDE
     corner, a, b = y.astype(np.intp) * len(lattice) + x.astype(np.intp), x % 1, y % 1
     low, high = (lattice.take(row) * (1 - a) + lattice.take(row + 1) * a for row in (corner, corner + len(lattice)))
@@ -128,7 +128,7 @@ def _cells(x: Array, y: Array, count: int, seed: int) -> tuple[Array, Array, Arr
 
 
 def _scales(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
-    """They overlap towards the tail. Each is dark where it goes under the next, and bright at its rim."""
+    """The tone and alpha of overlapping scales. Each is dark where it goes under the next, and bright at its rim."""
     count = FEATURES["scales"]
     x, y, own = 2 * count * x, count * y, np.random.default_rng(seed).random((2 * count, count))
     tone, alpha = np.zeros_like(x), np.zeros_like(x)
@@ -143,7 +143,7 @@ def _scales(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
 
 
 def _mandelbrot(x: Array, y: Array, cover: float, seed: int) -> tuple[Array, Array]:
-    """One quarter is worked out, and mirrored."""
+    """The tone and alpha of a view of the Mandelbrot set. One quarter is computed, and mirrored."""
     (real, imaginary, reach), half = MANDELBROT_VIEWS[seed % len(MANDELBROT_VIEWS)], SIDE // 2
     spin = np.exp(0.7j * (seed // len(MANDELBROT_VIEWS))) * reach
     c = (real + 1j * imaginary + spin * ((2 * x - 1) + 1j * (2 * y - 1))[half:, half:]).ravel()

@@ -1,4 +1,4 @@
-"""A plant in few triangles, for when there are many of it. Fewer leaves are drawn larger, so that it stays as full."""
+"""Low-detail plants, for scenery. Fewer leaves are drawn, each larger, so that the crown stays as full."""
 
 from collections.abc import Iterator, Sequence
 
@@ -33,7 +33,7 @@ def low_poly_plant(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool
 
 
 def _wood(all_tubes: list[Tubes], triangles: float, fine: bool) -> Iterator[Mesh]:
-    """The tubes that show most."""
+    """Meshes of the largest stems and twigs, within a budget of triangles."""
     if not all_tubes:
         return
     shapes = []

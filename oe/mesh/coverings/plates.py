@@ -53,7 +53,7 @@ class Plating:
             self._colours[self._parts == shell["part"]] = shell["colour"]
 
     def counts(self, rotations: Array, shifts: Array, view: Viewpoint) -> Array:
-        """(n, 2): each a power of two, by how large that ellipsoid looks round it and along it."""
+        """(n, 2): the number of plates round and along each ellipsoid, a power of two set by its size on screen."""
         body = self._body.moved(rotations[self._carriers], shifts[self._carriers])
         halves, pitch = np.linalg.norm(body.axes, axis=1), self._pitches(body.centres, view)
         girths = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]])
@@ -106,7 +106,7 @@ class Plating:
 
 
 def is_plated(world: World) -> Array:
-    """Which fittings the plates stand in for."""
+    """A mask of the fittings that plates replace."""
     fittings = world[FITTINGS]
     plated: Array = np.isin(fittings["shape"], (Shape.SEGMENT.value, Shape.BLOCK.value)) & ~fittings["inner"]
     return plated

@@ -16,7 +16,7 @@ from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.coverings.plants import Outline
 from oe.mesh.skin import make_skin
 
-CELL_COUNTS = (75, 26)  # For the middle and the far level: cells along its diagonal.
+CELL_COUNTS = (75, 26)  # Clustering cells along the body's diagonal, for the middle and the far level.
 
 
 class LodModel(NamedTuple):
@@ -53,7 +53,7 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodMod
 
 
 def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
-    """What rode on a bone past the skeleton's `count` is set as it rests, and rides with the nearest skin."""
+    """Fix vertices of the extra bones (rows from `count` on) at rest, and weight them like the nearest skin."""
     vertices, (rotations, shifts) = mesh.vertices.copy(), rigid_motions(motions)
     rows = np.flatnonzero(((vertices["bones"] >= count) & (vertices["weights"] > 0)).any(1))
     if not len(rows):
@@ -69,7 +69,7 @@ def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -
 
 
 def _clustered(mesh: Mesh, cell: float) -> Mesh:
-    """The vertices in one cell become one."""
+    """Simplify a mesh by merging the vertices in each cell of a grid."""
     if not len(mesh.triangles):
         return mesh
     cells = np.floor(mesh.vertices["vertex"] / cell).astype(np.int64) @ (1, 1 << 16, 1 << 32)

@@ -87,7 +87,7 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Cloth
 
 
 def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> ClothPiece | None:
-    """Rings along the skeleton. It hangs from its higher end."""
+    """A sleeve, as rings of particles along the skeleton. It hangs from its higher end."""
     if (ends := ends_of(blueprint, part, copy)) is None:
         return None
     top, bottom = sorted(ends, key=lambda end: -end.point[2])

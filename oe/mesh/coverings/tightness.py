@@ -1,4 +1,4 @@
-"""Drawing skin tight, letting it sag, and taking it off. The mesh keeps its triangles."""
+"""The Tighten, Loosen and Bare brushes, which move the skin's vertices and keep its triangles."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ SINKING, HANGING, FOLDING, THICKNESS = 0.15, 0.5, 0.07, 0.035
 
 
 def flesh_radii(world: World, vertices: Table) -> Array:
-    """Of the flesh under each vertex."""
+    """The radius of the flesh under each vertex."""
     flesh, radii = world[CONES], np.zeros(len(world[BONES]), np.float32)
     np.maximum.at(radii, flesh["bone"], flesh["radii"].mean(1) * np.sqrt(flesh["squash"].prod(1)))
     blended: Array = (radii[vertices["bones"].astype(np.intp)] * vertices["weights"]).sum(1)
