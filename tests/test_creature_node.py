@@ -28,6 +28,7 @@ from panda3d.core import (
 )
 from PIL import Image
 
+import oe
 from oe.body.components import LINKS
 from oe.core.errors import InputError
 from oe.geometry.frames import about_z
@@ -108,6 +109,12 @@ def test_with_no_lights_it_has_its_own_colours_and_each_kind_of_light_tints_it(s
         assert 0.15 * unlit[0] < red < 0.55 * unlit[0] and green == blue == 0, kind
     scene.node.root.set_light_off()
     assert scene.colour() == pytest.approx(unlit)
+
+
+def test_a_host_can_ask_for_linear_output(scene):
+    screen = scene.colour() / 255
+    scene.root.set_shader_input("oe_linear_output", 1.0)
+    assert (screen**2.2 < scene.colour() / 255).all() and (scene.colour() / 255 < screen**1.3).all()
 
 
 def test_a_light_falls_from_its_own_side_fades_with_distance_and_keeps_to_its_cone(scene):
@@ -225,6 +232,22 @@ def test_fifty_at_low_quality_each_stand_in_their_own_place_and_look_like_the_re
     assert (cells > 0.01).all()
 
 
+def test_a_simulated_creatures_node_follows_it_until_it_is_despawned(scene):
+    scene.node.destroy()
+    simulation = oe.Simulation()
+    pet = simulation.spawn(CATALOGUE.creature("strider"))
+    with pytest.raises(InputError, match="low, medium or high"):
+        pet.attach_to(scene.parent, quality="best")
+    path, pet.controls.forward = pet.attach_to(scene.parent, quality="low"), 1
+    for _ in range(120):
+        simulation.update(1 / 30)
+    assert pet.position[1] > 3 and not scene.body().any()
+    scene.camera.look_at(path)
+    assert scene.body().mean() > 0.01
+    simulation.despawn(pet)
+    assert not scene.body().any()
+
+
 def test_it_draws_a_mods_mesh(scene, walker, modded):
     scene.node.destroy()
     node = scene.add(drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0])
@@ -274,6 +297,7 @@ def colour():
 before = settings()
 from PIL import Image
 
+import oe
 from oe.body.components import LINKS
 from oe.mods.catalogue import load_catalogue
 from oe.render.creature_node import CreatureNode

@@ -78,14 +78,18 @@ class CreatureNode:
     `root` moves with the creature's trunk. Making one needs no window and changes no configuration.
     """
 
-    def __init__(self, blueprint: Blueprint, world: World, quality: Quality = Quality.HIGH) -> None:
+    def __init__(self, blueprint: Blueprint, world: World, quality: str = "high") -> None:
         """`world` holds this one creature, rigged. It is only read.
 
-        `Quality.MEDIUM` has a third of the skin's triangles. `Quality.LOW` also fixes the face, cloth and webs to the
+        A `quality` of "medium" has a third of the skin's triangles. "low" also fixes the face, cloth and webs to the
         skeleton, which makes `update` much quicker, for crowds.
         """
-        self._quality, self._mood = quality, blueprint.mood
-        self._model = _model_of(without_loose_links(blueprint).changed(movement=Movement()), quality, load_catalogue())
+        if quality not in tuple(Quality):
+            raise InputError(f"The quality must be low, medium or high, not {quality!r}.")
+        self._quality, self._mood = Quality(quality), blueprint.mood
+        self._model = _model_of(
+            without_loose_links(blueprint).changed(movement=Movement()), self._quality, load_catalogue()
+        )
         self._outfit = self._model.outfit and self._model.outfit.copy()
         self._bones, self._links, body = world[BONES].copy(), world[LINKS].copy(), world[BODIES][0]
         self._trunk, self._size = int(body["trunk"]), length(body["high"] - body["low"])
@@ -147,7 +151,7 @@ class CreatureNode:
         position = poses[self._trunk, 3, :3].copy()
         poses[:, 3, :3] -= position  # The GPU's float32 then has all its digits for the body, wherever that is.
         moved = np.zeros(3) if self._position is None else position - self._position
-        if length(moved) > TELEPORT_SPEED * seconds:
+        if length(moved) > TELEPORT_SPEED * seconds + CULLING_MARGIN * self._size:
             self.teleport()
             moved *= 0
         self._position, self._time = position, self._time + seconds

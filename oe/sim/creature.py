@@ -253,11 +253,12 @@ class Creature:
             )
         spawned.motor_velocities[:] = rates
 
-    def attach_to(self, parent: NodePath) -> NodePath:
+    def attach_to(self, parent: NodePath, quality: str = "high") -> NodePath:
         """Draw it under `parent`, with its skin, coat, face and cloth, and return the new node.
 
         The simulation poses the node in the parent's space, in metres, and removes it at `despawn`. It takes the
-        parent's transform, lights, fog and colour scale.
+        parent's transform, lights, fog and colour scale. A `quality` of "medium" has fewer triangles. "low" also fixes
+        the face and cloth to the skeleton, which is much quicker for a crowd.
         """
         from oe.render.creature_node import CreatureNode
 
@@ -265,7 +266,7 @@ class Creature:
         if not isinstance(parent, NodePath) or parent.is_empty():
             raise InputError(f"A creature must be attached to a NodePath, such as `render`, not to {parent!r}.")
         assert spawned.blueprint is not None
-        node = CreatureNode(spawned.blueprint, spawned.body)
+        node = CreatureNode(spawned.blueprint, spawned.body, quality)
         node.root.reparent_to(parent)
         node.update(spawned.shown_poses, 0.0, furls=spawned.rig.links["furl"])
         spawned.nodes = [*(kept for kept in spawned.nodes if not kept.root.is_empty()), node]
