@@ -86,6 +86,7 @@ def host_state():
 
 def open_editor(blueprint=None):
     editor = oe.Editor(base, blueprint, on_done=results.append, on_cancel=lambda: results.append("cancelled"))
+    base.graphicsEngine.render_frame()  # As it is when a host opens it late in a frame.
     scene = editor._session.scene
     scene.bench.trials.on = False
     app = SimpleNamespace(editor=scene, ui=scene.ui, input=scene.ui.backend, output=base.win, frame=lambda _: step(1))

@@ -6,7 +6,7 @@ from functools import partial
 from direct.showbase.ShowBase import ShowBase
 from direct.task import Task
 from imgui_bundle import icons_fontawesome_6 as icons
-from panda3d.core import ClockObject
+from panda3d.core import ClockObject, CS_zup_right, get_default_coordinate_system
 
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
@@ -38,7 +38,7 @@ class Editor:
 
     Raises:
         TypeError: An argument is of the wrong type.
-        InputError: There is no window, its OpenGL is too old, or an editor is open already.
+        InputError: There is no window, its OpenGL is too old, Z is not up, or an editor is open already.
     """
 
     def __init__(
@@ -150,6 +150,8 @@ def _check_window(base: ShowBase) -> None:
         raise InputError("The editor needs a window, and this ShowBase has none open.")
     if base.taskMgr.hasTaskNamed(TASK_NAME):
         raise InputError("An editor is open already. Close it before opening another.")
+    if get_default_coordinate_system() != CS_zup_right:
+        raise InputError("The editor needs Panda3D's default `coordinate-system`, with Z up.")
     if (found := gl_version(base.win.get_gsg())) < GL_VERSION:
         raise InputError(
             f"The editor needs OpenGL 3.3, and the window has {'none' if found[0] < 1 else f'{found[0]}.{found[1]}'}. "

@@ -31,6 +31,7 @@ class Viewport:
         self._drawn: tuple[object, ...] = ()
         self.jaw_opening = 0.0  # The least that its jaws are open.
         self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
+        self.pause()  # The window may be drawn before the first `draw` has given the studio its shader inputs.
 
     def set_quality(self, quality: Quality) -> None:
         self.studio.canvas.close()
