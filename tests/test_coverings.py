@@ -13,7 +13,7 @@ from oe.body.grow import grow
 from oe.body.pose import bone_motions
 from oe.control.components import FLIGHTS
 from oe.core.errors import InputError
-from oe.editor.model.wing_preview import OPENING
+from oe.editor.model.wing_preview import OPENING_SECONDS
 from oe.geometry.frames import rigid_motions
 from oe.habitat.conditions import DRY
 from oe.mesh.coverings.cloth import Weather
@@ -157,7 +157,7 @@ def test_fledging_is_one_step_and_the_wing_then_folds_spreads_and_tries_flaps_th
     assert (sculptor.steps, type(bench.selected_part)) == (1, Feathers)
     bones, tips = bench.world[WEBS]["bone"], bench.world[WEBS]["corners"][:, 1]
     for _ in range(60):
-        bench.tick(OPENING / 10)
+        bench.tick(OPENING_SECONDS / 10)
         rotations, shifts = rigid_motions(bench.wing_preview.pose(bench.world))
         spans.append(np.ptp(((rotations[bones] @ tips[..., None])[..., 0] + shifts[bones])[:, 0]))
         tried.add(bench.wing_preview.flap)
