@@ -41,14 +41,14 @@ def test_the_panel_changes_the_crater_live_undoes_and_is_remembered(start_app, s
     assert chosen.gravity == pytest.approx(4.905)
     assert chosen.air.density > 1.3
     player.press("tab")
-    assert start_app(strider).app.router.dials.setup == Setup(conditions=chosen)
+    assert start_app(strider).app.router.crater_setup.setup == Setup(conditions=chosen)
 
 
 def test_a_damaged_set_up_is_named_and_the_usual_crater_is_used(start_app, home):
     home.mkdir()
     (home / "crater.json").write_text('{"format": "oe-crater", "version": 1, "conditions": {"gravty": 3}}')
     app = start_app(size=(320, 180)).app
-    assert app.router.dials.setup == Setup()
+    assert app.router.crater_setup.setup == Setup()
     assert "crater.json" in app.ui.notice
     assert "'gravity'" in app.ui.notice
 

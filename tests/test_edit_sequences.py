@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oe.render.peel import peel
 
 from oe.analysis.card import report_card
 from oe.blueprint import edits
@@ -39,6 +38,7 @@ from oe.editor.model.workbench import Workbench
 from oe.mesh.coverings.plant_lod import low_poly_plant
 from oe.mesh.skin import make_skin
 from oe.physiology.fit import fit_organs
+from oe.render.layer_meshes import make_layer_meshes
 from oe.render.layers import Layer
 from oe.search.generators.plans import random_creature
 from scenarios.bodies import CATALOGUE, drop, loosest_lobe
@@ -202,7 +202,7 @@ def test_any_sequence_of_edits_leaves_a_connected_symmetric_body_that_saves_and_
         assert abs(world[BODIES]["centre"][0, 0]) < 1e-3 or any(part.is_plant for part in blueprint.parts)
     assert np.isfinite(report_card(blueprint).systems.world[AXES]["strength"]).all()
     for layer in (Layer.MUSCLE, Layer.ORGANS):
-        assert np.isfinite(peel(blueprint, world, skin, layer).inner.vertices.view(np.float32)).all()
+        assert np.isfinite(make_layer_meshes(blueprint, world, skin, layer).inner.vertices.view(np.float32)).all()
     assert creature_file.from_text(creature_file.to_text(blueprint)) == blueprint
 
     for state in states[-2::-1]:

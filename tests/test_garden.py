@@ -109,7 +109,7 @@ def test_a_plant_is_planted_dug_up_and_undone_and_is_there_and_solid_on_the_next
     player.click("Dig")
     before = np.asarray(player.screenshot()).astype(int)
     player.click((300, 520))
-    assert len(app.router.dials.setup.garden[0].spots) == 2
+    assert len(app.router.crater_setup.setup.garden[0].spots) == 2
     assert (np.abs(np.asarray(player.screenshot()) - before)[:, :500].max(2) > 40).sum() > 5000
     player.press("control", "z")
     player.press("tab")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from game.audio import synthesis
-from game.audio.foley import Foley, Heard
+from game.audio.foley import Foley, Soundscape
 from oe.habitat.conditions import DRY, EARTH
 from scenarios import trials
 from scenarios.bodies import CATALOGUE, on_flat
@@ -29,13 +29,13 @@ speaker.close()
 
 class Ear:
     def __init__(self):
-        self.heard, self.loops = Counter(), {}
+        self.soundscape, self.loops = Counter(), {}
 
     def play(self, name, loudness, rate):
-        self.heard[name] += loudness > 0.01
+        self.soundscape[name] += loudness > 0.01
 
     def call(self, mass, name):
-        self.heard["call"] += 1
+        self.soundscape["call"] += 1
 
     def hold(self, loops):
         self.loops = loops
@@ -47,7 +47,7 @@ def listen(simulation, seconds, **controls):
         for name, value in controls.items():
             mover.controls[name] = value * (tick > 1)
         simulation.advance(1 / 60)
-        foley.listen(Heard(simulation.conditions, mover.now["centre"] + mover.build["size"], simulation, ["A"], 0))
+        foley.listen(Soundscape(simulation.conditions, mover.now["centre"] + mover.build["size"], simulation, ["A"], 0))
     return ear
 
 
@@ -68,20 +68,20 @@ def test_a_larger_body_has_a_deeper_voice():
 
 
 def test_what_a_body_does_is_heard(strider):
-    assert not listen(on_flat(strider), 1).heard["step"]
-    walking = listen(simulation := on_flat(strider), 4, forward=1, bite=1).heard
+    assert not listen(on_flat(strider), 1).soundscape["step"]
+    walking = listen(simulation := on_flat(strider), 4, forward=1, bite=1).soundscape
     assert 2 <= walking["step"] / simulation.movers.status["phase"][0] <= 4.5 and walking["call"] == 1
-    assert listen(on_flat(strider, DRY.changed(water_level=6), z=8), 1.5).heard["splash"]
+    assert listen(on_flat(strider, DRY.changed(water_level=6), z=8), 1.5).soundscape["splash"]
     flying = listen(trials.in_element(CATALOGUE.creature("bird"), "air"), 2, forward=1)
-    assert 8 < flying.heard["wingbeat"] < 18 and flying.loops["wind"][0] > 0.25
+    assert 8 < flying.soundscape["wingbeat"] < 18 and flying.loops["wind"][0] > 0.25
     assert "buzz" in listen(trials.in_element(CATALOGUE.creature("fly"), "air"), 0.2, forward=1).loops
 
 
 def test_water_muffles_the_wind_and_a_vacuum_is_silent():
     foley = Foley(ear := Ear())
-    foley.listen(Heard(EARTH, np.array((0, 0, -5))))
+    foley.listen(Soundscape(EARTH, np.array((0, 0, -5))))
     assert list(ear.loops) == ["depths"]
-    foley.listen(Heard(trials.SPACE, np.array((0, 0, 5))))
+    foley.listen(Soundscape(trials.SPACE, np.array((0, 0, 5))))
     assert ear.loops["wind"][0] == 0
 
 

@@ -76,14 +76,14 @@ class EcosystemRouter:
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
             _prepare(progress)
             progress(0.9, "Bringing them in")
-            arena = Arena(match.line_up(), match.contest, self._router.dials.setup, self.document.job_queue)
+            arena = Arena(match.line_up(), match.contest, self._router.crater_setup.setup, self.document.job_queue)
             self._actors = {
                 body: self._actors.get(body) or Actor.prepare(body, app.quality) for body, _ in match.entrants
             }
             return arena, [self._actors[body] for body, _ in match.entrants]
 
         def enter(made: tuple[Arena, list[Actor]]) -> None:
-            self.match, stage = match, self._router.stage_for(self._router.dials.setup.seed)
+            self.match, stage = match, self._router.stage_for(self._router.crater_setup.setup.seed)
             app.scene = ArenaScene(app.editor, stage, match, *made, self.arena, app.edit)
 
         app.load(
@@ -99,7 +99,7 @@ class EcosystemRouter:
 
     def _empty(self, job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:
         return Sandbox(
-            self._router.dials.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), job_queue, processes
+            self._router.crater_setup.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), job_queue, processes
         )
 
 

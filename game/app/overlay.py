@@ -111,4 +111,4 @@ class AppOverlay:
             self.speaker.play("plop", 0.5, 1.0 if self._parts > before else 0.7)
         elif imgui.is_mouse_clicked(0) and imgui.is_any_item_hovered():
             self.speaker.play("click", 0.35)
-        self._foley.listen(getattr(self._app.scene, "heard", None))
+        self._foley.listen(getattr(self._app.scene, "soundscape", None))

@@ -11,7 +11,7 @@ from game.crater.stage import Actor, Stage
 from game.crater.terrain import ISLAND_TOP
 from game.scenes.drive import DriveScene
 from game.scenes.planting import PlantingScene
-from game.scenes.vitals import Needs
+from game.scenes.vitals import NeedsSettings
 from oe.blueprint.blueprint import Blueprint
 from oe.control.components import FLIGHTS
 from oe.core.elements import Element
@@ -29,9 +29,9 @@ from oe.sim import Progress, rigged, warm_up
 
 class SceneRouter:
     def __init__(self, app: SceneHost) -> None:
-        self._app, self.assist, self.needs = app, False, Needs()
+        self._app, self.assist, self.needs = app, False, NeedsSettings()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
-        self.dials, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
+        self.crater_setup, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
         self.training_job = TrainingJob(app.editor.bench, self._scenario_for, app.ui.notify)
         self.stage: Stage | None = None
         self._lab_stage: LabStage | None = None
@@ -43,7 +43,7 @@ class SceneRouter:
 
     def test_drive(self, blueprints: Sequence[Blueprint]) -> None:
         """Open the test drive, or the planting scene if the first blueprint is a plant."""
-        seed, rooted = self.dials.setup.seed, blueprints[0].is_rooted
+        seed, rooted = self.crater_setup.setup.seed, blueprints[0].is_rooted
         if rooted and len(blueprints[0].parts) < 2:
             self._app.ui.notify("There is nothing to plant yet. Drag a stem out of the ground.")
             return
@@ -65,10 +65,12 @@ class SceneRouter:
             stage = self.stage_for(seed)
             if rooted:
                 stage.style = Style.NATURAL
-                self._app.scene = PlantingScene(self._app.ui, stage, actors[0], self.dials, self._app.edit, again)
+                self._app.scene = PlantingScene(
+                    self._app.ui, stage, actors[0], self.crater_setup, self._app.edit, again
+                )
                 return
             self._app.scene = DriveScene(
-                self._app.ui, stage, actors, self.dials, self.needs, self.start, self._app.edit, again
+                self._app.ui, stage, actors, self.crater_setup, self.needs, self.start, self._app.edit, again
             )
             self._app.scene.simulation.harness.switch(self.assist)
 
@@ -113,7 +115,7 @@ class SceneRouter:
             self._app.scene = self._breeding = self._breeding or BreedingScene(
                 self._app.editor, self._app.quality, self.evolution_job, self._app.edit
             )
-            self._breeding.enter(EvolutionConfig(conditions=self.dials.setup.conditions, dry_land=ISLAND_TOP))
+            self._breeding.enter(EvolutionConfig(conditions=self.crater_setup.setup.conditions, dry_land=ISLAND_TOP))
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)
 
@@ -121,7 +123,7 @@ class SceneRouter:
         """Remember the scene's settings and stop drawing its stage. This is called on leaving any scene."""
         if isinstance(self._app.scene, DriveScene):
             self.assist = self._app.scene.simulation.harness.on
-        self.dials.save()
+        self.crater_setup.save()
         for canvas in self._canvases():
             canvas.set_active(False)
         if self._breeding:
@@ -143,4 +145,4 @@ class SceneRouter:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])
 
     def _scenario_for(self) -> CraterScenarios:
-        return CraterScenarios(self.dials.setup.seed, self.dials.setup.conditions)
+        return CraterScenarios(self.crater_setup.setup.seed, self.crater_setup.setup.conditions)

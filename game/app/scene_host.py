@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class GameScene(Protocol):
-    """A scene may also have `close`, which is called when it is left, and `heard`, for its sounds."""
+    """A scene may also have `close`, which is called when it is left, and `soundscape`, for its sounds."""
 
     def frame(self, seconds: float) -> None: ...
 

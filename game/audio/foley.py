@@ -1,4 +1,4 @@
-"""The sounds that bodies in a simulation make, from what the physics says that they are doing."""
+"""Footsteps, splashes, wingbeats and wind, triggered by what happens in a simulation."""
 
 import math
 from collections.abc import Sequence
@@ -14,11 +14,11 @@ from oe.geometry.frames import length
 from oe.habitat.conditions import Conditions
 from oe.sim import LandscapeSimulation
 
-BUZZING, GALE, USUAL_AIR = 22.0, 25.0, 1.2  # wingbeats a second that run together; m/s; and kg/m3
+BUZZ_RATE, GALE_SPEED, EARTH_AIR_DENSITY = 22.0, 25.0, 1.2  # wingbeats a second that run together; m/s; and kg/m3
 Loops = dict[str, tuple[float, float]]
 
 
-class Heard(NamedTuple):
+class Soundscape(NamedTuple):
     """What can be heard in a scene."""
 
     conditions: Conditions
@@ -33,36 +33,44 @@ class Foley:
         self._speaker = speaker
         self._before: tuple[LandscapeSimulation, float, Movers, Array] | None = None
 
-    def listen(self, heard: Heard | None) -> None:
-        """Once a frame. Air carries sound by its density, so a vacuum is silent."""
-        simulation, before, loops = heard.simulation if heard else None, self._before, Loops()
+    def listen(self, soundscape: Soundscape | None) -> None:
+        """Play this frame's sounds. They are quieter in thinner air, and a vacuum is silent."""
+        simulation, before, loops = soundscape.simulation if soundscape else None, self._before, Loops()
         self._before = (
             (simulation, simulation.time, simulation.movers.copy(), _swinging(simulation)) if simulation else None
         )
-        if heard:
-            conditions, motion = heard.conditions, np.zeros(3)
-            under = heard.ear[2] < conditions.water_level
-            carry = 1.0 if under else min(math.sqrt(conditions.air_density_at(float(heard.ear[2])) / USUAL_AIR), 1)
+        if soundscape:
+            conditions, motion = soundscape.conditions, np.zeros(3)
+            under = soundscape.ear[2] < conditions.water_level
+            transmission = (
+                1.0
+                if under
+                else min(math.sqrt(conditions.air_density_at(float(soundscape.ear[2])) / EARTH_AIR_DENSITY), 1)
+            )
             if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
-                motion = motion if heard.followed is None else simulation.movers.now["velocity"][heard.followed]
+                motion = (
+                    motion if soundscape.followed is None else simulation.movers.now["velocity"][soundscape.followed]
+                )
                 landed = before[3] > _swinging(simulation)
                 for entity, (mover, earlier) in enumerate(zip(simulation.movers.each(), before[2].each(), strict=True)):
-                    near = carry * min(
-                        3 * float(mover.build["size"]) / (length(mover.now["centre"] - heard.ear) + 1e-9), 1
+                    loudness = transmission * min(
+                        3 * float(mover.build["size"]) / (length(mover.now["centre"] - soundscape.ear) + 1e-9), 1
                     )
                     feet = landed[mover.build["first_leg"] : mover.build["first_leg"] + mover.build["leg_count"]]
-                    loops |= self._body(mover, earlier, bool(feet.any()), seconds, near)
+                    loops |= self._body(mover, earlier, bool(feet.any()), seconds, loudness)
                     if (
                         mover.controls["bite"] > earlier.controls["bite"]
-                        and near > 0.05
+                        and loudness > 0.05
                         and not simulation.vitals["death"][entity]
                     ):
-                        self._speaker.call(float(mover.build["mass"]), heard.names[entity])
-            rush = min(length(conditions.wind_vector - motion) / GALE, 1.5)
-            loops |= {"depths": (0.45, 1.0)} if under else {"wind": (carry * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)}
+                        self._speaker.call(float(mover.build["mass"]), soundscape.names[entity])
+            rush = min(length(conditions.wind_vector - motion) / GALE_SPEED, 1.5)
+            loops |= (
+                {"depths": (0.45, 1.0)} if under else {"wind": (transmission * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)}
+            )
         self._speaker.hold(loops)
 
-    def _body(self, mover: Mover, earlier: Mover, stepped: bool, seconds: float, near: float) -> Loops:
+    def _body(self, mover: Mover, earlier: Mover, stepped: bool, seconds: float, loudness: float) -> Loops:
         size, wet, mode, play = (
             float(mover.build["size"]),
             float(mover.now["wet"]),
@@ -70,20 +78,20 @@ class Foley:
             self._speaker.play,
         )
         rate = min(max(size**-0.35, 0.35), 3.5) * (1 + 0.08 * math.sin(37 * mover.status["phase"]))
-        vigour, cycled = (
+        froude_speed, cycled = (
             min(length(mover.now["velocity"]) / math.sqrt(9.81 * size), 1),
             mover.status["phase"] // 1 != earlier.status["phase"] // 1,
         )
         if earlier.now["wet"] < 0.1 <= wet or earlier.now["wet"] > 0.1 >= wet:
-            play("splash", near * (0.2 + vigour), rate)
+            play("splash", loudness * (0.2 + froude_speed), rate)
         elif 0.02 < wet < 0.97 and (stepped or (cycled and mode == SWIMMING and mover.status["stepping"])):
-            play("splash", near * (0.1 + 0.4 * vigour), 1.3 * rate)
+            play("splash", loudness * (0.1 + 0.4 * froude_speed), 1.3 * rate)
         elif (stepped and mode == WALKING and wet < 0.5) or mover.status["falls"] > earlier.status["falls"]:
-            play("step", near * (0.3 + 0.7 * vigour), rate)
-        if mode == FLYING and (beats := float(mover.status["phase"] - earlier.status["phase"]) / seconds) > BUZZING:
-            return {"buzz": (0.25 * near, beats / 100)}
+            play("step", loudness * (0.3 + 0.7 * froude_speed), rate)
+        if mode == FLYING and (beats := float(mover.status["phase"] - earlier.status["phase"]) / seconds) > BUZZ_RATE:
+            return {"buzz": (0.25 * loudness, beats / 100)}
         if mode == FLYING and cycled:
-            play("wingbeat", near * min(0.15 + float(mover.energy["power"] / mover.build["mass"]) / 30, 0.8), rate)
+            play("wingbeat", loudness * min(0.15 + float(mover.energy["power"] / mover.build["mass"]) / 30, 0.8), rate)
         return {}
 
 

@@ -88,7 +88,7 @@ def drive(
 
         def set_off(app: "App", blueprints: list[Blueprint]) -> None:
             if any(flag is not None for flag in flags):
-                app.router.dials.use_unsaved(setup)
+                app.router.crater_setup.use_unsaved(setup)
             app.router.assist, app.router.needs.on, app.router.start = assist, needs, element
             app.router.test_drive(blueprints)
 
@@ -140,9 +140,9 @@ def _fly(
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
         film = None
         if video:
-            from game.scenes.film import Film
+            from game.scenes.video import VideoRecorder
 
-            film = Film(trial.simulation, crater, blueprints, size, quality, duration)
+            film = VideoRecorder(trial.simulation, crater, blueprints, size, quality, duration)
 
         def after_tick() -> None:
             progress(trial.simulation.time / duration, "Driving")

@@ -175,7 +175,7 @@ def arena(
 
         def enter(app: "App", _: object) -> None:
             if any(flag is not None for flag in flags):
-                app.router.dials.use_unsaved(setup)
+                app.router.crater_setup.use_unsaved(setup)
             app.ecosystem_router.arena(match)
 
         open_window(creatures[:1], quality, size, enter)

@@ -8,15 +8,15 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 from panda3d.core import NodePath
 
-from game.audio.foley import Heard
+from game.audio.foley import Soundscape
 from game.crater.stage import Actor, Stage
 from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Match
 from game.ecosystem.damage import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
+from game.scenes.ground_camera import orbit_by_mouse
 from game.scenes.hud import GOING, MARGIN
-from game.scenes.roving import orbit_by_mouse
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.editor.scene import TOP, EditorScene
@@ -100,9 +100,11 @@ class ArenaScene:
             run()
 
     @property
-    def heard(self) -> Heard:
+    def soundscape(self) -> Soundscape:
         simulation = self.arena.simulation
-        return Heard(simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.match.entrants])
+        return Soundscape(
+            simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.match.entrants]
+        )
 
     def close(self) -> None:
         self._stakes.remove_node()

@@ -7,17 +7,17 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.audio.foley import Heard
+from game.audio.foley import Soundscape
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
 from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
-from game.scenes.grabbing import Grabbing
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
+from game.scenes.mouse_grab import MouseGrab
 from game.scenes.setup_panel import SetupPanel
-from game.scenes.vitals import Needs
+from game.scenes.vitals import NeedsSettings
 from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
@@ -37,14 +37,14 @@ class DriveScene:
         ui: Ui,
         stage: Stage,
         actors: Sequence[Actor],
-        dials: SetupDocument,
-        needs: Needs,
+        crater_setup: SetupDocument,
+        needs: NeedsSettings,
         start: Element | None,
         leave: Callable[[], None],
         reshape: Callable[[], None],
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
-        self._ui, self._stage, self.actors, self._dials, self._reshape = ui, stage, actors, dials, reshape
+        self._ui, self._stage, self.actors, self._crater_setup, self._reshape = ui, stage, actors, crater_setup, reshape
         self._needs, self._needs_key = (
             needs,
             Action("Needs", "", "Switch its need for air and food", needs.switch, ("V",)),
@@ -52,12 +52,12 @@ class DriveScene:
         self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
         self._places = [
-            stage.crater.places[first_place(actor.world, start, dials.setup.conditions)] for actor in actors
+            stage.crater.places[first_place(actor.world, start, crater_setup.setup.conditions)] for actor in actors
         ]
         stage.cast(actors)
         self._restart()
-        self.camera, self._grabbing, self._holding = self._following(), Grabbing(stage), False
-        self._panel, self._minimap = SetupPanel(ui, dials), Minimap(ui, stage.crater)
+        self.camera, self._grabbing, self._holding = self._following(), MouseGrab(stage), False
+        self._panel, self._minimap = SetupPanel(ui, crater_setup), Minimap(ui, stage.crater)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
             Action(
@@ -108,9 +108,9 @@ class DriveScene:
         return self.simulation.movers.of(self.driven)
 
     @property
-    def heard(self) -> Heard:
+    def soundscape(self) -> Soundscape:
         names = [actor.blueprint.name for actor in self.actors]
-        return Heard(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven)
+        return Soundscape(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven)
 
     @property
     def strides(self) -> float:
@@ -127,9 +127,9 @@ class DriveScene:
 
     def frame(self, seconds: float) -> None:
         ui, seconds = self._ui, min(seconds, LONGEST_FRAME, MOST_STEPS * self.simulation.timestep)
-        if (conditions := self._dials.setup.conditions) != self.simulation.conditions:
+        if (conditions := self._crater_setup.setup.conditions) != self.simulation.conditions:
             self.simulation.set_conditions(conditions)
-        if self._stage.plant(self._dials.setup.garden):  # An undo has dug something up.
+        if self._stage.plant(self._crater_setup.setup.garden):  # An undo has dug something up.
             self.reset()
         self._needs.apply(self.simulation)
         self._steer(seconds)
@@ -151,7 +151,7 @@ class DriveScene:
         if place := self._minimap.draw(markers, self.driven, conditions.water_level):
             self.go_to(place)
         self._panel.draw()
-        if self._dials.history.present.seed != self.crater.seed:
+        if self._crater_setup.history.present.seed != self.crater.seed:
             self._reshape()
             return
         for action in (*self._actions, self._needs_key):
@@ -159,10 +159,10 @@ class DriveScene:
                 action.run()
 
     def _restart(self) -> None:
-        self._stage.plant(self._dials.setup.garden)
+        self._stage.plant(self._crater_setup.setup.garden)
         land, conditions, worlds = (
             self._stage.garden.land,
-            self._dials.setup.conditions,
+            self._crater_setup.setup.conditions,
             [actor.world for actor in self.actors],
         )
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]

@@ -8,8 +8,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.crater.stage import Actor
-from game.scenes.roving import MOVING
-from game.scenes.vitals import Needs, draw_vitals, vital_warnings
+from game.scenes.ground_camera import MOVING
+from game.scenes.vitals import NeedsSettings, draw_vitals, vital_warnings
 from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import Strain
@@ -39,7 +39,7 @@ WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
 
 
 class Hud:
-    def __init__(self, ui: Ui, actions: Sequence[Action], needs: Needs) -> None:
+    def __init__(self, ui: Ui, actions: Sequence[Action], needs: NeedsSettings) -> None:
         self._needs = needs
         self._ui, self._actions = ui, {action.name: action for action in actions}
         self._speed = self._power = self._work = 0.0
@@ -50,7 +50,7 @@ class Hud:
         self.warnings: list[str] = []
 
     def watch(self, actors: Sequence[Actor], simulation: LandscapeSimulation, seconds: float) -> None:
-        """After each advance, so that the cause of a fall is read as it happens, whichever creature is driven."""
+        """Record every creature's strain. Call this after each step, to catch the cause of a fall as it happens."""
         if not self._strains or self._strains[0].simulation is not simulation:
             self._strains = [Strain(actor.world, simulation, entity) for entity, actor in enumerate(actors)]
             self._falls.clear()
@@ -175,5 +175,5 @@ class Hud:
 
 
 def _rounded(value: float, scale: float) -> float:
-    """With no more figures than matter to a creature of this scale, so that it does not flicker."""
+    """Round to the precision that matters at this creature's scale, so that a readout does not flicker."""
     return round(max(value, 0), 1 - math.floor(math.log10(scale)))

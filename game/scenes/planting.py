@@ -11,9 +11,9 @@ from game.crater.crater import Place
 from game.crater.setup import Setup, SetupDocument
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
+from game.scenes.ground_camera import MOVING, move_by_keys, orbit_by_mouse, pointed_ground
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
-from game.scenes.roving import MOVING, move_by_keys, orbit_by_mouse, pointed_ground
 from game.scenes.setup_panel import SetupPanel
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -33,12 +33,12 @@ class PlantingScene:
         ui: Ui,
         stage: Stage,
         plant: Actor,
-        dials: SetupDocument,
+        crater_setup: SetupDocument,
         leave: Callable[[], None],
         reshape: Callable[[], None],
     ) -> None:
-        self._ui, self._stage, self._plant, self._dials, self._reshape = ui, stage, plant, dials, reshape
-        self._panel = SetupPanel(ui, dials)
+        self._ui, self._stage, self._plant, self._crater_setup, self._reshape = ui, stage, plant, crater_setup, reshape
+        self._panel = SetupPanel(ui, crater_setup)
         self._minimap = Minimap(ui, stage.crater)
         self._time = 0.0
         self.digging = False
@@ -69,7 +69,7 @@ class PlantingScene:
         self._orbit.target, self._orbit.yaw = vec(place.x, place.y, 0), place.heading
 
     def frame(self, seconds: float) -> None:
-        ui, stage, io, setup = self._ui, self._stage, imgui.get_io(), self._dials.setup
+        ui, stage, io, setup = self._ui, self._stage, imgui.get_io(), self._crater_setup.setup
         self._time += seconds
         self._steer(seconds)
         stage.plant(setup.garden)
@@ -88,7 +88,7 @@ class PlantingScene:
         ):
             self.go_to(picked)
         self._panel.draw()
-        if self._dials.history.present.seed != stage.crater.seed:
+        if self._crater_setup.history.present.seed != stage.crater.seed:
             self._reshape()
             return
         with ui.card("switches", ui.screen.width - MARGIN, MARGIN, (1, 0)):
@@ -102,17 +102,24 @@ class PlantingScene:
         orbit_by_mouse(orbit, 0.6 * size, 30 * size + 60)
         move_by_keys(orbit, land.ground, 0.3 * size, self._ui.keys.steering(), seconds)
         orbit.size = self._ui.screen.width, self._ui.screen.height
-        self.camera = clear_of(orbit, size, land, self._dials.setup.conditions.water_level)
+        self.camera = clear_of(orbit, size, land, self._crater_setup.setup.conditions.water_level)
 
     def _click(self, x: float, y: float) -> None:
         dig = partial(Setup.without_plant_near, x=x, y=y, reach=0.25 * self.camera.distance)
         try:
-            self._dials.apply(dig if self.digging else partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y))
+            self._crater_setup.apply(
+                dig if self.digging else partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y)
+            )
         except InputError as error:
             self._ui.notify(str(error))
 
     def _readouts(self, place: Array) -> None:
-        ui, world, garden, conditions = self._ui, self._plant.world, self._stage.garden, self._dials.setup.conditions
+        ui, world, garden, conditions = (
+            self._ui,
+            self._plant.world,
+            self._stage.garden,
+            self._crater_setup.setup.conditions,
+        )
         self.income, burnt = garden.income(world, conditions, *place[:2]), plant_budget.upkeep(world)
         growing = sum(len(plot.rows) for plot in garden.plots if plot.bed.plant == self._plant.blueprint)
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):

@@ -23,13 +23,13 @@ GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  #
 class SetupPanel(Controls[Setup]):
     number_width, clamps = 82, False
 
-    def __init__(self, ui: Ui, dials: SetupDocument, climate_only: bool = False) -> None:
+    def __init__(self, ui: Ui, crater_setup: SetupDocument, climate_only: bool = False) -> None:
         """With `climate_only`, the crater's shape is fixed, and undo is left to the scene."""
-        super().__init__(ui, dials)
-        self._dials, self.shown, self._climate_only = dials, False, climate_only
-        reset = partial(dials.apply, lambda setup: Setup(garden=setup.garden))
+        super().__init__(ui, crater_setup)
+        self._crater_setup, self.shown, self._climate_only = crater_setup, False, climate_only
+        reset = partial(crater_setup.apply, lambda setup: Setup(garden=setup.garden))
         self._actions = [
-            *undo_and_redo(lambda: dials.history, " a change to the crater"),
+            *undo_and_redo(lambda: crater_setup.history, " a change to the crater"),
             Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", reset),
         ]
 
@@ -57,7 +57,7 @@ class SetupPanel(Controls[Setup]):
             imgui.pop_style_var(2)
 
     def _settings(self) -> None:
-        ui, setup = self.ui, self._dials.setup
+        ui, setup = self.ui, self._crater_setup.setup
         conditions, air = setup.conditions, setup.conditions.air
         ui.heading("Water")
         self._presets("water_level", WATER_LEVELS, conditions.water_level)
@@ -80,19 +80,19 @@ class SetupPanel(Controls[Setup]):
             self._shape()
 
     def _shape(self) -> None:
-        ui, setup = self.ui, self._dials.setup
+        ui, setup = self.ui, self._crater_setup.setup
         seed = parameters(Setup)["seed"]
         self.label(seed.label, seed.about)
         self.number("seed", seed, setup.seed, lambda whole, value: whole.changed(seed=value), 70)
         imgui.same_line()
         if ui.button("Another", "Raise the crater of the next seed", width=-1):
-            self._dials.apply(lambda whole: whole.changed(seed=(whole.seed + 1) % (seed.high + 1)))
+            self._crater_setup.apply(lambda whole: whole.changed(seed=(whole.seed + 1) % (seed.high + 1)))
         for action in grid(self._actions):
             if ui.action_button(action, (WIDTH - 34) / 3):
                 action.run()
 
     def _condition(self, name: str) -> None:
-        value = getattr(self._dials.setup.conditions, name)
+        value = getattr(self._crater_setup.setup.conditions, name)
         self.row(name, parameters(Conditions)[name], value, lambda whole, new: whole.with_conditions(**{name: new}))
 
     def _presets(self, name: str, presets: Mapping[str, T], now: T) -> None:
@@ -100,8 +100,8 @@ class SetupPanel(Controls[Setup]):
         width = (imgui.get_content_region_avail().x - 5 * (columns - 1)) / columns
         for label, value in grid(presets.items(), columns):
             if self.ui.button(f"{name} {label}", "", label.capitalize(), width, lit=value == now):
-                self._dials.history.draft(self._dials.setup.with_conditions(**{name: value}))
-                self._dials.history.commit()
+                self._crater_setup.history.draft(self._crater_setup.setup.with_conditions(**{name: value}))
+                self._crater_setup.history.commit()
 
 
 def _root(value: float) -> float:

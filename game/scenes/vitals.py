@@ -25,7 +25,7 @@ BREATH, STAMINA, ENERGY, FAT, POISON = (
 )
 
 
-class Needs:
+class NeedsSettings:
     """The player's two switches, which last from one drive to the next."""
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class Needs:
         simulation.vitals["clock"] = (CLOCKS[self.clock] * simulation.movers.build["mass"] ** 0.25).clip(min=1)
 
 
-def draw_vitals(ui: Ui, needs: Needs, simulation: LandscapeSimulation, entity: int, x: float, y: float) -> None:
+def draw_vitals(ui: Ui, needs: NeedsSettings, simulation: LandscapeSimulation, entity: int, x: float, y: float) -> None:
     life, mover = simulation.vitals[entity], simulation.movers.of(entity)
     with ui.card("vitals", x, y, (0, 0)):
         bars = [

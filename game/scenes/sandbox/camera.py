@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
-from game.scenes.roving import move_by_keys, orbit_by_mouse
+from game.scenes.ground_camera import move_by_keys, orbit_by_mouse
 from game.scenes.sandbox.animal_renderer import interpolated
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import vec, wrap_angle

@@ -10,16 +10,16 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.audio.foley import Heard
+from game.audio.foley import Soundscape
 from game.crater.setup import SetupDocument
 from game.crater.stage import Stage
 from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Focus
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
+from game.scenes.ground_camera import MOVING, pointed_ground
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
-from game.scenes.roving import MOVING, pointed_ground
 from game.scenes.sandbox import inspector
 from game.scenes.sandbox.camera import SandboxCamera
 from game.scenes.sandbox.document import WorldDocument
@@ -76,9 +76,9 @@ class SandboxScene:
         self.picture, self.view, self.graphs = SandboxPicture(stage), SandboxCamera(sandbox), Graphs(editor.ui)
         self.release_panel = ReleasePanel(editor, document, sandbox, self._find)
         self._minimap = Minimap(editor.ui, stage.crater)
-        self._dials, self._rules = SetupDocument(sandbox.setup, editor.ui.notify), Setting(sandbox.rules)
+        self._crater_setup, self._rules = SetupDocument(sandbox.setup, editor.ui.notify), Setting(sandbox.rules)
         self._physics = Setting(PhysicsSettings(room=8 if stage.canvas.quality == Quality.LOW else 30))
-        self._climate = SetupPanel(editor.ui, self._dials, climate_only=True)
+        self._climate = SetupPanel(editor.ui, self._crater_setup, climate_only=True)
         self._controls = Controls(editor.ui, self._rules), Controls(editor.ui, self._physics)
         self.paused, self.speed, self.achieved, self._pending, self._tab = False, 1, 1.0, 0.0, ""
         self._mind, self._inspecting, self._changing, self._actions = True, False, False, self._make_actions()
@@ -109,8 +109,8 @@ class SandboxScene:
             action.run()
 
     @property
-    def heard(self) -> Heard:
-        return Heard(self.sandbox.setup.conditions, self.view.camera.eye)
+    def soundscape(self) -> Soundscape:
+        return Soundscape(self.sandbox.setup.conditions, self.view.camera.eye)
 
     def close(self) -> None:
         self.sandbox.nearby.clear(self.sandbox.animals)
@@ -147,18 +147,18 @@ class SandboxScene:
 
     def _apply_settings(self) -> None:
         """Apply the crater's and the rules' controls to the sandbox. A whole drag of a slider is one step to undo."""
-        sandbox, conditions, rules = self.sandbox, self._dials.setup.conditions, self._rules.value
+        sandbox, conditions, rules = self.sandbox, self._crater_setup.setup.conditions, self._rules.value
         if (conditions, rules) != (sandbox.setup.conditions, sandbox.rules):
             if not self._changing:
                 self._document.before_change()
             self._changing = True
             sandbox.set_conditions(conditions)
             sandbox.set_rules(rules)
-        self._changing &= self._dials.history.drafting or self._rules.history.drafting
+        self._changing &= self._crater_setup.history.drafting or self._rules.history.drafting
 
     def _step_history(self, go: Callable[[], None]) -> None:
         go()
-        self._dials.history.replace_present(self.sandbox.setup)
+        self._crater_setup.history.replace_present(self.sandbox.setup)
         self._rules.history.replace_present(self.sandbox.rules)
 
     def _handle_pointer(self) -> None:

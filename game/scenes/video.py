@@ -20,7 +20,7 @@ FRAMES_A_SECOND = 15
 MOST_PIXELS = 450_000_000  # in all frames together, which are held in memory until they are written
 
 
-class Film:
+class VideoRecorder:
     def __init__(
         self,
         simulation: LandscapeSimulation,

@@ -16,7 +16,7 @@ from oe.ui import theme
 CLOTH_REACH = 20.0  # pixels
 
 
-class Grabbing:
+class MouseGrab:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._depth = stage, 0.0
         self._cloth: tuple[Cloth, int] | None = None
