@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from oe.analysis.card import report_card
-from oe.analysis.naming import joint_name
+from oe.analysis.naming import joint_name, underside_name
 from oe.blueprint import edits
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
@@ -106,7 +106,7 @@ def test_trials_are_held_in_the_cards_own_gravity():
 
 
 def test_a_walker_that_is_short_of_breath_is_said_to_tire():
-    outcome = trial(small_lunged(edits.scale(faulty.sound(), 2), 0.06), Task.WALK, courses=1)
+    outcome = trial(small_lunged(edits.scale(faulty.sound(), 2), 0.06), Task.WALK, seeds=[0])
     assert outcome.cause.fault == Fault.BREATHLESS and "W/kg" in outcome.cause.sentence
 
 
@@ -137,7 +137,7 @@ def test_a_failure_names_its_cause_and_its_part_and_the_fix_on_offer_makes_it_wa
     assert (problem.fix, problem.mend) == (SEARCHING, None)
     (problem,) = with_trials(report_card(body), with_next_fix(checkup)).problems
     assert fix in problem.fix
-    assert trial(problem.mend(body), Task.WALK, courses=1).passed
+    assert trial(problem.mend(body), Task.WALK, seeds=[0]).passed
 
 
 def test_a_wider_stance_keeps_up_a_body_that_tipped_sideways():
@@ -166,7 +166,7 @@ def test_practice_changes_only_how_it_moves_and_speeds_up_a_dawdler():
     dawdler = faulty.dawdler()
     practised = practice(Subject(dawdler, EARTH), Task.WALK).apply(dawdler)
     assert practised.parts == dawdler.parts
-    assert trial(practised, Task.WALK, courses=1).speed > 1.1 * trial(dawdler, Task.WALK, courses=1).speed
+    assert trial(practised, Task.WALK, seeds=[0]).speed > 1.1 * trial(dawdler, Task.WALK, seeds=[0]).speed
 
 
 def test_joints_are_named_by_side_and_place():
@@ -176,6 +176,9 @@ def test_joints_are_named_by_side_and_place():
 
     assert {"left hind knee", "right front hip", "left front ankle", "neck", "back", "tail"} <= names("horse")
     assert {"left knee", "right hip", "left wing"} <= names("bird")
+    horse = rigged(animal("horse"))
+    assert "hind knee" in {joint_name(horse, link, sided=False) for link in horse[AXES]["link"]}
+    assert "chest" in {underside_name(horse, link) for link in horse[AXES]["link"]}
     assert "right middle hip" in names("ant") and "12th left knee" in names("centipede")
 
 
@@ -190,7 +193,7 @@ def test_causes_are_read_from_the_creatures_own_rows_among_others():
     hurt = causes.injury(strain)
     assert "The muscle of its left hind knee has torn" in hurt.sentence and "more muscle" in hurt.sentence
     assert hurt.part in leg_parts(horse) and causes.injury(Strain(other, simulation, 0)) is None
-    head = next(link for link in range(len(horse[LINKS])) if causes.link_name(horse, link) == "head")
+    head = next(link for link in range(len(horse[LINKS])) if underside_name(horse, link) == "head")
     strain.mover.status["fall_kind"], strain.mover.status["fall_link"] = (
         DRAGGED,
         strain.mover.build["first_link"] + head,

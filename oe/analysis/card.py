@@ -25,7 +25,12 @@ from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
-from oe.physiology.components import MEAT, MUSCLES, VEGETATION, VITALS
+from oe.physiology.components import MEAT
+from oe.physiology.components import MUSCLES
+from oe.physiology.components import VEGETATION
+from oe.physiology.components import VITALS
+from oe.physiology.diet import Diet
+from oe.physiology.diet import diet_of
 from oe.physiology.fit import fit_organs
 from oe.physiology.muscles import STRESS, muscle_masses
 from oe.physiology.species import species_problems
@@ -57,7 +62,7 @@ class Physique(Struct, frozen=True):
     sustained_power_w: float
     daily_food_j: float
     daily_food_kg: float | None  # None if it cannot digest.
-    diet: str | None
+    diet: str | None  # The food that it digests best, of which it needs `daily_food_kg`.
     reaction_s: float
     behaviour_nodes: int
     sexes: list[str]
@@ -67,6 +72,7 @@ class Physique(Struct, frozen=True):
     lit_area_m2: float = 0.0
     plant_income_w: float = 0.0
     plant_upkeep_w: float = 0.0
+    eats: Diet | None = None
 
 
 class Measured(Struct, frozen=True):
@@ -134,9 +140,8 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
     stress = float(world[MUSCLES]["bone_stress"].max(initial=0)) * gravity / EARTH_GRAVITY
     bears = not body.legs or (strength >= 1 and stress < rates.BREAKING)
     daily = ACTIVE_DAY * rates.DAY * float(life["basal"])
-    _, worth, diet = max(
-        (life["yields"][k], life["yields"][k] * energy, name) for name, (k, energy) in FOOD_ENERGY.items()
-    )
+    diet = max(FOOD_ENERGY, key=lambda food: (life["yields"][FOOD_ENERGY[food][0]], food_worth(systems, food)))
+    worth = food_worth(systems, diet)
     spare = rates.EFFICIENCY * max(max(in_air, in_water) - life["basal"], 0)
     physique = Physique(
         lives=habitats(systems, conditions, bears, body.can.fly),
@@ -152,6 +157,7 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
         reaction_s=systems.reaction,
         behaviour_nodes=systems.map_nodes,
         sexes=mating.sexes(systems),
+        eats=diet_of(systems),
     )
     if blueprint.is_machine:
         physique = replace(physique, sustained_power_w=rates.SUSTAINED * physique.muscle_kg)
@@ -169,6 +175,12 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
     can = replace(body.can, **dict.fromkeys(stopped - {""}, False))
     physique = replace(physique, lives=habitats(systems, conditions, bears, can.fly))
     return Card(replace(body, can=can), physique, found, systems)
+
+
+def food_worth(systems: Systems, food: str) -> float:
+    """The energy that the creature gets from "plants" or "meat", in J/kg."""
+    column, energy = FOOD_ENERGY[food]
+    return float(systems.world[VITALS]["yields"][0, column] * energy)
 
 
 def breathes(systems: Systems, conditions: Conditions, wet: bool) -> bool:

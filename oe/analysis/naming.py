@@ -28,32 +28,38 @@ def part_of(world: World, link: int) -> int:
     return int(world[BONES]["part"][world[LINKS]["bone"][link]])
 
 
-def joint_name(world: World, link: int) -> str:
-    """Of the joint that turns a link, such as "left hind knee"."""
-    name = link_name(world, link)
+def joint_name(world: World, link: int, sided: bool = True) -> str:
+    """The name of the joint that turns a link, such as "left hind knee", or if it is not `sided`, "hind knee"."""
+    name = _link_name(world, link, SIDES if sided else dict.fromkeys(SIDES, ""))
     return "neck" if name == "head" else name
 
 
-def link_name(world: World, link: int) -> str:
+def underside_name(world: World, link: int) -> str:
+    """The name of a link of the head or trunk, as seen from the ground."""
+    name = _link_name(world, link, SIDES)
+    return "chest" if name == "back" else name
+
+
+def _link_name(world: World, link: int, sides: dict[int, str]) -> str:
     """A link of a leg goes by the joint at its top."""
     bones, row = world[BONES], int(world[LINKS]["bone"][link])
     for leg in world[LEGS]:
         path = limb_path(world, int(leg["last"]))
         if row == leg["foot"]:
-            return leg_name(world, leg, "ankle")
+            return leg_name(world, leg, "ankle", sides)
         if row in path:
-            return leg_name(world, leg, LEG_JOINTS[min(path.index(row), len(LEG_JOINTS) - 1)])
+            return leg_name(world, leg, LEG_JOINTS[min(path.index(row), len(LEG_JOINTS) - 1)], sides)
     role, side = Role(bones["role"][row]), int(bones["side"][row])
     if role == Role.SPINE:
         return _stretch_of_spine(world, row)
     if not side and role in (Role.LIMB, Role.TENTACLE):
         behind = bones["centre"][row, 1] < bones["centre"][: spine_count(world), 1].mean()
         return "tail" if behind else "trunk" if role == Role.TENTACLE else "neck"
-    return SIDES[side] + ROLES[role]
+    return sides[side] + ROLES[role]
 
 
-def leg_name(world: World, leg: Table, joint: str = "leg") -> str:
-    count, rank, side = int((world[LEGS]["side"] == leg["side"]).sum()), int(leg["rank"]), SIDES[int(leg["side"])]
+def leg_name(world: World, leg: Table, joint: str = "leg", sides: dict[int, str] = SIDES) -> str:
+    count, rank, side = int((world[LEGS]["side"] == leg["side"]).sum()), int(leg["rank"]), sides[int(leg["side"])]
     if count in RANKS:
         return f"{side}{RANKS[count][rank]}{joint}"
     return f"{_ordinal(rank + 1)} {side}{joint}"

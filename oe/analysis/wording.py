@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from oe.analysis.card import Card, Measured
+from oe.analysis.card import Card, Measured, food_worth
 from oe.blueprint.edits.plant_edits import flowers
 from oe.blueprint.parts import Ground
 from oe.core.quantities import format_quantity
@@ -90,7 +90,6 @@ def physique_figures(card: Card, imperial: bool = False) -> list[Figure]:
 def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
     physique, mass = card.physique, card.body.mass_kg
     homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
-    food = physique.daily_food_kg
     methods = sorted(mating.methods(card.systems, "female") | mating.methods(card.systems, "male"))
     bears = "its legs can hold up" if card.body.legs else "its trunk's muscle can pull"
     return [
@@ -105,11 +104,7 @@ def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
             f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg",
             "The work that it can keep up for long. A walk takes about 5 W/kg, a run 15 and flight 20.",
         ),
-        Figure(
-            "Daily food",
-            "cannot digest" if food is None else f"{format_quantity(food, 'kg', imperial)} of {physique.diet}",
-            "For an active day, on the food that suits its gut best.",
-        ),
+        Figure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),
         Figure("At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."),
         Figure(
             "Muscle, fat",
@@ -128,6 +123,15 @@ def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
             "Its working glands, and the types of their transfer organs. A mate's must match.",
         ),
     ]
+
+
+def _daily_food(card: Card, imperial: bool) -> str:
+    physique = card.physique
+    if physique.diet is None:
+        return "cannot digest"
+    foods = ("plants", "meat") if physique.eats == "both" else (physique.diet,)
+    masses = (format_quantity(physique.daily_food_j / food_worth(card.systems, food), "kg", imperial) for food in foods)
+    return " or ".join(f"{mass} of {food}" for mass, food in zip(masses, foods, strict=True))
 
 
 def injury_words(torn: int, broken: int) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.analysis.naming import joint_name, leg_name, link_name, part_of
+from oe.analysis.naming import joint_name, leg_name, part_of, underside_name
 from oe.blueprint.sketch import Role
 from oe.body.balance import balance_of
 from oe.body.components import AXES, BONES, LEGS, LINKS
@@ -63,7 +63,7 @@ def cause_of_fall(strain: Strain) -> Cause:
         return cause
     if mover.status["fall_kind"] == DRAGGED:
         link = int(mover.status["fall_link"] - mover.build["first_link"])
-        name = link_name(body, link).replace("back", "chest")
+        name = underside_name(body, link)
         return Cause(Fault.HANGS_LOW, f"Its {name} hangs so low that it drags on the ground.", part_of(body, link))
     if cause := _tight_joint(strain):
         return cause

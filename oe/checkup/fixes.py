@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from oe.analysis.card import beef_up, enlarge_organs, oxygen_organs, report_card
+from oe.analysis.card import beef_up, enlarge_organs, oxygen_organs
 from oe.analysis.naming import joint_name
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
@@ -15,7 +15,7 @@ from oe.body.report import leg_parts, wing_parts
 from oe.checkup import remedies
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
-from oe.checkup.trials import COURSES, WAYS, Outcome, Subject, Task, run_trial
+from oe.checkup.trials import COURSES, ON_THE_HILLSIDE, WAYS, Outcome, Subject, Task, retry_on_easy_ground, run_trial
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import NO_ROW
@@ -82,39 +82,45 @@ class Attempt(NamedTuple):
     subject: Subject  # with the fix made
     outcome: Outcome
 
+    @property
+    def merit(self) -> tuple[bool, float]:
+        return self.outcome.passed, self.outcome.done
+
 
 def find_fix(subject: Subject, task: Task, outcomes: dict[Task, Outcome]) -> Fix | None:
-    """One with which the body passes that trial cleanly, loses no ability and gains no problem of anatomy.
+    """A fix with which the body passes that trial cleanly, loses no ability and gains no problem of anatomy.
 
-    Failing that, for a trial that it failed, one with which it passes with some lesser trouble.
+    Failing that, for a trial that the body failed, the fix that came nearest, if it at least gives the ability.
     """
-    start, passable = Attempt(Fix("", ()), subject, outcomes[task]), None
+    before = outcomes[task]
+    best = Attempt(Fix("", ()), subject, before)
     for most in ROUNDS:
-        attempts = []
-        for fix in _candidates(start.subject, task, start.outcome, most):
-            attempt = _attempt(start, fix, task, outcomes)
-            if attempt and not attempt.outcome.cause:
-                return attempt.fix
-            attempts += [attempt] if attempt else []
-        best = max(attempts, key=lambda attempt: (attempt.outcome.passed, attempt.outcome.done), default=start)
-        if best.outcome.passed and not outcomes[task].passed:
-            passable = passable or best.fix
-        if (best.outcome.passed, best.outcome.done) <= (start.outcome.passed, start.outcome.done):
-            break
         start = best
-    return passable
+        for fix, edited in _candidates(start.subject, task, start.outcome, most):
+            if (attempt := _attempt(start, fix, edited, task, outcomes)) and not attempt.outcome.cause:
+                return attempt.fix
+            if attempt and attempt.merit > best.merit:
+                best = attempt
+        if best is start:
+            break
+    if before.passed or not best.fix.steps:
+        return None
+    holds_the_cards_courses = task in ON_THE_HILLSIDE and best.outcome.done >= COURSES / (COURSES + EXTRA_COURSES)
+    if best.outcome.passed or holds_the_cards_courses:
+        return best.fix
+    return best.fix if not before.is_able and retry_on_easy_ground(best.subject, task, best.outcome).is_able else None
 
 
-def _attempt(start: Attempt, fix: Fix, task: Task, before: dict[Task, Outcome]) -> Attempt | None:
-    """None for an edit that cannot be made, or that does harm."""
+def _attempt(start: Attempt, fix: Fix, edited: Blueprint, task: Task, before: dict[Task, Outcome]) -> Attempt | None:
+    """Put the edited body through the trial. None if it cannot be built, or if the edit does harm."""
     old = start.subject
     try:
-        new = Subject(fix.apply(old.blueprint), old.conditions)
+        new = Subject(edited, old.conditions)
     except InputError:
         return None
-    if len(new.world[LEGS]) < len(old.world[LEGS]) or _complaints(new) - _complaints(old):
+    if len(new.world[LEGS]) < len(old.world[LEGS]) or _anatomy_problems(new) - _anatomy_problems(old):
         return None
-    outcome = run_trial(new, task, COURSES + EXTRA_COURSES)
+    outcome = run_trial(new, task, range(COURSES + EXTRA_COURSES))
     if outcome.passed:
         kept = (other for other in (Task.WALK, Task.FLY) if other != task and other in before and before[other].passed)
         if not all(run_trial(new, other).passed for other in kept):
@@ -122,38 +128,42 @@ def _attempt(start: Attempt, fix: Fix, task: Task, before: dict[Task, Outcome]) 
     return Attempt(start.fix.then(fix), new, outcome)
 
 
-def _complaints(subject: Subject) -> set[str]:
-    """The problems on its card that no trial can overrule, each by the name of its fix."""
-    return {problem.fix for problem in report_card(subject.blueprint, subject.conditions).problems if not problem.stops}
+def _anatomy_problems(subject: Subject) -> set[str]:
+    """The problems on a body's card that no trial can overrule, each by the name of its fix."""
+    return {problem.fix for problem in subject.card.problems if not problem.stops}
 
 
-def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> Iterator[Fix]:
-    """Practice changes nothing that the player sculpted, so where no part stands out it comes first."""
+def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> Iterator[tuple[Fix, Blueprint]]:
+    """Up to `most` different edits, and practice, each with the body that it gives.
+
+    Practice changes nothing that the player sculpted, so it comes first where no part is to blame, and otherwise last.
+    """
     assert outcome.cause
     way, cause, blueprint = WAYS.get(task, "walk"), outcome.cause, subject.blueprint
     practises = task not in (Task.STAND, Task.GET_UP)
     if practises and cause.fault == Fault.CLUMSY:
-        yield practice(subject, task)
+        yield (fix := practice(subject, task)), fix.apply(blueprint)
     known, tried = _remedies(subject, cause), {blueprint}
     ranked = [known[name] for name in dict.fromkeys((*LIKELY.get(cause.fault, ()), *GENERAL[way])) if name in known]
-    card = report_card(blueprint, subject.conditions)
-    of_card = [Fix(p.fix, (p.mend,)) for p in card.problems if p.mend and (p.stops == way or p.automatic)]
+    of_card = [Fix(p.fix, (p.mend,)) for p in subject.card.problems if p.mend and (p.stops == way or p.automatic)]
     for fix in of_card + ranked:
+        if len(tried) > most:
+            break
         try:
             edited = fix.apply(blueprint)
         except InputError:
             continue
-        if edited not in tried and len(tried) <= most:
+        if edited not in tried:
             tried.add(edited)
-            yield fix
+            yield fix, edited
     if practises and cause.fault != Fault.CLUMSY:
-        yield practice(subject, task)
+        yield (fix := practice(subject, task)), fix.apply(blueprint)
 
 
 def practice(subject: Subject, task: Task) -> Fix:
     """The training is done here, so that the click only has to keep what was learned."""
     element: Element = "water" if task == Task.SWIM else "air" if task == Task.FLY else "land"
-    steadying = task in (Task.WALK, Task.CRAWL)
+    steadying = task in ON_THE_HILLSIDE
     config = TrainingConfig(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
     scenario_for = Hillside(subject.conditions) if element == "land" else PracticeGround(subject.conditions)
     learned = Training(subject.blueprint, config, scenario_for, Workers(0)).train_only()
@@ -218,10 +228,10 @@ def _for_legs(subject: Subject) -> dict[str, tuple[str, Edit]]:
 
 def _for_one_joint(subject: Subject, cause: Cause) -> dict[str, tuple[str, Edit]]:
     """A limb's muscle is shared among its joints, and the trunk's works whatever is not on a limb."""
-    blueprint, name = subject.blueprint, joint_name(subject.world, int(subject.world[AXES]["link"][cause.axis]))
+    blueprint, link = subject.blueprint, int(subject.world[AXES]["link"][cause.axis])
+    name = joint_name(subject.world, link, sided=False)  # The edit is made to both sides.
     carrying = {cause.part, blueprint.part(cause.part).parent}
     limb = next((list(pair) for pair in remedies.leg_pairs(subject.world) if carrying & set(pair)), None)
-    name = name.replace("left ", "").replace("right ", "")  # The edit is made to both.
     return {
         "muscle there": (f"Add muscle for its {name}", partial(beef_up, parts=limb or [blueprint.root.id], factor=2.0)),
         "lever there": (

@@ -64,12 +64,12 @@ def _is_built_for(subject: Subject, task: Task) -> bool:
 def with_trials(card: Card, checkup: Checkup) -> Card:
     """The same creature's card, with what the trials showed in place of the rules of thumb."""
     outcomes, physique = checkup.outcomes, card.physique
-    passed = {task for task, outcome in outcomes.items() if outcome.passed}
+    passed = {task for task, outcome in outcomes.items() if outcome.is_able}
     if physique.bone_stress_pa > rates.BREAKING:  # A body that cannot breathe is tried with injuries off.
         passed.discard(Task.WALK)
     can = Abilities(*(task in passed for task in (Task.WALK, Task.CRAWL, Task.SWIM, Task.FLY)))
     speeds = (
-        outcomes[task].speed if task in passed else None
+        (outcomes[task].speed or outcomes[task].easy_speed) if task in passed else None
         for task in (Task.WALK, Task.SPRINT, Task.CRAWL, Task.SWIM, Task.FLY)
     )
     walk, sprint, crawl, swim, fly = speeds

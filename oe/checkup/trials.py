@@ -1,11 +1,12 @@
 """The card's trials: short runs in Bullet with no assist, each of which gives a speed or a cause of failure."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
-from oe.analysis.card import breathes, is_hand_driven
+from oe.analysis.card import Card, breathes, is_hand_driven, report_card
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BONES
 from oe.checkup import causes
@@ -48,6 +49,7 @@ class Task(Enum):
 
 
 WAYS = {Task.CRAWL: "crawl", Task.SWIM: "swim", Task.FLY: "fly"}  # The other tasks are a walker's.
+ON_THE_HILLSIDE = (Task.WALK, Task.CRAWL)
 AFTER_WALKING = (Task.STAND, Task.SPRINT, Task.GET_UP)
 
 
@@ -57,6 +59,12 @@ class Outcome(NamedTuple):
     trouble: str = ""  # What went wrong, as a sentence.
     cause: Cause | None = None
     done: float = 1.0  # How near it came to passing, from 0 to 1.
+    easy_speed: float = 0.0  # m/s on easy ground, if it failed on the hillside but not there
+
+    @property
+    def is_able(self) -> bool:
+        """Whether the card may say that the creature can move this way."""
+        return self.passed or self.easy_speed > 0
 
 
 class Subject:
@@ -69,6 +77,11 @@ class Subject:
         self.mover, self.length = mover_of(self.world), body_length(self.world)
         self.level_ground = PracticeGround(self.conditions, bumps=0.0)
         self.steers = not (self.mover.build["planar"] or is_hand_driven(blueprint))
+
+    @cached_property
+    def card(self) -> Card:
+        """Its report card, without trials."""
+        return report_card(self.blueprint, self.conditions)
 
     @property
     def least_speed(self) -> float:
@@ -90,16 +103,28 @@ def run_trials(subject: Subject) -> dict[Task, Outcome]:
 
 def run_land_trials(subject: Subject) -> dict[Task, Outcome]:
     first = Task.WALK if subject.mover.build["leg_count"] else Task.CRAWL
-    outcomes = {first: run_trial(subject, first)}
+    outcomes = {first: retry_on_easy_ground(subject, first, run_trial(subject, first))}
     if first == Task.WALK and outcomes[first].passed and subject.steers:
         outcomes |= {task: run_trial(subject, task) for task in AFTER_WALKING}
     return outcomes
 
 
-def run_trial(subject: Subject, task: Task, courses: int = COURSES) -> Outcome:
+def retry_on_easy_ground(subject: Subject, task: Task, outcome: Outcome) -> Outcome:
+    """The hillside is harder than most ground, so a body that fails there may still be able to walk or crawl."""
+    if outcome.passed or task not in ON_THE_HILLSIDE or not subject.steers:
+        return outcome
+    easy = run_trial(subject, task, seeds=[0], easy=True)
+    if not easy.passed:
+        return outcome
+    trouble = f"It can {WAYS.get(task, 'walk')} on easy ground, but on a rough slope {outcome.trouble.lower()}"
+    return outcome._replace(trouble=trouble.replace(f" {task.value}", ""), easy_speed=easy.speed)
+
+
+def run_trial(subject: Subject, task: Task, seeds: Sequence[int] = range(COURSES), easy: bool = False) -> Outcome:
+    """A walk or a crawl follows one course for each of `seeds`, on the hillside or on `easy` ground."""
     try:
-        if task in (Task.WALK, Task.CRAWL):
-            return _go_round(subject, task, courses)
+        if task in ON_THE_HILLSIDE:
+            return _follow_courses(subject, task, Hillside(subject.conditions, easy), seeds)
         return _TRIALS[task](subject)
     except BlewUpError:
         spine = int(subject.world[BONES]["part"][0])
@@ -148,17 +173,17 @@ class CheckupEpisode(Episode):
         return Outcome(hurt.fault == Fault.TORN_MUSCLE, speed, f"It is hurt {self.task.value}.", hurt, 0.9)
 
 
-def _go_round(subject: Subject, task: Task, courses: int) -> Outcome:
-    """A body that the autopilot cannot steer goes straight ahead on the level."""
-    scenario_for = Hillside(subject.conditions) if subject.steers else subject.level_ground
-    seconds, outcomes = subject.seconds(COURSE_TIME), []
-    for seed in range(courses if subject.steers else 1):
+def _follow_courses(subject: Subject, task: Task, hillside: Hillside, seeds: Sequence[int]) -> Outcome:
+    """A body that the autopilot cannot steer goes straight ahead on the level instead."""
+    scenario_for = hillside if subject.steers else subject.level_ground
+    seconds, outcomes = subject.seconds(COURSE_TIME), list[Outcome]()
+    for seed in seeds if subject.steers else [0]:
         run = CheckupEpisode(subject, task, scenario_for(subject.world, "land", seed))
         speed = run.go(seconds)
         if run.is_down:
-            return run.downfall((seed + run.simulation.time / seconds) / courses)
+            return run.downfall((len(outcomes) + run.simulation.time / seconds) / len(seeds))
         if speed < subject.least_speed:
-            done = (seed + max(speed, 0) / subject.least_speed) / courses
+            done = (len(outcomes) + max(speed, 0) / subject.least_speed) / len(seeds)
             return run.failure(f"It barely gets anywhere {task.value}.", done)
         outcome = run.success(speed)
         if not outcome.cause and run.tires_within(WALKING_ENDURANCE):
