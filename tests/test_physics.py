@@ -152,7 +152,7 @@ def test_a_creature_with_fused_legs_goes_nowhere(walker):
 @pytest.mark.parametrize("name", ["strider", "raptor"])
 def test_a_fallen_creature_gets_up_and_the_fall_is_counted(catalogue, name):
     simulation = on_flat(catalogue.creature(name), roll=math.pi / 2)
-    simulation.advance(28)  # As long as `benchmarks.getting_up` allows. A biped may need many tries.
+    simulation.advance(20)
     mover = simulation.movers.of(0)
     assert mover.status["falls"] >= 1
     assert not mover.status["fallen"]

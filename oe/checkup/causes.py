@@ -18,6 +18,7 @@ from oe.physiology.components import DEATHS, POISONED
 
 # A joint is blamed if it spent these shares of the time at full strength, or against a stop.
 OVERWHELMED, WEAK_LEG, WEAK_TRUNK, JAMMED = 0.7, 0.2, 0.5, 0.3
+ON_ROCKS = 0.1  # A rock is blamed if a foot spent this share of the time on or over one.
 OFF_BALANCE = 0.08  # Weight this far outside the feet is blamed, in hip heights.
 NARROW = 0.8  # And so are feet that span less than this, against the height of the weight.
 WINDED = 0.4  # With less of its reserve than this, a creature slows.
@@ -38,6 +39,7 @@ class Fault(Enum):
     WEAK_MUSCLE = auto()
     TIGHT_JOINT = auto()
     HANGS_LOW = auto()
+    TRIPPED = auto()
     CLUMSY = auto()  # Nothing in its build stands out.
     BREATHLESS = auto()
     TORN_MUSCLE = auto()
@@ -59,7 +61,11 @@ def cause_of_fall(strain: Strain) -> Cause:
     body, mover = strain.body, strain.mover
     if not mover.build["leg_count"]:
         return by_build(strain, "crawl") or Cause(Fault.CLUMSY, "It has rolled onto its back.", _limb(body))
-    if cause := _broken_leg(strain) or by_build(strain, "walk") or _overload(strain):
+    if cause := _broken_leg(strain) or by_build(strain, "walk"):
+        return cause
+    if strain.on_rocks > ON_ROCKS:
+        return _off_balance(strain) or Cause(Fault.TRIPPED, "It loses its footing on a rock.", _limb(body))
+    if cause := _overload(strain):
         return cause
     if mover.status["fall_kind"] == DRAGGED:
         link = int(mover.status["fall_link"] - mover.build["first_link"])

@@ -47,6 +47,7 @@ LIKELY: dict[Fault, tuple[str, ...]] = {
     Fault.TORN_MUSCLE: ("muscle there", "lever there", "leg muscle"),
     Fault.TIGHT_JOINT: ("wider joint", "wider leg joints", "bent knees"),
     Fault.HANGS_LOW: ("longer legs", "longer front legs", "smaller head", "move legs"),
+    Fault.TRIPPED: ("wider stance", "much wider stance", "leg muscle", "longer legs"),
     Fault.BREATHLESS: ("larger lungs",),
     Fault.BROKEN_LEG: ("thicker legs",),
     Fault.CANNOT_RISE: ("wider leg joints", "leg muscle", "looser spine", "trunk muscle"),

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from oe.body.components import AXES
+from oe.control.components import STEPS
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.components import MUSCLES
@@ -13,6 +14,7 @@ from oe.sim.landscape import LandscapeSimulation
 MEMORY = 8.0  # in sqrt(h / g)
 FULL_STRENGTH = 0.97  # A motor that gives this share of its muscle's strength is saturated.
 NEAR_STOP = 0.05  # radians
+LOWEST_ROCK = 0.1  # in hip heights. Anything lower trips nobody.
 
 
 class Strain:
@@ -25,6 +27,8 @@ class Strain:
         self.axes, self.muscles = simulation.world[AXES][rows], simulation.world[MUSCLES][rows]
         self.saturated = np.zeros(len(self.axes))  # The share of the time lately that it gave all its strength,
         self.stopped = np.zeros(len(self.axes))  # and that it was turned as far as it goes.
+        self.on_rocks = 0.0  # The share of the time lately that a foot was on or over a rock.
+        self._steps = simulation.world[STEPS][simulation.world.rows_of(STEPS, entity)]
         self._memory, self._weight = MEMORY * math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY), 0.0
 
     def record(self, seconds: float) -> None:
@@ -38,3 +42,5 @@ class Strain:
         room = np.minimum(axes["angle"] - axes["low"], axes["high"] - axes["angle"])
         self.saturated += share * ((np.abs(axes["impulse"]) > most) - self.saturated)
         self.stopped += share * ((room < NEAR_STOP) - self.stopped)
+        rocks = np.maximum(self._steps["perch"], self._steps["hurdle"] * self._steps["swinging"]).max(initial=0)
+        self.on_rocks += share * (float(rocks > LOWEST_ROCK * self.mover.build["hip_height"]) - self.on_rocks)

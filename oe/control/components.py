@@ -64,6 +64,8 @@ OBSTACLES = Component(  # The solids near a walker, which its feet step over or 
     centre=vector("In the world", "m"),
     radius=Column("Of a sphere round it", "m"),
     top=Column("The height of its highest corner", "m"),
+    bottom=Column("The height of its lowest corner", "m"),
+    girth=Column("The radius of an upright cylinder round it", "m"),
     face_count=integer("How many faces it has"),
     faces=Column("Each one's outward normal, and its distance from the centre", "m", (MOST_FACES, 4)),
 )

@@ -69,6 +69,7 @@ BUILDS = Component(
     leg_length=Column("The mean, straightened", "m"),
     stride_length=Column("The length of leg that sets its rhythm", "m"),
     stride_share=Column("The share of the usual stride that its joints have room for"),
+    leg_load=Column("The largest share of a hip's or knee's strength that walking on Earth asks for"),
     lies_low=boolean("Whether its belly is built to touch the ground"),
     sidles=boolean("Whether it goes better sideways"),
     stand_height=Column("Of the centre of mass, standing", "m"),
@@ -161,7 +162,10 @@ WALK_STATE = Component(
         settled=Column("From 0 to 1: how far it has stopped adjusting its stance, and just holds its joints"),
         ground_speed=Column("Its speed over the ground, eased", "m/s"),
         pitch_error=Column("How far its nose is above where it should be", "rad"),
-        caution=Column("From 0 to 1: how much it has slowed, for rocks or for its balance"),
+        caution=Column("From 0 to 1: how much it has slowed, for its balance or for a blocked foot"),
+        roughness=Column("From 0 to 1: how high the rocks under and just ahead of its feet are, eased"),
+        swerve=Column("How far to the right of its way it walks, to pass a solid", "rad"),
+        straddle=Column("How much farther out than usual a biped stands each foot, on a slope", "m"),
     ),
 )
 # The memory of the controller that gets a fallen walker up.

@@ -122,8 +122,10 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
 
 def _keep_legs_gentle(world: World) -> None:
     """A small animal's legs are many times stronger than walking needs."""
-    axes = world[AXES]
+    axes, build = world[AXES], world[BUILDS][0]
+    shares = axes["load"] / np.maximum(axes["strength"], 1e-30)
     for leg in world[LEGS]:
+        build["leg_load"] = shares[leg["axes"][: leg["limb_axes"]]].max(initial=build["leg_load"])
         rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
         loads = axes["load"][rows].clip(0.3 * axes["load"][rows].max(initial=0))
         axes["gentle"][rows] = np.minimum(GENTLE * loads / np.maximum(axes["strength"][rows], 1e-30), 1)

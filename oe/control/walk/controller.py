@@ -7,12 +7,17 @@ body. All that comes out is a speed for each motor.
 import math
 
 from oe.control.components import BACK, TAIL, WALKING
-from oe.control.ground import HeightGrid, ground_height, ground_slope, ground_under
+from oe.control.ground import HeightGrid
+from oe.control.ground import ground_height
+from oe.control.ground import ground_slope
+from oe.control.ground import ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
+from oe.control.walk.avoidance import plan_swerve
 from oe.control.walk.falling import notice_fall
+from oe.control.walk.footholds import feel_roughness
 from oe.control.walk.footsteps import feel_foot, headroom, move_foot, plan_step
-from oe.control.walk.intent import STEEPEST_CLIMB, Intent, intend
+from oe.control.walk.intent import Intent, intend
 from oe.control.walk.leap import CROUCHED
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
@@ -29,9 +34,7 @@ from oe.core.vectors import (
     of,
     on_heading,
     plus,
-    scaled,
     store,
-    unit,
 )
 from oe.habitat.conditions import EARTH_GRAVITY
 
@@ -40,6 +43,8 @@ TOUCHING = 0.05  # A foot this near the ground, in hip heights, may be on it.
 SETTLING = 0.2  # How fast a standing body stops adjusting its stance, in sqrt(g / h).
 GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this many hip heights too low.
 DEEPEST_DIP = 0.25  # How far it will sink so that a foot can reach the ground, in hip heights.
+ROUGH_DIP = 0.7  # The share of that which it gives up among rocks, where its legs need the room.
+STRADDLE_MARGIN = 2.5  # How much more its balance may stray, for each metre of straddle.
 
 
 @system
@@ -72,8 +77,11 @@ def walk(
         _follow_the_back(mover, steps, links, axes, habits)
         too_low, slope = _feel_ground(mover, steps, ground)
         was_stepping = mover.status.stepping
-        stray = _decide_to_step(mover, steps, math.sqrt(gravity / mover.build.hip_height), dt)
-        intent = intend(mover, stray, slope, _cliff_ahead(mover, slope, ground), gravity, dt)
+        tempo, mover.walk.straddle = math.sqrt(gravity / mover.build.hip_height), _straddle(mover, slope)
+        stray = _decide_to_step(mover, steps, tempo, dt)
+        feel_roughness(mover, steps, obstacles, ground, tempo * dt)
+        plan_swerve(mover, obstacles, ground, tempo * dt)
+        intent = intend(mover, stray, slope, ground, gravity, dt)
         if not (mover.walk.jump_time or mover.walk.effort or mover.now.wet):
             mover.energy.exertion = max(gravity / EARTH_GRAVITY, 1.0)
         if mover.build.leg_count == 2 and mover.status.stepping and not was_stepping:
@@ -82,9 +90,11 @@ def walk(
 
         share = CROUCHED if mover.walk.jump_time else intent.gait.height if mover.status.stepping else 1.0
         too_low += mover.walk.lifting[BACK - TAIL] * mover.build.hip_height - (1 - share) * mover.build.stand_height
-        deepest = too_low - DEEPEST_DIP * mover.build.hip_height
+        deepest = too_low - DEEPEST_DIP * (1 - ROUGH_DIP * mover.walk.roughness) * mover.build.hip_height
         for row in own:  # The body vaults over straight legs, and dips as they spread.
             plan_step(mover, steps[row], intent, obstacles, ground, dt)
+            if steps[row].swinging and steps[row].blocked and mover.build.leg_count > 2:
+                mover.walk.caution = min(mover.walk.caution + tempo * dt, 1.0)
             too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
         if not mover.status.stepping:  # Or it would hop as it straightened.
             too_low = min(too_low, GENTLEST_RISE * mover.build.hip_height)
@@ -150,25 +160,12 @@ def _feel_ground(mover: Mover, steps: Table, ground: HeightGrid) -> tuple[float,
 
 
 @kernel
-def _cliff_ahead(mover: Mover, slope: Vec, ground: HeightGrid) -> Vec:
-    """The steepest ground under its nose, or to either side of where its feet are going.
-
-    It points into that ground, whether up a bank or down a drop, and its length is the rise over the run.
-    """
-    way, span = (
-        unit(on_heading(mover.walk.target_heading, mover.walk.target_velocity[0], mover.walk.target_velocity[1])),
-        mover.build.leg_length / 2,
-    )
-    feet, side = plus(of(mover.now.centre), way, mover.build.footprint + span), (way[1], -way[0], 0.0)
-    here, steepest = ground_height(ground, mover.now.centre[0], mover.now.centre[1]), ZERO
-    for aside in (-1.0, 0.0, 1.0):
-        at = plus(feet, side, aside * (mover.build.spread[0] / 2 + 2 * span))
-        at = at if aside else plus(feet, way, max(0.4 * mover.build.length - mover.build.footprint, span))
-        cliff = ground_slope(ground, at, span)
-        if ground_height(ground, at[0], at[1]) < here:  # Once it is on a steep slope, down is the way off.
-            cliff = scaled(cliff, -1.0 if norm(slope) < STEEPEST_CLIMB else 0.0)
-        steepest = cliff if norm(cliff) > norm(steepest) else steepest
-    return steepest
+def _straddle(mover: Mover, slope: Vec) -> float:
+    """A narrow biped that stops on a slope sets its feet apart, or it would totter downhill."""
+    build, asked = mover.build, mover.delayed
+    if build.leg_count != 2 or asked.forward or asked.sideways or asked.turn:
+        return 0.0
+    return float(max(norm(slope) * build.stand_height - build.spread[0] / 2, 0.0))
 
 
 @kernel
@@ -191,7 +188,9 @@ def _decide_to_step(mover: Mover, steps: Table, tempo: float, dt: float) -> Vec:
     right, ahead, _ = on_heading(
         -mover.now.heading, mover.now.velocity[0] / tempo - stray[0], mover.now.velocity[1] / tempo - stray[1]
     )
-    toppling = math.hypot(right / mover.build.margin[0], ahead / mover.build.margin[1])
+    toppling = math.hypot(
+        right / (mover.build.margin[0] + STRADDLE_MARGIN * mover.walk.straddle), ahead / mover.build.margin[1]
+    )
     coasting = (
         math.hypot(mover.walk.target_velocity[0], mover.walk.target_velocity[1]) > 0.02 * tempo * mover.build.hip_height
     )
@@ -223,6 +222,7 @@ def _lead_with_free_foot(mover: Mover, steps: Table, intent: Intent) -> None:
 
 @kernel
 def _off_station(mover: Mover, step: Row) -> Vec:
-    station = on_heading(mover.now.heading + mover.walk.sidling, step.station[0], step.station[1])
+    right = step.station[0] + math.copysign(mover.walk.straddle, step.neutral[0])
+    station = on_heading(mover.now.heading + mover.walk.sidling, right, step.station[1])
     x, y, _ = minus(minus(of(step.tip), of(mover.now.centre)), station)
     return (x, y, 0.0)

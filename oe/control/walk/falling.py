@@ -33,4 +33,4 @@ def fall(mover: Mover, kind: int, link: int) -> None:
     mover.status.fallen, mover.status.fall_kind, mover.status.fall_link = True, kind, link
     mover.status.falls += 1
     walk = mover.walk
-    mover.get_up.down_time = walk.settled = walk.dragging = walk.sidling = walk.rock_height = 0.0
+    mover.get_up.down_time = walk.settled = walk.dragging = walk.sidling = walk.rock_height = walk.swerve = 0.0

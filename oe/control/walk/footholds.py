@@ -4,14 +4,21 @@ import math
 
 from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
+from oe.control.walk.avoidance import walking_direction
 from oe.control.walk.intent import Intent
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec, minus, of, on_heading, plus
+from oe.core.vectors import Row, Vec, clamp, minus, of, on_heading, plus
 
 HIGHEST_STEP, LONGEST_DODGE, SHIN_ROOM = 0.5, 0.25, 0.16  # In hip heights. The last is what a leg needs before a rock.
 BIPED_DODGE = 0.4  # With under four legs it needs its footholds for balance, and moves them only this share as far.
+LOOK_AHEAD, LOOK_AROUND, ROUGHEST = (
+    0.6,
+    0.4,
+    0.25,
+)  # In hip heights: where each foot feels for rocks, and the full height.
+SMOOTHING = 0.2  # Roughness fades at this share of the rate at which it grows.
 
 
 @kernel
@@ -26,6 +33,19 @@ def _rock(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, at: Vec
     floor = ground_height(ground, at[0], at[1])
     ceiling = floor + step.left_from + HIGHEST_STEP * mover.build.hip_height
     return max(rock_top(mover, obstacles, at[0], at[1], margin, ceiling) - floor, 0.0)
+
+
+@kernel
+def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightGrid, elapsed: float) -> None:
+    """Ease `roughness` towards the height of the rocks at the feet. A biped is steadier at its usual gait, so has none."""
+    build, h, highest = mover.build, mover.build.hip_height, 0.0
+    if mover.now.obstacle_count and build.leg_count > 2:
+        way = walking_direction(mover)
+        for step in steps[build.first_leg : build.first_leg + build.leg_count]:
+            ahead = plus(of(step.tip), way, LOOK_AHEAD * h)
+            highest = max(highest, step.perch, _rock(mover, step, obstacles, ground, ahead, LOOK_AROUND * h))
+    wanted = min(highest / (ROUGHEST * h), 1.0) * (1 - mover.walk.effort)
+    mover.walk.roughness += clamp(wanted - mover.walk.roughness, -SMOOTHING * elapsed, elapsed)
 
 
 @kernel

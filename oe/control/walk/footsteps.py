@@ -34,8 +34,8 @@ HURDLE_GAIN = 10.0  # How closely a foot keeps to its path over a rock, in the s
 STRAIGHTEST = 0.995  # The share of its length to which a leg may be stretched.
 DIPPING = 0.42  # How fast the body can sink for a step, in sqrt(g h).
 LEAVING = 0.025  # How far a foot may come off the ground before its time, in hip heights.
-RECOVERY_WIDTH = 0.2  # How much wider it steps when it has just got up, in hip heights.
-STOPPING_TRACK = 0.6  # When it is not going anywhere, its track narrows by only this share of the usual.
+RECOVERY_WIDTH, ROUGH_WIDTH = 0.2, 0.1  # How much wider it steps after getting up, and among rocks, in hip heights.
+STOPPING_TRACK, STRADDLING_TRACK = 0.6, 0.3  # Shares of its track's usual narrowing, as it stops, and on a slope.
 LONGEST_STEP = 0.6  # in leg lengths
 ROCK_CLEARANCE, SHYING = 0.1, 0.13  # in hip heights, and how fast a blocked foot backs off, in sqrt(g h)
 SETTLED_CLEARANCE = 0.05  # A foot higher than this, in hip heights, goes on reaching for the ground.
@@ -85,12 +85,13 @@ def plan_step(mover: Mover, step: Row, intent: Intent, obstacles: Table, ground:
     lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * beat)
     lead = plus(lead, cross(of(mover.now.spin), UP), gait.catch * beat * h)
     lead = scaled(lead, min(1.0, LONGEST_STEP * mover.build.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
-    going = 1.0 if mover.delayed.forward else STOPPING_TRACK
+    going = 1.0 if mover.delayed.forward else STRADDLING_TRACK if mover.walk.straddle else STOPPING_TRACK
     across = step.neutral[0] if mover.build.leg_count < 4 else clamp(step.neutral[0], -0.5 * h, 0.5 * h)
+    wider = RECOVERY_WIDTH * h * mover.walk.recovery + ROUGH_WIDTH * h * mover.walk.roughness
     right = (
         step.station[0]
         + across * (gait.width - 1) * going
-        + math.copysign(RECOVERY_WIDTH * h * mover.walk.recovery, across)
+        + math.copysign(wider + mover.walk.straddle, across)
         + mover.walk.trim[0]
     )
     ahead = step.station[1] + mover.walk.trim[1]

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from oe.control.components import WALKING
 from oe.control.gaits import Gait
+from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
+from oe.control.walk.avoidance import safe_velocity
 from oe.core.compiler import kernel
-from oe.core.vectors import Vec, clamp, cross, dot, minus, norm, of, on_heading, plus, scaled, unit
+from oe.core.vectors import Vec, clamp, cross, dot, minus, of, on_heading, plus, scaled, unit
 
 SLOWEST = 0.4  # of walking speed, when it is wading or spent
 BACKWARDS, SIDEWAYS = 0.6, 0.5  # shares of walking speed
@@ -22,7 +24,7 @@ MOST_SWUNG = 0.8  # And while it is not: a narrow biped's hips swing that far wi
 WALKING_CORNER, HARDEST_CORNER = 0.09, 0.2  # sideways acceleration, in g. The second is in a sprint.
 HEADWAY_EASE, LONGEST_LEAD = 1.5, 0.2  # It asks for at most this much more speed than it has, in sqrt(g h).
 RECOVERY_CADENCE = 0.4  # How much faster it steps when it has just got up.
-STEEPEST_CLIMB, SPRAWLER_CLIMB = 0.5, 0.4  # Rise over run at a walk, and how much more with the widest stance.
+ROUGH_SLOWING = 0.2  # The share of its speed that it gives up among rocks.
 CAUTIOUS_SPEED = 0.4  # The share of its speed that it keeps at its most cautious.
 
 
@@ -38,8 +40,8 @@ class Intent(NamedTuple):
 
 
 @kernel
-def intend(mover: Mover, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt: float) -> Intent:
-    """`stray` is from the centre of mass to where it would be over the feet. `cliff` is the steepest ground near."""
+def intend(mover: Mover, stray: Vec, slope: Vec, ground: HeightGrid, gravity: float, dt: float) -> Intent:
+    """`stray` is from the centre of mass to where it would be over the feet."""
     tempo = math.sqrt(gravity / mover.build.hip_height)
     mover.walk.recovery = max(mover.walk.recovery - PACE_EASE * tempo * dt, 0.0)
     effort = (
@@ -58,6 +60,7 @@ def intend(mover: Mover, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt:
         max(mover.energy.throttle_limit - 2 * mover.now.wet, SLOWEST)
         * (1 - (1 - CAUTIOUS_SPEED) * mover.walk.caution)
         * (1 - mover.walk.recovery)
+        * (1 - ROUGH_SLOWING * mover.walk.roughness)
     )
     # Held back by a tree or a rival, its feet must not run on without it.
     going = math.hypot(mover.now.velocity[0], mover.now.velocity[1])
@@ -65,12 +68,9 @@ def intend(mover: Mover, stray: Vec, slope: Vec, cliff: Vec, gravity: float, dt:
     top = min(top, mover.walk.ground_speed + (LONGEST_LEAD + 2 * mover.walk.effort) * tempo * mover.build.hip_height)
     _gather_speed(mover, top, gait.haste * gravity * dt)
     yaw = _steer(mover, gait, tempo, gravity, dt)
-    velocity = _shy_from_cliff(
-        mover,
-        on_heading(mover.walk.target_heading, mover.walk.target_velocity[0], mover.walk.target_velocity[1]),
-        cliff,
-    )
+    velocity = safe_velocity(mover, slope, ground)
     if mover.status.stepping:
+        velocity = plus(velocity, stray, mover.walk.roughness * tempo)  # Among rocks it waits for its feet.
         _trim(mover, gait, minus(of(mover.now.velocity), velocity), dt)
     else:
         velocity = scaled(stray, BALANCE_GAIN * tempo)
@@ -109,15 +109,6 @@ def _gather_speed(mover: Mover, top: float, change: float) -> None:
     ahead = mover.delayed.forward * top * (1.0 if mover.delayed.forward > 0 else BACKWARDS)
     mover.walk.target_velocity[0] += clamp(right - mover.walk.target_velocity[0], -change, change)
     mover.walk.target_velocity[1] += clamp(ahead - mover.walk.target_velocity[1], -change, change)
-
-
-@kernel
-def _shy_from_cliff(mover: Mover, velocity: Vec, cliff: Vec) -> Vec:
-    """At a walk it skirts a slope that would tip it over, and edges away from it. A sprint takes it on."""
-    steepest = STEEPEST_CLIMB + SPRAWLER_CLIMB * min(mover.build.spread[0] / mover.build.stand_height / 2, 1.0)
-    wariness = clamp((norm(cliff) - steepest) / 0.15, 0.0, 1.0) * (1 - mover.walk.effort)
-    towards, speed = unit(cliff), norm(velocity)
-    return plus(velocity, towards, -wariness * max(dot(velocity, towards) + 0.3 * speed, 0.0))
 
 
 @kernel

@@ -19,10 +19,14 @@ def find_faces(obstacles: Table, solids: Table) -> None:
         obstacle, count = obstacles[row], 1
         store(obstacle.centre, of(solid.centre))
         obstacle.radius, obstacle.top, obstacle.face_count = solid.radius, -math.inf, 0
+        obstacle.bottom, obstacle.girth = math.inf, 0.0
         while count < len(solid.points) and _corner(solid, count) != _corner(solid, 0):  # They repeat to fill the row.
             count += 1
         for a in range(count):
-            obstacle.top = max(obstacle.top, solid.centre[2] + solid.points[a, 2])
+            x, y, z = _corner(solid, a)
+            obstacle.top = max(obstacle.top, solid.centre[2] + z)
+            obstacle.bottom = min(obstacle.bottom, solid.centre[2] + z)
+            obstacle.girth = max(obstacle.girth, math.hypot(x, y))
             for b in range(a):
                 for c in range(b):
                     _try_face(obstacle, solid, count, _corner(solid, a), _corner(solid, b), _corner(solid, c))

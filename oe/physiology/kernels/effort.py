@@ -21,7 +21,7 @@ CRUISING, SPRINTING = (
 PACING, LEAST_THRIFT = 0.025, 0.55
 YIELDING = 2.0  # A muscle pays out unharmed at up to this rate, in sqrt(g / h) on Earth.
 STRAINING, TEARING, EASING = 0.97, 0.8, 1.5  # Of full strength, radians forced back, and how fast that fades, in 1/s.
-FLINCHING = 0.4  # The share of a tear at which a fallen body eases a muscle, and of its strength that it keeps.
+FLINCHING = 0.4  # The share of a tear at which an unloaded muscle eases, and of its strength that it keeps.
 TEAR, WORST_TEAR, BROKEN = 0.35, 0.85, 0.95  # the shares of strength lost
 
 
@@ -67,6 +67,7 @@ def exert(movers: Movers, vitals: Table, axes: Table, muscles: Table, step: floa
         mover.controls.limp = mover.controls.limp or life.death > 0
         spent = clamp(1 + mover.energy.reserve / 0.05, 0.0, 1.0)
         yielding = YIELDING * math.sqrt(EARTH_GRAVITY / mover.build.hip_height)
+        unloaded = mover.status.fallen or mover.status.mode == SWIMMING  # With nothing to hold up, it can let go.
         for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis, own = axes[row], muscles[row]
             axis.command *= spent
@@ -76,9 +77,7 @@ def exert(movers: Movers, vitals: Table, axes: Table, muscles: Table, step: floa
             axis.torque_scale = (
                 0.0 if mover.controls.limp else math.ceil(50 * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / 50
             )
-            if (
-                mover.status.fallen and math.fabs(own.strain) > FLINCHING * TEARING
-            ):  # With nothing to hold up, it lets go.
+            if unloaded and math.fabs(own.strain) > FLINCHING * TEARING:
                 axis.torque_scale = min(axis.torque_scale, FLINCHING)
             elif mover.energy.exertion:
                 axis.torque_scale = min(axis.torque_scale, axis.gentle * mover.energy.exertion)
