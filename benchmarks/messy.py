@@ -8,12 +8,11 @@ import argparse
 from collections import Counter
 from typing import NamedTuple
 
-from benchmarks.courses import drive
 from game.crater.courses import crater_trial
 from oe.analysis.card import report_card
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.checkup import causes
-from oe.checkup.causes import Cause
+from oe.checkup.causes import Fault
 from oe.checkup.results import checkup_of, with_next_fix, with_trials
 from oe.checkup.strain import Strain
 from oe.checkup.trials import Subject, run_land_trials
@@ -38,46 +37,43 @@ class Row(NamedTuple):
     rescued: bool = False
 
 
-def holds(blueprint: Blueprint, seed: int) -> bool:
-    try:
-        return drive(blueprint, seed, 0.0, "land")[0].held_course
-    except BlewUpError:
-        return False
-
-
-def cause_in_the_crater(blueprint: Blueprint, seed: int) -> Cause | None:
-    """The same run again, as far as its first fall. None if the physics blew up."""
+def failure_in_the_crater(blueprint: Blueprint, seed: int) -> Fault | None:
+    """The cause that the HUD would give, or None if the body holds the course. The run ends at its first fall."""
     world = rigged(blueprint)
     trial = crater_trial([world], seed, 0.0, "land")
     strain = Strain(world, trial.simulation)
     try:
-        while trial.simulation.time < time_allowed(body_length(world)) and not strain.mover.status["falls"]:
-            trial.run(1 / TICKS_A_SECOND)
+        for _ in range(round(time_allowed(body_length(world)) * TICKS_A_SECOND)):
+            (result,) = trial.run(1 / TICKS_A_SECOND)
             strain.record(1 / TICKS_A_SECOND)
+            if result.fell:
+                return causes.cause_of_fall(strain).fault
     except BlewUpError:
+        return Fault.BLEW_UP
+    if result.held_course:
         return None
-    if strain.mover.status["falls"]:
-        return causes.cause_of_fall(strain)
-    return causes.cause_of_death(strain) or causes.cause_of_slowness(strain, "walk")
+    return (causes.cause_of_death(strain) or causes.cause_of_slowness(strain, "walk")).fault
 
 
-def judge(job: tuple[int, bool]) -> Row:
-    seed, fixing = job
+def judge(job: tuple[int, argparse.Namespace]) -> Row:
+    seed, options = job
     blueprint = messy(seed).blueprint
+    fault = failure_in_the_crater(blueprint, seed)
+    if options.failures_only and not fault:
+        return Row(held=True, clean=True, walks=True)
     subject, untried = Subject(shape_only(blueprint), EARTH), report_card(blueprint)
     checkup = checkup_of(subject, run_land_trials(subject))
     card = with_trials(untried, checkup)
     faults = tuple(cause.fault.name for task in checkup.troubles if (cause := checkup.outcomes[task].cause))
-    row = Row(holds(blueprint, seed), all(p.stops == "fly" for p in card.problems), card.body.can.walk, faults)
-    if row.held:
+    clean = all(problem.stops == "fly" for problem in card.problems)
+    row = Row(not fault, clean, card.body.can.walk, faults, fault.name if fault else "")
+    if row.held or options.no_fixes:
         return row
-    cause = cause_in_the_crater(blueprint, seed)
-    row = row._replace(fault=cause.fault.name if cause else causes.Fault.BLEW_UP.name)
-    while fixing and checkup.unsearched and not any(checkup.fixes.values()):
+    while checkup.unsearched and not any(checkup.fixes.values()):
         checkup = with_next_fix(checkup)
-    for problem in with_trials(untried, checkup).problems if fixing else ():
+    for problem in with_trials(untried, checkup).problems:
         if problem.mend and problem.automatic:
-            return row._replace(fix=problem.fix, rescued=holds(problem.mend(blueprint), seed))
+            return row._replace(fix=problem.fix, rescued=not failure_in_the_crater(problem.mend(blueprint), seed))
     return row
 
 
@@ -92,23 +88,26 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0, help="Tune only on seeds from 10000 up.")
     parser.add_argument("--workers", type=int, default=cores(), help="With 0, all runs in this process.")
     parser.add_argument("--no-fixes", action="store_true", help="Leave out the search for fixes, which is slow.")
+    parser.add_argument("--failures-only", action="store_true", help="Leave out the cards of those that hold.")
     arguments, rows = parser.parse_args(), []
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.count)
     batch = 5 * arguments.workers or 1
     with Workers(arguments.workers, PATIENCE) as workers:
         for some in (seeds[k : k + batch] for k in range(0, len(seeds), batch)):
-            for seed, row in zip(some, workers.map(judge, [(s, not arguments.no_fixes) for s in some]), strict=True):
+            for seed, row in zip(some, workers.map(judge, [(s, arguments) for s in some]), strict=True):
                 rows.append(row := row or Row(False, False, False, fault="CRASHED"))
                 if not (row.held and row.clean):
                     card = "clean" if row.clean else ", ".join(row.faults) or "a problem of anatomy"
+                    card += "" if row.walks else ", cannot walk"
                     fix = f"; '{row.fix}' {'rescues it' if row.rescued else 'does not'}" if row.fix else ""
                     outcome = "holds" if row.held else f"fails, {row.fault}"
                     print(f"{seed} {messy(seed)}: {outcome}; card: {card}{fix}", flush=True)
     failed = [row for row in rows if not row.held]
     say_share("Hold the course", [row.held for row in rows], "90%")
-    say_share("With a clean card, hold it", [row.held for row in rows if row.clean], "97%")
-    say_share("  With a card that says that they walk, hold it", [row.held for row in rows if row.walks])
-    say_share("  Hold it although their card says that they cannot walk", [not row.walks for row in rows if row.held])
+    if not arguments.failures_only:
+        say_share("With a clean card, hold it", [row.held for row in rows if row.clean], "97%")
+        say_share("  With a card that says that they walk, hold it", [row.held for row in rows if row.walks])
+        say_share("  Hold it, and are told that they cannot walk", [not row.walks for row in rows if row.held])
     say_share("Fail, with the same cause on the card", [row.fault in row.faults for row in failed], "90%")
     say_share("  Fail, with any cause on the card", [bool(row.faults) for row in failed])
     if not arguments.no_fixes:

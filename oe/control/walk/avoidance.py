@@ -56,7 +56,7 @@ def plan_swerve(mover: Mover, obstacles: Table, ground: HeightGrid, elapsed: flo
 
 @kernel
 def safe_velocity(mover: Mover, slope: Vec, ground: HeightGrid) -> Vec:
-    """The commanded velocity, turned aside from solids and from ground that would tip it over. A sprint ignores both."""
+    """The commanded velocity, turned aside from solids and from ground that is too steep. A sprint ignores both."""
     build, walk = mover.build, mover.walk
     velocity = on_heading(walk.target_heading - walk.swerve, walk.target_velocity[0], walk.target_velocity[1])
     velocity = scaled(velocity, 1 / (1 + SWERVE_SLOWING * math.fabs(walk.swerve)))

@@ -37,7 +37,7 @@ def _rock(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, at: Vec
 
 @kernel
 def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightGrid, elapsed: float) -> None:
-    """Ease `roughness` towards the height of the rocks at the feet. A biped is steadier at its usual gait, so has none."""
+    """Ease `roughness` towards the height of the rocks at the feet. A biped keeps its usual gait, so has none."""
     build, h, highest = mover.build, mover.build.hip_height, 0.0
     if mover.now.obstacle_count and build.leg_count > 2:
         way = walking_direction(mover)
