@@ -14,7 +14,7 @@ from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.checkup import causes
 from oe.checkup.causes import Fault
 from oe.checkup.results import checkup_of, with_next_fix, with_trials
-from oe.checkup.strain import Strain
+from oe.checkup.strain import StrainRecord
 from oe.checkup.trials import Subject, run_land_trials
 from oe.habitat.conditions import EARTH
 from oe.search.workers import Workers, cores
@@ -41,7 +41,7 @@ def failure_in_the_crater(blueprint: Blueprint, seed: int) -> Fault | None:
     """The cause that the HUD would give, or None if the body holds the course. The run ends at its first fall."""
     world = rigged(blueprint)
     trial = crater_trial([world], seed, 0.0, "land")
-    strain = Strain(world, trial.simulation)
+    strain = StrainRecord(world, trial.simulation)
     try:
         for _ in range(round(time_allowed(body_length(world)) * TICKS_A_SECOND)):
             (result,) = trial.run(1 / TICKS_A_SECOND)

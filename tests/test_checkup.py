@@ -21,8 +21,8 @@ from oe.checkup import causes, remedies
 from oe.checkup.causes import Fault
 from oe.checkup.fixes import practice
 from oe.checkup.results import SEARCHING, check_up, checkup_of, with_next_fix, with_trials
-from oe.checkup.strain import Strain
-from oe.checkup.trials import Run, Subject, Task, run_land_trials, run_trial
+from oe.checkup.strain import StrainRecord
+from oe.checkup.trials import Subject, Task, TrialRun, run_land_trials, run_trial
 from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
 from oe.physiology.components import MUSCLES
@@ -149,7 +149,7 @@ def test_a_wider_stance_keeps_up_a_body_that_tipped_sideways():
 def test_a_longer_tail_keeps_up_a_body_that_tipped_forwards_and_leaves_its_legs_in_place():
     def lean(blueprint):
         subject = Subject(blueprint, EARTH)
-        run = Run(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
+        run = TrialRun(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
         run.go(4, steered=False)
         return math.inf if run.is_down else math.acos(run.mover.now["up"][2])
 
@@ -185,14 +185,14 @@ def test_joints_are_named_by_side_and_place():
 def test_causes_are_read_from_the_creatures_own_rows_among_others():
     other, horse = rigged(animal("raptor")), rigged(animal("horse"))
     simulation = LandscapeSimulation([(other, Placement()), (horse, Placement(x=9))], FLAT)
-    strain = Strain(horse, simulation, 1)
+    strain = StrainRecord(horse, simulation, 1)
     assert causes.injury(strain) is None
     legs = simulation.world[LEGS][-2:]
     (leg,) = legs[legs["side"] == -1]
     simulation.world[MUSCLES]["torn"][leg["axes"][leg["limb_axes"] - 1]] = 0.35
     hurt = causes.injury(strain)
     assert "The muscle of its left hind knee has torn" in hurt.sentence and "more muscle" in hurt.sentence
-    assert hurt.part in leg_parts(horse) and causes.injury(Strain(other, simulation, 0)) is None
+    assert hurt.part in leg_parts(horse) and causes.injury(StrainRecord(other, simulation, 0)) is None
     head = next(link for link in range(len(horse[LINKS])) if underside_name(horse, link) == "head")
     strain.mover.status["fall_kind"], strain.mover.status["fall_link"] = (
         DRAGGED,

@@ -12,7 +12,7 @@ from game.scenes.ground_camera import MOVING
 from game.scenes.vitals import NeedsSettings, draw_vitals, vital_warnings
 from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
-from oe.checkup.strain import Strain
+from oe.checkup.strain import StrainRecord
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
@@ -45,14 +45,14 @@ class Hud:
         self._speed = self._power = self._work = 0.0
         self._watched: LandscapeSimulation | None = None
         self._hindrances = lru_cache(maxsize=1)(hindrances)
-        self._strains: list[Strain] = []
+        self._strains: list[StrainRecord] = []
         self._falls: dict[int, tuple[int, str]] = {}  # For each entity: its count of falls, and why it last fell.
         self.warnings: list[str] = []
 
     def watch(self, actors: Sequence[Actor], simulation: LandscapeSimulation, seconds: float) -> None:
         """Record every creature's strain. Call this after each step, to catch the cause of a fall as it happens."""
         if not self._strains or self._strains[0].simulation is not simulation:
-            self._strains = [Strain(actor.world, simulation, entity) for entity, actor in enumerate(actors)]
+            self._strains = [StrainRecord(actor.world, simulation, entity) for entity, actor in enumerate(actors)]
             self._falls.clear()
         for entity, strain in enumerate(self._strains):
             strain.record(seconds)

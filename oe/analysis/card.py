@@ -96,7 +96,7 @@ class Card(NamedTuple):
 
 
 def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
-    card = _of_plant(blueprint, conditions) if blueprint.is_rooted else _of_animal(blueprint, conditions)
+    card = _plant_card(blueprint, conditions) if blueprint.is_rooted else _animal_card(blueprint, conditions)
     world = card.systems.world
     plants = world[PLANT_PARTS]
     physique = replace(
@@ -113,7 +113,7 @@ def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
     return card._replace(physique=physique, problems=found)
 
 
-def _of_plant(blueprint: Blueprint, conditions: Conditions) -> Card:
+def _plant_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     world = grow(blueprint)
     body, burnt = (
         replace(report(world, conditions), bones=0, problems=(), can=Abilities(*[False] * 4)),
@@ -131,11 +131,11 @@ def _of_plant(blueprint: Blueprint, conditions: Conditions) -> Card:
     )
 
 
-def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
+def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     systems = living_body(blueprint)
     world, gravity = systems.world, max(conditions.gravity, 1e-3)
     body, life = report(world, conditions), world[VITALS][0]
-    in_air, in_water = (_supply(systems, conditions, wet) for wet in (False, True))
+    in_air, in_water = (_oxygen_supply(systems, conditions, wet) for wet in (False, True))
     strength = _strength(systems) * EARTH_GRAVITY / gravity
     stress = float(world[MUSCLES]["bone_stress"].max(initial=0)) * gravity / EARTH_GRAVITY
     bears = not body.legs or (strength >= 1 and stress < rates.BREAKING)
@@ -165,9 +165,9 @@ def _of_animal(blueprint: Blueprint, conditions: Conditions) -> Card:
         *link_problems(blueprint),
         *(problem for problem in body.problems if not (problem.automatic and is_hand_driven(blueprint))),
         *organ_problems(systems),
-        *_weaknesses(systems, physique),
-        *_wants(systems, physique, conditions),
-        *(_short_flight(systems, physique, conditions) if body.can.fly else ()),
+        *_strength_problems(systems, physique),
+        *_breathing_problems(systems, physique, conditions),
+        *(_flight_problems(systems, physique, conditions) if body.can.fly else ()),
     )
     stopped = {problem.stops for problem in found}
     if 0 < physique.sustained_power_w < BREATHLESS * systems.mass:
@@ -184,9 +184,9 @@ def food_worth(systems: Systems, food: str) -> float:
 
 
 def breathes(systems: Systems, conditions: Conditions, wet: bool) -> bool:
-    """Whether it gets the oxygen to stay alive, in the water or out of it. A machine needs none."""
+    """Whether the creature gets the oxygen to stay alive, in the water or out of it. A machine needs none."""
     basal = float(systems.world[VITALS]["basal"][0])
-    return systems.blueprint.is_machine or bool(_supply(systems, conditions, wet) > basal)
+    return systems.blueprint.is_machine or bool(_oxygen_supply(systems, conditions, wet) > basal)
 
 
 def habitats(systems: Systems, conditions: Conditions, bears_its_weight: bool, flies: bool) -> Habitats:
@@ -198,7 +198,7 @@ def is_hand_driven(blueprint: Blueprint) -> bool:
     return blueprint.is_machine or any(a.keys for a in blueprint.movement.actuators) or bool(blueprint.movement.wires)
 
 
-def _supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
+def _oxygen_supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
     air, intakes = conditions.air, [intake for intake in systems.intakes if intake.in_water == wet]
     if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
         return 0.0
@@ -227,7 +227,7 @@ def _strength(systems: Systems) -> float:
     return float(STRESS * muscle_masses(world)[:count].sum() / MUSCLE / world[BONES]["length"][:count].sum() / weight)
 
 
-def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
+def _strength_problems(systems: Systems, physique: Physique) -> Iterator[Problem]:
     legs, stress, strength = leg_parts(systems.world), physique.bone_stress_pa, physique.strength_for_weight
     if stress > rates.BREAKING:
         sentence = (
@@ -240,7 +240,7 @@ def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
         yield Problem(sentence, legs[0], "Thicken the legs", thicken, stops="walk")
     if legs and strength < 1:
         sentence = f"Its leg muscles can hold up only {strength:.0%} of its weight as it steps."
-        grow_legs = partial(beef_up, parts=legs, factor=2 / max(strength, 0.2))
+        grow_legs = partial(add_muscle, parts=legs, factor=2 / max(strength, 0.2))
         yield Problem(sentence, legs[0], "Grow the leg muscles", grow_legs, stops="walk")
     if (share := systems.world[ORGANS]["mass"].sum() / systems.mass) > CROWDED:
         largest = systems.parts[systems.world[ORGANS]["mass"].argmax()]
@@ -248,7 +248,7 @@ def _weaknesses(systems: Systems, physique: Physique) -> Iterator[Problem]:
         yield Problem(sentence, largest.id, "Shrink it", partial(edits.bulk, part_id=largest.id, factor=0.6))
 
 
-def _wants(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+def _breathing_problems(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
     air, breathers = conditions.air, [organ for kind in (Lung, Gill) for organ, _ in systems.working(kind)]
     if not breathers or not (systems.circulation or any(intake.to_flesh for intake in systems.intakes)):
         return  # The organ that is at fault has been named.
@@ -269,8 +269,8 @@ def _wants(systems: Systems, physique: Physique, conditions: Conditions) -> Iter
                 yield Problem(sentence, breathers[0].id, "Enlarge them", enlarge, stops=stops)
 
 
-def _short_flight(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
-    """Wings that are large enough to carry it may still be more than it can keep beating."""
+def _flight_problems(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+    """Wings that are large enough to carry a flyer may still be more than it can keep beating."""
     world, mass = systems.world, systems.mass
     needed = flight.cruising_power(mass, flight.wing_area(world), conditions.air.density, conditions.gravity)
     from_muscle = rates.SUSTAINED * float(world[VITALS]["flight_muscle"][0])
@@ -284,7 +284,7 @@ def _short_flight(systems: Systems, physique: Physique, conditions: Conditions) 
         source, part, fix, mend = "heart and lungs", min(organs), "Enlarge them", partial(enlarge_organs, parts=organs)
     elif chests:
         source, part, fix = "wing muscles", chests[-1], "Grow its chest muscles"
-        mend = partial(beef_up, parts=[part], factor=1.3 * shortfall)
+        mend = partial(add_muscle, parts=[part], factor=1.3 * shortfall)
     else:
         source, part, fix = "wing muscles", wings[0], "Enlarge the wings"
         mend = partial(problems.enlarge_wings, wings=wings, factor=shortfall)
@@ -297,7 +297,7 @@ def oxygen_organs(systems: Systems) -> set[int]:
     return {organ.id for organ, _ in systems.working(Organ) if organ.supplies_oxygen}
 
 
-def beef_up(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
+def add_muscle(blueprint: Blueprint, parts: list[int], factor: float) -> Blueprint:
     for part in parts:
         if blueprint.part(part).has_shell:
             blueprint = edits.bulk(blueprint, part, math.sqrt(factor))

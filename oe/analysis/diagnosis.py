@@ -28,12 +28,18 @@ NEEDS: dict[type[Organ], str] = {
 
 
 def organ_problems(systems: Systems) -> list[Problem]:
-    """The deadliest first."""
+    """Every problem of the organs, the deadliest first."""
     if systems.blueprint.is_machine:
         return []
     if not systems.parts:
         return [Problem("It has no organs, so it cannot breathe or eat.", 0, "Fit organs", fit_organs)]
-    return [*_misplaced(systems), *_flawed_tubes(systems), *_missing(systems), *_unjoined(systems), *_barren(systems)]
+    return [
+        *_misplaced(systems),
+        *_flawed_tubes(systems),
+        *_missing(systems),
+        *_unjoined(systems),
+        *_breeding_problems(systems),
+    ]
 
 
 def _name(organ: Organ) -> str:
@@ -67,7 +73,7 @@ def _flawed_tubes(systems: Systems) -> Iterator[Problem]:
             yield Problem(sentence, tube, "Take it out", plumb)
 
 
-def _with(blueprint: Blueprint, name: str) -> Blueprint:
+def _with_organ(blueprint: Blueprint, name: str) -> Blueprint:
     return plumb(add_organ(blueprint, stock_organ(name))[0])
 
 
@@ -98,12 +104,12 @@ def _missing(systems: Systems) -> Iterator[Problem]:
         if lacking:
             name = _name(stock_organ(stock))
             yield Problem(
-                sentence, spine, f"Add {'an' if name[0] in 'aeiou' else 'a'} {name}", partial(_with, name=stock)
+                sentence, spine, f"Add {'an' if name[0] in 'aeiou' else 'a'} {name}", partial(_with_organ, name=stock)
             )
 
 
 def _unjoined(systems: Systems) -> Iterator[Problem]:
-    """Only where a tube would help. Otherwise what is missing or misplaced has been named."""
+    """Organs that a tube would set working. Those that lack something else are named by the other checks."""
     loose = [organ for organ in systems.plumbing.organs.values() if not systems.is_joined(organ)]
     mended = Systems(plumb(systems.blueprint), copy.copy(systems.world)) if loose else systems
     for organ in loose:
@@ -114,7 +120,7 @@ def _unjoined(systems: Systems) -> Iterator[Problem]:
         yield Problem(f"In open blood, the {_name(dry)} needs a conduit from a pump.", dry.id, "Join it up", plumb)
 
 
-def _barren(systems: Systems) -> Iterator[Problem]:
+def _breeding_problems(systems: Systems) -> Iterator[Problem]:
     female, male = mating.methods(systems, "female"), mating.methods(systems, "male")
     organs = [organ for organ, _ in systems.working(kinds.Transfer)]
     if female and male and not female & male:
@@ -123,5 +129,5 @@ def _barren(systems: Systems) -> Iterator[Problem]:
         sentence = f"Its transfer organs do not match: the female's is {min(female)}, and the male's is {last.method}."
         yield Problem(sentence, last.id, "Match them", match)
     elif female | male == {"self"} and not mating.breeds_alone(systems):
-        add = partial(_with, name="testis" if female else "ovary")
+        add = partial(_with_organ, name="testis" if female else "ovary")
         yield Problem("To fertilise itself, it needs glands of both sexes.", organs[0].id, "Add the other gland", add)

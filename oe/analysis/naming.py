@@ -30,17 +30,17 @@ def part_of(world: World, link: int) -> int:
 
 def joint_name(world: World, link: int, sided: bool = True) -> str:
     """The name of the joint that turns a link, such as "left hind knee", or if it is not `sided`, "hind knee"."""
-    name = _link_name(world, link, SIDES if sided else dict.fromkeys(SIDES, ""))
+    name = link_name(world, link, SIDES if sided else dict.fromkeys(SIDES, ""))
     return "neck" if name == "head" else name
 
 
 def underside_name(world: World, link: int) -> str:
     """The name of a link of the head or trunk, as seen from the ground."""
-    name = _link_name(world, link, SIDES)
+    name = link_name(world, link)
     return "chest" if name == "back" else name
 
 
-def _link_name(world: World, link: int, sides: dict[int, str]) -> str:
+def link_name(world: World, link: int, sides: dict[int, str] = SIDES) -> str:
     """A link of a leg goes by the joint at its top."""
     bones, row = world[BONES], int(world[LINKS]["bone"][link])
     for leg in world[LEGS]:

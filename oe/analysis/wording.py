@@ -11,29 +11,29 @@ from oe.core.quantities import format_quantity
 from oe.physiology import mating
 
 
-class Figure(NamedTuple):
+class CardFigure(NamedTuple):
     label: str
     value: str
     about: str
 
 
-def movement_figures(card: Card, imperial: bool = False) -> list[Figure]:
+def movement_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     """What it can do, and once there have been trials, how fast."""
     ways = ", ".join(way for way, can in asdict(card.body.can).items() if can) or "not move"
     if (measured := card.measured) is None:
-        return [Figure("Can", ways, "Judged from its build, with no trials.")]
+        return [CardFigure("Can", ways, "Judged from its build, with no trials.")]
     feats = (
         ("Stands still", measured.stands_still, "On a slope, with no key pressed."),
         ("Gets up", measured.gets_up, "After it is laid on its side."),
     )
     return [
-        Figure("Can", ways, "As its trials showed."),
+        CardFigure("Can", ways, "As its trials showed."),
         *speed_figures(measured, imperial),
-        *(Figure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
+        *(CardFigure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
     ]
 
 
-def speed_figures(measured: Measured, imperial: bool = False) -> list[Figure]:
+def speed_figures(measured: Measured, imperial: bool = False) -> list[CardFigure]:
     speeds = (
         ("Walks", measured.walk_m_s, "Round a turning course on a rough slope."),
         ("Sprints", measured.sprint_m_s, "Straight ahead on level ground."),
@@ -42,80 +42,86 @@ def speed_figures(measured: Measured, imperial: bool = False) -> list[Figure]:
         ("Flies", measured.fly_m_s, "Straight and level, once it is in the air."),
     )
     return [
-        Figure(label, format_quantity(float(f"{speed:.2g}"), "m/s", imperial), about)
+        CardFigure(label, format_quantity(float(f"{speed:.2g}"), "m/s", imperial), about)
         for label, speed, about in speeds
         if speed is not None
     ]
 
 
-def physique_figures(card: Card, imperial: bool = False) -> list[Figure]:
+def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     physique, root = card.physique, card.systems.blueprint.root
     earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
     plants = [
-        Figure(
+        CardFigure(
             "Leaves", f"{physique.leaves:,}", f"They have {physique.leaf_area_m2:.3g} m² in all, with any green stems."
         ),
-        Figure(
+        CardFigure(
             "Lit area",
             f"{format_quantity(physique.lit_area_m2, '')} m²",
             "What is not in the shade of other leaves, or of flesh.",
         ),
-        Figure(
+        CardFigure(
             "Makes", earned, "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
         ),
-        Figure("Burns", burnt, "The upkeep of its leaves and wood."),
+        CardFigure("Burns", burnt, "The upkeep of its leaves and wood."),
     ]
     if card.systems.blueprint.is_machine:
         actuators = str(len(card.systems.blueprint.movement.actuators))
         motors = format_quantity(physique.sustained_power_w, "W")
         return [
-            Figure("Motors", motors, "The work that they can keep up. With no organs, it needs no air or food."),
-            Figure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
+            CardFigure("Motors", motors, "The work that they can keep up. With no organs, it needs no air or food."),
+            CardFigure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
         ]
     if not isinstance(root, Ground):
-        weight = Figure("Plants", format_quantity(physique.plants_kg, "kg", imperial), "The weight that it carries.")
+        weight = CardFigure(
+            "Plants", format_quantity(physique.plants_kg, "kg", imperial), "The weight that it carries."
+        )
         return _animal_figures(card, imperial) + [weight, *plants] * bool(physique.plants_kg)
     homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
     ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
     ways += ["seed"] * flowers(card.systems.blueprint)
     return [
         *plants,
-        Figure("Habitat", homes, "Where it makes more than it burns."),
-        Figure(
+        CardFigure("Habitat", homes, "Where it makes more than it burns."),
+        CardFigure(
             "Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater. Seed needs the sandbox."
         ),
     ]
 
 
-def _animal_figures(card: Card, imperial: bool) -> list[Figure]:
+def _animal_figures(card: Card, imperial: bool) -> list[CardFigure]:
     physique, mass = card.physique, card.body.mass_kg
     homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
     methods = sorted(mating.methods(card.systems, "female") | mating.methods(card.systems, "male"))
     bears = "its legs can hold up" if card.body.legs else "its trunk's muscle can pull"
     return [
-        Figure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
-        Figure(
+        CardFigure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
+        CardFigure(
             "Strength",
             f"{physique.strength_for_weight:.{0 if physique.strength_for_weight > 9.95 else 1}f} × its weight",
             f"What {bears}.",
         ),
-        Figure(
+        CardFigure(
             "Stamina",
             f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg",
             "The work that it can keep up for long. A walk takes about 5 W/kg, a run 15 and flight 20.",
         ),
-        Figure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),
-        Figure("At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."),
-        Figure(
+        CardFigure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),
+        CardFigure(
+            "At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."
+        ),
+        CardFigure(
             "Muscle, fat",
             f"{physique.muscle_kg / mass:.0%} and {physique.fat_kg / mass:.1%}",
             "As shares of its mass.",
         ),
-        Figure(
+        CardFigure(
             "Reaction", f"{physique.reaction_s * 1e3:.0f} ms", "From a key to its muscles. A larger brain is quicker."
         ),
-        Figure("Behaviour", f"{physique.behaviour_nodes} nodes", "The largest behaviour map that its brains can hold."),
-        Figure(
+        CardFigure(
+            "Behaviour", f"{physique.behaviour_nodes} nodes", "The largest behaviour map that its brains can hold."
+        ),
+        CardFigure(
             "Breeds as",
             f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
             if methods

@@ -10,19 +10,19 @@ from oe.blueprint.sketch import Role
 from oe.body.balance import balance_of
 from oe.body.components import AXES, BONES, LEGS, LINKS
 from oe.body.report import hindrances, leg_parts
-from oe.checkup.strain import Strain
+from oe.checkup.strain import StrainRecord
 from oe.control.components import DRAGGED, SANK, TIPPED_BACKWARDS, TIPPED_FORWARDS, TIPPED_SIDEWAYS
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.physiology.components import DEATHS, POISONED
 
 # A joint is blamed if it spent these shares of the time at full strength, or against a stop.
-OVERWHELMED, WEAK_LEG, WEAK_TRUNK, JAMMED = 0.7, 0.2, 0.5, 0.3
+GIVEN_WAY, WEAK_LEG, WEAK_TRUNK, JAMMED = 0.7, 0.2, 0.5, 0.3
 ON_ROCKS = 0.1  # A rock is blamed if a foot spent this share of the time on or over one.
 OFF_BALANCE = 0.08  # Weight this far outside the feet is blamed, in hip heights.
 NARROW = 0.8  # And so are feet that span less than this, against the height of the weight.
 WINDED = 0.4  # With less of its reserve than this, a creature slows.
-WAYS_DOWN = {
+FALL_WORDS = {
     TIPPED_FORWARDS: "tips forwards",
     TIPPED_BACKWARDS: "tips backwards",
     TIPPED_SIDEWAYS: "tips sideways",
@@ -52,16 +52,16 @@ class Fault(Enum):
 class Cause(NamedTuple):
     fault: Fault
     sentence: str
-    part: int  # The id of the one to look at.
+    part: int  # The id of the part to look at.
     axis: int = NO_ROW  # The row in the creature's own axes table, if one joint is to blame.
 
 
-def cause_of_fall(strain: Strain) -> Cause:
-    """For a creature that has just gone down."""
+def cause_of_fall(strain: StrainRecord) -> Cause:
+    """Why a creature has just gone down."""
     body, mover = strain.body, strain.mover
     if not mover.build["leg_count"]:
-        return by_build(strain, "crawl") or Cause(Fault.CLUMSY, "It has rolled onto its back.", _limb(body))
-    if cause := _broken_leg(strain) or by_build(strain, "walk"):
+        return cause_in_build(strain, "crawl") or Cause(Fault.CLUMSY, "It has rolled onto its back.", _limb(body))
+    if cause := _broken_leg(strain) or cause_in_build(strain, "walk"):
         return cause
     if strain.on_rocks > ON_ROCKS:
         return _off_balance(strain) or Cause(Fault.TRIPPED, "It loses its footing on a rock.", _limb(body))
@@ -77,13 +77,13 @@ def cause_of_fall(strain: Strain) -> Cause:
     if mover.status["fall_kind"] == TIPPED_SIDEWAYS and width < NARROW * mover.build["stand_height"]:
         sentence = "Its feet are too close together for its height, so it tips sideways."
         return Cause(Fault.NARROW_STANCE, sentence, _limb(body))
-    way = WAYS_DOWN.get(int(mover.status["fall_kind"]), "goes down")
+    way = FALL_WORDS.get(int(mover.status["fall_kind"]), "goes down")
     return Cause(Fault.CLUMSY, f"Its legs do not catch it in time, and it {way}.", _limb(body))
 
 
-def cause_of_slowness(strain: Strain, way: str) -> Cause:
-    """For a creature that makes too little headway, or cannot keep its height, as it tries to go that way."""
-    cause = _broken_leg(strain) or by_build(strain, way)
+def cause_of_slowness(strain: StrainRecord, way: str) -> Cause:
+    """Why a creature makes too little headway, or cannot keep its height, in that `way` of moving."""
+    cause = _broken_leg(strain) or cause_in_build(strain, way)
     if way == "walk":
         cause = cause or _overload(strain) or _tight_joint(strain)
     if cause:
@@ -97,32 +97,29 @@ def cause_of_slowness(strain: Strain, way: str) -> Cause:
     return Cause(Fault.CLUMSY, sentence, _limb(strain.body, way))
 
 
-def cause_of_creeping(strain: Strain) -> Cause:
-    """For a walker that wanders off while it is asked to stand."""
+def cause_of_creeping(strain: StrainRecord) -> Cause:
+    """Why a walker wanders off while it is asked to stand."""
     cause = _overload(strain) or _tight_joint(strain)
     return cause or Cause(
         Fault.NARROW_STANCE, "Its feet are too small a base, so it keeps stepping.", _limb(strain.body)
     )
 
 
-def cause_of_tiring(strain: Strain) -> Cause:
-    mover = strain.mover
-    work, given = (
-        mover.energy["work"] / strain.simulation.time / mover.build["mass"],
-        mover.energy["sustained"] / mover.build["mass"],
-    )
+def cause_of_tiring(strain: StrainRecord) -> Cause:
+    energy, mass = strain.mover.energy, strain.mover.build["mass"]
+    work, given = energy["work"] / strain.simulation.time / mass, energy["sustained"] / mass
     sentence = f"It works at {work:.1f} W/kg, and its heart, lungs and muscles can keep up {given:.1f}."
     return Cause(Fault.BREATHLESS, sentence, _limb(strain.body, "crawl"))
 
 
-def cause_of_death(strain: Strain) -> Cause | None:
+def cause_of_death(strain: StrainRecord) -> Cause | None:
     death = int(strain.simulation.vitals[strain.mover.build["entity"]]["death"])
     if not death:
         return None
     return Cause(Fault.DEAD, f"It has {'been ' * (death == POISONED)}{DEATHS[death]}.", _limb(strain.body, "crawl"))
 
 
-def cause_of_staying_down(strain: Strain, rolled_over: bool) -> Cause:
+def cause_of_staying_down(strain: StrainRecord, rolled_over: bool) -> Cause:
     sentence = (
         "It rolls onto its belly, but its legs cannot lift it from there."
         if rolled_over
@@ -131,8 +128,8 @@ def cause_of_staying_down(strain: Strain, rolled_over: bool) -> Cause:
     return Cause(Fault.CANNOT_RISE, sentence, _limb(strain.body))
 
 
-def injury(strain: Strain) -> Cause | None:
-    """The worst that it has now, with its remedy."""
+def injury(strain: StrainRecord) -> Cause | None:
+    """The creature's worst injury, with its remedy."""
     if cause := _broken_leg(strain):
         return cause
     torn = strain.muscles["torn"]
@@ -143,7 +140,7 @@ def injury(strain: Strain) -> Cause | None:
     return Cause(Fault.TORN_MUSCLE, sentence, part, axis)
 
 
-def _broken_leg(strain: Strain) -> Cause | None:
+def _broken_leg(strain: StrainRecord) -> Cause | None:
     body, broken = strain.body, np.flatnonzero(strain.muscles["broken"])
     if not len(broken):
         return None
@@ -152,7 +149,7 @@ def _broken_leg(strain: Strain) -> Cause | None:
     return Cause(Fault.BROKEN_LEG, sentence, int(body[BONES]["part"][leg["root"]]))
 
 
-def by_build(strain: Strain, way: str) -> Cause | None:
+def cause_in_build(strain: StrainRecord, way: str) -> Cause | None:
     """The first rule of thumb for that way of moving which the body breaks."""
     reasons = hindrances(strain.body, strain.simulation.conditions)[way]
     if not reasons:
@@ -160,22 +157,22 @@ def by_build(strain: Strain, way: str) -> Cause | None:
     return Cause(Fault.BUILD, reasons[0].sentence, reasons[0].part or _limb(strain.body, way))
 
 
-def _overload(strain: Strain) -> Cause | None:
-    """Weight that is off its feet overloads muscles too, so it is blamed first unless a leg has quite given way."""
+def _overload(strain: StrainRecord) -> Cause | None:
+    """A muscle that was saturated. Bad balance overloads muscles too, so is blamed first unless a leg gave way."""
     body = strain.body
     in_legs = strain.saturated * _leg_axes(body)
     roles = body[LINKS]["role"][body[AXES]["link"]]
     in_trunk = strain.saturated * np.isin(roles, (Role.SPINE.value, Role.HEAD.value)) * strain.muscles["firm"]
-    if in_legs.max(initial=0) < OVERWHELMED and (cause := _off_balance(strain)):
+    if in_legs.max(initial=0) < GIVEN_WAY and (cause := _off_balance(strain)):
         return cause
-    for shares, least in ((in_legs, OVERWHELMED), (in_trunk, WEAK_TRUNK), (in_legs, WEAK_LEG)):
+    for shares, least in ((in_legs, GIVEN_WAY), (in_trunk, WEAK_TRUNK), (in_legs, WEAK_LEG)):
         if shares.max(initial=0) > least:
             name, part, axis = _joint(body, shares)
             return Cause(Fault.WEAK_MUSCLE, f"The muscle of its {name} is too weak for its load.", part, axis)
     return None
 
 
-def _off_balance(strain: Strain) -> Cause | None:
+def _off_balance(strain: StrainRecord) -> Cause | None:
     right, ahead = balance_of(strain.body).outside / strain.mover.build["hip_height"]
     if abs(right) > max(abs(ahead), OFF_BALANCE):
         sentence = f"Its weight lies to the {'right' if right > 0 else 'left'} of its feet."
@@ -188,7 +185,7 @@ def _off_balance(strain: Strain) -> Cause | None:
     return None
 
 
-def _tight_joint(strain: Strain) -> Cause | None:
+def _tight_joint(strain: StrainRecord) -> Cause | None:
     shares = strain.stopped * _leg_axes(strain.body)
     if shares.max(initial=0) <= JAMMED:
         return None

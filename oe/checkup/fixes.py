@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from oe.analysis.card import beef_up, enlarge_organs, oxygen_organs
+from oe.analysis.card import add_muscle, enlarge_organs, oxygen_organs
 from oe.analysis.naming import joint_name
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
@@ -162,7 +162,7 @@ def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> It
 
 
 def practice(subject: Subject, task: Task) -> Fix:
-    """The training is done here, so that the click only has to keep what was learned."""
+    """Train the body on the spot, so that the click only has to keep what was learned."""
     element: Element = "water" if task == Task.SWIM else "air" if task == Task.FLY else "land"
     steadying = task in ON_THE_HILLSIDE
     config = TrainingConfig(element=element, goal="steadiness" if steadying else "speed", rounds=PRACTICE_ROUNDS)
@@ -172,11 +172,11 @@ def practice(subject: Subject, task: Task) -> Fix:
 
 
 def _remedies(subject: Subject, cause: Cause) -> dict[str, Fix]:
-    """Those that this body has the parts for."""
+    """The remedies that this body has the parts for, by the names in LIKELY and GENERAL."""
     world, spine = subject.world, [subject.blueprint.root.id]
     organs = oxygen_organs(subject.systems)
     found: dict[str, tuple[str, Edit]] = {
-        "trunk muscle": ("Add muscle to its trunk", partial(beef_up, parts=spine, factor=1.8)),
+        "trunk muscle": ("Add muscle to its trunk", partial(add_muscle, parts=spine, factor=1.8)),
         "looser spine": ("Loosen its spine", partial(remedies.widen_joints, parts=spine)),
         "larger lungs": ("Enlarge its heart and lungs", partial(enlarge_organs, parts=organs)),
         "smaller": ("Make it smaller", partial(edits.scale, factor=0.7)),
@@ -210,7 +210,7 @@ def _for_legs(subject: Subject) -> dict[str, tuple[str, Edit]]:
         "bent knees": ("Bend the knees", partial(remedies.bend_knees, pairs=pairs, angle=0.3)),
         "level feet": ("Even up the legs", remedies.level_feet),
         "larger feet": ("Enlarge the feet", partial(remedies.scale_feet, factor=1.5)),
-        "leg muscle": ("Add muscle to the legs", partial(beef_up, parts=legs, factor=2.0)),
+        "leg muscle": ("Add muscle to the legs", partial(add_muscle, parts=legs, factor=2.0)),
         "thicker legs": ("Thicken the legs", resized(legs, 1, 1.5)),
         "longer legs": ("Lengthen the legs", resized(legs, 1.3)),
         "shorter legs": ("Shorten the legs", resized(legs, 0.75)),
@@ -228,13 +228,16 @@ def _for_legs(subject: Subject) -> dict[str, tuple[str, Edit]]:
 
 
 def _for_one_joint(subject: Subject, cause: Cause) -> dict[str, tuple[str, Edit]]:
-    """A limb's muscle is shared among its joints, and the trunk's works whatever is not on a limb."""
+    """Remedies for the joint that is to blame. Muscle goes to its whole limb, or to the trunk if it is on none."""
     blueprint, link = subject.blueprint, int(subject.world[AXES]["link"][cause.axis])
     name = joint_name(subject.world, link, sided=False)  # The edit is made to both sides.
     carrying = {cause.part, blueprint.part(cause.part).parent}
     limb = next((list(pair) for pair in remedies.leg_pairs(subject.world) if carrying & set(pair)), None)
     return {
-        "muscle there": (f"Add muscle for its {name}", partial(beef_up, parts=limb or [blueprint.root.id], factor=2.0)),
+        "muscle there": (
+            f"Add muscle for its {name}",
+            partial(add_muscle, parts=limb or [blueprint.root.id], factor=2.0),
+        ),
         "lever there": (
             f"Give its {name} a longer lever",
             partial(remedies.lengthen_levers, parts=[cause.part], factor=2),

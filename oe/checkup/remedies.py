@@ -47,7 +47,7 @@ def move_legs_under(blueprint: Blueprint, hips: list[int]) -> Blueprint:
 
 
 def swing_legs_under(blueprint: Blueprint) -> Blueprint:
-    """The same, with the hips left where they are."""
+    """Swing the legs until the feet are under the weight, with the hips left where they are."""
     world = grow(blueprint)
     swing = math.atan2(_weight_ahead(world), world[BODIES]["hip_height"][0])
     turn = about_x(min(max(swing, -STEEPEST_SWING), STEEPEST_SWING))
@@ -59,12 +59,12 @@ def _weight_ahead(world: World) -> float:
 
 
 def spread_legs(blueprint: Blueprint, parts: Iterable[int], angle: float) -> Blueprint:
-    """Outwards from the hips. The feet stay flat."""
+    """Swing these bones outwards from the hips. The feet stay flat."""
     return edits.replace(blueprint, *(blueprint.part(part).rotated(about_y(-angle)) for part in parts))
 
 
 def bend_knees(blueprint: Blueprint, pairs: Iterable[tuple[int, ...]], angle: float) -> Blueprint:
-    """Each knee goes further the way that it is bent, or forwards if it is straight."""
+    """Bend each knee further the way that it is bent, or forwards if it is straight."""
     for pair in pairs:
         thigh, *below = map(blueprint.part, pair)
         if below and isinstance(thigh, Limb) and isinstance(below[0], Limb):
@@ -93,7 +93,7 @@ def scale_feet(blueprint: Blueprint, factor: float) -> Blueprint:
 
 
 def stretch_tail(blueprint: Blueprint, factor: float) -> Blueprint:
-    """The spine behind the hindmost hips, or a tail that is a part of its own. What sits further on stays put."""
+    """Scale the spine behind the hindmost hips, or a tail that is a part of its own. Other parts stay put."""
     spine = blueprint.root
     if not isinstance(spine, Spine):
         return blueprint
@@ -117,7 +117,7 @@ def stretch_tail(blueprint: Blueprint, factor: float) -> Blueprint:
 
 
 def scale_head(blueprint: Blueprint, factor: float) -> Blueprint:
-    """The head is the first part that carries a face and no leg."""
+    """Scale the head, which is the first part that carries a face and no leg."""
     legs = set(leg_parts(grow(blueprint)))
     for part in blueprint.branch(blueprint.root.id)[1:]:
         carried = blueprint.branch(part.id)
@@ -128,7 +128,7 @@ def scale_head(blueprint: Blueprint, factor: float) -> Blueprint:
 
 
 def widen_joints(blueprint: Blueprint, parts: Iterable[int]) -> Blueprint:
-    """Every free axis of the joints that turn these parts. A limb's joint gets at least the usual range."""
+    """Widen every free axis of the joints that turn these parts. A limb's joint gets at least the usual range."""
     for holder in _holders(blueprint, parts):
         if ranges := ranges_of(holder):
             usual = (USUAL_SWING, USUAL_TWIST, USUAL_SWING) if isinstance(holder, Joint) else (0.0, 0.0, 0.0)
@@ -153,7 +153,7 @@ def lengthen_levers(blueprint: Blueprint, parts: Iterable[int], factor: float) -
 
 
 def _holders(blueprint: Blueprint, parts: Iterable[int]) -> list[Part]:
-    """The parts that hold the ranges of these."""
+    """The parts that hold the joint ranges of `parts`."""
     return [blueprint.part(part.parent) if part.needs_joint else part for part in map(blueprint.part, parts)]
 
 

@@ -18,7 +18,7 @@ SEARCHING, NO_FIX = "Looking for a fix…", "No simple change mends it."
 
 
 class Checkup(NamedTuple):
-    """It is small, and is sent between processes."""
+    """The outcomes of one body's trials, and the fixes found so far. It is small enough to send between processes."""
 
     blueprint: Blueprint
     conditions: Conditions
@@ -49,7 +49,7 @@ def with_next_fix(checkup: Checkup) -> Checkup:
 
 
 def _is_built_for(subject: Subject, task: Task) -> bool:
-    """To fail at anything else is no problem: a horse need not swim. Nor need a body that is driven by keys."""
+    """Whether to fail this trial is a problem. A horse need not swim, and a body driven by keys need do nothing."""
     if is_hand_driven(subject.blueprint):
         return False
     if task not in (Task.CRAWL, Task.SWIM):
@@ -91,7 +91,7 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
 
 
 def _problem(card: Card, checkup: Checkup, task: Task) -> Problem:
-    """Where no fix passed and the body breaks a rule of thumb, that rule's fix is still a step the right way."""
+    """A failed trial as a problem on the card. If no fix passed, it offers that of any rule of thumb that is broken."""
     outcome = checkup.outcomes[task]
     assert outcome.cause
     sentence = f"{outcome.trouble} {outcome.cause.sentence}"

@@ -17,7 +17,7 @@ NEAR_STOP = 0.05  # radians
 LOWEST_ROCK = 0.1  # in hip heights. Anything lower trips nobody.
 
 
-class Strain:
+class StrainRecord:
     """Call `record` several times a second. Each array has a row for each of the creature's axes."""
 
     def __init__(self, body: World, simulation: LandscapeSimulation, entity: int = 0) -> None:

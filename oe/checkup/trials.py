@@ -12,7 +12,7 @@ from oe.body.components import BONES
 from oe.checkup import causes
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
-from oe.checkup.strain import Strain
+from oe.checkup.strain import StrainRecord
 from oe.control.components import SWIMMING
 from oe.control.mover import mover_of
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
@@ -37,7 +37,7 @@ ON_ITS_BELLY = 0.8  # the cosine of its lean
 
 
 class Task(Enum):
-    """The value is how a sentence ends: "It falls as it walks"."""
+    """What a trial asks of a body. The value ends a sentence: "It falls as it walks"."""
 
     WALK = "as it walks"
     STAND = "as it stands on a slope"
@@ -93,7 +93,7 @@ class Subject:
 
 
 def run_trials(subject: Subject) -> dict[Task, Outcome]:
-    """All that the body is built for. Standing, sprinting and getting up are tried only if it walks."""
+    """Run each trial that suits the body. Standing, sprinting and getting up follow only a walk that passes."""
     outcomes = run_land_trials(subject)
     outcomes[Task.SWIM] = run_trial(subject, Task.SWIM)
     if subject.mover.build["winged"]:
@@ -138,7 +138,7 @@ class CheckupEpisode(Episode):
     def __init__(self, subject: Subject, task: Task, scenario: Scenario, effort: float = 0.0) -> None:
         simulation = LandscapeSimulation([(subject.world, scenario.course.start)], scenario.land, scenario.conditions)
         super().__init__(simulation, [scenario.course], effort, steered=task not in (Task.STAND, Task.GET_UP))
-        self.task, self.way, self.strain = task, WAYS.get(task, "walk"), Strain(subject.world, simulation)
+        self.task, self.way, self.strain = task, WAYS.get(task, "walk"), StrainRecord(subject.world, simulation)
         in_air, in_water = (breathes(subject.systems, scenario.conditions, wet) for wet in (False, True))
         simulation.set_needs(in_air or (in_water and task == Task.SWIM))
 
@@ -147,16 +147,16 @@ class CheckupEpisode(Episode):
         self.strain.record(1 / TICKS_A_SECOND)
 
     def go(self, seconds: float) -> float:
-        """Until the time is up or it is down. Returns its speed towards its waypoints."""
+        """Run until the time is up or the body is down. Returns its speed towards its waypoints."""
         progress, seconds = self.pilot.progress, math.ceil(seconds * TICKS_A_SECOND) / TICKS_A_SECOND
         self.play(seconds)
         return (self.pilot.progress - progress) / seconds
 
     def tires_within(self, seconds: float) -> bool:
-        """Whether its reserve would be gone by then, at the rate that it has been going."""
+        """Whether the body's reserve would be gone within `seconds`, at the rate so far."""
         return bool((1 - self.mover.energy["reserve"]) * seconds > 0.9 * self.simulation.time)
 
-    def downfall(self, done: float) -> Outcome:
+    def fall_outcome(self, done: float) -> Outcome:
         if cause := causes.cause_of_death(self.strain):
             return Outcome(False, 0.0, f"It dies {self.task.value}.", cause, done)
         if self.way in ("walk", "crawl"):
@@ -181,7 +181,7 @@ def _follow_courses(subject: Subject, task: Task, hillside: Hillside, seeds: Seq
         run = CheckupEpisode(subject, task, scenario_for(subject.world, "land", seed))
         speed = run.go(seconds)
         if run.is_down:
-            return run.downfall((len(outcomes) + run.simulation.time / seconds) / len(seeds))
+            return run.fall_outcome((len(outcomes) + run.simulation.time / seconds) / len(seeds))
         if speed < subject.least_speed:
             done = (len(outcomes) + max(speed, 0) / subject.least_speed) / len(seeds)
             return run.failure(f"It barely gets anywhere {task.value}.", done)
@@ -198,7 +198,7 @@ def _stand(subject: Subject) -> Outcome:
     start, seconds = run.mover.now["centre"][:2].copy(), subject.seconds(STANDING_TIME)
     run.go(seconds)
     if run.is_down:
-        return run.downfall(run.simulation.time / seconds / 2)
+        return run.fall_outcome(run.simulation.time / seconds / 2)
     creep = math.dist(start, run.mover.now["centre"][:2]) / (MOST_CREEP * run.mover.build["size"])
     if creep > 1:
         cause = causes.cause_of_creeping(run.strain)
@@ -210,7 +210,7 @@ def _sprint(subject: Subject) -> Outcome:
     run = CheckupEpisode(subject, Task.SPRINT, subject.level_ground(subject.world, "land", 0), effort=1.0)
     seconds = subject.seconds(SPRINT_TIME)
     speed = max(run.go(seconds / 3) for _ in range(3))
-    return run.downfall(run.simulation.time / seconds) if run.is_down else run.success(speed)
+    return run.fall_outcome(run.simulation.time / seconds) if run.is_down else run.success(speed)
 
 
 def _get_up(subject: Subject) -> Outcome:
@@ -229,7 +229,7 @@ def _get_up(subject: Subject) -> Outcome:
 
 
 def _swim(subject: Subject) -> Outcome:
-    """One that needs air swims at the surface."""
+    """Swim straight ahead, at the surface if the body needs air."""
     scenario = subject.level_ground(subject.world, "water", 0)
     if not breathes(subject.systems, subject.conditions, wet=True):
         start = scenario.course.start._replace(z=scenario.conditions.water_level - 0.1 * subject.mover.build["size"])
@@ -238,7 +238,7 @@ def _swim(subject: Subject) -> Outcome:
     strokes = min(LEAST_STROKES / max(subject.mover.build["stroke_rate"], 1e-9), time_allowed(subject.length))
     speed, sinks = _cruise(run, max(subject.seconds(SWIM_TIME, "size"), float(strokes)))
     if run.is_down:
-        return run.downfall(0.0)
+        return run.fall_outcome(0.0)
     if sinks or run.mover.status["mode"] != SWIMMING:
         return run.failure("It sinks.", 0.0)
     if speed < subject.least_speed:
@@ -251,10 +251,10 @@ def _fly(subject: Subject) -> Outcome:
     run = CheckupEpisode(subject, Task.FLY, scenario._replace(course=straightened(scenario.course)))
     speed, sinks = _cruise(run, seconds)
     if run.is_down:
-        return run.downfall(run.simulation.time / seconds / 2)
+        return run.fall_outcome(run.simulation.time / seconds / 2)
     done = 0.5 + max(float(run.mover.energy["reserve"]), 0) / 2
     if run.tires_within(time_allowed(subject.length)):
-        cause = causes.by_build(run.strain, "fly") or causes.cause_of_tiring(run.strain)
+        cause = causes.cause_in_build(run.strain, "fly") or causes.cause_of_tiring(run.strain)
         return Outcome(False, 0.0, "It is soon spent in the air.", cause, done)
     if sinks or speed < subject.least_speed:
         return run.failure("It cannot stay in the air.", done / 2)
@@ -262,7 +262,7 @@ def _fly(subject: Subject) -> Outcome:
 
 
 def _cruise(run: CheckupEpisode, seconds: float) -> tuple[float, bool]:
-    """Its speed in the second half of the time, and whether it was losing height."""
+    """The body's speed in the second half of the time, and whether it was losing height."""
     run.go(seconds / 2)
     height = float(run.mover.now["centre"][2])
     speed = run.go(seconds / 2)

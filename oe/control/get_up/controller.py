@@ -3,9 +3,19 @@
 import math
 
 from oe.control.components import CROUCHING, GATHERING, RISING, ROLLING
-from oe.control.get_up.pose_search import Anatomy, Lie, chance, improve_aim, improve_crouch
-from oe.control.get_up.rising import STALLED, can_walk_on, is_crouched, is_toppling, push_up, stray_of
-from oe.control.ground import ground_slope, ground_under
+from oe.control.get_up.pose_search import Attitude
+from oe.control.get_up.pose_search import BodyTables
+from oe.control.get_up.pose_search import improve_aim
+from oe.control.get_up.pose_search import improve_crouch
+from oe.control.get_up.pose_search import random_share
+from oe.control.get_up.rising import STALLED
+from oe.control.get_up.rising import balance_error_of
+from oe.control.get_up.rising import can_walk_on
+from oe.control.get_up.rising import is_crouched
+from oe.control.get_up.rising import is_toppling
+from oe.control.get_up.rising import push_up
+from oe.control.ground import ground_slope
+from oe.control.ground import ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.reach import drive
@@ -38,6 +48,14 @@ UPRIGHT_BUILD = 0.9  # A biped whose length rises more steeply than this sine ca
 TRIES, CROUCH_SEARCHES, CROUCH_TRIES = 400, 8, 1500  # poses in each beat, searches for a crouch, and poses in each
 PATIENCE = 6.0  # for a roll that gains nothing
 GATHERING_TIME, LONGEST_CROUCH, LONGEST_RISE = 1.2, 8.0, 8.0
+FIRST_PUSH, RESTART_TIME = 0.5, 1.5  # Before a push can be given up, and before a roll from a random pose can end.
+FIRST_CARE, BIPED_GATHERING = 0.3, 1.5  # `care` in the first try, and a biped's GATHERING_TIME with the most care.
+STALLED_HEIGHT = 0.7  # A stalled push below this share of the standing height is given up.
+SLOPE_SPAN = 0.25  # The ground's slope is measured this far to each side, in body lengths.
+# In radians.
+LEAST_ROLL, LEAST_GAIN, OVER_ROLLED = 0.01, 0.15, 1.75 * math.pi
+ROCKING_LEAD = 0.1  # A crouching body aims to tip at most this much farther forwards than it lies.
+SWITCH_FROM, SWITCH_RANGE = 1.0, 2.5  # The chance that a stuck roll changes sides grows over this range of roll left.
 
 
 @system
@@ -54,7 +72,7 @@ def get_up(
     dt: float,
 ) -> None:
     gravity = mediums[0].felt_gravity
-    anatomy = (legs, steps, links, axes, habits, colliders)
+    tables = (legs, steps, links, axes, habits, colliders)
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
         if mover.controls.manual:
@@ -62,84 +80,76 @@ def get_up(
         if not (mover.status.fallen and mover.build.leg_count and mover.build.axis_count) or mover.controls.limp:
             continue
         tempo, ground = math.sqrt(gravity / mover.build.hip_height), ground_under(layers, mover)
-        normal = unit(minus(UP, ground_slope(ground, of(mover.now.centre), 0.25 * mover.build.length)))
+        normal = unit(minus(UP, ground_slope(ground, of(mover.now.centre), SLOPE_SPAN * mover.build.length)))
         if not mover.get_up.down_time:
             _begin(mover, ROLLING, axes, habits)
         mover.get_up.down_time += dt
         mover.get_up.stage_time += tempo * dt
-        lie = _feel_lie(mover, links[mover.build.trunk], normal)
+        attitude = _measure_attitude(mover, links[mover.build.trunk], normal)
         if mover.get_up.stage == ROLLING:
-            lie = _mind_roll(mover, lie, axes, habits)
+            attitude = _update_roll(mover, attitude, axes, habits)
         else:
-            _mind_time(mover, lie, axes, habits)
-        _refine_crouch(mover, normal, anatomy)
-        if (
-            mover.get_up.stage == CROUCHING
-        ):  # From its face it must rock back. From its tail, the crouch itself will do.
-            pitch = min(mover.get_up.crouch_pitch, math.atan2(lie.down[1], -lie.down[2]) + 0.1)
-            lie = _rocking(lie, (0.0, math.sin(pitch), -math.cos(pitch)))
+            _update_stage(mover, attitude, axes, habits)
+        _refine_crouch(mover, normal, tables)
+        if mover.get_up.stage == CROUCHING:  # From its face it must rock back. From its tail, the crouch will do.
+            pitch = min(mover.get_up.crouch_pitch, math.atan2(attitude.down[1], -attitude.down[2]) + ROCKING_LEAD)
+            attitude = _rocking(attitude, (0.0, math.sin(pitch), -math.cos(pitch)))
         if mover.get_up.stage in (ROLLING, CROUCHING):
-            improve_aim(mover, lie, anatomy, int(TRIES * tempo * dt) + 1)
+            improve_aim(mover, attitude, tables, int(TRIES * tempo * dt) + 1)
         _move_to_aim(mover, axes, habits, tempo, dt)
         if mover.get_up.stage in (GATHERING, RISING):
-            stray = stray_of(mover, legs, steps, links)
-            push_up(mover, normal, stray, legs, steps, links, axes, habits, ground, tempo, dt)
-            if mover.get_up.stage == RISING and can_walk_on(mover, normal, stray):
-                _walk_on(mover)
-            elif mover.get_up.stage == RISING and mover.get_up.stage_time > 0.5 and is_toppling(mover, stray):
+            balance_error = balance_error_of(mover, legs, steps, links)
+            push_up(mover, normal, balance_error, legs, steps, links, axes, habits, ground, tempo, dt)
+            if mover.get_up.stage == RISING and can_walk_on(mover, normal, balance_error):
+                _resume_walking(mover)
+            elif (
+                mover.get_up.stage == RISING
+                and mover.get_up.stage_time > FIRST_PUSH
+                and is_toppling(mover, balance_error)
+            ):
                 _begin(mover, CROUCHING, axes, habits)
         elif mover.get_up.stage == CROUCHING and is_crouched(mover, legs, links, ground, tempo):
             _begin(mover, RISING, axes, habits)
 
 
 @kernel
-def _mind_time(mover: Mover, lie: Lie, axes: Table, habits: Table) -> None:
+def _update_stage(mover: Mover, attitude: Attitude, axes: Table, habits: Table) -> None:
     """After the roll: go on to the next stage when its time comes, or back if this one has failed."""
-    biped, toppled = mover.build.leg_count == 2, lie.remaining > ROLLED_BACK and mover.now.up[2] < NEARLY_UPRIGHT
-    if toppled or mover.get_up.stage_time > (LONGEST_RISE if mover.get_up.stage == RISING else LONGEST_CROUCH):
+    biped, stage, time = mover.build.leg_count == 2, mover.get_up.stage, mover.get_up.stage_time
+    toppled = attitude.remaining > ROLLED_BACK and mover.now.up[2] < NEARLY_UPRIGHT
+    if toppled or time > (LONGEST_RISE if stage == RISING else LONGEST_CROUCH):
         _begin(mover, ROLLING, axes, habits)
-        _thrash(mover, habits, not toppled)
-    elif mover.get_up.stage == GATHERING and mover.get_up.stage_time > GATHERING_TIME * (
-        1.5 * mover.get_up.care if biped else 1.0
-    ):
+        _restart_pose(mover, habits, not toppled)
+    elif stage == GATHERING and time > GATHERING_TIME * (BIPED_GATHERING * mover.get_up.care if biped else 1.0):
         _begin(mover, CROUCHING if biped else RISING, axes, habits)
-    elif (
-        mover.get_up.stage == RISING
-        and mover.get_up.stage_time > STALLED
-        and mover.now.height < 0.7 * mover.build.stand_height
-    ):
+    elif stage == RISING and time > STALLED and mover.now.height < STALLED_HEIGHT * mover.build.stand_height:
         _begin(mover, CROUCHING if mover.build.leg_count <= FEW_LEGS else GATHERING, axes, habits)
 
 
 @kernel
-def _refine_crouch(mover: Mover, normal: Vec, anatomy: Anatomy) -> None:
-    """It searches widely in the first ticks of its first fall. Before each crouch, it fits the best to the slope."""
+def _refine_crouch(mover: Mover, normal: Vec, tables: BodyTables) -> None:
+    """Search widely for a crouch as the first fall begins. Before each crouch, fit the best one to the slope."""
     afresh = mover.build.leg_count <= FEW_LEGS and mover.get_up.crouch_searches < CROUCH_SEARCHES
     if afresh or (mover.get_up.stage == CROUCHING and not mover.get_up.stage_time):
         slope = 0.0 if afresh else math.asin(-dot(normal, on_heading(mover.now.heading, 0.0, 1.0)))
-        improve_crouch(mover, slope, afresh, anatomy, CROUCH_TRIES)
+        improve_crouch(mover, slope, afresh, tables, CROUCH_TRIES)
         mover.get_up.crouch_searches += 1
 
 
 @kernel
-def _walk_on(mover: Mover) -> None:
-    mover.status.fallen, mover.status.stepping, mover.walk.target_heading = False, False, mover.now.heading
-    mover.walk.recovery = mover.walk.caution = 1.0
-    mover.walk.effort = mover.walk.turn_rate = mover.walk.target_velocity[0] = mover.walk.target_velocity[
-        1
-    ] = mover.walk.trim[0] = mover.walk.trim[1] = 0.0
+def _resume_walking(mover: Mover) -> None:
+    walk = mover.walk
+    mover.status.fallen, mover.status.stepping, walk.target_heading = False, False, mover.now.heading
+    walk.recovery = walk.caution = 1.0
+    walk.effort = walk.turn_rate = walk.target_velocity[0] = walk.target_velocity[1] = walk.trim[0] = walk.trim[1] = 0.0
 
 
 @kernel
 def _begin(mover: Mover, stage: int, axes: Table, habits: Table) -> None:
-    mover.get_up.stage, mover.get_up.stage_time, mover.get_up.roll_side, mover.get_up.nearest_roll = (
-        stage,
-        0.0,
-        0.0,
-        math.inf,
-    )
+    state = mover.get_up
+    state.stage, state.stage_time, state.roll_side, state.nearest_roll = stage, 0.0, 0.0, math.inf
     if stage == ROLLING:  # No one pace suits every body, so each try after the first has its own.
-        mover.get_up.care = chance(mover) if mover.get_up.down_time else 0.3
+        mover.get_up.care = random_share(mover) if mover.get_up.down_time else FIRST_CARE
     crouched = stage == CROUCHING or (stage == GATHERING and mover.build.leg_count == 2)
     for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
         habits[row].aim = (
@@ -148,63 +158,69 @@ def _begin(mover: Mover, stage: int, axes: Table, habits: Table) -> None:
 
 
 @kernel
-def _feel_lie(mover: Mover, trunk: Row, normal: Vec) -> Lie:
-    """It rolls about its length, the shorter way unless it has chosen a side."""
+def _measure_attitude(mover: Mover, trunk: Row, normal: Vec) -> Attitude:
+    """How the body lies. It rolls about its length, the shorter way unless it has chosen a side."""
     down, length = unturned(trunk, scaled(normal, -1.0)), of(mover.build.long_axis)
     rolled = math.atan2(down[0], down[1] * length[2] - down[2] * length[1])  # Positive on its right side.
     side = mover.get_up.roll_side or math.copysign(1.0, rolled)
     remaining = (side * rolled) % (2 * math.pi)
-    if remaining > 1.75 * math.pi:  # It has rolled past its belly.
+    if remaining > OVER_ROLLED:  # It has rolled past its belly.
         side, remaining = -side, 2 * math.pi - remaining
-    return Lie(
+    return Attitude(
         down,
         unturned(trunk, scaled(UP, -1.0)),
         scaled(unit(cross(length, down)), side),
-        max(remaining, 0.01),
+        max(remaining, LEAST_ROLL),
         remaining < BELLY_DOWN,
     )
 
 
 @kernel
-def _mind_roll(mover: Mover, lie: Lie, axes: Table, habits: Table) -> Lie:
-    """On its belly, it goes on to rock level. If it gains nothing, it starts from another pose, or the other way."""
-    side, stance = (
-        math.copysign(1.0, dot(lie.way, cross(of(mover.build.long_axis), lie.down))),
-        of(mover.build.stance_up),
-    )
-    tipped, on_belly = math.acos(clamp(-dot(lie.down, stance), -1.0, 1.0)), lie.remaining < ON_ITS_BELLY
+def _update_roll(mover: Mover, attitude: Attitude, axes: Table, habits: Table) -> Attitude:
+    """End the roll once the body is level. A roll that gains nothing restarts from another pose, or changes sides."""
+    side = math.copysign(1.0, dot(attitude.way, cross(of(mover.build.long_axis), attitude.down)))
+    stance = of(mover.build.stance_up)
+    tipped, on_belly = math.acos(clamp(-dot(attitude.down, stance), -1.0, 1.0)), attitude.remaining < ON_ITS_BELLY
     upright_build = mover.build.leg_count == 2 and dot(of(mover.build.long_axis), stance) > UPRIGHT_BUILD
-    to_go = lie.remaining + tipped / 2
-    if to_go < mover.get_up.nearest_roll - 0.15:
+    to_go = attitude.remaining + tipped / 2
+    if to_go < mover.get_up.nearest_roll - LEAST_GAIN:
         mover.get_up.nearest_roll, mover.get_up.stage_time = to_go, 0.0
-    stuck, calm = mover.get_up.stage_time > PATIENCE, not mover.get_up.thrashing or mover.get_up.stage_time > 1.5
+    stuck, calm = (
+        mover.get_up.stage_time > PATIENCE,
+        not mover.get_up.thrashing or mover.get_up.stage_time > RESTART_TIME,
+    )
     if calm and on_belly and (upright_build or (stuck and mover.build.leg_count <= FEW_LEGS)):
         _begin(mover, CROUCHING, axes, habits)
     elif calm and tipped < ON_ITS_BELLY:
         _begin(mover, GATHERING, axes, habits)
     elif stuck:
         mover.get_up.nearest_roll, mover.get_up.stage_time = math.inf, 0.0
-        mover.get_up.roll_side = -side if chance(mover) < (lie.remaining - 1.0) / 2.5 else side
-        _thrash(mover, habits, True)
-    elif lie.on_belly:
+        mover.get_up.roll_side = (
+            -side if random_share(mover) < (attitude.remaining - SWITCH_FROM) / SWITCH_RANGE else side
+        )
+        _restart_pose(mover, habits, True)
+    elif attitude.on_belly:
         mover.get_up.roll_side = 0.0
-    if upright_build or not lie.on_belly:
-        return lie
-    return _rocking(lie, scaled(stance, -1.0))
+    if upright_build or not attitude.on_belly:
+        return attitude
+    return _rocking(attitude, scaled(stance, -1.0))
 
 
 @kernel
-def _rocking(lie: Lie, goal: Vec) -> Lie:
-    """The shortest way until `goal` points down."""
-    cosine = clamp(dot(goal, lie.down), -1.0, 1.0)
-    return Lie(lie.down, lie.gravity, unit(plus(goal, lie.down, -cosine)), math.acos(cosine) + 0.01, True)
+def _rocking(attitude: Attitude, goal: Vec) -> Attitude:
+    """The same attitude, with a roll that goes the shortest way until `goal` points down."""
+    cosine = clamp(dot(goal, attitude.down), -1.0, 1.0)
+    return Attitude(
+        attitude.down, attitude.gravity, unit(plus(goal, attitude.down, -cosine)), math.acos(cosine) + LEAST_ROLL, True
+    )
 
 
 @kernel
-def _thrash(mover: Mover, habits: Table, thrashing: bool) -> None:
+def _restart_pose(mover: Mover, habits: Table, thrashing: bool) -> None:
+    """If `thrashing`, aim every joint at a random angle, so that the search starts from somewhere new."""
     mover.get_up.thrashing = thrashing
     for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count * thrashing):
-        habits[row].aim = habits[row].low + chance(mover) * (habits[row].high - habits[row].low)
+        habits[row].aim = habits[row].low + random_share(mover) * (habits[row].high - habits[row].low)
 
 
 @kernel

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.control.components import CROUCHING
-from oe.control.get_up.trial_pose import Imagined, blank, direction_of, imagine, point_of, resting_height
+from oe.control.get_up.trial_pose import TrialPose, direction_of, empty_pose, point_of, resting_height, set_pose
 from oe.control.mover import Mover
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
@@ -23,18 +23,22 @@ TRAVEL_COST, HEIGHT_COST, TIPPING_COST = 0.18, 0.5, 1.15
 HOMING = (0.25, 0.18)  # The cost of a pose's distance from the crouch, and how that grows in each sqrt(h / g).
 CROUCH_WIDTH = 0.3  # How much farther out than usual its feet are, against its standing height.
 ROLLS, ROLL_WEIGHTS = (0.2, 0.55, 1.0), (1.0, 0.7, 0.4)  # It looks this many radians ahead, and cares this much.
-TIPS, LEAST_RESTORING = (
-    (0.2, 0.55),
-    0.12,
-)  # On its belly it imagines these rolls, and wants to climb this steeply in each.
+TIPS, LEAST_RESTORING = (0.2, 0.55), 0.12  # On its belly, each of these rolls should raise it this steeply.
 ACROSS = (1.0, 0.0, 0.0)
-PITCHES = (0.1, 0.22, 0.4, 0.65)  # It imagines its crouch tipped forwards by these angles.
+PITCHES = (0.1, 0.22, 0.4, 0.65)  # A crouch is tried tipped forwards by these angles,
+LEAST_PITCH_RESTORING = 0.04  # and each should raise it this steeply.
+# The costs of a crouch. FOOT_COST is for a foot that is out of place lengthwise, or for a biped's that is not flat.
+RAISED_FOOT_COST, WIDTH_COST, FOOT_COST, LEAN_COST, PITCH_COST, CROUCH_TRAVEL_COST = 6.0, 4.0, 2.0, 4.0, 0.3, 0.1
+PITCHING_COST, BIPED_PITCHING_COST = 2.0, 6.0
+HOMING_FLOOR = 0.1  # Keeps the cost of homing finite as the roll ends, in square radians.
+LARGEST_CHANGE, MOST_JOINTS = 2.0, 4  # of one mutation: in radians, and how many joints unless it is of legs
+LEG_CHANGES, SIDE_CHANGES = 0.5, 0.25  # The shares of mutations that change whole legs, and all the legs of a side.
 
 
-Anatomy = tuple[Table, Table, Table, Table, Table, Table]  # legs, steps, links, axes, habits and colliders
+BodyTables = tuple[Table, Table, Table, Table, Table, Table]  # legs, steps, links, axes, habits and colliders
 
 
-class Lie(NamedTuple):
+class Attitude(NamedTuple):
     """How a body lies, in the axes of its trunk."""
 
     down: Vec  # into the ground
@@ -45,22 +49,22 @@ class Lie(NamedTuple):
 
 
 @kernel
-def chance(mover: Mover) -> float:
-    """From 0 to 1, by a linear congruential generator whose state is in the mover's row."""
+def random_share(mover: Mover) -> float:
+    """A random number from 0 to 1, by a linear congruential generator whose state is in the mover's row."""
     mover.get_up.random_state = (mover.get_up.random_state * 48271 + 11) % 2147483647
     return float(mover.get_up.random_state / 2147483647)
 
 
 @kernel
-def improve_aim(mover: Mover, lie: Lie, anatomy: Anatomy, tries: int) -> None:
+def improve_aim(mover: Mover, attitude: Attitude, tables: BodyTables, tries: int) -> None:
     """Try changes to the pose that the body is making for, and keep those that help. The way there counts too."""
-    legs, _, links, axes, habits, colliders = anatomy
-    body, first, best, crouching = blank(mover), mover.build.first_axis, math.inf, mover.get_up.stage == CROUCHING
+    legs, _, links, axes, habits, colliders = tables
+    body, first, best, crouching = empty_pose(mover), mover.build.first_axis, math.inf, mover.get_up.stage == CROUCHING
     tried, between = np.empty(mover.build.axis_count), np.empty(mover.build.axis_count)
     for attempt in range(tries + 1):
-        homing = chance(mover) if crouching and attempt % 2 else 0.0
+        homing = random_share(mover) if crouching and attempt % 2 else 0.0
         for k in range(mover.build.axis_count):
-            tried[k] = habits[first + k].crouch if chance(mover) < homing**2 else habits[first + k].aim
+            tried[k] = habits[first + k].crouch if random_share(mover) < homing**2 else habits[first + k].aim
         if attempt and not homing:
             _mutate(mover, tried, False, legs, habits)
         travel = 0.0
@@ -69,13 +73,13 @@ def improve_aim(mover: Mover, lie: Lie, anatomy: Anatomy, tries: int) -> None:
             travel += (tried[k] - (habits[first + k].crouch if crouching else now)) ** 2 / mover.build.axis_count
             between[k] = now + clamp(tried[k] - now, -NEXT_MOVE, NEXT_MOVE)
         if crouching:
-            cost = travel * (HOMING[0] + HOMING[1] * mover.get_up.stage_time) / (0.1 + lie.remaining**2)
+            cost = travel * (HOMING[0] + HOMING[1] * mover.get_up.stage_time) / (HOMING_FLOOR + attitude.remaining**2)
         else:
-            imagine(body, tried, mover, links, axes, colliders)
-            cost = _roll_cost(body, mover, lie) + TRAVEL_COST * travel
+            set_pose(body, tried, mover, links, axes, colliders)
+            cost = _roll_cost(body, mover, attitude) + TRAVEL_COST * travel
         if cost - NEXT_WEIGHT * STEEPEST_FALL * sum(ROLL_WEIGHTS) < best:
-            imagine(body, between, mover, links, axes, colliders)
-            cost += NEXT_WEIGHT * _roll_cost(body, mover, lie)
+            set_pose(body, between, mover, links, axes, colliders)
+            cost += NEXT_WEIGHT * _roll_cost(body, mover, attitude)
             if cost < best:
                 best = cost
                 for k in range(mover.build.axis_count):
@@ -83,10 +87,10 @@ def improve_aim(mover: Mover, lie: Lie, anatomy: Anatomy, tries: int) -> None:
 
 
 @kernel
-def improve_crouch(mover: Mover, slope: float, afresh: bool, anatomy: Anatomy, tries: int) -> None:
+def improve_crouch(mover: Mover, slope: float, afresh: bool, tables: BodyTables, tries: int) -> None:
     """Search from the best crouch so far, or `afresh` from the stance. The ground rises ahead by `slope` radians."""
-    legs, steps, links, axes, habits, colliders = anatomy
-    body, own = blank(mover), habits[mover.build.first_axis : mover.build.first_axis + mover.build.axis_count]
+    legs, steps, links, axes, habits, colliders = tables
+    body, own = empty_pose(mover), habits[mover.build.first_axis : mover.build.first_axis + mover.build.axis_count]
     best, tried, least, to_beat = np.empty(len(own)), np.empty(len(own)), math.inf, math.inf
     for attempt in range(tries):  # The first measures the crouch to beat, and the second the pose to start from.
         travel = 0.0
@@ -96,8 +100,8 @@ def improve_crouch(mover: Mover, slope: float, afresh: bool, anatomy: Anatomy, t
             _mutate(mover, tried, True, legs, habits)
         for k in range(len(own)):
             travel += (tried[k] - own[k].stance) ** 2 / len(own)
-        imagine(body, tried, mover, links, axes, colliders)
-        cost = _crouch_cost(body, mover, slope, legs, steps, links) + 0.1 * travel
+        set_pose(body, tried, mover, links, axes, colliders)
+        cost = _crouch_cost(body, mover, slope, legs, steps, links) + CROUCH_TRAVEL_COST * travel
         if not attempt:
             to_beat = cost
         elif cost < least:
@@ -105,7 +109,7 @@ def improve_crouch(mover: Mover, slope: float, afresh: bool, anatomy: Anatomy, t
     if least < to_beat:
         for k in range(len(own)):
             own[k].crouch = best[k]
-        imagine(body, best, mover, links, axes, colliders)
+        set_pose(body, best, mover, links, axes, colliders)
         _, y, z = _feet(body, mover, legs, links)
         mover.get_up.crouch_pitch = math.atan2(y, -z) + slope
 
@@ -113,20 +117,27 @@ def improve_crouch(mover: Mover, slope: float, afresh: bool, anatomy: Anatomy, t
 @kernel
 def _mutate(mover: Mover, angles: Array, symmetric: bool, legs: Table, habits: Table) -> None:
     """Change a few joints, or one whole leg, or every leg of one side alike."""
-    size, kind = 2.0 * chance(mover) ** 2, chance(mover)
-    if kind < 0.5:
-        chosen = legs[mover.build.first_leg + int(chance(mover) * mover.build.leg_count)]
+    size, kind = LARGEST_CHANGE * random_share(mover) ** 2, random_share(mover)
+    if kind < LEG_CHANGES:
+        chosen = legs[mover.build.first_leg + int(random_share(mover) * mover.build.leg_count)]
         for k in range(chosen.limb_axes + chosen.ankle_axes * symmetric):
-            angle = angles[chosen.axes[k] - mover.build.first_axis] + size * (2 * chance(mover) - 1)
+            angle = angles[chosen.axes[k] - mover.build.first_axis] + size * (2 * random_share(mover) - 1)
             for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
                 leg = legs[row]
-                alike = kind < 0.25 and leg.side == chosen.side and leg.limb_axes == chosen.limb_axes
+                alike = kind < SIDE_CHANGES and leg.side == chosen.side and leg.limb_axes == chosen.limb_axes
                 if leg.root == chosen.root or (alike and k < leg.limb_axes):
                     _set(mover, angles, leg.axes[k], angle, symmetric, habits)
         return
-    for _ in range(1 + int(4 * chance(mover))):
-        k = int(chance(mover) * mover.build.axis_count)
-        _set(mover, angles, mover.build.first_axis + k, angles[k] + size * (2 * chance(mover) - 1), symmetric, habits)
+    for _ in range(1 + int(MOST_JOINTS * random_share(mover))):
+        k = int(random_share(mover) * mover.build.axis_count)
+        _set(
+            mover,
+            angles,
+            mover.build.first_axis + k,
+            angles[k] + size * (2 * random_share(mover) - 1),
+            symmetric,
+            habits,
+        )
 
 
 @kernel
@@ -136,78 +147,73 @@ def _set(mover: Mover, angles: Array, row: int, angle: float, symmetric: bool, h
     if not symmetric or habit.twin < 0:
         angles[row - mover.build.first_axis] = angle
     elif habit.twin != row or habit.twin_sign > 0:  # A central joint may only pitch.
-        angles[row - mover.build.first_axis], angles[habit.twin - mover.build.first_axis] = (
-            angle,
-            habit.twin_sign * angle,
-        )
+        angles[row - mover.build.first_axis] = angle
+        angles[habit.twin - mover.build.first_axis] = habit.twin_sign * angle
 
 
 @kernel
-def _roll_cost(body: Imagined, mover: Mover, lie: Lie) -> float:
-    """How steeply its centre of mass would climb as it rolled."""
-    along, scale = cross(lie.way, lie.down), mover.build.stand_height
-    height = resting_height(body, lie.down, along)
+def _roll_cost(body: TrialPose, mover: Mover, attitude: Attitude) -> float:
+    """How steeply the centre of mass would climb as the body rolled in this pose."""
+    along, scale = cross(attitude.way, attitude.down), mover.build.stand_height
+    height = resting_height(body, attitude.down, along)
     cost, rolled = HEIGHT_COST * height / scale, 0.0
     for k in range(len(ROLLS)):
-        roll = ROLLS[k] * min(lie.remaining, 1.0)
-        down = plus(scaled(lie.down, math.cos(roll)), lie.way, math.sin(roll))
+        roll = ROLLS[k] * min(attitude.remaining, 1.0)
+        down = plus(scaled(attitude.down, math.cos(roll)), attitude.way, math.sin(roll))
         after = resting_height(body, down, along)
         cost += ROLL_WEIGHTS[k] * max((after - height) / (roll - rolled) / scale, -STEEPEST_FALL)
         height, rolled = after, roll
-    return float(cost + TIPPING_COST * _tippiness(body, mover, lie) if lie.on_belly else cost)
+    return float(cost + TIPPING_COST * _instability(body, mover, attitude) if attitude.on_belly else cost)
 
 
 @kernel
-def _tippiness(body: Imagined, mover: Mover, lie: Lie) -> float:
+def _instability(body: TrialPose, mover: Mover, attitude: Attitude) -> float:
     """0 if the body would rock back to level from either side, and more the more readily it would roll on."""
-    level = unit((0.0, lie.down[1], lie.down[2]))
-    along, downhill = cross(level, ACROSS), lie.gravity[0] - lie.down[0]
+    level = unit((0.0, attitude.down[1], attitude.down[2]))
+    along, downhill = cross(level, ACROSS), attitude.gravity[0] - attitude.down[0]
     flat, cost = resting_height(body, level, along), 0.0
     for side in (-1.0, 1.0):
         height, rolled = flat, 0.0
         for roll in TIPS:
             after = resting_height(body, plus(scaled(level, math.cos(roll)), ACROSS, side * math.sin(roll)), along)
             climb = (after - height) / (roll - rolled) - side * downhill * height
-            cost += max(LEAST_RESTORING - climb / mover.build.stand_height, 0.0) * (1 + side * lie.down[0])
+            cost += max(LEAST_RESTORING - climb / mover.build.stand_height, 0.0) * (1 + side * attitude.down[0])
             height, rolled = after, roll
     return cost
 
 
 @kernel
-def _crouch_cost(body: Imagined, mover: Mover, slope: float, legs: Table, steps: Table, links: Table) -> float:
+def _crouch_cost(body: TrialPose, mover: Mover, slope: float, legs: Table, steps: Table, links: Table) -> float:
     """A good crouch is low, has its weight over flat, spread feet, and cannot come to rest on its face."""
-    own, share, scale = (
-        range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count),
-        1 / mover.build.leg_count,
-        mover.build.stand_height,
-    )
+    own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
+    share, scale, up = 1 / mover.build.leg_count, mover.build.stand_height, mover.build.stance_up
     feet = _feet(body, mover, legs, links)
     pitch, reach = math.atan2(feet[1], -feet[2]) + slope, math.hypot(feet[1], feet[2])
     down, ahead = (0.0, math.sin(pitch), -math.cos(pitch)), (0.0, math.cos(pitch), math.sin(pitch))
     height = _depth(body, down)
-    cost = 0.5 * height / scale + 0.3 * (pitch - math.atan2(-mover.build.stance_up[1], mover.build.stance_up[2])) ** 2
+    cost = HEIGHT_COST * height / scale + PITCH_COST * (pitch - math.atan2(-up[1], up[2])) ** 2
     for row in own:
         leg, neutral, sole = legs[row], steps[row].neutral, _sole(body, mover, legs[row], links)
-        cost += 6 * share * math.fabs(height - dot(sole, down)) / scale  # Each foot should be on the ground.
-        cost += 4 * share * ((leg.side * sole[0] - math.fabs(neutral[0])) / scale - CROUCH_WIDTH) ** 2
+        cost += RAISED_FOOT_COST * share * math.fabs(height - dot(sole, down)) / scale
+        cost += WIDTH_COST * share * ((leg.side * sole[0] - math.fabs(neutral[0])) / scale - CROUCH_WIDTH) ** 2
         if mover.build.leg_count > 2:
-            cost += 2 * share * ((dot(minus(sole, feet), ahead) - neutral[1]) / scale) ** 2
+            cost += FOOT_COST * share * ((dot(minus(sole, feet), ahead) - neutral[1]) / scale) ** 2
         elif leg.ankle_axes:
-            cost += 2 * share * (1 + dot(direction_of(body, mover, leg.foot_link, UP), down))
+            cost += FOOT_COST * share * (1 + dot(direction_of(body, mover, leg.foot_link, UP), down))
         hip = point_of(body, mover, links, steps[row].girdle, of(leg.hip))
-        cost += (
-            4 * share * max(dot(hip, ahead) - neutral[1], 0.0) / scale * (mover.build.leg_count == 2)
-        )  # It must not lean back.
+        leaning_back = max(dot(hip, ahead) - neutral[1], 0.0)
+        cost += LEAN_COST * share * leaning_back / scale * (mover.build.leg_count == 2)
     before = 0.0
     for tipped in PITCHES:
         after = _depth(body, (0.0, math.sin(pitch + tipped), -math.cos(pitch + tipped))) + reach * slope * tipped
-        cost += (6 if mover.build.leg_count == 2 else 2) * max((height - after) / scale + 0.04 * (tipped - before), 0.0)
+        dropping = max((height - after) / scale + LEAST_PITCH_RESTORING * (tipped - before), 0.0)
+        cost += (BIPED_PITCHING_COST if mover.build.leg_count == 2 else PITCHING_COST) * dropping
         height, before = after, tipped
     return float(cost)
 
 
 @kernel
-def _feet(body: Imagined, mover: Mover, legs: Table, links: Table) -> Vec:
+def _feet(body: TrialPose, mover: Mover, legs: Table, links: Table) -> Vec:
     middle = ZERO
     for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         middle = plus(middle, _sole(body, mover, legs[row], links), 1 / mover.build.leg_count)
@@ -215,12 +221,12 @@ def _feet(body: Imagined, mover: Mover, legs: Table, links: Table) -> Vec:
 
 
 @kernel
-def _sole(body: Imagined, mover: Mover, leg: Row, links: Table) -> Vec:
+def _sole(body: TrialPose, mover: Mover, leg: Row, links: Table) -> Vec:
     return point_of(body, mover, links, leg.foot_link if leg.ankle_axes else leg.tip_link, of(leg.support))
 
 
 @kernel
-def _depth(body: Imagined, down: Vec) -> float:
+def _depth(body: TrialPose, down: Vec) -> float:
     deepest = -math.inf
     for k in range(len(body.spheres)):
         deepest = max(deepest, body.spheres[k, 1] * down[1] + body.spheres[k, 2] * down[2] + body.spheres[k, 3])

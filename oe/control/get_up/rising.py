@@ -26,18 +26,24 @@ from oe.core.vectors import (
     unit,
 )
 
-REACH_GAIN, BALANCE_GAIN = 2.5, 0.85
+REACH_GAIN, BALANCE_GAIN, RISING_GAIN = 2.5, 0.85, 2.0
 CLIMBING_RATE, LEVELLING_RATE, BIPED_LEVELLING_RATE = 0.45, 0.8, 0.6  # hip heights, and radians of the trunk
 WIDE_STANCE = 0.4  # How much farther out than usual it plants its feet, in hip heights.
 TOPPLING = 0.15  # A rising biped topples once its weight is this far outside its feet, in standing heights.
 # The cosine of its lean and the share of its height at which it has stood up, and at which a step could catch it.
 STOOD, STEPS_FROM = (0.95, 0.82), (0.85, 0.72)
 STALLED = 3.5  # A push that has taken this many sqrt(h / g) will get it no higher.
+RISES_TO, BENT_LEG, SINKING_RATE = 0.97, 0.96, 0.1  # of its standing height, of a biped's leg, and in hip heights
+FOOT_ARC, LOW_FOOT = 0.3, 0.08  # A gathering foot lifts by this share of its way, up to this many hip heights.
+LOOSENING = 10.0  # A foot that is a hip height over this off the ground is quite free to move.
+# A crouch is good enough with the weight within LEEWAY margins of the feet. The second number is added in each beat.
+LEEWAY, LOW_FOOT_GROWTH, LEAST_MARGIN = (1.2, 0.1), 0.3, 0.05  # The last is in hip heights.
+LOOK_AHEAD, STATIC_LEEWAY = 0.7, 1.5  # The weight is judged this many beats ahead, and now with this much more leeway.
 
 
 @kernel
 def is_crouched(mover: Mover, legs: Table, links: Table, ground: HeightGrid, tempo: float) -> bool:
-    """Whether its weight is over its feet, and they are on the ground. It grows less fussy as time passes."""
+    """Whether the weight is over the feet, and the feet are on the ground. The test loosens as time passes."""
     feet, highest, h = ZERO, 0.0, mover.build.hip_height
     for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         leg = legs[row]
@@ -45,36 +51,35 @@ def is_crouched(mover: Mover, legs: Table, links: Table, ground: HeightGrid, tem
         feet, highest = plus(feet, (x, y, z), 1 / mover.build.leg_count), max(highest, z - ground_height(ground, x, y))
     forwards = on_heading(mover.now.heading, 0.0, 1.0)
     ahead, speed = dot(minus(of(mover.now.centre), feet), forwards), dot(of(mover.now.velocity), forwards)
-    ahead = max(math.fabs(ahead) / 1.5, math.fabs(ahead + 0.7 * speed / tempo))
-    leeway = max(mover.build.margin[1], 0.05 * h) * (1.2 + 0.1 * mover.get_up.stage_time)
-    return bool(
-        mover.get_up.stage_time > 1 and highest < 0.08 * h * (1 + 0.3 * mover.get_up.stage_time) and ahead < leeway
-    )
+    off_feet = max(math.fabs(ahead) / STATIC_LEEWAY, math.fabs(ahead + LOOK_AHEAD * speed / tempo))
+    time = mover.get_up.stage_time
+    leeway = max(mover.build.margin[1], LEAST_MARGIN * h) * (LEEWAY[0] + LEEWAY[1] * time)
+    return bool(time > 1 and highest < LOW_FOOT * h * (1 + LOW_FOOT_GROWTH * time) and off_feet < leeway)
 
 
 @kernel
-def stray_of(mover: Mover, legs: Table, steps: Table, links: Table) -> Vec:
+def balance_error_of(mover: Mover, legs: Table, steps: Table, links: Table) -> Vec:
     """From its centre of mass to where that would be over its feet."""
-    stray = ZERO
+    balance_error = ZERO
     for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         station = on_heading(mover.now.heading, steps[row].neutral[0], steps[row].neutral[1])
         tip = carried(links[legs[row].tip_link], of(legs[row].tip))
-        stray = plus(stray, minus(minus(tip, of(mover.now.centre)), station), 1 / mover.build.leg_count)
-    return stray
+        balance_error = plus(balance_error, minus(minus(tip, of(mover.now.centre)), station), 1 / mover.build.leg_count)
+    return balance_error
 
 
 @kernel
-def is_toppling(mover: Mover, stray: Vec) -> bool:
+def is_toppling(mover: Mover, balance_error: Vec) -> bool:
     return bool(
         mover.build.leg_count == 2
-        and math.hypot(stray[0], stray[1]) > mover.build.margin[1] + TOPPLING * mover.build.stand_height
+        and math.hypot(balance_error[0], balance_error[1]) > mover.build.margin[1] + TOPPLING * mover.build.stand_height
     )
 
 
 @kernel
-def can_walk_on(mover: Mover, normal: Vec, stray: Vec) -> bool:
+def can_walk_on(mover: Mover, normal: Vec, balance_error: Vec) -> bool:
     least_upright, least_height = (
-        STEPS_FROM if is_toppling(mover, stray) or mover.get_up.stage_time > STALLED else STOOD
+        STEPS_FROM if is_toppling(mover, balance_error) or mover.get_up.stage_time > STALLED else STOOD
     )
     upright = dot(of(mover.now.up), _upright(mover, normal))
     return bool(upright > least_upright and mover.now.height > least_height * mover.build.stand_height)
@@ -88,25 +93,23 @@ def _upright(mover: Mover, normal: Vec) -> Vec:
 @kernel
 def _climb(mover: Mover, spin: Vec, legs: Table, steps: Table, links: Table) -> float:
     """How fast its centre of mass should rise, in metres for each sqrt(h / g)."""
-    climb = min(CLIMBING_RATE * mover.build.hip_height, 2 * (0.97 * mover.build.stand_height - mover.now.height))
-    hips = ZERO
+    too_low, hips = RISES_TO * mover.build.stand_height - mover.now.height, ZERO
+    climb = min(CLIMBING_RATE * mover.build.hip_height, RISING_GAIN * too_low)
     if mover.build.leg_count == 2:  # Its knees stay bent, to keep its balance, and its trunk turns up about its hips.
         for row in range(mover.build.first_leg, mover.build.first_leg + 2):
             leg, step = legs[row], steps[row]
             hip, tip = carried(links[step.girdle], of(leg.hip)), carried(links[leg.tip_link], of(leg.tip))
-            longest = min(0.96 * leg.reach, mover.build.stand_height + step.hip_offset[2])
-            climb, hips = (
-                min(climb, 2 * (longest - norm(minus(hip, tip)))),
-                plus(hips, minus(hip, of(mover.now.centre)), 0.5),
-            )
-    return float(max(climb, -0.1 * mover.build.hip_height) + cross(hips, spin)[2])
+            longest = min(BENT_LEG * leg.reach, mover.build.stand_height + step.hip_offset[2])
+            climb = min(climb, RISING_GAIN * (longest - norm(minus(hip, tip))))
+            hips = plus(hips, minus(hip, of(mover.now.centre)), 0.5)
+    return float(max(climb, -SINKING_RATE * mover.build.hip_height) + cross(hips, spin)[2])
 
 
 @kernel
 def push_up(
     mover: Mover,
     normal: Vec,
-    stray: Vec,
+    balance_error: Vec,
     legs: Table,
     steps: Table,
     links: Table,
@@ -116,17 +119,12 @@ def push_up(
     tempo: float,
     dt: float,
 ) -> None:
-    """While it is gathering, bring each foot to its place. After that, push the body up, level and over them."""
-    h, biped, error = (
-        mover.build.hip_height,
-        mover.build.leg_count == 2,
-        cross(of(mover.now.up), _upright(mover, normal)),
-    )
-    spin = scaled(error, min(2.0, (BIPED_LEVELLING_RATE if biped else LEVELLING_RATE) / (norm(error) + 1e-9)))
-    climb, splay = (
-        _climb(mover, spin, legs, steps, links),
-        WIDE_STANCE * h * max(2 - mover.now.height / mover.build.stand_height, 1.0),
-    )
+    """In the GATHERING stage, bring each foot to its place. After that, push the body up, level and over the feet."""
+    h, biped = mover.build.hip_height, mover.build.leg_count == 2
+    error, fastest = cross(of(mover.now.up), _upright(mover, normal)), BIPED_LEVELLING_RATE if biped else LEVELLING_RATE
+    spin = scaled(error, min(RISING_GAIN, fastest / (norm(error) + 1e-9)))
+    climb = _climb(mover, spin, legs, steps, links)
+    splay = WIDE_STANCE * h * max(2 - mover.now.height / mover.build.stand_height, 1.0)
     for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         leg, neutral = legs[row], steps[row].neutral
         tip = carried(links[leg.tip_link], of(leg.tip))
@@ -135,10 +133,12 @@ def push_up(
         x, y, _ = minus(on_heading(mover.now.heading, neutral[0] + leg.side * splay, neutral[1]), offset)
         if mover.get_up.stage == GATHERING:
             low = -leg.side * dot(of(mover.now.right), normal)  # The feet on its lower side prop it.
-            velocity = scaled((x, y, min(0.3 * math.hypot(x, y), 0.08 * h) - clearance - low * h), REACH_GAIN)
+            velocity = scaled((x, y, min(FOOT_ARC * math.hypot(x, y), LOW_FOOT * h) - clearance - low * h), REACH_GAIN)
         else:
-            loose = 0.0 if biped else clamp(10 * clearance / h, 0.0, 1.0)  # A foot in the air can still be moved.
-            x, y, _ = plus(scaled(stray, -BALANCE_GAIN * (1 - loose)), (x, y, 0.0), REACH_GAIN * loose)
+            loose = (
+                0.0 if biped else clamp(LOOSENING * clearance / h, 0.0, 1.0)
+            )  # A foot in the air can still be moved.
+            x, y, _ = plus(scaled(balance_error, -BALANCE_GAIN * (1 - loose)), (x, y, 0.0), REACH_GAIN * loose)
             velocity = plus(cross(offset, spin), (x, y, -climb - REACH_GAIN * clearance * (not biped)), 1.0)
         shin_spin = move_tip(leg, axes, habits, tip, scaled(velocity, tempo), True, tempo, dt)
         if leg.ankle_axes:

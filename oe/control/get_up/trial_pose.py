@@ -10,10 +10,11 @@ from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import ZERO, Vec, column, cross, dot, minus, of, plus, scaled, store
 
+STEEPEST_TIP = 0.5  # rise over run, in one round of settling
 Quaternion = tuple[float, Vec]
 
 
-class Imagined(NamedTuple):
+class TrialPose(NamedTuple):
     """Places are from the centre of mass, in the axes of the trunk."""
 
     turns: Array  # (links, 4): of each link, as a quaternion
@@ -22,13 +23,13 @@ class Imagined(NamedTuple):
 
 
 @kernel
-def blank(mover: Mover) -> Imagined:
+def empty_pose(mover: Mover) -> TrialPose:
     links = mover.build.link_count
-    return Imagined(np.empty((links, 4)), np.empty((links, 3)), np.empty((2 * mover.build.collider_count, 4)))
+    return TrialPose(np.empty((links, 4)), np.empty((links, 3)), np.empty((2 * mover.build.collider_count, 4)))
 
 
 @kernel
-def imagine(body: Imagined, angles: Array, mover: Mover, links: Table, axes: Table, colliders: Table) -> None:
+def set_pose(body: TrialPose, angles: Array, mover: Mover, links: Table, axes: Table, colliders: Table) -> None:
     """Forward kinematics, with the trunk held still."""
     k, centre = 0, ZERO
     for own in range(mover.build.link_count):
@@ -59,21 +60,21 @@ def imagine(body: Imagined, angles: Array, mover: Mover, links: Table, axes: Tab
 
 
 @kernel
-def direction_of(body: Imagined, mover: Mover, link: int, direction: Vec) -> Vec:
+def direction_of(body: TrialPose, mover: Mover, link: int, direction: Vec) -> Vec:
     """Where a direction of the rest pose would point."""
     return _rotated(_turn_of(body, link - mover.build.first_link), direction)
 
 
 @kernel
-def point_of(body: Imagined, mover: Mover, links: Table, link: int, point: Vec) -> Vec:
+def point_of(body: TrialPose, mover: Mover, links: Table, link: int, point: Vec) -> Vec:
     """Where a point of the rest pose would be."""
     arm = direction_of(body, mover, link, minus(point, of(links[link].centre)))
     return plus(of(body.places[link - mover.build.first_link]), arm, 1.0)
 
 
 @kernel
-def resting_height(body: Imagined, down: Vec, along: Vec) -> float:
-    """Of the centre of mass, on ground that lies `down` from it, if the body is free to see-saw in the way `along`."""
+def resting_height(body: TrialPose, down: Vec, along: Vec) -> float:
+    """The height of the centre of mass over ground that lies `down` from it, once the body has tipped `along`."""
     slope, height = 0.0, 0.0
     for _ in range(2):  # It comes to rest on the deepest sphere at each end, and tips until both touch.
         front, front_at, rear, rear_at = -math.inf, 0.0, -math.inf, 0.0
@@ -88,17 +89,17 @@ def resting_height(body: Imagined, down: Vec, along: Vec) -> float:
         if front_at == rear_at or not math.isfinite(front + rear):
             return max(front, rear)
         tipped = (front - rear) / (front_at - rear_at)
-        height, slope = front - tipped * front_at, slope + min(max(tipped, -0.5), 0.5)
+        height, slope = front - tipped * front_at, slope + min(max(tipped, -STEEPEST_TIP), STEEPEST_TIP)
     return height
 
 
 @kernel
-def _turn_of(body: Imagined, own: int) -> Quaternion:
+def _turn_of(body: TrialPose, own: int) -> Quaternion:
     return (body.turns[own, 0], (body.turns[own, 1], body.turns[own, 2], body.turns[own, 3]))
 
 
 @kernel
-def _store(body: Imagined, own: int, turn: Quaternion, place: Vec) -> None:
+def _store(body: TrialPose, own: int, turn: Quaternion, place: Vec) -> None:
     body.turns[own, 0], (body.turns[own, 1], body.turns[own, 2], body.turns[own, 3]) = turn
     store(body.places[own], place)
 

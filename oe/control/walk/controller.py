@@ -1,4 +1,4 @@
-"""Walking, for any number of legs. It controls the feet, and lets the joints follow.
+"""Walking, for any number of legs. The controller places the feet, and lets the joints follow.
 
 A planted foot moves against the motion that the body should make. A lifted one arcs to where it will catch the
 body. All that comes out is a speed for each motor.
@@ -17,7 +17,7 @@ from oe.control.walk.avoidance import plan_swerve
 from oe.control.walk.falling import notice_fall
 from oe.control.walk.footholds import feel_roughness
 from oe.control.walk.footsteps import feel_foot, headroom, move_foot, plan_step
-from oe.control.walk.intent import Intent, intend
+from oe.control.walk.intent import Intent, plan_trunk
 from oe.control.walk.leap import CROUCHED
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
@@ -38,12 +38,21 @@ from oe.core.vectors import (
 )
 from oe.habitat.conditions import EARTH_GRAVITY
 
-SETTLED_FOOT = 0.14  # It stops stepping when every foot is this near its place, as a share of leg length.
-TOUCHING = 0.05  # A foot this near the ground, in hip heights, may be on it.
-SETTLING = 0.2  # How fast a standing body stops adjusting its stance, in sqrt(g / h).
-GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this many hip heights too low.
-DEEPEST_DIP = 0.25  # How far it will sink so that a foot can reach the ground, in hip heights.
-ROUGH_DIP = 0.7  # The share of that which it gives up among rocks, where its legs need the room.
+# h is hip height.
+TOUCHING = 0.05  # A foot this near the ground may be on it, in h.
+GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this much too low, in h.
+DEEPEST_DIP = 0.25  # How far the body sinks so that a foot can reach the ground, in h.
+ROUGH_DIP = 0.7  # The share of that dip which it gives up among rocks, where its legs need the room.
+SHORTEST_BASE = 0.3  # The slope of the rocks underfoot is measured over at least this length, in h.
+PLANTED_BITS = 63  # in the mask of planted feet
+# When to step. A foot's distance from its station is in leg lengths, and toppling is in the build's margins.
+SETTLED_FOOT, STRAYED_FOOT = (
+    0.14,
+    0.35,
+)  # It stops with every foot within the first, and starts with one past the second.
+STEADY, MAY_STOP, UNSTEADY, MUST_STEP = 0.5, 0.8, 0.9, 1.3  # degrees of toppling
+COASTING = 0.02  # It keeps stepping while its target speed is above this, in sqrt(g h).
+SETTLING = 0.2  # How fast a steady body stops adjusting its stance, in sqrt(g / h).
 STRADDLE_MARGIN = 2.5  # How much more its balance may stray, for each metre of straddle.
 
 
@@ -68,48 +77,61 @@ def walk(
         mover.walk.planted, mover.energy.exertion = 0, 0.0
         if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)
-        own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
-        if mover.status.fallen or mover.status.mode != WALKING or not mover.build.leg_count:
-            continue
-        ground = ground_under(layers, mover)
-        for row in own:
-            feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
-        _follow_the_back(mover, steps, links, axes, habits)
-        too_low, slope = _feel_ground(mover, steps, ground)
-        was_stepping = mover.status.stepping
-        tempo, mover.walk.straddle = math.sqrt(gravity / mover.build.hip_height), _straddle(mover, slope)
-        stray = _decide_to_step(mover, steps, tempo, dt)
-        feel_roughness(mover, steps, obstacles, ground, tempo * dt)
-        plan_swerve(mover, obstacles, ground, tempo * dt)
-        intent = intend(mover, stray, slope, ground, gravity, dt)
-        if not (mover.walk.jump_time or mover.walk.effort or mover.now.wet):
-            mover.energy.exertion = max(gravity / EARTH_GRAVITY, 1.0)
-        if mover.build.leg_count == 2 and mover.status.stepping and not was_stepping:
-            _lead_with_free_foot(mover, steps, intent)
-        mover.status.phase += intent.cadence * dt
+        if mover.status.mode == WALKING and mover.build.leg_count and not mover.status.fallen:
+            _walk_one(mover, obstacles, legs, steps, links, axes, habits, ground_under(layers, mover), gravity, dt)
 
-        share = CROUCHED if mover.walk.jump_time else intent.gait.height if mover.status.stepping else 1.0
-        too_low += mover.walk.lifting[BACK - TAIL] * mover.build.hip_height - (1 - share) * mover.build.stand_height
-        deepest = too_low - DEEPEST_DIP * (1 - ROUGH_DIP * mover.walk.roughness) * mover.build.hip_height
-        for row in own:  # The body vaults over straight legs, and dips as they spread.
-            plan_step(mover, steps[row], intent, obstacles, ground, dt)
-            if steps[row].swinging and steps[row].blocked and mover.build.leg_count > 2:
-                mover.walk.caution = min(mover.walk.caution + tempo * dt, 1.0)
-            too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
-        if not mover.status.stepping:  # Or it would hop as it straightened.
-            too_low = min(too_low, GENTLEST_RISE * mover.build.hip_height)
-        for row in own:
-            move_foot(mover, legs[row], steps[row], intent, max(too_low, deepest), links, axes, habits, dt)
-            if (
-                not (mover.status.stepping or mover.walk.jump_time or mover.controls.limp or steps[row].swinging)
-                and row - own.start < 63
-            ):
-                mover.walk.planted |= int(steps[row].clearance < TOUCHING * mover.build.hip_height) << (row - own.start)
+
+@kernel
+def _walk_one(
+    mover: Mover,
+    obstacles: Table,
+    legs: Table,
+    steps: Table,
+    links: Table,
+    axes: Table,
+    habits: Table,
+    ground: HeightGrid,
+    gravity: float,
+    dt: float,
+) -> None:
+    """One tick: sense the ground, decide what the trunk should do, plan each step, and move each foot."""
+    build, status, state, h = mover.build, mover.status, mover.walk, mover.build.hip_height
+    own, tempo = range(build.first_leg, build.first_leg + build.leg_count), math.sqrt(gravity / h)
+    for row in own:
+        feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
+    _follow_the_back(mover, steps, links, axes, habits)
+    too_low, slope = _feel_ground(mover, steps, ground)
+    was_stepping, state.straddle = status.stepping, _straddle(mover, slope)
+    balance_error = _decide_to_step(mover, steps, tempo, dt)
+    feel_roughness(mover, steps, obstacles, ground, tempo * dt)
+    plan_swerve(mover, obstacles, ground, tempo * dt)
+    intent = plan_trunk(mover, balance_error, slope, ground, gravity, dt)
+    if not (state.jump_time or state.effort or mover.now.wet):
+        mover.energy.exertion = max(gravity / EARTH_GRAVITY, 1.0)
+    if build.leg_count == 2 and status.stepping and not was_stepping:
+        _lead_with_free_foot(mover, steps, intent)
+    status.phase += intent.cadence * dt
+
+    share = CROUCHED if state.jump_time else intent.gait.height if status.stepping else 1.0
+    too_low += state.lifting[BACK - TAIL] * h - (1 - share) * build.stand_height
+    deepest = too_low - DEEPEST_DIP * (1 - ROUGH_DIP * state.roughness) * h
+    for row in own:  # The body vaults over straight legs, and dips as they spread.
+        plan_step(mover, steps[row], intent, obstacles, ground, dt)
+        if steps[row].swinging and steps[row].blocked and build.leg_count > 2:
+            state.caution = min(state.caution + tempo * dt, 1.0)
+        too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
+    if not status.stepping:  # Or it would hop as it straightened.
+        too_low = min(too_low, GENTLEST_RISE * h)
+    standing = not (status.stepping or state.jump_time or mover.controls.limp)
+    for row in own:
+        move_foot(mover, legs[row], steps[row], intent, max(too_low, deepest), links, axes, habits, dt)
+        if standing and not steps[row].swinging and row - own.start < PLANTED_BITS:
+            state.planted |= int(steps[row].clearance < TOUCHING * h) << (row - own.start)
 
 
 @kernel
 def _follow_the_back(mover: Mover, steps: Table, links: Table, axes: Table, habits: Table) -> None:
-    """As the back bends, each foot's place moves with its hip, and each leg must make up for that hip's motion."""
+    """As the back bends, each foot's station moves with its hip, and each leg must make up for that hip's motion."""
     own, share = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count), 1 / mover.build.leg_count
     for row in own:
         store(steps[row].carried, ZERO)
@@ -137,10 +159,10 @@ def _follow_the_back(mover: Mover, steps: Table, links: Table, axes: Table, habi
 
 @kernel
 def _feel_ground(mover: Mover, steps: Table, ground: HeightGrid) -> tuple[float, Vec]:
-    """How far its hips are below their standing height, and the slope of the ground at its feet."""
+    """How far the hips are below their standing height, and the slope of the ground at the feet."""
     yaw, centre = mover.now.heading + mover.walk.sidling, of(mover.now.centre)
     too_low, perch, share = 0.0, 0.0, 1 / mover.build.leg_count
-    rock_slope, spread = 0.0, (0.3 * mover.build.hip_height) ** 2
+    rock_slope, spread = 0.0, (SHORTEST_BASE * mover.build.hip_height) ** 2
     for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
         step = steps[row]
         offset = on_heading(yaw, step.station[0], step.station[1])
@@ -170,41 +192,32 @@ def _straddle(mover: Mover, slope: Vec) -> float:
 
 @kernel
 def _decide_to_step(mover: Mover, steps: Table, tempo: float, dt: float) -> Vec:
-    """Stand still when nothing is asked and the feet can hold the body. Returns how far the feet are off centre."""
-    stray, farthest, mid_step = ZERO, 0.0, False
-    own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
+    """Stand still when nothing is asked and the feet can hold the body. Returns the feet's mean offset from station."""
+    build, status, state, asked, velocity = mover.build, mover.status, mover.walk, mover.delayed, mover.now.velocity
+    own, offset, farthest, mid_step = range(build.first_leg, build.first_leg + build.leg_count), ZERO, 0.0, False
     for row in own:
-        stray = plus(stray, _off_station(mover, steps[row]), 1 / mover.build.leg_count)
-    asked = (
-        mover.delayed.forward != 0 or mover.delayed.sideways != 0 or mover.delayed.turn != 0 or mover.walk.sidling != 0
-    )
-    if asked:
-        mover.status.stepping, mover.walk.settled = True, 0.0
-        return stray
+        offset = plus(offset, _off_station(mover, steps[row]), 1 / build.leg_count)
+    if asked.forward or asked.sideways or asked.turn or state.sidling:
+        status.stepping, state.settled = True, 0.0
+        return offset
     for row in own:
-        mid_step |= steps[row].swinging and mover.build.leg_count == 2
-        x, y, _ = minus(_off_station(mover, steps[row]), stray)
-        farthest = max(farthest, math.hypot(x, y) / mover.build.leg_length)
-    right, ahead, _ = on_heading(
-        -mover.now.heading, mover.now.velocity[0] / tempo - stray[0], mover.now.velocity[1] / tempo - stray[1]
-    )
-    toppling = math.hypot(
-        right / (mover.build.margin[0] + STRADDLE_MARGIN * mover.walk.straddle), ahead / mover.build.margin[1]
-    )
-    coasting = (
-        math.hypot(mover.walk.target_velocity[0], mover.walk.target_velocity[1]) > 0.02 * tempo * mover.build.hip_height
-    )
-    if mover.walk.jump_time:
-        mover.status.stepping = False
-    elif coasting or toppling > 1.3 or farthest > 2.5 * SETTLED_FOOT:
-        mover.status.stepping = True
-    elif toppling < 0.8 and farthest < SETTLED_FOOT and not mid_step:
-        mover.status.stepping = False
-    settling = (
-        -1.0 if mover.status.stepping or mover.walk.jump_time or toppling > 0.9 else SETTLING if toppling < 0.5 else 0.0
-    )
-    mover.walk.settled = clamp(mover.walk.settled + settling * tempo * dt, 0.0, 1.0)
-    return stray
+        mid_step |= steps[row].swinging and build.leg_count == 2
+        x, y, _ = minus(_off_station(mover, steps[row]), offset)
+        farthest = max(farthest, math.hypot(x, y) / build.leg_length)
+    # The capture point, from the middle of the feet.
+    right, ahead, _ = on_heading(-mover.now.heading, velocity[0] / tempo - offset[0], velocity[1] / tempo - offset[1])
+    toppling = math.hypot(right / (build.margin[0] + STRADDLE_MARGIN * state.straddle), ahead / build.margin[1])
+    coasting = math.hypot(state.target_velocity[0], state.target_velocity[1]) > COASTING * tempo * build.hip_height
+    if state.jump_time:
+        status.stepping = False
+    elif coasting or toppling > MUST_STEP or farthest > STRAYED_FOOT:
+        status.stepping = True
+    elif toppling < MAY_STOP and farthest < SETTLED_FOOT and not mid_step:
+        status.stepping = False
+    unsettled = status.stepping or state.jump_time or toppling > UNSTEADY
+    settling = -1.0 if unsettled else SETTLING if toppling < STEADY else 0.0
+    state.settled = clamp(state.settled + settling * tempo * dt, 0.0, 1.0)
+    return offset
 
 
 @kernel

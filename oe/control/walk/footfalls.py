@@ -13,6 +13,14 @@ from oe.core.world import World
 
 FULL_STRIDE = 0.33  # How far a foot goes each way from its place at a walk, in leg lengths.
 LEAST_STRIDE = 0.35  # The shortest stride that it will take, against that.
+SHORT_LEG_STRETCH, LOW_BODY_STRIDE = (
+    1.2,
+    1.25,
+)  # Caps on the stride's length: in shortest legs, and in standing heights.
+ENOUGH_ROOM = 0.9  # With room for this share of a full stride, it takes a full one.
+# Fitted to random bodies. A biped's straddle is the spread of its feet against its height.
+USUAL_STRADDLE, WIDEST_STRADDLE, STRADDLE_CADENCE, BIPED_INERTIA_EXPONENT = 0.35, 1.5, 0.45, 0.75
+TALLNESS, TALL_EXPONENT, EASY_INERTIA = (0.6, 2.7), 0.16, 1.3  # The same with more legs. Tallness is in stride lengths.
 SIDLING = 1.5  # It goes sideways if its feet have this many times the room that way.
 CADENCE, TURN, STEER = map(Gait._fields.index, ("cadence", "turn", "steer"))
 
@@ -20,8 +28,8 @@ CADENCE, TURN, STEER = map(Gait._fields.index, ("cadence", "turn", "steer"))
 def stride_length(world: World) -> float:
     """The length of leg that sets its stride and its rhythm. Short legs must keep up with long ones."""
     legs, mover = world[LEGS], mover_of(world)
-    length = min(mover.build["leg_length"], 1.2 * legs["reach"].min())
-    return float(min(length, 1.25 * mover.build["stand_height"]) if len(legs) < 4 else length)
+    length = min(mover.build["leg_length"], SHORT_LEG_STRETCH * legs["reach"].min())
+    return float(min(length, LOW_BODY_STRIDE * mover.build["stand_height"]) if len(legs) < 4 else length)
 
 
 def fit_gaits(world: World, rooms: Array) -> None:
@@ -40,22 +48,24 @@ def _fit_stride(world: World, rooms: Array) -> None:
     mover.build["sidles"] = len(rooms) > 3 and sideways > SIDLING * ahead
     mover.build["stride_length"] = stride_length(world)
     room = np.percentile(rooms[:, 0 if mover.build["sidles"] else 1], 25) / (FULL_STRIDE * mover.build["stride_length"])
-    mover.build["stride_share"] = np.clip(room / 0.9, LEAST_STRIDE, 1)
+    mover.build["stride_share"] = np.clip(room / ENOUGH_ROOM, LEAST_STRIDE, 1)
 
 
 def _fit_rhythm(world: World) -> None:
-    """It steps faster if it would topple sooner between steps, and turns more slowly if it is hard to spin."""
+    """A body steps faster if it would topple sooner between steps, and turns more slowly if it is hard to spin."""
     mover, links, steps = mover_of(world), world[LINKS], world[STEPS]
     walk, height, (width, spread) = mover.build["gaits"][0], mover.build["stand_height"], mover.build["spread"]
     arms = (links["centre"] - np.average(links["centre"], 0, links["mass"]))[:, :2]
     gyration = math.sqrt((links["mass"] @ (arms**2).sum(1) + links["inertia"][:, 2].sum()) / mover.build["mass"])
-    unwieldy = max(2 * gyration / max(mover.build["hip_height"], mover.build["footprint"]), 1)
+    inertia = max(2 * gyration / max(mover.build["hip_height"], mover.build["footprint"]), 1)
     if len(steps) == 2:
-        straddle = np.clip(width / height - 0.35, 0, 1.5)
-        walk[CADENCE] *= math.exp(0.45 * straddle)
-        walk[TURN] *= unwieldy**-0.75
+        straddle = np.clip(width / height - USUAL_STRADDLE, 0, WIDEST_STRADDLE)
+        walk[CADENCE] *= math.exp(STRADDLE_CADENCE * straddle)
+        walk[TURN] *= inertia**-BIPED_INERTIA_EXPONENT
     else:
         soles = steps["neutral"][:, 1] + (steps["heel"][:, 1] + steps["toe"][:, 1]) / 2
         off_centre = min(abs(soles.mean()) / (spread / 2 + 1e-30), 1)
-        walk[CADENCE] *= (np.clip(height / mover.build["stride_length"], 0.6, 2.7) * math.exp(off_centre)) ** 0.16
-        walk[[TURN, STEER]] *= min(1.3 / unwieldy, 1)
+        walk[CADENCE] *= (
+            np.clip(height / mover.build["stride_length"], *TALLNESS) * math.exp(off_centre)
+        ) ** TALL_EXPONENT
+        walk[[TURN, STEER]] *= min(EASY_INERTIA / inertia, 1)

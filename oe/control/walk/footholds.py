@@ -18,17 +18,21 @@ LOOK_AHEAD, LOOK_AROUND, ROUGHEST = (
     0.4,
     0.25,
 )  # In hip heights: where each foot feels for rocks, and the full height.
+LARGEST_PAD, FOOT_ROOM, BLOCKING = 0.15, 0.02, 0.03  # In hip heights. A rock that much above a foot blocks the foot.
+CHOOSES_UNTIL, BLOCKED_UNTIL = 0.7, 0.6  # shares of a swing
+SAMPLES = 4  # Footholds tried to each side of the usual one, and stretches of the foot's path that are felt.
+EDGE_COST, HEIGHT_COST, DODGE_COST = 2.0, 0.5, 0.3  # for each metre, against that of a rock before the shin
 SMOOTHING = 0.2  # Roughness fades at this share of the rate at which it grows.
 
 
 @kernel
 def time_left(step: Row, intent: Intent) -> float:
-    """Until the foot lands, or until it lifts."""
+    """Seconds until the foot lands, or until it lifts."""
     return float((1 - step.progress) * (1 - intent.gait.duty if step.swinging else intent.gait.duty) / intent.cadence)
 
 
 @kernel
-def _rock(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, at: Vec, margin: float) -> float:
+def _rock_height(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, at: Vec, margin: float) -> float:
     """How far the rock near a point stands over the ground, or 0."""
     floor = ground_height(ground, at[0], at[1])
     ceiling = floor + step.left_from + HIGHEST_STEP * mover.build.hip_height
@@ -43,13 +47,13 @@ def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightG
         way = walking_direction(mover)
         for step in steps[build.first_leg : build.first_leg + build.leg_count]:
             ahead = plus(of(step.tip), way, LOOK_AHEAD * h)
-            highest = max(highest, step.perch, _rock(mover, step, obstacles, ground, ahead, LOOK_AROUND * h))
+            highest = max(highest, step.perch, _rock_height(mover, step, obstacles, ground, ahead, LOOK_AROUND * h))
     wanted = min(highest / (ROUGHEST * h), 1.0) * (1 - mover.walk.effort)
     mover.walk.roughness += clamp(wanted - mover.walk.roughness, -SMOOTHING * elapsed, elapsed)
 
 
 @kernel
-def mind_rocks(
+def choose_foothold(
     mover: Mover,
     step: Row,
     intent: Intent,
@@ -60,35 +64,30 @@ def mind_rocks(
     """Move a foothold off any rock's edge, and measure what the foot must clear on its way there."""
     h, way = mover.build.hip_height, on_heading(mover.now.heading, 0.0, 1.0)
     sole = on_heading(mover.now.heading + mover.walk.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)
-    size = (step.toe[1] - step.heel[1]) / 2 + min(step.pads[1], 0.15 * h) + 0.02 * h
+    size = (step.toe[1] - step.heel[1]) / 2 + min(step.pads[1], LARGEST_PAD * h) + FOOT_ROOM * h
     spot = plus(
         plus(plus(of(mover.now.centre), landing, 1.0), of(mover.now.velocity), time_left(step, intent)), sole, 1.0
     )
-    if step.progress < 0.7:
+    if step.progress < CHOOSES_UNTIL:
         best, chosen, most = math.inf, 0.0, LONGEST_DODGE * h * (BIPED_DODGE if mover.build.leg_count < 4 else 1.0)
-        for k in range(-4, 5):
-            at = plus(spot, way, most * k / 4)
-            under = _rock(mover, step, obstacles, ground, at, 0.0)
-            edge = _rock(mover, step, obstacles, ground, at, size) - under
+        for k in range(-SAMPLES, SAMPLES + 1):
+            at = plus(spot, way, most * k / SAMPLES)
+            under = _rock_height(mover, step, obstacles, ground, at, 0.0)
+            edge = _rock_height(mover, step, obstacles, ground, at, size) - under
             for end in (-size, size):
-                edge = max(edge, under - _rock(mover, step, obstacles, ground, plus(at, way, end), 0.0))
-            wall = _rock(mover, step, obstacles, ground, plus(at, way, SHIN_ROOM * h), size) - under
-            cost = (
-                2 * edge
-                + max(wall, 0.0)
-                + 0.5 * under
-                + 0.3 * most * abs(k) / 4
-                + 0.3 * math.fabs(most * k / 4 - step.dodge)
-            )
+                edge = max(edge, under - _rock_height(mover, step, obstacles, ground, plus(at, way, end), 0.0))
+            wall = _rock_height(mover, step, obstacles, ground, plus(at, way, SHIN_ROOM * h), size) - under
+            cost = EDGE_COST * edge + max(wall, 0.0) + HEIGHT_COST * under + DODGE_COST * most * abs(k) / SAMPLES
+            cost += DODGE_COST * math.fabs(most * k / SAMPLES - step.dodge)
             if cost < best:
-                best, chosen = cost, most * k / 4
+                best, chosen = cost, most * k / SAMPLES
         step.dodge = chosen
     spot = plus(spot, way, step.dodge)
-    step.lands_on = _rock(mover, step, obstacles, ground, spot, 0.5 * size)
+    step.lands_on = _rock_height(mover, step, obstacles, ground, spot, 0.5 * size)
     start = plus(of(step.tip), sole, 1.0)
-    for k in range(5):
-        at = plus(start, minus(spot, start), k / 4)
-        step.hurdle = max(step.hurdle, _rock(mover, step, obstacles, ground, at, size))
-    if step.progress < 0.6:  # Pressed against a rock, the foot could not rise.
-        step.blocked = _rock(mover, step, obstacles, ground, start, size) > step.altitude + 0.03 * h
+    for k in range(SAMPLES + 1):
+        at = plus(start, minus(spot, start), k / SAMPLES)
+        step.hurdle = max(step.hurdle, _rock_height(mover, step, obstacles, ground, at, size))
+    if step.progress < BLOCKED_UNTIL:  # Pressed against a rock, the foot could not rise.
+        step.blocked = _rock_height(mover, step, obstacles, ground, start, size) > step.altitude + BLOCKING * h
     return plus(landing, way, step.dodge)

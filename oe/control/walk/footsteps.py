@@ -4,9 +4,9 @@ import math
 
 from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
-from oe.control.walk.footholds import HIGHEST_STEP, mind_rocks, time_left
+from oe.control.walk.footholds import HIGHEST_STEP, choose_foothold, time_left
 from oe.control.walk.intent import Intent
-from oe.control.walk.reach import brace, move_tip, turn_foot
+from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, brace, move_tip, turn_foot
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
@@ -37,10 +37,20 @@ LEAVING = 0.025  # How far a foot may come off the ground before its time, in hi
 RECOVERY_WIDTH, ROUGH_WIDTH = 0.2, 0.1  # How much wider it steps after getting up, and among rocks, in hip heights.
 STOPPING_TRACK, STRADDLING_TRACK = 0.6, 0.3  # Shares of its track's usual narrowing, as it stops, and on a slope.
 LONGEST_STEP = 0.6  # in leg lengths
-ROCK_CLEARANCE, SHYING = 0.1, 0.13  # in hip heights, and how fast a blocked foot backs off, in sqrt(g h)
+ROCK_CLEARANCE, BACKING_OFF = 0.1, 0.13  # in hip heights, and how fast a blocked foot backs off, in sqrt(g h)
 SETTLED_CLEARANCE = 0.05  # A foot higher than this, in hip heights, goes on reaching for the ground.
 HEEL_STRIKE, TOE_OFF = 0.12, 0.4  # How far a rolling foot is tipped as it lands and as it leaves, in radians.
 FLAT_FROM, FLAT_UNTIL = 0.15, 0.8  # shares of its time on the ground
+FULL_ROLL = 0.35  # The speed from which a foot rolls fully, in sqrt(g h).
+DIFFERENCE = 0.02  # The step in progress over which a foot's rate of roll is measured.
+# Shares of a swing.
+LATEST_LIFT, TOES_UP_BY = 0.3, 0.8  # A foot that misses the first waits for the next stride.
+LEVEL_CHANGE = 0.35  # From then, and for half of the swing, its path goes from the height left to the height landed on.
+HURDLE_RISE, HURDLE_FALL = 0.15, 0.2
+PERCH_GAIN = 3.0  # How fast a planted foot learns the height of its rock, in sqrt(g / h).
+CONTACT_TICK = 0.4  # A cap on CONTACT_GAIN, like GENTLE_TICK.
+WIDEST_TRACK = 0.5  # With four legs or more, a gait's width scales only this much of a foot's offset, in hip heights.
+FULL_SHIFT = 0.25  # The throttle from which the gait's `ahead` applies in full.
 
 
 @kernel
@@ -70,27 +80,31 @@ def plan_step(mover: Mover, step: Row, intent: Intent, obstacles: Table, ground:
     step.progress = phase / gait.duty if phase < gait.duty else (phase - gait.duty) / (1 - gait.duty)
     if phase < gait.duty:
         step.swinging = False
-    elif mover.status.stepping and not step.swinging and step.progress < 0.3:
+    elif mover.status.stepping and not step.swinging and step.progress < LATEST_LIFT:
         step.swinging, step.dodge = True, 0.0
         step.lifted[0], step.lifted[1] = step.tip[0] - mover.now.centre[0], step.tip[1] - mover.now.centre[1]
         step.left_from = step.altitude - step.clearance
     if not step.swinging:
         step.progress = min(phase / gait.duty, 1.0)
-        step.perch += (step.altitude - step.clearance - step.perch) * min(3 * intent.tempo * dt, 1.0)
+        step.perch += (step.altitude - step.clearance - step.perch) * min(PERCH_GAIN * intent.tempo * dt, 1.0)
         return
 
     half_stance, h = gait.duty / intent.cadence / 2, mover.build.hip_height
-    beat = math.sqrt(max(mover.build.stand_height / h, 1.0)) / intent.tempo  # A top-heavy body topples more slowly.
+    fall_time = (
+        math.sqrt(max(mover.build.stand_height / h, 1.0)) / intent.tempo
+    )  # A top-heavy body topples more slowly.
     error = minus(actual, intent.velocity)
-    lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * beat)
-    lead = plus(lead, cross(of(mover.now.spin), UP), gait.catch * beat * h)
+    lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * fall_time)
+    lead = plus(lead, cross(of(mover.now.spin), UP), gait.catch * fall_time * h)
     lead = scaled(lead, min(1.0, LONGEST_STEP * mover.build.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
-    going = 1.0 if mover.delayed.forward else STRADDLING_TRACK if mover.walk.straddle else STOPPING_TRACK
-    across = step.neutral[0] if mover.build.leg_count < 4 else clamp(step.neutral[0], -0.5 * h, 0.5 * h)
+    narrowing = 1.0 if mover.delayed.forward else STRADDLING_TRACK if mover.walk.straddle else STOPPING_TRACK
+    across = (
+        step.neutral[0] if mover.build.leg_count < 4 else clamp(step.neutral[0], -WIDEST_TRACK * h, WIDEST_TRACK * h)
+    )
     wider = RECOVERY_WIDTH * h * mover.walk.recovery + ROUGH_WIDTH * h * mover.walk.roughness
     right = (
         step.station[0]
-        + across * (gait.width - 1) * going
+        + across * (gait.width - 1) * narrowing
         + math.copysign(wider + mover.walk.straddle, across)
         + mover.walk.trim[0]
     )
@@ -99,11 +113,13 @@ def plan_step(mover: Mover, step: Row, intent: Intent, obstacles: Table, ground:
         on_heading(mover.now.heading + mover.walk.sidling + mover.walk.turn_rate * half_stance, right, ahead), lead, 1.0
     )
     landing = plus(
-        landing, on_heading(mover.now.heading, 0.0, gait.ahead * h * clamp(4 * mover.delayed.forward, -1.0, 1.0)), 1.0
+        landing,
+        on_heading(mover.now.heading, 0.0, gait.ahead * h * clamp(mover.delayed.forward / FULL_SHIFT, -1.0, 1.0)),
+        1.0,
     )
     step.hurdle, step.lands_on, step.blocked = 0.0, 0.0, False
     if mover.now.obstacle_count:
-        landing = mind_rocks(mover, step, intent, landing, obstacles, ground)
+        landing = choose_foothold(mover, step, intent, landing, obstacles, ground)
     step.landing[0], step.landing[1] = landing[0], landing[1]
     step.perch = step.left_from + (step.lands_on - step.left_from) * step.progress
     x, y, _ = plus(plus(of(mover.now.centre), landing, 1.0), actual, time_left(step, intent))
@@ -142,15 +158,16 @@ def move_foot(
     habits: Table,
     dt: float,
 ) -> None:
+    """Set the motors of one leg and its ankle. The hips should rise by `too_low`."""
     tempo, tip = intent.tempo, of(step.tip)
     velocity = _swing(mover, step, intent, dt) if step.swinging else _stance(mover, step, intent, too_low, dt)
     right, pitch, rolling = on_heading(mover.walk.target_heading + mover.walk.sidling, 1.0, 0.0), 0.0, ZERO
     if step.rolls and mover.status.stepping:
-        stride = clamp(mover.walk.target_velocity[1] / (0.35 * tempo * mover.build.hip_height), 0.0, 1.0)
-        pitch, moment = stride * _foot_pitch(step.swinging, step.progress), 0.02
-        change = stride * _foot_pitch(step.swinging, step.progress + moment) - pitch
+        stride = clamp(mover.walk.target_velocity[1] / (FULL_ROLL * tempo * mover.build.hip_height), 0.0, 1.0)
+        pitch = stride * _foot_pitch(step.swinging, step.progress)
+        change = stride * _foot_pitch(step.swinging, step.progress + DIFFERENCE) - pitch
         share = 1 - intent.gait.duty if step.swinging else intent.gait.duty
-        rolling = scaled(right, change / moment * intent.cadence / share)
+        rolling = scaled(right, change / DIFFERENCE * intent.cadence / share)
         if not step.swinging:
             pivot = turned(links[leg.foot_link], of(step.toe if pitch < 0 else step.heel))
             velocity = plus(velocity, cross(pivot, rolling), 1.0)
@@ -160,9 +177,9 @@ def move_foot(
         off_flat = plus(cross(turned(foot, UP), normal), right, pitch)
         if step.swinging:
             off_heading = cross(turned(foot, (1.0, 0.0, 0.0)), right)[2]
-            spin = scaled((off_flat[0], off_flat[1], off_heading), min(FOOT_GAIN * tempo, 0.5 / dt))
+            spin = scaled((off_flat[0], off_flat[1], off_heading), min(FOOT_GAIN * tempo, GENTLE_TICK / dt))
         else:
-            pressing = intent.gait.ankle * tempo if mover.status.stepping else min(FOOT_GAIN * tempo, 0.5 / dt)
+            pressing = intent.gait.ankle * tempo if mover.status.stepping else min(FOOT_GAIN * tempo, GENTLE_TICK / dt)
             spin = minus(scaled(off_flat, pressing), intent.spin)
         turn_foot(leg, axes, habits, minus(plus(spin, rolling, 1.0), shin_spin), tempo, dt)
     if mover.walk.settled and step.clearance < SETTLED_CLEARANCE * mover.build.hip_height:
@@ -173,9 +190,9 @@ def move_foot(
 
 @kernel
 def _foot_pitch(swinging: bool, progress: float) -> float:
-    """Toes up, in radians: it lands on its heel, lies flat, and leaves by its toes."""
+    """A rolling foot's pitch, toes up, in radians. It lands on its heel, lies flat, and leaves by its toes."""
     if swinging:
-        eased = min(progress / 0.8, 1.0)
+        eased = min(progress / TOES_UP_BY, 1.0)
         return -TOE_OFF + (TOE_OFF + HEEL_STRIKE) * eased * eased * (3 - 2 * eased)
     if progress < FLAT_FROM:
         return HEEL_STRIKE * (1 - progress / FLAT_FROM)
@@ -184,18 +201,22 @@ def _foot_pitch(swinging: bool, progress: float) -> float:
 
 @kernel
 def _stance(mover: Mover, step: Row, intent: Intent, too_low: float, dt: float) -> Vec:
+    """The velocity of a planted foot against the body: the opposite of what the trunk should do."""
     actual = of(mover.now.velocity)
     x, y, _ = plus(actual, minus(intent.velocity, actual), intent.gait.push if mover.status.stepping else 1.0)
-    climb = dot(intent.slope, actual) + min(intent.gait.rise * intent.tempo, 0.8 / dt) * (too_low + step.clearance)
-    climb += min(CONTACT_GAIN * intent.tempo, 0.4 / dt) * max(step.clearance, 0.0)
+    climb = dot(intent.slope, actual) + min(intent.gait.rise * intent.tempo, FIRM_TICK / dt) * (
+        too_low + step.clearance
+    )
+    climb += min(CONTACT_GAIN * intent.tempo, CONTACT_TICK / dt) * max(step.clearance, 0.0)
     return minus(cross(minus(of(step.tip), of(mover.now.centre)), intent.spin), (x, y, climb))
 
 
 @kernel
 def _swing(mover: Mover, step: Row, intent: Intent, dt: float) -> Vec:
+    """The velocity of a lifted foot against the body, which keeps the foot on its arc."""
     s, actual, seconds = step.progress, of(mover.now.velocity), (1 - intent.gait.duty) / intent.cadence
     tracking = HURDLE_GAIN if step.hurdle else intent.gait.tracking
-    lifted, gain = (step.lifted[0], step.lifted[1], 0.0), min(tracking * intent.tempo, 0.8 / dt)
+    lifted, gain = (step.lifted[0], step.lifted[1], 0.0), min(tracking * intent.tempo, FIRM_TICK / dt)
     stride = minus((step.landing[0], step.landing[1], 0.0), lifted)
     # A cubic from the centre of mass. It leaves and lands moving backwards, so that the foot does not scuff.
     back = scaled(actual, -intent.gait.retraction * seconds)
@@ -208,7 +229,7 @@ def _swing(mover: Mover, step: Row, intent: Intent, dt: float) -> Vec:
         x, y, _ = plus(
             (x, y, 0.0),
             way,
-            -max(dot(plus(actual, (x, y, 0.0), 1.0), way) + SHYING * intent.tempo * mover.build.hip_height, 0.0),
+            -max(dot(plus(actual, (x, y, 0.0), 1.0), way) + BACKING_OFF * intent.tempo * mover.build.hip_height, 0.0),
         )
 
     beneath = step.altitude - step.clearance  # It stops on a rock that it did not mean to land on.
@@ -221,9 +242,9 @@ def _swing(mover: Mover, step: Row, intent: Intent, dt: float) -> Vec:
 @kernel
 def _arc(mover: Mover, step: Row, intent: Intent, progress: float) -> float:
     """How high over the ground a swinging foot should be. It rises early over a rock, and comes down late."""
-    level = step.left_from + (step.lands_on - step.left_from) * clamp(2 * progress - 0.7, 0.0, 1.0)
+    level = step.left_from + (step.lands_on - step.left_from) * clamp(2 * (progress - LEVEL_CHANGE), 0.0, 1.0)
     height = level + intent.gait.lift * mover.build.hip_height * math.sin(math.pi * progress)
     if step.hurdle:
         over = step.hurdle + ROCK_CLEARANCE * mover.build.hip_height
-        height = max(height, level + (over - level) * min(progress / 0.15, (1 - progress) / 0.2, 1.0))
+        height = max(height, level + (over - level) * min(progress / HURDLE_RISE, (1 - progress) / HURDLE_FALL, 1.0))
     return float(height)

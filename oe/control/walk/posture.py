@@ -26,6 +26,9 @@ SHORTEST_BASE = 0.55  # Front and hind feet should be this far apart, against it
 TIGHTEST_FOLD = 0.45  # A foot stands at least this far from its hip, as a share of the leg's length.
 CLEARANCE = 0.15  # that head, belly and tail should keep from the ground, in hip heights
 MOST_BEND = 0.7  # The share of a joint's range that posture may use. The rest is for moving.
+SPRAWLING, WIDEST_OPENING = 0.6, 0.5  # Against a leg's drop: how far out a sprawling foot is, and a folded one may go.
+PITCHING = 0.7  # An axis this nearly across the body, as a cosine, pitches its link.
+LOWEST_HIPS, SIDE_BY_SIDE, SHORTEST_PITCHED = 0.2, 0.05, 0.3  # in leg lengths
 # The search is over the lean, neck and tail, in radians, then the rise and the front and hind feet, in leg lengths.
 FIRST_STEPS, ROUNDS, SHRINKING = (0.2, 0.3, 0.3, 0.05, 0.12, 0.12), 14, 0.76
 MOVES = np.indices((3,) * 6).reshape(6, -1).T - 1.0
@@ -47,8 +50,8 @@ def find_posture(world: World) -> Posture:
     best, steps = side_view.sculpted, np.array(FIRST_STEPS)
     for _ in range(ROUNDS):
         tries = best + MOVES * steps
-        best, steps = tries[side_view.judge(tries)[0].argmin()], steps * SHRINKING
-    _, height, bends, hips, ahead, clearances = (found[0] for found in side_view.judge(best[None]))
+        best, steps = tries[side_view.evaluate(tries)[0].argmin()], steps * SHRINKING
+    _, height, bends, hips, ahead, clearances = (found[0] for found in side_view.evaluate(best[None]))
     legs, middle = world[LEGS], world[LINKS]["mass"] @ world[LINKS]["centre"][:, 0] / world[LINKS]["mass"].sum()
     across = legs["hip"][:, 0] + side_view.offsets[:, 0]
     return Posture(
@@ -65,7 +68,7 @@ def raising_signs(world: World) -> Array:
     """For each axis of the neck or tail that pitches it: 1 if a positive angle raises it, or else -1. Otherwise 0."""
     axes, stretch = world[AXES], world[HABITS]["stretch"]
     across = world[LINKS]["frame"][axes["link"], 0, axes["number"]]
-    signs: Array = np.sign(across) * (np.abs(across) > 0.7) * np.isin(stretch, (TAIL, NECK))
+    signs: Array = np.sign(across) * (np.abs(across) > PITCHING) * np.isin(stretch, (TAIL, NECK))
     return signs
 
 
@@ -73,7 +76,7 @@ def _unfolded(legs: Table) -> Array:
     """From each hip to its tip. A tightly folded leg has no room to step, so its foot goes outwards."""
     offsets: Array = legs["tip"] - legs["hip"]
     across = np.sqrt(((TIGHTEST_FOLD * legs["reach"]) ** 2 - (offsets[:, 1:] ** 2).sum(1)).clip(0))
-    widest = np.abs(offsets[:, 0]) - 0.5 * offsets[:, 2]
+    widest = np.abs(offsets[:, 0]) - WIDEST_OPENING * offsets[:, 2]
     opened = (across > np.abs(offsets[:, 0])) & (legs["side"] != 0) & (len(legs) > 2)
     offsets[opened, 0] = (legs["side"] * np.minimum(across, widest))[opened]
     return offsets
@@ -105,19 +108,19 @@ class _SideView:
         self._on_body = np.isin(links["role"][spheres], BODY_ROLES)
 
         self._length = float(np.median(legs["reach"]))
-        self._hip_height = max(float(world[BODIES]["hip_height"][0]), 0.2 * self._length)
+        self._hip_height = max(float(world[BODIES]["hip_height"][0]), LOWEST_HIPS * self._length)
         self.offsets = _unfolded(legs)
         self._folds = np.arccos(np.minimum(np.linalg.norm(self.offsets, axis=1) / legs["reach"], STRAIGHTEST))
-        self._upright = np.abs(self.offsets[:, 0]) < -0.6 * self.offsets[:, 2]
+        self._upright = np.abs(self.offsets[:, 0]) < -SPRAWLING * self.offsets[:, 2]
         along = legs["hip"][:, 1] - legs["hip"][:, 1].min()
-        paired = along.max() > 0.05 * self._length  # Or else all its legs hang side by side, and move as one.
+        paired = along.max() > SIDE_BY_SIDE * self._length  # Or else all its legs hang side by side, and move as one.
         self._forwardness, self._base = along / along.max() if paired else 1 + 0 * along, SHORTEST_BASE * paired
         _, y, z = legs["support"].T
         # Legs of unequal length pitch the body until all their feet are down.
-        pitch = -np.arctan(np.polyfit(y, z, 1)[0]) if np.ptp(y) > 0.3 * self._length else 0.0
+        pitch = -np.arctan(np.polyfit(y, z, 1)[0]) if np.ptp(y) > SHORTEST_PITCHED * self._length else 0.0
         self.sculpted = np.array((pitch, 0.0, 0.0, 0.0, 0.0, 0.0))
 
-    def judge(self, tries: Array) -> tuple[Array, ...]:
+    def evaluate(self, tries: Array) -> tuple[Array, ...]:
         """For each try: its cost, height, bends, hips, tips' y and spheres' clearances.
 
         The rise is from the height at which its legs are, on the whole, as straight as they were sculpted.

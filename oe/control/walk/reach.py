@@ -13,6 +13,7 @@ ANKLE_DAMPING = 0.15
 TWIST_WEIGHT = 0.3  # Twisting a bone is the last choice for moving a foot.
 BRACE_GAIN, MOST_GIVE = 6.0, 0.1  # in sqrt(g / h), and radians
 RESTING_GAIN, LAND_RESTING_GAIN = 1.0, 2.0  # How fast spare freedom drifts back to the rest pose, in sqrt(g / h).
+GENTLE_TICK, FIRM_TICK = 0.5, 0.8  # Caps on a gain, as the share of an error that one tick may close.
 STOPPING = 0.5  # A joint may close this share of the gap to its stop in one tick.
 
 
@@ -88,10 +89,10 @@ def turn_foot(leg: Row, axes: Table, habits: Table, spin: Vec, tempo: float, dt:
 
 @kernel
 def brace(leg: Row, axes: Table, habits: Table, standing: bool, tempo: float, dt: float) -> None:
-    """Bullet's loaded motors give a little at every step. A standing leg keeps count, and takes that back."""
+    """Bullet's loaded motors give a little at every step. A standing leg adds that slip up, and turns it back."""
     for row in leg.axes[: leg.limb_axes + leg.ankle_axes]:
         axis, habit = axes[row], habits[row]
         give = clamp(habit.braced - axis.angle, -MOST_GIVE, MOST_GIVE) if standing else 0.0
         habit.braced = axis.angle + give + axis.command * dt
         if standing:
-            drive(axis, habit, axis.command + give * min(BRACE_GAIN * tempo, 0.5 / dt), tempo, dt)
+            drive(axis, habit, axis.command + give * min(BRACE_GAIN * tempo, GENTLE_TICK / dt), tempo, dt)

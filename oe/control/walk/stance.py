@@ -11,13 +11,20 @@ from oe.control.flight_gains import STOWED_FLAP
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.footfalls import FULL_STRIDE, fit_gaits, stride_length
 from oe.control.walk.leg_kinematics import LegChains, Pose
-from oe.control.walk.posture import BODY_ROLES, STRAIGHTEST, Posture, find_posture, raising_signs
+from oe.control.walk.posture import (
+    BODY_ROLES,
+    LOWEST_HIPS,
+    SPRAWLING,
+    STRAIGHTEST,
+    Posture,
+    find_posture,
+    raising_signs,
+)
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_x
 from oe.habitat.conditions import EARTH_GRAVITY
 
-SPRAWLING = 0.6  # A leg sprawls if its foot is this far out, against its drop.
 SIDE_FORCE = 0.25  # The level force on a foot in a walk, against its load.
 LIES_LOW = (0.3, 0.07)  # A belly this near the ground, in hip heights or in body lengths, is built to touch it.
 LIMB_CLEARANCE = 0.3  # that a limb which is no leg should keep from the ground, in hip heights
@@ -35,7 +42,7 @@ def add_stance(world: World) -> None:
     posture = find_posture(world)
     to_level = about_x(posture.lean)
     mover.build["stance_up"], mover.build["stand_height"] = to_level[2], posture.height
-    mover.build["hip_height"] = max(posture.height + posture.hips[:, 2].mean(), 0.2 * mover.build["leg_length"])
+    mover.build["hip_height"] = max(posture.height + posture.hips[:, 2].mean(), LOWEST_HIPS * mover.build["leg_length"])
     habits["stance"] += posture.bends
     habits["raises"] = raising_signs(world)
 
