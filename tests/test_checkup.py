@@ -11,6 +11,7 @@ from oe.analysis.naming import joint_name, underside_name
 from oe.blueprint import edits
 from oe.blueprint.formats import creature_file
 from oe.blueprint.layout import lay_out
+from oe.blueprint.parts import Bone
 from oe.blueprint.parts import organs as kinds
 from oe.body import sizing
 from oe.body.balance import balance_of
@@ -20,9 +21,10 @@ from oe.body.report import leg_parts
 from oe.checkup import causes, remedies
 from oe.checkup.causes import Fault
 from oe.checkup.fixes import practice
+from oe.checkup.hillside import Hillside
 from oe.checkup.results import SEARCHING, check_up, checkup_of, with_next_fix, with_trials
 from oe.checkup.strain import StrainRecord
-from oe.checkup.trials import Subject, Task, TrialRun, run_land_trials, run_trial
+from oe.checkup.trials import Outcome, Subject, Task, TrialRun, run_land_trials, run_trial
 from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
 from oe.physiology.components import MUSCLES
@@ -30,6 +32,7 @@ from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import BlewUpError, rigged
 from scenarios.bodies import FLAT, animal, of_kind
+from scenarios.messy import messy
 from tests import faulty
 
 
@@ -108,6 +111,31 @@ def test_trials_are_held_in_the_cards_own_gravity():
 def test_a_walker_that_is_short_of_breath_is_said_to_tire():
     outcome = trial(small_lunged(edits.scale(faulty.sound(), 2), 0.06), Task.WALK, seeds=[0])
     assert outcome.cause.fault == Fault.BREATHLESS and "W/kg" in outcome.cause.sentence
+
+
+def test_legs_that_may_be_too_weak_are_a_doubt_which_a_trial_settles():
+    horse = edits.scale(animal("horse"), 1.5)
+    horse = edits.replace(horse, *(bone.changed(muscle=0.1) for bone in of_kind(horse, Bone)))
+    card = report_card(horse)
+    assert 0.5 < card.physique.strength_for_weight < 1 and card.body.can.walk and card.physique.lives.land
+    assert any("may stumble" in problem.sentence for problem in card.problems)
+    checkup = checkup_of(Subject(horse, EARTH), {Task.WALK: Outcome(passed=True, speed=1.0)})
+    assert not any("may stumble" in problem.sentence for problem in with_trials(card, checkup).problems)
+
+
+def test_a_body_that_fails_only_on_the_hillside_can_walk_and_is_told_of_its_trouble():
+    body = messy(15).blueprint  # A tortoise whose shell catches on bumps.
+    subject = Subject(body, EARTH)
+    card = with_trials(report_card(body), checkup_of(subject, run_land_trials(subject)))
+    assert card.body.can.walk and card.measured.walk_m_s > subject.least_speed
+    assert any("can walk on easy ground, but on a rough slope" in problem.sentence for problem in card.problems)
+
+
+def test_only_a_walker_that_is_tall_enough_to_step_on_boulders_meets_them_on_the_hillside():
+    def boulders(name, easy=False):
+        return len(Hillside(easy=easy)(rigged(animal(name)), "land", 0).land.solids)
+
+    assert boulders("giraffe") > 0 == boulders("strider") == boulders("giraffe", easy=True)
 
 
 def test_a_blow_up_is_a_failed_trial(monkeypatch):
@@ -199,6 +227,8 @@ def test_causes_are_read_from_the_creatures_own_rows_among_others():
         strain.mover.build["first_link"] + head,
     )
     assert "Its head hangs so low" in causes.cause_of_fall(strain).sentence
+    strain.on_rocks = 0.5
+    assert causes.cause_of_fall(strain).fault == Fault.TRIPPED
 
 
 def test_the_footprint_goes_round_every_foot_and_says_how_far_the_weight_is_outside():

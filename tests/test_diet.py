@@ -6,6 +6,7 @@ import pytest
 import oe
 from game.ecosystem.components import KILLED
 from oe.analysis.card import report_card
+from oe.analysis.wording import physique_figures
 from oe.blueprint import edits
 from oe.blueprint.parts.organs import Intestine, Liver, Stomach, Vent
 from oe.core import folders
@@ -45,6 +46,14 @@ def test_a_diet_leaves_a_new_creature_healthy_and_survives_fitting_organs(wanted
     chosen = set_diet(horse(), wanted)
     assert report_card(chosen).problems == ()
     assert diet(fit_organs(chosen)) == wanted
+
+
+@pytest.mark.parametrize("wanted", GUTS)
+def test_the_card_lists_each_food_that_it_eats(wanted):
+    card = report_card(set_diet(horse(), wanted))
+    (food,) = (figure.value for figure in physique_figures(card) if figure.label == "Daily food")
+    assert card.physique.eats == wanted
+    assert ("plants" in food, "meat" in food) == (wanted != "meat", wanted != "plants")
 
 
 def test_a_meat_eater_with_a_large_gut_still_leaves_plants_alone():

@@ -8,16 +8,18 @@ import pytest
 from game.crater.crater import load_crater
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, LEGS, LINKS
+from oe.checkup.trials import Subject, Task, run_trial
 from oe.control.components import BACK, DRAGGED, HABITS, NECK, OUTLINE, STEPS
 from oe.control.mover import BUILDS
-from oe.habitat.conditions import DRY
+from oe.habitat.conditions import DRY, EARTH
+from oe.habitat.landscape import Landscape, make_solids
 from oe.physiology.components import MUSCLES
 from oe.physiology.muscles import injuries, muscle_masses
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import rigged
 from scenarios import walks
-from scenarios.bodies import ZOO_WALKERS, animal, on_flat
+from scenarios.bodies import FLAT, ZOO_WALKERS, animal, on_flat
 from scenarios.trials import two_waypoints
 from scenarios.walks import wait
 
@@ -182,6 +184,24 @@ def test_it_is_by_feeling_a_step_that_it_gets_onto_one(strider, monkeypatch):
     monkeypatch.setattr("oe.physics.obstacles.Obstacles.refresh", lambda _: None)
     world = rigged(strider)
     assert not walks.crosses(world, walks.rocks_ahead(world, "step", 1))
+
+
+@pytest.mark.parametrize("name", ["strider", "raptor"])
+def test_it_walks_round_a_boulder_that_is_too_tall_to_step_onto(name):
+    world = rigged(animal(name))
+    h = float(world[BUILDS]["hip_height"][0])
+    boulder = walks.BOX * (h, h, 1.5 * h) + (0.1 * h, 7 * h, 0)
+    assert walks.crosses(world, Landscape(FLAT.ground, FLAT.ground, make_solids(boulder[None])))
+
+
+def test_a_swimmer_eases_a_muscle_before_it_tears():
+    outcome = run_trial(Subject(animal("elephant"), EARTH), Task.SWIM)
+    assert outcome.passed and outcome.cause is None
+
+
+@pytest.mark.parametrize("heading", [math.pi / 2, math.pi])
+def test_a_narrow_biped_stands_still_across_and_down_a_slope(heading):
+    assert walks.creep(rigged(animal("human")), heading, seconds=10) < 0.02
 
 
 @pytest.mark.parametrize(("name", "heading"), [("strider", 0), ("strider", 2), ("raptor", 1), ("crab", 3)])

@@ -25,12 +25,8 @@ from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
-from oe.physiology.components import MEAT
-from oe.physiology.components import MUSCLES
-from oe.physiology.components import VEGETATION
-from oe.physiology.components import VITALS
-from oe.physiology.diet import Diet
-from oe.physiology.diet import diet_of
+from oe.physiology.components import MEAT, MUSCLES, VEGETATION, VITALS
+from oe.physiology.diet import Diet, diet_of
 from oe.physiology.fit import fit_organs
 from oe.physiology.muscles import STRESS, muscle_masses
 from oe.physiology.species import species_problems
@@ -40,6 +36,7 @@ from oe.physiology.vitals import living_body
 FOOD_ENERGY = {"plants": (VEGETATION, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
 ACTIVE_DAY = 1.5  # against one at rest
 STANDING_SWAY = 0.15  # The least lever that its weight has on a joint, in leg lengths.
+TOO_WEAK = 0.5  # Legs that hold less of its weight than this cannot walk. Between this and 1, about half do.
 BREATHLESS = 2.0  # W/kg. Walking takes more than this.
 SHALLOWS = 5.0  # metres. A plant that pays its way this deep can live in water.
 CROWDED = 0.35  # of its mass, in organs
@@ -138,7 +135,7 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     in_air, in_water = (_oxygen_supply(systems, conditions, wet) for wet in (False, True))
     strength = _strength(systems) * EARTH_GRAVITY / gravity
     stress = float(world[MUSCLES]["bone_stress"].max(initial=0)) * gravity / EARTH_GRAVITY
-    bears = not body.legs or (strength >= 1 and stress < rates.BREAKING)
+    bears = not body.legs or (strength >= TOO_WEAK and stress < rates.BREAKING)
     daily = ACTIVE_DAY * rates.DAY * float(life["basal"])
     diet = max(FOOD_ENERGY, key=lambda food: (life["yields"][FOOD_ENERGY[food][0]], food_worth(systems, food)))
     worth = food_worth(systems, diet)
@@ -170,6 +167,8 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
         *(_flight_problems(systems, physique, conditions) if body.can.fly else ()),
     )
     stopped = {problem.stops for problem in found}
+    if body.legs and TOO_WEAK <= strength < 1:  # A doubt, which leaves the ability for a trial to settle.
+        found += (_weak_legs(leg_parts(world), strength, "with bent knees, so it may stumble"),)
     if 0 < physique.sustained_power_w < BREATHLESS * systems.mass:
         stopped.add("crawl")
     can = replace(body.can, **dict.fromkeys(stopped - {""}, False))
@@ -238,14 +237,18 @@ def _strength_problems(systems: Systems, physique: Physique) -> Iterator[Problem
             problems.scale_parts, parts=legs, length=1, girth=min(1.3 * (stress / rates.BREAKING) ** 0.4, 3)
         )
         yield Problem(sentence, legs[0], "Thicken the legs", thicken, stops="walk")
-    if legs and strength < 1:
-        sentence = f"Its leg muscles can hold up only {strength:.0%} of its weight as it steps."
-        grow_legs = partial(add_muscle, parts=legs, factor=2 / max(strength, 0.2))
-        yield Problem(sentence, legs[0], "Grow the leg muscles", grow_legs, stops="walk")
+    if legs and strength < TOO_WEAK:
+        yield _weak_legs(legs, strength, "as it steps")
     if (share := systems.world[ORGANS]["mass"].sum() / systems.mass) > CROWDED:
         largest = systems.parts[systems.world[ORGANS]["mass"].argmax()]
         sentence = f"Its organs are {share:.0%} of its mass, which leaves little room for muscle."
         yield Problem(sentence, largest.id, "Shrink it", partial(edits.bulk, part_id=largest.id, factor=0.6))
+
+
+def _weak_legs(legs: list[int], strength: float, ending: str) -> Problem:
+    sentence = f"Its leg muscles can hold up only {strength:.0%} of its weight {ending}."
+    grow_legs = partial(add_muscle, parts=legs, factor=2 / max(strength, 0.2))
+    return Problem(sentence, legs[0], "Grow the leg muscles", grow_legs, stops="walk")
 
 
 def _breathing_problems(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
