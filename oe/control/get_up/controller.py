@@ -3,19 +3,9 @@
 import math
 
 from oe.control.components import CROUCHING, GATHERING, RISING, ROLLING
-from oe.control.get_up.pose_search import Attitude
-from oe.control.get_up.pose_search import BodyTables
-from oe.control.get_up.pose_search import improve_aim
-from oe.control.get_up.pose_search import improve_crouch
-from oe.control.get_up.pose_search import random_share
-from oe.control.get_up.rising import STALLED
-from oe.control.get_up.rising import balance_error_of
-from oe.control.get_up.rising import can_walk_on
-from oe.control.get_up.rising import is_crouched
-from oe.control.get_up.rising import is_toppling
-from oe.control.get_up.rising import push_up
-from oe.control.ground import ground_slope
-from oe.control.ground import ground_under
+from oe.control.get_up.pose_search import Attitude, BodyTables, improve_aim, improve_crouch, random_share
+from oe.control.get_up.rising import STALLED, balance_error_of, can_walk_on, is_crouched, is_toppling, push_up
+from oe.control.ground import ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.reach import drive

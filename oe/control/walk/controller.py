@@ -7,10 +7,7 @@ body. All that comes out is a speed for each motor.
 import math
 
 from oe.control.components import BACK, TAIL, WALKING
-from oe.control.ground import HeightGrid
-from oe.control.ground import ground_height
-from oe.control.ground import ground_slope
-from oe.control.ground import ground_under
+from oe.control.ground import HeightGrid, ground_height, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.avoidance import plan_swerve
