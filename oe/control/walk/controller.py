@@ -197,13 +197,16 @@ def _decide_to_step(mover: Mover, steps: Table, tempo: float, dt: float) -> Vec:
     if asked.forward or asked.sideways or asked.turn or state.sidling:
         status.stepping, state.settled = True, 0.0
         return offset
+    straddled = state.straddle  # How much of the straddle its feet have taken up so far.
     for row in own:
         mid_step |= steps[row].swinging and build.leg_count == 2
         x, y, _ = minus(_off_station(mover, steps[row]), offset)
         farthest = max(farthest, math.hypot(x, y) / build.leg_length)
+        straddled += on_heading(-mover.now.heading, x, y)[0] * math.copysign(1 / build.leg_count, steps[row].neutral[0])
+    margin = build.margin[0] + STRADDLE_MARGIN * clamp(straddled, 0.0, state.straddle)
     # The capture point, from the middle of the feet.
     right, ahead, _ = on_heading(-mover.now.heading, velocity[0] / tempo - offset[0], velocity[1] / tempo - offset[1])
-    toppling = math.hypot(right / (build.margin[0] + STRADDLE_MARGIN * state.straddle), ahead / build.margin[1])
+    toppling = math.hypot(right / margin, ahead / build.margin[1])
     coasting = math.hypot(state.target_velocity[0], state.target_velocity[1]) > COASTING * tempo * build.hip_height
     if state.jump_time:
         status.stepping = False
