@@ -24,7 +24,7 @@ from oe.checkup.fixes import practice
 from oe.checkup.hillside import Hillside
 from oe.checkup.results import SEARCHING, check_up, checkup_of, with_next_fix, with_trials
 from oe.checkup.strain import StrainRecord
-from oe.checkup.trials import Outcome, Subject, Task, TrialRun, run_land_trials, run_trial
+from oe.checkup.trials import CheckupEpisode, Outcome, Subject, Task, run_land_trials, run_trial
 from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
 from oe.physiology.components import MUSCLES
@@ -177,7 +177,7 @@ def test_a_wider_stance_keeps_up_a_body_that_tipped_sideways():
 def test_a_longer_tail_keeps_up_a_body_that_tipped_forwards_and_leaves_its_legs_in_place():
     def lean(blueprint):
         subject = Subject(blueprint, EARTH)
-        run = TrialRun(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
+        run = CheckupEpisode(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
         run.go(4, steered=False)
         return math.inf if run.is_down else math.acos(run.mover.now["up"][2])
 
