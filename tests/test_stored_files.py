@@ -4,12 +4,14 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import oe
 from game.app.preferences import SavedPreferences
 from game.crater.setup import FORMAT as CRATER
 from game.ecosystem import world_file
+from game.ecosystem.world_upgrade import NEW_COLUMNS
 from oe.analysis.card import report_card
 from oe.blueprint import behaviour, castes
 from oe.core import folders
@@ -41,11 +43,25 @@ def test_the_players_own_folder(home):
     assert [item.name for item in saved_leaves()[0].values()] == ["Arrow"]
 
 
-def test_a_world_goes_on():
-    world = world_file.load(STORED / "herd.world", job_queue())
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_world_goes_on(version):
+    world = world_file.load(STORED.with_name(version) / "herd.world", job_queue())
     assert (len(world.living), round(world.time)) == (4, 5)
+    spent = world.animals["spent"].copy()
+    world.tick()  # Before any thinking has set what version 1 lacks.
+    days = 0.1 / world.registry.body_types["day_length"][world.animals["body_type"]]
+    assert (world.animals["spent"] - spent >= 0.999 * world.animals["basal"] * 86400 * days).all()
     world.advance(1)
     assert len(world.living) == 4
+
+
+def test_a_version_1_world_keeps_every_column_and_rule():
+    world = world_file.load(STORED / "herd.world", job_queue())
+    with np.load(STORED / "herd.world") as stored:
+        rules = json.loads(stored["world.json"])["rules"]
+        for name in stored["animals"].dtype.names[1:]:
+            assert np.array_equal(world.animals[NEW_COLUMNS.get(name, name)], stored["animals"][name])
+    assert (world.rules.new_bodies, world.rules.max_population) == (rules["sports"], rules["most"])
 
 
 def test_a_run_is_resumed(run, tmp_path):

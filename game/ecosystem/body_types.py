@@ -20,7 +20,7 @@ from oe.control.mover import mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import WATER
 from oe.physiology import mating, plant_budget
-from oe.physiology.components import VITALS
+from oe.physiology.components import CAPACITIES, VITALS
 from oe.physiology.faculties import faculties, mind_of
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.species import map_of
@@ -39,7 +39,7 @@ def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile)
     """One row of BODY_TYPES, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
     world, rows, can = systems.world, np.zeros(1, BODY_TYPES.dtype), faculties(systems)
     life, build, box, row = world[VITALS][0], mover_of(world).build, world[BODIES][0], rows[0]
-    for name in {*BODY_TYPES.columns} & {*VITALS.columns} - {"muscle"}:
+    for name in (*CAPACITIES, "mortal"):
         row[name] = life[name]
     for name in ("size", "length", "mass", "planar"):
         row[name] = build[name]
@@ -47,7 +47,6 @@ def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile)
     row["height"] = box["high"][2] - box["low"][2]
     row["day_length"] = rates.DAY_SECONDS * (build["mass"] / rates.DAY_MASS) ** rates.DAY_SCALING
     row["muscle"] = life["muscle"], life["muscle"], life["flight_muscle"]
-    row["filtering"] = life["filtering"] * life["voids"]
     for intake in systems.intakes:
         row["gills" if intake.in_water else "lungs"] += intake.to_blood
         row["tracheae"] += intake.to_flesh

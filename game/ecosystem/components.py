@@ -7,6 +7,7 @@ import numpy as np
 from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, MOST_PLUGGED, MOST_TIMERS, QUARRIES
 from oe.core.arrays import Array
 from oe.core.world import Column, Component, boolean, integer, reference, vector
+from oe.physiology.components import CAPACITIES, METABOLISM, STAMINA
 from oe.physiology.components import DEATHS as BODILY_DEATHS
 
 DEATHS = (*BODILY_DEATHS, "killed", "old age", "removed")
@@ -45,14 +46,7 @@ _SCALED = {
     "size": Column("The longest side of its box", "m"),
     "stand_height": Column("The height of its centre, standing", "m"),
     "mass": Column("Of the whole body", "kg"),
-    "basal": Column("What it burns at rest", "W"),
-    "digestion": Column("How fast food leaves its gut", "W"),
-    "gut_capacity": Column("The largest meal", "J"),
-    "yields": Column("The share that it absorbs of VEGETATION and of MEAT", shape=(2,)),
-    "sugar_capacity": Column("Its quick store", "J"),
-    "fat_capacity": Column("All its depots", "J"),
-    "flesh_capacity": Column("How much of its own flesh it can burn, and live", "J"),
-    "oxygen_capacity": Column("In its lungs and blood", "J"),
+    **CAPACITIES,
 }
 BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     "body_types",
@@ -67,14 +61,8 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     lungs=Column("The oxygen that its lungs can pass to the blood, in Earth's air", "W"),
     tracheae=Column("The oxygen that air tubes take straight to the flesh", "W"),
     gills=Column("The oxygen that its gills can pass to the blood", "W"),
-    circulation=Column("The most oxygen that its blood can carry", "W"),
-    least_oxygen=Column("The least oxygen that it can take up, against Earth's"),
-    poisoning=Column("How readily bad air poisons it, against the usual"),
-    filtering=Column("How fast it clears poison, against the usual, or 0 if it cannot void it"),
     upkeeps=Column("What the organs of each of GENES burn", "W", (len(GENES),)),
     muscle=Column("The muscle that moves it on LAND, in WATER and in AIR", "kg", (3,)),
-    lit_area=Column("Of the leaves that grow on it", "m2"),
-    plant_upkeep=Column("What those leaves burn", "W"),
     eats=Column("Whether it eats VEGETATION, and MEAT", shape=(2,), dtype=np.int8),
     jawed=boolean("Whether it can tear a piece from a large carcass"),
     bite=Column("The damage of one bite", "J"),
@@ -118,32 +106,16 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     element=integer("LAND, WATER or AIR"),
     speed=Column("Along its path", "m/s"),
     phase=Column("Strides, strokes or wingbeats so far"),
-    power=Column("The work that it is doing", "W"),
     near=boolean("Whether Bullet is moving it"),
     driven=boolean("Whether the player is steering it"),
     # Its physiology.
-    gut=Column("Undigested VEGETATION and MEAT", "J", (2,)),
-    sugar=Column("In its quick store", "J"),
-    fat=Column("In its depots", "J"),
-    wasted=Column("Of its own flesh that it has burnt", "J"),
-    eaten=Column("So far", "J"),
-    spent=Column("So far", "J"),
-    excreted=Column("So far", "J"),
+    **METABOLISM,
+    **STAMINA,
     hunger=Column("From 0, with every store full, to 1"),
-    supply=Column("The oxygen that it could take up here", "W"),
-    harvest=Column("What its plants spare it", "W"),
-    foulness=Column("Of what it is breathing, up to 1"),
-    submerged=boolean("Whether its lungs are cut off by water"),
-    oxygen=Column("How full its store is, up to 1"),
-    poison=Column("From 0 to 1, which kills"),
-    reserve=Column("How full its store for bursts is, up to 1"),
-    sustained=Column("The work that it can keep up", "W"),
-    winded=boolean("Whether it is keeping to that"),
     health=Column("From 1 to 0, which kills"),
     pain=Column("From 0 to 1"),
     attacker=_int64("The id of the last animal to hurt it"),
     held=Column("For how much longer another animal holds it", "s"),
-    death=integer("ALIVE, or its index in DEATHS"),
     death_recorded=boolean("Whether its death is in the lineage"),
     meat=Column("Left on its carcass", "J"),
     # The state of its behaviour map.

@@ -46,7 +46,7 @@ def new_animals(
     rows["species"], rows["strain"] = registry.strains[strain].species, strain
     rows["caste"], rows["stature"] = caste, stature
     adults, scale = registry.body_types[registry.body_type_rows(rows)], stature**rates.RATE_SCALING
-    for name in ("genes", "oxygen", "reserve", "health", "veer_side"):
+    for name in ("genes", "oxygen", "reserve", "throttle_limit", "condition", "health", "veer_side"):
         rows[name] = 1
     for name in ("size", "stand_height"):
         rows[name] = adults[name] * stature

@@ -135,6 +135,8 @@ def unpack(
     sandbox.pasture.ground.forage[:] = forage
     _check(sandbox)
     sandbox.animals["body_type"] = registry.body_type_rows(sandbox.animals)
+    if version == 1:
+        world_upgrade.fill_animals(sandbox.animals, registry.body_types)
     sandbox.animals["near"] = sandbox.animals["driven"] = False
     sandbox.state["tick"], sandbox.state["time"] = sandbox.ticks, sandbox.time
     return sandbox
@@ -229,6 +231,8 @@ def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Tabl
         stored = _array(archive, component.name)
     table = np.zeros(stored.size, component.dtype)
     for name in component.columns:
+        if version == 1 and component == ANIMALS and name in world_upgrade.ADDED_TO_ANIMALS:
+            continue
         if stored.ndim != 1 or name not in (stored.dtype.names or ()) or stored.dtype[name] != component.dtype[name]:
             raise InputError(f"{component.name}.npy lacks the column '{name}'.")
         if not np.isfinite(stored[name]).all():

@@ -1,7 +1,8 @@
-"""Upgrading a version 1 `.world`, whose rules, tables and columns had other names."""
+"""Upgrading a version 1 `.world`, whose rules, tables and columns had other names, and which had fewer columns."""
 
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.documents import Document
+from oe.physiology.rates import DAY
 
 OLD_TABLES = {"plants": "crops", "gametes": "parcels"}  # by their present names
 NEW_RULES = {"sports": "new_bodies", "most": "max_population"}
@@ -14,6 +15,7 @@ NEW_COLUMNS = {
     "flesh_room": "flesh_capacity",
     "foe": "attacker",
     "form": "body_type",
+    "foulness": "toxicity",
     "gut_room": "gut_capacity",
     "lit": "active_nodes",
     "mourned": "death_recorded",
@@ -34,6 +36,8 @@ NEW_COLUMNS = {
     "was": "previous",
     "way": "element",
 }
+INHERITED = ("circulation", "least_oxygen", "poisoning", "filtering", "lit_area", "plant_upkeep")
+ADDED_TO_ANIMALS = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
 
 
 def upgrade_header(header: Document) -> Document:
@@ -48,3 +52,12 @@ def upgrade_table(stored: Array) -> Array:
         return stored
     stored.dtype.names = tuple(NEW_COLUMNS.get(name, name) for name in stored.dtype.names)
     return stored
+
+
+def fill_animals(animals: Table, body_types: Table) -> None:
+    """Fill in ADDED_TO_ANIMALS as for healthy adults. Within half a second the kernels have set each animal's own."""
+    adults = body_types[animals["body_type"]]
+    for name in INHERITED:
+        animals[name] = adults[name]
+    animals["needy"], animals["clock"] = adults["mortal"], DAY / adults["day_length"]
+    animals["condition"] = animals["throttle_limit"] = 1

@@ -88,7 +88,7 @@ def vital_warnings(life: Table, mover: Mover) -> list[str]:
         elif life["submerged"]:
             why = "Its air holes are under water: Space rises."
         found.append(f"It cannot breathe. {why}")
-    if life["needy"] and life["fouled"]:
+    if life["needy"] and life["toxicity"]:
         found.append("This air is poisoning it.")
     if life["needy"] and not life["sugar"] + life["fat"] + life["gut"].sum():
         food = "hunt small fry" if mover.now["wet"] > 0.5 else "graze"

@@ -199,9 +199,9 @@ def is_hand_driven(blueprint: Blueprint) -> bool:
 
 def _oxygen_supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
     air, intakes = conditions.air, [intake for intake in systems.intakes if intake.in_water == wet]
-    if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
+    if rates.toxicity(air.pressure * air.co2, air.pressure * air.so2):
         return 0.0
-    rich = rates.richness(air.pressure * air.o2, float(systems.world[VITALS]["least_oxygen"][0]))
+    rich = rates.oxygen_uptake(air.pressure * air.o2, float(systems.world[VITALS]["least_oxygen"][0]))
     to_blood, to_flesh = sum(i.to_blood for i in intakes), sum(i.to_flesh for i in intakes)
     return rates.in_series(rich * to_blood, systems.circulation) + rich * to_flesh
 
@@ -255,7 +255,7 @@ def _breathing_problems(systems: Systems, physique: Physique, conditions: Condit
     air, breathers = conditions.air, [organ for kind in (Lung, Gill) for organ, _ in systems.working(kind)]
     if not breathers or not (systems.circulation or any(intake.to_flesh for intake in systems.intakes)):
         return  # The organ that is at fault has been named.
-    if rates.foulness(air.pressure * air.co2, air.pressure * air.so2):
+    if rates.toxicity(air.pressure * air.co2, air.pressure * air.so2):
         yield Problem("This air would poison it.", breathers[0].id)
     elif (power := physique.sustained_power_w / systems.mass) < BREATHLESS:
         outcome = f"{power:.1f} W/kg of work, so it tires at once" if power else "too little oxygen to keep it alive"

@@ -15,13 +15,13 @@ from oe.control.components import DRAGGED, SANK, TIPPED_BACKWARDS, TIPPED_FORWAR
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.physiology.components import DEATHS, POISONED
+from oe.physiology.rates import TIRING
 
 # A joint is blamed if it spent these shares of the time at full strength, or against a stop.
 GIVEN_WAY, WEAK_LEG, WEAK_TRUNK, JAMMED = 0.7, 0.2, 0.5, 0.3
 ON_ROCKS = 0.1  # A rock is blamed if a foot spent this share of the time on or over one.
 OFF_BALANCE = 0.08  # Weight this far outside the feet is blamed, in hip heights.
 NARROW = 0.8  # And so are feet that span less than this, against the height of the weight.
-WINDED = 0.4  # With less of its reserve than this, a creature slows.
 FALL_WORDS = {
     TIPPED_FORWARDS: "tips forwards",
     TIPPED_BACKWARDS: "tips backwards",
@@ -88,7 +88,7 @@ def cause_of_slowness(strain: StrainRecord, way: str) -> Cause:
         cause = cause or _overload(strain) or _tight_joint(strain)
     if cause:
         return cause
-    if strain.mover.energy["reserve"] < WINDED:
+    if strain.mover.energy["reserve"] < TIRING:
         return cause_of_tiring(strain)
     sentence = {
         "walk": "Its steps carry it too little.",

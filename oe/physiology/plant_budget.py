@@ -35,7 +35,7 @@ def income(
     """In watts, at a height, with these shares of the daylight and of the richest dead matter. By default, ashore."""
     depth, plants = 0.0 if z is None else conditions.water_level - z, world[PLANTS]
     sunlight = rates.leaf_power(light * conditions.daylight, depth, conditions.air.pressure * conditions.air.co2)
-    rotting = ROTTING * litter * rates.richness(conditions.air.pressure * conditions.air.o2, 0.0)
+    rotting = ROTTING * litter * rates.oxygen_uptake(conditions.air.pressure * conditions.air.o2, 0.0)
     return float(sunlight * plants["lit_area"].sum() + rotting * plants["feeding_area"].sum())
 
 

@@ -66,8 +66,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> Systems:
         least_oxygen=THINNEST_AIR * pigment.thinnest,
         oxygen_capacity=systems.oxygen_capacity,
         poisoning=pigment.poisoning,
-        filtering=systems.filtering,
-        voids=systems.filtering > 0 and systems.vents("liquid"),
+        filtering=systems.filtering * systems.vents("liquid"),
         gut_capacity=systems.gut_capacity,
         digestion=systems.digestion * basal,
         yields=[share + (1 - share) * bool(share) * plant_budget.recycled(world, basal) for share in systems.yields],
@@ -81,6 +80,6 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> Systems:
         sugar=SUGAR_DAYS * DAY * basal,
         fat=FAT_ENERGY * fat,
         fat_carried=FAT_ENERGY * fat,
-        fitness=1,
+        condition=1,
     )
     return systems

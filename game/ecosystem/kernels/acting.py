@@ -5,9 +5,9 @@ import math
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
-from game.ecosystem.kernels.far_motion import at_effort, travel
+from game.ecosystem.kernels.far_motion import travel
 from game.ecosystem.kernels.interactions import attack, feed, hand_over
-from game.ecosystem.kernels.physiology import fitness, live, tire
+from game.ecosystem.kernels.physiology import live
 from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, barrier_at, bearing, distance, floor_at, wrapped
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
@@ -34,7 +34,7 @@ ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # It flies this many body sizes up, plus th
 GILL_DEPTH = 0.7  # An animal with gills keeps this many body sizes under the surface.
 FEELER, LEAST_FEELER = 1.5, 0.3  # How far ahead obstacles are felt for: in body sizes, and at least in metres.
 VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # The radians off course that it tries, in order.
-SPARING, CREEPING = 0.8, 0.15  # of what it can keep up, when it is winded; and the least of its throttle
+TIRED_PACE, WOUNDED_PACE = 0.4, 0.3  # The least throttle that tiredness leaves, as in the walker, and that wounds do.
 
 
 @system
@@ -50,9 +50,7 @@ def act(
         if animal.death:
             animal.meat -= rates.MEAT_ENERGY * animal.mass * rates.TICK / body.day_length / rates.ROTTING_DAYS
         else:
-            tire(animal, body)
-            if body.mortal and not state.contest:
-                live(animal, body, state)
+            live(animal, body, state)
     for animal in animals:
         if not animal.death:
             heading, throttle = _pursue(animal, animals, bodies, plants, plant_types, ground, state, level)
@@ -158,7 +156,7 @@ def _set_course(
         animal.aim[2] = min(max(wanted, floor + animal.size), level + animal.size * (-GILL_DEPTH if body.gills else 1))
     else:
         animal.aim[2] = z
-    _ration(animal, body, 1.0 if animal.driven else throttle)
+    _limit_pace(animal, body, 1.0 if animal.driven else throttle)
 
 
 @kernel
@@ -189,12 +187,9 @@ def _round_obstacles(animal: Row, body: Row, heading: float, ground: GroundGrids
 
 
 @kernel
-def _ration(animal: Row, body: Row, throttle: float) -> None:
-    """Once it is winded, it goes only as fast as its breath pays for."""
-    effort = animal.hurry if body.speeds[animal.element, c.SPRINTING] > body.speeds[animal.element, c.CRUISING] else 0.0
-    if animal.winded:
-        walking, running = at_effort(animal, body.powers, 0.0, 3.5), at_effort(animal, body.powers, 1.0, 3.5)
-        spare = SPARING * animal.sustained
-        effort = min(effort, clamp((spare - walking) / (running - walking + 1e-30), 0.0, 1.0))
-        throttle = min(throttle, max(spare / (walking + 1e-30), CREEPING))
-    animal.effort, animal.throttle = effort, 0.0 if animal.held else throttle * fitness(animal)
+def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
+    """Write the effort and the throttle that an animal's stamina and wounds allow. One that is winded stops."""
+    sprints = body.speeds[animal.element, c.SPRINTING] > body.speeds[animal.element, c.CRUISING]
+    animal.effort = animal.hurry * animal.throttle_limit if sprints else 0.0
+    throttle *= max(animal.throttle_limit, TIRED_PACE) * (WOUNDED_PACE + (1 - WOUNDED_PACE) * animal.health)
+    animal.throttle = 0.0 if animal.held or animal.winded else throttle

@@ -12,7 +12,7 @@ from game.ecosystem.kernels.spatial_index import AWAY, ROW, enlist, make_index, 
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.vectors import Row, clamp
-from oe.physiology.kernels.living import leaf_power, richness
+from oe.physiology.kernels.metabolism import leaf_power, oxygen_uptake
 from oe.physiology.plant_budget import ROTTING
 from oe.physiology.rates import DAY
 
@@ -69,7 +69,7 @@ def surplus(kind: Row, ground: GroundGrids, medium: Row, x: float, y: float) -> 
     light = medium.daylight * (1.0 if kind.height > SHADELESS and shade > ROOFED else shade)
     sunlight = leaf_power(light, depth - CROWN_HEIGHT * kind.height, medium.air_density * medium.co2)
     sunlight *= (depth > 0) == kind.aquatic
-    rotting = ROTTING * ground.litter[patch_of(ground, x, y)] * richness(medium.air_density * medium.oxygen, 0.0)
+    rotting = ROTTING * ground.litter[patch_of(ground, x, y)] * oxygen_uptake(medium.air_density * medium.oxygen, 0.0)
     return float(kind.lit_area * sunlight + kind.feeding_area * rotting * (depth < 0) - kind.upkeep)
 
 

@@ -18,6 +18,7 @@ from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import AIR
 from oe.core.vectors import Row
+from oe.physiology.rates import TIRING
 
 FAINTEST, LAST_RESORT = 0.05, 0.01  # The signals of a thing at the limit of a sense, and of an action with no input.
 NIGHT_SIGHT = 0.25  # The share of its range that an animal sees in the dark.
@@ -89,7 +90,8 @@ def _run_map(
         signals[node], sources[node] = signal, source
         animal.active_nodes |= int(signal > 0) << node
     _choose(animal, body, chosen, findings, sources[chosen] if chosen >= 0 else -1, state)
-    animal.aloft = flying and body.speeds[AIR, c.CRUISING] > 0 and not animal.winded and not animal.held
+    fit = not animal.winded if animal.aloft else animal.reserve > TIRING  # Or it would only hop.
+    animal.aloft = flying and fit and body.speeds[AIR, c.CRUISING] > 0 and not animal.held
 
 
 @kernel
