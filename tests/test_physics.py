@@ -54,7 +54,7 @@ def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
     start = mover.now["centre"].copy()
     mover.controls["forward"] = mover.controls["effort"] = 1
     simulation.advance(4)
-    assert mover.energy["work"] > 20
+    assert mover.energy["work"] > 100
     assert mover.now["centre"] == pytest.approx(start, abs=2e-3)
 
 
