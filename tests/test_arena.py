@@ -41,7 +41,7 @@ def test_two_that_never_touch_are_never_hurt(strider):
 
 def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
-    armed = meet("fight", "raptor", Entrant(strider, STILL), seconds=np.inf)  # To the arena's own limit.
+    armed = meet("fight", "raptor", Entrant(strider, STILL))
     assert armed.winner == 0
     assert armed.damage.dealt[0]["teeth"] > armed.damage.dealt[0]["mass"] > 0
     assert armed.simulation.movers.controls["limp"][1]

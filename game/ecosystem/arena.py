@@ -22,8 +22,9 @@ from oe.blueprint.blueprint import Blueprint
 from oe.control.components import SWIMMING
 from oe.control.mover import BUILDS
 from oe.core.arrays import Array
+from oe.core.elements import LAND
 from oe.core.errors import InputError
-from oe.geometry.frames import about_z, unit, vec
+from oe.geometry.frames import about_z, unit, vec, wrap_angle
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import faculties, suited
 from oe.physiology.species import systems_of
@@ -39,6 +40,7 @@ WIDEST_RATIO = 60.0  # of the entrants' sizes. Past this, one set of units canno
 RING, START = 1.7, 0.95  # The ring's radius, and the starting circle's, in the size of the largest entrant.
 TRACK, LANE = 12.0, 0.7  # A race track's length, and a lane's width, in the same size.
 TOUCHING, SHOVE = 0.55, 0.4  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
+FACING, PIVOTING = 0.8, 0.02  # A fighter more radians than this off its rival drops to this throttle, and so pivots.
 TIME_LIMIT = 60.0  # seconds, for a body of 1 m
 SITE_TRIES, SITE_RANGE = 1500, 110  # How many places are tried for the ring, within this many metres of the middle.
 PAIN = 20  # for each share of its health that a blow takes
@@ -152,6 +154,8 @@ class Arena:
             orders = orders_of(self.sandbox.animals[k], self.keys)
             if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
                 orders = self._shoving(k, orders._replace(effort=0.0))
+            elif self.sandbox.animals["action"][k] == c.BITE and k != self.driven:
+                orders = self._lining_up(k, orders)
             resting = (k in self.out or self.is_over) and k != self.driven
             steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
 
@@ -163,6 +167,14 @@ class Arena:
                 victim["health"] = max(victim["health"] - hit.share * (self.contest != "push"), 0)
                 victim["pain"], victim["attacker"] = max(victim["pain"], min(PAIN * hit.share, 1)), hit.striker + 1
                 victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
+
+    def _lining_up(self, entrant: int, orders: Orders) -> Orders:
+        """A walker turns on the spot until it faces its rival. At full throttle it would circle, out of jaws' reach."""
+        animal = self.sandbox.animals[entrant]
+        east, north, _ = animal["target_place"] - animal["place"]
+        if animal["element"] != LAND or abs(wrap_angle(math.atan2(-east, north) - animal["heading"])) < FACING:
+            return orders
+        return orders._replace(throttle=min(orders.throttle, PIVOTING), effort=0.0)
 
     def _shoving(self, entrant: int, orders: Orders) -> Orders:
         """A pusher that touches a rival drives outwards. Aiming at the rival's middle would only sweep it round."""
