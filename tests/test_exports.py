@@ -114,9 +114,10 @@ def test_a_model_walks_as_an_actor_in_a_game_without_oe(run, extension):
         assert horns[1] > 80 and first[: horns[0] + 6][body[: horns[0] + 6]].mean() < 120  # Towards +Y, and dark.
 
 
-def test_a_rooted_plant_is_a_plain_bam_model(host):
+def test_the_file_menu_exports_a_rooted_plant_as_a_plain_bam_model(start_app, tmp_path):
     plant = CATALOGUE.creature("mushroom")
-    bam, stream = BamFile(), StringStream(exported(plant, ".bam", host))
+    start_app(plant).export("Panda3D actor", tmp_path / "a.bam")
+    bam, stream = BamFile(), StringStream((tmp_path / "a.bam").read_bytes())
     assert bam.open_read(stream)
     model, (low, high) = NodePath(bam.read_node()), bounds(grow(plant))
     assert model.get_tight_bounds()[1].z == pytest.approx(high[2], abs=0.1 * (high - low)[2])
