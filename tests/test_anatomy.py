@@ -22,9 +22,9 @@ from oe.habitat.conditions import AIRS, EARTH
 from oe.mesh.skin import make_skin
 from oe.physiology import mating
 from oe.physiology.components import VITALS
-from oe.physiology.fit import add_organ, fit_organs, fit_stock_organs, plumb, stock_organ
+from oe.physiology.fit import add_organ, connect_organs, fit_organs, fit_stock_organs, stock_organ
 from oe.physiology.muscles import muscle_masses
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.search.generators.plans import PLANS, random_creature
 from oe.sim.simulation import rigged
 from scenarios import lives
@@ -54,7 +54,7 @@ def without(blueprint, kind):
 
 
 def with_organ(blueprint, name):
-    return plumb(add_organ(blueprint, stock_organ(name))[0])
+    return connect_organs(add_organ(blueprint, stock_organ(name))[0])
 
 
 def physique(blueprint, conditions=EARTH):
@@ -192,7 +192,7 @@ def test_each_better_lung_and_pump_gives_more_stamina_and_costs_more(living):
 
 def test_open_blood_needs_conduits_and_each_blood_has_its_use(living):
     opened = edits.set_blood(living, circulation="open")
-    powers = [physique(body).sustained_power_w for body in (opened, plumb(opened), living)]
+    powers = [physique(body).sustained_power_w for body in (opened, connect_organs(opened), living)]
     assert powers == sorted(set(powers))
     blue, thin = edits.set_blood(living, pigment="blue"), EARTH.changed(air=AIRS["thin"])
     assert physique(blue).sustained_power_w < physique(living).sustained_power_w
@@ -211,7 +211,7 @@ def test_air_tubes_serve_a_fly_with_no_pump_but_not_a_large_one():
 
 def test_the_gut_sets_what_food_is_worth(living):
     def yields(blueprint):
-        return np.array(Systems(blueprint, grow(blueprint)).yields)
+        return np.array(OrganSystems(blueprint, grow(blueprint)).yields)
 
     living = fit_stock_organs(living)
     usual = yields(living)
@@ -219,7 +219,7 @@ def test_the_gut_sets_what_food_is_worth(living):
     assert tuple(np.sign(yields(changed(living, kinds.Stomach, acidity=1)) - usual)) == (-1, 1)
     assert tuple(np.sign(yields(changed(living, kinds.Intestine, bacteria=1)) - usual)) == (1, 0)
     assert (yields(changed(living, kinds.Intestine, length=2)) > usual).all()
-    assert (yields(plumb(without(living, kinds.Liver))) < usual).all()
+    assert (yields(connect_organs(without(living, kinds.Liver))) < usual).all()
     assert physique(changed(living, kinds.Vent, solid=False)).daily_food_kg is None
 
 
@@ -242,9 +242,11 @@ def test_two_breed_only_as_female_and_male_with_matching_organs(living, method):
         return report_card(changed(changed(living, kinds.Gland, sex=sex), kinds.Transfer, method=kind)).systems
 
     female = systems("female", method)
-    assert mating.why_not(female, systems("male", method)) == ""
-    assert "do not match" in mating.why_not(female, systems("male", "pollen" if method != "pollen" else "spores"))
-    assert "male gland" in mating.why_not(female, female)
+    assert mating.breeding_obstacle(female, systems("male", method)) == ""
+    assert "do not match" in mating.breeding_obstacle(
+        female, systems("male", "pollen" if method != "pollen" else "spores")
+    )
+    assert "male gland" in mating.breeding_obstacle(female, female)
 
 
 def test_a_body_with_both_glands_can_fertilise_itself(living):

@@ -13,8 +13,8 @@ from oe.blueprint.behaviour.map_order import put_in_order
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Brain, Eye, Transfer
 from oe.core.errors import InputError
-from oe.physiology.faculties import mind_of
-from oe.physiology.species import in_the_wild, map_of, systems_of
+from oe.physiology.faculties import runnable_map
+from oe.physiology.species import map_of, systems_of, wild_castes
 from scenarios.bodies import CATALOGUE, of_kind
 
 
@@ -69,7 +69,7 @@ def test_the_ant_has_three_sound_castes_and_only_two_are_needed():
 
 
 def test_one_body_of_one_sex_has_both_in_the_wild(strider):
-    assert [report_card(body).physique.sexes for body in in_the_wild(strider)] == [["female"], ["male"]]
+    assert [report_card(body).physique.sexes for body in wild_castes(strider)] == [["female"], ["male"]]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_stock_map_runs_whole_in_the_body_that_it_is_for(name, body):
     plan = CATALOGUE.behaviours[name]
     blueprint = CATALOGUE.creature(body)
     assert map_of(blueprint) == plan
-    order = mind_of(systems_of(blueprint), plan)
+    order = runnable_map(systems_of(blueprint), plan)
     assert not order.flaws
     assert len(order.nodes) == len(plan.nodes)
 
@@ -116,7 +116,7 @@ def test_senses_need_their_parts_and_a_map_needs_room_in_the_brain(strider):
     assert "'sight of food' node needs an eye" in sentences(edits.delete(grazer, of_kind(grazer, Eye)[0].id))
     dull = edits.set_values(grazer, of_kind(grazer, Brain)[0].id, size=0.4)
     assert "no room to flee" in sentences(dull)
-    assert {"wander", "eat"} <= {node.kind for node in mind_of(systems_of(dull), map_of(dull)).nodes}
+    assert {"wander", "eat"} <= {node.kind for node in runnable_map(systems_of(dull), map_of(dull)).nodes}
 
 
 def test_an_edit_of_a_shared_map_reaches_every_caste_that_shares_it():

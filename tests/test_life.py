@@ -17,7 +17,7 @@ from oe.blueprint.parts import Eye, Transfer
 from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH
 from oe.physiology.components import VITALS
-from oe.physiology.fit import add_organ, plumb, stock_organ
+from oe.physiology.fit import add_organ, connect_organs, stock_organ
 from oe.physiology.species import other_sex
 from oe.physiology.vitals import living_body
 from scenarios import worlds
@@ -168,7 +168,7 @@ def test_animals_grow_up_and_die_of_old_age():
 def test_each_way_of_transferring_genes_gives_young(method):
     beetle = CATALOGUE.creature("beetle")
     if method == "self":
-        beetle = plumb(add_organ(beetle, stock_organ("testis"))[0])
+        beetle = connect_organs(add_organ(beetle, stock_organ("testis"))[0])
     organ = of_kind(beetle, Transfer)[0]
     beetle = edits.set_values(beetle, organ.id, method=method)
     afar = method in ("pollen", "spores", "any contact", "self")  # These need no courting.

@@ -64,7 +64,9 @@ def info(
         say("Running its trials", error=True)
         card = with_trials(card, check_up(shape_only(blueprint), conditions))
     found, problems = card.body, [problem.sentence for problem in card.problems]
-    if mate and (reason := mating.why_not(card.systems, report_card(load_catalogue().creature(mate)).systems)):
+    if mate and (
+        reason := mating.breeding_obstacle(card.systems, report_card(load_catalogue().creature(mate)).systems)
+    ):
         problems.append(reason)
     if as_json:
         figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique) | {"trials": card.measured}

@@ -26,7 +26,7 @@ from oe.core.elements import LAND
 from oe.core.errors import InputError
 from oe.geometry.frames import about_z, unit, vec, wrap_angle
 from oe.mods.catalogue import load_catalogue
-from oe.physiology.faculties import faculties, suited
+from oe.physiology.faculties import adapted_to_senses, faculties
 from oe.physiology.species import systems_of
 from oe.physiology.vitals import living_body
 from oe.sim import Keys, LandscapeSimulation, Placement
@@ -53,7 +53,9 @@ class Entrant(NamedTuple):
 
 def contender(blueprint: Blueprint) -> Entrant:
     """An entrant with the stock behaviour map that makes for the line, or for its rival."""
-    return Entrant(blueprint, suited(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint))))
+    return Entrant(
+        blueprint, adapted_to_senses(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint)))
+    )
 
 
 class Match(NamedTuple):

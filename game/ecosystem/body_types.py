@@ -21,11 +21,11 @@ from oe.core.arrays import Array, Table
 from oe.core.elements import WATER
 from oe.physiology import mating, plant_budget
 from oe.physiology.components import CAPACITIES, VITALS
-from oe.physiology.faculties import faculties, mind_of
+from oe.physiology.faculties import faculties, runnable_map
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.species import map_of
-from oe.physiology.systems import BASAL_SCALING, Systems
-from oe.physiology.weapons import arms_of
+from oe.physiology.systems import BASAL_SCALING, OrganSystems
+from oe.physiology.weapons import weaponry_of
 from oe.tasks.locomotion import LocomotionProfile
 
 GENE_ORGANS = (kinds.Lung, kinds.Gill, kinds.Pump, kinds.Stomach | kinds.Intestine, kinds.Filter)  # as GENES
@@ -35,7 +35,7 @@ MOST_YOUNG = 24
 LEAST_SPACING, CROWNS_APART = 0.5, 4.0  # between two plants: in metres, and in the radius of a crown
 
 
-def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile) -> tuple[Table, tuple[Node, ...]]:
+def body_type_row(body: Blueprint, systems: OrganSystems, profile: LocomotionProfile) -> tuple[Table, tuple[Node, ...]]:
     """One row of BODY_TYPES, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
     world, rows, can = systems.world, np.zeros(1, BODY_TYPES.dtype), faculties(systems)
     life, build, box, row = world[VITALS][0], mover_of(world).build, world[BODIES][0], rows[0]
@@ -53,7 +53,7 @@ def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile)
     upkeeps = world[ORGANS]["mass"] * [organ.tier.upkeep for organ in systems.parts]
     upkeeps *= (systems.mass / USUAL_MASS) ** BASAL_SCALING
     row["upkeeps"] = [upkeeps[[isinstance(organ, kind) for organ in systems.parts]].sum() for kind in GENE_ORGANS]
-    row["eats"], row["jawed"], row["bite"] = (can.eats_plants, can.eats_meat), can.jawed, arms_of(systems).bite
+    row["eats"], row["jawed"], row["bite"] = (can.eats_plants, can.eats_meat), can.jawed, weaponry_of(systems).bite
     row["ranges"] = rates.SIGHT * can.sees, rates.TOUCH * can.feels, rates.SMELL * can.smells
     for sex in ("female", "male"):
         row[sex] = sum(1 << TRANSFER_METHODS.index(method) for method in mating.methods(systems, sex))
@@ -70,7 +70,7 @@ def body_type_row(body: Blueprint, systems: Systems, profile: LocomotionProfile)
     )
     row["afloat"] = bool(row["gills"]) or (can.aquatic and swims and life["mortal"])
     row["ashore"] = not row["afloat"] or (breathes_air and bool(row["gills"]))
-    nodes = mind_of(systems, map_of(body)).nodes
+    nodes = runnable_map(systems, map_of(body)).nodes
     _compile_map(row, nodes)
     return rows, nodes
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from game.ecosystem import rates
 from oe.body.components import LINKS
 from oe.core.arrays import Array
-from oe.physiology.systems import Systems
-from oe.physiology.weapons import TOUGHNESS, arms_of
+from oe.physiology.systems import OrganSystems
+from oe.physiology.weapons import TOUGHNESS, weaponry_of
 from oe.sim import Impact, ImpactFinder, LandscapeSimulation
 
 KINDS = ("teeth", "claws", "horns", "mass")
@@ -30,10 +30,10 @@ class Wound(NamedTuple):
 
 
 class Damage:
-    def __init__(self, simulation: LandscapeSimulation, bodies: Sequence[Systems]) -> None:
+    def __init__(self, simulation: LandscapeSimulation, bodies: Sequence[OrganSystems]) -> None:
         self._simulation, self._arms, self._impact_finder = (
             simulation,
-            list(map(arms_of, bodies)),
+            list(map(weaponry_of, bodies)),
             ImpactFinder(simulation),
         )
         self._links, self._movers = simulation.world[LINKS], simulation.movers

@@ -14,7 +14,7 @@ from game.ecosystem.species import BodyType, SpeciesRegistry
 from oe.blueprint import castes
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, ELEMENTS, LAND, WATER
-from oe.physiology.species import in_the_wild
+from oe.physiology.species import wild_castes
 
 # Each use of random numbers has a stream of its own.
 BIRTH_STREAM, GAMETE_STREAM, RELEASE_STREAM, SEEDLING_STREAM, MUTATION_STREAM = range(1, 6)
@@ -135,7 +135,7 @@ class Breeding(NamedTuple):
             return None
         new = child.blueprint
         species = castes.each_caste(old.blueprint, lambda body: new if body.caste.id == new.caste.id else body)
-        if len(in_the_wild(species)) != len(registry.castes(old.number)):
+        if len(wild_castes(species)) != len(registry.castes(old.number)):
             return None
         change = f"{new.caste.name}: {child.changes}" if species.other_castes else child.changes
         return registry.strain_of(old.species, species, (*old.changes, change))

@@ -7,7 +7,7 @@ import numpy as np
 from game.ecosystem.components import CENSUS, DEATHS, LINEAGE, REMOVED
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Table
-from oe.physiology.species import in_the_wild
+from oe.physiology.species import wild_castes
 
 MOST_COUNTS = 600  # Past this, every other count is dropped.
 
@@ -85,6 +85,6 @@ def summary(records: Records, founders: list[Blueprint], plants: Table) -> dict[
         else:
             own = records.lineage[records.lineage["species"] == k]
             born = own["caste"][own["mother"] > 0]
-            by_caste = {body.caste.name: int((born == n).sum()) for n, body in enumerate(in_the_wild(founder))}
+            by_caste = {body.caste.name: int((born == n).sum()) for n, body in enumerate(wild_castes(founder))}
             each.append({"name": founder.name, "plant": False, **of_animals(own, k), "births_by_caste": by_caste})
     return {**of_animals(records.lineage, None), "plants": len(plants), "species": each}

@@ -17,7 +17,7 @@ from oe.blueprint.parameters import Record
 from oe.core.arrays import Array, Table, joined
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
-from oe.physiology.species import in_the_wild
+from oe.physiology.species import wild_castes
 from oe.physiology.vitals import living_body
 from oe.tasks.locomotion import LocomotionProfile, ProfileJob
 
@@ -72,7 +72,7 @@ class SpeciesRegistry:
             raise InputError(f"A world holds at most {MOST_SPECIES} species.")
         founder, plant_type = species.founder, np.zeros(1, PLANT_TYPES.dtype)
         if not founder.is_rooted:
-            for k, body in enumerate(in_the_wild(founder)):
+            for k, body in enumerate(wild_castes(founder)):
                 self.needed[len(self.species), k] = body.caste.needed
         elif len(founder.parts) < 2:
             raise InputError("There is nothing to plant yet. Drag a stem out of the ground.")
@@ -125,7 +125,7 @@ class SpeciesRegistry:
 
     def _measure(self, strain: Strain) -> list[BodyType]:
         body_types = []
-        for body in in_the_wild(castes.with_active(strain.blueprint)):
+        for body in wild_castes(castes.with_active(strain.blueprint)):
             profile = self.job_queue.profile(profile_job_of(body, self._conditions))
             row, nodes = body_type_row(body, living_body(body), profile)
             row["species"] = strain.species

@@ -26,7 +26,7 @@ from oe.core.documents import Format
 from oe.core.elements import ELEMENTS
 from oe.core.errors import InputError
 from oe.core.world import Component
-from oe.physiology.species import in_the_wild
+from oe.physiology.species import wild_castes
 from oe.sim import Progress
 
 EXTENSION, HEADER = ".world", "world.json"
@@ -118,7 +118,7 @@ def unpack(
         for k, entry in enumerate(header.strains):
             body = _creature(archive, f"strains/{entry.number}")
             known = entry.species < len(registry.species) and entry.number < header.strain_count and not body.is_rooted
-            if not known or len(in_the_wild(body)) != len(in_the_wild(registry.species[entry.species].founder)):
+            if not known or len(wild_castes(body)) != len(wild_castes(registry.species[entry.species].founder)):
                 raise InputError(f"strain {entry.number} does not belong to any of its species.")
             if progress:
                 progress(k / len(header.strains), f"Running the trials of {body.name}")

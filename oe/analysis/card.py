@@ -30,7 +30,7 @@ from oe.physiology.diet import Diet, diet_of
 from oe.physiology.fit import fit_organs
 from oe.physiology.muscles import STRESS, muscle_masses
 from oe.physiology.species import species_problems
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.physiology.vitals import living_body
 
 FOOD_ENERGY = {"plants": (VEGETATION, 4e6), "meat": (MEAT, 7e6)}  # J/kg, fresh
@@ -88,7 +88,7 @@ class Card(NamedTuple):
     body: BodyReport
     physique: Physique
     problems: tuple[Problem, ...]
-    systems: Systems
+    systems: OrganSystems
     measured: Measured | None = None  # Without trials, its abilities are by rules of thumb.
 
 
@@ -124,7 +124,7 @@ def _plant_card(blueprint: Blueprint, conditions: Conditions) -> Card:
         body,
         Physique(Habitats(ashore, submerged, False), 0, 0, 0, 0, burnt, 0, rates.DAY * burnt, None, None, 0, 0, []),
         (),
-        Systems(blueprint, world),
+        OrganSystems(blueprint, world),
     )
 
 
@@ -176,19 +176,19 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     return Card(replace(body, can=can), physique, found, systems)
 
 
-def food_worth(systems: Systems, food: str) -> float:
+def food_worth(systems: OrganSystems, food: str) -> float:
     """The energy that the creature gets from "plants" or "meat", in J/kg."""
     column, energy = FOOD_ENERGY[food]
     return float(systems.world[VITALS]["yields"][0, column] * energy)
 
 
-def breathes(systems: Systems, conditions: Conditions, wet: bool) -> bool:
+def breathes(systems: OrganSystems, conditions: Conditions, wet: bool) -> bool:
     """Whether the creature gets the oxygen to stay alive, in the water or out of it. A machine needs none."""
     basal = float(systems.world[VITALS]["basal"][0])
     return systems.blueprint.is_machine or bool(_oxygen_supply(systems, conditions, wet) > basal)
 
 
-def habitats(systems: Systems, conditions: Conditions, bears_its_weight: bool, flies: bool) -> Habitats:
+def habitats(systems: OrganSystems, conditions: Conditions, bears_its_weight: bool, flies: bool) -> Habitats:
     in_air = breathes(systems, conditions, wet=False)
     return Habitats(in_air and bears_its_weight, breathes(systems, conditions, wet=True), in_air and flies)
 
@@ -197,7 +197,7 @@ def is_hand_driven(blueprint: Blueprint) -> bool:
     return blueprint.is_machine or any(a.keys for a in blueprint.movement.actuators) or bool(blueprint.movement.wires)
 
 
-def _oxygen_supply(systems: Systems, conditions: Conditions, wet: bool) -> float:
+def _oxygen_supply(systems: OrganSystems, conditions: Conditions, wet: bool) -> float:
     air, intakes = conditions.air, [intake for intake in systems.intakes if intake.in_water == wet]
     if rates.toxicity(air.pressure * air.co2, air.pressure * air.so2):
         return 0.0
@@ -206,7 +206,7 @@ def _oxygen_supply(systems: Systems, conditions: Conditions, wet: bool) -> float
     return rates.in_series(rich * to_blood, systems.circulation) + rich * to_flesh
 
 
-def _strength(systems: Systems) -> float:
+def _strength(systems: OrganSystems) -> float:
     """How many times its weight on Earth its legs can hold up. With none, how many its trunk's muscle can pull."""
     world = systems.world
     legs, axes, links, weight = world[LEGS], world[AXES], world[LINKS], world[BODIES]["mass"][0] * EARTH_GRAVITY
@@ -226,7 +226,7 @@ def _strength(systems: Systems) -> float:
     return float(STRESS * muscle_masses(world)[:count].sum() / MUSCLE / world[BONES]["length"][:count].sum() / weight)
 
 
-def _strength_problems(systems: Systems, physique: Physique) -> Iterator[Problem]:
+def _strength_problems(systems: OrganSystems, physique: Physique) -> Iterator[Problem]:
     legs, stress, strength = leg_parts(systems.world), physique.bone_stress_pa, physique.strength_for_weight
     if stress > rates.BREAKING:
         sentence = (
@@ -251,7 +251,7 @@ def _weak_legs(legs: list[int], strength: float, ending: str) -> Problem:
     return Problem(sentence, legs[0], "Grow the leg muscles", grow_legs, stops="walk")
 
 
-def _breathing_problems(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+def _breathing_problems(systems: OrganSystems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
     air, breathers = conditions.air, [organ for kind in (Lung, Gill) for organ, _ in systems.working(kind)]
     if not breathers or not (systems.circulation or any(intake.to_flesh for intake in systems.intakes)):
         return  # The organ that is at fault has been named.
@@ -272,7 +272,7 @@ def _breathing_problems(systems: Systems, physique: Physique, conditions: Condit
                 yield Problem(sentence, breathers[0].id, "Enlarge them", enlarge, stops=stops)
 
 
-def _flight_problems(systems: Systems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
+def _flight_problems(systems: OrganSystems, physique: Physique, conditions: Conditions) -> Iterator[Problem]:
     """Wings that are large enough to carry a flyer may still be more than it can keep beating."""
     world, mass = systems.world, systems.mass
     needed = flight.cruising_power(mass, flight.wing_area(world), conditions.air.density, conditions.gravity)
@@ -295,7 +295,7 @@ def _flight_problems(systems: Systems, physique: Physique, conditions: Condition
     yield Problem(f"Flying takes it {figures}, so it is soon spent.", part, fix, mend, stops="fly")
 
 
-def oxygen_organs(systems: Systems) -> set[int]:
+def oxygen_organs(systems: OrganSystems) -> set[int]:
     """The ids of the working pumps, lungs and gills."""
     return {organ.id for organ, _ in systems.working(Organ) if organ.supplies_oxygen}
 

@@ -11,8 +11,8 @@ from oe.blueprint.parts.organs import Organ
 from oe.body.components import ORGANS
 from oe.body.problems import Problem
 from oe.physiology import mating
-from oe.physiology.fit import add_organ, fit_organs, plumb, send_home, stock_organ
-from oe.physiology.systems import Systems
+from oe.physiology.fit import add_organ, connect_organs, fit_organs, move_to_usual_site, stock_organ
+from oe.physiology.systems import OrganSystems
 from oe.physiology.tubes import TUBE_NAMES
 
 NEEDS: dict[type[Organ], str] = {
@@ -27,7 +27,7 @@ NEEDS: dict[type[Organ], str] = {
 }
 
 
-def organ_problems(systems: Systems) -> list[Problem]:
+def organ_problems(systems: OrganSystems) -> list[Problem]:
     """Every problem of the organs, the deadliest first."""
     if systems.blueprint.is_machine:
         return []
@@ -46,7 +46,7 @@ def _name(organ: Organ) -> str:
     return organ.tier.name.lower()
 
 
-def _misplaced(systems: Systems) -> Iterator[Problem]:
+def _misplaced(systems: OrganSystems) -> Iterator[Problem]:
     rows = zip(systems.parts, systems.world[ORGANS]["misplaced"], strict=True)
     for organ in dict.fromkeys(organ for organ, misplaced in rows if misplaced):
         wrong, fix = (
@@ -54,30 +54,32 @@ def _misplaced(systems: Systems) -> Iterator[Problem]:
             if organ.superficial
             else ("is outside the body", "Put it inside")
         )
-        mend = partial(send_home, organ_id=organ.id)
+        mend = partial(move_to_usual_site, organ_id=organ.id)
         yield Problem(f"The {_name(organ)} {wrong}, so it does not work.", organ.id, fix, mend)
 
 
-def _flawed_tubes(systems: Systems) -> Iterator[Problem]:
+def _flawed_tubes(systems: OrganSystems) -> Iterator[Problem]:
     plumbing = systems.plumbing
     for tube, flaw in plumbing.flaws.items():
         part = systems.blueprint.part(tube)
         assert isinstance(part, kinds.Tube)
         name, start = TUBE_NAMES[plumbing.cargoes[tube]], _name(plumbing.organs[part.parent])
         if flaw == "dangling":
-            yield Problem(f"The {name} from the {start} dangles, and leaks.", tube, "Join it up", plumb)
+            yield Problem(f"The {name} from the {start} dangles, and leaks.", tube, "Join it up", connect_organs)
         elif flaw == "loop":
-            yield Problem(f"The {name} from the {start} closes a loop, and wastes flow.", tube, "Take it out", plumb)
+            yield Problem(
+                f"The {name} from the {start} closes a loop, and wastes flow.", tube, "Take it out", connect_organs
+            )
         else:
             sentence = f"A tube joins the {start} to the {_name(plumbing.organs[part.to])}, which have no use for it."
-            yield Problem(sentence, tube, "Take it out", plumb)
+            yield Problem(sentence, tube, "Take it out", connect_organs)
 
 
 def _with_organ(blueprint: Blueprint, name: str) -> Blueprint:
-    return plumb(add_organ(blueprint, stock_organ(name))[0])
+    return connect_organs(add_organ(blueprint, stock_organ(name))[0])
 
 
-def _missing(systems: Systems) -> Iterator[Problem]:
+def _missing(systems: OrganSystems) -> Iterator[Problem]:
     def has(kind: type[Organ]) -> int:
         return len(systems.all_of(kind))
 
@@ -108,19 +110,21 @@ def _missing(systems: Systems) -> Iterator[Problem]:
             )
 
 
-def _unjoined(systems: Systems) -> Iterator[Problem]:
+def _unjoined(systems: OrganSystems) -> Iterator[Problem]:
     """Organs that a tube would set working. Those that lack something else are named by the other checks."""
     loose = [organ for organ in systems.plumbing.organs.values() if not systems.is_joined(organ)]
-    mended = Systems(plumb(systems.blueprint), copy.copy(systems.world)) if loose else systems
+    mended = OrganSystems(connect_organs(systems.blueprint), copy.copy(systems.world)) if loose else systems
     for organ in loose:
         need = next(need for kind, need in NEEDS.items() if isinstance(organ, kind))
         if mended.is_joined(organ):
-            yield Problem(f"The {_name(organ)} {need}.", organ.id, "Join it up", plumb)
+            yield Problem(f"The {_name(organ)} {need}.", organ.id, "Join it up", connect_organs)
     for dry in systems.unpiped if systems.all_of(kinds.Pump) else ():
-        yield Problem(f"In open blood, the {_name(dry)} needs a conduit from a pump.", dry.id, "Join it up", plumb)
+        yield Problem(
+            f"In open blood, the {_name(dry)} needs a conduit from a pump.", dry.id, "Join it up", connect_organs
+        )
 
 
-def _breeding_problems(systems: Systems) -> Iterator[Problem]:
+def _breeding_problems(systems: OrganSystems) -> Iterator[Problem]:
     female, male = mating.methods(systems, "female"), mating.methods(systems, "male")
     organs = [organ for organ, _ in systems.working(kinds.Transfer)]
     if female and male and not female & male:

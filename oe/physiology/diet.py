@@ -8,7 +8,7 @@ from oe.blueprint.parts import Part
 from oe.blueprint.parts.organs import Intestine, Stomach, Vent
 from oe.core.errors import InputError
 from oe.physiology.faculties import faculties
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 Diet = Literal["plants", "meat", "both"]
 
@@ -26,16 +26,16 @@ GUTS: dict[Diet, Gut] = {
 }
 
 
-def diet_of(systems: Systems) -> Diet | None:
-    """What it looks for in the sandbox, or None if it digests nothing."""
+def diet_of(systems: OrganSystems) -> Diet | None:
+    """What a body looks for in the sandbox, or None if it digests nothing."""
     can = faculties(systems)
     if can.eats_plants:
         return "both" if can.eats_meat else "plants"
     return "meat" if can.eats_meat else None
 
 
-def suited_diet(systems: Systems) -> Diet:
-    """What its outside suggests: meat for rows of sharp teeth, both for a swimmer or a flyer, and otherwise plants."""
+def suited_diet(systems: OrganSystems) -> Diet:
+    """The diet that a body's outside suggests: meat for sharp teeth, both for a swimmer or a flyer, else plants."""
     can = faculties(systems)
     if any(part.has_meat_teeth for part in systems.blueprint.parts):
         return "meat"
@@ -43,7 +43,7 @@ def suited_diet(systems: Systems) -> Diet:
 
 
 def set_diet(blueprint: Blueprint, diet: Diet) -> Blueprint:
-    """Set its stomachs and intestines for a diet. If that makes gas, the outlet for solids voids it."""
+    """Set a body's stomachs and intestines for a diet. If that makes gas, the outlet for solids voids it."""
     gut, parts = GUTS[diet], blueprint.parts
     if not all(any(isinstance(part, kind) for part in parts) for kind in (Stomach, Intestine)):
         raise InputError("A diet needs a stomach and an intestine. Add them from the Organs tab, or use Fit organs.")

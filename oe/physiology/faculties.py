@@ -10,7 +10,7 @@ from oe.blueprint.sketch import Role
 from oe.body import flight
 from oe.body.components import BONES, LEGS, ORGANS, SURFACES
 from oe.mods.catalogue import load_catalogue
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 LEAST_YIELD = 0.3  # It does not trouble with plants if it absorbs less of them,
 LEAST_AGAINST_MEAT = 0.35  # or less than this share of what it absorbs of meat.
@@ -28,7 +28,7 @@ class Faculties(NamedTuple):
     aquatic: bool  # Whether it has fins or gills, and neither legs nor wings.
 
 
-def faculties(systems: Systems) -> Faculties:
+def faculties(systems: OrganSystems) -> Faculties:
     parts, world, (plants, meat) = systems.blueprint.parts, systems.world, systems.yields
     senses = {sense for part in parts for sense in part.senses}
     organs = zip(systems.parts, world[ORGANS]["bone"].tolist(), strict=True)
@@ -50,8 +50,8 @@ def faculties(systems: Systems) -> Faculties:
     )
 
 
-def lacks(systems: Systems) -> dict[str, str]:
-    """For each kind of node that it cannot run, what it would need."""
+def lacks(systems: OrganSystems) -> dict[str, str]:
+    """For each kind of behaviour node that a body cannot run, the parts that it would need."""
     can = faculties(systems)
     needs = {
         "sight": (can.sees, "an eye"),
@@ -68,21 +68,23 @@ def lacks(systems: Systems) -> dict[str, str]:
     return {kind: part for kind, (present, part) in needs.items() if not present}
 
 
-def instinct(systems: Systems) -> BehaviourMap:
-    """The stock map that suits its body. With no eyes it goes by smell."""
+def instinct(systems: OrganSystems) -> BehaviourMap:
+    """The stock behaviour map that suits a body and its diet."""
     can = faculties(systems)
     hunter = can.eats_meat and can.jawed and not can.eats_plants
     if can.winged:
         name = "hawk" if hunter else "flock"
     else:
         name = "shoal" if can.aquatic else "predator" if hunter else "grazer"
-    return suited(load_catalogue().behaviours[name], can)
+    return adapted_to_senses(load_catalogue().behaviours[name], can)
 
 
-def suited(plan: BehaviourMap, can: Faculties) -> BehaviourMap:
+def adapted_to_senses(plan: BehaviourMap, can: Faculties) -> BehaviourMap:
+    """The map with sight in place of smell, or smell in place of sight, for a body that has only one of them."""
     swaps = {} if can.sees == can.smells else {"smell": "sight"} if can.sees else {"sight": "smell"}
     return plan.changed(nodes=tuple(node.changed(kind=swaps.get(node.kind, node.kind)) for node in plan.nodes))
 
 
-def mind_of(systems: Systems, plan: BehaviourMap) -> Order:
+def runnable_map(systems: OrganSystems, plan: BehaviourMap) -> Order:
+    """The nodes of a map that a body's brain and senses can run, in order, and the flaws of the rest."""
     return put_in_order(plan, systems.map_nodes, lacks(systems))

@@ -1,4 +1,4 @@
-"""Giving any body a working set of organs, and joining up whatever organs it has."""
+"""Giving any body a working set of organs, and joining its organs with tubes."""
 
 from typing import Literal, NamedTuple
 
@@ -19,16 +19,16 @@ from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.diet import diet_of, set_diet, suited_diet
-from oe.physiology.organ_sites import Stations
+from oe.physiology.organ_sites import OrganSites
 from oe.physiology.species import systems_of
 from oe.physiology.tubes import Plumbing
 
-TINY_BODY = 0.002  # kg. A lighter one breathes as an insect does.
+TINY_BODY = 0.002  # kg. A lighter body breathes as an insect does.
 HEAVY = 300.0  # kg. Past this, heart and lungs are made larger, since each kilogram of them does less.
 BELLY_FAT = Fat(id=1, at=0.5, offset_z=-1.0, spread=1.6, thickness=0.4)
 
 
-class Home(NamedTuple):
+class UsualSite(NamedTuple):
     """Where a kind of organ belongs. Offsets are in the radii of the flesh."""
 
     where: float | Literal["skull", "snout"]  # or a share of the belly, from its rear
@@ -37,22 +37,22 @@ class Home(NamedTuple):
     up: float = 0.0
 
 
-HOMES: dict[type[Organ], Home] = {
-    kinds.Pump: Home(0.84, up=-0.42),
-    kinds.Filter: Home(0.36, 0.42, up=0.5),
-    kinds.Gill: Home(0.95, 1.0, up=-0.15),
-    kinds.Lung: Home(0.78, 0.42, up=0.22),
-    kinds.Tracheae: Home(0.75, up=0.25),
-    kinds.Nostril: Home("snout", ahead=0.6, up=0.8),
-    kinds.Mouth: Home("snout", ahead=0.75, up=-0.65),
-    kinds.Stomach: Home(0.5, -0.3, up=0.1),
-    kinds.Liver: Home(0.6, 0.15, up=-0.38),
-    kinds.Intestine: Home(0.27, up=-0.2),
-    kinds.Vent: Home(0.0, up=-1.0),
-    kinds.Brain: Home("skull", up=0.2),
-    kinds.Gland: Home(0.12, 0.42, up=0.35),
-    kinds.BroodSac: Home(0.38, up=-0.45),
-    kinds.Transfer: Home(0.06, up=-1.0),
+USUAL_SITES: dict[type[Organ], UsualSite] = {
+    kinds.Pump: UsualSite(0.84, up=-0.42),
+    kinds.Filter: UsualSite(0.36, 0.42, up=0.5),
+    kinds.Gill: UsualSite(0.95, 1.0, up=-0.15),
+    kinds.Lung: UsualSite(0.78, 0.42, up=0.22),
+    kinds.Tracheae: UsualSite(0.75, up=0.25),
+    kinds.Nostril: UsualSite("snout", ahead=0.6, up=0.8),
+    kinds.Mouth: UsualSite("snout", ahead=0.75, up=-0.65),
+    kinds.Stomach: UsualSite(0.5, -0.3, up=0.1),
+    kinds.Liver: UsualSite(0.6, 0.15, up=-0.38),
+    kinds.Intestine: UsualSite(0.27, up=-0.2),
+    kinds.Vent: UsualSite(0.0, up=-1.0),
+    kinds.Brain: UsualSite("skull", up=0.2),
+    kinds.Gland: UsualSite(0.12, 0.42, up=0.35),
+    kinds.BroodSac: UsualSite(0.38, up=-0.45),
+    kinds.Transfer: UsualSite(0.06, up=-1.0),
 }
 # Each organ is joined to the first of these kinds that the body has.
 FEEDERS: dict[type[Organ], tuple[Cargo, tuple[type[Organ], ...]]] = {
@@ -89,7 +89,7 @@ def fit_organs(blueprint: Blueprint) -> Blueprint:
 
 
 def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
-    """In place of any that it has. They suit where its body can take it: the air, the sea or the land."""
+    """Replace a body's organs with a set that suits where it can go: the air, the water or the land."""
     if blueprint.is_rooted:
         raise InputError("A plant needs no organs: its leaves are its gut, lungs and blood.")
     blueprint = blueprint.changed(parts=tuple(p for p in blueprint.parts if not p.is_internal))
@@ -106,36 +106,34 @@ def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
     names += ["gill"] * swims
     names += ["mouth", "stomach", "liver", "intestine", "cloaca", "brain", "ovary", "sprayer" if finned else "genitals"]
     size = max(mass / HEAVY, 1) ** 0.1
-    blueprint, stations = (
-        blueprint.changed(blood=Blood(circulation="open" if "tracheae" in names else "closed")),
-        Stations(blueprint),
-    )
+    sites = OrganSites(blueprint)
+    blueprint = blueprint.changed(blood=Blood(circulation="open" if "tracheae" in names else "closed"))
     for organ in map(stock_organ, names):
         sized = organ.changed(size=min(size, 1.5)) if organ.supplies_oxygen else organ
-        blueprint, _ = add_organ(blueprint, sized, stations)
-    return plumb(blueprint)
+        blueprint, _ = add_organ(blueprint, sized, sites)
+    return connect_organs(blueprint)
 
 
-def at_home(organ: Organ, stations: Stations) -> Organ:
-    where, right, ahead, up = HOMES[type(organ)]
-    station = getattr(stations, where) if isinstance(where, str) else stations.belly(where)
+def at_usual_site(organ: Organ, sites: OrganSites) -> Organ:
+    where, right, ahead, up = USUAL_SITES[type(organ)]
+    site = getattr(sites, where) if isinstance(where, str) else sites.belly(where)
     up = up if organ.superficial else min(max(up, -0.5), 0.5)
-    placed: Organ = station.holding(organ, right, ahead, up)
+    placed: Organ = site.holding(organ, right, ahead, up)
     return placed
 
 
-def add_organ(blueprint: Blueprint, organ: Organ, stations: Stations | None = None) -> tuple[Blueprint, int]:
-    organ = at_home(organ, stations or Stations(blueprint))
+def add_organ(blueprint: Blueprint, organ: Organ, sites: OrganSites | None = None) -> tuple[Blueprint, int]:
+    organ = at_usual_site(organ, sites or OrganSites(blueprint))
     return placing.graft(blueprint, [organ], organ.parent)
 
 
-def send_home(blueprint: Blueprint, organ_id: int) -> Blueprint:
+def move_to_usual_site(blueprint: Blueprint, organ_id: int) -> Blueprint:
     organ = blueprint.part(organ_id)
     assert isinstance(organ, Organ)
-    return edits.replace(blueprint, at_home(organ, Stations(blueprint)))
+    return edits.replace(blueprint, at_usual_site(organ, OrganSites(blueprint)))
 
 
-def plumb(blueprint: Blueprint) -> Blueprint:
+def connect_organs(blueprint: Blueprint) -> Blueprint:
     """Take out the tubes that are wrong, and lay those that are missing."""
     for tube in Plumbing(blueprint).flaws:
         blueprint = edits.delete(blueprint, tube)

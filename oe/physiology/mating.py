@@ -1,10 +1,10 @@
 """Who can breed with whom."""
 
 from oe.blueprint.parts.organs import Gland, Transfer
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 
-def methods(systems: Systems, sex: str) -> set[str]:
+def methods(systems: OrganSystems, sex: str) -> set[str]:
     """The types of transfer that the working glands of one sex are joined to."""
     glands = [gland.id for gland, _ in systems.working(Gland) if gland.sex == sex]
     return {
@@ -12,15 +12,15 @@ def methods(systems: Systems, sex: str) -> set[str]:
     }
 
 
-def sexes(systems: Systems) -> list[str]:
+def sexes(systems: OrganSystems) -> list[str]:
     return [sex for sex in ("female", "male") if methods(systems, sex)]
 
 
-def breeds_alone(systems: Systems) -> bool:
+def breeds_alone(systems: OrganSystems) -> bool:
     return "self" in methods(systems, "female") & methods(systems, "male")
 
 
-def why_not(one: Systems, other: Systems) -> str:
+def breeding_obstacle(one: OrganSystems, other: OrganSystems) -> str:
     """A sentence on why two creatures cannot breed together, or nothing if they can."""
     pairs = [(methods(a, "female"), methods(b, "male")) for a, b in ((one, other), (other, one))]
     pairs = [(female, male) for female, male in pairs if female and male]

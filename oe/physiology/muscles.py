@@ -27,14 +27,14 @@ WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
 LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
 USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
-HASTE = (0.6, 1.3)
+SPRINT_SCALES = (0.6, 1.3)  # The least and the most that muscle makes of a sprint's speed.
 SAFETY = 3.0  # A joint has muscle to spare once it can give this many times its load.
 GENTLE = 3.0  # In a walk, a leg gives at most this many times its load.
 MOST_SPARED, MOST_GAINED = 0.6, 1.5  # The most that a joint gives up and takes, against the muscle that it had.
 
 
 def muscle_masses(world: World) -> Array:
-    """On each bone, once organs have taken their room from the trunk's."""
+    """The mass of muscle on each bone, once organs have taken their room from the trunk's."""
     bones = world[BONES]
     masses: Array = bones["lean_mass"] * bones["brawn"]
     trunk = _limbs(world) == 0
@@ -43,7 +43,7 @@ def muscle_masses(world: World) -> Array:
 
 
 def add_muscles(world: World) -> None:
-    """For the one creature in a World, once its controllers have said what each joint needs."""
+    """Give the one creature in a World its muscles, once its controllers have said what each joint needs."""
     bones, links, axes, mover = world[BONES], world[LINKS], world[AXES], mover_of(world)
     masses, owners = muscle_masses(world), links["bone"][axes["link"]]
     flesh, radii = world[CONES], np.zeros(len(bones))
@@ -59,7 +59,7 @@ def add_muscles(world: World) -> None:
     _keep_legs_gentle(world)
     rows["firm"] = softness == 0
     brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover.build["mass"]
-    mover.build["sprint_scale"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *HASTE)
+    mover.build["sprint_scale"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *SPRINT_SCALES)
     _load_bones(world)
 
 
@@ -121,7 +121,7 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
 
 
 def _keep_legs_gentle(world: World) -> None:
-    """A small animal's legs are many times stronger than walking needs."""
+    """Limit the share of its strength that each leg joint walks with. A small animal has far more than it needs."""
     axes, build = world[AXES], world[BUILDS][0]
     shares = axes["load"] / np.maximum(axes["strength"], 1e-30)
     for leg in world[LEGS]:

@@ -14,21 +14,21 @@ ROOMY = 0.6  # The belly is wherever the trunk has this share of its greatest ra
 STEPS = 41
 
 
-class Station(NamedTuple):
+class OrganSite(NamedTuple):
     part: int
     at: float
     axes: Array  # The body's right, front and back, as columns, in the part's own axes.
 
     def holding(self, organ: Organ, right: float = 0.0, ahead: float = 0.0, up: float = 0.0) -> Organ:
-        """Offsets are in the radii of the flesh."""
+        """The organ, moved to this site. Offsets are in the radii of the flesh."""
         offset = self.axes @ vec(abs(right), ahead, up)
         x, y, z = unit(offset) if organ.superficial else offset
         sides = "both" if organ.tier.paired or not right else "right" if right > 0 else "left"
         return organ.changed(parent=self.part, at=self.at, offset_x=x, offset_y=y, offset_z=z, sides=sides)
 
 
-class Stations:
-    """Its head is wherever its eyes are, or with none, at the front of its spine."""
+class OrganSites:
+    """The sites in one body. The head is wherever the eyes are, or with none, at the front of the spine."""
 
     def __init__(self, blueprint: Blueprint) -> None:
         self._layout = layout = lay_out(blueprint)
@@ -52,19 +52,17 @@ class Stations:
             else max(heads, key=lambda k: layout.rails[k].radii.prod(1).max(), default=self._spine)
         )
         if skull == self._spine:
-            self.skull = self._station(skull, min(max(eyes[0].at, 0.08), 0.92) if eyes else 0.92)
+            self.skull = self._site(skull, min(max(eyes[0].at, 0.08), 0.92) if eyes else 0.92)
         else:
-            self.skull = self._station(skull, 0.1 if isinstance(blueprint.part(skull), Head) else 0.45)
-        self.snout = (
-            self._station(max(heads, key=reach), 1) if heads else self._station(self._spine, float(not backwards))
-        )
+            self.skull = self._site(skull, 0.1 if isinstance(blueprint.part(skull), Head) else 0.45)
+        self.snout = self._site(max(heads, key=reach), 1) if heads else self._site(self._spine, float(not backwards))
         trunk = [p.id for p in central if p.can_be_trunk and p.id not in (skull, self._spine)]
         self._belly, self._shares = self._measure([self._spine, *trunk])
 
-    def belly(self, share: float) -> Station:
-        """From 0 at its rear to 1 at its front, by volume."""
+    def belly(self, share: float) -> OrganSite:
+        """The site at a share of the belly's volume, from 0 at its rear to 1 at its front."""
         part, at = self._belly[min(int(self._shares.searchsorted(share)), len(self._belly) - 1)]
-        return self._station(int(part), float(at))
+        return self._site(int(part), float(at))
 
     def _measure(self, trunk: list[int]) -> tuple[Array, Array]:
         ats, found = np.linspace(0, 1, STEPS), []
@@ -78,8 +76,8 @@ class Stations:
         volumes = (radii**2 * lengths + 1e-30)[roomy]
         return np.column_stack([parts, places])[roomy], np.cumsum(volumes) / volumes.sum()
 
-    def _station(self, part: int, at: float) -> Station:
+    def _site(self, part: int, at: float) -> OrganSite:
         frame = self._layout.rails[part].site(at).frame
         ahead = frame[:, 1] * (1 if frame[:, 1] @ (self._ahead + vec(0, 0.5, 0)) >= 0 else -1)
         axes = frame.T @ np.column_stack([vec(1, 0, 0), ahead, cross(vec(1, 0, 0), ahead)])
-        return Station(part, at, axes.round())
+        return OrganSite(part, at, axes.round())

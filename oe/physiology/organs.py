@@ -24,7 +24,7 @@ def lean_mass(world: World) -> float:
 
 
 def usual_mass(organ: Organ, body_mass: float) -> float:
-    """Of one of this tier, at the usual size and shape."""
+    """The mass of an organ of this tier, at the usual size and shape."""
     scaling = min((body_mass / USUAL_MASS) ** BRAIN_SCALING, BRAINIEST) if isinstance(organ, Brain) else 1.0
     return float(organ.tier.mass * body_mass * scaling)
 
@@ -36,7 +36,7 @@ def parts_of(blueprint: Blueprint, rows: Table) -> list[Organ]:
 
 
 def settle_organs(world: World, blueprint: Blueprint) -> None:
-    """For the one creature in a World. A second call changes nothing."""
+    """Set the mass, size and place of the organs of the one creature in a World. A second call changes nothing."""
     rows, flesh, body_mass = world[ORGANS], world[CONES], lean_mass(world)
     if not len(rows) or rows["mass"].any():
         return
@@ -65,7 +65,7 @@ def settle_organs(world: World, blueprint: Blueprint) -> None:
 
 
 def _on_skin(flesh: Table, start: Array, outward: Array, radius: float) -> Array:
-    """An opening stays open when other flesh grows over it: it comes up through that."""
+    """Where an opening comes up through the skin, even if other flesh has grown over it."""
     points = start + np.outer(OUTWARD_STEPS * 8 * max(radius, flesh["radii"].max()) - 0.3 * radius, outward)
     depths = cones.distances(flesh, points).min(0)
     k = int(((depths[1:] > 0) & (depths[:-1] <= 0)).argmax())

@@ -11,19 +11,19 @@ from oe.blueprint.parts.organs import Gland
 from oe.body.grow import grow
 from oe.body.problems import Problem
 from oe.physiology import mating
-from oe.physiology.faculties import instinct, mind_of
-from oe.physiology.systems import Systems
+from oe.physiology.faculties import instinct, runnable_map
+from oe.physiology.systems import OrganSystems
 
 _instinct = lru_cache(maxsize=12)(instinct)
 
 
-def systems_of(body: Blueprint) -> Systems:
+def systems_of(body: Blueprint) -> OrganSystems:
     return _systems(shape_only(body))
 
 
 @lru_cache(maxsize=12)
-def _systems(body: Blueprint) -> Systems:
-    return Systems(body := without_loose_links(body), grow(body))
+def _systems(body: Blueprint) -> OrganSystems:
+    return OrganSystems(body := without_loose_links(body), grow(body))
 
 
 def map_of(body: Blueprint) -> BehaviourMap:
@@ -35,8 +35,8 @@ def other_sex(body: Blueprint) -> Blueprint:
     return edits.replace(body, *(gland.changed(sex="male" if gland.sex == "female" else "female") for gland in glands))
 
 
-def in_the_wild(blueprint: Blueprint) -> list[Blueprint]:
-    """Its castes. A species that is one body of one sex has the other sex too, alike but for its glands."""
+def wild_castes(blueprint: Blueprint) -> list[Blueprint]:
+    """A species' castes in the sandbox. One body of one sex is given the other sex, alike but for its glands."""
     if blueprint.other_castes or len(sexes := mating.sexes(systems_of(blueprint))) != 1:
         return castes.castes_of(blueprint)
     pair = (blueprint, other_sex(blueprint))[:: 1 if sexes == ["female"] else -1]
@@ -47,13 +47,13 @@ def in_the_wild(blueprint: Blueprint) -> list[Blueprint]:
 
 
 def species_problems(blueprint: Blueprint) -> Iterator[Problem]:
-    """With the flaws of the map of the caste that it faces."""
+    """The problems of a species' castes, and of the active caste's behaviour map."""
     root = blueprint.root.id
     yield from caste_problems(blueprint)
     if plan := blueprint.caste.behaviour:
         yield from (
             Problem(f"In its behaviour map: {flaw.sentence}", root)
-            for flaw in mind_of(systems_of(blueprint), plan).flaws
+            for flaw in runnable_map(systems_of(blueprint), plan).flaws
         )
 
 
@@ -75,7 +75,7 @@ def caste_problems(blueprint: Blueprint) -> Iterator[Problem]:
 
 def _why_barren(bodies: list[Blueprint]) -> str:
     systems = list(map(systems_of, bodies))
-    reasons = [mating.why_not(one, other) for one, other in combinations_with_replacement(systems, 2)]
+    reasons = [mating.breeding_obstacle(one, other) for one, other in combinations_with_replacement(systems, 2)]
     if not all(reasons) or any(map(mating.breeds_alone, systems)):
         return ""
     return next((reason for reason in reasons if "match" in reason), reasons[0] if reasons else "None is needed.")

@@ -29,7 +29,7 @@ USUAL_FILTERS, USUAL_INTESTINE, USUAL_LIVER = 0.004, 0.025, 0.02  # shares of th
 MEAL = 1.2e7  # joules that each kilogram of stomach holds. An intestine holds a tenth as much.
 DIGESTING = 7.0  # The usual gut passes food at this many times the resting rate.
 GASSY, BLOATING = 0.5, 0.5  # With more bacteria than the first and no outlet for gas, digestion slows to the second.
-USUAL_BRAIN, DULLEST = 0.005, 0.04  # A share of a 70 kg body, and the wits of a nerve net with no brain.
+USUAL_BRAIN, DULLEST = 0.005, 0.04  # A share of a 70 kg body, and the relative size of a nerve net with no brain.
 REACTION, MAP_NODES = 0.08, 24  # with the usual brain: seconds, for a body of 1 m, and nodes of a behaviour map
 
 
@@ -43,8 +43,8 @@ class Intake(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Systems:
-    """For a World that holds one creature, grown from `blueprint`."""
+class OrganSystems:
+    """The organ systems of the one creature in `world`, which was grown from `blueprint`."""
 
     blueprint: Blueprint
     world: World
@@ -55,7 +55,7 @@ class Systems:
 
     @cached_property
     def parts(self) -> list[Organ]:
-        """By row of the organs table."""
+        """The part of each row of the organs table."""
         return parts_of(self.blueprint, self.world[ORGANS])
 
     @cached_property
@@ -70,7 +70,7 @@ class Systems:
         return [part for part in self.plumbing.organs.values() if isinstance(part, kind)]
 
     def working(self, kind: type[Kind]) -> list[tuple[Kind, float]]:
-        """Each copy that works, with its mass times its efficiency."""
+        """Each organ of a kind that works, with its effective mass: its mass times its efficiency."""
         rows = self.world[ORGANS]
         return [
             (part, mass * part.tier.efficiency)
@@ -78,8 +78,8 @@ class Systems:
             if works and isinstance(part, kind)
         ]
 
-    def worth(self, kind: type[Organ]) -> float:
-        return sum(worth for _, worth in self.working(kind))
+    def working_mass(self, kind: type[Organ]) -> float:
+        return sum(mass for _, mass in self.working(kind))
 
     def placed(self, *wanted: type[Organ]) -> set[int]:
         """The ids of the organs of these kinds that lie where they should."""
@@ -87,7 +87,7 @@ class Systems:
         return {part.id for part, misplaced in rows if isinstance(part, wanted) and not misplaced}
 
     def is_joined(self, part: Organ) -> bool:
-        """Whether it has the tubes that it needs."""
+        """Whether an organ has the tubes that it needs."""
         reaches, placed = self.plumbing.reaches, self.placed
         match part:
             case kinds.Lung():
@@ -110,14 +110,14 @@ class Systems:
         if self.blueprint.blood.circulation == "closed":
             return []
         pumps = self.placed(kinds.Pump)
-        return [part for part in self._thirsty if not self.plumbing.reaches(part.id, "blood", pumps)]
+        return [part for part in self._blood_users if not self.plumbing.reaches(part.id, "blood", pumps)]
 
     @property
     def circulation(self) -> float:
         blood = self.blueprint.blood
-        flow = self.worth(kinds.Pump) * PUMPING * self._aerobic * PIGMENTS[blood.pigment].carrying
+        flow = self.working_mass(kinds.Pump) * PUMPING * self._aerobic * PIGMENTS[blood.pigment].carrying
         if blood.circulation == "open":
-            flow *= OPEN_FLOW * (1 - (1 - UNPIPED) * len(self.unpiped) / max(len(self._thirsty), 1))
+            flow *= OPEN_FLOW * (1 - (1 - UNPIPED) * len(self.unpiped) / max(len(self._blood_users), 1))
         return flow * self.plumbing.soundness("blood")
 
     @cached_property
@@ -131,8 +131,8 @@ class Systems:
         lungs, rate = self.working(kinds.Lung), rate * self.plumbing.soundness("air")
         for network in dict.fromkeys(self.plumbing.network(lung.id, "air") for lung, _ in lungs):
             openings = network & self.placed(kinds.Nostril, kinds.Mouth)
-            direct = sum(worth for lung, worth in lungs if lung.id in network and isinstance(lung, kinds.Tracheae))
-            total = sum(worth for lung, worth in lungs if lung.id in network)
+            direct = sum(mass for lung, mass in lungs if lung.id in network and isinstance(lung, kinds.Tracheae))
+            total = sum(mass for lung, mass in lungs if lung.id in network)
             own = [row for row, part in enumerate(self.parts) if part.id in openings]
             found.append(Intake(own, False, rate * (total - direct), rate * direct * self.tracheal_share))
         return found
@@ -145,19 +145,19 @@ class Systems:
 
     @property
     def oxygen_capacity(self) -> float:
-        lungs = sum(worth / lung.tier.efficiency for lung, worth in self.working(kinds.Lung))
+        lungs = sum(mass / lung.tier.efficiency for lung, mass in self.working(kinds.Lung))
         return self.mass * BLOOD_OXYGEN * PIGMENTS[self.blueprint.blood.pigment].holding + lungs * LUNG_OXYGEN
 
     @property
     def filtering(self) -> float:
-        return self.worth(kinds.Filter) / (USUAL_FILTERS * self.mass)
+        return self.working_mass(kinds.Filter) / (USUAL_FILTERS * self.mass)
 
     def vents(self, waste: str) -> bool:
         return any(getattr(vent, waste) for vent, _ in self.working(kinds.Vent))
 
     @property
     def bacteria(self) -> float:
-        return _mean([(gut.bacteria, worth) for gut, worth in self.working(kinds.Intestine)])
+        return _mean([(gut.bacteria, mass) for gut, mass in self.working(kinds.Intestine)])
 
     @property
     def is_bloated(self) -> bool:
@@ -165,31 +165,33 @@ class Systems:
 
     @property
     def gut_capacity(self) -> float:
-        return MEAL * (self.worth(kinds.Stomach) + 0.1 * self.worth(kinds.Intestine))
+        return MEAL * (self.working_mass(kinds.Stomach) + 0.1 * self.working_mass(kinds.Intestine))
 
     @property
     def digestion(self) -> float:
-        """How many times the resting rate it passes food at. A gut with no way out passes none."""
-        size = (self.worth(kinds.Intestine) + self.worth(kinds.Stomach) / 2) / (USUAL_INTESTINE * self.mass)
+        """How fast the gut passes food, against the resting rate. A gut with no way out passes none."""
+        size = (self.working_mass(kinds.Intestine) + self.working_mass(kinds.Stomach) / 2) / (
+            USUAL_INTESTINE * self.mass
+        )
         return DIGESTING * math.sqrt(size) * self.vents("solid") * (BLOATING if self.is_bloated else 1)
 
     @property
     def yields(self) -> tuple[float, float]:
-        """The shares that it absorbs of plants and of meat."""
+        """The shares of plants and of meat that the gut absorbs."""
         stomachs = self.working(kinds.Stomach)
         chambers, acidity = (
-            _mean([(getattr(s, key), worth) for s, worth in stomachs]) for key in ("chambers", "acidity")
+            _mean([(getattr(s, key), mass) for s, mass in stomachs]) for key in ("chambers", "acidity")
         )
         plants = 0.25 + 0.09 * chambers + 0.45 * self.bacteria * (1 - 0.6 * acidity)
         meat = 0.55 + 0.45 * acidity
-        absorbing = 1 - 0.75 * math.exp(-2 * self.worth(kinds.Intestine) / (USUAL_INTESTINE * self.mass))
-        refining = 1 - 0.25 * math.exp(-2 * self.worth(kinds.Liver) / (USUAL_LIVER * self.mass))
+        absorbing = 1 - 0.75 * math.exp(-2 * self.working_mass(kinds.Intestine) / (USUAL_INTESTINE * self.mass))
+        refining = 1 - 0.25 * math.exp(-2 * self.working_mass(kinds.Liver) / (USUAL_LIVER * self.mass))
         share = absorbing * refining * self.plumbing.soundness("food") * bool(self.digestion)
         return min(plants, 1) * share, meat * share
 
     @property
-    def wits(self) -> float:
-        """Its brains, against the usual for a body of its mass."""
+    def relative_brain(self) -> float:
+        """The size of the brains, against the usual for a body of this mass."""
         usual = sum(
             part.size * part.bulk * part.tier.mass * part.tier.efficiency for part, _ in self.working(kinds.Brain)
         )
@@ -197,17 +199,17 @@ class Systems:
 
     @property
     def reaction(self) -> float:
-        """Signals take longer through a larger body."""
+        """The seconds from a control to the muscles. Signals take longer through a larger body."""
         body = self.world[BODIES][0]
-        return REACTION * math.sqrt((body["high"] - body["low"]).max() / self.wits)
+        return REACTION * math.sqrt((body["high"] - body["low"]).max() / self.relative_brain)
 
     @property
     def map_nodes(self) -> int:
-        return round(MAP_NODES * math.pow(self.wits, 0.7))
+        return round(MAP_NODES * math.pow(self.relative_brain, 0.7))
 
     @property
     def upkeep(self) -> float:
-        """Of all its organs, working or not, in watts at 70 kg's rates."""
+        """The watts that all the organs burn, working or not, at the rates of a 70 kg body."""
         rates = [
             part.tier.upkeep * (1 + 0.5 * part.acidity if isinstance(part, kinds.Stomach) else 1) for part in self.parts
         ]
@@ -218,7 +220,7 @@ class Systems:
         return math.pow(self.mass / USUAL_MASS, AEROBIC_SCALING)
 
     @cached_property
-    def _thirsty(self) -> list[Organ]:
+    def _blood_users(self) -> list[Organ]:
         return [part for part in self.all_of(Organ) if part.needs_conduit]
 
     def _works(self, row: int) -> bool:

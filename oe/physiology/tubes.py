@@ -29,7 +29,7 @@ class Plumbing:
             self._lay(tube)
 
     def network(self, organ_id: int, cargo: Cargo) -> frozenset[int]:
-        """The organs that its tubes of one kind lead to in the end, and itself."""
+        """An organ, and all those that tubes of one kind join it to."""
         return self._networks.get((cargo, organ_id), frozenset([organ_id]))
 
     def reaches(self, organ_id: int, cargo: Cargo, others: Iterable[int]) -> bool:

@@ -14,7 +14,7 @@ from oe.physiology.components import BREATHERS, VITALS
 from oe.physiology.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.rates import DAY, FAT_ENERGY
-from oe.physiology.systems import BASAL_SCALING, Systems
+from oe.physiology.systems import BASAL_SCALING, OrganSystems
 
 # Watts for each kilogram at rest, in a body of 70 kg. Each organ's is in its tier.
 MUSCLE_UPKEEP, FAT_UPKEEP, OTHER_UPKEEP = 0.8, 0.22, 0.3
@@ -23,15 +23,15 @@ THINNEST_AIR = 0.15  # of Earth's oxygen, for red blood
 SUGAR_DAYS, FLESH_DAYS = 1.0, 6.0  # at rest
 
 
-def living_body(blueprint: Blueprint, moving: bool = True) -> Systems:
-    """Its `world` holds this one creature, with its rig, its controllers and its anatomy.
+def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
+    """Grow a creature with its rig, controllers and anatomy, into the `world` of the result.
 
-    Unless it is `moving`, it is left for `add_movement` to finish, so that one body can try many movements.
+    Unless `moving` is set, `add_movement` is left to the caller, so that one body can try many movements.
     """
     world = grow(blueprint := without_loose_links(blueprint))
     add_rig(world, blueprint.movement)
     add_mover(world, blueprint.flap)
-    systems = Systems(blueprint, world)
+    systems = OrganSystems(blueprint, world)
     add_muscles(world)
     if moving:
         add_movement(world, blueprint.movement)

@@ -9,7 +9,7 @@ import numpy as np
 from oe.blueprint.parts.organs import System
 from oe.body.components import ORGANS
 from oe.core.arrays import Array
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.render.cameras import Orbit
 
 
@@ -22,7 +22,7 @@ class Label(NamedTuple):
 
 
 def organ_labels(
-    systems: Systems, camera: Orbit, focus: System | None, width_of: Callable[[str], float], height: float
+    systems: OrganSystems, camera: Orbit, focus: System | None, width_of: Callable[[str], float], height: float
 ) -> list[Label]:
     """Label each organ once, at its copy nearest to the camera. `height` is a line of text's, in pixels."""
     rows = systems.world[ORGANS]

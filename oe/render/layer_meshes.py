@@ -18,7 +18,7 @@ from oe.mesh.anatomy.viscera import make_viscera
 from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.fittings import make_fittings
 from oe.mesh.models import make_models
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.render.layers import Layer
 
 
@@ -42,7 +42,7 @@ def make_layer_meshes(
     if blueprint.is_rooted:
         return LayerMeshes(fat, make_fittings(fittings), joined([]), wood)
     if layer == Layer.ORGANS:
-        shown, rest = make_viscera(Systems(blueprint, world), focus)
+        shown, rest = make_viscera(OrganSystems(blueprint, world), focus)
         return LayerMeshes(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown, joined([]))
     shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL, Shape.DETAIL)) & ~inside & (layer == Layer.MUSCLE)
     inner = [make_fittings(fittings[inside])] + (

@@ -37,7 +37,7 @@ from oe.mesh.coverings.outfit import NO_MOTION, FrameState
 from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.manifest import Item
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.render import palette
 from oe.render.cameras import Orbit
 from oe.render.labels import organ_labels
@@ -193,10 +193,10 @@ class PortraitRenderer:
         )
         studio.look(camera)
         picture = studio.canvas.snapshot()
-        return _labelled(picture, Systems(blueprint, world), camera) if layer == Layer.ORGANS else picture
+        return _labelled(picture, OrganSystems(blueprint, world), camera) if layer == Layer.ORGANS else picture
 
 
-def _labelled(picture: Image.Image, systems: Systems, camera: Orbit) -> Image.Image:
+def _labelled(picture: Image.Image, systems: OrganSystems, camera: Orbit) -> Image.Image:
     """Add the organs' labels. They are drawn larger and then reduced, which smooths the lines."""
     height, fine = max(min(picture.height / 40, picture.width / 64), 8), 3
     font = palette.picture_font(0.85 * height * fine)

@@ -12,12 +12,12 @@ from oe.body.components import FITTINGS
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
 from oe.physiology.vitals import living_body
-from oe.physiology.weapons import arms_of
+from oe.physiology.weapons import weaponry_of
 from scenarios.player import Player
 
 
 def horns(blueprint):
-    return sum(weapon.kind == "horns" for weapon in arms_of(living_body(blueprint)).weapons)
+    return sum(weapon.kind == "horns" for weapon in weaponry_of(living_body(blueprint)).weapons)
 
 
 def use_spur(path):

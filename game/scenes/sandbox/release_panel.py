@@ -20,7 +20,7 @@ from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.scene import EditorScene
 from oe.editor.widgets.controls import Controls
-from oe.physiology.species import in_the_wild
+from oe.physiology.species import wild_castes
 from oe.ui import theme
 
 WIDTH, MOST_ROWS = 236, 7
@@ -48,7 +48,7 @@ class ReleasePanel:
     def take(self, blueprint: Blueprint) -> None:
         self.in_hand = blueprint
         if not blueprint.is_rooted:
-            for body in in_the_wild(blueprint):
+            for body in wild_castes(blueprint):
                 self._document.job_queue.send(profile_job_of(body, self._sandbox.registry.conditions), np.inf)
 
     def drop(self, place: Array) -> None:

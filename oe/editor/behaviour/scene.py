@@ -15,7 +15,7 @@ from oe.editor.behaviour.canvas import MapCanvas, as_blueprint_edit
 from oe.editor.behaviour.caste_list import CasteList
 from oe.editor.behaviour.chart import TINTS
 from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
-from oe.physiology.faculties import lacks, mind_of
+from oe.physiology.faculties import lacks, runnable_map
 from oe.physiology.species import caste_problems, map_of, systems_of
 from oe.ui import theme
 from oe.ui.widgets import Box
@@ -132,4 +132,4 @@ class BehaviourScene:
 
 def _analyse(blueprint: Blueprint) -> tuple[Order, list[Problem], dict[str, str]]:
     systems = systems_of(blueprint)
-    return mind_of(systems, map_of(blueprint)), list(caste_problems(blueprint)), lacks(systems)
+    return runnable_map(systems, map_of(blueprint)), list(caste_problems(blueprint)), lacks(systems)

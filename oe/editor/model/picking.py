@@ -21,7 +21,7 @@ from oe.mesh.anatomy.organ_shapes import organ_mesh
 from oe.mesh.anatomy.routes import TubeRoutes
 from oe.mesh.anatomy.viscera import SYSTEM_OF, organ_matrix
 from oe.mesh.details import detail_shape
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 WORKING_SIZE = 100.0  # Bullet's ray test has a fixed tolerance, so every body is picked at this size.
 
@@ -83,7 +83,7 @@ class Picker:
 class OrganPicker:
     """Picks organs and tubes, each approximated by a cloud of small spheres."""
 
-    def __init__(self, systems: Systems) -> None:
+    def __init__(self, systems: OrganSystems) -> None:
         self._clouds: list[tuple[int, int, System, Array, Array]] = []
         for row, organ in zip(systems.world[ORGANS], systems.parts, strict=True):
             points = organ_mesh(organ).vertices["vertex"]

@@ -33,7 +33,7 @@ from oe.geometry.frames import length, vec
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.outfit import Outfit, OutfitCache
 from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 from oe.render.cameras import Orbit
 from oe.render.layers import Layer, Style
 from oe.render.studio import bounds, outline_points
@@ -72,7 +72,7 @@ class Workbench:
         self.clipboard: list[Clipping] = []
         self._worlds = lru_cache(maxsize=3)(grow)
         self._picker = lru_cache(maxsize=1)(Picker)
-        self._systems, self._organ_picker = lru_cache(maxsize=2)(Systems), lru_cache(maxsize=1)(OrganPicker)
+        self._systems, self._organ_picker = lru_cache(maxsize=2)(OrganSystems), lru_cache(maxsize=1)(OrganPicker)
         self._card: Card | None = None
         self._card_blueprint, self._card_age = blueprint, 0.0
         self.open(blueprint)
@@ -137,7 +137,7 @@ class Workbench:
         return self._worlds(shape_only(blueprint))
 
     @property
-    def systems(self) -> Systems:
+    def systems(self) -> OrganSystems:
         return self._systems(shape_only(self.blueprint), self.world)
 
     @property

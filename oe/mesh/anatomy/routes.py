@@ -13,7 +13,7 @@ from oe.core.arrays import Array, Table
 from oe.geometry import cones
 from oe.geometry.frames import length, vec
 from oe.geometry.sweeps import rounded
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 # Each kind of tube keeps to a lane: how far to the right and up, in the radii of the flesh.
 LANES: dict[Cargo, tuple[float, float]] = {
@@ -29,7 +29,7 @@ VESSEL = 0.036
 class TubeRoutes:
     """A route is (n, 4): places, and the radius there."""
 
-    def __init__(self, systems: Systems) -> None:
+    def __init__(self, systems: OrganSystems) -> None:
         self._systems, self._bones, flesh = systems, systems.world[BONES], systems.world[CONES]
         bones, lobes = self._bones, np.full(len(self._bones), -1)
         lobes[flesh["bone"][::-1]] = flesh["lobe"][::-1]

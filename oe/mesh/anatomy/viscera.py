@@ -15,7 +15,7 @@ from oe.geometry.sweeps import swept
 from oe.mesh.anatomy.organ_shapes import VEIN, WET, organ_mesh
 from oe.mesh.anatomy.routes import TubeRoutes
 from oe.mesh.models import flat_colours, model_of
-from oe.physiology.systems import Systems
+from oe.physiology.systems import OrganSystems
 
 SYSTEM_OF: dict[Cargo, System] = {
     "air": "respiratory",
@@ -44,7 +44,7 @@ def placed_organ(organ: Organ, matrix: Array, centre: Array) -> Mesh:
     return Mesh(vertices, triangles if np.linalg.det(matrix) > 0 else triangles[:, ::-1])
 
 
-def make_viscera(systems: Systems, focus: System | None) -> tuple[Mesh, Mesh]:
+def make_viscera(systems: OrganSystems, focus: System | None) -> tuple[Mesh, Mesh]:
     """Two meshes: the organs of the system in `focus` (all of them, if it is None), and the rest."""
     meshes: list[tuple[System, Mesh]] = []
     for row, organ in zip(systems.world[ORGANS], systems.parts, strict=True):

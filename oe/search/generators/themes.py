@@ -18,7 +18,7 @@ from oe.blueprint.parts.ornaments import Ornament
 from oe.blueprint.parts.skeleton.wings_and_fins import Vane
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
-from oe.physiology.fit import add_organ, fit_stock_organs, plumb, stock_organ
+from oe.physiology.fit import add_organ, connect_organs, fit_stock_organs, stock_organ
 from oe.search.mutation.swaps import as_segment, with_tier_of
 
 T = TypeVar("T")
@@ -211,7 +211,9 @@ class ThemeApplier:
             return blueprint
         organ = stock_organ(name)
         same = [part for part in blueprint.parts if type(part) is type(organ) and name != "gas-vent"]
-        return plumb(edits.replace(blueprint, with_tier_of(same[0], organ)) if same else add_organ(blueprint, organ)[0])
+        return connect_organs(
+            edits.replace(blueprint, with_tier_of(same[0], organ)) if same else add_organ(blueprint, organ)[0]
+        )
 
     def _accent(self) -> str:
         return hex_colour(self._hue, 0.6, 0.88)

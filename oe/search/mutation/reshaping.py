@@ -15,7 +15,7 @@ from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
-from oe.physiology.fit import add_organ, plumb, stock_organ
+from oe.physiology.fit import add_organ, connect_organs, stock_organ
 from oe.search.mutation.mutator import Mutator
 from oe.search.mutation.swaps import with_tier_of
 
@@ -128,7 +128,7 @@ def change_muscle(m: Mutator) -> str:
 def change_organ(m: Mutator) -> str:
     organ = m.pick([part for part in m.blueprint.parts if isinstance(part, Organ) and not part.locked])
     if m.element == "water" and not any(isinstance(part, Gill) for part in m.blueprint.parts):
-        m.blueprint = plumb(add_organ(m.blueprint, stock_organ("gill"))[0])
+        m.blueprint = connect_organs(add_organ(m.blueprint, stock_organ("gill"))[0])
         return "gills"
     if m.happens(0.6):
         m.change(organ.changed(size=organ.size * (factor := m.factor(0.25))))
