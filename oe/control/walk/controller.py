@@ -100,7 +100,7 @@ def _walk_one(
     too_low, slope = _feel_ground(mover, steps, ground)
     was_stepping, state.straddle = status.stepping, _straddle(mover, slope)
     balance_error = _decide_to_step(mover, steps, tempo, dt)
-    feel_roughness(mover, steps, obstacles, ground, tempo * dt)
+    feel_roughness(mover, steps, obstacles, ground, tempo, dt)
     plan_swerve(mover, obstacles, ground, tempo * dt)
     intent = plan_trunk(mover, balance_error, slope, ground, gravity, dt)
     if not (state.jump_time or state.effort or mover.now.wet):

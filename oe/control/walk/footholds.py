@@ -22,6 +22,7 @@ LARGEST_PAD, FOOT_ROOM, BLOCKING = 0.15, 0.02, 0.03  # In hip heights. A rock th
 CHOOSES_UNTIL, BLOCKED_UNTIL = 0.7, 0.6  # shares of a swing
 SAMPLES = 4  # Footholds tried to each side of the usual one, and stretches of the foot's path that are felt.
 EDGE_COST, HEIGHT_COST, DODGE_COST = 2.0, 0.5, 0.3  # for each metre, against that of a rock before the shin
+STALLED = 0.1  # A walker this slow among rocks, in sqrt(g h), drops its care and pushes on. At twice that it takes all.
 SMOOTHING = 0.2  # Roughness fades at this share of the rate at which it grows.
 
 
@@ -40,7 +41,7 @@ def _rock_height(mover: Mover, step: Row, obstacles: Table, ground: HeightGrid, 
 
 
 @kernel
-def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightGrid, elapsed: float) -> None:
+def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightGrid, tempo: float, dt: float) -> None:
     """Ease `roughness` towards the height of the rocks at the feet. A biped keeps its usual gait, so has none."""
     build, h, highest = mover.build, mover.build.hip_height, 0.0
     if mover.now.obstacle_count and build.leg_count > 2:
@@ -49,7 +50,8 @@ def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightG
             ahead = plus(of(step.tip), way, LOOK_AHEAD * h)
             highest = max(highest, step.perch, _rock_height(mover, step, obstacles, ground, ahead, LOOK_AROUND * h))
     wanted = min(highest / (ROUGHEST * h), 1.0) * (1 - mover.walk.effort)
-    mover.walk.roughness += clamp(wanted - mover.walk.roughness, -SMOOTHING * elapsed, elapsed)
+    wanted *= clamp(mover.walk.ground_speed / (STALLED * tempo * h) - 1, 0.0, 1.0)
+    mover.walk.roughness += clamp(wanted - mover.walk.roughness, -SMOOTHING * tempo * dt, tempo * dt)
 
 
 @kernel
