@@ -1,4 +1,4 @@
-"""The ground as a creature knows it: a grid of heights, from a landscape or from rays cast in a host's world."""
+"""The ground as a creature knows it: a grid of heights, from a landscape or from probing a host's world."""
 
 import math
 from typing import NamedTuple

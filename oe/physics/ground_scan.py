@@ -1,21 +1,22 @@
-"""The ground round one creature in a host's world, found by rays and kept as a grid of heights that follows it.
+"""The ground round one creature in a host's world, found by probing and kept as a grid of heights that follows it.
 
-Each ray starts a step's height above the node beside it, so the scan follows ramps and stairs, and passes under roofs.
+Each probe starts a step's height above the node beside it, so the scan follows ramps and stairs, and passes under roofs.
 """
 
 import math
 
 import numpy as np
-from panda3d.bullet import BulletRigidBodyNode, BulletWorld
-from panda3d.core import PandaNode
+from panda3d.bullet import BulletRigidBodyNode, BulletSphereShape, BulletWorld
+from panda3d.core import BitMask32, PandaNode, TransformState
 
 from oe.core.arrays import Array, Table
 from oe.physics.bullet_rig import LINK_TAG, BulletRig
 
-HALF = 20
+HALF = 16
 NODES = 2 * HALF + 1  # along each side
 REACH_IN_SIZES, REACH_IN_HIPS = 0.6, 1.5  # The grid reaches the sum of these from the centre of mass.
 HIGHEST_STEP = 0.5  # of hip height. Anything higher is a wall, and not ground.
+PROBE_RADIUS = 0.01  # of hip height
 ALOFT = 1.5  # Farther than this many body sizes from the ground, a creature needs only its height.
 FARTHEST = 1000.0  # body sizes, to look for ground
 STEADY_MASS = 3.0  # A loose body is ground if it has this many times the creature's mass. A lighter one gets pushed.
@@ -28,22 +29,36 @@ def is_solid(node: PandaNode) -> bool:
     return isinstance(node, BulletRigidBodyNode) and node.get_collision_response()
 
 
-class GroundRays:
+class GroundProbe:
+    """Finds the ground by sweeping a small sphere down. Bullet's rays are centimetres out on a large box, or miss it.
+
+    A sweep finds only its first hit, so whatever is not ground has its collision mask cleared until the end of the
+    `with` block. Bullet does not step meanwhile, so nothing else sees that.
+    """
+
     def __init__(self, physics: BulletWorld, build: Table) -> None:
         self._physics, self._steady_mass = physics, STEADY_MASS * float(build["mass"])
         self._step_height = HIGHEST_STEP * float(build["hip_height"])
+        self._sphere = BulletSphereShape(PROBE_RADIUS * float(build["hip_height"]))
+        self._hidden: list[tuple[PandaNode, BitMask32]] = []
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        while self._hidden:
+            node, mask = self._hidden.pop()
+            node.set_into_collide_mask(mask)
 
     def height(self, x: float, y: float, top: float, bottom: float) -> float:
-        """Of the first ground between two heights, or NaN."""
-        start, end = (x, y, top), (x, y, bottom)
-        first = self._physics.ray_test_closest(start, end)
-        if not first.has_hit():
-            return math.nan
-        if self._is_ground(first.node):
-            return top + (bottom - top) * first.hit_fraction
-        hits = self._physics.ray_test_all(start, end).get_hits()
-        shares = [hit.hit_fraction for hit in hits if self._is_ground(hit.node)]
-        return top + (bottom - top) * min(shares, default=math.nan)
+        """Of the first ground between two heights. It is NaN if there is none, or if `top` is inside a wall."""
+        start, end = TransformState.make_pos((x, y, top)), TransformState.make_pos((x, y, bottom))
+        while (hit := self._physics.sweep_test_closest(self._sphere, start, end)).has_hit():
+            if self._is_ground(node := hit.node):
+                return hit.hit_pos.z if hit.hit_fraction else math.nan
+            self._hidden.append((node, node.get_into_collide_mask()))
+            node.set_into_collide_mask(BitMask32.all_off())
+        return math.nan
 
     def height_beside(self, x: float, y: float, known: float, distance: float) -> float:
         """From the height that is `known` some way off. Walls and drops count as level, and are met by contact."""
@@ -53,10 +68,11 @@ class GroundRays:
 
     def heights_round(self, place: Array, xs: Array, ys: Array) -> Array:
         """Near some feet at `place`, or minus infinity where there is no ground."""
-        x, y, z = place.tolist()
-        rises = self._step_height + np.hypot(xs - x, ys - y) / 2
-        heights: Array = np.nan_to_num(np.vectorize(self.height)(xs, ys, z + rises, z - rises), nan=-math.inf)
-        return heights
+        (x, y, z), points = place.tolist(), np.broadcast(xs, ys)
+        rises = np.ravel(self._step_height + np.hypot(xs - x, ys - y) / 2).tolist()
+        with self:
+            found = [self.height(u, v, z + rise, z - rise) for (u, v), rise in zip(points, rises, strict=True)]
+        return np.nan_to_num(np.reshape(found, points.shape), nan=-math.inf)
 
     def _is_ground(self, node: PandaNode) -> bool:
         if not isinstance(node, BulletRigidBodyNode) or node.has_tag(LINK_TAG) or not node.get_collision_response():
@@ -66,7 +82,7 @@ class GroundRays:
 
 class GroundScan:
     def __init__(self, rig: BulletRig) -> None:
-        self.rig, self._rays = rig, GroundRays(rig.space.physics, rig.mover.build)
+        self.rig, self._probe = rig, GroundProbe(rig.space.physics, rig.mover.build)
         self._size, self._hip = float(rig.mover.build["size"]), float(rig.mover.build["hip_height"])
         self._cell = (REACH_IN_SIZES * self._size + REACH_IN_HIPS * self._hip) / HALF
         self._heights, self._calls = np.zeros((NODES, NODES)), 0
@@ -78,6 +94,14 @@ class GroundScan:
         self._heights = heights
 
     def rescan(self) -> None:
+        with self._probe:
+            self._scan_all()
+
+    def follow(self) -> None:
+        with self._probe:
+            self._follow()
+
+    def _scan_all(self) -> None:
         now, heights = self.rig.mover.now, self._heights
         self._middle = [round(along / self._cell) for along in now["centre"][:2].tolist()]  # in cells
         self._scanned_at, (heights[:], self._aloft) = self._calls, self._floor()
@@ -88,16 +112,16 @@ class GroundScan:
         outwards = [(HALF + side * k, HALF + side * (k - 1)) for side in (1, -1) for k in range(1, HALF + 1)]
         for node, inner in outwards:
             along = y + (node - HALF) * self._cell
-            heights[HALF, node] = self._rays.height_beside(x, along, heights[HALF, inner], self._cell)
+            heights[HALF, node] = self._probe.height_beside(x, along, heights[HALF, inner], self._cell)
         for row, inner in outwards:
             self._scan_line(0, row, inner)
 
-    def follow(self) -> None:
+    def _follow(self) -> None:
         self._calls += 1
         centre = self.rig.mover.now["centre"].tolist()
         shifts = [round(centre[axis] / self._cell) - self._middle[axis] for axis in range(2)]
         if self._aloft or max(map(abs, shifts)) > HALF:
-            self.rescan()
+            self._scan_all()
             return
         for axis, shift in enumerate(shifts):
             for _ in range(abs(shift)):
@@ -106,7 +130,7 @@ class GroundScan:
         floor, aloft = self._floor()
         moved = abs(floor - self._heights[HALF, HALF]) > CHANGED * self._hip
         if aloft or (moved and self._calls - self._scanned_at >= REST):
-            self.rescan()
+            self._scan_all()
         elif self._calls % SWEEP_EVERY == 0:
             turn = self._calls // SWEEP_EVERY % (2 * HALF)
             side, k = 1 if turn % 2 else -1, turn // 2 + 1
@@ -117,9 +141,9 @@ class GroundScan:
         (x, y), z = (along * self._cell for along in self._middle), float(self.rig.mover.now["centre"][2])
         reach, near, far = float(self.rig.mover.build["footprint"]), ALOFT * self._size, FARTHEST * self._size
         for dx, dy in ((0, 0), (reach, 0), (-reach, 0), (0, reach), (0, -reach)):  # Its middle may be over a gap.
-            if not math.isnan(height := self._rays.height(x + dx, y + dy, z, z - near)):
+            if not math.isnan(height := self._probe.height(x + dx, y + dy, z, z - near)):
                 return height, False
-        height = self._rays.height(x, y, z - near, z - far)
+        height = self._probe.height(x, y, z - near, z - far)
         return z - far if math.isnan(height) else height, True
 
     def _scroll(self, axis: int, side: int) -> None:
@@ -129,7 +153,7 @@ class GroundScan:
 
     def _scan_line(self, axis: int, line: int, inner: int) -> None:
         """The nodes whose index along `axis` is `line`, from the heights of those at `inner`."""
-        lines, cell, beside = self._heights.T if axis else self._heights, self._cell, self._rays.height_beside
+        lines, cell, beside = self._heights.T if axis else self._heights, self._cell, self._probe.height_beside
         fixed, first = (self._middle[axis] + line - HALF) * cell, self._middle[1 - axis] - HALF
         points = [((first + k) * cell, fixed) if axis else (fixed, (first + k) * cell) for k in range(NODES)]
         lines[line] = [beside(x, y, known, cell) for (x, y), known in zip(points, lines[inner].tolist(), strict=True)]

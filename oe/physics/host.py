@@ -1,4 +1,4 @@
-"""A host's Bullet world as terrain. OE changes nothing in it but to add creatures, and finds its ground by rays."""
+"""A host's Bullet world as terrain. OE changes nothing in it but to add creatures, and finds its ground by probing."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from oe.core.schedule import System
 from oe.core.world import World
 from oe.habitat.medium import set_gravity
 from oe.physics.bullet_rig import BulletRig
-from oe.physics.ground_scan import NODES, GroundRays, GroundScan, is_solid
+from oe.physics.ground_scan import NODES, GroundProbe, GroundScan, is_solid
 from oe.physics.space import Space
 from oe.physics.terrain import HeightAt
 
@@ -23,13 +23,15 @@ SCAN_EVERY, GRAVITY_EVERY = 4, 2  # steps
 
 
 class HostTerrain:
-    def __init__(self, physics: BulletWorld) -> None:
+    def __init__(self, physics: BulletWorld, iterations: int) -> None:
+        """`iterations` is the number that the world's solver makes."""
+        self.iterations = iterations
         self.spaces = [Space(physics, friction_scale=FRICTION_SCALE)]
         self.thermals = np.zeros((0, 4))
         self._physics, self._scans = physics, list[GroundScan]()  # by entity
 
     def heights_round(self, place: Array, creature: World) -> HeightAt:
-        return partial(GroundRays(self._physics, mover_of(creature).build).heights_round, place)
+        return partial(GroundProbe(self._physics, mover_of(creature).build).heights_round, place)
 
     def prepare(self, creature: World) -> None:
         self._gravity()  # So that a wrong one is refused before anything has been added.

@@ -27,7 +27,7 @@ from oe.physics.land_shapes import (
     patch_solids,
 )
 from oe.physics.obstacles import MOST_OBSTACLES, Obstacles
-from oe.physics.space import Space, scaled_space
+from oe.physics.space import SOLVER_ITERATIONS, Space, scaled_space
 from oe.physics.terrain import HeightAt
 
 GROUND_MARGIN = 0.1  # of hip height. One much thicker than a foot makes its contacts unsteady.
@@ -84,7 +84,7 @@ class LandTerrain:
     """Each creature has a space of its own, unless they are `together`, in one space, where they collide."""
 
     def __init__(self, land: Landscape, together: bool) -> None:
-        self.land, self._together = land, together
+        self.land, self._together, self.iterations = land, together, SOLVER_ITERATIONS
         self.thermals = np.ascontiguousarray(land.thermals, float)
         self.patches: list[LandPatch] = []  # by entity
 

@@ -14,6 +14,7 @@ HeightAt = Callable[[Array, Array], Array]  # The ground's heights, from X and Y
 
 class Terrain(Protocol):
     thermals: Array  # as a Landscape's
+    iterations: int  # of Bullet's solver
 
     @property
     def spaces(self) -> Sequence[Space]: ...

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.bullet import BulletPlaneShape, BulletRigidBodyNode, BulletWorld
-from panda3d.core import LVector3f, TransformState
+from panda3d.core import ConfigVariableInt, LVector3f, TransformState
 
 from oe.analysis.naming import link_name
 from oe.blueprint.blueprint import Blueprint
@@ -26,7 +26,7 @@ from oe.habitat.medium import MEDIUM, describe
 from oe.mesh.coverings.cloth import Weather
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.host import HostTerrain
-from oe.physics.space import new_bullet_world
+from oe.physics.space import SOLVER_ITERATIONS, new_bullet_world
 from oe.physics.terrain import Terrain
 from oe.physiology.components import VITALS
 from oe.physiology.vitals import living_body
@@ -66,7 +66,10 @@ class Simulation:
     def __init__(self, physics: BulletWorld | None = None, timestep: float | None = None) -> None:
         if physics is not None and not isinstance(physics, BulletWorld):
             raise InputError(f"physics must be a BulletWorld or None, not a {type(physics).__name__}.")
-        self._start(HostTerrain(_level_world() if physics is None else physics))
+        if physics is None:
+            self._start(HostTerrain(_level_world(), SOLVER_ITERATIONS))
+        else:  # A world cannot be asked, but it took this number when it was made.
+            self._start(HostTerrain(physics, ConfigVariableInt("bullet-solver-iterations").value))
         medium = self._medium
         medium["water_level"], medium["wave_height"], medium["thinning"], medium["ceiling"] = NO_WATER, 0, 0, math.inf
         self.timestep = timestep
@@ -101,8 +104,8 @@ class Simulation:
     def timestep(self) -> float:
         """The length of a physics step, in seconds.
 
-        Unless it has been set, it follows the quickest creature at every spawn and despawn: 1/120 for hips of 0.4 m
-        or more, and less for small bodies and beating wings. Setting it to None goes back to that.
+        Unless it has been set, it follows the quickest creature at every spawn and despawn: 1/120 for hips of 0.8 m
+        or more, and often less for small bodies and beating wings. Setting it to None goes back to that.
         """
         return self._fixed_step or 1 / self._rate
 
@@ -239,7 +242,9 @@ class Simulation:
         return self._creatures[first:]
 
     def _needed_rate(self) -> float:
-        return 1 / self._fixed_step if self._fixed_step else self._rate_scale * step_rate(self._world)
+        if self._fixed_step:
+            return 1 / self._fixed_step
+        return self._rate_scale * step_rate(self._world, self._terrain.iterations)
 
     def _bind(self) -> None:
         """Make the schedule afresh, since spawning and despawning replace the World's tables."""

@@ -15,7 +15,7 @@ from oe.core.schedule import System
 from oe.core.world import World
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.sensor_queries import SensorQueries
-from oe.physics.space import Space
+from oe.physics.space import SOLVER_ITERATIONS, Space
 from oe.physics.static_friction import StaticFriction
 from oe.physics.terrain import Terrain
 from oe.physiology.components import BREATHERS, MUSCLES, VITALS
@@ -30,10 +30,11 @@ BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit",
 AFTER_PHYSICS = ("read back",)
 
 
-def step_rate(world: World) -> int:
-    """The steps a second that the quickest creature needs."""
+def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
+    """The steps a second that the quickest creature needs. Legs need more if the solver makes fewer iterations."""
     builds, flights = world[BUILDS], world[FLIGHTS]
-    walking = BASE_RATE * math.sqrt(BASE_HEIGHT / builds["hip_height"].min(initial=BASE_HEIGHT))
+    height = BASE_HEIGHT * max(SOLVER_ITERATIONS / max(iterations, 1), 1)
+    walking = BASE_RATE * math.sqrt(height / builds["hip_height"].min(initial=height))
     beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
     walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
     needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
