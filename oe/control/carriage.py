@@ -2,7 +2,7 @@
 
 import math
 
-from oe.control.components import BACK, DRAGGED, NECK, TAIL, WALKING
+from oe.control.components import BACK, DRAGGED, FREE_LIMB, NECK, TAIL, WALKING
 from oe.control.ground import HeightGrid, ground_height, ground_slope, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -17,6 +17,7 @@ POSTURE_GAIN, LIFT_GAIN = 6.0, 1.0  # in sqrt(g / h)
 STRAIGHTENING = 0.25  # How fast a joint may turn when the body has just got up, in sqrt(g / h).
 BITE_GAIN = 12.0  # a second
 HIGHEST_LIFT = (0.5, 0.2, 0.5)  # radians at each joint of the tail, hip heights for the belly, and radians in the neck
+HIGHEST_LIMB_LIFT, LIMB_LIFT_GAIN = 1.2, 4.0  # radians at the root of a free limb, and in sqrt(g / h)
 PROPPING = 0.05  # radians of unwanted pitch
 TOUCHING, LONGEST_DRAG = 0.01, 2.0  # in hip heights, and in sqrt(h / g)
 
@@ -60,6 +61,8 @@ def carry(
                 swing = math.sin(habit.wave_rate * mover.status.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
                 target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.delayed.forward)))
             target += habit.gape * mover.status.jaw + habit.counter * dot(tipping, of(axis.direction))
+            if walking and habit.lifts:
+                target += habit.lifts * mover.walk.lifting[FREE_LIMB - TAIL]
             if walking and habit.stretch:
                 target += habit.raises * mover.walk.lifting[habit.stretch - TAIL]
                 target -= habit.steadies * dot(rocking, of(axis.direction))
@@ -82,23 +85,27 @@ def _ground_bend(mover: Mover, axis: Row, links: Table, ground: HeightGrid) -> V
 def _keep_off_the_ground(
     mover: Mover, outline: Table, obstacles: Table, links: Table, ground: HeightGrid, tempo: float, dt: float
 ) -> None:
-    """Raise the tail, belly or neck as it nears the ground. A head or chest that drags for long is a fall."""
-    tail = belly = neck = math.inf  # the least room that each has to spare
+    """Raise the tail, belly, neck or a free limb as it nears the ground. A head or chest that drags is a fall."""
+    tail = belly = neck = limbs = math.inf  # the least room that each has to spare
     dragged, h = -1, mover.build.hip_height
     for row in range(mover.build.first_outline, mover.build.first_outline + mover.build.outline_count):
         sphere = outline[row]
         x, y, z = carried(links[sphere.link], of(sphere.point))
         gap = z - sphere.radius - ground_height(ground, x, y)
-        if gap < TOUCHING * h and sphere.stretch != TAIL and not mover.build.lies_low:
+        if gap < TOUCHING * h and sphere.stretch in (BACK, NECK) and not mover.build.lies_low:
             dragged = sphere.link
         if mover.now.obstacle_count:
             gap = min(gap, z - sphere.radius - rock_top(mover, obstacles, x, y, 0.3 * h, z))
         if sphere.stretch == TAIL:
             tail = min(tail, gap - sphere.margin)
+        elif sphere.stretch == FREE_LIMB:
+            limbs = min(limbs, gap - sphere.margin)
         elif sphere.stretch == NECK:
             neck = min(neck, gap - sphere.margin)
         else:
             belly = min(belly, gap - sphere.margin)
+    lifting, limb_rate = mover.walk.lifting, LIMB_LIFT_GAIN * tempo * clamp(-limbs / h, -0.03, 0.3)
+    lifting[FREE_LIMB - TAIL] = clamp(lifting[FREE_LIMB - TAIL] + limb_rate * dt, 0.0, HIGHEST_LIMB_LIFT)
     for k, room in enumerate((tail, belly, neck)):
         # An end that is too heavy to hold up, and tips the body, is put down as a prop instead.
         tipped = (

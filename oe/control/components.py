@@ -7,7 +7,7 @@ from oe.body.components import MAX_LEG_AXES
 from oe.control.flight_gains import Piloting, Stroke
 from oe.core.world import Column, Component, boolean, integer, reference, state, vector
 
-TAIL, BACK, NECK = 1, 2, 3
+TAIL, BACK, NECK, FREE_LIMB = 1, 2, 3, 4
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
@@ -51,12 +51,12 @@ STEPS = Component(  # One row for each row of the legs table.
         perch=Column("And for the one that it stands on. In the air, this goes from `left_from` to `lands_on`", "m"),
     ),
 )
-OUTLINE = Component(  # Spheres that stand for a walker's head, trunk and tail.
+OUTLINE = Component(  # Spheres that stand for a walker's head, trunk, tail and the limbs that it does not walk on.
     "outline",
     link=reference("links", "The link that carries it"),
     point=vector("Its centre", "m"),
     radius=Column("Of the sphere", "m"),
-    stretch=integer("TAIL, BACK or NECK"),
+    stretch=integer("TAIL, BACK, NECK or FREE_LIMB"),
     margin=Column("How far it tries to keep from the ground", "m"),
 )
 OBSTACLES = Component(  # The solids near a walker, which its feet step over or onto.
@@ -74,6 +74,7 @@ HABITS = Component(  # One row for each row of the axes table.
     rest=Column("The angle that it returns to when it is free", "rad"),
     stance=Column("The same, on foot", "rad"),
     raises=Column("In a neck or tail: 1 if a positive angle raises it, or -1 if it lowers it"),
+    lifts=Column("At the root of an arm or trunk that hangs low: its share of the turn that lifts the limb"),
     steadies=Column("In a neck: the share of the trunk's rocking that it cancels, to keep the head steady"),
     low=Column("The lowest angle that the controller asks for", "rad"),
     high=Column("The highest", "rad"),

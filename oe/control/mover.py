@@ -156,7 +156,7 @@ WALK_STATE = Component(
         sidling=Column("How far its body is turned anticlockwise from its heading, to go sideways", "rad"),
         rock_height=Column("How far the rocks under its feet raise it", "m"),
         lifting=Column(
-            "How far it has raised its tail, belly and neck off the ground: radians, or for the belly h", "", (3,)
+            "How far it has raised its tail, belly, neck and free limbs: radians, or for the belly h", "", (4,)
         ),
         dragging=Column("For how long its head or chest has lately been on the ground", "s"),
         settled=Column("From 0 to 1: how far it has stopped adjusting its stance, and just holds its joints"),

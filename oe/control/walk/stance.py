@@ -6,7 +6,7 @@ from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS, PADS
 from oe.body.reduction import hip_vertebrae
 from oe.body.rig import carried_links
-from oe.control.components import BACK, FLIGHTS, HABITS, NECK, OUTLINE, STEPS, TAIL, WINGS
+from oe.control.components import BACK, FLIGHTS, FREE_LIMB, HABITS, NECK, OUTLINE, STEPS, TAIL, WINGS
 from oe.control.flight_gains import STOWED_FLAP
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.footfalls import FULL_STRIDE, fit_gaits, stride_length
@@ -28,6 +28,7 @@ from oe.habitat.conditions import EARTH_GRAVITY
 SIDE_FORCE = 0.25  # The level force on a foot in a walk, against its load.
 LIES_LOW = (0.3, 0.07)  # A belly this near the ground, in hip heights or in body lengths, is built to touch it.
 LIMB_CLEARANCE = 0.3  # that a limb which is no leg should keep from the ground, in hip heights
+LIMB_MARGIN = 0.2  # and the clearance below which it is lifted as the creature goes
 SHORTEST_HEEL_TO_TOE = 0.08  # of a foot that rolls, in hip heights
 
 
@@ -63,6 +64,7 @@ def add_stance(world: World) -> None:
     fit_gaits(world, rooms)
     _add_outline(world, posture)
     _raise_free_limbs(world, posture)
+    mover.build["first_outline"], mover.build["outline_count"] = 0, len(world[OUTLINE])
     if standing:
         _find_loads(world, posture, standing, to_level)
     contacts = np.vstack([steps["neutral"] + steps["heel"][:, :2], steps["neutral"] + steps["toe"][:, :2]])
@@ -121,11 +123,13 @@ def _add_outline(world: World, posture: Posture) -> None:
         stretch=stretch,
         margin=np.clip(clearances / 2, 0, 0.25 * mover.build["hip_height"]),
     )
-    mover.build["first_outline"], mover.build["outline_count"] = 0, len(rows)
 
 
 def _raise_free_limbs(world: World, posture: Posture) -> None:
-    """An arm, a claw or a trunk that would scrape the ground is lifted by the joint at its root."""
+    """An arm, a claw or a trunk that would scrape the ground is lifted by the joint at its root.
+
+    Its lowest sphere joins the outline, so that it is lifted farther where the ground rises.
+    """
     links, axes, habits, colliders = world[LINKS], world[AXES], world[HABITS], world[COLLIDERS]
     limbs, carried = np.isin(links["role"], (Role.LIMB.value, Role.TENTACLE.value)), carried_links(world)
     free = limbs & ~limbs[links["parent"]] & ~carried[:, world[LEGS]["tip_link"]].any(1)
@@ -137,6 +141,11 @@ def _raise_free_limbs(world: World, posture: Posture) -> None:
             lifts = np.cross(links["frame"][root].T[axes["number"][rows]], arm)[:, 2]
             turns = lacking.max() * lifts / (lifts @ lifts + 0.05 * arm @ arm + 1e-30)
             habits["stance"][rows] = np.clip(habits["stance"][rows] + turns, habits["low"][rows], habits["high"][rows])
+            habits["lifts"][rows], lowest = lifts / (np.linalg.norm(lifts) + 1e-30), lacking.argmax()
+            link, radius = colliders["link"][own].repeat(2)[lowest], colliders["radii"][own].ravel()[lowest]
+            margin = LIMB_MARGIN * world[BUILDS]["hip_height"][0]
+            point = arm + links["pivot"][root]
+            world.add(OUTLINE, 0, 1, link=link, point=point, radius=radius, stretch=FREE_LIMB, margin=margin)
 
 
 def _find_loads(world: World, posture: Posture, standing: Pose, to_level: Array) -> None:
