@@ -1,6 +1,6 @@
 """The ground round one creature in a host's world, found by probing and kept as a grid of heights that follows it.
 
-Each probe starts a step's height above the node beside it, so the scan follows ramps and stairs, and passes under roofs.
+Each probe starts a step's height above the node beside it, so the scan climbs ramps and stairs, and goes under roofs.
 """
 
 import math
@@ -72,7 +72,7 @@ class GroundProbe:
         rises = np.ravel(self._step_height + np.hypot(xs - x, ys - y) / 2).tolist()
         with self:
             found = [self.height(u, v, z + rise, z - rise) for (u, v), rise in zip(points, rises, strict=True)]
-        return np.nan_to_num(np.reshape(found, points.shape), nan=-math.inf)
+        return np.array([-math.inf if math.isnan(height) else height for height in found]).reshape(points.shape)
 
     def _is_ground(self, node: PandaNode) -> bool:
         if not isinstance(node, BulletRigidBodyNode) or node.has_tag(LINK_TAG) or not node.get_collision_response():
