@@ -21,8 +21,8 @@ from scenarios.bodies import CATALOGUE
 SEEDS, ADAPTING = range(5), 3000.0  # and seconds
 
 
-def _persistence(seed: int) -> tuple[bool, str]:
-    world = worlds.persists(seed)
+def _persistence(rules: dict[str, float], seed: int) -> tuple[bool, str]:
+    world = worlds.persists(seed, **rules)
     census, reached = world.records.census, worlds.generations(world)
     ranges = [
         f"{kind.founder.name} {own.min()} to {own.max()}"
@@ -34,9 +34,9 @@ def _persistence(seed: int) -> tuple[bool, str]:
     return held, f"seed {seed}: {world.time:.0f} s, {means}, {', '.join(ranges)}, {world.registry.strain_count} strains"
 
 
-def persistence() -> None:
+def persistence(**rules: float) -> None:
     with ProcessPoolExecutor(2) as pool:
-        results = list(pool.map(_persistence, SEEDS))
+        results = list(pool.map(partial(_persistence, rules), SEEDS))
     print(*(line for _, line in results), sep="\n")
     print(f"all three persist for 10 generations in {sum(held for held, _ in results)} of {len(results)} (aim 4 of 5)")
 
@@ -111,5 +111,9 @@ if __name__ == "__main__":
     measures = {measure.__name__: measure for measure in (persistence, adaptation, speed, scaling, stand_in)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=list(measures))
-    for what in parser.parse_args().what:
+    parser.add_argument("--no-new-bodies", action="store_true", help="for persistence, which then runs no new trials")
+    arguments = parser.parse_args()
+    if arguments.no_new_bodies:
+        measures["persistence"] = partial(persistence, new_bodies=0)
+    for what in arguments.what:
         measures[what]()
