@@ -14,6 +14,8 @@ from oe.sim.simulation import rigged
 from scenarios.bodies import drop, of_kind, on_flat
 from scenarios.trials import SPACE, two_waypoints
 
+MOST_NET_SPIN = 0.1  # rad/s
+
 
 def floating(blueprint, **placement):
     return on_flat(blueprint, SPACE, needs=False, z=50, **placement)
@@ -48,14 +50,47 @@ def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
             assert turn[axis, axis] > 0.99
 
 
+def strive(simulation, seconds):
+    controls = simulation.creatures[0].controls
+    controls.forward = controls.effort = controls.turn = 1
+    simulation.advance(seconds)
+
+
+def net_spin(simulation):
+    """The rate in rad/s at which the body would turn, were it rigid, with the angular momentum that it has."""
+    (rig,) = simulation.rigs
+    masses, inertias, poses, speeds = rig.links["mass"], rig.links["inertia"], rig.poses(), rig.speeds()
+    arms, turns = poses[:, 3, :3] - np.average(poses[:, 3, :3], 0, masses), poses[:, :3, :3]
+    own = np.einsum("nki,nk,nkj->nij", turns, inertias, turns)
+    momentum = np.einsum("nij,nj->i", own, speeds[:, 1]) + masses @ np.cross(arms, speeds[:, 0])
+    inertia = own.sum(0) + np.eye(3) * (masses @ (arms**2).sum(1)) - arms.T * masses @ arms
+    return np.linalg.norm(np.linalg.solve(inertia, momentum))
+
+
 def test_nothing_but_the_ground_can_move_or_turn_a_body(strider):
     simulation = floating(strider)
     mover = simulation.movers.of(0)
     start = mover.now["centre"].copy()
-    mover.controls["forward"] = mover.controls["effort"] = 1
-    simulation.advance(4)
+    strive(simulation, 4)
     assert mover.energy["work"] > 100
     assert mover.now["centre"] == pytest.approx(start, abs=2e-3)
+    assert net_spin(simulation) < MOST_NET_SPIN
+
+
+def test_that_check_would_catch_a_small_steering_torque(strider):
+    simulation = floating(strider)
+    (rig,) = simulation.rigs
+    torque = 0.01 * rig.mover.build["mass"] * 9.81 * rig.mover.build["hip_height"]
+    simulation.add_system("apply", lambda: rig.twist_trunk(np.array((0, 0, torque * rig.step))))
+    strive(simulation, 4)
+    assert net_spin(simulation) > 2 * MOST_NET_SPIN
+
+
+def test_the_spin_that_beating_wings_gain_in_vacuum_is_an_error_of_the_step(catalogue):
+    coarse, fine = (floating(catalogue.creature("bird"), refinement=refinement) for refinement in (1, 8))
+    for simulation in (coarse, fine):
+        strive(simulation, 2)
+    assert net_spin(fine) < 0.3 * net_spin(coarse)
 
 
 def test_the_harness_levels_a_body_without_moving_it_and_is_off_by_default(walker):
