@@ -14,6 +14,7 @@ RUNS = (
     "meshing",
     "scaling",
     "stepping",
+    "hosting",
     "anatomy",
     "coverings",
     "plants",

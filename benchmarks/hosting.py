@@ -43,11 +43,11 @@ def walking() -> None:
         crater = statistics.mean(crater_speed(blueprint, seed) for seed in CRATER_SEEDS)
         ratios = [hosts.level_speed(blueprint, hosts.host_world(), rate) / crater for rate in FRAME_RATES]
         ramps = sum(hosts.climbs_ramp(blueprint, hosts.host_world(), rate=rate) for rate in FRAME_RATES)
-        print(
-            f"{name}: {crater:.2f} m/s in the crater; in a host {', '.join(f'{ratio:.2f}' for ratio in ratios)} of that; "
-            f"ramp {ramps} of {len(FRAME_RATES)}; stairs {hosts.climbs_stairs(blueprint, hosts.host_world())}",
-            flush=True,
+        shares, stairs = (
+            ", ".join(f"{ratio:.2f}" for ratio in ratios),
+            hosts.climbs_stairs(blueprint, hosts.host_world()),
         )
+        print(f"{name}: {shares} of its {crater:.2f} m/s in the crater; ramp {ramps} of 3; stairs {stairs}", flush=True)
 
 
 def memory() -> None:
@@ -60,9 +60,7 @@ def memory() -> None:
         if count in (100, 500, 1000):
             gc.collect()
             sizes.append(int(Path("/proc/self/statm").read_text().split()[1]))
-    print(
-        f"Memory after 500 and 1,000 spawns, against that after 100: {sizes[1] / sizes[0]:.3f}, {sizes[2] / sizes[0]:.3f}"
-    )
+    print(f"Memory after 500 and 1,000 spawns, against 100: {sizes[1] / sizes[0]:.3f} and {sizes[2] / sizes[0]:.3f}")
 
 
 def crowd() -> None:
@@ -89,9 +87,7 @@ def environments() -> None:
                 env.reset()
         rates[name] = steps / (time.process_time() - start)
         share, motors = rates[name] / rates["Ant-v5"], env.action_space.shape[0]
-        print(
-            f"{name}: {motors} motors, {env.unwrapped.dt:.3f} s a step, {rates[name]:.0f} steps a second, {share:.2f} of Ant's"
-        )
+        print(f"{name}: {motors} motors, {rates[name]:.0f} steps of {env.unwrapped.dt:.3f} s a second; {share:.2f}")
 
 
 if __name__ == "__main__":

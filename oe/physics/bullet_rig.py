@@ -3,7 +3,6 @@
 import math
 from collections import deque
 from functools import partial
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from panda3d.bullet import (
     BulletMultiSphereShape,
     BulletRigidBodyNode,
     BulletRotationalLimitMotor,
-    BulletSphericalConstraint,
 )
 from panda3d.core import (
     BitMask32,
@@ -110,17 +108,6 @@ class BulletRig:
     def detach(self) -> None:
         for thing in (*self._joints, *self._drives, *self.bodies):
             self.space.physics.remove(thing)
-
-    def exempt_own_links(self) -> None:
-        """Keep its links from colliding in a world with any filter: a disabled constraint turns off one pair."""
-        jointed = set(enumerate((self.links["parent"] - self._first).tolist()))
-        for one, other in combinations(self._rows, 2):
-            if (other, one) not in jointed:
-                pair = BulletSphericalConstraint(self.bodies[one], self.bodies[other], LPoint3f(0), LPoint3f(0))
-                pair.set_enabled(False)
-                pair.set_debug_draw_size(0)
-                self._joints.append(pair)
-                self.space.physics.attach_constraint(pair, True)
 
     def place(self) -> None:
         """Move the bodies to the poses in the World, and have Bullet forget their contacts."""

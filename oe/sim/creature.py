@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d.bullet import BulletRigidBodyNode
-from panda3d.core import LPoint3f, LVector3f, NodePath, PandaNode
+from panda3d.core import LPoint3f, LVector3f, NodePath, PandaNode, RenderState
 
 from oe.analysis.naming import joint_name
 from oe.blueprint.blueprint import Blueprint
@@ -124,6 +124,7 @@ class Spawned:
         self.rig.detach()
         while self.nodes:
             self.nodes.pop().destroy()
+            RenderState.garbage_collect()  # Without a ShowBase, nothing else frees the node's states.
 
 
 class Creature:

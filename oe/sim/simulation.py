@@ -51,7 +51,11 @@ def rigged(blueprint: Blueprint, moving: bool = True) -> World:
     return living_body(blueprint, moving).world
 
 
-_rigged_once = lru_cache(maxsize=32)(rigged)
+@lru_cache(maxsize=32)
+def _body_and_names(blueprint: Blueprint) -> tuple[World, list[str]]:
+    """Rigging takes longer than the rest of a spawn, so a herd shares it."""
+    body = rigged(blueprint)
+    return body, [link_name(body, link) for link in range(len(body[LINKS]))]
 
 
 class Simulation:
@@ -171,14 +175,15 @@ class Simulation:
             raise InputError(f"spawn takes a Blueprint, from oe.load or oe.starter, not a {type(blueprint).__name__}.")
         if controller not in ("auto", None):
             raise InputError(f'controller must be "auto" or None, not {controller!r}.')
-        feet, heading, body = _numbers("pos", pos, 3), float(_numbers("heading", heading)), _rigged_once(blueprint)
+        feet, heading = _numbers("pos", pos, 3), float(_numbers("heading", heading))
+        body, names = _body_and_names(blueprint)
         _check_step(blueprint, body, self._fixed_step)
         placed = copy.copy(body)
         placed[CONTROLS]["manual"], placed[VITALS]["needy"] = controller is None, False
         put_feet_at(placed, feet, heading, self._terrain.heights_round(feet, body), self._medium)
         (creature,) = self._add([(blueprint, body, placed)])
-        for link, node in enumerate(creature.bodies):
-            node.name = link_name(body, link)
+        for node, name in zip(creature.bodies, names, strict=True):
+            node.name = name
         return creature
 
     def despawn(self, creature: Creature) -> None:
