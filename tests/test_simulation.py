@@ -75,8 +75,9 @@ def test_it_climbs_a_hosts_ramp_even_with_a_trunk_that_hangs_to_the_ground(name)
     assert hosts.climbs_ramp(oe.starter(name), host_world())
 
 
-def test_it_climbs_a_hosts_stairs():
-    assert hosts.climbs_stairs(oe.starter("human"), host_world())
+@pytest.mark.parametrize("name", ["human", "strider"])
+def test_it_climbs_a_hosts_stairs(name):
+    assert hosts.climbs_stairs(oe.starter(name), host_world())
 
 
 def test_it_walks_under_a_roof_and_through_a_ghost_far_from_the_origin(strider):
@@ -173,10 +174,21 @@ def test_a_host_that_steps_bullet_itself_gets_the_same_walk(strider):
     assert pets[1].position.y > 1
 
 
+@pytest.mark.parametrize("arguments", [(1 / 120,), (1 / 60, 0), (1 / 30, 4, 1 / 120)])
+def test_a_host_that_takes_other_steps_is_told(simulation, strider, arguments):
+    simulation.spawn(strider)
+    with pytest.raises(oe.InputError, match="must take one step of `timestep`"):
+        for _ in range(30):
+            simulation.pre_step()
+            simulation.physics.do_physics(*arguments)
+            simulation.post_step()
+
+
 def test_despawning_leaves_nothing_and_the_others_walk_on(simulation, strider):
     empty, scene = census(simulation.physics), NodePath("scene")
     small, kept = simulation.spawn(oe.starter("beetle"), (5, 0, 0)), simulation.spawn(strider)
     small.attach_to(scene)
+    scene.attach_new_node(small.bodies[0])
     simulation.update(1)  # Standing feet now have anchors.
     short_step, kept.controls.forward = simulation.timestep, 1
     simulation.despawn(small)

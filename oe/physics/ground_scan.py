@@ -23,6 +23,9 @@ STEADY_MASS = 3.0  # A loose body is ground if it has this many times the creatu
 CHANGED = 0.03  # of hip height. If the ground under the creature has moved by more, all of it is scanned again,
 REST = 8  # but only once in this many calls.
 SWEEP_EVERY = 4  # One row is scanned again in this many calls, to find whatever the host has added or moved.
+FILLINGS, BLUR_REACH = 2, 2  # Hollow corners are filled twice, with the mean over this many nodes to each side.
+_REACHES = np.minimum(np.minimum(np.arange(NODES), np.arange(NODES)[::-1]), BLUR_REACH)[:, None]
+BLUR = (np.abs(np.arange(NODES) - np.arange(NODES)[:, None]) <= _REACHES) / (2 * _REACHES + 1)
 
 
 def is_solid(node: PandaNode) -> bool:
@@ -86,26 +89,28 @@ class GroundScan:
         self._size, self._hip = float(rig.mover.build["size"]), float(rig.mover.build["hip_height"])
         self._cell = (REACH_IN_SIZES * self._size + REACH_IN_HIPS * self._hip) / HALF
         self._heights, self._calls = np.zeros((NODES, NODES)), 0
+        self._published = self._heights.copy()
         self.rescan()
 
     def bind(self, heights: Array) -> None:
-        """Keep the grid in this array from now on."""
-        heights[:] = self._heights
-        self._heights = heights
+        """Keep the grid that kernels read in this array from now on."""
+        self._published = heights
+        self._publish()
 
     def rescan(self) -> None:
         with self._probe:
             self._scan_all()
+        self._publish()
 
     def follow(self) -> None:
         with self._probe:
             self._follow()
+        self._publish()
 
     def _scan_all(self) -> None:
         now, heights = self.rig.mover.now, self._heights
         self._middle = [round(along / self._cell) for along in now["centre"][:2].tolist()]  # in cells
         self._scanned_at, (heights[:], self._aloft) = self._calls, self._floor()
-        self._publish()
         if self._aloft:
             return
         x, y = (along * self._cell for along in self._middle)
@@ -126,7 +131,6 @@ class GroundScan:
         for axis, shift in enumerate(shifts):
             for _ in range(abs(shift)):
                 self._scroll(axis, 1 if shift > 0 else -1)
-        self._publish()
         floor, aloft = self._floor()
         moved = abs(floor - self._heights[HALF, HALF]) > CHANGED * self._hip
         if aloft or (moved and self._calls - self._scanned_at >= REST):
@@ -159,5 +163,9 @@ class GroundScan:
         lines[line] = [beside(x, y, known, cell) for (x, y), known in zip(points, lines[inner].tolist(), strict=True)]
 
     def _publish(self) -> None:
-        now = self.rig.mover.now
+        """Hollow corners are filled, so that stairs feel like a ramp over their edges and the feet clear those."""
+        now, filled = self.rig.mover.now, self._heights
+        for _ in range(FILLINGS):
+            filled = np.maximum(filled, BLUR @ filled @ BLUR.T)
+        self._published[:] = filled
         now["ground_cell"], now["ground_middle"] = self._cell, [along * self._cell for along in self._middle]

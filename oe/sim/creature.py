@@ -122,6 +122,9 @@ class Spawned:
         if self.friction:
             self.friction.release_all()
         self.rig.detach()
+        for body in self.rig.bodies:  # The host may have put them in its scene.
+            for parent in body.get_parents():
+                parent.remove_child(body)
         while self.nodes:
             self.nodes.pop().destroy()
             RenderState.garbage_collect()  # Without a ShowBase, nothing else frees the node's states.

@@ -33,6 +33,7 @@ from oe.physiology.vitals import living_body
 from oe.sim.creature import Creature, CreatureState, Spawned
 from oe.sim.placement import put_feet_at
 from oe.sim.stages import AFTER_PHYSICS, BEFORE_PHYSICS, CONTROL_EVERY, LIVE_EVERY, make_stages, step_rate
+from oe.sim.step_check import StepCheck
 
 WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
 NO_WATER = -1e9  # metres: the water's level when there is none
@@ -215,6 +216,8 @@ class Simulation:
         self._refuse_mid_step("call pre_step again")
         self._run_stages(BEFORE_PHYSICS)
         self._mid_step = True
+        if self._rigs and not self._step_check:
+            self._step_check = StepCheck(self._rigs[-1].bodies[0])
 
     def post_step(self) -> None:
         """Read back what Bullet did in the one step, of `timestep` seconds, since `pre_step`."""
@@ -223,6 +226,8 @@ class Simulation:
         self._mid_step = False
         self._run_stages(AFTER_PHYSICS)
         self._schedule.steps += 1
+        if self._step_check:
+            self._step_check.after_step(self.timestep)
         every = CONTROL_EVERY * max(round(self._rate / CONTROL_EVERY / DRAWING_RATE), 1)
         if self._schedule.steps % every == 0:
             self._draw(every * self.timestep)
@@ -270,6 +275,7 @@ class Simulation:
         for stage, system in self._added_systems:
             stages[stage].append(system)
         self._schedule = Schedule(stages, steps)
+        self._step_check: StepCheck | None = None
 
     def _run(self, steps: int) -> None:
         with self._watching_for_blow_ups():
