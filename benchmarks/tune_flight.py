@@ -43,7 +43,7 @@ def cost(creature: World, numbers: Array) -> float:
     for beat, controls in enumerate(beats):
         mover.controls["forward"], mover.controls["turn"], mover.controls["rise"], mover.controls["effort"] = controls
         work, heading = float(mover.energy["work"]), float(mover.now["heading"])
-        simulation.advance(seconds := 1 / max(flight["rate"], flight["beat"]))
+        simulation.advance(seconds := 1 / max(flight["rate"], flight["wingbeat"]))
         if mover.status["falls"] or mover.now["up"][2] < 0.1:
             return total / len(beats) + 0.6 + 1.5 * (1 - beat / len(beats))
         if mover.controls["rise"] < 0 and mover.status["mode"] != FLYING and mover.status["mode_time"] > 6 * seconds:

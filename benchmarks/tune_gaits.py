@@ -23,12 +23,12 @@ BODIES, TRIAL = 8, 45  # a generation's bodies, and each trial's length in sqrt(
 # fmt: off
 LOWEST = Gait(
     speed=0, cadence=0.36, duty=0.4, lag=0.3, lift=0.1, height=0.88, width=0.45, ahead=-0.15, push=0.0, place=-0.1,
-    tilt=0.5, rise=1.0, turn=0.2, ankle=0.0, follow=0.0, haste=0.08, lead=0.5, catch=-0.2, retraction=0.0,
+    tilt=0.5, rise=1.0, turn=0.2, ankle=0.0, follow=0.0, acceleration=0.08, lead=0.5, catch=-0.2, retraction=0.0,
     tracking=4.0, trim=0.01, steer=0.3,
 )
 HIGHEST = Gait(
     speed=2, cadence=0.8, duty=0.72, lag=0.7, lift=0.24, height=1.0, width=1.4, ahead=0.15, push=1.1, place=0.7,
-    tilt=4.5, rise=6.0, turn=0.7, ankle=8.0, follow=1.0, haste=0.35, lead=1.4, catch=0.4, retraction=1.0,
+    tilt=4.5, rise=6.0, turn=0.7, ankle=8.0, follow=1.0, acceleration=0.35, lead=1.4, catch=0.4, retraction=1.0,
     tracking=14.0, trim=0.3, steer=3.0, reach=0.15,
 )
 # fmt: on

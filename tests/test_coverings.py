@@ -163,7 +163,7 @@ def test_fledging_is_one_step_and_the_wing_then_folds_spreads_and_tries_flaps_th
         tried.add(bench.wing_preview.flap)
     assert spans[4] < 0.4 * spans[9]
     assert tried == {None, *flight.FLAPS}
-    deep, quick = (rigged(bench.blueprint.changed(flap=flap))[FLIGHTS]["beat"][0] for flap in ("deep", "quick"))
+    deep, quick = (rigged(bench.blueprint.changed(flap=flap))[FLIGHTS]["wingbeat"][0] for flap in ("deep", "quick"))
     assert quick > 1.4 * deep
 
 

@@ -1,4 +1,4 @@
-"""Sensors read, the network thinks, and actuators take over their joints."""
+"""Running a creature's sensor network, and the actuators that take over its joints from the controllers."""
 
 import math
 
@@ -10,10 +10,11 @@ from oe.control.rows import mover_at
 from oe.control.sensors import read_sensor
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import Row, clamp, of, unturned
+from oe.core.vectors import Row, clamp, eased, of, unturned
 
 NODE_LAG = 0.03  # seconds for a node to follow its wires, in a body of 1 m
 IMPLICIT = 1.5  # A damper this strong, against the links' inertia in one step, is left to the solver.
+OVERDRAFT = 0.05  # Actuators fade to nothing as the energy reserve falls this far below zero.
 key_angle = kernel(cycles.key_angle)
 
 
@@ -44,7 +45,7 @@ def think(
     for node in nodes:
         if node.summed:
             lag = NODE_LAG * math.sqrt(movers.build[node.entity].size)
-            node.value, node.total = node.value + (math.tanh(node.total) - node.value) * min(dt / lag, 1.0), 0.0
+            node.value, node.total = eased(node.value, math.tanh(node.total), dt / lag), 0.0
         node.memory[math.ceil(medium.time / max(node.slot, dt) - 1e-6) % NODE_MEMORY] = node.value
 
 
@@ -64,12 +65,11 @@ def actuate(
         actuator.time += dt * (mover.delayed.forward if actuator.driven else 1.0)
         at = mediums[0].time * actuator.noise_rate
         earlier, later = actuator.noise[int(at) % NOISE_SAMPLES], actuator.noise[(int(at) + 1) % NOISE_SAMPLES]
-        target += (
-            earlier + (later - earlier) * (at % 1) + actuator.shift * reading + actuator.steer * mover.delayed.turn
-        )
+        noise = earlier + (later - earlier) * (at % 1)
+        target += noise + actuator.shift * reading + actuator.steer * mover.delayed.turn
         output = axis.sense * nodes[actuator.node].value
         wanted = clamp(axis.sense * target + output * (axis.high if output > 0 else -axis.low), axis.low, axis.high)
-        axis.torque_scale *= clamp(1 + mover.energy.reserve / 0.05, 0.0, 1.0)
+        axis.torque_scale *= clamp(1 + mover.energy.reserve / OVERDRAFT, 0.0, 1.0)
         _pull(actuator, axis, links, wanted, step)
         actuator.target = axis.sense * wanted
 
@@ -99,6 +99,5 @@ def _pull(actuator: Row, axis: Row, links: Table, wanted: float, step: float) ->
 def _mobility(link: Row, axis: Row) -> float:
     """How much a unit impulse about an axis spins a link, as Bullet's motor reckons it."""
     x, y, z = unturned(link, of(axis.direction))
-    return float(
-        (x * x / link.inertia[0] + y * y / link.inertia[1] + z * z / link.inertia[2]) / (1 + link.carried / link.mass)
-    )
+    bare = x * x / link.inertia[0] + y * y / link.inertia[1] + z * z / link.inertia[2]
+    return float(bare / (1 + link.carried / link.mass))

@@ -11,9 +11,9 @@ TAIL, BACK, NECK, FREE_LIMB = 1, 2, 3, 4
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
-FASTEST_JOINT = 6.0  # rad/s, in sqrt(g / h), or for a wing in WING_TEMPO times its beat
+FASTEST_JOINT = 6.0  # rad/s, in sqrt(g / h), or for a wing in WING_TEMPO times its wingbeat
 WING_TEMPO = 3.0
-WADING, AFLOAT = 1.15, 1.3  # It walks in water up to this many times its standing height, and swims past this.
+WADING, AFLOAT = 1.15, 1.3  # In standing heights of water: a swimmer wades below one, a wader swims past the other.
 MOST_FACES = 60  # of a convex solid with 32 corners
 NOISE_SAMPLES, NODE_MEMORY = 512, 128
 STRIPS, STROKE_FIELDS, REMEMBERED_TICKS = 3, len(Stroke._fields), 256
@@ -26,18 +26,18 @@ STEPS = Component(  # One row for each row of the legs table.
     hip_offset=vector("From the centre of mass to the hip, standing: right, ahead and up", "m"),
     longest=Column("From hip to tip, as straight as its joints go. Infinite if it sprawls, and can just draw in", "m"),
     heel=vector("From the tip to the centre of the foot's rear pad", "m"),
-    toe=vector("And to the middle of its front pads", "m"),
-    pads=Column("The radii of those", "m", (2,)),
+    toe=vector("From the tip to the middle of the foot's front pads", "m"),
+    pads=Column("The radii of the heel's and the toe's pads", "m", (2,)),
     rolls=boolean("Whether the foot rolls from heel to toe"),
     offset=Column("Its place in the stride", "strides"),
-    rank=integer("How many times the gait's lag is added to that"),
+    rank=integer("How many times the gait's lag is added to `offset`"),
     **state(
         station=Column("`neutral`, as the bend of the back has moved it", "m", (2,)),
         carried=vector("How fast the bending back moves the tip", "m/s"),
         tip=vector("The leg's tip, in the world", "m"),
-        hip=vector("Its hip", "m"),
+        hip=vector("The leg's hip, in the world", "m"),
         altitude=Column("Of the foot's lowest pad over the ground", "m"),
-        clearance=Column("The same, or over the rock beneath it", "m"),
+        clearance=Column("Of the foot's lowest pad over the ground, or over a rock beneath it", "m"),
         swinging=boolean("Whether the foot is in the air"),
         progress=Column("From 0 to 1, through its time in the air or on the ground"),
         lifted=Column("Where the tip left the ground, from the centre of mass, in the world's X and Y", "m", (2,)),
@@ -45,10 +45,10 @@ STEPS = Component(  # One row for each row of the legs table.
         dodge=Column("How far it has moved that foothold along its way, to miss the edge of a rock", "m"),
         foothold=Column("The height at which it will land", "m"),
         left_from=Column("How far over the ground the rock that it left is, or 0", "m"),
-        lands_on=Column("The same for the rock that it will land on", "m"),
-        hurdle=Column("And for the highest that it has still to clear", "m"),
+        lands_on=Column("How far over the ground the rock that it will land on is, or 0", "m"),
+        hurdle=Column("The height of the highest rock that it has still to clear", "m"),
         blocked=boolean("Whether a rock is just ahead of the foot, and higher"),
-        perch=Column("And for the one that it stands on. In the air, this goes from `left_from` to `lands_on`", "m"),
+        perch=Column("The height of the rock under it. In the air, this goes from `left_from` to `lands_on`", "m"),
     ),
 )
 OUTLINE = Component(  # Spheres that stand for a walker's head, trunk, tail and the limbs that it does not walk on.
@@ -72,27 +72,27 @@ OBSTACLES = Component(  # The solids near a walker, which its feet step over or 
 HABITS = Component(  # One row for each row of the axes table.
     "habits",
     rest=Column("The angle that it returns to when it is free", "rad"),
-    stance=Column("The same, on foot", "rad"),
+    stance=Column("The angle that it returns to while the creature is on foot", "rad"),
     raises=Column("In a neck or tail: 1 if a positive angle raises it, or -1 if it lowers it"),
     lifts=Column("At the root of an arm or trunk that hangs low: its share of the turn that lifts the limb"),
     steadies=Column("In a neck: the share of the trunk's rocking that it cancels, to keep the head steady"),
     low=Column("The lowest angle that the controller asks for", "rad"),
-    high=Column("The highest", "rad"),
+    high=Column("The highest angle that the controller asks for", "rad"),
     steer=Column("How far it bends into a full turn", "rad"),
     sway=Column("How far it swings with the stride", "rad"),
     delay=Column("How far that swing lags the stride", "strides"),
     wave=Column("How far it swings in a tail's own rhythm", "rad"),
-    wave_rate=Column("That rhythm, in radians for each sqrt(h / g)"),
-    snap=Column("An odd power of that swing: 1 is smooth, and more is a sudden lash"),
-    driven=Column("How much of that swing needs the throttle, from 0 to 1"),
+    wave_rate=Column("The rate of `wave`, in radians for each sqrt(h / g)"),
+    snap=Column("An odd power that shapes `wave`: 1 is smooth, and more is a sudden lash"),
+    driven=Column("How much of `wave` needs the throttle, from 0 to 1"),
     counter=Column("How far it turns for each radian that the trunk tips the same way"),
     gape=Column("How far it turns in a bite", "rad"),
     straight=Column("The angle at which it swims and crawls", "rad"),
     stroke=Column("How far it swings in swimming, and how far that lags, in cycles", "rad", (2,)),
-    slither=Column("The same in crawling", "rad", (2,)),
+    slither=Column("How far it swings in crawling, and how far that lags, in cycles", "rad", (2,)),
     rudder=vector("How far it turns to pitch, roll and yaw the body in water", "rad"),
     drapes=Column("How far it bends for each radian that the ground curves under it"),
-    draped=Column("Now: how far it has bent for that", "rad"),
+    draped=Column("Now: how far it has bent to follow the ground", "rad"),
     twin=reference("axes", "Its mirror image, which is itself in a central joint"),
     twin_sign=Column("1 or -1: from its angle to its twin's, in a symmetric pose"),
     crouch=Column("Its angle in the best crouch that the creature has found", "rad"),
@@ -127,12 +127,11 @@ WINGS = Component(
     balance=Column("The sweep that puts its share of the lift over the weight", "rad"),
     strips=Column("Each strip's place outwards and forwards, and its area", "m, m, m2", (STRIPS, 3)),
     radius=Column("Of gyration of its area", "m"),
-    chord=Column("The mean", "m"),
+    chord=Column("Its mean chord", "m"),
     aspect=Column("Its aspect ratio"),
     **state(
         stroke=Column("How it beats, as the fields of a Stroke", "rad", (STROKE_FIELDS,)),
-        slopes=Column("How its mean force and torque go with each of those", "", (STROKE_FIELDS, 6)),
-        twists=Column("Its twist in mid-downstroke and mid-upstroke", "rad", (2,)),
+        slopes=Column("The Jacobian of its mean force and torque, by the fields of `stroke`", "", (STROKE_FIELDS, 6)),
     ),
 )
 FLIGHTS = Component(  # One row for each creature with wings that beat.
@@ -142,26 +141,24 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
     area=Column("Of those wings", "m2"),
     span=Column("From tip to tip", "m"),
     radius=Column("Their mean radius of gyration", "m"),
-    beat=Column("Its cruising wingbeat on Earth", "Hz"),
+    wingbeat=Column("Its cruising wingbeat on Earth", "Hz"),
     buzzes=boolean("Whether it beats too fast to follow, so that its wings' force is the mean over a stroke"),
     inertia=vector("Of the whole body, with its wings spread", "kg m2"),
     gains=Column("The fields of a Piloting", shape=(len(Piloting._fields),)),
-    strokes=Column(
-        "Its usual Stroke in a cruise and a hover, and how freely each field varies", "rad", (3, STROKE_FIELDS)
-    ),
+    strokes=Column("Its usual Stroke in a cruise and a hover, and each field's freedom", "rad", (3, STROKE_FIELDS)),
     **state(
         rate=Column("Its wingbeat", "Hz"),
         attitude=Column("The ways that its right and its front face, over a beat", shape=(2, 3)),
         cruise=Column("The speed at which its wings carry it easily", "m/s"),
-        slowness=Column("From 0 at that speed to 1 in a hover"),
+        slowness=Column("From 0 at the cruising speed to 1 in a hover"),
         gliding=Column("From 0, flapping, to 1, with its wings held still"),
         opened=Column("From 0, with its wings folded away, to 1"),
         lift=vector("Its wings' force, over about a beat", "N"),
         downwash=vector("Of the air that they drive down, in slow flight", "m/s"),
         expected=Column("The force and torque that their stroke should give, in the body's axes", shape=(6,)),
-        disturbance=Column("What else seems to act on the body", shape=(6,)),
+        disturbance=Column("The estimated force and torque that the stroke does not explain", shape=(6,)),
         ticks=integer("How many ticks it has flown"),
-        memory=Column("Running sums of what it feels, for means over a beat", shape=(REMEMBERED_TICKS, 6, 3)),
+        memory=Column("Running sums of its motion, for means over a wingbeat", shape=(REMEMBERED_TICKS, 6, 3)),
     ),
 )
 ACTUATORS = Component(
@@ -176,10 +173,10 @@ ACTUATORS = Component(
     steer=Column("How far a full turn shifts its target", "rad"),
     keys=Column("The time and angle of each of its usual keys, and of those it switches to", shape=(2, MOST_KEYS, 2)),
     counts=Column("How many there are of each", shape=(2,), dtype=np.int32),
-    noise=Column("One round of its noise", "rad", (NOISE_SAMPLES,)),
-    noise_rate=Column("Samples of that a second"),
+    noise=Column("One period of its noise", "rad", (NOISE_SAMPLES,)),
+    noise_rate=Column("Samples of `noise` a second"),
     sensor=reference("nodes", "The reading that shifts or switches it"),
-    shift=Column("For a reading of 1", "rad"),
+    shift=Column("How far a reading of 1 shifts its target", "rad"),
     threshold=Column("Above this reading it switches"),
     node=reference("nodes", "Its output of the network"),
     time=Column("Now: how far its cycle has run in all", "s"),
@@ -192,7 +189,7 @@ NODES = Component(  # Of a sensor network: the bias, each sensor, each hidden no
     summed=boolean("Whether its value comes from wires"),
     slot=Column("The time between two values in its memory", "s"),
     **state(
-        total=Column("Of what its wires bring"),
+        total=Column("The sum of its wires' signals"),
         value=Column("From -1 to 1"),
         memory=Column("Its latest values, in a ring", shape=(NODE_MEMORY,)),
     ),
@@ -201,7 +198,7 @@ WIRES = Component(
     "wires",
     source=reference("nodes", "Where its signal comes from"),
     target=reference("nodes", "Where it goes"),
-    weight=Column("What it is multiplied by"),
-    delay=Column("How long it takes", "s"),
-    signal=Column("Now: what it brings"),
+    weight=Column("What the signal is multiplied by"),
+    delay=Column("How long the signal takes", "s"),
+    signal=Column("Now: the weighted signal that arrives"),
 )

@@ -4,7 +4,7 @@ from oe.core.arrays import Array
 
 
 def key_angle(keys: Array, count: int, cycle: float, smooth: bool, time: float) -> float:
-    """That of the latest key whose time has passed, wrapping round. A smooth curve never overshoots a key."""
+    """The angle of the latest key, wrapping round, or if `smooth`, a monotone cubic that never overshoots a key."""
     if not count:
         return 0.0
     time %= cycle

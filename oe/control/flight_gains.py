@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 
 class Piloting(NamedTuple):
-    """Rates are in wingbeats a second."""
+    """The flight controller's gains. Its rates are multiples of its bandwidth, which follows the wingbeat."""
 
-    attitude: float  # how fast a wrong attitude is turned out
-    spin: float  # how fast a wrong spin is
-    learning: float  # how fast it allows for forces that it did not expect
-    restroking: float  # how fast the stroke changes
-    elevator: float  # how far the tail turns against a wrong spin
-    speed: float  # how fast a wrong speed is put right
-    climb: float  # and a wrong rate of climb
+    attitude: float  # the rate at which an error of attitude is corrected
+    spin: float  # the same for an error of spin
+    observer: float  # the rate at which the estimate of unexpected forces is updated
+    stroke_update: float  # the rate at which the stroke changes
+    elevator: float  # how far the tail turns against an error of spin
+    speed: float  # the rate at which an error of speed is corrected
+    climb: float  # the same for an error in the rate of climb
     hover_pitch: float  # of the body, in radians
-    nod_damping: float  # how hard the wings sweep against a nod's speed
-    nod_stiffness: float  # and against the nod itself
-    nod_twist: float  # the share of a nod that their twist cancels
+    nod_damping: float  # how hard the wings sweep against the speed of the body's nodding with each beat
+    nod_stiffness: float  # the same against the angle of that nod
+    nod_twist: float  # the share of a nod that the wings' twist cancels
 
 
 class Stroke(NamedTuple):
@@ -30,8 +30,15 @@ class Stroke(NamedTuple):
     attack_up: float
 
 
-PILOTING = Piloting(0.6, 1.3, 0.4, 3.4, 2.1, 0.12, 0.33, 0.95, 0.06, 0.025, 1.15)
-CRUISING = Stroke(0.55, 0.08, -0.02, -0.01, 0.23, 0.05)
-HOVERING = Stroke(0.85, 1.02, -0.07, 0.13, 0.37, -0.37)
-FREEDOM = Stroke(0.22, 0.32, 0.26, 0.12, 0.12, 0.18)
+AMPLITUDE, TILT, SWEEP, FLAP, ATTACK_DOWN, ATTACK_UP = range(len(Stroke._fields))  # A Stroke's places in an array.
+CRUISE_STROKE, HOVER_STROKE, STROKE_FREEDOM = range(3)  # The rows of a flight's `strokes`.
+# fmt: off
+PILOTING = Piloting(
+    attitude=0.6, spin=1.3, observer=0.4, stroke_update=3.4, elevator=2.1, speed=0.12, climb=0.33, hover_pitch=0.95,
+    nod_damping=0.06, nod_stiffness=0.025, nod_twist=1.15,
+)
+# fmt: on
+CRUISING = Stroke(amplitude=0.55, tilt=0.08, sweep=-0.02, flap=-0.01, attack_down=0.23, attack_up=0.05)
+HOVERING = Stroke(amplitude=0.85, tilt=1.02, sweep=-0.07, flap=0.13, attack_down=0.37, attack_up=-0.37)
+FREEDOM = Stroke(amplitude=0.22, tilt=0.32, sweep=0.26, flap=0.12, attack_down=0.12, attack_up=0.18)
 STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use

@@ -34,19 +34,28 @@ PLATE_DRAG, STALL, SPAN_EFFICIENCY = 1.8, 1.9, 0.9  # A foil's lift is half lost
 ADDED_MASS = 0.5  # of the water that flesh displaces, and of the cylinder round a fin's chord
 STIFFEST = 1.2  # Drag may take this share of a link's speed in one tick. More would ring.
 NEGLIGIBLE = 0.005  # of the weight. Air that pushes less is left out.
+BLASIUS, TURBULENT_FRICTION = 1.33, 0.003  # Skin friction is BLASIUS / sqrt(Reynolds number), plus a floor.
+STALL_ANGLE = 0.7  # radians, at which even a short foil stalls
+ADDED_MASS_STEP = 0.1  # Bullet is told of a link's added mass when it has changed by this share of the whole.
+
+
+@kernel
+def air_round(mover: Mover, medium: Row, thermals: Array) -> tuple[float, Vec]:
+    """The density of the air at a creature's centre, and the wind there."""
+    now = mover.now
+    return air_density(medium, now.centre[2]), wind_at(medium, thermals, of(now.centre), now.height)
 
 
 @kernel
 def skin_friction(density: float, viscosity: float, speed: float, size: float) -> float:
-    """Laminar, with a floor for turbulence."""
-    return 1.33 / math.sqrt(density * speed * size / viscosity + 1e-6) + 0.003
+    return BLASIUS / math.sqrt(density * speed * size / viscosity + 1e-6) + TURBULENT_FRICTION
 
 
 @kernel
 def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
     """The lift and drag coefficients at an angle of attack, leaving out friction."""
     linear = 2 * math.pi * aspect / (2 + math.sqrt(aspect * aspect + 4)) * attack
-    attached = 1 / (1 + (linear / stall) ** 8 + (attack * STALL / stall / 0.7) ** 8)
+    attached = 1 / (1 + (linear / stall) ** 8 + (attack * STALL / stall / STALL_ANGLE) ** 8)
     sine = math.sin(attack)
     pressed = (1 - attached) * PLATE_DRAG * sine
     induced = attached * linear * linear / (math.pi * SPAN_EFFICIENCY * aspect)
@@ -54,28 +63,20 @@ def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
 
 
 @system
-def notice_fluids(movers: Movers, mediums: Table, dt: float) -> None:
+def detect_fluids(movers: Movers, mediums: Table, dt: float) -> None:
+    """Advance the medium's clock, and mark the creatures that water or air pushes enough to count."""
     medium = mediums[0]
     medium.time += dt
     for entity in range(len(movers.build)):
-        mover = mover_at(movers, entity)
-        speed = norm(of(mover.now.velocity)) + norm(of(medium.wind))
-        pushed = medium.air_density * (speed * speed * mover.build.area / 2 + mover.build.volume * medium.gravity)
-        in_reach = mover.now.centre[2] - mover.build.size < medium.water_level + medium.wave_height
-        by_water = (
-            in_reach
-            and mover.now.centre[2] - mover.now.height < medium.water_level + medium.wave_height + mover.build.size / 4
-        )
-        mover.now.feels_fluid = (
-            by_water
-            or mover.build.winged
-            or mover.now.wet > 0
-            or pushed > NEGLIGIBLE * mover.build.mass * medium.gravity
-        )
+        build, now, crest = movers.build[entity], movers.now[entity], medium.water_level + medium.wave_height
+        speed = norm(of(now.velocity)) + norm(of(medium.wind))
+        pushed = medium.air_density * (speed * speed * build.area / 2 + build.volume * medium.gravity)
+        by_water = now.centre[2] - build.size < crest and now.centre[2] - now.height < crest + build.size / 4
+        now.feels_fluid = by_water or build.winged or now.wet > 0 or pushed > NEGLIGIBLE * build.mass * medium.gravity
 
 
 @system
-def press(
+def apply_fluids(
     movers: Movers, links: Table, bulk: Table, surfaces: Table, mediums: Table, thermals: Array, dt: float
 ) -> None:
     medium = mediums[0]
@@ -83,20 +84,17 @@ def press(
         mover = mover_at(movers, entity)
         if not mover.now.feels_fluid:
             continue
-        air, wind = (
-            air_density(medium, mover.now.centre[2]),
-            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
-        )
+        air, wind = air_round(mover, medium, thermals)
         mover.now.wet = 0.0
         for row in range(mover.build.first_link, mover.build.first_link + mover.build.link_count):
             link, level = links[row], medium.water_level
             if math.fabs(link.pose[3, 2] - level) < mover.build.size + medium.wave_height:
                 level = water_surface(medium, position(link))
-            _press_link(mover, link, row, bulk, surfaces, medium, level, air, wind, dt)
+            _push_link(mover, link, row, bulk, surfaces, medium, level, air, wind, dt)
 
 
 @kernel
-def _press_link(
+def _push_link(
     mover: Mover,
     link: Row,
     row: int,
@@ -133,7 +131,7 @@ def _press_link(
     share = min(STIFFEST / (stiffness * dt + 1e-12), 1.0)
     store(link.force, scaled(force, share))
     store(link.torque, plus(scaled(torque, share), righting, medium.gravity))
-    _carry(link, carried, dt)
+    _update_added_mass(link, carried, dt)
     add_to(link.force, UP, (lifted + link.carried) * medium.gravity)  # Bullet weighs the added mass too.
 
 
@@ -145,9 +143,9 @@ def mobility(link: Row, arm: Vec) -> float:
 
 
 @kernel
-def _carry(link: Row, carried: float, dt: float) -> None:
-    """Bullet is told of added mass in steps. Water that a link takes along must first be brought up to its speed."""
-    if math.fabs(carried - link.carried) > 0.1 * (link.mass + link.carried) or not carried:
+def _update_added_mass(link: Row, carried: float, dt: float) -> None:
+    """Update a link's added mass. Water that a link takes along must first be brought up to its speed."""
+    if math.fabs(carried - link.carried) > ADDED_MASS_STEP * (link.mass + link.carried) or not carried:
         add_to(link.force, of(link.velocity), -max(carried - link.carried, 0.0) / dt)
         link.carried = carried
 
@@ -163,11 +161,8 @@ def _drag(
     link: Row, piece: Row, arm: Vec, surface_z: float, air: float, air_viscosity: float, wind: Vec, length: float
 ) -> tuple[Vec, float, float]:
     """The force on a stretch of flesh, how fast that grows with speed, and how much of it is under water."""
-    x, y, z = (
-        turned(link, column(piece.frame, 0)),
-        turned(link, column(piece.frame, 1)),
-        turned(link, column(piece.frame, 2)),
-    )
+    x, y = turned(link, column(piece.frame, 0)), turned(link, column(piece.frame, 1))
+    z = turned(link, column(piece.frame, 2))
     half = piece.half_size
     depth = math.hypot(x[2] * half[0], z[2] * half[2]) + math.fabs(y[2]) * half[1]
     wet = clamp(0.5 + (surface_z - link.pose[3, 2] - arm[2]) / (2 * depth), 0.0, 1.0)

@@ -13,7 +13,7 @@ from oe.core.arrays import Array, Table
 
 
 class Gait(NamedTuple):
-    """The numbers for one pace. A `.creature` stores what training changed under these fields' names."""
+    """The numbers for one pace. A `.creature` stores what training changed as the dials of `skills.GAIT_DIALS`."""
 
     speed: float  # at full throttle, in w h
     cadence: float  # strides a second, in sqrt(g / L)
@@ -30,7 +30,7 @@ class Gait(NamedTuple):
     turn: float  # the fastest turn, in w
     ankle: float  # how fast a planted foot is pressed flat, in w
     follow: float  # how much of the ground's slope the trunk takes on
-    haste: float  # the greatest change of speed, in g
+    acceleration: float  # the greatest, in g
     # Training leaves the rest alone.
     lead: float = 1.0  # how far ahead a foot lands, against half of the way that the body goes while it is down
     catch: float = 0.0  # how far it lands towards the way that the trunk is tipping, in h / w
@@ -70,12 +70,12 @@ _ALTERNATING = GaitPattern(
     footfalls=_alternate,
     walk=Gait(
         speed=0.42, cadence=0.42, duty=0.6, lag=0.45, lift=0.11, height=1.0, width=0.92, ahead=-0.01, push=0.92,
-        place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, haste=0.28,
+        place=0.13, tilt=2.0, rise=2.0, turn=0.35, ankle=2.5, follow=0.6, acceleration=0.28,
         retraction=0.35, tracking=7.8, trim=0.03, steer=1.4, reach=0.01,
     ),
     sprint=Gait(
         speed=0.92, cadence=0.65, duty=0.48, lag=0.45, lift=0.15, height=1.0, width=0.7, ahead=-0.07, push=0.95,
-        place=0.12, tilt=3.3, rise=2.6, turn=0.45, ankle=4.5, follow=0.55, haste=0.24, reach=0.07,
+        place=0.12, tilt=3.3, rise=2.6, turn=0.45, ankle=4.5, follow=0.55, acceleration=0.24, reach=0.07,
     ),
 )
 GAITS = {  # A body takes the first that suits it.
@@ -84,12 +84,12 @@ GAITS = {  # A body takes the first that suits it.
         footfalls=_opposed,
         walk=Gait(
             speed=0.38, cadence=0.43, duty=0.59, lag=0.5, lift=0.11, height=1.0, width=0.58, ahead=-0.04, push=0.57,
-            place=0.2, tilt=2.5, rise=3.2, turn=0.28, ankle=2.0, follow=0.1, haste=0.1,
+            place=0.2, tilt=2.5, rise=3.2, turn=0.28, ankle=2.0, follow=0.1, acceleration=0.1,
             lead=0.8, catch=0.14, tracking=5.0, trim=0.015, steer=0.7, reach=0.02,
         ),
         sprint=Gait(
             speed=0.8, cadence=0.72, duty=0.48, lag=0.5, lift=0.12, height=0.95, width=0.54, ahead=-0.04, push=0.43,
-            place=0.14, tilt=2.2, rise=2.7, turn=0.39, ankle=4.7, follow=0.13, haste=0.14,
+            place=0.14, tilt=2.2, rise=2.7, turn=0.39, ankle=4.7, follow=0.13, acceleration=0.14,
         ),
     ),
     "three-legged": _ALTERNATING._replace(

@@ -98,7 +98,7 @@ def _bend_back(world: World) -> None:
 
 
 def _steady_head(world: World) -> None:
-    """The joint nearest to the head does it, since a whole neck's swing would rock the body."""
+    """Only the joint nearest to the head steadies it, since a whole neck's swing would rock the body."""
     axes, habits = world[AXES], world[HABITS]
     neck = habits["stretch"] == NECK
     if neck.any():
@@ -108,12 +108,8 @@ def _steady_head(world: World) -> None:
 def _wag(habit: Table, bone: Table, turns_about: Array, way: int) -> None:
     """`way` is -1 where turning the joint forwards swings the tail backwards."""
     wag, sideways = WAGS[TAIL_MOTIONS[bone["wag"] - 1]], abs(turns_about[2]) > abs(turns_about[0])
-    habit["delay"], habit["wave_rate"], habit["snap"], habit["driven"] = (
-        wag.lag * bone["wag_at"],
-        wag.rate,
-        wag.snap,
-        wag.driven,
-    )
+    habit["delay"] = wag.lag * bone["wag_at"]
+    habit["wave_rate"], habit["snap"], habit["driven"] = wag.rate, wag.snap, wag.driven
     habit["wave"] = (wag.sideways if sideways else wag.vertical) * (0.6 + 0.8 * bone["wag_at"])
     habit["sway"], habit["counter"] = wag.stride * sideways, way * wag.counter
     habit["rest"] = 0.0 if sideways else -way * np.sign(turns_about[0]) * wag.curl * (0.4 + bone["wag_at"])
@@ -143,5 +139,5 @@ def top_rates(world: World) -> Array:
     axes = world[AXES]
     tempos = np.full(len(axes), math.sqrt(EARTH_GRAVITY / world[BUILDS]["hip_height"][0]))
     for flight in world[FLIGHTS][~world[FLIGHTS]["buzzes"]]:
-        tempos[np.isin(np.arange(len(axes)), world[WINGS]["axes"])] = WING_TEMPO * flight["beat"]
+        tempos[np.isin(np.arange(len(axes)), world[WINGS]["axes"])] = WING_TEMPO * flight["wingbeat"]
     return np.array(FASTEST_JOINT * tempos * axes["quickness"])

@@ -29,7 +29,7 @@ from oe.core.vectors import (
 
 SPINE = Role.SPINE.value
 RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
-SLACKENING = 3.0  # What they hold leaks away at this rate, a second.
+SLACKENING = 3.0  # The energy in those tendons leaks away at this rate, in 1/s.
 
 
 @system
@@ -42,7 +42,7 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
         for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis = axes[row]
             before = axis.angle
-            _measure(axis, links[axis.link], links[links[axis.link].parent])
+            _measure_axis(axis, links[axis.link], links[links[axis.link].parent])
             axis.rate = (axis.angle - before) * per_second
             work = axis.impulse / step * axis.rate * elapsed
             held = axis.spring * (1 - SLACKENING * elapsed) if mover.status.mode == FLYING else 0.0
@@ -56,49 +56,42 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
         if elapsed > 0:
             store(mover.now.velocity, scaled(minus(centre, of(mover.now.centre)), per_second))
         store(mover.now.centre, centre)
-        _feel_attitude(mover, steps, links, per_second)
+        _measure_attitude(mover, steps, links, per_second)
 
 
 @kernel
-def _feel_attitude(mover: Mover, steps: Table, links: Table, per_second: float) -> None:
-    """Spines bend, so a walker goes by the mean of its hips, and a legless body by the mean of its spine."""
-    right, up = (
-        turned(links[mover.build.trunk], (1.0, 0.0, 0.0)),
-        turned(links[mover.build.trunk], of(mover.build.level)),
-    )
-    if mover.build.leg_count and mover.status.mode == WALKING:
+def _measure_attitude(mover: Mover, steps: Table, links: Table, per_second: float) -> None:
+    """Spines bend, so a walker's attitude is the mean of its hips', and a legless body's the mean of its spine's."""
+    build, now = mover.build, mover.now
+    trunk = links[build.trunk]
+    right, up = turned(trunk, (1.0, 0.0, 0.0)), turned(trunk, of(build.level))
+    if build.leg_count and mover.status.mode == WALKING:
         right, up = ZERO, ZERO
-        for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
+        for row in range(build.first_leg, build.first_leg + build.leg_count):
             girdle = links[steps[row].girdle]
-            right, up = (
-                plus(right, turned(girdle, (1.0, 0.0, 0.0)), 1.0),
-                plus(up, turned(girdle, of(mover.build.stance_up)), 1.0),
-            )
+            right = plus(right, turned(girdle, (1.0, 0.0, 0.0)), 1.0)
+            up = plus(up, turned(girdle, of(build.stance_up)), 1.0)
         up = unit(up)
         right = unit(plus(right, up, -dot(right, up)))
-    elif not (mover.build.leg_count or mover.build.oar_count or mover.build.winged):
+    elif not (build.leg_count or build.oar_count or build.winged):
         right, ahead = ZERO, ZERO
-        for row in range(mover.build.first_link, mover.build.first_link + mover.build.link_count):
+        for row in range(build.first_link, build.first_link + build.link_count):
             if links[row].role == SPINE:
                 right = plus(right, turned(links[row], (1.0, 0.0, 0.0)), links[row].mass)
                 ahead = plus(ahead, turned(links[row], of(links[row].along)), links[row].mass)
         up = unit(cross(right, ahead))
         right = unit(cross(ahead, up))
     ahead = cross(up, right)
-    turn = plus(
-        plus(cross(of(mover.now.right), right), cross(of(mover.now.ahead), ahead), 1.0),
-        cross(of(mover.now.up), up),
-        1.0,
-    )
-    store(mover.now.spin, scaled(turn, per_second / 2))
-    store(mover.now.right, right)
-    store(mover.now.ahead, ahead)
-    store(mover.now.up, up)
+    turn = plus(plus(cross(of(now.right), right), cross(of(now.ahead), ahead), 1.0), cross(of(now.up), up), 1.0)
+    store(now.spin, scaled(turn, per_second / 2))
+    store(now.right, right)
+    store(now.ahead, ahead)
+    store(now.up, up)
     if mover.status.mode == SWIMMING:
-        mover.now.heading = math.atan2(-ahead[0], ahead[1])
+        now.heading = math.atan2(-ahead[0], ahead[1])
     else:
         x, y, _ = on_heading(-mover.walk.sidling, right[0], right[1])
-        mover.now.heading = math.atan2(y, x)
+        now.heading = math.atan2(y, x)
 
 
 @kernel
@@ -107,7 +100,7 @@ def _frame_axis(link: Row, carrier: Row, number: int) -> Vec:
 
 
 @kernel
-def _measure(axis: Row, link: Row, parent: Row) -> None:
+def _measure_axis(axis: Row, link: Row, parent: Row) -> None:
     """A joint turns about its parent's X, then about Y, then about its child's Z."""
     parent_x, child_z = _frame_axis(link, parent, 0), _frame_axis(link, link, 2)
     if axis.number == 0:

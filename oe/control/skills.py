@@ -6,28 +6,52 @@ A dial counts steps from the usual. None has a unit, so a skill suits a body of 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from oe.blueprint.movement import Skill, Way
 from oe.body.components import BODIES, LEGS, SURFACES
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, HABITS, OARS, SWIMMING, WALKING
-from oe.control.flight_gains import Piloting
-from oe.control.gaits import Gait
+from oe.control.flight_gains import AMPLITUDE, CRUISE_STROKE, Piloting
 from oe.control.mover import BUILDS, mover_of
 from oe.core.world import World
 
-# How large one step of each is, in the order of a Gait. Those of RATIOS multiply, and the other fields of a Gait add.
-# fmt: off
+
+class GaitDial(NamedTuple):
+    """Its limits keep a gait looking like one, with feet that lift and strides that are not a blur."""
+
+    step: float
+    low: float
+    high: float
+    multiplies: bool = False  # Whether a step is the logarithm of a ratio. Otherwise it is added.
+
+
 PACES = ("walking", "sprinting")  # Each has dials of its own, so that training one cannot spoil the other.
-GAIT_DIALS = {
-    "speed": 0.15, "cadence": 0.12, "duty": 0.035, "lag": 0.06, "lift": 0.02, "height": 0.02, "width": 0.12,
-    "ahead": 0.03, "push": 0.1, "place": 0.05, "tilt": 0.2, "rise": 0.2, "turn": 0.15, "ankle": 0.3, "follow": 0.12,
-    "haste": 0.15,
+GAIT_DIALS = {  # In the order of a Gait's fields, by the names that files store.
+    "speed": GaitDial(step=0.15, low=0.1, high=3.0, multiplies=True),
+    "cadence": GaitDial(step=0.12, low=0.3, high=1.15, multiplies=True),
+    "duty": GaitDial(step=0.035, low=0.3, high=0.8),
+    "lag": GaitDial(step=0.06, low=0.1, high=0.9),
+    "lift": GaitDial(step=0.02, low=0.08, high=0.3),
+    "height": GaitDial(step=0.02, low=0.8, high=1.0),
+    "width": GaitDial(step=0.12, low=0.3, high=1.6),
+    "ahead": GaitDial(step=0.03, low=-0.25, high=0.2),
+    "push": GaitDial(step=0.1, low=0.0, high=1.3),
+    "place": GaitDial(step=0.05, low=-0.1, high=0.7),
+    "tilt": GaitDial(step=0.2, low=0.5, high=7.0, multiplies=True),
+    "rise": GaitDial(step=0.2, low=0.5, high=7.0, multiplies=True),
+    "turn": GaitDial(step=0.15, low=0.15, high=1.2, multiplies=True),
+    "ankle": GaitDial(step=0.3, low=0.5, high=12.0, multiplies=True),
+    "follow": GaitDial(step=0.12, low=0.0, high=1.0),
+    "haste": GaitDial(step=0.15, low=0.05, high=0.7, multiplies=True),  # a Gait's acceleration
 }
+STORED_NAMES = {"observer": "learning", "stroke_update": "restroking"}  # The dials of those fields of a Piloting.
+# How large one step of each dial is.
+# fmt: off
 DIALS: dict[Way, dict[str, float]] = {
     "walk": {
-        **{f"{pace} {name}": step for pace in PACES for name, step in GAIT_DIALS.items()},
+        **{f"{pace} {name}": dial.step for pace in PACES for name, dial in GAIT_DIALS.items()},
         "cornering": 0.15, "leap": 0.1,
     },
     "crawl": {
@@ -41,10 +65,6 @@ DIALS: dict[Way, dict[str, float]] = {
     },
 }
 # fmt: on
-RATIOS = ("speed", "cadence", "tilt", "rise", "turn", "ankle", "haste")
-# A gait stays one that looks like a gait, with feet that lift and strides that are not a blur.
-LOWEST = Gait(0.1, 0.3, 0.3, 0.1, 0.08, 0.8, 0.3, -0.25, 0.0, -0.1, 0.5, 0.5, 0.15, 0.5, 0.0, 0.05)[: len(GAIT_DIALS)]
-HIGHEST = Gait(3.0, 1.15, 0.8, 0.9, 0.3, 1.0, 1.6, 0.2, 1.3, 0.7, 7.0, 7.0, 1.2, 12.0, 1.0, 0.7)[: len(GAIT_DIALS)]
 FORGIVEN, FORGETTING = 0.03, 0.35  # A change of shape that costs a skill nothing, and one more that leaves a third.
 
 
@@ -81,10 +101,9 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
 def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
     world[BUILDS]["amplitude_scale"][0, WALKING] *= math.exp(dials["leap"])
     for gait, pace in zip(world[BUILDS]["gaits"][0], PACES, strict=True):
-        for k, name in enumerate(GAIT_DIALS):
-            dial = dials[f"{pace} {name}"]
-            gait[k] = gait[k] * math.exp(dial) if name in RATIOS else gait[k] + dial
-        gait[: len(GAIT_DIALS)] = np.clip(gait[: len(GAIT_DIALS)], LOWEST, HIGHEST)
+        for k, (name, dial) in enumerate(GAIT_DIALS.items()):
+            change = dials[f"{pace} {name}"]
+            gait[k] = np.clip(gait[k] * math.exp(change) if dial.multiplies else gait[k] + change, dial.low, dial.high)
 
 
 def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:
@@ -108,6 +127,6 @@ def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:
 def _tune_flight(world: World, dials: Mapping[str, float]) -> None:
     flights = world[FLIGHTS]
     world[BUILDS]["amplitude_scale"][0, FLYING] *= math.exp(dials["dash"])
-    flights["beat"] *= math.exp(dials["beat"])
-    flights["strokes"][:, 0, 0] *= math.exp(dials["amplitude"])
-    flights["gains"] *= np.exp([dials[name] for name in Piloting._fields])
+    flights["wingbeat"] *= math.exp(dials["beat"])
+    flights["strokes"][:, CRUISE_STROKE, AMPLITUDE] *= math.exp(dials["amplitude"])
+    flights["gains"] *= np.exp([dials[STORED_NAMES.get(name, name)] for name in Piloting._fields])

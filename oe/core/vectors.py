@@ -68,6 +68,12 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @kernel
+def eased(value: float, target: float, share: float) -> float:
+    """One step of a low-pass filter: `value`, moved by `share` of the way to `target`, and never past it."""
+    return value + (target - value) * min(share, 1.0)
+
+
+@kernel
 def on_heading(heading: float, right: float, ahead: float) -> Vec:
     """A level vector in the world, from its parts in a body's own directions."""
     c, s = math.cos(heading), math.sin(heading)

@@ -150,7 +150,7 @@ class CreatureEnv(gymnasium.Env[Array, Array]):
     def _action_time(self) -> float:
         flights = self._body[FLIGHTS]
         if self._element == "air" and not flights["buzzes"][0]:
-            return float(1 / (ACTIONS_A_WINGBEAT * flights["beat"][0]))
+            return float(1 / (ACTIONS_A_WINGBEAT * flights["wingbeat"][0]))
         if self._element == "water" and (rate := float(mover_of(self._body).build["stroke_rate"])):
             return 1 / (ACTIONS_A_STROKE * rate)
         return self._length / self._speed / ACTIONS_A_STRIDE

@@ -35,7 +35,7 @@ def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
     builds, flights = world[BUILDS], world[FLIGHTS]
     height = BASE_HEIGHT * max(SOLVER_ITERATIONS / max(iterations, 1), 1)
     walking = BASE_RATE * math.sqrt(height / builds["hip_height"].min(initial=height))
-    beating = STEPS_A_WINGBEAT * flights["beat"][~flights["buzzes"]].max(initial=0)
+    beating = STEPS_A_WINGBEAT * flights["wingbeat"][~flights["buzzes"]].max(initial=0)
     walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
     needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
     return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
@@ -79,7 +79,7 @@ def make_stages(
     return {
         "decide": [],
         "physiology": [*kernels("live", every=LIVE_EVERY), System(reweigh, LIVE_EVERY), *kernels("react")],
-        "sense": [*kernels("choose mode", "notice fluids"), *each(BulletRig.read_speeds)],
+        "sense": [*kernels("choose mode", "detect fluids"), *each(BulletRig.read_speeds)],
         "control": [
             *kernels("carry", when=automatic),
             *kernels("walk", "get up", "leap", when=automatic & (legs > 0)),
@@ -88,7 +88,7 @@ def make_stages(
             *kernels("fly", when=automatic & movers.build["winged"]),
             *kernels("follow manual rates", when=~automatic),
         ],
-        "fluids": [*kernels("press"), *kernels("lift", when=movers.build["winged"])],
+        "fluids": [*kernels("apply fluids"), *kernels("lift", when=movers.build["winged"])],
         "limit": kernels("exert"),
         "actuators": [
             *sensing,
@@ -126,8 +126,10 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "react": partial(effort.react, movers, vitals, tick),
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),
-        "notice fluids": partial(fluid.notice_fluids, movers, medium, tick),
-        "press": partial(fluid.press, movers, links, world[BULK], world[SURFACES], medium, thermals, tick),
+        "detect fluids": partial(fluid.detect_fluids, movers, medium, tick),
+        "apply fluids": partial(
+            fluid.apply_fluids, movers, links, world[BULK], world[SURFACES], medium, thermals, tick
+        ),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
         "carry": partial(
             carriage.carry, movers, world[OUTLINE], world[OBSTACLES], links, axes, habits, medium, layers, tick

@@ -4,37 +4,27 @@ import math
 
 from oe.blueprint.sketch import Role
 from oe.control.components import FLYING, WING_TEMPO
-from oe.control.flight_gains import STOWED_FLAP
+from oe.control.flight_gains import HOVER_STROKE, STOWED_FLAP
+from oe.control.fluid import air_round
+from oe.control.fly.intent import gains_of
 from oe.control.fly.pilot import pilot
-from oe.control.fly.wingbeat import (
-    Airflow,
-    feathering,
-    wing_pose,
-)
+from oe.control.fly.wingbeat import Airflow, feathering, wing_pose
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.leap import hold_feet
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    Row,
-    Vec,
-    add_to,
-    carried,
-    clamp,
-    cross,
-    dot,
-    minus,
-    of,
-    plus,
-    turned,
-    unturned,
-)
+from oe.core.vectors import Row, Vec, add_to, carried, clamp, cross, dot, minus, of, plus, turned, unturned
 from oe.habitat.conditions import EARTH_GRAVITY
-from oe.habitat.kernels import air_density, wind_at
 
 FIN = Role.FIN.value
+TAIL_GAIN, WING_GAIN, BUZZING_GAIN = 0.5, 0.9, 0.3  # The share of a joint's error that is closed in one tick.
+WIDEST_STEADYING = 0.3  # radians that a wing sweeps against the body's nod
+BUZZING_FLAP, BUZZING_STOWED_FLAP = 0.2, 0.1  # radians above level
+BUZZING_FURL, BUZZING_FURL_SWING = 0.15, 0.55  # the mean, and either way
+OPENING, FOLDING, FASTEST_FOLD = 1.3, 0.4, 12.0  # The share of the way in one wingbeat, counted at up to this many Hz.
+RAISED_TWISTS = (0.0, 1.2)  # radians, down and up, of a wing that is ready for its first stroke
 
 
 @system
@@ -58,24 +48,23 @@ def fly(
         if mover.status.mode != FLYING:
             _stow(mover, flight, wings, links, axes, habits, dt)
             continue
-        density, wind = (
-            air_density(medium, mover.now.centre[2]),
-            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
-        )
-        flow = pilot(mover, flight, wings, links[mover.build.trunk], medium, density, wind, dt)
+        now, trunk = mover.now, links[mover.build.trunk]
+        density, wind = air_round(mover, medium, thermals)
+        flow = pilot(mover, flight, wings, trunk, medium, density, wind, dt)
         flight.opened = 1.0
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):  # Tucked legs shift its weight.
             wing, link = wings[row], links[wings[row].link]
-            shoulder = unturned(links[mover.build.trunk], minus(carried(link, of(link.pivot)), of(mover.now.centre)))
+            shoulder = unturned(trunk, minus(carried(link, of(link.pivot)), of(now.centre)))
             add_to(wing.shoulder, minus(shoulder, of(wing.shoulder)), min(2 * flight.rate * dt, 1.0))
-        _beat(mover, flight, wings, links, axes, habits, flow, medium.felt_gravity, dt)
-        height = min(mover.now.height, mover.now.centre[2] - medium.water_level)
+        _flap(mover, flight, wings, links, axes, habits, flow, medium.felt_gravity, dt)
+        height = min(now.height, now.centre[2] - medium.water_level)
+        # The legs come down in slow flight, within two spans of the ground.
         lowered = clamp(2 - height / flight.span, 0.0, 1.0) * clamp(3 * flight.slowness - 1, 0.0, 1.0)
         hold_feet(mover, legs, links, axes, habits, lowered, math.sqrt(EARTH_GRAVITY / mover.build.hip_height), dt)
 
 
 @kernel
-def _beat(
+def _flap(
     mover: Mover,
     flight: Row,
     wings: Table,
@@ -86,47 +75,47 @@ def _beat(
     gravity: float,
     dt: float,
 ) -> None:
-    """A buzzing wing's motors only hold it out. Its stroke is shown by furling it."""
-    mover.status.phase += flight.rate * dt
-    mover.status.stepping = flight.gliding < 0.5
-    (damping, stiffness, follow), lever = flight.gains[8:], mover.build.mass * gravity * flight.radius
-    for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
+    """Drive the tail and wings. A buzzing wing's motors only hold it out, and its stroke is shown by furling it."""
+    build, status, gains = mover.build, mover.status, gains_of(flight)
+    status.phase += flight.rate * dt
+    status.stepping = flight.gliding < 0.5
+    for row in range(build.first_axis, build.first_axis + build.axis_count):
         axis, habit = axes[row], habits[row]
-        if links[axis.link].role == FIN or habit.stretch:  # Its tail is an elevator, and its spine stays straight.
+        if links[axis.link].role == FIN or habit.stretch:  # The tail is an elevator, and the spine stays straight.
             target = habit.rudder[0] * mover.swim.steering[0] * (not habit.stretch)
-            drive(axis, habit, 0.5 / dt * (target - axis.angle), flight.rate, dt)
+            drive(axis, habit, TAIL_GAIN / dt * (target - axis.angle), flight.rate, dt)
+    phase, weight_torque = 2 * math.pi * status.phase, build.mass * gravity * flight.radius
+    gain = (BUZZING_GAIN if flight.buzzes else WING_GAIN) / dt
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing = wings[row]
-        angles, furl = wing_pose(
-            wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, 2 * math.pi * mover.status.phase
-        )
+        angles, furl = wing_pose(wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, phase)
         if flight.buzzes:
-            angles, furl = (wing.level + 0.2, 0.0, 0.0), 0.15 + 0.55 * math.sin(2 * math.pi * mover.status.phase)
+            angles, furl = (wing.level + BUZZING_FLAP, 0.0, 0.0), BUZZING_FURL + BUZZING_FURL_SWING * math.sin(phase)
         else:  # The body nods with each beat, and the wing is swept and turned against that at once.
             chest = turned(links[links[wing.link].parent], (0.0, 1.0, 0.0))
             nod = dot(cross(of(flight.attitude[1]), chest), of(flight.attitude[0]))
-            nodding = dot(of(links[mover.build.trunk].spin), of(flight.attitude[0])) - flow.spin[0]
-            steadying = flight.inertia[0] * flow.beat * (damping * nodding + stiffness * flow.beat * nod) / lever
-            angles = (angles[0], angles[1] - clamp(steadying, -0.3, 0.3), angles[2] - follow * nod)
+            nod_rate = dot(of(links[build.trunk].spin), of(flight.attitude[0])) - flow.spin[0]
+            feedback = gains.nod_damping * nod_rate + gains.nod_stiffness * flow.phase_rate * nod
+            steadying = flight.inertia[0] * flow.phase_rate * feedback / weight_torque
+            sweep = angles[1] - clamp(steadying, -WIDEST_STEADYING, WIDEST_STEADYING)
+            angles = (angles[0], sweep, angles[2] - gains.nod_twist * nod)
         links[wing.link].furl = furl
-        _turn_wing(wing, axes, habits, angles, 0.3 / dt if flight.buzzes else 0.9 / dt, WING_TEMPO * flight.rate, dt)
+        _turn_wing(wing, axes, habits, angles, gain, WING_TEMPO * flight.rate, dt)
 
 
 @kernel
 def _stow(mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
-    pace = min(flight.beat, 12.0)
-    flight.ticks, opening = (
-        0,
-        mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and not mover.build.leg_count and mover.now.wet < 0.9),
-    )
-    flight.opened = clamp(flight.opened + (1.3 if opening else -0.4) * pace * dt, 0.0, 1.0)
+    """Fold the wings while the creature is not flying, or raise them if it is about to take off."""
+    flight.ticks, pace = 0, min(flight.wingbeat, FASTEST_FOLD)
+    opening = mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and not mover.build.leg_count and mover.now.wet < 0.9)
+    flight.opened = clamp(flight.opened + (OPENING if opening else -FOLDING) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing, shut = wings[row], 1 - flight.opened
         links[wing.link].furl = shut
-        stowed = (wing.level + (0.1 if flight.buzzes else STOWED_FLAP), 0.0, 0.0)
-        raised = wing_pose(wing, flight.strokes[1], (0.0, 1.2), 1.0, 0.0)[0]
+        stowed = (wing.level + (BUZZING_STOWED_FLAP if flight.buzzes else STOWED_FLAP), 0.0, 0.0)
+        raised = wing_pose(wing, flight.strokes[HOVER_STROKE], RAISED_TWISTS, 1.0, 0.0)[0]
         angles = stowed if flight.buzzes else plus(raised, minus(stowed, raised), shut * shut)
-        if not (mover.status.fallen and mover.build.leg_count):  # Their weight helps it to get up.
+        if not (mover.status.fallen and mover.build.leg_count):  # A fallen walker uses its wings' weight to get up.
             _turn_wing(wing, axes, habits, angles, min(5 * pace, 0.5 / dt), pace, dt)
 
 

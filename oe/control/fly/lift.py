@@ -5,13 +5,9 @@ import math
 import numpy as np
 
 from oe.control.components import FLYING
-from oe.control.fluid import STIFFEST, mobility
+from oe.control.fluid import STIFFEST, air_round, mobility
 from oe.control.fly.pilot import HIGHEST_BANDWIDTH
-from oe.control.fly.wingbeat import (
-    Airflow,
-    mean_push,
-    wing_force,
-)
+from oe.control.fly.wingbeat import Airflow, mean_push, wing_force
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
@@ -34,7 +30,6 @@ from oe.core.vectors import (
     unit,
     unturned,
 )
-from oe.habitat.kernels import air_density, wind_at
 
 
 @system
@@ -44,27 +39,25 @@ def lift(
     medium = mediums[0]
     for flight in flights:
         mover, total = mover_at(movers, flight.entity), ZERO
-        density, wind = (
-            air_density(medium, mover.now.centre[2]),
-            wind_at(medium, thermals, of(mover.now.centre), mover.now.height),
-        )
+        density, wind = air_round(mover, medium, thermals)
         air, trunk = plus(wind, of(flight.downwash), 1.0), links[mover.build.trunk]
         velocity, spin = unturned(trunk, minus(of(mover.now.velocity), air)), unturned(trunk, of(trunk.spin))
         flow = Airflow(velocity, spin, density, medium.viscosity, 2 * math.pi * flight.rate, flight.slowness)
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
             if not flight.buzzes:
-                total = plus(total, _press_wing(wings[row], links[wings[row].link], air, flow, dt), 1.0)
+                total = plus(total, _push_wing(wings[row], links[wings[row].link], air, flow, dt), 1.0)
             elif mover.status.mode == FLYING:
                 total = plus(total, _buzz(mover, wings[row], trunk, flow, dt), 1.0)
         # By momentum, a hover drives the air down. At speed, the foil's induced drag already counts that.
-        add_to(flight.lift, minus(total, of(flight.lift)), min(0.5 * min(flight.beat, HIGHEST_BANDWIDTH) * dt, 1.0))
+        share = min(0.5 * min(flight.wingbeat, HIGHEST_BANDWIDTH) * dt, 1.0)
+        add_to(flight.lift, minus(total, of(flight.lift)), share)
         driven = math.sqrt(norm(of(flight.lift)) / (2 * density * 0.5 * flight.span**2 + 1e-12))
         store(flight.downwash, scaled(unit(of(flight.lift)), -driven * flight.slowness**2 * (density > 0)))
 
 
 @kernel
-def _press_wing(wing: Row, link: Row, air: Vec, flow: Airflow, dt: float) -> Vec:
-    """As it really moves."""
+def _push_wing(wing: Row, link: Row, air: Vec, flow: Airflow, dt: float) -> Vec:
+    """Apply the air's force and torque to a wing's link, from its measured motion. Returns the force."""
     arm, spin = minus(carried(link, of(link.pivot)), position(link)), of(link.spin)
     velocity = minus(plus(of(link.velocity), cross(spin, arm), 1.0), air)
     out, ahead, up = turned(link, of(wing.outward)), turned(link, of(wing.forward)), turned(link, of(wing.upward))
@@ -79,10 +72,11 @@ def _press_wing(wing: Row, link: Row, air: Vec, flow: Airflow, dt: float) -> Vec
 
 @kernel
 def _buzz(mover: Mover, wing: Row, trunk: Row, flow: Airflow, dt: float) -> Vec:
-    """The mean over its stroke, on the trunk."""
+    """Apply a buzzing wing's mean force and torque over a stroke to the trunk. Returns the force."""
     pushed = np.zeros(6)
     power = mean_push(wing, wing.stroke, flow, pushed)
-    mover.energy.power, mover.energy.work = mover.energy.power + power, mover.energy.work + power * dt
+    mover.energy.power += power
+    mover.energy.work += power * dt
     force, arm = turned(trunk, of(pushed[:3])), minus(of(mover.now.centre), position(trunk))
     add_to(trunk.force, force, 1.0)
     add_to(trunk.torque, plus(turned(trunk, of(pushed[3:])), cross(arm, force), 1.0), 1.0)

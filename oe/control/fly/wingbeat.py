@@ -1,6 +1,6 @@
 """The force on a wing, the shape of its stroke, and the stroke that gives a wanted force and torque.
 
-The same blade elements push on the real wings and predict for the pilot, who so needs no tuning for a new body.
+The same blade elements push on the real wings and make the pilot's predictions, so a new body needs no tuning.
 """
 
 import math
@@ -9,20 +9,32 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.control.components import STRIPS, STROKE_FIELDS
+from oe.control.flight_gains import (
+    AMPLITUDE,
+    ATTACK_DOWN,
+    ATTACK_UP,
+    CRUISE_STROKE,
+    FLAP,
+    HOVER_STROKE,
+    STROKE_FREEDOM,
+    SWEEP,
+    TILT,
+    Stroke,
+)
 from oe.control.fluid import STALL, foil, skin_friction
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, of, plus, scaled
 
-# The limits of each field of a Stroke.
-LOWEST = (0.0, -0.3, -0.7, -0.4, -0.1, -0.75)
-HIGHEST = (1.25, 1.5, 0.7, 0.6, 0.7, 0.4)
+LOWEST = tuple(Stroke(amplitude=0.0, tilt=-0.3, sweep=-0.7, flap=-0.4, attack_down=-0.1, attack_up=-0.75))
+HIGHEST = tuple(Stroke(amplitude=1.25, tilt=1.5, sweep=0.7, flap=0.6, attack_down=0.7, attack_up=0.4))
 YIELDING = 0.75  # A wing twists along its span, which evens out this share of the differences in angle of attack.
 PROFILE_DRAG = 0.016  # of a wing's thickness and roughness, besides friction
 VORTEX = 0.4  # In a hover, a vortex on the front edge puts off the stall by this share.
-UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # Its span shrinks as the cosine of their product.
+UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # A wing's span shrinks as the cosine of their product.
 SAMPLES = 8  # in a stroke
 SLOPE_TICKS = 6  # Slopes are dear and change slowly, so each is measured on one tick in this many.
+NUDGE, LARGEST_CHANGE = 0.02, 0.4  # radians: to measure a slope, and in one step of the solver
 
 
 class Airflow(NamedTuple):
@@ -32,7 +44,7 @@ class Airflow(NamedTuple):
     spin: Vec
     density: float
     viscosity: float
-    beat: float  # radians a second
+    phase_rate: float  # of the wingbeat, in rad/s
     slowness: float
 
 
@@ -45,10 +57,8 @@ def wing_force(
     extent, sweeping = math.cos(FURLED_ANGLE * furl), cross(spin, out)
     flow = plus(velocity, sweeping, wing.radius * extent)
     u, w = dot(flow, ahead), dot(flow, up)
-    typical, friction = (
-        math.atan2(-w, u),
-        PROFILE_DRAG + 2 * skin_friction(density, viscosity, math.hypot(u, w), wing.chord),
-    )
+    typical = math.atan2(-w, u)
+    friction = PROFILE_DRAG + 2 * skin_friction(density, viscosity, math.hypot(u, w), wing.chord)
     force, torque = ZERO, ZERO
     for k in range(STRIPS):
         outwards, forwards, area = wing.strips[k]
@@ -58,11 +68,8 @@ def wing_force(
         attack += YIELDING * math.sin(typical - attack)
         lift, drag = foil(attack, wing.aspect * extent, stall)
         pressure = density / 2 * area * extent * math.hypot(u, w)
-        push = plus(
-            scaled(ahead, -pressure * (lift * w + (drag + friction) * u)),
-            up,
-            pressure * (lift * u - (drag + friction) * w),
-        )
+        backwards, upwards = lift * w + (drag + friction) * u, lift * u - (drag + friction) * w
+        push = plus(scaled(ahead, -pressure * backwards), up, pressure * upwards)
         force = plus(force, push, 1.0)
         torque = plus(torque, cross(plus(scaled(out, outwards * extent), ahead, forwards), push), 1.0)
     return force, torque
@@ -70,7 +77,7 @@ def wing_force(
 
 @kernel
 def _swung(wing: Row, flap: float, sweep: float) -> tuple[Vec, Vec, Vec, Vec]:
-    """Its outward, forward and upward directions before it is twisted, and the axis that it sweeps about."""
+    """A wing's outward, forward and upward directions before it is twisted, and the axis that it sweeps about."""
     raised = plus(scaled(of(wing.outward), math.cos(flap)), of(wing.upward), math.sin(flap))
     up = plus(scaled(of(wing.upward), math.cos(flap)), of(wing.outward), -math.sin(flap))
     out = plus(scaled(raised, math.cos(sweep)), of(wing.forward), math.sin(sweep))
@@ -81,26 +88,27 @@ def _swung(wing: Row, flap: float, sweep: float) -> tuple[Vec, Vec, Vec, Vec]:
 @kernel
 def feathering(wing: Row, stroke: Array, flow: Airflow) -> tuple[float, float]:
     """The twists that give the stroke's angles of attack, in the middle of the way down and of the way up."""
-    out, ahead, up, _ = _swung(wing, wing.level + stroke[3], wing.balance + stroke[2])
+    tilt, sweep = stroke[TILT], wing.balance + stroke[SWEEP]
+    out, ahead, up, _ = _swung(wing, wing.level + stroke[FLAP], sweep)
     velocity = plus(flow.velocity, cross(flow.spin, plus(of(wing.shoulder), out, wing.radius)), 1.0)
-    speed = wing.radius * stroke[0] * flow.beat
+    speed = wing.radius * stroke[AMPLITUDE] * flow.phase_rate
     u, w = dot(velocity, ahead), dot(velocity, up)
-    forwards, downwards = speed * math.sin(stroke[1]), speed * math.cos(stroke[1]) * math.cos(wing.balance + stroke[2])
+    forwards, downwards = speed * math.sin(tilt), speed * math.cos(tilt) * math.cos(sweep)
     going_up = math.pi / 2 - math.atan2(u - forwards, w + downwards)
-    return math.atan2(w - downwards, u + forwards) + stroke[4], going_up + stroke[5]
+    return math.atan2(w - downwards, u + forwards) + stroke[ATTACK_DOWN], going_up + stroke[ATTACK_UP]
 
 
 @kernel
 def wing_pose(
     wing: Row, stroke: Array, twists: tuple[float, float], slowness: float, phase: float
 ) -> tuple[Vec, float]:
-    """Its flap, sweep and twist, and its furl. The downstroke is the first half of `phase`, in radians."""
-    swing, down = stroke[0] * math.cos(phase), math.sin(phase)
+    """A wing's flap, sweep and twist, and its furl. The downstroke is the first half of `phase`, in radians."""
+    swing, down = stroke[AMPLITUDE] * math.cos(phase), math.sin(phase)
     squared = down * math.sqrt((1 + 3 * slowness + 0.5) / (1 + (3 * slowness + 0.5) * down * down))
-    flap = clamp(wing.level + stroke[3] + swing * math.cos(stroke[1]), wing.stops[0, 0], wing.stops[0, 1])
-    sweep = clamp(wing.balance + stroke[2] - swing * math.sin(stroke[1]), wing.stops[1, 0], wing.stops[1, 1])
+    flap = clamp(wing.level + stroke[FLAP] + swing * math.cos(stroke[TILT]), wing.stops[0, 0], wing.stops[0, 1])
+    sweep = clamp(wing.balance + stroke[SWEEP] - swing * math.sin(stroke[TILT]), wing.stops[1, 0], wing.stops[1, 1])
     twist = (twists[0] + twists[1]) / 2 + (twists[0] - twists[1]) / 2 * squared
-    furl = UPSTROKE_FURL * max(-down, 0.0) * min(2 * stroke[0], 1.0) * (1 - slowness)
+    furl = UPSTROKE_FURL * max(-down, 0.0) * min(2 * stroke[AMPLITUDE], 1.0) * (1 - slowness)
     return (flap, sweep, clamp(twist, wing.stops[2, 0], wing.stops[2, 1])), furl
 
 
@@ -108,17 +116,15 @@ def wing_pose(
 def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
     """Writes the mean force, and torque about the centre of mass, over a stroke. Returns the power that it takes."""
     twists, force, torque, power = feathering(wing, stroke, flow), ZERO, ZERO, 0.0
-    velocity, flaps_about = (
-        plus(flow.velocity, cross(flow.spin, of(wing.shoulder)), 1.0),
-        cross(of(wing.outward), of(wing.upward)),
-    )
+    velocity = plus(flow.velocity, cross(flow.spin, of(wing.shoulder)), 1.0)
+    flaps_about = cross(of(wing.outward), of(wing.upward))
     for k in range(SAMPLES):
         phase = 2 * math.pi * (k + 0.5) / SAMPLES
         (flap, sweep, twist), furl = wing_pose(wing, stroke, twists, flow.slowness, phase)
         out, ahead, up, sweeps_about = _swung(wing, flap, sweep)
-        speed = stroke[0] * flow.beat * math.sin(phase)
-        flapping = -speed * math.cos(stroke[1]) * (wing.stops[0, 0] < flap < wing.stops[0, 1])
-        sweeping = speed * math.sin(stroke[1]) * (wing.stops[1, 0] < sweep < wing.stops[1, 1])
+        speed = stroke[AMPLITUDE] * flow.phase_rate * math.sin(phase)
+        flapping = -speed * math.cos(stroke[TILT]) * (wing.stops[0, 0] < flap < wing.stops[0, 1])
+        sweeping = speed * math.sin(stroke[TILT]) * (wing.stops[1, 0] < sweep < wing.stops[1, 1])
         spin = plus(scaled(flaps_about, flapping), sweeps_about, sweeping)
         c, s = math.cos(twist), math.sin(twist)
         chord, normal = plus(scaled(ahead, c), up, s), plus(scaled(up, c), ahead, -s)
@@ -133,7 +139,8 @@ def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
 
 @kernel
 def usual_stroke(flight: Row, field: int) -> float:
-    return float(flight.strokes[0, field] + (flight.strokes[1, field] - flight.strokes[0, field]) * flight.slowness)
+    cruising, hovering = flight.strokes[CRUISE_STROKE, field], flight.strokes[HOVER_STROKE, field]
+    return float(cruising + (hovering - cruising) * flight.slowness)
 
 
 @kernel
@@ -153,16 +160,16 @@ def refine_strokes(
             k = number * STROKE_FIELDS + field
             flight.expected[field] += now[field]
             if flight.ticks == 1 or (flight.ticks + field) % SLOPE_TICKS == 0:
-                stroke[field] += 0.02
+                stroke[field] += NUDGE
                 mean_push(wing, stroke, flow, nudged)
-                stroke[field] -= 0.02
+                stroke[field] -= NUDGE
                 for i in range(6):
-                    wing.slopes[field, i] = (nudged[i] - now[i]) / 0.02
+                    wing.slopes[field, i] = (nudged[i] - now[i]) / NUDGE
             for i in range(6):
                 slopes[k, i] = wing.slopes[field, i] / tolerance[i]
             usual[k] = usual_stroke(flight, field) - stroke[field]
             low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
-            freedom[k] = flight.strokes[2, field] ** 2
+            freedom[k] = flight.strokes[STROKE_FREEDOM, field] ** 2
     for _ in range(4):  # A number that passes its limit is held there, and the others make up for it.
         system = np.zeros((6, 7))
         for i in range(6):
@@ -180,7 +187,8 @@ def refine_strokes(
                 change[k] = usual[k] = clamp(change[k], low[k], high[k])
                 freedom[k] = 0.0
     for k in range(count):
-        wings[flight.first_wing + k // STROKE_FIELDS].stroke[k % STROKE_FIELDS] += share * clamp(change[k], -0.4, 0.4)
+        wing = wings[flight.first_wing + k // STROKE_FIELDS]
+        wing.stroke[k % STROKE_FIELDS] += share * clamp(change[k], -LARGEST_CHANGE, LARGEST_CHANGE)
 
 
 @kernel

@@ -50,9 +50,8 @@ def add_wings(world: World, flap: Flap) -> None:
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
     trunk = links[mover.build["trunk"]]
-    trunk["inertia"] = np.maximum(
-        trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2 * (beat <= BUZZING)
-    )
+    if beat <= BUZZING:
+        trunk["inertia"] = np.maximum(trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2)
     offsets = links["centre"] - links["mass"] @ links["centre"] / mass
     moments = links["mass"] @ offsets**2
     world.add(
@@ -64,7 +63,7 @@ def add_wings(world: World, flap: Flap) -> None:
         area=areas.sum(),
         span=span,
         radius=np.average(wings["radius"], weights=areas),
-        beat=beat,
+        wingbeat=beat,
         gains=flight_gains.PILOTING,
         strokes=(cruising, flight_gains.HOVERING, flight_gains.FREEDOM),
         buzzes=beat > BUZZING,

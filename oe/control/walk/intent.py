@@ -64,7 +64,7 @@ def plan_trunk(mover: Mover, balance_error: Vec, slope: Vec, ground: HeightGrid,
     speed = math.hypot(now.velocity[0], now.velocity[1])
     state.ground_speed += (speed - state.ground_speed) * min(SPEED_FILTER_GAIN * tempo * dt, 1.0)
     top = min(top, state.ground_speed + (WALKING_LEAD + SPRINTING_LEAD * state.effort) * tempo * build.hip_height)
-    _accelerate(mover, top, gait.haste * gravity * dt)
+    _accelerate(mover, top, gait.acceleration * gravity * dt)
     yaw = _steer(mover, gait, tempo, gravity, dt)
     velocity = safe_velocity(mover, slope, ground)
     if mover.status.stepping:
