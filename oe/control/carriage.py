@@ -11,13 +11,14 @@ from oe.control.walk.reach import drive
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import UP, ZERO, Row, Vec, carried, clamp, cross, dot, of, plus, position
+from oe.core.vectors import UP, ZERO, Row, Vec, carried, clamp, cross, dot, eased, of, plus, position
 
 POSTURE_GAIN, LIFT_GAIN = 6.0, 1.0  # in sqrt(g / h)
 STRAIGHTENING = 0.25  # How fast a joint may turn when the body has just got up, in sqrt(g / h).
 BITE_GAIN = 12.0  # a second
 HIGHEST_LIFT = (0.5, 0.2, 0.5)  # radians at each joint of the tail, hip heights for the belly, and radians in the neck
 HIGHEST_LIMB_LIFT, LIMB_LIFT_GAIN = 1.2, 4.0  # radians at the root of a free limb, and in sqrt(g / h)
+FULL_TURN, FULL_STRIDE = 0.25, 0.3  # Bending is full at this turn, in sqrt(g / h), and sway at this speed, in sqrt(g h)
 PROPPING = 0.05  # radians of unwanted pitch
 TOUCHING, LONGEST_DRAG = 0.01, 2.0  # in hip heights, and in sqrt(h / g)
 
@@ -38,37 +39,36 @@ def carry(
         mover = mover_at(movers, entity)
         if mover.controls.manual:
             continue
-        tempo, ground = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height), ground_under(layers, mover)
-        gain, on_foot = min(POSTURE_GAIN * tempo, 0.5 / dt), mover.status.mode == WALKING
-        mover.status.clock += tempo * dt
-        mover.status.jaw += (mover.controls.bite - mover.status.jaw) * min(BITE_GAIN * dt, 1.0)
-        tipping = ZERO if mover.status.fallen else cross(UP, of(mover.now.up))
-        walking, rocking = on_foot and not (mover.status.fallen or mover.controls.limp), ZERO
+        build, status, walk = mover.build, mover.status, mover.walk
+        tempo, ground = math.sqrt(mediums[0].felt_gravity / build.hip_height), ground_under(layers, mover)
+        gain, on_foot = min(POSTURE_GAIN * tempo, 0.5 / dt), status.mode == WALKING
+        status.clock += tempo * dt
+        status.jaw = eased(status.jaw, mover.controls.bite, BITE_GAIN * dt)
+        tipping = ZERO if status.fallen else cross(UP, of(mover.now.up))
+        walking, rocking = on_foot and not (status.fallen or mover.controls.limp), ZERO
         if walking:
             _keep_off_the_ground(mover, outline, obstacles, links, ground, tempo, dt)
-            astray = math.sin(mover.now.heading - mover.walk.target_heading)
-            rocking = plus((tipping[0], tipping[1], astray - mover.walk.turn_rate / gain), of(mover.now.spin), 1 / gain)
-        turning = clamp(
-            mover.walk.turn_rate / (0.25 * tempo * min(mover.build.hip_height / mover.build.footprint, 1.0)), -1.0, 1.0
-        )
-        striding = min(math.fabs(mover.walk.target_velocity[1]) / (0.3 * tempo * mover.build.hip_height), 1.0)
-        for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
+            astray = math.sin(mover.now.heading - walk.target_heading)
+            rocking = plus((tipping[0], tipping[1], astray - walk.turn_rate / gain), of(mover.now.spin), 1 / gain)
+        turning = clamp(walk.turn_rate / (FULL_TURN * tempo * min(build.hip_height / build.footprint, 1.0)), -1.0, 1.0)
+        striding = min(math.fabs(walk.target_velocity[1]) / (FULL_STRIDE * tempo * build.hip_height), 1.0)
+        for row in range(build.first_axis, build.first_axis + build.axis_count):
             axis, habit = axes[row], habits[row]
             target = (habit.stance if on_foot else habit.rest) + habit.steer * turning
             if habit.sway:
-                target += habit.sway * striding * math.sin(2 * math.pi * (mover.status.phase - habit.delay))
+                target += habit.sway * striding * math.sin(2 * math.pi * (status.phase - habit.delay))
             if habit.wave:
-                swing = math.sin(habit.wave_rate * mover.status.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
+                swing = math.sin(habit.wave_rate * status.clock - 2 * math.pi * habit.delay) ** int(habit.snap)
                 target += habit.wave * swing * (1 - habit.driven * (1 - math.fabs(mover.delayed.forward)))
-            target += habit.gape * mover.status.jaw + habit.counter * dot(tipping, of(axis.direction))
+            target += habit.gape * status.jaw + habit.counter * dot(tipping, of(axis.direction))
             if walking and habit.lifts:
-                target += habit.lifts * mover.walk.lifting[FREE_LIMB - TAIL]
+                target += habit.lifts * walk.lifting[FREE_LIMB - TAIL]
             if walking and habit.stretch:
-                target += habit.raises * mover.walk.lifting[habit.stretch - TAIL]
+                target += habit.raises * walk.lifting[habit.stretch - TAIL]
                 target -= habit.steadies * dot(rocking, of(axis.direction))
-                if habit.stretch == BACK and mover.build.leg_count > 4:
+                if habit.stretch == BACK and build.leg_count > 4:
                     target += dot(_ground_bend(mover, axis, links, ground), of(axis.direction))
-            fastest = STRAIGHTENING * tempo / (mover.walk.recovery * walking + 1e-9)
+            fastest = STRAIGHTENING * tempo / (walk.recovery * walking + 1e-9)
             drive(axis, habit, clamp(gain * (target - axis.angle), -fastest, fastest), tempo, dt)
 
 
@@ -86,13 +86,14 @@ def _keep_off_the_ground(
     mover: Mover, outline: Table, obstacles: Table, links: Table, ground: HeightGrid, tempo: float, dt: float
 ) -> None:
     """Raise the tail, belly, neck or a free limb as it nears the ground. A head or chest that drags is a fall."""
+    build, walk = mover.build, mover.walk
     tail = belly = neck = limbs = math.inf  # the least room that each has to spare
-    dragged, h = -1, mover.build.hip_height
-    for row in range(mover.build.first_outline, mover.build.first_outline + mover.build.outline_count):
+    dragged, h = -1, build.hip_height
+    for row in range(build.first_outline, build.first_outline + build.outline_count):
         sphere = outline[row]
         x, y, z = carried(links[sphere.link], of(sphere.point))
         gap = z - sphere.radius - ground_height(ground, x, y)
-        if gap < TOUCHING * h and sphere.stretch in (BACK, NECK) and not mover.build.lies_low:
+        if gap < TOUCHING * h and sphere.stretch in (BACK, NECK) and not build.lies_low:
             dragged = sphere.link
         if mover.now.obstacle_count:
             gap = min(gap, z - sphere.radius - rock_top(mover, obstacles, x, y, 0.3 * h, z))
@@ -104,19 +105,17 @@ def _keep_off_the_ground(
             neck = min(neck, gap - sphere.margin)
         else:
             belly = min(belly, gap - sphere.margin)
-    lifting, limb_rate = mover.walk.lifting, LIMB_LIFT_GAIN * tempo * clamp(-limbs / h, -0.03, 0.3)
+    lifting, limb_rate = walk.lifting, LIMB_LIFT_GAIN * tempo * clamp(-limbs / h, -0.03, 0.3)
     lifting[FREE_LIMB - TAIL] = clamp(lifting[FREE_LIMB - TAIL] + limb_rate * dt, 0.0, HIGHEST_LIMB_LIFT)
     for k, room in enumerate((tail, belly, neck)):
         # An end that is too heavy to hold up, and tips the body, is put down as a prop instead.
-        tipped = (
-            mover.walk.pitch_error if k == 0 else -mover.walk.pitch_error if k == 2 and mover.build.lies_low else 0.0
-        )
-        lifted, step = mover.walk.lifting[k], LIFT_GAIN * tempo * dt
-        if mover.build.leg_count > 3 and room < 0.1 * h and tipped > PROPPING:
+        tipped = walk.pitch_error if k == 0 else -walk.pitch_error if k == 2 and build.lies_low else 0.0
+        lifted, step = lifting[k], LIFT_GAIN * tempo * dt
+        if build.leg_count > 3 and room < 0.1 * h and tipped > PROPPING:
             lifted -= min(tipped - PROPPING, 0.2) * step
         else:
             lifted = max(lifted + clamp(-room / h, -0.05, 0.3) * step, min(lifted + 0.01 * step, 0.0))
-        mover.walk.lifting[k] = clamp(lifted, -HIGHEST_LIFT[k], HIGHEST_LIFT[k])
-    mover.walk.dragging = max(mover.walk.dragging + (dt if dragged >= 0 and not mover.now.wet else -dt / 2), 0.0)
-    if mover.walk.dragging * tempo > LONGEST_DRAG:
+        lifting[k] = clamp(lifted, -HIGHEST_LIFT[k], HIGHEST_LIFT[k])
+    walk.dragging = max(walk.dragging + (dt if dragged >= 0 and not mover.now.wet else -dt / 2), 0.0)
+    if walk.dragging * tempo > LONGEST_DRAG:
         fall(mover, DRAGGED, dragged)

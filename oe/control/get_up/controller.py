@@ -11,21 +11,7 @@ from oe.control.rows import mover_at
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    UP,
-    Row,
-    Vec,
-    clamp,
-    cross,
-    dot,
-    minus,
-    of,
-    on_heading,
-    plus,
-    scaled,
-    unit,
-    unturned,
-)
+from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, of, on_heading, plus, scaled, unit, unturned
 
 # Times are in beats of sqrt(h / g), and rates are for each beat.
 AIM_GAIN = 2.5
@@ -64,41 +50,37 @@ def get_up(
     gravity = mediums[0].felt_gravity
     tables = (legs, steps, links, axes, habits, colliders)
     for entity in range(len(movers.build)):
-        mover = mover_at(movers, entity)
+        mover, state = mover_at(movers, entity), movers.get_up[entity]
         if mover.controls.manual:
             continue
         if not (mover.status.fallen and mover.build.leg_count and mover.build.axis_count) or mover.controls.limp:
             continue
         tempo, ground = math.sqrt(gravity / mover.build.hip_height), ground_under(layers, mover)
         normal = unit(minus(UP, ground_slope(ground, of(mover.now.centre), SLOPE_SPAN * mover.build.length)))
-        if not mover.get_up.down_time:
+        if not state.down_time:
             _begin(mover, ROLLING, axes, habits)
-        mover.get_up.down_time += dt
-        mover.get_up.stage_time += tempo * dt
+        state.down_time += dt
+        state.stage_time += tempo * dt
         attitude = _measure_attitude(mover, links[mover.build.trunk], normal)
-        if mover.get_up.stage == ROLLING:
+        if state.stage == ROLLING:
             attitude = _update_roll(mover, attitude, axes, habits)
         else:
             _update_stage(mover, attitude, axes, habits)
         _refine_crouch(mover, normal, tables)
-        if mover.get_up.stage == CROUCHING:  # From its face it must rock back. From its tail, the crouch will do.
-            pitch = min(mover.get_up.crouch_pitch, math.atan2(attitude.down[1], -attitude.down[2]) + ROCKING_LEAD)
+        if state.stage == CROUCHING:  # From its face it must rock back. From its tail, the crouch will do.
+            pitch = min(state.crouch_pitch, math.atan2(attitude.down[1], -attitude.down[2]) + ROCKING_LEAD)
             attitude = _rocking(attitude, (0.0, math.sin(pitch), -math.cos(pitch)))
-        if mover.get_up.stage in (ROLLING, CROUCHING):
+        if state.stage in (ROLLING, CROUCHING):
             improve_aim(mover, attitude, tables, int(TRIES * tempo * dt) + 1)
         _move_to_aim(mover, axes, habits, tempo, dt)
-        if mover.get_up.stage in (GATHERING, RISING):
+        if state.stage in (GATHERING, RISING):
             balance_error = balance_error_of(mover, legs, steps, links)
             push_up(mover, normal, balance_error, legs, steps, links, axes, habits, ground, tempo, dt)
-            if mover.get_up.stage == RISING and can_walk_on(mover, normal, balance_error):
+            if state.stage == RISING and can_walk_on(mover, normal, balance_error):
                 _resume_walking(mover)
-            elif (
-                mover.get_up.stage == RISING
-                and mover.get_up.stage_time > FIRST_PUSH
-                and is_toppling(mover, balance_error)
-            ):
+            elif state.stage == RISING and state.stage_time > FIRST_PUSH and is_toppling(mover, balance_error):
                 _begin(mover, CROUCHING, axes, habits)
-        elif mover.get_up.stage == CROUCHING and is_crouched(mover, legs, links, ground, tempo):
+        elif state.stage == CROUCHING and is_crouched(mover, legs, links, ground, tempo):
             _begin(mover, RISING, axes, habits)
 
 
@@ -139,12 +121,11 @@ def _begin(mover: Mover, stage: int, axes: Table, habits: Table) -> None:
     state = mover.get_up
     state.stage, state.stage_time, state.roll_side, state.nearest_roll = stage, 0.0, 0.0, math.inf
     if stage == ROLLING:  # No one pace suits every body, so each try after the first has its own.
-        mover.get_up.care = random_share(mover) if mover.get_up.down_time else FIRST_CARE
+        state.care = random_share(mover) if state.down_time else FIRST_CARE
     crouched = stage == CROUCHING or (stage == GATHERING and mover.build.leg_count == 2)
     for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
-        habits[row].aim = (
-            axes[row].angle if stage == ROLLING else habits[row].crouch if crouched else habits[row].stance
-        )
+        habit = habits[row]
+        habit.aim = axes[row].angle if stage == ROLLING else habit.crouch if crouched else habit.stance
 
 
 @kernel
@@ -156,41 +137,32 @@ def _measure_attitude(mover: Mover, trunk: Row, normal: Vec) -> Attitude:
     remaining = (side * rolled) % (2 * math.pi)
     if remaining > OVER_ROLLED:  # It has rolled past its belly.
         side, remaining = -side, 2 * math.pi - remaining
-    return Attitude(
-        down,
-        unturned(trunk, scaled(UP, -1.0)),
-        scaled(unit(cross(length, down)), side),
-        max(remaining, LEAST_ROLL),
-        remaining < BELLY_DOWN,
-    )
+    gravity, way = unturned(trunk, scaled(UP, -1.0)), scaled(unit(cross(length, down)), side)
+    return Attitude(down, gravity, way, max(remaining, LEAST_ROLL), remaining < BELLY_DOWN)
 
 
 @kernel
 def _update_roll(mover: Mover, attitude: Attitude, axes: Table, habits: Table) -> Attitude:
     """End the roll once the body is level. A roll that gains nothing restarts from another pose, or changes sides."""
+    state = mover.get_up
     side = math.copysign(1.0, dot(attitude.way, cross(of(mover.build.long_axis), attitude.down)))
     stance = of(mover.build.stance_up)
     tipped, on_belly = math.acos(clamp(-dot(attitude.down, stance), -1.0, 1.0)), attitude.remaining < ON_ITS_BELLY
     upright_build = mover.build.leg_count == 2 and dot(of(mover.build.long_axis), stance) > UPRIGHT_BUILD
     to_go = attitude.remaining + tipped / 2
-    if to_go < mover.get_up.nearest_roll - LEAST_GAIN:
-        mover.get_up.nearest_roll, mover.get_up.stage_time = to_go, 0.0
-    stuck, calm = (
-        mover.get_up.stage_time > PATIENCE,
-        not mover.get_up.thrashing or mover.get_up.stage_time > RESTART_TIME,
-    )
+    if to_go < state.nearest_roll - LEAST_GAIN:
+        state.nearest_roll, state.stage_time = to_go, 0.0
+    stuck, calm = state.stage_time > PATIENCE, not state.thrashing or state.stage_time > RESTART_TIME
     if calm and on_belly and (upright_build or (stuck and mover.build.leg_count <= FEW_LEGS)):
         _begin(mover, CROUCHING, axes, habits)
     elif calm and tipped < ON_ITS_BELLY:
         _begin(mover, GATHERING, axes, habits)
     elif stuck:
-        mover.get_up.nearest_roll, mover.get_up.stage_time = math.inf, 0.0
-        mover.get_up.roll_side = (
-            -side if random_share(mover) < (attitude.remaining - SWITCH_FROM) / SWITCH_RANGE else side
-        )
+        state.nearest_roll, state.stage_time = math.inf, 0.0
+        state.roll_side = -side if random_share(mover) < (attitude.remaining - SWITCH_FROM) / SWITCH_RANGE else side
         _restart_pose(mover, habits, True)
     elif attitude.on_belly:
-        mover.get_up.roll_side = 0.0
+        state.roll_side = 0.0
     if upright_build or not attitude.on_belly:
         return attitude
     return _rocking(attitude, scaled(stance, -1.0))
@@ -200,9 +172,8 @@ def _update_roll(mover: Mover, attitude: Attitude, axes: Table, habits: Table) -
 def _rocking(attitude: Attitude, goal: Vec) -> Attitude:
     """The same attitude, with a roll that goes the shortest way until `goal` points down."""
     cosine = clamp(dot(goal, attitude.down), -1.0, 1.0)
-    return Attitude(
-        attitude.down, attitude.gravity, unit(plus(goal, attitude.down, -cosine)), math.acos(cosine) + LEAST_ROLL, True
-    )
+    way = unit(plus(goal, attitude.down, -cosine))
+    return Attitude(attitude.down, attitude.gravity, way, math.acos(cosine) + LEAST_ROLL, True)
 
 
 @kernel

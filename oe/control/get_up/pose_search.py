@@ -130,14 +130,8 @@ def _mutate(mover: Mover, angles: Array, symmetric: bool, legs: Table, habits: T
         return
     for _ in range(1 + int(MOST_JOINTS * random_share(mover))):
         k = int(random_share(mover) * mover.build.axis_count)
-        _set(
-            mover,
-            angles,
-            mover.build.first_axis + k,
-            angles[k] + size * (2 * random_share(mover) - 1),
-            symmetric,
-            habits,
-        )
+        angle = angles[k] + size * (2 * random_share(mover) - 1)
+        _set(mover, angles, mover.build.first_axis + k, angle, symmetric, habits)
 
 
 @kernel

@@ -70,17 +70,14 @@ def balance_error_of(mover: Mover, legs: Table, steps: Table, links: Table) -> V
 
 @kernel
 def is_toppling(mover: Mover, balance_error: Vec) -> bool:
-    return bool(
-        mover.build.leg_count == 2
-        and math.hypot(balance_error[0], balance_error[1]) > mover.build.margin[1] + TOPPLING * mover.build.stand_height
-    )
+    limit = mover.build.margin[1] + TOPPLING * mover.build.stand_height
+    return bool(mover.build.leg_count == 2 and math.hypot(balance_error[0], balance_error[1]) > limit)
 
 
 @kernel
 def can_walk_on(mover: Mover, normal: Vec, balance_error: Vec) -> bool:
-    least_upright, least_height = (
-        STEPS_FROM if is_toppling(mover, balance_error) or mover.get_up.stage_time > STALLED else STOOD
-    )
+    must_step = is_toppling(mover, balance_error) or mover.get_up.stage_time > STALLED
+    least_upright, least_height = STEPS_FROM if must_step else STOOD
     upright = dot(of(mover.now.up), _upright(mover, normal))
     return bool(upright > least_upright and mover.now.height > least_height * mover.build.stand_height)
 
@@ -135,9 +132,7 @@ def push_up(
             low = -leg.side * dot(of(mover.now.right), normal)  # The feet on its lower side prop it.
             velocity = scaled((x, y, min(FOOT_ARC * math.hypot(x, y), LOW_FOOT * h) - clearance - low * h), REACH_GAIN)
         else:
-            loose = (
-                0.0 if biped else clamp(LOOSENING * clearance / h, 0.0, 1.0)
-            )  # A foot in the air can still be moved.
+            loose = 0.0 if biped else clamp(LOOSENING * clearance / h, 0.0, 1.0)  # A foot in the air can still move.
             x, y, _ = plus(scaled(balance_error, -BALANCE_GAIN * (1 - loose)), (x, y, 0.0), REACH_GAIN * loose)
             velocity = plus(cross(offset, spin), (x, y, -climb - REACH_GAIN * clearance * (not biped)), 1.0)
         shin_spin = move_tip(leg, axes, habits, tip, scaled(velocity, tempo), True, tempo, dt)

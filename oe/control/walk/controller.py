@@ -18,21 +18,7 @@ from oe.control.walk.intent import Intent, plan_trunk
 from oe.control.walk.leap import CROUCHED
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    ZERO,
-    Row,
-    Vec,
-    add_to,
-    carried,
-    clamp,
-    cross,
-    minus,
-    norm,
-    of,
-    on_heading,
-    plus,
-    store,
-)
+from oe.core.vectors import ZERO, Row, Vec, add_to, carried, clamp, cross, minus, norm, of, on_heading, plus, store
 from oe.habitat.conditions import EARTH_GRAVITY
 
 # h is hip height.
@@ -43,10 +29,7 @@ ROUGH_DIP = 0.7  # The share of that dip which it gives up among rocks, where it
 SHORTEST_BASE = 0.3  # The slope of the rocks underfoot is measured over at least this length, in h.
 PLANTED_BITS = 63  # in the mask of planted feet
 # When to step. A foot's distance from its station is in leg lengths, and toppling is in the build's margins.
-SETTLED_FOOT, STRAYED_FOOT = (
-    0.14,
-    0.35,
-)  # It stops with every foot within the first, and starts with one past the second.
+SETTLED_FOOT, STRAYED_FOOT = 0.14, 0.35  # It stops with all feet within the first, and starts with one past the second.
 STEADY, MAY_STOP, UNSTEADY, MUST_STEP = 0.5, 0.8, 0.9, 1.3  # degrees of toppling
 COASTING = 0.02  # It keeps stepping while its target speed is above this, in sqrt(g h).
 SETTLING = 0.2  # How fast a steady body stops adjusting its stance, in sqrt(g / h).

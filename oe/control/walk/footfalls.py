@@ -13,10 +13,7 @@ from oe.core.world import World
 
 FULL_STRIDE = 0.33  # How far a foot goes each way from its place at a walk, in leg lengths.
 LEAST_STRIDE = 0.35  # The shortest stride that it will take, against that.
-SHORT_LEG_STRETCH, LOW_BODY_STRIDE = (
-    1.2,
-    1.25,
-)  # Caps on the stride's length: in shortest legs, and in standing heights.
+SHORT_LEG_STRETCH, LOW_BODY_STRIDE = 1.2, 1.25  # Caps on a stride's length: in shortest legs, and in standing heights.
 ENOUGH_ROOM = 0.9  # With room for this share of a full stride, it takes a full one.
 # Fitted to random bodies. A biped's straddle is the spread of its feet against its height.
 USUAL_STRADDLE, WIDEST_STRADDLE, STRADDLE_CADENCE, BIPED_INERTIA_EXPONENT = 0.35, 1.5, 0.45, 0.75
@@ -65,7 +62,6 @@ def _fit_rhythm(world: World) -> None:
     else:
         soles = steps["neutral"][:, 1] + (steps["heel"][:, 1] + steps["toe"][:, 1]) / 2
         off_centre = min(abs(soles.mean()) / (spread / 2 + 1e-30), 1)
-        walk[CADENCE] *= (
-            np.clip(height / mover.build["stride_length"], *TALLNESS) * math.exp(off_centre)
-        ) ** TALL_EXPONENT
+        tallness = np.clip(height / mover.build["stride_length"], *TALLNESS)
+        walk[CADENCE] *= (tallness * math.exp(off_centre)) ** TALL_EXPONENT
         walk[[TURN, STEER]] *= min(EASY_INERTIA / inertia, 1)

@@ -13,11 +13,7 @@ from oe.core.vectors import Row, Vec, clamp, minus, of, on_heading, plus
 
 HIGHEST_STEP, LONGEST_DODGE, SHIN_ROOM = 0.5, 0.25, 0.16  # In hip heights. The last is what a leg needs before a rock.
 BIPED_DODGE = 0.4  # With under four legs it needs its footholds for balance, and moves them only this share as far.
-LOOK_AHEAD, LOOK_AROUND, ROUGHEST = (
-    0.6,
-    0.4,
-    0.25,
-)  # In hip heights: where each foot feels for rocks, and the full height.
+LOOK_AHEAD, LOOK_AROUND, ROUGHEST = 0.6, 0.4, 0.25  # In hip heights: where a foot feels for rocks, and the tallest.
 LARGEST_PAD, FOOT_ROOM, BLOCKING = 0.15, 0.02, 0.03  # In hip heights. A rock that much above a foot blocks the foot.
 CHOOSES_UNTIL, BLOCKED_UNTIL = 0.7, 0.6  # shares of a swing
 SAMPLES = 4  # Footholds tried to each side of the usual one, and stretches of the foot's path that are felt.
@@ -67,9 +63,8 @@ def choose_foothold(
     h, way = mover.build.hip_height, on_heading(mover.now.heading, 0.0, 1.0)
     sole = on_heading(mover.now.heading + mover.walk.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)
     size = (step.toe[1] - step.heel[1]) / 2 + min(step.pads[1], LARGEST_PAD * h) + FOOT_ROOM * h
-    spot = plus(
-        plus(plus(of(mover.now.centre), landing, 1.0), of(mover.now.velocity), time_left(step, intent)), sole, 1.0
-    )
+    tip = plus(plus(of(mover.now.centre), landing, 1.0), of(mover.now.velocity), time_left(step, intent))
+    spot = plus(tip, sole, 1.0)
     if step.progress < CHOOSES_UNTIL:
         best, chosen, most = math.inf, 0.0, LONGEST_DODGE * h * (BIPED_DODGE if mover.build.leg_count < 4 else 1.0)
         for k in range(-SAMPLES, SAMPLES + 1):

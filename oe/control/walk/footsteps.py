@@ -19,6 +19,7 @@ from oe.core.vectors import (
     clamp,
     cross,
     dot,
+    eased,
     minus,
     of,
     on_heading,
@@ -61,9 +62,8 @@ def feel_foot(mover: Mover, leg: Row, step: Row, links: Table, obstacles: Table,
     store(step.hip, carried(links[step.girdle], of(leg.hip)))
     step.clearance = step.altitude = math.inf
     for k in range(2 if leg.ankle_axes else 1):
-        x, y, z = (
-            plus(tip, turned(links[leg.foot_link], of(step.toe if k else step.heel)), 1.0) if leg.ankle_axes else tip
-        )
+        pad = of(step.toe if k else step.heel)
+        x, y, z = plus(tip, turned(links[leg.foot_link], pad), 1.0) if leg.ankle_axes else tip
         step.altitude = min(step.altitude, z - step.pads[k] - ground_height(ground, x, y))
         if mover.now.obstacle_count:
             top = rock_top(mover, obstacles, x, y, 0.0, z + step.pads[k] + HIGHEST_STEP * mover.build.hip_height)
@@ -75,54 +75,41 @@ def feel_foot(mover: Mover, leg: Row, step: Row, links: Table, obstacles: Table,
 @kernel
 def plan_step(mover: Mover, step: Row, intent: Intent, obstacles: Table, ground: HeightGrid, dt: float) -> None:
     """Lift or plant the foot as its turn comes, and choose where a lifted one will land."""
-    gait, actual = intent.gait, of(mover.now.velocity)
+    build, now, walk = mover.build, mover.now, mover.walk
+    gait, actual = intent.gait, of(now.velocity)
     phase = (mover.status.phase + step.rank * gait.lag + step.offset) % 1
     step.progress = phase / gait.duty if phase < gait.duty else (phase - gait.duty) / (1 - gait.duty)
     if phase < gait.duty:
         step.swinging = False
     elif mover.status.stepping and not step.swinging and step.progress < LATEST_LIFT:
         step.swinging, step.dodge = True, 0.0
-        step.lifted[0], step.lifted[1] = step.tip[0] - mover.now.centre[0], step.tip[1] - mover.now.centre[1]
+        step.lifted[0], step.lifted[1] = step.tip[0] - now.centre[0], step.tip[1] - now.centre[1]
         step.left_from = step.altitude - step.clearance
     if not step.swinging:
         step.progress = min(phase / gait.duty, 1.0)
-        step.perch += (step.altitude - step.clearance - step.perch) * min(PERCH_GAIN * intent.tempo * dt, 1.0)
+        step.perch = eased(step.perch, step.altitude - step.clearance, PERCH_GAIN * intent.tempo * dt)
         return
 
-    half_stance, h = gait.duty / intent.cadence / 2, mover.build.hip_height
-    fall_time = (
-        math.sqrt(max(mover.build.stand_height / h, 1.0)) / intent.tempo
-    )  # A top-heavy body topples more slowly.
+    half_stance, h = gait.duty / intent.cadence / 2, build.hip_height
+    fall_time = math.sqrt(max(build.stand_height / h, 1.0)) / intent.tempo  # A top-heavy body topples slowly.
     error = minus(actual, intent.velocity)
     lead = plus(scaled(actual, half_stance * gait.lead), error, gait.place * fall_time)
-    lead = plus(lead, cross(of(mover.now.spin), UP), gait.catch * fall_time * h)
-    lead = scaled(lead, min(1.0, LONGEST_STEP * mover.build.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
-    narrowing = 1.0 if mover.delayed.forward else STRADDLING_TRACK if mover.walk.straddle else STOPPING_TRACK
-    across = (
-        step.neutral[0] if mover.build.leg_count < 4 else clamp(step.neutral[0], -WIDEST_TRACK * h, WIDEST_TRACK * h)
-    )
-    wider = RECOVERY_WIDTH * h * mover.walk.recovery + ROUGH_WIDTH * h * mover.walk.roughness
-    right = (
-        step.station[0]
-        + across * (gait.width - 1) * narrowing
-        + math.copysign(wider + mover.walk.straddle, across)
-        + mover.walk.trim[0]
-    )
-    ahead = step.station[1] + mover.walk.trim[1]
-    landing = plus(
-        on_heading(mover.now.heading + mover.walk.sidling + mover.walk.turn_rate * half_stance, right, ahead), lead, 1.0
-    )
-    landing = plus(
-        landing,
-        on_heading(mover.now.heading, 0.0, gait.ahead * h * clamp(mover.delayed.forward / FULL_SHIFT, -1.0, 1.0)),
-        1.0,
-    )
+    lead = plus(lead, cross(of(now.spin), UP), gait.catch * fall_time * h)
+    lead = scaled(lead, min(1.0, LONGEST_STEP * build.leg_length / (math.hypot(lead[0], lead[1]) + 1e-9)))
+    narrowing = 1.0 if mover.delayed.forward else STRADDLING_TRACK if walk.straddle else STOPPING_TRACK
+    across = step.neutral[0] if build.leg_count < 4 else clamp(step.neutral[0], -WIDEST_TRACK * h, WIDEST_TRACK * h)
+    wider = RECOVERY_WIDTH * h * walk.recovery + ROUGH_WIDTH * h * walk.roughness + walk.straddle
+    right = step.station[0] + across * (gait.width - 1) * narrowing + math.copysign(wider, across) + walk.trim[0]
+    ahead = step.station[1] + walk.trim[1]
+    landing = plus(on_heading(now.heading + walk.sidling + walk.turn_rate * half_stance, right, ahead), lead, 1.0)
+    shift = gait.ahead * h * clamp(mover.delayed.forward / FULL_SHIFT, -1.0, 1.0)
+    landing = plus(landing, on_heading(now.heading, 0.0, shift), 1.0)
     step.hurdle, step.lands_on, step.blocked = 0.0, 0.0, False
-    if mover.now.obstacle_count:
+    if now.obstacle_count:
         landing = choose_foothold(mover, step, intent, landing, obstacles, ground)
     step.landing[0], step.landing[1] = landing[0], landing[1]
     step.perch = step.left_from + (step.lands_on - step.left_from) * step.progress
-    x, y, _ = plus(plus(of(mover.now.centre), landing, 1.0), actual, time_left(step, intent))
+    x, y, _ = plus(plus(of(now.centre), landing, 1.0), actual, time_left(step, intent))
     step.foothold = ground_height(ground, x, y) + step.lands_on
 
 
@@ -204,9 +191,8 @@ def _stance(mover: Mover, step: Row, intent: Intent, too_low: float, dt: float) 
     """The velocity of a planted foot against the body: the opposite of what the trunk should do."""
     actual = of(mover.now.velocity)
     x, y, _ = plus(actual, minus(intent.velocity, actual), intent.gait.push if mover.status.stepping else 1.0)
-    climb = dot(intent.slope, actual) + min(intent.gait.rise * intent.tempo, FIRM_TICK / dt) * (
-        too_low + step.clearance
-    )
+    gain = min(intent.gait.rise * intent.tempo, FIRM_TICK / dt)
+    climb = dot(intent.slope, actual) + gain * (too_low + step.clearance)
     climb += min(CONTACT_GAIN * intent.tempo, CONTACT_TICK / dt) * max(step.clearance, 0.0)
     return minus(cross(minus(of(step.tip), of(mover.now.centre)), intent.spin), (x, y, climb))
 
@@ -226,11 +212,8 @@ def _swing(mover: Mover, step: Row, intent: Intent, dt: float) -> Vec:
 
     if step.blocked:
         way = on_heading(mover.now.heading, 0.0, 1.0)
-        x, y, _ = plus(
-            (x, y, 0.0),
-            way,
-            -max(dot(plus(actual, (x, y, 0.0), 1.0), way) + BACKING_OFF * intent.tempo * mover.build.hip_height, 0.0),
-        )
+        too_fast = dot(plus(actual, (x, y, 0.0), 1.0), way) + BACKING_OFF * intent.tempo * mover.build.hip_height
+        x, y, _ = plus((x, y, 0.0), way, -max(too_fast, 0.0))
 
     beneath = step.altitude - step.clearance  # It stops on a rock that it did not mean to land on.
     height = max(_arc(mover, step, intent, s), beneath)

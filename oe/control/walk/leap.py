@@ -10,17 +10,7 @@ from oe.control.rows import mover_at
 from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    UP,
-    carried,
-    cross,
-    minus,
-    of,
-    on_heading,
-    plus,
-    scaled,
-    turned,
-)
+from oe.core.vectors import UP, carried, cross, minus, of, on_heading, plus, scaled, turned
 from oe.habitat.conditions import EARTH_GRAVITY
 
 CROUCHED, CROUCH_TIME = 0.72, 1.5  # of its standing height, and in sqrt(h / g)
@@ -29,10 +19,8 @@ PUSH_LEAD = 0.5  # They ask for at most this much more than the body has, in the
 LEAST_UPRIGHT = 0.85  # The cosine of the greatest lean from which it jumps.
 AIRBORNE, LANDED, READY = 1.02, 0.98, 0.95  # In standing heights. The last is how far down it holds its feet to land.
 TUCKED = (0.0, -0.85, -0.35)  # A trailing foot, from its hip, in leg lengths.
-LANDING_LEAD, LONGEST_LEAD = (
-    0.5,
-    0.3,
-)  # Feet land ahead by this much travel, in sqrt(h / g), up to this many leg lengths.
+LANDING_LEAD = 0.5  # Feet land ahead by this much travel, in sqrt(h / g),
+LONGEST_LEAD = 0.3  # up to this many leg lengths.
 REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
 
 
@@ -51,39 +39,31 @@ def leap(
     """Crouch, push with every leg at once, and then reach for the ground."""
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
-        if (
-            mover.status.mode != WALKING
-            or mover.status.fallen
-            or mover.controls.manual
-            or not (mover.walk.jump_time or (mover.delayed.rise > 0 and mover.now.up[2] > LEAST_UPRIGHT))
-        ):
-            mover.walk.jump_time = 0.0
+        build, now, walk = mover.build, mover.now, mover.walk
+        jumping = walk.jump_time > 0 or (mover.delayed.rise > 0 and now.up[2] > LEAST_UPRIGHT)
+        if mover.status.mode != WALKING or mover.status.fallen or mover.controls.manual or not jumping:
+            walk.jump_time = 0.0
             continue
-        tempo, ground = math.sqrt(EARTH_GRAVITY / mover.build.hip_height), ground_under(layers, mover)
-        mover.walk.jump_time += tempo * dt
-        if mover.walk.jump_time < CROUCH_TIME:
+        tempo, ground = math.sqrt(EARTH_GRAVITY / build.hip_height), ground_under(layers, mover)
+        walk.jump_time += tempo * dt
+        if walk.jump_time < CROUCH_TIME:
             continue  # The walk does the crouching.
-        if mover.walk.jump_time > LEAP_LAUNCH or mover.now.height > AIRBORNE * mover.build.stand_height:
-            mover.walk.jump_time = max(mover.walk.jump_time, LEAP_LAUNCH + tempo * dt)
+        if walk.jump_time > LEAP_LAUNCH or now.height > AIRBORNE * build.stand_height:
+            walk.jump_time = max(walk.jump_time, LEAP_LAUNCH + tempo * dt)
             hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
-            if mover.now.velocity[2] < 0 and mover.now.height < LANDED * mover.build.stand_height:
-                mover.walk.jump_time, mover.status.stepping = 0.0, True
+            if now.velocity[2] < 0 and now.height < LANDED * build.stand_height:
+                walk.jump_time, mover.status.stepping = 0.0, True
             continue
-        spin = scaled(cross(of(mover.now.up), UP), LEVELLING * tempo)
-        for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
+        spin = scaled(cross(of(now.up), UP), LEVELLING * tempo)
+        for row in range(build.first_leg, build.first_leg + build.leg_count):
             leg, steps[row].swinging = legs[row], False
             tip = carried(links[leg.tip_link], of(leg.tip))
             clearance = tip[2] - leg.sole - ground_height(ground, tip[0], tip[1])
-            unit_speed = mover.build.amplitude_scale[WALKING] * tempo * mover.build.hip_height
-            speed = min(mover.now.velocity[2] + PUSH_LEAD * unit_speed, TAKE_OFF * unit_speed)
-            body = (
-                mover.now.velocity[0],
-                mover.now.velocity[1],
-                speed + clearance * min(2 * REACH_GAIN * tempo, FIRM_TICK / dt),
-            )
-            shin = move_tip(
-                leg, axes, habits, tip, minus(cross(minus(tip, of(mover.now.centre)), spin), body), False, tempo, dt
-            )
+            unit_speed = build.amplitude_scale[WALKING] * tempo * build.hip_height
+            speed = min(now.velocity[2] + PUSH_LEAD * unit_speed, TAKE_OFF * unit_speed)
+            climb = speed + clearance * min(2 * REACH_GAIN * tempo, FIRM_TICK / dt)
+            velocity = minus(cross(minus(tip, of(now.centre)), spin), (now.velocity[0], now.velocity[1], climb))
+            shin = move_tip(leg, axes, habits, tip, velocity, False, tempo, dt)
             turn_foot(leg, axes, habits, scaled(shin, -1.0), tempo, dt)
 
 
@@ -107,6 +87,5 @@ def hold_feet(
         target = plus(tucked, minus(ready, tucked), lowered)
         shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), False, tempo, dt)
         if leg.ankle_axes and lowered > 0.5:
-            turn_foot(
-                leg, axes, habits, minus(scaled(cross(turned(links[leg.foot_link], UP), UP), gain), shin), tempo, dt
-            )
+            levelling = scaled(cross(turned(links[leg.foot_link], UP), UP), gain)
+            turn_foot(leg, axes, habits, minus(levelling, shin), tempo, dt)

@@ -62,10 +62,8 @@ def move_tip(
                 lever = cross(of(axis.direction), minus(tip, of(axis.pivot)))
                 rate = axis.command + dot(lever, pull) * (TWIST_WEIGHT if axis.number == 1 else 1.0)
                 drive(axis, habits[leg.axes[k]], rate, tempo, dt)
-                if (
-                    math.fabs(axis.command - rate) > 1e-9
-                    and math.fabs(axis.command) < FASTEST_JOINT * tempo * axis.quickness
-                ):
+                fastest = FASTEST_JOINT * tempo * axis.quickness
+                if math.fabs(axis.command - rate) > 1e-9 and math.fabs(axis.command) < fastest:
                     held |= 1 << k
             spin = plus(spin, of(axis.direction), axis.command)
         if held == held_before:
