@@ -50,18 +50,10 @@ def cost(creature: World, numbers: Array) -> float:
             break
         if mover.status["mode"] == FLYING:
             turned = math.sin(mover.now["heading"] - heading) / seconds / mover.status["turn_rate"]
-            total += (
-                0.25 * min(abs(turned - mover.controls["turn"]), 2)
-                + (mover.energy["work"] - work) / seconds / mover.build["mass"] / 150
-            )
-            total += 0.5 * (
-                1 - flight["slowness"] if mover.controls["rise"] < 0 else flight["slowness"] * mover.controls["forward"]
-            )
-            total += (
-                0.3
-                * min(abs(mover.now["velocity"][2] / mover.status["climb_rate"] - mover.controls["rise"]), 2)
-                * (mover.controls["rise"] >= 0)
-            )
+            power, rise = (mover.energy["work"] - work) / seconds / mover.build["mass"], mover.controls["rise"]
+            total += 0.25 * min(abs(turned - mover.controls["turn"]), 2) + power / 150
+            total += 0.5 * (1 - flight["slowness"] if rise < 0 else flight["slowness"] * mover.controls["forward"])
+            total += 0.3 * min(abs(mover.now["velocity"][2] / mover.status["climb_rate"] - rise), 2) * (rise >= 0)
     return float(total / len(beats) + 0.25 * (mover.status["mode"] == FLYING))
 
 

@@ -34,7 +34,7 @@ from oe.geometry.frames import about_x
 
 
 def add_mover(world: World, flap: Flap) -> None:
-    """For the one creature in a World that has just been rigged."""
+    """Add the controllers' tables to a World that holds one creature, which has just been rigged."""
     links, legs, axes = world[LINKS], world[LEGS], world[AXES]
     centre = links["mass"] @ links["centre"] / links["mass"].sum()
     scale, body = body_scale(world), world[BODIES][0]
@@ -84,7 +84,7 @@ def add_mover(world: World, flap: Flap) -> None:
 
 
 def _lying_height(world: World, centre: Array) -> float:
-    """Of the centre of mass, for a body with no legs. A long one stretches out, whatever its pose."""
+    """The height of a legless body's centre of mass. A long one stretches out, whatever its pose."""
     colliders = world[COLLIDERS]
     posed = centre[2] - (colliders["ends"][:, :, 2] - colliders["radii"]).min()
     limbed = np.isin(world[LINKS]["role"], (Role.LIMB.value, Role.TENTACLE.value)).any()

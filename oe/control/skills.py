@@ -65,7 +65,7 @@ DIALS: dict[Way, dict[str, float]] = {
     },
 }
 # fmt: on
-FORGIVEN, FORGETTING = 0.03, 0.35  # A change of shape that costs a skill nothing, and one more that leaves a third.
+FREE_CHANGE, FADING = 0.03, 0.35  # A change of shape that costs a skill nothing, and one more that leaves a third.
 
 
 def shape_of(world: World) -> tuple[float, ...]:
@@ -81,7 +81,7 @@ def retained(world: World, skill: Skill) -> float:
     """The share of a skill that this body has use of."""
     shape = shape_of(world)
     change = math.dist(shape, skill.shape) if len(shape) == len(skill.shape) else math.inf
-    return math.exp(-((max(change - FORGIVEN, 0) / FORGETTING) ** 2))
+    return math.exp(-((max(change - FREE_CHANGE, 0) / FADING) ** 2))
 
 
 def apply_skills(world: World, skills: Iterable[Skill]) -> None:

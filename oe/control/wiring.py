@@ -16,12 +16,12 @@ from oe.core.world import NO_ROW, World
 from oe.geometry.noise import fractal
 from oe.habitat.conditions import EARTH_GRAVITY
 
-NOISE_WAVES, NOISE_OCTAVES = 32, 3  # in one round of an actuator's noise
+NOISE_WAVES, NOISE_OCTAVES = 32, 3  # in one period of an actuator's noise
 SAG = 0.12  # radians. A new spring gives this much under what its joint usually bears.
 
 
 def add_movement(world: World, movement: Movement) -> None:
-    """For the one creature in a World, once it has its muscles. What names a joint that it lacks is left out."""
+    """Add skills, actuators and wires to a World's one creature. Those on joints that it lacks are left out."""
     world[BUILDS]["planar"] = movement.planar
     apply_skills(world, movement.skills)
     taken: dict[int, Actuator] = {}
@@ -47,14 +47,14 @@ def add_movement(world: World, movement: Movement) -> None:
 
 
 def node_names(world: World, movement: Movement) -> list[str]:
-    """By row of the nodes table."""
+    """The name of each row of the nodes table."""
     sensors = [sensor_node(part, copy) for part, copy in world[SENSORS][["part", "copy"]].tolist()]
     hidden = [hidden_node(k + 1) for k in range(movement.hidden)]
     return [BIAS, *sensors, *hidden, *(actuator.node for actuator in movement.actuators)]
 
 
 def joint_axes(world: World) -> list[JointAxis]:
-    """By row of the axes table."""
+    """The blueprint's name for each row of the axes table."""
     bones, found = world[BONES], []
     for link, about in world[AXES][["link", "about"]].tolist():
         row = int(world[LINKS]["bone"][link])
@@ -65,7 +65,7 @@ def joint_axes(world: World) -> list[JointAxis]:
 
 
 def axis_row(world: World, joint: JointAxis) -> int:
-    """Along a chain, the rig has fewer joints than the skeleton, and the nearest stands in."""
+    """A joint's row of the axes table. Along a chain the rig has fewer joints, so the nearest stands in."""
     bones, axes = world[BONES], world[AXES]
     own, owners = (bones["part"] == joint.part) & (bones["copy"] == joint.copy), world[LINKS]["bone"][axes["link"]]
     rows = np.flatnonzero(own[owners] & (axes["about"] == LETTERS.index(joint.axis)))
@@ -73,14 +73,14 @@ def axis_row(world: World, joint: JointAxis) -> int:
 
 
 def stops(world: World, row: int) -> tuple[float, float]:
-    """Of an axis, as keys count angles."""
+    """The lowest and highest angles of an axis, with the sign that keys use."""
     axis = world[AXES][row]
     low, high = sorted((float(axis["sense"] * axis["low"]), float(axis["sense"] * axis["high"])))
     return low, high
 
 
 def usual_spring(world: World, row: int) -> float:
-    """One that holds up what the joint carries, or its share of the body if that is more."""
+    """A stiffness that holds up what the joint carries, or its share of the body if that is more."""
     links, axis = world[LINKS], world[AXES][row]
     carried = carried_links(world)[axis["link"]]
     arms = np.linalg.norm(links["centre"] - links["pivot"][axis["link"]], axis=1)[carried]

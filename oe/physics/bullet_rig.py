@@ -69,7 +69,7 @@ class BulletRig:
         self._matrices = PTA_LMatrix4f.empty_array(count)
         self._vectors = [PTA_LVecBase3f.empty_array(count) for _ in range(2)]  # Speeds out, then forces in.
         self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
-        self._told_carried, self._pressed = np.zeros(count), False
+        self._sent_carried, self._pressed = np.zeros(count), False
         self.bind(world, entity, step)
         colliders, links = world[COLLIDERS], self.links
         self.bodies = [
@@ -80,7 +80,7 @@ class BulletRig:
         self._drives = [self._drive(axis) for axis in self.axes]
         numbers = self.axes["number"].tolist()
         self._motors = [drive.get_rotational_limit_motor(k) for drive, k in zip(self._drives, numbers, strict=True)]
-        self._told_cfms = self._cfms.tobytes()
+        self._sent_cfms = self._cfms.tobytes()
         self.attach()
 
     def bind(self, world: World, entity: int, step: float) -> None:
@@ -92,12 +92,12 @@ class BulletRig:
         self._first, self.step, self.mover = rows.start, step, mover_of(world, entity)
         self.links, self.axes = links, axes = world[LINKS][rows], world[AXES][world.rows_of(AXES, entity)]
         self._commands, self._impulses, self._cfms = axes["command"], axes["impulse"], axes["cfm"]
-        self._torque_scales, self._told_torque_scales = axes["torque_scale"], b""
+        self._torque_scales, self._sent_torque_scales = axes["torque_scale"], b""
         self._feels_fluid = world[KINEMATICS]["feels_fluid"][entity:]
         (linear, angular), units = map(shared_view, self._vectors), (space.mass_unit * space.unit, self._torque_unit)
         self._take_poses = direct(partial(take_poses, links, shared_view(self._matrices), space.unit), 0.0, 0.0, 0.0)
         self._take_speeds = direct(partial(take_speeds, links, linear, angular, space.unit))
-        self._give_forces = direct(partial(give_forces, links, linear, angular, self._told_carried, *units))
+        self._give_forces = direct(partial(give_forces, links, linear, angular, self._sent_carried, *units))
 
     def attach(self) -> None:
         for body in self.bodies:
@@ -114,7 +114,7 @@ class BulletRig:
         self.detach()
         for body, link in zip(self.bodies, self.links, strict=True):
             body.set_transform(self._transform(link))
-        self._told_carried[:] = self.links["carried"]
+        self._sent_carried[:] = self.links["carried"]
         self.reweigh()
         self.attach()
         self.write()
@@ -136,19 +136,18 @@ class BulletRig:
     def write(self) -> None:
         """Hand over the motors' commands, and what water and air are doing."""
         deque(map(BulletRotationalLimitMotor.set_target_velocity, self._motors, self._commands.tolist()), 0)
-        if (scales := self._torque_scales.tobytes()) != self._told_torque_scales:
-            # Bullet takes an impulse here.
-            self._told_torque_scales = scales
-            caps = self._torque_scales * self.axes["strength"] * self.step / self._torque_unit
+        if (scales := self._torque_scales.tobytes()) != self._sent_torque_scales:
+            self._sent_torque_scales = scales
+            caps = self._torque_scales * self.axes["strength"] * self.step / self._torque_unit  # Bullet takes impulses.
             deque(map(BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
-        if (cfms := self._cfms.tobytes()) != self._told_cfms:
-            self._told_cfms = cfms
+        if (cfms := self._cfms.tobytes()) != self._sent_cfms:
+            self._sent_cfms = cfms
             deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._cfms.tolist()), 0)
         self._pressed = self._feels_fluid[0]
         if self._pressed and self._give_forces():
             links = self.links
-            for row in (links["carried"] != self._told_carried).nonzero()[0]:
-                self._told_carried[row] = links["carried"][row]
+            for row in (links["carried"] != self._sent_carried).nonzero()[0]:
+                self._sent_carried[row] = links["carried"][row]
                 self._weigh(self.bodies[row], links[row])
 
     def reweigh(self) -> None:
@@ -156,7 +155,7 @@ class BulletRig:
             self._weigh(body, link)
 
     def apply_fluid_forces(self) -> None:
-        """Bullet clears forces after every step."""
+        """Apply the forces of the last `write` again, since Bullet clears forces after every step."""
         if self._pressed:
             deque(map(Body.apply_central_force, self.bodies, self._forces), 0)
             deque(map(Body.apply_torque, self.bodies, self._torques), 0)
@@ -172,16 +171,15 @@ class BulletRig:
         return np.array(self.bodies[self.mover.build["trunk"] - self._first].get_angular_velocity())
 
     def poses(self) -> Array:
-        """As Bullet has them now. The World has them only from the end of the last tick."""
+        """The links' poses as Bullet has them now. The World has them only from the end of the last tick."""
         poses = np.array([path.get_mat() for path in self.paths], float)
         poses[:, 3, :3] = poses[:, 3, :3] * self.space.unit + self.space.origin
         return poses
 
     def speeds(self) -> Array:
-        """(links, 2, 3): each one's velocity and spin."""
-        return np.array(
-            [(body.get_linear_velocity() * self.space.unit, body.get_angular_velocity()) for body in self.bodies]
-        )
+        """(links, 2, 3): each link's velocity and spin."""
+        unit = self.space.unit
+        return np.array([(body.get_linear_velocity() * unit, body.get_angular_velocity()) for body in self.bodies])
 
     def set_speeds(self, speeds: Array) -> None:
         for body, (velocity, spin) in zip(self.bodies, speeds, strict=True):

@@ -26,7 +26,7 @@ def patch_cell(land: Landscape, size: float) -> float:
 
 
 def patch_solids(land: Landscape, origin: Array, size: float, sight: float) -> Table:
-    """Those that a body may touch before its patch is laid again, and those `sight` metres farther out."""
+    """The solids that a body may touch before its patch is laid again, and those `sight` metres farther out."""
     solids = land.solids_near(origin, _reach(land, size) + sight)
     chosen: Table = solids[solids["radius"] > SMALLEST_SOLID * size][:MOST_SOLIDS]
     return chosen

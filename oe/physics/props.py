@@ -16,13 +16,13 @@ from oe.physics.land import LandPatch
 from oe.physics.land_shapes import BALL_GROUP, BODY_GROUP, FLOOR_GROUP, SOLID_GROUP
 
 CELLS, CELL = 384, 0.2  # Walkers know the heights of the furniture over this many cells, each this many body sizes.
-STAIRS, PLATEAU = 3, 0.2  # and the share of a ramp that is level
+STAIRS, PLATEAU = 3, 0.2  # the number of steps, and the share of a ramp that is level
 BALL_MASS, BALL_BOUNCE, BALL_DAMPING = 0.25, 0.6, 0.15  # of the creature's mass, for a ball of its size
 CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T - (0.5, 0.5, 0)
 
 
 def usual_prop(form: str, size: float, stance: float) -> Prop:
-    """For a body of this size, whose hips are this high."""
+    """A new prop that suits a body of this size, whose hips are `stance` metres high."""
     length, height = {
         "ramp": (4 * size, 0.3 * size),
         "steps": (5 * size, 0.36 * stance),
@@ -33,7 +33,7 @@ def usual_prop(form: str, size: float, stance: float) -> Prop:
 
 
 def hulls_of(prop: Prop) -> Array:
-    """(n, 8, 3), with corners in the order of CORNERS. A ramp and steps go up, and then down again."""
+    """A prop's convex solids, (n, 8, 3), with corners in the order of CORNERS. A ramp and steps go up and down."""
     if prop.form == "ramp":
         shapes = [CORNERS * np.where(CORNERS[:, 2:] > 0, (1, PLATEAU, 1), 1)]
     elif prop.form == "steps":
@@ -46,6 +46,7 @@ def hulls_of(prop: Prop) -> Array:
 
 
 def furnished(props: Sequence[Prop], size: float) -> Landscape:
+    """A level floor with these ramps, steps and walls on it."""
     cells = CELLS if any(prop.form in ("ramp", "steps") for prop in props) else 2
     along = (np.arange(cells + 1) - cells / 2) * CELL * size
     tops = np.zeros((cells + 1, cells + 1))
@@ -60,7 +61,7 @@ def furnished(props: Sequence[Prop], size: float) -> Landscape:
 
 
 class Balls:
-    """They share a creature's Bullet world, with an endless floor of their own."""
+    """The lab's balls. They share a creature's Bullet world, and have an endless floor of their own."""
 
     def __init__(self, patch: LandPatch, props: Sequence[Prop], size: float, mass: float) -> None:
         self._patch, self._space = patch, patch.rig.space
@@ -82,14 +83,14 @@ class Balls:
             self._bodies.append(self._add(ball, vec(prop.x, prop.y, prop.height / 2 + 0.6 * size), BALL_GROUP))
 
     def poses(self) -> list[Array]:
-        """As a link's `pose` is laid out."""
+        """Each ball's matrix, laid out as a link's `pose`."""
         poses = [np.array(body.get_mat()) for body in self._bodies]
         for pose in poses:
             pose[3, :3] = pose[3, :3] * self._space.unit + self._space.origin
         return poses
 
     def take_over(self, old: "Balls") -> None:
-        """Those that have not been changed roll on."""
+        """Give each unchanged ball the pose and velocity that it had in `old`."""
         for prop, body, pose in zip(old.props, old._bodies, old.poses(), strict=True):
             if prop in self.props:
                 own = self._bodies[self.props.index(prop)]

@@ -1,7 +1,7 @@
 """Static friction for the feet of a walker that is standing still.
 
 Bullet gives each contact friction in one direction only, that in which it last slid. A loaded foot then slides the
-other way, turn about, and so zigzags down any slope. Here, most of a planted foot's friction is taken from its contacts
+other way, by turns, and so zigzags down any slope. Here, most of a planted foot's friction is taken from its contacts
 and given to a constraint that acts in both directions along the ground. Its limit is still Coulomb's, so it can slip.
 """
 
@@ -79,15 +79,12 @@ class StaticFriction:
         if foot not in self._anchors:
             self._anchors[foot] = self._anchor(self._bodies[foot], max(contacts, key=lambda contact: contact.impulse))
             self._bodies[foot].set_friction((1 - SHARE) * self._frictions[foot])
-        most = (
-            SHARE * self._frictions[foot] * math.fsum(contact.impulse * _grip_of(contact.other) for contact in contacts)
-        )
-        tick = self._steps_a_tick * self._rig.step
+        space, tick = self._rig.space, self._steps_a_tick * self._rig.step
+        load = math.fsum(contact.impulse * _grip_of(contact.other) for contact in contacts)
         motor = self._anchors[foot].constraint.get_translational_limit_motor()
-        motor.set_max_motor_force(
-            LVector3f(most / (self._rig.space.mass_unit * self._rig.space.unit))
-        )  # Bullet takes an impulse.
-        motor.set_target_velocity(self._creep(foot) * (RETURN / (WEIGH_EVERY * tick)))  # It counts backwards.
+        most = SHARE * self._frictions[foot] * load / (space.mass_unit * space.unit)
+        motor.set_max_motor_force(LVector3f(most))  # Bullet takes an impulse.
+        motor.set_target_velocity(self._creep(foot) * (RETURN / (WEIGH_EVERY * tick)))  # Bullet's sign is reversed.
 
     def _anchor(self, body: BulletRigidBodyNode, contact: Touch) -> Anchor:
         frame = LMatrix4f()

@@ -12,6 +12,8 @@ from oe.physics.bullet_rig import BulletRig
 
 STRONGEST = 2.5  # times the creature's weight on Earth
 STRETCH = 0.15  # of its size, at which the line carries that weight once
+TAUT = 0.02  # of its size. The damping fades in over this much stretch.
+STIFFEST, DAMPING = 0.6, 1.2  # The spring's radians in one step, on the held link alone, and twice its damping ratio.
 
 
 class Hold(NamedTuple):
@@ -43,12 +45,10 @@ class Tether:
         mover, anchor, link = rig.mover, self.anchor(self.hold), self._world[LINKS][self.hold.link]
         away = length(line := self.target - anchor) + 1e-12
         # No stiffer than the one link can bear in a step, before its joints have shared the load out.
-        rate = min(
-            math.sqrt(EARTH_GRAVITY / (STRETCH * mover.build["size"])),
-            0.6 / rig.step * math.sqrt(link["mass"] / mover.build["mass"]),
-        )
-        taut = min(max(away - self.hold.slack, 0) / (0.02 * mover.build["size"]), 1)
-        pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - 1.2 * rate * taut * mover.now["velocity"]
+        stable = STIFFEST / rig.step * math.sqrt(link["mass"] / mover.build["mass"])
+        rate = min(math.sqrt(EARTH_GRAVITY / (STRETCH * mover.build["size"])), stable)
+        taut = min(max(away - self.hold.slack, 0) / (TAUT * mover.build["size"]), 1)
+        pull = rate**2 * line * max(1 - self.hold.slack / away, 0) - DAMPING * rate * taut * mover.now["velocity"]
         self.strain = min(length(pull) / (STRONGEST * EARTH_GRAVITY), 1)
         force = mover.build["mass"] * pull * min(STRONGEST * EARTH_GRAVITY / (length(pull) + 1e-12), 1)
         rig.tug(self.hold.link, force * rig.step, anchor - link["pose"][3, :3])

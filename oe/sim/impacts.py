@@ -21,7 +21,7 @@ class ImpactFinder:
         self._rows = {body: row for row, body in enumerate(body for rig in simulation.rigs for body in rig.bodies)}
 
     def since(self, before: Array, now: Array, seconds: float) -> list[Impact]:
-        """From the links' poses at two moments before the last step, which are `seconds` apart."""
+        """The last step's impacts. Closing speeds come from the links' earlier poses, which are `seconds` apart."""
         space, found = self._space, []
         for manifold in space.physics.get_manifolds():
             nodes: list[Any] = [manifold.node0, manifold.node1]
@@ -29,10 +29,8 @@ class ImpactFinder:
                 continue
             one, other = self._rows[nodes[0]], self._rows[nodes[1]]
             for point in (point for point in manifold.get_manifold_points() if point.applied_impulse > 0):
-                place, normal = (
-                    space.origin + space.unit * np.array(point.position_world_on_a),
-                    np.array(point.normal_world_on_b),
-                )
+                place = space.origin + space.unit * np.array(point.position_world_on_a)
+                normal = np.array(point.normal_world_on_b)
                 a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
                 found.append(Impact((one, other), place, point.applied_impulse * space.mass_unit * space.unit, (-a, b)))
         return found

@@ -17,10 +17,7 @@ from oe.geometry.frames import about_axis, about_x, about_y, about_z, vec
 from oe.physics.terrain import HeightAt
 
 FASTEST_LAUNCH = 60.0  # m/s, for air too thin to carry it at any speed
-ON_THE_GROUND, LAUNCH_HEIGHT = (
-    0.1,
-    4.0,
-)  # in standing heights. Feet nearer than the first stand, and past the second fly.
+ON_THE_GROUND, LAUNCH_HEIGHT = 0.1, 4.0  # In standing heights: feet below the first stand, and above the second fly.
 
 
 class Placement(NamedTuple):
@@ -50,7 +47,7 @@ def put_feet_at(world: World, feet: Array, heading: float, height_at: HeightAt, 
 
 
 def put_down(world: World, placement: Placement, height_at: HeightAt, mediums: Table) -> None:
-    """For the one creature in a World. On the ground it leans with the slope if it has the legs to, just clear."""
+    """Pose a World's one creature at a placement. It just clears the ground, and all but bipeds lean with it."""
     mover, links, medium = mover_of(world), world[LINKS], mediums[0]
     aloft = placement.z is not None and mover.build["winged"]
     standing = mover.build["leg_count"] and not aloft and (placement.z is None or placement.z >= medium["water_level"])
@@ -68,12 +65,10 @@ def put_down(world: World, placement: Placement, height_at: HeightAt, mediums: T
     slope = np.eye(3)
     if placement.z is None:
         span = float(mover.build["footprint"])
-        east, west, north, south = height_at(
-            placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
-        )
-        slope = about_x(math.atan2(north - south, 2 * span)) @ about_y(
-            math.atan2(west - east, 2 * span) * ~mover.build["planar"]
-        )
+        xs, ys = placement.x + np.array((span, -span, 0, 0)), placement.y + np.array((0, 0, span, -span))
+        east, west, north, south = height_at(xs, ys)
+        banked = math.atan2(west - east, 2 * span) * ~mover.build["planar"]
+        slope = about_x(math.atan2(north - south, 2 * span)) @ about_y(banked)
         lean = lean if mover.build["leg_count"] == 2 else slope
     elif placement.z < medium["water_level"]:
         mover.status["mode"], mover.now["wet"] = SWIMMING, 1
@@ -89,10 +84,8 @@ def put_down(world: World, placement: Placement, height_at: HeightAt, mediums: T
     turns, places = posed(world, angles)
     turns, places = rotation @ turns, (places - links["mass"] @ places / links["mass"].sum()) @ rotation.T
     mover.walk["target_heading"], links["pose"] = placement.heading, np.eye(4)
-    links["pose"][:, :3, :3], links["pose"][:, 3, :3] = (
-        turns.transpose(0, 2, 1),
-        places + vec(placement.x, placement.y, 0),
-    )
+    links["pose"][:, :3, :3] = turns.transpose(0, 2, 1)
+    links["pose"][:, 3, :3] = places + vec(placement.x, placement.y, 0)
     resting = -clearance(world, links["pose"], height_at)
     links["pose"][:, 3, 2] += resting if placement.z is None else max(placement.z, resting)
 
@@ -106,9 +99,8 @@ def _stand_on_slope(world: World, angles: Array, rotation: Array, slope: Array, 
     tips = np.column_stack([steps["neutral"], legs["sole"] - world[BUILDS]["stand_height"]]) @ facing.T
     usual = np.linalg.norm(tips - steps["hip_offset"] @ facing.T, axis=1)
     tips[:, 2] -= tips[:, :2] @ normal[:2] / normal[2]
-    tips[:, 2] += np.clip(np.linalg.norm(tips - hips, axis=1) - usual, 0, 0.2 * usual)[steps["longest"] < np.inf].max(
-        initial=0
-    )
+    stretch = np.clip(np.linalg.norm(tips - hips, axis=1) - usual, 0, 0.2 * usual)
+    tips[:, 2] += stretch[steps["longest"] < np.inf].max(initial=0)
     place_feet(world, angles, centre + tips @ rotation, rotation.T @ slope @ facing)
 
 
@@ -121,17 +113,13 @@ def clearance(world: World, poses: Array, height_at: HeightAt) -> float:
 
 
 def _launch(world: World, placement: Placement, medium: Table) -> None:
-    """At its cruising speed through the air, or hovering if it buzzes."""
+    """Start a flyer at its cruising speed through the air, or in a hover if it buzzes."""
     mover, flight = mover_of(world), world[FLIGHTS][0]
     density = medium["air_density"] * math.exp(-max((placement.z or 0) - medium["water_level"], 0) * medium["thinning"])
     lifting = density * flight["area"] * CRUISING_LIFT / 2 + 1e-30
-    speed = (
-        0.0 if flight["buzzes"] else min(math.sqrt(mover.build["mass"] * medium["gravity"] / lifting), FASTEST_LAUNCH)
-    )
-    mover.status["mode"], mover.now["velocity"] = (
-        FLYING,
-        about_z(placement.heading) @ vec(0, speed, 0) + medium["wind"],
-    )
+    cruise = min(math.sqrt(mover.build["mass"] * medium["gravity"] / lifting), FASTEST_LAUNCH)
+    mover.status["mode"] = FLYING
+    mover.now["velocity"] = about_z(placement.heading) @ vec(0, 0 if flight["buzzes"] else cruise, 0) + medium["wind"]
     mover.now["velocity"][0] *= ~mover.build["planar"]
 
 

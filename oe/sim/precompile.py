@@ -22,7 +22,7 @@ WING_KERNELS = ("fly", "lift")  # These take as long to compile as all the other
 
 
 def warm_up(progress: Progress, winged: bool) -> None:
-    """The first run compiles in other processes, because the compiler never gives back its memory."""
+    """Load the kernels. Any that are not cached compile in other processes, since numba never frees its memory."""
     progress(0.0, "Loading the controllers")
     from oe.core.compiler import cache_folder
 
@@ -31,11 +31,8 @@ def warm_up(progress: Progress, winged: bool) -> None:
     missing = [name for name, files in kept.items() if not any(files)]
     groups = [[name for name in missing if (name in WING_KERNELS) == wings] for wings in (False, True)]
     command, package, done = [sys.executable, "-c", f"import {__name__} as p; p.main()"], Path(__file__).parents[2], 0
-    for compiler in [
-        subprocess.Popen([*command, *names], cwd=package, stdout=subprocess.PIPE, text=True)
-        for names in groups
-        if names
-    ]:
+    start = partial(subprocess.Popen, cwd=package, stdout=subprocess.PIPE, text=True)
+    for compiler in [start([*command, *names]) for names in groups if names]:
         with compiler:
             for name in compiler.stdout or ():
                 done += 1
@@ -46,12 +43,13 @@ def warm_up(progress: Progress, winged: bool) -> None:
 
 
 def compile_all() -> None:
-    """In this process, with those that every walker needs first."""
+    """Compile every kernel in this process, the wings' last."""
     for _, call in sorted(idle_kernel_calls().items(), key=lambda pair: pair[0] in WING_KERNELS):
         call()
 
 
 def idle_kernel_calls() -> dict[str, partial[Any]]:
+    """Each kernel, bound to empty tables, so that calling it only compiles or loads it."""
     from oe.control.walk.rocks import find_faces
     from oe.physics.copies import idle_calls
 

@@ -11,8 +11,8 @@ from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
 from oe.sim.placement import Placement
 
-STEERING_GAIN = 2.0
-SMOOTHING = 0.2  # of the velocity that it steers by, at each look, for a body of 1 m
+STEERING_GAIN, DIVING_GAIN, FLYING_GAIN = 2.0, 1.5, 1.2  # of a control, for each radian of error
+SMOOTHING = 0.2  # of the velocity that it steers by, at each `steer`, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 
@@ -41,56 +41,50 @@ class Autopilot:
         return point
 
     def steer(self) -> None:
-        mover, target = self.mover, self.target[: self._axes]
+        mover, controls, target = self.mover, self.mover.controls, self.target[: self._axes]
         place, phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         moved = place - self._place
         self.progress += math.dist(self._place, target) - math.dist(place, target)
         self.travelled += length(moved)
         self.strides += abs(phase - self._phase) * bool(mover.status["stepping"])
-        # A fast body may pass a waypoint between two looks.
+        # A fast body may pass a waypoint between two calls.
         nearest = self._place + moved * min(max((target - self._place) @ moved / (moved @ moved + 1e-30), 0), 1)
         self.reached += math.dist(nearest, target) < self.course.radius
         self._place, self._phase = place, phase
         self._velocity += (mover.now["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover.build["size"]), 1)
         x, y, z = (self.target - mover.now["centre"]).tolist()
         bearing, away = math.atan2(-x, y), math.hypot(x, y)
-        mover.controls["effort"], mover.controls["has_target"], mover.controls["target"] = (
-            self.effort,
-            True,
-            self.target,
-        )
+        controls["effort"], controls["has_target"], controls["target"] = self.effort, True, self.target
         if mover.status["mode"] == FLYING:
             self._fly(bearing, away, z)
             return
         error = wrap_angle(bearing - float(mover.now["heading"]))
-        mover.controls["turn"] = _within_one(STEERING_GAIN * error)
-        mover.controls["rise"] = (
-            _within_one(1.5 * math.atan2(z, away)) if mover.status["mode"] == SWIMMING and self._axes == 3 else 0
-        )
+        controls["turn"] = _within_one(STEERING_GAIN * error)
+        diving = mover.status["mode"] == SWIMMING and self._axes == 3
+        controls["rise"] = _within_one(DIVING_GAIN * math.atan2(z, away)) if diving else 0
         if mover.build["planar"]:
-            mover.controls["forward"] = math.copysign(1, math.cos(error))
+            controls["forward"] = math.copysign(1, math.cos(error))
             return
         if mover.status["mode"] in (SWIMMING, CRAWLING) and not mover.build["oar_count"]:
-            # It needs way to turn. With a waypoint inside its turning circle, it goes on and comes round again.
-            mover.controls["forward"] = 1
-            mover.controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
+            # It turns only while it moves. With a waypoint inside its turning circle, it goes on and comes round.
+            controls["forward"] = 1
+            controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
             return
         # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
         room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
-        mover.controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
+        controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
-        """It steers its track, which a wind or a turn sets apart from its heading."""
+        """Steer a flyer by its track over the ground, which a wind or a turn sets apart from its heading."""
         mover, (x, y, _) = self.mover, self._velocity.tolist()
         speed = math.hypot(x, y)
         track = math.atan2(-x, y) if speed > 0.3 * mover.status["climb_rate"] else float(mover.now["heading"])
         error, fastest = wrap_angle(bearing - track), mover.status["turn_rate"] + 1e-9
         needed = 2 * speed * abs(math.sin(error)) / (away + 1e-9) / fastest  # for a circle through the waypoint
         overshot = needed > 1.1 and abs(error) > 0.6
-        mover.controls["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + 1.2 * error)
-        mover.controls["rise"] = _within_one(
-            above * speed / max(0.5 * away, 4 * mover.build["size"]) / (mover.status["climb_rate"] + 1e-9)
-        )
+        mover.controls["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + FLYING_GAIN * error)
+        climb = above * speed / max(0.5 * away, 4 * mover.build["size"])
+        mover.controls["rise"] = _within_one(climb / (mover.status["climb_rate"] + 1e-9))
         mover.controls["forward"] = 1
 
 

@@ -17,8 +17,8 @@ from oe.sim.simulation import rigged
 from oe.tasks.episode import Episode
 from oe.tasks.scenarios import PracticeGround
 
-RUN_UP, CYCLES, PATIENCE = 6, 4, 60.0  # cycles before those that are averaged, and seconds for a body of 1 m
-KEYS, LEAST_SWING = 12, 0.05  # radians from end to end
+RUN_UP, CYCLES, TIME_LIMIT = 6, 4, 60.0  # cycles to skip, cycles to average, and seconds at a size of 1 m
+KEYS, LEAST_SWING = 12, 0.05  # keys in a cycle, and the radians that a joint must sweep to get them
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
 # Keys have no sense of balance, so wider gaits with quicker steps are recorded too. Each is replayed for so many
 # cycles, and the fastest that stays up is kept.
@@ -27,7 +27,7 @@ STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -0.5, "cadence":
 
 
 def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Blueprint:
-    """Its legs, and every other joint that moves, get keys in place of any actuators that it had."""
+    """Record the automatic gait as keys on the legs and every other joint that moves. Old actuators are removed."""
     if element == "air":
         raise InputError("A flyer changes its stroke at every beat to stay up, so flight cannot be baked to keys.")
     bare = movement_edits.remove_actuators(blueprint, [actuator.id for actuator in blueprint.movement.actuators])
@@ -57,7 +57,7 @@ def _record(bare: Blueprint, world: World, element: Element, effort: float) -> B
     mover, axes, phases, times, angles = episode.mover, episode.simulation.world[AXES], [], [], []
     while mover.status["phase"] < RUN_UP + CYCLES:
         episode.coast(0)
-        if episode.is_down or episode.time > PATIENCE * math.sqrt(max(mover.build["size"], 1)):
+        if episode.is_down or episode.time > TIME_LIMIT * math.sqrt(max(mover.build["size"], 1)):
             raise InputError(f"{bare.name} has no steady gait here to bake.")
         phases.append(float(mover.status["phase"]))
         times.append(episode.time)

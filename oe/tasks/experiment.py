@@ -24,7 +24,7 @@ from oe.tasks.autopilot import Autopilot, Course
 from oe.tasks.scenarios import flooded, start_height
 
 Pace = Literal["stand", "walk", "sprint", "chase"]
-SAMPLES, SAMPLES_A_BEAT = 360, 14  # A beat is sqrt(h / g).
+SAMPLES, SAMPLE_RATE = 360, 14  # How many the record keeps, and how many are taken in each sqrt(h / g).
 ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
 JUMP_EVERY = 2.0  # seconds, for a body of 1 m
 
@@ -52,14 +52,12 @@ class Experiment:
         self.size, mass = float(world[BUILDS]["size"][0]), float(world[BUILDS]["mass"][0])
         self.start = Placement(aside, z=start_height(scale or self.size, lab.element))
         self._origin, conditions = vec(aside, 0, self.start.z or 0), flooded(climate, scale or self.size, lab.element)
-        after = after if after and after.is_like(self) else None
+        after = after if after and after.can_continue(self) else None
         if after:
             _carry_over(after.simulation.world, world)
-        placed = [(world, None if after else self.start)]
-        land = furnished(lab.props, self.size)
-        self.simulation: LandscapeSimulation = LandscapeSimulation(
-            placed, land, conditions.changed(gravity=lab.gravity)
-        )
+        placed, land = [(world, None if after else self.start)], furnished(lab.props, self.size)
+        conditions = conditions.changed(gravity=lab.gravity)
+        self.simulation: LandscapeSimulation = LandscapeSimulation(placed, land, conditions)
         self.simulation.set_needs(False)
         (patch,) = self.simulation.patches
         patch.sight = math.inf  # A ball may be anywhere.
@@ -71,8 +69,8 @@ class Experiment:
         self._pilot = Autopilot(self.mover, Course(self.start, np.zeros((1, 3)), 0.0), 0.0)
         self.tick = self.simulation.tick
         self.simulation.add_system("decide", self._steer_and_sample, self.tick)
-        beat = math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY)
-        self.sampling = self.tick * max(round(beat / SAMPLES_A_BEAT / self.tick), 1)
+        time_scale = math.sqrt(self.mover.build["hip_height"] / EARTH_GRAVITY)
+        self.sampling = self.tick * max(round(time_scale / SAMPLE_RATE / self.tick), 1)
         if after:
             self._take_over(after)
 
@@ -95,7 +93,7 @@ class Experiment:
 
     @property
     def target(self) -> Array:
-        """In a chase it roams round the start. Otherwise it is far ahead."""
+        """The point that the creature steers for. In a chase it roams round the start, and otherwise is far ahead."""
         if self.pace != "chase":
             return vec(self._origin[0], self.mover.now["centre"][1] + 30 * self.size, self._origin[2])
         reach = ROAMING * self.size * (25 if self.blueprint.movement.lab.element == "air" else 1)
@@ -104,12 +102,14 @@ class Experiment:
         place = self._origin + roaming if self.held_target is None else self.held_target
         return vec(place[0], place[1], self.start.z or float(self.mover.build["stand_height"]))
 
-    def is_like(self, other: "Experiment") -> bool:
-        rigs = [
-            (e.body[LINKS]["bone"].tolist(), e.body[AXES]["link"].tolist(), len(e.body[STEPS])) for e in (self, other)
-        ]
-        ours, theirs = self.blueprint.movement, other.blueprint.movement
-        return rigs[0] == rigs[1] and (ours.planar, ours.lab.element) == (theirs.planar, theirs.lab.element)
+    def can_continue(self, other: "Experiment") -> bool:
+        """Whether this can go on from the other's state: the rig, the plane and the element are the same."""
+        return self._layout() == other._layout()
+
+    def _layout(self) -> tuple[object, ...]:
+        body, movement = self.body, self.blueprint.movement
+        rig = body[LINKS]["bone"].tolist(), body[AXES]["link"].tolist(), len(body[STEPS])
+        return rig, movement.planar, movement.lab.element
 
     def advance(self, seconds: float) -> None:
         self.simulation.update(seconds)
@@ -123,31 +123,22 @@ class Experiment:
         self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
         self._pilot.steer()
         if self.pace == "stand":
-            self.mover.controls["forward"] = self.mover.controls["turn"] = self.mover.controls["has_target"] = 0
-            self.mover.controls["rise"] = (
-                self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
-            )
+            controls = self.mover.controls
+            controls["forward"] = controls["turn"] = controls["has_target"] = 0
+            controls["rise"] = self.jumping and self.time / math.sqrt(self.size) % JUMP_EVERY > 0.8 * JUMP_EVERY
 
     def _sample(self) -> None:
         actuators = self.world[ACTUATORS]
         axes = self.world[AXES][actuators["axis"]]
-        columns = (
-            actuators["target"],
-            axes["sense"] * axes["angle"],
-            axes["sense"] * axes["impulse"] / self.simulation.timestep,
-        )
-        rows = zip(*(column.tolist() for column in columns), strict=True)
+        angles, torques = axes["sense"] * axes["angle"], axes["sense"] * axes["impulse"] / self.simulation.timestep
+        rows = zip(actuators["target"].tolist(), angles.tolist(), torques.tolist(), strict=True)
         self.record.append(Sample(self.time, dict(zip(actuators["number"].tolist(), rows, strict=True))))
 
     def _take_over(self, old: "Experiment") -> None:
         self.simulation.rigs[0].set_speeds(old.simulation.rigs[0].speeds())
         self.balls.take_over(old.balls)
-        self.simulation.medium["time"], self.record, self.pace, self.held_target = (
-            old.time,
-            old.record,
-            old.pace,
-            old.held_target,
-        )
+        self.simulation.medium["time"] = old.time
+        self.record, self.pace, self.held_target = old.record, old.pace, old.held_target
         before = {int(row["number"]): row for row in old.world[ACTUATORS]}
         for row in self.world[ACTUATORS]:
             like = before.get(int(row["number"]), next(iter(before.values()), None))
@@ -155,7 +146,7 @@ class Experiment:
 
 
 def _loaded(body: World, blueprint: Blueprint) -> World:
-    """A load adds to a link's weight, and nothing to its strength."""
+    """A copy of the body with the lab's loads on. A load adds to a link's weight, and nothing to its strength."""
     world = copy.copy(body)
     bones, links = world[BONES], world[LINKS]
     for load in blueprint.movement.lab.loads:

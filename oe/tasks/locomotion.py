@@ -41,9 +41,7 @@ class RecordedGait(NamedTuple):
 
 
 class LocomotionProfile(NamedTuple):
-    gaits: tuple[
-        tuple[RecordedGait, RecordedGait, RecordedGait], ...
-    ]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
+    gaits: tuple[tuple[RecordedGait, ...], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
     turning: tuple[float, ...]  # rad/s in each element
     dead: GaitFrame
 
@@ -58,20 +56,19 @@ class ProfileJob(NamedTuple):
 
 
 def measure_profile(job: ProfileJob) -> LocomotionProfile:
-    """In an element where it cannot move, or the physics blows up, its speeds are 0."""
+    """Record a body's gaits. Its speeds are 0 in an element where it cannot move, or where the physics blows up."""
     world = rigged(job.body)
     mover, can = mover_of(world), report(world, job.conditions).can
     resting = RecordedGait(0.0, 0.0, 0.0, (GaitRecorder(world, job.conditions, LAND).frame(),))
     able = (True, can.swim, bool(mover.build["winged"]) and can.fly)
+    home = LAND if mover.build["leg_count"] or not can.swim else WATER
     gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
     for element in (element for element in (LAND, WATER, AIR) if able[element]):
         try:
             recorder = GaitRecorder(world, job.conditions, element)
             idle = resting if element == AIR else recorder.idle()
             cruise, turning[element] = recorder.gait(0.0), recorder.turn()
-            hurries = element == (LAND if mover.build["leg_count"] or not can.swim else WATER) or (
-                element == LAND and can.crawl
-            )
+            hurries = element == home or (element == LAND and can.crawl)
             recorder = GaitRecorder(world, job.conditions, element)
             sprint = recorder.gait(1.0) if hurries else cruise
             steady = sprint.speed > cruise.speed and not recorder.mover.status["falls"]
@@ -98,15 +95,8 @@ class GaitRecorder:
         world, mover = self.simulation.world, self.mover
         poses, (x, y, z) = world[LINKS]["pose"].copy(), mover.now["centre"]
         poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._element == LAND else z)
-        speeds = self.simulation.rigs[0].speeds()
-        return GaitFrame(
-            poses,
-            speeds,
-            self.simulation.movers.copy().of(0),
-            world[STEPS].copy(),
-            world[HABITS]["braced"].copy(),
-            world[LINKS]["furl"].copy(),
-        )
+        copies = world[STEPS].copy(), world[HABITS]["braced"].copy(), world[LINKS]["furl"].copy()
+        return GaitFrame(poses, self.simulation.rigs[0].speeds(), self.simulation.movers.copy().of(0), *copies)
 
     def idle(self) -> RecordedGait:
         self._episode.coast(3 * self._time_scale)
@@ -126,12 +116,8 @@ class GaitRecorder:
     def gait(self, effort: float) -> RecordedGait:
         mover, simulation, self._pilot.effort = self.mover, self.simulation, effort
         self._go(SETTLING * self._time_scale)
-        began, progress, work, phase = (
-            simulation.time,
-            self._pilot.progress,
-            float(mover.energy["work"]),
-            float(mover.status["phase"]),
-        )
+        began, progress = simulation.time, self._pilot.progress
+        work, phase = float(mover.energy["work"]), float(mover.status["phase"])
         self._go(TIMING * self._time_scale)
         seconds, cycles = simulation.time - began, abs(mover.status["phase"] - phase)
         speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover.energy["work"] - work) / seconds

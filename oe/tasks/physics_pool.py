@@ -29,7 +29,7 @@ from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.locomotion import GaitFrame
 from oe.tasks.steering import Orders, Steerer
 
-FROUDE = {"m": 1, "m/s": 0.5, "rad/s": -0.5}  # How each unit goes with a body's size.
+FROUDE = {"m": 1, "m/s": 0.5, "rad/s": -0.5}  # The power of a body's size that each unit scales by.
 
 
 class PoolEntry(NamedTuple):
@@ -76,11 +76,8 @@ class PhysicsPool:
         """Run every creature for the request's seconds. One whose physics blows up has no report."""
         steerers, self._steerers, reports = self._steerers, {}, {}
         for command in request.commands:
-            steerer = (
-                self._enter(command.entry, command.orders, request.conditions)
-                if command.entry
-                else steerers[command.id]
-            )
+            entry = command.entry
+            steerer = self._enter(entry, command.orders, request.conditions) if entry else steerers[command.id]
             try:
                 reports[command.id], self._steerers[command.id] = _advance(steerer, command.orders, request), steerer
             except BlewUpError:
@@ -135,29 +132,15 @@ def _advance(steerer: Steerer, orders: Orders, request: PoolRequest) -> PoolRepo
     if simulation.conditions != request.conditions:
         simulation.set_conditions(request.conditions)
     links, samples, work = simulation.world[LINKS], round(request.seconds * TICKS_A_SECOND), float(mover.energy["work"])
-    poses, centres, headings = (
-        np.empty((samples + 1, len(links), 4, 4)),
-        np.empty((samples + 1, 3)),
-        np.empty(samples + 1),
-    )
+    poses = np.empty((samples + 1, len(links), 4, 4))
+    centres, headings = np.empty((samples + 1, 3)), np.empty(samples + 1)
     for sample in range(samples + 1):
         poses[sample], centres[sample], headings[sample] = links["pose"], mover.now["centre"], mover.now["heading"]
         if sample < samples:
-            if (
-                not sample or mover.build["size"] < 1 or mover.status["mode"] == FLYING
-            ):  # Quick bodies are steered more often.
+            if not sample or mover.build["size"] < 1 or mover.status["mode"] == FLYING:  # Quick bodies steer often.
                 steerer.steer(orders)
             simulation.advance(1 / TICKS_A_SECOND)
     way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover.status["mode"]), LAND)
     speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / request.seconds
-    furls = links["furl"].copy()
-    return PoolReport(
-        poses,
-        centres,
-        headings,
-        furls,
-        speed,
-        (mover.energy["work"] - work) / request.seconds,
-        way,
-        float(mover.status["phase"]),
-    )
+    power, phase = (mover.energy["work"] - work) / request.seconds, float(mover.status["phase"])
+    return PoolReport(poses, centres, headings, links["furl"].copy(), speed, power, way, phase)

@@ -28,9 +28,8 @@ class ParallelPhysicsPool:
             pool_of[command.id] = min(range(len(self._pools)), key=list(pool_of.values()).count)
         for k, pool in enumerate(self._pools):
             if k in pool_of.values() or k in self._pool_of.values():
-                pool.begin(
-                    PoolRequest([command for command in commands if pool_of[command.id] == k], seconds, conditions)
-                )
+                own = [command for command in commands if pool_of[command.id] == k]
+                pool.begin(PoolRequest(own, seconds, conditions))
         self._pool_of = pool_of
 
     def finish(self) -> dict[int, PoolReport]:

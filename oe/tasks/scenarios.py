@@ -39,17 +39,15 @@ class ScenarioSource(Protocol):
 
 @dataclass(frozen=True)
 class PracticeGround:
-    """Open, nearly level and made to the creature's size."""
+    """A ScenarioSource whose land is open, nearly level and made to the creature's size."""
 
     conditions: Conditions = DRY
     turns: float = 0.0  # The sharpest in its courses, in radians.
     bumps: float = BUMPS
 
     def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario:
-        mover = mover_of(creature)
-        return self.make_scenario(
-            float(mover.build["size"]), body_length(creature), bool(mover.build["planar"]), element, seed
-        )
+        build = mover_of(creature).build
+        return self.make_scenario(float(build["size"]), body_length(creature), bool(build["planar"]), element, seed)
 
     def make_scenario(self, size: float, length: float, planar: bool, element: Element, seed: int) -> Scenario:
         rng = np.random.default_rng(seed)
@@ -58,11 +56,8 @@ class PracticeGround:
         headings = np.cumsum(rng.uniform(-1, 1, WAYPOINTS)) * self.turns * (not planar)
         legs = np.column_stack([-np.sin(headings), np.cos(headings), 0 * headings])
         spacing = AIR_SPACING * size if element == "air" else SPACING * length * (1 if self.turns else 100)
-        course = Course(
-            Placement(x, y, z=z),
-            vec(x, y, z or 0) + np.cumsum(legs, 0) * spacing,
-            max(length, 2 * size * (element == "air")),
-        )
+        waypoints = vec(x, y, z or 0) + np.cumsum(legs, 0) * spacing
+        course = Course(Placement(x, y, z=z), waypoints, radius=max(length, 2 * size * (element == "air")))
         return Scenario(_ground(size, self.bumps), conditions, course)
 
 
@@ -75,7 +70,7 @@ def flooded(conditions: Conditions, size: float, element: Element) -> Conditions
 
 
 def straightened(course: Course) -> Course:
-    """Straight on from the start, with no waypoint that it could reach."""
+    """A course that runs straight on from the start, to one waypoint that is too far to reach."""
     start, (x, y, z) = course.start, course.waypoints[0]
     way = vec(-math.sin(start.heading), math.cos(start.heading), 0) * 100 * math.dist((x, y), start[:2])
     return course._replace(waypoints=(vec(start.x, start.y, start.z or z) + way)[None])

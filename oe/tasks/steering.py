@@ -27,32 +27,21 @@ class Steerer:
         self._pilot = Autopilot(self.mover, Course(Placement(z=0.0), np.zeros((1, 3)), 0.0), 0.0)
 
     def steer(self, orders: Orders) -> None:
-        mover = self.mover
-        mover.controls["limp"], mover.controls["bite"], mover.controls["sideways"] = orders.limp, orders.bite, 0
+        mover, controls, mode = self.mover, self.mover.controls, self.mover.status["mode"]
+        controls["limp"], controls["bite"], controls["sideways"] = orders.limp, orders.bite, 0
         if keys := orders.keys:
-            mover.controls["forward"], mover.controls["sideways"] = (
-                keys.forward * orders.throttle,
-                keys.sideways * orders.throttle,
-            )
-            mover.controls["turn"], mover.controls["rise"], mover.controls["effort"], mover.controls["has_target"] = (
-                keys.turn,
-                keys.rise,
-                orders.effort,
-                False,
-            )
+            controls["forward"], controls["sideways"] = keys.forward * orders.throttle, keys.sideways * orders.throttle
+            controls["turn"], controls["rise"] = keys.turn, keys.rise
+            controls["effort"], controls["has_target"] = orders.effort, False
             return
         self._pilot.course.waypoints[0], self._pilot.effort = orders.aim, orders.effort
         self._pilot.steer()
-        if mover.status["mode"] == FLYING:
-            if not orders.aloft:
-                mover.controls["rise"], mover.controls["forward"] = (
-                    -1,
-                    -1 if mover.now["height"] < 4 * mover.build["size"] else 0,
-                )
-            return
-        mover.controls["forward"] *= orders.throttle
-        mover.controls["turn"] *= orders.throttle > 0
-        mover.controls["rise"] = 1 if orders.aloft else mover.controls["rise"] * (mover.status["mode"] == SWIMMING)
+        if mode != FLYING:
+            controls["forward"] *= orders.throttle
+            controls["turn"] *= orders.throttle > 0
+            controls["rise"] = 1 if orders.aloft else controls["rise"] * (mode == SWIMMING)
+        elif not orders.aloft:  # It glides down, and brakes near the ground.
+            controls["rise"], controls["forward"] = -1, -1 if mover.now["height"] < 4 * mover.build["size"] else 0
 
     def take_effect(self) -> None:
         """Fill the nerves' delay line with the present controls, so that they act at once."""

@@ -16,7 +16,7 @@ from oe.core.world import World
 from oe.geometry.frames import cross
 from oe.habitat.conditions import EARTH_GRAVITY
 
-BUZZING = 18.0  # hertz
+BUZZING = 18.0  # hertz. A faster wingbeat is not simulated stroke by stroke, but by its mean force.
 STRONGEST_PULL = 4.0  # A wing's muscles can lift this many times its share of the weight, besides swinging it.
 TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each beat sets it tumbling
 TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
@@ -32,7 +32,7 @@ def add_wings(world: World, flap: Flap) -> None:
     wings, mass, span = world[WINGS], float(mover.build["mass"]), flight.wing_span(world)
     areas = wings["strips"][:, :, 2].sum(1)
     style, usual = flight.FLAPS[flap], flight_gains.CRUISING
-    beat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
+    wingbeat = style.rate * flight.wingbeat(mass, span, float(areas.sum()))
     cruising = usual._replace(amplitude=usual.amplitude * style.amplitude, tilt=usual.tilt + style.tilt)
     # One sweep for all, by which their lift acts through the centre of mass.
     outwards, forwards, strip_areas = wings["strips"].transpose(2, 0, 1)
@@ -44,13 +44,13 @@ def add_wings(world: World, flap: Flap) -> None:
         swinging = link["inertia"].max() + link["mass"] * ((link["centre"] - link["pivot"]) ** 2).sum()
         lifting = STRONGEST_PULL * mass * EARTH_GRAVITY * area / areas.sum() * wing["radius"]
         own = wing["axes"][wing["axes"] >= 0]
-        world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(beat, BUZZING)) ** 2
+        world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(wingbeat, BUZZING)) ** 2
         world[HABITS]["stroke"][own] = world[HABITS]["rudder"][own] = 0
     chest = carried_links(world)[:, links["parent"][wings["link"]]].any(1) | (links["role"] == Role.SPINE.value)
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
     trunk = links[mover.build["trunk"]]
-    if beat <= BUZZING:
+    if wingbeat <= BUZZING:
         trunk["inertia"] = np.maximum(trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2)
     offsets = links["centre"] - links["mass"] @ links["centre"] / mass
     moments = links["mass"] @ offsets**2
@@ -63,10 +63,10 @@ def add_wings(world: World, flap: Flap) -> None:
         area=areas.sum(),
         span=span,
         radius=np.average(wings["radius"], weights=areas),
-        wingbeat=beat,
+        wingbeat=wingbeat,
         gains=flight_gains.PILOTING,
         strokes=(cruising, flight_gains.HOVERING, flight_gains.FREEDOM),
-        buzzes=beat > BUZZING,
+        buzzes=wingbeat > BUZZING,
         inertia=moments.sum() - moments + links["inertia"].sum(0),
     )
     mover.build["winged"] = True

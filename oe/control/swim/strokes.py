@@ -19,6 +19,7 @@ from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 
 AHEAD = vec(0, 1, 0)
+TRAILING = -0.7  # A fin trails if the cosine between its span and the way ahead is less than this.
 TWITCH, TWITCH_A_METRE = 0.04, 0.12  # The time of the quickest tail beat, in seconds: longer muscles are slower.
 TAIL_SWING = 0.11  # either way, in body lengths
 # A swimming wave: its length in bodies, how much shorter an eel's is, and its height at the head against the tail.
@@ -72,7 +73,7 @@ def add_strokes(world: World) -> None:
 
 
 def _spine_links(world: World) -> Array:
-    """From tail to neck."""
+    """The links of the spine, from tail to neck."""
     return np.unique(world[BONES]["link"][: spine_count(world)])
 
 
@@ -93,17 +94,12 @@ def _add_oars(world: World) -> list[list[int]]:
         while limbs[links["parent"][chain[0]]]:
             chain.insert(0, links["parent"][chain[0]])
         base, leg = links["parent"][chain[0]], world[LEGS][world[LEGS]["tip_link"] == last]
-        tip, rows = (
-            leg["tip"][0] if len(leg) else links["centre"][last],
-            axes_between(world, base, int(last))[:MAX_LEG_AXES],
-        )
+        tip = leg["tip"][0] if len(leg) else links["centre"][last]
+        rows = axes_between(world, base, int(last))[:MAX_LEG_AXES]
         corners = np.vstack([links["pivot"][chain], tip])
         reach = np.linalg.norm(np.diff(corners, axis=0), axis=1).sum()
-        if (
-            unit(tip - corners[0])[1] < -0.8
-            and not len(leg)
-            and corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach
-        ):
+        behind = corners[0, 1] < world[BODIES]["centre"][0, 1] - 0.2 * reach
+        if behind and unit(tip - corners[0])[1] < -0.8 and not len(leg):
             trailing.append(rows)
         elif len(rows) > 1 and (len(leg) or reach > 0.15 * mover.build["size"]):
             padded = rows + [NO_ROW] * (MAX_LEG_AXES - len(rows))
@@ -138,7 +134,7 @@ def _stroke_fins(world: World, slenderness: float) -> bool:
     links, axes, habits, surfaces = world[LINKS], world[AXES], world[HABITS], world[SURFACES]
     centre, mover = world[BODIES]["centre"][0], mover_of(world)
     fins = surfaces[world[BONES]["role"][surfaces["bone"]] == Role.FIN.value]
-    trails = world[BONES]["frame"][fins["bone"], 1, 1] < -0.7
+    trails = world[BONES]["frame"][fins["bone"], 1, 1] < TRAILING
     free = links["bone"][fins["link"]] == fins["bone"]
     rowed = bool(fins["area"][free & ~trails].sum() > 3 * fins["area"][trails].sum()) and slenderness < SLENDER
     for axis, habit in zip(axes, habits, strict=True):
@@ -149,24 +145,21 @@ def _stroke_fins(world: World, slenderness: float) -> bool:
         span = links["frame"][axis["link"], :, 1]
         tilts, flaps = cross(about, AHEAD) @ normal, cross(about, span) @ normal
         if abs(tilts) > 0.5:
-            leverage = cross(middle - centre, normal) * tilts
-            habit["rudder"] = FIN_TILT * np.clip(
-                leverage / (0.2 * mover.build["length"], length(leverage), 0.2 * mover.build["length"]), -1, 1
-            )
-        if rowed and span[1] > -0.7:
+            leverage, long_arm = cross(middle - centre, normal) * tilts, 0.2 * mover.build["length"]
+            habit["rudder"] = FIN_TILT * np.clip(leverage / (long_arm, length(leverage), long_arm), -1, 1)
+        if rowed and span[1] > TRAILING:
             upwards = np.sign(normal @ (1e-3, 0, 1))
-            habit["stroke"] = (
-                (FIN_FEATHER * tilts * upwards, -0.25) if axis["number"] == 1 else (FIN_FLAP * flaps * upwards, 0)
-            )
+            feathering, flapping = (FIN_FEATHER * tilts * upwards, -0.25), (FIN_FLAP * flaps * upwards, 0)
+            habit["stroke"] = feathering if axis["number"] == 1 else flapping
     return rowed
 
 
 def _beats_upwards(world: World) -> bool:
-    """As the tail is marked, or else across its fin."""
+    """Whether the tail beats up and down: as the player marked it, or else at right angles to its fin."""
     surfaces, marked = world[SURFACES], TAIL_MOTIONS[world[BONES]["wag"][0] - 1] if world[BONES]["wag"][0] else ""
     if marked.startswith("propel"):
         return marked == "propel up and down"
-    tail = surfaces[world[BONES]["frame"][surfaces["bone"], 1, 1] < -0.7]
+    tail = surfaces[world[BONES]["frame"][surfaces["bone"], 1, 1] < TRAILING]
     across, _, upwards = tail["area"] @ np.abs(tail["normal"])
     return bool(upwards > across)
 
@@ -176,26 +169,22 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
     bones, links, axes, habits = (world[table] for table in (BONES, LINKS, AXES, HABITS))
     mover = Movers.from_world(world)
     central = (np.abs(links["centre"][:, 0]) < 1e-3 * mover.build["size"]) & np.isin(links["parent"], spine)
-    trails = (links["role"] == Role.FIN.value) & (links["frame"][:, 1, 1] < -0.7)
+    trails = (links["role"] == Role.FIN.value) & (links["frame"][:, 1, 1] < TRAILING)
     waved = central & (trails | np.isin(links["role"], (Role.SPINE.value, Role.HEAD.value)))
     first = bones[links["bone"]]
     along = first["along"] + ((links["centre"] - first["start"]) * first["frame"][:, :, 1]).sum(1)
+    vertebrae = bones[: spine_count(world)]
     for link in spine:
-        along[link] = (bones["along"] + bones["length"] / 2)[: spine_count(world)][
-            bones["link"][: spine_count(world)] == link
-        ].mean()
-    total = max(float(mover.build["length"][0]), float(bones["length"][: spine_count(world)].sum()))
+        along[link] = (vertebrae["along"] + vertebrae["length"] / 2)[vertebrae["link"] == link].mean()
+    total = max(float(mover.build["length"][0]), float(vertebrae["length"].sum()))
     back = np.clip(1 - (along - along[waved].min(initial=along[0])) / total - 0.05, 0, 1)  # from the nose
     eel = min(max(slenderness / SLENDER - 0.6, 0), 1)
-    number = 2 * math.pi / (WAVELENGTH - EEL_SHORTENING * eel)
+    wavenumber = 2 * math.pi / (WAVELENGTH - EEL_SHORTENING * eel)
     envelope = (HEAD_SWING + (1 - HEAD_SWING) * back**2, 1.6 * (1 - HEAD_SWING) * back)
-    swims = TAIL_SWING * swing * (envelope[1] - 1j * number * envelope[0]) * np.exp(-1j * number * back)
+    swims = TAIL_SWING * swing * (envelope[1] - 1j * wavenumber * envelope[0]) * np.exp(-1j * wavenumber * back)
     swims[trails] *= cmath.exp(-1j * FIN_LAG)
-    crawls = (
-        SLITHER
-        * np.exp(-2j * math.pi * (CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel) * back)
-        * np.minimum(0.25 + 5 * back, 1)
-    )
+    crawl_waves = CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel
+    crawls = SLITHER * np.exp(-2j * math.pi * crawl_waves * back) * np.minimum(0.25 + 5 * back, 1)
     upwards = mover.build["beats_upwards"] = _beats_upwards(world)
     for axis, habit in zip(axes, habits, strict=True):
         link, parent = axis["link"], links["parent"][axis["link"]]
@@ -215,7 +204,7 @@ def _swing(wave: complex) -> tuple[float, float]:
 
 
 def _wave_tentacle(world: World, rows: list[int]) -> None:
-    """Mirror images wave against each other. Together they are also a rudder."""
+    """Give a trailing tentacle a travelling wave. Mirror images wave against each other, and steer together."""
     axes, links = world[AXES], world[LINKS]
     chain = np.unique(axes["link"][rows]).tolist()
     outward = unit((links["centre"][chain[0]] - world[BODIES]["centre"][0]) * (1, 0, 1) + vec(1e-6, 0, 0))
@@ -228,33 +217,24 @@ def _wave_tentacle(world: World, rows: list[int]) -> None:
 
 def _straighten(world: World, spine: Array) -> dict[int, float]:
     """However it was posed, a legless body stretches out to move, all but its neck. Returns how far each link turns."""
-    links, bones, count = world[LINKS], world[BONES], spine_count(world)
-    corners = np.vstack(
-        [
-            links["pivot"][spine],
-            bones["start"][count - 1] + bones["frame"][count - 1, :, 1] * bones["length"][count - 1],
-        ]
-    )
+    links, vertebrae = world[LINKS], world[BONES][: spine_count(world)]
+    last = vertebrae[-1]
+    corners = np.vstack([links["pivot"][spine], last["start"] + last["frame"][:, 1] * last["length"]])
     pitches = [math.atan2(z, y) for _, y, z in np.diff(corners, axis=0)]
-    along = bones["along"][links["bone"][spine]] / bones["length"][:count].sum()
+    along = world[BONES]["along"][links["bone"][spine]] / vertebrae["length"].sum()
     wanted = np.interp(along, (RAISED_NECK - 0.1, RAISED_NECK, 1), (0, 0.3, 0.3)) * np.clip(pitches, 0, 1.4)
-    turns = dict(
-        zip(spine.tolist(), (wrap_angle(to - now) for to, now in zip(wanted, pitches, strict=True)), strict=True)
-    )
+    turns = {link: wrap_angle(to - now) for link, to, now in zip(spine.tolist(), wanted, pitches, strict=True)}
     for axis, habit in zip(world[AXES], world[HABITS], strict=True):
         parent, about = int(links["parent"][axis["link"]]), _turns_about(world, axis)
-        if (
-            axis["number"] == 0
-            and parent in turns
-            and (axis["link"] in turns or links["role"][axis["link"]] == Role.HEAD)
-        ):
+        on_spine = axis["link"] in turns or links["role"][axis["link"]] == Role.HEAD
+        if axis["number"] == 0 and parent in turns and on_spine:
             turn = turns.get(int(axis["link"]), 0.0) - turns[parent]
             habit["straight"] = np.clip(turn * about[0], habit["low"], habit["high"])
     return turns
 
 
 def _firmness(links: Table) -> Array:
-    """A softened joint gets little of any extra strength."""
+    """The share of any extra strength that each link's joint gets. A softened joint gets little."""
     shares: Array = 0.01 ** np.maximum(-links["stiffness"], 0)
     return shares
 
