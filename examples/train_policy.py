@@ -8,7 +8,7 @@ import sys
 import gymnasium
 import numpy as np
 
-STEPS, POPULATION, ELITE, STEPS_A_CYCLE = 150, 24, 6, 14
+STEPS, POPULATION, ELITE, STEPS_A_CYCLE = 150, 32, 8, 14
 
 
 def act(policy, observation, step):
@@ -34,7 +34,7 @@ def score(env, policy, seeds):
     return np.mean([play(env, lambda observation, step: act(policy, observation, step), seed) for seed in seeds], 0)
 
 
-def train(creature="strider", rounds=30):
+def train(creature="strider", rounds=50):
     env, rng, exam = gymnasium.make("oe.gym:OE/Run-v0", creature=creature), np.random.default_rng(0), range(1000, 1010)
     env.action_space.seed(0)
     total, metres = np.mean([play(env, lambda *_: env.action_space.sample(), seed) for seed in exam], 0)

@@ -38,7 +38,9 @@ def test_the_host_game_walks_its_pet_through_the_crates_and_up_the_ramp(screen, 
 
 @pytest.mark.long
 def test_the_training_example_triples_a_random_policys_return():
-    output = subprocess.check_output([sys.executable, ROOT / "examples" / "train_policy.py"], text=True)
+    output = subprocess.check_output(
+        [sys.executable, ROOT / "examples" / "train_policy.py", "strider", "20"], text=True
+    )
     random, trained = returns(output)
     assert trained > 3 * random > 0
 

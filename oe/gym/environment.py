@@ -30,7 +30,7 @@ ACTIONS_A_STRIDE, ACTIONS_A_STROKE, ACTIONS_A_WINGBEAT = 6, 16, 16  # For a walk
 MOTOR_SHARE = {"land": 0.3, "water": 0.5, "air": 1.0}  # of a motor's top speed, for an action of 1
 START_HEADING = 0.1  # radians: the most that a reset turns the creature from north
 STAYING_UP = 0.05  # The reward for a step after which it is not down.
-POWER_COST = 0.05  # The reward lost for each unit of power, in weight times sqrt(g h).
+POWER_COST = 0.02  # The reward lost for each unit of power, in weight times sqrt(g h).
 BOUND = 100.0  # Observations are clipped to this.
 Info = dict[str, Any]
 
