@@ -87,6 +87,7 @@ class Simulation:
         self._rigs: list[BulletRig] = []
         self._added_systems: list[tuple[str, System]] = []
         self._schedule, self._fixed_step, self._mid_step = Schedule({}), 0.0, False
+        self._step_check: StepCheck | None = None
         self._rate, self._owed = 1.0, 0.0  # steps a second, and seconds that `update` has yet to run
         self._epoch = 0.0, 0  # The time and the count of steps when the rate last changed.
 
@@ -275,7 +276,7 @@ class Simulation:
         for stage, system in self._added_systems:
             stages[stage].append(system)
         self._schedule = Schedule(stages, steps)
-        self._step_check: StepCheck | None = None
+        self._step_check = None
 
     def _run(self, steps: int) -> None:
         with self._watching_for_blow_ups():
