@@ -155,9 +155,8 @@ class EditorScene:
         now = self.bench.bubble.use if self.bench.bubble else ""
         uses = dict(sorted(uses.items(), key=lambda pair: pair[1] != now))  # Enter keeps it as it is.
         text = "A foot bears weight. A hand grips and bears none. A walking grasper does both."
-        self.dialogs.show(
-            Question("What is it?", text, *(Answer(name, partial(leave_as, use)) for name, use in uses.items()))
-        )
+        answers = (Answer(name, partial(leave_as, use)) for name, use in uses.items())
+        self.dialogs.show(Question("What is it?", text, *answers))
 
     def save_as_part(self) -> None:
         def save(name: str) -> None:

@@ -36,9 +36,8 @@ class Question(Dialog):
         imgui.spacing()
         chosen = None
         for index, answer in grid(enumerate(self._answers)):
-            if ui.button(
-                answer.label, "", width=max(110, imgui.calc_text_size(answer.label).x + 24), lit=not index
-            ) or (not index and enter_pressed()):
+            width = max(110, imgui.calc_text_size(answer.label).x + 24)
+            if ui.button(answer.label, "", width=width, lit=not index) or (not index and enter_pressed()):
                 chosen = answer
         if chosen:
             chosen.then()
@@ -73,10 +72,7 @@ class Dialogs:
         if shown:
             ui.text(dialog.title, size=theme.TITLE_SIZE, bold=True)
             imgui.spacing()
-            finished = dialog.contents(ui) or (
-                imgui.is_key_pressed(imgui.Key.escape, False) and not dialog.keeps_escape
-            )
-            if finished:
+            if dialog.contents(ui) or (imgui.is_key_pressed(imgui.Key.escape, False) and not dialog.keeps_escape):
                 self.stack.remove(dialog)
             if not self.stack or self.stack[-1] is not dialog:
                 imgui.close_current_popup()

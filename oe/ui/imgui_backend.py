@@ -3,24 +3,8 @@
 import ctypes
 from typing import Any
 
+import panda3d.core as p3d
 from imgui_bundle import imgui
-from panda3d.core import (
-    Camera,
-    Geom,
-    GeomTriangles,
-    GeomVertexArrayFormat,
-    GeomVertexData,
-    GeomVertexFormat,
-    GraphicsOutput,
-    InternalName,
-    NodePath,
-    OmniBoundingVolume,
-    RenderState,
-    ScissorAttrib,
-    ShaderAttrib,
-    Texture,
-    TransparencyAttrib,
-)
 
 from oe.render.programs import program
 from oe.render.quality import Quality
@@ -46,27 +30,27 @@ _KEYS = {
 
 
 class ImguiBackend:
-    def __init__(self, output: GraphicsOutput) -> None:
+    def __init__(self, output: p3d.GraphicsOutput) -> None:
         self._output, self._context = output, imgui.create_context()
         self._host_context: imgui.internal.Context | None = None
         self._use_own_context()
         self.io = imgui.get_io()
         self.io.set_ini_filename("")
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
-        self._textures: dict[int, Texture] = {}
+        self._textures: dict[int, p3d.Texture] = {}
         self._frame_pictures: list[int] = []
         self._held: set[str] = set()
         self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
 
-        columns = GeomVertexArrayFormat()
-        columns.add_column(InternalName.make("corner"), 4, Geom.NT_float32, Geom.C_other)
-        columns.add_column(InternalName.make("tint"), 4, Geom.NT_uint8, Geom.C_other)
-        self._format = GeomVertexFormat.register_format(columns)
-        self._root: NodePath = NodePath("panels")
+        columns = p3d.GeomVertexArrayFormat()
+        columns.add_column(p3d.InternalName.make("corner"), 4, p3d.Geom.NT_float32, p3d.Geom.C_other)
+        columns.add_column(p3d.InternalName.make("tint"), 4, p3d.Geom.NT_uint8, p3d.Geom.C_other)
+        self._format = p3d.GeomVertexFormat.register_format(columns)
+        self._root: p3d.NodePath = p3d.NodePath("panels")
         self._path = attach(self._root, "panels", unbounded=True)
         switches = ["SRGB_WINDOW"] if output.get_fb_properties().srgb_color else []
         self._path.set_shader(program("panels", "panels", Quality.LOW, *switches))
-        self._path.set_transparency(TransparencyAttrib.M_alpha)
+        self._path.set_transparency(p3d.TransparencyAttrib.M_alpha)
         self._path.set_bin("unsorted", 0)
         self._path.set_depth_test(False)
         self._path.set_depth_write(False)
@@ -76,7 +60,7 @@ class ImguiBackend:
         self._region.set_sort(top + 1)
         self._region.set_clear_color((*theme.INK, 1))
         self._region.set_clear_color_active(True)
-        self._region.set_camera(self._root.attach_new_node(Camera("panels")))
+        self._region.set_camera(self._root.attach_new_node(p3d.Camera("panels")))
 
     @property
     def scale(self) -> float:
@@ -112,7 +96,7 @@ class ImguiBackend:
         if text.isprintable():
             self.io.add_input_characters_utf8(text)
 
-    def picture(self, texture: Texture) -> imgui.ImTextureRef:
+    def picture(self, texture: p3d.Texture) -> imgui.ImTextureRef:
         """A texture as ImGui refers to it, for this frame."""
         self._frame_pictures.append(self._register(texture))
         return imgui.ImTextureRef(self._frame_pictures[-1])
@@ -160,7 +144,7 @@ class ImguiBackend:
         self._host_context = None if current is self._context else current
         imgui.set_current_context(self._context)
 
-    def _register(self, texture: Texture) -> int:
+    def _register(self, texture: p3d.Texture) -> int:
         self._next_id += 1
         self._textures[self._next_id] = texture
         return self._next_id
@@ -169,7 +153,7 @@ class ImguiBackend:
         """Make, update or drop a texture of ImGui's own: the font atlas."""
         status = imgui.ImTextureStatus
         if request.status == status.want_create:
-            request.set_tex_id(self._register(Texture("font")))
+            request.set_tex_id(self._register(p3d.Texture("font")))
         if request.status in (status.want_create, status.want_updates):
             pixels = request.get_pixels_array().reshape(request.height, request.width, 4)
             make_texture(pixels, into=self._textures[request.tex_id])
@@ -181,25 +165,24 @@ class ImguiBackend:
 
     def _add(self, draw_list: Any) -> None:
         width, height = self.io.display_size.x, self.io.display_size.y
-        vertices = GeomVertexData("panels", self._format, Geom.UH_stream)
+        vertices = p3d.GeomVertexData("panels", self._format, p3d.Geom.UH_stream)
         buffer = draw_list.vtx_buffer
-        vertices.modify_array_handle(0).set_data(
-            ctypes.string_at(buffer.data_address(), buffer.size() * imgui.VERTEX_SIZE)
-        )
+        vertex_bytes = ctypes.string_at(buffer.data_address(), buffer.size() * imgui.VERTEX_SIZE)
+        vertices.modify_array_handle(0).set_data(vertex_bytes)
         for command in draw_list.cmd_buffer:
             clip = command.clip_rect
             edges = (clip.x / width, clip.z / width, 1 - clip.w / height, 1 - clip.y / height)
             left, right, bottom, top = (min(max(edge, 0), 1) for edge in edges)
             if not command.elem_count or right <= left or top <= bottom:
                 continue
-            triangles = GeomTriangles(Geom.UH_stream)
-            triangles.set_index_type(Geom.NT_uint32 if imgui.INDEX_SIZE == 4 else Geom.NT_uint16)
+            triangles = p3d.GeomTriangles(p3d.Geom.UH_stream)
+            triangles.set_index_type(p3d.Geom.NT_uint32 if imgui.INDEX_SIZE == 4 else p3d.Geom.NT_uint16)
             address = draw_list.idx_buffer.data_address() + command.idx_offset * imgui.INDEX_SIZE
-            triangles.modify_vertices().modify_handle().set_data(
-                ctypes.string_at(address, command.elem_count * imgui.INDEX_SIZE)
-            )
-            geom = Geom(vertices)
+            index_bytes = ctypes.string_at(address, command.elem_count * imgui.INDEX_SIZE)
+            triangles.modify_vertices().modify_handle().set_data(index_bytes)
+            geom = p3d.Geom(vertices)
             geom.add_primitive(triangles)
-            geom.set_bounds(OmniBoundingVolume())
-            picture = ShaderAttrib.make().set_shader_input("picture", self._textures[command.tex_ref.get_tex_id()])
-            self._path.node().add_geom(geom, RenderState.make(picture, ScissorAttrib.make(left, right, bottom, top)))
+            geom.set_bounds(p3d.OmniBoundingVolume())
+            picture = p3d.ShaderAttrib.make().set_shader_input("picture", self._textures[command.tex_ref.get_tex_id()])
+            state = p3d.RenderState.make(picture, p3d.ScissorAttrib.make(left, right, bottom, top))
+            self._path.node().add_geom(geom, state)

@@ -25,10 +25,8 @@ STEERING = {
 MODIFIERS = {"Ctrl": Key.mod_ctrl, "Shift": Key.mod_shift, "Alt": Key.mod_alt}
 _WORDS = "Space Tab Enter Escape Delete Backspace Insert Home End Comma Period Slash Minus Equal Semicolon"
 KEYS = {
-    **{
-        name: imgui.Key[name.lower()]
-        for name in (*string.ascii_uppercase, *_WORDS.split(), *(f"F{k}" for k in range(1, 13)))
-    },
+    **{name: imgui.Key[name.lower()] for name in (*string.ascii_uppercase, *_WORDS.split())},
+    **{f"F{k}": imgui.Key[f"f{k}"] for k in range(1, 13)},
     **{digit: imgui.Key[f"_{digit}"] for digit in string.digits},
     **{way: imgui.Key[f"{way.lower()}_arrow"] for way in ("Up", "Down", "Left", "Right")},
     **MODIFIERS,

@@ -42,9 +42,8 @@ def apply_theme() -> Fonts:
         "window_bg tab": vec4(PANEL),
         "popup_bg": vec4((0.12, 0.136, 0.16)),
         "frame_bg button header tab_selected separator checkbox_selected_bg": vec4(CONTROL),
-        "frame_bg_hovered frame_bg_active button_hovered header_hovered tab_hovered border scrollbar_grab": vec4(
-            HOVERED
-        ),
+        "frame_bg_hovered frame_bg_active button_hovered header_hovered tab_hovered": vec4(HOVERED),
+        "border scrollbar_grab": vec4(HOVERED),
         "button_active header_active text_selected_bg": vec4(ACCENT, 0.45),
         "check_mark slider_grab slider_grab_active tab_selected_overline plot_histogram": vec4(ACCENT),
         "scrollbar_bg nav_cursor": vec4(INK, 0),

@@ -39,6 +39,11 @@ class Box(NamedTuple):
     def middle(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
+    @property
+    def corners(self) -> tuple[ImVec2, ImVec2]:
+        """The top left and the bottom right."""
+        return ImVec2(self.x, self.y), ImVec2(self.x + self.width, self.y + self.height)
+
     def project(self, camera: Orbit, points: Array) -> list[Any]:
         """Where points in 3D are on the screen, as ImVec2s, if this box is the camera's view."""
         pixels = camera.project(points.reshape(-1, 3)) + self[:2]
@@ -100,11 +105,8 @@ class Ui:
         imgui.set_next_window_pos(ImVec2(box.x, box.y))
         imgui.set_next_window_size(ImVec2(box.width, box.height))
         imgui.push_style_var(imgui.StyleVar_.window_rounding, 0)
-        imgui.begin(
-            name,
-            None,
-            FIXED | (0 if scrolls else imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse),
-        )
+        no_scrolling = imgui.WindowFlags_.no_scrollbar | imgui.WindowFlags_.no_scroll_with_mouse
+        imgui.begin(name, None, FIXED if scrolls else FIXED | no_scrolling)
         imgui.pop_style_var()
         yield
         imgui.end()
@@ -136,6 +138,18 @@ class Ui:
         imgui.pop_text_wrap_pos()
         imgui.pop_style_color()
         imgui.pop_font()
+
+    def note(self, text: str, size: float = 0) -> None:
+        """Quiet text that wraps at the panel's edge."""
+        self.text(text, theme.QUIET, size, wrap=0)
+
+    def begin_combo(self, name: str, shown: str, tooltip: str = "", width: float = -1, flags: int = 0) -> bool:
+        """Draw a drop-down list. If this returns True, the caller draws the choices and calls `imgui.end_combo`."""
+        imgui.set_next_item_width(width)
+        opened = imgui.begin_combo(f"##{name}", shown, flags)
+        if not opened:
+            self.name_last(name, tooltip)
+        return opened
 
     def title(self, text: str, width: float) -> None:
         """Draw the logo and a page's title, at the start of its top bar."""
@@ -248,10 +262,8 @@ class Ui:
         right = top = 1.0
         if pixels and Texture.get_textures_power_2() != ATS_none:
             right, top = (side / Texture.up_to_power_2(side) for side in pixels)
-        corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
-        imgui.get_background_draw_list().add_image(
-            self.backend.picture(texture), *corners, ImVec2(0, top), ImVec2(right, 0)
-        )
+        picture = self.backend.picture(texture)
+        imgui.get_background_draw_list().add_image(picture, *box.corners, ImVec2(0, top), ImVec2(right, 0))
 
     def pixels(self, box: Box, sharpness: float = 1.0) -> tuple[int, int]:
         scale = self.backend.scale * sharpness
@@ -270,11 +282,9 @@ class Ui:
             return
         with self.card("notice", self.screen.width / 2, 150, (0.5, 0), solid=False):
             imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
-            icon, tint = (
-                (icons.ICON_FA_CHECK, theme.ACCENT)
-                if self._good_news
-                else (icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING)
-            )
-            self.text(icon, tint)
+            if self._good_news:
+                self.text(icons.ICON_FA_CHECK, theme.ACCENT)
+            else:
+                self.text(icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING)
             imgui.same_line()
             self.text(self.notice, wrap=520)

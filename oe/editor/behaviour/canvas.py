@@ -52,16 +52,14 @@ class MapCanvas:
         draw.add_rect_filled(imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.INK))
         mouse = np.array(tuple(imgui.get_mouse_pos()))
         node = chart.node_at(self.plan, mouse) if imgui.is_item_hovered() or imgui.is_item_active() else None
-        self.hint = (
-            kinds()[node.kind].about.replace(":", ",") if node and node.kind in kinds() and not self._held else HINT
-        )
+        kind = kinds().get(node.kind) if node and not self._held else None
+        self.hint = kind.about.replace(":", ",") if kind else HINT
         self._gesture(node, mouse)
         chart.draw(self.plan, None, self.chosen, flawed)
         if self._held and self._held[0] != "move":
             outward, port = self._held[0] == "out", chart.pixel(self._held[1], self._held[0] == "out", 0.5)
-            draw.add_polyline(
-                (curve(port, mouse) if outward else curve(mouse, port)).tolist(), theme.packed(theme.TEXT), 2, 0
-            )
+            wire = curve(port, mouse) if outward else curve(mouse, port)
+            draw.add_polyline(wire.tolist(), theme.packed(theme.TEXT), 2, 0)
 
     def delete(self) -> None:
         chosen, self.chosen = self.chosen, 0
@@ -76,15 +74,11 @@ class MapCanvas:
         over = box.x < mouse[0] < box.x + box.width and box.y < mouse[1] < box.y + box.height
         if imgui.is_item_active() and over:
             half = NODE * self.chart.zoom / 2
-            imgui.get_foreground_draw_list().add_rect(
-                ImVec2(*mouse - half), ImVec2(*mouse + half), theme.packed(tint_of(kind)), 7, 2
-            )
+            corners = ImVec2(*mouse - half), ImVec2(*mouse + half)
+            imgui.get_foreground_draw_list().add_rect(*corners, theme.packed(tint_of(kind)), 7, 2)
         if pressed or (imgui.is_item_deactivated() and over):
-            x, y = (
-                self._free_place(kind)
-                if pressed
-                else (self.chart.place_at(mouse) - NODE / 2).clip(-FARTHEST, FARTHEST).tolist()
-            )
+            dropped_at = (self.chart.place_at(mouse) - NODE / 2).clip(-FARTHEST, FARTHEST)
+            x, y = self._free_place(kind) if pressed else dropped_at.tolist()
             if self._bench.apply(as_blueprint_edit(partial(map_edits.add_node, kind=kind, x=x, y=y))):
                 self.chosen, self.fitted = self.plan.nodes[-1].id, not pressed
 
@@ -125,11 +119,8 @@ class MapCanvas:
             self.chosen, self._held = nearest if nearest and gaps[nearest] < WIRE_REACH else 0, None
             return
         ports = {"in": map_edits.takes_input(node), "out": map_edits.gives_output(node)}
-        near = (
-            name
-            for side, name in enumerate(ports)
-            if ports[name] and np.linalg.norm(chart.pixel(node, side, 0.5) - mouse) < PORT
-        )
+        misses = {name: np.linalg.norm(chart.pixel(node, side, 0.5) - mouse) for side, name in enumerate(ports)}
+        near = (name for name in ports if ports[name] and misses[name] < PORT)
         self.chosen, self._held = node.id, (next(near, "move"), node, chart.place_at(mouse) - (node.x, node.y))
 
 

@@ -21,6 +21,11 @@ from oe.ui import theme
 from oe.ui.widgets import grid
 
 INSTINCT = "Instinct"
+MAP_BUTTONS = {
+    "New map": "Start from nothing.",
+    "Open map": "Use a map from a file.",
+    "Save map": "Save it as a file, for other creatures.",
+}
 
 
 class CasteList:
@@ -48,27 +53,16 @@ class CasteList:
                 bench.show_caste(own.id)
                 self._changed()
         label = f"{icons.ICON_FA_PLUS}  Add caste"
-        if ui.button(
-            "Add caste",
-            "A copy of this one, to be edited freely.",
-            label,
-            1.5 * width + 3,
-            enabled=len(bodies) < MOST_CASTES,
-        ):
+        about = "A copy of this one, to be edited freely."
+        if ui.button("Add caste", about, label, 1.5 * width + 3, enabled=len(bodies) < MOST_CASTES):
             bench.apply(castes.add_caste)
         imgui.same_line()
-        if ui.button(
-            "Remove caste", "It can be undone.", f"{icons.ICON_FA_TRASH}  Remove", -1, enabled=len(bodies) > 1
-        ):
+        label = f"{icons.ICON_FA_TRASH}  Remove"
+        if ui.button("Remove caste", "It can be undone.", label, -1, enabled=len(bodies) > 1):
             bench.apply(castes.remove_caste)
             self._changed()
         if len(bodies) == 1:
-            ui.text(
-                "With one caste of one sex, the sandbox gives it the other sex too.",
-                theme.QUIET,
-                theme.SMALL_SIZE,
-                wrap=0,
-            )
+            ui.note("With one caste of one sex, the sandbox gives it the other sex too.", theme.SMALL_SIZE)
             return
         imgui.push_id(caste.id)
         fields.label("Name", "Of this caste.")
@@ -76,35 +70,25 @@ class CasteList:
         if (typed := fields.text("caste name", caste.name, "Of this caste.")) is not None:
             bench.apply(lambda b: castes.rename_caste(b, typed))
         fields.all_of(caste, castes.set_caste)
-        fields.fact(
-            "Share", f"{caste.share / (total or 1):.0%} of births", "Its number, against all the castes' numbers."
-        )
+        share = f"{caste.share / (total or 1):.0%} of births"
+        fields.fact("Share", share, "Its number, against all the castes' numbers.")
         imgui.pop_id()
 
     def _map(self) -> None:
         ui, fields, bench, file_actions = self._ui, self._fields, self._bench, self._editor.file_actions
         own, plan = bench.blueprint.caste.behaviour, map_of(bench.blueprint)
         ui.heading("Behaviour map")
-        imgui.set_next_item_width(-1)
-        if imgui.begin_combo(
-            "##maps", own.name if own else f"{INSTINCT} ({plan.name.lower()})", imgui.ComboFlags_.height_large
-        ):
+        shown = own.name if own else f"{INSTINCT} ({plan.name.lower()})"
+        about = "Instinct is the stock map that suits its body."
+        if ui.begin_combo("maps", shown, about, flags=imgui.ComboFlags_.height_large):
             self._choices()
             imgui.end_combo()
-        else:
-            ui.name_last("maps", "Instinct is the stock map that suits its body.")
         if own:
             fields.label("Called", "The map's name.")
             imgui.set_next_item_width(-1)
             if (typed := fields.text("map name", own.name, "The map's name.")) is not None:
                 bench.apply(as_blueprint_edit(lambda old: old.changed(name=castes.tidy_name(typed))))
-        pressed = fields.buttons(
-            {
-                "New map": "Start from nothing.",
-                "Open map": "Use a map from a file.",
-                "Save map": "Save it as a file, for other creatures.",
-            }
-        )
+        pressed = fields.buttons(MAP_BUTTONS)
         if pressed == "New map":
             self._use(BehaviourMap(name="New map"))
         elif pressed == "Open map":
@@ -114,9 +98,7 @@ class CasteList:
         elif pressed:
             file_actions.pick_to_save(behaviour.EXTENSION, folders.behaviours(), plan.name, partial(self._save, plan))
         if sharers := [body.caste.name for body in bench.blueprint.other_castes if own and body.caste.behaviour == own]:
-            ui.text(
-                f"Shared with {', '.join(sharers)}. An edit changes it for all.", theme.QUIET, theme.SMALL_SIZE, wrap=0
-            )
+            ui.note(f"Shared with {', '.join(sharers)}. An edit changes it for all.", theme.SMALL_SIZE)
             if ui.button("Own copy", "Give this caste a copy, to edit by itself.", "Make it this caste's own", -1):
                 self._use(plan.changed(name=f"{bench.blueprint.caste.name}'s map"))
 

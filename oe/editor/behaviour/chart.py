@@ -80,9 +80,8 @@ class MapChart:
         for wire, points in self.wires(plan).items():
             source, on = plan.find(wire[0]), lit is None or wire[0] in lit
             tint = (1, 1, 1) if wire == chosen else tint_of(source.kind if source else "")
-            draw.add_polyline(
-                points.tolist(), theme.packed(tint, 0.85 if on else 0.16), 3 if wire == chosen else 1.8, 0
-            )
+            colour = theme.packed(tint, 0.85 if on else 0.16)
+            draw.add_polyline(points.tolist(), colour, 3 if wire == chosen else 1.8, 0)
             self._ui.controls[f"wire {wire[0]} {wire[1]}"] = _dot(points[len(points) // 2])
         for node in plan.nodes:
             self._node(node, lit is None or node.id in lit, lit is not None, node.id == chosen, node.id in flawed)
@@ -91,9 +90,8 @@ class MapChart:
         draw, zoom, tint, caption = imgui.get_window_draw_list(), self.zoom, tint_of(node.kind), caption_of(node)
         low, high = (ImVec2(*self.pixel(node, k, k)) for k in (0, 1))
         draw.add_rect_filled(low, high, theme.packed(theme.PANEL), 7 * zoom)
-        draw.add_rect_filled(
-            low, high, theme.packed(tint, 0.9 if live and chosen else (0.42 if live else 0.2) if on else 0.05), 7 * zoom
-        )
+        alpha = 0.9 if live and chosen else (0.42 if live else 0.2) if on else 0.05
+        draw.add_rect_filled(low, high, theme.packed(tint, alpha), 7 * zoom)
         rim = (1, 1, 1) if chosen else theme.WARNING if flawed else tint
         draw.add_rect(low, high, theme.packed(rim, 0.9 if on else 0.25), 7 * zoom, 2.5 if chosen or flawed else 1)
         ink, small = theme.INK if live and chosen else theme.TEXT, zoom < 0.7
@@ -103,11 +101,8 @@ class MapChart:
         for k, (text, down) in enumerate(lines):
             imgui.push_font(None if k or small else self._ui.fonts.bold, max(round((15 - 3 * k) * zoom), 10))
             text = self._ui.shortened(text, high.x - low.x - 4)
-            draw.add_text(
-                ImVec2(*self.pixel(node, 0.5, down)) - imgui.calc_text_size(text) * 0.5,
-                theme.packed(ink, (1 - 0.25 * k) if on else 0.4),
-                text,
-            )
+            corner = ImVec2(*self.pixel(node, 0.5, down)) - imgui.calc_text_size(text) * 0.5
+            draw.add_text(corner, theme.packed(ink, (1 - 0.25 * k) if on else 0.4), text)
             imgui.pop_font()
         for side, has in enumerate((takes_input(node), gives_output(node))):
             if has and not live:

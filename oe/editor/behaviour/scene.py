@@ -69,16 +69,14 @@ class BehaviourScene:
             imgui.same_line()
             wanted += [self._refit] * ui.button("Frame", "Fit the whole map in view", f"{icons.ICON_FA_EXPAND}  Frame")
             imgui.same_line(box.width - 124)
-            wanted += [self._leave] * ui.button(
-                "Editor", "Back to the editor (Esc)", f"{icons.ICON_FA_PEN}  Editor", 112
-            )
+            if ui.button("Editor", "Back to the editor (Esc)", f"{icons.ICON_FA_PEN}  Editor", 112):
+                wanted.append(self._leave)
         return wanted
 
     def _problems(self, order: Order, problems: list[Problem]) -> None:
         ui, room = self._ui, systems_of(self._bench.history.present).map_nodes
-        self._editor.fields.fact(
-            "Brain", f"runs {len(order.nodes)} nodes, and holds {room}", "A larger brain holds more."
-        )
+        usage = f"runs {len(order.nodes)} nodes, and holds {room}"
+        self._editor.fields.fact("Brain", usage, "A larger brain holds more.")
         ui.heading("Problems")
         for k, (node, sentence) in enumerate([*((0, problem.sentence) for problem in problems), *order.flaws]):
             ui.text(sentence, theme.WARNING, theme.SMALL_SIZE + 1, wrap=0)
@@ -98,12 +96,9 @@ class BehaviourScene:
                 if column % 4:
                     imgui.same_line()
                 imgui.push_style_color(imgui.Col_.text, theme.vec4(TINTS[family], 0.4 if name in missing else 1))
-                pressed = ui.button(
-                    f"add {name}",
-                    kind.about + " This body lacks that." * (name in missing),
-                    ui.shortened(name.rpartition(":")[2].capitalize(), width - 8),
-                    width,
-                )
+                about = kind.about + " This body lacks that." * (name in missing)
+                label = ui.shortened(name.rpartition(":")[2].capitalize(), width - 8)
+                pressed = ui.button(f"add {name}", about, label, width)
                 imgui.pop_style_color()
                 self.canvas.offer(name, pressed)
                 column += 1
@@ -113,14 +108,12 @@ class BehaviourScene:
         node = self.canvas.plan.find(chosen[1] if isinstance(chosen, tuple) else chosen)
         ui.heading("Selected")
         if node is None:
-            about = (
-                "Click a node above to add it, or drag it in. Wire senses towards actions. The strongest action wins."
-            )
-            ui.text(about, theme.QUIET, wrap=0)
+            about = "Click a node above to add it, or drag it in. Wire senses towards actions."
+            ui.note(f"{about} The strongest action wins.")
             return
         ui.text(f"A wire into {node.title}" if isinstance(chosen, tuple) else node.title.capitalize(), bold=True)
         if node.kind in kinds() and not isinstance(chosen, tuple):
-            ui.text(kinds()[node.kind].about, theme.QUIET, wrap=0)
+            ui.note(kinds()[node.kind].about)
 
             def set_node(blueprint: Blueprint, **values: Any) -> Blueprint:
                 return as_blueprint_edit(partial(map_edits.set_node, node_id=node.id, **values))(blueprint)

@@ -50,21 +50,18 @@ class EvolutionPage:
             ui.text(f"Breeding generation {done + 1} of {job.last_generation}", theme.QUIET)
             return
         label = f"{icons.ICON_FA_DNA}  Evolve {ui.shortened(ancestor.name, 160)}"
-        if ui.button(
-            "Start", "A new run, under the crater's water, air and gravity as you have set them.", label, -1, True
-        ):
+        about = "A new run, under the crater's water, air and gravity as you have set them."
+        if ui.button("Start", about, label, -1, lit=True):
             job.begin(ancestor, crater_config)
         if evolution and ui.button("Go on", "More generations of the run on show.", "Go on with this run", -1):
             job.resume()
-        imgui.set_next_item_width(-1)
-        if imgui.begin_combo("##runs", evolution.folder.path.name if evolution else "Earlier runs"):
+        shown = evolution.folder.path.name if evolution else "Earlier runs"
+        if ui.begin_combo("runs", shown, "Every run is kept in your folder."):
             for k, path in enumerate(saved_runs()):
                 if imgui.selectable(f"{path.name.encode(errors='replace').decode()}###run {k}", False)[0]:
                     job.open(path)
                 ui.name_last(f"run {k}")
             imgui.end_combo()
-        else:
-            ui.name_last("runs", "Every run is kept in your folder.")
 
     def draw(
         self,
@@ -84,8 +81,7 @@ class EvolutionPage:
                 self._curve(checkpoint)
                 self._archive(checkpoint)
             else:
-                about = "The fitness curve will grow here, over portraits of the best of each kind of body."
-                ui.text(about, theme.QUIET, wrap=0)
+                ui.note("The fitness curve will grow here, over portraits of the best of each kind of body.")
         with ui.panel("evolving", middle):
             if checkpoint:
                 self._lineage(canvases, checkpoint, middle, seconds)
@@ -126,10 +122,9 @@ class EvolutionPage:
         imgui.align_text_to_frame_padding()
         ui.text(ui.shortened(self._creature(shown.number).name, 150), bold=True)
         imgui.same_line()
-        ui.text(
-            ui.shortened(self._about(checkpoint, shown), box.width - 290 - imgui.get_item_rect_size().x), theme.QUIET
-        )
-        ui.name_last("about", self._about(checkpoint, shown))
+        about = self._about(checkpoint, shown)
+        ui.text(ui.shortened(about, box.width - 290 - imgui.get_item_rect_size().x), theme.QUIET)
+        ui.name_last("about", about)
         imgui.same_line(box.width - 236)
         about = "Right-click portraits to enter them. With none, it races its ancestor."
         if ui.button("Race", about, f"{icons.ICON_FA_FLAG_CHECKERED}  Race", 104, self.racing):
@@ -194,19 +189,11 @@ class EvolutionPage:
         ui, size, chosen = self._ui, ImVec2(*TILE), checkpoint.champion.number if self.chosen is None else self.chosen
         ui.heading("The best of each kind of body")
         for k, member in grid(enumerate(checkpoint.archive), 2):
-            picture = (
-                self._thumbnails.of_creature(self._creature(member.number)) if imgui.is_rect_visible(size) else None
-            )
-            mark = f"{icons.ICON_FA_FLAG_CHECKERED} " * (member.number in self.racers) + f"{icons.ICON_FA_CROWN} " * (
-                not k
-            )
-            ui.tile(
-                f"portrait {k}",
-                f"{mark}{member.fitness:.3g} {UNITS[checkpoint.config.goal]}",
-                picture,
-                size,
-                "",
-                member.number == chosen,
-            )
+            visible = imgui.is_rect_visible(size)
+            picture = self._thumbnails.of_creature(self._creature(member.number)) if visible else None
+            flag = f"{icons.ICON_FA_FLAG_CHECKERED} " if member.number in self.racers else ""
+            crown = "" if k else f"{icons.ICON_FA_CROWN} "
+            caption = f"{flag}{crown}{member.fitness:.3g} {UNITS[checkpoint.config.goal]}"
+            ui.tile(f"portrait {k}", caption, picture, size, "", lit=member.number == chosen)
             if imgui.is_item_hovered():
                 self._point_at(checkpoint, member)

@@ -27,14 +27,12 @@ def family_tree(ui: Ui, checkpoint: Checkpoint, box: Box, chosen: int, shown: in
             start, end, lit = places[parent], places[member.number], member.number in line and not k
             bend = ImVec2((end.x - start.x) / 2, 0)
             tint = theme.ACCENT if lit else theme.AXIS_TINTS[2] if k else theme.QUIET
-            draw.add_bezier_cubic(
-                start, start + bend, end - bend, end, theme.packed(tint, 1 if lit else 0.35), 1.0 + lit
-            )
+            colour = theme.packed(tint, 1 if lit else 0.35)
+            draw.add_bezier_cubic(start, start + bend, end - bend, end, colour, 1.0 + lit)
     for member in members:
         at, lit = places[member.number], member.number in line
-        draw.add_circle_filled(
-            at, 5 if member is near else 3.5 if lit else 2.5, theme.packed(theme.ACCENT if lit else theme.TEXT)
-        )
+        radius = 5 if member is near else 3.5 if lit else 2.5
+        draw.add_circle_filled(at, radius, theme.packed(theme.ACCENT if lit else theme.TEXT))
         if member.number == shown or member.number in racers:
             draw.add_circle(at, 7, theme.packed((1, 1, 1) if member.number == shown else theme.AXIS_TINTS[1]), 0, 1.5)
         ui.controls[f"member {member.number}"] = Box(at.x - 1, at.y - 1, 2, 2)

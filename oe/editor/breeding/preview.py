@@ -13,17 +13,13 @@ from oe.body.components import BODIES
 from oe.render.cameras import Orbit
 from oe.search.evolution.goals import EvolutionConfig
 from oe.sim.simulation import BlewUpError
-from oe.tasks.experiment import Experiment
+from oe.tasks.experiment import Experiment, Pace
 
-LONGEST_FRAME, MOST_TICKS, FOLLOW_RATE = (
-    0.2,
-    40,
-    8.0,
-)  # seconds; ticks in a frame; and how fast the camera does, a second
-RESTART_SECONDS, MAX_GAP = (
-    9.0,
-    2.5,
-)  # Seconds before a body of 1 m starts again; and the gap in sizes that the camera spans.
+LONGEST_FRAME, MOST_TICKS = 0.2, 40  # seconds, and ticks in a frame
+FOLLOW_RATE = 8.0  # How fast the camera catches up, a second.
+RESTART_SECONDS = 9.0  # before a body of 1 m starts again
+MAX_GAP = 2.5  # The widest gap that the camera spans, in body sizes.
+PACE_FOR_GOAL: dict[str, Pace] = {"jump": "stand", "economy": "walk"}  # For any other goal they sprint.
 
 
 class Preview:
@@ -66,9 +62,7 @@ class Preview:
         for blueprint in self._blueprints:
             run = Experiment(blueprint, aside, climate=self._config.conditions, scale=scale)
             run.simulation.set_needs(True)  # As in its trials, or an evolved stroke may not work.
-            run.pace = (
-                "stand" if self._config.goal == "jump" else "walk" if self._config.goal == "economy" else "sprint"
-            )
+            run.pace = PACE_FOR_GOAL.get(self._config.goal, "sprint")
             run.jumping, scale = self._config.goal == "jump", scale or run.size
             aside -= max(2.6 * float(run.body[BODIES]["high"][0, 0]), 0.6 * run.size)
             runs.append(run)

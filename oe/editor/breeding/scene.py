@@ -83,8 +83,7 @@ class BreedingScene:
         limbs = [(limb_name(ancestor, limb), limb[0]) for limb in limbs_of(ancestor)]
         for name, part in (("body", root), *heads, *limbs):
             changed, locked = imgui.checkbox(f"{name.capitalize()}##{part.id}", part.locked)
-            ui.name_last(
-                f"lock {part.id}", "No offspring changes or loses it. A run keeps the locks that it began with."
-            )
+            about = "No offspring changes or loses it. A run keeps the locks that it began with."
+            ui.name_last(f"lock {part.id}", about)
             if changed:
                 apply(partial(edits.lock, part_id=part.id, locked=locked))

@@ -65,7 +65,7 @@ class SelectionPage:
     def settings(self) -> None:
         ui, litter = self._ui, self.litter
         ui.text(f"Generation {len(self.line)}", size=theme.TITLE_SIZE, bold=True)
-        ui.text("From " + " and ".join(parent.name for parent in litter.parents), theme.QUIET, wrap=0)
+        ui.note("From " + " and ".join(parent.name for parent in litter.parents))
         self._controls.all_of(self.options.value, lambda options, **values: options.changed(**values))
         label = f"{icons.ICON_FA_DNA}  " + ("Pick one or two", "Breed from it", "Cross the two")[len(litter.chosen)]
         if ui.button("Breed", "The next generation.", label, -1, bool(litter.chosen), bool(litter.chosen)):
@@ -82,9 +82,8 @@ class SelectionPage:
         if (born := len(litter.offspring)) < COLUMNS * ROWS:
             parents = litter.parents[:: -1 if born % 2 else 1]
             child, changes = breed(parents, (litter.seed, born), options.element, options.boldness)
-            litter.offspring.append(
-                Offspring(numbered(child, parents[0].name, 10 * len(self.line) + born + 1), changes)
-            )
+            child = numbered(child, parents[0].name, 10 * len(self.line) + born + 1)
+            litter.offspring.append(Offspring(child, changes))
         config = EvolutionConfig(goal=GOALS[options.element], conditions=conditions)
         keys = [(child.blueprint, config) for child in litter.offspring]
         self._previews = {key: self._previews.get(key) or Preview(key[:1], config) for key in keys}
@@ -97,7 +96,7 @@ class SelectionPage:
 
     def _caption(self, k: int, box: Box, hovered: bool) -> None:
         ui, (child, changes), chosen = self._ui, self.litter.offspring[k], k in self.litter.chosen
-        corners = ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height)
+        corners = box.corners
         rim = theme.ACCENT if chosen else theme.QUIET if hovered else theme.CONTROL
         imgui.get_window_draw_list().add_rect(*corners, theme.packed(rim), 6, 3 if chosen else 1)
         imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - CAPTION + 8))

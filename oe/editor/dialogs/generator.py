@@ -43,10 +43,8 @@ class Generator(Dialog):
             waiting = picture is None
             if ui.tile(f"generated {k}", made.name if made else "", picture, ImVec2(*TILE), f"Seed {seed}"):
                 chosen = self._made(seed, page.plan)
-        for name, icon, step in (
-            ("Previous", icons.ICON_FA_ANGLE_LEFT, -COUNT),
-            ("Next", icons.ICON_FA_ANGLE_RIGHT, COUNT),
-        ):
+        steps = ("Previous", icons.ICON_FA_ANGLE_LEFT, -COUNT), ("Next", icons.ICON_FA_ANGLE_RIGHT, COUNT)
+        for name, icon, step in steps:
             if ui.button(name, "", f"{icon}  {name}", 110, enabled=page.seed > 0 or step > 0):
                 self.page.apply(lambda old, step=step: old.changed(seed=old.seed + step))  # type: ignore[misc]
             imgui.same_line()

@@ -43,13 +43,8 @@ class LeafEditor(Dialog):
         ui.name_last("Mirror leaf")
         self._controls.all_of(self.leaf.value, Leaf.changed, prefix="leaf ")
         history = self.leaf.history
-        if ui.button(
-            "Undo leaf",
-            "Take back the last change.",
-            f"{icons.ICON_FA_ROTATE_LEFT}  Undo",
-            -1,
-            enabled=history.can_undo,
-        ):
+        label = f"{icons.ICON_FA_ROTATE_LEFT}  Undo"
+        if ui.button("Undo leaf", "Take back the last change.", label, -1, enabled=history.can_undo):
             history.undo()
         ui.text(self.note, theme.WARNING if self._refused else theme.QUIET, wrap=0)
         imgui.set_cursor_pos_y(BOX - 96)
@@ -57,9 +52,8 @@ class LeafEditor(Dialog):
         imgui.set_next_item_width(-1)
         _, self._name = imgui.input_text("##name", self._name, imgui.InputTextFlags_.auto_select_all)
         ui.name_last("leaf name")
-        done = ui.button(
-            "Save leaf", "It then shows among the leaves.", "Save to the library", -1, not self._use
-        ) and self._save(ui)
+        saving = ui.button("Save leaf", "It then shows among the leaves.", "Save to the library", -1, lit=not self._use)
+        done = saving and self._save(ui)
         if self._use and ui.button("Use leaf", "Give it to the selected part.", "Use it", 140, lit=True):
             self._use(self.leaf.value)
             done = True

@@ -38,14 +38,13 @@ class ModList(Dialog):
                 ui.text(plugins.faults[name], theme.WARNING, wrap=0)
         imgui.end_child()
         imgui.pop_style_color()
-        ui.text(f"Mods are in {folders.mods()}, and reload when a file changes.", theme.QUIET, wrap=0)
+        ui.note(f"Mods are in {folders.mods()}, and reload when a file changes.")
         imgui.spacing()
         if ui.button("Install a mod", "From a zip, or a folder's mod.toml.", f"{icons.ICON_FA_DOWNLOAD}  Install"):
             self._file_actions.pick_to_open(".zip", Path.home(), self._mod_watcher.install)
         imgui.same_line()
-        if ui.button(
-            "Part from a mesh", "Make a mod round a .glb or .gltf.", f"{icons.ICON_FA_CUBE}  Part from a mesh"
-        ):
+        label = f"{icons.ICON_FA_CUBE}  Part from a mesh"
+        if ui.button("Part from a mesh", "Make a mod round a .glb or .gltf.", label):
             self._file_actions.pick_to_open(".glb", Path.home(), self._mod_watcher.wrap)
         imgui.same_line(self.width - 130)
         return ui.button("Close", "", width=110, lit=True)
@@ -65,10 +64,8 @@ class ModList(Dialog):
         ui.text(mod.name or mod.id, bold=True)
         imgui.same_line(0, 10)
         count = sum(name.startswith(f"{mod.id}:") for name in load_catalogue().items)
-        ui.text(
-            f"{mod.id} {mod.version}" + f", {count} part{'s' * (count > 1)}" * (count > 0 and not mod.error),
-            theme.QUIET,
-        )
+        parts = f", {count} part{'s' * (count > 1)}" if count and not mod.error else ""
+        ui.text(f"{mod.id} {mod.version}{parts}", theme.QUIET)
         if mod.error or mod.about:
             ui.text(mod.error or mod.about, theme.WARNING if mod.error else theme.QUIET, wrap=0)
         imgui.end_group()

@@ -43,9 +43,8 @@ class Silhouette(NamedTuple):
         across: sizing.Measure = "width" if size["width"] > 1.3 * size["length"] else "length"
         meshes = make_skin(world, DRAFT_TRIANGLES), make_fittings(world[FITTINGS][~world[FITTINGS]["inner"]])
         plants = make_plant_meshes(blueprint, world)[:2] if blueprint.is_rooted else ()
-        corners = np.concatenate([mesh.vertices["vertex"][mesh.triangles] for mesh in (*meshes, *plants)])[
-            ..., (int(across == "length"), 2)
-        ]
+        corners = np.concatenate([mesh.vertices["vertex"][mesh.triangles] for mesh in (*meshes, *plants)])
+        corners = corners[..., (int(across == "length"), 2)]
         if len(corners):
             corners = (corners - corners.min((0, 1))) / np.ptp(corners, axis=(0, 1)) * (MASK_SIZE - 1)
         image = Image.new("RGBA", (MASK_SIZE, MASK_SIZE), (255, 255, 255, 0))
@@ -83,15 +82,11 @@ class SizingBoard(Dialog):
             ui.text(measure.upper(), theme.QUIET, theme.SMALL_SIZE - 1)
             imgui.set_next_item_width(150)
             about = "Type any one, in metric or imperial, and the rest follow."
-            if (
-                typed := self._fields.text(
-                    f"board {measure}", format_quantity(size[measure], unit, self.imperial), about
-                )
-            ) is not None:
+            shown = format_quantity(size[measure], unit, self.imperial)
+            if (typed := self._fields.text(f"board {measure}", shown, about)) is not None:
                 try:
-                    bench.apply(
-                        partial(sizing.resize, measure=measure, wanted=parse_quantity(typed, unit, self.imperial))
-                    )
+                    wanted = parse_quantity(typed, unit, self.imperial)
+                    bench.apply(partial(sizing.resize, measure=measure, wanted=wanted))
                 except InputError as error:
                     ui.notify(str(error))
             imgui.end_group()
@@ -110,9 +105,8 @@ class SizingBoard(Dialog):
         figures = [(self._bench.blueprint.name, self._own, size), *self._references]
         boxes = np.array([(measured[shape.across], measured["height"]) for _, shape, measured in figures])
         room = np.array((high.x - low.x - 6 * GAP - 60, high.y - low.y - 50))
-        scale = max(
-            min(room[0] / boxes[:, 0].sum(), room[1] / boxes[:, 1].max()), SMALLEST_SHARE * (room / boxes[0]).min()
-        )
+        fitting_all = min(room[0] / boxes[:, 0].sum(), room[1] / boxes[:, 1].max())
+        scale = max(fitting_all, SMALLEST_SHARE * (room / boxes[0]).min())
         ground, x = high.y - 32, low.x + GAP
         draw.add_rect_filled(low, high, theme.packed(theme.INK), 6)
         draw.push_clip_rect(low, high, True)
@@ -121,13 +115,8 @@ class SizingBoard(Dialog):
             tint, name = theme.packed(theme.ACCENT if shape is self._own else theme.QUIET), ui.shortened(name, 130)
             label = imgui.calc_text_size(name).x
             left = x + max(label - width, 0) / 2
-            draw.add_image(
-                ui.backend.picture(shape.mask),
-                ImVec2(left, ground - height),
-                ImVec2(left + width, ground),
-                *UPRIGHT,
-                tint,
-            )
+            corners = ImVec2(left, ground - height), ImVec2(left + width, ground)
+            draw.add_image(ui.backend.picture(shape.mask), *corners, *UPRIGHT, tint)
             draw.add_text(ImVec2(min(left + (width - label) / 2, x + 200), ground + 8), tint, name)
             x += max(width, label) + GAP / 2
         draw.pop_clip_rect()

@@ -61,9 +61,8 @@ class Browser(Dialog):
         _, self._name = imgui.input_text_with_hint("##name", "A file's name, or a whole path", self._name, flags)
         chosen |= imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
         ui.name_last("file name")
-        if (
-            ui.button(f"{self._verb} file", "", self._verb, 110, lit=True, enabled=bool(self._name.strip())) or chosen
-        ) and self._name.strip():
+        named = bool(self._name.strip())
+        if (ui.button(f"{self._verb} file", "", self._verb, 110, lit=True, enabled=named) or chosen) and named:
             self._choose(ui)
         imgui.same_line()
         return ui.button("Cancel", "", width=110) or self.finished
@@ -103,11 +102,8 @@ class Browser(Dialog):
         try:
             path = self._folder / Path(self._name.strip()).expanduser()
             is_folder = path.is_dir()
-            if (
-                path.suffix.lower() != self._extension
-                and not is_folder
-                and not (self._verb == "Open" and path.exists())
-            ):
+            lacks_extension = path.suffix.lower() != self._extension and not is_folder
+            if lacks_extension and not (self._verb == "Open" and path.exists()):
                 path = path.with_name(path.name + self._extension)
         except (OSError, RuntimeError, ValueError):
             ui.notify("That is not a name that a file can have.")

@@ -64,10 +64,5 @@ class Library(Dialog):
             return False
         if isinstance(entry.contents, InputError):
             return ui.tile(name, "Cannot be opened", None, size, str(entry.contents))
-        return ui.tile(
-            name,
-            entry.contents.name,
-            self._thumbnails.of_creature(entry.contents),
-            size,
-            name.removeprefix("creature "),
-        )
+        picture = self._thumbnails.of_creature(entry.contents)
+        return ui.tile(name, entry.contents.name, picture, size, name.removeprefix("creature "))

@@ -63,9 +63,8 @@ class Recovery:
             with suppress(OSError, InputError), _lock_of(path):  # A held lock raises TimeoutError.
                 origin = path.with_suffix(".origin")
                 text = files.read_text(origin) if origin.exists() else ""
-                found.append(
-                    (path.stat().st_mtime, Autosave(path, creature_file.load(path), Path(text) if text else None))
-                )
+                autosave = Autosave(path, creature_file.load(path), Path(text) if text else None)
+                found.append((path.stat().st_mtime, autosave))
         return [autosave for _, autosave in sorted(found, key=lambda pair: -pair[0])]
 
 

@@ -1,5 +1,7 @@
 """Pointer gestures in the lab's view: picking and posing links, and placing props. They need no window."""
 
+from functools import partial
+
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
@@ -75,9 +77,8 @@ class LabGestures:
         model, (x, y, _) = self._model, self._on_floor(pointer) + (0 if self._offset is None else self._offset)
         if carried := self.carried:
             placed = carried.changed(x=x, y=y)
-            self._bench.draft(
-                lambda b: movement_edits.add_prop(b, placed)
-            ) if pointer.inside else self._bench.history.cancel()
+            add = partial(movement_edits.add_prop, prop=placed)
+            self._bench.draft(add) if pointer.inside else self._bench.history.cancel()
         elif self._start is None:
             self.hovered = hit[0] if pointer.inside and (hit := self._pick(pointer)) else None
         elif self._dragging_target:
@@ -144,9 +145,8 @@ class LabGestures:
         flesh = world[CONES]
         links, ray = world[BONES]["link"][flesh["bone"]], model.camera.ray(pointer.x, pointer.y)
         poses, to_round = model.poses[links], cones.to_local(flesh)
-        eyes = (poses[:, :3, :3] @ (model.camera.eye - poses[:, 3, :3])[..., None])[..., 0] + world[LINKS]["centre"][
-            links
-        ]
+        eyes = (poses[:, :3, :3] @ (model.camera.eye - poses[:, 3, :3])[..., None])[..., 0]
+        eyes = eyes + world[LINKS]["centre"][links]
         rays, along = poses[:, :3, :3] @ ray, np.linspace(0, 1, BALLS_ALONG)
         start, way = ((to_round @ vector[..., None])[..., 0] for vector in (eyes - flesh["start"], rays))
         offsets = flesh["length"][:, None, None] * along[:, None] * (0, 1, 0) - start[:, None]

@@ -25,11 +25,8 @@ from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.experiment import Experiment
 
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
-LONGEST_FRAME, MOST_TICKS, FOLLOW_RATE = (
-    0.2,
-    90,
-    6.0,
-)  # seconds; ticks in a frame; and how fast the camera does, a second
+LONGEST_FRAME, MOST_TICKS = 0.2, 90  # seconds, and ticks in a frame
+FOLLOW_RATE = 6.0  # How fast the camera catches up, a second.
 POSE_LIFT = 0.12  # While it is posed it is lifted this many body sizes, so that its feet clear the floor.
 SIDES, LEG_JOINTS = {1: "right ", -1: "left ", 0: ""}, ("hip", "knee", "hock", "fetlock")
 
@@ -51,9 +48,8 @@ class LabModel:
         self.ghost: Experiment | None = None
         self._clipboard: tuple[Actuator, Lane] | None = None
         self.axis_of = lru_cache(maxsize=512)(axis_row)
-        self.camera = Orbit(
-            self.run.mover.now["centre"].copy(), 3.3 * self.run.size, math.radians(105), math.radians(-13)
-        )
+        centre = self.run.mover.now["centre"].copy()
+        self.camera = Orbit(centre, 3.3 * self.run.size, math.radians(105), math.radians(-13))
         if self.movement.planar:
             self.camera.yaw = math.pi / 2
 
@@ -85,9 +81,8 @@ class LabModel:
             apart = self.ghost.mover.now["centre"] - aim
             aim = aim + apart / 2 * min(1.4 * self.run.size / (length(apart) + 1e-12), 1)
         coasted = self.camera.target + self.run.mover.now["velocity"] * vec(1, 1, 0) * ran * 0.6
-        self.camera.target = coasted + (aim - coasted) * (
-            1 - math.exp(-FOLLOW_RATE * seconds / math.sqrt(min(self.run.size, 1)))
-        )
+        ease = 1 - math.exp(-FOLLOW_RATE * seconds / math.sqrt(min(self.run.size, 1)))
+        self.camera.target = coasted + (aim - coasted) * ease
         return ran
 
     def play(self) -> None:
@@ -183,9 +178,8 @@ class LabModel:
             return "Lost joint"
         link = world[AXES]["link"][axis]
         several = (world[LINKS]["bone"][world[AXES]["link"]] == world[LINKS]["bone"][link]).sum() > 1
-        return _bone_name(self.run.blueprint, world, int(world[LINKS]["bone"][link])) + f" {joint.axis.upper()}" * int(
-            several
-        )
+        name = _bone_name(self.run.blueprint, world, int(world[LINKS]["bone"][link]))
+        return f"{name} {joint.axis.upper()}" if several else name
 
     def _follow_edits(self) -> None:
         """Rebuild the simulation after an edit or an undo, and drop any selection that no longer exists."""

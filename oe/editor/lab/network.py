@@ -47,8 +47,7 @@ class NetworkView:
         bench = self._model.bench
         names = node_names(model.run.world, movement)
         if not movement.actuators or len(model.run.world[NODES]) != len(names):
-            about = "A network leads from sensors to actuators. Add an actuator here, and sensors in the Blocks tab."
-            ui.text(about, theme.QUIET, wrap=0)
+            ui.note("A network leads from sensors to actuators. Add an actuator here, and sensors in the Blocks tab.")
             return
         self._fields.all_of(movement, movement_edits.set_movement, "hidden".__eq__)
         self._graph(names, next_item_box(HEIGHT))
@@ -58,7 +57,7 @@ class NetworkView:
             if ui.button("Cut the wire", "", width=-1):
                 bench.apply(lambda b: movement_edits.cut_wire(b, wire.source, wire.target))
         elif not movement.wires:
-            ui.text("Drag from node to node to lay a wire, or let the Train tab find a network.", theme.QUIET, wrap=0)
+            ui.note("Drag from node to node to lay a wire, or let the Train tab find a network.")
         if movement.wires and ui.button("Cut all wires", "Training then starts from random networks.", width=-1):
             bench.apply(lambda b: movement_edits.set_movement(b, wires=()))
 
@@ -78,9 +77,8 @@ class NetworkView:
             signal, lit = wire.weight * values[wire.source], ends == self._wire
             alpha = 1.0 if lit else (0.14 + 0.7 * min(abs(signal) / 2, 1)) * (0.25 if node and node not in ends else 1)
             tint = (1, 1, 1) if lit else POSITIVE if (signal or wire.weight) > 0 else NEGATIVE
-            draw.add_polyline(
-                [ImVec2(*p) for p in curve[::3].tolist()], theme.packed(tint, alpha), 1 + 0.4 * abs(wire.weight), 0
-            )
+            points = curve[::3].tolist()
+            draw.add_polyline(points, theme.packed(tint, alpha), 1 + 0.4 * abs(wire.weight), 0)
         if self._from in places:
             draw.add_line(ImVec2(*places[self._from]), ImVec2(*mouse), theme.packed(theme.TEXT), 2)
         for name, (x, y) in places.items():
@@ -93,12 +91,8 @@ class NetworkView:
                 model.choose(Row(int(node.split()[1])))
         if imgui.is_item_deactivated():
             source, self._from = self._from, ""
-            if (
-                source
-                and node
-                and _layer(node)
-                and (node != source or imgui.get_io().mouse_drag_max_distance_sqr[0] > 400)
-            ):
+            dragged = imgui.get_io().mouse_drag_max_distance_sqr[0] > 400
+            if source and node and _layer(node) and (node != source or dragged):
                 model.bench.apply(lambda b: movement_edits.set_wire(b, source, node))
                 self._wire = source, node
 
@@ -128,9 +122,8 @@ def _places(names: list[str], box: Box) -> dict[str, Array]:
     for layer in range(3):
         own = [name for name in names if _layer(name) == layer]
         for k, name in enumerate(own):
-            found[name] = np.array(
-                (box.x + box.width * (k + 0.5) / len(own), box.y + 38 + layer * (box.height - 76) / 2)
-            )
+            x = box.x + box.width * (k + 0.5) / len(own)
+            found[name] = np.array((x, box.y + 38 + layer * (box.height - 76) / 2))
     return found
 
 

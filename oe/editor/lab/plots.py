@@ -20,7 +20,7 @@ def torque_text(torque: float) -> str:
 
 def plots(ui: Ui, model: LabModel) -> None:
     if not model.movement.actuators:
-        ui.text("Each actuator's angle and torque are plotted here as it runs.", theme.QUIET, wrap=0)
+        ui.note("Each actuator's angle and torque are plotted here as it runs.")
         return
     for name, tint in (("Wanted", WANTED), ("Actual", ACTUAL), ("Torque", TORQUE)):
         ui.text(f"— {name}", tint, theme.SMALL_SIZE)
@@ -48,6 +48,4 @@ def plots(ui: Ui, model: LabModel) -> None:
         angles.caption(format_quantity(actual[-1], "rad"), right=True)
         torques.caption(f"up to {torque_text(hardest)}", right=True)
         if chosen:
-            imgui.get_window_draw_list().add_rect(
-                imgui.get_item_rect_min(), imgui.get_item_rect_max(), theme.packed(theme.ACCENT, 0.7), 4
-            )
+            imgui.get_window_draw_list().add_rect(*box.corners, theme.packed(theme.ACCENT, 0.7), 4)

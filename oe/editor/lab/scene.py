@@ -29,11 +29,8 @@ from oe.tasks.experiment import Pace
 from oe.ui.actions import Action
 from oe.ui.widgets import Box
 
-TIMELINE, EMPTY_TIMELINE, GHOST_RACE_SECONDS = (
-    214,
-    64,
-    5.0,
-)  # points; and how long a ghost races before a newer one does
+TIMELINE, EMPTY_TIMELINE = 214, 64  # heights, in points
+GHOST_RACE_SECONDS = 5.0  # How long a ghost races before a newer one does.
 PACES: dict[Pace, str] = {
     "stand": "Leave the controls alone",
     "walk": "Drive it straight ahead",
@@ -56,28 +53,16 @@ class LabScene:
         self._orbiting, self._raced = False, Movement()
         if not job.is_busy:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
+        slow_help = "Slow motion: a half, a quarter, a tenth"
+        drive = editor.actions["Test drive"].run
         actions = [
             *(editor.actions[name] for name in ("Undo", "Redo", "Save")),
             Action("Play", icons.ICON_FA_PLAY, "Play or pause", model.play, ("Space",), lit=lambda: model.playing),
             Action("Step", icons.ICON_FA_FORWARD_STEP, "Go on by one tick of its controllers", model.step, ("N",)),
-            Action(
-                "Slow",
-                icons.ICON_FA_GAUGE,
-                "Slow motion: a half, a quarter, a tenth",
-                self._slow,
-                ("S",),
-                lit=lambda: model.speed < 1,
-            ),
+            Action("Slow", icons.ICON_FA_GAUGE, slow_help, self._slow, ("S",), lit=lambda: model.speed < 1),
             Action("Reset", icons.ICON_FA_BACKWARD_FAST, "Put it back at the start", model.reset, ("R",)),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("M",)),
-            Action(
-                "Test drive",
-                icons.ICON_FA_MOUNTAIN,
-                "Take it to the crater",
-                editor.actions["Test drive"].run,
-                ("Tab",),
-                lit=lambda: True,
-            ),
+            Action("Test drive", icons.ICON_FA_MOUNTAIN, "Take it to the crater", drive, ("Tab",), lit=lambda: True),
             Action("Copy", "", "", model.copy, ("Ctrl+C",)),
             Action("Paste", "", "", model.paste, ("Ctrl+V",)),
             Action("Delete", "", "", model.delete, ("Delete", "Backspace")),
@@ -151,15 +136,11 @@ class LabScene:
         stage.show(model.run, model.poses, None if model.posing else model.ghost, model.camera, ran, model.prop)
         lit = {model.bone: 1.5 * HOVER_GLOW, self.gestures.hovered: HOVER_GLOW}
         own = {bone: glow for bone, glow in reversed(lit.items()) if bone is not None and bone < len(bones)}
-        stage.creature.highlight_bones(
-            {
-                row: glow
-                for bone, glow in own.items()
-                for row in ((bones["link"] == bones["link"][bone]) & (bones["part"] == bones["part"][bone]))
-                .nonzero()[0]
-                .tolist()
-            }
-        )
+        glows: dict[int, float] = {}
+        for bone, glow in own.items():
+            alike = (bones["link"] == bones["link"][bone]) & (bones["part"] == bones["part"][bone])
+            glows |= dict.fromkeys(alike.nonzero()[0].tolist(), glow)
+        stage.creature.highlight_bones(glows)
         self._ui.backdrop(stage.canvas.texture, view)
         if not model.posing:
             draw_senses(model.run, model.camera, view)
@@ -222,9 +203,8 @@ class LabScene:
         pointer = read_pointer(view, self._pointer, blocked=busy and not gestures.is_busy)
         inside = pointer.inside
         turning = [Button.RIGHT, Button.MIDDLE, *[Button.LEFT] * io.key_alt]
-        self._orbiting = any(map(imgui.is_mouse_down, turning)) and (
-            self._orbiting or (inside and any(map(imgui.is_mouse_clicked, turning)))
-        )
+        started = inside and any(map(imgui.is_mouse_clicked, turning))
+        self._orbiting = any(map(imgui.is_mouse_down, turning)) and (self._orbiting or started)
         if self._orbiting:
             camera.orbit(pointer.x - self._pointer.x, pointer.y - self._pointer.y)
             camera.pitch = min(camera.pitch, -0.02) if self.model.run.start.z is None else camera.pitch

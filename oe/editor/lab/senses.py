@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from imgui_bundle import ImVec2, imgui
+from imgui_bundle import imgui
 
 from oe.blueprint.sensor_kinds import KIND_BY_NUMBER, Stimulus
 from oe.body.components import SENSORS
@@ -20,7 +20,7 @@ FAN = 0.3  # of the body's size
 def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
     draw = imgui.get_background_draw_list()
     pixels = partial(view.project, camera)
-    draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
+    draw.push_clip_rect(*view.corners)
     for sensor in run.world[SENSORS] if run.time else ():
         kind, reading = KIND_BY_NUMBER[sensor["sense"]], float(run.world[NODES]["value"][sensor["node"]])
         place, aim, tint = sensor["place"], sensor["aim"], kind.tint
@@ -39,9 +39,8 @@ def draw_senses(run: Experiment, camera: Orbit, view: Box) -> None:
         elif kind.stimulus == Stimulus.TARGET:
             hinge = vec(1, 0, 0) if run.mover.build["planar"] else unit(cross(aim, vec(aim[1], -aim[0], 0)) + 1e-9)
             edge = np.array([about_axis(hinge, turn) @ aim for turn in np.linspace(-1, 1, 17) * sensor["field"]])
-            draw.add_polyline(
-                [at, *pixels(place + edge * FAN * run.size), at], theme.packed(tint, 0.1 + 0.5 * reading), 1.2, 0
-            )
+            fan = [at, *pixels(place + edge * FAN * run.size), at]
+            draw.add_polyline(fan, theme.packed(tint, 0.1 + 0.5 * reading), 1.2, 0)
             if reading and run.pace == "chase":
                 draw.add_line(at, pixels(run.target)[0], theme.packed(tint, 0.8 * reading), 1 + 2 * reading)
     draw.pop_clip_rect()

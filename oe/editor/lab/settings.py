@@ -49,12 +49,10 @@ class LabFields(Fields):
         if parameter.name in ("spring", "damper") and axis != NO_ROW:
             usual = usual_spring(model.run.body, axis) * (1 if parameter.name == "spring" else 0.1)
             return SliderRange(usual / 100, usual * 30, lambda value: math.log(max(value, usual / 100)), math.exp)
+        if parameter.unit == "m" and parameter.low > 0:
+            return SliderRange(size / 50, 12 * size, math.log, math.exp)
         if parameter.unit == "m":
-            return (
-                SliderRange(size / 50, 12 * size, math.log, math.exp)
-                if parameter.low > 0
-                else SliderRange(-12 * size, 12 * size)
-            )
+            return SliderRange(-12 * size, 12 * size)
         if parameter.label == "Load":
             return SliderRange(0, float(model.run.body[BODIES]["mass"][0]))
         return SliderRange(0, 6 * pendulum_time) if parameter.name == "delay" else super().slider_range(parameter)
@@ -67,37 +65,23 @@ def joints_tab(fields: Fields, model: LabModel) -> None:
         _actuator(fields, model, model.row, actuator)
         imgui.pop_id()
     else:
-        ui.text(
-            "Click a link to choose its joint. An actuator takes that joint over, and the rest go on by themselves.",
-            theme.QUIET,
-            wrap=0,
+        ui.note(
+            "Click a link to choose its joint. An actuator takes that joint over, and the rest go on by themselves."
         )
     ui.heading("Actuators")
     for joint in _free_axes(model):
-        if ui.button(
-            f"Actuate {joint.axis}",
-            "Drive the selected joint by keys.",
-            f"{icons.ICON_FA_PLUS}  Actuate it about {joint.axis.upper()}",
-            -1,
-            True,
-        ):
+        label = f"{icons.ICON_FA_PLUS}  Actuate it about {joint.axis.upper()}"
+        if ui.button(f"Actuate {joint.axis}", "Drive the selected joint by keys.", label, -1, lit=True):
             model.add_actuator(joint)
-    imgui.set_next_item_width(-1)
-    if imgui.begin_combo("##any joint", "Actuate another joint"):
+    if ui.begin_combo("any joint", "Actuate another joint"):
         taken = {model.axis_of(model.run.body, own.joint) for own in model.movement.actuators}
         for axis, joint in enumerate(joint_axes(model.run.body)):
             if axis not in taken and imgui.selectable(f"{model.name_of(joint)}##{axis}", False)[0]:
                 model.add_actuator(joint)
             ui.name_last(f"axis {axis}")
         imgui.end_combo()
-    else:
-        ui.name_last("any joint")
-    pressed = fields.buttons(
-        {
-            "Bake its gait": "Record its automatic movement, at this pace, as keys.",
-            "Remove all": "Let every joint move by itself again.",
-        }
-    )
+    bake_help = "Record its automatic movement, at this pace, as keys."
+    pressed = fields.buttons({"Bake its gait": bake_help, "Remove all": "Let every joint move by itself again."})
     if pressed == "Bake its gait":
         model.row = model.bone = None
         bench.apply(lambda b: bake(b, b.movement.lab.element, float(model.run.pace == "sprint")))
@@ -112,11 +96,8 @@ def _free_axes(model: LabModel) -> list[JointAxis]:
     world, bone = model.run.body, model.run.body[BONES][model.bone]
     first = int(((world[BONES]["part"] == bone["part"]) & (world[BONES]["copy"] == bone["copy"])).argmax())
     own = JointAxis(part=int(bone["part"]), copy=int(bone["copy"]), bone=model.bone - first)
-    joints = [
-        own.changed(axis=letter)
-        for letter, span in zip("xyz", bone_spans(world)[model.bone], strict=True)
-        if span.any()
-    ]
+    spans = bone_spans(world)[model.bone]
+    joints = [own.changed(axis=letter) for letter, span in zip("xyz", spans, strict=True) if span.any()]
     taken = {model.axis_of(world, actuator.joint) for actuator in model.movement.actuators} - {NO_ROW}
     return [joint for joint in joints if model.axis_of(world, joint) not in taken]
 
@@ -155,9 +136,7 @@ def _actuator(fields: Fields, model: LabModel, row: Row, actuator: Actuator) -> 
 def _sensor_chooser(fields: Fields, model: LabModel, actuator: Actuator, sensors: list[str]) -> None:
     about = "A sensor that shifts its target, or switches it to other keys."
     fields.label("Sensor", about)
-    imgui.set_next_item_width(-1)
-    if not imgui.begin_combo("##sensor", node_title(model, actuator.sensor or "none")):
-        fields.ui.name_last("sensor", about)
+    if not fields.ui.begin_combo("sensor", node_title(model, actuator.sensor or "none"), about):
         return
     for name in ("", *sensors):
         if imgui.selectable(node_title(model, name or "none"), name == actuator.sensor)[0]:
@@ -172,7 +151,7 @@ def lab_tab(fields: Fields, model: LabModel, gestures: LabGestures) -> None:
     fields.all_of(model.movement, movement_edits.set_movement, "planar".__eq__)
     ui.heading("Selected link")
     if model.bone is None:
-        ui.text("Click a link to change its weight.", theme.QUIET, wrap=0)
+        ui.note("Click a link to change its weight.")
     else:
         part_id, copy = model.run.body[BONES][["part", "copy"]][model.bone].tolist()
         if isinstance(part := model.bench.blueprint.find(part_id), Solid):
@@ -181,20 +160,15 @@ def lab_tab(fields: Fields, model: LabModel, gestures: LabGestures) -> None:
         fields.row("load", parameters(Load)["mass"], mass, lambda b, kg: movement_edits.set_load(b, part_id, copy, kg))
     ui.heading("Furniture")
     for name, about in PROPS.items():
-        ui.button(
-            name,
-            f"{about} Drag it onto the floor.",
-            width=58,
-            lit=bool(gestures.carried and gestures.carried.form == name.lower()),
-        )
+        carrying = bool(gestures.carried and gestures.carried.form == name.lower())
+        ui.button(name, f"{about} Drag it onto the floor.", width=58, lit=carrying)
         if imgui.is_item_activated():
             gestures.take(name.lower())
         imgui.same_line()
     imgui.new_line()
     if (index := model.prop) is not None and index < len(lab.props):
         unused = ("heading", "length", "width") if lab.props[index].form == "ball" else ()
-        fields.all_of(
-            lab.props[index], partial(movement_edits.set_prop, index=index), lambda name: name not in unused, "prop "
-        )
+        setter = partial(movement_edits.set_prop, index=index)
+        fields.all_of(lab.props[index], setter, lambda name: name not in unused, "prop ")
         if ui.button("Take it away", "Delete does the same.", width=-1):
             model.delete()

@@ -106,7 +106,7 @@ class LabStage:
         self._target.set_pos(*run.target)
         self._target.set_scale(TARGET_SIZE * run.size)
 
-    def _ball(self, paint: tuple[float, float, float, float]) -> NodePath:
+    def _ball(self, paint: tuple[float, ...]) -> NodePath:
         return self._solid(*lathe(sphere_outline(np.linspace(np.pi, 0, 19)), 32), paint)
 
     def _blocks(self, prop: Prop) -> NodePath:
@@ -115,9 +115,7 @@ class LabStage:
         triangles = (4 * np.arange(len(faces))[:, None] + (0, 1, 2, 0, 2, 3)).reshape(-1, 3)
         return self._solid(faces.reshape(-1, 3), normals, triangles, PAINTS[prop.form])
 
-    def _solid(
-        self, points: Array, normals: Array, triangles: Array, paint: tuple[float, float, float, float]
-    ) -> NodePath:
+    def _solid(self, points: Array, normals: Array, triangles: Array, paint: tuple[float, ...]) -> NodePath:
         path = attach(self.canvas.scene, "prop", make_geom(triangles, vertex_table(vertex=points, normal=normals)))
         path.set_shader(program("solid", "prop", self._quality))
         path.set_shader_inputs(paint=paint, glow=0.0)

@@ -38,8 +38,7 @@ class Timeline:
         ui, model, self.hint = self._ui, self._model, ""
         if not model.rows:
             ui.text("Every joint moves by itself.", bold=True)
-            how = "Drag a limb in the view to pose it and set a key, or bake its gait to keys from the Joints tab."
-            ui.text(how, theme.QUIET, wrap=0)
+            ui.note("Drag a limb in the view to pose it and set a key, or bake its gait to keys from the Joints tab.")
             return
         self._tools()
         ruler = next_item_box(RULER)
@@ -67,33 +66,18 @@ class Timeline:
         own, nudge = row or Row(0), NUDGE * (actuator.cycle if actuator else 0)
         paired = bool(actuator and movement_edits.twin_joint(bench.blueprint, actuator.joint))
 
-        def edit(change: Callable[[Blueprint], Blueprint]) -> Callable[[], object]:
-            return lambda: bench.apply(change)
+        def edit(change: Callable[..., Blueprint], *arguments: object) -> Callable[[], object]:
+            return lambda: bench.apply(lambda blueprint: change(blueprint, *arguments))
 
+        mirror, shift = movement_edits.mirror_actuator, movement_edits.shift_phase
         tools: dict[str, tuple[str, Callable[[], object], bool]] = {
             "Copy": ("Copy this lane's keys (Ctrl+C)", model.copy, True),
             "Paste": ("Paste them over this lane's (Ctrl+V)", model.paste, model.can_paste),
-            "Flip": ("Turn each angle the other way", edit(lambda b: movement_edits.flip_keys(b, *own)), True),
-            "Mirror": (
-                "The same on the other side",
-                edit(lambda b: movement_edits.mirror_actuator(b, own[0], 0)),
-                paired,
-            ),
-            "Alternate": (
-                "The same on the other side, half a cycle later",
-                edit(lambda b: movement_edits.mirror_actuator(b, own[0], 0.5)),
-                paired,
-            ),
-            "Earlier": (
-                "Shift its phase back by a sixteenth",
-                edit(lambda b: movement_edits.shift_phase(b, *own, -nudge)),
-                True,
-            ),
-            "Later": (
-                "Shift its phase on by a sixteenth",
-                edit(lambda b: movement_edits.shift_phase(b, *own, nudge)),
-                True,
-            ),
+            "Flip": ("Turn each angle the other way", edit(movement_edits.flip_keys, *own), True),
+            "Mirror": ("The same on the other side", edit(mirror, own.actuator, 0), paired),
+            "Alternate": ("The same on the other side, half a cycle later", edit(mirror, own.actuator, 0.5), paired),
+            "Earlier": ("Shift its phase back by a sixteenth", edit(shift, *own, -nudge), True),
+            "Later": ("Shift its phase on by a sixteenth", edit(shift, *own, nudge), True),
         }
         for index, (name, (about, run, enabled)) in enumerate(tools.items()):
             imgui.same_line(NAMES + 12 if not index else 0)
@@ -109,9 +93,7 @@ class Timeline:
             self.hint = "Drag: pose the creature as its keys have it at this time"
         if imgui.is_item_active():
             model.scrub((imgui.get_mouse_pos().x - box.x) / box.width * model.cycle)
-        draw.add_rect_filled(
-            ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height), theme.packed(theme.CONTROL), 4
-        )
+        draw.add_rect_filled(*box.corners, theme.packed(theme.CONTROL), 4)
         imgui.push_font(None, theme.SMALL_SIZE - 2)
         for k in range(DIVISIONS):
             x = box.x + box.width * k / DIVISIONS
@@ -139,9 +121,8 @@ class Timeline:
         axis, keys = model.axis_of(model.run.body, actuator.joint), list(getattr(actuator, row.lane))
         limits = (-1.0, 1.0) if axis == NO_ROW else stops(model.run.body, axis)
         chart, table = Chart(box, (0, actuator.cycle), limits), np.reshape(keys, (-1, 2))
-        times = np.sort(
-            np.concatenate([np.linspace(0, 1 - 1e-6, 60) * actuator.cycle, table[:, 0], table[:, 0] - 1e-6]).clip(0)
-        )
+        even = np.linspace(0, 1 - 1e-6, 60) * actuator.cycle
+        times = np.sort(np.concatenate([even, table[:, 0], table[:, 0] - 1e-6]).clip(0))
         live = model.run.world[ACTUATORS][model.run.world[ACTUATORS]["number"] == actuator.id]
         in_use = bool(len(live)) and live["switched"][0] == (row.lane == "switched")
         chart.level(0)
@@ -181,10 +162,8 @@ class Timeline:
             later, higher = np.subtract((time, angle), chart.value_at(start)).tolist()
             moved = [(at + later, turn) for at, turn in before]
             if held is not None:
-                key = (
-                    min(max(moved[held][0], 0), 0.999 * cycle),
-                    min(max(before[held][1] + higher, limits[0]), limits[1]),
-                )
+                key_time = min(max(moved[held][0], 0), 0.999 * cycle)
+                key = key_time, min(max(before[held][1] + higher, limits[0]), limits[1])
                 moved = [*before[:held], *before[held + 1 :], key]
                 model.key = ordered(moved, cycle).index(ordered([key], cycle)[0])
                 if model.posing:

@@ -24,18 +24,16 @@ def train_tab(controls: Controls[TrainingConfig], model: LabModel, job: Training
     controls.all_of(job.config.value, lambda config, **values: config.changed(**values))
     imgui.end_disabled()
     if job.is_busy and training:
-        pressed = controls.buttons(
-            {"Stop": "Sit the exam now, with the best so far.", "Cancel": "Drop all that it has found."}
-        )
+        tooltips = {"Stop": "Sit the exam now, with the best so far.", "Cancel": "Drop all that it has found."}
+        pressed = controls.buttons(tooltips)
         if pressed:
             training.stop() if pressed == "Stop" else job.cancel()
         imgui.progress_bar(training.share, ImVec2(-1, 6), "")
         ui.text(training.status, theme.QUIET)
     else:
         label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[model.movement.lab.element]}"
-        if ui.button(
-            "Train", "It keeps what it has, unless the new wins on trials that it has never seen.", label, -1, True
-        ):
+        about = "It keeps what it has, unless the new wins on trials that it has never seen."
+        if ui.button("Train", about, label, -1, lit=True):
             job.start()
     if training:
         _curve(ui, training)

@@ -62,18 +62,13 @@ def make_asymmetric(bench: Workbench) -> None:
     if selection is None:
         bench.notify("Select one part first.")
         return
-    seen = bench.copy_of(selection.part, selection.copy).placed(
-        lay_out(bench.blueprint).rails[selection.part].points[-1]
-    )
+    tip = lay_out(bench.blueprint).rails[selection.part].points[-1]
+    seen = bench.copy_of(selection.part, selection.copy).placed(tip)
     if bench.apply(lambda b: group_edits.break_symmetry(b, selection.part)):
         # The selection stays with what the player was looking at, whichever part that now is.
         layout = lay_out(bench.blueprint)
-        alike = [
-            Selection(p.id, k)
-            for p in bench.blueprint.parts
-            if type(p) is kind
-            for k in range(len(layout.copies[p.id]))
-        ]
-        bench.selection = min(
-            alike, key=lambda s: length(layout.copies[s.part][s.copy].placed(layout.rails[s.part].points[-1]) - seen)
-        )
+        misses = {}
+        for part in (part for part in bench.blueprint.parts if type(part) is kind):
+            for k, copy in enumerate(layout.copies[part.id]):
+                misses[Selection(part.id, k)] = length(copy.placed(layout.rails[part.id].points[-1]) - seen)
+        bench.selection = min(misses, key=misses.__getitem__)

@@ -50,9 +50,8 @@ class ModWatcher:
         """Make a new mod from a mesh file, in the mods folder."""
         taken, stem = {mod.id for mod in mods.load_catalogue().mods.values()}, authoring.id_from(mesh.stem)
         names = (stem + f"-{k}" * (k > 1) for k in range(1, 10_000))
-        authoring.new_mod(
-            next(path for n in names if n not in taken and not (path := folders.mods() / n).exists()), mesh
-        )
+        paths = (folders.mods() / name for name in names if name not in taken)
+        authoring.new_mod(next(path for path in paths if not path.exists()), mesh)
         self.reload()
 
     def save_selection(self, name: str) -> str:

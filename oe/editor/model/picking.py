@@ -37,10 +37,8 @@ class Picker:
         body, flesh = world[BODIES][0], world[CONES]
         # The other shapes have cones of their own.
         fittings = world[FITTINGS][np.isin(world[FITTINGS]["shape"], (Shape.SPIKE, Shape.EYEBALL, Shape.DETAIL))]
-        rings = (world[FITTINGS]["shape"] == Shape.RING.value) & np.isin(
-            world[FITTINGS]["part"], world[SENSORS]["part"]
-        )
-        fittings = np.concatenate([fittings, world[FITTINGS][rings]])
+        rings = world[FITTINGS][world[FITTINGS]["shape"] == Shape.RING.value]
+        fittings = np.concatenate([fittings, rings[np.isin(rings["part"], world[SENSORS]["part"])]])
         flesh = flesh[~np.isin(flesh["bone"], world[BLOCKS]["bone"])]
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
         self._bullet = BulletWorld()
@@ -87,9 +85,8 @@ class OrganPicker:
         self._clouds: list[tuple[int, int, System, Array, Array]] = []
         for row, organ in zip(systems.world[ORGANS], systems.parts, strict=True):
             points = organ_mesh(organ).vertices["vertex"]
-            points = (
-                np.vstack([points[:: len(points) // 150 + 1], np.zeros(3)]) @ organ_matrix(row, organ).T + row["start"]
-            )
+            points = np.vstack([points[:: len(points) // 150 + 1], np.zeros(3)])
+            points = points @ organ_matrix(row, organ).T + row["start"]
             self._clouds.append((organ.id, row["copy"], organ.system, points, np.array(0.25 * row["half_size"].mean())))
         self._organs, self.ends = len(self._clouds), dict[int, Array]()
         for tube, cargo, route in TubeRoutes(systems).tubes():

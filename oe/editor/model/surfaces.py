@@ -23,12 +23,9 @@ class Surfaces:
     def pick(self, eye: Array, direction: Array, ignoring: Set[int], cloth: bool = False) -> Hit | None:
         """The nearest hit. Its point is on the underlying body, beneath any fat or loose skin."""
         meshes = (*self._meshes, self._garments) if cloth else self._meshes
-        met = [found for mesh in meshes if (found := _scenario(mesh, eye, direction, ignoring))]
-        if (
-            isinstance(ground := self.blueprint.root, Ground)
-            and eye[2] > 0 > direction[2]
-            and ground.id not in ignoring
-        ):
+        met = [found for mesh in meshes if (found := _ray_hit(mesh, eye, direction, ignoring))]
+        ground = self.blueprint.root
+        if isinstance(ground, Ground) and eye[2] > 0 > direction[2] and ground.id not in ignoring:
             point = eye - direction * eye[2] / direction[2]
             met += [(length(point - eye), ground.id, point)] * (length(point) < GROUND_REACH * ground.plot)
         if not met:
@@ -47,7 +44,7 @@ class Surfaces:
         return Hit(part, int(np.argmin(misses)), point)
 
 
-def _scenario(mesh: Mesh, eye: Array, direction: Array, ignoring: Set[int]) -> tuple[float, int, Array] | None:
+def _ray_hit(mesh: Mesh, eye: Array, direction: Array, ignoring: Set[int]) -> tuple[float, int, Array] | None:
     """Intersect a ray with a mesh. Returns the depth, the part's id and the point."""
     local = (mesh.vertices["vertex"] - eye) @ frame_along(direction, vec(0.6, 0.7, 0.4))
     sides = ((local[:, 0] > 0) + 4 * (local[:, 2] > 0)).astype(np.uint8)[mesh.triangles.T].sum(0, dtype=np.uint8)

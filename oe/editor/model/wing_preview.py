@@ -9,11 +9,9 @@ from oe.control.flight_gains import CRUISING
 from oe.core.arrays import Array
 from oe.core.world import World
 
-OPENING_SECONDS, SECONDS_PER_FLAP, WINGBEAT_SECONDS = (
-    2.4,
-    2.5,
-    0.8,
-)  # seconds: to fold and spread, for each flap, and for a steady beat
+OPENING_SECONDS = 2.4  # to fold and spread
+SECONDS_PER_FLAP = 2.5  # for which each flap style is shown
+WINGBEAT_SECONDS = 0.8  # for a steady beat
 
 
 class WingPreview:

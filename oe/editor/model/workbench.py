@@ -84,9 +84,8 @@ class Workbench:
         self._selection: Selection | None = None
         self._group, self._bubble_part = Group(), 0
         self._goal: Orbit | None = None
-        self._camera_before_bubble = self.camera = Orbit.three_quarter_view(
-            outline_points(self.world), self.camera.size
-        )
+        self.camera = Orbit.three_quarter_view(outline_points(self.world), self.camera.size)
+        self._camera_before_bubble = self.camera
         self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
 
     @property
@@ -149,9 +148,8 @@ class Workbench:
     def card(self) -> Card:
         """The report card. It includes the trials' results only if they are for exactly the body shown."""
         waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        subject = shape_only(self.blueprint).changed(
-            caste=self.blueprint.caste, other_castes=self.blueprint.other_castes
-        )
+        blueprint = self.blueprint
+        subject = shape_only(blueprint).changed(caste=blueprint.caste, other_castes=blueprint.other_castes)
         if self._card is None or (self._card_blueprint != subject and not waiting):
             self._card_blueprint, self._card, self._card_age = subject, report_card(subject), 0.0
         checkup = self.trials.result(shape_only(self.blueprint)) if self._card_blueprint == subject else None
@@ -227,9 +225,8 @@ class Workbench:
         """The parts outside the bubble, which are translucent and out of reach."""
         if self.bubble is None:
             return set()
-        return {part.id for part in self.blueprint.parts} - {
-            part.id for part in self.blueprint.branch(self._bubble_part)
-        }
+        inside = {part.id for part in self.blueprint.branch(self._bubble_part)}
+        return {part.id for part in self.blueprint.parts} - inside
 
     def enter_bubble(self, part_id: int, copy: int) -> None:
         if self.bubble is None:
@@ -238,9 +235,8 @@ class Workbench:
         palm, rail = self.blueprint.part(part_id), lay_out(self.blueprint).rails[part_id]
         assert isinstance(palm, Palm)
         middle = self.copy_of(part_id, copy).placed(rail.points[-1])
-        self._goal = replace(
-            self.camera, target=middle, distance=9 * max(palm.length, 3 * palm.girth), pitch=BUBBLE_PITCH
-        )
+        distance = 9 * max(palm.length, 3 * palm.girth)
+        self._goal = replace(self.camera, target=middle, distance=distance, pitch=BUBBLE_PITCH)
 
     def leave_bubble(self) -> None:
         self._bubble_part, self._goal, self.selection = 0, self._camera_before_bubble, None

@@ -44,18 +44,13 @@ def muscle_tab(fields: Fields, tools: ToolDispatcher) -> None:
     tool_buttons(ui, tools, "Grow", "Shrink")
     tool_buttons(ui, tools, "Add muscle")
     fields.fact("Muscle", fields.ui.quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
-    ui.text(
-        "Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.",
-        theme.QUIET,
-        wrap=0,
-    )
+    ui.note("Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.")
     ui.heading("Fat")
     tool_buttons(ui, tools, "Fatten", "Slim")
-    fields.row(
-        "fatness", parameters(Blueprint)["fatness"], blueprint.fatness, lambda b, value: b.changed(fatness=value)
-    )
+    fatness = parameters(Blueprint)["fatness"]
+    fields.row("fatness", fatness, blueprint.fatness, lambda b, value: b.changed(fatness=value))
     fields.fact("Fat", fields.ui.quantity(physique.fat_kg, "kg"), "Fat floats, and feeds it when it cannot eat.")
-    ui.text("Brushed places swell as it eats and shrink as it starves.", theme.QUIET, wrap=0)
+    ui.note("Brushed places swell as it eats and shrink as it starves.")
 
 
 def organs_tab(
@@ -65,9 +60,8 @@ def organs_tab(
     width = (imgui.get_content_region_avail().x - 4 * len(SYSTEMS)) / (len(SYSTEMS) + 1)
     for system in (None, *SYSTEMS):
         name = system.capitalize() if system else "All"
-        if ui.button(
-            f"{name} tab", f"{name} organs", SYSTEM_ICONS[system] if system else name, width, bench.system == system
-        ):
+        label = SYSTEM_ICONS[system] if system else name
+        if ui.button(f"{name} tab", f"{name} organs", label, width, lit=bench.system == system):
             bench.system = system
         imgui.same_line(0, 4)
     imgui.new_line()
@@ -88,7 +82,7 @@ def organs_tab(
 def _organ_list(fields: Fields) -> None:
     ui, bench, organs = fields.ui, fields.bench, organ_edits.organs_of(fields.bench.blueprint)
     ui.heading("Its organs")
-    ui.text("Pick a system above for organs to drag in.", theme.QUIET, wrap=0)
+    ui.note("Pick a system above for organs to drag in.")
     for organ in sorted(organs, key=lambda organ: SYSTEMS.index(organ.system)):
         if imgui.selectable(f"##organ {organ.id}", organ is bench.selected_part)[0]:
             bench.selection = Selection(organ.id)
@@ -102,9 +96,8 @@ def _organ_list(fields: Fields) -> None:
 def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
     ui, bench, systems = fields.ui, fields.bench, fields.bench.systems
     roots = (item.pieces[0] for item in load_catalogue().items.values())
-    tiers = {organ.tier.name: organ.tier} | {
-        o.tier.name: o.tier for o in roots if isinstance(o, Organ) and type(o) is type(organ)
-    }
+    tiers = {organ.tier.name: organ.tier}
+    tiers |= {o.tier.name: o.tier for o in roots if isinstance(o, Organ) and type(o) is type(organ)}
     ui.heading(organ.label)
     if len(tiers) > 1:
         grade = choice_parameter("Grade", "Better grades weigh or burn more.", tuple(sorted(tiers)))
@@ -114,24 +107,19 @@ def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
         return
     upkeep = rows["mass"].sum() * organ.tier.upkeep * (systems.mass / USUAL_MASS) ** BASAL_SCALING
     fields.fact("Efficiency", f"{organ.tier.efficiency:.0%}", "What each kilogram of it does, against the usual.")
-    fields.fact(
-        "Mass",
-        f"{len(rows)} × " * (len(rows) > 1) + fields.ui.quantity(rows["mass"][0], "kg"),
-        "It takes this from the trunk's muscle.",
-    )
+    mass = f"{len(rows)} × " * (len(rows) > 1) + ui.quantity(rows["mass"][0], "kg")
+    fields.fact("Mass", mass, "It takes this from the trunk's muscle.")
     fields.fact("Upkeep", format_quantity(upkeep, "W"), "What it burns at rest.")
-    fields.fact(
-        "Working", "yes" if rows["working"].all() else "no", "It must be in place, with the tubes that it needs."
-    )
+    working = "yes" if rows["working"].all() else "no"
+    fields.fact("Working", working, "It must be in place, with the tubes that it needs.")
     if not isinstance(organ, Brain):
         return
     ui.heading("Balls of tissue")
     index = len(organ.balls) - 1 if selection.point is None else selection.point
     if selection.point is not None:
         fields.all_of(organ.balls[index], lambda b, **values: edits.replace(b, organ.with_ball(index, **values)))
-    pressed = fields.buttons(
-        {"Add a ball": "Beside the selected one.", "Remove a ball": "The selected one, or the last."}
-    )
+    tooltips = {"Add a ball": "Beside the selected one.", "Remove a ball": "The selected one, or the last."}
+    pressed = fields.buttons(tooltips)
     edit = organ_edits.add_ball if pressed == "Add a ball" else organ_edits.remove_ball
     if pressed and bench.apply(lambda b: edit(b, organ.id, index)):
         bench.selection = selection._replace(point=len(organ.balls) if pressed == "Add a ball" else None)
@@ -143,9 +131,8 @@ def tube_section(fields: Fields, tube: Tube) -> None:
     fields.fact("Kind", TUBE_NAMES[plumbing.cargoes[tube.id]].capitalize(), "It follows from the organs that it joins.")
     fields.fact("From", plumbing.organs[tube.parent].tier.name, "")
     fields.fact("To", other.tier.name if other else "nothing", "Drag its end to lead it elsewhere.")
-    if fields.ui.button(
-        "Cut", "Leave it dangling.", f"{icons.ICON_FA_SCISSORS}  Cut it", -1, enabled=other is not None
-    ):
+    label = f"{icons.ICON_FA_SCISSORS}  Cut it"
+    if fields.ui.button("Cut", "Leave it dangling.", label, -1, enabled=other is not None):
         fields.bench.apply(partial(organ_edits.cut, tube_id=tube.id))
 
 
@@ -158,7 +145,7 @@ def torque_facts(fields: Fields, owner: int) -> None:
         row for row, link in enumerate(axes["link"]) if link in links and world[LINKS]["bone"][link] in joints["bone"]
     ]
     if not own:
-        fields.ui.text("The physics has no joint here: it is fused, or too small to matter.", theme.QUIET, wrap=0)
+        fields.ui.note("The physics has no joint here: it is fused, or too small to matter.")
     else:
         row = max(own, key=lambda k: axes["strength"][k])
         muscle, about = world[MUSCLES][row], "Its muscle's cross-section, times 350 kPa, times its lever."

@@ -47,9 +47,8 @@ class CoatPanel:
         imgui.push_id(index)
         fields.all_of(layer, setter, lambda name: name in OF_A_PICTURE if layer.image else name != "pattern")
         imgui.pop_id()
-        pressed = fields.buttons(
-            {"Save PNG": "Write this layer's texture, to edit elsewhere.", "Swap in a PNG": "Use any picture instead."}
-        )
+        save_help = "Write this layer's texture, to edit elsewhere."
+        pressed = fields.buttons({"Save PNG": save_help, "Swap in a PNG": "Use any picture instead."})
         if pressed == "Save PNG":
             self._file_actions.export_picture(layer.pattern, partial(_write, layer))
         elif pressed:
@@ -59,9 +58,8 @@ class CoatPanel:
 
     def _buttons(self, index: int, count: int) -> None:
         ui, bench = self._ui, self._bench
-        if ui.button(
-            "Add layer", "On top of the rest.", f"{icons.ICON_FA_PLUS}  Add a layer", 150, enabled=count < MAX_LAYERS
-        ):
+        label = f"{icons.ICON_FA_PLUS}  Add a layer"
+        if ui.button("Add layer", "On top of the rest.", label, 150, enabled=count < MAX_LAYERS):
             imgui.open_popup("patterns")
         if imgui.begin_popup("patterns"):
             for pattern in MADE_PATTERNS:

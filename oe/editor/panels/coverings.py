@@ -20,7 +20,6 @@ from oe.editor.widgets.thumbnails import Thumbnails
 from oe.editor.widgets.tool_buttons import mirror_switch, tool_buttons
 from oe.mods.catalogue import load_catalogue
 from oe.render.layers import Layer
-from oe.ui import theme
 from oe.ui.widgets import Box, grid
 
 COAT_COLUMNS, COAT_HEIGHT = 4, 42
@@ -49,9 +48,8 @@ class Coverings:
         tool_buttons(ui, tools, "Web", "Fledge", slots=3)
         imgui.same_line(0, 4)
         winged, label = bool(len(flight.shoulders(bench.world))), f"{icons.ICON_FA_DOVE} Flaps"
-        if ui.button(
-            "Flaps", "Watch its wings try each flap, and pick one.", label, -1, bool(bench.wing_preview), winged
-        ):
+        about = "Watch its wings try each flap, and pick one."
+        if ui.button("Flaps", about, label, -1, lit=bool(bench.wing_preview), enabled=winged):
             bench.layer, bench.wing_preview = Layer.SKIN, None if bench.wing_preview else WingPreview()
         if effect := MARKERS.get(tools.state.tool):
             ui.heading(f"{effect} brush")
@@ -109,7 +107,7 @@ def fur_and_face(fields: Fields) -> None:
     fields.row("mood", parameters(Blueprint)["mood"], blueprint.mood, lambda b, mood: b.changed(mood=mood))
     fields.ui.heading("Fur by rule")
     fields.all_of(blueprint.pelt, edits.set_pelt, lambda name: name == "grows" or _has_fur(blueprint, name))
-    fields.ui.text("The Skin tab's brushes plant, shave and comb it.", theme.QUIET, wrap=0)
+    fields.ui.note("The Skin tab's brushes plant, shave and comb it.")
 
 
 def _has_fur(blueprint: Blueprint, setting: str) -> bool:

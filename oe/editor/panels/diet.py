@@ -33,9 +33,9 @@ def diet_row(fields: Fields) -> None:
         if ui.button(f"eats {diet}", about, diet.capitalize(), width, lit=diet == eaten):
             bench.apply(partial(set_diet, diet=diet))
     if eaten is None:
-        ui.text("Its gut digests nothing yet.", theme.QUIET, theme.SMALL_SIZE, wrap=0)
+        ui.note("Its gut digests nothing yet.", theme.SMALL_SIZE)
     elif bench.blueprint.caste.behaviour:
         note = f"It behaves by its own map, {map_of(bench.blueprint).name}, whatever it eats."
-        ui.text(note, theme.QUIET, theme.SMALL_SIZE, wrap=0)
+        ui.note(note, theme.SMALL_SIZE)
     elif suited == "meat" and eaten == "plants":
-        ui.text("It has a hunter's teeth. Choose Meat, and it will hunt.", theme.QUIET, theme.SMALL_SIZE, wrap=0)
+        ui.note("It has a hunter's teeth. Choose Meat, and it will hunt.", theme.SMALL_SIZE)

@@ -91,7 +91,7 @@ def _creature(fields: Fields, report: ReportCard, coat: CoatPanel, opened: str) 
         for icon, tip in tips if "Test drive" in ui.keys.offered else tips[:-1]:
             ui.text(icon, theme.ACCENT)
             imgui.same_line(38)
-            ui.text(tip, theme.QUIET, wrap=0)
+            ui.note(tip)
         imgui.end_tab_item()
     for name, draw in (("Coat", coat.draw), ("Fur and face", partial(fur_and_face, fields))):
         if not rooted and ui.tab(name, name == opened):
@@ -113,11 +113,8 @@ def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> N
             organ_section(fields, part, selection)
         if isinstance(part, Strand):
             _ends(fields, part)
-        if (
-            isinstance(part, Palm)
-            and bench.bubble is None
-            and ui.button("Edit its digits", "Go into the bubble.", width=-1)
-        ):
+        has_digits = isinstance(part, Palm) and bench.bubble is None
+        if has_digits and ui.button("Edit its digits", "Go into the bubble.", width=-1):
             bench.enter_bubble(part.id, selection.copy)
         if joint is not None:
             ranges_section(fields, joint, selection)
@@ -151,19 +148,13 @@ def _point(fields: Fields, part: Strand, index: int) -> None:
     _title(fields, f"{part.label} point {index + 1}", removable=True)
     fixed = ("x",) if part.is_main_spine else () if index else ("x", "y", "z")
     hidden = fixed if part.has_vertebrae else (*fixed, "ribs")
-    fields.all_of(
-        part.points[index], partial(path_edits.set_point, part_id=part.id, index=index), lambda name: name not in hidden
-    )
-    if ui.button(
-        "Smooth the curve here",
-        "Let the Bezier handles place themselves again.",
-        width=-1,
-        enabled=part.points[index].tangent is not None,
-    ):
+    setter = partial(path_edits.set_point, part_id=part.id, index=index)
+    fields.all_of(part.points[index], setter, lambda name: name not in hidden)
+    about = "Let the Bezier handles place themselves again."
+    if ui.button("Smooth the curve here", about, width=-1, enabled=part.points[index].tangent is not None):
         bench.apply(lambda b: path_edits.set_point(b, part.id, index, tangent=None))
-    if added := fields.buttons(
-        {"Add before": "Add a point before this one.", "Add after": "Add a point after this one."}
-    ):
+    tooltips = {"Add before": "Add a point before this one.", "Add after": "Add a point after this one."}
+    if added := fields.buttons(tooltips):
         add_point(bench, part.id, min(max((index + (0.5 if added == "Add after" else -0.5)) / last, 0), 1))
     if ui.button("Whole part", "Show its bones and joints.", f"The whole {part.label.lower()}", -1) and bench.selection:
         bench.selection = bench.selection._replace(point=None)

@@ -48,13 +48,11 @@ class PartsPanel:
     def load_items(self, catalogue: Catalogue) -> None:
         """Load the catalogue's parts. Tabs from mods come last, and a new tab is opened."""
         self._items, before = catalogue.items, self._tabs
-        stock = (
-            item.tab for name, item in self._items.items() if name.startswith(f"{BASE}:") and item.tab not in LAYERS
-        )
+        base_tabs = (item.tab for name, item in self._items.items() if name.startswith(f"{BASE}:"))
+        stock = (tab for tab in base_tabs if tab not in LAYERS)
         self._tabs = list(dict.fromkeys([*stock, *LAYERS, *INSPECTED, *(item.tab for item in self._items.values())]))
-        self.tab = next(
-            (tab for tab in self._tabs if tab not in before), self.tab if self.tab in self._tabs else self._tabs[0]
-        )
+        new_tabs = (tab for tab in self._tabs if tab not in before)
+        self.tab = next(new_tabs, self.tab if self.tab in self._tabs else self._tabs[0])
 
     def actions(self) -> list[Action]:
         def take(item: Item) -> None:
@@ -64,10 +62,8 @@ class PartsPanel:
 
         bench = self._tools.bench
         items = (item for item in self._items.values() if item.tab in FOR_PLANTS or not bench.blueprint.is_rooted)
-        tools = [
-            Action(name, "", f"Tool. {about}", partial(self._tools.select_tool, name))
-            for name, (_, about) in TOOLS.items()
-        ]
+        select = self._tools.select_tool
+        tools = [Action(name, "", f"Tool. {about}", partial(select, name)) for name, (_, about) in TOOLS.items()]
         parts = [Action(item.name, "", f"{item.tab} tab. {item.about}", partial(take, item)) for item in items]
         return tools * (not bench.blueprint.is_rooted) + parts
 
@@ -81,9 +77,8 @@ class PartsPanel:
             self._of_blocks, self.tab = not self._of_blocks, self.tab if self._of_blocks else "Blocks"
         if bench.layer != self._layer:
             self._layer = bench.layer
-            self.tab = next(
-                (tab for tab, layer in LAYERS.items() if layer == bench.layer and not self._rooted), self.tab
-            )
+            if not self._rooted:
+                self.tab = next((tab for tab, layer in LAYERS.items() if layer == bench.layer), self.tab)
             if tools.state.tool and (tools.state.tool == JoiningOrgans.tool) != (bench.layer == Layer.ORGANS):
                 tools.cancel()
         imgui.separator()
@@ -100,9 +95,8 @@ class PartsPanel:
             self._tiles(carried, items)
             imgui.set_cursor_pos_y(max(imgui.get_cursor_pos_y(), imgui.get_window_height() - 92))
             ui.heading("Tools")
-            self._planar_switch() if self.tab == "Blocks" else tool_buttons(
-                ui, tools, *TAB_TOOLS.get(self.tab, JOINT_BRUSHES)
-            )
+            names = TAB_TOOLS.get(self.tab, JOINT_BRUSHES)
+            self._planar_switch() if self.tab == "Blocks" else tool_buttons(ui, tools, *names)
             mirror_switch(ui, tools)
         if carried and carried.tab in self._tabs:
             _follow_pointer(ui, self._thumbnails, tools, carried)
@@ -124,9 +118,8 @@ class PartsPanel:
             if index if index < FIRST_ROW else (index - FIRST_ROW) % TAB_COLUMNS:
                 imgui.same_line(0, 3)
             usable = tab in FOR_PLANTS or not bench.blueprint.is_rooted
-            if self._ui.button(
-                f"{tab} tab", "" if usable else "This is for animals.", tab, width, tab == self.tab, usable
-            ):
+            about = "" if usable else "This is for animals."
+            if self._ui.button(f"{tab} tab", about, tab, width, lit=tab == self.tab, enabled=usable):
                 outside = bench.layer in LAYERS.values() or tab in INSPECTED
                 self.tab, bench.layer = tab, LAYERS.get(tab, Layer.SKIN if outside else bench.layer)
                 if tab in INSPECTED:

@@ -59,18 +59,14 @@ class Plants:
         if ui.button("New plant", "Start from bare ground.", f"{icons.ICON_FA_SEEDLING} New plant", 104):
             self._file_actions.start(new_plant)
         imgui.same_line(0, 4)
-        if (
-            code := self._code(
-                "species", self._species, "A whole plant, from its number. Share the number to share it."
-            )
-        ) is not None:
+        about = "A whole plant, from its number. Share the number to share it."
+        if (code := self._code("species", self._species, about)) is not None:
             self._species = str(code)
             self._file_actions.start(lambda: random_creature(code, "plant"))
         width = (imgui.get_content_region_avail().x + 4) / len(CATEGORIES) - 4
         for shelf, icon in grid(CATEGORIES.items(), gap=4):
-            self._category = (
-                shelf if ui.button(f"{shelf} tab", shelf, icon, width, shelf == self._category) else self._category
-            )
+            if ui.button(f"{shelf} tab", shelf, icon, width, lit=shelf == self._category):
+                self._category = shelf
         ui.heading(self._category)
         if self._category == "Leaves":
             items = {**items, **self._own_leaves()}
@@ -79,16 +75,10 @@ class Plants:
         tiles({name: item for name, item in items.items() if category_of(item) == self._category})
         tool_buttons(ui, self._tools, "Stiffen", "Soften")
         rooted, shows_roots = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
-        if ui.button(
-            "Roots",
-            "Show and set its roots. A plant on an animal has none.",
-            width=123,
-            lit=rooted and shows_roots,
-            enabled=rooted,
-        ):
-            bench.layer, bench.selection = (
-                (Layer.SKIN, None) if shows_roots else (Layer.SKELETON, Selection(bench.blueprint.root.id))
-            )
+        about = "Show and set its roots. A plant on an animal has none."
+        if ui.button("Roots", about, width=123, lit=rooted and shows_roots, enabled=rooted):
+            bench.layer = Layer.SKIN if shows_roots else Layer.SKELETON
+            bench.selection = None if shows_roots else Selection(bench.blueprint.root.id)
             bench.frame_all()
         imgui.same_line(0, 4)
         if ui.button("Breeze", "Let it sway.", f"{icons.ICON_FA_WIND} Breeze", -1, bench.breezy):
@@ -116,11 +106,9 @@ class Plants:
             if getattr(part, "flowering", 1):
                 fields.all_of(bloom, set_bloom)
                 fruit = choice_parameter("Fruit", "One of those that suit this flower.", bloom.fruits)
+                names, ripe = [*map(str, bloom.fruits)], bloom.ripe or 0.5
                 fields.row(
-                    "fruit",
-                    fruit,
-                    bloom.bears,
-                    lambda b, name: set_bloom(b, fruit=[*map(str, bloom.fruits)].index(name), ripe=bloom.ripe or 0.5),
+                    "fruit", fruit, bloom.bears, lambda b, name: set_bloom(b, fruit=names.index(name), ripe=ripe)
                 )
             imgui.end_tab_item()
 
@@ -148,9 +136,8 @@ class Plants:
     def _edit_leaf(self, part: Part | None) -> None:
         leafy = part if leaf_of(part) else None
         use = (lambda leaf: self._bench.apply(lambda b: edits.set_values(b, leafy.id, leaf=leaf))) if leafy else None
-        self._file_actions.dialogs.show(
-            LeafEditor(self._ui, leaf_of(part) or Leaf(), use, partial(setattr, self, "_own", None))
-        )
+        forget_own = partial(setattr, self, "_own", None)
+        self._file_actions.dialogs.show(LeafEditor(self._ui, leaf_of(part) or Leaf(), use, forget_own))
 
 
 def _set_within(part_id: int, record: str, blueprint: Blueprint, **values: Any) -> Blueprint:

@@ -30,13 +30,8 @@ def ranges_section(fields: Fields, part: Part, selection: Selection) -> None:
 
     width = (imgui.get_content_region_avail().x - 4 * imgui.get_style().item_spacing.x) / 5.5
     for option, meaning in CLASS_NAMES.items():
-        if ui.button(
-            f"class {option}",
-            meaning.capitalize(),
-            option.capitalize(),
-            width * (1.5 if option == "fused" else 1),
-            option == name,
-        ):
+        button_width = width * (1.5 if option == "fused" else 1)
+        if ui.button(f"class {option}", meaning.capitalize(), option.capitalize(), button_width, lit=option == name):
             changed = ranges.as_class(option, CHAIN_OPENNESS if chained else 1)
             bench.apply(partial(edits.set_ranges, part_id=part.id, ranges=changed, joint=joint))
         imgui.same_line()
@@ -69,15 +64,12 @@ def _joint_chooser(fields: Fields, part: Part, selection: Selection) -> None:
 
     about = "Edit every joint at once, or override one. In the skeleton view, click a joint's dot."
     fields.label("Edit", about)
-    imgui.set_next_item_width(-1)
-    if imgui.begin_combo("##joint", title(joint)):
+    if ui.begin_combo("joint chooser", title(joint), about):
         for number in range(joint_count(part) + 1):
             if imgui.selectable(title(number), number == joint)[0]:
                 bench.selection = selection._replace(joint=number)
             ui.name_last(f"joint {number}")
         imgui.end_combo()
-    else:
-        ui.name_last("joint chooser", about)
     if joint in overridden and ui.button("Follow the chain", "Drop this joint's own ranges.", width=-1):
         bench.apply(lambda b: edits.set_ranges(b, part.id, None, joint))
 

@@ -74,10 +74,8 @@ class ReportCard:
                 figures["Wing load"] = f"{float(f'{body.mass_kg / body.wing_area_m2:.2g}'):g} kg/m²"
             else:
                 figures["Legs"] = str(body.legs)
-            figures |= {
-                f.label: f.value.removesuffix(" its weight").split(" of ")[0]
-                for f in physique_figures(card, self._ui.imperial)[:4]
-            }
+            for figure in physique_figures(card, ui.imperial)[:4]:
+                figures[figure.label] = figure.value.removesuffix(" its weight").split(" of ")[0]
             self._speeds_in_brief()
             for label, value in figures.items():
                 ui.figure(label, value, 0)
@@ -93,11 +91,8 @@ class ReportCard:
                     if problem is opened:
                         self._fix(problem)
                 if (more := len(card.problems) - len(shown)) > 0:
-                    ui.text(
-                        f"And {more} more. With nothing selected, the inspector lists them.",
-                        theme.QUIET,
-                        theme.SMALL_SIZE,
-                    )
+                    rest = f"And {more} more. With nothing selected, the inspector lists them."
+                    ui.text(rest, theme.QUIET, theme.SMALL_SIZE)
 
     def _problem(self, name: str, problem: Problem, width: float) -> None:
         ui, bench, start = self._ui, self._bench, imgui.get_cursor_pos()

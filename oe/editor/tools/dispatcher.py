@@ -43,9 +43,8 @@ class ToolDispatcher:
 
     def start_placing(self, item: Item) -> None:
         self.cancel()
-        self.state = (Planting if item.tool == "grow" else PlacingLink if item.pieces[0].is_block else Placing)(
-            self.bench, item
-        )
+        placing = Planting if item.tool == "grow" else PlacingLink if item.pieces[0].is_block else Placing
+        self.state = placing(self.bench, item)
 
     def start_pasting(self) -> None:
         self.cancel()
@@ -53,10 +52,8 @@ class ToolDispatcher:
 
     def select_tool(self, name: str) -> None:
         self.cancel()
-        bench, tool = (
-            self.bench,
-            next((tool for tool in (JoiningOrgans, AddingFlightFeathers) if tool.tool == name), None),
-        )
+        bench = self.bench
+        tool = next((tool for tool in (JoiningOrgans, AddingFlightFeathers) if tool.tool == name), None)
         if (tool is JoiningOrgans) != (bench.layer == Layer.ORGANS) or name in (*MARKERS, "Web", "Wrap", "Fledge"):
             bench.layer = Layer.ORGANS if tool is JoiningOrgans else Layer.SKIN
         family = Marking if name in MARKERS else AddingSpan if name in SPANS else Brushing

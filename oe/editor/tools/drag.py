@@ -77,9 +77,8 @@ class DraggingHandle(Dragging):
         """Metres dragged along the handle's line. This is limited when the line is seen end-on."""
         camera, position = self.bench.camera, self._held.position
         step = camera.pixel_size(position)
-        on_screen = camera.project(position + self._copy.matrix @ self._held.handle.direction * step) - camera.project(
-            position
-        )
+        ahead = position + self._copy.matrix @ self._held.handle.direction * step
+        on_screen = camera.project(ahead) - camera.project(position)
         moved = np.subtract(pointer[:2], self._start[:2])
         return step * float(moved @ on_screen) / max(float(on_screen @ on_screen), EDGE_ON**2)
 
@@ -92,24 +91,18 @@ class DraggingStop(Dragging):
 
     def move(self, pointer: Pointer) -> State:
         arc, end = self._held.arc, self._held.end
-        lowest, highest = (
-            (arc.span[1] - WIDEST, 0.0)
-            if end == 0
-            else (0.0, arc.span[0] + WIDEST)
-            if end
-            else (-WIDEST / 2, WIDEST / 2)
-        )
+        limits = {0: (arc.span[1] - WIDEST, 0.0), 1: (0.0, arc.span[0] + WIDEST), None: (-WIDEST / 2, WIDEST / 2)}
+        lowest, highest = limits[end]
         angles = np.radians(np.arange(round(math.degrees(lowest)), round(math.degrees(highest)) + 1))
         misses = np.linalg.norm(self.bench.camera.project(arc.at(angles)) - (pointer.x, pointer.y), axis=1)
         # Seen edge-on, two angles share a pixel. Prefer the one nearer to where the stop already is.
         angle = self._angle = float(angles[(misses + np.abs(angles - self._angle)).argmin()])
         ranges = ranges_of(self.bench.history.present.part(arc.part), arc.joint)
         assert ranges is not None
-        ranges = (
-            ranges.with_stop(arc.axis, 0, -abs(angle)).with_stop(arc.axis, 1, abs(angle))
-            if end is None
-            else ranges.with_stop(arc.axis, end, angle)
-        )
+        if end is None:
+            ranges = ranges.with_stop(arc.axis, 0, -abs(angle)).with_stop(arc.axis, 1, abs(angle))
+        else:
+            ranges = ranges.with_stop(arc.axis, end, angle)
         self.bench.draft(lambda b: edits.set_ranges(b, arc.part, ranges, arc.joint))
         low, high = (round(math.degrees(stop)) for stop in getattr(ranges, AXES[arc.axis]))
         self.hint = f"About {AXES[arc.axis].upper()}: {low}° to {high}°, class {ranges.joint_class}   Esc: cancel"
@@ -132,9 +125,8 @@ class MovingPart(Dragging):
         if old and self._part not in self.bench.history.present.branch(old.part):
             self.bench.draft(lambda b: displace(take_seat(b, moved, old.part), moved))
             return self
-        pick = (
-            self.bench.pick_surface if self._part.drops_on_mesh or self.bench.blueprint.is_rooted else self.bench.pick
-        )
+        on_mesh = self._part.drops_on_mesh or self.bench.blueprint.is_rooted
+        pick = self.bench.pick_surface if on_mesh else self.bench.pick
         if hit := pick(pointer.x, pointer.y, self._ignored):
             point = self.bench.stored_point(hit)
             self.bench.draft(lambda b: displace(placing.move(b, moved, hit.part, point, self._copy), moved))

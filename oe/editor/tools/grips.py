@@ -117,9 +117,8 @@ def arcs(bench: Workbench) -> list[Arc]:
     if ranges is None or ranges.fused or not len(rows):
         return []
     seen = bench.copy_of(selection.part, selection.copy).placed(lay_out(bench.blueprint).sites[selection.part].position)
-    row = rows[
-        (rows["copy"] == selection.copy).argmax() if number else np.linalg.norm(rows["start"] - seen, axis=1).argmin()
-    ]
+    misses = np.linalg.norm(rows["start"] - seen, axis=1)
+    row = rows[(rows["copy"] == selection.copy).argmax() if number else misses.argmin()]
     x, y, z = row["frame"].T
     handed = -1 if row["mirrored"] else 1
     size = bench.camera.pixel_size(row["start"]) * (CHAIN_ARC_SCALE if number else 1)
@@ -134,9 +133,8 @@ def _handle_grips(bench: Workbench) -> list[HandleGrip]:
     blueprint, selection, found = bench.blueprint, bench.selection, []
     layout, hidden = lay_out(blueprint), bench.faded
     if bench.bubble is None:  # Digits are too small to hold from outside their bubble.
-        hidden = {
-            digit.id for part in blueprint.parts if isinstance(part, Palm) for digit in blueprint.branch(part.id)[1:]
-        }
+        palms = [part for part in blueprint.parts if isinstance(part, Palm)]
+        hidden = {digit.id for palm in palms for digit in blueprint.branch(palm.id)[1:]}
     for part in reversed(blueprint.parts):
         chosen = selection if selection and selection.part == part.id else None
         if part.id in hidden or (isinstance(part, Joint) and not _shows_grip(blueprint, part, selection)):
@@ -145,11 +143,8 @@ def _handle_grips(bench: Workbench) -> list[HandleGrip]:
         if handles := part.handles(layout.sites[part.id], layout.rails[part.id], focus):
             copy = chosen.copy if chosen else near_copy(bench, part.id)
             placed = layout.copies[part.id][copy].placed
-            found += [
-                HandleGrip(placed(h.position), part.id, copy, h)
-                for h in handles
-                if chosen or h.name != "seat" or isinstance(part, Joint)
-            ]
+            shown = [h for h in handles if chosen or h.name != "seat" or isinstance(part, Joint)]
+            found += [HandleGrip(placed(h.position), part.id, copy, h) for h in shown]
     return found
 
 
@@ -165,14 +160,12 @@ def _organ_grips(bench: Workbench) -> list[HandleGrip]:
     if selection and isinstance(part, Organ):
         row = organ_row(bench, part.id, selection.copy)
         matrix = row["frame"] * row["half_size"]
-        return [
-            HandleGrip(row["start"] + matrix @ h.position, part.id, selection.copy, h) for h in part.shape_handles()
-        ]
+        handles = part.shape_handles()
+        return [HandleGrip(row["start"] + matrix @ h.position, part.id, selection.copy, h) for h in handles]
     if isinstance(part, Tube) and not bench.history.drafting:
         end = bench.organ_picker.ends[part.id]
-        return [
-            HandleGrip(end, part.id, 0, Handle("end", end, "Drag: lead this end to another organ, or leave it loose"))
-        ]
+        handle = Handle("end", end, "Drag: lead this end to another organ, or leave it loose")
+        return [HandleGrip(end, part.id, 0, handle)]
     return []
 
 
@@ -197,9 +190,8 @@ def group_points(bench: Workbench) -> list[Array]:
 def _group_grips(bench: Workbench) -> list[GroupGrip]:
     layout, roots = lay_out(bench.blueprint), group_edits.roots(bench.blueprint, bench.group)
     owners = [root.id for root in roots] + [part for part, _ in sorted(bench.group.points)]
-    places = [
-        layout.copies[r.id][near_copy(bench, r.id)].placed(layout.sites[r.id].position) for r in roots
-    ] + group_points(bench)
+    places = [layout.copies[r.id][near_copy(bench, r.id)].placed(layout.sites[r.id].position) for r in roots]
+    places += group_points(bench)
     if not places:
         return []
     centre, copy = np.mean(places, axis=0), layout.copies[owners[0]][near_copy(bench, owners[0])]

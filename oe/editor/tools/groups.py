@@ -76,7 +76,6 @@ class DraggingGroup(Dragging):
         else:
             axis = np.eye(3)[self._plane.axis]
             angle = math.atan2(cross(self._from, to) @ axis, self._from @ to)
-            self.bench.draft(
-                lambda b: group_edits.rotate(b, group, axis @ matrix, angle * np.sign(np.linalg.det(matrix)))
-            )
+            handedness = np.sign(np.linalg.det(matrix))
+            self.bench.draft(lambda b: group_edits.rotate(b, group, axis @ matrix, angle * handedness))
         return self

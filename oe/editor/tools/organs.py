@@ -53,9 +53,8 @@ class ShapingOrgan(Dragging):
         self._to_own = np.linalg.inv(row["frame"] * row["half_size"])
         self._plane = DragPlane(bench.camera, grip.position, start)
         if grip.handle.sliding:  # Any plane that holds its line will do.
-            self._plane.axis = int(
-                (np.abs(bench.camera.ray(*start[:2])) * (1 - np.abs(row["frame"] @ grip.handle.direction))).argmax()
-            )
+            facing = np.abs(bench.camera.ray(*start[:2]))
+            self._plane.axis = int((facing * (1 - np.abs(row["frame"] @ grip.handle.direction))).argmax())
         self._from = self._plane.under(start)
 
     def move(self, pointer: Pointer) -> State:

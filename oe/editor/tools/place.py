@@ -66,9 +66,8 @@ class Placing(State):
         # Of a limb, select the first bone rather than its joint, so that the wheel bulks it at once.
         for chosen in sorted(added, key=lambda part: isinstance(part, Joint))[:1]:
             layout = lay_out(bench.blueprint)
-            misses = [
-                length(copy.placed(layout.sites[chosen.id].position) - hit.point) for copy in layout.copies[chosen.id]
-            ]
+            seat = layout.sites[chosen.id].position
+            misses = [length(copy.placed(seat) - hit.point) for copy in layout.copies[chosen.id]]
             self._placed = Selection(chosen.id, int(np.argmin(misses)))
         return self
 
@@ -123,18 +122,16 @@ class Placing(State):
         if bench.mirror or piece_of(edited, placed).is_loose:
             return edited
         parent = edited.part(placed).parent
-        return edits.set_values(
-            edited, placed if blueprint.find(parent) else parent, sides="left" if hit.point[0] < 0 else "right"
-        )
+        side = "left" if hit.point[0] < 0 else "right"
+        return edits.set_values(edited, placed if blueprint.find(parent) else parent, sides=side)
 
     def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
         """The joint, limb end or foot near the pointer, or else the flesh under it. The flag is for a snap."""
         bench, root = self.bench, self.item.pieces[0]
         blueprint, faded = bench.history.present, bench.faded
         if self.item.tool.startswith("fork"):
-            return bench.pick(
-                pointer.x, pointer.y, {part.id for part in blueprint.parts if not isinstance(part, Strand)}
-            ), False
+            others = {part.id for part in blueprint.parts if not isinstance(part, Strand)}
+            return bench.pick(pointer.x, pointer.y, others), False
         if replaced := ending_under(bench, pointer, root):
             return replaced, True
         layout = lay_out(blueprint)
@@ -149,9 +146,8 @@ class Placing(State):
                 copy = near_copy(bench, part.id, blueprint)
                 snaps.append(Hit(part.id, copy, layout.copies[part.id][copy].placed(layout.rails[part.id].points[-1])))
         if snaps:
-            misses = np.linalg.norm(
-                bench.camera.project(np.array([snap.point for snap in snaps])) - pointer[:2], axis=1
-            )
+            pixels = bench.camera.project(np.array([snap.point for snap in snaps]))
+            misses = np.linalg.norm(pixels - pointer[:2], axis=1)
             if misses.min() < SNAP_REACH:
                 return snaps[int(misses.argmin())], True
         if isinstance(root, Pin) and (socket := self._socket_near(pointer)):
@@ -180,9 +176,8 @@ class Placing(State):
 class Pasting(Placing):
     def __init__(self, bench: Workbench) -> None:
         root, *rest = bench.clipboard[0].pieces
-        super().__init__(
-            bench, Item(id="pasted", name="Copy", tab="None", about="", pieces=(root.changed(parent=NO_PARENT), *rest))
-        )
+        pieces = (root.changed(parent=NO_PARENT), *rest)
+        super().__init__(bench, Item(id="pasted", name="Copy", tab="None", about="", pieces=pieces))
 
     def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:
         clippings = self.bench.clipboard

@@ -35,12 +35,8 @@ class Planting(Placing):
         """Leaves and flowers can be dropped on a branch. Other parts pass through to what the branch grows from."""
         bench, present = self.bench, self.bench.history.present
         hit = bench.pick_any(pointer.x, pointer.y)
-        if (
-            hit
-            and isinstance(present.part(hit.part), Bough)
-            and isinstance(root := self.item.pieces[0], Sprig)
-            and root.grows_on_twigs
-        ):
+        root = self.item.pieces[0]
+        if hit and isinstance(present.part(hit.part), Bough) and isinstance(root, Sprig) and root.grows_on_twigs:
             return hit, True
         return bench.pick_surface(pointer.x, pointer.y, {p.id for p in present.parts if not p.has_surface}), False
 
@@ -48,11 +44,9 @@ class Planting(Placing):
         if snapped:
             return plant_edits.dress_bough(blueprint, hit.part, self.item.pieces[0])
         edited = super()._drop(blueprint, hit, snapped)
-        return (
-            edits.set_values(edited, edited.parts[len(blueprint.parts)].id, sides="both")
-            if blueprint.part(hit.part).is_plant
-            else edited
-        )
+        if blueprint.part(hit.part).is_plant:
+            return edits.set_values(edited, edited.parts[len(blueprint.parts)].id, sides="both")
+        return edited
 
 
 class SizingPlantPart(Dragging):
@@ -74,9 +68,8 @@ class SizingPlantPart(Dragging):
         elif isinstance(part, Stem):
             tip = self._copy.stored(self._plane.under(pointer))
             factor = math.dist(tip, self._seat) / part.length
-            sized = edits.replace(
-                self._before, *(piece.scaled(factor, factor) for piece in self._before.branch(part.id))
-            )
+            scaled = [piece.scaled(factor, factor) for piece in self._before.branch(part.id)]
+            sized = edits.replace(self._before, *scaled)
             bench.draft(lambda _: edits.drag(sized, part.id, Handle("tip", tip, ""), tip))
         else:
             others = {other.id for other in bench.history.present.parts if other.id != part.parent}

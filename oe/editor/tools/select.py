@@ -144,14 +144,10 @@ class Idle(State):
                 return f"Click: give joint {joint} ranges of its own   Wheel: {wheel}"
             case GroupGrip(action=action):
                 return f"Drag: {action} the selection   Ctrl+C: copy   Delete: delete"
+        if self._hit is None and self.bench.blueprint.is_rooted:
+            return PLANT_HINT
         if self._hit is None:
-            return (
-                PLANT_HINT
-                if self.bench.blueprint.is_rooted
-                else ORGANS_HINT
-                if self.bench.layer == Layer.ORGANS
-                else EMPTY_HINT
-            )
+            return ORGANS_HINT if self.bench.layer == Layer.ORGANS else EMPTY_HINT
         part = self.bench.blueprint.part(self._hit.part)
         if isinstance(part, Organ):
             return f"{part.tier.name}   Click: select   Drag: move it   Wheel: {wheel.replace('bulk', 'size')}"
@@ -219,12 +215,10 @@ class Pointing(State):
                 return ShapingOrgan(bench, grip, self._start)
             case HandleGrip() if grip.handle.name == "end":
                 return MovingSpanEnd(bench, grip.part, grip.copy)
+            case HandleGrip() if grip.handle.name == "seat":
+                return MovingPart(bench, grip.part, grip.copy)
             case HandleGrip():
-                return (
-                    MovingPart(bench, grip.part, grip.copy)
-                    if grip.handle.name == "seat"
-                    else DraggingHandle(bench, grip, self._start)
-                )
+                return DraggingHandle(bench, grip, self._start)
         if hit is None:
             return None
         part, layout, point = bench.blueprint.part(hit.part), lay_out(bench.blueprint), bench.stored_point(hit)

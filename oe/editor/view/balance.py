@@ -25,7 +25,7 @@ class BalanceOverlay:
     def draw(self) -> None:
         """A body with no legs has no footprint, so only its centre of mass is marked."""
         view, world = self._view, self._bench.world
-        self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
+        self._draw.push_clip_rect(*view.corners)
         centre = world[BODIES]["centre"][0]
         (mark,), tint = self._pixels(centre[None]), theme.ACCENT
         if len(world[LEGS]):

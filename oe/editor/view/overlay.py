@@ -17,20 +17,9 @@ from oe.blueprint.ranges import AXES
 from oe.body.components import BONES, JOINTS
 from oe.core.arrays import Array
 from oe.editor.model.workbench import Workbench
+from oe.editor.tools import grips
 from oe.editor.tools.brushes import JOINT_BRUSHES
-from oe.editor.tools.grips import (
-    GROUP_RADIUS,
-    Arc,
-    Grip,
-    GroupGrip,
-    HandleGrip,
-    JointGrip,
-    StopGrip,
-    arcs,
-    grips,
-    group_points,
-    organ_row,
-)
+from oe.editor.tools.grips import Arc, Grip, GroupGrip, HandleGrip, JointGrip, StopGrip
 from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.marking import Marking
 from oe.editor.tools.state import State
@@ -55,7 +44,7 @@ class Overlay:
     def draw(self, active: bool) -> None:
         """Draw the overlay. Grips are shown only if `active`, so that the creature can be seen without them."""
         view, bench = self._view, self._bench
-        self._draw.push_clip_rect(ImVec2(view.x, view.y), ImVec2(view.x + view.width, view.y + view.height))
+        self._draw.push_clip_rect(*view.corners)
         if bench.layer == Layer.ORGANS:
             self._labels()
         self._loose_ends()
@@ -66,11 +55,11 @@ class Overlay:
         elif active and not self._state.tool and not bench.wing_preview:
             self._paths()
             self._cage()
-            for arc in arcs(bench):
+            for arc in grips.arcs(bench):
                 self._arc(arc)
-            for grip in reversed(grips(bench)):
+            for grip in reversed(grips.grips(bench)):
                 self._grip(grip)
-        for at in self._pixels(np.array(group_points(bench))):
+        for at in self._pixels(np.array(grips.group_points(bench))):
             self._draw.add_circle_filled(at, 4, theme.packed(theme.ACCENT))
         if isinstance(self._state, BoxSelecting):
             low, high = (ImVec2(*end(self._state.corners, axis=0) + view[:2]) for end in (np.min, np.max))
@@ -83,9 +72,8 @@ class Overlay:
         blueprint, warning = self._bench.blueprint, theme.packed(theme.WARNING)
         layout = lay_out(blueprint)
         for joint in unmatched(blueprint):
-            for at in self._pixels(
-                np.array([copy.placed(layout.sites[joint.id].position) for copy in layout.copies[joint.id]])
-            ):
+            places = np.array([copy.placed(layout.sites[joint.id].position) for copy in layout.copies[joint.id]])
+            for at in self._pixels(places):
                 self._draw.add_circle_filled(at, 11, theme.packed(theme.WARNING, 0.3))
                 self._draw.add_circle(at, 11, warning, 0, 2)
         for link in (part for part in blueprint.parts if part.is_loose):
@@ -103,9 +91,8 @@ class Overlay:
     def _labels(self) -> None:
         bench, draw, origin = self._bench, self._draw, np.array(self._view[:2])
         imgui.push_font(None, theme.SMALL_SIZE)
-        for label in organ_labels(
-            bench.systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14
-        ):
+        labels = organ_labels(bench.systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14)
+        for label in labels:
             lit = label.part in self._state.glows or label.part in bench.chosen.parts
             tint = theme.ACCENT if lit else theme.TEXT if label.works else theme.WARNING
             foot, spot = (ImVec2(*end) for end in label.line + origin)
@@ -119,22 +106,16 @@ class Overlay:
         for part in bench.blueprint.parts if bench.bubble is None and bench.layer != Layer.ORGANS else ():
             chosen = selection if selection and selection.part == part.id else None
             if isinstance(part, Strand) and (part.is_main_spine or chosen):
-                curve = (
-                    lay_out(bench.blueprint).sites[part.id].position
-                    + paths.sample(part.points, np.linspace(0, 1, 80))[0]
-                )
+                seat = lay_out(bench.blueprint).sites[part.id].position
+                curve = seat + paths.sample(part.points, np.linspace(0, 1, 80))[0]
                 tint = theme.packed(theme.ACCENT, 0.9) if chosen else theme.packed(WHITE, 0.3)
-                self._draw.add_polyline(
-                    self._pixels(bench.copy_of(part.id, chosen.copy if chosen else 0).placed(curve)), tint, 1.6, 0
-                )
+                copy = bench.copy_of(part.id, chosen.copy if chosen else 0)
+                self._draw.add_polyline(self._pixels(copy.placed(curve)), tint, 1.6, 0)
 
     def _cage(self) -> None:
         bench, selection, part = self._bench, self._bench.selection, self._bench.selected_part
-        if (
-            selection
-            and part
-            and (selection_box := part.selection_box(lay_out(bench.blueprint).sites[part.id])) is not None
-        ):
+        selection_box = part.selection_box(lay_out(bench.blueprint).sites[part.id]) if part else None
+        if selection and part and selection_box is not None:
             corners = self._pixels(bench.copy_of(part.id, selection.copy).placed(selection_box))
             for corner, bit in ((corner, bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit):
                 self._draw.add_line(corners[corner], corners[corner | bit], theme.packed(theme.ACCENT, 0.6), 1.2)
@@ -180,7 +161,8 @@ class Overlay:
             case GroupGrip(action=action):
                 tint, radius = theme.ACCENT, 10.0
                 if action == "rotate":
-                    self._draw.add_circle(self._pixels(grip.centre)[0], GROUP_RADIUS, theme.packed(tint, 0.7), 0, 1.5)
+                    (centre,) = self._pixels(grip.centre)
+                    self._draw.add_circle(centre, grips.GROUP_RADIUS, theme.packed(tint, 0.7), 0, 1.5)
             case JointGrip():
                 chosen = selection is not None and selection.joint == grip.joint
                 tint = theme.ACCENT if chosen else theme.WARNING if grip.overridden else theme.AXIS_TINTS[2]
@@ -192,7 +174,7 @@ class Overlay:
                     radius = 4.0
                     anchor = self._bench.copy_of(grip.part, grip.copy).placed(handle.anchor)
                     if isinstance(self._bench.blueprint.part(grip.part), Organ):
-                        anchor = organ_row(self._bench, grip.part, grip.copy)["start"]
+                        anchor = grips.organ_row(self._bench, grip.part, grip.copy)["start"]
                     self._draw.add_line(self._pixels(anchor)[0], at, theme.packed(tint, 0.7), 1.2)
                 if handle.name == "seat":
                     self._draw.add_circle(at, radius + 4, theme.packed(tint, 0.8), 0, 1.4)
@@ -209,9 +191,8 @@ class Overlay:
 
     def _caption(self, at: ImVec2, text: str, tint: theme.Tint) -> None:
         corner = at + ImVec2(16, -24)
-        self._draw.add_rect_filled(
-            corner - ImVec2(5, 2), corner + imgui.calc_text_size(text) + ImVec2(5, 2), theme.packed(theme.INK, 0.85), 4
-        )
+        size, padding = imgui.calc_text_size(text), ImVec2(5, 2)
+        self._draw.add_rect_filled(corner - padding, corner + size + padding, theme.packed(theme.INK, 0.85), 4)
         self._draw.add_text(corner, theme.packed(tint), text)
 
 

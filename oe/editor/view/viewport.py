@@ -59,15 +59,8 @@ class Viewport:
         expression = expression._replace(jaw=max(expression.jaw, self.jaw_opening))
         glance = tuple(GLANCE_STEP * round(v / GLANCE_STEP) for v in pointer[:2]) if alive and pointer.inside else None
         # With no multisampling, a still picture is drawn once more at twice the size, to smooth its edges.
-        drawn = (
-            self._shown,
-            glows,
-            glance,
-            (bench.wing_preview or bench.breezy) and self._time,
-            self._ui.pixels(view),
-            *camera.eye,
-            *camera.target,
-        )
+        animation_time = (bench.wing_preview or bench.breezy) and self._time
+        drawn = (self._shown, glows, glance, animation_time, self._ui.pixels(view), *camera.eye, *camera.target)
         self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
         supersample = self._still_for > SUPERSAMPLE_AFTER and not studio.canvas.quality.preset.samples and idle
         size = self._ui.pixels(view, 2 if supersample else 1)
@@ -89,17 +82,8 @@ class Viewport:
         bench, creature = self._bench, self.studio.creature
         world, close_up = bench.world, bench.bubble.id if bench.bubble else 0
         skin = bench.skin(dragging)
-        shown = (
-            load_catalogue(),
-            bench.blueprint,
-            world,
-            close_up,
-            bench.skin_mesher.is_fine,
-            bench.layer,
-            bench.system,
-            bench.style,
-            bench.floor,
-        )
+        looks = (bench.layer, bench.system, bench.style, bench.floor)
+        shown = (load_catalogue(), bench.blueprint, world, close_up, bench.skin_mesher.is_fine, looks)
         if shown != self._shown:
             self._shown = shown
             outfit = bench.outfit(skin, bench.style, dragging) if bench.layer == Layer.SKIN else None

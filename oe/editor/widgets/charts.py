@@ -13,13 +13,10 @@ WANTED, ACTUAL, TORQUE = theme.ACCENT, (0.92, 0.95, 1.0), theme.AXIS_TINTS[2]
 
 
 class Chart:
-    def __init__(self, box: Box, across: Sequence[float], up: Sequence[float], filled: bool = True) -> None:
+    def __init__(self, box: Box, across: Sequence[float], up: Sequence[float]) -> None:
         self.box, self._draw = box, imgui.get_window_draw_list()
         self._low, self._span = np.array((across[0], up[0])), np.maximum((across[1] - across[0], up[1] - up[0]), 1e-30)
-        if filled:
-            self._draw.add_rect_filled(
-                ImVec2(box.x, box.y), ImVec2(box.x + box.width, box.y + box.height), theme.packed(theme.INK), 4
-            )
+        self._draw.add_rect_filled(*box.corners, theme.packed(theme.INK), 4)
 
     def pixels(self, points: Array) -> Array:
         shares = ((points - self._low) / self._span).clip(0, 1)
@@ -27,11 +24,9 @@ class Chart:
         return pixels
 
     def value_at(self, pixel: ImVec2) -> tuple[float, float]:
-        shares = (
-            (pixel.x - self.box.x) / self.box.width,
-            (self.box.y + self.box.height - 4 - pixel.y) / (self.box.height - 8),
-        )
-        x, y = (self._low + self._span * shares).tolist()
+        across = (pixel.x - self.box.x) / self.box.width
+        up = (self.box.y + self.box.height - 4 - pixel.y) / (self.box.height - 8)
+        x, y = (self._low + self._span * (across, up)).tolist()
         return x, y
 
     def line(

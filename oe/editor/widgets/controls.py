@@ -143,20 +143,15 @@ class Controls(Generic[T]):
     def _slider(self, name: str, parameter: Parameter, value: float, setter: Setter[T]) -> None:
         flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
         low, high, to_slider, from_slider = self.slider_range(parameter)
-        imgui.set_next_item_width(
-            imgui.get_content_region_avail().x - self.number_width - imgui.get_style().item_spacing.x
-        )
-        changed, slid = imgui.slider_float(
-            f"##{name} slider", to_slider(value), to_slider(low), to_slider(high), "", flags
-        )
+        room = imgui.get_content_region_avail().x - self.number_width
+        imgui.set_next_item_width(room - imgui.get_style().item_spacing.x)
+        ends = to_slider(low), to_slider(high)
+        changed, slid = imgui.slider_float(f"##{name} slider", to_slider(value), *ends, "", flags)
         self.ui.name_last(f"{name} slider", parameter.about)
         self._follow(changed, lambda b: setter(b, from_slider(slid)))
 
     def _choice(self, name: str, parameter: Parameter, value: str, setter: Setter[T]) -> None:
-        imgui.set_next_item_width(-1)
-        opened = imgui.begin_combo(f"##{name}", value.capitalize())
-        if not opened:
-            self.ui.name_last(name, parameter.about)
+        if not self.ui.begin_combo(name, value.capitalize(), parameter.about):
             return
         picked = value
         for choice in parameter.choices:
@@ -169,20 +164,14 @@ class Controls(Generic[T]):
 
     def _colour(self, name: str, parameter: Parameter, value: str, setter: Setter[T]) -> None:
         swatch = ImVec2(imgui.get_content_region_avail().x, 0)
-        if imgui.color_button(
-            f"##{name}",
-            theme.vec4(rgb(value)),
-            imgui.ColorEditFlags_.no_tooltip | imgui.ColorEditFlags_.no_drag_drop,
-            swatch,
-        ):
+        flags = imgui.ColorEditFlags_
+        if imgui.color_button(f"##{name}", theme.vec4(rgb(value)), flags.no_tooltip | flags.no_drag_drop, swatch):
             imgui.open_popup(name)
         self.ui.name_last(name, parameter.about)
         if imgui.begin_popup(name):
-            flags = imgui.ColorEditFlags_
             imgui.set_next_item_width(220)
-            changed, picked = imgui.color_picker3(
-                "##picker", list(rgb(value)), flags.no_side_preview | flags.no_small_preview | flags.display_hex
-            )
+            picker_flags = flags.no_side_preview | flags.no_small_preview | flags.display_hex
+            changed, picked = imgui.color_picker3("##picker", list(rgb(value)), picker_flags)
             self.ui.name_last(f"{name} picker")
             text = "#" + bytes(round(255 * min(max(channel, 0), 1)) for channel in list(picked)[:3]).hex()
             self._follow(changed, lambda b: setter(b, text))
@@ -212,9 +201,8 @@ def choice_parameter(label: str, about: str, choices: tuple[str, ...]) -> Parame
 def undo_and_redo(history: Callable[[], History[T]], what: str = "") -> list[Action]:
     """`history` is a function because opening another creature replaces its history."""
     undo = Action("Undo", icons.ICON_FA_ROTATE_LEFT, f"Undo{what}", lambda: history().undo(), ("Ctrl+Z",))
-    redo = Action(
-        "Redo", icons.ICON_FA_ROTATE_RIGHT, f"Redo{what}", lambda: history().redo(), ("Ctrl+Y", "Ctrl+Shift+Z")
-    )
+    redo_keys = ("Ctrl+Y", "Ctrl+Shift+Z")
+    redo = Action("Redo", icons.ICON_FA_ROTATE_RIGHT, f"Redo{what}", lambda: history().redo(), redo_keys)
     return [
         undo._replace(enabled=lambda: history().can_undo, keeps_tool=True),
         redo._replace(enabled=lambda: history().can_redo, keeps_tool=True),

@@ -19,6 +19,6 @@ class Fields(Controls[Blueprint]):
         size = self.bench.size
         if parameter.unit != "m":
             return super().slider_range(parameter)
-        return (
-            SliderRange(size / 400, size / 1.5, math.log, math.exp) if parameter.low > 0 else SliderRange(-size, size)
-        )
+        if parameter.low > 0:
+            return SliderRange(size / 400, size / 1.5, math.log, math.exp)
+        return SliderRange(-size, size)

@@ -33,19 +33,19 @@ class Thumbnails:
         return self._wanted is not None
 
     @property
-    def _photographer(self) -> PortraitRenderer:
+    def _portraits(self) -> PortraitRenderer:
         self._renderer, self._shots = self._renderer or PortraitRenderer(self._host, Quality.MEDIUM), self._shots + 1
         return self._renderer
 
     def of_item(self, item: Item) -> Texture | None:
-        return self._get(item, lambda: self._photographer.thumbnail(item, PART_SIZE))
+        return self._get(item, lambda: self._portraits.thumbnail(item, PART_SIZE))
 
     def of_coat(self, coat: Coat) -> Texture | None:
-        return self._get(coat, lambda: self._photographer.swatch(coat, COAT_SIZE))
+        return self._get(coat, lambda: self._portraits.swatch(coat, COAT_SIZE))
 
     def of_creature(self, blueprint: Blueprint) -> Texture | None:
         return self._get(
-            blueprint, lambda: self._photographer.portrait(blueprint, CREATURE_SIZE, triangles=THUMBNAIL_TRIANGLES)
+            blueprint, lambda: self._portraits.portrait(blueprint, CREATURE_SIZE, triangles=THUMBNAIL_TRIANGLES)
         )
 
     def render_next(self) -> None:
