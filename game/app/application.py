@@ -91,9 +91,8 @@ class App(SceneHost):
             self._crash_messages.clear()
         except Exception as error:
             history = self.editor.bench.history
-            self._crash_messages.append(
-                crash_report.report(error, None if self._crash_messages else castes.with_active(history.present))
-            )
+            at_risk = None if self._crash_messages else castes.with_active(history.present)
+            self._crash_messages.append(crash_report.report(error, at_risk))
             if len(self._crash_messages) >= MAX_FAILED_FRAMES:
                 raise InputError(" ".join(self._crash_messages[0].splitlines())) from None
             self.input.abandon_frame()
@@ -124,22 +123,11 @@ class App(SceneHost):
         def is_new() -> bool:
             return not self.preferences.value.tutored
 
+        tutorial_help, start_tutorial = "A first creature, in three minutes", self.overlay.start_tutorial
+        sculpt = Action("Sculpt", icons.ICON_FA_PEN, "Edit this creature", self.edit, ("Enter", "Escape"))
         actions = (
-            Action(
-                "Tutorial",
-                icons.ICON_FA_GRADUATION_CAP,
-                "A first creature, in three minutes",
-                self.overlay.start_tutorial,
-                lit=is_new,
-            ),
-            Action(
-                "Sculpt",
-                icons.ICON_FA_PEN,
-                "Edit this creature",
-                self.edit,
-                ("Enter", "Escape"),
-                lit=lambda: not is_new(),
-            ),
+            Action("Tutorial", icons.ICON_FA_GRADUATION_CAP, tutorial_help, start_tutorial, lit=is_new),
+            sculpt._replace(lit=lambda: not is_new()),
             Action("New creature", icons.ICON_FA_FILE, "Start from a bare spine", in_editor("New")),
             Action("Library", icons.ICON_FA_BOOK, "Open a starter or one of your own", in_editor("Library")),
             Action("Test drive", icons.ICON_FA_PLAY, "Take this one to the crater", in_editor("Test drive"), ("Tab",)),
@@ -170,11 +158,8 @@ class App(SceneHost):
 
     @property
     def _chosen_quality(self) -> Quality:
-        return (
-            default_quality(self.window.base.win)
-            if self._applied.quality == "automatic"
-            else Quality(self._applied.quality)
-        )
+        chosen = self._applied.quality
+        return default_quality(self.window.base.win) if chosen == "automatic" else Quality(chosen)
 
     def _follow_settings(self) -> None:
         """Apply changed settings. A change of quality waits until the player is back in the editor."""

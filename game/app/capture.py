@@ -47,12 +47,8 @@ class Capture:
             self._clock += seconds * bool(self._frames)
             if not self._frames or self._clock - self._times[-1] >= 0.99 / CLIP_RATE:
                 picture = picture_of(self._output)
-                size = (
-                    self._frames[0].size
-                    if self._frames
-                    else (CLIP_WIDTH, -(-CLIP_WIDTH * picture.height // picture.width))
-                )
-                self._frames.append(picture.resize(size, reducing_gap=1))
+                size = (CLIP_WIDTH, -(-CLIP_WIDTH * picture.height // picture.width))
+                self._frames.append(picture.resize(self._frames[0].size if self._frames else size, reducing_gap=1))
                 self._times.append(self._clock)
             if self._clock >= LONGEST_CLIP:
                 self.switch_clip()

@@ -33,23 +33,20 @@ class EcosystemRouter:
         self._actors: dict[Blueprint, Actor] = {}
 
     def sandbox(self, factory: SandboxFactory | None = None, path: Path | None = None) -> None:
-        """With no `maker`, it goes on with the last world, and the first time it has the ready-made one."""
+        """With no `factory`, it goes on with the last world, and the first time it has the ready-made one."""
         app, document = self._app, self.document
         back: Callable[[], None] = self.sandbox if factory and document.sandbox else app.edit
         if not (factory or document.sandbox):
             path = next(reversed(autosaves()), None)
-            factory, back = (
-                (partial(world_file.load, path), partial(self.sandbox, _ready_made)) if path else (_ready_made, back)
-            )
+            factory = partial(world_file.load, path) if path else _ready_made
+            back = partial(self.sandbox, _ready_made) if path else back
 
         def prepare(progress: Progress) -> Sandbox:
             _prepare(progress)
             progress(0.85, "Running each body's trials")
-            world = (
-                document.make(factory, lambda share, doing: progress(0.85 + 0.15 * share, doing))
-                if factory
-                else document.sandbox
-            )
+            world = document.sandbox
+            if factory:
+                world = document.make(factory, lambda share, doing: progress(0.85 + 0.15 * share, doing))
             assert world
             for species in (species for species in world.registry.species if species.founder.is_rooted):
                 model_of(species.founder)
@@ -58,9 +55,8 @@ class EcosystemRouter:
         def enter(world: Sandbox) -> None:
             if world is not document.sandbox:
                 document.adopt(world, path)
-            navigation = Navigation(
-                app.edit, partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made), self.open_world
-            )
+            empty, ready_made = partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made)
+            navigation = Navigation(app.edit, empty, ready_made, self.open_world)
             app.scene = SandboxScene(app.editor, self._router.stage_for(world.crater.seed), document, world, navigation)
 
         app.load("Opening the sandbox", prepare, enter, back)
@@ -69,7 +65,7 @@ class EcosystemRouter:
         self.sandbox(partial(world_file.load, path), path)
 
     def arena(self, match: Match | None = None) -> None:
-        """With no `bill`, the creature on the bench meets the rivals that it last had."""
+        """With no `match`, the creature on the bench meets the rivals that it last had."""
         app, before = self._app, self.match if match else None
         match = match or self._usual_match()
 
@@ -86,9 +82,8 @@ class EcosystemRouter:
             self.match, stage = match, self._router.stage_for(self._router.crater_setup.setup.seed)
             app.scene = ArenaScene(app.editor, stage, match, *made, self.arena, app.edit)
 
-        app.load(
-            "Opening the arena", prepare, enter, partial(self.arena, before) if before and before != match else app.edit
-        )
+        back = partial(self.arena, before) if before and before != match else app.edit
+        app.load("Opening the arena", prepare, enter, back)
 
     def _usual_match(self) -> Match:
         own, catalogue = self._app.editor.bench.blueprint, self._app.editor.catalogue
@@ -98,9 +93,8 @@ class EcosystemRouter:
         return Match(((own, "Contender"),) * 2)
 
     def _empty(self, job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:
-        return Sandbox(
-            self._router.crater_setup.setup.changed(garden=()), Rules(), secrets.randbelow(10**6), job_queue, processes
-        )
+        bare = self._router.crater_setup.setup.changed(garden=())
+        return Sandbox(bare, Rules(), secrets.randbelow(10**6), job_queue, processes)
 
 
 def _ready_made(job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:

@@ -33,9 +33,8 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     add_caste = Action("Add caste", icons.ICON_FA_PLUS, caste_help, partial(bench.apply, castes.add_caste))
     behaviour_help = "Set its castes' shares of births, and wire their behaviour"
     behaviour = route("Behaviour", icons.ICON_FA_DIAGRAM_PROJECT, behaviour_help, "B")
-    editor.add_menu(
-        "World", [sandbox, arena], [action._replace(enabled=is_animal) for action in (add_caste, behaviour)]
-    )
+    for_animals = [action._replace(enabled=is_animal) for action in (add_caste, behaviour)]
+    editor.add_menu("World", [sandbox, arena], for_animals)
 
     lab = route("Motion lab", icons.ICON_FA_FLASK, "Run it, key its joints and train it", "M")
     nursery = route("Nursery", icons.ICON_FA_DNA, "Breed it by eye, or let it evolve", "N")

@@ -22,39 +22,18 @@ from oe.ui.actions import Action
 
 class AppOverlay:
     def __init__(self, app: SceneHost, preferences: SavedPreferences, audible: bool) -> None:
-        self._app, self._ui, self._preferences, show = app, app.ui, preferences, app.editor.dialogs.show
+        self._app, self._ui, self._preferences = app, app.ui, preferences
         self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
         self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
         self.tutorial: Tutorial | None = None
+        clip = Action("Clip", icons.ICON_FA_FILM, "Start or stop recording a short film", self.capture.switch_clip)
+        settings_help = "Quality, window, units, volume and keys"
         self._actions = (
             Action("Screenshot", icons.ICON_FA_CAMERA, "Save a picture of the window", self.capture.shoot, ("F12",)),
-            Action(
-                "Clip",
-                icons.ICON_FA_FILM,
-                "Start or stop recording a short film",
-                self.capture.switch_clip,
-                ("F9",),
-                lit=lambda: self.capture.recording,
-            ),
+            clip._replace(keys=("F9",), lit=lambda: self.capture.recording),
             Action("Find", icons.ICON_FA_MAGNIFYING_GLASS, "Search every action", self._search, ("Ctrl+K", "F3")),
-            Action(
-                "Settings",
-                icons.ICON_FA_GEAR,
-                "Quality, window, units, volume and keys",
-                lambda: show(SettingsDialog(self._ui, self._preferences)),
-                ("F2",),
-            ),
-            Action(
-                "Help",
-                icons.ICON_FA_CIRCLE_QUESTION,
-                "Show the controls",
-                lambda: show(
-                    HelpDialog(
-                        self._ui, app.scene is app.editor or isinstance(app.scene, TitleScene), self.start_tutorial
-                    )
-                ),
-                ("F1",),
-            ),
+            Action("Settings", icons.ICON_FA_GEAR, settings_help, self._show_settings, ("F2",)),
+            Action("Help", icons.ICON_FA_CIRCLE_QUESTION, "Show the controls", self._show_help, ("F1",)),
         )
 
     def before_frame(self) -> None:
@@ -98,6 +77,13 @@ class AppOverlay:
         self._preferences.save(self._ui.notify)
         self.capture.close()
         self.speaker.close()
+
+    def _show_settings(self) -> None:
+        self._app.editor.dialogs.show(SettingsDialog(self._ui, self._preferences))
+
+    def _show_help(self) -> None:
+        sculpting = self._app.scene is self._app.editor or isinstance(self._app.scene, TitleScene)
+        self._app.editor.dialogs.show(HelpDialog(self._ui, sculpting, self.start_tutorial))
 
     def _search(self) -> None:
         app, keys = self._app, self._ui.keys

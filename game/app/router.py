@@ -63,16 +63,13 @@ class SceneRouter:
 
         def enter(actors: list[Actor]) -> None:
             stage = self.stage_for(seed)
+            app, setup = self._app, self.crater_setup
             if rooted:
                 stage.style = Style.NATURAL
-                self._app.scene = PlantingScene(
-                    self._app.ui, stage, actors[0], self.crater_setup, self._app.edit, again
-                )
+                app.scene = PlantingScene(app.ui, stage, actors[0], setup, app.edit, again)
                 return
-            self._app.scene = DriveScene(
-                self._app.ui, stage, actors, self.crater_setup, self.needs, self.start, self._app.edit, again
-            )
-            self._app.scene.simulation.harness.switch(self.assist)
+            app.scene = DriveScene(app.ui, stage, actors, setup, self.needs, self.start, app.edit, again)
+            app.scene.simulation.harness.switch(self.assist)
 
         def again() -> None:
             self._app.edit()
@@ -112,9 +109,9 @@ class SceneRouter:
             warm_up(progress, winged=True)  # Any offspring may sprout wings.
 
         def enter(_: None) -> None:
-            self._app.scene = self._breeding = self._breeding or BreedingScene(
-                self._app.editor, self._app.quality, self.evolution_job, self._app.edit
-            )
+            app = self._app
+            self._breeding = self._breeding or BreedingScene(app.editor, app.quality, self.evolution_job, app.edit)
+            app.scene = self._breeding
             self._breeding.enter(EvolutionConfig(conditions=self.crater_setup.setup.conditions, dry_land=ISLAND_TOP))
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)

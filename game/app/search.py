@@ -29,9 +29,8 @@ class SearchDialog(Dialog):
         if not (imgui.is_any_item_active() or imgui.is_mouse_down(0) or imgui.is_mouse_released(0)):
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
-        changed, self._typed = imgui.input_text_with_hint(
-            "##search", "Type a word, such as fly, horn or export", self._typed
-        )
+        hint = "Type a word, such as fly, horn or export"
+        changed, self._typed = imgui.input_text_with_hint("##search", hint, self._typed)
         ui.name_last("search")
         found, step = self.found, imgui.is_key_pressed(imgui.Key.down_arrow) - imgui.is_key_pressed(imgui.Key.up_arrow)
         self._at = max(min((self._at + step) * (not changed), len(found) - 1), 0)

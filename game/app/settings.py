@@ -19,9 +19,8 @@ class SettingsDialog(Dialog):
         self._preferences, self._controls, self._binding = preferences, Controls(ui, preferences), ""
         actions = {name: action.keys for name, action in ui.keys.offered.items() if action.about}
         self._groups = {"Steering": STEERING, "On this screen": actions}
-        self._conflict_groups = (
-            [STEERING | actions] if ui.keys.steered else [STEERING, actions]
-        )  # These cannot share a key.
+        # The actions within one of these groups cannot share a key.
+        self._conflict_groups = [STEERING | actions] if ui.keys.steered else [STEERING, actions]
 
     def contents(self, ui: Ui) -> bool:
         self.keeps_escape = bool(self._binding)
@@ -36,9 +35,8 @@ class SettingsDialog(Dialog):
         if ui.button("Defaults", "Put every setting and key back as it came.", width=110):
             self._preferences.apply(lambda now: Preferences(tutored=now.tutored))
         imgui.same_line()
-        if ui.button(
-            "Undo setting", "Take back the last change.", "Undo", 110, enabled=self._preferences.history.can_undo
-        ):
+        can_undo = self._preferences.history.can_undo
+        if ui.button("Undo setting", "Take back the last change.", "Undo", 110, enabled=can_undo):
             self._preferences.history.undo()
         imgui.same_line(self.width - 130)
         return ui.button("Close", "", width=110, lit=True)
@@ -68,9 +66,8 @@ class SettingsDialog(Dialog):
     def _listen(self, ui: Ui) -> None:
         """Bind the next key pressed. If another action has that key, the two actions swap keys."""
         name, steers = self._binding, self._binding in STEERING
-        key = next(
-            (k for k, key in KEYS.items() if (steers or k not in MODIFIERS) and imgui.is_key_pressed(key, False)), ""
-        )
+        pressed = (k for k, key in KEYS.items() if imgui.is_key_pressed(key, False))
+        key = next((k for k in pressed if steers or k not in MODIFIERS), "")
         self._binding = "" if key else name
         if key in ("", "Escape"):
             return

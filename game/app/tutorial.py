@@ -89,6 +89,7 @@ class Tutorial:
     def frame(self, seconds: float) -> bool:
         """Draw the present step. Returns False once the tutorial is finished or skipped."""
         ui, step, self._time = self._ui, self.steps[self.at], self._time + seconds
+        draw = imgui.get_foreground_draw_list()
         with ui.card("tutorial", ui.screen.width - 8, ui.screen.height - 36, (1, 1)):
             ui.keep_on_top()
             ui.text(step.title, theme.ACCENT, theme.TITLE_SIZE, bold=True)
@@ -99,14 +100,10 @@ class Tutorial:
             imgui.same_line()
             onward = ui.button("Next step", "", width=(WIDTH - 46) / 2)
             low = imgui.get_window_pos()
-            imgui.get_foreground_draw_list().add_rect(
-                low, low + imgui.get_window_size(), theme.packed(theme.ACCENT), 7, 1.5
-            )
+            draw.add_rect(low, low + imgui.get_window_size(), theme.packed(theme.ACCENT), 7, 1.5)
         if box := next((ui.controls[name] for name in step.controls if name in ui.controls), None):
             low, gap = ImVec2(box.x, box.y), ImVec2(1, 1) * (3.5 + 1.5 * math.sin(5 * self._time))
-            imgui.get_foreground_draw_list().add_rect(
-                low - gap, low + ImVec2(*box[2:]) + gap, theme.packed(theme.ACCENT), 8, 2.5
-            )
+            draw.add_rect(low - gap, low + ImVec2(*box[2:]) + gap, theme.packed(theme.ACCENT), 8, 2.5)
         self.at += onward or step.is_done()
         if self.at == len(self.steps):
             ui.notify(ui.keys.filled(FAREWELL), good_news=True)

@@ -36,52 +36,39 @@ class Foley:
     def listen(self, soundscape: Soundscape | None) -> None:
         """Play this frame's sounds. They are quieter in thinner air, and a vacuum is silent."""
         simulation, before, loops = soundscape.simulation if soundscape else None, self._before, Loops()
-        self._before = (
-            (simulation, simulation.time, simulation.movers.copy(), _swinging(simulation)) if simulation else None
-        )
+        self._before = None
+        if simulation:
+            self._before = simulation, simulation.time, simulation.movers.copy(), _swinging(simulation)
         if soundscape:
             conditions, motion = soundscape.conditions, np.zeros(3)
             under = soundscape.ear[2] < conditions.water_level
-            transmission = (
-                1.0
-                if under
-                else min(math.sqrt(conditions.air_density_at(float(soundscape.ear[2])) / EARTH_AIR_DENSITY), 1)
-            )
+            air_density = conditions.air_density_at(float(soundscape.ear[2]))
+            transmission = 1.0 if under else min(math.sqrt(air_density / EARTH_AIR_DENSITY), 1)
             if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
-                motion = (
-                    motion if soundscape.followed is None else simulation.movers.now["velocity"][soundscape.followed]
-                )
+                if soundscape.followed is not None:
+                    motion = simulation.movers.now["velocity"][soundscape.followed]
                 landed = before[3] > _swinging(simulation)
                 for entity, (mover, earlier) in enumerate(zip(simulation.movers.each(), before[2].each(), strict=True)):
-                    loudness = transmission * min(
-                        3 * float(mover.build["size"]) / (length(mover.now["centre"] - soundscape.ear) + 1e-9), 1
-                    )
+                    distance = length(mover.now["centre"] - soundscape.ear) + 1e-9
+                    loudness = transmission * min(3 * float(mover.build["size"]) / distance, 1)
                     feet = landed[mover.build["first_leg"] : mover.build["first_leg"] + mover.build["leg_count"]]
                     loops |= self._body(mover, earlier, bool(feet.any()), seconds, loudness)
-                    if (
-                        mover.controls["bite"] > earlier.controls["bite"]
-                        and loudness > 0.05
-                        and not simulation.vitals["death"][entity]
-                    ):
+                    bites = mover.controls["bite"] > earlier.controls["bite"]
+                    if bites and loudness > 0.05 and not simulation.vitals["death"][entity]:
                         self._speaker.call(float(mover.build["mass"]), soundscape.names[entity])
             rush = min(length(conditions.wind_vector - motion) / GALE_SPEED, 1.5)
-            loops |= (
-                {"depths": (0.45, 1.0)} if under else {"wind": (transmission * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)}
-            )
+            wind = (transmission * (0.07 + 0.6 * rush), 0.8 + 0.7 * rush)
+            loops |= {"depths": (0.45, 1.0)} if under else {"wind": wind}
         self._speaker.hold(loops)
 
     def _body(self, mover: Mover, earlier: Mover, stepped: bool, seconds: float, loudness: float) -> Loops:
-        size, wet, mode, play = (
-            float(mover.build["size"]),
-            float(mover.now["wet"]),
-            mover.status["mode"],
-            self._speaker.play,
-        )
+        size = float(mover.build["size"])
+        wet = float(mover.now["wet"])
+        mode = mover.status["mode"]
+        play = self._speaker.play
         rate = min(max(size**-0.35, 0.35), 3.5) * (1 + 0.08 * math.sin(37 * mover.status["phase"]))
-        froude_speed, cycled = (
-            min(length(mover.now["velocity"]) / math.sqrt(9.81 * size), 1),
-            mover.status["phase"] // 1 != earlier.status["phase"] // 1,
-        )
+        froude_speed = min(length(mover.now["velocity"]) / math.sqrt(9.81 * size), 1)
+        cycled = mover.status["phase"] // 1 != earlier.status["phase"] // 1
         if earlier.now["wet"] < 0.1 <= wet or earlier.now["wet"] > 0.1 >= wet:
             play("splash", loudness * (0.2 + froude_speed), rate)
         elif 0.02 < wet < 0.97 and (stepped or (cycled and mode == SWIMMING and mover.status["stepping"])):

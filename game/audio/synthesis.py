@@ -79,9 +79,8 @@ def buzz() -> Array:
 
 def wind() -> Array:
     gusts = _noise(LOOP_SECONDS, 0.1, 0.4)
-    return _normalised(
-        _noise(LOOP_SECONDS, 60, 380) * (1 + 0.5 * gusts) + 0.2 * _noise(LOOP_SECONDS, 600, 900) * (1 + gusts)
-    )
+    rumble = _noise(LOOP_SECONDS, 60, 380) * (1 + 0.5 * gusts)
+    return _normalised(rumble + 0.2 * _noise(LOOP_SECONDS, 600, 900) * (1 + gusts))
 
 
 def depths() -> Array:

@@ -64,36 +64,28 @@ def info(
         say("Running its trials", error=True)
         card = with_trials(card, check_up(shape_only(blueprint), conditions))
     found, problems = card.body, [problem.sentence for problem in card.problems]
-    if mate and (
-        reason := mating.breeding_obstacle(card.systems, report_card(load_catalogue().creature(mate)).systems)
-    ):
+    mate_card = report_card(load_catalogue().creature(mate)) if mate else None
+    if mate_card and (reason := mating.breeding_obstacle(card.systems, mate_card.systems)):
         problems.append(reason)
     if as_json:
         figures = msgspec.structs.asdict(found) | msgspec.structs.asdict(card.physique) | {"trials": card.measured}
-        say_json(
-            {"name": blueprint.name, "caste": blueprint.caste.name, "castes": names, **figures, "problems": problems}
-        )
+        identity = {"name": blueprint.name, "caste": blueprint.caste.name, "castes": names}
+        say_json({**identity, **figures, "problems": problems})
         return
     say(f"{blueprint.name}: {blueprint.caste.name}, of {', '.join(names)}" if names[1:] else blueprint.name)
-    lengths = {
-        "Length": found.length_m,
-        "Width": found.width_m,
-        "Height": found.height_m,
-        "Hip height": found.hip_height_m,
+    wings = f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
+    rows = {
+        "Length": format_quantity(found.length_m, "m"),
+        "Width": format_quantity(found.width_m, "m"),
+        "Height": format_quantity(found.height_m, "m"),
+        "Hip height": format_quantity(found.hip_height_m, "m"),
+        "Mass": format_quantity(found.mass_kg, "kg"),
+        "Volume": f"{found.volume_m3:.3g} m3",
+        "Bones": str(found.bones),
+        "Legs": str(found.legs),
+        "Wings": wings if found.wing_area_m2 else "none",
     }
-    say_table(
-        {label: format_quantity(metres, "m") for label, metres in lengths.items()}
-        | {
-            "Mass": format_quantity(found.mass_kg, "kg"),
-            "Volume": f"{found.volume_m3:.3g} m3",
-            "Bones": str(found.bones),
-            "Legs": str(found.legs),
-            "Wings": f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
-            if found.wing_area_m2
-            else "none",
-        }
-        | {figure.label: figure.value for figure in (*movement_figures(card), *physique_figures(card))}
-    )
+    say_table(rows | {figure.label: figure.value for figure in (*movement_figures(card), *physique_figures(card))})
     for problem in problems:
         say(problem)
 

@@ -9,7 +9,7 @@ import msgspec
 import typer
 
 from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table, within
-from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.cli.window import QualityOption, open_window
 from game.crater.setup import Setup
 from oe.analysis.wording import injury_words
@@ -35,9 +35,7 @@ VIDEO_SIZE = "640x360"
 
 def drive(
     creatures: Annotated[list[str], typer.Argument(metavar="CREATURE...", help=".creature files, or starters' names.")],
-    water: Annotated[
-        str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
-    ] = None,
+    water: Water = None,
     start: Annotated[
         Literal["land", "sea", "air"] | None, typer.Option(help="By default, the creature's own element.")
     ] = None,
@@ -132,9 +130,8 @@ def _fly(
         worlds = [rigged(blueprint) for blueprint in blueprints]
         warm_up(progress, any(len(world[FLIGHTS]) for world in worlds))
         progress(0, "Raising the crater")
-        trial: CourseTrial = crater_trial(
-            worlds, seed, effort, start, setup.conditions, crater := load_crater(setup.seed)
-        )
+        crater = load_crater(setup.seed)
+        trial: CourseTrial = crater_trial(worlds, seed, effort, start, setup.conditions, crater)
         trial.simulation.harness.switch(assist)
         trial.simulation.set_needs(needs)
         duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
@@ -154,9 +151,8 @@ def _fly(
         results = trial.run(duration, after_tick)
         if trace:
             text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows(
-                [TraceRow._fields, *([round(v, 6) for v in row] for row in rows)]
-            )
+            rounded = ([round(value, 6) for value in row] for row in rows)
+            csv.writer(text, lineterminator="\n").writerows([TraceRow._fields, *rounded])
             files.write_atomically(trace, text.getvalue().encode())
         if film and video:
             progress(1, "Writing the video")

@@ -7,7 +7,7 @@ import typer
 
 from game.cli.learn import Workers
 from game.cli.output import AsJson, Creature, progress_bar, say, say_json, say_table
-from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.crater.setup import Setup
 from game.crater.terrain import ISLAND_TOP
 from oe.core.errors import InputError
@@ -29,9 +29,7 @@ def evolve(
     workers: Workers = None,
     cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Of a Dask scheduler.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's last generation.")] = False,
-    water: Annotated[
-        str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")
-    ] = None,
+    water: Water = None,
     air: AirPreset = None,
     air_density: AirDensity = None,
     gravity: Gravity = None,
@@ -70,9 +68,8 @@ def evolve(
                 done, best = checkpoint.generations, checkpoint.champion.fitness
                 progress(done / max(generations, 1), f"Generation {done}: {best:.3g}")
         except KeyboardInterrupt:
-            raise InputError(
-                f"Stopped after generation {evolution.checkpoint.generations}. --resume goes on."
-            ) from None
+            done = evolution.checkpoint.generations
+            raise InputError(f"Stopped after generation {done}. --resume goes on.") from None
     _print(evolution, as_json)
 
 
@@ -91,10 +88,6 @@ def _print(evolution: "Evolution", as_json: bool) -> None:
     if as_json:
         say_json({"goal": checkpoint.config.goal, "unit": unit, **figures})
         return
-    say_table(
-        {
-            name.replace("_", " ").capitalize(): f"{value:.3g} {unit}" if isinstance(value, float) else str(value)
-            for name, value in figures.items()
-        }
-    )
+    shown = {name: f"{v:.3g} {unit}" if isinstance(v, float) else str(v) for name, v in figures.items()}
+    say_table({name.replace("_", " ").capitalize(): text for name, text in shown.items()})
     say(f"Wrote {evolution.folder.best}")

@@ -33,15 +33,11 @@ def check(path: Mod, as_json: AsJson = False) -> None:
         say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})
         return
     say(f"{package.manifest.id} {package.manifest.version} is sound.")
-    say_table(
-        {
-            part.id: f"{part.triangles:,} triangles, {' x '.join(f'{side:.3g}' for side in part.size_m)} m"
-            if part.size_m
-            else "no mesh"
-            for part in parts
-        }
-        | {kind: ", ".join(names) for kind, names in others.items() if names}
-    )
+    rows = {}
+    for part in parts:
+        size = " x ".join(f"{side:.3g}" for side in part.size_m or ())
+        rows[part.id] = f"{part.triangles:,} triangles, {size} m" if size else "no mesh"
+    say_table(rows | {kind: ", ".join(names) for kind, names in others.items() if names})
 
 
 @app.command()

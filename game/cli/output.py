@@ -59,9 +59,8 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 def parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
     if not match or not all(SMALLEST_PICTURE <= int(side) <= LARGEST_PICTURE for side in match.groups()):
-        raise InputError(
-            f"--size: '{text}' is not like 1280x720, with sides from {SMALLEST_PICTURE} to {LARGEST_PICTURE}."
-        )
+        sides = f"{SMALLEST_PICTURE} to {LARGEST_PICTURE}"
+        raise InputError(f"--size: '{text}' is not like 1280x720, with sides from {sides}.")
     return int(match[1]), int(match[2])
 
 
@@ -82,7 +81,6 @@ def within(flag: str, text: str, unit: str, low: float, high: float) -> float:
     except InputError as error:
         raise InputError(f"{flag}: {error}") from None
     if not low <= value <= high:
-        raise InputError(
-            f"{flag}: {text} is outside the range {format_quantity(low, unit)} to {format_quantity(high, unit)}."
-        )
+        allowed = f"{format_quantity(low, unit)} to {format_quantity(high, unit)}"
+        raise InputError(f"{flag}: {text} is outside the range {allowed}.")
     return value

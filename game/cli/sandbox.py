@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from game.cli.output import AsJson, check_output, progress_bar, say, say_json, say_table, within
-from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
+from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.cli.window import FIRST_CREATURE, QualityOption, open_window
 from game.crater.setup import Setup
 from oe.core.errors import InputError
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from oe.sim import Progress
 
 WORLD, LONGEST_RUN, USUAL_RUN = ".world", 1e6, 600.0  # seconds
-Water = Annotated[str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")]
 Headless = Annotated[bool, typer.Option("--headless", help="Run it with no window.")]
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="Of the window.")]
 
@@ -78,11 +77,10 @@ def sandbox(
         if saved:
             world = world_file.load(saved, job_queue, processes, progress)
         else:
-            world = (
-                Sandbox(setup, Rules(), seed or 0, job_queue, processes)
-                if names
-                else recipes.ready_made(seed or 0, job_queue, processes)
-            )
+            if names:
+                world = Sandbox(setup, Rules(), seed or 0, job_queue, processes)
+            else:
+                world = recipes.ready_made(seed or 0, job_queue, processes)
         world.set_conditions(flags.applied_to(world.setup).conditions)
         world.set_rules(world.rules.changed(**rules))
         for blueprint in blueprints:
@@ -91,12 +89,8 @@ def sandbox(
 
     if not headless:
         plain = not (creatures or rules or seed is not None or any(flag is not None for flag in flags))
-        open_window(
-            names[:1] or [FIRST_CREATURE],
-            quality,
-            size,
-            lambda app, _: app.ecosystem_router.sandbox(None if plain else make, saved),
-        )
+        factory, first = None if plain else make, names[:1] or [FIRST_CREATURE]
+        open_window(first, quality, size, lambda app, _: app.ecosystem_router.sandbox(factory, saved))
         return
     from game.ecosystem import world_file
 
@@ -166,10 +160,8 @@ def arena(
 
     _need_headless(headless, {"--seconds": seconds, "--json": as_json})
     flags, bodies = SetupFlags(water, air, gravity=gravity), [load_catalogue().creature(name) for name in creatures]
-    match, setup = (
-        Match(tuple((body, "Own map" if own_maps else "Contender") for body in bodies), contest),
-        flags.applied_to(Setup()),
-    )
+    match = Match(tuple((body, "Own map" if own_maps else "Contender") for body in bodies), contest)
+    setup = flags.applied_to(Setup())
     check_entrants(bodies)
     if not headless:
 

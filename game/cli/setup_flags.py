@@ -15,6 +15,7 @@ from oe.habitat.conditions import AIRS, GASES, Air, Conditions
 AirDensity = Annotated[str | None, typer.Option(metavar="KG_M3", help="Earth's is 1.225.")]
 AirPreset = Annotated[str | None, typer.Option(metavar="PRESET", help=f"One of: {', '.join(AIRS)}.")]
 Gravity = Annotated[str | None, typer.Option(metavar="M_S2", help="Earth's is 9.81.")]
+Water = Annotated[str | None, typer.Option(metavar="dry|island|shallow|deep|M", help="A preset, or a level.")]
 
 
 class SetupFlags(NamedTuple):
@@ -76,9 +77,8 @@ def _mix(text: str) -> dict[str, float]:
     shares = dict.fromkeys(GASES, 0.0)
     for term in re.split(r"[,;]\s*(?=[A-Za-z])", text):
         name, _, amount = term.partition("=")
-        shares[_word("--gases", "gas", name, list(GASES))] += within(
-            "--gases", amount.removesuffix("%") or "1", "", 0, 100
-        )
+        gas = _word("--gases", "gas", name, list(GASES))
+        shares[gas] += within("--gases", amount.removesuffix("%") or "1", "", 0, 100)
     if not (total := sum(shares.values())):
         raise InputError("--gases: some gas must have a share above 0. For no air, use --air vacuum.")
     return {name: share / total for name, share in shares.items()}

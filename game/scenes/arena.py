@@ -75,18 +75,14 @@ class ArenaScene:
 
     def frame(self, seconds: float) -> None:
         ui, arena, stage = self._ui, self.arena, self._stage
-        busy = imgui.is_any_item_active() or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        busy = ui.is_busy
         if not (self.paused or self._editor.dialogs.stack):
             self._advance(min(seconds, LONGEST_FRAME, MOST_TICKS * arena.tick))
         self._move_camera(seconds)
         stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
         stage.canvas.set_active(True)
-        stage.show(
-            arena.simulation,
-            arena.simulation.world[LINKS]["pose"],
-            self.camera,
-            int(arena.simulation.movers.build["size"].argmax()),
-        )
+        largest = int(arena.simulation.movers.build["size"].argmax())
+        stage.show(arena.simulation, arena.simulation.world[LINKS]["pose"], self.camera, largest)
         ui.backdrop(stage.canvas.texture, ui.screen)
         self._draw_wounds()
         self._draw_top_bar(Box(0, 0, ui.screen.width, TOP))
@@ -102,9 +98,8 @@ class ArenaScene:
     @property
     def soundscape(self) -> Soundscape:
         simulation = self.arena.simulation
-        return Soundscape(
-            simulation.conditions, self.camera.eye, simulation, [body.name for body, _ in self.match.entrants]
-        )
+        names = [body.name for body, _ in self.match.entrants]
+        return Soundscape(simulation.conditions, self.camera.eye, simulation, names)
 
     def close(self) -> None:
         self._stakes.remove_node()
@@ -132,10 +127,8 @@ class ArenaScene:
         orbit.yaw, orbit.pitch = arena.place.heading + self._zoom.yaw - 0.9, self._zoom.pitch - 0.1
         orbit.target += ((centres.min(0) + centres.max(0)) / 2 - orbit.target) * ease
         self._span += (float(np.ptp(centres, axis=0).max()) + 1.3 * arena.size - self._span) * ease
-        orbit.distance, orbit.size = (
-            0.95 * self._span * self._zoom.distance,
-            (self._ui.screen.width, self._ui.screen.height),
-        )
+        orbit.distance = 0.95 * self._span * self._zoom.distance
+        orbit.size = (self._ui.screen.width, self._ui.screen.height)
         self.camera = clear_of(orbit, arena.size, arena.simulation.land, arena.simulation.conditions.water_level)
 
     def _put_up_stakes(self) -> NodePath:
@@ -155,9 +148,8 @@ class ArenaScene:
             floor = float(arena.simulation.land.ground.height_at(x, y))
             stake.set_pos(x, y, z - arena.size / 2 if arena.simulation.conditions.water_level > z else floor)
             stake.set_scale(arena.size * (0.55 if finish else 0.14))
-            stake.set_shader_inputs(
-                paint=(*((0.85, 0.2, 0.15) if k % 2 or finish else (0.95, 0.92, 0.85)), 0), glow=0.0
-            )
+            colour = (0.85, 0.2, 0.15) if k % 2 or finish else (0.95, 0.92, 0.85)
+            stake.set_shader_inputs(paint=(*colour, 0), glow=0.0)
         root.set_shader(program("solid", "prop", canvas.quality))
         root.set_two_sided(True)
         return root
@@ -181,10 +173,9 @@ class ArenaScene:
                     self._change(self.match._replace(contest=contest))
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width - 318)
-                label = (
-                    f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else f"{action.icon}  {action.name}"
-                )
-                self._wanted += [action.run] * ui.button(action.name, ui.keys.tooltip(action), label, 98, action.lit())
+                label = f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else ""
+                if ui.action_button(action, 98, label):
+                    self._wanted.append(action.run)
 
     def _draw_entrants(self) -> None:
         ui, arena, entrants = self._ui, self.arena, self.match.entrants
@@ -207,9 +198,8 @@ class ArenaScene:
                     ui.meter(label, min(max(arena.progress[k], 0), 1), theme.ACCENT, WIDTH - 66)
                 elif arena.contest != "push":
                     ui.meter("Health", arena.health[k], theme.WARNING, WIDTH - 66)
-                    dealt = ", ".join(
-                        f"{kind} {joules:.3g} J" for kind in KINDS if (joules := round(arena.damage.dealt[k][kind], 3))
-                    )
+                    joules = {kind: round(arena.damage.dealt[k][kind], 3) for kind in KINDS}
+                    dealt = ", ".join(f"{kind} {joules[kind]:.3g} J" for kind in KINDS if joules[kind])
                     ui.text(f"Dealt: {dealt or 'nothing'}", theme.QUIET, theme.SMALL_SIZE, wrap=WIDTH)
                 imgui.separator()
             if len(entrants) < MOST_ENTRANTS:

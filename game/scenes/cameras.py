@@ -27,13 +27,8 @@ class FollowCamera:
         self._velocity = mover.now["velocity"].copy()
         self._pitch = 0.0
         self._leash = 0.0  # How far it may lag.
-        self.orbit = Orbit(
-            mover.now["centre"].copy(),
-            FOLLOW_DISTANCE * size,
-            self._heading + SHOULDER,
-            math.radians(-9),
-            FIELD_OF_VIEW,
-        )
+        centre, yaw = mover.now["centre"].copy(), self._heading + SHOULDER
+        self.orbit = Orbit(centre, FOLLOW_DISTANCE * size, yaw, math.radians(-9), FIELD_OF_VIEW)
 
     def wait(self, centre: Array) -> None:
         """Stay put for now, and catch up smoothly afterwards."""

@@ -45,60 +45,32 @@ class DriveScene:
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._crater_setup, self._reshape = ui, stage, actors, crater_setup, reshape
-        self._needs, self._needs_key = (
-            needs,
-            Action("Needs", "", "Switch its need for air and food", needs.switch, ("V",)),
-        )
+        self._needs = needs
+        self._needs_key = Action("Needs", "", "Switch its need for air and food", needs.switch, ("V",))
         self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
-        self._places = [
-            stage.crater.places[first_place(actor.world, start, crater_setup.setup.conditions)] for actor in actors
-        ]
+        conditions = crater_setup.setup.conditions
+        self._places = [stage.crater.places[first_place(actor.world, start, conditions)] for actor in actors]
         stage.cast(actors)
         self._restart()
         self.camera, self._grabbing, self._holding = self._following(), MouseGrab(stage), False
         self._panel, self._minimap = SetupPanel(ui, crater_setup), Minimap(ui, stage.crater)
+        camera = Action("Free camera", icons.ICON_FA_VIDEO, "Fly the camera, or follow again", self._switch_camera)
+        assist_help = "A harness that levels the trunk by torque alone"
+        assist = Action("Assist", icons.ICON_FA_LIFE_RING, assist_help, self._switch_assist)
+        limp = Action("Limp", icons.ICON_FA_BED, "Slacken every muscle, or use them again", self._switch_limp)
         self._actions = [
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
-            Action(
-                "Crater",
-                icons.ICON_FA_SLIDERS,
-                "Set the water, air and gravity",
-                self._panel.switch,
-                ("G",),
-                lit=lambda: self._panel.shown,
-            ),
+            self._panel.switch_action("Set the water, air and gravity"),
             Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P",), lit=lambda: self.paused),
             Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Put it back where it started", self.reset, ("R",)),
-            Action(
-                "Free camera",
-                icons.ICON_FA_VIDEO,
-                "Fly the camera, or follow again",
-                self._switch_camera,
-                ("C",),
-                lit=lambda: self.free_camera is not None,
-            ),
-            Action(
-                "Assist",
-                icons.ICON_FA_LIFE_RING,
-                "A harness that levels the trunk by torque alone",
-                self._switch_assist,
-                ("H",),
-                lit=lambda: self.simulation.harness.on,
-            ),
-            Action(
-                "Limp",
-                icons.ICON_FA_BED,
-                "Slacken every muscle, or use them again",
-                self._switch_limp,
-                ("L",),
-                lit=lambda: bool(self.mover.controls["limp"]),
-            ),
+            camera._replace(keys=("C",), lit=lambda: self.free_camera is not None),
+            assist._replace(keys=("H",), lit=lambda: self.simulation.harness.on),
+            limp._replace(keys=("L",), lit=lambda: bool(self.mover.controls["limp"])),
         ]
         if self.simulation.movers.build["winged"].any():
-            self._actions.append(
-                Action("Launch", icons.ICON_FA_DOVE, "Start again in the air, over here", self._launch, ("T",))
-            )
+            launch_help = "Start again in the air, over here"
+            self._actions.append(Action("Launch", icons.ICON_FA_DOVE, launch_help, self._launch, ("T",)))
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
         self.hud = Hud(ui, self._actions, needs)
@@ -160,11 +132,9 @@ class DriveScene:
 
     def _restart(self) -> None:
         self._stage.plant(self._crater_setup.setup.garden)
-        land, conditions, worlds = (
-            self._stage.garden.land,
-            self._crater_setup.setup.conditions,
-            [actor.world for actor in self.actors],
-        )
+        land = self._stage.garden.land
+        conditions = self._crater_setup.setup.conditions
+        worlds = [actor.world for actor in self.actors]
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
         placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
         self.simulation = LandscapeSimulation(list(placed), land, conditions)
@@ -204,13 +174,8 @@ class DriveScene:
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
-            free.fly(
-                -keys.turn,
-                keys.forward,
-                keys.sideways + keys.rise,
-                self.simulation.land,
-                seconds * (1 + 4 * keys.effort),
-            )
+            boost = 1 + 4 * keys.effort
+            free.fly(-keys.turn, keys.forward, keys.sideways + keys.rise, self.simulation.land, seconds * boost)
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)

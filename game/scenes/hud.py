@@ -81,17 +81,14 @@ class Hud:
                     imgui.same_line()
                 ui.figure(label, value, FIGURE_WIDTH)
             for warning in self.warnings:
-                ui.text(
-                    f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}", theme.WARNING, theme.SMALL_SIZE + 1, wrap=300
-                )
+                text = f"{icons.ICON_FA_TRIANGLE_EXCLAMATION}  {warning}"
+                ui.text(text, theme.WARNING, theme.SMALL_SIZE + 1, wrap=300)
             below = imgui.get_window_pos().y + imgui.get_window_height() + 6
         draw_vitals(ui, self._needs, simulation, entity, MARGIN, below)
         with ui.card("switches", screen.width - MARGIN, MARGIN, (1, 0)):
+            has_room = screen.width > 370 + 100 * len(self._actions)
             for action in reversed(self._actions.values()):
-                label = (
-                    f"{action.icon}  {action.name}" if screen.width > 370 + 100 * len(self._actions) else action.icon
-                )
-                if ui.button(action.name, ui.keys.tooltip(action), label, lit=action.lit()):
+                if ui.action_button(action, label="" if has_room else action.icon):
                     clicked = action
                 imgui.same_line()
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
@@ -118,23 +115,16 @@ class Hud:
             return "limp" if mover.controls["limp"] else "fallen" if mover.status["fallen"] else "jumping"
         if mover.status["mode"] == FLYING:
             flight = flights[flights["entity"] == entity][0]
-            return (
-                "struggling"
-                if mover.now["height"] < 1.2 * mover.build["stand_height"] and mover.energy["reserve"] < 0.2
-                else "gliding"
-                if flight["gliding"] > 0.5
-                else "hovering"
-                if self._speed < 0.1 * flight["cruise"]
-                else "flying"
-            )
+            if mover.now["height"] < 1.2 * mover.build["stand_height"] and mover.energy["reserve"] < 0.2:
+                return "struggling"
+            if flight["gliding"] > 0.5:
+                return "gliding"
+            return "hovering" if self._speed < 0.1 * flight["cruise"] else "flying"
         if not mover.status["stepping"]:
             return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover.status["mode"])]
         if mover.status["mode"] == WALKING:
-            return (
-                "running"
-                if self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover.build["hip_height"]
-                else "walking"
-            )
+            running = self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover.build["hip_height"]
+            return "running" if running else "walking"
         return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
 
     def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:
@@ -144,26 +134,18 @@ class Hud:
         if life["death"]:
             return found
         found += [f"It cannot {way}. {reason.sentence}" for reason in reasons[way][:1]]
-        if (
-            way != "fly"
-            and reasons["fly"]
-            and (mover.build["winged"] or (mover.controls["rise"] > 0 and way == "crawl"))
-        ):
+        tries_to_fly = mover.build["winged"] or (mover.controls["rise"] > 0 and way == "crawl")
+        if way != "fly" and reasons["fly"] and tries_to_fly:
             found.append(f"It cannot fly. {reasons['fly'][0].sentence}")
         density = mover.build["mass"] / mover.build["volume"]
         if way == "swim" and mover.controls["rise"] < 0 and mover.now["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
             found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
-        if (
-            mover.energy["reserve"] < 0.2
-            and mover.build["winged"]
-            and mover.controls["rise"] > 0
-            and mover.now["height"] < 3 * mover.build["size"]
-        ):
+        climbing = mover.build["winged"] and mover.controls["rise"] > 0
+        if mover.energy["reserve"] < 0.2 and climbing and mover.now["height"] < 3 * mover.build["size"]:
             found.append("It tires before it is up to flying speed. Launch it, or make it smaller or larger-winged.")
         elif mover.energy["reserve"] < 0.2:
-            found.append(
-                f"It is tiring: it can give {format_quantity(float(mover.energy['sustained']), 'W')} for long."
-            )
+            sustained = format_quantity(float(mover.energy["sustained"]), "W")
+            found.append(f"It is tiring: it can give {sustained} for long.")
         if mover.status["fallen"]:
             why = self._falls[int(mover.build["entity"])][1]
             found.append(self._ui.keys.filled(f"It has fallen, and is trying to get up. {why} <Reset R> resets it."))

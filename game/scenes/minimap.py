@@ -35,12 +35,10 @@ class Minimap:
         edge = round((crater.land.ground.half_width - REACH) / CELL)
         shown = (slice(edge, -edge, 2),) * 2
         self._heights, lava = crater.terrain.tops[shown], crater.terrain.lava[shown][..., None]
-        land = np.dstack(
-            [np.interp(self._heights, list(LAND), channel) for channel in zip(*LAND.values(), strict=True)]
-        )
-        self._land = (land + (LAVA - land) * lava) * (0.5 + 0.7 * crater.land.tops.normals()[shown] @ TOWARDS_SUN)[
-            ..., None
-        ]
+        channels = zip(*LAND.values(), strict=True)
+        land = np.dstack([np.interp(self._heights, list(LAND), channel) for channel in channels])
+        shade = 0.5 + 0.7 * crater.land.tops.normals()[shown] @ TOWARDS_SUN
+        self._land = (land + (LAVA - land) * lava) * shade[..., None]
 
     def draw(
         self, markers: Array, driven: int, water_level: float, specks: Sequence[tuple[Array, theme.Tint]] = ()
@@ -52,14 +50,8 @@ class Minimap:
         with ui.card("map", MARGIN, ui.screen.height - BOTTOM, (0, 1)):
             clicked, draw = imgui.invisible_button("##map", ImVec2(SIDE, SIDE)), imgui.get_window_draw_list()
             corner, hovered = imgui.get_item_rect_min(), imgui.is_item_hovered()
-            draw.add_image_rounded(
-                ui.backend.picture(self._texture),
-                corner,
-                corner + ImVec2(SIDE, SIDE),
-                *UPRIGHT,
-                theme.packed((1, 1, 1)),
-                6,
-            )
+            picture, white = ui.backend.picture(self._texture), theme.packed((1, 1, 1))
+            draw.add_image_rounded(picture, corner, corner + ImVec2(SIDE, SIDE), *UPRIGHT, white, 6)
 
             def on_map(x: float, y: float) -> ImVec2:
                 return corner + ImVec2(*(SIDE / 2 * (1 + np.clip((x / REACH, -y / REACH), -0.96, 0.96))).tolist())
@@ -74,28 +66,24 @@ class Minimap:
             ui.name_last("map", f"Go to {pointed}" if pointed else "Click a dot to go there")
             for name, dot in dots.items():
                 draw.add_circle_filled(dot, 3.2 + (name == pointed), theme.packed(theme.INK))
-                draw.add_circle_filled(
-                    dot, 2.2 + (name == pointed), theme.packed(theme.ACCENT if name == pointed else theme.TEXT)
-                )
+                tint = theme.ACCENT if name == pointed else theme.TEXT
+                draw.add_circle_filled(dot, 2.2 + (name == pointed), theme.packed(tint))
             for entity, (x, y, turn) in enumerate(markers.tolist()):
                 at = on_map(x, y)
                 nose, left, right = [
                     at + ImVec2(-math.sin(turn + off), -math.cos(turn + off)) * size
                     for off, size in ((0, 8), (2.5, 6), (-2.5, 6))
                 ]
-                draw.add_triangle_filled(
-                    nose, left, right, theme.packed(theme.ACCENT if entity == driven else theme.QUIET)
-                )
+                tint = theme.ACCENT if entity == driven else theme.QUIET
+                draw.add_triangle_filled(nose, left, right, theme.packed(tint))
                 draw.add_triangle(nose, left, right, theme.packed(theme.INK))
             picked = pointed if clicked else None
-            imgui.set_next_item_width(SIDE)
-            if imgui.begin_combo("##places", f"{icons.ICON_FA_LOCATION_DOT}  Go to", imgui.ComboFlags_.height_largest):
+            label = f"{icons.ICON_FA_LOCATION_DOT}  Go to"
+            if ui.begin_combo("Go to", label, "Jump to a named place", SIDE, imgui.ComboFlags_.height_largest):
                 for name in self._places:
                     picked = name if imgui.selectable(name, False)[0] else picked
                     ui.name_last(name)
                 imgui.end_combo()
-            else:
-                ui.name_last("Go to", "Jump to a named place")
         return self._places[picked] if picked else None
 
     def _paint(self, level: float) -> None:

@@ -45,23 +45,10 @@ class PlantingScene:
         self._orbit = self.camera = Orbit(distance=1.9 * plant.size + 0.5, pitch=-0.22, fov=FIELD_OF_VIEW)
         self.go_to(stage.crater.places["Meadow"])
         stage.cast([plant])
+        dig_help = "Dig up what you click, rather than plant"
         self._actions = [
-            Action(
-                "Dig",
-                icons.ICON_FA_TROWEL,
-                "Dig up what you click, rather than plant",
-                self._switch_digging,
-                ("X",),
-                lit=lambda: self.digging,
-            ),
-            Action(
-                "Crater",
-                icons.ICON_FA_SLIDERS,
-                "Set the water, air and light",
-                self._panel.switch,
-                ("G",),
-                lit=lambda: self._panel.shown,
-            ),
+            Action("Dig", icons.ICON_FA_TROWEL, dig_help, self._switch_digging, ("X",), lit=lambda: self.digging),
+            self._panel.switch_action("Set the water, air and light"),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("Tab", "Escape"), lit=lambda: True),
         ]
 
@@ -83,9 +70,8 @@ class PlantingScene:
         stage.show_plant(None if self.digging else place, self.camera, setup.conditions, self._time)
         ui.backdrop(stage.canvas.texture, ui.screen)
         self._readouts(place)
-        if picked := self._minimap.draw(
-            np.array([(*self._orbit.target[:2], self._orbit.yaw)]), 0, setup.conditions.water_level
-        ):
+        marker = np.array([(*self._orbit.target[:2], self._orbit.yaw)])
+        if picked := self._minimap.draw(marker, 0, setup.conditions.water_level):
             self.go_to(picked)
         self._panel.draw()
         if self._crater_setup.history.present.seed != stage.crater.seed:
@@ -106,20 +92,17 @@ class PlantingScene:
 
     def _click(self, x: float, y: float) -> None:
         dig = partial(Setup.without_plant_near, x=x, y=y, reach=0.25 * self.camera.distance)
+        plant = partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y)
         try:
-            self._crater_setup.apply(
-                dig if self.digging else partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y)
-            )
+            self._crater_setup.apply(dig if self.digging else plant)
         except InputError as error:
             self._ui.notify(str(error))
 
     def _readouts(self, place: Array) -> None:
-        ui, world, garden, conditions = (
-            self._ui,
-            self._plant.world,
-            self._stage.garden,
-            self._crater_setup.setup.conditions,
-        )
+        ui = self._ui
+        world = self._plant.world
+        garden = self._stage.garden
+        conditions = self._crater_setup.setup.conditions
         self.income, burnt = garden.income(world, conditions, *place[:2]), plant_budget.upkeep(world)
         growing = sum(len(plot.rows) for plot in garden.plots if plot.bed.plant == self._plant.blueprint)
         with ui.card("readouts", MARGIN, MARGIN, (0, 0), solid=False):

@@ -36,6 +36,10 @@ class SetupPanel(Controls[Setup]):
     def switch(self) -> None:
         self.shown = not self.shown
 
+    def switch_action(self, about: str) -> Action:
+        """The action that shows and hides this panel."""
+        return Action("Crater", icons.ICON_FA_SLIDERS, about, self.switch, ("G",), lit=lambda: self.shown)
+
     def slider_range(self, parameter: Parameter) -> SliderRange:
         """Wide ranges get a curved slider, which gives most of its length to values near Earth's."""
         if parameter.name in ("density", "water_level", *GASES):

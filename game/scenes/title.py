@@ -35,11 +35,9 @@ class TitleScene:
             middle = points.mean(0)
             bench.camera.fit(np.vstack([(points - middle) @ about_z(k * SWING) + middle for k in (-1, 0, 1)]), 0.74)
         bench.camera.yaw += SWING * math.sin(SWING_RATE * self._time)
-        pointer = (
-            Pointer(io.mouse_pos.x - view.x, io.mouse_pos.y)
-            if imgui.is_mouse_pos_valid()
-            else Pointer(0, 0, inside=False)
-        )
+        pointer = Pointer(0, 0, inside=False)
+        if imgui.is_mouse_pos_valid():
+            pointer = Pointer(io.mouse_pos.x - view.x, io.mouse_pos.y)
         if imgui.is_mouse_clicked(0) and not io.want_capture_mouse and bench.pick(pointer.x, pointer.y):
             self._called = self._time
             self._call(bench.card.body.mass_kg, bench.blueprint.name)
@@ -58,19 +56,14 @@ class TitleScene:
             ui.text("OE", theme.ACCENT, 104, bold=True)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 16)
             ui.text("The Organism Editor", size=27, bold=True)
-            ui.text(
-                "Sculpt it from the bones out. Then see if it can walk, swim or fly.",
-                theme.QUIET,
-                17,
-                wrap=BUTTON_WIDTH,
-            )
+            tagline = "Sculpt it from the bones out. Then see if it can walk, swim or fly."
+            ui.text(tagline, theme.QUIET, 17, wrap=BUTTON_WIDTH)
             imgui.dummy(ImVec2(0, 18))
             for action in self._actions:
                 imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(16, 10))
                 imgui.push_style_var(imgui.StyleVar_.button_text_align, ImVec2(0, 0.5))
-                clicked = ui.button(
-                    action.name, action.about, f"{action.icon}    {action.name}", BUTTON_WIDTH, action.lit()
-                )
+                label = f"{action.icon}    {action.name}"
+                clicked = ui.button(action.name, action.about, label, BUTTON_WIDTH, action.lit())
                 imgui.pop_style_var(2)
                 wanted += [action] * (ui.keys.pressed(action) or clicked)
         return wanted[:1]

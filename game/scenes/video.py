@@ -47,11 +47,8 @@ class VideoRecorder:
 
     def shoot(self) -> Image.Image:
         simulation = self._simulation
-        self._stage.show(
-            simulation,
-            simulation.world[LINKS]["pose"],
-            self.camera.clear_of(simulation.land, simulation.conditions.water_level),
-        )
+        camera = self.camera.clear_of(simulation.land, simulation.conditions.water_level)
+        self._stage.show(simulation, simulation.world[LINKS]["pose"], camera)
         return self._stage.canvas.snapshot()
 
     def save(self, path: Path) -> None:

@@ -16,13 +16,11 @@ from oe.ui.widgets import Ui
 WIDTH, LABEL = 306, 66
 # How fast a body of 1 kg digests, rests and heals. A larger one lives more slowly, so its clock runs faster still.
 CLOCKS = {"Real time": 0.0, "Brisk": 100.0, "Fast": 3000.0}
-BREATH, STAMINA, ENERGY, FAT, POISON = (
-    (0.45, 0.75, 1.0),
-    (0.5, 0.86, 0.5),
-    theme.ACCENT,
-    (0.95, 0.87, 0.6),
-    (0.75, 0.5, 0.95),
-)
+BREATH = (0.45, 0.75, 1.0)
+STAMINA = (0.5, 0.86, 0.5)
+ENERGY = theme.ACCENT
+FAT = (0.95, 0.87, 0.6)
+POISON = (0.75, 0.5, 0.95)
 
 
 class NeedsSettings:
@@ -61,9 +59,8 @@ def draw_vitals(ui: Ui, needs: NeedsSettings, simulation: LandscapeSimulation, e
             _caption(ui, "Injuries")
             ui.text(injury_words(*hurt), theme.WARNING if any(hurt) else theme.QUIET, theme.SMALL_SIZE - 1)
         about = "With needs off it takes no air or food, and nothing hurts it (V)"
-        if ui.button(
-            "Needs", about, f"{icons.ICON_FA_HEART_PULSE}  Needs {'on' if needs.on else 'off'}", WIDTH / 2 - 3, needs.on
-        ):
+        label = f"{icons.ICON_FA_HEART_PULSE}  Needs {'on' if needs.on else 'off'}"
+        if ui.button("Needs", about, label, WIDTH / 2 - 3, lit=needs.on):
             needs.switch()
         imgui.same_line()
         about = f"How fast it digests, grows hungry and heals. A minute now stands for {_span(60 * life['clock'])}"
