@@ -149,10 +149,8 @@ class Scenery:
         return path
 
     def _add_tiles(self) -> NodePath:
-        tiles, starts = (
-            self.root.attach_new_node("ground"),
-            range(0, len(self._crater.terrain.floor) - 1, meshes.TILE_CELLS),
-        )
+        tiles = self.root.attach_new_node("ground")
+        starts = range(0, len(self._crater.terrain.floor) - 1, meshes.TILE_CELLS)
         for i, j in ((i, j) for i in starts for j in starts):
             levels, near = LODNode("tile"), 0.0
             tile = tiles.attach_new_node(levels)

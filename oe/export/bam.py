@@ -9,19 +9,7 @@ from pathlib import Path
 
 import gltf
 import numpy as np
-from panda3d.core import (
-    AnimBundle,
-    AnimBundleNode,
-    AnimChannelMatrixXfmTable,
-    AnimGroup,
-    ColorAttrib,
-    Filename,
-    GeomNode,
-    GraphicsOutput,
-    MaterialAttrib,
-    NodePath,
-    SamplerState,
-)
+import panda3d.core as p3d
 
 from oe.core.arrays import Array
 from oe.export.clips import FRAMES, Clip
@@ -35,7 +23,7 @@ TABLES = "xyzhprijk"  # An animated joint's position, rotation and scale.
 
 
 def make_bam(
-    host: GraphicsOutput, lod_model: LodModel, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]
+    host: p3d.GraphicsOutput, lod_model: LodModel, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]
 ) -> bytes:
     """`skin` is unwrapped. A rooted plant is a plain model, with no skeleton."""
     # panda3d-gltf samples all clips at one rate, which would miss a wingbeat. So each goes in as one second long.
@@ -44,43 +32,45 @@ def make_bam(
         source, target = Path(folder, "model.glb"), Path(folder, "model.bam")
         source.write_bytes(make_glb(host, lod_model, skin, stretched, PANDA3D))
         settings = gltf.GltfSettings(no_srgb=True, animation_fps=FRAMES)
-        model = NodePath(gltf.load_model(Filename.from_os_specific(str(source)), settings))
+        model = p3d.NodePath(gltf.load_model(p3d.Filename.from_os_specific(str(source)), settings))
         model.name = lod_model.blueprint.name
         _restore_durations(model, {clip.name: clip.seconds for clip in clips})
         _use_own_colours(model)
-        if not model.write_bam_file(Filename.from_os_specific(str(target))):
+        if not model.write_bam_file(p3d.Filename.from_os_specific(str(target))):
             raise OSError(f"Could not write {target}")
         return target.read_bytes()
 
 
-def _restore_durations(model: NodePath, seconds: dict[str, float]) -> None:
+def _restore_durations(model: p3d.NodePath, seconds: dict[str, float]) -> None:
     for path in model.find_all_matches("**/+AnimBundleNode"):
         node = path.node()
-        assert isinstance(node, AnimBundleNode)
+        assert isinstance(node, p3d.AnimBundleNode)
         clip = node.get_bundle()
-        retimed = AnimBundle(clip.name, clip.get_num_frames() / seconds[clip.name], clip.get_num_frames())
+        retimed = p3d.AnimBundle(clip.name, clip.get_num_frames() / seconds[clip.name], clip.get_num_frames())
         _copy_channels(clip, retimed)
-        path.get_parent().attach_new_node(AnimBundleNode(clip.name, retimed))
+        path.get_parent().attach_new_node(p3d.AnimBundleNode(clip.name, retimed))
         path.remove_node()
 
 
-def _copy_channels(source: AnimGroup, target: AnimGroup) -> None:
+def _copy_channels(source: p3d.AnimGroup, target: p3d.AnimGroup) -> None:
     for child in source.children:
-        if isinstance(child, AnimChannelMatrixXfmTable):
-            channel = AnimChannelMatrixXfmTable(target, child.name)
+        if isinstance(child, p3d.AnimChannelMatrixXfmTable):
+            channel = p3d.AnimChannelMatrixXfmTable(target, child.name)
             for table in TABLES:
                 channel.set_table(table, child.get_table(table))
             _copy_channels(child, channel)
         else:
-            _copy_channels(child, AnimGroup(target, child.name))
+            _copy_channels(child, p3d.AnimGroup(target, child.name))
 
 
-def _use_own_colours(model: NodePath) -> None:
+def _use_own_colours(model: p3d.NodePath) -> None:
     """Under Panda3D's lights, a glTF material's white would replace the vertices' colours."""
     for path in model.find_all_matches("**/+GeomNode"):
         node = path.node()
-        assert isinstance(node, GeomNode)
+        assert isinstance(node, p3d.GeomNode)
         for index, state in enumerate(node.get_geom_states()):
-            node.set_geom_state(index, state.remove_attrib(MaterialAttrib).add_attrib(ColorAttrib.make_vertex()))
+            node.set_geom_state(
+                index, state.remove_attrib(p3d.MaterialAttrib).add_attrib(p3d.ColorAttrib.make_vertex())
+            )
     for texture in model.find_all_textures():
-        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+        texture.set_minfilter(p3d.SamplerState.FT_linear_mipmap_linear)

@@ -152,10 +152,8 @@ def _ribs(wrap: float) -> Surface:
     out = 0.68 + 0.3 * np.minimum(np.abs(reach), 0.8) / 0.8
     girth = 0.055 * np.minimum(4 * (1 - np.abs(np.linspace(-1, 1, 25))) ** 0.5, 1)
     turn = np.linspace(0, 2 * np.pi, 7)
-    radius, y = (
-        out[:, None] + np.outer(girth, np.cos(turn)),
-        np.outer(1.5 * girth, np.sin(turn)) - 0.1 * np.abs(reach)[:, None],
-    )
+    radius = out[:, None] + np.outer(girth, np.cos(turn))
+    y = np.outer(1.5 * girth, np.sin(turn)) - 0.1 * np.abs(reach)[:, None]
     return sheet(np.dstack([radius * np.sin(reach)[:, None], y, radius * np.cos(reach)[:, None]]))
 
 

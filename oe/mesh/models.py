@@ -40,11 +40,9 @@ def make_models(blueprint: Blueprint, fittings: Table) -> Models:
                 fittings[own], Template(Surface(model.points, model.normals, model.triangles), plain, plain, 0)
             )
             block = mesh.vertices.reshape(-1, len(plain))
-            block["paint"], block["trim"], block["mark"][..., 1] = (
-                model.colours,
-                model.uvs[:, :2],
-                layers[model.uvs[:, 2].astype(int)],
-            )
+            block["paint"] = model.colours
+            block["trim"] = model.uvs[:, :2]
+            block["mark"][..., 1] = layers[model.uvs[:, 2].astype(int)]
             meshes, drawn = [*meshes, mesh], drawn | own
     return Models(joined(meshes), list(pictures.values()), drawn)
 

@@ -4,25 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.core import (
-    AntialiasAttrib,
-    BitMask32,
-    Camera,
-    ClockObject,
-    FrameBufferProperties,
-    GraphicsOutput,
-    GraphicsPipe,
-    LMatrix4f,
-    LVecBase3f,
-    NodePath,
-    OrthographicLens,
-    PerspectiveLens,
-    RenderState,
-    SamplerState,
-    ShaderAttrib,
-    Texture,
-    WindowProperties,
-)
+import panda3d.core as p3d
 from PIL import Image
 
 from oe.core.arrays import Array, shared_view
@@ -32,7 +14,7 @@ from oe.render.display import no_gl
 from oe.render.programs import program
 from oe.render.quality import Quality
 
-EYE_MASK, SUN_MASK = BitMask32.bit(0), BitMask32.bit(1)
+EYE_MASK, SUN_MASK = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
 SHADOW_TAG = "shadow"  # The tag that picks a node's shadow shader: "wood", "leaves" or "crowd".
 Linear = tuple[float, float, float]
 
@@ -48,37 +30,39 @@ class Light(NamedTuple):
 class Canvas:
     """Only nodes under `casters`, which must be skinned as creatures are, cast shadows."""
 
-    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *defines: str) -> None:
+    def __init__(self, host: p3d.GraphicsOutput, size: tuple[int, int], quality: Quality, *defines: str) -> None:
         """`defines` are added to the shaders of everything that is drawn on this canvas."""
         self.host, self.quality, self.size, self.defines = host, quality, size, defines
-        self.scene: NodePath = NodePath("scene")
-        self.scene.set_antialias(AntialiasAttrib.M_multisample)
+        self.scene: p3d.NodePath = p3d.NodePath("scene")
+        self.scene.set_antialias(p3d.AntialiasAttrib.M_multisample)
         self.scene.hide(SUN_MASK)
         self.casters = self.scene.attach_new_node("casters")
         self.casters.show_through(SUN_MASK)
-        self._lens, self._sun_lens = PerspectiveLens(), OrthographicLens()
-        self._eye = self.scene.attach_new_node(Camera("eye", self._lens))
+        self._lens, self._sun_lens = p3d.PerspectiveLens(), p3d.OrthographicLens()
+        self._eye = self.scene.attach_new_node(p3d.Camera("eye", self._lens))
         self._eye.node().set_camera_mask(EYE_MASK)
-        self._sun = self.scene.attach_new_node(Camera("sun", self._sun_lens))
+        self._sun = self.scene.attach_new_node(p3d.Camera("sun", self._sun_lens))
         self._sun.node().set_camera_mask(SUN_MASK)
         self._sun.node().set_initial_state(
-            RenderState.make(ShaderAttrib.make(program("creature", "depth", quality), 10))
+            p3d.RenderState.make(p3d.ShaderAttrib.make(program("creature", "depth", quality), 10))
         )
 
         self._sun.node().set_tag_state_key(SHADOW_TAG)
         for tag, plant_defines in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
-            shader = ShaderAttrib.make(program("plant", "plant", quality, *plant_defines), 20)
-            self._sun.node().set_tag_state(tag, RenderState.make(shader))
-        crowd = ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
-        self._sun.node().set_tag_state("crowd", RenderState.make(crowd))
+            shader = p3d.ShaderAttrib.make(program("plant", "plant", quality, *plant_defines), 20)
+            self._sun.node().set_tag_state(tag, p3d.RenderState.make(shader))
+        crowd = p3d.ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
+        self._sun.node().set_tag_state("crowd", p3d.RenderState.make(crowd))
 
-        shadow, side = Texture("shadow"), quality.preset.shadow_size
-        shadow.set_minfilter(SamplerState.FT_shadow)
-        shadow.set_magfilter(SamplerState.FT_shadow)
+        shadow, side = p3d.Texture("shadow"), quality.preset.shadow_size
+        shadow.set_minfilter(p3d.SamplerState.FT_shadow)
+        shadow.set_magfilter(p3d.SamplerState.FT_shadow)
         self._shadow_buffer = self._buffer((side, side), self._sun, -20, None)
-        self._shadow_buffer.add_render_texture(shadow, GraphicsOutput.RTM_bind_or_copy, GraphicsOutput.RTP_depth)
+        self._shadow_buffer.add_render_texture(
+            shadow, p3d.GraphicsOutput.RTM_bind_or_copy, p3d.GraphicsOutput.RTP_depth
+        )
         self.scene.set_shader_input("shadow_map", shadow)
-        self.texture = Texture("canvas")
+        self.texture = p3d.Texture("canvas")
         self._colour_buffer = self._colour()
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -98,7 +82,7 @@ class Canvas:
         self._lens.set_fov(math.degrees(across), math.degrees(camera.fov))
         self._lens.set_near_far(near, far)
         self._eye.set_mat(_matrix(camera.frame, camera.eye))
-        self.scene.set_shader_input("eye", LVecBase3f(*camera.eye))
+        self.scene.set_shader_input("eye", p3d.LVecBase3f(*camera.eye))
         rays = camera.frame * vec(math.tan(across / 2), 1, math.tan(camera.fov / 2))
         self.scene.set_shader_input("view_rays", _matrix(rays, np.zeros(3)))
 
@@ -110,11 +94,11 @@ class Canvas:
         self._sun.set_mat(_matrix(frame, centre - frame[:, 1] * 2 * radius))
         self._sun_lens.set_film_size(2 * radius, 2 * radius)
         self._sun_lens.set_near_far(radius, 9 * radius)
-        to_unit = LMatrix4f.scale_mat(0.5) * LMatrix4f.translate_mat(0.5, 0.5, 0.5)
+        to_unit = p3d.LMatrix4f.scale_mat(0.5) * p3d.LMatrix4f.translate_mat(0.5, 0.5, 0.5)
         self.scene.set_shader_inputs(
             to_shadow=self.scene.get_mat(self._sun) * self._sun_lens.get_projection_mat() * to_unit,
             shadow_texel=(1 / self.quality.preset.shadow_size, float(texel)),
-            towards_sun=LVecBase3f(*-frame[:, 1]),
+            towards_sun=p3d.LVecBase3f(*-frame[:, 1]),
             sun_colour=light.sun,
             sky_colour=light.sky,
             bounce_colour=light.bounce,
@@ -128,9 +112,9 @@ class Canvas:
         before = [(output, output.is_active()) for output in engine.get_windows()]
         for output, _ in before:
             output.set_active(output in own)
-        clock = ClockObject.get_global_clock()
+        clock = p3d.ClockObject.get_global_clock()
         mode = clock.get_mode()
-        clock.set_mode(ClockObject.M_slave)  # Rendering ticks the clock, which would shorten a host's next `dt`.
+        clock.set_mode(p3d.ClockObject.M_slave)  # Rendering ticks the clock, which would shorten a host's next `dt`.
         clock.set_frame_count(clock.get_frame_count() + 1)
         engine.render_frame()
         clock.set_mode(mode)
@@ -147,25 +131,31 @@ class Canvas:
             self.host.get_engine().remove_window(buffer)
         self.scene.remove_node()
 
-    def _colour(self) -> GraphicsOutput:
+    def _colour(self) -> p3d.GraphicsOutput:
         buffer = self._buffer(self.size, self._eye, -10, self.quality.preset.samples)
-        buffer.add_render_texture(self.texture, GraphicsOutput.RTM_bind_or_copy)
-        self.texture.set_minfilter(SamplerState.FT_linear)
-        self.texture.set_wrap_u(SamplerState.WM_clamp)
-        self.texture.set_wrap_v(SamplerState.WM_clamp)
+        buffer.add_render_texture(self.texture, p3d.GraphicsOutput.RTM_bind_or_copy)
+        self.texture.set_minfilter(p3d.SamplerState.FT_linear)
+        self.texture.set_wrap_u(p3d.SamplerState.WM_clamp)
+        self.texture.set_wrap_v(p3d.SamplerState.WM_clamp)
         return buffer
 
-    def _buffer(self, size: tuple[int, int], camera: NodePath, sort: int, samples: int | None) -> GraphicsOutput:
+    def _buffer(
+        self, size: tuple[int, int], camera: p3d.NodePath, sort: int, samples: int | None
+    ) -> p3d.GraphicsOutput:
         """An offscreen buffer that `camera` draws to. With `samples` None, the buffer has depth only."""
-        wanted, host = FrameBufferProperties(), self.host
+        wanted, host = p3d.FrameBufferProperties(), self.host
         wanted.set_depth_bits(24)
         if samples is not None:
             wanted.set_rgba_bits(8, 8, 8, 0)
             wanted.set_rgb_color(True)
             wanted.set_multisamples(samples)
-        flags = GraphicsPipe.BF_refuse_window | GraphicsPipe.BF_refuse_parasite | GraphicsPipe.BF_fb_props_optional
+        flags = (
+            p3d.GraphicsPipe.BF_refuse_window
+            | p3d.GraphicsPipe.BF_refuse_parasite
+            | p3d.GraphicsPipe.BF_fb_props_optional
+        )
         buffer = host.get_engine().make_output(
-            host.get_pipe(), "canvas", sort, wanted, WindowProperties(size=size), flags, host.get_gsg(), host
+            host.get_pipe(), "canvas", sort, wanted, p3d.WindowProperties(size=size), flags, host.get_gsg(), host
         )
         if not buffer:
             raise no_gl(f"this one cannot make a {size[0]}x{size[1]} picture")
@@ -174,7 +164,7 @@ class Canvas:
         return buffer
 
 
-def _matrix(frame: Array, position: Array) -> LMatrix4f:
+def _matrix(frame: Array, position: Array) -> p3d.LMatrix4f:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[3, :3] = frame.T, position
-    return LMatrix4f(*matrix.ravel())
+    return p3d.LMatrix4f(*matrix.ravel())

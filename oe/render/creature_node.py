@@ -5,29 +5,7 @@ from itertools import product
 from typing import NamedTuple, cast
 
 import numpy as np
-from panda3d.core import (
-    BoundingBox,
-    CollideMask,
-    ConfigVariableBool,
-    FogAttrib,
-    Geom,
-    GeomNode,
-    GeomPoints,
-    GeomVertexData,
-    GeomVertexFormat,
-    LightAttrib,
-    LightLensNode,
-    LPoint3f,
-    LVecBase3f,
-    ModelNode,
-    NodePath,
-    PointLight,
-    PTA_float,
-    PTA_LVecBase3f,
-    PTA_LVecBase4f,
-    ShaderAttrib,
-    Texture,
-)
+import panda3d.core as p3d
 
 from oe.blueprint.blueprint import Blueprint, Mood, without_loose_links
 from oe.blueprint.movement import Movement
@@ -66,7 +44,7 @@ class _Model(NamedTuple):
     """What creatures with one blueprint share."""
 
     outfit: Outfit | None  # None if the face, cloth and webs are fixed to the skeleton.
-    root: NodePath  # with a child for each surface, and the textures as shader inputs
+    root: p3d.NodePath  # with a child for each surface, and the textures as shader inputs
     coat_defines: tuple[str, ...]
     bones: Array  # those that pull some vertex hardest
     extremes: Array  # (bones, directions, 3): for each, the farthest such vertex in each of `DIRECTIONS`
@@ -96,22 +74,22 @@ class CreatureNode:
         self._face, self._time = np.array(EXPRESSIONS[self._mood]), 0.0
         self._position: Array | None = None
 
-        node = ModelNode(blueprint.name)
-        node.set_preserve_transform(ModelNode.PT_no_touch)  # Flattening the scene must not bake the pose in.
-        self.root: NodePath = NodePath(node)
-        self._path = NodePath(self.root)  # The host's `root.remove_node()` empties that handle, but not this one.
+        node = p3d.ModelNode(blueprint.name)
+        node.set_preserve_transform(p3d.ModelNode.PT_no_touch)  # Flattening the scene must not bake the pose in.
+        self.root: p3d.NodePath = p3d.NodePath(node)
+        self._path = p3d.NodePath(self.root)  # The host's `root.remove_node()` empties that handle, but not this one.
         self._surfaces = self._model.root.copy_to(self._path)
         self._surfaces.node().set_final(True)
-        self._garments = cast("NodePath[GeomNode]", self._surfaces.find("garments"))
+        self._garments = cast("p3d.NodePath[p3d.GeomNode]", self._surfaces.find("garments"))
         cloth = len(self._outfit.garments.vertices[::CLOTH_STRIDE]) if self._outfit else 0
         self._outline = attach(self._path, "bounds", _points(self._model.extremes[..., 0].size + cloth))
-        self._outline.set_collide_mask(CollideMask.all_off())
+        self._outline.set_collide_mask(p3d.CollideMask.all_off())
         self._outline.hide()
 
-        self._motions, self._breeze = Texture("bones"), PTA_LVecBase4f.empty_array(1)
-        self._fog_mode = PTA_float.empty_array(1)
+        self._motions, self._breeze = p3d.Texture("bones"), p3d.PTA_LVecBase4f.empty_array(1)
+        self._fog_mode = p3d.PTA_float.empty_array(1)
         self._surfaces.set_shader_inputs(bone_motions=self._motions, breeze=self._breeze, fog_mode=self._fog_mode)
-        self._surfaces.set_attrib(self._surfaces.get_attrib(ShaderAttrib), SHADER_OVERRIDE)
+        self._surfaces.set_attrib(self._surfaces.get_attrib(p3d.ShaderAttrib), SHADER_OVERRIDE)
         self._shadow_maps: bool | None = None
         rest = np.tile(np.eye(4), (len(self._links), 1, 1))
         rest[:, 3, :3] = self._links["centre"]
@@ -188,18 +166,18 @@ class CreatureNode:
     def read_scene(self) -> None:
         """Note what a shader cannot ask Panda3D: the kind of fog, and of lights. `update` calls this."""
         state = self._path.get_net_state()
-        fogging, lighting = state.get_attrib(FogAttrib), state.get_attrib(LightAttrib)
-        fog = fogging.get_fog() if isinstance(fogging, FogAttrib) else None
+        fogging, lighting = state.get_attrib(p3d.FogAttrib), state.get_attrib(p3d.LightAttrib)
+        fog = fogging.get_fog() if isinstance(fogging, p3d.FogAttrib) else None
         self._fog_mode[0] = fog.get_mode() if fog else NO_FOG
-        lights = [path.node() for path in lighting.on_lights] if isinstance(lighting, LightAttrib) else []
-        casters = [light for light in lights if isinstance(light, LightLensNode) and light.is_shadow_caster()]
+        lights = [path.node() for path in lighting.on_lights] if isinstance(lighting, p3d.LightAttrib) else []
+        casters = [light for light in lights if isinstance(light, p3d.LightLensNode) and light.is_shadow_caster()]
         # A point light's shadow map is a cube, which the shader's flat samplers would refuse with an error.
-        shadow_maps = bool(casters) and not any(isinstance(light, PointLight) for light in casters)
+        shadow_maps = bool(casters) and not any(isinstance(light, p3d.PointLight) for light in casters)
         if shadow_maps != self._shadow_maps:
             self._shadow_maps, defines = shadow_maps, ("HOSTED", "SHADOW_MAPS") if shadow_maps else ("HOSTED",)
             for path in self._surfaces.get_children():
                 shader = surface_program(path.name, self._quality, defines, self._model.coat_defines)
-                path.set_attrib(ShaderAttrib.make(shader), SHADER_OVERRIDE)
+                path.set_attrib(p3d.ShaderAttrib.make(shader), SHADER_OVERRIDE)
 
     def destroy(self) -> None:
         """Take it out of the scene. Calling this again does nothing."""
@@ -217,14 +195,14 @@ class CreatureNode:
         vertices = self._outline.node().modify_geom(0).modify_vertex_data()
         vertices.modify_array_handle(0).set_data(columns.T.tobytes())
         margin = CULLING_MARGIN * self._size
-        low, high = LPoint3f(*columns.min(1) - margin), LPoint3f(*columns.max(1) + margin)
-        self._surfaces.node().set_bounds(BoundingBox(low, high))
+        low, high = p3d.LPoint3f(*columns.min(1) - margin), p3d.LPoint3f(*columns.max(1) + margin)
+        self._surfaces.node().set_bounds(p3d.BoundingBox(low, high))
 
 
 @lru_cache(CACHED_MODELS)
 def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _Model:
     """`catalogue` is only part of the cache's key, since mods' meshes come from it."""
-    world, root = grow(blueprint), NodePath("surfaces")
+    world, root = grow(blueprint), p3d.NodePath("surfaces")
     triangles, outfit = FINE_TRIANGLES // (1 if quality == Quality.HIGH else 3), None
     if quality == Quality.LOW:
         lod_model = make_lod_model(blueprint, world, triangles)
@@ -237,17 +215,19 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
     meshes = {name: mesh for name, mesh in meshes.items() if len(mesh.triangles)}
     for name, mesh in meshes.items():
         geom = make_geom(mesh.triangles, mesh.vertices.view(HOSTED_VERTEX), np.zeros(len(mesh.vertices), GLOW))
-        geom.set_bounds(BoundingBox(LPoint3f(0), LPoint3f(0)))  # Sorting for transparency drops a Geom with none.
+        geom.set_bounds(
+            p3d.BoundingBox(p3d.LPoint3f(0), p3d.LPoint3f(0))
+        )  # Sorting for transparency drops a Geom with none.
         path = attach(root, name, geom)
-        path.set_collide_mask(CollideMask.all_off())
+        path.set_collide_mask(p3d.CollideMask.all_off())
         if SURFACE_KINDS[name].two_sided:
             path.set_two_sided(True)
     coat_textures = CoatTextures(root)
     coat_textures.show(blueprint, world)
-    linear_output = float(ConfigVariableBool("framebuffer-srgb").value)
+    linear_output = float(p3d.ConfigVariableBool("framebuffer-srgb").value)
     root.set_shader_input("oe_linear_output", linear_output, priority=HOST_PRIORITY)
     root.set_shader_input("max_reflection_lod", -1.0, priority=HOST_PRIORITY)
-    root.set_shader_input("sh_coeffs", PTA_LVecBase3f([LVecBase3f(0)] * 9), priority=HOST_PRIORITY)
+    root.set_shader_input("sh_coeffs", p3d.PTA_LVecBase3f([p3d.LVecBase3f(0)] * 9), priority=HOST_PRIORITY)
     vertices = np.concatenate([mesh.vertices for name, mesh in meshes.items() if name != "garments"])
     return _Model(outfit, root, coat_textures.defines, *_extremes(vertices))
 
@@ -260,10 +240,10 @@ def _extremes(vertices: Table) -> tuple[Array, Array]:
     return bones, np.array([points[(points @ DIRECTIONS.T).argmax(0)] for points in groups], float)
 
 
-def _points(count: int) -> Geom:
-    vertices = GeomVertexData("", GeomVertexFormat.get_v3(), Geom.UH_dynamic)
+def _points(count: int) -> p3d.Geom:
+    vertices = p3d.GeomVertexData("", p3d.GeomVertexFormat.get_v3(), p3d.Geom.UH_dynamic)
     vertices.set_num_rows(count)
-    geom, primitive = Geom(vertices), GeomPoints(Geom.UH_static)
+    geom, primitive = p3d.Geom(vertices), p3d.GeomPoints(p3d.Geom.UH_static)
     primitive.add_next_vertices(count)
     geom.add_primitive(primitive)
     return geom

@@ -5,18 +5,7 @@ import os
 import sys
 from functools import cache
 
-from panda3d.core import (
-    ConfigVariableInt,
-    FrameBufferProperties,
-    GraphicsEngine,
-    GraphicsOutput,
-    GraphicsPipe,
-    GraphicsPipeSelection,
-    GraphicsStateGuardian,
-    WindowProperties,
-    load_prc_file_data,
-    unload_prc_file,
-)
+import panda3d.core as p3d
 
 from oe.core.errors import InputError
 from oe.core.panda_config import configure
@@ -29,7 +18,7 @@ WITHOUT_SCREEN = "oe list, oe info, oe random, oe render and oe drive --headless
 GL_PACKAGES = "libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri"
 
 
-def screen_pipe() -> GraphicsPipe:
+def screen_pipe() -> p3d.GraphicsPipe:
     """The pipe for the game's window. This loads OE's configuration."""
     _configure_gl()
     pipe = _pipe("pandagl") if _has_screen() else None
@@ -38,44 +27,44 @@ def screen_pipe() -> GraphicsPipe:
     return pipe
 
 
-def offscreen_pipe() -> GraphicsPipe:
+def offscreen_pipe() -> p3d.GraphicsPipe:
     """The pipe for a game with no window. This loads OE's configuration."""
     _configure_gl()
     return _any_pipe()
 
 
-def offscreen_host() -> GraphicsOutput:
+def offscreen_host() -> p3d.GraphicsOutput:
     """`hidden_surface`, for OE's own commands. This loads OE's configuration."""
     _configure_gl()
     return hidden_surface()
 
 
-def hidden_surface() -> GraphicsOutput:
+def hidden_surface() -> p3d.GraphicsOutput:
     """The process's one surface that owns a GL context for drawing with no window. It changes no configuration."""
-    engine = GraphicsEngine.get_global_ptr()
+    engine = p3d.GraphicsEngine.get_global_ptr()
     for output in engine.get_windows():
         if output.name == SURFACE_NAME and output.is_valid():
             return output
     # Left open, it would be closed by a C++ destructor that aborts, since the X display's lock is destroyed first.
     atexit.register(engine.remove_all_windows)
-    settings = load_prc_file_data("", f"gl-version {GL_SETTING}\nnotify-level-egldisplay error")
+    settings = p3d.load_prc_file_data("", f"gl-version {GL_SETTING}\nnotify-level-egldisplay error")
     try:
-        size, refusal = WindowProperties(size=(8, 8)), GraphicsPipe.BF_refuse_window
-        surface = engine.make_output(_any_pipe(), SURFACE_NAME, 0, FrameBufferProperties(), size, refusal)
+        size, refusal = p3d.WindowProperties(size=(8, 8)), p3d.GraphicsPipe.BF_refuse_window
+        surface = engine.make_output(_any_pipe(), SURFACE_NAME, 0, p3d.FrameBufferProperties(), size, refusal)
         engine.open_windows()
     finally:
-        unload_prc_file(settings)
+        p3d.unload_prc_file(settings)
     if not surface or not surface.is_valid():
         raise no_gl("it would not start")
     check_gl(surface.get_gsg())
     return surface
 
 
-def gl_version(gsg: GraphicsStateGuardian) -> tuple[int, int]:
+def gl_version(gsg: p3d.GraphicsStateGuardian) -> tuple[int, int]:
     return gsg.get_driver_version_major(), gsg.get_driver_version_minor()
 
 
-def check_gl(gsg: GraphicsStateGuardian) -> None:
+def check_gl(gsg: p3d.GraphicsStateGuardian) -> None:
     if (version := gl_version(gsg)) < GL_VERSION:
         raise no_gl(f"this is {version[0]}.{version[1]}")
 
@@ -92,12 +81,12 @@ def _has_screen() -> bool:
 
 def _configure_gl() -> None:
     configure()
-    ConfigVariableInt("gl-version").set_string_value(GL_SETTING)
+    p3d.ConfigVariableInt("gl-version").set_string_value(GL_SETTING)
 
 
-def _any_pipe() -> GraphicsPipe:
+def _any_pipe() -> p3d.GraphicsPipe:
     """That of an open OpenGL window if there is one, since one thread cannot use both GLX and EGL."""
-    pipes = (output.get_pipe() for output in GraphicsEngine.get_global_ptr().get_windows())
+    pipes = (output.get_pipe() for output in p3d.GraphicsEngine.get_global_ptr().get_windows())
     pipe = next((pipe for pipe in pipes if pipe.get_interface_name() == "OpenGL"), None)
     pipe = pipe or (_pipe("pandagl") if _has_screen() else None) or _pipe("p3headlessgl")
     if pipe is None:
@@ -106,6 +95,6 @@ def _any_pipe() -> GraphicsPipe:
 
 
 @cache  # Two EGL pipes share a display, and the first to go would close it for both.
-def _pipe(module: str) -> GraphicsPipe | None:
-    pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+def _pipe(module: str) -> p3d.GraphicsPipe | None:
+    pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
     return pipe if pipe and pipe.is_valid() else None

@@ -11,21 +11,7 @@ from oe.blueprint.edits import path_edits, placing
 from oe.blueprint.edits.link_edits import convert_link
 from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
-from oe.blueprint.parts import (
-    Blossom,
-    Bone,
-    Foliage,
-    FreeLink,
-    Jaw,
-    Link,
-    Organ,
-    Part,
-    Pin,
-    Sensor,
-    Solid,
-    Spine,
-    Stem,
-)
+from oe.blueprint.parts import Blossom, Bone, Foliage, FreeLink, Jaw, Link, Organ, Part, Pin, Sensor, Solid, Spine, Stem
 from oe.blueprint.parts.skeleton.paths import PathPoint
 from oe.body.components import BODIES, BONES, FITTINGS
 from oe.body.grow import grow
@@ -90,10 +76,8 @@ class PortraitRenderer:
             point = lay_out(blueprint).rails[parent].site(0.95, vec(0.7, 0, 0.7)).position
         if item.tool.startswith("fork"):
             upright = (PathPoint(y=0, z=0.5, girth=0.07), PathPoint(y=0, z=0.8, girth=0.07))
-            blueprint, placed = (
-                path_edits.split(edits.set_values(blueprint, 1, points=upright), 1, 1, int(item.tool[-1])),
-                1,
-            )
+            blueprint = path_edits.split(edits.set_values(blueprint, 1, points=upright), 1, 1, int(item.tool[-1]))
+            placed = 1
         else:
             blueprint, placed = placing.attach(blueprint, item.pieces, parent, point, item.fit)
         parts = np.array([part.id for part in blueprint.branch(placed)])

@@ -76,10 +76,7 @@ def random_coat(seed: int) -> Coat:
     base, under, top = patterned_coat(
         back, belly, bold, marks, rng.uniform(12, 28) / (3 if bold == "velvet" else 1)
     ).layers
-    layers = [
-        base.changed(second=hex_colour(hue + rng.uniform(-0.06, 0.06), saturation, 0.75 * value), scale=6),
-        under,
-    ]
+    layers = [base.changed(second=hex_colour(hue + rng.uniform(-0.06, 0.06), saturation, 0.75 * value), scale=6), under]
     layers.append(top.changed(cover=rng.uniform(0.35, 0.6), seed=rng.integers(1000), reach=rng.uniform(0.5, 0.7)))
     if scaly := rng.random() < 0.45:
         layers.append(new_layer("scales", back).changed(opacity=0.3, scale=rng.uniform(70, 130)))

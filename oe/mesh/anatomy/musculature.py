@@ -77,10 +77,8 @@ def _bellies(blueprint: Blueprint, part: Part, rail: Rail, pattern: tuple[tuple[
                     colour = (RED if boned else PALE) * (0.94 + 0.06 * (k * 7 % 3))
                     yield _belly(rail, ends, turns, width, (0.88, 1.0), 0.16, colour, 0.13 if boned else 0.06)
     elif isinstance(part, Bone):
-        on_body, stout = (
-            not blueprint.part(blueprint.part(part.parent).parent).needs_joint,
-            part.length < 14 * part.girth,
-        )
+        on_body = not blueprint.part(blueprint.part(part.parent).parent).needs_joint
+        stout = part.length < 14 * part.girth
         yield _core(rail, 0.5 * stout + 0.1, DEEP)
         for k in range(7):
             turn, short = k * 2 * np.pi / 7, k % 3 == 1

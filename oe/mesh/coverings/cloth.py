@@ -64,10 +64,8 @@ class Cloth:
             np.c_[g, g[:, :1]] if p.closed else g for p, g in zip(pieces, self.grids, strict=True) if not p.thickness
         ]
         self._across = [self._links([(g[1:, k + 1 :: 2], g[1:, k:-1:2]) for g in sheets]) for k in (0, 1) if sheets]
-        self.reaches, self.roots = (
-            np.zeros(len(self._cut_points)),
-            np.concatenate([np.tile(g[0], len(g)) for g in self.grids]),
-        )
+        self.reaches = np.zeros(len(self._cut_points))
+        self.roots = np.concatenate([np.tile(g[0], len(g)) for g in self.grids])
         for lower, upper, lengths in self._rows:
             self.reaches[lower] = self.reaches[upper] + lengths[:, 0]
         self._stiffnesses = np.concatenate([_stiffnesses(piece) for piece in pieces])[:, None]
@@ -139,11 +137,9 @@ class Cloth:
         return points
 
     def _step(self, rotations: Array, shifts: Array, dt: float, weather: Weather) -> None:
-        before, rest_points, frequency = (
-            self.points,
-            self._skinned(rotations, shifts),
-            math.sqrt(EARTH_GRAVITY / self._length),
-        )
+        before = self.points
+        rest_points = self._skinned(rotations, shifts)
+        frequency = math.sqrt(EARTH_GRAVITY / self._length)
         self._time += dt * frequency
         wet = before[:, 2:] < weather.water_level
         flow = np.array(weather.wind) * ~wet - self._speeds
@@ -213,15 +209,11 @@ def _keep_out(points: Array, near: _Pairs) -> None:
         inside = np.flatnonzero(sizes < 0.99)
         if not len(inside):
             return
-        normals, rows = (
-            np.einsum("nji,nj->ni", near.inverses[inside], local[inside] / sizes[inside]),
-            near.particles[inside],
-        )
+        normals = np.einsum("nji,nj->ni", near.inverses[inside], local[inside] / sizes[inside])
+        rows = near.particles[inside]
         pushes = normals * (1 - sizes[inside]) / (normals * normals).sum(1, keepdims=True).clip(1e-30)
-        total, deepest = (
-            np.column_stack([np.bincount(rows, way, len(points)) for way in pushes.T]),
-            np.zeros(len(points)),
-        )
+        total = np.column_stack([np.bincount(rows, way, len(points)) for way in pushes.T])
+        deepest = np.zeros(len(points))
         np.maximum.at(deepest, rows, np.linalg.norm(pushes, axis=1))
         points += total * (deepest / (np.linalg.norm(total, axis=1) + 1e-30))[:, None]
         near = near.only(deepest[near.particles] > 0)

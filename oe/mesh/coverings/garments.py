@@ -74,11 +74,9 @@ def _normals(points: Array) -> Array:
 
 def _painted(piece: ClothPiece, points: Array, bone: int) -> Mesh:
     block, (strips, rows, columns) = np.zeros(points.shape[:3], VERTEX), points.shape[:3]
-    tint, fringe, down = (
-        np.array(rgb(piece.part.tint)),
-        np.array(rgb(piece.part.fringe)),
-        np.linspace(0, 1, rows)[:, None, None],
-    )
+    tint = np.array(rgb(piece.part.tint))
+    fringe = np.array(rgb(piece.part.fringe))
+    down = np.linspace(0, 1, rows)[:, None, None]
     if piece.thickness:
         edge, shade = down**1.5, (0.85 + 0.3 * (np.arange(strips) * 0.618 % 1))[:, None, None, None]
     else:

@@ -40,10 +40,8 @@ class Painter:
             return None
         centres, radii = np.vstack([s.centres for s in found]), np.concatenate([s.radii for s in found])[:, None]
         step = BOX_STEP * 2 ** round(math.log2(size))
-        low, high = (
-            np.floor((centres - 1.1 * radii).min(0) / step) * step,
-            np.ceil((centres + 1.1 * radii).max(0) / step) * step,
-        )
+        low = np.floor((centres - 1.1 * radii).min(0) / step) * step
+        high = np.ceil((centres + 1.1 * radii).max(0) / step) * step
         finest = 2 ** (round(2 * math.log2(radii.min() / CELLS_A_RADIUS)) / 2)
         cell = max(finest, math.cbrt((high - low).prod() / most_cells), (high - low).max() / 1024)
         keys: list[object] = [
@@ -52,10 +50,8 @@ class Painter:
         ]
         done, paint = self._kept or ([], None)
         if paint is None or done != keys[: len(done)] or len(done) == len(keys):
-            done, paint = (
-                keys[:1],
-                Paint(np.zeros((*np.ceil((high - low) / cell).astype(int)[::-1], 4), np.uint8), low, cell),
-            )
+            done = keys[:1]
+            paint = Paint(np.zeros((*np.ceil((high - low) / cell).astype(int)[::-1], 4), np.uint8), low, cell)
         for stroke in found[len(done) - 1 : -1]:
             _apply_stroke(paint, stroke, size)
         self._kept, paint = (keys[:-1], paint), paint._replace(cells=paint.cells.copy())
@@ -65,10 +61,8 @@ class Painter:
 
 def _apply_stroke(paint: Paint, stroke: BrushStroke, size: float) -> None:
     brush, shape = stroke.brush, np.array(paint.cells.shape[:3])
-    centres, radii = (
-        ((stroke.centres - paint.low) / paint.cell - 0.5)[:, ::-1],
-        np.maximum(stroke.radii / paint.cell, 1.2),
-    )
+    centres = ((stroke.centres - paint.low) / paint.cell - 0.5)[:, ::-1]
+    radii = np.maximum(stroke.radii / paint.cell, 1.2)
     lows, highs = (np.clip(np.ceil(centres + way * radii[:, None]).astype(int), 1, shape - 1) for way in (-1, 1))
     corner = lows.min(0)
     away, facing = np.full(highs.max(0) - corner, 1, np.float32), np.zeros(highs.max(0) - corner, np.uint8)
@@ -87,10 +81,8 @@ def _apply_stroke(paint: Paint, stroke: BrushStroke, size: float) -> None:
     index = np.column_stack(touched) + corner
     before, colours = paint.cells[tuple(index.T)], np.zeros((len(index), 4), np.float32)
     if brush.effect in ("paint", "bare"):
-        colours[:, :3], colours[:, 3] = (
-            _colours(brush, (paint.low + (index[:, ::-1] + 0.5) * paint.cell) / size, facing[touched]),
-            1,
-        )
+        colours[:, :3] = _colours(brush, (paint.low + (index[:, ::-1] + 0.5) * paint.cell) / size, facing[touched])
+        colours[:, 3] = 1
     paint.cells[tuple(index.T)] = before + (255 * colours - before) * alpha + 0.5
 
 

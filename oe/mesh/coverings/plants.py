@@ -78,10 +78,8 @@ def tube_mesh(tubes: Tubes, sides: int) -> Mesh:
     tangents = np.gradient(tubes.points, axis=1)
     tangents, spokes = unit(tangents / (np.abs(tangents).max(initial=0) + 1e-30)), tubes.section
     if spokes is None:
-        turn, chords = (
-            np.linspace(0, 2 * np.pi, sides + 1),
-            np.cross(tangents[:, :1], tangents[:, -1:]) + (1e-2, 2e-2, 1e-3),
-        )
+        turn = np.linspace(0, 2 * np.pi, sides + 1)
+        chords = np.cross(tangents[:, :1], tangents[:, -1:]) + (1e-2, 2e-2, 1e-3)
         normals = spokes = np.column_stack([np.cos(turn), 0 * turn, np.sin(turn)]) @ frames_along(
             tangents, chords
         ).swapaxes(-1, -2)
@@ -96,10 +94,8 @@ def tube_mesh(tubes: Tubes, sides: int) -> Mesh:
     block["paint"], block["bones"][..., 1] = (*rgb(tubes.tint), 0.3 if tubes.green else 0.12), tubes.bark
     if tubes.bark:
         travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(tubes.points[0], axis=0), axis=1))]
-        block["trim"][..., 0], block["trim"][..., 1] = (
-            np.linspace(0, 1, block.shape[2]),
-            travelled[:, None] / tubes.girths.max(),
-        )
+        block["trim"][..., 0] = np.linspace(0, 1, block.shape[2])
+        block["trim"][..., 1] = travelled[:, None] / tubes.girths.max()
         reach = np.linalg.norm(spokes, axis=2)
         block["paint"][..., :3] *= ((reach / reach.mean(1, keepdims=True)) ** 0.8).clip(0.7, 1.1)[..., None]
     return _repeated(block, grid_triangles(*block.shape[1:]))

@@ -31,10 +31,8 @@ class Viewpoint(NamedTuple):
 
 @cache
 def _sphere(around: int, along: int) -> Array:
-    tilt, turn = (
-        (np.arange(along)[:, None] + 0.5) / along * np.pi,
-        (np.arange(around) + np.arange(along)[:, None] / 2) / around * 2 * np.pi,
-    )
+    tilt = (np.arange(along)[:, None] + 0.5) / along * np.pi
+    turn = (np.arange(around) + np.arange(along)[:, None] / 2) / around * 2 * np.pi
     return np.dstack(
         np.broadcast_arrays(np.sin(tilt) * np.cos(turn), np.cos(tilt), np.sin(tilt) * np.sin(turn))
     ).reshape(-1, 3)
@@ -76,12 +74,10 @@ class Plating:
             kept &= depths > BURIED
 
         owners, plates = owners[kept], np.zeros(kept.sum(), VERTEX)
-        plates["vertex"], plates["normal"], plates["bones"][:, 0], plates["weights"][:, 0] = (
-            homes[kept],
-            normals[kept],
-            bones[kept],
-            1,
-        )
+        plates["vertex"] = homes[kept]
+        plates["normal"] = normals[kept]
+        plates["bones"][:, 0] = bones[kept]
+        plates["weights"][:, 0] = 1
         paint_coat(plates, self._bones)
         own, black, centres = ~np.isnan(self._colours[owners, 0]), cosines[kept] < EDGE_ON, view.eye - towards[kept]
         plates["paint"][own, :3] = self._colours[owners[own]]

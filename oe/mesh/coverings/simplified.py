@@ -38,10 +38,8 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodMod
         name: _bound_to_skeleton(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1])
         for name, mesh in meshes.items()
     }
-    rigid, size = (
-        {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models},
-        length(body["high"] - body["low"]),
-    )
+    rigid = {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models}
+    size = length(body["high"] - body["low"])
     middle, far = ({name: _clustered(near[name], size / cells) for name in ("skin", "outer")} for cells in CELL_COUNTS)
     return LodModel(
         blueprint,

@@ -48,10 +48,8 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Cloth
     offset, site = unit(part.offset + vec(0, 0, 1e-6)), rail.site(part.at)
     radius, parting = float(site.radii[::2].mean()), 0.0
     if part.form == "mane":
-        ats, offsets = (
-            np.clip(part.at + np.linspace(-0.5, 0.5, MANE_LOCKS) * part.spread, 0, 1),
-            np.tile(offset, (MANE_LOCKS, 1)),
-        )
+        ats = np.clip(part.at + np.linspace(-0.5, 0.5, MANE_LOCKS) * part.spread, 0, 1)
+        offsets = np.tile(offset, (MANE_LOCKS, 1))
         thickness, parting = max(length(np.ptp(rail.places(ats, offsets)[0], axis=0)) / 17, 0.06 * part.length), 0.75
     elif part.form == "hair":
         count = int(np.clip(3 * HAIR_LOCKS * radius / part.length, 12, HAIR_LOCKS))  # A tassel needs few.
@@ -66,10 +64,8 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Cloth
     roots, normals, _ = rail.places(ats, offsets * (0.97 if thickness else 1.03))
     roots, normals = copy.placed(roots), normals @ copy.matrix.T
     aside = vec(parting, 0, 0) * (-1.0) ** np.arange(len(roots))[:, None]
-    outwards, falling = (
-        unit((0.8 if parting else 0.3) * normals + vec(0, -0.8, 0) + aside),
-        unit(0.35 * normals + vec(0, -0.55, -0.6) + aside),
-    )
+    outwards = unit((0.8 if parting else 0.3) * normals + vec(0, -0.8, 0) + aside)
+    falling = unit(0.35 * normals + vec(0, -0.55, -0.6) + aside)
     if not thickness:
         flare = vec(0.9 * part.spread, 0, 0) * np.linspace(-1, 1, len(roots))[:, None] * (part.form == "cape")
         outwards = falling = unit(0.3 * normals + vec(0, -1, -0.1) + flare * np.sign(roots[-1, 0] - roots[0, 0]))
@@ -78,10 +74,8 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Cloth
         unit(np.linspace(outwards, falling, HANGING_ROWS - 1)) * (part.length * uneven / (HANGING_ROWS - 1))[:, None]
     )
     points = roots + np.concatenate([0 * steps[:1], np.cumsum(steps, axis=0)])
-    bones, max_distances = (
-        bones_near(world, blueprint, part.parent, copy.parent, roots),
-        np.full(points.shape[:2], np.inf),
-    )
+    bones = bones_near(world, blueprint, part.parent, copy.parent, roots)
+    max_distances = np.full(points.shape[:2], np.inf)
     max_distances[0] = 0
     return ClothPiece(part, points, np.tile(bones, (HANGING_ROWS, 1)), max_distances, float(thickness))
 

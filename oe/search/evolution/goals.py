@@ -85,12 +85,10 @@ class GoalTrial:
         add_movement(world, blueprint.movement)
         scenario = make_scenario(config, ancestor_size, blueprint.movement.planar, course)
         self._episode = episode = Episode.solo(world, scenario, float(config.goal != "economy"), refinement=refinement)
-        self.simulation, self.mover, self._life, self._pilot = (
-            episode.simulation,
-            episode.mover,
-            episode.vitals,
-            episode.pilot,
-        )
+        self.simulation = episode.simulation
+        self.mover = episode.mover
+        self._life = episode.vitals
+        self._pilot = episode.pilot
         self._ticks = max(
             round(DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
         )

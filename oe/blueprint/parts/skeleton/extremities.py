@@ -13,16 +13,7 @@ from oe.blueprint.rails import Rail, Site, point_rail, straight_rail
 from oe.blueprint.ranges import Ranges, even_ranges
 from oe.blueprint.sketch import Role, Shape, Sketch
 from oe.core.arrays import Array
-from oe.geometry.frames import (
-    about_z,
-    cross,
-    frame_along,
-    length,
-    limb_frame,
-    turned_to,
-    unit,
-    vec,
-)
+from oe.geometry.frames import about_z, cross, frame_along, length, limb_frame, turned_to, unit, vec
 
 CLAW = (0.13, 0.11, 0.1)
 SOLE_DEPTH = 1.35  # from the ankle to the ground, in girths
