@@ -254,9 +254,9 @@ class Sketch:
         spans = np.array(ranges.spans)
         if stiffness:
             spans *= np.minimum(1 - stiffness, WIDEST / np.maximum(spans[:, 1:] - spans[:, :1], 1e-9))
-        self.joints.append(
-            JointRow(self.part, owner or self.part, number, bone, row.start, row.frame, spans, stiffness, ranges.lever)
-        )
+        owner = owner or self.part
+        joint = JointRow(self.part, owner, number, bone, row.start, row.frame, spans, stiffness, ranges.lever)
+        self.joints.append(joint)
 
     def bare_joint(self, position: Array, frame: Array, ranges: Ranges) -> None:
         self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, np.array(ranges.spans), 0.0))
@@ -281,9 +281,8 @@ class Sketch:
         for k in range(len(points) - 1):
             chord, ends = points[k + 1] - points[k], (radii[k], radii[k + 1])
             frame = frame_along(chord, across)
-            self.cones.append(
-                ConeRow(self.part, bone, lobe, points[k], frame, length(chord), ends, squash, warp, density)
-            )
+            cone = ConeRow(self.part, bone, lobe, points[k], frame, length(chord), ends, squash, warp, density)
+            self.cones.append(cone)
 
     def keratin(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
         """Add the mass and volume of a hard thing that a fitting draws, such as a claw."""
@@ -344,6 +343,5 @@ class Sketch:
 
     def strut(self, bone: int, start: Array, end: Array, radius: float) -> None:
         """Add a drawn long bone between two points."""
-        self.skeleton_piece(
-            bone, Shape.LONG_BONE, start, frame_along(end - start, vec(0, 0, 1)), length(end - start), radius
-        )
+        frame = frame_along(end - start, vec(0, 0, 1))
+        self.skeleton_piece(bone, Shape.LONG_BONE, start, frame, length(end - start), radius)

@@ -32,9 +32,6 @@ def balance_of(world: World) -> Balance:
     reaches = middles @ DIRECTIONS.T + radii[:, None]
     farthest = reaches.argmax(0)
     beyond = DIRECTIONS @ centre[:2] - reaches.max(0)
-    return Balance(
-        centre,
-        np.column_stack([middles, radii]),
-        middles[farthest] + DIRECTIONS * radii[farthest, None],
-        DIRECTIONS[beyond.argmax()] * max(beyond.max(), 0),
-    )
+    footprint = middles[farthest] + DIRECTIONS * radii[farthest, None]
+    outside = DIRECTIONS[beyond.argmax()] * max(beyond.max(), 0)
+    return Balance(centre, np.column_stack([middles, radii]), footprint, outside)

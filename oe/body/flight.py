@@ -73,6 +73,5 @@ def cruising_power(mass: float, area: float, air_density: float, gravity: float)
 
 def wingbeat(mass: float, span: float, area: float) -> float:
     """The wingbeat frequency on Earth in hertz, by Pennycuick's formula."""
-    return math.sqrt(EARTH_GRAVITY) * math.prod(
-        map(math.pow, (mass, span, area, EARTH_AIR), (3 / 8, -23 / 24, -1 / 3, -3 / 8))
-    )
+    powers = map(math.pow, (mass, span, area, EARTH_AIR), (3 / 8, -23 / 24, -1 / 3, -3 / 8))
+    return math.sqrt(EARTH_GRAVITY) * math.prod(powers)

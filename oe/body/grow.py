@@ -137,9 +137,8 @@ def _add_copies(
         target = placed[component.references[key]]
         offset = table[key] - target.first[instance]
         inside = (offset >= 0) & (offset < target.counts[instance])
-        table[key] = np.where(
-            inside, target.moved_to[instance] + offset, np.where(table[key] == NO_ROW, NO_ROW, target.seat[instance])
-        )
+        outside = np.where(table[key] == NO_ROW, NO_ROW, target.seat[instance])
+        table[key] = np.where(inside, target.moved_to[instance] + offset, outside)
     _move(table, instances.matrix[instance], instances.shift[instance], component not in (FITTINGS, FLESHES, ORGANS))
 
 

@@ -93,13 +93,10 @@ def _spine_joints(world: World, spans: Array) -> dict[int, Array]:
     back_joints = min(BACK_JOINTS, int(len(back) / shortest / 2 + 0.5))
     if len(hips) // LEGS_A_BACK_JOINT > BACK_JOINTS:
         back_joints = len(hips) // LEGS_A_BACK_JOINT
-    return (
-        _resample(
-            tail[::-1], min(TAIL_LINKS + bool(bones["wag"][0]), int(len(tail) / shortest + 0.5)), spans, phase=0.0
-        )
-        | _resample(back, back_joints, spans)
-        | _resample(neck, min(NECK_LINKS, int(len(neck) / shortest + 0.5)), spans, phase=0.0)
-    )
+    tail_links = min(TAIL_LINKS + bool(bones["wag"][0]), int(len(tail) / shortest + 0.5))
+    neck_links = min(NECK_LINKS, int(len(neck) / shortest + 0.5))
+    in_tail = _resample(tail[::-1], tail_links, spans, phase=0.0)
+    return in_tail | _resample(back, back_joints, spans) | _resample(neck, neck_links, spans, phase=0.0)
 
 
 def _resample(run: Array, most: int, spans: Array, phase: float = 0.5) -> dict[int, Array]:

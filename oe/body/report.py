@@ -116,11 +116,8 @@ def _cannot_swim(world: World) -> list[Problem]:
     bend, density = max(_spine_bend(world, 0), _spine_bend(world, 2)), body["mass"] / body["volume"]
     fins = (bones["role"] == Role.FIN.value) & bone_spans(world).any((1, 2))
     if _free_limbs(world) < 2 and not fins.any() and bend < LEAST_WAVE:
-        return [
-            Problem(
-                f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."
-            )
-        ]
+        sentence = f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."
+        return [Problem(sentence)]
     if density > DENSEST_SWIMMER * WATER_DENSITY:
         return [Problem(f"It sinks: its density is {density:.0f} kg/m³, and the water's is {WATER_DENSITY:.0f}.")]
     return []
@@ -199,13 +196,6 @@ def _warnings(world: World) -> list[Problem]:
             sentence = "A leg with no knee cannot lift its foot well."
             found.append(Problem(sentence, part, "Give it a knee", partial(problems.add_knee, part_id=part), True))
     for part in dict.fromkeys(world[JOINTS]["part"][world[JOINTS]["bone"] == NO_ROW].tolist()):
-        remove = partial(edits.delete, part_id=part)
-        found.append(
-            Problem(
-                "A joint is unmatched: nothing hangs from it, so it is ignored in play.",
-                part,
-                "Remove the joint",
-                remove,
-            )
-        )
+        sentence = "A joint is unmatched: nothing hangs from it, so it is ignored in play."
+        found.append(Problem(sentence, part, "Remove the joint", partial(edits.delete, part_id=part)))
     return found

@@ -88,16 +88,8 @@ def _add_links(world: World, movement: Movement) -> None:
     links: list[dict[str, Any]] = []
 
     def add(parent: int, bone: Any, frame: Array, spans: Array) -> int:
-        links.append(
-            {
-                "parent": parent,
-                "bone": row,
-                "role": bone["role"],
-                "pivot": bone["start"],
-                "frame": frame,
-                "spans": spans,
-            }
-        )
+        role, pivot = bone["role"], bone["start"]
+        links.append({"parent": parent, "bone": row, "role": role, "pivot": pivot, "frame": frame, "spans": spans})
         return len(links) - 1
 
     for row, bone in enumerate(bones):
@@ -167,18 +159,8 @@ def _add_axes(world: World) -> None:
     bones, links, legs = world[BONES], world[LINKS], world[LEGS]
     link_rows, numbers = np.nonzero(links["spans"].any(2))
     low, high = links["spans"][link_rows, numbers].T
-    axes = world.add(
-        AXES,
-        0,
-        len(link_rows),
-        link=link_rows,
-        number=numbers,
-        low=low,
-        high=high,
-        torque_scale=1,
-        gentle=1,
-        quickness=1,
-    )
+    unscaled = {"torque_scale": 1, "gentle": 1, "quickness": 1}
+    axes = world.add(AXES, 0, len(link_rows), link=link_rows, number=numbers, low=low, high=high, **unscaled)
 
     owners, directions = links["bone"][link_rows], links["frame"][link_rows, :, numbers]
     shares = np.einsum("nij,ni->nj", bones["frame"][owners], directions)

@@ -48,15 +48,13 @@ def flower(bloom: Bloom, fine: bool = True) -> PlantShape:
             shares, sizes = shares[::4], np.full(count, 0.62 / size)[::4]
             roots = np.column_stack([0.25 * (-1) ** np.arange(len(shares)), 3 * np.sin(1.7 * shares), 2 * shares**2])
             ways = np.tile((0, -1, 0.5), (len(shares), 1))
-    spine = np.vstack([np.zeros(3), roots * (0, 1, 1)]) if bloom.cluster == "hanging" else None
-    rods = (
-        [rod(a, b, 0.04, STALK_GREEN) for a, b in pairwise(spine)]
-        if spine is not None
-        else [
-            rod(np.zeros(3), root, 0.06 if bloom.cluster == "spike" else 0.012, STALK_GREEN)
-            for root in (roots[-1:] if bloom.cluster == "spike" else roots[::3])
-        ]
-    )
+    if bloom.cluster == "hanging":
+        spine = np.vstack([np.zeros(3), roots * (0, 1, 1)])
+        rods = [rod(a, b, 0.04, STALK_GREEN) for a, b in pairwise(spine)]
+    elif bloom.cluster == "spike":
+        rods = [rod(np.zeros(3), roots[-1], 0.06, STALK_GREEN)]
+    else:
+        rods = [rod(np.zeros(3), root, 0.012, STALK_GREEN) for root in roots[::3]]
     florets = (
         floret.moved(frame_along(way, vec(1, 0.1, 0)) * s * size, root)
         for root, way, s in zip(roots, ways, sizes, strict=True)
@@ -66,10 +64,8 @@ def flower(bloom: Bloom, fine: bool = True) -> PlantShape:
 
 def _floret(bloom: Bloom, rows: int) -> PlantShape:
     along, across, shapes = np.sin(np.linspace(0, np.pi / 2, rows + 1)) ** 1.3, np.array((-1, 0, 1)), []
-    colours = (
-        blend(rgb(bloom.throat), rgb(bloom.tint), smoothstep(0.05, 0.6, along))[:, None]
-        * np.array((0.92, 1.04, 0.92))[:, None]
-    )
+    shading = np.array((0.92, 1.04, 0.92))[:, None]
+    colours = blend(rgb(bloom.throat), rgb(bloom.tint), smoothstep(0.05, 0.6, along))[:, None] * shading
     outline = np.sin(np.pi * (0.04 + 0.93 * along ** (1.7 - bloom.point))) ** (0.45 + 0.8 * bloom.point)
     for ring in range(bloom.rings):
         inner = ring / bloom.rings
@@ -81,24 +77,19 @@ def _floret(bloom: Bloom, rows: int) -> PlantShape:
             halves = np.pi / bloom.petals * (1 - 0.9 * bloom.point * along**12)
         turns = halves[:, None] * across
         lifted = up[:, None] + 0.05 * bloom.breadth * outline[:, None] * across * (not bloom.fused) + 0.05 * ring
-        petal = patch(
-            np.dstack([out[:, None] * np.sin(turns), lifted, -out[:, None] * np.cos(turns)]),
-            colours * (1 - 0.12 * inner),
-        )
+        petal_points = np.dstack([out[:, None] * np.sin(turns), lifted, -out[:, None] * np.cos(turns)])
+        petal = patch(petal_points, colours * (1 - 0.12 * inner))
         for k in range(bloom.petals):
             lip = bloom.lip * (k == 0) * (ring == 0)
             own = petal._replace(colours=blend(petal.colours, rgb(bloom.throat), min(2 * lip, 1)))
-            shapes.append(
-                own.moved(about_y(2 * np.pi * (k + ring / 2) / bloom.petals) @ about_x(0.5 * lip) * (1 + 0.5 * lip))
-            )
+            around = about_y(2 * np.pi * (k + ring / 2) / bloom.petals)
+            shapes.append(own.moved(around @ about_x(0.5 * lip) * (1 + 0.5 * lip)))
     if bloom.eye:
         shapes.append(ball((0, 0.06, 0), np.array((1, 0.45, 1)) * bloom.eye, rgb(bloom.heart), 10 if rows > 4 else 4))
     if bloom.stamens and rows > 4:
         for way in spiral_directions(bloom.stamens, min(0.6 * bloom.opening, 0.7)):
-            shapes += [
-                rod(np.zeros(3), 0.75 * way, 0.012, rgb(bloom.throat)),
-                ball(0.75 * way, 0.05, rgb(bloom.heart), 4),
-            ]
+            shapes.append(rod(np.zeros(3), 0.75 * way, 0.012, rgb(bloom.throat)))
+            shapes.append(ball(0.75 * way, 0.05, rgb(bloom.heart), 4))
     return merged(shapes)
 
 
@@ -107,20 +98,15 @@ def fruit(kind: Fruit, peel: str) -> PlantShape:
     tint, stalk = np.array(rgb(peel)), (0.36, 0.3, 0.16)
     if kind == "grapes":
         shares = np.linspace(0, 1, 14)
-        places = (
-            np.column_stack([np.cos(33 * shares), 0 * shares, np.sin(33 * shares)]) * 0.5 * (1.05 - shares[:, None])
-        )
+        spiral = np.column_stack([np.cos(33 * shares), 0 * shares, np.sin(33 * shares)])
+        places = spiral * 0.5 * (1.05 - shares[:, None])
         return merged(
             ball(place + (0, 0.4 + 1.7 * share, 0), 0.3, tint * (0.8 + share * 7 % 0.4), 5)
             for place, share in zip(places, shares, strict=True)
         )
     if kind == "seed head":
-        tufts = (
-            lathed([(0.1, 0.01), (0.72, 0.012), (0.85, 0.15)], 3, tint).moved(
-                frame_along(way, vec(1, 0.1, 0)), (0, 0.2, 0)
-            )
-            for way in spiral_directions(44, 2.7)
-        )
+        tuft = lathed([(0.1, 0.01), (0.72, 0.012), (0.85, 0.15)], 3, tint)
+        tufts = (tuft.moved(frame_along(way, vec(1, 0.1, 0)), (0, 0.2, 0)) for way in spiral_directions(44, 2.7))
         return merged([ball((0, 0.2, 0), 0.16, stalk), *tufts])
     if kind == "cone":
         girths = np.sin(np.linspace(0.5, 2.9, 7)) * 0.55

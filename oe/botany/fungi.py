@@ -25,26 +25,16 @@ def fungus_shape(fungus: Fungus, sides: int) -> PlantShape:
     else:
         bands = 1 + 0.16 * np.cos(np.pi * np.arange(len(out))) * (fungus.form == "bracket")
         top = lathed(np.column_stack([up, out]), sides, blend(tint, fringe, out**4) * bands[:, None])
-        gills = lathed(
-            [
-                (min(up[-1] - 0.3, -0.1 + 0.2 * dome), 0.1),
-                (min(up[0], np.interp(0.7, out[::-1], up[::-1])) - 0.12, 0.7),
-                (up[0] - 0.05, 0.97),
-                (up[0], 1),
-            ],
-            2 * sides,
-            flesh,
-        )
+        at_stalk = min(up[-1] - 0.3, -0.1 + 0.2 * dome)
+        midway = min(up[0], np.interp(0.7, out[::-1], up[::-1])) - 0.12
+        gills = lathed([(at_stalk, 0.1), (midway, 0.7), (up[0] - 0.05, 0.97), (up[0], 1)], 2 * sides, flesh)
         ridges = 0.8 + 0.2 * (np.arange(len(gills.points)) % (2 * sides + 1) % 2)
         shapes = [top, gills._replace(colours=gills.colours * ridges[:, None])]
-    for k, way in enumerate(
-        spiral_directions(warts, 1.4) if (warts := round(MOST_WARTS * fungus.spots * min(sides / 32, 1))) else ()
-    ):
+    warts = round(MOST_WARTS * fungus.spots * min(sides / 32, 1))
+    for k, way in enumerate(spiral_directions(warts, 1.4) if warts else ()):
         radius, rows = np.hypot(way[0], way[2]) * 0.96, slice(int(out.argmax()), None)
-        height, slope = (
-            np.interp(radius, out[rows][::-1], v[rows][::-1])
-            for v in (up, np.gradient(up) / np.gradient(out).clip(max=-0.05))
-        )
+        slopes = np.gradient(up) / np.gradient(out).clip(max=-0.05)
+        height, slope = (np.interp(radius, out[rows][::-1], v[rows][::-1]) for v in (up, slopes))
         normal, size = vec(-slope * way[0] / radius, 1, -slope * way[2] / radius), 0.04 + 0.045 * (k * k * 0.37 % 1)
         wart = ball(0, (size, 0.5 * size, size), flesh, 8 if sides > 20 else 5)
         shapes.append(wart.moved(frame_along(normal, vec(1, 0, 0.1)), (0.96 * way[0], height, 0.96 * way[2])))

@@ -144,9 +144,8 @@ def _sprig(
         )
         tips = _stalks(growth, seats, ways, sizes, stalk, 0.19 / max(stalk / 2, 1) ** 0.6, sprig.pulp, rng)
         tops = np.tile(UP, (len(sizes), 1)) if sprig.form == "bracket" else tips.axes
-        shape = fungus_shape(
-            Fungus(id=1).changed(**{k: getattr(sprig, k) for k in FUNGAL_LOOKS}), 40 if sprig.many < 8 else 16
-        )
+        fungus = Fungus(id=1).changed(**{k: getattr(sprig, k) for k in FUNGAL_LOOKS})
+        shape = fungus_shape(fungus, 40 if sprig.many < 8 else 16)
         growth.shapes = [(shape, instances_at(tips, tops, seats.radials, sizes))]
 
 
@@ -166,11 +165,8 @@ def _stalks(
     along, lengths = np.linspace(0, 1, 6), stalk * sizes
     points = grow_shoots(seats, ways, lengths, len(along), -0.9, 0.2, rng)
     sways = seats.sways[:, None] + np.outer(lengths, along**2) * 0.01 / girth
-    growth.tubes.append(
-        Tubes(
-            points, np.outer(girth * sizes, 1.25 - 0.45 * along**0.5), sways, seats.anchors, tint, DENSITIES["fungus"]
-        )
-    )
+    girths = np.outer(girth * sizes, 1.25 - 0.45 * along**0.5)
+    growth.tubes.append(Tubes(points, girths, sways, seats.anchors, tint, DENSITIES["fungus"]))
     return sites_on(growth.tubes[-1], np.ones(1), np.zeros(1), seats.scales)
 
 
@@ -191,21 +187,16 @@ def _blooms(growth: PlantGrowth, bloom: Bloom, tips: GrowthSites, sizes: Array, 
 def _underground(blueprint: Blueprint, ground: Ground, above: list[PlantGrowth]) -> list[PlantGrowth]:
     """Grow a rooted plant's roots, and the saplings that sprout from them."""
     layout, standing = lay_out(blueprint), [part for part in blueprint.children(ground.id) if part.is_plant]
-    feet = [
-        (
-            *copy.placed(layout.sites[part.id].position),
-            part.girth if isinstance(part, Stem) else 0.02 * getattr(part, "length", 0),
-        )
-        for part in standing
-        for copy in layout.copies[part.id]
-    ]
+    feet = []
+    for part in standing:
+        girth = part.girth if isinstance(part, Stem) else 0.02 * getattr(part, "length", 0)
+        feet += [(*copy.placed(layout.sites[part.id].position), girth) for copy in layout.copies[part.id]]
     if not feet:
         return []
     rng = np.random.default_rng([ground.code, *(getattr(part, "code", 0) for part in standing)])
     fungal = ground.threads == "mycelium"
-    found = [
-        PlantGrowth(ground.id, 0, np.zeros((1, 3)), grow_roots(ground, np.array(feet), rng), fungal=fungal, buried=True)
-    ]
+    roots = grow_roots(ground, np.array(feet), rng)
+    found = [PlantGrowth(ground.id, 0, np.zeros((1, 3)), roots, fungal=fungal, buried=True)]
     for k in range(SAPLINGS * ground.suckers):
         turn = about_z(2 * np.pi * (k + 0.6 * rng.random()) / SAPLINGS)
         place = turn[:, 0] * ground.spread * (0.65 + 0.3 * rng.random())

@@ -81,11 +81,8 @@ def extremes(growth: PlantGrowth, facings: Array) -> Array:
         found.append(pieces.points + pieces.frames[:, :, 1] * 0.9 * pieces.sizes[:, None])
     for shape, pieces in growth.shapes:
         corners = shape.points[(shape.points @ facings.T).argmax(0)]
-        found.append(
-            (corners @ pieces.frames.transpose(0, 2, 1) * pieces.sizes[:, None, None] + pieces.points[:, None]).reshape(
-                -1, 3
-            )
-        )
+        placed = corners @ pieces.frames.transpose(0, 2, 1) * pieces.sizes[:, None, None] + pieces.points[:, None]
+        found.append(placed.reshape(-1, 3))
     points = np.vstack(found)
     farthest: Array = points[(facings @ points.T).argmax(1)]
     return farthest

@@ -34,10 +34,8 @@ def sites_of(sprig: Sprig, parent: Part, rail: Rail, copy: Copy, sways: Array, r
         homes = radial_directions(
             axes, turns if sprig.layout != "clumped" else GOLDEN * (np.arange(sprig.many) // 6) + 0.3 * turns % 0.5
         )
-        points = (
-            rail.places(0 * ats, offsets)[0]
-            + homes * (GROUND_REACH * parent.plot * sprig.extent * np.sqrt(shares))[:, None]
-        )
+        distances = GROUND_REACH * parent.plot * sprig.extent * np.sqrt(shares)
+        points = rail.places(0 * ats, offsets)[0] + homes * distances[:, None]
     else:
         arc = np.arctan2(sprig.offset_z, sprig.offset_x) + SKIN_ARC * sprig.extent * ((turns / np.pi + 1) % 2 - 1)
         if sprig.extent and sprig.many > 1:

@@ -15,22 +15,18 @@ def grow_roots(ground: Ground, feet: Array, rng: np.random.Generator) -> list[Tu
     feet, fungal = feet[:MOST_FEET], ground.threads == "mycelium"
     count, zeros = MAIN_ROOTS * len(feet), np.zeros(MAIN_ROOTS * len(feet))
     axes, rank = np.tile(-UP, (count, 1)), np.arange(count) % MAIN_ROOTS
-    seats = GrowthSites(
-        0 * axes, axes, radial_directions(axes, GOLDEN * np.arange(count)), zeros, zeros, zeros + 1, np.arange(count)
-    )
+    radials = radial_directions(axes, GOLDEN * np.arange(count))
+    seats = GrowthSites(0 * axes, axes, radials, zeros, zeros, zeros + 1, np.arange(count))
     girths = np.full(count, 0.006 * ground.spread) if fungal else 0.62 * feet[:, 3].repeat(MAIN_ROOTS)
     found = _forking(seats, seats.ways(1.35 * (rank / (MAIN_ROOTS - 1)) ** 0.4), girths, 5 if fungal else 4, rng)
     every = np.vstack([tubes.points.reshape(-1, 3) for tubes in found])
     out, down = ground.spread / np.linalg.norm(every[:, :2], axis=1).max(), ground.depth / -every[:, 2].min()
-    return [
-        tubes._replace(
-            points=np.minimum(tubes.points * (out, out, down), (np.inf, np.inf, 0))
-            + feet[tubes.anchors // MAIN_ROOTS, None, :3],
-            anchors=0 * tubes.anchors,
-            tint=THREAD if fungal else ROOT,
-        )
-        for tubes in found
-    ]
+    roots = []
+    for tubes in found:
+        points = np.minimum(tubes.points * (out, out, down), (np.inf, np.inf, 0))
+        points = points + feet[tubes.anchors // MAIN_ROOTS, None, :3]
+        roots.append(tubes._replace(points=points, anchors=0 * tubes.anchors, tint=THREAD if fungal else ROOT))
+    return roots
 
 
 def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Generator) -> list[Tubes]:
@@ -49,9 +45,8 @@ def threads_over(seats: GrowthSites, sizes: Array, tint: str, rng: np.random.Gen
             spokes = 0.8 * girths * normal + flat - axes * (flat * axes).sum(2, keepdims=True)
             wrapped = spokes * (1.03 * girths / np.linalg.norm(spokes, axis=2, keepdims=True))
             points = star.points[:, None] + flat + 0.8 * girths * normal - spokes + wrapped - 0.8 * girths * normal
-        found.append(
-            tubes._replace(points=points, sways=star.sways[:, None] + 0 * tubes.sways, anchors=star.anchors, tint=tint)
-        )
+        sways = star.sways[:, None] + 0 * tubes.sways
+        found.append(tubes._replace(points=points, sways=sways, anchors=star.anchors, tint=tint))
     return found
 
 
@@ -63,9 +58,8 @@ def _forking(
     for level in range(levels):
         along = np.linspace(0, 1, 8 - 2 * level)
         points = grow_shoots(seats, ways, seats.scales, len(along), 0.25, 0.9, rng)
-        found.append(
-            Tubes(points, np.outer(girths, (1 - 0.93 * along) ** 1.3), 0 * points[..., 0], seats.anchors, ROOT)
-        )
+        tapered = np.outer(girths, (1 - 0.93 * along) ** 1.3)
+        found.append(Tubes(points, tapered, 0 * points[..., 0], seats.anchors, ROOT))
         turns = rng.random((len(points), each)) * 2 * np.pi
         seats = sites_on(found[-1], np.linspace(0.25, 0.9, each), turns, 0.42 * seats.scales)
         ways, girths = seats.ways(0.8), 0.7 * seats.girths

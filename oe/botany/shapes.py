@@ -25,24 +25,21 @@ def merged(shapes: Iterable[PlantShape]) -> PlantShape:
     parts = list(shapes)
     firsts = np.cumsum([0, *(len(shape.points) for shape in parts)])
     points, normals, colours = (np.concatenate([shape[k] for shape in parts]) for k in range(3))
-    return PlantShape(
-        points, normals, colours, np.concatenate([s.triangles + k for s, k in zip(parts, firsts, strict=False)])
-    )
+    triangles = np.concatenate([s.triangles + k for s, k in zip(parts, firsts, strict=False)])
+    return PlantShape(points, normals, colours, triangles)
 
 
 def lathed(outline: ArrayLike, sides: int, colours: ArrayLike) -> PlantShape:
     """A surface of revolution from heights and radii, with one colour or a colour for each height."""
     rows = np.array(outline, dtype=float)
     points, normals, triangles = lathe(rows, sides)
-    return PlantShape(
-        points, normals, np.broadcast_to(np.array(colours), (len(rows), 3)).repeat(sides + 1, axis=0), triangles
-    )
+    row_colours = np.broadcast_to(np.array(colours), (len(rows), 3))
+    return PlantShape(points, normals, row_colours.repeat(sides + 1, axis=0), triangles)
 
 
 def ball(centre: ArrayLike, radii: ArrayLike, colour: ArrayLike, sides: int = 6) -> PlantShape:
-    return lathed(sphere_outline(np.linspace(np.pi, 0, sides // 2 + 2)), sides, colour).moved(
-        np.eye(3) * np.array(radii), centre
-    )
+    sphere = lathed(sphere_outline(np.linspace(np.pi, 0, sides // 2 + 2)), sides, colour)
+    return sphere.moved(np.eye(3) * np.array(radii), centre)
 
 
 def rod(start: Array, end: Array, radius: float, colour: ArrayLike) -> PlantShape:
@@ -56,9 +53,8 @@ def patch(points: Array, colours: Array) -> PlantShape:
     normals = np.cross(*np.gradient(points, axis=(0, 1)))
     normals[[0, -1]] = normals[[1, -2]]
     shown = np.broadcast_to(colours, points.shape).reshape(-1, 3)
-    return PlantShape(
-        points.reshape(-1, 3), unit(normals.reshape(-1, 3) + 1e-9), shown, grid_triangles(*points.shape[:2])
-    )
+    triangles = grid_triangles(*points.shape[:2])
+    return PlantShape(points.reshape(-1, 3), unit(normals.reshape(-1, 3) + 1e-9), shown, triangles)
 
 
 def blend(first: ArrayLike, second: ArrayLike, shares: ArrayLike) -> Array:

@@ -107,12 +107,5 @@ def sites_on(tubes: Tubes, shares: Array, turns: Array, scales: Array) -> Growth
     axes = unit(steps[..., :3] / (np.abs(steps[..., :3]).max() + 1e-30))
     radials = radial_directions(axes, np.broadcast_to(turns, k.shape)).reshape(-1, 3)
     each = k.shape[1]
-    return GrowthSites(
-        found[:, :3],
-        axes.reshape(-1, 3),
-        radials,
-        found[:, 3],
-        found[:, 4],
-        scales.repeat(each),
-        tubes.anchors.repeat(each),
-    )
+    own_scales, anchors = scales.repeat(each), tubes.anchors.repeat(each)
+    return GrowthSites(found[:, :3], axes.reshape(-1, 3), radials, found[:, 3], found[:, 4], own_scales, anchors)

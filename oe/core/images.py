@@ -63,9 +63,8 @@ def _unpacked(content: bytes, most_pixels: int) -> Image.Image:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content), formats=["PNG"]) as picture:
             picture.load()
             upright = ImageOps.exif_transpose(picture)
-            return (upright.point(lambda level: level / 257) if upright.mode.startswith("I") else upright).convert(
-                "RGBA"
-            )
+            eight_bit = upright.point(lambda level: level / 257) if upright.mode.startswith("I") else upright
+            return eight_bit.convert("RGBA")
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         cause = "cut short" if "trunc" in str(error).lower() else "damaged"
         raise ValueError(f"the PNG picture is {cause}") from None

@@ -67,7 +67,6 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
         return str(value)
     names = (_METRIC | _IMPERIAL if imperial else _METRIC).get(unit, ())
     scales = [(name, _UNITS[unit][name]) for name in names] or [(unit, 1)]
-    name, scale = next(
-        ((n, s) for n, s in scales if abs(value) >= 0.9995 * s), scales[-1] if value or imperial else (unit, 1)
-    )
+    fitting = ((n, s) for n, s in scales if abs(value) >= 0.9995 * s)
+    name, scale = next(fitting, scales[-1] if value or imperial else (unit, 1))
     return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()

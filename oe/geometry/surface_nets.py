@@ -52,9 +52,8 @@ def surface_net(field: Array) -> tuple[Surface, Array]:
     normals = _unit_columns(gather(normals.take(by_corner, axis=1).sum(1)))  # One pass of smoothing hides the grid.
     # Split each quad along its shorter diagonal.
     corners = np.where((ac * ac).sum(0) <= (bd * bd).sum(0), by_corner, by_corner[[1, 2, 3, 0]])
-    return Surface(
-        points.T.copy(), normals.T.copy(), corners[[0, 1, 2, 0, 2, 3]].T.reshape(-1, 3)
-    ), occupied // strides[0]
+    triangles = corners[[0, 1, 2, 0, 2, 3]].T.reshape(-1, 3)
+    return Surface(points.T.copy(), normals.T.copy(), triangles), occupied // strides[0]
 
 
 def _unit_columns(vectors: Array) -> Array:

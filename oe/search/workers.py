@@ -69,9 +69,8 @@ class Workers:
                 if self._closed:
                     raise CancelledError
                 # A forked copy of a process that has drawn would inherit locks that its other threads hold.
-                self._pool = self._pool or ProcessPoolExecutor(
-                    self.count, multiprocessing.get_context("spawn"), _start_worker
-                )
+                context = multiprocessing.get_context("spawn")
+                self._pool = self._pool or ProcessPoolExecutor(self.count, context, _start_worker)
                 waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
             while waiting and (ready := wait(waiting, self.timeout, FIRST_COMPLETED).done):
                 for future in ready:

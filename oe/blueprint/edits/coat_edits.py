@@ -34,9 +34,8 @@ def with_layers(blueprint: Blueprint, layers: list[CoatLayer]) -> Blueprint:
 
 def new_layer(pattern: Pattern, over: str) -> CoatLayer:
     """A new layer of a pattern, in colours that show against the colour `over`."""
-    return CoatLayer(pattern=pattern, colour=shaded(over, 0.35), second=shaded(over, 0.5)).changed(
-        **NEW_LAYERS[pattern]
-    )
+    layer = CoatLayer(pattern=pattern, colour=shaded(over, 0.35), second=shaded(over, 0.5))
+    return layer.changed(**NEW_LAYERS[pattern])
 
 
 def add_layer(blueprint: Blueprint, pattern: Pattern) -> Blueprint:
@@ -73,9 +72,8 @@ def random_coat(seed: int) -> Coat:
     pale = rng.random() < 0.25
     marks = hex_colour(hue + rng.uniform(-0.07, 0.07), *((0.25, 0.95) if pale else (saturation + 0.1, 0.35 * value)))
     bold = BOLD[rng.choice(len(BOLD), p=(0.35, 0.3, 0.2, 0.15))]
-    base, under, top = patterned_coat(
-        back, belly, bold, marks, rng.uniform(12, 28) / (3 if bold == "velvet" else 1)
-    ).layers
+    scale = rng.uniform(12, 28) / (3 if bold == "velvet" else 1)
+    base, under, top = patterned_coat(back, belly, bold, marks, scale).layers
     layers = [base.changed(second=hex_colour(hue + rng.uniform(-0.06, 0.06), saturation, 0.75 * value), scale=6), under]
     layers.append(top.changed(cover=rng.uniform(0.35, 0.6), seed=rng.integers(1000), reach=rng.uniform(0.5, 0.7)))
     if scaly := rng.random() < 0.45:

@@ -136,9 +136,8 @@ def paste(blueprint: Blueprint, clippings: list[Clipping], parent_id: int, point
         root, target = pieces[0], point
         if root is not first and isinstance(root, Seated) and isinstance(first, Seated):
             at = min(max(rail.locate(point)[0] + root.at - first.at, 0), 1)
-            target = mirror_x(
-                rail.site(at, root.offset / root.depth).position, LEFT if point[0] < 0 and rail.is_central else RIGHT
-            )
+            side = LEFT if point[0] < 0 and rail.is_central else RIGHT
+            target = mirror_x(rail.site(at, root.offset / root.depth).position, side)
         blueprint, _ = placing.attach(blueprint, pieces, parent_id, target, fit)
     return blueprint
 

@@ -124,13 +124,11 @@ def _rerooted_at(blueprint: Blueprint, link_id: int) -> Blueprint:
     above = blueprint.part(pin.parent)
     assert isinstance(pin, Pin)
     assert isinstance(above, FreeLink)
-    leader = (
-        convert_link(FreeLink, link).changed(parent=above.parent).at(link.centre(lay_out(blueprint).sites[link_id]))
-    )
+    centre = link.centre(lay_out(blueprint).sites[link_id])
+    leader = convert_link(FreeLink, link).changed(parent=above.parent).at(centre)
     turned = pin.changed(parent=link_id, ranges=_reversed(pin.ranges)).in_socket(np.array(link.hook))
-    return edits.replace(
-        blueprint, leader, turned, convert_link(Link, above).changed(parent=pin.id, hook=_hook(pin.socket))
-    )
+    follower = convert_link(Link, above).changed(parent=pin.id, hook=_hook(pin.socket))
+    return edits.replace(blueprint, leader, turned, follower)
 
 
 def convert_link(kind: Callable[..., Kind], link: Solid) -> Kind:

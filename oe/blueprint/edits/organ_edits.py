@@ -63,9 +63,8 @@ def add_ball(blueprint: Blueprint, brain_id: int, beside: int) -> Blueprint:
         raise InputError(f"A brain has at most {MAX_BALLS} balls. Add another brain.")
     ball, middle = brain.balls[beside], np.mean([ball.place for ball in brain.balls], axis=0)
     x, y, z = ball.place + ball.radius * unit(ball.place - middle + vec(0, 0.2, 0.1))
-    return edits.set_values(
-        blueprint, brain_id, balls=(*brain.balls, ball.changed(x=x, y=y, z=z, radius=0.8 * ball.radius))
-    )
+    added = ball.changed(x=x, y=y, z=z, radius=0.8 * ball.radius)
+    return edits.set_values(blueprint, brain_id, balls=(*brain.balls, added))
 
 
 def bulk_ball(blueprint: Blueprint, brain_id: int, index: int, factor: float) -> Blueprint:

@@ -98,11 +98,8 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
     part, layout = strand(blueprint, part_id), lay_out(blueprint)
     end = end if part.is_main_spine else 1
     site, tip = layout.rails[part_id].site(end), part.points[-1 if end else 0]
-    onward = (
-        site.frame[:, 1]
-        * (1 if end else -1)
-        * max(3 * tip.girth, 0.25 * curves.arc_lengths(layout.rails[part_id].points)[-1])
-    )
+    fork_length = max(3 * tip.girth, 0.25 * curves.arc_lengths(layout.rails[part_id].points)[-1])
+    onward = site.frame[:, 1] * (1 if end else -1) * fork_length
     riders = [child for child in blueprint.children(part_id) if isinstance(child, Seated) and child.at == end]
     riders = [rider for rider in riders if rider.moves_to_forks]
     carried = [blueprint.branch(rider.id) for rider in riders]
@@ -123,9 +120,8 @@ def split(blueprint: Blueprint, part_id: int, end: int, ways: int) -> Blueprint:
             tip.moved(place).steered(None).scaled(1, share)
             for place, share in zip(places, (0.9, 0.8, 0.75), strict=True)
         )
-        fork: Part = (Branch if part.has_vertebrae else Tentacle)(
-            id=1, at=float(end), points=points, ranges=part.ranges
-        )
+        kind = Branch if part.has_vertebrae else Tentacle
+        fork: Part = kind(id=1, at=float(end), points=points, ranges=part.ranges)
         blueprint, fork_id = placing.graft(blueprint, [fork], part_id)
         for pieces in carried:
             blueprint = placing.graft_with_spans(blueprint, [pieces[0].changed(at=1), *pieces[1:]], fork_id, ties)
@@ -137,11 +133,9 @@ def _repoint(blueprint: Blueprint, part_id: int, points: Points) -> Blueprint:
     edited = edits.set_values(blueprint, part_id, points=points)
     before, after = lay_out(blueprint).rails[part_id], lay_out(edited).rails[part_id]
     riders = [part for part in blueprint.children(part_id) if isinstance(part, Seated) and 0 < part.at < 1]
-    edited = edits.replace(
-        edited, *(part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders)
-    )
-    edited = edits.set_values(
-        edited, part_id, marks=mark_edits.moved_to_rail(edited.part(part_id).marks, before, after)
-    )
+    reseated = [part.changed(at=after.locate(before.site(part.at).position)[0]) for part in riders]
+    edited = edits.replace(edited, *reseated)
+    marks = mark_edits.moved_to_rail(edited.part(part_id).marks, before, after)
+    edited = edits.set_values(edited, part_id, marks=marks)
     straps = [part for part in edited.parts if isinstance(part, Spanning) and part.to == part_id]
     return edits.replace(edited, *(s.changed(to_at=after.locate(before.site(s.to_at).position)[0]) for s in straps))

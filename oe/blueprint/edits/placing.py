@@ -167,6 +167,5 @@ def _turn_outward(blueprint: Blueprint, root_id: int) -> Blueprint:
     if isinstance(parent, Palm):  # A digit lies in the plane of its palm, and favours the front.
         outward = frame @ (seated.offset * (1, 1, 0) + vec(0, 1.2 * seated.at - 0.3, 0))
     heading, pitch, _ = heading_angles(frame_along(outward, vec(1, 0, 0)))
-    return edits.replace(
-        blueprint, *(part.rotated(heading_frame(heading, pitch)) for part in blueprint.branch(root_id))
-    )
+    turn = heading_frame(heading, pitch)
+    return edits.replace(blueprint, *(part.rotated(turn) for part in blueprint.branch(root_id)))

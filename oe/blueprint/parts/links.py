@@ -200,11 +200,9 @@ class FreeLink(Solid, frozen=True, kw_only=True, tag="free-link"):
         return super().bulked(factor, at).at(vec(self.x, self.y, self.z))
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
-        return (
-            self.grow_block(site, sketch, 0, Role.HEAD)
-            if self.is_loose
-            else self.grow_block(site, sketch, NONE, Role.SPINE)
-        )
+        if self.is_loose:
+            return self.grow_block(site, sketch, 0, Role.HEAD)
+        return self.grow_block(site, sketch, NONE, Role.SPINE)
 
 
 class Pin(Joint, frozen=True, kw_only=True, tag="pin"):

@@ -44,10 +44,5 @@ def _weigh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch, reach: Ar
     own = [row.lobe for row in sketch.cones if row.part == part.id]
     sketch.cones[:] = [row for row in sketch.cones if row.part != part.id]
     ends = site.position + np.outer(0.5 + np.array((-0.5, 0.5)) * shaft / length, reach)
-    sketch.flesh(
-        site.bone,
-        own[0] if own else sketch.lobe(site.lobe, 0.0, shell=Skinning.HARD),
-        ends,
-        np.full(2, radius),
-        vec(1, 0, 0),
-    )
+    lobe = own[0] if own else sketch.lobe(site.lobe, 0.0, shell=Skinning.HARD)
+    sketch.flesh(site.bone, lobe, ends, np.full(2, radius), vec(1, 0, 0))

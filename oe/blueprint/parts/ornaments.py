@@ -127,10 +127,7 @@ class Ear(Ornament, frozen=True, kw_only=True, tag="ear"):
         points = site.position + np.outer(along, frame[:, 1]) * self.length
         sketch.flesh(site.bone, lobe, points, radii * self.girth, frame[:, 0], (1.0, thinness))
         middle = site.position + frame[:, 1] * 0.53 * self.length - frame[:, 2] * 0.6 * thinness * self.girth
-        lining = vec(
-            (0.58 + 0.2 * share) * self.girth,
-            max(0.36 * self.length, 0.8 * share * self.girth),
-            0.62 * thinness * self.girth,
-        )
+        lining_length = max(0.36 * self.length, 0.8 * share * self.girth)
+        lining = vec((0.58 + 0.2 * share) * self.girth, lining_length, 0.62 * thinness * self.girth)
         sketch.fitting(site.bone, Shape.BALL, middle, frame, lining, rgb(self.lining))
         return self.axis(site)

@@ -37,9 +37,8 @@ def bones_near(world: World, blueprint: Blueprint, part: int, copy: int, points:
 def sample_path(world: World, blueprint: Blueprint, stretches: list[Stretch], count: int = 9) -> Samples:
     """Sample `count` points along the axis of each stretch in turn, skipping stretches that have no length."""
     layout, found = lay_out(blueprint), []
-    solid = [
-        each for each in stretches if blueprint.part(each.part).has_surface and each.start != each.end
-    ] or stretches[:1]
+    solid = [each for each in stretches if blueprint.part(each.part).has_surface and each.start != each.end]
+    solid = solid or stretches[:1]
     for part, copy, start, end in solid:
         rail, own, ats = layout.rails[part], layout.copies[part][copy], np.linspace(start, end, count)
         points, _, radii = rail.places(ats, np.zeros((count, 3)))

@@ -46,20 +46,11 @@ def _samples(flesh: Array) -> tuple[Array, Array]:
     # Each spoke has its opposite in both X and Z, so mirror images weigh the same.
     turn = np.arange(SPOKES) * 2 * np.pi / SPOKES
     out = np.sqrt(np.where(np.arange(SPOKES) % 3 == 0, 1 / 6, 2 / 3))
-    local = np.stack(
-        np.broadcast_arrays(
-            radius[..., None] * out * np.cos(turn), y[..., None], radius[..., None] * out * np.sin(turn)
-        ),
-        axis=-1,
-    ).reshape(len(flesh), -1, 3)
+    x, z = radius[..., None] * out * np.cos(turn), radius[..., None] * out * np.sin(turn)
+    local = np.stack(np.broadcast_arrays(x, y[..., None], z), axis=-1).reshape(len(flesh), -1, 3)
     points = (local * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1) + flesh["start"][:, None]
-    slab = (
-        np.pi
-        * radius**2
-        * (end - start)
-        / SLICES
-        * (flesh["squash"].prod(1) * (1 + SQUARE_GAIN * flesh["warp"][:, 1]))[:, None]
-    )
+    area_scale = flesh["squash"].prod(1) * (1 + SQUARE_GAIN * flesh["warp"][:, 1])
+    slab = np.pi * radius**2 * (end - start) / SLICES * area_scale[:, None]
     return points, np.repeat(slab / SPOKES, SPOKES, axis=1)
 
 

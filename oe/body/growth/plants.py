@@ -50,9 +50,8 @@ def carriers_of(world: World, blueprint: Blueprint, growth: PlantGrowth) -> Arra
     part = blueprint.part(growth.part)
     if blueprint.is_rooted:
         return np.zeros(len(growth.seats), int)
-    return bones_near(
-        world, blueprint, part.parent, lay_out(blueprint).copies[part.id][growth.copy].parent, growth.seats
-    )
+    parent_copy = lay_out(blueprint).copies[part.id][growth.copy].parent
+    return bones_near(world, blueprint, part.parent, parent_copy, growth.seats)
 
 
 def _clear_of_flesh(world: World, lumps: PointMasses) -> float:
@@ -74,9 +73,8 @@ def _load(world: World, carriers: Array, lumps: PointMasses) -> None:
     before, masses = bones["mass"][:, None].copy(), bones["mass"] + np.bincount(carriers, lumps.masses, len(bones))
     shares = 1 / np.maximum(masses, 1e-300)[:, None]
     centres = (before * bones["centre"] + total(lumps.points)) * shares
-    spreads = before * (bones["spread"] + (bones["centre"] - centres) ** 2) + total(
-        (lumps.points - centres[carriers]) ** 2
-    )
+    own_spread = before * (bones["spread"] + (bones["centre"] - centres) ** 2)
+    spreads = own_spread + total((lumps.points - centres[carriers]) ** 2)
     bones["mass"], bones["centre"], bones["spread"] = masses, centres, spreads * shares
     bones["volume"] += np.bincount(carriers, lumps.volumes, len(bones))
     body["centre"] = (body["mass"] * body["centre"] + lumps.masses @ lumps.points) / (body["mass"] + lumps.masses.sum())

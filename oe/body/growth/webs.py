@@ -44,9 +44,8 @@ def _face(rows: Table, kind: Web, side: int) -> Table:
     sideways = unit(np.cross(normal, ray))
     sideways *= np.sign((sideways * (points[:, -1:, -1:] - points[:, -1:, :1])).sum(3, keepdims=True))
     if kind in (Web.FEATHER, Web.COVERT):
-        width = np.maximum(
-            1.75 * np.linalg.norm(points[:, 6:7, -1:] - points[:, 6:7, :1], axis=3)[..., None], reach / 5
-        )
+        spread = np.linalg.norm(points[:, 6:7, -1:] - points[:, 6:7, :1], axis=3)
+        width = np.maximum(1.75 * spread[..., None], reach / 5)
         outline = np.minimum(0.55 + along, 1) * (1 - along**9) ** 0.5
         points = middle + (across - 0.5) * width * outline * (sideways - 0.1 * normal)
         shade = 0.74 + 0.36 * across - 0.14 * (across == 0.5)

@@ -89,9 +89,8 @@ class GoalTrial:
         self.mover = episode.mover
         self._life = episode.vitals
         self._pilot = episode.pilot
-        self._ticks = max(
-            round(DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY) * TICKS_A_SECOND), 8
-        )
+        duration = DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY)
+        self._ticks = max(round(duration * TICKS_A_SECOND), 8)
         self._done, self._marked, self._highest = 0, self._readings(), 0.0
         self._prompt_jump()
 
@@ -153,22 +152,19 @@ def score(
 @lru_cache(maxsize=8)
 def make_scenario(config: EvolutionConfig, ancestor_size: AncestorSize, planar: bool, course: int) -> Scenario:
     """Open, rolling ground under the crater's air and gravity. Its floor is the island's top, or the bed of the sea."""
-    found = PracticeGround(config.conditions, TURNS).make_scenario(
-        ancestor_size.size, ancestor_size.length, planar, config.element, course
-    )
+    ground = PracticeGround(config.conditions, TURNS)
+    found = ground.make_scenario(ancestor_size.size, ancestor_size.length, planar, config.element, course)
     level = config.conditions.water_level
     if config.goal == "swim":
-        if (
-            depth := min(level - LOWEST_WATER, found.conditions.water_level)
-        ) < 2 * ancestor_size.hip_height + 0.1 * ancestor_size.size:
+        depth = min(level - LOWEST_WATER, found.conditions.water_level)
+        if depth < 2 * ancestor_size.hip_height + 0.1 * ancestor_size.size:
             raise InputError(f"With the water at {level:g} m, the crater is too dry to swim in.")
         way = found.course._replace(start=found.course.start._replace(z=depth / 2))
         way = way._replace(waypoints=way.waypoints * (1, 1, 0) + (0, 0, depth / 2))
         return Scenario(found.land, config.conditions.changed(water_level=depth), way)
     drowned = level > config.dry_land and config.element == "land"
-    found = found._replace(
-        conditions=config.conditions.changed(water_level=level - config.dry_land if drowned else LOWEST_WATER)
-    )
+    water_level = level - config.dry_land if drowned else LOWEST_WATER
+    found = found._replace(conditions=config.conditions.changed(water_level=water_level))
     return _hill(found, ancestor_size.size) if config.goal == "climb" else found
 
 

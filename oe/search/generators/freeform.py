@@ -51,11 +51,8 @@ class FreeformBuilder(BodyBuilder):
         count, girth = int(self.rng.integers(3, 6)), self.between(0.16, 0.24)
         places = np.linspace(-1, 1, count) * self.between(0.3, 0.45) + self.rng.uniform(-0.04, 0.04, count)
         trunk = np.column_stack([0 * places, places, self.rng.uniform(-0.08, 0.1, count)]) + MIDDLE
-        self.body(
-            [(y, z, girth * self.between(0.7, 1.1 if y < places[-1] else 0.8)) for _, y, z in trunk],
-            1.0,
-            bones=count + 2,
-        )
+        outline = [(y, z, girth * self.between(0.7, 1.1 if y < places[-1] else 0.8)) for _, y, z in trunk]
+        self.body(outline, 1.0, bones=count + 2)
         mirrored, floor = self.happens(0.65), self.between(0.5, 0.7)
         for right, ahead in QUADRANTS[: 2 if mirrored else 4]:
             corners, near = self.limb_points(trunk, ahead, floor)

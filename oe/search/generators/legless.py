@@ -28,9 +28,8 @@ class LeglessBuilder(BodyBuilder):
         outline[-1] = (1, girth * self.between(1, 2.5 if kind == "snake" else 1.2), girth * neck)
         width = self.between(1.1, 1.6) if kind == "slug" else self.between(0.9, 1.25)
         bones = int(self.rng.integers(30, 70))
-        self.body(
-            outline, width, bones=bones, boneless=bool(kind != "snake"), ranges=even_ranges(10, 3, self.between(12, 20))
-        )
+        ranges = even_ranges(10, 3, self.between(12, 20))
+        self.body(outline, width, bones=bones, boneless=bool(kind != "snake"), ranges=ranges)
         self.head(girth * neck, (1.1, 1.5), ornate=kind != "worm")
         return self.finished(lambda: self.log_uniform(*CRAWLER_LENGTHS))
 
@@ -66,51 +65,21 @@ class LeglessBuilder(BodyBuilder):
             shape = {"length": self.between(0.16, 0.3), "fan": self.between(0.9, 2.1), "fork": self.between(-0.3, 0.6)}
             shape["length"] *= 0.5 if kind == "eel" else 1
             hinge, roll = even_ranges(35) if self.happens(0.7) else Ranges(), 0 if kind == "whale" else UPRIGHT
-            self.add(
-                Fin,
-                1,
-                at=0,
-                base=1.5 * girth * tail,
-                heading=0,
-                pitch=math.pi,
-                roll=roll,
-                ranges=hinge,
-                **shape,
-                **look,
-            )
+            aim = {"heading": 0, "pitch": math.pi, "roll": roll}
+            self.add(Fin, 1, at=0, base=1.5 * girth * tail, ranges=hinge, **aim, **shape, **look)
         if kind == "flippers" or self.happens(0.8):
             size = self.between(0.35, 0.6) if kind == "flippers" else girth * self.between(0.9, 1.5)
-            shape = {
-                "length": size,
-                "base": size * self.between(0.3, 0.45),
-                "sweep": self.between(0.1, 0.6),
-                "rake": 0.2,
-            }
+            base = size * self.between(0.3, 0.45)
+            shape = {"length": size, "base": base, "sweep": self.between(0.1, 0.6), "rake": 0.2}
             fan = self.between(0.3, 0.7) if look["covering"] == "rays" else -0.12
-            self.add(
-                Fin, 1, at=self.between(0.7, 0.9), offset_x=0.8, offset_z=-0.3, pitch=-0.2, fan=fan, **shape, **look
-            )
+            at = self.between(0.7, 0.9)
+            self.add(Fin, 1, at=at, offset_x=0.8, offset_z=-0.3, pitch=-0.2, fan=fan, **shape, **look)
         if self.happens(0.7):
-            shape = {
-                "length": girth * self.between(0.7, 1.3),
-                "base": self.between(0.12, 0.3),
-                "rake": 0.55,
-                "sweep": 0.6,
-            }
+            size = girth * self.between(0.7, 1.3)
+            shape = {"length": size, "base": self.between(0.12, 0.3), "rake": 0.55, "sweep": 0.6}
             at = self.between(0.35, 0.65)
-            self.add(
-                Fin,
-                1,
-                at=at,
-                offset_z=0.8,
-                heading=0,
-                pitch=UPRIGHT,
-                roll=UPRIGHT,
-                fan=0.1,
-                ranges=Ranges(),
-                **shape,
-                **look,
-            )
+            aim = {"heading": 0, "pitch": UPRIGHT, "roll": UPRIGHT}
+            self.add(Fin, 1, at=at, offset_z=0.8, fan=0.1, ranges=Ranges(), **aim, **shape, **look)
         return self.finished(lambda: self.log_uniform(*SWIMMER_LENGTHS))
 
     def trailing_arms(self, girth: float) -> None:

@@ -69,12 +69,8 @@ class PlantBuilder(BodyBuilder):
         return Leaf(outline=outline, tint=tint, fringe=fringe).changed(**values)
 
     def _bloom(self, cones: bool = False, ripe: float = 0.3) -> Bloom:
-        stock = [
-            p.bloom
-            for item in load_catalogue().items.values()
-            for p in item.pieces[:1]
-            if isinstance(p, Blossom) and not p.origin
-        ]
+        roots = (item.pieces[0] for item in load_catalogue().items.values())
+        stock = [root.bloom for root in roots if isinstance(root, Blossom) and not root.origin]
         bloom: Bloom = self._one_of(*(bloom for bloom in stock if ("cone" in bloom.fruits) == cones))
         if cones:
             return bloom
@@ -83,16 +79,10 @@ class PlantBuilder(BodyBuilder):
         return bloom.changed(**colours, fruit=self._count(0, 2), ripe=float(self.happens(ripe)))
 
     def _trunk(self, height: float, stoutness: float, parent: int = 1, **values: Any) -> int:
-        looks = {
-            "tint": self._bark,
-            "bark": "flecked" if self._bark == BARKS[4] else "furrowed",
-            "lean": self.between(-0.08, 0.08),
-        }
-        return self.add(
-            Stem,
-            parent,
-            **{"at": 0, "length": height, "girth": height * stoutness, "code": self._code(), **looks, **values},
-        )
+        bark = "flecked" if self._bark == BARKS[4] else "furrowed"
+        looks = {"tint": self._bark, "bark": bark, "lean": self.between(-0.08, 0.08)}
+        usual = {"at": 0, "length": height, "girth": height * stoutness, "code": self._code(), **looks}
+        return self.add(Stem, parent, **(usual | values))
 
     def _boughs(self, parent: int, start: float, **values: Any) -> None:
         self.add(Bough, parent, **{"at": (start + 1) / 2, "extent": 1 - start, "tint": self._bark, **values})

@@ -136,9 +136,8 @@ class ThemeApplier:
 
     def apply(self) -> Blueprint:
         theme, catalogue = self._theme, load_catalogue()
-        coat = catalogue.coats.get(self._pick(theme.coats).replace("_", " ")) or random_coat(
-            int(self._rng.integers(10**6))
-        )
+        coat_name = self._pick(theme.coats).replace("_", " ")
+        coat = catalogue.coats.get(coat_name) or random_coat(int(self._rng.integers(10**6)))
         self._blueprint = edits.set_pelt(self._blueprint.changed(coat=coat), grows=self._pick(theme.pelt), length=0.28)
         self._fit_head(self._pick(theme.head))
         self._fit_feet(self._pick(theme.feet))
@@ -211,9 +210,8 @@ class ThemeApplier:
             return blueprint
         organ = stock_organ(name)
         same = [part for part in blueprint.parts if type(part) is type(organ) and name != "gas-vent"]
-        return connect_organs(
-            edits.replace(blueprint, with_tier_of(same[0], organ)) if same else add_organ(blueprint, organ)[0]
-        )
+        fitted = edits.replace(blueprint, with_tier_of(same[0], organ)) if same else add_organ(blueprint, organ)[0]
+        return connect_organs(fitted)
 
     def _accent(self) -> str:
         return hex_colour(self._hue, 0.6, 0.88)

@@ -97,9 +97,8 @@ def is_viable(world: World, parent: World) -> bool:
         size, organs = float(np.max(body[BODIES]["high"] - body[BODIES]["low"])), body[ORGANS]
         girths = np.zeros(len(body[BONES]))
         np.maximum.at(girths, body[CONES]["bone"], body[CONES]["radii"].max(1))
-        thinness = (
-            THINNEST * size / girths[body[LINKS]["bone"][body[LINKS]["role"] == Role.LIMB.value]].min(initial=size)
-        )
+        limb_bones = body[LINKS]["bone"][body[LINKS]["role"] == Role.LIMB.value]
+        thinness = THINNEST * size / girths[limb_bones].min(initial=size)
         counts = (len(body[LINKS]) / MOST_LINKS, len(body[BONES]) / MOST_BONES, 1.0 + np.sum(~organs["working"]))
         return size / LARGEST, SMALLEST / size, thinness, *counts, 1.0 + (not body[VITALS]["breather_count"][0])
 

@@ -48,11 +48,8 @@ def move_limb(m: Mutator) -> str:
 def reshape_part(m: Mutator) -> str:
     """Change any one number of a part, within its declared range."""
     part = m.pick([part for part in m.blueprint.parts if part.mutates_shape and not part.locked])
-    fixed = {
-        *UNSHAPED,
-        *part.fixed,
-        *SIDEWAYS * (lay_out(m.blueprint).is_central(part.id) or m.blueprint.movement.planar),
-    }
+    centred = lay_out(m.blueprint).is_central(part.id) or m.blueprint.movement.planar
+    fixed = {*UNSHAPED, *part.fixed, *(SIDEWAYS if centred else ())}
     declared = m.pick([p for p in parameters(type(part)).values() if p.kind is float and p.name not in fixed])
     value = getattr(part, declared.name)
     if declared.unit == "m":

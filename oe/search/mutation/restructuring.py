@@ -29,9 +29,8 @@ OWN_ELEMENT = 0.8  # How often a new limb is one for the element that it is bred
 
 def add_limb(m: Mutator, at: float | None = None) -> str:
     element = m.element if m.element and m.happens(OWN_ELEMENT) else m.pick(list(SPROUTS))
-    sprouts = [(f"base:{name}", offset) for name, offset in SPROUTS[element].items()] + _modded(
-        lambda root: root.limb_element == element
-    )
+    sprouts = [(f"base:{name}", offset) for name, offset in SPROUTS[element].items()]
+    sprouts += _modded(lambda root: root.limb_element == element)
     name, offset = ("base:box-link", (0.0, 0.0, -1.0)) if m.blueprint.is_machine else m.pick(sprouts)
     item, root = load_catalogue().items[name], m.blueprint.root.id
     rail, size = lay_out(m.blueprint).rails[root], m.factor(0.2) * (1.6 if isinstance(item.pieces[0], Wing) else 1)
@@ -114,11 +113,8 @@ def remove_segment(m: Mutator) -> str:
     if isinstance(above, Limb) and isinstance(bone, Limb):
         layout = lay_out(m.blueprint)
         tip = layout.rails[bone.id].points[-1]
-        m.change(
-            above.dragged(
-                above.handles(layout.sites[above.id], layout.rails[above.id], None)[0], tip, layout.sites[above.id]
-            )
-        )
+        handle = above.handles(layout.sites[above.id], layout.rails[above.id], None)[0]
+        m.change(above.dragged(handle, tip, layout.sites[above.id]))
     m.change(*(part.changed(parent=above.id) for part in m.blueprint.children(bone.id)))
     m.blueprint = edits.delete(m.blueprint, joint.id)
     return "lost a limb segment"
@@ -135,9 +131,8 @@ def change_ornament(m: Mutator) -> str:
     if (worn := m.free(Detail)) and m.happens(0.25 * len(worn)):
         m.blueprint = edits.delete(m.blueprint, (lost := m.pick(worn)).id)
         return f"lost its {lost.form}"
-    name, offset = m.pick(
-        [(f"base:{name}", BACK) for name in ORNAMENTS] + _modded(lambda root: root.sprouts_as_ornament)
-    )
+    stock = [(f"base:{name}", BACK) for name in ORNAMENTS]
+    name, offset = m.pick(stock + _modded(lambda root: root.sprouts_as_ornament))
     item, root = load_catalogue().items[name], m.blueprint.spine.id
     point = lay_out(m.blueprint).rails[root].site(m.rng.uniform(0.5, 0.8) * any(offset), vec(*offset)).position
     m.blueprint, new = placing.attach(m.blueprint, item.pieces, root, point)

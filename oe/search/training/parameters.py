@@ -132,9 +132,8 @@ def key_search(blueprint: Blueprint, world: World) -> SearchSpace:
     def decode(vector: Array) -> Movement:
         new = {a.id: vary(a, own) for a, own in zip(varied, np.split(vector[1:], np.cumsum(counts)), strict=False)}
         factor = math.exp((0.1 if keyed else 0.25) * vector[0])
-        return movement.changed(
-            actuators=tuple(new.get(a.id, a).stretched(a.cycle * factor) for a in movement.actuators)
-        )
+        actuators = tuple(new.get(a.id, a).stretched(a.cycle * factor) for a in movement.actuators)
+        return movement.changed(actuators=actuators)
 
     return SearchSpace(decode, np.zeros(1 + sum(counts)), [], rugged=not keyed)
 

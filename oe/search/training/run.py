@@ -88,20 +88,15 @@ class Training:
         self._way = way_of_moving(config.element, legged=bool(mover.build["leg_count"]))
         if automatic:
             self._search = searches.dial_search(blueprint, world, self._way, config.goal == "speed")
-            self._search = (
-                searches.with_gentle_turns(self._search, self._way) if config.goal == "steadiness" else self._search
-            )
+            if config.goal == "steadiness":
+                self._search = searches.with_gentle_turns(self._search, self._way)
         else:
-            self._search = (searches.key_search if config.controller == "keys" else searches.wire_search)(
-                actuated, world
-            )
+            make_search = searches.key_search if config.controller == "keys" else searches.wire_search
+            self._search = make_search(actuated, world)
             self._scenario_for = PracticeGround(turns=1.0)
-        scale = {"land": mover.build["hip_height"], "water": mover.build["length"], "air": 5 * mover.build["size"]}[
-            config.element
-        ]
-        self._seconds = (
-            EPISODE_LENGTH * math.sqrt(scale / EARTH_GRAVITY) * (2 if config.goal == "agility" and automatic else 1)
-        )
+        scales = {"land": mover.build["hip_height"], "water": mover.build["length"], "air": 5 * mover.build["size"]}
+        repeats = 2 if config.goal == "agility" and automatic else 1
+        self._seconds = EPISODE_LENGTH * math.sqrt(scales[config.element] / EARTH_GRAVITY) * repeats
         self._for_steadiness = config.goal == "steadiness"
         self._fair_pace = FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover.build["length"])
         self._seconds *= 1.5 if self._for_steadiness else 1
@@ -146,9 +141,8 @@ class Training:
         search = self._search
         start, elites = self._random_search() if search.rugged else self._take_hints()
         self.status = "Refining"
-        refiner = CMA(
-            start, 0.35 if search.rugged else 0.6, seed=self.config.seed, population_size=16 if search.rugged else 8
-        )
+        spread, population = (0.35, 16) if search.rugged else (0.6, 8)
+        refiner = CMA(start, spread, seed=self.config.seed, population_size=population)
         while not self._is_over():
             candidates = [refiner.ask() for _ in range(refiner.population_size)]
             scores = self._round(candidates, self._repeats)
@@ -203,9 +197,8 @@ class Training:
         kept: list[Array] = []
         while not kept or (len(self.curve) < RANDOM_ROUNDS and not self._is_over()):
             candidates = [*kept, *self._rng.normal(size=(RANDOM_TRIALS - len(kept), len(self._search.start)))]
-            kept = [
-                candidates[k] for k in np.argsort(-self._round(candidates, self._repeats), kind="stable")[:SHORTLIST]
-            ]
+            best_first = np.argsort(-self._round(candidates, self._repeats), kind="stable")
+            kept = [candidates[k] for k in best_first[:SHORTLIST]]
             self.leader = self._search.decode(kept[0])
         return kept[0], kept[::-1]
 
@@ -235,9 +228,8 @@ class Training:
             gains = sum(self._value([a]) > self._value([b]) for a, b in zip(new[:count], old, strict=False))
             better = after > before + MARGIN * abs(before) and gains > count / 2
             steadier = falls[1] < falls[0] and after > before
-            harmless = all(
-                a.speed >= b.speed - SLACK * abs(b.speed) for a, b in zip(new[count:], old[count:], strict=True)
-            )
+            pairs = zip(new[count:], old[count:], strict=True)
+            harmless = all(a.speed >= b.speed - SLACK * abs(b.speed) for a, b in pairs)
             if won := (better or steadier) and harmless and falls[1] <= falls[0]:
                 break
         kept = movement if won else self._old_movement
@@ -266,9 +258,8 @@ class Training:
 
     def _value(self, results: Sequence[EpisodeScore]) -> float:
         if self._for_steadiness:  # Time upright under shoves, times levelness. Standing still scores 0.
-            return float(
-                np.mean([100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in results])
-            )
+            scores = [100 * min(m.lasted, m.speed / self._fair_pace) * (1 - m.lean / math.pi) for m in results]
+            return float(np.mean(scores))
         thrifty = self.config.goal == "economy"
         return float(np.mean([result.speed * (1e3 / (result.power + 1e-30) if thrifty else 1) for result in results]))
 

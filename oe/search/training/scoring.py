@@ -48,9 +48,8 @@ class EpisodeScore(NamedTuple):
 def score_episode(spec: EpisodeSpec) -> EpisodeScore:
     world = copy.copy(body_of(spec.body))
     add_movement(world, spec.movement)
-    episode = Episode.solo(
-        world, _scenario(spec.body, spec.scenario_for, spec.element, spec.layout, spec.seed), spec.effort
-    )
+    scenario = _scenario(spec.body, spec.scenario_for, spec.element, spec.layout, spec.seed)
+    episode = Episode.solo(world, scenario, spec.effort)
     mover, ticks = episode.mover, max(round(spec.seconds * TICKS_A_SECOND), 1)
     time_scale, rng = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY), np.random.default_rng(spec.seed)
     pause, upright = math.ceil(SHOVE_EVERY * time_scale * TICKS_A_SECOND), 1.0

@@ -152,11 +152,8 @@ class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):
     def pose(self, site: Site) -> _Pose:
         frame = self.frame
         if self.pieces == 2:  # One half, beside the centre line, which opens outwards as well as down.
-            return _Pose(
-                site.position + frame[:, 0] * 0.27 * self.width,
-                frame @ about_y(-0.5) @ about_x(-self.gape),
-                0.5 * self.width,
-            )
+            position = site.position + frame[:, 0] * 0.27 * self.width
+            return _Pose(position, frame @ about_y(-0.5) @ about_x(-self.gape), 0.5 * self.width)
         return _Pose(site.position, frame @ about_x(-self.gape), self.width * min(1, 2.6 / self.pieces))
 
     def hinge(self, sketch: Sketch, bone: int) -> None:
@@ -168,10 +165,8 @@ class Jaw(Block, frozen=True, kw_only=True, tag="jaw"):
             return []
         seat, frame, _ = self.pose(site)
         chin = seat + frame[:, 1] * 0.5 * self.length
-        return [
-            *super().handles(site, rail, focus),
-            Handle("gape", chin, "Drag: open or close the jaw", planar=True, anchor=seat),
-        ]
+        gape = Handle("gape", chin, "Drag: open or close the jaw", planar=True, anchor=seat)
+        return [*super().handles(site, rail, focus), gape]
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
         if handle.name != "gape":

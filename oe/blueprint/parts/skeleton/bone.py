@@ -112,9 +112,8 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         lobe = self.start_lobe(site, sketch)
         sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))
-        sketch.skeleton_piece(
-            bone, Shape.LONG_BONE, site.position, frame, self.length, 0.62 * min(thinnest, radii.min(), self.length / 4)
-        )
+        bone_radius = 0.62 * min(thinnest, radii.min(), self.length / 4)
+        sketch.skeleton_piece(bone, Shape.LONG_BONE, site.position, frame, self.length, bone_radius)
         return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)
 
     def with_muscle(self, start: float, end: float, factor: float) -> Self:

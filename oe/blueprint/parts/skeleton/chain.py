@@ -49,9 +49,8 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
             if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])
             sketch.flesh(bone, lobe, points[k : k + 2], radii[k : k + 2], frame[:, 0])
-            sketch.skeleton_piece(
-                bone, Shape.LONG_BONE, points[k], frame, span, 0.5 * min(radii[k] / max(swelling, 1), span)
-            )
+            bone_radius = 0.5 * min(radii[k] / max(swelling, 1), span)
+            sketch.skeleton_piece(bone, Shape.LONG_BONE, points[k], frame, span, bone_radius)
             bones.append(bone)
         return Rail(at, points, np.array([*frames, frames[-1]]), np.outer(radii, (1, 1, 1)), tuple(bones[1:]), lobe)
 

@@ -44,9 +44,8 @@ class Extremity(Headed, Seated, frozen=True, kw_only=True):
 
     def ankle(self, site: Site, sketch: Sketch) -> int:
         pose, role = self.frame, Role.HAND if self.use == "hand" else Role.FOOT
-        bone = sketch.bone(
-            site.bone, role, site.position, pose @ limb_frame(math.pi / 2, 0, 0), self.length, -0.5 * pose[:, 2]
-        )
+        bone_frame = pose @ limb_frame(math.pi / 2, 0, 0)
+        bone = sketch.bone(site.bone, role, site.position, bone_frame, self.length, -0.5 * pose[:, 2])
         sketch.joint(bone, self.ranges)
         sketch.update_bone(bone, grasps=self.use != "foot")
         return bone
@@ -142,23 +141,14 @@ class DigitEnd(Seated, frozen=True, kw_only=True, tag="digit-end"):
             reach, hook = (3.2, 0.9) if self.ending == "claw" else (4.2, 3.0)
             arched = frame.copy()
             arched[:, 1] += up * (hook - 0.8) / reach  # It rises before it hooks down.
-            sketch.fitting(
-                site.bone,
-                Shape.SPIKE,
-                start,
-                arched,
-                vec(0.6 * radius, reach * bulk, 0.85 * radius),
-                tint,
-                -up * hook * bulk,
-            )
-            sketch.keratin(
-                site.bone, site.lobe, start, start + ahead * reach * bulk * 0.8, (0.6 * radius, 0.1 * radius)
-            )
+            spike_size = vec(0.6 * radius, reach * bulk, 0.85 * radius)
+            sketch.fitting(site.bone, Shape.SPIKE, start, arched, spike_size, tint, -up * hook * bulk)
+            claw_tip = start + ahead * reach * bulk * 0.8
+            sketch.keratin(site.bone, site.lobe, start, claw_tip, (0.6 * radius, 0.1 * radius))
         elif self.ending == "hoof":
             top, standing = start + vec(0, 0, 0.6 * bulk), frame_along(vec(0, 0, -1), vec(1, 0, 0))
-            sketch.fitting(
-                site.bone, Shape.HOOF, top, standing, vec(1.3, 2, 1.5) * bulk, tint, ahead * vec(0.5, 0.5, 0) * bulk
-            )
+            slant = ahead * vec(0.5, 0.5, 0) * bulk
+            sketch.fitting(site.bone, Shape.HOOF, top, standing, vec(1.3, 2, 1.5) * bulk, tint, slant)
             sketch.keratin(site.bone, site.lobe, start, start - vec(0, 0, 0.3 * bulk), (bulk, 1.1 * bulk))
         else:
             lift, forward, depth = (0.62, 0.35, 0.42) if self.ending == "nail" else (-0.35, 0.2, 0.85)

@@ -56,15 +56,13 @@ class Head(Seated, frozen=True, kw_only=True, tag="head"):
 
         jaw_radii = radii[::3] * (0.66, 0.68) * self.jaw
         jaw = points[::3] - np.outer(radii[::3] * (0.5, 0.72), up) + np.outer((0.1, -0.05), ahead) * self.length
-        sketch.flesh(
-            bone, sketch.lobe(lobe, 0.02 * self.girth, seam=True), jaw, jaw_radii, across, (self.width * 1.12, 1)
-        )
+        jaw_lobe = sketch.lobe(lobe, 0.02 * self.girth, seam=True)
+        sketch.flesh(bone, jaw_lobe, jaw, jaw_radii, across, (self.width * 1.12, 1))
 
         rail = straight_rail(points, frame, np.outer(radii, (self.width, 1, 1)), bone, lobe)
         skull = vec(self.width * 0.72 * self.girth, self.length + 0.8 * radii[-1], 0.72 * self.girth)
-        sketch.fitting(
-            bone, Shape.SKULL, points[0], frame_along(points[-1] - points[0], across), skull, IVORY, inner=True
-        )
+        skull_frame = frame_along(points[-1] - points[0], across)
+        sketch.fitting(bone, Shape.SKULL, points[0], skull_frame, skull, IVORY, inner=True)
         for side in (1, -1):
             self._grow_face(sketch, rail, side)
             hinge, chin = jaw[0] + across * side * jaw_radii[0] * 0.7, jaw[1] + across * side * jaw_radii[1] * 0.2

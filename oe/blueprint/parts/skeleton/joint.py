@@ -35,11 +35,8 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
     depth = 0.7
 
     def seated(self, parent: Part, rail: Rail, point: Array) -> Self:
-        if (
-            not parent.needs_joint
-            or parent.is_block
-            or (rail.is_central and rail.locate(point)[0] < 1 - LIMB_END_SNAP / 2)
-        ):
+        along_centre = rail.is_central and rail.locate(point)[0] < 1 - LIMB_END_SNAP / 2
+        if not parent.needs_joint or parent.is_block or along_centre:
             return super().seated(parent, rail, point)
         # On a limb a joint goes in line with the bone, and most drops mean its end.
         at, _ = rail.locate(point)
@@ -48,9 +45,8 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]
-        radius = float(site.radii.min()) * BALL_SHARE.get(
-            carrier.role, 0.75 if carrier.tissue != Tissue.SHELLED else 0.2
-        )
+        share = BALL_SHARE.get(carrier.role, 0.75 if carrier.tissue != Tissue.SHELLED else 0.2)
+        radius = float(site.radii.min()) * share
         sketch.bare_joint(site.position, frame, self.ranges)
         sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * radius, CARTILAGE, inner=True)
         drawn = sketch.drawn_at.get(site.bone)

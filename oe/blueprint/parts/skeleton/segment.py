@@ -70,9 +70,8 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         faces = {"girth": -frame[:, 0] * self.girth, "width": frame[:, 2] * self.girth * self.width}
         if focus is not None:
             for name, reach in faces.items():
-                found.append(
-                    Handle(name, middle + reach, "Drag: move this face of its box", anchor=middle, sliding=True)
-                )
+                hint = "Drag: move this face of its box"
+                found.append(Handle(name, middle + reach, hint, anchor=middle, sliding=True))
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:

@@ -56,9 +56,8 @@ class Strand(Part, frozen=True, kw_only=True):
         return self.changed(points=(*self.points[:index], point, *self.points[index + 1 :]))
 
     def scaled(self, length: float, girth: float) -> Self:
-        return self.changed(
-            points=tuple(point.transformed(np.eye(3) * length).scaled(1, girth) for point in self.points)
-        )
+        points = tuple(point.transformed(np.eye(3) * length).scaled(1, girth) for point in self.points)
+        return self.changed(points=points)
 
     def rotated(self, rotation: Array) -> Self:
         return self.changed(points=tuple(point.transformed(rotation) for point in self.points))
@@ -68,9 +67,8 @@ class Strand(Part, frozen=True, kw_only=True):
         return [max(0.0, 1 - abs(k - at * (len(self.points) - 1))) for k in range(len(self.points))]
 
     def bulked(self, factor: float, at: float) -> Self:
-        return self.changed(
-            points=tuple(p.scaled(1, factor**s) for p, s in zip(self.points, self.shares(at), strict=True))
-        )
+        points = tuple(p.scaled(1, factor**s) for p, s in zip(self.points, self.shares(at), strict=True))
+        return self.changed(points=points)
 
     def with_muscle(self, start: float, end: float, factor: float) -> Self:
         shares = np.max([self.shares(at) for at in np.linspace(start, end, 4 * len(self.points))], axis=0)
@@ -84,15 +82,13 @@ class Strand(Part, frozen=True, kw_only=True):
             name = "point" if k or self.is_main_spine else "seat"
             found.append(Handle(name, site.position + point.place, hint, k, self.is_main_spine, at=k / last))
         if focus is not None and focus <= last:
-            found += paths.point_handles(
-                self.points, site.position, focus, rail.site(focus / last).frame, self.is_main_spine
-            )
+            frame = rail.site(focus / last).frame
+            found += paths.point_handles(self.points, site.position, focus, frame, self.is_main_spine)
         return found
 
     def dragged(self, handle: Handle, target: Array, site: Site) -> Self:
-        return self.with_point(
-            handle.number, paths.dragged_point(self.points[handle.number], handle, target - site.position)
-        )
+        point = paths.dragged_point(self.points[handle.number], handle, target - site.position)
+        return self.with_point(handle.number, point)
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         stations = _stations(self.points, self.bones, site.position, self.is_main_spine)
@@ -118,16 +114,8 @@ class Strand(Part, frozen=True, kw_only=True):
             if bones[-1] != NONE and not k:
                 sketch.joint(bone, self.ranges, stiffer=self.stiffer[0] if self.stiffer else 0.0)
             add_run_joint(self, sketch, bone, k, self.is_main_spine, RIB_STIFFNESS * caged[k] * wrap[k])
-            sketch.flesh(
-                bone,
-                lobe,
-                centres[k : k + 2],
-                radii[k : k + 2],
-                frame[:, 0],
-                (squashes[k], 1),
-                (eggs[k], 0, 0, flares[k]),
-                density,
-            )
+            squash, warp = (squashes[k], 1), (eggs[k], 0, 0, flares[k])
+            sketch.flesh(bone, lobe, centres[k : k + 2], radii[k : k + 2], frame[:, 0], squash, warp, density)
             section = vec(girth[k] * width[k], radii[k], radii[k]) * inward[k]
             if self.has_vertebrae:
                 _vertebra(sketch, bone, ridge[k : k + 2], frame, min(0.6 * girth[k], 0.15 * girth.max()) * inward[k])
