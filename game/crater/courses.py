@@ -48,9 +48,8 @@ def first_place(creature: World, start: Element | None, conditions: Conditions) 
     """The name of the place where a drive starts. A flyer with legs starts on land, so that the player takes off."""
     mover = mover_of(creature)
     start = start or ("land" if mover.build["leg_count"] else own_element(creature, conditions))
-    return {"land": "Meadow", "water": "The deep" if mover.build["size"] > REEF_SIZE else "Reef", "air": "Thermal"}[
-        start
-    ]
+    in_water = "The deep" if mover.build["size"] > REEF_SIZE else "Reef"
+    return {"land": "Meadow", "water": in_water, "air": "Thermal"}[start]
 
 
 def line_up(
@@ -67,11 +66,8 @@ def line_up(
         if place.aloft:
             z = max(floor, level) + CRUISING_HEIGHT + 2 * float(mover.build["size"]) if mover.build["winged"] else None
         if z is None and level - floor > 1.2 * mover.build["stand_height"]:
-            z = (
-                max((floor + level) / 2, level - 1 - 2 * float(mover.build["size"]))
-                if level < ISLAND_TOP + 5
-                else floor + 2 + float(mover.build["size"]) / 2
-            )
+            size = float(mover.build["size"])
+            z = max((floor + level) / 2, level - 1 - 2 * size) if level < ISLAND_TOP + 5 else floor + 2 + size / 2
         found.append(Placement(x, y, place.heading, z=z))
     return found
 
@@ -166,9 +162,8 @@ def _fit(land: Landscape, level: float, start: Element, size: Array, lowest: flo
         solids = land.solids_near(middle, math.dist(middle, points[0]) + room + size[2])
         solids = solids[solids["radius"] > 0.1 * size[2]]
         corners = solids["points"]
-        gaps = np.abs(points[:, None] + vec(0, 0, size[2] / 2 * (start == "land")) - solids["centre"]) - np.abs(
-            corners
-        ).max(1, initial=0)
+        middles = points[:, None] + vec(0, 0, size[2] / 2 * (start == "land"))
+        gaps = np.abs(middles - solids["centre"]) - np.abs(corners).max(1, initial=0)
         return not (gaps < (room, room, size[2])).all(2).any()
 
     def fits(points: Array) -> bool:
@@ -178,9 +173,8 @@ def _fit(land: Landscape, level: float, start: Element, size: Array, lowest: flo
             return bool(out < RIM_RADIUS - 110 or (lowest >= OVER_THE_RIM and out < ground.half_width))
         if start == "water":
             margin = 0.7 * size[2] + 0.1 * size[1]
-            return bool(((floor + margin < z) & (z < level - margin)).all() and out < RIM_RADIUS) and unobstructed(
-                points
-            )
+            submerged = ((floor + margin < z) & (z < level - margin)).all()
+            return bool(submerged and out < RIM_RADIUS) and unobstructed(points)
         step = max(ground.cell, room)
         rises = [ground.height_at(x + a, y + b) - floor for a, b in ((step, 0), (-step, 0), (0, step), (0, -step))]
         dry = floor.min() > level + DRY or level > ISLAND_TOP

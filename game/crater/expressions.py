@@ -30,6 +30,5 @@ class FaceAnimator:
         wanted = SHUT if life["death"] else EXPRESSIONS[self.mood]
         self._now += (np.array(wanted) - self._now) * (1 - math.exp(-EASING * seconds))
         now = Expression(*self._now.tolist())
-        return blinking(
-            now._replace(jaw=now.jaw * (1 - float(mover.status["jaw"]))), time + 1.7 * mover.build["entity"]
-        )
+        jaw = now.jaw * (1 - float(mover.status["jaw"]))
+        return blinking(now._replace(jaw=jaw), time + 1.7 * mover.build["entity"])

@@ -94,10 +94,8 @@ def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[
         spots = np.column_stack([x, y, z])[suits][: 12 * kind.most]
         x, y = (spots[:, :2] / 45 + rng.uniform(0, 900, 2)).T
         spots = spots[(fractal(x, y, 2) > kind.clumping) | (np.linalg.norm(spots[:, :2] - reef, axis=1) < REEF_RADIUS)]
-        spots = spots[
-            np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1)
-            > (1.5 if name in REEF_KINDS else 6) + kind.sizes[1] / 2
-        ][: kind.most]
+        clearance = (1.5 if name in REEF_KINDS else 6) + kind.sizes[1] / 2
+        spots = spots[np.linalg.norm(spots[:, None, :2] - clearings, axis=2).min(1) > clearance][: kind.most]
         low, high = kind.sizes
         sizes = low + (high - low) * rng.random(len(spots)) ** 2
         found[name] = np.column_stack([spots, sizes, rng.uniform(0, 2 * np.pi, len(spots))])

@@ -36,9 +36,8 @@ class InstancedModel:
         seen = np.flatnonzero((offsets @ ahead + 1.5 * rows[:, 3] > away * cosine) & (away < reach * detail))
         nearest = seen[np.argsort(away[seen])[: round(MOST_NEAR * detail**2) * (len(self._levels) - 1)]]
         near = np.isin(seen, nearest[away[nearest] < (NEAR * rows[nearest, 3] + NEAREST) * detail])
-        for k, ((path, texture), own) in enumerate(
-            zip(self._levels, (rows[seen[~near]], rows[seen[near]]), strict=False)
-        ):
+        far_and_near = rows[seen[~near]], rows[seen[near]]
+        for k, ((path, texture), own) in enumerate(zip(self._levels, far_and_near, strict=False)):
             if own.size != self.shown[k].size or own.tobytes() != self.shown[k].tobytes():
                 self.shown[k], places = own, np.zeros((1 << len(rows).bit_length(), 8), np.float32)
                 places[: len(own), : own.shape[1]] = own

@@ -60,9 +60,8 @@ def roofs(crater: Crater) -> Geom:
     ]
     points = np.concatenate([top, under, rims]).reshape(-1, 3)
     relief = np.hstack([np.concatenate(normals)[:, :2] / 2 + 0.5, np.concatenate(lights)])
-    return make_geom(
-        np.arange(len(points)).reshape(-1, 3), vertex_table(vertex=points, volcanic=0 * points[:, :2], relief=relief)
-    )
+    vertices = vertex_table(vertex=points, volcanic=0 * points[:, :2], relief=relief)
+    return make_geom(np.arange(len(points)).reshape(-1, 3), vertices)
 
 
 def grass(tufts: int) -> Geom:

@@ -48,11 +48,8 @@ def _level(greenery: PlantMeshes, height: float, paint: Paint | None, cut_out: b
     colours, pictures = every["paint"][:, :3], np.column_stack([every["trim"], every["bones"][:, 1]])
     pictures[: count if cut_out else None] = -1
     if paint:
-        cells = (
-            ((every["vertex"] - paint.low) / paint.cell)
-            .astype(int)[:, ::-1]
-            .clip(0, np.array(paint.cells.shape[:3]) - 1)
-        )
+        cells = ((every["vertex"] - paint.low) / paint.cell).astype(int)
+        cells = cells[:, ::-1].clip(0, np.array(paint.cells.shape[:3]) - 1)
         over = paint.cells[tuple(cells.T)] / 255
         colours = colours * (1 - over[:, 3:]) + over[:, :3]
     paints = np.column_stack([colours**2 * (0.75 + 0.25 * colours), every["mark"][:, 1] / height])

@@ -28,9 +28,7 @@ def rock(kind: str) -> SceneryModel:
     rounded, points, order = unit(points), points * size + vec(0, 0, 0.25), triangles.ravel()
     a, b, c = points[triangles.T]
     normals, plain = unit(0.7 * unit(np.cross(b - a, c - a)).repeat(3, axis=0) + rounded[order]), 0 * points[order]
-    vertices = vertex_table(
-        vertex=points[order], normal=normals, paint=np.c_[colours[order], plain[:, 0]], leaf=plain - 1
-    )
-    return SceneryModel(
-        [DetailLevel(vertices, np.arange(len(order)).reshape(-1, 3))], [], [np.unique(points.round(6) + 0.0, axis=0)]
-    )
+    paint = np.c_[colours[order], plain[:, 0]]
+    vertices = vertex_table(vertex=points[order], normal=normals, paint=paint, leaf=plain - 1)
+    level = DetailLevel(vertices, np.arange(len(order)).reshape(-1, 3))
+    return SceneryModel([level], [], [np.unique(points.round(6) + 0.0, axis=0)])

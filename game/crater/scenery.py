@@ -43,12 +43,8 @@ class Scenery:
         self._canvas, self._crater, self._detail = canvas, crater, canvas.quality.preset.detail
         self.root = root = canvas.scene.attach_new_node("scenery")
         terrain, ground = crater.terrain, crater.land.ground
-        bare = (
-            (terrain.lava > 0.2)
-            | (terrain.floor > TURF_LINE)
-            | np.isfinite(terrain.ceiling)
-            | (ground.normals()[..., 2] < 0.86)
-        )
+        steep = ground.normals()[..., 2] < 0.86
+        bare = (terrain.lava > 0.2) | (terrain.floor > TURF_LINE) | np.isfinite(terrain.ceiling) | steep
         root.set_shader_inputs(
             height_map=make_texture(terrain.floor.T[..., None].astype(np.float32)),
             turf_map=make_texture((~bare).T[..., None].astype(np.float32)),
@@ -124,9 +120,8 @@ class Scenery:
         self._cull_flora(camera, eye)
 
     def add_stand(self, shape: SceneryModel, aquatic: bool = False) -> InstancedModel:
-        return InstancedModel(
-            self.root, shape, (self._shader("flora", "flora"), self._shader("flora", "flora", "NEAR")), aquatic
-        )
+        shaders = self._shader("flora", "flora"), self._shader("flora", "flora", "NEAR")
+        return InstancedModel(self.root, shape, shaders, aquatic)
 
     def _cull_flora(self, camera: Orbit, eye: Array) -> None:
         widest = math.atan(math.tan(camera.fov / 2) * length(np.array(self._canvas.size)) / self._canvas.size[1])

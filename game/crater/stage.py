@@ -101,16 +101,8 @@ class Stage:
         place = camera.target if place is None else place
         wind = breeze(conditions.wind_vector, bool(place[2] < conditions.water_level), time)
         view.pose(dual_quaternions(np.eye(3)[None], (place - origin)[None]), FrameState(breeze=wind))
-        self.surround(
-            replace(camera, target=camera.target - origin),
-            origin,
-            conditions,
-            time,
-            place + vec(0, 0, 0.3 * size),
-            size,
-            size,
-            0.4 * size,
-        )
+        local_camera = replace(camera, target=camera.target - origin)
+        self.surround(local_camera, origin, conditions, time, place + vec(0, 0, 0.3 * size), size, size, 0.4 * size)
 
     def cloths(self) -> list[tuple[int, Cloth]]:
         """By entity. Their particles are where they are in the crater."""
@@ -135,11 +127,8 @@ class Stage:
                 view.outfit.reset()
             face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
             way = about_z(mover.now["heading"] + 0.8 * mover.controls["turn"])[:, 1] * 5 * mover.build["size"]
-            watching = (
-                mover.now["centre"] - origin + way
-                if mover.controls["forward"] or mover.controls["turn"]
-                else camera.eye
-            )
+            steered = mover.controls["forward"] or mover.controls["turn"]
+            watching = mover.now["centre"] - origin + way if steered else camera.eye
             wet = bool(mover.now["wet"] > 0.5)
             sway = breeze(conditions.wind_vector * (not wet) - mover.now["velocity"], wet, time)
             own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)
@@ -184,14 +173,11 @@ class Stage:
 
     def _fatten(self, entity: int, life: Table) -> bool:
         """Whether it had to be dressed again."""
-        if (
-            life["fat_capacity"]
-            and abs((fatness := life["fat"] / life["fat_capacity"]) - self.fatness[entity]) > FAT_STEP
-        ):
+        fatness = life["fat"] / life["fat_capacity"] if life["fat_capacity"] else None
+        if fatness is not None and abs(fatness - self.fatness[entity]) > FAT_STEP:
             actor, self.fatness[entity] = self._actors[entity], fatness
-            self._views[entity][0].show(
-                actor.blueprint.changed(fatness=fatness), actor.world, actor.skin, style=self.style
-            )
+            fattened = actor.blueprint.changed(fatness=fatness)
+            self._views[entity][0].show(fattened, actor.world, actor.skin, style=self.style)
             return True
         return False
 

@@ -45,11 +45,8 @@ class TextureBaker:
         side = max(math.isqrt(count) + 1, 8)
         if coated:
             vertices["mark"] = vertices["trim"] = 0
-        corners = np.column_stack(np.divmod(np.arange(count), side)[::-1])[:, None] + (
-            (0.1, 0.1),
-            (1.2, 0.1),
-            (0.1, 1.2),
-        )
+        cells = np.column_stack(np.divmod(np.arange(count), side)[::-1])
+        corners = cells[:, None] + ((0.1, 0.1), (1.2, 0.1), (0.1, 1.2))
         dots = Mesh(vertices, np.arange(3 * count).reshape(-1, 3))
         pixels, _ = self._draw(
             self._blueprint, dots, corners.reshape(-1, 2) / side, side, "skin" if coated else "fitting"

@@ -69,8 +69,7 @@ def _use_own_colours(model: p3d.NodePath) -> None:
         node = path.node()
         assert isinstance(node, p3d.GeomNode)
         for index, state in enumerate(node.get_geom_states()):
-            node.set_geom_state(
-                index, state.remove_attrib(p3d.MaterialAttrib).add_attrib(p3d.ColorAttrib.make_vertex())
-            )
+            coloured = state.remove_attrib(p3d.MaterialAttrib).add_attrib(p3d.ColorAttrib.make_vertex())
+            node.set_geom_state(index, coloured)
     for texture in model.find_all_textures():
         texture.set_minfilter(p3d.SamplerState.FT_linear_mipmap_linear)

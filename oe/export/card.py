@@ -17,10 +17,8 @@ FINE = 2  # Text and lines are drawn this much larger and then reduced, to smoot
 
 
 def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
-    ink, text, quiet, accent = (
-        (round(255 * r), round(255 * g), round(255 * b))
-        for r, g, b in (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
-    )
+    tints = (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
+    ink, text, quiet, accent = ((round(255 * r), round(255 * g), round(255 * b)) for r, g, b in tints)
     renderer, edge = PortraitRenderer(host), FINE * MARGIN
     portrait = renderer.portrait(blueprint, (WIDTH - 2 * MARGIN, PICTURE_HEIGHT))
     renderer.close()

@@ -72,9 +72,8 @@ def _looped(name: str, world: World, frames: list[GaitFrame], seconds: float, gr
         poses[:, :, :3] = poses[:, :, :3] @ turn
         poses[:, 3, :3] += (x, y, frame.mover.build["stand_height"] + body["low"][2] if grounded else z)
         rotations, shifts = rigid_motions(bone_motions(bones, links, poses, np.zeros(1)))
-        posed.append(
-            within_parents(bones, rotations @ bones["frame"], (rotations @ bones["start"][..., None])[..., 0] + shifts)
-        )
+        starts = (rotations @ bones["start"][..., None])[..., 0] + shifts
+        posed.append(within_parents(bones, rotations @ bones["frame"], starts))
     turns, places = map(np.array, zip(*posed, strict=True))
     turns[1:] *= np.cumprod(np.where((turns[1:] * turns[:-1]).sum(2) < 0, -1, 1), 0)[..., None]
     shares, sign = np.linspace(0, 1, len(frames))[:, None, None], np.where((turns[0] * turns[-1]).sum(1) < 0, -1, 1)

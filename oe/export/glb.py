@@ -53,11 +53,8 @@ def make_glb(
     writer, blueprint = GlbWriter(), lod_model.blueprint
     skeleton = None if blueprint.is_rooted else _write_skeleton(writer, lod_model, clips, conventions.axes)
     parts = _split_by_material(TextureBaker(host, blueprint, lod_model.world), lod_model, skin)
-    primitives = [
-        _write_primitive(writer, primitive, skeleton is not None, conventions)
-        for primitive in parts
-        if len(primitive.mesh.triangles)
-    ]
+    drawn = [primitive for primitive in parts if len(primitive.mesh.triangles)]
+    primitives = [_write_primitive(writer, primitive, skeleton is not None, conventions) for primitive in drawn]
     mesh = writer.add("meshes", name=blueprint.name, primitives=primitives)
     # The skeleton hangs from the mesh's node, because a Panda3D Actor keeps only what is under the node that has both.
     skinning = {} if skeleton is None else {"skin": 0, "children": [skeleton]}
@@ -116,9 +113,8 @@ def _only(primitive: Primitive, wanted: Array) -> Primitive:
     triangles = primitive.mesh.triangles[wanted[primitive.mesh.triangles[:, 0]]]
     used, renumbered = np.unique(triangles, return_inverse=True)
     colours, uvs = (None if values is None else values[used] for values in (primitive.colours, primitive.uvs))
-    return primitive._replace(
-        mesh=Mesh(primitive.mesh.vertices[used], renumbered.reshape(-1, 3)), colours=colours, uvs=uvs
-    )
+    mesh = Mesh(primitive.mesh.vertices[used], renumbered.reshape(-1, 3))
+    return primitive._replace(mesh=mesh, colours=colours, uvs=uvs)
 
 
 def _write_primitive(
@@ -171,30 +167,21 @@ def _write_skeleton(writer: GlbWriter, lod_model: LodModel, clips: Sequence[Clip
         return list(map(int, np.flatnonzero(bones["parent"] == row)))
 
     for row, name in enumerate(names):
-        writer.add(
-            "nodes",
-            name=name,
-            rotation=unit(turns[row]).tolist(),
-            translation=places[row].tolist(),
-            children=under(row),
-        )
+        rotation, translation = unit(turns[row]).tolist(), places[row].tolist()
+        writer.add("nodes", name=name, rotation=rotation, translation=translation, children=under(row))
     root = writer.add("nodes", name="root", rotation=quaternions(axes[None])[0].tolist(), children=under(NO_ROW))
     rests = np.tile(np.eye(4), (len(bones) + 1, 1, 1))
     rests[:-1, :3, :3], rests[:-1, :3, 3], rests[-1, :3, :3] = axes @ bones["frame"], bones["start"] @ axes.T, axes
     binds = np.linalg.inv(rests)
     binds[:, 3] = (0, 0, 0, 1)
-    writer.add(
-        "skins", joints=[*range(root + 1)], skeleton=root, inverseBindMatrices=writer.accessor(binds.transpose(0, 2, 1))
-    )
+    bind_matrices = writer.accessor(binds.transpose(0, 2, 1))
+    writer.add("skins", joints=[*range(root + 1)], skeleton=root, inverseBindMatrices=bind_matrices)
     for clip in sorted(clips, key=lambda clip: clip.name != "idle"):
         times = writer.accessor(np.linspace(0, clip.seconds, len(clip.turns)), bounded=True)
         tracks = [
             (row, *track) for row in range(root) for track in (("rotation", clip.turns), ("translation", clip.places))
         ]
-        writer.add(
-            "animations",
-            name=clip.name,
-            samplers=[{"input": times, "output": writer.accessor(values[:, row])} for row, _, values in tracks],
-            channels=[{"sampler": k, "target": {"node": row, "path": path}} for k, (row, path, _) in enumerate(tracks)],
-        )
+        samplers = [{"input": times, "output": writer.accessor(values[:, row])} for row, _, values in tracks]
+        channels = [{"sampler": k, "target": {"node": row, "path": path}} for k, (row, path, _) in enumerate(tracks)]
+        writer.add("animations", name=clip.name, samplers=samplers, channels=channels)
     return root

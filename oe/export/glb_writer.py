@@ -28,9 +28,8 @@ class GlbWriter:
         values = values.astype(np.float32) if values.dtype.kind == "f" else values
         limits = {"min": np.ravel(values.min(0)).tolist(), "max": np.ravel(values.max(0)).tolist()} if bounded else {}
         layout = {"componentType": COMPONENTS[values.dtype.name], "type": SHAPES[values.shape[1:]]}
-        return self.add(
-            "accessors", bufferView=self._view(values.tobytes(), target), count=len(values), **layout, **limits
-        )
+        view = self._view(values.tobytes(), target)
+        return self.add("accessors", bufferView=view, count=len(values), **layout, **limits)
 
     def texture(self, picture: Image.Image) -> dict[str, int]:
         plain = Image.fromarray(np.asarray(picture))  # Without any colour profile, which glTF does not allow.
@@ -40,14 +39,11 @@ class GlbWriter:
     def finished(self, roots: list[int]) -> bytes:
         self.add("scenes", nodes=roots)
         self.add("buffers", byteLength=len(self._buffer))
-        text = json.dumps(
-            {"asset": {"version": "2.0", "generator": "OE"}, "scene": 0, **self._lists}, allow_nan=False
-        ).encode()
+        document = {"asset": {"version": "2.0", "generator": "OE"}, "scene": 0, **self._lists}
+        text = json.dumps(document, allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
-        body = b"".join(
-            len(chunk).to_bytes(4, "little") + kind + chunk
-            for kind, chunk in ((b"JSON", text), (b"BIN\0", bytes(self._buffer)))
-        )
+        chunks = (b"JSON", text), (b"BIN\0", bytes(self._buffer))
+        body = b"".join(len(chunk).to_bytes(4, "little") + kind + chunk for kind, chunk in chunks)
         return b"glTF" + (2).to_bytes(4, "little") + (12 + len(body)).to_bytes(4, "little") + body
 
     def _view(self, content: bytes, target: int | None = None) -> int:

@@ -79,15 +79,8 @@ def _add_rig(
             damping, hinge = most * time_scale / TOP_SPEED, link["frame"][:, axis["number"]]
             drag = {"damping": damping, "armature": 2 * damping * step}
             _add(own, "joint", name=joint, pos=link["pivot"] - link["centre"], axis=hinge, range=stops, **drag)
-            _add(
-                servos,
-                "position",
-                name=joint,
-                joint=joint,
-                kp=most / FULL_TORQUE_AT,
-                ctrlrange=stops,
-                forcerange=(-most, most),
-            )
+            gain = most / FULL_TORQUE_AT
+            _add(servos, "position", name=joint, joint=joint, kp=gain, ctrlrange=stops, forcerange=(-most, most))
         _add_shapes(own, world, link, colliders[colliders["link"] == row])
 
 
@@ -104,9 +97,8 @@ def _add_shapes(body: Element, world: World, link: Table, colliders: Table) -> N
     centre, friction = link["centre"], (link["friction"], 0, 0)
     for block in world[BLOCKS][np.unique(colliders["block"][colliders["block"] != NO_ROW])]:
         form, (x, y, z), frame = FORMS[block["form"]], block["half_size"], block["frame"]
-        kind, size = {"box": ("box", (z, x, y)), "sphere": ("ellipsoid", (z, x, y)), "cylinder": ("cylinder", (x, y))}[
-            form
-        ]
+        shapes = {"box": ("box", (z, x, y)), "sphere": ("ellipsoid", (z, x, y)), "cylinder": ("cylinder", (x, y))}
+        kind, size = shapes[form]
         _add(body, "geom", type=kind, size=size, pos=block["start"] - centre, xyaxes=frame.T[[2, 0]], friction=friction)
     for collider in colliders[colliders["block"] == NO_ROW]:
         ends, radii = collider["ends"] - centre, collider["radii"]

@@ -35,9 +35,8 @@ def _blade(root: ArrayLike, way: ArrayLike, width: float, flat: ArrayLike = (1, 
     """A leaf or a feather, thin along `flat`."""
     along, way = np.linspace(0, 1, 11), np.array(way, dtype=float)
     leaf = lathe(np.column_stack([along, np.abs(np.sin(np.pi * along**1.25)) ** blunt]), 8)
-    return _moved(
-        leaf, frame_along(way, np.array(flat, dtype=float)) * (0.14 * width, np.linalg.norm(way), width), root
-    )
+    stretch = (0.14 * width, np.linalg.norm(way), width)
+    return _moved(leaf, frame_along(way, np.array(flat, dtype=float)) * stretch, root)
 
 
 def _scatter(count: int, spread: float) -> Iterator[tuple[Array, float]]:
@@ -89,10 +88,8 @@ def _antler() -> Iterator[DetailPiece]:
         (0.28, 0.64, 0.18, 0.24),
         (0.27, 0.8, 0.15, -0.2),
     ):
-        yield (
-            _stalk((x, y, z, 0.03), (x, y + 0.06, z - 0.7 * reach, 0.022), (x, y + abs(reach), z - reach, 0.004)),
-            False,
-        )
+        tine = _stalk((x, y, z, 0.03), (x, y + 0.06, z - 0.7 * reach, 0.022), (x, y + abs(reach), z - reach, 0.004))
+        yield tine, False
     yield _ball((0, 0.02, 0), (0.07, 0.035, 0.07)), True
 
 

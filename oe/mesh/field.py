@@ -84,9 +84,8 @@ def sample_field(flesh: Table, lobes: Table, cell: float, mirrored: bool = False
         for k in members:
             nx, ny, nz = (last[k] - first[k]).tolist()
             step = steps[k, :, :, None]
-            sheet = (step[:, 1] * counting[:ny])[:, :, None] + (step[:, 2] * counting[:nz] + offsets[k, :, None])[
-                :, None
-            ]
+            along_z = step[:, 2] * counting[:nz] + offsets[k, :, None]
+            sheet = (step[:, 1] * counting[:ny])[:, :, None] + along_z[:, None]
             x, y, z = (step[:, 0] * counting[:nx])[:, :, None] + sheet.reshape(3, 1, -1)
             window = patch[_window(first[k] - start, last[k] - start)]
             np.minimum(window, cones.distance(x, y, z, shapes[k]).reshape(nx, ny, nz), out=window)
@@ -106,9 +105,8 @@ def _own_boxes(flesh: Table, low: Array, high: Array, reach: Array) -> tuple[Arr
     """Shrink the cones' sampling boxes. Within a chain, a cone's neighbours already cover its round ends."""
     ends, axes, growth = cones.ends(flesh), flesh["frame"][:, :, 1], np.abs(cones.profile(flesh)[:, 2])
     joined = (np.diff(flesh["lobe"]) == 0) & (np.abs(ends[1:, 0] - ends[:-1, 1]).sum(1) < 1e-3 * flesh["length"][1:])
-    slant = np.where(
-        joined, np.linalg.norm(np.diff(axes, axis=0), axis=1) + np.maximum(growth[1:], growth[:-1]), np.inf
-    )
+    apart = np.linalg.norm(np.diff(axes, axis=0), axis=1)
+    slant = np.where(joined, apart + np.maximum(growth[1:], growth[:-1]), np.inf)
     slant = np.minimum(np.maximum(np.append(slant, np.inf), np.append(np.inf, slant)), 9)[:, None]
     radius = flesh["radii"].max(1, keepdims=True) + reach
     across = np.linalg.norm(flesh["frame"][:, :, ::2] * cones.widest_squash(flesh)[:, None], axis=2)

@@ -36,9 +36,8 @@ def make_models(blueprint: Blueprint, fittings: Table) -> Models:
             pictures |= {id(picture): picture for picture in model.pictures}
             layers = np.array([*(list(pictures).index(id(picture)) + 1 for picture in model.pictures), 0])
             plain = np.zeros(len(model.points))
-            mesh = stamped(
-                fittings[own], Template(Surface(model.points, model.normals, model.triangles), plain, plain, 0)
-            )
+            template = Template(Surface(model.points, model.normals, model.triangles), plain, plain, 0)
+            mesh = stamped(fittings[own], template)
             block = mesh.vertices.reshape(-1, len(plain))
             block["paint"] = model.colours
             block["trim"] = model.uvs[:, :2]

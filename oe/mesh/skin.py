@@ -35,11 +35,9 @@ def _smooth_skin(world: World, triangles: int, close_up: int) -> Mesh:
     names, meshes = np.unique(shells[shells != NO_ROW]), []
     for name in names:
         own, own_lobes = _only(flesh, lobes, shells == name)
-        finer = (
-            cell_for(own, triangles // 2 // (lobes["part"] == close_up).sum())
-            if lobes["part"][name] == close_up
-            else cell
-        )
+        finer = cell
+        if lobes["part"][name] == close_up:
+            finer = cell_for(own, triangles // 2 // (lobes["part"] == close_up).sum())
         meshes.append(_mesh(own, own_lobes, world, min(finer, cell)))
     for name, mesh in zip(names, meshes, strict=True):
         if lobes["shell"][name] == Skinning.OWN:
@@ -116,14 +114,12 @@ def _bind(vertices: Table, points: Array, flesh: Table, lobes: Table, cell: floa
     for lobe, (first, last) in enumerate(stretches):
         members = slice(starts[lobe], starts[lobe + 1] if lobe + 1 < len(starts) else len(flesh))
         y, z = across[1:3, first:last]
-        near = first + np.flatnonzero(
-            (y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2])
-        )
+        inside = (y > low[lobe, 1]) & (y < high[lobe, 1]) & (z > low[lobe, 2]) & (z < high[lobe, 2])
+        near = first + np.flatnonzero(inside)
         if not len(near):
             continue
-        x, y, z = (matrices[:, members].reshape(-1, 4) @ across.take(near, axis=1)).reshape(
-            3, members.stop - members.start, -1
-        )
+        local = matrices[:, members].reshape(-1, 4) @ across.take(near, axis=1)
+        x, y, z = local.reshape(3, members.stop - members.start, -1)
         distances = cones.distance(x, y, z, shapes[:, members, None])
         least = distances.min(0)
         closer = least < nearest[near]

@@ -82,11 +82,8 @@ def install(path: Path) -> Package:
 
 def item_summary(mod: Catalogue, item: str) -> ItemSummary:
     meshes = [own for (name, _), (own, _) in mod.meshes.items() if name == item]
-    return ItemSummary(
-        id=item,
-        triangles=sum(len(mesh.triangles) for mesh in meshes),
-        size_m=tuple(meshes[0].size.tolist()) if meshes else None,
-    )
+    size = tuple(meshes[0].size.tolist()) if meshes else None
+    return ItemSummary(id=item, triangles=sum(len(mesh.triangles) for mesh in meshes), size_m=size)
 
 
 def new_mod(folder: Path, mesh: Path | None = None) -> None:
@@ -96,13 +93,8 @@ def new_mod(folder: Path, mesh: Path | None = None) -> None:
         raise InputError(f"{folder} is there already, and is not an empty folder.")
     sources, name = read_model(mesh).sources, "".join(filter(str.isprintable, folder.resolve().name))[:50] or "Mod"
     title = "".join(filter(str.isprintable, mesh.stem))[:50] or "Part"
-    words = {
-        "id": id_from(name) + "-mod" * (id_from(name) == BASE),
-        "name": name,
-        "item": id_from(title),
-        "title": title,
-        "file": f"meshes/{mesh.name}",
-    }
+    mod_id = id_from(name) + "-mod" * (id_from(name) == BASE)
+    words = {"id": mod_id, "name": name, "item": id_from(title), "title": title, "file": f"meshes/{mesh.name}"}
     with tempfile.TemporaryDirectory() as scratch:
         for source in sources:
             copy = Path(scratch, "meshes", mesh.name if source == mesh else source.relative_to(mesh.parent.resolve()))
@@ -121,13 +113,8 @@ def save_as_part(clipping: Clipping, name: str) -> str:
     own = next(word for k in range(1, 2000) if (word := id_from(name) + f"-{k}" * (k > 1)) not in taken)
     root = clipping.pieces[0].changed(parent=0)
     tab = "Organs" if root.is_internal else "Plant" if root.is_plant else "Mods"
-    item = {
-        "id": own,
-        "name": name,
-        "tab": tab,
-        "fit": clipping.fit,
-        "pieces": [_without_defaults(piece) for piece in (root, *clipping.pieces[1:])],
-    }
+    pieces = [_without_defaults(piece) for piece in (root, *clipping.pieces[1:])]
+    item = {"id": own, "name": name, "tab": tab, "fit": clipping.fit, "pieces": pieces}
     text = f"{before}\n{msgspec.toml.encode({'items': [item]}).decode()}"
     with tempfile.TemporaryDirectory() as scratch:  # It is tried first, so that the mod is never left broken.
         trial = Path(shutil.copytree(folder, Path(scratch, OWN_MOD)))

@@ -202,27 +202,24 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
     known |= {old: known[new] for old in others.aliases if (new := others.current_id(old)) in known}
     for k, item in enumerate(manifest.items):
         try:
-            mod.items[f"{manifest.id}:{item.id}"], meshes = prepare_item(
-                item, manifest, folder, known | mod.items if item.like else {}
-            )
+            likes = known | mod.items if item.like else {}
+            mod.items[f"{manifest.id}:{item.id}"], meshes = prepare_item(item, manifest, folder, likes)
         except InputError as error:
             raise InputError(f"{file}: at items[{k}] ('{item.id}'): {error}") from None
         mod.meshes.update(meshes)
     for old, new in manifest.aliases.items():
         mod.aliases[old if ":" in old else f"{manifest.id}:{old}"] = target = f"{manifest.id}:{new.rpartition(':')[2]}"
         if target not in mod.items:
-            raise InputError(
-                f"{file}: at aliases: {strict.unknown('item', new, [item.id for item in manifest.items])}."
-            )
+            ids = [item.id for item in manifest.items]
+            raise InputError(f"{file}: at aliases: {strict.unknown('item', new, ids)}.")
     for path in _files_of_mod(folder, "creatures", creature_file.EXTENSION):
         mod.starters[prefix + path.stem.lower()] = path
         if prefix:
             creature_file.load(path)
     for path in _files_of_mod(folder, "behaviours", behaviour.EXTENSION):
         mod.behaviours[prefix + path.stem] = behaviour.FORMAT.load(path)
-    return replace(
-        mod, coats={_free_name(ready.name, manifest.id, others.coats): ready.coat for ready in manifest.coats}
-    )
+    coats = {_free_name(ready.name, manifest.id, others.coats): ready.coat for ready in manifest.coats}
+    return replace(mod, coats=coats)
 
 
 def _files_of_mod(folder: Path, name: str, extension: str) -> list[Path]:

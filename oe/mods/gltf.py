@@ -154,12 +154,8 @@ class _Reader:
         )
         shading, tints = material.pbr_metallic_roughness, attribute("COLOR_0", 3, 4)
         linear = np.ones((len(points), 3)) * shading.base_color_factor[:3] * (1 if tints is None else tints[:, :3])
-        colours = np.column_stack(
-            [
-                np.nan_to_num(linear).clip(0, 1) ** (1 / 2.2),
-                np.full(len(points), min(max(0.9 - shading.roughness_factor, 0.15), 0.85)),
-            ]
-        )
+        gloss = np.full(len(points), min(max(0.9 - shading.roughness_factor, 0.15), 0.85))
+        colours = np.column_stack([np.nan_to_num(linear).clip(0, 1) ** (1 / 2.2), gloss])
         uvs = np.full((len(points), 3), -1.0)
         if (use := shading.base_color_texture) and (places := attribute(f"TEXCOORD_{use.tex_coord}", 2)) is not None:
             uvs[:, :2], uvs[:, 2] = _shifted(places, use), self._picture(use, material.alpha_mode != "OPAQUE")
@@ -174,11 +170,10 @@ class _Reader:
         return ImportedMesh(points[rows], normals[rows], colours[rows], uvs[rows], triangles.reshape(-1, 3))
 
     def _triangles(self, primitive: Primitive, count: int) -> Array:
-        order = (
-            np.arange(count)
-            if primitive.indices is None
-            else as_indices(self._document.array(primitive.indices, 1)[:, 0], count)
-        )
+        if primitive.indices is None:
+            order = np.arange(count)
+        else:
+            order = as_indices(self._document.array(primitive.indices, 1)[:, 0], count)
         self._count += len(order) // 3 if primitive.mode == TRIANGLES else max(len(order) - 2, 0)
         if self._count > MOST_TRIANGLES:
             raise InputError(f"it has over {MOST_TRIANGLES:,} triangles. Simplify it: a part needs a few thousand.")
@@ -208,22 +203,17 @@ class _Reader:
 
     def _picture(self, use: TextureInfo, cut_out: bool) -> int:
         texture = entry_at(self._root.textures, use.index, "texture")
-        source = (
-            converted(texture.extensions.get("EXT_texture_webp", {}), Texture).source
-            if texture.source is None
-            else texture.source
-        )
+        source = texture.source
+        if source is None:
+            source = converted(texture.extensions.get("EXT_texture_webp", {}), Texture).source
         if source is None:
             return -1
         if (source, cut_out) not in self._pictures:
             if len(self._pictures) >= MOST_PICTURES:
                 raise InputError(f"it has over {MOST_PICTURES} colour textures. Bake them into one.")
             entry = entry_at(self._root.images, source, "image")
-            content = (
-                self._document.fetch(entry.uri or "data:")
-                if entry.buffer_view is None
-                else self._document.view(entry.buffer_view)
-            )
+            view = entry.buffer_view
+            content = self._document.fetch(entry.uri or "data:") if view is None else self._document.view(view)
             self._pictures[source, cut_out] = _decoded(bytes(content), source, cut_out)
         return list(self._pictures).index((source, cut_out))
 

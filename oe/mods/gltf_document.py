@@ -196,9 +196,8 @@ class GltfDocument:
             raise InputError(f"accessor {index} is of the wrong type for its use.")
         values = self._numbers(accessor, accessor.component_type, accessor.count, width)
         if sparse := accessor.sparse:
-            rows = as_indices(
-                self._numbers(sparse.indices, sparse.indices.component_type, sparse.count, 1), len(values)
-            )
+            indices = self._numbers(sparse.indices, sparse.indices.component_type, sparse.count, 1)
+            rows = as_indices(indices, len(values))
             values[rows[:, 0]] = self._numbers(sparse.values, accessor.component_type, sparse.count, width)
         if accessor.normalized and accessor.component_type != 5126:
             values = np.maximum(values / np.iinfo(COMPONENTS[accessor.component_type]).max, -1)

@@ -44,18 +44,14 @@ def prepare_item(
             raise InputError(f"like: {strict.unknown('item', item.like, list(known))}. Its mod must be in 'depends'.")
         like = known[item.like]
         item = item.changed(pieces=item.pieces or like.pieces, tab=item.tab or like.tab)
-        item = item.changed(
-            fit=like.fit if item.fit == "parent" else item.fit, tool=like.tool if item.tool == "drop" else item.tool
-        )
+        fit = like.fit if item.fit == "parent" else item.fit
+        item = item.changed(fit=fit, tool=like.tool if item.tool == "drop" else item.tool)
     _check(item, stock)
     pieces, meshes = {piece.id: piece for piece in item.pieces}, {}
     if not stock:
         for k, piece in pieces.items():
-            origin = (
-                piece.origin
-                if piece.origin and piece.origin.mesh
-                else Origin(item=name, version=manifest.version, piece=k)
-            )
+            own_origin = Origin(item=name, version=manifest.version, piece=k)
+            origin = piece.origin if piece.origin and piece.origin.mesh else own_origin
             pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
     for use in item.meshes:
         takers = [p for p in pieces.values() if p.takes_mesh and use.piece in (None, p.id)]
@@ -66,9 +62,8 @@ def prepare_item(
         origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
         pieces[piece.id] = piece.in_proportions_of(moulding).changed(origin=origin)
         meshes[name, piece.id] = (model, boxed)
-    item = item.changed(
-        pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool="grow" if item.pieces[0].is_plant else item.tool
-    )
+    tool = "grow" if item.pieces[0].is_plant else item.tool
+    item = item.changed(pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool=tool)
     if not stock:
         lay_out(on_test_body(item))
     return item, meshes
@@ -126,13 +121,11 @@ def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[Imp
         "fill": volume / size.prod(),
         "cover": _silhouette_share(boxed),
     }
-    digest = hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in (*boxed[:5], *boxed.pictures))).hexdigest()[
-        :12
-    ]
+    content = b"".join(np.asarray(part).tobytes() for part in (*boxed[:5], *boxed.pictures))
+    digest = hashlib.sha256(content).hexdigest()[:12]
     shares = {name: tidy(float(share(value))) for name, value in measures.items()}
-    return boxed, MeshMeasures(
-        digest=digest, slender=tidy(2 * size[1] / width), density=use.density, collider=use.collider, **shares
-    )
+    slender = tidy(2 * size[1] / width)
+    return boxed, MeshMeasures(digest=digest, slender=slender, density=use.density, collider=use.collider, **shares)
 
 
 def _is_closed(model: ImportedMesh) -> bool:

@@ -28,9 +28,8 @@ def folder_of(path: Path) -> Path:
     try:
         inner = [entry for entry in folder.iterdir() if entry.name not in CLUTTER]
     except OSError as error:
-        raise InputError(
-            f"{path}: this is neither a mod's folder nor a zip: {(error.strerror or '').lower()}."
-        ) from None
+        reason = (error.strerror or "").lower()
+        raise InputError(f"{path}: this is neither a mod's folder nor a zip: {reason}.") from None
     if len(inner) == 1 and inner[0].is_dir() and not inner[0].is_symlink():
         folder = inner[0]
     if not manifest_in(folder).exists():

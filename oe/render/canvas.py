@@ -43,9 +43,8 @@ class Canvas:
         self._eye.node().set_camera_mask(EYE_MASK)
         self._sun = self.scene.attach_new_node(p3d.Camera("sun", self._sun_lens))
         self._sun.node().set_camera_mask(SUN_MASK)
-        self._sun.node().set_initial_state(
-            p3d.RenderState.make(p3d.ShaderAttrib.make(program("creature", "depth", quality), 10))
-        )
+        depth_shader = p3d.ShaderAttrib.make(program("creature", "depth", quality), 10)
+        self._sun.node().set_initial_state(p3d.RenderState.make(depth_shader))
 
         self._sun.node().set_tag_state_key(SHADOW_TAG)
         for tag, plant_defines in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
@@ -149,14 +148,10 @@ class Canvas:
             wanted.set_rgba_bits(8, 8, 8, 0)
             wanted.set_rgb_color(True)
             wanted.set_multisamples(samples)
-        flags = (
-            p3d.GraphicsPipe.BF_refuse_window
-            | p3d.GraphicsPipe.BF_refuse_parasite
-            | p3d.GraphicsPipe.BF_fb_props_optional
-        )
-        buffer = host.get_engine().make_output(
-            host.get_pipe(), "canvas", sort, wanted, p3d.WindowProperties(size=size), flags, host.get_gsg(), host
-        )
+        pipe = host.get_pipe()
+        flags = pipe.BF_refuse_window | pipe.BF_refuse_parasite | pipe.BF_fb_props_optional
+        properties = p3d.WindowProperties(size=size)
+        buffer = host.get_engine().make_output(pipe, "canvas", sort, wanted, properties, flags, host.get_gsg(), host)
         if not buffer:
             raise no_gl(f"this one cannot make a {size[0]}x{size[1]} picture")
         buffer.set_clear_color_active(False)  # A backdrop covers every pixel.

@@ -22,21 +22,16 @@ class CoatTextures:
 
     def show(self, blueprint: Blueprint, world: World) -> None:
         coat, body, flesh = blueprint.coat, world[BODIES][0], world[CONES]
-        extent = max(
-            flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max(), 0.6 * (body["high"] - body["low"])[1]
-        )
+        trunk_length = flesh["length"][flesh["lobe"] == 0].sum() + flesh["radii"].max()
+        extent = max(trunk_length, 0.6 * (body["high"] - body["low"])[1])
         self._upload(coat)
         numbers, calls = PTA_LVecBase4f.empty_array(MAX_LAYERS), []
         for k, layer in enumerate(coat.layers):
             tiles = layer.scale / FEATURES.get(layer.pattern, 1) / extent
             numbers[k] = LVecBase4f(tiles, layer.reach, layer.opacity, 0)
-            mask = (
-                "cut"
-                if layer.pattern in patterns.HARD_EDGED
-                else "underneath"
-                if layer.pattern == "countershading"
-                else "soft"
-            )
+            mask = "underneath" if layer.pattern == "countershading" else "soft"
+            if layer.pattern in patterns.HARD_EDGED:
+                mask = "cut"
             calls.append(f"LAYER({k}, {layer.mapping.replace(' ', '_')}, {mask})")
         self.defines = ("LAYERS " + " ".join(calls),)
         ball = (*body["centre"].tolist(), float(flesh["radii"].max()))

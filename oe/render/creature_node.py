@@ -65,9 +65,8 @@ class CreatureNode:
         if quality not in tuple(Quality):
             raise InputError(f"The quality must be low, medium or high, not {quality!r}.")
         self._quality, self._mood = Quality(quality), blueprint.mood
-        self._model = _model_of(
-            without_loose_links(blueprint).changed(movement=Movement()), self._quality, load_catalogue()
-        )
+        looks = without_loose_links(blueprint).changed(movement=Movement())
+        self._model = _model_of(looks, self._quality, load_catalogue())
         self._outfit = self._model.outfit and self._model.outfit.copy()
         self._bones, self._links, body = world[BONES].copy(), world[LINKS].copy(), world[BODIES][0]
         self._trunk, self._size = int(body["trunk"]), length(body["high"] - body["low"])

@@ -70,9 +70,8 @@ class PortraitRenderer:
             blueprint, parent = placing.attach(blueprint, [limb], 1, vec(0.17, 0, 0.86))
             point = lay_out(blueprint).rails[parent].points[-1]
         if pose.mount == "jaw":
-            blueprint, parent = placing.attach(
-                blueprint, [Jaw(id=1, length=0.9, height=0.3, width=0.4)], 1, vec(0, 0.3, 0.8)
-            )
+            jaw = Jaw(id=1, length=0.9, height=0.3, width=0.4)
+            blueprint, parent = placing.attach(blueprint, [jaw], 1, vec(0, 0.3, 0.8))
             point = lay_out(blueprint).rails[parent].site(0.95, vec(0.7, 0, 0.7)).position
         if item.tool.startswith("fork"):
             upright = (PathPoint(y=0, z=0.5, girth=0.07), PathPoint(y=0, z=0.8, girth=0.07))
@@ -112,9 +111,8 @@ class PortraitRenderer:
             blueprint = edits.set_values(blueprint, placed, stalk=0.8)
         if isinstance(root, Foliage):
             blueprint = edits.replace(blueprint, root.changed(id=placed, parent=1, many=3, tilt=1.1))
-        return self._render(
-            blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES, np.array([p.id for p in blueprint.branch(placed)])
-        )
+        framed = np.array([part.id for part in blueprint.branch(placed)])
+        return self._render(blueprint, size, Layer.SKIN, THUMBNAIL_TRIANGLES, framed)
 
     def _block_thumbnail(self, item: Item, size: tuple[int, int]) -> Image.Image:
         """A link by itself, a pin between two links, or a sensor on one."""
@@ -123,11 +121,8 @@ class PortraitRenderer:
         if isinstance(root, Solid):
             parts = (convert_link(FreeLink, root),)
         elif isinstance(root, Pin):
-            parts = (
-                base,
-                root.changed(id=2, parent=1, offset_z=1),
-                Link(id=3, parent=2, length=0.35, pitch=0.6, tint=base.tint),
-            )
+            hanging = Link(id=3, parent=2, length=0.35, pitch=0.6, tint=base.tint)
+            parts = (base, root.changed(id=2, parent=1, offset_z=1), hanging)
         shown = np.array([2] if isinstance(root, Sensor) else [1, 3])
         return self._render(Blueprint(name=item.name, parts=parts), size, Layer.SKIN, THUMBNAIL_TRIANGLES, shown)
 
@@ -172,9 +167,8 @@ class PortraitRenderer:
         elif (outfit := studio.creature.outfit) and outfit.cloth:
             points = np.vstack([points, outfit.cloth.points])
         camera.fit(points, 0.8 if parts is None else 0.78 if len(points) > 20 else 0.45)
-        studio.creature.pose(
-            NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(0, EXPRESSIONS[blueprint.mood], camera.eye)
-        )
+        at_rest = NO_MOTION.repeat(len(world[BONES]), axis=0)
+        studio.creature.pose(at_rest, FrameState(0, EXPRESSIONS[blueprint.mood], camera.eye))
         studio.look(camera)
         picture = studio.canvas.snapshot()
         return _labelled(picture, OrganSystems(blueprint, world), camera) if layer == Layer.ORGANS else picture

@@ -27,39 +27,21 @@ PLINTH_OUTLINE = ((-0.5, 1), (-0.028, 1), (-0.028, 1), (-0.02, 1.012), (-0.008, 
 
 def outline_points(world: World, parts: Array | None = None, roots: bool = False) -> Array:
     """Points that bound the body, or only those parts of it, for framing."""
-    plants = world[PLANTS][
-        (roots | ~world[PLANTS]["buried"]) & (parts is None or np.isin(world[PLANTS]["part"], parts))
-    ]
+    plants = world[PLANTS][roots | ~world[PLANTS]["buried"]]
     flesh, fittings, webs = world[CONES], world[FITTINGS], world[WEBS]
     corners, organs, membranes = np.vstack([np.eye(3), -np.eye(3)]), world[ORGANS][:0], world[MEMBRANES]
     if parts is not None:
-        tables = (flesh, fittings, webs, world[ORGANS], membranes)
-        flesh, fittings, webs, organs, membranes = (rows[np.isin(rows["part"], parts)] for rows in tables)
-    round_ends = (
-        cones.ends(flesh)[:, :, None]
-        + flesh["radii"][:, :, None, None]
-        * ((corners * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1))[:, None]
-    )
+        tables = (flesh, fittings, webs, world[ORGANS], membranes, plants)
+        flesh, fittings, webs, organs, membranes, plants = (rows[np.isin(rows["part"], parts)] for rows in tables)
+    spokes = (corners * cones.stretch(flesh)[:, None]) @ flesh["frame"].transpose(0, 2, 1)
+    round_ends = cones.ends(flesh)[:, :, None] + flesh["radii"][:, :, None, None] * spokes[:, None]
     blocks = world[BLOCKS][parts is None or np.isin(world[BLOCKS]["part"], parts)].ravel()
     fittings = fittings[fittings["shape"] != Shape.LINK.value]
     tips = fittings["start"] + fittings["frame"][:, :, 1] * fittings["size"][:, 1:2] + fittings["bend"]
     roots = fittings["start"][:, None] + fittings["size"].min(1)[:, None, None] * corners
     rooms = organs["start"][:, None] + organs["room"].min(1)[:, None, None] * corners / 2
-    return np.vstack(
-        [
-            points.reshape(-1, 3)
-            for points in (
-                round_ends,
-                tips,
-                roots,
-                webs["corners"],
-                rooms,
-                membranes["ribs"],
-                plants["hull"],
-                *block_outlines(blocks),
-            )
-        ]
-    )
+    groups = (round_ends, tips, roots, webs["corners"], rooms, membranes["ribs"], plants["hull"])
+    return np.vstack([points.reshape(-1, 3) for points in (*groups, *block_outlines(blocks))])
 
 
 def bounds(world: World, roots: bool = False) -> tuple[Array, Array]:

@@ -29,9 +29,8 @@ def make_geom(triangles: Array, *tables: Table) -> p3d.Geom:
         array = p3d.GeomVertexArrayFormat()
         for name in table.dtype.names or ():
             contents: Any = p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other
-            array.add_column(
-                p3d.InternalName.make(name), table.dtype[name].itemsize // 4, p3d.Geom.NT_float32, contents
-            )
+            components = table.dtype[name].itemsize // 4
+            array.add_column(p3d.InternalName.make(name), components, p3d.Geom.NT_float32, contents)
         layout.add_array(array)
     vertices = p3d.GeomVertexData("", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static)
     for index, table in enumerate(tables):

@@ -1,7 +1,5 @@
 """The look of the panels: dark and quiet, with one accent colour."""
 
-from typing import NamedTuple
-
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from oe.render import palette
@@ -15,11 +13,6 @@ AXIS_TINTS: tuple[Tint, ...] = ((0.98, 0.45, 0.42), (0.5, 0.86, 0.5), (0.42, 0.7
 BODY_SIZE, SMALL_SIZE, TITLE_SIZE = 15.0, 13.0, 19.0
 
 
-class Fonts(NamedTuple):
-    regular: imgui.ImFont
-    bold: imgui.ImFont
-
-
 def vec4(tint: Tint, alpha: float = 1.0) -> ImVec4:
     return ImVec4(*tint, alpha)
 
@@ -28,7 +21,8 @@ def packed(tint: Tint, alpha: float = 1.0) -> int:
     return imgui.color_convert_float4_to_u32(vec4(tint, alpha))
 
 
-def apply_theme() -> Fonts:
+def apply_theme() -> imgui.ImFont:
+    """Set the style and load the fonts. Returns the bold font."""
     style = imgui.get_style()
     style.window_padding, style.frame_padding, style.item_spacing = ImVec2(12, 10), ImVec2(8, 4), ImVec2(6, 6)
     style.window_border_size, style.popup_border_size, style.scrollbar_size, style.grab_min_size = 0, 1, 9, 8
@@ -52,7 +46,8 @@ def apply_theme() -> Fonts:
     for names, colour in colours.items():
         for name in names.split():
             style.set_color_(imgui.Col_[name], colour)
-    return Fonts(_font("Roboto-Regular.ttf"), _font("Roboto-Bold.ttf"))
+    _font("Roboto-Regular.ttf")  # The first to be added is the default.
+    return _font("Roboto-Bold.ttf")
 
 
 def _font(name: str) -> imgui.ImFont:

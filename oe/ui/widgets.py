@@ -60,7 +60,7 @@ def grid(items: Iterable[T], columns: int = 0, gap: float = -1) -> Iterator[T]:
 
 class Ui:
     def __init__(self, backend: ImguiBackend) -> None:
-        self.backend, self.fonts = backend, theme.apply_theme()
+        self.backend, self.bold_font = backend, theme.apply_theme()
         self.keys, self.imperial = Keymap(), False
         self.controls: dict[str, Box] = {}  # Where each named control was drawn in the last frame.
         self.notice, self._notice_age, self._good_news = "", 0.0, False
@@ -131,7 +131,7 @@ class Ui:
         self, text: str, tint: theme.Tint = theme.TEXT, size: float = 0, bold: bool = False, wrap: float = -1
     ) -> None:
         """`wrap` is a width, 0 for the panel's own, or -1 for none. The text is never read as a format."""
-        imgui.push_font(self.fonts.bold if bold else None, size)
+        imgui.push_font(self.bold_font if bold else None, size)
         imgui.push_style_color(imgui.Col_.text, theme.vec4(tint))
         imgui.push_text_wrap_pos(imgui.get_cursor_pos_x() + wrap if wrap > 0 else wrap)
         imgui.text_unformatted(text.encode(errors="replace").decode())  # A path may hold bytes that are not text.
@@ -175,7 +175,7 @@ class Ui:
         return shown
 
     def heading(self, text: str) -> None:
-        imgui.push_font(self.fonts.bold, theme.SMALL_SIZE - 1)
+        imgui.push_font(self.bold_font, theme.SMALL_SIZE - 1)
         imgui.push_style_color(imgui.Col_.text, theme.vec4(theme.QUIET))
         imgui.separator_text(text.upper())
         imgui.pop_style_color()

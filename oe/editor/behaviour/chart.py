@@ -99,7 +99,7 @@ class MapChart:
         title = f"{node.kind.capitalize()} {brief}".strip()
         lines = [(title, 0.5)] if small or not caption else [(title, 0.32), (caption, 0.72)]
         for k, (text, down) in enumerate(lines):
-            imgui.push_font(None if k or small else self._ui.fonts.bold, max(round((15 - 3 * k) * zoom), 10))
+            imgui.push_font(None if k or small else self._ui.bold_font, max(round((15 - 3 * k) * zoom), 10))
             text = self._ui.shortened(text, high.x - low.x - 4)
             corner = ImVec2(*self.pixel(node, 0.5, down)) - imgui.calc_text_size(text) * 0.5
             draw.add_text(corner, theme.packed(ink, (1 - 0.25 * k) if on else 0.4), text)

@@ -52,9 +52,8 @@ def make_muscles(blueprint: Blueprint, world: World, skin: Mesh) -> Mesh:
             vertices["mark"][:, 0] = part.id
             meshes.append(Mesh(vertices, own.triangles if np.linalg.det(copy.matrix) > 0 else own.triangles[:, ::-1]))
     for strap in world[STRAPS]:
-        route = rounded(
-            np.column_stack([np.linspace(strap["start"], strap["end"], 5), 1.1 * PROFILE * strap["girth"]]), 2
-        )
+        line = np.linspace(strap["start"], strap["end"], 5)
+        route = rounded(np.column_stack([line, 1.1 * PROFILE * strap["girth"]]), 2)
         surface, fleshy = swept(route[:, :3], route[:, 3], 16), smoothstep(0.5, 0.8, route[:, 3] / strap["girth"])
         colours = TENDON + np.outer(np.repeat(np.r_[0, fleshy, 0], 17), 1.1 * RED - TENDON)
         meshes.append(coloured(surface, colours, 0.45, strap["part"], np.tile(np.arange(17) * 2.0, len(route) + 2)))
@@ -141,9 +140,8 @@ def _core(rail: Rail, depth: float, colour: Array) -> Mesh:
     """The dark core that shows between the muscles."""
     shares = np.r_[0, np.linspace(0, 1, len(rail.points)), 1][:, None]
     depths = np.r_[0, np.full(len(rail.points), depth), 0][:, None]
-    return coloured(
-        sheet(_at(rail, shares, np.linspace(0, 2 * np.pi, 17)[None], depths + np.zeros(17))), colour, 0.2, 0
-    )
+    points = _at(rail, shares, np.linspace(0, 2 * np.pi, 17)[None], depths + np.zeros(17))
+    return coloured(sheet(points), colour, 0.2, 0)
 
 
 def _fat(world: World, skin: Mesh, fatness: float) -> Mesh:

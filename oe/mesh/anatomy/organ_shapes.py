@@ -97,10 +97,8 @@ def _shape_for(look: Look, tint: str, count: int) -> Mesh:
         case "book":
             leaf = lathe(sphere_outline(np.linspace(np.pi, 0, 9)) * (0.07, 1), 18)
             leaves = (leaf._replace(points=leaf.points * (1.2 - y * y / 2) + (0, y, 0)) for y in np.linspace(-1, 1, 11))
-            return joined(
-                coloured(each, colour * (0.55 + 0.45 * np.hypot(*leaf.points.T[::2]))[:, None], WET, 0)
-                for each in leaves
-            )
+            shades = colour * (0.55 + 0.45 * np.hypot(*leaf.points.T[::2]))[:, None]
+            return joined(coloured(each, shades, WET, 0) for each in leaves)
         case "pore" | "spout":
             tall = 1.0 if look == "pore" else 3.0
             outline = np.array(
@@ -172,8 +170,7 @@ def _tufts(colour: Array, outwards: bool) -> Mesh:
     for start, way, depth in shoots:
         reach, girth = 0.85 * 0.7**depth, 0.13 * 0.6**depth
         path = start + np.outer((0, 0.5, 1), way * reach) + np.outer((0, 1, 0), rng.normal(size=3) * 0.07)
-        meshes.append(
-            coloured(swept(path, (girth, 0.8 * girth, 0.6 * girth), 5), colour * (0.8 + 0.12 * depth), WET, 0)
-        )
+        tube = swept(path, (girth, 0.8 * girth, 0.6 * girth), 5)
+        meshes.append(coloured(tube, colour * (0.8 + 0.12 * depth), WET, 0))
         shoots += [(path[-1], unit(way + rng.normal(size=3) * 0.5), depth + 1) for _ in range(3 * (depth < 2))]
     return joined(meshes)

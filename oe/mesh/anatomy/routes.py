@@ -73,9 +73,8 @@ class TubeRoutes:
             path = path[max(k for k, row in enumerate(path) if row in reached) :]
             reached.update(path)
             tip = 2 * self._middles[leaf] - bones["start"][leaf]
-            nodes = np.vstack(
-                [self._nodes(path, lane), (*(tip if leaf else bones["start"][0]), 0.3 * self._radii[leaf])]
-            )
+            last_node = (*(tip if leaf else bones["start"][0]), 0.3 * self._radii[leaf])
+            nodes = np.vstack([self._nodes(path, lane), last_node])
             nodes[:, 3] = np.minimum(0.13 * nodes[:, 3], bore)
             yield rounded(nodes, 2)
         for organ in organs[~organs["misplaced"]]:
@@ -99,9 +98,8 @@ class TubeRoutes:
             if clear > 1.1 * node[3] and length(node[:3] - end["start"]) < length(way) + 0.5 * node[3]:
                 kept.append(node)
         kept = kept or [np.append(start["start"] + way / 2 + np.cross(way, (0.12, 0, 0)), start["room"].min())]
-        route = np.array(
-            [np.append(start["start"], start["room"].min()), *kept, np.append(end["start"], end["room"].min())]
-        )
+        first_node, last_node = (np.append(organ["start"], organ["room"].min()) for organ in (start, end))
+        route = np.array([first_node, *kept, last_node])
         route[:, 3] = np.minimum(0.2 * route[:, 3], bore)
         return rounded(route)
 

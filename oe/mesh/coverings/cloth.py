@@ -53,9 +53,8 @@ class Cloth:
             for p, n, first in zip(pieces, sizes, np.cumsum(sizes) - sizes, strict=True)
         ]
         self._cut_points = np.vstack([piece.points.reshape(-1, 3) for piece in pieces])
-        self.bones, self._max_distances = (
-            np.concatenate([getattr(p, key).ravel() for p in pieces]) for key in ("bones", "max_distances")
-        )
+        self.bones = np.concatenate([piece.bones.ravel() for piece in pieces])
+        self._max_distances = np.concatenate([piece.max_distances.ravel() for piece in pieces])
         self._rows = [
             self._links([(g[k], g[k - 1]) for g in self.grids if k < len(g)])
             for k in range(1, max(map(len, self.grids)))
@@ -88,11 +87,8 @@ class Cloth:
     def tie_of(self, particle: int) -> tuple[int, Array, float]:
         """The bone that a pull on a particle reaches, where, and how much slack there is on the way."""
         tied = particle if np.isfinite(self._max_distances[particle]) else self.roots[particle]
-        return (
-            int(self.bones[tied]),
-            self._rest_points[tied],
-            float(min(self._max_distances[particle], self.reaches[particle])),
-        )
+        slack = float(min(self._max_distances[particle], self.reaches[particle]))
+        return int(self.bones[tied]), self._rest_points[tied], slack
 
     def reset(self) -> None:
         """Hang the cloth afresh at the next `advance`. Call this when the body teleports."""
@@ -126,11 +122,8 @@ class Cloth:
 
     def _links(self, pairs: list[tuple[Array, Array]]) -> tuple[Array, Array, Array]:
         first, second = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
-        return (
-            first,
-            second,
-            np.linalg.norm(self._cut_points[first] - self._cut_points[second], axis=1, keepdims=True) + 1e-12,
-        )
+        lengths = np.linalg.norm(self._cut_points[first] - self._cut_points[second], axis=1, keepdims=True)
+        return first, second, lengths + 1e-12
 
     def _skinned(self, rotations: Array, shifts: Array) -> Array:
         points: Array = np.einsum("nij,nj->ni", rotations[self.bones], self._cut_points) + shifts[self.bones]
@@ -144,9 +137,8 @@ class Cloth:
         wet = before[:, 2:] < weather.water_level
         flow = np.array(weather.wind) * ~wet - self._speeds
         speed = np.linalg.norm(flow, axis=1, keepdims=True) / (TERMINAL_SPEED * frequency * self._length)
-        gusts = np.sin(
-            5 * self._time - 7 * self.reaches[:, None] / self._length + 0.3 * self.roots[:, None] + (0, 2, 4)
-        )
+        phases = 5 * self._time - 7 * self.reaches[:, None] / self._length + 0.3 * self.roots[:, None]
+        gusts = np.sin(phases + (0, 2, 4))
         flow += 0.22 * gusts * np.linalg.norm(flow, axis=1, keepdims=True)
         drag = np.where(wet, SOAKED_DRAG, weather.air / EARTH_AIR) * (0.3 + speed) * frequency / TERMINAL_SPEED * dt
         pull = flow * drag / (1 + drag)
@@ -155,9 +147,8 @@ class Cloth:
         stiffness = self._stiffnesses * (frequency * dt) ** 2
         points += (rest_points - points) * stiffness / (1 + stiffness)
         if self.held:
-            line = np.flatnonzero(
-                (self.roots == self.roots[self.held[0]]) & (self.reaches <= self.reaches[self.held[0]])
-            )
+            held = self.held[0]
+            line = np.flatnonzero((self.roots == self.roots[held]) & (self.reaches <= self.reaches[held]))
             share = (self.reaches[line] / (self.reaches[self.held[0]] + 1e-12))[:, None]
             points[line] = rest_points[self.roots[line]] + (self.held[1] - rest_points[self.roots[line]]) * share
 
@@ -166,10 +157,8 @@ class Cloth:
             excess = gaps * np.maximum(1 - lengths / (np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-30), 0) / 2
             points[first], points[second] = points[first] - excess, points[second] + excess
         strayed = points - rest_points
-        points = (
-            rest_points
-            + strayed * np.minimum(self._max_distances / (np.linalg.norm(strayed, axis=1) + 1e-30), 1)[:, None]
-        )
+        allowed = np.minimum(self._max_distances / (np.linalg.norm(strayed, axis=1) + 1e-30), 1)
+        points = rest_points + strayed * allowed[:, None]
         recoil = self._follow_roots(points)
         if weather.ground:
             points[:, 2] = np.maximum(points[:, 2], weather.ground(points[:, 0], points[:, 1]) + 0.01 * self._length)

@@ -58,9 +58,8 @@ class Face:
         frames = self._eyes["frame"].copy()
         frames[:, :, 0] = np.cross(frames[:, :, 1], frames[:, :, 2])  # Right-handed on either side.
         self._frames = frames
-        self._inward = np.sign(-(frames[:, 0, 0] * self._eyes["side"]) + 0.5 * frames[:, 1, 0]) * (
-            self._eyes["side"] != 0
-        )
+        sides = self._eyes["side"]
+        self._inward = np.sign(-(frames[:, 0, 0] * sides) + 0.5 * frames[:, 1, 0]) * (sides != 0)
 
     def eyeballs(self) -> Mesh:
         meshes = [make_fittings(self._eyes[k : k + 1]) for k in range(len(self._eyes))]
@@ -93,9 +92,8 @@ class Face:
             pull = smoothstep(1.5, 0.6, np.linalg.norm(vertices["vertex"] - above, axis=1) / eye["size"][0])
             near = np.flatnonzero(pull > np.where(vertices["bones"][:, 3] >= self._first, vertices["weights"][:, 3], 0))
             own = vertices["weights"][near, :3]
-            vertices["weights"][near] = np.column_stack(
-                [own / own.sum(1, keepdims=True) * (1 - 0.95 * pull[near, None]), 0.95 * pull[near]]
-            )
+            kept = own / own.sum(1, keepdims=True) * (1 - 0.95 * pull[near, None])
+            vertices["weights"][near] = np.column_stack([kept, 0.95 * pull[near]])
             vertices["bones"][near, 3] = self._first + 4 * k + BROW
         return Mesh(vertices, skin.triangles)
 
@@ -130,9 +128,6 @@ class Face:
             )
             for bone, turn in enumerate(local):
                 turns.append(frame @ turn @ frame.T)
-                shifts.append(
-                    eye["start"]
-                    - turns[-1] @ eye["start"]
-                    + frame[:, 2] * eye["size"][0] * expression.brow * (bone == BROW)
-                )
+                raised = frame[:, 2] * eye["size"][0] * expression.brow * (bone == BROW)
+                shifts.append(eye["start"] - turns[-1] @ eye["start"] + raised)
         return after(carriers.repeat(4, axis=0), dual_quaternions(np.array(turns), np.array(shifts)))

@@ -42,12 +42,8 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 1] = 0.9, 1
     roots, spacing = _scatter(joined([skin, shells]) if brushed else skin, rng)
     growth, radii = _grow(roots, blueprint, world), flesh_radii(world, roots)
-    lengths = (
-        growth.length
-        * np.sqrt(radii * radii.max())
-        * _clear_of_face(roots, world)
-        * rng.uniform(0.75, 1.15, len(roots))
-    )
+    variation = rng.uniform(0.75, 1.15, len(roots))
+    lengths = growth.length * np.sqrt(radii * radii.max()) * _clear_of_face(roots, world) * variation
     share = np.where(growth.feathered, FEATHER_SHARE, PIECE_SHARE if pieces else 1.0)
     share = np.maximum(share, np.minimum((2.2 * spacing / (lengths + 1e-30)) ** 2, 1))  # Short ones need no thinning.
     kept = (rng.random(len(roots)) < growth.density * share) & (lengths > 0.7 * spacing)
@@ -63,17 +59,15 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     t, side = ALONG[:, None, None], np.cross(way, normals)[:, None, None]
     taper = np.where(feathered[:, :, None, None], np.array((0.6, 1, 0.12))[:, None, None], 1 - t**2) if pieces else 1.0
     flat, upright = ((lengths * part(rise))[:, None, None] for part in (np.cos, np.sin))
-    ridge = (
-        (1 - np.abs(across))[:, None] * taper * widths[:, None, None] * np.where(feathered, 0.25, 0.7)[:, None, None]
-    )
+    thickness = np.where(feathered, 0.25, 0.7)[:, None, None]
+    ridge = (1 - np.abs(across))[:, None] * taper * widths[:, None, None] * thickness
     offsets = way[:, None, None] * flat * t + normals[:, None, None] * (upright * t * (1.3 - 0.3 * t) + ridge)
     offsets = offsets + side * across[:, None] * taper * widths[:, None, None]
     block = np.repeat(roots, len(ALONG) * len(across)).reshape(len(roots), len(ALONG), len(across))
     block["vertex"] += offsets
     block["lift"] += offsets
-    block["normal"] = unit(
-        block["normal"] + side * across[:, None] * (0.45 if pieces else 0.12) + scatter[:, None, None] * 0.6
-    )
+    rounding = side * across[:, None] * (0.45 if pieces else 0.12)
+    block["normal"] = unit(block["normal"] + rounding + scatter[:, None, None] * 0.6)
     block["paint"][..., 3], block["mark"][..., 1] = ALONG[:, None], across
     block["trim"][..., 0] = rng.random(len(roots))[:, None, None]
     block["trim"][..., 1] = PIECE if pieces else np.where(feathered, FEATHER_CARD, FUR_CARD)[:, None]
@@ -84,16 +78,11 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
 def _scatter(skin: Mesh, rng: np.random.Generator) -> tuple[Table, float]:
     """Scatter roots evenly over the surface. Returns them, and the distance between neighbours."""
     corners = skin.vertices["vertex"][skin.triangles]
-    areas = (
-        np.cumsum(
-            np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1), dtype=float
-        )
-        / 2
-    )
+    doubled_areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    areas = np.cumsum(doubled_areas, dtype=float) / 2
     count = min(int(ROOTS_A_TRIANGLE * len(areas)) + 1, MOST_ROOTS)
-    triangles = skin.triangles[
-        areas.searchsorted((np.arange(count) + rng.random(count)) / count * areas[-1] * 0.999999)
-    ]
+    picks = (np.arange(count) + rng.random(count)) / count * areas[-1] * 0.999999
+    triangles = skin.triangles[areas.searchsorted(picks)]
     roots, shares = skin.vertices[triangles[:, 0]], rng.dirichlet((1, 1, 1), count)[..., None]
     for column in ("vertex", "normal", "lift"):
         roots[column] = (skin.vertices[column][triangles] * shares).sum(1)
@@ -104,13 +93,11 @@ def _grow(roots: Table, blueprint: Blueprint, world: World) -> _Growth:
     pelt, count, pale = blueprint.pelt, len(roots), roots["paint"][:, 0]
     bones, pulling, weights = world[BONES], roots["bones"].astype(np.intp), roots["weights"]
     in_trunk = np.isin(bones["role"], (Role.SPINE.value, Role.HEAD.value, Role.JAW.value))
-    by_bone = np.array([SHORTER.get(Role(role), 1.0) for role in bones["role"]]) * (
-        in_trunk | (pelt.where == "all over")
-    )
+    furred = in_trunk | (pelt.where == "all over")
+    by_bone = np.array([SHORTER.get(Role(role), 1.0) for role in bones["role"]]) * furred
     side = {"back": smoothstep(-0.2, -0.6, pale), "belly": smoothstep(0.0, 0.4, pale)}.get(pelt.where, 1.0)
-    length = (
-        pelt.length * (pelt.grows != "nothing") * (by_bone[pulling] * weights).sum(1) * side * (1 - roots["trim"][:, 1])
-    )
+    full_length = pelt.length * (pelt.grows != "nothing")
+    length = full_length * (by_bone[pulling] * weights).sum(1) * side * (1 - roots["trim"][:, 1])
     flow = bones["frame"][:, :, 1] * np.where(in_trunk, -1, 1)[:, None]
     way = unit((flow[pulling] * weights[..., None]).sum(1)) * (1.02 - abs(pelt.droop)) - vec(0, 0, pelt.droop)
     growth = _Growth(length, np.full(count, pelt.density), np.full(count, pelt.grows == "feathers"), unit(way))

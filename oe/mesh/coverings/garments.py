@@ -30,9 +30,8 @@ class Garments:
         shapes = [
             _shape(piece, cloth.points[grid] - origin) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)
         ]
-        vertices["vertex"], vertices["normal"] = (
-            np.vstack([shape[k].reshape(-1, 3) for shape in shapes]) for k in (0, 1)
-        )
+        vertices["vertex"] = np.vstack([shape[0].reshape(-1, 3) for shape in shapes])
+        vertices["normal"] = np.vstack([shape[1].reshape(-1, 3) for shape in shapes])
         vertices["lift"] = vertices["vertex"] - self._homes
 
 

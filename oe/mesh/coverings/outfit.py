@@ -79,9 +79,8 @@ class Outfit:
         )
         self.skin = joined([face.bind_brows(body_skin), shells, face.lids()])
         webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
-        self.outer = joined(
-            [hard, face.eyeballs(), make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)]), webs]
-        )
+        own_webs = make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)])
+        self.outer = joined([hard, face.eyeballs(), own_webs, webs])
         self.wood, self.leaves, self.outlines = make_plant_meshes(blueprint, world)
         pieces = list(cut_pieces(blueprint, world))
         self.cloth = Cloth(pieces, world) if pieces else None
@@ -123,12 +122,9 @@ class Outfit:
         middles = (rotations @ webs["ribs"][:, :, -1].mean(1)[..., None])[..., 0] + shifts + origin
         places, speeds = self._slack_state or (middles - vec(0, 0, 1) * sags, np.zeros_like(middles))
         if seconds := frame_state.seconds:
-            drag = 1 - np.exp(
-                -SWING_DAMPING * seconds * np.sqrt(EARTH_GRAVITY / sags) * math.sqrt(frame_state.weather.air)
-            )
-            speeds = (
-                speeds + (frame_state.weather.wind - speeds) * drag - vec(0, 0, frame_state.weather.gravity * seconds)
-            )
+            weather = frame_state.weather
+            drag = 1 - np.exp(-SWING_DAMPING * seconds * np.sqrt(EARTH_GRAVITY / sags) * math.sqrt(weather.air))
+            speeds = speeds + (weather.wind - speeds) * drag - vec(0, 0, weather.gravity * seconds)
             hanging = places + speeds * seconds - middles
             moved = middles + hanging * np.minimum(sags / (np.linalg.norm(hanging, axis=1, keepdims=True) + 1e-30), 1)
             places, speeds = moved, (moved - places) / seconds

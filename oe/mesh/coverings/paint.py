@@ -44,10 +44,8 @@ class Painter:
         high = np.ceil((centres + 1.1 * radii).max(0) / step) * step
         finest = 2 ** (round(2 * math.log2(radii.min() / CELLS_A_RADIUS)) / 2)
         cell = max(finest, math.cbrt((high - low).prod() / most_cells), (high - low).max() / 1024)
-        keys: list[object] = [
-            (*low, *high, cell, size),
-            *((s.brush, s.centres.tobytes(), s.radii.tobytes()) for s in found),
-        ]
+        keys: list[object] = [(*low, *high, cell, size)]
+        keys += [(s.brush, s.centres.tobytes(), s.radii.tobytes()) for s in found]
         done, paint = self._kept or ([], None)
         if paint is None or done != keys[: len(done)] or len(done) == len(keys):
             done = keys[:1]
@@ -66,9 +64,8 @@ def _apply_stroke(paint: Paint, stroke: BrushStroke, size: float) -> None:
     lows, highs = (np.clip(np.ceil(centres + way * radii[:, None]).astype(int), 1, shape - 1) for way in (-1, 1))
     corner = lows.min(0)
     away, facing = np.full(highs.max(0) - corner, 1, np.float32), np.zeros(highs.max(0) - corner, np.uint8)
-    for centre, radius, low, high, axis in zip(
-        centres, radii, lows, highs, np.abs(stroke.normals).argmax(1), strict=True
-    ):
+    axes = np.abs(stroke.normals).argmax(1)
+    for centre, radius, low, high, axis in zip(centres, radii, lows, highs, axes, strict=True):
         z, y, x = (
             ((np.arange(a, b) - c) / radius).astype(np.float32) ** 2 for a, b, c in zip(low, high, centre, strict=True)
         )

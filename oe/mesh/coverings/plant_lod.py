@@ -62,14 +62,9 @@ def _leaves(leaf: Leaf, pieces: Instances, triangles: float, outlines: list[Outl
     fuller = (len(pieces.sizes) / len(some.sizes)) ** 0.85
     wider = min(fuller**0.8, max(ROUNDEST / leaf.half_width, 1))
     some = some._replace(frames=some.frames * (wider, 1, 1), sizes=some.sizes * (fuller / wider) ** 0.5)
-    mesh = leaf_mesh(
-        leaf,
-        some._replace(
-            points=some.points - some.frames[:, :, 1] * (some.sizes - pieces.sizes.mean()).clip(0)[:, None] / 2
-        ),
-        rows,
-        Crown.of(pieces),
-    )
+    growth = (some.sizes - pieces.sizes.mean()).clip(0)
+    recentred = some._replace(points=some.points - some.frames[:, :, 1] * growth[:, None] / 2)
+    mesh = leaf_mesh(leaf, recentred, rows, Crown.of(pieces))
     if outlines is not None:
         mesh.vertices["bones"][:, 1] = outlines.index(leaf.outline) % MOST_OUTLINES
         return mesh

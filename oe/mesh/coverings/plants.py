@@ -54,11 +54,8 @@ def make_plant_meshes(blueprint: Blueprint, world: World, bare: bool = False) ->
     for growth in (growth for growth in grow_plants(blueprint) if bare or not growth.buried):
         bones = carriers_of(world, blueprint, growth)
         own = [(wood, tube_mesh(tubes, _sides(tubes, k)), tubes.anchors) for k, tubes in enumerate(growth.tubes)]
-        own += [
-            (wood, shape_mesh(shape, pieces), pieces.anchors)
-            for shape, pieces in growth.shapes
-            if growth.fungal or not bare
-        ]
+        if growth.fungal or not bare:
+            own += [(wood, shape_mesh(shape, pieces), pieces.anchors) for shape, pieces in growth.shapes]
         for leaf, pieces in (pair for pair in growth.leaves if len(pair[1].sizes) and not bare):
             mesh = leaf_mesh(leaf, pieces, 6 if len(pieces.sizes) <= ARCHED_LEAVES else 2)
             mesh.vertices["bones"][:, 1] = outlines.setdefault(leaf.outline, len(outlines)) % MOST_OUTLINES
@@ -80,9 +77,8 @@ def tube_mesh(tubes: Tubes, sides: int) -> Mesh:
     if spokes is None:
         turn = np.linspace(0, 2 * np.pi, sides + 1)
         chords = np.cross(tangents[:, :1], tangents[:, -1:]) + (1e-2, 2e-2, 1e-3)
-        normals = spokes = np.column_stack([np.cos(turn), 0 * turn, np.sin(turn)]) @ frames_along(
-            tangents, chords
-        ).swapaxes(-1, -2)
+        circle = np.column_stack([np.cos(turn), 0 * turn, np.sin(turn)])
+        normals = spokes = circle @ frames_along(tangents, chords).swapaxes(-1, -2)
     points = tubes.points[:, :, None] + spokes * tubes.girths[..., None, None]
     if tubes.section is not None:
         around = np.roll(points[:, :, :-1], -1, 2) - np.roll(points[:, :, :-1], 1, 2)
@@ -113,11 +109,8 @@ def leaf_mesh(leaf: Leaf, pieces: Instances, rows: int, crown: Crown | None = No
     along, across = np.linspace(0, 1, rows), np.array((-1.0, 0, 1))
     bend = 2.2 * leaf.arch * (along[1:] + along[:-1]) / 2 * (1 if rows > 2 else 0.5)
     y, z = (np.r_[0, np.cumsum(part(bend))] / (rows - 1) for part in (np.cos, np.sin))
-    plane = np.dstack(
-        np.broadcast_arrays(
-            across * leaf.half_width, y[:, None], leaf.half_width * leaf.fold * np.abs(across) - z[:, None]
-        )
-    )
+    heights = leaf.half_width * leaf.fold * np.abs(across) - z[:, None]
+    plane = np.dstack(np.broadcast_arrays(across * leaf.half_width, y[:, None], heights))
     normals = unit(np.dstack(np.broadcast_arrays(-leaf.fold * across, np.sin(2.2 * leaf.arch * along)[:, None], 1.0)))
     block, turns = np.zeros((len(pieces.sizes), rows, 3), VERTEX), pieces.frames.transpose(0, 2, 1)[:, None]
     block["vertex"] = plane @ turns * pieces.sizes[:, None, None, None] + pieces.points[:, None, None]
@@ -146,9 +139,8 @@ def leaf_picture(outline: Outline) -> Array:
     side, corners = 4 * PICTURE_SIDE, np.array(outline)
     half = np.abs(corners[:, 0]).max()
     mask, veins = Image.new("L", (side, side)), Image.new("L", (side, side), 200)
-    ImageDraw.Draw(mask).polygon(
-        (np.column_stack([0.5 + 0.49 * corners[:, 0] / half, 0.99 * corners[:, 1]]) * side).ravel().tolist(), 255
-    )
+    pixels = np.column_stack([0.5 + 0.49 * corners[:, 0] / half, 0.99 * corners[:, 1]]) * side
+    ImageDraw.Draw(mask).polygon(pixels.ravel().tolist(), 255)
     draw = ImageDraw.Draw(veins)
     for start in np.arange(0.04, 0.9, 0.13) if half > 0.1 else ():
         draw.line((np.array((0, start + 0.8 * half, 0.5, start, 1, start + 0.8 * half)) * side).tolist(), 232, 5)

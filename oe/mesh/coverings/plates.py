@@ -33,9 +33,8 @@ class Viewpoint(NamedTuple):
 def _sphere(around: int, along: int) -> Array:
     tilt = (np.arange(along)[:, None] + 0.5) / along * np.pi
     turn = (np.arange(around) + np.arange(along)[:, None] / 2) / around * 2 * np.pi
-    return np.dstack(
-        np.broadcast_arrays(np.sin(tilt) * np.cos(turn), np.cos(tilt), np.sin(tilt) * np.sin(turn))
-    ).reshape(-1, 3)
+    directions = np.broadcast_arrays(np.sin(tilt) * np.cos(turn), np.cos(tilt), np.sin(tilt) * np.sin(turn))
+    return np.dstack(directions).reshape(-1, 3)
 
 
 class Plating:
@@ -43,7 +42,7 @@ class Plating:
         flesh, self._bones, self._still = world[CONES], world[BONES], still_bone
         hard = world[LOBES]["shell"][flesh["lobe"]] == Skinning.HARD.value
         sheets = np.isin(self._bones["role"][flesh["bone"]], (Role.WING.value, Role.FIN.value))
-        self._flesh = flesh = flesh[~(hard & sheets) & (flesh["density"] != KERATIN)]
+        flesh = flesh[~(hard & sheets) & (flesh["density"] != KERATIN)]
         self._body = fit_ellipsoids(flesh)
         self._carriers, self._parts = flesh["bone"][self._body.cones], flesh["part"][self._body.cones]
         self._colours = np.full((len(self._parts), 3), np.nan)

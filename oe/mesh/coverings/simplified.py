@@ -34,20 +34,13 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodMod
     surfaces = (outfit.skin if len(body_skin.vertices) else joined([outfit.skin, outfit.outer, outfit.models])).vertices
     anchors = np.concatenate([body_skin.vertices, surfaces[surfaces["bones"].max(1) < count]])
     meshes = {"skin": outfit.skin, "outer": joined([outfit.outer, outfit.garments]), "fur": outfit.fur}
-    near = {
-        name: _bound_to_skeleton(mesh, motions, count, anchors[:: len(anchors) // 1500 + 1])
-        for name, mesh in meshes.items()
-    }
+    some_anchors = anchors[:: len(anchors) // 1500 + 1]
+    near = {name: _bound_to_skeleton(mesh, motions, count, some_anchors) for name, mesh in meshes.items()}
     rigid = {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models}
     size = length(body["high"] - body["low"])
     middle, far = ({name: _clustered(near[name], size / cells) for name in ("skin", "outer")} for cells in CELL_COUNTS)
-    return LodModel(
-        blueprint,
-        world,
-        [near | rigid, middle | rigid, far | {"models": _clustered(outfit.models, size / CELL_COUNTS[1])}],
-        outfit.outlines,
-        outfit.pictures,
-    )
+    far["models"] = _clustered(outfit.models, size / CELL_COUNTS[1])
+    return LodModel(blueprint, world, [near | rigid, middle | rigid, far], outfit.outlines, outfit.pictures)
 
 
 def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:

@@ -70,9 +70,8 @@ def _drape(blueprint: Blueprint, world: World, part: Drape, copy: Copy) -> Cloth
         flare = vec(0.9 * part.spread, 0, 0) * np.linspace(-1, 1, len(roots))[:, None] * (part.form == "cape")
         outwards = falling = unit(0.3 * normals + vec(0, -1, -0.1) + flare * np.sign(roots[-1, 0] - roots[0, 0]))
     uneven = 1 - 0.3 * (np.arange(len(roots)) * 0.618 % 1) * bool(thickness)
-    steps = (
-        unit(np.linspace(outwards, falling, HANGING_ROWS - 1)) * (part.length * uneven / (HANGING_ROWS - 1))[:, None]
-    )
+    step_lengths = part.length * uneven / (HANGING_ROWS - 1)
+    steps = unit(np.linspace(outwards, falling, HANGING_ROWS - 1)) * step_lengths[:, None]
     points = roots + np.concatenate([0 * steps[:1], np.cumsum(steps, axis=0)])
     bones = bones_near(world, blueprint, part.parent, copy.parent, roots)
     max_distances = np.full(points.shape[:2], np.inf)
@@ -100,14 +99,10 @@ def _wrap(blueprint: Blueprint, world: World, part: Wrap, copy: int) -> ClothPie
     for k, (centre, tangent, row, tilt) in enumerate(zip(centres, tangents, rows, tilts, strict=True)):
         frame = turned_to(frame, tangent)
         spokes = ring @ frame.T * np.cos(tilt) - tangent * np.sin(tilt)
-        flesh = SNUG * _to_skin(
-            world, centre, spokes, 1 / np.linalg.norm(spokes @ way.frames[row] / way.radii[row], axis=1)
-        )
-        wanted = (
-            np.maximum(part.girth, flesh)
-            if part.fit == "fixed girth"
-            else flesh * (1 + BAGGIEST * (1 - part.tightness))
-        )
+        guesses = 1 / np.linalg.norm(spokes @ way.frames[row] / way.radii[row], axis=1)
+        flesh = SNUG * _to_skin(world, centre, spokes, guesses)
+        bagginess = 1 + BAGGIEST * (1 - part.tightness)
+        wanted = np.maximum(part.girth, flesh) if part.fit == "fixed girth" else flesh * bagginess
         slack = (wanted - flesh) * min(k / 3, 1)
         points.append(centre + spokes * (flesh + slack * (1 + 0.25 * (-1) ** np.arange(ROUND)))[:, None])
         max_distances.append((1.3 * slack + 0.25 * flesh) * (k > 0))

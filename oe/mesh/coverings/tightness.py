@@ -46,9 +46,8 @@ def shaped(skin: Mesh, blueprint: Blueprint, world: World) -> Mesh:
     outward = -SINKING * np.maximum(tight, 0) * (1 - relief) + slack * (0.04 + FOLDING * folds) - THICKNESS * bare
     hanging = HANGING * slack * smoothstep(0.5, -1.0, normals[:, 2]) * (1 + 0.12 * folds)
     vertices["paint"][:, 1] *= 1 - 0.3 * np.maximum(tight, 0) * (1 - relief) - 0.2 * slack * (1 - folds)
-    return displaced(
-        Mesh(vertices, skin.triangles), (normals * outward[:, None] - vec(0, 0, 1) * hanging[:, None]) * radii[:, None]
-    )
+    moves = (normals * outward[:, None] - vec(0, 0, 1) * hanging[:, None]) * radii[:, None]
+    return displaced(Mesh(vertices, skin.triangles), moves)
 
 
 def _relief(world: World, vertices: Table, points: Array) -> Array:
@@ -59,10 +58,8 @@ def _relief(world: World, vertices: Table, points: Array) -> Array:
     on_limb = np.maximum(0.4 + 0.4 * np.cos(5 * np.arctan2(z, x)), knuckles)
     ribs = world[BONES]["along"][fittings["bone"][fittings["shape"] == Shape.RIB.value]]
     from_rib = np.abs(vertices["paint"][:, 2:3] - ribs).min(1, initial=np.inf) / (bones["length"] + 1e-12)
-    backbone = smoothstep(-0.85, -0.99, vertices["paint"][:, 0]) * (
-        0.8 + 0.2 * np.cos(2 * np.pi * y / (bones["length"] + 1e-12))
-    )
+    knobs = 0.8 + 0.2 * np.cos(2 * np.pi * y / (bones["length"] + 1e-12))
+    backbone = smoothstep(-0.85, -0.99, vertices["paint"][:, 0]) * knobs
     on_trunk = np.maximum(smoothstep(1.4, 0.1, from_rib) * smoothstep(0.85, 0.5, vertices["paint"][:, 0]), backbone)
-    return np.where(
-        bones["role"] == Role.SPINE.value, on_trunk, np.where(bones["role"] == Role.LIMB.value, on_limb, 0.6)
-    )
+    elsewhere = np.where(bones["role"] == Role.LIMB.value, on_limb, 0.6)
+    return np.where(bones["role"] == Role.SPINE.value, on_trunk, elsewhere)
