@@ -3,7 +3,7 @@
 from imgui_bundle import ImVec2, imgui
 
 from game.app.preferences import Preferences, SavedPreferences
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.keymap import KEYS, MODIFIERS, STEERING
@@ -16,7 +16,7 @@ class SettingsDialog(Dialog):
     title, width = "Settings", 580.0
 
     def __init__(self, ui: Ui, preferences: SavedPreferences) -> None:
-        self._preferences, self._controls, self._binding = preferences, Controls(ui, preferences), ""
+        self._preferences, self._controls, self._binding = preferences, ParameterControls(ui, preferences), ""
         actions = {name: action.keys for name, action in ui.keys.offered.items() if action.about}
         self._groups = {"Steering": STEERING, "On this screen": actions}
         # The actions within one of these groups cannot share a key.

@@ -15,7 +15,7 @@ import numpy as np
 from game.crater.flora import KINDS, model, scatter, solids_of, species_file
 from game.crater.maps import Maps, make_maps
 from game.crater.rocks import ROCKS
-from game.crater.terrain import CELL, RIM_RADIUS, Sites, Terrain, cave_bend, make_terrain, roof_prisms
+from game.crater.terrain import CELL, RIM_RADIUS, Sites, TerrainGrids, cave_bend, make_terrain, roof_prisms
 from oe.core import files, folders
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -36,7 +36,7 @@ class Place(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Crater:
     seed: int
-    terrain: Terrain
+    terrain: TerrainGrids
     sites: Sites
     flora: dict[str, Array]
     maps: Maps
@@ -49,7 +49,7 @@ def load_crater(seed: int = 0) -> Crater:
     sites, path = Sites.pick(np.random.default_rng(seed)), cache_path(seed)
     try:
         with np.load(path) as stored:
-            terrain = Terrain(*(stored[name] for name in Terrain._fields))
+            terrain = TerrainGrids(*(stored[name] for name in TerrainGrids._fields))
             maps = Maps(*(stored[name] for name in Maps._fields))
             flora, solids = {name: stored[name] for name in KINDS}, stored["solids"]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
@@ -84,7 +84,7 @@ def _write_cache(path: Path, arrays: dict[str, Array]) -> None:
         files.write_atomically(path, packed.getvalue())
 
 
-def _places(sites: Sites, terrain: Terrain) -> dict[str, Place]:
+def _places(sites: Sites, terrain: TerrainGrids) -> dict[str, Place]:
     """The crater's named places. The first is where a drive on land starts."""
     ground = Heightfield(terrain.floor, CELL)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.crater.models import SceneryModel, plant_model
 from game.crater.rocks import ROCKS, rock
-from game.crater.terrain import CELL, Terrain
+from game.crater.terrain import CELL, TerrainGrids
 from oe.blueprint.formats import creature_file
 from oe.core import folders
 from oe.core.arrays import Array, Table
@@ -76,7 +76,7 @@ def model(name: str) -> SceneryModel:
     return plant_model(creature_file.load(species_file(name)), KINDS[name].triangles, KINDS[name].solid_crown)
 
 
-def scatter(terrain: Terrain, clearings: Array, reef: Array, seed: int) -> dict[str, Array]:
+def scatter(terrain: TerrainGrids, clearings: Array, reef: Array, seed: int) -> dict[str, Array]:
     """Place each kind of plant and rock, as rows of x, y, z, size and turn, clear of caves and of `clearings`."""
     ground, found = Heightfield(terrain.floor, CELL), {}
     slopes = Heightfield(np.hypot(*np.gradient(terrain.floor, CELL)), CELL)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.crater.flora import KINDS
-from game.crater.terrain import CELL, Terrain
+from game.crater.terrain import CELL, TerrainGrids
 from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep, unit, vec
 from oe.geometry.heightfield import Heightfield
@@ -28,7 +28,7 @@ class Maps(NamedTuple):
         return sun, sky
 
 
-def make_maps(terrain: Terrain, flora: dict[str, Array]) -> Maps:
+def make_maps(terrain: TerrainGrids, flora: dict[str, Array]) -> Maps:
     ground, roofed = Heightfield(terrain.floor, CELL), np.isfinite(terrain.ceiling) & (terrain.tops > terrain.floor)
     gloom = np.isfinite(terrain.ceiling) * 1.0
     for _ in range(6):

@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import Geom
 
 from game.crater.crater import Crater
-from game.crater.terrain import CELL, Terrain, roof_prisms
+from game.crater.terrain import CELL, TerrainGrids, roof_prisms
 from oe.core.arrays import Array
 from oe.geometry.frames import unit
 from oe.geometry.heightfield import Heightfield
@@ -18,7 +18,7 @@ BLADES, PUFFS, SPECKS = 5, 18, 500
 WATER_RINGS, WATER_SPOKES, WATER_REACH = 44, 48, 5000.0
 
 
-def tile(terrain: Terrain, i: int, j: int, step: int) -> tuple[Geom, Geom]:
+def tile(terrain: TerrainGrids, i: int, j: int, step: int) -> tuple[Geom, Geom]:
     """One tile of terrain at one level of detail, as two geoms: the land, and the deep lake bed."""
     offsets = np.pad(np.arange(0, TILE_CELLS + 1, step), 1, mode="edge")
     half = Heightfield(terrain.floor, CELL).half_width

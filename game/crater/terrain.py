@@ -58,7 +58,7 @@ class Sites(NamedTuple):
         return Sites(near((22, 44))[0], near((152, 8))[0], vents, near((-30, -10), (-92, 30), (70, -16)))
 
 
-class Terrain(NamedTuple):
+class TerrainGrids(NamedTuple):
     """The crater's grids, each indexed [x, y]."""
 
     floor: Array
@@ -68,7 +68,7 @@ class Terrain(NamedTuple):
     heat: Array  # From 0 to 1, where the lava glows.
 
 
-def make_terrain(sites: Sites, seed: int) -> Terrain:
+def make_terrain(sites: Sites, seed: int) -> TerrainGrids:
     axis = (np.arange(CELLS + 1) - CELLS / 2) * CELL
     x, y = np.meshgrid(axis, axis, indexing="ij")
     distance, shifts = np.hypot(x, y), np.random.default_rng([seed, 1]).uniform(0, 900, 2)
@@ -113,7 +113,7 @@ def make_terrain(sites: Sites, seed: int) -> Terrain:
     lid = ISLAND_TOP - 2 + 2 * np.tanh((heights - ISLAND_TOP + 2) / 2)
     heights = np.where((distance < 250) & (heights > ISLAND_TOP - 2), lid, heights)
 
-    terrain = Terrain(heights.copy(), heights.copy(), np.full_like(heights, np.nan), lava, heat)
+    terrain = TerrainGrids(heights.copy(), heights.copy(), np.full_like(heights, np.nan), lava, heat)
     _dig_cave(terrain, heights, x - sites.crag[0], y - sites.crag[1], cave_floor, 6.0, crags)
     _dig_cave(terrain, heights, y - sites.headland[1], x - sites.headland[0], -6.0, 11.0, crags)
     return terrain
@@ -125,7 +125,7 @@ def cave_bend(along: Array | float) -> Array:
 
 
 def _dig_cave(
-    terrain: Terrain, heights: Array, along: Array, across: Array, level: float, height: float, rough: Array
+    terrain: TerrainGrids, heights: Array, along: Array, across: Array, level: float, height: float, rough: Array
 ) -> None:
     """Cut a trench, and leave a roof over the stretch where the rock is deep enough."""
     out = np.abs(across - cave_bend(along)) / CAVE_HALF_WIDTH
@@ -139,7 +139,7 @@ def _dig_cave(
     terrain.tops[roofed], terrain.ceiling[roofed] = heights[roofed], np.minimum(arch, heights - 0.4)[roofed]
 
 
-def roof_prisms(terrain: Terrain) -> Array:
+def roof_prisms(terrain: TerrainGrids) -> Array:
     """(n, 2, 3, 3): the top and the underside of each triangle of roof, anticlockwise from above."""
     corners = np.array([((0, 0), (1, 0), (0, 1)), ((1, 0), (1, 1), (0, 1))])
     cells = np.argwhere(np.isfinite(terrain.ceiling))

@@ -10,7 +10,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.crater.setup import WATER_LEVELS, Setup, SetupDocument
 from oe.blueprint.parameters import Parameter, parameters
-from oe.editor.widgets.controls import Controls, SliderRange, undo_and_redo
+from oe.editor.widgets.controls import ParameterControls, SliderRange, undo_and_redo
 from oe.habitat.conditions import AIRS, EARTH_GRAVITY, GASES, Air, Conditions
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui, grid
@@ -20,7 +20,7 @@ WIDTH, TOP, BOTTOM, MARGIN = 330, 66, 56, 14
 GRAVITIES = {"none": 0.0, "moon": 1.62, "mars": 3.71, "earth": EARTH_GRAVITY}  # m/s2
 
 
-class SetupPanel(Controls[Setup]):
+class SetupPanel(ParameterControls[Setup]):
     number_width, clamps = 82, False
 
     def __init__(self, ui: Ui, crater_setup: SetupDocument, climate_only: bool = False) -> None:

@@ -31,7 +31,7 @@ class Conventions(NamedTuple):
 GLTF = Conventions(axes=np.array([(-1.0, 0, 0), (0, 0, 1), (0, 1, 0)]), gamma=2.2)
 
 
-class Primitive(NamedTuple):
+class MaterialMesh(NamedTuple):
     """The triangles that share one material."""
 
     name: str
@@ -63,22 +63,22 @@ def make_glb(
 
 def _split_by_material(
     baker: TextureBaker, lod_model: LodModel, skin: tuple[Mesh, Array] | None
-) -> Iterator[Primitive]:
+) -> Iterator[MaterialMesh]:
     meshes = {name: mesh for name, mesh in lod_model.levels[0].items() if len(mesh.triangles)}
     if skin:
-        yield Primitive("coat", skin[0], lod_model.blueprint.coat.gloss, None, baker.coat(*skin), skin[1])
+        yield MaterialMesh("coat", skin[0], lod_model.blueprint.coat.gloss, None, baker.coat(*skin), skin[1])
     if fur := meshes.get("fur"):
-        yield Primitive("fur", fur, 0.1, baker.at_vertices(fur, True), baker.tufts(), tuft_uvs(fur))
+        yield MaterialMesh("fur", fur, 0.1, baker.at_vertices(fur, True), baker.tufts(), tuft_uvs(fur))
     if outer := meshes.get("outer"):
         outer = _separate_faces(outer)
         colours, wet = baker.at_vertices(outer, False), outer.vertices["paint"][:, 3] > 0.75
-        yield _only(Primitive("details", outer, 0.35, colours), ~wet)
-        yield _only(Primitive("eyes", outer, 0.9, colours), wet)
+        yield _only(MaterialMesh("details", outer, 0.35, colours), ~wet)
+        yield _only(MaterialMesh("eyes", outer, 0.9, colours), wet)
     for name in (name for name in ("wood", "leaves", "models") if name in meshes):
         vertices, triangles = meshes[name]
         paintable = vertices.copy()
         paintable["trim"] = 0
-        primitive = Primitive(name, meshes[name], 0.25, baker.at_vertices(Mesh(paintable, triangles), False))
+        primitive = MaterialMesh(name, meshes[name], 0.25, baker.at_vertices(Mesh(paintable, triangles), False))
         if name == "wood":
             yield primitive._replace(colours=primitive.colours * np.where(vertices["bones"][:, 1:2] > 0, BARK_SHADE, 1))
             continue
@@ -108,7 +108,7 @@ def _brightened(leaf: Array) -> Array:
     return pixels
 
 
-def _only(primitive: Primitive, wanted: Array) -> Primitive:
+def _only(primitive: MaterialMesh, wanted: Array) -> MaterialMesh:
     """The triangles whose first vertex is wanted."""
     triangles = primitive.mesh.triangles[wanted[primitive.mesh.triangles[:, 0]]]
     used, renumbered = np.unique(triangles, return_inverse=True)
@@ -118,7 +118,7 @@ def _only(primitive: Primitive, wanted: Array) -> Primitive:
 
 
 def _write_primitive(
-    writer: GlbWriter, primitive: Primitive, skinned: bool, conventions: Conventions
+    writer: GlbWriter, primitive: MaterialMesh, skinned: bool, conventions: Conventions
 ) -> dict[str, object]:
     axes, gamma = conventions
     vertices, normals = primitive.mesh.vertices, unit(primitive.mesh.vertices["normal"] @ axes.T)

@@ -19,7 +19,7 @@ from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.scene import EditorScene
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.physiology.species import wild_castes
 from oe.ui import theme
 
@@ -38,7 +38,7 @@ class ReleasePanel:
         self._editor, self._ui, self._document, self._sandbox, self._find = editor, editor.ui, document, sandbox, find
         self.in_hand: Blueprint | None = None
         self._settings, self._waiting = Setting(ReleaseSettings()), list[Callable[[], None]]()
-        self._controls = Controls(editor.ui, self._settings)
+        self._controls = ParameterControls(editor.ui, self._settings)
         self._controls.number_width = 42
 
     @property

@@ -33,7 +33,7 @@ from oe.core.arrays import Table
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.geometry.frames import vec
 from oe.render.quality import Quality
 from oe.ui import theme
@@ -79,7 +79,7 @@ class SandboxScene:
         self._crater_setup, self._rules = SetupDocument(sandbox.setup, editor.ui.notify), Setting(sandbox.rules)
         self._physics = Setting(PhysicsSettings(room=8 if stage.canvas.quality == Quality.LOW else 30))
         self._climate = SetupPanel(editor.ui, self._crater_setup, climate_only=True)
-        self._controls = Controls(editor.ui, self._rules), Controls(editor.ui, self._physics)
+        self._controls = ParameterControls(editor.ui, self._rules), ParameterControls(editor.ui, self._physics)
         self.paused, self.speed, self.achieved, self._pending, self._tab = False, 1, 1.0, 0.0, ""
         self._mind, self._inspecting, self._changing, self._actions = True, False, False, self._make_actions()
 

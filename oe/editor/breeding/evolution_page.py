@@ -13,7 +13,7 @@ from oe.editor.breeding.evolution_job import EvolutionJob, saved_runs
 from oe.editor.breeding.family_tree import family_tree
 from oe.editor.breeding.preview import Preview
 from oe.editor.widgets.charts import Chart, next_item_box
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.search.evolution.goals import UNITS, EvolutionConfig
 from oe.search.evolution.run_folder import ANCESTOR, Checkpoint, Member
@@ -27,7 +27,7 @@ HINT = "Click a portrait or a dot: see it   Right-click: enter it in the race   
 class EvolutionPage:
     def __init__(self, ui: Ui, job: EvolutionJob, thumbnails: Thumbnails, edit: Callable[[Blueprint], None]) -> None:
         self._ui, self._job, self._thumbnails, self._edit = ui, job, thumbnails, edit
-        self._config, self._run_length = Controls(ui, job.config), Controls(ui, job.run_length)
+        self._config, self._run_length = ParameterControls(ui, job.config), ParameterControls(ui, job.run_length)
         self._evolution = job.evolution
         self.chosen: int | None = None  # None follows the champion.
         self.step: int | None = None  # Of its lineage. None is the last.

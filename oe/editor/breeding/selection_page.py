@@ -14,7 +14,7 @@ from oe.core.elements import Element
 from oe.editor.breeding.canvases import PreviewCanvases
 from oe.editor.breeding.preview import Preview
 from oe.editor.model.history import Setting
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.habitat.conditions import Conditions
 from oe.search.evolution.goals import EvolutionConfig, Goal
 from oe.search.mutation.breeding import Offspring, breed, numbered
@@ -45,7 +45,7 @@ class SelectionPage:
 
     def __init__(self, ui: Ui, founder: Blueprint, edit: Callable[[Blueprint], None]) -> None:
         self._ui, self._edit, self.options = ui, edit, Setting(BreedingSettings(element=founder.movement.lab.element))
-        self.line, self._controls = [Litter((founder,))], Controls(ui, self.options)
+        self.line, self._controls = [Litter((founder,))], ParameterControls(ui, self.options)
         self._founder = founder
         self._previews: dict[tuple[Blueprint, EvolutionConfig], Preview] = {}
 

@@ -10,7 +10,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number, parameters
 from oe.editor.model.history import Setting
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.search.generators.plans import ALL_PLANS, Plan, random_creature
 from oe.ui.dialogs import Dialog
@@ -30,7 +30,7 @@ class Generator(Dialog):
 
     def __init__(self, ui: Ui, thumbnails: Thumbnails, then: Callable[[Blueprint], None]) -> None:
         self._thumbnails, self._then, self.page = thumbnails, then, Setting(Page())
-        self._controls, self._made = Controls(ui, self.page), lru_cache(maxsize=4 * COUNT)(random_creature)
+        self._controls, self._made = ParameterControls(ui, self.page), lru_cache(maxsize=4 * COUNT)(random_creature)
 
     def contents(self, ui: Ui) -> bool:
         page, chosen, waiting = self.page.value, None, False

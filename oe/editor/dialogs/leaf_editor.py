@@ -12,7 +12,7 @@ from oe.blueprint.parts.foliage import Leaf
 from oe.botany.outlines import repair_outline
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.mesh.coverings.plants import leaf_picture
 from oe.mods.leaves import save_leaf
 from oe.render.uploads import make_texture
@@ -31,7 +31,7 @@ class LeafEditor(Dialog):
     def __init__(self, ui: Ui, leaf: Leaf, use: Callable[[Leaf], object] | None, saved: Callable[[], None]) -> None:
         """`use` puts the leaf on the selected part, if one can take it."""
         self.leaf, self._use, self._saved = Setting(leaf), use, saved
-        self._controls, self._texture = Controls[Leaf](ui, self.leaf), Texture()
+        self._controls, self._texture = ParameterControls[Leaf](ui, self.leaf), Texture()
         self._mirrored, self._name, self._line = True, "My leaf", list[tuple[float, float]]()
         self.note, self._refused = ADVICE, False
 

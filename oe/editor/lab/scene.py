@@ -23,7 +23,7 @@ from oe.editor.lab.training_panel import train_tab
 from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer
 from oe.editor.view.pointer import read_pointer
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.search.training.parameters import usual_controller
 from oe.tasks.experiment import Pace
 from oe.ui.actions import Action
@@ -49,7 +49,7 @@ class LabScene:
         self.model = model = LabModel(bench := editor.bench)
         self.gestures, self._fields = LabGestures(model), LabFields(editor.ui, model)
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
-        self._lesson, self._pointer = Controls(editor.ui, job.config), Pointer(0, 0, inside=False)
+        self._lesson, self._pointer = ParameterControls(editor.ui, job.config), Pointer(0, 0, inside=False)
         self._orbiting, self._raced = False, Movement()
         if not job.is_busy:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))

@@ -9,7 +9,7 @@ from oe.control.skills import retained
 from oe.editor.lab.model import LabModel
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.widgets.charts import Chart, next_item_box
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.search.training.run import UNITS, Training, TrainingConfig
 from oe.ui import theme
 from oe.ui.widgets import Ui
@@ -18,7 +18,7 @@ CURVE_HEIGHT = 150
 WHERE = {"land": "on land", "water": "in water", "air": "in the air"}
 
 
-def train_tab(controls: Controls[TrainingConfig], model: LabModel, job: TrainingJob) -> None:
+def train_tab(controls: ParameterControls[TrainingConfig], model: LabModel, job: TrainingJob) -> None:
     ui, training = controls.ui, job.training
     imgui.begin_disabled(job.is_busy)
     controls.all_of(job.config.value, lambda config, **values: config.changed(**values))

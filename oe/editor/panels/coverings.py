@@ -14,7 +14,7 @@ from oe.body import flight
 from oe.editor.model.wing_preview import WingPreview
 from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.marking import MARKERS
-from oe.editor.widgets.controls import Controls
+from oe.editor.widgets.controls import ParameterControls
 from oe.editor.widgets.fields import Fields
 from oe.editor.widgets.thumbnails import Thumbnails
 from oe.editor.widgets.tool_buttons import mirror_switch, tool_buttons
@@ -35,7 +35,7 @@ SETTINGS: dict[Effect, tuple[str, ...]] = {
 class Coverings:
     def __init__(self, fields: Fields, thumbnails: Thumbnails, tools: ToolDispatcher) -> None:
         self._fields, self._ui, self._bench, self._tools = fields, fields.ui, fields.bench, tools
-        self._thumbnails, self._brush = thumbnails, Controls[Brush](fields.ui, fields.bench.brush)
+        self._thumbnails, self._brush = thumbnails, ParameterControls[Brush](fields.ui, fields.bench.brush)
 
     def skin_tab(self) -> None:
         ui, tools, bench = self._ui, self._tools, self._bench

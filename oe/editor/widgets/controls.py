@@ -37,7 +37,7 @@ class Editable(Protocol[T]):
     def draft(self, edit: Callable[[T], T], /) -> object: ...
 
 
-class Controls(Generic[T]):
+class ParameterControls(Generic[T]):
     number_width = 66
     clamps = True  # Whether a number typed out of range is brought into it, rather than refused.
 

@@ -5,11 +5,11 @@ import math
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Parameter
 from oe.editor.model.workbench import Workbench
-from oe.editor.widgets.controls import Controls, SliderRange
+from oe.editor.widgets.controls import ParameterControls, SliderRange
 from oe.ui.widgets import Ui
 
 
-class Fields(Controls[Blueprint]):
+class Fields(ParameterControls[Blueprint]):
     def __init__(self, ui: Ui, bench: Workbench) -> None:
         super().__init__(ui, bench)
         self.bench = bench
