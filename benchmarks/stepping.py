@@ -6,6 +6,7 @@ import time
 from game.crater.courses import crater_trial
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
+from oe.core.schedule import Schedule, System
 from oe.mods.catalogue import load_catalogue
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
 from oe.sim.simulation import rigged
@@ -18,22 +19,18 @@ def compare(name: str, blueprint: Blueprint) -> None:
     """One step in two runs the controllers, so pairs are timed. Bullet's share is timed inside the same pairs."""
     simulation = crater_trial([rigged(blueprint)], seed=0).simulation
     simulation.movers.controls["forward"] = 1
-    (rig,), clock, full, bare = simulation.rigs, time.perf_counter, [], []
-    physics, inside = rig.space.physics, [0.0]
+    clock, full, bare, inside = time.perf_counter, [], [], [0.0]
+    (physics,) = simulation.schedule.stages["physics"]
 
-    class Timed:
-        def __getattr__(self, name: str) -> object:
-            return getattr(physics, name)
+    def timed() -> None:
+        start = clock()
+        physics.run()
+        inside[0] += clock() - start
 
-        def do_physics(self, step: float, substeps: int) -> None:
-            start = clock()
-            physics.do_physics(step, substeps)
-            inside[0] += clock() - start
-
-    rig.space.physics = Timed()
+    schedule = Schedule({**simulation.schedule.stages, "physics": [System(timed)]})
     for _ in range(TICKS):
         inside[0], start = 0.0, clock()
-        simulation.schedule.run(CONTROL_EVERY)
+        schedule.run(CONTROL_EVERY)
         full.append(clock() - start)
         bare.append(inside[0])
     full_us, bare_us = (1e6 * statistics.mean(times) / CONTROL_EVERY for times in (full, bare))

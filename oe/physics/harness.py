@@ -23,8 +23,6 @@ class Harness:
         self.strain.clear()
 
     def apply(self) -> None:
-        if not self.on:
-            return
         self.used = True
         for entity, rig in enumerate(self._rigs):
             build, (x, y, z) = rig.mover.build, rig.mover.now["up"]

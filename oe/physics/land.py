@@ -1,6 +1,7 @@
 """A Landscape in Bullet. Each creature has a patch of it, laid in the creature's own units, which follows it."""
 
 import math
+from operator import sub
 
 import numpy as np
 from panda3d.bullet import BulletRigidBodyNode
@@ -49,9 +50,9 @@ class LandPatch:
 
     def follow(self) -> None:
         """Lay the land again once the creature has strayed from its middle."""
-        strayed, space = (self.rig.mover.now["centre"] - self._middle) / self._cell, self.rig.space
-        if max(map(abs, strayed.tolist())) > STRAY:
-            shift = strayed.round() * self._cell
+        centre, space = self.rig.mover.now["centre"], self.rig.space
+        if max(map(abs, map(sub, centre.tolist(), self._middle.tolist()))) / self._cell > STRAY:
+            shift = ((centre - self._middle) / self._cell).round() * self._cell
             self._middle = self._middle + shift
             if not self._shared:
                 space.origin = self._middle

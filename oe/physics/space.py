@@ -24,9 +24,6 @@ class Space:
     origin: Array = field(default_factory=lambda: np.zeros(3))
     friction_scale: float = 1.0  # Links' friction is multiplied by this.
 
-    def step(self, seconds: float) -> None:
-        self.physics.do_physics(seconds, 0)  # With no substeps: the other form reports poses a step late.
-
     def manifolds(self) -> Manifolds:
         """These point into Bullet's memory, so they must not be kept past a step or the removal of a body."""
         found: Manifolds = defaultdict(list)

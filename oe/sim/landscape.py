@@ -42,7 +42,7 @@ class LandscapeSimulation(Simulation):
         self._start(self._land_terrain, refinement)
         self.world, self.medium, self.rigs = self._world, self._medium, self._rigs
         self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
-        self._added_systems += [("apply", System(self.harness.apply)), ("apply", System(self.tether.apply))]
+        self._added_systems.append(("apply", System(self._apply_aids)))
         self.set_conditions(conditions)
         placed = [copy.copy(body) for body, _ in creatures]
         for world, (_, placement) in zip(placed, creatures, strict=True):
@@ -114,3 +114,9 @@ class LandscapeSimulation(Simulation):
         worst = np.zeros(self.world.entity_count)
         np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
         return worst
+
+    def _apply_aids(self) -> None:
+        if self.harness.on:
+            self.harness.apply()
+        if self.tether.hold:
+            self.tether.apply()

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -225,6 +225,7 @@ class Simulation:
         if not self._mid_step:
             raise InputError("post_step must follow pre_step and one step of the physics.")
         self._mid_step = False
+        self._earlier_poses[:] = self._poses
         self._run_stages(AFTER_PHYSICS)
         self._schedule.steps += 1
         if self._step_check:
@@ -238,12 +239,13 @@ class Simulation:
 
     def _add(self, newcomers: Sequence[tuple[Blueprint | None, World, World]]) -> list[Creature]:
         """Each is a blueprint, its body as rigged, and a copy of that which has been placed."""
+        from oe.control.rows import pack
         from oe.control.sense import sense
 
         first = self._world.entity_count
         for _, _, placed in newcomers:
             self._terrain.prepare(placed)
-            sense(Movers.from_world(placed), placed[STEPS], placed[LINKS], placed[AXES], 0.0, 1.0)
+            sense(pack(Movers.from_world(placed)), placed[STEPS], placed[LINKS], placed[AXES], 0.0, 1.0)
             self._world.merge(placed)
         rigs = self._terrain.attach(self._world, range(first, self._world.entity_count), 1 / self._needed_rate())
         for (blueprint, body, _), rig in zip(newcomers, rigs, strict=True):
@@ -270,9 +272,8 @@ class Simulation:
         stages["decide"] += [System(spawned.manual_system(), CONTROL_EVERY) for spawned in manual]
         self._movers, self._poses = Movers.from_world(world), world[LINKS]["pose"]
         self._earlier_poses = self._poses.copy()
-        remember = System(partial(np.copyto, self._earlier_poses, self._poses), CONTROL_EVERY, last=True)
         # With Panda3D's transform cache on and no ShowBase to sweep it, every pose would be kept for ever.
-        stages["read back"] = [remember, *stages["read back"], System(TransformState.garbage_collect, LIVE_EVERY, True)]
+        stages["read back"].append(System(TransformState.garbage_collect, LIVE_EVERY, last=True))
         for stage, system in self._added_systems:
             stages[stage].append(system)
         self._schedule = Schedule(stages, steps)
@@ -280,6 +281,10 @@ class Simulation:
 
     def _run(self, steps: int) -> None:
         with self._watching_for_blow_ups():
+            begun = self._schedule.steps % CONTROL_EVERY
+            if ticks := (begun + steps) // CONTROL_EVERY:  # The poses before the last of them are kept for drawing.
+                self._schedule.run(early := max((ticks - 1) * CONTROL_EVERY - begun, 0))
+                self._earlier_poses[:], steps = self._poses, steps - early
             self._schedule.run(steps)
 
     def _run_stages(self, stages: Sequence[str]) -> None:

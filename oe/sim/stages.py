@@ -55,7 +55,7 @@ def make_stages(
     layers, following = terrain.bind(world, medium)
     calls, movers = kernel_calls(world, medium, layers, terrain.thermals, step), Movers.from_world(world)
     automatic, legs = ~movers.controls["manual"], movers.build["leg_count"]
-    reweighed, planted = world[VITALS]["reweighed"], movers.walk["planted"]
+    reweighed, planted, holding = world[VITALS]["reweighed"], movers.walk["planted"], True
 
     def kernels(*names: str, when: Array | int = True, every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
         needed = rigs and np.any(when)
@@ -70,10 +70,12 @@ def make_stages(
             rigs[entity].reweigh()
 
     def hold_planted_feet() -> None:
-        if np.count_nonzero(planted) or any(friction.is_holding for friction in frictions.values()):
+        nonlocal holding
+        if holding or any(planted.tolist()):
             manifolds = cache(Space.manifolds)
             for entity, friction in frictions.items():
                 friction.apply(planted.item(entity), manifolds)
+            holding = any(friction.is_holding for friction in frictions.values())
 
     sensing = [System(SensorQueries(world[SENSORS], rigs, terrain).run, QUERY_EVERY)] if len(world[SENSORS]) else []
     return {
@@ -100,7 +102,8 @@ def make_stages(
             System(hold_planted_feet, CONTROL_EVERY),
             *each(BulletRig.apply_fluid_forces, 1),
         ],
-        "physics": [System(partial(space.step, step)) for space in terrain.spaces],
+        # With no substeps, since Bullet's other form reports poses a step late.
+        "physics": [System(partial(space.physics.do_physics, step, 0)) for space in terrain.spaces],
         "read back": [*each(BulletRig.read, last=True), *kernels("sense", last=True), *following],
     }
 
@@ -111,12 +114,13 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control.fly import controller as fly
     from oe.control.fly import lift
     from oe.control.get_up import controller as get_up
+    from oe.control.rows import pack
     from oe.control.swim import controller as swim
     from oe.control.walk import controller as walk
     from oe.control.walk import leap
     from oe.physiology.kernels import effort, living
 
-    tick, movers = CONTROL_EVERY * step, Movers.from_world(world)
+    tick, movers = CONTROL_EVERY * step, pack(Movers.from_world(world))
     links, axes, habits = world[LINKS], world[AXES], world[HABITS]
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
     winged = (movers, world[FLIGHTS], world[WINGS])
