@@ -214,9 +214,8 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
     meshes = {name: mesh for name, mesh in meshes.items() if len(mesh.triangles)}
     for name, mesh in meshes.items():
         geom = make_geom(mesh.triangles, mesh.vertices.view(HOSTED_VERTEX), np.zeros(len(mesh.vertices), GLOW))
-        geom.set_bounds(
-            p3d.BoundingBox(p3d.LPoint3f(0), p3d.LPoint3f(0))
-        )  # Sorting for transparency drops a Geom with none.
+        # Sorting for transparency drops a Geom with no bounds.
+        geom.set_bounds(p3d.BoundingBox(p3d.LPoint3f(0), p3d.LPoint3f(0)))
         path = attach(root, name, geom)
         path.set_collide_mask(p3d.CollideMask.all_off())
         if SURFACE_KINDS[name].two_sided:

@@ -11,11 +11,7 @@ from oe.render.studio import Studio
 from oe.render.uploads import attach, make_geom, vertex_table
 
 FLOOR_TINTS = {"land": (0.06, 0.068, 0.082), "water": (0.03, 0.09, 0.12), "air": (0.07, 0.1, 0.075)}
-BACKDROP_TINTS = {
-    "land": (0, 0, 0, 0),
-    "water": (0.03, 0.25, 0.36, 0.45),
-    "air": (0.3, 0.45, 0.62, 0.4),
-}  # of the backdrop
+BACKDROP_TINTS = {"land": (0, 0, 0, 0), "water": (0.03, 0.25, 0.36, 0.45), "air": (0.3, 0.45, 0.62, 0.4)}
 SIGHT = 14.0  # How far the floor can be seen, in body sizes.
 
 

@@ -45,12 +45,7 @@ def make_layer_meshes(
         shown, rest = make_viscera(OrganSystems(blueprint, world), focus)
         return LayerMeshes(joined([fat, webs, rest, make_fittings(fittings[~inside])]), joined([]), shown, joined([]))
     shells = np.isin(shapes, (Shape.SEGMENT, Shape.BALL, Shape.DETAIL)) & ~inside & (layer == Layer.MUSCLE)
-    inner = [make_fittings(fittings[inside])] + (
-        [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
-    )
-    return LayerMeshes(
-        joined([fat, webs, make_fittings(fittings[shells])]),
-        make_fittings(fittings[~inside & ~shells]),
-        joined(inner),
-        wood,
-    )
+    muscles = [make_muscles(blueprint, world, skin)] if layer == Layer.MUSCLE else []
+    glass = joined([fat, webs, make_fittings(fittings[shells])])
+    inner = joined([make_fittings(fittings[inside]), *muscles])
+    return LayerMeshes(glass, make_fittings(fittings[~inside & ~shells]), inner, wood)

@@ -31,14 +31,8 @@ Goal = Literal["run", "swim", "fly", "jump", "climb", "economy"]
 UNITS: dict[Goal, str] = {"run": "m/s", "swim": "m/s", "fly": "m/s", "jump": "m", "climb": "m/s", "economy": "m/kJ"}
 # How a score grows with size alone, as a power of length. A larger or taller body than its ancestor is divided by that.
 SCALING: dict[Goal, float] = {"run": 0.5, "swim": 1.0, "fly": 0.5, "jump": 1.1, "climb": 0.5, "economy": 0.5}
-DURATIONS: dict[Goal, float] = {
-    "run": 23,
-    "swim": 18,
-    "fly": 40,
-    "jump": 18,
-    "climb": 27,
-    "economy": 27,
-}  # of sqrt(h / g)
+# A trial's length, in units of sqrt(h / g).
+DURATIONS: dict[Goal, float] = {"run": 23, "swim": 18, "fly": 40, "jump": 18, "climb": 27, "economy": 27}
 RUN_UP, FALLEN = 0.25, 0.2  # The share of a trial that does not count, and what is left of a score after a fall.
 TURNS, STEEPEST, GLIDE = 0.7, 0.9, 10.0  # radians in a course; the hill's slope; and what lost height costs a flyer
 

@@ -11,13 +11,8 @@ from oe.core.arrays import Array
 from oe.geometry.frames import length, limb_frame, vec
 
 LIMB_END_SNAP = 0.3
-BALL_SHARE = {
-    Role.SPINE: 0.17,
-    Role.HEAD: 0.17,
-    Role.JAW: 0.3,
-    Role.FOOT: 0.25,
-    Role.HAND: 0.25,
-}  # of the parent's girth
+# A joint's ball, against its parent's girth.
+BALL_SHARE = {Role.SPINE: 0.17, Role.HEAD: 0.17, Role.JAW: 0.3, Role.FOOT: 0.25, Role.HAND: 0.25}
 CARTILAGE = (0.36, 0.62, 0.66)
 
 
