@@ -94,8 +94,8 @@ def test_what_cannot_be_trained_is_refused(strider):
 def test_keys_are_learned_from_nothing_and_a_killed_worker_loses_nothing():
     class Sabotaged(Workers):
         def map(self, work, jobs):
-            if self.pids and not self.replaced:
-                os.kill(self.pids[0], signal.SIGKILL)
+            if self._pool and self._pool._processes and not self.replaced:
+                os.kill(next(iter(self._pool._processes)), signal.SIGKILL)
             return super().map(work, jobs)
 
     with Sabotaged(2) as workers:

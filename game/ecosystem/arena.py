@@ -53,9 +53,8 @@ class Entrant(NamedTuple):
 
 def contender(blueprint: Blueprint) -> Entrant:
     """An entrant with the stock behaviour map that makes for the line, or for its rival."""
-    return Entrant(
-        blueprint, adapted_to_senses(load_catalogue().behaviours["contender"], faculties(systems_of(blueprint)))
-    )
+    stock = load_catalogue().behaviours["contender"]
+    return Entrant(blueprint, adapted_to_senses(stock, faculties(systems_of(blueprint))))
 
 
 class Match(NamedTuple):
@@ -102,16 +101,11 @@ class Arena:
         placed = [(body.world, start) for body, start in zip(bodies, starts, strict=True)]
         self.simulation = LandscapeSimulation(placed, land, setup.conditions, together=True)
         self.simulation.set_needs(False)
-        self._steerers, self.damage = (
-            [Steerer(self.simulation, k) for k in range(len(bodies))],
-            Damage(self.simulation, bodies),
-        )
+        self._steerers = [Steerer(self.simulation, k) for k in range(len(bodies))]
+        self.damage = Damage(self.simulation, bodies)
         self._ahead = about_z(self.place.heading)[:, 1]
-        sandbox.animals["beacon"] = (
-            self.simulation.movers.now["centre"] + self._ahead * 2 * TRACK * self.size
-            if contest == "race"
-            else self.middle
-        )
+        beyond_finish = self.simulation.movers.now["centre"] + self._ahead * 2 * TRACK * self.size
+        sandbox.animals["beacon"] = beyond_finish if contest == "race" else self.middle
         sandbox.animals["near"], sandbox.animals["due"] = True, 0
         sandbox.animals["wander_heading"] = [start.heading for start in starts]
         self.driven: int | None = None
@@ -192,15 +186,10 @@ class Arena:
 
     def _decide(self) -> None:
         animals, movers = self.sandbox.animals, self.simulation.movers
-        animals["place"], animals["heading"], animals["power"] = (
-            movers.now["centre"],
-            movers.now["heading"],
-            movers.energy["power"],
-        )
-        animals["element"], animals["speed"] = (
-            (movers.status["mode"] - SWIMMING + 1).clip(0),
-            np.linalg.norm(movers.now["velocity"], axis=1),
-        )
+        animals["place"], animals["heading"] = movers.now["centre"], movers.now["heading"]
+        animals["power"] = movers.energy["power"]
+        animals["element"] = (movers.status["mode"] - SWIMMING + 1).clip(0)
+        animals["speed"] = np.linalg.norm(movers.now["velocity"], axis=1)
         animals["driven"] = (np.arange(len(animals)) == self.driven) & (animals["death"] == 0)
         if self.driven is not None:
             animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
@@ -215,9 +204,8 @@ class Arena:
         """Of many spots on the island, the one whose ring or track is the most open, dry and level."""
         rng, ground, racing = np.random.default_rng(0), self.sandbox.crater.land.ground, self.contest == "race"
         half = (LANE * count / 2 + 0.5, 0.6 * TRACK) if racing else (1.3 * RING * math.sqrt(max(count / 3, 1)),) * 2
-        across, along = (
-            np.linspace(-1, 1, steps) * (self.size * reach + 2) for steps, reach in zip((11, 25), half, strict=True)
-        )
+        across = np.linspace(-1, 1, 11) * (self.size * half[0] + 2)
+        along = np.linspace(-1, 1, 25) * (self.size * half[1] + 2)
         spots = rng.uniform(-SITE_RANGE, SITE_RANGE, (SITE_TRIES, 2)) @ (1, 1j)
         points = spots[:, None] + (across[:, None] + 1j * along).ravel()
         cells, level = nearest_cells(ground, points.real, points.imag), self.sandbox.setup.conditions.water_level

@@ -64,10 +64,8 @@ def body_type_row(body: Blueprint, systems: OrganSystems, profile: LocomotionPro
         for pace, gait in enumerate(paces):
             row["speeds"][element, pace], row["powers"][element, pace], row["cycles"][element, pace] = gait[:3]
     row["turning"] = profile.turning
-    breathes_air, swims = (
-        bool(row["lungs"] + row["tracheae"]) or not life["mortal"],
-        row["speeds"][WATER, c.CRUISING] > 0,
-    )
+    breathes_air = bool(row["lungs"] + row["tracheae"]) or not life["mortal"]
+    swims = row["speeds"][WATER, c.CRUISING] > 0
     row["afloat"] = bool(row["gills"]) or (can.aquatic and swims and life["mortal"])
     row["ashore"] = not row["afloat"] or (breathes_air and bool(row["gills"]))
     nodes = runnable_map(systems, map_of(body)).nodes

@@ -31,11 +31,8 @@ class Wound(NamedTuple):
 
 class Damage:
     def __init__(self, simulation: LandscapeSimulation, bodies: Sequence[OrganSystems]) -> None:
-        self._simulation, self._arms, self._impact_finder = (
-            simulation,
-            list(map(weaponry_of, bodies)),
-            ImpactFinder(simulation),
-        )
+        self._simulation, self._impact_finder = simulation, ImpactFinder(simulation)
+        self._arms = list(map(weaponry_of, bodies))
         self._links, self._movers = simulation.world[LINKS], simulation.movers
         self._before = self._poses = self._links["pose"].copy()  # at the start of the last tick, and of this one
         self._bitten, self._impacts = [-math.inf] * len(bodies), list[Impact]()
@@ -64,19 +61,14 @@ class Damage:
         striker, victim = (int(self._links["entity"][impact.links[k]]) for k in (side, 1 - side))
         mover, arms = self._movers.of(striker), self._arms[striker]
         first, tempo = int(mover.build["first_link"]), (mover.build["mass"] / rates.DAY_MASS) ** rates.DAY_SCALING
-        ready = (
-            mover.status["jaw"] > 0.5
-            and not mover.controls["limp"]
-            and time - self._bitten[striker] > BITE_SECONDS * tempo
-        )
+        rested = time - self._bitten[striker] > BITE_SECONDS * tempo
+        ready = rested and mover.status["jaw"] > 0.5 and not mover.controls["limp"]
         if ready and arms.bite and self._gap(first + arms.head_link, arms.mouth, impact.place) < JAW_REACH * arms.head:
             kind, joules, self._bitten[striker] = "teeth", arms.bite, time
         else:
             armed = (w for w in arms.weapons if first + w.link == link and w.kind != "teeth")
-            kind = next(
-                (w.kind for w in armed if self._gap(link, w.tip, impact.place) < WEAPON_REACH[w.kind] * w.length),
-                "mass",
-            )
+            struck = (w.kind for w in armed if self._gap(link, w.tip, impact.place) < WEAPON_REACH[w.kind] * w.length)
+            kind = next(struck, "mass")
             joules = SHARPNESS[kind] * impact.impulse * max(min(impact.closing[side], sum(impact.closing)), 0) / 2
         share = joules / (TOUGHNESS * float(self._movers.build["mass"][victim]))
         return Wound(striker, victim, kind, joules, share, impact.place) if joules else None

@@ -121,9 +121,8 @@ class NearAnimals:
 def orders_of(animal: Table, keys: Keys | None) -> Orders:
     x, y, z = animal["aim"].tolist()
     throttle, effort, aloft, bite = (float(animal[name]) for name in ("throttle", "effort", "aloft", "biting"))
-    return Orders(
-        (x, y, z), throttle, effort, bool(aloft), bite, bool(animal["death"]), keys if animal["driven"] else None
-    )
+    own_keys = keys if animal["driven"] else None
+    return Orders((x, y, z), throttle, effort, bool(aloft), bite, bool(animal["death"]), own_keys)
 
 
 def _apply_report(animal: Table, report: PoolReport) -> None:
@@ -144,9 +143,8 @@ def gait_of(animals: Table, body_type: Table) -> Array:
 
 def attitudes(places: Array, headings: Array, animals: Table, body_type: Table, ground: Heightfield) -> Array:
     """(n, 3, 3) rotations. On land a body leans with the slope if it has the legs to. Elsewhere it pitches."""
-    ahead, right = (
-        np.column_stack([-np.sin(turn), np.cos(turn), 0 * turn]) for turn in (headings, headings - np.pi / 2)
-    )
+    turns = (headings, headings - np.pi / 2)
+    ahead, right = (np.column_stack([-np.sin(turn), np.cos(turn), 0 * turn]) for turn in turns)
     ahead[:, 2] = np.tan(animals["pitch"])
     leaning = (animals["element"] == LAND) & (body_type["leans"][0] | (animals["death"] > 0))
     if leaning.any():

@@ -27,9 +27,8 @@ def warm_up(progress: Progress) -> None:
 def compile_kernels() -> None:
     from game.ecosystem.kernels import acting, growing, mind
 
-    animals, body_types, plants, plant_types, gametes = (
-        np.zeros(0, table.dtype) for table in (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
-    )
+    tables = (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
+    animals, body_types, plants, plant_types, gametes = (np.zeros(0, table.dtype) for table in tables)
     grid = np.zeros((2, 2))
     rest = GroundGrids(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
     mind.think(animals, body_types, plants, plant_types, gametes, *rest)

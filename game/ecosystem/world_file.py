@@ -79,15 +79,14 @@ def load(
 
 def pack(sandbox: Sandbox) -> bytes:
     registry, packed = sandbox.registry, io.BytesIO()
+    strains = [StrainEntry(number=s.number, species=s.species, changes=s.changes) for s in registry.strains.values()]
     header = WorldHeader(
         seed=sandbox.seed,
         ticks=sandbox.ticks,
         setup=sandbox.setup,
         rules=sandbox.rules,
         aquatic=tuple(species.aquatic for species in registry.species),
-        strains=tuple(
-            StrainEntry(number=s.number, species=s.species, changes=s.changes) for s in registry.strains.values()
-        ),
+        strains=tuple(strains),
         strain_count=registry.strain_count,
     )
     tables = (sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.records.lineage, sandbox.records.census)
@@ -122,9 +121,8 @@ def unpack(
                 raise InputError(f"strain {entry.number} does not belong to any of its species.")
             if progress:
                 progress(k / len(header.strains), f"Running the trials of {body.name}")
-            registry.add_strain(
-                Strain(number=entry.number, species=entry.species, blueprint=body, changes=entry.changes)
-            )
+            strain = Strain(number=entry.number, species=entry.species, blueprint=body, changes=entry.changes)
+            registry.add_strain(strain)
         forage = _array(archive, "forage")
     if forage.shape != sandbox.pasture.ground.forage.shape or forage.dtype != float or not np.isfinite(forage).all():
         raise InputError("forage.npy does not fit the crater.")

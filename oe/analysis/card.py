@@ -112,20 +112,13 @@ def report_card(blueprint: Blueprint, conditions: Conditions = EARTH) -> Card:
 
 def _plant_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     world = grow(blueprint)
-    body, burnt = (
-        replace(report(world, conditions), bones=0, problems=(), can=Abilities(*[False] * 4)),
-        plant_budget.upkeep(world),
-    )
-    ashore, submerged = (
-        plant_budget.income(world, conditions, conditions.water_level - depth, litter=not depth) > burnt
-        for depth in (0, SHALLOWS)
-    )
-    return Card(
-        body,
-        Physique(Habitats(ashore, submerged, False), 0, 0, 0, 0, burnt, 0, rates.DAY * burnt, None, None, 0, 0, []),
-        (),
-        OrganSystems(blueprint, world),
-    )
+    body = replace(report(world, conditions), bones=0, problems=(), can=Abilities(*[False] * 4))
+    burnt = plant_budget.upkeep(world)
+    ashore = plant_budget.income(world, conditions, conditions.water_level) > burnt
+    submerged = plant_budget.income(world, conditions, conditions.water_level - SHALLOWS, litter=0) > burnt
+    lives = Habitats(ashore, submerged, False)
+    physique = Physique(lives, 0, 0, 0, 0, burnt, 0, rates.DAY * burnt, None, None, 0, 0, [])
+    return Card(body, physique, (), OrganSystems(blueprint, world))
 
 
 def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
@@ -213,13 +206,10 @@ def _strength(systems: OrganSystems) -> float:
     held = []
     for leg in legs[legs["limb_axes"] > 0]:
         own = axes[leg["axes"][: leg["limb_axes"]]]
-        about, (x, y, _) = (
-            links["frame"][own["link"], :, own["number"]],
-            (leg["support"] - links["pivot"][own["link"]]).T,
-        )
-        held.append(
-            (own["strength"] / (np.abs(about[:, 0] * y - about[:, 1] * x) + STANDING_SWAY * leg["reach"])).min()
-        )
+        about = links["frame"][own["link"], :, own["number"]]
+        x, y, _ = (leg["support"] - links["pivot"][own["link"]]).T
+        levers = np.abs(about[:, 0] * y - about[:, 1] * x) + STANDING_SWAY * leg["reach"]
+        held.append((own["strength"] / levers).min())
     if held:
         return float(min(held) * len(legs) / weight)
     count = spine_count(world)
@@ -233,9 +223,8 @@ def _strength_problems(systems: OrganSystems, physique: Physique) -> Iterator[Pr
             f"Standing puts {stress / 1e6:.0f} MPa on its leg bones, which break at {rates.BREAKING / 1e6:.0f}. "
             "It needs thicker legs, or water."
         )
-        thicken = partial(
-            problems.scale_parts, parts=legs, length=1, girth=min(1.3 * (stress / rates.BREAKING) ** 0.4, 3)
-        )
+        girth = min(1.3 * (stress / rates.BREAKING) ** 0.4, 3)
+        thicken = partial(problems.scale_parts, parts=legs, length=1, girth=girth)
         yield Problem(sentence, legs[0], "Thicken the legs", thicken, stops="walk")
     if legs and strength < TOO_WEAK:
         yield _weak_legs(legs, strength, "as it steps")

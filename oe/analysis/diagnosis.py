@@ -49,11 +49,8 @@ def _name(organ: Organ) -> str:
 def _misplaced(systems: OrganSystems) -> Iterator[Problem]:
     rows = zip(systems.parts, systems.world[ORGANS]["misplaced"], strict=True)
     for organ in dict.fromkeys(organ for organ, misplaced in rows if misplaced):
-        wrong, fix = (
-            ("is not on the surface", "Put it on the surface")
-            if organ.superficial
-            else ("is outside the body", "Put it inside")
-        )
+        wrong = "is not on the surface" if organ.superficial else "is outside the body"
+        fix = "Put it on the surface" if organ.superficial else "Put it inside"
         mend = partial(move_to_usual_site, organ_id=organ.id)
         yield Problem(f"The {_name(organ)} {wrong}, so it does not work.", organ.id, fix, mend)
 
@@ -67,9 +64,8 @@ def _flawed_tubes(systems: OrganSystems) -> Iterator[Problem]:
         if flaw == "dangling":
             yield Problem(f"The {name} from the {start} dangles, and leaks.", tube, "Join it up", connect_organs)
         elif flaw == "loop":
-            yield Problem(
-                f"The {name} from the {start} closes a loop, and wastes flow.", tube, "Take it out", connect_organs
-            )
+            sentence = f"The {name} from the {start} closes a loop, and wastes flow."
+            yield Problem(sentence, tube, "Take it out", connect_organs)
         else:
             sentence = f"A tube joins the {start} to the {_name(plumbing.organs[part.to])}, which have no use for it."
             yield Problem(sentence, tube, "Take it out", connect_organs)
@@ -84,9 +80,8 @@ def _missing(systems: OrganSystems) -> Iterator[Problem]:
         return len(systems.all_of(kind))
 
     spine, by_blood = systems.blueprint.root.id, has(kinds.Gill) or has(kinds.Lung) > has(kinds.Tracheae)
-    vents = {
-        waste for vent in systems.all_of(kinds.Vent) for waste in ("solid", "liquid", "gas") if getattr(vent, waste)
-    }
+    wastes = ("solid", "liquid", "gas")
+    vents = {waste for vent in systems.all_of(kinds.Vent) for waste in wastes if getattr(vent, waste)}
     breeds = not systems.blueprint.other_castes  # Castes are judged together, and one may be barren.
     for lacking, sentence, stock in (
         (not (has(kinds.Lung) or has(kinds.Gill)), "It has no lungs or gills, so it will suffocate.", "lung"),
@@ -105,9 +100,8 @@ def _missing(systems: OrganSystems) -> Iterator[Problem]:
     ):
         if lacking:
             name = _name(stock_organ(stock))
-            yield Problem(
-                sentence, spine, f"Add {'an' if name[0] in 'aeiou' else 'a'} {name}", partial(_with_organ, name=stock)
-            )
+            article = "an" if name[0] in "aeiou" else "a"
+            yield Problem(sentence, spine, f"Add {article} {name}", partial(_with_organ, name=stock))
 
 
 def _unjoined(systems: OrganSystems) -> Iterator[Problem]:
@@ -119,9 +113,8 @@ def _unjoined(systems: OrganSystems) -> Iterator[Problem]:
         if mended.is_joined(organ):
             yield Problem(f"The {_name(organ)} {need}.", organ.id, "Join it up", connect_organs)
     for dry in systems.unpiped if systems.all_of(kinds.Pump) else ():
-        yield Problem(
-            f"In open blood, the {_name(dry)} needs a conduit from a pump.", dry.id, "Join it up", connect_organs
-        )
+        sentence = f"In open blood, the {_name(dry)} needs a conduit from a pump."
+        yield Problem(sentence, dry.id, "Join it up", connect_organs)
 
 
 def _breeding_problems(systems: OrganSystems) -> Iterator[Problem]:

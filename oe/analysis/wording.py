@@ -51,18 +51,13 @@ def speed_figures(measured: Measured, imperial: bool = False) -> list[CardFigure
 def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     physique, root = card.physique, card.systems.blueprint.root
     earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
+    leaves, leaf_area = f"{physique.leaves:,}", f"{physique.leaf_area_m2:.3g} m²"
+    lit_area = f"{format_quantity(physique.lit_area_m2, '')} m²"
+    sources = "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
     plants = [
-        CardFigure(
-            "Leaves", f"{physique.leaves:,}", f"They have {physique.leaf_area_m2:.3g} m² in all, with any green stems."
-        ),
-        CardFigure(
-            "Lit area",
-            f"{format_quantity(physique.lit_area_m2, '')} m²",
-            "What is not in the shade of other leaves, or of flesh.",
-        ),
-        CardFigure(
-            "Makes", earned, "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
-        ),
+        CardFigure("Leaves", leaves, f"They have {leaf_area} in all, with any green stems."),
+        CardFigure("Lit area", lit_area, "What is not in the shade of other leaves, or of flesh."),
+        CardFigure("Makes", earned, sources),
         CardFigure("Burns", burnt, "The upkeep of its leaves and wood."),
     ]
     if card.systems.blueprint.is_machine:
@@ -73,19 +68,17 @@ def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
             CardFigure("Actuators", actuators, "Set them in the motion lab. Other joints move by themselves."),
         ]
     if not isinstance(root, Ground):
-        weight = CardFigure(
-            "Plants", format_quantity(physique.plants_kg, "kg", imperial), "The weight that it carries."
-        )
+        mass = format_quantity(physique.plants_kg, "kg", imperial)
+        weight = CardFigure("Plants", mass, "The weight that it carries.")
         return _animal_figures(card, imperial) + [weight, *plants] * bool(physique.plants_kg)
     homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
     ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
     ways += ["seed"] * flowers(card.systems.blueprint)
+    spreading = " and ".join(ways) or "your hand"
     return [
         *plants,
         CardFigure("Habitat", homes, "Where it makes more than it burns."),
-        CardFigure(
-            "Spreads by", " and ".join(ways) or "your hand", "Once it is planted in the crater. Seed needs the sandbox."
-        ),
+        CardFigure("Spreads by", spreading, "Once it is planted in the crater. Seed needs the sandbox."),
     ]
 
 
@@ -94,40 +87,26 @@ def _animal_figures(card: Card, imperial: bool) -> list[CardFigure]:
     homes = [name for name in ("land", "water", "air") if getattr(physique.lives, name)]
     methods = sorted(mating.methods(card.systems, "female") | mating.methods(card.systems, "male"))
     bears = "its legs can hold up" if card.body.legs else "its trunk's muscle can pull"
+    strength = f"{physique.strength_for_weight:.{0 if physique.strength_for_weight > 9.95 else 1}f} × its weight"
+    stamina = f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg"
+    usual_work = "A walk takes about 5 W/kg, a run 15 and flight 20."
+    resting = format_quantity(physique.basal_power_w, "W")
+    tissues = f"{physique.muscle_kg / mass:.0%} and {physique.fat_kg / mass:.1%}"
+    reaction, nodes = f"{physique.reaction_s * 1e3:.0f} ms", f"{physique.behaviour_nodes} nodes"
+    breeds = "cannot breed"
+    if methods:
+        breeds = f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
+    mates = "Its working glands, and the types of their transfer organs. A mate's must match."
     return [
         CardFigure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
-        CardFigure(
-            "Strength",
-            f"{physique.strength_for_weight:.{0 if physique.strength_for_weight > 9.95 else 1}f} × its weight",
-            f"What {bears}.",
-        ),
-        CardFigure(
-            "Stamina",
-            f"{format_quantity(physique.sustained_power_w / mass, '')} W/kg",
-            "The work that it can keep up for long. A walk takes about 5 W/kg, a run 15 and flight 20.",
-        ),
+        CardFigure("Strength", strength, f"What {bears}."),
+        CardFigure("Stamina", stamina, f"The work that it can keep up for long. {usual_work}"),
         CardFigure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),
-        CardFigure(
-            "At rest", format_quantity(physique.basal_power_w, "W"), "The upkeep of its muscle, organs and fat."
-        ),
-        CardFigure(
-            "Muscle, fat",
-            f"{physique.muscle_kg / mass:.0%} and {physique.fat_kg / mass:.1%}",
-            "As shares of its mass.",
-        ),
-        CardFigure(
-            "Reaction", f"{physique.reaction_s * 1e3:.0f} ms", "From a key to its muscles. A larger brain is quicker."
-        ),
-        CardFigure(
-            "Behaviour", f"{physique.behaviour_nodes} nodes", "The largest behaviour map that its brains can hold."
-        ),
-        CardFigure(
-            "Breeds as",
-            f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
-            if methods
-            else "cannot breed",
-            "Its working glands, and the types of their transfer organs. A mate's must match.",
-        ),
+        CardFigure("At rest", resting, "The upkeep of its muscle, organs and fat."),
+        CardFigure("Muscle, fat", tissues, "As shares of its mass."),
+        CardFigure("Reaction", reaction, "From a key to its muscles. A larger brain is quicker."),
+        CardFigure("Behaviour", nodes, "The largest behaviour map that its brains can hold."),
+        CardFigure("Breeds as", breeds, mates),
     ]
 
 

@@ -90,19 +90,16 @@ def cause_of_slowness(strain: StrainRecord, way: str) -> Cause:
         return cause
     if strain.mover.energy["reserve"] < TIRING:
         return cause_of_tiring(strain)
-    sentence = {
-        "walk": "Its steps carry it too little.",
-        "fly": "Its wings do not hold it up.",
-    }.get(way, "Its strokes push it too little.")
+    sentences = {"walk": "Its steps carry it too little.", "fly": "Its wings do not hold it up."}
+    sentence = sentences.get(way, "Its strokes push it too little.")
     return Cause(Fault.CLUMSY, sentence, _limb(strain.body, way))
 
 
 def cause_of_creeping(strain: StrainRecord) -> Cause:
     """Why a walker wanders off while it is asked to stand."""
     cause = _overload(strain) or _tight_joint(strain)
-    return cause or Cause(
-        Fault.NARROW_STANCE, "Its feet are too small a base, so it keeps stepping.", _limb(strain.body)
-    )
+    sentence = "Its feet are too small a base, so it keeps stepping."
+    return cause or Cause(Fault.NARROW_STANCE, sentence, _limb(strain.body))
 
 
 def cause_of_tiring(strain: StrainRecord) -> Cause:
@@ -120,11 +117,10 @@ def cause_of_death(strain: StrainRecord) -> Cause | None:
 
 
 def cause_of_staying_down(strain: StrainRecord, rolled_over: bool) -> Cause:
-    sentence = (
-        "It rolls onto its belly, but its legs cannot lift it from there."
-        if rolled_over
-        else "Its legs and back cannot roll it onto its belly."
-    )
+    if rolled_over:
+        sentence = "It rolls onto its belly, but its legs cannot lift it from there."
+    else:
+        sentence = "Its legs and back cannot roll it onto its belly."
     return Cause(Fault.CANNOT_RISE, sentence, _limb(strain.body))
 
 

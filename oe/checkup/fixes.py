@@ -233,14 +233,10 @@ def _for_one_joint(subject: Subject, cause: Cause) -> dict[str, tuple[str, Edit]
     name = joint_name(subject.world, link, sided=False)  # The edit is made to both sides.
     carrying = {cause.part, blueprint.part(cause.part).parent}
     limb = next((list(pair) for pair in remedies.leg_pairs(subject.world) if carrying & set(pair)), None)
+    strengthen = partial(add_muscle, parts=limb or [blueprint.root.id], factor=2.0)
+    lengthen = partial(remedies.lengthen_levers, parts=[cause.part], factor=2)
     return {
-        "muscle there": (
-            f"Add muscle for its {name}",
-            partial(add_muscle, parts=limb or [blueprint.root.id], factor=2.0),
-        ),
-        "lever there": (
-            f"Give its {name} a longer lever",
-            partial(remedies.lengthen_levers, parts=[cause.part], factor=2),
-        ),
+        "muscle there": (f"Add muscle for its {name}", strengthen),
+        "lever there": (f"Give its {name} a longer lever", lengthen),
         "wider joint": (f"Widen its {name} joint", partial(remedies.widen_joints, parts=[cause.part])),
     }

@@ -68,11 +68,8 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
     if physique.bone_stress_pa > rates.BREAKING:  # A body that cannot breathe is tried with injuries off.
         passed.discard(Task.WALK)
     can = Abilities(*(task in passed for task in (Task.WALK, Task.CRAWL, Task.SWIM, Task.FLY)))
-    speeds = (
-        (outcomes[task].speed or outcomes[task].easy_speed) if task in passed else None
-        for task in (Task.WALK, Task.SPRINT, Task.CRAWL, Task.SWIM, Task.FLY)
-    )
-    walk, sprint, crawl, swim, fly = speeds
+    speeds = {task: outcomes[task].speed or outcomes[task].easy_speed for task in passed}
+    walk, sprint, crawl, swim, fly = map(speeds.get, (Task.WALK, Task.SPRINT, Task.CRAWL, Task.SWIM, Task.FLY))
     stands, gets_up = (task in passed if task in outcomes else None for task in (Task.STAND, Task.GET_UP))
 
     overruled = {WAYS.get(task, "walk") for task in (*passed, *checkup.troubles) if task not in AFTER_WALKING}
@@ -81,13 +78,9 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
     found = [_problem(card, checkup, task) for task in checkup.troubles]
     kept = [problem for problem in card.problems if problem.stops not in overruled]
     bears = can.walk or physique.lives.land
-    return Card(
-        replace(card.body, can=can),
-        replace(physique, lives=habitats(card.systems, checkup.conditions, bears, can.fly)),
-        (*kept, *found),
-        card.systems,
-        Measured(walk, sprint, crawl, swim, fly, stands, gets_up),
-    )
+    physique = replace(physique, lives=habitats(card.systems, checkup.conditions, bears, can.fly))
+    measured = Measured(walk, sprint, crawl, swim, fly, stands, gets_up)
+    return Card(replace(card.body, can=can), physique, (*kept, *found), card.systems, measured)
 
 
 def _problem(card: Card, checkup: Checkup, task: Task) -> Problem:

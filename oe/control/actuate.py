@@ -10,7 +10,8 @@ from oe.control.rows import mover_at
 from oe.control.sensors import read_sensor
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import Row, clamp, eased, of, unturned
+from oe.core.transforms import unturned
+from oe.core.vectors import Row, clamp, eased, of
 
 NODE_LAG = 0.03  # seconds for a node to follow its wires, in a body of 1 m
 IMPLICIT = 1.5  # A damper this strong, against the links' inertia in one step, is left to the solver.

@@ -11,7 +11,8 @@ from oe.control.walk.reach import drive
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import UP, ZERO, Row, Vec, carried, clamp, cross, dot, eased, of, plus, position
+from oe.core.transforms import carried, position
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, eased, of, plus
 
 POSTURE_GAIN, LIFT_GAIN = 6.0, 1.0  # in sqrt(g / h)
 STRAIGHTENING = 0.25  # How fast a joint may turn when the body has just got up, in sqrt(g / h).

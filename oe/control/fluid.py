@@ -6,26 +6,8 @@ from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    UP,
-    ZERO,
-    Row,
-    Vec,
-    add_to,
-    clamp,
-    column,
-    cross,
-    dot,
-    minus,
-    norm,
-    of,
-    plus,
-    position,
-    scaled,
-    store,
-    turned,
-    unit,
-)
+from oe.core.transforms import column, position, turned
+from oe.core.vectors import UP, ZERO, Row, Vec, add_to, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
 from oe.habitat.conditions import WATER_DENSITY, WATER_VISCOSITY
 from oe.habitat.kernels import air_density, water_surface, wind_at
 

@@ -8,24 +8,13 @@ from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BULK, COLLIDERS, LEGS, LINKS, SURFACES
 from oe.body.rig import body_scale
+from oe.control import mover as tables
 from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
 from oe.control.gaits import gait_for
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
-from oe.control.mover import (
-    BUILDS,
-    CONTROLS,
-    DELAYED,
-    ENERGY,
-    GET_UP_STATE,
-    KINEMATICS,
-    STATUS,
-    SWIM_STATE,
-    WALK_STATE,
-    Mover,
-    mover_of,
-)
+from oe.control.mover import BUILDS, Mover, mover_of
 from oe.control.swim.strokes import add_strokes
 from oe.control.walk.stance import add_stance
 from oe.core.arrays import Array
@@ -69,9 +58,10 @@ def add_mover(world: World, flap: Flap) -> None:
         level=(0, 0, 1),
         stance_up=(0, 0, 1),
     )
-    world.add(STATUS, 0, 1, mode=WALKING if len(legs) else CRAWLING)
-    world.add(ENERGY, 0, 1, reserve=1, throttle_limit=1, stroke_scale=1)
-    for table in (CONTROLS, DELAYED, KINEMATICS, SWIM_STATE, WALK_STATE, GET_UP_STATE):
+    world.add(tables.STATUS, 0, 1, mode=WALKING if len(legs) else CRAWLING)
+    world.add(tables.ENERGY, 0, 1, reserve=1, throttle_limit=1, stroke_scale=1)
+    states = (tables.SWIM_STATE, tables.WALK_STATE, tables.GET_UP_STATE)
+    for table in (tables.CONTROLS, tables.DELAYED, tables.KINEMATICS, *states):
         world.add(table, 0, 1)
     if len(legs):
         _measure_as_sculpted(world, mover_of(world), centre)

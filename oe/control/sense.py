@@ -8,24 +8,8 @@ from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    ZERO,
-    Row,
-    Vec,
-    carried,
-    clamp,
-    column,
-    cross,
-    dot,
-    minus,
-    of,
-    on_heading,
-    plus,
-    scaled,
-    store,
-    turned,
-    unit,
-)
+from oe.core.transforms import carried, column, on_heading, turned
+from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled, store, unit
 
 SPINE = Role.SPINE.value
 RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.

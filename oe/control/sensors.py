@@ -8,7 +8,8 @@ from oe.control.ground import HeightGrid, ground_height
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec, carried, clamp, dot, minus, of, on_heading, plus, store, turned, unit
+from oe.core.transforms import carried, on_heading, turned
+from oe.core.vectors import Row, Vec, clamp, dot, minus, of, plus, store, unit
 
 RAY_STEPS = 24  # samples of the ground along a ray
 Stimulus = sensor_kinds.Stimulus

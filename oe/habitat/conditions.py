@@ -16,21 +16,20 @@ GAS_CONSTANT, FREEZING = 8.314, 273.15  # J/(mol K) and K
 
 
 class Gas(NamedTuple):
-    formula: str
     molar_mass: float  # kg/mol
     viscosity: float  # Pa s at 15 C
     scattering: float  # Rayleigh scattering by one molecule, against nitrogen's
 
 
 GASES = {
-    "n2": Gas(formula="N2", molar_mass=0.028, viscosity=1.73e-5, scattering=1.0),
-    "o2": Gas(formula="O2", molar_mass=0.032, viscosity=2.0e-5, scattering=0.9),
-    "co2": Gas(formula="CO2", molar_mass=0.044, viscosity=1.44e-5, scattering=2.4),
-    "ar": Gas(formula="Ar", molar_mass=0.04, viscosity=2.2e-5, scattering=0.9),
-    "ch4": Gas(formula="CH4", molar_mass=0.016, viscosity=1.08e-5, scattering=2.2),
-    "h2": Gas(formula="H2", molar_mass=0.002, viscosity=0.87e-5, scattering=0.22),
-    "he": Gas(formula="He", molar_mass=0.004, viscosity=1.94e-5, scattering=0.014),
-    "so2": Gas(formula="SO2", molar_mass=0.064, viscosity=1.24e-5, scattering=5.5),
+    "n2": Gas(molar_mass=0.028, viscosity=1.73e-5, scattering=1.0),
+    "o2": Gas(molar_mass=0.032, viscosity=2.0e-5, scattering=0.9),
+    "co2": Gas(molar_mass=0.044, viscosity=1.44e-5, scattering=2.4),
+    "ar": Gas(molar_mass=0.04, viscosity=2.2e-5, scattering=0.9),
+    "ch4": Gas(molar_mass=0.016, viscosity=1.08e-5, scattering=2.2),
+    "h2": Gas(molar_mass=0.002, viscosity=0.87e-5, scattering=0.22),
+    "he": Gas(molar_mass=0.004, viscosity=1.94e-5, scattering=0.014),
+    "so2": Gas(molar_mass=0.064, viscosity=1.24e-5, scattering=5.5),
 }
 
 

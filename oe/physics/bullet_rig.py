@@ -6,25 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.bullet import (
-    BulletConstraint,
-    BulletGenericConstraint,
-    BulletMultiSphereShape,
-    BulletRigidBodyNode,
-    BulletRotationalLimitMotor,
-)
-from panda3d.core import (
-    BitMask32,
-    LMatrix4f,
-    LPoint3f,
-    LVecBase3f,
-    NodePath,
-    PandaNode,
-    PTA_float,
-    PTA_LMatrix4f,
-    PTA_LVecBase3f,
-    TransformState,
-)
+from panda3d import bullet
+from panda3d import core as panda
 
 from oe.body.components import AXES, COLLIDERS, LINKS
 from oe.control.mover import BUILDS, KINEMATICS, mover_of
@@ -35,23 +18,23 @@ from oe.physics.space import Manifolds, Space
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 LINK_TAG = "oe-link"  # Every creature's bodies have this tag.
-Body = BulletRigidBodyNode
+Body = bullet.BulletRigidBodyNode
 
 
 class Touch(NamedTuple):
     """A point at which something presses on a link."""
 
     link: int  # counted from the creature's first
-    other: PandaNode
+    other: panda.PandaNode
     place: list[float]
     normal: Array  # from the other body into the link
     impulse: float  # N s, in the last step
 
 
-def transform(frame: Array, position: Array) -> TransformState:
+def transform(frame: Array, position: Array) -> panda.TransformState:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[3, :3] = frame.T, position
-    return TransformState.make_mat(LMatrix4f(*matrix.ravel()))
+    return panda.TransformState.make_mat(panda.LMatrix4f(*matrix.ravel()))
 
 
 class BulletRig:
@@ -62,12 +45,12 @@ class BulletRig:
     stop is touched, and it reports the impulse of only the last row of a constraint.
     """
 
-    def __init__(self, world: World, entity: int, space: Space, mask: BitMask32, step: float) -> None:
+    def __init__(self, world: World, entity: int, space: Space, mask: panda.BitMask32, step: float) -> None:
         """`mask` is the links' collision mask."""
         self.space, self._torque_unit = space, space.mass_unit * space.unit**2
         count = int(world[BUILDS]["link_count"][entity])
-        self._matrices = PTA_LMatrix4f.empty_array(count)
-        self._vectors = [PTA_LVecBase3f.empty_array(count) for _ in range(2)]  # Speeds out, then forces in.
+        self._matrices = panda.PTA_LMatrix4f.empty_array(count)
+        self._vectors = [panda.PTA_LVecBase3f.empty_array(count) for _ in range(2)]  # Speeds out, then forces in.
         self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
         self._sent_carried, self._pressed = np.zeros(count), False
         self.bind(world, entity, step)
@@ -75,8 +58,9 @@ class BulletRig:
         self.bodies = [
             self._body(link, colliders[colliders["link"] == row], mask) for row, link in enumerate(links, self._first)
         ]
-        self.paths, self._rows = [NodePath(body) for body in self.bodies], range(count)
-        self._joints: list[BulletConstraint] = [self._joint(int(k)) for k in np.flatnonzero(links["parent"] != NO_ROW)]
+        self.paths, self._rows = [panda.NodePath(body) for body in self.bodies], range(count)
+        children = np.flatnonzero(links["parent"] != NO_ROW).tolist()
+        self._joints: list[bullet.BulletConstraint] = [self._joint(row) for row in children]
         self._drives = [self._drive(axis) for axis in self.axes]
         numbers = self.axes["number"].tolist()
         self._motors = [drive.get_rotational_limit_motor(k) for drive, k in zip(self._drives, numbers, strict=True)]
@@ -121,9 +105,9 @@ class BulletRig:
 
     def read(self) -> None:
         """Copy poses and motor impulses into the World. `map` keeps the loops in C, which is ten times faster."""
-        deque(map(self._matrices.set_element, self._rows, map(NodePath.get_mat, self.paths)), 0)
+        deque(map(self._matrices.set_element, self._rows, map(panda.NodePath.get_mat, self.paths)), 0)
         self._take_poses(*self.space.origin.tolist())
-        impulses = np.fromiter(map(BulletConstraint.get_applied_impulse, self._drives), float, len(self._drives))
+        impulses = np.fromiter(map(bullet.BulletConstraint.get_applied_impulse, self._drives), float, len(self._drives))
         np.multiply(impulses, self._torque_unit, self._impulses)
 
     def read_speeds(self) -> None:
@@ -135,14 +119,14 @@ class BulletRig:
 
     def write(self) -> None:
         """Hand over the motors' commands, and what water and air are doing."""
-        deque(map(BulletRotationalLimitMotor.set_target_velocity, self._motors, self._commands.tolist()), 0)
+        deque(map(bullet.BulletRotationalLimitMotor.set_target_velocity, self._motors, self._commands.tolist()), 0)
         if (scales := self._torque_scales.tobytes()) != self._sent_torque_scales:
             self._sent_torque_scales = scales
             caps = self._torque_scales * self.axes["strength"] * self.step / self._torque_unit  # Bullet takes impulses.
-            deque(map(BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
+            deque(map(bullet.BulletRotationalLimitMotor.set_max_motor_force, self._motors, caps.tolist()), 0)
         if (cfms := self._cfms.tobytes()) != self._sent_cfms:
             self._sent_cfms = cfms
-            deque(map(BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._cfms.tolist()), 0)
+            deque(map(bullet.BulletRotationalLimitMotor.set_normal_cfm, self._motors, self._cfms.tolist()), 0)
         self._pressed = self._feels_fluid[0]
         if self._pressed and self._give_forces():
             links = self.links
@@ -165,7 +149,7 @@ class BulletRig:
 
     def tug(self, link: int, impulse: Array, arm: Array) -> None:
         scaled = impulse / (self.space.mass_unit * self.space.unit)
-        self.bodies[link - self._first].apply_impulse(LVecBase3f(*scaled), LPoint3f(*arm / self.space.unit))
+        self.bodies[link - self._first].apply_impulse(panda.LVecBase3f(*scaled), panda.LPoint3f(*arm / self.space.unit))
 
     def trunk_spin(self) -> Array:
         return np.array(self.bodies[self.mover.build["trunk"] - self._first].get_angular_velocity())
@@ -199,18 +183,18 @@ class BulletRig:
                         found.append(Touch(link, other, place, sign * np.array(point.normal_world_on_b), impulse))
         return found
 
-    def _transform(self, link: Table) -> TransformState:
+    def _transform(self, link: Table) -> panda.TransformState:
         return transform(link["pose"][:3, :3].T, (link["pose"][3, :3] - self.space.origin) / self.space.unit)
 
-    def _body(self, link: Table, colliders: Table, mask: BitMask32) -> Body:
+    def _body(self, link: Table, colliders: Table, mask: panda.BitMask32) -> Body:
         body = Body("link")
         body.set_tag(LINK_TAG, "")
         blocks, plain = colliders["block"], np.flatnonzero(colliders["block"] == NO_ROW)
         for rows in (*plain[:, None], *(blocks == block for block in np.unique(blocks[blocks != NO_ROW]))):
             ends, radii = colliders["ends"][rows].reshape(-1, 3), colliders["radii"][rows].ravel() / self.space.unit
             # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's margin.
-            centres = PTA_LVecBase3f([LVecBase3f(*end) for end in (ends - link["centre"]) / self.space.unit])
-            shape = BulletMultiSphereShape(centres, PTA_float(radii.tolist()))
+            centres = [panda.LVecBase3f(*end) for end in (ends - link["centre"]) / self.space.unit]
+            shape = bullet.BulletMultiSphereShape(panda.PTA_LVecBase3f(centres), panda.PTA_float(radii.tolist()))
             shape.set_margin(float(radii.min()))
             body.add_shape(shape)
         self._weigh(body, link)
@@ -231,28 +215,28 @@ class BulletRig:
         body.set_mass(float(link["mass"] * heavier / self.space.mass_unit))
         body.set_inertia(tuple(link["inertia"] * heavier / self._torque_unit))
 
-    def _constraint(self, row: int) -> BulletGenericConstraint:
+    def _constraint(self, row: int) -> bullet.BulletGenericConstraint:
         link = self.links[row]
         ends = (row, link["parent"] - self._first)  # Child first, so that X is fixed in the parent and Z in the child.
-        child, parent = (
-            transform(link["frame"], (link["pivot"] - self.links["centre"][end]) / self.space.unit) for end in ends
-        )
-        return BulletGenericConstraint(self.bodies[ends[0]], self.bodies[ends[1]], child, parent, True)
+        pivots = [(link["pivot"] - self.links["centre"][end]) / self.space.unit for end in ends]
+        child, parent = (transform(link["frame"], pivot) for pivot in pivots)
+        return bullet.BulletGenericConstraint(self.bodies[ends[0]], self.bodies[ends[1]], child, parent, True)
 
-    def _joint(self, row: int) -> BulletGenericConstraint:
+    def _joint(self, row: int) -> bullet.BulletGenericConstraint:
         joint = self._constraint(row)
         for number, (low, high) in enumerate(self.links["spans"][row]):
             joint.set_linear_limit(number, 0, 0)
-            joint.set_param(BulletConstraint.CP_stop_erp, GAP_CLOSING, number)
+            joint.set_param(bullet.BulletConstraint.CP_stop_erp, GAP_CLOSING, number)
             joint.set_angular_limit(number, math.degrees(low), math.degrees(high))
         return joint
 
-    def _drive(self, axis: Table) -> BulletGenericConstraint:
+    def _drive(self, axis: Table) -> bullet.BulletGenericConstraint:
         drive = self._constraint(int(axis["link"]) - self._first)
         for number in range(3):
             drive.set_linear_limit(number, *FREE)
             drive.set_angular_limit(number, *FREE)
         drive.enable_feedback(True)
-        drive.set_param(BulletConstraint.CP_cfm, 0, 3 + int(axis["number"]))  # Or Bullet overwrites the motor's own.
-        drive.get_rotational_limit_motor(int(axis["number"])).set_motor_enabled(True)
+        number = int(axis["number"])
+        drive.set_param(bullet.BulletConstraint.CP_cfm, 0, 3 + number)  # Or Bullet overwrites the motor's own.
+        drive.get_rotational_limit_motor(number).set_motor_enabled(True)
         return drive

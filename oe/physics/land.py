@@ -15,18 +15,9 @@ from oe.core.errors import InputError
 from oe.core.schedule import System
 from oe.core.world import World
 from oe.habitat.landscape import Landscape
+from oe.physics import land_shapes
 from oe.physics.bullet_rig import BulletRig
-from oe.physics.land_shapes import (
-    BODY_GROUP,
-    GROUND_GROUP,
-    SEEN_MASK,
-    SOLID_MASK,
-    SPARE_GROUP,
-    STRAY,
-    land_bodies,
-    patch_cell,
-    patch_solids,
-)
+from oe.physics.land_shapes import BODY_GROUP, GROUND_GROUP, SEEN_MASK, SOLID_MASK, SPARE_GROUP, STRAY
 from oe.physics.obstacles import MOST_OBSTACLES, Obstacles
 from oe.physics.space import SOLVER_ITERATIONS, Space, scaled_space
 from oe.physics.terrain import HeightAt
@@ -42,7 +33,7 @@ class LandPatch:
 
     def __init__(self, land: Landscape, rig: BulletRig, middle: Array, group: int, sight: float, shared: bool) -> None:
         self._land, self.rig, self._middle, self.group, self._shared = land, rig, middle, group, shared
-        self._cell = patch_cell(land, float(rig.mover.build["size"]))
+        self._cell = land_shapes.patch_cell(land, float(rig.mover.build["size"]))
         self._bodies: list[BulletRigidBodyNode] = []
         self.sight = sight  # Solids are laid this many metres farther out, for range sensors.
         self.company: list[NodePath] = []  # Other things in the space, which move with its origin.
@@ -67,8 +58,8 @@ class LandPatch:
         mover, space = self.rig.mover, self.rig.space
         size, travel = float(mover.build["size"]), self.rig.step * math.hypot(*mover.now["velocity"])
         margin = float(max(GROUND_MARGIN * mover.build["hip_height"], 2 * travel))
-        self.solids = patch_solids(self._land, self._middle, size, self.sight)
-        self._bodies = land_bodies(self._land, self.solids, self._middle, space.unit, size, margin)
+        self.solids = land_shapes.patch_solids(self._land, self._middle, size, self.sight)
+        self._bodies = land_shapes.land_bodies(self._land, self.solids, self._middle, space.unit, size, margin)
         for body in self._bodies:
             if self._shared:
                 local, offset = body.get_transform(), LVecBase3f(*(self._middle - space.origin) / space.unit)
@@ -105,7 +96,7 @@ class LandTerrain:
     def attach(self, world: World, entities: range, step: float) -> list[BulletRig]:
         for entity in entities:
             build = world[BUILDS][entity]
-            cell = patch_cell(self.land, float(build["size"]))
+            cell = land_shapes.patch_cell(self.land, float(build["size"]))
             middle = np.round(world[LINKS]["pose"][build["first_link"], 3, :3] / cell) * cell
             if not self._together:
                 space = scaled_space(world[BUILDS][entity : entity + 1], middle)

@@ -13,10 +13,8 @@ class SensorQueries:
     def __init__(self, sensors: Table, rigs: list[BulletRig], terrain: Terrain) -> None:
         sensors["nearest"] = math.inf
         self._rigs, self._terrain = rigs, terrain
-        self._touching, self._ranging = (
-            [sensor for sensor in sensors if KIND_BY_NUMBER[sensor["sense"]].stimulus == stimulus]
-            for stimulus in (Stimulus.CONTACT, Stimulus.RAY)
-        )
+        self._touching = [s for s in sensors if KIND_BY_NUMBER[s["sense"]].stimulus == Stimulus.CONTACT]
+        self._ranging = [s for s in sensors if KIND_BY_NUMBER[s["sense"]].stimulus == Stimulus.RAY]
 
     def run(self) -> None:
         touches = cache(BulletRig.touches)

@@ -33,9 +33,8 @@ def faculties(systems: OrganSystems) -> Faculties:
     senses = {sense for part in parts for sense in part.senses}
     organs = zip(systems.parts, world[ORGANS]["bone"].tolist(), strict=True)
     snouts = {int(world[BONES]["part"][bone]) for organ, bone in organs if isinstance(organ, kinds.Mouth)}
-    jawed = any(part.can_bite for part in parts) or any(
-        isinstance(part, Horn) and part.parent in snouts for part in parts
-    )
+    beaked = any(isinstance(part, Horn) and part.parent in snouts for part in parts)
+    jawed = beaked or any(part.can_bite for part in parts)
     winged, gilled = len(flight.flapping_shoulders(world)) > 1, bool(systems.working(kinds.Gill))
     return Faculties(
         sees="sight" in senses,

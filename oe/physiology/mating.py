@@ -7,9 +7,8 @@ from oe.physiology.systems import OrganSystems
 def methods(systems: OrganSystems, sex: str) -> set[str]:
     """The types of transfer that the working glands of one sex are joined to."""
     glands = [gland.id for gland, _ in systems.working(Gland) if gland.sex == sex]
-    return {
-        organ.method for organ, _ in systems.working(Transfer) if systems.plumbing.reaches(organ.id, "seed", glands)
-    }
+    transfers = systems.working(Transfer)
+    return {organ.method for organ, _ in transfers if systems.plumbing.reaches(organ.id, "seed", glands)}
 
 
 def sexes(systems: OrganSystems) -> list[str]:

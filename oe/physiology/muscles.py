@@ -134,10 +134,8 @@ def _keep_legs_gentle(world: World) -> None:
 def _even_out(masses: Array, loads: Array, donors: Array) -> Array:
     """Raise the weakest to the highest safety factor that the donors can pay for. The total stays the same."""
     factors = np.linspace(0, SAFETY, 61)[:, None]
-    lacking, spare = (
-        (factors * loads - masses).clip(0, MOST_GAINED * masses),
-        (masses - factors * loads).clip(0, MOST_SPARED * masses) * donors,
-    )
+    lacking = (factors * loads - masses).clip(0, MOST_GAINED * masses)
+    spare = (masses - factors * loads).clip(0, MOST_SPARED * masses) * donors
     best = np.flatnonzero(lacking.sum(1) <= spare.sum(1))[-1]
     evened: Array = masses + lacking[best] - spare[best] * lacking[best].sum() / max(spare[best].sum(), 1e-30)
     return evened

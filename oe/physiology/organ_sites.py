@@ -33,9 +33,8 @@ class OrganSites:
     def __init__(self, blueprint: Blueprint) -> None:
         self._layout = layout = lay_out(blueprint)
         spine, self._spine = layout.rails[blueprint.root.id], blueprint.root.id
-        central = [
-            p for p in blueprint.parts if layout.is_central(p.id) and len(layout.copies[p.id]) == 1 and p.carries
-        ]
+        single = [p for p in blueprint.parts if layout.is_central(p.id) and len(layout.copies[p.id]) == 1]
+        central = [p for p in single if p.carries]
         eyes = [part for part in blueprint.parts if isinstance(part, Eye) and blueprint.part(part.parent) in central]
         backwards = bool(eyes) and eyes[0].parent == self._spine and eyes[0].at < 0.5
         self._ahead = unit(spine.points[-1] - spine.points[0] + vec(0, 1e-9, 0)) * (-1 if backwards else 1)
@@ -46,11 +45,8 @@ class OrganSites:
 
         skulls = [p.id for p in central if (p.is_skull or p.has_shell) and not p.is_bare]
         heads = [k for k in skulls if reach(k) > 0 and not isinstance(blueprint.part(k), Jaw)]
-        skull = (
-            eyes[0].parent
-            if eyes
-            else max(heads, key=lambda k: layout.rails[k].radii.prod(1).max(), default=self._spine)
-        )
+        thickest = max(heads, key=lambda k: layout.rails[k].radii.prod(1).max(), default=self._spine)
+        skull = eyes[0].parent if eyes else thickest
         if skull == self._spine:
             self.skull = self._site(skull, min(max(eyes[0].at, 0.08), 0.92) if eyes else 0.92)
         else:

@@ -50,18 +50,14 @@ def settle_organs(world: World, blueprint: Blueprint) -> None:
         wide, _, deep = np.minimum(radius, SNUGGEST * row["room"])
         row["mass"], row["half_size"] = mass * organ.bulk, (wide, min(radius**3 / wide / deep, 8 * radius), deep)
         row["normal"], offset = unit(row["normal"]), length(organ.offset)
-        row["misplaced"] = (
-            not ON_SURFACE <= offset <= LOOSEST_OPENING if organ.superficial else offset > 1.001 and depth > 0
-        )
+        on_surface, outside = ON_SURFACE <= offset <= LOOSEST_OPENING, offset > 1.001 and depth > 0
+        row["misplaced"] = not on_surface if organ.superficial else outside
         if organ.superficial:
-            row["half_size"], row["frame"] = (
-                min(wide, deep),
-                frame_along(row["normal"], row["frame"][:, 1])[:, (2, 0, 1)],
-            )
+            row["half_size"] = min(wide, deep)
+            row["frame"] = frame_along(row["normal"], row["frame"][:, 1])[:, (2, 0, 1)]
         if organ.superficial and not row["misplaced"]:
-            row["start"] = _on_skin(
-                flesh[covering | (flesh["part"] == organ.parent)], row["start"], row["normal"], float(row["room"].max())
-            )
+            around = flesh[covering | (flesh["part"] == organ.parent)]
+            row["start"] = _on_skin(around, row["start"], row["normal"], float(row["room"].max()))
 
 
 def _on_skin(flesh: Table, start: Array, outward: Array, radius: float) -> Array:

@@ -22,11 +22,8 @@ DUNG_SHARE = 0.4  # The most of what an animal's gut lets through that its fungi
 
 def upkeep(world: World) -> float:
     plants = world[PLANTS]
-    return float(
-        (
-            LEAF_UPKEEP * plants["leaf_area"] + FUNGUS_UPKEEP * plants["feeding_area"] + WOOD_UPKEEP * plants["mass"]
-        ).sum()
-    )
+    surfaces = LEAF_UPKEEP * plants["leaf_area"] + FUNGUS_UPKEEP * plants["feeding_area"]
+    return float((surfaces + WOOD_UPKEEP * plants["mass"]).sum())
 
 
 def income(
@@ -48,17 +45,11 @@ def plant_problems(blueprint: Blueprint, world: World, conditions: Conditions) -
     plants, root = world[PLANTS], blueprint.root.id
     for part in map(blueprint.part, dict.fromkeys(plants["part"][plants["stopped"]].tolist())):
         limits = f"{MOST_TWIGS:,} twigs, {MOST_LEAVES:,} leaves and {MOST_BLOOMS:,} flowers or caps"
-        fewer = (
-            {"forks": part.forks - 1}
-            if isinstance(part, Bough) and part.forks
-            else {"many": getattr(part, "many", 2) // 2}
-        )
-        yield Problem(
-            f"Its growth stopped at the limit of {limits}.",
-            part.id,
-            "Prune it",
-            partial(edits.set_values, part_id=part.id, **fewer),
-        )
+        if isinstance(part, Bough) and part.forks:
+            prune = partial(edits.set_values, part_id=part.id, forks=part.forks - 1)
+        else:
+            prune = partial(edits.set_values, part_id=part.id, many=getattr(part, "many", 2) // 2)
+        yield Problem(f"Its growth stopped at the limit of {limits}.", part.id, "Prune it", prune)
     if not blueprint.is_rooted:
         return
     if not len(plants):

@@ -35,12 +35,5 @@ def toxicity(co2: float, so2: float) -> float:
 def leaf_power(light: float, depth: float, co2: float) -> float:
     """Watts of sugar from each lit square metre. `light` is against noon's, `depth` of water, and `co2` in pascals."""
     reaching = light * math.exp(-max(depth, 0.0) / CLEAR_WATER)
-    return (
-        LEAF_POWER
-        * (1 + HALF_LIGHT)
-        * reaching
-        / (reaching + HALF_LIGHT)
-        * (1 + HALF_CO2 / EARTH_CO2)
-        * co2
-        / (co2 + HALF_CO2)
-    )
+    in_earth_air = LEAF_POWER * (1 + HALF_LIGHT) * reaching / (reaching + HALF_LIGHT)
+    return in_earth_air * (1 + HALF_CO2 / EARTH_CO2) * co2 / (co2 + HALF_CO2)

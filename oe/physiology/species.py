@@ -51,10 +51,8 @@ def species_problems(blueprint: Blueprint) -> Iterator[Problem]:
     root = blueprint.root.id
     yield from caste_problems(blueprint)
     if plan := blueprint.caste.behaviour:
-        yield from (
-            Problem(f"In its behaviour map: {flaw.sentence}", root)
-            for flaw in runnable_map(systems_of(blueprint), plan).flaws
-        )
+        for flaw in runnable_map(systems_of(blueprint), plan).flaws:
+            yield Problem(f"In its behaviour map: {flaw.sentence}", root)
 
 
 def caste_problems(blueprint: Blueprint) -> Iterator[Problem]:

@@ -170,18 +170,16 @@ class OrganSystems:
     @property
     def digestion(self) -> float:
         """How fast the gut passes food, against the resting rate. A gut with no way out passes none."""
-        size = (self.working_mass(kinds.Intestine) + self.working_mass(kinds.Stomach) / 2) / (
-            USUAL_INTESTINE * self.mass
-        )
+        gut = self.working_mass(kinds.Intestine) + self.working_mass(kinds.Stomach) / 2
+        size = gut / (USUAL_INTESTINE * self.mass)
         return DIGESTING * math.sqrt(size) * self.vents("solid") * (BLOATING if self.is_bloated else 1)
 
     @property
     def yields(self) -> tuple[float, float]:
         """The shares of plants and of meat that the gut absorbs."""
         stomachs = self.working(kinds.Stomach)
-        chambers, acidity = (
-            _mean([(getattr(s, key), mass) for s, mass in stomachs]) for key in ("chambers", "acidity")
-        )
+        chambers = _mean([(stomach.chambers, mass) for stomach, mass in stomachs])
+        acidity = _mean([(stomach.acidity, mass) for stomach, mass in stomachs])
         plants = 0.25 + 0.09 * chambers + 0.45 * self.bacteria * (1 - 0.6 * acidity)
         meat = 0.55 + 0.45 * acidity
         absorbing = 1 - 0.75 * math.exp(-2 * self.working_mass(kinds.Intestine) / (USUAL_INTESTINE * self.mass))
@@ -192,9 +190,8 @@ class OrganSystems:
     @property
     def relative_brain(self) -> float:
         """The size of the brains, against the usual for a body of this mass."""
-        usual = sum(
-            part.size * part.bulk * part.tier.mass * part.tier.efficiency for part, _ in self.working(kinds.Brain)
-        )
+        brains = self.working(kinds.Brain)
+        usual = sum(part.size * part.bulk * part.tier.mass * part.tier.efficiency for part, _ in brains)
         return max(usual / USUAL_BRAIN, DULLEST)
 
     @property

@@ -39,9 +39,8 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     for group, intake in enumerate(systems.intakes):
         own = organs[intake.rows]
         rates = {key: getattr(intake, key) for key in ("in_water", "to_blood", "to_flesh")}
-        world.add(
-            BREATHERS, 0, len(own), link=world[BONES]["link"][own["bone"]], point=own["start"], group=group, **rates
-        )
+        links = world[BONES]["link"][own["bone"]]
+        world.add(BREATHERS, 0, len(own), link=links, point=own["start"], group=group, **rates)
 
     muscle, fat = muscle_masses(world).sum() + world[STRAPS]["mass"].sum(), world[BODIES]["fat"][0]
     other = max(world[BODIES]["mass"][0] - muscle - fat - organs["mass"].sum() - world[PLANTS]["mass"].sum(), 0)

@@ -37,9 +37,8 @@ def weaponry_of(systems: OrganSystems) -> Weaponry:
     """The teeth, claws and horns of a rigged body, and its bite."""
     world, parts = systems.world, {part.id: part for part in systems.blueprint.parts}
     bones, fittings = world[BONES], world[FITTINGS]
-    sharp = np.isin(fittings["shape"], (Shape.SPIKE.value, Shape.MODEL.value)) | (
-        (fittings["shape"] == Shape.DETAIL.value) & (fittings["form"][:, 1] == 0)
-    )
+    pointed_detail = (fittings["shape"] == Shape.DETAIL.value) & (fittings["form"][:, 1] == 0)
+    sharp = np.isin(fittings["shape"], (Shape.SPIKE.value, Shape.MODEL.value)) | pointed_detail
     weapons = []
     for row in fittings[sharp & ~fittings["inner"]]:
         if kind := parts[int(row["part"])].weapon:

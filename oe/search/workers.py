@@ -40,10 +40,6 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @property
-    def pids(self) -> list[int]:
-        return list(self._pool._processes or ()) if self._pool else []
-
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
         """Run `work` on each job, and return the results in order. A job that always crashes or hangs gives None."""
         if not self.count:

@@ -122,33 +122,28 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
 
     tick, movers = CONTROL_EVERY * step, pack(Movers.from_world(world))
     links, axes, habits = world[LINKS], world[AXES], world[HABITS]
-    on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits, medium, layers, tick)
+    bulk, obstacles, nodes = world[BULK], world[OBSTACLES], world[NODES]
+    on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits)
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
-    insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, world[BULK], medium)
+    insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
     return {
         "react": partial(effort.react, movers, vitals, tick),
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),
         "detect fluids": partial(fluid.detect_fluids, movers, medium, tick),
-        "apply fluids": partial(
-            fluid.apply_fluids, movers, links, world[BULK], world[SURFACES], medium, thermals, tick
-        ),
+        "apply fluids": partial(fluid.apply_fluids, movers, links, bulk, world[SURFACES], medium, thermals, tick),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
-        "carry": partial(
-            carriage.carry, movers, world[OUTLINE], world[OBSTACLES], links, axes, habits, medium, layers, tick
-        ),
-        "walk": partial(walk.walk, world[OBSTACLES], *on_legs),
-        "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs),
-        "leap": partial(leap.leap, *on_legs),
+        "carry": partial(carriage.carry, movers, world[OUTLINE], obstacles, links, axes, habits, medium, layers, tick),
+        "walk": partial(walk.walk, obstacles, *on_legs, medium, layers, tick),
+        "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs, medium, layers, tick),
+        "leap": partial(leap.leap, *on_legs, layers, tick),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
         "exert": partial(effort.exert, movers, vitals, axes, muscles, step, tick),
-        "think": partial(
-            actuate.think, movers, world[SENSORS], world[NODES], world[WIRES], links, axes, medium, layers, tick
-        ),
-        "actuate": partial(actuate.actuate, movers, world[ACTUATORS], world[NODES], links, axes, medium, step, tick),
+        "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),
+        "actuate": partial(actuate.actuate, movers, world[ACTUATORS], nodes, links, axes, medium, step, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),
         "lift": partial(lift.lift, *winged, links, medium, thermals, tick),
     }

@@ -23,10 +23,8 @@ FACING, JAWS_OPENING = 1.0, 0.5  # It bites within this many radians, and gapes 
 PIVOTING, APPROACHING, HARRYING = 0.02, 0.3, 0.2
 CHASE_GAIN, CHASE_OFFSET = 3, 1.2  # A hunter's throttle is the gain times the distance in reaches, less the offset.
 ARRIVED = 0.85  # It stops within this share of its reach.
-JOSTLED, COURSE_WEIGHT = (
-    0.4,
-    0.5,
-)  # The separation that moves a standing animal, and a moving one's own course in those units.
+JOSTLED = 0.4  # The separation that moves a standing animal.
+COURSE_WEIGHT = 0.5  # A moving animal's own course, in units of separation.
 TURN_BACK = 0.85  # of BOUNDS
 SLOPE_SPAN = 9  # metres each way, over which a stranded animal feels the slope
 FORESIGHT, FLIGHT_LOOKAHEAD = 5.0, 5  # A flyer looks this many seconds ahead for water, and steers this many AHEAD.

@@ -16,10 +16,8 @@ STEERING_GAIN, SLOWEST = 2.0, 0.25  # As the autopilot's: turn for each radian o
 SPEED_SCALING, POWER_SCALING, CYCLE_SCALING = 0.5, 3.5, -0.5  # How each goes with stature, by Froude's rule.
 EASING = 4.0  # The time that a change of speed takes, in sqrt(h / g).
 STILL = 0.02  # Below this share of its full speed an animal does not move.
-STEEPEST, CLIMB_DISTANCE = (
-    0.45,
-    4,
-)  # The steepest climb or dive, and the body sizes ahead at which it aims to level out.
+STEEPEST = 0.45  # The steepest climb or dive.
+CLIMB_DISTANCE = 4  # The body sizes ahead at which it aims to level out.
 LEAST_DRIFT = 0.3  # body sizes a second. It rises and sinks as if it went at least this fast.
 SINKING, FALL_RATE = 1.5, 3  # An unsupported body falls its height, or at least this many sizes, this often a second.
 FLOATING = 0.1  # A swimmer's centre stays this far under the surface, in its standing height.

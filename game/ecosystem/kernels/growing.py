@@ -18,10 +18,8 @@ from oe.physiology.rates import DAY
 
 DAYS = rates.TICK * rates.GROW_EVERY / rates.PLANT_DAY  # between two calls of `grow`
 BARE = 0.4  # The share of its surplus that a plant with no leaves left still makes.
-FRUITING, FRUIT_LEFT = (
-    0.25,
-    0.5,
-)  # The share of a surplus that never goes to leaves, and of a crop that stays at seeding.
+FRUITING = 0.25  # The share of a surplus that never goes to leaves.
+FRUIT_LEFT = 0.5  # The share of a crop that stays at seeding.
 SEED_RANGE, SUCKER_RANGE = 1.5, 1.5  # In spacings: a seed's mean flight past the first, and a sucker's farthest.
 SECONDS_ALOFT, PASSING_DAYS = 1.5, 4.0  # A seed's time on the wind, and in a gut.
 SHADELESS, ROOFED = 3.0, 0.1  # A plant over this many metres is in no shade, unless it gets under this share of light.

@@ -50,7 +50,7 @@ def feed(
             animal.seed_species, animal.seed_generation = plant.species + 1, plant.generation + 1
     else:
         x, y = animal.target_place[0], animal.target_place[1]
-        taken = min(wanted, forage_at(animal, body, ground, level, x, y))
+        taken = min(wanted, forage_at(body, ground, level, x, y))
         food = MEAT if floor_at(ground, x, y) < level and body.eats[MEAT] else VEGETATION
         ground.forage[patch_of(ground, x, y)] -= taken
     if carrying:

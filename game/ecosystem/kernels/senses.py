@@ -32,11 +32,8 @@ LEAST_WHIM = 0.2  # A plant's appeal is multiplied by this plus a random number,
 TRAVEL_COST, AT_HAND = 3, 2  # A walk to food burns this many times the resting rate, beyond this many body sizes.
 PACKET_APPEAL = 0.5  # A sperm packet counts as this much of its distance.
 HUNTING_HUNGER = 0.2  # A hunter that is less hungry is no threat.
-FORAGE_PROBES, OUTER_PROBES, PROBE_TURN = (
-    9,
-    5,
-    1.57,
-)  # How many patches are tried, the first of the farther, and radians.
+FORAGE_PROBES, OUTER_PROBES = 9, 5  # How many patches are tried, and the first of the farther.
+PROBE_TURN = 1.57  # radians
 PROBE_REACH, FARTHEST_FELT = 0.3, 0.7  # Of the senses' range: the nearer patches, and the farthest that food seems.
 FORAGE_PENALTY = 0.5  # body sizes, added to the distance of turf so that other food is preferred
 
@@ -118,8 +115,8 @@ def can_scavenge(animal: Row, body: Row, carcass: Row) -> bool:
 
 
 @kernel
-def forage_at(animal: Row, body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
-    """The joules of wild food that suit an animal at a place: turf ashore, and plankton and small fry in water."""
+def forage_at(body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
+    """The joules of wild food that suit a body type at a place: turf ashore, and plankton and small fry in water."""
     wet, grazes = floor_at(ground, x, y) < level, body.eats[VEGETATION]
     suits = body.afloat and (grazes or body.eats[MEAT]) if wet else body.ashore and grazes
     return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
@@ -166,9 +163,8 @@ def _find_food(
         speed = body.speeds[animal.element, c.CRUISING] + 1e-9
         worthwhile = carcass.meat > TRAVEL_COST * animal.basal * DAY / body.day_length * walk / speed
         if worthwhile and can_scavenge(animal, body, carcass) and can_reach(animal, body, ground, level, carcass.place):
-            _keep_nearer(
-                finding, max(found[k, AWAY] - SKIN * carcass.size, 0.0), c.ANIMAL, found[k, ROW], carcass.place
-            )
+            gap = max(found[k, AWAY] - SKIN * carcass.size, 0.0)
+            _keep_nearer(finding, gap, c.ANIMAL, found[k, ROW], carcass.place)
     if animal.target_kind == c.PLANT and _plant_food(scene, animal, body, animal.target, FINISHING, level):
         chosen = animal.target
     else:
@@ -190,7 +186,7 @@ def _find_food(
         away = max(rates.FORAGE_CELL, PROBE_REACH * reach * (1 + k // OUTER_PROBES)) if k else 0.0
         heading = animal.heading + (turn + PROBE_TURN * k if k > 1 else 0.0)
         at = (x - away * math.sin(heading), y + away * math.cos(heading), animal.place[2])
-        rich = forage_at(animal, body, ground, level, at[0], at[1]) > WORTH_GRAZING
+        rich = forage_at(body, ground, level, at[0], at[1]) > WORTH_GRAZING
         if rich and barrier_at(animal, body, ground, level, at[0], at[1]) == OPEN:
             _keep_nearer(finding, min(away, FARTHEST_FELT * reach) + FORAGE_PENALTY * animal.size, c.WILD_FOOD, 0, at)
             return

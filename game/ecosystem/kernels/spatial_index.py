@@ -10,9 +10,8 @@ from oe.core.compiler import kernel
 
 MOST_CHECKED = 24  # A search looks at no more than about this many entries.
 X, Y, ENTRY_ROW, GROUP = range(4)  # The columns of a list of entries.
-LEFT, BOTTOM, CELL, SIDE, FIRST = range(
-    5
-)  # Of a grid: its corner, a cell's width, its cells across, and its first cell.
+# Of a grid: its corner, a cell's width, its cells across, and its first cell.
+LEFT, BOTTOM, CELL, SIDE, FIRST = range(5)
 AWAY, ROW = range(2)  # Of what a search finds.
 
 

@@ -27,10 +27,9 @@ class AnimatedModel(NamedTuple):
             [[bare.posed(frame.poses, frame.furls) for frame in (gait.frames * FRAMES)[:FRAMES]] for gait in gaits]
             for gaits in body_type.profile.gaits
         ]
-        return bare._replace(
-            clips=aligned(np.array(clips), np.array(clips)[:, :1, :1]),
-            dead=bare.posed(body_type.profile.dead.poses, body_type.profile.dead.furls),
-        )
+        poses: Array = np.array(clips)
+        dead = body_type.profile.dead
+        return bare._replace(clips=aligned(poses, poses[:, :1, :1]), dead=bare.posed(dead.poses, dead.furls))
 
     def posed(self, poses: Array, furls: Array, grip: float = 0.0) -> Array:
         world = self.likeness.world
@@ -44,11 +43,9 @@ class AnimatedModel(NamedTuple):
         cycles = body_type["cycles"][0, elements, (gaits > 1.5).astype(int)] / np.sqrt(animals["stature"])
         frame, share = np.divmod((animals["phase"] - late * cycles * np.sign(animals["speed"])) * FRAMES, 1)
         early, later = frame.astype(int) % FRAMES, (frame.astype(int) + 1) % FRAMES
-        paces = [
-            mixed(self.clips[elements, pace, early], self.clips[elements, pace, later], share)
-            for pace in (slower, slower + 1)
-        ]
-        return mixed(paces[0], paces[1], gaits - slower)
+        slow = mixed(self.clips[elements, slower, early], self.clips[elements, slower, later], share)
+        fast = mixed(self.clips[elements, slower + 1, early], self.clips[elements, slower + 1, later], share)
+        return mixed(slow, fast, gaits - slower)
 
 
 def mixed(one: Array, other: Array, shares: Array) -> Array:

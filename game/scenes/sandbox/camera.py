@@ -48,18 +48,13 @@ class SandboxCamera:
         """The id of the animal under the pointer, or 0."""
         if imgui.get_io().want_capture_mouse or not imgui.is_mouse_pos_valid() or not len(self._places):
             return 0
-        misses = (
-            np.linalg.norm(self.camera.project(self._places) - tuple(imgui.get_mouse_pos()), axis=1) / self._radii()
-        )
+        offsets = self.camera.project(self._places) - tuple(imgui.get_mouse_pos())
+        misses = np.linalg.norm(offsets, axis=1) / self._radii()
         return int(self._sandbox.animals["id"][misses.argmin()]) if misses.min() < 1 else 0
 
     def frame(self, share: float, keys: Keys, seconds: float, screen: tuple[float, float]) -> None:
-        sandbox, orbit, animal, level = (
-            self._sandbox,
-            self.orbit,
-            self.animal,
-            self._sandbox.setup.conditions.water_level,
-        )
+        sandbox, orbit, animal = self._sandbox, self.orbit, self.animal
+        level = sandbox.setup.conditions.water_level
         (self._places, headings), ground = interpolated(sandbox, share), sandbox.crater.land.ground
         driving, before = animal is not None and bool(animal["driven"]), orbit.target
         orbit_by_mouse(orbit, 0.8 * self.size, FARTHEST)
@@ -76,11 +71,8 @@ class SandboxCamera:
             move_by_keys(orbit, ground, 0.4 * self.size, keys, seconds)
             orbit.target[2] = max(orbit.target[2], level - self._depth)
         orbit.size, seen = screen, max(self.size, orbit.distance / 12)
-        self.camera = (
-            clear_of(orbit, seen, sandbox.crater.land, level)
-            if orbit.distance < 6 * self.size
-            else self._distant_view()
-        )
+        close = orbit.distance < 6 * self.size
+        self.camera = clear_of(orbit, seen, sandbox.crater.land, level) if close else self._distant_view()
 
     def mark(self, animal: int, strength: float) -> None:
         """Draw a pointer over an animal, by its id."""

@@ -67,9 +67,8 @@ class Graphs:
         own = census[(census["species"] == self.species) & (census["alive"] > 0)]
         values = own["traits"][:, TRAITS.index(self.trait)]
         low, high = (0.97 * values.min(), 1.03 * values.max()) if len(own) else (0, 1)
-        chart = self._chart(
-            "trait", sandbox, (low, high), "The mean of the living. Organs are against their size as drawn."
-        )
+        about = "The mean of the living. Organs are against their size as drawn."
+        chart = self._chart("trait", sandbox, (low, high), about)
         chart.line(own["time"], values, tint_of(sandbox, self.species), width=2)
         if len(own):
             chart.level(values[0])

@@ -40,21 +40,17 @@ def activity(animal: Table) -> str:
         return f"dead: {DEATHS[animal['death']]}"
     if animal["held"] or animal["driven"]:
         return "held fast" if animal["held"] else "yours to steer"
-    return (
-        "eating" if animal["action"] == c.EAT and animal["biting"] else ACTIVITIES.get(NODE_KINDS[animal["action"]], "")
-    )
+    eating = animal["action"] == c.EAT and animal["biting"]
+    return "eating" if eating else ACTIVITIES.get(NODE_KINDS[animal["action"]], "")
 
 
 def blueprint_of(sandbox: Sandbox, animal: Table) -> Blueprint:
     """An animal's species as it has inherited it, genes included, with its own caste on show."""
-    species, body = (
-        sandbox.registry.strains[int(animal["strain"])].blueprint,
-        sandbox.registry.bodies[animal["body_type"]].blueprint,
-    )
+    species = sandbox.registry.strains[int(animal["strain"])].blueprint
+    body = sandbox.registry.bodies[animal["body_type"]].blueprint
     species = castes.with_active(species, body.caste.id) if species.other_castes else species.changed(parts=body.parts)
-    return castes.each_caste(species, lambda caste: with_genes(caste, animal["genes"])).changed(
-        name=name_of(sandbox, animal)
-    )
+    inherited = castes.each_caste(species, lambda caste: with_genes(caste, animal["genes"]))
+    return inherited.changed(name=name_of(sandbox, animal))
 
 
 def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
@@ -89,9 +85,8 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
         for label, (share, tint) in bars.items():
             ui.meter(label, share, tint, BAR)
     ui.heading("Inherited")
-    present = [
-        (name, gene) for name, gene, has in zip(GENES, animal["genes"], body_type.row["upkeeps"][0], strict=True) if has
-    ]
+    upkeeps = body_type.row["upkeeps"][0]
+    present = [(name, gene) for name, gene, has in zip(GENES, animal["genes"], upkeeps, strict=True) if has]
     for k, (name, gene) in enumerate(present):
         if k:
             imgui.same_line()

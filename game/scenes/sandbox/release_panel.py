@@ -53,9 +53,8 @@ class ReleasePanel:
 
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:
-            self._waiting.append(
-                partial(self._sandbox.release, blueprint, self._settings.value.count, *place[:2].tolist())
-            )
+            x, y = place[:2].tolist()
+            self._waiting.append(partial(self._sandbox.release, blueprint, self._settings.value.count, x, y))
 
     def tick(self) -> None:
         """Carry out the next release, once its body's gaits have been measured."""
@@ -71,9 +70,8 @@ class ReleasePanel:
     def draw(self, x: float, y: float) -> None:
         ui, sandbox = self._ui, self._sandbox
         animals, kinds = sandbox.animals, sandbox.registry.species
-        counts = np.bincount(
-            np.concatenate([animals["species"][animals["death"] == 0], sandbox.plants["species"]]), minlength=len(kinds)
-        )
+        living = np.concatenate([animals["species"][animals["death"] == 0], sandbox.plants["species"]])
+        counts = np.bincount(living, minlength=len(kinds))
         with ui.card("species", x, y, (0, 0)):
             if kinds:
                 imgui.begin_child("list", (WIDTH, 29 * min(len(kinds), MOST_ROWS) - 5))
@@ -90,11 +88,8 @@ class ReleasePanel:
                     self.in_hand = None
 
     def _row(self, species: int, count: int) -> None:
-        ui, founder, right = (
-            self._ui,
-            self._sandbox.registry.species[species].founder,
-            imgui.get_content_region_avail().x,
-        )
+        ui, founder = self._ui, self._sandbox.registry.species[species].founder
+        right = imgui.get_content_region_avail().x
         if imgui.selectable(f"##{species}", False, 0, (right - 66, 21))[0]:
             self._find(species)
         ui.name_last(f"species {species}", "Go to one")
@@ -109,8 +104,7 @@ class ReleasePanel:
         if ui.button(f"more {species}", "Release more", icons.ICON_FA_PLUS, 28, self.in_hand == founder):
             self.take(founder)
         imgui.same_line(0, 4)
-        if ui.button(
-            f"remove {species}", "Remove them all. It can be undone", icons.ICON_FA_TRASH, 28, enabled=count > 0
-        ):
+        tooltip = "Remove them all. It can be undone"
+        if ui.button(f"remove {species}", tooltip, icons.ICON_FA_TRASH, 28, enabled=count > 0):
             self._document.before_change()
             self._sandbox.remove(species)

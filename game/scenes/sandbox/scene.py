@@ -98,9 +98,8 @@ class SandboxScene:
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
         self._panels()
         self._document.tick(seconds, not self.paused)
-        wanted += [
-            action for action in self._actions.values() if not busy and ui.keys.pressed(action) and action.enabled()
-        ]
+        if not busy:
+            wanted += [action for action in self._actions.values() if ui.keys.pressed(action) and action.enabled()]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
             if not busy:
@@ -129,11 +128,8 @@ class SandboxScene:
         if self.paused or self._editor.dialogs.stack:
             return
         self._pending, before = self._pending + seconds * self.speed, sandbox.time + self._pending
-        while (
-            self._pending >= rates.TICK
-            and not self._document.job_queue.is_behind(sandbox.time + 1)
-            and sandbox.nearby.is_awake
-        ):
+        job_queue = self._document.job_queue
+        while self._pending >= rates.TICK and not job_queue.is_behind(sandbox.time + 1) and sandbox.nearby.is_awake:
             if driving and (animal := self.view.animal) is not None:
                 animal["hurry"], animal["biting"] = keys.effort, keys.bite
             sandbox.tick()
@@ -141,9 +137,8 @@ class SandboxScene:
             if time.monotonic() - began > BUDGET:
                 break
         self._pending = min(self._pending, rates.TICK)
-        self.achieved += ((sandbox.time + self._pending - before) / (seconds or 1) - self.achieved) * min(
-            2 * seconds, 1
-        )
+        speed = (sandbox.time + self._pending - before) / (seconds or 1)
+        self.achieved += (speed - self.achieved) * min(2 * seconds, 1)
 
     def _apply_settings(self) -> None:
         """Apply the crater's and the rules' controls to the sandbox. A whole drag of a slider is one step to undo."""
@@ -204,9 +199,8 @@ class SandboxScene:
         def button(name: str, label: str = "", width: float = 0) -> None:
             action = self._actions[name]
             imgui.same_line()
-            if ui.button(
-                name, ui.keys.tooltip(action), label or f"{action.icon}  {name}", width, action.lit(), action.enabled()
-            ):
+            label = label or f"{action.icon}  {name}"
+            if ui.button(name, ui.keys.tooltip(action), label, width, action.lit(), action.enabled()):
                 wanted.append(action)
 
         with ui.panel("top", box):
@@ -235,13 +229,10 @@ class SandboxScene:
         ui, sandbox, view, screen = self._ui, self.sandbox, self.view, self._ui.screen
         self.release_panel.draw(MARGIN, TOP + MARGIN)
         kinds = [k for k, species in enumerate(sandbox.registry.species) if not species.founder.is_rooted]
-        crowds = [
-            sandbox.animals["place"][(sandbox.animals["species"] == k) & (sandbox.animals["death"] == 0)] for k in kinds
-        ]
-        dots = [
-            (places[:: len(places) // MOST_DOTS + 1], tint_of(sandbox, k))
-            for k, places in zip(kinds, crowds, strict=True)
-        ]
+        animals, dots = sandbox.animals, []
+        for k in kinds:
+            places = animals["place"][(animals["species"] == k) & (animals["death"] == 0)]
+            dots.append((places[:: len(places) // MOST_DOTS + 1], tint_of(sandbox, k)))
         marker = np.array([(*view.orbit.target[:2], view.orbit.yaw)])
         if place := self._minimap.draw(marker, 0, sandbox.setup.conditions.water_level, dots):
             view.go_to(vec(place.x, place.y, sandbox.setup.conditions.water_level - 2))
@@ -251,9 +242,8 @@ class SandboxScene:
             floor = screen.height - BOTTOM - 4
             if animal is not None and self._inspecting and self._mind and not (animal["death"] or animal["driven"]):
                 floor -= MIND_PANEL[1] + 4
-                inspector.show_mind(
-                    ui, sandbox, animal, Box(screen.width - MIND_PANEL[0] - MARGIN, floor + 4, *MIND_PANEL)
-                )
+                box = Box(screen.width - MIND_PANEL[0] - MARGIN, floor + 4, *MIND_PANEL)
+                inspector.show_mind(ui, sandbox, animal, box)
             imgui.set_next_window_size_constraints((RIGHT, 0), (RIGHT, floor - TOP - MARGIN))
             with ui.card("world", screen.width - MARGIN, TOP + MARGIN, (1, 0)):
                 self._tabs(animal)
@@ -316,9 +306,8 @@ class SandboxScene:
 
     def _make_actions(self) -> dict[str, Action]:
         navigation, document, kept = self._navigation, self._document, "This one stays among the autosaves"
-        browse = partial(
-            self._editor.file_actions.pick_to_open, world_file.EXTENSION, folders.worlds(), navigation.open
-        )
+        pick_to_open = self._editor.file_actions.pick_to_open
+        browse = partial(pick_to_open, world_file.EXTENSION, folders.worlds(), navigation.open)
         back, forward = "Turn time back to just before your last change", "Go forward again"
         undo, redo = partial(self._step_history, document.undo), partial(self._step_history, document.redo)
         climate, about_crater = self._climate, "Set the water, air and gravity"

@@ -15,7 +15,8 @@ from oe.control.walk.leap import hold_feet
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import Row, Vec, add_to, carried, clamp, cross, dot, minus, of, plus, turned, unturned
+from oe.core.transforms import carried, turned, unturned
+from oe.core.vectors import Row, Vec, add_to, clamp, cross, dot, minus, of, plus
 from oe.habitat.conditions import EARTH_GRAVITY
 
 FIN = Role.FIN.value

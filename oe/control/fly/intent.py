@@ -7,7 +7,8 @@ from oe.control.components import FLYING
 from oe.control.flight_gains import Piloting
 from oe.control.mover import Mover
 from oe.core.compiler import kernel
-from oe.core.vectors import UP, Row, Vec, clamp, eased, minus, norm, on_heading, plus
+from oe.core.transforms import on_heading
+from oe.core.vectors import UP, Row, Vec, clamp, eased, minus, norm, plus
 from oe.habitat.kernels import THIN_LAYER
 
 # Shares of the speed at which the wings cruise. Below HOVER_BELOW, a flyer begins to steer as in a hover.

@@ -12,24 +12,8 @@ from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    ZERO,
-    Row,
-    Vec,
-    add_to,
-    carried,
-    cross,
-    minus,
-    norm,
-    of,
-    plus,
-    position,
-    scaled,
-    store,
-    turned,
-    unit,
-    unturned,
-)
+from oe.core.transforms import carried, position, turned, unturned
+from oe.core.vectors import ZERO, Row, Vec, add_to, cross, minus, norm, of, plus, scaled, store, unit
 
 
 @system

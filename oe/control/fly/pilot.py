@@ -13,7 +13,8 @@ from oe.control.fly.wingbeat import HIGHEST, Airflow, refine_strokes, usual_stro
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, turned, unit
+from oe.core.transforms import turned
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 
 HOVER_SPEED, BUZZING_SPEED = 1.2, 0.96  # The wings' peak speed in a hover, against their cruising speed.

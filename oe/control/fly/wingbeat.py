@@ -8,19 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.control import flight_gains
 from oe.control.components import STRIPS, STROKE_FIELDS
-from oe.control.flight_gains import (
-    AMPLITUDE,
-    ATTACK_DOWN,
-    ATTACK_UP,
-    CRUISE_STROKE,
-    FLAP,
-    HOVER_STROKE,
-    STROKE_FREEDOM,
-    SWEEP,
-    TILT,
-    Stroke,
-)
+from oe.control.flight_gains import AMPLITUDE, ATTACK_DOWN, ATTACK_UP, FLAP, SWEEP, TILT, Stroke
 from oe.control.fluid import STALL, foil, skin_friction
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
@@ -139,7 +129,8 @@ def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
 
 @kernel
 def usual_stroke(flight: Row, field: int) -> float:
-    cruising, hovering = flight.strokes[CRUISE_STROKE, field], flight.strokes[HOVER_STROKE, field]
+    cruising = flight.strokes[flight_gains.CRUISE_STROKE, field]
+    hovering = flight.strokes[flight_gains.HOVER_STROKE, field]
     return float(cruising + (hovering - cruising) * flight.slowness)
 
 
@@ -169,7 +160,7 @@ def refine_strokes(
                 slopes[k, i] = wing.slopes[field, i] / tolerance[i]
             usual[k] = usual_stroke(flight, field) - stroke[field]
             low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
-            freedom[k] = flight.strokes[STROKE_FREEDOM, field] ** 2
+            freedom[k] = flight.strokes[flight_gains.STROKE_FREEDOM, field] ** 2
     for _ in range(4):  # A number that passes its limit is held there, and the others make up for it.
         system = np.zeros((6, 7))
         for i in range(6):

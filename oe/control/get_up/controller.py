@@ -11,7 +11,8 @@ from oe.control.rows import mover_at
 from oe.control.walk.reach import drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, of, on_heading, plus, scaled, unit, unturned
+from oe.core.transforms import on_heading, unturned
+from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, of, plus, scaled, unit
 
 # Times are in beats of sqrt(h / g), and rates are for each beat.
 AIM_GAIN = 2.5

@@ -8,23 +8,8 @@ from oe.control.mover import Mover
 from oe.control.walk.reach import brace, move_tip, turn_foot
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import (
-    UP,
-    ZERO,
-    Vec,
-    carried,
-    clamp,
-    cross,
-    dot,
-    minus,
-    norm,
-    of,
-    on_heading,
-    plus,
-    scaled,
-    turned,
-    unit,
-)
+from oe.core.transforms import carried, on_heading, turned
+from oe.core.vectors import UP, ZERO, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, unit
 
 REACH_GAIN, BALANCE_GAIN, RISING_GAIN = 2.5, 0.85, 2.0
 CLIMBING_RATE, LEVELLING_RATE, BIPED_LEVELLING_RATE = 0.45, 0.8, 0.6  # hip heights, and radians of the trunk

@@ -8,7 +8,8 @@ import numpy as np
 from oe.control.mover import Mover
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
-from oe.core.vectors import ZERO, Vec, column, cross, dot, minus, of, plus, scaled, store
+from oe.core.transforms import column
+from oe.core.vectors import ZERO, Vec, cross, dot, minus, of, plus, scaled, store
 
 STEEPEST_TIP = 0.5  # rise over run, in one round of settling
 Quaternion = tuple[float, Vec]

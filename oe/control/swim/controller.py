@@ -9,25 +9,8 @@ from oe.control.rows import mover_at
 from oe.control.walk.reach import drive, move_tip
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import (
-    UP,
-    Row,
-    Vec,
-    carried,
-    clamp,
-    cross,
-    dot,
-    eased,
-    minus,
-    norm,
-    of,
-    on_heading,
-    plus,
-    position,
-    scaled,
-    turned,
-    unit,
-)
+from oe.core.transforms import carried, on_heading, position, turned
+from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, eased, minus, norm, of, plus, scaled, unit
 from oe.habitat.conditions import WATER_DENSITY
 
 CRUISE, ROWING_CRUISE, CRAWLING_CRUISE = 0.4, 0.7, 0.6  # shares of the sprinting rate

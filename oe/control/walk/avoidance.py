@@ -6,7 +6,8 @@ from oe.control.ground import HeightGrid, ground_height, ground_slope
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import ZERO, Vec, clamp, dot, minus, norm, of, on_heading, plus, scaled, unit
+from oe.core.transforms import on_heading
+from oe.core.vectors import ZERO, Vec, clamp, dot, minus, norm, of, plus, scaled, unit
 
 # Slopes are rise over run.
 STEEPEST_CLIMB = 0.5  # at a walk

@@ -18,7 +18,8 @@ from oe.control.walk.intent import Intent, plan_trunk
 from oe.control.walk.leap import CROUCHED
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import ZERO, Row, Vec, add_to, carried, clamp, cross, minus, norm, of, on_heading, plus, store
+from oe.core.transforms import carried, on_heading
+from oe.core.vectors import ZERO, Row, Vec, add_to, clamp, cross, minus, norm, of, plus, store
 from oe.habitat.conditions import EARTH_GRAVITY
 
 # h is hip height.

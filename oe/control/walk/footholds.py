@@ -9,7 +9,8 @@ from oe.control.walk.intent import Intent
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec, clamp, minus, of, on_heading, plus
+from oe.core.transforms import on_heading
+from oe.core.vectors import Row, Vec, clamp, minus, of, plus
 
 HIGHEST_STEP, LONGEST_DODGE, SHIN_ROOM = 0.5, 0.25, 0.16  # In hip heights. The last is what a leg needs before a rock.
 BIPED_DODGE = 0.4  # With under four legs it needs its footholds for balance, and moves them only this share as far.
@@ -51,14 +52,7 @@ def feel_roughness(mover: Mover, steps: Table, obstacles: Table, ground: HeightG
 
 
 @kernel
-def choose_foothold(
-    mover: Mover,
-    step: Row,
-    intent: Intent,
-    landing: Vec,
-    obstacles: Table,
-    ground: HeightGrid,
-) -> Vec:
+def choose_foothold(mover: Mover, step: Row, intent: Intent, landing: Vec, obstacles: Table, ground: HeightGrid) -> Vec:
     """Move a foothold off any rock's edge, and measure what the foot must clear on its way there."""
     h, way = mover.build.hip_height, on_heading(mover.now.heading, 0.0, 1.0)
     sole = on_heading(mover.now.heading + mover.walk.sidling, 0.0, (step.heel[1] + step.toe[1]) / 2)

@@ -10,25 +10,8 @@ from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, brace, move_tip, turn_
 from oe.control.walk.rocks import rock_top
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import (
-    UP,
-    ZERO,
-    Row,
-    Vec,
-    carried,
-    clamp,
-    cross,
-    dot,
-    eased,
-    minus,
-    of,
-    on_heading,
-    plus,
-    scaled,
-    store,
-    turned,
-    unit,
-)
+from oe.core.transforms import carried, on_heading, turned
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, eased, minus, of, plus, scaled, store, unit
 
 FOOT_GAIN, CONTACT_GAIN = 6.0, 1.7  # To turn a lifted foot, and to regain the ground, in sqrt(g / h).
 HURDLE_GAIN = 10.0  # How closely a foot keeps to its path over a rock, in the same units.

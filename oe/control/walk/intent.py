@@ -9,7 +9,8 @@ from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
 from oe.control.walk.avoidance import safe_velocity
 from oe.core.compiler import kernel
-from oe.core.vectors import Vec, clamp, cross, dot, minus, of, on_heading, plus, scaled, unit
+from oe.core.transforms import on_heading
+from oe.core.vectors import Vec, clamp, cross, dot, minus, of, plus, scaled, unit
 
 # h is hip height.
 SLOWEST, CAUTIOUS_SPEED = 0.4, 0.4  # Shares of walking speed: wading or spent, and at its most cautious.
@@ -54,12 +55,9 @@ def plan_trunk(mover: Mover, balance_error: Vec, slope: Vec, ground: HeightGrid,
     cadence = gait.cadence * math.sqrt(speed_scale * gravity / (build.stride_length * build.stride_share))
     cadence *= 1 + RECOVERY_CADENCE * state.recovery
     top = gait.speed * speed_scale * tempo * build.hip_height * math.sqrt(build.stride_share)
-    top *= (
-        max(mover.energy.throttle_limit - WADING_SLOWING * now.wet, SLOWEST)
-        * (1 - (1 - CAUTIOUS_SPEED) * state.caution)
-        * (1 - state.recovery)
-        * (1 - ROUGH_SLOWING * state.roughness)
-    )
+    throttle_limit = max(mover.energy.throttle_limit - WADING_SLOWING * now.wet, SLOWEST)
+    cautious = 1 - (1 - CAUTIOUS_SPEED) * state.caution
+    top *= throttle_limit * cautious * (1 - state.recovery) * (1 - ROUGH_SLOWING * state.roughness)
     # Held back by a tree or a rival, its feet must not run on without it.
     speed = math.hypot(now.velocity[0], now.velocity[1])
     state.ground_speed += (speed - state.ground_speed) * min(SPEED_FILTER_GAIN * tempo * dt, 1.0)

@@ -10,7 +10,8 @@ from oe.control.rows import mover_at
 from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import UP, carried, cross, minus, of, on_heading, plus, scaled, turned
+from oe.core.transforms import carried, on_heading, turned
+from oe.core.vectors import UP, cross, minus, of, plus, scaled
 from oe.habitat.conditions import EARTH_GRAVITY
 
 CROUCHED, CROUCH_TIME = 0.72, 1.5  # of its standing height, and in sqrt(h / g)
@@ -26,15 +27,7 @@ REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
 
 @system
 def leap(
-    movers: Movers,
-    legs: Table,
-    steps: Table,
-    links: Table,
-    axes: Table,
-    habits: Table,
-    mediums: Table,
-    layers: Array,
-    dt: float,
+    movers: Movers, legs: Table, steps: Table, links: Table, axes: Table, habits: Table, layers: Array, dt: float
 ) -> None:
     """Crouch, push with every leg at once, and then reach for the ground."""
     for entity in range(len(movers.build)):

@@ -64,7 +64,7 @@ def find_posture(world: World) -> Posture:
     )
 
 
-def raising_signs(world: World) -> Array:
+def raise_signs(world: World) -> Array:
     """For each axis of the neck or tail that pitches it: 1 if a positive angle raises it, or else -1. Otherwise 0."""
     axes, stretch = world[AXES], world[HABITS]["stretch"]
     across = world[LINKS]["frame"][axes["link"], 0, axes["number"]]
@@ -96,7 +96,7 @@ class _SideView:
     def __init__(self, world: World) -> None:
         links, legs, axes, habits, colliders = (world[table] for table in (LINKS, LEGS, AXES, HABITS, COLLIDERS))
         self._legs, self._habits, self._shares = legs, habits, links["mass"] / links["mass"].sum()
-        self._signs, self._radii = raising_signs(world), colliders["radii"].ravel()
+        self._signs, self._radii = raise_signs(world), colliders["radii"].ravel()
         self._bending = np.flatnonzero(self._signs)
         # The points are the links' centres, then the hips, the colliders' spheres and the bending joints.
         joints, spheres = axes["link"][self._bending], colliders["link"].repeat(2)

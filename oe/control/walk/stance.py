@@ -11,15 +11,7 @@ from oe.control.flight_gains import STOWED_FLAP
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.footfalls import FULL_STRIDE, fit_gaits, stride_length
 from oe.control.walk.leg_kinematics import LegChains, Pose
-from oe.control.walk.posture import (
-    BODY_ROLES,
-    LOWEST_HIPS,
-    SPRAWLING,
-    STRAIGHTEST,
-    Posture,
-    find_posture,
-    raising_signs,
-)
+from oe.control.walk.posture import BODY_ROLES, LOWEST_HIPS, SPRAWLING, STRAIGHTEST, Posture, find_posture, raise_signs
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_x
@@ -45,7 +37,7 @@ def add_stance(world: World) -> None:
     mover.build["stance_up"], mover.build["stand_height"] = to_level[2], posture.height
     mover.build["hip_height"] = max(posture.height + posture.hips[:, 2].mean(), LOWEST_HIPS * mover.build["leg_length"])
     habits["stance"] += posture.bends
-    habits["raises"] = raising_signs(world)
+    habits["raises"] = raise_signs(world)
 
     offsets = posture.tips - posture.hips
     steps = world.add(

@@ -7,7 +7,8 @@ from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import Row, carried, of
+from oe.core.transforms import carried
+from oe.core.vectors import Row, of
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.habitat.kernels import air_density, water_surface
 from oe.physiology.components import MEAT, VEGETATION
