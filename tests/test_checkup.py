@@ -178,7 +178,7 @@ def test_a_longer_tail_keeps_up_a_body_that_tipped_forwards_and_leaves_its_legs_
     def lean(blueprint):
         subject = Subject(blueprint, EARTH)
         run = CheckupEpisode(subject, Task.STAND, subject.level_ground(subject.world, "land", 0))
-        run.go(4, steered=False)
+        run.go(4)
         return math.inf if run.is_down else math.acos(run.mover.now["up"][2])
 
     before = faulty.front_heavy_statue()

@@ -65,8 +65,8 @@ def test_the_same_seed_gives_the_same_crater_and_the_second_visit_reads_the_cach
     assert np.abs(first.terrain.floor - usual.terrain.floor).max() > 10
     assert all(len(first.flora[kind]) > 20 for kind in KINDS)
     load_crater.cache_clear()
-    assert (craters.raise_terrain(first.sites, 7).floor == first.terrain.floor).all()
-    monkeypatch.setattr(craters, "raise_terrain", None)
+    assert (craters.make_terrain(first.sites, 7).floor == first.terrain.floor).all()
+    monkeypatch.setattr(craters, "make_terrain", None)
     assert (load_crater(7).land.solids == first.land.solids).all()
 
 

@@ -300,7 +300,7 @@ def test_a_killed_helper_is_replaced_and_no_animal_is_lost():
     world.release(CATALOGUE.creature("fish"), 2, *REEF)
     world.nearby.focus = Focus(room=10, reach=math.inf)
     world.advance(0.5)
-    world.nearby._troupes._stages[0].process.kill()
+    world.nearby._pool._pools[0].process.kill()
     world.advance(11)
     assert len(world.nearby.reports) == len(world.living) == 2
     world.close()

@@ -44,12 +44,12 @@ class NearAnimals:
         self.reports: dict[int, PoolReport] = {}  # By id, for the last tick.
         self.scales: dict[int, float] = {}  # By id: the scale of each rig that is in Bullet now.
         self.shown_scales: dict[int, float] = {}  # The same for the rigs that `reports` came from.
-        self._troupes: ParallelPhysicsPool | None = None
+        self._pool: ParallelPhysicsPool | None = None
         self._since: dict[int, int] = {}  # By id: the tick at which an animal was first seen dead, or blew up.
 
     def finish(self, animals: Table) -> None:
         """Wait for the tick that `begin` started, and copy its results into the animals' rows."""
-        self.reports, self.shown_scales = self._troupes.finish() if self._troupes else {}, self.scales
+        self.reports, self.shown_scales = self._pool.finish() if self._pool else {}, self.scales
         if not self.scales:
             return
         animals["near"] = False
@@ -77,29 +77,29 @@ class NearAnimals:
             scales[number] = scale if entry else self.scales[number]
             commands.append(PoolCommand(number, orders_of(animal, self.focus.keys), entry))
         self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
-        if commands or self._troupes:  # Those that have left must be told too.
-            self._troupes = self._troupes or ParallelPhysicsPool(self._land, self._processes)
-            self._troupes.begin(commands, rates.TICK, conditions)
+        if commands or self._pool:  # Those that have left must be told too.
+            self._pool = self._pool or ParallelPhysicsPool(self._land, self._processes)
+            self._pool.begin(commands, rates.TICK, conditions)
 
     def start(self) -> None:
         """Start the worker processes now, rather than when they are first needed."""
-        self._troupes = self._troupes or ParallelPhysicsPool(self._land, self._processes)
+        self._pool = self._pool or ParallelPhysicsPool(self._land, self._processes)
 
     @property
     def is_awake(self) -> bool:
         """Whether the next tick would not have to wait for a worker to start."""
-        return self._troupes is None or self._troupes.is_awake
+        return self._pool is None or self._pool.is_awake
 
     def clear(self, animals: Table) -> None:
         """Hand every animal back to the far model."""
-        if self._troupes:
-            self._troupes.finish()
+        if self._pool:
+            self._pool.finish()
         self.scales, self.reports, animals["near"] = {}, {}, False
 
     def close(self) -> None:
-        if self._troupes:
-            self._troupes.close()
-        self._troupes, self.scales = None, {}
+        if self._pool:
+            self._pool.close()
+        self._pool, self.scales = None, {}
 
     def _pick(self, animals: Table, registry: SpeciesRegistry) -> list[int]:
         focus, sizes = self.focus, registry.body_types["size"][animals["body_type"]]

@@ -30,17 +30,17 @@ GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # Seeds in a row set off in well-sp
 
 @dataclass(frozen=True)
 class Hillside:
-    """A Venue for the land. Its courses turn both ways, and so go up, down and across."""
+    """A ScenarioSource for the land. Its courses turn both ways, and so go up, down and across."""
 
     conditions: Conditions = DRY
     easy: bool = False
 
     def __call__(self, creature: World, element: Element, seed: int, /) -> Scenario:
-        chance, length = np.random.default_rng([seed, 3]), body_length(creature)
-        point, heading = chance.uniform(-3, 3, 2) * length, seed * GOLDEN_ANGLE % math.tau
+        rng, length = np.random.default_rng([seed, 3]), body_length(creature)
+        point, heading = rng.uniform(-3, 3, 2) * length, seed * GOLDEN_ANGLE % math.tau
         start, points = Placement(point[0], point[1], heading), []
         for _ in range(WAYPOINTS):
-            turn = chance.uniform(*TURNS) * chance.choice((-1, 1))
+            turn = rng.uniform(*TURNS) * rng.choice((-1, 1))
             if math.hypot(*point) > ROAMING * length:
                 turn = math.copysign(TURNS[1], -point @ _ahead(heading + math.pi / 2))
             heading += turn
@@ -50,7 +50,7 @@ class Hillside:
         build, course = creature[BUILDS][0], Course(start, np.array(points), length)
         land = _ground(float(build["size"]), EASY if self.easy else 1.0)
         if not self.easy and build["leg_count"]:
-            land = _with_boulders(land.ground, course, float(build["hip_height"]), chance) or land
+            land = _with_boulders(land.ground, course, float(build["hip_height"]), rng) or land
         return Scenario(land, conditions, course)
 
 

@@ -33,13 +33,16 @@ def walking_direction(mover: Mover) -> Vec:
 
 
 @kernel
-def plan_swerve(mover: Mover, obstacles: Table, ground: HeightGrid, elapsed: float) -> None:
-    """Ease `swerve` towards the angle that clears the tall solids ahead. `elapsed` is in sqrt(h / g)."""
+def plan_swerve(mover: Mover, obstacles: Table, tops: HeightGrid, elapsed: float) -> None:
+    """Ease `swerve` towards the angle that clears the tall solids ahead. `elapsed` is in sqrt(h / g).
+
+    `tops` is the highest ground, which takes in ramps, steps and caves' roofs, so those are not avoided.
+    """
     build, h, way = mover.build, mover.build.hip_height, walking_direction(mover)
     right, half_length, to_left, to_right = (way[1], -way[0], 0.0), build.spread[1] / 2, 0.0, 0.0
     for obstacle in obstacles[build.first_obstacle : build.first_obstacle + mover.now.obstacle_count]:
-        floor = ground_height(ground, obstacle.centre[0], obstacle.centre[1])
-        underfoot, overhead = obstacle.centre[2] < floor, obstacle.bottom > floor + h  # such as a cave's roof
+        floor = ground_height(tops, obstacle.centre[0], obstacle.centre[1])
+        underfoot, overhead = obstacle.centre[2] < floor, obstacle.bottom > floor + h
         if underfoot or overhead or obstacle.top < floor + mover.walk.rock_height + TALLEST_CROSSED * h:
             continue
         offset = minus(of(obstacle.centre), of(mover.now.centre))

@@ -7,7 +7,7 @@ body. All that comes out is a speed for each motor.
 import math
 
 from oe.control.components import BACK, TAIL, WALKING
-from oe.control.ground import HeightGrid, ground_height, ground_under
+from oe.control.ground import ROOF, HeightGrid, ground_height, ground_layer, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.avoidance import plan_swerve
@@ -59,7 +59,7 @@ def walk(
         if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)
         if mover.status.mode == WALKING and mover.build.leg_count and not mover.status.fallen:
-            _walk_one(mover, obstacles, legs, steps, links, axes, habits, ground_under(layers, mover), gravity, dt)
+            _walk_one(mover, obstacles, legs, steps, links, axes, habits, layers, gravity, dt)
 
 
 @kernel
@@ -71,11 +71,12 @@ def _walk_one(
     links: Table,
     axes: Table,
     habits: Table,
-    ground: HeightGrid,
+    layers: Array,
     gravity: float,
     dt: float,
 ) -> None:
     """One tick: sense the ground, decide what the trunk should do, plan each step, and move each foot."""
+    ground = ground_under(layers, mover)
     build, status, state, h = mover.build, mover.status, mover.walk, mover.build.hip_height
     own, tempo = range(build.first_leg, build.first_leg + build.leg_count), math.sqrt(gravity / h)
     for row in own:
@@ -85,7 +86,7 @@ def _walk_one(
     was_stepping, state.straddle = status.stepping, _straddle(mover, slope)
     balance_error = _decide_to_step(mover, steps, tempo, dt)
     feel_roughness(mover, steps, obstacles, ground, tempo, dt)
-    plan_swerve(mover, obstacles, ground, tempo * dt)
+    plan_swerve(mover, obstacles, ground_layer(layers, mover, ROOF), tempo * dt)
     intent = plan_trunk(mover, balance_error, slope, ground, gravity, dt)
     if not (state.jump_time or state.effort or mover.now.wet):
         mover.energy.exertion = max(gravity / EARTH_GRAVITY, 1.0)
