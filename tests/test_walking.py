@@ -177,7 +177,9 @@ def test_a_crab_goes_sideways_if_its_knees_prefer_it_and_faces_ahead_when_it_sto
 @pytest.mark.parametrize("kind", ["boulders", "step"])
 def test_it_crosses_rocks_a_third_of_its_hip_height(name, kind):
     world = rigged(animal(name))
-    assert sum(walks.crosses(world, walks.rocks_ahead(world, kind, seed)) for seed in range(3)) >= 2
+    crossed = [walks.crosses(world, walks.rocks_ahead(world, kind, seed)) for seed in range(3)]
+    assert crossed[1]
+    assert sum(crossed) >= 2
 
 
 def test_it_is_by_feeling_a_step_that_it_gets_onto_one(strider, monkeypatch):
