@@ -13,6 +13,7 @@ from oe.body.components import AXES, LINKS
 from oe.control.components import FLIGHTS, FLYING
 from oe.control.habits import top_rates
 from oe.control.mover import mover_of
+from oe.control.wiring import stops
 from oe.core.arrays import Array
 from oe.core.elements import ELEMENTS, Element
 from oe.core.errors import InputError
@@ -78,7 +79,7 @@ class CreatureEnv(gymnasium.Env[Array, Array]):
         self._length = float(build["hip_height"] if element == "land" else build["size"])
         self._speed, self._weight = math.sqrt(EARTH_GRAVITY * self._length), float(build["mass"]) * EARTH_GRAVITY
         self._top_rates = MOTOR_SHARE[element] * top_rates(self._body)
-        low, high = np.sort([axes["low"] * axes["sense"], axes["high"] * axes["sense"]], axis=0)
+        low, high = np.transpose([stops(self._body, row) for row in range(len(axes))])
         self._middles, self._half_ranges = (low + high) / 2, np.maximum((high - low) / 2, 1e-3)
         tick = CONTROL_EVERY / step_rate(self._body)
         self.dt = tick * max(round(self._action_time() / tick), 1)

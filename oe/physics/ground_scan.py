@@ -4,6 +4,7 @@ Each probe starts a step's height above the node beside it, so the scan climbs r
 """
 
 import math
+from typing import TypeGuard
 
 import numpy as np
 from panda3d.bullet import BulletRigidBodyNode, BulletSphereShape, BulletWorld
@@ -28,7 +29,7 @@ _REACHES = np.minimum(np.minimum(np.arange(NODES), np.arange(NODES)[::-1]), BLUR
 BLUR = (np.abs(np.arange(NODES) - np.arange(NODES)[:, None]) <= _REACHES) / (2 * _REACHES + 1)
 
 
-def is_solid(node: PandaNode) -> bool:
+def is_solid(node: PandaNode) -> TypeGuard[BulletRigidBodyNode]:
     return isinstance(node, BulletRigidBodyNode) and node.get_collision_response()
 
 
@@ -78,7 +79,7 @@ class GroundProbe:
         return np.array([-math.inf if math.isnan(height) else height for height in found]).reshape(points.shape)
 
     def _is_ground(self, node: PandaNode) -> bool:
-        if not isinstance(node, BulletRigidBodyNode) or node.has_tag(LINK_TAG) or not node.get_collision_response():
+        if not is_solid(node) or node.has_tag(LINK_TAG):
             return False
         return not node.mass or node.is_kinematic() or node.mass > self._steady_mass
 

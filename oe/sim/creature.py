@@ -17,6 +17,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, LEGS, LINKS
 from oe.control.components import ACTUATORS, HABITS
 from oe.control.habits import top_rates
+from oe.control.wiring import stops
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.core.world import World
@@ -228,8 +229,8 @@ class Creature:
     @property
     def joint_limits(self) -> Array:
         """The lowest and highest of each angle, in radians, with shape (axes, 2)."""
-        axes = self._live.rig.axes
-        return np.sort(np.column_stack([axes["low"], axes["high"]]) * axes["sense"][:, None])
+        body = self._live.body
+        return np.array([stops(body, row) for row in range(len(body[AXES]))]).reshape(-1, 2)
 
     @property
     def motor_velocities(self) -> Array:
