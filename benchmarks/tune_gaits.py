@@ -10,8 +10,8 @@ import numpy as np
 from cmaes import CMA
 
 from game.crater.courses import crater_trial
-from oe.control.gaits import GAITS, Gait
 from oe.control.mover import BUILDS
+from oe.control.walk.tuning import WALKS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature
@@ -52,7 +52,7 @@ def score(creature: World, seed: int, effort: int) -> float:
 
 def tune(plans: tuple[Plan, ...], effort: int, generations: int) -> None:
     biped = plans == ("biped",)
-    pattern = GAITS["biped" if biped else "alternating"]
+    pattern = WALKS["biped" if biped else "alternating"]
     start = np.array(pattern.sprint if effort else pattern.walk)
     low, high = (
         np.array(LOWEST),

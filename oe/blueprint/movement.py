@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
+from oe.blueprint.gaits import AUTOMATIC, GAITS, MOST_LEGS
 from oe.blueprint.parameters import Record, angle, number, option, size, tidy
 from oe.core.elements import Element
 
@@ -148,8 +149,13 @@ class Movement(Record, frozen=True, kw_only=True):
     wires: Annotated[tuple[Wire, ...], Meta(max_length=MOST_WIRES)] = ()
     skills: Annotated[tuple[Skill, ...], Meta(max_length=4)] = ()
     lab: Lab = Lab()
+    gait: str = AUTOMATIC  # Or the one of GAITS that it keeps to.
+    # When each foot lands in that gait, in strides, in place of the gait's own times. Legs go from front to back.
+    footfalls: Annotated[tuple[Annotated[float, Meta(ge=0, lt=1)], ...], Meta(max_length=MOST_LEGS)] = ()
 
     def __post_init__(self) -> None:
+        if self.gait != AUTOMATIC and self.gait not in GAITS:
+            raise ValueError(f"'gait' must be one of {', '.join((AUTOMATIC, *GAITS))}, not '{self.gait}'")
         if any(len({getattr(a, key) for a in self.actuators}) < len(self.actuators) for key in ("id", "joint")):
             raise ValueError("Two actuators have the same id, or the same joint")
 

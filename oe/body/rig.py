@@ -34,6 +34,10 @@ from oe.habitat.conditions import EARTH_GRAVITY
 
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
 LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.
+FIXED_SHARE, OWN_SHARE = (
+    0.65,
+    0.55,
+)  # A lighter link gets this much of that and of its own mass, so lightness still pays.
 INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
 BLOCK_FLOOR = 0.1  # of that, for the links of a block creature
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.
@@ -142,13 +146,14 @@ def _weigh_links(world: World) -> None:
         moments = own["mass"] @ (own["spread"] + (own["centre"] - link["centre"]) ** 2)
         link["inertia"] = moments.sum() - moments
         link["along"] = unit(own["length"] @ (own["frame"][:, :, 1] * (own["part"] == own["part"][0])[:, None]))
-    total = links["mass"].sum()
+    total, weighed = links["mass"].sum(), links["mass"].copy()
     links["mass"] = np.maximum(links["mass"], links["mass"].max() / MASS_RATIO)
     legs, blocks = world[LEGS], np.isin(links["bone"], world[BLOCKS]["bone"])  # The player has set their masses.
     for leg in legs:
         link = bones["link"][leg["last"] if leg["foot"] == NO_ROW else leg["foot"]]
         while link != bones["link"][bones["parent"][leg["root"]]]:
-            links["mass"][link] = max(links["mass"][link], LEG_LINK_SHARE * total / len(legs) * ~blocks[link])
+            own, floor = links["mass"][link], LEG_LINK_SHARE * total / len(legs) * ~blocks[link]
+            links["mass"][link] = max(own, FIXED_SHARE * floor + OWN_SHARE * weighed[link])
             link = links["parent"][link]
     links["mass"] *= total / links["mass"].sum()
     floor = INERTIA_FLOOR * total * body_scale(world) ** 2 / max(len(world[LEGS]) / 2, 1)
@@ -179,7 +184,7 @@ def _add_axes(world: World) -> None:
     strength *= (FLOPPY_STRENGTH * moments / strength).clip(1e-6, 1) ** softness
     axes["need"] = strength[link_rows]
 
-    for leg in legs:
+    for number, leg in enumerate(legs):
         leg["tip_link"] = bones["link"][leg["last"]]
         limb = axes_between(world, bones["link"][bones["parent"][leg["root"]]], leg["tip_link"])[:MAX_LEG_AXES]
         ankle = axes_between(world, leg["tip_link"], bones["link"][leg["foot"]]) if leg["foot"] != NO_ROW else []
@@ -187,7 +192,7 @@ def _add_axes(world: World) -> None:
         if ankle:
             leg["foot_link"] = bones["link"][leg["foot"]]
         leg["limb_axes"], leg["ankle_axes"] = len(limb), len(ankle)
-        leg["axes"][: len(limb) + len(ankle)] = limb + ankle
+        leg["axes"][: len(limb) + len(ankle)], axes["leg"][limb + ankle] = limb + ankle, number
         share = weight * leg["reach"] / max(len(legs) / 2, 1)
         axes["need"][limb], axes["need"][ankle] = LEG_STRENGTH * share, ANKLE_STRENGTH * share
 

@@ -38,7 +38,7 @@ class StrainRecord:
         axes, kept = self.axes, math.exp(-seconds / self._memory)
         self._weight = self._weight * kept + 1 - kept
         share = (1 - kept) / self._weight
-        most = FULL_STRENGTH * (1 - self.muscles["torn"]) * axes["strength"] * self.simulation.timestep
+        most = FULL_STRENGTH * (1 - self.muscles["torn"]) * axes["strength"] * self.simulation.substep
         room = np.minimum(axes["angle"] - axes["low"], axes["high"] - axes["angle"])
         self.saturated += share * ((np.abs(axes["impulse"]) > most) - self.saturated)
         self.stopped += share * ((room < NEAR_STOP) - self.stopped)

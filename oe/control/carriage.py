@@ -53,6 +53,7 @@ def carry(
             rocking = plus((tipping[0], tipping[1], astray - walk.turn_rate / gain), of(mover.now.spin), 1 / gain)
         turning = clamp(walk.turn_rate / (FULL_TURN * tempo * min(build.hip_height / build.footprint, 1.0)), -1.0, 1.0)
         striding = min(math.fabs(walk.target_velocity[1]) / (FULL_STRIDE * tempo * build.hip_height), 1.0)
+        striding *= 1 - walk.racing
         for row in range(build.first_axis, build.first_axis + build.axis_count):
             axis, habit = axes[row], habits[row]
             target = (habit.stance if on_foot else habit.rest) + habit.steer * turning
@@ -69,8 +70,24 @@ def carry(
                 target -= habit.steadies * dot(rocking, of(axis.direction))
                 if habit.stretch == BACK and build.leg_count > 4:
                     target += dot(_ground_bend(mover, axis, links, ground), of(axis.direction))
-            fastest = STRAIGHTENING * tempo / (walk.recovery * walking + 1e-9)
-            drive(axis, habit, clamp(gain * (target - axis.angle), -fastest, fastest), tempo, dt)
+            fastest, rate = STRAIGHTENING * tempo / (walk.recovery * walking + 1e-9), 0.0
+            if walking and walk.racing:
+                turn, rate = _running_carriage(mover, habit)
+                target += turn
+            drive(axis, habit, clamp(gain * (target - axis.angle) + rate, -fastest, fastest), tempo, dt)
+
+
+@kernel
+def _running_carriage(mover: Mover, habit: Row) -> tuple[float, float]:
+    """How far a run turns a joint from its place at a walk, and how fast it is turning it."""
+    walk = mover.walk
+    turn, rate = habit.running * walk.racing, 0.0
+    for swing, share in ((habit.pump, walk.racing * (1 - walk.bounding)), (habit.flex, walk.racing * walk.bounding)):
+        if swing[0]:
+            angle = math.tau * (mover.status.phase - swing[1])
+            turn += swing[0] * share * math.sin(angle)
+            rate += swing[0] * share * math.cos(angle) * math.tau * walk.cadence
+    return turn, rate
 
 
 @kernel

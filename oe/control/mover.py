@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oe.control.gaits import Gait
+from oe.control.walk.tuning import Gait
 from oe.core.world import Column, Component, World, boolean, integer, reference, state, vector
 
 # What a player, a mind or the autopilot asks for.
@@ -63,6 +63,7 @@ BUILDS = Component(
     beats_upwards=boolean("Whether its tail beats up and down, rather than from side to side"),
     stroke_rate=Column("Its swimming strokes a second, in a sprint", "Hz"),
     crawl_rate=Column("Its crawling cycles a second, in a sprint", "Hz"),
+    top_speed=Column("On foot, on Earth, as estimated from its legs", "m/s"),
     gaits=Column("Its walk and its sprint, each as the fields of a Gait", shape=(2, len(Gait._fields))),
     mass=Column("Of all its links", "kg"),
     hip_height=Column("Standing; a quarter of the body's length with no legs", "m"),
@@ -110,6 +111,10 @@ STATUS = Component(
         clock=Column("Time so far, in sqrt(h / g)"),
         jaw=Column("How far the jaws are open: `bite`, eased"),
         stepping=boolean("Whether feet may leave the ground"),
+        running=boolean("Whether the running controller has its legs"),
+        gait=integer("Its present gait on foot, as a place in GAIT_NAMES"),
+        limit=integer("In a run, what holds its speed down most: NO_LIMIT, SUPPORT, SWING and so on"),
+        taut=boolean("Whether the tendons of its legs are working as springs"),
         fallen=boolean("Whether it is down"),
         falls=integer("How many times it has gone down"),
         fall_kind=integer("How it last went down: NO_FALL, one of TIPPED_..., SANK or DRAGGED"),
@@ -128,6 +133,8 @@ ENERGY = Component(
         stroke_scale=Column("The share of its usual swimming stroke rate that it can afford"),
         power=Column("The work that its motors are doing, not counting braking", "W"),
         work=Column("The integral of `power` so far", "J"),
+        stored=Column("All the work that has gone into its legs' tendons", "J"),
+        returned=Column("All the work that they have given back", "J"),
         exertion=Column("How many times its gentle share of strength each joint may use now, or 0 for all of it"),
     ),
 )
@@ -147,7 +154,11 @@ WALK_STATE = Component(
     **state(
         planted=Column("A bit for each foot that it is standing still on", dtype=np.int64),
         jump_time=Column("0, or how far into a jump it is, in sqrt(h / g)"),
-        effort=Column("`effort`, eased"),
+        effort=Column("`hurry`, eased. In water, `effort`"),
+        hurry=Column("From 0 to 1: how far from its walk towards its fastest walk it should be"),
+        cadence=Column("In a run: strides a second", "Hz"),
+        racing=Column("From 0 at a walk to 1 in a fast run, eased. It sets how the body is carried"),
+        bounding=Column("From 0 to 1: how much its back flexes with its stride, eased"),
         target_velocity=Column("The commanded velocity, eased: right, and ahead", "m/s", (2,)),
         turn_rate=Column("The commanded rate of turn, eased", "rad/s"),
         target_heading=Column("The heading to hold", "rad"),

@@ -11,12 +11,12 @@ from oe.body.rig import body_scale
 from oe.control import mover as tables
 from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
-from oe.control.gaits import gait_for
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
 from oe.control.mover import BUILDS, Mover, mover_of
 from oe.control.swim.strokes import add_strokes
 from oe.control.walk.stance import add_stance
+from oe.control.walk.tuning import walk_for
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import about_x
@@ -38,7 +38,7 @@ def add_mover(world: World, flap: Flap) -> None:
         axis_count=len(axes),
         first_leg=0,
         leg_count=len(legs),
-        gaits=(gait_for(legs).walk, gait_for(legs).sprint),
+        gaits=(walk_for(legs).walk, walk_for(legs).sprint),
         first_oar=0,
         first_bulk=0,
         bulk_count=len(world[BULK]),

@@ -13,7 +13,8 @@ from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, 
 
 SPINE = Role.SPINE.value
 RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
-SLACKENING = 3.0  # The energy in those tendons leaks away at this rate, in 1/s.
+TENDON_RESILIENCE = 0.93  # The share of its stretching that a tendon gives back, as measured in mammals.
+SLACKENING = 3.0  # The energy in tendons leaks away at this rate, in 1/s.
 
 
 @system
@@ -29,9 +30,13 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
             _measure_axis(axis, links[axis.link], links[links[axis.link].parent])
             axis.rate = (axis.angle - before) * per_second
             work = axis.impulse / step * axis.rate * elapsed
+            if mover.status.taut and axis.leg >= 0:
+                work = _through_tendons(mover, axis, steps[axis.leg], work)
             held = axis.spring * (1 - SLACKENING * elapsed) if mover.status.mode == FLYING else 0.0
             axis.spring = max(held - work * (RESILIENCE if work < 0 else 1.0), 0.0)
             mover.energy.power += max(work - held, 0.0) * per_second
+        for step_row in steps[mover.build.first_leg : mover.build.first_leg + mover.build.leg_count]:
+            step_row.spring *= 1 - SLACKENING * elapsed
         mover.energy.work += mover.energy.power * elapsed
 
         centre = ZERO
@@ -41,6 +46,21 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
             store(mover.now.velocity, scaled(minus(centre, of(mover.now.centre)), per_second))
         store(mover.now.centre, centre)
         _measure_attitude(mover, steps, links, per_second)
+
+
+@kernel
+def _through_tendons(mover: Mover, axis: Row, leg: Row, work: float) -> float:
+    """Store a share of a joint's braking work in its leg's tendons, or pay for its work from them. Returns the rest.
+
+    A leg has one store, since its long tendons cross several joints.
+    """
+    if work < 0:
+        taken = clamp(leg.tendon_capacity - leg.spring, 0.0, -work * axis.tendon)
+        leg.spring, mover.energy.stored = leg.spring + TENDON_RESILIENCE * taken, mover.energy.stored + taken
+        return float(work + taken)
+    given = min(work, leg.spring) if axis.tendon else 0.0
+    leg.spring, mover.energy.returned = leg.spring - given, mover.energy.returned + given
+    return float(work - given)
 
 
 @kernel

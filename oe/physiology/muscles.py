@@ -13,7 +13,7 @@ from oe.blueprint.sketch import MUSCLE, Role, Tissue
 from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
 from oe.body.growth.legs import limb_path
 from oe.body.rig import carried_links
-from oe.control.components import WINGS
+from oe.control.components import STEPS, WINGS
 from oe.control.mover import BUILDS, mover_of
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -23,8 +23,15 @@ from oe.physiology.components import MUSCLES
 
 STRESS = 350e3  # Pa, of muscle at full strength
 LEVER, FIBRE = 0.5, 0.9  # A muscle's usual lever and the length of its fibres, in the radius of the flesh at its joint.
+TOP_RATE, RATED_MASS, RATE_SCALING = (
+    40.0,
+    50.0,
+    -1 / 6,
+)  # rad/s in a slender leg, kg of that body, and the power of mass
+SLENDER = 14.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
 WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
+KNEE_SHARE, MOST_TO_KNEES = 0.7, 0.45  # Each knee has this share of its hip's muscle, which gives up at most that much.
 LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
 USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
 SPRINT_SCALES = (0.6, 1.3)  # The least and the most that muscle makes of a sprint's speed.
@@ -49,6 +56,7 @@ def add_muscles(world: World) -> None:
     flesh, radii = world[CONES], np.zeros(len(bones))
     np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
     rows = world.add(MUSCLES, 0, len(axes), mass=_adapt_to_loads(world, _share_out(world, masses))[owners])
+    _favour_knees(world)
     rows["section"] = rows["mass"] / MUSCLE / (FIBRE * radii[owners])
     rows["lever"] = LEVER * radii[owners] * links["lever"][axes["link"]]
     axes["strength"], axes["quickness"] = STRESS * rows["section"] * rows["lever"], 1 / links["lever"][axes["link"]]
@@ -61,6 +69,7 @@ def add_muscles(world: World) -> None:
     brawn = (masses.sum() + world[STRAPS]["mass"].sum()) / mover.build["mass"]
     mover.build["sprint_scale"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *SPRINT_SCALES)
     _load_bones(world)
+    _gear_legs(world, radii[owners])
 
 
 def flight_muscle(world: World) -> float:
@@ -120,6 +129,20 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
     return adapted
 
 
+def _favour_knees(world: World) -> None:
+    """Much of a hip's muscle really crosses the knee, which bears the most in a run. The total stays the same."""
+    masses, owners = world[MUSCLES]["mass"], world[LINKS]["bone"][world[AXES]["link"]]
+    for leg in world[LEGS]:
+        rows = leg["axes"][: leg["limb_axes"]]
+        joints = rows[np.sort(np.unique(owners[rows], return_index=True)[1])]
+        if len(joints) > 1:
+            hip, knees, share = masses[joints[0]], masses[joints[1:]].sum(), KNEE_SHARE * (len(joints) - 1)
+            moved = np.clip((share * hip - knees) / (1 + share), 0, MOST_TO_KNEES * hip)
+            masses[rows] *= np.where(
+                owners[rows] == owners[rows[0]], 1 - moved / (hip + 1e-30), 1 + moved / (knees + 1e-30)
+            )
+
+
 def _keep_legs_gentle(world: World) -> None:
     """Limit the share of its strength that each leg joint walks with. A small animal has far more than it needs."""
     axes, build = world[AXES], world[BUILDS][0]
@@ -152,6 +175,18 @@ def _pull_straps(world: World) -> None:
         axes["strength"] += crossed * STRESS * section * np.abs((turning * about).sum(1))
         muscles["mass"] += crossed * strap["mass"] / max(len(set(axes["link"][crossed])), 1)
         muscles["section"] += crossed * section
+
+
+def _gear_legs(world: World, radii: Array) -> None:
+    """How fast each leg's joints can turn. A slender leg has long fibres on short levers, and small muscle is quick."""
+    axes, mass = world[AXES], world[BUILDS]["mass"][0]
+    for leg, step in zip(world[LEGS], world[STEPS], strict=True):
+        rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
+        hip, last = radii[leg["axes"][[0, max(leg["limb_axes"] - 1, 0)]]] if len(rows) else (1, 1)
+        gear = min(leg["reach"] / math.sqrt(hip * last) / SLENDER, 1)
+        axes["top_rate"][rows] = TOP_RATE * gear * (mass / RATED_MASS) ** RATE_SCALING * axes["quickness"][rows]
+        axes["tendon"][rows] = 0.7
+        step["tendon_capacity"] = 30 * mass / len(world[LEGS])
 
 
 def _load_bones(world: World) -> None:

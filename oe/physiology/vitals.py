@@ -8,12 +8,13 @@ from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
 from oe.control.rigging import add_mover
+from oe.control.run.fitting import add_runner
 from oe.control.wiring import add_movement
 from oe.physiology import plant_budget
-from oe.physiology.components import BREATHERS, VITALS
+from oe.physiology.components import BREATHERS, MUSCLES, VITALS
 from oe.physiology.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.physiology.organs import USUAL_MASS
-from oe.physiology.rates import DAY, FAT_ENERGY
+from oe.physiology.rates import BREAKING, DAY, FAT_ENERGY
 from oe.physiology.systems import BASAL_SCALING, OrganSystems
 
 # Watts for each kilogram at rest, in a body of 70 kg. Each organ's is in its tier.
@@ -33,6 +34,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     add_mover(world, blueprint.flap)
     systems = OrganSystems(blueprint, world)
     add_muscles(world)
+    add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING, blueprint.movement)
     if moving:
         add_movement(world, blueprint.movement)
     organs, depots, pigment = world[ORGANS], world[DEPOTS], PIGMENTS[blueprint.blood.pigment]

@@ -72,6 +72,11 @@ class LandscapeSimulation(Simulation):
         return CONTROL_EVERY * self.timestep
 
     @property
+    def substep(self) -> float:
+        """The seconds in one step of Bullet, which is less than `timestep` while a creature runs fast."""
+        return self.timestep / self._schedule.substeps
+
+    @property
     def lag(self) -> float:
         """The seconds by which `smooth_poses` are behind the tables."""
         return self._lag()

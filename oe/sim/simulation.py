@@ -32,7 +32,15 @@ from oe.physiology.components import VITALS
 from oe.physiology.vitals import living_body
 from oe.sim.creature import Creature, CreatureState, Spawned
 from oe.sim.placement import put_feet_at
-from oe.sim.stages import AFTER_PHYSICS, BEFORE_PHYSICS, CONTROL_EVERY, LIVE_EVERY, make_stages, step_rate
+from oe.sim.stages import (
+    AFTER_PHYSICS,
+    BEFORE_PHYSICS,
+    CONTROL_EVERY,
+    LIVE_EVERY,
+    make_stages,
+    step_rate,
+    substeps_needed,
+)
 from oe.sim.step_check import StepCheck
 
 WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
@@ -111,7 +119,8 @@ class Simulation:
         """The length of a physics step, in seconds.
 
         Unless it has been set, it follows the quickest creature at every spawn and despawn: 1/120 for hips of 0.8 m
-        or more, and often less for small bodies and beating wings. Setting it to None goes back to that.
+        or more, and often less for small bodies and beating wings. `update` then also cuts each step in two or three
+        while a creature runs fast. Setting it to None goes back to that.
         """
         return self._fixed_step or 1 / self._rate
 
@@ -215,6 +224,8 @@ class Simulation:
     def pre_step(self) -> None:
         """For a host that steps Bullet itself: call this, `physics.do_physics(timestep, 0)`, and then `post_step`."""
         self._refuse_mid_step("call pre_step again")
+        if self._schedule.substeps > 1:
+            self._bind(1)
         self._run_stages(BEFORE_PHYSICS)
         self._mid_step = True
         if self._rigs and not self._step_check:
@@ -259,15 +270,17 @@ class Simulation:
             return 1 / self._fixed_step
         return self._rate_scale * step_rate(self._world, self._terrain.iterations)
 
-    def _bind(self) -> None:
+    def _bind(self, substeps: int = 0) -> None:
         """Make the schedule afresh, since spawning and despawning replace the World's tables."""
+        substeps = 1 if self._fixed_step else substeps or self._schedule.substeps
         world, steps, everyone = self._world, self._schedule.steps, self._spawned()
         if (rate := self._needed_rate()) != self._rate:
             self._epoch, self._rate = (self.time, steps), rate
+        step = self.timestep / substeps
         for entity, rig in enumerate(self._rigs):
-            rig.bind(world, entity, self.timestep)
+            rig.bind(world, entity, step)
         frictions = {spawned.entity: spawned.friction for spawned in everyone if spawned.friction}
-        stages = make_stages(world, self._medium, self._terrain, self._rigs, frictions, self.timestep)
+        stages = make_stages(world, self._medium, self._terrain, self._rigs, frictions, step)
         manual = [spawned for spawned in everyone if spawned.rig.mover.controls["manual"]]
         stages["decide"] += [System(spawned.manual_system(), CONTROL_EVERY) for spawned in manual]
         self._movers, self._poses = Movers.from_world(world), world[LINKS]["pose"]
@@ -275,17 +288,29 @@ class Simulation:
         # With Panda3D's transform cache on and no ShowBase to sweep it, every pose would be kept for ever.
         stages["read back"].append(System(TransformState.garbage_collect, LIVE_EVERY, last=True))
         for stage, system in self._added_systems:
-            stages[stage].append(system)
-        self._schedule = Schedule(stages, steps)
+            stages[stage].append(system._replace(every=system.every * substeps) if system.every > 1 else system)
+        self._schedule = Schedule(stages, steps, substeps)
         self._step_check = None
 
     def _run(self, steps: int) -> None:
         with self._watching_for_blow_ups():
             begun = self._schedule.steps % CONTROL_EVERY
             if ticks := (begun + steps) // CONTROL_EVERY:  # The poses before the last of them are kept for drawing.
-                self._schedule.run(early := max((ticks - 1) * CONTROL_EVERY - begun, 0))
+                self._run_steps(early := max((ticks - 1) * CONTROL_EVERY - begun, 0))
                 self._earlier_poses[:], steps = self._poses, steps - early
-            self._schedule.run(steps)
+            self._run_steps(steps)
+
+    def _run_steps(self, steps: int) -> None:
+        """Steps are cut finer or coarser only at fixed times, so that a run does not depend on the frame rate."""
+        while steps:
+            begun, present = self._schedule.steps % LIVE_EVERY, self._schedule.substeps
+            needed = present if begun or self._fixed_step else substeps_needed(self._movers, self.timestep, present)
+            if needed != present:
+                earlier = self._earlier_poses
+                self._bind(needed)
+                self._earlier_poses = earlier
+            self._schedule.run(some := min(steps, LIVE_EVERY - begun))
+            steps -= some
 
     def _run_stages(self, stages: Sequence[str]) -> None:
         with self._watching_for_blow_ups():

@@ -10,6 +10,7 @@ import numpy as np
 from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
 from oe.control.mover import BUILDS, Movers
+from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
 from oe.core.arrays import Array, Table
 from oe.core.schedule import System
 from oe.core.world import World
@@ -25,6 +26,7 @@ BASE_HEIGHT = 0.4  # metres
 STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
 ACTUATED_RATE_SCALE = 2  # An actuator's torque is held for a tick, so its ticks are shorter.
 FASTEST_RATE = 12 * BASE_RATE
+LONGEST_TRAVEL, MOST_SUBSTEPS = 0.06, 3  # Of a runner in one step of Bullet, in leg lengths.
 CONTROL_EVERY, QUERY_EVERY, LIVE_EVERY = 2, 4, 12  # steps. A tick is the time between two runs of the controllers.
 BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit", "actuators", "apply")
 AFTER_PHYSICS = ("read back",)
@@ -39,6 +41,16 @@ def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
     walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
     needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
     return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
+
+
+def substeps_needed(movers: Movers, step: float, present: int) -> int:
+    """Into how many parts a step must be cut so that no runner goes far in one. The number falls reluctantly."""
+    running = movers.status["running"]
+    if not any(running.tolist()):
+        return 1
+    speeds = movers.walk["target_velocity"][running, 1] / movers.build["stride_length"][running]
+    parts = max(speeds.tolist()) * step / LONGEST_TRAVEL
+    return min(max(math.ceil(parts), min(math.ceil(1.2 * parts), present), 1), MOST_SUBSTEPS)
 
 
 def make_stages(
@@ -84,7 +96,7 @@ def make_stages(
         "sense": [*kernels("choose mode", "detect fluids"), *each(BulletRig.read_speeds)],
         "control": [
             *kernels("carry", when=automatic),
-            *kernels("walk", "get up", "leap", when=automatic & (legs > 0)),
+            *kernels("run", "walk", "get up", "leap", when=automatic & (legs > 0)),
             *kernels("crawl", when=automatic & (legs == 0)),
             *kernels("swim", when=automatic),
             *kernels("fly", when=automatic & movers.build["winged"]),
@@ -115,6 +127,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control.fly import lift
     from oe.control.get_up import controller as get_up
     from oe.control.rows import pack
+    from oe.control.run import controller as run
     from oe.control.swim import controller as swim
     from oe.control.walk import controller as walk
     from oe.control.walk import leap
@@ -124,6 +137,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     links, axes, habits = world[LINKS], world[AXES], world[HABITS]
     bulk, obstacles, nodes = world[BULK], world[OBSTACLES], world[NODES]
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits)
+    running = (world[RUNNERS], world[STRIDES], world[EARLIER_POSES])
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
@@ -135,13 +149,14 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "apply fluids": partial(fluid.apply_fluids, movers, links, bulk, world[SURFACES], medium, thermals, tick),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
         "carry": partial(carriage.carry, movers, world[OUTLINE], obstacles, links, axes, habits, medium, layers, tick),
+        "run": partial(run.run, *running, obstacles, *on_legs, medium, layers, step, tick),
         "walk": partial(walk.walk, obstacles, *on_legs, medium, layers, tick),
         "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs, medium, layers, tick),
         "leap": partial(leap.leap, *on_legs, layers, tick),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
-        "exert": partial(effort.exert, movers, vitals, axes, muscles, step, tick),
+        "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),
         "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),
         "actuate": partial(actuate.actuate, movers, world[ACTUATORS], nodes, links, axes, medium, step, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),

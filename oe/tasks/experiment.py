@@ -130,7 +130,7 @@ class Experiment:
     def _sample(self) -> None:
         actuators = self.world[ACTUATORS]
         axes = self.world[AXES][actuators["axis"]]
-        angles, torques = axes["sense"] * axes["angle"], axes["sense"] * axes["impulse"] / self.simulation.timestep
+        angles, torques = axes["sense"] * axes["angle"], axes["sense"] * axes["impulse"] / self.simulation.substep
         rows = zip(actuators["target"].tolist(), angles.tolist(), torques.tolist(), strict=True)
         self.record.append(Sample(self.time, dict(zip(actuators["number"].tolist(), rows, strict=True))))
 

@@ -58,7 +58,7 @@ def walk(
         mover.walk.planted, mover.energy.exertion = 0, 0.0
         if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)
-        if mover.status.mode == WALKING and mover.build.leg_count and not mover.status.fallen:
+        if mover.status.mode == WALKING and mover.build.leg_count and not (mover.status.fallen or mover.status.running):
             _walk_one(mover, obstacles, legs, steps, links, axes, habits, layers, gravity, dt)
 
 
@@ -81,7 +81,7 @@ def _walk_one(
     own, tempo = range(build.first_leg, build.first_leg + build.leg_count), math.sqrt(gravity / h)
     for row in own:
         feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
-    _follow_the_back(mover, steps, links, axes, habits)
+    follow_the_back(mover, steps, links, axes, habits)
     too_low, slope = _feel_ground(mover, steps, ground)
     was_stepping, state.straddle = status.stepping, _straddle(mover, slope)
     balance_error = _decide_to_step(mover, steps, tempo, dt)
@@ -112,7 +112,7 @@ def _walk_one(
 
 
 @kernel
-def _follow_the_back(mover: Mover, steps: Table, links: Table, axes: Table, habits: Table) -> None:
+def follow_the_back(mover: Mover, steps: Table, links: Table, axes: Table, habits: Table) -> None:
     """As the back bends, each foot's station moves with its hip, and each leg must make up for that hip's motion."""
     own, share = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count), 1 / mover.build.leg_count
     for row in own:

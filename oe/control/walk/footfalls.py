@@ -6,8 +6,8 @@ import numpy as np
 
 from oe.body.components import LEGS, LINKS
 from oe.control.components import STEPS
-from oe.control.gaits import Gait, gait_for
 from oe.control.mover import mover_of
+from oe.control.walk.tuning import Gait, walk_for
 from oe.core.arrays import Array
 from oe.core.world import World
 
@@ -32,7 +32,7 @@ def stride_length(world: World) -> float:
 def fit_gaits(world: World, rooms: Array) -> None:
     """`rooms` is how far each foot can step from its place, to the side and ahead, up to a full stride."""
     legs, steps = world[LEGS], world[STEPS]
-    steps["offset"], steps["rank"] = gait_for(legs).footfalls(legs)
+    steps["offset"], steps["rank"] = walk_for(legs).footfalls(legs)
     _fit_stride(world, rooms)
     _fit_rhythm(world)
 

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from oe.control.components import WALKING
-from oe.control.gaits import Gait
 from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
 from oe.control.walk.avoidance import safe_velocity
+from oe.control.walk.tuning import Gait
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading
 from oe.core.vectors import Vec, clamp, cross, dot, minus, of, plus, scaled, unit
@@ -47,8 +47,7 @@ def plan_trunk(mover: Mover, balance_error: Vec, slope: Vec, ground: HeightGrid,
     build, now, state = mover.build, mover.now, mover.walk
     tempo = math.sqrt(gravity / build.hip_height)
     state.recovery = max(state.recovery - EFFORT_GAIN * tempo * dt, 0.0)
-    effort = mover.controls.effort * mover.energy.throttle_limit * max(mover.delayed.forward, 0.0)
-    effort *= max(1 - WADING_EFFORT_LOSS * now.wet, 0.0)
+    effort = state.hurry * max(1 - WADING_EFFORT_LOSS * now.wet, 0.0)
     state.effort += clamp(effort - state.effort, -EFFORT_GAIN * tempo * dt, EFFORT_GAIN * tempo * dt)
     gait, speed_scale = _present_gait(mover), 1 + (build.sprint_scale - 1) * state.effort
     # With no room for a full stride, it takes quicker steps and goes slower.

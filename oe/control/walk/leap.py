@@ -34,7 +34,8 @@ def leap(
         mover = mover_at(movers, entity)
         build, now, walk = mover.build, mover.now, mover.walk
         jumping = walk.jump_time > 0 or (mover.delayed.rise > 0 and now.up[2] > LEAST_UPRIGHT)
-        if mover.status.mode != WALKING or mover.status.fallen or mover.controls.manual or not jumping:
+        on_foot = mover.status.mode == WALKING and not (mover.status.fallen or mover.status.running)
+        if mover.controls.manual or not (on_foot and jumping):
             walk.jump_time = 0.0
             continue
         tempo, ground = math.sqrt(EARTH_GRAVITY / build.hip_height), ground_under(layers, mover)

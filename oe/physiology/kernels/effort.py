@@ -4,6 +4,7 @@ import math
 
 from oe.control.components import FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover, Movers
+from oe.control.muscle_speed import pull_at_speed
 from oe.control.rows import mover_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
@@ -44,7 +45,7 @@ def react(movers: Movers, vitals: Table, dt: float) -> None:
 
 
 @system
-def exert(movers: Movers, vitals: Table, axes: Table, muscles: Table, step: float, dt: float) -> None:
+def exert(movers: Movers, vitals: Table, steps: Table, axes: Table, muscles: Table, step: float, dt: float) -> None:
     """Tire each body, and limit its motors by its stamina and its injuries."""
     for entity in range(len(movers.build)):
         mover, life = mover_at(movers, entity), vitals[entity]
@@ -58,10 +59,13 @@ def exert(movers: Movers, vitals: Table, axes: Table, muscles: Table, step: floa
         for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis, own = axes[row], muscles[row]
             axis.command *= responsive
+            taut = mover.status.taut and axis.leg >= 0
             if life.needy and own.firm and not limp:
-                _strain(axis, own, yielding, step, dt)
-            steps = math.ceil(STRENGTH_STEPS * (1 - own.torn) * (1 - BROKEN * (own.broken > 0)))
-            axis.torque_scale = 0.0 if limp else steps / STRENGTH_STEPS
+                _strain(axis, own, axis.rate * (1 - axis.tendon * taut), yielding, step, dt)
+            health = math.ceil(STRENGTH_STEPS * (1 - own.torn) * (1 - BROKEN * (own.broken > 0))) / STRENGTH_STEPS
+            axis.torque_scale = 0.0 if limp else health
+            if axis.leg >= 0 and mover.status.mode == WALKING:
+                axis.torque_scale *= pull_at_speed(axis, axis.command - axis.rate, taut and steps[axis.leg].spring > 0)
             if unloaded and math.fabs(own.strain) > FLINCHING * TEARING:
                 axis.torque_scale = min(axis.torque_scale, FLINCHING)
             elif mover.energy.exertion:
@@ -78,10 +82,10 @@ def _pace_stroke(mover: Mover, dt: float) -> None:
 
 
 @kernel
-def _strain(axis: Row, muscle: Row, yielding: float, step: float, dt: float) -> None:
+def _strain(axis: Row, muscle: Row, rate: float, yielding: float, step: float, dt: float) -> None:
     """A muscle tears when a load forces it back, far and fast, although it is pulling as hard as it can."""
     muscle.strain *= 1 - EASING * dt
     if axis.impulse * axis.rate < 0 and math.fabs(axis.impulse) > STRAINING * axis.torque_scale * axis.strength * step:
-        muscle.strain += (axis.rate - clamp(axis.rate, -yielding, yielding)) * dt * axis.torque_scale**2
+        muscle.strain += (rate - clamp(rate, -yielding, yielding)) * dt * min(axis.torque_scale, 1.0) ** 2
     if math.fabs(muscle.strain) > TEARING:
         muscle.strain, muscle.torn = 0.0, min(muscle.torn + TEAR, WORST_TEAR)

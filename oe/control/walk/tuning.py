@@ -1,4 +1,4 @@
-"""The table of gaits. Each entry names the legs that it suits, the order of their steps, and its numbers.
+"""The table of walks. Each entry names the legs that it suits, the order of their steps, and its numbers.
 
 The numbers are in units of the body's own size, so that one set serves any body: L is leg length, h hip height and
 w = sqrt(g / h). `benchmarks/tune_gaits.py` searches for them.
@@ -41,8 +41,8 @@ class Gait(NamedTuple):
     reach: float = 0.0  # how far short of the ground a stretched leg may fall before the body dips for it, in h
 
 
-class GaitPattern(NamedTuple):
-    """One entry of GAITS. Both functions take a creature's rows of LEGS, from front to back."""
+class WalkPattern(NamedTuple):
+    """One entry of WALKS. Both functions take a creature's rows of LEGS, from front to back."""
 
     suits: Callable[[Table], bool]
     footfalls: Callable[[Table], tuple[Array, Array]]  # Each leg's offset in strides, and how many lags are added.
@@ -65,7 +65,7 @@ def _one_at_a_time(legs: Table) -> tuple[Array, Array]:
 
 
 # fmt: off
-_ALTERNATING = GaitPattern(
+_ALTERNATING = WalkPattern(
     suits=lambda legs: True,
     footfalls=_alternate,
     walk=Gait(
@@ -78,8 +78,8 @@ _ALTERNATING = GaitPattern(
         place=0.12, tilt=3.3, rise=2.6, turn=0.45, ankle=4.5, follow=0.55, acceleration=0.24, reach=0.07,
     ),
 )
-GAITS = {  # A body takes the first that suits it.
-    "biped": GaitPattern(
+WALKS = {  # A body takes the first that suits it.
+    "biped": WalkPattern(
         suits=lambda legs: len(legs) == 2,
         footfalls=_opposed,
         walk=Gait(
@@ -107,5 +107,5 @@ GAITS = {  # A body takes the first that suits it.
 # fmt: on
 
 
-def gait_for(legs: Table) -> GaitPattern:
-    return next(pattern for pattern in GAITS.values() if pattern.suits(legs))
+def walk_for(legs: Table) -> WalkPattern:
+    return next(pattern for pattern in WALKS.values() if pattern.suits(legs))
