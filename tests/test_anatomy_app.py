@@ -79,6 +79,31 @@ def test_muscle_and_fat_are_brushed_on_added_and_previewed(start_app, walker):
     assert undo_all(player) == living
 
 
+def test_tendons_are_brushed_onto_a_leg_and_typed_in_the_inspector(start_app, walker):
+    player = start_app(living := fit_organs(walker))
+    bench, thigh, shin = player.bench, player.on_part(3, 0.6), player.on_part(5, 0.5)
+    player.click("Muscle tab")
+    before = bench.card.physique
+    player.click("Thicken")
+    player.drag(thigh, shin)
+    assert (bench.blueprint.part(3).tendon, bench.blueprint.part(5).tendon) == (1.5, 1.5)
+    assert bench.card.physique.tendon_j > before.tendon_j
+    assert bench.card.physique.muscle_kg < before.muscle_kg
+    player.click("Thin")
+    player.click(shin)
+    assert bench.blueprint.part(5).tendon == 1
+    thinned = bench.blueprint
+    player.click(player.on_part(1, 0.5, (1, 0, 0.5)))
+    assert bench.blueprint == thinned
+
+    player.press("escape")
+    player.click(shin)
+    player.click("Strength tab")
+    player.enter("tendon", "3")
+    assert bench.blueprint.part(5).tendon == 3
+    assert undo_all(player) == living
+
+
 @pytest.mark.long
 def test_organs_are_dragged_in_joined_moved_out_and_mended_from_the_card(start_app, walker):
     player = start_app(walker)

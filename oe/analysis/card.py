@@ -22,6 +22,7 @@ from oe.body.grow import grow
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
 from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
+from oe.control.components import STEPS
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
@@ -70,6 +71,7 @@ class Physique(Struct, frozen=True):
     plant_income_w: float = 0.0
     plant_upkeep_w: float = 0.0
     eats: Diet | None = None
+    tendon_j: float = 0.0  # The most energy that the tendons of all its legs hold.
 
 
 class Measured(Struct, frozen=True):
@@ -148,6 +150,7 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
         behaviour_nodes=systems.map_nodes,
         sexes=mating.sexes(systems),
         eats=diet_of(systems),
+        tendon_j=float(world[STEPS]["tendon_capacity"].sum()),
     )
     if blueprint.is_machine:
         physique = replace(physique, sustained_power_w=rates.SUSTAINED * physique.muscle_kg)

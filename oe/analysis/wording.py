@@ -104,10 +104,16 @@ def _animal_figures(card: Card, imperial: bool) -> list[CardFigure]:
         CardFigure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),
         CardFigure("At rest", resting, "The upkeep of its muscle, organs and fat."),
         CardFigure("Muscle, fat", tissues, "As shares of its mass."),
+        *[tendon_figure(card)] * bool(card.body.legs),
         CardFigure("Reaction", reaction, "From a key to its muscles. A larger brain is quicker."),
         CardFigure("Behaviour", nodes, "The largest behaviour map that its brains can hold."),
         CardFigure("Breeds as", breeds, mates),
     ]
+
+
+def tendon_figure(card: Card) -> CardFigure:
+    held = f"{format_quantity(card.physique.tendon_j / card.body.mass_kg, '')} J/kg"
+    return CardFigure("Tendons", held, "The energy that its legs can store as they land, to give back as they push.")
 
 
 def _daily_food(card: Card, imperial: bool) -> str:

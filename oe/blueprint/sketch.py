@@ -100,6 +100,7 @@ class BoneRow(NamedTuple):
     tissue: Tissue = Tissue.BARE
     brawn: float = 0.0
     core: float = 0.0
+    tendon: float = 1.0
 
 
 class JointRow(NamedTuple):

@@ -42,6 +42,7 @@ BONES = Component(
     tissue=integer("A sketch.Tissue"),
     brawn=Column("The share of its lean flesh that is muscle, before organs take their room"),
     core=Column("In a limb: the radius of a solid bone as strong as it is", "m"),
+    tendon=Column("In a leg: how much tendon runs along it, against the usual"),
     lean_mass=Column("Of its flesh, without fat, a brood or added muscle", "kg"),
     mass=Column("Of its flesh", "kg"),
     volume=Column("Of its flesh", "m3"),

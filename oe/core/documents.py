@@ -24,6 +24,7 @@ class Format(Generic[T]):
     build: Callable[[Document], T]
     # Step k turns a version k + 1 document into a version k + 2 one. A change of format adds a step.
     upgrades: tuple[Callable[[Document], Document], ...] = ()
+    shorten: Callable[[Document], None] | None = None  # Takes out of a document the keys that need not be written.
 
     @property
     def version(self) -> int:
@@ -55,6 +56,8 @@ class Format(Generic[T]):
 
     def to_text(self, content: T) -> str:
         document = {"format": f"oe-{self.noun}", "version": self.version, **msgspec.to_builtins(content)}
+        if self.shorten:
+            self.shorten(document)
         text = json.dumps(document, indent=2, ensure_ascii=False)
         return _NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n"
 

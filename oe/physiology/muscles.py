@@ -13,13 +13,14 @@ from oe.blueprint.sketch import MUSCLE, Role, Tissue
 from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
 from oe.body.growth.legs import limb_path
 from oe.body.rig import carried_links
-from oe.control.components import STEPS, WINGS
+from oe.control.components import WINGS
 from oe.control.mover import BUILDS, mover_of
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import unit
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.components import MUSCLES
+from oe.physiology.tendons import add_tendons, room_for_muscle
 
 STRESS = 350e3  # Pa, of muscle at full strength
 LEVER, FIBRE = 0.5, 0.9  # A muscle's usual lever and the length of its fibres, in the radius of the flesh at its joint.
@@ -43,7 +44,7 @@ MOST_SPARED, MOST_GAINED = 0.6, 1.5  # The most that a joint gives up and takes,
 def muscle_masses(world: World) -> Array:
     """The mass of muscle on each bone, once organs have taken their room from the trunk's."""
     bones = world[BONES]
-    masses: Array = bones["lean_mass"] * bones["brawn"]
+    masses: Array = bones["lean_mass"] * bones["brawn"] * room_for_muscle(world)
     trunk = _limbs(world) == 0
     masses[trunk] *= max(1 - world[ORGANS]["mass"].sum() / max(masses[trunk].sum(), 1e-30), LEAST_LEFT)
     return masses
@@ -70,6 +71,7 @@ def add_muscles(world: World) -> None:
     mover.build["sprint_scale"] = np.clip((brawn / USUAL_BRAWN) ** (1 / 3), *SPRINT_SCALES)
     _load_bones(world)
     _gear_legs(world, radii[owners])
+    add_tendons(world)
 
 
 def flight_muscle(world: World) -> float:
@@ -180,13 +182,11 @@ def _pull_straps(world: World) -> None:
 def _gear_legs(world: World, radii: Array) -> None:
     """How fast each leg's joints can turn. A slender leg has long fibres on short levers, and small muscle is quick."""
     axes, mass = world[AXES], world[BUILDS]["mass"][0]
-    for leg, step in zip(world[LEGS], world[STEPS], strict=True):
+    for leg in world[LEGS]:
         rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
         hip, last = radii[leg["axes"][[0, max(leg["limb_axes"] - 1, 0)]]] if len(rows) else (1, 1)
         gear = min(leg["reach"] / math.sqrt(hip * last) / SLENDER, 1)
         axes["top_rate"][rows] = TOP_RATE * gear * (mass / RATED_MASS) ** RATE_SCALING * axes["quickness"][rows]
-        axes["tendon"][rows] = 0.7
-        step["tendon_capacity"] = 30 * mass / len(world[LEGS])
 
 
 def _load_bones(world: World) -> None:

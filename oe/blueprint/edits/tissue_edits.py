@@ -1,10 +1,13 @@
-"""Edits to muscle and fat."""
+"""Edits to muscle, tendons and fat."""
+
+from collections.abc import Iterable
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import placing
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Fat
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import length, mirror_x
@@ -16,6 +19,12 @@ THINNEST_DAB = 0.02
 def grow_muscle(blueprint: Blueprint, part_id: int, start: float, end: float, factor: float) -> Blueprint:
     """Multiply the muscle between two places on a part."""
     return edits.replace(blueprint, blueprint.part(part_id).with_muscle(start, end, factor))
+
+
+def add_tendon(blueprint: Blueprint, parts: Iterable[int], amount: float) -> Blueprint:
+    """Add `amount` times the usual tendon to those of the parts that can have any. A negative amount thins it."""
+    limbs = (part for part in map(blueprint.part, parts) if isinstance(part, Limb))
+    return edits.replace(blueprint, *(limb.changed(tendon=limb.tendon + amount) for limb in limbs))
 
 
 def dab_fat(blueprint: Blueprint, part_id: int, points: list[Array], amount: float) -> Blueprint:

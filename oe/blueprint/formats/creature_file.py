@@ -22,7 +22,15 @@ def _build(body: Document) -> Blueprint:
     return blueprint
 
 
-FORMAT = Format("creature", _build, upgrades=())
+def _omit_usual_tendons(body: Document) -> None:
+    """An older OE refuses the key, so it is written only where the player has changed a tendon."""
+    for caste in (body, *body["other_castes"]):
+        for part in caste["parts"]:
+            if part.get("tendon") == 1:
+                del part["tendon"]
+
+
+FORMAT = Format("creature", _build, upgrades=(), shorten=_omit_usual_tendons)
 to_text, from_text = FORMAT.to_text, FORMAT.from_text
 
 

@@ -15,6 +15,9 @@ from oe.core.arrays import Array
 LIMB_MUSCLE, TRUNK_MUSCLE, WORM_MUSCLE, SHELL_MUSCLE = 0.75, 0.65, 0.85, 0.65
 STRAP_GIRTH = 0.45  # A new added muscle's, against the radius of the thinner part that it joins.
 Muscle = Annotated[float, number("Muscle", "", 0.1, 3, "How much muscle it has, against the usual.")]
+Tendon = Annotated[
+    float, number("Tendon", "", 0, 4, "In a leg: its springy tendon, against the usual. More leaves less muscle.")
+]
 
 
 def muscle_swelling(amount: Array, usual_share: float) -> tuple[Array, Array]:

@@ -6,6 +6,7 @@ from functools import partial
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from oe.analysis.wording import tendon_figure
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import organ_edits
@@ -45,6 +46,9 @@ def muscle_tab(fields: Fields, tools: ToolDispatcher) -> None:
     tool_buttons(ui, tools, "Add muscle")
     fields.fact("Muscle", fields.ui.quantity(physique.muscle_kg, "kg"), "It sets the creature's power and its upkeep.")
     ui.note("Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.")
+    ui.heading("Tendons")
+    tool_buttons(ui, tools, "Thicken", "Thin")
+    fields.fact(*tendon_figure(fields.bench.card))
     ui.heading("Fat")
     tool_buttons(ui, tools, "Fatten", "Slim")
     fatness = parameters(Blueprint)["fatness"]

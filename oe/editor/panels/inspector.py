@@ -9,6 +9,7 @@ from oe.blueprint import edits
 from oe.blueprint.edits import group_edits, path_edits
 from oe.blueprint.parts import FreeLink, Organ, Palm, Part, Tube
 from oe.blueprint.parts.skeleton.strands import Strand
+from oe.body.report import leg_parts
 from oe.editor.model.commands import copy_selection, delete_selection
 from oe.editor.model.workbench import Selection
 from oe.editor.panels.anatomy import organ_section, torque_facts, tube_section
@@ -108,7 +109,7 @@ def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> N
     if part.is_plant:
         plants.pages(part, (*PLACE, *SYMMETRY))
     elif ui.tab("Shape"):
-        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, *part.fixed))
+        fields.all_of(part, setter, lambda name: name not in (*PLACE, *SYMMETRY, *STRENGTH, "tendon", *part.fixed))
         if isinstance(part, Organ):
             organ_section(fields, part, selection)
         if isinstance(part, Strand):
@@ -136,6 +137,8 @@ def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> N
         fields.all_of(part, setter, STRENGTH.__contains__)
         ranges_row(fields, joint, selection.joint, "lever")
         torque_facts(fields, joint.id)
+        if part.id in leg_parts(bench.world):
+            fields.all_of(part, setter, "tendon".__eq__)
         imgui.end_tab_item()
     if edits.has_bones(bench.blueprint, part.id) and ui.tab("Flesh"):
         flesh_section(fields, part)

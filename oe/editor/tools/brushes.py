@@ -1,14 +1,15 @@
-"""Brushes for joints, muscle and fat. A brush stays selected until Escape."""
+"""Brushes for joints, muscle, tendons and fat. A brush stays selected until Escape."""
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import joint_edits, tissue_edits
+from oe.body.report import leg_parts
 from oe.core.errors import InputError
 from oe.editor.model.picking import Hit
 from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools.navigate import Navigating
 from oe.editor.tools.state import HOVER_GLOW, Button, Pointer, State
 
-STIFFENING, GROWING = 0.5, 1.3  # for each stroke. Two make a stretch rigid.
+STIFFENING, GROWING, THICKENING = 0.5, 1.3, 0.5  # for each stroke. Two make a stretch rigid.
 JOINT_BRUSHES = ("Stiffen", "Soften", "Tail")
 HINTS = {
     "Stiffen": "Drag along bones or a tentacle: stiffen them, and again for rigid",
@@ -16,6 +17,8 @@ HINTS = {
     "Tail": "Click a spine, chain or tentacle: a tail from there to its end",
     "Grow": "Drag over the body: grow its muscle, and again for more",
     "Shrink": "Drag over the body: shrink its muscle",
+    "Thicken": "Drag along a leg: thicken its tendons, and again for more",
+    "Thin": "Drag along a leg: thin its tendons, until they are gone",
     "Fatten": "Drag over the body: let fat gather there, and again for more",
     "Slim": "Drag over fat: thin it, until it is gone",
 }
@@ -63,7 +66,11 @@ class Brushing(State):
         return blueprint
 
     def _on(self, blueprint: Blueprint, part: int, hits: list[Hit]) -> Blueprint:
-        way = 1 if self.tool in ("Stiffen", "Grow", "Fatten") else -1
+        way = 1 if self.tool in ("Stiffen", "Grow", "Thicken", "Fatten") else -1
+        if self.tool in ("Thicken", "Thin"):
+            if part not in leg_parts(self.bench.world):
+                raise InputError("Only the bones of a leg have springy tendons.")
+            return tissue_edits.add_tendon(blueprint, [part], THICKENING * way)
         if self.tool in ("Fatten", "Slim"):
             return tissue_edits.dab_fat(blueprint, part, [self.bench.stored_point(hit) for hit in hits], way)
         places = [self.bench.along(hit) for hit in hits]

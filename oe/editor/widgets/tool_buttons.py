@@ -13,6 +13,8 @@ TOOLS = {
     "Grow": (icons.ICON_FA_DUMBBELL, "Brush on more muscle: stronger, heavier and hungrier."),
     "Shrink": (icons.ICON_FA_COMPRESS, "Brush muscle away. Some always stays."),
     "Add muscle": (icons.ICON_FA_PLUS, "Stretch a new muscle between two points. It turns the joints between them."),
+    "Thicken": (icons.ICON_FA_BOLT, "Brush more tendon onto a leg: springier and thriftier in a run, but weaker."),
+    "Thin": (icons.ICON_FA_MINUS, "Brush a leg's tendon away, which leaves more room for muscle."),
     "Fatten": (icons.ICON_FA_BRUSH, "Brush the places where fat gathers."),
     "Slim": (icons.ICON_FA_ERASER, "Brush fat away."),
     "Paint": (icons.ICON_FA_PAINTBRUSH, "Paint straight onto the creature."),

@@ -1,5 +1,6 @@
 """Muscle as an anatomy plate shows it: separate bellies that end in tendons, filling the flesh under the skin."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,11 +9,13 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone, Part, Segment
 from oe.blueprint.parts.base import joint_count
+from oe.blueprint.parts.skeleton.bone import Limb
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.rails import Rail
-from oe.body.components import LEGS, STRAPS
+from oe.body.components import STRAPS
 from oe.body.growth.added_muscles import PROFILE
 from oe.body.growth.depots import swollen
+from oe.body.report import leg_parts
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.curves import arc_lengths
@@ -24,6 +27,8 @@ from oe.geometry.sweeps import rounded, swept
 RED, PALE, DEEP = np.array((0.66, 0.22, 0.19)), np.array((0.86, 0.46, 0.4)), np.array((0.36, 0.08, 0.08))
 TENDON, SUET = np.array((0.9, 0.86, 0.8)), (0.95, 0.8, 0.42)
 ROWS, ROUND = np.linspace(0, 1, 17)[:, None], np.linspace(0, 2 * np.pi, 11) - np.pi / 2
+SINEW, CORD = (0.96, 0.95, 0.92), 0.2  # A leg's tendon: its colour, and its usual radius against that of the flesh.
+CORDS = ((0.0, 1.0), (np.pi, 1.0), (0.5 * np.pi, 0.7), (1.5 * np.pi, 0.7))  # Each one's angle round the bone, and size.
 FIBRES = 11  # across the face of a belly
 # Rows of bellies along a trunk. Each gives the angle above its side at the rear end and at the front, a length and a
 # spacing in the trunk's radii, and half a width as an angle.
@@ -43,9 +48,11 @@ WORM = tuple((turn - 0.5, turn + 0.5, 3.4, 1.5, 0.3) for turn in (-1.18, -0.39, 
 
 
 def make_muscles(blueprint: Blueprint, world: World, skin: Mesh) -> Mesh:
-    layout, meshes = lay_out(blueprint), []
+    layout, meshes, legs = lay_out(blueprint), [], leg_parts(world)
     for part in blueprint.parts:
-        own = joined(_bellies(blueprint, part, layout.rails[part.id], WALKER if len(world[LEGS]) else SWIMMER))
+        rail = layout.rails[part.id]
+        cords = _cords(blueprint, part, rail) if isinstance(part, Limb) and part.id in legs else ()
+        own = joined([*_bellies(blueprint, part, rail, WALKER if legs else SWIMMER), *cords])
         for copy in layout.copies[part.id] if len(own.vertices) else ():
             vertices = own.vertices.copy()
             vertices["vertex"], vertices["normal"] = copy.placed(vertices["vertex"]), vertices["normal"] @ copy.matrix.T
@@ -76,7 +83,7 @@ def _bellies(blueprint: Blueprint, part: Part, rail: Rail, pattern: tuple[tuple[
                     colour = (RED if boned else PALE) * (0.94 + 0.06 * (k * 7 % 3))
                     yield _belly(rail, ends, turns, width, (0.88, 1.0), 0.16, colour, 0.13 if boned else 0.06)
     elif isinstance(part, Bone):
-        on_body = not blueprint.part(blueprint.part(part.parent).parent).needs_joint
+        on_body = _is_on_body(blueprint, part)
         stout = part.length < 14 * part.girth
         yield _core(rail, 0.5 * stout + 0.1, DEEP)
         for k in range(7):
@@ -93,6 +100,23 @@ def _bellies(blueprint: Blueprint, part: Part, rail: Rail, pattern: tuple[tuple[
         for first, last, rear, front in ((-0.25, 0.3, 0.9, -0.4), (-0.15, 0.4, -1.1, -0.1)):
             for turns in ((rear, front), (np.pi - rear, np.pi - front)):
                 yield _belly(rail, np.array((first, last)), turns, 0.5, (0.66, 0.94), 0.3, RED, 0.15)
+
+
+def _is_on_body(blueprint: Blueprint, limb: Limb) -> bool:
+    return not blueprint.part(blueprint.part(limb.parent).parent).needs_joint
+
+
+def _cords(blueprint: Blueprint, limb: Limb, rail: Rail) -> Iterator[Mesh]:
+    """A leg's tendons. Each rises out of the muscle and runs on over the next joint. More is thicker and longer."""
+    if not limb.tendon:
+        return
+    first = (0.6 if _is_on_body(blueprint, limb) else 0.3) - 0.07 * limb.tendon
+    shares, emerged = first + (1.02 - first) * ROWS, smoothstep(0.0, 0.3, ROWS)
+    depths = (0.75 + 0.22 * emerged - 0.4 * smoothstep(0.35, 1.0, ROWS)) * (0.75 if limb.has_shell else 1)
+    girths = CORD * math.sqrt(limb.tendon) * rail.radii[-1, ::2].mean() * (0.4 + 0.6 * emerged[:, 0])
+    for turn, size in CORDS:
+        cord = swept(_at(rail, shares, np.full_like(ROWS, turn), depths)[:, 0], size * girths)
+        yield coloured(cord, SINEW, 0.7, 0)
 
 
 def _with_round_ends(rail: Rail) -> Rail:

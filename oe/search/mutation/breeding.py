@@ -34,6 +34,7 @@ MUTATION_WEIGHTS: dict[Mutation, float] = {
     reshaping.change_joint: 1.5,
     reshaping.change_tail: 0.5,
     reshaping.change_muscle: 2.5,
+    reshaping.change_tendons: 1,
     reshaping.change_organ: 1,
     restructuring.add_limb: 1.6,
     restructuring.remove_limb: 0.7,

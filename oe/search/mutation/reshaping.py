@@ -1,17 +1,19 @@
-"""Mutations that keep a body's parts, and change their proportions, joints, muscle, organs and coat."""
+"""Mutations that keep a body's parts, and change their proportions, joints, muscle, tendons, organs and coat."""
 
 import colorsys
 import math
 
 from oe.blueprint import edits
 from oe.blueprint.coat import CoatLayer
-from oe.blueprint.edits import coat_edits
+from oe.blueprint.edits import coat_edits, tissue_edits
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parameters import parameters, rgb
 from oe.blueprint.parts import Joint, Organ, Part, Solid, Spine
 from oe.blueprint.parts.base import Seated, ranges_of
 from oe.blueprint.parts.organs import Gill
 from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
+from oe.body.grow import grow
+from oe.body.report import leg_parts
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
@@ -19,7 +21,7 @@ from oe.physiology.fit import add_organ, connect_organs, stock_organ
 from oe.search.mutation.mutator import Mutator
 from oe.search.mutation.swaps import with_tier_of
 
-UNSHAPED = {*parameters(Seated), "muscle", "motor", "mass", "x", "y", "z"}
+UNSHAPED = {*parameters(Seated), "muscle", "tendon", "motor", "mass", "x", "y", "z"}
 SIDEWAYS = ("heading", "spread", "roll")  # These would turn a part on the centre line into a pair.
 
 
@@ -120,6 +122,13 @@ def change_muscle(m: Mutator) -> str:
     parts: list[Part] = [p for limb in m.limbs() for p in limb] if m.happens(0.5) else m.pick(m.limbs())
     m.change(*(p.changed(**{k: getattr(p, k) * factor}) for p in parts for k in ("muscle", "motor") if hasattr(p, k)))
     return f"{_more(factor, 'more', 'less')} muscle in its limbs"
+
+
+def change_tendons(m: Mutator) -> str:
+    step, limbs = m.step(0.5), m.limbs() if m.happens(0.5) else [m.pick(m.limbs())]
+    in_legs = {part.id for limb in limbs for part in limb} & {*leg_parts(grow(m.blueprint))}
+    m.blueprint = tissue_edits.add_tendon(m.blueprint, in_legs, step)
+    return f"{'thicker' if step > 0 else 'thinner'} tendons"
 
 
 def change_organ(m: Mutator) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.parameters import angle, number, option, size
 from oe.blueprint.parts.base import Attached, Handle
-from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, muscle_swelling
+from oe.blueprint.parts.tissues import LIMB_MUSCLE, Muscle, Tendon, muscle_swelling
 from oe.blueprint.parts.traits import Thumbnail
 from oe.blueprint.rails import Rail, Site, straight_rail
 from oe.blueprint.sketch import Role, Shape, Sketch, Tissue
@@ -38,6 +38,7 @@ class Limb(Attached, frozen=True, kw_only=True):
     auto_roll: Annotated[
         bool, option("Hinge follows", "While you drag, keep the joint's Z axis square to the bend, like an elbow.")
     ] = True
+    tendon: Tendon = 1.0
 
     needs_joint = True
     has_free_end = True
@@ -108,7 +109,7 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
         swelling, brawn = muscle_swelling(np.array(self.muscle), LIMB_MUSCLE)
         radii = radii * swelling ** np.array(MUSCLE_PROFILE)
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, self.pale_side(site))
-        sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core)
+        sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core, tendon=self.tendon)
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         lobe = self.start_lobe(site, sketch)
         sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))

@@ -44,7 +44,8 @@ class Chain(Limb, frozen=True, kw_only=True, tag="chain"):
         bones = [site.bone]
         for k, frame in enumerate(frames):
             bone = sketch.bone(bones[-1], Role.LIMB, points[k], frame, span, pale)
-            sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=LIMB_CORE * radii[k] / swelling)
+            core = LIMB_CORE * radii[k] / swelling
+            sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core, tendon=self.tendon)
             add_run_joint(self, sketch, bone, k)
             if not k:
                 sketch.joint(bone, site.joint[1], owner=site.joint[0])

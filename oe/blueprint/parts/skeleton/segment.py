@@ -39,7 +39,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
         bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, vec(0, 0, -0.5))
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         core = TUBE_WORTH * self.girth * self.width ** (1 / 3)
-        sketch.update_bone(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core)
+        sketch.update_bone(bone, tissue=Tissue.SHELLED, brawn=SHELL_MUSCLE, core=core, tendon=self.tendon)
         box = vec(self.girth, self.length, self.girth * self.width)
         sketch.fitting(bone, Shape.SEGMENT, site.position, frame, box, rgb(self.tint), form=(self.form, 0, 0))
         sketch.fittings[-1] = sketch.fittings[-1]._replace(coated=self.coated)
