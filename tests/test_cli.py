@@ -65,12 +65,43 @@ def test_a_headless_drive_reports_traces_and_repeats(run):
     assert min(result[key] for key in ("mean_power_w", "cycle_hz", "max_joint_gap_m", "progress_m")) > 0
     assert "Driving" in progress
     rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
-    assert ",".join(rows[0]) == "t,x,y,z,up,ground_z,target_x,target_y,target_z,waypoint,power_w"
+    assert ",".join(rows[0]) == "t,x,y,z,up,ground_z,target_x,target_y,target_z,waypoint,power_w,feet_down"
     path = np.array([(row["x"], row["y"]) for row in rows], dtype=float)
     assert len(rows) == 450
     assert np.linalg.norm(np.diff(path, axis=0), axis=1).sum() / 15 == pytest.approx(result["speed_m_s"], rel=0.01)
     assert json.loads(run(*flags)[1]) == result
     assert json.loads(run(*flags, "--assist")[1])["assist"]
+
+
+def straight(run, creature, seconds, *flags):
+    course = ("--headless", "--course", "straight", "--seconds", seconds, "--json", "--trace", "t.csv")
+    return json.loads(run("drive", creature, *course, *flags)[1]), np.genfromtxt("t.csv", delimiter=",", names=True)
+
+
+def test_a_straight_sprint_reports_its_gait_its_best_three_seconds_and_its_flight(run):
+    result, trace = straight(run, "strider", 6, "--effort", 1, "--gait", " Trot")
+    assert (result["gait"], result["fell"], result["waypoints"]) == ("trot", False, 0)
+    assert not trace["ground_z"].any()
+    assert result["top_speed_m_s"] == pytest.approx((trace["y"][90:] - trace["y"][:-90]).max() / 3, rel=0.02)
+    assert result["top_speed_m_s"] > result["speed_m_s"] > 2
+    assert {0, 2} <= set(trace["feet_down"][90:])
+
+
+def test_a_walker_always_has_a_foot_down_and_with_no_key_it_stands_on_all(run):
+    result, trace = straight(run, "strider", 9)
+    assert (result["gait"], trace["feet_down"][15:].min() > 0) == ("walk", True)
+    assert trace["y"][-1] - trace["y"][0] > 7  # So far that the ground has been laid again.
+    result, trace = straight(run, "strider", 4, "--effort", -1)
+    assert (result["gait"], trace["feet_down"][-1]) == ("stand", 4)
+    assert abs(result["progress_m"]) < 0.1
+
+
+@pytest.mark.parametrize(("creature", "gait"), [("fish", "swim"), ("bird", "fly"), ("serpent", "crawl")])
+def test_a_straight_course_suits_each_element_and_can_be_filmed(run, creature, gait):
+    result, trace = straight(run, creature, 2, "--video", "a.gif", "--size", "64x36")
+    assert (result["gait"], trace["feet_down"].any()) == (gait, False)
+    assert result["progress_m"] > 0
+    assert Image.open("a.gif").n_frames > 15
 
 
 def test_info_judges_flight_in_the_air_and_gravity_given(run):
@@ -117,6 +148,12 @@ def test_a_video_moves(run, name):
         ("random --seed 1 --plan blob -o a.creature", "blob"),
         ("random --seed -1 -o a.creature", "--seed"),
         ("drive strider --headless --effort 2", "outside the range"),
+        ("drive strider --headless --effort -0.5", "outside the range"),
+        ("drive human --headless --gait gallop", "--gait: 'gallop' does not suit.*can use: auto, walk, run, hop"),
+        ("drive strider --headless --gait galop", "nearest is 'gallop'"),
+        ("drive fish --headless --gait walk", "no legs"),
+        ("drive fish strider --headless --course straight", "either dry or flooded"),
+        ("drive strider --course straight", "Add --headless"),
         ("drive strider --headless --seconds nan", "not a number"),
         ("resize mouse -o a.creature", "exactly one"),
         ("resize mouse --length 1m --mass 1kg -o a.creature", "exactly one"),

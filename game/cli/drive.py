@@ -3,7 +3,7 @@
 import csv
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import msgspec
 import typer
@@ -22,15 +22,35 @@ from oe.core.quantities import format_quantity
 from oe.mods.catalogue import load_catalogue
 from oe.render.quality import Quality
 from oe.tasks.autopilot import body_length
-from oe.tasks.course_trial import CourseResult, CourseTrial, TraceRow, time_allowed
+from oe.tasks.course_trial import NO_KEYS, CourseResult, CourseTrial, TraceRow, time_allowed
 from oe.tasks.episode import TICKS_A_SECOND
+from oe.tasks.footfalls import FootContacts
+from oe.tasks.gait_choice import with_gait
 
 if TYPE_CHECKING:
     from game.app.application import App
+    from game.scenes.video import VideoRecorder
 
 MOST_CREATURES = 30
 LONGEST_RUN, LONGEST_VIDEO = 7200.0, 120.0  # seconds
 VIDEO_SIZE = "640x360"
+
+
+class HeadlessDrive(NamedTuple):
+    """What the flags ask of the autopilot."""
+
+    setup: Setup
+    start: Element | None
+    straight: bool
+    seconds: float | None
+    seed: int
+    effort: float
+    assist: bool
+    needs: bool
+    trace: Path | None
+    video: Path | None
+    size: tuple[int, int]
+    quality: Quality
 
 
 def drive(
@@ -57,7 +77,11 @@ def drive(
         str | None, typer.Option(metavar="S", help="How long. By default, the time for holding the course.")
     ] = None,
     seed: Seed = 0,
-    effort: Annotated[str, typer.Option(metavar="0..1", help="0 is a walk and 1 a sprint.")] = "0",
+    course: Annotated[
+        Literal["crater", "straight"], typer.Option(help="A straight one is level, with no obstacles and no end.")
+    ] = "crater",
+    effort: Annotated[str, typer.Option(metavar="0..1", help="0 is a walk and 1 a sprint. -1 presses no key.")] = "0",
+    gait: Annotated[str | None, typer.Option(metavar="NAME", help="Keep to one gait, such as trot.")] = None,
     trace: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write 30 rows a second.")] = None,
     video: Annotated[
         Path | None, typer.Option(metavar="FILE.gif|.webp", help="Film it from the follow camera.")
@@ -76,6 +100,7 @@ def drive(
         given = {
             "--seconds": seconds,
             "--seed": seed,
+            "--course": course != "crater",
             "--effort": effort != "0",
             "--trace": trace,
             "--video": video,
@@ -88,7 +113,7 @@ def drive(
             if any(flag is not None for flag in flags):
                 app.router.crater_setup.use_unsaved(setup)
             app.router.assist, app.router.needs.on, app.router.start = assist, needs, element
-            app.router.test_drive(blueprints)
+            app.router.test_drive(_in_gait(blueprints, gait))
 
         open_window(creatures, quality, size, set_off)
         return
@@ -98,53 +123,49 @@ def drive(
         check_output("--video", video, ".gif", ".webp")
     longest = LONGEST_VIDEO if video else LONGEST_RUN
     duration = None if seconds is None else within("--seconds", seconds, "s", 1 / TICKS_A_SECOND, longest)
-    pace, pixels = within("--effort", effort, "", 0, 1), parse_size(size or VIDEO_SIZE)
+    pace, pixels = within("--effort", effort, "", NO_KEYS, 1), parse_size(size or VIDEO_SIZE)
+    if NO_KEYS < pace < 0:
+        raise InputError(f"--effort: {effort} is outside the range 0 to 1, and is not -1, which presses no key.")
+    straight, quality = course == "straight", quality or Quality.MEDIUM
+    asked = HeadlessDrive(setup, element, straight, duration, seed, pace, assist, needs, trace, video, pixels, quality)
     catalogue = load_catalogue()
-    blueprints = [catalogue.creature(reference) for reference in creatures]
-    results = _fly(
-        blueprints, setup, element, duration, seed, pace, assist, needs, trace, video, pixels, quality or Quality.MEDIUM
-    )
-    _print(blueprints, results, as_json)
+    blueprints = _in_gait([catalogue.creature(reference) for reference in creatures], gait)
+    _print(blueprints, _fly(blueprints, asked), as_json)
 
 
-def _fly(
-    blueprints: list[Blueprint],
-    setup: Setup,
-    start: Element | None,
-    seconds: float | None,
-    seed: int,
-    effort: float,
-    assist: bool,
-    needs: bool,
-    trace: Path | None,
-    video: Path | None,
-    size: tuple[int, int],
-    quality: Quality,
-) -> list[CourseResult]:
-    from game.crater.courses import crater_trial
+def _in_gait(blueprints: list[Blueprint], gait: str | None) -> list[Blueprint]:
+    try:
+        return blueprints if gait is None else [with_gait(blueprint, gait) for blueprint in blueprints]
+    except InputError as error:
+        raise InputError(f"--gait: {error}") from None
+
+
+def _fly(blueprints: list[Blueprint], asked: HeadlessDrive) -> list[CourseResult]:
+    from game.crater.courses import crater_trial, straight_trial
     from game.crater.crater import load_crater
     from oe.sim import rigged, warm_up
 
     rows: list[TraceRow] = []
+    setup, trace, video = asked.setup, asked.trace, asked.video
     with progress_bar() as progress:
         worlds = [rigged(blueprint) for blueprint in blueprints]
         warm_up(progress, any(len(world[FLIGHTS]) for world in worlds))
-        progress(0, "Raising the crater")
-        crater = load_crater(setup.seed)
-        trial: CourseTrial = crater_trial(worlds, seed, effort, start, setup.conditions, crater)
-        trial.simulation.harness.switch(assist)
-        trial.simulation.set_needs(needs)
-        duration = seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
-        film = None
-        if video:
-            from game.scenes.video import VideoRecorder
-
-            film = VideoRecorder(trial.simulation, crater, blueprints, size, quality, duration)
+        if asked.straight:
+            trial = straight_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions)
+        else:
+            progress(0, "Raising the crater")
+            crater = load_crater(setup.seed)
+            trial = crater_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions, crater)
+        trial.simulation.harness.switch(asked.assist)
+        trial.simulation.set_needs(asked.needs)
+        duration = asked.seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)
+        film = _start_video(trial, blueprints, asked, duration) if video else None
+        feet = FootContacts(trial.simulation, period=1 / TICKS_A_SECOND) if trace else None
 
         def after_tick() -> None:
             progress(trial.simulation.time / duration, "Driving")
-            if trace:
-                rows.append(trial.trace_row(0))
+            if feet:
+                rows.append(trial.trace_row(0, sum(feet.down)))
             if film:
                 film.tick(1 / TICKS_A_SECOND)
 
@@ -160,6 +181,19 @@ def _fly(
     return results
 
 
+def _start_video(
+    trial: CourseTrial, blueprints: list[Blueprint], asked: HeadlessDrive, seconds: float
+) -> "VideoRecorder":
+    from game.crater.crater import load_crater
+    from game.scenes.video import CraterView, FloorView, VideoRecorder, check_video_length
+
+    check_video_length(asked.size, seconds)
+    if asked.straight:
+        return VideoRecorder(FloorView(trial.simulation, blueprints[0], asked.size))
+    crater = load_crater(asked.setup.seed)
+    return VideoRecorder(CraterView(trial.simulation, crater, blueprints, asked.size, asked.quality))
+
+
 def _print(blueprints: list[Blueprint], results: list[CourseResult], as_json: bool) -> None:
     if as_json:
         each = [
@@ -173,6 +207,8 @@ def _print(blueprints: list[Blueprint], results: list[CourseResult], as_json: bo
             {
                 "Waypoints": f"{result.waypoints}, with {format_quantity(result.progress_m, 'm')} of progress",
                 "Speed": format_quantity(result.speed_m_s, "m/s"),
+                "Top speed": format_quantity(result.top_speed_m_s, "m/s"),
+                "Gait": result.gait,
                 "Cycles": format_quantity(result.cycle_hz, "Hz"),
                 "Power": format_quantity(result.mean_power_w, "W"),
                 "Widest joint gap": format_quantity(result.max_joint_gap_m, "m"),

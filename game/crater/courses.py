@@ -1,4 +1,4 @@
-"""Starting places and waypoint courses in the crater: on land, in the sea and in the air."""
+"""Starting places and courses, in the crater or on the level: on land, in the sea and in the air."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.crater.crater import Crater, Place, load_crater
-from game.crater.terrain import ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
+from game.crater.terrain import CELL, ISLAND_RADIUS, ISLAND_TOP, RIM_RADIUS
 from oe.body.components import BODIES, SURFACES
 from oe.body.flight import wing_span
 from oe.body.report import report
@@ -17,12 +17,13 @@ from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
 from oe.geometry.frames import vec
+from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import EARTH, Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim import LandscapeSimulation, Placement
 from oe.tasks.autopilot import Course, body_length
 from oe.tasks.course_trial import CourseTrial
-from oe.tasks.scenarios import Scenario
+from oe.tasks.scenarios import Scenario, flooded, start_height
 
 WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
@@ -32,6 +33,7 @@ STEEPEST = {"land": 0.0, "water": 0.2, "air": 0.04}  # The most that a leg of a 
 DRY, CLIFF = 0.3, 0.4  # Land is this many metres above the water, and no steeper than this.
 CRUISING_HEIGHT, OVER_THE_RIM = 35.0, 140.0  # metres
 REEF_SIZE = 5.0  # metres. A larger swimmer starts in deep water.
+STRAIGHT_LENGTH = 1e6  # metres to the target of a straight course
 Fit = Callable[[Array], bool]
 
 
@@ -89,6 +91,22 @@ def crater_trial(
     ]
     placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
     return CourseTrial(LandscapeSimulation(placed, land, conditions, refinement), courses, effort)
+
+
+def straight_trial(
+    creatures: list[World], seed: int, effort: float = 0.0, start: Element | None = None, conditions: Conditions = EARTH
+) -> CourseTrial:
+    """An autopilot trial northwards over level ground that has no end, which is flooded for swimmers."""
+    elements = [start or own_element(creature, conditions) for creature in creatures]
+    if "water" in elements and set(elements) != {"water"}:
+        raise InputError("A straight course is either dry or flooded. Drive swimmers by themselves, or give --start.")
+    size, courses = max(float(mover_of(creature).build["size"]) for creature in creatures), []
+    for k, (creature, element) in enumerate(zip(creatures, elements, strict=True)):
+        (x, y), z = np.random.default_rng(seed + k).uniform(0, CELL, 2), start_height(size, element)
+        courses.append(Course(Placement(x, y, z=z), vec(x, STRAIGHT_LENGTH, z or 0)[None], body_length(creature)))
+    land = Landscape.bare(Heightfield(np.zeros((3, 3)), CELL))  # The heights at its edges go on for ever.
+    placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
+    return CourseTrial(LandscapeSimulation(placed, land, flooded(conditions, size, elements[0])), courses, effort)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ The game imports the runtime from here alone. Hosts use the smaller part of it t
 
 from oe.physics.tether import Hold
 from oe.sim.controls import Keys, set_controls
+from oe.sim.creature import gait_of
 from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
@@ -21,6 +22,7 @@ __all__ = [
     "Placement",
     "Progress",
     "compile_all",
+    "gait_of",
     "rigged",
     "set_controls",
     "warm_up",

@@ -10,6 +10,8 @@ import numpy as np
 
 from oe.core.errors import InputError
 
+EASY_RUN = 0.3  # The effort of a trot or a jog.
+
 
 class Keys(NamedTuple):
     """One moment's values of `Controls`."""

@@ -14,9 +14,11 @@ from panda3d.core import LPoint3f, LVector3f, NodePath, PandaNode, RenderState
 
 from oe.analysis.naming import joint_name
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.gaits import GAIT_NAMES
 from oe.body.components import AXES, LEGS, LINKS
-from oe.control.components import ACTUATORS, HABITS
+from oe.control.components import ACTUATORS, CRAWLING, FLYING, HABITS, SWIMMING, WALKING
 from oe.control.habits import top_rates
+from oe.control.mover import Mover
 from oe.control.wiring import stops
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -31,6 +33,18 @@ if TYPE_CHECKING:
     from oe.render.creature_node import CreatureNode
 
 MOTIONS = ("bend", "twist", "swing")  # about a bone's own X, Y and Z
+STANDING, FALLEN = "stand", "fallen"
+OFF_ITS_FEET = {CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
+
+
+def gait_of(mover: Mover) -> str:
+    """As `Creature.gait`."""
+    status = mover.status
+    if status["mode"] != WALKING:
+        return OFF_ITS_FEET[int(status["mode"])]
+    if status["fallen"]:
+        return FALLEN
+    return GAIT_NAMES[int(status["gait"])] if status["stepping"] or status["running"] else STANDING
 
 
 class Contact(NamedTuple):
@@ -183,6 +197,15 @@ class Creature:
     def fallen(self) -> bool:
         """Whether a walker is down. With the automatic controller it then tries to get up."""
         return bool(self._live.rig.mover.status["fallen"])
+
+    @property
+    def gait(self) -> str:
+        """How its controller is moving it now.
+
+        On foot this is "walk", "run", "hop", "trot", "pace", "amble", "gallop", "bound", "tripod", "wave", or "custom"
+        for footfalls that were edited in the lab. Otherwise it is "stand", "fallen", "crawl", "swim" or "fly".
+        """
+        return gait_of(self._live.rig.mover)
 
     @property
     def mass(self) -> float:

@@ -11,19 +11,23 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, BONES, LINKS
 from oe.control.components import ACTUATORS, HABITS, STEPS
 from oe.control.mover import BUILDS, KINEMATICS, Mover
+from oe.control.run.tables import EARLIER_POSES
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physics.props import Balls, furnished
 from oe.physiology.components import VITALS
+from oe.sim.controls import EASY_RUN
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import rigged
 from oe.tasks.autopilot import Autopilot, Course
+from oe.tasks.footfalls import FootfallRecord
 from oe.tasks.scenarios import flooded, start_height
 
-Pace = Literal["stand", "walk", "sprint", "chase"]
+Pace = Literal["stand", "walk", "run", "sprint", "chase"]
+EFFORTS: dict[Pace, float] = {"stand": 0.0, "walk": 0.0, "run": EASY_RUN, "sprint": 1.0, "chase": 0.0}
 SAMPLES, SAMPLE_RATE = 360, 14  # How many the record keeps, and how many are taken in each sqrt(h / g).
 ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
 JUMP_EVERY = 2.0  # seconds, for a body of 1 m
@@ -63,6 +67,7 @@ class Experiment:
         patch.sight = math.inf  # A ball may be anywhere.
         patch.lay()
         self.balls, self.record = Balls(patch, lab.props, self.size, mass), deque[Sample](maxlen=SAMPLES)
+        self.footfalls = FootfallRecord(self.simulation)
         self.pace: Pace = "walk"
         self.jumping = False
         self.held_target: Array | None = None  # Where the player has put the target.
@@ -120,7 +125,7 @@ class Experiment:
             self._sample()
 
     def _steer(self) -> None:
-        self._pilot.course.waypoints[0], self._pilot.effort = self.target, float(self.pace == "sprint")
+        self._pilot.course.waypoints[0], self._pilot.effort = self.target, EFFORTS[self.pace]
         self._pilot.steer()
         if self.pace == "stand":
             controls = self.mover.controls
@@ -139,6 +144,7 @@ class Experiment:
         self.balls.take_over(old.balls)
         self.simulation.medium["time"] = old.time
         self.record, self.pace, self.held_target = old.record, old.pace, old.held_target
+        self.footfalls.samples = old.footfalls.samples
         before = {int(row["number"]): row for row in old.world[ACTUATORS]}
         for row in self.world[ACTUATORS]:
             like = before.get(int(row["number"]), next(iter(before.values()), None))
@@ -159,7 +165,7 @@ def _loaded(body: World, blueprint: Blueprint) -> World:
 
 
 def _carry_over(old: World, new: World) -> None:
-    new[KINEMATICS][:] = old[KINEMATICS]
+    new[KINEMATICS][:], new[EARLIER_POSES][:] = old[KINEMATICS], old[EARLIER_POSES]
     for component in old:
         if component.state and len(old[component]) == len(new[component]):
             new[component][component.state] = old[component][component.state]

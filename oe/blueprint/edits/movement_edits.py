@@ -34,6 +34,11 @@ def set_movement(blueprint: Blueprint, **values: Any) -> Blueprint:
     return blueprint.changed(movement=movement.changed(wires=wires))
 
 
+def set_gait(blueprint: Blueprint, name: str, footfalls: Iterable[float] = ()) -> Blueprint:
+    """Choose a gait. With no `footfalls`, the feet land at the gait's own times."""
+    return set_movement(blueprint, gait=name, footfalls=tuple(round(time % 1, 3) % 1 for time in footfalls))
+
+
 def add_actuator(blueprint: Blueprint, joint: JointAxis, spring: float, **values: Any) -> tuple[Blueprint, int]:
     """Put an actuator on a joint that has none. Also returns the id of the joint's actuator."""
     actuators = blueprint.movement.actuators

@@ -34,6 +34,7 @@ GHOST_RACE_SECONDS = 5.0  # How long a ghost races before a newer one does.
 PACES: dict[Pace, str] = {
     "stand": "Leave the controls alone",
     "walk": "Drive it straight ahead",
+    "run": "Drive it straight ahead, at an easy run",
     "sprint": "Drive it straight ahead, flat out",
     "chase": "Lead it with a moving target, which eye sensors see. You can drag the target",
 }
