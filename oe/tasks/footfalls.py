@@ -48,7 +48,9 @@ class FootfallRecord(FootContacts):
 
     def __init__(self, simulation: LandscapeSimulation) -> None:
         super().__init__(simulation)
-        self.samples = deque[tuple[float, ...]]()  # Each is the stride's phase, the time, and whether each foot is down.
+        self.samples = deque[
+            tuple[float, ...]
+        ]()  # Each is the stride's phase, the time, and whether each foot is down.
 
     def pattern(self) -> StridePattern | None:
         """None until it has taken a whole stride."""
