@@ -122,11 +122,20 @@ class CraterScenarios:
 
 
 def pick_course(
-    land: Landscape, conditions: Conditions, creature: World, start: Element, seed: int, count: int = WAYPOINTS
+    land: Landscape,
+    conditions: Conditions,
+    creature: World,
+    start: Element,
+    seed: int,
+    count: int = WAYPOINTS,
+    apart: float = 0,
 ) -> Course:
-    """A random course: a starting spot that suits `start`, and waypoints with a clear way between where possible."""
+    """A random course: a starting spot that suits `start`, and waypoints with a clear way between where possible.
+
+    They are `apart` metres from each other, or by default a few body lengths.
+    """
     rng, length, span = np.random.default_rng(seed), body_length(creature), wing_span(creature)
-    spacing, radius = length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
+    spacing, radius = apart or length * (GIANT_SPACING if length > GIANT_LENGTH else SPACING), length
     size = creature[BODIES]["high"][0] - creature[BODIES]["low"][0]
     planar = bool(creature[BUILDS]["planar"][0])  # It cannot turn, so its course runs north or south.
     lowest, level = -math.inf, conditions.water_level

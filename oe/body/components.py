@@ -291,7 +291,7 @@ AXES = Component(
     command=Column("Now: the rate that its motor is asked for", "rad/s"),
     torque_scale=Column("Now: the share of its strength that it may use"),
     cfm=Column("Now: 0 for a motor that holds its rate, or how softly it does, as Bullet's CFM"),
-    spring=Column("Now, in flight: braking work that its tendons hold, to give back", "J"),
+    spring=Column("Now, outside a leg: braking work that its tendons hold, to give back", "J"),
     impulse=Column("Now: what its motor gave in the last step", "N m s"),
 )
 COLLIDERS = Component(

@@ -35,6 +35,9 @@ STEPS = Component(  # One row for each row of the legs table.
     tendon_capacity=Column("The most energy that the leg's tendons hold", "J"),
     **state(
         spring=Column("The energy that they hold", "J"),
+        driving=Column("The work of those of its joints that drove, in the last tick of a run", "J"),
+        braking=Column("The work that the others absorbed", "J"),
+        stretching=Column("The part of `braking` that could go into tendons", "J"),
         station=Column("`neutral`, as the bend of the back has moved it", "m", (2,)),
         carried=vector("How fast the bending back moves the tip", "m/s"),
         tip=vector("The leg's tip, in the world", "m"),

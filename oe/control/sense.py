@@ -12,7 +12,7 @@ from oe.core.transforms import carried, column, on_heading, turned
 from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, minus, of, plus, scaled, store, unit
 
 SPINE = Role.SPINE.value
-RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back.
+RESILIENCE = 0.8  # The share of braking work that a flyer's tendons give back, and a runner's back, neck and tail.
 TENDON_RESILIENCE = 0.93  # The share of its stretching that a tendon gives back, as measured in mammals.
 SLACKENING = 3.0  # The energy in tendons leaks away at this rate, in 1/s.
 
@@ -23,21 +23,13 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
     per_second = 1 / elapsed if elapsed > 0 else 0.0
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
-        mover.energy.power = 0.0
         for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             axis = axes[row]
             before = axis.angle
             _measure_axis(axis, links[axis.link], links[links[axis.link].parent])
             axis.rate = (axis.angle - before) * per_second
-            work = axis.impulse / step * axis.rate * elapsed
-            if mover.status.taut and axis.leg >= 0:
-                work = _through_tendons(mover, axis, steps[axis.leg], work)
-            held = axis.spring * (1 - SLACKENING * elapsed) if mover.status.mode == FLYING else 0.0
-            axis.spring = max(held - work * (RESILIENCE if work < 0 else 1.0), 0.0)
-            mover.energy.power += max(work - held, 0.0) * per_second
-        for step_row in steps[mover.build.first_leg : mover.build.first_leg + mover.build.leg_count]:
-            step_row.spring *= 1 - SLACKENING * elapsed
-        mover.energy.work += mover.energy.power * elapsed
+        work = _muscle_work(mover, steps, axes, elapsed, step)
+        mover.energy.power, mover.energy.work = work * per_second, mover.energy.work + work
 
         centre = ZERO
         for row in range(mover.build.first_link, mover.build.first_link + mover.build.link_count):
@@ -49,18 +41,43 @@ def sense(movers: Movers, steps: Table, links: Table, axes: Table, elapsed: floa
 
 
 @kernel
-def _through_tendons(mover: Mover, axis: Row, leg: Row, work: float) -> float:
-    """Store a share of a joint's braking work in its leg's tendons, or pay for its work from them. Returns the rest.
+def _muscle_work(mover: Mover, steps: Table, axes: Table, elapsed: float, step: float) -> float:
+    """The positive work of the last tick that muscles did, and not tendons."""
+    build, total, kept = mover.build, 0.0, 1 - SLACKENING * elapsed
+    springy = mover.status.taut or mover.status.mode == FLYING
+    for leg in steps[build.first_leg : build.first_leg + build.leg_count]:
+        leg.spring *= kept
+        leg.driving = leg.braking = leg.stretching = 0.0
+    for axis in axes[build.first_axis : build.first_axis + build.axis_count]:
+        work = axis.impulse / step * axis.rate * elapsed
+        if mover.status.taut and axis.leg >= 0:
+            leg = steps[axis.leg]
+            leg.driving += max(work, 0.0)
+            leg.braking += max(-work, 0.0)
+            leg.stretching += max(-work, 0.0) * axis.tendon
+        else:
+            held = axis.spring * kept * springy
+            axis.spring = max(held - work * (RESILIENCE if work < 0 else 1.0), 0.0)
+            total += max(work - held, 0.0)
+    for leg in steps[build.first_leg : build.first_leg + build.leg_count]:
+        total += _through_tendons(mover, leg)
+    return total
 
-    A leg has one store, since its long tendons cross several joints.
+
+@kernel
+def _through_tendons(mover: Mover, leg: Row) -> float:
+    """Store a share of a leg's braking work in its tendons, or pay for its work from them. Returns what is left to pay.
+
+    A leg has one store, and work passes between its joints, since its long muscles and tendons cross several.
     """
-    if work < 0:
-        taken = clamp(leg.tendon_capacity - leg.spring, 0.0, -work * axis.tendon)
+    net = leg.driving - leg.braking
+    if net < 0:
+        taken = clamp(leg.tendon_capacity - leg.spring, 0.0, -net * leg.stretching / leg.braking)
         leg.spring, mover.energy.stored = leg.spring + TENDON_RESILIENCE * taken, mover.energy.stored + taken
-        return float(work + taken)
-    given = min(work, leg.spring) if axis.tendon else 0.0
+        return 0.0
+    given = min(net, leg.spring)
     leg.spring, mover.energy.returned = leg.spring - given, mover.energy.returned + given
-    return float(work - given)
+    return float(net - given)
 
 
 @kernel

@@ -67,6 +67,15 @@ class LandPatch:
                 body.set_into_collide_mask(BitMask32.bit(self.group) | (body.get_into_collide_mask() & SOLID_MASK))
             space.physics.attach(body)
 
+    def solids_round(self, place: Array) -> Table:
+        """Those that have been laid, or for a runner, which must see farther, those round a place ahead of it."""
+        mover = self.rig.mover
+        if not mover.status["running"]:
+            return self.solids
+        return land_shapes.patch_solids(
+            self._land, place, float(mover.build["size"]), math.dist(place, self._middle) / 2
+        )
+
     def clear(self) -> None:
         while self._bodies:
             self.rig.space.physics.remove(self._bodies.pop(0))
@@ -126,7 +135,7 @@ class LandTerrain:
         self.set_gravity(float(medium["gravity"][0]))
         systems = [System(patch.follow, FOLLOW_EVERY, last=True) for patch in self.patches]
         if len(self.land.solids) and world[BUILDS]["leg_count"].any():
-            obstacles = Obstacles(world, lambda entity: self.patches[entity].solids)
+            obstacles = Obstacles(world, lambda entity, middle: self.patches[entity].solids_round(middle))
             obstacles.refresh()
             systems.append(System(obstacles.refresh, LOOK_EVERY, last=True))
         return np.ascontiguousarray(self.land.layers, float), systems

@@ -3,9 +3,12 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from oe.body.components import BODIES
 from oe.control.components import CRAWLING, FLYING, SWIMMING
 from oe.control.mover import Mover
+from oe.control.run.speeds import effort_share
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
@@ -14,6 +17,10 @@ from oe.sim.placement import Placement
 STEERING_GAIN, DIVING_GAIN, FLYING_GAIN = 2.0, 1.5, 1.2  # of a control, for each radian of error
 SMOOTHING = 0.2  # of the velocity that it steers by, at each `steer`, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
+RUNNING_GAIN, SLOWEST_RUN, NEAR_ENOUGH = 4.0, 0.05, 0.4  # The last is a share of a waypoint's radius.
+CORNERING, BRAKING = 3.2, 3.0  # What it counts on from a runner, in m/s2.
+EFFORTS = np.linspace(0, 1, 21)
+EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 
 
@@ -58,7 +65,11 @@ class Autopilot:
         if mover.status["mode"] == FLYING:
             self._fly(bearing, away, z)
             return
-        error = wrap_angle(bearing - float(mover.now["heading"]))
+        # A runner's hips swing with its stride, and it swerves by itself, so it is steered by its course.
+        heading = (
+            mover.walk["target_heading"] + mover.walk["swerve"] if mover.status["running"] else mover.now["heading"]
+        )
+        error = wrap_angle(bearing - float(heading))
         controls["turn"] = _within_one(STEERING_GAIN * error)
         diving = mover.status["mode"] == SWIMMING and self._axes == 3
         controls["rise"] = _within_one(DIVING_GAIN * math.atan2(z, away)) if diving else 0
@@ -70,9 +81,29 @@ class Autopilot:
             controls["forward"] = 1
             controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
             return
+        if mover.status["running"]:
+            self._run(bearing, error, away)
+            return
         # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
         room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
         controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
+
+    def _run(self, bearing: float, error: float, away: float) -> None:
+        """Go as fast as it can while it can still curve to this waypoint, and brake in time to curve to the next."""
+        mover, waypoints = self.mover, self.course.waypoints
+        x, y, _ = (waypoints[(self.reached + 1) % len(waypoints)] - self.target).tolist()
+        speed = self._cornering_speed(error, away)
+        if x or y:
+            then = self._cornering_speed(wrap_angle(math.atan2(-x, y) - bearing), math.hypot(x, y))
+            speed = min(speed, math.sqrt(then**2 + 2 * BRAKING * max(away - self.course.radius, 0)))
+        share = np.interp(speed / mover.build["top_speed"], EFFORT_SHARES, EFFORTS)
+        mover.controls["forward"] = min(max(share / max(self.effort, 1e-9), SLOWEST_RUN), 1)
+        mover.controls["turn"] = _within_one(RUNNING_GAIN * error)
+
+    def _cornering_speed(self, error: float, away: float) -> float:
+        """On an arc that comes near enough to a point, which lies this far off the heading."""
+        aside = away * math.sin(min(abs(error), math.pi / 2)) - NEAR_ENOUGH * self.course.radius
+        return away * math.sqrt(CORNERING / (2 * max(aside, 1e-9))) * (1 - 0.6 * max(-math.cos(error), 0))
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
         """Steer a flyer by its track over the ground, which a wind or a turn sets apart from its heading."""

@@ -7,14 +7,14 @@ a rate and a softness for each motor.
 import math
 
 from oe.control.components import NO_LIMIT, WALKING
-from oe.control.ground import HeightGrid, ground_under
+from oe.control.ground import ROOF, HeightGrid, ground_layer, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.run.legs import in_own_axes, move_leg, pressing_point, release
-from oe.control.run.lookout import floor_ahead
+from oe.control.run.lookout import GROUNDED, floor_ahead, meet_solid, plan_swerve, speed_for_ground
 from oe.control.run.pace import asked_speed, feel_strain, govern, steer, walking_speeds
 from oe.control.run.planner import bounce_at_landing, plan
-from oe.control.run.stride import Frame, advance_foot, advance_stride, time_stride
+from oe.control.run.stride import Frame, advance_foot, advance_stride, start_leap, time_landing, time_stride
 from oe.control.walk.controller import follow_the_back
 from oe.control.walk.footsteps import feel_foot
 from oe.core.arrays import Array, Table
@@ -55,19 +55,33 @@ def run(
         first, last = mover.build.first_leg, mover.build.first_leg + mover.build.leg_count
         asked, was_running = asked_speed(mover, runner, gravity), mover.status.running
         asked = min(asked, LONGEST_TRAVEL * mover.build.stride_length / step)
+        ground, runner.safe_speed = ground_under(layers, mover), math.inf
+        if runner.runs and mover.status.mode == WALKING and (mover.controls.effort or runner.always or was_running):
+            _look_ahead(mover, runner, strides[first:last], obstacles, layers, mediums[0])
+        asked = min(asked, max(runner.safe_speed, walking_speeds(mover, runner, gravity)[0]))
         _choose_gait(mover, runner, asked, gravity, dt)
         if mover.status.running and not was_running:
             _take_over(mover, runner, strides[first:last], steps[first:last], gravity)
         elif was_running and not mover.status.running:
             _hand_back(mover, legs[first:last], steps[first:last], axes)
         if mover.status.running:
-            ground, spin = ground_under(layers, mover), _whole_spin(mover, runner, links, earlier, dt)
+            spin = _whole_spin(mover, runner, links, earlier, dt)
             for row in range(first, last):
                 feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
             follow_the_back(mover, steps, links, axes, habits)
             own = legs[first:last], strides[first:last], steps[first:last]
             frame = _take_bearings(mover, runner, *own, spin, ground, gravity, step, dt)
             _run_one(mover, runner, *own, asked, frame, ground, links, axes, habits)
+
+
+@kernel
+def _look_ahead(mover: Mover, runner: Row, strides: Table, obstacles: Table, layers: Array, medium: Row) -> None:
+    gravity, tops = medium.felt_gravity, ground_layer(layers, mover, ROOF)
+    if not mover.status.running:
+        runner.speed = mover.walk.ground_speed
+    plan_swerve(mover, runner, obstacles, tops)
+    safe = speed_for_ground(mover, runner, ground_under(layers, mover), medium.water_level, gravity)
+    runner.safe_speed = min(safe, meet_solid(mover, runner, strides, obstacles, tops, gravity))
 
 
 @kernel
@@ -96,7 +110,7 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
 def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity: float) -> None:
     """Start a run from wherever the feet are in the walk."""
     runner.speed = max(in_own_axes(mover, of(mover.now.velocity))[1], 0.0)
-    runner.sag = runner.last_tick = runner.leap_time = runner.leap_left = runner.stumble = runner.swerve = 0.0
+    runner.sag = runner.last_tick = runner.leap_time = runner.leap_left = runner.stumble = mover.walk.swerve = 0.0
     runner.strains[:] = runner.acceleration[:] = runner.pushed[:] = 0.0
     time_stride(mover, runner, strides, math.sqrt(gravity / runner.length))
     off = ZERO
@@ -105,7 +119,7 @@ def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity:
         duty, left = stride.stance_time / runner.period, 1 - step.progress
         stride.due = mover.status.phase + (left * (1 - duty) if step.swinging else 1 - duty + left * duty)
         store(stride.lifted, (step.lifted[0], step.lifted[1], 0.0))
-        stride.shift[:] = stride.load = stride.miss = stride.bounce = 0.0
+        stride.shift[:] = stride.lean[:] = stride.load = stride.miss = stride.bounce = 0.0
         angle = math.tau * (stride.lands[0] - stride.due)
         off = plus(off, (math.cos(angle), math.sin(angle), 0.0), 1.0)
     shift = math.atan2(off[1], off[0]) / math.tau  # The stride's phase is set to suit the feet.
@@ -118,6 +132,7 @@ def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity:
 def _hand_back(mover: Mover, legs: Table, steps: Table, axes: Table) -> None:
     """Set the walk's phase so that the highest foot goes on swinging, and any other that is up comes down."""
     mover.status.limit, mover.status.stepping, mover.walk.ground_speed = NO_LIMIT, True, mover.walk.target_velocity[1]
+    mover.walk.swerve = 0.0
     mover.walk.effort, gait, latest = min(mover.walk.effort, 0.6), mover.build.gaits[1], 0
     for k in range(len(legs)):
         release(legs[k], axes)
@@ -202,8 +217,11 @@ def _run_one(
     """One tick: choose a speed and a turn, time each foot, plan the pushes, and move each leg."""
     feel_strain(mover, runner, strides, steps, frame)
     govern(mover, runner, asked, frame)
+    if mover.delayed.rise > 0 and runner.least_duty[runner.fast] < GROUNDED:
+        start_leap(mover, runner, strides, frame.gravity)
+    time_landing(mover, runner, frame)
     low = (frame.floor + frame.height - mover.now.centre[2]) / runner.length
-    runner.sag = clamp(runner.sag + runner.sag_gain * low * frame.tempo * frame.dt, -0.3, 0.5)
+    runner.sag = clamp(runner.sag + runner.sag_gain * low * frame.tempo * frame.dt * (not runner.leap_left), -0.3, 0.8)
     for k in range(len(strides)):
         stride, step, was_swinging = strides[k], steps[k], steps[k].swinging
         advance_foot(mover, runner, stride, step, frame)

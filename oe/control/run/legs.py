@@ -10,7 +10,7 @@ from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading, turned, unturned
-from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
 
 EARLY, TOUCHING = 0.65, 0.005  # From this share of its swing, a foot this near the ground, in L, has landed early.
 SOFTEST = 0.9  # Bullet's solver diverges with a softer motor.
@@ -136,7 +136,8 @@ def _push(
 
     A soft motor's torque is its damping times the error in its rate, so the torque is asked for as extra rate.
     """
-    mass, load = mover.build.mass, 0.0
+    mass, load, shared, squared = mover.build.mass, 0.0, ZERO, ZERO
+    peak = mass * frame.gravity * stride.share * runner.period / stride.stance_time
     force, scale = (
         scaled(in_world(mover, of(stride.force)), mass),
         mass * runner.length**2 * frame.tempo * 2 * stride.share,
@@ -152,9 +153,16 @@ def _push(
         most = axis.strength * pull_at_speed(axis, torque, step.spring > 0)
         if k < leg.limb_axes:
             load = max(load, math.fabs(torque) / most)
+            x, y, z = in_own_axes(mover, scaled(cross(direction, minus(point, of(axis.pivot))), peak / axis.strength))
+            shared, squared = plus(shared, (x, y, 0.0), z), plus(squared, (x * x, y * y, 0.0), 1.0)
         room = habit.high - axis.angle if torque > 0 else axis.angle - habit.low
         axis.command += clamp(torque, -most, most) * clamp(room / STOP_EASING, 0.0, 1.0) * axis.cfm * mobility
     if not step.swinging:
+        for k in range(2):
+            lean = clamp(-runner.ease * shared[k] / (1 + runner.ease * squared[k]), -0.3, 0.3)
+            stride.lean[k] += (
+                (lean - stride.lean[k]) * math.sin(math.pi * step.progress) ** 2 * frame.dt / stride.stance_time
+            )
         stride.load += min(load, 3.0) * math.pi / 2 * math.sin(math.pi * step.progress) * frame.dt / stride.stance_time
 
 

@@ -2,19 +2,21 @@
 
 import math
 
-from oe.control.components import BONE, NO_LIMIT, SUPPORT, WALKING
+from oe.control.components import BONE, BREATH, GROUND, NO_LIMIT, SUPPORT, WALKING
 from oe.control.mover import Mover
+from oe.control.run.lookout import WIDEST_SWERVE
 from oe.control.run.planner import attitude
+from oe.control.run.speeds import effort_share
 from oe.control.run.stride import Frame, swing_time
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, clamp, eased, minus, of
 from oe.habitat.conditions import EARTH_GRAVITY
 
+_effort_share = kernel(effort_share)
 SPEED = 0  # The place of `speed` among a Gait's fields.
-FLAT_OUT = 0.6  # Full effort asks for its estimated top speed over 1 minus this, which is more than it can do.
-HARDEST_BRAKING = 1.5  # against its acceleration
 JOG = 0.75  # Strain never slows it below this, in sqrt(g h).
+SWERVE_GAIN = 1.0  # in w
 WIDEST_YAW = 0.8  # The sine of the largest error of heading that it turns back to recover.
 
 
@@ -34,7 +36,7 @@ def asked_speed(mover: Mover, runner: Row, gravity: float) -> float:
     if not runner.runs:
         return float(walk + max(min(hurried, runner.fastest_walk) - walk, 0.0) * effort)
     top = max(mover.build.top_speed * min(math.sqrt(gravity / EARTH_GRAVITY), 1.0), hurried)
-    return float(walk * forward + (top - walk) * effort / (1 - FLAT_OUT * effort**4))
+    return float(walk * forward + (top - walk) * _effort_share(effort))
 
 
 @kernel
@@ -71,11 +73,20 @@ def govern(mover: Mover, runner: Row, asked: float, frame: Frame) -> None:
         own = runner.keen * (1 - runner.strains[k] / (1.0 if SUPPORT + k == BONE else runner.bold))
         if own < spare:
             spare, limit = own, SUPPORT + k
+    runner.stumble = clamp(runner.strains[3] - 1, 0.0, 1.0)
     if walk.target_velocity[1] < JOG * math.sqrt(g * mover.build.hip_height):
         spare = max(spare, 0.3)
     wanted = (asked - walk.target_velocity[1]) / (0.3 * w * runner.length)
-    mover.status.limit = limit if spare < wanted else NO_LIMIT
-    keen = clamp(min(spare, wanted), -HARDEST_BRAKING, 1.0)
+    mover.status.limit = (
+        limit
+        if spare < wanted
+        else GROUND
+        if asked >= runner.safe_speed
+        else BREATH
+        if mover.energy.throttle_limit < 1
+        else NO_LIMIT
+    )
+    keen = clamp(min(spare, wanted), -runner.brake / runner.haste, 1.0)
     keen *= 1 if keen < 0 else 1 / (1 + runner.fade * runner.speed / (w * runner.length))
     runner.acceleration[1] = eased(runner.acceleration[1], keen * runner.haste * g, 2 * w * dt)
     lead = runner.lead * w * runner.length
@@ -91,7 +102,10 @@ def steer(mover: Mover, runner: Row, frame: Frame) -> None:
     walk, build, w, dt = mover.walk, mover.build, frame.tempo, frame.dt
     cornering = runner.corner * build.turn_scale[WALKING] * frame.gravity / max(runner.speed, 1e-9)
     fastest = min(runner.turn * w * min(1.0, build.hip_height / build.footprint), cornering)
-    walk.turn_rate = eased(walk.turn_rate, mover.delayed.turn * fastest, 1.5 * w * dt)
+    steered = mover.delayed.turn * fastest
+    swerving = clamp(steered - SWERVE_GAIN * w * (runner.swerve_to - walk.swerve), -fastest, fastest)
+    walk.swerve = clamp(walk.swerve + (steered - swerving) * dt, -WIDEST_SWERVE, WIDEST_SWERVE)
+    walk.turn_rate = eased(walk.turn_rate, swerving, 1.5 * w * dt)
     runner.acceleration[0] = -walk.turn_rate * runner.speed
     astray = clamp(math.sin(walk.target_heading + walk.turn_rate * dt - mover.now.heading), -WIDEST_YAW, WIDEST_YAW)
     walk.target_heading = mover.now.heading + math.asin(astray)

@@ -117,7 +117,7 @@ def _aim(runner: Row, stride: Row, step: Row, frame: Frame, arm: Vec) -> Vec:
     x = stride.track * runner.a / size + high * runner.acceleration[0] / frame.gravity
     y = step.neutral[1] / size + runner.ahead + high * runner.acceleration[1] / frame.gravity
     drop = max(high - arm[2], 0.3)
-    return ((x - arm[0]) / drop, (y - arm[1]) / drop, 1.0)
+    return ((x - arm[0]) / drop + stride.lean[0], (y - arm[1]) / drop + stride.lean[1], 1.0)
 
 
 @kernel
@@ -207,7 +207,6 @@ def _add_freedom(moments: Array, effect: Six, freedom: float, time: float) -> No
 @kernel
 def _foothold_freedom(runner: Row, stride: Row, step: Row, axis: int, next_one: bool) -> float:
     """A foot that is about to land can no longer go somewhere else."""
-    settled = step.progress**4 if step.swinging and next_one else 0.0
     return float((runner.c_place if axis else runner.c_place_side) / stride.share / 2)
 
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec, clamp
+from oe.core.vectors import Row, Vec, clamp, dot
 
 SWING_ARC = 1.6  # The radians that a hip turns in a swing, which its muscle's top speed must cover.
 MOST_SHIFT = 0.12  # of a stride: how much earlier or later a foot may land, each time, to change its gait
+LEAP, SHORTEST_LEAP, LONGEST_LEAP = 1.6, 0.8, 1.7  # in sqrt(L / g)
+LEAP_NOTICE = 0.15  # A foot that lands sooner than this, in strides, is too late to start a leap.
 LEAST_SWING = 0.6  # A foot stays up for at least this share of the usual time.
 
 
@@ -30,7 +32,8 @@ class Frame(NamedTuple):
 @kernel
 def swing_time(runner: Row, tempo: float) -> float:
     """A heavy leg on a weak hip swings slowly, and so does one whose muscles are slow."""
-    return float(runner.swing / tempo + math.hypot(runner.heft_time * runner.heft, SWING_ARC / runner.top_rate))
+    usual = runner.swing / tempo + math.hypot(runner.heft_time * runner.heft, runner.arc / runner.top_rate)
+    return float(usual * (1 - runner.scramble * runner.stumble))
 
 
 @kernel
@@ -89,3 +92,37 @@ def lift_foot(mover: Mover, stride: Row, step: Row) -> None:
     step.lifted[0] = stride.lifted[0] = step.tip[0] - mover.now.centre[0]
     step.lifted[1] = stride.lifted[1] = step.tip[1] - mover.now.centre[1]
     stride.lifted[2] = max(step.altitude, 0.0)
+
+
+@kernel
+def leap_duration(runner: Row, gravity: float) -> float:
+    """How long it can stay in the air. Legs that are already working hard have less to spare."""
+    return float(
+        clamp(LEAP / (runner.strains[0] * runner.most_load + 0.5), SHORTEST_LEAP, LONGEST_LEAP)
+        * math.sqrt(runner.length / gravity)
+    )
+
+
+@kernel
+def start_leap(mover: Mover, runner: Row, strides: Table, gravity: float) -> None:
+    """Plan a flight after the next push of the hind feet. The planner then finds the pushes that it needs."""
+    if runner.leap_left:
+        return
+    first, last = strides[-2].due, strides[-1].due
+    first, last = min(first, last), max(first, last)
+    takes_both = last - first < 0.3 or first - mover.status.phase < LEAP_NOTICE
+    runner.leap_from = (last if takes_both else first) + strides[-1].stance_time / runner.period
+    runner.leap_time = runner.leap_left = leap_duration(runner, gravity)
+
+
+@kernel
+def time_landing(mover: Mover, runner: Row, frame: Frame) -> None:
+    """In the air, wait for just as long as the fall to running height will take."""
+    if runner.leap_left and mover.status.phase >= runner.leap_from:
+        rising, above = (
+            frame.velocity[2] - dot(frame.slope, frame.velocity),
+            mover.now.centre[2] - frame.floor - frame.height,
+        )
+        falling = (rising + math.sqrt(max(rising**2 + 2 * frame.gravity * above, 0.0))) / frame.gravity
+        left = max(falling - 0.1 * runner.period, 1e-9)
+        runner.leap_time, runner.leap_left = runner.leap_time - runner.leap_left + left, left

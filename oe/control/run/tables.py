@@ -29,8 +29,8 @@ RUNNERS = Component(  # One row for each creature.
         leap_from=Column("The phase at which its stride waits for it to come down", "strides"),
         leap_time=Column("How long that wait will be, or 0", "s"),
         leap_left=Column("How much of it is left", "s"),
-        safe_speed=Column("For the ground ahead, eased", "m/s"),
-        swerve=Column("How far to the right of its way it runs, to pass a solid", "rad"),
+        safe_speed=Column("For the ground and the solids ahead", "m/s"),
+        swerve_to=Column("How far to the right of its course it should run, to pass a solid", "rad"),
         stumble=Column("From 0 to 1: how hard it is trying to catch itself"),
     ),
 )
@@ -51,6 +51,7 @@ STRIDES = Component(  # One row for each row of the legs table.
         force=vector("That the ground should give it now, over the body's mass, in those axes", "m/s2"),
         torsion=Column("The same about the upright", "m2/s2"),
         shift=Column("From its usual foothold to the planned one: right, and ahead", "m", (2,)),
+        lean=Column("Of the push that spares its weak joints most: right, and ahead", shape=(2,)),
         bounce=Column("How far its hip is above its mean height as it lands", "m"),
         load=Column("The most that its present stance asks of a joint, as a share of what that can give"),
         miss=Column("How far it is from its path through the air, in leg lengths"),

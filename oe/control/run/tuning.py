@@ -66,6 +66,11 @@ class Tuning(NamedTuple):
     bold: float
     keen: float
     fade: float
+    wary: float
+    bump: float
+    arc: float
+    scramble: float
+    brake: float
     a: float
     b: float
     c: float
@@ -75,10 +80,10 @@ class Tuning(NamedTuple):
 MANY_LEGS = Tuning(
     contact=0.8, longest=1.1, swing=0.3, heft_time=1.8, stretch=0.97, height=0.95, width=0.8, ahead=0.0,
     aim=0.4, flat=0.3, horizon=1.0, q_side=10, q_speed=10, q_height=200, q_pitch=100, q_roll=60, q_yaw=20,
-    c_across=0.2, c_place=0.03, c_place_side=0.03, c_torsion=0.0001, trust=2.0, ease=0.5, follow=0.8, lean=1.0, pitch=0.0, sag_gain=0.8, cone=0.7,
+    c_across=0.2, c_place=0.03, c_place_side=0.03, c_torsion=0.0001, trust=2.0, ease=0.15, follow=0.8, lean=1.0, pitch=0.0, sag_gain=0.8, cone=0.7,
     damping=0.043, push=0.2, rise=1.0, tilt_gain=1.0, yaw_gain=1.0, quick=1.5, ankle=7.0, ankle_damping=0.02, toe=0.1, toe_push=0.15,
     lift=0.12, kick=0.1, follow_through=0.6, retract=0.7, tracking=6.5, spin_comp=0.0, dig=0.0,
-    haste=0.32, lead=0.25, most_load=0.9, most_miss=0.15, most_upset=0.25, corner=0.3, turn=0.4, bold=1.0, keen=1.5, fade=0.2, a=1.0, b=0, c=0, d=0,
+    haste=0.4, lead=0.35, most_load=1.0, most_miss=0.15, most_upset=0.25, corner=0.4, turn=0.4, bold=1.0, wary=0.6, bump=0.4, arc=1.6, scramble=0.1, brake=0.4, keen=2.5, fade=0.2, a=1.0, b=0, c=0, d=0,
 )  # fmt: skip
 TWO_LEGS = MANY_LEGS._replace(
     contact=0.65, longest=0.6, swing=0.4, height=0.98, stretch=0.985, width=0.42, aim=0.3, follow=0.2, lean=0.5, cone=0.85,
