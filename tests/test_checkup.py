@@ -2,14 +2,17 @@
 
 import json
 import math
+import re
 
 import numpy as np
 import pytest
 
 from oe.analysis.card import report_card
 from oe.analysis.naming import joint_name, underside_name
+from oe.analysis.sprint import RUNNING_LIMITS
 from oe.blueprint import edits
 from oe.blueprint.formats import creature_file
+from oe.blueprint.gaits import GAITS, WALK
 from oe.blueprint.layout import lay_out
 from oe.blueprint.parts import Bone
 from oe.blueprint.parts import organs as kinds
@@ -27,11 +30,12 @@ from oe.checkup.strain import StrainRecord
 from oe.checkup.trials import CheckupEpisode, Outcome, Subject, Task, run_land_trials, run_trial
 from oe.control.components import DRAGGED
 from oe.habitat.conditions import EARTH
+from oe.physiology import rates
 from oe.physiology.components import MUSCLES
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import BlewUpError, rigged
-from scenarios.bodies import FLAT, animal, of_kind
+from scenarios.bodies import FLAT, animal, of_kind, on_flat
 from scenarios.messy import messy
 from tests import faulty
 
@@ -85,6 +89,31 @@ def test_the_command_gives_a_sound_walkers_speeds_from_its_trials(run):
     found = info["trials"]
     assert info["can"]["walk"] and not info["can"]["fly"] and found["fly_m_s"] is None
     assert 0.3 < found["walk_m_s"] < found["sprint_m_s"] and found["stands_still"]
+    sprint = info["sprint"]
+    assert sprint["measured"] and sprint["top_speed_m_s"] == found["sprint_m_s"]
+    assert sprint["gait"] in GAITS.keys() - {WALK} and sprint["limit"] in RUNNING_LIMITS.values()
+
+
+def test_before_trials_the_card_estimates_a_top_speed_and_says_why_a_body_never_runs(run):
+    strider, fish = (json.loads(run("info", name, "--json")[1])["sprint"] for name in ("strider", "fish"))
+    assert fish is None and not strider["measured"] and strider["lasts_s"] > 0
+    assert re.search(r"Top speed +about [\d.]+ m/s", run("info", "strider")[1])
+    tortoise = report_card(animal("tortoise")).physique.sprint
+    tried = trial(animal("tortoise"), Task.SPRINT).sprint
+    assert (tortoise.gait, tortoise.limit) == (tried.gait, tried.limit) == (WALK, "build")
+    assert tortoise.top_speed_m_s == pytest.approx(tried.top_speed_m_s, rel=0.4)
+    assert tortoise.top_speed_m_s < 0.2 * strider["top_speed_m_s"]
+
+
+def test_a_sprint_lasts_about_as_long_as_the_card_says():
+    strider = animal("strider")
+    lasts = trial(strider, Task.SPRINT).sprint.lasts_s
+    simulation = on_flat(strider)
+    mover = simulation.movers.of(0)
+    mover.controls["forward"] = mover.controls["effort"] = 1
+    while mover.energy["reserve"] > rates.TIRING and simulation.time < 2 * lasts:
+        simulation.advance(0.25)
+    assert 0.7 * lasts < simulation.time < 1.5 * lasts
 
 
 def test_the_command_says_what_happens_to_a_body_whose_build_looks_sound(run, tmp_path):

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from oe.analysis.diagnosis import organ_problems
+from oe.analysis.sprint import Sprint, estimate_sprint
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import tissue_edits
@@ -72,6 +73,7 @@ class Physique(Struct, frozen=True):
     plant_upkeep_w: float = 0.0
     eats: Diet | None = None
     tendon_j: float = 0.0  # The most energy that the tendons of all its legs hold.
+    sprint: Sprint | None = None  # None if it cannot walk, or falls when it sprints.
 
 
 class Measured(Struct, frozen=True):
@@ -169,7 +171,16 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
         stopped.add("crawl")
     can = replace(body.can, **dict.fromkeys(stopped - {""}, False))
     physique = replace(physique, lives=habitats(systems, conditions, bears, can.fly))
-    return Card(replace(body, can=can), physique, found, systems)
+    card = Card(replace(body, can=can), physique, found, systems)
+    return card._replace(physique=replace(physique, sprint=likely_sprint(card, conditions) if can.walk else None))
+
+
+def likely_sprint(card: Card, conditions: Conditions) -> Sprint | None:
+    """The estimate for a body that can walk. There is none for one that is driven by its own keys."""
+    systems, sustained = card.systems, card.physique.sustained_power_w
+    if is_hand_driven(systems.blueprint):
+        return None
+    return estimate_sprint(systems.world, systems.blueprint.movement, conditions.gravity, sustained)
 
 
 def food_worth(systems: OrganSystems, food: str) -> float:

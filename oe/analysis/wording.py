@@ -5,10 +5,13 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from oe.analysis.card import Card, Measured, food_worth
+from oe.analysis.sprint import LIMIT_WORDS
 from oe.blueprint.edits.plant_edits import flowers
 from oe.blueprint.parts import Ground
 from oe.core.quantities import format_quantity
 from oe.physiology import mating
+
+ENDLESS = 3600.0  # seconds. A sprint that lasts longer is said to have no end.
 
 
 class CardFigure(NamedTuple):
@@ -21,14 +24,15 @@ def movement_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     """What it can do, and once there have been trials, how fast."""
     ways = ", ".join(way for way, can in asdict(card.body.can).items() if can) or "not move"
     if (measured := card.measured) is None:
-        return [CardFigure("Can", ways, "Judged from its build, with no trials.")]
+        return [CardFigure("Can", ways, "Judged from its build, with no trials."), *_sprint_figures(card, imperial)]
     feats = (
         ("Stands still", measured.stands_still, "On a slope, with no key pressed."),
         ("Gets up", measured.gets_up, "After it is laid on its side."),
     )
     return [
         CardFigure("Can", ways, "As its trials showed."),
-        *speed_figures(measured, imperial),
+        *(figure for figure in speed_figures(measured, imperial) if figure.label != "Sprints"),
+        *_sprint_figures(card, imperial),
         *(CardFigure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
     ]
 
@@ -41,11 +45,29 @@ def speed_figures(measured: Measured, imperial: bool = False) -> list[CardFigure
         ("Swims", measured.swim_m_s, "Straight ahead in open water."),
         ("Flies", measured.fly_m_s, "Straight and level, once it is in the air."),
     )
-    return [
-        CardFigure(label, format_quantity(float(f"{speed:.2g}"), "m/s", imperial), about)
-        for label, speed, about in speeds
-        if speed is not None
+    return [CardFigure(label, _speed(speed, imperial), about) for label, speed, about in speeds if speed is not None]
+
+
+def _speed(speed: float, imperial: bool) -> str:
+    return format_quantity(float(f"{speed:.2g}"), "m/s", imperial)
+
+
+def _sprint_figures(card: Card, imperial: bool) -> list[CardFigure]:
+    if (sprint := card.physique.sprint) is None:
+        return []
+    about, source = ("", "As its trial showed") if sprint.measured else ("about ", "Estimated from its legs")
+    if sprint.lasts_s is None or sprint.lasts_s > ENDLESS:
+        lasts = "as long as it likes"
+    else:
+        lasts = about + (f"{sprint.lasts_s:.0f} s" if sprint.lasts_s < 100 else f"{sprint.lasts_s / 60:.0f} min")
+    speed = f"{about}{_speed(sprint.top_speed_m_s, imperial)}, {sprint.gait}"
+    figures = [
+        CardFigure("Top speed", speed, f"{source}: its best few seconds on level ground, and its gait."),
+        CardFigure("Lasts", lasts, "At top speed, until it tires and slows. Tendons, heart and lungs add to it."),
     ]
+    if sprint.limit:
+        figures.append(CardFigure("Limit", LIMIT_WORDS[sprint.limit], "What keeps it from going faster."))
+    return figures
 
 
 def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from oe.analysis.card import Card, Measured, habitats, is_hand_driven
+from oe.analysis.card import Card, Measured, habitats, is_hand_driven, likely_sprint
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import SURFACES
 from oe.body.problems import Problem
@@ -79,6 +79,10 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
     kept = [problem for problem in card.problems if problem.stops not in overruled]
     bears = can.walk or physique.lives.land
     physique = replace(physique, lives=habitats(card.systems, checkup.conditions, bears, can.fly))
+    if Task.SPRINT in outcomes:
+        physique = replace(physique, sprint=outcomes[Task.SPRINT].sprint if sprint else None)
+    else:
+        physique = replace(physique, sprint=likely_sprint(card, checkup.conditions) if can.walk else None)
     measured = Measured(walk, sprint, crawl, swim, fly, stands, gets_up)
     return Card(replace(card.body, can=can), physique, (*kept, *found), card.systems, measured)
 

@@ -4,16 +4,21 @@ import math
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cached_property
+from statistics import mode
 from typing import NamedTuple
 
+import numpy as np
+
 from oe.analysis.card import Card, breathes, is_hand_driven, report_card
+from oe.analysis.sprint import RUNNING_LIMITS, Sprint, endurance, why_it_walks
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.gaits import GAIT_NAMES
 from oe.body.components import BONES
 from oe.checkup import causes
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.strain import StrainRecord
-from oe.control.components import SWIMMING
+from oe.control.components import NO_LIMIT, SWIMMING, SWING
 from oe.control.mover import mover_of
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physiology.vitals import living_body
@@ -26,7 +31,8 @@ from oe.tasks.scenarios import PracticeGround, Scenario, straightened
 
 COURSES = 3  # on the hillside, each with a seed of its own
 # Durations, in sqrt(h / g). On land h is the height of the hips, and in water and air the body's size.
-COURSE_TIME, STANDING_TIME, SPRINT_TIME, RISING_TIME, STAYING_UP, SWIM_TIME, FLIGHT_TIME = 200, 50, 36, 100, 8, 30, 40
+COURSE_TIME, STANDING_TIME, SPRINT_TIME, RISING_TIME, STAYING_UP, SWIM_TIME, FLIGHT_TIME = 200, 50, 45, 100, 8, 30, 40
+BEST_STRETCH = 10  # Top speed is the best mean over this long, in the same unit: 3 s for hips 0.9 m high.
 LEAST_STROKES = 20  # A slow swimmer is given these to get under way.
 LEAST_HEADWAY = 10.0  # body lengths, in the time allowed for a course. Its first two waypoints take about 9.
 GIANT_LENGTH, GIANT_HEADWAY = 30.0, 3.0  # metres, and the same for a longer body, whose waypoints are nearer
@@ -60,6 +66,7 @@ class Outcome(NamedTuple):
     cause: Cause | None = None
     done: float = 1.0  # How near it came to passing, from 0 to 1.
     easy_speed: float = 0.0  # m/s on easy ground, if it failed on the hillside but not there
+    sprint: Sprint | None = None
 
     @property
     def is_able(self) -> bool:
@@ -208,9 +215,23 @@ def _stand(subject: Subject) -> Outcome:
 
 def _sprint(subject: Subject) -> Outcome:
     run = CheckupEpisode(subject, Task.SPRINT, subject.level_ground(subject.world, "land", 0), effort=1.0)
-    seconds = subject.seconds(SPRINT_TIME)
-    speed = max(run.go(seconds / 3) for _ in range(3))
-    return run.fall_outcome(run.simulation.time / seconds) if run.is_down else run.success(speed)
+    seconds, mover = subject.seconds(SPRINT_TIME), run.mover
+    readings = [(run.pilot.progress, float(mover.energy["work"]), mover.status.copy()) for _ in run.ticks(seconds)]
+    if run.is_down:
+        return run.fall_outcome(run.time / seconds)
+    places, works, states = map(np.array, zip(*readings, strict=True))
+    span = max(round(len(places) * BEST_STRETCH / SPRINT_TIME), 1)
+    first = int(np.argmax(places[span:] - places[:-span]))
+    speed, power = (float(of[first + span] - of[first]) * len(of) / span / run.time for of in (places, works))
+    best = states[first : first + span + 1]
+    if best["running"].any():
+        # With no strain felt, it has reached the most that it asks of its legs, which their swing sets.
+        limit = RUNNING_LIMITS[mode(best["limit"][best["limit"] != NO_LIMIT].tolist() or [SWING])]
+    else:
+        limit = why_it_walks(subject.world, subject.blueprint.movement)
+    lasts = endurance(subject.world, power, float(mover.energy["sustained"]))
+    sprint = Sprint(speed, lasts, GAIT_NAMES[mode(best["gait"].tolist())], limit, measured=True)
+    return run.success(speed)._replace(sprint=sprint)
 
 
 def _get_up(subject: Subject) -> Outcome:
