@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw
 
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
+from oe.core.arrays import Array
 from oe.editor.lab.stage import LabStage
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -29,13 +30,19 @@ from oe.tasks.gait_choice import with_gait
 
 ROOT = Path(__file__).parents[1]
 FRAMES = 6
-WIDTH, MARGIN, TITLE, MOST_ROW, MOST_DIAGRAM = 1320, 12, 30, 16, 150  # pixels
+WIDTH, NAMES, MARGIN, TITLE, MOST_ROW, MOST_DIAGRAM = 1410, 90, 12, 30, 16, 150  # pixels
 RUN_UP, LONGEST_STRIDE = 32.0, 20.0  # in sqrt(h / g)
 
 
 class Subject(NamedTuple):
     creature: str  # A zoo animal, a starter or a file.
     pace: Pace
+
+
+class Moment(NamedTuple):
+    phase: float
+    time: float
+    poses: Array
 
 
 SUBJECTS = {
@@ -83,7 +90,7 @@ def _strip(stage: LabStage, run: Experiment, count: int, columns: int) -> list[I
     mover, (low, high) = run.mover, bounds(run.body)
     pendulum = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY)
     _, length, height = (high - low).tolist()
-    height, width = 1.3 * height + 0.1 * length, WIDTH // columns
+    height, width = 1.3 * height + 0.1 * length, (WIDTH - NAMES) // columns
     across = max(1.25 * length, 2.2 * float(mover.build["hip_height"]))
     size = width, round(width * height / across)
     camera = Orbit(yaw=math.pi / 2, pitch=math.radians(-5), fov=math.radians(12), size=size)
@@ -91,19 +98,25 @@ def _strip(stage: LabStage, run: Experiment, count: int, columns: int) -> list[I
     stage.canvas.resize((2 * size[0], 2 * size[1]))
     offset = (low[1] + high[1]) / 2 - np.average(run.body[LINKS]["centre"][:, 1], weights=run.body[LINKS]["mass"])
     run.advance(RUN_UP * pendulum)
-    first, limit = math.ceil(mover.status["phase"]), run.time + 2 * LONGEST_STRIDE * pendulum
+    moments = _one_stride(run, count, LONGEST_STRIDE * pendulum)
     sheet = Image.new("RGB", (WIDTH, -(-count // columns) * size[1]), _colour(palette.PANEL))
-    moments = []
-    for k in range(count):
-        before = run.time
-        while mover.status["phase"] < first + (k + 0.5) / count and run.time < limit:
-            run.advance(run.tick)
-        x, y, _ = mover.now["centre"].tolist()
+    for k, (_, time, poses) in enumerate(moments):
+        x, y, _ = np.average(poses[:, 3, :3], axis=0, weights=run.body[LINKS]["mass"])
         camera.target = vec(x, y + offset, 0.41 * height)
-        stage.show(run, run.world[LINKS]["pose"], None, camera, (run.time - before) * bool(k), None)
-        sheet.paste(stage.canvas.snapshot().reduce(2), (k % columns * width, k // columns * size[1]))
-        moments.append(float(mover.status["phase"]) % 1)
-    return [_title(run), sheet, _diagram(run, moments)]
+        stage.show(run, poses, None, camera, time - moments[max(k - 1, 0)].time, None)
+        sheet.paste(stage.canvas.snapshot().reduce(2), (NAMES + k % columns * width, k // columns * size[1]))
+    return [_title(run), sheet, _diagram(run, [moment.phase % 1 for moment in moments])]
+
+
+def _one_stride(run: Experiment, count: int, longest: float) -> list[Moment]:
+    """Moments spread evenly through the next whole stride, which is waited for no more than `longest` seconds."""
+    status, links, seen = run.mover.status, run.world[LINKS], list[Moment]()
+    first, limit = math.ceil(status["phase"]), run.time + 2 * longest
+    run.simulation.add_system("read back", lambda: seen.append(Moment(status["phase"], run.time, links["pose"].copy())))
+    while status["phase"] < first + 1 and run.time < limit:
+        run.advance(run.tick)
+    phases = np.array([moment.phase for moment in seen])
+    return [seen[np.abs(phases - first - (k + 0.5) / count).argmin()] for k in range(count)]
 
 
 def _title(run: Experiment) -> Image.Image:
@@ -127,13 +140,16 @@ def _diagram(run: Experiment, moments: list[float]) -> Image.Image:
     for row, (leg, name) in enumerate(rows.items()):
         top = MARGIN // 2 + row * tall
         for lands, lifts in pattern.stances(leg) if pattern else ():
-            pen.rectangle((lands * WIDTH, top + 1, lifts * WIDTH, top + tall - 2), _colour(palette.ACCENT))
+            pen.rectangle((_across(lands), top + 1, _across(lifts), top + tall - 2), _colour(palette.ACCENT))
         if tall == MOST_ROW or row % -(-MOST_ROW // tall) == 0:
-            outline = {"stroke_width": 2, "stroke_fill": _colour(palette.PANEL)}
-            pen.text((MARGIN, top + tall / 2), name, _colour(palette.TEXT), font, "lm", **outline)
+            pen.text((MARGIN, top + tall / 2), name, _colour(palette.TEXT), font, "lm")
     for moment in moments:
-        pen.line((moment * WIDTH, 0, moment * WIDTH, picture.height - MARGIN / 2), _colour(palette.QUIET))
+        pen.line((_across(moment), 0, _across(moment), picture.height - MARGIN / 2), _colour(palette.QUIET))
     return picture
+
+
+def _across(phase: float) -> float:
+    return NAMES + phase * (WIDTH - NAMES)
 
 
 def _stacked(parts: list[Image.Image]) -> Image.Image:

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from oe.blueprint.gaits import AUTOMATIC, GAITS, MOST_LEGS
 from oe.blueprint.parameters import Record, angle, number, option, size, tidy
+from oe.core import strict
 from oe.core.elements import Element
 
 MOST_ACTUATORS, MOST_KEYS, MOST_HIDDEN, MOST_WIRES, MOST_PROPS = 160, 48, 12, 600, 40
@@ -154,8 +155,10 @@ class Movement(Record, frozen=True, kw_only=True):
     footfalls: Annotated[tuple[Annotated[float, Meta(ge=0, lt=1)], ...], Meta(max_length=MOST_LEGS)] = ()
 
     def __post_init__(self) -> None:
-        if self.gait != AUTOMATIC and self.gait not in GAITS:
-            raise ValueError(f"'gait' must be one of {', '.join((AUTOMATIC, *GAITS))}, not '{self.gait}'")
+        if self.gait not in (known := [AUTOMATIC, *GAITS]):
+            raise ValueError(f"{strict.unknown('gait', self.gait, known)}. The choices are: {', '.join(known)}")
+        if self.footfalls and self.gait == AUTOMATIC:
+            raise ValueError(f"'footfalls' are the times of one gait, so 'gait' must name it, and not be '{AUTOMATIC}'")
         if any(len({getattr(a, key) for a in self.actuators}) < len(self.actuators) for key in ("id", "joint")):
             raise ValueError("Two actuators have the same id, or the same joint")
 

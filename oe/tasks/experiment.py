@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.gaits import GAIT_NAMES
 from oe.body.components import AXES, BONES, LINKS
 from oe.control.components import ACTUATORS, HABITS, STEPS
 from oe.control.mover import BUILDS, KINEMATICS, Mover
@@ -19,6 +20,7 @@ from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physics.props import Balls, furnished
 from oe.physiology.components import VITALS
 from oe.sim.controls import EASY_RUN
+from oe.sim.creature import gait_of
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import rigged
@@ -91,6 +93,10 @@ class Experiment:
     @property
     def time(self) -> float:
         return float(self.simulation.medium["time"][0])
+
+    @property
+    def is_stepping(self) -> bool:
+        return gait_of(self.mover) in GAIT_NAMES
 
     @property
     def travelled(self) -> float:

@@ -8,27 +8,25 @@ import numpy as np
 from oe.analysis.naming import leg_name
 from oe.body.components import LEGS
 from oe.core.arrays import Array
-from oe.core.world import NO_ROW, World
+from oe.core.world import World
+from oe.sim.feet import Feet
 from oe.sim.landscape import LandscapeSimulation
 
 BINS, STRIDES_KEPT = 96, 3  # A pattern cuts the stride into this many parts, and is the mean of this many strides.
 
 
 class FootContacts:
-    """`down` says which of one creature's feet the ground pressed on, at the end of the last `period` seconds."""
+    """`down` says which of the first creature's feet the ground pressed on, at the end of the last `period` seconds."""
 
-    def __init__(self, simulation: LandscapeSimulation, entity: int = 0, period: float = 0.0) -> None:
-        self._simulation, self._rig = simulation, simulation.rigs[entity]
-        legs = simulation.world[LEGS][simulation.world.rows_of(LEGS, entity)]
-        first, ends = int(self._rig.mover.build["first_link"]), legs[["tip_link", "foot_link"]].tolist()
-        self._legs = {link - first: leg for leg, links in enumerate(ends) for link in links if link != NO_ROW}
-        self.down = [False] * len(legs)
-        if len(legs):  # Contacts are read straight after the step, since laying the ground again drops them.
+    def __init__(self, simulation: LandscapeSimulation, period: float = 0.0) -> None:
+        self._feet = Feet(simulation.world, simulation.rigs[0])
+        self.down = [False] * self._feet.count
+        if self._feet.count:
             simulation.add_system("physics", self._read, period, last=True)
 
     def _read(self) -> None:
-        touched = {self._legs.get(touch.link) for touch in self._rig.touches()}
-        self.down = [leg in touched for leg in range(len(self.down))]
+        touches = self._feet.touches()
+        self.down = [leg in touches for leg in range(self._feet.count)]
 
 
 class StridePattern(NamedTuple):
@@ -48,6 +46,7 @@ class FootfallRecord(FootContacts):
 
     def __init__(self, simulation: LandscapeSimulation) -> None:
         super().__init__(simulation)
+        self._medium = simulation.medium
         self.samples = deque[
             tuple[float, ...]
         ]()  # Each is the stride's phase, the time, and whether each foot is down.
@@ -66,12 +65,12 @@ class FootfallRecord(FootContacts):
 
     def _read(self) -> None:
         super()._read()
-        phase, samples = float(self._rig.mover.status["phase"]), self.samples
+        phase, samples = float(self._feet.rig.mover.status["phase"]), self.samples
         if samples and phase == samples[-1][0]:
             samples.pop()
         elif samples and phase < samples[-1][0]:
             samples.clear()
-        samples.append((phase, float(self._simulation.medium["time"][0]), *self.down))
+        samples.append((phase, float(self._medium["time"][0]), *self.down))
         while len(samples) > 1 and phase - samples[1][0] > STRIDES_KEPT:
             samples.popleft()
 
@@ -80,4 +79,4 @@ def diagram_rows(body: World) -> dict[int, str]:
     """Each leg's name, by its row in the legs table. The left side comes first, from front to back."""
     legs = body[LEGS]
     order = np.argsort(legs["side"], kind="stable").tolist()
-    return {leg: leg_name(body, legs[leg]).capitalize() for leg in order}
+    return {leg: leg_name(body, legs[leg], "").strip().capitalize() or "Middle" for leg in order}

@@ -1,13 +1,41 @@
-"""Making a creature keep to one gait."""
+"""Making a creature keep to one gait, and finding the times of the gait that it is using."""
+
+from typing import NamedTuple
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import movement_edits
-from oe.blueprint.gaits import AUTOMATIC, GAITS
+from oe.blueprint.gaits import AUTOMATIC, GAIT_NAMES, GAITS, WALK
+from oe.blueprint.movement import Movement
 from oe.body.components import LEGS
 from oe.body.grow import grow
-from oe.control.run.repertoire import suitable_gaits
+from oe.control.components import STEPS
+from oe.control.mover import mover_of
+from oe.control.run.repertoire import landings, suitable_gaits
+from oe.control.walk.tuning import Gait
 from oe.core import strict
 from oe.core.errors import InputError
+from oe.core.world import World
+
+
+class Timing(NamedTuple):
+    gait: str  # one of GAITS
+    landings: list[float]  # When each foot is meant to land, in strides.
+
+
+def timing_in_use(world: World, movement: Movement) -> Timing:
+    """That of the chosen gait, or else of the gait that the World's one creature is in now."""
+    legs, mover, steps = world[LEGS], mover_of(world), world[STEPS]
+    if movement.gait in suitable_gaits(legs):
+        name = movement.gait
+        if len(movement.footfalls) == len(legs):
+            return Timing(name, list(movement.footfalls))
+    else:
+        name = GAIT_NAMES[mover.status["gait"]] if mover.status["running"] else WALK
+    if name != WALK:
+        return Timing(name, landings(legs, name).tolist())
+    slow, hurried = (Gait(*numbers).lag for numbers in mover.build["gaits"])
+    lag = slow + (hurried - slow) * mover.walk["effort"]
+    return Timing(name, (-(steps["offset"] + steps["rank"] * lag) % 1).tolist())
 
 
 def with_gait(blueprint: Blueprint, typed: str) -> Blueprint:

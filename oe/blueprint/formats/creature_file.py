@@ -5,6 +5,7 @@ from pathlib import Path
 
 from oe.blueprint.blueprint import MAX_PARTS, Blueprint
 from oe.blueprint.formats import card_file
+from oe.blueprint.gaits import AUTOMATIC
 from oe.blueprint.layout import lay_out
 from oe.core import files, images, strict
 from oe.core.documents import Document, Format
@@ -22,15 +23,19 @@ def _build(body: Document) -> Blueprint:
     return blueprint
 
 
-def _omit_usual_tendons(body: Document) -> None:
-    """An older OE refuses the key, so it is written only where the player has changed a tendon."""
+def _omit_unused_keys(body: Document) -> None:
+    """An older OE refuses these keys, so they are written only where the player has changed a tendon or a gait."""
     for caste in (body, *body["other_castes"]):
+        if caste["movement"]["gait"] == AUTOMATIC:
+            del caste["movement"]["gait"]
+        if not caste["movement"]["footfalls"]:
+            del caste["movement"]["footfalls"]
         for part in caste["parts"]:
             if part.get("tendon") == 1:
                 del part["tendon"]
 
 
-FORMAT = Format("creature", _build, upgrades=(), shorten=_omit_usual_tendons)
+FORMAT = Format("creature", _build, upgrades=(), shorten=_omit_unused_keys)
 to_text, from_text = FORMAT.to_text, FORMAT.from_text
 
 

@@ -75,12 +75,13 @@ class LabModel:
         """Advance the simulation and the camera. Returns the simulated seconds."""
         self._follow_edits()
         ran = min(seconds * self.speed, LONGEST_FRAME, MOST_TICKS * self.run.tick) * (self.playing and not waiting)
+        before = self.run.mover.now["centre"].copy()
         self._advance(ran)
         aim = self.poses[self.run.mover.build["trunk"], 3, :3] if self.posing else self.run.mover.now["centre"].copy()
         if self.ghost and not self.posing:  # It follows the pair, as far as it can without losing its own.
             apart = self.ghost.mover.now["centre"] - aim
             aim = aim + apart / 2 * min(1.4 * self.run.size / (length(apart) + 1e-12), 1)
-        coasted = self.camera.target + self.run.mover.now["velocity"] * vec(1, 1, 0) * ran * 0.6
+        coasted = self.camera.target + (self.run.mover.now["centre"] - before) * vec(1, 1, 0) * bool(self.run.time)
         ease = 1 - math.exp(-FOLLOW_RATE * seconds / math.sqrt(min(self.run.size, 1)))
         self.camera.target = coasted + (aim - coasted) * ease
         return ran

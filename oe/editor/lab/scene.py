@@ -8,8 +8,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from oe.blueprint.movement import Movement
-from oe.body.components import BONES
+from oe.body.components import BONES, LEGS
 from oe.core.quantities import format_quantity
+from oe.editor.lab.footfalls import GaitPanel
 from oe.editor.lab.gestures import LabGestures
 from oe.editor.lab.model import SPEEDS, LabModel
 from oe.editor.lab.network import NetworkView
@@ -31,6 +32,7 @@ from oe.ui.widgets import Box
 
 TIMELINE, EMPTY_TIMELINE = 214, 64  # heights, in points
 GHOST_RACE_SECONDS = 5.0  # How long a ghost races before a newer one does.
+SPEED_SECONDS = 0.5  # The speed that is shown is averaged over about this long.
 PACES: dict[Pace, str] = {
     "stand": "Leave the controls alone",
     "walk": "Drive it straight ahead",
@@ -51,7 +53,8 @@ class LabScene:
         self.gestures, self._fields = LabGestures(model), LabFields(editor.ui, model)
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
         self._lesson, self._pointer = ParameterControls(editor.ui, job.config), Pointer(0, 0, inside=False)
-        self._orbiting, self._raced = False, Movement()
+        self._gaits, self._had_actuators = GaitPanel(editor.ui, model), False
+        self._orbiting, self._raced, self._speed = False, Movement(), 0.0
         if not job.is_busy:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
         slow_help = "Slow motion: a half, a quarter, a tenth"
@@ -86,6 +89,8 @@ class LabScene:
         typing, modal = imgui.get_io().want_text_input, bool(editor.dialogs.stack)
         self._race()
         ran = model.tick(seconds, self.gestures.moves_prop)
+        speed = math.hypot(*model.run.mover.now["velocity"][:2])
+        self._speed += (speed - self._speed) * (1 - math.exp(-ran / SPEED_SECONDS))
         self._show(view, ran)
         clicked = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("lab settings", Box(0, TOP, LEFT, whole.height), scrolls=True):
@@ -94,13 +99,13 @@ class LabScene:
                 Lab=lambda: lab_tab(self._fields, model, self.gestures),
                 Train=lambda: train_tab(self._lesson, model, self.job),
             )
-        self._network.hint = ""
+        self._network.hint = self._gaits.hint = ""
         with ui.panel("lab readings", Box(view.x + view.width, TOP, RIGHT, whole.height), scrolls=True):
-            self._tabs(Plots=lambda: plots(ui, model), Network=self._network.draw)
+            self._readings()
         with ui.panel("timeline", Box(view.x, view.y + view.height, view.width, whole.height - view.height)):
             self.timeline.draw()
         self._over_view(view)
-        ui.status_bar(self.timeline.hint or self._network.hint or self.gestures.hint)
+        ui.status_bar(self.timeline.hint or self._network.hint or self._gaits.hint or self.gestures.hint)
         if not modal:
             self._route_input(view, busy)
         for action in self._actions.values():
@@ -169,10 +174,17 @@ class LabScene:
                         clicked = action
         return clicked
 
-    def _tabs(self, **pages: Callable[[], None]) -> None:
+    def _readings(self) -> None:
+        """The tabs on the right. The plots come to the front when there is first an actuator to plot."""
+        model, has_actuators = self.model, bool(self.model.movement.actuators)
+        gaits = {"Gait": self._gaits.draw} if len(model.run.body[LEGS]) > 1 else {}
+        opened, self._had_actuators = "Plots" if has_actuators and not self._had_actuators else "", has_actuators
+        self._tabs(opened, **gaits, Plots=lambda: plots(self._ui, model), Network=self._network.draw)
+
+    def _tabs(self, opened: str = "", /, **pages: Callable[[], None]) -> None:
         if imgui.begin_tab_bar("pages", imgui.TabBarFlags_.draw_selected_overline):
             for name, draw in pages.items():
-                if self._ui.tab(name):
+                if self._ui.tab(name, name == opened):
                     draw()
                     imgui.end_tab_item()
             imgui.end_tab_bar()
@@ -192,6 +204,7 @@ class LabScene:
                 "Time": f"{run.time:.2f} s",
                 "Distance": self._ui.quantity(run.travelled, "m"),
                 "Lengths": f"{run.travelled / run.mover.build['length']:.1f}",
+                "Speed": self._ui.quantity(round(self._speed, 1 if self._speed > 0.995 else 2), "m/s"),
                 "Mean speed": self._ui.quantity(run.travelled / max(run.time, 1e-9), "m/s"),
                 "Mean power": format_quantity(run.mover.energy["work"] / max(run.time, 1e-9), "W"),
             }
