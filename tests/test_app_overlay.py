@@ -174,7 +174,7 @@ def test_a_rebound_key_and_a_gamepad_both_drive(start_app, walker, monkeypatch):
         find_button=lambda button: SimpleNamespace(pressed=button.name in buttons),
     )
     monkeypatch.setattr("game.app.gamepad.first_pad", lambda: pad)
-    axes |= {InputDevice.Axis.left_y: 0.6, InputDevice.Axis.right_trigger: 1.0, InputDevice.Axis.right_x: 1.0}
+    axes |= {InputDevice.Axis.left_y: 0.4, InputDevice.Axis.right_trigger: 1.0, InputDevice.Axis.right_x: 1.0}
     start, yaw = drive.mover.now["centre"].copy(), drive.camera.yaw
     player.wait(6, 0.25)
     assert 0.4 < drive.mover.controls["forward"] < 0.7 and (

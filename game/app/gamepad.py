@@ -10,7 +10,7 @@ from oe.ui.keymap import Keymap
 DEAD_ZONE = 0.18
 ACTIONS = {"start": ("Pause", "Start"), "back": ("Editor", "Test drive"), "face_y": ("Reset", "Again")}  # by screen
 LAYOUT = (
-    ("Left stick", "Go and turn"),
+    ("Left stick", "Walk, run and turn"),
     ("Right stick", "Look"),
     ("Right trigger", "Sprint"),
     ("Shoulders", "Step left and right"),

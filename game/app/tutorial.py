@@ -70,8 +70,8 @@ class Tutorial:
                 ("Test drive",),
             ),
             Step(
-                "Walk",
-                "Hold <Forward>, and steer with <Turn left> and <Turn right>. Its own muscles move it.",
+                "Run",
+                "Hold <Forward>, and steer with <Turn left> and <Turn right>. <Sprint> sprints, and <Walk Z> walks.",
                 lambda: (driven() or 0) > 5,
             ),
             Step(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.audio.speaker import Speaker
-from oe.control.components import FLYING, STEPS, SWIMMING, WALKING
+from oe.control.components import FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover, Movers
 from oe.core.arrays import Array
 from oe.geometry.frames import length
@@ -31,14 +31,14 @@ class Soundscape(NamedTuple):
 class Foley:
     def __init__(self, speaker: Speaker) -> None:
         self._speaker = speaker
-        self._before: tuple[LandscapeSimulation, float, Movers, Array] | None = None
+        self._before: tuple[LandscapeSimulation, float, Movers] | None = None
 
     def listen(self, soundscape: Soundscape | None) -> None:
         """Play this frame's sounds. They are quieter in thinner air, and a vacuum is silent."""
         simulation, before, loops = soundscape.simulation if soundscape else None, self._before, Loops()
         self._before = None
         if simulation:
-            self._before = simulation, simulation.time, simulation.movers.copy(), _swinging(simulation)
+            self._before = simulation, simulation.time, simulation.movers.copy()
         if soundscape:
             conditions, motion = soundscape.conditions, np.zeros(3)
             under = soundscape.ear[2] < conditions.water_level
@@ -47,12 +47,11 @@ class Foley:
             if simulation and before and before[0] is simulation and (seconds := simulation.time - before[1]) > 0:
                 if soundscape.followed is not None:
                     motion = simulation.movers.now["velocity"][soundscape.followed]
-                landed = before[3] > _swinging(simulation)
+                landed = {footfall.entity for footfall in simulation.footfalls.since(before[1])}
                 for entity, (mover, earlier) in enumerate(zip(simulation.movers.each(), before[2].each(), strict=True)):
                     distance = length(mover.now["centre"] - soundscape.ear) + 1e-9
                     loudness = transmission * min(3 * float(mover.build["size"]) / distance, 1)
-                    feet = landed[mover.build["first_leg"] : mover.build["first_leg"] + mover.build["leg_count"]]
-                    loops |= self._body(mover, earlier, bool(feet.any()), seconds, loudness)
+                    loops |= self._body(mover, earlier, entity in landed, seconds, loudness)
                     bites = mover.controls["bite"] > earlier.controls["bite"]
                     if bites and loudness > 0.05 and not simulation.vitals["death"][entity]:
                         self._speaker.call(float(mover.build["mass"]), soundscape.names[entity])
@@ -80,7 +79,3 @@ class Foley:
         if mode == FLYING and cycled:
             play("wingbeat", loudness * min(0.15 + float(mover.energy["power"] / mover.build["mass"]) / 30, 0.8), rate)
         return {}
-
-
-def _swinging(simulation: LandscapeSimulation) -> Array:
-    return np.array(simulation.world[STEPS]["swinging"])

@@ -85,16 +85,17 @@ def water() -> Geom:
 
 def smoke(crater: Crater) -> Geom:
     x, y, radii = crater.sites.vents.repeat(PUFFS, axis=0).T
-    return _particles(np.column_stack([x, y, crater.land.ground.height_at(x, y)]), np.arange(len(x)) / PUFFS % 1, radii)
+    return particles(np.column_stack([x, y, crater.land.ground.height_at(x, y)]), np.arange(len(x)) / PUFFS % 1, radii)
 
 
 def specks() -> Geom:
     rng = np.random.default_rng(0)
-    return _particles(rng.random((SPECKS, 3)), rng.random(SPECKS), np.zeros(SPECKS))
+    return particles(rng.random((SPECKS, 3)), rng.random(SPECKS), np.zeros(SPECKS))
 
 
-def _particles(homes: Array, randoms: Array, radii: Array) -> Geom:
+def particles(homes: Array, numbers: Array, radii: Array) -> Geom:
+    """Puffs for motes.vert, which says what each one's number means."""
     corners = np.tile(((-1, -1), (-1, 1), (1, -1), (1, 1)), (len(homes), 1))
-    motes = np.column_stack([corners, randoms.repeat(4), radii.repeat(4)])
+    motes = np.column_stack([corners, numbers.repeat(4), radii.repeat(4)])
     triangles = (grid_triangles(2, 2) + 4 * np.arange(len(homes))[:, None, None]).reshape(-1, 3)
     return make_geom(triangles, vertex_table(vertex=homes.repeat(4, axis=0), mote=motes))

@@ -1,14 +1,15 @@
-"""The crater as nodes: ground, cave roofs, plants, grass, water, smoke and sky."""
+"""The crater as nodes: ground, cave roofs, plants, grass, water, smoke, dust and sky."""
 
 import math
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from panda3d.core import Geom, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Shader, TransparencyAttrib
+from panda3d.core import Geom, GeomNode, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Shader, TransparencyAttrib
 
 from game.crater import meshes
 from game.crater.crater import Crater
+from game.crater.dust import Dust
 from game.crater.flora import KINDS, model
 from game.crater.instancing import InstancedModel
 from game.crater.models import SceneryModel
@@ -63,6 +64,7 @@ class Scenery:
         self._water = self._see_through("water", meshes.water(), self._shader("water", "water"), 0)
         self._smoke = self._see_through("smoke", meshes.smoke(crater), self._shader("motes", "motes", "SMOKE"), 1)
         self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
+        self.dust = Dust(self._see_through("dust", None, self._shader("motes", "motes", "DUST"), 3))
 
     def scale_detail(self, size: float, height: float) -> None:
         """Scale the fine detail of ground, grass and water to a creature's size and height."""
@@ -134,7 +136,7 @@ class Scenery:
     def _shader(self, vertex: str, fragment: str, *switches: str) -> Shader:
         return program(vertex, fragment, self._canvas.quality, *self._canvas.defines, *switches, folder=SHADERS)
 
-    def _see_through(self, name: str, geom: Geom, shader: Shader, order: int) -> NodePath:
+    def _see_through(self, name: str, geom: Geom | None, shader: Shader, order: int) -> "NodePath[GeomNode]":
         path = attach(self.root, name, geom, unbounded=True)
         path.set_shader(shader)
         path.set_transparency(TransparencyAttrib.M_alpha)

@@ -84,6 +84,7 @@ class Stage:
             view.show(actor.blueprint, actor.world, actor.skin, style=self.style)
         self.acting, self._last = [FaceAnimator(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
+        self.scenery.dust.clear()
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:
         """Whether that changed the garden."""
@@ -121,6 +122,9 @@ class Stage:
         going_on = self._last is not None and self._last[0] is simulation
         moment = FrameState(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
         self._last, camera = (simulation, time), replace(camera, target=camera.target - origin)
+        if not going_on:
+            self.scenery.dust.clear()
+        self.scenery.dust.show(simulation, origin)
         for entity, (view, harness) in enumerate(self._views):
             mover, life = movers.of(entity), simulation.vitals[entity]
             if (self._fatten(entity, life) or not going_on) and view.outfit:

@@ -15,10 +15,12 @@ from game.ecosystem.damage import KINDS
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
+from game.scenes.driving import PACE_HINT, on_foot, walk_action
 from game.scenes.ground_camera import orbit_by_mouse
 from game.scenes.hud import GOING, MARGIN
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
+from oe.control.components import WALKING
 from oe.editor.scene import TOP, EditorScene
 from oe.geometry.frames import about_x, about_z
 from oe.geometry.lathe import lathe
@@ -66,7 +68,7 @@ class ArenaScene:
         stage.cast(actors)
         stage.plant(())
         self._stakes = self._put_up_stakes()
-        about = "Start or stop time"
+        self._walk, about = walk_action(editor.ui.keys), "Start or stop time"
         self._actions = [
             Action("Start", icons.ICON_FA_PLAY, about, self._pause, ("P", "Enter"), lit=lambda: self.paused),
             Action("Again", icons.ICON_FA_ROTATE_LEFT, "Put them back at the start", lambda: restart(match), ("R",)),
@@ -88,7 +90,8 @@ class ArenaScene:
         self._draw_top_bar(Box(0, 0, ui.screen.width, TOP))
         self._draw_entrants()
         self._draw_result()
-        self._wanted += [action.run for action in self._actions if not busy and ui.keys.pressed(action)]
+        actions = self._actions if arena.driven is None else [*self._actions, self._walk]
+        self._wanted += [action.run for action in actions if not busy and ui.keys.pressed(action)]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
         wanted, self._wanted = self._wanted[:1], []
@@ -105,9 +108,12 @@ class ArenaScene:
         self._stakes.remove_node()
 
     def _advance(self, seconds: float) -> None:
-        self.arena.keys = self._ui.keys.steering()
+        arena, keymap = self.arena, self._ui.keys
+        arena.keys = keymap.steering()
+        if arena.driven is not None and (mover := arena.simulation.movers.of(arena.driven)).status["mode"] == WALKING:
+            arena.keys = on_foot(arena.keys, keymap.walking, float(mover.energy["reserve"]))
         try:
-            self.arena.advance(seconds)
+            arena.advance(seconds)
         except BlewUpError as error:
             self._ui.notify(str(error))
             self.paused = True
@@ -171,6 +177,10 @@ class ArenaScene:
                 imgui.same_line(0 if k else box.width / 2 - 170)
                 if ui.button(contest.capitalize(), RULES[contest], width=80, lit=contest == self.match.contest):
                     self._change(self.match._replace(contest=contest))
+            if self.arena.driven is not None:
+                imgui.same_line(box.width - 422)
+                if ui.action_button(self._walk, 98):
+                    self._wanted.append(self._walk.run)
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width - 318)
                 label = f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else ""
@@ -216,5 +226,5 @@ class ArenaScene:
                 ui.text(f"{icons.ICON_FA_TROPHY}  {text}", theme.ACCENT, theme.TITLE_SIZE + 5, bold=True)
                 ui.name_last("verdict")
         with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
-            driving = f"{GOING}   <Sprint>: run   <Rise>: jump   <Bite>: bite"
+            driving = f"{GOING}   {PACE_HINT}   <Rise>: jump   <Bite>: bite"
             ui.hint((RULES[arena.contest] if arena.driven is None else driving) + "   Right-drag: look   Wheel: zoom")

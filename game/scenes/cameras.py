@@ -1,13 +1,14 @@
 """The test drive's two cameras. Both stay out of the rock."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from oe.control.components import FLYING, SWIMMING
+from oe.control.components import FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.core.arrays import Array
-from oe.geometry.frames import length, unit, vec, wrap_angle
+from oe.geometry.frames import about_z, length, unit, vec, wrap_angle
 from oe.habitat.conditions import CEILING
 from oe.habitat.landscape import Landscape
 from oe.render.cameras import ORBIT_RATE, Orbit
@@ -16,6 +17,14 @@ FIELD_OF_VIEW = math.radians(52)
 FOLLOW_DISTANCE, ZOOM_RANGE = 1.2, (0.6, 30.0)  # in the creature's diagonals
 SHOULDER = 0.75  # The camera starts this many radians round from straight behind, where legs are easier to see.
 CLEARANCE = 0.15  # between the eye and rock, against its distance
+UNHURRIED, FLAT_OUT = 0.35, 2.2  # Speeds on foot between which the camera's haste goes from 0 to 1, in sqrt(g size).
+# At full haste: how far it drops back, against its distance; the radians by which its view widens; how much it swings
+# round behind the creature; and how far ahead it looks, in the creature's diagonals.
+DROP_BACK, WIDENING, SWING_BEHIND, LOOK_AHEAD = 0.3, math.radians(14), 0.75, 0.15
+TURNING, LEAD = (
+    0.7,
+    1.5,
+)  # It turns at the first, in sqrt(g / size), and at full haste leads by this many times its lag.
 
 
 class FollowCamera:
@@ -25,7 +34,8 @@ class FollowCamera:
         self._size = size
         self._heading = float(mover.now["heading"])
         self._velocity = mover.now["velocity"].copy()
-        self._pitch = 0.0
+        self._pitch, self.haste = 0.0, 0.0
+        self._floor: float | None = None  # The height of the ground under a creature on foot, a frame ago.
         self._leash = 0.0  # How far it may lag.
         centre, yaw = mover.now["centre"].copy(), self._heading + SHOULDER
         self.orbit = Orbit(centre, FOLLOW_DISTANCE * size, yaw, math.radians(-9), FIELD_OF_VIEW)
@@ -35,16 +45,21 @@ class FollowCamera:
         self._leash = length(centre - self.orbit.target)
 
     def follow(self, mover: Mover, centre: Array, seconds: float) -> None:
-        orbit, tempo, free = self.orbit, math.sqrt(9.81 / self._size), mover.status["mode"] in (FLYING, SWIMMING)
-        self._velocity += (mover.now["velocity"] * (1, 1, free) - self._velocity) * (1 - math.exp(-seconds * tempo))
+        orbit, tempo = self.orbit, math.sqrt(9.81 / self._size)
+        self._velocity += (self._travel(mover, seconds) - self._velocity) * (1 - math.exp(-seconds * tempo))
+        speed = length(self._velocity[:2]) / (tempo * self._size) * (mover.status["mode"] == WALKING)
+        haste = min(max((speed - UNHURRIED) / (FLAT_OUT - UNHURRIED), 0), 1)
+        self.haste += (haste - self.haste) * (1 - math.exp(-seconds * tempo))
         orbit.target = orbit.target + self._velocity * seconds
-        closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6))  # Slower in height, to smooth out each stride.
+        # It closes more slowly in height, and in a run, to smooth out each stride.
+        closing = 1 - np.exp(-seconds * tempo * vec(5, 5, 1.6) / (1 + self.haste))
         lag = (centre + vec(0, 0, 0.1 * self._size) - orbit.target) * (1 - closing)
         self._leash = max(self._leash * math.exp(-4 * seconds), 0.25 * self._size)
         orbit.target = centre + vec(0, 0, 0.1 * self._size) - lag * min(self._leash / (length(lag) + 1e-12), 1)
-        easing = 1 - math.exp(-0.7 * seconds * tempo)
+        easing = 1 - math.exp(-TURNING * seconds * tempo)
         if not mover.status["fallen"]:  # A fallen body's heading means nothing.
-            turn = wrap_angle(float(mover.now["heading"]) - self._heading) * easing
+            lead = LEAD * math.sqrt(self.haste) * float(mover.walk["turn_rate"]) / (TURNING * tempo)
+            turn = wrap_angle(float(mover.now["heading"]) + lead - self._heading) * easing
             self._heading += turn
             orbit.yaw += turn
         # It looks down on a flyer, whose wings would otherwise be edge on.
@@ -54,7 +69,26 @@ class FollowCamera:
         orbit.distance = min(max(orbit.distance, ZOOM_RANGE[0] * self._size), ZOOM_RANGE[1] * self._size)
 
     def clear_of(self, land: Landscape, water_level: float) -> Orbit:
-        return clear_of(self.orbit, self._size, land, water_level)
+        """The view. With haste it shows more of the way ahead, unless the player has turned it to the side or front."""
+        orbit, haste, aside = self.orbit, self.haste, self.orbit.yaw - self._heading
+        view = replace(
+            orbit,
+            target=orbit.target + about_z(self._heading)[:, 1] * LOOK_AHEAD * haste * self._size,
+            distance=orbit.distance * (1 + DROP_BACK * haste),
+            yaw=orbit.yaw - SWING_BEHIND * haste * math.sin(aside) * max(math.cos(aside), 0),
+            fov=orbit.fov + WIDENING * haste,
+        )
+        return clear_of(view, self._size, land, water_level)
+
+    def _travel(self, mover: Mover, seconds: float) -> Array:
+        """The creature's velocity, but on land with the rise of the ground in place of its own bounce."""
+        x, y, z = mover.now["velocity"].tolist()
+        if mover.status["mode"] in (FLYING, SWIMMING):
+            self._floor = None
+            return vec(x, y, z)
+        before, self._floor = self._floor, float(mover.now["centre"][2] - mover.now["height"])
+        rise = (self._floor - before) / seconds if before is not None and seconds else 0.0
+        return vec(x, y, min(max(rise, -math.hypot(x, y)), math.hypot(x, y)))  # A cliff's edge is no slope.
 
 
 def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> Orbit:
@@ -75,7 +109,7 @@ def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> 
 
 class FreeCamera:
     def __init__(self, start: Orbit) -> None:
-        self.orbit = Orbit(**vars(start))
+        self.orbit = replace(start, fov=FIELD_OF_VIEW)
         self.speed = 2.0 * start.distance  # metres a second
 
     def turn(self, right: float, down: float) -> None:

@@ -13,11 +13,13 @@ from game.crater.crater import Place
 from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.scenes.cameras import FollowCamera, FreeCamera
+from game.scenes.driving import on_foot, walk_action
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.mouse_grab import MouseGrab
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import NeedsSettings
+from oe.control.components import WALKING
 from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
@@ -64,6 +66,7 @@ class DriveScene:
             self._panel.switch_action("Set the water, air and gravity"),
             Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P",), lit=lambda: self.paused),
             Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Put it back where it started", self.reset, ("R",)),
+            walk_action(ui.keys),
             camera._replace(keys=("C",), lit=lambda: self.free_camera is not None),
             assist._replace(keys=("H",), lit=lambda: self.simulation.harness.on),
             limp._replace(keys=("L",), lit=lambda: bool(self.mover.controls["limp"])),
@@ -105,11 +108,14 @@ class DriveScene:
             self.reset()
         self._needs.apply(self.simulation)
         self._steer(seconds)
-        if not (self.paused or ui.keys.muted):
+        if not (stopped := self.paused or ui.keys.muted):
             self._advance(seconds)
         mover, poses = self.mover, self.simulation.smooth_poses
         centre = mover.now["centre"] - mover.now["velocity"] * self.simulation.lag
-        self.follow_camera.wait(centre) if self._holding else self.follow_camera.follow(mover, centre, seconds)
+        if self._holding:
+            self.follow_camera.wait(centre)
+        else:
+            self.follow_camera.follow(mover, centre, 0 if stopped else seconds)
         self.camera = camera = self.free_camera.orbit if self.free_camera else self._following()
         camera.size = ui.screen.width, ui.screen.height
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
@@ -117,7 +123,7 @@ class DriveScene:
         self._stage.show(self.simulation, poses, camera, self.driven, self.simulation.tick - self.simulation.lag)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         self._holding = self._grabbing.frame(self.simulation, camera)
-        self.hud.watch(self.actors, self.simulation, 0 if self.paused or ui.keys.muted else seconds)
+        self.hud.watch(self.actors, self.simulation, 0 if stopped else seconds)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
         markers = np.column_stack([self.simulation.movers.now["centre"][:, :2], self.simulation.movers.now["heading"]])
         if place := self._minimap.draw(markers, self.driven, conditions.water_level):
@@ -179,6 +185,8 @@ class DriveScene:
         else:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
+            if self.mover.status["mode"] == WALKING:
+                keys = on_foot(keys, self._ui.keys.walking, float(self.mover.energy["reserve"]))
             set_controls(self.simulation.creatures[self.driven].controls, keys)
 
     def _launch(self) -> None:

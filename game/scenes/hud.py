@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.crater.stage import Actor
+from game.scenes.driving import PACE_HINT
 from game.scenes.ground_camera import MOVING
 from game.scenes.vitals import NeedsSettings, draw_vitals, vital_warnings
 from oe.body.report import hindrances
@@ -18,18 +19,27 @@ from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
-from oe.sim import LandscapeSimulation
+from oe.sim import LandscapeSimulation, gait_of
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
 MARGIN, FIGURE_WIDTH = 14, 72
 READOUT_SECONDS = 0.5  # Speed and power swing with each stride, so they are averaged over about this long.
-RUNNING_FROUDE = 0.5
+ON_FOOT = {  # Any other gait is shown by its own name.
+    "walk": "walking",
+    "run": "running",
+    "hop": "hopping",
+    "trot": "trotting",
+    "pace": "pacing",
+    "amble": "ambling",
+    "gallop": "galloping",
+    "bound": "bounding",
+}
 LOOKING = "<Bite>: eat   Drag: look, or grab it   Wheel: zoom"
 GOING = "<Forward> <Back>: go   <Turn left> <Turn right>: turn"
 HINTS = {
-    WALKING: GOING + "   <Step left> <Step right>: sidestep   <Sprint>: run   <Rise>: {leap}",
+    WALKING: f"{GOING}   <Step left> <Step right>: sidestep   {PACE_HINT}   <Rise>: {{leap}}",
     CRAWLING: GOING + "   <Sprint>: hurry",
     SWIMMING: GOING + "   <Rise>: up   <Dive>: down   <Sprint>: sprint",
     FLYING: "<Forward>: flap   <Back>: brake   <Turn left> <Turn right>: bank   <Rise>: climb   <Dive>: dive and land",
@@ -75,7 +85,7 @@ class Hud:
             ui.text(ui.shortened(actor.blueprint.name, 190), size=theme.TITLE_SIZE, bold=True)
             imgui.same_line(0, 10)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
-            ui.text(self._doing(simulation, entity), theme.ACCENT)
+            ui.text(self.doing(simulation, entity), theme.ACCENT)
             for k, (label, value) in enumerate(self._figures(simulation, mover).items()):
                 if k % 4:
                     imgui.same_line()
@@ -107,7 +117,7 @@ class Hud:
             "Pressure": format_quantity(conditions.pressure_at(z), "Pa"),
         }
 
-    def _doing(self, simulation: LandscapeSimulation, entity: int) -> str:
+    def doing(self, simulation: LandscapeSimulation, entity: int) -> str:
         mover, flights = simulation.movers.of(entity), simulation.world[FLIGHTS]
         if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
@@ -120,11 +130,11 @@ class Hud:
             if flight["gliding"] > 0.5:
                 return "gliding"
             return "hovering" if self._speed < 0.1 * flight["cruise"] else "flying"
-        if not mover.status["stepping"]:
+        if not (mover.status["stepping"] or mover.status["running"]):
             return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover.status["mode"])]
         if mover.status["mode"] == WALKING:
-            running = self._speed**2 > RUNNING_FROUDE * simulation.conditions.gravity * mover.build["hip_height"]
-            return "running" if running else "walking"
+            gait = gait_of(mover)
+            return ON_FOOT.get(gait, f"{gait} {'run' if mover.status['running'] else 'walk'}")
         return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
 
     def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:

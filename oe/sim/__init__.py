@@ -4,8 +4,9 @@ The game imports the runtime from here alone. Hosts use the smaller part of it t
 """
 
 from oe.physics.tether import Hold
-from oe.sim.controls import Keys, set_controls
+from oe.sim.controls import EASY_RUN, Keys, set_controls
 from oe.sim.creature import gait_of
+from oe.sim.feet import Footfall
 from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
@@ -13,7 +14,9 @@ from oe.sim.precompile import Progress, compile_all, warm_up
 from oe.sim.simulation import BlewUpError, rigged
 
 __all__ = [
+    "EASY_RUN",
     "BlewUpError",
+    "Footfall",
     "Hold",
     "Impact",
     "ImpactFinder",

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from oe.physics.harness import Harness
 from oe.physics.land import LandPatch, LandTerrain
 from oe.physics.tether import Tether
 from oe.physiology.components import ALIVE, MUSCLES, VITALS
+from oe.sim.feet import FootfallLog
 from oe.sim.placement import Placement, put_down
 from oe.sim.simulation import Simulation
 from oe.sim.stages import CONTROL_EVERY
@@ -85,6 +87,13 @@ class LandscapeSimulation(Simulation):
     def smooth_poses(self) -> Array:
         """Every link's pose between the last two ticks, so that motion looks smooth at any frame rate."""
         return self._smooth_poses()
+
+    @cached_property
+    def footfalls(self) -> FootfallLog:
+        """Each landing of a foot, from the first time that this is asked for."""
+        log = FootfallLog(self.world, self.rigs)
+        self.add_system("physics", lambda: log.read(self.time), self.tick, last=True)
+        return log
 
     def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0, last: bool = False) -> None:
         """Call `run` at the end of a stage, on the first or the `last` step of every `period` seconds."""

@@ -42,6 +42,7 @@ class Keymap:
     def __init__(self) -> None:
         self.chosen: Mapping[str, str] = {}  # The player's own bindings, by action name.
         self.pad, self.look = Keys(), (0.0, 0.0)  # A gamepad's steering, and its camera stick.
+        self.walking = False  # Whether the player has chosen to walk, in place of an easy run.
         self.muted = False  # While a dialog is open.
         self.offered: dict[str, Action] = {}  # In the last frame that was not muted,
         self.steered = False  # and whether anything was steered in it.
@@ -81,6 +82,8 @@ class Keymap:
         """Whether the action's key was pressed. While the player is `typing`, only Tab, F1 to F12 and saving count."""
         self._offering[action.name] = action
         taken = {self.chosen.get(name) for name in STEERING if self.steered}
+        if action.name not in self.chosen:  # A usual key gives way to one that the player has chosen.
+            taken |= {self.chosen.get(name) for name in self.offered}
         chords = (chord for chord in self.keys(action.name, action.keys) if chord not in taken and not self.muted)
         return action.name in self._due or any(
             imgui.is_key_chord_pressed(sum(KEYS[key].value for key in chord.split("+")))

@@ -17,6 +17,7 @@ from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Focus
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
+from game.scenes.driving import PACE_HINT, on_foot, walk_action
 from game.scenes.ground_camera import MOVING, pointed_ground
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
@@ -30,6 +31,7 @@ from game.scenes.setup_panel import SetupPanel
 from oe.blueprint.parameters import Record, number
 from oe.core import folders
 from oe.core.arrays import Table
+from oe.core.elements import LAND
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.scene import BOTTOM, RIGHT, TOP, EditorScene
@@ -47,7 +49,7 @@ MIND_PANEL = (390, 246)  # pixels
 HINTS = {
     "looking": f"Click: inspect   Right-drag: look   {MOVING}   Wheel: zoom   <Pause P>: pause",
     "placing": f"Click: release them   Right-drag: look   {MOVING}   Esc: done",
-    "driving": f"{GOING}   <Sprint>: run   <Rise> <Dive>: up, down   <Bite>: eat, bite or mate   Esc: let go",
+    "driving": f"{GOING}   {PACE_HINT}   <Rise> <Dive>: up, down   <Bite>: eat, bite or mate   Esc: let go",
 }
 
 
@@ -121,6 +123,8 @@ class SandboxScene:
         """Run the ticks that are due. Bullet runs only at the usual speed, and time slows before a frame waits long."""
         sandbox, animal, began = self.sandbox, self.view.animal, time.monotonic()
         keys, driving = self._ui.keys.steering(), animal is not None and bool(animal["driven"])
+        if animal is not None and driving and self._is_on_foot(animal):
+            keys = on_foot(keys, self._ui.keys.walking, float(animal["reserve"]))
         self.speed = 1 if driving else self.speed
         room = self._physics.value.room if self.speed == 1 else 0
         chosen = self.view.chosen if driving or self.view.following else 0
@@ -139,6 +143,10 @@ class SandboxScene:
         self._pending = min(self._pending, rates.TICK)
         speed = (sandbox.time + self._pending - before) / (seconds or 1)
         self.achieved += (speed - self.achieved) * min(2 * seconds, 1)
+
+    def _is_on_foot(self, animal: Table) -> bool:
+        recorded = self.sandbox.registry.bodies[animal["body_type"]].profile.dead.mover
+        return bool(animal["element"] == LAND and recorded.build["leg_count"])
 
     def _apply_settings(self) -> None:
         """Apply the crater's and the rules' controls to the sandbox. A whole drag of a slider is one step to undo."""
@@ -290,6 +298,8 @@ class SandboxScene:
         imgui.same_line()
         if ui.button("Open in editor", "With all that it has inherited", f"{icons.ICON_FA_PEN}  Open in editor", half):
             self._editor.open_blueprint(inspector.blueprint_of(self.sandbox, animal), self._navigation.leave)
+        if driven and ui.action_button(self._actions["Walk"], -1):
+            self._actions["Walk"].run()
 
     def _save(self, ask: bool) -> None:
         def write(path: Path) -> None:
@@ -334,6 +344,7 @@ class SandboxScene:
             Action("Redo", icons.ICON_FA_ROTATE_RIGHT, forward, redo, ("Ctrl+Y",), lambda: bool(document.redos)),
             Action("Pause", "", "Stop or start time", pause, ("P",), lit=lambda: self.paused),
             *map(hurry, SPEEDS),
+            walk_action(self._ui.keys),
             Action("Crater", icons.ICON_FA_SLIDERS, about_crater, climate.switch, ("G",), lit=lambda: climate.shown),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor. The world waits", navigation.leave, ("Tab",)),
         ]

@@ -1,0 +1,34 @@
+"""How a player's keys and stick set a creature's pace on foot, in the test drive, the sandbox and the arena."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+
+from oe.sim import EASY_RUN, Keys
+from oe.ui.actions import Action
+from oe.ui.keymap import Keymap
+
+PACE_HINT = "<Sprint>: sprint   <Walk Z>: walk"
+WALKING_STICK = 0.5  # A stick that is pushed this far asks for a full walk.
+TIRED, FRESH = 0.45, 0.85  # As its stamina falls from the second to the first, an easy run slows to a walk.
+
+
+def walk_action(keymap: Keymap) -> Action:
+    def switch() -> None:
+        keymap.walking = not keymap.walking
+
+    about = "Keep to a walk, or go at an easy run again"
+    return Action("Walk", icons.ICON_FA_PERSON_WALKING, about, switch, ("Z",), lit=lambda: keymap.walking)
+
+
+def on_foot(keys: Keys, walking: bool, stamina: float) -> Keys:
+    """The controls of a creature on its legs. Forward alone is an easy run, and a sprint goes on to flat out.
+
+    The run slows as stamina drains, so it settles at the pace that the creature's oxygen can keep up.
+    """
+    beyond_a_walk = _share(keys.forward, WALKING_STICK, 1.0)
+    easy = 0.0 if walking else EASY_RUN * beyond_a_walk * _share(stamina, TIRED, FRESH)
+    forward = min(max(keys.forward / WALKING_STICK, -1.0), 1.0)
+    return keys._replace(forward=forward, effort=easy + (1 - easy) * keys.effort)
+
+
+def _share(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0.0), 1.0)
