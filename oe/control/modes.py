@@ -54,7 +54,9 @@ def _suited_mode(mover: Mover, depth: float) -> int:
     if build.winged and not mover.controls.limp:
         free = wet < TOO_WET_TO_FLY and status.mode_time > SHORTEST_MODE
         launched = mover.walk.jump_time > LEAP_LAUNCH if status.mode == WALKING else free
-        if (rise > 0 and launched) or (height > FALLING and not wet and depth < height - (FALLING - 1)):
+        leaping = mover.walk.jump_time > 0 and mover.now.velocity[2] > -mover.walk.leap_speed
+        falling = height > FALLING and not (wet or leaping) and depth < height - (FALLING - 1)
+        if (rise > 0 and launched) or falling:
             return FLYING
     # A walker that is off its feet floats until it is upright, or nearly aground.
     adrift = legged and depth > AGROUND and wet > HALF_WET and (status.fallen or mover.now.up[2] < CAPSIZED)

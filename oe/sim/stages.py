@@ -27,6 +27,7 @@ STEPS_A_STROKE, STEPS_A_WINGBEAT = 48, 64
 ACTUATED_RATE_SCALE = 2  # An actuator's torque is held for a tick, so its ticks are shorter.
 FASTEST_RATE = 12 * BASE_RATE
 LONGEST_TRAVEL, MOST_SUBSTEPS = 0.06, 3  # Of a runner in one step of Bullet, in leg lengths.
+LEAPING_TRAVEL, LEAPING_SUBSTEPS = 0.02, 8  # The same for a leaper, whose push is over in a few hundredths of a second.
 CONTROL_EVERY, QUERY_EVERY, LIVE_EVERY = 2, 4, 12  # steps. A tick is the time between two runs of the controllers.
 BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit", "actuators", "apply")
 AFTER_PHYSICS = ("read back",)
@@ -44,8 +45,11 @@ def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
 
 
 def substeps_needed(movers: Movers, step: float, present: int) -> int:
-    """Into how many parts a step must be cut so that no runner goes far in one. The number falls reluctantly."""
-    running = movers.status["running"]
+    """Into how many parts a step must be cut so that nobody runs or leaps far in one. It falls reluctantly."""
+    running, leaping = movers.status["running"], movers.walk["leap_speed"]
+    if any(leaping.tolist()):
+        parts = (leaping / movers.build["leg_length"]).max() * step / LEAPING_TRAVEL
+        return min(max(math.ceil(parts), present), LEAPING_SUBSTEPS)
     if not any(running.tolist()):
         return 1
     speeds = movers.walk["target_velocity"][running, 1] / movers.build["stride_length"][running]
@@ -152,7 +156,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "run": partial(run.run, *running, obstacles, *on_legs, medium, layers, step, tick),
         "walk": partial(walk.walk, obstacles, *on_legs, medium, layers, tick),
         "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs, medium, layers, tick),
-        "leap": partial(leap.leap, *on_legs, layers, tick),
+        "leap": partial(leap.leap, world[EARLIER_POSES], *on_legs, medium, step, tick),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
         "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),

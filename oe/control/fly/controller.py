@@ -108,7 +108,9 @@ def _flap(
 def _stow(mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
     """Fold the wings while the creature is not flying, or raise them if it is about to take off."""
     flight.ticks, pace = 0, min(flight.wingbeat, FASTEST_FOLD)
-    opening = mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and not mover.build.leg_count and mover.now.wet < 0.9)
+    opening = mover.delayed.rise > 0 and (
+        mover.walk.jump_time > 0 or (not mover.build.leg_count and mover.now.wet < 0.9)
+    )
     flight.opened = clamp(flight.opened + (OPENING if opening else -FOLDING) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing, shut = wings[row], 1 - flight.opened

@@ -7,10 +7,11 @@ a rate and a softness for each motor.
 import math
 
 from oe.control.components import NO_LIMIT, WALKING
+from oe.control.dynamics import angular_momentum, release
 from oe.control.ground import ROOF, HeightGrid, ground_layer, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
-from oe.control.run.legs import in_own_axes, move_leg, pressing_point, release
+from oe.control.run.legs import in_own_axes, move_leg, pressing_point
 from oe.control.run.lookout import GROUNDED, floor_ahead, meet_solid, plan_swerve, speed_for_ground
 from oe.control.run.pace import asked_speed, feel_strain, govern, steer, walking_speeds
 from oe.control.run.planner import bounce_at_landing, plan
@@ -19,8 +20,7 @@ from oe.control.walk.controller import follow_the_back
 from oe.control.walk.footsteps import feel_foot
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.transforms import position, turned, unturned
-from oe.core.vectors import UP, ZERO, Row, Vec, add_to, clamp, cross, eased, minus, of, plus, scaled, store
+from oe.core.vectors import UP, ZERO, Row, Vec, add_to, clamp, cross, eased, minus, of, plus, store
 
 # Speeds are in sqrt(g h). The first is a Froude number of 0.5.
 BREAK_INTO_RUN, DROP_TO_WALK, SLOWEST_RUN = 0.707, 0.62, 0.25
@@ -148,20 +148,10 @@ def _hand_back(mover: Mover, legs: Table, steps: Table, axes: Table) -> None:
 @kernel
 def _whole_spin(mover: Mover, runner: Row, links: Table, earlier: Table, dt: float) -> Vec:
     """Angular momentum over inertia, in the runner's axes. Unlike the trunk's spin, swinging legs do not disturb it."""
-    total = ZERO
-    for row in range(mover.build.first_link, mover.build.first_link + mover.build.link_count):
-        link, turn = links[row], ZERO
-        for k in range(3):
-            turn = plus(turn, cross(of(earlier[row].pose[k]), of(link.pose[k])), 0.5)
-        x, y, z = unturned(link, turn)
-        total = plus(total, turned(link, (x * link.inertia[0], y * link.inertia[1], z * link.inertia[2])), 1.0)
-        moved = minus(position(link), position(earlier[row]))
-        total = plus(total, cross(minus(position(link), of(mover.now.centre)), moved), link.mass)
-        for k in range(4):
-            store(earlier[row].pose[k], of(link.pose[k]))
+    momentum = angular_momentum(mover, links, earlier, runner.last_tick or dt)
     if not runner.last_tick:
         return (0.0, 0.0, mover.walk.turn_rate)
-    x, y, z = in_own_axes(mover, scaled(total, 1 / (runner.last_tick * mover.build.mass)))
+    x, y, z = in_own_axes(mover, momentum)
     return (x / runner.gyration[0], y / runner.gyration[1], z / runner.gyration[2])
 
 

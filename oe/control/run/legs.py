@@ -2,6 +2,7 @@
 
 import math
 
+from oe.control.dynamics import SOFTEST, motor_mobility, pose_ahead, release
 from oe.control.mover import Mover
 from oe.control.muscle_speed import pull_at_speed
 from oe.control.run.planner import attitude, usual_arm
@@ -9,11 +10,10 @@ from oe.control.run.stride import Frame, time_until
 from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.transforms import on_heading, turned, unturned
-from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
+from oe.core.transforms import on_heading, turned
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, unit
 
 EARLY, TOUCHING = 0.65, 0.005  # From this share of its swing, a foot this near the ground, in L, has landed early.
-SOFTEST = 0.9  # Bullet's solver diverges with a softer motor.
 STOP_EASING = 0.15  # radians from a stop, within which a joint pushes less
 CONTACT_GAIN, FOOT_GAIN = 4.0, 6.0  # To regain the ground, and to turn a lifted foot, in w.
 
@@ -57,7 +57,7 @@ def move_leg(
     velocity, quick = minus(velocity, of(step.carried)), runner.quick * w
     # A leg turns far in one tick, so its rates are found again from where it will be half way through.
     move_tip(leg, axes, habits, of(step.tip), velocity, False, quick, dt)
-    tip = _pose_ahead(leg, axes, of(step.tip), dt / 2)
+    tip = pose_ahead(leg, axes, of(step.tip), dt / 2)
     shin = move_tip(leg, axes, habits, tip, velocity, False, quick, dt)
     if leg.ankle_axes:
         foot, slope = links[leg.foot_link], frame.slope
@@ -71,33 +71,6 @@ def move_leg(
         _push(mover, runner, stride, leg, step, point, frame, links, axes, habits)
     else:
         release(leg, axes)
-
-
-@kernel
-def release(leg: Row, axes: Table) -> None:
-    """Make a leg's motors hold their rates firmly again."""
-    for row in leg.axes[: leg.limb_axes + leg.ankle_axes]:
-        axes[row].cfm = 0.0
-
-
-@kernel
-def _pose_ahead(leg: Row, axes: Table, tip: Vec, seconds: float) -> Vec:
-    """Move the pivots and directions of a leg's axes on at their commanded rates, and return where the tip gets to."""
-    for k in range(leg.limb_axes - 1, -1, -1):
-        axis = axes[leg.axes[k]]
-        pivot, turn = of(axis.pivot), scaled(of(axis.direction), axis.command * seconds)
-        tip = plus(pivot, _rotated(minus(tip, pivot), turn), 1.0)
-        for row in leg.axes[k + 1 : leg.limb_axes + leg.ankle_axes]:
-            store(axes[row].pivot, plus(pivot, _rotated(minus(of(axes[row].pivot), pivot), turn), 1.0))
-            store(axes[row].direction, _rotated(of(axes[row].direction), turn))
-    return tip
-
-
-@kernel
-def _rotated(a: Vec, turn: Vec) -> Vec:
-    """By a small rotation vector, to second order."""
-    across = cross(turn, a)
-    return plus(plus(a, across, 1.0), cross(turn, across), 0.5)
 
 
 @kernel
@@ -144,8 +117,8 @@ def _push(
     )
     for k in range(leg.limb_axes + leg.ankle_axes):
         axis, habit = axes[leg.axes[k]], habits[leg.axes[k]]
-        link, direction = links[axis.link], of(axis.direction)
-        mobility = (_mobility(link, direction) + _mobility(links[link.parent], direction)) * frame.step
+        direction = of(axis.direction)
+        mobility = motor_mobility(axis, links) * frame.step
         axis.cfm = min(
             1 / ((runner.damping if k < leg.limb_axes else runner.ankle_damping) * scale * mobility), SOFTEST
         )
@@ -164,13 +137,6 @@ def _push(
                 (lean - stride.lean[k]) * math.sin(math.pi * step.progress) ** 2 * frame.dt / stride.stance_time
             )
         stride.load += min(load, 3.0) * math.pi / 2 * math.sin(math.pi * step.progress) * frame.dt / stride.stance_time
-
-
-@kernel
-def _mobility(link: Row, direction: Vec) -> float:
-    """How much a unit impulse about an axis spins a link, as Bullet's motor reckons it."""
-    x, y, z = unturned(link, direction)
-    return float(x * x / link.inertia[0] + y * y / link.inertia[1] + z * z / link.inertia[2])
 
 
 @kernel

@@ -15,7 +15,7 @@ from oe.control.walk.falling import notice_fall
 from oe.control.walk.footholds import feel_roughness
 from oe.control.walk.footsteps import feel_foot, headroom, move_foot, plan_step
 from oe.control.walk.intent import Intent, plan_trunk
-from oe.control.walk.leap import CROUCHED
+from oe.control.walk.leap import CROUCHED, SINKING
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried, on_heading
@@ -94,7 +94,9 @@ def _walk_one(
         _lead_with_free_foot(mover, steps, intent)
     status.phase += intent.cadence * dt
 
-    share = CROUCHED if state.jump_time else intent.gait.height if status.stepping else 1.0
+    share = intent.gait.height if status.stepping else 1.0
+    if state.jump_time:  # Feet that are stepping cannot follow a sudden drop.
+        share = max(share - SINKING * state.jump_time, CROUCHED) if status.stepping else CROUCHED
     too_low += state.lifting[BACK - TAIL] * h - (1 - share) * build.stand_height
     deepest = too_low - DEEPEST_DIP * (1 - ROUGH_DIP * state.roughness) * h
     for row in own:  # The body vaults over straight legs, and dips as they spread.

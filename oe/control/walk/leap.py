@@ -1,64 +1,120 @@
-"""Jumping, and what legs do while they are off the ground."""
+"""A jump from a stand or a walk, and what legs do while they are off the ground."""
 
 import math
 
 from oe.control.components import WALKING
-from oe.control.ground import ground_height, ground_under
+from oe.control.dynamics import angular_momentum, release
 from oe.control.modes import LEAP_LAUNCH
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
-from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
-from oe.core.arrays import Array, Table
+from oe.control.walk.launch import is_leaper, push
+from oe.control.walk.leaper import coil, soar, wind_tendons
+from oe.control.walk.reach import GENTLE_TICK, move_tip, turn_foot
+from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried, on_heading, turned
-from oe.core.vectors import UP, cross, minus, of, plus, scaled
+from oe.core.vectors import UP, cross, minus, norm, of, plus, scaled
 from oe.habitat.conditions import EARTH_GRAVITY
 
 CROUCHED, CROUCH_TIME = 0.72, 1.5  # of its standing height, and in sqrt(h / g)
-TAKE_OFF = 1.25  # The speed that the legs push for, in sqrt(g h) on Earth.
-PUSH_LEAD = 0.5  # They ask for at most this much more than the body has, in the same unit.
+SINKING = 0.13  # One that is walking crouches by only this share of its height in each sqrt(h / g).
+WINDING_AT = 0.8  # A leaper's crouch waits at this time until its tendons are wound.
+# From this time, a walker's crouch waits for a moment when it is over its feet, and its clock runs this slowly.
+STEPPING_CROUCH, DAWDLING = 1.1, 0.15
+TOUCHING, LEFT_BEHIND = 0.04, 0.12  # in h
 LEAST_UPRIGHT = 0.85  # The cosine of the greatest lean from which it jumps.
-AIRBORNE, LANDED, READY = 1.02, 0.98, 0.95  # In standing heights. The last is how far down it holds its feet to land.
+FASTEST_COIL = 2.0  # A leaper that runs slower than this, in sqrt(g h), stops to leap. Any other leaps in its stride.
+LANDED, READY = 0.98, 0.95  # In standing heights. The last is how far down it holds its feet to land.
+SETTLED_HEIGHT, SETTLED_SPEED = 1.2, 0.4  # A leaper has landed below both: in standing heights, and in sqrt(g h).
+LONGEST_SKID = 60.0  # Or on a slope, once this long has passed since the jump began, in sqrt(h / g).
 TUCKED = (0.0, -0.85, -0.35)  # A trailing foot, from its hip, in leg lengths.
 LANDING_LEAD = 0.5  # Feet land ahead by this much travel, in sqrt(h / g),
 LONGEST_LEAD = 0.3  # up to this many leg lengths.
-REACH_GAIN, LEVELLING = 5.0, 2.0  # in sqrt(g / h)
+REACH_GAIN = 5.0  # in sqrt(g / h)
 
 
 @system
 def leap(
-    movers: Movers, legs: Table, steps: Table, links: Table, axes: Table, habits: Table, layers: Array, dt: float
+    earlier: Table,
+    movers: Movers,
+    legs: Table,
+    steps: Table,
+    links: Table,
+    axes: Table,
+    habits: Table,
+    mediums: Table,
+    step: float,
+    dt: float,
 ) -> None:
-    """Crouch, push with every leg at once, and then reach for the ground."""
+    """Crouch, push, and then reach for the ground."""
     for entity in range(len(movers.build)):
         mover = mover_at(movers, entity)
-        build, now, walk = mover.build, mover.now, mover.walk
-        jumping = walk.jump_time > 0 or (mover.delayed.rise > 0 and now.up[2] > LEAST_UPRIGHT)
-        on_foot = mover.status.mode == WALKING and not (mover.status.fallen or mover.status.running)
-        if mover.controls.manual or not (on_foot and jumping):
-            walk.jump_time = 0.0
+        build, walk = mover.build, mover.walk
+        if mover.controls.manual or not build.leg_count:
             continue
-        tempo, ground = math.sqrt(EARTH_GRAVITY / build.hip_height), ground_under(layers, mover)
+        first, last = build.first_leg, build.first_leg + build.leg_count
+        own, tempo = (legs[first:last], steps[first:last]), math.sqrt(EARTH_GRAVITY / build.hip_height)
+        if not mover.status.running:  # A push softens the motors, and may be cut short at any tick.
+            for leg in own[0]:
+                release(leg, axes)
+        if not _is_jumping(mover, own[0], tempo):
+            walk.jump_time = walk.leap_speed = 0.0
+            continue
+        momentum, leaper = angular_momentum(mover, links, earlier, dt), is_leaper(mover, own[0])
+        if leaper and walk.jump_time < LEAP_LAUNCH:
+            walk.dragging = 0.0  # Its belly is meant to be down.
+            if not (wind_tendons(mover, *own, axes, dt) or walk.leap_speed):
+                walk.jump_time = min(walk.jump_time, WINDING_AT)
+        elif mover.status.stepping and STEPPING_CROUCH < walk.jump_time < CROUCH_TIME:
+            ready = _is_over_its_feet(mover, own[1])
+            walk.jump_time = CROUCH_TIME if ready else walk.jump_time - (1 - DAWDLING) * tempo * dt
         walk.jump_time += tempo * dt
         if walk.jump_time < CROUCH_TIME:
-            continue  # The walk does the crouching.
-        if walk.jump_time > LEAP_LAUNCH or now.height > AIRBORNE * build.stand_height:
-            walk.jump_time = max(walk.jump_time, LEAP_LAUNCH + tempo * dt)
-            hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
-            if now.velocity[2] < 0 and now.height < LANDED * build.stand_height:
-                walk.jump_time, mover.status.stepping = 0.0, True
+            if leaper:  # Otherwise the walk does the crouching.
+                coil(mover, *own, links, axes, habits, tempo, dt)
             continue
-        spin = scaled(cross(of(now.up), UP), LEVELLING * tempo)
-        for row in range(build.first_leg, build.first_leg + build.leg_count):
-            leg, steps[row].swinging = legs[row], False
-            tip = carried(links[leg.tip_link], of(leg.tip))
-            clearance = tip[2] - leg.sole - ground_height(ground, tip[0], tip[1])
-            unit_speed = build.amplitude_scale[WALKING] * tempo * build.hip_height
-            speed = min(now.velocity[2] + PUSH_LEAD * unit_speed, TAKE_OFF * unit_speed)
-            climb = speed + clearance * min(2 * REACH_GAIN * tempo, FIRM_TICK / dt)
-            velocity = minus(cross(minus(tip, of(now.centre)), spin), (now.velocity[0], now.velocity[1], climb))
-            shin = move_tip(leg, axes, habits, tip, velocity, False, tempo, dt)
-            turn_foot(leg, axes, habits, scaled(shin, -1.0), tempo, dt)
+        gravity = mediums[0].felt_gravity
+        if walk.jump_time <= LEAP_LAUNCH and push(mover, *own, links, axes, habits, momentum, gravity, step, dt):
+            continue
+        walk.jump_time = max(walk.jump_time, LEAP_LAUNCH + tempo * dt)
+        if leaper:
+            soar(mover, *own, links, axes, habits, tempo, dt)
+        else:
+            hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
+        if _has_landed(mover, leaper, tempo):
+            walk.jump_time, mover.status.stepping = 0.0, True
+
+
+@kernel
+def _is_jumping(mover: Mover, legs: Table, tempo: float) -> bool:
+    status, now = mover.status, mover.now
+    if status.mode != WALKING or status.fallen:
+        return False
+    if not (mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and now.up[2] > LEAST_UPRIGHT)):
+        return False
+    slow = norm(of(now.velocity)) < FASTEST_COIL * tempo * mover.build.hip_height
+    return bool(not status.running or (slow and is_leaper(mover, legs)))
+
+
+@kernel
+def _is_over_its_feet(mover: Mover, steps: Table) -> bool:
+    """Whether most of its feet are down, and they have not yet been left behind."""
+    h, ahead, count = mover.build.hip_height, 0.0, 0
+    for step in steps:
+        if step.clearance < TOUCHING * h:
+            x, y, _ = minus(of(step.tip), of(mover.now.centre))
+            ahead, count = ahead + on_heading(-mover.now.heading, x, y)[1] - step.neutral[1], count + 1
+    return bool(2 * count > len(steps) and ahead > -LEFT_BEHIND * h * count)
+
+
+@kernel
+def _has_landed(mover: Mover, leaper: bool, tempo: float) -> bool:
+    """A leaper holds its pose until it has stopped bouncing and skidding."""
+    now, height = mover.now, mover.now.height / mover.build.stand_height
+    if not leaper:
+        return bool(now.velocity[2] < 0 and height < LANDED)
+    slow = norm(of(now.velocity)) < SETTLED_SPEED * tempo * mover.build.hip_height
+    return bool(height < SETTLED_HEIGHT and (slow or mover.walk.jump_time > LONGEST_SKID))
 
 
 @kernel

@@ -26,7 +26,7 @@ def drive(axis: Row, habit: Row, rate: float, tempo: float, dt: float) -> None:
 
 
 @kernel
-def _solve(x: Vec, y: Vec, z: Vec, wanted: Vec) -> Vec:
+def solve(x: Vec, y: Vec, z: Vec, wanted: Vec) -> Vec:
     """Solve the 3x3 system with these rows."""
     yz = cross(y, z)
     return scaled((dot(yz, wanted), dot(cross(z, x), wanted), dot(cross(x, y), wanted)), 1 / dot(x, yz))
@@ -54,7 +54,7 @@ def move_tip(
                 weighted = scaled(lever, TWIST_WEIGHT if axis.number == 1 else 1.0)
                 x, y, z = plus(x, weighted, lever[0]), plus(y, weighted, lever[1]), plus(z, weighted, lever[2])
             remaining = plus(remaining, lever, -axis.command)
-        pull = _solve(x, y, z, remaining)
+        pull = solve(x, y, z, remaining)
         held_before, spin = held, ZERO
         for k in range(leg.limb_axes):
             axis = axes[leg.axes[k]]
@@ -79,7 +79,7 @@ def turn_foot(leg: Row, axes: Table, habits: Table, spin: Vec, tempo: float, dt:
     for k in range(leg.limb_axes, leg.limb_axes + leg.ankle_axes):
         about = of(axes[leg.axes[k]].direction)
         x, y, z = plus(x, about, about[0]), plus(y, about, about[1]), plus(z, about, about[2])
-    pull = _solve(x, y, z, spin)
+    pull = solve(x, y, z, spin)
     for k in range(leg.limb_axes, leg.limb_axes + leg.ankle_axes):
         axis = axes[leg.axes[k]]
         drive(axis, habits[leg.axes[k]], dot(of(axis.direction), pull), tempo, dt)
