@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -22,12 +23,16 @@ from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.coat import patterned_coat
 from oe.body.grow import grow
+from oe.core.elements import LAND
 from oe.export.atlas import SIDE, unwrapped
 from oe.export.clips import record_clips
 from oe.export.exports import EXPORTS
+from oe.habitat.conditions import DRY
 from oe.mesh.skin import make_skin
 from oe.mods.gltf import read_model
 from oe.render.studio import bounds
+from oe.sim import rigged
+from oe.tasks.locomotion import GaitRecorder
 from scenarios.bodies import CATALOGUE, drop
 
 VALIDATOR = os.environ.get("OE_GLTF_VALIDATOR")  # The folder that has it in its node_modules.
@@ -112,6 +117,20 @@ def test_a_model_walks_as_an_actor_in_a_game_without_oe(run, extension):
         assert durations == pytest.approx({c.name: c.seconds for c in record_clips(CATALOGUE.creature("strider"))})
         horns = np.argwhere(body)[0]
         assert horns[1] > 80 and first[: horns[0] + 6][body[: horns[0] + 6]].mean() < 120  # Towards +Y, and dark.
+
+
+def test_a_recorded_sprint_is_one_whole_stride_and_a_galloper_has_a_jog_too(strider):
+    recorder = GaitRecorder(rigged(strider), DRY, LAND)
+    speed, _, seconds = recorder.measure(1.0)
+    frames = recorder.film(seconds, 24)
+    phases = np.array([frame.mover.status["phase"] for frame in frames])
+    assert phases[-1] - phases[0] == pytest.approx(1, abs=0.08)
+    assert any(frame.steps["swinging"].all() for frame in frames) and speed > 4
+    moves = [np.abs(later.poses - earlier.poses).mean() for earlier, later in pairwise(frames)]
+    assert min(moves) > 0.3 * max(moves)
+    lengths = {clip.name: clip.seconds for clip in record_clips(strider)}
+    assert lengths["walk"] > lengths["jog"] > lengths["run"]
+    assert "jog" not in {clip.name for clip in record_clips(CATALOGUE.creature("human"))}
 
 
 def test_the_file_menu_exports_a_rooted_plant_as_a_plain_bam_model(start_app, tmp_path):

@@ -294,6 +294,18 @@ def test_a_walker_keeps_its_pace_and_place_as_bullet_takes_it_and_hands_it_back(
     assert speeds.max() < 1.45
 
 
+def test_a_runner_gathers_speed_and_keeps_running_as_bullet_takes_it_and_hands_it_back():
+    world, speeds = world_of((minded("strider", ("wander", (), {"hurry": 1.0})), 1)), []
+    for room, ticks in ((0, 35), (1, 15), (0, 5)):
+        world.nearby.focus = Focus(vec(*MEADOW, 5), room, reach=math.inf)
+        for _ in range(ticks):
+            world.tick()
+            speeds.append(float(world.animals["speed"][0]))
+        assert world.animals["near"][0] == bool(room)
+    assert speeds[9] < 3.5
+    assert min(speeds[35:]) > 3 * world.registry.body_types["speeds"][0, 0, 0]
+
+
 def test_a_killed_helper_is_replaced_and_no_animal_is_lost():
     world = empty_world()
     world.nearby = type(world.nearby)(world.crater.land, processes=1)

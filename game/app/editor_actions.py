@@ -23,7 +23,7 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     def route(name: str, icon: str, about: str, *keys: str) -> Action:
         return Action(name, icon, about, partial(go_to, name), keys)
 
-    exports = [Action(way.name, "", way.about, partial(_export, app, way)) for way in (*EXPORTS, SPRITES)]
+    exports = [Action(way.name, "", way.about, partial(_export, app, way)) for way in (*EXPORTS, *SPRITES)]
     title = route("Title screen", "", "Go back to the first screen. The creature stays")
     editor.add_menu("File", exports, [title, route("Quit", "", "Close OE", "Ctrl+Q")])
 
@@ -57,4 +57,4 @@ def _export(app: SceneHost, way: Export) -> None:
     def start(path: Path) -> None:
         app.load(f"Writing {path.name}", partial(way.prepare, blueprint), partial(write, path), app.edit)
 
-    app.editor.file_actions.export_picture("sprites" if way is SPRITES else "", start, way.extension)
+    app.editor.file_actions.export_picture(way.suffix, start, way.extension)

@@ -1,7 +1,7 @@
 """The commands that list, describe, make and picture creatures."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import typer
@@ -146,15 +146,16 @@ def sprites(
     output: Output,
     side: Annotated[int, typer.Option(min=16, max=512, help="Of each sprite, in pixels.")] = 256,
     style: StyleOption = Style.PLATED,
+    clip: Annotated[Literal["walk", "jog", "run"], typer.Option(help="A jog is its slow run.")] = "walk",
 ) -> None:
-    """Draw a walk cycle from 8 directions, as one PNG."""
+    """Draw a cycle of its walk or its run from 8 directions, as one PNG."""
     check_output("-o", output, ".png")
     blueprint = load_catalogue().creature(creature)
 
     from oe.export.sprites import record_cycle, sprite_sheet
     from oe.render.display import offscreen_host
 
-    sheet = sprite_sheet(offscreen_host(), blueprint, record_cycle(blueprint), style, side)
+    sheet = sprite_sheet(offscreen_host(), blueprint, record_cycle(blueprint, clip), style, side)
     files.write_atomically(output, images.encoded(sheet))
 
 

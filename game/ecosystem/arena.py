@@ -39,7 +39,7 @@ MOST_ENTRANTS = 8
 WIDEST_RATIO = 60.0  # of the entrants' sizes. Past this, one set of units cannot serve both.
 RING, START = 1.7, 0.95  # The ring's radius, and the starting circle's, in the size of the largest entrant.
 TRACK, LANE = 12.0, 0.7  # A race track's length, and a lane's width, in the same size.
-TOUCHING, SHOVE = 0.55, 0.4  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
+TOUCHING, SHOVE = 0.55, 1.5  # In a pusher's own size: how near a rival is, and how far beyond it to aim.
 FACING, PIVOTING = 0.8, 0.02  # A fighter more radians than this off its rival drops to this throttle, and so pivots.
 TIME_LIMIT = 60.0  # seconds, for a body of 1 m
 SITE_TRIES, SITE_RANGE = 1500, 110  # How many places are tried for the ring, within this many metres of the middle.
@@ -148,8 +148,8 @@ class Arena:
     def _steer(self) -> None:
         for k, steerer in enumerate(self._steerers):
             orders = orders_of(self.sandbox.animals[k], self.keys)
-            if self.contest == "push" and k != self.driven:  # At a sprint they overshoot, and leave the ring.
-                orders = self._shoving(k, orders._replace(effort=0.0))
+            if self.contest == "push" and k != self.driven:
+                orders = self._shoving(k, self._keeping_in(k, orders))
             elif self.sandbox.animals["action"][k] == c.BITE and k != self.driven:
                 orders = self._lining_up(k, orders)
             resting = (k in self.out or self.is_over) and k != self.driven
@@ -172,6 +172,11 @@ class Arena:
             return orders
         return orders._replace(throttle=min(orders.throttle, PIVOTING), effort=0.0)
 
+    def _keeping_in(self, entrant: int, orders: Orders) -> Orders:
+        """A pusher charges only towards the middle. Running outwards, it could not stop before the edge."""
+        now = self.simulation.movers.of(entrant).now
+        return orders._replace(effort=0.0) if (now["centre"] - self.middle)[:2] @ now["velocity"][:2] > 0 else orders
+
     def _shoving(self, entrant: int, orders: Orders) -> Orders:
         """A pusher that touches a rival drives outwards. Aiming at the rival's middle would only sweep it round."""
         movers = self.simulation.movers
@@ -180,7 +185,7 @@ class Arena:
         if math.dist(nearest, own.now["centre"]) > TOUCHING * own.build["size"]:
             return orders
         if math.dist(nearest[:2], self.middle[:2]) < math.dist(own.now["centre"][:2], self.middle[:2]):
-            return orders  # It is itself the nearer to the edge.
+            return self._lining_up(entrant, orders)  # It is itself the nearer to the edge, so it must turn back.
         x, y, z = (nearest + unit((nearest - self.middle) * (1, 1, 0)) * SHOVE * own.build["size"]).tolist()
         return orders._replace(aim=(x, y, z))
 
@@ -194,7 +199,8 @@ class Arena:
         if self.driven is not None:
             animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
         self.sandbox.tick()
-        outside = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1) > self.radius
+        aways = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1)
+        outside = (aways > self.radius) & (aways > aways.min())  # Of two that leave together, the outer one is out.
         done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
         if not self.is_over:
             for k in np.flatnonzero(done).tolist():

@@ -44,7 +44,7 @@ def body_type_row(body: Blueprint, systems: OrganSystems, profile: LocomotionPro
     for name in ("size", "length", "mass", "planar"):
         row[name] = build[name]
     row["stand_height"], row["leans"] = build["stand_height"], build["leg_count"] != 2
-    row["height"] = box["high"][2] - box["low"][2]
+    row["height"], row["legged"] = box["high"][2] - box["low"][2], build["leg_count"] > 0
     row["day_length"] = rates.DAY_SECONDS * (build["mass"] / rates.DAY_MASS) ** rates.DAY_SCALING
     row["muscle"] = life["muscle"], life["muscle"], life["flight_muscle"]
     for intake in systems.intakes:

@@ -26,7 +26,7 @@ WANDER, SEEK, FLEE, FOLLOW, EAT, BITE, GRAB, BREED, REST, SURFACE, TAKE_OFF = ra
 PLUGIN_SENSE = -1  # The kind of a node that a plug-in supplies.
 NO_WIRE, ALWAYS_OFF = -1, -2  # Inputs of a node that are not other nodes.
 NOTHING, SPOT, ANIMAL, PLANT, WILD_FOOD = range(5)  # The kinds of target that an action can have.
-CRUISING, SPRINTING = range(2)  # The two paces at which a body type was measured.
+CRUISING, JOGGING, SPRINTING = range(3)  # The paces at which a body type was measured.
 MOST_SPECIES = 16
 
 
@@ -57,6 +57,7 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     day_length=Column("How long a day of its life lasts", "s"),
     mortal=boolean("Whether it has needs, and ages. A machine does not"),
     planar=boolean("Whether it cannot turn"),
+    legged=boolean("Whether it has legs"),
     leans=boolean("Whether it leans with a slope"),
     lungs=Column("The oxygen that its lungs can pass to the blood, in Earth's air", "W"),
     tracheae=Column("The oxygen that air tubes take straight to the flesh", "W"),
@@ -74,10 +75,10 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     male=integer("The TRANSFER_METHODS by which it can fertilise, as bits"),
     brood=integer("How many young it bears at once"),
     newborn=Column("The stature of those young"),
-    # Measured in Bullet, by element and then for CRUISING and SPRINTING.
-    speeds=Column("Its speed", "m/s", (3, 2)),
-    powers=Column("The work that each speed takes", "W", (3, 2)),
-    cycles=Column("The rate of its strides, strokes or wingbeats", "Hz", (3, 2)),
+    # Measured in Bullet, by element and then for CRUISING, JOGGING and SPRINTING.
+    speeds=Column("Its speed", "m/s", (3, 3)),
+    powers=Column("The work that each speed takes", "W", (3, 3)),
+    cycles=Column("The rate of its strides, strokes or wingbeats", "Hz", (3, 3)),
     turning=Column("Its fastest turn, by element", "rad/s", (3,)),
     # The nodes of its behaviour map, in the order that they run.
     node_count=integer("How many nodes run"),

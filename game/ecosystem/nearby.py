@@ -14,7 +14,7 @@ from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim import Keys
-from oe.tasks.locomotion import CRUISE, IDLE, SPRINT
+from oe.tasks.locomotion import CRUISE
 from oe.tasks.physics_pool import PoolCommand, PoolEntry, PoolReport
 from oe.tasks.pool_processes import ParallelPhysicsPool
 from oe.tasks.steering import Orders
@@ -22,6 +22,7 @@ from oe.tasks.steering import Orders
 RIG_SCALES = np.array((0.4, 0.5, 0.63, 0.8, 1.0))  # The young are simulated at the nearest of these statures.
 FARTHEST = 30.0  # from the eye, in body sizes
 HYSTERESIS = 0.75  # The distance of an animal that is already in Bullet is multiplied by this.
+BLENDED = 0.25  # Two gaits on foot are blended over this share of the speeds between them.
 MOST_ENTRIES = 2  # in one tick
 DYING_TICKS, BARRED_TICKS = 25, 100  # How long an animal stays in Bullet after its death, and out after a blow-up.
 USUAL_SIZE, COST_SCALING = 1.0, 0.9  # A body under this many metres needs more steps, by this power of its smallness.
@@ -134,11 +135,14 @@ def _apply_report(animal: Table, report: PoolReport) -> None:
 
 
 def gait_of(animals: Table, body_type: Table) -> Array:
-    """Each animal's gait, from IDLE through CRUISE to SPRINT, by its speed. All are of the one row `body_type`."""
-    cruising, sprinting = body_type["speeds"][0, animals["element"]].T * np.sqrt(animals["stature"]) + 1e-9
-    speeds = np.abs(animals["speed"])
-    hurry = ((speeds - cruising) / (sprinting - cruising + 1e-9)).clip(0, 1) * (sprinting > cruising)
-    return np.asarray(IDLE + (CRUISE - IDLE) * np.minimum(speeds / cruising, 1) + (SPRINT - CRUISE) * hurry)
+    """Each animal's gait, from IDLE through to SPRINT, by its speed. All are of the one row `body_type`."""
+    paces = body_type["speeds"][0, animals["element"]] * np.sqrt(animals["stature"])[:, None]
+    gains = np.diff(paces, prepend=0)
+    shares = ((np.abs(animals["speed"])[:, None] - paces + gains) / (gains + 1e-9)).clip(0, 1) * (gains > 0)
+    # The feet of two gaits are out of step, so an even blend of the two would hardly move them.
+    on_foot = (animals["element"] == LAND) & body_type["legged"][0]
+    shares[on_foot, CRUISE:] = ((shares[on_foot, CRUISE:] - 0.5) / BLENDED + 0.5).clip(0, 1)
+    return np.asarray(shares.sum(1))
 
 
 def attitudes(places: Array, headings: Array, animals: Table, body_type: Table, ground: Heightfield) -> Array:

@@ -13,6 +13,7 @@ RATE_SCALING = 2.25  # An animal's rates and stores go with its stature to this 
 FED_ENOUGH = 0.4  # An animal breeds only when its hunger is below this.
 # Age adds up to this much to that limit. Otherwise a herd at the limit of its food stops breeding, and all die of age.
 OLD_AGE_ALLOWANCE = 0.45
+GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.
 CALLING = 3.0  # A mate or a queen is sensed this many times as far.
 # Against an animal's own mass: its largest and smallest prey, what it swallows whole, and what it can hold.

@@ -17,7 +17,9 @@ from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_z, quaternions, rigid_motions, unit
 from oe.habitat.conditions import DRY
+from oe.sim.creature import gait_of
 from oe.sim.simulation import BlewUpError, rigged
+from oe.tasks.gait_choice import jogging_effort
 from oe.tasks.locomotion import GaitFrame, GaitRecorder
 
 FRAMES, IDLE_CYCLES = 24, 3
@@ -38,23 +40,27 @@ def within_parents(bones: Table, frames: Array, starts: Array) -> tuple[Array, A
 
 
 def record_clips(blueprint: Blueprint) -> Iterator[Clip]:
-    """`idle`, and whichever it can do of `walk`, `run`, `crawl`, `swim` and `fly`."""
+    """`idle`, and whichever it can do of `walk`, `run`, `jog`, `crawl`, `swim` and `fly`."""
     world = rigged(blueprint)
     mover, can = mover_of(world), report(world, DRY).can
     grounded = can.walk or can.crawl or len(world[ACTUATORS]) > 0 or not can.swim
+    runs = can.walk and not len(world[ACTUATORS])
     wanted = {
         "walk" if mover.build["leg_count"] or not can.crawl else "crawl": (LAND, 0.0, grounded),
-        "run": (LAND, 1.0, can.walk and not len(world[ACTUATORS])),
+        "run": (LAND, 1.0, runs),
+        "jog": (LAND, jogging_effort(mover), runs),
         "swim": (WATER, 0.0, can.swim),
         "fly": (AIR, 0.0, mover.build["winged"] and can.fly),
     }
-    cycles = []
+    cycles, gaits = [], dict[str, str]()
     for name, (way, effort, _) in (pair for pair in wanted.items() if pair[1][2]):
         with suppress(BlewUpError):
             run = GaitRecorder(world, DRY, way)
-            cycles.append(1 / run.gait(effort).rate)
-            frames = run.film(cycles[-1], FRAMES)
-            if not (effort and run.mover.status["falls"]):
+            cycles.append(run.measure(effort)[2])
+            frames, gait = run.film(cycles[-1], FRAMES), gait_of(run.mover)
+            is_new = name != "jog" or gait not in gaits.values()  # A jog is kept only if it is a gait of its own.
+            if is_new and not (effort and run.mover.status["falls"]):
+                gaits[name] = gait
                 yield _looped(name, world, frames, cycles[-1], way == LAND)
     with suppress(BlewUpError):
         run, seconds = GaitRecorder(world, DRY, LAND if grounded else WATER), IDLE_CYCLES * max(cycles, default=1.0)

@@ -17,7 +17,7 @@ from oe.export.card import make_card
 from oe.export.clips import record_clips
 from oe.export.glb import make_glb
 from oe.export.mjcf import make_mjcf
-from oe.export.sprites import record_cycle, sprite_sheet
+from oe.export.sprites import SpriteClip, record_cycle, sprite_sheet
 from oe.mesh.coverings.simplified import make_lod_model
 from oe.render.layers import Style
 from oe.sim.precompile import Progress, warm_up
@@ -32,6 +32,7 @@ class Export(NamedTuple):
     extension: str
     about: str
     work: Callable[[Blueprint, Progress], Finish]
+    suffix: str = ""  # It follows the creature's name in the file name that is offered.
 
     def prepare(self, blueprint: Blueprint, progress: Progress) -> Finish:
         if blueprint.is_rooted and len(blueprint.parts) < 2:
@@ -60,9 +61,9 @@ def _solid(blueprint: Blueprint, progress: Progress) -> Finish:
     return lambda _: content
 
 
-def _sprites(blueprint: Blueprint, progress: Progress) -> Finish:
+def _sprites(clip: SpriteClip, blueprint: Blueprint, progress: Progress) -> Finish:
     warm_up(progress, False)
-    cycle = record_cycle(blueprint)
+    cycle = record_cycle(blueprint, clip)
     return lambda host: images.encoded(sprite_sheet(host(), blueprint, cycle, Style.PLATED))
 
 
@@ -80,4 +81,9 @@ EXPORTS = (
     Export("3D print", ".stl", "Export it as one solid, for a printer", _solid),
     Export("MuJoCo rig", ".xml", "Export its links, joints and muscles as MJCF", lambda b, _: lambda _: make_mjcf(b)),
 )
-SPRITES = Export("Sprite sheet", ".png", "Export a plated walk cycle, seen from 8 directions", _sprites)
+SPRITES = (
+    Export(
+        "Sprite sheet", ".png", "Export a plated walk, seen from 8 directions", partial(_sprites, "walk"), "sprites"
+    ),
+    Export("Running sprites", ".png", "Export the same of its sprint", partial(_sprites, "run"), "running sprites"),
+)

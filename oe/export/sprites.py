@@ -1,6 +1,7 @@
 """A sprite sheet: one cycle of a creature's own motion, recorded from the physics and drawn from all round."""
 
 import math
+from typing import Literal
 
 import numpy as np
 from panda3d.core import GraphicsOutput
@@ -24,20 +25,24 @@ from oe.render.layers import Style
 from oe.render.quality import Quality
 from oe.render.studio import Studio, outline_points
 from oe.sim.simulation import rigged
+from oe.tasks.gait_choice import jogging_effort
 from oe.tasks.locomotion import GaitRecorder
 
+SpriteClip = Literal["walk", "jog", "run"]
 DIRECTIONS, FRAMES, SIDE = 8, 8, 256
 PITCH, FIELD_OF_VIEW = math.radians(-25), math.radians(8)
 
 
-def record_cycle(blueprint: Blueprint) -> list[tuple[Array, float]]:
+def record_cycle(blueprint: Blueprint, clip: SpriteClip = "walk") -> list[tuple[Array, float]]:
     """Each frame's bone motions, on the spot and facing ahead, and how long it lasts. Without legs, it swims."""
     world = rigged(blueprint)
     recorder = GaitRecorder(world, DRY, LAND if world[BODIES]["hip_height"][0] > 0 else WATER)
-    seconds = 1 / recorder.gait(0.0).rate
+    _, _, seconds = recorder.measure({"walk": 0.0, "jog": jogging_effort(recorder.mover), "run": 1.0}[clip])
     frames, links, cycle = recorder.film(seconds, FRAMES), world[LINKS].copy(), []
     if frames[0].mover.status["phase"] == frames[-1].mover.status["phase"]:
         raise InputError(f"{blueprint.name} has no cycle to record: it neither steps nor swims.")
+    if clip != "walk" and recorder.mover.status["falls"]:
+        raise InputError(f"{blueprint.name} falls when it tries to {clip}, so it has no such cycle to record.")
     for frame in frames[:-1]:
         poses, links["furl"] = frame.poses.copy(), frame.furls
         poses[:, :, :3] = poses[:, :, :3] @ about_z(float(frame.mover.now["heading"]))

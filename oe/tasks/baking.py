@@ -13,14 +13,16 @@ from oe.control.wiring import joint_axes, usual_spring
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
+from oe.habitat.conditions import EARTH_GRAVITY
 from oe.sim.simulation import rigged
 from oe.tasks.episode import Episode
 from oe.tasks.scenarios import PracticeGround
 
 RUN_UP, CYCLES, TIME_LIMIT = 6, 4, 60.0  # cycles to skip, cycles to average, and seconds at a size of 1 m
+SPEEDING_UP = 25.0  # The least time that legs get to reach a sprint, in sqrt(h / g).
 KEYS, LEAST_SWING = 12, 0.05  # keys in a cycle, and the radians that a joint must sweep to get them
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
-# Keys have no sense of balance, so wider gaits with quicker steps are recorded too. Each is replayed for so many
+# Keys have no sense of balance, so wider walks with quicker steps are recorded too. Each is replayed for so many
 # cycles, and the fastest that stays up is kept.
 REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
 STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -0.5, "cadence": 1.0}
@@ -32,7 +34,7 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
         raise InputError("A flyer changes its stroke at every beat to stay up, so flight cannot be baked to keys.")
     bare = movement_edits.remove_actuators(blueprint, [actuator.id for actuator in blueprint.movement.actuators])
     tried = []
-    for caution in CAUTIONS if element == "land" else CAUTIONS[:1]:
+    for caution in CAUTIONS if element == "land" and not effort else CAUTIONS[:1]:
         world = rigged(bare)
         steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
@@ -55,20 +57,24 @@ def _set_off(world: World, element: Element, effort: float) -> Episode:
 def _record(bare: Blueprint, world: World, element: Element, effort: float) -> Blueprint:
     episode = _set_off(world, element, effort)
     mover, axes, phases, times, angles = episode.mover, episode.simulation.world[AXES], [], [], []
-    while mover.status["phase"] < RUN_UP + CYCLES:
+    if effort and element == "land" and mover.build["leg_count"]:
+        episode.coast(SPEEDING_UP * effort * math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY))
+    first = max(math.ceil(mover.status["phase"]), RUN_UP)
+    count = KEYS * (2 if mover.status["running"] else 1)  # A runner's foot is down for only a few of them.
+    while mover.status["phase"] < first + CYCLES:
         episode.coast(0)
         if episode.is_down or episode.time > TIME_LIMIT * math.sqrt(max(mover.build["size"], 1)):
             raise InputError(f"{bare.name} has no steady gait here to bake.")
         phases.append(float(mover.status["phase"]))
         times.append(episode.time)
         angles.append(axes["angle"] * axes["sense"])
-    cycle = float(np.ptp(np.interp((RUN_UP, RUN_UP + CYCLES), phases, times))) / CYCLES
-    moments = RUN_UP + np.arange(CYCLES * KEYS) / KEYS
+    cycle = float(np.ptp(np.interp((first, first + CYCLES), phases, times))) / CYCLES
+    moments = first + np.arange(CYCLES * count) / count
     for row, (joint, track) in enumerate(zip(joint_axes(world), np.transpose(angles), strict=True)):
-        keys = np.interp(moments, phases, track).reshape(CYCLES, KEYS).mean(0)
+        keys = np.interp(moments, phases, track).reshape(CYCLES, count).mean(0)
         if np.ptp(keys) > LEAST_SWING or row in world[LEGS]["axes"]:
             spring, lag = STIFFER * usual_spring(world, row), DAMPER_SHARE * cycle
-            early = ordered([(cycle * k / KEYS - lag, angle) for k, angle in enumerate(keys.round(3).tolist())], cycle)
+            early = ordered([(cycle * k / count - lag, angle) for k, angle in enumerate(keys.round(3).tolist())], cycle)
             values = {"damper": spring * lag, "cycle": cycle, "smooth": True, "driven": True}
             bare, number = movement_edits.add_actuator(bare, joint, spring, **values)
             bare = movement_edits.set_keys(bare, number, "keys", early)

@@ -19,17 +19,16 @@ from oe.geometry.frames import vec
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physics.props import Balls, furnished
 from oe.physiology.components import VITALS
-from oe.sim.controls import EASY_RUN
 from oe.sim.creature import gait_of
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.simulation import rigged
 from oe.tasks.autopilot import Autopilot, Course
 from oe.tasks.footfalls import FootfallRecord
+from oe.tasks.gait_choice import jogging_effort
 from oe.tasks.scenarios import flooded, start_height
 
 Pace = Literal["stand", "walk", "run", "sprint", "chase"]
-EFFORTS: dict[Pace, float] = {"stand": 0.0, "walk": 0.0, "run": EASY_RUN, "sprint": 1.0, "chase": 0.0}
 SAMPLES, SAMPLE_RATE = 360, 14  # How many the record keeps, and how many are taken in each sqrt(h / g).
 ROAMING, ROAMING_RATE = 4.0, 0.022  # The target's range in body sizes, and its radians for each sqrt(size / g).
 JUMP_EVERY = 2.0  # seconds, for a body of 1 m
@@ -95,6 +94,10 @@ class Experiment:
         return float(self.simulation.medium["time"][0])
 
     @property
+    def effort(self) -> float:
+        return jogging_effort(self.mover) if self.pace == "run" else float(self.pace == "sprint")
+
+    @property
     def is_stepping(self) -> bool:
         return gait_of(self.mover) in GAIT_NAMES
 
@@ -131,7 +134,7 @@ class Experiment:
             self._sample()
 
     def _steer(self) -> None:
-        self._pilot.course.waypoints[0], self._pilot.effort = self.target, EFFORTS[self.pace]
+        self._pilot.course.waypoints[0], self._pilot.effort = self.target, self.effort
         self._pilot.steer()
         if self.pace == "stand":
             controls = self.mover.controls

@@ -1,5 +1,6 @@
-"""Making a creature keep to one gait, and finding the times of the gait that it is using."""
+"""Making a creature use a gait, and finding the times of the gait that it is using."""
 
+import math
 from typing import NamedTuple
 
 from oe.blueprint.blueprint import Blueprint
@@ -9,12 +10,17 @@ from oe.blueprint.movement import Movement
 from oe.body.components import LEGS
 from oe.body.grow import grow
 from oe.control.components import STEPS
-from oe.control.mover import mover_of
+from oe.control.mover import Mover, mover_of
 from oe.control.run.repertoire import landings, suitable_gaits
 from oe.control.walk.tuning import Gait
 from oe.core import strict
 from oe.core.errors import InputError
 from oe.core.world import World
+from oe.habitat.conditions import EARTH_GRAVITY
+from oe.sim.controls import EASY_RUN
+
+WALKING_SPEED, JOGGING_SPEED = 0.4, 1.15  # in sqrt(g h). The second is between the walk and the fast run.
+HARDEST_JOG = 0.6  # effort
 
 
 class Timing(NamedTuple):
@@ -36,6 +42,14 @@ def timing_in_use(world: World, movement: Movement) -> Timing:
     slow, hurried = (Gait(*numbers).lag for numbers in mover.build["gaits"])
     lag = slow + (hurried - slow) * mover.walk["effort"]
     return Timing(name, (-(steps["offset"] + steps["rank"] * lag) % 1).tolist())
+
+
+def jogging_effort(mover: Mover) -> float:
+    """The effort at which a body uses its slow run. An easy run will not do, since a fast body gallops at that."""
+    top = mover.build["top_speed"] / math.sqrt(EARTH_GRAVITY * mover.build["hip_height"])
+    if top <= JOGGING_SPEED:
+        return EASY_RUN
+    return min(float((JOGGING_SPEED - WALKING_SPEED) / (top - WALKING_SPEED)), HARDEST_JOG)
 
 
 def with_gait(blueprint: Blueprint, typed: str) -> Blueprint:

@@ -3,23 +3,28 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.body.report import report
 from oe.control.components import ACTUATORS, HABITS, STEPS
 from oe.control.mover import Mover, mover_of
+from oe.control.run.tables import RUNNERS, STRIDES
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, ELEMENTS, LAND, WATER
 from oe.core.world import World
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
+from oe.sim.controls import EASY_RUN
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import PracticeGround, straightened
 
-IDLE, CRUISE, SPRINT = range(3)
+IDLE, CRUISE, JOG, SPRINT = range(4)  # The efforts of the last three are 0, EASY_RUN and 1.
 FRAMES = 12
 SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in sqrt(h / g)
+RUN_UP = 10.0  # How much longer legs take to settle at full effort, in the same unit.
 
 
 class GaitFrame(NamedTuple):
@@ -29,6 +34,8 @@ class GaitFrame(NamedTuple):
     speeds: Array  # as `BulletRig.speeds`
     mover: Mover
     steps: Table
+    runner: Table
+    strides: Table
     braced: Array
     furls: Array
 
@@ -41,7 +48,7 @@ class RecordedGait(NamedTuple):
 
 
 class LocomotionProfile(NamedTuple):
-    gaits: tuple[tuple[RecordedGait, ...], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE and SPRINT
+    gaits: tuple[tuple[RecordedGait, ...], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE, JOG and SPRINT
     turning: tuple[float, ...]  # rad/s in each element
     dead: GaitFrame
 
@@ -62,21 +69,34 @@ def measure_profile(job: ProfileJob) -> LocomotionProfile:
     resting = RecordedGait(0.0, 0.0, 0.0, (GaitRecorder(world, job.conditions, LAND).frame(),))
     able = (True, can.swim, bool(mover.build["winged"]) and can.fly)
     home = LAND if mover.build["leg_count"] or not can.swim else WATER
-    gaits, turning, dead = [(resting,) * 3] * 3, [0.0] * 3, resting.frames[0]
+    gaits, turning, dead = [(resting,) * 4] * 3, [0.0] * 3, resting.frames[0]
     for element in (element for element in (LAND, WATER, AIR) if able[element]):
         try:
             recorder = GaitRecorder(world, job.conditions, element)
             idle = resting if element == AIR else recorder.idle()
             cruise, turning[element] = recorder.gait(0.0), recorder.turn()
             hurries = element == home or (element == LAND and can.crawl)
-            recorder = GaitRecorder(world, job.conditions, element)
-            sprint = recorder.gait(1.0) if hurries else cruise
-            steady = sprint.speed > cruise.speed and not recorder.mover.status["falls"]
-            gaits[element] = (cruise if element == AIR else idle, cruise, sprint if steady else cruise)
+            hurried = _hurried(GaitRecorder(world, job.conditions, element), cruise) if hurries else (cruise, cruise)
+            gaits[element] = (cruise if element == AIR else idle, cruise, *hurried)
             dead = GaitRecorder(world, job.conditions, LAND).collapse() if element == LAND else dead
         except BlewUpError:
             continue
     return LocomotionProfile(tuple(gaits), tuple(turning), dead)
+
+
+def _hurried(recorder: "GaitRecorder", cruise: RecordedGait) -> tuple[RecordedGait, RecordedGait]:
+    """The jog and the sprint. One that falls, or is no faster than the pace before, is replaced by that pace."""
+
+    def tried(effort: float, slower: RecordedGait) -> RecordedGait:
+        gait = recorder.gait(effort)
+        return gait if gait.speed > slower.speed and not recorder.mover.status["falls"] else slower
+
+    if recorder.is_on_foot:
+        jog = tried(EASY_RUN, cruise)
+        return jog, tried(1.0, jog)
+    sprint = tried(1.0, cruise)  # Only legs change their gait, so the figures of any other jog lie between.
+    speed, power, rate = (slow + (fast - slow) * EASY_RUN for slow, fast in zip(cruise[:3], sprint[:3], strict=True))
+    return RecordedGait(speed, power, rate, cruise.frames), sprint
 
 
 class GaitRecorder:
@@ -90,12 +110,16 @@ class GaitRecorder:
         self.mover = mover = self._episode.mover
         stride = mover.build["hip_height"] if mover.build["leg_count"] and element != AIR else mover.build["size"]
         self._time_scale = math.sqrt(stride / EARTH_GRAVITY)
+        self.is_on_foot = bool(mover.build["leg_count"]) and element == LAND
+        self._filmed: dict[float, GaitFrame] | None = None  # by time, while it is filming
+        self.simulation.add_system("read back", self._keep_frame)
 
     def frame(self) -> GaitFrame:
         world, mover = self.simulation.world, self.mover
         poses, (x, y, z) = world[LINKS]["pose"].copy(), mover.now["centre"]
         poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._element == LAND else z)
-        copies = world[STEPS].copy(), world[HABITS]["braced"].copy(), world[LINKS]["furl"].copy()
+        tables = world[STEPS], world[RUNNERS], world[STRIDES], world[HABITS]["braced"], world[LINKS]["furl"]
+        copies = (table.copy() for table in tables)
         return GaitFrame(poses, self.simulation.rigs[0].speeds(), self.simulation.movers.copy().of(0), *copies)
 
     def idle(self) -> RecordedGait:
@@ -114,31 +138,43 @@ class GaitRecorder:
         return self.frame()
 
     def gait(self, effort: float) -> RecordedGait:
+        """Measure the gait at this effort, and record one cycle, from the start of a stride."""
+        speed, power, period = self.measure(effort)
+        frames = self.film(period, FRAMES)[:-1]
+        first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
+        return RecordedGait(speed, power, 1 / period, (*frames[first:], *frames[:first]))
+
+    def measure(self, effort: float) -> tuple[float, float, float]:
+        """Bring it up to speed at this effort. Returns its speed, its power, and the seconds that a cycle now takes."""
         mover, simulation, self._pilot.effort = self.mover, self.simulation, effort
-        self._go(SETTLING * self._time_scale)
+        self._go((SETTLING + RUN_UP * effort * self.is_on_foot) * self._time_scale)
         began, progress = simulation.time, self._pilot.progress
         work, phase = float(mover.energy["work"]), float(mover.status["phase"])
         self._go(TIMING * self._time_scale)
         seconds, cycles = simulation.time - began, abs(mover.status["phase"] - phase)
         speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover.energy["work"] - work) / seconds
-        keyed = simulation.world[ACTUATORS]["cycle"]
-        period = keyed.max() if len(keyed) else seconds / max(cycles, 0.5)
-        began, frames = simulation.time, self.film(period, FRAMES)[:-1]
-        first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
-        return RecordedGait(speed, power, 1 / (simulation.time - began), (*frames[first:], *frames[:first]))
+        if len(keyed := simulation.world[ACTUATORS]["cycle"]):
+            return speed, power, float(keyed.max())
+        return speed, power, float(1 / mover.walk["cadence"] if mover.status["running"] else seconds / max(cycles, 0.5))
 
     def film(self, seconds: float, count: int) -> list[GaitFrame]:
-        """Record with the controls as they are. The last frame is `seconds` after the first, to the nearest tick."""
-        began, frames = self.simulation.time, [self.frame()]
-        for k in range(count):
-            self._episode.coast(began + seconds * (k + 1) / count - self.simulation.time)
-            frames.append(self.frame())
-        return frames
+        """Record evenly spaced frames with the controls as they are. The last is `seconds` after the first."""
+        self._filmed = {}
+        self._keep_frame()
+        self._episode.coast(seconds + self.simulation.tick)
+        (times, frames), self._filmed = zip(*self._filmed.items(), strict=True), None
+        places = np.interp(times[0] + np.linspace(0, seconds, count + 1), times, np.arange(len(times)))
+        return [_between(frames[math.floor(place)], frames[math.ceil(place)], place % 1) for place in places]
+
+    def _keep_frame(self) -> None:
+        """The medium's clock moves on once a tick, so the last frame kept at each of its times is from a tick's end."""
+        if self._filmed is not None:
+            self._filmed[float(self.simulation.medium["time"][0])] = self.frame()
 
     def turn(self) -> float:
         mover, began, turned = self.mover, self.simulation.time, 0.0
         mover.controls["turn"], mover.controls["has_target"] = 1, False
-        mover.controls["forward"] = 0.6 if mover.build["leg_count"] and self._element == LAND else 1
+        mover.controls["forward"] = 0.6 if self.is_on_foot else 1
         while self.simulation.time - began < TURNING * self._time_scale:
             heading = float(mover.now["heading"])
             self._episode.coast(self._time_scale / 2)
@@ -148,4 +184,14 @@ class GaitRecorder:
     def _go(self, seconds: float) -> None:
         self._episode.steered = True
         self._episode.steer()
-        self._episode.play(seconds + 1 / TICKS_A_SECOND, until_down=False)
+        for _ in self._episode.ticks(seconds + 1 / TICKS_A_SECOND, until_down=False):
+            if self.is_on_foot:  # A run is recorded fresh, however long it takes to reach its speed.
+                self.mover.energy["reserve"] = 1
+
+
+def _between(earlier: GaitFrame, later: GaitFrame, share: float) -> GaitFrame:
+    """The nearer of two frames, with its links' poses blended from both."""
+    poses = earlier.poses + (later.poses - earlier.poses) * share
+    left, _, right = np.linalg.svd(poses[:, :3, :3])  # A blend of two rotations is not quite one.
+    poses[:, :3, :3] = left @ right
+    return (earlier if share < 0.5 else later)._replace(poses=poses)

@@ -16,6 +16,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.control.components import FLYING, HABITS, STEPS, SWIMMING
 from oe.control.mover import BUILDS, MOVER_TABLES, mover_of
+from oe.control.run.tables import RUNNERS, STRIDES
 from oe.core.arrays import Array
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import World
@@ -29,7 +30,7 @@ from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.locomotion import GaitFrame
 from oe.tasks.steering import Orders, Steerer
 
-FROUDE = {"m": 1, "m/s": 0.5, "rad/s": -0.5}  # The power of a body's size that each unit scales by.
+FROUDE = {"m": 1, "m/s": 0.5, "s": 0.5, "rad/s": -0.5, "Hz": -0.5}  # Each unit scales by this power of a body's size.
 
 
 class PoolEntry(NamedTuple):
@@ -116,12 +117,15 @@ def _pose_from_frame(world: World, entry: PoolEntry, land: Landscape) -> Array:
     below = clearance(world, poses, land.ground.height_at)
     poses[:, 3, 2] += max(clear, 0) - below if entry.way == LAND else max(-below, 0)
     world[LINKS]["pose"], world[HABITS]["braced"], world[LINKS]["furl"] = poses, frame.braced, frame.furls
-    for table, row, recorded in zip(MOVER_TABLES, mover, frame.mover, strict=True):
+    running = (RUNNERS, world[RUNNERS], frame.runner), (STRIDES, world[STRIDES], frame.strides)
+    for table, row, recorded in (*zip(MOVER_TABLES, mover, frame.mover, strict=True), *running):
         for name in table.state:
             row[name] = recorded[name] * scale ** FROUDE.get(table.columns[name].unit, 0)
     mover.walk["target_heading"], mover.now["wet"] = entry.heading, entry.way == WATER
     mover.now["velocity"] = attitude @ frame.mover.now["velocity"] * math.sqrt(scale)
-    world[STEPS]["swinging"] = frame.steps["swinging"]
+    world[STEPS]["swinging"], world[STEPS]["progress"] = frame.steps["swinging"], frame.steps["progress"]
+    world[RUNNERS]["last_tick"] = 0  # It has no earlier poses.
+    world[STRIDES]["lifted"] = world[STRIDES]["lifted"] @ about_z(entry.heading).T
     world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entry.heading)[:2, :2].T * scale
     speeds: Array = frame.speeds @ attitude.T * np.sqrt([[scale], [1 / scale]])
     return speeds
@@ -137,7 +141,8 @@ def _advance(steerer: Steerer, orders: Orders, request: PoolRequest) -> PoolRepo
     for sample in range(samples + 1):
         poses[sample], centres[sample], headings[sample] = links["pose"], mover.now["centre"], mover.now["heading"]
         if sample < samples:
-            if not sample or mover.build["size"] < 1 or mover.status["mode"] == FLYING:  # Quick bodies steer often.
+            is_quick = mover.build["size"] < 1 or mover.status["mode"] == FLYING or mover.status["running"]
+            if not sample or is_quick:
                 steerer.steer(orders)
             simulation.advance(1 / TICKS_A_SECOND)
     way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover.status["mode"]), LAND)

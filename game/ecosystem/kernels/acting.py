@@ -5,7 +5,7 @@ import math
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
-from game.ecosystem.kernels.far_motion import travel
+from game.ecosystem.kernels.far_motion import SPEED_SCALING, at_effort, travel
 from game.ecosystem.kernels.interactions import attack, feed, hand_over
 from game.ecosystem.kernels.physiology import live
 from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, barrier_at, bearing, distance, floor_at, wrapped
@@ -13,6 +13,7 @@ from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
+from oe.habitat.conditions import EARTH_GRAVITY
 
 WANTING = 0.25  # Food is brought to an animal whose hunger is above this.
 REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in body sizes: to touch, to keep beside another, and to the point steered for
@@ -31,6 +32,8 @@ FORESIGHT, FLIGHT_LOOKAHEAD = 5.0, 5  # A flyer looks this many seconds ahead fo
 ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # It flies this many body sizes up, plus this many metres, which clears the trees.
 GILL_DEPTH = 0.7  # An animal with gills keeps this many body sizes under the surface.
 FEELER, LEAST_FEELER = 1.5, 0.3  # How far ahead obstacles are felt for: in body sizes, and at least in metres.
+FEELER_SECONDS = 0.7  # On land, it also feels as far ahead as it runs in this time.
+CLOSING = 0.65  # A runner brakes so as to reach its target at this speed, a brisk walk, in sqrt(g h).
 VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # The radians off course that it tries, in order.
 TIRED_PACE, WOUNDED_PACE = 0.4, 0.3  # The least throttle that tiredness leaves, as in the walker, and that wounds do.
 
@@ -53,6 +56,7 @@ def act(
         if not animal.death:
             heading, throttle = _pursue(animal, animals, bodies, plants, plant_types, ground, state, level)
             _set_course(animal, bodies[animal.body_type], heading, throttle, ground, level, state.contest)
+            _brake_for_target(animal, animals, bodies[animal.body_type])
 
 
 @kernel
@@ -170,6 +174,7 @@ def _heading_to_sea(animal: Row, body: Row, ground: GroundGrids, level: float) -
 def _round_obstacles(animal: Row, body: Row, heading: float, ground: GroundGrids, level: float) -> float:
     """The first open heading among VEERS, starting on the side that last worked. With none, the animal turns back."""
     x, y, far = animal.place[0], animal.place[1], max(FEELER * animal.size, LEAST_FEELER)
+    far = max(far, FEELER_SECONDS * animal.speed * (animal.element == LAND))
     if animal.target_kind and animal.action not in (c.FLEE, c.WANDER):
         far = min(far, distance(animal.place, animal.target_place))
     for veer in VEERS:
@@ -191,3 +196,23 @@ def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
     animal.effort = animal.hurry * animal.throttle_limit if sprints else 0.0
     throttle *= max(animal.throttle_limit, TIRED_PACE) * (WOUNDED_PACE + (1 - WOUNDED_PACE) * animal.health)
     animal.throttle = 0.0 if animal.held or animal.winded else throttle
+
+
+@kernel
+def _brake_for_target(animal: Row, animals: Table, body: Row) -> None:
+    """Ease a runner's effort as it nears its target, which it would otherwise overshoot by several lengths."""
+    if (
+        animal.element != LAND
+        or animal.driven
+        or animal.target_kind == c.NOTHING
+        or animal.action in (c.FLEE, c.WANDER)
+    ):
+        return
+    gap, receding = distance(animal.place, animal.target_place) - REACH * animal.size, 0.0
+    if animal.target_kind == c.ANIMAL:
+        other = animals[animal.target]
+        gap -= ANIMAL_MARGIN * other.size
+        receding = max(other.speed * math.cos(other.heading - bearing(animal.place, other.place)), 0.0)
+    fastest = receding + math.sqrt(CLOSING**2 * EARTH_GRAVITY * animal.stand_height + rates.GRIP * max(gap, 0.0))
+    slow, fast = at_effort(animal, body.speeds, 0.0, SPEED_SCALING), at_effort(animal, body.speeds, 1.0, SPEED_SCALING)
+    animal.effort = min(animal.effort, max(fastest - slow, 0.0) / (fast - slow + 1e-9))

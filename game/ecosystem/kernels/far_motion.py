@@ -3,7 +3,7 @@
 import math
 
 from game.ecosystem import rates
-from game.ecosystem.components import CRUISING, SPRINTING, GroundGrids
+from game.ecosystem.components import CRUISING, JOGGING, SPRINTING, GroundGrids
 from game.ecosystem.kernels.places import barrier_at, bearing, floor_at, wrapped
 from oe.control.components import AFLOAT
 from oe.core.arrays import Array
@@ -11,6 +11,7 @@ from oe.core.compiler import kernel
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 from oe.habitat.conditions import EARTH_GRAVITY
+from oe.sim import EASY_RUN
 
 STEERING_GAIN, SLOWEST = 2.0, 0.25  # As the autopilot's: turn for each radian off course, and throttle in a sharp turn.
 SPEED_SCALING, POWER_SCALING, CYCLE_SCALING = 0.5, 3.5, -0.5  # How each goes with stature, by Froude's rule.
@@ -26,9 +27,10 @@ PITCH_EASING = 0.2  # of the difference, each tick
 
 @kernel
 def at_effort(animal: Row, figures: Array, effort: float, scaling: float) -> float:
-    """One of a body type's measured figures, between cruising and sprinting, scaled to an animal's stature."""
-    cruising, sprinting = figures[animal.element, CRUISING], figures[animal.element, SPRINTING]
-    figure = cruising + (sprinting - cruising) * effort
+    """One of a body type's measured figures, between the paces on either side, scaled to an animal's stature."""
+    paces = figures[animal.element]
+    figure = paces[CRUISING] + (paces[JOGGING] - paces[CRUISING]) * min(effort / EASY_RUN, 1.0)
+    figure += (paces[SPRINTING] - paces[JOGGING]) * max(effort - EASY_RUN, 0.0) / (1 - EASY_RUN)
     return float(figure if animal.stature >= 1 else figure * animal.stature**scaling)
 
 
@@ -38,9 +40,11 @@ def travel(animal: Row, body: Row, ground: GroundGrids, level: float) -> None:
     x, y, z = animal.place[0], animal.place[1], animal.place[2]
     animal.previous[0], animal.previous[1], animal.previous[2], animal.previous[3] = x, y, z, animal.heading
     throttle = 1.0 if animal.element == AIR and not animal.death else animal.throttle
+    grip = rates.GRIP if animal.element == LAND else math.inf
     if throttle:
         error = wrapped(bearing(animal.place, animal.aim) - animal.heading)
         rate = clamp(STEERING_GAIN * error, -1.0, 1.0) * body.turning[animal.element] / math.sqrt(animal.stature)
+        rate = clamp(rate, -grip / (abs(animal.speed) + 1e-9), grip / (abs(animal.speed) + 1e-9))
         animal.heading += 0.0 if body.planar else clamp(rate * rates.TICK, -abs(error), abs(error))
         if body.planar:
             throttle *= math.copysign(1, math.cos(error))
@@ -48,7 +52,7 @@ def travel(animal: Row, body: Row, ground: GroundGrids, level: float) -> None:
             throttle *= SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0.0)
     full = at_effort(animal, body.speeds, animal.effort, SPEED_SCALING)
     easing = rates.TICK / (EASING * math.sqrt(animal.stand_height / EARTH_GRAVITY))
-    animal.speed += (throttle * full - animal.speed) * min(easing, 1.0)
+    animal.speed += clamp((throttle * full - animal.speed) * min(easing, 1.0), -grip * rates.TICK, grip * rates.TICK)
     animal.power = at_effort(animal, body.powers, animal.effort, POWER_SCALING) * abs(throttle)
     if abs(animal.speed) > STILL * full:
         cycles = at_effort(animal, body.cycles, animal.effort, CYCLE_SCALING)

@@ -11,7 +11,7 @@ from oe.body.pose import bone_motions
 from oe.core.arrays import Array, Table
 from oe.mesh.coverings.simplified import LodModel, make_lod_model
 from oe.sim import rigged
-from oe.tasks.locomotion import FRAMES, SPRINT
+from oe.tasks.locomotion import CRUISE, FRAMES, SPRINT
 
 
 class AnimatedModel(NamedTuple):
@@ -40,7 +40,9 @@ class AnimatedModel(NamedTuple):
         """Bones' motions from the recorded gaits, at these animals' speeds, `late` seconds before their phases."""
         gaits, elements = gait_of(animals, body_type), animals["element"]
         slower = np.minimum(gaits.astype(int), SPRINT - 1)
-        cycles = body_type["cycles"][0, elements, (gaits > 1.5).astype(int)] / np.sqrt(animals["stature"])
+        cycles = body_type["cycles"][0, elements, np.maximum(gaits.round().astype(int) - CRUISE, 0)] / np.sqrt(
+            animals["stature"]
+        )
         frame, share = np.divmod((animals["phase"] - late * cycles * np.sign(animals["speed"])) * FRAMES, 1)
         early, later = frame.astype(int) % FRAMES, (frame.astype(int) + 1) % FRAMES
         slow = mixed(self.clips[elements, slower, early], self.clips[elements, slower, later], share)

@@ -145,8 +145,7 @@ class SandboxScene:
         self.achieved += (speed - self.achieved) * min(2 * seconds, 1)
 
     def _is_on_foot(self, animal: Table) -> bool:
-        recorded = self.sandbox.registry.bodies[animal["body_type"]].profile.dead.mover
-        return bool(animal["element"] == LAND and recorded.build["leg_count"])
+        return bool(animal["element"] == LAND and self.sandbox.registry.body_types["legged"][animal["body_type"]])
 
     def _apply_settings(self) -> None:
         """Apply the crater's and the rules' controls to the sandbox. A whole drag of a slider is one step to undo."""

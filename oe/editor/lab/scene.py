@@ -36,7 +36,7 @@ SPEED_SECONDS = 0.5  # The speed that is shown is averaged over about this long.
 PACES: dict[Pace, str] = {
     "stand": "Leave the controls alone",
     "walk": "Drive it straight ahead",
-    "run": "Drive it straight ahead, at an easy run",
+    "run": "Drive it straight ahead, in its slow run",
     "sprint": "Drive it straight ahead, flat out",
     "chase": "Lead it with a moving target, which eye sensors see. You can drag the target",
 }

@@ -23,7 +23,6 @@ from oe.editor.lab.plots import torque_text
 from oe.editor.widgets.controls import SliderRange, number_parameter
 from oe.editor.widgets.fields import Fields
 from oe.tasks.baking import bake
-from oe.tasks.experiment import EFFORTS
 from oe.ui import theme
 from oe.ui.widgets import Ui
 
@@ -85,7 +84,7 @@ def joints_tab(fields: Fields, model: LabModel) -> None:
     pressed = fields.buttons({"Bake its gait": bake_help, "Remove all": "Let every joint move by itself again."})
     if pressed == "Bake its gait":
         model.row = model.bone = None
-        bench.apply(lambda b: bake(b, b.movement.lab.element, EFFORTS[model.run.pace]))
+        bench.apply(lambda b: bake(b, b.movement.lab.element, model.run.effort))
     elif pressed:
         bench.apply(lambda b: movement_edits.remove_actuators(b, [own.id for own in b.movement.actuators]))
 

@@ -32,8 +32,9 @@ UNITS: dict[Goal, str] = {"run": "m/s", "swim": "m/s", "fly": "m/s", "jump": "m"
 # How a score grows with size alone, as a power of length. A larger or taller body than its ancestor is divided by that.
 SCALING: dict[Goal, float] = {"run": 0.5, "swim": 1.0, "fly": 0.5, "jump": 1.1, "climb": 0.5, "economy": 0.5}
 # A trial's length, in units of sqrt(h / g).
-DURATIONS: dict[Goal, float] = {"run": 23, "swim": 18, "fly": 40, "jump": 18, "climb": 27, "economy": 27}
+DURATIONS: dict[Goal, float] = {"run": 36, "swim": 18, "fly": 40, "jump": 18, "climb": 27, "economy": 27}
 RUN_UP, FALLEN = 0.25, 0.2  # The share of a trial that does not count, and what is left of a score after a fall.
+RUNNING_ROOM = 3.0  # Waypoints are this many times as far apart for a run, or the corners alone would set its speed.
 TURNS, STEEPEST, GLIDE = 0.7, 0.9, 10.0  # radians in a course; the hill's slope; and what lost height costs a flyer
 
 
@@ -159,6 +160,9 @@ def make_scenario(config: EvolutionConfig, ancestor_size: AncestorSize, planar: 
     drowned = level > config.dry_land and config.element == "land"
     water_level = level - config.dry_land if drowned else LOWEST_WATER
     found = found._replace(conditions=config.conditions.changed(water_level=water_level))
+    if config.goal == "run":
+        start, waypoints = (*found.course.start[:2], 0), found.course.waypoints
+        found = found._replace(course=found.course._replace(waypoints=start + (waypoints - start) * RUNNING_ROOM))
     return _hill(found, ancestor_size.size) if config.goal == "climb" else found
 
 
