@@ -68,7 +68,9 @@ class ArenaScene:
         stage.cast(actors)
         stage.plant(())
         self._stakes = self._put_up_stakes()
-        self._walk, about = walk_action(editor.ui.keys), "Start or stop time"
+        on_legs = arena.driven is not None and arena.simulation.movers.build["leg_count"][arena.driven]
+        self._driving_actions = [walk_action(editor.ui.keys)] if on_legs else []
+        about = "Start or stop time"
         self._actions = [
             Action("Start", icons.ICON_FA_PLAY, about, self._pause, ("P", "Enter"), lit=lambda: self.paused),
             Action("Again", icons.ICON_FA_ROTATE_LEFT, "Put them back at the start", lambda: restart(match), ("R",)),
@@ -90,7 +92,7 @@ class ArenaScene:
         self._draw_top_bar(Box(0, 0, ui.screen.width, TOP))
         self._draw_entrants()
         self._draw_result()
-        actions = self._actions if arena.driven is None else [*self._actions, self._walk]
+        actions = *self._actions, *self._driving_actions
         self._wanted += [action.run for action in actions if not busy and ui.keys.pressed(action)]
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
@@ -177,10 +179,10 @@ class ArenaScene:
                 imgui.same_line(0 if k else box.width / 2 - 170)
                 if ui.button(contest.capitalize(), RULES[contest], width=80, lit=contest == self.match.contest):
                     self._change(self.match._replace(contest=contest))
-            if self.arena.driven is not None:
+            for action in self._driving_actions:
                 imgui.same_line(box.width - 422)
-                if ui.action_button(self._walk, 98):
-                    self._wanted.append(self._walk.run)
+                if ui.action_button(action, 98):
+                    self._wanted.append(action.run)
             for k, action in enumerate(self._actions):
                 imgui.same_line(0 if k else box.width - 318)
                 label = f"{icons.ICON_FA_PAUSE}  Pause" if not k and not self.paused else ""

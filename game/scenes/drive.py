@@ -66,11 +66,12 @@ class DriveScene:
             self._panel.switch_action("Set the water, air and gravity"),
             Action("Pause", icons.ICON_FA_PAUSE, "Stop or start time", self._pause, ("P",), lit=lambda: self.paused),
             Action("Reset", icons.ICON_FA_ROTATE_LEFT, "Put it back where it started", self.reset, ("R",)),
-            walk_action(ui.keys),
             camera._replace(keys=("C",), lit=lambda: self.free_camera is not None),
             assist._replace(keys=("H",), lit=lambda: self.simulation.harness.on),
             limp._replace(keys=("L",), lit=lambda: bool(self.mover.controls["limp"])),
         ]
+        if self.simulation.movers.build["leg_count"].any():
+            self._actions.append(walk_action(ui.keys))
         if self.simulation.movers.build["winged"].any():
             launch_help = "Start again in the air, over here"
             self._actions.append(Action("Launch", icons.ICON_FA_DOVE, launch_help, self._launch, ("T",)))

@@ -123,7 +123,7 @@ class SandboxScene:
         """Run the ticks that are due. Bullet runs only at the usual speed, and time slows before a frame waits long."""
         sandbox, animal, began = self.sandbox, self.view.animal, time.monotonic()
         keys, driving = self._ui.keys.steering(), animal is not None and bool(animal["driven"])
-        if animal is not None and driving and self._is_on_foot(animal):
+        if animal is not None and self._is_driving_on_foot():
             keys = on_foot(keys, self._ui.keys.walking, float(animal["reserve"]))
         self.speed = 1 if driving else self.speed
         room = self._physics.value.room if self.speed == 1 else 0
@@ -144,7 +144,9 @@ class SandboxScene:
         speed = (sandbox.time + self._pending - before) / (seconds or 1)
         self.achieved += (speed - self.achieved) * min(2 * seconds, 1)
 
-    def _is_on_foot(self, animal: Table) -> bool:
+    def _is_driving_on_foot(self) -> bool:
+        if (animal := self.view.animal) is None or not animal["driven"]:
+            return False
         return bool(animal["element"] == LAND and self.sandbox.registry.body_types["legged"][animal["body_type"]])
 
     def _apply_settings(self) -> None:
@@ -343,7 +345,7 @@ class SandboxScene:
             Action("Redo", icons.ICON_FA_ROTATE_RIGHT, forward, redo, ("Ctrl+Y",), lambda: bool(document.redos)),
             Action("Pause", "", "Stop or start time", pause, ("P",), lit=lambda: self.paused),
             *map(hurry, SPEEDS),
-            walk_action(self._ui.keys),
+            walk_action(self._ui.keys)._replace(enabled=self._is_driving_on_foot),
             Action("Crater", icons.ICON_FA_SLIDERS, about_crater, climate.switch, ("G",), lit=lambda: climate.shown),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor. The world waits", navigation.leave, ("Tab",)),
         ]
