@@ -17,6 +17,7 @@ from oe.core import folders
 from oe.geometry.frames import rigid_motions
 from oe.physiology.species import map_of
 from oe.render.quality import Quality
+from oe.sim import EASY_RUN, Keys
 from scenarios.bodies import CATALOGUE, of_kind
 from scenarios.worlds import empty_world, minded, world_of
 
@@ -116,6 +117,13 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     player.wait(8, 0.25)
     player.release("a")
     assert world.animals["heading"][2] > heading + 0.7
+    player.hold("w")
+    player.wait(2, 0.1)
+    assert world.animals["effort"][2] == pytest.approx(EASY_RUN)
+    player.click("Walk")
+    player.wait(2, 0.1)
+    assert world.animals["effort"][2] == 0
+    player.release("w")
     player.press("escape")
 
     player.click("64x")
@@ -182,5 +190,10 @@ def test_a_rival_joins_the_arena_and_the_player_races_it(start_app, strider):
     player.hold("s")
     player.wait(10, 0.25)
     assert scene.arena.progress[0] < 0 < 0.03 < scene.arena.progress[1:].min()
+    player.release("s")
+    player.hold("w")
+    assert scene.arena.keys.effort == EASY_RUN
+    player.click("Walk")
+    assert scene.arena.keys == Keys(forward=1)
     player.click("Editor")
     assert player.app.scene is player.editor
