@@ -165,7 +165,8 @@ def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_
     player.hold("w")
     player.wait(8, seconds=0.25)
     assert drive.mover.controls["effort"] == 1
-    assert np.linalg.norm(drive.simulation.movers.now["velocity"], axis=1) == pytest.approx([2, 0], abs=0.9)
+    driven, other = np.linalg.norm(drive.simulation.movers.now["velocity"], axis=1)
+    assert driven > 2 and other < 0.2
     player.release("shift")
     player.release("w")
 
