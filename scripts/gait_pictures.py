@@ -31,6 +31,7 @@ from oe.tasks.gait_choice import with_gait
 ROOT = Path(__file__).parents[1]
 FRAMES = 6
 WIDTH, NAMES, MARGIN, TITLE, MOST_ROW, MOST_DIAGRAM = 1410, 90, 12, 30, 16, 150  # pixels
+LONG_AND_LOW = 6  # A body this many times as long as it is high gets wider frames, or its legs could not be seen.
 RUN_UP, LONGEST_STRIDE = 32.0, 20.0  # in sqrt(h / g)
 
 
@@ -90,6 +91,7 @@ def _strip(stage: LabStage, run: Experiment, count: int, columns: int) -> list[I
     mover, (low, high) = run.mover, bounds(run.body)
     pendulum = math.sqrt(mover.build["hip_height"] / EARTH_GRAVITY)
     _, length, height = (high - low).tolist()
+    columns = min(columns, 2) if length > LONG_AND_LOW * height else columns
     height, width = 1.3 * height + 0.1 * length, (WIDTH - NAMES) // columns
     across = max(1.25 * length, 2.2 * float(mover.build["hip_height"]))
     size = width, round(width * height / across)

@@ -112,7 +112,7 @@ class NearAnimals:
         return [*rows[costs.cumsum() - costs < focus.room].tolist()]
 
     def _entry(self, animal: Table, body_type: BodyType, scale: float) -> PoolEntry:
-        gait = body_type.profile.gaits[animal["element"]][int(gait_of(animal[None], body_type.row)[0].round())]
+        gait = body_type.profile.gaits[animal["element"]][int(pace_of(animal[None], body_type.row)[0].round())]
         frame = gait.frames[round(animal["phase"] * len(gait.frames)) % len(gait.frames)]
         place, heading = animal["place"].copy(), animal["heading"]
         attitude = attitudes(place[None], heading[None], animal[None], body_type.row, self._land.ground)[0]
@@ -134,8 +134,8 @@ def _apply_report(animal: Table, report: PoolReport) -> None:
     animal["element"], animal["phase"], animal["pitch"] = report.way, report.phase, 0
 
 
-def gait_of(animals: Table, body_type: Table) -> Array:
-    """Each animal's gait, from IDLE through to SPRINT, by its speed. All are of the one row `body_type`."""
+def pace_of(animals: Table, body_type: Table) -> Array:
+    """Each animal's pace, from IDLE through to SPRINT, by its speed. All are of the one row `body_type`."""
     paces = body_type["speeds"][0, animals["element"]] * np.sqrt(animals["stature"])[:, None]
     gains = np.diff(paces, prepend=0)
     shares = ((np.abs(animals["speed"])[:, None] - paces + gains) / (gains + 1e-9)).clip(0, 1) * (gains > 0)

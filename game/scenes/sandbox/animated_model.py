@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.ecosystem.nearby import gait_of
+from game.ecosystem.nearby import pace_of
 from game.ecosystem.species import BodyType
 from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
@@ -38,7 +38,7 @@ class AnimatedModel(NamedTuple):
 
     def replayed(self, animals: Table, body_type: Table, late: float) -> Array:
         """Bones' motions from the recorded gaits, at these animals' speeds, `late` seconds before their phases."""
-        gaits, elements = gait_of(animals, body_type), animals["element"]
+        gaits, elements = pace_of(animals, body_type), animals["element"]
         slower = np.minimum(gaits.astype(int), SPRINT - 1)
         cycles = body_type["cycles"][0, elements, np.maximum(gaits.round().astype(int) - CRUISE, 0)] / np.sqrt(
             animals["stature"]
