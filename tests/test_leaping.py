@@ -56,6 +56,19 @@ def test_folded_legs_leap_many_lengths_on_work_that_their_muscles_paid_for(name,
     assert 0.5 * leap.energy < leap.ledger["returned"] <= leap.ledger["stored"] - leap.ledger["held"]
 
 
+def test_a_leaper_winds_up_afresh_for_each_leap_while_the_key_is_held():
+    simulation = on_flat(animal("frog"))
+    mover, peaks = simulation.movers.of(0), [0.0]
+    mover.controls["rise"] = 1
+    while len(peaks) < 3 and simulation.time < 6:
+        before = float(mover.walk["jump_time"])
+        simulation.advance(0.01)
+        peaks[-1] = max(peaks[-1], mover.now["height"])
+        if mover.walk["jump_time"] < before - 1:
+            peaks.append(0.0)
+    assert peaks[1] > 0.8 * peaks[0] > 0.3
+
+
 def test_a_leap_goes_farther_with_more_tendon_and_fewer_lengths_in_a_larger_body():
     frog = animal("frog")
     bare, usual, springy = (jump(add_tendon(frog, [p.id for p in frog.parts], more), 1) for more in (-1, 0, 1))

@@ -82,7 +82,7 @@ def leap(
         else:
             hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
         if _has_landed(mover, leaper, tempo):
-            walk.jump_time, mover.status.stepping = 0.0, True
+            walk.jump_time, walk.leap_speed, mover.status.stepping = 0.0, 0.0, True
 
 
 @kernel
