@@ -30,9 +30,11 @@ TOP_RATE, RATED_MASS, RATE_SCALING = (
     -1 / 6,
 )  # rad/s in a slender leg, kg of that body, and the power of mass
 SLENDER = 14.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
+TORQUE_A_KILOGRAM = STRESS / MUSCLE * LEVER / FIBRE  # N m, with the usual lever
+HIP_SAFETY = 2.0  # A hip keeps muscle for this many times its load.
 WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
-KNEE_SHARE, MOST_TO_KNEES = 0.7, 0.45  # Each knee has this share of its hip's muscle, which gives up at most that much.
+KNEE_SHARE, MOST_TO_KNEES = 0.9, 0.5  # Each knee has this share of its hip's muscle, which gives up at most that much.
 LEAST_LEFT = 0.05  # of a trunk's muscle, however large its organs
 USUAL_BRAWN = 0.5  # The share of a body that is muscle, for which the gaits are set.
 SPRINT_SCALES = (0.6, 1.3)  # The least and the most that muscle makes of a sprint's speed.
@@ -117,7 +119,7 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
     """The trunk's spare muscle goes to its weak joints and to weak legs, and a leg's to its weak joints."""
     links, axes, limbs = world[LINKS], world[AXES], _limbs(world)
     firm = (links["stiffness"] >= 0) & ~np.isin(np.arange(len(links)), world[WINGS]["link"])
-    torque_a_kilogram = STRESS / MUSCLE * LEVER / FIBRE * links["lever"]
+    torque_a_kilogram = TORQUE_A_KILOGRAM * links["lever"]
     loads = np.zeros(len(shares))  # The mass of muscle that would just bear each joint's load.
     np.maximum.at(loads, links["bone"][axes["link"]], axes["load"] * (firm / torque_a_kilogram)[axes["link"]])
     trunk, hips = np.flatnonzero((limbs == 0) & (loads > 0)), np.unique(limbs[world[LEGS]["root"]])
@@ -134,12 +136,14 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
 def _favour_knees(world: World) -> None:
     """Much of a hip's muscle really crosses the knee, which bears the most in a run. The total stays the same."""
     masses, owners = world[MUSCLES]["mass"], world[LINKS]["bone"][world[AXES]["link"]]
+    loads = world[AXES]["load"] / (TORQUE_A_KILOGRAM * world[LINKS]["lever"][world[AXES]["link"]])
     for leg in world[LEGS]:
         rows = leg["axes"][: leg["limb_axes"]]
         joints = rows[np.sort(np.unique(owners[rows], return_index=True)[1])]
         if len(joints) > 1:
             hip, knees, share = masses[joints[0]], masses[joints[1:]].sum(), KNEE_SHARE * (len(joints) - 1)
-            moved = np.clip((share * hip - knees) / (1 + share), 0, MOST_TO_KNEES * hip)
+            needed = HIP_SAFETY * loads[rows[owners[rows] == owners[rows[0]]]].max()
+            moved = max(min((share * hip - knees) / (1 + share), MOST_TO_KNEES * hip, hip - needed), 0)
             masses[rows] *= np.where(
                 owners[rows] == owners[rows[0]], 1 - moved / (hip + 1e-30), 1 + moved / (knees + 1e-30)
             )

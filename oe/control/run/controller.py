@@ -14,7 +14,7 @@ from oe.control.rows import mover_at
 from oe.control.run.legs import in_own_axes, move_leg, pressing_point
 from oe.control.run.lookout import GROUNDED, floor_ahead, meet_solid, plan_swerve, speed_for_ground
 from oe.control.run.pace import asked_speed, feel_strain, govern, steer, walking_speeds
-from oe.control.run.planner import bounce_at_landing, plan
+from oe.control.run.planner import attitude, bounce_at_landing, plan
 from oe.control.run.stride import Frame, advance_foot, advance_stride, start_leap, time_landing, time_stride
 from oe.control.walk.controller import follow_the_back
 from oe.control.walk.footsteps import feel_foot
@@ -65,9 +65,10 @@ def run(
         elif was_running and not mover.status.running:
             _hand_back(mover, legs[first:last], steps[first:last], axes)
         if mover.status.running:
-            spin = _whole_spin(mover, runner, links, earlier, dt)
             for row in range(first, last):
                 feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
+                _feel_drift(strides[row], steps[row], links, earlier, runner.last_tick)
+            spin = _whole_spin(mover, runner, links, earlier, dt)
             follow_the_back(mover, steps, links, axes, habits)
             own = legs[first:last], strides[first:last], steps[first:last]
             frame = _take_bearings(mover, runner, *own, spin, ground, gravity, step, dt)
@@ -110,8 +111,8 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
 def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity: float) -> None:
     """Start a run from wherever the feet are in the walk."""
     runner.speed = max(in_own_axes(mover, of(mover.now.velocity))[1], 0.0)
-    runner.sag = runner.last_tick = runner.leap_time = runner.leap_left = runner.stumble = mover.walk.swerve = 0.0
-    runner.strains[:] = runner.acceleration[:] = runner.pushed[:] = 0.0
+    runner.sag = runner.nod = runner.thrust = runner.last_tick = runner.leap_time = runner.leap_left = runner.stumble = mover.walk.swerve = 0.0
+    runner.bias[:] = runner.strains[:] = runner.acceleration[:] = runner.pushed[:] = 0.0
     time_stride(mover, runner, strides, math.sqrt(gravity / runner.length))
     off = ZERO
     for k in range(len(strides)):
@@ -119,6 +120,7 @@ def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity:
         duty, left = stride.stance_time / runner.period, 1 - step.progress
         stride.due = mover.status.phase + (left * (1 - duty) if step.swinging else 1 - duty + left * duty)
         store(stride.lifted, (step.lifted[0], step.lifted[1], 0.0))
+        store(stride.earlier_tip, of(step.tip))
         stride.shift[:] = stride.lean[:] = stride.load = stride.miss = stride.bounce = 0.0
         angle = math.tau * (stride.lands[0] - stride.due)
         off = plus(off, (math.cos(angle), math.sin(angle), 0.0), 1.0)
@@ -143,6 +145,13 @@ def _hand_back(mover: Mover, legs: Table, steps: Table, axes: Table) -> None:
         (duty + (1 - duty) * step.progress if step.swinging else duty * step.progress) - step.rank * lag - step.offset
     )
     mover.status.phase += (phase - mover.status.phase + 0.5) % 1 - 0.5
+
+
+@kernel
+def _feel_drift(stride: Row, step: Row, links: Table, earlier: Table, seconds: float) -> None:
+    girdle, before = links[step.girdle], earlier[step.girdle]
+    was = plus(position(before), turned(before, unturned(girdle, minus(of(step.tip), position(girdle)))), 1.0)
+    store(stride.drift, scaled(minus(of(step.tip), was), 1 / seconds) if seconds else ZERO)
 
 
 @kernel
@@ -179,14 +188,20 @@ def _take_bearings(
     runner.speed, runner.last_tick = eased(runner.speed, velocity[1], 2 * w * dt), dt
     time_stride(mover, runner, strides, w)
     floor, slope = floor_ahead(mover, runner, ground, 0.0)
-    height = runner.height * mover.build.stand_height
+    height, tilting, spread = math.inf, 0.0, 0.1 * runner.length**2
     for k in range(len(strides)):
         stride, hip, out = strides[k], steps[k].hip_offset, steps[k].neutral[0] - steps[k].hip_offset[0]
         stride.track = hip[0] * runner.width + out * (runner.width + (1 - runner.width) * stride.sprawl)
         along = runner.speed * stride.stance_time / 2 + math.fabs(steps[k].neutral[1] - hip[1]) / 2
         room = (runner.stretch * stride.length) ** 2 - (stride.track - hip[0]) ** 2 - along**2
-        height = min(height, math.sqrt(max(room, 0.0)) + legs[k].sole - hip[2] - stride.bounce)
-    height = max(height, LOWEST * mover.build.stand_height)
+        tallest = math.sqrt(max(room, 0.0)) + legs[k].sole - hip[2] - stride.bounce
+        tallest -= max(tallest - runner.height * mover.build.stand_height, 0.0) * (1 - runner.unfold * mover.walk.racing)
+        height = min(height, tallest - runner.nod * hip[1])
+        ahead = steps[k].neutral[1] * stride.share * len(strides) * (len(strides) > 2)
+        tilting, spread = tilting + (tallest - runner.height * mover.build.stand_height) * ahead, spread + ahead**2
+    runner.nod = eased(runner.nod, clamp(runner.level * tilting / spread, -0.2, 0.2), w * dt)
+    leaning = math.sqrt(1 + (runner.acceleration[0] / gravity) ** 2)
+    height = max(height, LOWEST * mover.build.stand_height) / leaning
     return Frame(gravity, w, velocity, plus(spin, of(runner.pushed[3:]), late), floor, slope, height, step, dt)
 
 
@@ -212,8 +227,15 @@ def _run_one(
     time_landing(mover, runner, frame)
     low = (frame.floor + frame.height - mover.now.centre[2]) / runner.length
     runner.sag = clamp(runner.sag + runner.sag_gain * low * frame.tempo * frame.dt * (not runner.leap_left), -0.3, 0.8)
+    tipped = minus(of(runner.tilt), attitude(mover, runner, frame.slope, frame.gravity))
+    for k, gain in enumerate((runner.pitch_bias, runner.roll_bias, runner.roll_bias)):
+        runner.bias[k] = clamp(runner.bias[k] + gain * tipped[k] * frame.tempo * frame.dt, -0.5, 0.5)
+    slow = (mover.walk.target_velocity[1] - frame.velocity[1]) / runner.length
+    runner.thrust = clamp(runner.thrust + runner.thrust_gain * slow * frame.dt, -0.1, runner.most_thrust * mover.walk.racing)
     for k in range(len(strides)):
         stride, step, was_swinging = strides[k], steps[k], steps[k].swinging
+        stride.slip[0], stride.slip[1], _ = in_own_axes(mover, scaled(minus(of(step.tip), of(stride.earlier_tip)), 1 / frame.dt))
+        store(stride.earlier_tip, of(step.tip))
         advance_foot(mover, runner, stride, step, frame)
         if step.swinging and not was_swinging:
             stride.bounce = eased(stride.bounce, bounce_at_landing(runner, strides, steps, k, frame), 0.5)

@@ -88,7 +88,7 @@ def _stance(mover: Mover, runner: Row, step: Row, frame: Frame, spin: Vec) -> Ve
     x, y, z = plus(frame.velocity, of(runner.pushed), frame.dt / 2)
     x, y = x + runner.push * (mover.walk.target_velocity[0] - x), y + runner.push * (mover.walk.target_velocity[1] - y)
     z += runner.rise * frame.tempo * (frame.floor + frame.height - mover.now.centre[2])
-    z += min(CONTACT_GAIN * frame.tempo, GENTLE_TICK / frame.dt) * max(step.clearance, 0.0)
+    z += min(runner.regain * frame.tempo, GENTLE_TICK / frame.dt) * max(step.clearance, 0.0)
     return minus(cross(minus(of(step.tip), of(mover.now.centre)), spin), in_world(mover, (x, y, z)))
 
 
@@ -157,6 +157,10 @@ def _swing(mover: Mover, runner: Row, stride: Row, leg: Row, step: Row, frame: F
     stride.miss = norm(error) / runner.length
     rate = plus(scaled(minus(soon, here), 1 / dt), error, min(runner.tracking * frame.tempo, FIRM_TICK / dt))
     rate = plus(rate, UP, dot(in_world(mover, frame.slope), plus(velocity, rate, 1.0)) - velocity[2])
+    usual = plus(plus(velocity, of(step.carried), 1.0), cross(in_world(mover, frame.spin), offset), runner.spin_comp)
+    x, y, z = minus(usual, of(stride.drift)) if stride.drift[1] else ZERO
+    rate = plus(rate, (runner.drift * x, runner.drift * y, runner.spin_lift * z), 1.0)
+    rate = plus(rate, UP, error[2] * s * min(runner.landing * frame.tempo, 0.3 / dt))
     return plus(rate, cross(offset, in_world(mover, frame.spin)), runner.spin_comp)
 
 
@@ -165,7 +169,7 @@ def _path(mover: Mover, runner: Row, stride: Row, landing: Vec, back: Vec, s: fl
     """From the centre of mass, and over the ground. A foot follows through, and is moving backwards as it lands."""
     lifted = of(stride.lifted)
     at = plus(lifted, minus(landing, lifted), s * s * (3 - 2 * s))
-    at = plus(at, back, runner.follow_through * s * (1 - s) ** 3 + runner.retract * s**3 * (s - 1))
+    at = plus(at, back, runner.follow_through * s * (1 - s) ** 3 + runner.retract * s**runner.late * (s - 1))
     lift = runner.lift * mover.build.hip_height * (0.5 + 0.5 * mover.walk.racing) * math.sin(math.pi * s)
     kick = runner.kick * mover.build.hip_height * mover.walk.racing * 6.75 * s * (1 - s) ** 2 * min(3 * s, 1.0)
     return plus(at, UP, lift + kick - runner.dig * runner.length * s**3)

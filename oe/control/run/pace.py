@@ -86,12 +86,12 @@ def govern(mover: Mover, runner: Row, asked: float, frame: Frame) -> None:
         if mover.energy.throttle_limit < 1
         else NO_LIMIT
     )
-    keen = clamp(min(spare, wanted), -runner.brake / runner.haste, 1.0)
+    keen = clamp(min(spare, wanted), -runner.brake * mover.build.turn_scale[WALKING] / runner.haste, 1.0)
     keen *= 1 if keen < 0 else 1 / (1 + runner.fade * runner.speed / (w * runner.length))
     runner.acceleration[1] = eased(runner.acceleration[1], keen * runner.haste * g, 2 * w * dt)
     lead = runner.lead * w * runner.length
     walk.target_velocity[1] = clamp(
-        walk.target_velocity[1] + runner.acceleration[1] * dt, runner.speed - lead, runner.speed + lead
+        walk.target_velocity[1] + runner.acceleration[1] * dt, runner.speed - lead, runner.speed + lead * clamp(0.6 + 2 * runner.acceleration[1] / (runner.haste * g), 0.0, 1.0)
     )
     walk.target_velocity[0] *= 1 - w * dt
 
@@ -101,7 +101,10 @@ def steer(mover: Mover, runner: Row, frame: Frame) -> None:
     """Turn the heading to hold, no harder than the feet's grip allows."""
     walk, build, w, dt = mover.walk, mover.build, frame.tempo, frame.dt
     cornering = runner.corner * build.turn_scale[WALKING] * frame.gravity / max(runner.speed, 1e-9)
+    cornering *= clamp(1 - runner.shy * (max(runner.strains[0], runner.strains[3]) - 0.6), 0.3, 1.0)
     fastest = min(runner.turn * w * min(1.0, build.hip_height / build.footprint), cornering)
+    lagging = -runner.tilt[2] * math.copysign(1.0, walk.turn_rate)
+    fastest *= clamp(1.3 - runner.patience * lagging, 0.1, 1.0)
     steered = mover.delayed.turn * fastest
     swerving = clamp(steered - SWERVE_GAIN * w * (runner.swerve_to - walk.swerve), -fastest, fastest)
     walk.swerve = clamp(walk.swerve + (steered - swerving) * dt, -WIDEST_SWERVE, WIDEST_SWERVE)

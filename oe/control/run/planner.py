@@ -89,15 +89,15 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
         errors[row] = (frame.velocity[0] - mover.walk.target_velocity[0]) / (w * size) - right * t
         errors[row + 1] = (frame.velocity[1] - mover.walk.target_velocity[1]) / (w * size) - ahead * t
         errors[row + 2] = (mover.now.centre[2] + frame.velocity[2] * t / w - height) / size - t * t / 2
-        x, y, z = minus(plus(of(runner.tilt), frame.spin, t / w), attitude(mover, runner, slope, g))
+        x, y, z = minus(plus(plus(of(runner.tilt), of(runner.bias), 1.0), frame.spin, t / w), attitude(mover, runner, slope, g))
         errors[row + 3], errors[row + 4], errors[row + 5] = x, y, z - mover.walk.turn_rate * t / w
 
 
 @kernel
 def attitude(mover: Mover, runner: Row, slope: Vec, gravity: float) -> Vec:
     """The pitch and roll that the trunk should have: with the slope, forwards at speed, and into a turn."""
-    pitch = runner.follow * math.atan(slope[1]) - runner.pitch * mover.walk.racing
-    return (pitch, runner.lean * runner.acceleration[0] / gravity - runner.follow * math.atan(slope[0]), 0.0)
+    pitch = runner.follow * math.atan(slope[1]) - runner.pitch * mover.walk.racing + runner.nod
+    return (pitch, runner.lean * runner.acceleration[0] / gravity - min(mover.build.spread[0] / runner.length, 1.0) * runner.follow * math.atan(slope[0]), 0.0)
 
 
 @kernel
@@ -270,7 +270,7 @@ def _choose(runner: Row, stride: Row, step: Row, frame: Frame, gap: float, price
             worth = 0.0
             for i in range(UNKNOWNS):
                 worth -= prices[i] * shift[axis, i]
-            wanted = clamp(worth * _foothold_freedom(runner, stride, step, axis, True), -LONGEST_SHIFT, LONGEST_SHIFT)
+            wanted = clamp(worth * _foothold_freedom(runner, stride, step, axis, True), -runner.most_shift, runner.most_shift)
             stride.shift[axis] += (wanted * runner.length - stride.shift[axis]) * min(12 * frame.tempo * frame.dt, 1.0)
         return
     start, end = clamp(step.progress, 0.0, 1.0), clamp(step.progress + frame.dt / stride.stance_time, 0.0, 1.0)
@@ -280,8 +280,13 @@ def _choose(runner: Row, stride: Row, step: Row, frame: Frame, gap: float, price
     lift = usual * clamp(1 + runner.sag + _worth(prices, _effect(runner, arm, aim), gap), 0.0, 2.5)
     x = aim[0] * lift + usual * runner.c_across * _worth(prices, _effect(runner, arm, (1.0, 0.0, 0.0)), gap)
     y = aim[1] * lift + usual * runner.c_across * _worth(prices, _effect(runner, arm, (0.0, 1.0, 0.0)), gap)
+    # Friction limits the force along the ground, and a foot that slides is pushed back against its slide.
+    holding = runner.grip * usual / (frame.tempo * runner.length)
+    x, y = x + holding * stride.slip[0] + frame.slope[0] * lift, y + holding * stride.slip[1] + frame.slope[1] * lift
     grip = min(1.0, runner.cone * lift / (math.hypot(x, y) + 1e-30))
-    store(stride.force, (x * grip, y * grip, lift))
+    touching = clamp(1 - step.clearance / (runner.feel * runner.length), 0.0, 1.0)
+    x, y = (x * grip - frame.slope[0] * lift) * touching, (y * grip - frame.slope[1] * lift) * touching
+    store(stride.force, (x, y + runner.thrust * usual * touching, lift))
     if step.rolls:
         twist = _worth(prices, (0.0, 0.0, 0.0, 0.0, 0.0, runner.length**2 / runner.gyration[2]), gap)
         stride.torsion = clamp(usual * runner.c_torsion * twist, -0.06 * lift, 0.06 * lift) * runner.length
