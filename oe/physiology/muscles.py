@@ -29,9 +29,10 @@ TOP_RATE, RATED_MASS, RATE_SCALING = (
     50.0,
     -1 / 6,
 )  # rad/s in a slender leg, kg of that body, and the power of mass
-SLENDER = 14.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
+SLENDER = 12.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
 TORQUE_A_KILOGRAM = STRESS / MUSCLE * LEVER / FIBRE  # N m, with the usual lever
 HIP_SAFETY = 2.0  # A hip keeps muscle for this many times its load.
+GEARING = 1.5  # A stouter leg is slower, by this power of its slenderness.
 WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
 KNEE_SHARE, MOST_TO_KNEES = 0.9, 0.5  # Each knee has this share of its hip's muscle, which gives up at most that much.
@@ -189,7 +190,7 @@ def _gear_legs(world: World, radii: Array) -> None:
     for leg in world[LEGS]:
         rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
         hip, last = radii[leg["axes"][[0, max(leg["limb_axes"] - 1, 0)]]] if len(rows) else (1, 1)
-        gear = min(leg["reach"] / math.sqrt(hip * last) / SLENDER, 1)
+        gear = min(leg["reach"] / math.sqrt(hip * last) / SLENDER, 1) ** GEARING
         axes["top_rate"][rows] = TOP_RATE * gear * (mass / RATED_MASS) ** RATE_SCALING * axes["quickness"][rows]
 
 

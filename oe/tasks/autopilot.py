@@ -95,7 +95,12 @@ class Autopilot:
         speed = self._cornering_speed(error, away)
         if x or y:
             then = self._cornering_speed(wrap_angle(math.atan2(-x, y) - bearing), math.hypot(x, y))
-            speed = min(speed, math.sqrt(then**2 + 2 * BRAKING * mover.build["turn_scale"][WALKING] * max(away - self.course.radius, 0)))
+            speed = min(
+                speed,
+                math.sqrt(
+                    then**2 + 2 * BRAKING * mover.build["turn_scale"][WALKING] * max(away - self.course.radius, 0)
+                ),
+            )
         share = np.interp(speed / mover.build["top_speed"], EFFORT_SHARES, EFFORTS)
         mover.controls["forward"] = min(max(share / max(self.effort, 1e-9), SLOWEST_RUN), 1)
         mover.controls["turn"] = _within_one(RUNNING_GAIN * error)
@@ -103,7 +108,11 @@ class Autopilot:
     def _cornering_speed(self, error: float, away: float) -> float:
         """On an arc that comes near enough to a point, which lies this far off the heading."""
         aside = away * math.sin(min(abs(error), math.pi / 2)) - NEAR_ENOUGH * self.course.radius
-        return away * math.sqrt(CORNERING * self.mover.build["turn_scale"][WALKING] / (2 * max(aside, 1e-9))) * (1 - 0.6 * max(-math.cos(error), 0))
+        return (
+            away
+            * math.sqrt(CORNERING * self.mover.build["turn_scale"][WALKING] / (2 * max(aside, 1e-9)))
+            * (1 - 0.6 * max(-math.cos(error), 0))
+        )
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
         """Steer a flyer by its track over the ground, which a wind or a turn sets apart from its heading."""

@@ -20,7 +20,8 @@ from oe.control.walk.controller import follow_the_back
 from oe.control.walk.footsteps import feel_foot
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
-from oe.core.vectors import UP, ZERO, Row, Vec, add_to, clamp, cross, eased, minus, of, plus, store
+from oe.core.transforms import position, turned, unturned
+from oe.core.vectors import UP, ZERO, Row, Vec, add_to, clamp, cross, eased, minus, of, plus, scaled, store
 
 # Speeds are in sqrt(g h). The first is a Froude number of 0.5.
 BREAK_INTO_RUN, DROP_TO_WALK, SLOWEST_RUN = 0.707, 0.62, 0.25
@@ -111,7 +112,9 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
 def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity: float) -> None:
     """Start a run from wherever the feet are in the walk."""
     runner.speed = max(in_own_axes(mover, of(mover.now.velocity))[1], 0.0)
-    runner.sag = runner.nod = runner.thrust = runner.last_tick = runner.leap_time = runner.leap_left = runner.stumble = mover.walk.swerve = 0.0
+    runner.sag = runner.nod = runner.thrust = runner.last_tick = runner.leap_time = runner.leap_left = (
+        runner.stumble
+    ) = mover.walk.swerve = 0.0
     runner.bias[:] = runner.strains[:] = runner.acceleration[:] = runner.pushed[:] = 0.0
     time_stride(mover, runner, strides, math.sqrt(gravity / runner.length))
     off = ZERO
@@ -195,7 +198,9 @@ def _take_bearings(
         along = runner.speed * stride.stance_time / 2 + math.fabs(steps[k].neutral[1] - hip[1]) / 2
         room = (runner.stretch * stride.length) ** 2 - (stride.track - hip[0]) ** 2 - along**2
         tallest = math.sqrt(max(room, 0.0)) + legs[k].sole - hip[2] - stride.bounce
-        tallest -= max(tallest - runner.height * mover.build.stand_height, 0.0) * (1 - runner.unfold * mover.walk.racing)
+        tallest -= max(tallest - runner.height * mover.build.stand_height, 0.0) * (
+            1 - runner.unfold * mover.walk.racing
+        )
         height = min(height, tallest - runner.nod * hip[1])
         ahead = steps[k].neutral[1] * stride.share * len(strides) * (len(strides) > 2)
         tilting, spread = tilting + (tallest - runner.height * mover.build.stand_height) * ahead, spread + ahead**2
@@ -231,10 +236,14 @@ def _run_one(
     for k, gain in enumerate((runner.pitch_bias, runner.roll_bias, runner.roll_bias)):
         runner.bias[k] = clamp(runner.bias[k] + gain * tipped[k] * frame.tempo * frame.dt, -0.5, 0.5)
     slow = (mover.walk.target_velocity[1] - frame.velocity[1]) / runner.length
-    runner.thrust = clamp(runner.thrust + runner.thrust_gain * slow * frame.dt, -0.1, runner.most_thrust * mover.walk.racing)
+    runner.thrust = clamp(
+        runner.thrust + runner.thrust_gain * slow * frame.dt, -0.1, runner.most_thrust * mover.walk.racing
+    )
     for k in range(len(strides)):
         stride, step, was_swinging = strides[k], steps[k], steps[k].swinging
-        stride.slip[0], stride.slip[1], _ = in_own_axes(mover, scaled(minus(of(step.tip), of(stride.earlier_tip)), 1 / frame.dt))
+        stride.slip[0], stride.slip[1], _ = in_own_axes(
+            mover, scaled(minus(of(step.tip), of(stride.earlier_tip)), 1 / frame.dt)
+        )
         store(stride.earlier_tip, of(step.tip))
         advance_foot(mover, runner, stride, step, frame)
         if step.swinging and not was_swinging:

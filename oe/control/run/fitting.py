@@ -55,6 +55,7 @@ def add_runner(world: World, bone_loads: Array, movement: Movement) -> None:
     runner["fastest_walk"] = 0.36 * foot_speed
     build["top_speed"] = 0.55 * foot_speed
     runner["runs"] = build["top_speed"] ** 2 > EARTH_GRAVITY * build["hip_height"] and not build["sidles"]
+    runner["runs"] &= len(legs) > 2 or build["stand_height"] < 1.45 * length
     runner["pitch"] += 0.2 * max(build["long_axis"] @ up, 0) ** 2
     _set_gaits(world, movement)
     add_carriage(world)

@@ -88,10 +88,13 @@ def govern(mover: Mover, runner: Row, asked: float, frame: Frame) -> None:
     )
     keen = clamp(min(spare, wanted), -runner.brake * mover.build.turn_scale[WALKING] / runner.haste, 1.0)
     keen *= 1 if keen < 0 else 1 / (1 + runner.fade * runner.speed / (w * runner.length))
+    keen = min(keen, 1 - runner.circle * math.fabs(runner.acceleration[0]) / (runner.corner * g))
     runner.acceleration[1] = eased(runner.acceleration[1], keen * runner.haste * g, 2 * w * dt)
     lead = runner.lead * w * runner.length
     walk.target_velocity[1] = clamp(
-        walk.target_velocity[1] + runner.acceleration[1] * dt, runner.speed - lead, runner.speed + lead * clamp(0.6 + 2 * runner.acceleration[1] / (runner.haste * g), 0.0, 1.0)
+        walk.target_velocity[1] + runner.acceleration[1] * dt,
+        runner.speed - lead,
+        runner.speed + lead * clamp(0.6 + 2 * runner.acceleration[1] / (runner.haste * g), 0.0, 1.0),
     )
     walk.target_velocity[0] *= 1 - w * dt
 

@@ -89,7 +89,9 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
         errors[row] = (frame.velocity[0] - mover.walk.target_velocity[0]) / (w * size) - right * t
         errors[row + 1] = (frame.velocity[1] - mover.walk.target_velocity[1]) / (w * size) - ahead * t
         errors[row + 2] = (mover.now.centre[2] + frame.velocity[2] * t / w - height) / size - t * t / 2
-        x, y, z = minus(plus(plus(of(runner.tilt), of(runner.bias), 1.0), frame.spin, t / w), attitude(mover, runner, slope, g))
+        x, y, z = minus(
+            plus(plus(of(runner.tilt), of(runner.bias), 1.0), frame.spin, t / w), attitude(mover, runner, slope, g)
+        )
         errors[row + 3], errors[row + 4], errors[row + 5] = x, y, z - mover.walk.turn_rate * t / w
 
 
@@ -97,14 +99,19 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
 def attitude(mover: Mover, runner: Row, slope: Vec, gravity: float) -> Vec:
     """The pitch and roll that the trunk should have: with the slope, forwards at speed, and into a turn."""
     pitch = runner.follow * math.atan(slope[1]) - runner.pitch * mover.walk.racing + runner.nod
-    return (pitch, runner.lean * runner.acceleration[0] / gravity - min(mover.build.spread[0] / runner.length, 1.0) * runner.follow * math.atan(slope[0]), 0.0)
+    return (
+        pitch,
+        runner.lean * runner.acceleration[0] / gravity
+        - min(mover.build.spread[0] / runner.length, 1.0) * runner.follow * math.atan(slope[0]),
+        0.0,
+    )
 
 
 @kernel
 def usual_arm(runner: Row, stride: Row, step: Row, frame: Frame, progress: float) -> Vec:
     """From the centre of mass to a foot that lands in its usual place, in metres, at some point of its stance."""
     travel = stride.stance_time * (0.5 - progress)
-    x = stride.track + frame.velocity[0] * travel - frame.height * runner.acceleration[0] / frame.gravity
+    x = stride.track + frame.velocity[0] * travel - runner.cant * frame.height * runner.acceleration[0] / frame.gravity
     y = step.neutral[1] + runner.ahead * runner.length + frame.velocity[1] * travel
     y -= frame.height * runner.acceleration[1] / frame.gravity
     return (x, y, frame.slope[0] * x + frame.slope[1] * y - frame.height)
@@ -270,7 +277,9 @@ def _choose(runner: Row, stride: Row, step: Row, frame: Frame, gap: float, price
             worth = 0.0
             for i in range(UNKNOWNS):
                 worth -= prices[i] * shift[axis, i]
-            wanted = clamp(worth * _foothold_freedom(runner, stride, step, axis, True), -runner.most_shift, runner.most_shift)
+            wanted = clamp(
+                worth * _foothold_freedom(runner, stride, step, axis, True), -runner.most_shift, runner.most_shift
+            )
             stride.shift[axis] += (wanted * runner.length - stride.shift[axis]) * min(12 * frame.tempo * frame.dt, 1.0)
         return
     start, end = clamp(step.progress, 0.0, 1.0), clamp(step.progress + frame.dt / stride.stance_time, 0.0, 1.0)
