@@ -11,7 +11,7 @@ from cmaes import CMA
 
 from game.crater.courses import crater_trial
 from oe.control.mover import BUILDS
-from oe.control.walk.tuning import WALKS, Gait
+from oe.control.walks import WALKS, Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.search.generators.plans import Plan, random_creature

@@ -15,7 +15,7 @@ from oe.blueprint.parts import Joint
 from oe.body.components import LEGS
 from oe.body.grow import grow
 from oe.control.components import STEPS
-from oe.control.walk import tuning
+from oe.control import walks
 from oe.sim.simulation import rigged
 from scenarios.bodies import animal
 
@@ -87,7 +87,7 @@ def test_no_code_asks_whether_a_part_is_one_of_several_classes():
     ("name", "gait"), [("ostrich", "biped"), ("horse", "alternating"), ("beetle", "alternating"), ("centipede", "wave")]
 )
 def test_a_body_takes_the_gait_that_suits_its_legs(name, gait):
-    assert tuning.walk_for(grow(animal(name))[LEGS]) is tuning.WALKS[gait]
+    assert walks.walk_for(grow(animal(name))[LEGS]) is walks.WALKS[gait]
 
 
 def test_three_legs_step_one_at_a_time(walker):
@@ -96,9 +96,9 @@ def test_three_legs_step_one_at_a_time(walker):
 
 
 def test_one_new_entry_gives_the_bodies_that_it_suits_a_new_gait(monkeypatch):
-    pace = tuning.WALKS["alternating"]._replace(
+    pace = walks.WALKS["alternating"]._replace(
         suits=lambda legs: len(legs) == 4, footfalls=lambda legs: (legs["side"] / 4, 0 * legs["rank"])
     )
-    monkeypatch.setattr(tuning, "WALKS", {"pace": pace, **tuning.WALKS})
+    monkeypatch.setattr(walks, "WALKS", {"pace": pace, **walks.WALKS})
     assert not rigged(animal("horse"))[STEPS]["rank"].any()
     assert rigged(animal("beetle"))[STEPS]["rank"].any()

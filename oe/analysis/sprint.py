@@ -9,7 +9,7 @@ from oe.blueprint.movement import Movement
 from oe.control.components import BALANCE, BONE, BREATH, GROUND, SUPPORT, SWING
 from oe.control.mover import BUILDS
 from oe.control.run.tables import RUNNERS
-from oe.control.walk.tuning import Gait
+from oe.control.walks import Gait
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology import rates

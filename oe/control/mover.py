@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oe.control.walk.tuning import Gait
+from oe.control.walks import Gait
 from oe.core.world import Column, Component, World, boolean, integer, reference, state, vector
 
 # What a player, a mind or the autopilot asks for.

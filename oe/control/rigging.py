@@ -16,7 +16,7 @@ from oe.control.habits import add_habits
 from oe.control.mover import BUILDS, Mover, mover_of
 from oe.control.swim.strokes import add_strokes
 from oe.control.walk.stance import add_stance
-from oe.control.walk.tuning import walk_for
+from oe.control.walks import walk_for
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import about_x

@@ -10,6 +10,8 @@ from oe.body.components import AXES, BONES, LINKS, SENSORS
 from oe.body.rig import carried_links
 from oe.control.components import ACTUATORS, NODE_MEMORY, NODES, NOISE_SAMPLES, WIRES
 from oe.control.mover import BUILDS
+from oe.control.run.fitting import set_gaits
+from oe.control.run.tables import RUNNERS
 from oe.control.skills import apply_skills
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -23,11 +25,14 @@ SAG = 0.12  # radians. A new spring gives this much under what its joint usually
 def add_movement(world: World, movement: Movement) -> None:
     """Add skills, actuators and wires to a World's one creature. Those on joints that it lacks are left out."""
     world[BUILDS]["planar"] = movement.planar
+    set_gaits(world, movement)
     apply_skills(world, movement.skills)
     taken: dict[int, Actuator] = {}
     for actuator in movement.actuators:
         taken.setdefault(axis_row(world, actuator.joint), actuator)
     taken.pop(NO_ROW, None)
+    if (world[AXES]["leg"][list(taken)] != NO_ROW).any():  # A run cannot plan round a leg that follows keys.
+        world[RUNNERS]["runs"], world[RUNNERS]["fastest_walk"] = False, np.inf
     if not taken and not len(world[SENSORS]):
         return
     names = {name: row for row, name in enumerate(node_names(world, movement))}

@@ -24,15 +24,13 @@ from oe.physiology.tendons import add_tendons, room_for_muscle
 
 STRESS = 350e3  # Pa, of muscle at full strength
 LEVER, FIBRE = 0.5, 0.9  # A muscle's usual lever and the length of its fibres, in the radius of the flesh at its joint.
-TOP_RATE, RATED_MASS, RATE_SCALING = (
-    40.0,
-    50.0,
-    -1 / 6,
-)  # rad/s in a slender leg, kg of that body, and the power of mass
+TOP_RATE, RATED_MASS = 55.0, 50.0  # rad/s in a slender leg of a body of this many kilograms
+RATE_SCALING = -1 / 6  # The power of mass by which it changes, as the rates of strides do.
 SLENDER = 12.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
 TORQUE_A_KILOGRAM = STRESS / MUSCLE * LEVER / FIBRE  # N m, with the usual lever
 HIP_SAFETY = 2.0  # A hip keeps muscle for this many times its load.
 GEARING = 1.5  # A stouter leg is slower, by this power of its slenderness.
+SHELL_GEAR = 0.4  # Muscle within a shell has room only for short fibres.
 WING_SHARE = 0.43  # of the trunk's muscle
 HIP_CLAIM = 0.35  # on its own limb's muscle, against that of a joint which the trunk does not help
 KNEE_SHARE, MOST_TO_KNEES = 0.9, 0.5  # Each knee has this share of its hip's muscle, which gives up at most that much.
@@ -191,6 +189,7 @@ def _gear_legs(world: World, radii: Array) -> None:
         rows = leg["axes"][: leg["limb_axes"] + leg["ankle_axes"]]
         hip, last = radii[leg["axes"][[0, max(leg["limb_axes"] - 1, 0)]]] if len(rows) else (1, 1)
         gear = min(leg["reach"] / math.sqrt(hip * last) / SLENDER, 1) ** GEARING
+        gear *= SHELL_GEAR if world[BONES]["tissue"][leg["root"]] == Tissue.SHELLED else 1
         axes["top_rate"][rows] = TOP_RATE * gear * (mass / RATED_MASS) ** RATE_SCALING * axes["quickness"][rows]
 
 

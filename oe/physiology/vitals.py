@@ -34,7 +34,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     add_mover(world, blueprint.flap)
     systems = OrganSystems(blueprint, world)
     add_muscles(world)
-    add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING, blueprint.movement)
+    add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING)
     if moving:
         add_movement(world, blueprint.movement)
     organs, depots, pigment = world[ORGANS], world[DEPOTS], PIGMENTS[blueprint.blood.pigment]

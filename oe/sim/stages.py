@@ -141,7 +141,6 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     links, axes, habits = world[LINKS], world[AXES], world[HABITS]
     bulk, obstacles, nodes = world[BULK], world[OBSTACLES], world[NODES]
     on_legs = (movers, world[LEGS], world[STEPS], links, axes, habits)
-    running = (world[RUNNERS], world[STRIDES], world[EARLIER_POSES])
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
@@ -153,7 +152,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "apply fluids": partial(fluid.apply_fluids, movers, links, bulk, world[SURFACES], medium, thermals, tick),
         "choose mode": partial(modes.choose_mode, movers, medium, layers, tick),
         "carry": partial(carriage.carry, movers, world[OUTLINE], obstacles, links, axes, habits, medium, layers, tick),
-        "run": partial(run.run, *running, obstacles, *on_legs, medium, layers, step, tick),
+        "run": partial(run.run, world[RUNNERS], world[STRIDES], world[EARLIER_POSES], obstacles, *on_legs, medium, layers, step, tick),
         "walk": partial(walk.walk, obstacles, *on_legs, medium, layers, tick),
         "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs, medium, layers, tick),
         "leap": partial(leap.leap, world[EARLIER_POSES], *on_legs, medium, step, tick),

@@ -12,7 +12,7 @@ from oe.body.grow import grow
 from oe.control.components import STEPS
 from oe.control.mover import Mover, mover_of
 from oe.control.run.repertoire import landings, suitable_gaits
-from oe.control.walk.tuning import Gait
+from oe.control.walks import Gait
 from oe.core import strict
 from oe.core.errors import InputError
 from oe.core.world import World

@@ -1,4 +1,4 @@
-"""Measuring a body for the running controller, and choosing its gaits."""
+"""Measuring a body for the running controller, and giving it its gaits."""
 
 import math
 
@@ -8,71 +8,132 @@ from oe.blueprint.gaits import CUSTOM, GAIT_NAMES, GAITS, WALK
 from oe.blueprint.movement import Movement
 from oe.body.components import AXES, LEGS, LINKS
 from oe.control.components import STEPS
-from oe.control.mover import mover_of
+from oe.control.mover import BUILDS
 from oe.control.run.carriage import add_carriage
 from oe.control.run.repertoire import chosen_gaits, landings
+from oe.control.run.speeds import GROUNDED, SWING_TIME
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
-from oe.control.run.tuning import MANY_LEGS, TWO_LEGS
+from oe.control.run.tuning import HOPPING, MANY_LEGS, TWO_LEGS
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 
-BRACING = 2.0
+BRACING = 2.3  # Tensed muscle takes bending off a bone, so it bears this many times the push that it could at rest.
+HEAVING, SWING_ARC = (
+    1.75,
+    1.6,
+)  # A swing takes this many times sqrt(inertia / torque), and turns a hip this many radians.
+LOW_HIPS, SPRAWL, LEAST_SHARE = 0.4, 0.4, 0.02  # A stance shortens by this power of hip height over leg length.
+STOOP = 0.2  # radians, for a trunk that stands quite upright
+WALKING_RATE, RUNNING_RATE = 0.3, 0.5  # The shares of a hip's top rate that it can use.
+KNEE_LEVER = 0.26  # The mean lever of a knee in a stance, as a share of its leg's length.
+STRONG, GENTLEST, STRAIGHT_CONTACT = 1.8, 0.35, 0.65  # A capacity, a share of its acceleration, and L for each capacity.
+TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 
-def add_runner(world: World, bone_loads: Array, movement: Movement) -> None:
+def add_runner(world: World, bone_loads: Array) -> None:
     """`bone_loads` is for each axis: the share of its breaking stress that standing puts on its leg's weakest bone."""
-    build, legs, links, axes = mover_of(world).build, world[LEGS], world[LINKS], world[AXES]
-    tuning = TWO_LEGS if len(legs) == 2 else MANY_LEGS
-    runner = world.add(RUNNERS, 0, 1, **tuning._asdict(), fastest_walk=math.inf)[0]
+    build, legs, links, axes = world[BUILDS][0], world[LEGS], world[LINKS], world[AXES]
+    runner = world.add(RUNNERS, 0, 1, fastest_walk=math.inf)[0]
     world.add(EARLIER_POSES, 0, len(links))
     strides = world.add(STRIDES, 0, len(legs))
     if len(legs) < 2 or not legs["limb_axes"].all():
         return
-    steps, hips = world[STEPS], legs["axes"][:, 0]
-    centre, up = links["mass"] @ links["centre"] / build["mass"], build["stance_up"]
+    centre, up, hips = links["mass"] @ links["centre"] / build["mass"], build["stance_up"], legs["axes"][:, 0]
     squares = links["mass"] @ ((links["centre"] - centre) @ np.array([(1, 0, 0), np.cross(up, (1, 0, 0)), up]).T) ** 2
     runner["gyration"] = (squares.sum() - squares + links["inertia"].sum(0)) / build["mass"]
     runner["length"] = length = math.sqrt(legs["reach"].min() * legs["reach"].mean())
-    ahead = steps["neutral"][:, 1]
+    runner["stoop"] = STOOP * max(build["long_axis"] @ up, 0) ** 2
+    runner["heaving"] = max(_heaving(world, row) for row in range(len(legs)))
+    runner["fastest_walk"] = WALKING_RATE * (axes["top_rate"][hips] * legs["reach"]).min()
+
+    ahead = world[STEPS]["neutral"][:, 1]
     spread = ahead - ahead.mean()
-    shares = np.clip(1 / len(legs) - ahead.mean() * spread / (spread @ spread + 0.05 * length**2), 0.02, 1)
-    strides["share"] = shares / shares.sum()
-    strides["length"] = np.minimum(steps["longest"], legs["reach"])
-    offsets = steps["neutral"] - steps["hip_offset"][:, :2]
-    strides["sprawl"] = np.minimum(np.abs(offsets[:, 0]) / (0.4 * length), 1) * (len(legs) > 2)
-    strides["sweep"] = (
-        np.sqrt(legs["reach"] * length) * min(build["hip_height"] / length, 1) ** 0.4 * build["stride_share"]
-    )
-    strides["breaking"] = BRACING / bone_loads[hips] / max(len(legs), 2)
-    hefts = []
-    for leg in legs:
-        own = links[np.unique(axes["link"][leg["axes"][leg["axes"] >= 0]])]
-        inertia = own["mass"] @ ((own["centre"] - leg["hip"]) ** 2).sum(1) + own["inertia"][:, 0].sum()
-        hefts.append(math.sqrt(inertia / axes["strength"][leg["axes"][0]]))
-    runner["heft"], runner["top_rate"] = max(hefts), axes["top_rate"][hips].min()
-    foot_speed = (axes["top_rate"][hips] * legs["reach"]).min()
-    runner["fastest_walk"] = 0.36 * foot_speed
-    build["top_speed"] = 0.55 * foot_speed
-    runner["runs"] = build["top_speed"] ** 2 > EARTH_GRAVITY * build["hip_height"] and not build["sidles"]
-    runner["runs"] &= len(legs) > 2 or build["stand_height"] < 1.45 * length
-    runner["pitch"] += 0.2 * max(build["long_axis"] @ up, 0) ** 2
-    _set_gaits(world, movement)
-    add_carriage(world)
+    shares = (1 / len(legs) - ahead.mean() * spread / (spread @ spread + 0.05 * length**2)).clip(LEAST_SHARE)
+    strides["share"], strides["length"] = shares / shares.sum(), np.minimum(world[STEPS]["longest"], legs["reach"])
+    room = min(build["hip_height"] / length, 1) ** LOW_HIPS * build["stride_share"]
+    strides["sweep"] = np.sqrt(legs["reach"] * length) * room
+    strides["breaking"] = BRACING / bone_loads[hips] / len(legs)
 
 
-def _set_gaits(world: World, movement: Movement) -> None:
-    runner, strides, steps, legs = world[RUNNERS][0], world[STRIDES], world[STEPS], world[LEGS]
+def set_gaits(world: World, movement: Movement) -> None:
+    """Give the one creature in a World its natural gaits, or the one that the player chose."""
+    runner, build, strides, legs = world[RUNNERS][0], world[BUILDS][0], world[STRIDES], world[LEGS]
+    if not runner["length"]:
+        return
     gaits = chosen_gaits(world, movement)
+    tuning = MANY_LEGS if len(legs) > 2 else HOPPING if gaits.fast == "hop" else TWO_LEGS
+    for name, value in tuning._asdict().items():
+        runner[name] = value
     runner["gaits"] = [GAIT_NAMES.index(name) for name in gaits]
     for k, name in enumerate(gaits[1:]):
         strides["lands"][:, k] = landings(legs, name)
         runner["least_duty"][k], runner["flexes"][k] = GAITS[name].least_duty, GAITS[name].flex
-    if movement.gait != gaits.slow:
-        return
-    runner["runs"] = runner["always"] = movement.gait != WALK
-    if len(movement.footfalls) == len(legs):
-        strides["lands"] = np.array(movement.footfalls)[:, None]
-        runner["gaits"][0 if movement.gait == WALK else 1 :] = GAIT_NAMES.index(CUSTOM)
-        if movement.gait == WALK:
-            steps["offset"], steps["rank"] = -strides["lands"][:, 0], 0
+    _place_feet(world)
+    _spare_legs(world, gaits.fast)
+    build["top_speed"] = estimate_top_speed(world)
+    top_heavy = len(legs) == 2 and build["stand_height"] > TOP_HEAVY * runner["length"]
+    slow = runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE < math.sqrt(EARTH_GRAVITY * build["hip_height"])
+    runner["runs"] = not (slow or top_heavy or build["sidles"])
+    if movement.gait == gaits.slow:
+        runner["runs"] = runner["always"] = movement.gait != WALK
+        if len(movement.footfalls) == len(legs):
+            _set_footfalls(world, np.array(movement.footfalls))
+    add_carriage(world)
+
+
+def estimate_top_speed(world: World) -> float:
+    """In m/s on Earth, from the shortest stance that its knees, its bones and its gait allow.
+
+    It scales the throttle, and the card quotes it until it has run. A run at full effort is not held to it.
+    """
+    runner, strides = world[RUNNERS][0], world[STRIDES]
+    duties = (KNEE_LEVER / _capacity(world), (strides["share"] / strides["breaking"]).max())
+    duty = float(np.clip(math.pi / 2 * max(duties), runner["least_duty"][1], 0.6))
+    swing = runner["swing"] * (SWING_TIME * math.sqrt(runner["length"] / EARTH_GRAVITY) + runner["heaving"])
+    by_stance = runner["contact"] * strides["sweep"].mean() * (1 - duty) / (duty * swing)
+    return float(min(by_stance, runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE))
+
+
+def _capacity(world: World) -> float:
+    """The torque of a leg's weakest joint, over the leg's length times the weight that it bears. The mean by weight."""
+    legs, shares = world[LEGS], world[STRIDES]["share"]
+    weakest = np.array([world[AXES]["strength"][leg["axes"][: leg["limb_axes"]]].min() for leg in legs])
+    return float(1 / (shares**2 @ (legs["reach"] / weakest) * world[BUILDS]["mass"][0] * EARTH_GRAVITY))
+
+
+def _spare_legs(world: World, gait: str) -> None:
+    """Weak legs speed up gently and stay straight, and close ones take short steps so as not to meet."""
+    runner, legs, capacity = world[RUNNERS][0], world[LEGS], _capacity(world)
+    runner["acceleration"] *= np.clip(capacity / STRONG, GENTLEST, 1)
+    if GAITS[gait].least_duty >= GROUNDED:
+        runner["contact"] = min(runner["contact"], STRAIGHT_CONTACT * capacity)
+    if len(legs) > 4 and GAITS[gait].behind == 0.5:
+        spacing = world[BUILDS]["spread"][0, 1] / max(legs["rank"].max(), 1)
+        runner["contact"] *= np.clip(spacing / (runner["contact"] * world[STRIDES]["sweep"].mean()), 0.5, 1)
+
+
+def _heaving(world: World, row: int) -> float:
+    """A heavy leg on a weak hip swings slowly, and so does one whose muscles are slow. In seconds."""
+    leg, axes = world[LEGS][row], world[AXES]
+    own, hip = world[LINKS][np.unique(axes["link"][axes["leg"] == row])], axes[leg["axes"][0]]
+    inertia = own["mass"] @ ((own["centre"] - leg["hip"]) ** 2).sum(1) + own["inertia"][:, 0].sum()
+    return math.hypot(HEAVING * math.sqrt(inertia / hip["strength"]), SWING_ARC / hip["top_rate"])
+
+
+def _place_feet(world: World) -> None:
+    """A runner draws its feet in, unless they sprawl. Two must be under its weight."""
+    runner, steps, home = world[RUNNERS][0], world[STEPS], world[STRIDES]["home"]
+    hips, many = steps["hip_offset"][:, 0], len(steps) > 2
+    out = steps["neutral"][:, 0] - hips
+    sprawl = np.minimum(np.abs(out) / (SPRAWL * runner["length"]), 1) * many
+    home[:, 0] = hips * runner["width"] + out * (runner["width"] + (1 - runner["width"]) * sprawl)
+    home[:, 1] = steps["neutral"][:, 1] - (0 if many else steps["neutral"][:, 1].mean())
+
+
+def _set_footfalls(world: World, lands: Array) -> None:
+    runner, steps = world[RUNNERS][0], world[STEPS]
+    world[STRIDES]["lands"] = lands[:, None]
+    runner["gaits"][int(runner["runs"]) :] = GAIT_NAMES.index(CUSTOM)
+    if not runner["runs"]:
+        steps["offset"], steps["rank"] = -lands, 0

@@ -12,11 +12,19 @@ from oe.core.vectors import Row, Vec, cross, dot, minus, of, plus
 
 BRAKING, GLANCES = 0.3, 6  # It counts on braking at this, in g, and looks at this many places within that distance.
 CLIMBING, CAMBER = 0.7, 0.8  # How much a climb and a sideways slope count, against a descent.
-WARY_OFFSET = 0.4  # in sqrt(g L)
+WARINESS, WARY_OFFSET = 0.47, 0.4  # On a slope its speed is the first over the slope, less the second, in sqrt(g L).
+BUMP = 0.3  # The most that a crest or a hollow may change its weight, in g.
 WADING, SIDE_ROOM, STEPPED_OVER, HIGHEST_LEAP = 0.4, 0.3, 0.12, 0.45  # in hip heights
-SIGHT = 1.3  # seconds
+SIGHT, NEAR_SIGHT = 1.3, 3.0  # It minds the solids within this many seconds, and this many L more.
+OVERHEAD, LEAP_NOTICE = (
+    1.5,
+    1.2,
+)  # It passes under a solid this many hip heights up, and plans a leap this many strides off.
+STEADINESS, SPARE_TURN = (
+    0.9,
+    1.5,
+)  # What changing its swerve costs, and how much harder it could turn than it counts on.
 SWERVES, WIDEST_SWERVE, BLOCKED = 8, 0.8, 2.0  # Tries to each side, the last in radians, and what a blocked way costs.
-GROUNDED = 0.4  # A gait whose feet are always down for this share of a stride has no leap.
 Solid = tuple[float, float, float, float]  # Its distance, how far it reaches into the way, its height and its radius.
 
 
@@ -52,8 +60,8 @@ def speed_for_ground(mover: Mover, runner: Row, ground: HeightGrid, water_level:
             ends += ground_height(ground, at[0] + side * way[0], at[1] + side * way[1])
         climb, camber = dot(slope, way), math.fabs(cross(slope, way)[2])
         steep = math.hypot(max(-climb, CLIMBING * climb), CAMBER * camber)
-        speed = math.sqrt(g * size) * max(runner.wary / (steep + 1e-9) - WARY_OFFSET, 0.0)
-        speed = min(speed, span * math.sqrt(runner.bump * g / (math.fabs(ends - 2 * here) + 1e-30)))
+        speed = math.sqrt(g * size) * max(runner.daring * WARINESS / (steep + 1e-9) - WARY_OFFSET, 0.0)
+        speed = min(speed, span * math.sqrt(runner.daring * BUMP * g / (math.fabs(ends - 2 * here) + 1e-30)))
         if here < water_level - WADING * mover.build.hip_height:
             speed = 0.0
         safe = min(safe, math.sqrt(speed**2 + 2 * braking * max(gap * k - mover.build.footprint - size, 0.0)))
@@ -61,7 +69,12 @@ def speed_for_ground(mover: Mover, runner: Row, ground: HeightGrid, water_level:
 
 
 @kernel
-def first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: float, sight: float) -> Solid:
+def _sight(mover: Mover, runner: Row) -> float:
+    return float(SIGHT * runner.speed + NEAR_SIGHT * runner.length + mover.build.footprint)
+
+
+@kernel
+def _first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: float, sight: float) -> Solid:
     """The nearest solid in the way along a heading. `tops` is the highest ground, which takes in ramps and roofs."""
     build, h, way, found = mover.build, mover.build.hip_height, on_heading(heading, 0.0, 1.0), (sight, 0.0, 0.0, 0.0)
     for obstacle in obstacles[build.first_obstacle : build.first_obstacle + mover.now.obstacle_count]:
@@ -71,7 +84,7 @@ def first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: float
         if overlap > 0 and ahead > 0 and ahead - obstacle.girth < found[0]:
             floor = ground_height(tops, obstacle.centre[0], obstacle.centre[1])
             underfoot = obstacle.centre[2] < floor - obstacle.girth / 2
-            if not underfoot and obstacle.bottom < floor + 1.5 * h and obstacle.top > floor + STEPPED_OVER * h:
+            if not underfoot and obstacle.bottom < floor + OVERHEAD * h and obstacle.top > floor + STEPPED_OVER * h:
                 found = (max(ahead - obstacle.girth, 0.0), overlap, obstacle.top - floor, obstacle.girth)
     return found
 
@@ -82,15 +95,12 @@ def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid) -
     runner.swerve_to = 0.0
     if mover.build.planar or mover.controls.bite or not mover.now.obstacle_count:
         return
-    sight, best = SIGHT * runner.speed + 3 * runner.length + mover.build.footprint, math.inf
+    sight, best = _sight(mover, runner), math.inf
     for k in range(-SWERVES, SWERVES + 1):
         swerve = WIDEST_SWERVE * k / SWERVES
-        clear = first_solid(mover, obstacles, tops, mover.walk.target_heading + mover.walk.swerve - swerve, sight)[0]
-        cost = (
-            BLOCKED * (clear < sight) * (2 - clear / sight)
-            + math.fabs(swerve)
-            + 0.9 * math.fabs(swerve - mover.walk.swerve)
-        )
+        clear = _first_solid(mover, obstacles, tops, mover.walk.target_heading + mover.walk.swerve - swerve, sight)[0]
+        cost = math.fabs(swerve) + STEADINESS * math.fabs(swerve - mover.walk.swerve)
+        cost += BLOCKED * (clear < sight) * (2 - clear / sight)
         if cost < best:
             best, runner.swerve_to = cost, swerve
 
@@ -98,19 +108,19 @@ def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid) -
 @kernel
 def meet_solid(mover: Mover, runner: Row, strides: Table, obstacles: Table, tops: HeightGrid, gravity: float) -> float:
     """Leap a low solid that is about to be met. Returns the fastest at which a tall one can still be missed."""
-    sight, h = SIGHT * runner.speed + 3 * runner.length + mover.build.footprint, mover.build.hip_height
-    distance, overlap, height, girth = first_solid(mover, obstacles, tops, mover.walk.target_heading, sight)
+    sight, h = _sight(mover, runner), mover.build.hip_height
+    distance, overlap, height, girth = _first_solid(mover, obstacles, tops, mover.walk.target_heading, sight)
     if distance >= sight or mover.controls.bite:
         return math.inf
     flight = leap_duration(runner, gravity) * runner.speed
-    if (
-        mover.status.running
-        and height < HIGHEST_LEAP * h
-        and 2 * girth < flight
-        and runner.least_duty[runner.fast] < GROUNDED
-    ):
-        if distance + girth - flight / 2 < 1.2 * runner.speed * runner.period and overlap > SIDE_ROOM * h:
+    if mover.status.running and height < HIGHEST_LEAP * h and 2 * girth < flight:
+        if distance + girth - flight / 2 < LEAP_NOTICE * runner.speed * runner.period and overlap > SIDE_ROOM * h:
             start_leap(mover, runner, strides, gravity)
         return math.inf
     room = max(distance - mover.build.footprint, 0.0)
-    return float(max(room * math.sqrt(runner.corner * gravity / (3 * overlap)), math.sqrt(BRAKING * gravity * room)))
+    return float(
+        max(
+            room * math.sqrt(runner.cornering * gravity / (2 * SPARE_TURN * overlap)),
+            math.sqrt(BRAKING * gravity * room),
+        )
+    )

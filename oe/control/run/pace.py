@@ -5,23 +5,31 @@ import math
 from oe.control.components import BONE, BREATH, GROUND, NO_LIMIT, SUPPORT, WALKING
 from oe.control.mover import Mover
 from oe.control.run.lookout import WIDEST_SWERVE
-from oe.control.run.planner import attitude
+from oe.control.run.pushes import attitude
 from oe.control.run.speeds import effort_share
 from oe.control.run.stride import Frame, swing_time
+from oe.control.walks import Gait
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.vectors import Row, clamp, eased, minus, of
 from oe.habitat.conditions import EARTH_GRAVITY
 
+SPEED = Gait._fields.index("speed")
+# The limits. A plan may ask a joint for a little more than it has, since the landing itself does some of the work.
+MOST_LOAD, MOST_MISS, MOST_HURRY = 1.2, 0.15, 1.15  # of a joint's strength, in L, and against a swing's usual speed
+YAW_UPSET, SLIDE_UPSET = 0.2, 0.3  # How much a radian of yaw and w L of sideways speed count, against a radian of tilt.
+STRAIN_GAIN, EASING, TURN_GAIN, SWERVE_GAIN = 1.5, 2.0, 1.5, 1.0  # in w = sqrt(g / L)
+KEENNESS, APPROACH = 2.5, 0.3  # It eases off over 1 / this of a limit, and within this many w L of the speed asked.
+FADING, TURNING_LOSS = 0.2, 0.5  # Acceleration falls with each w L of speed, and in the hardest turn.
+BRAKING, LEAD = 0.36, 0.42  # In g, and how far its target speed may be from its speed, in w L.
+JOG, JOGGING = 0.75, 0.3  # Below this, in sqrt(g h), strain leaves it this share of its acceleration.
+EASY_STRAIN, GENTLEST_TURN = 0.6, 0.3  # Past the first it turns less hard, down to this share.
+PATIENCE, WIDEST_YAW = 4.5, 0.8  # Its turn slows for each radian that its hips lag, and it recovers this sine at most.
 _effort_share = kernel(effort_share)
-SPEED = 0  # The place of `speed` among a Gait's fields.
-JOG = 0.75  # Strain never slows it below this, in sqrt(g h).
-SWERVE_GAIN = 1.0  # in w
-WIDEST_YAW = 0.8  # The sine of the largest error of heading that it turns back to recover.
 
 
 @kernel
-def walking_speeds(mover: Mover, runner: Row, gravity: float) -> tuple[float, float]:
+def walking_speeds(mover: Mover, gravity: float) -> tuple[float, float]:
     """Those of the walking controller, with no effort and with all."""
     build = mover.build
     unit = math.sqrt(gravity * build.hip_height * build.stride_share)
@@ -30,8 +38,8 @@ def walking_speeds(mover: Mover, runner: Row, gravity: float) -> tuple[float, fl
 
 @kernel
 def asked_speed(mover: Mover, runner: Row, gravity: float) -> float:
-    """What the controls ask for. Effort goes evenly from a walk towards its top speed, and full effort knows no limit."""
-    forward, (walk, hurried) = max(mover.delayed.forward, 0.0), walking_speeds(mover, runner, gravity)
+    """What the controls ask for. Effort goes evenly from a walk towards top speed, and full effort asks for more."""
+    forward, (walk, hurried) = max(mover.delayed.forward, 0.0), walking_speeds(mover, gravity)
     effort = mover.controls.effort * mover.energy.throttle_limit * forward
     if not runner.runs:
         return float(walk + max(min(hurried, runner.fastest_walk) - walk, 0.0) * effort)
@@ -41,77 +49,62 @@ def asked_speed(mover: Mover, runner: Row, gravity: float) -> float:
 
 @kernel
 def feel_strain(mover: Mover, runner: Row, strides: Table, steps: Table, frame: Frame) -> None:
-    """Measure how near each limit is, where 1 is at it."""
-    load = miss = bone = 0.0
+    """Measure how near each limit is: the legs' push, their swing, their bones, and its balance."""
+    support = swing = bone = stance_time = 0.0
     for k in range(len(strides)):
         stride = strides[k]
-        load += stride.share * (stride.load if steps[k].swinging else runner.strains[0] * runner.most_load)
-        miss += stride.miss * steps[k].swinging / len(strides)
+        support += stride.share * (stride.load / MOST_LOAD if steps[k].swinging else runner.strains[0])
+        swing += stride.miss * steps[k].swinging / MOST_MISS / len(strides)
         peak = math.pi / 2 * stride.share * runner.period / stride.stance_time * frame.gravity / EARTH_GRAVITY
         bone = max(bone, peak / stride.breaking)
+        stance_time += stride.stance_time / len(strides)
+    hurry = swing_time(runner, frame.tempo) / (runner.period - stance_time)
+    if hurry > 1.001:  # Its gait keeps its feet down for so long that they must rush their swings.
+        swing = max(swing, hurry / MOST_HURRY)
     x, y, z = minus(of(runner.tilt), attitude(mover, runner, frame.slope, frame.gravity))
-    upset = (
-        math.hypot(x, y)
-        + 0.2 * math.fabs(z)
-        + max(frame.floor + frame.height - mover.now.centre[2], 0.0) / runner.length
-    )
-    upset += 0.3 * math.fabs(frame.velocity[0] - mover.walk.target_velocity[0]) / (frame.tempo * runner.length)
-    hurried = swing_time(runner, frame.tempo) / (runner.period * (1 - runner.least_duty[runner.fast]))
-    hurried *= strides[0].stance_time < 1.1 * runner.period * runner.least_duty[runner.fast]
-    miss = max(miss, hurried / 1.15 * runner.most_miss)
-    share = 1.5 * frame.tempo * frame.dt
-    for k, strain in enumerate((load / runner.most_load, miss / runner.most_miss, bone, upset / runner.most_upset)):
-        runner.strains[k] = eased(runner.strains[k], strain, share)
+    sunk = max(frame.floor + frame.height - mover.now.centre[2], 0.0) / runner.length
+    sliding = math.fabs(frame.velocity[0]) / (frame.tempo * runner.length)
+    upset = (math.hypot(x, y) + YAW_UPSET * math.fabs(z) + sunk + SLIDE_UPSET * sliding) / runner.most_upset
+    for k, strain in enumerate((support, swing, bone, upset)):
+        runner.strains[k] = eased(runner.strains[k], strain, STRAIN_GAIN * frame.tempo * frame.dt)
 
 
 @kernel
 def govern(mover: Mover, runner: Row, asked: float, frame: Frame) -> None:
     """Move the target speed towards what is asked, as far as strain allows."""
-    walk, w, dt, g = mover.walk, frame.tempo, frame.dt, frame.gravity
-    spare, limit = 1.0, NO_LIMIT
-    for k in range(4):
-        own = runner.keen * (1 - runner.strains[k] / (1.0 if SUPPORT + k == BONE else runner.bold))
-        if own < spare:
-            spare, limit = own, SUPPORT + k
-    runner.stumble = clamp(runner.strains[3] - 1, 0.0, 1.0)
-    if walk.target_velocity[1] < JOG * math.sqrt(g * mover.build.hip_height):
-        spare = max(spare, 0.3)
-    wanted = (asked - walk.target_velocity[1]) / (0.3 * w * runner.length)
-    mover.status.limit = (
-        limit
-        if spare < wanted
-        else GROUND
-        if asked >= runner.safe_speed
-        else BREATH
-        if mover.energy.throttle_limit < 1
-        else NO_LIMIT
-    )
-    keen = clamp(min(spare, wanted), -runner.brake * mover.build.turn_scale[WALKING] / runner.haste, 1.0)
-    keen *= 1 if keen < 0 else 1 / (1 + runner.fade * runner.speed / (w * runner.length))
-    keen = min(keen, 1 - runner.circle * math.fabs(runner.acceleration[0]) / (runner.corner * g))
-    runner.acceleration[1] = eased(runner.acceleration[1], keen * runner.haste * g, 2 * w * dt)
-    lead = runner.lead * w * runner.length
-    walk.target_velocity[1] = clamp(
-        walk.target_velocity[1] + runner.acceleration[1] * dt,
-        runner.speed - lead,
-        runner.speed + lead * clamp(0.6 + 2 * runner.acceleration[1] / (runner.haste * g), 0.0, 1.0),
-    )
-    walk.target_velocity[0] *= 1 - w * dt
+    walk, g, unit = mover.walk, frame.gravity, frame.tempo * runner.length
+    keen = min((asked - walk.target_velocity[1]) / (APPROACH * unit), 1.0)
+    limit = GROUND if asked >= runner.safe_speed else BREATH if mover.energy.throttle_limit < 1 else NO_LIMIT
+    least = JOGGING if walk.target_velocity[1] < JOG * math.sqrt(g * mover.build.hip_height) else -math.inf
+    for k in range(len(runner.strains)):
+        spare = max(KEENNESS * (1 - runner.strains[k] / (1.0 if SUPPORT + k == BONE else runner.boldness)), least)
+        if spare < keen:
+            keen, limit = spare, SUPPORT + k
+    mover.status.limit = limit
+    if keen > 0:
+        turning = TURNING_LOSS * math.fabs(runner.gaining[0]) / (runner.cornering * g)
+        keen = min(keen / (1 + FADING * runner.speed / unit), 1 - turning)
+    gaining = max(keen * runner.acceleration, -BRAKING * mover.build.turn_scale[WALKING]) * g
+    runner.gaining[1] = eased(runner.gaining[1], gaining, EASING * frame.tempo * frame.dt)
+    # Held back, its target must not run on without it, least of all when it means to brake.
+    lead = LEAD * unit * clamp(0.6 + 2 * runner.gaining[1] / (runner.acceleration * g), 0.0, 1.0)
+    target = walk.target_velocity[1] + runner.gaining[1] * frame.dt
+    walk.target_velocity[1] = clamp(target, runner.speed - LEAD * unit, runner.speed + lead)
 
 
 @kernel
 def steer(mover: Mover, runner: Row, frame: Frame) -> None:
-    """Turn the heading to hold, no harder than the feet's grip allows."""
+    """Turn the heading to hold, as the controls and any swerve ask, and no harder than its legs can spare."""
     walk, build, w, dt = mover.walk, mover.build, frame.tempo, frame.dt
-    cornering = runner.corner * build.turn_scale[WALKING] * frame.gravity / max(runner.speed, 1e-9)
-    cornering *= clamp(1 - runner.shy * (max(runner.strains[0], runner.strains[3]) - 0.6), 0.3, 1.0)
-    fastest = min(runner.turn * w * min(1.0, build.hip_height / build.footprint), cornering)
+    spare = clamp(1 + EASY_STRAIN - max(runner.strains[0], runner.strains[-1]), GENTLEST_TURN, 1.0)
+    cornering = spare * runner.cornering * build.turn_scale[WALKING] * frame.gravity / max(runner.speed, 1e-9)
     lagging = -runner.tilt[2] * math.copysign(1.0, walk.turn_rate)
-    fastest *= clamp(1.3 - runner.patience * lagging, 0.1, 1.0)
+    fastest = min(runner.turn * w * min(1.0, build.hip_height / build.footprint), cornering)
+    fastest *= clamp(1.3 - PATIENCE * lagging, 0.1, 1.0)
     steered = mover.delayed.turn * fastest
     swerving = clamp(steered - SWERVE_GAIN * w * (runner.swerve_to - walk.swerve), -fastest, fastest)
     walk.swerve = clamp(walk.swerve + (steered - swerving) * dt, -WIDEST_SWERVE, WIDEST_SWERVE)
-    walk.turn_rate = eased(walk.turn_rate, swerving, 1.5 * w * dt)
-    runner.acceleration[0] = -walk.turn_rate * runner.speed
+    walk.turn_rate = eased(walk.turn_rate, swerving, TURN_GAIN * w * dt)
+    runner.gaining[0] = -walk.turn_rate * runner.speed
     astray = clamp(math.sin(walk.target_heading + walk.turn_rate * dt - mover.now.heading), -WIDEST_YAW, WIDEST_YAW)
     walk.target_heading = mover.now.heading + math.asin(astray)

@@ -1,5 +1,7 @@
-"""From the controls to a speed on foot. The autopilot calls these as they are, and the kernels compile them."""
+"""What the kernels share with code that must load without the compiler."""
 
+SWING_TIME = 0.32  # The part of a swing's time that is the same for any leg, in sqrt(L / g).
+GROUNDED = 0.4  # A gait whose feet are always down for this share of a stride has no flight, and no leap.
 FLAT_OUT = 0.6  # Full effort asks for its estimated top speed over 1 minus this, which is more than it can do.
 
 

@@ -1,6 +1,7 @@
-"""The numbers of the running controller. `benchmarks/tune_running.py` searches for them.
+"""The numbers of the running controller that depend on how many legs a body has, or that training may change.
 
 They are in units of the body's own size, so that one set serves any body: L is leg length and w = sqrt(g / L).
+`benchmarks/tune_running.py` shows what a change to one does.
 """
 
 from typing import NamedTuple
@@ -8,102 +9,51 @@ from typing import NamedTuple
 
 class Tuning(NamedTuple):
     # The stride.
-    contact: float
-    longest: float
-    swing: float
-    heft_time: float
-    stretch: float
-    height: float
-    width: float
-    ahead: float
-    # The plan.
-    aim: float
-    flat: float
-    horizon: float
-    q_side: float
-    q_speed: float
-    q_height: float
-    q_pitch: float
-    q_roll: float
-    q_yaw: float
-    c_across: float
-    c_place: float
-    c_place_side: float
-    c_torsion: float
-    trust: float
-    ease: float
-    follow: float
-    lean: float
-    pitch: float
-    sag_gain: float
-    cone: float
-    # The legs.
-    damping: float
-    push: float
-    rise: float
-    tilt_gain: float
-    yaw_gain: float
-    quick: float
-    ankle: float
+    contact: float  # how far the body goes while a foot is down, in L
+    longest: float  # the longest that a foot is down, against its time in the air
+    swing: float  # a foot's time in the air, against what its leg's weight and strength call for
+    retraction: float  # the share of the body's speed with which a foot moves back as it lands
+    stretch: float  # the share of its length to which a leg is stretched as it lands
+    width: float  # of the track, against its width at rest
+    ahead: float  # where the feet centre, ahead of their places, in L
+    # The planner. Its weights are for errors in speed sideways and ahead, height, pitch, roll and yaw.
+    horizon: float  # how far ahead it plans, in strides
+    weights: tuple[float, float, float, float, float, float]
+    placing: float  # how readily it moves a foothold forwards or back, rather than push differently
+    aim: float  # how far above the centre of mass a leg's push points, in L
+    aim_out: float  # and how far out, against the foot
+    # The trunk.
+    follow: float  # how much of the ground's slope it takes on
+    lean: float  # how much it leans into a turn, against a cyclist
+    righting: float  # how fast planted legs turn it upright, in w
+    # A planted leg.
+    damping: float  # of its hip and knees, in M L^2 w
     ankle_damping: float
-    toe: float
-    toe_push: float
-    lift: float
-    kick: float
-    follow_through: float
-    retract: float
-    tracking: float
-    spin_comp: float
-    dig: float
+    tiptoe: float  # how far its foot is tipped as it leaves, in radians
+    toe_push: float  # how far along its foot the push has moved by then, up to 1
     # The pace.
-    haste: float
-    lead: float
-    most_load: float
-    most_miss: float
-    most_upset: float
-    corner: float
-    turn: float
-    bold: float
-    keen: float
-    fade: float
-    wary: float
-    bump: float
-    arc: float
-    scramble: float
-    brake: float
-    shy: float
-    patience: float
-    grip: float
-    feel: float
-    most_shift: float
-    thrust_gain: float
-    spin_lift: float
-    landing: float
-    regain: float
-    late: float
-    level: float
-    drift: float
-    most_thrust: float
-    pitch_bias: float
-    roll_bias: float
-    unfold: float
-    cant: float
-    circle: float
-    a: float
-    b: float
-    c: float
-    d: float
+    acceleration: float  # the greatest, in g
+    cornering: float  # the same sideways
+    turn: float  # the fastest turn, in w
+    most_upset: float  # how far it lets itself tip or sink before it slows, in radians or L
+    boldness: float = 1.0  # how near it goes to the limits of its legs and its balance, against the usual
+    daring: float = 1.0  # how fast it takes slopes and bumps, against the usual
 
 
+# fmt: off
 MANY_LEGS = Tuning(
-    contact=0.8, longest=1.1, swing=0.3, heft_time=1.8, stretch=0.97, height=0.95, width=0.8, ahead=0.0,
-    aim=0.4, flat=0.3, horizon=1.0, q_side=10, q_speed=10, q_height=200, q_pitch=100, q_roll=60, q_yaw=20,
-    c_across=0.2, c_place=0.03, c_place_side=0.03, c_torsion=0.0001, trust=2.0, ease=0.15, follow=0.8, lean=1.0, pitch=0.0, sag_gain=0.8, cone=0.7,
-    damping=0.043, push=0.2, rise=1.0, tilt_gain=1.0, yaw_gain=1.0, quick=1.5, ankle=7.0, ankle_damping=0.02, toe=0.1, toe_push=0.15,
-    lift=0.12, kick=0.1, follow_through=0.6, retract=0.7, tracking=6.5, spin_comp=0.0, dig=0.0,
-    haste=0.4, lead=0.25, most_load=1.0, most_miss=0.15, most_upset=0.25, corner=0.35, turn=0.4, bold=1.0, cant=1.0, circle=0.0, pitch_bias=0.3, roll_bias=0.1, unfold=0.3, most_thrust=0.3, level=0.7, drift=0.0, grip=0.5, feel=0.03, most_shift=0.22, thrust_gain=0.3, spin_lift=0.8, landing=4.0, regain=6.0, late=2.6, shy=1.0, patience=3.0, wary=0.5, bump=0.4, arc=1.6, scramble=0.1, brake=0.4, keen=2.5, fade=0.2, a=1.0, b=0, c=0, d=0,
-)  # fmt: skip
-TWO_LEGS = MANY_LEGS._replace(
-    contact=0.65, longest=0.6, swing=0.4, height=0.98, stretch=0.985, width=0.42, aim=0.3, follow=0.2, lean=0.5, cone=0.65,
-    ankle_damping=0.004, toe=0.0, haste=0.23, turn=0.25, c_torsion=0.002, most_upset=0.4, c_place=0.1, c_place_side=0.1, a=0.0,
-)  # fmt: skip
+    contact=0.86, longest=0.95, swing=1.0, retraction=0.95, stretch=0.955, width=0.85, ahead=0.01,
+    horizon=1.05, weights=(12, 9, 100, 165, 350, 12), placing=0.03, aim=0.42, aim_out=0.9,
+    follow=0.85, lean=0.8, righting=0.7,
+    damping=0.25, ankle_damping=0.1, tiptoe=0.35, toe_push=0.13,
+    acceleration=0.38, cornering=0.34, turn=0.4, most_upset=0.3,
+)
+TWO_LEGS = Tuning(
+    contact=0.69, longest=0.57, swing=1.1, retraction=0.8, stretch=0.985, width=0.33, ahead=-0.02,
+    horizon=0.85, weights=(40, 4, 130, 110, 60, 13), placing=0.11, aim=0.16, aim_out=0.3,
+    follow=0.25, lean=0.5, righting=2.1,
+    damping=0.5, ankle_damping=0.005, tiptoe=0.1, toe_push=0.1,
+    acceleration=0.27, cornering=0.28, turn=0.25, most_upset=0.45,
+)
+HOPPING = TWO_LEGS._replace(width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, tiptoe=0.3, toe_push=0.5)
+# fmt: on

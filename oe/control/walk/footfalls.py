@@ -7,7 +7,7 @@ import numpy as np
 from oe.body.components import LEGS, LINKS
 from oe.control.components import STEPS
 from oe.control.mover import mover_of
-from oe.control.walk.tuning import Gait, walk_for
+from oe.control.walks import Gait, walk_for
 from oe.core.arrays import Array
 from oe.core.world import World
 

@@ -7,7 +7,7 @@ from oe.control.components import WALKING
 from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
 from oe.control.walk.avoidance import safe_velocity
-from oe.control.walk.tuning import Gait
+from oe.control.walks import Gait
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading
 from oe.core.vectors import Vec, clamp, cross, dot, minus, of, plus, scaled, unit
