@@ -20,6 +20,7 @@ RUNS = (
     "plants",
     "elements",
     "walkers",
+    "running",
     "getting_up",
     "lab",
     "sandbox stand_in",

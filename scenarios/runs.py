@@ -8,15 +8,18 @@ import numpy as np
 from game.crater.courses import pick_course
 from game.crater.crater import load_crater
 from oe.blueprint import edits
+from oe.blueprint.edits.tissue_edits import add_tendon
 from oe.blueprint.gaits import GAIT_NAMES
-from oe.body.components import BONES, LEGS, LINKS
+from oe.body.components import BONES, LEGS
 from oe.body.grow import grow
 from oe.body.growth.legs import limb_path
+from oe.body.report import leg_parts
 from oe.control.mover import BUILDS
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import DRY, EARTH
 from oe.habitat.landscape import Landscape
 from oe.physiology.muscles import injuries
+from oe.sim.feet import Feet
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.tasks.course_trial import CourseTrial
@@ -58,32 +61,50 @@ def set_off(world, effort=1.0, beats=RUN_UP, conditions=DRY, refinement=1):
     return simulation
 
 
-def feet_down(simulation):
-    """For each leg, whether Bullet has its foot pressing on anything."""
-    touching = {touch.link for touch in simulation.rigs[0].touches()}
-    return [bool(touching & set(ends)) for ends in simulation.world[LEGS][["tip_link", "foot_link"]].tolist()]
+def footfalls(simulation, beats):
+    """Run on, and return for each step of Bullet whether each foot is down, and whether anything is."""
+    feet, rows = Feet(simulation.world, simulation.rigs[0]), []
+
+    def note():
+        down = feet.touches()
+        rows.append([*(leg in down for leg in range(feet.count)), bool(down or feet.rig.touches())])
+
+    simulation.add_system("physics", note)
+    simulation.advance(round(beats * beat_of(simulation) / simulation.tick) * simulation.tick)
+    return np.array(rows)[:, :-1], np.array(rows)[:, -1]
 
 
 def dash(world, effort=1.0, conditions=DRY, refinement=1):
     """Straight ahead on level ground. The figures are for the time after a run-up."""
     simulation = set_off(world, effort, RUN_UP, conditions, refinement)
-    mover, feet, touching = simulation.movers.of(0), [], []
+    mover = simulation.movers.of(0)
     place, work, start = mover.now["centre"].copy(), float(mover.energy["work"]), simulation.time
-    while simulation.time < start + TIMED * beat_of(simulation):
-        simulation.advance(simulation.tick)
-        feet.append(feet_down(simulation))
-        touching.append(any(feet[-1]) or bool(simulation.rigs[0].touches()))
+    feet, touching = footfalls(simulation, TIMED)
     distance = math.dist(place[:2], mover.now["centre"][:2])
     speed = 0.0 if mover.status["falls"] else distance / (simulation.time - start)
     return Dash(
         speed=speed,
         froude=float(speed**2 / (conditions.gravity * mover.build["hip_height"])),
         gait=GAIT_NAMES[mover.status["gait"]],
-        airborne=float(1 - np.mean(touching)),
+        airborne=float(1 - touching.mean()),
         cost=float((mover.energy["work"] - work) / mover.build["mass"] / distance),
-        duty=float(np.mean(feet)),
+        duty=float(feet.mean()),
         torn=injuries(simulation.world, 0)[0],
     )
+
+
+def cost_at(world, speed):
+    """The muscles' joules for each metre, at a steady speed in m/s."""
+    simulation = on_plain(world)
+    mover = simulation.movers.of(0)
+    mover.controls["forward"], mover.controls["effort"] = 1, 0.7 * speed / mover.build["top_speed"]
+    for second in range(12):
+        place, work = mover.now["centre"][1], float(mover.energy["work"])
+        simulation.advance(1 if second < 11 else 4)
+        mover.controls["effort"] += (
+            (second > 3) * 0.6 * (speed - mover.now["centre"][1] + place) / mover.build["top_speed"]
+        )
+    return float((mover.energy["work"] - work) / (mover.now["centre"][1] - place))
 
 
 def first_run(world, conditions=DRY):
@@ -108,10 +129,6 @@ def cross_country(world, seed, seconds=30):
     return result
 
 
-def with_gait(blueprint, gait):
-    return blueprint.changed(movement=blueprint.movement.changed(gait=gait))
-
-
 def leg_bones(blueprint, first=0):
     """The parts that are the bones of its legs, from the one at `first` down."""
     world = grow(blueprint)
@@ -129,3 +146,16 @@ def with_lighter_shins(blueprint):
 
 def with_more_muscle(blueprint):
     return edits.replace(blueprint, *(bone.changed(muscle=bone.muscle * 4 / 3) for bone in leg_bones(blueprint)))
+
+
+CHANGES = {
+    "as it is": lambda blueprint: blueprint,
+    "half the mass in shins and feet": with_lighter_shins,
+    "a third more leg muscle": with_more_muscle,
+    "no tendons": lambda blueprint: add_tendon(blueprint, leg_parts(grow(blueprint)), -1),
+    "twice the tendon": lambda blueprint: add_tendon(blueprint, leg_parts(grow(blueprint)), 1),
+    "twice the fat": lambda blueprint: blueprint.changed(fatness=2 * blueprint.fatness),
+    "a stiff back": lambda blueprint: edits.set_values(
+        blueprint, blueprint.root.id, stiffer=(1.0,) * (blueprint.root.bones - 1)
+    ),
+}

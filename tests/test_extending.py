@@ -14,8 +14,8 @@ from oe.blueprint import edits, parts
 from oe.blueprint.parts import Joint
 from oe.body.components import LEGS
 from oe.body.grow import grow
-from oe.control.components import STEPS
 from oe.control import walks
+from oe.control.components import STEPS
 from oe.sim.simulation import rigged
 from scenarios.bodies import animal
 

@@ -15,7 +15,7 @@ class Footfalls(NamedTuple):
     legs: Sequence[int]  # The numbers of legs that it suits.
     right: float = 0.5  # from a left foot's landing to its twin's
     behind: float = 0.5  # from a pair's landing to that of the pair behind
-    least_duty: float = 0.15  # The least share of a stride that a foot is down.
+    least_duty: float = 0.11  # The least share of a stride that a foot is down.
     flex: float = 0.0  # From 0 to 1: how much the back, neck and tail work with the stride.
     paired: bool = True  # Whether every leg needs a twin.
 
@@ -32,9 +32,9 @@ GAITS = {
     "trot": Footfalls("Diagonal feet land together.", (3, 4, 5), paired=False),
     "pace": Footfalls("The feet of one side land together.", (4,), behind=0.92, least_duty=0.25),
     "amble": Footfalls("Four even beats, with a foot always down.", (4,), behind=0.75, least_duty=0.45),
-    "gallop": Footfalls("One hind foot, the other, then the front two.", (4,), right=0.15, behind=0.55, flex=1.0),
+    "gallop": Footfalls("One hind foot, the other, then the front two.", (4,), right=0.23, behind=0.58, flex=1.0),
     "bound": Footfalls("The hind feet together, then the front two.", (4,), right=0.0, behind=0.55, flex=1.0),
-    "tripod": Footfalls("Every other foot lands together.", ANY[5:], paired=False),
+    "tripod": Footfalls("Every other foot lands together.", ANY[5:], least_duty=0.32, paired=False),
     "wave": Footfalls("A ripple runs along the legs.", ANY[5:], behind=0.8, least_duty=0.55, paired=False),
 }
 GAIT_NAMES = (*GAITS, CUSTOM)

@@ -15,7 +15,10 @@ from oe.body.components import BODIES, LEGS, SURFACES
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, HABITS, OARS, SWIMMING, WALKING
 from oe.control.flight_gains import AMPLITUDE, CRUISE_STROKE, Piloting
 from oe.control.mover import BUILDS, mover_of
+from oe.control.run.tables import RUNNERS
+from oe.control.walks import Gait
 from oe.core.world import World
+from oe.habitat.conditions import EARTH_GRAVITY
 
 
 class GaitDial(NamedTuple):
@@ -27,7 +30,7 @@ class GaitDial(NamedTuple):
     multiplies: bool = False  # Whether a step is the logarithm of a ratio. Otherwise it is added.
 
 
-PACES = ("walking", "sprinting")  # Each has dials of its own, so that training one cannot spoil the other.
+PACES = ("walking", "sprinting")  # Its walk and its fastest walk. Training one of them, or its run, spoils no other.
 GAIT_DIALS = {  # In the order of a Gait's fields, by the names that files store.
     "speed": GaitDial(step=0.15, low=0.1, high=3.0, multiplies=True),
     "cadence": GaitDial(step=0.12, low=0.3, high=1.15, multiplies=True),
@@ -46,13 +49,16 @@ GAIT_DIALS = {  # In the order of a Gait's fields, by the names that files store
     "follow": GaitDial(step=0.12, low=0.0, high=1.0),
     "haste": GaitDial(step=0.15, low=0.05, high=0.7, multiplies=True),  # a Gait's acceleration
 }
+RUN_DIALS = {  # Fields of a runner's Tuning, and the logarithm of the ratio that one step makes.
+    "boldness": 0.08, "daring": 0.15, "acceleration": 0.1, "swing": 0.06, "contact": 0.06, "width": 0.12,
+}  # fmt: skip
 STORED_NAMES = {"observer": "learning", "stroke_update": "restroking"}  # The dials of those fields of a Piloting.
 # How large one step of each dial is.
 # fmt: off
 DIALS: dict[Way, dict[str, float]] = {
     "walk": {
         **{f"{pace} {name}": dial.step for pace in PACES for name, dial in GAIT_DIALS.items()},
-        "cornering": 0.15, "leap": 0.1,
+        "cornering": 0.15, "leap": 0.1, **{f"running {name}": step for name, step in RUN_DIALS.items()},
     },
     "crawl": {
         "rate": 0.18, "swing": 0.15, "waves": 0.15, "taper": 0.2, "cornering": 0.25, "draping": 0.3, "neck": 0.5,
@@ -92,6 +98,7 @@ def apply_skills(world: World, skills: Iterable[Skill]) -> None:
         world[BUILDS]["turn_scale"][0, mode] *= math.exp(dials["cornering"])
         if mode == WALKING:
             _tune_gaits(world, dials)
+            _tune_run(world, dials)
         elif mode == FLYING:
             _tune_flight(world, dials)
         else:
@@ -104,6 +111,17 @@ def _tune_gaits(world: World, dials: Mapping[str, float]) -> None:
         for k, (name, dial) in enumerate(GAIT_DIALS.items()):
             change = dials[f"{pace} {name}"]
             gait[k] = np.clip(gait[k] * math.exp(change) if dial.multiplies else gait[k] + change, dial.low, dial.high)
+
+
+def _tune_run(world: World, dials: Mapping[str, float]) -> None:
+    """A body whose fast walk was trained keeps to that walk, unless it can run faster."""
+    runner, build = world[RUNNERS][0], world[BUILDS][0]
+    for name in RUN_DIALS:
+        runner[name] *= math.exp(dials[f"running {name}"])
+    if dials["sprinting speed"]:
+        unit = math.sqrt(EARTH_GRAVITY * build["hip_height"] * build["stride_share"])
+        walks_faster = Gait(*build["gaits"][1]).speed * build["sprint_scale"] * unit > build["top_speed"]
+        runner["runs"], runner["fastest_walk"] = runner["always"] or (runner["runs"] and not walks_faster), math.inf
 
 
 def _tune_waves(world: World, dials: Mapping[str, float], mode: int) -> None:

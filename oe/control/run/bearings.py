@@ -15,6 +15,7 @@ from oe.core.vectors import UP, Row, Vec, add_to, clamp, cross, eased, minus, of
 
 # Gains are in w = sqrt(g / L).
 TRUST, SPEED_GAIN = 1.1, 2.0  # How fast its tilt follows the trunk's, and its eased speed the true one.
+CYCLING_GAIN = 0.35  # In w squared. A lasting gap between the two is put down to its legs.
 HIGHEST, LOWEST, UNFOLDING = 0.93, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
 LEVELLING, MOST_NOD = 0.9, 0.2  # The share of a difference between front and hind legs that it pitches for, in radians.
 SAG_GAIN, SAGS = 1.2, (-0.3, 0.8)
@@ -36,7 +37,7 @@ def whole_spin(mover: Mover, runner: Row, links: Table, earlier: Table) -> Vec:
     x, y, z = in_own_axes(mover, angular_momentum(mover, links, earlier, runner.last_tick or 1.0))
     if not runner.last_tick:
         return (0.0, 0.0, mover.walk.turn_rate)
-    return (x / runner.gyration[0], y / runner.gyration[1], z / runner.gyration[2])
+    return (x / runner.gyration[0] - runner.cycling, y / runner.gyration[1], z / runner.gyration[2])
 
 
 @kernel
@@ -59,6 +60,7 @@ def take_bearings(
     # The trunk rocks against the legs. The whole body's tilt follows its own spin, and the trunk's only slowly.
     add_to(runner.tilt, minus(spin, (0.0, 0.0, mover.walk.turn_rate)), runner.last_tick)
     add_to(runner.tilt, minus(trunk, of(runner.tilt)), min(TRUST * w * dt, 1.0) if runner.last_tick else 1.0)
+    runner.cycling += CYCLING_GAIN * w * w * (runner.tilt[0] - trunk[0]) * dt
     runner.speed, runner.last_tick = eased(runner.speed, velocity[1], SPEED_GAIN * w * dt), dt
     time_stride(mover, runner, strides, w)
     floor, slope = floor_ahead(mover, runner, ground, 0.0)

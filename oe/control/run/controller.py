@@ -94,7 +94,7 @@ def _look_ahead(mover: Mover, runner: Row, strides: Table, obstacles: Table, lay
     gravity, tops = medium.felt_gravity, ground_layer(layers, mover, ROOF)
     if not mover.status.running:
         runner.speed = mover.walk.ground_speed
-    plan_swerve(mover, runner, obstacles, tops)
+    plan_swerve(mover, runner, obstacles, tops, gravity)
     safe = speed_for_ground(mover, runner, ground_under(layers, mover), medium.water_level, gravity)
     runner.safe_speed = min(safe, meet_solid(mover, runner, strides, obstacles, tops, gravity))
 
@@ -126,7 +126,8 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
 def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity: float) -> None:
     """Start a run from wherever the feet are in the walk."""
     runner.speed = max(in_own_axes(mover, of(mover.now.velocity))[1], 0.0)
-    runner.sag = runner.nod = runner.thrust = runner.last_tick = runner.leap_time = runner.leap_left = 0.0
+    runner.sag = runner.nod = runner.thrust = runner.cycling = 0.0
+    runner.last_tick = runner.leap_time = runner.leap_left = 0.0
     runner.bias[:] = runner.strains[:] = runner.gaining[:] = runner.pushed[:] = 0.0
     mover.walk.swerve = mover.walk.target_velocity[0] = mover.walk.rock_height = 0.0
     time_stride(mover, runner, strides, math.sqrt(gravity / runner.length))

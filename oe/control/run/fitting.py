@@ -11,23 +11,29 @@ from oe.control.components import STEPS
 from oe.control.mover import BUILDS
 from oe.control.run.carriage import add_carriage
 from oe.control.run.repertoire import chosen_gaits, landings
-from oe.control.run.speeds import GROUNDED, SWING_TIME
+from oe.control.run.speeds import SWING_TIME
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
 from oe.control.run.tuning import HOPPING, MANY_LEGS, TWO_LEGS
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 
-BRACING = 2.3  # Tensed muscle takes bending off a bone, so it bears this many times the push that it could at rest.
+BRACING = 2.7  # Tensed muscle takes bending off a bone, so it bears this many times the push that it could at rest.
 HEAVING, SWING_ARC = (
     1.75,
     1.6,
 )  # A swing takes this many times sqrt(inertia / torque), and turns a hip this many radians.
 LOW_HIPS, SPRAWL, LEAST_SHARE = 0.4, 0.4, 0.02  # A stance shortens by this power of hip height over leg length.
 STOOP = 0.2  # radians, for a trunk that stands quite upright
-WALKING_RATE, RUNNING_RATE = 0.3, 0.5  # The shares of a hip's top rate that it can use.
-KNEE_LEVER = 0.26  # The mean lever of a knee in a stance, as a share of its leg's length.
-STRONG, GENTLEST, STRAIGHT_CONTACT = 1.8, 0.35, 0.65  # A capacity, a share of its acceleration, and L for each capacity.
+WALKING_RATE, RUNNING_RATE = 0.3, 0.55  # The shares of a hip's top rate that it can use.
+KNEE_LEVER, SHARED_BEND = (
+    0.2,
+    0.8,
+)  # A knee's mean lever, in leg lengths. It falls by this power of the number of knees.
+STRONG, GENTLEST, STRAIGHT_CONTACT = 1.6, 0.4, 0.6  # A capacity, a share of its acceleration, and L for each capacity.
+MOST_ROCKING, HASTIEST = 1.15, 0.9  # A pitching acceleration times a swing's time squared, and the least `swing`.
+SCURRYING, SCURRYING_SWING = 0.3, 1.05  # A least duty, and the `swing` that goes with it.
+LADEN, LEAST_BOLD = (0.45, 0.9), 0.7  # Legs that work this hard even at a walk would buckle suddenly, so keep a margin.
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 
@@ -90,24 +96,40 @@ def estimate_top_speed(world: World) -> float:
     runner, strides = world[RUNNERS][0], world[STRIDES]
     duties = (KNEE_LEVER / _capacity(world), (strides["share"] / strides["breaking"]).max())
     duty = float(np.clip(math.pi / 2 * max(duties), runner["least_duty"][1], 0.6))
-    swing = runner["swing"] * (SWING_TIME * math.sqrt(runner["length"] / EARTH_GRAVITY) + runner["heaving"])
+    swing = runner["swing"] * _swing_time(runner)
     by_stance = runner["contact"] * strides["sweep"].mean() * (1 - duty) / (duty * swing)
     return float(min(by_stance, runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE))
+
+
+def _swing_time(runner: Table) -> float:
+    """The seconds that its legs call for, on Earth."""
+    return float(SWING_TIME * math.sqrt(runner["length"] / EARTH_GRAVITY) + runner["heaving"])
 
 
 def _capacity(world: World) -> float:
     """The torque of a leg's weakest joint, over the leg's length times the weight that it bears. The mean by weight."""
     legs, shares = world[LEGS], world[STRIDES]["share"]
     weakest = np.array([world[AXES]["strength"][leg["axes"][: leg["limb_axes"]]].min() for leg in legs])
-    return float(1 / (shares**2 @ (legs["reach"] / weakest) * world[BUILDS]["mass"][0] * EARTH_GRAVITY))
+    knees = np.array([len(set(world[AXES]["link"][leg["axes"][: leg["limb_axes"]]])) - 1 for leg in legs]).clip(1)
+    levers = legs["reach"] / knees**SHARED_BEND
+    return float(1 / (shares**2 @ (levers / weakest) * world[BUILDS]["mass"][0] * EARTH_GRAVITY))
 
 
 def _spare_legs(world: World, gait: str) -> None:
     """Weak legs speed up gently and stay straight, and close ones take short steps so as not to meet."""
     runner, legs, capacity = world[RUNNERS][0], world[LEGS], _capacity(world)
+    runner["boldness"] *= np.interp(world[BUILDS]["leg_load"][0], LADEN, (1, LEAST_BOLD))
     runner["acceleration"] *= np.clip(capacity / STRONG, GENTLEST, 1)
-    if GAITS[gait].least_duty >= GROUNDED:
-        runner["contact"] = min(runner["contact"], STRAIGHT_CONTACT * capacity)
+    if GAITS[gait].least_duty >= SCURRYING or (
+        gait == "hop" and len(legs) == 4
+    ):  # With little or no flight, only quick swings make it faster.
+        runner["swing"] = SCURRYING_SWING
+    runner["contact"] = min(runner["contact"], STRAIGHT_CONTACT * capacity)
+    if len(legs) == 4 and GAITS[gait].flex:  # A short body rocks in a gallop, by the square of its stride's time.
+        rocking = EARTH_GRAVITY * world[BUILDS]["spread"][0, 1] / 2 / runner["gyration"][0]
+        runner["swing"] = np.clip(
+            math.sqrt(MOST_ROCKING / (rocking + 1e-9)) / _swing_time(runner), HASTIEST, runner["swing"]
+        )
     if len(legs) > 4 and GAITS[gait].behind == 0.5:
         spacing = world[BUILDS]["spread"][0, 1] / max(legs["rank"].max(), 1)
         runner["contact"] *= np.clip(spacing / (runner["contact"] * world[STRIDES]["sweep"].mean()), 0.5, 1)

@@ -14,12 +14,13 @@ BRAKING, GLANCES = 0.3, 6  # It counts on braking at this, in g, and looks at th
 CLIMBING, CAMBER = 0.7, 0.8  # How much a climb and a sideways slope count, against a descent.
 WARINESS, WARY_OFFSET = 0.47, 0.4  # On a slope its speed is the first over the slope, less the second, in sqrt(g L).
 BUMP = 0.3  # The most that a crest or a hollow may change its weight, in g.
-WADING, SIDE_ROOM, STEPPED_OVER, HIGHEST_LEAP = 0.4, 0.3, 0.12, 0.45  # in hip heights
+WADING, SIDE_ROOM, STEPPED_OVER, HIGHEST_LEAP = 0.4, 0.3, 0.12, 0.33  # in hip heights
 SIGHT, NEAR_SIGHT = 1.3, 3.0  # It minds the solids within this many seconds, and this many L more.
 OVERHEAD, LEAP_NOTICE = (
     1.5,
     1.2,
 )  # It passes under a solid this many hip heights up, and plans a leap this many strides off.
+LEAPING = 0.5  # what a way with a leap in it costs
 STEADINESS, SPARE_TURN = (
     0.9,
     1.5,
@@ -90,7 +91,14 @@ def _first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: floa
 
 
 @kernel
-def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid) -> None:
+def _can_leap(mover: Mover, runner: Row, solid: Solid, gravity: float) -> bool:
+    _, _, height, girth = solid
+    low = height < HIGHEST_LEAP * mover.build.hip_height
+    return bool(mover.status.running and low and 4 * girth < leap_duration(runner, gravity) * runner.speed)
+
+
+@kernel
+def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid, gravity: float) -> None:
     """Choose the least swerve from the runner's course that leaves a clear way."""
     runner.swerve_to = 0.0
     if mover.build.planar or mover.controls.bite or not mover.now.obstacle_count:
@@ -98,9 +106,10 @@ def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid) -
     sight, best = _sight(mover, runner), math.inf
     for k in range(-SWERVES, SWERVES + 1):
         swerve = WIDEST_SWERVE * k / SWERVES
-        clear = _first_solid(mover, obstacles, tops, mover.walk.target_heading + mover.walk.swerve - swerve, sight)[0]
+        solid = _first_solid(mover, obstacles, tops, mover.walk.target_heading + mover.walk.swerve - swerve, sight)
         cost = math.fabs(swerve) + STEADINESS * math.fabs(swerve - mover.walk.swerve)
-        cost += BLOCKED * (clear < sight) * (2 - clear / sight)
+        if solid[0] < sight:
+            cost += LEAPING if _can_leap(mover, runner, solid, gravity) else BLOCKED * (2 - solid[0] / sight)
         if cost < best:
             best, runner.swerve_to = cost, swerve
 
@@ -109,11 +118,11 @@ def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid) -
 def meet_solid(mover: Mover, runner: Row, strides: Table, obstacles: Table, tops: HeightGrid, gravity: float) -> float:
     """Leap a low solid that is about to be met. Returns the fastest at which a tall one can still be missed."""
     sight, h = _sight(mover, runner), mover.build.hip_height
-    distance, overlap, height, girth = _first_solid(mover, obstacles, tops, mover.walk.target_heading, sight)
+    distance, overlap, _, girth = solid = _first_solid(mover, obstacles, tops, mover.walk.target_heading, sight)
     if distance >= sight or mover.controls.bite:
         return math.inf
-    flight = leap_duration(runner, gravity) * runner.speed
-    if mover.status.running and height < HIGHEST_LEAP * h and 2 * girth < flight:
+    if _can_leap(mover, runner, solid, gravity):
+        flight = leap_duration(runner, gravity) * runner.speed
         if distance + girth - flight / 2 < LEAP_NOTICE * runner.speed * runner.period and overlap > SIDE_ROOM * h:
             start_leap(mover, runner, strides, gravity)
         return math.inf

@@ -26,6 +26,7 @@ UNKNOWNS = CHECKPOINTS * OUTPUTS
 ACROSS, TWISTING, SIDE_PLACING = 0.2, 0.0017, 0.04
 HARDEST_PUSH, GRIP, MOST_TORSION = 2.5, 0.78, 0.06  # Against the usual push, against the lift, and in L.
 LONGEST_SHIFT, SHIFT_GAIN = 0.17, 12.0  # of a foothold, in L and in w
+GATHERING = 0.12  # How far it sinks before a leap, in L.
 NEAR_GROUND = 0.05  # A foot that is higher than this, in L, pushes only down.
 Six = tuple[float, float, float, float, float, float]
 
@@ -92,6 +93,7 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
         floor, slope = floor_ahead(mover, runner, ground, t / w)
         aloft = clamp(t / w - takes_off, 0.0, runner.leap_time)
         height = floor + frame.height + g / 2 * aloft * (runner.leap_time - aloft)
+        height -= GATHERING * size * (runner.leap_left > 0 and t / w < takes_off - runner.period / 8)
         errors[row] = frame.velocity[0] / (w * size) - right * t
         errors[row + 1] = (frame.velocity[1] - mover.walk.target_velocity[1]) / (w * size) - ahead * t
         errors[row + 2] = (mover.now.centre[2] + frame.velocity[2] * t / w - height) / size - t * t / 2

@@ -11,9 +11,10 @@ from oe.core.transforms import on_heading
 from oe.core.vectors import UP, Row, Vec, clamp, dot, plus
 
 SCRAMBLE = 0.12  # A runner that is losing its balance shortens its swings by up to this share.
+RELAXED = 1.4  # Its swings are relaxed up to this speed, in sqrt(g L), and not at all from twice it.
 MOST_SHIFT = 0.12  # of a stride: how much earlier or later a foot may land, each time, to change its gait
 LEAST_SWING = 0.6  # A foot stays up for at least this share of the usual time.
-LONGEST_LEAP, SHORTEST_LEAP = 1.7, 0.9  # in sqrt(L / g): with legs that are idle, and with none to spare
+LONGEST_LEAP, SHORTEST_LEAP = 2.2, 1.2  # in sqrt(L / g): with legs that are idle, and with none to spare
 LEAP_NOTICE, TOGETHER = (
     0.15,
     0.3,
@@ -48,7 +49,9 @@ def in_own_axes(mover: Mover, a: Vec) -> Vec:
 @kernel
 def swing_time(runner: Row, tempo: float) -> float:
     stumbling = clamp(runner.strains[-1] - 1, 0.0, 1.0)
-    return float(runner.swing * (SWING_TIME / tempo + runner.heaving) * (1 - SCRAMBLE * stumbling))
+    relaxed = clamp(2 - runner.speed / (RELAXED * tempo * runner.length), 0.0, 1.0) * (1 - stumbling)
+    scale = runner.swing * (1 + (runner.relaxing - 1) * relaxed) * (1 - SCRAMBLE * stumbling)
+    return float(scale * (SWING_TIME / tempo + runner.heaving))
 
 
 @kernel

@@ -26,6 +26,7 @@ RUNNERS = Component(  # One row for each creature.
         thrust=Column("How far it tips each push forwards, to make up for the speed that its landings lose"),
         nod=Column("How far it pitches nose up, so that front and hind legs are equally stretched", "rad"),
         bias=vector("The integral of its error in tilt, which it leans against", "rad"),
+        cycling=Column("The part of its pitching momentum that only turns its legs round, as a spin", "rad/s"),
         tilt=vector("Of the whole body from level and from its heading: pitch, roll and yaw", "rad"),
         pushed=Column("The acceleration that its legs were last asked for, along and about its axes", shape=(6,)),
         last_tick=Column("The length of the tick before, or 0 at the start of a run", "s"),

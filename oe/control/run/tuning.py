@@ -36,24 +36,25 @@ class Tuning(NamedTuple):
     cornering: float  # the same sideways
     turn: float  # the fastest turn, in w
     most_upset: float  # how far it lets itself tip or sink before it slows, in radians or L
+    relaxing: float = 1.0  # how much longer a swing takes in a slow run
     boldness: float = 1.0  # how near it goes to the limits of its legs and its balance, against the usual
     daring: float = 1.0  # how fast it takes slopes and bumps, against the usual
 
 
 # fmt: off
 MANY_LEGS = Tuning(
-    contact=0.86, longest=0.95, swing=1.0, retraction=0.95, stretch=0.955, width=0.85, ahead=0.01,
+    contact=0.9, longest=0.7, swing=1.5, retraction=0.95, stretch=0.955, width=0.85, ahead=-0.02,
     horizon=1.05, weights=(12, 9, 100, 165, 350, 12), placing=0.03, aim=0.42, aim_out=0.9,
     follow=0.85, lean=0.8, righting=0.7,
     damping=0.25, ankle_damping=0.1, tiptoe=0.35, toe_push=0.13,
     acceleration=0.38, cornering=0.34, turn=0.4, most_upset=0.3,
 )
 TWO_LEGS = Tuning(
-    contact=0.69, longest=0.57, swing=1.1, retraction=0.8, stretch=0.985, width=0.33, ahead=-0.02,
-    horizon=0.85, weights=(40, 4, 130, 110, 60, 13), placing=0.11, aim=0.16, aim_out=0.3,
+    contact=0.69, longest=0.55, swing=0.97, retraction=0.8, stretch=0.985, width=0.33, ahead=0.01,
+    horizon=0.85, weights=(40, 12, 130, 110, 60, 13), placing=0.11, aim=0.16, aim_out=0.3,
     follow=0.25, lean=0.5, righting=2.1,
     damping=0.5, ankle_damping=0.005, tiptoe=0.1, toe_push=0.1,
-    acceleration=0.27, cornering=0.28, turn=0.25, most_upset=0.45,
+    acceleration=0.43, cornering=0.28, turn=0.25, most_upset=0.55, boldness=0.88, relaxing=1.35,
 )
-HOPPING = TWO_LEGS._replace(width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, tiptoe=0.3, toe_push=0.5)
+HOPPING = TWO_LEGS._replace(contact=0.62, width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, toe_push=0.25, relaxing=1.15)
 # fmt: on

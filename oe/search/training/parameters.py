@@ -1,5 +1,6 @@
 """What training varies, as a vector: the dials of automatic movement, a pose cycle's keys, or a network's wires."""
 
+import copy
 import math
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -11,8 +12,9 @@ from oe.blueprint.edits import movement_edits
 from oe.blueprint.movement import BIAS, MOST_WIRES, Actuator, Movement, Skill, Way, Wire, ordered
 from oe.body.components import AXES, LEGS, SENSORS
 from oe.control.mover import BUILDS
-from oe.control.skills import DIALS, retained, shape_of
-from oe.control.wiring import axis_row, joint_axes, node_names, stops, usual_spring
+from oe.control.run.tables import RUNNERS
+from oe.control.skills import DIALS, PACES, retained, shape_of
+from oe.control.wiring import add_movement, axis_row, joint_axes, node_names, stops, usual_spring
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.core.world import NO_ROW, World
@@ -20,7 +22,7 @@ from oe.habitat.conditions import EARTH_GRAVITY
 
 MOST_NEW, MOST_FREE_KEYS, NEW_KEYS = 24, 40, 4  # actuators that training fits itself; keys that it moves one by one
 WEIGHT_STEP, DELAY_STEP = 1.5, 0.6
-# Dials that make most walkers sprint faster, as `benchmarks/tune_hints.py` finds them.
+# Dials that make most bodies that cannot run walk faster.
 # fmt: off
 BIPED_HINT = {
     "sprinting speed": 2.4, "sprinting cadence": -2.1, "sprinting duty": 1.6, "cornering": -3.0,
@@ -37,6 +39,8 @@ MANY_LEGGED_HINT = {
     "sprinting haste": 2.4,
 }
 # fmt: on
+# An untrained runner leaves itself a margin in turns and on slopes, which most bodies do not need.
+RUNNING_HINT = {"cornering": 2.4, "running daring": 2.0, "running acceleration": 1.5, "running boldness": 0.5}
 # Most walkers that fall are steadied by quicker steps.
 STEADY_HINTS = ({"walking cadence": 2.0, "walking speed": 0.7}, {"walking cadence": 3.0, "walking speed": 1.6})
 GENTLE_TURNS = -4.0
@@ -65,11 +69,22 @@ def time_scale(world: World) -> float:
     return math.sqrt(world[BUILDS]["hip_height"][0] / EARTH_GRAVITY)
 
 
+def can_run(world: World, movement: Movement) -> bool:
+    """`world` is a rigged body that has no movement yet."""
+    add_movement(world := copy.copy(world), movement)
+    return bool(world[RUNNERS]["runs"][0])
+
+
+def _dial_names(way: Way, pace: str, leaping: bool = False) -> list[str]:
+    unused = ({*PACES, "running"} - {pace}) | (set() if leaping else {"leap"})
+    return [name for name in DIALS[way] if name.split()[0] not in unused]
+
+
 def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, leaping: bool = False) -> SearchSpace:
     known = next((skill for skill in blueprint.movement.skills if skill.way == way), None)
     held = {name: value * retained(world, known) for name, value in known.dials} if known else {}
-    unused = ("walking" if sprinting else "sprinting",) + (() if leaping else ("leap",))
-    names = [name for name in DIALS[way] if not name.startswith(unused)]
+    pace = "walking" if not sprinting else "running" if can_run(world, blueprint.movement) else "sprinting"
+    names = _dial_names(way, pace, leaping)
     start, shape = np.array([held.get(name, 0.0) for name in names]), shape_of(world)
 
     # A biped that learns to sprint is also given the steadier walk, if it has learned none.
@@ -86,6 +101,9 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
     if way != "walk":
         gentler = [start + [GENTLE_HINT.get(name, 0.0) for name in names]] * (way == "crawl")
         return SearchSpace(decode, start, [start + quicker * steps for steps in (-1, 1, 2)][len(gentler) :] + gentler)
+    if pace == "running":
+        hint = np.array([RUNNING_HINT.get(name, 0.0) for name in names])
+        return SearchSpace(decode, start, [start + hint * share for share in (0.6, 1.0, 1.5)])
     hint = np.array([(BIPED_HINT if len(world[LEGS]) == 2 else MANY_LEGGED_HINT).get(name, 0.0) for name in names])
     hint[np.isin(names, "leap")] = held.get("leap", 0.0)
     return SearchSpace(decode, start, [hint + quicker * steps for steps in (-0.7, 0, 0.7)])
@@ -93,8 +111,7 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
 
 def with_gentle_turns(search: SearchSpace, way: Way) -> SearchSpace:
     """Add a copy of each hint with gentler turns, since a body that oversteers weaves until it falls."""
-    names = [name for name in DIALS[way] if not name.startswith(("sprinting", "leap"))]
-    gentler = GENTLE_TURNS * np.isin(names, "cornering")
+    gentler = GENTLE_TURNS * np.isin(_dial_names(way, "walking"), "cornering")
     return search._replace(hints=[*search.hints, *(hint + gentler for hint in (search.start, *search.hints))])
 
 
