@@ -78,7 +78,14 @@ def test_a_cheetah_outruns_a_gorilla_which_outruns_a_crocodile():
 
 @pytest.mark.parametrize(
     ("name", "gait"),
-    [("horse", "trot"), ("horse", "pace"), ("horse", "gallop"), ("horse", "bound"), ("kangaroo", "hop"), ("ant", "tripod")],
+    [
+        ("horse", "trot"),
+        ("horse", "pace"),
+        ("horse", "gallop"),
+        ("horse", "bound"),
+        ("kangaroo", "hop"),
+        ("ant", "tripod"),
+    ],
 )
 def test_the_feet_really_land_in_the_order_of_the_gait(name, gait):
     simulation = runs.set_off(world := rigged(with_gait(animal(name), gait)), effort=0.25)
@@ -124,7 +131,9 @@ def test_a_muscle_pulls_less_the_faster_it_shortens():
         before = axes["rate"].copy()
         simulation.advance(simulation.tick)
         shortening = (axes["leg"] >= 0) & ((axes["command"] - before) * before > 0)
-        pulls += zip(np.abs(before / axes["top_rate"].clip(1))[shortening], axes["torque_scale"][shortening], strict=True)
+        pulls += zip(
+            np.abs(before / axes["top_rate"].clip(1))[shortening], axes["torque_scale"][shortening], strict=True
+        )
     speeds, scales = np.array(pulls[len(pulls) // 2 :]).T
     assert scales[speeds > 0.3].max() < 0.75 < 0.9 < np.median(scales[speeds < 0.05])
 
@@ -147,7 +156,11 @@ def test_the_body_sets_its_top_speed_and_the_estimate_does_not():
 
 
 def test_light_shins_and_tendons_save_energy_and_fat_costs_it():
-    cost = {name: runs.cost_at(rigged(change(animal("raptor"))), 5) for name, change in runs.CHANGES.items() if "back" not in name}
+    cost = {
+        name: runs.cost_at(rigged(change(animal("raptor"))), 5)
+        for name, change in runs.CHANGES.items()
+        if "back" not in name
+    }
     assert cost["half the mass in shins and feet"] < 0.97 * cost["as it is"]
     assert cost["no tendons"] > 1.03 * cost["as it is"]
     assert cost["twice the fat"] > cost["as it is"]

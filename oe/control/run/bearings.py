@@ -18,7 +18,7 @@ TRUST, SPEED_GAIN = 1.1, 2.0  # How fast its tilt follows the trunk's, and its e
 CYCLING_GAIN = 0.35  # In w squared. A lasting gap between the two is put down to its legs.
 HIGHEST, LOWEST, UNFOLDING = 0.93, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
 LEVELLING, MOST_NOD = 0.9, 0.2  # The share of a difference between front and hind legs that it pitches for, in radians.
-SAG_GAIN, SAGS = 1.2, (-0.3, 0.8)
+SAG_GAIN, SAGS = 1.2, (-0.3, 1.3)
 THRUST_GAIN, THRUSTS = 0.2, (-0.1, 0.2)
 BIAS_GAINS, MOST_BIAS = (0.45, 0.05, 0.05), 0.5
 
@@ -60,7 +60,7 @@ def take_bearings(
     # The trunk rocks against the legs. The whole body's tilt follows its own spin, and the trunk's only slowly.
     add_to(runner.tilt, minus(spin, (0.0, 0.0, mover.walk.turn_rate)), runner.last_tick)
     add_to(runner.tilt, minus(trunk, of(runner.tilt)), min(TRUST * w * dt, 1.0) if runner.last_tick else 1.0)
-    runner.cycling += CYCLING_GAIN * w * w * (runner.tilt[0] - trunk[0]) * dt
+    runner.cycling += CYCLING_GAIN * w * w * (runner.tilt[0] - trunk[0]) * dt * (not runner.leap_left)
     runner.speed, runner.last_tick = eased(runner.speed, velocity[1], SPEED_GAIN * w * dt), dt
     time_stride(mover, runner, strides, w)
     floor, slope = floor_ahead(mover, runner, ground, 0.0)

@@ -12,20 +12,13 @@ from oe.control.ground import ROOF, HeightGrid, ground_layer, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.run.bearings import feel_girdle, take_bearings, whole_spin
+from oe.control.run.leaping import start_leap, time_landing
 from oe.control.run.legs import move_leg, pressing_point
 from oe.control.run.lookout import meet_solid, plan_swerve, speed_for_ground
 from oe.control.run.pace import asked_speed, feel_strain, govern, steer, walking_speeds
 from oe.control.run.planner import plan
 from oe.control.run.pushes import bounce_at_landing
-from oe.control.run.stride import (
-    Frame,
-    advance_foot,
-    advance_stride,
-    in_own_axes,
-    start_leap,
-    time_landing,
-    time_stride,
-)
+from oe.control.run.stride import Frame, advance_foot, in_own_axes, time_stride
 from oe.control.walk.controller import follow_the_back
 from oe.control.walk.footsteps import feel_foot
 from oe.control.walks import Gait
@@ -180,7 +173,7 @@ def _run_one(
     govern(mover, runner, asked, frame)
     if mover.delayed.rise > 0:
         start_leap(mover, runner, strides, frame.gravity)
-    time_landing(mover, runner, frame)
+    time_landing(mover, runner, strides, frame)
     for k in range(len(strides)):
         stride, step, was_swinging = strides[k], steps[k], steps[k].swinging
         advance_foot(mover, runner, stride, step, frame.dt)
@@ -196,4 +189,4 @@ def _run_one(
     for k in range(len(strides)):
         move_leg(mover, runner, strides[k], legs[k], steps[k], frame, links, axes, habits)
     steer(mover, runner, frame)
-    advance_stride(mover, runner, frame.dt)
+    mover.status.phase += frame.dt / runner.period

@@ -33,7 +33,7 @@ KNEE_LEVER, SHARED_BEND = (
 STRONG, GENTLEST, STRAIGHT_CONTACT = 1.6, 0.4, 0.6  # A capacity, a share of its acceleration, and L for each capacity.
 MOST_ROCKING, HASTIEST = 1.15, 0.9  # A pitching acceleration times a swing's time squared, and the least `swing`.
 SCURRYING, SCURRYING_SWING = 0.3, 1.05  # A least duty, and the `swing` that goes with it.
-LADEN, LEAST_BOLD = (0.45, 0.9), 0.7  # Legs that work this hard even at a walk would buckle suddenly, so keep a margin.
+LADEN, LEAST_BOLD = (0.45, 0.9), 0.8  # Legs that work this hard even at a walk would buckle suddenly, so keep a margin.
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 

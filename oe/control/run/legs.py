@@ -5,6 +5,7 @@ import math
 from oe.control.dynamics import SOFTEST, motor_mobility, pose_ahead, release
 from oe.control.mover import Mover
 from oe.control.muscle_speed import pull_at_speed
+from oe.control.run.leaping import is_aloft, tuck
 from oe.control.run.pushes import attitude, usual_arm
 from oe.control.run.stride import Frame, in_world, time_until
 from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
@@ -80,7 +81,10 @@ def _stance(mover: Mover, runner: Row, step: Row, frame: Frame, spin: Vec) -> Ve
     x, y, z = plus(frame.velocity, of(runner.pushed), frame.dt / 2)
     x, y = x - PUSH * x, y + PUSH * (mover.walk.target_velocity[1] - y)
     z += RISE_GAIN * frame.tempo * (frame.floor + frame.height - mover.now.centre[2]) * (not runner.leap_left)
-    z += min(CONTACT_GAIN * frame.tempo, GENTLE_TICK / frame.dt) * max(step.clearance, 0.0)
+    z *= not is_aloft(mover, runner)
+    z += min(CONTACT_GAIN * frame.tempo, GENTLE_TICK / frame.dt) * (
+        max(step.clearance, 0.0) - tuck(mover, runner, frame, 0.0)
+    )
     return minus(cross(minus(of(step.tip), of(mover.now.centre)), spin), in_world(mover, (x, y, z)))
 
 
@@ -129,8 +133,11 @@ def _swing(mover: Mover, runner: Row, stride: Row, step: Row, frame: Frame) -> V
     back = scaled((velocity[0], velocity[1], 0.0), stride.stance_time - runner.period)
     x, y, z = minus(of(step.tip), of(mover.now.centre))
     hip = plus(minus(of(step.hip), of(mover.now.centre)), UP, step.altitude - z)
-    here = _within(_path(mover, runner, stride, landing, back, s), hip, stride.length)
-    soon = _within(_path(mover, runner, stride, landing, back, s + (1 - s) * dt / left), hip, stride.length)
+    here = plus(_path(mover, runner, stride, landing, back, s), UP, tuck(mover, runner, frame, 0.0))
+    soon = plus(
+        _path(mover, runner, stride, landing, back, s + (1 - s) * dt / left), UP, tuck(mover, runner, frame, dt)
+    )
+    here, soon = _within(here, hip, stride.length), _within(soon, hip, stride.length)
     error = minus(here, (x, y, step.clearance))
     stride.miss = norm(error) / runner.length
     rate = plus(scaled(minus(soon, here), 1 / dt), error, min(TRACKING * frame.tempo, FIRM_TICK / dt))

@@ -4,7 +4,7 @@ import math
 
 from oe.control.ground import HeightGrid, ground_height, ground_slope
 from oe.control.mover import Mover
-from oe.control.run.stride import leap_duration, start_leap
+from oe.control.run.leaping import leap_duration, start_leap
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading

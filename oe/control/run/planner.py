@@ -13,6 +13,7 @@ import numpy as np
 
 from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
+from oe.control.run.leaping import is_aloft, is_in_leap, take_off_time
 from oe.control.run.lookout import floor_ahead
 from oe.control.run.pushes import SAMPLES, aim_height, attitude, orbit, usual_aim, usual_arm, usual_impulse
 from oe.control.run.stride import Frame, time_until
@@ -26,6 +27,7 @@ UNKNOWNS = CHECKPOINTS * OUTPUTS
 ACROSS, TWISTING, SIDE_PLACING = 0.2, 0.0017, 0.04
 HARDEST_PUSH, GRIP, MOST_TORSION = 2.5, 0.78, 0.06  # Against the usual push, against the lift, and in L.
 LONGEST_SHIFT, SHIFT_GAIN = 0.17, 12.0  # of a foothold, in L and in w
+LEAPING = 4.0  # How much more height and pitch count in a leap.
 GATHERING = 0.12  # How far it sinks before a leap, in L.
 NEAR_GROUND = 0.05  # A foot that is higher than this, in L, pushes only down.
 Six = tuple[float, float, float, float, float, float]
@@ -35,7 +37,7 @@ Six = tuple[float, float, float, float, float, float]
 def plan(mover: Mover, runner: Row, strides: Table, steps: Table, frame: Frame, ground: HeightGrid) -> None:
     """Set each planted foot's `force` and `torsion`, and each lifted foot's `shift`."""
     w = frame.tempo
-    gap = runner.horizon * runner.period * w / CHECKPOINTS  # between checkpoints
+    gap = (runner.horizon * runner.period + runner.leap_left / 3) * w / CHECKPOINTS  # between checkpoints
     errors, gram = np.zeros(UNKNOWNS), np.zeros((UNKNOWNS, UNKNOWNS))
     moments, shifts = np.zeros((CHECKPOINTS, 3, OUTPUTS, OUTPUTS)), np.zeros((len(strides) + 1, 2, UNKNOWNS))
     # The last row of `shifts` is for the footholds after the next, which are planned but not kept.
@@ -43,21 +45,23 @@ def plan(mover: Mover, runner: Row, strides: Table, steps: Table, frame: Frame, 
     for k in range(len(strides)):
         stride, step = strides[k], steps[k]
         _subtract_orbit(mover, runner, stride, frame, gap, errors)
-        if not step.swinging:
+        if not (step.swinging or is_aloft(mover, runner)):
             _add_stance(runner, stride, step, frame, 0.0, True, gap, errors, moments, shifts[-1])
         for later in range(2):
             start = time_until(mover, runner, stride.due + later) * w
-            if start < gap * CHECKPOINTS:
+            if start < gap * CHECKPOINTS and not is_in_leap(mover, runner, start / w):
                 shift = shifts[-1 if later else k]
                 shift[:] = 0.0
                 _add_stance(runner, stride, step, frame, start, False, gap, errors, moments, shift)
                 _add_foothold(runner, stride, shift, gram)
     _add_pushes(moments, gap, gram)
     for i in range(UNKNOWNS):
-        gram[i, i] += 1 / (runner.weights[i % OUTPUTS] * gap)
+        gram[i, i] += 1 / (
+            runner.weights[i % OUTPUTS] * gap * (LEAPING if runner.leap_left and i % OUTPUTS in (2, 3) else 1.0)
+        )
     _solve(gram, errors)  # Each error becomes its price.
     for k in range(len(strides)):
-        if steps[k].swinging:
+        if steps[k].swinging or is_aloft(mover, runner):
             _choose_foothold(runner, strides[k], frame, errors, shifts[k])
         else:
             _choose_push(runner, strides[k], steps[k], frame, gap, errors)
@@ -87,7 +91,7 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
     """How far each output would be from its mean at each checkpoint, if no foot pushed."""
     w, size, g, tilt = frame.tempo, runner.length, frame.gravity, plus(of(runner.tilt), of(runner.bias), 1.0)
     right, ahead = runner.gaining[0] / g, runner.gaining[1] / g
-    takes_off = max(runner.leap_from - mover.status.phase, 0.0) * runner.period + runner.leap_left - runner.leap_time
+    takes_off = take_off_time(mover, runner)
     for k in range(CHECKPOINTS):
         t, row = gap * (k + 1), OUTPUTS * k
         floor, slope = floor_ahead(mover, runner, ground, t / w)
@@ -109,7 +113,6 @@ def _subtract_orbit(mover: Mover, runner: Row, stride: Row, frame: Frame, gap: f
         effect = _effect(runner, arm, usual_aim(runner, stride, frame, arm))
         for k in range(CHECKPOINTS):
             phase = mover.status.phase + gap * (k + 1) / (runner.period * frame.tempo)
-            phase -= clamp(phase - runner.leap_from, 0.0, runner.leap_left / runner.period)
             speed, place = orbit(runner, stride, frame, sample, phase)
             for i in range(OUTPUTS):
                 errors[OUTPUTS * k + i] -= effect[i] * (speed if i < SPEEDS else place)

@@ -1,7 +1,6 @@
 """What the kernels share with code that must load without the compiler."""
 
 SWING_TIME = 0.32  # The part of a swing's time that is the same for any leg, in sqrt(L / g).
-GROUNDED = 0.4  # A gait whose feet are always down for this share of a stride has no flight, and no leap.
 FLAT_OUT = 0.9  # Full effort asks for its estimated top speed over 1 minus this, which is far more than it can do.
 
 

@@ -1,25 +1,18 @@
-"""The timing of a stride: how long each foot is down, when it is next due, and the pause of a leap."""
+"""The timing of a stride: how long each foot is down and when it is next due."""
 
-import math
 from typing import NamedTuple
 
 from oe.control.mover import Mover
-from oe.control.run.speeds import GROUNDED, SWING_TIME
+from oe.control.run.speeds import SWING_TIME
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading
-from oe.core.vectors import UP, Row, Vec, clamp, dot, plus
+from oe.core.vectors import UP, Row, Vec, clamp, plus
 
 SCRAMBLE = 0.12  # A runner that is losing its balance shortens its swings by up to this share.
 RELAXED = 1.4  # Its swings are relaxed up to this speed, in sqrt(g L), and not at all from twice it.
 MOST_SHIFT = 0.12  # of a stride: how much earlier or later a foot may land, each time, to change its gait
 LEAST_SWING = 0.6  # A foot stays up for at least this share of the usual time.
-LONGEST_LEAP, SHORTEST_LEAP = 2.2, 1.2  # in sqrt(L / g): with legs that are idle, and with none to spare
-LEAP_NOTICE, TOGETHER = (
-    0.15,
-    0.3,
-)  # In strides: a foot this near landing cannot start a leap, and two this near share it.
-READY = 0.1  # The stride goes on this much of a stride before a leap ends.
 
 
 class Frame(NamedTuple):
@@ -67,18 +60,8 @@ def time_stride(mover: Mover, runner: Row, strides: Table, tempo: float) -> None
 
 @kernel
 def time_until(mover: Mover, runner: Row, phase: float) -> float:
-    """Seconds until the stride reaches a phase. In a leap the stride waits."""
-    waiting = runner.leap_left if phase >= runner.leap_from else 0.0
-    return float((phase - mover.status.phase) * runner.period + waiting)
-
-
-@kernel
-def advance_stride(mover: Mover, runner: Row, dt: float) -> None:
-    waited = min(dt, runner.leap_left) if mover.status.phase >= runner.leap_from else 0.0
-    runner.leap_left -= waited
-    mover.status.phase += (dt - waited) / runner.period
-    if not runner.leap_left:
-        runner.leap_time = 0.0
+    """Seconds until the stride reaches a phase."""
+    return float((phase - mover.status.phase) * runner.period)
 
 
 @kernel
@@ -94,35 +77,6 @@ def advance_foot(mover: Mover, runner: Row, stride: Row, step: Row, dt: float) -
     else:
         step.progress += dt / stride.stance_time
         if step.progress + dt / 2 / stride.stance_time > 1 or left < LEAST_SWING * (runner.period - stride.stance_time):
-            step.swinging, step.progress, stride.lifted[2] = True, 0.0, max(step.altitude, 0.0)
+            step.swinging, step.progress, stride.lifted[2] = True, 0.0, max(step.altitude, 0.0) * (not runner.leap_left)
             for k in range(2):
                 step.lifted[k] = stride.lifted[k] = step.tip[k] - mover.now.centre[k]
-
-
-@kernel
-def leap_duration(runner: Row, gravity: float) -> float:
-    """How long it can stay in the air, or 0. Legs that are already working hard have less to spare."""
-    beats = LONGEST_LEAP + (SHORTEST_LEAP - LONGEST_LEAP) * min(runner.strains[0], 1.0)
-    return float(beats * math.sqrt(runner.length / gravity) * (runner.least_duty[runner.fast] < GROUNDED))
-
-
-@kernel
-def start_leap(mover: Mover, runner: Row, strides: Table, gravity: float) -> None:
-    """Plan a flight after the next push of the hind feet. The planner then finds the pushes that it needs."""
-    if runner.leap_left:
-        return
-    first, last = min(strides[-2].due, strides[-1].due), max(strides[-2].due, strides[-1].due)
-    takes_both = last - first < TOGETHER or first - mover.status.phase < LEAP_NOTICE
-    runner.leap_from = (last if takes_both else first) + strides[-1].stance_time / runner.period
-    runner.leap_time = runner.leap_left = leap_duration(runner, gravity)
-
-
-@kernel
-def time_landing(mover: Mover, runner: Row, frame: Frame) -> None:
-    """In the air, wait for just as long as the fall to running height will take."""
-    if runner.leap_left and mover.status.phase >= runner.leap_from:
-        rising = frame.velocity[2] - dot(frame.slope, frame.velocity)
-        above = mover.now.centre[2] - frame.floor - frame.height
-        falling = (rising + math.sqrt(max(rising**2 + 2 * frame.gravity * above, 0.0))) / frame.gravity
-        left = max(falling - READY * runner.period, 1e-9)
-        runner.leap_time, runner.leap_left = runner.leap_time - runner.leap_left + left, left

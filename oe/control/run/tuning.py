@@ -56,5 +56,5 @@ TWO_LEGS = Tuning(
     damping=0.5, ankle_damping=0.005, tiptoe=0.1, toe_push=0.1,
     acceleration=0.43, cornering=0.28, turn=0.25, most_upset=0.55, boldness=0.88, relaxing=1.35,
 )
-HOPPING = TWO_LEGS._replace(contact=0.62, width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, toe_push=0.25, relaxing=1.15)
+HOPPING = TWO_LEGS._replace(contact=0.55, acceleration=0.3, ahead=0.03, boldness=1.1, retraction=1.0, width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, toe_push=0.25, relaxing=1.15)
 # fmt: on
