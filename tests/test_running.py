@@ -200,7 +200,7 @@ def test_it_leans_into_a_turn(name):
 
 @pytest.mark.parametrize("name", ["horse", "raptor"])
 def test_it_leaps_from_a_run_and_lands_running(name):
-    simulation = runs.set_off(body(name), 0.35)
+    simulation = runs.set_off(body(name), 0.25)
     mover, heights = simulation.movers.of(0), []
     speed, usual = mover.now["velocity"][1], mover.now["height"]
     for k in range(60):
@@ -235,11 +235,10 @@ def test_it_swerves_round_a_boulder_and_keeps_its_course(name):
 
 
 @pytest.mark.parametrize("name", ["strider", "raptor"])
-def test_it_leaps_a_row_of_rocks_that_it_cannot_go_round(name):
-    rocks = make_solids(np.array([BOX * (0.5, 0.3, 0.22) + (x, 35, 0) for x in np.arange(-20, 20, 0.6)]))
-    mover, path, _ = run_over(body(name), Landscape(runs.PLAIN.ground, runs.PLAIN.ground, rocks), 0.35, 10)
-    before, over = (path[np.abs(path[:, 1] - y) < 2, 2].max() for y in (20, 35))
-    assert over > before + 0.12
+def test_it_slows_to_step_over_a_row_of_rocks_that_it_cannot_go_round(name):
+    rocks = make_solids(np.array([BOX * (2, 0.3, 0.22) + (x, 35, 0) for x in np.arange(-30, 30, 2)]))
+    mover, path, _ = run_over(body(name), Landscape(runs.PLAIN.ground, runs.PLAIN.ground, rocks), 0.35, 20)
+    assert path[np.abs(path[:, 1] - 35) < 0.5, 3].max() < 2.5 < path[:, 3].max()
     assert path[-1, 1] > 40
     assert not mover.status["falls"]
 

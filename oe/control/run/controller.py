@@ -14,7 +14,7 @@ from oe.control.rows import mover_at
 from oe.control.run.bearings import feel_girdle, take_bearings, whole_spin
 from oe.control.run.leaping import start_leap, time_landing
 from oe.control.run.legs import move_leg, pressing_point
-from oe.control.run.lookout import meet_solid, plan_swerve, speed_for_ground
+from oe.control.run.lookout import avoid_solids, speed_for_ground
 from oe.control.run.pace import asked_speed, feel_strain, govern, steer, walking_speeds
 from oe.control.run.planner import plan
 from oe.control.run.pushes import bounce_at_landing
@@ -63,7 +63,7 @@ def run(
         own, was_running = (legs[first:last], strides[first:last], steps[first:last]), mover.status.running
         runner.safe_speed = math.inf
         if runner.runs and mover.status.mode == WALKING and (mover.controls.effort or runner.always or was_running):
-            _look_ahead(mover, runner, own[1], obstacles, layers, mediums[0])
+            _look_ahead(mover, runner, obstacles, layers, mediums[0])
         asked = min(asked_speed(mover, runner, gravity), LONGEST_TRAVEL * mover.build.stride_length / step)
         asked = min(asked, max(runner.safe_speed, walking_speeds(mover, gravity)[0]))
         _choose_gait(mover, runner, asked, gravity, dt)
@@ -83,13 +83,12 @@ def run(
 
 
 @kernel
-def _look_ahead(mover: Mover, runner: Row, strides: Table, obstacles: Table, layers: Array, medium: Row) -> None:
+def _look_ahead(mover: Mover, runner: Row, obstacles: Table, layers: Array, medium: Row) -> None:
     gravity, tops = medium.felt_gravity, ground_layer(layers, mover, ROOF)
     if not mover.status.running:
         runner.speed = mover.walk.ground_speed
-    plan_swerve(mover, runner, obstacles, tops, gravity)
     safe = speed_for_ground(mover, runner, ground_under(layers, mover), medium.water_level, gravity)
-    runner.safe_speed = min(safe, meet_solid(mover, runner, strides, obstacles, tops, gravity))
+    runner.safe_speed = min(safe, avoid_solids(mover, runner, obstacles, tops, gravity))
 
 
 @kernel

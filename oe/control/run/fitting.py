@@ -19,21 +19,20 @@ from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 
 BRACING = 2.7  # Tensed muscle takes bending off a bone, so it bears this many times the push that it could at rest.
-HEAVING, SWING_ARC = (
-    1.75,
-    1.6,
-)  # A swing takes this many times sqrt(inertia / torque), and turns a hip this many radians.
+HEAVING, SWING_ARC = 1.75, 1.6  # A swing takes this many sqrt(inertia / torque), and turns a hip this many radians.
 LOW_HIPS, SPRAWL, LEAST_SHARE = 0.4, 0.4, 0.02  # A stance shortens by this power of hip height over leg length.
 STOOP = 0.2  # radians, for a trunk that stands quite upright
 WALKING_RATE, RUNNING_RATE = 0.3, 0.55  # The shares of a hip's top rate that it can use.
-KNEE_LEVER, SHARED_BEND = (
+KNEE_LEVER, SHARED_BEND = 0.22, 0.8  # A knee's mean lever in leg lengths, and the power of more knees that lessens it.
+RELIEF, MOST_RELIEF = (
+    0.7,
     0.2,
-    0.8,
-)  # A knee's mean lever, in leg lengths. It falls by this power of the number of knees.
+)  # Strong hind legs take weight by this power of their strength, and step up to this L on.
 STRONG, GENTLEST, STRAIGHT_CONTACT = 1.6, 0.4, 0.6  # A capacity, a share of its acceleration, and L for each capacity.
 MOST_ROCKING, HASTIEST = 1.15, 0.9  # A pitching acceleration times a swing's time squared, and the least `swing`.
 SCURRYING, SCURRYING_SWING = 0.3, 1.05  # A least duty, and the `swing` that goes with it.
-LADEN, LEAST_BOLD = (0.45, 0.9), 0.8  # Legs that work this hard even at a walk would buckle suddenly, so keep a margin.
+# Legs that work this hard even at a walk would buckle suddenly, so they spend less time in the air and keep a margin.
+LADEN, LADEN_SHARE = (0.45, 0.9), 0.65
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 
@@ -76,6 +75,8 @@ def set_gaits(world: World, movement: Movement) -> None:
         strides["lands"][:, k] = landings(legs, name)
         runner["least_duty"][k], runner["flexes"][k] = GAITS[name].least_duty, GAITS[name].flex
     _place_feet(world)
+    if len(legs) == 4 and GAITS[gaits.fast].least_duty < SCURRYING:
+        _load_hind_legs(world)
     _spare_legs(world, gaits.fast)
     build["top_speed"] = estimate_top_speed(world)
     top_heavy = len(legs) == 2 and build["stand_height"] > TOP_HEAVY * runner["length"]
@@ -106,19 +107,34 @@ def _swing_time(runner: Table) -> float:
     return float(SWING_TIME * math.sqrt(runner["length"] / EARTH_GRAVITY) + runner["heaving"])
 
 
+def _capacities(world: World) -> Array:
+    """For each leg, the torque of its weakest joint, over that joint's lever times the weight that the leg bears."""
+    legs, axes, shares = world[LEGS], world[AXES], world[STRIDES]["share"]
+    limbs = [axes[leg["axes"][: leg["limb_axes"]]] for leg in legs]
+    knees = np.array([len(set(limb["link"])) - 1 for limb in limbs]).clip(1)
+    moments = shares * world[BUILDS]["mass"][0] * EARTH_GRAVITY * legs["reach"] / knees**SHARED_BEND
+    return np.array([limb["strength"].min() for limb in limbs] / moments)
+
+
 def _capacity(world: World) -> float:
-    """The torque of a leg's weakest joint, over the leg's length times the weight that it bears. The mean by weight."""
-    legs, shares = world[LEGS], world[STRIDES]["share"]
-    weakest = np.array([world[AXES]["strength"][leg["axes"][: leg["limb_axes"]]].min() for leg in legs])
-    knees = np.array([len(set(world[AXES]["link"][leg["axes"][: leg["limb_axes"]]])) - 1 for leg in legs]).clip(1)
-    levers = legs["reach"] / knees**SHARED_BEND
-    return float(1 / (shares**2 @ (levers / weakest) * world[BUILDS]["mass"][0] * EARTH_GRAVITY))
+    return float(1 / (world[STRIDES]["share"] @ (1 / _capacities(world))))
+
+
+def _load_hind_legs(world: World) -> None:
+    """Hind legs that are stronger than the front ones land farther under the body, and so take more of its weight."""
+    strides, capacities = world[STRIDES], _capacities(world)
+    front, hind = strides["home"][:2, 1].mean(), strides["home"][2:, 1].mean()
+    if front > 0 > hind:
+        wanted = hind * min(capacities[:2].mean() / capacities[2:].mean(), 1) ** RELIEF
+        moved = min(wanted - hind, MOST_RELIEF * world[RUNNERS]["length"][0])
+        strides["home"][2:, 1] += moved
+        strides["share"][2:] *= hind / (hind + moved)
+        strides["share"] /= strides["share"].sum()
 
 
 def _spare_legs(world: World, gait: str) -> None:
     """Weak legs speed up gently and stay straight, and close ones take short steps so as not to meet."""
     runner, legs, capacity = world[RUNNERS][0], world[LEGS], _capacity(world)
-    runner["boldness"] *= np.interp(world[BUILDS]["leg_load"][0], LADEN, (1, LEAST_BOLD))
     runner["acceleration"] *= np.clip(capacity / STRONG, GENTLEST, 1)
     if GAITS[gait].least_duty >= SCURRYING or (
         gait == "hop" and len(legs) == 4
@@ -130,6 +146,10 @@ def _spare_legs(world: World, gait: str) -> None:
         runner["swing"] = np.clip(
             math.sqrt(MOST_ROCKING / (rocking + 1e-9)) / _swing_time(runner), HASTIEST, runner["swing"]
         )
+    if GAITS[gait].least_duty < SCURRYING:
+        laden = np.interp(world[BUILDS]["leg_load"][0], LADEN, (1, LADEN_SHARE))
+        runner["swing"], runner["boldness"] = runner["swing"] * laden, runner["boldness"] * math.sqrt(laden)
+        runner["contact"] *= laden
     if len(legs) > 4 and GAITS[gait].behind == 0.5:
         spacing = world[BUILDS]["spread"][0, 1] / max(legs["rank"].max(), 1)
         runner["contact"] *= np.clip(spacing / (runner["contact"] * world[STRIDES]["sweep"].mean()), 0.5, 1)

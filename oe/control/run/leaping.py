@@ -6,32 +6,31 @@ from oe.control.mover import Mover
 from oe.control.run.stride import Frame
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, clamp, dot
+from oe.core.vectors import Row, clamp, dot, eased
 
 GROUNDED = 0.3  # A gait whose feet are always down for this share of a stride has no leap.
-LONGEST_LEAP, SHORTEST_LEAP = 1.8, 1.0  # in sqrt(L / g): with legs that are idle, and with none to spare
+LONGEST_LEAP, SHORTEST_LEAP = 2.0, 1.3  # in sqrt(L / g): with legs that are idle, and at MOST_STRAIN
+MOST_STRAIN = 0.62  # Nearer than this to any of its limits, it could not land a leap.
 NOTICE, TOGETHER = 0.15, 0.3  # In strides: a foot this near landing cannot start a leap, and two this near share one.
+GATHER = 0.6  # It needs this much of a stride to sink and push.
 READY = 0.12  # A leap ends this much of a stride before the body is down.
 MOST_RETIMING = 0.3  # In the air its stride may slow or quicken by this share, so that a foot is due as it lands.
 TUCK = 1.2  # How far a foot rises in a leap, against the body.
 
 
 @kernel
-def leap_duration(runner: Row, gravity: float) -> float:
-    """How long it can stay in the air, or 0. Legs that are already working hard have less to spare."""
-    beats = LONGEST_LEAP + (SHORTEST_LEAP - LONGEST_LEAP) * min(runner.strains[0], 1.0)
-    return float(beats * math.sqrt(runner.length / gravity) * (runner.least_duty[runner.fast] < GROUNDED))
-
-
-@kernel
 def start_leap(mover: Mover, runner: Row, strides: Table, gravity: float) -> None:
-    """Plan a flight after the next push of the hind feet. The planner then finds the pushes that it needs."""
-    if runner.leap_left:
+    """Plan a flight after a push of the hind feet, if the legs have strength to spare. The planner finds the pushes."""
+    strain = runner.strains.max() / (MOST_STRAIN * runner.boldness)
+    if runner.leap_left or strain > 1 or runner.least_duty[runner.fast] >= GROUNDED:
         return
     first, last = min(strides[-2].due, strides[-1].due), max(strides[-2].due, strides[-1].due)
     takes_both = last - first < TOGETHER or first - mover.status.phase < NOTICE
     runner.leap_from = (last if takes_both else first) + strides[-1].stance_time / runner.period
-    runner.leap_time = runner.leap_left = leap_duration(runner, gravity)
+    runner.leap_from += runner.leap_from - mover.status.phase < GATHER
+    runner.leap_time = runner.leap_left = eased(LONGEST_LEAP, SHORTEST_LEAP, strain) * math.sqrt(
+        runner.length / gravity
+    )
 
 
 @kernel

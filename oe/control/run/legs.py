@@ -5,7 +5,7 @@ import math
 from oe.control.dynamics import SOFTEST, motor_mobility, pose_ahead, release
 from oe.control.mover import Mover
 from oe.control.muscle_speed import pull_at_speed
-from oe.control.run.leaping import is_aloft, tuck
+from oe.control.run.leaping import is_aloft, take_off_time, tuck
 from oe.control.run.pushes import attitude, usual_arm
 from oe.control.run.stride import Frame, in_world, time_until
 from oe.control.walk.reach import FIRM_TICK, GENTLE_TICK, move_tip, turn_foot
@@ -25,6 +25,7 @@ STOP_EASING, WORST_LOAD = 0.15, 3.0  # Within this many radians of a stop a join
 TRACKING, LANDING_GAIN, FOOT_GAIN = 7.0, 2.5, 6.0
 LIFT, HEEL_KICK, HOVER = 0.13, 0.12, 0.012  # It is still this high as it is due, since a foot that is early trips.
 FOLLOW_THROUGH, RETRACTION_ONSET = 0.55, 2.5  # A share of the body's speed, and the power of the swing's progress.
+VAULT = 0.14  # The last feet before a leap land this much farther ahead, in L, so that the body vaults over them.
 DANGLE, GIRDLE_SHARE = 0.2, 0.7  # Radians of its toes, and how much of its girdle's bouncing it makes up for.
 
 
@@ -127,6 +128,7 @@ def _swing(mover: Mover, runner: Row, stride: Row, step: Row, frame: Frame) -> V
     """The velocity of a lifted foot against the body, which keeps the foot on its path."""
     dt, s, left = frame.dt, step.progress, max(time_until(mover, runner, stride.due), frame.dt / 2)
     x, y, _ = usual_arm(runner, stride, frame, 0.0)
+    y += VAULT * runner.length * (runner.leap_left > 0 and 0 < take_off_time(mover, runner) - left < runner.period / 2)
     heading = mover.walk.target_heading + mover.walk.turn_rate * left
     landing, velocity = on_heading(heading, x + stride.shift[0], y + stride.shift[1]), in_world(mover, frame.velocity)
     step.landing[0], step.landing[1] = landing[0], landing[1]

@@ -1,10 +1,9 @@
-"""What a runner sees ahead: the lie of the ground, and solids to swerve round or leap over."""
+"""What a runner sees ahead: the lie of the ground, and solids to swerve round."""
 
 import math
 
 from oe.control.ground import HeightGrid, ground_height, ground_slope
 from oe.control.mover import Mover
-from oe.control.run.leaping import leap_duration, start_leap
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading
@@ -14,19 +13,13 @@ BRAKING, GLANCES = 0.3, 6  # It counts on braking at this, in g, and looks at th
 CLIMBING, CAMBER = 0.7, 0.8  # How much a climb and a sideways slope count, against a descent.
 WARINESS, WARY_OFFSET = 0.47, 0.4  # On a slope its speed is the first over the slope, less the second, in sqrt(g L).
 BUMP = 0.3  # The most that a crest or a hollow may change its weight, in g.
-WADING, SIDE_ROOM, STEPPED_OVER, HIGHEST_LEAP = 0.4, 0.3, 0.12, 0.33  # in hip heights
+WADING, SIDE_ROOM, STEPPED_OVER, OVERHEAD = 0.4, 0.3, 0.12, 1.5  # in hip heights
 SIGHT, NEAR_SIGHT = 1.3, 3.0  # It minds the solids within this many seconds, and this many L more.
-OVERHEAD, LEAP_NOTICE = (
-    1.5,
-    1.2,
-)  # It passes under a solid this many hip heights up, and plans a leap this many strides off.
-LEAPING = 0.5  # what a way with a leap in it costs
+SWERVES, WIDEST_SWERVE = 8, 0.8  # Tries to each side, and the last in radians.
 STEADINESS, SPARE_TURN = (
     0.9,
     1.5,
 )  # What changing its swerve costs, and how much harder it could turn than it counts on.
-SWERVES, WIDEST_SWERVE, BLOCKED = 8, 0.8, 2.0  # Tries to each side, the last in radians, and what a blocked way costs.
-Solid = tuple[float, float, float, float]  # Its distance, how far it reaches into the way, its height and its radius.
 
 
 @kernel
@@ -70,66 +63,41 @@ def speed_for_ground(mover: Mover, runner: Row, ground: HeightGrid, water_level:
 
 
 @kernel
-def _sight(mover: Mover, runner: Row) -> float:
-    return float(SIGHT * runner.speed + NEAR_SIGHT * runner.length + mover.build.footprint)
+def _first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: float, sight: float) -> tuple[float, float]:
+    """The distance to the nearest solid along a heading, up to `sight`, and how far that solid reaches into the way.
 
-
-@kernel
-def _first_solid(mover: Mover, obstacles: Table, tops: HeightGrid, heading: float, sight: float) -> Solid:
-    """The nearest solid in the way along a heading. `tops` is the highest ground, which takes in ramps and roofs."""
-    build, h, way, found = mover.build, mover.build.hip_height, on_heading(heading, 0.0, 1.0), (sight, 0.0, 0.0, 0.0)
+    `tops` is the highest ground, which takes in ramps and roofs.
+    """
+    build, h, way, found = mover.build, mover.build.hip_height, on_heading(heading, 0.0, 1.0), (sight, 0.0)
     for obstacle in obstacles[build.first_obstacle : build.first_obstacle + mover.now.obstacle_count]:
         offset = minus(of(obstacle.centre), of(mover.now.centre))
         ahead = dot(offset, way)
         overlap = obstacle.girth + build.spread[0] / 2 + SIDE_ROOM * h - math.fabs(cross(way, offset)[2])
-        if overlap > 0 and ahead > 0 and ahead - obstacle.girth < found[0]:
+        if overlap > 0 and ahead > -build.spread[1] / 2 and ahead - obstacle.girth < found[0]:
             floor = ground_height(tops, obstacle.centre[0], obstacle.centre[1])
             underfoot = obstacle.centre[2] < floor - obstacle.girth / 2
             if not underfoot and obstacle.bottom < floor + OVERHEAD * h and obstacle.top > floor + STEPPED_OVER * h:
-                found = (max(ahead - obstacle.girth, 0.0), overlap, obstacle.top - floor, obstacle.girth)
+                found = (max(ahead - obstacle.girth, 0.0), overlap)
     return found
 
 
 @kernel
-def _can_leap(mover: Mover, runner: Row, solid: Solid, gravity: float) -> bool:
-    _, _, height, girth = solid
-    low = height < HIGHEST_LEAP * mover.build.hip_height
-    return bool(mover.status.running and low and 4 * girth < leap_duration(runner, gravity) * runner.speed)
-
-
-@kernel
-def plan_swerve(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid, gravity: float) -> None:
-    """Choose the least swerve from the runner's course that leaves a clear way."""
-    runner.swerve_to = 0.0
-    if mover.build.planar or mover.controls.bite or not mover.now.obstacle_count:
-        return
-    sight, best = _sight(mover, runner), math.inf
+def avoid_solids(mover: Mover, runner: Row, obstacles: Table, tops: HeightGrid, gravity: float) -> float:
+    """Choose the least swerve that leaves a clear way. Returns the fastest at which it can still swerve, or stop."""
+    runner.swerve_to, heading = 0.0, mover.walk.target_heading
+    if mover.controls.bite or not mover.now.obstacle_count:
+        return math.inf
+    sight, best, clear = SIGHT * runner.speed + NEAR_SIGHT * runner.length + mover.build.footprint, math.inf, False
     for k in range(-SWERVES, SWERVES + 1):
-        swerve = WIDEST_SWERVE * k / SWERVES
-        solid = _first_solid(mover, obstacles, tops, mover.walk.target_heading + mover.walk.swerve - swerve, sight)
+        swerve = WIDEST_SWERVE * k / SWERVES * (not mover.build.planar)
+        free = _first_solid(mover, obstacles, tops, heading + mover.walk.swerve - swerve, sight)[0] >= sight
         cost = math.fabs(swerve) + STEADINESS * math.fabs(swerve - mover.walk.swerve)
-        if solid[0] < sight:
-            cost += LEAPING if _can_leap(mover, runner, solid, gravity) else BLOCKED * (2 - solid[0] / sight)
-        if cost < best:
-            best, runner.swerve_to = cost, swerve
-
-
-@kernel
-def meet_solid(mover: Mover, runner: Row, strides: Table, obstacles: Table, tops: HeightGrid, gravity: float) -> float:
-    """Leap a low solid that is about to be met. Returns the fastest at which a tall one can still be missed."""
-    sight, h = _sight(mover, runner), mover.build.hip_height
-    distance, overlap, _, girth = solid = _first_solid(mover, obstacles, tops, mover.walk.target_heading, sight)
-    if distance >= sight or mover.controls.bite:
+        if free and cost < best:
+            best, runner.swerve_to, clear = cost, swerve, True
+    distance, overlap = _first_solid(mover, obstacles, tops, heading, sight)
+    if distance >= sight:
         return math.inf
-    if _can_leap(mover, runner, solid, gravity):
-        flight = leap_duration(runner, gravity) * runner.speed
-        if distance + girth - flight / 2 < LEAP_NOTICE * runner.speed * runner.period and overlap > SIDE_ROOM * h:
-            start_leap(mover, runner, strides, gravity)
-        return math.inf
-    room = max(distance - mover.build.footprint, 0.0)
-    return float(
-        max(
-            room * math.sqrt(runner.cornering * gravity / (2 * SPARE_TURN * overlap)),
-            math.sqrt(BRAKING * gravity * room),
-        )
-    )
+    room = max(distance - mover.build.footprint - runner.length, 0.0)
+    aside = max(overlap, room * math.fabs(runner.swerve_to - mover.walk.swerve))
+    swerving = room * math.sqrt(runner.cornering * gravity / (2 * SPARE_TURN * aside))
+    return float(max(swerving * clear, math.sqrt(BRAKING * gravity * room)))

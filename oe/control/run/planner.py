@@ -27,8 +27,9 @@ UNKNOWNS = CHECKPOINTS * OUTPUTS
 ACROSS, TWISTING, SIDE_PLACING = 0.2, 0.0017, 0.04
 HARDEST_PUSH, GRIP, MOST_TORSION = 2.5, 0.78, 0.06  # Against the usual push, against the lift, and in L.
 LONGEST_SHIFT, SHIFT_GAIN = 0.17, 12.0  # of a foothold, in L and in w
-LEAPING = 4.0  # How much more height and pitch count in a leap.
-GATHERING = 0.12  # How far it sinks before a leap, in L.
+LEAPING, VAULTING = (1.0, 0.05, 12.0, 4.0, 1.0, 1.0), 5.0  # In a leap: on each weight, and on `placing`.
+LAUNCH = 0.4  # In this last share of a stride, every foot gives at least its part of the impulse for a leap.
+GATHERING = 0.16  # How far it sinks before a leap, in L.
 NEAR_GROUND = 0.05  # A foot that is higher than this, in L, pushes only down.
 Six = tuple[float, float, float, float, float, float]
 
@@ -56,15 +57,13 @@ def plan(mover: Mover, runner: Row, strides: Table, steps: Table, frame: Frame, 
                 _add_foothold(runner, stride, shift, gram)
     _add_pushes(moments, gap, gram)
     for i in range(UNKNOWNS):
-        gram[i, i] += 1 / (
-            runner.weights[i % OUTPUTS] * gap * (LEAPING if runner.leap_left and i % OUTPUTS in (2, 3) else 1.0)
-        )
+        gram[i, i] += 1 / (runner.weights[i % OUTPUTS] * gap * (LEAPING[i % OUTPUTS] if runner.leap_left else 1.0))
     _solve(gram, errors)  # Each error becomes its price.
     for k in range(len(strides)):
         if steps[k].swinging or is_aloft(mover, runner):
             _choose_foothold(runner, strides[k], frame, errors, shifts[k])
         else:
-            _choose_push(runner, strides[k], steps[k], frame, gap, errors)
+            _choose_push(mover, runner, strides[k], steps[k], frame, gap, errors)
 
 
 @kernel
@@ -97,7 +96,7 @@ def _coast(mover: Mover, runner: Row, frame: Frame, ground: HeightGrid, gap: flo
         floor, slope = floor_ahead(mover, runner, ground, t / w)
         aloft = clamp(t / w - takes_off, 0.0, runner.leap_time)
         height = floor + frame.height + g / 2 * aloft * (runner.leap_time - aloft)
-        height -= GATHERING * size * (runner.leap_left > 0 and t / w < takes_off - runner.period / 8)
+        height -= GATHERING * size * (runner.leap_left > 0 and t / w < takes_off - runner.period * LAUNCH / 2)
         errors[row] = frame.velocity[0] / (w * size) - right * t
         errors[row + 1] = (frame.velocity[1] - mover.walk.target_velocity[1]) / (w * size) - ahead * t
         errors[row + 2] = (mover.now.centre[2] + frame.velocity[2] * t / w - height) / size - t * t / 2
@@ -177,7 +176,9 @@ def _add_freedom(moments: Array, effect: Six, freedom: float, time: float) -> No
 
 @kernel
 def _foothold_freedom(runner: Row, stride: Row, axis: int) -> float:
-    return float((runner.placing if axis else SIDE_PLACING) / stride.share / 2)
+    return float(
+        (runner.placing * (VAULTING if runner.leap_left else 1.0) if axis else SIDE_PLACING) / stride.share / 2
+    )
 
 
 @kernel
@@ -243,13 +244,16 @@ def _choose_foothold(runner: Row, stride: Row, frame: Frame, prices: Array, shif
 
 
 @kernel
-def _choose_push(runner: Row, stride: Row, step: Row, frame: Frame, gap: float, prices: Array) -> None:
+def _choose_push(mover: Mover, runner: Row, stride: Row, step: Row, frame: Frame, gap: float, prices: Array) -> None:
     start, end = clamp(step.progress, 0.0, 1.0), clamp(step.progress + frame.dt / stride.stance_time, 0.0, 1.0)
     usual = usual_impulse(runner, stride, frame, start, end) / (frame.tempo * frame.dt) * frame.gravity
     arm = scaled(plus(of(stride.arm), frame.velocity, -frame.dt / 2), 1 / runner.length)
     aim, slope = usual_aim(runner, stride, frame, arm), frame.slope
     hardest = HARDEST_PUSH * (2 if runner.leap_left else 1)
     lift = usual * clamp(1 + runner.sag + _worth(prices, _effect(runner, arm, aim), gap), 0.0, hardest)
+    if runner.leap_left and take_off_time(mover, runner) < LAUNCH * runner.period:
+        pushing = 1.0 if mover.build.leg_count == 2 and runner.flexes[runner.fast] else LAUNCH  # A hop is one push.
+        lift = max(lift, usual * (1 + runner.sag + runner.leap_time / (2 * pushing * runner.period)))
     # Along the ground, where friction limits it.
     x = (aim[0] + slope[0]) * lift + usual * ACROSS * _worth(prices, _effect(runner, arm, (1.0, 0.0, 0.0)), gap)
     y = (aim[1] + slope[1]) * lift + usual * ACROSS * _worth(prices, _effect(runner, arm, (0.0, 1.0, 0.0)), gap)

@@ -1,7 +1,7 @@
 """The numbers of the running controller that depend on how many legs a body has, or that training may change.
 
 They are in units of the body's own size, so that one set serves any body: L is leg length and w = sqrt(g / L).
-`benchmarks/tune_running.py` shows what a change to one does.
+They were found by changing one at a time, on random and messy bodies with seeds from 10,000 up.
 """
 
 from typing import NamedTuple
@@ -43,7 +43,7 @@ class Tuning(NamedTuple):
 
 # fmt: off
 MANY_LEGS = Tuning(
-    contact=0.9, longest=0.7, swing=1.5, retraction=0.95, stretch=0.955, width=0.85, ahead=-0.02,
+    contact=0.95, longest=0.7, swing=1.5, retraction=0.95, stretch=0.955, width=0.85, ahead=-0.02,
     horizon=1.05, weights=(12, 9, 100, 165, 350, 12), placing=0.03, aim=0.42, aim_out=0.9,
     follow=0.85, lean=0.8, righting=0.7,
     damping=0.25, ankle_damping=0.1, tiptoe=0.35, toe_push=0.13,
@@ -56,5 +56,8 @@ TWO_LEGS = Tuning(
     damping=0.5, ankle_damping=0.005, tiptoe=0.1, toe_push=0.1,
     acceleration=0.43, cornering=0.28, turn=0.25, most_upset=0.55, boldness=0.88, relaxing=1.35,
 )
-HOPPING = TWO_LEGS._replace(contact=0.55, acceleration=0.3, ahead=0.03, boldness=1.1, retraction=1.0, width=0.8, horizon=1.2, aim_out=1.0, damping=0.25, toe_push=0.25, relaxing=1.15)
+HOPPING = TWO_LEGS._replace(
+    contact=0.55, retraction=1.0, width=0.8, ahead=0.03, horizon=1.2, aim_out=1.0,
+    damping=0.25, toe_push=0.25, acceleration=0.3, relaxing=1.15, boldness=1.05,
+)
 # fmt: on
