@@ -28,6 +28,7 @@ from oe.core.vectors import ZERO, Row, clamp, cross, eased, minus, of, plus, sto
 
 # Speeds are in sqrt(g h). The first is a Froude number of 0.5.
 BREAK_INTO_RUN, DROP_TO_WALK = 0.707, 0.62
+FLOUNDERING, UNSTEADY = 0.45, 0.5  # Held below this speed, with this strain on its balance, it is better walking.
 FORCED_RUN, FORCED_WALK = 0.3, 0.25  # The same for a gait that the player chose.
 GALLOP_FROM, GALLOP_UNTIL, RACING = 1.7, 1.45, 2.0
 NEARLY, ALL_OUT = 0.9, 0.95  # It breaks into a run at this share of the speed, or when its walk has this much effort.
@@ -101,7 +102,8 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
     able = able and not (status.fallen or mover.controls.limp or walk.jump_time)
     if status.running:
         slowest = (FORCED_WALK if runner.always else DROP_TO_WALK) * unit
-        status.running = able and (max(asked, runner.speed) > slowest or runner.leap_left > 0)
+        floundering = runner.speed < FLOUNDERING * unit and runner.strains[-1] > UNSTEADY and not runner.always
+        status.running = able and (max(asked, runner.speed) > slowest or runner.leap_left > 0) and not floundering
     else:
         least = (FORCED_RUN if runner.always else BREAK_INTO_RUN) * unit
         ready = walk.ground_speed > NEARLY * least or walk.effort > ALL_OUT or walk.target_velocity[1] > least

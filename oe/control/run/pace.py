@@ -24,7 +24,7 @@ FADING, TURNING_LOSS = 0.2, 0.5  # Acceleration falls with each w L of speed, an
 BRAKING, LEAD = 0.36, 0.42  # In g, and how far its target speed may be from its speed, in w L.
 JOG, JOGGING = 0.75, 0.3  # Below this, in sqrt(g h), strain leaves it this share of its acceleration.
 EASY_STRAIN, GENTLEST_TURN = 0.6, 0.3  # Past the first it turns less hard, down to this share.
-PATIENCE, WIDEST_YAW = 4.5, 0.8  # Its turn slows for each radian that its hips lag, and it recovers this sine at most.
+PATIENCE, WIDEST_YAW = 4.5, 0.55  # Its turn slows for each radian that its hips lag, and it recovers this sine at most.
 _effort_share = kernel(effort_share)
 
 
