@@ -15,7 +15,7 @@ from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology import rates
 from oe.physiology.components import VITALS
 
-RUNNING_COST = 2.0  # J of work for each kilogram and metre
+RUNNING_COST = 3.0  # J of work for each kilogram and metre
 RUNNING_LIMITS = {
     SUPPORT: "support",
     SWING: "swing",

@@ -28,7 +28,7 @@ TOP_RATE, RATED_MASS = 55.0, 50.0  # rad/s in a slender leg of a body of this ma
 RATE_SCALING = -1 / 6  # The power of mass by which it changes, as the rates of strides do.
 SLENDER = 12.0  # A leg this many times as long as the radius of its flesh has room for the longest fibres.
 TORQUE_A_KILOGRAM = STRESS / MUSCLE * LEVER / FIBRE  # N m, with the usual lever
-HIP_SAFETY = 2.0  # A hip keeps muscle for this many times its load.
+HIP_SAFETY, THIGH_SHARE = 2.0, 1.5  # A hip keeps muscle for this many times its load, and gives this many thighs at most.
 GEARING = 1.5  # A stouter leg is slower, by this power of its slenderness.
 SHELL_GEAR = 0.4  # Muscle within a shell has room only for short fibres.
 WING_SHARE = 0.43  # of the trunk's muscle
@@ -58,7 +58,7 @@ def add_muscles(world: World) -> None:
     flesh, radii = world[CONES], np.zeros(len(bones))
     np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
     rows = world.add(MUSCLES, 0, len(axes), mass=_adapt_to_loads(world, _share_out(world, masses))[owners])
-    _favour_knees(world)
+    _favour_knees(world, masses)
     rows["section"] = rows["mass"] / MUSCLE / (FIBRE * radii[owners])
     rows["lever"] = LEVER * radii[owners] * links["lever"][axes["link"]]
     axes["strength"], axes["quickness"] = STRESS * rows["section"] * rows["lever"], 1 / links["lever"][axes["link"]]
@@ -132,20 +132,24 @@ def _adapt_to_loads(world: World, shares: Array) -> Array:
     return adapted
 
 
-def _favour_knees(world: World) -> None:
-    """Much of a hip's muscle really crosses the knee, which bears the most in a run. The total stays the same."""
+def _favour_knees(world: World, flesh: Array) -> None:
+    """Much of a thigh's muscle really crosses the knee, which bears the most in a run. The total stays the same.
+
+    `flesh` is the muscle on each bone. A knee that can barely walk has already been given all that it can take.
+    """
     masses, owners = world[MUSCLES]["mass"], world[LINKS]["bone"][world[AXES]["link"]]
     loads = world[AXES]["load"] / (TORQUE_A_KILOGRAM * world[LINKS]["lever"][world[AXES]["link"]])
     for leg in world[LEGS]:
         rows = leg["axes"][: leg["limb_axes"]]
         joints = rows[np.sort(np.unique(owners[rows], return_index=True)[1])]
-        if len(joints) > 1:
-            hip, knees, share = masses[joints[0]], masses[joints[1:]].sum(), KNEE_SHARE * (len(joints) - 1)
-            needed = HIP_SAFETY * loads[rows[owners[rows] == owners[rows[0]]]].max()
-            moved = max(min((share * hip - knees) / (1 + share), MOST_TO_KNEES * hip, hip - needed), 0)
-            masses[rows] *= np.where(
-                owners[rows] == owners[rows[0]], 1 - moved / (hip + 1e-30), 1 + moved / (knees + 1e-30)
-            )
+        if len(joints) < 2:
+            continue
+        at_hip, share = owners[rows] == owners[rows[0]], KNEE_SHARE * (len(joints) - 1)
+        hip, knees = masses[joints[0]], masses[joints[1:]].sum()
+        spare = min(MOST_TO_KNEES * hip, hip - HIP_SAFETY * loads[rows[at_hip]].max(), THIGH_SHARE * flesh[leg["root"]])
+        safety = (masses[rows] / (loads[rows] + 1e-30))[~at_hip].min()
+        moved = max(min((share * hip - knees) / (1 + share), spare), 0) * np.clip(safety - 1, 0, 1)
+        masses[rows] *= np.where(at_hip, 1 - moved / (hip + 1e-30), 1 + moved / (knees + 1e-30))
 
 
 def _keep_legs_gentle(world: World) -> None:

@@ -16,7 +16,7 @@ from oe.core.vectors import UP, Row, Vec, add_to, clamp, cross, eased, minus, of
 # Gains are in w = sqrt(g / L).
 TRUST, SPEED_GAIN = 1.1, 2.0  # How fast its tilt follows the trunk's, and its eased speed the true one.
 CYCLING_GAIN = 0.35  # In w squared. A lasting gap between the two is put down to its legs.
-HIGHEST, LOWEST, UNFOLDING = 0.93, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
+HIGHEST, LOWEST, UNFOLDING = 0.91, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
 LEVELLING, MOST_NOD = 0.9, 0.2  # The share of a difference between front and hind legs that it pitches for, in radians.
 SAG_GAIN, SAGS = 1.2, (-0.3, 1.3)
 THRUST_GAIN, THRUSTS = 0.2, (-0.1, 0.2)
@@ -62,8 +62,8 @@ def take_bearings(
     add_to(runner.tilt, minus(trunk, of(runner.tilt)), min(TRUST * w * dt, 1.0) if runner.last_tick else 1.0)
     runner.cycling += CYCLING_GAIN * w * w * (runner.tilt[0] - trunk[0]) * dt * (not runner.leap_left)
     runner.speed, runner.last_tick = eased(runner.speed, velocity[1], SPEED_GAIN * w * dt), dt
-    time_stride(mover, runner, strides, w)
     floor, slope = floor_ahead(mover, runner, ground, 0.0)
+    time_stride(mover, runner, strides, slope[1], w)
     height = _running_height(mover, runner, legs, strides, steps, slope, w * dt)
     height /= math.hypot(1.0, runner.gaining[0] / gravity)  # It is lower as it leans.
     frame = Frame(gravity, w, velocity, plus(spin, of(runner.pushed[3:]), late), floor, slope, height, step, dt)
@@ -76,7 +76,8 @@ def _running_height(
     mover: Mover, runner: Row, legs: Table, strides: Table, steps: Table, slope: Vec, elapsed: float
 ) -> float:
     """The greatest from which every foot reaches the ground at both ends of its stance. Also eases `nod`."""
-    usual, height, tilting, spread = HIGHEST * mover.build.stand_height, math.inf, 0.0, 0.1 * runner.length**2
+    usual = eased(HIGHEST, 1.0, 2 * runner.least_duty[runner.fast]) * mover.build.stand_height  # It vaults, or bounces.
+    height, tilting, spread = math.inf, 0.0, 0.1 * runner.length**2
     for k in range(len(strides)):
         stride, hip = strides[k], steps[k].hip_offset
         along = runner.speed * stride.stance_time / 2 + math.fabs(stride.home[1] - hip[1]) / 2

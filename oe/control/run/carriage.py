@@ -34,6 +34,9 @@ def add_carriage(world: World) -> None:
         habits["running"][rows] = lift * raising
         habits["flex"][rows, 0] = np.clip(size * raising, -most, most)
         habits["flex"][rows, 1] = hind_landing + 0.25 + delay  # Lowest at the delay, and highest half a stride on.
+    head = (habits["steadies"] > 0) & (np.abs(across) > PITCHING)  # The head undoes the neck's nod, and stays level.
+    neck = (habits["stretch"] == NECK) & ~head
+    habits["flex"][head, 0] = -(habits["flex"][neck, 0] @ np.sign(across[neck])) * np.sign(across[head])
     in_limb = (links["role"][axes["link"]] == Role.LIMB.value) & (axes["leg"] < 0)
     habits["pump"][:, 0] = habits["sway"] * np.where(in_limb, ARM_PUMP, TAIL_PUMP)
     habits["pump"][:, 1] = habits["delay"] + ARM_DELAY * in_limb

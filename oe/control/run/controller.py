@@ -124,7 +124,7 @@ def _take_over(mover: Mover, runner: Row, strides: Table, steps: Table, gravity:
     runner.last_tick = runner.leap_time = runner.leap_left = 0.0
     runner.bias[:] = runner.strains[:] = runner.gaining[:] = runner.pushed[:] = 0.0
     mover.walk.swerve = mover.walk.target_velocity[0] = mover.walk.rock_height = 0.0
-    time_stride(mover, runner, strides, math.sqrt(gravity / runner.length))
+    time_stride(mover, runner, strides, 0.0, math.sqrt(gravity / runner.length))
     off = ZERO
     for k in range(len(strides)):
         stride, step = strides[k], steps[k]

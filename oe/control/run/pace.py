@@ -18,7 +18,7 @@ SPEED = Gait._fields.index("speed")
 # The limits. A plan may ask a joint for a little more than it has, since the landing itself does some of the work.
 MOST_LOAD, MOST_MISS, MOST_HURRY = 1.2, 0.085, 1.15  # of a joint's strength, in L, and against a swing's usual speed
 YAW_UPSET, SLIDE_UPSET = 0.2, 0.3  # How much a radian of yaw and w L of sideways speed count, against a radian of tilt.
-STRAIN_GAIN, EASING, TURN_GAIN, SWERVE_GAIN = 1.5, 2.0, 1.5, 1.0  # in w = sqrt(g / L)
+STRAIN_GAIN, EASING, TURN_GAIN, SWERVE_GAIN = 1.5, 2.0, 1.2, 1.0  # in w = sqrt(g / L)
 KEENNESS, APPROACH = 2.5, 0.3  # It eases off over 1 / this of a limit, and within this many w L of the speed asked.
 FADING, TURNING_LOSS = 0.2, 0.5  # Acceleration falls with each w L of speed, and in the hardest turn.
 BRAKING, LEAD = 0.36, 0.42  # In g, and how far its target speed may be from its speed, in w L.

@@ -14,7 +14,7 @@ from oe.core.vectors import Row, Vec
 
 SAMPLES = 4  # of one stance
 FLATNESS = 0.35  # From 0 for a half-sine to 1 for a steady push.
-CANT, SURGE = 0.8, 0.4  # Feet land this share of the way that would balance a turn, and a change of speed.
+CANT, SURGE = 0.73, 0.4  # Feet land this share of the way that would balance a turn, and a change of speed.
 SHORTEST_AIM = 0.3
 
 

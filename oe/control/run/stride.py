@@ -1,5 +1,6 @@
 """The timing of a stride: how long each foot is down and when it is next due."""
 
+import math
 from typing import NamedTuple
 
 from oe.control.mover import Mover
@@ -10,7 +11,8 @@ from oe.core.transforms import on_heading
 from oe.core.vectors import UP, Row, Vec, clamp, plus
 
 SCRAMBLE = 0.12  # A runner that is losing its balance shortens its swings by up to this share.
-RELAXED = 1.4  # Its swings are relaxed up to this speed, in sqrt(g L), and not at all from twice it.
+RELAXED = 1.4  # Its swings are those of a slow run up to this speed, in sqrt(g L), and of a fast one from twice it.
+SLOW_CONTACT, CONTACT_GROWTH, STEEPEST = 0.62, 0.09, 0.35  # In L: its longest stance, and more for each sqrt(g L).
 MOST_SHIFT = 0.12  # of a stride: how much earlier or later a foot may land, each time, to change its gait
 LEAST_SWING = 0.6  # A foot stays up for at least this share of the usual time.
 
@@ -48,11 +50,13 @@ def swing_time(runner: Row, tempo: float) -> float:
 
 
 @kernel
-def time_stride(mover: Mover, runner: Row, strides: Table, tempo: float) -> None:
+def time_stride(mover: Mover, runner: Row, strides: Table, slope: float, tempo: float) -> None:
     """A swing takes a fixed time and a stance covers a fixed length, so the feet are down for less as speed rises."""
     swing, mean = swing_time(runner, tempo), 0.0
+    contact = min(runner.contact, SLOW_CONTACT + CONTACT_GROWTH * runner.speed / (tempo * runner.length))
+    contact *= 1 - min(math.fabs(slope), STEEPEST)  # Or it would have to crouch, for its downhill foot to reach.
     for stride in strides:
-        stride.stance_time = min(runner.contact * stride.sweep / max(runner.speed, 1e-9), runner.longest * swing)
+        stride.stance_time = min(contact * stride.sweep / max(runner.speed, 1e-9), runner.longest * swing)
         mean += stride.stance_time / len(strides)
     runner.period = min(mean + swing, mean / runner.least_duty[runner.fast])
     mover.walk.cadence = 1 / runner.period

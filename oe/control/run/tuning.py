@@ -36,7 +36,7 @@ class Tuning(NamedTuple):
     cornering: float  # the same sideways
     turn: float  # the fastest turn, in w
     most_upset: float  # how far it lets itself tip or sink before it slows, in radians or L
-    relaxing: float = 1.0  # how much longer a swing takes in a slow run
+    relaxing: float  # the time of a swing in a slow run, against that in a fast one
     boldness: float = 1.0  # how near it goes to the limits of its legs and its balance, against the usual
     daring: float = 1.0  # how fast it takes slopes and bumps, against the usual
 
@@ -47,7 +47,7 @@ MANY_LEGS = Tuning(
     horizon=1.05, weights=(12, 9, 100, 165, 350, 12), placing=0.03, aim=0.42, aim_out=0.9,
     follow=0.85, lean=0.8, righting=0.7,
     damping=0.25, ankle_damping=0.1, tiptoe=0.35, toe_push=0.13,
-    acceleration=0.38, cornering=0.34, turn=0.4, most_upset=0.3,
+    acceleration=0.38, cornering=0.29, turn=0.4, most_upset=0.22, relaxing=0.85,
 )
 TWO_LEGS = Tuning(
     contact=0.69, longest=0.55, swing=0.97, retraction=0.8, stretch=0.985, width=0.33, ahead=0.01,

@@ -28,6 +28,7 @@ GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this much too
 DEEPEST_DIP = 0.25  # How far the body sinks so that a foot can reach the ground, in h.
 ROUGH_DIP = 0.7  # The share of that dip which it gives up among rocks, where its legs need the room.
 SHORTEST_BASE = 0.3  # The slope of the rocks underfoot is measured over at least this length, in h.
+RUNNING_EXERTION = 2.2  # A runner's legs use at most this many times the strength that they walk with.
 PLANTED_BITS = 63  # in the mask of planted feet
 # When to step. A foot's distance from its station is in leg lengths, and toppling is in the build's margins.
 SETTLED_FOOT, STRAYED_FOOT = 0.14, 0.35  # It stops with all feet within the first, and starts with one past the second.
@@ -55,7 +56,8 @@ def walk(
         mover = mover_at(movers, entity)
         if mover.controls.manual:
             continue
-        mover.walk.planted, mover.energy.exertion = 0, 0.0
+        mover.walk.planted = 0
+        mover.energy.exertion = RUNNING_EXERTION * max(gravity / EARTH_GRAVITY, 1.0) * mover.status.running
         if mover.status.mode == WALKING and not (mover.status.fallen or mover.controls.limp):
             notice_fall(mover)
         if mover.status.mode == WALKING and mover.build.leg_count and not (mover.status.fallen or mover.status.running):
