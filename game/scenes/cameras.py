@@ -21,10 +21,8 @@ UNHURRIED, FLAT_OUT = 0.35, 2.2  # Speeds on foot between which the camera's has
 # At full haste: how far it drops back, against its distance; the radians by which its view widens; how much it swings
 # round behind the creature; and how far ahead it looks, in the creature's diagonals.
 DROP_BACK, WIDENING, SWING_BEHIND, LOOK_AHEAD = 0.3, math.radians(14), 0.75, 0.15
-TURNING, LEAD = (
-    0.7,
-    1.5,
-)  # It turns at the first, in sqrt(g / size), and at full haste leads by this many times its lag.
+# It turns at the first, in sqrt(g / size), and at full haste leads by this many times its lag.
+TURNING, LEAD = 0.7, 1.5
 
 
 class FollowCamera:

@@ -34,10 +34,8 @@ from oe.habitat.conditions import EARTH_GRAVITY
 
 MASS_RATIO = 25  # Bullet's joints gape when the heaviest link is over about 30 times the lightest.
 LEG_LINK_SHARE = 0.085  # They also gape when a link of a leg is under this share of the mass that the leg carries.
-FIXED_SHARE, OWN_SHARE = (
-    0.65,
-    0.55,
-)  # A lighter link gets this much of that and of its own mass, so lightness still pays.
+# A lighter link gets this much of that share and this much of its own mass, so that lightness still pays.
+FIXED_SHARE, OWN_SHARE = 0.65, 0.5
 INERTIA_FLOOR = 0.002  # of M L^2 / leg pairs. Thinner links make the solver shake.
 BLOCK_FLOOR = 0.1  # of that, for the links of a block creature
 SAFE_TWIST = math.radians(46)  # Bullet's joint is singular at 90 degrees about Y, so more twist gets its own link.

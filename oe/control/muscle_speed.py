@@ -3,10 +3,8 @@
 from oe.core.compiler import kernel
 from oe.core.vectors import Row
 
-BRAKING_GAIN, FULL_BRAKING = (
-    0.4,
-    0.1,
-)  # A muscle that is stretched pulls this much harder, from this share of top speed.
+# A muscle that is stretched pulls this much harder, from this share of top speed.
+BRAKING_GAIN, FULL_BRAKING = 0.4, 0.1
 SLACKEST = 0.01  # of its strength, at any speed
 
 

@@ -9,6 +9,7 @@ from oe.body.components import AXES, LEGS, LINKS
 from oe.control.components import BACK, HABITS, NECK, TAIL
 from oe.control.run.tables import STRIDES
 from oe.control.walk.posture import PITCHING
+from oe.core.arrays import Array
 from oe.core.world import World
 
 # Angles are radians, along the whole of a back, neck or tail. Delays are strides.
@@ -34,14 +35,21 @@ def add_carriage(world: World) -> None:
         habits["running"][rows] = lift * raising
         habits["flex"][rows, 0] = np.clip(size * raising, -most, most)
         habits["flex"][rows, 1] = hind_landing + 0.25 + delay  # Lowest at the delay, and highest half a stride on.
-    head = (habits["steadies"] > 0) & (np.abs(across) > PITCHING)  # The head undoes the neck's nod, and stays level.
-    neck = (habits["stretch"] == NECK) & ~head
-    habits["flex"][head, 0] = -(habits["flex"][neck, 0] @ np.sign(across[neck])) * np.sign(across[head])
+    _steady_head(world, across)
     in_limb = (links["role"][axes["link"]] == Role.LIMB.value) & (axes["leg"] < 0)
     habits["pump"][:, 0] = habits["sway"] * np.where(in_limb, ARM_PUMP, TAIL_PUMP)
     habits["pump"][:, 1] = habits["delay"] + ARM_DELAY * in_limb
     for row in np.flatnonzero(in_limb & (np.abs(across) > PITCHING)) if len(legs) == 2 else ():
         _bend_elbow(world, int(row), float(across[row]))
+
+
+def _steady_head(world: World, across: Array) -> None:
+    """The head undoes the nod of the neck, and the front half of the back's flexing. Swings add as complex numbers."""
+    habits = world[HABITS]
+    head = (habits["steadies"] > 0) & (np.abs(across) > PITCHING)
+    shares = np.select([head, habits["stretch"] == NECK, habits["stretch"] == BACK], [0, 1, 0.5]) * np.sign(across)
+    nod = (shares * habits["flex"][:, 0]) @ np.exp(1j * math.tau * habits["flex"][:, 1])
+    habits["flex"][head, 0], habits["flex"][head, 1] = -abs(nod) * np.sign(across[head]), np.angle(nod) / math.tau
 
 
 def _bend_elbow(world: World, row: int, across: float) -> None:

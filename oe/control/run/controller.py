@@ -30,7 +30,7 @@ from oe.core.vectors import ZERO, Row, clamp, cross, eased, minus, of, plus, sto
 BREAK_INTO_RUN, DROP_TO_WALK = 0.707, 0.62
 FLOUNDERING, UNSTEADY = 0.45, 0.5  # Held below this speed, with this strain on its balance, it is better walking.
 FORCED_RUN, FORCED_WALK = 0.3, 0.25  # The same for a gait that the player chose.
-GALLOP_FROM, GALLOP_UNTIL, RACING = 1.7, 1.45, 2.0
+GALLOP_FROM, GALLOP_UNTIL, RACING = 1.55, 1.3, 2.0
 NEARLY, ALL_OUT = 0.9, 0.95  # It breaks into a run at this share of the speed, or when its walk has this much effort.
 WET, STEADY = 0.1, 0.9  # It cannot run with this much of it under water, or start to with a tilt past this cosine.
 LONGEST_TRAVEL = 0.1  # In leg lengths, in one step of the physics. It matters only when a host sets a long step.

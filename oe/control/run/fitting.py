@@ -24,10 +24,8 @@ LOW_HIPS, SPRAWL, LEAST_SHARE = 0.4, 0.4, 0.02  # A stance shortens by this powe
 STOOP = 0.2  # radians, for a trunk that stands quite upright
 WALKING_RATE, RUNNING_RATE = 0.3, 0.55  # The shares of a hip's top rate that it can use.
 KNEE_LEVER, SHARED_BEND = 0.22, 0.8  # A knee's mean lever in leg lengths, and the power of more knees that lessens it.
-RELIEF, MOST_RELIEF = (
-    0.7,
-    0.2,
-)  # Strong hind legs take weight by this power of their strength, and step up to this L on.
+RELIEF = 0.7  # Strong hind legs take weight by this power of their strength,
+MOST_RELIEF = 0.2  # and for that they land up to this many leg lengths farther forward.
 STRONG, GENTLEST, STRAIGHT_CONTACT = 1.6, 0.4, 0.6  # A capacity, a share of its acceleration, and L for each capacity.
 MOST_ROCKING, HASTIEST = 1.15, 0.9  # A pitching acceleration times a swing's time squared, and the least `swing`.
 SCURRYING, SCURRYING_SWING = 0.3, 1.05  # A least duty, and the `swing` that goes with it.
@@ -136,10 +134,11 @@ def _spare_legs(world: World, gait: str) -> None:
     """Weak legs speed up gently and stay straight, and close ones take short steps so as not to meet."""
     runner, legs, capacity = world[RUNNERS][0], world[LEGS], _capacity(world)
     runner["acceleration"] *= np.clip(capacity / STRONG, GENTLEST, 1)
-    if GAITS[gait].least_duty >= SCURRYING or (
-        gait == "hop" and len(legs) == 4
-    ):  # With little or no flight, only quick swings make it faster.
+    # With little or no flight, only quick swings make it faster.
+    if GAITS[gait].least_duty >= SCURRYING or (gait == "hop" and len(legs) == 4):
         runner["swing"] = SCURRYING_SWING
+    if gait == "amble":
+        runner["stretch"] = 1.0
     runner["contact"] = min(runner["contact"], STRAIGHT_CONTACT * capacity)
     if len(legs) == 4 and GAITS[gait].flex:  # A short body rocks in a gallop, by the square of its stride's time.
         rocking = EARTH_GRAVITY * world[BUILDS]["spread"][0, 1] / 2 / runner["gyration"][0]

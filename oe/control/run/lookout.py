@@ -16,10 +16,8 @@ BUMP = 0.3  # The most that a crest or a hollow may change its weight, in g.
 WADING, SIDE_ROOM, STEPPED_OVER, OVERHEAD = 0.4, 0.3, 0.12, 1.5  # in hip heights
 SIGHT, NEAR_SIGHT = 1.3, 3.0  # It minds the solids within this many seconds, and this many L more.
 SWERVES, WIDEST_SWERVE = 8, 0.8  # Tries to each side, and the last in radians.
-STEADINESS, SPARE_TURN = (
-    0.9,
-    1.5,
-)  # What changing its swerve costs, and how much harder it could turn than it counts on.
+# What changing its swerve costs, and how much harder it could turn than it counts on.
+STEADINESS, SPARE_TURN = 0.9, 1.5
 
 
 @kernel

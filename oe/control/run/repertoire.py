@@ -24,7 +24,7 @@ WAVE_PAIRS = 5
 class Repertoire(NamedTuple):
     walk: str
     slow: str  # Its slow run, from a Froude number of 0.5,
-    fast: str  # and its fast one, from about 3.
+    fast: str  # and its fast one, from about 2.5.
 
 
 def natural_gaits(world: World) -> Repertoire:

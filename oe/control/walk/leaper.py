@@ -23,10 +23,8 @@ COILING_GAIN, LANDING_GAIN = 5.0, 3.0  # in sqrt(g / h)
 # Its pose for landing: the depth of its short legs and its long ones, in standing heights, and their lead, in h.
 PROPPED, DRAWN_UP, LANDING_LEAD = 1.0, 0.7, 0.6
 WIDENED = 1.3  # Its track in that pose, against the usual.
-ALOFT, READYING = (
-    2.0,
-    0.8,
-)  # It pedals if it will still be this many standing heights up after this long, in sqrt(h / g).
+# It pedals if it will still be this many standing heights up after this long, in sqrt(h / g).
+ALOFT, READYING = 2.0, 0.8
 PEDAL_RADIUS, PEDAL_RATE, FULL_TILT = 0.25, 5.0, 0.2  # in leg lengths, in sqrt(g / h), and the tilt that needs it all
 
 
