@@ -10,11 +10,11 @@ import pytest
 
 from oe.blueprint import edits
 from oe.body.components import LEGS
+from oe.core.priority import NICENESS
 from oe.editor.model.background_trials import SETTLING, BackgroundTrials
 from oe.editor.tools.grips import HandleGrip
 from oe.editor.view.balance import STEADY
 from oe.physiology.components import MUSCLES
-from oe.search.workers import NICENESS
 from oe.ui import theme
 from scenarios.bodies import CATALOGUE
 from tests import faulty

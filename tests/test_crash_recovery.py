@@ -1,7 +1,6 @@
 """Errors, kills, full disks and careless hands."""
 
 import re
-import resource
 import signal
 import sys
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from scenarios import monkey, soak
 from scenarios.bodies import CATALOGUE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="they use Linux's limits and /proc")
+resource = pytest.importorskip("resource")
 
 
 @contextmanager

@@ -142,6 +142,26 @@ def test_so_does_a_cluster_where_a_crash_costs_only_its_own_job(reference, tmp_p
 
 
 @pytest.mark.long
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ("import oe.core.version as version; version.source_digest = lambda: 'stale'", "build stale of OE"),
+        ("import sys; sys.modules['oe.core.version'] = None", "an older OE"),
+    ],
+)
+def test_a_worker_with_another_version_is_refused_by_name(tmp_path, change, said):
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path / "dask"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as local, Client(local) as client:
+        stale = local.workers[1].worker_address
+        client.run(exec, change, {}, workers=[stale])
+        with Cluster(local.scheduler_address, 60) as cluster, pytest.raises(InputError) as refusal:
+            cluster.map(job, ["a"])
+    assert f"'1' at {stale} has {said}" in str(refusal.value)
+
+
+@pytest.mark.long
 def test_so_does_one_worker_that_is_killed_and_resumed_and_it_never_draws(reference, tmp_path):
     path, script = tmp_path / "run", tmp_path / "command.py"
     script.write_text(

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's limits")
 @pytest.mark.parametrize("kind", ["gltf", "mod", "creature", "card"])
 def test_a_damaged_file_is_read_or_plainly_refused(kind, tmp_path, monkeypatch):
     monkeypatch.setenv("OE_CACHE", str(tmp_path))

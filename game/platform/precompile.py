@@ -1,12 +1,12 @@
 """Compiles the kernels and generates the crater in a background process, while a new player is still sculpting."""
 
 import contextlib
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 from oe.core import folders
+from oe.core.priority import lower_priority
 
 
 class Precompiler:
@@ -45,6 +45,5 @@ def _prepare() -> None:
 
 
 if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(10)
+    lower_priority()
     _prepare()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self, TypeVar
 
 from oe.core.errors import InputError
+from oe.core.version import source_digest
 from oe.search.workers import Workers
 
 Job = TypeVar("Job")
@@ -37,14 +38,36 @@ class Cluster:
         """Run `work` on each job, and return the results in order. A job that crashed or hung gives None."""
         try:
             self._client.wait_for_workers(1, WORKER_TIMEOUT)
+            self._check_versions()
             futures = [
                 self._client.submit(_run_in_subprocess, _Task(work, job, self._timeout), pure=False) for job in jobs
             ]
-            return [self._result(future) for future in futures]
+            results = [self._result(future) for future in futures]
+            self._check_versions()  # A worker may have joined meanwhile.
+            return results
         except ImportError as error:
             raise InputError(f"Every worker at {self._address} needs OE installed: {error}.") from None
         except (OSError, self._dask.client.FutureCancelledError):
             raise InputError(f"The cluster at {self._address} has gone, or has no workers.") from None
+
+    def _check_versions(self) -> None:
+        """Refuse a worker whose OE differs from this one, since it would score differently."""
+
+        def identify(dask_worker: Any) -> tuple[str, str]:  # Nested, so that Dask sends its code to an older OE.
+            try:
+                from oe.core.version import source_digest as own_digest
+            except ImportError:
+                return str(dask_worker.name), ""
+            return str(dask_worker.name), own_digest()
+
+        for address, (name, digest) in self._client.run(identify, on_error="ignore").items():
+            if digest != source_digest():
+                worker = address if name == address else f"'{name}' at {address}"
+                has = f"build {digest} of OE" if digest else "an older OE, or none"
+                raise InputError(
+                    f"The worker {worker} has {has}, and this is build {source_digest()}. "
+                    "Install this version there, and restart the worker."
+                )
 
     def _result(self, future: Any) -> Any:
         while True:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -10,12 +11,13 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Self, TypeVar
 
 from oe.core.panda_config import configure
+from oe.core.priority import lower_priority
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 TIMEOUT = 120.0  # seconds in which some job must finish
 RETRIES = 2  # A job that takes down this many pools by itself is given up.
-NICENESS = 10
+MOST_ON_WINDOWS = 61  # Python's pool refuses more processes there.
 
 
 class CancelledError(Exception):
@@ -30,6 +32,8 @@ class Workers:
     def __init__(self, count: int | None = None, timeout: float = TIMEOUT) -> None:
         """With a `count` of 0, jobs run in this process."""
         self.count, self.timeout = cores() if count is None else count, timeout
+        if sys.platform == "win32":
+            self.count = min(self.count, MOST_ON_WINDOWS)
         self.replaced = 0  # How many times the pool has been replaced.
         self._pool: ProcessPoolExecutor | None = None
         self._closed, self._lock = False, threading.Lock()
@@ -95,8 +99,7 @@ def _start_worker() -> None:
     """Set up a worker to run at low priority, leave Ctrl+C to its parent, and exit when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     configure()
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    lower_priority()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -17,7 +17,7 @@ from typing import IO, Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from oe.search.workers import NICENESS
+from oe.core.priority import lower_priority
 
 Result = TypeVar("Result")
 
@@ -68,9 +68,11 @@ def _serve() -> None:
     """Calls run on other threads, so that this one sees at once when the parent has gone and its pipe has closed."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Anything that is printed must stay out of the answers.
+    # On Windows, a library that loads or a child that starts would hang on a standard input that is being read.
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
+    lower_priority()
 
     def answer(function: Callable[[Any], object], argument: object) -> None:
         try:
@@ -81,7 +83,7 @@ def _serve() -> None:
 
     with suppress(EOFError):
         while True:
-            Thread(target=answer, args=pickle.load(sys.stdin.buffer), daemon=True).start()
+            Thread(target=answer, args=pickle.load(requests), daemon=True).start()
     os._exit(0)
 
 
