@@ -61,7 +61,7 @@ class Canvas:
             shadow, p3d.GraphicsOutput.RTM_bind_or_copy, p3d.GraphicsOutput.RTP_depth
         )
         self.scene.set_shader_input("shadow_map", shadow)
-        self.texture = p3d.Texture("canvas")
+        self.texture = p3d.Texture("canvas")  # Its alpha means nothing, so it must be drawn opaque.
         self._colour_buffer = self._colour()
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -145,7 +145,8 @@ class Canvas:
         wanted, host = p3d.FrameBufferProperties(), self.host
         wanted.set_depth_bits(24)
         if samples is not None:
-            wanted.set_rgba_bits(8, 8, 8, 0)
+            # Panda3D's multisample buffer is always RGBA, and Apple's driver resolves it only into the same format.
+            wanted.set_rgba_bits(8, 8, 8, 8)
             wanted.set_rgb_color(True)
             wanted.set_multisamples(samples)
         pipe = host.get_pipe()

@@ -1,7 +1,7 @@
 """Dear ImGui on Panda3D, in a window or offscreen. All input enters through `move`, `button` and `type`."""
 
 import ctypes
-from typing import Any
+from typing import Any, cast
 
 import panda3d.core as p3d
 from imgui_bundle import imgui
@@ -39,6 +39,7 @@ class ImguiBackend:
         self.io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         self._textures: dict[int, p3d.Texture] = {}
         self._frame_pictures: list[int] = []
+        self._opaque_pictures: set[int] = set()
         self._held: set[str] = set()
         self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
 
@@ -50,6 +51,7 @@ class ImguiBackend:
         self._path = attach(self._root, "panels", unbounded=True)
         switches = ["SRGB_WINDOW"] if output.get_fb_properties().srgb_color else []
         self._path.set_shader(program("panels", "panels", Quality.LOW, *switches))
+        self._path.set_shader_input("least_alpha", 0.0)
         self._path.set_transparency(p3d.TransparencyAttrib.M_alpha)
         self._path.set_bin("unsorted", 0)
         self._path.set_depth_test(False)
@@ -96,9 +98,11 @@ class ImguiBackend:
         if text.isprintable():
             self.io.add_input_characters_utf8(text)
 
-    def picture(self, texture: p3d.Texture) -> imgui.ImTextureRef:
-        """A texture as ImGui refers to it, for this frame."""
+    def picture(self, texture: p3d.Texture, opaque: bool = False) -> imgui.ImTextureRef:
+        """A texture as ImGui refers to it, for this frame. An `opaque` one's alpha is ignored."""
         self._frame_pictures.append(self._register(texture))
+        if opaque:
+            self._opaque_pictures.add(self._frame_pictures[-1])
         return imgui.ImTextureRef(self._frame_pictures[-1])
 
     def begin(self, seconds: float) -> None:
@@ -119,6 +123,7 @@ class ImguiBackend:
             self._add(draw_list)
         while self._frame_pictures:
             del self._textures[self._frame_pictures.pop()]
+        self._opaque_pictures.clear()
         self.restore_host_context()
 
     def abandon_frame(self) -> None:
@@ -183,6 +188,9 @@ class ImguiBackend:
             geom = p3d.Geom(vertices)
             geom.add_primitive(triangles)
             geom.set_bounds(p3d.OmniBoundingVolume())
-            picture = p3d.ShaderAttrib.make().set_shader_input("picture", self._textures[command.tex_ref.get_tex_id()])
+            texture_id = command.tex_ref.get_tex_id()
+            picture = p3d.ShaderAttrib.make().set_shader_input("picture", self._textures[texture_id])
+            if texture_id in self._opaque_pictures:
+                picture = cast(p3d.ShaderAttrib, picture).set_shader_input("least_alpha", 1.0)
             state = p3d.RenderState.make(picture, p3d.ScissorAttrib.make(left, right, bottom, top))
             self._path.node().add_geom(geom, state)

@@ -262,7 +262,7 @@ class Ui:
         right = top = 1.0
         if pixels and Texture.get_textures_power_2() != ATS_none:
             right, top = (side / Texture.up_to_power_2(side) for side in pixels)
-        picture = self.backend.picture(texture)
+        picture = self.backend.picture(texture, opaque=True)
         imgui.get_background_draw_list().add_image(picture, *box.corners, ImVec2(0, top), ImVec2(right, 0))
 
     def pixels(self, box: Box, sharpness: float = 1.0) -> tuple[int, int]:

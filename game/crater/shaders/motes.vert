@@ -17,7 +17,7 @@ void main() {
     float opacity = 0.5 * cloudiness * smoothstep(0.0, 0.06, age) * (1.0 - age) * smoothstep(size, 3.0 * size, distance(position, eye));
 #elif defined(DUST)
     vec3 position = p3d_Vertex, light = vec3(0.5, 0.42, 0.3) * (0.45 * sun_colour + 0.6 * sky_colour);
-    float size = mote.w, opacity = mote.z * smoothstep(size, 4.0 * size, distance(position, eye));
+    float size = mote.w, opacity = mote.z * smoothstep(size, 4.0 * size + 1e-9, distance(position, eye));
 #else
     vec3 offset = wrapped(p3d_Vertex + 0.004 * sin(seconds * 0.3 + mote.z * vec3(40.0, 71.0, 23.0)), speck_reach), position = focus + offset;
     vec3 light = 0.25 * sun_colour + sky_colour;

@@ -37,7 +37,8 @@ class PreviewCanvases:
         ran = preview.tick(seconds)
         stage.show_field(preview.runs, preview.camera, ran)
         corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-        imgui.get_window_draw_list().add_image(self._ui.backend.picture(stage.canvas.texture), *corners, *UPRIGHT)
+        picture = self._ui.backend.picture(stage.canvas.texture, opaque=True)
+        imgui.get_window_draw_list().add_image(picture, *corners, *UPRIGHT)
         return clicked
 
     def close(self) -> None:

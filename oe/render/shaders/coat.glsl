@@ -20,7 +20,7 @@ vec4 along_the_body(int layer, Spot spot) {
 
 vec4 spherical(int layer, Spot spot) {
     vec3 way = normalize(spot.rest - coat_ball.xyz);
-    return tile(layer, vec2(asin(way.y), atan(abs(way.x), -way.z)) * 2.0 * coat_ball.w * coat_layers[layer].x);
+    return tile(layer, vec2(asin(clamp(way.y, -1.0, 1.0)), atan(abs(way.x) + 1e-9, -way.z)) * 2.0 * coat_ball.w * coat_layers[layer].x);
 }
 
 vec4 triplanar(int layer, Spot spot) {

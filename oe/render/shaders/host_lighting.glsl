@@ -86,7 +86,7 @@ vec3 shade(vec3 albedo, vec3 position, vec3 normal, float openness, float gloss)
     vec3 light = diffuse_sum * (0.6 + 0.4 * openness) + ambient * (0.4 + 0.6 * openness);
     if (!under_simplepbr()) light = min(light, 1.0 + 0.2 * (light - 1.0) / max(light, 1.0));  // Nothing tones it down later.
     glint = min(dot(sun_colour + ambient, vec3(0.33)), 1.0);
-    float edge = 1.0 - max(dot(normal, normalize(-position)), 0.0);
+    float edge = 1.0 - clamp(dot(normal, normalize(-position)), 0.0, 1.0);
     vec3 rim = 0.5 * ambient * pow(edge, 4.0) * openness * albedo;
     return albedo * light + highlight_sum * mix(0.02, 1.1, gloss * gloss * gloss) + rim;
 }
