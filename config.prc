@@ -3,6 +3,8 @@
 window-title OE, the Organism Editor
 win-size 1280 720
 sync-video true
+# Draw a Retina display's real pixels. The window and the panels follow the display's scaling themselves.
+dpi-aware true
 notify-level error
 default-directnotify-level error
 

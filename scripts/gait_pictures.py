@@ -18,7 +18,7 @@ from oe.editor.lab.stage import LabStage
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.mods.catalogue import load_catalogue
-from oe.render import palette
+from oe.render import fonts, palette
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
 from oe.render.quality import Quality
@@ -129,7 +129,7 @@ def _title(run: Experiment) -> Image.Image:
     text += " It has fallen." * bool(run.mover.status["falls"])
     print(text)
     title = Image.new("RGB", (WIDTH, TITLE), _colour(palette.PANEL))
-    ImageDraw.Draw(title).text((MARGIN, TITLE / 2), text, _colour(palette.TEXT), palette.picture_font(16), "lm")
+    ImageDraw.Draw(title).text((MARGIN, TITLE / 2), text, _colour(palette.TEXT), fonts.picture_font(16), "lm")
     return title
 
 
@@ -138,7 +138,7 @@ def _diagram(run: Experiment, moments: list[float]) -> Image.Image:
     rows, pattern = diagram_rows(run.body), run.footfalls.pattern()
     tall = max(min(MOST_ROW, MOST_DIAGRAM // len(rows)), 3)
     picture = Image.new("RGB", (WIDTH, tall * len(rows) + MARGIN), _colour(palette.PANEL))
-    pen, font = ImageDraw.Draw(picture), palette.picture_font(12)
+    pen, font = ImageDraw.Draw(picture), fonts.picture_font(12)
     for row, (leg, name) in enumerate(rows.items()):
         top = MARGIN // 2 + row * tall
         for lands, lifts in pattern.stances(leg) if pattern else ():

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from oe.core.errors import InputError
-from oe.core.quantities import format_quantity, parse_quantity
+from oe.core.quantities import format_quantity, in_imperial, parse_quantity
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,32 @@ def test_unclear_quantities_are_refused_with_the_cause(text, cause):
 )
 def test_what_is_shown_can_be_typed_back(value, unit):
     assert parse_quantity(format_quantity(value, unit), unit) == pytest.approx(value, rel=0.005)
+
+
+@pytest.mark.parametrize(
+    ("metric", "imperial"),
+    [
+        ("It weighs 1.2 t, and muscle can flap about 40 kg.", "It weighs 2650 lb, and muscle can flap about 88.2 lb."),
+        (
+            "Its density is 1200 kg/m³, and the water's is 1026.",
+            "Its density is 74.9 lb/ft³, and the water's is 64.1 lb/ft³.",
+        ),
+        ("It needs 2 m² of wing. Make the limb 15 cm long.", "It needs 21.5 ft² of wing. Make the limb 5.91 in long."),
+        ("It goes 10 m/s with the water at -3 m.", "It goes 22.4 mph with the water at -9.84 ft."),
+    ],
+)
+def test_a_warning_is_put_into_imperial_units(metric, imperial):
+    assert in_imperial(metric) == imperial
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "'about 5 kg or so' is not a number.",
+        "creatures/My 12 kg dragon.creature: it is empty.",
+        "C:\\My 12 kg dragon.creature: it is empty.",
+        "It takes 20 W/kg for 3 min, 2 times, at 9.8 m/s².",
+    ],
+)
+def test_what_was_typed_and_paths_and_other_units_stay_as_they_are(sentence):
+    assert in_imperial(sentence) == sentence

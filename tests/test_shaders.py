@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import typing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,9 +14,9 @@ from game.crater import scenery
 from oe.blueprint.coat import Coat
 from oe.render import programs
 from oe.render.canvas import Canvas
-from oe.render.layers import Layer
 from oe.render.quality import Quality
 from oe.render.surfaces import SURFACE_KINDS
+from oe.render.uploads import make_texture
 
 FOLDERS = (programs.SHADERS, scenery.SHADERS)
 STAGES = sorted(path for folder in FOLDERS for path in folder.iterdir() if path.suffix in (".vert", ".frag"))
@@ -91,10 +92,9 @@ def test_a_multisampled_canvas_is_resolved_into_a_texture_of_the_same_format(hos
     canvas.close()
 
 
-def test_what_is_see_through_in_a_canvas_leaves_it_opaque_in_the_window(start_app, strider):
-    player = start_app(strider, quality=Quality.MEDIUM)
-    player.bench.layer = Layer.SKELETON
-    in_window = player.settled_view()
-    x, y = map(int, player.editor.view[:2])
-    in_canvas = np.asarray(player.editor.viewport.studio.canvas.snapshot(), int)[200 - y : 560 - y, 380 - x : 880 - x]
-    assert (np.abs(in_window - in_canvas).max(2) > 3).mean() < 0.01
+def test_a_canvas_is_drawn_opaque_whatever_its_alpha(start_app):
+    player, red = start_app(size=(640, 360)), make_texture(np.full((2, 2, 4), (255, 0, 0, 40), np.uint8))
+    ui = player.app.ui
+    player.app.scene = SimpleNamespace(frame=lambda _: ui.backdrop(red, ui.screen))
+    assert player.screenshot().getpixel((320, 100)) == (255, 0, 0)
+    player.app.scene = player.editor

@@ -47,7 +47,7 @@ class App(SceneHost):
         heap.share_one()
         self.preferences = SavedPreferences()
         self._applied, self.running, self._crash_messages = self.preferences.value, True, list[str]()
-        self.window = Window(f"{size[0]}x{size[1]}" if size else self._applied.window, offscreen)
+        self.window = Window(self._applied.window, offscreen, size)
         quality = quality or self._chosen_quality
         self._session = EditorSession(self.window.base, blueprint, path, quality, self.set_quality)
         super().__init__(self._session.scene, quality)

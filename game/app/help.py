@@ -20,6 +20,7 @@ SCULPTING = (
     ("Drag on nothing", "Select with a box"),
     ("Right-drag", "Turn the view"),
     ("Middle-drag", "Slide the view"),
+    ("Shift+right-drag", "Slide it, too"),
     ("Hold S", "Choose symmetry"),
     ("Escape", "Cancel, or let go"),
 )
@@ -34,7 +35,7 @@ class HelpDialog(Dialog):
         self._columns: list[tuple[str, Sequence[tuple[str, str]]]] = [("Mouse", SCULPTING if sculpting else LOOKING)]
         if keys.steered:
             self._columns = [
-                ("Steering", [*((" or ".join(keys.keys(*pair)), pair[0]) for pair in STEERING.items()), *LOOKING]),
+                ("Steering", [*((" or ".join(keys.labels(*pair)), pair[0]) for pair in STEERING.items()), *LOOKING]),
                 ("Gamepad", gamepad.LAYOUT),
             ]
         bound = [(keys.shown(action), name) for name, action in keys.offered.items() if keys.shown(action)]

@@ -59,7 +59,7 @@ class SettingsDialog(Dialog):
                 imgui.align_text_to_frame_padding()
                 ui.text(ui.shortened(name, width - KEY_WIDTH - 24), theme.QUIET)
                 imgui.same_line(left + width - KEY_WIDTH - 16)
-                label = "Press a key" if name == self._binding else next(iter(ui.keys.keys(name, usual)), "")
+                label = "Press a key" if name == self._binding else next(iter(ui.keys.labels(name, usual)), "")
                 if ui.button(f"key {name}", "Click, and press its new key.", label, KEY_WIDTH, name == self._binding):
                     self._binding = name
 
@@ -76,7 +76,7 @@ class SettingsDialog(Dialog):
         before, chosen = ui.keys.keys(name, group_keys[name]), dict(self._preferences.value.keys)
         for other in (k for k, usual in group_keys.items() if k != name and chord in ui.keys.keys(k, usual)):
             if not before:
-                ui.notify(f"{chord} is the key for {other}. Give that another first.")
+                ui.notify(f"{ui.keys.label(chord)} is the key for {other}. Give that another first.")
                 return
             chosen[other] = before[0]
         self._preferences.change(keys=tuple(sorted((chosen | {name: chord}).items())))

@@ -140,7 +140,7 @@ class Hud:
     def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:
         reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover.status["mode"])]
         life = simulation.vitals[mover.build["entity"]]
-        found = vital_warnings(life, mover)
+        found = [self._ui.keys.filled(warning) for warning in vital_warnings(life, mover)]
         if life["death"]:
             return found
         found += [f"It cannot {way}. {reason.sentence}" for reason in reasons[way][:1]]
@@ -163,7 +163,7 @@ class Hud:
             found.append(hurt.sentence)
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
-        return found
+        return [self._ui.in_units(warning) for warning in found]
 
 
 def _rounded(value: float, scale: float) -> float:

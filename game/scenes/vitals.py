@@ -74,22 +74,24 @@ def energy(life: Table) -> float:
 
 
 def vital_warnings(life: Table, mover: Mover) -> list[str]:
+    """Their keys are left for `Keymap.filled`."""
     if life["death"]:
         how = f"been {DEATHS[life['death']]}" if life["death"] == POISONED else DEATHS[life["death"]]
-        return [f"It has {how}. R starts again, and V turns needs off."]
+        return [f"It has {how}. <Reset R> starts again, and <Needs V> turns needs off."]
     found = []
     if life["needy"] and life["supply"] < life["basal"] and life["oxygen"] < 0.9:
         why = "Its lungs or gills get too little oxygen here."
         if not life["breather_count"]:
             why = "It has no lungs or gills that work. See its report card."
         elif life["submerged"]:
-            why = "Its air holes are under water: Space rises."
+            why = "Its air holes are under water: <Rise> rises."
         found.append(f"It cannot breathe. {why}")
     if life["needy"] and life["toxicity"]:
         found.append("This air is poisoning it.")
     if life["needy"] and not life["sugar"] + life["fat"] + life["gut"].sum():
         food = "hunt small fry" if mover.now["wet"] > 0.5 else "graze"
-        found.append(f"It is starving. {f'Hold F to {food}.' if life['digestion'] else 'Its gut does not work.'}")
+        cure = f"Hold <Bite> to {food}." if life["digestion"] else "Its gut does not work."
+        found.append(f"It is starving. {cure}")
     return found
 
 

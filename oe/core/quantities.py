@@ -32,6 +32,16 @@ _METRIC = {
 _IMPERIAL = {"m": ("ft", "in"), "kg": ("lb", "oz"), "m/s": ("mph",)}
 _WRITTEN = {"kg/m3": "kg/m³", "m/s2": "m/s²", "m2": "m²", "C": "°C"}
 _TERM = re.compile(r"\s*(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?\s*([^\d\s.,+-]*)")
+_POUND = _UNITS["kg"]["lb"]
+# Units that only sentences convert: each one's imperial counterpart, and what that is worth in it.
+_COMPOUND = {"m²": ("ft²", _FOOT**2), "kg/m²": ("lb/ft²", _POUND / _FOOT**2), "kg/m³": ("lb/ft³", _POUND / _FOOT**3)}
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
+_WRITTEN_METRIC = re.compile(
+    r"""(?<!\w)(?:'.*?'|".*?")(?!\w)"""  # Something quoted, or:
+    rf"|(?<!\S)(?P<number>{_NUMBER}) (?P<unit>kg/m[²³]|m²|m/s|[mck]?m|[mk]?g|t)(?![\w/])"
+    rf"(?:(?P<words>,[^.\d]* )(?P<compared>{_NUMBER})(?=\.(?!\d)))?"  # As in "70 kg/m², and the air allows 25."
+)
+_PATH = re.compile(r"\\|/(?!s\b|m[²³]|kg\b)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -70,3 +80,28 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
     fitting = ((n, s) for n, s in scales if abs(value) >= 0.9995 * s)
     name, scale = next(fitting, scales[-1] if value or imperial else (unit, 1))
     return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()
+
+
+def in_imperial(sentence: str) -> str:
+    """Convert the metric quantities that a sentence has. Quoted words, and a sentence that names a path, are kept.
+
+    Warnings are written in metric, in other processes or before the player has chosen, and converted as they are shown.
+    """
+
+    def convert(found: re.Match[str]) -> str:
+        if not found["unit"]:
+            return found[0]
+        first = _as_imperial(float(found["number"]), found["unit"])
+        if not found["compared"]:
+            return first
+        return first + found["words"] + _as_imperial(float(found["compared"]), found["unit"])
+
+    return sentence if _PATH.search(sentence) else _WRITTEN_METRIC.sub(convert, sentence)
+
+
+def _as_imperial(value: float, metric_unit: str) -> str:
+    if metric_unit in _COMPOUND:
+        name, scale = _COMPOUND[metric_unit]
+        return f"{format_quantity(value / scale, '')} {name}"
+    unit = next(unit for unit in _IMPERIAL if metric_unit in _UNITS[unit])
+    return format_quantity(value * _UNITS[unit][metric_unit], unit, imperial=True)

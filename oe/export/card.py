@@ -9,7 +9,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import card_file, creature_file
 from oe.core import images
 from oe.core.quantities import format_quantity
-from oe.render import palette
+from oe.render import fonts, palette
 from oe.render.portraits import PortraitRenderer
 
 WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
@@ -25,8 +25,9 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
     card = Image.new("RGB", (FINE * WIDTH, FINE * HEIGHT), ink)
     draw, top, right = ImageDraw.Draw(card), FINE * (PICTURE_HEIGHT + MARGIN), FINE * WIDTH - 2 * edge
     draw.rounded_rectangle((edge / 2, edge / 2, card.width - edge / 2, card.height - edge / 2), edge, None, accent, 3)
-    room = (right - 4 * edge) / max(_font(48, "Bold").getlength(blueprint.name), 1)
-    draw.text((2 * edge, top + FINE * 52), blueprint.name, text, _font(48 * min(room, 1), "Bold"), "lm")
+    name = blueprint.name
+    room = (right - 4 * edge) / max(_font(48, "Bold", name).getlength(name), 1)
+    draw.text((2 * edge, top + FINE * 52), name, text, _font(48 * min(room, 1), "Bold", name), "lm")
     draw.text((right, top + FINE * 52), "OE", accent, _font(30, "Bold"), "rm")
     for k, (label, value) in enumerate(_figures(blueprint).items()):
         x = 2 * edge + k * FINE * 160
@@ -47,5 +48,5 @@ def _figures(blueprint: Blueprint) -> dict[str, str]:
     } | ({"Can": ", ".join(ways)} if ways and not blueprint.is_rooted else {})
 
 
-def _font(size: float, weight: str = "Regular") -> ImageFont.FreeTypeFont:
-    return palette.picture_font(FINE * size, weight)
+def _font(size: float, weight: str = "Regular", text: str = "") -> ImageFont.FreeTypeFont:
+    return fonts.picture_font(FINE * size, weight, text)

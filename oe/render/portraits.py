@@ -24,7 +24,7 @@ from oe.mesh.fittings import make_fittings
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.manifest import Item
 from oe.physiology.systems import OrganSystems
-from oe.render import palette
+from oe.render import fonts, palette
 from oe.render.cameras import Orbit
 from oe.render.labels import organ_labels
 from oe.render.layers import Layer, Style
@@ -177,7 +177,7 @@ class PortraitRenderer:
 def _labelled(picture: Image.Image, systems: OrganSystems, camera: Orbit) -> Image.Image:
     """Add the organs' labels. They are drawn larger and then reduced, which smooths the lines."""
     height, fine = max(min(picture.height / 40, picture.width / 64), 8), 3
-    font = palette.picture_font(0.85 * height * fine)
+    font = fonts.picture_font(0.85 * height * fine, text="".join(organ.tier.name for organ in systems.parts))
     sheet = Image.new("RGBA", (picture.width * fine, picture.height * fine))
     draw = ImageDraw.Draw(sheet)
     for label in organ_labels(systems, camera, None, lambda text: font.getlength(text) / fine, height):

@@ -10,6 +10,7 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_texture
 from oe.ui import theme
+from oe.ui.keyboard_layout import KeyboardLayout
 
 DESIGN_SIZE = (1280, 720)  # Panels are laid out for at least this many points, and scaled to fit the window.
 ROOMINESS = 1.15  # A larger window first gains this much room, and only then larger panels.
@@ -25,8 +26,14 @@ _KEYS = {
     "alt": "mod_alt",
     "meta": "mod_super",
     **dict(zip(",./-=;", ("comma", "period", "slash", "minus", "equal", "semicolon"), strict=True)),
+    **dict(zip("'[]\\`", ("apostrophe", "left_bracket", "right_bracket", "backslash", "grave_accent"), strict=True)),
     **{digit: f"_{digit}" for digit in "0123456789"},
 }
+
+
+def imgui_key(name: str) -> imgui.Key | None:
+    """The key that Panda3D calls `name`."""
+    return imgui.Key.__members__.get(_KEYS.get(name, name))
 
 
 class ImguiBackend:
@@ -42,6 +49,8 @@ class ImguiBackend:
         self._opaque_pictures: set[int] = set()
         self._held: set[str] = set()
         self._next_id, self.zoom = 1, 1.0  # Panels never zoom past what fits.
+        self._display_zoom = output.get_pipe().get_display_zoom() if isinstance(output, p3d.GraphicsWindow) else 1.0
+        self.layout = KeyboardLayout()
 
         columns = p3d.GeomVertexArrayFormat()
         columns.add_column(p3d.InternalName.make("corner"), 4, p3d.Geom.NT_float32, p3d.Geom.C_other)
@@ -66,9 +75,10 @@ class ImguiBackend:
 
     @property
     def scale(self) -> float:
-        """Pixels to a point."""
+        """Pixels to a point: at least the display's own scaling, if that fits."""
         fit = min(self._output.get_x_size() / DESIGN_SIZE[0], self._output.get_y_size() / DESIGN_SIZE[1])
-        return max(min(self.zoom * min(fit, max(1, int(4 * fit / ROOMINESS) / 4)), fit), 0.25)
+        usual = min(fit, max(self._display_zoom, int(4 * fit / ROOMINESS) / 4))
+        return max(min(self.zoom * usual, fit), 0.25)
 
     def move(self, x: float, y: float) -> None:
         """In the window's pixels, from its top left corner."""
@@ -84,7 +94,7 @@ class ImguiBackend:
             self.io.add_mouse_button_event(_MOUSE[name], down)
         elif name in _WHEEL and down:
             self.io.add_mouse_wheel_event(0, _WHEEL[name])
-        elif key := imgui.Key.__members__.get(_KEYS.get(name, name)):
+        elif key := imgui_key(name):
             self._held = self._held | {name} if down else self._held - {name}
             # ImGui takes about one press a frame, so letters in a box would lag. They need only `type`.
             if not (down and len(name) == 1 and self.io.want_text_input and not self._held & {"control", "meta"}):

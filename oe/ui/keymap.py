@@ -1,4 +1,8 @@
-"""Key bindings. Each scene asks it about its actions every frame, so it also knows which actions are available."""
+"""Key bindings. Each scene asks it about its actions every frame, so it also knows which actions are available.
+
+A binding names a key by what the key types. The usual steering keys are places instead, so that W, A, S and D lie
+under the fingers in any layout. While the player steers, so are the other usual letters, or two could clash.
+"""
 
 import re
 import string
@@ -8,6 +12,8 @@ from imgui_bundle import imgui
 
 from oe.sim.controls import Keys
 from oe.ui.actions import Action
+from oe.ui.imgui_backend import imgui_key
+from oe.ui.keyboard_layout import PUNCTUATION, KeyboardLayout
 
 Key = imgui.Key
 STEERING = {
@@ -23,9 +29,14 @@ STEERING = {
     "Bite": ("F",),
 }
 MODIFIERS = {"Ctrl": Key.mod_ctrl, "Shift": Key.mod_shift, "Alt": Key.mod_alt}
-_WORDS = "Space Tab Enter Escape Delete Backspace Insert Home End Comma Period Slash Minus Equal Semicolon"
+# On macOS, "Ctrl" in a binding is the Cmd key, as ImGui swaps the two. Cmd+W closes things there, and Cmd+Y is no redo.
+MAC_CHORDS = {"Ctrl+W": "Ctrl+B", "Ctrl+Y": "Ctrl+Shift+Z"}
+_WORDS = "Space Tab Enter Escape Delete Backspace Insert Home End"
+_NAMES = {letter: letter.upper() for letter in string.ascii_lowercase} | PUNCTUATION  # From Panda3D's to a binding's.
+_CHARACTERS = {name: character for character, name in _NAMES.items()}
 KEYS = {
-    **{name: imgui.Key[name.lower()] for name in (*string.ascii_uppercase, *_WORDS.split())},
+    **{name: key for character, name in _NAMES.items() if (key := imgui_key(character))},
+    **{name: imgui.Key[name.lower()] for name in _WORDS.split()},
     **{f"F{k}": imgui.Key[f"f{k}"] for k in range(1, 13)},
     **{digit: imgui.Key[f"_{digit}"] for digit in string.digits},
     **{way: imgui.Key[f"{way.lower()}_arrow"] for way in ("Up", "Down", "Left", "Right")},
@@ -41,6 +52,7 @@ def is_chord(text: str) -> bool:
 class Keymap:
     def __init__(self) -> None:
         self.chosen: Mapping[str, str] = {}  # The player's own bindings, by action name.
+        self.layout, self.on_mac = KeyboardLayout(), False
         self.pad, self.look = Keys(), (0.0, 0.0)  # A gamepad's steering, and its camera stick.
         self.walking = False  # Whether the player has chosen to walk, in place of an easy run.
         self.muted = False  # While a dialog is open.
@@ -61,10 +73,25 @@ class Keymap:
 
     def keys(self, name: str, usual: tuple[str, ...]) -> tuple[str, ...]:
         """The keys for an action, after any rebinding. An action that has Escape always keeps it."""
-        return (self.chosen[name], *("Escape",) * ("Escape" in usual)) if name in self.chosen else usual
+        if name in self.chosen:
+            return (self.chosen[name], *("Escape",) * ("Escape" in usual))
+        if self.steered or name in STEERING:
+            usual = tuple(_NAMES[self.layout.key_at(_CHARACTERS[key])] if key in _CHARACTERS else key for key in usual)
+        return tuple(MAC_CHORDS.get(chord, chord) for chord in usual) if self.on_mac else usual
+
+    def label(self, chord: str) -> str:
+        """A binding, as it is printed on the player's keyboard."""
+        return self.layout.label(_CHARACTERS.get(chord, "")) or self.with_modifier_labels(f"{chord}+")[:-1]
+
+    def with_modifier_labels(self, text: str) -> str:
+        """Text that mentions keys such as Ctrl+C, with a Mac's names for them on a Mac."""
+        return text.replace("Ctrl+", "Cmd+").replace("Alt+", "Option+") if self.on_mac else text
+
+    def labels(self, name: str, usual: tuple[str, ...]) -> list[str]:
+        return [self.label(chord) for chord in self.keys(name, usual)]
 
     def shown(self, action: Action) -> str:
-        return next(iter(self.keys(action.name, action.keys)), "")
+        return next(iter(self.labels(action.name, action.keys)), "")
 
     def tooltip(self, action: Action) -> str:
         return f"{action.about} ({keys})" if (keys := self.shown(action)) else action.about
@@ -74,9 +101,9 @@ class Keymap:
 
         def key(found: re.Match[str]) -> str:
             name, _, usual = (found[1], "", STEERING[found[1]][0]) if found[1] in STEERING else found[1].rpartition(" ")
-            return self.chosen.get(name, usual) if name else found[0]
+            return self.labels(name, (usual,))[0] if name else found[0]
 
-        return re.sub(r"<([\w +]+)>", key, hint)
+        return self.with_modifier_labels(re.sub(r"<([\w +]+)>", key, hint))
 
     def pressed(self, action: Action, typing: bool = False) -> bool:
         """Whether the action's key was pressed. While the player is `typing`, only Tab, F1 to F12 and saving count."""

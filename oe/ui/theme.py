@@ -3,6 +3,7 @@
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from oe.render import palette
+from oe.ui.font_atlas import add_font
 
 Tint = palette.Tint
 ACCENT, TEXT, QUIET, WARNING, PANEL = palette.ACCENT, palette.TEXT, palette.QUIET, palette.WARNING, palette.PANEL
@@ -46,15 +47,5 @@ def apply_theme() -> imgui.ImFont:
     for names, colour in colours.items():
         for name in names.split():
             style.set_color_(imgui.Col_[name], colour)
-    _font("Roboto-Regular.ttf")  # The first to be added is the default.
-    return _font("Roboto-Bold.ttf")
-
-
-def _font(name: str) -> imgui.ImFont:
-    """Roboto, with Font Awesome's icons merged in. Both come with imgui-bundle."""
-    folder, atlas = palette.FONTS, imgui.get_io().fonts
-    font = atlas.add_font_from_file_ttf(str(folder / "Roboto" / name), BODY_SIZE)
-    icons = imgui.ImFontConfig()
-    icons.merge_mode = True
-    atlas.add_font_from_file_ttf(str(folder / "Font_Awesome_6_Free-Solid-900.otf"), BODY_SIZE - 2, icons)
-    return font
+    add_font("Regular", BODY_SIZE)  # The first to be added is the default.
+    return add_font("Bold", BODY_SIZE)

@@ -9,7 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import ATS_none, Texture
 
 from oe.core.arrays import Array
-from oe.core.quantities import format_quantity
+from oe.core.quantities import format_quantity, in_imperial
 from oe.render.cameras import Orbit
 from oe.ui import theme
 from oe.ui.actions import Action
@@ -78,8 +78,13 @@ class Ui:
         """Format a value in the player's units."""
         return format_quantity(value, unit, self.imperial)
 
+    def in_units(self, sentence: str) -> str:
+        """A warning, with its metric quantities in the player's units."""
+        return in_imperial(sentence) if self.imperial else sentence
+
     def begin(self, seconds: float, muted: bool) -> None:
         self.backend.begin(seconds)
+        self.keys.layout, self.keys.on_mac = self.backend.layout, self.backend.io.config_mac_osx_behaviors
         self.keys.begin(muted)
         self.controls.clear()
         self._notice_age += seconds
@@ -89,7 +94,8 @@ class Ui:
         self.backend.end()
 
     def notify(self, message: str, good_news: bool = False) -> None:
-        self.notice, self._notice_age, self._good_news = message, 0.0, good_news
+        self.notice = message if good_news else self.in_units(message)
+        self._notice_age, self._good_news = 0.0, good_news
 
     def name_last(self, name: str, tooltip: str = "") -> None:
         """Give the control just drawn a tooltip, and record its box under `name` for the tutorial and for tests."""
@@ -97,7 +103,7 @@ class Ui:
         self.controls[name] = Box(corner.x, corner.y, size.x, size.y)
         if tooltip and imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled):
             if not imgui.is_mouse_down(0) and imgui.begin_tooltip():
-                self.text(tooltip, wrap=300)
+                self.text(self.keys.with_modifier_labels(tooltip), wrap=300)
                 imgui.end_tooltip()
 
     @contextmanager

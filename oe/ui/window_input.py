@@ -6,6 +6,8 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import ButtonEvent, GraphicsWindow, GraphicsWindowInputDevice, WindowProperties
 
 from oe.ui.imgui_backend import ImguiBackend
+from oe.ui.keyboard_layout import KeyboardLayout
+from oe.ui.wheel import WheelLimit
 
 
 class WindowInput:
@@ -13,6 +15,9 @@ class WindowInput:
         self._window, self._backend = window, backend
         self._device = cast(GraphicsWindowInputDevice, window.get_input_device(0))
         self._had_focus = window.get_properties().foreground
+        self._wheel_limit = WheelLimit()
+        self._pressed_as: dict[str, str] = {}  # The key at each place that is held, in the layout of its press.
+        self._read_layout()
 
         # The program is sent a release for each key that is held now, or it would take the key as held for ever.
         self._device.focus_lost()
@@ -40,11 +45,15 @@ class WindowInput:
         for event in self._device.get_button_events().events:
             if event.type == ButtonEvent.T_keystroke:
                 backend.type(chr(event.keycode))
+            elif event.type in (ButtonEvent.T_raw_down, ButtonEvent.T_raw_up):
+                self._character_key(event.button.name, event.type == ButtonEvent.T_raw_down)
             elif event.type in (ButtonEvent.T_down, ButtonEvent.T_up):
-                backend.button(event.button.name, event.type == ButtonEvent.T_down)
+                self._other_button(event.button.name, event.type == ButtonEvent.T_down, event.time)
         has_focus = self._window.get_properties().foreground
         if self._had_focus and not has_focus:
             backend.release_keys()  # Their release will go to another window.
+        elif has_focus and not self._had_focus:
+            self._read_layout()
         self._had_focus = has_focus
 
     def close(self) -> None:
@@ -53,3 +62,23 @@ class WindowInput:
         for reader in self._readers:
             reader.unstash()
         self._window.request_properties(self._cursor)
+
+    def _character_key(self, place: str, down: bool) -> None:
+        """These keys are read by place, since Panda3D has no event for a letter such as ц or é."""
+        if len(place) > 1:
+            return
+        if down:
+            self._read_layout()  # No event says that the player has switched layouts.
+            self._pressed_as[place] = self._backend.layout.key_at(place)
+        if place in self._pressed_as:
+            self._backend.button(self._pressed_as[place], down)
+
+    def _other_button(self, name: str, down: bool, time: float) -> None:
+        if name in ("wheel_up", "wheel_down") and down and not self._wheel_limit.allows(time):
+            return
+        if len(name) > 1:
+            self._backend.button(name, down)
+
+    def _read_layout(self) -> None:
+        if keyboard_map := self._window.get_keyboard_map():
+            self._backend.layout = KeyboardLayout.of(keyboard_map)

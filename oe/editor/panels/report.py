@@ -24,8 +24,8 @@ class ReportCard:
 
     def in_full(self) -> None:
         card = self._bench.card
-        for figure in physique_figures(card, self._ui.imperial):
-            self._fields.fact(*figure)
+        for label, value, about in physique_figures(card, self._ui.imperial):
+            self._fields.fact(label, self._ui.in_units(value), self._ui.in_units(about))
         if not self._bench.blueprint.is_rooted:
             self._movement()
         self._ui.heading("Problems")
@@ -71,11 +71,11 @@ class ReportCard:
             if self._bench.blueprint.is_rooted:
                 del figures["Bones"]
             elif body.wing_area_m2:
-                figures["Wing load"] = f"{float(f'{body.mass_kg / body.wing_area_m2:.2g}'):g} kg/m²"
+                figures["Wing load"] = ui.in_units(f"{float(f'{body.mass_kg / body.wing_area_m2:.2g}'):g} kg/m²")
             else:
                 figures["Legs"] = str(body.legs)
             for figure in physique_figures(card, ui.imperial)[:4]:
-                figures[figure.label] = figure.value.removesuffix(" its weight").split(" of ")[0]
+                figures[figure.label] = ui.in_units(figure.value).removesuffix(" its weight").split(" of ")[0]
             self._speeds_in_brief()
             for label, value in figures.items():
                 ui.figure(label, value, 0)
@@ -98,7 +98,7 @@ class ReportCard:
         ui, bench, start = self._ui, self._bench, imgui.get_cursor_pos()
         ui.text(icons.ICON_FA_TRIANGLE_EXCLAMATION, theme.WARNING, theme.SMALL_SIZE)
         imgui.same_line()
-        ui.text(problem.sentence, theme.WARNING, theme.SMALL_SIZE + 1, wrap=width - 22)
+        ui.text(ui.in_units(problem.sentence), theme.WARNING, theme.SMALL_SIZE + 1, wrap=width - 22)
         height = imgui.get_item_rect_size().y
         imgui.set_cursor_pos(start)
         imgui.push_style_color(imgui.Col_.header_hovered, theme.vec4(theme.WARNING, 0.15))
