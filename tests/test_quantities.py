@@ -55,6 +55,10 @@ def test_what_is_shown_can_be_typed_back(value, unit):
             "Its density is 74.9 lb/ft³, and the water's is 64.1 lb/ft³.",
         ),
         ("It needs 2 m² of wing. Make the limb 15 cm long.", "It needs 21.5 ft² of wing. Make the limb 5.91 in long."),
+        (
+            "It went from 1 to 2 m/s, and its falls from 3 to 0.",
+            "It went from 2.24 mph to 4.47 mph, and its falls from 3 to 0.",
+        ),
         ("It goes 10 m/s with the water at -3 m.", "It goes 22.4 mph with the water at -9.84 ft."),
     ],
 )

@@ -38,7 +38,7 @@ _COMPOUND = {"m²": ("ft²", _FOOT**2), "kg/m²": ("lb/ft²", _POUND / _FOOT**2)
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _WRITTEN_METRIC = re.compile(
     r"""(?<!\w)(?:'.*?'|".*?")(?!\w)"""  # Something quoted, or:
-    rf"|(?<!\S)(?P<number>{_NUMBER}) (?P<unit>kg/m[²³]|m²|m/s|[mck]?m|[mk]?g|t)(?![\w/])"
+    rf"|(?<!\S)(?:(?P<start>{_NUMBER}) to )?(?P<number>{_NUMBER}) (?P<unit>kg/m[²³]|m²|m/s|[mck]?m|[mk]?g|t)(?![\w/])"
     rf"(?:(?P<words>,[^.\d]* )(?P<compared>{_NUMBER})(?=\.(?!\d)))?"  # As in "70 kg/m², and the air allows 25."
 )
 _PATH = re.compile(r"\\|/(?!s\b|m[²³]|kg\b)")
@@ -91,7 +91,7 @@ def in_imperial(sentence: str) -> str:
     def convert(found: re.Match[str]) -> str:
         if not found["unit"]:
             return found[0]
-        first = _as_imperial(float(found["number"]), found["unit"])
+        first = " to ".join(_as_imperial(float(end), found["unit"]) for end in found.group("start", "number") if end)
         if not found["compared"]:
             return first
         return first + found["words"] + _as_imperial(float(found["compared"]), found["unit"])

@@ -1,7 +1,7 @@
 """Dear ImGui on Panda3D, in a window or offscreen. All input enters through `move`, `button` and `type`."""
 
 import ctypes
-from typing import Any, cast
+from typing import Any
 
 import panda3d.core as p3d
 from imgui_bundle import imgui
@@ -201,6 +201,6 @@ class ImguiBackend:
             texture_id = command.tex_ref.get_tex_id()
             picture = p3d.ShaderAttrib.make().set_shader_input("picture", self._textures[texture_id])
             if texture_id in self._opaque_pictures:
-                picture = cast(p3d.ShaderAttrib, picture).set_shader_input("least_alpha", 1.0)
+                picture = picture.set_shader_input("least_alpha", 1.0)
             state = p3d.RenderState.make(picture, p3d.ScissorAttrib.make(left, right, bottom, top))
             self._path.node().add_geom(geom, state)

@@ -38,7 +38,7 @@ def train_tab(controls: ParameterControls[TrainingConfig], model: LabModel, job:
     if training:
         _curve(ui, training)
     if job.result:
-        ui.text(job.result, wrap=0)
+        ui.text(ui.in_units(job.result), wrap=0)
     if skills := model.movement.skills:
         ui.heading("Learned")
     for skill in skills:
