@@ -1,8 +1,10 @@
-"""Opening OpenGL and closing it again, on an X screen. Each test runs OE in a process of its own."""
+"""Opening OpenGL, drawing with the least that OE accepts, and closing it. Each test runs OE in a process of its own."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from panda3d.core import ConfigVariableInt
@@ -55,3 +57,20 @@ def test_a_command_that_draws_exits_cleanly_when_there_is_a_screen(screen, tmp_p
     done = python(["-m", "game", *command.split()], tmp_path, DISPLAY=screen)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / command.split()[-1]).stat().st_size > 100
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Mesa")
+@pytest.mark.parametrize("quality", ["low", "high"])
+def test_every_scene_draws_in_a_context_of_exactly_3_3_core(tmp_path, quality):
+    done = python(
+        ["-m", "tests.scene_tour", quality, tmp_path],
+        Path(__file__).parents[1],
+        MESA_GL_VERSION_OVERRIDE="3.3FC",  # Forward compatible, as on macOS.
+        MESA_GLSL_VERSION_OVERRIDE="330",
+        MESA_EXTENSION_MAX_YEAR="2009",  # Nothing that came after 3.3 is on offer as an extension either.
+    )
+    assert (done.returncode, done.stderr) == (0, "")  # Panda3D prints each GL error, and each shader that fails.
+    drawn = json.loads(done.stdout)
+    assert drawn["version"].startswith("3.3 (Core Profile)")
+    assert len(drawn["colours"]) == 16 and min(drawn["colours"].values()) > 300, drawn
