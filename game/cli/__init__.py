@@ -25,6 +25,7 @@ COMMANDS = {  # Each one's module, and its function or its own group of commands
     "sandbox": "sandbox.sandbox",
     "arena": "sandbox.arena",
     "mod": "mods.app",
+    "doctor": "doctor.doctor",
 }
 
 

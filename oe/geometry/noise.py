@@ -1,6 +1,6 @@
 """Fractal Perlin noise, from the `noise` package where it is installed and from numpy where it is not.
 
-The package has no wheels, so Windows goes without it. Both routes give the same values.
+The package has no wheels, so Windows and macOS go without it. Both routes give the same values.
 """
 
 from importlib import import_module

@@ -1,0 +1,3 @@
+@echo off
+"%~dp0python\python.exe" "%~dp0python\start.py" doctor
+pause
