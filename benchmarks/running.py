@@ -11,6 +11,7 @@ from itertools import product
 import numpy as np
 
 from benchmarks.courses import drive
+from oe.sim import EASY_RUN
 from oe.habitat.conditions import DRY
 from oe.search.generators.plans import Plan, random_creature
 from oe.sim.simulation import rigged
@@ -20,7 +21,6 @@ from scenarios.messy import messy_body
 
 PLANS: tuple[Plan, ...] = ("biped", "quadruped", "biped", "quadruped", "many-legged")
 MOON = DRY.changed(gravity=1.62)
-JOG = 0.3  # of full effort
 
 
 def body(source):
@@ -70,7 +70,7 @@ def zoo(pool: Executor, _: range) -> None:
 
 def level(pool: Executor, seeds: range) -> None:
     sources = list(product(["random"], seeds))
-    found, jogs = list(pool.map(dash, sources)), list(pool.map(dash, sources, [JOG] * len(sources)))
+    found, jogs = list(pool.map(dash, sources)), list(pool.map(dash, sources, [EASY_RUN] * len(sources)))
     slow = {seed: round(run.froude, 1) for seed, run in zip(seeds, found, strict=True) if run.froude < 2.5}
     print(f"{len(found) - len(slow)} of {len(found)} reach a Froude number of 2.5 (aim 90%); not {slow}")
     for label, group in (("flat out", found), ("at an easy run", jogs)):

@@ -10,7 +10,7 @@ import numpy as np
 
 from oe.core.errors import InputError
 
-EASY_RUN = 0.3  # The effort of a trot or a jog.
+EASY_RUN = 0.4  # The effort of a trot or a jog.
 
 
 class Keys(NamedTuple):

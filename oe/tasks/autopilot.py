@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.habitat.conditions import EARTH_GRAVITY
 from oe.body.components import BODIES
 from oe.control.components import CRAWLING, FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover
@@ -17,7 +18,8 @@ from oe.sim.placement import Placement
 STEERING_GAIN, DIVING_GAIN, FLYING_GAIN = 2.0, 1.5, 1.2  # of a control, for each radian of error
 SMOOTHING = 0.2  # of the velocity that it steers by, at each `steer`, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
-RUNNING_GAIN, SLOWEST_RUN, NEAR_ENOUGH = 4.0, 0.05, 0.4  # The last is a share of a waypoint's radius.
+WALK, BRISK_WALK = 0.42, 0.6  # Speeds, in sqrt(g h).
+RUNNING_GAIN, NEAR_ENOUGH = 4.0, 0.4  # The second is a share of a waypoint's radius.
 CORNERING, BRAKING = 2.9, 3.0  # What it counts on from a runner, in m/s2.
 EFFORTS = np.linspace(0, 1, 21)
 EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
@@ -40,7 +42,7 @@ class Autopilot:
         self.reached, self.progress, self.travelled, self.strides = 0, 0.0, 0.0, 0.0
         self._axes = 2 if course.start.z is None else 3
         self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
-        self._velocity = mover.now["velocity"].copy()
+        self._velocity, self._has_run = mover.now["velocity"].copy(), False
 
     @property
     def target(self) -> list[float]:
@@ -81,29 +83,32 @@ class Autopilot:
             controls["forward"] = 1
             controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
             return
+        self._has_run |= bool(mover.status["running"])
+        if self._has_run and mover.status["mode"] == WALKING:
+            controls["effort"] = min(self.effort, self._effort_for(self._running_speed(bearing, error, away)))
         if mover.status["running"]:
-            self._run(bearing, error, away)
+            controls["forward"], controls["turn"] = 1, _within_one(RUNNING_GAIN * error)
             return
         # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
         room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
         controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
 
-    def _run(self, bearing: float, error: float, away: float) -> None:
-        """Go as fast as it can while it can still curve to this waypoint, and brake in time to curve to the next."""
-        mover, waypoints = self.mover, self.course.waypoints
+    def _running_speed(self, bearing: float, error: float, away: float) -> float:
+        """The fastest at which it can still curve to this waypoint, and brake in time to curve to the next."""
+        waypoints, speed = self.course.waypoints, self._cornering_speed(error, away)
         x, y, _ = (waypoints[(self.reached + 1) % len(waypoints)] - self.target).tolist()
-        speed = self._cornering_speed(error, away)
-        if x or y:
-            then = self._cornering_speed(wrap_angle(math.atan2(-x, y) - bearing), math.hypot(x, y))
-            speed = min(
-                speed,
-                math.sqrt(
-                    then**2 + 2 * BRAKING * mover.build["turn_scale"][WALKING] * max(away - self.course.radius, 0)
-                ),
-            )
-        share = np.interp(speed / mover.build["top_speed"], EFFORT_SHARES, EFFORTS)
-        mover.controls["forward"] = min(max(share / max(self.effort, 1e-9), SLOWEST_RUN), 1)
-        mover.controls["turn"] = _within_one(RUNNING_GAIN * error)
+        if not (x or y):
+            return speed
+        then = self._cornering_speed(wrap_angle(math.atan2(-x, y) - bearing), math.hypot(x, y))
+        braking = BRAKING * self.mover.build["turn_scale"][WALKING]
+        return min(speed, math.sqrt(then**2 + 2 * braking * max(away - self.course.radius, 0)))
+
+    def _effort_for(self, speed: float) -> float:
+        """Or for a brisk walk, if that is faster."""
+        build = self.mover.build
+        walk, brisk = (share * math.sqrt(EARTH_GRAVITY * build["hip_height"]) for share in (WALK, BRISK_WALK))
+        share = (max(speed, brisk) - walk) / max(build["top_speed"] - walk, 1e-9)
+        return float(np.interp(share, EFFORT_SHARES, EFFORTS))
 
     def _cornering_speed(self, error: float, away: float) -> float:
         """On an arc that comes near enough to a point, which lies this far off the heading."""

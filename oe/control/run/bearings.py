@@ -18,6 +18,7 @@ TRUST, SPEED_GAIN = 1.1, 2.0  # How fast its tilt follows the trunk's, and its e
 CYCLING_GAIN = 0.35  # In w squared. A lasting gap between the two is put down to its legs.
 HIGHEST, LOWEST, UNFOLDING = 0.91, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
 LEVELLING, MOST_NOD = 0.9, 0.2  # The share of a difference between front and hind legs that it pitches for, in radians.
+CLEARING, STIFFEST = 0.1, 0.93  # A swing needs this much room, in L, but a hip stays under this share of its leg.
 SAG_GAIN, SAGS = 1.2, (-0.3, 1.3)
 THRUST_GAIN, THRUSTS = 0.2, (-0.1, 0.2)
 BIAS_GAINS, MOST_BIAS = (0.45, 0.05, 0.05), 0.5
@@ -77,17 +78,19 @@ def _running_height(
 ) -> float:
     """The greatest from which every foot reaches the ground at both ends of its stance. Also eases `nod`."""
     usual = eased(HIGHEST, 1.0, 2 * runner.least_duty[runner.fast]) * mover.build.stand_height  # It vaults, or bounces.
-    height, tilting, spread = math.inf, 0.0, 0.1 * runner.length**2
+    height, lowest, tilting, spread = math.inf, LOWEST * mover.build.stand_height, 0.0, 0.1 * runner.length**2
     for k in range(len(strides)):
         stride, hip = strides[k], steps[k].hip_offset
         along = runner.speed * stride.stance_time / 2 + math.fabs(stride.home[1] - hip[1]) / 2
         room = (runner.stretch * stride.length) ** 2 - (stride.home[0] - hip[0]) ** 2 - along**2
         tallest = math.sqrt(max(room, 0.0)) + legs[k].sole - hip[2] - stride.bounce - math.fabs(slope[1]) * along / 2
         tallest -= max(tallest - usual, 0.0) * (1 - UNFOLDING * mover.walk.racing)
+        folded = min(stride.folded + CLEARING * runner.length, STIFFEST * stride.length) + legs[k].sole - hip[2]
+        tallest, lowest = max(tallest, folded), max(lowest, folded - max(runner.nod * hip[1], 0.0))
         height, ahead = min(height, tallest - runner.nod * hip[1]), stride.home[1] * stride.share * len(strides)
         tilting, spread = tilting + (tallest - usual) * ahead, spread + ahead**2
     runner.nod = eased(runner.nod, clamp(LEVELLING * tilting / spread, -MOST_NOD, MOST_NOD), elapsed)
-    return float(max(height, LOWEST * mover.build.stand_height))
+    return float(max(height, lowest))
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from oe.control.walk.leg_kinematics import LegChains
 from oe.blueprint.gaits import CUSTOM, GAIT_NAMES, GAITS, WALK
 from oe.blueprint.movement import Movement
 from oe.body.components import AXES, LEGS, LINKS
@@ -31,6 +32,9 @@ MOST_ROCKING, HASTIEST = 1.15, 0.9  # A pitching acceleration times a swing's ti
 SCURRYING, SCURRYING_SWING = 0.3, 1.05  # A least duty, and the `swing` that goes with it.
 # Legs that work this hard even at a walk would buckle suddenly, so they spend less time in the air and keep a margin.
 LADEN, LADEN_SHARE = (0.45, 0.9), 0.65
+BRIEFEST_OF_TWO, BRIEFEST_OF_MORE = 0.21, 0.17  # The least duties that runners reach, by how many legs they have.
+# Legs that can crouch only to these shares of standing height have little room for bumps, so keep these margins.
+CROUCHES, MARGINS = (0.45, 0.6, 0.8), (0.15, 0.55, 0.7)
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 
@@ -57,6 +61,16 @@ def add_runner(world: World, bone_loads: Array) -> None:
     room = min(build["hip_height"] / length, 1) ** LOW_HIPS * build["stride_share"]
     strides["sweep"] = np.sqrt(legs["reach"] * length) * room
     strides["breaking"] = BRACING / bone_loads[hips] / len(legs)
+    strides["folded"] = _folded_lengths(world)
+    crouched = (strides["folded"] + legs["sole"] - world[STEPS]["hip_offset"][:, 2]).max() / build["stand_height"]
+    runner["margin"] = np.interp(crouched, CROUCHES, MARGINS)
+
+
+def _folded_lengths(world: World) -> Array:
+    """From each hip to its tip, as short as its joints go. A sprawled leg lifts at the hip, and so counts as 0."""
+    legs = world[LEGS]
+    folded = LegChains(world).reaching(legs["hip"] + (legs["tip"] - legs["hip"]) / 3)
+    return np.array(np.linalg.norm(folded.tip - legs["hip"], axis=1) * np.isfinite(world[STEPS]["longest"]))
 
 
 def set_gaits(world: World, movement: Movement) -> None:
@@ -94,7 +108,8 @@ def estimate_top_speed(world: World) -> float:
     """
     runner, strides = world[RUNNERS][0], world[STRIDES]
     duties = (KNEE_LEVER / _capacity(world), (strides["share"] / strides["breaking"]).max())
-    duty = float(np.clip(math.pi / 2 * max(duties), runner["least_duty"][1], 0.6))
+    least = max(runner["least_duty"][1], BRIEFEST_OF_TWO if len(strides) == 2 else BRIEFEST_OF_MORE)
+    duty = float(np.clip(math.pi / 2 * max(duties), least, 0.6))
     swing = runner["swing"] * _swing_time(runner)
     by_stance = runner["contact"] * strides["sweep"].mean() * (1 - duty) / (duty * swing)
     return float(min(by_stance, runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE))

@@ -139,7 +139,8 @@ def _swing(mover: Mover, runner: Row, stride: Row, step: Row, frame: Frame) -> V
     soon = plus(
         _path(mover, runner, stride, landing, back, s + (1 - s) * dt / left), UP, tuck(mover, runner, frame, dt)
     )
-    here, soon = _within(here, hip, stride.length), _within(soon, hip, stride.length)
+    outwards = on_heading(mover.walk.target_heading, math.copysign(1.0, step.hip_offset[0]), 0.0)
+    here, soon = _reachable(here, hip, outwards, stride), _reachable(soon, hip, outwards, stride)
     error = minus(here, (x, y, step.clearance))
     stride.miss = norm(error) / runner.length
     rate = plus(scaled(minus(soon, here), 1 / dt), error, min(TRACKING * frame.tempo, FIRM_TICK / dt))
@@ -160,7 +161,10 @@ def _path(mover: Mover, runner: Row, stride: Row, landing: Vec, back: Vec, s: fl
 
 
 @kernel
-def _within(at: Vec, hip: Vec, reach: float) -> Vec:
-    """A foot that is sent out of reach would lock its knee, so the point is drawn in towards the hip."""
+def _reachable(at: Vec, hip: Vec, outwards: Vec, stride: Row) -> Vec:
+    """A point out of reach would lock the knee, so it is drawn in. One too near for a stiff knee is swung outwards."""
     way = minus(at, hip)
-    return plus(at, way, min(reach / norm(way) - 1, 0.0))
+    short = stride.folded**2 - dot(way, way)
+    if short > 0:
+        return plus(at, outwards, min(short / (0.6 * stride.length), 0.45 * stride.length))
+    return plus(at, way, min(stride.length / norm(way) - 1, 0.0))

@@ -52,6 +52,7 @@ def speed_for_ground(mover: Mover, runner: Row, ground: HeightGrid, water_level:
             ends += ground_height(ground, at[0] + side * way[0], at[1] + side * way[1])
         climb, camber = dot(slope, way), math.fabs(cross(slope, way)[2])
         steep = math.hypot(max(-climb, CLIMBING * climb), CAMBER * camber)
+        runner.steepness = max(steep, runner.steepness * (k > 0))
         speed = math.sqrt(g * size) * max(runner.daring * WARINESS / (steep + 1e-9) - WARY_OFFSET, 0.0)
         speed = min(speed, span * math.sqrt(runner.daring * BUMP * g / (math.fabs(ends - 2 * here) + 1e-30)))
         if here < water_level - WADING * mover.build.hip_height:

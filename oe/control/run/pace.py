@@ -22,6 +22,7 @@ STRAIN_GAIN, EASING, TURN_GAIN, SWERVE_GAIN = 1.5, 2.0, 1.2, 1.0  # in w = sqrt(
 KEENNESS, APPROACH = 2.5, 0.3  # It eases off over 1 / this of a limit, and within this many w L of the speed asked.
 FADING, TURNING_LOSS = 0.2, 0.5  # Acceleration falls with each w L of speed, and in the hardest turn.
 BRAKING, LEAD = 0.36, 0.42  # In g, and how far its target speed may be from its speed, in w L.
+UNEVEN, CALMING = 0.1, 0.15  # On this slope it is fully wary, and that fades at this rate, in w.
 JOG, JOGGING = 0.75, 0.3  # Below this, in sqrt(g h), strain leaves it this share of its acceleration.
 EASY_STRAIN, GENTLEST_TURN = 0.6, 0.3  # Past the first it turns less hard, down to this share.
 PATIENCE, WIDEST_YAW = 4.5, 0.55  # Its turn slows for each radian that its hips lag, and it recovers this sine at most.
@@ -76,8 +77,11 @@ def govern(mover: Mover, runner: Row, asked: float, frame: Frame) -> None:
     keen = min((asked - walk.target_velocity[1]) / (APPROACH * unit), 1.0)
     limit = GROUND if asked >= runner.safe_speed else BREATH if mover.energy.throttle_limit < 1 else NO_LIMIT
     least = JOGGING if walk.target_velocity[1] < JOG * math.sqrt(g * mover.build.hip_height) else -math.inf
+    trouble = min(runner.steepness / UNEVEN + math.fabs(runner.gaining[0]) / (runner.cornering * g), 1.0)
+    runner.wariness = max(trouble, runner.wariness - CALMING * frame.tempo * frame.dt)
     for k in range(len(runner.strains)):
-        spare = max(KEENNESS * (1 - runner.strains[k] / (1.0 if SUPPORT + k == BONE else runner.boldness)), least)
+        most = 1.0 if SUPPORT + k == BONE else runner.boldness * (1 - runner.margin * runner.wariness)
+        spare = max(KEENNESS * (1 - runner.strains[k] / most), least)
         if spare < keen:
             keen, limit = spare, SUPPORT + k
     mover.status.limit = limit
