@@ -6,7 +6,7 @@ from oe.control.dynamics import angular_momentum
 from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
 from oe.control.run.lookout import floor_ahead
-from oe.control.run.pushes import attitude
+from oe.control.run.pushes import attitude, braking
 from oe.control.run.stride import Frame, in_own_axes, time_stride
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
@@ -19,6 +19,7 @@ CYCLING_GAIN = 0.35  # In w squared. A lasting gap between the two is put down t
 HIGHEST, LOWEST, UNFOLDING = 0.91, 0.72, 0.25  # Of its standing height. At speed it uses that share of any spare leg.
 LEVELLING, MOST_NOD = 0.9, 0.2  # The share of a difference between front and hind legs that it pitches for, in radians.
 CLEARING, STIFFEST = 0.1, 0.93  # A swing needs this much room, in L, but a hip stays under this share of its leg.
+BRAKING_REACH = 0.1  # How much farther ahead a foot must reach to brake, in L.
 SAG_GAIN, SAGS = 1.2, (-0.3, 1.3)
 THRUST_GAIN, THRUSTS = 0.2, (-0.1, 0.2)
 BIAS_GAINS, MOST_BIAS = (0.45, 0.05, 0.05), 0.5
@@ -65,7 +66,7 @@ def take_bearings(
     runner.speed, runner.last_tick = eased(runner.speed, velocity[1], SPEED_GAIN * w * dt), dt
     floor, slope = floor_ahead(mover, runner, ground, 0.0)
     time_stride(mover, runner, strides, slope[1], w)
-    height = _running_height(mover, runner, legs, strides, steps, slope, w * dt)
+    height = _running_height(mover, runner, legs, strides, steps, slope, gravity, w * dt)
     height /= math.hypot(1.0, runner.gaining[0] / gravity)  # It is lower as it leans.
     frame = Frame(gravity, w, velocity, plus(spin, of(runner.pushed[3:]), late), floor, slope, height, step, dt)
     _trim(mover, runner, frame)
@@ -74,7 +75,7 @@ def take_bearings(
 
 @kernel
 def _running_height(
-    mover: Mover, runner: Row, legs: Table, strides: Table, steps: Table, slope: Vec, elapsed: float
+    mover: Mover, runner: Row, legs: Table, strides: Table, steps: Table, slope: Vec, gravity: float, elapsed: float
 ) -> float:
     """The greatest from which every foot reaches the ground at both ends of its stance. Also eases `nod`."""
     usual = eased(HIGHEST, 1.0, 2 * runner.least_duty[runner.fast]) * mover.build.stand_height  # It vaults, or bounces.
@@ -82,6 +83,7 @@ def _running_height(
     for k in range(len(strides)):
         stride, hip = strides[k], steps[k].hip_offset
         along = runner.speed * stride.stance_time / 2 + math.fabs(stride.home[1] - hip[1]) / 2
+        along += BRAKING_REACH * runner.length * braking(runner, gravity)
         room = (runner.stretch * stride.length) ** 2 - (stride.home[0] - hip[0]) ** 2 - along**2
         tallest = math.sqrt(max(room, 0.0)) + legs[k].sole - hip[2] - stride.bounce - math.fabs(slope[1]) * along / 2
         tallest -= max(tallest - usual, 0.0) * (1 - UNFOLDING * mover.walk.racing)

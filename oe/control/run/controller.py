@@ -29,6 +29,7 @@ from oe.core.vectors import ZERO, Row, clamp, cross, eased, minus, of, plus, sto
 # Speeds are in sqrt(g h). The first is a Froude number of 0.5.
 BREAK_INTO_RUN, DROP_TO_WALK = 0.707, 0.62
 FLOUNDERING, UNSTEADY = 0.45, 0.5  # Held below this speed, with this strain on its balance, it is better walking.
+RECOVERY = 5.0  # It then walks gently for this long, in sqrt(h / g).
 FORCED_RUN, FORCED_WALK = 0.3, 0.25  # The same for a gait that the player chose.
 GALLOP_FROM, GALLOP_UNTIL, RACING = 1.55, 1.3, 2.0
 NEARLY, ALL_OUT = 0.9, 0.95  # It breaks into a run at this share of the speed, or when its walk has this much effort.
@@ -67,6 +68,9 @@ def run(
             _look_ahead(mover, runner, obstacles, layers, mediums[0])
         asked = min(asked_speed(mover, runner, gravity), LONGEST_TRAVEL * mover.build.stride_length / step)
         asked = min(asked, max(runner.safe_speed, walking_speeds(mover, gravity)[0]))
+        runner.shaken = max(runner.shaken - dt, 0.0)
+        if runner.shaken:
+            asked = min(asked, walking_speeds(mover, gravity)[0])
         _choose_gait(mover, runner, asked, gravity, dt)
         if mover.status.running and not was_running:
             _take_over(mover, runner, own[1], own[2], gravity)
@@ -104,6 +108,7 @@ def _choose_gait(mover: Mover, runner: Row, asked: float, gravity: float, dt: fl
         slowest = (FORCED_WALK if runner.always else DROP_TO_WALK) * unit
         floundering = runner.speed < FLOUNDERING * unit and runner.strains[-1] > UNSTEADY and not runner.always
         status.running = able and (max(asked, runner.speed) > slowest or runner.leap_left > 0) and not floundering
+        runner.shaken = RECOVERY * mover.build.hip_height / unit * floundering
     else:
         least = (FORCED_RUN if runner.always else BREAK_INTO_RUN) * unit
         ready = walk.ground_speed > NEARLY * least or walk.effort > ALL_OUT or walk.target_velocity[1] > least

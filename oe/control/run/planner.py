@@ -15,7 +15,7 @@ from oe.control.ground import HeightGrid
 from oe.control.mover import Mover
 from oe.control.run.leaping import is_aloft, is_in_leap, take_off_time
 from oe.control.run.lookout import floor_ahead
-from oe.control.run.pushes import SAMPLES, aim_height, attitude, orbit, usual_aim, usual_arm, usual_impulse
+from oe.control.run.pushes import SAMPLES, aim_height, attitude, braking, orbit, usual_aim, usual_arm, usual_impulse
 from oe.control.run.stride import Frame, time_until
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
@@ -258,7 +258,8 @@ def _choose_push(mover: Mover, runner: Row, stride: Row, step: Row, frame: Frame
     x = (aim[0] + slope[0]) * lift + usual * ACROSS * _worth(prices, _effect(runner, arm, (1.0, 0.0, 0.0)), gap)
     y = (aim[1] + slope[1]) * lift + usual * ACROSS * _worth(prices, _effect(runner, arm, (0.0, 1.0, 0.0)), gap)
     grip = min(1.0, GRIP * lift / (math.hypot(x, y) + 1e-30))
-    x, y = x * grip - slope[0] * lift, y * grip - slope[1] * lift + runner.thrust * usual
+    thrust = runner.thrust - max(runner.thrust, 0.0) * braking(runner, frame.gravity)
+    x, y = x * grip - slope[0] * lift, y * grip - slope[1] * lift + thrust * usual
     touching = clamp(1 - step.clearance / (NEAR_GROUND * runner.length), 0.0, 1.0)
     store(stride.force, (x * touching, y * touching, lift))
     twist = step.rolls * usual * TWISTING * _worth(prices, _twisting(runner), gap)

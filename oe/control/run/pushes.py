@@ -10,18 +10,26 @@ from oe.control.mover import Mover
 from oe.control.run.stride import Frame
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.vectors import Row, Vec
+from oe.core.vectors import Row, Vec, clamp
 
 SAMPLES = 4  # of one stance
 FLATNESS = 0.35  # From 0 for a half-sine to 1 for a steady push.
 CANT, SURGE = 0.73, 0.4  # Feet land this share of the way that would balance a turn, and a change of speed.
 SHORTEST_AIM = 0.3
+HARD_BRAKING = 0.3  # in g
+
+
+@kernel
+def braking(runner: Row, gravity: float) -> float:
+    """From 0 to 1."""
+    return clamp(-runner.gaining[1] / (HARD_BRAKING * gravity), 0.0, 1.0)
 
 
 @kernel
 def attitude(mover: Mover, runner: Row, slope: Vec, gravity: float) -> Vec:
     """The pitch and roll that the trunk should have: with the slope, forwards at speed, and into a turn."""
-    pitch = runner.follow * math.atan(slope[1]) - runner.stoop * mover.walk.racing + runner.nod
+    stoop = runner.stoop * mover.walk.racing * (1 - braking(runner, gravity))
+    pitch = runner.follow * math.atan(slope[1]) - stoop + runner.nod
     camber = min(mover.build.spread[0] / runner.length, 1.0) * runner.follow * math.atan(slope[0])
     return (pitch, runner.lean * runner.gaining[0] / gravity - camber, 0.0)
 

@@ -36,6 +36,7 @@ RUNNERS = Component(  # One row for each creature.
         leap_left=Column("How much of it is left", "s"),
         steepness=Column("The most of the ground ahead, as a slope"),
         wariness=Column("From 0 on a level straight to 1: how much of its `margin` it keeps"),
+        shaken=Column("How much longer it keeps to a walk, after floundering", "s"),
         safe_speed=Column("For the ground and the solids ahead", "m/s"),
         swerve_to=Column("How far to the right of its course it should run, to pass a solid", "rad"),
     ),
