@@ -13,7 +13,7 @@ from oe.blueprint.sketch import MUSCLE, Role, Tissue
 from oe.body.components import AXES, BONES, CONES, LEGS, LINKS, ORGANS, STRAPS
 from oe.body.growth.legs import limb_path
 from oe.body.rig import carried_links
-from oe.control.components import WINGS
+from oe.control.components import BACK, HABITS, STEPS, TAIL, WINGS
 from oe.control.mover import BUILDS, mover_of
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -60,6 +60,7 @@ def add_muscles(world: World) -> None:
     np.maximum.at(radii, flesh["bone"], flesh["radii"].max(1) * np.sqrt(flesh["squash"].prod(1)))
     rows = world.add(MUSCLES, 0, len(axes), mass=_adapt_to_loads(world, _share_out(world, masses))[owners])
     _favour_knees(world, masses)
+    _favour_back(world)
     rows["section"] = rows["mass"] / MUSCLE / (FIBRE * radii[owners])
     rows["lever"] = LEVER * radii[owners] * links["lever"][axes["link"]]
     axes["strength"], axes["quickness"] = STRESS * rows["section"] * rows["lever"], 1 / links["lever"][axes["link"]]
@@ -151,6 +152,19 @@ def _favour_knees(world: World, flesh: Array) -> None:
         safety = (masses[rows] / (loads[rows] + 1e-30))[~at_hip].min()
         moved = max(min((share * hip - knees) / (1 + share), spare), 0) * np.clip(safety - 1, 0, 1)
         masses[rows] *= np.where(at_hip, 1 - moved / (hip + 1e-30), 1 + moved / (knees + 1e-30))
+
+
+def _favour_back(world: World) -> None:
+    """A gallop loads the back, so a body on four upright legs moves its tail's spare muscle there."""
+    masses, axes, habits = world[MUSCLES]["mass"], world[AXES], world[HABITS]
+    back, tail = habits["stretch"] == BACK, (habits["stretch"] == TAIL) & (habits["driven"] == 0)
+    if len(world[LEGS]) != 4 or not back.any() or np.isinf(world[STEPS]["longest"]).any():
+        return
+    owners, loads = world[LINKS]["bone"][axes["link"]], np.zeros(len(world[BONES]))
+    np.maximum.at(loads, owners, axes["load"] / (TORQUE_A_KILOGRAM * world[LINKS]["lever"][axes["link"]]))
+    spare = np.clip(masses - SAFETY * loads[owners], 0, MOST_SPARED * masses) * tail
+    masses -= spare
+    masses[back] += spare[np.unique(owners, return_index=True)[1]].sum() / len(set(owners[back]))
 
 
 def _keep_legs_gentle(world: World) -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.habitat.conditions import EARTH_GRAVITY
 from oe.body.components import BODIES
 from oe.control.components import CRAWLING, FLYING, SWIMMING, WALKING
 from oe.control.mover import Mover
@@ -13,6 +12,7 @@ from oe.control.run.speeds import effort_share
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
+from oe.habitat.conditions import EARTH_GRAVITY
 from oe.sim.placement import Placement
 
 STEERING_GAIN, DIVING_GAIN, FLYING_GAIN = 2.0, 1.5, 1.2  # of a control, for each radian of error

@@ -14,7 +14,7 @@ from oe.core.world import World
 
 # Angles are radians, along the whole of a back, neck or tail. Delays are strides.
 BACK_FLEX, FLEX_RANGE = 0.22, 0.3  # The most each way, and the share of its joints' range that it uses.
-ARCHED_AT = 0.27  # The back is most arched this long after the hind feet land.
+ARCHED_AT = 0.15  # The back is most arched this long after the hind feet land.
 NECK_STRETCH, NECK_NOD, NOD_DELAY = 0.2, 0.12, 0.1
 TAIL_LIFT, TAIL_BEAT, BEAT_DELAY = 0.25, 0.3, 0.1
 ARM_PUMP, TAIL_PUMP, ARM_DELAY, ELBOW = 1.8, 1.2, -0.08, 1.5  # The pumps are against the sway of a walk.

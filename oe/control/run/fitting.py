@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from oe.control.walk.leg_kinematics import LegChains
 from oe.blueprint.gaits import CUSTOM, GAIT_NAMES, GAITS, WALK
 from oe.blueprint.movement import Movement
 from oe.body.components import AXES, LEGS, LINKS
-from oe.control.components import STEPS
+from oe.control.components import BACK, HABITS, STEPS
 from oe.control.mover import BUILDS
 from oe.control.run.carriage import add_carriage
 from oe.control.run.repertoire import chosen_gaits, landings
 from oe.control.run.speeds import SWING_TIME
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
 from oe.control.run.tuning import HOPPING, MANY_LEGS, TWO_LEGS
+from oe.control.walk.leg_kinematics import LegChains
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -35,6 +35,7 @@ LADEN, LADEN_SHARE = (0.45, 0.9), 0.65
 BRIEFEST_OF_TWO, BRIEFEST_OF_MORE = 0.21, 0.17  # The least duties that runners reach, by how many legs they have.
 # Legs that can crouch only to these shares of standing height have little room for bumps, so keep these margins.
 CROUCHES, MARGINS = (0.45, 0.6, 0.8), (0.15, 0.55, 0.7)
+SUPPLE = 0.5  # A back that flexes carries the hips along, and lengthens a stance by this share for each radian.
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 
 
@@ -89,6 +90,7 @@ def set_gaits(world: World, movement: Movement) -> None:
     _place_feet(world)
     if len(legs) == 4 and GAITS[gaits.fast].least_duty < SCURRYING:
         _load_hind_legs(world)
+    add_carriage(world)
     _spare_legs(world, gaits.fast)
     build["top_speed"] = estimate_top_speed(world)
     top_heavy = len(legs) == 2 and build["stand_height"] > TOP_HEAVY * runner["length"]
@@ -98,7 +100,7 @@ def set_gaits(world: World, movement: Movement) -> None:
         runner["runs"] = runner["always"] = movement.gait != WALK
         if len(movement.footfalls) == len(legs):
             _set_footfalls(world, np.array(movement.footfalls))
-    add_carriage(world)
+            add_carriage(world)
 
 
 def estimate_top_speed(world: World) -> float:
@@ -147,7 +149,7 @@ def _load_hind_legs(world: World) -> None:
 
 def _spare_legs(world: World, gait: str) -> None:
     """Weak legs speed up gently and stay straight, and close ones take short steps so as not to meet."""
-    runner, legs, capacity = world[RUNNERS][0], world[LEGS], _capacity(world)
+    runner, legs, habits, capacity = world[RUNNERS][0], world[LEGS], world[HABITS], _capacity(world)
     runner["acceleration"] *= np.clip(capacity / STRONG, GENTLEST, 1)
     # With little or no flight, only quick swings make it faster.
     if GAITS[gait].least_duty >= SCURRYING or (gait == "hop" and len(legs) == 4):
@@ -156,6 +158,7 @@ def _spare_legs(world: World, gait: str) -> None:
         runner["stretch"] = 1.0
     runner["contact"] = min(runner["contact"], STRAIGHT_CONTACT * capacity)
     if len(legs) == 4 and GAITS[gait].flex:  # A short body rocks in a gallop, by the square of its stride's time.
+        runner["contact"] *= 1 + SUPPLE * np.abs(habits["flex"][habits["stretch"] == BACK, 0]).sum()
         rocking = EARTH_GRAVITY * world[BUILDS]["spread"][0, 1] / 2 / runner["gyration"][0]
         runner["swing"] = np.clip(
             math.sqrt(MOST_ROCKING / (rocking + 1e-9)) / _swing_time(runner), HASTIEST, runner["swing"]

@@ -58,6 +58,6 @@ TWO_LEGS = Tuning(
 )
 HOPPING = TWO_LEGS._replace(
     contact=0.55, retraction=1.0, width=0.8, ahead=0.03, horizon=1.2, aim_out=1.0,
-    damping=0.25, toe_push=0.25, acceleration=0.3, relaxing=1.15, boldness=1.05,
+    damping=0.14, toe_push=0.25, acceleration=0.3, relaxing=1.15, boldness=1.05,
 )
 # fmt: on
