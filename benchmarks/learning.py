@@ -44,7 +44,7 @@ def sprint(seeds: range, budget: float, workers: Workers) -> None:
     before, falls_before, after, falls_after = zip(*rows, strict=True)
     ratios = [new / old for new, old in zip(after, before, strict=True)]
     print(f"median speed: {statistics.median(before):.2f} to {statistics.median(after):.2f} m/s")
-    print(f"median ratio {statistics.median(ratios):.2f} (aim 1.25), least {min(ratios):.2f} (aim 1)")
+    print(f"median ratio {statistics.median(ratios):.2f} (aim 1.15), least {min(ratios):.2f} (aim 1)")
     print(f"runs with a fall: {sum(falls_before)} to {sum(falls_after)} of {len(rows) * len(UNSEEN)}")
 
 

@@ -21,7 +21,7 @@ from oe.search.training.scoring import EpisodeSpec, body_of, score_episode
 from oe.search.workers import Workers
 from oe.tasks.scenarios import PracticeGround
 
-MOMENTS, LONG = (0.5, 2.0, 6.0, 20.0, 60.0), 4  # CPU-seconds, and the long run against the short
+MOMENTS, LONG = (0.0, 2.0, 6.0, 20.0, 60.0), 4  # CPU-seconds, and the long run against the short
 LEVEL = PracticeGround(bumps=0.0)
 History = list[tuple[float, Any]]
 
@@ -81,5 +81,5 @@ if __name__ == "__main__":
     for k, name in enumerate(names):
         print(f"median, {name}:", *(f"{statistics.median(r[k][m] for r in results):.2f}" for m in range(len(MOMENTS))))
     for k, name in ((0, "short"), (2, "long")):
-        met = sum(max(rows[k][: MOMENTS.index(6) + 1]) >= rows[k + 1][-1] for rows in results)
-        print(f"{name} run: by 6 s we have the peer's speed at 60 s on {met} of {len(results)} bodies")
+        met = sum(rows[k][0] > rows[k + 1][-1] for rows in results)
+        print(f"{name} run: untrained, we beat the peer's speed at 60 s on {met} of {len(results)} bodies (aim 5 of 6)")

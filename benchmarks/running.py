@@ -11,9 +11,10 @@ from itertools import product
 import numpy as np
 
 from benchmarks.courses import drive
-from oe.sim import EASY_RUN
+from oe.control.mover import BUILDS
 from oe.habitat.conditions import DRY
 from oe.search.generators.plans import Plan, random_creature
+from oe.sim import EASY_RUN
 from oe.sim.simulation import rigged
 from scenarios import runs
 from scenarios.bodies import STARTER_WALKERS, animal
@@ -38,7 +39,7 @@ def dash(source, effort=1.0, refinement=1):
 def changed_dashes(job):
     name, change = job
     world = rigged(runs.CHANGES[change](animal(name)))
-    return runs.dash(world), runs.cost_at(world, 5.0)
+    return runs.dash(world), runs.cost_at(world, 5.0), world[BUILDS]["mass"][0]
 
 
 def cross_country(source):
@@ -98,9 +99,9 @@ def starters(pool: Executor, seeds: range) -> None:
 
 
 def anatomy(pool: Executor, _: range) -> None:
-    jobs = list(product(("horse", "strider", "raptor"), runs.CHANGES))
-    for (name, change), (run, cost) in zip(jobs, pool.map(changed_dashes, jobs), strict=True):
-        print(f"{name}, {change}: {run.speed:.2f} m/s flat out, {cost:.0f} J/m at 5 m/s")
+    jobs = list(product(("strider", "raptor", "horse", "ostrich", "cheetah"), runs.CHANGES))
+    for (name, change), (run, cost, mass) in zip(jobs, pool.map(changed_dashes, jobs), strict=True):
+        print(f"{name}, {change}, {mass:.0f} kg: {run.speed:.2f} m/s flat out, {cost:.0f} J/m at 5 m/s")
 
 
 def changing_gait(pool: Executor, seeds: range) -> None:

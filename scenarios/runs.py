@@ -8,8 +8,9 @@ import numpy as np
 from game.crater.courses import pick_course
 from game.crater.crater import load_crater
 from oe.blueprint import edits
-from oe.blueprint.edits.tissue_edits import add_tendon
+from oe.blueprint.edits.tissue_edits import add_tendon, dab_fat
 from oe.blueprint.gaits import GAIT_NAMES
+from oe.blueprint.layout import lay_out
 from oe.body.components import BONES, LEGS
 from oe.body.grow import grow
 from oe.body.growth.legs import limb_path
@@ -26,6 +27,7 @@ from oe.tasks.course_trial import CourseTrial
 
 PLAIN = Landscape.bare(Heightfield(np.zeros((129, 129)), 16.0))
 RUN_UP, TIMED = 30, 14  # in sqrt(h / g)
+FAT_STROKES = 6
 LONG_LEGS = 40  # between waypoints, in hip heights
 # Commonly quoted top speeds in m/s, good to perhaps 30%. Those of the extinct are estimates.
 REAL_SPEEDS = {
@@ -148,13 +150,23 @@ def with_more_muscle(blueprint):
     return edits.replace(blueprint, *(bone.changed(muscle=bone.muscle * 4 / 3) for bone in leg_bones(blueprint)))
 
 
+def with_fat(blueprint, fatness):
+    """Fat brushed along the middle of its spine, and filled to this share."""
+    rail = lay_out(blueprint).rails[blueprint.root.id]
+    stroke = [rail.site(at).position for at in np.linspace(0.35, 0.7, 8)]
+    for _ in range(FAT_STROKES):
+        blueprint = dab_fat(blueprint, blueprint.root.id, stroke, 1)
+    return blueprint.changed(fatness=fatness)
+
+
 CHANGES = {
     "as it is": lambda blueprint: blueprint,
     "half the mass in shins and feet": with_lighter_shins,
     "a third more leg muscle": with_more_muscle,
     "no tendons": lambda blueprint: add_tendon(blueprint, leg_parts(grow(blueprint)), -1),
     "twice the tendon": lambda blueprint: add_tendon(blueprint, leg_parts(grow(blueprint)), 1),
-    "twice the fat": lambda blueprint: blueprint.changed(fatness=2 * blueprint.fatness),
+    "brushed with fat": lambda blueprint: with_fat(blueprint, 0.5),
+    "twice that fat": lambda blueprint: with_fat(blueprint, 1.0),
     "a stiff back": lambda blueprint: edits.set_values(
         blueprint, blueprint.root.id, stiffer=(1.0,) * (blueprint.root.bones - 1)
     ),

@@ -163,7 +163,7 @@ def test_light_shins_and_tendons_save_energy_and_fat_costs_it():
     }
     assert cost["half the mass in shins and feet"] < 0.97 * cost["as it is"]
     assert cost["no tendons"] > 1.03 * cost["as it is"]
-    assert cost["twice the fat"] > cost["as it is"]
+    assert cost["twice that fat"] > 1.02 * cost["brushed with fat"]
 
 
 def test_an_easy_run_costs_what_an_animal_pays():
