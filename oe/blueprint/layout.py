@@ -1,6 +1,7 @@
 """Where every part of a blueprint lies, and the copies that its symmetry makes of it."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from oe.geometry.frames import about_axis, about_y
 CENTRE, RIGHT, LEFT = 0, 1, -1
 MAX_BONES, MAX_COPIES = 3000, 6000
 _SIDES = {"both": (RIGHT, LEFT), "right": (RIGHT,), "left": (LEFT,)}
+_UNTURNED, _UNMOVED, _MIRROR = np.eye(3), np.zeros(3), np.array((-1.0, 1, 1))
 
 
 class Copy(NamedTuple):
@@ -42,6 +44,14 @@ class Copy(NamedTuple):
         return back
 
 
+class _Grown(NamedTuple):
+    """A part, and the sketch's `row_counts` before and after it grew."""
+
+    part: Part
+    before: tuple[int, ...]
+    after: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Layout:
     """Each part's site, rail and copies by part id, parents first. It is cached, so treat it as read-only."""
@@ -50,6 +60,7 @@ class Layout:
     rails: dict[int, Rail]
     copies: dict[int, list[Copy]]
     sketch: Sketch
+    grown: dict[int, _Grown]
 
     def sides(self, part_id: int) -> tuple[int, ...]:
         return tuple(copy.side for copy in self.copies[part_id])
@@ -62,29 +73,49 @@ def lay_out(blueprint: Blueprint) -> Layout:
     return _lay_out(shape_only(blueprint))
 
 
+_latest: deque[Layout] = deque(maxlen=1)  # An edit changes few parts, so the next layout copies the rest from this.
+
+
 @lru_cache(maxsize=8)
 def _lay_out(blueprint: Blueprint) -> Layout:
-    layout, bones, copies = Layout({}, {}, {}, Sketch()), 0, 0
+    layout, bones, copies = Layout({}, {}, {}, Sketch(), {}), 0, 0
+    earlier, sketch = _latest[0] if _latest else layout, layout.sketch
+    before = sketch.row_counts()
     for part in blueprint.branch(blueprint.root.id):
-        if isinstance(part, Seated):
-            site = layout.rails[part.parent].site(part.at, part.offset, part.can_leave_skin)
-        elif not part.can_be_root:
-            site = layout.rails[part.parent].site(1.0)
+        sketch.part, known = part.id, earlier.grown.get(part.id)
+        same_seat = layout.rails.get(part.parent) is earlier.rails.get(part.parent)
+        # Rows refer to bones and lobes by number, so those numbers must be the same too.
+        if known and same_seat and known.part == part and known.before[:2] == before[:2]:
+            layout.sites[part.id], layout.rails[part.id] = earlier.sites[part.id], earlier.rails[part.id]
+            layout.copies[part.id] = earlier.copies[part.id]
+            sketch.take_rows(earlier.sketch, known.before, known.after)
         else:
-            site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
-        layout.sketch.part, layout.sites[part.id], before = part.id, site, len(layout.sketch.bones)
-        layout.rails[part.id] = part.grow(site, layout.sketch)
-        if part.origin and part.origin.mesh:
-            apply_mesh(part, part.origin.mesh, site, layout.sketch)
-        if part.flesh and not part.is_plant:
-            part.flesh.cover(layout.sketch)
-        itself = Copy(np.eye(3), np.zeros(3), CENTRE, _may_mirror(part), 0, site.bone)
-        layout.copies[part.id] = [itself] if part.can_be_root else _copies(part, itself, layout)
+            _grow(part, layout)
+        after = sketch.row_counts()
+        layout.grown[part.id] = _Grown(part, before, after)
         copies += len(layout.copies[part.id])
-        bones += (len(layout.sketch.bones) - before) * len(layout.copies[part.id])
+        bones += (after[0] - before[0]) * len(layout.copies[part.id])
         if bones > MAX_BONES or copies > MAX_COPIES:
             raise InputError(f"The creature would have more than {MAX_BONES} bones or {MAX_COPIES} copies of parts.")
+        before = after
+    _latest.append(layout)
     return layout
+
+
+def _grow(part: Part, layout: Layout) -> None:
+    if isinstance(part, Seated):
+        site = layout.rails[part.parent].site(part.at, part.offset, part.can_leave_skin)
+    elif not part.can_be_root:
+        site = layout.rails[part.parent].site(1.0)
+    else:
+        site = Site(np.zeros(3), np.eye(3), np.ones(3), NONE, NONE)
+    layout.sites[part.id], layout.rails[part.id] = site, part.grow(site, layout.sketch)
+    if part.origin and part.origin.mesh:
+        apply_mesh(part, part.origin.mesh, site, layout.sketch)
+    if part.flesh and not part.is_plant:
+        part.flesh.cover(layout.sketch)
+    itself = Copy(_UNTURNED, _UNMOVED, CENTRE, _may_mirror(part), 0, site.bone)
+    layout.copies[part.id] = [itself] if part.can_be_root else _copies(part, itself, layout)
 
 
 def _may_mirror(part: Part) -> bool:
@@ -101,8 +132,10 @@ def _copies(part: Part, itself: Copy, layout: Layout) -> list[Copy]:
     found = []
     for index, parent in enumerate(parents):
         for variant in variants:
-            matrix, shift = parent.matrix @ variant.matrix, parent.placed(variant.shift)
-            copy = variant._replace(matrix=matrix, shift=shift, side=parent.side, central=False, parent=index)
+            matrix, shift = parent.matrix, parent.shift
+            if variant is not itself:
+                matrix, shift = matrix @ variant.matrix, parent.placed(variant.shift)
+            copy = Copy(matrix, shift, parent.side, False, index, variant.bone, variant.turn, variant.step)
             if radial or not (parent.central or parent.side):
                 x = copy.placed(rail.points[-1])[0]
                 side = CENTRE if abs(x) < CENTRE_TOLERANCE * rail.radii.max() else RIGHT if x > 0 else LEFT
@@ -117,8 +150,9 @@ def _copies(part: Part, itself: Copy, layout: Layout) -> list[Copy]:
 
 
 def _on_side(copy: Copy, side: int) -> Copy:
-    flip = np.array((side, 1, 1))
-    return copy._replace(matrix=copy.matrix * flip[:, None], shift=copy.shift * flip, side=side)
+    if side == RIGHT:
+        return Copy(copy.matrix, copy.shift, side, *copy[3:])
+    return Copy(copy.matrix * _MIRROR[:, None], copy.shift * _MIRROR, side, *copy[3:])
 
 
 def _variants(part: Seated, itself: Copy, layout: Layout) -> list[Copy]:

@@ -1,5 +1,6 @@
 """Where parts attach: every grown part offers a rail, and each child sits at a site on it."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from oe.geometry.frames import frame_along, length, unit
 
 CENTRE_TOLERANCE = 1e-4  # as a share of the part's thickness
 SEARCH_STEPS = 201
+_ENDS = np.array((0.0, 1.0))
 
 
 class Site(NamedTuple):
@@ -35,12 +37,13 @@ class Rail(NamedTuple):
 
     def site(self, at: float, offset: Array | None = None, can_leave_skin: bool = False) -> Site:
         """The site at `at`. `offset` is in the flesh's radii, so a part keeps its depth when the flesh swells."""
-        k = min(max(int(self.at.searchsorted(at, "right")) - 1, 0), len(self.bones) - 1)
-        t = (at - self.at[k]) / max(self.at[k + 1] - self.at[k], 1e-12)
+        ats = self.at.tolist()
+        k = min(max(bisect_right(ats, at) - 1, 0), len(self.bones) - 1)
+        t = (at - ats[k]) / max(ats[k + 1] - ats[k], 1e-12)
         point, frame, radii = (v[k] + (v[k + 1] - v[k]) * t for v in (self.points, self.frames, self.radii))
         frame = frame_along(frame[:, 1], frame[:, 0])
-        if offset is not None:
-            point = point + frame @ (offset / (1 if can_leave_skin else max(length(offset), 1)) * radii)
+        if offset is not None and (reach := length(offset)):
+            point = point + frame @ (offset / (1 if can_leave_skin else max(reach, 1)) * radii)
         return Site(point, frame, radii, self.bones[k], self.lobe, self.joint)
 
     def places(self, ats: Array, offsets: Array) -> tuple[Array, Array, Array]:
@@ -82,9 +85,12 @@ class Rail(NamedTuple):
 def straight_rail(points: Array, frame: Array, radii: Array, bone: int, lobe: int) -> Rail:
     """A rail along one bone, with its stations evenly spaced in `at`."""
     count = len(points)
-    return Rail(np.arange(count) / (count - 1), points, np.array([frame] * count), radii, (bone,) * (count - 1), lobe)
+    return Rail(
+        np.arange(count) / (count - 1), points, frame[None].repeat(count, 0), radii, (bone,) * (count - 1), lobe
+    )
 
 
 def point_rail(site: Site, frame: Array, radius: float) -> Rail:
     """The rail of a part that has no length."""
-    return straight_rail(np.array([site.position] * 2), frame, np.full((2, 3), radius), site.bone, site.lobe)
+    points, radii = site.position[None].repeat(2, 0), np.array((radius,) * 6, float).reshape(2, 3)
+    return Rail(_ENDS, points, frame[None].repeat(2, 0), radii, (site.bone,), site.lobe)

@@ -4,6 +4,8 @@ A part grows once, as it stands on the creature's right. Mirror images are made 
 """
 
 from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ Colour = tuple[float, float, float]
 NONE = -1
 IVORY = (0.9, 0.86, 0.75)
 ROUND, PLAIN = (1.0, 1.0), (0.0, 0.0, 0.0)
+STRAIGHT, UP = vec(0, 0, 0), vec(0, 0, 1)
 Triple = tuple[float, float, float]
 Warp = tuple[float, float, float, float]
 # Densities in kg/m3. Muscle's and fat's are measured. The others are estimates: a trunk holds air, and a skull bone.
@@ -236,14 +239,33 @@ class Sketch:
         self.blocks: list[BlockRow] = []
         self.sensors: list[SensorRow] = []
         self.drawn_at: dict[int, Array] = {}  # Where a bone is drawn, if that is not at its start.
+        self._tables: tuple[list[Any], ...] = (
+            *(self.bones, self.lobes, self.joints, self.cones, self.fleshes, self.fittings),
+            *(self.webs, self.spots, self.organs, self.depots, self.blocks, self.sensors),
+        )
 
-    def bone(self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array) -> int:
+    def row_counts(self) -> tuple[int, ...]:
+        """How many rows there are of each kind, starting with bones and lobes."""
+        return tuple(map(len, self._tables))
+
+    def take_rows(self, other: "Sketch", firsts: tuple[int, ...], ends: tuple[int, ...]) -> None:
+        """Add the rows that another sketch gained between two of its `row_counts`."""
+        for own, rows, first, end in zip(self._tables, other._tables, firsts, ends, strict=True):
+            if first < end:
+                own += rows[first:end]
+        for bone in range(firsts[0], ends[0]):
+            if bone in other.drawn_at:
+                self.drawn_at[bone] = other.drawn_at[bone]
+
+    def bone(
+        self, parent: int, role: Role, start: Array, frame: Array, size: float, belly: Array, **columns: Any
+    ) -> int:
         """Add a bone, and return its row. `belly` is the direction in which the skin over the bone is pale."""
         along = 0.0
         if parent != NONE:
             above = self.bones[parent]
-            along = above.along + float((start - above.start) @ above.frame[:, 1])
-        self.bones.append(BoneRow(self.part, parent, role, start, frame, size, belly, along))
+            along = above.along + float((start - above.start).dot(above.frame[:, 1]))
+        self.bones.append(BoneRow(self.part, parent, role, start, frame, size, belly, along, **columns))
         return len(self.bones) - 1
 
     def update_bone(self, bone: int, **columns: Any) -> None:
@@ -252,15 +274,12 @@ class Sketch:
     def joint(self, bone: int, ranges: Ranges, owner: int = 0, number: int = 0, stiffer: float = 0.0) -> None:
         """Add the joint at a bone's start. `owner` is the part that holds its ranges, if that is another part."""
         row, stiffness = self.bones[bone], min(max(ranges.stiffness + stiffer, -1.0), 1.0)
-        spans = np.array(ranges.spans)
-        if stiffness:
-            spans *= np.minimum(1 - stiffness, WIDEST / np.maximum(spans[:, 1:] - spans[:, :1], 1e-9))
-        owner = owner or self.part
+        owner, spans = owner or self.part, _spans(ranges, float(stiffness))
         joint = JointRow(self.part, owner, number, bone, row.start, row.frame, spans, stiffness, ranges.lever)
         self.joints.append(joint)
 
     def bare_joint(self, position: Array, frame: Array, ranges: Ranges) -> None:
-        self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, np.array(ranges.spans), 0.0))
+        self.joints.append(JointRow(self.part, self.part, 0, NONE, position, frame, _spans(ranges, 0.0), 0.0))
 
     def lobe(self, parent: int, blend: float, seam: bool = False, shell: Skinning = Skinning.PARENTS) -> int:
         """Add a lobe: a mass of flesh that blends into its parent lobe over `blend` metres, and into no other."""
@@ -279,10 +298,9 @@ class Sketch:
         density: float = MUSCLE,
     ) -> None:
         """Add a run of round cones through `points`. Their X axes, the first of `squash`, lie towards `across`."""
-        for k in range(len(points) - 1):
-            chord, ends = points[k + 1] - points[k], (radii[k], radii[k + 1])
+        for start, chord, ends in zip(points, points[1:] - points[:-1], pairwise(radii.tolist()), strict=False):
             frame = frame_along(chord, across)
-            cone = ConeRow(self.part, bone, lobe, points[k], frame, length(chord), ends, squash, warp, density)
+            cone = ConeRow(self.part, bone, lobe, start, frame, length(chord), ends, squash, warp, density)
             self.cones.append(cone)
 
     def keratin(self, bone: int, lobe: int, root: Array, tip: Array, radii: tuple[float, float]) -> None:
@@ -303,7 +321,7 @@ class Sketch:
         form: Triple = PLAIN,
     ) -> None:
         """Add a rigid shape to a bone. `bend` displaces its tip. An `inner` one shows only in the skeleton view."""
-        curve = np.zeros(3) if bend is None else bend
+        curve = STRAIGHT if bend is None else bend
         self.fittings.append(FittingRow(self.part, bone, shape, start, frame, size, curve, colour, inner, form))
 
     def web(
@@ -344,5 +362,14 @@ class Sketch:
 
     def strut(self, bone: int, start: Array, end: Array, radius: float) -> None:
         """Add a drawn long bone between two points."""
-        frame = frame_along(end - start, vec(0, 0, 1))
-        self.skeleton_piece(bone, Shape.LONG_BONE, start, frame, length(end - start), radius)
+        reach = end - start
+        self.skeleton_piece(bone, Shape.LONG_BONE, start, frame_along(reach, UP), length(reach), radius)
+
+
+@lru_cache(maxsize=256)
+def _spans(ranges: Ranges, stiffness: float) -> Array:
+    """A joint's stops, which are narrower if it is stiff."""
+    spans = np.array(ranges.spans)
+    if stiffness:
+        spans *= np.minimum(1 - stiffness, WIDEST / np.maximum(spans[:, 1:] - spans[:, :1], 1e-9))
+    return spans

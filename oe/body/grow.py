@@ -60,8 +60,36 @@ class _Rows(NamedTuple):
 
 def grow(blueprint: Blueprint) -> World:
     """A World that holds this one creature, as entity 0, in its rest pose."""
+    world = _placed(blueprint, None)
+    add_straps(world, blueprint)
+    add_membranes(world, blueprint)
+    add_limb_wings(world, blueprint)
+    low, high = cones.boxes(world[CONES])
+    outer = world[FITTINGS][~world[FITTINGS]["inner"] & ~np.isin(world[FITTINGS]["shape"], (Shape.DETAIL, Shape.LINK))]
+    outer = outer[~np.isin(outer["part"], world[SENSORS]["part"])]
+    tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
+    tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3), *block_outlines(world[BLOCKS])])
+    world.add(BODIES, 0, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
+    world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
+    weigh(world)
+    weigh_blocks(world)
+    fill_depots(world, blueprint.fatness)
+    add_plants(world, blueprint)
+    find_legs(world)
+    add_surfaces(world)
+    return world
+
+
+def grow_skeleton(blueprint: Blueprint) -> World:
+    """A World with only the bones and joints, unweighed, which takes a fraction of the time."""
+    return _placed(blueprint, (BONES, JOINTS))
+
+
+def _placed(blueprint: Blueprint, only: Sequence[Component] | None) -> World:
+    """A World with every copy of the sketch's rows."""
     world, layout = World(), lay_out(blueprint)
-    entity, sketch, instances = world.spawn(), layout.sketch, _instances(blueprint, layout)
+    world.spawn()
+    sketch, instances = layout.sketch, _instances(blueprint, layout)
     occupied = {joint.owner for joint in sketch.joints if joint.bone != NO_ROW}
     joints = [joint for joint in sketch.joints if joint.bone != NO_ROW or joint.owner not in occupied]
     placed: dict[str, _Rows] = {}
@@ -79,24 +107,8 @@ def grow(blueprint: Blueprint) -> World:
         (BLOCKS, sketch.blocks),
         (SENSORS, sketch.sensors),
     ):
-        if rows:
+        if rows and (only is None or component in only):
             _add_copies(world, component, rows, instances, placed)
-    add_straps(world, blueprint)
-    add_membranes(world, blueprint)
-    add_limb_wings(world, blueprint)
-    low, high = cones.boxes(world[CONES])
-    outer = world[FITTINGS][~world[FITTINGS]["inner"] & ~np.isin(world[FITTINGS]["shape"], (Shape.DETAIL, Shape.LINK))]
-    outer = outer[~np.isin(outer["part"], world[SENSORS]["part"])]
-    tips = outer["start"] + outer["frame"][:, :, 1] * outer["size"][:, 1:2] + outer["bend"]
-    tips = np.vstack([tips, world[WEBS]["corners"].reshape(-1, 3), *block_outlines(world[BLOCKS])])
-    world.add(BODIES, entity, 1, low=np.vstack([low, tips]).min(0), high=np.vstack([high, tips]).max(0))
-    world[BODIES]["bilateral"] = all(part.is_bilateral for part in blueprint.parts)
-    weigh(world)
-    weigh_blocks(world)
-    fill_depots(world, blueprint.fatness)
-    add_plants(world, blueprint)
-    find_legs(world)
-    add_surfaces(world)
     return world
 
 
@@ -118,7 +130,7 @@ def _instances(blueprint: Blueprint, layout: Layout) -> _Instances:
 def _add_copies(
     world: World, component: Component, rows: Sequence[Any], instances: _Instances, placed: dict[str, _Rows]
 ) -> None:
-    stored = {name: np.array([row[k] for row in rows]) for k, name in enumerate(rows[0]._fields)}
+    stored = dict(zip(rows[0]._fields, map(np.array, zip(*rows, strict=True)), strict=True))
     own = stored["part"] == instances.part[:, None]  # A part's rows are adjacent.
     first, count = own.argmax(1), own.sum(1)
     moved_to = np.cumsum(count) - count

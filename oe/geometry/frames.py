@@ -1,6 +1,7 @@
 """Rotations as 3x3 matrices whose columns are a frame's X, Y and Z axes."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ TINY = 1e-12
 
 
 def vec(x: float, y: float, z: float) -> Array:
-    return np.array((x, y, z), dtype=float)
+    return np.array((x, y, z), float)
 
 
 def length(vector: Array) -> float:
@@ -75,7 +76,7 @@ def frame_along(direction: Array, x_hint: Array) -> Array:
     if size < 1e-6:
         return frame_along(vec(a, b, c), np.eye(3)[np.abs((a, b, c)).argmin()])
     u, v, w = u / size, v / size, w / size
-    return np.array(((b * w - c * v, a, u), (c * u - a * w, b, v), (a * v - b * u, c, w)))
+    return np.array((b * w - c * v, a, u, c * u - a * w, b, v, a * v - b * u, c, w)).reshape(3, 3)
 
 
 def turned_to(frame: Array, direction: Array) -> Array:
@@ -91,9 +92,11 @@ def _hanging() -> Array:
     return np.array(((0.0, 0, 1), (-1, 0, 0), (0, -1, 0)))
 
 
+@lru_cache(maxsize=512)
 def limb_frame(swing: float, spread: float, roll: float) -> Array:
-    """From hanging straight down: swing forwards, spread outwards, and roll about the bone."""
+    """From hanging straight down: swing forwards, spread outwards, and roll about the bone. It is read-only."""
     frame: Array = about_y(-spread) @ about_x(swing) @ _hanging() @ about_y(roll)
+    frame.flags.writeable = False
     return frame
 
 
@@ -145,9 +148,11 @@ def smoothstep(low: float, high: float, value: Array) -> Array:
     return eased
 
 
+@lru_cache(maxsize=512)
 def heading_frame(heading: float, pitch: float, roll: float = 0.0) -> Array:
-    """From facing straight ahead: turn outwards, pitch upwards, and roll about the length."""
+    """From facing straight ahead: turn outwards, pitch upwards, and roll about the length. It is read-only."""
     frame: Array = about_z(-heading) @ about_x(pitch) @ about_y(roll)
+    frame.flags.writeable = False
     return frame
 
 

@@ -1,7 +1,8 @@
 """A limb bone with its flesh. It points in the creature's own axes, so legs stay down when the spine bends."""
 
 import math
-from typing import Annotated, Self
+from functools import lru_cache
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 
@@ -87,7 +88,8 @@ class Limb(Attached, frozen=True, kw_only=True):
     @staticmethod
     def pale_side(site: Site) -> Array:
         """The direction in which a limb's skin is pale: underneath, and towards the body."""
-        return vec(-0.62 * np.sign(round(site.position[0] / site.radii[0], 3)), 0, -0.3)
+        out = round(float(site.position[0] / site.radii[0]), 3)
+        return vec(-math.copysign(0.62, out) if out else 0, 0, -0.3)
 
 
 class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
@@ -102,20 +104,39 @@ class Bone(Limb, frozen=True, kw_only=True, tag="bone"):
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         assert site.joint
-        frame, at = self.frame, np.arange(4) / 3
-        points = site.position + np.outer(at * self.length, frame[:, 1])
-        radii = self.girth * (1 + (self.taper - 1) * at) * (1 + self.bulge * np.array(BELLY_PROFILE))
-        core, thinnest = LIMB_CORE * radii.mean(), radii.min()
-        swelling, brawn = muscle_swelling(np.array(self.muscle), LIMB_MUSCLE)
-        radii = radii * swelling ** np.array(MUSCLE_PROFILE)
-        bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, self.pale_side(site))
-        sketch.update_bone(bone, tissue=Tissue.WRAPPED, brawn=brawn, core=core, tendon=self.tendon)
+        frame, form = self.frame, _form_of(self)
+        points, tissue = (
+            site.position + form.offsets,
+            {"tissue": Tissue.WRAPPED, "brawn": form.brawn, "core": form.core},
+        )
+        pale = self.pale_side(site)
+        bone = sketch.bone(site.bone, Role.LIMB, site.position, frame, self.length, pale, **tissue, tendon=self.tendon)
         sketch.joint(bone, site.joint[1], owner=site.joint[0])
         lobe = self.start_lobe(site, sketch)
-        sketch.flesh(bone, lobe, points, radii, frame[:, 0], (1.0, self.width))
-        bone_radius = 0.62 * min(thinnest, radii.min(), self.length / 4)
-        sketch.skeleton_piece(bone, Shape.LONG_BONE, site.position, frame, self.length, bone_radius)
-        return straight_rail(points, frame, np.outer(radii, (1, 1, self.width)), bone, lobe)
+        sketch.flesh(bone, lobe, points, form.reaches[:, 0], frame[:, 0], (1.0, self.width))
+        sketch.skeleton_piece(bone, Shape.LONG_BONE, site.position, frame, self.length, form.drawn_radius)
+        return straight_rail(points, frame, form.reaches, bone, lobe)
 
     def with_muscle(self, start: float, end: float, factor: float) -> Self:
         return self.changed(muscle=self.muscle * factor)
+
+
+class _Form(NamedTuple):
+    """All of a bone that does not depend on its seat. It is kept, so that dragging the trunk regrows limbs quickly."""
+
+    offsets: Array  # (4, 3): from its joint to each station
+    reaches: Array  # (4, 3): of its flesh there
+    brawn: Array
+    core: float
+    drawn_radius: float
+
+
+@lru_cache(maxsize=256)
+def _form_of(bone: Bone) -> _Form:
+    at = np.arange(4) / 3
+    radii = bone.girth * (1 + (bone.taper - 1) * at) * (1 + bone.bulge * np.array(BELLY_PROFILE))
+    core, thinnest = LIMB_CORE * radii.mean(), radii.min()
+    swelling, brawn = muscle_swelling(np.array(bone.muscle), LIMB_MUSCLE)
+    radii = radii * swelling ** np.array(MUSCLE_PROFILE)
+    offsets, reaches = np.outer(at * bone.length, bone.frame[:, 1]), np.outer(radii, (1, 1, bone.width))
+    return _Form(offsets, reaches, brawn, core, 0.62 * min(thinnest, radii.min(), bone.length / 4))

@@ -45,9 +45,9 @@ class Extremity(Headed, Seated, frozen=True, kw_only=True):
     def ankle(self, site: Site, sketch: Sketch) -> int:
         pose, role = self.frame, Role.HAND if self.use == "hand" else Role.FOOT
         bone_frame = pose @ limb_frame(math.pi / 2, 0, 0)
-        bone = sketch.bone(site.bone, role, site.position, bone_frame, self.length, -0.5 * pose[:, 2])
+        belly, grasps = -0.5 * pose[:, 2], self.use != "foot"
+        bone = sketch.bone(site.bone, role, site.position, bone_frame, self.length, belly, grasps=grasps)
         sketch.joint(bone, self.ranges)
-        sketch.update_bone(bone, grasps=self.use != "foot")
         return bone
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
@@ -99,18 +99,18 @@ class Foot(Extremity, frozen=True, kw_only=True, tag="foot"):
         sole = site.position - up * SOLE_DEPTH * self.girth
         heel = sole + up * self.girth
         toe_radius = self.girth * (0.95 - 0.14 * min(self.toes, 4))
-        for k in range(self.toes):
-            fan = k / (self.toes - 1) - 0.5 if self.toes > 1 else 0.0
-            ahead = pose @ about_z(fan * self.splay)[:, 1]
-            tip = sole + up * toe_radius + ahead * self.length * (1 - 0.5 * fan**2)
-            knuckle = heel + (tip - heel) * 0.55 + up * 0.12 * toe_radius
-            radii = np.array((self.girth, 1.08 * toe_radius, toe_radius))
-            sketch.flesh(bone, lobe, np.array((heel - pose[:, 1] * 0.15 * self.length, knuckle, tip)), radii, up)
+        fans = np.arange(self.toes)[:, None] / (self.toes - 1) - 0.5 if self.toes > 1 else np.zeros((1, 1))
+        aheads = np.array([pose @ about_z(fan * self.splay)[:, 1] for fan in fans[:, 0].tolist()])
+        tips = sole + up * toe_radius + aheads * self.length * (1 - 0.5 * fans**2)
+        knuckles = heel + (tips - heel) * 0.55 + up * 0.12 * toe_radius
+        back, radii = heel - pose[:, 1] * 0.15 * self.length, np.array((self.girth, 1.08 * toe_radius, toe_radius))
+        claw, hook = vec(0.55, 0.7 + 1.6 * self.claws, 0.7) * toe_radius, -up * toe_radius
+        roots = tips + (0.3 * aheads + 0.15 * up) * toe_radius
+        for ahead, knuckle, tip, root in zip(aheads, knuckles, tips, roots, strict=True):
+            sketch.flesh(bone, lobe, np.array((back, knuckle, tip)), radii, up)
             sketch.strut(bone, site.position, tip, 0.55 * toe_radius)
             if self.claws:
-                claw = vec(0.55, 0.7 + 1.6 * self.claws, 0.7) * toe_radius
-                root, aim = tip + (0.3 * ahead + 0.15 * up) * toe_radius, frame_along(ahead, pose[:, 0])
-                sketch.fitting(bone, Shape.SPIKE, root, aim, claw, CLAW, bend=-up * toe_radius)
+                sketch.fitting(bone, Shape.SPIKE, root, frame_along(ahead, pose[:, 0]), claw, CLAW, bend=hook)
         axis = np.array((site.position, site.position + frame[:, 1] * self.length))
         return straight_rail(axis, frame, np.full((2, 3), self.girth), bone, lobe)
 

@@ -41,13 +41,14 @@ class Joint(Seated, frozen=True, kw_only=True, tag="joint"):
     def grow(self, site: Site, sketch: Sketch) -> Rail:
         frame, carrier = limb_frame(0, 0, 0), sketch.bones[site.bone]
         share = BALL_SHARE.get(carrier.role, 0.75 if carrier.tissue != Tissue.SHELLED else 0.2)
-        radius = float(site.radii.min()) * share
+        room = min(site.radii.tolist())
+        radius = room * share
         sketch.bare_joint(site.position, frame, self.ranges)
-        sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(1, 1, 1) * radius, CARTILAGE, inner=True)
+        sketch.fitting(site.bone, Shape.BALL, site.position, frame, vec(radius, radius, radius), CARTILAGE, inner=True)
         drawn = sketch.drawn_at.get(site.bone)
         if drawn is not None and length(site.position - drawn) > 2 * radius:
             sketch.strut(site.bone, drawn, site.position, 0.7 * radius)
-        return point_rail(site, frame, float(site.radii.min()))._replace(joint=(self.id, self.ranges))
+        return point_rail(site, frame, room)._replace(joint=(self.id, self.ranges))
 
     def handles(self, site: Site, rail: Rail, focus: int | None) -> list[Handle]:
         return [Handle("seat", site.position, "Drag: move the joint over the body   Click: show its ranges")]

@@ -107,27 +107,27 @@ class Strand(Part, frozen=True, kw_only=True):
         role = Role.SPINE if self.has_vertebrae or self.is_main_spine else Role.TENTACLE
         density = getattr(self, "density", TRUNK) if self.has_vertebrae else MUSCLE
         lobe, bones = sketch.lobe(site.lobe, 0.0 if self.is_main_spine else 0.6 * girth[0]), [site.bone]
+        tissue, chords = Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, np.diff(stations.points, axis=0)
+        reach = np.stack([girth * width, radii, radii], axis=1)
+        sections, vertebrae = reach * inward[:, None], np.minimum(0.6 * girth, 0.15 * girth.max()) * inward
         for k, frame in enumerate(stations.frames):
-            span = length(stations.points[k + 1] - stations.points[k])
-            bone = sketch.bone(bones[-1], role, stations.points[k], frame, span, -frame[:, 2])
-            sketch.update_bone(bone, tissue=Tissue.WRAPPED if self.has_vertebrae else Tissue.FILLED, brawn=brawn[k])
+            start, span = stations.points[k], length(chords[k])
+            bone = sketch.bone(bones[-1], role, start, frame, span, -frame[:, 2], tissue=tissue, brawn=brawn[k])
             if bones[-1] != NONE and not k:
                 sketch.joint(bone, self.ranges, stiffer=self.stiffer[0] if self.stiffer else 0.0)
             add_run_joint(self, sketch, bone, k, self.is_main_spine, RIB_STIFFNESS * caged[k] * wrap[k])
             squash, warp = (squashes[k], 1), (eggs[k], 0, 0, flares[k])
             sketch.flesh(bone, lobe, centres[k : k + 2], radii[k : k + 2], frame[:, 0], squash, warp, density)
-            section = vec(girth[k] * width[k], radii[k], radii[k]) * inward[k]
             if self.has_vertebrae:
-                _vertebra(sketch, bone, ridge[k : k + 2], frame, min(0.6 * girth[k], 0.15 * girth.max()) * inward[k])
+                _vertebra(sketch, bone, ridge[k : k + 2], frame, vertebrae[k])
                 if k % RIB_EVERY == 1 and caged[k] > 0.5 and wrap[k] > 0.03:
                     form = (round(wrap[k] * 20) / 20, 0, 0)
-                    sketch.fitting(bone, Shape.RIB, centres[k], frame, section * 0.88, inner=True, form=form)
+                    sketch.fitting(bone, Shape.RIB, centres[k], frame, sections[k] * 0.88, inner=True, form=form)
             else:
-                sketch.fitting(bone, Shape.RING, centres[k], frame, section * 0.86, RING_PINK, inner=True)
+                sketch.fitting(bone, Shape.RING, centres[k], frame, sections[k] * 0.86, RING_PINK, inner=True)
             if (k + 0.5 if self.is_main_spine else self.bones - k - 0.5) < self.suckers * self.bones:
                 _suckers(sketch, bone, centres[k : k + 2], frame, radii[k], span)
             bones.append(bone)
-        reach = np.stack([girth * width, radii, radii], axis=1)
         return Rail(
             stations.at, centres, np.array([*stations.frames, stations.frames[-1]]), reach, tuple(bones[1:]), lobe
         )
