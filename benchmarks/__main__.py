@@ -8,6 +8,7 @@ import time
 RUNS = (
     "starting",
     "editor",
+    "editing",
     "endurance",
     "drawing",
     "frames",

@@ -32,6 +32,7 @@ def frames(player: Player, doing: str, each: Callable[[int], object] = lambda _:
 def main() -> None:
     player = Player(App(load_catalogue().creature("strider"), offscreen=True))
     editor, move = player.editor, player.app.input.move
+    editor.bench.worker.on = True
     print(player.app.output.get_gsg().get_driver_renderer(), "at", player.app.quality, "quality")
     for control in (*(name for name in player.app.ui.controls if name.endswith(" tab")), "Library"):
         if control not in player.app.ui.controls:

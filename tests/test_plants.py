@@ -29,6 +29,7 @@ from oe.mesh.coverings.outfit import NO_MOTION, FrameState
 from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.skin import make_skin
 from oe.mods.leaves import save_leaf, saved_leaves
+from oe.render import shots
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
 from oe.render.portraits import PortraitRenderer
@@ -144,7 +145,7 @@ def test_runaway_branching_stops_at_the_limit_and_the_card_says_so():
 
 def test_there_are_over_12_clearly_different_flowers_and_each_ripens_into_a_fruit_of_its_own(photographer):
     items = [item for item in CATALOGUE.items.values() if isinstance(item.pieces[0], Blossom)]
-    pictures = [np.asarray(photographer.thumbnail(item, (96, 96)).reduce(4)).astype(int) for item in items]
+    pictures = [np.asarray(photographer.draw(shots.of_item(item, (96, 96))).reduce(4)).astype(int) for item in items]
     assert len(items) > 12
     assert min((np.abs(a - b).max(2) > 25).mean() for a, b in itertools.combinations(pictures, 2)) > 0.1
     for bloom in (item.pieces[0].bloom for item in items):

@@ -1,5 +1,6 @@
 """The application: it runs the frames, and switches between scenes."""
 
+import gc
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -73,7 +74,8 @@ class App(SceneHost):
 
     def run(self) -> None:
         before = time.perf_counter()
-        self.editor.bench.trials.on = True
+        self.editor.bench.start_background_work()
+        gc.freeze()  # What is loaded by now stays, and searching it for cycles would stall a frame now and then.
         try:
             if not isinstance(self.scene, Loading):
                 self.precompiler.begin()

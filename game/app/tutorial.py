@@ -84,7 +84,7 @@ class Tutorial:
 
     @property
     def _legs(self) -> int:
-        return len(self._editor.bench.world[LEGS]) * (not self._editor.bench.history.drafting)
+        return len(self._editor.bench.rough_world[LEGS]) * (not self._editor.bench.history.drafting)
 
     def frame(self, seconds: float) -> bool:
         """Draw the present step. Returns False once the tutorial is finished or skipped."""

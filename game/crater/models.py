@@ -48,7 +48,7 @@ def _level(greenery: PlantMeshes, height: float, paint: Paint | None, cut_out: b
     colours, pictures = every["paint"][:, :3], np.column_stack([every["trim"], every["bones"][:, 1]])
     pictures[: count if cut_out else None] = -1
     if paint:
-        cells = ((every["vertex"] - paint.low) / paint.cell).astype(int)
+        cells = ((every["vertex"] - paint.block.low) / paint.block.cell).astype(int)
         cells = cells[:, ::-1].clip(0, np.array(paint.cells.shape[:3]) - 1)
         over = paint.cells[tuple(cells.T)] / 255
         colours = colours * (1 - over[:, 3:]) + over[:, :3]

@@ -70,7 +70,7 @@ class Editor:
         session.scene.bars.host_buttons = lambda: ("Cancel", "Finish")
         if not self._original.is_rooted:
             del session.scene.actions["New plant"]
-        session.scene.bench.trials.on = True
+        session.scene.bench.start_background_work()
         session.ui.backend.restore_host_context()
         base.taskMgr.add(partial(self._frame, session), TASK_NAME, sort=TASK_SORT, extraArgs=[])
 

@@ -9,6 +9,7 @@ from panda3d.core import GraphicsOutput
 
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
+from oe.core.collector import collector_paused
 from oe.core.errors import InputError
 from oe.editor.dialogs.mods import PartNamer
 from oe.editor.files.document import Document
@@ -48,14 +49,14 @@ class EditorScene:
         self.bench = Workbench(blueprint, ui.notify)
         self.tools, self.document, self.dialogs = ToolDispatcher(self.bench), Document(self.bench, path), Dialogs()
         self.file_actions, self.mod_watcher = FileActions(ui, self.document, self.dialogs), ModWatcher(self.bench)
-        self.thumbnails, self.viewport = Thumbnails(output), Viewport(output, ui, self.bench, quality)
+        self.thumbnails, self.viewport = Thumbnails(output, self.bench), Viewport(output, ui, self.bench, quality)
         self.fields = Fields(ui, self.bench)
         self.actions, self.symmetry = dict[str, Action](), SymmetryKey(self.fields)
         self._plants = Plants(self.fields, self.file_actions, self.tools)
         self._parts, self._bubble = PartsPanel(self.fields, self.thumbnails, self.tools, self._plants), False
         self.bars = EditorBars(self.fields, self.actions)
         self._report, self._coat = ReportCard(self.fields), CoatPanel(self.fields, self.file_actions)
-        self._framed = self._autosaves = False
+        self._framed = self._autosaves = self._was_catching_up = False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
 
@@ -78,6 +79,7 @@ class EditorScene:
         screen = self.ui.screen
         return Box(LEFT, TOP, max(screen.width - LEFT - RIGHT, 1), max(screen.height - TOP - BOTTOM, 1))
 
+    @collector_paused()
     def frame(self, seconds: float) -> None:
         ui, bench, view, screen = self.ui, self.bench, self.view, self.ui.screen
         bench.resize_view(view.width, view.height)
@@ -127,7 +129,7 @@ class EditorScene:
     def tick_autosave(self, seconds: float) -> None:
         """Autosave when it is due. Every scene that can edit the creature calls this once a frame."""
         if self.document.autosave_is_due(seconds):
-            self._autosave()
+            self._autosave(waits=False)
 
     def open_blueprint(self, blueprint: Blueprint, then: Callable[[], None]) -> None:
         """Open a creature from another page, after asking about any unsaved work."""
@@ -139,8 +141,9 @@ class EditorScene:
         self.file_actions.confirm_discard(take)
 
     def leave(self) -> None:
-        """Autosave, and stop drawing until the next `frame`."""
+        """Autosave, and stop drawing and free the worker's memory until the next `frame`."""
         self.viewport.pause()
+        self.bench.worker.close()
         self._autosave()
 
     def ask_for_use(self) -> None:
@@ -167,13 +170,14 @@ class EditorScene:
     def close(self) -> None:
         self.document.recovery.close()
         self.bench.trials.close()
+        self.bench.worker.close()
         self.thumbnails.close()
         self.viewport.close()
 
-    def _autosave(self) -> None:
+    def _autosave(self, waits: bool = True) -> None:
         try:
             if self._autosaves:
-                self.document.autosave()
+                self.document.autosave(waits)
         except InputError as error:
             self.ui.notify(f"Autosave failed. {error}")
 
@@ -199,7 +203,9 @@ class EditorScene:
         blocked = busy and tools.is_idle and not io.want_text_input
         pointer = read_pointer(view, self._pointer, blocked)
         inside = pointer.inside
-        if pointer != self._pointer:
+        has_caught_up = self._was_catching_up and not self.bench.is_catching_up and not self.bench.history.drafting
+        self._was_catching_up = self.bench.is_catching_up
+        if pointer != self._pointer or has_caught_up:
             self._pointer = pointer
             tools.move(pointer)
         for button in Button:

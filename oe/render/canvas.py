@@ -43,12 +43,12 @@ class Canvas:
         self._eye.node().set_camera_mask(EYE_MASK)
         self._sun = self.scene.attach_new_node(p3d.Camera("sun", self._sun_lens))
         self._sun.node().set_camera_mask(SUN_MASK)
-        depth_shader = p3d.ShaderAttrib.make(program("creature", "depth", quality), 10)
+        depth_shader = p3d.ShaderAttrib.make(program("creature", "depth", quality, *defines), 10)
         self._sun.node().set_initial_state(p3d.RenderState.make(depth_shader))
 
         self._sun.node().set_tag_state_key(SHADOW_TAG)
         for tag, plant_defines in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
-            shader = p3d.ShaderAttrib.make(program("plant", "plant", quality, *plant_defines), 20)
+            shader = p3d.ShaderAttrib.make(program("plant", "plant", quality, *defines, *plant_defines), 20)
             self._sun.node().set_tag_state(tag, p3d.RenderState.make(shader))
         crowd = p3d.ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
         self._sun.node().set_tag_state("crowd", p3d.RenderState.make(crowd))

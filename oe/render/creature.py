@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from types import MappingProxyType
 
 import numpy as np
 from panda3d.core import DepthTestAttrib, Texture, TransparencyAttrib
@@ -9,23 +10,26 @@ from panda3d.core import DepthTestAttrib, Texture, TransparencyAttrib
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts.organs import System
 from oe.body.components import BONES, CONES
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit, outfit_key
 from oe.mesh.coverings.plates import Plating, Viewpoint
+from oe.mesh.guide_binding import BINDING
 from oe.render.cameras import Orbit
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import CoatTextures
-from oe.render.layer_meshes import make_layer_meshes
+from oe.render.layer_meshes import make_layer_meshes, meshes_by_name
 from oe.render.layers import Layer, Style
 from oe.render.programs import program
 from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
 from oe.render.uploads import attach, make_geom
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
+DEFORMED = "DEFORMED"  # The define of a canvas on which meshes follow their guides.
+ANY_COAT = "ANY_COAT"  # The define of a canvas that shows many coats, once each.
 AT_REST = FrameState()
 NODES = (*SURFACE_KINDS, "inner", "plates", "shading")  # One draw call each, if it has anything.
 
@@ -37,7 +41,7 @@ class CreatureView:
         self._paths = {name: attach(self.root, name, unbounded=True) for name in NODES}
         # Parts that the skin's shader discards are drawn under this node, as glass.
         self._glass = self.root.attach_new_node("glass")
-        self._glass.set_shader(program("creature", "glass", canvas.quality), 1)
+        self._glass.set_shader(program("creature", "glass", canvas.quality, *canvas.defines), 1)
         for path in (self._glass, self._paths["shading"]):
             path.set_transparency(TransparencyAttrib.M_alpha)
             path.set_depth_write(False)
@@ -50,7 +54,7 @@ class CreatureView:
         for name in ("wood", "leaves"):
             self._paths[name].set_tag(SHADOW_TAG, name)
         self._meshes: dict[str, Mesh] = {}
-        self._world, self._layer, self._coat_textures = World(), Layer.SKIN, CoatTextures(self.root)
+        self._world, self._layer, self.coat = World(), Layer.SKIN, CoatTextures(self.root, ANY_COAT in canvas.defines)
         self._glows: Mapping[int, float] = {}
         self._bone_glows: Mapping[int, float] = {}
         self._built: tuple[object, ...] = ()
@@ -58,7 +62,9 @@ class CreatureView:
         self.outfit: Outfit | None = None
         self._plating: Plating | None = None
         self._skeleton = NO_MOTION
-        self.root.set_shader_input("bone_motions", self._motions)
+        self._bindings: Mapping[str, Table] = {}
+        self._guide_motions = Texture("guides")
+        self.root.set_shader_inputs(bone_motions=self._motions, guide_motions=self._guide_motions)
 
     @property
     def style(self) -> Style:
@@ -72,36 +78,39 @@ class CreatureView:
         layer: Layer = Layer.SKIN,
         focus: System | None = None,
         style: Style = Style.NATURAL,
-        outfit: Outfit | None = None,
     ) -> None:
-        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes.
-
-        `outfit` is this creature's, in this style, if the caller has it already. The view moves a copy.
-        """
+        """Show the one creature in `world`, at rest. A change of colour alone keeps its meshes."""
         built = (outfit_key(blueprint, world), layer, focus, style)
         if built != self._built or skin is not self._skin:
-            self.outfit, self._plating = None, None
-            if layer == Layer.SKIN:
-                self.outfit = outfit = (
-                    outfit.copy() if outfit else Outfit(blueprint, world, skin, style == Style.PLATED)
-                )
-                self._plating = Plating(world, outfit.still_bone) if style == Style.PLATED else None
-                meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
-            else:
-                meshes = make_layer_meshes(blueprint, world, skin, layer, focus)._asdict()
-            set_pictures(self.root, *((self.outfit.outlines, self.outfit.pictures) if self.outfit else ((), ())))
-            self._upload_all(world, layer, meshes)
+            outfit = Outfit(blueprint, world, skin, style == Style.PLATED) if layer == Layer.SKIN else None
+            meshes = meshes_by_name(outfit or make_layer_meshes(blueprint, world, skin, layer, focus))
+            self.show_meshes(world, meshes, layer, style, outfit)
             self._built, self._skin = built, skin
-        self._coat_textures.show(blueprint, world)
-        self._set_shaders()
+        self.coat.show(blueprint, world)
+        self.set_shaders()
         self.pose(NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
 
-    def show_organ(self, blueprint: Blueprint, world: World, tissue: Mesh) -> None:
-        self.outfit, self._plating, self._built = None, None, ()
-        self._upload_all(world, Layer.ORGANS, {"inner": tissue})
-        self._coat_textures.show(blueprint, world)
-        self._set_shaders()
-        self.pose(NO_MOTION)
+    def show_meshes(
+        self,
+        world: World,
+        meshes: Mapping[str, Mesh],
+        layer: Layer,
+        style: Style,
+        outfit: Outfit | None,
+        bindings: Mapping[str, Table] = MappingProxyType({}),
+    ) -> None:
+        """Show meshes that are ready made. The caller then sets the `coat`, the shaders and the pose."""
+        self.outfit, self._bindings, self._built = outfit, bindings, ()
+        self._plating = Plating(world, outfit.still_bone) if outfit and style == Style.PLATED else None
+        set_pictures(self.root, *((outfit.outlines, outfit.pictures) if outfit else ((), ())))
+        self._upload_all(world, layer, meshes)
+
+    def deform(self, motions: Array | None, world: World) -> None:
+        """On a DEFORMED canvas, move the meshes by their guides' motions. Plates are laid afresh on `world`."""
+        texels = np.zeros((1, 1, 4)) if motions is None else motions.reshape(-1, 8, 4)
+        upload_motions(texels, self._guide_motions)
+        if self._plating and self.outfit:
+            self._plating = Plating(world, self.outfit.still_bone)
 
     def pose(self, skeleton: Array, frame_state: FrameState = AT_REST) -> None:
         """`skeleton` is one dual quaternion for each bone."""
@@ -136,9 +145,9 @@ class CreatureView:
             if len(mesh.triangles):
                 vertices = self._paths[name].node().modify_geom(0).modify_vertex_data()
                 vertices.modify_array_handle(1).set_data(self._glow_of(name).tobytes())
-        self._set_shaders()
+        self.set_shaders()
 
-    def _upload_all(self, world: World, layer: Layer, meshes: dict[str, Mesh]) -> None:
+    def _upload_all(self, world: World, layer: Layer, meshes: Mapping[str, Mesh]) -> None:
         self._world, self._layer = world, layer
         for name in NODES:
             self._upload(name, meshes.get(name, joined([])))
@@ -147,7 +156,10 @@ class CreatureView:
         self._meshes[name], node = mesh, self._paths[name].node()
         node.remove_all_geoms()
         if len(mesh.triangles):
-            node.add_geom(make_geom(mesh.triangles, mesh.vertices, self._glow_of(name)))
+            tables = [mesh.vertices, self._glow_of(name)]
+            if DEFORMED in self._defines:
+                tables.append(self._bindings[name] if name in self._bindings else np.zeros(len(mesh.vertices), BINDING))
+            node.add_geom(make_geom(mesh.triangles, *tables))
 
     def _glow_of(self, name: str) -> Array:
         vertices, bone_parts = self._meshes[name].vertices, self._world[BONES]["part"]
@@ -158,20 +170,20 @@ class CreatureView:
                 glow[vertices["mark"][:, 0] == np.float32(part)] = amount
         if fleshy and by_bone.any():  # By the bones' weights, which fades it out over a joint.
             pulled = by_bone.take(vertices["bones"].astype(np.intp), mode="clip")
-            glow = np.where(glow != 0, glow, (pulled * vertices["weights"]).sum(1))
+            glow = np.where(glow != 0, glow, np.einsum("ni,ni->n", pulled, vertices["weights"]))
         for bone, amount in self._bone_glows.items():
             glow += amount * ((vertices["bones"] == bone) * vertices["weights"]).sum(1)
         return glow.view(GLOW)
 
-    def _set_shaders(self) -> None:
+    def set_shaders(self) -> None:
         paths, quality, see_through = self._paths, self._quality, self._layer != Layer.SKIN
         fading = ("FADING",) if FADED in self._glows.values() else ()
-        plain, coat = (*self._defines, *fading, *("PLATED",) * bool(self._plating)), self._coat_textures.defines
+        plain, coat = (*self._defines, *fading, *("PLATED",) * bool(self._plating)), self.coat.defines
         for name in SURFACE_KINDS:
             paths[name].set_shader(surface_program(name, quality, plain, coat))
         paths["plates"].set_shader(program("creature", "plate", quality, *plain, *coat, "ONE_COLOUR"))
         paths["shading"].set_shader(program("creature", "plate", quality, *plain, "LAYERS", "SHADING"))
-        paths["inner"].set_shader(program("creature", "tissue", quality, *fading))
+        paths["inner"].set_shader(program("creature", "tissue", quality, *self._defines, *fading))
         paths["inner"].set_shader_input("repeats", float(22 / self._world[CONES]["radii"].max()))
         paths["skin"].hide() if see_through else paths["skin"].show()
         self._glass.get_children().detach()

@@ -15,11 +15,13 @@ from oe.core.world import World
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.anatomy.musculature import make_muscles
 from oe.mesh.anatomy.viscera import make_viscera
+from oe.mesh.coverings.outfit import Outfit
 from oe.mesh.coverings.plants import make_plant_meshes
 from oe.mesh.fittings import make_fittings
 from oe.mesh.models import make_models
 from oe.physiology.systems import OrganSystems
 from oe.render.layers import Layer
+from oe.render.surfaces import SURFACE_KINDS
 
 
 class LayerMeshes(NamedTuple):
@@ -27,6 +29,11 @@ class LayerMeshes(NamedTuple):
     outer: Mesh
     inner: Mesh
     wood: Mesh
+
+
+def meshes_by_name(made: Outfit | LayerMeshes) -> dict[str, Mesh]:
+    """The meshes, by the names of the CreatureView's nodes that draw them."""
+    return {name: getattr(made, name) for name in SURFACE_KINDS} if isinstance(made, Outfit) else made._asdict()
 
 
 def make_layer_meshes(

@@ -52,8 +52,8 @@ def bounds(world: World, roots: bool = False) -> tuple[Array, Array]:
 
 
 class Studio:
-    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality) -> None:
-        self.canvas = Canvas(host, size, quality)
+    def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, *defines: str) -> None:
+        self.canvas = Canvas(host, size, quality, *defines)
         self.creature = CreatureView(self.canvas)
         self.backdrop = screen_triangle(self.canvas.scene, "backdrop")
         self.backdrop.set_shader(program("screen", "backdrop", quality))

@@ -34,7 +34,7 @@ def make_geom(triangles: Array, *tables: Table) -> p3d.Geom:
         layout.add_array(array)
     vertices = p3d.GeomVertexData("", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static)
     for index, table in enumerate(tables):
-        vertices.modify_array_handle(index).set_data(table.tobytes())
+        vertices.modify_array_handle(index).copy_data_from(np.ascontiguousarray(table).view(np.uint8).data)
     primitive = p3d.GeomTriangles(p3d.Geom.UH_static)
     short = len(tables[0]) < 0xFFFF
     primitive.set_index_type(p3d.Geom.NT_uint16 if short else p3d.Geom.NT_uint32)

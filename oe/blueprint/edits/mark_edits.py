@@ -1,6 +1,6 @@
 """Leaving marks on a creature's surface, and finding where they lie now."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,16 +53,27 @@ def dab_at(rail: Rail, point: Array, radius: float) -> Dab:
 
 def add_marks(blueprint: Blueprint, brush: Brush, dabs: dict[tuple[int, str], list[Dab]]) -> Blueprint:
     """Add one brush stroke. `dabs` is keyed by the part, and by which of the part's sides the dabs go on."""
-    order = 1 + max((mark.order for part in blueprint.parts for mark in part.marks), default=0)
+    order = 1 + last_order(blueprint)
     for (part, sides), own in dabs.items():
         mark = BrushMark(order=order, brush=brush, dabs=tuple(own[:MAX_DABS])).changed(sides=sides)
         blueprint = edits.set_values(blueprint, part, marks=(*blueprint.part(part).marks, mark))
     return blueprint
 
 
+def last_order(blueprint: Blueprint) -> int:
+    """The number of the latest brush stroke, or 0."""
+    return max((mark.order for part in blueprint.parts for mark in part.marks), default=0)
+
+
+def keep_marks(blueprint: Blueprint, wanted: Callable[[BrushMark], bool]) -> Blueprint:
+    thinned = [
+        p.changed(marks=tuple(filter(wanted, p.marks))) for p in blueprint.parts if not all(map(wanted, p.marks))
+    ]
+    return edits.replace(blueprint, *thinned) if thinned else blueprint
+
+
 def clear_marks(blueprint: Blueprint, effects: Sequence[Effect]) -> Blueprint:
-    kept = (p.changed(marks=tuple(m for m in p.marks if m.brush.effect not in effects)) for p in blueprint.parts)
-    return edits.replace(blueprint, *kept)
+    return keep_marks(blueprint, lambda mark: mark.brush.effect not in effects)
 
 
 def moved_to_rail(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tuple[BrushMark, ...]:
@@ -75,10 +86,11 @@ def moved_to_rail(marks: tuple[BrushMark, ...], before: Rail, after: Rail) -> tu
     )
 
 
-def strokes(blueprint: Blueprint, effects: Sequence[Effect]) -> Iterator[BrushStroke]:
-    """The creature's brush strokes that have one of these effects, oldest first."""
+def strokes(blueprint: Blueprint, effects: Sequence[Effect], after: int = -1) -> Iterator[BrushStroke]:
+    """The creature's brush strokes that have one of these effects and a number above `after`, oldest first."""
     layout, found = lay_out(blueprint), dict[tuple[int, Brush], list[Array]]()
-    for part, mark in ((p, mark) for p in blueprint.parts for mark in p.marks if mark.brush.effect in effects):
+    marks = ((part, mark) for part in blueprint.parts for mark in part.marks)
+    for part, mark in (pair for pair in marks if pair[1].order > after and pair[1].brush.effect in effects):
         dabs = np.array(mark.dabs)
         centres, normals, radii = layout.rails[part.id].places(dabs[:, 0], dabs[:, 1:4])
         ways = unit(np.gradient(centres, axis=0)) if len(dabs) > 1 else 0 * centres

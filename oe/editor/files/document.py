@@ -59,12 +59,15 @@ class Document:
         self._since_autosave += seconds
         return self._since_autosave >= AUTOSAVE_SECONDS
 
-    def autosave(self) -> None:
-        self._since_autosave = 0.0
-        if self.unsaved:
+    def autosave(self, waits: bool = True) -> None:
+        """Unless it `waits`, an autosave is left to the worker, if that is on."""
+        self._since_autosave, worker = 0.0, self.bench.worker
+        if not self.unsaved:
+            self.recovery.clear()
+        elif waits or not worker.on:
             self.recovery.keep(self.bench.history.present, self.path)
         else:
-            self.recovery.clear()
+            self.recovery.keep_soon(self.bench.history.present, self.path, worker)
 
 
 def _editable(path: Path | None) -> Path | None:

@@ -1,6 +1,7 @@
 """Finds the part that a ray hits, using Bullet for flesh."""
 
 from collections.abc import Container
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from oe.mesh.details import detail_shape
 from oe.physiology.systems import OrganSystems
 
 WORKING_SIZE = 100.0  # Bullet's ray test has a fixed tolerance, so every body is picked at this size.
+MARGIN = 0.1  # At that size, this is more than Bullet adds round a hull.
 
 
 class Hit(NamedTuple):
@@ -41,22 +43,22 @@ class Picker:
         fittings = np.concatenate([fittings, rings[np.isin(rings["part"], world[SENSORS]["part"])]])
         flesh = flesh[~np.isin(flesh["bone"], world[BLOCKS]["bone"])]
         self._centre, self._scale = (body["low"] + body["high"]) / 2, WORKING_SIZE / length(body["high"] - body["low"])
-        self._bullet = BulletWorld()
+        self._bullet, self._flesh, self._fittings = BulletWorld(), flesh, fittings
         self._owners: list[tuple[int, int]] = []
-        ball = lathe(sphere_outline(np.linspace(np.pi, 0, 7)), 12).points
-        for cone, ends, stretch in zip(flesh, cones.ends(flesh), cones.stretch(flesh), strict=True):
-            self._add(cone, ends[:, None] + cone["radii"][:, None, None] * ((ball * stretch) @ cone["frame"].T))
+        # A hull is made only once a ray has passed through a sphere round it. Making them all would stall a frame.
+        flesh_reach = flesh["length"] / 2 + flesh["radii"].max(1) * cones.stretch(flesh).max(1)
+        forms = fittings[["shape", "form"]]
+        extents = np.array([np.abs(_outline(Shape(row["shape"]), *row["form"][:2].tolist())).max() for row in forms])
+        fitting_reach = extents * np.linalg.norm(fittings["size"], axis=1)
+        fitting_reach += extents**2 * np.linalg.norm(fittings["bend"], axis=1)
+        self._middles = np.vstack([cones.ends(flesh).mean(1), fittings["start"]])
+        self._reaches = np.concatenate([flesh_reach, fitting_reach]) + MARGIN / self._scale
+        self._unmade = np.ones(len(self._middles), bool)
         for block, outline in zip(world[BLOCKS], block_outlines(world[BLOCKS]), strict=True):
             self._add(block, outline)
-        spike = lathe(np.array([(0, 1), (0.5, 0.7), (1, 0.15)]), 8).points
-        for fitting in fittings:
-            points = spike if fitting["shape"] == Shape.SPIKE else ball
-            if fitting["shape"] == Shape.DETAIL:
-                points = detail_shape(FORMS[int(fitting["form"][0])], bool(fitting["form"][1]))[0].points[::5]
-            bent = points[:, 1:2] ** 2 * fitting["bend"]
-            self._add(fitting, fitting["start"] + (points * fitting["size"]) @ fitting["frame"].T + bent)
 
     def pick(self, eye: Array, direction: Array, ignoring: Container[int] = ()) -> Hit | None:
+        self._add_hulls_near(eye, direction)
         nearest = eye + direction * ((self._centre - eye) @ direction)
         reach = WORKING_SIZE / self._scale
         start = eye if length(nearest - eye) < reach else nearest - direction * reach
@@ -68,6 +70,19 @@ class Picker:
                 return Hit(part, copy, np.array(hit.get_hit_pos()) / self._scale + self._centre)
         return None
 
+    def _add_hulls_near(self, eye: Array, direction: Array) -> None:
+        offsets = self._middles - eye
+        misses = np.linalg.norm(offsets - np.outer(offsets @ direction, direction), axis=1)
+        near = self._unmade & (misses < self._reaches)
+        self._unmade &= ~near
+        flesh, fittings = self._flesh[near[: len(self._flesh)]], self._fittings[near[len(self._flesh) :]]
+        for cone, ends, stretch in zip(flesh, cones.ends(flesh), cones.stretch(flesh), strict=True):
+            self._add(cone, ends[:, None] + cone["radii"][:, None, None] * ((_ball() * stretch) @ cone["frame"].T))
+        for fitting in fittings:
+            points = _outline(Shape(fitting["shape"]), *fitting["form"][:2].tolist())
+            bent = points[:, 1:2] ** 2 * fitting["bend"]
+            self._add(fitting, fitting["start"] + (points * fitting["size"]) @ fitting["frame"].T + bent)
+
     def _add(self, row: Array, points: Array) -> None:
         corners = PTA_LVecBase3f.empty_array(points.size // 3)
         shared_view(corners)[:] = (points.reshape(-1, 3) - self._centre) * self._scale
@@ -76,6 +91,19 @@ class Picker:
         node.add_shape(shape)
         self._bullet.attach(node)
         self._owners.append((int(row["part"]), int(row["copy"])))
+
+
+@cache
+def _ball() -> Array:
+    return lathe(sphere_outline(np.linspace(np.pi, 0, 7)), 12).points
+
+
+@lru_cache(maxsize=256)
+def _outline(shape: Shape, form: float, accents: float) -> Array:
+    """Points whose hull is a fitting of unit size."""
+    if shape == Shape.DETAIL:
+        return detail_shape(FORMS[int(form)], bool(accents))[0].points[::5]
+    return lathe(np.array([(0, 1), (0.5, 0.7), (1, 0.15)]), 8).points if shape == Shape.SPIKE else _ball()
 
 
 class OrganPicker:

@@ -11,19 +11,21 @@ from oe.blueprint.parts import Ground
 from oe.core.arrays import Array
 from oe.editor.model.picking import Hit
 from oe.geometry.frames import frame_along, length, vec
-from oe.geometry.mesh import Mesh, joined
+from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.outfit import Outfit
 
 
 class Surfaces:
     def __init__(self, blueprint: Blueprint, outfit: Outfit) -> None:
-        self.blueprint, self._meshes = blueprint, (outfit.skin, outfit.outer, outfit.wood, outfit.leaves)
-        self._garments = joined([outfit.garments])  # A copy, since those move.
+        self.blueprint, self.outfit = blueprint, outfit
+        meshes = outfit.skin, outfit.outer, outfit.wood, outfit.leaves
+        self._solid = [_Target(mesh) for mesh in meshes if len(mesh.triangles)]
+        self._cloth = [_Target(outfit.garments)] if len(outfit.garments.triangles) else []
 
     def pick(self, eye: Array, direction: Array, ignoring: Set[int], cloth: bool = False) -> Hit | None:
         """The nearest hit. Its point is on the underlying body, beneath any fat or loose skin."""
-        meshes = (*self._meshes, self._garments) if cloth else self._meshes
-        met = [found for mesh in meshes if (found := _ray_hit(mesh, eye, direction, ignoring))]
+        targets = self._solid + self._cloth if cloth else self._solid
+        met = [found for target in targets if (found := target.ray_hit(eye, direction, ignoring))]
         ground = self.blueprint.root
         if isinstance(ground, Ground) and eye[2] > 0 > direction[2] and ground.id not in ignoring:
             point = eye - direction * eye[2] / direction[2]
@@ -44,19 +46,29 @@ class Surfaces:
         return Hit(part, int(np.argmin(misses)), point)
 
 
-def _ray_hit(mesh: Mesh, eye: Array, direction: Array, ignoring: Set[int]) -> tuple[float, int, Array] | None:
-    """Intersect a ray with a mesh. Returns the depth, the part's id and the point."""
-    local = (mesh.vertices["vertex"] - eye) @ frame_along(direction, vec(0.6, 0.7, 0.4))
-    sides = ((local[:, 0] > 0) + 4 * (local[:, 2] > 0)).astype(np.uint8)[mesh.triangles.T].sum(0, dtype=np.uint8)
-    triangles = mesh.triangles[(sides % 4 % 3 > 0) & (sides // 4 % 3 > 0)]  # Those with corners all round the ray.
-    x, depths, z = local[triangles].transpose(2, 0, 1)
-    shares = np.roll(x, -1, 1) * np.roll(z, 1, 1) - np.roll(z, -1, 1) * np.roll(x, 1, 1)
-    shares /= shares.sum(1, keepdims=True) + 1e-300
-    parts = mesh.vertices["mark"][triangles[np.arange(len(shares)), shares.argmax(1)], 0].astype(int)
-    depths = (depths * shares).sum(1)
-    met = np.flatnonzero((shares >= 0).all(1) & (depths > 0) & ~np.isin(parts, list(ignoring)))
-    if not len(met):
-        return None
-    best = met[depths[met].argmin()]
-    corners = mesh.vertices[triangles[best]]
-    return float(depths[best]), int(parts[best]), shares[best] @ (corners["vertex"] - corners["lift"])
+class _Target:
+    """A mesh, laid out so that each ray takes little time."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self._mesh = mesh
+        self._points = np.ascontiguousarray(mesh.vertices["vertex"].T, float)
+        self._corners = np.ascontiguousarray(mesh.triangles.T)
+
+    def ray_hit(self, eye: Array, direction: Array, ignoring: Set[int]) -> tuple[float, int, Array] | None:
+        """Intersect a ray with the mesh. Returns the depth, the part's id and the point."""
+        mesh, frame = self._mesh, frame_along(direction, vec(0.6, 0.7, 0.4))
+        local = frame.T @ self._points - (eye @ frame)[:, None]
+        quadrants = (local[0] > 0).view(np.uint8) + 2 * (local[2] > 0).view(np.uint8)
+        a, b, c = quadrants.take(self._corners)
+        triangles = mesh.triangles[(a ^ b) | (a ^ c) == 3]  # Those with corners all round the ray.
+        x, depths, z = local[:, triangles]
+        shares = np.roll(x, -1, 1) * np.roll(z, 1, 1) - np.roll(z, -1, 1) * np.roll(x, 1, 1)
+        shares /= shares.sum(1, keepdims=True) + 1e-300
+        parts = mesh.vertices["mark"][triangles[np.arange(len(shares)), shares.argmax(1)], 0].astype(int)
+        depths = (depths * shares).sum(1)
+        met = np.flatnonzero((shares >= 0).all(1) & (depths > 0) & ~np.isin(parts, list(ignoring)))
+        if not len(met):
+            return None
+        best = met[depths[met].argmin()]
+        corners = mesh.vertices[triangles[best]]
+        return float(depths[best]), int(parts[best]), shares[best] @ (corners["vertex"] - corners["lift"])

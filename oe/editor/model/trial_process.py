@@ -20,11 +20,13 @@ from threadpoolctl import threadpool_limits
 from oe.core.priority import lower_priority
 
 Result = TypeVar("Result")
+BACKGROUND = "background"
 
 
 class TrialProcess:
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", __name__]
+    def __init__(self, in_background: bool = True) -> None:
+        """One that is `in_background` runs at low priority."""
+        command = [sys.executable, "-P", "-m", __name__, BACKGROUND if in_background else "foreground"]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
         self.pid = self._process.pid
@@ -72,7 +74,8 @@ def _serve() -> None:
     requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    lower_priority()
+    if BACKGROUND in sys.argv:
+        lower_priority()
 
     def answer(function: Callable[[Any], object], argument: object) -> None:
         try:

@@ -1,16 +1,14 @@
-"""The editor's model, which needs no window: the history, the selection, the camera and the grown body."""
+"""The editor's model, which needs no window: the creature being edited, the selection and the camera."""
 
 import math
 from collections.abc import Callable, Hashable, Set
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from oe.analysis.card import Card, report_card
 from oe.blueprint import castes
-from oe.blueprint.blueprint import Blueprint, shape_only
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.group_edits import Clipping, Group
 from oe.blueprint.layout import Copy, lay_out
 from oe.blueprint.marks import Brush
@@ -18,22 +16,14 @@ from oe.blueprint.parts import Ground, Palm, Part
 from oe.blueprint.parts.base import joint_count, ranges_of
 from oe.blueprint.parts.organs import System
 from oe.body.components import BODIES, CONES, LEGS
-from oe.body.grow import grow
-from oe.checkup.results import with_trials
 from oe.core.arrays import Array
 from oe.core.errors import InputError
-from oe.core.world import World
-from oe.editor.model.background_trials import BackgroundTrials
+from oe.editor.model.builds import View
+from oe.editor.model.edited_creature import BARE_PLOTS, EditedCreature
 from oe.editor.model.history import History, Setting
-from oe.editor.model.picking import Hit, OrganPicker, Picker
-from oe.editor.model.skin_mesher import SkinMesher
-from oe.editor.model.surfaces import Surfaces
+from oe.editor.model.picking import Hit
 from oe.editor.model.wing_preview import WingPreview
-from oe.geometry.frames import length, vec
-from oe.geometry.mesh import Mesh
-from oe.mesh.coverings.outfit import Outfit, OutfitCache
-from oe.mesh.skin import DRAFT_TRIANGLES, make_skin
-from oe.physiology.systems import OrganSystems
+from oe.geometry.frames import vec
 from oe.render.cameras import Orbit
 from oe.render.layers import Layer, Style
 from oe.render.studio import bounds, outline_points
@@ -41,8 +31,6 @@ from oe.render.studio import bounds, outline_points
 RESIZED = 1.5  # The view is framed again when the creature has grown or shrunk by this factor.
 BUBBLE_PITCH = -0.6  # radians
 GLIDE_RATE = 9.0  # How fast the camera moves into a bubble and out again, a second.
-CARD_SECONDS = 0.5  # During a gesture, the report card is worked out this often.
-BARE_PLOTS = 7.0  # How tall a plant the view leaves room for over bare ground.
 ORGAN_REACH = 5.0  # pixels
 WIDE_VIEW = 0.75  # A view's height over its width. Below this, its height is what limits the picture.
 TOP_BARS = 112  # points at the top of the view that its two rows of buttons take, with a margin
@@ -57,28 +45,22 @@ class Selection(NamedTuple):
     joint: int = 0  # In an E system, one of its joints.
 
 
-class Workbench:
+class Workbench(EditedCreature):
     def __init__(self, blueprint: Blueprint, notify: Callable[[str], None]) -> None:
+        super().__init__(blueprint)
         self.notify = notify
         self.camera = Orbit()
         self.layer, self.style = Layer.SKIN, Style.NATURAL
         self.brush, self.breezy = Setting(Brush()), False
-        self.skin_mesher, self._outfits = SkinMesher(), {style: OutfitCache(style == Style.PLATED) for style in Style}
-        self._surfaces: Surfaces | None = None
         self.system: System | None = None  # The one organ system in focus, if any.
         self.shows_balance = False  # Whether the centre of mass is drawn over the feet.
-        self.trials = BackgroundTrials()
         self.mirror = True  # Whether new parts come in pairs.
         self.clipboard: list[Clipping] = []
-        self._worlds = lru_cache(maxsize=3)(grow)
-        self._picker = lru_cache(maxsize=1)(Picker)
-        self._systems, self._organ_picker = lru_cache(maxsize=2)(OrganSystems), lru_cache(maxsize=1)(OrganPicker)
-        self._card: Card | None = None
-        self._card_blueprint, self._card_age = blueprint, 0.0
         self.open(blueprint)
 
     def open(self, blueprint: Blueprint) -> None:
         self.history = History(blueprint)
+        self._forget_body()
         self.wing_preview: WingPreview | None = None
         self.layer = Layer.SKIN if blueprint.is_rooted else self.layer
         self._selection: Selection | None = None
@@ -88,78 +70,15 @@ class Workbench:
         self._camera_before_bubble = self.camera
         self.look_from(*SIDE_VIEW) if blueprint.movement.planar else self.frame_all()
 
-    @property
-    def blueprint(self) -> Blueprint:
-        """The creature as it is shown, including any gesture under way."""
-        return self.history.shown
-
-    def clear_caches(self) -> None:
-        """Forget what was derived from the blueprint. A change of mods can change that."""
-        self._card = self._surfaces = None
-        self.trials.forget()
-
     def show_caste(self, caste: int) -> None:
         """Show another caste. The species is unchanged, so this adds no undo step."""
         self.history.replace_present(castes.with_active(self.history.present, caste))
         self.selection, self._bubble_part, self.wing_preview = None, 0, None
+        self._forget_body()
 
     @property
-    def world(self) -> World:
-        return self._grown(self.blueprint)
-
-    @property
-    def picker(self) -> Picker:
-        """Picks on the creature as it was before the gesture, so that a part is never dropped on its own preview."""
-        return self._picker(self._grown(self.history.present))
-
-    @property
-    def surfaces(self) -> Surfaces:
-        """Like `picker`, this is for the creature as it was before the gesture."""
-        present = self.history.present
-        if self._surfaces is None or self._surfaces.blueprint != present:
-            if present == self.blueprint:
-                outfit = self.outfit(self.skin(dragging=True), Style.NATURAL)
-            else:
-                outfit = OutfitCache().get(present, world := self._grown(present), make_skin(world, DRAFT_TRIANGLES))
-            self._surfaces = Surfaces(present, outfit)
-        return self._surfaces
-
-    def skin(self, dragging: bool) -> Mesh:
-        """The best skin that there is now. Unless `dragging`, a fine one is begun on another thread."""
-        return self.skin_mesher.skin_of(self.world, dragging, self.bubble.id if self.bubble else 0)
-
-    def outfit(self, skin: Mesh, style: Style, dragging: bool = False) -> Outfit:
-        """All the creature's outer meshes, at rest. Both the view and picking use them."""
-        return self._outfits[style].get(self.blueprint, self.world, skin, dragging)
-
-    def _grown(self, blueprint: Blueprint) -> World:
-        return self._worlds(shape_only(blueprint))
-
-    @property
-    def systems(self) -> OrganSystems:
-        return self._systems(shape_only(self.blueprint), self.world)
-
-    @property
-    def organ_picker(self) -> OrganPicker:
-        """Like `picker`, this is for the creature as it was before the gesture."""
-        return self._organ_picker(self._systems(shape_only(self.history.present), self._grown(self.history.present)))
-
-    @property
-    def card(self) -> Card:
-        """The report card. It includes the trials' results only if they are for exactly the body shown."""
-        waiting = self.history.drafting and self._card_age < CARD_SECONDS
-        blueprint = self.blueprint
-        subject = shape_only(blueprint).changed(caste=blueprint.caste, other_castes=blueprint.other_castes)
-        if self._card is None or (self._card_blueprint != subject and not waiting):
-            self._card_blueprint, self._card, self._card_age = subject, report_card(subject), 0.0
-        checkup = self.trials.result(shape_only(self.blueprint)) if self._card_blueprint == subject else None
-        return with_trials(self._card, checkup) if checkup else self._card
-
-    @property
-    def size(self) -> float:
-        """The diagonal of the creature's box before the gesture, in metres."""
-        low, high = bounds(self._grown(self.history.present))
-        return max(length(high - low), BARE_PLOTS * getattr(self.history.present.root, "plot", 0))
+    def view(self) -> View:
+        return View(self.layer, self.system, self.style, self.bubble.id if self.bubble else 0)
 
     @property
     def shows_roots(self) -> bool:
@@ -169,11 +88,12 @@ class Workbench:
     @property
     def floor(self) -> float:
         """The plinth's height: under the feet, or at zero for a body that has none yet."""
+        world = self.rough_world
         if self.shows_roots:
-            return float(bounds(self.world, roots=True)[0][2])
-        lowest = float(self.world[BODIES]["low"][0, 2])
-        standing = len(self._grown(self.history.present)[LEGS]) and not self.history.drafting
-        return lowest if standing and lowest < 0.25 * self.world[BODIES]["hip_height"][0] else min(lowest, 0.0)
+            return float(bounds(world, roots=True)[0][2])
+        lowest = float(world[BODIES]["low"][0, 2])
+        standing = len(world[LEGS]) and not self.history.drafting
+        return lowest if standing and lowest < 0.25 * world[BODIES]["hip_height"][0] else min(lowest, 0.0)
 
     @property
     def selection(self) -> Selection | None:
@@ -243,11 +163,10 @@ class Workbench:
 
     def tick(self, seconds: float) -> None:
         """Move the camera on towards a bubble or back from one, and keep a resized creature in view."""
-        self._card_age = self._card_age + seconds if self.history.drafting else 0.0
-        self.trials.tick(seconds, shape_only(self.history.present), self.history.drafting)
+        super().tick(seconds)
         if not 1 / RESIZED < self.size / self._framed_size < RESIZED and self.bubble is None:
             self.frame_all()
-        if self.wing_preview and not self.wing_preview.tick(seconds, self.world):
+        if self.wing_preview and not self.wing_preview.tick(seconds, self.rough_world):
             self.wing_preview = None
         if self._bubble_part and self.bubble is None:  # It was undone or deleted.
             self.leave_bubble()

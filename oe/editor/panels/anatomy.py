@@ -40,7 +40,7 @@ SYSTEM_ICONS: dict[System, str] = {
 
 
 def muscle_tab(fields: Fields, tools: ToolDispatcher) -> None:
-    ui, blueprint, physique = fields.ui, fields.bench.blueprint, fields.bench.card.physique
+    ui, blueprint, physique = fields.ui, fields.bench.blueprint, fields.bench.latest_card.physique
     ui.heading("Muscle")
     tool_buttons(ui, tools, "Grow", "Shrink")
     tool_buttons(ui, tools, "Add muscle")
@@ -48,7 +48,7 @@ def muscle_tab(fields: Fields, tools: ToolDispatcher) -> None:
     ui.note("Muscle wraps bones and fills wormacles by itself. A bone's Strength tab has its joint's torque.")
     ui.heading("Tendons")
     tool_buttons(ui, tools, "Thicken", "Thin")
-    fields.fact(*tendon_figure(fields.bench.card))
+    fields.fact(*tendon_figure(fields.bench.latest_card))
     ui.heading("Fat")
     tool_buttons(ui, tools, "Fatten", "Slim")
     fatness = parameters(Blueprint)["fatness"]
@@ -142,7 +142,7 @@ def tube_section(fields: Fields, tube: Tube) -> None:
 
 def torque_facts(fields: Fields, owner: int) -> None:
     """Show the torque of the part's strongest joint, as it is in the simulation."""
-    world = fields.bench.card.systems.world
+    world = fields.bench.latest_card.systems.world
     joints = world[JOINTS][(world[JOINTS]["owner"] == owner) & (world[JOINTS]["bone"] >= 0)]
     axes, links = world[AXES], world[BONES]["link"][joints["bone"]]
     own = [

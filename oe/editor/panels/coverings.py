@@ -47,7 +47,7 @@ class Coverings:
         ui.heading("Wings and webs")
         tool_buttons(ui, tools, "Web", "Fledge", slots=3)
         imgui.same_line(0, 4)
-        winged, label = bool(len(flight.shoulders(bench.world))), f"{icons.ICON_FA_DOVE} Flaps"
+        winged, label = bool(len(flight.shoulders(bench.rough_world))), f"{icons.ICON_FA_DOVE} Flaps"
         about = "Watch its wings try each flap, and pick one."
         if ui.button("Flaps", about, label, -1, lit=bool(bench.wing_preview), enabled=winged):
             bench.layer, bench.wing_preview = Layer.SKIN, None if bench.wing_preview else WingPreview()

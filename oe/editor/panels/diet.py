@@ -22,7 +22,7 @@ def diet_row(fields: Fields) -> None:
     ui, bench = fields.ui, fields.bench
     if bench.blueprint.is_rooted or bench.blueprint.is_machine:
         return
-    systems = bench.card.systems
+    systems = bench.latest_card.systems
     eaten, suited = diet_of(systems), suited_diet(systems)
     imgui.align_text_to_frame_padding()
     ui.text("Eats", theme.QUIET)

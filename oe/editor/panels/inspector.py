@@ -137,7 +137,7 @@ def _part(fields: Fields, part: Part, selection: Selection, plants: Plants) -> N
         fields.all_of(part, setter, STRENGTH.__contains__)
         ranges_row(fields, joint, selection.joint, "lever")
         torque_facts(fields, joint.id)
-        if part.id in leg_parts(bench.world):
+        if part.id in leg_parts(bench.rough_world):
             fields.all_of(part, setter, "tendon".__eq__)
         imgui.end_tab_item()
     if edits.has_bones(bench.blueprint, part.id) and ui.tab("Flesh"):

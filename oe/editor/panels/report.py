@@ -23,7 +23,7 @@ class ReportCard:
         self._chosen = ""  # The sentence of the problem that was clicked.
 
     def in_full(self) -> None:
-        card = self._bench.card
+        card = self._bench.latest_card
         for label, value, about in physique_figures(card, self._ui.imperial):
             self._fields.fact(label, self._ui.in_units(value), self._ui.in_units(about))
         if not self._bench.blueprint.is_rooted:
@@ -39,12 +39,14 @@ class ReportCard:
     @property
     def _is_trying(self) -> bool:
         """Whether the trials of the body on show are still to come."""
-        return self._bench.card.measured is None and self._bench.trials.has_work(shape_only(self._bench.blueprint))
+        return self._bench.latest_card.measured is None and self._bench.trials.has_work(
+            shape_only(self._bench.blueprint)
+        )
 
     def _movement(self) -> None:
         ui, bench = self._ui, self._bench
         ui.heading("Movement")
-        for figure in movement_figures(bench.card, ui.imperial):
+        for figure in movement_figures(bench.latest_card, ui.imperial):
             self._fields.fact(*figure)
         if self._is_trying:
             ui.text(TRYING, theme.ACCENT)
@@ -54,7 +56,7 @@ class ReportCard:
             ui.name_last("trials failed")
 
     def _speeds_in_brief(self) -> None:
-        ui, card = self._ui, self._bench.card
+        ui, card = self._ui, self._bench.latest_card
         if self._is_trying:
             ui.text(TRYING, theme.ACCENT, theme.SMALL_SIZE)
         elif card.measured:
@@ -62,7 +64,7 @@ class ReportCard:
             ui.text("   ·   ".join(speeds) or "It got nowhere in its trials", theme.TEXT, theme.SMALL_SIZE)
 
     def in_brief(self, view: Box, solid: bool) -> None:
-        ui, card, middle = self._ui, self._bench.card, view.middle[0]
+        ui, card, middle = self._ui, self._bench.latest_card, view.middle[0]
         body = card.body
         with ui.card("figures", middle, view.y + view.height - 8, (0.5, 1), solid=False):
             sizes = {"Length": body.length_m, "Width": body.width_m, "Height": body.height_m}
@@ -117,7 +119,13 @@ class ReportCard:
         """Draw the problem's Fix button, or the reason why there is none."""
         ui, bench = self._ui, self._bench
         if problem.mend:
-            if ui.button("Fix", "It can be undone.", f"{icons.ICON_FA_WRENCH}  {problem.fix}", lit=True):
+            if ui.button(
+                "Fix",
+                "It can be undone.",
+                f"{icons.ICON_FA_WRENCH}  {problem.fix}",
+                lit=True,
+                enabled=bench.card_is_current,
+            ):
                 bench.apply(problem.mend)
         elif problem.fix and (problem.fix != SEARCHING or bench.trials.has_work(shape_only(bench.blueprint))):
             ui.text(problem.fix, theme.QUIET, theme.SMALL_SIZE)

@@ -38,7 +38,8 @@ class Brushing(State):
 
     def move(self, pointer: Pointer) -> State:
         pick = self.bench.pick_any if self.tool in ("Stiffen", "Soften") else self.bench.pick
-        hit = pick(pointer.x, pointer.y) if pointer.inside else None
+        picks = pointer.inside and (self._stroke is not None or not self.bench.is_catching_up)
+        hit = pick(pointer.x, pointer.y) if picks else None
         self.glows = {hit.part: HOVER_GLOW / 2} if hit else {}
         if hit and self._stroke is not None:
             if self.tool == "Tail":
@@ -68,7 +69,7 @@ class Brushing(State):
     def _on(self, blueprint: Blueprint, part: int, hits: list[Hit]) -> Blueprint:
         way = 1 if self.tool in ("Stiffen", "Grow", "Thicken", "Fatten") else -1
         if self.tool in ("Thicken", "Thin"):
-            if part not in leg_parts(self.bench.world):
+            if part not in leg_parts(self.bench.world_before_gesture):
                 raise InputError("Only the bones of a leg have springy tendons.")
             return tissue_edits.add_tendon(blueprint, [part], THICKENING * way)
         if self.tool in ("Fatten", "Slim"):

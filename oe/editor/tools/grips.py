@@ -103,15 +103,19 @@ def grip_at(bench: Workbench, x: float, y: float) -> Grip | None:
 def near_copy(bench: Workbench, part_id: int, blueprint: Blueprint | None = None) -> int:
     """The copy of a part that is nearest to the eye."""
     layout = lay_out(blueprint or bench.blueprint)
-    end, eye = layout.rails[part_id].points[-1], bench.camera.eye
-    return int(np.argmin([length(copy.placed(end) - eye) for copy in layout.copies[part_id]]))
+    return _nearest(layout.copies[part_id], layout.rails[part_id].points[-1], bench.camera.eye)
+
+
+def _nearest(copies: list[Copy], point: Array, eye: Array) -> int:
+    distances = [length(copy.placed(point) - eye) for copy in copies]
+    return distances.index(min(distances))
 
 
 def arcs(bench: Workbench) -> list[Arc]:
     selection, owner = bench.selection, bench.selected_joint
     if selection is None or owner is None or selection.point is not None or bench.layer == Layer.ORGANS:
         return []
-    ranges, joints = ranges_of(owner, selection.joint), bench.world[JOINTS]
+    ranges, joints = ranges_of(owner, selection.joint), bench.skeleton[JOINTS]
     number = selection.joint or (joint_count(owner) + 1) // 2
     rows = joints[(joints["owner"] == owner.id) & (joints["number"] == number)]
     if ranges is None or ranges.fused or not len(rows):
@@ -131,20 +135,19 @@ def arcs(bench: Workbench) -> list[Arc]:
 
 def _handle_grips(bench: Workbench) -> list[HandleGrip]:
     blueprint, selection, found = bench.blueprint, bench.selection, []
-    layout, hidden = lay_out(blueprint), bench.faded
+    layout, hidden, eye = lay_out(blueprint), bench.faded, bench.camera.eye
     if bench.bubble is None:  # Digits are too small to hold from outside their bubble.
         palms = [part for part in blueprint.parts if isinstance(part, Palm)]
         hidden = {digit.id for palm in palms for digit in blueprint.branch(palm.id)[1:]}
-    for part in reversed(blueprint.parts):
+    hidden |= _joints_without_grips(blueprint, selection)
+    for part in (part for part in reversed(blueprint.parts) if part.id not in hidden):
         chosen = selection if selection and selection.part == part.id else None
-        if part.id in hidden or (isinstance(part, Joint) and not _shows_grip(blueprint, part, selection)):
-            continue
         focus = None if chosen is None else chosen.point if isinstance(part, Strand) else 0
-        if handles := part.handles(layout.sites[part.id], layout.rails[part.id], focus):
-            copy = chosen.copy if chosen else near_copy(bench, part.id)
-            placed = layout.copies[part.id][copy].placed
-            shown = [h for h in handles if chosen or h.name != "seat" or isinstance(part, Joint)]
-            found += [HandleGrip(placed(h.position), part.id, copy, h) for h in shown]
+        rail, copies = layout.rails[part.id], layout.copies[part.id]
+        handles = part.handles(layout.sites[part.id], rail, focus)
+        if shown := [h for h in handles if chosen or h.name != "seat" or isinstance(part, Joint)]:
+            copy = chosen.copy if chosen else _nearest(copies, rail.points[-1], eye)
+            found += [HandleGrip(copies[copy].placed(h.position), part.id, copy, h) for h in shown]
     return found
 
 
@@ -203,19 +206,22 @@ def _group_grips(bench: Workbench) -> list[GroupGrip]:
     ]
 
 
-def _shows_grip(blueprint: Blueprint, joint: Joint, selection: Selection | None) -> bool:
-    """Whether a joint has a grip. A knee uses the bone above, and a hip shows only with its limb selected."""
-    if joint.at == 1 and isinstance(blueprint.part(joint.parent), Limb):
-        return False
-    limb = [part.id for part in blueprint.branch(joint.id)]
-    return len(limb) == 1 or (selection is not None and selection.part in limb)
+def _joints_without_grips(blueprint: Blueprint, selection: Selection | None) -> set[int]:
+    """A knee uses the grip of the bone above, and a hip has one only while its limb is selected."""
+    parts, carriers = {part.id: part for part in blueprint.parts}, {part.parent for part in blueprint.parts}
+    above = selection.part if selection else 0
+    while above:
+        carriers.discard(above)
+        above = parts[above].parent
+    joints = (part for part in blueprint.parts if isinstance(part, Joint))
+    return {j.id for j in joints if j.id in carriers or (j.at == 1 and isinstance(parts[j.parent], Limb))}
 
 
 def _joint_grips(bench: Workbench) -> list[JointGrip]:
     selection, part = bench.selection, bench.selected_part
     if selection is None or part is None or bench.layer != Layer.SKELETON:
         return []
-    joints = bench.world[JOINTS]
+    joints = bench.skeleton[JOINTS]
     rows = joints[(joints["owner"] == part.id) & (joints["number"] > 0) & (joints["copy"] == selection.copy)]
     overridden = {override.joint for override in overrides_of(part) or ()}
     return [JointGrip(r["start"], part.id, selection.copy, int(r["number"]), r["number"] in overridden) for r in rows]

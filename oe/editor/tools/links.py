@@ -32,7 +32,7 @@ class PlacingLink(Placing):
 
     def _target(self, pointer: Pointer) -> tuple[Hit | None, bool]:
         hit, snapped = super()._target(pointer)
-        middle = self.bench.world[BODIES]["centre"][0] * vec(0, 1, 1)
+        middle = self.bench.world_before_gesture[BODIES]["centre"][0] * vec(0, 1, 1)
         return hit or Hit(NOWHERE, 0, DragPlane(self.bench.camera, middle, pointer, True).under(pointer)), snapped
 
     def _drop(self, blueprint: Blueprint, hit: Hit, snapped: bool) -> Blueprint:

@@ -54,7 +54,8 @@ class Marking(State):
 
     def move(self, pointer: Pointer) -> State:
         bench = self.bench
-        hit = bench.pick_surface(pointer.x, pointer.y) if pointer.inside else None
+        picks = pointer.inside and (self._dabs is not None or not bench.is_catching_up)
+        hit = bench.pick_surface(pointer.x, pointer.y) if picks else None
         self.under = hit.point if hit else None
         if (dabs := self._dabs) is None:
             return self

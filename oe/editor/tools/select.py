@@ -45,19 +45,22 @@ class Idle(State):
         self._wheeled: tuple[int, float] | None = None
 
     def move(self, pointer: Pointer) -> State:
+        self._hover(pointer, picks=not self.bench.is_catching_up)
+        return self
+
+    def _hover(self, pointer: Pointer, picks: bool = True) -> None:
         bench = self.bench
         if self._wheeled_at and not pointer.is_near(self._wheeled_at):
             self._wheeled_at = None
             bench.history.end_run()
         self.grip = grip_at(bench, pointer.x, pointer.y) if pointer.inside else None
-        self._hit = bench.pick_any(pointer.x, pointer.y) if pointer.inside and self.grip is None else None
+        self._hit = bench.pick_any(pointer.x, pointer.y) if picks and pointer.inside and self.grip is None else None
         hovered = self.grip if isinstance(self.grip, HandleGrip) else self._hit
         self.glows = {hovered.part: HOVER_GLOW} if hovered else {}
         self.hint = self._describe()
-        return self
 
     def press(self, pointer: Pointer, button: Button) -> State:
-        self.move(pointer)
+        self._hover(pointer)
         if button != Button.LEFT or pointer.alt:
             return Navigating(self.bench, pointer, button)
         if self.grip is None and self._hit is None:
@@ -65,7 +68,7 @@ class Idle(State):
         return Pointing(self.bench, pointer, self.grip, self._hit)
 
     def double_click(self, pointer: Pointer) -> State | None:
-        self.move(pointer)
+        self._hover(pointer)
         bench, hit = self.bench, self.bench.pick(pointer.x, pointer.y) if self.bench.layer != Layer.ORGANS else None
         if hit and (palm := self._palm_of(hit.part, hit.copy)) and bench.bubble is None:
             bench.enter_bubble(*palm)
@@ -77,8 +80,8 @@ class Idle(State):
 
     def wheel(self, pointer: Pointer, notches: float) -> State:
         # One spin keeps its target, even when the flesh shrinks out from under the pointer.
-        self.move(pointer)
-        if self._wheeled_at is None:
+        if self._wheeled_at is None or not pointer.is_near(self._wheeled_at):
+            self._hover(pointer)
             self._wheeled_at, self._wheeled = pointer, self._wheel_target()
         if self._wheeled is None:
             self.bench.camera.zoom(notches)

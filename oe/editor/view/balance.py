@@ -24,7 +24,7 @@ class BalanceOverlay:
 
     def draw(self) -> None:
         """A body with no legs has no footprint, so only its centre of mass is marked."""
-        view, world = self._view, self._bench.world
+        view, world = self._view, self._bench.rough_world
         self._draw.push_clip_rect(*view.corners)
         centre = world[BODIES]["centre"][0]
         (mark,), tint = self._pixels(centre[None]), theme.ACCENT

@@ -16,7 +16,7 @@ from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.ranges import AXES
 from oe.body.components import BONES, JOINTS
 from oe.core.arrays import Array
-from oe.editor.model.workbench import Workbench
+from oe.editor.model.workbench import Selection, Workbench
 from oe.editor.tools import grips
 from oe.editor.tools.brushes import JOINT_BRUSHES
 from oe.editor.tools.grips import Arc, Grip, GroupGrip, HandleGrip, JointGrip, StopGrip
@@ -43,7 +43,7 @@ class Overlay:
 
     def draw(self, active: bool) -> None:
         """Draw the overlay. Grips are shown only if `active`, so that the creature can be seen without them."""
-        view, bench = self._view, self._bench
+        view, bench, selection = self._view, self._bench, self._bench.selection
         self._draw.push_clip_rect(*view.corners)
         if bench.layer == Layer.ORGANS:
             self._labels()
@@ -57,8 +57,9 @@ class Overlay:
             self._cage()
             for arc in grips.arcs(bench):
                 self._arc(arc)
-            for grip in reversed(grips.grips(bench)):
-                self._grip(grip)
+            shown = grips.grips(bench)[::-1]
+            for grip, at in zip(shown, self._pixels(np.array([grip.position for grip in shown])), strict=True):
+                self._grip(grip, at, selection)
         for at in self._pixels(np.array(grips.group_points(bench))):
             self._draw.add_circle_filled(at, 4, theme.packed(theme.ACCENT))
         if isinstance(self._state, BoxSelecting):
@@ -91,7 +92,9 @@ class Overlay:
     def _labels(self) -> None:
         bench, draw, origin = self._bench, self._draw, np.array(self._view[:2])
         imgui.push_font(None, theme.SMALL_SIZE)
-        labels = organ_labels(bench.systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14)
+        labels = organ_labels(
+            bench.rough_systems, bench.camera, bench.system, lambda text: imgui.calc_text_size(text).x, 14
+        )
         for label in labels:
             lit = label.part in self._state.glows or label.part in bench.chosen.parts
             tint = theme.ACCENT if lit else theme.TEXT if label.works else theme.WARNING
@@ -122,7 +125,7 @@ class Overlay:
 
     def _joints(self) -> None:
         """Under a brush, every joint shows its stiffness from blue to red, and a tail's have a ring."""
-        joints, bones = self._bench.world[JOINTS], self._bench.world[BONES]
+        joints, bones = self._bench.skeleton[JOINTS], self._bench.skeleton[BONES]
         for joint, at in zip(joints, self._pixels(joints["start"]), strict=True):
             end = np.array(theme.AXIS_TINTS[0 if joint["stiffness"] > 0 else 2])
             red, green, blue = 1 + (end - 1) * abs(joint["stiffness"]) ** 0.5
@@ -149,8 +152,7 @@ class Overlay:
         for end in (rim[0], rest, rim[-1]):
             self._draw.add_line(centre, end, theme.packed(tint, 0.55), 1)
 
-    def _grip(self, grip: Grip) -> None:
-        (at,), selection = self._pixels(grip.position), self._bench.selection
+    def _grip(self, grip: Grip, at: ImVec2, selection: Selection | None) -> None:
         hot = _identity(grip) == _identity(self._state.grip)
         tint, radius = WHITE, 4.5
         match grip:

@@ -5,14 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 from panda3d.core import GraphicsOutput
 
-from oe.blueprint.edits.plant_edits import GROUND_REACH
 from oe.body.components import BONES
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer
+from oe.editor.view.figure import Figure
 from oe.mesh.coverings.face import EXPRESSIONS, blinking
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState
-from oe.mods.catalogue import load_catalogue
-from oe.render.creature import FADED
+from oe.render.creature import DEFORMED, FADED
 from oe.render.layers import Layer
 from oe.render.quality import Quality
 from oe.render.studio import Studio
@@ -26,8 +25,8 @@ GLANCE_STEP = 48  # pixels. The eyes follow the pointer in such steps, so that m
 class Viewport:
     def __init__(self, output: GraphicsOutput, ui: Ui, bench: Workbench, quality: Quality) -> None:
         self._output, self._ui, self._bench = output, ui, bench
-        self.studio = Studio(output, (8, 8), quality)
-        self._shown: tuple[object, ...] = ()
+        self.studio = Studio(output, (8, 8), quality, DEFORMED)
+        self.figure = Figure(self.studio, bench)
         self._drawn: tuple[object, ...] = ()
         self.jaw_opening = 0.0  # The least that its jaws are open.
         self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
@@ -35,21 +34,22 @@ class Viewport:
 
     def set_quality(self, quality: Quality) -> None:
         self.studio.canvas.close()
-        self.studio, self._shown = Studio(self._output, (8, 8), quality), ()
+        self.studio = Studio(self._output, (8, 8), quality, DEFORMED)
+        self.figure, self._drawn = Figure(self.studio, self._bench), ()
 
     def pause(self) -> None:
         self.studio.canvas.set_active(False)
         self._drawn = ()
 
     def close(self) -> None:
-        self._bench.skin_mesher.close()
         self.studio.canvas.close()
 
     def draw(
         self, view: Box, seconds: float, pointer: Pointer, glows: Mapping[int, float], dragging: bool, idle: bool
     ) -> None:
         bench, studio, camera = self._bench, self.studio, self._bench.camera
-        self._show(dragging)
+        build = bench.update_meshes(bench.view, seconds, dragging)
+        self.figure.show(build)
         chosen = [bench.selection.part] if bench.selection else bench.group.parts
         glows = {**dict.fromkeys(bench.faded, FADED), **dict.fromkeys(chosen, SELECTED_GLOW), **glows}
         studio.creature.highlight_parts(glows)
@@ -60,7 +60,15 @@ class Viewport:
         glance = tuple(GLANCE_STEP * round(v / GLANCE_STEP) for v in pointer[:2]) if alive and pointer.inside else None
         # With no multisampling, a still picture is drawn once more at twice the size, to smooth its edges.
         animation_time = (bench.wing_preview or bench.breezy) and self._time
-        drawn = (self._shown, glows, glance, animation_time, self._ui.pixels(view), *camera.eye, *camera.target)
+        drawn = (
+            self.figure.changes,
+            glows,
+            glance,
+            animation_time,
+            self._ui.pixels(view),
+            *camera.eye,
+            *camera.target,
+        )
         self._still_for = self._still_for + seconds if drawn == self._drawn else 0.0
         supersample = self._still_for > SUPERSAMPLE_AFTER and not studio.canvas.quality.preset.samples and idle
         size = self._ui.pixels(view, 2 if supersample else 1)
@@ -68,24 +76,12 @@ class Viewport:
         if stale:
             watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
             breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
-            previewing = bench.wing_preview and bench.layer == Layer.SKIN
-            skeleton = bench.wing_preview.pose(bench.world) if previewing and bench.wing_preview else NO_MOTION
-            skeleton = np.broadcast_to(skeleton, (len(bench.world[BONES]), 2, 4))
+            world, previewing = build.meshes.world, bench.wing_preview and bench.layer == Layer.SKIN
+            skeleton = bench.wing_preview.pose(world) if previewing and bench.wing_preview else NO_MOTION
+            skeleton = np.broadcast_to(skeleton, (len(world[BONES]), 2, 4))
             studio.creature.pose(skeleton, FrameState(seconds * bool(previewing), expression, watching, breeze=breeze))
             studio.canvas.resize(size)
             studio.look(camera)
         studio.canvas.set_active(stale)
         self._drawn, self._expression = drawn, expression
         self._ui.backdrop(studio.canvas.texture, view, studio.canvas.size)
-
-    def _show(self, dragging: bool) -> None:
-        bench, creature = self._bench, self.studio.creature
-        world, close_up = bench.world, bench.bubble.id if bench.bubble else 0
-        skin = bench.skin(dragging)
-        looks = (bench.layer, bench.system, bench.style, bench.floor)
-        shown = (load_catalogue(), bench.blueprint, world, close_up, bench.skin_mesher.is_fine, looks)
-        if shown != self._shown:
-            self._shown = shown
-            outfit = bench.outfit(skin, bench.style, dragging) if bench.layer == Layer.SKIN else None
-            creature.show(bench.blueprint, world, skin, bench.layer, bench.system, bench.style, outfit)
-            self.studio.stand(world, bench.floor, getattr(bench.blueprint.root, "plot", 0) * GROUND_REACH)

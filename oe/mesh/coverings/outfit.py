@@ -145,13 +145,15 @@ class OutfitCache:
         self._plated = plated
         self._last: tuple[tuple[object, ...], Mesh, Outfit] | None = None
 
-    def get(self, blueprint: Blueprint, world: World, skin: Mesh, dragging: bool = False) -> Outfit:
-        """While `dragging`, cloth starts from how it last hung, which is quicker than settling it afresh."""
+    def get(self, blueprint: Blueprint, world: World, skin: Mesh, rough: bool = False) -> Outfit:
+        """In a `rough` one, cloth starts from how it last hung, which is quicker than settling it afresh."""
         key, last = outfit_key(blueprint, world), self._last
         if last and last[0] == key and last[1] is skin:
             return last[2]
         outfit = Outfit(blueprint, world, skin, self._plated)
-        if dragging and last and last[2].cloth and outfit.cloth:
+        if last and last[1] is skin:  # The body is the same, so its cloth hangs as it did.
+            outfit.cloth, outfit._garments, outfit.garments = last[2].cloth, last[2]._garments, last[2].garments
+        elif rough and last and last[2].cloth and outfit.cloth:
             outfit.cloth.start_from(last[2].cloth)
         outfit.move(NO_MOTION.repeat(len(world[BONES]), axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
         self._last = key, skin, outfit

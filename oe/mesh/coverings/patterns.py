@@ -1,12 +1,13 @@
 """The square, repeating pictures that coats and brushes are made of. X runs along the body, from tail to head."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from oe.blueprint.coat import FEATURES, CoatLayer, Pattern
+from oe.blueprint.coat import FEATURES, Coat, CoatLayer, Pattern
 from oe.blueprint.parameters import rgb
 from oe.core import images
 from oe.core.arrays import Array
@@ -34,6 +35,17 @@ class PatternImage(NamedTuple):
 def layer_pixels(layer: CoatLayer) -> Array:
     """(SIDE, SIDE, 4) bytes, with row 0 at the top of the picture."""
     return _pixels(layer.pattern, layer.colour, layer.second, layer.seed, layer.cover, layer.image)
+
+
+@lru_cache(maxsize=2)
+def tiled_layers(coat: Coat) -> tuple[CoatLayer, ...]:
+    """A coat's layers, without the settings that leave their tiles as they are."""
+    return tuple(layer.changed(scale=1, reach=1, opacity=1, mapping="triplanar") for layer in coat.layers)
+
+
+def tiles_of(layers: Sequence[CoatLayer]) -> Array:
+    """(layers, SIDE, SIDE, 4) bytes, with row 0 at the bottom, as in a texture."""
+    return np.stack([layer_pixels(layer)[::-1] for layer in layers])
 
 
 def clear_caches() -> None:

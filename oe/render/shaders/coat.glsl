@@ -1,7 +1,7 @@
 // The layers of a coat, laid on the resting body so that they stay put on a moving one.
 // LAYERS is a list of LAYER(index, mapping, mask), which the program defines for each coat.
 uniform sampler2DArray coat_tiles;
-uniform vec4 coat_layers[8];  // tiles a metre, reach, opacity, and nothing
+uniform vec4 coat_layers[8];  // tiles a metre, reach, opacity, and the number of its mapping and mask
 uniform vec4 coat_ball;       // the body's middle, and its thickest radius
 
 struct Spot { vec3 rest, normal; float pale, along; };
@@ -42,6 +42,18 @@ float cut(float alpha, float reach, float pale) {
 
 float underneath(float alpha, float reach, float pale) {
     return smoothstep(-0.22, 0.22, pale + alpha - 0.5 - 1.35 + 2.05 * reach);
+}
+
+// LAYERS may call this in place of a list, so that one program serves every coat.
+vec3 any_layers(Spot spot, vec3 coat) {
+    for (int k = 0; k < 8 && coat_layers[k].w > 0.0; k++) {
+        int method = int(coat_layers[k].w) - 1, mapping = method % 3, mask = method / 3;
+        vec4 found = mapping == 0 ? triplanar(k, spot) : mapping == 1 ? spherical(k, spot) : along_the_body(k, spot);
+        float reach = coat_layers[k].y;
+        vec3 masks = vec3(soft(found.a, reach, spot.pale), cut(found.a, reach, spot.pale), underneath(found.a, reach, spot.pale));
+        coat = mix(coat, found.rgb, coat_layers[k].z * masks[mask]);
+    }
+    return coat;
 }
 
 vec3 coat_at(Spot spot) {

@@ -1,5 +1,6 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
 #include "posing.glsl"
+#include "deforming.glsl"
 
 in vec3 p3d_Normal, lift;
 in vec4 bones, weights, paint;
@@ -28,9 +29,10 @@ void main() {
     dual /= size;
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     normal = turn(real, p3d_Normal);
-    place(position, normal);
     rest = p3d_Vertex - lift;
     rest_normal = p3d_Normal;
+    deform(position, normal, rest, rest_normal);
+    place(position, normal);
     trimmed = trim;
     painted = paint;
     accents = vec2(mark.y, glow);

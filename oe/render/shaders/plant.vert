@@ -1,5 +1,6 @@
 // A plant rides on one bone, and sways.
 #include "posing.glsl"
+#include "deforming.glsl"
 #include "sway.glsl"
 
 uniform vec4 breeze;
@@ -19,8 +20,10 @@ void main() {
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     position = swayed(position, mark.y, breeze, p3d_Vertex);
     normal = turn(real, p3d_Normal);
-    place(position, normal);
     rest = p3d_Vertex;
+    vec3 rest_normal = p3d_Normal;
+    deform(position, normal, rest, rest_normal);
+    place(position, normal);
     grain = vec3(trim, bones.y);
     painted = paint;
     glow_amount = glow;

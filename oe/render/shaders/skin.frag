@@ -10,6 +10,11 @@ in vec3 position, normal, rest, rest_normal;
 in vec4 painted;  // paleness, openness, metres along the skeleton, and distance from a seam or along a tuft
 in vec2 accents;  // the seam's strength or the way across a tuft, and the glow
 in vec2 trimmed;  // how bare it is or a tuft's own number, and the kind of tuft
+#ifdef DEFORMED
+in vec2 coat_shift;
+#else
+const vec2 coat_shift = vec2(0.0);
+#endif
 out vec4 colour;
 
 void main() {
@@ -29,7 +34,8 @@ void main() {
         tone *= 0.78 + 0.32 * along;
     }
 #endif
-    vec3 coat = with_paint(coat_at(Spot(rest, normalize(rest_normal), painted.x, painted.z)), rest);
+    Spot spot = Spot(rest, normalize(rest_normal), painted.x + coat_shift.x, painted.z + coat_shift.y);
+    vec3 coat = with_paint(coat_at(spot), rest);
 #ifdef FUR
     coat *= tone;
     vec3 view = normalize(eye - position);  // A tuft on the outline would otherwise be all rim light.
