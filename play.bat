@@ -9,9 +9,9 @@ if not defined PYTHON for %%v in (3.14 3.13 3.12 3.11) do call :try py -%%v
 if not defined PYTHON call :try python
 if not defined found goto no_python
 %found% "%prepare%" play
-if errorlevel 1 goto failed
+if not "%errorlevel%"=="0" goto failed
 "%~dp0.venv\Scripts\python.exe" -P -m game %*
-if errorlevel 1 goto failed
+if not "%errorlevel%"=="0" goto failed
 exit /b 0
 
 :try

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from game.platform.window import window_size
 from oe.ui.keyboard_layout import PLACES, KeyboardLayout
+from oe.ui.keymap import Keymap
 from oe.ui.wheel import WheelLimit
 
 SMALL = {"size": (640, 360)}
@@ -52,6 +53,12 @@ def test_a_key_that_the_player_chose_stays_on_its_letter(start_app):
     player.app.preferences.change(keys=(("Forward", "W"),))
     player.hold("w")
     assert (keys.steering().forward, keys.filled("<Forward> <Turn left>")) == (1, "W Q")
+
+
+def test_steering_stays_on_its_letters_if_a_chosen_key_lies_at_one_of_its_places():
+    keys = Keymap()
+    keys.layout, keys.chosen = AZERTY, {"Dive": "Z"}
+    assert keys.filled("<Forward> <Turn left> <Dive>") == "W A Z"
 
 
 def test_on_a_mac_shortcuts_take_cmd_and_say_so_and_cmd_w_opens_nothing(start_app, walker, monkeypatch):

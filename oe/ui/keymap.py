@@ -75,9 +75,21 @@ class Keymap:
         """The keys for an action, after any rebinding. An action that has Escape always keeps it."""
         if name in self.chosen:
             return (self.chosen[name], *("Escape",) * ("Escape" in usual))
-        if self.steered or name in STEERING:
-            usual = tuple(_NAMES[self.layout.key_at(_CHARACTERS[key])] if key in _CHARACTERS else key for key in usual)
+        if (self.steered or name in STEERING) and not self._places_are_taken:
+            usual = tuple(map(self._at_place, usual))
         return tuple(MAC_CHORDS.get(chord, chord) for chord in usual) if self.on_mac else usual
+
+    def _at_place(self, key: str) -> str:
+        return _NAMES[self.layout.key_at(_CHARACTERS[key])] if key in _CHARACTERS else key
+
+    @property
+    def _places_are_taken(self) -> bool:
+        """Whether a key that was chosen in another layout, or in the first release, lies at a steering key's place."""
+        taken = {
+            key for name, key in self.chosen.items() if name in STEERING or (self.steered and name in self.offered)
+        }
+        free = (usual[0] for name, usual in STEERING.items() if name not in self.chosen)
+        return bool(taken) and any(self._at_place(key) in taken for key in free)
 
     def label(self, chord: str) -> str:
         """A binding, as it is printed on the player's keyboard."""
