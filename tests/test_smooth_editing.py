@@ -12,7 +12,7 @@ from oe.blueprint import edits
 from oe.blueprint.edits import coat_edits
 from oe.blueprint.formats import creature_file
 from oe.core import files, folders
-from oe.editor.model import background_card, builds, workbench, worker
+from oe.editor.model import background_card, builds, worker
 from oe.editor.tools.grips import HandleGrip
 from oe.render.layers import Layer
 from scenarios.bodies import CATALOGUE
@@ -61,7 +61,7 @@ def forbid_slow_work(monkeypatch, bench):
         raise AssertionError("this belongs in the worker")
 
     monkeypatch.setattr(builds.Builder, "changes", refuse)
-    monkeypatch.setattr(workbench, "make_skin", refuse)
+    monkeypatch.setattr(edited_creature, "make_skin", refuse)
     monkeypatch.setattr(bench, "_worlds", refuse)
 
 
