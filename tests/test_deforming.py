@@ -95,6 +95,19 @@ def test_every_vertex_of_every_starter_follows_a_change_of_scale(name):
             assert np.median(error) < 0.4 * np.median(np.linalg.norm(0.1 * points, axis=1))
 
 
+@pytest.mark.parametrize("edit", [arched, swung])
+def test_fur_stays_where_it_was_on_the_skin_when_the_body_is_meshed_again(edit):
+    def roots(fur):
+        return (fur.vertices["vertex"] - fur.vertices["lift"])[::6]
+
+    mouse = animal("mouse")
+    build, after = built(mouse), roots(built(edit(mouse)).meshes.by_name["fur"])
+    before, binding = roots(build.meshes.by_name["fur"]), build.meshes.bindings["fur"][::6]
+    moved = deformed(before, binding, build.deformed_to(edit(mouse)).motions)
+    apart = np.median(gaps(before[::2], before[1::2]))
+    assert np.median(gaps(moved, after)) < 0.4 * apart  # Fur that is scattered afresh gives about 0.65.
+
+
 def test_the_plinth_need_not_wait_for_the_body_to_grow(strider):
     rough, exact = built(strider).deformed_to(swung(arched(strider))).world, grow(swung(arched(strider)))
     for column in ("low", "high", "centre"):

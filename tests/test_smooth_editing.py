@@ -12,7 +12,7 @@ from oe.blueprint import edits
 from oe.blueprint.edits import coat_edits
 from oe.blueprint.formats import creature_file
 from oe.core import files, folders
-from oe.editor.model import background_card, builds, worker
+from oe.editor.model import background_card, builds, edited_creature, worker
 from oe.editor.tools.grips import HandleGrip
 from oe.render.layers import Layer
 from scenarios.bodies import CATALOGUE

@@ -13,6 +13,7 @@ from oe.core.world import World
 from oe.geometry.frames import smoothstep, unit, vec
 from oe.geometry.lathe import grid_triangles
 from oe.geometry.mesh import Mesh, joined
+from oe.mesh.coverings.scatter import scatter, uniform
 from oe.mesh.coverings.tightness import flesh_radii
 from oe.mesh.skin_attributes import paint_coat
 
@@ -37,22 +38,26 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     brushed = any(mark.brush.effect == "fur" for part in blueprint.parts for mark in part.marks)
     if (blueprint.pelt.grows == "nothing" and not brushed) or not len(skin.triangles):
         return joined([])
-    rng, pieces = np.random.default_rng(0), blueprint.pelt.style == "pieces"
+    pieces = blueprint.pelt.style == "pieces"
     paint_coat(shells.vertices, world[BONES])
     shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 1] = 0.9, 1
-    roots, spacing = _scatter(joined([skin, shells]) if brushed else skin, rng)
+    surface = joined([skin, shells]) if brushed else skin
+    count = min(int(ROOTS_A_TRIANGLE * len(surface.triangles)) + 1, MOST_ROOTS)
+    roots, seeds, spacing = scatter(surface, world[BONES], count)
+    if not len(roots):
+        return joined([])
+    variations, chances, rises, tones, *leans = (uniform(seeds, draw) for draw in range(2, 9))
     growth, radii = _grow(roots, blueprint, world), flesh_radii(world, roots)
-    variation = rng.uniform(0.75, 1.15, len(roots))
-    lengths = growth.length * np.sqrt(radii * radii.max()) * _clear_of_face(roots, world) * variation
+    lengths = growth.length * np.sqrt(radii * radii.max()) * _clear_of_face(roots, world) * (0.75 + 0.4 * variations)
     share = np.where(growth.feathered, FEATHER_SHARE, PIECE_SHARE if pieces else 1.0)
     share = np.maximum(share, np.minimum((2.2 * spacing / (lengths + 1e-30)) ** 2, 1))  # Short ones need no thinning.
-    kept = (rng.random(len(roots)) < growth.density * share) & (lengths > 0.7 * spacing)
+    kept = (chances < growth.density * share) & (lengths > 0.7 * spacing)
     roots, lengths, feathered = roots[kept], lengths[kept, None], growth.feathered[kept, None]
-    normals, scatter = roots["normal"], rng.normal(size=(len(roots), 3)) * np.where(feathered, 0.05, 0.13)
-    way = growth.way[kept] + scatter
+    normals, lean = roots["normal"], (np.column_stack(leans)[kept] - 0.5) * np.where(feathered, 0.17, 0.45)
+    way = growth.way[kept] + lean
     way = unit(way - normals * (way * normals).sum(1, keepdims=True))
     widths = np.minimum(spacing / np.sqrt(share[kept, None]) * np.where(feathered, 1.35, 1.1), 0.5 * lengths)
-    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * rng.uniform(0.7, 1.3, lengths.shape)
+    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * (0.7 + 0.6 * rises[kept, None])
 
     # Each is a strip of three rows. A solid piece has a ridge down its middle, and comes to a point.
     across = np.array((-1.0, 0, 1) if pieces else (-1.0, 1))
@@ -67,26 +72,12 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     block["vertex"] += offsets
     block["lift"] += offsets
     rounding = side * across[:, None] * (0.45 if pieces else 0.12)
-    block["normal"] = unit(block["normal"] + rounding + scatter[:, None, None] * 0.6)
+    block["normal"] = unit(block["normal"] + rounding + lean[:, None, None] * 0.6)
     block["paint"][..., 3], block["mark"][..., 1] = ALONG[:, None], across
-    block["trim"][..., 0] = rng.random(len(roots))[:, None, None]
+    block["trim"][..., 0] = tones[kept, None, None]
     block["trim"][..., 1] = PIECE if pieces else np.where(feathered, FEATHER_CARD, FUR_CARD)[:, None]
     triangles = grid_triangles(*block.shape[1:]) + np.arange(0, block.size, len(ALONG) * len(across))[:, None, None]
     return Mesh(block.ravel(), triangles.reshape(-1, 3))
-
-
-def _scatter(skin: Mesh, rng: np.random.Generator) -> tuple[Table, float]:
-    """Scatter roots evenly over the surface. Returns them, and the distance between neighbours."""
-    corners = skin.vertices["vertex"][skin.triangles]
-    doubled_areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
-    areas = np.cumsum(doubled_areas, dtype=float) / 2
-    count = min(int(ROOTS_A_TRIANGLE * len(areas)) + 1, MOST_ROOTS)
-    picks = (np.arange(count) + rng.random(count)) / count * areas[-1] * 0.999999
-    triangles = skin.triangles[areas.searchsorted(picks)]
-    roots, shares = skin.vertices[triangles[:, 0]], rng.dirichlet((1, 1, 1), count)[..., None]
-    for column in ("vertex", "normal", "lift"):
-        roots[column] = (skin.vertices[column][triangles] * shares).sum(1)
-    return roots, float(np.sqrt(areas[-1] / count))
 
 
 def _grow(roots: Table, blueprint: Blueprint, world: World) -> _Growth:
