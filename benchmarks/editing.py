@@ -21,10 +21,11 @@ from benchmarks.scaling import centipede
 from game.app.application import App
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Bone
-from oe.body.components import BONES
+from oe.body.components import BONES, ORGANS
 from oe.editor.model.workbench import Selection
 from oe.editor.tools.grips import HandleGrip, grips, near_copy
 from oe.mods.catalogue import load_catalogue
+from oe.render.layers import Layer
 from scenarios.bodies import animal, of_kind
 from scenarios.player import Player
 
@@ -131,6 +132,15 @@ def new_leg(player: Player) -> Script:
     yield from button(player, False)
 
 
+def organ(player: Player) -> Script:
+    bench = player.bench
+    if len(organs := bench.systems.world[ORGANS]):
+        bench.layer = Layer.ORGANS
+        yield from pause(60)
+        yield from drag(player, loop_from(player.at(organs["start"][organs["mass"].argmax()]), (15, 5)))
+        bench.layer = Layer.SKIN
+
+
 GESTURES = {
     "spine": spine,
     "limb": limb,
@@ -142,6 +152,7 @@ GESTURES = {
     "muscle": brush("Grow"),
     "stiffen": brush("Stiffen"),
     "new-leg": new_leg,
+    "organ": organ,
 }
 
 

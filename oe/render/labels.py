@@ -58,8 +58,9 @@ def organ_labels(
 
 def _spread(wanted: Array, sizes: Array, room: float) -> Array:
     """Move labels' centres apart until they do not overlap, keeping their order."""
-    places = wanted.copy()
+    places, pushes = wanted.copy(), np.zeros(len(wanted) + 1)
+    gaps, lowest, highest = (sizes[1:] + sizes[:-1]) / 2, sizes / 2, room - sizes / 2
     for _ in range(12 * len(places)):
-        overlaps = np.maximum((sizes[1:] + sizes[:-1]) / 2 - np.diff(places), 0) / 2
-        places = np.clip(places + np.r_[0, overlaps] - np.r_[overlaps, 0], sizes / 2, room - sizes / 2)
+        pushes[1:-1] = np.maximum(gaps - (places[1:] - places[:-1]), 0) / 2
+        places = np.minimum(np.maximum(places + pushes[:-1] - pushes[1:], lowest), highest)
     return places

@@ -12,6 +12,7 @@ from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.core.arrays import Array, Table
 from oe.core.world import World
+from oe.editor.model.picking import OrganPicker
 from oe.geometry.frames import length
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings import patterns
@@ -59,7 +60,8 @@ class Meshes(NamedTuple):
     guides: Guides
     bindings: dict[str, Table]
     outfit: Outfit | None  # in the skin layer
-    systems: OrganSystems | None  # in the organs layer
+    systems: OrganSystems | None  # This and the next are for the organs layer.
+    organ_picker: OrganPicker | None
     is_fine: bool
 
 
@@ -115,7 +117,7 @@ class Builder:
         binder = Binder(world, guides, inner, self._draped(shape))
         bindings = {name: binder.bind(mesh.vertices, name in ("skin", "fur")) for name, mesh in by_name.items()}
         systems = OrganSystems(shape, world) if view.layer == Layer.ORGANS else None
-        return Meshes(world, by_name, guides, bindings, outfit, systems, fine)
+        return Meshes(world, by_name, guides, bindings, outfit, systems, systems and OrganPicker(systems), fine)
 
     def _paint(self, subject: Subject) -> Paint | None:
         body = self._grown(shape_only(subject.painted))[BODIES][0]

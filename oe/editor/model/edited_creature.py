@@ -143,7 +143,10 @@ class EditedCreature:
     @property
     def organ_picker(self) -> OrganPicker:
         """Like `picker`, this is for the creature as it was before the gesture."""
-        return self._organ_picker(self._systems(shape_only(self.history.present), self.world_before_gesture))
+        shape, resting = shape_only(self.history.present), self._resting
+        if resting and resting.shape == shape and resting.meshes.organ_picker:
+            return resting.meshes.organ_picker
+        return self._organ_picker(self._systems(shape, self.world_before_gesture))
 
     @property
     def rough_systems(self) -> OrganSystems:

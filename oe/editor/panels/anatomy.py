@@ -98,7 +98,7 @@ def _organ_list(fields: Fields) -> None:
 
 
 def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
-    ui, bench, systems = fields.ui, fields.bench, fields.bench.systems
+    ui, bench, systems = fields.ui, fields.bench, fields.bench.rough_systems
     roots = (item.pieces[0] for item in load_catalogue().items.values())
     tiers = {organ.tier.name: organ.tier}
     tiers |= {o.tier.name: o.tier for o in roots if isinstance(o, Organ) and type(o) is type(organ)}
@@ -107,7 +107,7 @@ def organ_section(fields: Fields, organ: Organ, selection: Selection) -> None:
         grade = choice_parameter("Grade", "Better grades weigh or burn more.", tuple(sorted(tiers)))
         fields.row("grade", grade, organ.tier.name, lambda b, name: edits.set_values(b, organ.id, tier=tiers[name]))
     rows = systems.world[ORGANS][systems.world[ORGANS]["part"] == organ.id]
-    if not len(rows):  # A button above has removed it during this frame.
+    if not len(rows):  # It is too new for the worker, or a button above has removed it during this frame.
         return
     upkeep = rows["mass"].sum() * organ.tier.upkeep * (systems.mass / USUAL_MASS) ** BASAL_SCALING
     fields.fact("Efficiency", f"{organ.tier.efficiency:.0%}", "What each kilogram of it does, against the usual.")

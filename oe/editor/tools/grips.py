@@ -18,6 +18,7 @@ from oe.body.components import JOINTS, ORGANS
 from oe.core.arrays import Array, Table
 from oe.editor.model.workbench import Selection, Workbench
 from oe.geometry.frames import length
+from oe.physiology.systems import OrganSystems
 from oe.render.layers import Layer
 
 GRIP_REACH = 11.0  # pixels
@@ -152,8 +153,20 @@ def _handle_grips(bench: Workbench) -> list[HandleGrip]:
 
 
 def organ_row(bench: Workbench, part_id: int, copy: int) -> Table:
-    rows = bench.systems.world[ORGANS]
-    row: Table = rows[(rows["part"] == part_id) & (rows["copy"] == copy)][0]
+    """An organ's row. Until the worker has caught up, it is the last row, moved as far as the organ's seat has."""
+
+    def rows_in(systems: OrganSystems) -> Table:
+        rows = systems.world[ORGANS]
+        own: Table = rows[(rows["part"] == part_id) & (rows["copy"] == copy)]
+        return own
+
+    def seat_in(blueprint: Blueprint) -> Array:
+        layout = lay_out(blueprint)
+        return layout.copies[part_id][copy].placed(layout.sites[part_id].position)
+
+    systems = bench.rough_systems if len(rows_in(bench.rough_systems)) else bench.systems
+    row: Table = rows_in(systems)[0]
+    row["start"] += seat_in(bench.blueprint) - seat_in(systems.blueprint)
     return row
 
 
