@@ -147,7 +147,7 @@ if real:
     player.wait(5)
     player.bench.trials.on = True
     player.wait_for_workers(lambda: player.bench.card.measured)
-    assert len(children()) == len(before["processes"]) + 1
+    assert len(children()) == len(before["processes"]) + 2  # the trials and the worker
 player.editor.document.start(new_plant())
 player.click("Finish")
 assert editor.is_open and "plant" in player.app.ui.notice

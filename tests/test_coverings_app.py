@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from oe.blueprint.parts import Detail, Drape, Wrap
-from oe.mesh import skin
+from oe.editor.model import builds
+from oe.mesh.skin import make_skin
 from oe.render.layers import Style
 from scenarios.bodies import CATALOGUE, drop, of_kind
 from scenarios.dressing import FOREARM, long_armed
@@ -27,9 +28,12 @@ def changed(a, b):
 
 @pytest.mark.long
 def test_every_brush_shows_undoes_and_never_remeshes(start_app, walker, monkeypatch):
-    player, meshed = start_app(walker), []
+    meshed = []
+    monkeypatch.setattr(builds, "make_skin", lambda *arguments: meshed.append(arguments) or make_skin(*arguments))
+    player = start_app(walker)
     player.wait_until(lambda: player.editor.bench.skin_mesher.is_fine)
-    monkeypatch.setattr(skin, "sample_field", lambda *arguments: meshed.append(arguments))
+    assert meshed
+    meshed.clear()
     world, line = player.bench.world, [player.on_part(1, at, (1, 0, -0.1)) for at in (0.42, 0.62)]
     brushes = {"Paint": ("Paint", "Erase"), "Skin": ("Loosen", "Tighten", "Bare", "Cover", "Fur", "Comb", "Shave")}
     player.bench.brush.apply(lambda brush: brush.changed(size=0.08))
