@@ -6,6 +6,7 @@ from panda3d.core import NodePath, SamplerState, Shader, Texture
 from game.crater.models import SceneryModel
 from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
+from oe.geometry.frames import lengths
 from oe.mesh.coverings.plants import leaf_picture
 from oe.render.uploads import attach, make_geom, make_texture, make_texture_array
 
@@ -32,10 +33,11 @@ class InstancedModel:
     def show(self, rows: Array, eye: Array, ahead: Array, cosine: float, reach: float, detail: float) -> None:
         """Draw the instances that are in view. A row is x, y, z, size, turn, and perhaps how withered it is."""
         offsets = rows[:, :3] - eye
-        away = np.linalg.norm(offsets, axis=1)
+        away = lengths(offsets)[:, 0]
         seen = np.flatnonzero((offsets @ ahead + 1.5 * rows[:, 3] > away * cosine) & (away < reach * detail))
-        nearest = seen[np.argsort(away[seen])[: round(MOST_NEAR * detail**2) * (len(self._levels) - 1)]]
-        near = np.isin(seen, nearest[away[nearest] < (NEAR * rows[nearest, 3] + NEAREST) * detail])
+        nearest = np.argsort(away[seen])[: round(MOST_NEAR * detail**2) * (len(self._levels) - 1)]
+        near = np.zeros(len(seen), bool)
+        near[nearest] = away[seen[nearest]] < (NEAR * rows[seen[nearest], 3] + NEAREST) * detail
         far_and_near = rows[seen[~near]], rows[seen[near]]
         for k, ((path, texture), own) in enumerate(zip(self._levels, far_and_near, strict=False)):
             if own.size != self.shown[k].size or own.tobytes() != self.shown[k].tobytes():

@@ -97,7 +97,9 @@ def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> 
     view.target = vec(x, y, max(z, float(ground.height_at(x, y)) + 0.05 * size))
     for _ in range(4):
         lowest = (float(ground.height_at(*view.eye[:2])) + margin - view.target[2]) / view.distance
-        view.pitch = min(view.pitch, -math.asin(min(max(lowest, -1), 0.15 if z < water_level else 0.7)))
+        if (pitch := -math.asin(min(max(lowest, -1), 0.15 if z < water_level else 0.7))) >= view.pitch:
+            break
+        view.pitch = pitch
     if abs(view.eye[2] - water_level) < margin / 2:
         wanted = water_level + math.copysign(margin / 2, view.eye[2] - water_level) - view.target[2]
         view.pitch = -math.asin(min(max(wanted / view.distance, -0.99), 0.99))

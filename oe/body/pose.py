@@ -9,7 +9,7 @@ from oe.body.components import BONES
 from oe.body.growth.legs import bone_spans, palms_of
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
-from oe.geometry.frames import about_y, about_z, dual_quaternions
+from oe.geometry.frames import about_y, about_z, crosses, dual_quaternions
 
 GRIP = 0.9  # radians at each joint of a digit, if its range allows
 
@@ -67,5 +67,5 @@ def after(second: Array, first: Array) -> Array:
 
 
 def _times(a: Array, b: Array) -> Array:
-    vector = a[:, 3:] * b[:, :3] + b[:, 3:] * a[:, :3] + np.cross(a[:, :3], b[:, :3])
+    vector = a[:, 3:] * b[:, :3] + b[:, 3:] * a[:, :3] + crosses(a[:, :3], b[:, :3])
     return np.column_stack([vector, a[:, 3] * b[:, 3] - (a[:, :3] * b[:, :3]).sum(1)])

@@ -8,6 +8,7 @@ import numpy as np
 from oe.core.arrays import Array
 
 TINY = 1e-12
+NEXT, LAST = np.array((1, 2, 0)), np.array((2, 0, 1))  # The other two axes, for each of X, Y and Z.
 
 
 def vec(x: float, y: float, z: float) -> Array:
@@ -20,7 +21,7 @@ def length(vector: Array) -> float:
 
 def unit(vectors: Array) -> Array:
     """Normalise along the last axis. A zero vector stays zero."""
-    result: Array = vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), TINY)
+    result: Array = vectors / np.maximum(lengths(vectors), TINY)
     return result
 
 
@@ -28,6 +29,18 @@ def cross(a: Array, b: Array) -> Array:
     """The cross product of two single vectors, for which `np.cross` spends most of its time on set-up."""
     (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
     return vec(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+
+
+def crosses(a: Array, b: Array) -> Array:
+    """As `np.cross`, which is slow on small arrays."""
+    product: Array = a.take(NEXT, -1) * b.take(LAST, -1) - a.take(LAST, -1) * b.take(NEXT, -1)
+    return product
+
+
+def lengths(vectors: Array) -> Array:
+    """Along the last axis, which is kept. It is several times as fast as `np.linalg.norm`."""
+    squares: Array = np.einsum("...i,...i->...", vectors, vectors)
+    return np.sqrt(squares[..., None])
 
 
 def mirror_x(points: Array, side: int = -1) -> Array:
@@ -128,7 +141,7 @@ def dual_quaternions(rotations: Array, translations: Array) -> Array:
     """The motions `p -> rotation @ p + translation` as (n, 2, 4): the real part, then the dual part."""
     real = quaternions(rotations)
     dual = np.empty_like(real)
-    dual[:, :3] = real[:, 3:] * translations + np.cross(translations, real[:, :3])
+    dual[:, :3] = real[:, 3:] * translations + crosses(translations, real[:, :3])
     dual[:, 3] = -(translations * real[:, :3]).sum(1)
     return np.stack([real, dual / 2], axis=1)
 
@@ -137,9 +150,9 @@ def rigid_motions(motions: Array) -> tuple[Array, Array]:
     """The inverse of `dual_quaternions`. They need not be of unit length."""
     real, dual = (motions / np.linalg.norm(motions[:, :1], axis=2, keepdims=True)).transpose(1, 0, 2)
     axis, w = real[:, :3], real[:, 3:]
-    skew = np.cross(np.eye(3), axis[:, None])
+    skew = crosses(np.eye(3), axis[:, None])
     rotations = np.eye(3) + 2 * w[..., None] * skew + 2 * skew @ skew
-    return rotations, 2 * (w * dual[:, :3] - dual[:, 3:] * axis + np.cross(axis, dual[:, :3]))
+    return rotations, 2 * (w * dual[:, :3] - dual[:, 3:] * axis + crosses(axis, dual[:, :3]))
 
 
 def smoothstep(low: float, high: float, value: Array) -> Array:

@@ -21,8 +21,8 @@ class Heightfield:
 
     def height_at(self, x: Array | float, y: Array | float) -> Array:
         last = len(self.heights) - 1.000001
-        u = np.clip((x + self.half_width) / self.cell, 0, last)
-        v = np.clip((y + self.half_width) / self.cell, 0, last)
+        u = np.minimum(np.maximum((x + self.half_width) / self.cell, 0), last)
+        v = np.minimum(np.maximum((y + self.half_width) / self.cell, 0), last)
         i, j = u.astype(int), v.astype(int)
         a, b = u - i, v - j
         h = self.heights

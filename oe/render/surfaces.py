@@ -65,4 +65,4 @@ def upload_motions(motions: Array, texture: Texture) -> None:
 
 def upload_vertices(mesh: Mesh, node: GeomNode) -> None:
     """Replace the vertices of a node that was made from this mesh."""
-    node.modify_geom(0).modify_vertex_data().modify_array_handle(0).set_data(mesh.vertices.tobytes())
+    node.modify_geom(0).modify_vertex_data().modify_array_handle(0).copy_data_from(mesh.vertices.view(np.uint8))

@@ -8,6 +8,7 @@ from oe.body.components import AXES, LEGS, LINKS
 from oe.control.components import HABITS
 from oe.core.arrays import Array
 from oe.core.world import World
+from oe.geometry.frames import crosses
 
 ITERATIONS = 8
 DAMPING = (0.07, 0.07, 0.025)  # shares of the leg's length. A foot's height comes before its place.
@@ -27,7 +28,7 @@ class Pose(NamedTuple):
 
     def levers(self, point: Array) -> Array:
         """How fast a point on the leg's end moves as each axis turns, in metres a radian."""
-        return _cross(self.directions, point[..., None, :] - self.pivots)
+        return crosses(self.directions, point[..., None, :] - self.pivots)
 
 
 class LegChains:
@@ -75,7 +76,7 @@ class LegChains:
         """The pose whose last bones are as near to (legs, 3, 3) `turns` as the joints allow."""
         pose = self.posed(np.zeros(self._rest.shape))
         for _ in range(3):
-            error = _cross(pose.turn.swapaxes(-1, -2), turns.swapaxes(-1, -2)).sum(-2) / 2
+            error = crosses(pose.turn.swapaxes(-1, -2), turns.swapaxes(-1, -2)).sum(-2) / 2
             change = (pose.directions @ error[..., None])[..., 0]
             pose = self.posed(np.clip(pose.angles + change, self._low, self._high))
         return pose
@@ -87,9 +88,3 @@ def place_feet(world: World, angles: Array, tips: Array, sole: Array) -> None:
     reached = legs.reaching(tips)
     angles[legs.rows[legs.used]] = reached.angles[legs.used]
     angles[ankles.rows[ankles.used]] = ankles.turning(reached.turn.transpose(0, 2, 1) @ sole).angles[ankles.used]
-
-
-def _cross(a: Array, b: Array) -> Array:
-    """As `np.cross`, which is slow on arrays this small."""
-    product: Array = a[..., (1, 2, 0)] * b[..., (2, 0, 1)] - a[..., (2, 0, 1)] * b[..., (1, 2, 0)]
-    return product

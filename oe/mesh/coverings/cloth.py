@@ -10,6 +10,7 @@ from oe.blueprint.parts import Drape
 from oe.body.components import CONES
 from oe.core.arrays import Array
 from oe.core.world import World
+from oe.geometry.frames import lengths
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 from oe.mesh.coverings.ellipsoids import fit_ellipsoids
 from oe.mesh.coverings.tailoring import ClothPiece
@@ -65,12 +66,14 @@ class Cloth:
         self._across = [self._links([(g[1:, k + 1 :: 2], g[1:, k:-1:2]) for g in sheets]) for k in (0, 1) if sheets]
         self.reaches = np.zeros(len(self._cut_points))
         self.roots = np.concatenate([np.tile(g[0], len(g)) for g in self.grids])
-        for lower, upper, lengths in self._rows:
-            self.reaches[lower] = self.reaches[upper] + lengths[:, 0]
+        for lower, upper, spans in self._rows:
+            self.reaches[lower] = self.reaches[upper] + spans[:, 0]
         self._stiffnesses = np.concatenate([_stiffnesses(piece) for piece in pieces])[:, None]
         sheet = [isinstance(piece.part, Drape) and not piece.thickness for piece in pieces]
         self._clearances = np.where(np.repeat(sheet, sizes), SHEET_CLEARANCE, 1.0)
         self._length = float(self.reaches.max())
+        self._gusts = np.exp(1j * ((0.3 * self.roots - 7 * self.reaches / self._length)[:, None] + (0, 2, 4)))
+        self._loose = np.flatnonzero(self._max_distances > 0)
 
         body = fit_ellipsoids(world[CONES])
         radii = np.linalg.norm(body.axes, axis=1)
@@ -122,12 +125,11 @@ class Cloth:
 
     def _links(self, pairs: list[tuple[Array, Array]]) -> tuple[Array, Array, Array]:
         first, second = (np.concatenate([pair[k].ravel() for pair in pairs]) for k in (0, 1))
-        lengths = np.linalg.norm(self._cut_points[first] - self._cut_points[second], axis=1, keepdims=True)
-        return first, second, lengths + 1e-12
+        return first, second, lengths(self._cut_points[first] - self._cut_points[second]) + 1e-12
 
     def _skinned(self, rotations: Array, shifts: Array) -> Array:
-        points: Array = np.einsum("nij,nj->ni", rotations[self.bones], self._cut_points) + shifts[self.bones]
-        return points
+        points: Array = np.einsum("nij,nj->ni", rotations.take(self.bones, 0), self._cut_points)
+        return points + shifts.take(self.bones, 0)
 
     def _step(self, rotations: Array, shifts: Array, dt: float, weather: Weather) -> None:
         before = self.points
@@ -136,10 +138,9 @@ class Cloth:
         self._time += dt * frequency
         wet = before[:, 2:] < weather.water_level
         flow = np.array(weather.wind) * ~wet - self._speeds
-        speed = np.linalg.norm(flow, axis=1, keepdims=True) / (TERMINAL_SPEED * frequency * self._length)
-        phases = 5 * self._time - 7 * self.reaches[:, None] / self._length + 0.3 * self.roots[:, None]
-        gusts = np.sin(phases + (0, 2, 4))
-        flow += 0.22 * gusts * np.linalg.norm(flow, axis=1, keepdims=True)
+        airspeed = lengths(flow)
+        speed = airspeed / (TERMINAL_SPEED * frequency * self._length)
+        flow += 0.22 * (self._gusts * np.exp(5j * self._time)).imag * airspeed
         drag = np.where(wet, SOAKED_DRAG, weather.air / EARTH_AIR) * (0.3 + speed) * frequency / TERMINAL_SPEED * dt
         pull = flow * drag / (1 + drag)
         pull[:, 2:] -= weather.gravity * np.where(wet, SOAKED_WEIGHT, 1) * dt / (1 + drag)
@@ -152,32 +153,33 @@ class Cloth:
             share = (self.reaches[line] / (self.reaches[self.held[0]] + 1e-12))[:, None]
             points[line] = rest_points[self.roots[line]] + (self.held[1] - rest_points[self.roots[line]]) * share
 
-        for first, second, lengths in self._across:
-            gaps = points[first] - points[second]
-            excess = gaps * np.maximum(1 - lengths / (np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-30), 0) / 2
-            points[first], points[second] = points[first] - excess, points[second] + excess
+        for first, second, spans in self._across:
+            firsts, seconds = points.take(first, 0), points.take(second, 0)
+            gaps = firsts - seconds
+            excess = gaps * np.maximum(1 - spans / (lengths(gaps) + 1e-30), 0) / 2
+            points[first], points[second] = firsts - excess, seconds + excess
         strayed = points - rest_points
-        allowed = np.minimum(self._max_distances / (np.linalg.norm(strayed, axis=1) + 1e-30), 1)
-        points = rest_points + strayed * allowed[:, None]
+        points = rest_points + strayed * np.minimum(self._max_distances[:, None] / (lengths(strayed) + 1e-30), 1)
         recoil = self._follow_roots(points)
         if weather.ground:
             points[:, 2] = np.maximum(points[:, 2], weather.ground(points[:, 0], points[:, 1]) + 0.01 * self._length)
         free, body = points.copy(), self._body.moved(rotations[self._carriers], shifts[self._carriers])
         inverse = np.linalg.inv(body.axes)
-        _keep_out(points, self._near(points, np.flatnonzero(self._max_distances > 0), body.centres, inverse))
-        slid, pressed = points - before - (rest_points - self._rest_points), np.linalg.norm(points - free, axis=1)
-        points -= slid * np.minimum(FRICTION * pressed / (np.linalg.norm(slid, axis=1) + 1e-30), 0.5)[:, None]
+        _keep_out(points, self._near(points, self._loose, body.centres, inverse))
+        slid, pressed = points - before - (rest_points - self._rest_points), lengths(points - free)
+        points -= slid * np.minimum(FRICTION * pressed / (lengths(slid) + 1e-30), 0.5)
         _keep_out(points, self._near(points, np.flatnonzero(pressed), body.centres, inverse))
         self.points, self._speeds, self._rest_points = points, (points - before + RECOIL * recoil) / dt, rest_points
 
     def _follow_roots(self, points: Array) -> Array:
         """Keep each particle within reach of the one above it. Returns the corrections, to apply as recoil."""
         recoil = np.zeros_like(points)
-        for lower, upper, lengths in self._rows:
-            gaps = points[lower] - points[upper]
-            limits = np.where(np.isinf(self._max_distances[lower, None]), 1, 1.3) * lengths
-            recoil[upper] = gaps * np.maximum(1 - limits / (np.linalg.norm(gaps, axis=1, keepdims=True) + 1e-30), 0)
-            points[lower] -= recoil[upper]
+        for lower, upper, spans in self._rows:
+            lowers = points.take(lower, 0)
+            gaps = lowers - points.take(upper, 0)
+            limits = np.where(np.isinf(self._max_distances[lower, None]), 1, 1.3) * spans
+            recoil[upper] = excess = gaps * np.maximum(1 - limits / (lengths(gaps) + 1e-30), 0)
+            points[lower] = lowers - excess
         return recoil
 
     def _near(self, points: Array, rows: Array, middles: Array, inverse: Array) -> _Pairs:
@@ -193,18 +195,18 @@ class Cloth:
 def _keep_out(points: Array, near: _Pairs) -> None:
     """Push particles out of the ellipsoids, out of all at once so that none goes from one into the next."""
     for _ in range(5):
-        local = np.einsum("nij,nj->ni", near.inverses, points[near.particles] - near.centres)
-        sizes = np.sqrt(np.einsum("ni,ni->n", local, local))[:, None] + 1e-9
+        local = np.einsum("nij,nj->ni", near.inverses, points.take(near.particles, 0) - near.centres)
+        sizes = lengths(local) + 1e-9
         inside = np.flatnonzero(sizes < 0.99)
         if not len(inside):
             return
         normals = np.einsum("nji,nj->ni", near.inverses[inside], local[inside] / sizes[inside])
         rows = near.particles[inside]
-        pushes = normals * (1 - sizes[inside]) / (normals * normals).sum(1, keepdims=True).clip(1e-30)
+        pushes = normals * (1 - sizes[inside]) / (lengths(normals) ** 2 + 1e-30)
         total = np.column_stack([np.bincount(rows, way, len(points)) for way in pushes.T])
         deepest = np.zeros(len(points))
-        np.maximum.at(deepest, rows, np.linalg.norm(pushes, axis=1))
-        points += total * (deepest / (np.linalg.norm(total, axis=1) + 1e-30))[:, None]
+        np.maximum.at(deepest, rows, lengths(pushes)[:, 0])
+        points += total * (deepest[:, None] / (lengths(total) + 1e-30))
         near = near.only(deepest[near.particles] > 0)
 
 

@@ -118,7 +118,7 @@ class Face:
         ):
             x, y, z = (0, 1, 0) if target is None else unit((target - shift) @ rotation - eye["start"]) @ frame
             reach = MOST_EYE_TURN * float(smoothstep(-0.5, 0.1, np.array(y))) * (eye["form"][0] < 3)
-            yaw, pitch = np.clip((math.atan2(-x, y), 0.6 * math.asin(z)), -reach, reach)
+            yaw, pitch = (min(max(angle, -reach), reach) for angle in (math.atan2(-x, y), 0.6 * math.asin(z)))
             tip = about_y(inward * expression.frown)
             local = (
                 about_z(yaw) @ about_x(pitch),

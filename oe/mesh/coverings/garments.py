@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.parameters import rgb
 from oe.core.arrays import Array
-from oe.geometry.frames import smoothstep, unit
+from oe.geometry.frames import crosses, smoothstep, unit
 from oe.geometry.lathe import grid_triangles
 from oe.geometry.mesh import VERTEX, Mesh, joined
 from oe.geometry.sweeps import rounded
@@ -14,6 +14,7 @@ from oe.mesh.coverings.cloth import Cloth
 from oe.mesh.coverings.tailoring import ClothPiece
 
 LOCK_TURNS = np.linspace(0, 2 * np.pi, 6)
+ROUND_LOCK = np.column_stack([np.sin(LOCK_TURNS), np.cos(LOCK_TURNS)])
 PLEATS = 0.016  # of its length
 
 
@@ -27,9 +28,8 @@ class Garments:
 
     def follow(self, origin: Array) -> None:
         cloth, vertices = self._cloth, self.mesh.vertices
-        shapes = [
-            _shape(piece, cloth.points[grid] - origin) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)
-        ]
+        points = cloth.points - origin
+        shapes = [_shape(piece, points.take(grid, 0)) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)]
         vertices["vertex"] = np.vstack([shape[0].reshape(-1, 3) for shape in shapes])
         vertices["normal"] = np.vstack([shape[1].reshape(-1, 3) for shape in shapes])
         vertices["lift"] = vertices["vertex"] - self._homes
@@ -37,29 +37,51 @@ class Garments:
 
 @cache
 def _smoothing(count: int) -> Array:
+    """This and the next two are matrices, each of which acts on a line of `count` points."""
     return rounded(np.eye(count), 1)
+
+
+@cache
+def _slopes(count: int) -> Array:
+    return np.array(np.gradient(np.eye(count), axis=0))
+
+
+@cache
+def _ring(count: int) -> Array:
+    """Put a point between each two, and close the loop."""
+    points = np.eye(count)
+    doubled = np.stack([points, (points + np.roll(points, -1, axis=0)) / 2], axis=1).reshape(-1, count)
+    return np.vstack([doubled, points[:1]])
+
+
+@cache
+def _shares(count: int) -> Array:
+    return np.linspace(0, 1, count)
+
+
+def _down_rows(matrix: Array, points: Array) -> Array:
+    return np.reshape(matrix @ points.reshape(len(points), -1), (len(matrix), -1, 3))
 
 
 def _shape(piece: ClothPiece, points: Array) -> tuple[Array, Array]:
     """Points and normals, as (strips, rows, columns, 3): a tube for each lock, or a cloth's two faces."""
-    points = np.einsum("ij,jkl->ikl", _smoothing(len(points)), points)
-    down = np.linspace(0, 1, len(points))[:, None, None]
+    points = _down_rows(_smoothing(len(points)), points)
+    down = _shares(len(points))[:, None, None]
     if piece.thickness:
         locks = points.transpose(1, 0, 2)
-        tangents = unit(np.gradient(locks, axis=1) / piece.thickness)
-        side = unit(np.cross(tangents, np.cross(tangents[:, :1], tangents[:, -1:]) + (0.3, 0.02, 0.01)))
-        up = np.cross(side, tangents)
-        normals = up[:, :, None] * np.sin(LOCK_TURNS)[:, None] + side[:, :, None] * np.cos(LOCK_TURNS)[:, None]
+        tangents = unit(_slopes(len(points)) @ locks / piece.thickness)
+        side = unit(crosses(tangents, crosses(tangents[:, :1], tangents[:, -1:]) + (0.3, 0.02, 0.01)))
+        up = crosses(side, tangents)
+        normals = ROUND_LOCK @ np.stack([up, side], axis=2)
         girths = piece.thickness * np.minimum(0.4 + 5 * down, 1) * (1 - down**2.2)
         return locks[:, :, None] + normals * girths, normals
     if piece.closed:
-        points = np.stack([points, (points + np.roll(points, -1, axis=1)) / 2], axis=2).reshape(len(points), -1, 3)
-        points = np.concatenate([points, points[:, :1]], axis=1)
+        points = _ring(points.shape[1]) @ points
     elif points.shape[1] > 2:
-        points = np.einsum("kj,ijl->ikl", _smoothing(2 * points.shape[1] - 2) @ _smoothing(points.shape[1]), points)
+        points = _smoothing(2 * points.shape[1] - 2) @ _smoothing(points.shape[1]) @ points
     normals = _normals(points)
     if not piece.closed and points.shape[1] > 2:
-        waves = (1 + np.sin(np.linspace(0, 11 * np.pi, points.shape[1])))[:, None] * down
+        waves = (1 + np.sin(11 * np.pi * _shares(points.shape[1])))[:, None] * down
         outwards = np.sign(((points[0] - points[0, [0, -1]].mean(0)) * normals[0]).sum())
         points = points + normals * waves * outwards * PLEATS * getattr(piece.part, "length", 0)
         normals = _normals(points)
@@ -67,7 +89,7 @@ def _shape(piece: ClothPiece, points: Array) -> tuple[Array, Array]:
 
 
 def _normals(points: Array) -> Array:
-    normals = np.cross(*np.gradient(points, axis=(0, 1)))
+    normals = crosses(_down_rows(_slopes(len(points)), points), _slopes(points.shape[1]) @ points)
     return unit(normals / (np.abs(normals).max() + 1e-30))
 
 
