@@ -9,6 +9,7 @@ RUNS = (
     "starting",
     "editor",
     "editing",
+    "driving",
     "endurance",
     "drawing",
     "frames",
@@ -36,6 +37,7 @@ RUNS = (
     "peer",
     "evolution",
 )
+IN_A_WINDOW = ("starting", "driving")
 
 
 def main() -> None:
@@ -44,7 +46,7 @@ def main() -> None:
         sys.exit(f"There is no benchmark {', '.join(unknown)}. They are: {', '.join(sorted(names))}.")
     for run in (run for run in RUNS if run.split()[0] in (sys.argv[1:] or names)):
         print(f"\n== {run}", flush=True)
-        screen = ["xvfb-run", "-a"] * (run == "starting" and sys.platform == "linux" and not os.environ.get("DISPLAY"))
+        screen = ["xvfb-run", "-a"] * (run in IN_A_WINDOW and sys.platform == "linux" and not os.environ.get("DISPLAY"))
         began = time.monotonic()
         failed += [run] * bool(subprocess.run([*screen, sys.executable, "-m", *f"benchmarks.{run}".split()]).returncode)
         print(f"({time.monotonic() - began:.0f} s)", flush=True)

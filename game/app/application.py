@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import icons_fontawesome_6 as icons
 
 from game.app.editor_actions import add_game_actions
+from game.app.frame_rate import FrameRateKeeper
 from game.app.overlay import AppOverlay
 from game.app.preferences import SavedPreferences
 from game.app.scene_host import SceneHost
@@ -49,7 +50,8 @@ class App(SceneHost):
         self.preferences = SavedPreferences()
         self._applied, self.running, self._crash_messages = self.preferences.value, True, list[str]()
         self.window = Window(self._applied.window, offscreen, size)
-        quality = quality or self._chosen_quality
+        self.keeper, self._is_forced = FrameRateKeeper(default_quality(self.window.base.win)), quality is not None
+        self._drawing_seconds, quality = 0.0, quality or self._chosen_quality
         self._session = EditorSession(self.window.base, blueprint, path, quality, self.set_quality)
         super().__init__(self._session.scene, quality)
         self.input = self.ui.backend
@@ -82,6 +84,7 @@ class App(SceneHost):
             while self.running:
                 time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
                 before, seconds = time.perf_counter(), time.perf_counter() - before
+                self.hold_frame_rate(seconds, self._drawing_seconds)
                 self.guarded_frame(seconds)
         finally:
             self.close()
@@ -111,8 +114,17 @@ class App(SceneHost):
                 self.router.tick()
             self.scene.frame(seconds)
             self.overlay.frame(seconds)
+        start = time.perf_counter()
         self.window.draw()
+        self._drawing_seconds = time.perf_counter() - start
         self.overlay.capture.after_frame(seconds)
+
+    def hold_frame_rate(self, seconds: float, drawing: float) -> None:
+        """With quality on automatic, adapt the crater's picture to the last frame's time and its drawing's."""
+        if "router" in vars(self) and (stage := self.router.stage) and stage.canvas.is_active:
+            if adapts := self._applied.quality == "automatic" and not self._is_forced:
+                self.keeper.note(seconds, drawing, stage.canvas.quality)
+            stage.resolution_share = self.keeper.share if adapts else 1.0
 
     def show_title(self) -> None:
         def in_editor(name: str) -> Callable[[], None]:
@@ -141,6 +153,7 @@ class App(SceneHost):
 
     def set_quality(self, quality: Quality) -> None:
         self.preferences.change(quality=quality.value)
+        self._is_forced = False
         self._applied, self.quality = self._applied.changed(quality=quality.value), quality
         self._redraw()
 
@@ -161,7 +174,7 @@ class App(SceneHost):
     @property
     def _chosen_quality(self) -> Quality:
         chosen = self._applied.quality
-        return default_quality(self.window.base.win) if chosen == "automatic" else Quality(chosen)
+        return self.keeper.quality if chosen == "automatic" else Quality(chosen)
 
     def _follow_settings(self) -> None:
         """Apply changed settings. A change of quality waits until the player is back in the editor."""
@@ -169,8 +182,9 @@ class App(SceneHost):
         if wanted.window != self._applied.window:
             self._applied = self._applied.changed(window=wanted.window)
             self.window.reshape(wanted.window)
-        if wanted.quality != self._applied.quality and isinstance(self.scene, EditorScene | TitleScene):
-            self._applied = self._applied.changed(quality=wanted.quality)
+        lowered = self._chosen_quality != self.quality and not self._is_forced
+        if (wanted.quality != self._applied.quality or lowered) and isinstance(self.scene, EditorScene | TitleScene):
+            self._applied, self._is_forced = self._applied.changed(quality=wanted.quality), False
             self.quality = self._chosen_quality
             self._redraw()
 

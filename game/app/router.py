@@ -75,7 +75,11 @@ class SceneRouter:
             self._app.edit()
             self.test_drive(blueprints)
 
-        self._app.load("On the way to the crater", prepare, enter, self._app.edit)
+        if self.stage and self.stage.crater.seed == seed and self.stage.shows(blueprints):
+            self._app.leave()
+            enter(list(self.stage.actors))
+        else:
+            self._app.load("On the way to the crater", prepare, enter, self._app.edit)
 
     def stage_for(self, seed: int) -> Stage:
         if self.stage and self.stage.crater.seed != seed:

@@ -33,11 +33,15 @@ class SceneHost:
         self, title: str, work: Callable[[Progress], T], then: Callable[[T], None], back: Callable[[], None]
     ) -> None:
         """Leave the present scene for a progress bar over `work`."""
+        self.leave()
+        self.scene = Loading(self.ui, title, work, then, back)
+
+    def leave(self) -> None:
+        """Tidy up the editor and the present scene, before another is opened."""
         self.precompiler.stop()
         self.editor.leave()
         self.editor.thumbnails.free_memory()
         self._leave_scene()
-        self.scene = Loading(self.ui, title, work, then, back)
 
     def _leave_scene(self) -> None:
         if self.scene is not self.editor and (close := getattr(self.scene, "close", None)):

@@ -1,6 +1,5 @@
 """A whole crater, made from its seed or read back from the cache."""
 
-import contextlib
 import hashlib
 import io
 import math
@@ -18,7 +17,6 @@ from game.crater.rocks import ROCKS
 from game.crater.terrain import CELL, RIM_RADIUS, Sites, TerrainGrids, cave_bend, make_terrain, roof_prisms
 from oe.core import files, folders
 from oe.core.arrays import Array
-from oe.core.errors import InputError
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import Landscape, make_solids
 
@@ -74,14 +72,9 @@ def cache_path(seed: int) -> Path:
 
 
 def _write_cache(path: Path, arrays: dict[str, Array]) -> None:
-    """Write a crater to the cache, and drop the oldest. Failing to write only costs time, so it is ignored."""
     packed = io.BytesIO()
     np.savez(packed, allow_pickle=False, **arrays)
-    with contextlib.suppress(InputError, OSError):
-        files.make_folder(path.parent)
-        for old in sorted(path.parent.glob("*.npz"), key=lambda found: -found.stat().st_mtime)[MOST_CACHED - 1 :]:
-            old.unlink()
-        files.write_atomically(path, packed.getvalue())
+    files.write_to_cache(path, packed.getvalue(), MOST_CACHED)
 
 
 def _places(sites: Sites, terrain: TerrainGrids) -> dict[str, Place]:

@@ -43,6 +43,7 @@ from oe.sim import LandscapeSimulation, rigged
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.
 FAT_STEP = 0.04  # A skin is raised again when its fatness has changed by this.
+LEAST_SHARPNESS = 0.45
 ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
 
@@ -68,18 +69,29 @@ class Stage:
     def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, crater: Crater) -> None:
         self.canvas, self.crater = Canvas(host, size, quality, "OUTDOORS"), crater
         self.scenery, self._sky = Scenery(self.canvas, crater), lru_cache(maxsize=1)(sky_of)
-        self._actors: Sequence[Actor] = ()
+        self.actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
         self.acting: list[FaceAnimator] = []
+        self.resolution_share = 1.0  # of what its quality asks for
         self.style, self.garden = Style.NATURAL, Garden(crater)
         self._last: tuple[LandscapeSimulation, float] | None = None  # What was drawn last, and at what time.
 
+    @property
+    def sharpness(self) -> float:
+        """The share of the window's resolution at which it should be drawn."""
+        return max(self.canvas.quality.preset.sharpness * self.resolution_share, LEAST_SHARPNESS)
+
+    def shows(self, blueprints: Sequence[Blueprint]) -> bool:
+        return [actor.blueprint for actor in self.actors] == list(blueprints)
+
     def cast(self, actors: Sequence[Actor]) -> None:
-        for view, harness in self._views:
-            view.root.remove_node()
-            harness.remove_node()
-        self._actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
+        """The same actors again keep their meshes."""
+        if list(map(id, actors)) != list(map(id, self.actors)):
+            for view, harness in self._views:
+                view.root.remove_node()
+                harness.remove_node()
+            self.actors, self._views = actors, [(CreatureView(self.canvas), self._harness(actor)) for actor in actors]
         for actor, (view, _) in zip(actors, self._views, strict=True):
             view.show(actor.blueprint, actor.world, actor.skin, style=self.style)
         self.acting, self._last = [FaceAnimator(actor.blueprint.mood) for actor in actors], None
@@ -96,7 +108,7 @@ class Stage:
 
     def show_plant(self, place: Array | None, camera: Orbit, conditions: Conditions, time: float) -> None:
         """The one actor, which is rooted, standing at a place or else not shown."""
-        origin, (view, harness), size = origin_near(camera), self._views[0], self._actors[0].size
+        origin, (view, harness), size = origin_near(camera), self._views[0], self.actors[0].size
         harness.hide()
         view.root.hide(EYE_MASK | SUN_MASK) if place is None else view.root.show(EYE_MASK | SUN_MASK)
         place = camera.target if place is None else place
@@ -149,7 +161,7 @@ class Stage:
             x, y, z, w = quaternions(trunk[None, :3, :3].transpose(0, 2, 1))[0]
             harness.set_pos_quat(LVecBase3f(*trunk[3, :3]), Quat(w, x, y, z))
             harness.set_shader_input("strain", float(simulation.harness.strain[entity]))
-        size, centres = self._actors[followed].size, movers.now["centre"]
+        size, centres = self.actors[followed].size, movers.now["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
         self.garden.tick(moment.seconds, conditions)
@@ -179,7 +191,7 @@ class Stage:
         """Whether it had to be dressed again."""
         fatness = life["fat"] / life["fat_capacity"] if life["fat_capacity"] else None
         if fatness is not None and abs(fatness - self.fatness[entity]) > FAT_STEP:
-            actor, self.fatness[entity] = self._actors[entity], fatness
+            actor, self.fatness[entity] = self.actors[entity], fatness
             fattened = actor.blueprint.changed(fatness=fatness)
             self._views[entity][0].show(fattened, actor.world, actor.skin, style=self.style)
             return True

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
+from game.ecosystem import profile_cache
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.core.elements import Element
 from oe.core.errors import InputError
@@ -58,6 +59,7 @@ class JobQueue:
 
     def send(self, job: Job, due: float = 0.0) -> None:
         """Start a job in the background, if there are workers. Its answer is needed at the sandbox's time `due`."""
+        self._recall(job)
         if self.works_ahead and job not in self._sent and job not in self._answers:
             self._sent[job], self._due[job] = self._thread.submit(partial(self._run, job)), due
 
@@ -80,16 +82,21 @@ class JobQueue:
         self._thread.shutdown(cancel_futures=True)
 
     def _answer(self, job: Job) -> LocomotionProfile | Offspring | None:
+        self.send(job)
         if job in self._sent:
             self._collect(job)
         elif job not in self._answers:
-            self.send(job)
-            self._collect(job) if job in self._sent else self._answers.update(_do(job))
+            self._answers.update(_do(job))
         if (answer := self._answers.pop(job, None)) is not None:
             self._answers[job] = answer
         while len(self._answers) > MOST_KEPT:
             del self._answers[next(iter(self._answers))]
         return answer
+
+    def _recall(self, job: Job) -> None:
+        is_new = job not in self._sent and job not in self._answers
+        if is_new and isinstance(job, ProfileJob) and (profile := profile_cache.recall(job)):
+            self._answers[job] = profile
 
     def _collect(self, job: Job) -> None:
         del self._due[job]
@@ -101,7 +108,8 @@ class JobQueue:
 
 def _do(job: Job) -> Answers:
     if isinstance(job, ProfileJob):
-        return {job: measure_profile(job)}
+        profile_cache.remember(job, profile := measure_profile(job))
+        return {job: profile}
     try:
         child = breed(job.parents, job.seed, job.element, BOLDNESS)
         return {job: child, (trials := profile_job_of(child.blueprint, job.conditions)): measure_profile(trials)}

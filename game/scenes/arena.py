@@ -83,7 +83,7 @@ class ArenaScene:
         if not (self.paused or self._editor.dialogs.stack):
             self._advance(min(seconds, LONGEST_FRAME, MOST_TICKS * arena.tick))
         self._move_camera(seconds)
-        stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
+        stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
         largest = int(arena.simulation.movers.build["size"].argmax())
         stage.show(arena.simulation, arena.simulation.world[LINKS]["pose"], self.camera, largest)

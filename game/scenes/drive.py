@@ -119,7 +119,7 @@ class DriveScene:
             self.follow_camera.follow(mover, centre, 0 if stopped else seconds)
         self.camera = camera = self.free_camera.orbit if self.free_camera else self._following()
         camera.size = ui.screen.width, ui.screen.height
-        self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.canvas.quality.preset.sharpness))
+        self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.sharpness))
         self._stage.canvas.set_active(True)
         self._stage.show(self.simulation, poses, camera, self.driven, self.simulation.tick - self.simulation.lag)
         ui.backdrop(self._stage.canvas.texture, ui.screen)

@@ -65,7 +65,7 @@ class PlantingScene:
         place = self.camera.target - vec(0, 0, 0.3 * self._plant.size) if pointed is None else pointed
         if pointed is not None and imgui.is_mouse_clicked(0):
             self._click(*pointed[:2].tolist())
-        stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
+        stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
         stage.show_plant(None if self.digging else place, self.camera, setup.conditions, self._time)
         ui.backdrop(stage.canvas.texture, ui.screen)

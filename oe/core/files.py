@@ -78,6 +78,15 @@ def write_atomically(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: cannot be written: {_cause(error)}.") from None
 
 
+def write_to_cache(path: Path, content: bytes, most: int) -> None:
+    """Write a file, and keep only the `most` newest of its kind. Failing only costs time, so it is ignored."""
+    with suppress(InputError, OSError):
+        others = make_folder(path.parent).glob(f"*{path.suffix}")
+        for old in sorted(others, key=lambda found: -found.stat().st_mtime)[most - 1 :]:
+            old.unlink()
+        write_atomically(path, content)
+
+
 def make_folder(path: Path) -> Path:
     try:
         path.mkdir(parents=True, exist_ok=True)

@@ -70,6 +70,10 @@ class Canvas:
             self.host.get_engine().remove_window(self._colour_buffer)
             self._colour_buffer = self._colour()
 
+    @property
+    def is_active(self) -> bool:
+        return self._colour_buffer.is_active()
+
     def set_active(self, active: bool) -> None:
         """An active canvas is drawn again at every frame."""
         self._shadow_buffer.set_active(active)

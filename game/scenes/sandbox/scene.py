@@ -92,7 +92,7 @@ class SandboxScene:
         self.release_panel.tick()
         self._advance(min(seconds, LONGEST_FRAME))
         view.frame(self._pending / rates.TICK, ui.keys.steering(), seconds, (ui.screen.width, ui.screen.height))
-        stage.canvas.resize(ui.pixels(ui.screen, stage.canvas.quality.preset.sharpness))
+        stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
         self.picture.show(sandbox, self._pending / rates.TICK, view.camera, max(view.size, view.camera.distance / 12))
         ui.backdrop(stage.canvas.texture, ui.screen)
