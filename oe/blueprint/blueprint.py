@@ -98,12 +98,12 @@ class Blueprint(Record, frozen=True, kw_only=True):
 def shape_only(blueprint: Blueprint) -> Blueprint:
     """The blueprint without its coat, paint, mood, name or castes, so that changing those never regrows the body."""
     parts = tuple(part.changed(marks=()) if part.marks else part for part in blueprint.parts)
-    return without_identity(blueprint).changed(coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
+    return without_identity(blueprint, coat=Coat(), pelt=Pelt(), mood="calm", parts=parts)
 
 
-def without_identity(blueprint: Blueprint) -> Blueprint:
-    """The blueprint without its name, its caste or its other castes."""
-    return blueprint.changed(name="Body", caste=Caste(), other_castes=())
+def without_identity(blueprint: Blueprint, **changes: object) -> Blueprint:
+    """The blueprint without its name, its caste or its other castes, and with any other changes."""
+    return blueprint.changed(name="Body", caste=Caste(), other_castes=(), **changes)
 
 
 def _check_castes(castes: Sequence[Blueprint]) -> None:

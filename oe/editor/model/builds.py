@@ -117,7 +117,8 @@ class Builder:
         binder = Binder(world, guides, inner, self._draped(shape))
         bindings = {name: binder.bind(mesh.vertices, name in ("skin", "fur")) for name, mesh in by_name.items()}
         systems = OrganSystems(shape, world) if view.layer == Layer.ORGANS else None
-        return Meshes(world, by_name, guides, bindings, outfit, systems, systems and OrganPicker(systems), fine)
+        picker = OrganPicker(systems) if systems else None
+        return Meshes(world, by_name, guides, bindings, outfit, systems, picker, fine)
 
     def _paint(self, subject: Subject) -> Paint | None:
         body = self._grown(shape_only(subject.painted))[BODIES][0]
@@ -143,7 +144,7 @@ def _workers_builder() -> Builder:
 
 @lru_cache(maxsize=2)
 def _for_meshes(blueprint: Blueprint) -> Blueprint:
-    return mark_edits.clear_marks(without_identity(blueprint), ("paint", "erase")).changed(coat=Coat(), mood="calm")
+    return without_identity(mark_edits.clear_marks(blueprint, ("paint", "erase")), coat=Coat(), mood="calm")
 
 
 @lru_cache(maxsize=2)

@@ -21,7 +21,7 @@ TRAIL_TINT, TRAIL_OPACITY = "#bfe0ff", 0.3  # It marks a stroke that changes mes
 class Figure:
     def __init__(self, studio: Studio, bench: Workbench) -> None:
         self._studio, self._bench = studio, bench
-        self.changes = 0  # How often what is shown has changed.
+        self.changes = self.uploads = 0  # How often what is shown has changed, and how often its meshes have.
         self._build: Build | None = None
         self._shown: tuple[object, ...] = ()
         self._live_paint, self._coat = LivePaint(None), bench.blueprint.coat
@@ -34,6 +34,7 @@ class Figure:
         last, self._build, self._shown = self._build, build, (blueprint, floor)
         self.changes += 1
         if last is None or build.meshes is not last.meshes:
+            self.uploads += 1
             meshes, view = build.meshes, build.subject.view
             outfit = meshes.outfit and meshes.outfit.copy()
             creature.show_meshes(meshes.world, meshes.by_name, view.layer, view.style, outfit, meshes.bindings)

@@ -23,6 +23,7 @@ from oe.editor.tools.grips import Arc, Grip, GroupGrip, HandleGrip, JointGrip, S
 from oe.editor.tools.groups import BoxSelecting
 from oe.editor.tools.marking import Marking
 from oe.editor.tools.state import State
+from oe.geometry import curves
 from oe.render.labels import organ_labels
 from oe.render.layers import Layer
 from oe.ui import theme
@@ -110,7 +111,7 @@ class Overlay:
             chosen = selection if selection and selection.part == part.id else None
             if isinstance(part, Strand) and (part.is_main_spine or chosen):
                 seat = lay_out(bench.blueprint).sites[part.id].position
-                curve = seat + paths.sample(part.points, np.linspace(0, 1, 80))[0]
+                curve = seat + curves.bezier(*paths.controls(part.points), np.linspace(0, 1, 80))
                 tint = theme.packed(theme.ACCENT, 0.9) if chosen else theme.packed(WHITE, 0.3)
                 copy = bench.copy_of(part.id, chosen.copy if chosen else 0)
                 self._draw.add_polyline(self._pixels(copy.placed(curve)), tint, 1.6, 0)

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 from panda3d.core import GraphicsOutput
 
 from oe.body.components import BONES
+from oe.core.world import World
 from oe.editor.model.workbench import Workbench
 from oe.editor.tools.state import Pointer
 from oe.editor.view.figure import Figure
@@ -28,6 +28,7 @@ class Viewport:
         self.studio = Studio(output, (8, 8), quality, DEFORMED)
         self.figure = Figure(self.studio, bench)
         self._drawn: tuple[object, ...] = ()
+        self._posed: tuple[object, ...] = ()
         self.jaw_opening = 0.0  # The least that its jaws are open.
         self._time, self._still_for, self._expression = 0.0, 0.0, EXPRESSIONS["calm"]
         self.pause()  # The window may be drawn before the first `draw` has given the studio its shader inputs.
@@ -35,7 +36,7 @@ class Viewport:
     def set_quality(self, quality: Quality) -> None:
         self.studio.canvas.close()
         self.studio = Studio(self._output, (8, 8), quality, DEFORMED)
-        self.figure, self._drawn = Figure(self.studio, self._bench), ()
+        self.figure, self._drawn, self._posed = Figure(self.studio, self._bench), (), ()
 
     def pause(self) -> None:
         self.studio.canvas.set_active(False)
@@ -76,12 +77,20 @@ class Viewport:
         if stale:
             watching = camera.eye + camera.ray(*glance) * 0.75 * camera.distance if glance else camera.eye
             breeze = (0.4 * bench.breezy, 0.0, 0.5 * bench.breezy, 1.7 * self._time)
-            world, previewing = build.meshes.world, bench.wing_preview and bench.layer == Layer.SKIN
-            skeleton = bench.wing_preview.pose(world) if previewing and bench.wing_preview else NO_MOTION
-            skeleton = np.broadcast_to(skeleton, (len(world[BONES]), 2, 4))
-            studio.creature.pose(skeleton, FrameState(seconds * bool(previewing), expression, watching, breeze=breeze))
+            posed = (self.figure.uploads, expression, animation_time, *watching)
+            if posed != self._posed:
+                self._posed = posed
+                self._pose(build.meshes.world, FrameState(seconds, expression, watching, breeze=breeze))
             studio.canvas.resize(size)
             studio.look(camera)
         studio.canvas.set_active(stale)
         self._drawn, self._expression = drawn, expression
         self._ui.backdrop(studio.canvas.texture, view, studio.canvas.size)
+
+    def _pose(self, world: World, frame_state: FrameState) -> None:
+        """The body is at rest, and no time passes for its cloth, unless its wings are being previewed."""
+        preview = self._bench.wing_preview
+        if preview and self._bench.layer == Layer.SKIN:
+            self.studio.creature.pose(preview.pose(world), frame_state)
+        else:
+            self.studio.creature.pose(NO_MOTION.repeat(len(world[BONES]), axis=0), frame_state._replace(seconds=0.0))
