@@ -5,15 +5,20 @@ import subprocess
 import sys
 import tempfile
 import time
+from unittest.mock import patch
 
 from benchmarks.frame_timer import FrameTimer
 from benchmarks.starting import warm_starts
 from game.app.application import App
+from game.crater.setup import Setup
+from game.ecosystem.rules import Rules
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.drive import DriveScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.blueprint import edits
 from oe.mods.catalogue import load_catalogue
 from scenarios.player import Player
+from scenarios.worlds import MEADOW
 
 RUN_UP, TIMED = 90, 180  # frames
 
@@ -59,6 +64,25 @@ def tabs(player: Player, warm_start: float) -> None:
     app.edit()
 
 
+def births(player: Player) -> None:
+    """A herd in which half of the broods have a new body, from the first birth to the sixth, with autosaves."""
+    timer, router = FrameTimer(player.app), player.app.ecosystem_router
+    idle, world = timer.idle(), Sandbox(Setup(), Rules(forage=1, new_bodies=0), 0, router.document.job_queue, 2)
+    world.release(load_catalogue().creature("strider"), 60, *MEADOW)
+    world.advance(60)
+    world.set_rules(world.rules.changed(new_bodies=0.5))
+    router.document.adopt(world)
+    router.sandbox()
+    scene = player.arrive(SandboxScene)
+    scene.view.choose(int(world.living["id"][0]), follow=True)
+    player.bench.worker.on = True
+    timer.frames(RUN_UP)
+    with patch("game.scenes.sandbox.document.AUTOSAVE_SECONDS", 5):
+        times = timer.play(iter(lambda: len(scene.picture.animal_renderer.models.made) > 6, True))
+    print(f"the sandbox through 6 new bodies, {len(times.own)} frames: {times.against(idle)}")
+    player.app.edit()
+
+
 def sandbox_in_a_new_game() -> float:
     with tempfile.TemporaryDirectory() as home:  # With no autosave, it opens the ready-made world.
         command = [sys.executable, "-m", "benchmarks.driving", "sandbox"]
@@ -77,6 +101,7 @@ def main() -> None:
         seconds = seconds_to(player.app, "Sandbox", SandboxScene)
     print(f"the sandbox again in the same game: {seconds / warm_start:.2f} warm starts (aim 2)")
     player.app.edit()
+    births(player)
     driving(player)
     player.app.close()
 

@@ -95,7 +95,7 @@ def sandbox(player: Player) -> EachFrame:
     player.app.ecosystem_router.sandbox()
     scene = player.arrive(SandboxScene)
     for form in world.registry.bodies:
-        scene.picture.animal_renderer.prepare(form).result()
+        scene.picture.animal_renderer.models.make(form)
     scene.view.choose(int(world.living["id"][0]), follow=True)
     scene.view.orbit.distance, scene.view.orbit.pitch = 14, -0.3
     return None

@@ -42,7 +42,7 @@ def main() -> None:
     app.ecosystem_router.sandbox()
     player.wait_for_workers(lambda: isinstance(app.scene, SandboxScene))
     for form in world.registry.bodies:
-        app.scene.picture.animal_renderer.prepare(form).result()
+        app.scene.picture.animal_renderer.models.make(form)
     living = world.living
     hunters = living[(living["species"] == 2) & (living["stature"] == 1)]
     company = (np.linalg.norm(hunters["place"][:, None] - living["place"], axis=2) < 14).sum(1)

@@ -39,7 +39,7 @@ def visit(player):
     player.click(np.array(app.ui.screen.middle) + (0, 40))
     player.wait_for_workers(lambda: len(scene.sandbox.animals))
     scene.view.go_to(scene.sandbox.living[0]["place"])
-    scene.picture.animal_renderer.prepare(scene.sandbox.registry.bodies[0]).result()
+    scene.picture.animal_renderer.models.make(scene.sandbox.registry.bodies[0])
     yield "Sandbox"
     for name in ("human", "fish"):
         app.edit()

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.ecosystem import components as c
+from game.ecosystem import job_queue
 from game.ecosystem.body_types import with_genes
 from game.ecosystem.components import NODE_KINDS, TRANSFER_METHODS
 from game.ecosystem.nearby import Focus
@@ -241,6 +242,23 @@ def test_a_new_body_runs_trials_of_its_own_and_is_inherited():
     assert strain.blueprint != world.registry.strains[0].blueprint
     assert (births(world)["strain"] == 1).any()
     assert world.registry.castes(1)[0].row["speeds"][0, 0, 0] > 0
+
+
+def test_a_new_body_is_worked_out_by_the_job_that_breeds_it_and_not_at_its_birth(monkeypatch):
+    world = world_of(("strider", 4), forage=1, new_bodies=0.5, seed=2)
+    queue, at_birth = world.registry.job_queue, []
+    ask = queue.body_type
+
+    def watched(body, conditions):
+        with monkeypatch.context() as patch:
+            patch.setattr(job_queue, "make_body_type", lambda *_: pytest.fail("It was made at the birth."))
+            at_birth.append(ask(body, conditions))
+        return at_birth[-1]
+
+    monkeypatch.setattr(queue, "body_type", watched)
+    while world.registry.strain_count == 1 and world.time < 400:
+        world.advance(1)
+    assert [body_type.blueprint.caste.name for body_type in at_birth[:2]] == ["Female", "Male"]
 
 
 def test_genes_do_to_an_animal_what_they_do_to_its_blueprint(strider):

@@ -6,8 +6,8 @@ from imgui_bundle import imgui
 
 from game.ecosystem import world_file
 from game.scenes.arena import ArenaScene
-from game.scenes.sandbox import inspector
-from game.scenes.sandbox.document import autosaves
+from game.scenes.sandbox import animated_model, inspector
+from game.scenes.sandbox.document import AUTOSAVE_SECONDS, autosaves
 from game.scenes.sandbox.scene import SandboxScene
 from oe.blueprint import behaviour, castes
 from oe.blueprint.formats import creature_file
@@ -19,7 +19,7 @@ from oe.physiology.species import map_of
 from oe.render.quality import Quality
 from oe.sim import EASY_RUN, Keys
 from scenarios.bodies import CATALOGUE, of_kind
-from scenarios.worlds import empty_world, minded, world_of
+from scenarios.worlds import MEADOW, empty_world, minded, world_of
 
 
 def in_sandbox(start_app, blueprint, world):
@@ -100,7 +100,7 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     player.click("Undo")
     assert not len(world.animals)
     player.click("Redo")
-    scene.picture.animal_renderer.prepare(world.registry.bodies[0]).result()
+    scene.picture.animal_renderer.models.make(world.registry.bodies[0])
     assert (np.abs(np.asarray(player.screenshot(), float) - bare)[300:480, 500:780].max(2) > 50).sum() > 300
 
     player.click(scene.view.camera.project(world.animals["place"][2]))
@@ -153,10 +153,26 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     assert len(autosaves()) == 1
 
 
+def test_a_new_species_is_modelled_in_the_worker_and_an_autosave_holds_the_world_as_it_was(
+    start_app, strider, monkeypatch
+):
+    player, scene = in_sandbox(start_app, strider, world := empty_world())
+    player.bench.worker.on = True
+    monkeypatch.setattr(animated_model, "make_lod_model", lambda *_: pytest.fail("It was made in this process."))
+    world.release(strider, 3, *MEADOW)
+    player.wait_for_workers(lambda: scene.picture.animal_renderer.models.made)
+    document, ticks = player.app.ecosystem_router.document, world.ticks
+    document.tick(AUTOSAVE_SECONDS + 1, running=True)
+    world.release(strider, 2, *MEADOW)
+    player.wait_until(autosaves)
+    saved = world_file.load(autosaves()[0], world.registry.job_queue)
+    assert (len(saved.animals), saved.ticks) == (3, ticks)
+
+
 def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
     player, scene = in_sandbox(start_app, strider, world := world_of((minded(strider, ("wander", (), {})), 1)))
     herds, places, kinds = scene.picture.animal_renderer, [], []
-    figure = herds.prepare(world.registry.bodies[0]).result()
+    figure = herds.models.make(world.registry.bodies[0])
     scene.view.choose(1, follow=True)
     player.wait(2)
     for room in (0, 0, 1, 0, 1):

@@ -17,7 +17,8 @@ from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import warm_up
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
-from game.scenes.sandbox.picture import model_of
+from game.scenes.sandbox.model_store import ModelStore
+from game.scenes.sandbox.picture import SandboxPicture, model_of
 from game.scenes.sandbox.scene import Navigation, SandboxScene
 from oe.blueprint.blueprint import Blueprint
 from oe.sim import Progress
@@ -30,6 +31,7 @@ class EcosystemRouter:
         self._app, self.document = app, WorldDocument(app.ui.notify)
         self._router = router
         self.match: Match | None = None
+        self._models = ModelStore(app.editor.bench.worker, app.quality)
         self._actors: dict[Blueprint, Actor] = {}
 
     def sandbox(self, factory: SandboxFactory | None = None, path: Path | None = None) -> None:
@@ -40,6 +42,9 @@ class EcosystemRouter:
             path = next(reversed(autosaves()), None)
             factory = partial(world_file.load, path) if path else _ready_made
             back = partial(self.sandbox, _ready_made) if path else back
+        if self._models.quality != app.quality:
+            self._models = ModelStore(app.editor.bench.worker, app.quality)
+        models = self._models
 
         def prepare(progress: Progress) -> Sandbox:
             _prepare(progress)
@@ -50,6 +55,8 @@ class EcosystemRouter:
             assert world
             for species in (species for species in world.registry.species if species.founder.is_rooted):
                 model_of(species.founder)
+            for body_type in {int(body.row["species"][0]): body for body in world.registry.bodies}.values():
+                models.make(body_type)  # One for each species, which its other strains borrow until theirs are made.
             return world
 
         def enter(world: Sandbox) -> None:
@@ -57,7 +64,8 @@ class EcosystemRouter:
                 document.adopt(world, path)
             empty, ready_made = partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made)
             navigation = Navigation(app.edit, empty, ready_made, self.open_world)
-            app.scene = SandboxScene(app.editor, self._router.stage_for(world.crater.seed), document, world, navigation)
+            picture = SandboxPicture(self._router.stage_for(world.crater.seed), models)
+            app.scene = SandboxScene(app.editor, picture, document, world, navigation)
 
         app.load("Opening the sandbox", prepare, enter, back)
 

@@ -1,6 +1,7 @@
 """From a blueprint to the rows that the kernels read, and from an animal's genes back to a blueprint."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANS
 from oe.blueprint import edits
 from oe.blueprint.behaviour import QUARRIES, Node
 from oe.blueprint.behaviour import kinds as node_kinds
-from oe.blueprint.blueprint import Blueprint
+from oe.blueprint.blueprint import Blueprint, without_identity
 from oe.blueprint.edits.plant_edits import flowers
 from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
@@ -23,8 +24,9 @@ from oe.physiology import mating, plant_budget
 from oe.physiology.components import CAPACITIES, VITALS
 from oe.physiology.faculties import faculties, runnable_map
 from oe.physiology.organs import USUAL_MASS
-from oe.physiology.species import map_of
+from oe.physiology.species import map_of, other_sex, systems_of
 from oe.physiology.systems import BASAL_SCALING, OrganSystems
+from oe.physiology.vitals import living_body
 from oe.physiology.weapons import weaponry_of
 from oe.tasks.locomotion import LocomotionProfile
 
@@ -35,7 +37,33 @@ MOST_YOUNG = 24
 LEAST_SPACING, CROWNS_APART = 0.5, 4.0  # between two plants: in metres, and in the radius of a crown
 
 
-def body_type_row(body: Blueprint, systems: OrganSystems, profile: LocomotionProfile) -> tuple[Table, tuple[Node, ...]]:
+class BodyType(NamedTuple):
+    """One caste of one strain."""
+
+    blueprint: Blueprint
+    profile: LocomotionProfile
+    row: Table  # of BODY_TYPES
+    nodes: tuple[Node, ...]
+    look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
+
+    def of_species(self, species: int) -> "BodyType":
+        row = self.row.copy()
+        row["species"] = species
+        return self._replace(row=row)
+
+
+def make_body_type(body: Blueprint, profile: LocomotionProfile) -> BodyType:
+    row, nodes = _body_type_row(body, living_body(body), profile)
+    return BodyType(body, profile, row, nodes, without_identity(as_female(body)))
+
+
+def as_female(body: Blueprint) -> Blueprint:
+    return other_sex(body) if mating.sexes(systems_of(body)) == ["male"] else body
+
+
+def _body_type_row(
+    body: Blueprint, systems: OrganSystems, profile: LocomotionProfile
+) -> tuple[Table, tuple[Node, ...]]:
     """One row of BODY_TYPES, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
     world, rows, can = systems.world, np.zeros(1, BODY_TYPES.dtype), faculties(systems)
     life, build, box, row = world[VITALS][0], mover_of(world).build, world[BODIES][0], rows[0]

@@ -7,10 +7,11 @@ import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
+from game.ecosystem.body_types import BodyType
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS
 from game.ecosystem.job_queue import MutationJob
 from game.ecosystem.rules import Rules
-from game.ecosystem.species import BodyType, SpeciesRegistry
+from game.ecosystem.species import SpeciesRegistry
 from oe.blueprint import castes
 from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, ELEMENTS, LAND, WATER

@@ -4,23 +4,24 @@ A job that is sent ahead is done in the background. That changes only how long t
 """
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from game.ecosystem import profile_cache
+from game.ecosystem.body_types import BodyType, as_female, make_body_type
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
-from oe.physiology import mating
 from oe.physiology.faculties import faculties
-from oe.physiology.species import other_sex, systems_of
+from oe.physiology.species import systems_of, wild_castes
 from oe.search.mutation.breeding import Offspring, breed
 from oe.search.workers import Workers
 from oe.tasks.locomotion import LocomotionProfile, ProfileJob, measure_profile
 
 BOLDNESS = 1.5  # The size of a new body's mutations, against the usual.
-MOST_KEPT = 150  # answers
+MOST_KEPT = 250  # answers
 
 
 class MutationJob(NamedTuple):
@@ -32,12 +33,17 @@ class MutationJob(NamedTuple):
     conditions: Conditions
 
 
+@dataclass(frozen=True)  # As a tuple, it could equal a ProfileJob.
+class BodyTypeJob:
+    """Work out one caste's organs, senses and speeds, as the kernels read them."""
+
+    body: Blueprint
+    conditions: Conditions
+
+
 Job = ProfileJob | MutationJob
-Answers = dict[Job, LocomotionProfile | Offspring]
-
-
-def as_female(body: Blueprint) -> Blueprint:
-    return other_sex(body) if mating.sexes(systems_of(body)) == ["male"] else body
+Answer = LocomotionProfile | Offspring | BodyType
+Answers = dict[Job | BodyTypeJob, Answer]
 
 
 def profile_job_of(body: Blueprint, conditions: Conditions) -> ProfileJob:
@@ -74,6 +80,14 @@ class JobQueue:
             raise InputError("This body's trials brought the physics down, so it cannot be released.")
         return answer
 
+    def body_type(self, body: Blueprint, conditions: Conditions) -> BodyType:
+        """A mutant's is ready by its birth, since the job that bred it has made it."""
+        job = BodyTypeJob(body, conditions)
+        if not isinstance(answer := self._answers.get(job), BodyType):
+            answer = make_body_type(body, self.profile(profile_job_of(body, conditions)))
+        self._keep(job, answer)
+        return answer
+
     def offspring(self, job: MutationJob) -> Offspring | None:
         return answer if isinstance(answer := self._answer(job), Offspring) else None
 
@@ -81,17 +95,22 @@ class JobQueue:
         self._workers.close()
         self._thread.shutdown(cancel_futures=True)
 
-    def _answer(self, job: Job) -> LocomotionProfile | Offspring | None:
+    def _answer(self, job: Job) -> Answer | None:
         self.send(job)
         if job in self._sent:
             self._collect(job)
         elif job not in self._answers:
             self._answers.update(_do(job))
-        if (answer := self._answers.pop(job, None)) is not None:
-            self._answers[job] = answer
+        if (answer := self._answers.get(job)) is not None:
+            self._keep(job, answer)
+        return answer
+
+    def _keep(self, job: Job | BodyTypeJob, answer: Answer) -> None:
+        """Keep it as the newest answer, and forget the oldest."""
+        self._answers.pop(job, None)
+        self._answers[job] = answer
         while len(self._answers) > MOST_KEPT:
             del self._answers[next(iter(self._answers))]
-        return answer
 
     def _recall(self, job: Job) -> None:
         is_new = job not in self._sent and job not in self._answers
@@ -112,6 +131,10 @@ def _do(job: Job) -> Answers:
         return {job: profile}
     try:
         child = breed(job.parents, job.seed, job.element, BOLDNESS)
-        return {job: child, (trials := profile_job_of(child.blueprint, job.conditions)): measure_profile(trials)}
+        profile = measure_profile(trials := profile_job_of(child.blueprint, job.conditions))
+        answers: Answers = {job: child, trials: profile}
+        for body in wild_castes(child.blueprint):
+            answers[BodyTypeJob(body, job.conditions)] = make_body_type(body, profile)
+        return answers
     except Exception:  # One failed mutant must not stop the world. The young then take after their parents.
         return {}

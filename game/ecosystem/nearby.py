@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from game.ecosystem import rates
-from game.ecosystem.species import BodyType, SpeciesRegistry
+from game.ecosystem.body_types import BodyType
+from game.ecosystem.species import SpeciesRegistry
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
 from oe.geometry.frames import unit

@@ -1,25 +1,23 @@
 """The species of a world, the strains that they have split into, and the tables that follow from them."""
 
 import copy
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
-from game.ecosystem.body_types import body_type_row, plant_type_row
+from game.ecosystem.body_types import BodyType, plant_type_row
 from game.ecosystem.components import BODY_TYPES, MOST_SPECIES, PLANT_TYPES
-from game.ecosystem.job_queue import JobQueue, as_female, profile_job_of
+from game.ecosystem.job_queue import JobQueue, profile_job_of
 from oe.blueprint import castes
-from oe.blueprint.behaviour import Node
-from oe.blueprint.blueprint import Blueprint, without_identity
+from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
 from oe.blueprint.parameters import Record
 from oe.core.arrays import Array, Table, joined
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.physiology.species import wild_castes
-from oe.physiology.vitals import living_body
-from oe.tasks.locomotion import LocomotionProfile, ProfileJob
+from oe.tasks.locomotion import ProfileJob
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
@@ -36,16 +34,6 @@ class Strain(Record, frozen=True, kw_only=True):
     species: Count
     blueprint: Blueprint
     changes: tuple[str, ...] = ()  # since its founder, in order
-
-
-class BodyType(NamedTuple):
-    """One caste of one strain."""
-
-    blueprint: Blueprint
-    profile: LocomotionProfile
-    row: Table  # of BODY_TYPES
-    nodes: tuple[Node, ...]
-    look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
 
 
 class SpeciesRegistry:
@@ -124,13 +112,8 @@ class SpeciesRegistry:
         return self._conditions
 
     def _measure(self, strain: Strain) -> list[BodyType]:
-        body_types = []
-        for body in wild_castes(castes.with_active(strain.blueprint)):
-            profile = self.job_queue.profile(profile_job_of(body, self._conditions))
-            row, nodes = body_type_row(body, living_body(body), profile)
-            row["species"] = strain.species
-            body_types.append(BodyType(body, profile, row, nodes, without_identity(as_female(body))))
-        return body_types
+        bodies = wild_castes(castes.with_active(strain.blueprint))
+        return [self.job_queue.body_type(body, self._conditions).of_species(strain.species) for body in bodies]
 
     def _tabulate(self) -> None:
         self.bodies, self._first_rows = [], np.zeros(self.strain_count, np.int32)

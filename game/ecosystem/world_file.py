@@ -3,8 +3,9 @@
 import io
 import zipfile
 import zlib
+from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -54,8 +55,18 @@ class WorldHeader(Record, frozen=True, kw_only=True):
 FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), (world_upgrade.upgrade_header,))
 
 
+class Members(NamedTuple):
+    header: WorldHeader
+    bodies: dict[str, Blueprint]
+    arrays: dict[str, Array]
+
+
 def save(sandbox: Sandbox, path: Path) -> None:
-    """Write a sandbox atomically. A file from a newer format is never overwritten."""
+    write(members_of(sandbox), path)
+
+
+def write(members: Members, path: Path) -> None:
+    """Write a world atomically. A file from a newer format is never overwritten."""
     try:
         with _opened(_read(path)) as old:
             newer = FORMAT.is_newer(_text(old, HEADER))
@@ -63,7 +74,7 @@ def save(sandbox: Sandbox, path: Path) -> None:
         newer = False
     if newer:
         raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
-    files.write_atomically(path, pack(sandbox))
+    files.write_atomically(path, _zipped(members))
 
 
 def load(
@@ -78,7 +89,12 @@ def load(
 
 
 def pack(sandbox: Sandbox) -> bytes:
-    registry, packed = sandbox.registry, io.BytesIO()
+    return _zipped(members_of(sandbox))
+
+
+def members_of(sandbox: Sandbox) -> Members:
+    """A quick copy of all that the file holds, which can be written while the sandbox runs on."""
+    registry = sandbox.registry
     strains = [StrainEntry(number=s.number, species=s.species, changes=s.changes) for s in registry.strains.values()]
     header = WorldHeader(
         seed=sandbox.seed,
@@ -93,14 +109,26 @@ def pack(sandbox: Sandbox) -> bytes:
     arrays = {component.name: table for component, table in zip(TABLES, tables, strict=True)}
     bodies = {f"species/{k}": species.founder for k, species in enumerate(registry.species)}
     bodies |= {f"strains/{number}": strain.blueprint for number, strain in registry.strains.items()}
+    arrays["forage"] = sandbox.pasture.ground.forage
+    return Members(header, bodies, {name: array.copy() for name, array in arrays.items()})
+
+
+def _zipped(members: Members) -> bytes:
+    packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(HEADER, FORMAT.to_text(header))
-        for name, body in bodies.items():
-            archive.writestr(name + creature_file.EXTENSION, creature_file.to_text(body))
-        for name, array in (arrays | {"forage": sandbox.pasture.ground.forage}).items():
+        archive.writestr(HEADER, FORMAT.to_text(members.header))
+        for name, body in members.bodies.items():
+            archive.writestr(name + creature_file.EXTENSION, _creature_text(body))
+        for name, array in members.arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
     return packed.getvalue()
+
+
+@lru_cache(maxsize=64)
+def _creature_text(body: Blueprint) -> str:
+    """It is kept, since making it holds the GIL, and an autosave runs beside the frames."""
+    return creature_file.to_text(body)
 
 
 def unpack(

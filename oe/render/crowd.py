@@ -4,6 +4,7 @@ import numpy as np
 from panda3d.core import NodePath, Texture
 
 from oe.core.arrays import Array
+from oe.mesh.coverings.paint import Paint
 from oe.mesh.coverings.simplified import LodModel
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import CoatTextures
@@ -14,10 +15,12 @@ MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver
 
 
 class CrowdView:
-    def __init__(self, canvas: Canvas, lod_model: LodModel) -> None:
+    def __init__(self, canvas: Canvas, lod_model: LodModel, tiles: Array, paint: Paint | None) -> None:
         self.root = canvas.casters.attach_new_node("crowd")
         coat_textures, plain = CoatTextures(self.root), (*canvas.defines, "CROWD")
-        coat_textures.show(lod_model.blueprint, lod_model.world)
+        coat_textures.show_tiles(tiles)
+        coat_textures.show_coat(lod_model.blueprint.coat, lod_model.world)
+        coat_textures.show_paint(paint)
         set_pictures(self.root, lod_model.outlines, lod_model.pictures)
         self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
         self._levels: list[tuple[NodePath, Texture]] = []

@@ -1,16 +1,16 @@
 """Drawing a sandbox's animals. Those that Bullet moves have Bullet's poses, and the others replay recorded gaits."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
 from game.ecosystem import rates
+from game.ecosystem.body_types import BodyType
 from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
-from game.ecosystem.species import BodyType
 from game.scenes.sandbox.animated_model import AnimatedModel, aligned, mixed
+from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array, Table, kept
 from oe.core.elements import LAND
@@ -19,7 +19,7 @@ from oe.render.cameras import Orbit
 from oe.render.canvas import Canvas
 from oe.render.crowd import CrowdView
 
-TRIANGLES, MOST_NEAR, MOST_MIDDLING = 9000, 6, 40  # At the lowest quality.
+MOST_NEAR, MOST_MIDDLING = 6, 40  # At the lowest quality.
 NEAR, MIDDLING, UNSEEN = 130.0, 36.0, 2.5  # The pixels across at which each level of detail ends.
 FADING, COLLAPSING = 0.4, 0.9  # seconds: to blend between Bullet and a replay, and to fall dead
 SHRUNKEN = 0.55  # The scale of a carcass that is nearly gone.
@@ -35,17 +35,10 @@ class LastDrawn(NamedTuple):
 
 
 class AnimalRenderer:
-    def __init__(self, canvas: Canvas) -> None:
-        self._canvas, self._thread = canvas, ThreadPoolExecutor(1, "models")
-        self._models: dict[Blueprint, Future[AnimatedModel]] = {}
+    def __init__(self, canvas: Canvas, models: ModelStore) -> None:
+        self._canvas, self.models = canvas, models
         self._views: dict[Blueprint, CrowdView] = {}
         self._last_drawn: dict[int, LastDrawn] = {}
-
-    def prepare(self, body_type: BodyType) -> Future[AnimatedModel]:
-        if body_type.look not in self._models:
-            triangles = round(TRIANGLES * self._canvas.quality.preset.detail)
-            self._models[body_type.look] = self._thread.submit(AnimatedModel.of, body_type, triangles)
-        return self._models[body_type.look]
 
     def show(self, sandbox: Sandbox, share: float, camera: Orbit, origin: Array) -> dict[int, tuple[Array, Array]]:
         """Draw the animals `share` of the way through the last tick. Returns their bones' motions and places, by id."""
@@ -60,35 +53,35 @@ class AnimalRenderer:
         beyond_near = (pixels[seen] * detail < NEAR) | (ranks >= MOST_NEAR)
         levels = beyond_near.astype(int) + ((pixels[seen] * detail < MIDDLING) | (ranks >= MOST_MIDDLING))
         looks = [self._look_for(body_type, body_types) for body_type in body_types]
-        for look in set(self._models) - {body_type.look for body_type in body_types}:
-            del self._models[look]
-        for look in set(self._views) - set(self._models):
+        self.models.keep_only({body_type.look for body_type in body_types})
+        for look in self._views.keys() - self.models.made.keys():
             self._views.pop(look).root.remove_node()
         before = self._last_drawn
         self._last_drawn = {k: last for k, last in before.items() if self._lies_dead(sandbox, k)}
         drawn: dict[int, tuple[Array, Array]] = {}
         for look in filter(None, dict.fromkeys(looks)):
             own = np.isin(animals["body_type"][seen], [k for k, other in enumerate(looks) if other == look])
-            rows, model = seen[own], self._models[look].result()
+            rows, model = seen[own], self.models.made[look]
             body_type = next(other for other in body_types if other.look == look)
             group = kept(animals, rows)
             turns = attitudes(places[rows], headings[rows], group, body_type.row, sandbox.crater.land.ground)
             motions, spots = self._poses(sandbox, model, body_type, group, places[rows], turns, share, before)
-            self._views[look] = self._views.get(look) or CrowdView(self._canvas, model.likeness)
+            self._views[look] = self._views.get(look) or CrowdView(
+                self._canvas, model.likeness, model.tiles, model.paint
+            )
             spots[:, :3] -= origin
             self._views[look].show(levels[own], motions, quaternions(turns), spots)
             drawn |= zip(group["id"].tolist(), zip(motions, spots[:, :3], strict=True), strict=True)
         return drawn
 
     def close(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
         for view in self._views.values():
             view.root.remove_node()
 
     def _look_for(self, body_type: BodyType, body_types: list[BodyType]) -> Blueprint | None:
         """The look to draw a body type with. Until its own model is ready, that is another of its species."""
         kin = (body_type, *(other for other in body_types if other.row["species"] == body_type.row["species"]))
-        return next((other.look for other in kin if self.prepare(other).done()), None)
+        return next((other.look for other in kin if self.models.is_ready(other)), None)
 
     @staticmethod
     def _lies_dead(sandbox: Sandbox, animal: int) -> bool:

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.ecosystem.body_types import BodyType
 from game.ecosystem.nearby import pace_of
-from game.ecosystem.species import BodyType
-from oe.body.components import BONES, LINKS
+from oe.body.components import BODIES, BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array, Table
+from oe.geometry.frames import length
+from oe.mesh.coverings import patterns
+from oe.mesh.coverings.paint import Paint, Painter
 from oe.mesh.coverings.simplified import LodModel, make_lod_model
 from oe.sim import rigged
 from oe.tasks.locomotion import CRUISE, FRAMES, SPRINT
@@ -16,13 +19,18 @@ from oe.tasks.locomotion import CRUISE, FRAMES, SPRINT
 
 class AnimatedModel(NamedTuple):
     likeness: LodModel
+    tiles: Array  # of the coat
+    paint: Paint | None
     clips: Array  # (elements, paces, FRAMES, bones, 2, 4)
     dead: Array
 
     @staticmethod
     def of(body_type: BodyType, triangles: int) -> "AnimatedModel":
-        likeness = make_lod_model(body_type.look, rigged(body_type.look), triangles)
-        bare = AnimatedModel(likeness, np.zeros(0), np.zeros(0))
+        look = body_type.look
+        likeness = make_lod_model(look, rigged(look), triangles)
+        box, tiles = likeness.world[BODIES][0], patterns.tiles_of(patterns.tiled_layers(look.coat))
+        paint = Painter().paint(look, length(box["high"] - box["low"]))
+        bare = AnimatedModel(likeness, tiles, paint, np.zeros(0), np.zeros(0))
         clips = [
             [[bare.posed(frame.poses, frame.furls) for frame in (gait.frames * FRAMES)[:FRAMES]] for gait in gaits]
             for gaits in body_type.profile.gaits

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,14 @@ def autosaves() -> list[Path]:
     return sorted(files_in(folders.worlds() / "autosaves", world_file.EXTENSION), key=lambda path: path.stat().st_mtime)
 
 
+def _write_autosave(members: world_file.Members, path: Path) -> None:
+    files.make_folder(path.parent)
+    world_file.write(members, path)
+    with suppress(OSError):
+        for old in autosaves()[:-MOST_AUTOSAVES]:
+            old.unlink()
+
+
 class WorldDocument:
     """The open sandbox, with its file and its undo history. Each has its own autosave, so another loses nothing."""
 
@@ -34,6 +43,8 @@ class WorldDocument:
         self.path: Path | None = None
         self.undos, self.redos = (deque[dict[str, Any]](maxlen=MOST_UNDOS) for _ in range(2))
         self._autosave, self._unsaved, self._age = Path(), False, 0.0
+        self._thread = ThreadPoolExecutor(1, "autosave")
+        self._writing: Future[None] | None = None
 
     def make(self, factory: SandboxFactory, progress: Progress) -> Sandbox:
         return factory(self.job_queue, min(cores(), MOST_PROCESSES), progress)
@@ -62,30 +73,42 @@ class WorldDocument:
 
     def save(self, path: Path) -> None:
         if self.sandbox:
+            self._finish_autosave()
             world_file.save(self.sandbox, path)
             self.path = path
 
     def tick(self, seconds: float, running: bool) -> None:
         self._age, self._unsaved = self._age + seconds, self._unsaved or running
-        if self._age > AUTOSAVE_SECONDS:
-            self.autosave()
+        if self._writing and self._writing.done():
+            self._finish_autosave()
+        elif self._age > AUTOSAVE_SECONDS and not self._writing:
+            self._start_autosave()
 
     def autosave(self) -> None:
-        self._age = 0.0
-        if self.sandbox and self._unsaved and self.sandbox.registry.species:
-            try:
-                files.make_folder(self._autosave.parent)
-                world_file.save(self.sandbox, self._autosave)
-                self._unsaved = False
-            except InputError as error:
-                self._notify(f"Autosave failed. {error}")
-            with suppress(OSError):
-                for old in autosaves()[:-MOST_AUTOSAVES]:
-                    old.unlink()
+        """Autosave, and wait until it is written."""
+        self._finish_autosave()
+        self._start_autosave()
+        self._finish_autosave()
 
     def close(self) -> None:
         self._drop()
+        self._thread.shutdown()
         self.job_queue.close()
+
+    def _start_autosave(self) -> None:
+        self._age = 0.0
+        if self.sandbox and self._unsaved and self.sandbox.registry.species:
+            self._unsaved = False
+            self._writing = self._thread.submit(_write_autosave, world_file.members_of(self.sandbox), self._autosave)
+
+    def _finish_autosave(self) -> None:
+        writing, self._writing = self._writing, None
+        try:
+            if writing:
+                writing.result()
+        except InputError as error:
+            self._unsaved = True
+            self._notify(f"Autosave failed. {error}")
 
     def _drop(self) -> None:
         self.autosave()

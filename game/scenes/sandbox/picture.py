@@ -11,6 +11,7 @@ from game.crater.stage import Stage, origin_near
 from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.animal_renderer import AnimalRenderer
+from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array
 from oe.render.cameras import Orbit
@@ -32,8 +33,8 @@ def model_of(plant: Blueprint) -> SceneryModel:
 
 
 class SandboxPicture:
-    def __init__(self, stage: Stage) -> None:
-        self._stage, self.animal_renderer = stage, AnimalRenderer(stage.canvas)
+    def __init__(self, stage: Stage, models: ModelStore) -> None:
+        self.stage, self.animal_renderer = stage, AnimalRenderer(stage.canvas, models)
         self._groups: dict[Blueprint, PlantGroup] = {}
         stage.cast([])
         stage.plant(())
@@ -49,18 +50,18 @@ class SandboxPicture:
             numbers = [k for k, founder in enumerate(founders) if founder == plant]  # ashore, and in water
             if plant not in self._groups:
                 height = float(sandbox.registry.plant_types["height"][numbers[0]])
-                self._groups[plant] = PlantGroup(self._stage.scenery.add_stand(model_of(plant)), np.zeros(0), height)
+                self._groups[plant] = PlantGroup(self.stage.scenery.add_stand(model_of(plant)), np.zeros(0), height)
             group, own = self._groups[plant], np.isin(plants["species"], numbers)
             brown = np.maximum(plants["withered"], BROWSED * (1 - plants["leaves"]))
             sizes = group.height * plants["grown"] * (0.8 + 0.2 * plants["leaves"])
             group.rows = np.column_stack([plants["place"], sizes, plants["rotation"], brown])[own]
-        self._stage.scenery.planted = [(group.stand, group) for group in self._groups.values()]
+        self.stage.scenery.planted = [(group.stand, group) for group in self._groups.values()]
         self.animal_renderer.show(sandbox, share, camera, origin)
         near, shadowed = replace(camera, target=camera.target - origin), 2.0 ** np.ceil(np.log2(1.2 * camera.distance))
-        self._stage.surround(near, origin, sandbox.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)
+        self.stage.surround(near, origin, sandbox.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)
 
     def close(self) -> None:
         self.animal_renderer.close()
-        self._stage.scenery.planted = []
+        self.stage.scenery.planted = []
         for group in self._groups.values():
             group.stand.root.remove_node()

@@ -12,7 +12,6 @@ from imgui_bundle import imgui
 
 from game.audio.foley import Soundscape
 from game.crater.setup import SetupDocument
-from game.crater.stage import Stage
 from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Focus
 from game.ecosystem.rules import Rules
@@ -71,11 +70,17 @@ class PhysicsSettings(Record, frozen=True, kw_only=True):
 
 class SandboxScene:
     def __init__(
-        self, editor: EditorScene, stage: Stage, document: WorldDocument, sandbox: Sandbox, navigation: Navigation
+        self,
+        editor: EditorScene,
+        picture: SandboxPicture,
+        document: WorldDocument,
+        sandbox: Sandbox,
+        navigation: Navigation,
     ) -> None:
+        stage = picture.stage
         self._editor, self._ui, self._stage = editor, editor.ui, stage
         self._document, self.sandbox, self._navigation = document, sandbox, navigation
-        self.picture, self.view, self.graphs = SandboxPicture(stage), SandboxCamera(sandbox), Graphs(editor.ui)
+        self.picture, self.view, self.graphs = picture, SandboxCamera(sandbox), Graphs(editor.ui)
         self.release_panel = ReleasePanel(editor, document, sandbox, self._find)
         self._minimap = Minimap(editor.ui, stage.crater)
         self._crater_setup, self._rules = SetupDocument(sandbox.setup, editor.ui.notify), Setting(sandbox.rules)
