@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits import movement_edits
-from oe.blueprint.movement import Skill, ordered
+from oe.blueprint.movement import Lab, Skill, ordered
 from oe.body.components import AXES, LEGS
 from oe.control.skills import PACES, apply_skills, shape_of
 from oe.control.wiring import joint_axes, usual_spring
@@ -16,15 +16,16 @@ from oe.core.world import World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.sim.simulation import rigged
 from oe.tasks.episode import Episode
+from oe.tasks.experiment import Experiment
 from oe.tasks.scenarios import PracticeGround
 
 RUN_UP, CYCLES, TIME_LIMIT = 6, 4, 60.0  # cycles to skip, cycles to average, and seconds at a size of 1 m
 SPEEDING_UP = 25.0  # The least time that legs get to reach a sprint, in sqrt(h / g).
 KEYS, LEAST_SWING = 12, 0.05  # keys in a cycle, and the radians that a joint must sweep to get them
 STIFFER, DAMPER_SHARE = 4.0, 0.03  # A baked joint must keep up with a gait: against the usual spring, and in cycles.
-# Keys have no sense of balance, so wider walks with quicker steps are recorded too. Each is replayed for so many
-# cycles, and the fastest that stays up is kept.
-REPLAYED, CAUTIONS = 14, (0.0, 1.0, 2.0)
+# Keys have no sense of balance, so ever wider walks with quicker steps are recorded, until one stays up for so many
+# cycles of a replay. If none does, the one that stays up longest is kept.
+REPLAYED, CAUTIONS = 25, (0.0, 1.0, 1.5, 2.0, 2.5)
 STEADIER = {"width": 4.0, "height": -1.0, "duty": 2.0, "speed": -0.5, "cadence": 1.0}
 
 
@@ -33,18 +34,30 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
     if element == "air":
         raise InputError("A flyer changes its stroke at every beat to stay up, so flight cannot be baked to keys.")
     bare = movement_edits.remove_actuators(blueprint, [actuator.id for actuator in blueprint.movement.actuators])
+    if element != "land" or effort:
+        return _record(bare, rigged(bare), element, effort)
     tried = []
-    for caution in CAUTIONS if element == "land" and not effort else CAUTIONS[:1]:
+    for caution in CAUTIONS:
         world = rigged(bare)
         steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
         apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
         baked = _record(bare, world, element, effort)
-        replay = _set_off(rigged(baked), element, effort)
-        start = replay.mover.now["centre"].copy()
-        replay.coast(REPLAYED * baked.movement.actuators[0].cycle)
-        speed = math.dist(start, replay.mover.now["centre"]) / replay.time
-        tried.append((0.0 if replay.is_down else speed, baked))
+        tried.append((_cycles_upright(baked), baked))
+        if tried[-1][0] == REPLAYED:
+            break
     return max(tried, key=lambda outcome: outcome[0])[1]
+
+
+def _cycles_upright(baked: Blueprint) -> int:
+    """For how many cycles it stays up, both in an empty lab, which steers it, and when left to go straight."""
+    steered = Experiment(baked.changed(movement=baked.movement.changed(lab=Lab())))
+    straight, seconds = _set_off(rigged(baked), "land", 0.0), baked.movement.actuators[0].cycle
+    for cycle in range(REPLAYED):
+        steered.advance(seconds)
+        straight.coast(seconds)
+        if straight.is_down or steered.mover.status["falls"]:
+            return cycle
+    return REPLAYED
 
 
 def _set_off(world: World, element: Element, effort: float) -> Episode:
