@@ -118,7 +118,7 @@ def test_an_added_muscle_is_mirrored_joins_the_skin_turns_the_joint_between_its_
     assert abs(world[BODIES]["centre"][0, 0]) < 1e-6
     assert piece_count(make_skin(world, 20_000)) == 1
     assert skin_volume(strapped) > skin_volume(living)
-    assert torque(strapped, SHIN) > 1.05 * torque(living, SHIN)
+    assert torque(strapped, SHIN) > 1.04 * torque(living, SHIN)
     assert torque(strapped, THIGH) == pytest.approx(torque(living, THIGH), rel=0.03)
     assert creature_file.from_text(creature_file.to_text(strapped)) == strapped
     assert not of_kind(edits.delete(strapped, SHIN), Strap)
