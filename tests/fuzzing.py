@@ -20,7 +20,6 @@ from PIL import Image
 
 from oe.blueprint.formats import card_file, creature_file
 from oe.body.grow import grow
-from oe.core import images
 from oe.core.errors import InputError
 from oe.mods.authoring import checked
 from oe.mods.gltf import read_model
@@ -117,7 +116,7 @@ def creature(folder, chance):
 
 
 def card(folder, chance):
-    content = card_file.with_text(images.encoded(Image.new("RGB", (4, 4))), _creature_text(chance))
+    content = card_file.packed(Image.new("RGB", (4, 4)), card_file.Contents(_creature_text(chance)))
     (folder / "a.png").write_bytes(content if chance.random() < 0.3 else scratched(content, chance))
     creature_file.load(folder / "a.png")
 

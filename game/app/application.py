@@ -74,18 +74,21 @@ class App(SceneHost):
 
         return EcosystemRouter(self, self.router)
 
-    def run(self) -> None:
+    def run(self, is_stopped: Callable[[], bool] = bool) -> None:
+        """Run until the player quits, or `is_stopped`. Unsaved work is then left in the autosaves."""
         before = time.perf_counter()
         self.editor.bench.start_background_work()
         gc.freeze()  # What is loaded by now stays, and searching it for cycles would stall a frame now and then.
         try:
             if not isinstance(self.scene, Loading):
                 self.precompiler.begin()
-            while self.running:
+            while self.running and not is_stopped():
                 time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
                 before, seconds = time.perf_counter(), time.perf_counter() - before
                 self.hold_frame_rate(seconds, self._drawing_seconds)
                 self.guarded_frame(seconds)
+            if is_stopped():
+                self.editor.leave()
         finally:
             self.close()
 

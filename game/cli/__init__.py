@@ -1,10 +1,12 @@
 """The `oe` command. Only the command that is asked for is loaded, so that each starts quickly."""
 
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 
 import typer
 
+from game.cli import stopping
 from game.cli.output import say
 from game.platform import crash_report
 from oe.core.errors import InputError
@@ -27,13 +29,15 @@ COMMANDS = {  # Each one's module, and its function or its own group of commands
     "mod": "mods.app",
     "doctor": "doctor.doctor",
 }
+STOPPABLE = ("edit", "drive", "learn", "evolve", "sandbox", "arena")  # These have work to save.
 
 
 def main() -> None:
     asked = sys.argv[1] if sys.argv[1:] else "edit"
     try:
-        configure()
-        _commands([asked] if asked in COMMANDS else list(COMMANDS))(prog_name="oe")
+        with stopping.listening() if asked in STOPPABLE else nullcontext():
+            configure()
+            _commands([asked] if asked in COMMANDS else list(COMMANDS))(prog_name="oe")
     except InputError as error:
         say(f"oe: {error}", error=True)
         sys.exit(1)

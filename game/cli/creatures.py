@@ -96,6 +96,7 @@ def random(
     plan: Annotated[Plan | None, typer.Option(help="By default, the seed picks one.")] = None,
 ) -> None:
     """Make a random creature."""
+    check_output("-o", output, check=creature_file.FORMAT.check_writable)
     blueprint = random_creature(seed, plan)
     creature_file.save(blueprint, output)
     say(f"Wrote {blueprint.name} to {output}", error=True)
@@ -110,6 +111,7 @@ def resize(
     mass: Quantity = None,
 ) -> None:
     """Scale a creature to one measure. The others follow."""
+    check_output("-o", output, check=creature_file.FORMAT.check_writable)
     given = [(m, text) for m, text in zip(sizing.UNITS, (length, width, height, mass), strict=True) if text is not None]
     if len(given) != 1:
         raise InputError("Give exactly one of --length, --width, --height and --mass.")

@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 import msgspec
 import typer
 
-from game.cli.output import AsJson, Seed, check_output, parse_size, progress_bar, say, say_json, say_table, within
+from game.cli import stopping
+from game.cli.output import (
+    AsJson,
+    Seed,
+    check_output,
+    parse_size,
+    progress_bar,
+    say,
+    say_json,
+    say_table,
+    warn_unused,
+    within,
+)
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.cli.window import QualityOption, open_window
 from game.crater.setup import Setup
@@ -126,6 +138,10 @@ def drive(
     pace, pixels = within("--effort", effort, "", NO_KEYS, 1), parse_size(size or VIDEO_SIZE)
     if NO_KEYS < pace < 0:
         raise InputError(f"--effort: {effort} is outside the range 0 to 1, and is not -1, which presses no key.")
+    if not video:
+        warn_unused("without --video", {"--size": size, "--quality": quality})
+    if course == "straight":
+        warn_unused("on the straight course", {"--crater": crater, "--quality": quality if video else None})
     straight, quality = course == "straight", quality or Quality.MEDIUM
     asked = HeadlessDrive(setup, element, straight, duration, seed, pace, assist, needs, trace, video, pixels, quality)
     catalogue = load_catalogue()
@@ -149,7 +165,7 @@ def _fly(blueprints: list[Blueprint], asked: HeadlessDrive) -> list[CourseResult
     setup, trace, video = asked.setup, asked.trace, asked.video
     with progress_bar() as progress:
         worlds = [rigged(blueprint) for blueprint in blueprints]
-        warm_up(progress, any(len(world[FLIGHTS]) for world in worlds))
+        warm_up(stopping.unless_stopped(progress), any(len(world[FLIGHTS]) for world in worlds))
         if asked.straight:
             trial = straight_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions)
         else:
@@ -169,7 +185,7 @@ def _fly(blueprints: list[Blueprint], asked: HeadlessDrive) -> list[CourseResult
             if film:
                 film.tick(1 / TICKS_A_SECOND)
 
-        results = trial.run(duration, after_tick)
+        results = trial.run(duration, after_tick, stopping.requested)
         if trace:
             text = io.StringIO()
             rounded = ([round(value, 6) for value in row] for row in rows)

@@ -1,10 +1,12 @@
 """`oe evolve`: evolution with no window."""
 
+from collections import deque
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from game.cli import stopping
 from game.cli.learn import Workers
 from game.cli.output import AsJson, Creature, progress_bar, say, say_json, say_table
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
@@ -62,12 +64,17 @@ def evolve(
         else:
             evolution = Evolution.begin(run, ancestor, EvolutionConfig(dry_land=ISLAND_TOP).changed(**given))
         if cluster is None:
-            warm_up(progress, winged=True)
-        try:
-            for checkpoint in evolution.run(pool, generations):
+            warm_up(stopping.unless_stopped(progress), winged=True)
+
+        def show_progress() -> None:
+            if (checkpoint := evolution.checkpoint).members:
                 done, best = checkpoint.generations, checkpoint.champion.fitness
                 progress(done / max(generations, 1), f"Generation {done}: {best:.3g}")
-        except KeyboardInterrupt:
+
+        try:
+            stopping.run_until_stopped(lambda: deque(evolution.run(pool, generations), 0), pool.close, show_progress)
+            show_progress()
+        except pools.CancelledError:
             done = evolution.checkpoint.generations
             raise InputError(f"Stopped after generation {done}. --resume goes on.") from None
     _print(evolution, as_json)

@@ -1,14 +1,25 @@
 """`oe learn`: training with no window."""
 
-import signal
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from game.cli.output import AsJson, Creature, check_output, progress_bar, say, say_json, within
+from game.cli import stopping
+from game.cli.output import (
+    AsJson,
+    Creature,
+    check_output,
+    progress_bar,
+    save_or_rescue,
+    say,
+    say_json,
+    warn_unused,
+    within,
+)
 from oe.blueprint.formats import creature_file
+from oe.core import folders
 from oe.core.elements import Element
 from oe.mods.catalogue import load_catalogue
 
@@ -26,7 +37,9 @@ def learn(
     goal: Annotated[
         Literal["speed", "economy", "agility", "steadiness"], typer.Option(help="What to get better at.")
     ] = "speed",
-    budget: Annotated[str, typer.Option(metavar="SECONDS", help="How long to train, with the exam.")] = "30",
+    budget: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="How long to train, with the exam. By default, 30.")
+    ] = None,
     rounds: Annotated[
         int | None, typer.Option(min=1, max=100_000, help="Train for this many rounds, however long they take.")
     ] = None,
@@ -42,22 +55,22 @@ def learn(
     from oe.search.training.run import UNITS, Training, TrainingConfig
     from oe.sim import warm_up
 
-    check_output("--output", output, creature_file.EXTENSION)
-    seconds, blueprint = within("--budget", budget, "s", 1, 7200), load_catalogue().creature(creature)
+    check_output("--output", output, creature_file.EXTENSION, check=creature_file.FORMAT.check_writable)
+    seconds, blueprint = within("--budget", budget or "30", "s", 1, 7200), load_catalogue().creature(creature)
+    if rounds:
+        warn_unused("to the time with --rounds", {"--budget": budget})
     controller = controller or usual_controller(blueprint)
     config = TrainingConfig(
         element=ELEMENT_OF_MODE[mode], controller=controller, goal=goal, budget=seconds, seed=seed, rounds=rounds
     )
-    with progress_bar() as progress, ThreadPoolExecutor(1) as thread, pools.Workers(workers) as pool:
+    with progress_bar() as progress, pools.Workers(workers) as pool:
         training = Training(blueprint, config, CraterScenarios(), pool)
-        warm_up(progress, training.winged)
+        warm_up(stopping.unless_stopped(progress), training.winged)
         load_crater(0)
-        before, running = signal.signal(signal.SIGINT, lambda *_: training.stop()), thread.submit(training.run)
-        while not wait([running], 0.1).done:
-            progress(training.share, training.status)
-        signal.signal(signal.SIGINT, before)
-        result = running.result()
-    creature_file.save(blueprint.changed(movement=result.movement), output)
+        result = stopping.run_until_stopped(
+            training.run, training.stop, lambda: progress(training.share, training.status)
+        )
+    save_or_rescue(partial(creature_file.save, blueprint.changed(movement=result.movement)), output, folders.library)
     if as_json:
         figures = {key: value for key, value in result._asdict().items() if key not in ("movement", "won")}
         say_json({"improved": result.won, "controller": controller, "unit": UNITS[goal], **figures})

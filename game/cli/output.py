@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 import typer
 
 from oe.blueprint.blueprint import is_unprintable
+from oe.core import files
 from oe.core.errors import InputError
 from oe.core.quantities import format_quantity, parse_quantity
 
@@ -29,7 +31,8 @@ def say(text: str, error: bool = False) -> None:
 
 
 def say_json(document: Any) -> None:
-    print(json.dumps(msgspec.to_builtins(document)))
+    """JSON has no infinity or NaN, so those become null."""
+    print(json.dumps(json.loads(json.dumps(msgspec.to_builtins(document)), parse_constant=lambda _: None)))
 
 
 def say_table(rows: dict[str, str]) -> None:
@@ -64,15 +67,34 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def check_output(flag: str, path: Path, *extensions: str) -> None:
-    """Refuse, before any long work, a file that could not be written afterwards."""
-    if path.suffix.lower() not in extensions:
+def check_output(flag: str, path: Path, *extensions: str, check: Callable[[Path], None] = files.check_writable) -> None:
+    """Refuse, before any work, a file that could not be written afterwards. With no `extensions`, any will do."""
+    if extensions and path.suffix.lower() not in extensions:
         raise InputError(f"{flag}: {path} must end in {' or '.join(extensions)}.")
     try:
         if not path.parent.is_dir():
-            raise InputError(f"{flag}: the folder {path.parent} does not exist.")
+            raise InputError(f"the folder {path.parent} does not exist.")
+        check(path)
     except OSError as error:
         raise InputError(f"{flag}: {path}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+def save_or_rescue(save: Callable[[Path], None], path: Path, folder: Callable[[], Path]) -> None:
+    """Save a long run's result. If its place has gone since the start, it is saved in `folder` before the error."""
+    try:
+        save(path)
+    except InputError as error:
+        stamp = time.strftime("%Y-%m-%d %H.%M.%S")
+        save(rescued := files.make_folder(folder()) / f"{files.file_stem(path.stem)}, rescued {stamp}{path.suffix}")
+        raise InputError(f"{error} It is saved as {rescued}.") from None
+
+
+def warn_unused(why: str, flags: dict[str, object]) -> None:
+    """Say which of these flags were given and will do nothing."""
+    for flag in (flag for flag, value in flags.items() if value is not None):
+        say(f"oe: {flag} does nothing {why}.", error=True)
 
 
 def within(flag: str, text: str, unit: str, low: float, high: float) -> float:

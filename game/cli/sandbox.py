@@ -2,15 +2,29 @@
 
 import math
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from game.cli.output import AsJson, check_output, progress_bar, say, say_json, say_table, within
+from game.cli import stopping
+from game.cli.output import (
+    AsJson,
+    check_output,
+    progress_bar,
+    save_or_rescue,
+    say,
+    say_json,
+    say_table,
+    warn_unused,
+    within,
+)
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.cli.window import FIRST_CREATURE, QualityOption, open_window
 from game.crater.setup import Setup
+from oe.core import folders
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
@@ -62,12 +76,18 @@ def sandbox(
     _need_headless(headless, {"--seconds": seconds, "--physics": physics, "--save": save, "--json": as_json})
     if saved and seed is not None:
         raise InputError("--seed: a saved world goes on with its own.")
+    if count and not names:
+        raise InputError("--count is how many of each CREATURE to release, and none is named.")
     given = {"mutation": ("--mutation", mutation, 1), "new_bodies": ("--new-bodies", new_bodies, 0.5)}
     rules = {name: within(flag, text, "", 0, most) for name, (flag, text, most) in given.items() if text is not None}
     blueprints, setup = [load_catalogue().creature(name) for name in names], flags.applied_to(Setup())
     duration = USUAL_RUN if seconds is None else within("--seconds", seconds, "s", 0, LONGEST_RUN)
     if save:
-        check_output("--save", save, WORLD)
+        from game.ecosystem.world_file import check_writable
+
+        check_output("--save", save, WORLD, check=check_writable)
+    if headless:
+        warn_unused("with no window", {"--size": size, "--quality": quality})
 
     def make(job_queue: "JobQueue", processes: int, progress: "Progress") -> "Sandbox":
         from game.ecosystem import recipes, world_file
@@ -96,7 +116,7 @@ def sandbox(
 
     world = _run(make, duration, physics)
     if save:
-        world_file.save(world, save)
+        save_or_rescue(partial(world_file.save, world), save, folders.worlds)
     _print(world, as_json)
 
 
@@ -108,18 +128,17 @@ def _run(make: "Callable[[JobQueue, int, Progress], Sandbox]", seconds: float, p
     from oe.search.workers import cores
 
     with progress_bar() as progress:
-        warm_up(progress)
+        warm_up(stopping.unless_stopped(progress))
         world, ticks = make(JobQueue(), cores() * (physics > 8), progress), round(seconds / rates.TICK)
         world.nearby.focus = Focus(vec(*world.crater.places["Meadow"][:2], 0), physics, math.inf)
-        try:
+        with closing(world):
             for tick in range(ticks):
+                if stopping.requested():
+                    say(f"Stopped after {world.time:.0f} s.", error=True)
+                    break
                 world.tick()
                 if tick % 50 == 0:
                     progress(tick / ticks, "Living")
-        except KeyboardInterrupt:
-            say(f"Stopped after {world.time:.0f} s.", error=True)
-        finally:
-            world.close()
     return world
 
 
@@ -172,12 +191,13 @@ def arena(
 
         open_window(creatures[:1], quality, size, enter)
         return
+    warn_unused("with no window", {"--size": size, "--quality": quality})
     longest = None if seconds is None else within("--seconds", seconds, "s", 0, 3600)
     with progress_bar() as progress:
-        warm_up(progress)
+        warm_up(stopping.unless_stopped(progress))
         ring = Arena(match.line_up(), contest, setup)
         longest = TIME_LIMIT * math.sqrt(ring.size) if longest is None else longest
-        while not ring.is_over and ring.time < longest:
+        while not (ring.is_over or stopping.requested()) and ring.time < longest:
             ring.advance(0.1)
             progress(ring.time / longest, "In the arena")
     each: list[dict[str, Any]] = [

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from game.cli import stopping
 from game.cli.output import parse_size
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
@@ -50,4 +51,4 @@ def open_window(
     app = App(blueprints[0], catalogue.locate(references[0]), quality, pixels)
     if before:
         before(app, blueprints)
-    app.run()
+    app.run(stopping.requested)

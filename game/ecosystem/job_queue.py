@@ -11,6 +11,7 @@ from typing import NamedTuple
 from game.ecosystem import profile_cache
 from game.ecosystem.body_types import BodyType, as_female, make_body_type
 from oe.blueprint.blueprint import Blueprint, shape_only
+from oe.body.sizing import check_size
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
@@ -48,7 +49,8 @@ Answers = dict[Job | BodyTypeJob, Answer]
 
 def profile_job_of(body: Blueprint, conditions: Conditions) -> ProfileJob:
     """The job that measures a body's gaits. Bodies that differ only in their sex or their coat share one."""
-    return ProfileJob.of(shape_only(as_female(body)), conditions, faculties(systems_of(body)).winged)
+    check_size(body, (systems := systems_of(body)).world)
+    return ProfileJob.of(shape_only(as_female(body)), conditions, faculties(systems).winged)
 
 
 class JobQueue:

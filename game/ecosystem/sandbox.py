@@ -116,6 +116,9 @@ class Sandbox:
         stream = [self.seed, self.ticks, len(self.records.lineage), len(self.plants), heredity.RELEASE_STREAM]
         rng = np.random.default_rng(stream)
         if blueprint.is_rooted:
+            if (growing := int((self.plants["species"] == species).sum())) + count > MOST_PLANTS:
+                room = f"{MOST_PLANTS:,} of each plant" + f", and has {growing:,} of this" * bool(growing)
+                raise InputError(f"{count:,} of {blueprint.name} are too many: a world holds {room}.")
             places = site.plant_places(count, float(registry.plant_types["spacing"][species]), rng)
             seeds = np.column_stack([places, [(species, 0)] * count])
             self.world.spawn_each(PLANTS, heredity.new_plants(registry.plant_types, seeds, rng, grown=True))
@@ -261,8 +264,9 @@ class Sandbox:
         seeds = grow(plants, plant_types, animals, self.pasture.ground, self.state, self.medium)
         self._keep_plants((plants["withered"] < 1) & (plants["age"] < plants["lifespan"]))
         if len(seeds):
-            room = np.bincount(self.plants["species"], minlength=len(plant_types)) < MOST_PLANTS
-            seeds = seeds[room[seeds[:, 3].astype(int)]]
+            kinds, counts = seeds[:, 3].astype(int), np.bincount(self.plants["species"], minlength=len(plant_types))
+            places_in_line = (kinds[:, None] == np.arange(len(counts))).cumsum(0)[np.arange(len(kinds)), kinds]
+            seeds = seeds[counts[kinds] + places_in_line <= MOST_PLANTS]
             rng = np.random.default_rng([self.seed, self.ticks, heredity.SEEDLING_STREAM])
             self.world.spawn_each(PLANTS, heredity.new_plants(plant_types, seeds, rng, grown=False))
 

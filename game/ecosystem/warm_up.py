@@ -21,6 +21,7 @@ def warm_up(progress: Progress) -> None:
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, acting, growing)):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
+        progress(0.95, "Compiling the rest")
     compile_kernels()
 
 

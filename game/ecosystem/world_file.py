@@ -66,7 +66,13 @@ def save(sandbox: Sandbox, path: Path) -> None:
 
 
 def write(members: Members, path: Path) -> None:
-    """Write a world atomically. A file from a newer format is never overwritten."""
+    """Write a world atomically."""
+    check_writable(path)
+    files.write_atomically(path, _zipped(members))
+
+
+def check_writable(path: Path) -> None:
+    """A file from a newer format is never overwritten."""
     try:
         with _opened(_read(path)) as old:
             newer = FORMAT.is_newer(_text(old, HEADER))
@@ -74,7 +80,7 @@ def write(members: Members, path: Path) -> None:
         newer = False
     if newer:
         raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
-    files.write_atomically(path, _zipped(members))
+    files.check_writable(path)
 
 
 def load(
@@ -229,7 +235,11 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _text(archive: zipfile.ZipFile, name: str) -> str:
-    return _member(archive, name).decode("utf-8-sig", "replace")
+    raw = _member(archive, name)
+    try:
+        return files.decoded(raw)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _creature(archive: zipfile.ZipFile, stem: str) -> Blueprint:

@@ -23,6 +23,7 @@ from oe.body.grow import grow
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
 from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
+from oe.body.sizing import size_refusal
 from oe.control.components import STEPS
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
@@ -157,6 +158,7 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
     if blueprint.is_machine:
         physique = replace(physique, sustained_power_w=rates.SUSTAINED * physique.muscle_kg)
     found = (
+        *(Problem(refusal, blueprint.root.id) for refusal in filter(None, [size_refusal(world)])),
         *link_problems(blueprint),
         *(problem for problem in body.problems if not (problem.automatic and is_hand_driven(blueprint))),
         *organ_problems(systems),

@@ -142,7 +142,7 @@ def check_tree(parts: Sequence[Part], root: Part) -> None:
     for part in parts:
         if part is not root and part.parent not in by_id:
             raise InputError(f"Part {part.id} sits on part {part.parent}, which does not exist.")
-    depths = {root.parent: 0}
+    depths = {root.parent: -1}
     for part in branch_of(parts, root):
         depths[part.id] = depths[part.parent] + 1
         if depths[part.id] > MAX_DEPTH:

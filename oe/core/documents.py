@@ -39,14 +39,22 @@ class Format(Generic[T]):
             raise InputError(f"{path}: {error}") from None
 
     def save(self, content: T, path: str | PathLike[str]) -> None:
-        """Write atomically. A file from a newer format is never overwritten."""
+        """Write atomically."""
+        self._refuse_newer(path)
+        files.write_atomically(Path(path), self.to_text(content).encode())
+
+    def check_writable(self, path: Path) -> None:
+        self._refuse_newer(path)
+        files.check_writable(path)
+
+    def _refuse_newer(self, path: str | PathLike[str]) -> None:
+        """A file from a newer format is never overwritten."""
         try:
             newer = self.is_newer(files.read_text(Path(path)))
         except InputError:
             newer = False
         if newer:
             raise InputError(f"{path}: this file is from a newer OE, so it is left untouched.")
-        files.write_atomically(Path(path), self.to_text(content).encode())
 
     def version_of(self, text: str) -> int:
         return _version(self._checked(text))

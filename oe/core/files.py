@@ -1,24 +1,22 @@
 """Reading text as people save it, and writing without ever leaving half a file."""
 
-import codecs
+import json
 import os
 import re
 import secrets
 import shutil
 import stat
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from oe.core.errors import InputError
 
 MAX_TEXT_BYTES = 8_000_000
 MAX_STEM_BYTES = 120
-_MARKS = (  # UTF-32 first: its little-endian mark begins with UTF-16's.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+DRAFTS = f".{'[0-9a-f]' * 12}.tmp"  # The names under which files are written, before they are moved into place.
+DRAFT_LIFE = 60.0  # seconds, after which an untouched draft is taken to be left from a save that was killed
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -39,32 +37,22 @@ def read_text(path: Path) -> str:
     raw = read_bytes(path, MAX_TEXT_BYTES)
     try:
         return decoded(raw)
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}: line {line}: this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def decoded(raw: bytes) -> str:
-    return raw.decode(_encoding(raw))
-
-
-def _encoding(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    # Our formats begin with an ASCII character, so a zero byte gives unmarked UTF-16 away.
-    if raw[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-16-be" if raw[:1] == b"\0" else "utf-8-sig"
+    """The text of a file, or of an archive's member, in UTF-8, UTF-16 or UTF-32."""
+    try:
+        return raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Afterwards `path` holds either all of `content` or exactly what it held before."""
-    target = Path(os.path.realpath(path))  # Write through a link rather than over it.
-    draft = target.parent / f".{secrets.token_hex(6)}.tmp"
-    try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"{path}: cannot be written: this is not a file.")
+    with _draft_for(path) as (draft, target):
         with draft.open("xb") as stream:
             stream.write(content)
             stream.flush()
@@ -72,10 +60,39 @@ def write_atomically(path: Path, content: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def check_writable(path: Path) -> None:
+    """Raise the InputError that `write_atomically` would, and change nothing."""
+    with _draft_for(path) as (draft, _):
+        draft.touch()
+
+
+@contextmanager
+def _draft_for(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A draft's path, and the file that it is for. That is the one at the end of any link."""
+    target = Path(os.path.realpath(path))
+    draft = new_draft(target.parent)
+    try:
+        if os.path.lexists(target) and not target.is_file():
+            raise InputError(f"{path}: cannot be written: this is not a file.")
+        with suppress(FileNotFoundError):
+            target.stat()  # Refuses a name that is too long.
+        yield draft, target
     except OSError as error:
+        raise InputError(f"{path}: cannot be written: {_cause(error)}.") from None
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise InputError(f"{path}: cannot be written: {_cause(error)}.") from None
+
+
+def new_draft(folder: Path) -> Path:
+    """A name for a file or folder that is being written. Those that killed saves have left there are removed."""
+    with suppress(OSError, ValueError):
+        for old in folder.glob(DRAFTS):
+            if time.time() - old.stat().st_mtime > DRAFT_LIFE:
+                shutil.rmtree(old) if old.is_dir() else old.unlink()
+    return folder / f".{secrets.token_hex(6)}.tmp"
 
 
 def write_to_cache(path: Path, content: bytes, most: int) -> None:

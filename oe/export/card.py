@@ -7,7 +7,6 @@ from oe.analysis.card import report_card
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import card_file, creature_file
-from oe.core import images
 from oe.core.quantities import format_quantity
 from oe.render import fonts, palette
 from oe.render.portraits import PortraitRenderer
@@ -35,7 +34,7 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
         draw.text((x, top + FINE * 126), value, text, _font(25))
     card = card.reduce(FINE)
     card.paste(portrait, (MARGIN, MARGIN))
-    return card_file.with_text(images.encoded(card), creature_file.to_text(castes.with_active(blueprint)))
+    return card_file.packed(card, card_file.Contents(creature_file.to_text(castes.with_active(blueprint))))
 
 
 def _figures(blueprint: Blueprint) -> dict[str, str]:

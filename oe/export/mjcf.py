@@ -1,6 +1,7 @@
 """The physics rig as MJCF, for MuJoCo. It stands on a plane, with a servo on each axis that holds the rest pose."""
 
 import math
+import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
@@ -23,10 +24,14 @@ from oe.sim.stages import BASE_RATE, step_rate
 FULL_TORQUE_AT, TOP_SPEED = 0.3, 6.0  # radians off its target, and radians in sqrt(hip height / g)
 MOST_STEMS = 24  # of one part
 LEAST_INERTIA = 1e-14  # MuJoCo refuses less, in any units.
+NOT_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # Characters that a name can have, and XML cannot.
 
 
 def make_mjcf(blueprint: Blueprint) -> bytes:
-    world, model = (grow if blueprint.is_rooted else rigged)(blueprint), Element("mujoco", model=blueprint.name)
+    world, model = (
+        (grow if blueprint.is_rooted else rigged)(blueprint),
+        Element("mujoco", model=NOT_XML.sub("?", blueprint.name)),
+    )
     step = 0.5 / (BASE_RATE if blueprint.is_rooted else step_rate(world))
     size = length(bounds(world)[1] - bounds(world)[0])
     _add(model, "compiler", angle="radian", balanceinertia="true", boundinertia=LEAST_INERTIA, boundmass=LEAST_INERTIA)
@@ -109,6 +114,8 @@ def _add_shapes(body: Element, world: World, link: Table, colliders: Table) -> N
 
 def _add(parent: Element, tag: str, **values: object) -> Element:
     def text(value: object) -> str:
-        return value if isinstance(value, str) else " ".join(f"{v:.7g}" for v in np.asarray(value, float).ravel())
+        if isinstance(value, str):
+            return NOT_XML.sub("?", value)
+        return " ".join(f"{v:.7g}" for v in np.asarray(value, float).ravel())
 
     return SubElement(parent, tag, {key: text(value) for key, value in values.items()})

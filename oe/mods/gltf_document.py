@@ -161,8 +161,8 @@ class GltfDocument:
         text, self._inner = _chunks(content) if content.startswith(b"glTF") else (content, None)
         try:
             self.root = msgspec.json.decode(files.decoded(text), type=GltfRoot)
-        except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-            raise InputError(f"this is not valid glTF: {error}.") from None
+        except (msgspec.DecodeError, RecursionError, InputError) as error:
+            raise InputError(f"this is not valid glTF: {str(error).rstrip('.')}.") from None
         if not self.root.asset.version.startswith("2."):
             raise InputError(f"this is glTF {quoted(self.root.asset.version)}. Export it again as glTF 2.0.")
         for name in self.root.extensions_required:

@@ -58,21 +58,23 @@ def contents(folder: Path) -> Iterator[Path]:
 
 def copy_mod(source: Path, target: Path) -> None:
     """Copy a mod atomically: afterwards `target` is either the whole new mod, or as it was."""
+    scratch = files.new_draft(files.make_folder(target.parent))
+    new, old = scratch / "new", scratch / "old"
     try:
-        with tempfile.TemporaryDirectory(prefix=".", dir=files.make_folder(target.parent)) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            for name in contents(source):
-                (new / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source / name, new / name)
-            if target.exists():
-                target.rename(old)
-            try:
-                new.rename(target)
-            except OSError:
-                old.rename(target)
-                raise
+        for name in contents(source):
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / name, new / name)
+        if target.exists():
+            target.rename(old)
+        try:
+            new.rename(target)
+        except OSError:
+            old.rename(target)
+            raise
     except OSError as error:
         raise InputError(f"{target}: cannot be written: {(error.strerror or '').lower()}.") from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _unpacked(path: Path) -> Path:

@@ -3,15 +3,17 @@
 import multiprocessing
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from oe.core.errors import InputError
 from oe.core.version import source_digest
-from oe.search.workers import Workers
+from oe.search.workers import CancelledError, Workers
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 CONNECT_TIMEOUT, WORKER_TIMEOUT = 10.0, 120.0  # seconds for the scheduler to answer, and for it to have any worker
+POLL = 1.0  # seconds between looks at whether it has been closed
 _own = threading.local()
 
 
@@ -22,7 +24,7 @@ class Cluster:
         except ImportError:
             raise InputError("A cluster needs Dask. Install it with: pip install 'organism-editor[cluster]'") from None
         self._dask: Any = distributed
-        self._address, self._timeout = address, timeout
+        self._address, self._timeout, self._closed = address, timeout, False
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
@@ -34,10 +36,14 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._client.close()
 
+    def close(self) -> None:
+        """Give up, from any thread. A `map` that is under way soon raises CancelledError."""
+        self._closed = True
+
     def map(self, work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome | None]:
         """Run `work` on each job, and return the results in order. A job that crashed or hung gives None."""
         try:
-            self._client.wait_for_workers(1, WORKER_TIMEOUT)
+            self._wait_for_a_worker()
             self._check_versions()
             futures = [
                 self._client.submit(_run_in_subprocess, _Task(work, job, self._timeout), pure=False) for job in jobs
@@ -72,11 +78,20 @@ class Cluster:
     def _result(self, future: Any) -> Any:
         while True:
             try:
-                return future.result(WORKER_TIMEOUT)
+                return future.result(POLL)
             except self._dask.KilledWorker:
                 return None
             except TimeoutError:
-                self._client.wait_for_workers(1, WORKER_TIMEOUT)
+                self._wait_for_a_worker()
+
+    def _wait_for_a_worker(self) -> None:
+        for _ in range(round(WORKER_TIMEOUT / POLL)):
+            if self._closed:
+                raise CancelledError
+            with suppress(TimeoutError):
+                self._client.wait_for_workers(1, POLL)
+                return
+        raise TimeoutError
 
 
 class _Task:

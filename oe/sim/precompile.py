@@ -37,6 +37,8 @@ def warm_up(progress: Progress, winged: bool) -> None:
             for name in compiler.stdout or ():
                 done += 1
                 progress(done / (len(missing) + 1), f"Compiling '{name.strip()}'. This happens once.")
+    if missing:
+        progress(done / (len(missing) + 1), "Compiling the rest")
     for call in calls.values():
         call()
     progress(1.0, "Ready")

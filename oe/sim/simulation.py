@@ -15,6 +15,7 @@ from panda3d.core import ConfigVariableInt, LVector3f, TransformState
 from oe.analysis.naming import link_name
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, LINKS
+from oe.body.sizing import check_size
 from oe.control.components import OBSTACLES, STEPS
 from oe.control.mover import CONTROLS, Movers
 from oe.core.arrays import Array
@@ -57,7 +58,8 @@ def rigged(blueprint: Blueprint, moving: bool = True) -> World:
     """A World with one creature that is ready to be simulated, or unless it is `moving`, for `add_movement`."""
     if blueprint.is_rooted:
         raise InputError(f"{blueprint.name} is rooted in the ground, so it has no movement to simulate.")
-    return living_body(blueprint, moving).world
+    check_size(blueprint, world := living_body(blueprint, moving).world)
+    return world
 
 
 @lru_cache(maxsize=32)

@@ -81,11 +81,15 @@ class CourseTrial(Episode):
                 set_controls(creature.controls, Keys())
             self.simulation.movers.controls["has_target"] = False
 
-    def run(self, seconds: float, after_tick: Callable[[], None] | None = None) -> list[CourseResult]:
+    def run(
+        self, seconds: float, after_tick: Callable[[], None] | None = None, is_stopped: Callable[[], bool] = bool
+    ) -> list[CourseResult]:
         for _ in self.ticks(seconds, until_down=False):
             self._record()
             if after_tick:
                 after_tick()
+            if is_stopped():
+                break
         return [self._result(pilot) for pilot in self.pilots]
 
     def trace_row(self, entity: int, feet_down: int) -> TraceRow:

@@ -46,10 +46,12 @@ class ReleasePanel:
         return bool(self._waiting)
 
     def take(self, blueprint: Blueprint) -> None:
-        self.in_hand = blueprint
-        if not blueprint.is_rooted:
-            for body in wild_castes(blueprint):
+        try:
+            for body in () if blueprint.is_rooted else wild_castes(blueprint):
                 self._document.job_queue.send(profile_job_of(body, self._sandbox.registry.conditions), np.inf)
+            self.in_hand = blueprint
+        except InputError as error:
+            self._ui.notify(str(error))
 
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:

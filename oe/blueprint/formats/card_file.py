@@ -1,40 +1,48 @@
-"""A card is a PNG picture with a creature's file inside it, as a compressed text chunk."""
+"""A card is a PNG picture with a creature's file inside it, as compressed text, and the mods' meshes that it wears."""
 
-import zlib
+import io
+import warnings
+from typing import NamedTuple
+
+from PIL import Image, PngImagePlugin
 
 from oe.core import files, images
 from oe.core.errors import InputError
 
 MOST_BYTES = images.MOST_BYTES
-LEAD = b"iTXt" + b"oe-creature\0" + b"\1\0\0\0"  # The chunk's type and keyword; deflated, and in no language.
-END = 12  # The length of a PNG's last chunk.
+KEYWORD, MESH_CHUNK = "oe-creature", b"meSh"
+
+# Pillow's own limit is 1 MB, which a painted creature can pass.
+PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, files.MAX_TEXT_BYTES)
 
 
-def with_text(png: bytes, text: str) -> bytes:
-    chunk = LEAD + zlib.compress(text.encode(), 9)
-    return png[:-END] + (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) + png[-END:]
+class Contents(NamedTuple):
+    text: str
+    meshes: tuple[bytes, ...] = ()  # as `oe.mods.carried` packs them
 
 
-def text_in(png: bytes) -> str:
-    """The text of the creature file in a card. The picture itself is never decoded."""
-    at = len(images.SIGNATURE)
-    while png[at + 4 : at + 8] != b"IEND":
-        start, at = at + 4, at + int.from_bytes(png[at : at + 4]) + 12
-        if at > len(png):
-            raise InputError("the picture is cut short.")
-        if png.startswith(LEAD, start):
-            return _inflated(png[start + len(LEAD) : at - 4])
-    raise InputError(
-        "this picture has no creature in it. Paint programs and chat apps drop it: ask for the card as a file."
-    )
+def packed(picture: Image.Image, contents: Contents) -> bytes:
+    chunks, stream = PngImagePlugin.PngInfo(), io.BytesIO()
+    chunks.add_itxt(KEYWORD, contents.text, zip=True)
+    for mesh in contents.meshes:
+        chunks.add(MESH_CHUNK, mesh)
+    picture.save(stream, "PNG", pnginfo=chunks)
+    return stream.getvalue()
 
 
-def _inflated(packed: bytes) -> str:
-    stream = zlib.decompressobj()
+def unpacked(png: bytes) -> Contents:
     try:
-        text = stream.decompress(packed, files.MAX_TEXT_BYTES).decode()
-    except (zlib.error, UnicodeDecodeError):
-        text = ""
-    if not (text and stream.eof):
-        raise InputError(f"the creature in this card is damaged, or over {files.MAX_TEXT_BYTES // 10**6} MB.")
-    return text
+        with warnings.catch_warnings(action="ignore"), PngImagePlugin.PngImageFile(io.BytesIO(png)) as picture:
+            if picture.width * picture.height > images.MOST_PIXELS:
+                raise InputError(f"the picture is {picture.width} by {picture.height} pixels, so it is not a card.")
+            text, chunks = picture.text.get(KEYWORD), picture.private_chunks
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError, EOFError):
+        limit = files.MAX_TEXT_BYTES // 10**6
+        raise InputError(f"the picture is cut short or damaged, or the creature in it is over {limit} MB.") from None
+    if text is None:
+        raise InputError(
+            "this picture has no creature in it. Paint programs and chat apps drop it: ask for the card as a file."
+        )
+    return Contents(str(text), tuple(chunk[1] for chunk in chunks if chunk[0] == MESH_CHUNK))

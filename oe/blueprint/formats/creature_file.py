@@ -47,7 +47,7 @@ def load(path: str | PathLike[str]) -> Blueprint:
             raise InputError(f"{path}: this is not a PNG picture, whatever its name.")
         return FORMAT.load(path)
     try:
-        return from_text(card_file.text_in(content))
+        return from_text(card_file.unpacked(content).text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -102,7 +102,8 @@ class RunFolder:
 
     def begin(self, checkpoint: Checkpoint) -> None:
         try:
-            taken = self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir()))
+            drafts = set(self.path.glob(files.DRAFTS))
+            taken = self.path.exists() and (not self.path.is_dir() or bool(set(self.path.iterdir()) - drafts))
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}.") from None
         if taken:
@@ -110,6 +111,7 @@ class RunFolder:
             raise InputError(f"{self.path} already exists, and is never overwritten. {what} another folder.")
         files.make_folder(self.path)
         FORMAT.save(checkpoint, self._index)
+        creature_file.save(checkpoint.ancestor, self.best)
 
     def read(self) -> Checkpoint:
         return FORMAT.load(self._index)
