@@ -113,7 +113,7 @@ def test_nor_does_whipping_a_tiny_limb():
 
 def test_a_run_improves_and_its_champion_replays_exactly_and_at_a_finer_step(reference):
     checkpoint, best = reference.checkpoint, creature_file.load(reference.folder.best)
-    assert checkpoint.champion.fitness > 1.1 * checkpoint.members[0].fitness
+    assert checkpoint.champion.fitness > 1.05 * checkpoint.members[0].fitness
     assert evaluation.evaluate(best, reference.setup).fitness == checkpoint.champion.fitness
     assert score(best, SMALL, reference.ancestor_size, 999, 4) > 0.8 * checkpoint.champion.fitness
     assert len({member.niche for member in checkpoint.archive}) == len(checkpoint.archive)

@@ -88,6 +88,6 @@ def test_an_ordinary_animal_jumps_a_plausible_height_and_lands_unhurt(name):
 def test_muscle_and_training_raise_a_jump_and_a_giant_barely_leaves_the_ground():
     strider = animal("strider")
     usual = jump(strider).rise
-    assert jump(with_muscle(strider, 0.5)).rise < 0.9 * usual
+    assert jump(with_muscle(strider, 0.3)).rise < 0.85 * usual
     assert jump(strider, dial=1.12).rise > 1.05 * usual
     assert jump(animal("elephant")).rise < 0.15

@@ -154,6 +154,7 @@ WALK_STATE = Component(
     **state(
         planted=Column("A bit for each foot that it is standing still on", dtype=np.int64),
         jump_time=Column("0, or how far into a jump it is, in sqrt(h / g)"),
+        landing_time=Column("How much longer a leaper takes to find its feet after a leap, in sqrt(h / g)"),
         leap_speed=Column("In a leaper's jump, once its tendons are wound: the most that it may leave at", "m/s"),
         effort=Column("`hurry`, eased. In water, `effort`"),
         hurry=Column("From 0 to 1: how far from its walk towards its fastest walk it should be"),

@@ -9,7 +9,7 @@ from oe.core.compiler import kernel
 from oe.core.vectors import Row, clamp, dot, eased
 
 GROUNDED = 0.3  # A gait whose feet are always down for this share of a stride has no leap.
-LONGEST_LEAP, SHORTEST_LEAP = 2.0, 1.3  # in sqrt(L / g): with legs that are idle, and at MOST_STRAIN
+LONGEST_LEAP, SHORTEST_LEAP = 2.0, 1.45  # in sqrt(L / g): with legs that are idle, and at MOST_STRAIN
 MOST_STRAIN = 0.62  # Nearer than this to any of its limits, it could not land a leap.
 NOTICE, TOGETHER = 0.15, 0.3  # In strides: a foot this near landing cannot start a leap, and two this near share one.
 GATHER = 0.6  # It needs this much of a stride to sink and push.

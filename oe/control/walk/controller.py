@@ -25,6 +25,7 @@ from oe.habitat.conditions import EARTH_GRAVITY
 # h is hip height.
 TOUCHING = 0.05  # A foot this near the ground may be on it, in h.
 GENTLEST_RISE = 0.02  # A standing body acts as if it were at most this much too low, in h.
+SQUATTING = 0.06  # One that is lower than this, in h, does not settle, or its legs would hold their angles.
 DEEPEST_DIP = 0.25  # How far the body sinks so that a foot can reach the ground, in h.
 ROUGH_DIP = 0.7  # The share of that dip which it gives up among rocks, where its legs need the room.
 SHORTEST_BASE = 0.3  # The slope of the rocks underfoot is measured over at least this length, in h.
@@ -107,6 +108,7 @@ def _walk_one(
             state.caution = min(state.caution + tempo * dt, 1.0)
         too_low = min(too_low, headroom(mover, legs[row], steps[row], intent))
     if not status.stepping:  # Or it would hop as it straightened.
+        state.settled *= too_low < SQUATTING * h
         too_low = min(too_low, GENTLEST_RISE * h)
     standing = not (status.stepping or state.jump_time or mover.controls.limp)
     for row in own:

@@ -13,7 +13,7 @@ from oe.control.walk.reach import GENTLE_TICK, move_tip, solve, turn_foot
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import on_heading, turned
-from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, unit
+from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, eased, minus, norm, of, plus, scaled, unit
 from oe.habitat.conditions import EARTH_GRAVITY
 
 FOLDED, FULLY_FOLDED = 0.7, 1.4  # How far a leaping leg can straighten, in h: at the least, and to wind up fully.
@@ -71,11 +71,13 @@ def push(
     """One tick of the push, unless the legs have no stroke left. `momentum` is the body's angular momentum."""
     way = unit(plus(on_heading(mover.now.heading, 0.0, lean(mover, legs)), UP, 1.0))
     stroke = _stroke_left(mover, legs, steps, way)
-    if stroke <= max(dot(of(mover.now.velocity), way) * dt, 0.0):
+    travel = max(dot(of(mover.now.velocity), way) * dt, 0.0)
+    if stroke <= travel * is_leaper(mover, legs):  # A leaper's push has faded by then.
         return False
     force, count = _force(mover, legs, steps, axes, way, stroke, step)
     if not count:
         return False
+    force = eased(gravity, force, min(stroke / (travel + 1e-30), 1.0))  # The stroke may end within the tick.
     each = scaled(way, force / count)
     twist = _twist(mover, legs, steps, each, scaled(momentum, -SPIN_GAIN / dt))
     velocity = plus(of(mover.now.velocity), plus(scaled(way, force), UP, -gravity), dt)

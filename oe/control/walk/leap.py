@@ -26,6 +26,7 @@ LEAST_UPRIGHT = 0.85  # The cosine of the greatest lean from which it jumps.
 FASTEST_COIL = 2.0  # A leaper that runs slower than this, in sqrt(g h), stops to leap. Any other leaps in its stride.
 LANDED, READY = 0.98, 0.95  # In standing heights. The last is how far down it holds its feet to land.
 SETTLED_HEIGHT, SETTLED_SPEED = 1.2, 0.4  # A leaper has landed below both: in standing heights, and in sqrt(g h).
+FINDING_FEET = 4.0  # A leaper waits this long between leaps, in sqrt(h / g).
 LONGEST_SKID = 60.0  # Or on a slope, once this long has passed since the jump began, in sqrt(h / g).
 TUCKED = (0.0, -0.85, -0.35)  # A trailing foot, from its hip, in leg lengths.
 LANDING_LEAD = 0.5  # Feet land ahead by this much travel, in sqrt(h / g),
@@ -57,7 +58,8 @@ def leap(
         if not mover.status.running:  # A push softens the motors, and may be cut short at any tick.
             for leg in own[0]:
                 release(leg, axes)
-        if not _is_jumping(mover, own[0], tempo):
+        walk.landing_time = max(walk.landing_time - tempo * dt, 0.0)
+        if walk.landing_time or not _is_jumping(mover, own[0], tempo):
             walk.jump_time = walk.leap_speed = 0.0
             continue
         momentum, leaper = angular_momentum(mover, links, earlier, dt), is_leaper(mover, own[0])
@@ -83,6 +85,7 @@ def leap(
             hold_feet(mover, legs, links, axes, habits, 1.0, tempo, dt)
         if _has_landed(mover, leaper, tempo):
             walk.jump_time, walk.leap_speed, mover.status.stepping = 0.0, 0.0, True
+            walk.landing_time = FINDING_FEET * leaper
 
 
 @kernel

@@ -25,7 +25,7 @@ PROPPED, DRAWN_UP, LANDING_LEAD = 1.0, 0.7, 0.6
 WIDENED = 1.3  # Its track in that pose, against the usual.
 # It pedals if it will still be this many standing heights up after this long, in sqrt(h / g).
 ALOFT, READYING = 2.0, 0.8
-PEDAL_RADIUS, PEDAL_RATE, FULL_TILT = 0.25, 5.0, 0.2  # in leg lengths, in sqrt(g / h), and the tilt that needs it all
+PEDAL_RADIUS, PEDAL_RATE, FULL_TILT = 0.25, 6.5, 0.2  # in leg lengths, in sqrt(g / h), and the tilt that needs it all
 
 
 @kernel
