@@ -21,8 +21,8 @@ def hips(blueprint):
 
 
 def feeble():
-    """Its legs have a tenth of the usual muscle, under a body of eight tonnes."""
-    body = edits.scale(sound(), 4)
+    """Its legs have a tenth of the usual muscle, under a body of eighteen tonnes."""
+    body = edits.scale(sound(), 5)
     return edits.replace(body, *(bone.changed(muscle=0.1) for bone in of_kind(body, Bone)))
 
 

@@ -86,8 +86,7 @@ def dragon(player, folder, look=lambda: None):
         and not drive.mover.status["falls"]
     )
     player.hold("space")
-    player.wait(16, 0.25)
-    assert any("Launch it" in warning for warning in drive.hud.warnings)
+    assert any(player.wait(1, 0.25) or "Launch it" in " ".join(drive.hud.warnings) for _ in range(16))
     player.release("space")
     player.click("Launch")
     start = drive.mover.now["centre"].copy()

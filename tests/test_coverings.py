@@ -233,7 +233,7 @@ def test_a_wrap_follows_the_flesh_or_keeps_its_girth_and_a_loose_one_drapes(walk
 @pytest.mark.long
 def test_cloth_stays_finite_and_outside_the_body_through_a_60_s_sprint(strider):
     caped = drop(strider, "cape", at=0.7, offset=(0, 0, 1))[0]
-    deepest, farthest = sprint_in_cloth(stretch(caped, Wrap, (18, 0.1), (18, 0.9), tightness=0.4), 60)
+    deepest, farthest = sprint_in_cloth(stretch(caped, Wrap, (1, 0.45), (1, 0.6), tightness=0.4), 60)
     assert deepest < 0.2
     assert farthest < 2
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from oe.gym.environment import STAYING_UP
+
 ROOT = Path(__file__).parents[1]
 PLAY = """
 import runpy, sys
@@ -42,7 +44,7 @@ def test_the_training_example_triples_a_random_policys_return():
         [sys.executable, ROOT / "examples" / "train_policy.py", "strider", "20"], text=True
     )
     random, trained = returns(output)
-    assert trained > 3 * random > 0
+    assert trained > max(3 * random, 150 * STAYING_UP)  # The second is for standing still throughout.
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

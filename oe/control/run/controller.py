@@ -69,7 +69,7 @@ def run(
         asked = min(asked_speed(mover, runner, gravity), LONGEST_TRAVEL * mover.build.stride_length / step)
         asked = min(asked, max(runner.safe_speed, walking_speeds(mover, gravity)[0]))
         runner.shaken = max(runner.shaken - dt, 0.0)
-        if runner.shaken:
+        if runner.shaken or (mover.build.winged and mover.delayed.rise > 0):  # A flyer takes off from a walk.
             asked = min(asked, walking_speeds(mover, gravity)[0])
         _choose_gait(mover, runner, asked, gravity, dt)
         if mover.status.running and not was_running:
