@@ -116,7 +116,7 @@ def creature(folder, chance):
 
 
 def card(folder, chance):
-    content = card_file.packed(Image.new("RGB", (4, 4)), card_file.Contents(_creature_text(chance)))
+    content = card_file.packed(Image.new("RGB", (4, 4)), card_file.Contents(_creature_text(chance), {}))
     (folder / "a.png").write_bytes(content if chance.random() < 0.3 else scratched(content, chance))
     creature_file.load(folder / "a.png")
 

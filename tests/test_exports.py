@@ -26,7 +26,7 @@ from oe.body.grow import grow
 from oe.core.elements import LAND
 from oe.export.atlas import SIDE, unwrapped
 from oe.export.clips import record_clips
-from oe.export.exports import EXPORTS
+from oe.export.exports import EXPORTS, Request
 from oe.habitat.conditions import DRY
 from oe.mesh.skin import make_skin
 from oe.mods.gltf import read_model
@@ -46,8 +46,10 @@ QUICK = ("bird", "mushroom", "windup")
 STARTERS = [pytest.param(name, marks=() if name in QUICK else pytest.mark.long) for name in CATALOGUE.starters]
 
 
-def exported(blueprint, extension, host=None):
-    return next(way for way in EXPORTS if way.extension == extension).prepare(blueprint, lambda *_: None)(lambda: host)
+def exported(blueprint, extension, host=None, warn=print, bones=None):
+    return next(way for way in EXPORTS if way.extension == extension).prepare(
+        blueprint, Request(lambda *_: None, warn, bones)
+    )(lambda: host)
 
 
 def complaints(path):
@@ -114,7 +116,9 @@ def test_a_model_walks_as_an_actor_in_a_game_without_oe(run, extension):
     red, _, blue = first[body].T
     assert (red > blue + 40).mean() > 0.3  # Its coat is orange.
     if extension == ".bam":
-        assert durations == pytest.approx({c.name: c.seconds for c in record_clips(CATALOGUE.creature("strider"))})
+        assert durations == pytest.approx(
+            {c.name: c.seconds for c in record_clips(CATALOGUE.creature("strider"), print)}
+        )
         horns = np.argwhere(body)[0]
         assert horns[1] > 80 and first[: horns[0] + 6][body[: horns[0] + 6]].mean() < 120  # Towards +Y, and dark.
 
@@ -128,9 +132,9 @@ def test_a_recorded_sprint_is_one_whole_stride_and_a_galloper_has_a_jog_too(stri
     assert any(frame.steps["swinging"].all() for frame in frames) and speed > 4
     moves = [np.abs(later.poses - earlier.poses).mean() for earlier, later in pairwise(frames)]
     assert min(moves) > 0.3 * max(moves)
-    lengths = {clip.name: clip.seconds for clip in record_clips(strider)}
+    lengths = {clip.name: clip.seconds for clip in record_clips(strider, print)}
     assert lengths["walk"] > lengths["jog"] > lengths["run"]
-    assert "jog" not in {clip.name for clip in record_clips(CATALOGUE.creature("human"))}
+    assert "jog" not in {clip.name for clip in record_clips(CATALOGUE.creature("human"), print)}
 
 
 def test_the_file_menu_exports_a_rooted_plant_as_a_plain_bam_model(start_app, tmp_path):
@@ -156,9 +160,9 @@ def test_a_model_has_its_coat_in_its_texture_and_its_mods_meshes(walker, modded,
     )
     (path := tmp_path / "a.glb").write_bytes(exported(blueprint, ".glb", host))
     model = read_model(path)
-    coat, horn = (model.uvs[:, 2] == layer for layer in (0, 1))
+    coat, horn = (model.uvs[:, 2] == number for number in (0, len(model.materials) - 1))
     x, y = (model.uvs[coat, :2] * 511).astype(int).T
-    red, green, _ = np.asarray(model.pictures[0])[y, x, :3].astype(int).T
+    red, green, _ = np.asarray(model.materials[0].maps.colour.picture)[y, x, :3].astype(int).T
     heights = model.points[coat, 2]
     assert (red > green)[heights > np.quantile(heights, 0.9)].all() and (green > red).mean() > 0.05
     assert model.points[horn, 2].max() > heights.max()

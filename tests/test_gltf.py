@@ -44,7 +44,7 @@ def test_textures_and_colours_come_through():
     assert read_model(FOLDER / "Box/Box.glb").colours[0, :3] == pytest.approx((0.9, 0, 0), abs=0.03)
     for entry in ("Fox/Fox.glb", "Box With Spaces/Box With Spaces.gltf", "Unicode❤♻Test/Unicode❤♻Test.gltf"):
         model = read_model(FOLDER / entry)
-        assert np.asarray(model.pictures[0])[..., :3].std() > 10 and (model.uvs[:, 2] == 0).all()
+        assert np.asarray(model.materials[0].maps.colour.picture)[..., :3].std() > 10 and (model.uvs[:, 2] == 0).all()
 
 
 @pytest.mark.parametrize("uri", ["../Box0.bin", "/Box0.bin", "https://example.invalid/Box0.bin", "..%2FBox0.bin"])

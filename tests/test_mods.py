@@ -102,11 +102,11 @@ def test_evolution_picks_modded_parts(modded, strider):
 def test_without_its_mod_a_creature_has_placeholders_names_it_and_saves_whole(modded, walker, tmp_path):
     oe.save(horned := drop(walker, "example:kudu-horn", offset=(0, 0, 1))[0], first := tmp_path / "a.creature")
     mass = grow(horned)[BODIES]["mass"][0]
-    assert make_models(horned, grow(horned)[FITTINGS]).drawn.any()
+    assert make_models(horned, grow(horned)).drawn.any()
     mods.switch("example", False)
     assert "example:kudu-horn" not in reload_catalogue().items
     world = grow(opened := oe.load(first))
-    assert not make_models(opened, world[FITTINGS]).drawn.any() and Shape.MODEL in world[FITTINGS]["shape"]
+    assert not make_models(opened, world).drawn.any() and Shape.MODEL in world[FITTINGS]["shape"]
     assert any("the mod 'example'" in problem.sentence for problem in report_card(opened).problems)
     oe.save(opened, second := tmp_path / "b.creature")
     assert second.read_bytes() == first.read_bytes() and world[BODIES]["mass"][0] == mass
@@ -115,7 +115,7 @@ def test_without_its_mod_a_creature_has_placeholders_names_it_and_saves_whole(mo
 def test_a_renamed_part_is_found_by_its_alias(modded, walker):
     horned, horn = drop(walker, "example:kudu-horn")
     old = edits.set_values(horned, horn, origin=horned.part(horn).origin.changed(item="example:horn"))
-    assert make_models(old, grow(old)[FITTINGS]).drawn.any()
+    assert make_models(old, grow(old)).drawn.any()
     assert authoring.refreshed(old, modded) == horned
 
 

@@ -41,7 +41,7 @@ def test_with_no_such_font_the_name_is_kept_and_shows_as_placeholders(start_app,
 
 @needs_fonts
 def test_a_card_draws_them(host):
-    cards = (make_card(host, edits.rename(edits.new_creature(), name)) for name in PAIRS[2])
+    cards = (make_card(host, edits.rename(edits.new_creature(), name), {}) for name in PAIRS[2])
     assert not np.array_equal(*(np.asarray(Image.open(io.BytesIO(card)))[760:] for card in cards))
     assert fonts.picture_font(20, "Bold", "Дракон é").getname() == ("Roboto", "Bold")
 

@@ -9,8 +9,9 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from game.app.scene_host import SceneHost
 from oe.blueprint import castes
 from oe.core import files
-from oe.export.exports import EXPORTS, SPRITES, Export, Finish
+from oe.export.exports import EXPORTS, SPRITES, Export, Finish, Request
 from oe.ui.actions import Action
+from oe.ui.dialogs import Question
 
 
 def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
@@ -47,14 +48,19 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
 
 def _export(app: SceneHost, way: Export) -> None:
     """Ask for a file name, and then export behind a progress bar."""
-    blueprint = app.editor.bench.blueprint
+    blueprint, warnings = app.editor.bench.blueprint, list[str]()
+
+    def prepare(progress: Callable[[float, str], None]) -> Finish:
+        return way.prepare(blueprint, Request(progress, warnings.append))
 
     def write(path: Path, finish: Finish) -> None:
         files.write_atomically(path, finish(lambda: app.output))
         app.ui.notify(f"Saved {path.name}", good_news=True)
         app.edit()
+        if warnings:
+            app.editor.dialogs.show(Question(f"About {path.name}", " ".join(warnings)))
 
     def start(path: Path) -> None:
-        app.load(f"Writing {path.name}", partial(way.prepare, blueprint), partial(write, path), app.edit)
+        app.load(f"Writing {path.name}", prepare, partial(write, path), app.edit)
 
     app.editor.file_actions.export_picture(way.suffix, start, way.extension)

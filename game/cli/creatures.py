@@ -6,7 +6,19 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
-from game.cli.output import AsJson, Creature, Seed, check_output, parse_size, progress_bar, say, say_json, say_table
+from game.cli.loading import load_to_draw
+from game.cli.output import (
+    AsJson,
+    Creature,
+    Seed,
+    check_output,
+    parse_size,
+    progress_bar,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags
 from game.crater.setup import Setup
 from oe.analysis.card import report_card
@@ -134,7 +146,7 @@ def render(
     check_output("-o", output, ".png")
     if style == Style.PLATED and layer != Layer.SKIN:
         raise InputError("--style plated draws the skin only.")
-    blueprint, pixels = load_catalogue().creature(creature), parse_size(size)
+    blueprint, pixels = load_to_draw(creature), parse_size(size)
 
     from oe.render.display import offscreen_host
     from oe.render.portraits import PortraitRenderer
@@ -152,7 +164,7 @@ def sprites(
 ) -> None:
     """Draw a cycle of its walk or its run from 8 directions, as one PNG."""
     check_output("-o", output, ".png")
-    blueprint = load_catalogue().creature(creature)
+    blueprint = load_to_draw(creature)
 
     from oe.export.sprites import record_cycle, sprite_sheet
     from oe.render.display import offscreen_host
@@ -161,15 +173,23 @@ def sprites(
     files.write_atomically(output, images.encoded(sheet))
 
 
-def export(creature: Creature, output: Output, caste: Caste = None) -> None:
+def export(
+    creature: Creature,
+    output: Output,
+    caste: Caste = None,
+    bones: Annotated[int | None, typer.Option(min=2, metavar="N", help="The most bones of a .glb or a .bam.")] = None,
+) -> None:
     """Write a model (.glb), a Panda3D Actor (.bam), a solid to print (.stl), a MuJoCo rig (.xml) or a card (.png)."""
     check_output("-o", output, ".glb", ".bam", ".stl", ".xml", ".png")
     blueprint = load_catalogue().creature(creature)
 
-    from oe.export.exports import EXPORTS
+    from oe.export.exports import EXPORTS, Request
     from oe.render.display import offscreen_host
 
     way = next(way for way in EXPORTS if way.extension == output.suffix.lower())
+    if bones and way.extension not in (".glb", ".bam"):
+        raise InputError("--bones is for a .glb or a .bam.")
+    blueprint = blueprint if caste is None else castes.with_active_named(blueprint, caste)
     with progress_bar() as progress:
-        finish = way.prepare(blueprint if caste is None else castes.with_active_named(blueprint, caste), progress)
+        finish = way.prepare(blueprint, Request(progress, warn, bones))
         files.write_atomically(output, finish(offscreen_host))

@@ -9,6 +9,7 @@ import msgspec
 import typer
 
 from game.cli import stopping
+from game.cli.loading import load_to_draw
 from game.cli.output import (
     AsJson,
     Seed,
@@ -144,8 +145,7 @@ def drive(
         warn_unused("on the straight course", {"--crater": crater, "--quality": quality if video else None})
     straight, quality = course == "straight", quality or Quality.MEDIUM
     asked = HeadlessDrive(setup, element, straight, duration, seed, pace, assist, needs, trace, video, pixels, quality)
-    catalogue = load_catalogue()
-    blueprints = _in_gait([catalogue.creature(reference) for reference in creatures], gait)
+    blueprints = _in_gait(list(map(load_to_draw if video else load_catalogue().creature, creatures)), gait)
     _print(blueprints, _fly(blueprints, asked), as_json)
 
 

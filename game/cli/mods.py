@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from game.cli.output import AsJson, say, say_json, say_table
+from game.cli.output import AsJson, say, say_json, say_table, warn
 from oe.mods import authoring
 from oe.mods.catalogue import load_catalogue
 
@@ -27,16 +27,20 @@ def new(
 def check(path: Mod, as_json: AsJson = False) -> None:
     """Load a mod, try each of its parts on a body, and list what it adds."""
     package, mod = authoring.checked(path)
+    for mesh, _ in mod.meshes.values():
+        authoring.refuse_lacking(mesh)
     parts = [authoring.item_summary(mod, item) for item in mod.items]
     others = {"creatures": list(mod.starters), "coats": list(mod.coats), "behaviours": list(mod.behaviours)}
     if as_json:
         say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})
         return
-    say(f"{package.manifest.id} {package.manifest.version} is sound.")
+    verdict = "is sound" if all(part.looks_right for part in parts) else "loads, but will not look as it was made"
+    say(f"{package.manifest.id} {package.manifest.version} {verdict}.")
     rows = {}
     for part in parts:
         size = " x ".join(f"{side:.3g}" for side in part.size_m or ())
         rows[part.id] = f"{part.triangles:,} triangles, {size} m" if size else "no mesh"
+        rows[part.id] += f". Ignored: {'; '.join(part.ignored)}" if part.ignored else ""
     say_table(rows | {kind: ", ".join(names) for kind, names in others.items() if names})
 
 
@@ -44,6 +48,10 @@ def check(path: Mod, as_json: AsJson = False) -> None:
 def install(path: Mod) -> None:
     """Check a mod, and copy it into your mods folder. It replaces any with its id."""
     package = authoring.install(path)
+    mod = authoring.checked(package.path)[1]
+    for part in (authoring.item_summary(mod, item) for item in mod.items):
+        if not part.looks_right:
+            warn(f"{part.id} will not look as it was made. Ignored: {'; '.join(part.ignored)}.")
     say(f"Installed {package.manifest.id} {package.manifest.version} in {package.path}", error=True)
 
 

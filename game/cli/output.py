@@ -30,6 +30,10 @@ def say(text: str, error: bool = False) -> None:
     print(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding), file=stream)
 
 
+def warn(text: str) -> None:
+    say(f"oe: {text}", error=True)
+
+
 def say_json(document: Any) -> None:
     """JSON has no infinity or NaN, so those become null."""
     print(json.dumps(json.loads(json.dumps(msgspec.to_builtins(document)), parse_constant=lambda _: None)))
@@ -94,7 +98,7 @@ def save_or_rescue(save: Callable[[Path], None], path: Path, folder: Callable[[]
 def warn_unused(why: str, flags: dict[str, object]) -> None:
     """Say which of these flags were given and will do nothing."""
     for flag in (flag for flag, value in flags.items() if value is not None):
-        say(f"oe: {flag} does nothing {why}.", error=True)
+        warn(f"{flag} does nothing {why}.")
 
 
 def within(flag: str, text: str, unit: str, low: float, high: float) -> float:

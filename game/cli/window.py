@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from game.cli import stopping
+from game.cli.loading import load_to_draw
 from game.cli.output import parse_size
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
@@ -39,7 +40,7 @@ def open_window(
     before: "Callable[[App, list[Blueprint]], None] | None" = None,
 ) -> None:
     catalogue = load_catalogue()
-    blueprints = [catalogue.creature(reference) for reference in references]
+    blueprints = list(map(load_to_draw, references))
     if len(blueprints) > 1 and (plants := [blueprint.name for blueprint in blueprints if blueprint.is_rooted]):
         raise InputError(
             f"{plants[0]} is rooted in the ground. Plant it with a drive of its own, and it will be there."

@@ -42,6 +42,7 @@ class PlantGrowth:
     tubes: list[Tubes] = field(default_factory=list)
     leaves: list[tuple[Leaf, Instances]] = field(default_factory=list)
     shapes: list[tuple[PlantShape, Instances]] = field(default_factory=list)
+    flower: PlantShape | None = None  # Which of `shapes` is its flower, as against its fruit.
     fungal: bool = False
     buried: bool = False
     stopped: bool = False  # Whether it ran into a limit.
@@ -176,8 +177,9 @@ def _blooms(growth: PlantGrowth, bloom: Bloom, tips: GrowthSites, sizes: Array, 
     upright = bloom.cluster != "single"
     ways = tips.axes * (0.4 if upright else 1) + 0.5 * UP + jolts * (0.2 if upright else 0.9)
     hanging = ways if bloom.bears in flowers.UPRIGHT else 0.3 * (tips.axes + jolts) - UP
+    growth.flower = flowers.flower(bloom, count <= FINE_BLOOMS)
     for shape, own, aims in (
-        (flowers.flower(bloom, count <= FINE_BLOOMS), ~ripe, ways),
+        (growth.flower, ~ripe, ways),
         (flowers.fruit(bloom.bears, bloom.peel), ripe, hanging),
     ):
         if own.any():
@@ -225,4 +227,4 @@ def _sapling(growth: PlantGrowth, turn: Array, size: float, place: Array) -> Pla
     ]
     leaves = [(leaf, moved(pieces, 7 if len(pieces.sizes) > 500 else 1)) for leaf, pieces in growth.leaves]
     shapes = [(shape, moved(pieces, 1)) for shape, pieces in growth.shapes if growth.fungal]
-    return PlantGrowth(growth.part, growth.copy, growth.seats, tubes, leaves, shapes, growth.fungal)
+    return PlantGrowth(growth.part, growth.copy, growth.seats, tubes, leaves, shapes, fungal=growth.fungal)

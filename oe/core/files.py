@@ -7,6 +7,7 @@ import secrets
 import shutil
 import stat
 import time
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -135,3 +136,24 @@ def inside(folder: Path, name: str, within: Path | None = None) -> Path:
     if not kept_in:
         raise InputError(f"'{name[:80]}' leads outside the mod. Copy that file into the mod.")
     return path
+
+
+def found_inside(folder: Path, name: str, within: Path | None = None) -> Path:
+    """As `inside`, but upper and lower case are alike, as they are on Windows and macOS."""
+    path = inside(folder, name, within)
+    return path if os.path.lexists(path) else inside(folder, as_cased(folder, name), within)
+
+
+def as_cased(folder: Path, name: str) -> str:
+    """A relative path, with the case and accents that its files really have, as far as they exist."""
+
+    def plain(word: str) -> str:
+        return unicodedata.normalize("NFC", word).casefold()
+
+    words: list[str] = []
+    for word in name.replace("\\", "/").split("/"):
+        others = []
+        with suppress(OSError):
+            others = sorted(entry.name for entry in folder.joinpath(*words).iterdir())
+        words.append(word if word in others else next((other for other in others if plain(other) == plain(word)), word))
+    return "/".join(words)

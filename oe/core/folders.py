@@ -38,6 +38,10 @@ def mods() -> Path:
     return home() / "mods"
 
 
+def card_meshes() -> Path:
+    return home() / "meshes"
+
+
 def worlds() -> Path:
     return home() / "worlds"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.core.arrays import Array
 from oe.core.errors import InputError
-from oe.geometry.mesh import Mesh
+from oe.geometry.mesh import Mesh, connected_pieces
 
 SIDE, PADDING = 2048, 3  # pixels
 
@@ -18,7 +18,7 @@ def unwrapped(mesh: Mesh) -> tuple[Mesh, Array]:
     keys, corners = np.unique(6 * mesh.triangles + np.hstack([facing, -facing]).argmax(1)[:, None], return_inverse=True)
     vertices, triangles = mesh.vertices[keys // 6], corners.reshape(-1, 3)
     flat = np.take_along_axis(vertices["vertex"], (keys[:, None] + (1, 2)) % 3, 1).astype(float)
-    patches = _patches(triangles, len(keys))
+    patches = connected_pieces(triangles, len(keys))
     low, high = np.full((patches.max() + 1, 2), np.inf), np.full((patches.max() + 1, 2), -np.inf)
     np.minimum.at(low, patches, flat)
     np.maximum.at(high, patches, flat)
@@ -31,15 +31,6 @@ def unwrapped(mesh: Mesh) -> tuple[Mesh, Array]:
         if scale * sizes.max() < 1:
             raise InputError("Its skin is in too many pieces to fit one picture. Take some parts off.")
     return Mesh(vertices, triangles), (places[patches] + PADDING + flat * scale) / SIDE
-
-
-def _patches(triangles: Array, count: int) -> Array:
-    """For each vertex, the number of its connected piece."""
-    labels = np.arange(count)
-    while ((own := labels[triangles]) != (least := own.min(1, keepdims=True))).any():
-        np.minimum.at(labels, own, least)
-        labels = labels[labels[labels]]
-    return np.unique(labels, return_inverse=True)[1]
 
 
 def _packed(sizes: Array) -> Array | None:

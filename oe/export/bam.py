@@ -4,37 +4,32 @@ It is the glTF model, converted by panda3d-gltf and then suited to Panda3D's own
 """
 
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 
 import gltf
 import numpy as np
 import panda3d.core as p3d
 
-from oe.core.arrays import Array
-from oe.export.clips import FRAMES, Clip
+from oe.export.clips import FRAMES
 from oe.export.glb import Conventions, make_glb
-from oe.geometry.mesh import Mesh
-from oe.mesh.coverings.simplified import LodModel
+from oe.export.model import ExportedModel
 
 # panda3d-gltf turns these axes back into OE's. Panda3D's own pipeline takes colours as they are on the screen.
 PANDA3D = Conventions(axes=np.array([(1.0, 0, 0), (0, 0, 1), (0, -1, 0)]), gamma=1.0)
 TABLES = "xyzhprijk"  # An animated joint's position, rotation and scale.
 
 
-def make_bam(
-    host: p3d.GraphicsOutput, lod_model: LodModel, skin: tuple[Mesh, Array] | None, clips: Sequence[Clip]
-) -> bytes:
-    """`skin` is unwrapped. A rooted plant is a plain model, with no skeleton."""
+def make_bam(host: p3d.GraphicsOutput, exported: ExportedModel) -> bytes:
+    """A rooted plant is a plain model, with no skeleton."""
     # panda3d-gltf samples all clips at one rate, which would miss a wingbeat. So each goes in as one second long.
-    stretched = [clip._replace(seconds=1.0) for clip in clips]
+    stretched = exported._replace(clips=[clip._replace(seconds=1.0) for clip in exported.clips])
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "model.glb"), Path(folder, "model.bam")
-        source.write_bytes(make_glb(host, lod_model, skin, stretched, PANDA3D))
+        source.write_bytes(make_glb(host, stretched, PANDA3D))
         settings = gltf.GltfSettings(no_srgb=True, animation_fps=FRAMES)
         model = p3d.NodePath(gltf.load_model(p3d.Filename.from_os_specific(str(source)), settings))
-        model.name = lod_model.blueprint.name
-        _restore_durations(model, {clip.name: clip.seconds for clip in clips})
+        model.name = exported.lod_model.blueprint.name
+        _restore_durations(model, {clip.name: clip.seconds for clip in exported.clips})
         _use_own_colours(model)
         if not model.write_bam_file(p3d.Filename.from_os_specific(str(target))):
             raise OSError(f"Could not write {target}")

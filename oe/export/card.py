@@ -1,5 +1,7 @@
 """A portrait card: a PNG with the creature's file embedded in it."""
 
+from collections.abc import Callable
+
 from panda3d.core import GraphicsOutput
 from PIL import Image, ImageDraw, ImageFont
 
@@ -8,6 +10,8 @@ from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import card_file, creature_file
 from oe.core.quantities import format_quantity
+from oe.export.glb_materials import mesh_as_glb
+from oe.mesh.models import model_of
 from oe.render import fonts, palette
 from oe.render.portraits import PortraitRenderer
 
@@ -15,7 +19,24 @@ WIDTH, HEIGHT, PICTURE_HEIGHT, MARGIN = 840, 960, 730, 24
 FINE = 2  # Text and lines are drawn this much larger and then reduced, to smooth them.
 
 
-def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
+def carried_meshes(blueprint: Blueprint, warn: Callable[[str], None]) -> dict[str, bytes]:
+    """The mods' meshes that any of its castes wears, as glTF by their digests. The smallest go first while they fit."""
+    parts = (part for body in castes.castes_of(blueprint) for part in body.parts)
+    worn = {
+        p.origin.mesh.digest: (p.origin.item, model)
+        for p in parts
+        if p.origin and p.origin.mesh and (model := model_of(p))
+    }
+    packed, room = {digest: mesh_as_glb(model) for digest, (_, model) in worn.items()}, card_file.MOST_MESH_BYTES
+    for digest in sorted(packed, key=lambda digest: len(packed[digest])):
+        if (room := room - len(packed[digest])) < 0:
+            limit = f"a card carries at most {card_file.MOST_MESH_BYTES // 10**6} MB of meshes"
+            warn(f"The mesh of '{worn[digest][0]}' is left out, since {limit}. Whoever opens it will need that mod.")
+            del packed[digest]
+    return packed
+
+
+def make_card(host: GraphicsOutput, blueprint: Blueprint, meshes: dict[str, bytes]) -> bytes:
     tints = (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
     ink, text, quiet, accent = ((round(255 * r), round(255 * g), round(255 * b)) for r, g, b in tints)
     renderer, edge = PortraitRenderer(host), FINE * MARGIN
@@ -34,7 +55,7 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint) -> bytes:
         draw.text((x, top + FINE * 126), value, text, _font(25))
     card = card.reduce(FINE)
     card.paste(portrait, (MARGIN, MARGIN))
-    return card_file.packed(card, card_file.Contents(creature_file.to_text(castes.with_active(blueprint))))
+    return card_file.packed(card, card_file.Contents(creature_file.to_text(castes.with_active(blueprint)), meshes))
 
 
 def _figures(blueprint: Blueprint) -> dict[str, str]:

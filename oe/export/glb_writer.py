@@ -18,6 +18,8 @@ SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"
 class GlbWriter:
     def __init__(self) -> None:
         self._lists, self._buffer = defaultdict[str, list[dict[str, Any]]](list), bytearray()
+        self.extensions: set[str] = set()  # that are used
+        self._images: dict[int, tuple[int, Image.Image]] = {}
 
     def add(self, kind: str, **entry: Any) -> int:
         """Add an entry to one of the document's lists, and return its index. Keys set to None or [] are left out."""
@@ -31,15 +33,18 @@ class GlbWriter:
         view = self._view(values.tobytes(), target)
         return self.add("accessors", bufferView=view, count=len(values), **layout, **limits)
 
-    def texture(self, picture: Image.Image) -> dict[str, int]:
-        plain = Image.fromarray(np.asarray(picture))  # Without any colour profile, which glTF does not allow.
-        image = self.add("images", bufferView=self._view(images.encoded(plain)), mimeType="image/png")
-        return {"index": self.add("textures", source=image)}
+    def texture(self, picture: Image.Image, sampler: int | None = None) -> dict[str, int]:
+        if id(picture) not in self._images:
+            plain = Image.fromarray(np.asarray(picture))  # Without any colour profile, which glTF does not allow.
+            image = self.add("images", bufferView=self._view(images.encoded(plain)), mimeType="image/png")
+            self._images[id(picture)] = image, picture  # It is kept, so that no other takes its id.
+        return {"index": self.add("textures", source=self._images[id(picture)][0], sampler=sampler)}
 
     def finished(self, roots: list[int]) -> bytes:
         self.add("scenes", nodes=roots)
         self.add("buffers", byteLength=len(self._buffer))
         document = {"asset": {"version": "2.0", "generator": "OE"}, "scene": 0, **self._lists}
+        document |= {"extensionsUsed": sorted(self.extensions)} if self.extensions else {}
         text = json.dumps(document, allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
         chunks = (b"JSON", text), (b"BIN\0", bytes(self._buffer))

@@ -3,6 +3,8 @@
 Every surface is given a thickness, which joins the parts and fattens the thin ones. What is enclosed is then filled.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from oe.core.arrays import Array
@@ -15,12 +17,15 @@ from oe.mesh.coverings.simplified import LodModel
 
 CELLS_ALONG, MOST_CELLS, BORDER = 320, 7_000_000, 5
 THICKENING = 1.2  # cells, on each side of a surface
+STRUT_ENDS = 24, 20_000  # How many cells of a loose piece and of the body are tried, as the ends of a strut.
 FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def make_stl(lod_model: LodModel) -> bytes:
-    """The creature as binary STL. Fur, and anything that does not touch the body, is left out."""
+def make_stl(lod_model: LodModel, warn: Callable[[str], None]) -> bytes:
+    """The creature as binary STL."""
     meshes = lod_model.levels[0]
+    if len(meshes["fur"].triangles):
+        warn("Its fur, down or quills are left out, since they are too fine to print.")
     whole, leaves = joined(meshes[name] for name in ("skin", "outer", "wood", "models")), meshes["leaves"]
     points = np.vstack([whole.vertices["vertex"], leaves.vertices["vertex"]]).astype(float)
     size = np.ptp(points, axis=0)
@@ -34,7 +39,10 @@ def make_stl(lod_model: LodModel) -> bytes:
             places = corners["trim"].astype(float).clip(0, 1)
             voxels.splat(field, (corners["vertex"] - low) / cell, places, layers, np.stack(stencils))
     field = np.sqrt(field) - THICKENING
-    solid = _one_solid(field < 0)
+    solid = _filled(field < 0)
+    if loose := _add_struts(solid):
+        warn(f"Pieces that did not touch the body, {loose:,} in all, are joined to it by thin struts.")
+        solid = _filled(solid)
     # Where a cell has changed sides, or would put a vertex on the lattice, it is kept just clear of the surface.
     surface, _ = surface_net(np.where(solid, np.minimum(field, -0.03), np.maximum(field, 0.03)))
     millimetres = (surface.points * cell + low) * 1000
@@ -44,12 +52,25 @@ def make_stl(lod_model: LodModel) -> bytes:
     return b"OE, in millimetres".ljust(80) + len(facets).to_bytes(4, "little") + facets.tobytes()
 
 
-def _one_solid(solid: Array) -> Array:
+def _filled(solid: Array) -> Array:
     voxels.unpinch(solid, _pinches())
-    filled = _pieces(~solid) != 1  # The first piece of air holds the grid's corner.
-    pieces = _pieces(filled)
-    largest: Array = pieces == np.bincount(pieces[filled]).argmax()
-    return largest
+    filled: Array = _pieces(~solid) != 1  # The first piece of air holds the grid's corner.
+    return filled
+
+
+def _add_struts(solid: Array) -> int:
+    """Join each other piece to the largest by a rod three cells thick. Returns how many there were."""
+    cells, labels = np.argwhere(solid), _pieces(solid)[solid]
+    order, counts = labels.argsort(kind="stable"), np.bincount(labels)[1:]
+    *loose, body = sorted(np.split(cells[order], counts.cumsum()[:-1]), key=len)
+    body = body[:: len(body) // STRUT_ENDS[1] + 1]
+    for piece in loose:
+        piece = piece[:: len(piece) // STRUT_ENDS[0] + 1]
+        gaps = (piece**2).sum(1)[:, None] + (body**2).sum(1) - 2.0 * piece @ body.T
+        own, other = np.unravel_index(gaps.argmin(), gaps.shape)
+        for x, y, z in np.linspace(piece[own], body[other], 2 + int(np.sqrt(gaps.min()))).round().astype(int):
+            solid[x - 1 : x + 2, y - 1 : y + 2, z - 1 : z + 2] = True
+    return len(loose)
 
 
 def _pieces(cells: Array) -> Array:

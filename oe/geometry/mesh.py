@@ -42,6 +42,15 @@ def joined(meshes: Iterable[Mesh]) -> Mesh:
     return Mesh(np.concatenate(blocks, dtype=VERTEX), np.concatenate(triangles))
 
 
+def connected_pieces(groups: Array, count: int) -> Array:
+    """For each of `count` things, the number of its connected piece. Each row of `groups` joins some of them."""
+    labels = np.arange(count)
+    while ((own := labels[groups]) != (least := own.min(1, keepdims=True))).any():
+        np.minimum.at(labels, own, least)
+        labels = labels[labels[labels]]
+    return np.unique(labels, return_inverse=True)[1]
+
+
 def face_sums(points: Array, triangles: Array) -> Array:
     """At each vertex, the sum of its triangles' normals, each as long as twice its area."""
     a, b, c = points[triangles.T]

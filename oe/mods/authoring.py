@@ -1,5 +1,6 @@
 """Making and installing mods, saving a player's own parts, and updating parts when their mod changes."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -17,7 +18,8 @@ from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.mods import packages
 from oe.mods.catalogue import BASE, Catalogue, Package, load_catalogue, load_mod, open_package
-from oe.mods.gltf import read_model
+from oe.mods.gltf import HARMLESS, ImportedMesh, read_model
+from oe.mods.gltf_document import refusal_of
 from oe.mods.manifest import is_id
 
 OWN_MOD, EXAMPLE = "mine", "example"
@@ -32,7 +34,7 @@ id = {item}
 name = {title}
 about = "Drag it onto the body."
 tab = "Mods"
-# Its kind gives its function. Try "tooth", "fin" or "segment". The length is for a parent of radius 0.2 m.
+# Its kind gives its function. Try "tooth", "fin", "wing" or "leaves". The length is for a parent of radius 0.2 m.
 pieces = [{{ kind = "horn", id = 1, length = 0.4 }}]
 # Where evolution may grow it: "never", "flank", "back" or "tail".
 sprouts = "back"
@@ -50,6 +52,11 @@ class ItemSummary(Record, frozen=True, kw_only=True):
     id: str
     triangles: int
     size_m: tuple[float, ...] | None  # The box of its first mesh, Z up, as the file has it.
+    ignored: tuple[str, ...] = ()  # What its meshes have that OE does not draw.
+
+    @property
+    def looks_right(self) -> bool:
+        return set(self.ignored) <= set(HARMLESS)
 
 
 def id_from(name: str) -> str:
@@ -83,7 +90,14 @@ def install(path: Path) -> Package:
 def item_summary(mod: Catalogue, item: str) -> ItemSummary:
     meshes = [own for (name, _), (own, _) in mod.meshes.items() if name == item]
     size = tuple(meshes[0].size.tolist()) if meshes else None
-    return ItemSummary(id=item, triangles=sum(len(mesh.triangles) for mesh in meshes), size_m=size)
+    ignored = tuple(dict.fromkeys(name for mesh in meshes for name in mesh.ignored))
+    return ItemSummary(id=item, triangles=sum(len(mesh.triangles) for mesh in meshes), size_m=size, ignored=ignored)
+
+
+def refuse_lacking(mesh: ImportedMesh) -> None:
+    """Refuse a mesh that requires a kind of lighting that OE lacks. It still loads, for those who have its mod."""
+    for name in mesh.lacking:
+        raise InputError(f"{mesh.sources[0]}: {refusal_of(name)}")
 
 
 def new_mod(folder: Path, mesh: Path | None = None) -> None:
@@ -91,13 +105,18 @@ def new_mod(folder: Path, mesh: Path | None = None) -> None:
     mesh = mesh or folders.shipped("models") / EXAMPLE / "meshes" / "horn.glb"
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is there already, and is not an empty folder.")
-    sources, name = read_model(mesh).sources, "".join(filter(str.isprintable, folder.resolve().name))[:50] or "Mod"
+    home = mesh.parent.resolve()
+    refuse_lacking(model := read_model(mesh, pictures_within=home.parent.parent))
+    places = {source: home / mesh.name if source == mesh else source for source in model.sources}
+    top = Path(os.path.commonpath([home, *places.values()]))
+    name = "".join(filter(str.isprintable, folder.resolve().name))[:50] or "Mod"
     title = "".join(filter(str.isprintable, mesh.stem))[:50] or "Part"
     mod_id = id_from(name) + "-mod" * (id_from(name) == BASE)
-    words = {"id": mod_id, "name": name, "item": id_from(title), "title": title, "file": f"meshes/{mesh.name}"}
+    file = f"meshes/{places[mesh].relative_to(top).as_posix()}"
+    words = {"id": mod_id, "name": name, "item": id_from(title), "title": title, "file": file}
     with tempfile.TemporaryDirectory() as scratch:
-        for source in sources:
-            copy = Path(scratch, "meshes", mesh.name if source == mesh else source.relative_to(mesh.parent.resolve()))
+        for source, place in places.items():
+            copy = Path(scratch, "meshes", place.relative_to(top))
             shutil.copyfile(source, files.make_folder(copy.parent) / copy.name)
         text = TEMPLATE.format(**{key: msgspec.json.encode(word).decode() for key, word in words.items()})
         Path(scratch, packages.MANIFEST).write_text(text, encoding="utf-8")

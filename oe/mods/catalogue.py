@@ -3,26 +3,29 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from oe.blueprint import behaviour
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat
-from oe.blueprint.formats import creature_file
+from oe.blueprint.formats import card_file, creature_file
 from oe.blueprint.origin import Origin
 from oe.blueprint.parameters import Record
 from oe.core import files, folders, strict
 from oe.core.documents import Format
 from oe.core.errors import InputError
 from oe.mods import packages
-from oe.mods.gltf import ImportedMesh
+from oe.mods.gltf import ImportedMesh, read_model
 from oe.mods.items import MeshKey, prepare_item
 from oe.mods.manifest import Item, Manifest, version_of
 
 BASE = "base"
+WIDEST_BOXED = 2.01  # No point of a mesh in its unit box is farther from its root along an axis.
 
 
 class Listing(NamedTuple):
@@ -65,9 +68,11 @@ class Catalogue:
         return item
 
     def mesh_of(self, origin: Origin) -> ImportedMesh | None:
-        """A modded part's mesh in its unit box, or None if the mod is missing."""
-        found = self.meshes.get((self.current_id(origin.item), origin.piece))
-        return found[1] if found else None
+        """A modded part's mesh in its unit box, from its mod or else from a card that was opened. Otherwise None."""
+        if found := self.meshes.get((self.current_id(origin.item), origin.piece)):
+            return found[1]
+        path = card_file.mesh_path(origin.mesh.digest) if origin.mesh else None
+        return _carried_mesh(path) if path and path.is_file() else None
 
     def locate(self, reference: str) -> Path:
         """The file of a starter, by its name, or else the file that `reference` names."""
@@ -144,6 +149,15 @@ def creatures_in(folder: Path) -> list[Path]:
 
 def files_in(folder: Path, extension: str) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix.lower() == extension and path.name[0] != ".")
+
+
+@lru_cache(maxsize=32)
+def _carried_mesh(path: Path) -> ImportedMesh | None:
+    try:
+        model = read_model(path)
+    except InputError:
+        return None
+    return model if np.abs(model.points).max() < WIDEST_BOXED else None
 
 
 @cache
@@ -223,6 +237,7 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
 
 
 def _files_of_mod(folder: Path, name: str, extension: str) -> list[Path]:
+    name = files.as_cased(folder, name)
     return [files.inside(folder, f"{name}/{path.name}") for path in files_in(folder / name, extension)]
 
 

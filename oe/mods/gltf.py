@@ -1,47 +1,50 @@
 """A modder's glTF file as plain triangles, with their colours and textures: its default scene, at rest, Z up."""
 
-import io
-import math
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from msgspec import field
 
-from oe.core import files, images
+from oe.core import files
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import rigid_motions, unit
 from oe.mods.gltf_document import (
+    EXPORT_AS_GLB,
+    OTHER_FORMATS,
+    READ,
     GltfDocument,
     GltfMesh,
     GltfNode,
     GltfObject,
-    Material,
     Primitive,
-    Texture,
-    TextureInfo,
     as_indices,
     converted,
     entry_at,
 )
+from oe.mods.gltf_materials import MaterialReader
+from oe.mods.materials import MeshMaterial
 
-MOST_BYTES, MOST_TRIANGLES, MOST_PICTURES, PICTURE_SIDE = 100_000_000, 200_000, 16, 512
+MOST_BYTES, MOST_TRIANGLES = 100_000_000, 200_000
 TRIANGLES, STRIP, FAN = 4, 5, 6
 Z_UP = np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])
 SIZES = (1e-9, 1e9)  # of the longest side
+# What a file may hold that is no part of its mesh's look at rest.
+HARMLESS = ("animations", "cameras", "KHR_lights_punctual", "KHR_animation_pointer", "KHR_xmp_json_ld")
 
 
 class ImportedMesh(NamedTuple):
     points: Array
     normals: Array
-    colours: Array  # (n, 4): sRGB, and gloss
-    uvs: Array  # (n, 3): a place on a picture from its top left, and which of `pictures`, or -1
+    colours: Array  # (n, 4): sRGB, and alpha
+    uvs: Array  # (n, 3): a place on its textures from their top left, and which of `materials`
     triangles: Array  # anticlockwise from outside
-    pictures: tuple[Image.Image, ...] = ()
+    materials: tuple[MeshMaterial, ...] = (MeshMaterial(),)
     sources: tuple[Path, ...] = ()  # Every file that was read.
+    ignored: tuple[str, ...] = ()  # What the file has that OE does not draw.
+    lacking: tuple[str, ...] = ()  # Of those, the extensions that the file says it cannot do without.
 
     @property
     def size(self) -> Array:
@@ -59,20 +62,41 @@ class ImportedMesh(NamedTuple):
         """The signed volume, which is meaningful only for a closed mesh."""
         return float((self.points[self.triangles[:, 0]] * self.faces).sum() / 3)
 
+    @property
+    def flat_colours(self) -> Array:
+        """Each vertex's colour, multiplied by its texture's colour there."""
+        colours = self.colours[:, :3].copy()
+        for number, material in enumerate(self.materials):
+            if texture := material.maps.colour:
+                own, pixels = self.uvs[:, 2] == number, np.asarray(texture.picture)
+                x, y = (self.uvs[own, :2] % 1 * (len(pixels) - 1)).astype(int).T
+                colours[own] *= pixels[y, x, :3] / 255
+        return colours
 
-class TextureTransform(GltfObject):
-    offset: tuple[float, float] = (0, 0)
-    rotation: float = 0.0
-    scale: tuple[float, float] = (1, 1)
+
+class Visibility(GltfObject):
+    visible: bool = True
 
 
-def read_model(path: Path, within: Path | None = None) -> ImportedMesh:
-    """Read a glTF file, and nothing outside `within` or the file's own folder. Anything wrong raises InputError."""
+class Instancing(GltfObject):
+    attributes: dict[str, int] = field(default_factory=dict)
+
+
+def read_model(path: Path, within: Path | None = None, pictures_within: Path | None = None) -> ImportedMesh:
+    """Read a glTF file, and nothing outside `within` or the file's own folder. Anything wrong raises InputError.
+
+    Pictures may also lie anywhere in `pictures_within`.
+    """
     content, sources = files.read_bytes(path, MOST_BYTES), [path]
+    if path.suffix.lower() in OTHER_FORMATS and not content.startswith((b"glTF", b"{")):
+        raise InputError(f"{path}: OE reads only glTF meshes. {EXPORT_AS_GLB}")
 
     def read(name: str) -> bytes:
-        sources.append(files.inside(path.parent, name, within))
-        return files.read_bytes(sources[-1], MOST_BYTES)
+        is_picture = name.lower().endswith((".png", ".jpg", ".jpeg", ".webp"))
+        source = files.found_inside(path.parent, name, pictures_within if is_picture and pictures_within else within)
+        found = files.read_bytes(source, MOST_BYTES)
+        sources.append(source)
+        return found
 
     try:
         with np.errstate(all="ignore"):
@@ -84,7 +108,10 @@ def read_model(path: Path, within: Path | None = None) -> ImportedMesh:
 class _Reader:
     def __init__(self, document: GltfDocument) -> None:
         self._document, self._root, self._count = document, document.root, 0
-        self._pictures: dict[tuple[int, bool], Image.Image] = {}
+        root = document.root
+        self._ignored = [name[:60] for name in (*root.extensions_required, *root.extensions_used) if name not in READ]
+        self._ignored += ["animations"] * bool(root.animations) + ["cameras"] * bool(root.cameras)
+        self._materials = MaterialReader(document, self._ignored)
         self._placings: dict[int, Array] = {}
 
     def model(self) -> ImportedMesh:
@@ -92,13 +119,14 @@ class _Reader:
         children = {child for node in root.nodes for child in node.children}
         tops = [k for k in range(len(root.nodes)) if k not in children]
         list(self._walk(tops, self._placings))
-        shown = self._walk(entry_at(root.scenes, root.scene, "scene").nodes if root.scenes else tops, {})
+        shown = self._walk(entry_at(root.scenes, root.scene, "scene").nodes if root.scenes else tops, {}, True)
         pieces = [
             piece
             for node, matrix in shown
             if node.mesh is not None
+            for instance in self._instances(node)
             for primitive in entry_at(root.meshes, node.mesh, "mesh").primitives
-            if (piece := self._piece(node, matrix, root.meshes[node.mesh], primitive))
+            if (piece := self._piece(node, matrix @ instance, root.meshes[node.mesh], primitive))
         ]
         if not pieces:
             raise InputError(
@@ -107,12 +135,18 @@ class _Reader:
         firsts = np.cumsum([0, *(len(piece.points) for piece in pieces)])
         points, normals, colours, uvs = (np.concatenate([piece[k] for piece in pieces]) for k in range(4))
         triangles = np.concatenate([piece.triangles + first for piece, first in zip(pieces, firsts, strict=False)])
-        model = ImportedMesh(points @ Z_UP.T, normals @ Z_UP.T, colours, uvs, triangles, tuple(self._pictures.values()))
+        model = ImportedMesh(points @ Z_UP.T, normals @ Z_UP.T, colours, uvs, triangles)._replace(
+            materials=tuple(self._materials.materials),
+            ignored=tuple(dict.fromkeys(filter(None, self._ignored))),
+            lacking=tuple(name for name in root.extensions_required if name not in READ),
+        )
         if not (SIZES[0] < model.size.max() < SIZES[1] and np.isfinite(uvs).all() and model.faces.any()):
             raise InputError("its faces have no area, or it is too large or too small to measure.")
         return model
 
-    def _walk(self, tops: list[int], seen: dict[int, Array]) -> Iterator[tuple[GltfNode, Array]]:
+    def _walk(
+        self, tops: list[int], seen: dict[int, Array], only_visible: bool = False
+    ) -> Iterator[tuple[GltfNode, Array]]:
         waiting = [(index, np.eye(4)) for index in reversed(tops)]
         while waiting:
             index, above = waiting.pop()
@@ -120,13 +154,27 @@ class _Reader:
             if index in seen:
                 raise InputError(f"node {index} has two parents, or is in a loop.")
             self._document.spend(100)
+            if only_visible and not converted(node.extensions.get("KHR_node_visibility", {}), Visibility).visible:
+                continue
             seen[index] = above @ _matrix(node)
             waiting += [(child, seen[index]) for child in reversed(node.children)]
             yield node, seen[index]
 
+    def _instances(self, node: GltfNode) -> Array:
+        """A matrix for each copy of a node's mesh."""
+        named = converted(node.extensions.get("EXT_mesh_gpu_instancing", {}), Instancing).attributes
+        usual = {"TRANSLATION": (0, 0, 0), "ROTATION": (0, 0, 0, 1), "SCALE": (1, 1, 1)}
+        given = {key: self._document.array(abs(named[key]), len(usual[key])) for key in usual if key in named}
+        self._ignored += [f"the instances' {key[:30]}" for key in named if key not in usual]
+        if len(counts := {len(values) for values in given.values()} or {1}) > 1:
+            raise InputError("the attributes of a node's instances differ in length.")
+        count = counts.pop()
+        return _matrices(*(given.get(key, np.tile(np.array(value, float), (count, 1))) for key, value in usual.items()))
+
     def _piece(self, node: GltfNode, matrix: Array, mesh: GltfMesh, primitive: Primitive) -> ImportedMesh | None:
         self._document.spend(100)
         if primitive.mode not in (TRIANGLES, STRIP, FAN) or "POSITION" not in primitive.attributes:
+            self._ignored.append("lines and points")
             return None
         points = self._document.array(primitive.attributes["POSITION"], 3)
 
@@ -141,24 +189,27 @@ class _Reader:
 
         if not len(triangles := self._triangles(primitive, len(points))):
             return None
-        for weight, target in zip(mesh.weights, primitive.targets, strict=False):
+        normals = attribute("NORMAL", 3)
+        for weight, target in zip(
+            mesh.weights if node.weights is None else node.weights, primitive.targets, strict=False
+        ):
             if weight and (moves := each(target.get("POSITION"), 3)) is not None:
                 points = points + weight * moves
+            if weight and normals is not None and (turns := each(target.get("NORMAL"), 3)) is not None:
+                normals = normals + weight * turns
+        self._ignored.append("bones after a vertex's first four" * ("JOINTS_1" in primitive.attributes))
         matrices = self._skinned(node, attribute("JOINTS_0", 4), attribute("WEIGHTS_0", 4))
         matrices = matrix[None] if matrices is None else matrices
         points = (matrices[:, :3, :3] @ points[..., None])[..., 0] + matrices[:, :3, 3]
         mirrored = np.median(np.linalg.det(np.nan_to_num(matrices[:, :3, :3]))) < 0
-        triangles, normals = triangles[:, ::-1] if mirrored else triangles, attribute("NORMAL", 3)
-        material = (
-            Material() if primitive.material is None else entry_at(self._root.materials, primitive.material, "material")
-        )
-        shading, tints = material.pbr_metallic_roughness, attribute("COLOR_0", 3, 4)
-        linear = np.ones((len(points), 3)) * shading.base_color_factor[:3] * (1 if tints is None else tints[:, :3])
-        gloss = np.full(len(points), min(max(0.9 - shading.roughness_factor, 0.15), 0.85))
-        colours = np.column_stack([np.nan_to_num(linear).clip(0, 1) ** (1 / 2.2), gloss])
-        uvs = np.full((len(points), 3), -1.0)
-        if (use := shading.base_color_texture) and (places := attribute(f"TEXCOORD_{use.tex_coord}", 2)) is not None:
-            uvs[:, :2], uvs[:, 2] = _shifted(places, use), self._picture(use, material.alpha_mode != "OPAQUE")
+        triangles = triangles[:, ::-1] if mirrored else triangles
+        material = self._materials.read(primitive.material, primitive.attributes)
+        linear, uvs = np.tile(material.colour, (len(points), 1)), np.zeros((len(points), 3)) + (0, 0, material.number)
+        if (tints := attribute("COLOR_0", 3, 4)) is not None:
+            linear[:, : tints.shape[1]] *= tints
+        colours = np.nan_to_num(linear).clip(0, 1) ** (1 / 2.2, 1 / 2.2, 1 / 2.2, 1)
+        if material.mapping and (places := attribute(f"TEXCOORD_{material.mapping.tex_coord}", 2)) is not None:
+            uvs[:, :2] = material.mapping.applied_to(places)
         if normals is None:  # glTF asks for flat faces then.
             rows, triangles = triangles.ravel(), np.arange(triangles.size).reshape(-1, 3)
             flat = ImportedMesh(points[rows], points[rows], colours[rows], uvs[rows], triangles)
@@ -201,52 +252,21 @@ class _Reader:
         shares = weights / np.maximum(weights.sum(1, keepdims=True), 1e-9)
         return np.asarray(sum(shares[:, k, None, None] * bones[rows[:, k]] for k in range(4)))
 
-    def _picture(self, use: TextureInfo, cut_out: bool) -> int:
-        texture = entry_at(self._root.textures, use.index, "texture")
-        source = texture.source
-        if source is None:
-            source = converted(texture.extensions.get("EXT_texture_webp", {}), Texture).source
-        if source is None:
-            return -1
-        if (source, cut_out) not in self._pictures:
-            if len(self._pictures) >= MOST_PICTURES:
-                raise InputError(f"it has over {MOST_PICTURES} colour textures. Bake them into one.")
-            entry = entry_at(self._root.images, source, "image")
-            view = entry.buffer_view
-            content = self._document.fetch(entry.uri or "data:") if view is None else self._document.view(view)
-            self._pictures[source, cut_out] = _decoded(bytes(content), source, cut_out)
-        return list(self._pictures).index((source, cut_out))
-
-
-def _decoded(content: bytes, number: int, cut_out: bool) -> Image.Image:
-    try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "WEBP"]) as picture,
-        ):
-            if picture.width * picture.height > images.MOST_PIXELS:
-                raise InputError(f"image {number} is {picture.width} by {picture.height} pixels. Make it smaller.")
-            shades = picture.point(lambda level: level / 257) if picture.mode.startswith("I") else picture
-            return shades.convert("RGBA" if cut_out else "RGB").resize((PICTURE_SIDE, PICTURE_SIDE)).convert("RGBA")
-    except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"image {number} is damaged, or is not a PNG, JPEG or WebP.") from None
-
-
-def _shifted(places: Array, use: TextureInfo) -> Array:
-    shift = converted(use.extensions.get("KHR_texture_transform", {}), TextureTransform)
-    cosine, sine = math.cos(shift.rotation), math.sin(shift.rotation)
-    moved: Array = (places * shift.scale) @ np.array([(cosine, -sine), (sine, cosine)]) + shift.offset
-    return moved.clip(-1e4, 1e4)
-
 
 def _matrix(node: GltfNode) -> Array:
     if node.matrix:
         return np.reshape(node.matrix, (4, 4)).T
-    matrix, turn = np.eye(4), np.array([[node.rotation if any(node.rotation) else (0, 0, 0, 1), (0, 0, 0, 0)]], float)
-    matrix[:3, :3], matrix[:3, 3] = rigid_motions(turn)[0][0] * node.scale, node.translation
+    matrix: Array = _matrices(*(np.array([values], float) for values in (node.translation, node.rotation, node.scale)))[
+        0
+    ]
     return matrix
+
+
+def _matrices(translations: Array, rotations: Array, scales: Array) -> Array:
+    matrices, turns = np.tile(np.eye(4), (len(scales), 1, 1)), np.zeros((len(scales), 2, 4))
+    turns[:, 0] = np.where(rotations.any(1, keepdims=True), rotations, (0, 0, 0, 1))
+    matrices[:, :3, :3], matrices[:, :3, 3] = rigid_motions(turns)[0] * scales[:, None], translations
+    return matrices
 
 
 def _units(vectors: Array) -> Array:

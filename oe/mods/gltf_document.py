@@ -21,12 +21,25 @@ Whole = Annotated[int, Meta(ge=0, le=2**32)]
 MOST_NUMBERS = 30_000_000  # that are read from one file
 COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-# The extensions that OE reads, and then those that change only the lighting.
-UNDERSTOOD = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_materials_", "KHR_lights_")
+READ = (  # extensions
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "KHR_node_visibility",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
+    "EXT_texture_webp",
+    "EXT_mesh_gpu_instancing",
+)
+LIGHTING = ("KHR_materials_", "KHR_lights_")  # A file that requires another of these still has its right shape.
+OTHER_FORMATS = (".obj", ".stl", ".fbx", ".blend", ".dae", ".ply", ".3ds", ".3mf", ".egg", ".bam", ".usd", ".usdz")
+EXPORT_AS_GLB = "Export it as .glb: in Blender, choose File > Export > glTF 2.0."
 REMEDIES = {
     "KHR_draco_mesh_compression": "Export it again without Draco: in Blender, untick Data > Compression.",
     "EXT_meshopt_compression": "Export it again without meshopt compression.",
     "KHR_meshopt_compression": "Export it again without meshopt compression.",
+    "KHR_lights_punctual": "Export it again without lights: in Blender, untick Include > Punctual Lights.",
     "KHR_texture_basisu": "Export it again with PNG or JPEG textures.",
 }
 
@@ -82,6 +95,7 @@ class GltfNode(GltfObject):
     children: list[Whole] = []
     mesh: Whole | None = None
     skin: Whole | None = None
+    weights: list[float] | None = None
     matrix: Annotated[list[float], Meta(min_length=16, max_length=16)] | None = None
     translation: tuple[float, float, float] = (0, 0, 0)
     rotation: tuple[float, float, float, float] = (0, 0, 0, 1)
@@ -100,21 +114,38 @@ class GltfScene(GltfObject):
 class TextureInfo(GltfObject):
     index: Whole
     tex_coord: Whole = 0
+    scale: float = 1.0  # of a normal texture
+    strength: float = 1.0  # of an occlusion texture
 
 
 class MetallicRoughness(GltfObject):
     base_color_factor: tuple[float, float, float, float] = (1, 1, 1, 1)
     base_color_texture: TextureInfo | None = None
+    metallic_factor: float = 1.0
     roughness_factor: float = 1.0
+    metallic_roughness_texture: TextureInfo | None = None
 
 
 class Material(GltfObject):
     pbr_metallic_roughness: MetallicRoughness = msgspec.field(default_factory=MetallicRoughness)
+    normal_texture: TextureInfo | None = None
+    occlusion_texture: TextureInfo | None = None
+    emissive_texture: TextureInfo | None = None
+    emissive_factor: tuple[float, float, float] = (0, 0, 0)
     alpha_mode: str = "OPAQUE"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+
+
+class Sampler(GltfObject):
+    mag_filter: int = 0
+    wrap_s: int = 0
+    wrap_t: int = 0
 
 
 class Texture(GltfObject):
     source: Whole | None = None
+    sampler: Whole | None = None
 
 
 class GltfImage(GltfObject):
@@ -129,6 +160,7 @@ class Asset(GltfObject):
 class GltfRoot(GltfObject):
     asset: Asset
     extensions_required: list[str] = []
+    extensions_used: list[str] = []
     scene: Whole = 0
     scenes: list[GltfScene] = []
     nodes: list[GltfNode] = []
@@ -136,6 +168,9 @@ class GltfRoot(GltfObject):
     skins: list[Skin] = []
     materials: list[Material] = []
     textures: list[Texture] = []
+    samplers: list[Sampler] = []
+    animations: list[GltfObject] = []
+    cameras: list[GltfObject] = []
     images: list[GltfImage] = []
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
@@ -155,6 +190,11 @@ def converted(data: Any, kind: type[T]) -> T:
         raise InputError(f"this is not valid glTF: {error}.") from None
 
 
+def refusal_of(extension: str) -> str:
+    remedy = REMEDIES.get(extension, "Export it again without that extension.")
+    return f"it needs the extension {quoted(extension)}, which OE lacks. {remedy}"
+
+
 class GltfDocument:
     def __init__(self, content: bytes, read: Callable[[str], bytes]) -> None:
         """Parse a .glb or .gltf. `read` returns the bytes of a file that the document names."""
@@ -162,13 +202,12 @@ class GltfDocument:
         try:
             self.root = msgspec.json.decode(files.decoded(text), type=GltfRoot)
         except (msgspec.DecodeError, RecursionError, InputError) as error:
-            raise InputError(f"this is not valid glTF: {str(error).rstrip('.')}.") from None
+            raise InputError(f"this is not valid glTF ({str(error).rstrip('.')}). {EXPORT_AS_GLB}") from None
         if not self.root.asset.version.startswith("2."):
             raise InputError(f"this is glTF {quoted(self.root.asset.version)}. Export it again as glTF 2.0.")
         for name in self.root.extensions_required:
-            if not name.startswith(UNDERSTOOD):
-                remedy = REMEDIES.get(name, "Export it again without that extension.")
-                raise InputError(f"it needs the extension {quoted(name)}, which OE lacks. {remedy}")
+            if name not in READ and not name.startswith(LIGHTING):
+                raise InputError(refusal_of(name))
         self._read, self._buffers, self._budget = read, dict[int, bytes](), MOST_NUMBERS
 
     def fetch(self, uri: str) -> bytes:

@@ -16,17 +16,21 @@ from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
 from oe.blueprint.origin import MeshMeasures, Origin
 from oe.blueprint.parameters import parameters, tidy
-from oe.blueprint.parts import KINDS, Part
+from oe.blueprint.parts import KINDS, Blossom, Foliage, Part, Segment, Wing
 from oe.blueprint.parts.base import NO_PARENT
 from oe.core import files, strict
+from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import frame_along, unit, vec
 from oe.mods.gltf import ImportedMesh, read_model
 from oe.mods.manifest import Item, Manifest, MeshUse
+from oe.mods.seating import root_of
 
 SHEET = 0.02  # An open mesh weighs as a sheet this thick, as a share of its longest side.
 SHADOW_SIDE = 96  # pixels across the picture in which a mesh's outline is measured
 TAKEN_TABS = ("Muscle", "Skin", "Paint")  # These show tools, and no items.
+TAKERS = "only a horn, tooth, detail, digit-end, segment, fin, wing, organ, leaves or flowers takes a mesh."
+OUTLINE_ROWS = 14  # across a leaf's mesh, at which its outline is taken
 MeshKey = tuple[str, int]  # an item's whole id, and its piece's
 
 
@@ -55,12 +59,15 @@ def prepare_item(
             pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
     for use in item.meshes:
         takers = [p for p in pieces.values() if p.takes_mesh and use.piece in (None, p.id)]
+        takers.sort(key=lambda piece: isinstance(piece, Wing | Foliage | Blossom))  # Older mods never meant these.
         if not takers:
-            raise InputError(f"{use.file}: only a horn, tooth, detail, digit-end, segment, fin or organ takes a mesh.")
-        piece, model = takers[0], read_model(files.inside(folder, use.file), folder)
-        boxed, moulding = _fit_to_unit_box(model, use, piece.is_sheet)
+            raise InputError(f"{use.file}: {TAKERS}")
+        piece, model = takers[0], read_model(files.found_inside(folder, use.file), folder)
+        boxed, moulding = _fit_to_unit_box(model, use, piece)
+        if piece.is_internal and not all(material.is_plain for material in model.materials):
+            model = model._replace(ignored=(*model.ignored, "all of an organ's material but each vertex's colour"))
         origin = Origin(item=name, version=manifest.version, piece=piece.id, adjustable=item.adjustable, mesh=moulding)
-        pieces[piece.id] = piece.in_proportions_of(moulding).changed(origin=origin)
+        pieces[piece.id] = _resembling(piece, boxed, moulding).changed(origin=origin)
         meshes[name, piece.id] = (model, boxed)
     tool = "grow" if item.pieces[0].is_plant else item.tool
     item = item.changed(pieces=tuple(pieces.values()), tab=item.tab or "Mods", tool=tool)
@@ -99,12 +106,37 @@ def _check(item: Item, stock: bool) -> None:
                 raise InputError(f"{strict.unknown(noun, word, known)}.")
 
 
-def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[ImportedMesh, MeshMeasures]:
-    """Fit a mesh to 0..1 along Y and -1..1 across, and measure it. A `flat` one's broad face is turned to Z."""
+def _resembling(piece: Part, boxed: ImportedMesh, measures: MeshMeasures) -> Part:
+    """The piece with its mesh's proportions. A plant's also takes its colour and outline, for the far view."""
+    if not isinstance(piece, Foliage | Blossom):
+        return piece.in_proportions_of(measures)
+    areas = np.linalg.norm(boxed.faces, axis=1)
+    levels = np.average(boxed.flat_colours[boxed.triangles].mean(1), axis=0, weights=areas)
+    tint = "#" + bytes((255 * levels).round().astype(int).tolist()).hex()
+    if isinstance(piece, Blossom):
+        return piece.changed(bloom=piece.bloom.changed(tint=tint, throat=tint))
+    shadow = _silhouette(boxed)
+    along = np.linspace(0, 1, OUTLINE_ROWS)
+    halves = np.interp(along, np.linspace(0, 1, SHADOW_SIDE), shadow.mean(1)) * measures.wide / measures.slender
+    right = [(tidy(x), tidy(y)) for x, y in zip(halves.clip(0.01, 1).tolist(), along.tolist(), strict=True)]
+    outline = (*right, *((-x, y) for x, y in reversed(right)))
+    return piece.changed(leaf=piece.leaf.changed(outline=outline, tint=tint, fringe=tint))
+
+
+def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, piece: Part) -> tuple[ImportedMesh, MeshMeasures]:
+    """Scale a mesh to 1 along Y and 2 across, with its root at the origin, and measure it.
+
+    A sheet's broad face is turned to Z. A wing, a segment and an organ fill their boxes, so they are centred instead.
+    """
+    flat = piece.is_sheet or isinstance(piece, Foliage)
     longest, axis, sign = float(model.size.max()), "xyz".index(use.along[1]), 1 if use.along[0] == "+" else -1
     axis = axis if model.size[axis] > SHEET * longest else int(model.size.argmax())  # It lies flat.
     across = np.delete(np.eye(3), axis, 0)
     frame = frame_along(np.eye(3)[axis] * sign, across[int((across @ model.size).argmax()) * flat])
+    if (
+        isinstance(piece, Wing | Foliage) and frame[2, 2] < 0
+    ):  # Its upper face stays up, which makes a left wing a right one.
+        frame, model = frame * (1, 1, -1), model._replace(triangles=model.triangles[:, ::-1])
     points = model.points @ frame / longest
     size, middle = np.maximum(np.ptp(points, axis=0), SHEET), (points.min(0) + points.max(0)) / 2
     boxed = model._replace(
@@ -119,13 +151,22 @@ def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, flat: bool) -> tuple[Imp
         "wide": size[0] / width,
         "deep": size[2] / width,
         "fill": volume / size.prod(),
-        "cover": _silhouette_share(boxed),
+        "cover": _silhouette(boxed).mean(),
     }
-    content = b"".join(np.asarray(part).tobytes() for part in (*boxed[:5], *boxed.pictures))
-    digest = hashlib.sha256(content).hexdigest()[:12]
+    if not (piece.is_internal or isinstance(piece, Wing | Segment)):
+        boxed = boxed._replace(points=(points - root_of(points, model.triangles)) / size * (2, 1, 2))
+    digest = _digest(boxed)
     shares = {name: tidy(float(share(value))) for name, value in measures.items()}
     slender = tidy(2 * size[1] / width)
     return boxed, MeshMeasures(digest=digest, slender=slender, density=use.density, collider=use.collider, **shares)
+
+
+def _digest(boxed: ImportedMesh) -> str:
+    digest = hashlib.sha256(b"".join(np.asarray(column).tobytes() for column in boxed[:5]))
+    for material in boxed.materials:
+        digest.update(repr([*material[1:], *(own and own[1:] for own in material.maps)]).encode())
+        digest.update(b"".join(own.picture.tobytes() for own in material.maps if own))
+    return digest.hexdigest()[:12]
 
 
 def _is_closed(model: ImportedMesh) -> bool:
@@ -136,9 +177,9 @@ def _is_closed(model: ImportedMesh) -> bool:
     return bool((np.sort((starts << 32 | ends).ravel()) == np.sort((ends << 32 | starts).ravel())).all())
 
 
-def _silhouette_share(boxed: ImportedMesh) -> float:
+def _silhouette(boxed: ImportedMesh) -> Array:
     shadow = Image.new("1", (SHADOW_SIDE, SHADOW_SIDE))
-    draw, pixels = ImageDraw.Draw(shadow), (boxed.points[:, :2] * (0.5, 1) + (0.5, 0)) * (SHADOW_SIDE - 1)
+    draw, pixels = ImageDraw.Draw(shadow), (boxed.points - boxed.points.min(0))[:, :2] * (0.5, 1) * (SHADOW_SIDE - 1)
     for corners in pixels[boxed.triangles].reshape(-1, 6).tolist():
         draw.polygon(corners, 1)
-    return float(np.mean(np.asarray(shadow)))
+    return np.asarray(shadow)

@@ -27,7 +27,7 @@ def _about(about: str) -> Meta:
 
 
 class MeshUse(Record, frozen=True, kw_only=True):
-    """A glTF mesh, in the place of the look of one piece: a horn, tooth, detail, digit end, segment, fin or organ."""
+    """A glTF mesh, in the place of the look of one piece: any kind that the modding page lists."""
 
     file: Annotated[str, _text("A .glb or .gltf in the mod's folder.", 250)]
     piece: Annotated[int | None, _about("The id of the piece. By default, the first that can take a mesh.")] = None

@@ -23,18 +23,25 @@ def is_zip(path: Path) -> bool:
 
 
 def folder_of(path: Path) -> Path:
-    """The folder that holds a mod's manifest. A zip is unpacked into the cache, and may have one outer folder."""
+    """The folder that holds a mod's manifest. A zip is unpacked into the cache. The mod may lie two folders down."""
     folder = _unpacked(path) if is_zip(path) else path.parent if path.name.lower() == MANIFEST else path
     try:
         inner = [entry for entry in folder.iterdir() if entry.name not in CLUTTER]
     except OSError as error:
         reason = (error.strerror or "").lower()
         raise InputError(f"{path}: this is neither a mod's folder nor a zip: {reason}.") from None
-    if len(inner) == 1 and inner[0].is_dir() and not inner[0].is_symlink():
-        folder = inner[0]
-    if not manifest_in(folder).exists():
+    if manifest_in(folder).exists():
+        return folder
+    inner = [entry for entry in inner if entry.is_dir() and not entry.is_symlink()]
+    inner = [own for entry in inner for own in (entry, *entry.glob("*/")) if not own.is_symlink()]
+    found = [own for own in sorted(inner) if manifest_in(own).exists()]
+    found = [own for own in found if own.parent not in found]
+    if len(found) > 1:
+        names = ", ".join(own.relative_to(folder).as_posix() for own in found[:5])
+        raise InputError(f"{path}: it holds several mods: {names}. Unpack it, and take each by itself.")
+    if not found:
         raise InputError(f"{path}: it has no {MANIFEST}.")
-    return folder
+    return found[0]
 
 
 def manifest_in(folder: Path) -> Path:

@@ -15,7 +15,7 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 
 EYE_MASK, SUN_MASK = p3d.BitMask32.bit(0), p3d.BitMask32.bit(1)
-SHADOW_TAG = "shadow"  # The tag that picks a node's shadow shader: "wood", "leaves" or "crowd".
+SHADOW_TAG = "shadow"  # The tag that picks a node's shadow shader: "wood", "leaves", "models" or "crowd".
 Linear = tuple[float, float, float]
 
 
@@ -50,6 +50,8 @@ class Canvas:
         for tag, plant_defines in (("wood", ("SHADOW",)), ("leaves", ("SHADOW", "LEAVES"))):
             shader = p3d.ShaderAttrib.make(program("plant", "plant", quality, *defines, *plant_defines), 20)
             self._sun.node().set_tag_state(tag, p3d.RenderState.make(shader))
+        models = p3d.ShaderAttrib.make(program("creature", "model", quality, *defines, "SHADOW", "MODEL"), 20)
+        self._sun.node().set_tag_state("models", p3d.RenderState.make(models))
         crowd = p3d.ShaderAttrib.make(program("creature", "depth", quality, "CROWD"), 20)
         self._sun.node().set_tag_state("crowd", p3d.RenderState.make(crowd))
 

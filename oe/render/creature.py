@@ -24,7 +24,15 @@ from oe.render.coats import CoatTextures
 from oe.render.layer_meshes import make_layer_meshes, meshes_by_name
 from oe.render.layers import Layer, Style
 from oe.render.programs import program
-from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
+from oe.render.surfaces import (
+    GLOW,
+    SURFACE_KINDS,
+    set_faces,
+    set_pictures,
+    surface_program,
+    upload_motions,
+    upload_vertices,
+)
 from oe.render.uploads import attach, make_geom
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
@@ -48,10 +56,7 @@ class CreatureView:
         for path in (self._glass, self._paths["shading"], self._paths["fur"]):
             path.hide(SUN_MASK)
         self._paths["shading"].set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_equal))
-        for name, kind in SURFACE_KINDS.items():
-            if kind.two_sided:
-                self._paths[name].set_two_sided(True)
-        for name in ("wood", "leaves"):
+        for name in ("wood", "leaves", "models"):
             self._paths[name].set_tag(SHADOW_TAG, name)
         self._meshes: dict[str, Mesh] = {}
         self._world, self._layer, self.coat = World(), Layer.SKIN, CoatTextures(self.root, ANY_COAT in canvas.defines)
@@ -102,7 +107,10 @@ class CreatureView:
         """Show meshes that are ready made. The caller then sets the `coat`, the shaders and the pose."""
         self.outfit, self._bindings, self._built = outfit, bindings, ()
         self._plating = Plating(world, outfit.still_bone) if outfit and style == Style.PLATED else None
-        set_pictures(self.root, *((outfit.outlines, outfit.pictures) if outfit else ((), ())))
+        outlines, materials = (outfit.outlines, outfit.materials) if outfit else ((), ())
+        set_pictures(self.root, outlines, materials)
+        for name in SURFACE_KINDS:
+            set_faces(self._paths[name], name, materials)
         self._upload_all(world, layer, meshes)
 
     def deform(self, motions: Array | None, world: World) -> None:

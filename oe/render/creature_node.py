@@ -25,7 +25,15 @@ from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.mods.catalogue import Catalogue, load_catalogue
 from oe.render.coats import CoatTextures
 from oe.render.quality import Quality
-from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions, upload_vertices
+from oe.render.surfaces import (
+    GLOW,
+    SURFACE_KINDS,
+    set_faces,
+    set_pictures,
+    surface_program,
+    upload_motions,
+    upload_vertices,
+)
 from oe.render.uploads import attach, make_geom
 
 CACHED_MODELS = 8  # Creatures made from one blueprint share meshes and textures, which are kept for this many.
@@ -205,12 +213,12 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
     triangles, outfit = FINE_TRIANGLES // (1 if quality == Quality.HIGH else 3), None
     if quality == Quality.LOW:
         lod_model = make_lod_model(blueprint, world, triangles)
-        meshes = lod_model.levels[0]
-        set_pictures(root, lod_model.outlines, lod_model.pictures)
+        meshes, outlines, materials = lod_model.levels[0], lod_model.outlines, lod_model.materials
     else:
         outfit = Outfit(blueprint, world, make_skin(world, triangles))
         meshes = {name: getattr(outfit, name) for name in SURFACE_KINDS}
-        set_pictures(root, outfit.outlines, outfit.pictures)
+        outlines, materials = outfit.outlines, outfit.materials
+    set_pictures(root, outlines, materials)
     meshes = {name: mesh for name, mesh in meshes.items() if len(mesh.triangles)}
     for name, mesh in meshes.items():
         geom = make_geom(mesh.triangles, mesh.vertices.view(HOSTED_VERTEX), np.zeros(len(mesh.vertices), GLOW))
@@ -218,8 +226,7 @@ def _model_of(blueprint: Blueprint, quality: Quality, catalogue: Catalogue) -> _
         geom.set_bounds(p3d.BoundingBox(p3d.LPoint3f(0), p3d.LPoint3f(0)))
         path = attach(root, name, geom)
         path.set_collide_mask(p3d.CollideMask.all_off())
-        if SURFACE_KINDS[name].two_sided:
-            path.set_two_sided(True)
+        set_faces(path, name, materials)
     coat_textures = CoatTextures(root)
     coat_textures.show(blueprint, world)
     linear_output = float(p3d.ConfigVariableBool("framebuffer-srgb").value)

@@ -8,7 +8,7 @@ from oe.mesh.coverings.paint import Paint
 from oe.mesh.coverings.simplified import LodModel
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import CoatTextures
-from oe.render.surfaces import GLOW, SURFACE_KINDS, set_pictures, surface_program, upload_motions
+from oe.render.surfaces import GLOW, SURFACE_KINDS, set_faces, set_pictures, surface_program, upload_motions
 from oe.render.uploads import attach, make_geom
 
 MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver's limit
@@ -21,7 +21,7 @@ class CrowdView:
         coat_textures.show_tiles(tiles)
         coat_textures.show_coat(lod_model.blueprint.coat, lod_model.world)
         coat_textures.show_paint(paint)
-        set_pictures(self.root, lod_model.outlines, lod_model.pictures)
+        set_pictures(self.root, lod_model.outlines, lod_model.materials)
         self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
         self._levels: list[tuple[NodePath, Texture]] = []
         for meshes in lod_model.levels:
@@ -31,8 +31,7 @@ class CrowdView:
                 path = attach(level, name, geom, unbounded=True)
                 path.set_shader(surface_program(name, canvas.quality, plain, coat_textures.defines))
                 path.set_tag(SHADOW_TAG, "crowd")
-                if SURFACE_KINDS[name].two_sided:
-                    path.set_two_sided(True)
+                set_faces(path, name, lod_model.materials)
                 if SURFACE_KINDS[name].two_sided or meshes is lod_model.levels[-1]:
                     path.hide(SUN_MASK)
             level.set_shader_input("bone_motions", motions)

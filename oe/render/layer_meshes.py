@@ -41,7 +41,7 @@ def make_layer_meshes(
 ) -> LayerMeshes:
     """`focus` is the one organ system to show solid."""
     fittings, webs, fat = world[FITTINGS], make_webs(world[WEBS]), swollen(skin, world, blueprint.fatness)
-    models, _, replaced = make_models(blueprint, fittings)
+    models, _, replaced = make_models(blueprint, world, with_plants=False)
     fittings, webs = fittings[~replaced], joined([webs, models])
     inside, shapes = fittings["inner"], fittings["shape"]
     webs = joined([webs, make_membranes(world[MEMBRANES], 0)])

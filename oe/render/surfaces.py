@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.core import GeomNode, NodePath, SamplerState, Shader, Texture
-from PIL import Image
+from panda3d.core import GeomNode, NodePath, SamplerState, Shader, Texture, TransparencyAttrib
 
 from oe.blueprint.parts.foliage import OVAL
 from oe.core.arrays import Array
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.plants import Outline, leaf_picture
+from oe.mods.materials import MeshMaterial
+from oe.render.model_materials import set_materials
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import make_texture, make_texture_array
@@ -36,7 +37,7 @@ SURFACE_KINDS = {
     "garments": SurfaceKind("creature", "fitting"),
     "wood": SurfaceKind("plant", "plant", two_sided=True),
     "leaves": SurfaceKind("plant", "plant", ("LEAVES",), two_sided=True),
-    "models": SurfaceKind("creature", "fitting", ("TEXTURED",), two_sided=True),
+    "models": SurfaceKind("creature", "model", ("MODEL",), two_sided=True),
 }
 
 
@@ -47,15 +48,24 @@ def surface_program(name: str, quality: Quality, defines: Sequence[str], coat_de
     return program(kind.vertex_shader, kind.fragment_shader, quality, *defines, *coat, *kind.defines)
 
 
-def set_pictures(root: NodePath, leaf_outlines: Sequence[Outline], model_pictures: Sequence[Image.Image]) -> None:
-    """Give the nodes under `root` the textures of leaves and of mods' meshes. A mesh with none uses a white one."""
-    leaves, models = Texture("leaves"), Texture("models")
+def set_pictures(root: NodePath, leaf_outlines: Sequence[Outline], materials: Sequence[MeshMaterial]) -> None:
+    """Give the nodes under `root` the textures of leaves and of mods' meshes."""
+    leaves = Texture("leaves")
     make_texture_array(np.stack([leaf_picture(outline) for outline in leaf_outlines or [OVAL]]), leaves)
     leaves.set_wrap_u(SamplerState.WM_clamp)
     leaves.set_wrap_v(SamplerState.WM_clamp)
-    white = Image.new("RGBA", model_pictures[0].size if model_pictures else (1, 1), "white")
-    make_texture_array(np.stack([np.asarray(picture) for picture in (white, *model_pictures)]), models)
-    root.set_shader_inputs(leaf_pictures=leaves, model_pictures=models)
+    root.set_shader_input("leaf_pictures", leaves)
+    set_materials(root, materials)
+
+
+def set_faces(path: NodePath, name: str, materials: Sequence[MeshMaterial]) -> None:
+    """Set which faces of one of `SURFACE_KINDS` are drawn, and whether they blend."""
+    if SURFACE_KINDS[name].two_sided:
+        path.set_two_sided(True)
+    if name == "models" and any(material.alpha_mode == "BLEND" for material in materials):
+        path.set_transparency(TransparencyAttrib.M_alpha)
+    else:
+        path.clear_transparency()
 
 
 def upload_motions(motions: Array, texture: Texture) -> None:

@@ -1,15 +1,18 @@
 """A card is a PNG picture with a creature's file inside it, as compressed text, and the mods' meshes that it wears."""
 
 import io
+import re
 import warnings
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, PngImagePlugin
 
-from oe.core import files, images
+from oe.core import files, folders, images
 from oe.core.errors import InputError
 
-MOST_BYTES = images.MOST_BYTES
+MOST_BYTES, MOST_MESH_BYTES = images.MOST_BYTES, 20_000_000
 KEYWORD, MESH_CHUNK = "oe-creature", b"meSh"
 
 # Pillow's own limit is 1 MB, which a painted creature can pass.
@@ -18,14 +21,14 @@ PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, files.MAX_TEX
 
 class Contents(NamedTuple):
     text: str
-    meshes: tuple[bytes, ...] = ()  # as `oe.mods.carried` packs them
+    meshes: dict[str, bytes]  # Each is a .glb, by the digest that the creature's parts name it by.
 
 
 def packed(picture: Image.Image, contents: Contents) -> bytes:
     chunks, stream = PngImagePlugin.PngInfo(), io.BytesIO()
     chunks.add_itxt(KEYWORD, contents.text, zip=True)
-    for mesh in contents.meshes:
-        chunks.add(MESH_CHUNK, mesh)
+    for digest, mesh in contents.meshes.items():
+        chunks.add(MESH_CHUNK, f"{digest}\0".encode() + mesh)
     picture.save(stream, "PNG", pnginfo=chunks)
     return stream.getvalue()
 
@@ -45,4 +48,18 @@ def unpacked(png: bytes) -> Contents:
         raise InputError(
             "this picture has no creature in it. Paint programs and chat apps drop it: ask for the card as a file."
         )
-    return Contents(str(text), tuple(chunk[1] for chunk in chunks if chunk[0] == MESH_CHUNK))
+    named = (chunk[1].partition(b"\0") for chunk in chunks if chunk[0] == MESH_CHUNK)
+    return Contents(str(text), {digest.decode("latin-1"): mesh for digest, _, mesh in named})
+
+
+def mesh_path(digest: str) -> Path | None:
+    """Where a mesh that came on a card is kept. A digest that OE would not have made has no place."""
+    return folders.card_meshes() / f"{digest}.glb" if re.fullmatch("[0-9a-f]{12}", digest) else None
+
+
+def keep_meshes(meshes: dict[str, bytes]) -> None:
+    """Keep a card's meshes, so that its creature still has them once it is saved as a plain file."""
+    for digest, mesh in meshes.items():
+        with suppress(InputError, OSError):  # It then has placeholders, and its report card says so.
+            if (path := mesh_path(digest)) and not path.exists():
+                files.write_atomically(files.make_folder(path.parent) / path.name, mesh)

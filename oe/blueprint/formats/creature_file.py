@@ -47,9 +47,12 @@ def load(path: str | PathLike[str]) -> Blueprint:
             raise InputError(f"{path}: this is not a PNG picture, whatever its name.")
         return FORMAT.load(path)
     try:
-        return from_text(card_file.unpacked(content).text)
+        card = card_file.unpacked(content)
+        blueprint = from_text(card.text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    card_file.keep_meshes(card.meshes)
+    return blueprint
 
 
 def save(blueprint: Blueprint, path: str | PathLike[str]) -> None:

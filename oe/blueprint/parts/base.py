@@ -138,6 +138,10 @@ class Part(Traits, frozen=True, kw_only=True, tag_field="kind"):
         own = next(row for row in sketch.fittings if row.part == self.id and not row.inner)
         return own.frame, own.size, own.bend
 
+    def mesh_start(self, site: Site, box: Array) -> Array:
+        """Where the origin of a mod's mesh goes."""
+        return site.position
+
     def in_proportions_of(self, mesh: MeshMeasures) -> Self:
         """A copy that is as slender as a mod's mesh."""
         declared = parameters(self.__class__)

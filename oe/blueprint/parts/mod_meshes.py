@@ -16,14 +16,18 @@ PLACEHOLDER = (0.85, 0.25, 0.75)  # The colour of a mesh whose mod is missing.
 
 def apply_mesh(part: Part, mesh: MeshMeasures, site: Site, sketch: Sketch) -> None:
     """Replace the look of the part that has just grown, whose rows are the last in the sketch."""
-    if not part.takes_mesh or part.is_internal:  # An organ's mesh is fitted when the organs are drawn.
+    if not part.takes_mesh or part.is_internal or part.is_plant:  # The last two are fitted when they are drawn.
         return
     has_own_bone = sketch.bones[-1].part == part.id
     bone = len(sketch.bones) - 1 if has_own_bone else site.bone
+    if part.mesh_is_only_a_look:
+        bone = next(row for row, own in enumerate(sketch.bones) if own.part == part.id)
     frame, box, bend = part.mesh_box(mesh, site, sketch)
     box = box * (mesh.wide, 1, mesh.deep)
     sketch.fittings[:] = [row for row in sketch.fittings if row.part != part.id or row.inner]
-    sketch.fitting(bone, Shape.MODEL, site.position, frame, box, PLACEHOLDER, bend)
+    sketch.fitting(bone, Shape.MODEL, part.mesh_start(site, box), frame, box, PLACEHOLDER, bend)
+    if part.mesh_is_only_a_look:
+        return
     for row, web in enumerate(sketch.webs):
         if web.part == part.id:  # A fin is narrowed, so that it lifts by the mesh's own area.
             sideways = np.outer((web.corners - site.position) @ frame[:, 0], frame[:, 0])

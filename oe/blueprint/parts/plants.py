@@ -203,6 +203,7 @@ class Foliage(Sprig, frozen=True, kw_only=True, tag="leaves"):
 
     label = "Leaves"
     shelf = "Leaves"
+    takes_mesh = True
     grows_on_twigs = True
 
 
@@ -212,6 +213,7 @@ class Blossom(Sprig, frozen=True, kw_only=True, tag="flowers"):
 
     label = "Flowers"
     shelf = "Flowers"
+    takes_mesh = True
     grows_on_twigs = True
 
 

@@ -53,6 +53,7 @@ class Traits(Record, frozen=True, kw_only=True):
     drops_on_mesh: ClassVar[bool] = False  # It is aimed at the drawn surface, wings and horns included.
     own_tool: ClassVar[str] = ""  # The `tool` that a mod's item may ask for, besides "drop".
     takes_mesh: ClassVar[bool] = False  # A mod's mesh can replace its look.
+    mesh_is_only_a_look: ClassVar[bool] = False  # Its mass and area then stay its own.
     thumbnail: ClassVar[Thumbnail] = Thumbnail()
 
     # In evolution.

@@ -14,7 +14,7 @@ from oe.geometry.surface_nets import Surface
 from oe.geometry.sweeps import swept
 from oe.mesh.anatomy.organ_shapes import VEIN, WET, organ_mesh
 from oe.mesh.anatomy.routes import TubeRoutes
-from oe.mesh.models import flat_colours, model_of
+from oe.mesh.models import model_of
 from oe.physiology.systems import OrganSystems
 
 SYSTEM_OF: dict[Cargo, System] = {
@@ -37,7 +37,7 @@ def placed_organ(organ: Organ, matrix: Array, centre: Array) -> Mesh:
     vertices, triangles = organ_mesh(organ)
     if model := model_of(organ):
         surface = Surface(model.points * (1, 2, 1) - (0, 1, 0), unit(model.normals * (1, 0.5, 1)), model.triangles)
-        vertices, triangles = coloured(surface, flat_colours(model), WET, organ.id)
+        vertices, triangles = coloured(surface, model.flat_colours, WET, organ.id)
     vertices = vertices.copy()
     vertices["vertex"] = vertices["vertex"] @ matrix.T + centre
     vertices["normal"], vertices["mark"][:, 0] = unit(vertices["normal"] @ np.linalg.inv(matrix)), organ.id

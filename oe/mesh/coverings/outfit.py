@@ -66,7 +66,7 @@ class Outfit:
         self._face = face = Face(world, self.still_bone + 1)
         self.has_eyes = bool(face.bone_count)
         outer = ~fittings["inner"] & (fittings["shape"] != Shape.EYEBALL.value) & ~(is_plated(world) & plated)
-        self.models, self.pictures, replaced = make_models(blueprint, fittings)
+        self.models, self.materials, replaced = make_models(blueprint, world)
         moulded, outer = fittings["part"][fittings["shape"] == Shape.MODEL.value], outer & ~replaced
         shells = make_fittings(fittings[outer & fittings["coated"]])
         gloss = shells.vertices["paint"][:, 3].copy()

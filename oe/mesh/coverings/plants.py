@@ -22,10 +22,10 @@ from oe.core.world import World
 from oe.geometry.frames import unit
 from oe.geometry.lathe import grid_triangles
 from oe.geometry.mesh import VERTEX, Mesh, joined
+from oe.mesh.models import LEAF_SWAY, modelled_pieces
 
 PICTURE_SIDE, MOST_OUTLINES = 128, 64
 ARCHED_LEAVES = 1500  # A part with more has flat ones.
-LEAF_SWAY = 0.1  # How far a leaf's own tip sways, against its length.
 Outline = tuple[Corner, ...]
 
 
@@ -52,11 +52,12 @@ def make_plant_meshes(blueprint: Blueprint, world: World, bare: bool = False) ->
     """A `bare` plant shows its roots, and no leaves."""
     wood, leaves, outlines = list[Mesh](), list[Mesh](), dict[Outline, int]()
     for growth in (growth for growth in grow_plants(blueprint) if bare or not growth.buried):
-        bones = carriers_of(world, blueprint, growth)
+        bones, is_modelled = carriers_of(world, blueprint, growth), bool(modelled_pieces(blueprint, growth))
         own = [(wood, tube_mesh(tubes, _sides(tubes, k)), tubes.anchors) for k, tubes in enumerate(growth.tubes)]
         if growth.fungal or not bare:
-            own += [(wood, shape_mesh(shape, pieces), pieces.anchors) for shape, pieces in growth.shapes]
-        for leaf, pieces in (pair for pair in growth.leaves if len(pair[1].sizes) and not bare):
+            shapes = [pair for pair in growth.shapes if not (is_modelled and pair[0] is growth.flower)]
+            own += [(wood, shape_mesh(shape, pieces), pieces.anchors) for shape, pieces in shapes]
+        for leaf, pieces in (pair for pair in growth.leaves if len(pair[1].sizes) and not (bare or is_modelled)):
             mesh = leaf_mesh(leaf, pieces, 6 if len(pieces.sizes) <= ARCHED_LEAVES else 2)
             mesh.vertices["bones"][:, 1] = outlines.setdefault(leaf.outline, len(outlines)) % MOST_OUTLINES
             own.append((leaves, mesh, pieces.anchors))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import BODIES, BONES
@@ -15,6 +14,7 @@ from oe.mesh.coverings.face import EXPRESSIONS
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.coverings.plants import Outline
 from oe.mesh.skin import make_skin
+from oe.mods.materials import MeshMaterial
 
 CELL_COUNTS = (75, 26)  # Clustering cells along the body's diagonal, for the middle and the far level.
 
@@ -24,7 +24,7 @@ class LodModel(NamedTuple):
     world: World
     levels: list[dict[str, Mesh]]  # near, middle and far
     outlines: list[Outline]
-    pictures: list[Image.Image]
+    materials: list[MeshMaterial]
 
 
 def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodModel:
@@ -40,7 +40,7 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodMod
     size = length(body["high"] - body["low"])
     middle, far = ({name: _clustered(near[name], size / cells) for name in ("skin", "outer")} for cells in CELL_COUNTS)
     far["models"] = _clustered(outfit.models, size / CELL_COUNTS[1])
-    return LodModel(blueprint, world, [near | rigid, middle | rigid, far], outfit.outlines, outfit.pictures)
+    return LodModel(blueprint, world, [near | rigid, middle | rigid, far], outfit.outlines, outfit.materials)
 
 
 def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:

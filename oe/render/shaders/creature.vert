@@ -1,6 +1,10 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
 #include "posing.glsl"
 #include "deforming.glsl"
+#ifdef MODEL
+#include "sway.glsl"
+uniform vec4 breeze;
+#endif
 
 in vec3 p3d_Normal, lift;
 in vec4 bones, weights, paint;
@@ -29,7 +33,12 @@ void main() {
     dual /= size;
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     normal = turn(real, p3d_Normal);
+#ifdef MODEL
+    rest = p3d_Vertex;
+    position = swayed(position, lift.x, breeze, rest);
+#else
     rest = p3d_Vertex - lift;
+#endif
     rest_normal = p3d_Normal;
     deform(position, normal, rest, rest_normal);
     place(position, normal);

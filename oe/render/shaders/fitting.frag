@@ -1,4 +1,4 @@
-// Eyes, claws, horns, webs and cloth. With TEXTURED, mods' meshes.
+// Eyes, claws, horns, webs and cloth.
 #include "lighting.glsl"
 #include "glow.glsl"
 #include "paint.glsl"
@@ -6,21 +6,11 @@
 in vec3 position, normal, rest;
 in vec4 painted;  // red, green, blue, gloss
 in vec2 accents, trimmed;
-#ifdef TEXTURED
-uniform sampler2DArray model_pictures;
-#endif
 out vec4 colour;
 
 void main() {
     vec3 n = normalize(normal), view = normalize(eye - position);
-#ifdef TEXTURED
-    vec4 picture = texture(model_pictures, vec3(trimmed, floor(accents.x + 0.5)));
-    if (picture.a < 0.5) discard;
-    n *= dot(n, view) < -0.15 ? -1.0 : 1.0;  // An open mesh has one face.
-    vec3 own = with_paint(painted.rgb * picture.rgb, rest);
-#else
     vec3 own = trimmed.y > 0.5 ? painted.rgb : with_paint(painted.rgb, rest);
-#endif
 #ifdef BAKE
     colour = vec4(own, 1.0);
     return;

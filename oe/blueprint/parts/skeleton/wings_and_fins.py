@@ -25,6 +25,10 @@ ARM_GIRTHS = (1.0, 0.62, 0.42, 0.2)
 FOLDED = (-1.25, 1.3, -1.5)  # Where each bone of the arm points when furled: radians forwards from outwards.
 FURLED_RAY = -1.48
 FIN_RAYS = 9
+PLANFORM, LEADING_EDGE = (
+    0.8,
+    0.06,
+)  # A wing's area against its span times its chord, and its front edge's lead in spans.
 
 
 class Vane(Seated, frozen=True, kw_only=True):
@@ -70,6 +74,8 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
 
     label = "Wing"
     limb_element = "air"
+    takes_mesh = True
+    mesh_is_only_a_look = True
 
     @property
     def frame(self) -> Array:
@@ -177,6 +183,19 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
         x, y, z = target - site.position
         span = max(math.hypot(x, z), 0.2 * self.chord)
         return self.changed(length=span, sweep=-y / span, lift=math.atan2(z, x))
+
+    def mesh_box(self, mesh: MeshMeasures, site: Site, sketch: Sketch) -> tuple[Array, Array, Array]:
+        """The mesh has the area of the wing that it stands for."""
+        half, bend = self.chord * PLANFORM / mesh.cover / 2, self.frame[:, 0] * self.sweep * self.length
+        return self.frame, vec(half, self.length, self.length / mesh.slender), bend
+
+    def mesh_start(self, site: Site, box: Array) -> Array:
+        start: Array = site.position + self.frame[:, 0] * (box[0] - LEADING_EDGE * self.length)
+        return start
+
+    def in_proportions_of(self, mesh: MeshMeasures) -> Self:
+        chord = 2 * self.length / mesh.slender * mesh.cover / PLANFORM
+        return self.changed(chord=chord, sweep=0, girth=min(self.girth, self.length / 60))
 
 
 class Fin(Headed, Vane, frozen=True, kw_only=True, tag="fin"):
