@@ -29,15 +29,17 @@ def train(blueprint, workers=None, **config):
     return blueprint.changed(movement=result.movement), result
 
 
-def speed(blueprint, element="land", seconds=10):
-    return score_episode(EpisodeSpec(blueprint, blueprint.movement, GROUND, element, "straight", 7, 1.0, seconds)).speed
+def speed(blueprint, element="land", seconds=10, layout="straight"):
+    return score_episode(EpisodeSpec(blueprint, blueprint.movement, GROUND, element, layout, 7, 1.0, seconds)).speed
 
 
 @pytest.mark.long
 def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
     trained, result = train(strider, rounds=1)
     assert result.won
-    assert speed(creature_file.from_text(creature_file.to_text(trained))) > 1.1 * speed(strider)
+    saved = creature_file.from_text(creature_file.to_text(trained))
+    assert speed(saved, seconds=30, layout="course") > 1.1 * speed(strider, seconds=30, layout="course")
+    assert speed(saved) > speed(strider)
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ GAIT_DIALS = {  # In the order of a Gait's fields, by the names that files store
     "haste": GaitDial(step=0.15, low=0.05, high=0.7, multiplies=True),  # a Gait's acceleration
 }
 RUN_DIALS = {  # Fields of a runner's Tuning, and the logarithm of the ratio that one step makes.
-    "boldness": 0.08, "daring": 0.15, "acceleration": 0.1, "swing": 0.06, "contact": 0.06, "width": 0.12,
+    "boldness": 0.08, "daring": 0.15, "acceleration": 0.1, "swing": 0.06, "contact": 0.06, "turn": 0.15,
 }  # fmt: skip
 STORED_NAMES = {"observer": "learning", "stroke_update": "restroking"}  # The dials of those fields of a Piloting.
 # How large one step of each dial is.

@@ -21,6 +21,8 @@ TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
 WALK, BRISK_WALK = 0.42, 0.6  # Speeds, in sqrt(g h).
 RUNNING_GAIN, NEAR_ENOUGH = 4.0, 0.4  # The second is a share of a waypoint's radius.
 CORNERING, BRAKING = 2.9, 3.0  # What it counts on from a runner, in m/s2.
+# It learns how fast a runner can turn: its first guess in sqrt(g / h), its gain at each call, and the share it uses.
+FIRST_YAW, YAW_LEARNING, YAW_SHARE = 0.2, 0.03, 0.8
 EFFORTS = np.linspace(0, 1, 21)
 EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
@@ -43,6 +45,7 @@ class Autopilot:
         self._axes = 2 if course.start.z is None else 3
         self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         self._velocity, self._has_run = mover.now["velocity"].copy(), False
+        self._yaw_rate = FIRST_YAW * math.sqrt(EARTH_GRAVITY / mover.build["hip_height"])
 
     @property
     def target(self) -> list[float]:
@@ -88,6 +91,8 @@ class Autopilot:
             controls["effort"] = min(self.effort, self._effort_for(self._running_speed(bearing, error, away)))
         if mover.status["running"]:
             controls["forward"], controls["turn"] = 1, _within_one(RUNNING_GAIN * error)
+            if abs(controls["turn"]) == 1 and (rate := mover.walk["turn_rate"] * controls["turn"]) > self._yaw_rate / 3:
+                self._yaw_rate += (rate - self._yaw_rate) * YAW_LEARNING
             return
         # It slows for a waypoint inside its turning circle, which it would otherwise only orbit.
         room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
@@ -113,11 +118,8 @@ class Autopilot:
     def _cornering_speed(self, error: float, away: float) -> float:
         """On an arc that comes near enough to a point, which lies this far off the heading."""
         aside = away * math.sin(min(abs(error), math.pi / 2)) - NEAR_ENOUGH * self.course.radius
-        return (
-            away
-            * math.sqrt(CORNERING * self.mover.build["turn_scale"][WALKING] / (2 * max(aside, 1e-9)))
-            * (1 - 0.6 * max(-math.cos(error), 0))
-        )
+        radius, grip = away**2 / (2 * max(aside, 1e-9)), CORNERING * self.mover.build["turn_scale"][WALKING]
+        return min(math.sqrt(grip * radius), YAW_SHARE * self._yaw_rate * radius) * (1 - 0.6 * max(-math.cos(error), 0))
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
         """Steer a flyer by its track over the ground, which a wind or a turn sets apart from its heading."""

@@ -40,7 +40,14 @@ MANY_LEGGED_HINT = {
 }
 # fmt: on
 # An untrained runner leaves itself a margin in turns and on slopes, which most bodies do not need.
-RUNNING_HINT = {"cornering": 2.4, "running daring": 2.0, "running acceleration": 1.5, "running boldness": 0.5}
+RUNNING_HINT = {
+    "cornering": 2.0,
+    "running turn": 3.0,
+    "running daring": 1.5,
+    "running acceleration": 1.0,
+    "running boldness": 1.5,
+    "running swing": -1.0,
+}  # fmt: skip
 # Most walkers that fall are steadied by quicker steps.
 STEADY_HINTS = ({"walking cadence": 2.0, "walking speed": 0.7}, {"walking cadence": 3.0, "walking speed": 1.6})
 GENTLE_TURNS = -4.0
