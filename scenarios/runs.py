@@ -96,7 +96,7 @@ def dash(world, effort=1.0, conditions=DRY, refinement=1):
 
 
 def cost_at(world, speed):
-    """The muscles' joules for each metre, at a steady speed in m/s."""
+    """The muscles' joules for each metre, at a steady speed in m/s. It is NaN if it falls."""
     simulation = on_plain(world)
     mover = simulation.movers.of(0)
     mover.controls["forward"], mover.controls["effort"] = 1, 0.7 * speed / mover.build["top_speed"]
@@ -106,7 +106,8 @@ def cost_at(world, speed):
         mover.controls["effort"] += (
             (second > 3) * 0.6 * (speed - mover.now["centre"][1] + place) / mover.build["top_speed"]
         )
-    return float((mover.energy["work"] - work) / (mover.now["centre"][1] - place))
+    cost = float((mover.energy["work"] - work) / (mover.now["centre"][1] - place))
+    return math.nan if mover.status["falls"] else cost
 
 
 def first_run(world, conditions=DRY):

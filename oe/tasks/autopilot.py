@@ -23,6 +23,7 @@ RUNNING_GAIN, NEAR_ENOUGH = 4.0, 0.4  # The second is a share of a waypoint's ra
 CORNERING, BRAKING = 2.9, 3.0  # What it counts on from a runner, in m/s2.
 # It learns how fast a runner can turn: its first guess in sqrt(g / h), its gain at each call, and the share it uses.
 FIRST_YAW, YAW_LEARNING, YAW_SHARE = 0.2, 0.03, 0.8
+CRAMPED = 2.5  # Waypoints nearer than this, in hip heights, are too few strides apart to hurry between.
 EFFORTS = np.linspace(0, 1, 21)
 EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
@@ -45,6 +46,8 @@ class Autopilot:
         self._axes = 2 if course.start.z is None else 3
         self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         self._velocity, self._has_run = mover.now["velocity"].copy(), False
+        first_leg = math.dist(course.waypoints[0, :2], self._place[:2])
+        self._is_cramped = len(course.waypoints) > 1 and first_leg < CRAMPED * mover.build["hip_height"]
         self._yaw_rate = FIRST_YAW * math.sqrt(EARTH_GRAVITY / mover.build["hip_height"])
 
     @property
@@ -87,7 +90,9 @@ class Autopilot:
             controls["turn"] *= away > 1.5 * mover.build["length"] * abs(math.sin(error))
             return
         self._has_run |= bool(mover.status["running"])
-        if self._has_run and mover.status["mode"] == WALKING:
+        if mover.status["mode"] == WALKING and self._is_cramped:
+            controls["effort"] = min(self.effort, 0)
+        elif mover.status["mode"] == WALKING and self._has_run:
             controls["effort"] = min(self.effort, self._effort_for(self._running_speed(bearing, error, away)))
         if mover.status["running"]:
             controls["forward"], controls["turn"] = 1, _within_one(RUNNING_GAIN * error)

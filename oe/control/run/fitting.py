@@ -37,6 +37,8 @@ BRIEFEST_OF_TWO, BRIEFEST_OF_MORE = 0.21, 0.17  # The least duties that runners 
 CROUCHES, MARGINS = (0.45, 0.6, 0.8), (0.15, 0.55, 0.7)
 SUPPLE = 0.5  # A back that flexes carries the hips along, and lengthens a stance by this share for each radian.
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
+# A crouched body on four legs pitches over its short front ones, so it takes these shares of the usual numbers.
+CROUCHING = {"most_upset": 0.6, "acceleration": 0.7, "swing": 0.85}
 
 
 def add_runner(world: World, bone_loads: Array) -> None:
@@ -163,6 +165,9 @@ def _spare_legs(world: World, gait: str) -> None:
         runner["swing"] = np.clip(
             math.sqrt(MOST_ROCKING / (rocking + 1e-9)) / _swing_time(runner), HASTIEST, runner["swing"]
         )
+    if len(legs) == 4 and gait in ("bound", "hop"):
+        for name, share in CROUCHING.items():
+            runner[name] *= share
     if GAITS[gait].least_duty < SCURRYING:
         laden = np.interp(world[BUILDS]["leg_load"][0], LADEN, (1, LADEN_SHARE))
         runner["swing"], runner["boldness"] = runner["swing"] * laden, runner["boldness"] * math.sqrt(laden)
