@@ -1,4 +1,4 @@
-"""Every benchmark in turn, each in a process of its own: `python -m benchmarks [NAME...]`. All take about two hours."""
+"""Every benchmark in turn, each in a process of its own: `python -m benchmarks [NAME...]`. All take three hours."""
 
 import os
 import subprocess
@@ -36,6 +36,7 @@ RUNS = (
     "learning rescue",
     "peer",
     "evolution",
+    "interrupts",
 )
 IN_A_WINDOW = ("starting", "driving")
 

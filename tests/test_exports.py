@@ -22,18 +22,23 @@ import oe
 from oe.analysis.card import report_card
 from oe.blueprint import edits
 from oe.blueprint.coat import patterned_coat
+from oe.body import sizing
 from oe.body.grow import grow
 from oe.core.elements import LAND
 from oe.export.atlas import SIDE, unwrapped
 from oe.export.clips import record_clips
 from oe.export.exports import EXPORTS, Request
+from oe.export.model import make_model
+from oe.export.names import bone_names
+from oe.export.stl import make_stl
 from oe.habitat.conditions import DRY
+from oe.mesh.coverings.simplified import make_lod_model
 from oe.mesh.skin import make_skin
 from oe.mods.gltf import read_model
 from oe.render.studio import bounds
 from oe.sim import rigged
 from oe.tasks.locomotion import GaitRecorder
-from scenarios.bodies import CATALOGUE, drop
+from scenarios.bodies import CATALOGUE, STARTER_WALKERS, animal, drop
 
 VALIDATOR = os.environ.get("OE_GLTF_VALIDATOR")  # The folder that has it in its node_modules.
 VALIDATE = """
@@ -201,6 +206,80 @@ def test_mujoco_loads_a_starters_rig_agrees_on_its_mass_and_steps_it(name):
         data.ctrl = 0.5 * chance.uniform(*model.actuator_ctrlrange.T)
     assert not data.warning.number.any() and np.isfinite(data.qpos).all()
     assert np.abs(data.subtree_com[0]).max() < 3 * np.linalg.norm(np.subtract(*bounds(grow(blueprint))))
+
+
+@pytest.mark.parametrize(
+    "name", [*STARTER_WALKERS, "bird", "trex", "kangaroo", "ostrich", "penguin", "sauropod", "crab"]
+)
+def test_a_walker_stands_in_mujoco_when_left_alone(name):
+    model = mujoco.MjModel.from_xml_string(exported(animal(name), ".xml").decode())
+    mujoco.mj_forward(model, data := mujoco.MjData(model))
+    height, attitude = data.subtree_com[0, 2], data.xmat[1].reshape(3, 3).copy()
+    mujoco.mj_step(model, data, round(5 / model.opt.timestep))
+    assert data.subtree_com[0, 2] > 0.85 * height and (data.xmat[1].reshape(3, 3) @ attitude.T)[2, 2] > 0.95
+
+
+@pytest.mark.parametrize("name", ["fly", "strider", "serpent", "kangaroo"])
+def test_a_rig_is_stable_in_mujoco_at_any_size_under_random_controls(name):
+    for factor in sizing.factor_range(grow(animal(name))):
+        model = mujoco.MjModel.from_xml_string(exported(edits.scale(animal(name), factor), ".xml").decode())
+        data, chance = mujoco.MjData(model), np.random.default_rng(0)
+        for _ in range(40):
+            data.ctrl = chance.uniform(*model.actuator_ctrlrange.T)
+            mujoco.mj_step(model, data, 50)
+        assert not data.warning.number.any()
+
+
+def test_bones_have_names_that_an_animator_can_read():
+    for name in (*CATALOGUE.starters, "centipede", "crab"):
+        names = bone_names(animal(name), grow(animal(name)))
+        assert len(set(names)) == len(names)
+        assert {own[:-1] for own in names if own.endswith(".L")} == {own[:-1] for own in names if own.endswith(".R")}
+    for name, wanted in (
+        ("strider", {"thigh.L", "shin.R", "upper_arm.L", "foot.L", "hips", "tail.03", "neck.01"}),
+        ("human", {"thigh.L", "forearm.R", "hand.L", "finger.01.L"}),
+        ("bird", {"wing_shoulder.L", "wing_hand.R"}),
+        ("ant", {"leg3_thigh.L"}),
+    ):
+        assert wanted <= set(bone_names(animal(name), grow(animal(name))))
+
+
+@pytest.mark.parametrize("name", ["octopus", pytest.param("human", marks=pytest.mark.long)])
+def test_a_smaller_skeleton_moves_the_skin_much_as_the_whole_one_and_both_keep_above_the_floor(name):
+    blueprint = animal(name)
+    lod_model, clips = make_lod_model(blueprint, grow(blueprint), 6000), list(record_clips(blueprint, pytest.fail))
+    vertices = lod_model.levels[0]["skin"].vertices
+
+    def skin_in_clips(model):
+        motions = np.concatenate([clip.poses for clip in model.clips]) @ np.linalg.inv(model.skeleton.rests)
+        bones, points = (
+            model.bone_rows[vertices["bones"].astype(int)],
+            np.c_[vertices["vertex"], np.ones(len(vertices))],
+        )
+        return np.array([np.einsum("nk,nkij,nj->ni", vertices["weights"], own[bones], points) for own in motions[::4]])
+
+    whole, small = (make_model(lod_model, clips, most) for most in (None, 50))
+    assert len(whole.skeleton.names) > 80 and len(small.skeleton.names) == 49
+    whole, small, size = skin_in_clips(whole), skin_in_clips(small), np.ptp(vertices["vertex"], axis=0).max()
+    assert min(whole[..., 2].min(), small[..., 2].min()) > -1e-6 and whole[..., 2].min() < 0.01 * size
+    assert np.linalg.norm(whole - small, axis=2).mean() < 0.015 * size
+
+
+def test_a_model_with_few_bones_is_valid(run):
+    assert run("export", "bird", "-o", "a.glb", "--bones", 12)[0] == 0
+    content = Path("a.glb").read_bytes()
+    assert len(json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])["skins"][0]["joints"]) == 12
+    assert "--bones is for" in run("export", "bird", "-o", "a.stl", "--bones", 12)[2]
+    assert complaints(Path("a.glb").resolve()) == []
+
+
+def test_a_solid_joins_what_does_not_touch_it_and_says_what_it_lacks(walker):
+    lod_model, warnings = make_lod_model(walker, grow(walker), 4000), []
+    (afloat := lod_model.levels[0]["skin"].vertices.copy())["vertex"] += (0, 0, 2)
+    lod_model.levels[0]["models"] = lod_model.levels[0]["fur"] = lod_model.levels[0]["skin"]._replace(vertices=afloat)
+    solid = trimesh.load(io.BytesIO(make_stl(lod_model, warnings.append)), "stl")
+    assert solid.is_watertight and solid.body_count == 1 and solid.extents[2] > 2000
+    assert "fur" in warnings[0] and "1 in all, are joined" in warnings[1]
 
 
 def test_a_name_stays_text_in_a_rig(walker):

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.skipif(not SAMPLES, reason="OE_GLTF_SAMPLES is not set"
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample["name"])
 def test_a_sample_becomes_a_part_with_its_own_figures_or_is_refused_by_name(sample, run, walker):
+    sample = sample | sample.get("with_instancing", {})
     path, lacking = FOLDER / sample["entry"], set(sample["extensions_required"]) - {"KHR_mesh_quantization"}
     status, _, errors = run("mod", "new", "m", "--mesh", path)
     if lacking or not sample["triangles"]:

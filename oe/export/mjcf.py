@@ -16,7 +16,7 @@ from oe.control.mover import BUILDS
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 from oe.export.names import bone_names
-from oe.export.standing_rig import Branch, Stance, branches_of, stance_of
+from oe.export.standing_rig import Branch, branches_of, stance_of
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.render.studio import bounds

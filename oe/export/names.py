@@ -8,9 +8,9 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import Branch, Spine, Tentacle
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, LEGS
-from oe.body.growth.legs import limb_path
+from oe.body.growth.legs import limb_path, palms_of
 from oe.core.arrays import Table
-from oe.core.world import World
+from oe.core.world import NO_ROW, World
 
 LEG, FORELEG, ARM = ("thigh", "shin", "shank"), ("upper_arm", "forearm", "cannon"), ("upper_arm", "forearm", "wrist")
 WING = ("wing_shoulder", "wing_arm", "wing_forearm", "wing_hand")
@@ -51,7 +51,7 @@ def _name_spine(blueprint: Blueprint, bones: Table, words: list[str]) -> list[in
 
 
 def _name_limbs(blueprint: Blueprint, world: World, words: list[str]) -> None:
-    bones, legs = world[BONES], world[LEGS]
+    bones, legs, palms = world[BONES], world[LEGS], palms_of(world[BONES])
     paths = {int(leg["root"]): (limb_path(world, int(leg["last"])), int(leg["rank"])) for leg in legs}
     pairs, in_wing = int(legs["rank"].max(initial=0)) + 1, Counter[int]()
     limbs: dict[int, tuple[str, tuple[str, ...], int]] = {}  # By row: its limb's prefix and words, and its place in it.
@@ -66,22 +66,17 @@ def _name_limbs(blueprint: Blueprint, world: World, words: list[str]) -> None:
         elif role == Role.LIMB and bones["side"][row]:
             limbs[row] = "", ARM, 0
         prefix, names, place = limbs.get(row, ("", LEG, 0))
-        is_leg = names is LEG
-        if wag:
-            words[row] = "tail"
-        elif role == Role.WING:
-            is_shoulder = bones["part"][parent] != number
-            in_wing[number] = 0 if is_shoulder else in_wing[number] + 1
-            words[row] = WING[in_wing[number]] if in_wing[number] < len(WING) and parent == row - 1 else "wing_ray"
-            words[row] = WING[0] if is_shoulder else words[row]
-        elif role in (Role.FOOT, Role.HAND) and bones["role"][parent] != role:
-            words[row] = prefix + ("foot" if is_leg else "forefoot" if names is FORELEG else "hand")
-        elif (
-            role in (Role.FOOT, Role.HAND)
-            or bones["role"][parent] in (Role.FOOT, Role.HAND)
-            or words[parent].endswith(("toe", "finger"))
-        ):
+        is_leg, is_past_palm = names is LEG, palms[row] not in (NO_ROW, row)
+        if role == Role.WING:
+            in_wing[number] = in_wing[number] + 1 if row and bones["part"][parent] == number else 0
+            is_arm = not in_wing[number] or (in_wing[number] < len(WING) and parent == row - 1)
+            words[row] = WING[in_wing[number]] if is_arm else "wing_ray"
+        elif is_past_palm:
             words[row] = prefix + ("toe" if is_leg else "finger")
+        elif palms[row] == row:
+            words[row] = prefix + ("foot" if is_leg else "forefoot" if names is FORELEG else "hand")
+        elif wag and not isinstance(part, Tentacle):
+            words[row] = "tail"
         elif role == Role.LIMB and row in limbs and not isinstance(part, Tentacle | Branch):
             words[row] = prefix + names[min(place, len(names) - 1)]
         elif role in (Role.HEAD, Role.JAW):

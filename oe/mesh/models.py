@@ -80,7 +80,9 @@ def _on_plant(blueprint: Blueprint, world: World, part: Part, model: ImportedMes
     """A copy at each leaf or flower. A leaf's size is its length, and a flower's its radius."""
     assert part.origin and part.origin.mesh
     measures, is_flower, meshes = part.origin.mesh, isinstance(part, Blossom), []
-    box = np.array((measures.wide, measures.slender, measures.deep)) / (1 if is_flower else measures.slender)
+    box = np.array((measures.wide, measures.slender, measures.deep)) / (
+        max(measures.slender / 2, 1) if is_flower else measures.slender
+    )
     for growth in (growth for growth in grow_plants(blueprint) if growth.part == part.id):
         for pieces in modelled_pieces(blueprint, growth):
             rows = np.zeros(len(pieces.sizes), FITTINGS.dtype)
