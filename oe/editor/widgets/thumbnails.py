@@ -94,3 +94,4 @@ class Thumbnails:
         self._made[key].set_keep_ram_image(False)
         if len(self._made) > MOST_KEPT:
             del self._made[next(iter(self._made))]
+        heap.trim()  # Software OpenGL takes up to 100 MB to draw one.
