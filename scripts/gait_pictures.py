@@ -48,7 +48,7 @@ class Moment(NamedTuple):
 
 SUBJECTS = {
     "walk": [Subject("horse", "walk")],
-    "run": [Subject("human", "sprint"), Subject("ostrich", "sprint")],
+    "run": [Subject("human", "sprint"), Subject("raptor", "sprint")],
     "hop": [Subject("kangaroo", "sprint")],
     "trot": [Subject("horse", "run"), Subject("cheetah", "run")],
     "pace": [Subject("giraffe", "run")],
