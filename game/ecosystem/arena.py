@@ -44,6 +44,7 @@ FACING, PIVOTING = 0.8, 0.02  # A fighter more radians than this off its rival d
 TIME_LIMIT = 60.0  # seconds, for a body of 1 m
 SITE_TRIES, SITE_RANGE = 1500, 110  # How many places are tried for the ring, within this many metres of the middle.
 PAIN = 20  # for each share of its health that a blow takes
+WEDGED = 0.45  # A rival nearer than this, in its own size, is in the way of its head as it turns.
 
 
 class Entrant(NamedTuple):
@@ -165,12 +166,16 @@ class Arena:
                 victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
 
     def _lining_up(self, entrant: int, orders: Orders) -> Orders:
-        """A walker turns on the spot until it faces its rival. At full throttle it would circle, out of jaws' reach."""
+        """A walker turns on the spot until it faces its rival. At full throttle it would circle, out of jaws' reach.
+
+        One that is too near to turn backs away.
+        """
         animal = self.sandbox.animals[entrant]
         east, north, _ = animal["target_place"] - animal["place"]
         if animal["element"] != LAND or abs(wrap_angle(math.atan2(-east, north) - animal["heading"])) < FACING:
             return orders
-        return orders._replace(throttle=min(orders.throttle, PIVOTING), effort=0.0)
+        is_wedged = self.contest == "fight" and math.hypot(east, north) < WEDGED * animal["size"]
+        return orders._replace(throttle=-1.0 if is_wedged else min(orders.throttle, PIVOTING), effort=0.0)
 
     def _keeping_in(self, entrant: int, orders: Orders) -> Orders:
         """A pusher charges only towards the middle. Running outwards, it could not stop before the edge."""
@@ -201,7 +206,8 @@ class Arena:
         self.sandbox.tick()
         aways = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1)
         outside = (aways > self.radius) & (aways > aways.min())  # Of two that leave together, the outer one is out.
-        done = {"race": self.progress >= 1, "push": outside}.get(self.contest, animals["death"] > 0)
+        is_down = movers.status["fallen"] & ~movers.status["fallen"].all()
+        done = {"race": self.progress >= 1, "push": outside | is_down}.get(self.contest, animals["death"] > 0)
         if not self.is_over:
             for k in np.flatnonzero(done).tolist():
                 self.out.setdefault(k, self.time)

@@ -41,7 +41,7 @@ MINDS = {
 }
 RULES = {
     "fight": "The last one standing wins. Teeth, claws, horns and sheer mass all hurt.",
-    "push": "The last one inside the ring wins.",
+    "push": "The last one on its feet in the ring wins.",
     "race": "The first over the line wins.",
     "mingle": "They meet, with no winner. They can still hurt each other.",
 }

@@ -38,7 +38,7 @@ class Steerer:
         self._pilot.steer()
         if mode != FLYING:
             controls["forward"] *= orders.throttle
-            controls["turn"] *= orders.throttle > 0
+            controls["turn"] *= orders.throttle != 0
             controls["rise"] = 1 if orders.aloft else controls["rise"] * (mode == SWIMMING)
         elif not orders.aloft:  # It glides down, and brakes near the ground.
             controls["rise"], controls["forward"] = -1, -1 if mover.now["height"] < 4 * mover.build["size"] else 0

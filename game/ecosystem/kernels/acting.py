@@ -34,7 +34,8 @@ GILL_DEPTH = 0.7  # An animal with gills keeps this many body sizes under the su
 FEELER, LEAST_FEELER = 1.5, 0.3  # How far ahead obstacles are felt for: in body sizes, and at least in metres.
 FEELER_SECONDS = 0.7  # On land, it also feels as far ahead as it runs in this time.
 CLOSING = 0.65  # A runner brakes so as to reach its target at this speed, a brisk walk, in sqrt(g h).
-POUNCE = 0.3  # A hunter charges until it is this many body sizes from reaching its prey.
+# A hunter charges until it is this many body sizes from reaching its prey, while that is within this many radians.
+POUNCE, ON_LINE = 0.3, 0.5
 VEERS = (0.0, 0.5, -0.5, 1.0, -1.0, 1.6, -1.6, 2.3, -2.3)  # The radians off course that it tries, in order.
 TIRED_PACE, WOUNDED_PACE = 0.4, 0.3  # The least throttle that tiredness leaves, as in the walker, and that wounds do.
 
@@ -214,7 +215,8 @@ def _brake_for_target(animal: Row, animals: Table, body: Row) -> None:
         other = animals[animal.target]
         gap -= ANIMAL_MARGIN * other.size
         receding = max(other.speed * math.cos(other.heading - bearing(animal.place, other.place)), 0.0)
-        if animal.action == c.BITE and not other.death and gap > POUNCE * animal.size:
+        astray = abs(wrapped(bearing(animal.place, other.place) - animal.heading))
+        if animal.action == c.BITE and not other.death and gap > POUNCE * animal.size and astray < ON_LINE:
             return  # Prey will bolt, so a hunter needs all the speed that it can gather.
     fastest = receding + math.sqrt(CLOSING**2 * EARTH_GRAVITY * animal.stand_height + rates.GRIP * max(gap, 0.0))
     slow, fast = at_effort(animal, body.speeds, 0.0, SPEED_SCALING), at_effort(animal, body.speeds, 1.0, SPEED_SCALING)
