@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts import Branch, Spine, Tentacle
+from oe.blueprint.parts import Spine, Tentacle
+from oe.blueprint.parts.skeleton.strands import Strand
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES, LEGS
 from oe.body.growth.legs import limb_path, palms_of
@@ -77,7 +78,7 @@ def _name_limbs(blueprint: Blueprint, world: World, words: list[str]) -> None:
             words[row] = prefix + ("foot" if is_leg else "forefoot" if names is FORELEG else "hand")
         elif wag and not isinstance(part, Tentacle):
             words[row] = "tail"
-        elif role == Role.LIMB and row in limbs and not isinstance(part, Tentacle | Branch):
+        elif role == Role.LIMB and row in limbs and not isinstance(part, Strand):
             words[row] = prefix + names[min(place, len(names) - 1)]
         elif role in (Role.HEAD, Role.JAW):
             words[row] = "head" if role == Role.HEAD else "jaw"

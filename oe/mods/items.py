@@ -16,7 +16,7 @@ from oe.blueprint.edits.plant_edits import new_plant
 from oe.blueprint.layout import lay_out
 from oe.blueprint.origin import MeshMeasures, Origin
 from oe.blueprint.parameters import parameters, tidy
-from oe.blueprint.parts import KINDS, Blossom, Foliage, Part, Segment, Wing
+from oe.blueprint.parts import KINDS, Blossom, Foliage, Part
 from oe.blueprint.parts.base import NO_PARENT
 from oe.core import files, strict
 from oe.core.arrays import Array
@@ -59,7 +59,7 @@ def prepare_item(
             pieces[k] = piece.changed(origin=origin.changed(adjustable=item.adjustable))
     for use in item.meshes:
         takers = [p for p in pieces.values() if p.takes_mesh and use.piece in (None, p.id)]
-        takers.sort(key=lambda piece: isinstance(piece, Wing | Foliage | Blossom))  # Older mods never meant these.
+        takers.sort(key=lambda piece: piece.is_plant or piece.mesh_is_only_a_look)  # Older mods never meant these.
         if not takers:
             raise InputError(f"{use.file}: {TAKERS}")
         piece, model = takers[0], read_model(files.found_inside(folder, use.file), folder)
@@ -108,13 +108,14 @@ def _check(item: Item, stock: bool) -> None:
 
 def _resembling(piece: Part, boxed: ImportedMesh, measures: MeshMeasures) -> Part:
     """The piece with its mesh's proportions. A plant's also takes its colour and outline, for the far view."""
-    if not isinstance(piece, Foliage | Blossom):
+    if not piece.is_plant:
         return piece.in_proportions_of(measures)
     areas = np.linalg.norm(boxed.faces, axis=1)
     levels = np.average(boxed.flat_colours[boxed.triangles].mean(1), axis=0, weights=areas)
     tint = "#" + bytes((255 * levels).round().astype(int).tolist()).hex()
     if isinstance(piece, Blossom):
         return piece.changed(bloom=piece.bloom.changed(tint=tint, throat=tint))
+    assert isinstance(piece, Foliage)
     shadow = _silhouette(boxed)
     along = np.linspace(0, 1, OUTLINE_ROWS)
     halves = np.interp(along, np.linspace(0, 1, SHADOW_SIDE), shadow.mean(1)) * measures.wide / measures.slender
@@ -128,14 +129,12 @@ def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, piece: Part) -> tuple[Im
 
     A sheet's broad face is turned to Z. A wing, a segment and an organ fill their boxes, so they are centred instead.
     """
-    flat = piece.is_sheet or isinstance(piece, Foliage)
+    flat = piece.is_sheet or piece.mesh_has_top
     longest, axis, sign = float(model.size.max()), "xyz".index(use.along[1]), 1 if use.along[0] == "+" else -1
     axis = axis if model.size[axis] > SHEET * longest else int(model.size.argmax())  # It lies flat.
     across = np.delete(np.eye(3), axis, 0)
     frame = frame_along(np.eye(3)[axis] * sign, across[int((across @ model.size).argmax()) * flat])
-    if (
-        isinstance(piece, Wing | Foliage) and frame[2, 2] < 0
-    ):  # Its upper face stays up, which makes a left wing a right one.
+    if piece.mesh_has_top and frame[2, 2] < 0:  # Its upper face stays up, which makes a left wing a right one.
         frame, model = frame * (1, 1, -1), model._replace(triangles=model.triangles[:, ::-1])
     points = model.points @ frame / longest
     size, middle = np.maximum(np.ptp(points, axis=0), SHEET), (points.min(0) + points.max(0)) / 2
@@ -153,7 +152,7 @@ def _fit_to_unit_box(model: ImportedMesh, use: MeshUse, piece: Part) -> tuple[Im
         "fill": volume / size.prod(),
         "cover": _silhouette(boxed).mean(),
     }
-    if not (piece.is_internal or isinstance(piece, Wing | Segment)):
+    if piece.mesh_has_root:
         boxed = boxed._replace(points=(points - root_of(points, model.triangles)) / size * (2, 1, 2))
     digest = _digest(boxed)
     shares = {name: tidy(float(share(value))) for name, value in measures.items()}

@@ -60,6 +60,7 @@ class Organ(Seated, frozen=True, kw_only=True):
     is_internal = True
     moves_to_forks = False
     takes_mesh = True
+    mesh_has_root = False
 
     @property
     def is_bilateral(self) -> bool:

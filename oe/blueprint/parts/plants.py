@@ -204,6 +204,7 @@ class Foliage(Sprig, frozen=True, kw_only=True, tag="leaves"):
     label = "Leaves"
     shelf = "Leaves"
     takes_mesh = True
+    mesh_has_top = True
     grows_on_twigs = True
 
 

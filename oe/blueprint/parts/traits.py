@@ -54,6 +54,8 @@ class Traits(Record, frozen=True, kw_only=True):
     own_tool: ClassVar[str] = ""  # The `tool` that a mod's item may ask for, besides "drop".
     takes_mesh: ClassVar[bool] = False  # A mod's mesh can replace its look.
     mesh_is_only_a_look: ClassVar[bool] = False  # Its mass and area then stay its own.
+    mesh_has_root: ClassVar[bool] = True  # The mesh is seated by its root. Otherwise it fills the part's box.
+    mesh_has_top: ClassVar[bool] = False  # The mesh is a sheet, whose upper face stays up.
     thumbnail: ClassVar[Thumbnail] = Thumbnail()
 
     # In evolution.

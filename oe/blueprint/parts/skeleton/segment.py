@@ -31,6 +31,7 @@ class Segment(Limb, frozen=True, kw_only=True, tag="segment"):
     can_be_trunk = True
     has_shell = True
     takes_mesh = True
+    mesh_has_root = False
     thumbnail = Thumbnail("front")
 
     def grow(self, site: Site, sketch: Sketch) -> Rail:

@@ -76,6 +76,8 @@ class Wing(Vane, frozen=True, kw_only=True, tag="wing"):
     limb_element = "air"
     takes_mesh = True
     mesh_is_only_a_look = True
+    mesh_has_root = False
+    mesh_has_top = True
 
     @property
     def frame(self) -> Array:
