@@ -53,7 +53,7 @@ def test_every_way_of_moving_has_dials_that_change_it(name, element, way):
 
 @pytest.mark.long
 def test_a_result_that_loses_its_exam_is_not_kept(strider, monkeypatch):
-    monkeypatch.setattr("oe.search.training.parameters.MANY_LEGGED_HINT", {"sprinting speed": -6.0})
+    monkeypatch.setattr("oe.search.training.parameters.RUNNING_HINT", {"cornering": -4.0, "running daring": -4.0})
     monkeypatch.setattr(Training, "_scores", lambda self, marks: -np.array([self._value(own) for own in marks]))
     trained, result = train(strider, rounds=1)
     assert result.after < result.before
