@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Self, TypeVar
 
 from oe.core.panda_config import configure
@@ -71,7 +72,8 @@ class Workers:
                 # A forked copy of a process that has drawn would inherit locks that its other threads hold.
                 context = multiprocessing.get_context("spawn")
                 self._pool = self._pool or ProcessPoolExecutor(self.count, context, _start_worker)
-                waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
+                with _ctrl_c_held():
+                    waiting = {self._pool.submit(work, job): k for k, job in jobs.items()}
             while waiting and (ready := wait(waiting, self.timeout, FIRST_COMPLETED).done):
                 for future in ready:
                     k = waiting.pop(future)
@@ -93,6 +95,19 @@ class Workers:
             for process in list((pool._processes or {}).values()):
                 process.kill()
             pool.shutdown()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process that is started within this inherits the hold, so Ctrl+C cannot break into its imports."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker() -> None:
