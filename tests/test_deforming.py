@@ -12,6 +12,7 @@ from oe.editor.model.builds import Build, Builder, Subject, View
 from oe.mesh.coverings.live_paint import LivePaint
 from oe.mesh.coverings.paint import EFFECTS, Painter
 from oe.mesh.guide_binding import deformed
+from oe.mesh.skin import DRAFT_TRIANGLES, FINE_TRIANGLES, make_skin
 from oe.render.layers import Layer
 from scenarios.bodies import ANIMALS, CATALOGUE, animal, drop, of_kind
 from scenarios.dressing import dab
@@ -159,3 +160,10 @@ def test_a_layout_that_reuses_the_last_one_grows_the_same_body_as_a_fresh_one(na
         reusing = tables(after)
         layout._latest.clear()
         assert reusing == tables(after)
+
+
+def test_a_draft_skin_has_far_fewer_triangles_and_the_same_outline(strider):
+    world = grow(strider)
+    draft, skin = make_skin(world, DRAFT_TRIANGLES), make_skin(world, FINE_TRIANGLES)
+    assert len(skin.triangles) > 3 * len(draft.triangles)
+    assert abs(skin.vertices["vertex"].max(0) - draft.vertices["vertex"].max(0)).max() < 0.03
