@@ -3,15 +3,26 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Array, Table, joined
+from oe.geometry.frames import about_z
 from oe.geometry.heightfield import Heightfield
 
 HULL_POINTS, SIGHT_STEPS = 32, 48
 FACINGS = np.indices((3, 3, 3)).reshape(3, -1).T[np.arange(27) != 13] - 1.0  # to the faces, edges and corners of a cube
-SOLID = np.dtype([("centre", float, 3), ("radius", float), ("points", np.float32, (HULL_POINTS, 3))])
+# A solid marked `tree` is a coarse hull of a trunk or a crown, in place of which a climber meets the wood itself.
+SOLID = np.dtype([("centre", float, 3), ("radius", float), ("points", np.float32, (HULL_POINTS, 3)), ("tree", bool)])
+WOOD = np.dtype([("ends", float, (2, 3)), ("radii", float, 2), ("bough", bool)])  # A round cone of trunk or bough.
+
+
+class Stand(NamedTuple):
+    """All the trees of one kind."""
+
+    wood: Table  # of one that is 1 high, at the origin
+    places: Array  # Each one's x, y, z, height and turn.
 
 
 def make_solids(hulls: Array) -> Table:
@@ -29,6 +40,7 @@ class Landscape:
     tops: Heightfield  # The same, but over a cave it is the top of the roof.
     solids: Table = field(default_factory=lambda: np.zeros(0, SOLID))  # Rocks, trunks and those roofs.
     thermals: Array = field(default_factory=lambda: np.zeros((0, 4)))  # x, y, radius, and the updraught in m/s
+    stands: tuple[Stand, ...] = ()
 
     @staticmethod
     def bare(ground: Heightfield) -> "Landscape":
@@ -45,6 +57,24 @@ class Landscape:
         near = np.flatnonzero(gaps < reach)
         solids: Table = self.solids[near[gaps[near].argsort()]]
         return solids
+
+    def wood_near(self, point: Array, reach: float) -> Table:
+        """The pieces of trunk and bough within `reach` of a point, nearest first."""
+        found = [np.zeros(0, WOOD)]
+        for wood, places in self.stands:
+            for x, y, z, height, turn in places[np.hypot(*(places[:, :2] - point[:2]).T) < places[:, 3] + reach]:
+                found.append(tree := wood.copy())
+                tree["ends"], tree["radii"] = (
+                    wood["ends"] @ about_z(turn).T * height + (x, y, z),
+                    wood["radii"] * height,
+                )
+        pieces = joined(found)
+        starts, ways = pieces["ends"][:, 0], pieces["ends"][:, 1] - pieces["ends"][:, 0]
+        shares = (((point - starts) * ways).sum(1) / np.maximum((ways**2).sum(1), 1e-30)).clip(0, 1)
+        gaps = np.linalg.norm(starts + shares[:, None] * ways - point, axis=1) - pieces["radii"].max(1)
+        near = np.flatnonzero(gaps < reach)
+        nearest_first: Table = pieces[near[gaps[near].argsort()]]
+        return nearest_first
 
     def clear_share(self, start: Array, end: Array) -> float:
         """The share of the line from `start` to `end` that is clear of the ground and of solids' bounding hulls."""

@@ -32,11 +32,12 @@ class LandPatch:
     """Unless the space is shared, its origin moves with the patch, so that float32 serves anywhere in the land."""
 
     def __init__(self, land: Landscape, rig: BulletRig, middle: Array, group: int, sight: float, shared: bool) -> None:
-        self._land, self.rig, self._middle, self.group, self._shared = land, rig, middle, group, shared
+        self.land, self.rig, self._middle, self.group, self._shared = land, rig, middle, group, shared
         self._cell = land_shapes.patch_cell(land, float(rig.mover.build["size"]))
         self._bodies: list[BulletRigidBodyNode] = []
         self.sight = sight  # Solids are laid this many metres farther out, for range sensors.
         self.company: list[NodePath] = []  # Other things in the space, which move with its origin.
+        self.close = False  # Whether trees are laid as a climber meets them: trunks as they are drawn, and no crowns.
         self.lay()
 
     def follow(self) -> None:
@@ -57,9 +58,12 @@ class LandPatch:
         self.clear()
         mover, space = self.rig.mover, self.rig.space
         size, travel = float(mover.build["size"]), self.rig.step * math.hypot(*mover.now["velocity"])
-        margin = float(max(GROUND_MARGIN * mover.build["hip_height"], 2 * travel))
-        self.solids = land_shapes.patch_solids(self._land, self._middle, size, self.sight)
-        self._bodies = land_shapes.land_bodies(self._land, self.solids, self._middle, space.unit, size, margin)
+        self.margin = float(max(GROUND_MARGIN * mover.build["hip_height"], 2 * travel))
+        self.solids = land_shapes.patch_solids(self.land, self._middle, size, self.sight)
+        laid = self.solids[~self.solids["tree"]] if self.close else self.solids
+        self._bodies = land_shapes.land_bodies(self.land, laid, self._middle, space.unit, size, self.margin)
+        if self.close:
+            self._bodies += land_shapes.trunk_bodies(self.land, self._middle, space.unit, size)
         for body in self._bodies:
             if self._shared:
                 local, offset = body.get_transform(), LVecBase3f(*(self._middle - space.origin) / space.unit)
@@ -73,7 +77,7 @@ class LandPatch:
         if not mover.status["running"]:
             return self.solids
         return land_shapes.patch_solids(
-            self._land, place, float(mover.build["size"]), math.dist(place, self._middle) / 2
+            self.land, place, float(mover.build["size"]), math.dist(place, self._middle) / 2
         )
 
     def clear(self) -> None:

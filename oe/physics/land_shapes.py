@@ -3,8 +3,14 @@
 import math
 
 import numpy as np
-from panda3d.bullet import BulletConvexHullShape, BulletHeightfieldShape, BulletRigidBodyNode, Z_up
-from panda3d.core import BitMask32, PNMImage, PTA_LVecBase3f, Texture, TransformState
+from panda3d.bullet import (
+    BulletConvexHullShape,
+    BulletHeightfieldShape,
+    BulletMultiSphereShape,
+    BulletRigidBodyNode,
+    Z_up,
+)
+from panda3d.core import BitMask32, LVecBase3f, PNMImage, PTA_float, PTA_LVecBase3f, Texture, TransformState
 
 from oe.core.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
@@ -52,6 +58,22 @@ def land_bodies(
     for body in bodies:
         body.set_friction(1.0)  # Bullet multiplies it by the link's own.
         body.set_into_collide_mask(GROUND_MASK | SOLID_MASK if body.name == "solid" else GROUND_MASK)
+    return bodies
+
+
+def trunk_bodies(land: Landscape, origin: Array, unit: float, size: float) -> list[BulletRigidBodyNode]:
+    """The trunks round a patch's middle, piece by piece."""
+    wood, bodies = land.wood_near(origin, _reach(land, size)), []
+    for piece in wood[~wood["bough"]][:MOST_SOLIDS]:
+        middle, radii = piece["ends"].mean(0), piece["radii"] / unit
+        ends = PTA_LVecBase3f([LVecBase3f(*end) for end in (piece["ends"] - middle) / unit])
+        shape, body = BulletMultiSphereShape(ends, PTA_float(radii.tolist())), BulletRigidBodyNode("solid")
+        shape.set_margin(float(radii.min()))
+        body.add_shape(shape)
+        body.set_transform(TransformState.make_pos(tuple((middle - origin) / unit)))
+        body.set_friction(1.0)
+        body.set_into_collide_mask(GROUND_MASK | SOLID_MASK)
+        bodies.append(body)
     return bodies
 
 

@@ -4,9 +4,11 @@ The game imports the runtime from here alone. Hosts use the smaller part of it t
 """
 
 from oe.physics.tether import Hold
+from oe.physics.things import Thing
 from oe.sim.controls import EASY_RUN, Keys, set_controls
 from oe.sim.creature import gait_of
 from oe.sim.feet import Footfall
+from oe.sim.gripping import Gripping
 from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
@@ -17,6 +19,7 @@ __all__ = [
     "EASY_RUN",
     "BlewUpError",
     "Footfall",
+    "Gripping",
     "Hold",
     "Impact",
     "ImpactFinder",
@@ -24,6 +27,7 @@ __all__ = [
     "LandscapeSimulation",
     "Placement",
     "Progress",
+    "Thing",
     "compile_all",
     "gait_of",
     "rigged",

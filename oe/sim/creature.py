@@ -16,7 +16,7 @@ from oe.analysis.naming import joint_name
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.gaits import GAIT_NAMES
 from oe.body.components import AXES, LEGS, LINKS
-from oe.control.components import ACTUATORS, CRAWLING, FLYING, HABITS, SWIMMING, WALKING
+from oe.control.components import ACTUATORS, CRAWLING, FLYING, GRIPPING, HABITS, SWIMMING, WALKING
 from oe.control.habits import top_rates
 from oe.control.mover import Mover
 from oe.control.wiring import stops
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 MOTIONS = ("bend", "twist", "swing")  # about a bone's own X, Y and Z
 STANDING, FALLEN = "stand", "fallen"
-OFF_ITS_FEET = {CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
+OFF_ITS_FEET = {CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly", GRIPPING: "grip"}
 
 
 def gait_of(mover: Mover) -> str:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.control.mover import Movers
 from oe.core.arrays import Array, Table
@@ -17,8 +18,11 @@ from oe.habitat.medium import describe
 from oe.physics.harness import Harness
 from oe.physics.land import LandPatch, LandTerrain
 from oe.physics.tether import Tether
+from oe.physics.things import Thing
 from oe.physiology.components import ALIVE, MUSCLES, VITALS
+from oe.sim.creature import Creature, CreatureState, Spawned
 from oe.sim.feet import FootfallLog
+from oe.sim.gripping import Gripping
 from oe.sim.placement import Placement, put_down
 from oe.sim.simulation import Simulation
 from oe.sim.stages import CONTROL_EVERY
@@ -41,6 +45,8 @@ class LandscapeSimulation(Simulation):
         if they are `together`.
         """
         self.land, self._land_terrain = land, LandTerrain(land, together)
+        self.things: list[Thing] = []  # That lie about. Add to them, and never take any away.
+        self.gripping: list[Gripping] = []  # by entity
         self._start(self._land_terrain, refinement)
         self.world, self.medium, self.rigs = self._world, self._medium, self._rigs
         self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
@@ -128,6 +134,59 @@ class LandscapeSimulation(Simulation):
         worst = np.zeros(self.world.entity_count)
         np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
         return worst
+
+    def despawn(self, creature: Creature) -> None:
+        if creature in self._creatures:
+            self.gripping.pop(self._creatures.index(creature)).remove()
+        super().despawn(creature)
+
+    def nearest_thing(self, entity: int) -> Thing | None:
+        """The nearest thing that a creature could go and fetch, leaving out those that others have."""
+        return self.gripping[entity].nearest_thing({gripping.thing for gripping in self.gripping})
+
+    def pick_up(self, entity: int, thing: Thing) -> bool:
+        """Send a creature to fetch one of `things`. Returns False if it cannot try, or another has the thing."""
+        if any(gripping.thing is thing for gripping in self.gripping):
+            return False
+        for gripping in self.gripping:
+            if gripping is not self.gripping[entity]:
+                gripping.forget(thing)
+        return self.gripping[entity].pick_up(thing)
+
+    def _add(self, newcomers: Sequence[tuple[Blueprint | None, World, World]]) -> list[Creature]:
+        creatures = super()._add(newcomers)
+        for patch in self.patches[len(self.gripping) :]:
+            self.gripping.append(Gripping(self.world, patch, self.medium, self.things, self._schedule_grips))
+        self._schedule_grips()
+        return creatures
+
+    def _restore(self, spawned: Spawned, state: CreatureState) -> None:
+        super()._restore(spawned, state)
+        own = self.gripping[spawned.entity]
+        own.restore({gripping.thing for gripping in self.gripping if gripping is not own})
+        self._bind()
+
+    def _run(self, steps: int) -> None:
+        super()._run(steps)
+        if self._uses_grips:
+            self._schedule_grips()
+
+    def _substeps_needed(self, present: int) -> int:
+        needed = super()._substeps_needed(present)
+        if self._uses_grips:
+            return max(needed, *(gripping.substeps(self.timestep * self._rate_scale) for gripping in self.gripping))
+        return needed
+
+    def _schedule_grips(self) -> None:
+        if any(gripping.busy != gripping.scheduled for gripping in self.gripping):
+            earlier = self._earlier_poses
+            self._bind()
+            self._earlier_poses = earlier
+
+    def _grip_systems(self) -> list[tuple[str, System]]:
+        systems = [system for gripping in self.gripping for system in gripping.systems()]
+        self._uses_grips = bool(systems)
+        return systems
 
     def _apply_aids(self) -> None:
         if self.harness.on:

@@ -11,10 +11,12 @@ import numpy as np
 
 from oe.body.components import LINKS
 from oe.control.components import OBSTACLES
+from oe.control.grip.tuning import Tuning
 from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
-from oe.habitat.landscape import Landscape
+from oe.habitat.landscape import WOOD, Landscape
 from oe.habitat.medium import MEDIUM
+from oe.sim.gripping import grip_calls
 from oe.sim.stages import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]
@@ -58,6 +60,9 @@ def idle_kernel_calls() -> dict[str, partial[Any]]:
     world, land = World(), Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
     medium, layers = np.zeros(1, MEDIUM.dtype), np.ascontiguousarray(land.layers, float)
     calls = kernel_calls(world, medium, layers, np.zeros((0, 4)), 1 / BASE_RATE) | idle_calls(world[LINKS])
+    surroundings = (world[OBSTACLES], np.zeros(0, WOOD), medium, layers)
+    gripping = grip_calls(world, 0, *surroundings, Tuning())
+    calls |= gripping | {"use grips": partial(gripping["use grips"], 0.0, 0.0)}
     return calls | {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
 
 

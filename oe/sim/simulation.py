@@ -291,8 +291,14 @@ class Simulation:
         stages["read back"].append(System(TransformState.garbage_collect, LIVE_EVERY, last=True))
         for stage, system in self._added_systems:
             stages[stage].append(system._replace(every=system.every * substeps) if system.every > 1 else system)
+        for stage, system in self._grip_systems():
+            stages[stage].append(system)
         self._schedule = Schedule(stages, steps, substeps)
         self._step_check = None
+
+    def _grip_systems(self) -> list[tuple[str, System]]:
+        """Only a landscape has things to take hold of."""
+        return []
 
     def _run(self, steps: int) -> None:
         with self._watching_for_blow_ups():
@@ -306,13 +312,16 @@ class Simulation:
         """Steps are cut finer or coarser only at fixed times, so that a run does not depend on the frame rate."""
         while steps:
             begun, present = self._schedule.steps % LIVE_EVERY, self._schedule.substeps
-            needed = present if begun or self._fixed_step else substeps_needed(self._movers, self.timestep, present)
+            needed = present if begun or self._fixed_step else self._substeps_needed(present)
             if needed != present:
                 earlier = self._earlier_poses
                 self._bind(needed)
                 self._earlier_poses = earlier
             self._schedule.run(some := min(steps, LIVE_EVERY - begun))
             steps -= some
+
+    def _substeps_needed(self, present: int) -> int:
+        return substeps_needed(self._movers, self.timestep, present)
 
     def _run_stages(self, stages: Sequence[str]) -> None:
         with self._watching_for_blow_ups():

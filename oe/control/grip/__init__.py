@@ -1,0 +1,1 @@
+"""Taking hold: climbing, hanging, and reaching for things."""
