@@ -18,7 +18,7 @@ from game.crater.terrain import CELL, RIM_RADIUS, Sites, TerrainGrids, cave_bend
 from oe.core import files, folders
 from oe.core.arrays import Array
 from oe.geometry.heightfield import Heightfield
-from oe.habitat.landscape import Landscape, make_solids
+from oe.habitat.landscape import Landscape, Stand, make_solids
 
 THERMAL_RADIUS, UPDRAUGHT = 0.9, 0.14  # In a vent's radii, and in m/s for each metre of the vent's radius.
 MOST_CACHED = 4
@@ -50,6 +50,7 @@ def load_crater(seed: int = 0) -> Crater:
             terrain = TerrainGrids(*(stored[name] for name in TerrainGrids._fields))
             maps = Maps(*(stored[name] for name in Maps._fields))
             flora, solids = {name: stored[name] for name in KINDS}, stored["solids"]
+            woods = {name: stored[f"{name} wood"] for name in KINDS}
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         terrain = make_terrain(sites, seed)
         spots = {name: place[:2] for name, place in _places(sites, terrain).items()}
@@ -57,9 +58,12 @@ def load_crater(seed: int = 0) -> Crater:
         maps = make_maps(terrain, flora)
         standing = [solids for name, rows in flora.items() for solids in solids_of(model(name), rows)]
         solids = np.concatenate([make_solids(roof_prisms(terrain).reshape(-1, 6, 3)), *standing])
-        _write_cache(path, terrain._asdict() | maps._asdict() | flora | {"solids": solids})
+        woods = {name: model(name).wood for name in KINDS}
+        made = {"solids": solids} | {f"{name} wood": wood for name, wood in woods.items()}
+        _write_cache(path, terrain._asdict() | maps._asdict() | flora | made)
     thermals = np.column_stack([sites.vents[:, :2], sites.vents[:, 2:] * (THERMAL_RADIUS, UPDRAUGHT)])
-    land = Landscape(Heightfield(terrain.floor, CELL), Heightfield(terrain.tops, CELL), solids, thermals)
+    stands = tuple(Stand(wood, flora[name]) for name, wood in woods.items() if len(wood))
+    land = Landscape(Heightfield(terrain.floor, CELL), Heightfield(terrain.tops, CELL), solids, thermals, stands)
     return Crater(seed, terrain, sites, flora, maps, land, _places(sites, terrain))
 
 

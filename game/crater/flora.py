@@ -112,4 +112,7 @@ def placed(points: Array, rows: Array) -> Array:
 
 
 def solids_of(shape: SceneryModel, rows: Array) -> list[Table]:
-    return [make_solids(placed(hull, rows)) for hull in shape.hulls if len(rows)]
+    found = [make_solids(placed(hull, rows)) for hull in shape.hulls if len(rows)]
+    for solids in found:
+        solids["tree"] = len(shape.wood) > 0
+    return found

@@ -15,6 +15,7 @@ from oe.body.grow import grow
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.habitat.conditions import Conditions
+from oe.habitat.landscape import Stand
 from oe.physiology import plant_budget
 from oe.physiology.rates import CAVE_LIGHT
 
@@ -57,7 +58,9 @@ class Garden:
         ]
         planted = [(plot, plot.rows[: len(plot.bed.spots), :5]) for plot in self.plots]
         solids = [solids for plot, rows in planted for solids in solids_of(plot.model, rows)]
-        self.land = replace(self.crater.land, solids=np.concatenate([self.crater.land.solids, *solids]))
+        wild = self.crater.land
+        stands = (*wild.stands, *(Stand(plot.model.wood, rows.copy()) for plot, rows in planted))
+        self.land = replace(wild, solids=np.concatenate([wild.solids, *solids]), stands=stands)
         self._trees = np.vstack([self._wild, *(rows for plot, rows in planted if plot.model.outlines)])
         return True
 

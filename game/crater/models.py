@@ -11,13 +11,14 @@ from oe.botany.growth import PlantGrowth, grow_plants
 from oe.botany.measures import extremes
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import length
-from oe.habitat.landscape import FACINGS
+from oe.habitat.landscape import FACINGS, WOOD
 from oe.mesh.coverings.paint import Paint, Painter
 from oe.mesh.coverings.plant_lod import low_poly_plant
 from oe.mesh.coverings.plants import Outline, PlantMeshes
 from oe.render.uploads import vertex_table
 
 STOUT, CROWN_CORE = 0.012, 0.7  # A stem this thick for the plant's height is solid. So is this much of a solid crown.
+THINNEST_WOOD = 0.002  # A bough that is thinner for the plant's height is no hold.
 PAINT_CELLS = 100_000
 
 
@@ -30,6 +31,7 @@ class SceneryModel(NamedTuple):
     levels: list[DetailLevel]  # from afar, and then from near if that differs
     outlines: list[Outline]
     hulls: list[Array]
+    wood: Table = np.zeros(0, WOOD)  # What a climber meets in place of the hulls, if it has a trunk.
 
 
 def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool) -> SceneryModel:
@@ -39,7 +41,8 @@ def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool)
         low_poly_plant(growths, count, cut_out) for count, cut_out in zip(triangles, (False, True), strict=True)
     )
     hulls = [hull / height for hull in _hulls(growths, height, solid_crown)]
-    return SceneryModel([_level(far, height, paint, False), _level(near, height, paint, True)], near.outlines, hulls)
+    levels = [_level(far, height, paint, False), _level(near, height, paint, True)]
+    return SceneryModel(levels, near.outlines, hulls, _wood(growths, height))
 
 
 def _level(greenery: PlantMeshes, height: float, paint: Paint | None, cut_out: bool) -> DetailLevel:
@@ -70,3 +73,18 @@ def _hulls(growths: list[PlantGrowth], height: float, solid_crown: bool) -> list
             corners = extremes(growth, FACINGS)
             hulls.append(corners.mean(0) + CROWN_CORE * (corners - corners.mean(0)))
     return hulls
+
+
+def _wood(growths: list[PlantGrowth], height: float) -> Table:
+    """Stout stems and the boughs on them, as round cones."""
+    every = [tubes for growth in growths for tubes in growth.tubes]
+    pieces = []
+    for tubes in every:
+        is_stem, girths = tubes.section is not None, tubes.girths / height
+        if tubes.section is not None:
+            girths = girths * np.linalg.norm(tubes.section, axis=2).mean(1) * (girths.max() > STOUT)
+        for points, radii in zip(tubes.points / height, girths, strict=True):
+            for k in np.flatnonzero(np.minimum(radii[:-1], radii[1:]) > THINNEST_WOOD):
+                pieces.append((points[k : k + 2], radii[k : k + 2], not is_stem))
+    wood = np.array(pieces, WOOD)
+    return wood if not wood["bough"].all() else wood[:0]

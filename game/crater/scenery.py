@@ -1,6 +1,7 @@
 """The crater as nodes: ground, cave roofs, plants, grass, water, smoke, dust and sky."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +15,7 @@ from game.crater.flora import KINDS, model
 from game.crater.instancing import InstancedModel
 from game.crater.models import SceneryModel
 from game.crater.sky import Sky
+from game.crater.things import thing_model
 from oe.core.arrays import Array
 from oe.geometry.frames import length
 from oe.habitat.conditions import WAVES, Conditions
@@ -23,12 +25,14 @@ from oe.render.canvas import Canvas
 from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.uploads import attach, make_texture, screen_triangle
+from oe.sim import Thing
 
 SHADERS = Path(__file__).with_name("shaders")
 DETAIL_STEPS = ((1, 135.0), (2, 250.0), (4, 420.0), (8, 1e5))  # cells to a square, and the metres that it serves to
 GRASS_REACH, GRASS_TUFTS, GRASS_HEIGHT = 9.0, 1200, 0.16  # At the lowest quality. Less round a small creature.
 SIGHT_IN_AIR, SIGHT_IN_WATER = 7000.0, 130.0  # metres
 PLANTED_SIGHT = 25.0  # A planted thing is drawn from this many of its heights away.
+THING_SIGHT = 2000.0  # metres. Things are kept near the creature, so all are drawn.
 TURF_LINE = 30.0  # metres. The rim is bare above this.
 SMALL = 0.7  # metres. Under this, a creature gets a finer grain of ground.
 CLEAREST_SIZE = 9.0  # metres. Water is drawn clearer round a larger creature, or it could not be seen whole.
@@ -58,6 +62,8 @@ class Scenery:
         self._ground, self._roofs = self._add_tiles(), attach(root, "roofs", meshes.roofs(crater))
         self.stands = {name: self.add_stand(model(name), kind.aquatic) for name, kind in KINDS.items()}
         self.planted: list[tuple[InstancedModel, PlantedSpecies]] = []
+        self.things: Sequence[Thing] = ()
+        self._thing_models: dict[str, InstancedModel] = {}
         self._grass = attach(root, "grass", meshes.grass(round(GRASS_TUFTS * self._detail**2.6)), unbounded=True)
         self._grass.set_shader(self._shader("grass", "painted"))
         self._grass.set_two_sided(True)
@@ -132,6 +138,13 @@ class Scenery:
             stand.show(self._crater.flora[name], *view, KINDS[name].seen_from, self._detail)
         for stand, plot in self.planted:
             stand.show(plot.rows, *view, PLANTED_SIGHT * (1 + plot.height), 2 * self._detail)
+        for name in {thing.name for thing in self.things} - self._thing_models.keys():
+            self._thing_models[name] = self.add_stand(thing_model(name))
+        for name, stand in self._thing_models.items():
+            rows = [
+                (*thing.position, thing.radius, 2.4 * k) for k, thing in enumerate(self.things) if thing.name == name
+            ]
+            stand.show(np.reshape(rows, (-1, 5)), *view, THING_SIGHT, self._detail)
 
     def _shader(self, vertex: str, fragment: str, *switches: str) -> Shader:
         return program(vertex, fragment, self._canvas.quality, *self._canvas.defines, *switches, folder=SHADERS)

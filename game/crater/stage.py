@@ -43,6 +43,7 @@ from oe.sim import LandscapeSimulation, rigged
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.
 FAT_STEP = 0.04  # A skin is raised again when its fatness has changed by this.
+CLOSED_HAND = 0.7  # How far fingers close round a bough or a thing.
 LEAST_SHARPNESS = 0.45
 ORIGIN_STEP = 16.0  # metres. The ground's textures repeat within this.
 
@@ -97,6 +98,7 @@ class Stage:
         self.acting, self._last = [FaceAnimator(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
         self.scenery.dust.clear()
+        self.scenery.things = ()
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:
         """Whether that changed the garden."""
@@ -129,7 +131,8 @@ class Stage:
         world, movers, conditions = simulation.world, simulation.movers, simulation.conditions
         origin, poses = origin_near(camera), poses.copy()
         poses[:, 3, :3] -= origin
-        motions = bone_motions(world[BONES], world[LINKS], poses, movers.status["jaw"])
+        closed = [CLOSED_HAND * gripping.has_closed_hands for gripping in simulation.gripping]
+        motions = bone_motions(world[BONES], world[LINKS], poses, np.maximum(movers.status["jaw"], closed))
         sky, time, (x, y, z) = self._sky(conditions.air, conditions.daylight), simulation.time + ahead, origin.tolist()
         going_on = self._last is not None and self._last[0] is simulation
         moment = FrameState(max(time - self._last[1], 0) if self._last and going_on else 0.0, origin=(x, y, z))
@@ -164,6 +167,7 @@ class Stage:
         size, centres = self.actors[followed].size, movers.now["centre"]
         company = np.linalg.norm(centres - centres[followed], axis=1)
         shadowed = size * (0.75 + math.ceil(company[company < 4 * size].max() / size))
+        self.scenery.things = simulation.things
         self.garden.tick(moment.seconds, conditions)
         height = float(movers.build["stand_height"][followed])
         self.surround(camera, origin, conditions, simulation.time, centres[followed], shadowed, size, height)

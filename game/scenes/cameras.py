@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from oe.control.components import FLYING, SWIMMING, WALKING
+from oe.control.components import FLYING, GRIPPING, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.core.arrays import Array
 from oe.geometry.frames import about_z, length, unit, vec, wrap_angle
@@ -57,7 +57,7 @@ class FollowCamera:
         easing = 1 - math.exp(-TURNING * seconds * tempo)
         if not mover.status["fallen"]:  # A fallen body's heading means nothing.
             lead = LEAD * math.sqrt(self.haste) * float(mover.walk["turn_rate"]) / (TURNING * tempo)
-            turn = wrap_angle(float(mover.now["heading"]) + lead - self._heading) * easing
+            turn = wrap_angle(_facing(mover) + lead - self._heading) * easing
             self._heading += turn
             orbit.yaw += turn
         # It looks down on a flyer, whose wings would otherwise be edge on.
@@ -81,12 +81,19 @@ class FollowCamera:
     def _travel(self, mover: Mover, seconds: float) -> Array:
         """The creature's velocity, but on land with the rise of the ground in place of its own bounce."""
         x, y, z = mover.now["velocity"].tolist()
-        if mover.status["mode"] in (FLYING, SWIMMING):
+        if mover.status["mode"] in (FLYING, SWIMMING, GRIPPING):
             self._floor = None
             return vec(x, y, z)
         before, self._floor = self._floor, float(mover.now["centre"][2] - mover.now["height"])
         rise = (self._floor - before) / seconds if before is not None and seconds else 0.0
         return vec(x, y, min(max(rise, -math.hypot(x, y)), math.hypot(x, y)))  # A cliff's edge is no slope.
+
+
+def _facing(mover: Mover) -> float:
+    """A creature's heading, or for one on a wall, the way into the wall."""
+    x, y, _ = mover.now["up"].tolist()
+    on_wall = mover.status["mode"] == GRIPPING and math.hypot(x, y) > 0.6
+    return math.atan2(x, -y) if on_wall else float(mover.now["heading"])
 
 
 def clear_of(orbit: Orbit, size: float, land: Landscape, water_level: float) -> Orbit:

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import cycle
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.audio.foley import Soundscape
+from game.crater.climbs import foot_of_cliff, foot_of_tree
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
 from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
+from game.crater.things import Litter
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.driving import on_foot, walk_action
 from game.scenes.hud import Hud
@@ -24,7 +27,7 @@ from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
-from oe.sim import BlewUpError, Keys, LandscapeSimulation, set_controls
+from oe.sim import BlewUpError, Gripping, Keys, LandscapeSimulation, set_controls
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
@@ -56,6 +59,7 @@ class DriveScene:
         stage.cast(actors)
         self._restart()
         self.camera, self._grabbing, self._holding = self._following(), MouseGrab(stage), False
+        self._biting, self._climbs = False, cycle((("tree", foot_of_tree), ("cliff", foot_of_cliff)))
         self._panel, self._minimap = SetupPanel(ui, crater_setup), Minimap(ui, stage.crater)
         camera = Action("Free camera", icons.ICON_FA_VIDEO, "Fly the camera, or follow again", self._switch_camera)
         assist_help = "A harness that levels the trunk by torque alone"
@@ -75,6 +79,12 @@ class DriveScene:
         if self.simulation.movers.build["winged"].any():
             launch_help = "Start again in the air, over here"
             self._actions.append(Action("Launch", icons.ICON_FA_DOVE, launch_help, self._launch, ("T",)))
+        if any(gripping.can_hold_on for gripping in self.simulation.gripping):
+            about = "Take hold of the trunks, cliffs and boughs that it comes to, or let go"
+            climb = Action("Climb", icons.ICON_FA_HAND_FIST, about, self._switch_climbing, ("B",))
+            about = "Go to the foot of the nearest tree, ready to climb. Again, for the nearest cliff"
+            find = Action("Find a climb", icons.ICON_FA_TREE, about, self._find_climb, ("J",))
+            self._actions += [climb._replace(lit=lambda: bool(self.gripping.row["willing"])), find]
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
         self.hud = Hud(ui, self._actions, needs)
@@ -82,6 +92,10 @@ class DriveScene:
     @property
     def mover(self) -> Mover:
         return self.simulation.movers.of(self.driven)
+
+    @property
+    def gripping(self) -> Gripping:
+        return self.simulation.gripping[self.driven]
 
     @property
     def soundscape(self) -> Soundscape:
@@ -93,8 +107,9 @@ class DriveScene:
         return abs(float(self.mover.status["phase"]))
 
     def reset(self) -> None:
-        assist = self.simulation.harness.on
+        assist, climbing = self.simulation.harness.on, bool(self.gripping.row["willing"])
         self._restart()
+        self.gripping.set_climbing(climbing)
         self.simulation.harness.switch(assist)
 
     def go_to(self, place: Place) -> None:
@@ -145,6 +160,7 @@ class DriveScene:
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
         placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
         self.simulation = LandscapeSimulation(list(placed), land, conditions)
+        self._litters = [Litter(self.simulation, entity, self.crater.seed) for entity in range(len(worlds))]
         self._follow()
 
     def _follow(self) -> None:
@@ -160,6 +176,7 @@ class DriveScene:
             self._ui.notify(f"{error} It has been reset.")
             self.reset()
             self.paused = True
+        self._litters[self.driven].follow()
         x, y, z = self.mover.now["centre"].tolist()
         if max(abs(x), abs(y)) > self.simulation.land.ground.half_width or z > CEILING:
             self._ui.notify("It has left the crater, and has been reset.")
@@ -187,8 +204,30 @@ class DriveScene:
             self.follow_camera.orbit.orbit(*drag)
             self.follow_camera.orbit.zoom(notches)
             if self.mover.status["mode"] == WALKING:
-                keys = on_foot(keys, self._ui.keys.walking, float(self.mover.energy["reserve"]))
+                walking = self._ui.keys.walking or bool(self.gripping.row["willing"])
+                keys = on_foot(keys, walking, float(self.mover.energy["reserve"]))
+            if keys.bite and not self._biting:
+                self._pick_up_or_drop()
+            self._biting = bool(keys.bite)
             set_controls(self.simulation.creatures[self.driven].controls, keys)
+
+    def _pick_up_or_drop(self) -> None:
+        if self.gripping.thing:
+            self.gripping.drop()
+        elif thing := self.simulation.nearest_thing(self.driven):
+            self.simulation.pick_up(self.driven, thing)
+
+    def _switch_climbing(self) -> None:
+        self.gripping.set_climbing(not self.gripping.row["willing"])
+
+    def _find_climb(self) -> None:
+        (x, y, _), level = self.mover.now["centre"].tolist(), self.simulation.conditions.water_level
+        name, find = next(self._climbs)
+        if place := find(self.crater, Place(x, y, 0), float(self.mover.build["size"]), level):
+            self.go_to(place)
+            self.gripping.set_climbing(True)
+        else:
+            self._ui.notify(f"There is no {name} with dry ground at its foot.")
 
     def _launch(self) -> None:
         x, y, _ = self.mover.now["centre"].tolist()

@@ -9,12 +9,14 @@ from imgui_bundle import imgui
 
 from game.crater.stage import Actor
 from game.scenes.driving import PACE_HINT
+from game.scenes.gripping import grip_doing, grip_warnings, moving_hint, prompt
 from game.scenes.ground_camera import MOVING
 from game.scenes.vitals import NeedsSettings, draw_vitals, vital_warnings
+from oe.analysis.climbing import estimate_climbing
 from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import StrainRecord
-from oe.control.components import CRAWLING, FLIGHTS, FLYING, SWIMMING, WALKING
+from oe.control.components import CRAWLING, FLIGHTS, FLYING, GRIPPING, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
@@ -45,7 +47,7 @@ HINTS = {
     FLYING: "<Forward>: flap   <Back>: brake   <Turn left> <Turn right>: bank   <Rise>: climb   <Dive>: dive and land",
 }
 FREE_HINT = MOVING + "   <Step left> <Step right>: down, up   <Sprint>: fast   Drag: look   Wheel: speed"
-WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly"}
+WAYS = {WALKING: "walk", CRAWLING: "crawl", SWIMMING: "swim", FLYING: "fly", GRIPPING: "walk"}
 
 
 class Hud:
@@ -55,6 +57,8 @@ class Hud:
         self._speed = self._power = self._work = 0.0
         self._watched: LandscapeSimulation | None = None
         self._hindrances = lru_cache(maxsize=1)(hindrances)
+        self._climbing = lru_cache(maxsize=1)(estimate_climbing)
+        self.prompt = ""  # What it could do with its grips here and now.
         self._strains: list[StrainRecord] = []
         self._falls: dict[int, tuple[int, str]] = {}  # For each entity: its count of falls, and why it last fell.
         self.warnings: list[str] = []
@@ -77,7 +81,7 @@ class Hud:
             self._watched, self._speed, self._power, self._work = simulation, 0.0, 0.0, 0.0
         if seconds:
             share, worked = 1 - math.exp(-seconds / READOUT_SECONDS), mover.energy["work"] - self._work
-            speed = length(mover.now["velocity"] * (1, 1, mover.status["mode"] in (SWIMMING, FLYING)))
+            speed = length(mover.now["velocity"] * (1, 1, mover.status["mode"] in (SWIMMING, FLYING, GRIPPING)))
             self._speed += (speed - self._speed) * share
             self._power += (min(max(worked / seconds, 0), 1e3 * mover.build["mass"]) - self._power) * share
         self._work, self.warnings = float(mover.energy["work"]), self._warnings(actor, simulation, mover)
@@ -102,8 +106,15 @@ class Hud:
                     clicked = action
                 imgui.same_line()
         with ui.card("keys", screen.width / 2, screen.height - MARGIN, (0.5, 1), solid=False):
-            moving = HINTS[int(mover.status["mode"])].format(leap="take off" if mover.build["winged"] else "jump")
+            usual = HINTS.get(int(mover.status["mode"]), HINTS[WALKING])
+            moving = moving_hint(simulation.gripping[entity]) or usual
+            moving = moving.format(leap="take off" if mover.build["winged"] else "jump")
             ui.hint(FREE_HINT if self._actions["Free camera"].lit() else f"{moving}   {LOOKING}")
+            above = imgui.get_window_pos().y - 6
+        self.prompt = prompt(simulation, entity, self._climbing(actor.world, simulation.conditions.gravity))
+        if self.prompt and not self._actions["Free camera"].lit():
+            with ui.card("grips", screen.width / 2, above, (0.5, 1), solid=False):
+                ui.hint(ui.in_units(self.prompt))
         return clicked
 
     def _figures(self, simulation: LandscapeSimulation, mover: Mover) -> dict[str, str]:
@@ -123,6 +134,8 @@ class Hud:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
         if mover.controls["limp"] or mover.status["fallen"] or mover.walk["jump_time"]:
             return "limp" if mover.controls["limp"] else "fallen" if mover.status["fallen"] else "jumping"
+        if (gripping := grip_doing(simulation.gripping[entity])) or mover.status["mode"] == GRIPPING:
+            return gripping
         if mover.status["mode"] == FLYING:
             flight = flights[flights["entity"] == entity][0]
             if mover.now["height"] < 1.2 * mover.build["stand_height"] and mover.energy["reserve"] < 0.2:
@@ -161,6 +174,8 @@ class Hud:
             found.append(self._ui.keys.filled(f"It has fallen, and is trying to get up. {why} <Reset R> resets it."))
         if (hurt := injury(self._strains[mover.build["entity"]])) and hurt.sentence not in " ".join(found):
             found.append(hurt.sentence)
+        gripping = simulation.gripping[mover.build["entity"]]
+        found += grip_warnings(gripping, self._climbing(actor.world, simulation.conditions.gravity))
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
         return [self._ui.in_units(warning) for warning in found]
