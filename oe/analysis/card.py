@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from oe.analysis.climbing import Climbing, estimate_climbing
 from oe.analysis.diagnosis import organ_problems
 from oe.analysis.sprint import Sprint, estimate_sprint
 from oe.blueprint import edits
@@ -75,6 +76,7 @@ class Physique(Struct, frozen=True):
     eats: Diet | None = None
     tendon_j: float = 0.0  # The most energy that the tendons of all its legs hold.
     sprint: Sprint | None = None  # None if it cannot walk, or falls when it sprints.
+    climbing: Climbing | None = None  # None if it has too few limbs to climb with.
 
 
 class Measured(Struct, frozen=True):
@@ -154,6 +156,7 @@ def _animal_card(blueprint: Blueprint, conditions: Conditions) -> Card:
         sexes=mating.sexes(systems),
         eats=diet_of(systems),
         tendon_j=float(world[STEPS]["tendon_capacity"].sum()),
+        climbing=estimate_climbing(world, gravity),
     )
     if blueprint.is_machine:
         physique = replace(physique, sustained_power_w=rates.SUSTAINED * physique.muscle_kg)

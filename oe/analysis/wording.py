@@ -92,7 +92,7 @@ def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     if not isinstance(root, Ground):
         mass = format_quantity(physique.plants_kg, "kg", imperial)
         weight = CardFigure("Plants", mass, "The weight that it carries.")
-        return _animal_figures(card, imperial) + [weight, *plants] * bool(physique.plants_kg)
+        return _animal_figures(card, imperial) + _climbing_figures(card) + [weight, *plants] * bool(physique.plants_kg)
     homes = ", ".join(name for name in ("land", "water") if getattr(physique.lives, name)) or "nowhere"
     ways = ["spores"] * (root.threads == "mycelium") + ["its roots"] * root.suckers
     ways += ["seed"] * flowers(card.systems.blueprint)
@@ -102,6 +102,13 @@ def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
         CardFigure("Habitat", homes, "Where it makes more than it burns."),
         CardFigure("Spreads by", spreading, "Once it is planted in the crater. Seed needs the sandbox."),
     ]
+
+
+def _climbing_figures(card: Card) -> list[CardFigure]:
+    if (climbing := card.physique.climbing) is None:
+        return []
+    about = f"The steepest face that it can go up, estimated from its grips and its weight. {climbing.advice}"
+    return [CardFigure("Climbs", climbing.summary, about.strip())]
 
 
 def _animal_figures(card: Card, imperial: bool) -> list[CardFigure]:

@@ -9,6 +9,7 @@ from oe.core.world import Column, Component, boolean, integer, reference, state,
 
 TAIL, BACK, NECK, FREE_LIMB = 1, 2, 3, 4
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
+GRIPPING = 4  # The mode of a body that is climbing, hanging or reaching. Only `oe.control.grip` starts and ends it.
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
 NO_LIMIT, SUPPORT, SWING, BONE, BALANCE, BREATH, GROUND = range(7)  # What keeps a runner from going faster.

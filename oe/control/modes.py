@@ -1,6 +1,6 @@
 """Which way of moving suits where a body is now."""
 
-from oe.control.components import AFLOAT, CRAWLING, FLYING, SWIMMING, WADING, WALKING
+from oe.control.components import AFLOAT, CRAWLING, FLYING, GRIPPING, SWIMMING, WADING, WALKING
 from oe.control.ground import ground_height, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -27,7 +27,7 @@ def choose_mode(movers: Movers, mediums: Table, layers: Array, dt: float) -> Non
         now.height = now.centre[2] - ground - walk.rock_height
         mode = _suited_mode(mover, (mediums[0].water_level - ground) / mover.build.stand_height)
         status.mode_time += dt
-        if mode == status.mode:
+        if status.mode in (mode, GRIPPING):
             continue
         unwilling = mover.delayed.rise >= 0 and mover.delayed.forward > 0
         if status.mode == FLYING and not mover.controls.limp and (unwilling or now.up[2] < CRASHED):

@@ -12,6 +12,7 @@ from oe.control.run.fitting import add_runner
 from oe.control.wiring import add_movement
 from oe.physiology import plant_budget
 from oe.physiology.components import BREATHERS, MUSCLES, VITALS
+from oe.physiology.grips import add_grips
 from oe.physiology.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.rates import BREAKING, DAY, FAT_ENERGY
@@ -34,6 +35,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     add_mover(world, blueprint.flap)
     systems = OrganSystems(blueprint, world)
     add_muscles(world)
+    add_grips(systems)
     add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING)
     if moving:
         add_movement(world, blueprint.movement)
