@@ -32,6 +32,7 @@ from oe.body.growth.mass import weigh
 from oe.body.growth.membranes import add_membranes
 from oe.body.growth.plants import add_plants
 from oe.body.growth.surfaces import add_surfaces
+from oe.body.jets import add_jets
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, Component, World
 from oe.geometry import cones
@@ -77,6 +78,7 @@ def grow(blueprint: Blueprint) -> World:
     add_plants(world, blueprint)
     find_legs(world)
     add_surfaces(world)
+    add_jets(world, blueprint)
     return world
 
 

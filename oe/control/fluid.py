@@ -2,6 +2,8 @@
 
 import math
 
+from oe.control import foils
+from oe.control.components import SWIMMING
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
@@ -12,13 +14,12 @@ from oe.habitat.conditions import WATER_DENSITY, WATER_VISCOSITY
 from oe.habitat.kernels import air_density, water_surface, wind_at
 
 CROSS_DRAG, BODY_LIFT = 1.0, 0.25  # Coefficients across a stretch of flesh: in crossflow, and with speed along it.
-PLATE_DRAG, STALL, SPAN_EFFICIENCY = 1.8, 1.9, 0.9  # A foil's lift is half lost where it would have reached STALL.
 ADDED_MASS = 0.5  # of the water that flesh displaces, and of the cylinder round a fin's chord
 STIFFEST = 1.2  # Drag may take this share of a link's speed in one tick. More would ring.
 NEGLIGIBLE = 0.005  # of the weight. Air that pushes less is left out.
 BLASIUS, TURBULENT_FRICTION = 1.33, 0.003  # Skin friction is BLASIUS / sqrt(Reynolds number), plus a floor.
-STALL_ANGLE = 0.7  # radians, at which even a short foil stalls
 ADDED_MASS_STEP = 0.1  # Bullet is told of a link's added mass when it has changed by this share of the whole.
+STALL, foil = foils.STALL, kernel(foils.foil)
 
 
 @kernel
@@ -31,17 +32,6 @@ def air_round(mover: Mover, medium: Row, thermals: Array) -> tuple[float, Vec]:
 @kernel
 def skin_friction(density: float, viscosity: float, speed: float, size: float) -> float:
     return BLASIUS / math.sqrt(density * speed * size / viscosity + 1e-6) + TURBULENT_FRICTION
-
-
-@kernel
-def foil(attack: float, aspect: float, stall: float) -> tuple[float, float]:
-    """The lift and drag coefficients at an angle of attack, leaving out friction."""
-    linear = 2 * math.pi * aspect / (2 + math.sqrt(aspect * aspect + 4)) * attack
-    attached = 1 / (1 + (linear / stall) ** 8 + (attack * STALL / stall / STALL_ANGLE) ** 8)
-    sine = math.sin(attack)
-    pressed = (1 - attached) * PLATE_DRAG * sine
-    induced = attached * linear * linear / (math.pi * SPAN_EFFICIENCY * aspect)
-    return attached * linear + pressed * math.cos(attack), induced + pressed * sine
 
 
 @system
@@ -90,10 +80,11 @@ def _push_link(
 ) -> None:
     force, torque, righting = ZERO, ZERO, ZERO
     stiffness, carried, lifted = 0.0, 0.0, 0.0
+    diving = mover.status.mode == SWIMMING and mover.swim.streamlined > 0.01
     for k in range(mover.build.first_bulk, mover.build.first_bulk + mover.build.bulk_count):
         piece = bulk[k]
         if piece.link == row:
-            arm = turned(link, minus(of(piece.centre), of(link.centre)))
+            arm = turned(link, plus(minus(of(piece.centre), of(link.centre)), of(mover.swim.buoyancy_shift), 1.0))
             drag, damping, wet = _drag(link, piece, arm, level, air, medium.viscosity, wind, mover.build.length)
             force, torque = plus(force, drag, 1.0), plus(torque, cross(arm, drag), 1.0)
             stiffness += damping * mobility(link, arm)
@@ -103,13 +94,16 @@ def _push_link(
             mover.now.wet += wet * piece.volume / mover.build.volume
     for k in range(mover.build.first_surface, mover.build.first_surface + mover.build.surface_count):
         surface = surfaces[k]
-        if surface.link == row and not surface.flapped:
-            arm = turned(link, minus(of(surface.centre), of(link.centre)))
+        # The air's push on a wing that beats is worked out with the wing. The water's is here, for one that dives.
+        if surface.link == row and (not surface.flapped or diving):
+            spread = 1 - link.furl if surface.flapped else 1.0
+            centre = plus(of(link.pivot), minus(of(surface.centre), of(link.pivot)), spread)
+            arm, area = turned(link, minus(centre, of(link.centre))), spread * spread
             wet = clamp(0.5 + (level - link.pose[3, 2] - arm[2]) / math.sqrt(surface.area), 0.0, 1.0)
-            lift, damping = _lift(link, surface, arm, wet, air, medium.viscosity, wind)
-            force, torque = plus(force, lift, 1.0), plus(torque, cross(arm, lift), 1.0)
-            stiffness += damping * mobility(link, arm)
-            carried += ADDED_MASS * WATER_DENSITY * wet * surface.area * math.pi / 4 * surface.chord
+            lift, damping = _lift(link, surface, arm, wet, 0.0 if surface.flapped else air, medium.viscosity, wind)
+            force, torque = plus(force, lift, area), plus(torque, cross(arm, lift), area)
+            stiffness += damping * area * mobility(link, arm)
+            carried += ADDED_MASS * WATER_DENSITY * wet * surface.area * area * math.pi / 4 * surface.chord * spread
     share = min(STIFFEST / (stiffness * dt + 1e-12), 1.0)
     store(link.force, scaled(force, share))
     store(link.torque, plus(scaled(torque, share), righting, medium.gravity))

@@ -45,7 +45,7 @@ def faculties(systems: OrganSystems) -> Faculties:
         eats_plants=plants >= max(LEAST_YIELD, LEAST_AGAINST_MEAT * meat) or plants > meat,
         eats_meat=meat > plants,
         winged=winged,
-        aquatic=not (winged or len(world[LEGS])) and (len(world[SURFACES]) > 0 or gilled),
+        aquatic=not (winged or len(world[LEGS])) and (len(world[SURFACES]) > 0 or gilled or systems.is_diver),
     )
 
 

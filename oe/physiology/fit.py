@@ -13,7 +13,9 @@ from oe.blueprint.parts.organs import Cargo
 from oe.body import flight
 from oe.body.components import BODIES, LEGS, SURFACES
 from oe.body.grow import grow
+from oe.body.jets import only_jets
 from oe.body.report import hindrances
+from oe.body.swimming import beats_upwards
 from oe.core.errors import InputError
 from oe.geometry.frames import length
 from oe.habitat.conditions import EARTH
@@ -24,6 +26,7 @@ from oe.physiology.species import systems_of
 from oe.physiology.tubes import Plumbing
 
 TINY_BODY = 0.002  # kg. A lighter body breathes as an insect does.
+LIGHTEST_WHALE = 20.0  # kg. A heavier swimmer whose tail beats up and down is given lungs, as whales have.
 HEAVY = 300.0  # kg. Past this, heart and lungs are made larger, since each kilogram of them does less.
 BELLY_FAT = Fat(id=1, at=0.5, offset_z=-1.0, spread=1.6, thickness=0.4)
 
@@ -97,14 +100,16 @@ def fit_stock_organs(blueprint: Blueprint) -> Blueprint:
     cannot, mass = hindrances(world, EARTH), float(world[BODIES]["mass"][0])
     flies, legless = len(flight.flapping_shoulders(world)) > 1, not len(world[LEGS])
     swims = legless and not flies and not cannot["swim"] and len(blueprint.parts) > 1
-    finned = swims and len(world[SURFACES]) > 0
-    names = ["great-heart" if flies else "simple-heart" if finned else "heart", "kidney"]
-    if mass < TINY_BODY and not finned:
+    finned, jets = swims and len(world[SURFACES]) > 0, swims and only_jets(world)
+    whale = finned and beats_upwards(world) and not jets and mass > LIGHTEST_WHALE
+    fish = (finned or jets) and not whale
+    names = ["great-heart" if flies else "simple-heart" if fish else "heart", "kidney"]
+    if mass < TINY_BODY and not fish:
         names = ["tube-heart", "tubules", "tracheae", "nostril"]
-    elif not finned or not cannot["crawl"]:
+    elif not fish:
         names += ["bird-lung" if flies else "lung", "nostril"]
-    names += ["gill"] * swims
-    names += ["mouth", "stomach", "liver", "intestine", "cloaca", "brain", "ovary", "sprayer" if finned else "genitals"]
+    names += ["gill"] * (swims and not whale)
+    names += ["mouth", "stomach", "liver", "intestine", "cloaca", "brain", "ovary", "sprayer" if fish else "genitals"]
     size = max(mass / HEAVY, 1) ** 0.1
     sites = OrganSites(blueprint)
     blueprint = blueprint.changed(blood=Blood(circulation="open" if "tracheae" in names else "closed"))

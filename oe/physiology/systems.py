@@ -15,6 +15,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parts import organs as kinds
 from oe.blueprint.parts.organs import Organ
 from oe.body.components import BODIES, CONES, ORGANS
+from oe.body.swimming import is_built_to_swim
 from oe.core.world import World
 from oe.physiology.organs import USUAL_MASS, lean_mass, parts_of, settle_organs
 from oe.physiology.tubes import Plumbing
@@ -25,6 +26,7 @@ AEROBIC_SCALING, BASAL_SCALING = -0.1, -0.25  # of each kilogram's rate, with th
 TRACHEAL_REACH = 0.012  # metres of flesh that air tubes serve in full
 OPEN_FLOW, UNPIPED = 0.55, 0.35  # Open blood's flow against closed, and the share of that which needs no conduit.
 BLOOD_OXYGEN, LUNG_OXYGEN = 130.0, 5000.0  # joules in store, for each kilogram of body and of lung
+DIVER_OXYGEN = 1100.0  # joules more for each kilogram of a diver, whose muscle is dark with myoglobin
 USUAL_FILTERS, USUAL_INTESTINE, USUAL_LIVER = 0.004, 0.025, 0.02  # shares of the body's mass
 MEAL = 1.2e7  # joules that each kilogram of stomach holds. An intestine holds a tenth as much.
 DIGESTING = 7.0  # The usual gut passes food at this many times the resting rate.
@@ -146,7 +148,14 @@ class OrganSystems:
     @property
     def oxygen_capacity(self) -> float:
         lungs = sum(mass / lung.tier.efficiency for lung, mass in self.working(kinds.Lung))
-        return self.mass * BLOOD_OXYGEN * PIGMENTS[self.blueprint.blood.pigment].holding + lungs * LUNG_OXYGEN
+        in_flesh = BLOOD_OXYGEN * PIGMENTS[self.blueprint.blood.pigment].holding + DIVER_OXYGEN * self.is_diver
+        return self.mass * in_flesh + lungs * LUNG_OXYGEN
+
+    @cached_property
+    def is_diver(self) -> bool:
+        """Whether it lives in water on air: it is built to swim, and has lungs but no gills."""
+        lunged = any(not isinstance(lung, kinds.Tracheae) for lung, _ in self.working(kinds.Lung))
+        return lunged and not self.working(kinds.Gill) and is_built_to_swim(self.world)
 
     @property
     def filtering(self) -> float:

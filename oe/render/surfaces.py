@@ -31,8 +31,8 @@ class SurfaceKind(NamedTuple):
 
 # By the name of the `Outfit`'s mesh.
 SURFACE_KINDS = {
-    "skin": SurfaceKind("creature", "skin"),
-    "fur": SurfaceKind("creature", "skin", ("FUR", "ONE_COLOUR"), two_sided=True),
+    "skin": SurfaceKind("creature", "skin", ("FLESH",)),
+    "fur": SurfaceKind("creature", "skin", ("FLESH", "FUR", "ONE_COLOUR"), two_sided=True),
     "outer": SurfaceKind("creature", "fitting"),
     "garments": SurfaceKind("creature", "fitting"),
     "wood": SurfaceKind("plant", "plant", two_sided=True),

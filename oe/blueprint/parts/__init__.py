@@ -30,6 +30,7 @@ from oe.blueprint.parts.organs import (
 from oe.blueprint.parts.ornaments import Ear, Horn, Tooth
 from oe.blueprint.parts.plants import Blossom, Bough, Foliage, Fungus, Ground, Stem
 from oe.blueprint.parts.sensor import Sensor
+from oe.blueprint.parts.skeleton.bell import Bell
 from oe.blueprint.parts.skeleton.block import Block, Jaw
 from oe.blueprint.parts.skeleton.bone import Bone
 from oe.blueprint.parts.skeleton.chain import Chain

@@ -5,21 +5,22 @@ import math
 
 import numpy as np
 
-from oe.blueprint.parts.skeleton.joint_runs import TAIL_MOTIONS
 from oe.blueprint.sketch import MUSCLE, Role
 from oe.body.components import AXES, BODIES, BONES, BULK, CONES, LEGS, LINKS, MAX_LEG_AXES, SURFACES
 from oe.body.growth.legs import lies_on_belly, palms_of
+from oe.body.jets import JETS, TRAILING
 from oe.body.reduction import spine_count
 from oe.body.rig import axes_between, carried_links
-from oe.control.components import HABITS, OARS, TAIL
+from oe.body.swimming import beats_upwards
+from oe.control.components import FLAPPING, HABITS, JETTING, KICKING, OARS, PADDLING, TAIL
 from oe.control.mover import BUILDS, Movers, mover_of
+from oe.control.swim.posture import add_aims, add_flippers, add_swimmer
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 
 AHEAD = vec(0, 1, 0)
-TRAILING = -0.7  # A fin trails if the cosine between its span and the way ahead is less than this.
 TWITCH, TWITCH_A_METRE = 0.04, 0.12  # The time of the quickest tail beat, in seconds: longer muscles are slower.
 TAIL_SWING = 0.11  # either way, in body lengths
 # A swimming wave: its length in bodies, how much shorter an eel's is, and its height at the head against the tail.
@@ -28,12 +29,16 @@ FIN_LAG = 0.75  # radians of the cycle. A tail fin that only continued the wave 
 CRAWL_WAVES = (1.3, 0.4)  # along a stout body, and how many more along an eel's
 SLENDER = 9.0  # lengths for each girth, past which a body swims as an eel does
 BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of a fin
+STIFF_BEND = 0.33  # of that, up and down, in a body with legs that is built to swim
 FIN_FLAP, FIN_FEATHER, TENTACLE_WAVE = 0.6, 0.55, 0.55  # radians
+LEG_RUDDER, KICK_RUDDER = 0.45, 0.8  # How far trailing legs swing in a full turn, in their lengths.
 SLITHER = 0.95  # radians between the body and its track, at most
 BELLY_GLIDE, BELLY_GRIP = 0.1, 6.0  # Its friction lengthwise and sideways, where it digs a groove.
 CRAWL_RATE, ROWING_RATE = 0.8, 0.66  # in sqrt(g / length), and sqrt(g / reach)
 RAISED_NECK = 0.85  # A crawler keeps the pose of its spine from this share of its length forwards.
 DEEPEST_BREATH = 0.04  # of the body's volume
+JELLY_RANGE = 0.05  # The same for a body that jets, which trades the salts in its flesh for lighter ones.
+JET_FIN_FLAP = 0.25  # Its fins only ripple, by this share of a stroke.
 ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
 HAULING_STRENGTH = 3.0  # of M g L, shared among the arms
 SHORTEST_OAR = 0.4  # of the longest
@@ -54,12 +59,13 @@ def add_strokes(world: World) -> None:
 
     girth = 2 * world[CONES]["radii"][world[CONES]["bone"] < spine_count(world)].max()
     slenderness = world[BONES]["length"][: spine_count(world)].sum() / girth
-    rowed = _stroke_fins(world, slenderness)
-    slithers = not (mover.build["leg_count"] or len(oars))
+    to_swim, style = add_swimmer(world), mover.build["swim_style"]
+    rowed = _stroke_fins(world, slenderness, to_swim) or style in (FLAPPING, KICKING)
+    slithers = not (mover.build["leg_count"] or len(oars) or style == JETTING)
     turns = _straighten(world, spine) if slithers else {}
     if mover.build["leg_count"] or slithers:
-        _wave_spine(world, spine, turns, slenderness, 0.0 if rowed else 1.0)
-    for rows in trailing:
+        _wave_spine(world, spine, turns, slenderness, 0.0 if rowed else 1.0, to_swim)
+    for rows in trailing if style != JETTING else ():
         _wave_tentacle(world, rows)
     if not mover.build["leg_count"]:
         for oar in oars:
@@ -70,6 +76,25 @@ def add_strokes(world: World) -> None:
         links["friction"] = np.maximum(links["friction"], BELLY_GRIP)
         links["glide"] = BELLY_GLIDE / BELLY_GRIP
     _strengthen(world, (links["role"][axes["link"]] == Role.FIN.value) | (not mover.build["leg_count"]))
+    add_flippers(world, to_swim)
+    behind = (oars["root"] - world[BODIES]["centre"][0]) @ to_swim[1] < 0
+    oars["rudder"] = behind * (KICK_RUDDER if style == KICKING else LEG_RUDDER)
+    if style == KICKING:
+        oars["kicks"], oars["lag"] = behind, 0
+    _add_jet_strokes(world)
+    add_aims(world, to_swim)
+
+
+def _add_jet_strokes(world: World) -> None:
+    """A body that jets strokes at its largest jet's rate, and starts out as heavy as the water."""
+    mover, jets = mover_of(world), world[JETS]
+    jets["link"] = world[BONES]["link"][jets["bone"]]
+    if mover.build["swim_style"] == JETTING:
+        heaviness = mover.build["mass"] / (WATER_DENSITY * mover.build["volume"]) - 1
+        mover.build["stroke_rate"] = jets["rate"][jets["stroke_volume"].argmax()]
+        mover.build["buoyancy_range"] = JELLY_RANGE
+        mover.swim["volume_change"] = np.clip(heaviness, -JELLY_RANGE, JELLY_RANGE)
+        world[HABITS]["stroke"] *= (JET_FIN_FLAP, 1)
 
 
 def _spine_links(world: World) -> Array:
@@ -129,23 +154,24 @@ def _arch(world: World, oar: Table) -> None:
         habits["rest"][row] = np.clip(turn, habits["low"][row], habits["high"][row])
 
 
-def _stroke_fins(world: World, slenderness: float) -> bool:
+def _stroke_fins(world: World, slenderness: float, to_swim: Array) -> bool:
     """Every free fin steers. Returns whether the side fins also drive it, for want of a better tail."""
     links, axes, habits, surfaces = world[LINKS], world[AXES], world[HABITS], world[SURFACES]
     centre, mover = world[BODIES]["centre"][0], mover_of(world)
     fins = surfaces[world[BONES]["role"][surfaces["bone"]] == Role.FIN.value]
-    trails = world[BONES]["frame"][fins["bone"], 1, 1] < TRAILING
+    trails = world[BONES]["frame"][fins["bone"], :, 1] @ to_swim[1] < TRAILING
     free = links["bone"][fins["link"]] == fins["bone"]
     rowed = bool(fins["area"][free & ~trails].sum() > 3 * fins["area"][trails].sum()) and slenderness < SLENDER
     for axis, habit in zip(axes, habits, strict=True):
         own = fins[free & (fins["link"] == axis["link"])]
         if not len(own):
             continue
-        about, normal, middle = _turns_about(world, axis), own["normal"][0], np.average(own["centre"], 0, own["area"])
-        span = links["frame"][axis["link"], :, 1]
+        about, normal = to_swim @ _turns_about(world, axis), to_swim @ own["normal"][0]
+        arm = to_swim @ (np.average(own["centre"], 0, own["area"]) - centre)
+        span = to_swim @ links["frame"][axis["link"], :, 1]
         tilts, flaps = cross(about, AHEAD) @ normal, cross(about, span) @ normal
         if abs(tilts) > 0.5:
-            leverage, long_arm = cross(middle - centre, normal) * tilts, 0.2 * mover.build["length"]
+            leverage, long_arm = cross(arm, normal) * tilts, 0.2 * mover.build["length"]
             habit["rudder"] = FIN_TILT * np.clip(leverage / (long_arm, length(leverage), long_arm), -1, 1)
         if rowed and span[1] > TRAILING:
             upwards = np.sign(normal @ (1e-3, 0, 1))
@@ -154,17 +180,9 @@ def _stroke_fins(world: World, slenderness: float) -> bool:
     return rowed
 
 
-def _beats_upwards(world: World) -> bool:
-    """Whether the tail beats up and down: as the player marked it, or else at right angles to its fin."""
-    surfaces, marked = world[SURFACES], TAIL_MOTIONS[world[BONES]["wag"][0] - 1] if world[BONES]["wag"][0] else ""
-    if marked.startswith("propel"):
-        return marked == "propel up and down"
-    tail = surfaces[world[BONES]["frame"][surfaces["bone"], 1, 1] < TRAILING]
-    across, _, upwards = tail["area"] @ np.abs(tail["normal"])
-    return bool(upwards > across)
-
-
-def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness: float, swing: float) -> None:
+def _wave_spine(
+    world: World, spine: Array, turns: dict[int, float], slenderness: float, swing: float, to_swim: Array
+) -> None:
     """Each joint takes the difference between the slopes that a travelling wave gives the links on either side."""
     bones, links, axes, habits = (world[table] for table in (BONES, LINKS, AXES, HABITS))
     mover = Movers.from_world(world)
@@ -185,17 +203,20 @@ def _wave_spine(world: World, spine: Array, turns: dict[int, float], slenderness
     swims[trails] *= cmath.exp(-1j * FIN_LAG)
     crawl_waves = CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel
     crawls = SLITHER * np.exp(-2j * math.pi * crawl_waves * back) * np.minimum(0.25 + 5 * back, 1)
-    upwards = mover.build["beats_upwards"] = _beats_upwards(world)
+    upwards = mover.build["beats_upwards"] = beats_upwards(world)
+    legged, style = mover.build["leg_count"], mover.build["swim_style"]
+    bend = BEND * vec(STIFF_BEND if legged and style != PADDLING else 1, 0, 1)
     for axis, habit in zip(axes, habits, strict=True):
         link, parent = axis["link"], links["parent"][axis["link"]]
-        if not waved[link] or (mover.build["leg_count"] and habit["stretch"] != TAIL and not trails[link]):
+        in_front = legged and habit["stretch"] != TAIL and not trails[link]  # On a walker only the tail waves.
+        if not waved[link] or (in_front and style in (PADDLING, KICKING)):
             continue
-        about = about_x(turns.get(int(link), 0.0)) @ _turns_about(world, axis)
+        about = to_swim @ about_x(turns.get(int(link), 0.0)) @ _turns_about(world, axis)
         sideways = about[2]
         share = about[0] if upwards else sideways
-        habit["stroke"] = _swing(share * (swims[link] - swims[parent]))
+        habit["stroke"] = _swing(share * (swims[link] - swims[parent]) * (not in_front))
         habit["slither"] = _swing(sideways * (crawls[link] - crawls[parent]) * (not mover.build["leg_count"]))
-        habit["rudder"] = BEND * (back[parent] - back[link]) * vec(about[0], 0, sideways)
+        habit["rudder"] = bend * (back[parent] - back[link]) * vec(about[0], 0, sideways)
         habit["drapes"] = about[0] * np.sign(back[parent] - back[link])
 
 

@@ -13,7 +13,7 @@ from oe.body.components import BONES, FITTINGS, MEMBRANES, WEBS
 from oe.body.growth.depots import swollen
 from oe.body.growth.membranes import make_membranes
 from oe.body.growth.webs import make_webs
-from oe.body.pose import after
+from oe.body.pose import after, pinched
 from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import dual_quaternions, length, rigid_motions, vec
@@ -107,7 +107,7 @@ class Outfit:
             rotations, shifts = rigid_motions(skeleton)
             self.cloth.advance(rotations, shifts + origin, frame_state.seconds, frame_state.weather)
             self._garments.follow(origin)
-        face = self._face.motions(skeleton, frame_state.expression, frame_state.watching)
+        face = self._face.motions(pinched(skeleton, 0.0), frame_state.expression, frame_state.watching)
         return np.concatenate([skeleton, NO_MOTION, face, self._web_motions(skeleton, frame_state, origin)])
 
     def _web_motions(self, skeleton: Array, frame_state: FrameState, origin: Array) -> Array:

@@ -1,7 +1,9 @@
 """Several times a second: what a body in Bullet breathes, eats and bears, for its metabolism to act on."""
 
+import math
+
 from oe.blueprint.sketch import FAT
-from oe.control.components import FLYING, WALKING
+from oe.control.components import FLYING, SWIMMING, WALKING
 from oe.control.ground import FLOOR, ROOF, ground_height, ground_layer
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -18,6 +20,7 @@ from oe.physiology.rates import BREAKING, CAVE_LIGHT, EFFICIENCY, FAT_ENERGY
 MEAL_SECONDS = 6.0  # to fill the gut
 GRAZING_HEIGHT, STANDING_HEIGHT = 1.5, 1.1  # Below these standing heights a body can graze, and its legs bear it.
 SWIMMING_WET = 0.5  # With more of it under water, a body feeds on small animals.
+CLIMB_SPEED = 0.15  # The speed at which a diver counts on coming up, in sqrt(g size).
 LOAD_EASING = 5  # 1/s: how fast the load on bones follows a shock
 REWEIGHING = 0.002  # Links are weighed again when the fat has changed by this share of the body's mass.
 MOST_LOST = 0.5  # of a link's mass, at one weighing
@@ -45,8 +48,9 @@ def live(
         _breathe(life, breathers, links, medium)
         _bear_weight(mover, life, muscles, medium.gravity, dt)
         if life.death or not life.needy:
-            life.condition, life.feeding = 1.0, False
+            life.condition, life.feeding, mover.swim.short_of_air = 1.0, False, False
             continue
+        _feel_breath(mover, life, medium)
         _eat(mover, life, dt)
         metabolism.metabolise(life, work, work, dt)
         _reweigh(mover.build, life, depots, bones, links, bulk)
@@ -71,6 +75,14 @@ def _breathe(life: Row, breathers: Table, links: Table, medium: Row) -> None:
             life.toxicity = max(life.toxicity, metabolism.toxicity(density * medium.co2, density * medium.so2))
     life.submerged &= served < 0
     metabolism.breathe(life, to_blood, to_flesh)
+
+
+@kernel
+def _feel_breath(mover: Mover, life: Row, medium: Row) -> None:
+    depth = max(medium.water_level - mover.now.centre[2], 0.0)
+    climb_time = depth / (CLIMB_SPEED * math.sqrt(EARTH_GRAVITY * mover.build.size))
+    short = metabolism.is_short_of_air(life, mover.energy, mover.swim.short_of_air, climb_time)
+    mover.swim.short_of_air = short and mover.status.mode == SWIMMING
 
 
 @kernel

@@ -13,8 +13,13 @@ from oe.physiology.components import DROWNED, MEAT, POISONED, STARVED, SUFFOCATE
 from oe.physiology.rates import BURST, BURST_SECONDS, DAY, EFFICIENCY, SUSTAINED, TIRING
 
 HELD_BREATH = 0.08  # With no air, the oxygen in store pays for this share of the work. The rest drains the reserve.
+DIVING_BURN = 12.0  # Under water a full store pays for all the work, up to this many times the resting burn.
+AEROBIC_DIVE, KEPT_BACK = 130.0, 0.35  # It does so until it holds only these seconds of rest, or this share.
 WINDED, RESTED = 0.03, 0.15  # A body is winded when its reserve falls to the first, until it has the second.
 OVERDRAWN = -0.1  # The lowest that a reserve goes.
+LAST_BREATH, EARLIEST_RETURN = 0.4, 0.5  # A diver turns back with between these shares of its oxygen, by its depth.
+CLIMB_BURN = 2.0  # It allows for this many times its resting burn on the way up.
+BREATH_BACK, STAMINA_BACK = 0.97, 0.6  # It dives again with these shares of its oxygen and its reserve.
 FAINT = 0.25  # With less of its oxygen than this, a body weakens.
 POISONING, CLEARING = 15.0, 90.0  # seconds for the worst air to kill, and for the usual filters to clear that
 CLOGGING, HEALING = 4 * DAY, 5 * DAY  # seconds for a body's own wastes to kill it, and for the worst injury to mend
@@ -45,9 +50,29 @@ def tire(life: Row, stamina: Row, muscle: float, dt: float) -> None:
     if life.needy:
         stamina.sustained = clamp(EFFICIENCY * (life.supply - life.basal), 0.0, stamina.sustained)
         paid = stamina.sustained if life.supply > life.basal else HELD_BREATH * stamina.power
+        if life.submerged:
+            stamina.sustained = min(EFFICIENCY * DIVING_BURN * life.basal, SUSTAINED * muscle)
+            paid = max(paid, min(stamina.power, _paid_from_store(life) * EFFICIENCY))
     spare = (paid - stamina.power) / ((BURST - SUSTAINED) * muscle + 1e-30)
     stamina.reserve = clamp(stamina.reserve + spare * dt / BURST_SECONDS, OVERDRAWN, 1.0)
     stamina.throttle_limit = math.sqrt(clamp(stamina.reserve / TIRING, 0.0, 1.0)) * life.condition
+
+
+@kernel
+def _paid_from_store(life: Row) -> float:
+    """The watts of food that a diver's muscles can burn with the oxygen that it has stored."""
+    kept = max(AEROBIC_DIVE * life.basal / life.oxygen_capacity, KEPT_BACK)
+    plenty = life.submerged and life.oxygen > kept
+    return float(DIVING_BURN * life.basal if plenty else 0.0)
+
+
+@kernel
+def is_short_of_air(life: Row, stamina: Row, was_short: bool, climb_time: float) -> bool:
+    """Whether a swimmer with lungs should make for the surface, which is `climb_time` seconds away, or stay there."""
+    if was_short:
+        return bool(life.oxygen < BREATH_BACK or stamina.reserve < STAMINA_BACK)
+    needed = min(LAST_BREATH + CLIMB_BURN * life.basal * climb_time / life.oxygen_capacity, EARLIEST_RETURN)
+    return bool(life.submerged and (life.oxygen < needed or stamina.reserve < TIRING))
 
 
 @kernel
@@ -63,7 +88,8 @@ def metabolise(life: Row, work: float, expenses: float, dt: float) -> None:
     its stores must pay besides its resting burn.
     """
     lived = life.clock * dt
-    wanted = life.basal * dt + (0.0 if life.supply > life.basal else HELD_BREATH * work)
+    held = max(HELD_BREATH * work, min(work, _paid_from_store(life) * dt))
+    wanted = life.basal * dt + (0.0 if life.supply > life.basal else held)
     life.oxygen = min(life.oxygen + (life.supply * dt - wanted) / life.oxygen_capacity, 1.0)
     life.poison += life.toxicity * life.poisoning * dt / POISONING
     life.poison = max(life.poison + (-life.filtering * dt / CLEARING if life.filtering else lived / CLOGGING), 0.0)
