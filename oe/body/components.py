@@ -39,6 +39,7 @@ BONES = Component(
     wag_at=Column("From 0 at the root of its tail to 1 at the tip"),
     friction=Column("Against the ground"),
     fold=Column("How far it turns about its Z when its wing is furled or its hand is closed", "rad"),
+    pinch=Column("In a trunk that jets: how far its skin is drawn in by a full pulse", "m"),
     tissue=integer("A sketch.Tissue"),
     brawn=Column("The share of its lean flesh that is muscle, before organs take their room"),
     core=Column("In a limb: the radius of a solid bone as strong as it is", "m"),
@@ -266,7 +267,7 @@ LINKS = Component(
     force=vector("Now: of water and air, at its centre", "N"),
     torque=vector("Now: of water and air", "N m"),
     carried=Column("Now: the added mass of the water that moves with it", "kg"),
-    furl=Column("Now, for a wing: from 0, spread, to 1, folded away"),
+    furl=Column("Now: from 0, a spread wing or a full bell, to 1, folded away or squeezed"),
 )
 AXES = Component(
     "axes",

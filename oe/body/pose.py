@@ -29,8 +29,20 @@ def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Arra
     own, partner = motions[bones["link"]], motions[bones["partner"]]
     partner *= np.where((own[:, 0] * partner[:, 0]).sum(1) < 0, -1, 1)[:, None, None]
     blended: Array = own + (partner - own) * bones["lean"][:, None, None]
-    amounts = np.where(bones["role"] == Role.WING.value, links["furl"][bones["link"]], grips[bones["entity"]])
-    return after(blended, _folds(bones, amounts)) if (bones["fold"] * amounts).any() else blended
+    furls = links["furl"][bones["link"]]
+    amounts = np.where(np.isin(bones["role"], (Role.WING.value, Role.SPINE.value)), furls, grips[bones["entity"]])
+    moved = after(blended, _folds(bones, amounts)) if (bones["fold"] * amounts).any() else blended
+    return pinched(moved, bones["pinch"] * furls)
+
+
+def pinched(motions: Array, depths: Array | float) -> Array:
+    """The same motions, marked with the metres by which the skin's shader draws each bone's skin in.
+
+    The two halves of a rigid motion are at right angles, so their dot product is free to carry one more number.
+    """
+    real, marked = motions[:, 0], motions.copy()
+    marked[:, 1] += real * ((depths - (real * motions[:, 1]).sum(1)) / (real * real).sum(1))[:, None]
+    return marked
 
 
 def wing_motions(world: World, furl: float, flap: float, sweep: float) -> Array:

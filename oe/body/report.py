@@ -12,6 +12,7 @@ from oe.blueprint.sketch import Role
 from oe.body import flight, problems
 from oe.body.components import BLOCKS, BODIES, BONES, CONES, JOINTS, LEGS
 from oe.body.growth.legs import bone_spans, lies_on_belly, limb_path
+from oe.body.jets import JETS, only_jets
 from oe.body.problems import Problem
 from oe.body.reduction import spine_count
 from oe.core.quantities import format_quantity
@@ -100,6 +101,8 @@ def _cannot_crawl(world: World) -> list[Problem]:
     thickest = trunk[trunk["radii"].max(1).argmax()]
     if len(world[LEGS]):
         return [Problem("It has legs, so it does not crawl.")]
+    if only_jets(world):
+        return [Problem("It jets, and has no arms that could haul it over land.")]
     if _free_limbs(world) >= LEAST_ARMS:
         return []
     if not lies_on_belly(world):
@@ -115,7 +118,7 @@ def _cannot_swim(world: World) -> list[Problem]:
     bones, body = world[BONES], world[BODIES][0]
     bend, density = max(_spine_bend(world, 0), _spine_bend(world, 2)), body["mass"] / body["volume"]
     fins = (bones["role"] == Role.FIN.value) & bone_spans(world).any((1, 2))
-    if _free_limbs(world) < 2 and not fins.any() and bend < LEAST_WAVE:
+    if _free_limbs(world) < 2 and not fins.any() and not len(world[JETS]) and bend < LEAST_WAVE:
         sentence = f"It has nothing to paddle with, and its spine bends {bend:.0f}° where swimming takes {LEAST_WAVE}°."
         return [Problem(sentence)]
     if density > DENSEST_SWIMMER * WATER_DENSITY:

@@ -250,9 +250,9 @@ def _get_up(subject: Subject) -> Outcome:
 
 
 def _swim(subject: Subject) -> Outcome:
-    """Swim straight ahead, at the surface if the body needs air."""
+    """Swim straight ahead, at the surface if the body needs air and is no diver."""
     scenario = subject.level_ground(subject.world, "water", 0)
-    if not breathes(subject.systems, subject.conditions, wet=True):
+    if not (subject.systems.is_diver or breathes(subject.systems, subject.conditions, wet=True)):
         start = scenario.course.start._replace(z=scenario.conditions.water_level - 0.1 * subject.mover.build["size"])
         scenario = scenario._replace(course=scenario.course._replace(start=start))
     run = CheckupEpisode(subject, Task.SWIM, scenario._replace(course=straightened(scenario.course)))

@@ -10,6 +10,7 @@ from oe.core.world import Column, Component, boolean, integer, reference, state,
 TAIL, BACK, NECK, FREE_LIMB = 1, 2, 3, 4
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
 GRIPPING = 4  # The mode of a body that is climbing, hanging or reaching. Only `oe.control.grip` starts and ends it.
+PADDLING, WAVING, FLAPPING, KICKING, JETTING = range(5)  # What chiefly drives a swimmer.
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
 NO_LIMIT, SUPPORT, SWING, BONE, BALANCE, BREATH, GROUND = range(7)  # What keeps a runner from going faster.
@@ -120,6 +121,8 @@ OARS = Component(  # Limbs and tentacles, as they row in water or haul the body 
     grip=vector("Where that point grips the ground", "m"),
     reach=Column("From root to tip, straightened", "m"),
     lag=Column("Of its stroke", "cycles"),
+    rudder=Column("How far it swings in a full turn as it trails, against its length"),
+    kicks=boolean("Whether it kicks straight back, as a frog's hind leg does"),
     axes=reference("axes", "The axes from root to tip", (MAX_LEG_AXES,)),
     limb_axes=integer("How many there are"),
 )

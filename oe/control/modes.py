@@ -15,6 +15,7 @@ STANDING, OFF_THE_BED = 1.05, 1.1  # In water, a swimmer stands below the first,
 FALLING = 4  # A winged creature that finds itself this high begins to fly.
 WET, HALF_WET, WALKER_AFLOAT, TOO_WET_TO_FLY, SUBMERGED = 0.3, 0.5, 0.7, 0.9, 0.99  # shares of the volume under water
 CRASHED, CAPSIZED = 0.3, 0.75  # The cosine of the body's tilt: in landing, and afloat.
+LEANING = 0.2  # radians. A swimmer that leans farther has yet to bring its feet under it.
 SHORTEST_MODE = 0.5  # seconds between taking off and landing
 
 
@@ -59,7 +60,8 @@ def _suited_mode(mover: Mover, depth: float) -> int:
         if (rise > 0 and launched) or falling:
             return FLYING
     # A walker that is off its feet floats until it is upright, or nearly aground.
-    adrift = legged and depth > AGROUND and wet > HALF_WET and (status.fallen or mover.now.up[2] < CAPSIZED)
+    off_its_feet = status.fallen or mover.now.up[2] < CAPSIZED or mover.swim.lean > LEANING
+    adrift = legged and depth > AGROUND and wet > HALF_WET and off_its_feet
     sunk = wet > SUBMERGED and rise <= 0
     if status.mode == SWIMMING:
         heavy = sunk and mover.swim.volume_change > 0.9 * build.buoyancy_range

@@ -61,6 +61,7 @@ BUILDS = Component(
     volume=Column("What it displaces, at rest", "m3"),
     buoyancy_range=Column("The share by which lungs or a swim bladder can change its volume"),
     beats_upwards=boolean("Whether its tail beats up and down, rather than from side to side"),
+    swim_style=integer("PADDLING, WAVING, FLAPPING, KICKING or JETTING"),
     stroke_rate=Column("Its swimming strokes a second, in a sprint", "Hz"),
     crawl_rate=Column("Its crawling cycles a second, in a sprint", "Hz"),
     top_speed=Column("On foot, on Earth, as estimated from its legs", "m/s"),
@@ -146,6 +147,13 @@ SWIM_STATE = Component(
         steering=vector("How hard it is bending to pitch, roll and yaw, eased"),
         pitch_trim=Column("A slow shift of its pitch that holds its depth", "rad"),
         volume_change=Column("The share by which it has changed its volume"),
+        rate=Column("Its strokes a second", "Hz"),
+        reversing=boolean("Whether it is jetting backwards"),
+        streamlined=Column("From 0 to 1: how far it has stretched out to swim, eased"),
+        lean=Column("How far it has leant forwards to swim level. `up` and `ahead` are turned back by this", "rad"),
+        buoyancy_shift=vector("How far it has moved its centre of buoyancy, in its own axes", "m"),
+        short_of_air=boolean("Whether it has held its breath long enough, and has yet to get it back"),
+        gasping=Column("From 0 to 1: how far it has raised its head to breathe, eased"),
     ),
 )
 # The memory of the walking controller.

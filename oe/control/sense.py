@@ -3,7 +3,7 @@
 import math
 
 from oe.blueprint.sketch import Role
-from oe.control.components import FLYING, SWIMMING, WALKING
+from oe.control.components import FLYING, JETTING, SWIMMING, WALKING
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Table
@@ -94,7 +94,7 @@ def _measure_attitude(mover: Mover, steps: Table, links: Table, per_second: floa
             up = plus(up, turned(girdle, of(build.stance_up)), 1.0)
         up = unit(up)
         right = unit(plus(right, up, -dot(right, up)))
-    elif not (build.leg_count or build.oar_count or build.winged):
+    elif not (build.leg_count or build.oar_count or build.winged or build.swim_style == JETTING):
         right, ahead = ZERO, ZERO
         for row in range(build.first_link, build.first_link + build.link_count):
             if links[row].role == SPINE:
@@ -102,6 +102,8 @@ def _measure_attitude(mover: Mover, steps: Table, links: Table, per_second: floa
                 ahead = plus(ahead, turned(links[row], of(links[row].along)), links[row].mass)
         up = unit(cross(right, ahead))
         right = unit(cross(ahead, up))
+    if mover.status.mode == SWIMMING:
+        up = plus(scaled(up, math.cos(mover.swim.lean)), cross(up, right), -math.sin(mover.swim.lean))
     ahead = cross(up, right)
     turn = plus(plus(cross(of(now.right), right), cross(of(now.ahead), ahead), 1.0), cross(of(now.up), up), 1.0)
     store(now.spin, scaled(turn, per_second / 2))

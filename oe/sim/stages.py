@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
+from oe.body.jets import JETS
 from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
 from oe.control.mover import BUILDS, Movers
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
+from oe.control.swim.tables import AIMED_LINKS, FLIPPERS, SWIMMERS
 from oe.core.arrays import Array, Table
 from oe.core.schedule import System
 from oe.core.world import World
@@ -104,9 +106,15 @@ def make_stages(
             *kernels("crawl", when=automatic & (legs == 0)),
             *kernels("swim", when=automatic),
             *kernels("fly", when=automatic & movers.build["winged"]),
+            *kernels("streamline", when=len(world[AIMED_LINKS])),
+            *kernels("fly under water", when=len(world[FLIPPERS])),
             *kernels("follow manual rates", when=~automatic),
         ],
-        "fluids": [*kernels("apply fluids"), *kernels("lift", when=movers.build["winged"])],
+        "fluids": [
+            *kernels("apply fluids"),
+            *kernels("pulse", when=len(world[JETS])),
+            *kernels("lift", when=movers.build["winged"]),
+        ],
         "limit": kernels("exert"),
         "actuators": [
             *sensing,
@@ -133,6 +141,9 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control.rows import pack
     from oe.control.run import controller as run
     from oe.control.swim import controller as swim
+    from oe.control.swim.flippers import fly_under_water
+    from oe.control.swim.jets import pulse
+    from oe.control.swim.streamlining import streamline
     from oe.control.walk import controller as walk
     from oe.control.walk import leap
     from oe.physiology.kernels import effort, living
@@ -168,7 +179,10 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "get up": partial(get_up.get_up, world[COLLIDERS], *on_legs, medium, layers, tick),
         "leap": partial(leap.leap, world[EARLIER_POSES], *on_legs, medium, step, tick),
         "crawl": partial(swim.crawl, movers, links, axes, habits, world[OARS], medium, layers, tick),
-        "swim": partial(swim.swim, movers, links, axes, habits, world[OARS], tick),
+        "swim": partial(swim.swim, movers, world[SWIMMERS], links, axes, habits, world[OARS], medium, tick),
+        "streamline": partial(streamline, movers, world[AIMED_LINKS], links, axes, habits, tick),
+        "fly under water": partial(fly_under_water, movers, world[FLIPPERS], links, axes, habits, tick),
+        "pulse": partial(pulse, movers, world[JETS], world[BONES], links, medium, tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
         "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),
         "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),

@@ -14,8 +14,9 @@ from oe.core.world import World
 from oe.geometry.frames import length, wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.sim.placement import Placement
+from oe.tasks.swimming_pilot import SwimmingPilot
 
-STEERING_GAIN, DIVING_GAIN, FLYING_GAIN = 2.0, 1.5, 1.2  # of a control, for each radian of error
+STEERING_GAIN, FLYING_GAIN = 2.0, 1.2  # of a control, for each radian of error
 SMOOTHING = 0.2  # of the velocity that it steers by, at each `steer`, for a body of 1 m
 TURNING_CIRCLE = 4.0  # its diameter at full throttle, in hip heights
 WALK, BRISK_WALK = 0.42, 0.6  # Speeds, in sqrt(g h).
@@ -46,6 +47,7 @@ class Autopilot:
         self._axes = 2 if course.start.z is None else 3
         self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         self._velocity, self._has_run = mover.now["velocity"].copy(), False
+        self._swimmer = SwimmingPilot(mover)
         first_leg = math.dist(course.waypoints[0, :2], self._place[:2])
         self._is_cramped = len(course.waypoints) > 1 and first_leg < CRAMPED * mover.build["hip_height"]
         self._yaw_rate = FIRST_YAW * math.sqrt(EARTH_GRAVITY / mover.build["hip_height"])
@@ -79,10 +81,14 @@ class Autopilot:
         )
         error = wrap_angle(bearing - float(heading))
         controls["turn"] = _within_one(STEERING_GAIN * error)
-        diving = mover.status["mode"] == SWIMMING and self._axes == 3
-        controls["rise"] = _within_one(DIVING_GAIN * math.atan2(z, away)) if diving else 0
+        swimming = mover.status["mode"] == SWIMMING
+        controls["rise"] = self._swimmer.rise(away, z * (self._axes == 3)) if swimming else 0
         if mover.build["planar"]:
             controls["forward"] = math.copysign(1, math.cos(error))
+            return
+        if swimming and self._swimmer.must_keep_moving:
+            controls["forward"], controls["turn"] = 1, _within_one(STEERING_GAIN * self._swimmer.against_drift(error))
+            controls["turn"] *= self._swimmer.may_turn(error, away, z * (self._axes == 3), self.reached)
             return
         if mover.status["mode"] in (SWIMMING, CRAWLING) and not mover.build["oar_count"]:
             # It turns only while it moves. With a waypoint inside its turning circle, it goes on and comes round.

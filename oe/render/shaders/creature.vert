@@ -22,17 +22,22 @@ invariant gl_Position;  // The plated style draws its shade with a second progra
 
 void main() {
     vec4 real = vec4(0.0), dual = vec4(0.0);
+    float pinch = 0.0;  // How far a mantle's skin is drawn in, as `pinched` in pose.py marks it.
     for (int k = 0; k < 4; k++) {
-        vec4 rotation = motion(0, int(bones[k]));
+        vec4 rotation = motion(0, int(bones[k])), shift = motion(1, int(bones[k]));
         float weight = dot(rotation, real) < 0.0 ? -weights[k] : weights[k];
         real += weight * rotation;
-        dual += weight * motion(1, int(bones[k]));
+        dual += weight * shift;
+        pinch += weights[k] * dot(rotation, shift);
     }
     float size = length(real);
     real /= size;
     dual /= size;
     position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     normal = turn(real, p3d_Normal);
+#ifdef FLESH
+    position -= pinch * normal;
+#endif
 #ifdef MODEL
     rest = p3d_Vertex;
     position = swayed(position, lift.x, breeze, rest);
