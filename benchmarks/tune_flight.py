@@ -24,8 +24,8 @@ FIRST_SEED, BODIES, HEAVIEST = 10_000, 4, 0.8
 FLAT = Landscape.bare(Heightfield(np.zeros((3, 3)), 2.0))
 # Forward, turn, rise, effort, and for how many wingbeats: take off, speed up, weave, and land.
 SCRIPT = ((0, 0, 1, 0, 10), (1, 0, 1, 0, 20), (1, 1, 0, 0, 10), (1, -1, 0, 1, 10), (0, 0, -1, 0, 70))
-START = np.concatenate([piloting.PILOTING, piloting.CRUISING, piloting.HOVERING, piloting.FREEDOM])
-SPREAD = np.concatenate([0.35 * np.array(piloting.PILOTING), np.full(12, 0.08), 0.3 * np.array(piloting.FREEDOM)])
+START = np.concatenate([piloting.PILOTING, *piloting.STROKES])
+SPREAD = np.concatenate([0.35 * np.array(piloting.PILOTING), np.full(18, 0.08), 0.3 * np.array(piloting.FREEDOM)])
 
 
 @cache
@@ -36,7 +36,7 @@ def body(seed: int) -> World:
 def cost(creature: World, numbers: Array) -> float:
     """Power, wobble, and every way of not doing as it is told."""
     gains, strokes = np.split(numbers, [len(piloting.PILOTING)])
-    creature[FLIGHTS]["gains"], creature[FLIGHTS]["strokes"] = np.abs(gains), strokes.reshape(3, -1)
+    creature[FLIGHTS]["gains"], creature[FLIGHTS]["strokes"] = np.abs(gains), strokes.reshape(4, -1)
     simulation = LandscapeSimulation([(creature, Placement())], FLAT)
     mover, flight, total = simulation.movers.of(0), simulation.world[FLIGHTS][0], 0.0
     beats = [controls for *controls, count in SCRIPT for _ in range(count)]
@@ -78,7 +78,7 @@ def main() -> None:
             search.tell(list(zip(tries, costs, strict=True)))
             gains, strokes = np.split((START + SPREAD * search.mean).round(2), [len(piloting.PILOTING)])
             print(
-                generation, f"{np.mean(costs):.2f}", np.abs(gains).tolist(), strokes.reshape(3, -1).tolist(), flush=True
+                generation, f"{np.mean(costs):.2f}", np.abs(gains).tolist(), strokes.reshape(4, -1).tolist(), flush=True
             )
 
 

@@ -55,6 +55,7 @@ class HeadlessDrive(NamedTuple):
     setup: Setup
     start: Element | None
     straight: bool
+    take_off: bool
     seconds: float | None
     seed: int
     effort: float
@@ -72,6 +73,9 @@ def drive(
     start: Annotated[
         Literal["land", "sea", "air"] | None, typer.Option(help="By default, the creature's own element.")
     ] = None,
+    take_off: Annotated[
+        bool, typer.Option("--take-off", help="Take off from the land or the sea, and then fly an air course.")
+    ] = False,
     air: AirPreset = None,
     gases: Annotated[str | None, typer.Option(metavar="MIX", help="Shares by volume, such as N2=70,O2=30.")] = None,
     temperature: Annotated[str | None, typer.Option(metavar="C", help="Of the air.")] = None,
@@ -113,6 +117,7 @@ def drive(
         given = {
             "--seconds": seconds,
             "--seed": seed,
+            "--take-off": take_off,
             "--course": course != "crater",
             "--effort": effort != "0",
             "--trace": trace,
@@ -130,6 +135,8 @@ def drive(
 
         open_window(creatures, quality, size, set_off)
         return
+    if take_off and start == "air":
+        raise InputError("--take-off starts from the land or the sea, not the air.")
     if trace:
         check_output("--trace", trace, ".csv")
     if video:
@@ -144,7 +151,10 @@ def drive(
     if course == "straight":
         warn_unused("on the straight course", {"--crater": crater, "--quality": quality if video else None})
     straight, quality = course == "straight", quality or Quality.MEDIUM
-    asked = HeadlessDrive(setup, element, straight, duration, seed, pace, assist, needs, trace, video, pixels, quality)
+    element = element or ("land" if take_off else None)
+    asked = HeadlessDrive(
+        setup, element, straight, take_off, duration, seed, pace, assist, needs, trace, video, pixels, quality
+    )
     blueprints = _in_gait(list(map(load_to_draw if video else load_catalogue().creature, creatures)), gait)
     _print(blueprints, _fly(blueprints, asked), as_json)
 
@@ -157,6 +167,7 @@ def _in_gait(blueprints: list[Blueprint], gait: str | None) -> list[Blueprint]:
 
 
 def _fly(blueprints: list[Blueprint], asked: HeadlessDrive) -> list[CourseResult]:
+    from game.crater.climb_out import take_off_trial
     from game.crater.courses import crater_trial, straight_trial
     from game.crater.crater import load_crater
     from oe.sim import rigged, warm_up
@@ -165,13 +176,17 @@ def _fly(blueprints: list[Blueprint], asked: HeadlessDrive) -> list[CourseResult
     setup, trace, video = asked.setup, asked.trace, asked.video
     with progress_bar() as progress:
         worlds = [rigged(blueprint) for blueprint in blueprints]
+        for blueprint, world in zip(blueprints, worlds, strict=True):
+            if asked.take_off and not len(world[FLIGHTS]):
+                raise InputError(f"--take-off: {blueprint.name} needs two wings that face ahead and can flap.")
         warm_up(stopping.unless_stopped(progress), any(len(world[FLIGHTS]) for world in worlds))
         if asked.straight:
-            trial = straight_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions)
+            trial = straight_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions, asked.take_off)
         else:
             progress(0, "Raising the crater")
             crater = load_crater(setup.seed)
-            trial = crater_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions, crater)
+            make_trial = take_off_trial if asked.take_off else crater_trial
+            trial = make_trial(worlds, asked.seed, asked.effort, asked.start, setup.conditions, crater)
         trial.simulation.harness.switch(asked.assist)
         trial.simulation.set_needs(asked.needs)
         duration = asked.seconds or min(time_allowed(body_length(worlds[0])), LONGEST_VIDEO if video else LONGEST_RUN)

@@ -23,7 +23,7 @@ from oe.habitat.landscape import Landscape
 from oe.sim import LandscapeSimulation, Placement
 from oe.tasks.autopilot import Course, body_length
 from oe.tasks.course_trial import CourseTrial
-from oe.tasks.scenarios import Scenario, flooded, start_height
+from oe.tasks.scenarios import Scenario, flooded, from_the_surface, start_height
 
 WAYPOINTS, TRAINING_WAYPOINTS, TRIES, START_TRIES = 60, 24, 30, 3000
 SPACING, GIANT_SPACING, GIANT_LENGTH = 5.0, 2.0, 30.0  # body lengths, body lengths, metres
@@ -94,7 +94,12 @@ def crater_trial(
 
 
 def straight_trial(
-    creatures: list[World], seed: int, effort: float = 0.0, start: Element | None = None, conditions: Conditions = EARTH
+    creatures: list[World],
+    seed: int,
+    effort: float = 0.0,
+    start: Element | None = None,
+    conditions: Conditions = EARTH,
+    take_off: bool = False,
 ) -> CourseTrial:
     """An autopilot trial northwards over level ground that has no end, which is flooded for swimmers."""
     elements = [start or own_element(creature, conditions) for creature in creatures]
@@ -104,9 +109,12 @@ def straight_trial(
     for k, (creature, element) in enumerate(zip(creatures, elements, strict=True)):
         (x, y), z = np.random.default_rng(seed + k).uniform(0, CELL, 2), start_height(size, element)
         courses.append(Course(Placement(x, y, z=z), vec(x, STRAIGHT_LENGTH, z or 0)[None], body_length(creature)))
+    conditions = flooded(conditions, size, elements[0])
+    if take_off:
+        courses = [from_the_surface(course, size, conditions.water_level) for course in courses]
     land = Landscape.bare(Heightfield(np.zeros((3, 3)), CELL))  # The heights at its edges go on for ever.
     placed = [(creature, course.start) for creature, course in zip(creatures, courses, strict=True)]
-    return CourseTrial(LandscapeSimulation(placed, land, flooded(conditions, size, elements[0])), courses, effort)
+    return CourseTrial(LandscapeSimulation(placed, land, conditions), courses, effort)
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,9 @@ class Measured(Struct, frozen=True):
     fly_m_s: float | None
     stands_still: bool | None  # This and the next are None unless it walks.
     gets_up: bool | None
+    takes_off: bool | None = None  # From level ground. This and the next are None without wings that beat.
+    stays_up: bool | None = None
+    would_fly_with: tuple[str, ...] = ()  # If it fails either: each change that lets it do both, in words.
 
 
 class Card(NamedTuple):
@@ -292,9 +295,7 @@ def _flight_problems(systems: OrganSystems, physique: Physique, conditions: Cond
     given = min(from_muscle, physique.sustained_power_w)
     if not physique.sustained_power_w or given >= FLIGHT_AFFORDED * needed:
         return  # If it cannot breathe at all, that has been named.
-    blueprint, wings, shortfall = systems.blueprint, wing_parts(world), needed / max(given, 0.2 * needed)
-    chests = [part.id for part in blueprint.parts if part.can_be_trunk]
-    chests = [chest for chest in chests if wings[0] in (part.id for part in blueprint.branch(chest))]
+    wings, chests, shortfall = wing_parts(world), chest_parts(systems), needed / max(given, 0.2 * needed)
     if given < from_muscle and (organs := oxygen_organs(systems)):
         source, part, fix, mend = "heart and lungs", min(organs), "Enlarge them", partial(enlarge_organs, parts=organs)
     elif chests:
@@ -305,6 +306,13 @@ def _flight_problems(systems: OrganSystems, physique: Physique, conditions: Cond
         mend = partial(problems.enlarge_wings, wings=wings, factor=shortfall)
     figures = f"about {needed / mass:.0f} W/kg, and its {source} give {given / mass:.0f}"
     yield Problem(f"Flying takes it {figures}, so it is soon spent.", part, fix, mend, stops="fly")
+
+
+def chest_parts(systems: OrganSystems) -> list[int]:
+    """The ids of the parts of the trunk that carry the wings, the nearest to them last."""
+    blueprint, wing = systems.blueprint, wing_parts(systems.world)[0]
+    trunks = [part.id for part in blueprint.parts if part.can_be_trunk]
+    return [trunk for trunk in trunks if wing in (part.id for part in blueprint.branch(trunk))]
 
 
 def oxygen_organs(systems: OrganSystems) -> set[int]:

@@ -28,12 +28,16 @@ def movement_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     feats = (
         ("Stands still", measured.stands_still, "On a slope, with no key pressed."),
         ("Gets up", measured.gets_up, "After it is laid on its side."),
+        ("Takes off", measured.takes_off, "From level ground in still air, with a leap or a run."),
+        ("Stays up", measured.stays_up, "In level flight, without tiring."),
     )
+    aids = ", or ".join(measured.would_fly_with)
     return [
         CardFigure("Can", ways, "As its trials showed."),
         *(figure for figure in speed_figures(measured, imperial) if figure.label != "Sprints"),
         *_sprint_figures(card, imperial),
         *(CardFigure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
+        *[CardFigure("Would fly with", aids, "With any one of these, it takes off and stays up.")] * bool(aids),
     ]
 
 

@@ -40,6 +40,7 @@ BONES = Component(
     friction=Column("Against the ground"),
     fold=Column("How far it turns about its Z when its wing is furled or its hand is closed", "rad"),
     pinch=Column("In a trunk that jets: how far its skin is drawn in by a full pulse", "m"),
+    flex=vector("In a wing's arm: the axis and angle by which it bends out of the wing's plane, half furled", "rad"),
     tissue=integer("A sketch.Tissue"),
     brawn=Column("The share of its lean flesh that is muscle, before organs take their room"),
     core=Column("In a limb: the radius of a solid bone as strong as it is", "m"),

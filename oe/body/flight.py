@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
-from oe.body.components import BONES, SURFACES
+from oe.body.components import BONES, JOINTS, SURFACES
 from oe.body.growth.legs import bone_spans
 from oe.core.arrays import Array
 from oe.core.world import World
@@ -16,6 +16,9 @@ from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 HEAVIEST_LOADING = 25.0  # kg/m2, near the most that any bird carries in Earth's air
 QUICKEST_BEAT = 1.6  # The fastest wingbeat that muscle can manage, over the usual one on Earth.
 CRUISING_LIFT = 0.55  # The lift coefficient of an easy cruise.
+HOVER_COST = 2.3  # The power of a hover, against the least that momentum allows.
+SHORTEST_ARM_BONE = 0.1  # of the whole arm
+THRIFTY_POWER = 0.7  # The least power at which it flies level, against that of its cruise.
 LIFT_TO_DRAG = 7.0  # In flapping flight, as Bullet gives it for flyers of 20 g to 20 kg.
 
 
@@ -58,6 +61,16 @@ def flapping_shoulders(world: World) -> Array:
     rows = shoulders(world)
     flapping: Array = rows[bone_spans(world)[rows, 0].any(1) & (world[BONES]["frame"][rows, 1, 0] < -0.5)]
     return flapping
+
+
+def arm_bones(world: World, shoulder: int) -> list[int]:
+    """The long bones of a wing's arm, from the shoulder outwards. The rays and feathers that they carry are not arm."""
+    bones = world[BONES]
+    carrying = np.isin(np.arange(len(bones)), bones["parent"]) | np.isin(np.arange(len(bones)), world[JOINTS]["bone"])
+    line = [shoulder]
+    while len(next_bones := np.flatnonzero((bones["parent"] == line[-1]) & carrying)):
+        line.append(int(next_bones[bones["length"][next_bones].argmax()]))
+    return [row for row in line if bones["length"][row] > SHORTEST_ARM_BONE * bones["length"][line].sum()]
 
 
 def loading_allowed(air_density: float, gravity: float) -> float:

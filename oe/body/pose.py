@@ -6,12 +6,14 @@ import numpy as np
 
 from oe.blueprint.sketch import Role
 from oe.body.components import BONES
+from oe.body.flight import arm_bones, shoulders
 from oe.body.growth.legs import bone_spans, palms_of
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
-from oe.geometry.frames import about_y, about_z, crosses, dual_quaternions
+from oe.geometry.frames import about_y, about_z, cross, crosses, dual_quaternions, unit, vec
 
 GRIP = 0.9  # radians at each joint of a digit, if its range allows
+ELBOW_RISE, HAND_DROOP = 0.3, 0.95  # radians, in a wing that is half furled
 
 
 def add_grip(world: World) -> None:
@@ -20,6 +22,18 @@ def add_grip(world: World) -> None:
     palms = palms_of(bones)
     digits = (palms != NO_ROW) & (palms != np.arange(len(bones))) & bones["grasps"][palms]
     bones["fold"][digits] = np.where(high > -low, np.minimum(high, GRIP), np.maximum(low, -GRIP))[digits]
+
+
+def add_wing_flex(world: World) -> None:
+    """As a wing furls on the upstroke, its elbow leads and its hand hangs from the wrist."""
+    bones = world[BONES]
+    for shoulder in shoulders(world):
+        arm, lowering = arm_bones(world, shoulder), unit(cross(bones["frame"][shoulder, :, 1], vec(0, 0, -1)))
+        if len(arm) > 1:
+            bones["flex"][arm[0]], bones["flex"][arm[min(len(arm) - 1, 2)]] = (
+                -ELBOW_RISE * lowering,
+                HAND_DROOP * lowering,
+            )
 
 
 def bone_motions(bones: Table, links: Table, poses: Array, grips: Array) -> Array:
@@ -62,15 +76,24 @@ def wing_motions(world: World, furl: float, flap: float, sweep: float) -> Array:
 def _folds(bones: Table, amounts: Array) -> Array:
     """The motions of folding: each bone turns about its own start, and then with each folding bone above it."""
     angles, folding = bones["fold"] * amounts, (bones["fold"] != 0) | (bones["role"] == Role.WING.value)
-    axes = bones["frame"][:, :, 2] * np.sin(angles / 2)[:, None]
-    turns = np.zeros((len(bones), 2, 4))
-    turns[:, 0, :3], turns[:, 0, 3], turns[:, 1, :3] = axes, np.cos(angles / 2), np.cross(bones["start"], axes)
+    turns = _turns(bones["frame"][:, :, 2] * angles[:, None], bones["start"])
+    if len(flexed := np.flatnonzero(bones["flex"].any(1) & (amounts < 1))):
+        flexes = bones["flex"][flexed] * np.sin(np.pi * amounts[flexed, None])
+        turns[flexed] = after(_turns(flexes, bones["start"][flexed]), turns[flexed])
     rows = np.arange(1, len(bones))[bones["parent"][1:] != NO_ROW]
     folds, above = turns.copy(), bones["parent"][rows]
     while (going := folding[above]).any():
         rows, above = rows[going], above[going]
         folds[rows], above = after(turns[above], folds[rows]), bones["parent"][above]
     return folds
+
+
+def _turns(rotations: Array, pivots: Array) -> Array:
+    """Dual quaternions from rotation vectors, and the points that they turn about."""
+    angles, turns = np.linalg.norm(rotations, axis=1), np.zeros((len(rotations), 2, 4))
+    axes = rotations * np.sinc(angles / math.tau)[:, None] / 2
+    turns[:, 0, :3], turns[:, 0, 3], turns[:, 1, :3] = axes, np.cos(angles / 2), crosses(pivots, axes)
+    return turns
 
 
 def after(second: Array, first: Array) -> Array:

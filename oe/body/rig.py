@@ -24,7 +24,7 @@ from oe.body.components import (
 )
 from oe.body.growth.blocks import block_edges
 from oe.body.growth.legs import palms_of
-from oe.body.pose import add_grip
+from oe.body.pose import add_grip, add_wing_flex
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
@@ -59,6 +59,7 @@ def add_rig(world: World, movement: Movement = AUTOMATIC) -> None:
     add_bulk(world)
     world[SURFACES]["link"] = world[BONES]["link"][world[SURFACES]["bone"]]
     add_grip(world)
+    add_wing_flex(world)
 
 
 def body_scale(world: World) -> float:

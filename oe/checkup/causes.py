@@ -42,6 +42,7 @@ class Fault(Enum):
     TRIPPED = auto()
     CLUMSY = auto()  # Nothing in its build stands out.
     BREATHLESS = auto()
+    WEAK_BURST = auto()
     TORN_MUSCLE = auto()
     BROKEN_LEG = auto()
     CANNOT_RISE = auto()
@@ -107,6 +108,13 @@ def cause_of_tiring(strain: StrainRecord) -> Cause:
     work, given = energy["work"] / strain.simulation.time / mass, energy["sustained"] / mass
     sentence = f"It works at {work:.1f} W/kg, and its heart, lungs and muscles can keep up {given:.1f}."
     return Cause(Fault.BREATHLESS, sentence, _limb(strain.body, "crawl"))
+
+
+def cause_of_staying_grounded(strain: StrainRecord) -> Cause:
+    wing = _limb(strain.body, "fly")
+    if strain.mover.energy["reserve"] < TIRING:
+        return Cause(Fault.WEAK_BURST, "Its wing muscles are spent before it is up to flying speed.", wing)
+    return Cause(Fault.CLUMSY, "It loses its balance before it is up to flying speed.", wing)
 
 
 def cause_of_death(strain: StrainRecord) -> Cause | None:

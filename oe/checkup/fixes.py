@@ -49,6 +49,7 @@ LIKELY: dict[Fault, tuple[str, ...]] = {
     Fault.HANGS_LOW: ("longer legs", "longer front legs", "smaller head", "move legs"),
     Fault.TRIPPED: ("wider stance", "much wider stance", "leg muscle", "longer legs"),
     Fault.BREATHLESS: ("larger lungs",),
+    Fault.WEAK_BURST: ("trunk muscle", "larger wings", "smaller"),
     Fault.BROKEN_LEG: ("thicker legs",),
     Fault.CANNOT_RISE: ("wider leg joints", "leg muscle", "looser spine", "trunk muscle"),
 }
@@ -141,7 +142,7 @@ def _candidates(subject: Subject, task: Task, outcome: Outcome, most: int) -> It
     """
     assert outcome.cause
     way, cause, blueprint = WAYS.get(task, "walk"), outcome.cause, subject.blueprint
-    practises = task not in (Task.STAND, Task.GET_UP)
+    practises = task not in (Task.STAND, Task.GET_UP, Task.TAKE_OFF)
     if practises and cause.fault == Fault.CLUMSY:
         yield (fix := practice(subject, task)), fix.apply(blueprint)
     known, tried = _remedies(subject, cause), {blueprint}

@@ -10,6 +10,7 @@ from oe.body.components import SURFACES
 from oe.body.problems import Problem
 from oe.body.report import Abilities, hindrances
 from oe.checkup.fixes import Fix, find_fix
+from oe.checkup.grounded import flight_aids
 from oe.checkup.trials import AFTER_WALKING, WAYS, Outcome, Subject, Task, run_trials
 from oe.habitat.conditions import EARTH, Conditions
 from oe.physiology import rates
@@ -25,6 +26,7 @@ class Checkup(NamedTuple):
     outcomes: dict[Task, Outcome]
     troubles: tuple[Task, ...]  # The trials whose outcomes are problems, the gravest first.
     fixes: dict[Task, Fix | None]  # For those that have been searched so far.
+    flight_aids: tuple[str, ...] = ()
 
     @property
     def unsearched(self) -> list[Task]:
@@ -38,8 +40,10 @@ def check_up(blueprint: Blueprint, conditions: Conditions = EARTH) -> Checkup:
 
 
 def checkup_of(subject: Subject, outcomes: dict[Task, Outcome]) -> Checkup:
-    troubles = (task for task in Task if task in outcomes and outcomes[task].cause and _is_built_for(subject, task))
-    return Checkup(subject.blueprint, subject.conditions, outcomes, tuple(troubles), {})
+    troubles = [task for task in Task if task in outcomes and outcomes[task].cause and _is_built_for(subject, task)]
+    if Task.TAKE_OFF in troubles and not outcomes[Task.FLY].passed:  # One warning is enough.
+        troubles.remove(Task.TAKE_OFF)
+    return Checkup(subject.blueprint, subject.conditions, outcomes, tuple(troubles), {}, flight_aids(subject, outcomes))
 
 
 def with_next_fix(checkup: Checkup) -> Checkup:
@@ -70,7 +74,8 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
     can = Abilities(*(task in passed for task in (Task.WALK, Task.CRAWL, Task.SWIM, Task.FLY)))
     speeds = {task: outcomes[task].speed or outcomes[task].easy_speed for task in passed}
     walk, sprint, crawl, swim, fly = map(speeds.get, (Task.WALK, Task.SPRINT, Task.CRAWL, Task.SWIM, Task.FLY))
-    stands, gets_up = (task in passed if task in outcomes else None for task in (Task.STAND, Task.GET_UP))
+    feats = (Task.STAND, Task.GET_UP, Task.TAKE_OFF, Task.FLY)
+    stands, gets_up, takes_off, stays_up = (task in passed if task in outcomes else None for task in feats)
 
     overruled = {WAYS.get(task, "walk") for task in (*passed, *checkup.troubles) if task not in AFTER_WALKING}
     if passed and not card.body.legs:
@@ -83,7 +88,7 @@ def with_trials(card: Card, checkup: Checkup) -> Card:
         physique = replace(physique, sprint=outcomes[Task.SPRINT].sprint if sprint else None)
     else:
         physique = replace(physique, sprint=likely_sprint(card, checkup.conditions) if can.walk else None)
-    measured = Measured(walk, sprint, crawl, swim, fly, stands, gets_up)
+    measured = Measured(walk, sprint, crawl, swim, fly, stands, gets_up, takes_off, stays_up, checkup.flight_aids)
     return Card(replace(card.body, can=can), physique, (*kept, *found), card.systems, measured)
 
 
@@ -92,6 +97,8 @@ def _problem(card: Card, checkup: Checkup, task: Task) -> Problem:
     outcome = checkup.outcomes[task]
     assert outcome.cause
     sentence = f"{outcome.trouble} {outcome.cause.sentence}"
+    if WAYS.get(task) == "fly" and checkup.flight_aids:
+        sentence += f" It would fly with {', or '.join(checkup.flight_aids)}."
     problem = Problem(sentence, outcome.cause.part, SEARCHING, automatic=True)
     if task not in checkup.fixes:
         return problem

@@ -18,7 +18,7 @@ from oe.checkup import causes
 from oe.checkup.causes import Cause, Fault
 from oe.checkup.hillside import Hillside
 from oe.checkup.strain import StrainRecord
-from oe.control.components import NO_LIMIT, SWIMMING, SWING
+from oe.control.components import FLIGHTS, FLYING, GROUNDED, NO_LIMIT, SWIMMING, SWING
 from oe.control.mover import mover_of
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.physiology.vitals import living_body
@@ -27,11 +27,12 @@ from oe.sim.simulation import BlewUpError
 from oe.tasks.autopilot import body_length
 from oe.tasks.course_trial import time_allowed
 from oe.tasks.episode import TICKS_A_SECOND, Episode
-from oe.tasks.scenarios import PracticeGround, Scenario, straightened
+from oe.tasks.scenarios import PracticeGround, Scenario, from_the_surface, straightened
 
 COURSES = 3  # on the hillside, each with a seed of its own
 # Durations, in sqrt(h / g). On land h is the height of the hips, and in water and air the body's size.
 COURSE_TIME, STANDING_TIME, SPRINT_TIME, RISING_TIME, STAYING_UP, SWIM_TIME, FLIGHT_TIME = 200, 50, 45, 100, 8, 30, 40
+TAKE_OFF_TIME = 32
 BEST_STRETCH = 10  # Top speed is the best mean over this long, in the same unit: 3 s for hips 0.9 m high.
 LEAST_STROKES = 20  # A slow swimmer is given these to get under way.
 LEAST_HEADWAY = 10.0  # body lengths, in the time allowed for a course. Its first two waypoints take about 9.
@@ -39,6 +40,8 @@ GIANT_LENGTH, GIANT_HEADWAY = 30.0, 3.0  # metres, and the same for a longer bod
 WALKING_ENDURANCE = 300.0  # seconds. One that would be spent sooner is said to tire.
 MOST_CREEP = 0.5  # body sizes, in the standing trial
 STEEPEST_SINKING = {"swim": 0.25, "fly": 0.05}  # height lost, against the distance covered
+EASING_OFF, TIRED = 0.95, 0.6  # Reserves: below which a flyer begins to slow, and at which it has done so.
+CLIFF_HEIGHT = 75.0  # metres, as the crater's rim
 ON_ITS_BELLY = 0.8  # the cosine of its lean
 
 
@@ -52,9 +55,12 @@ class Task(Enum):
     CRAWL = "as it crawls"
     SWIM = "as it swims"
     FLY = "as it flies"
+    TAKE_OFF = "as it takes off"
+    DROP = "as it drops from a cliff"
 
 
-WAYS = {Task.CRAWL: "crawl", Task.SWIM: "swim", Task.FLY: "fly"}  # The other tasks are a walker's.
+IN_THE_AIR = (Task.FLY, Task.TAKE_OFF, Task.DROP)
+WAYS = {Task.CRAWL: "crawl", Task.SWIM: "swim", **dict.fromkeys(IN_THE_AIR, "fly")}  # The rest are a walker's.
 ON_THE_HILLSIDE = (Task.WALK, Task.CRAWL)
 AFTER_WALKING = (Task.STAND, Task.SPRINT, Task.GET_UP)
 
@@ -104,7 +110,7 @@ def run_trials(subject: Subject) -> dict[Task, Outcome]:
     outcomes = run_land_trials(subject)
     outcomes[Task.SWIM] = run_trial(subject, Task.SWIM)
     if subject.mover.build["winged"]:
-        outcomes[Task.FLY] = run_trial(subject, Task.FLY)
+        outcomes |= {task: run_trial(subject, task) for task in (Task.FLY, Task.TAKE_OFF)}
     return outcomes
 
 
@@ -274,12 +280,52 @@ def _fly(subject: Subject) -> Outcome:
     if run.is_down:
         return run.fall_outcome(run.simulation.time / seconds / 2)
     done = 0.5 + max(float(run.mover.energy["reserve"]), 0) / 2
-    if run.tires_within(time_allowed(subject.length)):
+    if run.mover.energy["reserve"] < EASING_OFF and _tires_at_its_thriftiest(run, seconds):
         cause = causes.cause_in_build(run.strain, "fly") or causes.cause_of_tiring(run.strain)
         return Outcome(False, 0.0, "It is soon spent in the air.", cause, done)
     if sinks or speed < subject.least_speed:
         return run.failure("It cannot stay in the air.", done / 2)
     return run.success(speed)
+
+
+def _tires_at_its_thriftiest(run: CheckupEpisode, seconds: float) -> bool:
+    """A tired flyer slows to the speed that takes the least power. Whether its reserve still falls then."""
+    energy = run.mover.energy
+    energy["reserve"] = min(energy["reserve"], TIRED)
+    run.go(seconds / 2)
+    before = float(energy["reserve"])
+    run.go(seconds / 2)
+    return bool(run.is_down or energy["reserve"] < max(before, TIRED / 2))
+
+
+def _take_off(subject: Subject) -> Outcome:
+    scenario = subject.level_ground(subject.world, "land", 0)
+    course = from_the_surface(straightened(scenario.course), subject.mover.build["size"])
+    run = CheckupEpisode(subject, Task.TAKE_OFF, scenario._replace(course=course))
+    return _get_under_way(run, subject, "It cannot take off from level ground.")
+
+
+def _drop(subject: Subject) -> Outcome:
+    """Start from rest in the air, as after a step off a cliff."""
+    scenario = subject.level_ground(subject.world, "air", 0)
+    start = scenario.course.start._replace(z=CLIFF_HEIGHT, launched=False)
+    course = straightened(scenario.course._replace(start=start))
+    return _get_under_way(CheckupEpisode(subject, Task.DROP, scenario._replace(course=course)), subject, "It falls.")
+
+
+def _get_under_way(run: CheckupEpisode, subject: Subject, trouble: str) -> Outcome:
+    """A pass is to be in the air and up to speed at the end, with no fall and no second try."""
+    flight, fastest = run.simulation.world[FLIGHTS][0], 0.0
+    seconds = TAKE_OFF_TIME * math.sqrt(subject.mover.build["size"] / run.simulation.medium["felt_gravity"][0])
+    for _ in run.ticks(seconds):
+        fastest = max(fastest, math.hypot(*run.mover.now["velocity"]) / (flight["cruise"] + 1e-9))
+        if flight["stopping"]:
+            break
+    aloft = run.mover.status["mode"] == FLYING and run.mover.status["take_off"] == GROUNDED
+    if aloft and not run.is_down and (flight["buzzes"] or flight["slowness"] < 0.5):
+        return run.success()
+    cause = causes.cause_in_build(run.strain, "fly") or causes.cause_of_staying_grounded(run.strain)
+    return Outcome(False, 0.0, trouble, cause, min(fastest, 0.9))
 
 
 def _cruise(run: CheckupEpisode, seconds: float) -> tuple[float, bool]:
@@ -297,4 +343,6 @@ _TRIALS: dict[Task, Callable[[Subject], Outcome]] = {
     Task.GET_UP: _get_up,
     Task.SWIM: _swim,
     Task.FLY: _fly,
+    Task.TAKE_OFF: _take_off,
+    Task.DROP: _drop,
 }

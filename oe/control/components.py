@@ -4,13 +4,14 @@ import numpy as np
 
 from oe.blueprint.movement import MOST_KEYS
 from oe.body.components import MAX_LEG_AXES
-from oe.control.flight_gains import Piloting, Stroke
+from oe.control.flight_gains import STROKES, Piloting, Stroke
 from oe.core.world import Column, Component, boolean, integer, reference, state, vector
 
 TAIL, BACK, NECK, FREE_LIMB = 1, 2, 3, 4
 WALKING, CRAWLING, SWIMMING, FLYING = range(4)
 GRIPPING = 4  # The mode of a body that is climbing, hanging or reaching. Only `oe.control.grip` starts and ends it.
 PADDLING, WAVING, FLAPPING, KICKING, JETTING = range(5)  # What chiefly drives a swimmer.
+GROUNDED, LEAPING_UP, SPREADING, RUNNING_UP = range(4)  # The stages of a take-off. The first is none.
 NO_FALL, TIPPED_FORWARDS, TIPPED_BACKWARDS, TIPPED_SIDEWAYS, SANK, DRAGGED = range(6)  # How a walker went down.
 ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
 NO_LIMIT, SUPPORT, SWING, BONE, BALANCE, BREATH, GROUND = range(7)  # What keeps a runner from going faster.
@@ -99,6 +100,7 @@ HABITS = Component(  # One row for each row of the axes table.
     counter=Column("How far it turns for each radian that the trunk tips the same way"),
     gape=Column("How far it turns in a bite", "rad"),
     straight=Column("The angle at which it swims and crawls", "rad"),
+    streamlined=Column("The angle at which it flies", "rad"),
     stroke=Column("How far it swings in swimming, and how far that lags, in cycles", "rad", (2,)),
     slither=Column("How far it swings in crawling, and how far that lags, in cycles", "rad", (2,)),
     rudder=vector("How far it turns to pitch, roll and yaw the body in water", "rad"),
@@ -142,9 +144,11 @@ WINGS = Component(
     radius=Column("Of gyration of its area", "m"),
     chord=Column("Its mean chord", "m"),
     aspect=Column("Its aspect ratio"),
+    fold=Column("How far it furls in a full upstroke, which depends on its elbow and wrist"),
     **state(
         stroke=Column("How it beats, as the fields of a Stroke", "rad", (STROKE_FIELDS,)),
         slopes=Column("The Jacobian of its mean force and torque, by the fields of `stroke`", "", (STROKE_FIELDS, 6)),
+        costs=Column("The slope of its mean power, by the same", "W/rad", (STROKE_FIELDS,)),
     ),
 )
 FLIGHTS = Component(  # One row for each creature with wings that beat.
@@ -156,15 +160,28 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
     radius=Column("Their mean radius of gyration", "m"),
     wingbeat=Column("Its cruising wingbeat on Earth", "Hz"),
     buzzes=boolean("Whether it beats too fast to follow, so that its wings' force is the mean over a stroke"),
+    power=Column("What its wings' muscles can give for long", "W"),
     inertia=vector("Of the whole body, with its wings spread", "kg m2"),
     gains=Column("The fields of a Piloting", shape=(len(Piloting._fields),)),
-    strokes=Column("Its usual Stroke in a cruise and a hover, and each field's freedom", "rad", (3, STROKE_FIELDS)),
+    strokes=Column("Its usual Strokes, as the rows of `flight_gains.STROKES`", "rad", (len(STROKES), STROKE_FIELDS)),
     **state(
         rate=Column("Its wingbeat", "Hz"),
         attitude=Column("The ways that its right and its front face, over a beat", shape=(2, 3)),
         cruise=Column("The speed at which its wings carry it easily", "m/s"),
         slowness=Column("From 0 at the cruising speed to 1 in a hover"),
         gliding=Column("From 0, flapping, to 1, with its wings held still"),
+        quickening=Column("How many times faster, and so shallower, it beats to keep its balance in dense air"),
+        resting=boolean("Whether it is gliding to get its breath back"),
+        heaviness=Column("From 0, if it can afford to climb from a hover, to 1, if it must gather speed first"),
+        stopping=boolean("Whether it is running to a stop, after a landing or a run-up that it gave up"),
+        stride=Column("Strides of its run-up so far"),
+        altitude=Column("Of its feet over the ground or a perch, or of its middle over the water", "m"),
+        over_water=boolean("Whether it is over water that is too deep to stand in"),
+        ground_effect=Column("The share of its downwash that the ground or the water stops"),
+        streamlining=Column("From 0 to 1: how far it has stretched out its neck"),
+        needed_climb=Column("The least that clears the ground ahead", "m/s"),
+        perch=vector("From its centre to the middle of a solid that it could land on, or zero", "m"),
+        over_perch=Column("The height of its feet over that solid", "m"),
         opened=Column("From 0, with its wings folded away, to 1"),
         lift=vector("Its wings' force, over about a beat", "N"),
         downwash=vector("Of the air that they drive down, in slow flight", "m/s"),

@@ -14,9 +14,7 @@ class Piloting(NamedTuple):
     speed: float  # the rate at which an error of speed is corrected
     climb: float  # the same for an error in the rate of climb
     hover_pitch: float  # of the body, in radians
-    nod_damping: float  # how hard the wings sweep against the speed of the body's nodding with each beat
-    nod_stiffness: float  # the same against the angle of that nod
-    nod_twist: float  # the share of a nod that the wings' twist cancels
+    nod_twist: float  # the share of the body's nod with each beat that the wings' twist cancels
 
 
 class Stroke(NamedTuple):
@@ -31,14 +29,22 @@ class Stroke(NamedTuple):
 
 
 AMPLITUDE, TILT, SWEEP, FLAP, ATTACK_DOWN, ATTACK_UP = range(len(Stroke._fields))  # A Stroke's places in an array.
-CRUISE_STROKE, HOVER_STROKE, STROKE_FREEDOM = range(3)  # The rows of a flight's `strokes`.
-# fmt: off
 PILOTING = Piloting(
-    attitude=0.6, spin=1.3, observer=0.4, stroke_update=3.4, elevator=2.1, speed=0.12, climb=0.33, hover_pitch=0.95,
-    nod_damping=0.06, nod_stiffness=0.025, nod_twist=1.15,
+    attitude=0.6,
+    spin=1.3,
+    observer=0.48,
+    stroke_update=3.6,
+    elevator=2.1,
+    speed=0.12,
+    climb=0.33,
+    hover_pitch=0.66,
+    nod_twist=1.15,
 )
-# fmt: on
 CRUISING = Stroke(amplitude=0.55, tilt=0.08, sweep=-0.02, flap=-0.01, attack_down=0.23, attack_up=0.05)
-HOVERING = Stroke(amplitude=0.85, tilt=1.02, sweep=-0.07, flap=0.13, attack_down=0.37, attack_up=-0.37)
-FREEDOM = Stroke(amplitude=0.22, tilt=0.32, sweep=0.26, flap=0.12, attack_down=0.12, attack_up=0.18)
+HOVERING = Stroke(amplitude=0.86, tilt=1.16, sweep=-0.06, flap=0.2, attack_down=0.37, attack_up=-0.37)
+# What is added half way from a cruise to a hover.
+SLOW = Stroke(amplitude=-0.13, tilt=0.55, sweep=0.02, flap=0.0, attack_down=-0.03, attack_up=-0.07)
+FREEDOM = Stroke(amplitude=0.17, tilt=0.27, sweep=0.25, flap=0.13, attack_down=0.1, attack_up=0.16)
+STROKES = (CRUISING, HOVERING, SLOW, FREEDOM)
+CRUISE_STROKE, HOVER_STROKE, SLOW_SHIFT, STROKE_FREEDOM = range(len(STROKES))
 STOWED_FLAP = -0.85  # radians from level, at which a wing is carried when it is not in use

@@ -26,7 +26,8 @@ STALL, foil = foils.STALL, kernel(foils.foil)
 def air_round(mover: Mover, medium: Row, thermals: Array) -> tuple[float, Vec]:
     """The density of the air at a creature's centre, and the wind there."""
     now = mover.now
-    return air_density(medium, now.centre[2]), wind_at(medium, thermals, of(now.centre), now.height)
+    wind = plus(wind_at(medium, thermals, of(now.centre), now.height), UP, now.updraught)
+    return air_density(medium, now.centre[2]), wind
 
 
 @kernel

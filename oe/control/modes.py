@@ -1,6 +1,6 @@
 """Which way of moving suits where a body is now."""
 
-from oe.control.components import AFLOAT, CRAWLING, FLYING, GRIPPING, SWIMMING, WADING, WALKING
+from oe.control.components import AFLOAT, CRAWLING, FLYING, GRIPPING, RUNNING_UP, SWIMMING, WADING, WALKING
 from oe.control.ground import ground_height, ground_under
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -13,7 +13,7 @@ LEAP_LAUNCH = 2.6  # How far into a jump a creature has surely left the ground, 
 TOUCHDOWN, FORCED_TOUCHDOWN = 1.03, 0.6  # A flyer has landed below the first, or below the second if it is climbing.
 STANDING, OFF_THE_BED = 1.05, 1.1  # In water, a swimmer stands below the first, and a walker swims above the second.
 FALLING = 4  # A winged creature that finds itself this high begins to fly.
-WET, HALF_WET, WALKER_AFLOAT, TOO_WET_TO_FLY, SUBMERGED = 0.3, 0.5, 0.7, 0.9, 0.99  # shares of the volume under water
+WET, HALF_WET, WALKER_AFLOAT, SUBMERGED = 0.3, 0.5, 0.7, 0.99  # shares of the volume under water
 CRASHED, CAPSIZED = 0.3, 0.75  # The cosine of the body's tilt: in landing, and afloat.
 LEANING = 0.2  # radians. A swimmer that leans farther has yet to bring its feet under it.
 SHORTEST_MODE = 0.5  # seconds between taking off and landing
@@ -47,14 +47,15 @@ def _suited_mode(mover: Mover, depth: float) -> int:
     on_land = WALKING if legged else CRAWLING
     afloat = depth > (WADING if status.mode == SWIMMING else AFLOAT) and wet > (WALKER_AFLOAT if legged else WET)
     if status.mode == FLYING:
+        if status.take_off == RUNNING_UP and mover.now.up[2] > CRASHED and height > FORCED_TOUCHDOWN:
+            return FLYING
         may_land = status.mode_time > SHORTEST_MODE or rise <= 0
         touching = wet > WET or height < (FORCED_TOUCHDOWN if rise > 0 else TOUCHDOWN)
         if mover.controls.limp or (may_land and touching):
             return SWIMMING if afloat else on_land
         return FLYING
     if build.winged and not mover.controls.limp:
-        free = wet < TOO_WET_TO_FLY and status.mode_time > SHORTEST_MODE
-        launched = mover.walk.jump_time > LEAP_LAUNCH if status.mode == WALKING else free
+        launched = status.take_off == RUNNING_UP or mover.walk.jump_time > LEAP_LAUNCH
         leaping = mover.walk.jump_time > 0 and mover.now.velocity[2] > -mover.walk.leap_speed
         falling = height > FALLING and not (wet or leaping) and depth < height - (FALLING - 1)
         if (rise > 0 and launched) or falling:

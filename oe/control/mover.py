@@ -94,6 +94,7 @@ KINEMATICS = Component(
     spin=vector("The angular velocity of `up`, `ahead` and `right`", "rad/s"),
     height=Column("Of the centre of mass over the ground", "m"),
     wet=Column("The share of its volume that is under water"),
+    updraught=Column("In flight: how fast the slope below makes the air rise", "m/s"),
     feels_fluid=boolean("Whether water or air pushes on it enough to count"),
     obstacle_count=integer("How many obstacles are near it"),
     ground_layers=Column(
@@ -120,6 +121,7 @@ STATUS = Component(
         falls=integer("How many times it has gone down"),
         fall_kind=integer("How it last went down: NO_FALL, one of TIPPED_..., SANK or DRAGGED"),
         fall_link=reference("links", "If it DRAGGED: the link of its head or trunk that was on the ground"),
+        take_off=integer("GROUNDED, LEAPING_UP, SPREADING or RUNNING_UP"),
         turn_rate=Column("What a full turn would give, in flight", "rad/s"),
         climb_rate=Column("What a full rise would give, in flight", "m/s"),
     ),

@@ -48,8 +48,13 @@ def _muscle_work(mover: Mover, steps: Table, axes: Table, elapsed: float, step: 
     for leg in steps[build.first_leg : build.first_leg + build.leg_count]:
         leg.spring *= kept
         leg.driving = leg.braking = leg.stretching = 0.0
-    for axis in axes[build.first_axis : build.first_axis + build.axis_count]:
-        work = axis.impulse / step * axis.rate * elapsed
+    last, passed = build.first_axis + build.axis_count - 1, 0.0
+    for row in range(build.first_axis, last + 1):
+        axis = axes[row]
+        work, passed = axis.impulse / step * axis.rate * elapsed + passed, 0.0
+        if mover.status.mode == FLYING and row < last and axes[row + 1].link == axis.link:
+            passed = work  # A slanted stroke turns two axes of one shoulder against each other, which is not work.
+            continue
         if mover.status.taut and axis.leg >= 0:
             leg = steps[axis.leg]
             leg.driving += max(work, 0.0)

@@ -7,6 +7,7 @@ from oe.blueprint.blueprint import Blueprint, without_loose_links
 from oe.body.components import BODIES, BONES, DEPOTS, ORGANS, PLANTS, STRAPS
 from oe.body.grow import grow
 from oe.body.rig import add_rig
+from oe.control.components import FLIGHTS
 from oe.control.rigging import add_mover
 from oe.control.run.fitting import add_runner
 from oe.control.wiring import add_movement
@@ -15,7 +16,7 @@ from oe.physiology.components import BREATHERS, MUSCLES, VITALS
 from oe.physiology.grips import add_grips
 from oe.physiology.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.physiology.organs import USUAL_MASS
-from oe.physiology.rates import BREAKING, DAY, FAT_ENERGY
+from oe.physiology.rates import BREAKING, DAY, FAT_ENERGY, SUSTAINED
 from oe.physiology.systems import BASAL_SCALING, OrganSystems
 
 # Watts for each kilogram at rest, in a body of 70 kg. Each organ's is in its tier.
@@ -36,6 +37,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     systems = OrganSystems(blueprint, world)
     add_muscles(world)
     add_grips(systems)
+    world[FLIGHTS]["power"] = SUSTAINED * flight_muscle(world)
     add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING)
     if moving:
         add_movement(world, blueprint.movement)

@@ -26,6 +26,7 @@ class Placement(NamedTuple):
     heading: float = 0.0  # radians anticlockwise from +Y
     roll: float = 0.0  # radians about its own length: pi puts it on its back
     z: float | None = None  # Of its centre, in water or air. None puts it on the ground.
+    launched: bool = True  # Whether a flyer in the air starts at its cruising speed, or from rest.
 
 
 def put_feet_at(world: World, feet: Array, heading: float, height_at: HeightAt, mediums: Table) -> None:
@@ -118,7 +119,7 @@ def _launch(world: World, placement: Placement, medium: Table) -> None:
     density = medium["air_density"] * math.exp(-max((placement.z or 0) - medium["water_level"], 0) * medium["thinning"])
     lifting = density * flight["area"] * CRUISING_LIFT / 2 + 1e-30
     cruise = min(math.sqrt(mover.build["mass"] * medium["gravity"] / lifting), FASTEST_LAUNCH)
-    mover.status["mode"] = FLYING
+    mover.status["mode"], cruise = FLYING, cruise * placement.launched
     mover.now["velocity"] = about_z(placement.heading) @ vec(0, 0 if flight["buzzes"] else cruise, 0) + medium["wind"]
     mover.now["velocity"][0] *= ~mover.build["planar"]
 

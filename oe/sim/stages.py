@@ -99,13 +99,17 @@ def make_stages(
     return {
         "decide": [],
         "physiology": [*kernels("live", every=LIVE_EVERY), System(reweigh, LIVE_EVERY), *kernels("react")],
-        "sense": [*kernels("choose mode", "detect fluids"), *each(BulletRig.read_speeds)],
+        "sense": [
+            *kernels("choose mode", "detect fluids"),
+            *kernels("survey", when=movers.build["winged"]),
+            *each(BulletRig.read_speeds),
+        ],
         "control": [
             *kernels("carry", when=automatic),
             *kernels("run", "walk", "get up", "leap", when=automatic & (legs > 0)),
             *kernels("crawl", when=automatic & (legs == 0)),
             *kernels("swim", when=automatic),
-            *kernels("fly", when=automatic & movers.build["winged"]),
+            *kernels("take off", "fly", when=automatic & movers.build["winged"]),
             *kernels("streamline", when=len(world[AIMED_LINKS])),
             *kernels("fly under water", when=len(world[FLIPPERS])),
             *kernels("follow manual rates", when=~automatic),
@@ -136,7 +140,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
     from oe.control import actuate, carriage, fluid, manual, modes, sense
     from oe.control.fly import controller as fly
-    from oe.control.fly import lift
+    from oe.control.fly import lift, survey, take_off
     from oe.control.get_up import controller as get_up
     from oe.control.rows import pack
     from oe.control.run import controller as run
@@ -187,6 +191,8 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),
         "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),
         "actuate": partial(actuate.actuate, movers, world[ACTUATORS], nodes, links, axes, medium, step, tick),
+        "survey": partial(survey.survey, movers, world[FLIGHTS], obstacles, medium, layers),
+        "take off": partial(take_off.take_off, *winged[:2], world[LEGS], links, axes, habits, medium, thermals, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),
         "lift": partial(lift.lift, *winged, links, medium, thermals, tick),
     }

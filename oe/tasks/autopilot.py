@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.body.components import BODIES
-from oe.control.components import CRAWLING, FLYING, SWIMMING, WALKING
+from oe.control.components import CRAWLING, FLYING, RUNNING_UP, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.control.run.speeds import effort_share
 from oe.core.arrays import Array
@@ -27,6 +27,8 @@ FIRST_YAW, YAW_LEARNING, YAW_SHARE = 0.2, 0.03, 0.8
 CRAMPED = 2.5  # Waypoints nearer than this, in hip heights, are too few strides apart to hurry between.
 EFFORTS = np.linspace(0, 1, 21)
 EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
+CLIMBING_REACH = (4, 100)  # A flyer means to be at its height within the least and the most of these body sizes.
+STEEPEST_DESCENT = -0.9  # of a full dive, which near the ground would be a landing
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
 
 
@@ -34,6 +36,7 @@ class Course(NamedTuple):
     start: Placement
     waypoints: Array  # (n, 3). After the last, the course begins again.
     radius: float  # A waypoint is reached within this distance. On land it is measured on the level.
+    aloft: bool = False  # Whether it is flown, by a creature that takes off whenever it finds itself down.
 
 
 def body_length(creature: World) -> float:
@@ -44,7 +47,7 @@ class Autopilot:
     def __init__(self, mover: Mover, course: Course, effort: float) -> None:
         self.mover, self.course, self.effort = mover, course, effort
         self.reached, self.progress, self.travelled, self.strides = 0, 0.0, 0.0, 0.0
-        self._axes = 2 if course.start.z is None else 3
+        self._axes = 2 if course.start.z is None and not course.aloft else 3
         self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
         self._velocity, self._has_run = mover.now["velocity"].copy(), False
         self._swimmer = SwimmingPilot(mover)
@@ -72,8 +75,14 @@ class Autopilot:
         x, y, z = (self.target - mover.now["centre"]).tolist()
         bearing, away = math.atan2(-x, y), math.hypot(x, y)
         controls["effort"], controls["has_target"], controls["target"] = self.effort, True, self.target
+        if mover.status["take_off"] == RUNNING_UP and self.course.aloft:
+            controls["forward"], controls["turn"], controls["rise"] = 1, 0, 1
+            return
         if mover.status["mode"] == FLYING:
             self._fly(bearing, away, z)
+            return
+        if self.course.aloft:
+            controls["forward"], controls["turn"], controls["rise"] = 0, 0, 1
             return
         # A runner's hips swing with its stride, and it swerves by itself, so it is steered by its course.
         heading = (
@@ -141,8 +150,8 @@ class Autopilot:
         needed = 2 * speed * abs(math.sin(error)) / (away + 1e-9) / fastest  # for a circle through the waypoint
         overshot = needed > 1.1 and abs(error) > 0.6
         mover.controls["turn"] = 0 if overshot else _within_one(math.copysign(needed, error) + FLYING_GAIN * error)
-        climb = above * speed / max(0.5 * away, 4 * mover.build["size"])
-        mover.controls["rise"] = _within_one(climb / (mover.status["climb_rate"] + 1e-9))
+        climb = above * speed / (np.clip(0.5 * away / mover.build["size"], *CLIMBING_REACH) * mover.build["size"])
+        mover.controls["rise"] = max(_within_one(climb / (mover.status["climb_rate"] + 1e-9)), STEEPEST_DESCENT)
         mover.controls["forward"] = 1
 
 

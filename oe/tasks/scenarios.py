@@ -20,7 +20,7 @@ from oe.tasks.autopilot import Course, body_length
 
 CELLS, BUMPS = 128, 0.03  # along a side, each one body across, and in body sizes
 WAYPOINTS, SPACING, AIR_SPACING = 40, 5.0, 100.0  # in body lengths, and in body sizes
-DEPTH, ALTITUDE = 4.0, 30.0  # in body sizes
+DEPTH, ALTITUDE, FLOATING = 4.0, 30.0, 0.02  # in body sizes
 
 
 class Scenario(NamedTuple):
@@ -74,6 +74,14 @@ def straightened(course: Course) -> Course:
     start, (x, y, z) = course.start, course.waypoints[0]
     way = vec(-math.sin(start.heading), math.cos(start.heading), 0) * 100 * math.dist((x, y), start[:2])
     return course._replace(waypoints=(vec(start.x, start.y, start.z or z) + way)[None])
+
+
+def from_the_surface(course: Course, size: float, water_level: float = -math.inf) -> Course:
+    """The same course for a flyer that must first take off: from the water if there is any, or else from the ground."""
+    waypoints = course.waypoints.copy()
+    waypoints[:, 2] = max(water_level, 0) + (start_height(size, "air") or 0)
+    start = course.start._replace(z=water_level - FLOATING * size if water_level > 0 else None)
+    return course._replace(start=start, waypoints=waypoints, aloft=True)
 
 
 def slalom(course: Course, planar: bool, seed: int) -> Course:

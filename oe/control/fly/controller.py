@@ -3,7 +3,7 @@
 import math
 
 from oe.blueprint.sketch import Role
-from oe.control.components import FLYING, WING_TEMPO
+from oe.control.components import FLYING, GROUNDED, RUNNING_UP, WING_TEMPO
 from oe.control.flight_gains import HOVER_STROKE, STOWED_FLAP
 from oe.control.fluid import air_round
 from oe.control.fly.intent import gains_of
@@ -21,10 +21,10 @@ from oe.habitat.conditions import EARTH_GRAVITY
 
 FIN = Role.FIN.value
 TAIL_GAIN, WING_GAIN, BUZZING_GAIN = 0.5, 0.9, 0.3  # The share of a joint's error that is closed in one tick.
-WIDEST_STEADYING = 0.3  # radians that a wing sweeps against the body's nod
 BUZZING_FLAP, BUZZING_STOWED_FLAP = 0.2, 0.1  # radians above level
 BUZZING_FURL, BUZZING_FURL_SWING = 0.15, 0.55  # the mean, and either way
 OPENING, FOLDING, FASTEST_FOLD = 1.3, 0.4, 12.0  # The share of the way in one wingbeat, counted at up to this many Hz.
+NECK_RATE = 0.15  # The share of the way that its neck stretches out in one wingbeat.
 RAISED_TWISTS = (0.0, 1.2)  # radians, down and up, of a wing that is ready for its first stroke
 
 
@@ -57,10 +57,11 @@ def fly(
             wing, link = wings[row], links[wings[row].link]
             shoulder = unturned(trunk, minus(carried(link, of(link.pivot)), of(now.centre)))
             add_to(wing.shoulder, minus(shoulder, of(wing.shoulder)), min(2 * flight.rate * dt, 1.0))
-        _flap(mover, flight, wings, links, axes, habits, flow, medium.felt_gravity, dt)
-        height = min(now.height, now.centre[2] - medium.water_level)
+        _flap(mover, flight, wings, links, axes, habits, flow, dt)
+        if mover.status.take_off == RUNNING_UP:
+            continue
         # The legs come down in slow flight, within two spans of the ground.
-        lowered = clamp(2 - height / flight.span, 0.0, 1.0) * clamp(3 * flight.slowness - 1, 0.0, 1.0)
+        lowered = clamp(2 - flight.altitude / flight.span, 0.0, 1.0) * clamp(3 * flight.slowness - 1, 0.0, 1.0)
         hold_feet(mover, legs, links, axes, habits, lowered, math.sqrt(EARTH_GRAVITY / mover.build.hip_height), dt)
 
 
@@ -73,33 +74,31 @@ def _flap(
     axes: Table,
     habits: Table,
     flow: Airflow,
-    gravity: float,
     dt: float,
 ) -> None:
     """Drive the tail and wings. A buzzing wing's motors only hold it out, and its stroke is shown by furling it."""
     build, status, gains = mover.build, mover.status, gains_of(flight)
     status.phase += flight.rate * dt
-    status.stepping = flight.gliding < 0.5
+    status.stepping, slowing = flight.gliding < 0.5, mover.delayed.rise < 0 and flight.slowness > 0.5
+    stretching = NECK_RATE * flight.rate * dt
+    flight.streamlining = clamp(flight.streamlining + (-stretching if slowing else stretching), 0.0, 1.0)
     for row in range(build.first_axis, build.first_axis + build.axis_count):
         axis, habit = axes[row], habits[row]
         if links[axis.link].role == FIN or habit.stretch:  # The tail is an elevator, and the spine stays straight.
             target = habit.rudder[0] * mover.swim.steering[0] * (not habit.stretch)
+            target += habit.streamlined * flight.streamlining
             drive(axis, habit, TAIL_GAIN / dt * (target - axis.angle), flight.rate, dt)
-    phase, weight_torque = 2 * math.pi * status.phase, build.mass * gravity * flight.radius
+    phase = 2 * math.pi * status.phase
     gain = (BUZZING_GAIN if flight.buzzes else WING_GAIN) / dt
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing = wings[row]
         angles, furl = wing_pose(wing, wing.stroke, feathering(wing, wing.stroke, flow), flow.slowness, phase)
         if flight.buzzes:
             angles, furl = (wing.level + BUZZING_FLAP, 0.0, 0.0), BUZZING_FURL + BUZZING_FURL_SWING * math.sin(phase)
-        else:  # The body nods with each beat, and the wing is swept and turned against that at once.
+        else:  # The body nods with each beat, and the wing is turned against that at once.
             chest = turned(links[links[wing.link].parent], (0.0, 1.0, 0.0))
             nod = dot(cross(of(flight.attitude[1]), chest), of(flight.attitude[0]))
-            nod_rate = dot(of(links[build.trunk].spin), of(flight.attitude[0])) - flow.spin[0]
-            feedback = gains.nod_damping * nod_rate + gains.nod_stiffness * flow.phase_rate * nod
-            steadying = flight.inertia[0] * flow.phase_rate * feedback / weight_torque
-            sweep = angles[1] - clamp(steadying, -WIDEST_STEADYING, WIDEST_STEADYING)
-            angles = (angles[0], sweep, angles[2] - gains.nod_twist * nod)
+            angles = (angles[0], angles[1], angles[2] - gains.nod_twist * nod)
         links[wing.link].furl = furl
         _turn_wing(wing, axes, habits, angles, gain, WING_TEMPO * flight.rate, dt)
 
@@ -107,10 +106,9 @@ def _flap(
 @kernel
 def _stow(mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
     """Fold the wings while the creature is not flying, or raise them if it is about to take off."""
+    flight.streamlining = 0.0
     flight.ticks, pace = 0, min(flight.wingbeat, FASTEST_FOLD)
-    opening = mover.delayed.rise > 0 and (
-        mover.walk.jump_time > 0 or (not mover.build.leg_count and mover.now.wet < 0.9)
-    )
+    opening = mover.status.take_off != GROUNDED
     flight.opened = clamp(flight.opened + (OPENING if opening else -FOLDING) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
         wing, shut = wings[row], 1 - flight.opened

@@ -7,7 +7,7 @@ import numpy as np
 from oe.control.components import FLYING
 from oe.control.fluid import STIFFEST, air_round, mobility
 from oe.control.fly.pilot import HIGHEST_BANDWIDTH
-from oe.control.fly.wingbeat import Airflow, mean_push, wing_force
+from oe.control.fly.wingbeat import Airflow, induced_share, mean_push, wing_force
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
@@ -26,17 +26,20 @@ def lift(
         density, wind = air_round(mover, medium, thermals)
         air, trunk = plus(wind, of(flight.downwash), 1.0), links[mover.build.trunk]
         velocity, spin = unturned(trunk, minus(of(mover.now.velocity), air)), unturned(trunk, of(trunk.spin))
-        flow = Airflow(velocity, spin, density, medium.viscosity, 2 * math.pi * flight.rate, flight.slowness)
+        phase_rate = 2 * math.pi * flight.rate
+        flow = Airflow(velocity, spin, density, medium.viscosity, phase_rate, flight.slowness, induced_share(flight))
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
             if not flight.buzzes:
                 total = plus(total, _push_wing(wings[row], links[wings[row].link], air, flow, dt), 1.0)
             elif mover.status.mode == FLYING:
                 total = plus(total, _buzz(mover, wings[row], trunk, flow, dt), 1.0)
-        # By momentum, a hover drives the air down. At speed, the foil's induced drag already counts that.
+        # Wings drive the air down, by Glauert's formula. At speed, the foil's induced drag counts that instead.
         share = min(0.5 * min(flight.wingbeat, HIGHEST_BANDWIDTH) * dt, 1.0)
         add_to(flight.lift, minus(total, of(flight.lift)), share)
-        driven = math.sqrt(norm(of(flight.lift)) / (2 * density * 0.5 * flight.span**2 + 1e-12))
-        store(flight.downwash, scaled(unit(of(flight.lift)), -driven * flight.slowness**2 * (density > 0)))
+        hovering = norm(of(flight.lift)) / (2 * density * 0.5 * flight.span**2 + 1e-12)  # The square of its downwash.
+        passing = norm(minus(of(mover.now.velocity), wind)) ** 2 / 2
+        driven = math.sqrt(math.hypot(passing, hovering) - passing) * flight.slowness * (1 - flight.ground_effect)
+        store(flight.downwash, scaled(unit(of(flight.lift)), -driven * (density > 0)))
 
 
 @kernel

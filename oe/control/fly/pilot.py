@@ -9,21 +9,24 @@ from oe.body.flight import CRUISING_LIFT, QUICKEST_BEAT
 from oe.control.components import REMEMBERED_TICKS, STROKE_FIELDS
 from oe.control.flight_gains import AMPLITUDE
 from oe.control.fly.intent import Aim, gains_of, intend
-from oe.control.fly.wingbeat import HIGHEST, Airflow, refine_strokes, usual_stroke
+from oe.control.fly.wingbeat import HIGHEST, Airflow, induced_share, refine_strokes, usual_stroke
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import turned
-from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, store, unit
+from oe.core.vectors import UP, ZERO, Row, Vec, clamp, cross, dot, eased, minus, norm, of, plus, scaled, store, unit
 from oe.habitat.conditions import EARTH_AIR, EARTH_GRAVITY
 
-HOVER_SPEED, BUZZING_SPEED = 1.2, 0.96  # The wings' peak speed in a hover, against their cruising speed.
+HOVER_SPEED, BUZZING_SPEED = 1.08, 0.96  # The wings' peak speed in a hover, against their cruising speed.
 HIGHEST_BANDWIDTH = 50.0  # hertz. The gains grow with the wingbeat, up to this.
 # The errors that count alike: of force, in weights, and of torque, in weights at the wings' radius.
 FORCE_TOLERANCE, TORQUE_TOLERANCE = (0.5, 0.08, 0.04), (0.007, 0.01, 0.01)
 BUZZING_TOLERANCE = 0.2  # of FORCE_TOLERANCE. A buzzing wing's mean force is exact, so its pilot can be strict.
 FIRST_STEPS, FIRST_STEP, LARGEST_STEP = 8, 0.5, 0.6  # Solver steps at take-off, and the share of a step that is taken.
 LEAST_LIFT = 0.6  # in g. It banks as if the wings had at least this to give upwards.
+SLOW_SPIN_GAIN = 0.65  # of the usual. In slow flight the stroke answers less surely.
+HOVER_RATE_ONSET = 1.8  # The wingbeat is that of a hover from one over this much slowness.
+DENSE_AIR_HURRY = 0.7  # Dense air upsets a body sooner, so it beats faster by this power of the density.
 CLIMBING_HURRY = 0.1  # The share by which a climb quickens the wingbeat.
 VELOCITY, SPIN, RIGHT, AHEAD, FORCE, TORQUE = range(6)  # The running sums in a flight's `memory`.
 
@@ -53,7 +56,7 @@ def pilot(
     through_air = minus(felt.velocity, wind)
     _set_wingbeat(mover, flight, medium, density, norm(through_air))
     bandwidth = min(flight.rate, HIGHEST_BANDWIDTH, 0.1 / dt)
-    if flight.ticks > 2 * felt.ticks + 2 and mover.now.height > 1.2 * build.stand_height:
+    if flight.ticks > 2 * felt.ticks + 2 and flight.altitude > 0.2 * build.stand_height:
         _observe_disturbance(mover, flight, felt, medium.gravity, gains.observer * bandwidth * dt, dt)
 
     heading = math.atan2(felt.right[1], felt.right[0])
@@ -66,6 +69,7 @@ def pilot(
     wanted, tolerance, weight = np.zeros(6), np.zeros(6), build.mass * medium.felt_gravity
     for k in range(3):
         torque = flight.inertia[k] * gains.spin * bandwidth * spin_error[k] * (not starting)
+        torque *= eased(1.0, SLOW_SPIN_GAIN, 0.0 if flight.buzzes else 2 * flight.slowness)
         wanted[k], wanted[3 + k] = force[k] - flight.disturbance[k], torque - flight.disturbance[3 + k]
         tolerance[k] = weight * (FORCE_TOLERANCE[k] + flight.gliding * (k == 1))
         tolerance[3 + k] = weight * flight.radius * TORQUE_TOLERANCE[k]
@@ -73,7 +77,8 @@ def pilot(
     mover.swim.steering[0] = clamp(gains.elevator * spin_error[0] / bandwidth, -1.0, 1.0)
 
     inflow, phase_rate = _local(minus(through_air, of(flight.downwash)), felt), 2 * math.pi * flight.rate
-    flow = Airflow(inflow, _local(wanted_spin, felt), density, medium.viscosity, phase_rate, flight.slowness)
+    spin = _local(wanted_spin, felt)
+    flow = Airflow(inflow, spin, density, medium.viscosity, phase_rate, flight.slowness, induced_share(flight))
     widest = HIGHEST[AMPLITUDE] * (1 - flight.gliding) * min(2.5 * mover.energy.throttle_limit, 1.0)
     if starting:
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
@@ -161,10 +166,13 @@ def _set_wingbeat(mover: Mover, flight: Row, medium: Row, density: float, airspe
     flight.slowness = clamp(1.15 - 1.35 * airspeed / flight.cruise, 0.0, 1.0)
     cruising = flight.wingbeat * math.sqrt(medium.felt_gravity / EARTH_GRAVITY) * (EARTH_AIR / density) ** (3 / 8)
     if flight.buzzes:
+        flight.quickening = 1.0
         on_earth = math.sqrt(2 * mover.build.mass * EARTH_GRAVITY / (EARTH_AIR * flight.area * CRUISING_LIFT))
         flight.rate = BUZZING_SPEED * min(flight.cruise, QUICKEST_BEAT * on_earth) / (2 * math.pi * flight.radius)
         return
     hovering = HOVER_SPEED * flight.cruise / (2 * math.pi * flight.radius)
     hurry = max(1.0, airspeed / flight.cruise) * (1 + CLIMBING_HURRY * max(mover.delayed.rise, 0.0))
-    needed = cruising * hurry + max(hovering - cruising, 0.0) * min(1.5 * flight.slowness, 1.0)
-    flight.rate = min(needed, QUICKEST_BEAT * flight.wingbeat)
+    needed = cruising * hurry + max(hovering - cruising, 0.0) * min(HOVER_RATE_ONSET * flight.slowness, 1.0)
+    flight.quickening = max(density / EARTH_AIR, 1.0) ** DENSE_AIR_HURRY
+    flight.rate = min(needed * flight.quickening, QUICKEST_BEAT * flight.wingbeat)
+    flight.quickening = max(flight.rate / needed, 1.0)

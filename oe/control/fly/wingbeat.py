@@ -11,7 +11,7 @@ import numpy as np
 from oe.control import flight_gains
 from oe.control.components import STRIPS, STROKE_FIELDS
 from oe.control.flight_gains import AMPLITUDE, ATTACK_DOWN, ATTACK_UP, FLAP, SWEEP, TILT, Stroke
-from oe.control.fluid import STALL, foil, skin_friction
+from oe.control.fluid import SPAN_EFFICIENCY, STALL, foil, skin_friction
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, of, plus, scaled
@@ -21,7 +21,9 @@ HIGHEST = tuple(Stroke(amplitude=1.25, tilt=1.5, sweep=0.7, flap=0.6, attack_dow
 YIELDING = 0.75  # A wing twists along its span, which evens out this share of the differences in angle of attack.
 PROFILE_DRAG = 0.016  # of a wing's thickness and roughness, besides friction
 VORTEX = 0.4  # In a hover, a vortex on the front edge puts off the stall by this share.
-UPSTROKE_FURL, FURLED_ANGLE = 0.38, 1.4  # A wing's span shrinks as the cosine of their product.
+FURLED_ANGLE = 1.4  # A wing's span shrinks as the cosine of this times its furl.
+HOVER_SPREAD = 0.6  # In a hover the upstroke lifts too, so the wing furls less by this share.
+THRIFT = 1.1  # How far it departs from its usual stroke to save power.
 SAMPLES = 8  # in a stroke
 SLOPE_TICKS = 6  # Slopes are dear and change slowly, so each is measured on one tick in this many.
 NUDGE, LARGEST_CHANGE = 0.02, 0.4  # radians: to measure a slope, and in one step of the solver
@@ -36,6 +38,13 @@ class Airflow(NamedTuple):
     viscosity: float
     phase_rate: float  # of the wingbeat, in rad/s
     slowness: float
+    induced: float  # The share of a foil's induced drag that counts.
+
+
+@kernel
+def induced_share(flight: Row) -> float:
+    """In slow flight the downwash stands for a wing's induced drag, and near the ground there is less of both."""
+    return float((1 - flight.slowness) * (1 - flight.ground_effect))
 
 
 @kernel
@@ -57,6 +66,7 @@ def wing_force(
         attack = math.atan2(-w, u)
         attack += YIELDING * math.sin(typical - attack)
         lift, drag = foil(attack, wing.aspect * extent, stall)
+        drag -= (1 - flow_past.induced) * min(lift * lift / (math.pi * SPAN_EFFICIENCY * wing.aspect * extent), drag)
         pressure = density / 2 * area * extent * math.hypot(u, w)
         backwards, upwards = lift * w + (drag + friction) * u, lift * u - (drag + friction) * w
         push = plus(scaled(ahead, -pressure * backwards), up, pressure * upwards)
@@ -98,7 +108,7 @@ def wing_pose(
     flap = clamp(wing.level + stroke[FLAP] + swing * math.cos(stroke[TILT]), wing.stops[0, 0], wing.stops[0, 1])
     sweep = clamp(wing.balance + stroke[SWEEP] - swing * math.sin(stroke[TILT]), wing.stops[1, 0], wing.stops[1, 1])
     twist = (twists[0] + twists[1]) / 2 + (twists[0] - twists[1]) / 2 * squared
-    furl = UPSTROKE_FURL * max(-down, 0.0) * min(2 * stroke[AMPLITUDE], 1.0) * (1 - slowness)
+    furl = wing.fold * max(-down, 0.0) * min(2.5 * stroke[AMPLITUDE], 1.0) * (1 - HOVER_SPREAD * slowness)
     return (flap, sweep, clamp(twist, wing.stops[2, 0], wing.stops[2, 1])), furl
 
 
@@ -131,36 +141,39 @@ def mean_push(wing: Row, stroke: Array, flow: Airflow, into: Array) -> float:
 def usual_stroke(flight: Row, field: int) -> float:
     cruising = flight.strokes[flight_gains.CRUISE_STROKE, field]
     hovering = flight.strokes[flight_gains.HOVER_STROKE, field]
-    return float(cruising + (hovering - cruising) * flight.slowness)
+    between = 4 * flight.slowness * (1 - flight.slowness) * flight.strokes[flight_gains.SLOW_SHIFT, field]
+    usual = float(cruising + (hovering - cruising) * flight.slowness + between)
+    return usual / float(flight.quickening) if field == AMPLITUDE else usual
 
 
 @kernel
 def refine_strokes(
     flight: Row, wings: Table, flow: Airflow, wanted: Array, tolerance: Array, widest: float, share: float
 ) -> None:
-    """Take `share` of a least-squares step towards the most usual strokes that give the `wanted` force and torque."""
+    """Take `share` of a step towards the most usual and cheapest strokes that give the `wanted` force and torque."""
     count = flight.wing_count * STROKE_FIELDS
     slopes, usual, low, high = np.zeros((count, 6)), np.zeros(count), np.zeros(count), np.zeros(count)
     freedom, now, nudged, change = np.zeros(count), np.zeros(6), np.zeros(6), np.zeros(count)
-    flight.expected[:] = 0
+    flight.expected[:], thrift = 0, 0.0 if flight.buzzes else THRIFT * flight.wing_count / flight.power
     for number in range(flight.wing_count):
         wing = wings[flight.first_wing + number]
         stroke = wing.stroke
-        mean_push(wing, stroke, flow, now)
+        power = mean_push(wing, stroke, flow, now)
         for field in range(STROKE_FIELDS):
             k = number * STROKE_FIELDS + field
             flight.expected[field] += now[field]
             if flight.ticks == 1 or (flight.ticks + field) % SLOPE_TICKS == 0:
                 stroke[field] += NUDGE
-                mean_push(wing, stroke, flow, nudged)
+                wing.costs[field] = (mean_push(wing, stroke, flow, nudged) - power) / NUDGE
                 stroke[field] -= NUDGE
                 for i in range(6):
                     wing.slopes[field, i] = (nudged[i] - now[i]) / NUDGE
             for i in range(6):
                 slopes[k, i] = wing.slopes[field, i] / tolerance[i]
-            usual[k] = usual_stroke(flight, field) - stroke[field]
             low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
             freedom[k] = flight.strokes[flight_gains.STROKE_FREEDOM, field] ** 2
+            saving = clamp(thrift * freedom[k] * wing.costs[field], -LARGEST_CHANGE, LARGEST_CHANGE)
+            usual[k] = usual_stroke(flight, field) - stroke[field] - saving
     for _ in range(4):  # A number that passes its limit is held there, and the others make up for it.
         system = np.zeros((6, 7))
         for i in range(6):

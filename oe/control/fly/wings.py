@@ -10,15 +10,19 @@ from oe.body import flight
 from oe.body.components import AXES, BONES, LINKS, SURFACES
 from oe.body.rig import carried_links
 from oe.control import flight_gains
-from oe.control.components import FLIGHTS, HABITS, WINGS
+from oe.control.components import FLIGHTS, HABITS, NECK, WINGS
 from oe.control.mover import mover_of
+from oe.core.arrays import Array
 from oe.core.world import World
 from oe.geometry.frames import cross
 from oe.habitat.conditions import EARTH_GRAVITY
 
 BUZZING = 18.0  # hertz. A faster wingbeat is not simulated stroke by stroke, but by its mean force.
 STRONGEST_PULL = 4.0  # A wing's muscles can lift this many times its share of the weight, besides swinging it.
+UPSTROKE_FOLDS = (0.0, 0.0, 0.4, 0.55)  # by the number of bones in its arm: one, with an elbow, and with a wrist too
+FLYING_NECK = 0.15  # radians above level
 TRUNK_INERTIA = 0.12  # of M times the wings' radius squared, at least, or each beat sets it tumbling
+CHEST_INERTIA = 0.07  # The same for each link from there to the shoulders, or the solver lets the wings shake it.
 TWIST_INERTIA = 0.3  # of its flapping inertia, at least, or the solver shakes
 
 
@@ -46,12 +50,15 @@ def add_wings(world: World, flap: Flap) -> None:
         own = wing["axes"][wing["axes"] >= 0]
         world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(wingbeat, BUZZING)) ** 2
         world[HABITS]["stroke"][own] = world[HABITS]["rudder"][own] = 0
-    chest = carried_links(world)[:, links["parent"][wings["link"]]].any(1) | (links["role"] == Role.SPINE.value)
+    breast = carried_links(world)[:, links["parent"][wings["link"]]].any(1)  # from the trunk to the shoulders
+    chest = breast | (links["role"] == Role.SPINE.value)
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
     trunk = links[mover.build["trunk"]]
     if wingbeat <= BUZZING:
-        trunk["inertia"] = np.maximum(trunk["inertia"], TRUNK_INERTIA * mass * wings["radius"].mean() ** 2)
+        moment = mass * wings["radius"].mean() ** 2
+        trunk["inertia"] = np.maximum(trunk["inertia"], TRUNK_INERTIA * moment)
+        links["inertia"][breast] = np.maximum(links["inertia"][breast], CHEST_INERTIA * moment)
     offsets = links["centre"] - links["mass"] @ links["centre"] / mass
     moments = links["mass"] @ offsets**2
     world.add(
@@ -65,11 +72,26 @@ def add_wings(world: World, flap: Flap) -> None:
         radius=np.average(wings["radius"], weights=areas),
         wingbeat=wingbeat,
         gains=flight_gains.PILOTING,
-        strokes=(cruising, flight_gains.HOVERING, flight_gains.FREEDOM),
+        strokes=(cruising, *flight_gains.STROKES[1:]),
         buzzes=wingbeat > BUZZING,
         inertia=moments.sum() - moments + links["inertia"].sum(0),
     )
     mover.build["winged"] = True
+    _streamline_neck(world, breast)
+
+
+def _streamline_neck(world: World, breast: Array) -> None:
+    """A long neck that is carried upright stretches forwards in flight, and the head stays as level as it was."""
+    links, axes, habits = world[LINKS], world[AXES], world[HABITS]
+    across = links["frame"][axes["link"], 0, axes["number"]]
+    nodding = (habits["stretch"] == NECK) & (abs(across) > 0.9) & ~breast[axes["link"]]
+    pitches, turns = np.arctan2(links["along"][:, 2], links["along"][:, 1]), np.zeros(len(links))
+    for row in np.flatnonzero(nodding):
+        link = axes["link"][row]
+        wanted = min(FLYING_NECK - pitches[link], 0) * (links["role"][link] == Role.SPINE.value)
+        before = turns[links["parent"][link]]
+        habits["streamlined"][row] = np.clip((wanted - before) * across[row], habits["low"][row], habits["high"][row])
+        turns[link] = before + habits["streamlined"][row] * across[row]
 
 
 def _add_wing(world: World, shoulder: int) -> None:
@@ -88,5 +110,6 @@ def _add_wing(world: World, shoulder: int) -> None:
     wing["level"] = math.atan2(-outward[2], upward[2])
     places, areas = surfaces["centre"][own] - bone["start"], surfaces["area"][own]
     wing["strips"][: len(areas)] = np.column_stack([places @ outward, places @ forward, areas])
+    wing["fold"] = UPSTROKE_FOLDS[min(len(flight.arm_bones(world, shoulder)), len(UPSTROKE_FOLDS) - 1)]
     wing["radius"] = math.sqrt(np.average((places @ outward) ** 2, weights=areas))
     wing["chord"], wing["aspect"] = np.average(surfaces["chord"][own], weights=areas), surfaces["aspect"][own][0]

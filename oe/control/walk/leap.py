@@ -2,7 +2,7 @@
 
 import math
 
-from oe.control.components import WALKING
+from oe.control.components import LEAPING_UP, WALKING
 from oe.control.dynamics import angular_momentum, release
 from oe.control.modes import LEAP_LAUNCH
 from oe.control.mover import Mover, Movers
@@ -13,7 +13,7 @@ from oe.control.walk.reach import GENTLE_TICK, move_tip, turn_foot
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried, on_heading, turned
-from oe.core.vectors import UP, cross, minus, norm, of, plus, scaled
+from oe.core.vectors import UP, Row, Vec, cross, minus, norm, of, plus, scaled
 from oe.habitat.conditions import EARTH_GRAVITY
 
 CROUCHED, CROUCH_TIME = 0.72, 1.5  # of its standing height, and in sqrt(h / g)
@@ -93,7 +93,8 @@ def _is_jumping(mover: Mover, legs: Table, tempo: float) -> bool:
     status, now = mover.status, mover.now
     if status.mode != WALKING or status.fallen:
         return False
-    if not (mover.walk.jump_time > 0 or (mover.delayed.rise > 0 and now.up[2] > LEAST_UPRIGHT)):
+    asked = status.take_off == LEAPING_UP if mover.build.winged else mover.delayed.rise > 0
+    if not (mover.walk.jump_time > 0 or (asked and now.up[2] > LEAST_UPRIGHT)):
         return False
     slow = norm(of(now.velocity)) < FASTEST_COIL * tempo * mover.build.hip_height
     return bool(not status.running or (slow and is_leaper(mover, legs)))
@@ -127,9 +128,7 @@ def hold_feet(
     """Hold the feet in the air. `lowered` is from trailing behind (0) to ready for the ground (1)."""
     gain = min(REACH_GAIN * tempo, GENTLE_TICK / dt)
     own = range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count)
-    middle, speed = 0.0, math.hypot(mover.now.velocity[0], mover.now.velocity[1])
-    for row in own:
-        middle += legs[row].support[1] / mover.build.leg_count
+    middle, speed = middle_of_feet(mover, legs), math.hypot(mover.now.velocity[0], mover.now.velocity[1])
     for row in own:
         leg = legs[row]
         tip, hip = carried(links[leg.tip_link], of(leg.tip)), carried(links[mover.build.trunk], of(leg.hip))
@@ -139,6 +138,24 @@ def hold_feet(
         ready = plus(ready, UP, leg.sole - READY * mover.build.stand_height)
         target = plus(tucked, minus(ready, tucked), lowered)
         shin = move_tip(leg, axes, habits, tip, scaled(minus(target, tip), gain), False, tempo, dt)
-        if leg.ankle_axes and lowered > 0.5:
-            levelling = scaled(cross(turned(links[leg.foot_link], UP), UP), gain)
-            turn_foot(leg, axes, habits, minus(levelling, shin), tempo, dt)
+        if lowered > 0.5:
+            level_foot(leg, links, axes, habits, shin, gain, tempo, dt)
+
+
+@kernel
+def middle_of_feet(mover: Mover, legs: Table) -> float:
+    """How far ahead it is, in the rest pose."""
+    middle = 0.0
+    for row in range(mover.build.first_leg, mover.build.first_leg + mover.build.leg_count):
+        middle += legs[row].support[1] / mover.build.leg_count
+    return middle
+
+
+@kernel
+def level_foot(
+    leg: Row, links: Table, axes: Table, habits: Table, shin: Vec, gain: float, tempo: float, dt: float
+) -> None:
+    """Turn a foot's sole downwards, while the bone above it spins at `shin`."""
+    if leg.ankle_axes:
+        levelling = scaled(cross(turned(links[leg.foot_link], UP), UP), gain)
+        turn_foot(leg, axes, habits, minus(levelling, shin), tempo, dt)

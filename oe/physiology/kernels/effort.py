@@ -66,7 +66,8 @@ def exert(movers: Movers, vitals: Table, steps: Table, axes: Table, muscles: Tab
             axis.torque_scale = 0.0 if limp else health
             if axis.leg >= 0 and mover.status.mode == WALKING:
                 axis.torque_scale *= pull_at_speed(axis, axis.command - axis.rate, taut and steps[axis.leg].spring > 0)
-            if unloaded and math.fabs(own.strain) > FLINCHING * TEARING:
+            on_the_wing = mover.status.mode == FLYING and axis.leg >= 0
+            if (unloaded or on_the_wing) and math.fabs(own.strain) > FLINCHING * TEARING:
                 axis.torque_scale = min(axis.torque_scale, FLINCHING)
             elif mover.energy.exertion:
                 axis.torque_scale = min(axis.torque_scale, axis.gentle * mover.energy.exertion)

@@ -22,8 +22,8 @@ WING_WEB_MASS, WING_WEB_THICKNESS = 0.35, 0.003  # The thickness is a share of t
 FIN_THICKNESS = 0.02  # of its length or its base, whichever is less
 ARM = ((0, 0), (0.17, -0.045), (0.4, 0.045), (0.6, 0.035))  # Shoulder to fingertip: outwards and forwards, in spans.
 ARM_GIRTHS = (1.0, 0.62, 0.42, 0.2)
-FOLDED = (-1.25, 1.3, -1.5)  # Where each bone of the arm points when furled: radians forwards from outwards.
-FURLED_RAY = -1.48
+FOLDED = (-1.38, 1.43, -1.53)  # Where each bone of the arm points when furled: radians forwards from outwards.
+FURLED_RAY = -1.55
 FIN_RAYS = 9
 PLANFORM, LEADING_EDGE = (
     0.8,
