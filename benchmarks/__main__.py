@@ -21,6 +21,7 @@ RUNS = (
     "coverings",
     "plants",
     "elements",
+    "flying",
     "walkers",
     "running",
     "getting_up",

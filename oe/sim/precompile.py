@@ -20,7 +20,8 @@ from oe.sim.gripping import grip_calls
 from oe.sim.stages import BASE_RATE, kernel_calls
 
 Progress = Callable[[float, str], None]
-WING_KERNELS = ("survey", "take off", "fly", "lift")  # These take as long to compile as all the others, so they get a process of their own.
+# These take as long to compile as all the others, so they get a process of their own.
+WING_KERNELS = ("survey", "take off", "fly", "lift")
 
 
 def warm_up(progress: Progress, winged: bool) -> None:

@@ -37,7 +37,7 @@ class Aim(NamedTuple):
 @kernel
 def gains_of(flight: Row) -> Piloting:
     g = flight.gains
-    return Piloting(g[0], g[1], g[2], g[3], g[4], g[5], g[6], g[7], g[8], g[9], g[10])
+    return Piloting(g[0], g[1], g[2], g[3], g[4], g[5], g[6], g[7], g[8])
 
 
 @kernel

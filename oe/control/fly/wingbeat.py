@@ -11,7 +11,8 @@ import numpy as np
 from oe.control import flight_gains
 from oe.control.components import STRIPS, STROKE_FIELDS
 from oe.control.flight_gains import AMPLITUDE, ATTACK_DOWN, ATTACK_UP, FLAP, SWEEP, TILT, Stroke
-from oe.control.fluid import SPAN_EFFICIENCY, STALL, foil, skin_friction
+from oe.control.fluid import foil, skin_friction
+from oe.control.foils import SPAN_EFFICIENCY, STALL
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import ZERO, Row, Vec, clamp, cross, dot, of, plus, scaled
