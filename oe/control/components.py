@@ -178,6 +178,7 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
         altitude=Column("Of its feet over the ground or a perch, or of its middle over the water", "m"),
         over_water=boolean("Whether it is over water that is too deep to stand in"),
         ground_effect=Column("The share of its downwash that the ground or the water stops"),
+        wing_room=Column("How far below level its wings can beat without striking the ground or the water", "rad"),
         streamlining=Column("From 0 to 1: how far it has stretched out its neck"),
         needed_climb=Column("The least that clears the ground ahead", "m/s"),
         perch=vector("From its centre to the middle of a solid that it could land on, or zero", "m"),

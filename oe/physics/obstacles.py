@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from oe.control.components import OBSTACLES
+from oe.control.components import FLYING, OBSTACLES
 from oe.control.mover import Mover, Movers
 from oe.core.arrays import Array, Table
 from oe.core.world import World
@@ -13,6 +13,7 @@ from oe.core.world import World
 MOST_OBSTACLES = 32  # for each creature: the nearest
 STRAY = 1.0  # It looks again when it has gone this many leg lengths,
 LEAD = 0.6  # A runner looks round where it will be in this many seconds, back to where it is.
+PERCH_SIGHT = 2.0  # A flyer looks this many body sizes round for a perch.
 FORESIGHT = 2.0  # and sees this many beyond its feet.
 
 
@@ -36,6 +37,8 @@ class Obstacles:
 
         gaps = np.linalg.norm((solids["centre"] - middle)[:, :2], axis=1) - solids["radius"]
         sight = mover.build["footprint"] + (STRAY + FORESIGHT) * mover.build["leg_length"]
+        if mover.status["mode"] == FLYING:
+            sight = max(sight, PERCH_SIGHT * mover.build["size"])
         near = np.flatnonzero(gaps < sight + math.dist(middle, mover.now["centre"]))
         near = near[gaps[near].argsort()[:MOST_OBSTACLES]]
         mover.now["obstacle_count"] = len(near)

@@ -9,6 +9,7 @@ from oe.body.flight import CRUISING_LIFT, QUICKEST_BEAT
 from oe.control.components import REMEMBERED_TICKS, STROKE_FIELDS
 from oe.control.flight_gains import AMPLITUDE
 from oe.control.fly.intent import Aim, gains_of, intend
+from oe.control.fly.pacing import FAILING
 from oe.control.fly.wingbeat import HIGHEST, Airflow, induced_share, refine_strokes, usual_stroke
 from oe.control.mover import Mover
 from oe.core.arrays import Table
@@ -79,7 +80,7 @@ def pilot(
     inflow, phase_rate = _local(minus(through_air, of(flight.downwash)), felt), 2 * math.pi * flight.rate
     spin = _local(wanted_spin, felt)
     flow = Airflow(inflow, spin, density, medium.viscosity, phase_rate, flight.slowness, induced_share(flight))
-    widest = HIGHEST[AMPLITUDE] * (1 - flight.gliding) * min(2.5 * mover.energy.throttle_limit, 1.0)
+    widest = HIGHEST[AMPLITUDE] * (1 - flight.gliding) * min(mover.energy.throttle_limit / FAILING, 1.0)
     if starting:
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
             for k in range(STROKE_FIELDS):

@@ -15,6 +15,7 @@ SLOPE_SPAN, SLOPE_LAYER = 20.0, 90.0  # metres: over which a slope is measured, 
 WARM_SLOPE, STEEP = 6.0, 0.3  # Sunlit rock lifts the air by this many m/s for each unit of slope past the second.
 GLANCES, GLANCE_SECONDS = 6, 0.75  # It looks at the ground at this many places ahead, this far apart.
 SKIMMING = 0.5  # It keeps its feet this many spans above the ground.
+SHOULDER_ROOM = 0.15  # radians that a wing gains, since its shoulder is high and it is swept as it reaches its lowest
 PERCH_REACH = 1.5  # It settles on a solid that is within this many spans of its way down.
 
 
@@ -34,6 +35,7 @@ def survey(movers: Movers, flights: Table, obstacles: Table, mediums: Table, lay
         flight.altitude = z - (medium.water_level if flight.over_water else floor + mover.build.stand_height)
         height = max(z - max(floor, medium.water_level), 0.0)
         flight.ground_effect = math.exp(-2.48 * (2 * height / flight.span) ** 0.768)  # Wieselsberger's formula
+        flight.wing_room = 2 * height / flight.span + SHOULDER_ROOM
         flight.needed_climb = _needed_climb(mover, flight, ground, medium.water_level)
         mover.now.updraught = _slope_lift(ground_layer(layers, mover, ROOF), (x, y, z), z - floor, medium)
         _find_perch(mover, flight, obstacles)

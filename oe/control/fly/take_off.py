@@ -84,7 +84,7 @@ def _is_on_its_feet(mover: Mover, flight: Row, gravity: float) -> bool:
     if mover.status.take_off == RUNNING_UP:
         flight.stopping |= unasked or mover.energy.reserve < SPENT
         stopped = flight.stopping and speed < STOPPED and (now.up[2] > STEADY or flight.over_water)
-        return bool(flight.altitude < build.stand_height and not stopped)
+        return bool(flight.altitude < (1 + flight.over_water) * build.stand_height and not stopped)
     has_legs = build.leg_count > 0 and not (flight.buzzes or flight.over_water)
     sinking = flight.altitude < TOUCHING * build.stand_height and now.velocity[2] < 0
     if (

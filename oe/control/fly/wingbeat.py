@@ -172,6 +172,9 @@ def refine_strokes(
             for i in range(6):
                 slopes[k, i] = wing.slopes[field, i] / tolerance[i]
             low[k], high[k] = LOWEST[field] - stroke[field], (HIGHEST[field] if field else widest) - stroke[field]
+            if field == FLAP:  # Near the ground it beats higher, to keep its wingtips clear.
+                clear = min(stroke[AMPLITUDE] * math.cos(stroke[TILT]) - flight.wing_room, HIGHEST[FLAP])
+                low[k] = max(low[k], clear - stroke[FLAP])
             freedom[k] = flight.strokes[flight_gains.STROKE_FREEDOM, field] ** 2
             saving = clamp(thrift * freedom[k] * wing.costs[field], -LARGEST_CHANGE, LARGEST_CHANGE)
             usual[k] = usual_stroke(flight, field) - stroke[field] - saving
