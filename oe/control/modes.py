@@ -33,10 +33,11 @@ def choose_mode(movers: Movers, mediums: Table, layers: Array, dt: float) -> Non
         unwilling = mover.delayed.rise >= 0 and mover.delayed.forward > 0
         if status.mode == FLYING and not mover.controls.limp and (unwilling or now.up[2] < CRASHED):
             status.falls += 1
+        walk.rock_height *= status.mode == FLYING  # It may have landed on a perch.
         status.mode, status.mode_time, status.fallen, status.stepping = mode, 0.0, False, True
         walk.target_heading = now.heading
         walk.target_velocity[0] = walk.target_velocity[1] = walk.turn_rate = walk.effort = 0.0
-        walk.jump_time = walk.sidling = walk.rock_height = mover.swim.pitch_trim = 0.0
+        walk.jump_time = walk.sidling = mover.swim.pitch_trim = 0.0
 
 
 @kernel

@@ -191,7 +191,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),
         "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),
         "actuate": partial(actuate.actuate, movers, world[ACTUATORS], nodes, links, axes, medium, step, tick),
-        "survey": partial(survey.survey, movers, world[FLIGHTS], obstacles, medium, layers),
+        "survey": partial(survey.survey, movers, world[FLIGHTS], world[STEPS], obstacles, medium, layers),
         "take off": partial(take_off.take_off, *winged[:2], world[LEGS], links, axes, habits, medium, thermals, tick),
         "fly": partial(fly.fly, *winged, world[LEGS], links, axes, habits, medium, thermals, tick),
         "lift": partial(lift.lift, *winged, links, medium, thermals, tick),

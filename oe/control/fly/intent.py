@@ -12,12 +12,13 @@ from oe.core.transforms import on_heading
 from oe.core.vectors import UP, Row, Vec, clamp, eased, minus, norm, plus, scaled
 
 HOVER_BELOW = 0.45  # Below this share of its cruising speed, a flyer begins to steer as in a hover.
-HOMING = 0.09  # The rate at which it closes on a perch, in bandwidths.
+HOMING = 0.12  # The rate at which it closes on a perch, in bandwidths.
 SIDESTEP = 0.3  # of its top speed
 HARDEST_TURN, HARDEST_CLIMB = 0.8, 0.6  # accelerations, in g
-HARDEST_BRAKE, HARDEST_PUSH, HOVER_PUSH = 0.3, 0.34, 0.42  # In g. A hover adds the last.
+HARDEST_BRAKE, HOVER_BRAKE, HARDEST_PUSH, HOVER_PUSH = 0.3, 0.8, 0.34, 0.42  # in g: each, and what a hover adds to it
+SLOW_FLARE = 0.6  # radians more, half way to a hover. Braking costs little only with the body reared right up.
 # Each pair is for a light flyer and a heavy one, which cannot afford to linger.
-HOVER_BRAKE, LANDING_GAIN = (0.4, 0.95), (2.0, 5.0)  # What a hover adds to its braking, and against the usual gain.
+LANDING_GAIN = (3.0, 5.0)  # against the usual gain on speed
 LEAST_REARING, LANDING_REARING = 0.32, (0.05, 0.45)  # of its hovering pitch, at the ground
 LIFT_OFF_SPEED = 0.15  # of its cruising speed. From a standstill to this, its wings take over its weight.
 ON_LEGS, AFLOAT = 0.68, 0.4  # The shares of its weight that its wings leave to the ground and to the water, at first.
@@ -66,7 +67,7 @@ def intend(
     speed_gain = gains.speed * bandwidth * (eased(*LANDING_GAIN, flight.heaviness) if landing else 1.0)
     sidestep = hovering * speed_gain * (delayed.sideways * SIDESTEP * top + homing[0] - aside)
     sideways = clamp(-onward * walk.turn_rate + sidestep, -gravity, gravity)
-    brake = (HARDEST_BRAKE + eased(*HOVER_BRAKE, flight.heaviness) * slowness) * gravity
+    brake = (HARDEST_BRAKE + HOVER_BRAKE * slowness) * gravity
     thrust = (HARDEST_PUSH + HOVER_PUSH * slowness) * gravity
     forwards = clamp(speed_gain * (speed + homing[1] - onward), -brake, thrust)
     forwards = walk.target_velocity[1] = eased(walk.target_velocity[1], forwards, THRUST_EASING * bandwidth * dt)
@@ -78,10 +79,11 @@ def intend(
     path = math.atan2(through_air[2], max(math.fabs(onward), 0.5 * cruise)) * (1 - slowness)
     # It rears up less near the ground, so that its feet are under it as they touch.
     least = eased(*LANDING_REARING, flight.heaviness) if landing else LEAST_REARING
-    upright = clamp(least + flight.altitude / flight.span, least, 1.0)
+    upright = clamp(least + flight.altitude / flight.span * (not (landing and flight.has_perch)), least, 1.0)
     braking = clamp(-forwards / (HARDEST_BRAKE * gravity), 0.0, 1.0) * (speed == 0)
     flare = FLARE_PITCH * clamp(1.6 - onward / cruise, 0.4, 1.0) * braking  # Its belly is a brake.
     reared = slowness * (gains.hover_pitch - HOVER_LEAN * forwards / gravity) + (1 - slowness) * flare
+    reared += SLOW_FLARE * braking * 4 * slowness * (1 - slowness) * upright
     reared *= not (landing and status.take_off == RUNNING_UP)
     return Aim(push, on_heading(heading + slip, 0.0, 1.0), path + CRUISING_PITCH + reared * upright)
 

@@ -25,13 +25,11 @@ FOR_CRUISING, FOR_SPRINTING, FOR_CLIMBING, FOR_SLOW_CLIMBING = (0.8, 0.15), (0.5
 WEARY, RESTED = 0.25, 0.6  # With height to spare, it glides from the first until it has the second.
 FAILING = 0.25  # With less of its throttle than this, it trades height for speed.
 LIFT_OFF = 0.22  # The climb that it asks for in a run-up, in sqrt(g h).
-# A heavy flyer treads the water up to this share of its cruising speed, this many standing heights over it.
-SKIMMING_SPEED, SKIM, SKIM_GAIN = 0.35, 0.8, 0.25
 FLARE_HEIGHT, FLARE_TIME = 3.0, 3.0  # It is low within these spans of the ground, and these bandwidths' flight.
-SLOWING_SECONDS, HIGHEST_HOLD = 0.3, 2.0  # Landing, it keeps these metres for each m/s too many, up to these spans.
+SLOWING_SECONDS, HIGHEST_HOLD = 0.42, 2.0  # Landing, it keeps these metres for each m/s too many, up to these spans.
 TOUCHING_SPEED, RUNNING_TOUCH = 0.5, 1.8  # It lands at the first, and a heavy flyer this much faster, in sqrt(g h).
 SETTLING, DESCENT_GAIN = (0.3, 0.6), (0.12, 0.19)  # For a light flyer and a heavy one: in sqrt(g h), and bandwidths.
-OVER_PERCH = 0.15  # It sinks onto a perch when it is within this many spans of its middle.
+OVER_PERCH = 0.2  # It sinks onto a perch when it is within this many spans of its middle.
 CEILING_SECONDS = 4  # It climbs no faster than would reach the thin air under a ceiling in this time.
 
 
@@ -54,8 +52,6 @@ def choose_pace(
         flight.gliding = 0.0
         if flight.stopping:
             return Pace(0.0, top, 0.0, True)
-        if flight.over_water and airspeed < SKIMMING_SPEED * cruise * flight.heaviness:
-            return Pace(top, top, SKIM_GAIN * bandwidth * (SKIM * mover.build.stand_height - flight.altitude), False)
         return Pace(top, top, max(flight.needed_climb, LIFT_OFF * pace), False)
 
     climb = rise * (status.climb_rate if rise > 0 or flight.buzzes else DIVE * cruise)
@@ -117,5 +113,5 @@ def _height_to_lose(flight: Row, velocity: Vec, pace: float) -> float:
     excess = max(math.hypot(velocity[0], velocity[1]) - touching, 0.0)
     overhead = flight.altitude - min(SLOWING_SECONDS * excess, HIGHEST_HOLD * flight.span)
     if norm(of(flight.perch)) > OVER_PERCH * flight.span:
-        overhead = min(overhead, flight.over_perch - flight.span)
+        overhead = min(overhead, flight.altitude - flight.span)
     return float(overhead)

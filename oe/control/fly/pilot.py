@@ -23,6 +23,8 @@ HIGHEST_BANDWIDTH = 50.0  # hertz. The gains grow with the wingbeat, up to this.
 # The errors that count alike: of force, in weights, and of torque, in weights at the wings' radius.
 FORCE_TOLERANCE, TORQUE_TOLERANCE = (0.5, 0.08, 0.04), (0.007, 0.01, 0.01)
 BUZZING_TOLERANCE = 0.2  # of FORCE_TOLERANCE. A buzzing wing's mean force is exact, so its pilot can be strict.
+PERCHING_TOLERANCE = 0.25  # of that on its forward force
+FLARE_EASING = 0.12  # The share by which it slows its wingbeat half way through a flare.
 FIRST_STEPS, FIRST_STEP, LARGEST_STEP = 8, 0.5, 0.6  # Solver steps at take-off, and the share of a step that is taken.
 LEAST_LIFT = 0.6  # in g. It banks as if the wings had at least this to give upwards.
 SLOW_SPIN_GAIN = 0.65  # of the usual. In slow flight the stroke answers less surely.
@@ -74,6 +76,7 @@ def pilot(
         wanted[k], wanted[3 + k] = force[k] - flight.disturbance[k], torque - flight.disturbance[3 + k]
         tolerance[k] = weight * (FORCE_TOLERANCE[k] + flight.gliding * (k == 1))
         tolerance[3 + k] = weight * flight.radius * TORQUE_TOLERANCE[k]
+    tolerance[1] *= PERCHING_TOLERANCE if flight.has_perch else 1.0
     tolerance[:3] *= BUZZING_TOLERANCE if flight.buzzes else 1.0
     mover.swim.steering[0] = clamp(gains.elevator * spin_error[0] / bandwidth, -1.0, 1.0)
 
@@ -174,6 +177,7 @@ def _set_wingbeat(mover: Mover, flight: Row, medium: Row, density: float, airspe
     hovering = HOVER_SPEED * flight.cruise / (2 * math.pi * flight.radius)
     hurry = max(1.0, airspeed / flight.cruise) * (1 + CLIMBING_HURRY * max(mover.delayed.rise, 0.0))
     needed = cruising * hurry + max(hovering - cruising, 0.0) * min(HOVER_RATE_ONSET * flight.slowness, 1.0)
+    needed *= 1 - FLARE_EASING * (mover.delayed.rise < 0) * 4 * flight.slowness * (1 - flight.slowness)
     flight.quickening = max(density / EARTH_AIR, 1.0) ** DENSE_AIR_HURRY
     flight.rate = min(needed * flight.quickening, QUICKEST_BEAT * flight.wingbeat)
     flight.quickening = max(flight.rate / needed, 1.0)

@@ -15,12 +15,12 @@ SLOPE_SPAN, SLOPE_LAYER = 20.0, 90.0  # metres: over which a slope is measured, 
 WARM_SLOPE, STEEP = 6.0, 0.3  # Sunlit rock lifts the air by this many m/s for each unit of slope past the second.
 GLANCES, GLANCE_SECONDS = 6, 0.75  # It looks at the ground at this many places ahead, this far apart.
 SKIMMING = 0.5  # It keeps its feet this many spans above the ground.
-SHOULDER_ROOM = 0.15  # radians that a wing gains, since its shoulder is high and it is swept as it reaches its lowest
+SHOULDER_ROOM = 0.35  # radians that a wing gains, since its shoulder is high and it is swept as it reaches its lowest
 PERCH_REACH = 1.5  # It settles on a solid that is within this many spans of its way down.
 
 
 @system
-def survey(movers: Movers, flights: Table, obstacles: Table, mediums: Table, layers: Array) -> None:
+def survey(movers: Movers, flights: Table, steps: Table, obstacles: Table, mediums: Table, layers: Array) -> None:
     medium = mediums[0]
     for flight in flights:
         mover = mover_at(movers, flight.entity)
@@ -30,6 +30,8 @@ def survey(movers: Movers, flights: Table, obstacles: Table, mediums: Table, lay
         ground, (x, y, z) = ground_under(layers, mover), of(mover.now.centre)
         floor = ground_height(ground, x, y)
         mover.walk.rock_height = max(rock_top(mover, obstacles, x, y, 0.0, z) - floor, 0.0)
+        for step in steps[mover.build.first_leg : mover.build.first_leg + mover.build.leg_count]:
+            step.perch = step.left_from = step.lands_on = mover.walk.rock_height
         floor += mover.walk.rock_height
         flight.over_water = floor < medium.water_level - mover.build.stand_height
         flight.altitude = z - (medium.water_level if flight.over_water else floor + mover.build.stand_height)
@@ -65,13 +67,15 @@ def _slope_lift(ground: HeightGrid, at: Vec, height: float, medium: Row) -> floa
 
 @kernel
 def _find_perch(mover: Mover, flight: Row, obstacles: Table) -> None:
-    """Choose the nearest solid that is below it, within reach and wide enough to stand on."""
-    nearest = PERCH_REACH * flight.span
+    """A light flyer that is asked to land chooses the nearest solid below it that is in reach and wide enough."""
+    nearest, flight.has_perch, centre = PERCH_REACH * flight.span, False, of(mover.now.centre)
     store(flight.perch, ZERO)
-    for row in range(mover.build.first_obstacle, mover.build.first_obstacle + mover.now.obstacle_count):
-        obstacle = obstacles[row]
-        x, y, _ = minus(of(obstacle.centre), of(mover.now.centre))
-        gap = math.hypot(x, y) - obstacle.girth
-        if gap < nearest and obstacle.top < mover.now.centre[2] and obstacle.girth > mover.build.footprint:
-            nearest, flight.over_perch = gap, mover.now.centre[2] - mover.build.stand_height - obstacle.top
+    if mover.delayed.rise >= 0 or flight.heaviness == 1 or flight.slowness < 0.5:
+        return
+    for obstacle in obstacles[mover.build.first_obstacle : mover.build.first_obstacle + mover.now.obstacle_count]:
+        x, y, _ = minus(of(obstacle.centre), centre)
+        top = rock_top(mover, obstacles, obstacle.centre[0], obstacle.centre[1], 0.0, centre[2])
+        gap, altitude = math.hypot(x, y) - obstacle.girth, centre[2] - top - mover.build.stand_height
+        if gap < nearest and top > -math.inf and obstacle.girth > mover.build.footprint:
+            nearest, flight.has_perch, flight.altitude = gap, True, altitude
             store(flight.perch, (x, y, 0.0))
