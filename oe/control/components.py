@@ -160,6 +160,7 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
     radius=Column("Their mean radius of gyration", "m"),
     wingbeat=Column("Its cruising wingbeat on Earth", "Hz"),
     buzzes=boolean("Whether it beats too fast to follow, so that its wings' force is the mean over a stroke"),
+    tail_length=Column("From its centre of mass back to the end of its flesh", "m"),
     power=Column("What its wings' muscles can give for long", "W"),
     inertia=vector("Of the whole body, with its wings spread", "kg m2"),
     gains=Column("The fields of a Piloting", shape=(len(Piloting._fields),)),

@@ -47,7 +47,7 @@ def fly(
         if mover.controls.manual:
             continue
         if mover.status.mode != FLYING:
-            _stow(mover, flight, wings, links, axes, habits, dt)
+            _stow(mover, flight, wings, links, axes, habits, medium.felt_gravity, dt)
             continue
         now, trunk = mover.now, links[mover.build.trunk]
         density, wind = air_round(mover, medium, thermals)
@@ -104,10 +104,12 @@ def _flap(
 
 
 @kernel
-def _stow(mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
+def _stow(
+    mover: Mover, flight: Row, wings: Table, links: Table, axes: Table, habits: Table, gravity: float, dt: float
+) -> None:
     """Fold the wings while the creature is not flying, or raise them if it is about to take off."""
     flight.streamlining = 0.0
-    flight.ticks, pace = 0, min(flight.wingbeat, FASTEST_FOLD)
+    flight.ticks, pace = 0, min(flight.wingbeat * math.sqrt(min(gravity / EARTH_GRAVITY, 1.0)), FASTEST_FOLD)
     opening = mover.status.take_off != GROUNDED
     flight.opened = clamp(flight.opened + (OPENING if opening else -FOLDING) * pace * dt, 0.0, 1.0)
     for row in range(flight.first_wing, flight.first_wing + flight.wing_count):

@@ -12,20 +12,20 @@ from oe.core.transforms import on_heading
 from oe.core.vectors import UP, Row, Vec, clamp, eased, minus, norm, plus, scaled
 
 HOVER_BELOW = 0.45  # Below this share of its cruising speed, a flyer begins to steer as in a hover.
-HOMING = 0.12  # The rate at which it closes on a perch, in bandwidths.
+HOMING = 0.08  # The rate at which it closes on a perch, in bandwidths.
 SIDESTEP = 0.3  # of its top speed
 HARDEST_TURN, HARDEST_CLIMB = 0.8, 0.6  # accelerations, in g
 HARDEST_BRAKE, HOVER_BRAKE, HARDEST_PUSH, HOVER_PUSH = 0.3, 0.8, 0.34, 0.42  # in g: each, and what a hover adds to it
 SLOW_FLARE = 0.6  # radians more, half way to a hover. Braking costs little only with the body reared right up.
-# Each pair is for a light flyer and a heavy one, which cannot afford to linger.
-LANDING_GAIN = (3.0, 5.0)  # against the usual gain on speed
-LEAST_REARING, LANDING_REARING = 0.32, (0.05, 0.45)  # of its hovering pitch, at the ground
+LANDING_GAIN = (2.0, 5.0)  # Against the usual gain on speed: in a light flyer, and a heavy one that cannot linger.
+LEAST_REARING = 0.36  # of its hovering pitch, at the ground. A flatter hover leaves the stroke no room to steer.
+PITCH_LAG = 1.5  # The time that it takes to pitch, over its bandwidth.
 LIFT_OFF_SPEED = 0.15  # of its cruising speed. From a standstill to this, its wings take over its weight.
 ON_LEGS, AFLOAT = 0.68, 0.4  # The shares of its weight that its wings leave to the ground and to the water, at first.
 TURN_LIMIT, FASTEST_TURN = 0.15, 6.0  # in bandwidths, and in rad/s
 TURN_EASING, THRUST_EASING = 0.4, 0.6  # rates, in bandwidths
 STEERED_ERROR = 0.4  # The sine of the largest heading error that a hovering flyer turns back to recover.
-FLARE_PITCH, CRUISING_PITCH = 0.7, 0.08  # radians
+FLARE_PITCH, CRUISING_PITCH, STEEPEST = 0.7, 0.08, 1.25  # radians
 HOVER_LEAN = 0.37  # radians of pitch for each g of acceleration
 
 
@@ -77,15 +77,14 @@ def intend(
     push = plus(on_heading(heading + slip, sideways, forwards), UP, medium.gravity + upwards)
 
     path = math.atan2(through_air[2], max(math.fabs(onward), 0.5 * cruise)) * (1 - slowness)
-    # It rears up less near the ground, so that its feet are under it as they touch.
-    least = eased(*LANDING_REARING, flight.heaviness) if landing else LEAST_REARING
-    upright = clamp(least + flight.altitude / flight.span * (not (landing and flight.has_perch)), least, 1.0)
     braking = clamp(-forwards / (HARDEST_BRAKE * gravity), 0.0, 1.0) * (speed == 0)
-    flare = FLARE_PITCH * clamp(1.6 - onward / cruise, 0.4, 1.0) * braking  # Its belly is a brake.
-    reared = slowness * (gains.hover_pitch - HOVER_LEAN * forwards / gravity) + (1 - slowness) * flare
-    reared += SLOW_FLARE * braking * 4 * slowness * (1 - slowness) * upright
-    reared *= not (landing and status.take_off == RUNNING_UP)
-    return Aim(push, on_heading(heading + slip, 0.0, 1.0), path + CRUISING_PITCH + reared * upright)
+    flare = FLARE_PITCH * clamp(1.6 - onward / cruise, 0.4, 1.0) + 4 * slowness * SLOW_FLARE  # Its belly is a brake.
+    reared = slowness * (gains.hover_pitch - HOVER_LEAN * forwards / gravity) + (1 - slowness) * flare * braking
+    # It rears up less near the ground, so that its feet are under it and its tail is clear as they touch.
+    room = max(flight.altitude + min(velocity[2], 0.0) * PITCH_LAG / bandwidth, 0.0)
+    upright = 0.0 if landing and status.take_off == RUNNING_UP else min(LEAST_REARING + room / flight.span, 1.0)
+    steepest = min(math.asin(min((room + build.stand_height) / flight.tail_length, 1.0)), STEEPEST)
+    return Aim(push, on_heading(heading + slip, 0.0, 1.0), min(path + CRUISING_PITCH + reared * upright, steepest))
 
 
 @kernel

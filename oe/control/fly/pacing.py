@@ -7,6 +7,7 @@ at what the flyer can keep up.
 import math
 from typing import NamedTuple
 
+from oe.body.flight import LIFT_TO_DRAG, THRIFTY_POWER
 from oe.control.components import FLYING, RUNNING_UP
 from oe.control.mover import Mover
 from oe.core.compiler import kernel
@@ -19,9 +20,11 @@ CLIMB, DIVE, SINK = 0.16, 0.3, 0.1  # The last is that of a glide.
 UNDER_WAY, GATHERING = 0.65, 0.1  # A flyer is gathering speed below the first, and wholly so this far below it.
 BUZZING_CLIMB = 0.6  # of its top speed
 HOVERING = 0.6  # With this much slowness and no throttle, it hovers rather than glides.
+FLARING = 0.35  # With this much, it is too late to put off a landing.
 GLIDE_EASING = 0.7  # in bandwidths
 # Reserves. It keeps the first of each pair, and is at full speed or full climb with the second more.
 FOR_CRUISING, FOR_SPRINTING, FOR_CLIMBING, FOR_SLOW_CLIMBING = (0.8, 0.15), (0.5, 0.25), (0.45, 0.3), (0.7, 0.3)
+FOR_LANDING = 0.78
 WEARY, RESTED = 0.25, 0.6  # With height to spare, it glides from the first until it has the second.
 FAILING = 0.25  # With less of its throttle than this, it trades height for speed.
 LIFT_OFF = 0.22  # The climb that it asks for in a run-up, in sqrt(g h).
@@ -57,7 +60,10 @@ def choose_pace(
     climb = rise * (status.climb_rate if rise > 0 or flight.buzzes else DIVE * cruise)
     overhead = _height_to_lose(flight, velocity, pace)
     low = overhead < FLARE_HEIGHT * flight.span + FLARE_TIME * airspeed / bandwidth
-    if low and rise < 0 and (forward <= 0 or rise == -1):
+    lands = low and rise < 0 and (forward <= 0 or rise == -1)
+    if lands and _must_recover(mover, flight, medium.gravity):
+        forward = 1.0
+    elif lands:
         flight.gliding = eased(flight.gliding, 0.0, GLIDE_EASING * bandwidth * dt)
         settling, gain = eased(*SETTLING, flight.heaviness), eased(*DESCENT_GAIN, flight.heaviness)
         return Pace(0.0, top, clamp(-settling * pace - gain * bandwidth * overhead, climb, status.climb_rate), True)
@@ -104,6 +110,14 @@ def _affordable_climb(mover: Mover, flight: Row, airspeed: float, speed: float) 
     gathering = clamp((UNDER_WAY - airspeed / flight.cruise) / GATHERING, 0.0, 1.0) * (speed > 0)
     share = eased(_spare(mover, *FOR_CLIMBING), _spare(mover, *FOR_SLOW_CLIMBING), gathering)
     return eased(share * mover.status.climb_rate, -DIVE * flight.cruise, gathering * flight.heaviness)
+
+
+@kernel
+def _must_recover(mover: Mover, flight: Row, gravity: float) -> bool:
+    """A flare takes a burst. A heavy flyer that is short of one skims the land until it has it back, if it can."""
+    needed = THRIFTY_POWER * mover.build.mass * gravity * flight.cruise / LIFT_TO_DRAG
+    short = mover.energy.reserve < FOR_LANDING * flight.heaviness and not flight.over_water
+    return bool(short and flight.slowness < FLARING and mover.energy.sustained > needed)
 
 
 @kernel

@@ -23,7 +23,7 @@ HIGHEST_BANDWIDTH = 50.0  # hertz. The gains grow with the wingbeat, up to this.
 # The errors that count alike: of force, in weights, and of torque, in weights at the wings' radius.
 FORCE_TOLERANCE, TORQUE_TOLERANCE = (0.5, 0.08, 0.04), (0.007, 0.01, 0.01)
 BUZZING_TOLERANCE = 0.2  # of FORCE_TOLERANCE. A buzzing wing's mean force is exact, so its pilot can be strict.
-PERCHING_TOLERANCE = 0.25  # of that on its forward force
+PERCHING_TOLERANCE = 0.5  # of that on its forward force
 FLARE_EASING = 0.12  # The share by which it slows its wingbeat half way through a flare.
 FIRST_STEPS, FIRST_STEP, LARGEST_STEP = 8, 0.5, 0.6  # Solver steps at take-off, and the share of a step that is taken.
 LEAST_LIFT = 0.6  # in g. It banks as if the wings had at least this to give upwards.

@@ -7,7 +7,7 @@ import numpy as np
 from oe.blueprint.blueprint import Flap
 from oe.blueprint.sketch import Role
 from oe.body import flight
-from oe.body.components import AXES, BONES, LINKS, SURFACES
+from oe.body.components import AXES, BONES, COLLIDERS, LINKS, SURFACES
 from oe.body.rig import carried_links
 from oe.control import flight_gains
 from oe.control.components import FLIGHTS, HABITS, NECK, WINGS
@@ -69,6 +69,7 @@ def add_wings(world: World, flap: Flap) -> None:
         wing_count=len(wings),
         area=areas.sum(),
         span=span,
+        tail_length=max(links["mass"] @ links["centre"][:, 1] / mass - world[COLLIDERS]["ends"][..., 1].min(), 1e-9),
         radius=np.average(wings["radius"], weights=areas),
         wingbeat=wingbeat,
         gains=flight_gains.PILOTING,
