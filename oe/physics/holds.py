@@ -7,18 +7,20 @@ jolt. It is lost for good once it has been dragged away, which the controller de
 from typing import NamedTuple
 
 import numpy as np
-from panda3d.bullet import BulletConstraint, BulletRigidBodyNode, BulletSphericalConstraint
-from panda3d.core import LPoint3f
+from panda3d.bullet import BulletConstraint, BulletGenericConstraint, BulletRigidBodyNode, BulletSphericalConstraint
+from panda3d.core import LPoint3f, TransformState
 
-from oe.control.grip.tables import ON_SURFACE, ON_THING
+from oe.control.grip.tables import ON_BOUGH, ON_SURFACE, ON_THING
 from oe.core.arrays import Array, Table
-from oe.physics.bullet_rig import BulletRig
+from oe.physics.bullet_rig import FREE, BulletRig
 
+RUBBING = 0.3  # The coefficient of friction of a grip that turns on a bough.
 CLOSING = 0.3  # The share of the gap between a grip and its hold that is closed in each step.
 
 
 class Pin(NamedTuple):
     constraint: BulletSphericalConstraint
+    friction: BulletGenericConstraint | None  # against turning, on a bough
     made_for: tuple[object, ...]  # When any of this changes, it is made again.
 
 
@@ -33,9 +35,10 @@ class Holds:
         for k, (on, anchor) in enumerate(zip(grips["on"].tolist(), grips["anchor"].tolist(), strict=True)):
             wanted = (on, thing if on == ON_THING else anchor, *common) if on >= ON_SURFACE else None
             if k in self._pins and self._pins[k].made_for != wanted:
-                space.physics.remove(self._pins.pop(k).constraint)
+                self._release(k)
             if wanted and k not in self._pins:
-                self._pins[k] = Pin(self._pin(grips[k], thing if on == ON_THING else None, thing_radius), wanted)
+                constraint = self._pin(grips[k], thing if on == ON_THING else None, thing_radius)
+                self._pins[k] = Pin(constraint, self._friction(grips[k]) if on == ON_BOUGH else None, wanted)
 
     def mend(self) -> None:
         """Call this before every step."""
@@ -43,8 +46,28 @@ class Holds:
             pin.constraint.set_enabled(True)
 
     def release_all(self) -> None:
-        while self._pins:
-            self._rig.space.physics.remove(self._pins.popitem()[1].constraint)
+        for k in list(self._pins):
+            self._release(k)
+
+    def _release(self, k: int) -> None:
+        pin = self._pins.pop(k)
+        for constraint in filter(None, (pin.constraint, pin.friction)):
+            self._rig.space.physics.remove(constraint)
+
+    def _friction(self, grip: Table) -> BulletGenericConstraint:
+        """A grip that is wrapped round a bough rubs on it, which stops a hanging body from spinning."""
+        rig, space = self._rig, self._rig.space
+        body = rig.bodies[int(grip["link"] - rig.mover.build["first_link"])]
+        constraint = BulletGenericConstraint(body, TransformState.make_identity(), True)
+        torque = RUBBING * float(grip["bears"] * grip["sole"])
+        for axis in range(3):
+            constraint.set_linear_limit(axis, *FREE)
+            constraint.set_angular_limit(axis, *FREE)
+            motor = constraint.get_rotational_limit_motor(axis)
+            motor.set_motor_enabled(True)
+            motor.set_max_motor_force(torque * rig.step / (space.mass_unit * space.unit**2))  # Bullet takes an impulse.
+        space.physics.attach_constraint(constraint)
+        return constraint
 
     def _pin(self, grip: Table, thing: BulletRigidBodyNode | None, radius: float) -> BulletSphericalConstraint:
         rig, space = self._rig, self._rig.space

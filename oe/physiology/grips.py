@@ -34,6 +34,7 @@ PAD_SCALING, STICKIEST = -0.25, 200e3  # A larger pad shares its load out less e
 BARE_SOLE = 0.3  # The adhesion of a foot with no pads, against that of pads as large.
 SUCTION = 80e3  # Pa, over a cup's mouth
 JAW_MUSCLE, TAIL_MUSCLE = 0.06, 0.8  # The shares of the head's section, and of the tail's muscle, that hold.
+CAPSTAN = 2.5  # Friction round a bough multiplies the pull of a coiled tail by this.
 HAND_SPAN, JAW_SPAN, COIL_SPAN = 0.8, 0.7, 0.2  # of a hand's length, a head's size and a limb's reach
 CROUCH, SPREAD, STRETCH = (
     0.58,
@@ -213,7 +214,7 @@ def _prehensile_tails(world: World) -> Iterator[Grip]:
         tail = tail[bones["wag_at"][tail].argsort()]
         if tail[0] + 1 < len(bones) and (grip := _strand_end(world, tail))["link"] != grip["base"]:
             force = TAIL_MUSCLE * _pull(bones[tail])
-            yield grip | {"kind": TAIL, "on_bark": force, "on_thing": force}
+            yield grip | {"kind": TAIL, "on_bark": CAPSTAN * force, "on_thing": force}
 
 
 def _jaws(systems: OrganSystems) -> Iterator[Grip]:

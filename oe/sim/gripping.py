@@ -29,6 +29,7 @@ SIGHT, STRAY = 2.0, 0.4  # In body sizes: how far it feels for them, and how far
 FETCHING_RANGE = 1.6  # It walks up to a thing that is within this many body sizes,
 LONGEST_APPROACH = 80.0  # for at most this long, in sqrt(reach / g).
 FACING, STEERING = 0.25, 2.5  # It faces a thing to within this many radians, and turns by this much for each.
+STOPPING_TIME = 2.0  # It goes on for this long after it is asked to stop, in sqrt(reach / g).
 DRAGGED_OUT = 3.0  # A thing is lost when it is this many spans from its grip.
 LONGEST_STEP, MOST_SUBSTEPS = 1 / 60, 3  # in a climb, in sqrt(reach / g)
 MISHAP_SECONDS = 4.0  # A mishap is shown for this long.
@@ -262,11 +263,15 @@ class Gripping:
         root = (grip["root"] - link["centre"]) @ link["pose"][:3, :3] + link["pose"][3, :3]
         heading, way = float(mover.now["heading"]), (thing.position - mover.now["centre"])[:2]
         ahead = (root - mover.now["centre"])[:2] @ (-math.sin(heading), math.cos(heading))
-        wanted = max(ahead, 0.1 * row["reach"]) + 0.45 * grip["reach"] + thing.radius
+        wanted = max(ahead, 0.1 * row["reach"]) + self.tuning.standoff * grip["reach"] + thing.radius
         astray, too_far = (
             wrap_angle(math.atan2(-way[0], way[1]) - heading),
             (length(np.append(way, 0)) - wanted) / row["reach"],
         )
+        coasting = mover.now["velocity"][:2] @ way / max(math.hypot(*way), 1e-9) * STOPPING_TIME
+        too_far -= coasting / math.sqrt(EARTH_GRAVITY * row["reach"])
+        if too_far < 0 and abs(astray) > math.pi / 2:  # It is under the body, which backs off it.
+            astray, too_far = 0.0, -1.0
         on_land = mover.status["mode"] in (WALKING, CRAWLING)
         within_reach = math.dist(root, thing.position) < 0.8 * grip["reach"]
         if not on_land or within_reach or (abs(astray) < FACING and abs(too_far) < 0.15):

@@ -2,15 +2,15 @@
 
 import math
 
-from oe.control.grip.limbs import Body, body_axes, most_stepping, move_limb, start_step, step_time
+from oe.control.grip.limbs import Body, body_axes, grip_point, most_stepping, move_limb, start_step, step_time
 from oe.control.grip.surfaces import Surroundings, nearest_surface, smooth_normal
-from oe.control.grip.tables import FREE
+from oe.control.grip.tables import FREE, ON_BOUGH
 from oe.control.grip.whole_body import Problem, ask_speed, ask_spin, ask_velocity, choose_point
 from oe.control.mover import Mover
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
 from oe.core.transforms import carried, position
-from oe.core.vectors import UP, Vec, clamp, cross, dot, eased, minus, norm, of, plus, scaled, store, unit
+from oe.core.vectors import UP, ZERO, Vec, clamp, cross, dot, eased, minus, norm, of, plus, scaled, store, unit
 
 EASING = 1.5  # of its pace, in sqrt(g / reach)
 SLOWING = 0.3  # It comes to a stop over this many strides, as a limb trails.
@@ -33,6 +33,10 @@ def climb(problem: Problem, mover: Mover, body: Body, around: Surroundings) -> N
     yaw_rate = gripper.pace[2] * tuning.turning * speed / max(mover.build.footprint, gripper.reach)
     base, normal, share = -1, UP, math.sqrt(4 / gripper.limb_count)
     for grip in body.grips:
+        if grip.on == ON_BOUGH and not grip.climbs:  # It hangs by its tail, and twists that to face the trunk.
+            count = choose_point(problem, mover, body.links, body.axes, grip.link, grip_point(body, grip))
+            ask_velocity(problem, count, ZERO, tuning.holding_weight)
+            ask_spin(problem, count, ZERO, tuning.attitude_weight)
         if not grip.climbs:
             continue
         root = carried(body.links[grip.base], of(grip.root))

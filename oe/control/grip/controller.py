@@ -10,7 +10,7 @@ import numpy as np
 from oe.control.components import CRAWLING, GRIPPING, WALKING
 from oe.control.grip.climbing import climb, keep_clear
 from oe.control.grip.limbs import Body, body_axes, grip_point, let_go
-from oe.control.grip.reaching import bough_for, can_hang_by, fetch, hang, keep_footing
+from oe.control.grip.reaching import EASING_IN, LOWERING, bough_for, can_hang_by, fetch, hang, keep_footing
 from oe.control.grip.surfaces import Surroundings, nearest_surface
 from oe.control.grip.tables import (
     APPROACH,
@@ -30,7 +30,7 @@ from oe.control.grip.tables import (
     STANDING,
 )
 from oe.control.grip.tuning import Tuning
-from oe.control.grip.whole_body import TRUNK, Problem, ask_rate, new_problem, solve_rates
+from oe.control.grip.whole_body import Problem, ask_rate, ask_trunk_to_stay, new_problem, solve_rates
 from oe.control.ground import FLOOR, ground_layer
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -51,10 +51,14 @@ LONGEST_UNHELD, LEVEL_ENOUGH = (
     1.5,
     5.0,
 )  # It gives up after this long with no hold, and stands up after this on the level.
-LONGEST_REACH, RISING = 22.0, 6.0  # times
+LONGEST_REACH, RISING = 30.0, 8.0  # times
 SAFE_SLOPE = 0.5  # radians. On a gentler one it stands up, rather than let go.
+STUMBLING, ROLLED = 0.2, 0.7  # in reaches, and as a sine
 UNCHANGED = -1
-LIMP_ARM = 0.02  # The torque of a limb that it hangs by, in its weight times its reach.
+LIMP_ARM, BRAKING = (
+    0.03,
+    0.6,
+)  # The torque of a limb that it hangs by, in its weight times its reach, and more at first.
 
 
 @system
@@ -117,7 +121,7 @@ def limit_torques(
                 if grip.climbs and grip.on != STANDING and axis.link == grip.palm_link != grip.link:
                     most = tuning.ankle_torque
                 if dangling and grip.on == ON_BOUGH and _is_in_limb(links, grip, axis.link):
-                    most = LIMP_ARM
+                    most = LIMP_ARM + BRAKING * math.exp(-grip.progress / LOWERING)
             axis.torque_scale = min(axis.torque_scale, most * unit / (axis.strength + 1e-30))
 
 
@@ -141,7 +145,7 @@ def _feel_holds(mover: Mover, body: Body, around: Surroundings, weight: float) -
     for grip in body.grips:
         if grip.on in (ON_SURFACE, ON_BOUGH):
             point = grip_point(body, grip)
-            if norm(minus(point, of(grip.anchor))) > body.tuning.torn_off * gripper.reach:
+            if norm(minus(point, of(grip.anchor))) > body.tuning.torn_off * gripper.reach * (1 + (grip.on == ON_BOUGH)):
                 let_go(grip, point)
                 grip.progress, gripper.slips = 0.3, gripper.slips + 1
             else:
@@ -198,10 +202,24 @@ def _next_activity(mover: Mover, body: Body, around: Surroundings) -> int:
         if gives_up or (asked.forward > 0 and asked.rise >= 0 and gripper.limb_count >= FEWEST_LIMBS):
             return RISE if on[STANDING] else CLIMB
         return UNCHANGED
+    if on[STANDING] and _is_toppling(mover, body):  # The walker can step, or get up.
+        gripper.mishap = OUT_OF_REACH if activity == FETCH else gripper.mishap
+        return IDLE
     if activity == FETCH:
         gripper.mishap = OUT_OF_REACH if overdue else NO_MISHAP
         return RISE if on[ON_THING] or overdue else UNCHANGED
     return UNCHANGED if activity == RISE and gripper.activity_time < RISING else IDLE
+
+
+@kernel
+def _is_toppling(mover: Mover, body: Body) -> bool:
+    """Whether it has rolled, or is a biped whose weight is heading beyond its feet."""
+    going = plus(of(mover.now.centre), of(mover.now.velocity), 1 / body.tempo)
+    for grip in body.grips:
+        if grip.on == STANDING:
+            going = plus(going, carried(body.links[grip.palm_link], of(grip.support)), -0.5)
+    stumbling = mover.build.leg_count == 2 and math.hypot(going[0], going[1]) > STUMBLING * body.gripper.reach
+    return bool((stumbling and body.gripper.activity == RISE) or math.fabs(mover.now.right[2]) > ROLLED)
 
 
 @kernel
@@ -264,21 +282,18 @@ def _move(mover: Mover, body: Body, grips: Table, colliders: Table, around: Surr
     problem, whole_body = new_problem(mover, body.axes, gripper.reach), mover.status.mode == GRIPPING
     if gripper.activity == CLIMB:
         climb(problem, mover, body, around)
-        for grip in body.grips:
-            if grip.on == ON_BOUGH and _counts(body)[ON_SURFACE] > gripper.limb_count // 2:
-                let_go(grip, grip_point(body, grip))
+        _leave_bough(body)
     elif gripper.activity == HANG:
         hang(problem, mover, body, around, weight)
     else:
-        keep_footing(problem, mover, body)
+        keep_footing(problem, mover, body, around)
     if gripper.activity == FETCH and (whole_body or mover.status.mode != WALKING):
         fetch(problem, mover, body, grips[gripper.fetcher])
     if gripper.activity == CLIMB or _counts(body)[ON_SURFACE]:
         keep_clear(problem, mover, body, colliders, around)
     _ask_posture(problem, mover, body)
     if not whole_body:  # Another controller has the body, and only the limb that fetches is taken from it.
-        for k in range(TRUNK):
-            problem.matrix[k, k] += 1e4
+        ask_trunk_to_stay(problem)
     rates = solve_rates(problem, mover, body.axes, body.habits, body.tempo, body.dt)
     bracing = min(tuning.bracing_gain * body.tempo, GENTLE_TICK / body.dt) * whole_body
     for k in range(build.axis_count):
@@ -292,10 +307,24 @@ def _move(mover: Mover, body: Body, grips: Table, colliders: Table, around: Surr
 
 
 @kernel
+def _leave_bough(body: Body) -> None:
+    """Once the other limbs are back on the trunk, let go of the bough, one grip at a time."""
+    stepping = 0
+    for grip in body.grips:
+        stepping += grip.climbs and grip.on == FREE
+    for grip in body.grips:
+        if grip.on == ON_BOUGH and stepping <= (not grip.climbs):
+            let_go(grip, grip_point(body, grip))
+            return
+
+
+@kernel
 def _ask_posture(problem: Problem, mover: Mover, body: Body) -> None:
     """Spare freedom drifts back to the usual pose. The back does so most firmly."""
     activity, tuning, first = body.gripper.activity, body.tuning, mover.build.first_axis
     gain = tuning.posture_gain * body.tempo * (0.3 if activity == FETCH else 1.0)
+    if activity == RISE:
+        gain = tuning.rising_gain * body.tempo * min(body.gripper.activity_time / EASING_IN, 2.0)
     for k in range(mover.build.axis_count):
         axis, habit = body.axes[first + k], body.habits[first + k]
         usual = habit.stance if activity in (FETCH, RISE) and mover.build.leg_count else habit.rest

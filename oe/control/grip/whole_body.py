@@ -14,7 +14,7 @@ from oe.control.mover import Mover
 from oe.control.walk.reach import STOPPING
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
-from oe.core.transforms import position
+from oe.core.transforms import on_heading, position
 from oe.core.vectors import ZERO, Vec, clamp, cross, dot, minus, of, scaled, store
 
 TRUNK = 6  # unknowns
@@ -91,7 +91,13 @@ def ask_velocity(problem: Problem, count: int, velocity: Vec, weight: float) -> 
 def ask_spin(problem: Problem, count: int, spin: Vec, weight: float) -> None:
     """Ask the chosen link for an angular velocity."""
     for way in ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0)):
-        _add_task(problem, count, problem.turns, way, dot(way, spin), weight)
+        ask_spin_about(problem, count, way, spin, weight)
+
+
+@kernel
+def ask_spin_about(problem: Problem, count: int, way: Vec, spin: Vec, weight: float) -> None:
+    """Ask for only the part of an angular velocity that is about one direction."""
+    _add_task(problem, count, problem.turns, way, dot(way, spin), weight)
 
 
 @kernel
@@ -102,8 +108,16 @@ def ask_rate(problem: Problem, axis: int, rate: float, weight: float) -> None:
 
 
 @kernel
-def ask_centre(problem: Problem, mover: Mover, links: Table, axes: Table, velocity: Vec, weight: float) -> None:
-    """Ask the centre of mass for the level part of a velocity."""
+def ask_trunk_to_stay(problem: Problem) -> None:
+    for k in range(TRUNK):
+        problem.matrix[k, k] += STOP_WEIGHT
+
+
+@kernel
+def ask_centre(
+    problem: Problem, mover: Mover, links: Table, axes: Table, velocity: Vec, across: float, along: float
+) -> None:
+    """Ask the centre of mass for the level part of a velocity, with one weight across the body and one along it."""
     build, total = mover.build, np.zeros((len(problem.values), 3))
     for row in range(build.first_link, build.first_link + build.link_count):
         for k in range(choose_point(problem, mover, links, axes, row, position(links[row]))):
@@ -111,8 +125,9 @@ def ask_centre(problem: Problem, mover: Mover, links: Table, axes: Table, veloci
                 total[problem.columns[k], axis] += problem.moves[k, axis] * links[row].mass / build.mass
     for k in range(len(total)):
         _set_column(problem, k, k, of(total[k]), ZERO)
-    ask_speed(problem, len(total), (1.0, 0.0, 0.0), velocity[0], weight)
-    ask_speed(problem, len(total), (0.0, 1.0, 0.0), velocity[1], weight)
+    right, ahead = on_heading(mover.now.heading, 1.0, 0.0), on_heading(mover.now.heading, 0.0, 1.0)
+    ask_speed(problem, len(total), right, dot(right, velocity), across)
+    ask_speed(problem, len(total), ahead, dot(ahead, velocity), along)
 
 
 @kernel
