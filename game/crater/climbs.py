@@ -27,7 +27,7 @@ def foot_of_tree(crater: Crater, near: Place, size: float, water_level: float) -
 def foot_of_cliff(crater: Crater, near: Place, size: float, water_level: float) -> Place | None:
     """Facing the nearest cliff that has dry ground under the open sky at its foot."""
     ground = crater.land.ground
-    slopes = np.stack(np.gradient(ground.heights, ground.cell), axis=-1)
+    slopes = np.moveaxis(np.array(np.gradient(ground.heights, ground.cell)), 0, -1)
     steep = np.argwhere((np.linalg.norm(slopes, axis=2) > CLIFF_SLOPE) & (ground.heights > water_level))
     spots, along = steep * ground.cell - ground.half_width, np.arange(0, LONGEST_DESCENT, STEP)
     for k in np.linalg.norm(spots - near[:2], axis=1).argsort()[:MOST_TRIED]:

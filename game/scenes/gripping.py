@@ -25,7 +25,7 @@ HANGING = "<Forward>: climb back   <Rise>: let go"
 MISHAPS = {
     SLIPPED: "It lost its hold.",
     OUT_OF_REACH: "It could not reach that.",
-    TOO_HEAVY: "That was torn from its grip.",
+    TOO_HEAVY: "That was too heavy for it, or was knocked from its grip.",
 }
 
 
@@ -75,7 +75,7 @@ def grip_warnings(gripping: Gripping, climbing: Climbing | None) -> list[str]:
     if row["mishap"]:
         found.append(MISHAPS[int(row["mishap"])])
     if row["willing"] and not climbing:
-        found.append("It has too few limbs that hold on to climb, but it may hang from a bough.")
+        found.append("It takes three legs or sucker arms to climb, but it can hang from a bough that it reaches.")
     elif row["willing"] and climbing and climbing.rock_degrees < 90:
         found.append(f"It can climb {climbing.summary}. {climbing.advice}")
     return found

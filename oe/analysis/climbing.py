@@ -43,13 +43,14 @@ def estimate_climbing(world: World, gravity: float) -> Climbing | None:
     limbs = world[GRIPS][world[GRIPS]["climbs"]]
     if world[GRIPPERS]["limb_count"][0] < FEWEST_LIMBS:
         return None
-    weight, holding = world[BUILDS]["mass"][0] * gravity, 1 - len(limbs) // 3 / len(limbs)
+    weight, holding = world[BUILDS]["mass"][0] * gravity, 1 - max(len(limbs) // 4, 1) / len(limbs)
     pulls = [_haul(world, int(limb["leg"])) / (LEVER * limb["reach"]) for limb in limbs]
     sines, cosines = np.sin(np.radians(SLOPES)), np.cos(np.radians(SLOPES))
     hauls = holding * sum(pulls) > weight * sines
 
     def holds(forces: Array) -> Array:
-        enough: Array = USABLE_GRIP * holding * forces.sum() > weight * (sines - FRICTION * cosines)
+        total = len(forces) ** 2 / (1 / (forces + 1e-30)).sum()  # The weakest limbs count for most.
+        enough: Array = USABLE_GRIP * holding * total > weight * (sines - FRICTION * cosines)
         return enough
 
     rock, bark = (int(SLOPES[np.cumprod(holds(limbs[on]) & hauls).sum() - 1]) for on in ("on_rock", "on_bark"))

@@ -21,13 +21,13 @@ from oe.control.grip.tables import CLAWS, GRIPPERS, GRIPS, HAND, JAWS, NO_THING,
 from oe.control.mover import BUILDS
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
-from oe.geometry.frames import cross, length, unit, vec
+from oe.geometry.frames import about_x, length, unit, vec
 from oe.physiology.faculties import faculties
 from oe.physiology.muscles import STRESS
 from oe.physiology.systems import OrganSystems
 
 FLEXORS = 0.8  # The share of a forearm's muscle that closes the hand. It gives a human a grip of about 450 N.
-FINGERS_ON_ROCK, CLAWS_ON_ROCK = 0.35, 0.5  # of what they bear on bark, since rock has few holds
+FINGERS_ON_ROCK, CLAWS_ON_ROCK = 0.3, 0.5  # of what they bear on bark, since rock has few holds
 BARK, CLAW_PULL = 1e6, 0.6  # A claw tears out at this stress on its root, in Pa, and gets this share of that muscle.
 PAD_STRESS, USUAL_PAD = 50e3, 1e-4  # Pa of adhesion, in the pads of a foot that has this many square metres of them
 PAD_SCALING, STICKIEST = -0.25, 200e3  # A larger pad shares its load out less evenly, by this power of its area.
@@ -36,14 +36,11 @@ SUCTION = 80e3  # Pa, over a cup's mouth
 JAW_MUSCLE, TAIL_MUSCLE = 0.06, 0.8  # The shares of the head's section, and of the tail's muscle, that hold.
 CAPSTAN = 2.5  # Friction round a bough multiplies the pull of a coiled tail by this.
 HAND_SPAN, JAW_SPAN, COIL_SPAN = 0.8, 0.7, 0.2  # of a hand's length, a head's size and a limb's reach
-CROUCH, SPREAD, STRETCH = (
-    0.58,
-    0.25,
-    0.72,
-)  # In reaches: the most height, least width and most length of a limb's station.
-SPLAY = 0.12  # The end limbs have their stations at least this far before and behind their roots.
+# In reaches: the most height, least width and most length of a limb's station.
+CROUCH, SPREAD, STRETCH = 0.52, 0.33, 0.72
+SPLAY = 0.22  # The end limbs have their stations at least this far before and behind their roots.
 SHORTEST_LIMB = 0.5  # A limb that is shorter than this share of the longest does not step in a climb.
-UPRIGHT = 0.7  # A body whose trunk rises more steeply, as a sine, climbs with its chest to the surface.
+STEEPEST_TRUNK = 0.6  # radians
 
 Grip = dict[str, Any]
 
@@ -53,15 +50,11 @@ def add_grips(systems: OrganSystems) -> None:
     world = systems.world
     links, colliders, build = world[LINKS], world[COLLIDERS], world[BUILDS][0]
     limbs = [*_hands_and_feet(systems), *_sucker_arms(world)]
-    upright = build["long_axis"][2] > UPRIGHT and build["leg_count"] == 2
-    ahead, back = (vec(0, 0, 1), vec(0, -1, 0)) if upright else (vec(0, 1, 0), vec(0, 0, 1))
-    longest = max((limb["reach"] for limb in limbs), default=0)
-    along = [limb["root"] @ ahead for limb in limbs]
-    for limb in limbs:
-        long_enough = limb["leg"] != NO_ROW or limb["reach"] > SHORTEST_LIMB * longest
-        limb["climbs"] = long_enough and limb["link"] != limb["base"]
-        place = (limb["root"] @ ahead - np.mean(along)) / max(np.ptp(along) / 2, 0.1 * limb["reach"])
-        limb["station"] = _station(limb, np.array([cross(ahead, back), ahead, -back]), upright, place)
+    _choose_climbing_limbs(limbs, int(build["leg_count"]))
+    climbers = [limb for limb in limbs if limb["climbs"]]
+    _, ahead, back = about_x(_trunk_pitch(climbers)).T
+    for limb in climbers:
+        limb["station"] = _station(limb, climbers)
     grips = [*limbs, *_jaws(systems), *_prehensile_tails(world)]
     rows = world.add(GRIPS, 0, len(grips))
     for row, grip in zip(rows, grips, strict=True):
@@ -86,21 +79,35 @@ def add_grips(systems: OrganSystems) -> None:
     )
 
 
-def _station(limb: Grip, frame: Array, upright: bool, place: float) -> Array:
-    """A climber crouches and spreads its limbs. An upright one has its hands above it, and its feet below.
+def _choose_climbing_limbs(limbs: list[Grip], legs: int) -> None:
+    """Legs step in a climb, and so do arms that are long enough. A biped cannot balance to start one."""
+    longest = max((limb["reach"] for limb in limbs), default=0)
+    for limb in limbs:
+        long_enough = limb["leg"] != NO_ROW or limb["reach"] > SHORTEST_LIMB * longest
+        limb["climbs"] = long_enough and limb["link"] != limb["base"] and legs != 2
 
-    `place` is from -1 for the hindmost limb to 1 for the foremost.
-    """
-    right, ahead, down = frame @ (limb["point"] - limb["root"]) / limb["reach"]
-    if upright:
-        ahead, down = 0.35 if limb["leg"] == NO_ROW else -0.45, 0.5
-    elif limb["leg"] == NO_ROW:
+
+def _trunk_pitch(limbs: list[Grip]) -> float:
+    """How far the line from the hindmost limb's root to the foremost's rises. A climber lays it along the surface."""
+    if not limbs:
+        return 0.0
+    hindmost, *_, foremost = sorted([*limbs, limbs[0]], key=lambda limb: limb["root"][1])
+    _, ahead, up = foremost["root"] - hindmost["root"]
+    return float(np.clip(math.atan2(up, max(ahead, 0.5 * foremost["reach"])), -STEEPEST_TRUNK, STEEPEST_TRUNK))
+
+
+def _station(limb: Grip, limbs: list[Grip]) -> Array:
+    """A climber crouches, and spreads its limbs so that its weight has little leverage to peel it off."""
+    along = [other["root"][1] for other in limbs]
+    place = (limb["root"][1] - np.mean(along)) / max(np.ptp(along) / 2, 0.1 * limb["reach"])
+    right, ahead, down = (limb["point"] - limb["root"]) * (1, 1, -1) / limb["reach"]
+    if limb["kind"] == SUCKERS:
         down = max(down, 0.3)
     elif abs(place) > 0.7:
         ahead = math.copysign(max(ahead * np.sign(place), SPLAY), place)
     if abs(limb["root"][0]) > 1e-6 * limb["reach"] and limb["kind"] != SUCKERS:
         right = math.copysign(max(abs(right), SPREAD), limb["root"][0])
-    down = min(down, CROUCH)
+    down = min(down, CROUCH * min(other["reach"] for other in limbs) / limb["reach"])
     drawn_in = min(math.sqrt(STRETCH**2 - down**2) / max(math.hypot(right, ahead), 1e-9), 1)
     return vec(right * drawn_in, ahead * drawn_in, down) * float(limb["reach"])
 

@@ -204,6 +204,7 @@ class Creature:
 
         On foot this is "walk", "run", "hop", "trot", "pace", "amble", "gallop", "bound", "tripod", "wave", or "custom"
         for footfalls that were edited in the lab. Otherwise it is "stand", "fallen", "crawl", "swim" or "fly".
+        In the test drive it is "grip" while it climbs, hangs or stoops.
         """
         return gait_of(self._live.rig.mover)
 

@@ -32,6 +32,7 @@ FACING, STEERING = 0.25, 2.5  # It faces a thing to within this many radians, an
 STOPPING_TIME = 2.0  # It goes on for this long after it is asked to stop, in sqrt(reach / g).
 DRAGGED_OUT = 3.0  # A thing is lost when it is this many spans from its grip.
 LONGEST_STEP, MOST_SUBSTEPS = 1 / 60, 3  # in a climb, in sqrt(reach / g)
+HEAVIEST_DRAGGED = 0.3  # It gives up a thing that it cannot lift, if that is over this share of its own mass.
 MISHAP_SECONDS = 4.0  # A mishap is shown for this long.
 CARRIERS = (tables.HAND, tables.CLAWS, tables.PADS, tables.SUCKERS, tables.JAWS, tables.TAIL)  # The handiest first.
 
@@ -92,7 +93,7 @@ class Gripping:
     @property
     def can_hold_on(self) -> bool:
         """Whether it has the limbs to try a climb, or a grip to hang by."""
-        hangs = (self.grips["span"] > 0) & (self.grips["on_bark"] > 0)
+        hangs = (self.grips["span"] > 0) & (self.grips["on_bark"] > 0) & (self.grips["leg"] == NO_ROW)
         return bool(self.row["limb_count"] >= tables.FEWEST_LIMBS or hangs.any())
 
     @property
@@ -186,7 +187,6 @@ class Gripping:
 
     def restore(self, taken: set[Thing | None]) -> None:
         """Catch up with tables that have been given another state. A thing that another creature has is not taken."""
-        self.remove()
         if not self.row["thing"] < len(self._things) or (self.thing and self.thing in taken):
             self.drop()
         if thing := self.carried:
@@ -295,7 +295,7 @@ class Gripping:
         thing = self.carried
         if thing and row["activity"] == FETCH and mover.status["mode"] != GRIPPING:
             row["activity"] = IDLE
-        if thing and (lost := self._is_dragged_out(thing)) | bool(mover.controls["limp"]):
+        if thing and (lost := self._is_too_heavy(thing)) | bool(mover.controls["limp"]):
             row["mishap"] = tables.TOO_HEAVY if lost else tables.NO_MISHAP
             thing = None
         if not thing and row["thing"] != NO_THING and (self.carried or row["activity"] not in (APPROACH, FETCH)):
@@ -305,10 +305,15 @@ class Gripping:
             self._moving.append(moving := MovingThing(thing, self._patch, mover.now["velocity"]))
         self._holds.match(self.grips, moving.body if moving else None, thing.radius if thing else 0.0)
 
-    def _is_dragged_out(self, thing: Thing) -> bool:
+    def _is_too_heavy(self, thing: Thing) -> bool:
+        """Whether a thing has been dragged out of its grip, or is heavy and will not leave the ground."""
         grip = self.fetcher
         slack = max(DRAGGED_OUT * grip["span"], 0.3 * grip["reach"])
-        return bool(math.dist(self._palm(grip, thing.radius), thing.position) > slack)
+        if math.dist(self._palm(grip, thing.radius), thing.position) > slack:
+            return True
+        height = thing.position[2] - thing.resting_height(self._land, -math.inf)
+        heavy = thing.mass > HEAVIEST_DRAGGED * self._patch.rig.mover.build["mass"]
+        return bool(heavy and self.row["activity"] == IDLE and height < 0.1 * thing.radius)
 
     def _follow_things(self) -> None:
         medium, carried = self._medium[0], self.carried

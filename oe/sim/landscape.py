@@ -157,14 +157,21 @@ class LandscapeSimulation(Simulation):
         creatures = super()._add(newcomers)
         for patch in self.patches[len(self.gripping) :]:
             self.gripping.append(Gripping(self.world, patch, self.medium, self.things, self._schedule_grips))
+            self.gripping[-1].restore(set(self.things))  # A body that goes on from its tables arrives with nothing.
         self._schedule_grips()
         return creatures
 
     def _restore(self, spawned: Spawned, state: CreatureState) -> None:
+        self.gripping[spawned.entity].remove()
         super()._restore(spawned, state)
+
+    def _restore_grips(self, spawned: Spawned) -> None:
         own = self.gripping[spawned.entity]
-        own.restore({gripping.thing for gripping in self.gripping if gripping is not own})
-        self._bind()
+        others = [gripping for gripping in self.gripping if gripping is not own]
+        own.restore({gripping.thing for gripping in others})
+        if thing := own.thing:
+            for gripping in others:
+                gripping.forget(thing)
 
     def _run(self, steps: int) -> None:
         super()._run(steps)

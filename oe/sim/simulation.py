@@ -16,7 +16,7 @@ from oe.analysis.naming import link_name
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, LINKS
 from oe.body.sizing import check_size
-from oe.control.components import OBSTACLES, STEPS
+from oe.control.components import CRAWLING, GRIPPING, OBSTACLES, STEPS, WALKING
 from oe.control.mover import CONTROLS, Movers
 from oe.core.arrays import Array
 from oe.core.errors import InputError
@@ -370,11 +370,18 @@ class Simulation:
         self._world.assign(entity, state._tables)
         mover.controls["manual"], mover.build["first_obstacle"], mover.now["obstacle_count"] = manual, obstacles, 0
         spawned.restore(state)
+        self._restore_grips(spawned)
         self._terrain.refresh(entity)
         if len(self._creatures) == 1:  # Then the schedule can go on from the same point of its cycle.
             self._epoch, self._schedule.steps = (self.time, state._steps), state._steps
         self._bind()
         self._draw(0.0)
+
+    def _restore_grips(self, spawned: Spawned) -> None:
+        """A host's world has nothing to hold on to, so a creature that was climbing lets go."""
+        mover = spawned.rig.mover
+        if mover.status["mode"] == GRIPPING:
+            mover.status["mode"] = WALKING if mover.build["leg_count"] else CRAWLING
 
     def _refuse_mid_step(self, doing: str) -> None:
         if self._mid_step:

@@ -2,7 +2,7 @@
 
 import math
 
-from oe.control.grip.limbs import Body, body_axes, grip_point, most_stepping, move_limb, start_step, step_time
+from oe.control.grip.limbs import Body, body_axes, caution, grip_point, most_stepping, move_limb, start_step, step_time
 from oe.control.grip.surfaces import Surroundings, nearest_surface, smooth_normal
 from oe.control.grip.tables import FREE, ON_BOUGH
 from oe.control.grip.whole_body import Problem, ask_speed, ask_spin, ask_velocity, choose_point
@@ -25,6 +25,7 @@ def climb(problem: Problem, mover: Mover, body: Body, around: Surroundings) -> N
     turn = asked.turn if asked.turn or not asked.forward else _alignment(mover, body, around)
     for k, wanted in enumerate((asked.sideways * 0.5, asked.forward, turn)):
         gripper.pace[k] = eased(gripper.pace[k], wanted, EASING * body.tempo * body.dt)
+    gripper.caution = eased(gripper.caution, caution(mover, body), EASING * body.tempo * body.dt)
     trailing = start_step(mover, body, around)
     rounds = gripper.limb_count / most_stepping(mover, body)
     speed = tuning.stride * gripper.reach / ((rounds - 1) * step_time(mover, body))

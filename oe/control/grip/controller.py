@@ -38,7 +38,7 @@ from oe.control.walk.reach import GENTLE_TICK, MOST_GIVE, drive
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried
-from oe.core.vectors import Row, clamp, dot, minus, norm, of, plus, scaled, store
+from oe.core.vectors import Row, clamp, dot, minus, norm, of, plus, store
 
 # Times are in sqrt(reach / g), and lengths in reaches.
 STEEP, GENTLE = (
@@ -234,13 +234,11 @@ def _counts(body: Body) -> Array:
 @kernel
 def _is_steep_ahead(mover: Mover, body: Body, around: Surroundings, gentlest: float) -> bool:
     """Whether there is a wall, a trunk or a bank just before its nose, or a drop under it."""
-    gripper, (_, ahead, back) = body.gripper, body_axes(body, mover.build.trunk)
-    upright = gripper.ahead[2] > 0
-    nose = of(mover.now.centre) if upright else carried(body.links[gripper.head], of(gripper.nose))
-    way, reach = (scaled(back, -1.0), 0.5 * gripper.reach) if upright else (ahead, NEAR * gripper.reach)
+    gripper, (_, ahead, _) = body.gripper, body_axes(body, mover.build.trunk)
+    nose = carried(body.links[gripper.head], of(gripper.nose))
     for share in (0.3, 0.65, 1.0):
-        surface = nearest_surface(around, plus(nose, way, share * reach))
-        within = 0.3 if surface.normal[2] < 0.5 and dot(surface.normal, way) < 0 else 2.0  # A wall must be close.
+        surface = nearest_surface(around, plus(nose, ahead, share * NEAR * gripper.reach))
+        within = 0.3 if surface.normal[2] < 0.5 and dot(surface.normal, ahead) < 0 else 2.0  # A wall must be close.
         if surface.normal[2] < gentlest and surface.distance < within * gripper.reach:
             return True
     return False
@@ -328,5 +326,8 @@ def _ask_posture(problem: Problem, mover: Mover, body: Body) -> None:
     for k in range(mover.build.axis_count):
         axis, habit = body.axes[first + k], body.habits[first + k]
         usual = habit.stance if activity in (FETCH, RISE) and mover.build.leg_count else habit.rest
+        for grip in body.grips:
+            if activity == HANG and grip.on == ON_BOUGH and _is_in_limb(body.links, grip, axis.link):
+                usual = habit.braced = axis.angle  # Only its weight straightens a limb that it hangs by.
         weight = tuning.spine_weight if habit.stretch else tuning.limb_weight
         ask_rate(problem, k, gain * (usual - axis.angle), 0.5 if activity == RISE else weight)

@@ -18,6 +18,8 @@ STILL_SLACK, MOVING_SLACK = 0.55, 0.3  # A limb steps once it is this many strid
 LONGEST_REACH, OVERSTRETCH = 0.92, 6.0  # A hold past this share of its straightened length costs this much more.
 IMPATIENCE = 0.03  # Its need grows by this for each step's time that it has held on, so that a climb never jams.
 EARLIEST_HOLD, OVERDUE = 0.7, 2.5  # Through a step. An overdue limb takes any hold, and lets the others step.
+SECURE, PRECARIOUS = 5.0, 3.0  # What the holds of all its limbs bear, in body weights.
+GIVING, LONGEST_WAIT = 0.05, 8.0  # A hold that is this many reaches out is waited for, until it is this many steps old.
 PRESSING = 0.1  # After its step a limb aims this far into the surface, in reaches.
 
 
@@ -91,6 +93,10 @@ def start_step(mover: Mover, body: Body, around: Surroundings) -> float:
     for grip in body.grips:
         stepping += grip.climbs and grip.on == FREE and grip.progress < OVERDUE
         holding += grip.climbs and grip.on in (ON_SURFACE, STANDING)
+        if grip.on == ON_SURFACE and grip.progress < LONGEST_WAIT:  # Nothing lets go while a hold is giving way.
+            stepping += len(body.grips) * (
+                norm(minus(grip_point(body, grip), of(grip.anchor))) > GIVING * gripper.reach
+            )
     neediest, most, worst = -1, STILL_SLACK if norm(of(gripper.pace)) < 0.1 else MOVING_SLACK, 0.0
     for row, grip in enumerate(body.grips):
         if grip.climbs and grip.on == ON_SURFACE:
@@ -125,7 +131,7 @@ def _neighbour_is_stepping(body: Body, grip: Row) -> bool:
 
 @kernel
 def most_stepping(mover: Mover, body: Body) -> int:
-    """How many limbs may be in the air: half, on an even surface and with grip to spare, or else a third."""
+    """How many limbs may be in the air: half, on an even surface and with grip to spare, or else fewer."""
     weakest, evenness = math.inf, 1.0
     for grip in body.grips:
         if grip.climbs:
@@ -134,12 +140,24 @@ def most_stepping(mover: Mover, body: Body) -> int:
     half, weight = body.gripper.limb_count // 2, mover.build.mass * body.tempo**2 * body.gripper.reach
     if evenness > EVEN and weakest * half > body.tuning.pairing * weight:
         return int(half)
-    return int(body.gripper.limb_count // 3)
+    return int(max(body.gripper.limb_count // (3 if body.gripper.caution < 0.5 else 4), 1))
+
+
+@kernel
+def caution(mover: Mover, body: Body) -> float:
+    """From 0 to 1, as what its holds bear falls from SECURE to PRECARIOUS."""
+    borne, held = 0.0, 0
+    for grip in body.grips:
+        if grip.on == ON_SURFACE:
+            borne, held = borne + grip.bears, held + 1
+    weights = borne / max(held, 1) * body.gripper.limb_count / (mover.build.mass * body.tempo**2 * body.gripper.reach)
+    return clamp((SECURE - weights) / (SECURE - PRECARIOUS), 0.0, 1.0)
 
 
 @kernel
 def step_time(mover: Mover, body: Body) -> float:
-    return float(body.tuning.swing_time / body.tempo / (1 + body.tuning.hurry * mover.controls.effort))
+    usual = body.tuning.swing_time / body.tempo * (1 + body.tuning.care * body.gripper.caution)
+    return float(usual / (1 + body.tuning.hurry * mover.controls.effort))
 
 
 @kernel

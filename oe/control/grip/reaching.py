@@ -25,6 +25,7 @@ BOUGH_REACH, OUTWARDS = 1.25, 0.9  # In a limb's reaches: how far off a bough ma
 REACHING_WEIGHT = 1.5
 CLOSING = 0.12  # A grip closes on what is this near, in reaches.
 EASING_IN, LOWERING = 2.5, 7.0  # The times that it takes to start a reach, and to lower itself, in sqrt(reach / g).
+LIFTED = 0.3  # It keeps a hanging foot this many reaches off the ground.
 STRETCHED, TUCKED = 0.93, 0.6  # In reaches: a limb lets go at the first, and a hanging leg draws in to the second.
 
 
@@ -34,17 +35,16 @@ def can_hang_by(mover: Mover, body: Body, grip: Row, weight: float) -> bool:
     for other in body.grips:
         if other.kind == TAIL and other.on_bark > weight:
             return bool(grip.kind == TAIL)
-    if not (grip.climbs and grip.span):
-        return False
     rank = 0
     for other in body.grips:
-        ahead = minus(of(other.root), of(grip.root))
-        rank += (
-            other.climbs
-            and other.span > 0
-            and (ahead[1] * body.gripper.ahead[1] + ahead[2] * body.gripper.ahead[2]) > 1e-6
-        )
-    return rank < 2
+        rank += _closes_on_wood(other) and other.root[1] > grip.root[1] + 1e-6 * grip.reach
+    return _closes_on_wood(grip) and rank < 2
+
+
+@kernel
+def _closes_on_wood(grip: Row) -> bool:
+    """A biped's foot is left out, since it cannot be lifted to a bough."""
+    return bool(grip.span > 0 and grip.on_bark > 0 and grip.kind != TAIL and (grip.climbs or grip.leg < 0))
 
 
 @kernel
@@ -88,6 +88,10 @@ def hang(problem: Problem, mover: Mover, body: Body, around: Surroundings, weigh
         elif grip.on == FREE and grip.leg >= 0:  # It draws its legs in.
             count = choose_point(problem, mover, body.links, body.axes, grip.link, point)
             ask_speed(problem, count, unit(minus(point, root)), (TUCKED - stretch) * grip.reach * body.tempo, 0.3)
+            surface = nearest_surface(around, point)
+            too_low = LIFTED * grip.reach + grip.sole - surface.distance
+            if too_low > 0 and surface.normal[2] > 0.5:
+                ask_speed(problem, count, UP, too_low * body.tempo, 1.0)
     if _holding(body):
         keep_footing(problem, mover, body, around)
         if borne > weight:

@@ -56,6 +56,7 @@ GRIPPERS = Component(  # One row for each creature.
         mishap=integer("NO_MISHAP, SLIPPED, OUT_OF_REACH or TOO_HEAVY"),
         slips=integer("How many holds have been torn off"),
         pace=vector("The eased shares of its speed: right, ahead, and turning left"),
+        caution=Column("From 0, with grip to spare, to 1"),
         unheld_time=Column("For how long nothing has held it, in sqrt(reach / g)"),
         level_time=Column("For how long it has been on ground that it could walk on, in sqrt(reach / g)"),
         steepness=Column("Of the surface that it is on", "rad"),

@@ -7,13 +7,14 @@ class Tuning(NamedTuple):
     stride: float = 0.85  # How far a limb that holds on travels against the body, in L.
     swing_time: float = 1.1  # of one step
     hurry: float = 0.5  # A full effort makes steps this much quicker.
+    care: float = 0.8  # Steps take this much longer when its holds can barely bear it.
     lift: float = 0.16  # of a step from the surface, in L
     touching: float = 0.04  # A grip takes hold within this of the surface, in L,
-    torn_off: float = 0.15  # and is lost when it has been dragged this far.
+    torn_off: float = 0.22  # and is lost when it has been dragged this far.
     turning: float = 0.8  # A full turn moves the farthest limb at this share of the speed.
-    look_ahead: float = 0.5  # The body leans to suit the surface this far ahead, in L,
+    look_ahead: float = 0.25  # The body leans to suit the surface this far ahead, in L,
     smoothing: float = 0.6  # averaged over this distance.
-    keenness: float = 1.5  # How far it reaches for a surface that the body is leaning to, in L.
+    keenness: float = 1.0  # How far it reaches for a surface that the body is leaning to, in L.
     trailing: float = 0.5  # The body slows once a limb is this many strides behind its station.
     pairing: float = 4.0  # Half of its limbs step together if the rest bear this many times its weight.
     clearance: float = 0.08  # between flesh and the surface, in L
@@ -46,5 +47,5 @@ class Tuning(NamedTuple):
     level_weight: float = 0.5
     centring: float = 1.5  # of the weight over more than two feet
     # The most torque that a joint uses, in the body's weight times L, so that limbs cannot tear each other off.
-    limb_torque: float = 1.5
+    limb_torque: float = 1.0
     ankle_torque: float = 0.05
