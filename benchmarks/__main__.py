@@ -25,6 +25,7 @@ RUNS = (
     "walkers",
     "running",
     "getting_up",
+    "climbing",
     "lab",
     "sandbox stand_in",
     "sandbox scaling",

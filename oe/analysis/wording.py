@@ -110,7 +110,9 @@ def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
 
 def _climbing_figures(card: Card) -> list[CardFigure]:
     if (climbing := card.physique.climbing) is None:
-        return []
+        return [CardFigure("Climbs", "no", "That takes three or more legs, or arms with suckers.")] * bool(
+            card.body.legs
+        )
     about = f"The steepest face that it can go up, estimated from its grips and its weight. {climbing.advice}"
     return [CardFigure("Climbs", climbing.summary, about.strip())]
 
