@@ -27,7 +27,7 @@ GASPING_PITCH, GASPING_LEAN = 0.45, 0.5  # To breathe it noses up by these radia
 RESTING = 0.3  # Meanwhile it strokes this much more slowly.
 BREACHING, BREACH_CLIMB = 0.35, 1.1  # The least Froude number on its size for a breach, and the radians of its climb.
 ROLLING_LEAD, RIGHTED = 0.7, 0.85  # An upturned crawler's arch leads by these radians, until this cosine of tilt.
-STRIDE, NARROWING = 0.6, 0.5  # body lengths a stroke, and how much narrower the stroke is at that speed
+STRIDE, NARROWING = 0.45, 0.45  # body lengths a stroke, and how much narrower the stroke is at that speed
 LAND_BEND = 1.4  # against that of a full turn in water
 POWER_STROKE = 0.4  # of an oar's cycle
 OAR_SWING, OAR_LEAD = 1.6, 0.15  # The tangent of an oar's sweep either way, and how far forward that is centred.
@@ -36,10 +36,10 @@ OAR_YAW, OAR_TILT, OAR_KICK, OAR_TREAD = 1.1, 0.6, -0.5, 0.4  # How hard an oar 
 BED_CLEARANCE = 0.3  # of an oar's length, as it comes forward
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27  # of a hauling limb's length
 FASTEST_TRACKING = 0.7  # The largest share of an error that is closed in one tick.
-KICK, GLIDE = 0.09, 0.33  # The shares of a frog's stroke at which its kick and its glide end.
+KICK, GLIDE = 0.08, 0.2  # The shares of a frog's stroke at which its kick and its glide end.
 # Where a foot is, outwards and backwards from its hip in leg lengths: drawn up for a kick, and trailing.
-DRAWN_UP, TRAILED = (0.12, 0.0), (0.05, 1.02)
-KICK_DROP, KICK_TRACKING = 0.1, 5  # A kick's aim below the hips in leg lengths, and how much faster it is than an oar.
+DRAWN_UP, TRAILED = (0.05, 0.03), (0.06, 0.95)
+KICK_DROP, KICK_TRACKING = 0.12, 3  # A kick's aim below the hips in leg lengths, and how much faster it is than an oar.
 BRAKING, WIDE_KICK = (
     0.6,
     0.5,
@@ -301,7 +301,7 @@ def _trailed(mover: Mover, oar: Row, root: Vec, drawn_up: float) -> Vec:
     """Where the tip of a limb goes as it trails behind and steers, or is drawn up for a kick."""
     side, steering = math.copysign(1.0, oar.root[0]), mover.swim.steering
     inside, outside = max(-side * steering[YAW], 0.0), max(side * steering[YAW], 0.0)
-    drawn_up *= 1 - inside
+    drawn_up *= max(1 - 2 * inside, 0.0)
     out, back = (TRAILED[0] + (DRAWN_UP[0] - TRAILED[0]) * drawn_up, TRAILED[1] + (DRAWN_UP[1] - TRAILED[1]) * drawn_up)
     rudder = oar.rudder * back
     if mover.build.swim_style != WAVING:  # The inner leg stands out as a brake.

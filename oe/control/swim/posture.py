@@ -22,7 +22,7 @@ from oe.geometry.frames import about_x, unit, vec
 
 UPRIGHT = 0.5  # radians. A paddler whose trunk rises by less than this swims as it stands.
 HEAD_UP = 0.85  # A paddler leans only this share of the way, to keep its head out.
-CRUISES = {PADDLING: 0.7, WAVING: 0.4, FLAPPING: 0.44, KICKING: 0.25, JETTING: 0.6}  # of the sprinting rate
+CRUISES = {PADDLING: 0.7, WAVING: 0.4, FLAPPING: 0.44, KICKING: 0.3, JETTING: 0.6}  # of the sprinting rate
 BELL_CRUISE = 0.85
 FLAPPING_QUICKNESS = 1.35  # Flippers beat this much faster than the same body would row.
 STEEPEST = 0.8  # radians of dive or climb
@@ -168,7 +168,7 @@ def add_aims(world: World, to_swim: Array) -> None:
     for leg in world[LEGS][world[LEGS]["foot_link"] != NO_ROW] if style != PADDLING else ():
         link, kicking = int(leg["foot_link"]), world[OARS]["kicks"][world[OARS]["tip_link"] == leg["tip_link"]].any()
         turned_out = vec(leg["side"], 1.15, 0) * kicking
-        _add_aim(world, link, unit(links["centre"][link] - links["pivot"][link]), vec(0, -1, 0), FOOT_RUDDER)
+        _add_aim(world, link, unit(links["centre"][link] - links["pivot"][link]), vec(0, -1, 0), FOOT_RUDDER * (1 + kicking))
         world[AIMED_LINKS][-1:]["swing"], world[AIMED_LINKS][-1:]["kicks"] = turned_out, kicking
     if not len(world[LEGS]) or not (style != PADDLING or world[SWIMMERS]["prone"][0]):
         return
