@@ -34,7 +34,8 @@ def add_bulk(world: World) -> None:
     for link in np.unique(owners):
         own = np.flatnonzero(owners == link)
         shift = links["centre"][link] - np.average(ends[own].mean(1), 0, volumes[own]) + (0, 0, keel)
-        displaced = links["mass"][link] * body["volume"] / body["mass"] / volumes[own].sum()
+        mass = links["mass"][links["bone"] == links["bone"][link]].sum()  # with any link that only twists it
+        displaced = mass * body["volume"] / body["mass"] / volumes[own].sum()
         kinds = np.where(thin[own], -1, groups[own])
         for kind in np.unique(kinds):
             run, whole = own[kinds == kind], groups == kind

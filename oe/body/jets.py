@@ -79,7 +79,7 @@ def add_jets(world: World, blueprint: Blueprint) -> None:
 
 def is_driven_by_jets(world: World) -> bool:
     """Whether jets are what it chiefly swims by. On a body with legs or a tail fin they only help."""
-    return bool(len(world[JETS]) and not len(world[LEGS]) and not _has_tail_fin(world))
+    return bool(len(world[JETS]) and not len(world[LEGS]) and not has_tail_fin(world))
 
 
 def only_jets(world: World) -> bool:
@@ -90,7 +90,7 @@ def only_jets(world: World) -> bool:
     return bool((arms**2).sum() < SLIGHT_ARMS * jet["radius"] ** 2 or jet["length"] > 5 * jet["radius"])
 
 
-def _has_tail_fin(world: World) -> bool:
+def has_tail_fin(world: World) -> bool:
     fins = world[BONES][world[BONES]["role"] == Role.FIN.value]
     return bool(((fins["frame"][:, 1, 1] < TRAILING) & (fins["side"] == 0)).any())
 
@@ -112,7 +112,7 @@ def _may_be_mantle(world: World) -> bool:
     bones, roles = world[BONES], world[BONES]["role"]
     if not len(bones) or len(world[LEGS]) or Role.WING.value in roles or Role.TENTACLE.value not in roles:
         return False
-    trunk, is_fish = _trunk_of(world), Role.HEAD.value in roles or _has_tail_fin(world)
+    trunk, is_fish = _trunk_of(world), Role.HEAD.value in roles or has_tail_fin(world)
     is_soft = bones["tissue"][0] == Tissue.FILLED or (bones["tissue"][0] == Tissue.WRAPPED and not is_fish)
     return bool(is_soft and len(trunk.tentacles) >= LEAST_TENTACLES and trunk.slenderness < SLENDEREST)
 

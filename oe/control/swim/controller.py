@@ -4,6 +4,7 @@ import math
 
 from oe.control.components import CRAWLING, JETTING, KICKING, PADDLING, SWIMMING, WAVING
 from oe.control.ground import HeightGrid, ground_slope, ground_under
+from oe.control.modes import is_squat, wading_height
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.swim.tables import PITCH, ROLL, YAW
@@ -19,7 +20,11 @@ SPENT_RATE, TURNING_THROTTLE = 0.3, 0.7  # The share of its rate that a spent bo
 THROTTLE_EASING, STEERING_EASING, CRAWL_STEERING_EASING = 1.5, 6, 3  # rates, in stroke rates
 WIDEST_TRIM, DEPTH_GAIN = 0.4, 0.1  # radians, and for each stroke
 WALKER_PITCH = 0.4  # The share of a swimmer's dive or climb that a paddling walker uses.
-SHALLOWS = (1.5, 2.2)  # A walker stretches out to swim between these depths of water, in standing heights.
+SHALLOWS = (1.5, 2.2)  # A walker stretches out to swim between these depths of water, in wading heights.
+ERECT, STANDING_UP = (
+    1.0,
+    (1.1, 1.28),
+)  # One that leans by more radians stands up below one depth, and sets off past two.
 STRETCHING, LEANING, TRIMMING = 0.8, 0.35, 1.5  # How fast it does so, leans and moves its air, in sqrt(g / length).
 JET_BUOYING = 0.1  # A body with no lungs or bladder changes its buoyancy this much less, to climb or dive.
 AWASH = 0.995  # With less of it under water than this, a body is at the surface.
@@ -33,7 +38,8 @@ POWER_STROKE = 0.4  # of an oar's cycle
 OAR_SWING, OAR_LEAD = 1.6, 0.15  # The tangent of an oar's sweep either way, and how far forward that is centred.
 OAR_MIDDLE, OAR_TUCK = 0.75, 0.27  # An oar's mean reach and the change in that, as shares of its length.
 OAR_YAW, OAR_TILT, OAR_KICK, OAR_TREAD = 1.1, 0.6, -0.5, 0.4  # How hard an oar steers, and how hard it kicks.
-BED_CLEARANCE = 0.3  # of an oar's length, as it comes forward
+BED_CLEARANCE = (0.25, 0.15)  # of an oar's length, and how much more as it comes forward
+HANGING = 0.5  # The share of the body's lean that its rowing limbs do not follow.
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27  # of a hauling limb's length
 FASTEST_TRACKING = 0.7  # The largest share of an error that is closed in one tick.
 KICK, GLIDE = 0.08, 0.2  # The shares of a frog's stroke at which its kick and its glide end.
@@ -66,7 +72,9 @@ def swim(
         _steer_in_water(mover, swimmer, rate, dt)
         _adjust_buoyancy(mover, dt)
         _undulate(mover, axes, habits, False, rate, dt)
-        for row in range(build.first_oar, build.first_oar + build.oar_count * (build.swim_style != JETTING)):
+        is_standing_up = build.leg_count and swimmer.prone > ERECT and state.lean > 0 and state.streamlined < 0.3
+        rows = not (build.swim_style == JETTING or is_standing_up)
+        for row in range(build.first_oar, build.first_oar + build.oar_count * rows):
             _row(mover, oars[row], links, axes, habits, plus(_asked_way(mover), UP, rise), rate, dt)
 
 
@@ -154,8 +162,10 @@ def _take_posture(mover: Mover, swimmer: Row, water_level: float, dt: float) -> 
     build, now, state, delayed = mover.build, mover.now, mover.swim, mover.delayed
     tempo, going = math.sqrt(EARTH_GRAVITY / swimmer.length), min(2 * state.throttle, 1.0)
     if build.leg_count:
-        depth = (water_level - now.centre[2] + now.height) / build.stand_height
+        depth = (water_level - now.centre[2] + now.height) / wading_height(build)
         deep = clamp((depth - SHALLOWS[0]) / (SHALLOWS[1] - SHALLOWS[0]), 0.0, 1.0)
+        if swimmer.prone > ERECT:  # It gets nowhere upright, so it swims in until it can stand, or runs aground.
+            deep = 1.0 * (depth > STANDING_UP[0 if state.streamlined > 0.9 * going else 1] or is_squat(build))
         going *= deep * (delayed.forward >= 0) * (1 - math.fabs(delayed.sideways))
     at_surface = now.wet < AWASH and delayed.rise >= 0 and not _is_breaching(mover)
     state.gasping = eased(state.gasping, 1.0 * (at_surface and state.short_of_air), STRETCHING * tempo * dt)
@@ -261,7 +271,9 @@ def _cycle(phase: float) -> tuple[float, float]:
 def _row(mover: Mover, oar: Row, links: Table, axes: Table, habits: Table, thrust: Vec, rate: float, dt: float) -> None:
     """Row with one limb, which sweeps back stretched out and comes forward tucked in."""
     root, home = carried(links[oar.base], of(oar.root)), carried(links[oar.base], of(oar.tip))
-    out = unit(minus(home, root))
+    out, right, lean = unit(minus(home, root)), of(mover.now.right), HANGING * mover.swim.lean
+    along = scaled(right, dot(out, right))  # However it leans, its limbs hang under it, where they can row.
+    out = plus(plus(along, minus(out, along), math.cos(lean)), cross(right, out), math.sin(lean))
     style, stretched = mover.build.swim_style, mover.swim.streamlined
     way, lever = scaled(thrust, 1 - stretched * (style == KICKING)), minus(home, of(mover.now.centre))
     for k, about in enumerate((of(mover.now.right), of(mover.now.ahead), of(mover.now.up))):
@@ -273,8 +285,8 @@ def _row(mover: Mover, oar: Row, links: Table, axes: Table, habits: Table, thrus
     stretch = clamp(hard * pulling - kick * ahead * mover.swim.throttle, -1.0, 1.0)
     swung = unit(plus(out, unit(way), mover.build.amplitude_scale[SWIMMING] * OAR_SWING * hard * (ahead + OAR_LEAD)))
     target = plus(root, swung, oar.reach * (OAR_MIDDLE + OAR_TUCK * stretch))
-    if mover.build.leg_count:  # In the shallows it punts: it touches the bed as it pulls, and clears it coming back.
-        clearance = BED_CLEARANCE * oar.reach * (1 - pulling) / 2
+    if mover.build.leg_count:  # In the shallows it keeps its feet off the bed, or each stroke would fling it about.
+        clearance = oar.reach * (BED_CLEARANCE[0] + BED_CLEARANCE[1] * (1 - pulling) / 2)
         target = (target[0], target[1], max(target[2], mover.now.centre[2] - mover.now.height + clearance))
     if oar.kicks:
         trailed = _trailed(mover, oar, root, kick_cycle(mover.status.phase)[0] * mover.swim.throttle)

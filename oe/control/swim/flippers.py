@@ -21,10 +21,10 @@ DAMPING = 0.04  # Of the least squares that share its turning among its axes.
 def fly_under_water(movers: Movers, flippers: Table, links: Table, axes: Table, habits: Table, dt: float) -> None:
     for flipper in flippers:
         mover, link = mover_at(movers, flipper.entity), links[flipper.link]
-        share = min(3 * mover.swim.throttle, 1.0) * is_swimming(mover)
+        share = clamp(3 * mover.swim.streamlined - 1, 0.0, 1.0) * is_swimming(mover)
         if flipper.is_wing:  # At the surface it is left to the flying controller.
             under = (mover.now.wet - SUBMERGED[0]) / (SUBMERGED[1] - SUBMERGED[0])
-            share *= mover.swim.streamlined * clamp(under, 0.0, 1.0)
+            share *= clamp(under, 0.0, 1.0)
             link.furl += (flipper.furl - link.furl) * share
         if share > 0.01 and flipper.sculls:
             _scull(mover, flipper, axes, habits, share, dt)
@@ -44,15 +44,15 @@ def _size(mover: Mover, flipper: Row) -> float:
 def _scull(mover: Mover, flipper: Row, axes: Table, habits: Table, share: float, dt: float) -> None:
     tempo, size = 2 * math.pi * mover.swim.rate, _size(mover, flipper)
     gain, turn = min(TRACKING * tempo, FASTEST_TRACKING / dt), 2 * math.pi * mover.status.phase
-    for row in range(flipper.first_axis, flipper.first_axis + flipper.axis_count):
-        axis = axes[row]
-        middle, swing, lag = of(flipper.stroke[:, axis.number])
-        middle += dot(of(flipper.rudders[:, 0, axis.number]), of(mover.swim.steering))
-        swing += dot(of(flipper.rudders[:, 1, axis.number]), of(mover.swim.steering))
+    for k in range(flipper.axis_count):
+        axis, habit = axes[flipper.first_axis + k], habits[flipper.first_axis + k]
+        middle, swing, lag = of(flipper.stroke[:, k])
+        middle += dot(of(flipper.rudders[:, 0, k]), of(mover.swim.steering))
+        swing += dot(of(flipper.rudders[:, 1, k]), of(mover.swim.steering))
         angle = turn + flipper.hurry * math.sin(turn) - 2 * math.pi * lag
         rate = size * swing * math.cos(angle) * tempo * (1 + flipper.hurry * math.cos(turn))
         rate += gain * (middle + size * swing * math.sin(angle) - axis.angle)
-        drive(axis, habits[row], axis.command + (rate - axis.command) * share, tempo, dt)
+        drive(axis, habit, axis.command + (rate - axis.command) * share, tempo, dt)
 
 
 @kernel
@@ -68,8 +68,8 @@ def _path(mover: Mover, flipper: Row, phase: float) -> tuple[Vec, Vec]:
 
 
 @kernel
-def _feathering(mover: Mover, flipper: Row, span: Vec, normal: Vec) -> float:
-    """How far it must turn about its span, to meet the flow that it will soon have at its angle of attack."""
+def _feathering(mover: Mover, flipper: Row, span: Vec, normal: Vec) -> tuple[float, float]:
+    """How far it must turn about its span to lie flat, and how much more to meet the coming flow as it should."""
     state, radius = mover.swim, norm(of(flipper.span))
     flow = plus(of(mover.now.velocity), _path(mover, flipper, mover.status.phase + flipper.lead)[1], radius)
     ahead = unit(plus(of(mover.now.ahead), span, -dot(of(mover.now.ahead), span)))
@@ -77,8 +77,7 @@ def _feathering(mover: Mover, flipper: Row, span: Vec, normal: Vec) -> float:
     inflow = math.atan2(dot(flow, up), max(dot(flow, ahead), 0.0) + 1e-9)
     nose_up = inflow - clamp(inflow / 2, -flipper.attack, flipper.attack)
     nose_up += flipper.pitching[1] * state.steering[PITCH] - flipper.rolling * flipper.side * state.steering[ROLL]
-    wanted = plus(scaled(up, math.cos(nose_up)), ahead, -math.sin(nose_up))
-    return math.atan2(dot(cross(normal, wanted), span), dot(normal, wanted))
+    return math.atan2(dot(cross(normal, up), span), dot(normal, up)), flipper.side * nose_up
 
 
 @kernel
@@ -90,13 +89,11 @@ def _fly(mover: Mover, flipper: Row, link: Row, axes: Table, habits: Table, shar
     wanted = plus(moving, minus(way, span), gain)
     if flipper.twist >= 0:
         axis, habit = axes[flipper.twist], habits[flipper.twist]
-        turn = _feathering(mover, flipper, span, turned(link, of(flipper.normal)))
-        # Either edge can lead, so it takes the half turn that is nearest to the middle of its range.
-        target, middle = (
-            axis.angle + turn * math.copysign(1.0, dot(span, of(axis.direction))),
-            (habit.low + habit.high) / 2,
-        )
-        target -= math.pi * math.floor((target - middle) / math.pi + 0.5)
+        flat, feather = _feathering(mover, flipper, span, turned(link, of(flipper.normal)))
+        # Either face can be up, so it takes the half turn that is nearest to the middle of its range.
+        sense, middle = math.copysign(1.0, dot(span, of(axis.direction))), (habit.low + habit.high) / 2
+        target = axis.angle + sense * flat
+        target += sense * feather - math.pi * math.floor((target - middle) / math.pi + 0.5)
         drive(axis, habit, axis.command + (gain * (target - axis.angle) - axis.command) * share, tempo, dt)
         wanted = plus(wanted, cross(of(axis.direction), span), -axis.command)
     x, y, z = (DAMPING, 0.0, 0.0), (0.0, DAMPING, 0.0), (0.0, 0.0, DAMPING)

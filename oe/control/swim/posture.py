@@ -13,7 +13,7 @@ from oe.body.reduction import spine_count
 from oe.body.rig import carried_links
 from oe.control.components import FLAPPING, HABITS, JETTING, KICKING, NECK, OARS, PADDLING, WAVING
 from oe.control.mover import mover_of
-from oe.control.swim.sculling import find_scull
+from oe.control.swim.sculling import directions, find_scull
 from oe.control.swim.tables import AIMED_LINKS, FLIPPERS, SWIMMERS
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
@@ -21,6 +21,7 @@ from oe.geometry import cones
 from oe.geometry.frames import about_x, unit, vec
 
 UPRIGHT = 0.5  # radians. A paddler whose trunk rises by less than this swims as it stands.
+ERECT = 1.2  # radians. A biped whose trunk rises more has its legs behind it in water, and so kicks as a frog does.
 HEAD_UP = 0.85  # A paddler leans only this share of the way, to keep its head out.
 CRUISES = {PADDLING: 0.7, WAVING: 0.4, FLAPPING: 0.44, KICKING: 0.3, JETTING: 0.6}  # of the sprinting rate
 BELL_CRUISE = 0.85
@@ -36,7 +37,7 @@ TAIL_DAMPING = 0.7  # in pitch, where more would fight a tail that beats up and 
 TENTACLE_RUDDER, BELL_RUDDER, HEAD_RUDDER, FOOT_RUDDER = 0.45, 0.9, 0.25, 0.5  # radians in a full turn
 RIPPLE, RIPPLE_LAG = 0.16, 0.22  # Of a tentacle behind a bell: radians, and cycles from one link to the next.
 HEAVIEST_NECK = 0.15  # of the body. A heavier link is part of the chest.
-SWEEPS = (0.25, 0.8)  # A flipper keeps the sweep that it was sculpted with, within these radians.
+SWEEPS = (0.25, 0.5)  # A flipper keeps the sweep that it was sculpted with, within these radians.
 FLIPPER_STROKE = {"swing": 0.7, "attack": 0.3, "lead": 0.08, "pitching": (0.27, 0.16), "rolling": 0.18, "yawing": 0.7}
 FEATHERING = 0.15  # The radians of twist that a flipper needs to spare either way, to fly.
 WING_AREA = 1.2  # Wings fold to this area under water, against the body's volume to the power of 2/3.
@@ -51,7 +52,10 @@ def swim_style(world: World) -> int:
         return PADDLING if len(world[OARS]) else WAVING
     if swimming.sculls(world):
         return WAVING
-    return FLAPPING if swimming.has_flippers(world) else KICKING if swimming.kicks(world) else PADDLING
+    if swimming.has_flippers(world):
+        return FLAPPING
+    is_erect = len(world[LEGS]) == 2 and swimming.trunk_rise(world) > ERECT
+    return KICKING if is_erect or swimming.kicks(world) else PADDLING
 
 
 def add_swimmer(world: World) -> Array:
@@ -76,7 +80,11 @@ def add_swimmer(world: World) -> Array:
         damping = (TAIL_DAMPING, *damping[1:])
     ends = cones.ends(world[CONES]).reshape(-1, 3) @ to_swim[1]
     leans, standing_keel = abs(prone) > UPRIGHT, keel_height(world)
-    keel = min(standing_keel, KEEL * world[BULK]["half_size"][:, ::2].min(1).max()) if leans else standing_keel
+    keel = (
+        min(standing_keel, KEEL * world[BULK]["half_size"][:, ::2].min(1).max())
+        if leans and style != PADDLING
+        else standing_keel
+    )
     world.add(
         SWIMMERS,
         0,
@@ -103,13 +111,14 @@ def add_flippers(world: World, to_swim: Array) -> None:
     wanted = WING_AREA * world[BODIES]["volume"][0] ** (2 / 3)
     spread = math.sqrt(wanted / max(surfaces["area"][wings[surfaces["link"]]].sum(), wanted))
     for row in np.flatnonzero((wings | fins) & sided):
-        link, own, rows = links[row], surfaces[surfaces["link"] == row], np.flatnonzero(axes["link"] == row)
+        link, own = links[row], surfaces[surfaces["link"] == row]
+        rows = np.flatnonzero(links["bone"][axes["link"]] == link["bone"])  # A wide twist has a link of its own.
         if not len(own) or not len(rows):
             continue
         outward, normal = world[BONES]["frame"][link["bone"], :, 1], own["normal"][0]
         radius = math.sqrt(np.average(((own["centre"] - link["pivot"]) @ outward) ** 2, weights=own["area"]))
         alike, furl = (
-            np.abs(outward @ link["frame"][:, axes["number"][rows]]),
+            np.abs(outward @ directions(world, rows).T),
             (1 - max(spread, LEAST_SPREAD)) * wings[row],
         )
         world[HABITS]["stroke"][rows] = world[HABITS]["rudder"][rows] = 0
@@ -132,7 +141,7 @@ def add_flippers(world: World, to_swim: Array) -> None:
     flippers = world[FLIPPERS]
     for flipper in flippers:
         if flipper["side"] > 0 and not flipper["is_wing"] and not _can_feather(world, flipper, to_swim):
-            scull = find_scull(world, flipper["link"], to_swim, len(flippers))
+            scull = find_scull(world, flipper, to_swim, len(flippers))
             flipper["sculls"], flipper["stroke"], flipper["rudders"] = True, scull.stroke, scull.rudders
             flipper["hurry"] = scull.hurry
             if not scull.stride:  # Then its legs must do the work.
@@ -153,8 +162,9 @@ def _mirror_stroke(world: World, flipper: Table) -> None:
     links, flippers, mirror = world[LINKS], world[FLIPPERS], vec(-1, 1, 1)
     own = links[flipper["link"]]
     twin = flippers[np.linalg.norm(links["centre"][flippers["link"]] - own["centre"] * mirror, axis=1).argmin()]
-    if twin["side"] < 0:
-        signs = np.sign((own["frame"] * -mirror[:, None] * links["frame"][twin["link"]]).sum(0))
+    if twin["side"] < 0 and twin["axis_count"] == flipper["axis_count"]:
+        ways = [directions(world, np.arange(of["axis_count"]) + of["first_axis"]) for of in (flipper, twin)]
+        signs = np.resize(np.sign((ways[0] * -mirror * ways[1]).sum(1)), 3)
         twin["sculls"], twin["stroke"] = True, flipper["stroke"] * (signs, signs, np.ones(3))
         twin["rudders"], twin["hurry"] = flipper["rudders"] * signs * -mirror[:, None, None], flipper["hurry"]
 
@@ -168,7 +178,9 @@ def add_aims(world: World, to_swim: Array) -> None:
     for leg in world[LEGS][world[LEGS]["foot_link"] != NO_ROW] if style != PADDLING else ():
         link, kicking = int(leg["foot_link"]), world[OARS]["kicks"][world[OARS]["tip_link"] == leg["tip_link"]].any()
         turned_out = vec(leg["side"], 1.15, 0) * kicking
-        _add_aim(world, link, unit(links["centre"][link] - links["pivot"][link]), vec(0, -1, 0), FOOT_RUDDER * (1 + kicking))
+        _add_aim(
+            world, link, unit(links["centre"][link] - links["pivot"][link]), vec(0, -1, 0), FOOT_RUDDER * (1 + kicking)
+        )
         world[AIMED_LINKS][-1:]["swing"], world[AIMED_LINKS][-1:]["kicks"] = turned_out, kicking
     if not len(world[LEGS]) or not (style != PADDLING or world[SWIMMERS]["prone"][0]):
         return

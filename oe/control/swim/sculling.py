@@ -13,7 +13,7 @@ import numpy as np
 from oe.body.components import AXES, BODIES, BULK, LINKS, SURFACES
 from oe.control.components import HABITS
 from oe.control.foils import STALL, foil
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import crosses
 
@@ -40,7 +40,7 @@ class _Flipper(NamedTuple):
     """A flipper in the axes in which its body swims."""
 
     turns: Array  # (3, 3): the directions of its joint's axes, as rows
-    stops: Array  # (3, 2), both 0 where the joint has no axis
+    stops: Array  # (3, 2), both 0 past the joint's last axis
     shoulder: Array  # from the centre of mass
     arm: Array  # from the shoulder to where its force acts
     normal: Array
@@ -58,15 +58,22 @@ class _Push(NamedTuple):
 
 
 class Scull(NamedTuple):
-    stroke: Array  # (3, 3): the middle, swing and lag of the joint's X, Y and Z
+    stroke: Array  # (3, 3): the middle, swing and lag of each of the joint's axes
     rudders: Array  # (3, 2, 3): to pitch, roll and yaw, the changes in each middle and swing
     hurry: float  # How much faster than on average it runs at the start of its cycle.
     stride: float  # metres that the body goes in each stroke, or 0 if the stroke cannot overcome its drag
 
 
-def find_scull(world: World, link: int, to_swim: Array, flippers: int) -> Scull:
-    """For a link on the right, which is one of so many `flippers`."""
-    flipper, bulk = _describe(world, link, to_swim), world[BULK]
+def directions(world: World, rows: Array) -> Array:
+    """The direction of each of these axes at rest, as rows."""
+    axes = world[AXES][rows]
+    found: Array = world[LINKS]["frame"][axes["link"], :, axes["number"]]
+    return found
+
+
+def find_scull(world: World, row: Table, to_swim: Array, flippers: int) -> Scull:
+    """For a row of FLIPPERS on the right, which is one of so many `flippers`."""
+    flipper, bulk = _describe(world, row, to_swim), world[BULK]
     drag = DRAG_MARGIN * bulk["areas"][:, 1] @ (bulk["form"] + SKIN_FRICTION) / flippers
     (low, high), (slowest, quickest) = flipper.stops.T, np.array(RATES) / flipper.reach
     least = np.array([*low, 0, 0, 0, -1, -1, -1, slowest, 0])
@@ -107,15 +114,17 @@ def _rudders(flipper: _Flipper, stroke: Array) -> Array:
     return scaled.T.reshape(3, 2, 3)
 
 
-def _describe(world: World, row: int, to_swim: Array) -> _Flipper:
-    link, own = world[LINKS][row], world[AXES]["link"] == row
-    strips, stops = world[SURFACES][world[SURFACES]["link"] == row], np.zeros((3, 2))
-    stops[world[AXES]["number"][own]] = np.column_stack([world[HABITS][end][own] for end in ("low", "high")])
+def _describe(world: World, row: Table, to_swim: Array) -> _Flipper:
+    link, own = world[LINKS][row["link"]], np.arange(row["axis_count"]) + row["first_axis"]
+    strips, stops = world[SURFACES][world[SURFACES]["link"] == row["link"]], np.zeros((3, 2))
+    stops[: len(own)] = np.column_stack([world[HABITS][end][own] for end in ("low", "high")])
     arms = strips["centre"] - link["pivot"]
     arm = np.average(arms, 0, strips["area"] * np.linalg.norm(arms, axis=1))  # Its outer part moves most water.
     vectors = np.array((link["pivot"] - world[BODIES]["centre"][0], arm, strips["normal"][0])) @ to_swim.T
     sizes = strips["area"].sum(), strips["aspect"][0], TIP * float(np.linalg.norm(arm))
-    return _Flipper((to_swim @ link["frame"]).T, stops, vectors[0], vectors[1], vectors[2], *sizes)
+    return _Flipper(
+        np.resize(directions(world, own), (3, 3)) @ to_swim.T, stops, vectors[0], vectors[1], vectors[2], *sizes
+    )
 
 
 def _costs(flipper: _Flipper, strokes: Array, drag: float) -> Array:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,10 +23,7 @@ from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 
 AHEAD = vec(0, 1, 0)
 TWITCH, TWITCH_A_METRE = 0.04, 0.12  # The time of the quickest tail beat, in seconds: longer muscles are slower.
-TAIL_SWING = 0.11  # either way, in body lengths
-# A swimming wave: its length in bodies, how much shorter an eel's is, and its height at the head against the tail.
-WAVELENGTH, EEL_SHORTENING, HEAD_SWING = 0.85, 0.25, 0.4
-FIN_LAG = 0.75  # radians of the cycle. A tail fin that only continued the wave would slap rather than scull.
+EEL_SHORTENING = 0.25  # How much shorter an eel's wave is, in body lengths.
 CRAWL_WAVES = (1.3, 0.4)  # along a stout body, and how many more along an eel's
 SLENDER = 9.0  # lengths for each girth, past which a body swims as an eel does
 BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of a fin
@@ -42,6 +40,20 @@ JET_FIN_FLAP = 0.25  # Its fins only ripple, by this share of a stroke.
 ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
 HAULING_STRENGTH = 3.0  # of M g L, shared among the arms
 SHORTEST_OAR = 0.4  # of the longest
+
+
+class Wave(NamedTuple):
+    """The wave that a swimmer sends down its spine."""
+
+    swing: float  # of the tail either way, in body lengths
+    length: float  # in body lengths
+    head_swing: float  # against the tail's
+    fin_lag: float  # radians of the cycle. A tail fin that only continued the wave would slap rather than scull.
+    fin_swing: float  # against that of a fin that continued the wave
+
+
+SIDEWAYS = Wave(swing=0.11, length=0.85, head_swing=0.4, fin_lag=0.3, fin_swing=0.6)
+UP_AND_DOWN = Wave(swing=0.17, length=1.05, head_swing=0.38, fin_lag=0.3, fin_swing=1.15)
 
 
 def add_strokes(world: World) -> None:
@@ -80,7 +92,7 @@ def add_strokes(world: World) -> None:
     behind = (oars["root"] - world[BODIES]["centre"][0]) @ to_swim[1] < 0
     oars["rudder"] = behind * (KICK_RUDDER if style == KICKING else LEG_RUDDER)
     if style == KICKING:
-        oars["kicks"], oars["lag"] = behind, 0
+        oars["kicks"], oars["lag"] = behind & np.isin(oars["tip_link"], world[LEGS]["tip_link"]), 0
     _add_jet_strokes(world)
     add_aims(world, to_swim)
 
@@ -197,13 +209,14 @@ def _wave_spine(
     total = max(float(mover.build["length"][0]), float(vertebrae["length"].sum()))
     back = np.clip(1 - (along - along[waved].min(initial=along[0])) / total - 0.05, 0, 1)  # from the nose
     eel = min(max(slenderness / SLENDER - 0.6, 0), 1)
-    wavenumber = 2 * math.pi / (WAVELENGTH - EEL_SHORTENING * eel)
-    envelope = (HEAD_SWING + (1 - HEAD_SWING) * back**2, 1.6 * (1 - HEAD_SWING) * back)
-    swims = TAIL_SWING * swing * (envelope[1] - 1j * wavenumber * envelope[0]) * np.exp(-1j * wavenumber * back)
-    swims[trails] *= cmath.exp(-1j * FIN_LAG)
+    upwards = mover.build["beats_upwards"] = beats_upwards(world)
+    wave = UP_AND_DOWN if upwards else SIDEWAYS
+    wavenumber = 2 * math.pi / (wave.length - EEL_SHORTENING * eel)
+    envelope = (wave.head_swing + (1 - wave.head_swing) * back**2, 1.6 * (1 - wave.head_swing) * back)
+    swims = wave.swing * swing * (envelope[1] - 1j * wavenumber * envelope[0]) * np.exp(-1j * wavenumber * back)
+    swims[trails] *= wave.fin_swing * cmath.exp(-1j * wave.fin_lag)
     crawl_waves = CRAWL_WAVES[0] + CRAWL_WAVES[1] * eel
     crawls = SLITHER * np.exp(-2j * math.pi * crawl_waves * back) * np.minimum(0.25 + 5 * back, 1)
-    upwards = mover.build["beats_upwards"] = beats_upwards(world)
     legged, style = mover.build["leg_count"], mover.build["swim_style"]
     bend = BEND * vec(STIFF_BEND if legged and style != PADDLING else 1, 0, 1)
     for axis, habit in zip(axes, habits, strict=True):

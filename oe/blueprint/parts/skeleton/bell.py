@@ -76,7 +76,15 @@ class Bell(Headed, Seated, frozen=True, kw_only=True, tag="bell"):
         hub = sketch.bone(site.bone, Role.SPINE, crown, frame, self.length, 0.6 * axis, **flesh)
         lobe, cap = sketch.lobe(site.lobe, thick), crown + axis * along[0]
         disc = np.array((cap - across * 0.1 * thick, cap + across * 0.1 * thick))
-        sketch.flesh(hub, lobe, disc, np.full(2, 1.6 * radii[0]), axis, (thick / (1.6 * radii[0]), 1), density=JELLY)
+        sketch.flesh(
+            hub,
+            lobe,
+            disc,
+            np.full(2, 1.6 * radii[0]),
+            axis,
+            ((thick + 0.5 * along[1]) / (1.6 * radii[0]), 1),
+            density=JELLY,
+        )
         for turn in np.arange(RIBS) * 2 * math.pi / RIBS:
             outward = across * math.sin(turn) + upward * math.cos(turn)
             self._add_rib(sketch, hub, sketch.lobe(lobe, thick), crown, outward, flesh)
