@@ -94,8 +94,8 @@ def _body_type_row(
     row["turning"] = profile.turning
     breathes_air = bool(row["lungs"] + row["tracheae"]) or not life["mortal"]
     swims = row["speeds"][WATER, c.CRUISING] > 0
-    row["afloat"] = bool(row["gills"]) or (can.aquatic and swims and life["mortal"])
-    row["ashore"] = not row["afloat"] or (breathes_air and bool(row["gills"]))
+    row["afloat"] = bool(row["gills"]) or ((can.aquatic or systems.is_diver) and swims and life["mortal"])
+    row["ashore"] = not row["afloat"] or (breathes_air and bool(row["gills"] or not can.aquatic))
     nodes = runnable_map(systems, map_of(body)).nodes
     _compile_map(row, nodes)
     return rows, nodes

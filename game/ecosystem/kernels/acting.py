@@ -14,6 +14,7 @@ from oe.core.compiler import kernel, system
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 from oe.habitat.conditions import EARTH_GRAVITY
+from oe.physiology.kernels import metabolism
 
 WANTING = 0.25  # Food is brought to an animal whose hunger is above this.
 REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in body sizes: to touch, to keep beside another, and to the point steered for
@@ -30,6 +31,7 @@ TURN_BACK = 0.85  # of BOUNDS
 SLOPE_SPAN = 9  # metres each way, over which a stranded animal feels the slope
 FORESIGHT, FLIGHT_LOOKAHEAD = 5.0, 5  # A flyer looks this many seconds ahead for water, and steers this many AHEAD.
 ALTITUDE, LOWEST_FLIGHT = 6.0, 14.0  # It flies this many body sizes up, plus this many metres, which clears the trees.
+DIVE, CLIMB_SHARE = 2.5, 0.3  # A diver roams this many body sizes down, and rises at this share of its speed.
 GILL_DEPTH = 0.7  # An animal with gills keeps this many body sizes under the surface.
 FEELER, LEAST_FEELER = 1.5, 0.3  # How far ahead obstacles are felt for: in body sizes, and at least in metres.
 FEELER_SECONDS = 0.7  # On land, it also feels as far ahead as it runs in this time.
@@ -154,13 +156,28 @@ def _set_course(
     if flying:
         animal.aim[2] = max(floor_at(ground, x, y), floor, level) + ALTITUDE * animal.size + LOWEST_FLIGHT
     elif animal.element == WATER:
-        chasing = animal.target_kind in (c.ANIMAL, c.PLANT) and animal.action not in (c.FLEE, c.SURFACE)
-        stays_down = body.gills and animal.action != c.SURFACE
-        wanted = animal.target_place[2] if chasing else z if stays_down else level + animal.size
+        surfacing = animal.action == c.SURFACE or _needs_air(animal, body, level)
+        chasing = animal.target_kind in (c.ANIMAL, c.PLANT) and animal.action != c.FLEE and not surfacing
+        wanted = (
+            level + animal.size if surfacing or not body.afloat else z if body.gills else level - DIVE * animal.size
+        )
+        wanted = animal.target_place[2] if chasing else wanted
         animal.aim[2] = min(max(wanted, floor + animal.size), level + animal.size * (-GILL_DEPTH if body.gills else 1))
+        if _needs_air(animal, body, level) and animal.submerged:
+            throttle = 1.0  # It swims up, even from a rest.
     else:
         animal.aim[2] = z
     _limit_pace(animal, body, 1.0 if animal.driven else throttle)
+
+
+@kernel
+def _needs_air(animal: Row, body: Row, level: float) -> bool:
+    """Whether a diver must come up, or has come up and has yet to get its breath back."""
+    if body.gills or not body.afloat:
+        return False
+    climb_time = max(level - animal.place[2], 0.0) / (CLIMB_SHARE * body.speeds[WATER, c.CRUISING] + 1e-9)
+    is_rising = animal.aim[2] > level and animal.oxygen < metabolism.BREATH_BACK
+    return metabolism.is_short_of_air(animal, animal, is_rising or not animal.submerged, climb_time)
 
 
 @kernel
