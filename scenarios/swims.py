@@ -9,6 +9,7 @@ from game.crater.courses import crater_trial
 from oe.body.components import LINKS
 from oe.body.swimming import trunk_rise
 from oe.control.components import SWIMMING, WALKING
+from oe.control.mover import BUILDS
 from oe.geometry.frames import vec, wrap_angle
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import EARTH
@@ -19,9 +20,10 @@ from oe.sim.simulation import rigged
 from oe.tasks.autopilot import Course, body_length
 from oe.tasks.course_trial import CourseTrial, time_allowed
 from scenarios.bodies import FLAT, on_flat
-from scenarios.trials import SEA, SPACE, in_element
+from scenarios.trials import SEA, in_element
 
 BEACH_SLOPE = 0.15
+REAL_SPEEDS = {"dolphin": 8, "squid": 2.5, "jellyfish": 0.2, "penguin": 3}  # m/s, as commonly quoted
 
 
 def sea_course(blueprint, seed, effort=0.0):
@@ -64,7 +66,7 @@ class Wade(NamedTuple):
 def wade_out(blueprint, slope=BEACH_SLOPE):
     """From the surface of water four times as deep as it stands, it makes for a beach to the north."""
     world = rigged(blueprint)
-    build = LandscapeSimulation([(world, Placement())], FLAT).movers.build[0]
+    build = world[BUILDS][0]
     depth, size = 4 * float(build["stand_height"]), float(build["size"])
     cell = max(depth / slope, size) / 8
     ground = Heightfield(np.tile((np.arange(65) - 32) * cell * slope, (65, 1)), cell)
@@ -110,8 +112,7 @@ class Breach(NamedTuple):
 
 def breach(blueprint, effort=1.0):
     """From a run-up at four times its size under the surface, it holds Rise until it has come out."""
-    simulation = on_flat(blueprint, SEA)
-    size = float(simulation.movers.build["size"][0])
+    size = float(rigged(blueprint)[BUILDS]["size"][0])
     simulation = on_flat(blueprint, SEA, z=SEA.water_level - 4 * size)
     mover, airborne, highest = simulation.movers.of(0), 0.0, -math.inf
     hold(simulation, 5 * math.sqrt(size), forward=1, effort=effort)
@@ -128,9 +129,9 @@ class Drift(NamedTuple):
     pulses: float  # How deeply its jets squeezed, from 0 to 1.
 
 
-def jet_in_vacuum(blueprint, seconds):
-    """With no gravity, its bell is made to pulse and steer as if it were swimming."""
-    simulation = on_flat(blueprint, SPACE, needs=False, z=400)
+def jet_out_of_water(blueprint, seconds, conditions):
+    """In conditions with no gravity, its bell is made to pulse and steer as if it were swimming."""
+    simulation = on_flat(blueprint, conditions, needs=False, z=400)
     mover, links, deepest = simulation.movers.of(0), simulation.world[LINKS], 0.0
 
     def keep_swimming():

@@ -11,7 +11,7 @@ from oe.blueprint.sketch import Role, Tissue
 from oe.body.components import BONES, CONES, LEGS
 from oe.core.arrays import Array, Table
 from oe.core.world import Column, Component, World, boolean, integer, reference, state, vector
-from oe.geometry.frames import length, smoothstep, unit
+from oe.geometry.frames import smoothstep, unit
 from oe.habitat.conditions import EARTH_GRAVITY
 
 LEAST_TENTACLES = 4
@@ -24,6 +24,7 @@ FUNNEL = 0.45  # An opening narrower than this share of the girth can be turned 
 BELL_SWIVEL = 0.7  # radians by which a wider one can turn its jet, by squeezing unevenly
 PULSE_OPENINGS, PULSE_RATES = (0.36, 0.7), (0.52, 0.185)  # A funnel's and a bell's sprint, in sqrt(g / length).
 TRAILING = -0.7  # A fin trails if the cosine between its span and the way ahead is less than this.
+LONGEST_HAULER = 2.4  # lengths for each width
 SLIGHT_ARMS = 0.2  # Tentacles whose sections add up to less than this share of the trunk's cannot haul it.
 
 JETS = Component(
@@ -84,10 +85,14 @@ def is_driven_by_jets(world: World) -> bool:
 
 def only_jets(world: World) -> bool:
     """Whether it is a jellyfish or a squid, whose tentacles cannot haul it over land as an octopus's do."""
-    if not is_driven_by_jets(world):
-        return False
-    arms, jet = _radii(world)[_trunk_of(world).tentacles], world[JETS][0]
-    return bool((arms**2).sum() < SLIGHT_ARMS * jet["radius"] ** 2 or jet["length"] > 5 * jet["radius"])
+    return is_driven_by_jets(world) and not _hauls(world, float(world[JETS]["radius"].max()))
+
+
+def _hauls(world: World, girth: float) -> bool:
+    """Whether it is built as an octopus is: short and finless, on arms that are thick beside this radius."""
+    trunk = _trunk_of(world)
+    is_short = trunk.slenderness < LONGEST_HAULER and Role.FIN.value not in world[BONES]["role"]
+    return bool(is_short and (_radii(world)[trunk.tentacles] ** 2).sum() > SLIGHT_ARMS * girth**2)
 
 
 def has_tail_fin(world: World) -> bool:
@@ -108,13 +113,14 @@ def _trunk_of(world: World) -> _Trunk:
 
 
 def _may_be_mantle(world: World) -> bool:
-    """It has several tentacles and no legs or wings. If it has a backbone, it has no skull or tail fin either."""
+    """It has several slight tentacles and no legs or wings. If it has a backbone, it has no skull or tail fin either."""
     bones, roles = world[BONES], world[BONES]["role"]
     if not len(bones) or len(world[LEGS]) or Role.WING.value in roles or Role.TENTACLE.value not in roles:
         return False
     trunk, is_fish = _trunk_of(world), Role.HEAD.value in roles or has_tail_fin(world)
     is_soft = bones["tissue"][0] == Tissue.FILLED or (bones["tissue"][0] == Tissue.WRAPPED and not is_fish)
-    return bool(is_soft and len(trunk.tentacles) >= LEAST_TENTACLES and trunk.slenderness < SLENDEREST)
+    is_shaped = len(trunk.tentacles) >= LEAST_TENTACLES and trunk.slenderness < SLENDEREST
+    return bool(is_soft and is_shaped and not _hauls(world, float(trunk.radii.max())))
 
 
 def _add_mantle(world: World, trunk: _Trunk) -> None:
@@ -136,7 +142,7 @@ def _add_mantle(world: World, trunk: _Trunk) -> None:
     as_mantle = float(smoothstep(*BELL_TO_MANTLE, np.array(trunk.slenderness)))
     squeezes = SQUEEZE * (as_mantle * smoothstep(*HEAD, places) + (1 - as_mantle) * (1 - 0.85 * places))
     spine["pinch"] = squeezes * radii
-    nozzle = centre + axis * (low + as_mantle * HEAD[1] * (high - low))
+    nozzle = centre + axis * (low + as_mantle * HEAD[0] * (high - low))  # A funnel reaches under the head.
     _add_jet(
         world,
         np.arange(len(spine)),
@@ -147,7 +153,7 @@ def _add_mantle(world: World, trunk: _Trunk) -> None:
         nozzle=nozzle,
         axis=axis,
         radius=radii.max(),
-        length=length(centre + axis * high - nozzle),
+        length=(high - low) * (1 - as_mantle * HEAD[1]),
         stroke_volume=spine["volume"] @ (1 - (1 - squeezes) ** 2),
     )
 

@@ -38,7 +38,7 @@ POWER_STROKE = 0.4  # of an oar's cycle
 OAR_SWING, OAR_LEAD = 1.6, 0.15  # The tangent of an oar's sweep either way, and how far forward that is centred.
 OAR_MIDDLE, OAR_TUCK = 0.75, 0.27  # An oar's mean reach and the change in that, as shares of its length.
 OAR_YAW, OAR_TILT, OAR_KICK, OAR_TREAD = 1.1, 0.6, -0.5, 0.4  # How hard an oar steers, and how hard it kicks.
-BED_CLEARANCE = (0.25, 0.15)  # of an oar's length, and how much more as it comes forward
+BED_CLEARANCE = (0.25, 0.35)  # of an oar's length, as it pulls and as it comes forward
 HANGING = 0.5  # The share of the body's lean that its rowing limbs do not follow.
 HAUL_SWING, HAUL_LIFT, HAUL_PRESS = 0.33, 0.42, 0.27  # of a hauling limb's length
 FASTEST_TRACKING = 0.7  # The largest share of an error that is closed in one tick.
@@ -285,8 +285,10 @@ def _row(mover: Mover, oar: Row, links: Table, axes: Table, habits: Table, thrus
     stretch = clamp(hard * pulling - kick * ahead * mover.swim.throttle, -1.0, 1.0)
     swung = unit(plus(out, unit(way), mover.build.amplitude_scale[SWIMMING] * OAR_SWING * hard * (ahead + OAR_LEAD)))
     target = plus(root, swung, oar.reach * (OAR_MIDDLE + OAR_TUCK * stretch))
-    if mover.build.leg_count:  # In the shallows it keeps its feet off the bed, or each stroke would fling it about.
-        clearance = oar.reach * (BED_CLEARANCE[0] + BED_CLEARANCE[1] * (1 - pulling) / 2)
+    if mover.build.leg_count:
+        # In the shallows a low body punts: it touches the bed as it pulls. Long legs would fling their body about.
+        least = 0.0 if mover.build.lies_low else BED_CLEARANCE[0]
+        clearance = oar.reach * (least + (BED_CLEARANCE[1] - least) * (1 - pulling) / 2)
         target = (target[0], target[1], max(target[2], mover.now.centre[2] - mover.now.height + clearance))
     if oar.kicks:
         trailed = _trailed(mover, oar, root, kick_cycle(mover.status.phase)[0] * mover.swim.throttle)

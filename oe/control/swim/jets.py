@@ -15,7 +15,7 @@ from oe.habitat.kernels import water_surface
 
 SQUEEZING = 0.4  # of a pulse. It refills in the rest.
 BURST_POWER = 400.0  # watts from each kilogram of muscle
-DEFLECTION = 0.8  # The tangent of the angle by which a jet is turned, in a full turn.
+DEFLECTION = (0.8, 3.0)  # The tangent of the angle by which a jet is turned, for each unit of a slight and a full turn.
 IDLING = 0.3  # The share of a full pulse with which a bell keeps time while it drifts.
 
 
@@ -54,7 +54,8 @@ def _aim(mover: Mover, jet: Row, nozzle: Vec, axis: Vec) -> Vec:
     now, steering = mover.now, mover.swim.steering
     lever, way = minus(nozzle, of(now.centre)), _asked_way(mover)
     turn = plus(plus(scaled(of(now.right), steering[PITCH]), of(now.ahead), steering[ROLL]), of(now.up), steering[YAW])
-    way = unit(plus(way, cross(turn, lever), DEFLECTION / max(norm(lever), 0.3 * jet.radius)))
+    deflection = DEFLECTION[0] + (DEFLECTION[1] - DEFLECTION[0]) * steering[YAW] ** 2
+    way = unit(plus(way, cross(turn, lever), deflection * norm(lever) / max(norm(lever), jet.radius) ** 2))
     if dot(way, axis) >= math.cos(jet.swivel):
         return way
     aside = unit(plus(way, axis, -dot(way, axis)))
@@ -66,7 +67,7 @@ def _squeeze(mover: Mover, jet: Row, way: Vec, dt: float) -> float:
     """Follow the pulse as fast as the muscle can. Returns the flow out of the cavity, in m3/s."""
     controls, phase, depth = mover.controls, mover.status.phase % 1, 0.0
     if mover.status.mode == SWIMMING and not (controls.limp or controls.manual):
-        helps = clamp(2 * dot(way, _asked_way(mover)), 0.0, 1.0)  # One that would push the wrong way rests.
+        helps = clamp(4 * dot(way, _asked_way(mover)), 0.0, 1.0)  # One that would push the wrong way rests.
         depth = min(mover.swim.throttle * helps * mover.build.amplitude_scale[SWIMMING], 1.0)
         if mover.build.swim_style == JETTING and jet.swivel < math.pi:
             depth = max(depth, IDLING)

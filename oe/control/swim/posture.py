@@ -30,11 +30,13 @@ STEEPEST = 0.8  # radians of dive or climb
 STEERING = {  # The stiffness and the damping, each in pitch, roll and yaw.
     WAVING: ((1.1, 1.5, 1.0), (2.0, 0.7, 0.7)),
     FLAPPING: ((0.8, 0.65, 1.0), (1.4, 0.15, 0.42)),
+    JETTING: ((1.1, 1.5, 1.0), (0.8, 0.7, 1.2)),
     KICKING: ((1.1, 1.5, 1.0), (0.5, 0.5, 0.5)),
 }
 BELL_STEERING = ((2.0, 1.5, 2.0), (2.0, 0.7, 0.7))
 TAIL_DAMPING = 0.7  # in pitch, where more would fight a tail that beats up and down
-TENTACLE_RUDDER, BELL_RUDDER, HEAD_RUDDER, FOOT_RUDDER = 0.45, 0.9, 0.25, 0.5  # radians in a full turn
+LEADING_RUDDER, TRAILING_RUDDER = 0.3, 0.9  # radians in a full turn, of tentacles in front and behind
+HEAD_RUDDER, FOOT_RUDDER = 0.25, 0.5
 RIPPLE, RIPPLE_LAG = 0.16, 0.22  # Of a tentacle behind a bell: radians, and cycles from one link to the next.
 HEAVIEST_NECK = 0.15  # of the body. A heavier link is part of the chest.
 SWEEPS = (0.25, 0.5)  # A flipper keeps the sweep that it was sculpted with, within these radians.
@@ -42,6 +44,8 @@ FLIPPER_STROKE = {"swing": 0.7, "attack": 0.3, "lead": 0.08, "pitching": (0.27, 
 FEATHERING = 0.15  # The radians of twist that a flipper needs to spare either way, to fly.
 WING_AREA = 1.2  # Wings fold to this area under water, against the body's volume to the power of 2/3.
 LEAST_SPREAD = 0.3  # They keep at least this share of their span.
+HANGS = 0.8  # Behind a bell, a link keeps its sculpted way if that is within this cosine of straight back.
+WEATHERCOCK = 1.2  # What leads points a little past the flow, and so turns the body back into it.
 GATHERING = 0.06  # radians by which a squid's arms lean inwards, to a point
 
 
@@ -204,8 +208,9 @@ def _aim_tentacles(world: World, to_swim: Array) -> None:
             offset = to_swim @ (links["pivot"][link] - world[BODIES]["centre"][0])
             places[link] = places[parent] + 1
             outwards[link] = outwards[parent] if places[parent] else unit(offset - away * (offset @ away))
-            aim = away - outwards[link] * GATHERING * (not is_bell)
-            _add_aim(world, link, links["along"][link], aim, BELL_RUDDER if is_bell else TENTACLE_RUDDER)
+            sculpted = to_swim @ links["along"][link]
+            aim = away - outwards[link] * GATHERING if not is_bell else sculpted if sculpted @ away > HANGS else away
+            _add_aim(world, link, links["along"][link], aim, TRAILING_RUDDER if away[1] < 0 else LEADING_RUDDER)
             ripple = outwards[link] * RIPPLE * is_bell
             world[AIMED_LINKS][-1:]["swing"], world[AIMED_LINKS][-1:]["lag"] = ripple, RIPPLE_LAG * places[link]
 
@@ -213,5 +218,14 @@ def _aim_tentacles(world: World, to_swim: Array) -> None:
 def _add_aim(world: World, link: int, chord: Array, aim: Array, rudder: float) -> None:
     rows = np.flatnonzero(world[AXES]["link"] == link)
     world.add(
-        AIMED_LINKS, 0, 1, link=link, first_axis=rows[0], axis_count=len(rows), chord=chord, aim=aim, rudder=rudder
+        AIMED_LINKS,
+        0,
+        1,
+        link=link,
+        first_axis=rows[0],
+        axis_count=len(rows),
+        chord=chord,
+        aim=aim,
+        rudder=rudder,
+        weathercock=WEATHERCOCK,
     )

@@ -36,7 +36,7 @@ def _aim(mover: Mover, row: Row, link: Row, axes: Table, habits: Table, dt: floa
     right, up = right - rudder * state.steering[YAW], up + rudder * state.steering[PITCH]
     velocity = of(mover.now.velocity)
     if ahead * dot(velocity, of(mover.now.ahead)) > 0 and not row.kicks:  # What leads would slew the body round,
-        slip = 1 / (norm(velocity) + SLOW * rate * mover.build.size)  # unless it pointed into the flow.
+        slip = row.weathercock / (norm(velocity) + SLOW * rate * mover.build.size)  # unless it pointed into the flow.
         right, up = right + slip * dot(velocity, of(mover.now.right)), up + slip * dot(velocity, of(mover.now.up))
     if row.breathes:
         up, share = up + HEAD_RAISE * state.gasping, max(share, state.gasping)

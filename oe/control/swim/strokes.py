@@ -16,6 +16,7 @@ from oe.body.swimming import beats_upwards
 from oe.control.components import FLAPPING, HABITS, JETTING, KICKING, OARS, PADDLING, TAIL
 from oe.control.mover import BUILDS, Movers, mover_of
 from oe.control.swim.posture import add_aims, add_flippers, add_swimmer
+from oe.control.swim.tables import SWIMMERS
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 from oe.geometry.frames import about_x, cross, length, unit, vec, wrap_angle
@@ -27,6 +28,7 @@ EEL_SHORTENING = 0.25  # How much shorter an eel's wave is, in body lengths.
 CRAWL_WAVES = (1.3, 0.4)  # along a stout body, and how many more along an eel's
 SLENDER = 9.0  # lengths for each girth, past which a body swims as an eel does
 BEND, FIN_TILT = 1.7, 0.5  # radians in a full turn: of the whole spine, and of a fin
+MANTLE_BEND = 0.9  # radians in a full turn
 STIFF_BEND = 0.33  # of that, up and down, in a body with legs that is built to swim
 FIN_FLAP, FIN_FEATHER, TENTACLE_WAVE = 0.6, 0.55, 0.55  # radians
 LEG_RUDDER, KICK_RUDDER = 0.45, 0.8  # How far trailing legs swing in a full turn, in their lengths.
@@ -36,7 +38,7 @@ CRAWL_RATE, ROWING_RATE = 0.8, 0.66  # in sqrt(g / length), and sqrt(g / reach)
 RAISED_NECK = 0.85  # A crawler keeps the pose of its spine from this share of its length forwards.
 DEEPEST_BREATH = 0.04  # of the body's volume
 JELLY_RANGE = 0.05  # The same for a body that jets, which trades the salts in its flesh for lighter ones.
-JET_FIN_FLAP = 0.25  # Its fins only ripple, by this share of a stroke.
+JET_FIN_FLAP = 0.15  # Its fins only ripple, by this share of a stroke.
 ARCH, GRIP_REACH = (0.3, -0.9), 0.75  # A hauling tentacle's slope at root and tip, and the share of it that it reaches.
 HAULING_STRENGTH = 3.0  # of M g L, shared among the arms
 SHORTEST_OAR = 0.4  # of the longest
@@ -94,7 +96,17 @@ def add_strokes(world: World) -> None:
     if style == KICKING:
         oars["kicks"], oars["lag"] = behind & np.isin(oars["tip_link"], world[LEGS]["tip_link"]), 0
     _add_jet_strokes(world)
+    if world[SWIMMERS]["reverses"][0]:
+        _bend_mantle(world, spine, to_swim)
     add_aims(world, to_swim)
+
+
+def _bend_mantle(world: World, spine: Array, to_swim: Array) -> None:
+    """A squid curves into a turn, since its funnel alone would only push it sideways."""
+    links, axes = world[LINKS], world[AXES]
+    for row in np.flatnonzero(np.isin(axes["link"], spine)):
+        about, forwards = to_swim @ _turns_about(world, axes[row]), to_swim[1] @ links["along"][axes["link"][row]]
+        world[HABITS]["rudder"][row] = MANTLE_BEND / (len(spine) - 1) * forwards * about * (1, 0, 1)
 
 
 def _add_jet_strokes(world: World) -> None:

@@ -27,6 +27,7 @@ AIMED_LINKS = Component(  # Tentacles, feet and heads, which a swimmer holds in 
     swing=vector("How far that aim swings with each stroke"),
     lag=Column("Of that swing", "cycles"),
     rudder=Column("How far it turns towards the inside of a full turn", "rad"),
+    weathercock=Column("If it leads: how far it turns into the flow, for each radian of sideslip"),
     kicks=boolean("Whether it is a foot that turns out along `swing` for each kick"),
     breathes=boolean("Whether it is a head or neck, which is raised for a breath"),
 )
