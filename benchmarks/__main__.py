@@ -22,6 +22,7 @@ RUNS = (
     "plants",
     "elements",
     "flying",
+    "swimming",
     "walkers",
     "running",
     "getting_up",

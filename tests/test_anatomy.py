@@ -142,12 +142,15 @@ def test_a_brood_swells_the_body_and_weighs(strider):
     assert skin_volume(carrying) > 1.02 * skin_volume(strider)
 
 
+SEA_STARTERS = ("dolphin", "fish", "jellyfish", "leviathan", "squid")
+
+
 @pytest.mark.parametrize("name", ANIMALS)
 def test_a_starter_has_sound_anatomy_for_its_own_element_and_so_has_its_body_when_refitted(name):
     for blueprint in (starter(name), fit_organs(starter(name))):
         card = report_card(blueprint)
         assert card.problems == ()
-        assert card.physique.lives.water if name in ("fish", "leviathan") else card.physique.lives.land
+        assert card.physique.lives.water if name in SEA_STARTERS else card.physique.lives.land
         assert card.physique.lives.air == card.body.can.fly
 
 

@@ -21,9 +21,10 @@ from oe.body import flight, problems
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS, ORGANS
 from oe.body.components import PLANTS as PLANT_PARTS
 from oe.body.grow import grow
+from oe.body.jets import has_tail_fin
 from oe.body.problems import Problem, link_problems
 from oe.body.reduction import spine_count
-from oe.body.report import Abilities, BodyReport, hindrances, leg_parts, report, wing_parts
+from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.body.sizing import size_refusal
 from oe.control.components import STEPS
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
@@ -206,9 +207,7 @@ def breathes(systems: OrganSystems, conditions: Conditions, wet: bool) -> bool:
 def habitats(systems: OrganSystems, conditions: Conditions, bears_its_weight: bool, flies: bool) -> Habitats:
     in_air = breathes(systems, conditions, wet=False)
     in_water = breathes(systems, conditions, wet=True) or (in_air and systems.is_diver)
-    stranded = (
-        systems.is_diver and not len(systems.world[LEGS]) and bool(hindrances(systems.world, conditions)["crawl"])
-    )
+    stranded = systems.is_diver and not len(systems.world[LEGS]) and has_tail_fin(systems.world)  # as a whale is
     return Habitats(in_air and bears_its_weight and not stranded, in_water, in_air and flies)
 
 

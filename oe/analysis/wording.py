@@ -131,9 +131,13 @@ def _animal_figures(card: Card, imperial: bool) -> list[CardFigure]:
     breeds = "cannot breed"
     if methods:
         breeds = f"{'both sexes' if len(physique.sexes) > 1 else physique.sexes[0]}: {', '.join(methods)}"
+    habitat = "Where it can breathe, and bear its own weight."
+    if card.systems.is_diver:
+        minutes = card.systems.oxygen_capacity / physique.basal_power_w / 60
+        habitat += f" In water it comes up for air, and at rest one breath lasts it {minutes:.0f} min."
     mates = "Its working glands, and the types of their transfer organs. A mate's must match."
     return [
-        CardFigure("Habitat", ", ".join(homes) or "nowhere", "Where it can breathe, and bear its own weight."),
+        CardFigure("Habitat", ", ".join(homes) or "nowhere", habitat),
         CardFigure("Strength", strength, f"What {bears}."),
         CardFigure("Stamina", stamina, f"The work that it can keep up for long. {usual_work}"),
         CardFigure("Daily food", _daily_food(card, imperial), "For an active day, on a food that suits its gut."),

@@ -6,6 +6,7 @@ from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
+from oe.core.vectors import Row
 
 AGROUND = 0.6  # standing heights of water
 LEAP_LAUNCH = 2.6  # How far into a jump a creature has surely left the ground, in sqrt(h / g).
@@ -16,6 +17,8 @@ FALLING = 4  # A winged creature that finds itself this high begins to fly.
 WET, HALF_WET, WALKER_AFLOAT, SUBMERGED = 0.3, 0.5, 0.7, 0.99  # shares of the volume under water
 CRASHED, CAPSIZED = 0.3, 0.75  # The cosine of the body's tilt: in landing, and afloat.
 LEANING = 0.2  # radians. A swimmer that leans farther has yet to bring its feet under it.
+CHEST, UPRIGHT = 0.58, 0.9  # A share of the size of a body whose trunk rises at an angle with more than this sine.
+SQUAT, BEACHED = 1.2, (0.56, 1.1)  # A squat body runs aground at one depth, and floats off at the other.
 SHORTEST_MODE = 0.5  # seconds between taking off and landing
 
 
@@ -26,7 +29,7 @@ def choose_mode(movers: Movers, mediums: Table, layers: Array, dt: float) -> Non
         now, status, walk = mover.now, mover.status, mover.walk
         ground = ground_height(ground_under(layers, mover), now.centre[0], now.centre[1])
         now.height = now.centre[2] - ground - walk.rock_height
-        mode = _suited_mode(mover, (mediums[0].water_level - ground) / mover.build.stand_height)
+        mode = _suited_mode(mover, (mediums[0].water_level - ground) / wading_height(mover.build))
         status.mode_time += dt
         if status.mode in (mode, GRIPPING):
             continue
@@ -34,15 +37,30 @@ def choose_mode(movers: Movers, mediums: Table, layers: Array, dt: float) -> Non
         if status.mode == FLYING and not mover.controls.limp and (unwilling or now.up[2] < CRASHED):
             status.falls += 1
         walk.rock_height *= status.mode == FLYING  # It may have landed on a perch.
-        status.mode, status.mode_time, status.fallen, status.stepping = mode, 0.0, False, True
+        # One that runs aground before it is upright must get up, but has not had a fall.
+        beached = status.mode == SWIMMING and mode == WALKING and (mover.swim.lean > LEANING or now.up[2] < CAPSIZED)
+        status.mode, status.mode_time, status.fallen, status.stepping = mode, 0.0, beached, True
+        mover.get_up.down_time = 0.0
         walk.target_heading = now.heading
         walk.target_velocity[0] = walk.target_velocity[1] = walk.turn_rate = walk.effort = 0.0
         walk.jump_time = walk.sidling = mover.swim.pitch_trim = 0.0
 
 
 @kernel
+def wading_height(build: Row) -> float:
+    """The height by which water counts as deep: the standing height, or more for an upright body on short legs."""
+    return float(max(build.stand_height, CHEST * build.size * (build.long_axis[2] > UPRIGHT)))
+
+
+@kernel
+def is_squat(build: Row) -> bool:
+    """Whether its legs are too short to stand it up in water, as a penguin's are. It gets up where it runs aground."""
+    return bool(wading_height(build) > SQUAT * build.stand_height)
+
+
+@kernel
 def _suited_mode(mover: Mover, depth: float) -> int:
-    """`depth` is of the water, in standing heights."""
+    """`depth` is of the water, in wading heights."""
     build, status, wet, rise = mover.build, mover.status, mover.now.wet, mover.delayed.rise
     legged, height = build.leg_count > 0, mover.now.height / build.stand_height
     on_land = WALKING if legged else CRAWLING
@@ -63,7 +81,8 @@ def _suited_mode(mover: Mover, depth: float) -> int:
             return FLYING
     # A walker that is off its feet floats until it is upright, or nearly aground.
     off_its_feet = status.fallen or mover.now.up[2] < CAPSIZED or mover.swim.lean > LEANING
-    adrift = legged and depth > AGROUND and wet > HALF_WET and off_its_feet
+    aground = BEACHED[0 if status.mode == SWIMMING else 1] if is_squat(build) else AGROUND
+    adrift = legged and depth > aground and wet > HALF_WET and off_its_feet
     sunk = wet > SUBMERGED and rise <= 0
     if status.mode == SWIMMING:
         heavy = sunk and mover.swim.volume_change > 0.9 * build.buoyancy_range

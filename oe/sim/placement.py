@@ -8,7 +8,7 @@ import numpy as np
 from oe.blueprint.sketch import Role
 from oe.body.components import AXES, COLLIDERS, LEGS, LINKS
 from oe.body.flight import CRUISING_LIFT
-from oe.control.components import ACTUATORS, FLIGHTS, FLYING, HABITS, STEPS, SWIMMING, WINGS
+from oe.control.components import ACTUATORS, FLIGHTS, FLYING, HABITS, JETTING, STEPS, SWIMMING, WINGS
 from oe.control.mover import BUILDS, mover_of
 from oe.control.walk.leg_kinematics import place_feet
 from oe.core.arrays import Array, Table
@@ -137,7 +137,8 @@ def posed(world: World, angles: Array) -> tuple[Array, Array]:
         places[row] = pivot + turns[row] @ (link["centre"] - link["pivot"])
     mover = mover_of(world)
     back = turns[mover.build["trunk"]].T
-    if not (mover.build["leg_count"] or mover.build["oar_count"] or mover.build["winged"]):
+    jets = mover.build["swim_style"] == JETTING
+    if not (mover.build["leg_count"] or mover.build["oar_count"] or mover.build["winged"] or jets):
         x, y, z = links["mass"] * (links["role"] == Role.SPINE.value) @ (turns @ links["along"][:, :, None])[:, :, 0]
         back = about_z(math.atan2(x, math.hypot(y, z))) @ about_x(-math.atan2(z, y))
     return back @ turns, places @ back.T
