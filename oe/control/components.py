@@ -180,6 +180,7 @@ FLIGHTS = Component(  # One row for each creature with wings that beat.
         over_water=boolean("Whether it is over water that is too deep to stand in"),
         ground_effect=Column("The share of its downwash that the ground or the water stops"),
         wing_room=Column("How far below level its wings can beat without striking the ground or the water", "rad"),
+        speed_trim=Column("The forward acceleration that it adds, to cancel a steady lack of speed", "m/s2"),
         streamlining=Column("From 0 to 1: how far it has stretched out its neck"),
         needed_climb=Column("The least that clears the ground ahead", "m/s"),
         has_perch=boolean("Whether it is coming down onto a solid, from which its altitude is then measured"),

@@ -27,6 +27,7 @@ FIRST_YAW, YAW_LEARNING, YAW_SHARE = 0.2, 0.03, 0.8
 CRAMPED = 2.5  # Waypoints nearer than this, in hip heights, are too few strides apart to hurry between.
 EFFORTS = np.linspace(0, 1, 21)
 EFFORT_SHARES = [effort_share(effort) for effort in EFFORTS]
+BANKING_LAG = 2.0  # A flyer goes on turning for this long after it is told to stop, in sqrt(size / g).
 CLIMBING_REACH = (4, 100)  # A flyer means to be at its height within the least and the most of these body sizes.
 STEEPEST_DESCENT = -0.9  # of a full dive, which near the ground would be a landing
 SLOWEST = 0.25  # of full throttle, with the waypoint abeam or behind
@@ -146,6 +147,7 @@ class Autopilot:
         mover, (x, y, _) = self.mover, self._velocity.tolist()
         speed = math.hypot(x, y)
         track = math.atan2(-x, y) if speed > 0.3 * mover.status["climb_rate"] else float(mover.now["heading"])
+        track += mover.walk["turn_rate"] * BANKING_LAG * math.sqrt(mover.build["size"] / EARTH_GRAVITY)
         error, fastest = wrap_angle(bearing - track), mover.status["turn_rate"] + 1e-9
         needed = 2 * speed * abs(math.sin(error)) / (away + 1e-9) / fastest  # for a circle through the waypoint
         overshot = needed > 1.1 and abs(error) > 0.6

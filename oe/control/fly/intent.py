@@ -22,6 +22,8 @@ LEAST_REARING = 0.36  # of its hovering pitch, at the ground. A flatter hover le
 PITCH_LAG = 1.5  # The time that it takes to pitch, over its bandwidth.
 LIFT_OFF_SPEED = 0.15  # of its cruising speed. From a standstill to this, its wings take over its weight.
 ON_LEGS, AFLOAT = 0.68, 0.4  # The shares of its weight that its wings leave to the ground and to the water, at first.
+TRIM_GAIN, WIDEST_TRIM = 0.05, 0.12  # in bandwidths, and in g
+GENTLEST_TURN, FIT_TO_TURN = 0.4, (0.3, 0.7)  # A tired heavy flyer turns this share as hard, between these reserves.
 TURN_LIMIT, FASTEST_TURN = 0.15, 6.0  # in bandwidths, and in rad/s
 TURN_EASING, THRUST_EASING = 0.4, 0.6  # rates, in bandwidths
 STEERED_ERROR = 0.4  # The sine of the largest heading error that a hovering flyer turns back to recover.
@@ -55,6 +57,8 @@ def intend(
     moving = plus(through_air, minus(velocity, through_air), hovering)
     aside, onward, _ = on_heading(-heading, moving[0], moving[1])
     banked_turn = build.turn_scale[FLYING] * HARDEST_TURN * gravity / (math.fabs(onward) + 1e-9)
+    fit = clamp((mover.energy.reserve - FIT_TO_TURN[0]) / (FIT_TO_TURN[1] - FIT_TO_TURN[0]), 0.0, 1.0)
+    banked_turn *= eased(1.0, GENTLEST_TURN, flight.heaviness * max(1 - fit, 2.5 * slowness))
     status.turn_rate = min(banked_turn, TURN_LIMIT * bandwidth, FASTEST_TURN)
     walk.turn_rate = eased(walk.turn_rate, delayed.turn * status.turn_rate, TURN_EASING * bandwidth * dt)
     astray = math.sin(walk.target_heading + walk.turn_rate * dt - heading)
@@ -69,7 +73,12 @@ def intend(
     sideways = clamp(-onward * walk.turn_rate + sidestep, -gravity, gravity)
     brake = (HARDEST_BRAKE + HOVER_BRAKE * slowness) * gravity
     thrust = (HARDEST_PUSH + HOVER_PUSH * slowness) * gravity
-    forwards = clamp(speed_gain * (speed + homing[1] - onward), -brake, thrust)
+    forwards = speed_gain * (speed + homing[1] - onward)
+    cruising = speed > 0 and flight.gliding < 0.5 and not flight.buzzes
+    trimming = clamp(forwards, -WIDEST_TRIM * gravity, WIDEST_TRIM * gravity) if cruising else -flight.speed_trim
+    trim = flight.speed_trim + trimming * (TRIM_GAIN if cruising else THRUST_EASING) * bandwidth * dt
+    flight.speed_trim = clamp(trim, -WIDEST_TRIM * gravity, WIDEST_TRIM * gravity)
+    forwards = clamp(forwards + flight.speed_trim, -brake, thrust)
     forwards = walk.target_velocity[1] = eased(walk.target_velocity[1], forwards, THRUST_EASING * bandwidth * dt)
     upwards = clamp(gains.climb * bandwidth * (climb - velocity[2]), -HARDEST_CLIMB * gravity, HARDEST_CLIMB * gravity)
     if status.take_off == RUNNING_UP:

@@ -29,7 +29,8 @@ FIRST_STEPS, FIRST_STEP, LARGEST_STEP = 8, 0.5, 0.6  # Solver steps at take-off,
 LEAST_LIFT = 0.6  # in g. It banks as if the wings had at least this to give upwards.
 SLOW_SPIN_GAIN = 0.65  # of the usual. In slow flight the stroke answers less surely.
 HOVER_RATE_ONSET = 1.8  # The wingbeat is that of a hover from one over this much slowness.
-DENSE_AIR_HURRY = 0.7  # Dense air upsets a body sooner, so it beats faster by this power of the density.
+# Dense air upsets a body sooner, so it beats faster by this power of the density: in a cruise, and in a hover.
+DENSE_AIR_HURRY = (0.5, 0.75)
 CLIMBING_HURRY = 0.1  # The share by which a climb quickens the wingbeat.
 VELOCITY, SPIN, RIGHT, AHEAD, FORCE, TORQUE = range(6)  # The running sums in a flight's `memory`.
 
@@ -53,7 +54,7 @@ def pilot(
     """Updates each wing's stroke, and returns the flow that it is meant for."""
     build, gains, starting = mover.build, gains_of(flight), flight.ticks == 0
     if starting:
-        flight.memory[0], flight.disturbance[:], flight.gliding = 0.0, 0.0, 0.0
+        flight.memory[0], flight.disturbance[:], flight.gliding, flight.speed_trim = 0.0, 0.0, 0.0, 0.0
         mover.status.phase = math.floor(mover.status.phase)
     felt = _estimate(mover, flight, trunk, dt)
     through_air = minus(felt.velocity, wind)
@@ -178,6 +179,6 @@ def _set_wingbeat(mover: Mover, flight: Row, medium: Row, density: float, airspe
     hurry = max(1.0, airspeed / flight.cruise) * (1 + CLIMBING_HURRY * max(mover.delayed.rise, 0.0))
     needed = cruising * hurry + max(hovering - cruising, 0.0) * min(HOVER_RATE_ONSET * flight.slowness, 1.0)
     needed *= 1 - FLARE_EASING * (mover.delayed.rise < 0) * 4 * flight.slowness * (1 - flight.slowness)
-    flight.quickening = max(density / EARTH_AIR, 1.0) ** DENSE_AIR_HURRY
+    flight.quickening = max(density / EARTH_AIR, 1.0) ** eased(*DENSE_AIR_HURRY, 2 * flight.slowness)
     flight.rate = min(needed * flight.quickening, QUICKEST_BEAT * flight.wingbeat)
     flight.quickening = max(flight.rate / needed, 1.0)
