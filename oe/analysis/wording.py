@@ -31,7 +31,7 @@ def movement_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
         ("Takes off", measured.takes_off, "From level ground in still air, with a leap or a run."),
         ("Stays up", measured.stays_up, "In level flight, without tiring."),
     )
-    aids = ", or ".join(measured.would_fly_with)
+    aids = "; or ".join(measured.would_fly_with)
     return [
         CardFigure("Can", ways, "As its trials showed."),
         *(figure for figure in speed_figures(measured, imperial) if figure.label != "Sprints"),

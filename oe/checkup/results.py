@@ -98,7 +98,7 @@ def _problem(card: Card, checkup: Checkup, task: Task) -> Problem:
     assert outcome.cause
     sentence = f"{outcome.trouble} {outcome.cause.sentence}"
     if WAYS.get(task) == "fly" and checkup.flight_aids:
-        sentence += f" It would fly with {', or '.join(checkup.flight_aids)}."
+        sentence += f" It would fly with {'; or '.join(checkup.flight_aids)}."
     problem = Problem(sentence, outcome.cause.part, SEARCHING, automatic=True)
     if task not in checkup.fixes:
         return problem
