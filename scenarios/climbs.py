@@ -116,7 +116,7 @@ def beside_thing(blueprint, seed=0, density=800.0, conditions=DRY):
     """On level ground, with a ball that fits one of its grips somewhere ahead."""
     simulation = LandscapeSimulation([(rigged(blueprint), Placement())], Landscape.bare(LEVEL), conditions)
     rng, size = np.random.default_rng(seed), float(simulation.movers.build["size"][0])
-    radius = min(simulation.gripping[0].grips["span"].max(initial=0) or size, 0.08 * size) * rng.uniform(0.35, 0.7)
+    radius = min(simulation.gripping[0].span or size, 0.08 * size) * rng.uniform(0.35, 0.7)
     place = about_z(rng.uniform(-0.7, 0.7))[:, 1] * rng.uniform(0.7, 1.3) * size + (0, 0, radius)
     simulation.things.append(Thing("ball", radius, density * 4 / 3 * math.pi * radius**3, place))
     simulation.advance(1)

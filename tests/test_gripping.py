@@ -13,12 +13,15 @@ from oe.analysis.card import report_card
 from oe.analysis.wording import physique_figures
 from oe.blueprint import edits
 from oe.blueprint.parts import DigitEnd
+from oe.body.components import LINKS
 from oe.body.sizing import resize
 from oe.control.components import GRIPPING, WALKING
 from oe.control.grip.tables import CLIMB, GRIP_NAMES, GRIPS, ON_BOUGH, ON_SURFACE, TOO_HEAVY
 from oe.control.mover import BUILDS
-from oe.habitat.conditions import DRY
-from oe.sim import rigged
+from oe.geometry.heightfield import Heightfield
+from oe.habitat.conditions import DRY, EARTH
+from oe.habitat.landscape import Landscape
+from oe.sim import LandscapeSimulation, Placement, Thing, rigged
 from scenarios import climbs
 from scenarios.bodies import animal, of_kind
 
@@ -156,6 +159,26 @@ def test_a_thing_is_picked_up_carried_and_dropped(name, grip):
     gripping.drop()
     simulation.advance(4)
     assert thing.position[2] == pytest.approx(thing.radius, rel=0.2) and not gripping.scheduled
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("name", "z", "grip"), [("fish", -20.0, "jaws"), ("bird", 60.0, "claws")])
+def test_jaws_snatch_in_water_and_talons_in_the_air(name, z, grip):
+    body = animal(name)
+    bed = Heightfield(np.full((3, 3), -60.0), 500.0)
+    simulation = LandscapeSimulation([(rigged(body), Placement(z=z))], Landscape.bare(bed), EARTH)
+    (creature,), (gripping,) = simulation.creatures, simulation.gripping
+    creature.controls.forward = 1
+    simulation.advance(2)
+    radius = 0.4 * gripping.grips["span"][gripping.grips["span"] > 0].min()
+    simulation.things.append(thing := Thing("ball", radius, 4000 * radius**3, np.array(creature.position)))
+    holder = gripping.grips[gripping.grip_for(thing)]
+    link = simulation.world[LINKS][holder["palm_link"]]
+    palm = (holder["palm"] - link["centre"]) @ link["pose"][:3, :3] + link["pose"][3, :3]
+    thing.position = palm + np.array(creature.velocity.normalized()) * 6 * radius
+    assert climbs.fetch(simulation) and GRIP_NAMES[gripping.fetcher["kind"]] == grip
+    simulation.advance(2)
+    assert gripping.carried is thing and creature.gait in ("swim", "fly")
 
 
 def test_a_thing_that_is_too_heavy_is_left_on_the_ground():

@@ -111,7 +111,7 @@ class Litter:
     def __init__(self, simulation: LandscapeSimulation, entity: int, seed: int) -> None:
         self._simulation, self._entity, self._rng = simulation, entity, np.random.default_rng([seed, entity])
         self._size = float(simulation.movers.build["size"][entity])
-        span = np.clip(simulation.gripping[entity].grips["span"].max(initial=0) / self._size, *USUAL_RADIUS)
+        span = np.clip(simulation.gripping[entity].span / self._size, *USUAL_RADIUS)
         self._things: list[Thing] = []
         for k in range(COUNT):
             radius = float(self._size * span * self._rng.uniform(*SPANS))

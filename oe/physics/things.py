@@ -17,10 +17,8 @@ from oe.physics.land import LandPatch
 from oe.physics.land_shapes import BALL_GROUP
 
 FRICTION, ROLLING_DAMPING = 0.8, 0.999  # Fruit and stones are not round enough to roll far.
-AT_REST, RESTING_TIME = (
-    0.05,
-    0.3,
-)  # It leaves Bullet once it has been slower than this, in sqrt(g r), for these seconds.
+# It leaves Bullet once it has been slower than this, in sqrt(g r), for these seconds.
+AT_REST, RESTING_TIME = 0.05, 0.3
 
 
 @dataclass(eq=False)

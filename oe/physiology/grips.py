@@ -162,7 +162,7 @@ def _ending(systems: OrganSystems, last: int, digits: Array, sole: float) -> Gri
     bare = 0.0 if hoofed else min(BARE_SOLE * _adhesion(math.pi * sole**2), flexors)
     on_rock = {SOLE: bare, HAND: FINGERS_ON_ROCK * fingers, CLAWS: CLAWS_ON_ROCK * claws, PADS: pads}
     ends = bones["start"][digits] + bones["frame"][digits, :, 1] * bones["length"][digits, None]
-    closes = bool(palm["grasps"]) or taloned
+    closes = bool(palm["grasps"] or taloned or (claws and world[BUILDS]["winged"][0]))
     return {
         "kind": max(on_rock, key=on_rock.__getitem__),
         "on_bark": max(fingers, claws, pads, bare),

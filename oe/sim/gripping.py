@@ -16,7 +16,7 @@ from oe.control.mover import Movers
 from oe.core.arrays import Array, Table
 from oe.core.schedule import System
 from oe.core.world import NO_ROW, World
-from oe.geometry.frames import length, wrap_angle
+from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.habitat.landscape import WOOD, Landscape
 from oe.physics.holds import Holds, seat
@@ -60,13 +60,8 @@ class Gripping:
     def __init__(
         self, world: World, patch: LandPatch, medium: Table, things: list[Thing], reschedule: Callable[[], None]
     ) -> None:
-        self._world, self._patch, self._medium, self._things, self._reschedule = (
-            world,
-            patch,
-            medium,
-            things,
-            reschedule,
-        )
+        self._world, self._patch, self._medium = world, patch, medium
+        self._things, self._reschedule = things, reschedule
         self._holds, self._moving, self._looked_from = Holds(patch.rig), list[MovingThing](), np.full(3, np.inf)
         self.tuning, self.scheduled = Tuning(), False
         self._solids, self._wood = np.zeros(0, OBSTACLES.dtype), np.zeros(0, WOOD)
@@ -89,6 +84,12 @@ class Gripping:
         row = self.row
         asked = row["willing"] or row["activity"] or row["thing"] != NO_THING or row["mishap"]
         return bool(asked or self._moving or self._patch.close)
+
+    @property
+    def span(self) -> float:
+        """The radius of the largest thing that it can take without a foot, or if there is none, with one."""
+        spans = self.grips["span"]
+        return float(spans[self.grips["leg"] == NO_ROW].max(initial=0) or spans.max(initial=0))
 
     @property
     def can_hold_on(self) -> bool:
@@ -129,8 +130,9 @@ class Gripping:
     def grip_for(self, thing: Thing) -> int | None:
         """The place in `grips` of the one to take a thing: the handiest that bears it, or else the strongest."""
         grips, mover = self.grips, self._patch.rig.mover
-        fitting = np.flatnonzero((grips["span"] >= thing.radius) & (grips["on_thing"] > 0)).tolist()
         on_foot, weight = mover.status["mode"] in (WALKING, GRIPPING), thing.mass * float(self._medium["gravity"][0])
+        usable = (grips["leg"] == NO_ROW) | (not on_foot or mover.build["leg_count"] > 2)  # A biped needs both feet.
+        fitting = np.flatnonzero(usable & (grips["span"] >= thing.radius) & (grips["on_thing"] > 0)).tolist()
 
         def awkwardness(k: int) -> tuple[float, ...]:
             grip = grips[k]
@@ -230,10 +232,8 @@ class Gripping:
         if math.dist(centre, self._looked_from) > STRAY * size:
             self._looked_from, solids = centre.copy(), self._land.solids_near(centre, SIGHT * size)
             solids = solids[~solids["tree"]][:MOST_SOLIDS]
-            self._solids, self._wood = (
-                np.zeros(len(solids), OBSTACLES.dtype),
-                self._land.wood_near(centre, SIGHT * size),
-            )
+            self._solids = np.zeros(len(solids), OBSTACLES.dtype)
+            self._wood = self._land.wood_near(centre, SIGHT * size)
             find_faces(self._solids, solids)
             surroundings = (self._solids, self._wood[:MOST_WOOD], self._medium, self._land.layers)
             calls = grip_calls(self._world, self._entity, *surroundings, self.tuning)
@@ -264,10 +264,8 @@ class Gripping:
         heading, way = float(mover.now["heading"]), (thing.position - mover.now["centre"])[:2]
         ahead = (root - mover.now["centre"])[:2] @ (-math.sin(heading), math.cos(heading))
         wanted = max(ahead, 0.1 * row["reach"]) + self.tuning.standoff * grip["reach"] + thing.radius
-        astray, too_far = (
-            wrap_angle(math.atan2(-way[0], way[1]) - heading),
-            (length(np.append(way, 0)) - wanted) / row["reach"],
-        )
+        astray = wrap_angle(math.atan2(-way[0], way[1]) - heading)
+        too_far = (math.hypot(*way) - wanted) / row["reach"]
         coasting = mover.now["velocity"][:2] @ way / max(math.hypot(*way), 1e-9) * STOPPING_TIME
         too_far -= coasting / math.sqrt(EARTH_GRAVITY * row["reach"])
         if too_far < 0 and abs(astray) > math.pi / 2:  # It is under the body, which backs off it.
@@ -280,9 +278,8 @@ class Gripping:
             row["activity"], row["mishap"] = IDLE, tables.OUT_OF_REACH
         else:
             asked["turn"], asked["sideways"] = np.clip(STEERING * astray, -1, 1), 0
-            asked["forward"] = (
-                np.clip(too_far + math.copysign(0.15, too_far), -0.5, 0.8) * max(math.cos(astray), 0) ** 4
-            )
+            pace = np.clip(too_far + math.copysign(0.15, too_far), -0.5, 0.8)
+            asked["forward"] = pace * max(math.cos(astray), 0) ** 4
 
     def _control(self) -> None:
         row, mover = self.row, self._patch.rig.mover

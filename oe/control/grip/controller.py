@@ -41,24 +41,18 @@ from oe.core.transforms import carried
 from oe.core.vectors import Row, clamp, dot, minus, norm, of, plus, store
 
 # Times are in sqrt(reach / g), and lengths in reaches.
-STEEP, GENTLE = (
-    0.87,
-    0.9,
-)  # The cosines of slopes: it climbs one that is steeper than the first, and walks on the second.
+# The cosines of slopes: it climbs one that is steeper than the first, and walks on the second.
+STEEP, GENTLE = 0.935, 0.95
 NEAR = 1.0  # It starts to climb when steep ground is this near to its nose.
 SETTLING = 0.6  # seconds on its feet before it climbs again
-LONGEST_UNHELD, LEVEL_ENOUGH = (
-    1.5,
-    5.0,
-)  # It gives up after this long with no hold, and stands up after this on the level.
+# It gives up after this long with no hold, and stands up after this on the level.
+LONGEST_UNHELD, LEVEL_ENOUGH = 1.5, 5.0
 LONGEST_REACH, RISING = 30.0, 8.0  # times
 SAFE_SLOPE = 0.5  # radians. On a gentler one it stands up, rather than let go.
 STUMBLING, ROLLED = 0.2, 0.7  # in reaches, and as a sine
 UNCHANGED = -1
-LIMP_ARM, BRAKING = (
-    0.03,
-    0.6,
-)  # The torque of a limb that it hangs by, in its weight times its reach, and more at first.
+# The torque of a limb that it hangs by, in its weight times its reach, and more at first.
+LIMP_ARM, BRAKING = 0.03, 0.6
 
 
 @system
@@ -153,9 +147,11 @@ def _feel_holds(mover: Mover, body: Body, around: Surroundings, weight: float) -
         held |= grip.on in (STANDING, ON_SURFACE, ON_BOUGH)
         if gripper.willing and len(around.wood) and can_hang_by(mover, body, grip, weight):
             gripper.bough_near |= bough_for(mover, body, grip, around)[1]
-    if gripper.activity == CLIMB and steepest > GENTLE:  # It has tumbled, if it lies on level ground on its back.
-        held &= body_axes(body, mover.build.trunk)[2][2] > -0.3
     gripper.steepness = math.acos(clamp(steepest, -1.0, 1.0))
+    if (
+        gripper.activity == CLIMB and gripper.steepness < SAFE_SLOPE
+    ):  # It has tumbled, if it lies on level ground on its back.
+        held &= body_axes(body, mover.build.trunk)[2][2] > -0.3
     gripper.unheld_time = 0.0 if held else gripper.unheld_time + body.tempo * body.dt
 
 

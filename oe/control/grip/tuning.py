@@ -20,9 +20,7 @@ class Tuning(NamedTuple):
     clearance: float = 0.08  # between flesh and the surface, in L
     reaching: float = 0.25  # The speed of a reach for a thing or a bough, in sqrt(g L).
     straining: float = 0.1  # How fast a reach gains weight against its posture.
-    standoff: float = (
-        0.4  # It stops with a thing this far before the root of the limb that fetches, in that limb's reach.
-    )
+    standoff: float = 0.4  # It stops with a thing this far before the root of the limb that fetches it, in L.
     anticipation: float = 0.55  # A stooping body balances for where its weight will be after this time.
     bowing: float = 0.7  # How far a biped tips its trunk to reach the ground, in radians.
     # How fast errors close.
