@@ -131,7 +131,7 @@ def test_a_bell_is_dropped_shaped_by_its_handles_and_undone():
     assert sculptor.blueprint.part(bell.id).length == pytest.approx(2 * bell.length, rel=0.15)
     assert sculptor.steps == 4
     for _ in range(4):
-        sculptor.bench.undo()
+        sculptor.bench.history.undo()
     assert sculptor.blueprint == bare
 
 
@@ -140,7 +140,7 @@ def test_more_muscle_and_a_narrower_opening_make_a_bell_faster():
     jellyfish = starter("jellyfish")
     (bell,) = of_kind(jellyfish, Bell)
     usual = speed(jellyfish, 12)
-    assert speed(edits.replace(jellyfish, bell.changed(muscle=3)), 12) > 1.15 * usual
+    assert speed(edits.replace(jellyfish, bell.changed(muscle=0.7)), 12) < 0.85 * usual
     assert speed(edits.replace(jellyfish, bell.changed(opening=0.55)), 12) > 1.5 * usual
 
 

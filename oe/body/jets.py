@@ -113,7 +113,7 @@ def _trunk_of(world: World) -> _Trunk:
 
 
 def _may_be_mantle(world: World) -> bool:
-    """It has several slight tentacles and no legs or wings. If it has a backbone, it has no skull or tail fin either."""
+    """It has several slight tentacles, and no legs or wings. With a backbone, it has no skull or tail fin either."""
     bones, roles = world[BONES], world[BONES]["role"]
     if not len(bones) or len(world[LEGS]) or Role.WING.value in roles or Role.TENTACLE.value not in roles:
         return False
