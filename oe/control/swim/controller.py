@@ -21,11 +21,9 @@ THROTTLE_EASING, STEERING_EASING, CRAWL_STEERING_EASING = 1.5, 6, 3  # rates, in
 WIDEST_TRIM, DEPTH_GAIN = 0.4, 0.1  # radians, and for each stroke
 WALKER_PITCH = 0.4  # The share of a swimmer's dive or climb that a paddling walker uses.
 SHALLOWS = (1.5, 2.2)  # A walker stretches out to swim between these depths of water, in wading heights.
-ERECT, STANDING_UP = (
-    1.0,
-    (1.1, 1.28),
-)  # One that leans by more radians stands up below one depth, and sets off past two.
 STRETCHING, LEANING, TRIMMING = 0.8, 0.35, 1.5  # How fast it does so, leans and moves its air, in sqrt(g / length).
+ERECT = 1.0  # radians. A body that leans farther to swim is either level or upright, and never between.
+STANDING_UP = (1.1, 1.28)  # It stands up in less water than the first, and sets off in more than the second.
 JET_BUOYING = 0.1  # A body with no lungs or bladder changes its buoyancy this much less, to climb or dive.
 AWASH = 0.995  # With less of it under water than this, a body is at the surface.
 GASPING_PITCH, GASPING_LEAN = 0.45, 0.5  # To breathe it noses up by these radians, and gives up this share of its lean.
@@ -46,10 +44,7 @@ KICK, GLIDE = 0.08, 0.2  # The shares of a frog's stroke at which its kick and i
 # Where a foot is, outwards and backwards from its hip in leg lengths: drawn up for a kick, and trailing.
 DRAWN_UP, TRAILED = (0.05, 0.03), (0.06, 0.95)
 KICK_DROP, KICK_TRACKING = 0.12, 3  # A kick's aim below the hips in leg lengths, and how much faster it is than an oar.
-BRAKING, WIDE_KICK = (
-    0.6,
-    0.5,
-)  # In a full turn, in their lengths: how far out the inner leg stands, and the outer kicks.
+BRAKING, WIDE_KICK = 0.6, 0.5  # In a full turn: how far out the inner leg stands and the outer kicks, in leg lengths.
 
 
 @system

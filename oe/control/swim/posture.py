@@ -84,11 +84,8 @@ def add_swimmer(world: World) -> Array:
         damping = (TAIL_DAMPING, *damping[1:])
     ends = cones.ends(world[CONES]).reshape(-1, 3) @ to_swim[1]
     leans, standing_keel = abs(prone) > UPRIGHT, keel_height(world)
-    keel = (
-        min(standing_keel, KEEL * world[BULK]["half_size"][:, ::2].min(1).max())
-        if leans and style != PADDLING
-        else standing_keel
-    )
+    lying_keel = min(standing_keel, KEEL * world[BULK]["half_size"][:, ::2].min(1).max())
+    keel = lying_keel if leans and style != PADDLING else standing_keel
     world.add(
         SWIMMERS,
         0,
@@ -121,10 +118,8 @@ def add_flippers(world: World, to_swim: Array) -> None:
             continue
         outward, normal = world[BONES]["frame"][link["bone"], :, 1], own["normal"][0]
         radius = math.sqrt(np.average(((own["centre"] - link["pivot"]) @ outward) ** 2, weights=own["area"]))
-        alike, furl = (
-            np.abs(outward @ directions(world, rows).T),
-            (1 - max(spread, LEAST_SPREAD)) * wings[row],
-        )
+        alike = np.abs(directions(world, rows) @ outward)
+        furl = (1 - max(spread, LEAST_SPREAD)) * wings[row]
         world[HABITS]["stroke"][rows] = world[HABITS]["rudder"][rows] = 0
         world.add(
             FLIPPERS,
