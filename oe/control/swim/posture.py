@@ -162,7 +162,7 @@ def _mirror_stroke(world: World, flipper: Table) -> None:
     own = links[flipper["link"]]
     twin = flippers[np.linalg.norm(links["centre"][flippers["link"]] - own["centre"] * mirror, axis=1).argmin()]
     if twin["side"] < 0 and twin["axis_count"] == flipper["axis_count"]:
-        ways = [directions(world, np.arange(of["axis_count"]) + of["first_axis"]) for of in (flipper, twin)]
+        ways = [directions(world, np.arange(int(of["axis_count"])) + of["first_axis"]) for of in (flipper, twin)]
         signs = np.resize(np.sign((ways[0] * -mirror * ways[1]).sum(1)), 3)
         twin["sculls"], twin["stroke"] = True, flipper["stroke"] * (signs, signs, np.ones(3))
         twin["rudders"], twin["hurry"] = flipper["rudders"] * signs * -mirror[:, None, None], flipper["hurry"]
@@ -205,7 +205,7 @@ def _aim_tentacles(world: World, to_swim: Array) -> None:
             outwards[link] = outwards[parent] if places[parent] else unit(offset - away * (offset @ away))
             sculpted = to_swim @ links["along"][link]
             aim = away - outwards[link] * GATHERING if not is_bell else sculpted if sculpted @ away > HANGS else away
-            _add_aim(world, link, links["along"][link], aim, TRAILING_RUDDER if away[1] < 0 else LEADING_RUDDER)
+            _add_aim(world, int(link), links["along"][link], aim, TRAILING_RUDDER if away[1] < 0 else LEADING_RUDDER)
             ripple = outwards[link] * RIPPLE * is_bell
             world[AIMED_LINKS][-1:]["swing"], world[AIMED_LINKS][-1:]["lag"] = ripple, RIPPLE_LAG * places[link]
 

@@ -115,7 +115,7 @@ def _rudders(flipper: _Flipper, stroke: Array) -> Array:
 
 
 def _describe(world: World, row: Table, to_swim: Array) -> _Flipper:
-    link, own = world[LINKS][row["link"]], np.arange(row["axis_count"]) + row["first_axis"]
+    link, own = world[LINKS][row["link"]], np.arange(int(row["axis_count"])) + row["first_axis"]
     strips, stops = world[SURFACES][world[SURFACES]["link"] == row["link"]], np.zeros((3, 2))
     stops[: len(own)] = np.column_stack([world[HABITS][end][own] for end in ("low", "high")])
     arms = strips["centre"] - link["pivot"]

@@ -93,7 +93,7 @@ class Bell(Headed, Seated, frozen=True, kw_only=True, tag="bell"):
         return straight_rail(crown + np.outer(depths, axis), frame, np.column_stack([reach] * 3), hub, lobe)
 
     def _add_rib(
-        self, sketch: Sketch, hub: int, lobe: int, crown: Array, outward: Array, flesh: dict[str, object]
+        self, sketch: Sketch, hub: int, lobe: int, crown: Array, outward: Array, flesh: dict[str, float]
     ) -> None:
         axis, (along, radii), (_, narrowed) = self.frame[:, 1], self.outline(), self.outline(squeezed=True)
         points, round_it = crown + np.outer(along, axis) + np.outer(radii, outward), cross(outward, axis)
