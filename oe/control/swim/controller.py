@@ -159,7 +159,7 @@ def _take_posture(mover: Mover, swimmer: Row, water_level: float, dt: float) -> 
     if build.leg_count:
         depth = (water_level - now.centre[2] + now.height) / wading_height(build)
         deep = clamp((depth - SHALLOWS[0]) / (SHALLOWS[1] - SHALLOWS[0]), 0.0, 1.0)
-        if swimmer.prone > ERECT:  # It gets nowhere upright, so it swims in until it can stand, or runs aground.
+        if swimmer.prone > ERECT or build.swim_style == KICKING:  # It rows badly, so it swims in until it can stand.
             deep = 1.0 * (depth > STANDING_UP[0 if state.streamlined > 0.9 * going else 1] or is_squat(build))
         going *= deep * (delayed.forward >= 0) * (1 - math.fabs(delayed.sideways))
     at_surface = now.wet < AWASH and delayed.rise >= 0 and not _is_breaching(mover)
