@@ -1,7 +1,7 @@
 """Leaving the ground or the water, and coming back to it.
 
 A flyer that can afford to climb from a hover leaps. A heavier one runs, with its wings already beating, until they
-bear it. The same run takes up a landing that is too fast to stop at once.
+bear it. The same run takes up a landing that is too fast or too tilted to stop at once.
 """
 
 import math
@@ -87,12 +87,8 @@ def _is_on_its_feet(mover: Mover, flight: Row, gravity: float) -> bool:
         return bool(flight.altitude < (1 + flight.over_water) * build.stand_height and not stopped)
     has_legs = build.leg_count > 0 and not (flight.buzzes or flight.over_water)
     sinking = flight.altitude < TOUCHING * build.stand_height and now.velocity[2] < 0
-    if (
-        has_legs
-        and sinking
-        and mover.status.mode_time * flight.rate > 1
-        and (asked.rise > 0 or speed > RUNNING_LANDING)
-    ):
+    cannot_stop = asked.rise > 0 or speed > RUNNING_LANDING or now.up[2] < STEADY
+    if has_legs and sinking and cannot_stop and mover.status.mode_time * flight.rate > 1:
         flight.stopping = unasked
         return True
     return False
