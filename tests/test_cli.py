@@ -309,3 +309,12 @@ def test_a_headless_sandbox_repeats_for_a_seed_and_goes_on_from_its_file(run, tm
 def test_a_headless_arena_names_its_winner(run):
     result = json.loads(run("arena", "ant", "beetle", "--headless", "--json")[1])
     assert result["creatures"][1 - result["winner"]]["health"] == 0
+
+
+def test_a_flyer_takes_off_by_itself_and_one_without_wings_is_refused(run):
+    result, trace = straight(run, "swan", 8, "--start", "land", "--take-off")
+    assert result["gait"] == "fly" and not result["fell"]
+    assert trace["z"][0] < 0.5 < trace["z"][-1] and result["top_speed_m_s"] > 10
+    for creature, flags, words in (("strider", (), "needs two wings"), ("swan", ("--start", "air"), "not the air")):
+        code, _, error = run("drive", creature, "--headless", "--take-off", *flags)
+        assert code and words in error

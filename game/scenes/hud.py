@@ -16,7 +16,7 @@ from oe.analysis.climbing import estimate_climbing
 from oe.body.report import hindrances
 from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import StrainRecord
-from oe.control.components import CRAWLING, FLIGHTS, FLYING, GRIPPING, SWIMMING, WALKING
+from oe.control.components import CRAWLING, FLIGHTS, FLYING, GRIPPING, GROUNDED, RESTED, RUNNING_UP, SWIMMING, WALKING
 from oe.control.mover import Mover
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
@@ -138,10 +138,10 @@ class Hud:
             return gripping
         if mover.status["mode"] == FLYING:
             flight = flights[flights["entity"] == entity][0]
-            if mover.now["height"] < 1.2 * mover.build["stand_height"] and mover.energy["reserve"] < 0.2:
-                return "struggling"
+            if mover.status["take_off"] == RUNNING_UP:
+                return "running to a stop" if flight["stopping"] else "taking off"
             if flight["gliding"] > 0.5:
-                return "gliding"
+                return "soaring" if mover.now["velocity"][2] > 0 else "gliding"
             return "hovering" if self._speed < 0.1 * flight["cruise"] else "flying"
         if not (mover.status["stepping"] or mover.status["running"]):
             return {WALKING: "standing", CRAWLING: "lying", SWIMMING: "drifting"}[int(mover.status["mode"])]
@@ -149,6 +149,10 @@ class Hud:
             gait = gait_of(mover)
             return ON_FOOT.get(gait, f"{gait} {'run' if mover.status['running'] else 'walk'}")
         return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
+
+    def _is_skimming(self, simulation: LandscapeSimulation, mover: Mover) -> bool:
+        flights = simulation.world[FLIGHTS]
+        return bool(flights["waiting_to_land"][flights["entity"] == mover.build["entity"]].any())
 
     def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:
         reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover.status["mode"])]
@@ -164,8 +168,12 @@ class Hud:
         if way == "swim" and mover.controls["rise"] < 0 and mover.now["wet"] < 0.95 and density < 0.95 * WATER_DENSITY:
             found.append(f"It is too light to dive: {density:.0f} kg/m³, in water of {WATER_DENSITY:.0f}.")
         climbing = mover.build["winged"] and mover.controls["rise"] > 0
-        if mover.energy["reserve"] < 0.2 and climbing and mover.now["height"] < 3 * mover.build["size"]:
-            found.append("It tires before it is up to flying speed. Launch it, or make it smaller or larger-winged.")
+        if climbing and mover.energy["reserve"] < 0.1 and mover.now["height"] < 3 * mover.build["size"]:
+            found.append("It tires before it is up to flying speed. Launch it, or see its card for what it lacks.")
+        elif climbing and way != "fly" and mover.status["take_off"] == GROUNDED and mover.energy["reserve"] < RESTED:
+            found.append("It must get its breath back before it can take off.")
+        elif way == "fly" and self._is_skimming(simulation, mover):
+            found.append("It skims the ground until it has the breath to land. On water it can land at once.")
         elif mover.energy["reserve"] < 0.2:
             sustained = format_quantity(float(mover.energy["sustained"]), "W")
             found.append(f"It is tiring: it can give {sustained} for long.")

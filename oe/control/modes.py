@@ -36,7 +36,10 @@ def choose_mode(movers: Movers, mediums: Table, layers: Array, dt: float) -> Non
         unwilling = mover.delayed.rise >= 0 and mover.delayed.forward > 0
         if status.mode == FLYING and not mover.controls.limp and (unwilling or now.up[2] < CRASHED):
             status.falls += 1
-        walk.rock_height *= status.mode == FLYING  # It may have landed on a perch.
+        if status.mode == FLYING:  # It keeps the height of any perch, and steps wide until it has found its feet.
+            walk.recovery = 1.0
+        else:
+            walk.rock_height = 0.0
         # One that runs aground before it is upright must get up, but has not had a fall.
         beached = status.mode == SWIMMING and mode == WALKING and (mover.swim.lean > LEANING or now.up[2] < CAPSIZED)
         status.mode, status.mode_time, status.fallen, status.stepping = mode, 0.0, beached, True

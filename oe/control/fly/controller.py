@@ -24,7 +24,7 @@ TAIL_GAIN, WING_GAIN, BUZZING_GAIN = 0.5, 0.9, 0.3  # The share of a joint's err
 BUZZING_FLAP, BUZZING_STOWED_FLAP = 0.2, 0.1  # radians above level
 BUZZING_FURL, BUZZING_FURL_SWING = 0.15, 0.55  # the mean, and either way
 OPENING, FOLDING, FASTEST_FOLD = 1.3, 0.4, 12.0  # The share of the way in one wingbeat, counted at up to this many Hz.
-NECK_RATE = 0.15  # The share of the way that its neck stretches out in one wingbeat.
+NECK_RATE = 0.2  # The share of the way that its neck stretches out in one wingbeat.
 RAISED_TWISTS = (0.0, 1.2)  # radians, down and up, of a wing that is ready for its first stroke
 
 
@@ -79,9 +79,10 @@ def _flap(
     """Drive the tail and wings. A buzzing wing's motors only hold it out, and its stroke is shown by furling it."""
     build, status, gains = mover.build, mover.status, gains_of(flight)
     status.phase += flight.rate * dt
-    status.stepping, slowing = flight.gliding < 0.5, mover.delayed.rise < 0 and flight.slowness > 0.5
+    status.stepping = flight.gliding < 0.5
+    alighting = mover.delayed.rise < 0 and flight.slowness > 0.5 and flight.altitude < 0.6 * flight.span
     stretching = NECK_RATE * flight.rate * dt
-    flight.streamlining = clamp(flight.streamlining + (-stretching if slowing else stretching), 0.0, 1.0)
+    flight.streamlining = clamp(flight.streamlining + (-stretching if alighting else stretching), 0.0, 1.0)
     for row in range(build.first_axis, build.first_axis + build.axis_count):
         axis, habit = axes[row], habits[row]
         if links[axis.link].role == FIN or habit.stretch:  # The tail is an elevator, and the spine stays straight.

@@ -61,7 +61,8 @@ def choose_pace(
     overhead = _height_to_lose(flight, velocity, pace)
     low = overhead < FLARE_HEIGHT * flight.span + FLARE_TIME * airspeed / bandwidth
     lands = low and rise < 0 and (forward <= 0 or rise == -1)
-    if lands and _must_recover(mover, flight, medium.gravity):
+    flight.waiting_to_land = lands and _must_recover(mover, flight, medium.gravity)
+    if flight.waiting_to_land:
         forward = 1.0
     elif lands:
         flight.gliding = eased(flight.gliding, 0.0, GLIDE_EASING * bandwidth * dt)

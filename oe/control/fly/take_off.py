@@ -7,7 +7,7 @@ bear it. The same run takes up a landing that is too fast or too tilted to stop 
 import math
 
 from oe.body.flight import HOVER_COST
-from oe.control.components import FLYING, GROUNDED, LEAPING_UP, RUNNING_UP, SPREADING, WALKING
+from oe.control.components import FLYING, GROUNDED, LEAPING_UP, RESTED, RUNNING_UP, SPREADING, WALKING
 from oe.control.fluid import air_round
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -16,15 +16,15 @@ from oe.control.walk.reach import FIRM_TICK, move_tip
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried, on_heading
-from oe.core.vectors import UP, Row, clamp, cross, minus, of, plus, scaled
+from oe.core.vectors import UP, Row, clamp, cross, minus, norm, of, plus, scaled
 from oe.habitat.conditions import EARTH_GRAVITY
 
 LIGHT, HEAVY = 2.4, 2.8  # The power of a hover, against what the wings' muscles can keep up.
-RESTED, SPENT = 0.85, 0.03  # Reserves: the least with which a heavy flyer sets off, and at which it gives up.
+SPENT = 0.03  # The reserve at which it gives up a run-up.
 SUBMERGED = 0.97  # With more of its volume under water, it cannot spread its wings.
 TOUCHING = 0.15  # Its feet meet the ground below this altitude, in standing heights.
 RUNNING_LANDING, STOPPED = 1.9, 1.0  # It runs out a landing that is faster than the first, to the second, in sqrt(g h).
-STEADY = 0.9  # The cosine of the greatest tilt at which the walking controller takes over.
+STEADY, CALM = 0.9, 0.45  # The walking controller takes over within this cosine of tilt, and this spin in sqrt(g / h).
 # The run. h is hip height.
 SWING_TIME, STANCE_LENGTH, FOOT_LIFT = 1.0, 0.9, 0.25  # in sqrt(h / g), leg lengths and h
 FOOT_GAIN, HEIGHT_GAIN, QUICKNESS = 14.0, 0.6, 1.5  # In sqrt(g / h), a share of that, and against a walk's joints.
@@ -80,14 +80,15 @@ def _is_on_its_feet(mover: Mover, flight: Row, gravity: float) -> bool:
     """Whether a flyer is running on the ground or the water. Also decides whether it is stopping."""
     build, now, asked = mover.build, mover.now, mover.delayed
     speed = math.hypot(now.velocity[0], now.velocity[1]) / math.sqrt(gravity * build.hip_height)
+    steady = now.up[2] > STEADY and norm(of(now.spin)) * math.sqrt(build.hip_height / gravity) < CALM
     unasked = asked.rise < 0 or (asked.rise == 0 and asked.forward <= 0)
     if mover.status.take_off == RUNNING_UP:
         flight.stopping |= unasked or mover.energy.reserve < SPENT
-        stopped = flight.stopping and speed < STOPPED and (now.up[2] > STEADY or flight.over_water)
+        stopped = flight.stopping and speed < STOPPED and (steady or flight.over_water)
         return bool(flight.altitude < (1 + flight.over_water) * build.stand_height and not stopped)
     has_legs = build.leg_count > 0 and not (flight.buzzes or flight.over_water)
     sinking = flight.altitude < TOUCHING * build.stand_height and now.velocity[2] < 0
-    cannot_stop = asked.rise > 0 or speed > RUNNING_LANDING or now.up[2] < STEADY
+    cannot_stop = asked.rise > 0 or speed > RUNNING_LANDING or not steady
     if has_legs and sinking and cannot_stop and mover.status.mode_time * flight.rate > 1:
         flight.stopping = unasked
         return True
