@@ -22,6 +22,7 @@ LEAST_REARING = 0.36  # of its hovering pitch, at the ground. A flatter hover le
 PITCH_LAG = 1.5  # The time that it takes to pitch, over its bandwidth.
 LIFT_OFF_SPEED = 0.15  # of its cruising speed. From a standstill to this, its wings take over its weight.
 ON_LEGS, AFLOAT = 0.68, 0.4  # The shares of its weight that its wings leave to the ground and to the water, at first.
+LEAST_PUSH, SPENT, DEAR_SLOWNESS = 0.08, 0.35, 0.32  # In g, a reserve, and the slowness above which flight is dear.
 TRIM_GAIN, WIDEST_TRIM = 0.05, 0.12  # in bandwidths, and in g
 GENTLEST_TURN, FIT_TO_TURN = 0.4, (0.3, 0.7)  # A tired heavy flyer turns this share as hard, between these reserves.
 TURN_LIMIT, FASTEST_TURN = 0.15, 6.0  # in bandwidths, and in rad/s
@@ -73,8 +74,11 @@ def intend(
     sideways = clamp(-onward * walk.turn_rate + sidestep, -gravity, gravity)
     brake = (HARDEST_BRAKE + HOVER_BRAKE * slowness) * gravity
     thrust = (HARDEST_PUSH + HOVER_PUSH * slowness) * gravity
+    if not flight.buzzes:  # Once it is past the dearest speeds, a spent flyer gathers the rest at its leisure.
+        past = clamp((DEAR_SLOWNESS - slowness) / 0.1, 0.0, 1.0)
+        thrust = eased(thrust, LEAST_PUSH * gravity, past * clamp((SPENT - mover.energy.reserve) / 0.15, 0.0, 1.0))
     forwards = speed_gain * (speed + homing[1] - onward)
-    cruising = speed > 0 and flight.gliding < 0.5 and not flight.buzzes
+    cruising = speed > 0 and flight.gliding < 0.5 and mover.energy.reserve > SPENT and not flight.buzzes
     trimming = clamp(forwards, -WIDEST_TRIM * gravity, WIDEST_TRIM * gravity) if cruising else -flight.speed_trim
     trim = flight.speed_trim + trimming * (TRIM_GAIN if cruising else THRUST_EASING) * bandwidth * dt
     flight.speed_trim = clamp(trim, -WIDEST_TRIM * gravity, WIDEST_TRIM * gravity)

@@ -50,7 +50,7 @@ def add_wings(world: World, flap: Flap) -> None:
         own = wing["axes"][wing["axes"] >= 0]
         world[AXES]["need"][own] = lifting + 1.5 * swinging * (2 * math.pi * 1.4 * min(wingbeat, BUZZING)) ** 2
         world[HABITS]["stroke"][own] = world[HABITS]["rudder"][own] = 0
-    breast = carried_links(world)[:, links["parent"][wings["link"]]].any(1)  # from the trunk to the shoulders
+    breast = np.asarray(carried_links(world)[:, links["parent"][wings["link"]]].any(1))  # from trunk to shoulders
     chest = breast | (links["role"] == Role.SPINE.value)
     axes, holding = world[AXES], STRONGEST_PULL * mass * EARTH_GRAVITY * wings["radius"].mean()
     axes["need"][chest[axes["link"]]] = np.maximum(axes["need"][chest[axes["link"]]], holding)
