@@ -29,9 +29,9 @@ WEARY, RESTED = 0.25, 0.6  # With height to spare, it glides from the first unti
 FAILING = 0.25  # With less of its throttle than this, it trades height for speed.
 LIFT_OFF = 0.22  # The climb that it asks for in a run-up, in sqrt(g h).
 FLARE_HEIGHT, FLARE_TIME = 3.0, 3.0  # It is low within these spans of the ground, and these bandwidths' flight.
-SLOWING_SECONDS, HIGHEST_HOLD = 0.42, 2.0  # Landing, it keeps these metres for each m/s too many, up to these spans.
+SLOWING_SECONDS, HIGHEST_HOLD = 0.5, 2.4  # Landing, it keeps these metres for each m/s too many, up to these spans.
 TOUCHING_SPEED, RUNNING_TOUCH = 0.5, 1.8  # It lands at the first, and a heavy flyer this much faster, in sqrt(g h).
-SETTLING, DESCENT_GAIN = (0.3, 0.6), (0.12, 0.19)  # For a light flyer and a heavy one: in sqrt(g h), and bandwidths.
+SETTLING, DESCENT_GAIN = (0.3, 0.6), (0.12, 0.19)  # The usual, and in a slow heavy flyer: in sqrt(g h), and bandwidths.
 OVER_PERCH = 0.2  # It sinks onto a perch when it is within this many spans of its middle.
 CEILING_SECONDS = 4  # It climbs no faster than would reach the thin air under a ceiling in this time.
 
@@ -66,7 +66,8 @@ def choose_pace(
         forward = 1.0
     elif lands:
         flight.gliding = eased(flight.gliding, 0.0, GLIDE_EASING * bandwidth * dt)
-        settling, gain = eased(*SETTLING, flight.heaviness), eased(*DESCENT_GAIN, flight.heaviness)
+        hurry = flight.heaviness * min(flight.slowness / HOVERING, 1.0)
+        settling, gain = eased(*SETTLING, hurry), eased(*DESCENT_GAIN, hurry)
         return Pace(0.0, top, clamp(-settling * pace - gain * bandwidth * overhead, climb, status.climb_rate), True)
 
     hovers = flight.buzzes or flight.slowness > HOVERING

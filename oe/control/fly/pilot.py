@@ -84,7 +84,8 @@ def pilot(
     inflow, phase_rate = _local(minus(through_air, of(flight.downwash)), felt), 2 * math.pi * flight.rate
     spin = _local(wanted_spin, felt)
     flow = Airflow(inflow, spin, density, medium.viscosity, phase_rate, flight.slowness, induced_share(flight))
-    widest = HIGHEST[AMPLITUDE] * (1 - flight.gliding) * min(mover.energy.throttle_limit / FAILING, 1.0)
+    spared = 1.0 if mover.delayed.rise < 0 else min(mover.energy.throttle_limit / FAILING, 1.0)  # Not in a landing.
+    widest = HIGHEST[AMPLITUDE] * (1 - flight.gliding) * spared
     if starting:
         for row in range(flight.first_wing, flight.first_wing + flight.wing_count):
             for k in range(STROKE_FIELDS):
