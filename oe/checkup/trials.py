@@ -41,6 +41,7 @@ WALKING_ENDURANCE = 300.0  # seconds. One that would be spent sooner is said to 
 MOST_CREEP = 0.5  # body sizes, in the standing trial
 STEEPEST_SINKING = {"swim": 0.25, "fly": 0.05}  # height lost, against the distance covered
 EASING_OFF, TIRED = 0.95, 0.6  # Reserves: below which a flyer begins to slow, and at which it has done so.
+LEAST_KEPT = 0.45  # With less than this it has had to glide, or has nothing to spare for a climb.
 CLIFF_HEIGHT = 75.0  # metres, as the crater's rim
 ON_ITS_BELLY = 0.8  # the cosine of its lean
 
@@ -291,11 +292,9 @@ def _fly(subject: Subject) -> Outcome:
 def _tires_at_its_thriftiest(run: CheckupEpisode, seconds: float) -> bool:
     """A tired flyer slows to the speed that takes the least power. Whether its reserve still falls then."""
     energy = run.mover.energy
-    energy["reserve"] = min(energy["reserve"], TIRED)
-    run.go(seconds / 2)
-    before = float(energy["reserve"])
-    run.go(seconds / 2)
-    return bool(run.is_down or energy["reserve"] < max(before, TIRED / 2))
+    energy["reserve"] = TIRED
+    reserves = [float(energy["reserve"]) for _ in run.ticks(seconds)]
+    return run.is_down or min(reserves) < LEAST_KEPT or reserves[-1] < reserves[len(reserves) // 2]
 
 
 def _take_off(subject: Subject) -> Outcome:

@@ -21,6 +21,7 @@ LANDING_GAIN = (2.0, 5.0)  # Against the usual gain on speed: in a light flyer, 
 LEAST_REARING = 0.36  # of its hovering pitch, at the ground. A flatter hover leaves the stroke no room to steer.
 PITCH_LAG = 1.5  # The time that it takes to pitch, over its bandwidth.
 LIFT_OFF_SPEED = 0.15  # of its cruising speed. From a standstill to this, its wings take over its weight.
+STOPPING_SHARE = 0.5  # of the next two, as it runs to a stop. Idle wings could not keep its balance.
 ON_LEGS, AFLOAT = 0.68, 0.4  # The shares of its weight that its wings leave to the ground and to the water, at first.
 LEAST_PUSH, SPENT, DEAR_SLOWNESS = 0.08, 0.35, 0.32  # In g, a reserve, and the slowness above which flight is dear.
 TRIM_GAIN, WIDEST_TRIM = 0.05, 0.12  # in bandwidths, and in g
@@ -95,7 +96,7 @@ def intend(
     reared = slowness * (gains.hover_pitch - HOVER_LEAN * forwards / gravity) + (1 - slowness) * flare * braking
     # It rears up less near the ground, so that its feet are under it and its tail is clear as they touch.
     room = max(flight.altitude + min(velocity[2], 0.0) * PITCH_LAG / bandwidth, 0.0)
-    upright = 0.0 if landing and status.take_off == RUNNING_UP else min(LEAST_REARING + room / flight.span, 1.0)
+    upright = min(LEAST_REARING + room / flight.span, 1.0)
     steepest = min(math.asin(min((room + build.stand_height) / flight.tail_length, 1.0)), STEEPEST)
     return Aim(push, on_heading(heading + slip, 0.0, 1.0), min(path + CRUISING_PITCH + reared * upright, steepest))
 
@@ -104,4 +105,5 @@ def intend(
 def _borne_by_legs(mover: Mover, flight: Row, airspeed: float) -> float:
     """The share of its weight that a running flyer leaves to the ground or the water."""
     slow = clamp(1 - airspeed / (LIFT_OFF_SPEED * flight.cruise), 0.0, 1.0)
+    slow *= STOPPING_SHARE if flight.stopping else 1.0
     return float(slow * flight.heaviness * (AFLOAT if flight.over_water else ON_LEGS) * (mover.build.leg_count > 0))

@@ -54,23 +54,25 @@ def choose_pace(
     if status.take_off == RUNNING_UP:
         flight.gliding = 0.0
         if flight.stopping:
-            return Pace(0.0, top, 0.0, True)
+            return Pace(0.0, top, -SETTLING[0] * pace, True)
         return Pace(top, top, max(flight.needed_climb, LIFT_OFF * pace), False)
 
     climb = rise * (status.climb_rate if rise > 0 or flight.buzzes else DIVE * cruise)
     overhead = _height_to_lose(flight, velocity, pace)
     low = overhead < FLARE_HEIGHT * flight.span + FLARE_TIME * airspeed / bandwidth
-    lands = low and rise < 0 and (forward <= 0 or rise == -1)
+    hovers = flight.buzzes or flight.slowness > HOVERING
+    coasts_in = not (forward or rise) and overhead < flight.span and (flight.heaviness == 1 or not hovers)
+    lands = coasts_in or (low and rise < 0 and (forward <= 0 or rise == -1))
     flight.waiting_to_land = lands and _must_recover(mover, flight, medium.gravity)
     if flight.waiting_to_land:
         forward = 1.0
     elif lands:
         flight.gliding = eased(flight.gliding, 0.0, GLIDE_EASING * bandwidth * dt)
+        steepest = climb if rise < 0 else -SINK * cruise
         hurry = flight.heaviness * min(flight.slowness / HOVERING, 1.0)
         settling, gain = eased(*SETTLING, hurry), eased(*DESCENT_GAIN, hurry)
-        return Pace(0.0, top, clamp(-settling * pace - gain * bandwidth * overhead, climb, status.climb_rate), True)
+        return Pace(0.0, top, clamp(-settling * pace - gain * bandwidth * overhead, steepest, status.climb_rate), True)
 
-    hovers = flight.buzzes or flight.slowness > HOVERING
     if flight.heaviness == 1 and rise >= 0 and hovers and not forward:  # It would soon be spent in a hover.
         forward = 1.0
     flight.resting = not (low or hovers) and rise < 1 and mover.energy.reserve < (RESTED if flight.resting else WEARY)

@@ -25,6 +25,7 @@ SUBMERGED = 0.97  # With more of its volume under water, it cannot spread its wi
 TOUCHING = 0.15  # Its feet meet the ground below this altitude, in standing heights.
 RUNNING_LANDING, STOPPED = 1.9, 1.0  # It runs out a landing that is faster than the first, to the second, in sqrt(g h).
 STEADY, CALM = 0.9, 0.45  # The walking controller takes over within this cosine of tilt, and this spin in sqrt(g / h).
+TOPPLING = 0.75  # Past this one its wings cannot right it, and it is left to its legs.
 # The run. h is hip height.
 SWING_TIME, STANCE_LENGTH, FOOT_LIFT = 1.0, 0.9, 0.25  # in sqrt(h / g), leg lengths and h
 FOOT_GAIN, HEIGHT_GAIN, QUICKNESS = 14.0, 0.6, 1.5  # In sqrt(g / h), a share of that, and against a walk's joints.
@@ -84,8 +85,9 @@ def _is_on_its_feet(mover: Mover, flight: Row, gravity: float) -> bool:
     unasked = asked.rise < 0 or (asked.rise == 0 and asked.forward <= 0)
     if mover.status.take_off == RUNNING_UP:
         flight.stopping |= unasked or mover.energy.reserve < SPENT
-        stopped = flight.stopping and speed < STOPPED and (steady or flight.over_water)
-        return bool(flight.altitude < (1 + flight.over_water) * build.stand_height and not stopped)
+        stopped = flight.stopping and speed < STOPPED and (steady or flight.over_water or now.up[2] < TOPPLING)
+        clear = flight.altitude > (1 + flight.over_water + 2 * flight.stopping) * build.stand_height
+        return not (clear or stopped)
     has_legs = build.leg_count > 0 and not (flight.buzzes or flight.over_water)
     sinking = flight.altitude < TOUCHING * build.stand_height and now.velocity[2] < 0
     cannot_stop = asked.rise > 0 or speed > RUNNING_LANDING or not steady
