@@ -86,7 +86,9 @@ def dragon(player, folder, look=lambda: None):
         and not drive.mover.status["falls"]
     )
     player.hold("space")
-    assert any(player.wait(1, 0.25) or "Launch it" in " ".join(drive.hud.warnings) for _ in range(16))
+    player.wait(16, 0.25)
+    assert drive.mover.status["mode"] == FLYING and not drive.mover.status["falls"]
+    assert np.linalg.norm(drive.mover.now["velocity"]) > 10
     player.release("space")
     player.click("Launch")
     start = drive.mover.now["centre"].copy()
