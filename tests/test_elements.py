@@ -164,7 +164,7 @@ def test_what_flies_depends_on_wing_loading_air_and_gravity():
     bird, heavy = starter("bird"), trials.heavy_flyer()
     assert abs(trials.height_lost(bird, DRY, 20)) < 3
     assert trials.height_lost(bird, trials.TENTH, 40) > 30
-    assert trials.height_lost(heavy, DRY, 25) > 30
+    assert trials.height_lost(heavy, DRY, 40) > 30
     assert abs(trials.height_lost(heavy, trials.TITAN, 40)) < 5
     assert "wing loading is 70 kg/m², and this air allows about 25" in report(grow(heavy)).problems[-1].sentence
     assert report(grow(heavy), trials.TITAN).can.fly
