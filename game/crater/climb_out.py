@@ -32,8 +32,11 @@ def climb_out(land: Landscape, conditions: Conditions, creature: World, start: E
     spacing, slope, level = AIR_SPACING * span, _climbing_slope(creature, conditions), conditions.water_level
     highest = max(level, ISLAND_TOP) + CRUISING_HEIGHT
 
+    points: list[Array] = []
+
     def end_of_leg(point: Array, heading: float) -> Array:
-        rise = min(slope * spacing, max(highest - point[2], 0))
+        """On the first, it is still paying for its take-off."""
+        rise = min((slope if points else max(slope / 4, GENTLEST)) * spacing, max(highest - point[2], 0))
         return point + vec(-spacing * math.sin(heading), spacing * math.cos(heading), rise)
 
     def clear(point: Array, heading: float) -> float:
@@ -46,7 +49,7 @@ def climb_out(land: Landscape, conditions: Conditions, creature: World, start: E
         runways += [(point, heading) for heading in rng.uniform(-math.pi, math.pi, HEADINGS)]
     point, heading = max(runways, key=lambda runway: clear(*runway))
     placement = Placement(point[0], point[1], heading, z=level - stand / 4 if start == "water" else None)
-    points = [end_of_leg(point, heading)]
+    points.append(end_of_leg(point, heading))
     while len(points) < WAYPOINTS:
         ways = heading + rng.uniform(-1, 1, TRIES) * SHARPEST_TURN
         heading = max(ways, key=lambda way: clear(points[-1], way))
