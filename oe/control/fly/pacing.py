@@ -24,7 +24,7 @@ FLARING = 0.35  # With this much, it is too late to put off a landing.
 GLIDE_EASING = 0.7  # in bandwidths
 # Reserves. It keeps the first of each pair, and is at full speed or full climb with the second more.
 FOR_CRUISING, FOR_SPRINTING, FOR_CLIMBING, FOR_SLOW_CLIMBING = (0.8, 0.15), (0.5, 0.25), (0.45, 0.3), (0.7, 0.3)
-FOR_LANDING = 0.78
+FOR_LANDING = (0.85, 0.95)  # With less than the first, a heavy flyer puts off its landing until it has the second.
 WEARY, RESTED = 0.25, 0.6  # With height to spare, it glides from the first until it has the second.
 FAILING = 0.25  # With less of its throttle than this, it trades height for speed.
 LIFT_OFF = 0.22  # The climb that it asks for in a run-up, in sqrt(g h).
@@ -65,7 +65,7 @@ def choose_pace(
     lands = coasts_in or (low and rise < 0 and (forward <= 0 or rise == -1))
     flight.waiting_to_land = lands and _must_recover(mover, flight, medium.gravity)
     if flight.waiting_to_land:
-        forward = 1.0
+        forward, top = 1.0, THRIFTY * cruise
     elif lands:
         flight.gliding = eased(flight.gliding, 0.0, GLIDE_EASING * bandwidth * dt)
         steepest = climb if rise < 0 else -SINK * cruise
@@ -120,7 +120,7 @@ def _affordable_climb(mover: Mover, flight: Row, airspeed: float, speed: float) 
 def _must_recover(mover: Mover, flight: Row, gravity: float) -> bool:
     """A flare takes a burst. A heavy flyer that is short of one skims the land until it has it back, if it can."""
     needed = THRIFTY_POWER * mover.build.mass * gravity * flight.cruise / LIFT_TO_DRAG
-    short = mover.energy.reserve < FOR_LANDING * flight.heaviness and not flight.over_water
+    short = mover.energy.reserve < FOR_LANDING[int(flight.waiting_to_land)] * flight.heaviness and not flight.over_water
     return bool(short and flight.slowness < FLARING and mover.energy.sustained > needed)
 
 
