@@ -273,7 +273,7 @@ def test_genes_do_to_an_animal_what_they_do_to_its_blueprint(strider):
 @pytest.mark.long
 def test_thin_air_selects_for_larger_lungs_against_a_control():
     selected, control = (
-        [worlds.breathing_after(seed, 1500, selection=on)[0] for seed in (0, 1)] for on in (True, False)
+        [worlds.breathing_after(seed, 3000, selection=on)[0] for seed in (0, 1)] for on in (True, False)
     )
     assert min(selected) > max(control)
 
