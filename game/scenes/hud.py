@@ -18,6 +18,7 @@ from oe.checkup.causes import cause_of_fall, injury
 from oe.checkup.strain import StrainRecord
 from oe.control.components import CRAWLING, FLIGHTS, FLYING, GRIPPING, GROUNDED, RESTED, RUNNING_UP, SWIMMING, WALKING
 from oe.control.mover import Mover
+from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.geometry.frames import length
 from oe.habitat.conditions import WATER_DENSITY
@@ -129,7 +130,7 @@ class Hud:
         }
 
     def doing(self, simulation: LandscapeSimulation, entity: int) -> str:
-        mover, flights = simulation.movers.of(entity), simulation.world[FLIGHTS]
+        mover = simulation.movers.of(entity)
         if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
         if mover.controls["limp"] or mover.status["fallen"] or mover.walk["jump_time"]:
@@ -137,7 +138,7 @@ class Hud:
         if (gripping := grip_doing(simulation.gripping[entity])) or mover.status["mode"] == GRIPPING:
             return gripping
         if mover.status["mode"] == FLYING:
-            flight = flights[flights["entity"] == entity][0]
+            flight = _flight_of(simulation, mover)
             if mover.status["take_off"] == RUNNING_UP:
                 return "running to a stop" if flight["stopping"] else "taking off"
             if flight["gliding"] > 0.5:
@@ -149,10 +150,6 @@ class Hud:
             gait = gait_of(mover)
             return ON_FOOT.get(gait, f"{gait} {'run' if mover.status['running'] else 'walk'}")
         return "crawling" if mover.status["mode"] == CRAWLING else "swimming"
-
-    def _is_skimming(self, simulation: LandscapeSimulation, mover: Mover) -> bool:
-        flights = simulation.world[FLIGHTS]
-        return bool(flights["waiting_to_land"][flights["entity"] == mover.build["entity"]].any())
 
     def _warnings(self, actor: Actor, simulation: LandscapeSimulation, mover: Mover) -> list[str]:
         reasons, way = self._hindrances(actor.world, simulation.conditions), WAYS[int(mover.status["mode"])]
@@ -170,9 +167,9 @@ class Hud:
         climbing = mover.build["winged"] and mover.controls["rise"] > 0
         if climbing and mover.energy["reserve"] < 0.1 and mover.now["height"] < 3 * mover.build["size"]:
             found.append("It tires before it is up to flying speed. Launch it, or see its card for what it lacks.")
-        elif climbing and way != "fly" and mover.status["take_off"] == GROUNDED and mover.energy["reserve"] < RESTED:
+        elif climbing and way != "fly" and mover.status["take_off"] == GROUNDED and _needs_rest(simulation, mover):
             found.append("It must get its breath back before it can take off.")
-        elif way == "fly" and self._is_skimming(simulation, mover):
+        elif way == "fly" and _flight_of(simulation, mover)["waiting_to_land"]:
             found.append("It skims the ground until it has the breath to land. On water it can land at once.")
         elif mover.energy["reserve"] < 0.2:
             sustained = format_quantity(float(mover.energy["sustained"]), "W")
@@ -187,6 +184,17 @@ class Hud:
         if self._actions["Assist"].lit():
             found.append("Assisted: the harness is keeping it level.")
         return [self._ui.in_units(warning) for warning in found]
+
+
+def _flight_of(simulation: LandscapeSimulation, mover: Mover) -> Table:
+    """A winged creature's row of the flights table."""
+    flights = simulation.world[FLIGHTS]
+    row: Table = flights[flights["entity"] == mover.build["entity"]][0]
+    return row
+
+
+def _needs_rest(simulation: LandscapeSimulation, mover: Mover) -> bool:
+    return bool(mover.energy["reserve"] < RESTED * _flight_of(simulation, mover)["heaviness"])
 
 
 def _rounded(value: float, scale: float) -> float:

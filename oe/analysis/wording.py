@@ -37,7 +37,7 @@ def movement_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
         *(figure for figure in speed_figures(measured, imperial) if figure.label != "Sprints"),
         *_sprint_figures(card, imperial),
         *(CardFigure(label, "yes" if done else "no", about) for label, done, about in feats if done is not None),
-        *[CardFigure("Would fly with", aids, "With any one of these, it takes off and stays up.")] * bool(aids),
+        *[CardFigure("Would fly with", aids, "With any one of these, it gets into the air and stays up.")] * bool(aids),
     ]
 
 
@@ -110,9 +110,8 @@ def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
 
 def _climbing_figures(card: Card) -> list[CardFigure]:
     if (climbing := card.physique.climbing) is None:
-        return [CardFigure("Climbs", "no", "That takes three or more legs, or arms with suckers.")] * bool(
-            card.body.legs
-        )
+        needs = "That takes three or more legs, or arms with suckers."
+        return [CardFigure("Climbs", "no", needs)] if card.body.legs else []
     about = f"The steepest face that it can go up, estimated from its grips and its weight. {climbing.advice}"
     return [CardFigure("Climbs", climbing.summary, about.strip())]
 
