@@ -52,7 +52,7 @@ class WorldHeader(Record, frozen=True, kw_only=True):
     strain_count: Annotated[int, Meta(ge=0, le=10_000_000)]
 
 
-FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), (world_upgrade.upgrade_header,))
+FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), (world_upgrade.upgrade_header, dict))
 
 
 class Members(NamedTuple):
@@ -267,7 +267,7 @@ def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Tabl
         stored = _array(archive, component.name)
     table = np.zeros(stored.size, component.dtype)
     for name in component.columns:
-        if version == 1 and component == ANIMALS and name in world_upgrade.ADDED_TO_ANIMALS:
+        if component == ANIMALS and name in world_upgrade.missing_columns(version):
             continue
         if stored.ndim != 1 or name not in (stored.dtype.names or ()) or stored.dtype[name] != component.dtype[name]:
             raise InputError(f"{component.name}.npy lacks the column '{name}'.")

@@ -1,4 +1,4 @@
-"""Upgrading a version 1 `.world`, whose rules, tables and columns had other names, and which had fewer columns."""
+"""Upgrading an older `.world`, which has fewer columns. Version 1 also had other names for rules and tables."""
 
 from oe.core.arrays import Array, Table
 from oe.core.documents import Document
@@ -37,7 +37,14 @@ NEW_COLUMNS = {
     "way": "element",
 }
 INHERITED = ("circulation", "least_oxygen", "poisoning", "filtering", "lit_area", "plant_upkeep")
-ADDED_TO_ANIMALS = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
+ADDED_IN_VERSION_2 = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
+# The columns that version 3 added. Zero is the right value for each in an older world.
+ADDED_TO_ANIMALS: tuple[str, ...] = ()
+
+
+def missing_columns(version: int) -> tuple[str, ...]:
+    """The columns of the animals' table that a file of this version does not have."""
+    return ADDED_IN_VERSION_2 * (version < 2) + ADDED_TO_ANIMALS * (version < 3)
 
 
 def upgrade_header(header: Document) -> Document:
@@ -55,7 +62,7 @@ def upgrade_table(stored: Array) -> Array:
 
 
 def fill_animals(animals: Table, body_types: Table) -> None:
-    """Fill in ADDED_TO_ANIMALS as for healthy adults. Within half a second the kernels have set each animal's own."""
+    """Fill in ADDED_IN_VERSION_2 as for healthy adults. Within half a second the kernels have set each animal's own."""
     adults = body_types[animals["body_type"]]
     for name in INHERITED:
         animals[name] = adults[name]
