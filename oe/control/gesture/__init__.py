@@ -1,0 +1,1 @@
+"""What a body does besides going somewhere: it feeds, looks, rests, calls, displays and limps."""
