@@ -143,6 +143,18 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     effort=Column("From 0, a walk, to 1, a sprint"),
     aloft=boolean("Whether it means to fly"),
     biting=boolean("Whether its jaws are open. The player may ask for this"),
+    # What it shows besides its gait.
+    gesture=integer("One of `oe.control.gesture.kinds`, such as GRAZING, SLEEPING or CALLING"),
+    gesture_time=Column("Since that began", "s"),
+    chewing=boolean("Whether its mouth is at food, and working on it"),
+    panting=Column("From 0, breathing easily, to 1"),
+    morsel=vector("While it feeds or drinks: where its mouth goes", "m"),
+    attending=boolean("Whether it is looking at something"),
+    attention=vector("Where that is", "m"),
+    gaze=Column("How far its head is turned to its left, eased", "rad"),
+    recording=integer("The gesture whose recording it replays, which lags `gesture` until it has stood up"),
+    recording_depth=Column("How far into that recording it is: from 0, standing, to 1"),
+    refreshed=Column("From 1, when it has drunk its fill, to 0"),
     # Breeding.
     can_breed=boolean("Whether it could breed now"),
     due=Column("When its young will be born, or 0", "s"),

@@ -39,7 +39,10 @@ NEW_COLUMNS = {
 INHERITED = ("circulation", "least_oxygen", "poisoning", "filtering", "lit_area", "plant_upkeep")
 ADDED_IN_VERSION_2 = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
 # The columns that version 3 added. Zero is the right value for each in an older world.
-ADDED_TO_ANIMALS: tuple[str, ...] = ()
+ADDED_TO_ANIMALS: tuple[str, ...] = (
+    *("gesture", "gesture_time", "chewing", "panting", "morsel", "attending", "attention", "gaze"),
+    *("recording", "recording_depth", "refreshed"),
+)
 
 
 def missing_columns(version: int) -> tuple[str, ...]:

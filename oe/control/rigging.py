@@ -11,6 +11,7 @@ from oe.body.rig import body_scale
 from oe.control import mover as tables
 from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
+from oe.control.gesture.posture_table import POSTURES
 from oe.control.get_up.righting import add_righting
 from oe.control.habits import add_habits
 from oe.control.mover import BUILDS, Mover, mover_of
@@ -61,7 +62,7 @@ def add_mover(world: World, flap: Flap) -> None:
     world.add(tables.STATUS, 0, 1, mode=WALKING if len(legs) else CRAWLING)
     world.add(tables.ENERGY, 0, 1, reserve=1, throttle_limit=1, stroke_scale=1)
     states = (tables.SWIM_STATE, tables.WALK_STATE, tables.GET_UP_STATE)
-    for table in (tables.CONTROLS, tables.DELAYED, tables.KINEMATICS, *states):
+    for table in (tables.CONTROLS, tables.DELAYED, tables.KINEMATICS, *states, POSTURES):
         world.add(table, 0, 1)
     if len(legs):
         _measure_as_sculpted(world, mover_of(world), centre)

@@ -10,6 +10,7 @@ import numpy as np
 from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.body.jets import JETS
 from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
+from oe.control.gesture.posture_table import POSTURES
 from oe.control.mover import BUILDS, Movers
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
 from oe.control.swim.tables import AIMED_LINKS, FLIPPERS, SWIMMERS
@@ -112,6 +113,7 @@ def make_stages(
             *kernels("take off", "fly", when=automatic & movers.build["winged"]),
             *kernels("streamline", when=len(world[AIMED_LINKS])),
             *kernels("fly under water", when=len(world[FLIPPERS])),
+            *kernels("hold postures", when=automatic & (legs > 0)),
             *kernels("follow manual rates", when=~automatic),
         ],
         "fluids": [
@@ -141,6 +143,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control import actuate, carriage, fluid, manual, modes, sense
     from oe.control.fly import controller as fly
     from oe.control.fly import lift, survey, take_off
+    from oe.control.gesture.posture import hold_postures
     from oe.control.get_up import controller as get_up
     from oe.control.rows import pack
     from oe.control.run import controller as run
@@ -187,6 +190,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "streamline": partial(streamline, movers, world[AIMED_LINKS], links, axes, habits, tick),
         "fly under water": partial(fly_under_water, movers, world[FLIPPERS], links, axes, habits, tick),
         "pulse": partial(pulse, movers, world[JETS], world[BONES], links, medium, tick),
+        "hold postures": partial(hold_postures, movers, world[POSTURES], medium, tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
         "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),
         "think": partial(actuate.think, movers, world[SENSORS], nodes, world[WIRES], links, axes, medium, layers, tick),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.control.components import FLYING, SWIMMING
+from oe.control.gesture.posture_table import POSTURES
 from oe.sim.controls import Keys
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
@@ -19,6 +20,7 @@ class Orders(NamedTuple):
     bite: float = 0.0
     limp: bool = False
     keys: Keys | None = None  # The player's, in place of the aim. The throttle and the effort still limit them.
+    crouch: float = 0.0  # The share of its standing height by which to lower its hips, while it stands or walks.
 
 
 class Steerer:
@@ -29,6 +31,7 @@ class Steerer:
     def steer(self, orders: Orders) -> None:
         mover, controls, mode = self.mover, self.mover.controls, self.mover.status["mode"]
         controls["limp"], controls["bite"], controls["sideways"] = orders.limp, orders.bite, 0
+        self.simulation.world[POSTURES]["crouch"][self._entity] = orders.crouch
         if keys := orders.keys:
             controls["forward"], controls["sideways"] = keys.forward * orders.throttle, keys.sideways * orders.throttle
             controls["turn"], controls["rise"] = keys.turn, keys.rise
