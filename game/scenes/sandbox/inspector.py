@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from game.ecosystem import components as c
+from game.ecosystem import condition
 from game.ecosystem.body_types import with_genes
 from game.ecosystem.components import DEATHS, GENES, NODE_KINDS
 from game.ecosystem.sandbox import Sandbox
@@ -17,6 +18,7 @@ from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 BAR, FIGURE = 198, 62
+NEWLY_BORN, PLUMP, LEAN, OUT_OF_BREATH = 0.75, 0.8, 0.2, 0.3  # The youth, fatness and panting that earn a word.
 ACTIVITIES = {
     "wander": "wandering",
     "seek": "seeking",
@@ -40,8 +42,40 @@ def activity(animal: Table) -> str:
         return f"dead: {DEATHS[animal['death']]}"
     if animal["held"] or animal["driven"]:
         return "held fast" if animal["held"] else "yours to steer"
+    if animal["action"] == c.FOLLOW and animal["chosen_node"] < 0:
+        return "following a parent" if animal["stature"] < 1 else "keeping to its nest"
     eating = animal["action"] == c.EAT and animal["biting"]
     return "eating" if eating else ACTIVITIES.get(NODE_KINDS[animal["action"]], "")
+
+
+def looks_of(sandbox: Sandbox, animal: Table) -> list[str]:
+    """What can be seen of an animal's state, in a word or two for each thing."""
+    fatness, youth = condition.fatness(animal[None])[0], condition.youth(animal[None])[0]
+    shows_fat = youth < NEWLY_BORN and sandbox.registry.body_types["mortal"][animal["body_type"]]
+    words = {
+        "newborn" if youth >= NEWLY_BORN else "young": youth > 0,
+        "fat": shows_fat and fatness > PLUMP,
+        "thin" if fatness >= 0 else "wasting away": shows_fat and fatness < LEAN,
+        "panting": animal["panting"] > OUT_OF_BREATH and not animal["death"],
+    }
+    return [word for word, applies in words.items() if applies] + _brood_words(sandbox, animal)
+
+
+def eggs_text(sandbox: Sandbox, clutch: Table) -> str:
+    if clutch["hatched"]:
+        return "empty shells"
+    eggs = "1 egg hatches" if clutch["count"] == 1 else f"{clutch['count']} eggs hatch"
+    return f"{eggs} in {clock_text(clutch['due'] - sandbox.time)}"
+
+
+def _brood_words(sandbox: Sandbox, animal: Table) -> list[str]:
+    if not animal["due"]:
+        return []
+    if len(own := sandbox.clutches[(sandbox.clutches["id"] == animal["id"]) & ~sandbox.clutches["hatched"]]):
+        return [f"its {eggs_text(sandbox, own[0])}"]
+    if sandbox.registry.bodies[animal["body_type"]].lays_eggs:
+        return ["carrying eggs"]
+    return [f"pregnant, due in {clock_text(animal['due'] - sandbox.time)}"]
 
 
 def blueprint_of(sandbox: Sandbox, animal: Table) -> Blueprint:
@@ -61,8 +95,7 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
     ui.text(activity(animal), theme.WARNING if animal["death"] else theme.ACCENT)
     notes = {
         body_type.blueprint.caste.name: True,
-        "young": animal["stature"] < 1,
-        f"due in {clock_text(animal['due'] - sandbox.time)}": animal["due"],
+        **dict.fromkeys(looks_of(sandbox, animal), True),
         "carrying food": animal["load"].any(),
         "in Bullet" if animal["near"] else "by its trials": not animal["death"],
     }
@@ -98,7 +131,8 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
     young = int(((lineage["mother"] == animal["id"]) | (lineage["father"] == animal["id"])).sum())
     born = "Released by you"
     if record["mother"]:
-        born = f"Born at {clock_text(record['born'])} to {record['mother']} and {record['father']}"
+        how = "Laid" if body_type.lays_eggs else "Born"
+        born = f"{how} at {clock_text(record['born'])} to {record['mother']} and {record['father']}"
     ui.text(f"{born}. It has had {young or 'no'} young.", theme.QUIET, theme.SMALL_SIZE, wrap=0)
 
 
