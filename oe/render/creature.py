@@ -15,6 +15,7 @@ from oe.core.world import World
 from oe.geometry.frames import rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS
+from oe.mesh.coverings.morphs import BODY_STATE, MORPH, Morphs
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit, outfit_key
 from oe.mesh.coverings.plates import Plating, Viewpoint
 from oe.mesh.guide_binding import BINDING
@@ -31,12 +32,14 @@ from oe.render.surfaces import (
     set_pictures,
     surface_program,
     upload_motions,
+    upload_states,
     upload_vertices,
 )
 from oe.render.uploads import attach, make_geom
 
 FADED = -1.0  # The glow of a part that is drawn translucent.
 DEFORMED = "DEFORMED"  # The define of a canvas on which meshes follow their guides.
+OUTDOORS = "OUTDOORS"  # The define of the crater's canvas, on which bodies show their state.
 ANY_COAT = "ANY_COAT"  # The define of a canvas that shows many coats, once each.
 AT_REST = FrameState()
 NODES = (*SURFACE_KINDS, "inner", "plates", "shading")  # One draw call each, if it has anything.
@@ -70,6 +73,10 @@ class CreatureView:
         self._bindings: Mapping[str, Table] = {}
         self._guide_motions = Texture("guides")
         self.root.set_shader_inputs(bone_motions=self._motions, guide_motions=self._guide_motions)
+        self._morphs: Morphs | None = None
+        self._state = Texture("state")
+        self.root.set_shader_input("body_states", self._state)
+        self.show_state(np.zeros(1, BODY_STATE))
 
     @property
     def style(self) -> Style:
@@ -89,6 +96,7 @@ class CreatureView:
         if built != self._built or skin is not self._skin:
             outfit = Outfit(blueprint, world, skin, style == Style.PLATED) if layer == Layer.SKIN else None
             meshes = meshes_by_name(outfit or make_layer_meshes(blueprint, world, skin, layer, focus))
+            self._morphs = Morphs(blueprint, world) if OUTDOORS in self._defines else None
             self.show_meshes(world, meshes, layer, style, outfit)
             self._built, self._skin = built, skin
         self.coat.show(blueprint, world)
@@ -127,6 +135,10 @@ class CreatureView:
         self.root.set_shader_input("breeze", frame_state.breeze)
         if self.outfit and self.outfit.cloth:
             upload_vertices(self.outfit.garments, self._paths["garments"].node())
+
+    def show_state(self, state: Table) -> None:
+        """On an OUTDOORS canvas, show the breath and the wounds of one row of BODY_STATE."""
+        upload_states(state, self._state)
 
     def update_plates(self, camera: Orbit) -> None:
         """In the plated style, rebuild the plates for this camera and the present pose."""
@@ -167,6 +179,9 @@ class CreatureView:
             tables = [mesh.vertices, self._glow_of(name)]
             if DEFORMED in self._defines:
                 tables.append(self._bindings[name] if name in self._bindings else np.zeros(len(mesh.vertices), BINDING))
+            if self._morphs:
+                breathes = name in ("skin", "fur", "outer")
+                tables.append(self._morphs.of(mesh, growing=False) if breathes else np.zeros(len(mesh.vertices), MORPH))
             node.add_geom(make_geom(mesh.triangles, *tables))
 
     def _glow_of(self, name: str) -> Array:

@@ -1,21 +1,61 @@
-"""Instanced drawing of many copies of one creature, each in its own pose."""
+"""Instanced drawing of many copies of one creature, each in its own pose and state."""
 
 import numpy as np
-from panda3d.core import NodePath, Texture
+from panda3d.core import NodePath, Shader, Texture
 
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
+from oe.geometry.mesh import Mesh
+from oe.mesh.coverings.morphs import MORPH
 from oe.mesh.coverings.paint import Paint
 from oe.mesh.coverings.simplified import LodModel
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import CoatTextures
-from oe.render.surfaces import GLOW, SURFACE_KINDS, set_faces, set_pictures, surface_program, upload_motions
+from oe.render.surfaces import (
+    GLOW,
+    SURFACE_KINDS,
+    set_faces,
+    set_pictures,
+    surface_program,
+    upload_motions,
+    upload_states,
+)
 from oe.render.uploads import attach, make_geom
 
-MOST_INSTANCES = 4096  # at one level, which keeps the texture within any driver's limit
+MOST_INSTANCES = 4095  # of one batch, which keeps its textures within any driver's limit
+
+
+class Batch:
+    """Meshes that are drawn together, once for each instance."""
+
+    def __init__(self, parent: NodePath) -> None:
+        self._path, self._motions, self._states = parent.attach_new_node("batch"), Texture("bones"), Texture("states")
+        self._path.set_shader_inputs(bone_motions=self._motions, body_states=self._states)
+        self._path.stash()
+
+    def add(self, name: str, mesh: Mesh, shader: Shader, morphs: Table | None = None) -> NodePath:
+        count = len(mesh.vertices)
+        tables = mesh.vertices, np.zeros(count, GLOW), np.zeros(count, MORPH) if morphs is None else morphs
+        path = attach(self._path, name, make_geom(mesh.triangles, *tables), unbounded=True)
+        path.set_shader(shader)
+        path.set_tag(SHADOW_TAG, "crowd")
+        return path
+
+    def show(self, motions: Array, attitudes: Array, spots: Array, states: Table) -> None:
+        """Each array has a row for an instance: bone motions, quaternion, x, y, z and scale, and BODY_STATE."""
+        count = min(len(spots), MOST_INSTANCES)
+        self._path.unstash() if count else self._path.stash()
+        if count:
+            rows = np.zeros((motions.shape[1] + 1, 1 << count.bit_length(), 2, 4), np.float32)
+            rows[:-1, :count] = motions[:count].transpose(1, 0, 2, 3)
+            rows[-1, :count, 0], rows[-1, :count, 1] = attitudes[:count], spots[:count]
+            upload_motions(rows.reshape(len(rows), -1, 4), self._motions)
+            upload_states(np.resize(states[:count], rows.shape[1]), self._states)
+            self._path.set_instance_count(count)
 
 
 class CrowdView:
     def __init__(self, canvas: Canvas, lod_model: LodModel, tiles: Array, paint: Paint | None) -> None:
+        """The model must be `alive`. Its first level takes the face's motions too."""
         self.root = canvas.casters.attach_new_node("crowd")
         coat_textures, plain = CoatTextures(self.root), (*canvas.defines, "CROWD")
         coat_textures.show_tiles(tiles)
@@ -23,29 +63,11 @@ class CrowdView:
         coat_textures.show_paint(paint)
         set_pictures(self.root, lod_model.outlines, lod_model.materials)
         self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
-        self._levels: list[tuple[NodePath, Texture]] = []
-        for meshes in lod_model.levels:
-            level, motions = self.root.attach_new_node("level"), Texture("bones")
+        self.levels = [Batch(self.root) for _ in lod_model.levels]
+        for level, meshes, own_morphs in zip(self.levels, lod_model.levels, lod_model.morphs, strict=True):
             for name, mesh in ((name, mesh) for name, mesh in meshes.items() if len(mesh.triangles)):
-                geom = make_geom(mesh.triangles, mesh.vertices, np.zeros(len(mesh.vertices), GLOW))
-                path = attach(level, name, geom, unbounded=True)
-                path.set_shader(surface_program(name, canvas.quality, plain, coat_textures.defines))
-                path.set_tag(SHADOW_TAG, "crowd")
+                shader = surface_program(name, canvas.quality, plain, coat_textures.defines)
+                path = level.add(name, mesh, shader, own_morphs[name])
                 set_faces(path, name, lod_model.materials)
                 if SURFACE_KINDS[name].two_sided or meshes is lod_model.levels[-1]:
                     path.hide(SUN_MASK)
-            level.set_shader_input("bone_motions", motions)
-            level.stash()
-            self._levels.append((level, motions))
-
-    def show(self, levels: Array, motions: Array, attitudes: Array, spots: Array) -> None:
-        """Each array has a row for an instance: level of detail, bone motions, quaternion, and x, y, z, scale."""
-        for k, (path, texture) in enumerate(self._levels):
-            own = np.flatnonzero(levels == k)[:MOST_INSTANCES]
-            path.unstash() if len(own) else path.stash()
-            if len(own):
-                rows = np.zeros((motions.shape[1] + 1, 1 << len(own).bit_length(), 2, 4), np.float32)
-                rows[:-1, : len(own)] = motions[own].transpose(1, 0, 2, 3)
-                rows[-1, : len(own), 0], rows[-1, : len(own), 1] = attitudes[own], spots[own]
-                upload_motions(rows.reshape(len(rows), -1, 4), texture)
-                path.set_instance_count(len(own))

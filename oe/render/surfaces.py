@@ -10,7 +10,7 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath, SamplerState, Shader, Texture, TransparencyAttrib
 
 from oe.blueprint.parts.foliage import OVAL
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.plants import Outline, leaf_picture
 from oe.mods.materials import MeshMaterial
@@ -71,6 +71,11 @@ def set_faces(path: NodePath, name: str, materials: Sequence[MeshMaterial]) -> N
 def upload_motions(motions: Array, texture: Texture) -> None:
     """Fill the `bone_motions` texture of `posing.glsl` with a row of dual quaternions for each bone."""
     make_texture(motions.astype(np.float32), into=texture).set_minfilter(SamplerState.FT_nearest)
+
+
+def upload_states(states: Table, texture: Texture) -> None:
+    """Fill the `body_states` texture of `morphing.glsl` with rows of BODY_STATE."""
+    upload_motions(states.view(np.float32).reshape(len(states), -1, 4), texture)
 
 
 def upload_vertices(mesh: Mesh, node: GeomNode) -> None:

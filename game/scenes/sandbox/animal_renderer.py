@@ -9,6 +9,7 @@ from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
 from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
+from game.scenes.sandbox import appearance
 from game.scenes.sandbox.animated_model import AnimatedModel, aligned, mixed
 from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
@@ -69,8 +70,15 @@ class AnimalRenderer:
             self._views[look] = self._views.get(look) or CrowdView(
                 self._canvas, model.likeness, model.tiles, model.paint
             )
+            time = sandbox.time - (1 - share) * rates.TICK
+            states = appearance.body_states(sandbox, group, model.likeness, motions, time)
             spots[:, :3] -= origin
-            self._views[look].show(levels[own], motions, quaternions(turns), spots)
+            for level, batch in enumerate(self._views[look].levels):
+                at = np.flatnonzero(levels[own] == level)
+                shown = motions[at]
+                if level == 0:
+                    shown = appearance.with_faces(group[at], model.likeness, shown, turns[at], places[rows[at]], time)
+                batch.show(shown, quaternions(turns[at]), spots[at], states[at])
             drawn |= zip(group["id"].tolist(), zip(motions, spots[:, :3], strict=True), strict=True)
         return drawn
 
@@ -99,7 +107,7 @@ class AnimalRenderer:
         before: dict[int, LastDrawn],
     ) -> tuple[Array, Array]:
         """The bones' motions in each animal's own frame, and each animal's place and scale."""
-        late, scales = (1 - share) * rates.TICK, animals["stature"].copy()
+        late, scales = (1 - share) * rates.TICK, animals["stature"] * appearance.unfolded(sandbox, animals)
         time, motions = sandbox.time - late, model.replayed(animals, body_type.row, late)
         if len(dead := np.flatnonzero(animals["death"])):
             record = sandbox.records.lineage[animals["id"][dead] - 1]

@@ -1,4 +1,4 @@
-"""Drawing a sandbox on the crater's stage: its scenery, its plants and its animals."""
+"""Drawing a sandbox on the crater's stage: its scenery, its plants, its animals and their eggs."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +11,7 @@ from game.crater.stage import Stage, origin_near
 from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.animal_renderer import AnimalRenderer
+from game.scenes.sandbox.egg_renderer import EggRenderer
 from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array
@@ -35,6 +36,7 @@ def model_of(plant: Blueprint) -> SceneryModel:
 class SandboxPicture:
     def __init__(self, stage: Stage, models: ModelStore) -> None:
         self.stage, self.animal_renderer = stage, AnimalRenderer(stage.canvas, models)
+        self.egg_renderer = EggRenderer(stage.canvas)
         self._groups: dict[Blueprint, PlantGroup] = {}
         stage.cast([])
         stage.plant(())
@@ -57,11 +59,13 @@ class SandboxPicture:
             group.rows = np.column_stack([plants["place"], sizes, plants["rotation"], brown])[own]
         self.stage.scenery.planted = [(group.stand, group) for group in self._groups.values()]
         self.animal_renderer.show(sandbox, share, camera, origin)
+        self.egg_renderer.show(sandbox, time, camera, origin)
         near, shadowed = replace(camera, target=camera.target - origin), 2.0 ** np.ceil(np.log2(1.2 * camera.distance))
         self.stage.surround(near, origin, sandbox.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)
 
     def close(self) -> None:
         self.animal_renderer.close()
+        self.egg_renderer.close()
         self.stage.scenery.planted = []
         for group in self._groups.values():
             group.stand.root.remove_node()

@@ -11,7 +11,7 @@ from oe.body.components import BONES, FITTINGS
 from oe.body.pose import after
 from oe.core.arrays import Array, Table
 from oe.core.world import World
-from oe.geometry.frames import about_axis, about_x, about_y, about_z, dual_quaternions, rigid_motions, smoothstep, unit
+from oe.geometry.frames import about_axis, about_x, dual_quaternions, rigid_motions, smoothstep, unit
 from oe.geometry.lathe import lathe
 from oe.geometry.mesh import Mesh, coloured, joined
 from oe.mesh.fittings import make_fittings
@@ -40,12 +40,18 @@ EXPRESSIONS: dict[Mood, Expression] = {
     "tiredness": Expression(0.14, 0.75, -0.25, -0.05, 0.5),
 }
 SHUT = Expression(-0.27, 0.25, 0.0, -0.08, 0.3)
+ASLEEP = SHUT._replace(jaw=0.0)
+
+
+def blinks(seconds: Array) -> Array:
+    """How far a blink has shut the lids at each time. Blinks are irregular, but depend only on the time."""
+    phase = (seconds + 0.9 * np.sin(0.53 * seconds) + BLINK_EVERY / 2) % BLINK_EVERY / BLINK
+    return np.asarray(np.sqrt(np.sin(np.pi * np.minimum(phase, 1)).clip(0)) * (phase < 1))
 
 
 def blinking(expression: Expression, seconds: float) -> Expression:
-    """The expression with any blink at this time. Blinks are irregular, but depend only on the time."""
-    phase = (seconds + 0.9 * math.sin(0.53 * seconds) + BLINK_EVERY / 2) % BLINK_EVERY / BLINK
-    shut = math.sin(math.pi * phase) ** 0.5 if phase < 1 else 0.0
+    """The expression with any blink at this time."""
+    shut = float(blinks(np.array(seconds)))
     upper, lower = (now + (to - now) * shut for now, to in zip(expression[:2], SHUT[:2], strict=True))
     return expression._replace(upper=upper, lower=lower)
 
@@ -110,24 +116,40 @@ class Face:
 
     def motions(self, skeleton: Array, expression: Expression, target: Array | None) -> Array:
         """The motions of the face's extra bones. The eyes turn towards `target`, as far as they can."""
-        if not self.bone_count:
-            return np.zeros((0, 2, 4))
-        carriers, turns, shifts = skeleton[self._eyes["bone"]], [], []
-        for eye, frame, inward, rotation, shift in zip(
-            self._eyes, self._frames, self._inward, *rigid_motions(carriers), strict=True
-        ):
-            x, y, z = (0, 1, 0) if target is None else unit((target - shift) @ rotation - eye["start"]) @ frame
-            reach = MOST_EYE_TURN * float(smoothstep(-0.5, 0.1, np.array(y))) * (eye["form"][0] < 3)
-            yaw, pitch = (min(max(angle, -reach), reach) for angle in (math.atan2(-x, y), 0.6 * math.asin(z)))
-            tip = about_y(inward * expression.frown)
-            local = (
-                about_z(yaw) @ about_x(pitch),
-                tip @ about_x(expression.upper),
-                about_x(-expression.lower),
-                about_y(0.6 * inward * expression.frown),
-            )
-            for bone, turn in enumerate(local):
-                turns.append(frame @ turn @ frame.T)
-                raised = frame[:, 2] * eye["size"][0] * expression.brow * (bone == BROW)
-                shifts.append(eye["start"] - turns[-1] @ eye["start"] + raised)
-        return after(carriers.repeat(4, axis=0), dual_quaternions(np.array(turns), np.array(shifts)))
+        targets = np.full((1, 3), np.nan) if target is None else target[None]
+        return np.asarray(self.crowd_motions(skeleton[None], np.array([expression]), targets)[0])
+
+    def crowd_motions(self, skeletons: Array, expressions: Array, targets: Array) -> Array:
+        """As `motions`, with a row of each argument for each body. Eyes whose target is NaN look straight out."""
+        count, eyes = len(skeletons), np.tile(np.arange(len(self._eyes)), len(skeletons))
+        if not len(eyes):
+            return np.zeros((count, self.bone_count, 2, 4))
+        own, frames, inward = self._eyes[eyes], self._frames[eyes], self._inward[eyes]
+        carriers = skeletons[:, self._eyes["bone"]].reshape(-1, 2, 4)
+        upper, lower, frown, brow, _ = expressions.repeat(len(self._eyes), axis=0).T
+        rotations, shifts = rigid_motions(carriers)
+        sights = (targets.repeat(len(self._eyes), axis=0) - shifts)[:, None] @ rotations - own["start"][:, None]
+        x, y, z = np.nan_to_num(unit(sights) @ frames)[:, 0].T
+        reach = MOST_EYE_TURN * smoothstep(-0.5, 0.1, y) * (own["form"][:, 0] < 3)
+        yaw, pitch = np.arctan2(-x, y).clip(-reach, reach), (0.6 * np.arcsin(z.clip(-1, 1))).clip(-reach, reach)
+        local = (
+            _about(2, yaw) @ _about(0, pitch),
+            _about(1, inward * frown) @ _about(0, upper),
+            _about(0, -lower),
+            _about(1, 0.6 * inward * frown),
+        )
+        turns = frames[:, None] @ np.stack(local, axis=1) @ frames.transpose(0, 2, 1)[:, None]
+        moves = own["start"][:, None] - (turns @ own["start"][:, None, :, None])[..., 0]
+        moves[:, BROW] += frames[:, :, 2] * (own["size"][:, 0] * brow)[:, None]
+        motions = after(carriers.repeat(4, axis=0), dual_quaternions(turns.reshape(-1, 3, 3), moves.reshape(-1, 3)))
+        return motions.reshape(count, -1, 2, 4)
+
+
+def _about(axis: int, angles: Array) -> Array:
+    """(n, 3, 3): rotations about X, Y or Z."""
+    turns, first, second = np.zeros((len(angles), 3, 3)), (axis + 1) % 3, (axis + 2) % 3
+    turns[:, axis, axis] = 1
+    turns[:, first, first] = turns[:, second, second] = np.cos(angles)
+    turns[:, second, first] = np.sin(angles)
+    turns[:, first, second] = -turns[:, second, first]
+    return turns

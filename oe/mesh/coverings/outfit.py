@@ -63,7 +63,7 @@ class Outfit:
     def __init__(self, blueprint: Blueprint, world: World, skin: Mesh, plated: bool = False) -> None:
         """A `plated` outfit leaves out the skin, fur and shells, which the plated style draws as sprites."""
         self.still_bone, self._webs, fittings = len(world[BONES]), world[MEMBRANES], world[FITTINGS]
-        self._face = face = Face(world, self.still_bone + 1)
+        self.face = face = Face(world, self.still_bone + 1)
         self.has_eyes = bool(face.bone_count)
         outer = ~fittings["inner"] & (fittings["shape"] != Shape.EYEBALL.value) & ~(is_plated(world) & plated)
         self.models, self.materials, replaced = make_models(blueprint, world)
@@ -102,12 +102,12 @@ class Outfit:
 
     def move(self, skeleton: Array, frame_state: FrameState) -> Array:
         """Returns the motions of all bones, and brings `garments` up to date."""
-        skeleton, origin = self._face.with_jaws(skeleton, frame_state.expression.jaw), np.array(frame_state.origin)
+        skeleton, origin = self.face.with_jaws(skeleton, frame_state.expression.jaw), np.array(frame_state.origin)
         if self.cloth and self._garments:
             rotations, shifts = rigid_motions(skeleton)
             self.cloth.advance(rotations, shifts + origin, frame_state.seconds, frame_state.weather)
             self._garments.follow(origin)
-        face = self._face.motions(pinched(skeleton, 0.0), frame_state.expression, frame_state.watching)
+        face = self.face.motions(pinched(skeleton, 0.0), frame_state.expression, frame_state.watching)
         return np.concatenate([skeleton, NO_MOTION, face, self._web_motions(skeleton, frame_state, origin)])
 
     def _web_motions(self, skeleton: Array, frame_state: FrameState, origin: Array) -> Array:

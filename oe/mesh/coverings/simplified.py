@@ -1,5 +1,6 @@
 """A body's outside, simplified so that hundreds can be drawn: its face, cloth and webs are fixed to its skeleton."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import length, rigid_motions
 from oe.geometry.mesh import Mesh, joined
-from oe.mesh.coverings.face import EXPRESSIONS
+from oe.mesh.coverings.face import EXPRESSIONS, Face
+from oe.mesh.coverings.morphs import Head, Morphs
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.coverings.plants import Outline
 from oe.mesh.skin import make_skin
@@ -25,9 +27,14 @@ class LodModel(NamedTuple):
     levels: list[dict[str, Mesh]]  # near, middle and far
     outlines: list[Outline]
     materials: list[MeshMaterial]
+    # Only a model that is `alive` has these.
+    face: Face | None = None  # It moves at the near level. Its bones come after the skeleton's and one more.
+    head: Head | None = None
+    morphs: Sequence[Mapping[str, Table]] = ()  # for each mesh of each level
 
 
-def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodModel:
+def make_lod_model(blueprint: Blueprint, world: World, triangles: int, alive: bool = False) -> LodModel:
+    """One that is `alive` can move its face, and show fat, pregnancy, breath and youth."""
     count, body, body_skin = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
     outfit = Outfit(blueprint, world, body_skin)
     motions = outfit.move(NO_MOTION.repeat(count, axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
@@ -35,18 +42,26 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int) -> LodMod
     anchors = np.concatenate([body_skin.vertices, surfaces[surfaces["bones"].max(1) < count]])
     meshes = {"skin": outfit.skin, "outer": joined([outfit.outer, outfit.garments]), "fur": outfit.fur}
     some_anchors = anchors[:: len(anchors) // 1500 + 1]
-    near = {name: _bound_to_skeleton(mesh, motions, count, some_anchors) for name, mesh in meshes.items()}
+    extra = np.arange(len(motions)) >= count
+    near = {name: _bound_to_skeleton(mesh, motions, extra, some_anchors) for name, mesh in meshes.items()}
     rigid = {"wood": outfit.wood, "leaves": outfit.leaves, "models": outfit.models}
     size = length(body["high"] - body["low"])
     middle, far = ({name: _clustered(near[name], size / cells) for name in ("skin", "outer")} for cells in CELL_COUNTS)
     far["models"] = _clustered(outfit.models, size / CELL_COUNTS[1])
-    return LodModel(blueprint, world, [near | rigid, middle | rigid, far], outfit.outlines, outfit.materials)
+    model = LodModel(blueprint, world, [near | rigid, middle | rigid, far], outfit.outlines, outfit.materials)
+    if not alive:
+        return model
+    extra[count + 1 : count + 1 + outfit.face.bone_count] = False
+    model.levels[0] |= {name: _bound_to_skeleton(mesh, motions, extra, some_anchors) for name, mesh in meshes.items()}
+    shaper = Morphs(blueprint, world)
+    morphs = [{name: shaper.of(mesh) for name, mesh in level.items()} for level in model.levels]
+    return model._replace(face=outfit.face, head=shaper.head, morphs=morphs)
 
 
-def _bound_to_skeleton(mesh: Mesh, motions: Array, count: int, anchors: Table) -> Mesh:
-    """Fix vertices of the extra bones (rows from `count` on) at rest, and weight them like the nearest skin."""
+def _bound_to_skeleton(mesh: Mesh, motions: Array, fixed: Array, anchors: Table) -> Mesh:
+    """Fix the vertices of the bones that are `fixed` at rest, and weight them like the nearest skin."""
     vertices, (rotations, shifts) = mesh.vertices.copy(), rigid_motions(motions)
-    rows = np.flatnonzero(((vertices["bones"] >= count) & (vertices["weights"] > 0)).any(1))
+    rows = np.flatnonzero((fixed.take(vertices["bones"].astype(int), mode="clip") & (vertices["weights"] > 0)).any(1))
     if not len(rows):
         return mesh
     own = vertices[rows]

@@ -1,6 +1,7 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
 #include "posing.glsl"
 #include "deforming.glsl"
+#include "morphing.glsl"
 #ifdef MODEL
 #include "sway.glsl"
 uniform vec4 breeze;
@@ -33,7 +34,8 @@ void main() {
     float size = length(real);
     real /= size;
     dual /= size;
-    position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    vec3 shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    position = with_head_grown(turn(real, morphed(p3d_Vertex)) + shift);
     normal = turn(real, p3d_Normal);
 #ifdef FLESH
     position -= pinch * normal;

@@ -3,6 +3,7 @@
 #include "glow.glsl"
 #include "coat.glsl"
 #include "paint.glsl"
+#include "wounds.glsl"
 
 uniform float coat_gloss;
 
@@ -35,14 +36,17 @@ void main() {
     }
 #endif
     Spot spot = Spot(rest, normalize(rest_normal), painted.x + coat_shift.x, painted.z + coat_shift.y);
-    vec3 coat = with_paint(coat_at(spot), rest);
+    Wound wound = wound_at(rest, spot.normal, coat_ball.w);
+    vec3 coat = wounded(with_paint(coat_at(spot), rest), wound);
 #ifdef FUR
+    if (wound.open + 2.0 * wound.bruise > 0.5) discard;  // A wound has torn the fur away.
     coat *= tone;
     vec3 view = normalize(eye - position);  // A tuft on the outline would otherwise be all rim light.
     n = normalize(n + view * max(0.35 - dot(n, view), 0.0));
     float gloss = 0.12;
 #else
     float gloss = trimmed.x < 0.0 ? max(-trimmed.x, coat_gloss) : mix(coat_gloss, 0.62, trimmed.x);
+    gloss = mix(gloss, 0.7, wound.wet);
     float seam = abs(accents.x) * (1.0 - smoothstep(0.015, 0.045 + fwidth(painted.w), abs(painted.w)));
     coat *= 1.0 - 1.4 * max(trimmed.x, 0.0) * (1.0 - trimmed.x);
     coat = mix(coat, vec3(0.55, 0.17, 0.19), max(-accents.x, 0.0) * step(painted.w, 0.0));

@@ -1,0 +1,64 @@
+"""What a sandbox's animals show besides their poses: the shape of their bodies, their wounds and their faces."""
+
+import numpy as np
+
+from game.crater.breathing import breath_at
+from game.ecosystem import components as c
+from game.ecosystem import condition
+from game.ecosystem.sandbox import Sandbox
+from oe.body.pose import pinched
+from oe.core.arrays import Array, Table
+from oe.geometry.frames import rigid_motions, smoothstep
+from oe.mesh.coverings.face import ASLEEP, EXPRESSIONS, blinks
+from oe.mesh.coverings.morphs import BODY_STATE
+from oe.mesh.coverings.outfit import NO_MOTION
+from oe.mesh.coverings.simplified import LodModel
+
+HEAD_SCALING = -0.45  # A head's share of the body's length goes with stature to this power.
+UNFOLDING, FOLDED = 1.2, 0.4  # A newborn takes this many seconds to unfold, from this share of its size.
+OFFSET = 1.7  # seconds between one animal's breath or blink and the next's
+FRIGHT, WEARY = 0.2, 0.6  # The pain and the panting that show in the face.
+
+
+def unfolded(sandbox: Sandbox, animals: Table) -> Array:
+    """The share of its size at which each is drawn, which is 1 but for a moment after its birth."""
+    seconds = animals["age"] * sandbox.registry.body_types["day_length"][animals["body_type"]]
+    return np.where(animals["stature"] < 1, FOLDED + (1 - FOLDED) * smoothstep(0, UNFOLDING, seconds), 1.0)
+
+
+def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Array, time: float) -> Table:
+    """A row of BODY_STATE for each of these animals, which share a model. `motions` are their bones'."""
+    states, youth = np.zeros(len(animals), BODY_STATE), condition.youth(animals)
+    if not len(animals):
+        return states
+    adult = sandbox.registry.body_types[animals["body_type"][0]]
+    states["fat"] = (condition.fatness(animals) - model.blueprint.fatness) * (1 - youth) * adult["mortal"]
+    states["brood"], states["youth"] = condition.belly(sandbox, animals, time), youth
+    breaths = breath_at(time + OFFSET * animals["id"], float(adult["mass"]), animals["panting"])
+    states["breath"] = breaths * (animals["death"] == 0)
+    if model.head and youth.any():
+        rotations, shifts = rigid_motions(motions[:, model.head.bone])
+        states["head"] = rotations @ model.head.centre + shifts
+        states["head_growth"] = animals["stature"] ** HEAD_SCALING - 1
+    return states
+
+
+def with_faces(animals: Table, model: LodModel, motions: Array, turns: Array, places: Array, time: float) -> Array:
+    """The bones' motions, and after them the face's. Each animal has its row of `turns` and of `places`."""
+    if model.face is None or not len(animals):
+        return motions
+    sights = (animals["attention"] - places) / animals["stature"][:, None]
+    sights[~animals["attending"] | (animals["death"] > 0)] = np.nan
+    skeletons = pinched(motions.reshape(-1, 2, 4), 0.0).reshape(motions.shape)
+    faces = model.face.crowd_motions(skeletons, expressions(animals, model, time), (sights[:, None] @ turns)[:, 0])
+    return np.concatenate([motions, NO_MOTION[None].repeat(len(animals), 0), faces], axis=1)
+
+
+def expressions(animals: Table, model: LodModel, time: float) -> Array:
+    """Each animal's `Expression`, as a row."""
+    faces = np.tile(EXPRESSIONS[model.blueprint.mood], (len(animals), 1))
+    faces[animals["panting"] > WEARY] = EXPRESSIONS["tiredness"]
+    faces[animals["action"] == c.BITE] = EXPRESSIONS["anger"]
+    faces[(animals["action"] == c.FLEE) | (animals["held"] > 0) | (animals["pain"] > FRIGHT)] = EXPRESSIONS["fear"]
+    shut = np.maximum(blinks(time + OFFSET * animals["id"]), animals["death"] > 0)
+    return np.asarray(faces + (np.array(ASLEEP) - faces) * shut[:, None])

@@ -1,0 +1,104 @@
+"""What is drawn of an animal's state in the sandbox: youth, fat, pregnancy, eggs, breath and its face."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from game.crater.stage import Stage
+from game.scenes.sandbox.model_store import ModelStore
+from game.scenes.sandbox.picture import SandboxPicture
+from oe.render.cameras import Orbit
+from oe.render.display import offscreen_host
+from oe.render.quality import Quality
+from scenarios.families import until
+from scenarios.worlds import empty_world, minded, world_of
+
+SIZE = (320, 240)
+NEAR, FAR = 1.3, 6.0  # in the body's size. The second is beyond the finest level of detail.
+
+
+@pytest.fixture(scope="module")
+def look():
+    """Draws a world from the side of a place, as an array of pixels."""
+    host = offscreen_host()
+    stage = Stage(host, SIZE, Quality.LOW, empty_world().crater)
+    picture = SandboxPicture(stage, ModelStore(SimpleNamespace(on=False), Quality.LOW))
+
+    def draw(world, place, distance):
+        picture.show(world, 1.0, Orbit(np.array(place), distance, np.pi / 2, -0.15, 0.7, SIZE), distance / 3)
+        return np.asarray(stage.canvas.snapshot(), int)
+
+    draw.picture = picture
+    yield draw
+    host.get_engine().remove_all_windows()
+
+
+def standing(name):
+    world = world_of((minded(name, ("rest", (), {})), 1))
+    world.advance(1)
+    world.animals["heading"] = world.animals["previous"][:, 3] = 0
+    world.animals["fat"] = 0.5 * world.animals["fat_capacity"]
+    return world, world.animals[0]
+
+
+def changed(one, other):
+    return np.abs(one - other).max(2) > 24
+
+
+def silhouette(look, world, distance):
+    """The pixels that the first animal covers, or shades."""
+    own = world.animals[0]
+    place, size = own["place"].copy(), float(world.registry.body_types["size"][0] * own["stature"])
+    shown = look(world, place, distance * size)
+    own["place"][0] += 1e3
+    without = look(world, place, distance * size)
+    own["place"] = place
+    return changed(shown, without)
+
+
+@pytest.mark.parametrize("distance", [NEAR, FAR])
+def test_fat_hunger_and_a_brood_change_the_outline_near_and_far(look, distance):
+    world, own = standing("strider")
+    usual = silhouette(look, world, distance).sum()
+    own["due"] = world.time + 44  # just before she lays
+    assert silhouette(look, world, distance).sum() > 1.03 * usual
+    own["due"], own["fat"] = 0, own["fat_capacity"]
+    assert silhouette(look, world, distance).sum() > 1.02 * usual
+    own["fat"], own["wasted"] = 0, own["flesh_capacity"]
+    assert silhouette(look, world, distance).sum() < 0.95 * usual
+
+
+def test_the_young_have_larger_heads_for_their_length(look):
+    world, own = standing("strider")
+    adult = silhouette(look, world, NEAR)
+    own["place"][2] -= 0.6 * own["stand_height"]
+    own["stature"] = 0.4
+    young = silhouette(look, world, NEAR)
+    snout = np.s_[: SIZE[1] // 2, np.flatnonzero(adult[: SIZE[1] // 2].any(0)).max() - 14 :]
+    assert young[snout].sum() > 1.5 * adult[snout].sum() > 0
+
+
+def test_the_flanks_heave_when_it_pants_and_are_still_in_death(look):
+    def heave(panting):
+        world, own = standing("strider")
+        own["panting"], areas = panting, []
+        for _ in range(8):
+            world.ticks += 1 if panting else 5
+            areas.append(silhouette(look, world, NEAR).sum())
+        return np.ptp(areas)
+
+    assert heave(1.0) > 1.5 * heave(0.0) > 0
+
+
+def test_eggs_are_drawn_where_they_lie(look):
+    world = until(world_of(("strider", 6), forage=1), lambda world: len(world.clutches))
+    world.advance(2)
+    world.animals["place"][:, 0] += 100
+    place = world.clutches["place"][0].copy()
+    whole = look(world, place, 3)
+    world.clutches["hatched"] = True
+    shells = look(world, place, 3)
+    world.remove(0)
+    bare = look(world, place, 3)
+    assert changed(whole, shells).sum() > 200 and changed(shells, bare)[100:150, 110:210].mean() > 0.3
