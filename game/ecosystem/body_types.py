@@ -21,6 +21,7 @@ from oe.control.mover import mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import WATER
 from oe.physiology import mating, plant_budget
+from oe.physiology.bearing import lays_eggs
 from oe.physiology.components import CAPACITIES, VITALS
 from oe.physiology.faculties import faculties, runnable_map
 from oe.physiology.organs import USUAL_MASS
@@ -45,6 +46,7 @@ class BodyType(NamedTuple):
     row: Table  # of BODY_TYPES
     nodes: tuple[Node, ...]
     look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
+    lays_eggs: bool
 
     def of_species(self, species: int) -> "BodyType":
         row = self.row.copy()
@@ -54,7 +56,7 @@ class BodyType(NamedTuple):
 
 def make_body_type(body: Blueprint, profile: LocomotionProfile) -> BodyType:
     row, nodes = _body_type_row(body, living_body(body), profile)
-    return BodyType(body, profile, row, nodes, without_identity(as_female(body)))
+    return BodyType(body, profile, row, nodes, without_identity(as_female(body)), lays_eggs(body))
 
 
 def as_female(body: Blueprint) -> Blueprint:

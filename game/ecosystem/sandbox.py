@@ -8,8 +8,8 @@ import numpy as np
 
 from game.crater.crater import load_crater
 from game.crater.setup import Setup
+from game.ecosystem import clutches, heredity, rates
 from game.ecosystem import components as c
-from game.ecosystem import heredity, rates
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS, STATE
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.nearby import NearAnimals
@@ -70,6 +70,10 @@ class Sandbox:
     @property
     def gametes(self) -> Table:
         return self.world[GAMETES]
+
+    @property
+    def clutches(self) -> Table:
+        return self.world[clutches.CLUTCHES]
 
     @property
     def state(self) -> Table:
@@ -139,6 +143,7 @@ class Sandbox:
         self.animals["meat"][self.animals["species"] == species] = 0
         self.animals["seed_species"][self.animals["seed_species"] == species + 1] = 0
         self.gametes["expiry"][self.gametes["species"] == species] = 0
+        self.world.despawn(self.clutches["entity"][self.clutches["species"] == species])
         self._keep_plants(self.plants["species"] != species)
         self._record_deaths()
         self._think()
@@ -188,17 +193,21 @@ class Sandbox:
         self.nearby.begin(self.animals, self.registry, self.setup.conditions, self.ticks)
 
     def _think(self) -> None:
+        from game.ecosystem.kernels.family import keep_together
         from game.ecosystem.kernels.mind import think
 
         breeding = heredity.Breeding(self.registry, self.rules, self.seed, self.ticks)
         self._update_fertility()
+        self._lay_eggs()
         self._spawn_animals(self._births(breeding))
         self._despawn_spent()
         self._retime_gaits()
         animals, body_types, plant_types = self.animals, self.registry.body_types, self.registry.plant_types
         animals["body_type"], was_pregnant = self.registry.body_type_rows(animals), animals["due"] > 0
+        self.clutches["body_type"] = self.registry.body_type_rows(self.clutches)
         run_plugins(animals, self.time)
         think(animals, body_types, self.plants, plant_types, self.gametes, self.pasture.ground, self.state, self.medium)
+        keep_together(animals, body_types, self.records.lineage, self.clutches, self.pasture.ground, self.medium)
         if self.rules.new_bodies:
             for row in np.flatnonzero((animals["due"] > 0) & ~was_pregnant):
                 altitude = self.crater.land.ground.height_at(*animals["place"][row, :2]) - self.medium["water_level"][0]
@@ -217,15 +226,18 @@ class Sandbox:
         complete = ((counts > 0) | ~registry.needed).all(1)
         self.state["fertile"] = complete & (counts.sum(1) < self.rules.max_population) & ~self.state["contest"]
 
+    def _lay_eggs(self) -> None:
+        ground, level = self.crater.land.ground, self.setup.conditions.water_level
+        if len(laid := clutches.lay(self.animals, self.clutches, self.registry, self.time, ground, level)):
+            self.world.spawn_each(clutches.CLUTCHES, laid)
+
     def _births(self, breeding: heredity.Breeding) -> list[Table]:
-        """The broods that are due. One is lost if its species may have no births now."""
-        broods, due = [], self.animals["due"]
-        for row in np.flatnonzero((due > 0) & (due <= self.time)):
-            mother = self.animals[row]
+        """The broods that are due, born or hatched. One is lost if its species may have no births now."""
+        broods = []
+        for mother, time in clutches.take_due(self.animals, self.clutches, self.registry, self.time):
             if self.state["fertile"][0, mother["species"]]:
                 broods.append(breeding.brood_of(mother))
-                self.records.register(broods[-1], self.time, mother["id"], mother["sire"])
-            mother["due"] = mother["mutant_brood"] = 0
+                self.records.register(broods[-1], time, int(mother["id"]), int(mother["sire"]))
         return broods
 
     def _spawn_animals(self, newcomers: list[Table]) -> None:
@@ -235,15 +247,17 @@ class Sandbox:
             self.world.spawn_each(ANIMALS, joined(newcomers))
 
     def _despawn_spent(self) -> None:
-        """Despawn eaten carcasses and spoiled gametes. Targets are rows, so animals must then choose new ones."""
+        """Despawn eaten carcasses, spoiled gametes and old shells. Targets are rows, so animals then choose anew."""
         eaten = self.animals["entity"][(self.animals["death"] > 0) & (self.animals["meat"] <= 0)]
         spoiled = self.gametes["entity"][self.gametes["expiry"] <= self.time]
-        if len(eaten) or len(spoiled):
-            self.world.despawn(np.concatenate([eaten, spoiled]))
+        shells = self.clutches["entity"][clutches.are_gone(self.clutches, self.time)]
+        if len(eaten) or len(spoiled) or len(shells):
+            self.world.despawn(np.concatenate([eaten, spoiled, shells]))
         if self.ticks % rates.CENSUS_EVERY == 0:
             animals = self.animals
             strains = (animals["strain"], animals["sire_strain"][animals["due"] > 0], self.gametes["sire_strain"])
-            self.registry.keep_only(set(np.unique(np.concatenate(strains)).tolist()))
+            in_eggs = self.clutches["strain"], self.clutches["sire_strain"]
+            self.registry.keep_only(set(np.unique(np.concatenate(strains + in_eggs)).tolist()))
 
     def _retime_gaits(self) -> None:
         """After a change of gravity or air, measure every body type's speeds again."""

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
+from game.ecosystem.clutches import CLUTCHES
+from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, LINEAGE, PLANT_TYPES, PLANTS, STATE, GroundGrids
 from oe.habitat.medium import MEDIUM
 from oe.sim import Progress
 from oe.sim import warm_up as warm_up_controllers
@@ -14,11 +15,11 @@ from oe.sim import warm_up as warm_up_controllers
 
 def warm_up(progress: Progress) -> None:
     """The first run compiles in another process, because the compiler never gives back its memory."""
-    from game.ecosystem.kernels import acting, growing, mind
+    from game.ecosystem.kernels import acting, family, growing, mind
     from oe.core.compiler import cache_folder
 
     warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
-    if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, acting, growing)):
+    if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, family, acting, growing)):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
         progress(0.95, "Compiling the rest")
@@ -26,13 +27,14 @@ def warm_up(progress: Progress) -> None:
 
 
 def compile_kernels() -> None:
-    from game.ecosystem.kernels import acting, growing, mind
+    from game.ecosystem.kernels import acting, family, growing, mind
 
     tables = (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
     animals, body_types, plants, plant_types, gametes = (np.zeros(0, table.dtype) for table in tables)
     grid = np.zeros((2, 2))
     rest = GroundGrids(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
     mind.think(animals, body_types, plants, plant_types, gametes, *rest)
+    family.keep_together(animals, body_types, np.zeros(0, LINEAGE.dtype), np.zeros(0, CLUTCHES.dtype), *rest[::2])
     acting.act(animals, body_types, plants, plant_types, *rest)
     growing.grow(plants, plant_types, animals, *rest)
 

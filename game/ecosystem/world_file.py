@@ -13,6 +13,8 @@ from msgspec import Meta
 from game.crater.setup import Setup
 from game.ecosystem import components as c
 from game.ecosystem import world_upgrade
+from game.ecosystem.body_types import MOST_YOUNG
+from game.ecosystem.clutches import CLUTCHES
 from game.ecosystem.components import ANIMALS, CENSUS, GAMETES, LINEAGE, MOST_SPECIES, PLANTS
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.rules import Rules
@@ -24,7 +26,7 @@ from oe.blueprint.parameters import Record
 from oe.core import files, strict
 from oe.core.arrays import Array, Table
 from oe.core.documents import Format
-from oe.core.elements import ELEMENTS
+from oe.core.elements import AIR, ELEMENTS
 from oe.core.errors import InputError
 from oe.core.world import Component
 from oe.physiology.species import wild_castes
@@ -33,7 +35,7 @@ from oe.sim import Progress
 EXTENSION, HEADER = ".world", "world.json"
 MOST_BYTES, MOST_STRAINS = 1_000_000_000, 1000  # The first is both packed and unpacked.
 FARTHEST = 1e5  # metres from the middle
-TABLES = (ANIMALS, PLANTS, GAMETES, LINEAGE, CENSUS)
+TABLES = (ANIMALS, PLANTS, GAMETES, CLUTCHES, LINEAGE, CENSUS)
 
 
 class StrainEntry(Record, frozen=True, kw_only=True):
@@ -111,7 +113,8 @@ def members_of(sandbox: Sandbox) -> Members:
         strains=tuple(strains),
         strain_count=registry.strain_count,
     )
-    tables = (sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.records.lineage, sandbox.records.census)
+    organisms = sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.clutches
+    tables = (*organisms, sandbox.records.lineage, sandbox.records.census)
     arrays = {component.name: table for component, table in zip(TABLES, tables, strict=True)}
     bodies = {f"species/{k}": species.founder for k, species in enumerate(registry.species)}
     bodies |= {f"strains/{number}": strain.blueprint for number, strain in registry.strains.items()}
@@ -167,6 +170,7 @@ def unpack(
     sandbox.pasture.ground.forage[:] = forage
     _check(sandbox)
     sandbox.animals["body_type"] = registry.body_type_rows(sandbox.animals)
+    sandbox.clutches["body_type"] = registry.body_type_rows(sandbox.clutches)
     if version == 1:
         world_upgrade.fill_animals(sandbox.animals, registry.body_types)
     sandbox.animals["near"] = sandbox.animals["driven"] = False
@@ -180,8 +184,8 @@ def _check(sandbox: Sandbox) -> None:
     lineage, census, species_count = sandbox.records.lineage, sandbox.records.census, len(registry.species)
     strains = {(number, strain.species) for number, strain in registry.strains.items()}
     bodies = {(number, caste, species) for number, species in strains for caste in range(len(registry.castes(number)))}
-    pregnant = animals[(animals["due"] > 0) | (animals["mutant_brood"] > 0)]
-    fathers = {pair for table in (pregnant, gametes) for pair in table[["sire_strain", "species"]].tolist()}
+    pregnant, eggs = animals[(animals["due"] > 0) | (animals["mutant_brood"] > 0)], sandbox.clutches
+    fathers = {pair for table in (pregnant, gametes, eggs) for pair in table[["sire_strain", "species"]].tolist()}
     rooted = [k for k, species in enumerate(registry.species) if species.founder.is_rooted]
     stature, mothers = animals["stature"], lineage["mother"]
 
@@ -190,6 +194,9 @@ def _check(sandbox: Sandbox) -> None:
             raise InputError(f"it is damaged: some {fault}.")
 
     require({*animals[["strain", "caste", "species"]].tolist()} <= bodies, "animals have no body")
+    require({*eggs[["strain", "caste", "species"]].tolist()} <= bodies, "eggs have no body")
+    laid = _within(eggs, id=len(lineage) + 1, count=MOST_YOUNG + 1, element=AIR, mutant_brood=len(ELEMENTS) + 1)
+    require(laid and np.all((eggs["size"] > 0) & (eggs["due"] >= 0)), "eggs are in no known state")
     require(fathers <= strains, "young have no father")
     require(np.diff(animals["id"], prepend=0, append=len(lineage) + 1) > 0, "animals are not in the lineage")
     for kind, targets in ((c.ANIMAL, animals), (c.PLANT, plants)):
@@ -200,7 +207,7 @@ def _check(sandbox: Sandbox) -> None:
     sized = (stature > 0) & (stature <= 1) & (animals["size"] > 0) & (animals["genes"] > 0).all(1)
     require(sized, "animals have no size")
     require(np.isin(plants["species"], rooted) & (plants["grown"] > 0), "plants have no species")
-    for table in (animals, plants, gametes):
+    for table in (animals, plants, gametes, eggs):
         require(np.abs(table["place"]) < FARTHEST, "things are far outside the crater")
     known = _within(lineage, species=species_count, death=len(c.DEATHS)) and _within(census, species=species_count)
     require(known, "records are of no species")
@@ -260,6 +267,8 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
 
 def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Table:
     """Read one table. Its columns are matched by name."""
+    if component == CLUTCHES and version < 3:
+        return np.zeros(0, component.dtype)
     if version == 1:
         stored = _array(archive, world_upgrade.OLD_TABLES.get(component.name, component.name))
         stored = world_upgrade.upgrade_table(stored)

@@ -27,7 +27,7 @@ class AnimatedModel(NamedTuple):
     @staticmethod
     def of(body_type: BodyType, triangles: int) -> "AnimatedModel":
         look = body_type.look
-        likeness = make_lod_model(look, rigged(look), triangles)
+        likeness = make_lod_model(look, rigged(look), triangles, True)
         box, tiles = likeness.world[BODIES][0], patterns.tiles_of(patterns.tiled_layers(look.coat))
         paint = Painter().paint(look, length(box["high"] - box["low"]))
         bare = AnimatedModel(likeness, tiles, paint, np.zeros(0), np.zeros(0))
