@@ -14,8 +14,10 @@ from game.ecosystem.damage import Damage
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.nearby import orders_of
 from game.ecosystem.placing import nearest_cells
+from game.ecosystem.referee import Referee
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
+from game.ecosystem.wounds import suffer, with_foe
 from oe.blueprint import castes
 from oe.blueprint.behaviour import BehaviourMap
 from oe.blueprint.blueprint import Blueprint
@@ -29,8 +31,9 @@ from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import adapted_to_senses, faculties
 from oe.physiology.species import systems_of
 from oe.physiology.vitals import living_body
-from oe.sim import Keys, LandscapeSimulation, Placement
+from oe.sim import EASY_RUN, Combat, Keys, LandscapeSimulation, Placement
 from oe.tasks.episode import TICKS_A_SECOND
+from oe.tasks.footwork import fight
 from oe.tasks.steering import Orders, Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
@@ -43,7 +46,7 @@ TOUCHING, SHOVE = 0.55, 1.5  # In a pusher's own size: how near a rival is, and 
 FACING, PIVOTING = 0.8, 0.02  # A fighter more radians than this off its rival drops to this throttle, and so pivots.
 TIME_LIMIT = 60.0  # seconds, for a body of 1 m
 SITE_TRIES, SITE_RANGE = 1500, 110  # How many places are tried for the ring, within this many metres of the middle.
-PAIN = 20  # for each share of its health that a blow takes
+RETREAT = 4.0  # One that has yielded makes off until it is this many of the ring's radii away.
 WEDGED = 0.45  # A rival nearer than this, in its own size, is in the way of its head as it turns.
 
 
@@ -103,7 +106,10 @@ class Arena:
         self.simulation = LandscapeSimulation(placed, land, setup.conditions, together=True)
         self.simulation.set_needs(False)
         self._steerers = [Steerer(self.simulation, k) for k in range(len(bodies))]
-        self.damage = Damage(self.simulation, bodies)
+        self.combat, self.damage = Combat(self.simulation, rough=contest != "race"), Damage(len(bodies))
+        self.referee = Referee(len(bodies), self.middle, self.radius)
+        for k in range(len(bodies)):
+            self.combat.enter(k + 1, k)  # That is its id in the sandbox.
         self._ahead = about_z(self.place.heading)[:, 1]
         beyond_finish = self.simulation.movers.now["centre"] + self._ahead * 2 * TRACK * self.size
         sandbox.animals["beacon"] = beyond_finish if contest == "race" else self.middle
@@ -153,17 +159,30 @@ class Arena:
                 orders = self._shoving(k, self._keeping_in(k, orders))
             elif self.sandbox.animals["action"][k] == c.BITE and k != self.driven:
                 orders = self._lining_up(k, orders)
-            resting = (k in self.out or self.is_over) and k != self.driven
-            steerer.steer(orders._replace(throttle=0.0, bite=0.0, aloft=False) if resting else orders)
+            if self.contest in ("fight", "mingle") and not self.is_over:
+                orders = with_foe(orders, self.sandbox.animals, k)
+            if self.referee.has_left(k):
+                orders = self._retreating(k)
+            elif (k in self.out or self.is_over) and k != self.driven:
+                orders = orders._replace(throttle=0.0, bite=0.0, aloft=False)
+            steerer.steer(fight(self.combat, k + 1, orders) if self.contest != "race" else orders)
 
     def _wound(self) -> None:
-        for hit in self.damage.wounds():
-            victim = self.sandbox.animals[hit.victim]
-            if self.contest != "race" and not self.is_over and not victim["death"]:
-                self.damage.record(hit)
-                victim["health"] = max(victim["health"] - hit.share * (self.contest != "push"), 0)
-                victim["pain"], victim["attacker"] = max(victim["pain"], min(PAIN * hit.share, 1)), hit.striker + 1
-                victim["death"], victim["meat"] = c.KILLED * (not victim["health"]), math.inf
+        animals, body_types = self.sandbox.animals, self.sandbox.registry.body_types
+        for hit in self.combat.take_wounds():
+            victim = animals[hit.victim - 1]
+            if not (self.is_over or victim["death"]):
+                self.damage.record(self.time, hit)
+                if self.contest != "push":
+                    suffer(animals, body_types, hit.victim - 1, hit)
+
+    def _retreating(self, entrant: int) -> Orders:
+        """One that has yielded runs from the nearest of the others."""
+        centres = self.simulation.movers.now["centre"]
+        own, others = centres[entrant], np.delete(centres, entrant, axis=0)
+        away = own - others[np.linalg.norm(others - own, axis=1).argmin()]
+        x, y, z = (own + unit(away * (1, 1, 0)) * RETREAT * self.radius).tolist()
+        return Orders((x, y, z), throttle=float(math.dist(own, self.middle) < RETREAT * self.radius), effort=EASY_RUN)
 
     def _lining_up(self, entrant: int, orders: Orders) -> Orders:
         """A walker turns on the spot until it faces its rival. At full throttle it would circle, out of jaws' reach.
@@ -203,7 +222,10 @@ class Arena:
         animals["driven"] = (np.arange(len(animals)) == self.driven) & (animals["death"] == 0)
         if self.driven is not None:
             animals["hurry"][self.driven], animals["biting"][self.driven] = self.keys.effort, self.keys.bite
+        animals["meat"][animals["death"] > 0] = math.inf  # Or they would be despawned.
         self.sandbox.tick()
+        if self.contest == "fight" and not self.is_over:
+            self.referee.judge(animals, movers.status["fallen"], self.combat.held())
         aways = np.linalg.norm((movers.now["centre"] - self.middle)[:, :2], axis=1)
         outside = (aways > self.radius) & (aways > aways.min())  # Of two that leave together, the outer one is out.
         is_down = movers.status["fallen"] & ~movers.status["fallen"].all()

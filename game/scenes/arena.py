@@ -11,7 +11,7 @@ from panda3d.core import NodePath
 from game.audio.foley import Soundscape
 from game.crater.stage import Actor, Stage
 from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Match
-from game.ecosystem.damage import KINDS
+from game.ecosystem.damage import LEAST_SHOWN
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
@@ -210,8 +210,8 @@ class ArenaScene:
                     ui.meter(label, min(max(arena.progress[k], 0), 1), theme.ACCENT, WIDTH - 66)
                 elif arena.contest != "push":
                     ui.meter("Health", arena.health[k], theme.WARNING, WIDTH - 66)
-                    joules = {kind: round(arena.damage.dealt[k][kind], 3) for kind in KINDS}
-                    dealt = ", ".join(f"{kind} {joules[kind]:.3g} J" for kind in KINDS if joules[kind])
+                    shares = sorted(arena.damage.shares[k].items(), key=lambda pair: -pair[1])
+                    dealt = ", ".join(f"{kind} {share:.0%}" for kind, share in shares if share > LEAST_SHOWN)
                     ui.text(f"Dealt: {dealt or 'nothing'}", theme.QUIET, theme.SMALL_SIZE, wrap=WIDTH)
                 imgui.separator()
             if len(entrants) < MOST_ENTRANTS:

@@ -1,38 +1,53 @@
 """The contacts between creatures that share a Bullet world."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from oe.core.arrays import Array
-from oe.sim.landscape import LandscapeSimulation
+from oe.physics.bullet_rig import BulletRig
 
 
 class Impact(NamedTuple):
-    links: tuple[int, int]  # rows of the links table
+    """A contact, as one of its two links meets it."""
+
+    link: int  # a row of the links table
+    other: int  # the same, of another creature
     place: Array
     impulse: float  # N s, in the last step
-    closing: tuple[float, float]  # How fast each link was moving into the other before that step, in m/s.
+    speed: float  # How fast the link was moving into the other before that tick, in m/s,
+    closing: float  # and how fast the two were coming together.
 
 
 class ImpactFinder:
-    def __init__(self, simulation: LandscapeSimulation) -> None:
-        self._space = simulation.rigs[0].space
-        self._rows = {body: row for row, body in enumerate(body for rig in simulation.rigs for body in rig.bodies)}
+    def __init__(self, rigs: Sequence[BulletRig]) -> None:
+        """Make another whenever a creature has spawned or despawned."""
+        self._spaces = list(dict.fromkeys(rig.space for rig in rigs))
+        bodies = [(body, entity) for entity, rig in enumerate(rigs) for body in rig.bodies]
+        self._owners: dict[Any, tuple[int, int]] = {body: (row, entity) for row, (body, entity) in enumerate(bodies)}
 
     def since(self, before: Array, now: Array, seconds: float) -> list[Impact]:
-        """The last step's impacts. Closing speeds come from the links' earlier poses, which are `seconds` apart."""
-        space, found = self._space, []
-        for manifold in space.physics.get_manifolds():
-            nodes: list[Any] = [manifold.node0, manifold.node1]
-            if not (manifold.get_num_manifold_points() and nodes[0] in self._rows and nodes[1] in self._rows):
-                continue
-            one, other = self._rows[nodes[0]], self._rows[nodes[1]]
-            for point in (point for point in manifold.get_manifold_points() if point.applied_impulse > 0):
-                place = space.origin + space.unit * np.array(point.position_world_on_a)
-                normal = np.array(point.normal_world_on_b)
-                a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
-                found.append(Impact((one, other), place, point.applied_impulse * space.mass_unit * space.unit, (-a, b)))
+        """Each contact of the last step, from both sides. Speeds come from earlier poses, which are `seconds` apart."""
+        found, owner = [], self._owners.get
+        for space in self._spaces:
+            for manifold in space.physics.get_manifolds():
+                if not manifold.get_num_manifold_points():
+                    continue
+                first, second = owner(manifold.node0), owner(manifold.node1)
+                if not (first and second and first[1] != second[1]):
+                    continue
+                one, other = first[0], second[0]
+                for point in manifold.get_manifold_points():
+                    if point.applied_impulse > 0 or point.distance <= 0:
+                        place = space.origin + space.unit * np.array(point.position_world_on_a)
+                        normal = np.array(point.normal_world_on_b)
+                        a, b = (float(_velocity(before[k], now[k], place, seconds) @ normal) for k in (one, other))
+                        impulse = point.applied_impulse * space.mass_unit * space.unit
+                        found += [
+                            Impact(one, other, place, impulse, -a, b - a),
+                            Impact(other, one, place, impulse, b, b - a),
+                        ]
         return found
 
 

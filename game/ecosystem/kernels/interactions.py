@@ -1,22 +1,17 @@
-"""What an animal does to a target that is within its reach: eating, biting, grabbing and handing over."""
+"""What an animal does to a target that is within its reach: eating, carrying and handing over."""
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
-from game.ecosystem.kernels.physiology import die
 from game.ecosystem.kernels.places import floor_at, patch_of
 from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
-from oe.core.elements import LAND
 from oe.core.vectors import Row
 from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
-from oe.physiology.weapons import TOUGHNESS
 
 LOAD_DAYS = 1.5  # An animal can carry the food that it would burn at rest in this many days.
-TACKLED = 0.4  # The share of its speed that a hunter and its prey each keep at a bite.
-GRIP_DAYS = 0.03  # How long a hold lasts unless it is kept up.
 LEAST_MOUTHFUL = 1.5  # against what leaves the gut in the same time
 SEEDY = 0.5  # A mouthful with more than this share of fruit has a seed in it.
 
@@ -70,22 +65,3 @@ def hand_over(giver: Row, taker: Row, takers_body: Row) -> None:
         giver.load[food] -= given
         taker.gut[food] += given
         taker.eaten += given
-
-
-@kernel
-def attack(animal: Row, body: Row, victim: Row, victims_body: Row) -> None:
-    """Grab or bite a living animal. A bite hangs on until the next is due, or swift prey would take one and run."""
-    can_hold = victim.mass < rates.HEAVIEST_HELD * animal.mass
-    if animal.action == c.GRAB:
-        victim.held = GRIP_DAYS * body.day_length if can_hold else victim.held
-    elif not animal.cooldown:
-        animal.cooldown = rates.BITE_DAYS * body.day_length
-        if can_hold and animal.element == LAND:  # Each drags the other to a stop.
-            victim.held = max(victim.held, animal.cooldown)
-            animal.speed, victim.speed = TACKLED * animal.speed, TACKLED * victim.speed
-        if victims_body.mortal:
-            victim.health -= body.bite * animal.stature**3 / (TOUGHNESS * victim.mass)
-            victim.pain, victim.attacker = 1.0, animal.id
-            if victim.health <= 0:
-                victim.health = 0.0
-                die(victim, c.KILLED)

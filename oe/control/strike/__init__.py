@@ -1,0 +1,1 @@
+"""Striking another creature: with the mouth, a limb, horns or the tail."""
