@@ -26,11 +26,11 @@ def meet(contest, *entrants, seconds=30, keys=None):
     return arena
 
 
-def first_bite(hunter, prey):
+def first_bite(hunter, prey, kind="teeth"):
     arena = meet("fight", contender(hunter), Entrant(prey, STILL), seconds=0)
-    while not (arena.damage.dealt[0]["teeth"] or arena.is_over):
+    while not (arena.damage.dealt[0][kind] or arena.is_over):
         arena.advance(arena.tick)
-    return arena.damage.dealt[0]["teeth"]
+    return arena.damage.dealt[0][kind]
 
 
 def test_two_that_never_touch_are_never_hurt(strider):
@@ -39,15 +39,15 @@ def test_two_that_never_touch_are_never_hurt(strider):
     assert not any(arena.damage.dealt)
 
 
-def test_a_hunter_kills_with_its_teeth_and_does_less_without_them(strider):
+def test_a_hunter_wins_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
     armed = meet("fight", "raptor", Entrant(strider, STILL))
     assert armed.winner == 0
-    assert armed.damage.dealt[0]["teeth"] > armed.damage.dealt[0]["mass"] > 0
-    assert armed.simulation.movers.controls["limp"][1]
+    assert armed.damage.dealt[0]["teeth"] > 5 * armed.damage.dealt[0]["mass"]
+    assert armed.health[1] < 2 / 3
     for tooth in of_kind(raptor, Tooth):
         raptor = edits.delete(raptor, tooth.id)
-    assert 0 < first_bite(raptor, strider) < 0.4 * first_bite(CATALOGUE.creature("raptor"), strider)
+    assert 0 < first_bite(raptor, strider, "jaws") < 0.4 * first_bite(CATALOGUE.creature("raptor"), strider)
 
 
 def test_the_player_can_ram_another_which_is_moved_and_hurt_by_mass_alone(strider):

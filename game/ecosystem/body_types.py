@@ -8,6 +8,7 @@ import numpy as np
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANSFER_METHODS
+from game.ecosystem.wounds import fighting_figures
 from oe.blueprint import edits
 from oe.blueprint.behaviour import QUARRIES, Node
 from oe.blueprint.behaviour import kinds as node_kinds
@@ -84,6 +85,7 @@ def _body_type_row(
     upkeeps *= (systems.mass / USUAL_MASS) ** BASAL_SCALING
     row["upkeeps"] = [upkeeps[[isinstance(organ, kind) for organ in systems.parts]].sum() for kind in GENE_ORGANS]
     row["eats"], row["jawed"], row["bite"] = (can.eats_plants, can.eats_meat), can.jawed, weaponry_of(systems).bite
+    row["grip"], row["blows"], row["mark_sites"] = fighting_figures(world)
     row["ranges"] = rates.SIGHT * can.sees, rates.TOUCH * can.feels, rates.SMELL * can.smells
     for sex in ("female", "male"):
         row[sex] = sum(1 << TRANSFER_METHODS.index(method) for method in mating.methods(systems, sex))

@@ -28,6 +28,7 @@ NO_WIRE, ALWAYS_OFF = -1, -2  # Inputs of a node that are not other nodes.
 NOTHING, SPOT, ANIMAL, PLANT, WILD_FOOD = range(5)  # The kinds of target that an action can have.
 CRUISING, JOGGING, SPRINTING = range(3)  # The paces at which a body type was measured.
 MOST_SPECIES = 16
+MOST_MARKS, MARK_SITES = 4, 12  # The wounds that show on an animal, and the places where a far one can get them.
 
 
 def _int64(meaning: str) -> Column:
@@ -67,6 +68,9 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     eats=Column("Whether it eats VEGETATION, and MEAT", shape=(2,), dtype=np.int8),
     jawed=boolean("Whether it can tear a piece from a large carcass"),
     bite=Column("The damage of one bite", "J"),
+    grip=Column("The most force with which it holds another animal", "N"),
+    blows=Column("The damage of its best blow or bite at what is ahead of it, and at what is behind", "J", (2,)),
+    mark_sites=Column("Points on its skin at rest, clockwise round it from straight ahead", "m", (MARK_SITES, 3)),
     hunts=boolean("Whether its behaviour map attacks prey"),
     ashore=boolean("Whether it can live on land"),
     afloat=boolean("Whether it can live in water"),
@@ -117,6 +121,9 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     pain=Column("From 0 to 1"),
     attacker=_int64("The id of the last animal to hurt it"),
     held=Column("For how much longer another animal holds it", "s"),
+    marks=Column(
+        "Its wounds: each one's point on an adult at rest, and its severity, from 1 to 0", "", (MOST_MARKS, 4)
+    ),
     death_recorded=boolean("Whether its death is in the lineage"),
     meat=Column("Left on its carcass", "J"),
     # The state of its behaviour map.
@@ -155,6 +162,11 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     recording=integer("The gesture whose recording it replays, which lags `gesture` until it has stood up"),
     recording_depth=Column("How far into that recording it is: from 0, standing, to 1"),
     refreshed=Column("From 1, when it has drunk its fill, to 0"),
+    # Fighting.
+    stalking=boolean("Whether it is creeping up on prey, slow and low"),
+    strike_time=Column("Far from the eye: how much longer its lunge or kick lasts", "s"),
+    kicking=boolean("Whether that strike is at something behind it"),
+    foe_in_bullet=boolean("Whether it is in one Bullet world with its foe, so that only their contacts hurt"),
     # Breeding.
     can_breed=boolean("Whether it could breed now"),
     due=Column("When its young will be born, or 0", "s"),

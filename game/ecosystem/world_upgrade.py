@@ -42,6 +42,7 @@ ADDED_IN_VERSION_2 = (*INHERITED, "needy", "clock", "condition", "throttle_limit
 ADDED_TO_ANIMALS: tuple[str, ...] = (
     *("gesture", "gesture_time", "chewing", "panting", "morsel", "attending", "attention", "gaze"),
     *("recording", "recording_depth", "refreshed"),
+    *("marks", "stalking", "strike_time", "kicking", "foe_in_bullet"),
 )
 
 

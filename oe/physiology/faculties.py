@@ -67,10 +67,14 @@ def lacks(systems: OrganSystems) -> dict[str, str]:
     return {kind: part for kind, (present, part) in needs.items() if not present}
 
 
+def is_hunter(can: Faculties) -> bool:
+    return can.eats_meat and can.jawed and not can.eats_plants
+
+
 def instinct(systems: OrganSystems) -> BehaviourMap:
     """The stock behaviour map that suits a body and its diet."""
     can = faculties(systems)
-    hunter = can.eats_meat and can.jawed and not can.eats_plants
+    hunter = is_hunter(can)
     if can.winged:
         name = "hawk" if hunter else "flock"
     else:

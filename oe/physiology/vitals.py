@@ -18,6 +18,7 @@ from oe.physiology.muscles import add_muscles, flight_muscle, muscle_masses
 from oe.physiology.organs import USUAL_MASS
 from oe.physiology.rates import BREAKING, DAY, FAT_ENERGY, SUSTAINED
 from oe.physiology.systems import BASAL_SCALING, OrganSystems
+from oe.physiology.weapons import add_weapons
 
 # Watts for each kilogram at rest, in a body of 70 kg. Each organ's is in its tier.
 MUSCLE_UPKEEP, FAT_UPKEEP, OTHER_UPKEEP = 0.8, 0.22, 0.3
@@ -37,6 +38,7 @@ def living_body(blueprint: Blueprint, moving: bool = True) -> OrganSystems:
     systems = OrganSystems(blueprint, world)
     add_muscles(world)
     add_grips(systems)
+    add_weapons(systems)
     world[FLIGHTS]["power"] = SUSTAINED * flight_muscle(world)
     add_runner(world, world[MUSCLES]["bone_stress"] / BREAKING)
     if moving:

@@ -5,11 +5,11 @@ The game imports the runtime from here alone. Hosts use the smaller part of it t
 
 from oe.physics.tether import Hold
 from oe.physics.things import Thing
+from oe.sim.combat import Combat, Wound
 from oe.sim.controls import EASY_RUN, Keys, set_controls
 from oe.sim.creature import gait_of
 from oe.sim.feet import Footfall
 from oe.sim.gripping import Gripping
-from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.sim.precompile import Progress, compile_all, warm_up
@@ -18,16 +18,16 @@ from oe.sim.simulation import BlewUpError, rigged
 __all__ = [
     "EASY_RUN",
     "BlewUpError",
+    "Combat",
     "Footfall",
     "Gripping",
     "Hold",
-    "Impact",
-    "ImpactFinder",
     "Keys",
     "LandscapeSimulation",
     "Placement",
     "Progress",
     "Thing",
+    "Wound",
     "compile_all",
     "gait_of",
     "rigged",

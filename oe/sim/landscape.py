@@ -47,6 +47,7 @@ class LandscapeSimulation(Simulation):
         self.land, self._land_terrain = land, LandTerrain(land, together)
         self.things: list[Thing] = []  # That lie about. Add to them, and never take any away.
         self.gripping: list[Gripping] = []  # by entity
+        self._tick_systems: list[tuple[str, System]] = []
         self._start(self._land_terrain, refinement)
         self.world, self.medium, self.rigs = self._world, self._medium, self._rigs
         self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
@@ -104,6 +105,11 @@ class LandscapeSimulation(Simulation):
     def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0, last: bool = False) -> None:
         """Call `run` at the end of a stage, on the first or the `last` step of every `period` seconds."""
         self._added_systems.append((stage, System(run, max(round(period / self.timestep), 1), last)))
+        self._bind()
+
+    def add_tick_system(self, stage: str, run: Callable[[], object], last: bool = False) -> None:
+        """Call `run` at the end of a stage whenever the controllers run, however finely steps are cut."""
+        self._tick_systems.append((stage, System(run, CONTROL_EVERY, last)))
         self._bind()
 
     def advance(self, seconds: float) -> None:
@@ -193,7 +199,7 @@ class LandscapeSimulation(Simulation):
     def _grip_systems(self) -> list[tuple[str, System]]:
         systems = [system for gripping in self.gripping for system in gripping.systems()]
         self._uses_grips = bool(systems)
-        return systems
+        return systems + self._tick_systems
 
     def _apply_aids(self) -> None:
         if self.harness.on:

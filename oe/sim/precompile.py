@@ -16,6 +16,7 @@ from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import WOOD, Landscape
 from oe.habitat.medium import MEDIUM
+from oe.sim.combat import swing_call
 from oe.sim.gripping import grip_calls
 from oe.sim.stages import BASE_RATE, kernel_calls
 
@@ -64,6 +65,7 @@ def idle_kernel_calls() -> dict[str, partial[Any]]:
     surroundings = (world[OBSTACLES], np.zeros(0, WOOD), medium, layers)
     gripping = grip_calls(world, 0, *surroundings, Tuning())
     calls |= gripping | {"use grips": partial(gripping["use grips"], 0.0, 0.0)}
+    calls["swing"] = partial(swing_call(world, medium, 1.0), 0, (0.0, 0.0, 0.0), 0.0)
     return calls | {"find faces": partial(find_faces, world[OBSTACLES], land.solids)}
 
 

@@ -21,6 +21,8 @@ class Orders(NamedTuple):
     limp: bool = False
     keys: Keys | None = None  # The player's, in place of the aim. The throttle and the effort still limit them.
     crouch: float = 0.0  # The share of its standing height by which to lower its hips, while it stands or walks.
+    foe: int = 0  # The number in a `Combat` of the creature that it strikes at, if any. `footwork.fight` sees to this,
+    attacks: bool = False  # and to whether it goes for that foe, or only defends itself.
 
 
 class Steerer:

@@ -6,7 +6,8 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.far_motion import SPEED_SCALING, at_effort, travel
-from game.ecosystem.kernels.interactions import attack, feed, hand_over
+from game.ecosystem.kernels.fighting import STALKING_PACE, attack, is_stalking, recover
+from game.ecosystem.kernels.interactions import feed, hand_over
 from game.ecosystem.kernels.physiology import live
 from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, barrier_at, bearing, distance, floor_at, wrapped
 from oe.core.arrays import Table
@@ -56,8 +57,10 @@ def act(
             animal.meat -= rates.MEAT_ENERGY * animal.mass * rates.TICK / body.day_length / rates.ROTTING_DAYS
         else:
             live(animal, body, state)
+            recover(animal)
     for animal in animals:
         if not animal.death:
+            animal.stalking = is_stalking(animal, animals, bodies[animal.body_type], state)
             heading, throttle = _pursue(animal, animals, bodies, plants, plant_types, ground, state, level)
             _set_course(animal, bodies[animal.body_type], heading, throttle, ground, level, state.contest)
             _brake_for_target(animal, animals, bodies[animal.body_type])
@@ -106,7 +109,7 @@ def _pursue(
         if alive and action == c.FOLLOW:
             hand_over(animal, other, bodies[other.body_type])
         elif alive and action in (c.BITE, c.GRAB) and not state.contest and facing:
-            attack(animal, body, other, bodies[other.body_type])
+            attack(animal, body, other, bodies[other.body_type], state)
         elif not alive and action in (c.EAT, c.GRAB) and animal.target_kind != c.SPOT:
             feed(animal, body, animals, plants, plant_types, ground, level)
     if state.contest:
@@ -213,8 +216,10 @@ def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
     """Write the effort and the throttle that an animal's stamina and wounds allow. One that is winded stops."""
     sprints = body.speeds[animal.element, c.SPRINTING] > body.speeds[animal.element, c.CRUISING]
     animal.effort = animal.hurry * animal.throttle_limit if sprints else 0.0
+    if animal.stalking:
+        animal.effort, throttle = 0.0, throttle * STALKING_PACE
     throttle *= max(animal.throttle_limit, TIRED_PACE) * (WOUNDED_PACE + (1 - WOUNDED_PACE) * animal.health)
-    animal.throttle = 0.0 if animal.held or animal.winded else throttle
+    animal.throttle = 0.0 if (animal.held and not animal.foe_in_bullet) or animal.winded else throttle
 
 
 @kernel

@@ -140,6 +140,7 @@ def _find_animal(
         elif sought == c.THREAT:
             hunting = theirs.hunts and other.hunger > HUNTING_HUNGER and (state.contest or is_prey(other, animal))
             suits = other.id == animal.attacker or hunting
+            cost = away = away / rates.STALKER_SEEN if other.stalking else away
         elif sought == c.MATE:
             suits = suits and bool((body.female & theirs.male | body.male & theirs.female) & ~c.SELF)
             suits = suits and can_reach(animal, body, scene.ground, level, other.place)
@@ -158,7 +159,8 @@ def _find_food(
         away = min(distance(animal.place, animal.beacon), FARTHEST_FELT * reach)
         _keep_nearer(finding, away, c.SPOT, 0, animal.beacon)
         return
-    for k in range(nearest(scene.spatial, CARCASSES, x, y, reach, found, FEW) if body.eats[MEAT] else 0):
+    scavenges = body.eats[MEAT] > 0 and not state.contest
+    for k in range(nearest(scene.spatial, CARCASSES, x, y, reach, found, FEW) if scavenges else 0):
         carcass, walk = scene.animals[int(found[k, ROW])], max(found[k, AWAY] - AT_HAND * animal.size, 0.0)
         speed = body.speeds[animal.element, c.CRUISING] + 1e-9
         worthwhile = carcass.meat > TRAVEL_COST * animal.basal * DAY / body.day_length * walk / speed

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple
 from oe.blueprint.parameters import Record
 from oe.core.elements import Element
 
-WeaponKind = Literal["teeth", "claws", "horns"]
+WeaponKind = Literal["teeth", "claws", "horns", "sting", "club"]
 Sensation = Literal["sight", "smell", "touch"]
 
 
