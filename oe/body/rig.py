@@ -26,6 +26,7 @@ from oe.body.growth.blocks import block_edges
 from oe.body.growth.legs import palms_of
 from oe.body.pose import add_grip, add_wing_flex
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
+from oe.body.self_collision import add_self_collision
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry import cones
@@ -55,6 +56,7 @@ def add_rig(world: World, movement: Movement = AUTOMATIC) -> None:
     _weigh_links(world)
     _add_axes(world)
     _add_colliders(world)
+    add_self_collision(world)
     _lean_spine(world)
     add_bulk(world)
     world[SURFACES]["link"] = world[BONES]["link"][world[SURFACES]["bone"]]

@@ -17,6 +17,7 @@ ROLLING, GATHERING, CROUCHING, RISING = range(4)  # The stages of getting up.
 NO_LIMIT, SUPPORT, SWING, BONE, BALANCE, BREATH, GROUND = range(7)  # What keeps a runner from going faster.
 FASTEST_JOINT = 6.0  # rad/s, in sqrt(g / h), or for a wing in WING_TEMPO times its wingbeat
 WING_TEMPO = 3.0
+RUNNING_QUICKNESS = 3.0  # A runner's joints may turn, and drift back to rest, this many times as fast as a walker's.
 RESTED = 0.85  # The least reserve with which a heavy flyer begins a run-up.
 WADING, AFLOAT = 1.15, 1.3  # In standing heights of water: a swimmer wades below one, a wader swims past the other.
 MOST_FACES = 60  # of a convex solid with 32 corners

@@ -9,6 +9,7 @@ from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BODIES, BULK, COLLIDERS, LEGS, LINKS, SURFACES
 from oe.body.rig import body_scale
 from oe.control import mover as tables
+from oe.control.clearance.tables import add_clearance
 from oe.control.components import CRAWLING, WALKING
 from oe.control.fly.wings import add_wings
 from oe.control.gesture.posture_table import POSTURES
@@ -72,6 +73,7 @@ def add_mover(world: World, flap: Flap) -> None:
     if len(legs):
         add_stance(world)
         add_righting(world)
+    add_clearance(world)
 
 
 def _lying_height(world: World, centre: Array) -> float:

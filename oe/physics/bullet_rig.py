@@ -9,10 +9,12 @@ import numpy as np
 from panda3d import bullet
 from panda3d import core as panda
 
-from oe.body.components import AXES, COLLIDERS, LINKS
+from oe.body.components import AXES, LINKS
+from oe.body.self_collision import EXEMPT_PAIRS, HULLS
 from oe.control.mover import BUILDS, KINEMATICS, mover_of
 from oe.core.arrays import Array, Table, shared_view
 from oe.core.world import NO_ROW, World
+from oe.physics.exemptions import exempt
 from oe.physics.space import Manifolds, Space
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
@@ -54,13 +56,16 @@ class BulletRig:
         self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
         self._sent_carried, self._pressed = np.zeros(count), False
         self.bind(world, entity, step)
-        colliders, links = world[COLLIDERS], self.links
+        colliders, links = world[HULLS], self.links
         self.bodies = [
             self._body(link, colliders[colliders["link"] == row], mask) for row, link in enumerate(links, self._first)
         ]
         self.paths, self._rows = [panda.NodePath(body) for body in self.bodies], range(count)
         children = np.flatnonzero(links["parent"] != NO_ROW).tolist()
         self._joints: list[bullet.BulletConstraint] = [self._joint(row) for row in children]
+        pairs = world[EXEMPT_PAIRS]["links"][world.rows_of(EXEMPT_PAIRS, entity)] - self._first
+        exempt(self, [(self.bodies[one], self.bodies[other]) for one, other in pairs.tolist()])
+        self._own = set(self.bodies)
         self._drives = [self._drive(axis) for axis in self.axes]
         numbers = self.axes["number"].tolist()
         self._motors = [drive.get_rotational_limit_motor(k) for drive, k in zip(self._drives, numbers, strict=True)]
@@ -87,7 +92,7 @@ class BulletRig:
         for body in self.bodies:
             self.space.physics.attach(body)
         for constraint in (*self._joints, *self._drives):
-            self.space.physics.attach_constraint(constraint, True)  # Its two bodies do not collide.
+            self.space.physics.attach_constraint(constraint)
 
     def detach(self) -> None:
         for thing in (*self._joints, *self._drives, *self.bodies):
@@ -171,12 +176,12 @@ class BulletRig:
             body.set_angular_velocity(tuple(spin))
 
     def touches(self, manifolds: Manifolds | None = None) -> list[Touch]:
-        """`manifolds` saves time when several creatures of one space are asked in turn."""
+        """What other things press on it. `manifolds` saves time when several creatures of a space are asked in turn."""
         space, found = self.space, []
         manifolds, origin = space.manifolds() if manifolds is None else manifolds, space.origin.tolist()
         for link, body in enumerate(self.bodies):
             for manifold, other, sign in manifolds.get(body, ()):
-                for point in manifold.get_manifold_points():
+                for point in () if other in self._own else manifold.get_manifold_points():
                     if point.applied_impulse > 0:
                         place = [at + space.unit * x for at, x in zip(origin, point.position_world_on_a, strict=True)]
                         impulse = point.applied_impulse * space.mass_unit * space.unit

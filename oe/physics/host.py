@@ -1,10 +1,9 @@
 """A host's Bullet world as terrain. OE changes nothing in it but to add creatures, and finds its ground by probing."""
 
 from functools import partial
-from itertools import combinations
 
 import numpy as np
-from panda3d.bullet import BulletConstraint, BulletSphericalConstraint, BulletWorld
+from panda3d.bullet import BulletWorld
 from panda3d.core import BitMask32, LPoint3f
 
 from oe.control.mover import KINEMATICS, mover_of
@@ -30,7 +29,6 @@ class HostTerrain:
         self.spaces = [Space(physics, friction_scale=FRICTION_SCALE)]
         self.thermals = np.zeros((0, 4))
         self._physics, self._scans = physics, list[GroundScan]()  # by entity
-        self._unstepped, self._exemptions = BulletWorld(), list[list[BulletConstraint]]()
 
     def heights_round(self, place: Array, creature: World) -> HeightAt:
         return partial(GroundProbe(self._physics, mover_of(creature).build).heights_round, place)
@@ -40,15 +38,11 @@ class HostTerrain:
 
     def attach(self, world: World, entities: range, step: float) -> list[BulletRig]:
         rigs = [BulletRig(world, entity, self.spaces[0], BitMask32.all_on(), step) for entity in entities]
-        for rig in rigs:
-            self._exemptions.append(self._exempt_own_links(rig))
-            self._scans.append(GroundScan(rig))
+        self._scans += map(GroundScan, rigs)
         return rigs
 
     def detach(self, entity: int) -> None:
         del self._scans[entity]
-        for constraint in self._exemptions.pop(entity):
-            self._unstepped.remove(constraint)
 
     def refresh(self, entity: int) -> None:
         self._scans[entity].rescan()
@@ -66,20 +60,6 @@ class HostTerrain:
         hits = self._physics.ray_test_all(LPoint3f(*start), LPoint3f(*start + way * reach)).get_hits()
         own = self._scans[entity].rig.bodies
         return reach * min((hit.hit_fraction for hit in hits if is_solid(hit.node) and hit.node not in own), default=1)
-
-    def _exempt_own_links(self, rig: BulletRig) -> list[BulletConstraint]:
-        """Keep a creature's links from colliding, whatever filter the host's world has.
-
-        Attaching a constraint to any world tells its two bodies to ignore each other. These go into one that is
-        never stepped, since Bullet looks through all of a world's constraints for each creature in it.
-        """
-        pairs = combinations(rig.bodies, 2)
-        constraints: list[BulletConstraint] = [
-            BulletSphericalConstraint(*pair, LPoint3f(), LPoint3f()) for pair in pairs
-        ]
-        for constraint in constraints:
-            self._unstepped.attach_constraint(constraint, True)
-        return constraints
 
     def _gravity(self) -> float:
         x, y, z = self._physics.get_gravity()

@@ -121,7 +121,7 @@ class LandTerrain:
             links, ground = next(pair for pair in GROUPS if pair[1] not in taken)
             space.physics.set_group_collision_flag(ground, links, True)
             for other, _ in GROUPS:
-                space.physics.set_group_collision_flag(links, other, links != other)
+                space.physics.set_group_collision_flag(links, other, True)
             rig = BulletRig(world, entity, space, BitMask32.bit(links), step)
             sight = float(world[SENSORS]["reach"][world.rows_of(SENSORS, entity)].max(initial=0))
             self.patches.append(LandPatch(self.land, rig, middle, ground, sight, self._together))

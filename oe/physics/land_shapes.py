@@ -14,6 +14,7 @@ from panda3d.core import BitMask32, LVecBase3f, PNMImage, PTA_float, PTA_LVecBas
 
 from oe.core.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
+from oe.physics.space import GROUND_FRICTION
 
 GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP, SPARE_GROUP = range(6)
 GROUND_MASK, SOLID_MASK = BitMask32.bit(GROUND_GROUP), BitMask32.bit(SOLID_GROUP)
@@ -56,7 +57,7 @@ def land_bodies(
     if heights.max() > -_reach(land, size) - margin:
         bodies.append(_sheet(heights / unit, cell / unit, margin / unit))
     for body in bodies:
-        body.set_friction(1.0)  # Bullet multiplies it by the link's own.
+        body.set_friction(GROUND_FRICTION)
         body.set_into_collide_mask(GROUND_MASK | SOLID_MASK if body.name == "solid" else GROUND_MASK)
     return bodies
 
@@ -71,7 +72,7 @@ def trunk_bodies(land: Landscape, origin: Array, unit: float, size: float) -> li
         shape.set_margin(float(radii.min()))
         body.add_shape(shape)
         body.set_transform(TransformState.make_pos(tuple((middle - origin) / unit)))
-        body.set_friction(1.0)
+        body.set_friction(GROUND_FRICTION)
         body.set_into_collide_mask(GROUND_MASK | SOLID_MASK)
         bodies.append(body)
     return bodies

@@ -12,6 +12,8 @@ from oe.core.arrays import Array, Table
 
 WORKING_HEIGHT, WORKING_MASS = 0.8, 50.0  # A scaled body is about this big in Bullet, whose tolerances are fixed.
 SOLVER_ITERATIONS = 20
+# Bullet multiplies two bodies' frictions. The land has this much and links as much less, so flesh slips over flesh.
+GROUND_FRICTION = 3.0
 # By body: each of its contact manifolds, the other body, and 1 or -1 to turn the manifold's normals into this one.
 Manifolds = dict[PandaNode, list[tuple[BulletPersistentManifold, PandaNode, int]]]
 
@@ -48,4 +50,5 @@ def scaled_space(builds: Table, origin: Array) -> Space:
     """A new world, in units that suit these creatures."""
     hips, masses = builds["hip_height"], builds["mass"]
     unit = math.ldexp(1, round(math.log2(math.sqrt(hips.min() * hips.max()) / WORKING_HEIGHT)))
-    return Space(new_bullet_world("groups-mask"), unit, math.sqrt(masses.min() * masses.max()) / WORKING_MASS, origin)
+    mass_unit = math.sqrt(masses.min() * masses.max()) / WORKING_MASS
+    return Space(new_bullet_world("groups-mask"), unit, mass_unit, origin, 1 / GROUND_FRICTION)

@@ -48,7 +48,7 @@ class MovingThing:
         shape.set_margin(radius)
         self.body.add_shape(shape)
         self.body.set_mass(thing.mass / space.mass_unit)
-        self.body.set_friction(FRICTION)
+        self.body.set_friction(FRICTION * space.friction_scale)
         self.body.set_angular_damping(ROLLING_DAMPING)
         self.body.set_deactivation_enabled(False)
         self.body.set_linear_velocity(tuple(velocity / space.unit))

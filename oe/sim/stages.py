@@ -9,6 +9,8 @@ import numpy as np
 
 from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS, SENSORS, SURFACES
 from oe.body.jets import JETS
+from oe.body.self_collision import HULLS
+from oe.control.clearance.tables import CLEARANCES, LANES, LINK_MOTIONS, SWEEPS, YIELDING_PAIRS
 from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
 from oe.control.gesture.posture_table import POSTURES
 from oe.control.mover import BUILDS, Movers
@@ -121,7 +123,7 @@ def make_stages(
             *kernels("pulse", when=len(world[JETS])),
             *kernels("lift", when=movers.build["winged"]),
         ],
-        "limit": kernels("exert"),
+        "limit": [*kernels("keep to lanes", "give way", when=automatic & (legs > 0)), *kernels("exert")],
         "actuators": [
             *sensing,
             *kernels("think", when=len(world[NODES])),
@@ -141,6 +143,8 @@ def make_stages(
 def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, step: float) -> dict[str, partial[Any]]:
     """The kernels, bound to a World's tables. The first call of each compiles it or loads it from the cache."""
     from oe.control import actuate, carriage, fluid, manual, modes, sense
+    from oe.control.clearance.lanes import keep_to_lanes
+    from oe.control.clearance.yielding import give_way
     from oe.control.fly import controller as fly
     from oe.control.fly import lift, survey, take_off
     from oe.control.gesture.posture import hold_postures
@@ -162,7 +166,10 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
+    solid = (world[table] for table in (CLEARANCES, YIELDING_PAIRS, HULLS, SWEEPS, LINK_MOTIONS))
     return {
+        "keep to lanes": partial(keep_to_lanes, movers, world[LANES], *on_legs[1:3], axes, habits, medium, tick),
+        "give way": partial(give_way, movers, *solid, links, axes, habits, medium, tick),
         "react": partial(effort.react, movers, vitals, tick),
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),

@@ -80,6 +80,7 @@ def run(
             ground = ground_under(layers, mover)
             for row in range(first, last):
                 feel_foot(mover, legs[row], steps[row], links, obstacles, ground)
+                strides[row].home[0] = eased(strides[row].track[0], strides[row].track[1], mover.walk.racing)
                 feel_girdle(strides[row], steps[row], links, earlier, runner.last_tick)
             follow_the_back(mover, steps, links, axes, habits)
             spin = whole_spin(mover, runner, links, earlier)

@@ -7,6 +7,7 @@ import numpy as np
 from oe.blueprint.gaits import CUSTOM, GAIT_NAMES, GAITS, WALK
 from oe.blueprint.movement import Movement
 from oe.body.components import AXES, LEGS, LINKS
+from oe.control.clearance.tables import LANES
 from oe.control.components import BACK, HABITS, STEPS
 from oe.control.mover import BUILDS
 from oe.control.run.carriage import add_carriage
@@ -39,6 +40,9 @@ SUPPLE = 0.5  # A back that flexes carries the hips along, and lengthens a stanc
 TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are long only walks.
 # A crouched body on four legs pitches over its short front ones, so it takes these shares of the usual numbers.
 CROUCHING = {"most_upset": 0.6, "acceleration": 0.7, "swing": 0.85}
+LANE, FLARE = 1.2, 0.4  # How far out the outer leg of two lands, and swings beyond that, in the width of both feet.
+TWIN_TRACK = 1.5  # The least distance between a left and a right foot, against the gap at which they would touch.
+OVERTAKING = (1.3, 1.7)  # Feet whose places are the first of these stances apart always meet, and the second never.
 
 
 def add_runner(world: World, bone_loads: Array) -> None:
@@ -94,6 +98,7 @@ def set_gaits(world: World, movement: Movement) -> None:
         _load_hind_legs(world)
     add_carriage(world)
     _spare_legs(world, gaits.fast)
+    _widen_tracks(world)
     build["top_speed"] = estimate_top_speed(world)
     top_heavy = len(legs) == 2 and build["stand_height"] > TOP_HEAVY * runner["length"]
     slow = runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE < math.sqrt(EARTH_GRAVITY * build["hip_height"])
@@ -193,6 +198,22 @@ def _place_feet(world: World) -> None:
     sprawl = np.minimum(np.abs(out) / (SPRAWL * runner["length"]), 1) * many
     home[:, 0] = hips * runner["width"] + out * (runner["width"] + (1 - runner["width"]) * sprawl)
     home[:, 1] = steps["neutral"][:, 1] - (0 if many else steps["neutral"][:, 1].mean())
+
+
+def _widen_tracks(world: World) -> None:
+    """Twins run far enough apart to pass. In a fast run a hind foot overtakes the front one, in a lane beside it."""
+    strides, lanes, sides = world[STRIDES], world[LANES][~world[LANES]["in_file"]], world[LEGS]["side"]
+    twins = sides[lanes["legs"]].sum(1) == 0
+    for rows, gap in lanes[["legs", "gap"]][twins].tolist():
+        strides["home"][rows, 0] += sides[rows] * max(TWIN_TRACK * gap - np.ptp(strides["home"][rows, 0]), 0) / 2
+    strides["track"], strides["flare"] = strides["home"][:, :1], 0
+    for lane in lanes[~twins]:
+        (left, right), side = strides[lane["legs"]], sides[lane["legs"][0]]
+        sweep = world[RUNNERS]["contact"][0] * (left["sweep"] + right["sweep"]) / 2
+        overtaking = np.interp((abs(right["home"][1] - left["home"][1]) - lane["abreast"]) / sweep, OVERTAKING, (1, 0))
+        outer, lacking = strides[lane["legs"][int(side > 0)]], LANE * lane["gap"] - right["home"][0] + left["home"][0]
+        outer["track"][1] += side * overtaking * max(lacking, 0)
+        outer["flare"] = side * overtaking * FLARE * lane["gap"]
 
 
 def _set_footfalls(world: World, lands: Array) -> None:

@@ -2,6 +2,7 @@
 
 import math
 
+from oe.control.components import RUNNING_QUICKNESS
 from oe.control.dynamics import SOFTEST, motor_mobility, pose_ahead, release
 from oe.control.mover import Mover
 from oe.control.muscle_speed import pull_at_speed
@@ -15,7 +16,6 @@ from oe.core.transforms import on_heading, turned
 from oe.core.vectors import UP, Row, Vec, clamp, cross, dot, minus, norm, of, plus, scaled, unit
 
 # Gains are in w = sqrt(g / L).
-QUICKNESS = 3.0  # A runner's joints may turn, and drift back to rest, this many times as fast as a walker's.
 EARLY, TOUCHING = 0.65, 0.005  # From this share of its swing, a foot this near the ground, in L, has landed early.
 # A planted foot.
 PUSH, RISE_GAIN, CONTACT_GAIN, ANKLE_GAIN = 0.35, 1.5, 8.0, 5.0  # PUSH is the share of the speed error that it resists.
@@ -44,7 +44,7 @@ def move_leg(
     mover: Mover, runner: Row, stride: Row, leg: Row, step: Row, frame: Frame, links: Table, axes: Table, habits: Table
 ) -> None:
     """Set the motors of one leg and its ankle."""
-    dt, s, spin, quick = frame.dt, step.progress, _wanted_spin(mover, runner, frame), QUICKNESS * frame.tempo
+    dt, s, spin, quick = frame.dt, step.progress, _wanted_spin(mover, runner, frame), RUNNING_QUICKNESS * frame.tempo
     planted = not step.swinging or (s > EARLY and step.clearance < TOUCHING * runner.length)
     if planted:
         velocity, droop = _stance(mover, runner, step, frame, spin), runner.tiptoe * s * s * (not step.swinging)
@@ -156,6 +156,8 @@ def _path(mover: Mover, runner: Row, stride: Row, landing: Vec, back: Vec, s: fl
     at = plus(lifted, minus(landing, lifted), s * s * (3 - 2 * s))
     at = plus(at, back, (1 - s) * (FOLLOW_THROUGH * s * (1 - s) ** 2 - runner.retraction * s**RETRACTION_ONSET))
     kick = 27 / 4 * s * (1 - s) ** 2 * min(3 * s, 1.0)  # This peaks at 1, a third of the way through.
+    flare = 27 / 4 * s * s * (1 - s) * stride.flare
+    at = plus(at, on_heading(mover.walk.target_heading, racing * flare, 0.0), 1.0)
     height = LIFT * (1 + racing) / 2 * math.sin(math.pi * s) + racing * (HEEL_KICK * kick + HOVER * s**3)
     return plus(at, UP, height * mover.build.hip_height)
 

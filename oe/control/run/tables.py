@@ -49,6 +49,8 @@ STRIDES = Component(  # One row for each row of the legs table.
     folded=Column("The same, as short as they go", "m"),
     sweep=Column("The length of leg that sets how far the body goes while it is down", "m"),
     home=Column("The middle of its stance, from the centre of mass: right, and ahead", "m", (2,)),
+    track=Column("`home` to the right in a slow run, and in a fast one, where hind feet pass front ones", "m", (2,)),
+    flare=Column("How far to the right its path bows late in a fast swing, to pass another leg", "m"),
     breaking=Column("The push that would break its weakest bone, in body weights on Earth"),
     **state(
         due=Column("The phase at which it next lands", "strides"),

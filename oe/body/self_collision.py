@@ -1,0 +1,120 @@
+"""Which of a creature's own links collide with each other, and how far apart their colliders are."""
+
+import numpy as np
+
+from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS
+from oe.body.reduction import hip_vertebrae
+from oe.core.arrays import Array, Table
+from oe.core.world import NO_ROW, Column, Component, World, reference
+
+TOUCHING = 1.0  # Colliders that were sculpted nearer than this, in the thinner one's radius, are one mass of flesh.
+BARE_KNEE, MOST_BARED = 3.0, 0.9  # in the shin's radius, and as a share of its length
+SAMPLES, REFINEMENTS = 7, 3  # in the search for the nearest points of two round cones
+
+HULLS = (
+    Component(  # What Bullet is given: one row for each row of the colliders table, cut short where a knee sinks in.
+        "hulls",
+        **{name: column for name, column in COLLIDERS.columns.items() if name != "entity"},
+    )
+)
+EXEMPT_PAIRS = Component(  # Links that pass through each other: they are jointed, or they overlap as sculpted.
+    "exempt_pairs",
+    links=reference("links", "The two links, in the order of their rows", (2,)),
+)
+COLLIDING_PAIRS = Component(  # Every two hulls on links that are not exempt.
+    "colliding_pairs",
+    hulls=reference("hulls", "The two hulls", (2,)),
+    rest_gap=Column("Between them, as sculpted", "m"),
+)
+
+
+def add_self_collision(world: World) -> None:
+    """Fill these tables, for the one creature in a World that has its colliders."""
+    colliders = world[COLLIDERS]
+    hulls = world.add(HULLS, 0, len(colliders), **{name: colliders[name] for name in HULLS.columns})
+    pairs = np.column_stack(np.triu_indices(len(hulls), 1))
+    links = hulls["link"][pairs]
+    gaps, thinner = cone_gaps(hulls["ends"][pairs], hulls["radii"][pairs])
+    exempt = _exemptions(world, links[gaps < TOUCHING * thinner])
+    for leg in world[LEGS]:
+        _bare_knee(world, leg)
+    skipped, colliding = np.argwhere(np.triu(exempt, 1)), ~exempt[tuple(links.T)]
+    world.add(EXEMPT_PAIRS, 0, len(skipped), links=skipped)
+    world.add(COLLIDING_PAIRS, 0, int(colliding.sum()), hulls=pairs[colliding], rest_gap=gaps[colliding])
+
+
+def _exemptions(world: World, touching: Array) -> Array:
+    """[a, b]: whether two links ignore each other. What is sunk in the trunk anywhere may slide along all of it."""
+    exempt, hips = np.eye(len(world[LINKS]), dtype=bool), world[BONES]["link"][hip_vertebrae(world)]
+    exempt[tuple(touching.T)] = True
+    for link in np.unique(world[HULLS]["link"]):
+        if (above := _solid_parent(world, link)) != NO_ROW:
+            exempt[link, above] = True
+    for leg in range(len(world[LEGS])):  # A leg may fold flat on itself, as far as its joints' stops allow.
+        own = world[AXES]["link"][world[AXES]["leg"] == leg]
+        exempt[np.ix_(own, own)] = True
+    if len(hips):
+        trunk = np.arange(hips.min(), hips.max() + 1)
+        exempt[np.ix_((exempt | exempt.T)[:, trunk].any(1), trunk)] = True
+    both_ways: Array = exempt | exempt.T
+    return both_ways
+
+
+def _solid_parent(world: World, link: int) -> int:
+    """The nearest link above this one that has a hull. A link that only twists has none."""
+    above = int(world[LINKS]["parent"][link])
+    return above if above == NO_ROW or above in world[HULLS]["link"] else _solid_parent(world, above)
+
+
+def _bare_knee(world: World, leg: Table) -> None:
+    """A thigh is sunk in the flank, and takes the knee in with it. So the shin's hull starts below the knee.
+
+    The thigh's own hull ends in the knee, and the gap between the two is too narrow for another limb.
+    """
+    hulls = world[HULLS]
+    chain = [link for link in np.unique(world[AXES]["link"][leg["axes"][: leg["limb_axes"]]]) if link in hulls["link"]]
+    for row in np.flatnonzero(np.isin(hulls["link"], chain[1:2]) & (hulls["block"] == NO_ROW)):
+        ends, radii = hulls["ends"][row], hulls["radii"][row]
+        near, far = np.linalg.norm(ends - world[LINKS]["pivot"][chain[1]], axis=1)
+        share = np.clip((BARE_KNEE * radii.max() - near) / (far - near), 0, MOST_BARED) if far > near else 0.0
+        ends[0], radii[0] = ends[0] + share * (ends[1] - ends[0]), radii[0] + share * (radii[1] - radii[0])
+
+
+def posed_ends(world: World, poses: Array) -> Array:
+    """(..., hulls, 2, 3): the centres of every hull's spheres, for links' poses of shape (..., links, 4, 4)."""
+    own = world[HULLS]["link"]
+    arms = world[HULLS]["ends"] - world[LINKS]["centre"][own, None]
+    ends: Array = arms @ poses[..., own, :3, :3] + poses[..., own, 3:, :3]
+    return ends
+
+
+def cone_gaps(ends: Array, radii: Array) -> tuple[Array, Array]:
+    """For n pairs of round cones, with `ends` (n, 2, 2, 3) and `radii` (n, 2, 2), two arrays of n lengths.
+
+    The first is the gap between the two, which is negative if they overlap. The second is the thinner one's radius
+    where they are nearest.
+    """
+    shares = np.broadcast_to(np.linspace(0, 1, SAMPLES), (len(ends), SAMPLES))
+    for _ in range(REFINEMENTS):
+        one, one_radius = _spheres(ends[:, 0], radii[:, 0], shares)
+        other, other_radius = _spheres(ends[:, 1], radii[:, 1], _nearest_shares(ends[:, 1], radii[:, 1], one))
+        shares = _nearest_shares(ends[:, 0], radii[:, 0], other)
+    gaps = np.linalg.norm(one - other, axis=2) - one_radius - other_radius
+    best = np.arange(len(ends)), gaps.argmin(1)
+    return gaps[best], np.minimum(one_radius, other_radius)[best]
+
+
+def _spheres(ends: Array, radii: Array, shares: Array) -> tuple[Array, Array]:
+    """The centres and radii of the spheres at these shares of the way along each cone."""
+    return ends[:, :1] + shares[..., None] * np.diff(ends, axis=1), radii[:, :1] + shares * np.diff(radii)
+
+
+def _nearest_shares(ends: Array, radii: Array, points: Array) -> Array:
+    """How far along each cone the sphere is whose surface is nearest to each of its points."""
+    axis, offsets = np.diff(ends, axis=1), points - ends[:, :1]
+    length = np.linalg.norm(axis, axis=2) + 1e-12
+    along = (offsets * axis).sum(2) / length
+    aside = np.sqrt(np.maximum((offsets**2).sum(2) - along**2, 0))
+    taper = (np.diff(radii) / length).clip(-0.999, 0.999)
+    shares: Array = ((along + aside * taper / np.sqrt(1 - taper**2)) / length).clip(0, 1)
+    return shares
