@@ -8,10 +8,10 @@ from game.ecosystem import components as c
 from game.ecosystem.components import MARK_SITES
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, CONES
-from oe.control.strike.tables import WEAPONS
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry import cones
+from oe.physiology.weapons import best_blows, strongest_hold
 from oe.sim import Wound
 from oe.tasks.steering import Orders
 
@@ -49,9 +49,7 @@ def suffer(animals: Table, body_types: Table, row: int, hit: Wound, scale: float
 
 def fighting_figures(world: World) -> tuple[float, list[float], Array]:
     """A rigged body's `grip`, `blows` and `mark_sites`, as BODY_TYPES has them."""
-    weapons = world[WEAPONS]
-    blows = [float(weapons["work"][weapons["facing"] == facing].max(initial=0)) for facing in (1, -1)]
-    return float(weapons["hold"].max(initial=0)), blows, _mark_sites(world)
+    return strongest_hold(world), best_blows(world), _mark_sites(world)
 
 
 def _mark_sites(world: World) -> Array:

@@ -101,6 +101,17 @@ def add_weapons(systems: OrganSystems) -> None:
             row[key] = value
 
 
+def strongest_hold(world: World) -> float:
+    """The most newtons with which the one body in a World holds another."""
+    return float(world[WEAPONS]["hold"].max(initial=0))
+
+
+def best_blows(world: World) -> list[float]:
+    """The joules of its best bite or blow at what is ahead of it, and at what is behind."""
+    weapons = world[WEAPONS]
+    return [float(weapons["work"][weapons["facing"] == facing].max(initial=0)) for facing in (1, -1)]
+
+
 def _is_worth_using(row: WeaponRow, found: list[WeaponRow], hunts: bool) -> bool:
     """A hunter uses all that can seize. A hoofed plant-eater does not bite."""
     share = row["work"] / max(other["work"] for other in found if other["facing"] == row["facing"])
