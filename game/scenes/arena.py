@@ -15,7 +15,7 @@ from game.ecosystem.damage import LEAST_SHOWN
 from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.drive import LONGEST_FRAME
-from game.scenes.driving import PACE_HINT, on_foot, walk_action
+from game.scenes.driving import PACE_HINT, on_foot, walk_action, with_mouse
 from game.scenes.ground_camera import orbit_by_mouse
 from game.scenes.hud import GOING, MARGIN
 from oe.blueprint.blueprint import Blueprint
@@ -40,7 +40,7 @@ MINDS = {
     "You": "You steer it.",
 }
 RULES = {
-    "fight": "The last one standing wins. Teeth, claws, horns and sheer mass all hurt.",
+    "fight": "It wins when the others are dead, down, or have yielded or fled.",
     "push": "The last one on its feet in the ring wins.",
     "race": "The first over the line wins.",
     "mingle": "They meet, with no winner. They can still hurt each other.",
@@ -111,7 +111,7 @@ class ArenaScene:
 
     def _advance(self, seconds: float) -> None:
         arena, keymap = self.arena, self._ui.keys
-        arena.keys = keymap.steering()
+        arena.keys = with_mouse(keymap.steering())
         if arena.driven is not None and (mover := arena.simulation.movers.of(arena.driven)).status["mode"] == WALKING:
             arena.keys = on_foot(arena.keys, keymap.walking, float(mover.energy["reserve"]))
         try:
@@ -128,9 +128,11 @@ class ArenaScene:
         self._wanted.append(lambda: self._restart(match))
 
     def _move_camera(self, seconds: float) -> None:
-        """Move the camera to keep every entrant in view."""
+        """Move the camera to keep every entrant in view, but one that is beaten and has made off."""
         arena, orbit, ease = self.arena, self._orbit, 1 - math.exp(-3 * seconds) if self._span else 1
         centres = np.nan_to_num(arena.simulation.movers.now["centre"])
+        gone = np.linalg.norm(centres - arena.middle, axis=1) > 2 * arena.radius
+        centres = centres[[not (gone[k] and arena.referee.has_left(k)) for k in range(len(centres))]]
         orbit_by_mouse(self._zoom, 0.1, 6)
         orbit.yaw, orbit.pitch = arena.place.heading + self._zoom.yaw - 0.9, self._zoom.pitch - 0.1
         orbit.target += ((centres.min(0) + centres.max(0)) / 2 - orbit.target) * ease
@@ -209,7 +211,9 @@ class ArenaScene:
                     label = f"{arena.out[k]:.1f} s" if k in arena.out else "Track"
                     ui.meter(label, min(max(arena.progress[k], 0), 1), theme.ACCENT, WIDTH - 66)
                 elif arena.contest != "push":
-                    ui.meter("Health", arena.health[k], theme.WARNING, WIDTH - 66)
+                    ui.meter(
+                        "Held" if k + 1 in arena.combat.held() else "Health", arena.health[k], theme.WARNING, WIDTH - 66
+                    )
                     shares = sorted(arena.damage.shares[k].items(), key=lambda pair: -pair[1])
                     dealt = ", ".join(f"{kind} {share:.0%}" for kind, share in shares if share > LEAST_SHOWN)
                     ui.text(f"Dealt: {dealt or 'nothing'}", theme.QUIET, theme.SMALL_SIZE, wrap=WIDTH)
@@ -227,6 +231,8 @@ class ArenaScene:
                 text = "A draw" if arena.winner is None else f"{self.match.entrants[arena.winner][0].name} wins"
                 ui.text(f"{icons.ICON_FA_TROPHY}  {text}", theme.ACCENT, theme.TITLE_SIZE + 5, bold=True)
                 ui.name_last("verdict")
+                for k, verdict in arena.referee.verdicts.items():
+                    ui.text(f"{ui.shortened(self.match.entrants[k][0].name, 200)} {verdict}.", theme.TEXT)
         with ui.card("keys", ui.screen.width / 2, ui.screen.height - MARGIN, (0.5, 1), solid=False):
-            driving = f"{GOING}   {PACE_HINT}   <Rise>: jump   <Bite>: bite"
+            driving = f"{GOING}   {PACE_HINT}   <Rise>: jump   <Bite> or click: strike, and hold to seize"
             ui.hint((RULES[arena.contest] if arena.driven is None else driving) + "   Right-drag: look   Wheel: zoom")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oe.blueprint.parts import Head, Jaw
+from oe.blueprint.parts import Block, Head
 from oe.blueprint.parts.organs import Mouth
 from oe.blueprint.sketch import Role, Shape
 from oe.body.components import AXES, BODIES, BONES, COLLIDERS, FITTINGS, LEGS, LINKS, ORGANS
@@ -29,12 +29,12 @@ TOUGHNESS = 10.0  # joules of blows that kill, for each kilogram
 BITE_WORK, GUMS = 40.0, 0.15  # The joules of a bite for each kilogram of head, and the share of that with no teeth.
 BEAK_KEENNESS = 0.5  # The least share of a full bite that a beak gives.
 BLOW_WORK = 8.0  # The joules of a blunt blow for each kilogram of the limb, neck or tail that swings it.
-HEAVIEST_SWUNG = 0.1  # No more than this share of a body's mass counts for that.
+HEAVIEST_SWUNG = 0.07  # No more than this share of a body's mass counts for that.
 SHARPNESS = {"feet": 1.0, "arms": 1.0, "tail": 0.5, "hooves": 2.0, "claws": 2.5, "horns": 2.0, "club": 2.5}
 VENOM = 3.0  # The joules of a full sting, for each kilogram of the body that makes the venom.
 # The lengths that give a full effect: teeth and horns against the head's size, claws against their limb's reach, and
 # a sting or a club against the body's size.
-KEENEST, LONGEST_HORN, LONGEST_CLAW, LONGEST_STING = 0.16, 1.0, 0.08, 0.06
+KEENEST, LONGEST_HORN, LONGEST_CLAW, LONGEST_STING = 0.16, 1.0, 0.08, 0.04
 TUSK, STUB = 0.7, 0.3  # Of the head's size: a longer tooth is a tusk, which gores, and a shorter horn is no weapon.
 # A contact is a weapon's within these distances: of the head's size, and of a limb's or a tail's reach.
 JAW_ZONE, HORN_ZONE, LIMB_ZONE = 1.2, 1.5, 0.4
@@ -80,7 +80,7 @@ def weaponry_of(systems: OrganSystems) -> Weaponry:
     mandibles = [weapon.length for weapon in weapons if weapon.link == link and not jaws]
     keenness = GUMS + (1 - GUMS) * min(max(teeth + mandibles, default=0) / (KEENEST * head), 1) ** 2
     keenness, kind = keenness if faculties(systems).jawed else GUMS, tables.TEETH if teeth else tables.JAWS
-    bare = any(isinstance(part, Jaw) and part.is_bare for part in parts)
+    bare = any(isinstance(part, Block) and part.is_bare for part in parts)
     if not teeth and (bare or any(_is_beak(weapon, link, mouth) for weapon in weapons)):
         keenness, kind = max(keenness, BEAK_KEENNESS), tables.BEAK
     return Weaponry(
@@ -140,7 +140,8 @@ def _hard_parts(systems: OrganSystems) -> list[Weapon]:
 def _is_beak(weapon: Weapon, head_link: int, mouth: Array) -> bool:
     """Whether it is a horn that points straight ahead from the mouth."""
     across, ahead, up = weapon.tip - mouth
-    return bool(weapon.kind == "horns" and weapon.link == head_link and np.hypot(across, up) < 0.5 * ahead)
+    in_line = abs(across) < 0.01 * weapon.length and ahead > 0 and abs(up) < 0.6 * weapon.length
+    return bool(weapon.kind == "horns" and weapon.link == head_link and in_line)
 
 
 class _Swings:
@@ -197,7 +198,8 @@ class _Swings:
 
     def ends(self) -> Iterator[WeaponRow]:
         """Stings and clubs, wherever they are, and the tail."""
-        own = {weapon.link: weapon for weapon in self._arms.weapons if weapon.kind in ("sting", "club")}
+        armed = (weapon for weapon in self._arms.weapons if weapon.kind in ("sting", "club"))
+        own = {weapon.link: weapon for weapon in sorted(armed, key=lambda weapon: weapon.length)}
         for link, weapon in own.items():
             point, share = self._surface(link, weapon.tip), min(weapon.length / (LONGEST_STING * self._size), 1)
             if weapon.kind == "club":

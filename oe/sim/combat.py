@@ -21,7 +21,7 @@ from oe.sim.stages import CONTROL_EVERY
 
 BLUNT, SPIKED = 0.5, 2.0  # The factors on the energy of a collision: anywhere, and at a spike.
 SPIKE_ZONE = 1.0  # A contact is a spike's within this many of its lengths from its tip.
-BRUSHING = 0.15  # A collision that is slower than this, in sqrt(g h) of what it strikes, does no harm.
+BRUSHING = 0.25  # A body takes this much of the speed of a collision unharmed, in sqrt(g h).
 
 
 class Wound(NamedTuple):
@@ -78,7 +78,10 @@ class Combat:
             return None
         self._schedule()
         self._follow_spawns()
-        fighter, foe = self.fighter(number), foe or (self._nearest(number) if eager else 0)
+        fighter = self.fighter(number)
+        if fighter.eager and fighter.strike:  # A tap of the key is enough for a whole strike.
+            return fighter
+        foe = foe or (self._nearest(number) if eager else 0)
         fighter.order(self.fighter(foe) if foe in self._rigs else None, attacks, eager)
         if fighter.is_busy and fighter not in self._busy:
             self._busy.append(fighter)
@@ -170,14 +173,15 @@ class Combat:
 
     def _collide(self, impact: Impact, victim: Fighter) -> tuple[int, float] | None:
         """The harm of a contact that is no strike: J v / 2, for its impulse J and its speed v."""
-        if impact.closing < BRUSHING * victim.rig.mover.build["hip_height"] / victim.beat or not impact.impulse:
+        closing = impact.closing - BRUSHING * float(victim.rig.mover.build["hip_height"]) / victim.beat
+        if closing <= 0 or not impact.impulse:
             return None
         spikes = self._simulation.world[SPIKES]
         spikes = spikes[spikes["link"] == impact.link]
         gaps = np.linalg.norm(carried(self._links[impact.link], spikes["tip"]) - impact.place, axis=1)
         if (gaps < SPIKE_ZONE * spikes["length"]).any():
-            return HORNS, SPIKED * impact.impulse * impact.closing / 2
-        return (MASS, BLUNT * impact.impulse * min(impact.speed, impact.closing) / 2) if impact.speed > 0 else None
+            return HORNS, SPIKED * impact.impulse * closing / 2
+        return (MASS, BLUNT * impact.impulse * min(impact.speed, closing) / 2) if impact.speed > 0 else None
 
     def _wound(self, striker: Fighter, victim: Fighter, kind: int, joules: float, link: Table, place: Array) -> None:
         share = joules / (TOUGHNESS * float(victim.rig.mover.build["mass"]))

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.blueprint.sketch import Role
 from oe.body.components import COLLIDERS, LINKS
 from oe.control.components import WALKING
 from oe.control.gesture.posture_table import POSTURES
-from oe.control.strike.tables import MOUTHS, WEAPONS
+from oe.control.strike.tables import HORNS, MOUTHS, WEAPONS
 from oe.control.strike.workspace import workspace
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
@@ -25,6 +26,7 @@ Swing = Callable[[int, tuple[float, float, float], float], None]  # A weapon's r
 # Times are in beats, of sqrt(h / g) for hips at height h. Gains are for each beat.
 LOOK_EVERY, WIND_UP, BLOW, LUNGE, PAUSE = 0.25, 0.8, 1.3, 3.5, 1.0
 BLOW_REST, BITE_REST = 4.0, 1.5  # A weapon is not used again for this long.
+PATIENCE = 25.0  # An attacker that leads with a seizing weapon tries that alone for this long.
 WINDING_GAIN, STRIKING_GAIN, HOLDING_GAIN = 3.0, 6.0, 3.0
 DRAWN_BACK = 0.3  # How far a weapon is wound up, in its reach.
 FORESIGHT = 1.2  # It strikes at where its foe will be this long from now.
@@ -37,7 +39,8 @@ TORN_OUT = 0.6  # It is lost once it has slipped by this much of its weapon's ra
 SHAKE, SHAKE_RATE = 0.12, 2.5  # Jaws shake what they hold by this much of their reach, at this many radians a beat.
 SEIZING_WORTH = 4.0  # An attacker values a weapon that can seize at this many times its harm.
 TURNED_WORTH = 0.25  # And one that it must first turn round to use, at this many.
-STOUT_APPEAL, HEIGHT_COST = 3.0, 3.0  # The metres that it will go for each metre of a target's radius, and of height.
+# How far it will go to avoid a target: on a limb, in its foe's size; and for each metre of thinness, and of height.
+LIMB_DETOUR, THIN_DETOUR, HEIGHT_DETOUR = 0.2, 3.0, 3.0
 STOOPING_GAIN, DEEPEST_CROUCH, STEEPEST_TIP = 1.0, 0.35, 0.5  # The last is in radians.
 
 
@@ -47,6 +50,7 @@ class Spheres(NamedTuple):
     links: Array  # counted from its first
     points: Array
     radii: Array
+    detours: Array  # The metres that an attacker will go to strike its neck or its trunk instead.
 
 
 class Approach(NamedTuple):
@@ -90,13 +94,17 @@ class Fighter:
         self.escapes = 0  # How many holds it has torn free of.
         self.beat = math.sqrt(rig.mover.build["hip_height"] / EARTH_GRAVITY)  # seconds
         self._time = self._next_look = self._stoop = 0.0
+        self._seizes_first, self._patient_until = False, 0.0
         self._workspaces: list[Array] = []
         self.bind()
         self._rested = np.zeros(len(self.weapons))
         own = world[COLLIDERS][world.rows_of(COLLIDERS, self.entity)]
         shares = np.array(((1, 0), (0.5, 0.5), (0, 1)))
         points, radii = (shares @ own["ends"]).reshape(-1, 3), (own["radii"] @ shares.T).ravel()
-        self._spheres = Spheres(own["link"].repeat(len(shares)) - self.first_link, points, radii)
+        links = own["link"].repeat(len(shares))
+        on_limb = ~np.isin(world[LINKS]["role"][links], (Role.SPINE.value, Role.HEAD.value))
+        detours = LIMB_DETOUR * rig.mover.build["size"] * on_limb + THIN_DETOUR * (radii.max(initial=0) - radii)
+        self._spheres = Spheres(links - self.first_link, points, radii, detours)
 
     def bind(self) -> None:
         """Fetch its rows, as is needed whenever a creature has spawned or despawned."""
@@ -116,6 +124,7 @@ class Fighter:
     def order(self, foe: "Fighter | None", attacks: bool, eager: bool = False) -> None:
         if foe is not self.foe:
             self.strike = self.approach = None
+            self._seizes_first, self._patient_until = False, self._time + PATIENCE
         self.foe, self.attacks, self.eager = foe, attacks, eager
 
     def act(self, seconds: float, swing: Swing) -> None:
@@ -173,6 +182,7 @@ class Fighter:
         if self.grasp:
             self.grasp.seizure.release()
             self._rested[self.grasp.weapon], self.grasp = self._time + BITE_REST, None
+            self._patient_until = self._time + PATIENCE
 
     def spheres_now(self) -> Array:
         links = self.rig.links[self._spheres.links]
@@ -194,7 +204,7 @@ class Fighter:
                 self._plan_approach(foe, places, radii, worth)
             drift = (foe.rig.mover.now["velocity"] - self.rig.mover.now["velocity"]) * FORESIGHT * self.beat
             for number in sorted(free, key=lambda number: -worth[number]):
-                if (sphere := self._opening(number, places + drift, radii)) is not None:
+                if (sphere := self._opening(number, places + drift, foe._spheres)) is not None:
                     self.strike = Strike(number, sphere, self._time)
                     return
         if self.eager and not self.grasp and (ahead := [k for k in free if self.weapons["facing"][k] > 0] or free):
@@ -207,13 +217,15 @@ class Fighter:
         free = self._rested <= self._time
         if self.grasp:
             free &= weapons["link"] != weapons["link"][self.grasp.weapon]
+        elif self._seizes_first and self._time < self._patient_until:
+            free &= weapons["hold"] > 0
         if mover.status["running"] or mover.status["mode"] != WALKING or mover.walk["recovery"]:
             free &= weapons["leg"] == NO_ROW
         return [*np.flatnonzero(free).tolist()]
 
-    def _opening(self, number: int, places: Array, radii: Array) -> int | None:
+    def _opening(self, number: int, places: Array, spheres: Spheres) -> int | None:
         """The best of a foe's spheres that a weapon can reach."""
-        weapon = self.weapons[number]
+        weapon, radii = self.weapons[number], spheres.radii
         base = self._world[LINKS][weapon["base"]]
         beyond = np.linalg.norm(places - carried(base, weapon["root"]), axis=1) - radii
         near = np.flatnonzero(beyond < (1 + NEARLY) * weapon["reach"] + 0.5 * weapon["radius"])
@@ -222,8 +234,8 @@ class Fighter:
         reached = carried(base, self._workspaces[number])
         gaps = np.linalg.norm(places[near, None] - reached, axis=2)
         shortest = gaps.min(1) - radii[near]
-        within = shortest < NEARLY * weapon["reach"] + 0.5 * weapon["radius"] * (weapon["kind"] in MOUTHS)
-        costs = 2 * shortest + 0.5 * gaps[:, 0] - radii[near]
+        within = shortest < NEARLY * weapon["reach"] + 0.5 * weapon["radius"] * (weapon["kind"] in (*MOUTHS, HORNS))
+        costs = 2 * shortest + 0.5 * gaps[:, 0] + 0.5 * spheres.detours[near]
         return int(near[within][costs[within].argmin()]) if within.any() else None
 
     def _plan_approach(self, foe: "Fighter", places: Array, radii: Array, worth: Array) -> None:
@@ -232,12 +244,13 @@ class Fighter:
         side = 1 if (foe.rig.mover.now["centre"] - now["centre"]) @ ahead > 0 else -1
         number = int((worth * np.where(self.weapons["facing"] == side, 1, TURNED_WORTH)).argmax())
         weapon = self.weapons[number]
+        self._seizes_first = bool(weapon["hold"])
         base, facing = self._world[LINKS][weapon["base"]], int(weapon["facing"])
         reached = carried(base, self._workspaces[number])
         heights = reached[:, 2]
         too_low, too_high = heights.min() - places[:, 2], places[:, 2] - heights.max()
         away = np.linalg.norm((places - now["centre"])[:, :2], axis=1)
-        costs = away + HEIGHT_COST * (np.maximum(too_low, too_high) - radii / 2).clip(0) - STOUT_APPEAL * radii
+        costs = away + HEIGHT_DETOUR * (np.maximum(too_low, too_high) - radii / 2).clip(0) + foe._spheres.detours
         sphere = int(costs.argmin())
         misses = np.abs(heights - places[sphere, 2])
         forward = (reached[misses <= misses.min() + radii[sphere] / 2 + 0.1 * weapon["reach"]] - now["centre"]) @ ahead

@@ -17,8 +17,12 @@ AHEAD = 4.0  # It steers for a point this many body sizes off.
 
 def fight(combat: Combat, number: int, orders: Orders) -> Orders:
     """Pass on the part of a creature's orders that is about fighting. Returns those that its legs should follow."""
-    eager = bool(orders.keys and orders.bite)
-    fighter = combat.order(number, 0 if orders.limp else orders.foe, orders.attacks, eager and not orders.limp)
+    if orders.limp:
+        fighter = combat.order(number, 0, False)
+    elif orders.keys:  # The player's animal strikes only while it is told to.
+        fighter = combat.order(number, orders.foe if orders.bite else 0, False, eager=bool(orders.bite))
+    else:
+        fighter = combat.order(number, orders.foe, orders.attacks)
     if not fighter:
         return orders
     orders = orders._replace(crouch=max(orders.crouch, fighter.crouch), bite=orders.bite * (not fighter.foe))
