@@ -113,12 +113,14 @@ def best_blows(world: World) -> list[float]:
 
 
 def _is_worth_using(row: WeaponRow, found: list[WeaponRow], hunts: bool) -> bool:
-    """A hunter uses all that can seize. A hoofed plant-eater does not bite."""
+    """A hunter uses all that can seize. Any other animal does not bite if it has hooves, or horns and no teeth."""
     share = row["work"] / max(other["work"] for other in found if other["facing"] == row["facing"])
     if row["hold"] and (hunts or row["kind"] not in tables.MOUTHS):
         return True
     if row["kind"] in tables.MOUTHS:
-        return share > WORTH_BITING and not any(other["kind"] == tables.HOOVES for other in found)
+        kinds = {other["kind"] for other in found}
+        gores = row["kind"] == tables.JAWS and tables.HORNS in kinds and share < 1
+        return share > WORTH_BITING and not (gores or tables.HOOVES in kinds)
     return bool(share > WORTH_USING)
 
 
@@ -173,7 +175,7 @@ class _Swings:
             longest = max(own, key=lambda weapon: weapon.length)
             brow = self._surface(self._skull, longest.tip * (0, 1, 1))
             row = self._blow(self._skull, brow, "horns", longest.length / (LONGEST_HORN * arms.head))
-            yield row | {"radius": HORN_ZONE * arms.head, "facing": 1}
+            yield row | {"radius": HORN_ZONE * arms.head, "facing": 1, "tip": longest.tip * (0, 1, 1)}
 
     def legs(self) -> Iterator[WeaponRow]:
         """The front legs strike ahead, and the hind ones behind. A biped kicks ahead."""
@@ -237,6 +239,7 @@ class _Swings:
         reach = max(np.linalg.norm(np.diff(corners, axis=0), axis=1).sum(), 0.05 * self._size)
         behind = point[1] < self._world[BODIES]["centre"][0, 1] and base <= self._hips
         place = {"link": link, "point": point, "base": base, "root": corners[0], "reach": reach, "leg": NO_ROW}
+        place["tip"] = point
         return place | {"kind": kind, "radius": LIMB_ZONE * reach, "facing": -1 if behind else 1, "hold": 0.0}
 
     def _base(self, link: int) -> int:

@@ -15,7 +15,7 @@ from oe.control.strike.tables import HORNS, MOUTHS, WEAPONS
 from oe.control.strike.workspace import workspace
 from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
-from oe.geometry.frames import about_z, unit, vec
+from oe.geometry.frames import about_z, length, unit, vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.seizure import Seizure
@@ -234,7 +234,7 @@ class Fighter:
         reached = carried(base, self._workspaces[number])
         gaps = np.linalg.norm(places[near, None] - reached, axis=2)
         shortest = gaps.min(1) - radii[near]
-        within = shortest < NEARLY * weapon["reach"] + 0.5 * weapon["radius"] * (weapon["kind"] in (*MOUTHS, HORNS))
+        within = shortest < NEARLY * weapon["reach"] + 0.5 * weapon["radius"] * _is_head(weapon)
         costs = 2 * shortest + 0.5 * gaps[:, 0] + 0.5 * spheres.detours[near]
         return int(near[within][costs[within].argmin()]) if within.any() else None
 
@@ -274,18 +274,20 @@ class Fighter:
 
     def _go_on_striking(self, strike: Strike, swing: Swing) -> None:
         weapon, age = self.weapons[strike.weapon], self._time - strike.began
-        base, bites = self._world[LINKS][weapon["base"]], weapon["kind"] in MOUTHS
-        if age > WIND_UP + (LUNGE if bites and strike.sphere is not None else BLOW):
+        bites, is_head = weapon["kind"] in MOUTHS, _is_head(weapon)
+        if age > WIND_UP + (LUNGE if is_head and strike.sphere is not None else BLOW):
             self._end_strike(strike.weapon)
             return
-        rest = carried(base, self._workspaces[strike.weapon][0])
+        rest = carried(self._world[LINKS][weapon["base"]], self._workspaces[strike.weapon][0])
         if self.foe and strike.sphere is not None:
             spheres = self.foe._spheres
             place = carried(self.foe.rig.links[spheres.links[strike.sphere]], spheres.points[strike.sphere])
         else:
             outward = about_z(float(self.rig.mover.now["heading"]))[:, 1] * weapon["facing"]
             place = rest + (outward + vec(0, 0, -0.4 if weapon["leg"] == NO_ROW else 0.6)) * 0.7 * weapon["reach"]
-        if age < WIND_UP:
+        if horn := length(weapon["tip"] - weapon["point"]):  # It levels its horns, and then drives them in.
+            place = place + unit((place - rest) * (1, 1, 0)) * horn * (1 if age > WIND_UP else -1)
+        elif age < WIND_UP:
             lift = vec(0, 0, 1.0 if weapon["leg"] != NO_ROW else 0.3)
             place = rest + unit(unit(rest - place) + lift) * DRAWN_BACK * weapon["reach"]
         if bites:
@@ -311,6 +313,10 @@ class Fighter:
             place = place + self.rig.mover.now["right"] * SHAKE * weapon["reach"] * math.sin(SHAKE_RATE * self._time)
         x, y, z = place.tolist()
         swing(self._first_weapon + grasp.weapon, (x, y, z), HOLDING_GAIN)
+
+
+def _is_head(weapon: Table) -> bool:
+    return bool(weapon["kind"] in (*MOUTHS, HORNS) and weapon["facing"] > 0)
 
 
 def carried(link: Table, points: Array) -> Array:

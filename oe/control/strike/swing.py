@@ -28,7 +28,7 @@ def swing(
     if row < len(weapons):
         weapon = weapons[row]
         mover = mover_at(movers, weapon.entity)
-        tempo, point = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height), of(weapon.point)
+        tempo, point = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height), of(weapon.tip)
         reach_towards(mover, links, axes, habits, weapon.base, weapon.link, point, place, gain * tempo, tempo, dt)
         foot = weapon.leg - mover.build.first_leg
         if 0 <= foot < PLANTED_BITS:

@@ -12,6 +12,7 @@ WEAPONS = Component(  # One row for each mouth, limb, horned head or tail that a
     kind=integer("Its place in HARMS"),
     link=reference("links", "The link that carries it"),
     point=vector("Where it strikes from", "m"),
+    tip=vector("What it points at its foe: the tip of a horn, or else `point`", "m"),
     radius=Column("A contact within this distance of `point` is the weapon's", "m"),
     base=reference("links", "The link that its neck, limb or tail hangs from"),
     root=vector("Where that starts", "m"),
