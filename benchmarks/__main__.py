@@ -27,6 +27,7 @@ RUNS = (
     "running",
     "getting_up",
     "climbing",
+    "fighting",
     "lab",
     "sandbox stand_in",
     "sandbox scaling",

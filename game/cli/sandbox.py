@@ -206,6 +206,7 @@ def arena(
             "health": float(ring.health[k]),
             "out_s": ring.out.get(k),
             "dealt_j": dict(ring.damage.dealt[k]),
+            "beaten": ring.referee.verdicts.get(k),
         }
         for k, body in enumerate(bodies)
     ]
@@ -213,7 +214,8 @@ def arena(
         say_json({"contest": contest, "winner": ring.winner, "seconds": ring.time, "creatures": each})
         return
     say(f"{'No one' if ring.winner is None else bodies[ring.winner].name} wins, after {ring.time:.1f} s.")
-    say_table({f"{k + 1}. {own['name']}": f"{own['health']:.0%} health" for k, own in enumerate(each)})
+    states = [f"{own['health']:.0%} health" + f", {own['beaten']}" * bool(own["beaten"]) for own in each]
+    say_table({f"{k + 1}. {own['name']}": states[k] for k, own in enumerate(each)})
 
 
 def _need_headless(headless: bool, flags: dict[str, object]) -> None:

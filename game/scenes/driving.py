@@ -1,6 +1,7 @@
 """How a player's keys and stick set a creature's pace on foot, in the test drive, the sandbox and the arena."""
 
 from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
 
 from oe.sim import EASY_RUN, Keys
 from oe.ui.actions import Action
@@ -8,6 +9,7 @@ from oe.ui.keymap import Keymap
 
 PACE_HINT = "<Sprint>: sprint   <Walk Z>: walk"
 WALKING_STICK = 0.5  # A stick that is pushed this far asks for a full walk.
+CLICK = 0.25  # seconds for which a click counts as the Bite key, so that no tick misses it
 TIRED, FRESH = 0.45, 0.85  # As its stamina falls from the second to the first, an easy run slows to a walk.
 
 
@@ -17,6 +19,13 @@ def walk_action(keymap: Keymap) -> Action:
 
     about = "Keep to a walk, or go at an easy run again"
     return Action("Walk", icons.ICON_FA_PERSON_WALKING, about, switch, ("Z",), lit=lambda: keymap.walking)
+
+
+def with_mouse(keys: Keys) -> Keys:
+    """The left button, over the scene, is a second Bite key."""
+    io = imgui.get_io()
+    pressed = imgui.is_mouse_down(0) or 0 < imgui.get_time() - io.mouse_clicked_time[0] < CLICK
+    return keys._replace(bite=1.0) if pressed and not io.want_capture_mouse else keys
 
 
 def on_foot(keys: Keys, walking: bool, stamina: float) -> Keys:

@@ -53,7 +53,9 @@ class Item(Record, frozen=True, kw_only=True):
     ] = ()
     meshes: Annotated[tuple[MeshUse, ...], Meta(max_length=32, description="For any of its pieces.")] = ()
     sits_on: Annotated[tuple[str, ...], _about("The kinds of part that it can be dropped on. By default, any.")] = ()
-    fit: Annotated[Fit, _about("Sized to its parent, stretched to the ground, or turned outward.")] = "parent"
+    fit: Annotated[
+        Fit, _about("Sized to its parent there or at its widest, stretched to the ground, or turned outward.")
+    ] = "parent"
     adjustable: Annotated[
         tuple[str, ...] | None, _about("The only parameters that the inspector and evolution change. By default, all.")
     ] = None

@@ -16,7 +16,7 @@ from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Focus
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
-from game.scenes.driving import PACE_HINT, on_foot, walk_action
+from game.scenes.driving import PACE_HINT, on_foot, walk_action, with_mouse
 from game.scenes.ground_camera import MOVING, pointed_ground
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
@@ -48,7 +48,7 @@ MIND_PANEL = (390, 246)  # pixels
 HINTS = {
     "looking": f"Click: inspect   Right-drag: look   {MOVING}   Wheel: zoom   <Pause P>: pause",
     "placing": f"Click: release them   Right-drag: look   {MOVING}   Esc: done",
-    "driving": f"{GOING}   {PACE_HINT}   <Rise> <Dive>: up, down   <Bite>: eat, bite or mate   Esc: let go",
+    "driving": f"{GOING}   {PACE_HINT}   <Rise> <Dive>: up, down   <Bite> or click: eat, strike or mate   Esc: let go",
 }
 
 
@@ -127,7 +127,7 @@ class SandboxScene:
     def _advance(self, seconds: float) -> None:
         """Run the ticks that are due. Bullet runs only at the usual speed, and time slows before a frame waits long."""
         sandbox, animal, began = self.sandbox, self.view.animal, time.monotonic()
-        keys, driving = self._ui.keys.steering(), animal is not None and bool(animal["driven"])
+        keys, driving = with_mouse(self._ui.keys.steering()), animal is not None and bool(animal["driven"])
         if animal is not None and self._is_driving_on_foot():
             keys = on_foot(keys, self._ui.keys.walking, float(animal["reserve"]))
         self.speed = 1 if driving else self.speed
@@ -174,6 +174,7 @@ class SandboxScene:
         view, clicked = self.view, imgui.is_mouse_clicked(0) and not imgui.get_io().want_capture_mouse
         view.mark(view.chosen, 1.0)
         if not self.release_panel.in_hand:
+            clicked &= view.animal is None or not view.animal["driven"]  # Then a click is a strike.
             view.mark(pointed := view.pointed(), 0.5)
             if clicked and (pointed != view.chosen or imgui.is_mouse_double_clicked(0)):
                 view.choose(pointed, follow=imgui.is_mouse_double_clicked(0))

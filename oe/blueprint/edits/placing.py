@@ -18,7 +18,7 @@ from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import about_y, frame_along, heading_angles, heading_frame, mirror_x, vec
 
-Fit = Literal["parent", "ground", "outward"]
+Fit = Literal["parent", "ground", "outward", "widest"]
 DRAWN_GIRTH = 0.2  # Ready-made parts are drawn to suit a parent of this radius, in metres.
 ELBOW = even_ranges(z=75)
 LEG_PROPORTIONS = (0.25, 3.0)  # How far a leg may be squashed or stretched to reach the ground.
@@ -48,6 +48,8 @@ def attach(
         return blueprint.changed(parts=(*blueprint.parts, *sized))
 
     size = float(lay_out(placed(1, 1)).sites[root.id].radii[1]) / DRAWN_GIRTH
+    if fit == "widest":  # The tip of a tail is too thin to go by.
+        size = float(lay_out(blueprint).rails[parent_id].radii.max()) / DRAWN_GIRTH
     edited = placed(size, size)
     if isinstance(root, Stem) and isinstance(parent, Stem):  # A limb of a trunk is shorter and thinner than it.
         edited = placed(0.5 * size, 0.7 * float(lay_out(edited).sites[root.id].radii[2]) / root.girth)

@@ -40,6 +40,7 @@ from oe.blueprint.parts.skeleton.joint import Joint
 from oe.blueprint.parts.skeleton.segment import Segment
 from oe.blueprint.parts.skeleton.strands import Branch, Spine, Tentacle
 from oe.blueprint.parts.skeleton.wings_and_fins import Fin, Wing
+from oe.blueprint.parts.tail_weapons import Club, Sting
 from oe.blueprint.parts.tissues import Fat, Strap
 from oe.blueprint.parts.wear import Drape, Feathers, Membrane, Wrap
 
