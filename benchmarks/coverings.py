@@ -8,7 +8,18 @@ from oe.body.grow import grow
 from oe.mesh.coverings.paint import Painter
 from oe.mesh.skin import make_skin
 from scenarios.bodies import CATALOGUE, drop
-from scenarios.dressing import dab, sprint_in_cloth, stretch
+from scenarios.dressing import dab, dressed, sprint_in_cloth, stretch
+
+SECONDS = 12
+# The cloth was not tuned on these.
+OUTFITS = (
+    ("horse", "cape", "mane"),
+    ("cheetah", "cape", "ribbon"),
+    ("ostrich", "cape", "mane"),
+    ("kangaroo", "cape", "ribbon"),
+    ("trex", "cape", "hair"),
+    ("mouse", "cape", "hair"),
+)
 
 if __name__ == "__main__":
     strider, painter, places = CATALOGUE.creature("strider"), Painter(), itertools.count(0.4, 0.002)
@@ -18,6 +29,10 @@ if __name__ == "__main__":
     )
     print(f"a dab {1e3 * stroke:.0f} ms, remeshing {1e3 * remesh:.0f} ms; ratio {stroke / remesh:.2f}")
     caped = stretch(drop(strider, "cape", at=0.7, offset=(0, 0, 1))[0], Wrap, (18, 0.1), (18, 0.9), tightness=0.4)
-    for name, body in (("strider in a cape and sleeves", caped), ("human", CATALOGUE.creature("human"))):
-        deepest, farthest = sprint_in_cloth(body, 60)
-        print(f"{name}, 60 s: at most {deepest:.0%} of the flesh's radius in, and {farthest:.1f} m from its middle")
+    bodies = {"strider in a cape and sleeves": caped, "human": CATALOGUE.creature("human")}
+    bodies |= {f"{name} in a {' and a '.join(items)}": dressed(name, *items) for name, *items in OUTFITS}
+    for name, body in bodies.items():
+        deepest, farthest = sprint_in_cloth(body, SECONDS)
+        print(
+            f"{name}, {SECONDS} s: at most {deepest:.0%} of the flesh's radius in, and {farthest:.1f} m from its middle"
+        )

@@ -23,13 +23,15 @@ class Garments:
 
     def __init__(self, cloth: Cloth, bone: int) -> None:
         self._cloth = cloth
-        self.mesh = joined(_painted(piece, _shape(piece, piece.points)[0], bone) for piece in cloth.pieces)
+        self.mesh = joined(_painted(piece, drawn_shape(piece, piece.points)[0], bone) for piece in cloth.pieces)
         self._homes = self.mesh.vertices["vertex"].copy()
 
     def follow(self, origin: Array) -> None:
         cloth, vertices = self._cloth, self.mesh.vertices
         points = cloth.points - origin
-        shapes = [_shape(piece, points.take(grid, 0)) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)]
+        shapes = [
+            drawn_shape(piece, points.take(grid, 0)) for piece, grid in zip(cloth.pieces, cloth.grids, strict=True)
+        ]
         vertices["vertex"] = np.vstack([shape[0].reshape(-1, 3) for shape in shapes])
         vertices["normal"] = np.vstack([shape[1].reshape(-1, 3) for shape in shapes])
         vertices["lift"] = vertices["vertex"] - self._homes
@@ -63,7 +65,7 @@ def _down_rows(matrix: Array, points: Array) -> Array:
     return np.reshape(matrix @ points.reshape(len(points), -1), (len(matrix), -1, 3))
 
 
-def _shape(piece: ClothPiece, points: Array) -> tuple[Array, Array]:
+def drawn_shape(piece: ClothPiece, points: Array) -> tuple[Array, Array]:
     """Points and normals, as (strips, rows, columns, 3): a tube for each lock, or a cloth's two faces."""
     points = _down_rows(_smoothing(len(points)), points)
     down = _shares(len(points))[:, None, None]

@@ -72,7 +72,8 @@ class Outfit:
         gloss = shells.vertices["paint"][:, 3].copy()
         paint_coat(shells.vertices, world[BONES])
         shells.vertices["paint"][:, 1], shells.vertices["trim"][:, 0] = 0.9, -gloss
-        body_skin = joined([] if plated else [swollen(shaped(skin, blueprint, world), world, blueprint.fatness)])
+        fattened = swollen(shaped(skin, blueprint, world), world, blueprint.fatness)
+        body_skin = joined([] if plated else [fattened])
         hard = make_fittings(fittings[outer & ~fittings["coated"]])
         self.fur = (
             joined([]) if plated else make_fur(body_skin, blueprint, world, make_fittings(fittings[is_plated(world)]))
@@ -82,8 +83,8 @@ class Outfit:
         own_webs = make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)])
         self.outer = joined([hard, face.eyeballs(), own_webs, webs])
         self.wood, self.leaves, self.outlines = make_plant_meshes(blueprint, world)
-        pieces = list(cut_pieces(blueprint, world))
-        self.cloth = Cloth(pieces, world) if pieces else None
+        pieces = list(cut_pieces(blueprint, world, fattened.vertices))
+        self.cloth = Cloth(pieces, world, fattened.vertices) if pieces else None
         self._garments = Garments(self.cloth, self.still_bone) if self.cloth else None
         self.garments = self._garments.mesh if self._garments else joined([])
         self._slack_state: tuple[Array, Array] | None = None  # Where each web's slack is, and how fast it moves.
@@ -104,8 +105,7 @@ class Outfit:
         """Returns the motions of all bones, and brings `garments` up to date."""
         skeleton, origin = self.face.with_jaws(skeleton, frame_state.expression.jaw), np.array(frame_state.origin)
         if self.cloth and self._garments:
-            rotations, shifts = rigid_motions(skeleton)
-            self.cloth.advance(rotations, shifts + origin, frame_state.seconds, frame_state.weather)
+            self.cloth.advance(pinched(skeleton, 0.0), origin, frame_state.seconds, frame_state.weather)
             self._garments.follow(origin)
         face = self.face.motions(pinched(skeleton, 0.0), frame_state.expression, frame_state.watching)
         return np.concatenate([skeleton, NO_MOTION, face, self._web_motions(skeleton, frame_state, origin)])
