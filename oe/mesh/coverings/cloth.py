@@ -152,7 +152,7 @@ class Cloth:
         """The bones that carry each particle, and their weights: those of the skin where it is sewn on."""
         pulling, weights = np.tile(self.bones[:, None], BONES_PER_VERTEX), np.zeros((len(self.bones), BONES_PER_VERTEX))
         weights[:, 0] = 1
-        in_sleeve = self._normals.any(1)
+        in_sleeve = np.asarray(self._normals.any(1))
         seams = np.where(
             in_sleeve[:, None], self._cut_points - self._normals * self._slacks, self._cut_points[self.roots]
         )
