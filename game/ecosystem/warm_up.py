@@ -15,20 +15,12 @@ from oe.sim import warm_up as warm_up_controllers
 
 def warm_up(progress: Progress) -> None:
     """The first run compiles in another process, because the compiler never gives back its memory."""
-<<<<<<< Updated upstream
     from game.ecosystem.kernels import acting, family, fighting, growing, mind
     from oe.core.compiler import cache_folder
 
     warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
     modules = (mind, family, acting, fighting, growing)
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in modules):
-=======
-    from game.ecosystem.kernels import acting, family, growing, mind
-    from oe.core.compiler import cache_folder
-
-    warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
-    if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in (mind, family, acting, growing)):
->>>>>>> Stashed changes
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
         progress(0.95, "Compiling the rest")
@@ -36,11 +28,7 @@ def warm_up(progress: Progress) -> None:
 
 
 def compile_kernels() -> None:
-<<<<<<< Updated upstream
     from game.ecosystem.kernels import acting, family, fighting, growing, mind
-=======
-    from game.ecosystem.kernels import acting, family, growing, mind
->>>>>>> Stashed changes
 
     tables = (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
     animals, body_types, plants, plant_types, gametes = (np.zeros(0, table.dtype) for table in tables)
