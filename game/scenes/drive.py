@@ -159,7 +159,7 @@ class DriveScene:
         worlds = [actor.world for actor in self.actors]
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
         placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
-        self.simulation = LandscapeSimulation(list(placed), land, conditions)
+        self.simulation = LandscapeSimulation(list(placed), land, conditions, together=len(worlds) > 1)
         self._litters = [Litter(self.simulation, entity, self.crater.seed) for entity in range(len(worlds))]
         self._follow()
 

@@ -98,6 +98,14 @@ class BulletRig:
         for thing in (*self._joints, *self._drives, *self.bodies):
             self.space.physics.remove(thing)
 
+    def set_mask(self, mask: panda.BitMask32) -> None:
+        """Bullet looks at a body's mask only when it first finds it near another, so each is attached afresh."""
+        for body in self.bodies:
+            self.space.physics.remove(body)
+            body.set_into_collide_mask(mask)
+        for body in self.bodies:
+            self.space.physics.attach(body)
+
     def place(self) -> None:
         """Move the bodies to the poses in the World, and have Bullet forget their contacts."""
         self.detach()

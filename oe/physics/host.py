@@ -1,5 +1,6 @@
 """A host's Bullet world as terrain. OE changes nothing in it but to add creatures, and finds its ground by probing."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -55,6 +56,11 @@ class HostTerrain:
         set_gravity(medium, self._gravity())
         systems = [System(scan.follow, SCAN_EVERY, last=True) for scan in self._scans]
         return layers, [*systems, System(lambda: set_gravity(medium, self._gravity()), GRAVITY_EVERY, last=True)]
+
+    def stepping(self, rigs: Sequence[BulletRig], step: float) -> dict[str, list[System]]:
+        """With no substeps, since Bullet's other form reports poses a step late."""
+        forces = [System(rig.apply_fluid_forces) for rig in rigs]
+        return {"apply": forces, "physics": [System(partial(self._physics.do_physics, step, 0))]}
 
     def ray(self, entity: int, start: Array, way: Array, reach: float) -> float:
         hits = self._physics.ray_test_all(LPoint3f(*start), LPoint3f(*start + way * reach)).get_hits()

@@ -1,97 +1,104 @@
 """A Landscape in Bullet. Each creature has a patch of it, laid in the creature's own units, which follows it."""
 
 import math
-from operator import sub
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from panda3d.bullet import BulletRigidBodyNode
-from panda3d.core import BitMask32, LMatrix4f, LPoint3f, LVecBase3f, NodePath
+from panda3d.core import BitMask32, LPoint3f
 
 from oe.body.components import LINKS, SENSORS
 from oe.control.components import OBSTACLES
 from oe.control.mover import BUILDS, KINEMATICS
-from oe.core.arrays import Array, Table
-from oe.core.errors import InputError
+from oe.core.arrays import Array, Table, joined
 from oe.core.schedule import System
 from oe.core.world import World
 from oe.habitat.landscape import Landscape
 from oe.physics import land_shapes
 from oe.physics.bullet_rig import BulletRig
-from oe.physics.land_shapes import BODY_GROUP, GROUND_GROUP, SEEN_MASK, SOLID_MASK, SPARE_GROUP, STRAY
+from oe.physics.fixtures import Fixtures
+from oe.physics.laid_land import LaidLand, LandNeeds
+from oe.physics.land_shapes import LINK_GROUPS, LOOSE_GROUP, SEEN_MASK, STRAY
 from oe.physics.obstacles import MOST_OBSTACLES, Obstacles
 from oe.physics.space import SOLVER_ITERATIONS, Space, scaled_space
+from oe.physics.stepping import PairedSteps
 from oe.physics.terrain import HeightAt
 
 GROUND_MARGIN = 0.1  # of hip height. One much thicker than a foot makes its contacts unsteady.
 FOLLOW_EVERY, LOOK_EVERY = 4, 12  # steps
-# Creatures that share a space have two collision groups each: one for the links, and one for the patch of land.
-GROUPS = [(BODY_GROUP, GROUND_GROUP), *((k, k + 1) for k in range(SPARE_GROUP, 31, 2))]
+FARTHEST_ORIGIN = 16  # A shared origin moves to a creature that has gone this many of its own cells from it.
 
 
 class LandPatch:
-    """Unless the space is shared, its origin moves with the patch, so that float32 serves anywhere in the land."""
+    """The land under one creature. The origin of its space moves with it, so that float32 serves anywhere."""
 
-    def __init__(self, land: Landscape, rig: BulletRig, middle: Array, group: int, sight: float, shared: bool) -> None:
-        self.land, self.rig, self._middle, self.group, self._shared = land, rig, middle, group, shared
-        self._cell = land_shapes.patch_cell(land, float(rig.mover.build["size"]))
-        self._bodies: list[BulletRigidBodyNode] = []
-        self.sight = sight  # Solids are laid this many metres farther out, for range sensors.
-        self.company: list[NodePath] = []  # Other things in the space, which move with its origin.
-        self.close = False  # Whether trees are laid as a climber meets them: trunks as they are drawn, and no crowns.
-        self.lay()
+    def __init__(self, land: Landscape, rig: BulletRig, middle: Array, sight: float, peers: list["LandPatch"]) -> None:
+        """`peers` is the list of all the terrain's patches."""
+        self.land, self.rig, self._peers = land, rig, peers
+        self.sight, self.close = sight, False  # as in LandNeeds
+        self._laid = self._find_land(middle, None)
+        rig.set_mask(BitMask32.bit(LINK_GROUPS[self._laid.group]))
+
+    @property
+    def margin(self) -> float:
+        return self._laid.needs.margin
+
+    @property
+    def solids(self) -> Table:
+        return self._laid.solids
 
     def follow(self) -> None:
         """Lay the land again once the creature has strayed from its middle."""
-        centre, space = self.rig.mover.now["centre"], self.rig.space
-        if max(map(abs, map(sub, centre.tolist(), self._middle.tolist()))) / self._cell > STRAY:
-            shift = ((centre - self._middle) / self._cell).round() * self._cell
-            self._middle = self._middle + shift
-            if not self._shared:
-                space.origin = self._middle
-                for path in (*self.rig.paths, *self.company):
-                    matrix = LMatrix4f(path.get_mat())
-                    matrix.set_row(3, matrix.get_row3(3) - LVecBase3f(*shift / space.unit))
-                    path.set_mat(matrix)
+        if self._laid.cells_from(self.rig.mover.now["centre"]) > STRAY:
             self.lay()
 
     def lay(self) -> None:
+        before, centre = self._laid, self.rig.mover.now["centre"]
+        steps = ((centre - before.middle) / before.needs.cell).round() * (before.cells_from(centre) > STRAY)
         self.clear()
-        mover, space = self.rig.mover, self.rig.space
-        size, travel = float(mover.build["size"]), self.rig.step * math.hypot(*mover.now["velocity"])
-        self.margin = float(max(GROUND_MARGIN * mover.build["hip_height"], 2 * travel))
-        self.solids = land_shapes.patch_solids(self.land, self._middle, size, self.sight)
-        laid = self.solids[~self.solids["tree"]] if self.close else self.solids
-        self._bodies = land_shapes.land_bodies(self.land, laid, self._middle, space.unit, size, self.margin)
-        if self.close:
-            self._bodies += land_shapes.trunk_bodies(self.land, self._middle, space.unit, size)
-        for body in self._bodies:
-            if self._shared:
-                local, offset = body.get_transform(), LVecBase3f(*(self._middle - space.origin) / space.unit)
-                body.set_transform(local.set_pos(local.get_pos() + offset))
-                body.set_into_collide_mask(BitMask32.bit(self.group) | (body.get_into_collide_mask() & SOLID_MASK))
-            space.physics.attach(body)
+        self._laid = self._find_land(before.middle + steps * before.needs.cell, before)
+        if self._laid.group != before.group:
+            self.rig.set_mask(BitMask32.bit(LINK_GROUPS[self._laid.group]))
 
     def solids_round(self, place: Array) -> Table:
         """Those that have been laid, or for a runner, which must see farther, those round a place ahead of it."""
-        mover = self.rig.mover
-        if not mover.status["running"]:
+        if not self.rig.mover.status["running"]:
             return self.solids
-        return land_shapes.patch_solids(
-            self.land, place, float(mover.build["size"]), math.dist(place, self._middle) / 2
-        )
+        farther = math.dist(place, self._laid.middle) / 2
+        return land_shapes.patch_solids(self.land, place, self._laid.needs.size, farther)
 
     def clear(self) -> None:
-        while self._bodies:
-            self.rig.space.physics.remove(self._bodies.pop(0))
+        if self._laid not in self._others_land():
+            self._laid.remove()
+
+    def _others_land(self) -> list[LaidLand]:
+        return [other._laid for other in self._peers if other is not self and other.rig.space is self.rig.space]
+
+    def _find_land(self, middle: Array, before: LaidLand | None) -> LaidLand:
+        """A neighbour's land if that will do, or new land in the least used collision group."""
+        mover, space, others = self.rig.mover, self.rig.space, list(dict.fromkeys(self._others_land()))
+        size, travel = float(mover.build["size"]), self.rig.step * math.hypot(*mover.now["velocity"])
+        margin = float(max(GROUND_MARGIN * mover.build["hip_height"], 2 * travel))
+        needs = LandNeeds(land_shapes.patch_cell(self.land, size), size, margin, self.sight, self.close)
+        if shared := next((laid for laid in others if laid.serves(needs, mover.now["centre"])), None):
+            return shared
+        if before and math.dist(middle, space.origin) > FARTHEST_ORIGIN * needs.cell * bool(others):
+            space.move_origin(middle)
+        uses = Counter(laid.group for laid in others)
+        group = min([before.group, *LINK_GROUPS] if before else LINK_GROUPS, key=uses.__getitem__)
+        return LaidLand(self.land, space, middle, needs, group)
 
 
 class LandTerrain:
     """Each creature has a space of its own, unless they are `together`, in one space, where they collide."""
 
-    def __init__(self, land: Landscape, together: bool) -> None:
+    def __init__(self, land: Landscape, together: bool, is_watched: Callable[[], bool]) -> None:
+        """`is_watched` is as for PairedSteps."""
         self.land, self._together, self.iterations = land, together, SOLVER_ITERATIONS
         self.thermals = np.ascontiguousarray(land.thermals, float)
         self.patches: list[LandPatch] = []  # by entity
+        self.fixtures, self._steps, self._is_watched = Fixtures(), PairedSteps(), is_watched
+        self._shared: Space | None = None
 
     @property
     def spaces(self) -> list[Space]:
@@ -101,30 +108,21 @@ class LandTerrain:
         return self.land.ground.height_at
 
     def prepare(self, creature: World) -> None:
-        if self._together and len(self.patches) == len(GROUPS):
-            raise InputError(f"At most {len(GROUPS)} creatures can meet in one landscape.")
         creature[BUILDS]["first_obstacle"] = 0
-        creature.add(OBSTACLES, 0, MOST_OBSTACLES * bool(len(self.land.solids)))
+        creature.add(OBSTACLES, 0, MOST_OBSTACLES * self._has_solids)
 
     def attach(self, world: World, entities: range, step: float) -> list[BulletRig]:
         for entity in entities:
             build = world[BUILDS][entity]
             cell = land_shapes.patch_cell(self.land, float(build["size"]))
             middle = np.round(world[LINKS]["pose"][build["first_link"], 3, :3] / cell) * cell
-            if not self._together:
-                space = scaled_space(world[BUILDS][entity : entity + 1], middle)
-            elif self.patches:
-                space = self.patches[0].rig.space
+            if self._together:
+                space = self._shared = self._shared or _new_space(world[BUILDS], middle)
             else:
-                space = scaled_space(world[BUILDS], world[KINEMATICS]["centre"].mean(0))
-            taken = {patch.group for patch in self.patches if patch.rig.space is space}
-            links, ground = next(pair for pair in GROUPS if pair[1] not in taken)
-            space.physics.set_group_collision_flag(ground, links, True)
-            for other, _ in GROUPS:
-                space.physics.set_group_collision_flag(links, other, True)
-            rig = BulletRig(world, entity, space, BitMask32.bit(links), step)
+                space = _new_space(world[BUILDS][entity : entity + 1], middle)
+            rig = BulletRig(world, entity, space, BitMask32.all_off(), step)
             sight = float(world[SENSORS]["reach"][world.rows_of(SENSORS, entity)].max(initial=0))
-            self.patches.append(LandPatch(self.land, rig, middle, ground, sight, self._together))
+            self.patches.append(LandPatch(self.land, rig, middle, sight, self.patches))
         return [patch.rig for patch in self.patches[entities.start :]]
 
     def detach(self, entity: int) -> None:
@@ -138,11 +136,14 @@ class LandTerrain:
         now["ground_layers"], now["ground_cell"], now["ground_middle"] = (0, 1), self.land.ground.cell, 0
         self.set_gravity(float(medium["gravity"][0]))
         systems = [System(patch.follow, FOLLOW_EVERY, last=True) for patch in self.patches]
-        if len(self.land.solids) and world[BUILDS]["leg_count"].any():
-            obstacles = Obstacles(world, lambda entity, middle: self.patches[entity].solids_round(middle))
+        if self._has_solids and world[BUILDS]["leg_count"].any():
+            obstacles = Obstacles(world, self._solids_round)
             obstacles.refresh()
             systems.append(System(obstacles.refresh, LOOK_EVERY, last=True))
         return np.ascontiguousarray(self.land.layers, float), systems
+
+    def stepping(self, rigs: Sequence[BulletRig], step: float) -> dict[str, list[System]]:
+        return {"apply": [], "physics": self._steps.systems(self.spaces, rigs, step, self._is_watched)}
 
     def ray(self, entity: int, start: Array, way: Array, reach: float) -> float:
         space = self.patches[entity].rig.space
@@ -152,3 +153,20 @@ class LandTerrain:
     def set_gravity(self, gravity: float) -> None:
         for space in self.spaces:
             space.physics.set_gravity(0, 0, -gravity / space.unit)
+
+    @property
+    def _has_solids(self) -> bool:
+        return self._together or bool(len(self.land.solids))
+
+    def _solids_round(self, entity: int, place: Array) -> Table:
+        solids = self.patches[entity].solids_round(place)
+        return joined([solids, self.fixtures.solids]) if len(self.fixtures.solids) else solids
+
+
+def _new_space(builds: Table, origin: Array) -> Space:
+    space = scaled_space(builds, origin)
+    for ground, links in LINK_GROUPS.items():
+        space.physics.set_group_collision_flag(LOOSE_GROUP, ground, True)
+        for other in (ground, LOOSE_GROUP, *LINK_GROUPS.values()):
+            space.physics.set_group_collision_flag(links, other, True)
+    return space

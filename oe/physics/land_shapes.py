@@ -16,7 +16,9 @@ from oe.core.arrays import Array, Table, shared_view
 from oe.habitat.landscape import Landscape
 from oe.physics.space import GROUND_FRICTION
 
-GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP, SPARE_GROUP = range(6)
+GROUND_GROUP, BODY_GROUP, SOLID_GROUP, BALL_GROUP, FLOOR_GROUP, LOOSE_GROUP, SPARE_GROUP = range(7)
+# Each square of land in a space has a collision group, and the links that stand on it have the one beside it here.
+LINK_GROUPS = {GROUND_GROUP: BODY_GROUP} | {k: k + 1 for k in range(SPARE_GROUP, 31, 2)}
 GROUND_MASK, SOLID_MASK = BitMask32.bit(GROUND_GROUP), BitMask32.bit(SOLID_GROUP)
 SEEN_MASK = SOLID_MASK | BitMask32.bit(BALL_GROUP)
 LEVELS = 65535  # Bullet reads heights from a 16-bit image.
@@ -53,12 +55,9 @@ def land_bodies(
     cell = patch_cell(land, size)
     steps = (np.arange(CELLS + 1) - CELLS / 2) * cell
     heights = land.ground.height_at(origin[0] + steps[:, None], origin[1] + steps) - origin[2]
-    bodies = [_solid(solid, origin, unit) for solid in solids]
+    bodies = [solid_body(solid, origin, unit) for solid in solids]
     if heights.max() > -_reach(land, size) - margin:
         bodies.append(_sheet(heights / unit, cell / unit, margin / unit))
-    for body in bodies:
-        body.set_friction(GROUND_FRICTION)
-        body.set_into_collide_mask(GROUND_MASK | SOLID_MASK if body.name == "solid" else GROUND_MASK)
     return bodies
 
 
@@ -91,10 +90,12 @@ def _sheet(heights: Array, cell: float, margin: float) -> BulletRigidBodyNode:
     body = BulletRigidBodyNode("ground")
     body.add_shape(shape)
     body.set_transform(TransformState.make_pos_hpr_scale((0, 0, low + span / 2 - margin), (0, 0, 0), (cell, cell, 1)))
+    body.set_friction(GROUND_FRICTION)
+    body.set_into_collide_mask(GROUND_MASK)
     return body
 
 
-def _solid(solid: Table, origin: Array, unit: float) -> BulletRigidBodyNode:
+def solid_body(solid: Table, origin: Array, unit: float) -> BulletRigidBodyNode:
     corners = PTA_LVecBase3f.empty_array(len(solid["points"]))
     shared_view(corners)[:] = solid["points"] / unit
     shape, body = BulletConvexHullShape(), BulletRigidBodyNode("solid")
@@ -102,4 +103,6 @@ def _solid(solid: Table, origin: Array, unit: float) -> BulletRigidBodyNode:
     shape.set_margin(SOLID_MARGIN)
     body.add_shape(shape)
     body.set_transform(TransformState.make_pos(tuple((solid["centre"] - origin) / unit)))
+    body.set_friction(GROUND_FRICTION)
+    body.set_into_collide_mask(GROUND_MASK | SOLID_MASK)
     return body

@@ -64,7 +64,7 @@ class Balls:
     """The lab's balls. They share a creature's Bullet world, and have an endless floor of their own."""
 
     def __init__(self, patch: LandPatch, props: Sequence[Prop], size: float, mass: float) -> None:
-        self._patch, self._space = patch, patch.rig.space
+        self._space = patch.rig.space
         self.props = [prop for prop in props if prop.form == "ball"]
         self._bodies: list[NodePath[BulletRigidBodyNode]] = []
         if not self.props:
@@ -105,5 +105,4 @@ class Balls:
         path = NodePath(body)
         path.set_pos(LVector3f(*(place - self._space.origin) / self._space.unit))
         self._space.physics.attach(body)
-        self._patch.company.append(path)
         return path

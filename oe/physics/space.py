@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from panda3d.bullet import BulletPersistentManifold, BulletWorld
-from panda3d.core import PandaNode, load_prc_file_data, unload_prc_file
+from panda3d.core import LVecBase3f, PandaNode, load_prc_file_data, unload_prc_file
 
 from oe.core.arrays import Array, Table
 
@@ -25,6 +25,15 @@ class Space:
     mass_unit: float = 1.0  # kilograms
     origin: Array = field(default_factory=lambda: np.zeros(3))
     friction_scale: float = 1.0  # Links' friction is multiplied by this.
+
+    def move_origin(self, origin: Array) -> None:
+        """Shift every body to suit. A fixed one is attached again, since Bullet does not look for it to move."""
+        shift, self.origin = LVecBase3f(*(origin - self.origin) / self.unit), origin
+        for body in self.physics.get_rigid_bodies():
+            body.set_transform(body.get_transform().set_pos(body.get_transform().get_pos() - shift))
+            if body.is_static():
+                self.physics.remove(body)
+                self.physics.attach(body)
 
     def manifolds(self) -> Manifolds:
         """These point into Bullet's memory, so they must not be kept past a step or the removal of a body."""
@@ -50,5 +59,7 @@ def scaled_space(builds: Table, origin: Array) -> Space:
     """A new world, in units that suit these creatures."""
     hips, masses = builds["hip_height"], builds["mass"]
     unit = math.ldexp(1, round(math.log2(math.sqrt(hips.min() * hips.max()) / WORKING_HEIGHT)))
-    mass_unit = math.sqrt(masses.min() * masses.max()) / WORKING_MASS
-    return Space(new_bullet_world("groups-mask"), unit, mass_unit, origin, 1 / GROUND_FRICTION)
+    physics = new_bullet_world("groups-mask")
+    physics.set_force_update_all_aabbs(False)
+    # Bullet takes a tiny inverse inertia for none, but minds no large one. So the heaviest sets the unit of mass.
+    return Space(physics, unit, masses.max() / WORKING_MASS, origin, 1 / GROUND_FRICTION)

@@ -37,5 +37,8 @@ class Terrain(Protocol):
     def bind(self, world: World, medium: Table) -> tuple[Array, list[System]]:
         """The height grids that kernels read, and the systems that keep the ground up with the creatures."""
 
+    def stepping(self, rigs: Sequence[BulletRig], step: float) -> dict[str, list[System]]:
+        """The systems that hand Bullet the forces of water and air, and step it: for "apply", and for "physics"."""
+
     def ray(self, entity: int, start: Array, way: Array, reach: float) -> float:
         """How far off a creature's range sensor finds the first solid, up to `reach` metres."""

@@ -18,14 +18,14 @@ from oe.habitat.medium import describe
 from oe.physics.harness import Harness
 from oe.physics.land import LandPatch, LandTerrain
 from oe.physics.tether import Tether
-from oe.physics.things import Thing
+from oe.physics.things import LOOK_SECONDS, LooseThings, Thing
 from oe.physiology.components import ALIVE, MUSCLES, VITALS
 from oe.sim.creature import Creature, CreatureState, Spawned
 from oe.sim.feet import FootfallLog
 from oe.sim.gripping import Gripping
 from oe.sim.placement import Placement, put_down
 from oe.sim.simulation import Simulation
-from oe.sim.stages import CONTROL_EVERY
+from oe.sim.stages import CONTROL_EVERY, all_stroll, steps_in_a_strolling_step, substeps_needed
 
 
 class LandscapeSimulation(Simulation):
@@ -44,7 +44,7 @@ class LandscapeSimulation(Simulation):
         `refinement` multiplies the step rate, to check that a result does not depend on it. Creatures collide only
         if they are `together`.
         """
-        self.land, self._land_terrain = land, LandTerrain(land, together)
+        self.land, self._land_terrain = land, LandTerrain(land, together, self._is_watched)
         self.things: list[Thing] = []  # That lie about. Add to them, and never take any away.
         self.gripping: list[Gripping] = []  # by entity
         self._tick_systems: list[tuple[str, System]] = []
@@ -52,12 +52,18 @@ class LandscapeSimulation(Simulation):
         self.world, self.medium, self.rigs = self._world, self._medium, self._rigs
         self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
         self._added_systems.append(("apply", System(self._apply_aids)))
+        self._loose_things = LooseThings(self.things, self.patches, self._is_taken)
+        self._strolling, self._has_step_systems = 1, False
         self.set_conditions(conditions)
+        self.add_bodies(creatures)
+
+    def add_bodies(self, creatures: Sequence[tuple[World, Placement | None]]) -> list[Creature]:
+        """Add more, as at the start. If they are `together`, their sizes must be within the range of the first."""
         placed = [copy.copy(body) for body, _ in creatures]
         for world, (_, placement) in zip(placed, creatures, strict=True):
             if placement:
-                put_down(world, placement, land.ground.height_at, self.medium)
-        self._add([(None, body, world) for (body, _), world in zip(creatures, placed, strict=True)])
+                put_down(world, placement, self.land.ground.height_at, self.medium)
+        return self._add([(None, body, world) for (body, _), world in zip(creatures, placed, strict=True)])
 
     @property
     def movers(self) -> Movers:
@@ -104,7 +110,8 @@ class LandscapeSimulation(Simulation):
 
     def add_system(self, stage: str, run: Callable[[], object], period: float = 0.0, last: bool = False) -> None:
         """Call `run` at the end of a stage, on the first or the `last` step of every `period` seconds."""
-        self._added_systems.append((stage, System(run, max(round(period / self.timestep), 1), last)))
+        self._added_systems.append((stage, System(run, every := max(round(period / self.timestep), 1), last)))
+        self._has_step_systems |= every == 1 and stage != "decide"
         self._bind()
 
     def add_tick_system(self, stage: str, run: Callable[[], object], last: bool = False) -> None:
@@ -120,6 +127,15 @@ class LandscapeSimulation(Simulation):
         self.conditions = conditions
         describe(self.medium, conditions)
         self._land_terrain.set_gravity(conditions.gravity)
+
+    def set_fixtures(self, solids: Table) -> None:
+        """Replace the solids that stand among creatures that are `together`, besides those of the land."""
+        self._land_terrain.fixtures.replace(solids, self.rigs[0].space)
+
+    def extract(self, entity: int) -> tuple[World, Array]:
+        """A creature's tables and its links' speeds, from which it can go on in another simulation."""
+        state = self._save(self._spawned()[entity])
+        return state._tables, state._speeds
 
     def set_needs(self, on: bool) -> None:
         """Switching them off also revives and heals."""
@@ -185,10 +201,28 @@ class LandscapeSimulation(Simulation):
             self._schedule_grips()
 
     def _substeps_needed(self, present: int) -> int:
-        needed = super()._substeps_needed(present)
+        fine = self._strolling
+        if fine > 1 and not (self._uses_grips or self._is_watched()) and all_stroll(self._movers):
+            return 1
+        needed = substeps_needed(self._movers, self.timestep / fine, max(present // fine, 1))
         if self._uses_grips:
-            return max(needed, *(gripping.substeps(self.timestep * self._rate_scale) for gripping in self.gripping))
-        return needed
+            step = self.timestep / fine * self._rate_scale
+            return fine * max(needed, *(gripping.substeps(step) for gripping in self.gripping))
+        return fine * needed
+
+    def _needed_rate(self) -> float:
+        self._strolling = 1 if self._fixed_step else steps_in_a_strolling_step(self._world)
+        return super()._needed_rate() / self._strolling
+
+    def _is_watched(self) -> bool:
+        """Whether something pushes the bodies or reads them between the two steps of a tick."""
+        return self._has_step_systems or self._uses_grips or self.harness.on or self.tether.hold is not None
+
+    def _is_taken(self, thing: Thing) -> bool:
+        return any(gripping.has(thing) for gripping in self.gripping)
+
+    def _look_for_things(self) -> None:
+        self._loose_things.look(self.conditions.water_level, self.conditions.gravity)
 
     def _schedule_grips(self) -> None:
         if any(gripping.busy != gripping.scheduled for gripping in self.gripping):
@@ -199,7 +233,9 @@ class LandscapeSimulation(Simulation):
     def _grip_systems(self) -> list[tuple[str, System]]:
         systems = [system for gripping in self.gripping for system in gripping.systems()]
         self._uses_grips = bool(systems)
-        return systems + self._tick_systems
+        looks = CONTROL_EVERY * max(round(LOOK_SECONDS / CONTROL_EVERY / self.rigs[0].step), 1) if self.rigs else 1
+        reading = System(self._loose_things.read, CONTROL_EVERY, last=True)
+        return [*systems, *self._tick_systems, ("decide", System(self._look_for_things, looks)), ("read back", reading)]
 
     def _apply_aids(self) -> None:
         if self.harness.on:

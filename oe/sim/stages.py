@@ -11,7 +11,19 @@ from oe.body.components import AXES, BONES, BULK, COLLIDERS, DEPOTS, LEGS, LINKS
 from oe.body.jets import JETS
 from oe.body.self_collision import HULLS
 from oe.control.clearance.tables import CLEARANCES, LANES, LINK_MOTIONS, SWEEPS, YIELDING_PAIRS
-from oe.control.components import ACTUATORS, FLIGHTS, HABITS, NODES, OARS, OBSTACLES, OUTLINE, STEPS, WINGS, WIRES
+from oe.control.components import (
+    ACTUATORS,
+    FLIGHTS,
+    HABITS,
+    NODES,
+    OARS,
+    OBSTACLES,
+    OUTLINE,
+    STEPS,
+    WALKING,
+    WINGS,
+    WIRES,
+)
 from oe.control.gesture.posture_table import POSTURES
 from oe.control.mover import BUILDS, Movers
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
@@ -33,6 +45,7 @@ ACTUATED_RATE_SCALE = 2  # An actuator's torque is held for a tick, so its ticks
 FASTEST_RATE = 12 * BASE_RATE
 LONGEST_TRAVEL, MOST_SUBSTEPS = 0.06, 3  # Of a runner in one step of Bullet, in leg lengths.
 LEAPING_TRAVEL, LEAPING_SUBSTEPS = 0.02, 8  # The same for a leaper, whose push is over in a few hundredths of a second.
+ROUGH = 0.05  # A walker with more `roughness` than this is among rocks.
 CONTROL_EVERY, QUERY_EVERY, LIVE_EVERY = 2, 4, 12  # steps. A tick is the time between two runs of the controllers.
 BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit", "actuators", "apply")
 AFTER_PHYSICS = ("read back",)
@@ -40,13 +53,40 @@ AFTER_PHYSICS = ("read back",)
 
 def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
     """The steps a second that the quickest creature needs. Legs need more if the solver makes fewer iterations."""
-    builds, flights = world[BUILDS], world[FLIGHTS]
-    height = BASE_HEIGHT * max(SOLVER_ITERATIONS / max(iterations, 1), 1)
-    walking = BASE_RATE * math.sqrt(height / builds["hip_height"].min(initial=height))
+    flights = world[FLIGHTS]
     beating = STEPS_A_WINGBEAT * flights["wingbeat"][~flights["buzzes"]].max(initial=0)
-    walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
-    needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
-    return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
+    swimming = STEPS_A_STROKE * world[BUILDS]["stroke_rate"].max(initial=0)
+    return min(
+        BASE_RATE * math.ceil(max(_walking_rate(world, iterations), beating, swimming) / BASE_RATE), FASTEST_RATE
+    )
+
+
+def _walking_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> float:
+    height = BASE_HEIGHT * max(SOLVER_ITERATIONS / max(iterations, 1), 1)
+    walking = BASE_RATE * math.sqrt(height / world[BUILDS]["hip_height"].min(initial=height))
+    return walking * (ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1)
+
+
+def steps_in_a_strolling_step(world: World) -> int:
+    """How many steps at the `step_rate` can be taken as one while `all_stroll`. Swimming often needs the finer ones."""
+    builds, multiple = world[BUILDS], step_rate(world) // BASE_RATE
+    if len(world[ACTUATORS]) or builds["winged"].any() or not builds["leg_count"].all() or not len(builds):
+        return 1
+    return max(
+        k
+        for k in range(1, multiple + 1)
+        if k == 1 or (multiple % k == 0 and multiple / k * BASE_RATE >= _walking_rate(world))
+    )
+
+
+def all_stroll(movers: Movers) -> bool:
+    """Whether every creature stands or walks at its ease, on dry and open ground."""
+    controls, status, walk = movers.controls, movers.status, movers.walk
+    asked = (controls["effort"], controls["rise"], controls["manual"], controls["limp"])
+    doing = (status["mode"] != WALKING, status["fallen"], status["running"], walk["jump_time"], walk["recovery"])
+    return not (
+        any(any(column.tolist()) for column in (*asked, *doing, movers.now["wet"])) or walk["roughness"].max() > ROUGH
+    )
 
 
 def substeps_needed(movers: Movers, step: float, present: int) -> int:
@@ -73,7 +113,7 @@ def make_stages(
     """Only what these creatures need is scheduled, so only that is compiled. `frictions` is by entity."""
     from oe.core.compiler import direct
 
-    layers, following = terrain.bind(world, medium)
+    (layers, following), stepping = terrain.bind(world, medium), terrain.stepping(rigs, step)
     calls, movers = kernel_calls(world, medium, layers, terrain.thermals, step), Movers.from_world(world)
     automatic, legs = ~movers.controls["manual"], movers.build["leg_count"]
     reweighed, planted, holding = world[VITALS]["reweighed"], movers.walk["planted"], True
@@ -82,8 +122,8 @@ def make_stages(
         needed = rigs and np.any(when)
         return [System(direct(calls[name]), every, last) for name in names if needed]
 
-    def each(method: Callable[[BulletRig], None], every: int = CONTROL_EVERY, last: bool = False) -> list[System]:
-        return [System(partial(method, rig), every, last) for rig in rigs]
+    def each(method: Callable[[BulletRig], None], last: bool = False) -> list[System]:
+        return [System(partial(method, rig), CONTROL_EVERY, last) for rig in rigs]
 
     def reweigh() -> None:
         for entity in reweighed.nonzero()[0]:
@@ -129,13 +169,8 @@ def make_stages(
             *kernels("think", when=len(world[NODES])),
             *kernels("actuate", when=len(world[ACTUATORS])),
         ],
-        "apply": [
-            *each(BulletRig.write),
-            System(hold_planted_feet, CONTROL_EVERY),
-            *each(BulletRig.apply_fluid_forces, 1),
-        ],
-        # With no substeps, since Bullet's other form reports poses a step late.
-        "physics": [System(partial(space.physics.do_physics, step, 0)) for space in terrain.spaces],
+        "apply": [*each(BulletRig.write), System(hold_planted_feet, CONTROL_EVERY), *stepping["apply"]],
+        "physics": stepping["physics"],
         "read back": [*each(BulletRig.read, last=True), *kernels("sense", last=True), *following],
     }
 
@@ -166,7 +201,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
-    solid = (world[table] for table in (CLEARANCES, YIELDING_PAIRS, HULLS, SWEEPS, LINK_MOTIONS))
+    solid = (world[CLEARANCES], world[YIELDING_PAIRS], world[HULLS], world[SWEEPS], world[LINK_MOTIONS])
     return {
         "keep to lanes": partial(keep_to_lanes, movers, world[LANES], *on_legs[1:3], axes, habits, medium, tick),
         "give way": partial(give_way, movers, *solid, links, axes, habits, medium, tick),
