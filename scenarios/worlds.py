@@ -25,8 +25,8 @@ def job_queue():
     return JobQueue()
 
 
-def empty_world(seed=0, conditions=EARTH, **rules):
-    return Sandbox(Setup(conditions=conditions), Rules(new_bodies=0).changed(**rules), seed, job_queue())
+def empty_world(seed=0, conditions=EARTH, processes=0, **rules):
+    return Sandbox(Setup(conditions=conditions), Rules(new_bodies=0).changed(**rules), seed, job_queue(), processes)
 
 
 def world_of(*herds, seed=0, **rules):

@@ -1,5 +1,6 @@
 """Where the crater's plants and rocks stand, and which parts of them are solid."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -111,8 +112,13 @@ def placed(points: Array, rows: Array) -> Array:
     return moved
 
 
+def solids_of_hulls(hulls: Sequence[Array], rows: Array) -> list[Table]:
+    """For each hull, a solid at each of the places."""
+    return [make_solids(placed(hull, rows)) for hull in hulls if len(rows)]
+
+
 def solids_of(shape: SceneryModel, rows: Array) -> list[Table]:
-    found = [make_solids(placed(hull, rows)) for hull in shape.hulls if len(rows)]
+    found = solids_of_hulls(shape.hulls, rows)
     for solids in found:
         solids["tree"] = len(shape.wood) > 0
     return found

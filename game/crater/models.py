@@ -1,5 +1,6 @@
 """Plants as instanced scenery: scaled to a height of 1, at two levels of detail, with collision hulls."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,18 @@ def plant_model(plant: Blueprint, triangles: tuple[int, int], solid_crown: bool)
     hulls = [hull / height for hull in _hulls(growths, height, solid_crown)]
     levels = [_level(far, height, paint, False), _level(near, height, paint, True)]
     return SceneryModel(levels, near.outlines, hulls, _wood(growths, height))
+
+
+@lru_cache(maxsize=32)
+def stem_hulls(plant: Blueprint) -> list[Array]:
+    """The corners of each of its solid stems, for a height of 1."""
+    growths, height = [growth for growth in grow_plants(plant) if not growth.buried], grow(plant)[BODIES]["high"][0, 2]
+    return [hull / height for hull in _hulls(growths, height, solid_crown=False)]
+
+
+def stem_radius(hull: Array) -> float:
+    """Of a circle round the foot of a stem's hull, and round the plant's own foot."""
+    return float(np.linalg.norm(hull[: len(hull) // 4, :2], axis=1).max())
 
 
 def _level(greenery: PlantMeshes, height: float, paint: Paint | None, cut_out: bool) -> DetailLevel:

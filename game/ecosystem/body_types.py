@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.crater.models import stem_hulls, stem_radius
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANSFER_METHODS
@@ -18,6 +19,7 @@ from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
 from oe.body.components import BODIES, ORGANS, PLANTS
 from oe.body.grow import grow
+from oe.body.room import room_of
 from oe.control.mover import mover_of
 from oe.core.arrays import Array, Table
 from oe.core.elements import WATER
@@ -76,6 +78,7 @@ def _body_type_row(
         row[name] = build[name]
     row["stand_height"], row["leans"] = build["stand_height"], build["leg_count"] != 2
     row["height"], row["legged"] = box["high"][2] - box["low"][2], build["leg_count"] > 0
+    row["room"] = room_of(world)
     row["day_length"] = rates.DAY_SECONDS * (build["mass"] / rates.DAY_MASS) ** rates.DAY_SCALING
     row["muscle"] = life["muscle"], life["muscle"], life["flight_muscle"]
     for intake in systems.intakes:
@@ -126,6 +129,7 @@ def plant_type_row(plant: Blueprint, aquatic: bool) -> Table:
     assert isinstance(root, Ground)
     parts, box, row = world[PLANTS], world[BODIES][0], rows[0]
     row["height"], row["radius"] = box["high"][2], (box["high"] - box["low"])[:2].mean() / 2
+    row["stem"] = row["height"] * max((stem_radius(hull) for hull in stem_hulls(plant)), default=0)
     row["spacing"] = max(CROWNS_APART * row["radius"], root.spread, LEAST_SPACING)
     row["upkeep"] = plant_budget.upkeep(world) + 1e-9
     row["lit_area"], row["feeding_area"] = parts["lit_area"].sum(), parts["feeding_area"].sum()

@@ -7,6 +7,7 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
+from game.ecosystem.room import fixtures_near
 from game.ecosystem.species import SpeciesRegistry
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
@@ -16,8 +17,9 @@ from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim import Keys
 from oe.tasks.locomotion import CRUISE
-from oe.tasks.physics_pool import PoolCommand, PoolEntry, PoolReport
+from oe.tasks.physics_pool import PoolCommand, PoolEntry
 from oe.tasks.pool_processes import ParallelPhysicsPool
+from oe.tasks.shared_simulation import PoolReport
 from oe.tasks.steering import Orders
 
 RIG_SCALES = np.array((0.4, 0.5, 0.63, 0.8, 1.0))  # The young are simulated at the nearest of these statures.
@@ -59,7 +61,9 @@ class NearAnimals:
             if (row := int(animals["id"].searchsorted(number))) < len(animals) and animals["id"][row] == number:
                 _apply_report(animals[row], report)
 
-    def begin(self, animals: Table, registry: SpeciesRegistry, conditions: Conditions, tick: int) -> None:
+    def begin(
+        self, animals: Table, plants: Table, registry: SpeciesRegistry, conditions: Conditions, tick: int
+    ) -> None:
         """Choose the animals for Bullet, and start simulating their next tick."""
         if not (self.focus.room or self.scales):
             return
@@ -77,11 +81,13 @@ class NearAnimals:
                     continue
                 entry = self._entry(animal, registry.bodies[animal["body_type"]], scale)
             scales[number] = scale if entry else self.scales[number]
-            commands.append(PoolCommand(number, orders_of(animal, self.focus.keys), entry))
+            commands.append(PoolCommand(number, orders_of(animal, self.focus.keys), float(animal["size"]), entry))
         self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
         if commands or self._pool:  # Those that have left must be told too.
             self._pool = self._pool or ParallelPhysicsPool(self._land, self._processes)
-            self._pool.begin(commands, rates.TICK, conditions)
+            self._pool.begin(
+                commands, rates.TICK, conditions, fixtures_near(animals, plants, registry, self._land.ground)
+            )
 
     def start(self) -> None:
         """Start the worker processes now, rather than when they are first needed."""

@@ -51,7 +51,7 @@ class Sandbox:
                 "read back": [System(self._read_back), System(self._advance_clock)],
                 "grow": [System(self._grow, rates.GROW_EVERY, last=True)],
                 "think": [System(self._think, rates.THINK_EVERY, last=True)],
-                "act": [System(self._act)],
+                "act": [System(self._act), System(self._keep_room)],
                 "record": [System(self._record_deaths), System(self._take_census, rates.CENSUS_EVERY)],
                 "physics": [System(self._start_physics)],
             }
@@ -182,6 +182,12 @@ class Sandbox:
         body_types, plant_types = self.registry.body_types, self.registry.plant_types
         act(self.animals, body_types, self.plants, plant_types, self.pasture.ground, self.state, self.medium)
 
+    def _keep_room(self) -> None:
+        from game.ecosystem.kernels.room import keep_room
+
+        body_types, plant_types = self.registry.body_types, self.registry.plant_types
+        keep_room(self.animals, body_types, self.plants, plant_types, self.pasture.ground, self.state, self.medium)
+
     def _record_deaths(self) -> None:
         self.records.record_deaths(self.animals, self.time)
 
@@ -190,7 +196,7 @@ class Sandbox:
             self.records.take_census(self.time, species, self.animals, self.registry.body_types, self.plants)
 
     def _start_physics(self) -> None:
-        self.nearby.begin(self.animals, self.registry, self.setup.conditions, self.ticks)
+        self.nearby.begin(self.animals, self.plants, self.registry, self.setup.conditions, self.ticks)
 
     def _think(self) -> None:
         from game.ecosystem.kernels.family import keep_together

@@ -1,11 +1,11 @@
-"""The sandbox's near animals in Bullet. Each has a simulation of its own, and enters it from a recorded frame.
+"""The sandbox's near animals in Bullet. Each enters from a recorded frame, and shares a simulation with those near it.
 
-They do not share one, because each needs its own step rate, and one that blows up must not stop the others.
+They are not all in one, because each size needs its own step rate and units, and a blow-up must not stop them all.
 """
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,21 +14,20 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
-from oe.control.components import FLYING, HABITS, STEPS, SWIMMING
+from oe.control.components import HABITS, STEPS
 from oe.control.mover import BUILDS, MOVER_TABLES, mover_of
 from oe.control.run.tables import RUNNERS, STRIDES
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.world import World
-from oe.geometry.frames import about_z, length, vec
+from oe.geometry.frames import about_z
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement, clearance
 from oe.sim.simulation import BlewUpError, rigged
-from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.locomotion import GaitFrame
-from oe.tasks.steering import Orders, Steerer
+from oe.tasks.shared_simulation import Arrival, PoolReport, SharedSimulation
+from oe.tasks.steering import Orders
 
 FROUDE = {"m": 1, "m/s": 0.5, "s": 0.5, "rad/s": -0.5, "Hz": -0.5}  # Each unit scales by this power of a body's size.
 
@@ -46,60 +45,74 @@ class PoolEntry(NamedTuple):
 class PoolCommand(NamedTuple):
     id: int
     orders: Orders
+    size: float  # metres
     entry: PoolEntry | None = None
-
-
-class PoolReport(NamedTuple):
-    poses: Array  # (samples, links, 4, 4), at even times from the start of the request to its end
-    centres: Array  # (samples, 3)
-    headings: Array
-    furls: Array
-    speed: float
-    power: float
-    way: int
-    phase: float
 
 
 class PoolRequest(NamedTuple):
     """Creatures that are missing from `commands` are despawned."""
 
     commands: Sequence[PoolCommand]
+    groups: Mapping[int, int]  # By id: the label of the simulation that it must be in.
+    arrivals: Mapping[int, Arrival]  # By id: those that come from another pool.
     seconds: float
     conditions: Conditions
+    fixtures: Table  # The solids that stand among them, besides the land's.
 
 
 class PhysicsPool:
     def __init__(self, land: Landscape) -> None:
-        self._land, self._steerers = land, dict[int, Steerer]()
+        self._land, self._groups = land, dict[int, SharedSimulation]()
         self._bodies = lru_cache(maxsize=64)(_scaled_body)
 
     def run(self, request: PoolRequest) -> dict[int, PoolReport]:
-        """Run every creature for the request's seconds. One whose physics blows up has no report."""
-        steerers, self._steerers, reports = self._steerers, {}, {}
-        for command in request.commands:
-            entry = command.entry
-            steerer = self._enter(entry, command.orders, request.conditions) if entry else steerers[command.id]
+        """Run every creature for the request's seconds. Those of a group whose physics blows up have no reports."""
+        entries = {command.id: command.entry for command in request.commands if command.entry}
+        homes = {command.id: request.groups[command.id] for command in request.commands}
+        arrivals = {**self._leave(homes, entries), **request.arrivals}
+        arrivals |= {number: self._enter(entry) for number, entry in entries.items()}
+        for label in dict.fromkeys(homes[number] for number in arrivals):
+            self._join(label, {k: arrival for k, arrival in arrivals.items() if homes[k] == label}, request.conditions)
+        orders, reports = {command.id: command.orders for command in request.commands}, dict[int, PoolReport]()
+        for label, group in list(self._groups.items()):
+            group.set_surroundings(request.conditions, request.fixtures)
             try:
-                reports[command.id], self._steerers[command.id] = _advance(steerer, command.orders, request), steerer
+                reports |= group.advance(orders, request.seconds)
             except BlewUpError:
-                continue
+                del self._groups[label]
         return reports
 
-    def _enter(self, entry: PoolEntry, orders: Orders, conditions: Conditions) -> Steerer:
-        world, frame = copy.copy(self._bodies(entry.body, entry.scale)), entry.frame
-        x, y, z = entry.place.tolist()
-        if entry.way == AIR or len(world[LINKS]) != len(frame.poses) or world[BUILDS]["planar"][0]:
-            placement = Placement(x, y, entry.heading, z=None if entry.way == LAND else z)
-            simulation = LandscapeSimulation([(world, placement)], self._land, conditions)
+    def departures(self, numbers: Container[int]) -> dict[int, Arrival]:
+        """These creatures as they are now, ready for another pool."""
+        return {k: group.departure(k) for group in self._groups.values() for k in group.members if k in numbers}
+
+    def _leave(self, homes: Mapping[int, int], entering: Container[int]) -> dict[int, Arrival]:
+        """Take out those that no longer belong where they are. Returns those that go on in another group."""
+        moving = {}
+        for label, group in list(self._groups.items()):
+            leaving = [k for k in group.members if homes.get(k) != label or k in entering]
+            moving |= {k: group.departure(k) for k in leaving if k in homes and k not in entering}
+            if len(leaving) == len(group.members):
+                del self._groups[label]
+                continue
+            for number in leaving:
+                group.dismiss(number)
+        return moving
+
+    def _join(self, label: int, arrivals: dict[int, Arrival], conditions: Conditions) -> None:
+        """A group whose units do not suit a newcomer starts afresh, in units that suit them all."""
+        group = self._groups.get(label)
+        if group and group.suits(arrivals.values()):
+            group.admit(arrivals)
         else:
-            speeds = _pose_from_frame(world, entry, self._land)
-            simulation = LandscapeSimulation([(world, None)], self._land, conditions)
-            simulation.rigs[0].set_speeds(speeds)
-        simulation.set_needs(False)  # The sandbox keeps its breath and its stores.
-        steerer = Steerer(simulation, 0)
-        steerer.steer(orders)
-        steerer.take_effect()
-        return steerer
+            members = self.departures(group.members) if group else {}
+            self._groups[label] = SharedSimulation(self._land, conditions, members | arrivals)
+
+    def _enter(self, entry: PoolEntry) -> Arrival:
+        world, (x, y, z) = copy.copy(self._bodies(entry.body, entry.scale)), entry.place.tolist()
+        if entry.way == AIR or len(world[LINKS]) != len(entry.frame.poses) or world[BUILDS]["planar"][0]:
+            return Arrival(world, Placement(x, y, entry.heading, z=None if entry.way == LAND else z))
+        return Arrival(world, None, _pose_from_frame(world, entry, self._land))
 
 
 def _scaled_body(body: Blueprint, scale: float) -> World:
@@ -129,23 +142,3 @@ def _pose_from_frame(world: World, entry: PoolEntry, land: Landscape) -> Array:
     world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entry.heading)[:2, :2].T * scale
     speeds: Array = frame.speeds @ attitude.T * np.sqrt([[scale], [1 / scale]])
     return speeds
-
-
-def _advance(steerer: Steerer, orders: Orders, request: PoolRequest) -> PoolReport:
-    simulation, mover = steerer.simulation, steerer.mover
-    if simulation.conditions != request.conditions:
-        simulation.set_conditions(request.conditions)
-    links, samples, work = simulation.world[LINKS], round(request.seconds * TICKS_A_SECOND), float(mover.energy["work"])
-    poses = np.empty((samples + 1, len(links), 4, 4))
-    centres, headings = np.empty((samples + 1, 3)), np.empty(samples + 1)
-    for sample in range(samples + 1):
-        poses[sample], centres[sample], headings[sample] = links["pose"], mover.now["centre"], mover.now["heading"]
-        if sample < samples:
-            is_quick = mover.build["size"] < 1 or mover.status["mode"] == FLYING or mover.status["running"]
-            if not sample or is_quick:
-                steerer.steer(orders)
-            simulation.advance(1 / TICKS_A_SECOND)
-    way = {SWIMMING: WATER, FLYING: AIR}.get(int(mover.status["mode"]), LAND)
-    speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / request.seconds
-    power, phase = (mover.energy["work"] - work) / request.seconds, float(mover.status["phase"])
-    return PoolReport(poses, centres, headings, links["furl"].copy(), speed, power, way, phase)

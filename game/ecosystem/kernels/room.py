@@ -1,0 +1,161 @@
+"""Animals keep their bodies' room. Each edges round a neighbour that is in its way, or waits behind it.
+
+A far animal that has walked into another all the same, or into a stem, is put back beside it. Bullet parts near ones.
+"""
+
+import math
+
+import numpy as np
+
+from game.ecosystem import components as c
+from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.places import barrier_at, floor_at
+from game.ecosystem.kernels.spatial_index import ROW, enlist, make_index, nearest
+from oe.control.clearance.encounters import nearest_shares, point_at
+from oe.core.arrays import Array, Table
+from oe.core.compiler import kernel, system
+from oe.core.elements import LAND
+from oe.core.vectors import Row, dot, minus, norm, plus, unit
+
+NEIGHBOURS, PASSES = 9, 6  # The most that each animal is checked against, and the most times in a tick.
+SPARE = 1.15  # Two are put this many times their radii apart, since a crowd presses them together again.
+WARY = 2.2  # An animal goes no nearer to another once within this many times their radii.
+TURNING = 0.02  # The throttle that one which must wait keeps, to turn on the spot.
+STUCK = 0.35  # With less than this share of its way open, it stands.
+
+
+@system
+def keep_room(
+    animals: Table, bodies: Table, plants: Table, plant_types: Table, ground: GroundGrids, states: Table, mediums: Table
+) -> None:
+    """Near animals and carcasses do not give way. Of two others, the lighter gives more."""
+    level = mediums[0].water_level
+    pairs, ends, radii = _neighbours(animals, bodies), np.zeros((2, 2, 3)), np.zeros((2, 2))
+    for k in range(0 if states[0].contest else len(pairs)):
+        _edge_round(animals, pairs[k, 0], pairs[k, 1], bodies, ends, radii)
+        _edge_round(animals, pairs[k, 1], pairs[k, 0], bodies, ends, radii)
+    for _ in range(PASSES):
+        moved = False
+        for k in range(len(pairs)):
+            moved |= _part(animals[pairs[k, 0]], animals[pairs[k, 1]], bodies, ends, radii, ground, level)
+        for animal in animals:
+            if animal.target_kind == c.PLANT and _yields(animal):
+                plant = plants[animal.target]
+                _keep_off_stem(
+                    animal, bodies[animal.body_type], plant, plant_types[plant.species], ends, radii, ground, level
+                )
+        if not moved:
+            break
+
+
+@kernel
+def _yields(animal: Row) -> bool:
+    return not (animal.near or animal.death)
+
+
+@kernel
+def _neighbours(animals: Table, bodies: Table) -> Array:
+    """The rows of each two that may touch. The one that reaches farther finds the other."""
+    listed, reaches = np.zeros((len(animals), 4)), np.zeros(len(animals))
+    for row, animal in enumerate(animals):
+        enlist(listed, row, animal.place, row, 0)
+        rear, front, radius = bodies[animal.body_type].room
+        reaches[row] = (max(-rear, front) + WARY * radius) * animal.stature
+    index, found = make_index(listed, 1), np.zeros((NEIGHBOURS, 2))
+    pairs, count = np.zeros((NEIGHBOURS * len(animals), 2), np.int64), 0
+    for row, animal in enumerate(animals):
+        for k in range(nearest(index, 0, animal.place[0], animal.place[1], 2 * reaches[row], found, NEIGHBOURS)):
+            other = int(found[k, ROW])
+            if (reaches[other], other) < (reaches[row], row):
+                pairs[count, 0], pairs[count, 1], count = row, other, count + 1
+    return pairs[:count]
+
+
+@kernel
+def _outline(animal: Row, body: Row, ends: Array, radii: Array) -> None:
+    """Fill in the capsule of an animal's room."""
+    for end in range(2):
+        ahead = body.room[end] * animal.stature
+        ends[end, 0] = animal.place[0] - ahead * math.sin(animal.heading)
+        ends[end, 1] = animal.place[1] + ahead * math.cos(animal.heading)
+        ends[end, 2], radii[end] = animal.place[2], body.room[2] * animal.stature
+
+
+@kernel
+def _overlap(ends: Array, radii: Array, height: float, heading: float, spare: float) -> tuple[float, float]:
+    """How far east and north the first of two level capsules must move to clear the second, which is `height` below."""
+    ends[1, 0, 2] = ends[1, 1, 2] = ends[0, 0, 2]
+    s, t = nearest_shares(ends[0], radii[0], ends[1], radii[1])
+    apart = minus(point_at(ends[0], s), point_at(ends[1], t))
+    lacking = math.sqrt(max((spare * (radii[0, 0] + radii[1, 0])) ** 2 - height**2, 0.0)) - norm(apart)
+    if lacking <= 0:
+        return 0.0, 0.0
+    if norm(apart) < 1e-3 * radii[0, 0]:  # Their axes cross, so they part by their middles, or else sideways.
+        x, y, _ = minus(point_at(ends[0], 0.5), point_at(ends[1], 0.5))
+        apart = (x + 1e-6 * math.cos(heading), y + 1e-6 * math.sin(heading), 0.0)
+    return apart[0] * lacking / norm(apart), apart[1] * lacking / norm(apart)
+
+
+@kernel
+def _overlap_of(one: Row, other: Row, bodies: Table, ends: Array, radii: Array, spare: float) -> tuple[float, float]:
+    """On land a tall animal's legs take up the room beneath it, so only swimmers and flyers pass over each other."""
+    _outline(one, bodies[one.body_type], ends[0], radii[0])
+    _outline(other, bodies[other.body_type], ends[1], radii[1])
+    height = 0.0 if one.element == other.element == LAND else one.place[2] - other.place[2]
+    return _overlap(ends, radii, height, one.heading, spare)
+
+
+@kernel
+def _edge_round(animals: Table, row: int, other: int, bodies: Table, ends: Array, radii: Array) -> None:
+    """Take from a walker's aim and its throttle the part that leads into a neighbour, unless that is its target."""
+    animal = animals[row]
+    is_target = animal.target_kind == c.ANIMAL and animal.target == other and animal.action != c.FOLLOW
+    if animal.death or animal.driven or animal.element != LAND or animal.throttle <= TURNING or is_target:
+        return
+    east, north = _overlap_of(animal, animals[other], bodies, ends, radii, WARY)
+    away, aim = unit((east, north, 0.0)), (animal.aim[0] - animal.place[0], animal.aim[1] - animal.place[1], 0.0)
+    if dot(aim, away) < 0:
+        aside = plus(aim, away, -dot(aim, away))
+        animal.aim[0], animal.aim[1] = animal.place[0] + aside[0], animal.place[1] + aside[1]
+        is_ahead = math.cos(animal.heading) * away[1] - math.sin(animal.heading) * away[0] < -STUCK
+        if animal.action not in (c.FLEE, c.BITE):
+            is_open = norm(aside) > STUCK * norm(aim)
+            animal.throttle = is_open * (TURNING if is_ahead else animal.throttle * norm(aside) / norm(aim))
+
+
+@kernel
+def _part(one: Row, other: Row, bodies: Table, ends: Array, radii: Array, ground: GroundGrids, level: float) -> bool:
+    if not (_yields(one) or _yields(other)):
+        return False
+    east, north = _overlap_of(one, other, bodies, ends, radii, SPARE)
+    if not (east or north):
+        return False
+    share = other.mass / (one.mass + other.mass) if _yields(one) and _yields(other) else 1.0 * _yields(one)
+    _shift(one, bodies[one.body_type], east * share, north * share, ground, level)
+    _shift(other, bodies[other.body_type], east * (share - 1), north * (share - 1), ground, level)
+    return True
+
+
+@kernel
+def _keep_off_stem(
+    animal: Row, body: Row, plant: Row, kind: Row, ends: Array, radii: Array, ground: GroundGrids, level: float
+) -> None:
+    if kind.stem and animal.place[2] - animal.stand_height < plant.place[2] + kind.height * plant.grown:
+        _outline(animal, body, ends[0], radii[0])
+        for end in range(2):
+            ends[1, end, 0], ends[1, end, 1], radii[1, end] = plant.place[0], plant.place[1], kind.stem * plant.grown
+        east, north = _overlap(ends, radii, 0.0, animal.heading, SPARE)
+        _shift(animal, body, east, north, ground, level)
+
+
+@kernel
+def _shift(animal: Row, body: Row, east: float, north: float, ground: GroundGrids, level: float) -> None:
+    """No animal is pushed where it could not go by itself."""
+    x, y = animal.place[0], animal.place[1]
+    if not (east or north):
+        return
+    if not barrier_at(animal, body, ground, level, x + east, y + north) or barrier_at(
+        animal, body, ground, level, x, y
+    ):
+        rise = floor_at(ground, x + east, y + north) - floor_at(ground, x, y) if animal.element == LAND else 0.0
+        animal.place[0], animal.place[1], animal.place[2] = x + east, y + north, animal.place[2] + rise
