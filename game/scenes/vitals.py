@@ -9,7 +9,7 @@ from oe.core.arrays import Table
 from oe.core.quantities import format_quantity
 from oe.physiology.components import DEATHS, POISONED
 from oe.physiology.muscles import injuries
-from oe.sim import LandscapeSimulation
+from oe.sim import LandscapeSimulation, gesturer_of
 from oe.ui import theme
 from oe.ui.widgets import Ui
 
@@ -47,6 +47,8 @@ def draw_vitals(ui: Ui, needs: NeedsSettings, simulation: LandscapeSimulation, e
         ]
         bars += [("Stomach", life["gut"].sum() / life["gut_capacity"], ENERGY)] if life["gut"].any() else []
         bars += [("Fat", life["fat"] / life["fat_capacity"], FAT)] if life["fat_capacity"] else []
+        drunk = 0.0 if (own := gesturer_of(simulation.world, entity)) is None else own["refreshed"]
+        bars += [("Water", drunk, BREATH)] if drunk else []
         bars += [("Poison", life["poison"], POISON)] if life["poison"] > 0.01 else []
         for name, share, tint in bars if needs.on else bars[1:2]:
             ui.meter(name, share, tint, WIDTH - LABEL)
@@ -89,7 +91,7 @@ def vital_warnings(life: Table, mover: Mover) -> list[str]:
     if life["needy"] and life["toxicity"]:
         found.append("This air is poisoning it.")
     if life["needy"] and not life["sugar"] + life["fat"] + life["gut"].sum():
-        food = "hunt small fry" if mover.now["wet"] > 0.5 else "graze"
+        food = "hunt small fry" if mover.now["wet"] > 0.5 else "graze or browse"
         cure = f"Hold <Bite> to {food}." if life["digestion"] else "Its gut does not work."
         found.append(f"It is starving. {cure}")
     return found

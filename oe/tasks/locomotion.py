@@ -1,5 +1,6 @@
-"""Measuring a body's speeds and power in Bullet, and recording one cycle of each of its gaits."""
+"""Measuring a body's speeds and power in Bullet, and recording its gestures and one cycle of each of its gaits."""
 
+import copy
 import math
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.body.report import report
 from oe.control.components import ACTUATORS, HABITS, STEPS
+from oe.control.gesture.fitting import enliven
+from oe.control.gesture.tables import GESTURERS
 from oe.control.mover import Mover, mover_of
 from oe.control.run.tables import RUNNERS, STRIDES
 from oe.core.arrays import Array, Table
@@ -17,13 +20,17 @@ from oe.core.world import World
 from oe.geometry.frames import vec, wrap_angle
 from oe.habitat.conditions import DRY, EARTH_GRAVITY, Conditions
 from oe.sim.controls import EASY_RUN
+from oe.sim.gesturing import GestureState, gesture_state
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND, Episode
+from oe.tasks.gesture_trials import GestureRecorder, RecordedGestures
 from oe.tasks.scenarios import PracticeGround, straightened
 
 IDLE, CRUISE, JOG, SPRINT = range(4)  # The efforts of the last three are 0, EASY_RUN and 1.
 FRAMES = 12
 SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in sqrt(h / g)
+LIMPING, TUMBLING = 5.0, 4  # To get into a limp; and of a death, the part that is kept frame by frame. Likewise.
+CRAWLING_ENOUGH = 0.3  # A legless body that crawls at this share of its swimming speed has gestures on land.
 RUN_UP = 10.0  # How much longer legs take to settle at full effort, in the same unit.
 
 
@@ -38,6 +45,7 @@ class GaitFrame(NamedTuple):
     strides: Table
     braced: Array
     furls: Array
+    gesturing: GestureState | None
 
 
 class RecordedGait(NamedTuple):
@@ -50,7 +58,13 @@ class RecordedGait(NamedTuple):
 class LocomotionProfile(NamedTuple):
     gaits: tuple[tuple[RecordedGait, ...], ...]  # by LAND, WATER and AIR, and then by IDLE, CRUISE, JOG and SPRINT
     turning: tuple[float, ...]  # rad/s in each element
-    dead: GaitFrame
+    dying: tuple[GaitFrame, ...]  # evenly spaced, from standing to lying still
+    gestures: RecordedGestures[GaitFrame] | None = None  # A machine has none, and nor has a fish.
+    limping: RecordedGait | None = None  # Its walk, as lame as can be.
+
+    @property
+    def dead(self) -> GaitFrame:
+        return self.dying[-1]
 
 
 class ProfileJob(NamedTuple):
@@ -63,13 +77,17 @@ class ProfileJob(NamedTuple):
 
 
 def measure_profile(job: ProfileJob) -> LocomotionProfile:
-    """Record a body's gaits. Its speeds are 0 in an element where it cannot move, or where the physics blows up."""
     world = rigged(job.body)
+    return measure_gestures(job, world, measure_gaits(job, world))
+
+
+def measure_gaits(job: ProfileJob, world: World) -> LocomotionProfile:
+    """Record a body's gaits. Its speeds are 0 in an element where it cannot move, or where the physics blows up."""
     mover, can = mover_of(world), report(world, job.conditions).can
     resting = RecordedGait(0.0, 0.0, 0.0, (GaitRecorder(world, job.conditions, LAND).frame(),))
     able = (True, can.swim, bool(mover.build["winged"]) and can.fly)
     home = LAND if mover.build["leg_count"] or not can.swim else WATER
-    gaits, turning, dead = [(resting,) * 4] * 3, [0.0] * 3, resting.frames[0]
+    gaits, turning = [(resting,) * 4] * 3, [0.0] * 3
     for element in (element for element in (LAND, WATER, AIR) if able[element]):
         try:
             recorder = GaitRecorder(world, job.conditions, element)
@@ -78,10 +96,25 @@ def measure_profile(job: ProfileJob) -> LocomotionProfile:
             hurries = element == home or (element == LAND and can.crawl)
             hurried = _hurried(GaitRecorder(world, job.conditions, element), cruise) if hurries else (cruise, cruise)
             gaits[element] = (cruise if element == AIR else idle, cruise, *hurried)
-            dead = GaitRecorder(world, job.conditions, LAND).collapse() if element == LAND else dead
         except BlewUpError:
             continue
-    return LocomotionProfile(tuple(gaits), tuple(turning), dead)
+    return LocomotionProfile(tuple(gaits), tuple(turning), resting.frames)
+
+
+def measure_gestures(job: ProfileJob, world: World, profile: LocomotionProfile) -> LocomotionProfile:
+    """Add a body's gestures, its limp and its death. One simulation serves for all, from the same standing start."""
+    ashore = mover_of(world).build["leg_count"] or profile.gaits[LAND][CRUISE].speed > CRAWLING_ENOUGH * (
+        profile.gaits[WATER][CRUISE].speed
+    )
+    world = enliven(copy.copy(world), job.body) if ashore else world
+    try:
+        recorder, gestures, limping = GaitRecorder(world, job.conditions, LAND), None, None
+        if len(world[GESTURERS]):
+            gestures = recorder.gestures()
+            limping = recorder.limp(profile.gaits[LAND][CRUISE]) if recorder.is_on_foot else None
+        return profile._replace(gestures=gestures, limping=limping, dying=recorder.collapse())
+    except BlewUpError:
+        return profile
 
 
 def _hurried(recorder: "GaitRecorder", cruise: RecordedGait) -> tuple[RecordedGait, RecordedGait]:
@@ -111,38 +144,63 @@ class GaitRecorder:
         stride = mover.build["hip_height"] if mover.build["leg_count"] and element != AIR else mover.build["size"]
         self._time_scale = math.sqrt(stride / EARTH_GRAVITY)
         self.is_on_foot = bool(mover.build["leg_count"]) and element == LAND
+        self._stand_height = float(mover.build["stand_height"])  # A crouch lowers the build's own.
         self._filmed: dict[float, GaitFrame] | None = None  # by time, while it is filming
         self.simulation.add_system("read back", self._keep_frame)
 
     def frame(self) -> GaitFrame:
         world, mover = self.simulation.world, self.mover
         poses, (x, y, z) = world[LINKS]["pose"].copy(), mover.now["centre"]
-        poses[:, 3, :3] -= vec(x, y, mover.build["stand_height"] if self._element == LAND else z)
+        poses[:, 3, :3] -= vec(x, y, self._stand_height if self._element == LAND else z)
         tables = world[STEPS], world[RUNNERS], world[STRIDES], world[HABITS]["braced"], world[LINKS]["furl"]
         copies = (table.copy() for table in tables)
-        return GaitFrame(poses, self.simulation.rigs[0].speeds(), self.simulation.movers.copy().of(0), *copies)
+        speeds, rows = self.simulation.rigs[0].speeds(), self.simulation.movers.copy().of(0)
+        steps, runner, strides, braced, furls = copies
+        return GaitFrame(poses, speeds, rows, steps, runner, strides, braced, furls, gesture_state(world))
 
     def idle(self) -> RecordedGait:
         self._episode.coast(3 * self._time_scale)
         return RecordedGait(0.0, 0.0, 0.0, (self.frame(),))
 
-    def collapse(self) -> GaitFrame:
-        """A dead body's pose. The trunk is tipped over, since a limp walker would only sit down."""
-        mover = self.mover
+    def gestures(self) -> RecordedGestures[GaitFrame]:
+        """For a body that has been enlivened."""
+        return GestureRecorder(self._episode, self.frame).record()
+
+    def limp(self, walk: RecordedGait) -> RecordedGait | None:
+        """For a body that has been enlivened, and is left as it was. One that falls has no limp to record."""
+        creature = self.simulation.creatures[0]
+        before = creature.get_state()
+        if not walk.rate:
+            return None
+        self.simulation.world[GESTURERS]["lameness"], self.mover.controls["forward"] = 1, 1
+        self._episode.coast(LIMPING * self._time_scale)
+        frames, fell = self._cycle(1 / walk.rate), self.mover.status["fallen"]
+        creature.set_state(before)
+        return None if fell else walk._replace(frames=frames)
+
+    def collapse(self) -> tuple[GaitFrame, ...]:
+        """A body's fall as it dies. The trunk is tipped over, since a limp walker would only sit down."""
+        mover, frames = self.mover, [self.frame()]
         mover.controls["limp"] = True
         for _ in range(round(self._time_scale * TICKS_A_SECOND) + 1):
             push = 0.5 * mover.build["mass"] * EARTH_GRAVITY * mover.build["hip_height"] / TICKS_A_SECOND
             self.simulation.rigs[0].twist_trunk(vec(0, push * bool(mover.build["leg_count"]), 0))
             self._episode.coast(1 / TICKS_A_SECOND)
-        self._episode.coast(FALLING * self._time_scale)
-        return self.frame()
+        for _ in range(TUMBLING):
+            frames.append(self.frame())
+            self._episode.coast(self._time_scale)
+        self._episode.coast((FALLING - TUMBLING) * self._time_scale)
+        return (*frames, self.frame())
 
     def gait(self, effort: float) -> RecordedGait:
         """Measure the gait at this effort, and record one cycle, from the start of a stride."""
         speed, power, period = self.measure(effort)
+        return RecordedGait(speed, power, 1 / period, self._cycle(period))
+
+    def _cycle(self, period: float) -> tuple[GaitFrame, ...]:
         frames = self.film(period, FRAMES)[:-1]
         first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
-        return RecordedGait(speed, power, 1 / period, (*frames[first:], *frames[:first]))
+        return (*frames[first:], *frames[:first])
 
     def measure(self, effort: float) -> tuple[float, float, float]:
         """Bring it up to speed at this effort. Returns its speed, its power, and the seconds that a cycle now takes."""

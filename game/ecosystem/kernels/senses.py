@@ -10,10 +10,11 @@ from game.ecosystem import rates
 from game.ecosystem.components import MOST_SPECIES, GroundGrids
 from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.places import OPEN, barrier_at, can_reach, distance, floor_at, patch_of
+from game.ecosystem.kernels.reach import CARCASS_TOP, crown_share, fruit_in_reach, reaches_down_to
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, SpatialIndex, enlist, make_index, nearest
+from oe.control.gesture.kinds import SLEEPING
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
-from oe.core.elements import LAND
 from oe.core.vectors import Row, Vec
 from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
@@ -27,7 +28,6 @@ SKIN = 0.4  # From an animal's centre, in its size.
 WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, a grazer moves on.
 WORTH_A_BITE, WORTH_PICKING = 0.3, 0.1  # The least leaves and fruit that draw an animal, against a plant's full leaves.
 FINISHING = 0.15  # An animal stays at its plant until only this share of that much is left.
-BEST_BROWSE, TRUNK = 1.4, 0.5  # An animal's reach in its own height, and a plant's bare trunk against its crown.
 LEAST_WHIM = 0.2  # A plant's appeal is multiplied by this plus a random number, or a herd would all make for one bush.
 TRAVEL_COST, AT_HAND = 3, 2  # A walk to food burns this many times the resting rate, beyond this many body sizes.
 PACKET_APPEAL = 0.5  # A sperm packet counts as this much of its distance.
@@ -104,21 +104,21 @@ def is_prey(hunter: Row, other: Row) -> bool:
 @kernel
 def browse(animal: Row, body: Row, plant: Row, kind: Row) -> float:
     """The joules of a plant's leaves that an animal can reach. A swimmer or a flyer reaches them all."""
-    reach = BEST_BROWSE * body.height * animal.stature / (plant.grown * kind.height)
-    share = min(max((1 + TRUNK) * reach - TRUNK, 0.0), 1.0) if animal.element == LAND else 1.0
+    share = crown_share(animal, body, plant, kind)
     return float(max(plant.leaves - 1 + share, 0.0) * kind.food * plant.grown**2)
 
 
 @kernel
 def can_scavenge(animal: Row, body: Row, carcass: Row) -> bool:
-    return bool(body.eats[MEAT] and (body.jawed or carcass.mass < rates.LARGEST_GULP * animal.mass))
+    within = reaches_down_to(animal, body, CARCASS_TOP * carcass.stand_height)
+    return bool(body.eats[MEAT] and within and (body.jawed or carcass.mass < rates.LARGEST_GULP * animal.mass))
 
 
 @kernel
 def forage_at(body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
     """The joules of wild food that suit a body type at a place: turf ashore, and plankton and small fry in water."""
     wet, grazes = floor_at(ground, x, y) < level, body.eats[VEGETATION]
-    suits = body.afloat and (grazes or body.eats[MEAT]) if wet else body.ashore and grazes
+    suits = body.afloat and (grazes or body.eats[MEAT]) if wet else body.ashore and grazes and not body.lowest_bite
     return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
 
 
@@ -139,7 +139,7 @@ def _find_animal(
             suits, cost = theirs.mortal and within and is_prey(animal, other), away * other.stature**2 * other.health
         elif sought == c.THREAT:
             hunting = theirs.hunts and other.hunger > HUNTING_HUNGER and (state.contest or is_prey(other, animal))
-            suits = other.id == animal.attacker or hunting
+            suits = (other.id == animal.attacker or hunting) and other.gesture != SLEEPING
             cost = away = away / rates.STALKER_SEEN if other.stalking else away
         elif sought == c.MATE:
             suits = suits and bool((body.female & theirs.male | body.male & theirs.female) & ~c.SELF)
@@ -199,7 +199,7 @@ def _plant_food(scene: Surroundings, animal: Row, body: Row, row: int, fussiness
     """The joules that an animal could get from a plant, or 0 if that is too little or out of its reach."""
     plant = scene.plants[row]
     kind = scene.plant_types[plant.species]
-    food = browse(animal, body, plant, kind) + kind.fruits * plant.fruit
+    food = browse(animal, body, plant, kind) + fruit_in_reach(animal, body, plant, kind)
     enough = food > fussiness * min(WORTH_A_BITE * kind.food * plant.grown**2, DAY * animal.basal)
     return float(food) if enough and can_reach(animal, body, scene.ground, level, plant.place) else 0.0
 

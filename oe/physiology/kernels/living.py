@@ -3,7 +3,7 @@
 import math
 
 from oe.blueprint.sketch import FAT
-from oe.control.components import FLYING, SWIMMING, WALKING
+from oe.control.components import SWIMMING, WALKING
 from oe.control.ground import FLOOR, ROOF, ground_height, ground_layer
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -13,12 +13,12 @@ from oe.core.transforms import carried
 from oe.core.vectors import Row, of
 from oe.habitat.conditions import EARTH_GRAVITY, WATER_DENSITY
 from oe.habitat.kernels import air_density, water_surface
-from oe.physiology.components import MEAT, VEGETATION
+from oe.physiology.components import MEAT
 from oe.physiology.kernels import metabolism
+from oe.physiology.kernels.feeding import swallow
 from oe.physiology.rates import BREAKING, CAVE_LIGHT, EFFICIENCY, FAT_ENERGY
 
-MEAL_SECONDS = 6.0  # to fill the gut
-GRAZING_HEIGHT, STANDING_HEIGHT = 1.5, 1.1  # Below these standing heights a body can graze, and its legs bear it.
+STANDING_HEIGHT = 1.1  # Below this many standing heights, its legs bear a body.
 SWIMMING_WET = 0.5  # With more of it under water, a body feeds on small animals.
 CLIMB_SPEED = 0.15  # The speed at which a diver counts on coming up, in sqrt(g size).
 LOAD_EASING = 5  # 1/s: how fast the load on bones follows a shock
@@ -110,14 +110,11 @@ def _bear_weight(mover: Mover, life: Row, muscles: Table, gravity: float, dt: fl
 
 @kernel
 def _eat(mover: Mover, life: Row, dt: float) -> None:
-    """While the jaws are open, fill the gut with vegetation on land, or with small animals in water."""
+    """In water, open jaws fill the gut with small animals. On land the mouth must reach food: see `feeding`."""
     in_water = mover.now.wet > SWIMMING_WET
-    low = mover.status.mode != FLYING and mover.now.height < GRAZING_HEIGHT * mover.build.stand_height
-    mouthful = min(life.gut_capacity * dt / MEAL_SECONDS, life.gut_capacity - life.gut[VEGETATION] - life.gut[MEAT])
-    life.feeding = mover.controls.bite > 0 and not mover.controls.limp and (in_water or low) and life.gut_capacity > 0
-    if life.feeding and mouthful > 0:
-        life.gut[MEAT if in_water else VEGETATION] += mouthful
-        life.eaten += mouthful
+    life.feeding = mover.controls.bite > 0 and not mover.controls.limp and in_water and life.gut_capacity > 0
+    if life.feeding:
+        swallow(life, MEAT, dt)
 
 
 @kernel
