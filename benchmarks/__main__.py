@@ -26,6 +26,7 @@ RUNS = (
     "walkers",
     "running",
     "getting_up",
+    "gestures",
     "climbing",
     "fighting",
     "lab",

@@ -10,10 +10,13 @@ from oe.blueprint.parts import Bone, Chain, Tube
 from oe.blueprint.parts.organs import Lung
 from oe.blueprint.parts.skeleton.strands import Strand
 from oe.body import sizing
+from oe.control.gesture.kinds import GRAZING, NO_GESTURE
+from oe.control.gesture.tables import GESTURERS
 from oe.habitat.conditions import DRY
 from oe.physiology.components import DEATHS
 from oe.physiology.muscles import injuries
 from scenarios.bodies import CATALOGUE, of_kind, on_flat
+from scenarios.gestures import lively
 from scenarios.trials import SEA
 
 THIN_OXYGEN = DRY.changed(air=DRY.air.adjusted("o2", 0.08))
@@ -78,12 +81,12 @@ def stored(life):
 
 
 def feast_and_famine(blueprint, clock=20_000):
-    """Eat while walking, then go without. Returns the masses along the way, and the ledger's two sides."""
-    simulation = on_flat(blueprint)
+    """Graze, then walk and go without. Returns the masses along the way, and the ledger's two sides."""
+    simulation = lively(blueprint)
     mover, life = simulation.movers.of(0), simulation.vitals[0]
     life["clock"], before, masses = clock, stored(life), [float(mover.build["mass"])]
-    for bite, seconds in ((1, 10), (0, 25)):
-        mover.controls["bite"], mover.controls["forward"] = bite, 1
+    for gesture, seconds in ((GRAZING, 12), (NO_GESTURE, 25)):
+        simulation.world[GESTURERS]["gesture"], mover.controls["forward"] = gesture, gesture == NO_GESTURE
         simulation.advance(seconds)
         masses.append(float(mover.build["mass"]))
     return np.array(masses), float(life["eaten"]), stored(life) - before, float(life["spent"]), float(life["excreted"])

@@ -8,6 +8,7 @@ import pytest
 from game.crater.stage import Stage
 from game.scenes.sandbox.model_store import ModelStore
 from game.scenes.sandbox.picture import SandboxPicture
+from oe.control.gesture.kinds import SLEEPING
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
 from oe.render.quality import Quality
@@ -83,6 +84,7 @@ def test_the_flanks_heave_when_it_pants_and_are_still_in_death(look):
     def heave(panting):
         world, own = standing("strider")
         own["panting"], areas = panting, []
+        own["gesture"], own["recording"], own["recording_depth"] = SLEEPING, SLEEPING, 1  # or it would fidget
         for _ in range(8):
             world.ticks += 1 if panting else 5
             areas.append(silhouette(look, world, NEAR).sum())

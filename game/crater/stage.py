@@ -12,6 +12,7 @@ from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 from game.crater.crater import Crater
 from game.crater.expressions import FaceAnimator
 from game.crater.garden import Garden
+from game.crater.morsels import MorselView
 from game.crater.scenery import SHADERS, Scenery
 from game.crater.setup import Bed
 from game.crater.sky import sky_of
@@ -38,7 +39,7 @@ from oe.render.programs import program
 from oe.render.quality import Quality
 from oe.render.studio import bounds
 from oe.render.uploads import attach, make_geom, vertex_table
-from oe.sim import LandscapeSimulation, rigged
+from oe.sim import LandscapeSimulation, gesturer_of, rigged
 
 TREE_HEIGHT = 8.0  # metres
 SHELTER = 0.7  # The share of the wind that hair and cloth feel.
@@ -70,6 +71,7 @@ class Stage:
     def __init__(self, host: GraphicsOutput, size: tuple[int, int], quality: Quality, crater: Crater) -> None:
         self.canvas, self.crater = Canvas(host, size, quality, "OUTDOORS"), crater
         self.scenery, self._sky = Scenery(self.canvas, crater), lru_cache(maxsize=1)(sky_of)
+        self.morsels = MorselView(self.scenery)
         self.actors: Sequence[Actor] = ()
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
@@ -99,6 +101,7 @@ class Stage:
         self.fatness = [actor.blueprint.fatness for actor in actors]
         self.scenery.dust.clear()
         self.scenery.things = ()
+        self.morsels.show((), Orbit())
 
     def plant(self, beds: tuple[Bed, ...]) -> bool:
         """Whether that changed the garden."""
@@ -144,10 +147,13 @@ class Stage:
             mover, life = movers.of(entity), simulation.vitals[entity]
             if (self._fatten(entity, life) or not going_on) and view.outfit:
                 view.outfit.reset()
-            face = self.acting[entity].expression(mover, life, simulation.tether.entity == entity, time, moment.seconds)
+            gesturer, held = gesturer_of(world, entity), simulation.tether.entity == entity
+            face = self.acting[entity].expression(mover, life, gesturer, held, time, moment.seconds)
             way = about_z(mover.now["heading"] + 0.8 * mover.controls["turn"])[:, 1] * 5 * mover.build["size"]
             steered = mover.controls["forward"] or mover.controls["turn"]
             watching = mover.now["centre"] - origin + way if steered else camera.eye
+            if gesturer is not None and gesturer["attending"]:
+                watching = gesturer["attention"] - origin
             wet = bool(mover.now["wet"] > 0.5)
             sway = breeze(conditions.wind_vector * (not wet) - mover.now["velocity"], wet, time)
             own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)

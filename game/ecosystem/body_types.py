@@ -9,6 +9,7 @@ from game.crater.models import stem_hulls, stem_radius
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANSFER_METHODS
+from game.ecosystem.gesture_orders import fill_reach
 from game.ecosystem.wounds import fighting_figures
 from oe.blueprint import edits
 from oe.blueprint.behaviour import QUARRIES, Node
@@ -99,6 +100,7 @@ def _body_type_row(
         for pace, gait in enumerate(paces):
             row["speeds"][element, pace], row["powers"][element, pace], row["cycles"][element, pace] = gait[:3]
     row["turning"] = profile.turning
+    fill_reach(row, profile)
     breathes_air = bool(row["lungs"] + row["tracheae"]) or not life["mortal"]
     swims = row["speeds"][WATER, c.CRUISING] > 0
     row["afloat"] = bool(row["gills"]) or ((can.aquatic or systems.is_diver) and swims and life["mortal"])

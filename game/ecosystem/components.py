@@ -85,6 +85,14 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     powers=Column("The work that each speed takes", "W", (3, 3)),
     cycles=Column("The rate of its strides, strokes or wingbeats", "Hz", (3, 3)),
     turning=Column("Its fastest turn, by element", "rad/s", (3,)),
+    # Measured in Bullet too, by its gestures.
+    gestures=boolean("Whether it has any. A machine has none, and nor has a fish"),
+    lowest_bite=Column("The height of the lowest food that it reaches: 0 if it reaches the ground", "m"),
+    usual_bite=Column("That of its mouth, as it stands", "m"),
+    highest_bite=Column("That of the highest food that it reaches", "m"),
+    mouth_ahead=Column("How far ahead of its centre it bites", "m"),
+    gesture_times=Column("How long it takes to stoop, to stretch up and to lie down", "s", (3,)),
+    moment=Column("The unit of time of its chewing, calling and fidgeting", "s"),
     # The nodes of its behaviour map, in the order that they run.
     node_count=integer("How many nodes run"),
     kinds=Column("Each node's index in NODE_KINDS, or PLUGIN_SENSE", shape=(MOST_NODES,), dtype=np.int8),
@@ -154,14 +162,16 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     # What it shows besides its gait.
     gesture=integer("One of `oe.control.gesture.kinds`, such as GRAZING, SLEEPING or CALLING"),
     gesture_time=Column("Since that began", "s"),
-    chewing=boolean("Whether its mouth is at food, and working on it"),
+    chewing=boolean("Whether its mouth is at food or water, and working on it"),
     panting=Column("From 0, breathing easily, to 1"),
-    morsel=vector("While it feeds or drinks: where its mouth goes", "m"),
+    food_height=Column("While it feeds: how far over the ground it bites", "m"),
+    watering_place=Column("While it goes to drink: where", "m", (2,)),
     attending=boolean("Whether it is looking at something"),
     attention=vector("Where that is", "m"),
     gaze=Column("How far its head is turned to its left, eased", "rad"),
     recording=integer("The gesture whose recording it replays, which lags `gesture` until it has stood up"),
     recording_depth=Column("How far into that recording it is: from 0, standing, to 1"),
+    shown_before=Column("That depth, and its `gaze`, a tick ago", shape=(2,)),
     refreshed=Column("From 1, when it has drunk its fill, to 0"),
     # Fighting.
     stalking=boolean("Whether it is creeping up on prey, slow and low"),

@@ -7,8 +7,13 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
+<<<<<<< Updated upstream
 from game.ecosystem.room import fixtures_near
+=======
+from game.ecosystem.gesture_orders import gesture_frame, gesture_orders
+>>>>>>> Stashed changes
 from game.ecosystem.species import SpeciesRegistry
+from oe.control.gesture.kinds import BROWSING, GRAZING
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
 from oe.geometry.frames import unit
@@ -121,6 +126,7 @@ class NearAnimals:
     def _entry(self, animal: Table, body_type: BodyType, scale: float) -> PoolEntry:
         gait = body_type.profile.gaits[animal["element"]][int(pace_of(animal[None], body_type.row)[0].round())]
         frame = gait.frames[round(animal["phase"] * len(gait.frames)) % len(gait.frames)]
+        frame = gesture_frame(animal, body_type.profile) or frame
         place, heading = animal["place"].copy(), animal["heading"]
         attitude = attitudes(place[None], heading[None], animal[None], body_type.row, self._land.ground)[0]
         return PoolEntry(body_type.blueprint, scale, int(animal["element"]), frame, place, float(heading), attitude)
@@ -130,7 +136,9 @@ def orders_of(animal: Table, keys: Keys | None) -> Orders:
     x, y, z = animal["aim"].tolist()
     throttle, effort, aloft, bite = (float(animal[name]) for name in ("throttle", "effort", "aloft", "biting"))
     own_keys = keys if animal["driven"] else None
-    return Orders((x, y, z), throttle, effort, bool(aloft), bite, bool(animal["death"]), own_keys)
+    gestures = gesture_orders(animal)
+    bite *= gestures.gesture not in (GRAZING, BROWSING)  # Its chewing works its jaws.
+    return Orders((x, y, z), throttle, effort, bool(aloft), bite, bool(animal["death"]), own_keys, gestures=gestures)
 
 
 def _apply_report(animal: Table, report: PoolReport) -> None:

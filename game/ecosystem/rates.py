@@ -19,6 +19,7 @@ STALKER_SEEN = 0.45  # A hunter that stalks is noticed at this share of the usua
 CALLING = 3.0  # A mate or a queen is sensed this many times as far.
 # Against an animal's own mass: its largest and smallest prey, what it swallows whole, and what it can hold.
 LARGEST_PREY, SMALLEST_PREY, LARGEST_GULP, HEAVIEST_HELD = 2.5, 0.002, 0.05, 2.0
+FIDGET_OFFSET = 3.7  # Moments between the fidgets of one animal and those of the next.
 FORAGE, FORAGE_DAYS = 4.0, 5.0  # The richest turf or plankton grows this many W/m2, and this many days' growth stands.
 FORAGE_CELL = 8.0  # metres
 LEAF_ENERGY = 2e6  # J/m2

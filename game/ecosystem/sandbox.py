@@ -178,9 +178,11 @@ class Sandbox:
 
     def _act(self) -> None:
         from game.ecosystem.kernels.acting import act
+        from game.ecosystem.kernels.gesturing import gesture
 
         body_types, plant_types = self.registry.body_types, self.registry.plant_types
         act(self.animals, body_types, self.plants, plant_types, self.pasture.ground, self.state, self.medium)
+        gesture(self.animals, body_types, self.plants, plant_types, self.pasture.ground, self.state, self.medium)
 
     def _keep_room(self) -> None:
         from game.ecosystem.kernels.room import keep_room

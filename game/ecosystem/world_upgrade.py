@@ -40,9 +40,9 @@ INHERITED = ("circulation", "least_oxygen", "poisoning", "filtering", "lit_area"
 ADDED_IN_VERSION_2 = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
 # The columns that version 3 added. Zero is the right value for each in an older world.
 ADDED_TO_ANIMALS: tuple[str, ...] = (
-    *("gesture", "gesture_time", "chewing", "panting", "morsel", "attending", "attention", "gaze"),
-    *("recording", "recording_depth", "refreshed"),
     *("marks", "stalking", "strike_time", "kicking", "foe_in_bullet"),
+    *("gesture", "gesture_time", "chewing", "panting", "food_height", "attending", "attention", "gaze"),
+    *("recording", "recording_depth", "shown_before", "watering_place", "refreshed"),
 )
 
 

@@ -1,5 +1,6 @@
 """The test drive: creatures in the crater, steered by the player. It has no way to change a blueprint."""
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from itertools import cycle
@@ -16,6 +17,7 @@ from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.crater.things import Litter
 from game.scenes.cameras import FollowCamera, FreeCamera
+from game.scenes.drive_gestures import DriveGestures
 from game.scenes.driving import on_foot, walk_action
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
@@ -23,11 +25,12 @@ from game.scenes.mouse_grab import MouseGrab
 from game.scenes.setup_panel import SetupPanel
 from game.scenes.vitals import NeedsSettings
 from oe.control.components import WALKING
+from oe.control.gesture.kinds import NO_GESTURE
 from oe.control.mover import Mover
 from oe.core.elements import Element
 from oe.habitat.conditions import CEILING
 from oe.render.cameras import Orbit
-from oe.sim import BlewUpError, Gripping, Keys, LandscapeSimulation, set_controls
+from oe.sim import BlewUpError, Gripping, Keys, LandscapeSimulation, enliven, set_controls
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
@@ -57,6 +60,10 @@ class DriveScene:
         conditions = crater_setup.setup.conditions
         self._places = [stage.crater.places[first_place(actor.world, start, conditions)] for actor in actors]
         stage.cast(actors)
+        self.gestures, self._worlds = (
+            DriveGestures(ui, stage),
+            [enliven(copy.copy(a.world), a.blueprint) for a in actors],
+        )
         self._restart()
         self.camera, self._grabbing, self._holding = self._following(), MouseGrab(stage), False
         self._biting, self._climbs = False, cycle((("tree", foot_of_tree), ("cliff", foot_of_cliff)))
@@ -136,6 +143,7 @@ class DriveScene:
         camera.size = ui.screen.width, ui.screen.height
         self._stage.canvas.resize(ui.pixels(ui.screen, self._stage.sharpness))
         self._stage.canvas.set_active(True)
+        self.gestures.show(self.simulation, camera)
         self._stage.show(self.simulation, poses, camera, self.driven, self.simulation.tick - self.simulation.lag)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
         self._holding = self._grabbing.frame(self.simulation, camera)
@@ -145,6 +153,8 @@ class DriveScene:
         if place := self._minimap.draw(markers, self.driven, conditions.water_level):
             self.go_to(place)
         self._panel.draw()
+        if not self._panel.shown:
+            self.gestures.bar.frame()
         if self._crater_setup.history.present.seed != self.crater.seed:
             self._reshape()
             return
@@ -156,7 +166,7 @@ class DriveScene:
         self._stage.plant(self._crater_setup.setup.garden)
         land = self._stage.garden.land
         conditions = self._crater_setup.setup.conditions
-        worlds = [actor.world for actor in self.actors]
+        worlds, self.gestures.bar.asked = self._worlds, NO_GESTURE
         places = [self._stage.garden.clear_of_stems(place, max(a.size for a in self.actors)) for place in self._places]
         placed = zip(worlds, line_up(worlds, places, land, conditions), strict=True)
         self.simulation = LandscapeSimulation(list(placed), land, conditions, together=len(worlds) > 1)
@@ -198,6 +208,7 @@ class DriveScene:
         if free := self.free_camera:
             free.turn(*drag)
             free.speed = min(max(free.speed * math.pow(1.3, notches), FREE_SPEEDS[0]), FREE_SPEEDS[1])
+            self.gestures.steer(self.simulation, self.driven, Keys(), self.camera)
             boost = 1 + 4 * keys.effort
             free.fly(-keys.turn, keys.forward, keys.sideways + keys.rise, self.simulation.land, seconds * boost)
         else:
@@ -209,6 +220,7 @@ class DriveScene:
             if keys.bite and not self._biting:
                 self._pick_up_or_drop()
             self._biting = bool(keys.bite)
+            keys = self.gestures.steer(self.simulation, self.driven, keys, self.camera)
             set_controls(self.simulation.creatures[self.driven].controls, keys)
 
     def _pick_up_or_drop(self) -> None:

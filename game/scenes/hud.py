@@ -8,6 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.crater.stage import Actor
+from game.scenes.drive_gestures import gesture_doing
 from game.scenes.driving import PACE_HINT
 from game.scenes.gripping import grip_doing, grip_warnings, moving_hint, prompt
 from game.scenes.ground_camera import MOVING
@@ -131,6 +132,8 @@ class Hud:
 
     def doing(self, simulation: LandscapeSimulation, entity: int) -> str:
         mover = simulation.movers.of(entity)
+        if doing := gesture_doing(simulation, entity):
+            return doing
         if (life := simulation.vitals[entity])["death"] or life["feeding"] or life["winded"]:
             return "dead" if life["death"] else "eating" if life["feeding"] else "winded"
         if mover.controls["limp"] or mover.status["fallen"] or mover.walk["jump_time"]:
@@ -174,7 +177,7 @@ class Hud:
         elif mover.energy["reserve"] < 0.2:
             sustained = format_quantity(float(mover.energy["sustained"]), "W")
             found.append(f"It is tiring: it can give {sustained} for long.")
-        if mover.status["fallen"]:
+        if mover.status["fallen"] and not gesture_doing(simulation, int(mover.build["entity"])):
             why = self._falls[int(mover.build["entity"])][1]
             found.append(self._ui.keys.filled(f"It has fallen, and is trying to get up. {why} <Reset R> resets it."))
         if (hurt := injury(self._strains[mover.build["entity"]])) and hurt.sentence not in " ".join(found):

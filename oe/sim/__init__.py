@@ -3,12 +3,14 @@
 The game imports the runtime from here alone. Hosts use the smaller part of it that `oe` exports.
 """
 
+from oe.control.gesture.fitting import enliven
 from oe.physics.tether import Hold
 from oe.physics.things import Thing
 from oe.sim.combat import Combat, Wound
 from oe.sim.controls import EASY_RUN, Keys, set_controls
 from oe.sim.creature import gait_of
 from oe.sim.feet import Footfall
+from oe.sim.gesturing import GestureOrders, ask_gesture, gesturer_of
 from oe.sim.gripping import Gripping
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
@@ -20,6 +22,7 @@ __all__ = [
     "BlewUpError",
     "Combat",
     "Footfall",
+    "GestureOrders",
     "Gripping",
     "Hold",
     "Keys",
@@ -28,8 +31,11 @@ __all__ = [
     "Progress",
     "Thing",
     "Wound",
+    "ask_gesture",
     "compile_all",
+    "enliven",
     "gait_of",
+    "gesturer_of",
     "rigged",
     "set_controls",
     "warm_up",

@@ -25,6 +25,7 @@ from oe.control.components import (
     WIRES,
 )
 from oe.control.gesture.posture_table import POSTURES
+from oe.control.gesture.tables import BENDS, FOLDS, GESTURERS
 from oe.control.mover import BUILDS, Movers
 from oe.control.run.tables import EARLIER_POSES, RUNNERS, STRIDES
 from oe.control.swim.tables import AIMED_LINKS, FLIPPERS, SWIMMERS
@@ -141,13 +142,19 @@ def make_stages(
     sensing = [System(SensorQueries(world[SENSORS], rigs, terrain).run, QUERY_EVERY)] if len(world[SENSORS]) else []
     return {
         "decide": [],
-        "physiology": [*kernels("live", every=LIVE_EVERY), System(reweigh, LIVE_EVERY), *kernels("react")],
+        "physiology": [
+            *kernels("live", every=LIVE_EVERY),
+            *kernels("feed", when=len(world[GESTURERS]), every=LIVE_EVERY),
+            System(reweigh, LIVE_EVERY),
+            *kernels("react"),
+        ],
         "sense": [
             *kernels("choose mode", "detect fluids"),
             *kernels("survey", when=movers.build["winged"]),
             *each(BulletRig.read_speeds),
         ],
         "control": [
+            *kernels("gesture", when=len(world[GESTURERS])),
             *kernels("carry", when=automatic),
             *kernels("run", "walk", "get up", "leap", when=automatic & (legs > 0)),
             *kernels("crawl", when=automatic & (legs == 0)),
@@ -156,6 +163,7 @@ def make_stages(
             *kernels("streamline", when=len(world[AIMED_LINKS])),
             *kernels("fly under water", when=len(world[FLIPPERS])),
             *kernels("hold postures", when=automatic & (legs > 0)),
+            *kernels("move limbs", when=len(world[GESTURERS])),
             *kernels("follow manual rates", when=~automatic),
         ],
         "fluids": [
@@ -182,6 +190,8 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control.clearance.yielding import give_way
     from oe.control.fly import controller as fly
     from oe.control.fly import lift, survey, take_off
+    from oe.control.gesture.controller import gesture
+    from oe.control.gesture.limbs import move_limbs
     from oe.control.gesture.posture import hold_postures
     from oe.control.get_up import controller as get_up
     from oe.control.rows import pack
@@ -192,7 +202,7 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     from oe.control.swim.streamlining import streamline
     from oe.control.walk import controller as walk
     from oe.control.walk import leap
-    from oe.physiology.kernels import effort, living
+    from oe.physiology.kernels import effort, feeding, living
 
     tick, movers = CONTROL_EVERY * step, pack(Movers.from_world(world))
     links, axes, habits = world[LINKS], world[AXES], world[HABITS]
@@ -201,12 +211,19 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
+<<<<<<< Updated upstream
     solid = (world[CLEARANCES], world[YIELDING_PAIRS], world[HULLS], world[SWEEPS], world[LINK_MOTIONS])
+=======
+    solid = (world[table] for table in (CLEARANCES, YIELDING_PAIRS, HULLS, SWEEPS, LINK_MOTIONS))
+    posing = (world[GESTURERS], world[FOLDS], world[POSTURES])
+    gesturing = (world[GESTURERS], world[BENDS], world[POSTURES], world[FLIGHTS], movers, world[STEPS], links, habits)
+>>>>>>> Stashed changes
     return {
         "keep to lanes": partial(keep_to_lanes, movers, world[LANES], *on_legs[1:3], axes, habits, medium, tick),
         "give way": partial(give_way, movers, *solid, links, axes, habits, medium, tick),
         "react": partial(effort.react, movers, vitals, tick),
         "live": partial(living.live, *insides, layers, LIVE_EVERY * step),
+        "feed": partial(feeding.feed, world[GESTURERS], movers, vitals, axes, muscles, LIVE_EVERY * step),
         "sense": partial(sense.sense, movers, world[STEPS], links, axes, tick, step),
         "detect fluids": partial(fluid.detect_fluids, movers, medium, tick),
         "apply fluids": partial(fluid.apply_fluids, movers, links, bulk, world[SURFACES], medium, thermals, tick),
@@ -232,6 +249,8 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
         "streamline": partial(streamline, movers, world[AIMED_LINKS], links, axes, habits, tick),
         "fly under water": partial(fly_under_water, movers, world[FLIPPERS], links, axes, habits, tick),
         "pulse": partial(pulse, movers, world[JETS], world[BONES], links, medium, tick),
+        "gesture": partial(gesture, *gesturing, medium, layers, tick),
+        "move limbs": partial(move_limbs, *posing, movers, world[STEPS], links, axes, habits, medium, tick),
         "hold postures": partial(hold_postures, movers, world[POSTURES], medium, tick),
         "follow manual rates": partial(manual.follow_manual_rates, movers, axes, habits, tick),
         "exert": partial(effort.exert, movers, vitals, world[STEPS], axes, muscles, step, tick),

@@ -14,7 +14,12 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
+<<<<<<< Updated upstream
 from oe.control.components import HABITS, STEPS
+=======
+from oe.control.components import FLYING, HABITS, STEPS, SWIMMING
+from oe.control.gesture.fitting import enliven
+>>>>>>> Stashed changes
 from oe.control.mover import BUILDS, MOVER_TABLES, mover_of
 from oe.control.run.tables import RUNNERS, STRIDES
 from oe.core.arrays import Array, Table
@@ -23,6 +28,11 @@ from oe.core.world import World
 from oe.geometry.frames import about_z
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
+<<<<<<< Updated upstream
+=======
+from oe.sim.gesturing import resume_gesture
+from oe.sim.landscape import LandscapeSimulation
+>>>>>>> Stashed changes
 from oe.sim.placement import Placement, clearance
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.locomotion import GaitFrame
@@ -116,7 +126,7 @@ class PhysicsPool:
 
 
 def _scaled_body(body: Blueprint, scale: float) -> World:
-    return rigged(body if scale == 1 else edits.scale(body, scale))
+    return enliven(rigged(body if scale == 1 else edits.scale(body, scale)), body)
 
 
 def _pose_from_frame(world: World, entry: PoolEntry, land: Landscape) -> Array:
@@ -140,5 +150,6 @@ def _pose_from_frame(world: World, entry: PoolEntry, land: Landscape) -> Array:
     world[RUNNERS]["last_tick"] = 0  # It has no earlier poses.
     world[STRIDES]["lifted"] = world[STRIDES]["lifted"] @ about_z(entry.heading).T
     world[STEPS]["lifted"] = frame.steps["lifted"] @ about_z(entry.heading)[:2, :2].T * scale
+    resume_gesture(world, frame.gesturing, scale)
     speeds: Array = frame.speeds @ attitude.T * np.sqrt([[scale], [1 / scale]])
     return speeds

@@ -7,6 +7,7 @@ import numpy as np
 from oe.control.components import FLYING, SWIMMING
 from oe.control.gesture.posture_table import POSTURES
 from oe.sim.controls import Keys
+from oe.sim.gesturing import GestureOrders, ask_gesture
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.tasks.autopilot import Autopilot, Course
@@ -23,6 +24,7 @@ class Orders(NamedTuple):
     crouch: float = 0.0  # The share of its standing height by which to lower its hips, while it stands or walks.
     foe: int = 0  # The number in a `Combat` of the creature that it strikes at, if any. `footwork.fight` sees to this,
     attacks: bool = False  # and to whether it goes for that foe, or only defends itself.
+    gestures: GestureOrders = GestureOrders()  # Only a body that has been enlivened heeds these.
 
 
 class Steerer:
@@ -34,6 +36,7 @@ class Steerer:
         mover, controls, mode = self.mover, self.mover.controls, self.mover.status["mode"]
         controls["limp"], controls["bite"], controls["sideways"] = orders.limp, orders.bite, 0
         self.simulation.world[POSTURES]["crouch"][self._entity] = orders.crouch
+        ask_gesture(self.simulation.world, self._entity, orders.gestures)
         if keys := orders.keys:
             controls["forward"], controls["sideways"] = keys.forward * orders.throttle, keys.sideways * orders.throttle
             controls["turn"], controls["rise"] = keys.turn, keys.rise

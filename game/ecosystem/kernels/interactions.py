@@ -4,6 +4,7 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.places import floor_at, patch_of
+from game.ecosystem.kernels.reach import fruit_in_reach, is_at_food
 from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at
 from oe.core.arrays import Table
 from oe.core.compiler import kernel
@@ -29,6 +30,8 @@ def feed(
     animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table, ground: GroundGrids, level: float
 ) -> None:
     """Take food from the animal's target into its gut, or if it is grabbing, into its load."""
+    if not is_at_food(animal, body):
+        return
     carrying, food = animal.action == c.GRAB, VEGETATION
     wanted = LOAD_DAYS * DAY * animal.basal * (not animal.load.any()) if carrying else appetite(animal, body)
     if animal.target_kind == c.ANIMAL:
@@ -38,7 +41,7 @@ def feed(
     elif animal.target_kind == c.PLANT:
         plant = plants[animal.target]
         kind = plant_types[plant.species]
-        fruit = min(wanted, plant.fruit) * kind.fruits
+        fruit = min(wanted, fruit_in_reach(animal, body, plant, kind))
         leaves = min(wanted - fruit, browse(animal, body, plant, kind))
         plant.fruit -= fruit
         plant.leaves -= leaves / (kind.food * plant.grown**2)

@@ -7,6 +7,7 @@ from oe.core.vectors import Row
 
 FORAGE_SEARCH, SWERVE, SEED_DIRECTION, SEED_DISTANCE, SEED_PASSING = range(1, 6)  # purposes
 BREAKING_FREE, HITTING_BACK = 6, 7
+CALL = 8
 PLANT_CHOICE = 10  # The first of several: one for each plant that is weighed up.
 
 

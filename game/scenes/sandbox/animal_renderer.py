@@ -10,7 +10,8 @@ from game.ecosystem.body_types import BodyType
 from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox import appearance
-from game.scenes.sandbox.animated_model import AnimatedModel, aligned, mixed
+from game.scenes.sandbox.animated_model import AnimatedModel
+from game.scenes.sandbox.gesture_clips import aligned
 from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array, Table, kept
@@ -77,7 +78,9 @@ class AnimalRenderer:
                 at = np.flatnonzero(levels[own] == level)
                 shown = motions[at]
                 if level == 0:
-                    shown = appearance.with_faces(group[at], model.likeness, shown, turns[at], places[rows[at]], time)
+                    shown = appearance.with_faces(
+                        sandbox, group[at], model.likeness, shown, turns[at], places[rows[at]], time
+                    )
                 batch.show(shown, quaternions(turns[at]), spots[at], states[at])
             drawn |= zip(group["id"].tolist(), zip(motions, spots[:, :3], strict=True), strict=True)
         return drawn
@@ -108,11 +111,11 @@ class AnimalRenderer:
     ) -> tuple[Array, Array]:
         """The bones' motions in each animal's own frame, and each animal's place and scale."""
         late, scales = (1 - share) * rates.TICK, animals["stature"] * appearance.unfolded(sandbox, animals)
-        time, motions = sandbox.time - late, model.replayed(animals, body_type.row, late)
+        time, motions = sandbox.time - late, model.replayed(animals, body_type.row, late, sandbox.time - late)
         if len(dead := np.flatnonzero(animals["death"])):
             record = sandbox.records.lineage[animals["id"][dead] - 1]
             fallen = smoothstep(0, COLLAPSING, time - record["died"]) * (record["death"] > 0)
-            motions[dead] = mixed(motions[dead], aligned(model.dead[None], motions[dead]), fallen)
+            motions[dead] = model.collapsed(motions[dead], animals[dead], fallen)
             left = (animals["meat"][dead] / (0.5 * rates.MEAT_ENERGY * animals["mass"][dead])).clip(0, 1)
             scales[dead] *= SHRUNKEN + (1 - SHRUNKEN) * np.sqrt(left)
         places, standing = places.copy(), (animals["element"] == LAND) * body_type.row["stand_height"][0]

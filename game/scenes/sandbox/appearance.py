@@ -6,7 +6,9 @@ from game.crater.breathing import breath_at
 from game.ecosystem import components as c
 from game.ecosystem import condition
 from game.ecosystem.sandbox import Sandbox
+from game.scenes.sandbox.gesture_clips import gapes
 from oe.body.pose import pinched
+from oe.control.gesture.kinds import SLEEPING
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import rigid_motions, smoothstep
 from oe.mesh.coverings.face import ASLEEP, EXPRESSIONS, blinks
@@ -43,14 +45,20 @@ def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Arra
     return states
 
 
-def with_faces(animals: Table, model: LodModel, motions: Array, turns: Array, places: Array, time: float) -> Array:
+def with_faces(
+    sandbox: Sandbox, animals: Table, model: LodModel, motions: Array, turns: Array, places: Array, time: float
+) -> Array:
     """The bones' motions, and after them the face's. Each animal has its row of `turns` and of `places`."""
     if model.face is None or not len(animals):
         return motions
     sights = (animals["attention"] - places) / animals["stature"][:, None]
     sights[~animals["attending"] | (animals["death"] > 0)] = np.nan
     skeletons = pinched(motions.reshape(-1, 2, 4), 0.0).reshape(motions.shape)
-    faces = model.face.crowd_motions(skeletons, expressions(animals, model, time), (sights[:, None] @ turns)[:, 0])
+    moods = expressions(animals, model, time)
+    moods[:, -1] = gapes(
+        animals, sandbox.registry.body_types["moment"][animals["body_type"]], time, sandbox.time - time
+    )
+    faces = model.face.crowd_motions(skeletons, moods, (sights[:, None] @ turns)[:, 0])
     return np.concatenate([motions, NO_MOTION[None].repeat(len(animals), 0), faces], axis=1)
 
 
@@ -61,4 +69,5 @@ def expressions(animals: Table, model: LodModel, time: float) -> Array:
     faces[animals["action"] == c.BITE] = EXPRESSIONS["anger"]
     faces[(animals["action"] == c.FLEE) | (animals["held"] > 0) | (animals["pain"] > FRIGHT)] = EXPRESSIONS["fear"]
     shut = np.maximum(blinks(time + OFFSET * animals["id"]), animals["death"] > 0)
+    shut = np.maximum(shut, animals["recording_depth"] * (animals["recording"] == SLEEPING))
     return np.asarray(faces + (np.array(ASLEEP) - faces) * shut[:, None])

@@ -7,6 +7,7 @@ from game.ecosystem import condition
 from game.ecosystem.body_types import with_genes
 from game.ecosystem.components import DEATHS, GENES, NODE_KINDS
 from game.ecosystem.sandbox import Sandbox
+from game.scenes.sandbox.gestures import gesture_doing, going_without
 from game.scenes.sandbox.graphs import clock_text
 from game.scenes.vitals import BREATH, ENERGY, FAT, POISON, STAMINA
 from oe.blueprint import castes
@@ -40,6 +41,8 @@ def name_of(sandbox: Sandbox, animal: Table) -> str:
 def activity(animal: Table) -> str:
     if animal["death"]:
         return f"dead: {DEATHS[animal['death']]}"
+    if (doing := gesture_doing(animal)) and not animal["held"]:
+        return doing
     if animal["held"] or animal["driven"]:
         return "held fast" if animal["held"] else "yours to steer"
     if animal["action"] == c.FOLLOW and animal["chosen_node"] < 0:
@@ -116,9 +119,12 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
     bars |= {"Fat": (animal["fat"] / animal["fat_capacity"], FAT)} if animal["fat_capacity"] else {}
     bars |= {"Stamina": (animal["reserve"], STAMINA), "Breath": (animal["oxygen"], BREATH)}
     bars |= {"Poison": (animal["poison"], POISON)} if animal["poison"] > 0.01 else {}
+    bars |= {"Water": (animal["refreshed"], BREATH)} if animal["refreshed"] else {}
     if not animal["death"]:
         for label, (share, tint) in bars.items():
             ui.meter(label, share, tint, BAR)
+        if lacking := going_without(body_type.row[0], animal):
+            ui.text(ui.in_units(lacking), theme.WARNING, theme.SMALL_SIZE, wrap=0)
     ui.heading("Inherited")
     upkeeps = body_type.row["upkeeps"][0]
     present = [(name, gene) for name, gene, has in zip(GENES, animal["genes"], upkeeps, strict=True) if has]

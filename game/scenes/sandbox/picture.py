@@ -12,6 +12,7 @@ from game.ecosystem import rates
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.animal_renderer import AnimalRenderer
 from game.scenes.sandbox.egg_renderer import EggRenderer
+from game.scenes.sandbox.gestures import meals
 from game.scenes.sandbox.model_store import ModelStore
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array
@@ -58,7 +59,8 @@ class SandboxPicture:
             sizes = group.height * plants["grown"] * (0.8 + 0.2 * plants["leaves"])
             group.rows = np.column_stack([plants["place"], sizes, plants["rotation"], brown])[own]
         self.stage.scenery.planted = [(group.stand, group) for group in self._groups.values()]
-        self.animal_renderer.show(sandbox, share, camera, origin)
+        drawn = self.animal_renderer.show(sandbox, share, camera, origin)
+        self.stage.morsels.show(meals(sandbox, share, drawn, camera.eye, origin), camera)
         self.egg_renderer.show(sandbox, time, camera, origin)
         near, shadowed = replace(camera, target=camera.target - origin), 2.0 ** np.ceil(np.log2(1.2 * camera.distance))
         self.stage.surround(near, origin, sandbox.setup.conditions, time, camera.target, shadowed, size, 0.4 * size)

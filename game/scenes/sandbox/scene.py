@@ -17,17 +17,20 @@ from game.ecosystem.nearby import Focus
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.driving import PACE_HINT, on_foot, walk_action, with_mouse
+from game.scenes.gesture_bar import GestureBar
 from game.scenes.ground_camera import MOVING, pointed_ground
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
 from game.scenes.sandbox import inspector
 from game.scenes.sandbox.camera import SandboxCamera
 from game.scenes.sandbox.document import WorldDocument
+from game.scenes.sandbox.gestures import steer_gestures
 from game.scenes.sandbox.graphs import Graphs, clock_text, tint_of
 from game.scenes.sandbox.picture import SandboxPicture
 from game.scenes.sandbox.release_panel import ReleasePanel
 from game.scenes.setup_panel import SetupPanel
 from oe.blueprint.parameters import Record, number
+from oe.control.gesture.kinds import NO_GESTURE
 from oe.core import folders
 from oe.core.arrays import Table
 from oe.core.elements import LAND
@@ -82,7 +85,7 @@ class SandboxScene:
         self._document, self.sandbox, self._navigation = document, sandbox, navigation
         self.picture, self.view, self.graphs = picture, SandboxCamera(sandbox), Graphs(editor.ui)
         self.release_panel = ReleasePanel(editor, document, sandbox, self._find)
-        self._minimap = Minimap(editor.ui, stage.crater)
+        self._minimap, self.gesture_bar = Minimap(editor.ui, stage.crater), GestureBar(editor.ui)
         self._crater_setup, self._rules = SetupDocument(sandbox.setup, editor.ui.notify), Setting(sandbox.rules)
         self._physics = Setting(PhysicsSettings(room=8 if stage.canvas.quality == Quality.LOW else 30))
         self._climate = SetupPanel(editor.ui, self._crater_setup, climate_only=True)
@@ -130,6 +133,10 @@ class SandboxScene:
         keys, driving = with_mouse(self._ui.keys.steering()), animal is not None and bool(animal["driven"])
         if animal is not None and self._is_driving_on_foot():
             keys = on_foot(keys, self._ui.keys.walking, float(animal["reserve"]))
+        if animal is not None and driving:
+            keys = steer_gestures(self.gesture_bar, sandbox, animal, keys)
+        else:
+            self.gesture_bar.asked = NO_GESTURE
         self.speed = 1 if driving else self.speed
         room = self._physics.value.room if self.speed == 1 else 0
         chosen = self.view.chosen if driving or self.view.following else 0
@@ -259,6 +266,8 @@ class SandboxScene:
                 floor -= MIND_PANEL[1] + 4
                 box = Box(screen.width - MIND_PANEL[0] - MARGIN, floor + 4, *MIND_PANEL)
                 inspector.show_mind(ui, sandbox, animal, box)
+            elif animal is not None and animal["driven"]:
+                floor = self.gesture_bar.frame()
             imgui.set_next_window_size_constraints((RIGHT, 0), (RIGHT, floor - TOP - MARGIN))
             with ui.card("world", screen.width - MARGIN, TOP + MARGIN, (1, 0)):
                 self._tabs(animal)

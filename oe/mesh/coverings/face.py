@@ -14,6 +14,7 @@ from oe.core.world import World
 from oe.geometry.frames import about_axis, about_x, dual_quaternions, rigid_motions, smoothstep, unit
 from oe.geometry.lathe import lathe
 from oe.geometry.mesh import Mesh, coloured, joined
+from oe.mesh.coverings.chins import Chins
 from oe.mesh.fittings import make_fittings
 from oe.mesh.skin_attributes import paint_coat
 
@@ -31,6 +32,7 @@ class Expression(NamedTuple):
     frown: float  # How far lids and brow tip down towards the nose.
     brow: float  # How far the brow is raised, in the eye's radii.
     jaw: float  # The share of its gape.
+    chin: float = 0.0  # The same for a simple head, whose jaw has no joint.
 
 
 EXPRESSIONS: dict[Mood, Expression] = {
@@ -60,7 +62,8 @@ class Face:
     def __init__(self, world: World, first_bone: int) -> None:
         self._bones, self._first = world[BONES], first_bone
         self._eyes: Table = world[FITTINGS][world[FITTINGS]["shape"] == Shape.EYEBALL.value]
-        self.bone_count = 4 * len(self._eyes)
+        self.has_eyes, self.chins = bool(len(self._eyes)), Chins(world, first_bone + 4 * len(self._eyes))
+        self.bone_count = 4 * len(self._eyes) + self.chins.bone_count
         frames = self._eyes["frame"].copy()
         frames[:, :, 0] = np.cross(frames[:, :, 1], frames[:, :, 2])  # Right-handed on either side.
         self._frames = frames
@@ -122,11 +125,12 @@ class Face:
     def crowd_motions(self, skeletons: Array, expressions: Array, targets: Array) -> Array:
         """As `motions`, with a row of each argument for each body. Eyes whose target is NaN look straight out."""
         count, eyes = len(skeletons), np.tile(np.arange(len(self._eyes)), len(skeletons))
+        chins = self.chins.motions(skeletons, expressions[:, -1])
         if not len(eyes):
-            return np.zeros((count, self.bone_count, 2, 4))
+            return chins
         own, frames, inward = self._eyes[eyes], self._frames[eyes], self._inward[eyes]
         carriers = skeletons[:, self._eyes["bone"]].reshape(-1, 2, 4)
-        upper, lower, frown, brow, _ = expressions.repeat(len(self._eyes), axis=0).T
+        upper, lower, frown, brow, _, _ = expressions.repeat(len(self._eyes), axis=0).T
         rotations, shifts = rigid_motions(carriers)
         sights = (targets.repeat(len(self._eyes), axis=0) - shifts)[:, None] @ rotations - own["start"][:, None]
         x, y, z = np.nan_to_num(unit(sights) @ frames)[:, 0].T
@@ -142,7 +146,7 @@ class Face:
         moves = own["start"][:, None] - (turns @ own["start"][:, None, :, None])[..., 0]
         moves[:, BROW] += frames[:, :, 2] * (own["size"][:, 0] * brow)[:, None]
         motions = after(carriers.repeat(4, axis=0), dual_quaternions(turns.reshape(-1, 3, 3), moves.reshape(-1, 3)))
-        return motions.reshape(count, -1, 2, 4)
+        return np.concatenate([motions.reshape(count, -1, 2, 4), chins], axis=1)
 
 
 def _about(axis: int, angles: Array) -> Array:

@@ -64,7 +64,7 @@ class Outfit:
         """A `plated` outfit leaves out the skin, fur and shells, which the plated style draws as sprites."""
         self.still_bone, self._webs, fittings = len(world[BONES]), world[MEMBRANES], world[FITTINGS]
         self.face = face = Face(world, self.still_bone + 1)
-        self.has_eyes = bool(face.bone_count)
+        self.has_eyes = face.has_eyes
         outer = ~fittings["inner"] & (fittings["shape"] != Shape.EYEBALL.value) & ~(is_plated(world) & plated)
         self.models, self.materials, replaced = make_models(blueprint, world)
         moulded, outer = fittings["part"][fittings["shape"] == Shape.MODEL.value], outer & ~replaced
@@ -78,7 +78,7 @@ class Outfit:
         self.fur = (
             joined([]) if plated else make_fur(body_skin, blueprint, world, make_fittings(fittings[is_plated(world)]))
         )
-        self.skin = joined([face.bind_brows(body_skin), shells, face.lids()])
+        self.skin = joined([face.chins.bind(face.bind_brows(body_skin)), shells, face.lids()])
         webs = make_membranes(self._webs, self.still_bone + 1 + face.bone_count)
         own_webs = make_webs(world[WEBS][~np.isin(world[WEBS]["part"], moulded)])
         self.outer = joined([hard, face.eyeballs(), own_webs, webs])
