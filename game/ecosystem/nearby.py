@@ -7,11 +7,8 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
-<<<<<<< Updated upstream
-from game.ecosystem.room import fixtures_near
-=======
 from game.ecosystem.gesture_orders import gesture_frame, gesture_orders
->>>>>>> Stashed changes
+from game.ecosystem.room import fixtures_near
 from game.ecosystem.species import SpeciesRegistry
 from oe.control.gesture.kinds import BROWSING, GRAZING
 from oe.core.arrays import Array, Table

@@ -15,19 +15,11 @@ from oe.sim import warm_up as warm_up_controllers
 
 def warm_up(progress: Progress) -> None:
     """The first run compiles in another process, because the compiler never gives back its memory."""
-<<<<<<< Updated upstream
-    from game.ecosystem.kernels import acting, family, fighting, growing, mind, room
+    from game.ecosystem.kernels import acting, family, fighting, gesturing, growing, mind, room
     from oe.core.compiler import cache_folder
 
     warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
-    modules = (mind, family, acting, fighting, growing, room)
-=======
-    from game.ecosystem.kernels import acting, family, fighting, gesturing, growing, mind
-    from oe.core.compiler import cache_folder
-
-    warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
-    modules = (mind, family, acting, fighting, gesturing, growing)
->>>>>>> Stashed changes
+    modules = (mind, family, acting, fighting, gesturing, growing, room)
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in modules):
         progress(0.8, "Compiling life. This happens once.")
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
@@ -36,11 +28,7 @@ def warm_up(progress: Progress) -> None:
 
 
 def compile_kernels() -> None:
-<<<<<<< Updated upstream
-    from game.ecosystem.kernels import acting, family, fighting, growing, mind, room
-=======
-    from game.ecosystem.kernels import acting, family, fighting, gesturing, growing, mind
->>>>>>> Stashed changes
+    from game.ecosystem.kernels import acting, family, fighting, gesturing, growing, mind, room
 
     tables = (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
     animals, body_types, plants, plant_types, gametes = (np.zeros(0, table.dtype) for table in tables)
@@ -50,11 +38,8 @@ def compile_kernels() -> None:
     family.keep_together(animals, body_types, np.zeros(0, LINEAGE.dtype), np.zeros(0, CLUTCHES.dtype), *rest[::2])
     acting.act(animals, body_types, plants, plant_types, *rest)
     fighting.wound(np.zeros(1, ANIMALS.dtype), np.zeros(1, BODY_TYPES.dtype), 0, 0.0, (0.0, 0.0, 0.0), 0)
-<<<<<<< Updated upstream
-    room.keep_room(animals, body_types, plants, plant_types, *rest)
-=======
     gesturing.gesture(animals, body_types, plants, plant_types, *rest)
->>>>>>> Stashed changes
+    room.keep_room(animals, body_types, plants, plant_types, *rest)
     growing.grow(plants, plant_types, animals, *rest)
 
 

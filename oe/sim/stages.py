@@ -211,13 +211,9 @@ def kernel_calls(world: World, medium: Table, layers: Array, thermals: Array, st
     winged = (movers, world[FLIGHTS], world[WINGS])
     vitals, muscles = world[VITALS], world[MUSCLES]
     insides = (movers, vitals, world[BREATHERS], muscles, world[DEPOTS], world[BONES], links, bulk, medium)
-<<<<<<< Updated upstream
     solid = (world[CLEARANCES], world[YIELDING_PAIRS], world[HULLS], world[SWEEPS], world[LINK_MOTIONS])
-=======
-    solid = (world[table] for table in (CLEARANCES, YIELDING_PAIRS, HULLS, SWEEPS, LINK_MOTIONS))
     posing = (world[GESTURERS], world[FOLDS], world[POSTURES])
     gesturing = (world[GESTURERS], world[BENDS], world[POSTURES], world[FLIGHTS], movers, world[STEPS], links, habits)
->>>>>>> Stashed changes
     return {
         "keep to lanes": partial(keep_to_lanes, movers, world[LANES], *on_legs[1:3], axes, habits, medium, tick),
         "give way": partial(give_way, movers, *solid, links, axes, habits, medium, tick),

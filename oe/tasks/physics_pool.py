@@ -14,12 +14,8 @@ import numpy as np
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
-<<<<<<< Updated upstream
 from oe.control.components import HABITS, STEPS
-=======
-from oe.control.components import FLYING, HABITS, STEPS, SWIMMING
 from oe.control.gesture.fitting import enliven
->>>>>>> Stashed changes
 from oe.control.mover import BUILDS, MOVER_TABLES, mover_of
 from oe.control.run.tables import RUNNERS, STRIDES
 from oe.core.arrays import Array, Table
@@ -28,11 +24,7 @@ from oe.core.world import World
 from oe.geometry.frames import about_z
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
-<<<<<<< Updated upstream
-=======
 from oe.sim.gesturing import resume_gesture
-from oe.sim.landscape import LandscapeSimulation
->>>>>>> Stashed changes
 from oe.sim.placement import Placement, clearance
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.locomotion import GaitFrame
