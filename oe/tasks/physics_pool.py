@@ -90,7 +90,7 @@ class PhysicsPool:
 
     def _leave(self, homes: Mapping[int, int], entering: Container[int]) -> dict[int, Arrival]:
         """Take out those that no longer belong where they are. Returns those that go on in another group."""
-        moving = {}
+        moving: dict[int, Arrival] = {}
         for label, group in list(self._groups.items()):
             leaving = [k for k in group.members if homes.get(k) != label or k in entering]
             moving |= {k: group.departure(k) for k in leaving if k in homes and k not in entering}

@@ -11,11 +11,11 @@ from game.ecosystem import components as c
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.places import barrier_at, floor_at
 from game.ecosystem.kernels.spatial_index import ROW, enlist, make_index, nearest
-from oe.control.clearance.encounters import nearest_shares, point_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import LAND
 from oe.core.vectors import Row, dot, minus, norm, plus, unit
+from oe.geometry.encounters import nearest_shares, point_at
 
 NEIGHBOURS, PASSES = 9, 6  # The most that each animal is checked against, and the most times in a tick.
 SPARE = 1.15  # Two are put this many times their radii apart, since a crowd presses them together again.

@@ -7,7 +7,6 @@ leg that dodges on the spur of the moment misses its foothold.
 import math
 from typing import NamedTuple
 
-from oe.control.clearance.encounters import across, evasion, nearest_shares, point_at
 from oe.control.components import WALKING
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
@@ -16,6 +15,7 @@ from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried
 from oe.core.vectors import Row, Vec, cross, dot, minus, of, plus, store
+from oe.geometry.encounters import across, evasion, nearest_shares, point_at
 
 HORIZON, LEAST_HORIZON = 0.3, 2.0  # How far ahead it looks: in sqrt(h / g), and in ticks.
 MARGIN = 0.4  # The gap that it aims for, in the thinner hull's radius.
