@@ -172,7 +172,7 @@ class Arena:
         for hit in self.combat.take_wounds():
             victim = animals[hit.victim - 1]
             if not (self.is_over or victim["death"]):
-                self.damage.record(self.time, hit)
+                self.damage.record(self.time, hit._replace(share=min(hit.share, float(victim["health"]))))
                 if self.contest != "push":
                     suffer(animals, body_types, hit.victim - 1, hit)
 

@@ -73,7 +73,11 @@ def weaponry_of(systems: OrganSystems) -> Weaponry:
         return Weaponry(weapons)
     bones, mouth = world[BONES], mouths[0]["start"]
     link = int(bones["link"][mouths[0]["bone"]])
-    skull = np.isin(bones["role"], (Role.HEAD.value, Role.JAW.value)) | (np.arange(len(bones)) == mouths[0]["bone"])
+    while world[LINKS]["role"][link] == Role.JAW:
+        link = int(world[LINKS]["parent"][link])
+    on_head = (bones["link"] == link) | (world[LINKS]["parent"][bones["link"]] == link)  # A shell may be a block too.
+    skull = np.isin(bones["role"], (Role.HEAD.value, Role.JAW.value)) & on_head
+    skull[mouths[0]["bone"]] = True
     head = float(bones["volume"][skull].sum() ** (1 / 3))
     jaws = any(isinstance(part, Head) for part in parts) or Role.JAW.value in bones["role"]
     teeth = [weapon.length for weapon in weapons if weapon.kind == "teeth" and weapon.length < TUSK * head]
@@ -157,8 +161,6 @@ class _Swings:
         self._shoulders = max(int(self._links["parent"][neck.min()]), 0) if len(neck) else len(self._links)
         self._hips = min(int(jointed[stretch == stretches.TAIL].max(initial=0)), trunk)
         self._skull = arms.head_link
-        while self._links["role"][self._skull] == Role.JAW:
-            self._skull = int(self._links["parent"][self._skull])
 
     def mouth(self, jawed: bool) -> Iterator[WeaponRow]:
         if (arms := self._arms).bite:

@@ -41,6 +41,7 @@ SEIZING_WORTH = 4.0  # An attacker values a weapon that can seize at this many t
 TURNED_WORTH = 0.25  # And one that it must first turn round to use, at this many.
 # How far it will go to avoid a target: on a limb, in its foe's size; and for each metre of thinness, and of height.
 LIMB_DETOUR, THIN_DETOUR, HEIGHT_DETOUR = 0.2, 3.0, 3.0
+STOOPS_FROM = 1.5  # It starts to bend down this many of its sizes from striking range.
 STOOPING_GAIN, DEEPEST_CROUCH, STEEPEST_TIP = 1.0, 0.35, 0.5  # The last is in radians.
 
 
@@ -60,6 +61,7 @@ class Approach(NamedTuple):
     gap: float  # The metres that it has still to go, or if that is negative, by which it is too near.
     slack: float  # It can still strike from this much too near.
     facing: int  # 1 to go there head first, or -1 to back up to it.
+    stoops: bool  # Whether it must bend down to get there, which it cannot do at a run.
 
 
 @dataclass
@@ -255,9 +257,11 @@ class Fighter:
         misses = np.abs(heights - places[sphere, 2])
         forward = (reached[misses <= misses.min() + radii[sphere] / 2 + 0.1 * weapon["reach"]] - now["centre"]) @ ahead
         gap = away[sphere] - (facing * forward).max()
-        self.approach = Approach(places[sphere], float(gap), float(radii[sphere] + np.ptp(forward)), facing)
-        if weapon["leg"] == NO_ROW and facing > 0 and gap < self.rig.mover.build["size"]:
-            self._stoop_by(STOOPING_GAIN * LOOK_EVERY * np.clip(4 * too_low[sphere] / weapon["reach"] + 0.2, -0.3, 0.3))
+        can_stoop = weapon["leg"] == NO_ROW and facing > 0 and gap < STOOPS_FROM * self.rig.mover.build["size"]
+        stoops = bool(can_stoop and too_low[sphere] > radii[sphere] / 2)
+        self.approach = Approach(places[sphere], float(gap), float(radii[sphere] + np.ptp(forward)), facing, stoops)
+        if can_stoop:
+            self._stoop_by(STOOPING_GAIN * LOOK_EVERY * np.clip(4 * too_low[sphere] / weapon["reach"] + 0.2, -0.3, 0.6))
         else:
             self._stoop_by(-STOOPING_GAIN * LOOK_EVERY)
 

@@ -33,7 +33,7 @@ def fight(combat: Combat, number: int, orders: Orders) -> Orders:
 
 def _close_in(fighter: Fighter, approach: Approach, orders: Orders) -> Orders:
     now, build = fighter.rig.mover.now, fighter.rig.mover.build
-    if approach.gap > CLOSE * build["size"] or not fighter.foe or not orders.throttle:
+    if (approach.gap > CLOSE * build["size"] and not approach.stoops) or not fighter.foe or not orders.throttle:
         return orders
     east, north, _ = (approach.target - now["centre"]).tolist()
     away, height = math.hypot(east, north) + 1e-9, float(build["hip_height"])
