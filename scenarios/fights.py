@@ -76,12 +76,12 @@ def pairing(seed):
 
 
 class Bout:
-    """Two creatures on level ground with no minds, numbered 1 and 2. The first faces north, towards the second."""
+    """Two creatures with no minds, numbered 1 and 2. The first faces north, towards the second."""
 
-    def __init__(self, first, second, apart, facing=True):
-        placements = Placement(), Placement(y=apart, heading=math.pi * facing)
+    def __init__(self, first, second, apart, facing=True, land=FLAT, place=(0.0, 0.0)):
+        placements = Placement(*place), Placement(place[0], place[1] + apart, math.pi * facing)
         bodies = [(rigged(one), place) for one, place in zip((first, second), placements, strict=True)]
-        self.simulation = LandscapeSimulation(bodies, FLAT, together=True)
+        self.simulation = LandscapeSimulation(bodies, land, together=True)
         self.simulation.set_needs(False)
         self.combat, self.wounds, self._rigs = Combat(self.simulation), [], list(self.simulation.rigs)
         for entity in range(2):

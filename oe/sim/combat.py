@@ -9,18 +9,20 @@ import numpy as np
 from oe.body.components import AXES, LINKS
 from oe.control.components import HABITS
 from oe.control.mover import Movers
+from oe.control.strike.aiming import at_rest, in_world
 from oe.control.strike.tables import HARMS, HORNS, MASS, SPIKES, WEAPONS
 from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.physics.bullet_rig import BulletRig
 from oe.physiology.weapons import TOUGHNESS
-from oe.sim.fighter import Fighter, at_rest, carried
+from oe.sim.fighter import Fighter
 from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.stages import CONTROL_EVERY
 
 BLUNT, SPIKED = 0.5, 2.0  # The factors on the energy of a collision: anywhere, and at a spike.
 SPIKE_ZONE = 1.0  # A contact is a spike's within this many of its lengths from its tip.
+LIMB_HARM = 0.6  # A wound to a limb or the tail does this share of the harm.
 BRUSHING = 0.25  # A body takes this much of the speed of a collision unharmed, in sqrt(g h).
 
 
@@ -159,8 +161,8 @@ class Combat:
                 self._meet(impact)
         for fighter in self._busy:
             if (harm := fighter.chew()) and (grasp := fighter.grasp):
-                link = grasp.victim.rig.links[grasp.link]
-                self._wound(fighter, grasp.victim, *harm, link, carried(link, grasp.point))
+                place = in_world(grasp.victim.rig.links[grasp.link], grasp.point)
+                self._wound(fighter, grasp.victim, *harm, grasp.link, place)
 
     def _meet(self, impact: Impact) -> None:
         numbers = [self._numbers.get(int(self._links["entity"][link]), 0) for link in (impact.link, impact.other)]
@@ -169,7 +171,7 @@ class Combat:
             striker, victim = map(self.fighter, numbers)
             may_strike = striking and (self._rough or victim is striker.foe)
             if harm := (may_strike and striker.land(impact, victim)) or (self._rough and self._collide(impact, victim)):
-                self._wound(striker, victim, *harm, self._links[impact.other], impact.place)
+                self._wound(striker, victim, *harm, impact.other - victim.first_link, impact.place)
 
     def _collide(self, impact: Impact, victim: Fighter) -> tuple[int, float] | None:
         """The harm of a contact that is no strike: J v / 2, for its impulse J and its speed v."""
@@ -178,14 +180,17 @@ class Combat:
             return None
         spikes = self._simulation.world[SPIKES]
         spikes = spikes[spikes["link"] == impact.link]
-        gaps = np.linalg.norm(carried(self._links[impact.link], spikes["tip"]) - impact.place, axis=1)
+        gaps = np.linalg.norm(in_world(self._links[impact.link], spikes["tip"]) - impact.place, axis=1)
         if (gaps < SPIKE_ZONE * spikes["length"]).any():
             return HORNS, SPIKED * impact.impulse * closing / 2
         return (MASS, BLUNT * impact.impulse * min(impact.speed, closing) / 2) if impact.speed > 0 else None
 
-    def _wound(self, striker: Fighter, victim: Fighter, kind: int, joules: float, link: Table, place: Array) -> None:
-        share = joules / (TOUGHNESS * float(victim.rig.mover.build["mass"]))
-        victim.flinch(share)
-        self._wounds.append(
-            Wound(striker.number, victim.number, HARMS[kind], joules, share, place, at_rest(link, place))
+    def _wound(self, striker: Fighter, victim: Fighter, kind: int, joules: float, link: int, place: Array) -> None:
+        """`link` is counted from the victim's first."""
+        joules *= 1.0 if link in victim.targets.links[victim.targets.vital] else LIMB_HARM
+        share, point = (
+            joules / (TOUGHNESS * float(victim.rig.mover.build["mass"])),
+            at_rest(victim.rig.links[link], place),
         )
+        victim.flinch(share)
+        self._wounds.append(Wound(striker.number, victim.number, HARMS[kind], joules, share, place, point))

@@ -3,15 +3,15 @@
 import math
 
 from oe.control.components import WALKING
+from oe.control.strike.aiming import Approach
 from oe.geometry.frames import vec, wrap_angle
 from oe.sim.combat import Combat
-from oe.sim.fighter import Approach, Fighter
+from oe.sim.fighter import ESCAPING, Fighter
 from oe.tasks.steering import Orders
 
 CLOSE = 0.6  # Footwork begins this many of its body sizes from striking range.
 FACING, PIVOTING = 0.7, 0.02  # More radians than this off its foe, it drops to this throttle, and so turns on the spot.
 CLOSING_GAIN, PRESSING = 1.5, 0.35  # Its throttle for each hip height of gap, and the least while it lunges.
-ESCAPING = 0.45  # It keeps running after a foe that draws away at this speed, in sqrt(g h).
 AHEAD = 4.0  # It steers for a point this many body sizes off.
 
 
@@ -33,7 +33,7 @@ def fight(combat: Combat, number: int, orders: Orders) -> Orders:
 
 def _close_in(fighter: Fighter, approach: Approach, orders: Orders) -> Orders:
     now, build = fighter.rig.mover.now, fighter.rig.mover.build
-    if (approach.gap > CLOSE * build["size"] and not approach.stoops) or not fighter.foe or not orders.throttle:
+    if (approach.gap > CLOSE * build["size"] and not fighter.must_stoop) or not fighter.foe or not orders.throttle:
         return orders
     east, north, _ = (approach.target - now["centre"]).tolist()
     away, height = math.hypot(east, north) + 1e-9, float(build["hip_height"])
