@@ -7,20 +7,23 @@ import numpy as np
 
 from game.crater.setup import Setup
 from game.ecosystem.arena import Arena, contender
+from game.ecosystem.nearby import Focus
 from oe.blueprint import edits
 from oe.body.components import BODIES
 from oe.body.grow import grow
 from oe.control.strike.tables import BEAK, HARMS, MOUTHS, TEETH, WEAPONS
+from oe.core import folders
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
 from oe.sim import Combat, LandscapeSimulation, Placement, rigged
 from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.footwork import fight
 from oe.tasks.steering import Orders, Steerer
-from scenarios.bodies import FLAT, WALKERS, animal, drop
-from scenarios.worlds import job_queue
+from scenarios.bodies import CATALOGUE, FLAT, WALKERS, animal, drop
+from scenarios.worlds import MEADOW, empty_world, job_queue
 
 LONGEST = 60.0  # seconds
 HUNTERS = ("raptor", "trex", "cheetah", "crocodile", "dragon", "ant", "centipede", "frog", "serpent", "gorilla")
+COURSER = folders.shipped("models") / "base" / "worlds" / "courser.creature"
 FIRST_RANDOM = 1000
 
 
@@ -104,3 +107,13 @@ class Bout:
             if until():
                 return True
         return False
+
+
+def wild_hunt(seed, near=True):
+    """A hungry courser of the ready-made world, and three hungry striders 14 m off. All are in Bullet if `near`."""
+    world = empty_world(seed)
+    world.release(CATALOGUE.creature(str(COURSER)), 1, MEADOW[0], MEADOW[1] - 14)
+    world.release(animal("strider"), 3, *MEADOW)
+    world.animals["fat"], world.animals["heading"][0] = 0, 0
+    world.nearby.focus = Focus(world.animals["place"][0].copy(), 4 * near, math.inf)
+    return world

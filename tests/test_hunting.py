@@ -1,17 +1,20 @@
-"""Hunts in the sandbox's far model."""
+"""Hunts in the sandbox, near and far."""
 
 import numpy as np
 import pytest
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
+from game.ecosystem.nearby import Focus
+from game.scenes.sandbox.animated_model import AnimatedModel
 from oe.blueprint import edits
 from oe.blueprint.parts import Tooth
-from oe.body.components import CONES
+from oe.body.components import BONES, CONES
 from oe.body.grow import grow
 from oe.geometry import cones
 from oe.physiology.weapons import TOUGHNESS
 from scenarios.bodies import CATALOGUE, of_kind
+from scenarios.fights import body
 from scenarios.worlds import minded, world_of
 
 HUNTS = ("sight", (), {"of": "prey"}), ("bite", (1,), {"hurry": 1.0})
@@ -39,8 +42,8 @@ def test_a_hunter_stalks_slowly_and_so_gets_nearer_before_it_is_noticed():
     assert len(paces) > 30 and max(paces) < 0.8 * walk
     usual = (1 - 0.6) * rates.SIGHT * prey["size"]
     assert np.linalg.norm(hunter["place"] - prey["place"]) < 0.7 * usual
-    world.advance(1.5)
-    assert not hunter["stalking"] and hunter["speed"] > 2 * walk
+    chase = [world.tick() or hunter["speed"] for _ in range(20)]
+    assert not hunter["stalking"] and max(chase) > 2 * walk
 
 
 def test_a_bite_marks_the_skin_on_the_side_that_it_came_from_and_the_mark_heals(strider):
@@ -59,7 +62,7 @@ def test_a_bite_marks_the_skin_on_the_side_that_it_came_from_and_the_mark_heals(
 
 def struggles(hunter, prey_heading=0.0):
     """Over many bites of prey that is healed after each: the share that it tore free of, and the harm that it did."""
-    world = hunt(minded(hunter, *HUNTS), minded("strider", *STANDS), 1.5, prey_heading=prey_heading)
+    world = hunt(minded(hunter, *HUNTS), minded(body("strider+sting"), *STANDS), 1.5, prey_heading=prey_heading)
     free, harm, places = [], [], world.animals["place"].copy()
     while len(free) < 60:
         world.animals["health"], world.animals["held"] = 1, 0
@@ -71,6 +74,7 @@ def struggles(hunter, prey_heading=0.0):
     return np.mean(free), next(filter(None, harm)), world.registry.body_types["blows"][world.animals["body_type"][1]]
 
 
+@pytest.mark.long
 def test_prey_tears_free_of_a_weak_grip_more_often_and_hits_back_with_the_end_that_is_attacked():
     toothless = raptor = CATALOGUE.creature("raptor")
     for tooth in of_kind(raptor, Tooth):
@@ -80,3 +84,36 @@ def test_prey_tears_free_of_a_weak_grip_more_often_and_hits_back_with_the_end_th
     assert 0 < free < freer - 0.1
     assert (kicked, butted) == pytest.approx((kick, butt), rel=0.02)
     assert abs(kick - butt) > 0.1 * butt
+
+
+def test_between_near_animals_only_contacts_hurt_and_the_mark_is_where_the_jaws_were(strider):
+    world = hunt(minded("raptor", *HUNTS), minded("strider", *STANDS), 4)
+    world.nearby.focus = Focus(world.animals["place"][0].copy(), 2, np.inf)
+    prey, bites = world.animals[1], []
+    while not prey["seized"] and world.time < 15:
+        world.tick()
+        bites += [wound for report in world.nearby.reports.values() for wound in report.wounds if wound.victim == 2]
+    assert prey["seized"] and prey["attacker"] == 1 and not prey["held"]
+    assert 1 - prey["health"] == pytest.approx(sum(bite.share for bite in bites), abs=0.01)
+    assert np.linalg.norm(prey["marks"][:, :3] - bites[-1].point, axis=1).min() < 1e-6
+    world.nearby.clear(world.animals)
+    assert not prey["seized"]
+
+
+def test_a_far_animal_replays_its_own_lunge_kick_and_crouch():
+    world = hunt(minded("raptor", *HUNTS), minded("strider", *STANDS), 30)
+    animal, body_type = world.animals[1:], world.registry.bodies[world.animals["body_type"][1]]
+    model = AnimatedModel.of(body_type, 600)
+    ahead = model.likeness.world[BONES]["centre"][:, 1] > 0
+
+    def moved(**state):
+        shown = animal.copy()
+        for key, value in state.items():
+            shown[key] = value
+        before, after = (model.replayed(rows, body_type.row, 0.0)[0] for rows in (animal, shown))
+        return np.abs(after - before).max((1, 2)) > 0.02
+
+    midway = rates.STRIKE_DAYS * body_type.row["day_length"][0] / 2
+    butt, kick = moved(strike_time=midway), moved(strike_time=midway, kicking=True)
+    assert butt[ahead].any() and kick[~ahead].any() and not (butt & kick).any()
+    assert moved(crouched=1).mean() > 0.5

@@ -13,12 +13,13 @@ from oe.core.world import World
 from oe.geometry import cones
 from oe.physiology.weapons import best_blows, strongest_hold
 from oe.sim import Wound
+from oe.tasks.shared_simulation import PoolReport
 from oe.tasks.steering import Orders
+from oe.tasks.strike_trials import STALKING_CROUCH
 
 STOUT = 0.5  # Far wounds fall on flesh that has at least this share of the trunk's greatest radius.
 RISE = 0.45  # They are this many radians above its flank.
 ENGAGED = 1.5  # Two animals are at grips within this many times the sum of their sizes.
-STALKING_CROUCH = 0.25  # of its standing height
 
 
 def with_foe(orders: Orders, animals: Table, row: int) -> Orders:
@@ -26,6 +27,8 @@ def with_foe(orders: Orders, animals: Table, row: int) -> Orders:
     animal, foe = animals[row], None
     if animal["stalking"]:
         return orders._replace(crouch=STALKING_CROUCH)
+    if animal["driven"] and animal["action"] != c.BITE:  # The key that strikes also eats and mates.
+        return orders._replace(attacks=bool(animal["action"] == c.REST))
     if animal["target_kind"] == c.ANIMAL and animal["action"] in (c.BITE, c.FLEE):
         foe = animals[animal["target"]]
     elif animal["pain"] and (at := int(animals["id"].searchsorted(animal["attacker"]))) < len(animals):
@@ -37,6 +40,14 @@ def with_foe(orders: Orders, animals: Table, row: int) -> Orders:
     ):
         return orders
     return orders._replace(foe=int(foe["id"]), attacks=bool(animal["action"] == c.BITE))
+
+
+def apply_wounds(animals: Table, body_types: Table, row: int, report: PoolReport, scale: float) -> None:
+    """Copy what others have done to a near animal into its row."""
+    animals["seized"][row] = report.seized
+    for hit in report.wounds:
+        if body_types["mortal"][animals["body_type"][row]]:
+            suffer(animals, body_types, row, hit, scale)
 
 
 def suffer(animals: Table, body_types: Table, row: int, hit: Wound, scale: float = 1.0) -> None:

@@ -28,6 +28,7 @@ from oe.physiology.systems import OrganSystems
 TOUGHNESS = 10.0  # joules of blows that kill, for each kilogram
 BITE_WORK, GUMS = 40.0, 0.15  # The joules of a bite for each kilogram of head, and the share of that with no teeth.
 BEAK_KEENNESS = 0.5  # The least share of a full bite that a beak gives.
+PURCHASE = 2.0  # Full teeth sink in, and so hold with this many times the force that closes the jaws.
 BLOW_WORK = 8.0  # The joules of a blunt blow for each kilogram of the limb, neck or tail that swings it.
 HEAVIEST_SWUNG = 0.07  # No more than this share of a body's mass counts for that.
 SHARPNESS = {"feet": 1.0, "arms": 1.0, "tail": 0.5, "hooves": 2.0, "claws": 2.5, "horns": 2.0, "club": 2.5}
@@ -164,7 +165,7 @@ class _Swings:
 
     def mouth(self, jawed: bool) -> Iterator[WeaponRow]:
         if (arms := self._arms).bite:
-            hold = STRESS * JAW_MUSCLE * arms.head**2 * arms.keenness**0.5 * jawed  # Bare gums have little purchase.
+            hold = STRESS * JAW_MUSCLE * arms.head**2 * PURCHASE * arms.keenness**0.75 * jawed
             row = self._chain(self._skull, arms.mouth, arms.bite_kind) | {"facing": 1}
             yield row | {"radius": JAW_ZONE * arms.head, "work": arms.bite, "hold": hold}
 

@@ -15,7 +15,7 @@ from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.physics.bullet_rig import BulletRig
 from oe.physiology.weapons import TOUGHNESS
-from oe.sim.fighter import Fighter
+from oe.sim.fighter import Fighter, Strike
 from oe.sim.impacts import Impact, ImpactFinder
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.stages import CONTROL_EVERY
@@ -63,11 +63,9 @@ class Combat:
 
     def enter(self, number: int, entity: int) -> None:
         """Give a creature the number, from 1, by which orders and wounds name it. It leaves when it despawns."""
-        self._rigs[number] = self._simulation.rigs[entity]
+        rigs = self._simulation.rigs
+        self._rigs = {other: rig for other, rig in self._rigs.items() if rig in rigs} | {number: rigs[entity]}
         self._links = np.zeros(0)
-
-    def __contains__(self, number: int) -> bool:
-        return number in self._rigs and self._rigs[number] in self._simulation.rigs
 
     def fighter(self, number: int) -> Fighter:
         if number not in self._fighters or self._fighters[number].rig is not self._rigs[number]:
@@ -76,6 +74,7 @@ class Combat:
 
     def order(self, number: int, foe: int, attacks: bool, eager: bool = False) -> Fighter | None:
         """Give a creature a foe, or 0 for none. An `eager` one with none takes the nearest. Returns it, if busy."""
+        foe = foe if foe in self._rigs else 0
         if not (foe or eager or any(fighter.number == number for fighter in self._busy)):
             return None
         self._schedule()
@@ -88,6 +87,15 @@ class Combat:
         if fighter.is_busy and fighter not in self._busy:
             self._busy.append(fighter)
         return fighter
+
+    def strike_the_air(self, number: int, facing: int) -> Strike | None:
+        """Have a creature strike once with its best weapon ahead, or with a `facing` of -1, behind."""
+        self._schedule()
+        self._follow_spawns()
+        (fighter := self.fighter(number)).strike_the_air(facing)
+        if fighter not in self._busy:
+            self._busy.append(fighter)
+        return fighter.strike
 
     def held(self) -> set[int]:
         """The numbers of those that another has hold of."""

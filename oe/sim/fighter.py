@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,7 +43,7 @@ WINDING_GAIN, STRIKING_GAIN, HOLDING_GAIN = 3.0, 6.0, 3.0
 DRAWN_BACK = 0.3  # How far a weapon is wound up, in its reach.
 FORESIGHT = 1.2  # It strikes at where its foe will be this long from now.
 FULL_SPEED, GLANCING = 0.6, 0.1  # A blow at this speed, in sqrt(g reach), does its full harm. This share of it, none.
-FIRST_BITE, CHEW, CHEW_EVERY = 0.5, 0.5, 3.0  # Shares of a bite's harm: as the jaws close, and again while they hold.
+FIRST_BITE, CHEW, CHEW_EVERY = 0.5, 1.0, 3.0  # Shares of a bite's harm: as the jaws close, and again while they hold.
 LONGEST_HOLD, FLINCH = 16.0, 2.5  # A hold weakens to nothing in this time, or for each share of health lost, this much.
 HEAVIEST_PULL = 2.0  # A hold pulls with at most this many times the weight of what it holds.
 TORN_OUT = 0.9  # It is lost once it has slipped by this much of its weapon's radius.
@@ -55,6 +56,7 @@ STOOPING, STOOPING_GAIN = (
     0.6,
     4.0,
 )  # The most of a full stoop that it adds in a beat, and how much for each reach short.
+LOW = 0.25  # It slows to a walk for a foe that is this many hip heights below its reach.
 SPARE_REACH = 0.05  # It stoops until it could reach this much lower than it needs.
 ESCAPING = 0.45  # A foe that goes away at this speed, in sqrt(g h), is chased, and bitten wherever it can be.
 
@@ -94,7 +96,6 @@ class Fighter:
         self.beat = math.sqrt(rig.mover.build["hip_height"] / EARTH_GRAVITY)  # seconds
         self._time = self._next_look = self._stoop = 0.0
         self._seizes_first, self._patient_until = False, 0.0
-        self._workspaces: list[Array] = []
         self.bind()
         self._rested = np.zeros(len(self.weapons))
         self.targets = Targets.of(world, self.entity)
@@ -120,6 +121,12 @@ class Fighter:
             self._seizes_first, self._patient_until = False, self._time + PATIENCE
         self.foe, self.attacks, self.eager = foe, attacks, eager
 
+    def strike_the_air(self, facing: int) -> None:
+        """Start a strike with its best weapon at one end, if that is free."""
+        worth = self._worth(attacking=True) * (self.weapons["facing"] == facing)
+        if worth.any() and self._free_weapons()[best := int(worth.argmax())]:
+            self.strike = self._new_strike(best, None)
+
     def act(self, seconds: float, swing: Swing) -> None:
         """For one tick: go on with a hold and a strike, or look for an opening."""
         mover, beats = self.rig.mover, seconds / self.beat
@@ -128,7 +135,7 @@ class Fighter:
         if self.grasp and (mover.controls["limp"] or self.grasp.victim is not self.foe):
             self.let_go()
         if not (able and (self.foe or self.eager)):
-            self.strike = self.approach = None
+            self.strike, self.approach = self.strike if able else None, None
             self._stoop_by(-1.0)
         elif self._time >= self._next_look:
             self._next_look = self._time + LOOK_EVERY
@@ -179,17 +186,21 @@ class Fighter:
 
     def _look(self, foe: "Fighter | None") -> None:
         """Plan its approach, and start a strike if a weapon is free and can reach."""
-        self._workspaces = self._workspaces or [workspace(self._world, weapon) for weapon in self.weapons]
-        seizing = (self.weapons["hold"] > 0) & (self.attacks or self.eager)
-        worth = self.weapons["work"] * np.where(seizing, SEIZING_WORTH, 1)
         if foe and len(foe.targets.radii):
-            places = foe.targets.places(foe.rig.links)
+            places, worth = foe.targets.places(foe.rig.links), self._worth(self.attacks or self.eager)
             if self.attacks or self.eager:
                 self._plan_approach(foe, places, worth)
             self.strike = self.strike or self._find_strike(foe, places, worth)
         if self.eager and not (self.strike or self.grasp):
-            best = int((worth * np.where(self.weapons["facing"] > 0, 1, TURNED_WORTH)).argmax())
-            self.strike = self._new_strike(best, None) if self._free_weapons()[best] else None
+            self.strike_the_air(1 if (self.weapons["facing"] > 0).any() else -1)
+
+    def _worth(self, attacking: bool) -> Array:
+        worth: Array = self.weapons["work"] * np.where((self.weapons["hold"] > 0) & attacking, SEIZING_WORTH, 1)
+        return worth
+
+    @cached_property
+    def _workspaces(self) -> list[Array]:
+        return [workspace(self._world, weapon) for weapon in self.weapons]
 
     def _find_strike(self, foe: "Fighter", places: Array, worth: Array) -> Strike | None:
         own, theirs = self.rig.mover, foe.rig.mover
@@ -238,7 +249,7 @@ class Fighter:
         self.approach = plan = approach(mover, weapon, self._reached(number), foe.targets, places)
         self._seizes_first = bool(weapon["hold"])
         can_stoop = weapon["leg"] == NO_ROW and plan.facing > 0 and plan.gap < STOOPS_FROM * mover.build["size"]
-        self.must_stoop = bool(can_stoop and plan.too_low > 0)
+        self.must_stoop = bool(can_stoop and plan.too_low * weapon["reach"] > LOW * mover.build["hip_height"])
         rate = (
             min(max(STOOPING_GAIN * (plan.too_low + SPARE_REACH), -STOOPING / 2), STOOPING) if can_stoop else -STOOPING
         )

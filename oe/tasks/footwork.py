@@ -12,6 +12,7 @@ from oe.tasks.steering import Orders
 CLOSE = 0.6  # Footwork begins this many of its body sizes from striking range.
 FACING, PIVOTING = 0.7, 0.02  # More radians than this off its foe, it drops to this throttle, and so turns on the spot.
 CLOSING_GAIN, PRESSING = 1.5, 0.35  # Its throttle for each hip height of gap, and the least while it lunges.
+DRAGGING = 1.5  # It goes along with what it holds, by this throttle for each sqrt(g h), which is less than keeps up.
 AHEAD = 4.0  # It steers for a point this many body sizes off.
 
 
@@ -20,7 +21,8 @@ def fight(combat: Combat, number: int, orders: Orders) -> Orders:
     if orders.limp:
         fighter = combat.order(number, 0, False)
     elif orders.keys:  # The player's animal strikes only while it is told to.
-        fighter = combat.order(number, orders.foe if orders.bite else 0, False, eager=bool(orders.bite))
+        eager = bool(orders.bite and orders.attacks)
+        fighter = combat.order(number, orders.foe * eager, False, eager)
     else:
         fighter = combat.order(number, orders.foe, orders.attacks)
     if not fighter:
@@ -48,7 +50,7 @@ def _close_in(fighter: Fighter, approach: Approach, orders: Orders) -> Orders:
     elif astray > FACING:
         throttle = PIVOTING
     elif fighter.grasp:
-        throttle = 0.0
+        throttle = min(max(DRAGGING * receding, 0.0), 1.0)
     else:
         throttle = max(throttle, PRESSING if fighter.is_striking else PIVOTING)
     return orders._replace(aim=(x, y, z), throttle=approach.facing * throttle, effort=0.0)

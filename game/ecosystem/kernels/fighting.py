@@ -11,7 +11,7 @@ from game.ecosystem.kernels.places import bearing, distance
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import LAND
-from oe.core.vectors import Row, Vec, of
+from oe.core.vectors import Row, Vec, clamp, of
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.kernels import metabolism
 from oe.physiology.weapons import TOUGHNESS
@@ -21,9 +21,9 @@ STALKING_PACE = 0.7  # of a walk
 CHARGING = 1.3  # A hunter that goes this many times as fast as it walks has broken cover.
 TACKLED = 0.4  # The share of its speed that a hunter and its prey each keep at a bite.
 GRIP_DAYS = 0.03  # How long a grab lasts unless it is kept up.
-PULL = 0.25  # What a whole animal can pull with in a struggle, against its weight.
+PULL = 0.5  # What a whole animal can pull with in a struggle, against its weight.
 HITS_BACK = 0.4  # The chance that a whole animal answers a bite with a blow that lands.
-STRIKE_DAYS = 0.03  # How long a lunge or a kick lasts.
+CROUCHING = 2.0  # How fast a stalker gets down and up, in shares of its crouch a second.
 FAINTEST_MARK, MARK_DEPTH = 0.3, 3.0  # A fresh mark's least severity, and how much it gains for all of the health.
 UNMARKED = 0.005  # A blow that takes a smaller share of the health leaves no mark.
 SEVERITY = 3  # Its place in a mark, after the point.
@@ -49,9 +49,9 @@ def attack(animal: Row, body: Row, victim: Row, victims_body: Row, state: Row) -
     can_hold = victim.mass < rates.HEAVIEST_HELD * animal.mass
     if animal.action == c.GRAB:
         victim.held = GRIP_DAYS * body.day_length if can_hold else victim.held
-    elif not (animal.cooldown or animal.foe_in_bullet):
+    elif not (animal.cooldown or (animal.near and victim.near)):  # Between two near ones, only contacts hurt.
         animal.cooldown = rates.BITE_DAYS * body.day_length
-        animal.strike_time, animal.kicking = STRIKE_DAYS * body.day_length, False
+        animal.strike_time, animal.kicking = rates.STRIKE_DAYS * body.day_length, False
         breaks_free = rng.draw(state, victim.id, rng.BREAKING_FREE) < escape_chance(animal, body, victim)
         if can_hold and animal.element == LAND and not breaks_free:  # Each drags the other to a stop.
             victim.held = max(victim.held, animal.cooldown)
@@ -74,7 +74,7 @@ def _hit_back(animal: Row, body: Row, foe: Row, foes_body: Row, state: Row) -> N
     behind = math.cos(bearing(animal.place, foe.place) - animal.heading) < 0
     blow = body.blows[1 if behind else 0] * animal.stature**3
     if blow:
-        animal.strike_time, animal.kicking = STRIKE_DAYS * body.day_length, behind
+        animal.strike_time, animal.kicking = rates.STRIKE_DAYS * body.day_length, behind
         if rng.draw(state, animal.id, rng.HITTING_BACK) < HITS_BACK * animal.health:
             _land(animal, blow, foe, foes_body)
 
@@ -122,8 +122,9 @@ def _mark(animal: Row, body: Row, severity: float, point: Vec) -> None:
 
 @kernel
 def recover(animal: Row) -> None:
-    """For one tick: a strike runs its course, and marks heal."""
+    """For one tick: a strike and a crouch run their course, and marks heal."""
     animal.strike_time = max(animal.strike_time - rates.TICK, 0.0)
+    animal.crouched = clamp(animal.crouched + CROUCHING * rates.TICK * (1 if animal.stalking else -1), 0.0, 1.0)
     for k in range(c.MOST_MARKS * animal.needy):
         if animal.marks[k, SEVERITY]:
             animal.marks[k, SEVERITY] = metabolism.healed(animal, animal.marks[k, SEVERITY], rates.TICK)

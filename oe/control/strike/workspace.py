@@ -17,7 +17,7 @@ def workspace(world: World, weapon: Table) -> Array:
     bends = rng.normal(size=(SAMPLES, 3))  # Joints that bent at random would mostly cancel each other.
     bends *= np.sqrt(rng.random((SAMPLES, 1))) * 1.3 / np.linalg.norm(bends, axis=1, keepdims=True)
     points = np.tile(weapon["point"], (SAMPLES, 1))
-    for link, sign in _joints(links, int(weapon["link"]), int(weapon["base"])):
+    for link, sign in joints_between(links, int(weapon["link"]), int(weapon["base"])):
         for row in np.flatnonzero(axes["link"] == link)[::-sign]:
             way, habit = links["frame"][link, :, axes["number"][row]], habits[row]
             shares = (sign * bends @ way + SCATTER * rng.uniform(-1, 1, SAMPLES)).clip(-1, 1)
@@ -27,13 +27,13 @@ def workspace(world: World, weapon: Table) -> Array:
     return points
 
 
-def _joints(links: Table, link: int, base: int) -> list[tuple[int, int]]:
+def joints_between(links: Table, link: int, base: int) -> list[tuple[int, int]]:
     """The jointed links from a link to its base, each with -1 if its joint turns that link backwards, or else 1."""
     if link == base:
         return []
     if link > base:
-        return [(link, 1), *_joints(links, int(links["parent"][link]), base)]
-    return [*_joints(links, link, int(links["parent"][base])), (base, -1)]
+        return [(link, 1), *joints_between(links, int(links["parent"][link]), base)]
+    return [*joints_between(links, link, int(links["parent"][base])), (base, -1)]
 
 
 def _turned(arms: Array, way: Array, angles: Array) -> Array:
