@@ -57,7 +57,7 @@ def test_a_hunter_bites_where_it_touches_and_hangs_on_while_others_come_and_go(s
     assert held() == {2}
     simulation.despawn(simulation.creatures[1])
     simulation.advance(0.5)
-    assert not held() and 2 not in bout.combat
+    assert not held()
     assert simulation.physics.get_num_constraints() < 2 * len(simulation.rigs[0].axes)
 
 
@@ -119,7 +119,7 @@ def test_a_tap_of_the_key_is_a_whole_strike_even_at_the_air(strider):
     bout = Bout(animal("raptor"), strider, 9)
     head, heights = bout.simulation.rigs[0].links[bout.combat.fighter(1).weapons["link"][0]], []
     bout.run(0.5)
-    bout.run(0.05, Orders((0, 0, 0), bite=1.0, keys=Keys(bite=1)))
+    bout.run(0.05, Orders((0, 0, 0), bite=1.0, keys=Keys(bite=1), attacks=True))
     bout.run(1, Orders((0, 0, 0), keys=Keys()), until=lambda: heights.append(head["pose"][3, 2]))
     assert np.ptp(heights) > 0.15 and not bout.wounds
     assert not bout.combat.fighter(1).strike

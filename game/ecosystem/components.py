@@ -177,7 +177,8 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     stalking=boolean("Whether it is creeping up on prey, slow and low"),
     strike_time=Column("Far from the eye: how much longer its lunge or kick lasts", "s"),
     kicking=boolean("Whether that strike is at something behind it"),
-    foe_in_bullet=boolean("Whether it is in one Bullet world with its foe, so that only their contacts hurt"),
+    seized=boolean("Whether another has hold of it in Bullet"),
+    crouched=Column("From 0 to 1: `stalking`, eased"),
     # Breeding.
     can_breed=boolean("Whether it could breed now"),
     due=Column("When its young will be born, or 0", "s"),

@@ -10,6 +10,7 @@ from game.ecosystem.body_types import BodyType
 from game.ecosystem.gesture_orders import gesture_frame, gesture_orders
 from game.ecosystem.room import fixtures_near
 from game.ecosystem.species import SpeciesRegistry
+from game.ecosystem.wounds import apply_wounds, with_foe
 from oe.control.gesture.kinds import BROWSING, GRAZING
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
@@ -53,15 +54,16 @@ class NearAnimals:
         self._pool: ParallelPhysicsPool | None = None
         self._since: dict[int, int] = {}  # By id: the tick at which an animal was first seen dead, or blew up.
 
-    def finish(self, animals: Table) -> None:
+    def finish(self, animals: Table, body_types: Table) -> None:
         """Wait for the tick that `begin` started, and copy its results into the animals' rows."""
         self.reports, self.shown_scales = self._pool.finish() if self._pool else {}, self.scales
         if not self.scales:
             return
-        animals["near"] = False
+        animals["near"] = animals["seized"] = False
         for number, report in self.reports.items():
             if (row := int(animals["id"].searchsorted(number))) < len(animals) and animals["id"][row] == number:
                 _apply_report(animals[row], report)
+                apply_wounds(animals, body_types, row, report, self.scales[number])
 
     def begin(
         self, animals: Table, plants: Table, registry: SpeciesRegistry, conditions: Conditions, tick: int
@@ -83,7 +85,8 @@ class NearAnimals:
                     continue
                 entry = self._entry(animal, registry.bodies[animal["body_type"]], scale)
             scales[number] = scale if entry else self.scales[number]
-            commands.append(PoolCommand(number, orders_of(animal, self.focus.keys), float(animal["size"]), entry))
+            orders = with_foe(orders_of(animal, self.focus.keys), animals, row)
+            commands.append(PoolCommand(number, orders, float(animal["size"]), entry))
         self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
         if commands or self._pool:  # Those that have left must be told too.
             self._pool = self._pool or ParallelPhysicsPool(self._land, self._processes)
@@ -104,7 +107,7 @@ class NearAnimals:
         """Hand every animal back to the far model."""
         if self._pool:
             self._pool.finish()
-        self.scales, self.reports, animals["near"] = {}, {}, False
+        self.scales, self.reports, animals["near"], animals["seized"] = {}, {}, False, False
 
     def close(self) -> None:
         if self._pool:

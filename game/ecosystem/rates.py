@@ -15,6 +15,7 @@ FED_ENOUGH = 0.4  # An animal breeds only when its hunger is below this.
 OLD_AGE_ALLOWANCE = 0.45
 GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.
+STRIKE_DAYS = 0.035  # How long a far animal's lunge or kick lasts.
 STALKER_SEEN = 0.45  # A hunter that stalks is noticed at this share of the usual distance.
 CALLING = 3.0  # A mate or a queen is sensed this many times as far.
 # Against an animal's own mass: its largest and smallest prey, what it swallows whole, and what it can hold.

@@ -170,7 +170,7 @@ class Sandbox:
         self.nearby.close()
 
     def _read_back(self) -> None:
-        self.nearby.finish(self.animals)
+        self.nearby.finish(self.animals, self.registry.body_types)
 
     def _advance_clock(self) -> None:
         self.ticks += 1

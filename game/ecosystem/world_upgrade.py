@@ -40,7 +40,7 @@ INHERITED = ("circulation", "least_oxygen", "poisoning", "filtering", "lit_area"
 ADDED_IN_VERSION_2 = (*INHERITED, "needy", "clock", "condition", "throttle_limit")
 # The columns that version 3 added. Zero is the right value for each in an older world.
 ADDED_TO_ANIMALS: tuple[str, ...] = (
-    *("marks", "stalking", "strike_time", "kicking", "foe_in_bullet"),
+    *("marks", "stalking", "strike_time", "kicking", "seized", "crouched"),
     *("gesture", "gesture_time", "chewing", "panting", "food_height", "attending", "attention", "gaze"),
     *("recording", "recording_depth", "shown_before", "watering_place", "refreshed"),
 )

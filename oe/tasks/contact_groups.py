@@ -21,13 +21,16 @@ class Whereabouts(NamedTuple):
     heading: float
     velocity: Array
     size: float
+    prey: int = 0  # The id of one that it is attacking, whose group it joins before they touch.
 
 
 def regroup(creatures: Mapping[int, Whereabouts], before: Mapping[int, int], labels: Iterator[int]) -> dict[int, int]:
     """Each creature's group, by id. A group keeps the label that most of its members had, or takes the next."""
     numbers, groups = list(creatures), dict[int, int]()
     old = np.array([before.get(number, -1 - k) for k, number in enumerate(numbers)])
-    for rows in _connected(_may_touch(list(creatures.values()), old[:, None] == old)) if numbers else ():
+    hunts = np.array([own.prey or -1 for own in creatures.values()])[:, None] == numbers
+    near = _may_touch(list(creatures.values()), old[:, None] == old) | hunts | hunts.T if numbers else hunts
+    for rows in _connected(near) if numbers else ():
         counts = Counter(label for label in old[rows].tolist() if label >= 0 and label not in groups.values())
         label = counts.most_common(1)[0][0] if counts else next(labels)
         groups |= {numbers[row]: label for row in rows}
@@ -35,7 +38,7 @@ def regroup(creatures: Mapping[int, Whereabouts], before: Mapping[int, int], lab
 
 
 def _may_touch(creatures: Sequence[Whereabouts], were_together: Array) -> Array:
-    places, headings, velocities, sizes = map(np.array, zip(*creatures, strict=True))
+    places, headings, velocities, sizes, _ = map(np.array, zip(*creatures, strict=True))
     ahead = np.column_stack([-np.sin(headings), np.cos(headings), 0 * headings]) * sizes[:, None]
     spheres = (places[:, None] + SPHERES[:, None] * ahead[:, None]) * (1, 1, HEIGHT_WEIGHT)
     gaps = np.linalg.norm(spheres[:, None, :, None] - spheres[None, :, None, :], axis=4).min((2, 3))

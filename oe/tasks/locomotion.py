@@ -25,6 +25,7 @@ from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.gesture_trials import GestureRecorder, RecordedGestures
 from oe.tasks.scenarios import PracticeGround, straightened
+from oe.tasks.strike_trials import RecordedStrikes, record_strikes
 
 IDLE, CRUISE, JOG, SPRINT = range(4)  # The efforts of the last three are 0, EASY_RUN and 1.
 FRAMES = 12
@@ -61,6 +62,7 @@ class LocomotionProfile(NamedTuple):
     dying: tuple[GaitFrame, ...]  # evenly spaced, from standing to lying still
     gestures: RecordedGestures[GaitFrame] | None = None  # A machine has none, and nor has a fish.
     limping: RecordedGait | None = None  # Its walk, as lame as can be.
+    strikes: RecordedStrikes[GaitFrame] | None = None  # A body has these if it has gestures.
 
     @property
     def dead(self) -> GaitFrame:
@@ -111,6 +113,7 @@ def measure_gestures(job: ProfileJob, world: World, profile: LocomotionProfile) 
         recorder, gestures, limping = GaitRecorder(world, job.conditions, LAND), None, None
         if len(world[GESTURERS]):
             gestures = recorder.gestures()
+            profile = profile._replace(strikes=record_strikes(recorder.simulation, recorder.frame))
             limping = recorder.limp(profile.gaits[LAND][CRUISE]) if recorder.is_on_foot else None
         return profile._replace(gestures=gestures, limping=limping, dying=recorder.collapse())
     except BlewUpError:

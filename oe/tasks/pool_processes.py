@@ -59,8 +59,9 @@ class ParallelPhysicsPool:
     def _whereabouts(self, command: PoolCommand, seconds: float) -> Whereabouts:
         if entry := command.entry:
             return Whereabouts(entry.place, entry.heading, entry.attitude @ entry.frame.speeds[0, 0], command.size)
+        prey = command.orders.foe * command.orders.attacks
         centres, headings = self._reports[command.id].centres, self._reports[command.id].headings
-        return Whereabouts(centres[-1], headings[-1], (centres[-1] - centres[0]) / seconds, command.size)
+        return Whereabouts(centres[-1], headings[-1], (centres[-1] - centres[0]) / seconds, command.size, prey)
 
     def _shared_out(self, groups: dict[int, int]) -> dict[int, int]:
         """Each group's pool. A new group goes to the least busy, and so may one old group, if that evens them."""

@@ -14,9 +14,11 @@ from oe.core.world import World
 from oe.geometry.frames import length, vec
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
+from oe.sim.combat import Combat, Wound
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
 from oe.tasks.episode import TICKS_A_SECOND
+from oe.tasks.footwork import fight
 from oe.tasks.steering import Orders, Steerer
 
 UNIT_RANGE = 3.0  # Its units serve hips from this many times lower than its founders' to this many times higher.
@@ -41,11 +43,14 @@ class PoolReport(NamedTuple):
     power: float
     way: int
     phase: float
+    wounds: list[Wound]  # that it has suffered
+    seized: bool  # Whether another has hold of it.
 
 
 class SharedSimulation:
     def __init__(self, land: Landscape, conditions: Conditions, founders: Mapping[int, Arrival]) -> None:
         self.simulation = LandscapeSimulation([], land, conditions, together=True)
+        self.combat, self._wounds = Combat(self.simulation), list[Wound]()
         self.members: list[int] = []  # Their ids, by entity.
         self._steerers: list[Steerer] = []
         self._newcomers: set[int] = set()
@@ -62,6 +67,8 @@ class SharedSimulation:
         for rig, arrival in zip(simulation.rigs[first:], arrivals.values(), strict=True):
             if arrival.speeds is not None:
                 rig.set_speeds(arrival.speeds)
+        for entity, number in enumerate(arrivals, first):
+            self.combat.enter(number, entity)
         simulation.set_needs(False)  # The sandbox keeps their breath and their stores.
         self.members, self._steerers = [*self.members, *arrivals], []
         self._newcomers |= {number for number, arrival in arrivals.items() if arrival.is_new}
@@ -94,19 +101,20 @@ class SharedSimulation:
             if sample < samples:
                 self._steer(orders, everyone=not sample)
                 simulation.advance(1 / TICKS_A_SECOND)
+        self._wounds = self.combat.take_wounds()
         return {
             number: self._report(entity, poses, centres[:, entity], headings[:, entity], work[entity], seconds)
             for entity, number in enumerate(self.members)
         }
 
     def _steer(self, orders: Mapping[int, Orders], everyone: bool) -> None:
-        """Between two ticks of the sandbox, only those that are small or fast need steering again."""
+        """Between two ticks of the sandbox, only those that are small, fast or attacking need steering again."""
         self._steerers = self._steerers or [Steerer(self.simulation, entity) for entity in range(len(self.members))]
         movers = self.simulation.movers
         are_due = everyone | (movers.build["size"] < 1) | (movers.status["mode"] == FLYING) | movers.status["running"]
         for number, steerer, is_due in zip(self.members, self._steerers, are_due.tolist(), strict=True):
-            if is_due:
-                steerer.steer(orders[number])
+            if is_due or orders[number].attacks:
+                steerer.steer(fight(self.combat, number, orders[number]))
             if number in self._newcomers:
                 self._newcomers.remove(number)
                 steerer.take_effect()
@@ -119,7 +127,9 @@ class SharedSimulation:
         way = {SWIMMING: WATER, FLYING: AIR}.get(int(status["mode"]), LAND)
         speed = length((centres[-1] - centres[0]) * vec(1, 1, way != LAND)) / seconds
         power, own = float(rig.mover.energy["work"] - work) / seconds, poses[:, first : first + len(rig.links)]
-        return PoolReport(own, centres, headings, rig.links["furl"].copy(), speed, power, way, float(status["phase"]))
+        number, furls, phase = self.members[entity], rig.links["furl"].copy(), float(status["phase"])
+        wounds = [wound for wound in self._wounds if wound.victim == number]
+        return PoolReport(own, centres, headings, furls, speed, power, way, phase, wounds, number in self.combat.held())
 
 
 def _hip_height(arrival: Arrival) -> float:

@@ -219,7 +219,7 @@ def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
     if animal.stalking:
         animal.effort, throttle = 0.0, throttle * STALKING_PACE
     throttle *= max(animal.throttle_limit, TIRED_PACE) * (WOUNDED_PACE + (1 - WOUNDED_PACE) * animal.health)
-    animal.throttle = 0.0 if (animal.held and not animal.foe_in_bullet) or animal.winded else throttle
+    animal.throttle = 0.0 if animal.held or animal.winded else throttle
 
 
 @kernel

@@ -54,7 +54,9 @@ class AnimatedModel(NamedTuple):
             clips=aligned(clips, clips[:, :1, :1]),
             dying=np.array(list(accumulate(dying, lambda last, motions: aligned(motions, last)))),
             limping=aligned(cycle(profile.limping), standing) if profile.limping else None,
-            gestures=GestureClips.of(profile.gestures, likeness, posed) if profile.gestures else None,
+            gestures=GestureClips.of(profile.gestures, profile.strikes, likeness, posed)
+            if profile.gestures and profile.strikes
+            else None,
         )
 
     def posed(self, poses: Array, furls: Array, grip: float = 0.0) -> Array:

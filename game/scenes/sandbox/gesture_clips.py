@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.ecosystem import rates
+from game.scenes.sandbox.strike_rhythm import strike_shares
 from oe.body.components import BONES, LINKS
 from oe.body.pose import after
 from oe.control.gesture import rhythms
@@ -22,6 +23,7 @@ from oe.mesh.coverings.outfit import NO_MOTION
 from oe.mesh.coverings.simplified import LodModel
 from oe.tasks.gesture_trials import PATH_FRAMES, RecordedGestures
 from oe.tasks.locomotion import GaitFrame
+from oe.tasks.strike_trials import RecordedStrikes
 
 PATHS = (GRAZING, BROWSING, SLEEPING)
 CHEWING_LIFT = 0.13  # of the depth, by which a feeding animal comes back to chew
@@ -39,10 +41,15 @@ class GestureClips(NamedTuple):
     calling: Array
     gaping: Array
     gaze: float  # radians, in `looking`
+    striking: Array  # (2, 2): ahead and behind, each sent and wound up
+    crouching: Array  # What a stalker's crouch adds to the standing pose.
 
     @staticmethod
     def of(
-        recorded: RecordedGestures[GaitFrame], model: LodModel, posed: Callable[[GaitFrame], Array]
+        recorded: RecordedGestures[GaitFrame],
+        strikes: RecordedStrikes[GaitFrame],
+        model: LodModel,
+        posed: Callable[[GaitFrame], Array],
     ) -> "GestureClips":
         world, standing = model.world, posed(recorded.stooping.frames[0])
         bones, trunk = world[BONES], int(world[LINKS]["bone"][world[BUILDS]["trunk"][0]])
@@ -70,6 +77,8 @@ class GestureClips(NamedTuple):
             calling=overlay(recorded.calling),
             gaping=model.face.with_jaws(at_rest, 1.0) if model.face else at_rest,
             gaze=recorded.gaze,
+            striking=np.array([[overlay(frame, end.moved) for frame in end[:2]] for end in strikes.ends]),
+            crouching=aligned(posed(strikes.crouched), standing) - standing,
         )
 
     def applied(
@@ -94,11 +103,15 @@ class GestureClips(NamedTuple):
             swayed = self.displaying[0] + (self.displaying[1] - self.displaying[0]) * sway[rows]
             motions[rows] = _overlaid(motions[rows], swayed, depth[rows])
         upright = awake * (1 - depth * np.isin(recording, PATHS))
+        if animals["crouched"].any():
+            motions += self.crouching * _each(animals["crouched"] * awake)
+        lunge, kick, snap = strike_shares(animals, float(body_type["day_length"][0]), late)
         overlays = (
+            *zip(self.striking, (lunge, kick), strict=True),
             (self.calling[None], depth * (recording == CALLING)),
             (self.looking, gaze / self.gaze * upright),
             (self.flicking, rhythms.flick(clock) * awake * (paces < 1.5)),
-            (self.gaping[None], gapes(animals, body_type["moment"], time, late)),
+            (self.gaping[None], np.maximum(gapes(animals, body_type["moment"], time, late), snap)),
         )
         for pair, amounts in overlays:
             bones = np.flatnonzero(np.abs(pair - NO_MOTION).max((0, 2, 3)) > 1e-4)

@@ -47,8 +47,8 @@ def activity(animal: Table) -> str:
         return "held fast" if animal["held"] else "yours to steer"
     if animal["action"] == c.FOLLOW and animal["chosen_node"] < 0:
         return "following a parent" if animal["stature"] < 1 else "keeping to its nest"
-    if animal["stalking"]:
-        return "stalking"
+    if animal["stalking"] or animal["seized"]:
+        return "stalking" if animal["stalking"] else "struggling to get free"
     eating = animal["action"] == c.EAT and animal["biting"]
     return "eating" if eating else ACTIVITIES.get(NODE_KINDS[animal["action"]], "")
 
