@@ -14,12 +14,14 @@ from game.scenes.cameras import FIELD_OF_VIEW, clear_of
 from game.scenes.ground_camera import MOVING, move_by_keys, orbit_by_mouse, pointed_ground
 from game.scenes.hud import FIGURE_WIDTH, MARGIN
 from game.scenes.minimap import Minimap
+from game.scenes.refusals import CAMERA_KEYS, NO_GROUND, SteeringFeedback
 from game.scenes.setup_panel import SetupPanel
 from oe.core.arrays import Array
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.physiology import plant_budget
 from oe.render.cameras import Orbit
+from oe.sim import Keys
 from oe.ui import theme
 from oe.ui.actions import Action
 from oe.ui.widgets import Ui
@@ -40,7 +42,7 @@ class PlantingScene:
         self._ui, self._stage, self._plant, self._crater_setup, self._reshape = ui, stage, plant, crater_setup, reshape
         self._panel = SetupPanel(ui, crater_setup)
         self._minimap = Minimap(ui, stage.crater)
-        self._time = 0.0
+        self._time, self._feedback = 0.0, SteeringFeedback(ui)
         self.digging = False
         self._orbit = self.camera = Orbit(distance=1.9 * plant.size + 0.5, pitch=-0.22, fov=FIELD_OF_VIEW)
         self.go_to(stage.crater.places["Meadow"])
@@ -63,8 +65,8 @@ class PlantingScene:
         stage.garden.tick(seconds, setup.conditions)
         pointed = pointed_ground(self.camera, stage.crater.land.ground)
         place = self.camera.target - vec(0, 0, 0.3 * self._plant.size) if pointed is None else pointed
-        if pointed is not None and imgui.is_mouse_clicked(0):
-            self._click(*pointed[:2].tolist())
+        if imgui.is_mouse_clicked(0) and not io.want_capture_mouse:
+            ui.notify(NO_GROUND) if pointed is None else self._click(*pointed[:2].tolist())
         stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
         stage.show_plant(None if self.digging else place, self.camera, setup.conditions, self._time)
@@ -87,16 +89,30 @@ class PlantingScene:
         orbit, land, size = self._orbit, self._stage.crater.land, self._plant.size
         orbit_by_mouse(orbit, 0.6 * size, 30 * size + 60)
         move_by_keys(orbit, land.ground, 0.3 * size, self._ui.keys.steering(), seconds)
+        self._feedback.frame(self._ui.keys.steering(), seconds, self._why_not)
         orbit.size = self._ui.screen.width, self._ui.screen.height
         self.camera = clear_of(orbit, size, land, self._crater_setup.setup.conditions.water_level)
 
     def _click(self, x: float, y: float) -> None:
         dig = partial(Setup.without_plant_near, x=x, y=y, reach=0.25 * self.camera.distance)
         plant = partial(Setup.planted, plant=self._plant.blueprint, x=x, y=y)
+        before, world = self._crater_setup.setup, self._plant.world
         try:
             self._crater_setup.apply(dig if self.digging else plant)
         except InputError as error:
             self._ui.notify(str(error))
+            return
+        if self.digging:
+            found = self._crater_setup.setup != before
+            self._ui.notify("Dug up." if found else "Nothing of yours grows near there.", good_news=found)
+        elif self._stage.garden.income(world, before.conditions, x, y) > plant_budget.upkeep(world):
+            self._ui.notify("Planted.", good_news=True)
+        else:
+            self._ui.notify("It is planted, but will wither: it burns more than it can make here.")
+
+    def _why_not(self, key: str, keys: Keys) -> str:
+        has_use = key in (*CAMERA_KEYS, "Sprint", "Dive")  # The last is also the key that digs.
+        return "" if has_use else "A plant cannot be steered. Click the ground to plant it."
 
     def _readouts(self, place: Array) -> None:
         ui = self._ui
