@@ -1,4 +1,4 @@
-"""What is drawn of an animal's state in the sandbox: youth, fat, pregnancy, eggs, breath and its face."""
+"""What is drawn of an animal's state in the sandbox: youth, fat, pregnancy, eggs, breath, wounds and its face."""
 
 from types import SimpleNamespace
 
@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from game.crater.stage import Stage
+from game.scenes.sandbox import appearance
 from game.scenes.sandbox.model_store import ModelStore
 from game.scenes.sandbox.picture import SandboxPicture
 from oe.control.gesture.kinds import SLEEPING
+from oe.mesh.coverings.face import ASLEEP
 from oe.render.cameras import Orbit
 from oe.render.display import offscreen_host
 from oe.render.quality import Quality
@@ -80,7 +82,7 @@ def test_the_young_have_larger_heads_for_their_length(look):
     assert young[snout].sum() > 1.5 * adult[snout].sum() > 0
 
 
-def test_the_flanks_heave_when_it_pants_and_are_still_in_death(look):
+def test_the_flanks_heave_when_it_pants(look):
     def heave(panting):
         world, own = standing("strider")
         own["panting"], areas = panting, []
@@ -91,6 +93,31 @@ def test_the_flanks_heave_when_it_pants_and_are_still_in_death(look):
         return np.ptp(areas)
 
     assert heave(1.0) > 1.5 * heave(0.0) > 0
+
+
+def test_a_wound_is_red_then_a_scar_and_then_gone(look):
+    world, own = standing("strider")
+    sites, place = world.registry.body_types["mark_sites"][0], own["place"].copy()
+    whole, reds, areas = look(world, place, 2), [], []
+    for severity in (0.9, 0.06, 0.0):
+        own["marks"][0] = (*sites[sites[:, 0].argmax()], severity)
+        picture = look(world, place, 2)
+        marked = picture[changed(picture, whole)]
+        reds.append((marked[:, 0] > 3 * marked[:, 1]).sum())
+        areas.append(len(marked))
+    assert reds[0] > 60 and reds[1] < 5 and areas[0] > areas[1] > 20 and areas[2] == 0
+
+
+def test_eyes_turn_to_what_is_attended_to_and_shut_in_sleep(look):
+    world, own = standing("strider")
+    head = own["place"] + np.array((0, 0.33, 0.2)) * own["size"]
+    own["attending"], own["attention"] = True, head + (3, 0, 0)
+    at_camera = look(world, head, 0.7)
+    own["attention"] = head + (0, 30, 0)
+    assert 15 < changed(at_camera, look(world, head, 0.7)).sum() < 400
+    model = look.picture.animal_renderer.models.make(world.registry.bodies[0]).likeness
+    own["recording"], own["recording_depth"] = SLEEPING, 1
+    assert appearance.expressions(world.animals, model, world.time)[0] == pytest.approx(ASLEEP)
 
 
 def test_eggs_are_drawn_where_they_lie(look):

@@ -1,18 +1,31 @@
-"""The rise and fall of an animal's flanks, as it is drawn."""
-
-import math
+"""The rise and fall of an animal's flanks, as it is drawn. It keeps time with the head and the jaws."""
 
 import numpy as np
 
-from oe.core.arrays import Array
+from oe.control.gesture import rhythms
+from oe.control.gesture.measures import FRESH, SPENT
+from oe.core.arrays import Array, Table
+from oe.mesh.coverings.morphs import BODY_STATE
+from oe.sim import LandscapeSimulation, gesturer_of
 
-RESTING_RATE, RATE_SCALING = 53.5 / 60, -0.26  # Breaths a second at 1 kg, and Stahl's (1967) power of a mammal's mass.
-PANTING_RATE, FASTEST = 5.0, 3.5  # against the resting rate; and breaths a second, past which the eye sees a flicker
 EASY_DEPTH = 0.35  # of a breath at rest, against a heaving one
 
 
-def breath_at(seconds: Array | float, mass: float, panting: Array | float) -> Array:
-    """How full the chest is, from -1 to 1. `panting` is from 0, at rest, to 1."""
-    resting = min(RESTING_RATE * mass**RATE_SCALING, FASTEST / 2)
-    slow, fast = (np.sin(math.tau * rate * seconds) for rate in (resting, min(PANTING_RATE * resting, FASTEST)))
-    return np.asarray(EASY_DEPTH * (1 - panting) * slow + panting * fast)
+def flank_swell(moments: Array | float, panting: Array | float) -> Array:
+    """From -1 to 1, at a time in the body's own moments. `panting` is from 0, at rest, to 1."""
+    return np.asarray(rhythms.breath(moments, panting) * (EASY_DEPTH + (1 - EASY_DEPTH) * panting))
+
+
+def panting_of(simulation: LandscapeSimulation, entity: int) -> float:
+    return float(np.clip((FRESH - simulation.movers.energy["reserve"][entity]) / (FRESH - SPENT), 0, 1))
+
+
+def body_state(simulation: LandscapeSimulation, entity: int, time: float, wounds: Array) -> Table:
+    """One row of BODY_STATE for a creature in a simulation. `wounds` has one row, or none."""
+    state, gesturer = np.zeros(1, BODY_STATE), gesturer_of(simulation.world, entity)
+    if not simulation.vitals["death"][entity]:
+        moment = rhythms.moment_of(simulation.movers.build["stand_height"][entity])
+        moments = time / moment if gesturer is None else gesturer["clock"]
+        state["breath"] = flank_swell(moments, panting_of(simulation, entity))
+    state["wounds"][: len(wounds)] = wounds
+    return state

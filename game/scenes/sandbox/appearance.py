@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from game.crater.breathing import breath_at
+from game.crater.breathing import flank_swell
 from game.ecosystem import components as c
 from game.ecosystem import condition
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.gesture_clips import gapes
 from oe.body.pose import pinched
+from oe.control.gesture import rhythms
 from oe.control.gesture.kinds import SLEEPING
 from oe.core.arrays import Array, Table
 from oe.geometry.frames import rigid_motions, smoothstep
@@ -18,7 +19,7 @@ from oe.mesh.coverings.simplified import LodModel
 
 HEAD_SCALING = -0.45  # A head's share of the body's length goes with stature to this power.
 UNFOLDING, FOLDED = 1.2, 0.4  # A newborn takes this many seconds to unfold, from this share of its size.
-OFFSET = 1.7  # seconds between one animal's breath or blink and the next's
+OFFSET = 1.7  # seconds between one animal's blink and the next's
 FRIGHT, WEARY = 0.2, 0.6  # The pain and the panting that show in the face.
 
 
@@ -36,8 +37,10 @@ def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Arra
     adult = sandbox.registry.body_types[animals["body_type"][0]]
     states["fat"] = (condition.fatness(animals) - model.blueprint.fatness) * (1 - youth) * adult["mortal"]
     states["brood"], states["youth"] = condition.belly(sandbox, animals, time), youth
-    breaths = breath_at(time + OFFSET * animals["id"], float(adult["mass"]), animals["panting"])
-    states["breath"] = breaths * (animals["death"] == 0)
+    if adult["moment"]:  # Each is a whole number of pants out of step, so that its flanks keep time with its jaws.
+        moments = time / (adult["moment"] * animals["stature"] ** 0.25) + rhythms.PANT * animals["id"]
+        states["breath"] = flank_swell(moments, animals["panting"]) * (animals["death"] == 0)
+    states["wounds"] = animals["marks"]
     if model.head and youth.any():
         rotations, shifts = rigid_motions(motions[:, model.head.bone])
         states["head"] = rotations @ model.head.centre + shifts

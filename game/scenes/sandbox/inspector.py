@@ -19,6 +19,7 @@ from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
 BAR, FIGURE = 198, 62
+SCABBED = 0.1  # A mark of less severity is drawn as a scar.
 NEWLY_BORN, PLUMP, LEAN, OUT_OF_BREATH = 0.75, 0.8, 0.2, 0.3  # The youth, fatness and panting that earn a word.
 ACTIVITIES = {
     "wander": "wandering",
@@ -61,6 +62,7 @@ def looks_of(sandbox: Sandbox, animal: Table) -> list[str]:
         "newborn" if youth >= NEWLY_BORN else "young": youth > 0,
         "fat": shows_fat and fatness > PLUMP,
         "thin" if fatness >= 0 else "wasting away": shows_fat and fatness < LEAN,
+        "wounded" if animal["marks"][:, 3].max() > SCABBED else "scarred": animal["marks"][:, 3].any(),
         "panting": animal["panting"] > OUT_OF_BREATH and not animal["death"],
     }
     return [word for word, applies in words.items() if applies] + _brood_words(sandbox, animal)

@@ -84,6 +84,8 @@ class Cloth:
         for lower, upper, spans in self._rows:
             self.reaches[lower] = self.reaches[upper] + spans[:, 0]
         self._stiffnesses = np.concatenate([_stiffnesses(piece) for piece in pieces])[:, None]
+        # A cape may stick fast, so as to stay on a back. Hair always slips a little, so as to lie down.
+        self._sticking = np.repeat([0.5 if piece.thickness else 1.0 for piece in pieces], sizes)[:, None]
         self._length = float(self.reaches.max())
         self._gusts = np.exp(1j * ((0.3 * self.roots - 7 * self.reaches / self._length)[:, None] + (0, 2, 4)))
         self._normals = np.vstack([np.broadcast_to(p.normals, p.points.shape).reshape(-1, 3) for p in pieces])
@@ -248,7 +250,9 @@ class Cloth:
         near = find_contacts(pose.centres, pose.inverses, probes, self._inflated)
         keep_out(probes, near)
         slid, pressed = probes[: len(rows)] - stuck[rows], lengths(probes[: len(rows)] - free[rows])
-        points[rows] = probes[: len(rows)] - slid * np.minimum(FRICTION * pressed / (lengths(slid) + 1e-30), 1)
+        points[rows] = probes[: len(rows)] - slid * np.minimum(
+            FRICTION * pressed / (lengths(slid) + 1e-30), self._sticking[rows]
+        )
         self._carry_corners(points, middles, probes[len(rows) :])
         probes = points[rows]
         keep_out(probes, near.only(near.points < len(rows)))
@@ -287,7 +291,7 @@ def _spans(grid: Array, piece: ClothPiece | None = None) -> Array:
     """For each particle of a grid of points, half the diagonal of its squares, or half its link in a lock of hair."""
     down, across = (lengths(np.gradient(grid, axis=k)) if grid.shape[k] > 1 else 0 * grid[..., :1] for k in (0, 1))
     if piece and piece.thickness:
-        return np.asarray(np.hypot(down / 2, piece.thickness).ravel())
+        return np.asarray(np.hypot(down, piece.thickness).ravel() / 2)
     return np.asarray(np.hypot(down, across).ravel() / 2 * (1 + OVER_WRAPS * bool(piece and not piece.closed)))
 
 

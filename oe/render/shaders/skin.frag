@@ -46,7 +46,7 @@ void main() {
     float gloss = 0.12;
 #else
     float gloss = trimmed.x < 0.0 ? max(-trimmed.x, coat_gloss) : mix(coat_gloss, 0.62, trimmed.x);
-    gloss = mix(gloss, 0.7, wound.wet);
+    gloss = mix(gloss, 0.5, wound.wet);
     float seam = abs(accents.x) * (1.0 - smoothstep(0.015, 0.045 + fwidth(painted.w), abs(painted.w)));
     coat *= 1.0 - 1.4 * max(trimmed.x, 0.0) * (1.0 - trimmed.x);
     coat = mix(coat, vec3(0.55, 0.17, 0.19), max(-accents.x, 0.0) * step(painted.w, 0.0));

@@ -4,7 +4,7 @@ struct Wound { vec3 colour; float open, bruise, wet; };
 #ifdef OUTDOORS
 flat in vec4 wounds[4];  // a point on the resting body, and a severity from 1 to 0
 const float WOUND_SIZE = 0.62;  // half its length, in the body's thickest radius
-const vec3 BLOOD = vec3(0.6, 0.04, 0.04), SCAB = vec3(0.3, 0.1, 0.07), SCAR = vec3(0.93, 0.76, 0.7);
+const vec3 BLOOD = vec3(0.6, 0.04, 0.04), SCAB = vec3(0.3, 0.1, 0.07), SCAR = vec3(0.86, 0.62, 0.58);
 
 Wound wound_at(vec3 point, vec3 normal, float girth) {
     vec4 nearest = vec4(0.0);
