@@ -29,7 +29,7 @@ def test_the_title_has_a_live_creature_that_calls_and_leads_to_the_editor(start_
     player.wait(2, 1.0)
     assert (np.abs(np.asarray(player.screenshot(), int) - first).max(2) > 40).mean() > 0.01
     player.click(player.on_part(1, 0.55) - player.editor.view[:2] + (400, 0))
-    assert calls == [(pytest.approx(135, rel=0.05), "Strider")]
+    assert calls == [(pytest.approx(135, rel=0.05), "Strider", "cry")]
     player.click("Library")
     player.click("creature ant")
     assert (player.app.scene, player.bench.blueprint.name) == (player.editor, "Ant")
@@ -105,7 +105,7 @@ def test_search_finds_actions_tools_and_parts_and_runs_them(start_app, walker):
     player.click(player.on_part(1, 0.5, (0, 0, 0.8)))
     assert of_kind(player.bench.blueprint, Horn)
     player.find("redo")
-    assert "cannot be done" in player.app.ui.notice
+    assert "nothing to redo" in player.app.ui.notice
     every = {action.name for action in player.editor.dialogs.stack[-1]._actions}
     assert every > set(player.editor.actions) | {"Screenshot", "Settings"}
 

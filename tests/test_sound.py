@@ -34,7 +34,7 @@ class Ear:
     def play(self, name, loudness, rate):
         self.soundscape[name] += loudness > 0.01
 
-    def call(self, mass, name):
+    def call(self, mass, name, kind):
         self.soundscape["call"] += 1
 
     def hold(self, loops):

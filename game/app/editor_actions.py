@@ -13,6 +13,8 @@ from oe.export.exports import EXPORTS, SPRITES, Export, Finish, Request
 from oe.ui.actions import Action
 from oe.ui.dialogs import Question
 
+FOR_ANIMALS = "That is for animals, and this is a plant."
+
 
 def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     """`go_to` is given the name of the action that leaves the editor."""
@@ -34,15 +36,15 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     add_caste = Action("Add caste", icons.ICON_FA_PLUS, caste_help, partial(bench.apply, castes.add_caste))
     behaviour_help = "Set its castes' shares of births, and wire their behaviour"
     behaviour = route("Behaviour", icons.ICON_FA_DIAGRAM_PROJECT, behaviour_help, "B")
-    for_animals = [action._replace(enabled=is_animal) for action in (add_caste, behaviour)]
+    for_animals = [action.only_if(is_animal, FOR_ANIMALS) for action in (add_caste, behaviour)]
     editor.add_menu("World", [sandbox, arena], for_animals)
 
     lab = route("Motion lab", icons.ICON_FA_FLASK, "Run it, key its joints and train it", "M")
     nursery = route("Nursery", icons.ICON_FA_DNA, "Breed it by eye, or let it evolve", "N")
     drive = route("Test drive", icons.ICON_FA_PLAY, "Walk it round the crater", "Tab")._replace(lit=lambda: True)
     plant = Action("Plant it", icons.ICON_FA_SEEDLING, "Plant it in the crater", drive.run, lit=drive.lit)
-    editor.add_actions([drive, plant._replace(enabled=lambda: not is_animal())])
-    editor.add_actions(action._replace(enabled=is_animal) for action in (lab, nursery))
+    editor.add_actions([drive, plant.only_if(lambda: not is_animal(), "Only a plant can be planted.")])
+    editor.add_actions(action.only_if(is_animal, FOR_ANIMALS) for action in (lab, nursery))
     editor.bars.host_buttons = lambda: (nursery.name, lab.name, drive.name if is_animal() else plant.name)
 
 

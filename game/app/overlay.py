@@ -25,6 +25,7 @@ class AppOverlay:
         self._app, self._ui, self._preferences = app, app.ui, preferences
         self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
         self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
+        self._warnings = 0
         self.tutorial: Tutorial | None = None
         clip = Action("Clip", icons.ICON_FA_FILM, "Start or stop recording a short film", self.capture.switch_clip)
         settings_help = "Quality, window, units, volume and keys"
@@ -93,8 +94,11 @@ class AppOverlay:
 
     def _sound(self) -> None:
         before, self._parts = self._parts, len(self._app.editor.bench.history.present.parts)
-        if self._parts != before:
+        warnings, self._warnings = self._warnings, self._ui.warning_count
+        if self._warnings > warnings:
+            self.speaker.play("refusal", 0.3)
+        elif self._parts != before:
             self.speaker.play("plop", 0.5, 1.0 if self._parts > before else 0.7)
-        elif imgui.is_mouse_clicked(0) and imgui.is_any_item_hovered():
+        elif (imgui.is_mouse_clicked(0) and imgui.is_any_item_hovered()) or any(ok for _, ok in self._ui.keys.tried):
             self.speaker.play("click", 0.35)
         self._foley.listen(getattr(self._app.scene, "soundscape", None))

@@ -47,7 +47,7 @@ class SearchDialog(Dialog):
             ui.text("Nothing here matches.", theme.QUIET)
         imgui.end_child()
         if chosen and not chosen.enabled():
-            ui.notify(f"{chosen.name} cannot be done just now.")
+            ui.notify(chosen.why_not)
         elif chosen:
             chosen.run()
             return True

@@ -36,7 +36,14 @@ class SettingsDialog(Dialog):
             self._preferences.apply(lambda now: Preferences(tutored=now.tutored))
         imgui.same_line()
         can_undo = self._preferences.history.can_undo
-        if ui.button("Undo setting", "Take back the last change.", "Undo", 110, enabled=can_undo):
+        if ui.button(
+            "Undo setting",
+            "Take back the last change.",
+            "Undo",
+            110,
+            enabled=can_undo,
+            why_not="There is nothing to undo.",
+        ):
             self._preferences.history.undo()
         imgui.same_line(self.width - 130)
         return ui.button("Close", "", width=110, lit=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from panda3d.core import GraphicsOutput, LVecBase3f, NodePath, Quat
 
+from game.crater.breathing import body_state
 from game.crater.crater import Crater
 from game.crater.expressions import FaceAnimator
 from game.crater.garden import Garden
@@ -29,6 +30,7 @@ from oe.geometry.lathe import lathe, sphere_outline
 from oe.geometry.mesh import Mesh
 from oe.habitat.conditions import Conditions
 from oe.mesh.coverings.cloth import Cloth, Weather
+from oe.mesh.coverings.morphs import MOST_WOUNDS
 from oe.mesh.coverings.outfit import FrameState, breeze
 from oe.mesh.skin import FINE_TRIANGLES, make_skin
 from oe.render.cameras import Orbit
@@ -76,6 +78,7 @@ class Stage:
         self._views: list[tuple[CreatureView, NodePath]] = []
         self.fatness: list[float] = []  # as drawn
         self.acting: list[FaceAnimator] = []
+        self.wounds = np.zeros((0, MOST_WOUNDS, 4))  # of each actor, if any
         self.resolution_share = 1.0  # of what its quality asks for
         self.style, self.garden = Style.NATURAL, Garden(crater)
         self._last: tuple[LandscapeSimulation, float] | None = None  # What was drawn last, and at what time.
@@ -99,6 +102,7 @@ class Stage:
             view.show(actor.blueprint, actor.world, actor.skin, style=self.style)
         self.acting, self._last = [FaceAnimator(actor.blueprint.mood) for actor in actors], None
         self.fatness = [actor.blueprint.fatness for actor in actors]
+        self.wounds = self.wounds[:0]
         self.scenery.dust.clear()
         self.scenery.things = ()
         self.morsels.show((), Orbit())
@@ -159,6 +163,7 @@ class Stage:
             own = moment._replace(expression=face, watching=watching, weather=_weather(simulation, mover), breeze=sway)
             view.pose(motions[world.rows_of(BONES, entity)], own)
             view.update_plates(camera)
+            view.show_state(body_state(simulation, entity, time, self.wounds[entity : entity + 1]))
             sun, open_sky = self._light_at(movers.of(entity))
             view.root.set_shader_inputs(
                 sun_colour=LVecBase3f(*sky.light.sun) * sun,

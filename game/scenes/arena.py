@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -9,6 +10,7 @@ from imgui_bundle import imgui
 from panda3d.core import NodePath
 
 from game.audio.foley import Soundscape
+from game.audio.voices import voice_kind
 from game.crater.stage import Actor, Stage
 from game.ecosystem.arena import CONTESTS, LANE, MOST_ENTRANTS, TRACK, Arena, Match
 from game.ecosystem.damage import LEAST_SHOWN
@@ -18,6 +20,8 @@ from game.scenes.drive import LONGEST_FRAME
 from game.scenes.driving import PACE_HINT, on_foot, walk_action, with_mouse
 from game.scenes.ground_camera import orbit_by_mouse
 from game.scenes.hud import GOING, MARGIN
+from game.scenes.refusals import SteeringFeedback
+from game.scenes.steering_feedback import why_not_in_arena
 from oe.blueprint.blueprint import Blueprint
 from oe.body.components import LINKS
 from oe.control.components import WALKING
@@ -67,6 +71,7 @@ class ArenaScene:
         self._zoom, self._span = Orbit(distance=1.0), 0.0
         stage.cast(actors)
         stage.plant(())
+        self._feedback = SteeringFeedback(editor.ui)
         self._stakes = self._put_up_stakes()
         on_legs = arena.driven is not None and arena.simulation.movers.build["leg_count"][arena.driven]
         self._driving_actions = [walk_action(editor.ui.keys)] if on_legs else []
@@ -82,9 +87,13 @@ class ArenaScene:
         busy = ui.is_busy
         if not (self.paused or self._editor.dialogs.stack):
             self._advance(min(seconds, LONGEST_FRAME, MOST_TICKS * arena.tick))
+        why_not = partial(why_not_in_arena, actors=stage.actors, arena=arena, paused=self.paused)
+        keys = with_mouse(ui.keys.steering()) if arena.driven is not None else ui.keys.steering()
+        self._feedback.frame(keys, seconds, why_not)
         self._move_camera(seconds)
         stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
+        stage.wounds = arena.sandbox.animals["marks"]
         largest = int(arena.simulation.movers.build["size"].argmax())
         stage.show(arena.simulation, arena.simulation.world[LINKS]["pose"], self.camera, largest)
         ui.backdrop(stage.canvas.texture, ui.screen)
@@ -94,6 +103,8 @@ class ArenaScene:
         self._draw_result()
         actions = *self._actions, *self._driving_actions
         self._wanted += [action.run for action in actions if not busy and ui.keys.pressed(action)]
+        if not (busy or self._driving_actions):
+            ui.keys.attempted(walk_action(ui.keys).only_if(bool, "No entrant on legs is yours to steer."))
         if imgui.is_key_pressed(imgui.Key.escape, False):
             imgui.internal.close_popups_except_modals()
         wanted, self._wanted = self._wanted[:1], []
@@ -104,7 +115,8 @@ class ArenaScene:
     def soundscape(self) -> Soundscape:
         simulation = self.arena.simulation
         names = [body.name for body, _ in self.match.entrants]
-        return Soundscape(simulation.conditions, self.camera.eye, simulation, names)
+        voices = [voice_kind(body) for body, _ in self.match.entrants]
+        return Soundscape(simulation.conditions, self.camera.eye, simulation, names, voices=voices)
 
     def close(self) -> None:
         self._stakes.remove_node()
@@ -205,7 +217,8 @@ class ArenaScene:
                     others = [(b, "Contender" if m == new == "You" else m) for b, m in entrants]
                     self._change(self.match._replace(entrants=(*others[:k], (body, new), *others[k + 1 :])))
                 imgui.same_line()
-                if ui.button(f"withdraw {k}", "Withdraw it", icons.ICON_FA_XMARK, 28, enabled=len(entrants) > 2):
+                can_go, why_not = len(entrants) > 2, "A contest takes two."
+                if ui.button(f"withdraw {k}", "Withdraw it", icons.ICON_FA_XMARK, 28, enabled=can_go, why_not=why_not):
                     self._change(self.match._replace(entrants=entrants[:k] + entrants[k + 1 :]))
                 if arena.contest == "race":
                     label = f"{arena.out[k]:.1f} s" if k in arena.out else "Track"

@@ -10,6 +10,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from game.audio.foley import Soundscape
+from game.audio.voices import voice_kind
 from game.crater.climbs import foot_of_cliff, foot_of_tree
 from game.crater.courses import first_place, line_up
 from game.crater.crater import Place
@@ -22,7 +23,9 @@ from game.scenes.driving import on_foot, walk_action
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.mouse_grab import MouseGrab
+from game.scenes.refusals import SteeringFeedback
 from game.scenes.setup_panel import SetupPanel
+from game.scenes.steering_feedback import absent_actions, why_not_in_drive
 from game.scenes.vitals import NeedsSettings
 from oe.control.components import WALKING
 from oe.control.gesture.kinds import NO_GESTURE
@@ -54,7 +57,9 @@ class DriveScene:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._crater_setup, self._reshape = ui, stage, actors, crater_setup, reshape
         self._needs = needs
-        self._needs_key = Action("Needs", "", "Switch its need for air and food", needs.switch, ("V",))
+        self._needs_key = Action(
+            "Needs", "", "Switch its need for air and food", needs.switch, ("V",), lit=lambda: needs.on
+        )
         self.crater, self.driven, self.paused = stage.crater, 0, False
         self.free_camera: FreeCamera | None = None
         conditions = crater_setup.setup.conditions
@@ -95,6 +100,7 @@ class DriveScene:
         if len(actors) > 1:
             self._actions.append(Action("Next", icons.ICON_FA_PAW, "Drive the next creature", self._next, ("N",)))
         self.hud = Hud(ui, self._actions, needs)
+        self._feedback, self._absent = SteeringFeedback(ui), absent_actions(self._actions)
 
     @property
     def mover(self) -> Mover:
@@ -107,7 +113,8 @@ class DriveScene:
     @property
     def soundscape(self) -> Soundscape:
         names = [actor.blueprint.name for actor in self.actors]
-        return Soundscape(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven)
+        voices = [voice_kind(actor.blueprint) for actor in self.actors]
+        return Soundscape(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven, voices)
 
     @property
     def strides(self) -> float:
@@ -130,6 +137,9 @@ class DriveScene:
         if self._stage.plant(self._crater_setup.setup.garden):  # An undo has dug something up.
             self.reset()
         self._needs.apply(self.simulation)
+        self._feedback.frame(ui.keys.steering(), seconds, self._why_not)
+        for action in self._absent:
+            ui.keys.attempted(action, imgui.get_io().want_text_input)
         self._steer(seconds)
         if not (stopped := self.paused or ui.keys.muted):
             self._advance(seconds)
@@ -228,6 +238,11 @@ class DriveScene:
             self.gripping.drop()
         elif thing := self.simulation.nearest_thing(self.driven):
             self.simulation.pick_up(self.driven, thing)
+
+    def _why_not(self, key: str, keys: Keys) -> str:
+        if self.free_camera:
+            return "The keys fly the camera. <Free camera C> gives them back to the creature." * (key == "Bite")
+        return why_not_in_drive(key, keys, self.actors[self.driven], self.simulation, self.driven, self.paused)
 
     def _switch_climbing(self) -> None:
         self.gripping.set_climbing(not self.gripping.row["willing"])

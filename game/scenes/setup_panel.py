@@ -28,9 +28,12 @@ class SetupPanel(ParameterControls[Setup]):
         super().__init__(ui, crater_setup)
         self._crater_setup, self.shown, self._climate_only = crater_setup, False, climate_only
         reset = partial(crater_setup.apply, lambda setup: Setup(garden=setup.garden))
+        usual = Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", reset)
         self._actions = [
             *undo_and_redo(lambda: crater_setup.history, " a change to the crater"),
-            Action("Usual", icons.ICON_FA_HOUSE, "The usual crater, on Earth", reset),
+            usual.only_if(
+                lambda: crater_setup.setup.changed(garden=()) != Setup(), "This is the usual crater already."
+            ),
         ]
 
     def switch(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from game.audio.voices import voice_kind
 from oe.editor.scene import EditorScene
 from oe.editor.tools.state import Pointer
 from oe.geometry.frames import about_z
@@ -19,7 +20,7 @@ SWING, SWING_RATE, CALL_SECONDS = 0.55, 0.25, 0.9  # radians each way, and radia
 
 
 class TitleScene:
-    def __init__(self, editor: EditorScene, actions: Sequence[Action], call: Callable[[float, str], None]) -> None:
+    def __init__(self, editor: EditorScene, actions: Sequence[Action], call: Callable[[float, str, str], None]) -> None:
         self._editor, self._actions, self._call = editor, actions, call
         self._time, self._called, self._yaw = 0.0, -math.inf, editor.bench.camera.yaw
         editor.tools.cancel()
@@ -40,7 +41,7 @@ class TitleScene:
             pointer = Pointer(io.mouse_pos.x - view.x, io.mouse_pos.y)
         if imgui.is_mouse_clicked(0) and not io.want_capture_mouse and bench.pick(pointer.x, pointer.y):
             self._called = self._time
-            self._call(bench.card.body.mass_kg, bench.blueprint.name)
+            self._call(bench.card.body.mass_kg, bench.blueprint.name, voice_kind(bench.blueprint))
         editor.viewport.jaw_opening = math.sin(math.pi * min((self._time - self._called) / CALL_SECONDS, 1))
         editor.viewport.draw(view, seconds, pointer, {}, False, False)
         for action in self._menu():

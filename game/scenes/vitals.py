@@ -66,7 +66,14 @@ def draw_vitals(ui: Ui, needs: NeedsSettings, simulation: LandscapeSimulation, e
             needs.switch()
         imgui.same_line()
         about = f"How fast it digests, grows hungry and heals. A minute now stands for {_span(60 * life['clock'])}"
-        if ui.button("Clock", about, f"{icons.ICON_FA_CLOCK}  {needs.clock}", WIDTH / 2 - 3, enabled=needs.on):
+        if ui.button(
+            "Clock",
+            about,
+            f"{icons.ICON_FA_CLOCK}  {needs.clock}",
+            WIDTH / 2 - 3,
+            enabled=needs.on,
+            why_not="With needs off, it has no clock.",
+        ):
             needs.clock = list(CLOCKS)[(list(CLOCKS).index(needs.clock) + 1) % len(CLOCKS)]
 
 

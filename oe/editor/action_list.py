@@ -23,6 +23,7 @@ from oe.render.quality import Quality
 from oe.search.generators.plans import random_creature
 from oe.ui.actions import Action
 
+NO_SELECTION = "Nothing is selected. Click a part first."
 VIEWPOINTS = {"Side": SIDE_VIEW, "Front": (180, 0), "Top": (90, -89)}  # yaw and pitch, in degrees
 
 
@@ -33,7 +34,8 @@ def add_standard_actions(scene: EditorScene, set_quality: Callable[[Quality], No
     for section in _view_menu(scene.bench):
         scene.add_menu("View", [action._replace(keeps_tool=True) for action in section])
     scene.add_menu("View", [_quality_action(scene, quality, set_quality) for quality in Quality])
-    scene.add_actions([Action("Done", icons.ICON_FA_CHECK, "Leave the bubble", scene.ask_for_use, lit=lambda: True)])
+    done = Action("Done", icons.ICON_FA_CHECK, "Leave the bubble", scene.ask_for_use, lit=lambda: True)
+    scene.add_actions([done.only_if(lambda: bool(scene.bench.bubble), "No hand or foot is open in a bubble.")])
 
 
 def _file_menu(scene: EditorScene) -> list[list[Action]]:
@@ -72,17 +74,32 @@ def _edit_menu(scene: EditorScene) -> list[list[Action]]:
     def show_sizing() -> None:
         scene.dialogs.show(SizingBoard(scene.fields, scene.catalogue))
 
-    copy, delete = partial(copy_selection, bench), partial(delete_selection, bench)
+    def copy() -> None:
+        before = bench.clipboard
+        copy_selection(bench)
+        if bench.clipboard is not before:
+            scene.ui.notify("Copied.", good_news=True)
+
+    def fit() -> None:
+        before = bench.blueprint
+        if bench.apply(fit_organs) and bench.blueprint == before:
+            scene.ui.notify("It needs no more organs or tubes.")
+
+    delete = partial(delete_selection, bench)
     paste_help = "Drop the copied parts, on this creature or another"
+    paste = Action("Paste", "", paste_help, scene.tools.start_pasting, ("Ctrl+V",))
+    keep = Action("Save as part", "", "Put the selection in the parts panel", scene.save_as_part)
     clipboard = [
-        Action("Copy", "", "Copy the selected parts", copy, ("Ctrl+C",), enabled=has_selection),
-        Action("Paste", "", paste_help, scene.tools.start_pasting, ("Ctrl+V",), enabled=lambda: bool(bench.clipboard)),
-        Action("Delete", "", "Delete the selection", delete, ("Delete", "Backspace"), enabled=has_selection),
+        Action("Copy", "", "Copy the selected parts", copy, ("Ctrl+C",)).only_if(has_selection, NO_SELECTION),
+        paste.only_if(lambda: bool(bench.clipboard), "There is nothing to paste. Copy a part first."),
+        Action("Delete", "", "Delete the selection", delete, ("Delete", "Backspace")).only_if(
+            has_selection, NO_SELECTION
+        ),
     ]
     tools = [
         Action("Size", icons.ICON_FA_RULER, "Open the sizing board", show_sizing, ("Z",)),
-        Action("Fit organs", icons.ICON_FA_WAND_MAGIC_SPARKLES, FIT_ABOUT, lambda: bench.apply(fit_organs)),
-        Action("Save as part", "", "Put the selection in the parts panel", scene.save_as_part, enabled=has_selection),
+        Action("Fit organs", icons.ICON_FA_WAND_MAGIC_SPARKLES, FIT_ABOUT, fit),
+        keep.only_if(has_selection, NO_SELECTION),
     ]
     tools += [
         Action(f"{name}: {tool}", "", run.__doc__ or "", partial(run_plugged_tool, bench, name, tool))
@@ -105,13 +122,14 @@ def _view_menu(bench: Workbench) -> list[list[Action]]:
 
     plated = Action("Plated", "", "Draw it as a cartoon of flat plates", switch_style, ("P",))
     balance = Action("Balance", icons.ICON_FA_SCALE_BALANCED, "Show the centre of mass over the feet", switch_balance)
+    balance = balance.only_if(lambda: not bench.blueprint.is_rooted, "A plant is held up by its roots.")
     layers = [
         layer_action(Layer.SKIN, icons.ICON_FA_PAW, "Show the skin", "1"),
         layer_action(Layer.MUSCLE, icons.ICON_FA_DUMBBELL, "Show the muscle and fat", "2"),
         layer_action(Layer.ORGANS, icons.ICON_FA_LUNGS, "Show the organs and their tubes", "3"),
         layer_action(Layer.SKELETON, icons.ICON_FA_BONE, "Show the bones through the skin", "4"),
         plated._replace(lit=lambda: bench.style == Style.PLATED),
-        balance._replace(keys=("5",), enabled=lambda: not bench.blueprint.is_rooted, lit=lambda: bench.shows_balance),
+        balance._replace(keys=("5",), lit=lambda: bench.shows_balance),
     ]
     frame_help = "Fit the selection, or the whole creature, in the view"
     cameras = [Action("Frame", icons.ICON_FA_EXPAND, frame_help, bench.frame_selection, ("F",))]

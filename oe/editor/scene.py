@@ -26,6 +26,7 @@ from oe.editor.panels.symmetry import SymmetryKey
 from oe.editor.tools.dispatcher import ToolDispatcher
 from oe.editor.tools.state import Button, Pointer
 from oe.editor.view.balance import BalanceOverlay
+from oe.editor.view.missed_clicks import MissedClicks
 from oe.editor.view.overlay import Overlay
 from oe.editor.view.pointer import is_over_panel, read_pointer
 from oe.editor.view.viewport import Viewport
@@ -59,6 +60,7 @@ class EditorScene:
         self._framed = self._autosaves = self._was_catching_up = False
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
+        self._misses = MissedClicks(ui, self.tools)
 
     def add_actions(self, actions: Iterable[Action]) -> None:
         self.actions |= {action.name: action for action in actions}
@@ -212,9 +214,11 @@ class EditorScene:
             if inside and button == Button.LEFT and imgui.is_mouse_double_clicked(button):
                 tools.double_click(pointer)
             elif inside and imgui.is_mouse_clicked(button):
+                self._misses.press(pointer, button)
                 tools.press(pointer, button)
             if imgui.is_mouse_released(button):
                 tools.release(pointer, button)
+                self._misses.release(pointer, button)
                 tools.move(pointer)
         if io.mouse_wheel and (inside or not tools.is_idle):
             tools.wheel(pointer, io.mouse_wheel)

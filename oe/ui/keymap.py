@@ -58,13 +58,14 @@ class Keymap:
         self.muted = False  # While a dialog is open.
         self.offered: dict[str, Action] = {}  # In the last frame that was not muted,
         self.steered = False  # and whether anything was steered in it.
+        self.tried: list[tuple[Action, bool]] = []  # The actions pressed in this frame, and whether each was enabled.
         self._offering, self._steering = dict[str, Action](), False
         self._requests, self._due = set[str](), set[str]()
 
     def begin(self, muted: bool) -> None:
         if not self.muted:
             self.offered, self.steered = self._offering, self._steering
-        self._offering, self._steering, self.muted = {}, False, muted
+        self._offering, self._steering, self.muted, self.tried = {}, False, muted, []
         self._due, self._requests = (set(), self._requests) if muted else (self._requests, set())
 
     def request(self, name: str) -> None:
@@ -120,15 +121,22 @@ class Keymap:
     def pressed(self, action: Action, typing: bool = False) -> bool:
         """Whether the action's key was pressed. While the player is `typing`, only Tab, F1 to F12 and saving count."""
         self._offering[action.name] = action
+        return self.attempted(action, typing)
+
+    def attempted(self, action: Action, typing: bool = False) -> bool:
+        """As `pressed`, for an action that is not on offer. Its key then only says why."""
         taken = {self.chosen.get(name) for name in STEERING if self.steered}
         if action.name not in self.chosen:  # A usual key gives way to one that the player has chosen.
             taken |= {self.chosen.get(name) for name in self.offered}
         chords = (chord for chord in self.keys(action.name, action.keys) if chord not in taken and not self.muted)
-        return action.name in self._due or any(
+        is_pressed = action.name in self._due or any(
             imgui.is_key_chord_pressed(sum(KEYS[key].value for key in chord.split("+")))
             for chord in chords
             if not typing or re.fullmatch(r"Ctrl.*\+S|Tab|F\d+", chord)
         )
+        if is_pressed:
+            self.tried.append((action, action.enabled()))
+        return is_pressed
 
     def steering(self) -> Keys:
         """The steering from the keyboard and the gamepad together."""

@@ -17,7 +17,8 @@ from oe.ui.imgui_backend import ImguiBackend
 from oe.ui.keymap import Keymap
 
 T = TypeVar("T")
-NOTICE_SECONDS = 5.0
+NOTICE_SECONDS, REPEATED = 5.0, 0.3  # A notice that follows another within the second of these repeats it.
+NO_ACTION = Action("", "", "", bool, why_not="That cannot be done just now.")
 STATUS_HEIGHT = 28  # points
 FIXED = (
     imgui.WindowFlags_.no_title_bar
@@ -64,6 +65,7 @@ class Ui:
         self.keys, self.imperial = Keymap(), False
         self.controls: dict[str, Box] = {}  # Where each named control was drawn in the last frame.
         self.notice, self._notice_age, self._good_news = "", 0.0, False
+        self.notice_count, self.warning_count = 0, 0  # so far. A warning that is being repeated counts once.
 
     @property
     def screen(self) -> Box:
@@ -90,10 +92,15 @@ class Ui:
         self._notice_age += seconds
 
     def end(self) -> None:
+        for action, enabled in self.keys.tried:
+            if not (enabled or imgui.is_mouse_down(0)):  # During a drag, Undo takes back the drag.
+                self.notify(action.why_not)
         self._draw_notice()
         self.backend.end()
 
     def notify(self, message: str, good_news: bool = False) -> None:
+        self.notice_count += bool(message)
+        self.warning_count += bool(message) and not good_news and not (self.notice and self._notice_age < REPEATED)
         self.notice = message if good_news else self.in_units(message)
         self._notice_age, self._good_news = 0.0, good_news
 
@@ -220,7 +227,9 @@ class Ui:
         width: float = 0,
         lit: bool = False,
         enabled: bool = True,
+        why_not: str = "",
     ) -> bool:
+        """A click on one that is not `enabled` shows `why_not`, or else that of the action with its name."""
         imgui.begin_disabled(not enabled)
         if lit:
             imgui.push_style_color(imgui.Col_.button, theme.vec4(theme.ACCENT, 0.92))
@@ -229,13 +238,21 @@ class Ui:
         pressed = imgui.button(f"{name if label is None else label}###{name}", ImVec2(width, 0))
         imgui.pop_style_color(3 * lit)
         imgui.end_disabled()
+        if not enabled:
+            self.refuse_last(why_not or self.keys.offered.get(name, NO_ACTION).why_not)
         self.name_last(name, tooltip)
         return pressed
+
+    def refuse_last(self, why_not: str) -> None:
+        """Answer a click on the disabled control that was just drawn."""
+        if imgui.is_mouse_clicked(0) and imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_disabled):
+            self.notify(why_not)
 
     def action_button(self, action: Action, width: float = 0, label: str = "") -> bool:
         """By default the label is the action's icon and name. The caller runs the action."""
         label = label or f"{action.icon}  {action.label or action.name}".strip()
-        return self.button(action.name, self.keys.tooltip(action), label, width, action.lit(), action.enabled())
+        tooltip = self.keys.tooltip(action)
+        return self.button(action.name, tooltip, label, width, action.lit(), action.enabled(), action.why_not)
 
     def tile(
         self, name: str, caption: str, texture: Texture | None, size: ImVec2, tooltip: str, lit: bool = False

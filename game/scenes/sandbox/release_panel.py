@@ -13,6 +13,7 @@ from game.ecosystem.sandbox import Sandbox
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.sandbox.document import WorldDocument
 from game.scenes.sandbox.graphs import tint_of
+from game.scenes.sandbox.refusals import after_release
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
 from oe.core.arrays import Array
@@ -24,6 +25,7 @@ from oe.physiology.species import wild_castes
 from oe.ui import theme
 
 WIDTH, MOST_ROWS = 236, 7
+NONE_LEFT = "None of them is left alive."
 
 
 class ReleaseSettings(Record, frozen=True, kw_only=True):
@@ -56,7 +58,12 @@ class ReleasePanel:
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:
             x, y = place[:2].tolist()
-            self._waiting.append(partial(self._sandbox.release, blueprint, self._settings.value.count, x, y))
+            self._waiting.append(partial(self._release, blueprint, self._settings.value.count, x, y))
+
+    def _release(self, blueprint: Blueprint, count: int, x: float, y: float) -> None:
+        self._sandbox.release(blueprint, count, x, y)
+        message, good_news = after_release(self._sandbox, blueprint, count)
+        self._ui.notify(self._ui.keys.filled(message), good_news)
 
     def tick(self) -> None:
         """Carry out the next release, once its body's gaits have been measured."""
@@ -93,7 +100,7 @@ class ReleasePanel:
         ui, founder = self._ui, self._sandbox.registry.species[species].founder
         right = imgui.get_content_region_avail().x
         if imgui.selectable(f"##{species}", False, 0, (right - 66, 21))[0]:
-            self._find(species)
+            self._find(species) if count else ui.notify(NONE_LEFT)
         ui.name_last(f"species {species}", "Go to one")
         imgui.same_line(2)
         imgui.align_text_to_frame_padding()
@@ -107,6 +114,6 @@ class ReleasePanel:
             self.take(founder)
         imgui.same_line(0, 4)
         tooltip = "Remove them all. It can be undone"
-        if ui.button(f"remove {species}", tooltip, icons.ICON_FA_TRASH, 28, enabled=count > 0):
+        if ui.button(f"remove {species}", tooltip, icons.ICON_FA_TRASH, 28, enabled=count > 0, why_not=NONE_LEFT):
             self._document.before_change()
             self._sandbox.remove(species)

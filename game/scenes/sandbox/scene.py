@@ -10,7 +10,8 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.audio.foley import Soundscape
+from game.audio.foley import Sound, Soundscape
+from game.audio.herds import HerdSounds
 from game.crater.setup import SetupDocument
 from game.ecosystem import rates, world_file
 from game.ecosystem.nearby import Focus
@@ -21,12 +22,14 @@ from game.scenes.gesture_bar import GestureBar
 from game.scenes.ground_camera import MOVING, pointed_ground
 from game.scenes.hud import GOING, MARGIN
 from game.scenes.minimap import Minimap
+from game.scenes.refusals import NO_GROUND
 from game.scenes.sandbox import inspector
 from game.scenes.sandbox.camera import SandboxCamera
 from game.scenes.sandbox.document import WorldDocument
 from game.scenes.sandbox.gestures import steer_gestures
 from game.scenes.sandbox.graphs import Graphs, clock_text, tint_of
 from game.scenes.sandbox.picture import SandboxPicture
+from game.scenes.sandbox.refusals import SandboxFeedback
 from game.scenes.sandbox.release_panel import ReleasePanel
 from game.scenes.setup_panel import SetupPanel
 from oe.blueprint.parameters import Record, number
@@ -91,6 +94,8 @@ class SandboxScene:
         self._climate = SetupPanel(editor.ui, self._crater_setup, climate_only=True)
         self._controls = ParameterControls(editor.ui, self._rules), ParameterControls(editor.ui, self._physics)
         self.paused, self.speed, self.achieved, self._pending, self._tab = False, 1, 1.0, 0.0, ""
+        self._herds, self._sounds = HerdSounds(), list[Sound]()
+        self._feedback = SandboxFeedback(editor.ui, sandbox, self.view)
         self._mind, self._inspecting, self._changing, self._actions = True, False, False, self._make_actions()
 
     def frame(self, seconds: float) -> None:
@@ -99,10 +104,12 @@ class SandboxScene:
         self._apply_settings()
         self.release_panel.tick()
         self._advance(min(seconds, LONGEST_FRAME))
+        self._feedback.frame(ui.keys.steering(), seconds, self.paused)
         view.frame(self._pending / rates.TICK, ui.keys.steering(), seconds, (ui.screen.width, ui.screen.height))
         stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         stage.canvas.set_active(True)
         self.picture.show(sandbox, self._pending / rates.TICK, view.camera, max(view.size, view.camera.distance / 12))
+        self._sounds = self._herds.hear(sandbox, sandbox.time + self._pending - rates.TICK, view.camera, self.speed)
         ui.backdrop(stage.canvas.texture, ui.screen)
         self._handle_pointer()
         wanted = self._top(Box(0, 0, ui.screen.width, TOP))
@@ -119,7 +126,8 @@ class SandboxScene:
 
     @property
     def soundscape(self) -> Soundscape:
-        return Soundscape(self.sandbox.setup.conditions, self.view.camera.eye)
+        loops = {} if self.paused else self._herds.loops
+        return Soundscape(self.sandbox.setup.conditions, self.view.camera.eye, sounds=self._sounds, loops=loops)
 
     def close(self) -> None:
         self.sandbox.nearby.clear(self.sandbox.animals)
@@ -183,6 +191,8 @@ class SandboxScene:
         if not self.release_panel.in_hand:
             clicked &= view.animal is None or not view.animal["driven"]  # Then a click is a strike.
             view.mark(pointed := view.pointed(), 0.5)
+            if clicked and not pointed:
+                self._feedback.clicked_no_animal()
             if clicked and (pointed != view.chosen or imgui.is_mouse_double_clicked(0)):
                 view.choose(pointed, follow=imgui.is_mouse_double_clicked(0))
                 self._tab = "Creature" if pointed else ""
@@ -193,6 +203,8 @@ class SandboxScene:
             imgui.get_background_draw_list().add_polyline(ring.tolist(), theme.packed(theme.ACCENT), 2.5, 0)
             if clicked:
                 self.release_panel.drop(place)
+        elif clicked:
+            self._ui.notify(NO_GROUND)
 
     def _escape(self) -> None:
         animal = self.view.animal
@@ -308,7 +320,7 @@ class SandboxScene:
         if ui.button("Mind", about, f"{icons.ICON_FA_DIAGRAM_PROJECT}  Mind", half, self._mind):
             self._mind = not self._mind
         label = f"{icons.ICON_FA_GAMEPAD}  Take control"
-        if ui.button("Take control", "Steer it yourself", label, half, driven, not animal["death"]):
+        if ui.button("Take control", "Steer it yourself", label, half, driven, not animal["death"], "It is dead."):
             view.choose(view.chosen, follow=True)
             animal["driven"], self.paused = not driven, False
         imgui.same_line()
@@ -346,7 +358,9 @@ class SandboxScene:
                 self.speed, self.achieved, self.paused = speed, speed, False
 
             about = "Real time" if speed == 1 else "Hurry time, with nothing in Bullet"
-            return Action(f"{speed}x", "", about, run, (str(SPEEDS.index(speed) + 1),), lit=lambda: self.speed == speed)
+            key, steering = str(SPEEDS.index(speed) + 1), "Time keeps its usual pace while you steer."
+            action = Action(f"{speed}x", "", about, run, (key,), lit=lambda: self.speed == speed)
+            return action.only_if(lambda: speed == 1 or not self.sandbox.animals["driven"].any(), steering)
 
         actions = [
             Action("Empty", "", f"Start a world with nothing in it. {kept}", navigation.start_empty),
@@ -356,11 +370,15 @@ class SandboxScene:
             Action("Open", "", "Go on with a saved world", browse, ("Ctrl+O",)),
             Action("Save", "", "Save this world", partial(self._save, False), ("Ctrl+S",)),
             Action("Save as", "", "Save it under another name", partial(self._save, True), ("Ctrl+Shift+S",)),
-            Action("Undo", icons.ICON_FA_ROTATE_LEFT, back, undo, ("Ctrl+Z",), lambda: bool(document.undos)),
-            Action("Redo", icons.ICON_FA_ROTATE_RIGHT, forward, redo, ("Ctrl+Y",), lambda: bool(document.redos)),
+            Action("Undo", icons.ICON_FA_ROTATE_LEFT, back, undo, ("Ctrl+Z",)).only_if(
+                lambda: bool(document.undos), "There is nothing to undo."
+            ),
+            Action("Redo", icons.ICON_FA_ROTATE_RIGHT, forward, redo, ("Ctrl+Y",)).only_if(
+                lambda: bool(document.redos), "There is nothing to redo."
+            ),
             Action("Pause", "", "Stop or start time", pause, ("P",), lit=lambda: self.paused),
             *map(hurry, SPEEDS),
-            walk_action(self._ui.keys)._replace(enabled=self._is_driving_on_foot),
+            walk_action(self._ui.keys).only_if(self._is_driving_on_foot, "Take control of an animal on foot first."),
             Action("Crater", icons.ICON_FA_SLIDERS, about_crater, climate.switch, ("G",), lit=lambda: climate.shown),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor. The world waits", navigation.leave, ("Tab",)),
         ]

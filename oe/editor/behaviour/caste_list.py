@@ -54,11 +54,25 @@ class CasteList:
                 self._changed()
         label = f"{icons.ICON_FA_PLUS}  Add caste"
         about = "A copy of this one, to be edited freely."
-        if ui.button("Add caste", about, label, 1.5 * width + 3, enabled=len(bodies) < MOST_CASTES):
+        if ui.button(
+            "Add caste",
+            about,
+            label,
+            1.5 * width + 3,
+            enabled=len(bodies) < MOST_CASTES,
+            why_not=f"A species has at most {MOST_CASTES} castes.",
+        ):
             bench.apply(castes.add_caste)
         imgui.same_line()
         label = f"{icons.ICON_FA_TRASH}  Remove"
-        if ui.button("Remove caste", "It can be undone.", label, -1, enabled=len(bodies) > 1):
+        if ui.button(
+            "Remove caste",
+            "It can be undone.",
+            label,
+            -1,
+            enabled=len(bodies) > 1,
+            why_not="A species needs one caste.",
+        ):
             bench.apply(castes.remove_caste)
             self._changed()
         if len(bodies) == 1:

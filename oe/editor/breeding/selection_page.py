@@ -73,7 +73,13 @@ class SelectionPage:
         if ui.button("Another litter", "From the same parents.", width=124):
             self.line[-1] = Litter(litter.parents)
         imgui.same_line()
-        if ui.button("Go back", "To the generation before.", width=-1, enabled=len(self.line) > 1):
+        if ui.button(
+            "Go back",
+            "To the generation before.",
+            width=-1,
+            enabled=len(self.line) > 1,
+            why_not="This is the first generation.",
+        ):
             self.line.pop()
 
     def grid(self, canvases: PreviewCanvases, box: Box, conditions: Conditions, seconds: float) -> None:

@@ -45,7 +45,9 @@ class Generator(Dialog):
                 chosen = self._made(seed, page.plan)
         steps = ("Previous", icons.ICON_FA_ANGLE_LEFT, -COUNT), ("Next", icons.ICON_FA_ANGLE_RIGHT, COUNT)
         for name, icon, step in steps:
-            if ui.button(name, "", f"{icon}  {name}", 110, enabled=page.seed > 0 or step > 0):
+            if ui.button(
+                name, "", f"{icon}  {name}", 110, enabled=page.seed > 0 or step > 0, why_not="This is the first page."
+            ):
                 self.page.apply(lambda old, step=step: old.changed(seed=old.seed + step))  # type: ignore[misc]
             imgui.same_line()
         ui.text("  Seed")

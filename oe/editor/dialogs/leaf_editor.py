@@ -44,7 +44,14 @@ class LeafEditor(Dialog):
         self._controls.all_of(self.leaf.value, Leaf.changed, prefix="leaf ")
         history = self.leaf.history
         label = f"{icons.ICON_FA_ROTATE_LEFT}  Undo"
-        if ui.button("Undo leaf", "Take back the last change.", label, -1, enabled=history.can_undo):
+        if ui.button(
+            "Undo leaf",
+            "Take back the last change.",
+            label,
+            -1,
+            enabled=history.can_undo,
+            why_not="There is nothing to undo.",
+        ):
             history.undo()
         ui.text(self.note, theme.WARNING if self._refused else theme.QUIET, wrap=0)
         imgui.set_cursor_pos_y(BOX - 96)

@@ -62,7 +62,12 @@ class Browser(Dialog):
         chosen |= imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
         ui.name_last("file name")
         named = bool(self._name.strip())
-        if (ui.button(f"{self._verb} file", "", self._verb, 110, lit=True, enabled=named) or chosen) and named:
+        if (
+            ui.button(
+                f"{self._verb} file", "", self._verb, 110, lit=True, enabled=named, why_not="Type or pick a name first."
+            )
+            or chosen
+        ) and named:
             self._choose(ui)
         imgui.same_line()
         return ui.button("Cancel", "", width=110) or self.finished

@@ -18,7 +18,7 @@ from oe.editor.lab.plots import plots
 from oe.editor.lab.senses import draw_senses
 from oe.editor.lab.settings import LabFields, joints_tab, lab_tab
 from oe.editor.lab.stage import LabStage
-from oe.editor.lab.timeline import Timeline
+from oe.editor.lab.timeline import NO_KEYS, NO_LANE, Timeline
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.lab.training_panel import train_tab
 from oe.editor.scene import LEFT, RIGHT, TOP, EditorScene
@@ -59,6 +59,7 @@ class LabScene:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
         slow_help = "Slow motion: a half, a quarter, a tenth"
         drive = editor.actions["Test drive"].run
+        delete = Action("Delete", "", "", model.delete, ("Delete", "Backspace"))
         actions = [
             *(editor.actions[name] for name in ("Undo", "Redo", "Save")),
             Action("Play", icons.ICON_FA_PLAY, "Play or pause", model.play, ("Space",), lit=lambda: model.playing),
@@ -67,9 +68,9 @@ class LabScene:
             Action("Reset", icons.ICON_FA_BACKWARD_FAST, "Put it back at the start", model.reset, ("R",)),
             Action("Editor", icons.ICON_FA_PEN, "Back to the editor", leave, ("M",)),
             Action("Test drive", icons.ICON_FA_MOUNTAIN, "Take it to the crater", drive, ("Tab",), lit=lambda: True),
-            Action("Copy", "", "", model.copy, ("Ctrl+C",)),
-            Action("Paste", "", "", model.paste, ("Ctrl+V",)),
-            Action("Delete", "", "", model.delete, ("Delete", "Backspace")),
+            Action("Copy", "", "", model.copy, ("Ctrl+C",)).only_if(lambda: bool(model.actuator), NO_LANE),
+            Action("Paste", "", "", model.paste, ("Ctrl+V",)).only_if(lambda: model.can_paste, NO_KEYS),
+            delete.only_if(lambda: bool(model.row) or model.prop is not None, "Nothing is selected."),
         ]
         self._actions = {action.name: action for action in actions}
 

@@ -25,6 +25,7 @@ NUDGE, DIVISIONS = 1 / 16, 8  # of a cycle
 HINT = (
     "Drag a key: its time and angle   Double-click: add a key   Right-click: remove it   Drag the lane: shift its phase"
 )
+NO_LANE, NO_KEYS = "Select a lane of the timeline first.", "Copy one lane's keys, and select another, first."
 
 
 class Timeline:
@@ -81,7 +82,8 @@ class Timeline:
         }
         for index, (name, (about, run, enabled)) in enumerate(tools.items()):
             imgui.same_line(NAMES + 12 if not index else 0)
-            if ui.button(f"{name} keys", about, name, enabled=enabled and row is not None):
+            why_not = NO_LANE if row is None else NO_KEYS if name == "Paste" else "This joint has no twin."
+            if ui.button(f"{name} keys", about, name, enabled=enabled and row is not None, why_not=why_not):
                 run()
 
     def _ruler(self, box: Box) -> None:

@@ -136,7 +136,9 @@ def tube_section(fields: Fields, tube: Tube) -> None:
     fields.fact("From", plumbing.organs[tube.parent].tier.name, "")
     fields.fact("To", other.tier.name if other else "nothing", "Drag its end to lead it elsewhere.")
     label = f"{icons.ICON_FA_SCISSORS}  Cut it"
-    if fields.ui.button("Cut", "Leave it dangling.", label, -1, enabled=other is not None):
+    if fields.ui.button(
+        "Cut", "Leave it dangling.", label, -1, enabled=other is not None, why_not="It dangles already."
+    ):
         fields.bench.apply(partial(organ_edits.cut, tube_id=tube.id))
 
 

@@ -104,5 +104,7 @@ class EditorBars:
                 for action in (self._actions[name] for name in section if name in self._actions):
                     if imgui.menu_item(action.name, self._ui.keys.shown(action), action.lit(), action.enabled())[0]:
                         self.chosen.append(action)
+                    if not action.enabled():
+                        self._ui.refuse_last(action.why_not)
                     self._ui.name_last(f"{title} > {action.name}", action.about)
             imgui.end_popup()

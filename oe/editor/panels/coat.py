@@ -59,7 +59,14 @@ class CoatPanel:
     def _buttons(self, index: int, count: int) -> None:
         ui, bench = self._ui, self._bench
         label = f"{icons.ICON_FA_PLUS}  Add a layer"
-        if ui.button("Add layer", "On top of the rest.", label, 150, enabled=count < MAX_LAYERS):
+        if ui.button(
+            "Add layer",
+            "On top of the rest.",
+            label,
+            150,
+            enabled=count < MAX_LAYERS,
+            why_not=f"A coat has at most {MAX_LAYERS} layers.",
+        ):
             imgui.open_popup("patterns")
         if imgui.begin_popup("patterns"):
             for pattern in MADE_PATTERNS:
@@ -74,7 +81,14 @@ class CoatPanel:
             ("Remove layer", icons.ICON_FA_TRASH, None, count > 1),
         ):
             imgui.same_line(0, 4)
-            if ui.button(name, name, icon, 34, enabled=enabled):
+            if ui.button(
+                name,
+                name,
+                icon,
+                34,
+                enabled=enabled,
+                why_not="A coat needs one layer." if to is None else "It can go no farther.",
+            ):
                 bench.apply(partial(coat_edits.move_layer, index=index, to=to))
                 self._chosen = -1 if to is None else to
 

@@ -49,7 +49,9 @@ class Coverings:
         imgui.same_line(0, 4)
         winged, label = bool(len(flight.shoulders(bench.rough_world))), f"{icons.ICON_FA_DOVE} Flaps"
         about = "Watch its wings try each flap, and pick one."
-        if ui.button("Flaps", about, label, -1, lit=bool(bench.wing_preview), enabled=winged):
+        if ui.button(
+            "Flaps", about, label, -1, lit=bool(bench.wing_preview), enabled=winged, why_not="It has no wings."
+        ):
             bench.layer, bench.wing_preview = Layer.SKIN, None if bench.wing_preview else WingPreview()
         if effect := MARKERS.get(tools.state.tool):
             ui.heading(f"{effect} brush")

@@ -154,7 +154,13 @@ def _point(fields: Fields, part: Strand, index: int) -> None:
     setter = partial(path_edits.set_point, part_id=part.id, index=index)
     fields.all_of(part.points[index], setter, lambda name: name not in hidden)
     about = "Let the Bezier handles place themselves again."
-    if ui.button("Smooth the curve here", about, width=-1, enabled=part.points[index].tangent is not None):
+    if ui.button(
+        "Smooth the curve here",
+        about,
+        width=-1,
+        enabled=part.points[index].tangent is not None,
+        why_not="Its handles place themselves already.",
+    ):
         bench.apply(lambda b: path_edits.set_point(b, part.id, index, tangent=None))
     tooltips = {"Add before": "Add a point before this one.", "Add after": "Add a point after this one."}
     if added := fields.buttons(tooltips):

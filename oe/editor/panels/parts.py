@@ -119,7 +119,7 @@ class PartsPanel:
                 imgui.same_line(0, 3)
             usable = tab in FOR_PLANTS or not bench.blueprint.is_rooted
             about = "" if usable else "This is for animals."
-            if self._ui.button(f"{tab} tab", about, tab, width, lit=tab == self.tab, enabled=usable):
+            if self._ui.button(f"{tab} tab", about, tab, width, lit=tab == self.tab, enabled=usable, why_not=about):
                 outside = bench.layer in LAYERS.values() or tab in INSPECTED
                 self.tab, bench.layer = tab, LAYERS.get(tab, Layer.SKIN if outside else bench.layer)
                 if tab in INSPECTED:

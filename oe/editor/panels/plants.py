@@ -76,7 +76,14 @@ class Plants:
         tool_buttons(ui, self._tools, "Stiffen", "Soften")
         rooted, shows_roots = bench.blueprint.is_rooted, bench.layer != Layer.SKIN
         about = "Show and set its roots. A plant on an animal has none."
-        if ui.button("Roots", about, width=123, lit=rooted and shows_roots, enabled=rooted):
+        if ui.button(
+            "Roots",
+            about,
+            width=123,
+            lit=rooted and shows_roots,
+            enabled=rooted,
+            why_not="A plant on an animal has no roots.",
+        ):
             bench.layer = Layer.SKIN if shows_roots else Layer.SKELETON
             bench.selection = None if shows_roots else Selection(bench.blueprint.root.id)
             bench.frame_all()

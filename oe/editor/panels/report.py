@@ -125,6 +125,7 @@ class ReportCard:
                 f"{icons.ICON_FA_WRENCH}  {problem.fix}",
                 lit=True,
                 enabled=bench.card_is_current,
+                why_not="The card is still catching up with your last edit.",
             ):
                 bench.apply(problem.mend)
         elif problem.fix and (problem.fix != SEARCHING or bench.trials.has_work(shape_only(bench.blueprint))):

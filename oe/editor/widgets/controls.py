@@ -204,6 +204,6 @@ def undo_and_redo(history: Callable[[], History[T]], what: str = "") -> list[Act
     redo_keys = ("Ctrl+Y", "Ctrl+Shift+Z")
     redo = Action("Redo", icons.ICON_FA_ROTATE_RIGHT, f"Redo{what}", lambda: history().redo(), redo_keys)
     return [
-        undo._replace(enabled=lambda: history().can_undo, keeps_tool=True),
-        redo._replace(enabled=lambda: history().can_redo, keeps_tool=True),
+        undo.only_if(lambda: history().can_undo, "There is nothing to undo.")._replace(keeps_tool=True),
+        redo.only_if(lambda: history().can_redo, "There is nothing to redo.")._replace(keeps_tool=True),
     ]
