@@ -5,17 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oe.blueprint.formats import creature_file
 from oe.body.components import COLLIDERS, LINKS
 from oe.control.gesture.kinds import BROWSING, GRAZING, NO_GESTURE, SLEEPING
 from oe.control.gesture.measures import BITE, PATIENCE
 from oe.control.gesture.tables import GESTURERS
+from oe.core import folders
+from oe.geometry.frames import about_z
 from oe.habitat.conditions import DRY, EARTH_GRAVITY
+from oe.physiology.diet import set_diet
 from oe.sim import LandscapeSimulation, Placement, enliven, rigged
 from oe.tasks.episode import Episode
 from oe.tasks.scenarios import PracticeGround
 from scenarios.bodies import FLAT
+from scenarios.worlds import world_of
 
 TUNED_ON = ("cheetah", "crab", "giraffe", "horse", "kangaroo", "ostrich", "tortoise", "trex")  # and on the starters
+BERRY_BUSH = creature_file.load(folders.shipped("models") / "base" / "worlds" / "berry-bush.creature")
 BUSH = (0.6, 1.78)  # metres: the crown of the ready-made world's berry bush
 LONGEST_REACH, LONGEST_RISE, HOLDING = 20.0, 40.0, 3.0  # in beats of sqrt(h / g)
 STANDING, LYING = 0.85, 0.6  # Shares of its standing height: its centre is above the first, or below the second.
@@ -35,6 +41,19 @@ class Outcome(NamedTuple):
 def lively(blueprint, conditions=DRY):
     """A simulation of one enlivened body on level ground."""
     return LandscapeSimulation([(enliven(rigged(blueprint), blueprint), Placement())], FLAT, conditions)
+
+
+def steered_world(blueprint, plant=None, **options):
+    """A sandbox with one hungry animal that the player has taken control of, and perhaps a plant in front of it."""
+    world = world_of((set_diet(blueprint, "plants"), 1), **options)
+    own = world.animals[0]
+    own["driven"], own["fat"], own["sugar"] = True, 0, own["sugar"] / 2
+    if plant:
+        ahead = own["place"] + about_z(float(own["heading"]))[:, 1] * 0.72 * own["size"]
+        world.release(plant, 1, *ahead[:2])
+        ahead[2] = world.crater.land.ground.height_at(*ahead[:2])
+        world.plants["place"], world.plants["fruit"] = ahead, 0
+    return world
 
 
 class Performer:
@@ -96,12 +115,16 @@ class Performer:
         height = float(self.mover.now["height"])
         return self._rise(height < LYING * self.tall or self.belly_height() < BITE, height / self.hips, falls)
 
+    def _is_standing(self):
+        steady = not (self.mover.status["fallen"] or self.mover.walk["recovery"])
+        return steady and self.mover.now["height"] > STANDING * self.tall
+
     def _rise(self, done, gap, falls):
         self.own["gesture"], waited = NO_GESTURE, 0
-        while waited < 6 or (waited < LONGEST_RISE and (self.mover.status["fallen"] or self.mover.walk["recovery"])):
+        while waited < 6 or (waited < LONGEST_RISE and not self._is_standing()):
             self.wait(2)
             waited += 2
-        stood = self.mover.now["height"] > STANDING * self.tall and self.walk(8) > 0.5
+        stood = self._is_standing() and self.walk(8) > 0.5
         return Outcome(
             bool(done), gap, bool(stood and not self.mover.status["fallen"]), self.mover.status["falls"] > falls
         )

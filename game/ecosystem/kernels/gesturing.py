@@ -52,6 +52,10 @@ def gesture(
             continue
         animal.panting = clamp((FRESH - animal.reserve) / (FRESH - SPENT), 0.0, 1.0)
         animal.gesture_time += rates.TICK
+        if animal.recording_depth and not animal.near and animal.recording in (GRAZING, BROWSING, SLEEPING):
+            animal.previous[2] = animal.place[
+                2
+            ]  # Bullet may have left its centre low, but a replay starts from standing.
         if not state.contest:
             wanted = _choose(animal, body, animals, ground, state, medium)
             if wanted != animal.gesture and not (is_feeding(wanted) and is_feeding(animal.gesture)):

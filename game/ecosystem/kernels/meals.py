@@ -15,6 +15,7 @@ from oe.core.vectors import Row
 CREEPING, TURNING, TO_WATER = 0.35, 0.02, 0.6  # throttles
 FACING, SLACK = 0.5, 1.6  # It faces its food within these radians. Once it is chewing, both limits grow by this factor.
 CARCASS_WIDTH = 0.22  # From a carcass's centre to its flesh, in its size.
+GLEANING = 0.35  # The share of meals at a plant in fruit that are taken from the ground under it.
 WATER_RANGE, WATER_PROBES = 3.0, 16  # It goes to water that is within this many body sizes.
 SHALLOWEST = 0.03  # Water to drink is at least this deep, in its standing height.
 
@@ -26,7 +27,7 @@ def is_feeding(gesture: int) -> bool:
 
 @kernel
 def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table) -> float:
-    """How far over the ground it bites its target. A crown is eaten from the bottom up, and fallen fruit first."""
+    """How far over the ground it bites its target. A crown is eaten from the bottom up."""
     lowest = body.lowest_bite * animal.stature
     if animal.target_kind == c.ANIMAL:
         return float(max(0.7 * CARCASS_TOP * animals[animal.target].stand_height, lowest))
@@ -35,10 +36,11 @@ def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_typ
     plant = plants[animal.target]
     kind = plant_types[plant.species]
     low, high = leaves_in_reach(animal, body, plant, kind)
-    fallen = fruit_in_reach(animal, body, plant, kind) > WORTH_PICKING * kind.food
+    whim = 0.618 * (animal.id + animal.target) % 1
+    fallen = whim < GLEANING and fruit_in_reach(animal, body, plant, kind) > WORTH_PICKING * kind.food
     if high <= low or (not lowest and (fallen or not browse(animal, body, plant, kind))):
         return 0.0
-    return float(low + (high - low) * min(1.3 - plant.leaves + 0.5 * (0.618 * animal.id % 1), 0.95))
+    return float(low + (high - low) * min(1.3 - plant.leaves + 0.5 * whim, 0.95))
 
 
 @kernel
@@ -59,7 +61,7 @@ def close_in(animal: Row, body: Row, animals: Table, plants: Table, plant_types:
             animal.throttle = 0.0
         else:
             _make_for(animal, target, TURNING if near else CREEPING)
-    return bool(animal.driven or (near and facing))
+    return bool(near and facing)
 
 
 @kernel

@@ -41,7 +41,9 @@ def steer_gestures(bar: GestureBar, sandbox: Sandbox, animal: Table, keys: Keys)
 
 def _why_not(sandbox: Sandbox, animal: Table, body: Table, asked: int) -> str:
     if asked == GRAZING:
-        return "" if animal["action"] == c.EAT else f"There is no food in its reach. {going_without(body, animal)}"
+        if animal["action"] != c.EAT:
+            return f"There is no food in its reach. {going_without(body, animal)}"
+        return "Walk right up to the food, and face it." * bool(animal["gesture_time"] > 1.5 * body["gesture_times"][0])
     ahead = body["mouth_ahead"] * animal["stature"]
     x, y = animal["place"][:2] + ahead * np.array((-np.sin(animal["heading"]), np.cos(animal["heading"])))
     is_dry = sandbox.crater.land.ground.height_at(x, y) >= sandbox.setup.conditions.water_level

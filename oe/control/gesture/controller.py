@@ -37,7 +37,8 @@ FOLDING_PACE = 1.3  # The legs fold this much faster than it crouches.
 STEEPEST_GAZE = 0.35
 BREATHING_NOD, PANTING_NOD, PANTING_DROOP, DISPLAY_SWAY, DISPLAY_BOB, SLEEPING_TURN = 0.012, 0.02, 0.15, 0.4, 0.12, 0.8
 WEIGHT_SHIFT, DISPLAY_ROCK = 0.035, 0.05  # of the trunk's roll
-CALLING_RAISE, DISPLAY_RAISE = 0.6, 0.45  # shares of the neck's highest
+DISPLAY_REAR = 0.14  # It lifts its chest by this much.
+CALLING_RAISE, DISPLAY_RAISE = 0.9, 0.6  # shares of the neck's highest
 TOO_LOW_TO_GO = 0.45  # With more crouch and tip than this from a gesture, it must rise before it can set off.
 FIDGETING_LEGS = 4  # A body with more does not shift its weight.
 breath, chew, cry, flick = kernel(rhythms.breath), kernel(rhythms.chew), kernel(rhythms.cry), kernel(rhythms.flick)
@@ -98,6 +99,7 @@ def _choose(own: Row, mover: Mover, upright: bool, dt: float) -> None:
         own.clock = (7 * mover.now.centre[0] + 13 * mover.now.centre[1]) % 100
     own.clock, own.shown_time = own.clock + dt / own.moment, own.shown_time + dt / own.moment
     if own.shown != (wanted if able else NO_GESTURE):
+        own.caution = 0.0
         own.shown, own.shown_time, own.feeding_time, own.straining = wanted if able else NO_GESTURE, 0.0, 0.0, 0.0
 
 
@@ -161,6 +163,7 @@ def _ask_posture(own: Row, mover: Mover, posture: Row, upright: bool) -> None:
     posture.gesture_tip = share * pose[1] + own.lying * own.resting[1]
     standing = upright and not (mover.status.stepping or _is_going(mover)) and mover.build.leg_count <= FIDGETING_LEGS
     idling = own.fidgets * WEIGHT_SHIFT * shift(own.clock) * (own.shown == NO_GESTURE)
+    posture.gesture_tip -= standing * own.displaying * DISPLAY_REAR
     posture.gesture_lean = standing * (idling + own.displaying * DISPLAY_ROCK * sway(own.shown_time))
     if own.stoop > 0 or own.lying:  # It means to have its head and its belly near the ground.
         walk.dragging = 0.0

@@ -20,6 +20,8 @@ STOOPING_RATE, RISING_RATE, STOOPING_GAIN = 0.24, 0.5, 1.1  # in sqrt(g / h)
 BIPED_PACE = 0.6  # of those, on two legs
 LIFT = 0.16  # The share by which the neck comes back, to chew.
 LAGGING = 0.25  # It stoops no farther while its trunk is this many radians from where it was asked to be.
+STEADY_STOOP, ROLLING = 0.6, 0.09  # It stoops past the first only with its feet still, and rolled less than the second.
+DRAWING_BACK, CAUTION_FADING = 0.5, 0.02  # in sqrt(g / h)
 PICKING_GAIN = 1.6  # in sqrt(g / h)
 CRAWLER_NECK = 3  # links
 NEAREST_PICK = 0.3  # A limb picks at least this far ahead of its root, in its reach.
@@ -74,6 +76,8 @@ def reach_for_food(
         wet = level > ground_height(ground, own.morsel[0], own.morsel[1])
         height = max(level - floor, 0.0) if own.shown == DRINKING else own.food_height
         _feed_at(own, mover, posture, height, wet or own.shown != DRINKING, beats, dt)
+    elif own.lying and own.stoop > 0:  # A long neck that rose before the legs did would tip the body back.
+        own.stoop = min(own.stoop, NECK_DONE * own.lying)
     else:
         step = RISING_RATE * beats * (BIPED_PACE if mover.build.leg_count == 2 else 1.0)
         own.stoop -= clamp(own.stoop, -step, step)
@@ -85,7 +89,8 @@ def _feed_at(own: Row, mover: Mover, posture: Row, height: float, there: bool, b
     h, asked, picks = mover.build.hip_height, mover.controls, own.picker >= 0
     too_high, too_low = (own.reached[0] - height) / h, (height - own.reached[1]) / h
     going, lifted = bool(asked.forward or asked.sideways or asked.turn), head_lift(own) > 0
-    farthest = WALKING_STOOP if going else 1.0
+    _mind_balance(own, mover, beats)
+    farthest = WALKING_STOOP if going else STEADY_STOOP if mover.status.stepping else 1 - own.caution
     if math.fabs(mover.walk.pitch_error) > LAGGING:
         farthest = min(farthest, math.fabs(own.stoop))
     if not lifted or going:
@@ -96,8 +101,17 @@ def _feed_at(own: Row, mover: Mover, posture: Row, height: float, there: bool, b
     arrived = (
         math.fabs(posture.crouched - posture.gesture_crouch) + math.fabs(posture.tipped - posture.gesture_tip) < 0.05
     )
-    at_limit = (math.fabs(own.stoop) >= farthest and arrived) or mover.status.mode != WALKING
+    at_limit = (math.fabs(own.stoop) >= 0.99 - own.caution and arrived) or mover.status.mode != WALKING
     own.straining = own.straining + at_limit * dt / own.moment if not (own.feeding_time or going) else 0.0
+
+
+@kernel
+def _mind_balance(own: Row, mover: Mover, beats: float) -> None:
+    """A body that begins to roll draws back, and tries again only slowly."""
+    if math.fabs(own.stoop) < STEADY_STOOP:
+        own.steady_roll = mover.now.right[2]
+    rolling = math.fabs(mover.now.right[2] - own.steady_roll) > ROLLING
+    own.caution = clamp(own.caution + (DRAWING_BACK if rolling else -CAUTION_FADING) * beats, 0.0, 1 - STEADY_STOOP)
 
 
 @kernel

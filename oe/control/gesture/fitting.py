@@ -24,7 +24,7 @@ UPRIGHT_AXIS = 0.5  # An axis this nearly upright, as a cosine, turns the head.
 # Radians, in all along a tail or at the root of an arm.
 FLICK, TAIL_FLAUNT, TAIL_CURL, TAIL_DROOP, ARM_FLAUNT = 0.9, 1.0, 1.3, 0.35, 1.1
 ARM_LIFT = 1.8  # radians along an arm, for each unit of crouch and tip
-CHIN_OUT = 0.35  # The share of its neck's bend by which a sleeper turns its head back.
+FAR_BEND, CHIN_OUT = 0.9, 0.35  # With its neck bent past these radians, a sleeper turns its head back by this share.
 LIPS = vec(0, 0.8, -0.35)  # from the centre of the muzzle, in its radius
 LEFT, UP = vec(-1, 0, 0), vec(0, 0, 1)
 
@@ -115,12 +115,12 @@ def _directions(world: World) -> Array:
 
 
 def _add_drooping(world: World, bends: Table, neck: Array) -> None:
-    """A sleeper lowers its neck, and turns its head back up to rest on its chin."""
+    """A sleeper bows its head. If its neck bends far, it turns the head back up, to rest on its chin."""
     across, links = _directions(world)[neck, 0], world[AXES]["link"][neck]
-    bends["drooped"] = bends["lowered"]
-    if len(np.unique(links)) > 1:
-        in_head = links == links.max()
-        bends["drooped"][neck[in_head]] = -CHIN_OUT * across[in_head] * (across * ~in_head @ bends["lowered"][neck])
+    bends["drooped"], in_head = bends["lowered"], links == links.max(initial=0)
+    bend = -(across * ~in_head) @ bends["lowered"][neck]
+    if bend > FAR_BEND:
+        bends["drooped"][neck[in_head]] = CHIN_OUT * across[in_head] * bend
 
 
 def _add_looking(world: World, bends: Table, neck: Array) -> None:
@@ -155,11 +155,11 @@ def _add_tails(world: World, bends: Table, tip: float) -> None:
     lightness = float(np.interp(weight, (0.04, 0.2), (1, 0.35)))
     bends["flicked"][tail], bends["flaunted"][tail] = FLICK * lightness * left, TAIL_FLAUNT * lightness**0.5 * up
     bends["arched"][tail] = -tip * lightness * up
-    bends["curled"][tail] = TAIL_CURL * left - TAIL_DROOP * up
+    bends["curled"][tail] = TAIL_CURL * lightness**0.5 * left - TAIL_DROOP * up
 
 
 def _add_arms(world: World, bends: Table, neck: Array, stoop: float) -> None:
-    """Limbs that it does not walk on are spread in a display, and lifted clear of the ground in a stoop."""
+    """Limbs that it does not walk on are spread in a display, and drawn clear of the ground and the head in a stoop."""
     links, axes = world[LINKS], world[AXES]
     on_body = np.isin(links["role"][links["parent"]], (Role.SPINE.value, Role.HEAD.value))
     limbs = on_body & np.isin(links["role"], (Role.LIMB.value, Role.TENTACLE.value, Role.FIN.value))
@@ -168,4 +168,4 @@ def _add_arms(world: World, bends: Table, neck: Array, stoop: float) -> None:
         rows, side = np.flatnonzero(free & (axes["link"] == root)), world[BONES]["side"][links["bone"][root]]
         bends["flaunted"][rows] = ARM_FLAUNT * _swing(world, rows, vec(0.8 * side, 0.4, 0.5))
         rows = np.flatnonzero(free & carried_links(world)[root, axes["link"]])
-        bends["arched"][rows] = ARM_LIFT * stoop * _swing(world, rows, UP)
+        bends["arched"][rows] = ARM_LIFT * stoop * _swing(world, rows, vec(0.7 * side, 0, 0.7))

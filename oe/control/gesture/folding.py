@@ -14,6 +14,7 @@ from oe.geometry.frames import about_x
 
 # The slides that are tried, in the leg's length.
 OUTWARDS, FORWARDS = np.array((0.12, 0.3)), np.array((0, 0.15, 0.3, 0.45, 0.6, 0.75, -0.2, -0.4, -0.6))
+HIND_ROOM = 0.45  # A hind foot keeps this share of its way behind the weight, or the rising body would tip back.
 SLIDING_COST, BACKWARDS_COST = 0.06, 0.1  # A slide of a leg's length is as bad as holding the belly up by these.
 
 
@@ -35,6 +36,9 @@ def folded_angles(world: World, belly: float) -> Array:
     costs = (
         propping / legs["reach"] + SLIDING_COST * np.hypot(outwards, forwards) + BACKWARDS_COST * (-forwards).clip(0)
     )
+    costs[(forwards < 0) & (steps["neutral"][:, 1] > 0)] = np.inf  # It could not rise on forefeet that lay behind it.
+    is_hind, behind = steps["neutral"][:, 1] < 0, steps["neutral"][:, 1] + forwards * legs["reach"]
+    costs[is_hind & (forwards > 0) & (behind > HIND_ROOM * steps["neutral"][:, 1])] = np.inf
     best, angles = (costs.argmin(0), np.arange(len(legs))), np.zeros(len(world[AXES]))
     angles[chains.rows[chains.used]] = reached.angles[best][chains.used]
     ankles = LegChains(world, ankles=True)

@@ -14,6 +14,10 @@ from oe.core.vectors import Row, eased
 
 SETTLED_CROUCH = 0.01  # A biped has settled when its crouch is this near to the one that it was asked for.
 FOLDING_GAIN, UNCURLING_GAIN = 4.0, 0.1  # in sqrt(g / h)
+LEVELLING, ROLL_SHARE = (
+    4.0,
+    0.4,
+)  # The depth that a rising leg waits by for each radian of pitch; and of that, for roll.
 SLACK = 0.1  # A sleeper that has rolled over uses this share of its walking strength.
 
 
@@ -69,7 +73,8 @@ def _fold_legs(
         if crouching:
             fold.crouched = habit.stance + (axis.angle - habit.stance) / own.lying
         else:
-            angle = eased(eased(habit.stance, fold.crouched, own.lying), fold.folded, own.folding)
+            depth = own.lying + own.folding + _too_high(mover, steps[axis.leg]) * (own.shown != SLEEPING)
+            angle = eased(eased(habit.stance, fold.crouched, max(depth, 0.0)), fold.folded, max(depth - 1, 0.0))
             drive(axis, habit, gain * (angle - axis.angle), tempo, dt)
             habit.braced = axis.angle
     if not crouching:
@@ -77,6 +82,13 @@ def _fold_legs(
         mover.walk.planted = 0
         if posture.crouched:  # The walker's stance keeps up, or it would take the body to have sunk.
             posture.crouched = posture.gesture_crouch
+
+
+@kernel
+def _too_high(mover: Mover, step: Row) -> float:
+    """How much a rising leg should wait, because its corner of the body is ahead of the others."""
+    right, ahead = step.neutral[0] / (mover.build.spread[0] + 1e-9), step.neutral[1] / (mover.build.spread[1] + 1e-9)
+    return float(LEVELLING * (mover.walk.pitch_error * ahead + ROLL_SHARE * mover.now.right[2] * right))
 
 
 @kernel

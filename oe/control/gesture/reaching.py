@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oe.body.components import AXES, COLLIDERS, LEGS, LINKS
+from oe.blueprint.sketch import Role
+from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS
 from oe.body.rig import carried_links
 from oe.control.components import BACK, HABITS, STEPS
 from oe.control.mover import BUILDS
@@ -23,7 +24,8 @@ STRETCHES = np.array((0, 0.04, 0.08)), np.array((0, -0.1, -0.2, -0.35))
 RESTS = np.linspace(0, 0.85, 18), np.array((0, 0.12, -0.12, 0.25, -0.25))
 STEEPEST_DOWN, STEEPEST_UP = -1.35, 1.25  # radians. No stretch of a neck is turned past these.
 ARCH, MOST_ARCH = 0.45, 0.6  # A stooping back arches by these radians, or by this share of its range.
-SPARE_REACH = 0.12  # It plans to reach this far below level ground, for slopes, in hip heights.
+CHEST_BEND = 0.4  # A joint that carries the arms uses this share of its range, or they would meet the thighs.
+SPARE_REACH = 0.16  # It plans to reach this far below level ground, for slopes, in hip heights.
 MISSED_FOOT, BELLY_ROOM = 0.04, 0.02  # The most that a foot may miss its place, and the least under a belly, likewise.
 BALANCING_ROOM = 0.12  # radians that a biped keeps from the stops of its hips, with which it balances
 TILTED_FOOT = 0.05  # radians. A biped cannot balance on a foot that is tilted more.
@@ -134,6 +136,10 @@ class _SideView:
         self._cuts, carried = np.cumsum([len(points) for points, _ in groups]), carried_links(world)
         self._carried = carried[axes["link"][self._joints]][:, owners]
         self._in_leg = carried[axes["link"][axes["leg"] != NO_ROW]].any(0)
+        self._girths = np.zeros(len(links))
+        np.maximum.at(self._girths, colliders["link"], colliders["radii"][:, 0])
+        arms = carried[:, (links["role"] == Role.LIMB.value) & (world[BONES]["side"][links["bone"]] != 0)].any(1)
+        self._freedom = np.where(arms[axes["link"]] & (not picks), CHEST_BEND, 1.0)
         # A joint behind the trunk swings what it carries the other way.
         self._ways = np.where(carried[axes["link"], axes["link"]], 1, -1) * self._signs
 
@@ -183,7 +189,8 @@ class _SideView:
             wanted = math.copysign(1, slant) * np.maximum(
                 math.copysign(1, slant) * (slant - np.angle(stretch) - turned), 0
             )
-            bends[:, row] = np.clip(sign * wanted, habit["low"] - habit["stance"], habit["high"] - habit["stance"])
+            stops = (self._freedom[row] * (habit[stop] - habit["stance"]) for stop in ("low", "high"))
+            bends[:, row] = np.clip(sign * wanted, *stops)
             turned += sign * bends[:, row]
 
     def _legs_can(self, hips: Array, girdles: Array) -> Array:
@@ -196,6 +203,9 @@ class _SideView:
         reached = chains.reaching(targets)
         misses = np.linalg.norm(reached.tip - targets, axis=-1).max(1)
         possible: Array = misses < misses[0] + MISSED_FOOT * self._build["hip_height"]
+        knees = (reached.pivots - legs["hip"][:, None]) @ (0, 1, 1j) * girdles[..., None] + hips[..., None]
+        rooms = np.where(chains.used, knees.imag - self._girths[world[AXES]["link"][chains.rows]], np.inf).min((1, 2))
+        possible &= rooms >= min(rooms[0], 0)
         if len(legs) == 2:
             tilts = self._foot_tilts(np.angle(girdles) + np.arctan2(reached.turn[..., 2, 1], reached.turn[..., 1, 1]))
             habits, pitching = self._habits[chains.rows], chains.used & (self._signs[chains.rows] != 0)

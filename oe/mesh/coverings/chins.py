@@ -12,7 +12,7 @@ from oe.geometry.frames import crosses, smoothstep
 from oe.geometry.mesh import Mesh
 
 WIDEST = 0.3  # radians
-LIP = 0.04  # The skin parts within this much of the mouth's line, in the jaw's radius.
+LIP = 0.12  # The skin parts within this much of the mouth's line, in the jaw's radius.
 FADING = (0.1, 0.5)  # The jaw's pull grows between these shares of the way from its hinge to its chin.
 
 
