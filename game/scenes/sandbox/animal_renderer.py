@@ -125,7 +125,8 @@ class AnimalRenderer:
             borrowed = report and sandbox.registry.bodies[animals["body_type"][k]].look != body_type.look
             if report and not borrowed and len(report.poses[0]) == len(body_type.profile.dead.poses):
                 source = sandbox.nearby.shown_scales[number]
-                last = last or LastDrawn(0.0, motions[k].copy(), places[k].copy(), None)
+                resumed = source * (animals["recording_depth"][k] > 0)  # Bullet goes on from a gesture's own frame.
+                last = last or LastDrawn(resumed, motions[k].copy(), places[k].copy(), None)
                 poses, places[k] = _between(report.poses, share), _between(report.centres, share)
                 poses[:, 3, :3] = (poses[:, 3, :3] - places[k]) / source
                 poses[..., :3] = poses[..., :3] @ turns[k]
