@@ -27,6 +27,7 @@ from oe.body.growth.legs import palms_of
 from oe.body.pose import add_grip, add_wing_flex
 from oe.body.reduction import hip_vertebrae, kept_joints, spine_count
 from oe.body.self_collision import add_self_collision
+from oe.body.vanes import add_vanes
 from oe.core.arrays import Array
 from oe.core.world import NO_ROW, World
 from oe.geometry import cones
@@ -62,6 +63,7 @@ def add_rig(world: World, movement: Movement = AUTOMATIC) -> None:
     world[SURFACES]["link"] = world[BONES]["link"][world[SURFACES]["bone"]]
     add_grip(world)
     add_wing_flex(world)
+    add_vanes(world)
 
 
 def body_scale(world: World) -> float:

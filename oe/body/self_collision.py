@@ -17,11 +17,7 @@ HULLS = (
         **{name: column for name, column in COLLIDERS.columns.items() if name != "entity"},
     )
 )
-EXEMPT_PAIRS = Component(  # Links that pass through each other: they are jointed, or they overlap as sculpted.
-    "exempt_pairs",
-    links=reference("links", "The two links, in the order of their rows", (2,)),
-)
-COLLIDING_PAIRS = Component(  # Every two hulls on links that are not exempt.
+COLLIDING_PAIRS = Component(  # Every two hulls, unless their links are jointed or were sculpted touching.
     "colliding_pairs",
     hulls=reference("hulls", "The two hulls", (2,)),
     rest_gap=Column("Between them, as sculpted", "m"),
@@ -38,8 +34,7 @@ def add_self_collision(world: World) -> None:
     exempt = _exemptions(world, links[gaps < TOUCHING * thinner])
     for leg in world[LEGS]:
         _bare_knee(world, leg)
-    skipped, colliding = np.argwhere(np.triu(exempt, 1)), ~exempt[tuple(links.T)]
-    world.add(EXEMPT_PAIRS, 0, len(skipped), links=skipped)
+    colliding = ~exempt[tuple(links.T)]
     world.add(COLLIDING_PAIRS, 0, int(colliding.sum()), hulls=pairs[colliding], rest_gap=gaps[colliding])
 
 

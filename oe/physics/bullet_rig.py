@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,15 +11,19 @@ from panda3d import bullet
 from panda3d import core as panda
 
 from oe.body.components import AXES, LINKS
-from oe.body.self_collision import EXEMPT_PAIRS, HULLS
+from oe.body.self_collision import HULLS
+from oe.body.vanes import VANES
+from oe.control.components import FLYING
 from oe.control.mover import BUILDS, KINEMATICS, mover_of
 from oe.core.arrays import Array, Table, shared_view
 from oe.core.world import NO_ROW, World
-from oe.physics.exemptions import exempt
+from oe.physics.link_shapes import flesh_shapes, vane_shape
+from oe.physics.self_collision import SelfCollision
 from oe.physics.space import Manifolds, Space
 
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
+FOLDED = 0.6  # A wing that is furled further than this collides as if it were folded away.
 LINK_TAG = "oe-link"  # Every creature's bodies have this tag.
 Body = bullet.BulletRigidBodyNode
 
@@ -55,16 +60,18 @@ class BulletRig:
         self._vectors = [panda.PTA_LVecBase3f.empty_array(count) for _ in range(2)]  # Speeds out, then forces in.
         self._forces, self._torques = map(list, self._vectors)  # These share the buffers' memory.
         self._sent_carried, self._pressed = np.zeros(count), False
-        self.bind(world, entity, step)
-        colliders, links = world[HULLS], self.links
-        self.bodies = [
-            self._body(link, colliders[colliders["link"] == row], mask) for row, link in enumerate(links, self._first)
-        ]
+        self._fetch_rows(world, entity, step)
+        hulls, links, self.mask = world[HULLS], self.links, mask
+        self.bodies = [self._body(link, hulls[hulls["link"] == row]) for row, link in enumerate(links, self._first)]
+        self._wings: list[tuple[int, list[bullet.BulletShape]]] = []  # Each one's link, and its two shapes.
+        self._is_folded = False
+        for vane in world[VANES][world.rows_of(VANES, entity)]:
+            self._add_vane(vane)
+        self.self_collision = SelfCollision(world, entity, self.bodies)
+        self.self_collision.bind(links)
         self.paths, self._rows = [panda.NodePath(body) for body in self.bodies], range(count)
         children = np.flatnonzero(links["parent"] != NO_ROW).tolist()
         self._joints: list[bullet.BulletConstraint] = [self._joint(row) for row in children]
-        pairs = world[EXEMPT_PAIRS]["links"][world.rows_of(EXEMPT_PAIRS, entity)] - self._first
-        exempt(self, [(self.bodies[one], self.bodies[other]) for one, other in pairs.tolist()])
         self._own = set(self.bodies)
         self._drives = [self._drive(axis) for axis in self.axes]
         numbers = self.axes["number"].tolist()
@@ -74,6 +81,10 @@ class BulletRig:
 
     def bind(self, world: World, entity: int, step: float) -> None:
         """Fetch the creature's rows, as is needed whenever a creature has spawned or despawned."""
+        self._fetch_rows(world, entity, step)
+        self.self_collision.bind(self.links)
+
+    def _fetch_rows(self, world: World, entity: int, step: float) -> None:
         from oe.core.compiler import direct
         from oe.physics.copies import give_forces, take_poses, take_speeds
 
@@ -98,13 +109,34 @@ class BulletRig:
         for thing in (*self._joints, *self._drives, *self.bodies):
             self.space.physics.remove(thing)
 
-    def set_mask(self, mask: panda.BitMask32) -> None:
-        """Bullet looks at a body's mask only when it first finds it near another, so each is attached afresh."""
-        for body in self.bodies:
+    def set_mask(self, mask: panda.BitMask32, links: Sequence[int] = ()) -> None:
+        """Set the collision mask of some links for a time, or with none, the `mask` of them all.
+
+        Bullet looks at a body's mask only when it first finds it near another, so each is attached afresh.
+        """
+        self.mask, bodies = (self.mask, [self.bodies[link] for link in links]) if links else (mask, self.bodies)
+        for body in bodies:
             self.space.physics.remove(body)
             body.set_into_collide_mask(mask)
-        for body in self.bodies:
+        for body in bodies:
             self.space.physics.attach(body)
+
+    @property
+    def has_wings(self) -> bool:
+        return bool(self._wings)
+
+    def fold_wings(self) -> None:
+        """Give the wings the shape that they are drawn with. In flight they keep their full spread."""
+        is_folded = self.mover.status["mode"] != FLYING and self.links["furl"][self._wings[0][0]] > FOLDED
+        if is_folded != self._is_folded:
+            for link, shapes in self._wings:
+                body = self.bodies[link]
+                self.space.physics.remove(body)
+                body.remove_shape(shapes[int(self._is_folded)])
+                body.add_shape(shapes[int(is_folded)])
+                self._weigh(body, self.links[link])
+                self.space.physics.attach(body)
+            self._is_folded = is_folded
 
     def place(self) -> None:
         """Move the bodies to the poses in the World, and have Bullet forget their contacts."""
@@ -113,6 +145,7 @@ class BulletRig:
             body.set_transform(self._transform(link))
         self._sent_carried[:] = self.links["carried"]
         self.reweigh()
+        self.self_collision.forget()
         self.attach()
         self.write()
 
@@ -199,16 +232,10 @@ class BulletRig:
     def _transform(self, link: Table) -> panda.TransformState:
         return transform(link["pose"][:3, :3].T, (link["pose"][3, :3] - self.space.origin) / self.space.unit)
 
-    def _body(self, link: Table, colliders: Table, mask: panda.BitMask32) -> Body:
+    def _body(self, link: Table, hulls: Table) -> Body:
         body = Body("link")
         body.set_tag(LINK_TAG, "")
-        blocks, plain = colliders["block"], np.flatnonzero(colliders["block"] == NO_ROW)
-        for rows in (*plain[:, None], *(blocks == block for block in np.unique(blocks[blocks != NO_ROW]))):
-            ends, radii = colliders["ends"][rows].reshape(-1, 3), colliders["radii"][rows].ravel() / self.space.unit
-            # Bullet's capsule is never thinner than 4 cm, and its plain sphere would ignore the ground's margin.
-            centres = [panda.LVecBase3f(*end) for end in (ends - link["centre"]) / self.space.unit]
-            shape = bullet.BulletMultiSphereShape(panda.PTA_LVecBase3f(centres), panda.PTA_float(radii.tolist()))
-            shape.set_margin(float(radii.min()))
+        for shape in flesh_shapes(hulls, link["centre"], self.space.unit):
             body.add_shape(shape)
         self._weigh(body, link)
         body.set_transform(self._transform(link))
@@ -220,8 +247,18 @@ class BulletRig:
             body.set_linear_factor((0, 1, 1))
             body.set_angular_factor((1, 0, 0))
         body.set_deactivation_enabled(False)
-        body.set_into_collide_mask(mask)
+        body.set_into_collide_mask(self.mask)
         return body
+
+    def _add_vane(self, vane: Table) -> None:
+        row = int(vane["link"]) - self._first
+        shapes: list[bullet.BulletShape] = [
+            vane_shape(vane, folded, self.links["centre"][row], self.space.unit) for folded in (False, True)
+        ]
+        self.bodies[row].add_shape(shapes[0])
+        self._weigh(self.bodies[row], self.links[row])  # A new shape resets its inertia.
+        if vane["folds"]:
+            self._wings.append((row, shapes))
 
     def _weigh(self, body: Body, link: Table) -> None:
         heavier = 1 + link["carried"] / link["mass"]

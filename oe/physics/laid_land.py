@@ -1,6 +1,7 @@
 """A square of a Landscape that has been laid in a Bullet world. Creatures of like size that are near it share it."""
 
 import math
+from operator import sub
 from typing import NamedTuple
 
 from panda3d.bullet import BulletRigidBodyNode
@@ -27,6 +28,7 @@ class LaidLand:
     def __init__(self, land: Landscape, space: Space, middle: Array, needs: LandNeeds, group: int) -> None:
         """`middle` is on the grid of the needed cells. `group` is the collision group of its bodies."""
         self.space, self.middle, self.needs, self.group = space, middle, needs, group
+        self._middle = middle.tolist()
         self.solids = land_shapes.patch_solids(land, middle, needs.size, needs.sight)
         laid = self.solids[~self.solids["tree"]] if needs.close else self.solids
         self._bodies = land_shapes.land_bodies(land, laid, middle, space.unit, needs.size, needs.margin)
@@ -37,9 +39,8 @@ class LaidLand:
 
     def cells_from(self, place: Array) -> float:
         """How far a place is from its middle, along the axis on which it is farthest."""
-        return float(
-            max(abs(a - b) for a, b in zip(place.tolist(), self.middle.tolist(), strict=True)) / self.needs.cell
-        )
+        farthest: float = max(map(abs, map(sub, place.tolist(), self._middle)))
+        return farthest / self.needs.cell
 
     def serves(self, needs: LandNeeds, place: Array) -> bool:
         """Whether another creature could use it, and would not have to leave it at once."""

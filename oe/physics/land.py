@@ -17,6 +17,7 @@ from oe.habitat.landscape import Landscape
 from oe.physics import land_shapes
 from oe.physics.bullet_rig import BulletRig
 from oe.physics.fixtures import Fixtures
+from oe.physics.foot_planes import FootPlanes
 from oe.physics.laid_land import LaidLand, LandNeeds
 from oe.physics.land_shapes import LINK_GROUPS, LOOSE_GROUP, SEEN_MASK, STRAY
 from oe.physics.obstacles import MOST_OBSTACLES, Obstacles
@@ -85,7 +86,7 @@ class LandPatch:
         if before and math.dist(middle, space.origin) > FARTHEST_ORIGIN * needs.cell * bool(others):
             space.move_origin(middle)
         uses = Counter(laid.group for laid in others)
-        group = min([before.group, *LINK_GROUPS] if before else LINK_GROUPS, key=uses.__getitem__)
+        group = min([before.group, *LINK_GROUPS] if before and others else LINK_GROUPS, key=uses.__getitem__)
         return LaidLand(self.land, space, middle, needs, group)
 
 
@@ -99,6 +100,7 @@ class LandTerrain:
         self.patches: list[LandPatch] = []  # by entity
         self.fixtures, self._steps, self._is_watched = Fixtures(), PairedSteps(), is_watched
         self._shared: Space | None = None
+        self._foot_planes: list[FootPlanes] = []  # Only a creature that is alone in its space has them.
 
     @property
     def spaces(self) -> list[Space]:
@@ -112,6 +114,7 @@ class LandTerrain:
         creature.add(OBSTACLES, 0, MOST_OBSTACLES * self._has_solids)
 
     def attach(self, world: World, entities: range, step: float) -> list[BulletRig]:
+        self._remove_foot_planes()
         for entity in entities:
             build = world[BUILDS][entity]
             cell = land_shapes.patch_cell(self.land, float(build["size"]))
@@ -126,15 +129,21 @@ class LandTerrain:
         return [patch.rig for patch in self.patches[entities.start :]]
 
     def detach(self, entity: int) -> None:
+        self._remove_foot_planes()
         self.patches.pop(entity).clear()
 
     def refresh(self, entity: int) -> None:
+        self._remove_foot_planes()
         self.patches[entity].follow()
 
     def bind(self, world: World, medium: Table) -> tuple[Array, list[System]]:
         now = world[KINEMATICS]
         now["ground_layers"], now["ground_cell"], now["ground_middle"] = (0, 1), self.land.ground.cell, 0
         self.set_gravity(float(medium["gravity"][0]))
+        if not self._foot_planes and (len(self.patches) == 1 or not self._together):
+            self._foot_planes = [FootPlanes(world, patch.rig, self.land.ground) for patch in self.patches]
+        for planes in self._foot_planes:
+            planes.bind()
         systems = [System(patch.follow, FOLLOW_EVERY, last=True) for patch in self.patches]
         if self._has_solids and world[BUILDS]["leg_count"].any():
             obstacles = Obstacles(world, self._solids_round)
@@ -143,7 +152,10 @@ class LandTerrain:
         return np.ascontiguousarray(self.land.layers, float), systems
 
     def stepping(self, rigs: Sequence[BulletRig], step: float) -> dict[str, list[System]]:
-        return {"apply": [], "physics": self._steps.systems(self.spaces, rigs, step, self._is_watched)}
+        return {
+            "apply": [System(planes.follow, 2) for planes in self._foot_planes],
+            "physics": self._steps.systems(self.spaces, rigs, step, self._is_watched),
+        }
 
     def ray(self, entity: int, start: Array, way: Array, reach: float) -> float:
         space = self.patches[entity].rig.space
@@ -157,6 +169,10 @@ class LandTerrain:
     @property
     def _has_solids(self) -> bool:
         return self._together or bool(len(self.land.solids))
+
+    def _remove_foot_planes(self) -> None:
+        while self._foot_planes:
+            self._foot_planes.pop().remove()
 
     def _solids_round(self, entity: int, place: Array) -> Table:
         solids = self.patches[entity].solids_round(place)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from oe.body.components import LINKS
 from oe.control.mover import Movers
 from oe.core.arrays import Array, Table
 from oe.core.schedule import Schedule, System
-from oe.core.world import NO_ROW, World
+from oe.core.world import World
 from oe.habitat.conditions import DRY, Conditions
 from oe.habitat.landscape import Landscape
 from oe.habitat.medium import describe
@@ -148,13 +148,10 @@ class LandscapeSimulation(Simulation):
 
     def joint_gaps(self) -> Array:
         """How far apart the two halves of each creature's worst joint are, in metres."""
-        links = self.world[LINKS]
-        rows = np.flatnonzero(links["parent"] != NO_ROW)
-        ends = np.stack([rows, links["parent"][rows]])
-        poses, arms = links["pose"][ends], links["pivot"][rows] - links["centre"][ends]
-        child, parent = (arms[..., None] * poses[..., :3, :3]).sum(2) + poses[..., 3, :3]
-        worst = np.zeros(self.world.entity_count)
-        np.maximum.at(worst, links["entity"][rows], np.linalg.norm(child - parent, axis=1))
+        from oe.core.compiler import direct
+        from oe.physics.copies import measure_gaps
+
+        direct(partial(measure_gaps, self.world[LINKS], worst := np.zeros(self.world.entity_count)))()
         return worst
 
     def despawn(self, creature: Creature) -> None:

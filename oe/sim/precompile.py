@@ -16,6 +16,7 @@ from oe.core.world import World
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.landscape import WOOD, Landscape
 from oe.habitat.medium import MEDIUM
+from oe.physics import foot_planes, self_collision
 from oe.sim.combat import swing_call
 from oe.sim.gripping import grip_calls
 from oe.sim.stages import BASE_RATE, kernel_calls
@@ -62,6 +63,7 @@ def idle_kernel_calls() -> dict[str, partial[Any]]:
     world, land = World(), Landscape.bare(Heightfield(np.zeros((2, 2)), 1.0))
     medium, layers = np.zeros(1, MEDIUM.dtype), np.ascontiguousarray(land.layers, float)
     calls = kernel_calls(world, medium, layers, np.zeros((0, 4)), 1 / BASE_RATE) | idle_calls(world[LINKS])
+    calls |= {"find near pairs": self_collision.idle_call(), "fit planes": foot_planes.idle_call()}
     surroundings = (world[OBSTACLES], np.zeros(0, WOOD), medium, layers)
     gripping = grip_calls(world, 0, *surroundings, Tuning())
     calls |= gripping | {"use grips": partial(gripping["use grips"], 0.0, 0.0)}

@@ -45,6 +45,7 @@ from oe.sim.stages import (
 from oe.sim.step_check import StepCheck
 
 WILDEST_SPEED = 2000.0  # m/s. Only a blow-up gives more.
+BLEW_UP = "The simulation blew up: this body or this setting is too extreme for the physics."
 NO_WATER = -1e9  # metres: the water's level when there is none
 ROUNDING = 1e-9  # seconds, so that 144 updates of 1/144 s make a whole second
 DRAWING_RATE = 60  # For a host that steps Bullet itself, nodes are posed about this many times a second.
@@ -206,10 +207,10 @@ class Simulation:
             gone = isinstance(creature, Creature) and creature._spawned is None
             raise InputError(f"{creature!r} {'has already been despawned' if gone else 'is not in this simulation'}.")
         entity = self._creatures.index(creature)
+        self._terrain.detach(entity)
         creature._live.remove()
         creature._spawned = None
         del self._creatures[entity], self._rigs[entity]
-        self._terrain.detach(entity)
         self._world.despawn(entity)
         self._bind()
 
@@ -330,13 +331,12 @@ class Simulation:
 
     @contextmanager
     def _watching_for_blow_ups(self) -> Iterator[None]:
-        blew_up = BlewUpError("The simulation blew up: this body or this setting is too extreme for the physics.")
         try:
             yield
         except (AssertionError, OverflowError, ValueError) as error:  # How Panda3D and Python report a NaN.
-            raise blew_up from error
-        if not abs(self._movers.now["velocity"]).max(initial=0) < WILDEST_SPEED:
-            raise blew_up
+            raise BlewUpError(BLEW_UP) from error
+        if not all(math.hypot(*velocity) < WILDEST_SPEED for velocity in self._movers.now["velocity"].tolist()):
+            raise BlewUpError(BLEW_UP)
 
     def _lag(self) -> float:
         """Bodies are drawn a tick late, between their last two poses. This is the seconds behind the newer."""

@@ -84,7 +84,14 @@ def all_stroll(movers: Movers) -> bool:
     """Whether every creature stands or walks at its ease, on dry and open ground."""
     controls, status, walk = movers.controls, movers.status, movers.walk
     asked = (controls["effort"], controls["rise"], controls["manual"], controls["limp"])
-    doing = (status["mode"] != WALKING, status["fallen"], status["running"], walk["jump_time"], walk["recovery"])
+    doing = (
+        status["mode"] != WALKING,
+        status["fallen"],
+        status["running"],
+        walk["jump_time"],
+        walk["recovery"],
+        walk["caution"],
+    )
     return not (
         any(any(column.tolist()) for column in (*asked, *doing, movers.now["wet"])) or walk["roughness"].max() > ROUGH
     )
@@ -177,7 +184,13 @@ def make_stages(
             *kernels("think", when=len(world[NODES])),
             *kernels("actuate", when=len(world[ACTUATORS])),
         ],
-        "apply": [*each(BulletRig.write), System(hold_planted_feet, CONTROL_EVERY), *stepping["apply"]],
+        "apply": [
+            *each(BulletRig.write),
+            *(System(rig.self_collision.update, CONTROL_EVERY) for rig in rigs),
+            *(System(rig.fold_wings, LIVE_EVERY) for rig in rigs if rig.has_wings),
+            System(hold_planted_feet, CONTROL_EVERY),
+            *stepping["apply"],
+        ],
         "physics": stepping["physics"],
         "read back": [*each(BulletRig.read, last=True), *kernels("sense", last=True), *following],
     }

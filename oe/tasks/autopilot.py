@@ -1,6 +1,7 @@
 """An autopilot that follows waypoints with the player's own controls."""
 
 import math
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from oe.control.mover import Mover
 from oe.control.run.speeds import effort_share
 from oe.core.arrays import Array
 from oe.core.world import World
-from oe.geometry.frames import length, wrap_angle
+from oe.geometry.frames import wrap_angle
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.sim.placement import Placement
 from oe.tasks.swimming_pilot import SwimmingPilot
@@ -49,8 +50,9 @@ class Autopilot:
         self.mover, self.course, self.effort = mover, course, effort
         self.reached, self.progress, self.travelled, self.strides = 0, 0.0, 0.0, 0.0
         self._axes = 2 if course.start.z is None and not course.aloft else 3
-        self._place, self._phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
-        self._velocity, self._has_run = mover.now["velocity"].copy(), False
+        self._place, self._phase = mover.now["centre"][: self._axes].tolist(), float(mover.status["phase"])
+        self._velocity, self._has_run = mover.now["velocity"].tolist(), False
+        self._smoothing = min(SMOOTHING / math.sqrt(mover.build["size"]), 1)
         self._swimmer = SwimmingPilot(mover)
         first_leg = math.dist(course.waypoints[0, :2], self._place[:2])
         self._is_cramped = len(course.waypoints) > 1 and first_leg < CRAMPED * mover.build["hip_height"]
@@ -62,20 +64,11 @@ class Autopilot:
         return point
 
     def steer(self) -> None:
-        mover, controls, target = self.mover, self.mover.controls, self.target[: self._axes]
-        place, phase = mover.now["centre"][: self._axes].copy(), float(mover.status["phase"])
-        moved = place - self._place
-        self.progress += math.dist(self._place, target) - math.dist(place, target)
-        self.travelled += length(moved)
-        self.strides += abs(phase - self._phase) * bool(mover.status["stepping"])
-        # A fast body may pass a waypoint between two calls.
-        nearest = self._place + moved * min(max((target - self._place) @ moved / (moved @ moved + 1e-30), 0), 1)
-        self.reached += math.dist(nearest, target) < self.course.radius
-        self._place, self._phase = place, phase
-        self._velocity += (mover.now["velocity"] - self._velocity) * min(SMOOTHING / math.sqrt(mover.build["size"]), 1)
-        x, y, z = (self.target - mover.now["centre"]).tolist()
+        mover, controls, centre = self.mover, self.mover.controls, self.mover.now["centre"].tolist()
+        self._measure(centre[: self._axes])
+        x, y, z = map(sub, target := self.target, centre)
         bearing, away = math.atan2(-x, y), math.hypot(x, y)
-        controls["effort"], controls["has_target"], controls["target"] = self.effort, True, self.target
+        controls["effort"], controls["has_target"], controls["target"] = self.effort, True, target
         if mover.status["take_off"] == RUNNING_UP and self.course.aloft:
             controls["forward"], controls["turn"], controls["rise"] = 1, 0, 1
             return
@@ -119,6 +112,21 @@ class Autopilot:
         room = away / (TURNING_CIRCLE * mover.build["hip_height"] * abs(math.sin(error)) + 1e-9)
         controls["forward"] = (SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0)) * min(room, 1)
 
+    def _measure(self, place: list[float]) -> None:
+        """Take account of the way that it has gone since the last call. Lists are faster than such small arrays."""
+        mover, target, before = self.mover, self.target[: self._axes], self._place
+        phase, moved = float(mover.status["phase"]), math.dist(place, before)
+        was_away, away = math.dist(before, target), math.dist(place, target)
+        self.progress, self.travelled = self.progress + was_away - away, self.travelled + moved
+        self.strides += abs(phase - self._phase) * bool(mover.status["stepping"])
+        # A fast body may pass a waypoint between two calls. The law of cosines says where it was nearest.
+        along = (was_away**2 - away**2 + moved**2) / (2 * moved + 1e-30)
+        nearest = math.sqrt(max(was_away**2 - along**2, 0)) if 0 < along < moved else min(was_away, away)
+        self.reached += nearest < self.course.radius
+        self._place, self._phase = place, phase
+        speeds = zip(self._velocity, mover.now["velocity"].tolist(), strict=True)
+        self._velocity = [smooth + (now - smooth) * self._smoothing for smooth, now in speeds]
+
     def _running_speed(self, bearing: float, error: float, away: float) -> float:
         """The fastest at which it can still curve to this waypoint, and brake in time to curve to the next."""
         waypoints, speed = self.course.waypoints, self._cornering_speed(error, away)
@@ -144,7 +152,7 @@ class Autopilot:
 
     def _fly(self, bearing: float, away: float, above: float) -> None:
         """Steer a flyer by its track over the ground, which a wind or a turn sets apart from its heading."""
-        mover, (x, y, _) = self.mover, self._velocity.tolist()
+        mover, (x, y, _) = self.mover, self._velocity
         speed = math.hypot(x, y)
         track = math.atan2(-x, y) if speed > 0.3 * mover.status["climb_rate"] else float(mover.now["heading"])
         track += mover.walk["turn_rate"] * BANKING_LAG * math.sqrt(mover.build["size"] / EARTH_GRAVITY)

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, deque
 from collections.abc import Callable
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -71,8 +72,8 @@ class CourseTrial(Episode):
     def __init__(self, simulation: LandscapeSimulation, courses: list[Course], effort: float = 0.0) -> None:
         super().__init__(simulation, courses, effort)
         self._gaps, self._gaits = np.zeros(len(courses)), [Counter[str]() for _ in courses]
-        self._travelled = deque([np.zeros(len(courses))], maxlen=TOP_SPEED_SECONDS * TICKS_A_SECOND + 1)
-        self._farthest = np.zeros(len(courses))  # in TOP_SPEED_SECONDS
+        self._travelled = deque([[0.0] * len(courses)], maxlen=TOP_SPEED_SECONDS * TICKS_A_SECOND + 1)
+        self._farthest = [0.0] * len(courses)  # in TOP_SPEED_SECONDS
 
     def steer(self) -> None:
         super().steer()  # The autopilot also measures the way, so it runs even with no key to press.
@@ -102,8 +103,8 @@ class CourseTrial(Episode):
 
     def _record(self) -> None:
         np.maximum(self._gaps, self.simulation.joint_gaps(), out=self._gaps)
-        self._travelled.append(np.array([pilot.travelled for pilot in self.pilots]))
-        np.maximum(self._farthest, self._travelled[-1] - self._travelled[0], out=self._farthest)
+        self._travelled.append([pilot.travelled for pilot in self.pilots])
+        self._farthest = list(map(max, self._farthest, map(sub, self._travelled[-1], self._travelled[0])))
         for pilot, gaits in zip(self.pilots, self._gaits, strict=True):
             gaits[gait_of(pilot.mover)] += 1
 

@@ -9,11 +9,14 @@ from oe.body.components import AXES, LEGS, LINKS
 from oe.body.rig import carried_links
 from oe.body.self_collision import COLLIDING_PAIRS, HULLS
 from oe.control.components import BACK, HABITS, STEPS
+from oe.control.mover import BUILDS
+from oe.control.walks import Gait
 from oe.core.arrays import Array
 from oe.core.world import Column, Component, World, boolean, integer, reference, vector
 
 SPRAWLING = 0.6  # A foot that is this far out from its hip, against its drop, has no room for another to pass it.
 STAGGERED = 0.3  # Hips that differ by this many foot widths show which of two legs is the outer.
+WALKING_TRACK, WIDEST = 1.75, 1.15  # The least track, against a lane's gap, up to this much of that as sculpted.
 
 CLEARANCES = Component(  # One row for each creature with legs.
     "clearances",
@@ -64,6 +67,7 @@ def add_clearance(world: World) -> None:
         world.add(YIELDING_PAIRS, 0, len(pairs), hulls=pairs["hulls"], rest_gap=pairs["rest_gap"])
         world.add(CLEARANCES, 0, 1, first_pair=0, pair_count=len(pairs), first_hull=0, hull_count=len(hulls))
         _add_lanes(world)
+        _widen_walk(world)
 
 
 def _add_lanes(world: World) -> None:
@@ -88,6 +92,14 @@ def _add_lanes(world: World) -> None:
         if overtakes:
             wider_ahead = one["side"] * (other["hip"][0] - one["hip"][0]) > STAGGERED * width
             add(legs=pair if wider_ahead == (one["side"] > 0) else pair[::-1], applies=(0, 1))
+
+
+def _widen_walk(world: World) -> None:
+    """A foot that must swing wide at every step wastes work and upsets the body, so twins walk far enough apart."""
+    lanes, widths = world[LANES], world[BUILDS]["gaits"][0, :, Gait._fields.index("width")]
+    twins = lanes[world[LEGS]["side"][lanes["legs"]].sum(1) == 0]
+    tracks = np.ptp(world[STEPS]["neutral"][twins["legs"], 0], axis=1)
+    np.maximum(widths, min((WALKING_TRACK * twins["gap"] / (tracks + 1e-9)).max(initial=0), WIDEST), out=widths)
 
 
 def _foot_size(world: World, row: int) -> Array:
