@@ -13,6 +13,9 @@ from oe.geometry.frames import rigid_motions
 
 CORNERS = 8
 THICKNESS = 0.012  # The radius of its edge, against its longest reach.
+# A spread wing is solid this far out from its shoulder. The rest would bend on meeting anything, which a link cannot:
+# with rigid tips, a heavy flyer's strokes strike the ground in its run-up, and it never takes off.
+STIFF_SHARE = 0.55
 WING_FRICTION = 0.1  # Feathers brush over the ground.
 
 VANES = Component(
@@ -38,6 +41,8 @@ def add_vanes(world: World) -> None:
     for key in np.unique(keys, axis=0):
         rows = (keys == key).all(1)
         corners = [_outline(points[rows]), _outline(folded[rows])]
+        if key[1] < 0:
+            corners[0] += (1 - STIFF_SHARE) * (links["pivot"][key[0]] - corners[0])
         radius = THICKNESS * np.linalg.norm(np.ptp(points[rows], axis=0))
         if radius:
             world.add(VANES, 0, 1, link=key[0], folds=key[1] < 0, corners=corners, radius=radius)
