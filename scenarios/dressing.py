@@ -127,7 +127,7 @@ def piece_depths(outfit, world, motions):
         points, distances = points[near], distances[:, near]
         under_skin = _depths_under(skin, points)
         depths = np.maximum(under_skin, -distances.min(0) * (not piece.closed)) / radii[distances.argmin(0)]
-        found.append(np.max(depths * (under_skin > 0), initial=0))
+        found.append(np.max(depths[under_skin > 0], initial=0))
     return found
 
 

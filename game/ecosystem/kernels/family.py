@@ -65,9 +65,11 @@ def _can_follow(young: Row, body: Row, parent: Row, ground: GroundGrids, level: 
 @kernel
 def _follow(young: Row, parent: Row) -> None:
     """Send a young animal to its place at the parent's flank. Only near food, meat or real want keep it away."""
+    if young.fat <= 0 or (young.action == c.WANDER and parent.action == c.REST and young.hunger > rates.FED_ENOUGH):
+        return  # A cub that stood by while its mother slept off her meal would starve.
     if young.action == c.EAT:
         at_hand = distance(young.target_place, parent.place) < STRAYING * parent.size
-        if at_hand or young.biting or young.fat <= 0 or young.target_kind == c.ANIMAL:
+        if at_hand or young.biting or young.target_kind == c.ANIMAL:
             return
     aside = BESIDE * parent.size * (1 if young.id % 2 else -1)
     ahead = LOOK_AHEAD * parent.speed - BEHIND * parent.size * (young.id // 2 % BROOD_RANKS)

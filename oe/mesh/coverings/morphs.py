@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oe.blueprint.blueprint import Blueprint
-from oe.blueprint.parts.organs import BroodSac, Lung, Mouth
+from oe.blueprint.parts.organs import Lung, Mouth
 from oe.blueprint.sketch import Role, Shape
 from oe.body.components import BONES, CONES, FITTINGS, ORGANS
 from oe.body.growth.depots import swollen
@@ -37,8 +37,9 @@ BODY_STATE = np.dtype(  # One body's row of the `body_states` texture.
     ]
 )
 # In the trunk's radius. Each is what it swells by all round, and by how much more at the belly or the flanks.
-FAT_SWELL, BROOD_SWELL, BREATH_SWELL = (0.2, 0.22), (0.5, 0.3), (0.05, 0.08)
+FAT_SWELL, BROOD_SWELL, BREATH_SWELL = (0.2, 0.22), (0.5, 0.25), (0.05, 0.08)
 BROOD_REACH, CHEST_REACH = 1.35, 1.7  # along the trunk, in its greatest radius
+WOMB_BEHIND = 1.3  # the middle of the trunk's bulk, in the same measure
 THIN, THICK = 0.35, 0.85  # Spine that is thinner than the first, against the thickest, is neck or tail.
 HEAD_EDGE, NECK_EDGE = 1.1, 2.6  # The head's growth fades out between these, in its radius.
 HORN_BUDS = 0.8  # The share of its horns that a newborn lacks.
@@ -100,9 +101,12 @@ class Morphs:
         morphs["fat"][rows] = outwards * (FAT_SWELL[0] + FAT_SWELL[1] * below)
         girths = self._radii[:-1] ** 4 * bones["length"]
         womb = np.average(bones["start"] + bones["frame"][:, :, 1] * bones["length"][:, None] / 2, 0, girths)
-        womb = womb if (sac := self._place_of(BroodSac)) is None else (womb + sac) / 2
+        womb = womb - unit(np.average(bones["frame"][:, :, 1], 0, girths)) * WOMB_BEHIND * widest
+        in_trunk = smoothstep(0.0, 0.6, pulls.sum(1, keepdims=True))  # A slim waist swells as far as a deep one.
         near_womb = np.exp(-((lengths(middles - womb) / (BROOD_REACH * widest)) ** 2))
-        morphs["brood"][rows] = outwards * (BROOD_SWELL[0] + BROOD_SWELL[1] * below) * off_the_back * near_womb
+        morphs["brood"][rows] = (
+            ways * widest * in_trunk * (BROOD_SWELL[0] + BROOD_SWELL[1] * below) * off_the_back * near_womb
+        )
         if (chest := self._place_of(Lung)) is not None:
             near_chest = np.exp(-((lengths(middles - chest) / (CHEST_REACH * widest)) ** 2))
             morphs["breath"][rows] = outwards * (BREATH_SWELL[0] + BREATH_SWELL[1] * off_the_back) * near_chest
