@@ -17,6 +17,7 @@ from game.ecosystem.recipes import ready_made
 from oe.habitat.conditions import EARTH
 from scenarios import worlds
 from scenarios.bodies import CATALOGUE
+from scenarios.families import CLOSE, keeping_up
 
 SEEDS, ADAPTING = range(5), 3000.0  # and seconds
 
@@ -73,6 +74,17 @@ def speed() -> None:
     print(f"at most {own + 2 * helper:.0f} MB in all three processes (aim 1500)")
 
 
+def families() -> None:
+    """In the ready-made world, from 150 s to 300 s."""
+    for seed in SEEDS[:3]:
+        world = ready_made(seed, worlds.job_queue(), new_bodies=0)
+        world.advance(150)
+        share, median = keeping_up(world, 150)
+        print(
+            f"seed {seed}: the young are within {CLOSE:g} of their mothers' lengths {share:.0%} of the time; median {median:.1f}"
+        )
+
+
 def scaling() -> None:
     """On the same island, so ten times the numbers are ten times as crowded."""
     crowds = []
@@ -108,7 +120,7 @@ def stand_in() -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (persistence, adaptation, speed, scaling, stand_in)}
+    measures = {measure.__name__: measure for measure in (persistence, adaptation, speed, families, scaling, stand_in)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=list(measures))
     parser.add_argument("--no-new-bodies", action="store_true", help="for persistence, which then runs no new trials")
