@@ -16,6 +16,8 @@ RUNS = (
     "meshing",
     "scaling",
     "stepping",
+    "walking_cost",
+    "solid",
     "hosting",
     "anatomy",
     "coverings",

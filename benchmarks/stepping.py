@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 
 from game.crater.courses import crater_trial
 from oe.blueprint.blueprint import Blueprint
@@ -20,14 +21,14 @@ def compare(name: str, blueprint: Blueprint) -> None:
     simulation = crater_trial([rigged(blueprint)], seed=0).simulation
     simulation.movers.controls["forward"] = 1
     clock, full, bare, inside = time.perf_counter, [], [], [0.0]
-    (physics,) = simulation.schedule.stages["physics"]
+    stages = simulation.schedule.stages
 
-    def timed() -> None:
+    def timed(system: System) -> None:
         start = clock()
-        physics.run()
+        system.run()
         inside[0] += clock() - start
 
-    schedule = Schedule({**simulation.schedule.stages, "physics": [System(timed)]})
+    schedule = Schedule({**stages, "physics": [one._replace(run=partial(timed, one)) for one in stages["physics"]]})
     for _ in range(TICKS):
         inside[0], start = 0.0, clock()
         schedule.run(CONTROL_EVERY)

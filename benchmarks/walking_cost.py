@@ -65,7 +65,9 @@ def compare(name: str, now: "subprocess.Popen[str]", then: "subprocess.Popen[str
         rounds.append((time.process_time() - began, second_of(then, name), second_of(now, name)))
     ratio, to_peer = (statistics.median(times[2] / times[k] for times in rounds[1:]) for k in (1, 0))
     before, taken = statistics.median(t[1] / t[0] for t in rounds[1:]), statistics.median(t[2] for t in rounds[1:])
-    print(f"{name}: {1e3 * taken:.0f} ms, {ratio:.2f} of the release's; {to_peer:.1f} times MuJoCo's, from {before:.1f}")
+    print(
+        f"{name}: {1e3 * taken:.0f} ms, {ratio:.2f} of the release's; {to_peer:.1f} times MuJoCo's, from {before:.1f}"
+    )
     return ratio
 
 

@@ -121,6 +121,9 @@ class NearAnimals:
         rows = np.flatnonzero(away < focus.reach)
         rows = rows[away[rows].argsort()][: focus.room]
         costs = np.maximum((USUAL_SIZE / sizes[rows]) ** COST_SCALING, 1)
+        if self._pool and len(rows):  # All of a group take the steps that its smallest needs.
+            groups = np.array([self._pool.groups.get(number, -number) for number in animals["id"][rows].tolist()])
+            costs = (costs * (groups[:, None] == groups)).max(1)
         return [*rows[costs.cumsum() - costs < focus.room].tolist()]
 
     def _entry(self, animal: Table, body_type: BodyType, scale: float) -> PoolEntry:
