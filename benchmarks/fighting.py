@@ -12,10 +12,11 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=30, help="Fights. Each seed draws another pair.")
     parser.add_argument("--first-seed", type=int, default=100)
     parser.add_argument("--ratio", type=float, default=2.0, help="The hunter's mass, against its prey's.")
+    parser.add_argument("--wild", action="store_true", help="The prey keeps its own behaviour map, and so may run.")
     arguments, results = parser.parse_args(), []
     for seed in range(arguments.first_seed, arguments.first_seed + arguments.count):
         hunter, prey = pairing(seed)
-        results.append(result := fight_out(arena_for(body(hunter), body(prey), arguments.ratio)))
+        results.append(result := fight_out(arena_for(body(hunter), body(prey), arguments.ratio, arguments.wild)))
         dealt = [", ".join(f"{kind} {share:.0%}" for kind, share in own.items()) for own in result.shares]
         ending = "undecided" if result.winner is None else f"{(prey, hunter)[result.winner]} {result.verdict}"
         print(f"{seed}: {hunter} ({dealt[0]}) and {prey} ({dealt[1]}): {ending} at {result.seconds:.1f} s", flush=True)

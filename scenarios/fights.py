@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.crater.setup import Setup
-from game.ecosystem.arena import Arena, contender
+from game.ecosystem.arena import Arena, Entrant, contender
 from game.ecosystem.nearby import Focus
 from oe.blueprint import edits
 from oe.body.components import BODIES
@@ -52,10 +52,10 @@ def mass_of(blueprint):
     return float(grow(blueprint)[BODIES]["mass"][0])
 
 
-def arena_for(hunter, prey, ratio=2.0):
-    """Both are contenders. The prey is scaled so that the hunter has `ratio` times its mass."""
+def arena_for(hunter, prey, ratio=2.0, wild=False):
+    """The prey is scaled so that the hunter has `ratio` times its mass. It is a contender too, unless it is `wild`."""
     prey = edits.scale(prey, (mass_of(hunter) / ratio / mass_of(prey)) ** (1 / 3))
-    return Arena([contender(hunter), contender(prey)], "fight", Setup(), job_queue())
+    return Arena([contender(hunter), Entrant(prey) if wild else contender(prey)], "fight", Setup(), job_queue())
 
 
 def fight_out(arena):

@@ -8,6 +8,7 @@ from PIL import Image
 from game.crater.crater import load_crater
 from game.crater.setup import Setup
 from game.crater.stage import Actor, Stage
+from game.ecosystem.components import MOST_MARKS
 from oe.body.components import LINKS
 from oe.core.arrays import Array
 from oe.render.cameras import Orbit
@@ -32,7 +33,10 @@ def frames(stage: Stage, names: tuple[str, str], hunts: bool, waits: tuple[float
     for wait in waits:
         bout.run(wait, *orders)
         simulation, middle = bout.simulation, bout.simulation.movers.now["centre"].mean(0)
-        camera = Orbit(middle, yaw=math.pi / 2, pitch=-0.2, distance=5.0 if hunts else 4.4, size=SIZE)
+        camera = Orbit(middle, yaw=math.pi / 2 + 0.5 * hunts, pitch=-0.2, distance=5.0 if hunts else 4.4, size=SIZE)
+        stage.wounds = np.zeros((2, MOST_MARKS, 4))
+        for k, wound in enumerate(bout.wounds[:MOST_MARKS]):
+            stage.wounds[wound.victim - 1, k] = (*wound.point, 1.0)
         stage.show(simulation, simulation.world[LINKS]["pose"], camera)
         shots.append(np.array(stage.canvas.snapshot().convert("RGB")))
     return shots

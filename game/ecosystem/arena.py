@@ -31,13 +31,14 @@ from oe.mods.catalogue import load_catalogue
 from oe.physiology.faculties import adapted_to_senses, faculties
 from oe.physiology.species import systems_of
 from oe.physiology.vitals import living_body
-from oe.sim import EASY_RUN, Combat, Keys, LandscapeSimulation, Placement
+from oe.sim import EASY_RUN, Combat, Keys, LandscapeSimulation, Placement, enliven
 from oe.tasks.episode import TICKS_A_SECOND
 from oe.tasks.footwork import fight
 from oe.tasks.steering import Orders, Steerer
 
 Contest = Literal["fight", "push", "race", "mingle"]
 CONTESTS: tuple[Contest, ...] = get_args(Contest)
+FIGHTING = ("fight", "mingle")  # The contests in which they strike at each other.
 MOST_ENTRANTS = 8
 WIDEST_RATIO = 60.0  # of the entrants' sizes. Past this, one set of units cannot serve both.
 RING, START = 1.7, 0.95  # The ring's radius, and the starting circle's, in the size of the largest entrant.
@@ -103,6 +104,9 @@ class Arena:
         self.middle[2] = max(float(land.ground.height_at(self.place.x, self.place.y)), level - 1 - 2 * self.size)
         starts = self._starts(self.place, self.middle[2] if level - self.middle[2] > self.size else None)
         placed = [(body.world, start) for body, start in zip(bodies, starts, strict=True)]
+        if contest in FIGHTING:  # So that the hurt limp.
+            for (world, _), entrant in zip(placed, entrants, strict=True):
+                enliven(world, entrant.blueprint)
         self.simulation = LandscapeSimulation(placed, land, setup.conditions, together=True)
         self.simulation.set_needs(False)
         self._steerers = [Steerer(self.simulation, k) for k in range(len(bodies))]
@@ -159,7 +163,9 @@ class Arena:
                 orders = self._shoving(k, self._keeping_in(k, orders))
             elif self.sandbox.animals["action"][k] == c.BITE and k != self.driven:
                 orders = self._lining_up(k, orders)
-            if self.contest in ("fight", "mingle") and not self.is_over:
+            elif self.contest == "fight" and k != self.driven:
+                orders = self._at_bay(k, orders)
+            if self.contest in FIGHTING and not self.is_over:
                 orders = with_foe(orders, self.sandbox.animals, k)
             if self.referee.has_left(k):
                 orders = self._retreating(k)
@@ -176,13 +182,29 @@ class Arena:
                 if self.contest != "push":
                     suffer(animals, body_types, hit.victim - 1, hit)
 
+    def _at_bay(self, entrant: int, orders: Orders) -> Orders:
+        """One that would leave the ring stands at its edge instead, and turns to face the nearest of the others."""
+        own = self.simulation.movers.now["centre"][entrant]
+        outward = (own - self.middle)[:2]
+        if math.hypot(*outward) < self.radius or (orders.aim - own)[:2] @ outward < 0:
+            return orders
+        x, y, z = self._nearest_other(entrant).tolist()
+        return orders._replace(aim=(x, y, z), throttle=min(orders.throttle, PIVOTING), effort=0.0, aloft=False)
+
     def _retreating(self, entrant: int) -> Orders:
         """One that has yielded runs from the nearest of the others."""
+        own, far = self.simulation.movers.now["centre"][entrant], RETREAT * self.radius
+        x, y, z = (own + unit((own - self._nearest_other(entrant)) * (1, 1, 0)) * far).tolist()
+        orders = orders_of(self.sandbox.animals[entrant], None)  # They keep it limping.
+        return orders._replace(
+            aim=(x, y, z), throttle=float(math.dist(own, self.middle) < far), effort=EASY_RUN, limp=False, bite=0.0
+        )
+
+    def _nearest_other(self, entrant: int) -> Array:
         centres = self.simulation.movers.now["centre"]
-        own, others = centres[entrant], np.delete(centres, entrant, axis=0)
-        away = own - others[np.linalg.norm(others - own, axis=1).argmin()]
-        x, y, z = (own + unit(away * (1, 1, 0)) * RETREAT * self.radius).tolist()
-        return Orders((x, y, z), throttle=float(math.dist(own, self.middle) < RETREAT * self.radius), effort=EASY_RUN)
+        others = np.delete(centres, entrant, axis=0)
+        nearest: Array = others[np.linalg.norm(others - centres[entrant], axis=1).argmin()]
+        return nearest
 
     def _lining_up(self, entrant: int, orders: Orders) -> Orders:
         """A walker turns on the spot until it faces its rival. At full throttle it would circle, out of jaws' reach.
@@ -203,9 +225,7 @@ class Arena:
 
     def _shoving(self, entrant: int, orders: Orders) -> Orders:
         """A pusher that touches a rival drives outwards. Aiming at the rival's middle would only sweep it round."""
-        movers = self.simulation.movers
-        own, others = movers.of(entrant), np.delete(movers.now["centre"], entrant, axis=0)
-        nearest = others[np.linalg.norm(others - own.now["centre"], axis=1).argmin()] if len(others) else self.middle
+        own, nearest = self.simulation.movers.of(entrant), self._nearest_other(entrant)
         if math.dist(nearest, own.now["centre"]) > TOUCHING * own.build["size"]:
             return orders
         if math.dist(nearest[:2], self.middle[:2]) < math.dist(own.now["centre"][:2], self.middle[:2]):

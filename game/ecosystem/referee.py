@@ -39,9 +39,7 @@ class Referee:
     def _verdict(self, animal: Table, down_time: float, best_health: float) -> str:
         if down_time > COUNT:
             return DOWN
-        if down_time or animal["driven"]:  # Only one that is on its feet can get away.
-            return ""
-        if 1 - animal["health"] > max(HURT, OUTMATCHED * (1 - best_health)):
-            return YIELDED
-        is_out = np.linalg.norm((animal["place"] - self._middle)[:2]) > self._bounds
-        return FLED if is_out and animal["action"] != c.BITE else ""
+        if np.linalg.norm((animal["place"] - self._middle)[:2]) > self._bounds and animal["action"] != c.BITE:
+            return FLED
+        is_outmatched = 1 - animal["health"] > max(HURT, OUTMATCHED * (1 - best_health))
+        return YIELDED if is_outmatched and not (down_time or animal["driven"]) else ""

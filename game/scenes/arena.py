@@ -44,7 +44,7 @@ MINDS = {
     "You": "You steer it.",
 }
 RULES = {
-    "fight": "It wins when the others are dead, down, or have yielded or fled.",
+    "fight": "The last one that has not died, yielded, fled or stayed down wins.",
     "push": "The last one on its feet in the ring wins.",
     "race": "The first over the line wins.",
     "mingle": "They meet, with no winner. They can still hurt each other.",
@@ -183,7 +183,9 @@ class ArenaScene:
                 (x, y), tint = self.camera.project(hit.place).tolist(), theme.packed(theme.WARNING, 1 - age / FLASH)
                 draw.add_circle((x, y), 6 + 60 * age * min(hit.share * 8, 1), tint, 0, 2.5)
                 if hit.share > 0.02:
-                    draw.add_text((x + 10, y - 18 - 40 * age), tint, f"{hit.kind} {min(hit.share, 1):.0%}")
+                    for shift, colour in ((1, theme.PANEL), (0, theme.TEXT)):  # Its shadow first.
+                        place, ink = (x + 10 + shift, y - 18 - 40 * age + shift), theme.packed(colour, 1 - age / FLASH)
+                        draw.add_text(place, ink, f"{hit.kind} {hit.share:.0%}")
 
     def _draw_top_bar(self, box: Box) -> None:
         ui = self._ui
