@@ -18,7 +18,8 @@ class Seizure:
         bodies, point = (holder.bodies[link], held.bodies[held_link]), LPoint3f(*(place - space.origin) / space.unit)
         self._paths = [NodePath(body) for body in bodies]
         self._anchors = [path.get_transform().get_inverse().get_mat().xform_point(point) for path in self._paths]
-        self._constraint = BulletGenericConstraint(*bodies, *map(TransformState.make_pos, self._anchors), True)
+        own, other = map(TransformState.make_pos, self._anchors)
+        self._constraint = BulletGenericConstraint(*bodies, own, other, True)
         for axis in range(3):
             self._constraint.set_linear_limit(axis, *FREE)
             self._constraint.set_angular_limit(axis, *FREE)

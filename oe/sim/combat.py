@@ -8,6 +8,7 @@ import numpy as np
 
 from oe.body.components import AXES, LINKS
 from oe.control.components import HABITS
+from oe.control.gesture.posture_table import POSTURES
 from oe.control.mover import Movers
 from oe.control.strike.aiming import at_rest, in_world
 from oe.control.strike.tables import HARMS, HORNS, MASS, SPIKES, WEAPONS
@@ -55,7 +56,9 @@ class Combat:
         self._fighters: dict[int, Fighter] = {}  # By number. Each is made when it is first needed.
         self._busy: list[Fighter] = []
         self._wounds: list[Wound] = []
-        self._links, self._bound_tick = np.zeros(0), 0.0
+        self._links: Table = np.zeros(0)  # The table that it last bound to,
+        self._bound_tick = 0.0  # and the tick that the kernel was last bound for.
+        self._numbers: dict[int, int] = {}  # by entity
         self._impacts: ImpactFinder | None = None
         self._before = self._poses = np.zeros(0)  # at the start of the last tick, and of this one
         if rough:
@@ -66,6 +69,7 @@ class Combat:
         rigs = self._simulation.rigs
         self._rigs = {other: rig for other, rig in self._rigs.items() if rig in rigs} | {number: rigs[entity]}
         self._links = np.zeros(0)
+        self._simulation.world[POSTURES]["tip"][entity] = 0  # It may come stooping from a fight in another simulation.
 
     def fighter(self, number: int) -> Fighter:
         if number not in self._fighters or self._fighters[number].rig is not self._rigs[number]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
 from oe.body.components import LINKS
 from oe.body.rig import carried_links
 from oe.control.gesture.posture_table import POSTURES
@@ -42,7 +44,7 @@ def record_strikes(simulation: LandscapeSimulation, frame: Callable[[], Frame]) 
             wound_up = frame()
         while fighter.strike:
             simulation.advance(simulation.tick)
-        ends.append(RecordedStrike(frame(), wound_up, carried_links(world)[joints].any(0)))
+        ends.append(RecordedStrike(frame(), wound_up, np.asarray(carried_links(world)[joints].any(0))))
         creature.set_state(standing)
     world[POSTURES]["crouch"] = STALKING_CROUCH
     simulation.advance(CROUCHING * fighter.beat)
