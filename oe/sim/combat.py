@@ -199,7 +199,7 @@ class Combat:
 
     def _wound(self, striker: Fighter, victim: Fighter, kind: int, joules: float, link: int, place: Array) -> None:
         """`link` is counted from the victim's first."""
-        joules *= 1.0 if link in victim.targets.links[victim.targets.vital] else LIMB_HARM
+        joules = float(joules) * (1.0 if link in victim.targets.links[victim.targets.vital] else LIMB_HARM)
         share, point = (
             joules / (TOUGHNESS * float(victim.rig.mover.build["mass"])),
             at_rest(victim.rig.links[link], place),
