@@ -308,7 +308,8 @@ def test_a_headless_sandbox_repeats_for_a_seed_and_goes_on_from_its_file(run, tm
 
 def test_a_headless_arena_names_its_winner(run):
     result = json.loads(run("arena", "ant", "beetle", "--headless", "--json")[1])
-    assert result["creatures"][1 - result["winner"]]["health"] == 0
+    winner, loser = result["creatures"][result["winner"]], result["creatures"][1 - result["winner"]]
+    assert loser["beaten"] and not winner["beaten"] and loser["health"] < winner["health"]
 
 
 def test_a_flyer_takes_off_by_itself_and_one_without_wings_is_refused(run):
