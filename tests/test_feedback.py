@@ -91,6 +91,7 @@ def test_every_button_and_action_that_can_be_disabled_has_a_reason():
     assert not lacking
 
 
+@pytest.mark.long
 def test_the_editor_answers_each_action_and_each_click_in_vain(start_app, strider, monkeypatch):
     trips = []
     monkeypatch.setattr(App, "_go_to", lambda app, name: (trips.append(name), app.ui.notify(name)))
