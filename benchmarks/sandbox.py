@@ -75,14 +75,12 @@ def speed() -> None:
 
 
 def families() -> None:
-    """In the ready-made world, from 150 s to 300 s."""
+    """How near the young keep to their mothers in the ready-made world, from 150 s to 300 s."""
     for seed in SEEDS[:3]:
         world = ready_made(seed, worlds.job_queue(), new_bodies=0)
         world.advance(150)
         share, median = keeping_up(world, 150)
-        print(
-            f"seed {seed}: the young are within {CLOSE:g} of their mothers' lengths {share:.0%} of the time; median {median:.1f}"
-        )
+        print(f"seed {seed}: within {CLOSE:g} lengths of their mothers {share:.0%} of the time; median {median:.1f}")
 
 
 def scaling() -> None:
