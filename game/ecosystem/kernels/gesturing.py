@@ -32,7 +32,7 @@ SHOWING_TIME, GAZE_TIME = 0.45, 0.35  # to take up a call or a display, and to t
 ALARM_CALL, MATING_CALL, YOUNG_CALL, IDLE_CALL = 0.08, 0.025, 0.02, 0.004
 DISPLAY_RANGE, EARSHOT = 2.5, 12.0  # in body sizes
 WAKING_PACE = 1.7  # It rises this much faster than it stoops or lies down.
-ARRIVED = 0.12  # Its mouth is at the food when it is this near to the depth that it needs.
+ARRIVED = 0.15  # Its mouth is at the food when it is this near to the depth that it needs.
 SLOW = 0.5  # It stoops no farther than a walker does while it has this share of its walking speed.
 glance = kernel(rhythms.glance)
 
@@ -60,7 +60,7 @@ def gesture(
             wanted = _choose(animal, body, animals, ground, state, medium)
             if wanted != animal.gesture and not (is_feeding(wanted) and is_feeding(animal.gesture)):
                 animal.gesture, animal.gesture_time = wanted, 0.0
-            _carry_out(animal, body, animals, plants, plant_types, ground, medium.water_level)
+            _carry_out(animal, animals, bodies, plants, plant_types, ground, medium.water_level)
         _attend(animal, body, animals, callers, state)
 
 
@@ -121,9 +121,10 @@ def _call_chance(animal: Row, alarmed: bool) -> float:
 
 @kernel
 def _carry_out(
-    animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table, ground: GroundGrids, level: float
+    animal: Row, animals: Table, bodies: Table, plants: Table, plant_types: Table, ground: GroundGrids, level: float
 ) -> None:
     """Stop or steer the animal as its gesture needs, and move it along the recording of that."""
+    body = bodies[animal.body_type]
     recording, depth, there = animal.gesture, 1.0 * (animal.gesture != NO_GESTURE), True
     if animal.gesture == DRINKING:
         there = water_at_mouth(animal, body, ground, level)
@@ -132,7 +133,7 @@ def _carry_out(
     elif is_feeding(animal.gesture) and animal.action != c.REST:
         if not animal.chewing or animal.gesture_time < rates.TICK:
             animal.food_height = food_height(animal, body, animals, plants, plant_types)
-        there = close_in(animal, body, animals, plants, plant_types)
+        there = close_in(animal, animals, bodies, plants, plant_types)
     if is_feeding(animal.gesture) or animal.gesture == DRINKING:
         usual, height = body.usual_bite, animal.food_height / animal.stature
         recording, limit = (GRAZING, body.lowest_bite) if height < usual else (BROWSING, body.highest_bite)

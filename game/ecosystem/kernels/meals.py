@@ -12,9 +12,9 @@ from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
 from oe.core.vectors import Row
 
-CREEPING, TURNING, TO_WATER = 0.35, 0.02, 0.6  # throttles
-FACING, SLACK = 0.5, 1.6  # It faces its food within these radians. Once it is chewing, both limits grow by this factor.
-CARCASS_WIDTH = 0.22  # From a carcass's centre to its flesh, in its size.
+CREEPING, TURNING, TO_WATER = 0.45, 0.02, 0.6  # throttles
+FACING, SLACK = 0.7, 1.6  # It faces its food within these radians. Once it is chewing, both limits grow by this factor.
+CARCASS_MARGIN = 1.3  # It is at a carcass within this many times the radii of their rooms.
 GLEANING = 0.35  # The share of meals at a plant in fruit that are taken from the ground under it.
 WATER_RANGE, WATER_PROBES = 3.0, 16  # It goes to water that is within this many body sizes.
 SHALLOWEST = 0.03  # Water to drink is at least this deep, in its standing height.
@@ -30,7 +30,7 @@ def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_typ
     """How far over the ground it bites its target. A crown is eaten from the bottom up."""
     lowest = body.lowest_bite * animal.stature
     if animal.target_kind == c.ANIMAL:
-        return float(max(0.7 * CARCASS_TOP * animals[animal.target].stand_height, lowest))
+        return float(max(0.9 * CARCASS_TOP * animals[animal.target].stand_height, lowest))
     if animal.target_kind != c.PLANT:
         return 0.0
     plant = plants[animal.target]
@@ -44,18 +44,21 @@ def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_typ
 
 
 @kernel
-def close_in(animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table) -> bool:
+def close_in(animal: Row, animals: Table, bodies: Table, plants: Table, plant_types: Table) -> bool:
     """Whether its mouth is over its target. If not, it creeps up, or turns to face it."""
-    width = math.inf
-    if animal.target_kind == c.ANIMAL:
-        width = CARCASS_WIDTH * animals[animal.target].size
+    body, target, width = bodies[animal.body_type], animal.target_place, math.inf
+    ahead, heading = body.mouth_ahead * animal.stature, bearing(animal.place, target)
+    if animal.target_kind == c.ANIMAL:  # It can come no nearer than their two rooms allow.
+        carcass = animals[animal.target]
+        rear, front, radius = bodies[carcass.body_type].room
+        along = math.cos(heading - carcass.heading)
+        width = (max(rear * -along, front * -along) + CARCASS_MARGIN * radius) * carcass.stature
+        ahead = max(ahead, (body.room[1] + CARCASS_MARGIN * body.room[2]) * animal.stature)
     elif animal.target_kind == c.PLANT:
         width = plant_types[plants[animal.target].species].radius * plants[animal.target].grown
-    target, slack = animal.target_place, SLACK if animal.chewing else 1.0
-    away = math.hypot(target[0] - animal.place[0], target[1] - animal.place[1])
-    near = away < body.mouth_ahead * animal.stature + width * slack
-    astray = abs(wrapped(bearing(animal.place, target) - animal.heading))
-    facing = astray < FACING * slack or away < width or body.planar
+    away, slack = math.hypot(target[0] - animal.place[0], target[1] - animal.place[1]), SLACK if animal.chewing else 1.0
+    near = away < ahead + width * slack
+    facing = abs(wrapped(heading - animal.heading)) < FACING * slack or away < width or body.planar
     if not animal.driven:
         if near and facing:
             animal.throttle = 0.0

@@ -20,7 +20,7 @@ STOOPING_RATE, RISING_RATE, STOOPING_GAIN = 0.24, 0.5, 1.1  # in sqrt(g / h)
 BIPED_PACE = 0.6  # of those, on two legs
 LIFT = 0.16  # The share by which the neck comes back, to chew.
 LAGGING = 0.25  # It stoops no farther while its trunk is this many radians from where it was asked to be.
-STEADY_STOOP, ROLLING = 0.6, 0.09  # It stoops past the first only with its feet still, and rolled less than the second.
+STEADY_STOOP, ROLLING = 0.6, 0.09  # It stoops past the first only while it has rolled less than the second.
 DRAWING_BACK, CAUTION_FADING = 0.5, 0.02  # in sqrt(g / h)
 PICKING_GAIN = 1.6  # in sqrt(g / h)
 CRAWLER_NECK = 3  # links
@@ -72,7 +72,7 @@ def reach_for_food(
             own.lying * (NECK_DONE if own.fold_count or own.resting[0] else DOZING),
             beats,
         )
-    elif is_feeding(own.shown):
+    elif is_feeding(own.shown) and not own.lying:
         wet = level > ground_height(ground, own.morsel[0], own.morsel[1])
         height = max(level - floor, 0.0) if own.shown == DRINKING else own.food_height
         _feed_at(own, mover, posture, height, wet or own.shown != DRINKING, beats, dt)
@@ -90,7 +90,7 @@ def _feed_at(own: Row, mover: Mover, posture: Row, height: float, there: bool, b
     too_high, too_low = (own.reached[0] - height) / h, (height - own.reached[1]) / h
     going, lifted = bool(asked.forward or asked.sideways or asked.turn), head_lift(own) > 0
     _mind_balance(own, mover, beats)
-    farthest = WALKING_STOOP if going else STEADY_STOOP if mover.status.stepping else 1 - own.caution
+    farthest = WALKING_STOOP if going or mover.status.stepping else 1 - own.caution
     if math.fabs(mover.walk.pitch_error) > LAGGING:
         farthest = min(farthest, math.fabs(own.stoop))
     if not lifted or going:

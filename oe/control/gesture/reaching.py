@@ -19,7 +19,10 @@ from oe.core.arrays import Array, Table
 from oe.core.world import NO_ROW, World
 
 # The crouches that are tried, as shares of the standing height, and the tips of the trunk, nose down in radians.
-STOOPS = np.linspace(0, 0.6, 11), np.array((0, 0.08, 0.16, 0.24, 0.32, 0.4, 0.5, 0.62, 0.75, 0.9, 1.05, 1.2))
+STOOPS = (
+    np.linspace(0, 0.66, 12),
+    np.array((0, 0.02, 0.04, 0.08, 0.16, 0.24, 0.32, 0.4, 0.5, 0.62, 0.75, 0.9, 1.05, 1.2)),
+)
 STRETCHES = np.array((0, 0.04, 0.08)), np.array((0, -0.1, -0.2, -0.35))
 RESTS = np.linspace(0, 0.85, 18), np.array((0, 0.12, -0.12, 0.25, -0.25))
 STEEPEST_DOWN, STEEPEST_UP = -1.35, 1.25  # radians. No stretch of a neck is turned past these.
@@ -27,6 +30,8 @@ ARCH, MOST_ARCH = 0.45, 0.6  # A stooping back arches by these radians, or by th
 CHEST_BEND = 0.4  # A joint that carries the arms uses this share of its range, or they would meet the thighs.
 SPARE_REACH = 0.16  # It plans to reach this far below level ground, for slopes, in hip heights.
 MISSED_FOOT, BELLY_ROOM = 0.04, 0.02  # The most that a foot may miss its place, and the least under a belly, likewise.
+PRESSING = 0.2  # With over four legs it may rest its chest on the ground, and plans to press it this far, likewise.
+SPLAYING = 0.1  # A sprawling foot can slide outwards, so a miss that way counts only this much.
 BALANCING_ROOM = 0.12  # radians that a biped keeps from the stops of its hips, with which it balances
 TILTED_FOOT = 0.05  # radians. A biped cannot balance on a foot that is tilted more.
 UPRIGHT = 0.9  # The sine of the least slope of a trunk that stands on end.
@@ -68,7 +73,7 @@ def plan_reach(world: World, gesturer: Table, neck: Array) -> Reach:
     gap = (stoops.mouth - arm) / height
     short = MISSING_COST * np.maximum(gap, 0) + SPARE_COST * np.maximum(gap + SPARE_REACH, 0)
     awkward = np.hypot(*(stoops.postures * (CROUCH_COST, 1)).T)
-    room = min(BELLY_ROOM * height, stoops.belly[0])
+    room = min((BELLY_ROOM if len(world[LEGS]) <= 4 else -PRESSING) * height, stoops.belly[0])
     stoop = _best(stoops.possible & (stoops.belly >= room), short + awkward)
 
     stretches = side_view.posed(*STRETCHES, STEEPEST_UP)
@@ -201,7 +206,8 @@ class _SideView:
         targets = legs["hip"] + np.stack([outwards, to_feet.real, to_feet.imag], axis=-1)
         chains = LegChains(world)
         reached = chains.reaching(targets)
-        misses = np.linalg.norm(reached.tip - targets, axis=-1).max(1)
+        weights = np.where(np.isinf(steps["longest"])[:, None], (SPLAYING, 1, 1), 1)
+        misses = np.linalg.norm((reached.tip - targets) * weights, axis=-1).max(1)
         possible: Array = misses < misses[0] + MISSED_FOOT * self._build["hip_height"]
         knees = (reached.pivots - legs["hip"][:, None]) @ (0, 1, 1j) * girdles[..., None] + hips[..., None]
         rooms = np.where(chains.used, knees.imag - self._girths[world[AXES]["link"][chains.rows]], np.inf).min((1, 2))
