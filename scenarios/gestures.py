@@ -20,17 +20,8 @@ from oe.tasks.scenarios import PracticeGround
 from scenarios.bodies import FLAT
 from scenarios.worlds import world_of
 
-TUNED_ON = (
-    "centipede",
-    "cheetah",
-    "crab",
-    "giraffe",
-    "horse",
-    "kangaroo",
-    "ostrich",
-    "tortoise",
-    "trex",
-)  # and on the starters
+# Gestures were tuned on these, and on the starters.
+TUNED_ON = ("centipede", "cheetah", "crab", "giraffe", "horse", "kangaroo", "ostrich", "penguin", "tortoise", "trex")
 BERRY_BUSH = creature_file.load(folders.shipped("models") / "base" / "worlds" / "berry-bush.creature")
 BUSH = (0.6, 1.78)  # metres: the crown of the ready-made world's berry bush
 LONGEST_REACH, LONGEST_RISE, HOLDING = 20.0, 40.0, 3.0  # in beats of sqrt(h / g)

@@ -57,12 +57,7 @@ def resume_gesture(world: World, state: GestureState | None, scale: float) -> No
         return
     for name in ("shown", "stoop", "lying", "folding", "gaze"):
         world[GESTURERS][name] = state.gesturers[name]
-    world[FOLDS]["crouched"], world[POSTURES][:] = state.folds["crouched"], state.postures
-    world[POSTURES]["usual_height"], world[POSTURES]["usual_up"] = (
-        world[BUILDS]["stand_height"],
-        world[BUILDS]["stance_up"],
-    )
-    world[BUILDS]["stand_height"], world[BUILDS]["stance_up"] = (
-        state.builds["stand_height"] * scale,
-        state.builds["stance_up"],
-    )
+    postures, builds = world[POSTURES], world[BUILDS]
+    world[FOLDS]["crouched"], postures[:] = state.folds["crouched"], state.postures
+    postures["usual_height"], postures["usual_up"] = builds["stand_height"], builds["stance_up"]
+    builds["stand_height"], builds["stance_up"] = state.builds["stand_height"] * scale, state.builds["stance_up"]

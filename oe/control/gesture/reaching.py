@@ -28,6 +28,7 @@ RESTS = np.linspace(0, 0.85, 18), np.array((0, 0.12, -0.12, 0.25, -0.25))
 STEEPEST_DOWN, STEEPEST_UP = -1.35, 1.25  # radians. No stretch of a neck is turned past these.
 ARCH, MOST_ARCH = 0.45, 0.6  # A stooping back arches by these radians, or by this share of its range.
 CHEST_BEND = 0.4  # A joint that carries the arms uses this share of its range, or they would meet the thighs.
+HEAVY_SHARE, WAIST_BEND = 0.35, 0.1  # In a biped, one that carries the first share of its mass uses the second.
 SPARE_REACH = 0.16  # It plans to reach this far below level ground, for slopes, in hip heights.
 MISSED_FOOT, BELLY_ROOM = 0.04, 0.02  # The most that a foot may miss its place, and the least under a belly, likewise.
 PRESSING = 0.2  # With over four legs it may rest its chest on the ground, and plans to press it this far, likewise.
@@ -143,8 +144,11 @@ class _SideView:
         self._in_leg = carried[axes["link"][axes["leg"] != NO_ROW]].any(0)
         self._girths = np.zeros(len(links))
         np.maximum.at(self._girths, colliders["link"], colliders["radii"][:, 0])
-        arms = carried[:, (links["role"] == Role.LIMB.value) & (world[BONES]["side"][links["bone"]] != 0)].any(1)
+        paired = (links["role"] == Role.LIMB.value) & (world[BONES]["side"][links["bone"]] != 0)
+        arms = np.asarray(carried[:, paired].any(1))
         self._freedom = np.where(arms[axes["link"]] & (not picks), CHEST_BEND, 1.0)
+        shares = carried[axes["link"]] @ links["mass"] / links["mass"].sum()
+        self._freedom[(shares > HEAVY_SHARE) & (len(legs) == 2 and not picks)] = WAIST_BEND
         # A joint behind the trunk swings what it carries the other way.
         self._ways = np.where(carried[axes["link"], axes["link"]], 1, -1) * self._signs
 
