@@ -1,11 +1,9 @@
 """Solid bodies: how far limbs go into each other and what that costs in speed, and how a herd keeps its room."""
 
 import argparse
-import time
 from concurrent.futures import ProcessPoolExecutor
 from unittest import mock
 
-from oe.body.self_collision import COLLIDING_PAIRS
 from oe.control.clearance import tables
 from oe.physics.self_collision import SelfCollision
 from oe.search.generators.plans import LEGGED_PLANS, random_creature
@@ -27,7 +25,7 @@ def _compare(name: str) -> tuple[bool, bool, str]:
         ghostly = drill(world).values()
     shares = [one.speed / other.speed for one, other in zip(solid, ghostly, strict=True) if other.speed]
     depths, before = [one.overlap.depth for one in solid], max(other.overlap.depth for other in ghostly)
-    line = f"{name} ({len(world[COLLIDING_PAIRS])} pairs): overlaps {_listed(depths)}, from {before:.2f}; speeds {_listed(shares)}"
+    line = f"{name}: overlaps {_listed(depths)}, from {before:.2f}; speeds {_listed(shares)}"
     return max(depths) <= DEEPEST, min(shares, default=1) >= SLOWEST, line
 
 
@@ -50,11 +48,9 @@ def random_limbs() -> None:
 def herd() -> None:
     for name in ("strider", "horse"):
         for near in (0, 15, 30):
-            world, began = herds.herd_at_a_bush(animal(name), near=near, seed=1), time.process_time()
+            world = herds.herd_at_a_bush(animal(name), near=near, seed=1)
             worst = max(herds.press_in(world, 20)[1:])
-            print(
-                f"{name}, {near} of 30 in Bullet: {worst:.2f} of a trunk's width (aim 0.1); {time.process_time() - began:.0f} s"
-            )
+            print(f"{name}, {near} of 30 in Bullet: {worst:.2f} of a trunk's width (aim 0.1)")
 
 
 if __name__ == "__main__":

@@ -44,10 +44,12 @@ def _stepped(shares: Array) -> Array:
 
 
 def _are_near(places: Array, near: Table) -> Array:
+    """The rows of the places that some near animal can meet. A box round them all rules most out."""
     reach = REACH * near["size"] + np.abs(near["speed"])
     low, high = (
         (near["place"][:, :2] - reach[:, None]).min(0, initial=np.inf),
         (near["place"][:, :2] + reach[:, None]).max(0, initial=-np.inf),
     )
     rows = np.flatnonzero(((places[:, :2] > low) & (places[:, :2] < high)).all(1))
-    return rows[(np.linalg.norm(places[rows, None, :2] - near["place"][:, :2], axis=2) < reach).any(1)]
+    within: Array = rows[(np.linalg.norm(places[rows, None, :2] - near["place"][:, :2], axis=2) < reach).any(1)]
+    return within
