@@ -15,6 +15,7 @@ from game.ecosystem.kernels.spatial_index import AWAY, ROW, SpatialIndex, enlist
 from oe.control.gesture.kinds import SLEEPING
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel
+from oe.core.elements import LAND
 from oe.core.vectors import Row, Vec
 from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
@@ -26,6 +27,7 @@ KIND, X, Y, Z = range(2, 6)  # A finding has these after AWAY, which is from the
 FEW = 4  # How many of the nearest an animal chooses among.
 SKIN = 0.4  # From an animal's centre, in its size.
 WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, a grazer moves on.
+WORTH_STOPPING = 0.5  # On its way to a patch, it stops only for this share of that, or it would stoop every few steps.
 WORTH_A_BITE, WORTH_PICKING = 0.3, 0.1  # The least leaves and fruit that draw an animal, against a plant's full leaves.
 FINISHING = 0.15  # An animal stays at its plant until only this share of that much is left.
 LEAST_WHIM = 0.2  # A plant's appeal is multiplied by this plus a random number, or a herd would all make for one bush.
@@ -183,12 +185,15 @@ def _find_food(
         _keep_nearer(finding, max(away, 0.0), c.PLANT, chosen, plant.place)
     if finding[AWAY] < AT_HAND * animal.size or not (body.eats[VEGETATION] or body.afloat):
         return
-    turn = math.tau * rng.draw(state, animal.id, rng.FORAGE_SEARCH)
+    turn, goal = math.tau * rng.draw(state, animal.id, rng.FORAGE_SEARCH), animal.target_place
     for k in range(FORAGE_PROBES):  # Underfoot, straight ahead, and then all round.
         away = max(rates.FORAGE_CELL, PROBE_REACH * reach * (1 + k // OUTER_PROBES)) if k else 0.0
         heading = animal.heading + (turn + PROBE_TURN * k if k > 1 else 0.0)
         at = (x - away * math.sin(heading), y + away * math.cos(heading), animal.place[2])
-        rich = forage_at(body, ground, level, at[0], at[1]) > WORTH_GRAZING
+        least = WORTH_GRAZING
+        if k == 0 and animal.element == LAND and animal.target_kind == c.WILD_FOOD and animal.throttle > 0:
+            least = max(least, WORTH_STOPPING * forage_at(body, ground, level, goal[0], goal[1]))
+        rich = forage_at(body, ground, level, at[0], at[1]) > least
         if rich and barrier_at(animal, body, ground, level, at[0], at[1]) == OPEN:
             _keep_nearer(finding, min(away, FARTHEST_FELT * reach) + FORAGE_PENALTY * animal.size, c.WILD_FOOD, 0, at)
             return
