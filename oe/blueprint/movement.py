@@ -118,6 +118,7 @@ class Skill(Record, frozen=True, kw_only=True):
     way: Way
     dials: Annotated[tuple[tuple[str, Annotated[float, Meta(ge=-10, le=10)]], ...], Meta(max_length=64)]
     shape: Annotated[tuple[Annotated[float, Meta(ge=-100, le=100)], ...], Meta(max_length=16)]
+    solid: bool = False  # Whether it was learned with limbs that collide. The first release's did not.
 
 
 class Prop(Record, frozen=True, kw_only=True):

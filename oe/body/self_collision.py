@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from oe.blueprint.sketch import Role
 from oe.body.components import AXES, BONES, COLLIDERS, LEGS, LINKS
 from oe.body.reduction import hip_vertebrae
 from oe.core.arrays import Array, Table
@@ -48,6 +49,8 @@ def _exemptions(world: World, touching: Array) -> Array:
     for leg in range(len(world[LEGS])):  # A leg may fold flat on itself, as far as its joints' stops allow.
         own = world[AXES]["link"][world[AXES]["leg"] == leg]
         exempt[np.ix_(own, own)] = True
+    tentacles = np.flatnonzero(world[LINKS]["role"] == Role.TENTACLE.value)
+    exempt[np.ix_(tentacles, tentacles)] = True  # Each is a few stiff links, which would jam where soft arms slide.
     if len(hips):
         trunk = np.arange(hips.min(), hips.max() + 1)
         exempt[np.ix_((exempt | exempt.T)[:, trunk].any(1), trunk)] = True

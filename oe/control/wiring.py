@@ -8,6 +8,7 @@ from oe.blueprint.movement import BIAS, Actuator, JointAxis, Movement, hidden_no
 from oe.blueprint.ranges import AXES as LETTERS
 from oe.body.components import AXES, BONES, LINKS, SENSORS
 from oe.body.rig import carried_links
+from oe.control.clearance.tables import let_limbs_pass, widen_walk
 from oe.control.components import ACTUATORS, NODE_MEMORY, NODES, NOISE_SAMPLES, WIRES
 from oe.control.mover import BUILDS
 from oe.control.run.fitting import set_gaits
@@ -25,6 +26,9 @@ SAG = 0.12  # radians. A new spring gives this much under what its joint usually
 def add_movement(world: World, movement: Movement) -> None:
     """Add skills, actuators and wires to a World's one creature. Those on joints that it lacks are left out."""
     world[BUILDS]["planar"] = movement.planar
+    if movement.actuators or not all(skill.solid for skill in movement.skills):
+        let_limbs_pass(world)
+    widen_walk(world)
     set_gaits(world, movement)
     apply_skills(world, movement.skills)
     taken: dict[int, Actuator] = {}

@@ -138,6 +138,10 @@ class World:
             rows[key] = values
         return self._append(component, rows)
 
+    def clear(self, component: Component) -> None:
+        """Remove every row of a table to which no other refers."""
+        self._tables.pop(component, None)
+
     def merge(self, other: "World") -> range:
         """Copy in all the entities of `other`, and return their new ids."""
         offsets = {component.name: len(table) for component, table in self._tables.items()}

@@ -68,7 +68,7 @@ class BulletRig:
         for vane in world[VANES][world.rows_of(VANES, entity)]:
             self._add_vane(vane)
         self.self_collision = SelfCollision(world, entity, self.bodies)
-        self.self_collision.bind(links)
+        self.self_collision.bind(world, entity)
         self.paths, self._rows = [panda.NodePath(body) for body in self.bodies], range(count)
         children = np.flatnonzero(links["parent"] != NO_ROW).tolist()
         self._joints: list[bullet.BulletConstraint] = [self._joint(row) for row in children]
@@ -82,7 +82,7 @@ class BulletRig:
     def bind(self, world: World, entity: int, step: float) -> None:
         """Fetch the creature's rows, as is needed whenever a creature has spawned or despawned."""
         self._fetch_rows(world, entity, step)
-        self.self_collision.bind(self.links)
+        self.self_collision.bind(world, entity)
 
     def _fetch_rows(self, world: World, entity: int, step: float) -> None:
         from oe.core.compiler import direct

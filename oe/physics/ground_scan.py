@@ -24,6 +24,9 @@ STEADY_MASS = 3.0  # A loose body is ground if it has this many times the creatu
 CHANGED = 0.03  # of hip height. If the ground under the creature has moved by more, all of it is scanned again,
 REST = 8  # but only once in this many calls.
 SWEEP_EVERY = 4  # One row is scanned again in this many calls, to find whatever the host has added or moved.
+# Where a hollow deeper than this, in hip heights, has been filled, the feet may meet an edge that they do not know of.
+STEPPED, STAIR_CAUTION = 0.05, 0.6  # So the walker slows, as it does with this much `caution`.
+UNDERFOOT = (slice(HALF // 2, -HALF // 2),) * 2
 FILLINGS, BLUR_REACH = 2, 2  # Hollow corners are filled twice, with the mean over this many nodes to each side.
 _REACHES = np.minimum(np.minimum(np.arange(NODES), np.arange(NODES)[::-1]), BLUR_REACH)[:, None]
 BLUR = (np.abs(np.arange(NODES) - np.arange(NODES)[:, None]) <= _REACHES) / (2 * _REACHES + 1)
@@ -107,6 +110,9 @@ class GroundScan:
         with self._probe:
             self._follow()
         self._publish()
+        hollow = (self._published[UNDERFOOT] - self._heights[UNDERFOOT]).max() / self._hip
+        if hollow > STEPPED:
+            self.rig.mover.walk["caution"] = max(self.rig.mover.walk["caution"], STAIR_CAUTION)
 
     def _scan_all(self) -> None:
         now, heights = self.rig.mover.now, self._heights

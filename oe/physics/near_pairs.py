@@ -7,28 +7,33 @@ from oe.core.vectors import Row, dot, minus, norm, of, plus, store
 from oe.geometry.encounters import nearest_shares, point_at
 
 SPARE, LEAD, SWERVE = 0.6, 2.5, 0.4  # A gap counts as less by this many radii, ticks of closing, and ticks of motion.
+TANGLED = 0.5  # A pair that is found this many radii into each other is left to part, rather than be flung apart.
 LINGERING = 12  # ticks for which a pair stays solid once it has parted
 
 
 @system
 def find_near_pairs(
-    links: Table, hulls: Table, sightings: Table, pairs: Table, countdowns: Array, are_solid: Array
+    walks: Table, links: Table, hulls: Table, sightings: Table, pairs: Table, countdowns: Array, are_solid: Array
 ) -> bool:
     """Count each pair of links down, or start it again if it is near. Returns whether any is unlike `are_solid`.
 
-    Every reference in these tables is counted from the creature's first row.
+    Each table has only the creature's own rows, and references are counted from the first of them.
     """
     origin = carried(links[0], of(links[0].centre))
     for row in range(len(hulls)):
         _sight(hulls[row], sightings[row], links[hulls[row].link], origin)
+    is_jumping = walks[0].jump_time > 0  # A leaper folds its thighs forwards, through where its head is.
     for k in range(len(countdowns)):
-        countdowns[k] = max(countdowns[k] - 1, 0)
-    for pair in pairs:
-        one, other = sightings[pair.hulls[0]], sightings[pair.hulls[1]]
+        countdowns[k] = 0 if is_jumping else max(countdowns[k] - 1, 0)
+    for pair in pairs[: 0 if is_jumping else len(pairs)]:
+        one, other, k = sightings[pair.hulls[0]], sightings[pair.hulls[1]], pair.link_pair
         apart = minus(of(one.middle), of(other.middle))
-        if dot(apart, apart) < (one.bound + other.bound) ** 2 and countdowns[pair.link_pair] < LINGERING // 2:
-            if _is_near(hulls[pair.hulls[0]], one, hulls[pair.hulls[1]], other):
-                countdowns[pair.link_pair] = LINGERING
+        if dot(apart, apart) < (one.bound + other.bound) ** 2 and countdowns[k] >= 0:
+            gap, coming = _gaps(hulls[pair.hulls[0]], one, hulls[pair.hulls[1]], other)
+            if gap < -TANGLED and not are_solid[k]:
+                countdowns[k] = -1
+            elif coming < SPARE:
+                countdowns[k] = LINGERING
     changed = False
     for k in range(len(countdowns)):
         changed |= (countdowns[k] > 0) != are_solid[k]
@@ -49,12 +54,13 @@ def _sight(hull: Row, sighting: Row, link: Row, origin: tuple[float, float, floa
 
 
 @kernel
-def _is_near(hull: Row, one: Row, other_hull: Row, other: Row) -> bool:
+def _gaps(hull: Row, one: Row, other_hull: Row, other: Row) -> tuple[float, float]:
+    """In the thinner one's radius: the gap between two hulls, and the least that it may soon be."""
     s, t = nearest_shares(one.ends, hull.radii, other.ends, other_hull.radii)
     radius = hull.radii[0] + s * (hull.radii[1] - hull.radii[0])
     other_radius = other_hull.radii[0] + t * (other_hull.radii[1] - other_hull.radii[0])
     apart = minus(point_at(one.ends, s), point_at(other.ends, t))
     moved = plus(point_at(one.moved, s), point_at(other.moved, t), -1.0)
     closing = max(-dot(moved, apart) / (norm(apart) + 1e-30), 0.0)
-    gap = norm(apart) - radius - other_radius
-    return bool(gap < SPARE * min(radius, other_radius) + LEAD * closing + SWERVE * norm(moved))
+    gap, thinner = norm(apart) - radius - other_radius, min(radius, other_radius)
+    return gap / thinner, (gap - LEAD * closing - SWERVE * norm(moved)) / thinner

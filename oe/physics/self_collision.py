@@ -17,7 +17,7 @@ from panda3d.core import LPoint3f
 
 from oe.body.components import LINKS
 from oe.body.self_collision import COLLIDING_PAIRS, HULLS
-from oe.core.arrays import Array, Table
+from oe.control.mover import WALK_STATE
 from oe.core.world import Column, Component, World, integer, vector
 
 SIGHTINGS = Component(  # One row for each hull. Places are from the creature's first link.
@@ -53,13 +53,13 @@ class SelfCollision:
         self._attached = set(exemptions.values())
         weakref.finalize(self, _remove, self._attached, bodies)
 
-    def bind(self, links: Table) -> None:
-        """`links` are the creature's rows."""
+    def bind(self, world: World, entity: int) -> None:
         from oe.core.compiler import direct
+        from oe.physics.near_pairs import find_near_pairs
 
-        self._find = direct(
-            near_pairs_call(links, self._hulls, self._sightings, self._pairs, self._countdowns, self._are_solid)
-        )
+        rows = world[WALK_STATE][entity:], world[LINKS][world.rows_of(LINKS, entity)]
+        own = self._hulls, self._sightings, self._pairs, self._countdowns, self._are_solid
+        self._find = direct(partial(find_near_pairs, *rows, *own))
 
     def forget(self) -> None:
         """Start afresh, after the creature has been given another pose."""
@@ -78,16 +78,13 @@ class SelfCollision:
                     self._attached.add(constraint)
 
 
-def near_pairs_call(links: Table, hulls: Table, sightings: Table, pairs: Table, *states: Array) -> partial[Any]:
-    from oe.physics.near_pairs import find_near_pairs
-
-    return partial(find_near_pairs, links, hulls, sightings, pairs, *states)
-
-
 def idle_call() -> partial[Any]:
     """The kernel with a link and nothing else, to have it compiled."""
-    tables = (np.zeros(int(table is LINKS), table.dtype) for table in (LINKS, HULLS, SIGHTINGS, HULL_PAIRS))
-    return near_pairs_call(*tables, np.zeros(0, int), np.zeros(0, bool))
+    from oe.physics.near_pairs import find_near_pairs
+
+    rows = np.zeros(1, WALK_STATE.dtype), np.zeros(1, LINKS.dtype)
+    own = np.zeros(0, HULLS.dtype), np.zeros(0, SIGHTINGS.dtype), np.zeros(0, HULL_PAIRS.dtype)
+    return partial(find_near_pairs, *rows, *own, np.zeros(0, int), np.zeros(0, bool))
 
 
 @cache

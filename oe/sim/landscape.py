@@ -25,7 +25,7 @@ from oe.sim.feet import FootfallLog
 from oe.sim.gripping import Gripping
 from oe.sim.placement import Placement, put_down
 from oe.sim.simulation import Simulation
-from oe.sim.stages import CONTROL_EVERY, all_stroll, steps_in_a_strolling_step, substeps_needed
+from oe.sim.stages import CONTROL_EVERY
 
 
 class LandscapeSimulation(Simulation):
@@ -53,7 +53,7 @@ class LandscapeSimulation(Simulation):
         self.harness, self.tether = Harness(self.rigs), Tether(self.world, self.rigs)
         self._added_systems.append(("apply", System(self._apply_aids)))
         self._loose_things = LooseThings(self.things, self.patches, self._is_taken)
-        self._strolling, self._has_step_systems = 1, False
+        self._has_step_systems = False
         self.set_conditions(conditions)
         self.add_bodies(creatures)
 
@@ -198,18 +198,10 @@ class LandscapeSimulation(Simulation):
             self._schedule_grips()
 
     def _substeps_needed(self, present: int) -> int:
-        fine = self._strolling
-        if fine > 1 and not (self._uses_grips or self._is_watched()) and all_stroll(self._movers):
-            return 1
-        needed = substeps_needed(self._movers, self.timestep / fine, max(present // fine, 1))
+        needed = super()._substeps_needed(present)
         if self._uses_grips:
-            step = self.timestep / fine * self._rate_scale
-            return fine * max(needed, *(gripping.substeps(step) for gripping in self.gripping))
-        return fine * needed
-
-    def _needed_rate(self) -> float:
-        self._strolling = 1 if self._fixed_step else steps_in_a_strolling_step(self._world)
-        return super()._needed_rate() / self._strolling
+            return max(needed, *(gripping.substeps(self.timestep * self._rate_scale) for gripping in self.gripping))
+        return needed
 
     def _is_watched(self) -> bool:
         """Whether something pushes the bodies or reads them between the two steps of a tick."""

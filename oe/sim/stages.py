@@ -20,7 +20,6 @@ from oe.control.components import (
     OBSTACLES,
     OUTLINE,
     STEPS,
-    WALKING,
     WINGS,
     WIRES,
 )
@@ -46,7 +45,6 @@ ACTUATED_RATE_SCALE = 2  # An actuator's torque is held for a tick, so its ticks
 FASTEST_RATE = 12 * BASE_RATE
 LONGEST_TRAVEL, MOST_SUBSTEPS = 0.06, 3  # Of a runner in one step of Bullet, in leg lengths.
 LEAPING_TRAVEL, LEAPING_SUBSTEPS = 0.02, 8  # The same for a leaper, whose push is over in a few hundredths of a second.
-ROUGH = 0.05  # A walker with more `roughness` than this is among rocks.
 CONTROL_EVERY, QUERY_EVERY, LIVE_EVERY = 2, 4, 12  # steps. A tick is the time between two runs of the controllers.
 BEFORE_PHYSICS = ("decide", "physiology", "sense", "control", "fluids", "limit", "actuators", "apply")
 AFTER_PHYSICS = ("read back",)
@@ -54,47 +52,13 @@ AFTER_PHYSICS = ("read back",)
 
 def step_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> int:
     """The steps a second that the quickest creature needs. Legs need more if the solver makes fewer iterations."""
-    flights = world[FLIGHTS]
-    beating = STEPS_A_WINGBEAT * flights["wingbeat"][~flights["buzzes"]].max(initial=0)
-    swimming = STEPS_A_STROKE * world[BUILDS]["stroke_rate"].max(initial=0)
-    return min(
-        BASE_RATE * math.ceil(max(_walking_rate(world, iterations), beating, swimming) / BASE_RATE), FASTEST_RATE
-    )
-
-
-def _walking_rate(world: World, iterations: int = SOLVER_ITERATIONS) -> float:
+    builds, flights = world[BUILDS], world[FLIGHTS]
     height = BASE_HEIGHT * max(SOLVER_ITERATIONS / max(iterations, 1), 1)
-    walking = BASE_RATE * math.sqrt(height / world[BUILDS]["hip_height"].min(initial=height))
-    return walking * (ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1)
-
-
-def steps_in_a_strolling_step(world: World) -> int:
-    """How many steps at the `step_rate` can be taken as one while `all_stroll`. Swimming often needs the finer ones."""
-    builds, multiple = world[BUILDS], step_rate(world) // BASE_RATE
-    if len(world[ACTUATORS]) or builds["winged"].any() or not builds["leg_count"].all() or not len(builds):
-        return 1
-    return max(
-        k
-        for k in range(1, multiple + 1)
-        if k == 1 or (multiple % k == 0 and multiple / k * BASE_RATE >= _walking_rate(world))
-    )
-
-
-def all_stroll(movers: Movers) -> bool:
-    """Whether every creature stands or walks at its ease, on dry and open ground."""
-    controls, status, walk = movers.controls, movers.status, movers.walk
-    asked = (controls["effort"], controls["rise"], controls["manual"], controls["limp"])
-    doing = (
-        status["mode"] != WALKING,
-        status["fallen"],
-        status["running"],
-        walk["jump_time"],
-        walk["recovery"],
-        walk["caution"],
-    )
-    return not (
-        any(any(column.tolist()) for column in (*asked, *doing, movers.now["wet"])) or walk["roughness"].max() > ROUGH
-    )
+    walking = BASE_RATE * math.sqrt(height / builds["hip_height"].min(initial=height))
+    beating = STEPS_A_WINGBEAT * flights["wingbeat"][~flights["buzzes"]].max(initial=0)
+    walking *= ACTUATED_RATE_SCALE if len(world[ACTUATORS]) else 1
+    needed = max(walking, beating, STEPS_A_STROKE * builds["stroke_rate"].max(initial=0))
+    return min(BASE_RATE * math.ceil(needed / BASE_RATE), FASTEST_RATE)
 
 
 def substeps_needed(movers: Movers, step: float, present: int) -> int:

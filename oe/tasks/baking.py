@@ -40,7 +40,7 @@ def bake(blueprint: Blueprint, element: Element, effort: float = 0.0) -> Bluepri
     for caution in CAUTIONS:
         world = rigged(bare)
         steadier = tuple((f"{pace} {name}", caution * steps) for pace in PACES for name, steps in STEADIER.items())
-        apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world))] if caution else [])
+        apply_skills(world, [Skill(way="walk", dials=steadier, shape=shape_of(world), solid=True)] if caution else [])
         baked = _record(bare, world, element, effort)
         tried.append((_cycles_upright(baked), baked))
         if tried[-1][0] == REPLAYED:

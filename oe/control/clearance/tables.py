@@ -67,7 +67,6 @@ def add_clearance(world: World) -> None:
         world.add(YIELDING_PAIRS, 0, len(pairs), hulls=pairs["hulls"], rest_gap=pairs["rest_gap"])
         world.add(CLEARANCES, 0, 1, first_pair=0, pair_count=len(pairs), first_hull=0, hull_count=len(hulls))
         _add_lanes(world)
-        _widen_walk(world)
 
 
 def _add_lanes(world: World) -> None:
@@ -94,7 +93,13 @@ def _add_lanes(world: World) -> None:
             add(legs=pair if wider_ahead == (one["side"] > 0) else pair[::-1], applies=(0, 1))
 
 
-def _widen_walk(world: World) -> None:
+def let_limbs_pass(world: World) -> None:
+    """For movement that was made for limbs that pass through each other, and cannot be planned round them."""
+    for component in (COLLIDING_PAIRS, YIELDING_PAIRS, CLEARANCES, LANES):
+        world.clear(component)
+
+
+def widen_walk(world: World) -> None:
     """A foot that must swing wide at every step wastes work and upsets the body, so twins walk far enough apart."""
     lanes, widths = world[LANES], world[BUILDS]["gaits"][0, :, Gait._fields.index("width")]
     twins = lanes[world[LEGS]["side"][lanes["legs"]].sum(1) == 0]

@@ -65,7 +65,8 @@ def give_way(
 
 @kernel
 def is_on_its_feet(mover: Mover) -> bool:
-    return mover.status.mode == WALKING and not (mover.controls.manual or mover.controls.limp or mover.status.fallen)
+    is_slack = mover.controls.manual or mover.controls.limp
+    return mover.status.mode == WALKING and not (is_slack or mover.status.fallen or mover.walk.jump_time > 0)
 
 
 @kernel

@@ -94,13 +94,14 @@ def dial_search(blueprint: Blueprint, world: World, way: Way, sprinting: bool, l
     names = _dial_names(way, pace, leaping)
     start, shape = np.array([held.get(name, 0.0) for name in names]), shape_of(world)
 
+    solid = all(skill.solid for skill in blueprint.movement.skills if skill is not known)
     # A biped that learns to sprint is also given the steadier walk, if it has learned none.
     steadier = STEADY_HINTS[0] if way == "walk" and sprinting and len(world[LEGS]) == 2 else {}
 
     def decode(vector: Array) -> Movement:
         dials = steadier | held | dict(zip(names, vector.tolist(), strict=True))
         kept = tuple((name, round(min(max(dials[name], -10), 10), 2) + 0.0) for name in DIALS[way] if name in dials)
-        return movement_edits.set_skill(blueprint, Skill(way=way, dials=kept, shape=shape)).movement
+        return movement_edits.set_skill(blueprint, Skill(way=way, dials=kept, shape=shape, solid=solid)).movement
 
     quicker = np.eye(len(names))[0]
     if way == "walk" and not sprinting:
