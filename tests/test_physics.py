@@ -9,6 +9,7 @@ from oe.blueprint.parts import Joint
 from oe.blueprint.ranges import Ranges
 from oe.body.components import AXES, BODIES, BONES, LEGS, LINKS
 from oe.control.components import HABITS
+from oe.physics.self_collision import SelfCollision
 from oe.search.generators.plans import PLANS, random_creature
 from oe.sim.simulation import rigged
 from scenarios.bodies import drop, of_kind, on_flat
@@ -29,7 +30,8 @@ def tips(simulation):
 
 @pytest.mark.parametrize("axis", range(3))
 @pytest.mark.parametrize("stops", [(-0.2, 0.6), (-1.3, 1.5)])
-def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops):
+def test_a_joints_range_binds_in_bullet_on_both_sides_of_the_body(axis, stops, monkeypatch):
+    monkeypatch.setattr(SelfCollision, "update", lambda self: None)  # Or the two bones would meet short of their stops.
     blueprint, bone = drop(edits.set_ranges(edits.new_creature(), 1, Ranges()), "bone")
     ranges = Ranges().with_stop(axis, 0, stops[0]).with_stop(axis, 1, stops[1])
     simulation = floating(edits.set_ranges(blueprint, blueprint.part(bone).parent, ranges))

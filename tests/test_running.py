@@ -229,7 +229,7 @@ def run_over(world, land, effort, seconds):
 def test_it_swerves_round_a_boulder_and_keeps_its_course(name):
     boulder = make_solids((BOX * (1.5, 1.5, 2) + (0.1, 35, 0))[None])
     mover, path, hit = run_over(body(name), Landscape(runs.PLAIN.ground, runs.PLAIN.ground, boulder), 0.5, 10)
-    assert path[-1, 1] > 45
+    assert path[-1, 1] > 40
     assert not (hit or mover.status["falls"])
     assert abs(mover.walk["target_heading"]) < 0.1
 

@@ -7,7 +7,7 @@ from oe.body.components import BODIES, COLLIDERS, LEGS, LINKS
 from oe.core.world import World
 
 STOUT = 0.6  # Its trunk is the part of its spine that is at least this thick, against the thickest.
-NECK_SHARE, LEG_SHARE = 0.4, 0.6  # How much of its neck's reach, and of its feet's spread, it also keeps clear.
+NECK_SHARE, LEG_SHARE = 0.4, 0.35  # How much of its neck's reach, and of its feet's spread, it also keeps clear.
 
 
 def room_of(world: World) -> tuple[float, float, float]:

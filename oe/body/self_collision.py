@@ -52,8 +52,11 @@ def _exemptions(world: World, touching: Array) -> Array:
     tentacles = np.flatnonzero(world[LINKS]["role"] == Role.TENTACLE.value)
     exempt[np.ix_(tentacles, tentacles)] = True  # Each is a few stiff links, which would jam where soft arms slide.
     if len(hips):
-        trunk = np.arange(hips.min(), hips.max() + 1)
+        trunk, is_spine = np.arange(hips.min(), hips.max() + 1), world[LINKS]["role"] == Role.SPINE.value
         exempt[np.ix_((exempt | exempt.T)[:, trunk].any(1), trunk)] = True
+        for chain in (_leg_links(world, leg) for leg in world[LEGS]):  # In a leg of three bones, two lie in the flank.
+            if len(chain) > 2:
+                exempt[chain[1]] |= (exempt | exempt.T)[chain[0]] & is_spine
     both_ways: Array = exempt | exempt.T
     return both_ways
 
@@ -64,13 +67,18 @@ def _solid_parent(world: World, link: int) -> int:
     return above if above == NO_ROW or above in world[HULLS]["link"] else _solid_parent(world, above)
 
 
+def _leg_links(world: World, leg: Table) -> Array:
+    """Those with a hull, from the hip down to the ankle."""
+    links: Array = np.intersect1d(world[AXES]["link"][leg["axes"][: leg["limb_axes"]]], world[HULLS]["link"])
+    return links
+
+
 def _bare_knee(world: World, leg: Table) -> None:
     """A thigh is sunk in the flank, and takes the knee in with it. So the shin's hull starts below the knee.
 
     The thigh's own hull ends in the knee, and the gap between the two is too narrow for another limb.
     """
-    hulls = world[HULLS]
-    chain = [link for link in np.unique(world[AXES]["link"][leg["axes"][: leg["limb_axes"]]]) if link in hulls["link"]]
+    hulls, chain = world[HULLS], _leg_links(world, leg)
     for row in np.flatnonzero(np.isin(hulls["link"], chain[1:2]) & (hulls["block"] == NO_ROW)):
         ends, radii = hulls["ends"][row], hulls["radii"][row]
         near, far = np.linalg.norm(ends - world[LINKS]["pivot"][chain[1]], axis=1)

@@ -13,19 +13,29 @@ LINGERING = 12  # ticks for which a pair stays solid once it has parted
 
 @system
 def find_near_pairs(
-    walks: Table, links: Table, hulls: Table, sightings: Table, pairs: Table, countdowns: Array, are_solid: Array
+    most_caution: float,
+    walks: Table,
+    links: Table,
+    hulls: Table,
+    sightings: Table,
+    pairs: Table,
+    countdowns: Array,
+    are_solid: Array,
 ) -> bool:
     """Count each pair of links down, or start it again if it is near. Returns whether any is unlike `are_solid`.
 
     Each table has only the creature's own rows, and references are counted from the first of them.
+
+    No pair is solid in a jump, when a leaper folds its thighs through where its head is. Nor is any in a walk past
+    `most_caution`, which is for a biped: it catches a stumble with a step through its other leg, and has no other way.
     """
     origin = carried(links[0], of(links[0].centre))
     for row in range(len(hulls)):
         _sight(hulls[row], sightings[row], links[hulls[row].link], origin)
-    is_jumping = walks[0].jump_time > 0  # A leaper folds its thighs forwards, through where its head is.
+    is_let_off = walks[0].jump_time > 0 or (walks[0].caution > most_caution and not walks[0].racing)
     for k in range(len(countdowns)):
-        countdowns[k] = 0 if is_jumping else max(countdowns[k] - 1, 0)
-    for pair in pairs[: 0 if is_jumping else len(pairs)]:
+        countdowns[k] = 0 if is_let_off else max(countdowns[k] - 1, 0)
+    for pair in pairs[: 0 if is_let_off else len(pairs)]:
         one, other, k = sightings[pair.hulls[0]], sightings[pair.hulls[1]], pair.link_pair
         apart = minus(of(one.middle), of(other.middle))
         if dot(apart, apart) < (one.bound + other.bound) ** 2 and countdowns[k] >= 0:

@@ -5,6 +5,7 @@ These go into a world that is never stepped, since in the bodies' own they would
 order in which joints are solved.
 """
 
+import math
 import weakref
 from collections.abc import Sequence
 from functools import cache, partial
@@ -17,7 +18,8 @@ from panda3d.core import LPoint3f
 
 from oe.body.components import LINKS
 from oe.body.self_collision import COLLIDING_PAIRS, HULLS
-from oe.control.mover import WALK_STATE
+from oe.control.clearance.tables import STUMBLING
+from oe.control.mover import BUILDS, WALK_STATE
 from oe.core.world import Column, Component, World, integer, vector
 
 SIGHTINGS = Component(  # One row for each hull. Places are from the creature's first link.
@@ -58,8 +60,9 @@ class SelfCollision:
         from oe.physics.near_pairs import find_near_pairs
 
         rows = world[WALK_STATE][entity:], world[LINKS][world.rows_of(LINKS, entity)]
+        most_caution = STUMBLING if world[BUILDS]["leg_count"][entity] == 2 else math.inf
         own = self._hulls, self._sightings, self._pairs, self._countdowns, self._are_solid
-        self._find = direct(partial(find_near_pairs, *rows, *own))
+        self._find = direct(partial(find_near_pairs, most_caution, *rows, *own))
 
     def forget(self) -> None:
         """Start afresh, after the creature has been given another pose."""
@@ -84,7 +87,7 @@ def idle_call() -> partial[Any]:
 
     rows = np.zeros(1, WALK_STATE.dtype), np.zeros(1, LINKS.dtype)
     own = np.zeros(0, HULLS.dtype), np.zeros(0, SIGHTINGS.dtype), np.zeros(0, HULL_PAIRS.dtype)
-    return partial(find_near_pairs, *rows, *own, np.zeros(0, int), np.zeros(0, bool))
+    return partial(find_near_pairs, 0.0, *rows, *own, np.zeros(0, int), np.zeros(0, bool))
 
 
 @cache

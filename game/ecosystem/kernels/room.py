@@ -9,17 +9,18 @@ import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem.components import GroundGrids
-from game.ecosystem.kernels.places import barrier_at, floor_at
-from game.ecosystem.kernels.spatial_index import ROW, enlist, make_index, nearest
+from game.ecosystem.kernels.places import barrier_at, distance, floor_at
 from oe.core.arrays import Array, Table
 from oe.core.compiler import kernel, system
 from oe.core.elements import LAND
-from oe.core.vectors import Row, dot, minus, norm, plus, unit
+from oe.core.vectors import Row, Vec, dot, minus, norm, plus, unit
 from oe.geometry.encounters import nearest_shares, point_at
 
-NEIGHBOURS, PASSES = 9, 6  # The most that each animal is checked against, and the most times in a tick.
+NEIGHBOURS, PASSES = 12, 6  # The most to its east that each animal is checked against, and the most times in a tick.
 SPARE = 1.15  # Two are put this many times their radii apart, since a crowd presses them together again.
 WARY = 2.2  # An animal goes no nearer to another once within this many times their radii.
+UNHEEDED = 0.02  # Unless the other has less than this share of its mass.
+CLOSE_QUARTERS = 0.5  # One that is after another keeps only this share of their lengths clear, so that it can reach.
 TURNING = 0.02  # The throttle that one which must wait keeps, to turn on the spot.
 STUCK = 0.35  # With less than this share of its way open, it stands.
 
@@ -29,23 +30,30 @@ def keep_room(
     animals: Table, bodies: Table, plants: Table, plant_types: Table, ground: GroundGrids, states: Table, mediums: Table
 ) -> None:
     """Near animals and carcasses do not give way. Of two others, the lighter gives more."""
-    level = mediums[0].water_level
-    pairs, ends, radii = _neighbours(animals, bodies), np.zeros((2, 2, 3)), np.zeros((2, 2))
-    for k in range(0 if states[0].contest else len(pairs)):
-        _edge_round(animals, pairs[k, 0], pairs[k, 1], bodies, ends, radii)
-        _edge_round(animals, pairs[k, 1], pairs[k, 0], bodies, ends, radii)
+    level, ends, radii = mediums[0].water_level, np.zeros((2, 2, 3)), np.zeros((2, 2))
+    pairs, count = _neighbours(animals, bodies), 0
+    for k in range(len(pairs)):
+        one, other = pairs[k, 0], pairs[k, 1]
+        east, north = _overlap_of(animals, pairs[k], bodies, ends, radii, WARY)
+        if east or north:
+            pairs[count, 0], pairs[count, 1], count = one, other, count + 1
+            if not states[0].contest:
+                _edge_round(animals[one], animals[other], other, unit((east, north, 0.0)))
+                _edge_round(animals[other], animals[one], one, unit((-east, -north, 0.0)))
+    for animal in animals:
+        if animal.target_kind == c.PLANT and animal.speed and _yields(animal):
+            plant, body = plants[animal.target], bodies[animal.body_type]
+            _keep_off_stem(animal, body, plant, plant_types[plant.species], ends, radii, ground, level)
     for _ in range(PASSES):
-        moved = False
-        for k in range(len(pairs)):
-            moved |= _part(animals[pairs[k, 0]], animals[pairs[k, 1]], bodies, ends, radii, ground, level)
-        for animal in animals:
-            if animal.target_kind == c.PLANT and _yields(animal):
-                plant = plants[animal.target]
-                _keep_off_stem(
-                    animal, bodies[animal.body_type], plant, plant_types[plant.species], ends, radii, ground, level
-                )
-        if not moved:
-            break
+        pressed = 0  # Those that need no parting are dropped, unless another's parting has moved them.
+        moved = np.zeros(len(animals), np.bool_)
+        for k in range(count):
+            if _part(animals, pairs[k], bodies, ends, radii, ground, level):
+                moved[pairs[k, 0]] = moved[pairs[k, 1]] = True
+        for k in range(count):
+            if moved[pairs[k, 0]] or moved[pairs[k, 1]]:
+                pairs[pressed, 0], pairs[pressed, 1], pressed = pairs[k, 0], pairs[k, 1], pressed + 1
+        count = pressed
 
 
 @kernel
@@ -54,28 +62,39 @@ def _yields(animal: Row) -> bool:
 
 
 @kernel
+def _is_after(animal: Row, others_row: int) -> bool:
+    """Whether an animal must touch another: to bite it, mate with it, eat it or bring it food."""
+    is_target = animal.target_kind == c.ANIMAL and animal.target == others_row
+    is_laden = animal.load[0] + animal.load[1] > 0
+    return bool(is_target and animal.action != c.FLEE and (animal.action != c.FOLLOW or is_laden))
+
+
+@kernel
 def _neighbours(animals: Table, bodies: Table) -> Array:
-    """The rows of each two that may touch. The one that reaches farther finds the other."""
-    listed, reaches = np.zeros((len(animals), 4)), np.zeros(len(animals))
+    """The rows of each two that may touch, by a sweep from west to east."""
+    circles = np.zeros((len(animals), 3))
     for row, animal in enumerate(animals):
-        enlist(listed, row, animal.place, row, 0)
-        rear, front, radius = bodies[animal.body_type].room
-        reaches[row] = (max(-rear, front) + WARY * radius) * animal.stature
-    index, found = make_index(listed, 1), np.zeros((NEIGHBOURS, 2))
-    pairs, count = np.zeros((NEIGHBOURS * len(animals), 2), np.int64), 0
-    for row, animal in enumerate(animals):
-        for k in range(nearest(index, 0, animal.place[0], animal.place[1], 2 * reaches[row], found, NEIGHBOURS)):
-            other = int(found[k, ROW])
-            if (reaches[other], other) < (reaches[row], row):
-                pairs[count, 0], pairs[count, 1], count = row, other, count + 1
+        room = bodies[animal.body_type].room
+        reach = (max(-room[0], room[1]) + WARY * room[2]) * animal.stature
+        circles[row, 0], circles[row, 1], circles[row, 2] = animal.place[0] - reach, animal.place[1], reach
+    rows = np.argsort(circles[:, 0])
+    circles, pairs, count = circles[rows], np.zeros((NEIGHBOURS * len(animals), 2), np.int64), 0
+    for k in range(len(rows)):
+        west, y, reach, most = circles[k, 0], circles[k, 1], circles[k, 2], count + NEIGHBOURS
+        for later in range(k + 1, len(rows)):
+            if circles[later, 0] > west + 2 * reach or count == most:
+                break
+            across = circles[later, 0] + circles[later, 2] - west - reach
+            if across**2 + (circles[later, 1] - y) ** 2 < (reach + circles[later, 2]) ** 2:
+                pairs[count, 0], pairs[count, 1], count = rows[k], rows[later], count + 1
     return pairs[:count]
 
 
 @kernel
-def _outline(animal: Row, body: Row, ends: Array, radii: Array) -> None:
-    """Fill in the capsule of an animal's room."""
+def _outline(animal: Row, body: Row, share: float, ends: Array, radii: Array) -> None:
+    """Fill in the capsule of an animal's room, with a share of its length."""
     for end in range(2):
-        ahead = body.room[end] * animal.stature
+        ahead = share * body.room[end] * animal.stature
         ends[end, 0] = animal.place[0] - ahead * math.sin(animal.heading)
         ends[end, 1] = animal.place[1] + ahead * math.cos(animal.heading)
         ends[end, 2], radii[end] = animal.place[2], body.room[2] * animal.stature
@@ -97,37 +116,43 @@ def _overlap(ends: Array, radii: Array, height: float, heading: float, spare: fl
 
 
 @kernel
-def _overlap_of(one: Row, other: Row, bodies: Table, ends: Array, radii: Array, spare: float) -> tuple[float, float]:
+def _overlap_of(
+    animals: Table, rows: Array, bodies: Table, ends: Array, radii: Array, spare: float
+) -> tuple[float, float]:
     """On land a tall animal's legs take up the room beneath it, so only swimmers and flyers pass over each other."""
-    _outline(one, bodies[one.body_type], ends[0], radii[0])
-    _outline(other, bodies[other.body_type], ends[1], radii[1])
+    one, other = animals[rows[0]], animals[rows[1]]
+    share = CLOSE_QUARTERS if _is_after(one, rows[1]) or _is_after(other, rows[0]) else 1.0
+    _outline(one, bodies[one.body_type], share, ends[0], radii[0])
+    _outline(other, bodies[other.body_type], share, ends[1], radii[1])
     height = 0.0 if one.element == other.element == LAND else one.place[2] - other.place[2]
     return _overlap(ends, radii, height, one.heading, spare)
 
 
 @kernel
-def _edge_round(animals: Table, row: int, other: int, bodies: Table, ends: Array, radii: Array) -> None:
+def _edge_round(animal: Row, other: Row, others_row: int, away: Vec) -> None:
     """Take from a walker's aim and its throttle the part that leads into a neighbour, unless that is its target."""
-    animal = animals[row]
-    is_target = animal.target_kind == c.ANIMAL and animal.target == other and animal.action != c.FOLLOW
-    if animal.death or animal.driven or animal.element != LAND or animal.throttle <= TURNING or is_target:
+    if animal.death or animal.driven or animal.element != LAND or animal.throttle <= TURNING:
         return
-    east, north = _overlap_of(animal, animals[other], bodies, ends, radii, WARY)
-    away, aim = unit((east, north, 0.0)), (animal.aim[0] - animal.place[0], animal.aim[1] - animal.place[1], 0.0)
+    if _is_after(animal, others_row) or other.mass < UNHEEDED * animal.mass:
+        return
+    aim = (animal.aim[0] - animal.place[0], animal.aim[1] - animal.place[1], 0.0)
     if dot(aim, away) < 0:
         aside = plus(aim, away, -dot(aim, away))
         animal.aim[0], animal.aim[1] = animal.place[0] + aside[0], animal.place[1] + aside[1]
         is_ahead = math.cos(animal.heading) * away[1] - math.sin(animal.heading) * away[0] < -STUCK
-        if animal.action not in (c.FLEE, c.BITE):
+        if animal.action not in (c.FLEE, c.BITE, c.BREED):
             is_open = norm(aside) > STUCK * norm(aim)
             animal.throttle = is_open * (TURNING if is_ahead else animal.throttle * norm(aside) / norm(aim))
 
 
 @kernel
-def _part(one: Row, other: Row, bodies: Table, ends: Array, radii: Array, ground: GroundGrids, level: float) -> bool:
+def _part(
+    animals: Table, rows: Array, bodies: Table, ends: Array, radii: Array, ground: GroundGrids, level: float
+) -> bool:
+    one, other = animals[rows[0]], animals[rows[1]]
     if not (_yields(one) or _yields(other)):
         return False
-    east, north = _overlap_of(one, other, bodies, ends, radii, SPARE)
+    east, north = _overlap_of(animals, rows, bodies, ends, radii, SPARE)
     if not (east or north):
         return False
     share = other.mass / (one.mass + other.mass) if _yields(one) and _yields(other) else 1.0 * _yields(one)
@@ -140,8 +165,9 @@ def _part(one: Row, other: Row, bodies: Table, ends: Array, radii: Array, ground
 def _keep_off_stem(
     animal: Row, body: Row, plant: Row, kind: Row, ends: Array, radii: Array, ground: GroundGrids, level: float
 ) -> None:
-    if kind.stem and animal.place[2] - animal.stand_height < plant.place[2] + kind.height * plant.grown:
-        _outline(animal, body, ends[0], radii[0])
+    is_beside = kind.stem > 0 and distance(animal.place, plant.place) < animal.size + kind.stem
+    if is_beside and animal.place[2] - animal.stand_height < plant.place[2] + kind.height * plant.grown:
+        _outline(animal, body, 1.0, ends[0], radii[0])
         for end in range(2):
             ends[1, end, 0], ends[1, end, 1], radii[1, end] = plant.place[0], plant.place[1], kind.stem * plant.grown
         east, north = _overlap(ends, radii, 0.0, animal.heading, SPARE)

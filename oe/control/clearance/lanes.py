@@ -5,6 +5,7 @@ Each lane moves a foot in one direction only, so the step keeps its height and i
 
 import math
 
+from oe.control.clearance.tables import STUMBLING
 from oe.control.clearance.yielding import coming_rate, is_on_its_feet, lever
 from oe.control.components import RUNNING_QUICKNESS
 from oe.control.mover import Mover, Movers
@@ -26,6 +27,8 @@ def keep_to_lanes(
         mover, one, other = mover_at(movers, lane.entity), lane.legs[0], lane.legs[1]
         lifted = _is_lifted(legs[one], steps[one], axes), _is_lifted(legs[other], steps[other], axes)
         if not (is_on_its_feet(mover) and (lifted[0] or lifted[1]) and lane.applies[int(mover.status.running)]):
+            continue
+        if mover.walk.caution > STUMBLING and not mover.status.running:
             continue
         tempo = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height)
         velocity = minus(_tip_velocity(legs[other], steps[other], axes), _tip_velocity(legs[one], steps[one], axes))

@@ -14,13 +14,14 @@ from oe.control.walk.reach import drive
 from oe.core.arrays import Table
 from oe.core.compiler import kernel, system
 from oe.core.transforms import carried
-from oe.core.vectors import Row, Vec, cross, dot, minus, of, plus, store
+from oe.core.vectors import Row, Vec, clamp, cross, dot, minus, of, plus, store
 from oe.geometry.encounters import across, evasion, nearest_shares, point_at
 
 HORIZON, LEAST_HORIZON = 0.3, 2.0  # How far ahead it looks: in sqrt(h / g), and in ticks.
 MARGIN = 0.4  # The gap that it aims for, in the thinner hull's radius.
 DAMPING = 0.03  # in hip heights. It keeps a joint that can hardly help from racing.
 FASTEST = 0.05  # It adds at most this speed, in sqrt(g h), since a flung arm or tail upsets a runner.
+LEARNING = 2.0  # A limb is carried this many times each dodge farther that way in a run, and so stays out of the way.
 NEAR_STOP = 0.02  # radians
 
 
@@ -154,5 +155,7 @@ def _turn_apart(rig: Rig, one: int, other: int, point: Vec, way: Vec, times: flo
                 total += leverage**2
                 if times:
                     drive(axis, habit, axis.command + times * leverage, tempo, dt)
+                    carriage = habit.running + LEARNING * (not habit.stretch) * times * leverage * dt
+                    habit.running = clamp(carriage, habit.low - habit.stance, habit.high - habit.stance)
         one, other = (rig.links[one].parent, other) if one > other else (one, rig.links[other].parent)
     return total
