@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 import oe
+from oe.blueprint.formats import creature_file
 from oe.body.components import AXES, LEGS, LINKS
 from oe.body.self_collision import COLLIDING_PAIRS, HULLS, cone_gaps
 from oe.body.vanes import VANES
 from oe.control.clearance.tables import LANES
 from oe.control.run.tables import STRIDES
 from oe.physics.self_collision import SelfCollision
+from oe.search.training.parameters import dial_search
 from oe.sim import rigged
-from scenarios import overlaps
+from scenarios import overlaps, walks
 from scenarios.bodies import animal, on_flat
 
 
@@ -83,3 +85,12 @@ def test_wings_and_fins_rest_on_the_ground(name):
     corners = np.where(links["furl"][:, None, None] > 0.9, vanes["corners"][:, 1], vanes["corners"][:, 0])
     heights = ((corners - links["centre"][:, None]) @ links["pose"][:, :3, :3] + links["pose"][:, 3:, :3])[..., 2]
     assert -0.01 * size < heights.min() < 0.04 * size
+
+
+def test_a_skill_from_before_limbs_were_solid_keeps_them_passing_until_it_is_trained_again():
+    trained = creature_file.load(walks.TRAINED / "ant.creature")
+    assert trained.movement.skills and not len(rigged(trained)[COLLIDING_PAIRS])
+    search = dial_search(trained, rigged(trained), "walk", sprinting=False)
+    again = trained.changed(movement=search.decode(search.start))
+    assert len(rigged(again)[COLLIDING_PAIRS]) and len(rigged(again)[LANES])
+    assert creature_file.FORMAT.from_text(creature_file.FORMAT.to_text(again)) == again

@@ -43,7 +43,7 @@ def test_the_players_own_folder(home):
     assert [item.name for item in saved_leaves()[0].values()] == ["Arrow"]
 
 
-@pytest.mark.parametrize("version", ["1", "2"])
+@pytest.mark.parametrize("version", ["1", "2", "3"])
 def test_a_world_goes_on(version):
     world = world_file.load(STORED.with_name(version) / "herd.world", job_queue())
     assert (len(world.living), round(world.time)) == (4, 5)
