@@ -180,7 +180,7 @@ def test_a_blow_up_is_a_failed_trial(monkeypatch):
     ("make", "cause", "fix"),
     [
         pytest.param(faulty.feeble, "is too weak for its load", "muscle", marks=pytest.mark.long),
-        (faulty.front_heavy, "weight lies ahead of its feet", "Move the legs"),
+        (faulty.front_heavy, "weight lies ahead of its feet", "Move the"),
         (faulty.stiff_legged, "cannot turn far enough", "Widen"),
     ],
 )

@@ -13,6 +13,7 @@ from oe.blueprint import behaviour, castes
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Lung
 from oe.body.components import BONES
+from oe.body.reduction import hip_vertebrae
 from oe.core import folders
 from oe.geometry.frames import rigid_motions
 from oe.physiology.species import map_of
@@ -185,7 +186,8 @@ def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
                 (turns @ figure.likeness.world[BONES]["start"][..., None])[..., 0] + shifts + shown[1][1] * (0, 0, 1)
             )
             kinds.append(1 in world.nearby.reports)
-    jumps, switches = np.abs(np.diff(places, axis=0)).max((1, 2))[36:], np.diff(kinds)[36:]
+    rump = hip_vertebrae(figure.likeness.world).min()  # The tail, behind it, flicks faster than any stride.
+    jumps, switches = np.abs(np.diff(places, axis=0))[36:, rump:].max((1, 2)), np.diff(kinds)[36:]
     assert switches.sum() == 3
     assert jumps[switches].max() <= jumps[~switches].max()
 

@@ -40,8 +40,8 @@ def add_self_collision(world: World) -> None:
 
 
 def _exemptions(world: World, touching: Array) -> Array:
-    """[a, b]: whether two links ignore each other. What is sunk in the trunk anywhere may slide along all of it."""
-    exempt, hips = np.eye(len(world[LINKS]), dtype=bool), world[BONES]["link"][hip_vertebrae(world)]
+    """[a, b]: whether two links ignore each other."""
+    exempt = np.eye(len(world[LINKS]), dtype=bool)
     exempt[tuple(touching.T)] = True
     for link in np.unique(world[HULLS]["link"]):
         if (above := _solid_parent(world, link)) != NO_ROW:
@@ -51,14 +51,24 @@ def _exemptions(world: World, touching: Array) -> Array:
         exempt[np.ix_(own, own)] = True
     tentacles = np.flatnonzero(world[LINKS]["role"] == Role.TENTACLE.value)
     exempt[np.ix_(tentacles, tentacles)] = True  # Each is a few stiff links, which would jam where soft arms slide.
-    if len(hips):
-        trunk, is_spine = np.arange(hips.min(), hips.max() + 1), world[LINKS]["role"] == Role.SPINE.value
-        exempt[np.ix_((exempt | exempt.T)[:, trunk].any(1), trunk)] = True
-        for chain in (_leg_links(world, leg) for leg in world[LEGS]):  # In a leg of three bones, two lie in the flank.
-            if len(chain) > 2:
-                exempt[chain[1]] |= (exempt | exempt.T)[chain[0]] & is_spine
+    if len(world[LEGS]):
+        _exempt_under_the_skin(world, exempt)
     both_ways: Array = exempt | exempt.T
     return both_ways
+
+
+def _exempt_under_the_skin(world: World, exempt: Array) -> None:
+    """What is sunk in the trunk anywhere may slide along all of it, and a thigh may come up under an armpit."""
+    links, axes, hips = world[LINKS], world[AXES], world[BONES]["link"][hip_vertebrae(world)]
+    trunk, is_spine = np.arange(hips.min(), hips.max() + 1), links["role"] == Role.SPINE.value
+    exempt |= exempt.T.copy()
+    exempt[np.ix_(exempt[:, trunk].any(1), trunk)] = True
+    is_upper_arm = (links["role"] == Role.LIMB.value) & is_spine[links["parent"]]
+    is_upper_arm[axes["link"][axes["leg"] != NO_ROW]] = False
+    for chain in (_leg_links(world, leg) for leg in world[LEGS]):
+        exempt[chain[:1]] |= is_upper_arm
+        if len(chain) > 2:  # In a leg of three bones, two lie in the flank.
+            exempt[chain[1]] |= exempt[chain[0]] & is_spine
 
 
 def _solid_parent(world: World, link: int) -> int:

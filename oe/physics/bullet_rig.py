@@ -10,7 +10,7 @@ import numpy as np
 from panda3d import bullet
 from panda3d import core as panda
 
-from oe.body.components import AXES, LINKS
+from oe.body.components import AXES, LEGS, LINKS
 from oe.body.self_collision import HULLS
 from oe.body.vanes import VANES
 from oe.control.components import FLYING
@@ -24,6 +24,7 @@ from oe.physics.space import Manifolds, Space
 GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 FOLDED = 0.6  # A wing that is furled further than this collides as if it were folded away.
+SLICK = 0.08  # of a link's friction
 LINK_TAG = "oe-link"  # Every creature's bodies have this tag.
 Body = bullet.BulletRigidBodyNode
 
@@ -64,7 +65,10 @@ class BulletRig:
         hulls, links, self.mask = world[HULLS], self.links, mask
         self.bodies = [self._body(link, hulls[hulls["link"] == row]) for row, link in enumerate(links, self._first)]
         self._wings: list[tuple[int, list[bullet.BulletShape]]] = []  # Each one's link, and its two shapes.
-        self._is_folded = False
+        self._is_folded = self._is_slick = False
+        legs = world[LEGS][world.rows_of(LEGS, entity)]
+        feet = np.where(legs["foot_link"] == NO_ROW, legs["tip_link"], legs["foot_link"]) - self._first
+        self._not_feet = np.setdiff1d(range(count), feet).tolist()
         for vane in world[VANES][world.rows_of(VANES, entity)]:
             self._add_vane(vane)
         self.self_collision = SelfCollision(world, entity, self.bodies)
@@ -120,6 +124,13 @@ class BulletRig:
             body.set_into_collide_mask(mask)
         for body in bodies:
             self.space.physics.attach(body)
+
+    def slicken(self) -> None:
+        """While it runs, take most of the friction off all but its feet, so that limbs that brush do not catch."""
+        if (running := bool(self.mover.status["running"])) != self._is_slick:
+            self._is_slick, scale = running, self.space.friction_scale * (SLICK if running else 1)
+            for row in self._not_feet:
+                self.bodies[row].set_friction(float(self.links["friction"][row]) * scale)
 
     @property
     def has_wings(self) -> bool:

@@ -20,7 +20,7 @@ from oe.physics.terrain import HeightAt
 
 # Bullet multiplies two bodies' frictions, and gives a new body 0.5. A floor left so grips as the crater's ground does.
 FRICTION_SCALE = 2.0
-SCAN_EVERY, GRAVITY_EVERY = 4, 2  # steps
+SCAN_EVERY, GRAVITY_EVERY, SLICKEN_EVERY = 4, 2, 12  # steps
 
 
 class HostTerrain:
@@ -60,6 +60,7 @@ class HostTerrain:
     def stepping(self, rigs: Sequence[BulletRig], step: float) -> dict[str, list[System]]:
         """With no substeps, since Bullet's other form reports poses a step late."""
         forces = [System(rig.apply_fluid_forces) for rig in rigs]
+        forces += [System(rig.slicken, SLICKEN_EVERY) for rig in rigs]  # FRICTION_SCALE makes links grip each other.
         return {"apply": forces, "physics": [System(partial(self._physics.do_physics, step, 0))]}
 
     def ray(self, entity: int, start: Array, way: Array, reach: float) -> float:

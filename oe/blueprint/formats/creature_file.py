@@ -24,12 +24,15 @@ def _build(body: Document) -> Blueprint:
 
 
 def _omit_unused_keys(body: Document) -> None:
-    """An older OE refuses these keys, so they are written only where the player has changed a tendon or a gait."""
+    """An older OE refuses these keys, so they are written only where the player has changed or trained what they hold."""
     for caste in (body, *body["other_castes"]):
         if caste["movement"]["gait"] == AUTOMATIC:
             del caste["movement"]["gait"]
         if not caste["movement"]["footfalls"]:
             del caste["movement"]["footfalls"]
+        for skill in caste["movement"]["skills"]:
+            if not skill["solid"]:
+                del skill["solid"]
         for part in caste["parts"]:
             if part.get("tendon") == 1:
                 del part["tendon"]

@@ -28,7 +28,7 @@ def keep_to_lanes(
         lifted = _is_lifted(legs[one], steps[one], axes), _is_lifted(legs[other], steps[other], axes)
         if not (is_on_its_feet(mover) and (lifted[0] or lifted[1]) and lane.applies[int(mover.status.running)]):
             continue
-        if mover.walk.caution > STUMBLING and not mover.status.running:
+        if max(mover.walk.caution, mover.walk.roughness) > STUMBLING and not mover.status.running:
             continue
         tempo = math.sqrt(mediums[0].felt_gravity / mover.build.hip_height)
         velocity = minus(_tip_velocity(legs[other], steps[other], axes), _tip_velocity(legs[one], steps[one], axes))

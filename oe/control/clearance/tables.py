@@ -17,7 +17,7 @@ from oe.core.world import Column, Component, World, boolean, integer, reference,
 SPRAWLING = 0.6  # A foot that is this far out from its hip, against its drop, has no room for another to pass it.
 STAGGERED = 0.3  # Hips that differ by this many foot widths show which of two legs is the outer.
 WALKING_TRACK, WIDEST = 1.75, 1.15  # The least track, against a lane's gap, up to this much of that as sculpted.
-STUMBLING = 0.5  # A walker with more `caution` than this puts its feet wherever its balance needs them.
+STUMBLING = 0.5  # A walker with more `caution` or `roughness` than this puts its feet wherever it must.
 
 CLEARANCES = Component(  # One row for each creature with legs.
     "clearances",

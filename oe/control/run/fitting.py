@@ -41,7 +41,7 @@ TOP_HEAVY = 1.45  # A biped that stands this many times as high as its legs are 
 # A crouched body on four legs pitches over its short front ones, so it takes these shares of the usual numbers.
 CROUCHING = {"most_upset": 0.6, "acceleration": 0.7, "swing": 0.85}
 LANE, FLARE = 1.2, 0.4  # How far out the outer leg of two lands, and swings beyond that, in the width of both feet.
-TWIN_TRACK = 1.5  # The least distance between a left and a right foot, against the gap at which they would touch.
+TWIN_TRACK = 1.9  # The least distance between a left and a right foot, against the gap at which they would touch.
 OVERTAKING = (1.3, 1.7)  # Feet whose places are the first of these stances apart always meet, and the second never.
 
 
