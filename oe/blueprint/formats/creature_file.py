@@ -24,7 +24,7 @@ def _build(body: Document) -> Blueprint:
 
 
 def _omit_unused_keys(body: Document) -> None:
-    """An older OE refuses these keys, so they are written only where the player has changed or trained what they hold."""
+    """An older OE refuses these keys, so each is written only where it is not as that OE would assume."""
     for caste in (body, *body["other_castes"]):
         if caste["movement"]["gait"] == AUTOMATIC:
             del caste["movement"]["gait"]
