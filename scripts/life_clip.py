@@ -33,7 +33,7 @@ from scenarios.player import Player
 from scenarios.worlds import MEADOW
 from scripts.pictures import FOLDER
 
-SIZE, FRAMES_A_TICK, SEED = (640, 360), 2, 0
+SIZE, QUALITY, FRAMES_A_TICK, SEED = (576, 324), 45, 2, 0
 STRIDER = load_catalogue().creature("strider")
 COURSER = load_catalogue().creature(str(folders.shipped("models") / "base" / "worlds" / "courser.creature"))
 HERD, HUNGRY, ASKEW = 5, 0.3, 2.0  # striders, the share of its fat that a hungry one has, and the camera's yaw from it
@@ -127,7 +127,7 @@ def main() -> None:
     for act in (graze, hunt, rest):
         act(film)
     ends = [(k + 1) * rates.TICK / FRAMES_A_TICK for k in range(len(film.frames))]
-    (FOLDER / "life.webp").write_bytes(images.animated(film.frames, ends, "webp"))
+    (FOLDER / "life.webp").write_bytes(images.animated(film.frames, ends, "webp", QUALITY))
     app.close()
 
 

@@ -34,11 +34,12 @@ def encoded(picture: Image.Image) -> bytes:
     return stream.getvalue()
 
 
-def animated(frames: Sequence[Image.Image], ends: Sequence[float], kind: str) -> bytes:
+def animated(frames: Sequence[Image.Image], ends: Sequence[float], kind: str, quality: int = 80) -> bytes:
     """A looping GIF or WebP, from when each frame ends. GIF counts in hundredths of a second, so lengths vary."""
     ticks, stream = [0, *(10 * round(100 * end) for end in ends)], io.BytesIO()
     durations = [after - before for before, after in pairwise(ticks)]
-    frames[0].save(stream, kind.upper(), save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    later = {"append_images": frames[1:], "duration": durations}
+    frames[0].save(stream, kind.upper(), save_all=True, loop=0, quality=quality, **later)
     return stream.getvalue()
 
 
