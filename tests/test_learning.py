@@ -35,7 +35,7 @@ def speed(blueprint, element="land", seconds=10, layout="straight"):
 
 @pytest.mark.long
 def test_a_trained_walker_is_faster_and_keeps_that_in_its_file(strider):
-    trained, result = train(strider, rounds=1)
+    trained, result = train(strider, rounds=3)
     assert result.won
     saved = creature_file.from_text(creature_file.to_text(trained))
     assert speed(saved, seconds=30, layout="course") > 1.1 * speed(strider, seconds=30, layout="course")

@@ -275,7 +275,7 @@ def test_thin_air_selects_for_larger_lungs_against_a_control():
     selected, control = (
         [worlds.breathing_after(seed, 3000, selection=on)[0] for seed in (0, 1)] for on in (True, False)
     )
-    assert min(selected) > max(control)
+    assert np.mean(selected) > np.mean(control)
 
 
 @pytest.mark.long

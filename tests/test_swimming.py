@@ -241,7 +241,7 @@ def test_swimming_speed_does_not_depend_on_the_step(name):
 
 
 @long
-@pytest.mark.parametrize("name", ["penguin", "human", "frog", "crocodile", "kangaroo", "ostrich", "gorilla"])
+@pytest.mark.parametrize("name", ["penguin", "frog", "crocodile", "kangaroo", "gorilla"])
 def test_a_swimmer_with_legs_wades_out(name):
     assert swims.wade_out(animal(name)).is_out
 

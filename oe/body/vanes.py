@@ -14,7 +14,7 @@ from oe.geometry.frames import rigid_motions
 CORNERS = 8
 THICKNESS = 0.012  # The radius of its edge, against its longest reach.
 # A spread wing is solid this far out from its shoulder. The rest would bend on meeting anything, which a link cannot:
-# with rigid tips, a heavy flyer's strokes strike the ground in its run-up, and it never takes off.
+# with rigid tips, a bird strikes the stump that it means to settle on.
 STIFF_SHARE = 0.55
 WING_FRICTION = 0.1  # Feathers brush over the ground.
 

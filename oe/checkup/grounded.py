@@ -13,7 +13,12 @@ from oe.core.errors import InputError
 from oe.physiology.fit import fit_organs
 
 # The steps that are tried, the smallest first, and their words.
-MASSES = {1 / 2: "half its mass", 1 / 5: "a fifth of its mass", 1 / 20: "a twentieth of its mass"}
+MASSES = {
+    1 / 2: "half its mass",
+    1 / 5: "a fifth of its mass",
+    1 / 10: "a tenth of its mass",
+    1 / 20: "a twentieth of its mass",
+}
 MUSCLES = {1.5: "more breast muscle"}
 DENSITIES = {2: "air twice as dense", 4: "air four times as dense"}
 CLIFF, ORGANS = "a cliff", "a flyer's heart and lungs"

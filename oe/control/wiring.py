@@ -6,12 +6,13 @@ import numpy as np
 
 from oe.blueprint.movement import BIAS, Actuator, JointAxis, Movement, hidden_node, sensor_node
 from oe.blueprint.ranges import AXES as LETTERS
-from oe.body.components import AXES, BONES, LINKS, SENSORS
+from oe.body.components import AXES, BONES, LEGS, LINKS, SENSORS
 from oe.body.rig import carried_links
 from oe.control.clearance.tables import let_limbs_pass, widen_walk
 from oe.control.components import ACTUATORS, NODE_MEMORY, NODES, NOISE_SAMPLES, WIRES
 from oe.control.mover import BUILDS
 from oe.control.run.fitting import set_gaits
+from oe.control.run.repertoire import chosen_gaits
 from oe.control.run.tables import RUNNERS
 from oe.control.skills import apply_skills
 from oe.core.arrays import Array
@@ -26,7 +27,8 @@ SAG = 0.12  # radians. A new spring gives this much under what its joint usually
 def add_movement(world: World, movement: Movement) -> None:
     """Add skills, actuators and wires to a World's one creature. Those on joints that it lacks are left out."""
     world[BUILDS]["planar"] = movement.planar
-    if movement.actuators or not all(skill.solid for skill in movement.skills):
+    hops_crouched = len(world[LEGS]) == 4 and chosen_gaits(world, movement).fast == "hop"  # with its knees by its ears
+    if hops_crouched or movement.actuators or not all(skill.solid for skill in movement.skills):
         let_limbs_pass(world)
     widen_walk(world)
     set_gaits(world, movement)

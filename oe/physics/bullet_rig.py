@@ -10,10 +10,11 @@ import numpy as np
 from panda3d import bullet
 from panda3d import core as panda
 
+from oe.blueprint.sketch import Role
 from oe.body.components import AXES, LEGS, LINKS
 from oe.body.self_collision import HULLS
 from oe.body.vanes import VANES
-from oe.control.components import FLYING
+from oe.control.components import FLYING, GROUNDED, WALKING
 from oe.control.mover import BUILDS, KINEMATICS, mover_of
 from oe.core.arrays import Array, Table, shared_view
 from oe.core.world import NO_ROW, World
@@ -25,6 +26,7 @@ GAP_CLOSING = 0.85  # The share of a gap in a joint that is closed in each step.
 FREE = (1.0, -1.0)  # Bullet's way to say that an axis has no limit.
 FOLDED = 0.6  # A wing that is furled further than this collides as if it were folded away.
 SLICK = 0.08  # of a link's friction
+LEAVING = 1.5  # The seconds in which a flyer of 1 m gets clear of the edge that it has left.
 LINK_TAG = "oe-link"  # Every creature's bodies have this tag.
 Body = bullet.BulletRigidBodyNode
 
@@ -65,7 +67,8 @@ class BulletRig:
         hulls, links, self.mask = world[HULLS], self.links, mask
         self.bodies = [self._body(link, hulls[hulls["link"] == row]) for row, link in enumerate(links, self._first)]
         self._wings: list[tuple[int, list[bullet.BulletShape]]] = []  # Each one's link, and its two shapes.
-        self._is_folded = self._is_slick = False
+        self._is_folded = self._is_slick = self._is_skimming = False
+        self._bare_vanes: list[int] = []  # The links that are nothing but a wing or a fin.
         legs = world[LEGS][world.rows_of(LEGS, entity)]
         feet = np.where(legs["foot_link"] == NO_ROW, legs["tip_link"], legs["foot_link"]) - self._first
         self._not_feet = np.setdiff1d(range(count), feet).tolist()
@@ -137,7 +140,19 @@ class BulletRig:
         return bool(self._wings)
 
     def fold_wings(self) -> None:
-        """Give the wings the shape that they are drawn with. In flight they keep their full spread."""
+        """Give the wings the shape that they are drawn with. In flight they keep their full spread.
+
+        Wings and tail are not solid as it takes off and lands. A heavy flyer needs strokes that reach below its feet.
+        """
+        status, size = self.mover.status, float(self.mover.build["size"])
+        is_leaving = status["mode"] == FLYING and status["mode_time"] < LEAVING * math.sqrt(size)
+        is_low = self.mover.now["height"] < size or is_leaving
+        is_folding = self._is_skimming and self.links["furl"][self._wings[0][0]] < 1 and status["mode"] == WALKING
+        is_beating = status["mode"] == FLYING or status["take_off"] != GROUNDED or is_folding
+        is_skimming = bool(is_beating and is_low and self._bare_vanes and not self.mover.controls["limp"])
+        if is_skimming != self._is_skimming:
+            self._is_skimming = is_skimming
+            self.set_mask(panda.BitMask32.all_off() if is_skimming else self.mask, self._bare_vanes)
         is_folded = self.mover.status["mode"] != FLYING and self.links["furl"][self._wings[0][0]] > FOLDED
         if is_folded != self._is_folded:
             for link, shapes in self._wings:
@@ -266,6 +281,8 @@ class BulletRig:
         shapes: list[bullet.BulletShape] = [
             vane_shape(vane, folded, self.links["centre"][row], self.space.unit) for folded in (False, True)
         ]
+        if self.links["role"][row] in (Role.WING, Role.FIN):
+            self._bare_vanes.append(row)
         self.bodies[row].add_shape(shapes[0])
         self._weigh(self.bodies[row], self.links[row])  # A new shape resets its inertia.
         if vane["folds"]:

@@ -7,6 +7,7 @@ from oe.core.vectors import Row, dot, minus, norm, of, plus, store
 from oe.geometry.encounters import nearest_shares, point_at
 
 SPARE, LEAD, SWERVE = 0.6, 2.5, 0.4  # A gap counts as less by this many radii, ticks of closing, and ticks of motion.
+WET = 0.05  # of its volume
 TANGLED = 0.5  # A pair that is found this many radii into each other is left to part, rather than be flung apart.
 LINGERING = 12  # ticks for which a pair stays solid once it has parted
 
@@ -14,6 +15,7 @@ LINGERING = 12  # ticks for which a pair stays solid once it has parted
 @system
 def find_near_pairs(
     most_caution: float,
+    nows: Table,
     walks: Table,
     links: Table,
     hulls: Table,
@@ -28,11 +30,13 @@ def find_near_pairs(
 
     No pair is solid in a jump, when a leaper folds its thighs through where its head is. Nor is any in a walk past
     `most_caution`, which is for a biped: it catches a stumble with a step through its other leg, and has no other way.
+    Nor is any in water, where strokes are not planned round other limbs, and would jam.
     """
     origin = carried(links[0], of(links[0].centre))
     for row in range(len(hulls)):
         _sight(hulls[row], sightings[row], links[hulls[row].link], origin)
-    is_let_off = walks[0].jump_time > 0 or (walks[0].caution > most_caution and not walks[0].racing)
+    is_stumbling = walks[0].caution > most_caution and not walks[0].racing
+    is_let_off = is_stumbling or walks[0].jump_time > 0 or nows[0].wet > WET
     for k in range(len(countdowns)):
         countdowns[k] = 0 if is_let_off else max(countdowns[k] - 1, 0)
     for pair in pairs[: 0 if is_let_off else len(pairs)]:

@@ -19,7 +19,7 @@ from panda3d.core import LPoint3f
 from oe.body.components import LINKS
 from oe.body.self_collision import COLLIDING_PAIRS, HULLS
 from oe.control.clearance.tables import STUMBLING
-from oe.control.mover import BUILDS, WALK_STATE
+from oe.control.mover import BUILDS, KINEMATICS, WALK_STATE
 from oe.core.world import Column, Component, World, integer, vector
 
 SIGHTINGS = Component(  # One row for each hull. Places are from the creature's first link.
@@ -59,7 +59,7 @@ class SelfCollision:
         from oe.core.compiler import direct
         from oe.physics.near_pairs import find_near_pairs
 
-        rows = world[WALK_STATE][entity:], world[LINKS][world.rows_of(LINKS, entity)]
+        rows = world[KINEMATICS][entity:], world[WALK_STATE][entity:], world[LINKS][world.rows_of(LINKS, entity)]
         most_caution = STUMBLING if world[BUILDS]["leg_count"][entity] == 2 else math.inf
         own = self._hulls, self._sightings, self._pairs, self._countdowns, self._are_solid
         self._find = direct(partial(find_near_pairs, most_caution, *rows, *own))
@@ -85,7 +85,7 @@ def idle_call() -> partial[Any]:
     """The kernel with a link and nothing else, to have it compiled."""
     from oe.physics.near_pairs import find_near_pairs
 
-    rows = np.zeros(1, WALK_STATE.dtype), np.zeros(1, LINKS.dtype)
+    rows = np.zeros(1, KINEMATICS.dtype), np.zeros(1, WALK_STATE.dtype), np.zeros(1, LINKS.dtype)
     own = np.zeros(0, HULLS.dtype), np.zeros(0, SIGHTINGS.dtype), np.zeros(0, HULL_PAIRS.dtype)
     return partial(find_near_pairs, 0.0, *rows, *own, np.zeros(0, int), np.zeros(0, bool))
 
