@@ -43,7 +43,7 @@ def test_a_hunter_wins_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
     armed = meet("fight", "raptor", Entrant(strider, STILL))
     assert armed.winner == 0
-    assert armed.damage.dealt[0]["teeth"] > 5 * armed.damage.dealt[0]["mass"]
+    assert armed.damage.dealt[0]["teeth"] > 5 * armed.damage.dealt[0]["mass"] > 0
     assert armed.health[1] < 2 / 3
     for tooth in of_kind(raptor, Tooth):
         raptor = edits.delete(raptor, tooth.id)
