@@ -26,7 +26,7 @@ def gaps_to_mothers(world):
     """How far each young animal is from its living mother, in her lengths."""
     living = world.living
     young = living[living["stature"] < WEANED]
-    mothers = world.records.lineage["mother"][young["id"] - 1]
+    mothers = young["mother"]
     rows = living["id"].searchsorted(mothers).clip(0, len(living) - 1)
     gaps = np.linalg.norm(young["place"] - living["place"][rows], axis=1) / living["size"][rows]
     return gaps[living["id"][rows] == mothers]

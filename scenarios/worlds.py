@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from game.crater.setup import Setup
-from game.ecosystem.components import GENES
+from game.ecosystem.genetics.genome import GENES
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.recipes import ready_made
 from game.ecosystem.rules import Rules
@@ -26,7 +26,9 @@ def job_queue():
 
 
 def empty_world(seed=0, conditions=EARTH, processes=0, **rules):
-    return Sandbox(Setup(conditions=conditions), Rules(new_bodies=0).changed(**rules), seed, job_queue(), processes)
+    """Unless the rules say otherwise, its animals are all alike and stay so."""
+    usual = Rules(new_bodies=0, variation=0, mutation=0)
+    return Sandbox(Setup(conditions=conditions), usual.changed(**rules), seed, job_queue(), processes)
 
 
 def world_of(*herds, seed=0, **rules):

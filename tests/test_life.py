@@ -9,18 +9,15 @@ from hypothesis import strategies as st
 
 from game.ecosystem import components as c
 from game.ecosystem import job_queue
-from game.ecosystem.body_types import with_genes
 from game.ecosystem.components import NODE_KINDS, TRANSFER_METHODS
 from game.ecosystem.nearby import Focus
-from game.ecosystem.records import summary
+from game.ecosystem.reports import summary
 from oe.blueprint import castes, edits
 from oe.blueprint.parts import Eye, Transfer
 from oe.geometry.frames import vec
 from oe.habitat.conditions import AIRS, EARTH
-from oe.physiology.components import VITALS
 from oe.physiology.fit import add_organ, connect_organs, stock_organ
 from oe.physiology.species import other_sex
-from oe.physiology.vitals import living_body
 from scenarios import worlds
 from scenarios.bodies import CATALOGUE, of_kind
 from scenarios.worlds import MEADOW, REEF, empty_world, minded, world_of
@@ -224,15 +221,6 @@ def test_plants_grow_fruit_and_spread_and_wither_in_the_dark():
     assert 0 not in world.plants["species"]
 
 
-def test_the_young_mutate_at_the_rate_that_is_set():
-    for rate in (0, 0.5):
-        world = world_of(("strider", 40), forage=1, mutation=rate)
-        world.advance(130)
-        genes = world.animals["genes"][world.animals["generation"] == 1]
-        assert len(genes) > 30
-        assert (genes != 1).mean() == pytest.approx(rate, abs=0.1 * bool(rate))
-
-
 def test_a_new_body_runs_trials_of_its_own_and_is_inherited():
     world = world_of(("strider", 4), forage=1, new_bodies=0.5, seed=1)
     while world.registry.strain_count == 1 and world.time < 400:
@@ -261,15 +249,6 @@ def test_a_new_body_is_worked_out_by_the_job_that_breeds_it_and_not_at_its_birth
     assert [body_type.blueprint.caste.name for body_type in at_birth[:2]] == ["Female", "Male"]
 
 
-def test_genes_do_to_an_animal_what_they_do_to_its_blueprint(strider):
-    world, genes = world_of(("strider", 1)), np.array((1.6, 1, 1.3, 1.4, 0.6))
-    world.animals["genes"] = genes
-    world.advance(0.5)
-    drawn = living_body(with_genes(strider, genes)).world[VITALS][0]
-    for name in ("basal", "gut_capacity"):
-        assert world.animals[name][0] == pytest.approx(drawn[name], rel=0.03)
-
-
 @pytest.mark.long
 def test_thin_air_selects_for_larger_lungs_against_a_control():
     selected, control = (
@@ -282,7 +261,7 @@ def test_thin_air_selects_for_larger_lungs_against_a_control():
 def test_the_ready_made_world_lives_with_every_animal_accounted_for():
     world = worlds.persists(0, until=2, new_bodies=0)
     assert None not in worlds.generations(world)
-    figures = summary(world.records, [kind.founder for kind in world.registry.species], world.plants)
+    figures = summary(world)
     assert 136 + figures["births"] - sum(figures["deaths"].values()) == figures["alive"] == len(world.living)
     assert figures["deaths"]["killed"] > 50
     young, lineage = births(world), world.records.lineage

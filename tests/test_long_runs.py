@@ -16,7 +16,7 @@ import oe
 from game.cli import sandbox as sandbox_command
 from game.cli.output import say_json
 from game.ecosystem import world_file
-from game.ecosystem.sandbox import MOST_PLANTS, Sandbox
+from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import edits
 from oe.blueprint.formats import card_file, creature_file
 from oe.body import sizing
@@ -108,10 +108,9 @@ def test_the_physics_takes_bodies_up_to_its_stated_size_and_a_larger_one_still_o
 
 def test_a_world_holds_as_many_plants_as_it_says_and_count_is_never_ignored(run):
     assert (
-        json.loads(run("sandbox", "tree", "--count", MOST_PLANTS, "--headless", "--seconds", 0, "--json")[1])["plants"]
-        == 5000
+        json.loads(run("sandbox", "tree", "--count", 5000, "--headless", "--seconds", 0, "--json")[1])["plants"] == 5000
     )
-    assert "5,000 of each plant" in run("sandbox", "tree", "--count", MOST_PLANTS + 1, "--headless")[2]
+    assert "5,000 of each plant" in run("sandbox", "tree", "--count", 5001, "--headless")[2]
     assert "--count" in run("sandbox", "--count", 5, "--headless")[2]
 
 

@@ -24,7 +24,8 @@ from game.cli.output import (
 from game.cli.setup_flags import AirDensity, AirPreset, Gravity, SetupFlags, Water
 from game.cli.window import FIRST_CREATURE, QualityOption, open_window
 from game.crater.setup import Setup
-from oe.core import folders
+from oe.blueprint.formats import creature_file
+from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.geometry.frames import vec
 from oe.mods.catalogue import load_catalogue
@@ -35,7 +36,8 @@ if TYPE_CHECKING:
     from game.ecosystem.sandbox import Sandbox
     from oe.sim import Progress
 
-WORLD, LONGEST_RUN, USUAL_RUN = ".world", 1e6, 600.0  # seconds
+WORLD, LONGEST_RUN = ".world", 1e6  # seconds
+SHORT_RUN = 300.0  # seconds. A longer run has worker processes for its trials.
 Headless = Annotated[bool, typer.Option("--headless", help="Run it with no window.")]
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="Of the window.")]
 
@@ -48,8 +50,14 @@ def sandbox(
             help="Species to release, after a .world to go on with. With none, the ready-made world.",
         ),
     ] = None,
-    headless: Headless = False,
-    seconds: Annotated[str | None, typer.Option(metavar="S", help="Of play, with --headless. By default, 600.")] = None,
+    headless: SHORT_RUN = 300.0  # seconds. A longer run has worker processes for its trials.
+Headless = False,
+    seconds: Annotated[str | None, typer.Option(metavar="S", help="Of play, with --headless. By default, 600, or an experiment's own.")] = None,
+    experiment: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Start from moths, giraffes, ice-age, arms-race, islands or shore."),
+    ] = None,
+    control: Annotated[bool, typer.Option("--control", help="With --experiment: take its pressure away.")] = False,
     seed: Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same run.")] = None,
     count: Annotated[
         int | None, typer.Option(min=1, max=20_000, help="Of each species. By default 24, 4 predators or 60 plants.")
@@ -58,6 +66,11 @@ def sandbox(
     new_bodies: Annotated[
         str | None, typer.Option(metavar="0..0.5", help="The share of broods with a changed body.")
     ] = None,
+    no_selection: Annotated[bool, typer.Option("--no-selection", help="Genes are passed on, but do nothing.")] = False,
+    most: Annotated[
+        int | None, typer.Option(min=10, max=20_000, help="A species with this many animals has no births.")
+    ] = None,
+    temperature: Annotated[str | None, typer.Option(metavar="C", help="The air's mean.")] = None,
     physics: Annotated[int, typer.Option(min=0, max=200, help="With --headless: how many are in Bullet.")] = 0,
     water: Water = None,
     air: AirPreset = None,
@@ -66,22 +79,39 @@ def sandbox(
     save: Annotated[
         Path | None, typer.Option(metavar="FILE.world", help="With --headless: save it at the end.")
     ] = None,
+    typical: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="With --headless: write a typical member of each species there.")
+    ] = None,
     size: Size = None,
     quality: QualityOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Release species into the crater, and let them live."""
+    from game.ecosystem import recipes
+
     names, flags = list(creatures or ()), SetupFlags(water, air, air_density=air_density, gravity=gravity)
     saved = Path(names.pop(0)) if names and names[0].lower().endswith(WORLD) else None
     _need_headless(headless, {"--seconds": seconds, "--physics": physics, "--save": save, "--json": as_json})
+    _need_headless(headless, {"--typical": typical})
+    if control and not experiment:
+        raise InputError("--control is the control of an --experiment, and none is named.")
+    if saved and experiment:
+        raise InputError("--experiment starts a new world, so it cannot go on with a saved one.")
     if saved and seed is not None:
         raise InputError("--seed: a saved world goes on with its own.")
     if count and not names:
         raise InputError("--count is how many of each CREATURE to release, and none is named.")
     given = {"mutation": ("--mutation", mutation, 1), "new_bodies": ("--new-bodies", new_bodies, 0.5)}
     rules = {name: within(flag, text, "", 0, most) for name, (flag, text, most) in given.items() if text is not None}
+    rules |= {"selection": False} if no_selection else {}
+    rules |= {"max_population": most} if most else {}
+    celsius = None if temperature is None else within("--temperature", temperature, "C", -200, 500)
+    recipe = recipes.experiment(experiment) if experiment else None
     blueprints, setup = [load_catalogue().creature(name) for name in names], flags.applied_to(Setup())
-    duration = USUAL_RUN if seconds is None else within("--seconds", seconds, "s", 0, LONGEST_RUN)
+    usual = recipe.seconds if recipe else recipes.USUAL_RUN
+    duration = usual if seconds is None else within("--seconds", seconds, "s", 0, LONGEST_RUN)
+    if typical:
+        files.check_writable(files.make_folder(typical) / f"Species{creature_file.EXTENSION}")
     if save:
         from game.ecosystem.world_file import check_writable
 
@@ -90,25 +120,30 @@ def sandbox(
         warn_unused("with no window", {"--size": size, "--quality": quality})
 
     def make(job_queue: "JobQueue", processes: int, progress: "Progress") -> "Sandbox":
-        from game.ecosystem import recipes, world_file
+        from game.ecosystem import world_file
         from game.ecosystem.rules import Rules
         from game.ecosystem.sandbox import Sandbox
 
         if saved:
             world = world_file.load(saved, job_queue, processes, progress)
+        elif recipe:
+            world = recipes.start(recipe, control, seed or 0, job_queue, processes)
+        elif names:
+            world = Sandbox(setup, Rules(), seed or 0, job_queue, processes)
         else:
-            if names:
-                world = Sandbox(setup, Rules(), seed or 0, job_queue, processes)
-            else:
-                world = recipes.ready_made(seed or 0, job_queue, processes)
-        world.set_conditions(flags.applied_to(world.setup).conditions)
+            world = recipes.ready_made(seed or 0, job_queue, processes)
+        conditions = flags.applied_to(world.setup).conditions
+        if celsius is not None:
+            conditions = conditions.changed(air=conditions.air.adjusted("temperature", celsius))
+            world.forecast = ()
+        world.set_conditions(conditions)
         world.set_rules(world.rules.changed(**rules))
         for blueprint in blueprints:
             recipes.settle(world, blueprint, count)
         return world
 
     if not headless:
-        plain = not (creatures or rules or seed is not None or any(flag is not None for flag in flags))
+        plain = not (creatures or rules or recipe or any(flag is not None for flag in (*flags, seed, celsius)))
         factory, first = None if plain else make, names[:1] or [FIRST_CREATURE]
         open_window(first, quality, size, lambda app, _: app.ecosystem_router.sandbox(factory, saved))
         return
@@ -117,7 +152,21 @@ def sandbox(
     world = _run(make, duration, physics)
     if save:
         save_or_rescue(partial(world_file.save, world), save, folders.worlds)
+    if typical:
+        _write_typical(world, typical)
     _print(world, as_json)
+
+
+def _write_typical(world: "Sandbox", folder: Path) -> None:
+    from game.ecosystem.reports import body_between, members_traits
+
+    written: set[str] = set()
+    for k, kind in enumerate(world.registry.species):
+        if len(members_traits(world, k)):
+            stem = files.file_stem(kind.name)
+            stem += f" {k + 1}" * (stem.casefold() in written)
+            written.add(stem.casefold())
+            creature_file.save(body_between(world, k, 1.0), folder / f"{stem}{creature_file.EXTENSION}")
 
 
 def _run(make: "Callable[[JobQueue, int, Progress], Sandbox]", seconds: float, physics: int) -> "Sandbox":
@@ -127,9 +176,9 @@ def _run(make: "Callable[[JobQueue, int, Progress], Sandbox]", seconds: float, p
     from game.ecosystem.warm_up import warm_up
     from oe.search.workers import cores
 
-    with progress_bar() as progress:
+    with progress_bar() as progress, closing(JobQueue(cores() * (seconds > SHORT_RUN))) as job_queue:
         warm_up(stopping.unless_stopped(progress))
-        world, ticks = make(JobQueue(), cores() * (physics > 8), progress), round(seconds / rates.TICK)
+        world, ticks = make(job_queue, cores() * (physics > 8), progress), round(seconds / rates.TICK)
         world.nearby.focus = Focus(vec(*world.crater.places["Meadow"][:2], 0), physics, math.inf)
         with closing(world):
             for tick in range(ticks):
@@ -143,17 +192,19 @@ def _run(make: "Callable[[JobQueue, int, Progress], Sandbox]", seconds: float, p
 
 
 def _print(world: "Sandbox", as_json: bool) -> None:
-    from game.ecosystem.records import summary
+    from game.ecosystem.reports import changes_in_words, summary
 
-    figures = summary(world.records, [species.founder for species in world.registry.species], world.plants)
+    figures = summary(world)
     if as_json:
         say_json({"seconds": round(world.time, 1), **figures})
         return
-    for own in figures["species"]:
+    for k, own in enumerate(figures["species"]):
         say(own["name"])
         deaths = ", ".join(f"{count} {cause}" for cause, count in own.get("deaths", {}).items() if count)
         rows = {"Alive": str(own["alive"]), "Generations": str(own["max_generation"])}
-        say_table(rows if own["plant"] else rows | {"Births": str(own["births"]), "Deaths": deaths or "none"})
+        rows |= {} if own["plant"] else {"Births": str(own["births"]), "Deaths": deaths or "none"}
+        rows |= {"Split from": own["parent"]} if own["parent"] else {}
+        say_table(rows | {"Changed": ", ".join(changes_in_words(world, k)) or "little"})
 
 
 def arena(
@@ -162,7 +213,8 @@ def arena(
     own_maps: Annotated[
         bool, typer.Option("--own-maps", help="They behave as in the wild, not as contenders.")
     ] = False,
-    headless: Headless = False,
+    headless: SHORT_RUN = 300.0  # seconds. A longer run has worker processes for its trials.
+Headless = False,
     seconds: Annotated[
         str | None, typer.Option(metavar="S", help="The longest that it may last, with --headless.")
     ] = None,

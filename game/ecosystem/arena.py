@@ -92,7 +92,7 @@ class Arena:
         if max(sizes) > WIDEST_RATIO * min(sizes):
             raise InputError(f"In the arena, none can be more than {WIDEST_RATIO:.0f} times as large as another.")
         self.entrants, self.contest, self.size = list(entrants), contest, max(sizes)
-        self.sandbox = sandbox = Sandbox(setup, Rules(forage=0, new_bodies=0), job_queue=job_queue)
+        self.sandbox = sandbox = Sandbox(setup, Rules(forage=0, new_bodies=0, variation=0), job_queue=job_queue)
         sandbox.state["contest"], sandbox.state["beacons"] = True, contest == "race"
         for k, (blueprint, mind) in enumerate(entrants):  # Each is a species by itself, so that all are rivals.
             alone = blueprint.changed(name=str(k), other_castes=())

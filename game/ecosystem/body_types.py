@@ -1,28 +1,29 @@
-"""From a blueprint to the rows that the kernels read, and from an animal's genes back to a blueprint."""
+"""From a blueprint to the rows that the kernels read."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from game.crater.models import stem_hulls, stem_radius
+from game.ecosystem import climate, rates
 from game.ecosystem import components as c
-from game.ecosystem import rates
 from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANSFER_METHODS
+from game.ecosystem.genetics.expression import GENE_ORGANS
 from game.ecosystem.gesture_orders import fill_reach
 from game.ecosystem.wounds import fighting_figures
-from oe.blueprint import edits
 from oe.blueprint.behaviour import QUARRIES, Node
 from oe.blueprint.behaviour import kinds as node_kinds
 from oe.blueprint.blueprint import Blueprint, without_identity
 from oe.blueprint.edits.plant_edits import flowers
+from oe.blueprint.parameters import rgb
 from oe.blueprint.parts import Ground
 from oe.blueprint.parts import organs as kinds
-from oe.body.components import BODIES, ORGANS, PLANTS
+from oe.blueprint.parts.foliage import Leaf
+from oe.body.components import BODIES, BULK, ORGANS, PLANTS
 from oe.body.grow import grow
 from oe.body.room import room_of
 from oe.control.mover import mover_of
-from oe.core.arrays import Array, Table
+from oe.core.arrays import Table
 from oe.core.elements import WATER
 from oe.physiology import mating, plant_budget
 from oe.physiology.bearing import lays_eggs
@@ -35,7 +36,6 @@ from oe.physiology.vitals import living_body
 from oe.physiology.weapons import weaponry_of
 from oe.tasks.locomotion import LocomotionProfile
 
-GENE_ORGANS = (kinds.Lung, kinds.Gill, kinds.Pump, kinds.Stomach | kinds.Intestine, kinds.Filter)  # as GENES
 # By what a brood sac of the usual size bears, if there is one: the number of young, and their stature.
 BROODS = {"": (1, 0.55), "young": (2, 0.55), "eggs": (4, 0.4)}
 MOST_YOUNG = 24
@@ -43,7 +43,7 @@ LEAST_SPACING, CROWNS_APART = 0.5, 4.0  # between two plants: in metres, and in 
 
 
 class BodyType(NamedTuple):
-    """One caste of one strain."""
+    """One caste of one strain, with the genes at which the strain was last measured."""
 
     blueprint: Blueprint
     profile: LocomotionProfile
@@ -51,11 +51,6 @@ class BodyType(NamedTuple):
     nodes: tuple[Node, ...]
     look: Blueprint  # What is drawn. Two castes that differ only in their sex share it.
     lays_eggs: bool
-
-    def of_species(self, species: int) -> "BodyType":
-        row = self.row.copy()
-        row["species"] = species
-        return self._replace(row=row)
 
 
 def make_body_type(body: Blueprint, profile: LocomotionProfile) -> BodyType:
@@ -67,10 +62,8 @@ def as_female(body: Blueprint) -> Blueprint:
     return other_sex(body) if mating.sexes(systems_of(body)) == ["male"] else body
 
 
-def _body_type_row(
-    body: Blueprint, systems: OrganSystems, profile: LocomotionProfile
-) -> tuple[Table, tuple[Node, ...]]:
-    """One row of BODY_TYPES, and the nodes of its map in the order that they run. `systems` is of its rigged body."""
+def anatomy_row(systems: OrganSystems) -> Table:
+    """One row of BODY_TYPES, with the columns that need no trials. `systems` is of a rigged body."""
     world, rows, can = systems.world, np.zeros(1, BODY_TYPES.dtype), faculties(systems)
     life, build, box, row = world[VITALS][0], mover_of(world).build, world[BODIES][0], rows[0]
     for name in (*CAPACITIES, "mortal"):
@@ -96,14 +89,27 @@ def _body_type_row(
     sacs = [sac for sac, _ in systems.working(kinds.BroodSac)]
     count, row["newborn"] = BROODS[sacs[0].bears if sacs else ""]
     row["brood"] = min(max(round(count * sum(sac.size for sac in sacs)), 1), MOST_YOUNG)
+    row["surface"] = world[BULK]["areas"][:, 1].sum()
+    row["warm_blooded"] = climate.is_warm_blooded(bool(row["lungs"]), row["surface"], row["basal"])
+    smallness = rates.THRIFTY_SIZE / row["size"]
+    row["spoiling"] = max(rates.THRIFTY_BASAL / (row["basal"] + 1e-30) / smallness**rates.CROWDING, 1)
+    return rows
+
+
+def _body_type_row(
+    body: Blueprint, systems: OrganSystems, profile: LocomotionProfile
+) -> tuple[Table, tuple[Node, ...]]:
+    """One row of BODY_TYPES, and the nodes of its map in the order that they run."""
+    rows, can = anatomy_row(systems), faculties(systems)
+    row = rows[0]
     for element, (_, *paces) in enumerate(profile.gaits):
         for pace, gait in enumerate(paces):
             row["speeds"][element, pace], row["powers"][element, pace], row["cycles"][element, pace] = gait[:3]
     row["turning"] = profile.turning
     fill_reach(row, profile)
-    breathes_air = bool(row["lungs"] + row["tracheae"]) or not life["mortal"]
+    breathes_air = bool(row["lungs"] + row["tracheae"]) or not row["mortal"]
     swims = row["speeds"][WATER, c.CRUISING] > 0
-    row["afloat"] = bool(row["gills"]) or ((can.aquatic or systems.is_diver) and swims and life["mortal"])
+    row["afloat"] = bool(row["gills"]) or ((can.aquatic or systems.is_diver) and swims and row["mortal"])
     row["ashore"] = not row["afloat"] or (breathes_air and bool(row["gills"] or not can.aquatic))
     nodes = runnable_map(systems, map_of(body)).nodes
     _compile_map(row, nodes)
@@ -134,15 +140,11 @@ def plant_type_row(plant: Blueprint, aquatic: bool) -> Table:
     row["stem"] = row["height"] * max((stem_radius(hull) for hull in stem_hulls(plant)), default=0)
     row["spacing"] = max(CROWNS_APART * row["radius"], root.spread, LEAST_SPACING)
     row["upkeep"] = plant_budget.upkeep(world) + 1e-9
+    row["wood_upkeep"] = plant_budget.WOOD_UPKEEP * parts["mass"].sum()
+    leaves = [rgb(leaf.tint) for part in plant.parts if (leaf := getattr(part, "leaf", None))]
+    row["colour"] = np.mean(leaves or [rgb(Leaf().tint)], axis=0)
     row["lit_area"], row["feeding_area"] = parts["lit_area"].sum(), parts["feeding_area"].sum()
     row["food"] = rates.LEAF_ENERGY * (parts["leaf_area"].sum() + parts["feeding_area"].sum()) + 1e-9
     row["fruits"] = flowers(plant)
     row["suckers"], row["spores"], row["aquatic"] = root.suckers, root.threads == "mycelium", aquatic
     return rows
-
-
-def with_genes(body: Blueprint, genes: Array) -> Blueprint:
-    """The body with its organs at the sizes that an animal's genes give them."""
-    factors = zip(GENE_ORGANS, genes.tolist(), strict=True)
-    organs = [(part, factor) for kind, factor in factors for part in body.parts if isinstance(part, kind)]
-    return edits.replace(body, *(part.bulked(math.sqrt(factor), 0.5) for part, factor in organs if factor != 1))

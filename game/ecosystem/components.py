@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.ecosystem.genetics.genome import GENES, ORGAN_GENES, PLANT_GENES
 from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, MOST_PLUGGED, MOST_TIMERS, QUARRIES
 from oe.core.arrays import Array
 from oe.core.world import Column, Component, boolean, integer, reference, vector
 from oe.physiology.components import CAPACITIES, METABOLISM, STAMINA
 from oe.physiology.components import DEATHS as BODILY_DEATHS
 
-DEATHS = (*BODILY_DEATHS, "killed", "old age", "removed")
-KILLED, OLD_AGE, REMOVED = range(len(BODILY_DEATHS), len(DEATHS))
-GENES = ("lungs", "gills", "heart", "gut", "filters")
-LUNGS, GILLS, HEART, GUT, FILTERS = range(len(GENES))
-TRAITS = (*GENES, "mass", "top speed", "generation")
+DEATHS = (*BODILY_DEATHS, "killed", "old age", "removed", "froze", "overheated", "culled", "burnt")
+KILLED, OLD_AGE, REMOVED, FROZE, OVERHEATED, CULLED, BURNT = range(len(BODILY_DEATHS), len(DEATHS))
 TRANSFER_METHODS = ("deposited", "pollen", "spores", "organ contact", "any contact", "sprayed", "self")
 DEPOSITED, POLLEN, SPORES, ORGAN_CONTACT, ANY_CONTACT, SPRAYED, SELF = (1 << k for k in range(len(TRANSFER_METHODS)))
 SOUGHT = (*QUARRIES, "kin", "threat")  # What a sense can look for.
@@ -27,7 +25,7 @@ PLUGIN_SENSE = -1  # The kind of a node that a plug-in supplies.
 NO_WIRE, ALWAYS_OFF = -1, -2  # Inputs of a node that are not other nodes.
 NOTHING, SPOT, ANIMAL, PLANT, WILD_FOOD = range(5)  # The kinds of target that an action can have.
 CRUISING, JOGGING, SPRINTING = range(3)  # The paces at which a body type was measured.
-MOST_SPECIES = 16
+MOST_SPECIES = 250  # the extinct included
 MOST_MARKS, MARK_SITES = 4, 12  # The wounds that show on an animal, and the places where a far one can get them.
 
 
@@ -35,7 +33,8 @@ def _int64(meaning: str) -> Column:
     return Column(meaning, dtype=np.int64)
 
 
-_GENES = Column("For each of GENES, a factor on the size of those organs", shape=(len(GENES),))
+_GENES = Column("A factor for each of GENES", shape=(len(GENES),))
+_PLANT_GENES = Column("A factor for each of PLANT_GENES", shape=(len(PLANT_GENES),))
 _SIRE = {
     "sire": _int64("The father's id"),
     "sire_strain": integer("His strain"),
@@ -64,9 +63,13 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     lungs=Column("The oxygen that its lungs can pass to the blood, in Earth's air", "W"),
     tracheae=Column("The oxygen that air tubes take straight to the flesh", "W"),
     gills=Column("The oxygen that its gills can pass to the blood", "W"),
-    upkeeps=Column("What the organs of each of GENES burn", "W", (len(GENES),)),
+    upkeeps=Column("What the organs of each of the first GENES burn", "W", (ORGAN_GENES,)),
+    surface=Column("Of its skin", "m2"),
+    warm_blooded=boolean("Whether it keeps itself warm. Any other need only keep from freezing"),
+    fertile=boolean("Whether its species may have births now"),
     muscle=Column("The muscle that moves it on LAND, in WATER and in AIR", "kg", (3,)),
     eats=Column("Whether it eats VEGETATION, and MEAT", shape=(2,), dtype=np.int8),
+    spoiling=Column("The joules that turf or a plant loses for each that it eats"),
     jawed=boolean("Whether it can tear a piece from a large carcass"),
     bite=Column("The damage of one bite", "J"),
     grip=Column("The most force with which it holds another animal", "N"),
@@ -99,9 +102,26 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     settings=Column("Each node's one setting", shape=(MOST_NODES,)),
     inputs=Column("Earlier nodes, NO_WIRE or ALWAYS_OFF", shape=(MOST_NODES, MOST_INPUTS), dtype=np.int8),
 )
+# Each animal has these for itself too, as its own genes would make it when grown.
+ANATOMY = (
+    *("size", "stand_height", "mass", "surface", "highest_bite", "muscle", "bite", "grip", "blows"),
+    *("basal", "lungs", "tracheae", "gills", "circulation", "oxygen_capacity", "gut_capacity", "digestion", "yields"),
+    *("sugar_capacity", "fat_capacity", "flesh_capacity"),
+)
+ADULT = {f"adult_{name}": BODY_TYPES.columns[name] for name in (*ANATOMY, "speeds", "powers", "cycles")} | {
+    "adult_scale": Column("Its `size` gene, against its body type's"),
+    "deepest": Column("The deepest water that it will enter, unless it lives in water", "m"),
+    "boldness": Column("A threat seems this many times as far off as it is"),
+    "coat": Column("The mean colour of its coat: red, green and blue", shape=(3,)),
+    "fur": Column("The length of its fur or feathers times their density, against the thickness of its flesh"),
+}
 ANIMALS = Component(  # The living and their carcasses, in order of birth.
     "animals",
-    id=_int64("From 1, and never reused. It is the animal's row in the lineage, plus 1"),
+    id=_int64("From 1, and never reused"),
+    mother=_int64("Her id, or 0 if it was released"),
+    father=_int64("His id, or 0"),
+    born=Column("When it was born, or laid", "s"),
+    died=Column("When it died, if it has", "s"),
     species=integer("Its index among the species"),
     strain=integer("The number of the blueprint that it was born to"),
     caste=integer("Its index among that blueprint's castes"),
@@ -110,7 +130,9 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     genes=_GENES,
     age=Column("Since its birth", "days"),
     lifespan=Column("The age at which it will die", "days"),
-    stature=Column("Its length, against an adult's"),
+    stature=Column("Its length, against what it will grow to"),
+    scale=Column("Its stature times its `adult_scale`"),
+    **ADULT,
     **_SCALED,
     # Where it is, and how it moves.
     place=vector("Of its centre", "m"),
@@ -128,6 +150,12 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     hunger=Column("From 0, with every store full, to 1"),
     health=Column("From 1 to 0, which kills"),
     pain=Column("From 0 to 1"),
+    temperature=Column("Of the air or the water round it", "C"),
+    warming=Column("What it burns to keep warm or cool, besides its resting burn", "W"),
+    exposure=Column("The heat that it loses and cannot make up, or if negative cannot shed", "W"),
+    chill=Column("From 0 to 1, at which it freezes, or to -1, at which it overheats"),
+    protected=boolean("Whether the player keeps it from hunters, hunger and weather"),
+    irradiated=boolean("Whether every gene of its young mutates, and by more"),
     attacker=_int64("The id of the last animal to hurt it"),
     held=Column("For how much longer another animal holds it", "s"),
     marks=Column(
@@ -152,6 +180,7 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     load=Column("The VEGETATION and MEAT that it carries", "J", (2,)),
     seed_species=integer("One more than the species of plant whose seed it has swallowed, or 0"),
     seed_generation=integer("That seed's generation"),
+    seed_genes=_PLANT_GENES,
     cooldown=Column("Until it can bite again, or shed gametes again", "s"),
     # Its orders, which Bullet or the far model carries out.
     aim=vector("What it steers for", "m"),
@@ -204,15 +233,26 @@ PLANT_TYPES = Component(  # One row for each species. An animal species' row is 
     lit_area=Column("Of its leaves", "m2"),
     feeding_area=Column("Of its fungus", "m2"),
     upkeep=Column("What it burns", "W"),
+    wood_upkeep=Column("The part of that which its stems burn", "W"),
+    colour=Column("Of its leaves: red, green and blue", shape=(3,)),
     food=Column("In its leaves", "J"),
     aquatic=boolean("Whether it was planted in water"),
     fruits=boolean("Whether it flowers, and so bears fruit and seed"),
     suckers=boolean("Whether its roots sprout"),
     spores=boolean("Whether it sheds spores"),
 )
+# Each plant has these for itself, as its own genes would make it when grown.
+GROWN_PLANT = {name: PLANT_TYPES.columns[name] for name in ("height", "lit_area", "upkeep", "food", "colour")} | {
+    "wood": Column("What growing up costs it", "J"),
+    "fruiting": Column("The share of its surplus that never goes to leaves"),
+    "thorns": Column("From 0, with none. They slow each bite"),
+    "poison": Column("From 0, with none. At 1, leaves for a day at rest are a deadly dose"),
+}
 PLANTS = Component(  # The plants and fungi.
     "plants",
     species=integer("Its index among the species"),
+    genes=_PLANT_GENES,
+    **GROWN_PLANT,
     place=vector("Its foot", "m"),
     rotation=Column("About the vertical, as it is drawn", "rad"),
     generation=integer("0 for one that was planted"),
@@ -231,26 +271,8 @@ STATE = Component(  # One row.
     selection=boolean("Whether genes have any effect"),
     contest=boolean("Whether this is an arena, where all are rivals and only Bullet's contacts hurt"),
     beacons=boolean("Whether each animal makes for its beacon"),
-    fertile=Column("For each species: whether it may have births now", shape=(MOST_SPECIES,), dtype=np.int8),
-)
-LINEAGE = Component(  # Every animal that has lived, by id.
-    "lineage",
-    species=integer("Its index among the species"),
-    strain=integer("The number of its blueprint"),
-    caste=integer("Its index among that blueprint's castes"),
-    generation=integer("0 for one that was released"),
-    mother=_int64("Her id, or 0"),
-    father=_int64("His id, or 0"),
-    born=Column("When it was born", "s"),
-    died=Column("When it died, if it has", "s"),
-    death=integer("ALIVE, or its index in DEATHS"),
-)
-CENSUS = Component(  # One row for each species at each count.
-    "census",
-    time=Column("Of the count", "s"),
-    species=integer("Its index among the species"),
-    alive=integer("How many there were"),
-    traits=Column("Their means, in the order of TRAITS", shape=(len(TRAITS),)),
+    air_temperature=Column("Now, at the height of the shore", "C"),
+    water_temperature=Column("Now", "C"),
 )
 
 
@@ -263,3 +285,6 @@ class GroundGrids(NamedTuple):
     cell: float  # The spacing of those three grids, in metres.
     forage: Array  # Joules of turf or plankton, in cells of FORAGE_CELL.
     litter: Array  # On the forage's grid: dead matter, against the richest.
+    lava: Array  # On the forage's grid: the share of the ground that eruptions have covered.
+    warmth: Array  # On the forage's grid: how many degrees warmer than the shore it is.
+    colours: Array  # On the forage's grid: the ground's red, green and blue, with its lava.

@@ -9,6 +9,10 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS
+from game.ecosystem.genetics import inheritance
+from game.ecosystem.genetics.expression import working_genes
+from game.ecosystem.genetics.genome import PLANT_SPREADS, SPREADS
+from game.ecosystem.genetics.phenotypes import develop_plants
 from game.ecosystem.job_queue import MutationJob
 from game.ecosystem.rules import Rules
 from game.ecosystem.species import SpeciesRegistry
@@ -19,12 +23,11 @@ from oe.physiology.species import wild_castes
 
 # Each use of random numbers has a stream of its own.
 BIRTH_STREAM, GAMETE_STREAM, RELEASE_STREAM, SEEDLING_STREAM, MUTATION_STREAM = range(1, 6)
-GENE_STEP, GENE_RANGE = 0.15, (0.3, 3.0)  # The standard deviation of a mutation's logarithm, and a gene's limits.
 ANIMAL_LIFESPANS, PLANT_LIFESPANS = (0.65, 1.35), (0.7, 1.3)  # against the usual
 PLANT_LIFE_SCALING, OLDEST_PLANTED = 0.3, 0.7  # A plant's life goes with its height to this power; a share of that.
 BROOD_SPREAD = 0.3  # in the mother's size
 SHORE, SHORE_BIAS = 2.0, 0.5  # Within this many metres above the water, this share of new bodies is bred for water.
-MOST_STRAINS = 32  # While this many are alive, no new body is bred.
+IRRADIATED_BODIES = 0.1  # The share of an irradiated mother's broods that have a new body.
 # By method: how far gametes land from the male and how near a female must come, in his size; and the days they keep.
 SHEDDINGS = {c.DEPOSITED: (0.0, 0.8, 2.0), c.POLLEN: (2.0, 10.0, 0.5), c.SPORES: (6.0, 2.5, 8.0)}
 
@@ -42,12 +45,12 @@ def founding_castes(body_types: list[BodyType], count: int) -> Array:
 def new_animals(
     registry: SpeciesRegistry, strain: int, caste: Array, stature: float, rng: np.random.Generator
 ) -> Table:
-    """One healthy row of ANIMALS for each of `caste`, with no id and no place yet."""
+    """One healthy row of ANIMALS for each of `caste`, with no id, genes or place yet."""
     rows = np.zeros(len(caste), ANIMALS.dtype)
     rows["species"], rows["strain"] = registry.strains[strain].species, strain
     rows["caste"], rows["stature"] = caste, stature
     adults, scale = registry.body_types[registry.body_type_rows(rows)], stature**rates.RATE_SCALING
-    for name in ("genes", "oxygen", "reserve", "throttle_limit", "condition", "health", "veer_side"):
+    for name in ("oxygen", "reserve", "throttle_limit", "condition", "health", "veer_side"):
         rows[name] = 1
     for name in ("size", "stand_height"):
         rows[name] = adults[name] * stature
@@ -60,11 +63,22 @@ def new_animals(
     return rows
 
 
-def new_plants(plant_types: Table, seeds: Array, rng: np.random.Generator, grown: bool) -> Table:
-    """Rows of PLANTS. Each of `seeds` is x, y, z, a species and a generation."""
+def spreads_of(registry: SpeciesRegistry, strain: int) -> Array:
+    """How much each of a strain's genes varies. One that has nothing to act on stays as it is."""
+    spreads: Array = SPREADS * registry.working_genes(strain)
+    return spreads
+
+
+def new_plants(plant_types: Table, seeds: Array, rules: Rules, rng: np.random.Generator, grown: bool) -> Table:
+    """Rows of PLANTS, planted or sprouting. Each of `seeds` is x, y, z, a species, a generation and genes."""
     rows, count = np.zeros(len(seeds), PLANTS.dtype), len(seeds)
     rows["place"], rows["species"], rows["generation"] = seeds[:, :3], seeds[:, 3], seeds[:, 4]
-    usual_lifespans = rates.PLANT_DAYS * plant_types["height"][rows["species"]] ** PLANT_LIFE_SCALING
+    if grown:
+        rows["genes"] = inheritance.varied(seeds[:, 5:], PLANT_SPREADS * rules.variation, rng)
+    else:
+        rows["genes"] = inheritance.mutated(seeds[:, 5:], PLANT_SPREADS, rules.mutation, rng)
+    develop_plants(plant_types, rows, rules.selection)
+    usual_lifespans = rates.PLANT_DAYS * rows["height"] ** PLANT_LIFE_SCALING
     rows["lifespan"] = usual_lifespans * rng.uniform(*PLANT_LIFESPANS, count)
     rows["rotation"] = rng.uniform(0, math.tau, count)
     rows["leaves"], rows["grown"] = 1, 1 if grown else rates.SEEDLING
@@ -83,18 +97,18 @@ class Breeding(NamedTuple):
     def draw_mutation(self, mother: Table, altitude: float) -> int:
         """Her `mutant_brood` column, as she conceives on ground that is `altitude` metres above the water."""
         rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, MUTATION_STREAM])
-        if rng.random() >= self.rules.new_bodies * self.rules.selection or len(self.registry.strains) >= MOST_STRAINS:
+        chance = max(self.rules.new_bodies, IRRADIATED_BODIES * mother["irradiated"]) * self.rules.selection
+        if rng.random() >= chance or len(self.registry.strains) >= self.rules.max_bodies:
             return 0
         return 1 + (WATER if altitude < SHORE and rng.random() < SHORE_BIAS else int(mother["element"]))
 
     def mutation_job(self, mother: Table) -> MutationJob:
-        """The job that breeds her brood's new body, from one caste of each parent's strain."""
+        """The job that breeds her brood's new body, from one caste of her strain."""
         seed = (self.seed, int(mother["id"]), round(mother["due"] / rates.TICK))
-        strains = dict.fromkeys((int(mother["strain"]), int(mother["sire_strain"])))
-        lines = [castes.castes_of(self.registry.strains[strain].blueprint) for strain in strains]
-        caste = int(np.random.default_rng(seed).integers(len(lines[0])))
-        element = ELEMENTS[mother["mutant_brood"] - 1]
-        return MutationJob(tuple(line[caste] for line in lines), seed, element, self.registry.conditions)
+        strain, element = self.registry.strains[int(mother["strain"])], ELEMENTS[mother["mutant_brood"] - 1]
+        bodies = castes.castes_of(strain.blueprint)
+        parent = bodies[int(np.random.default_rng(seed).integers(len(bodies)))]
+        return MutationJob(parent, strain.genes, seed, element, self.registry.conditions)
 
     def brood_of(self, mother: Table) -> Table:
         """Her young. They have the bodies of one parent's strain, and each has each gene from either parent."""
@@ -107,10 +121,9 @@ class Breeding(NamedTuple):
         shares = shares if shares.any() else shares + 1
         drawn_castes = rng.choice(len(shares), body_type["brood"], p=shares / shares.sum())
         young = new_animals(registry, strain, drawn_castes, body_type["newborn"], rng)
-        shape = young["genes"].shape
-        genes = np.where(rng.random(shape) < 0.5, mother["genes"], mother["sire_genes"])
-        genes *= np.exp(rng.normal(0, GENE_STEP, shape) * (rng.random(shape) < self.rules.mutation))
-        young["genes"] = genes.clip(*GENE_RANGE)
+        genes = inheritance.crossed(mother["genes"], mother["sire_genes"], len(young), rng)
+        spreads, irradiated = spreads_of(registry, strain), bool(mother["irradiated"])
+        young["genes"] = inheritance.mutated(genes, spreads, self.rules.mutation, rng, irradiated)
         young["generation"] = max(mother["generation"], mother["sire_generation"]) + 1
         young["place"], young["element"] = mother["place"], LAND if mother["element"] == AIR else mother["element"]
         young["place"][:, :2] += rng.uniform(-BROOD_SPREAD, BROOD_SPREAD, (len(young), 2)) * mother["size"]
@@ -139,4 +152,7 @@ class Breeding(NamedTuple):
         if len(wild_castes(species)) != len(registry.castes(old.number)):
             return None
         change = f"{new.caste.name}: {child.changes}" if species.other_castes else child.changes
-        return registry.strain_of(old.species, species, (*old.changes, change))
+        mutant = old.changed(blueprint=species, changes=(*old.changes, change), pending=None, doubts=0)
+        if (working_genes(new) > registry.working_genes(old.number)).any():  # It has fins or wings for the first time.
+            mutant = mutant.changed(gait_slopes=(), slopes_at=())
+        return registry.strain_like(mutant)

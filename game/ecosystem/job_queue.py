@@ -3,32 +3,39 @@
 A job that is sent ahead is done in the background. That changes only how long the answer is waited for.
 """
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from game.ecosystem import profile_cache
 from game.ecosystem.body_types import BodyType, as_female, make_body_type
+from game.ecosystem.genetics import slopes
+from game.ecosystem.genetics.expression import express
+from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.body.sizing import check_size
+from oe.core.arrays import Array, Table
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.habitat.conditions import Conditions
 from oe.physiology.faculties import faculties
 from oe.physiology.species import systems_of, wild_castes
-from oe.search.mutation.breeding import Offspring, breed
+from oe.search.mutation.breeding import Offspring, restructure
 from oe.search.workers import Workers
-from oe.tasks.locomotion import LocomotionProfile, ProfileJob, measure_profile
+from oe.tasks.locomotion import LocomotionProfile, ProfileJob, measure_paces, measure_profile
 
-BOLDNESS = 1.5  # The size of a new body's mutations, against the usual.
 MOST_KEPT = 250  # answers
 
 
 class MutationJob(NamedTuple):
-    """Breed a new body from its parents, and measure its gaits."""
+    """Breed a new body from one caste, and do all that its strain will need."""
 
-    parents: tuple[Blueprint, ...]
+    parent: Blueprint
+    genes: tuple[float, ...]
     seed: tuple[int, ...]
     element: Element
     conditions: Conditions
@@ -42,9 +49,36 @@ class BodyTypeJob:
     conditions: Conditions
 
 
-Job = ProfileJob | MutationJob
-Answer = LocomotionProfile | Offspring | BodyType
-Answers = dict[Job | BodyTypeJob, Answer]
+@dataclass(frozen=True)
+class AnatomyJob:
+    """Measure the slopes of one shape's anatomy."""
+
+    body: Blueprint
+    genes: tuple[float, ...]
+
+    @staticmethod
+    def of(body: Blueprint, genes: tuple[float, ...]) -> "AnatomyJob":
+        return AnatomyJob(shape_only(as_female(body)), genes)
+
+
+@dataclass(frozen=True)
+class StrainJob:
+    """Make the body type of each caste of a blueprint with these genes, and measure the slopes of their anatomy."""
+
+    blueprint: Blueprint
+    genes: tuple[float, ...]
+    conditions: Conditions
+
+
+@dataclass(frozen=True)
+class SlopesJob(StrainJob):
+    """Measure the slopes of a strain's speeds and costs, on its first caste."""
+
+
+Job = ProfileJob | MutationJob | StrainJob
+Answer = LocomotionProfile | Offspring | BodyType | list[BodyType] | Array
+Answers = dict[Job | BodyTypeJob | AnatomyJob, Answer]
+Mapper = Callable[[Callable[[ProfileJob], Array], Sequence[ProfileJob]], list[Array | None]]
 
 
 def profile_job_of(body: Blueprint, conditions: Conditions) -> ProfileJob:
@@ -90,6 +124,20 @@ class JobQueue:
         self._keep(job, answer)
         return answer
 
+    def body_types(self, job: StrainJob) -> list[BodyType]:
+        """One for each caste, or none if the body cannot be made."""
+        return answer if isinstance(answer := self._answer(job), list) else []
+
+    def anatomy_slopes(self, body: Blueprint, genes: tuple[float, ...]) -> Table:
+        job = AnatomyJob.of(body, genes)
+        if not isinstance(answer := self._answers.get(job), np.ndarray):
+            answer = _anatomy_slopes(job)
+        self._keep(job, answer)
+        return answer
+
+    def gait_slopes(self, job: StrainJob) -> Array:
+        return answer if isinstance(answer := self._answer(job), np.ndarray) else slopes.froude_slopes()
+
     def offspring(self, job: MutationJob) -> Offspring | None:
         return answer if isinstance(answer := self._answer(job), Offspring) else None
 
@@ -102,12 +150,12 @@ class JobQueue:
         if job in self._sent:
             self._collect(job)
         elif job not in self._answers:
-            self._answers.update(_do(job))
+            self._answers.update(self._run(job))
         if (answer := self._answers.get(job)) is not None:
             self._keep(job, answer)
         return answer
 
-    def _keep(self, job: Job | BodyTypeJob, answer: Answer) -> None:
+    def _keep(self, job: Job | BodyTypeJob | AnatomyJob, answer: Answer) -> None:
         """Keep it as the newest answer, and forget the oldest."""
         self._answers.pop(job, None)
         self._answers[job] = answer
@@ -116,7 +164,7 @@ class JobQueue:
 
     def _recall(self, job: Job) -> None:
         is_new = job not in self._sent and job not in self._answers
-        if is_new and isinstance(job, ProfileJob) and (profile := profile_cache.recall(job)):
+        if is_new and isinstance(job, ProfileJob) and (profile := profile_cache.recall_profile(job)):
             self._answers[job] = profile
 
     def _collect(self, job: Job) -> None:
@@ -124,19 +172,59 @@ class JobQueue:
         self._answers.update(self._sent.pop(job).result())
 
     def _run(self, job: Job) -> Answers:
+        if isinstance(job, SlopesJob):
+            return _gait_slopes(job, self._workers.map)
         return self._workers.map(_do, [job])[0] or {}
 
 
 def _do(job: Job) -> Answers:
     if isinstance(job, ProfileJob):
-        profile_cache.remember(job, profile := measure_profile(job))
-        return {job: profile}
+        return {job: _profile(job)}
     try:
-        child = breed(job.parents, job.seed, job.element, BOLDNESS)
-        profile = measure_profile(trials := profile_job_of(child.blueprint, job.conditions))
-        answers: Answers = {job: child, trials: profile}
-        for body in wild_castes(child.blueprint):
-            answers[BodyTypeJob(body, job.conditions)] = make_body_type(body, profile)
-        return answers
-    except Exception:  # One failed mutant must not stop the world. The young then take after their parents.
+        if isinstance(job, StrainJob):
+            return _measure_strain(job)
+        if child := restructure(job.parent, job.seed, job.element):
+            return {job: child} | _measure_strain(StrainJob(child.blueprint, job.genes, job.conditions))
+    except Exception:  # One failed body must not stop the world. Its line then keeps the body that it had.
         return {}
+    return {}
+
+
+def _profile(job: ProfileJob) -> LocomotionProfile:
+    if not (profile := profile_cache.recall_profile(job)):
+        profile_cache.remember_profile(job, profile := measure_profile(job))
+    return profile
+
+
+def _measure_strain(job: StrainJob) -> Answers:
+    answers, body_types, profiles = Answers(), list[BodyType](), dict[ProfileJob, LocomotionProfile]()
+    for caste in wild_castes(castes.with_active(job.blueprint)):
+        trials = profile_job_of(body := express(caste, np.array(job.genes)), job.conditions)
+        if trials not in profiles:
+            answers[trials] = profiles[trials] = _profile(trials)
+            answers[anatomy] = _anatomy_slopes(anatomy := AnatomyJob.of(caste, job.genes))
+        body_types.append(make_body_type(body, profiles[trials]))
+        answers[BodyTypeJob(body, job.conditions)] = body_types[-1]
+    return answers | {job: body_types}
+
+
+def _anatomy_slopes(job: AnatomyJob) -> Table:
+    bodies = [express(job.body, genes) for genes in np.array(job.genes) * np.exp(slopes.anatomy_design(job.body))]
+    if (rows := profile_cache.recall_figures(label := repr(slopes.FIGURES), bodies)) is None:
+        profile_cache.remember_figures(label, bodies, rows := slopes.anatomies(bodies))
+    return slopes.anatomy_slopes(slopes.anatomy_design(job.body), rows)
+
+
+def _gait_slopes(job: SlopesJob, run: Mapper) -> Answers:
+    body = wild_castes(castes.with_active(job.blueprint))[0]
+    design = slopes.gait_design(body)
+    try:
+        trials = [profile_job_of(express(body, genes), job.conditions) for genes in job.genes * np.exp(design)]
+    except InputError:  # It has grown or shrunk to the limit of what the physics takes.
+        return {}
+    bodies, label = [trial.body for trial in trials], repr(trials[0].conditions)
+    if (paces := profile_cache.recall_figures(label, bodies)) is None:
+        failed = np.zeros(slopes.GAIT_SLOPES[1:])
+        paces = np.array([failed if result is None else result for result in run(measure_paces, trials)])
+        profile_cache.remember_figures(label, bodies, paces)
+    return {job: slopes.gait_slopes(design, paces)}

@@ -5,7 +5,7 @@ THINK_EVERY, GROW_EVERY, CENSUS_EVERY = 5, 20, 100  # ticks
 THINK_SECONDS = TICK * THINK_EVERY
 DAY_SECONDS, DAY_MASS = 20.0, 100.0  # A day lasts this many seconds for an animal of this many kg.
 DAY_SCALING = 1 / 6  # A day goes with mass to this power, as a stride does, so all sizes walk as many lengths in one.
-PLANT_DAY = 8.0  # seconds
+PLANT_DAY, YEAR = 8.0, 480.0  # seconds
 WORK_SHARE = 0.03  # No animal is on the move all day. What is seen of its work stands for this share of a day's.
 LIFE_DAYS, GROWING_DAYS, GESTATION_DAYS, ROTTING_DAYS = 40.0, 7.0, 4.0, 8.0
 MEAL_DAYS, BITE_DAYS, PAIN_DAYS = 0.2, 0.04, 0.3  # to fill a gut, between bites, and for pain to fade
@@ -23,6 +23,9 @@ LARGEST_PREY, SMALLEST_PREY, LARGEST_GULP, HEAVIEST_HELD = 2.5, 0.002, 0.05, 2.0
 FIDGET_OFFSET = 3.7  # Moments between the fidgets of one animal and those of the next.
 FORAGE, FORAGE_DAYS = 4.0, 5.0  # The richest turf or plankton grows this many W/m2, and this many days' growth stands.
 FORAGE_CELL = 8.0  # metres
+# A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of mice. An eater
+# of this resting burn and size spoils none. Smaller ones are more numerous only by this power of their smallness.
+THRIFTY_BASAL, THRIFTY_SIZE, CROWDING = 120.0, 2.0, 0.8
 LEAF_ENERGY = 2e6  # J/m2
 FRUIT_SHARE, WOOD_COST = 0.3, 1.5  # A crop of fruit, and growing up, against the energy in all a plant's leaves.
 PLANT_DAYS, WITHERING_DAYS = 200.0, 6.0  # The life of a plant 1 m high, and how long one lasts with no income.

@@ -1,25 +1,77 @@
-"""A sandbox's history: every animal's parents and fate, and a count of each species now and then."""
+"""A sandbox's history: the latest animals' parents and fates, each species' totals and counts, and a log."""
 
-from typing import Any
+from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Meta
 
-from game.ecosystem.components import CENSUS, DEATHS, LINEAGE, REMOVED
-from oe.blueprint.blueprint import Blueprint
-from oe.core.arrays import Table
-from oe.physiology.species import wild_castes
+from game.ecosystem.components import ANIMALS, DEATHS, REMOVED
+from game.ecosystem.genetics.traits import TRAITS
+from game.ecosystem.species import Count, Seconds
+from oe.blueprint.caste import MOST_CASTES
+from oe.blueprint.parameters import Record
+from oe.core.arrays import Array, Table, joined
+from oe.core.world import Column, Component, integer
 
-MOST_COUNTS = 600  # Past this, every other count is dropped.
+MOST_COUNTS = 300  # Past this, every other count is dropped.
+MOST_REMEMBERED, MOST_EVENTS = 40_000, 500  # Past the first, the older half of the lineage is forgotten.
+BINS = 16  # in a histogram
+ALWAYS_LISTED = REMOVED  # The causes of death before this are listed even if none has died of them.
+
+LINEAGE = Component(  # The latest animals, in order of birth, from `Records.first_id`.
+    "lineage",
+    **{name: ANIMALS.columns[name] for name in ("species", "strain", "caste", "generation")},
+    **{name: ANIMALS.columns[name] for name in ("mother", "father", "born", "died")},
+    death=integer("ALIVE, or its index in DEATHS"),
+)
+TALLIES = Component(  # One row for each species.
+    "tallies",
+    births=Column("How many have been born, by caste", shape=(MOST_CASTES,), dtype=np.int64),
+    deaths=Column("How many have died of each of DEATHS", shape=(len(DEATHS),), dtype=np.int64),
+    max_generation=integer("Of its animals"),
+    alive=integer("At the last census"),
+    last_seen=Column("The last census at which any were alive", "s"),
+    place=Column("Where one of them was then", "m", (2,)),
+    means=Column("Of each of TRAITS, then", shape=(len(TRAITS),)),
+    deviations=Column("Their standard deviations", shape=(len(TRAITS),)),
+    reported=Column("The means as the log last told them", shape=(len(TRAITS),)),
+)
+CENSUS = Component(  # One row for each species at each count, until it has died out.
+    "census",
+    time=Column("Of the count", "s"),
+    species=integer("Its index among the species"),
+    alive=integer("How many there were"),
+    traits=Column("Their means, in the order of TRAITS", shape=(len(TRAITS),)),
+    deviations=Column("Their standard deviations", shape=(len(TRAITS),), dtype=np.float32),
+    ranges=Column("The least and the greatest of each", shape=(len(TRAITS), 2), dtype=np.float32),
+    histograms=Column(
+        "How many were in each of BINS equal steps between those. All 0 in a count from an older world",
+        shape=(len(TRAITS), BINS),
+        dtype=np.uint16,
+    ),
+)
+EventKind = Literal["release", "body", "trait", "species", "extinction", "cap", "climate", "tool", "death"]
+Metres = Annotated[float, Meta(ge=-1e5, le=1e5)]
+
+
+class Event(Record, frozen=True, kw_only=True):
+    time: Seconds
+    kind: EventKind
+    text: Annotated[str, Meta(max_length=1000)]  # A sentence for the player.
+    species: Count | None = None
+    place: tuple[Metres, Metres] | None = None
 
 
 class Records:
     def __init__(self) -> None:
-        self._lineage, self._count = np.zeros(0, LINEAGE.dtype), 0
-        self.census = np.zeros(0, CENSUS.dtype)
+        self._lineage, self._count, self.first_id = np.zeros(0, LINEAGE.dtype), 0, 1
+        self.census, self.tallies = np.zeros(0, CENSUS.dtype), np.zeros(0, TALLIES.dtype)
+        self.events: tuple[Event, ...] = ()
 
     def __copy__(self) -> "Records":
         twin = Records()
-        twin.lineage, twin.census = self.lineage.copy(), self.census
+        twin.lineage, twin.first_id, twin.tallies = self.lineage.copy(), self.first_id, self.tallies.copy()
+        twin.census, twin.events = self.census, self.events
         return twin
 
     @property
@@ -30,61 +82,63 @@ class Records:
     def lineage(self, rows: Table) -> None:
         self._lineage, self._count = rows, len(rows)
 
+    @property
+    def next_id(self) -> int:
+        return self.first_id + self._count
+
+    def add_species(self) -> None:
+        self.tallies = joined([self.tallies, np.zeros(1, TALLIES.dtype)])
+
+    def log(
+        self, time: float, kind: EventKind, text: str, species: int | None = None, place: Array | None = None
+    ) -> None:
+        spot = None if place is None else (round(float(place[0]), 1), round(float(place[1]), 1))
+        event = Event(time=time, kind=kind, text=text, species=species, place=spot)
+        self.events = (*self.events, event)[-MOST_EVENTS:]
+
     def register(self, animals: Table, time: float, mother: int = 0, father: int = 0) -> None:
         """Add new animals to the lineage, and give them their ids."""
+        if self._count > MOST_REMEMBERED:
+            self.first_id += (forgotten := self._count - MOST_REMEMBERED // 2)
+            self.lineage = self.lineage[forgotten:].copy()
+        animals["id"] = self.next_id + np.arange(len(animals))
+        animals["born"], animals["mother"], animals["father"] = time, mother, father
         first, self._count = self._count, self._count + len(animals)
         if self._count > len(self._lineage):
-            self._lineage = np.concatenate([self._lineage, np.zeros(self._count, LINEAGE.dtype)], dtype=LINEAGE.dtype)
-        rows, animals["id"] = self._lineage[first : self._count], np.arange(first, self._count) + 1
-        for name in ("species", "strain", "caste", "generation"):
-            rows[name] = animals[name]
-        rows["born"], rows["mother"], rows["father"] = time, mother, father
+            self._lineage = joined([self._lineage, np.zeros(self._count, LINEAGE.dtype)])
+        for name in ("species", "strain", "caste", "generation", "born", "mother", "father"):
+            self._lineage[name][first : self._count] = animals[name]
+        np.add.at(self.tallies["births"], (animals["species"], animals["caste"]), int(mother > 0))
+        np.maximum.at(self.tallies["max_generation"], animals["species"], animals["generation"])
 
     def record_deaths(self, animals: Table, time: float) -> None:
         if len(dead := np.flatnonzero((animals["death"] > 0) & ~animals["death_recorded"])):
-            rows, animals["death_recorded"][dead] = animals["id"][dead] - 1, True
+            animals["death_recorded"][dead], animals["died"][dead] = True, time
+            np.add.at(self.tallies["deaths"], (animals["species"][dead], animals["death"][dead]), 1)
+            dead = dead[animals["id"][dead] >= self.first_id]
+            rows = animals["id"][dead] - self.first_id
             self._lineage["death"][rows], self._lineage["died"][rows] = animals["death"][dead], time
 
-    def take_census(self, time: float, species: int, animals: Table, body_types: Table, plants: Table) -> None:
-        rows, alive = np.zeros(species, CENSUS.dtype), animals["death"] == 0
-        own, kinds = animals["body_type"][alive], animals["species"][alive]
-        top_speeds = body_types["speeds"].max((1, 2), initial=0)
-        measures = body_types["mass"][own], top_speeds[own], animals["generation"][alive]
-        numbers, plant_numbers = (np.bincount(of, minlength=species) for of in (kinds, plants["species"]))
-        sums = [np.bincount(kinds, column, species) for column in (*animals["genes"][alive].T, *measures)]
-        sums[-1] = sums[-1] + np.bincount(plants["species"], plants["generation"], species)
-        rows["time"], rows["species"], rows["alive"] = time, np.arange(species), numbers + plant_numbers
-        rows["traits"] = np.transpose(sums) / np.maximum(rows["alive"], 1)[:, None]
-        self.census = np.concatenate([self.census, rows], dtype=CENSUS.dtype)
-        if len(self.census) > MOST_COUNTS * species and len(times := np.unique(self.census["time"])) > MOST_COUNTS:
+    def count(self, time: float, species: int, traits: Array) -> None:
+        """Add one species to the census. `traits` has a row for each that is alive."""
+        rows, tally = np.zeros(1, CENSUS.dtype), self.tallies[species]
+        rows["time"], rows["species"], rows["alive"], tally["alive"] = time, species, len(traits), len(traits)
+        if len(traits):
+            low, high = traits.min(0), traits.max(0)
+            bins = np.minimum(((traits - low) / (high - low + 1e-30) * BINS).astype(int), BINS - 1)
+            counts = np.bincount((bins + BINS * np.arange(len(TRAITS))).ravel(), minlength=len(TRAITS) * BINS)
+            rows["ranges"], rows["histograms"] = np.column_stack([low, high]), counts.reshape(-1, BINS)
+            rows["traits"] = tally["means"] = traits.mean(0)
+            rows["deviations"] = tally["deviations"] = traits.std(0)
+            tally["last_seen"] = time
+        self.census = joined([self.census, rows])
+
+    def thin_census(self) -> None:
+        if len(times := np.unique(self.census["time"])) > MOST_COUNTS:
             _, kept = np.unique(np.floor(times / times[-1] * MOST_COUNTS / 2), return_index=True)
-            self.census = self.census[np.isin(self.census["time"], times[kept])]
+            self.census = self.census[np.isin(self.census["time"], times[kept]) | (self.census["alive"] == 0)]
 
     def deaths(self, species: int | None = None) -> dict[str, int]:
         """How many have died of each cause, of one species or of all."""
-        rows = self.lineage if species is None else self.lineage[self.lineage["species"] == species]
-        counts = zip(DEATHS, np.bincount(rows["death"], minlength=len(DEATHS)).tolist(), strict=True)
-        return {cause: count for cause, count in counts if cause and (count or cause != DEATHS[REMOVED])}
-
-
-def summary(records: Records, founders: list[Blueprint], plants: Table) -> dict[str, Any]:
-    """The figures that `oe sandbox` prints: totals for all animals, and then each species' own."""
-
-    def headcount(alive: int, rows: Table) -> dict[str, int]:
-        return {"alive": alive, "max_generation": int(rows["generation"].max(initial=0))}
-
-    def of_animals(rows: Table, species: int | None) -> dict[str, Any]:
-        births, alive = int((rows["mother"] > 0).sum()), int((rows["death"] == 0).sum())
-        return {"births": births, "deaths": records.deaths(species), **headcount(alive, rows)}
-
-    each = []
-    for k, founder in enumerate(founders):
-        if founder.is_rooted:
-            own = plants[plants["species"] == k]
-            each.append({"name": founder.name, "plant": True, **headcount(len(own), own)})
-        else:
-            own = records.lineage[records.lineage["species"] == k]
-            born = own["caste"][own["mother"] > 0]
-            by_caste = {body.caste.name: int((born == n).sum()) for n, body in enumerate(wild_castes(founder))}
-            each.append({"name": founder.name, "plant": False, **of_animals(own, k), "births_by_caste": by_caste})
-    return {**of_animals(records.lineage, None), "plants": len(plants), "species": each}
+        counts = self.tallies["deaths"].sum(0) if species is None else self.tallies["deaths"][species]
+        return {DEATHS[k]: count for k, count in enumerate(counts.tolist()) if k and (count or k < ALWAYS_LISTED)}

@@ -26,12 +26,12 @@ def fixtures_near(animals: Table, plants: Table, registry: SpeciesRegistry, grou
     standing = standing[_are_near(standing["place"], near)]
     for species in np.unique(standing["species"]).tolist():
         own = standing[standing["species"] == species]
-        heights = _stepped(own["grown"]) * registry.plant_types["height"][species]
+        heights = _stepped(own["grown"]) * own["height"]
         rows = np.column_stack([own["place"], heights, own["rotation"]])
         found += solids_of_hulls(stem_hulls(registry.species[species].founder), rows)
     dead = animals[(animals["death"] > 0) & ~animals["near"] & (animals["element"] == LAND) & (animals["meat"] > 0)]
     for carcass in dead[_are_near(dead["place"], near)]:
-        rear, front, radius = registry.body_types["room"][carcass["body_type"]] * carcass["stature"]
+        rear, front, radius = registry.body_types["room"][carcass["body_type"]] * carcass["scale"]
         x, y, _ = carcass["place"]
         mound = MOUND * (radius, front - rear, FLATTENED * radius) + (0, (front + rear) / 2, 0)
         found += solids_of_hulls([mound], np.array([(x, y, ground.height_at(x, y), 1, carcass["heading"])]))

@@ -8,17 +8,22 @@ import numpy as np
 
 from game.crater.crater import load_crater
 from game.crater.setup import Setup
-from game.ecosystem import clutches, heredity, rates
+from game.ecosystem import chronicle, climate, clutches, heredity, rates
 from game.ecosystem import components as c
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS, STATE
+from game.ecosystem.genetics import inheritance
+from game.ecosystem.genetics.calibration import calibrate
+from game.ecosystem.genetics.genome import PLANT_GENES
+from game.ecosystem.genetics.phenotypes import develop, develop_plants
+from game.ecosystem.genetics.traits import founder_traits
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.nearby import NearAnimals
 from game.ecosystem.pasture import Pasture
 from game.ecosystem.placing import ReleaseSite
 from game.ecosystem.plugin_systems import run_plugins
 from game.ecosystem.records import Records
-from game.ecosystem.rules import Rules
-from game.ecosystem.species import Species, SpeciesRegistry
+from game.ecosystem.rules import ClimateChange, Rules
+from game.ecosystem.species import FOUNDERS, Species, SpeciesRegistry, founding_strain
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
@@ -29,8 +34,9 @@ from oe.core.world import World
 from oe.habitat.conditions import Conditions
 from oe.habitat.medium import MEDIUM, describe
 
-MOST_PLANTS = 5000  # of one species
-SNAPSHOT_FIELDS = ("setup", "rules", "registry", "records", "world", "ticks")
+SNAPSHOT_FIELDS = ("setup", "rules", "registry", "records", "world", "ticks", "forecast")
+SAVED_GRIDS = ("forage", "lava")
+SPLIT_EVERY = 6  # counts of the census
 RETIMING_STARTS, RETIMING_ENDS = 2.0, 10.0  # seconds after a change of gravity or air
 
 
@@ -43,6 +49,7 @@ class Sandbox:
         self.registry, self.records = SpeciesRegistry(job_queue or JobQueue(), setup.conditions), Records()
         self.pasture, self.nearby = Pasture(self.crater), NearAnimals(self.crater.land, processes)
         self.world, self.ticks, self._changed_at = World(), 0, -math.inf
+        self.forecast: tuple[ClimateChange, ...] = ()  # The changes still to come, in order.
         environment = self.world.spawn()  # Each animal, plant and gamete is a further entity.
         self.world.add(STATE, environment, 1, seed=seed)
         self.world.add(MEDIUM, environment, 1)
@@ -52,7 +59,7 @@ class Sandbox:
                 "grow": [System(self._grow, rates.GROW_EVERY, last=True)],
                 "think": [System(self._think, rates.THINK_EVERY, last=True)],
                 "act": [System(self._act), System(self._keep_room)],
-                "record": [System(self._record_deaths), System(self._take_census, rates.CENSUS_EVERY)],
+                "record": [System(self._record_deaths), System(self._evolve, rates.CENSUS_EVERY, last=True)],
                 "physics": [System(self._start_physics)],
             }
         )
@@ -98,9 +105,18 @@ class Sandbox:
         return row if row < len(self.animals) and self.animals["id"][row] == animal else None
 
     def set_rules(self, rules: Rules) -> None:
-        self.rules, self.state["selection"] = rules, rules.selection
+        switched, self.rules, self.state["selection"] = rules.selection != self.rules.selection, rules, rules.selection
+        if switched:
+            self.develop()
+        self._set_temperatures()
         describe(self.medium, self.setup.conditions)
         self.pasture.set_climate(self.setup.conditions, rules.forage)
+
+    def develop(self) -> None:
+        """Work out every organism's figures again, after a change to its genes or to what they are scaled from."""
+        develop(self.registry, self.animals, self.rules.selection)
+        develop_plants(self.registry.plant_types, self.plants, self.rules.selection)
+        self.clutches["body_type"] = self.registry.body_type_rows(self.clutches)
 
     def set_conditions(self, conditions: Conditions) -> None:
         if conditions != self.setup.conditions:
@@ -108,34 +124,72 @@ class Sandbox:
             self.set_rules(self.rules)
 
     def release(
-        self, blueprint: Blueprint, count: int, x: float, y: float, spread: float = 0.0, caste: int | None = None
+        self,
+        blueprint: Blueprint,
+        count: int,
+        x: float,
+        y: float,
+        spread: float = 0.0,
+        caste: int | None = None,
+        genes: tuple[float, ...] = FOUNDERS,
     ) -> None:
-        """Add grown animals or plants, on ground that suits them, within `spread` metres or as far as they need."""
+        """Add grown animals or plants, on ground that suits them, within `spread` metres or as far as they need.
+
+        If the species is new, `genes` are its founder's. Animals vary about those.
+        """
         ground, registry = self.crater.land.ground, self.registry
         if max(abs(x), abs(y)) > ground.half_width:
             raise InputError("That is outside the crater.")
         site = ReleaseSite(x, y, spread, ground, self.pasture.ground.rough, self.setup.conditions.water_level)
         blueprint = castes.with_active(blueprint)
-        species = registry.add_species(Species(founder=blueprint, aquatic=site.is_wet and blueprint.is_rooted))
-        stream = [self.seed, self.ticks, len(self.records.lineage), len(self.plants), heredity.RELEASE_STREAM]
-        rng = np.random.default_rng(stream)
+        species = registry.released_species(blueprint, aquatic := site.is_wet and blueprint.is_rooted)
+        if species is None:
+            species = self._add_species(Species(founder=blueprint, aquatic=aquatic, genes=genes, began=self.time))
+        stream = [self.seed, self.ticks, self.records.next_id - 1, len(self.plants), heredity.RELEASE_STREAM]
         if blueprint.is_rooted:
-            if (growing := int((self.plants["species"] == species).sum())) + count > MOST_PLANTS:
-                room = f"{MOST_PLANTS:,} of each plant" + f", and has {growing:,} of this" * bool(growing)
-                raise InputError(f"{count:,} of {blueprint.name} are too many: a world holds {room}.")
-            places = site.plant_places(count, float(registry.plant_types["spacing"][species]), rng)
-            seeds = np.column_stack([places, [(species, 0)] * count])
-            self.world.spawn_each(PLANTS, heredity.new_plants(registry.plant_types, seeds, rng, grown=True))
+            self._plant(species, count, site, np.random.default_rng(stream))
         else:
-            strain = registry.strain_of(species, blueprint)
-            kinds = heredity.founding_castes(registry.castes(strain), count) if caste is None else np.full(count, caste)
-            rows = heredity.new_animals(registry, strain, kinds, 1.0, rng)
-            site.place_animals(rows, registry.body_types["gills"][registry.body_type_rows(rows)] > 0, rng)
-            rows["age"] = rng.uniform(rates.GROWING_DAYS, rates.LIFE_DAYS / 2, count)
-            rows["fat"] = rates.RELEASED_FAT * rows["fat"] / rates.NEWBORN_FAT
-            self.records.register(rows, self.time)
-            self._spawn_animals([rows])
+            self._release_animals(species, count, site, caste, np.random.default_rng(stream))
+        self.records.log(
+            self.time, "release", f"{count:,} of {blueprint.name} were released.", species, np.array((x, y))
+        )
         self._think()
+        self._take_census()
+
+    def _add_species(self, kind: Species) -> int:
+        """A body that cannot be tried is refused before anything has changed."""
+        registry = copy.copy(self.registry)
+        species = registry.add_species(kind)
+        registry.species[species] = kind.changed(traits=tuple(founder_traits(registry, species).tolist()))
+        vars(self.registry).update(vars(registry))
+        self.records.add_species()
+        self.records.tallies["means"][species] = registry.species[species].traits
+        return species
+
+    def _plant(self, species: int, count: int, site: ReleaseSite, rng: np.random.Generator) -> None:
+        plant_types, most = self.registry.plant_types, self.rules.max_plants
+        if (growing := int((self.plants["species"] == species).sum())) + count > most:
+            room = f"{most:,} of each plant" + f", and has {growing:,} of this" * bool(growing)
+            raise InputError(f"{count:,} of {self.registry.species[species].name} are too many: a world holds {room}.")
+        places = site.plant_places(count, float(plant_types["spacing"][species]), rng)
+        seeds = np.column_stack([places, [(species, 0)] * count, np.ones((count, len(PLANT_GENES)))])
+        self.world.spawn_each(PLANTS, heredity.new_plants(plant_types, seeds, self.rules, rng, grown=True))
+
+    def _release_animals(
+        self, species: int, count: int, site: ReleaseSite, caste: int | None, rng: np.random.Generator
+    ) -> None:
+        registry, kind = self.registry, self.registry.species[species]
+        strain = registry.strain_like(founding_strain(species, kind))
+        kinds = heredity.founding_castes(registry.castes(strain), count) if caste is None else np.full(count, caste)
+        rows = heredity.new_animals(registry, strain, kinds, 1.0, rng)
+        body_types = registry.body_type_rows(rows)
+        site.place_animals(rows, registry.body_types["gills"][body_types] > 0, rng)
+        rows["age"] = rng.uniform(rates.GROWING_DAYS, rates.LIFE_DAYS / 2, count)
+        rows["fat"] = rates.RELEASED_FAT * rows["fat"] / rates.NEWBORN_FAT
+        deviations = heredity.spreads_of(registry, strain) * self.rules.variation
+        rows["genes"] = inheritance.varied(np.tile(kind.genes, (count, 1)), deviations, rng)
+        self.records.register(rows, self.time)
+        self._spawn_animals([rows])
 
     def remove(self, species: int) -> None:
         """Remove every organism of a species. Its animals stay in the lineage."""
@@ -144,7 +198,7 @@ class Sandbox:
         self.animals["seed_species"][self.animals["seed_species"] == species + 1] = 0
         self.gametes["expiry"][self.gametes["species"] == species] = 0
         self.world.despawn(self.clutches["entity"][self.clutches["species"] == species])
-        self._keep_plants(self.plants["species"] != species)
+        self.keep_plants(self.plants["species"] != species)
         self._record_deaths()
         self._think()
 
@@ -158,12 +212,14 @@ class Sandbox:
     def snapshot(self) -> dict[str, Any]:
         """A copy of all that changes, for `restore`."""
         copies = {name: copy.copy(getattr(self, name)) for name in SNAPSHOT_FIELDS}
-        return copies | {"forage": self.pasture.ground.forage.copy()}
+        return copies | {name: getattr(self.pasture.ground, name).copy() for name in SAVED_GRIDS}
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.nearby.clear(self.animals)
         vars(self).update({name: copy.copy(snapshot[name]) for name in SNAPSHOT_FIELDS})
-        self.animals["near"], self.animals["driven"], self.pasture.ground.forage[:] = False, False, snapshot["forage"]
+        self.animals["near"] = self.animals["driven"] = False
+        for name in SAVED_GRIDS:
+            getattr(self.pasture.ground, name)[:] = snapshot[name]
         self.set_rules(self.rules)
 
     def close(self) -> None:
@@ -175,6 +231,11 @@ class Sandbox:
     def _advance_clock(self) -> None:
         self.ticks += 1
         self.state["tick"], self.state["time"] = self.ticks, self.time
+        self._set_temperatures()
+
+    def _set_temperatures(self) -> None:
+        air, water = climate.temperatures(self.setup.conditions, self.rules.seasons, self.time)
+        self.state["air_temperature"], self.state["water_temperature"] = air, water
 
     def _act(self) -> None:
         from game.ecosystem.kernels.acting import act
@@ -193,9 +254,22 @@ class Sandbox:
     def _record_deaths(self) -> None:
         self.records.record_deaths(self.animals, self.time)
 
+    def _evolve(self) -> None:
+        """Follow the forecast, keep the trials up to date, notice new species, and take the census."""
+        records, registry, selection = self.records, self.registry, self.rules.selection
+        while self.forecast and self.forecast[0].at <= self.time:
+            change, self.forecast = self.forecast[0], self.forecast[1:]
+            self.set_conditions(change.applied_to(self.setup.conditions))
+            records.log(self.time, "climate", change.text)
+        changed = calibrate(registry, self.living, self.time, selection)
+        if selection and self.ticks % (SPLIT_EVERY * rates.CENSUS_EVERY) == 0:
+            changed |= chronicle.split_species(records, registry, self.animals, self.clutches, self.time)
+        if changed:
+            self.develop()
+        self._take_census()
+
     def _take_census(self) -> None:
-        if species := len(self.registry.species):
-            self.records.take_census(self.time, species, self.animals, self.registry.body_types, self.plants)
+        chronicle.take_census(self.records, self.registry, self.rules, self.living, self.plants, self.time)
 
     def _start_physics(self) -> None:
         self.nearby.begin(self.animals, self.plants, self.registry, self.setup.conditions, self.ticks)
@@ -205,18 +279,18 @@ class Sandbox:
         from game.ecosystem.kernels.mind import think
 
         breeding = heredity.Breeding(self.registry, self.rules, self.seed, self.ticks)
-        self._update_fertility()
         self._lay_eggs()
         self._spawn_animals(self._births(breeding))
         self._despawn_spent()
         self._retime_gaits()
+        self.registry.body_types["fertile"] = self.fertile_species()[self.registry.body_types["species"]]
         animals, body_types, plant_types = self.animals, self.registry.body_types, self.registry.plant_types
         animals["body_type"], was_pregnant = self.registry.body_type_rows(animals), animals["due"] > 0
         self.clutches["body_type"] = self.registry.body_type_rows(self.clutches)
         run_plugins(animals, self.time)
         think(animals, body_types, self.plants, plant_types, self.gametes, self.pasture.ground, self.state, self.medium)
-        keep_together(animals, body_types, self.records.lineage, self.clutches, self.pasture.ground, self.medium)
-        if self.rules.new_bodies:
+        keep_together(animals, body_types, self.clutches, self.pasture.ground, self.medium)
+        if self.rules.new_bodies or animals["irradiated"].any():
             for row in np.flatnonzero((animals["due"] > 0) & ~was_pregnant):
                 altitude = self.crater.land.ground.height_at(*animals["place"][row, :2]) - self.medium["water_level"][0]
                 animals["mutant_brood"][row] = breeding.draw_mutation(animals[row], altitude)
@@ -227,12 +301,13 @@ class Sandbox:
             self.world.spawn_each(GAMETES, breeding.gametes_of(animals[animals["shedding"] > 0]))
             animals["shedding"] = 0
 
-    def _update_fertility(self) -> None:
+    def fertile_species(self) -> Array:
+        """Whether each species may have births now: it has all the castes that it needs, and is under the cap."""
         alive, registry = self.animals["death"] == 0, self.registry
         keys = self.animals["species"][alive] * MOST_CASTES + self.animals["caste"][alive]
         counts = np.bincount(keys, minlength=registry.needed.size).reshape(registry.needed.shape)
         complete = ((counts > 0) | ~registry.needed).all(1)
-        self.state["fertile"] = complete & (counts.sum(1) < self.rules.max_population) & ~self.state["contest"]
+        return np.asarray(complete & (counts.sum(1) < self.rules.max_population) & ~self.state["contest"])
 
     def _lay_eggs(self) -> None:
         ground, level = self.crater.land.ground, self.setup.conditions.water_level
@@ -241,18 +316,24 @@ class Sandbox:
 
     def _births(self, breeding: heredity.Breeding) -> list[Table]:
         """The broods that are due, born or hatched. One is lost if its species may have no births now."""
-        broods = []
+        broods, fertile = [], self.fertile_species()
         for mother, time in clutches.take_due(self.animals, self.clutches, self.registry, self.time):
-            if self.state["fertile"][0, mother["species"]]:
+            if fertile[species := int(mother["species"])]:
+                known = self.registry.strain_count
                 broods.append(breeding.brood_of(mother))
                 self.records.register(broods[-1], time, int(mother["id"]), int(mother["sire"]))
+                if self.registry.strain_count > known:
+                    change, name = self.registry.strains[known].changes[-1], self.registry.species[species].name
+                    text = f"{name}: a brood was born with a new body ({change})."
+                    self.records.log(self.time, "body", text, species, mother["place"])
         return broods
 
     def _spawn_animals(self, newcomers: list[Table]) -> None:
         for rows in newcomers:
             rows["previous"], rows["aim"] = np.column_stack([rows["place"], rows["heading"]]), rows["place"]
         if newcomers:
-            self.world.spawn_each(ANIMALS, joined(newcomers))
+            develop(self.registry, rows := joined(newcomers), self.rules.selection)
+            self.world.spawn_each(ANIMALS, rows)
 
     def _despawn_spent(self) -> None:
         """Despawn eaten carcasses, spoiled gametes and old shells. Targets are rows, so animals then choose anew."""
@@ -275,6 +356,7 @@ class Sandbox:
                 self.registry.job_queue.send(job, self._changed_at + RETIMING_ENDS)
             if self.time >= self._changed_at + RETIMING_ENDS:
                 self.registry.measure_under(conditions)
+                self.develop()
 
     def _grow(self) -> None:
         from game.ecosystem.kernels.growing import DAYS, grow
@@ -282,17 +364,17 @@ class Sandbox:
         if self.state["contest"][0]:
             return
         plants, plant_types, animals = self.plants, self.registry.plant_types, self.animals
-        self.pasture.grow(DAYS, plants, plant_types, animals)
-        seeds = grow(plants, plant_types, animals, self.pasture.ground, self.state, self.medium)
-        self._keep_plants((plants["withered"] < 1) & (plants["age"] < plants["lifespan"]))
+        self.pasture.grow(DAYS, float(self.state["air_temperature"][0]), plants, plant_types, animals)
+        seeds = grow(plants, plant_types, animals, self.pasture.growth, self.pasture.ground, self.state, self.medium)
+        self.keep_plants((plants["withered"] < 1) & (plants["age"] < plants["lifespan"]))
         if len(seeds):
             kinds, counts = seeds[:, 3].astype(int), np.bincount(self.plants["species"], minlength=len(plant_types))
             places_in_line = (kinds[:, None] == np.arange(len(counts))).cumsum(0)[np.arange(len(kinds)), kinds]
-            seeds = seeds[counts[kinds] + places_in_line <= MOST_PLANTS]
+            seeds = seeds[counts[kinds] + places_in_line <= self.rules.max_plants]
             rng = np.random.default_rng([self.seed, self.ticks, heredity.SEEDLING_STREAM])
-            self.world.spawn_each(PLANTS, heredity.new_plants(plant_types, seeds, rng, grown=False))
+            self.world.spawn_each(PLANTS, heredity.new_plants(plant_types, seeds, self.rules, rng, grown=False))
 
-    def _keep_plants(self, staying: Array) -> None:
+    def keep_plants(self, staying: Array) -> None:
         """Despawn the other plants, and keep each animal's target on the same plant."""
         if not staying.all():
             eating, targets = self.animals["target_kind"] == c.PLANT, self.animals["target"]

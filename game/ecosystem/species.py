@@ -8,7 +8,10 @@ from msgspec import Meta
 
 from game.ecosystem.body_types import BodyType, plant_type_row
 from game.ecosystem.components import BODY_TYPES, MOST_SPECIES, PLANT_TYPES
-from game.ecosystem.job_queue import JobQueue, profile_job_of
+from game.ecosystem.genetics.expression import express, working_genes
+from game.ecosystem.genetics.genome import FUR, GENE_RANGE, GENES, IS_SHAPE
+from game.ecosystem.genetics.slopes import GAIT_SLOPES, froude_slopes
+from game.ecosystem.job_queue import JobQueue, SlopesJob, StrainJob, profile_job_of
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES
@@ -20,20 +23,70 @@ from oe.physiology.species import wild_castes
 from oe.tasks.locomotion import ProfileJob
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Genes = tuple[Annotated[float, Meta(ge=GENE_RANGE[0], le=GENE_RANGE[1])], ...]
+Slopes = tuple[Annotated[float, Meta(ge=-100, le=100)], ...]
+FOUNDERS = (1.0,) * len(GENES)
 
 
 class Species(Record, frozen=True, kw_only=True):
-    founder: Blueprint
+    """An animal's genes are factors on its strain's blueprint, so a species that has split off keeps its parent's."""
+
+    founder: Blueprint  # It has the species' name.
     aquatic: bool = False  # For a plant: whether it was put in water.
+    genes: Genes = FOUNDERS  # The founder's.
+    traits: tuple[float, ...] = ()  # The founder's TRAITS.
+    parent: Count | None = None  # The species that it split from.
+    began: Seconds = 0.0
+    # As of the last census at which any were alive: their commonest blueprint, and how that came about.
+    commonest: Blueprint | None = None
+    changes: tuple[str, ...] = ()
+    inherited_changes: Count = 0  # How many of those its founder had already.
+
+    @property
+    def name(self) -> str:
+        return self.founder.name
+
+    @property
+    def working_genes(self) -> Array:
+        """Whether each of GENES does anything in its founder, or in its commonest body."""
+        return working_genes(self.founder) | working_genes(self.commonest or self.founder)
+
+
+class Calibration(Record, frozen=True, kw_only=True):
+    """Trials that are under way."""
+
+    due: Seconds
+    genes: Genes = ()  # Those of the body that is tried. With none, it is the slopes that are measured.
 
 
 class Strain(Record, frozen=True, kw_only=True):
-    """The blueprint that one line of descent has inherited, with all its castes."""
+    """The blueprint that one line of descent has inherited, with all its castes, and where it was last measured."""
 
     number: Count
     species: Count
     blueprint: Blueprint
-    changes: tuple[str, ...] = ()  # since its founder, in order
+    changes: tuple[str, ...] = ()  # since the released founder, in order
+    genes: Genes = FOUNDERS  # Its body types are the blueprint with these.
+    gait_slopes: Slopes = ()  # GAIT_SLOPES flattened, once measured,
+    slopes_at: Genes = ()  # and the genes at which they were.
+    pending: Calibration | None = None
+    doubts: Count = 0  # How many trials in a row have been set aside as chance.
+
+    @property
+    def slopes(self) -> Array:
+        return np.reshape(self.gait_slopes, GAIT_SLOPES) if self.gait_slopes else froude_slopes()
+
+
+def measured_part(genes: Array) -> Array:
+    """The genes that a body type is made with. The others are 1 there, and are applied to each animal exactly."""
+    return np.where(IS_SHAPE | (np.arange(len(GENES)) == FUR), genes, 1.0)
+
+
+def founding_strain(species: int, kind: Species) -> Strain:
+    """A strain for `strain_like`, with the founder's blueprint and genes."""
+    genes = tuple(measured_part(np.array(kind.genes)).tolist())
+    return Strain(number=0, species=species, blueprint=kind.founder, genes=genes)
 
 
 class SpeciesRegistry:
@@ -41,54 +94,92 @@ class SpeciesRegistry:
         self.job_queue, self._conditions = job_queue, conditions
         self.species: list[Species] = []
         self.strains: dict[int, Strain] = {}
-        self.bodies: list[BodyType] = []  # One for each row of `body_types`.
         self.body_types, self.plant_types = np.zeros(0, BODY_TYPES.dtype), np.zeros(0, PLANT_TYPES.dtype)
+        # One for each row of `body_types`. Its blueprint is `unexpressed` with the `measured_genes`.
+        self.bodies: list[BodyType] = []
+        self.unexpressed: list[Blueprint] = []
+        self.measured_genes = np.zeros((0, len(GENES)))
         self.strain_count = 0  # Including those that have died out.
-        self.needed = np.zeros((MOST_SPECIES, MOST_CASTES), bool)
-        self._castes: dict[int, list[BodyType]] = {}
-        self._first_rows = np.zeros(0, np.int32)
+        self.needed = np.zeros((0, MOST_CASTES), bool)  # For each species.
+        self._castes: dict[int, list[tuple[Blueprint, BodyType]]] = {}
+        self._first_rows, self._strain_numbers = np.zeros(0, np.int32), list[int]()
+        self._anatomy_slopes: dict[int, Table] = {}  # by row
+        self._working_genes: dict[int, Array] = {}  # by strain
 
     def __copy__(self) -> "SpeciesRegistry":
         twin = SpeciesRegistry(self.job_queue, self._conditions)
         vars(twin).update({name: copy.copy(value) for name, value in vars(self).items() if name != "job_queue"})
         return twin
 
+    def released_species(self, founder: Blueprint, aquatic: bool) -> int | None:
+        """The species that began with a release of this blueprint, if there is one."""
+        released = [(kind.founder, kind.aquatic, kind.parent) for kind in self.species]
+        return released.index((founder, aquatic, None)) if (founder, aquatic, None) in released else None
+
     def add_species(self, species: Species) -> int:
-        if species in self.species:
-            return self.species.index(species)
         if len(self.species) >= MOST_SPECIES:
-            raise InputError(f"A world holds at most {MOST_SPECIES} species.")
-        founder, plant_type = species.founder, np.zeros(1, PLANT_TYPES.dtype)
+            raise InputError(f"A world holds at most {MOST_SPECIES} species, the extinct included.")
+        founder, plant_type, needed = species.founder, np.zeros(1, PLANT_TYPES.dtype), np.zeros(MOST_CASTES, bool)
         if not founder.is_rooted:
             for k, body in enumerate(wild_castes(founder)):
-                self.needed[len(self.species), k] = body.caste.needed
+                needed[k] = body.caste.needed
         elif len(founder.parts) < 2:
             raise InputError("There is nothing to plant yet. Drag a stem out of the ground.")
         else:
             plant_type = plant_type_row(founder, species.aquatic)
-        self.plant_types = joined([self.plant_types, plant_type])
+        self.plant_types, self.needed = joined([self.plant_types, plant_type]), np.vstack([self.needed, needed])
         self.species.append(species)
         return len(self.species) - 1
 
-    def strain_of(self, species: int, blueprint: Blueprint, changes: tuple[str, ...] = ()) -> int:
-        """The number of the strain that has a blueprint. The strain is added if it is new."""
-        for strain in self.strains.values():
-            if strain.species == species and strain.blueprint == blueprint:
-                return strain.number
-        self.add_strain(Strain(number=self.strain_count, species=species, blueprint=blueprint, changes=changes))
+    def root_of(self, species: int) -> int:
+        """The released species from which one has descended."""
+        parent = self.species[species].parent
+        return species if parent is None else self.root_of(parent)
+
+    def strain_like(self, strain: Strain) -> int:
+        """The number of the strain with the same species, blueprint and genes. If there is none, this one is added."""
+        for other in self.strains.values():
+            if (other.species, other.genes) == (strain.species, strain.genes) and other.blueprint == strain.blueprint:
+                return other.number
+        self.add_strain(strain.changed(number=self.strain_count))
         return self.strain_count - 1
 
     def add_strain(self, strain: Strain) -> None:
+        """Add a strain, or replace the one with its number."""
         self._castes[strain.number] = self._measure(strain)
         self.strains[strain.number], self.strain_count = strain, max(self.strain_count, strain.number + 1)
         self._tabulate()
 
     def castes(self, strain: int) -> list[BodyType]:
-        return self._castes[strain]
+        return [body_type for _, body_type in self._castes[strain]]
+
+    def working_genes(self, strain: int) -> Array:
+        """Whether each of GENES does anything in any of a strain's castes."""
+        if strain not in self._working_genes:
+            self._working_genes[strain] = np.any([working_genes(body) for body, _ in self._castes[strain]], axis=0)
+        return self._working_genes[strain]
 
     def body_type_rows(self, animals: Table) -> Array:
         rows: Array = self._first_rows[animals["strain"]] + animals["caste"]
         return rows
+
+    def rows_of(self, strain: int) -> Array:
+        """The rows of `body_types` that are a strain's castes."""
+        return np.asarray(self._first_rows[strain] + np.arange(len(self._castes[strain])))
+
+    def strain_at(self, row: int) -> Strain:
+        """The strain that a row of `body_types` belongs to."""
+        return self.strains[self._strain_numbers[row]]
+
+    def anatomy_slopes(self, row: int) -> Table:
+        """Those of a body type. They are measured when they are first needed."""
+        if row not in self._anatomy_slopes:
+            self._anatomy_slopes[row] = self.job_queue.anatomy_slopes(self.unexpressed[row], self.strain_at(row).genes)
+        return self._anatomy_slopes[row]
+
+    def job_for(self, strain: Strain, pending: Calibration) -> StrainJob:
+        kind = StrainJob if pending.genes else SlopesJob
+        return kind(strain.blueprint, pending.genes or strain.genes, self._conditions)
 
     def keep_only(self, strains: set[int]) -> None:
         """Forget the other strains, which have died out."""
@@ -111,13 +202,19 @@ class SpeciesRegistry:
         """The gravity and air under which the body types' speeds were measured."""
         return self._conditions
 
-    def _measure(self, strain: Strain) -> list[BodyType]:
-        bodies = wild_castes(castes.with_active(strain.blueprint))
-        return [self.job_queue.body_type(body, self._conditions).of_species(strain.species) for body in bodies]
+    def _measure(self, strain: Strain) -> list[tuple[Blueprint, BodyType]]:
+        bodies, genes = wild_castes(castes.with_active(strain.blueprint)), np.array(strain.genes)
+        return [(body, self.job_queue.body_type(express(body, genes), self._conditions)) for body in bodies]
 
     def _tabulate(self) -> None:
-        self.bodies, self._first_rows = [], np.zeros(self.strain_count, np.int32)
-        for number, body_types in sorted(self._castes.items()):
+        self.bodies, self.unexpressed, self._strain_numbers, self._anatomy_slopes = [], [], [], {}
+        self._first_rows, self._working_genes = np.zeros(self.strain_count, np.int32), {}
+        for number, own in sorted(self._castes.items()):
             self._first_rows[number] = len(self.bodies)
-            self.bodies += body_types
+            self.unexpressed += [body for body, _ in own]
+            self.bodies += [body_type for _, body_type in own]
+            self._strain_numbers += [number] * len(own)
+        strains = [self.strains[number] for number in self._strain_numbers]
+        self.measured_genes = np.reshape([strain.genes for strain in strains], (-1, len(GENES)))
         self.body_types = joined([np.zeros(0, BODY_TYPES.dtype), *(body_type.row for body_type in self.bodies)])
+        self.body_types["species"] = [strain.species for strain in strains]

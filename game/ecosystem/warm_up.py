@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from game.ecosystem.clutches import CLUTCHES
-from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, LINEAGE, PLANT_TYPES, PLANTS, STATE, GroundGrids
+from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
 from oe.habitat.medium import MEDIUM
 from oe.sim import Progress
 from oe.sim import warm_up as warm_up_controllers
@@ -33,14 +33,15 @@ def compile_kernels() -> None:
     tables = (ANIMALS, BODY_TYPES, PLANTS, PLANT_TYPES, GAMETES)
     animals, body_types, plants, plant_types, gametes = (np.zeros(0, table.dtype) for table in tables)
     grid = np.zeros((2, 2))
-    rest = GroundGrids(grid, grid > 0, grid, 1.0, grid, grid), np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
+    ground = GroundGrids(grid, grid > 0, grid, 1.0, grid, grid, grid, grid, np.zeros((2, 2, 3)))
+    rest = ground, np.zeros(1, STATE.dtype), np.zeros(1, MEDIUM.dtype)
     mind.think(animals, body_types, plants, plant_types, gametes, *rest)
-    family.keep_together(animals, body_types, np.zeros(0, LINEAGE.dtype), np.zeros(0, CLUTCHES.dtype), *rest[::2])
+    family.keep_together(animals, body_types, np.zeros(0, CLUTCHES.dtype), *rest[::2])
     acting.act(animals, body_types, plants, plant_types, *rest)
     fighting.wound(np.zeros(1, ANIMALS.dtype), np.zeros(1, BODY_TYPES.dtype), 0, 0.0, (0.0, 0.0, 0.0), 0)
     gesturing.gesture(animals, body_types, plants, plant_types, *rest)
     room.keep_room(animals, body_types, plants, plant_types, *rest)
-    growing.grow(plants, plant_types, animals, *rest)
+    growing.grow(plants, plant_types, animals, grid, *rest)
 
 
 if __name__ == "__main__":

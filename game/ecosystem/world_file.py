@@ -1,11 +1,12 @@
 """The `.world` file: a zip of `world.json`, a `.creature` for each species and strain, and a `.npy` for each table."""
 
 import io
+import math
 import zipfile
 import zlib
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -15,11 +16,15 @@ from game.ecosystem import components as c
 from game.ecosystem import world_upgrade
 from game.ecosystem.body_types import MOST_YOUNG
 from game.ecosystem.clutches import CLUTCHES
-from game.ecosystem.components import ANIMALS, CENSUS, GAMETES, LINEAGE, MOST_SPECIES, PLANTS
+from game.ecosystem.components import ANIMALS, GAMETES, MOST_SPECIES, PLANTS
+from game.ecosystem.genetics.genome import GENES
+from game.ecosystem.genetics.slopes import GAIT_SLOPES
+from game.ecosystem.genetics.traits import TRAITS
 from game.ecosystem.job_queue import JobQueue
-from game.ecosystem.rules import Rules
-from game.ecosystem.sandbox import Sandbox
-from game.ecosystem.species import Count, Species, Strain
+from game.ecosystem.records import CENSUS, LINEAGE, MOST_EVENTS, TALLIES, Event
+from game.ecosystem.rules import ClimateChange, Rules
+from game.ecosystem.sandbox import SAVED_GRIDS, Sandbox
+from game.ecosystem.species import FOUNDERS, Calibration, Count, Genes, Seconds, Slopes, Species, Strain
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parameters import Record
@@ -35,13 +40,42 @@ from oe.sim import Progress
 EXTENSION, HEADER = ".world", "world.json"
 MOST_BYTES, MOST_STRAINS = 1_000_000_000, 1000  # The first is both packed and unpacked.
 FARTHEST = 1e5  # metres from the middle
-TABLES = (ANIMALS, PLANTS, GAMETES, CLUTCHES, LINEAGE, CENSUS)
+TABLES = (ANIMALS, PLANTS, GAMETES, CLUTCHES, LINEAGE, CENSUS, TALLIES)
+
+
+class SpeciesEntry(Record, frozen=True, kw_only=True):
+    """A `Species` without its blueprints."""
+
+    aquatic: bool
+    genes: Genes = FOUNDERS
+    traits: tuple[float, ...] = ()
+    parent: Count | None = None
+    began: Seconds = 0.0
+    changes: tuple[str, ...] = ()
+    inherited_changes: Count = 0
+
+    def __post_init__(self) -> None:
+        if len(self.genes) != len(GENES) or len(self.traits) not in (0, len(TRAITS)):
+            raise ValueError("It has the wrong number of genes or traits")
 
 
 class StrainEntry(Record, frozen=True, kw_only=True):
+    """A `Strain` without its blueprint."""
+
     number: Count
     species: Count
     changes: tuple[str, ...]
+    genes: Genes = FOUNDERS
+    gait_slopes: Slopes = ()
+    slopes_at: Genes = ()
+    pending: Calibration | None = None
+    doubts: Count = 0
+
+    def __post_init__(self) -> None:
+        genes = [self.genes, *([self.pending.genes] if self.pending and self.pending.genes else [])]
+        slopes = len(self.gait_slopes), len(self.slopes_at)
+        if {*map(len, genes)} != {len(GENES)} or slopes not in ((0, 0), (math.prod(GAIT_SLOPES), len(GENES))):
+            raise ValueError("It has the wrong number of genes or slopes")
 
 
 class WorldHeader(Record, frozen=True, kw_only=True):
@@ -49,12 +83,16 @@ class WorldHeader(Record, frozen=True, kw_only=True):
     ticks: Count
     setup: Setup
     rules: Rules
-    aquatic: Annotated[tuple[bool, ...], Meta(max_length=MOST_SPECIES)]  # One for each species.
+    species: Annotated[tuple[SpeciesEntry, ...], Meta(max_length=MOST_SPECIES)]
     strains: Annotated[tuple[StrainEntry, ...], Meta(max_length=MOST_STRAINS)]
     strain_count: Annotated[int, Meta(ge=0, le=10_000_000)]
+    first_id: Annotated[int, Meta(ge=1, le=2**53)] = 1  # of the lineage
+    events: Annotated[tuple[Event, ...], Meta(max_length=MOST_EVENTS)] = ()
+    forecast: tuple[ClimateChange, ...] = ()
 
 
-FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), (world_upgrade.upgrade_header, dict))
+UPGRADES = (world_upgrade.rename_rules, dict, world_upgrade.list_species)
+FORMAT = Format("world", lambda body: strict.convert(body, WorldHeader), UPGRADES)
 
 
 class Members(NamedTuple):
@@ -102,24 +140,32 @@ def pack(sandbox: Sandbox) -> bytes:
 
 def members_of(sandbox: Sandbox) -> Members:
     """A quick copy of all that the file holds, which can be written while the sandbox runs on."""
-    registry = sandbox.registry
-    strains = [StrainEntry(number=s.number, species=s.species, changes=s.changes) for s in registry.strains.values()]
+    registry, records = sandbox.registry, sandbox.records
     header = WorldHeader(
         seed=sandbox.seed,
         ticks=sandbox.ticks,
         setup=sandbox.setup,
         rules=sandbox.rules,
-        aquatic=tuple(species.aquatic for species in registry.species),
-        strains=tuple(strains),
+        species=tuple(SpeciesEntry(**_fields(kind, SpeciesEntry)) for kind in registry.species),
+        strains=tuple(StrainEntry(**_fields(strain, StrainEntry)) for strain in registry.strains.values()),
         strain_count=registry.strain_count,
+        first_id=records.first_id,
+        events=records.events,
+        forecast=sandbox.forecast,
     )
     organisms = sandbox.animals, sandbox.plants, sandbox.gametes, sandbox.clutches
-    tables = (*organisms, sandbox.records.lineage, sandbox.records.census)
+    tables = (*organisms, records.lineage, records.census, records.tallies)
     arrays = {component.name: table for component, table in zip(TABLES, tables, strict=True)}
-    bodies = {f"species/{k}": species.founder for k, species in enumerate(registry.species)}
+    arrays |= {name: getattr(sandbox.pasture.ground, name) for name in SAVED_GRIDS}
+    bodies = {f"species/{k}": kind.founder for k, kind in enumerate(registry.species)}
+    bodies |= {f"commonest/{k}": kind.commonest for k, kind in enumerate(registry.species) if kind.commonest}
     bodies |= {f"strains/{number}": strain.blueprint for number, strain in registry.strains.items()}
-    arrays["forage"] = sandbox.pasture.ground.forage
     return Members(header, bodies, {name: array.copy() for name, array in arrays.items()})
+
+
+def _fields(record: Record, entry: type[Record]) -> dict[str, Any]:
+    """The values of a record's fields that an entry of the header has too."""
+    return {name: getattr(record, name) for name in entry.__struct_fields__}
 
 
 def _zipped(members: Members) -> bytes:
@@ -148,9 +194,13 @@ def unpack(
         header, version = FORMAT.from_text(text), FORMAT.version_of(text)
         sandbox = Sandbox(header.setup, header.rules, header.seed, job_queue, processes)
         registry, tables = sandbox.registry, [_table(archive, component, version) for component in TABLES]
-        for k, aquatic in enumerate(header.aquatic):
-            if registry.add_species(Species(founder=_creature(archive, f"species/{k}"), aquatic=aquatic)) != k:
-                raise InputError(f"species {k} is the same as an earlier one.")
+        for k, kind in enumerate(header.species):
+            if kind.parent is not None and kind.parent >= k:
+                raise InputError(f"species {k} is older than its parent.")
+            founder, commonest = _creature(archive, f"species/{k}"), None
+            if (stem := f"commonest/{k}") + creature_file.EXTENSION in archive.namelist():
+                commonest = _creature(archive, stem)
+            registry.add_species(Species(founder=founder, commonest=commonest, **_fields(kind, SpeciesEntry)))
         for k, entry in enumerate(header.strains):
             body = _creature(archive, f"strains/{entry.number}")
             known = entry.species < len(registry.species) and entry.number < header.strain_count and not body.is_rooted
@@ -158,24 +208,39 @@ def unpack(
                 raise InputError(f"strain {entry.number} does not belong to any of its species.")
             if progress:
                 progress(k / len(header.strains), f"Running the trials of {body.name}")
-            strain = Strain(number=entry.number, species=entry.species, blueprint=body, changes=entry.changes)
-            registry.add_strain(strain)
-        forage = _array(archive, "forage")
-    if forage.shape != sandbox.pasture.ground.forage.shape or forage.dtype != float or not np.isfinite(forage).all():
-        raise InputError("forage.npy does not fit the crater.")
-    *organisms, sandbox.records.lineage, sandbox.records.census = tables
+            registry.add_strain(Strain(blueprint=body, **_fields(entry, StrainEntry)))
+        for name in SAVED_GRIDS if version >= 4 else ("forage",):
+            stored, grid = _array(archive, name), getattr(sandbox.pasture.ground, name)
+            if stored.shape != grid.shape or stored.dtype != float or not np.isfinite(stored).all():
+                raise InputError(f"{name}.npy does not fit the crater.")
+            grid[:] = stored
+    records = sandbox.records
+    *organisms, records.lineage, records.census, records.tallies = tables
+    records.first_id, records.events, sandbox.forecast = header.first_id, header.events, header.forecast
     for component, rows in zip(TABLES, organisms, strict=False):
         sandbox.world.spawn_each(component, rows)
     sandbox.ticks, registry.strain_count = header.ticks, header.strain_count
-    sandbox.pasture.ground.forage[:] = forage
     _check(sandbox)
     sandbox.animals["body_type"] = registry.body_type_rows(sandbox.animals)
     sandbox.clutches["body_type"] = registry.body_type_rows(sandbox.clutches)
     if version == 1:
         world_upgrade.fill_animals(sandbox.animals, registry.body_types)
+    if version < 4:
+        world_upgrade.add_genomes(sandbox)
+    _check_history(sandbox)
     sandbox.animals["near"] = sandbox.animals["driven"] = False
     sandbox.state["tick"], sandbox.state["time"] = sandbox.ticks, sandbox.time
+    sandbox.set_rules(sandbox.rules)
     return sandbox
+
+
+def _check_history(sandbox: Sandbox) -> None:
+    species, animals = sandbox.registry.species, sandbox.animals
+    known = all(event.species is None or event.species < len(species) for event in sandbox.records.events)
+    if not known or len(sandbox.records.tallies) != len(species) or not all(kind.traits for kind in species):
+        raise InputError("it is damaged: some records are of no species.")
+    if not all((animals[name] > 0).all() for name in ("adult_size", "adult_mass", "adult_scale", "scale")):
+        raise InputError("it is damaged: some animals have no size.")
 
 
 def _check(sandbox: Sandbox) -> None:
@@ -187,7 +252,7 @@ def _check(sandbox: Sandbox) -> None:
     pregnant, eggs = animals[(animals["due"] > 0) | (animals["mutant_brood"] > 0)], sandbox.clutches
     fathers = {pair for table in (pregnant, gametes, eggs) for pair in table[["sire_strain", "species"]].tolist()}
     rooted = [k for k, species in enumerate(registry.species) if species.founder.is_rooted]
-    stature, mothers = animals["stature"], lineage["mother"]
+    stature, mothers, next_id = animals["stature"], lineage["mother"], sandbox.records.next_id
 
     def require(holds: object, fault: str) -> None:
         if not np.all(np.asarray(holds)):
@@ -195,10 +260,10 @@ def _check(sandbox: Sandbox) -> None:
 
     require({*animals[["strain", "caste", "species"]].tolist()} <= bodies, "animals have no body")
     require({*eggs[["strain", "caste", "species"]].tolist()} <= bodies, "eggs have no body")
-    laid = _within(eggs, id=len(lineage) + 1, count=MOST_YOUNG + 1, element=AIR, mutant_brood=len(ELEMENTS) + 1)
+    laid = _within(eggs, id=next_id, count=MOST_YOUNG + 1, element=AIR, mutant_brood=len(ELEMENTS) + 1)
     require(laid and np.all((eggs["size"] > 0) & (eggs["due"] >= 0)), "eggs are in no known state")
     require(fathers <= strains, "young have no father")
-    require(np.diff(animals["id"], prepend=0, append=len(lineage) + 1) > 0, "animals are not in the lineage")
+    require(np.diff(animals["id"], prepend=0, append=next_id) > 0, "animals are not in the lineage")
     for kind, targets in ((c.ANIMAL, animals), (c.PLANT, plants)):
         require(_within(animals[animals["target_kind"] == kind], target=len(targets)), "animals aim at nothing")
     states = {"element": len(ELEMENTS), "action": len(c.NODE_KINDS), "death": len(c.DEATHS), "shedding": 1}
@@ -207,11 +272,16 @@ def _check(sandbox: Sandbox) -> None:
     sized = (stature > 0) & (stature <= 1) & (animals["size"] > 0) & (animals["genes"] > 0).all(1)
     require(sized, "animals have no size")
     require(np.isin(plants["species"], rooted) & (plants["grown"] > 0), "plants have no species")
+    genomes = (plants["genes"], eggs["genes"], *(table["sire_genes"] for table in (pregnant, gametes, eggs)))
+    require(all((genes > 0).all() for genes in genomes), "genes are not above 0")
     for table in (animals, plants, gametes, eggs):
         require(np.abs(table["place"]) < FARTHEST, "things are far outside the crater")
     known = _within(lineage, species=species_count, death=len(c.DEATHS)) and _within(census, species=species_count)
     require(known, "records are of no species")
-    require((mothers >= 0) & (mothers <= np.arange(len(lineage))), "animals were born before their mothers")
+    require(
+        (mothers >= 0) & (mothers < np.arange(sandbox.records.first_id, next_id)),
+        "animals were born before their mothers",
+    )
 
 
 def _within(table: Table, **limits: int) -> bool:
@@ -267,7 +337,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
 
 def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Table:
     """Read one table. Its columns are matched by name."""
-    if component == CLUTCHES and version < 3:
+    if (component == CLUTCHES and version < 3) or (component == TALLIES and version < 4):
         return np.zeros(0, component.dtype)
     if version == 1:
         stored = _array(archive, world_upgrade.OLD_TABLES.get(component.name, component.name))
@@ -275,9 +345,8 @@ def _table(archive: zipfile.ZipFile, component: Component, version: int) -> Tabl
     else:
         stored = _array(archive, component.name)
     table = np.zeros(stored.size, component.dtype)
-    for name in component.columns:
-        if component == ANIMALS and name in world_upgrade.missing_columns(version):
-            continue
+    filled = world_upgrade.fill_new_columns(table, component, stored, version)
+    for name in (name for name in component.columns if name not in filled):
         if stored.ndim != 1 or name not in (stored.dtype.names or ()) or stored.dtype[name] != component.dtype[name]:
             raise InputError(f"{component.name}.npy lacks the column '{name}'.")
         if not np.isfinite(stored[name]).all():

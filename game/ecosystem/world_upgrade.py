@@ -1,7 +1,17 @@
 """Upgrading an older `.world`, which has fewer columns. Version 1 also had other names for rules and tables."""
 
+import numpy as np
+
+from game.ecosystem.components import ADULT, ANIMALS, GROWN_PLANT
+from game.ecosystem.genetics.genome import ORGAN_GENES
+from game.ecosystem.genetics.traits import TRAIT_KEYS, founder_traits
+from game.ecosystem.records import TALLIES
+from game.ecosystem.sandbox import Sandbox
+from oe.blueprint.caste import MOST_CASTES
 from oe.core.arrays import Array, Table
 from oe.core.documents import Document
+from oe.core.errors import InputError
+from oe.core.world import Component
 from oe.physiology.rates import DAY
 
 OLD_TABLES = {"plants": "crops", "gametes": "parcels"}  # by their present names
@@ -44,14 +54,78 @@ ADDED_TO_ANIMALS: tuple[str, ...] = (
     *("gesture", "gesture_time", "chewing", "panting", "food_height", "attending", "attention", "gaze"),
     *("recording", "recording_depth", "shown_before", "watering_place", "refreshed"),
 )
+# Version 4 added these, and lengthened the lists of genes and of traits. `add_genomes` works out those that are not 0.
+ADDED_IN_VERSION_4 = {
+    "animals": (
+        *ADULT,
+        *("mother", "father", "born", "died", "scale", "seed_genes"),
+        *("temperature", "warming", "exposure", "chill", "protected", "irradiated"),
+    ),
+    "plants": ("genes", *GROWN_PLANT),
+    "clutches": ("irradiated",),
+    "census": ("deviations", "ranges", "histograms"),
+}
+OLD_TRAITS = ("lungs", "gills", "heart", "gut", "filters", "mass_kg", "top_speed_m_s", "generation")
+LENGTHENED = {
+    "genes": list(range(ORGAN_GENES)),
+    "sire_genes": list(range(ORGAN_GENES)),
+    "traits": [TRAIT_KEYS.index(key) for key in OLD_TRAITS],
+}
 
 
-def missing_columns(version: int) -> tuple[str, ...]:
-    """The columns of the animals' table that a file of this version does not have."""
-    return ADDED_IN_VERSION_2 * (version < 2) + ADDED_TO_ANIMALS * (version < 3)
+def fill_new_columns(table: Table, component: Component, stored: Array, version: int) -> set[str]:
+    """Fill in the columns that a file of this version lacks, or has shorter. Returns their names."""
+    if version >= 4:
+        return set()
+    filled = set(ADDED_IN_VERSION_4.get(component.name, ()))
+    if component == ANIMALS:
+        filled |= {*ADDED_IN_VERSION_2 * (version < 2), *ADDED_TO_ANIMALS * (version < 3)}
+    for name in {*LENGTHENED, "seed_genes"} & set(component.columns):
+        table[name] = 1
+        if name in LENGTHENED and stored.ndim == 1 and name in (stored.dtype.names or ()):
+            old, places = stored[name], LENGTHENED[name]
+            if old.shape[1:] == (len(places),) and old.dtype == float and np.isfinite(old).all():
+                table[name][:, places] = old
+                filled.add(name)
+    return filled
 
 
-def upgrade_header(header: Document) -> Document:
+def add_genomes(sandbox: Sandbox) -> None:
+    """Work out what version 4 added. Each new gene is the founder's, and mutates from here on."""
+    records, registry, animals = sandbox.records, sandbox.registry, sandbox.animals
+    lineage = records.lineage
+    for name in ("mother", "father", "born", "died"):
+        animals[name] = lineage[name][animals["id"] - 1]
+    if not np.isin(lineage["caste"], range(MOST_CASTES)).all():
+        raise InputError("it is damaged: some records are of no caste.")
+    records.tallies = tallies = np.zeros(len(registry.species), TALLIES.dtype)
+    np.add.at(tallies["births"], (lineage["species"], lineage["caste"]), lineage["mother"] > 0)
+    np.add.at(tallies["deaths"], (lineage["species"], lineage["death"]), lineage["death"] > 0)
+    np.maximum.at(tallies["max_generation"], lineage["species"], lineage["generation"])
+    sandbox.develop()
+    for k, kind in enumerate(registry.species):
+        traits = founder_traits(registry, k)
+        counted = (records.census["species"] == k) & (records.census["alive"] > 0)
+        unknown = np.setdiff1d(range(len(traits)), LENGTHENED["traits"])
+        records.census["traits"][np.ix_(counted, unknown)] = traits[unknown]
+        tallies["means"][k], began = traits, 0.0
+        if len(counts := records.census[counted]):
+            tallies["means"][k], tallies["last_seen"][k], began = counts["traits"][-1], *counts["time"][[-1, 0]]
+        alive = (sandbox.living["species"] == k).sum() + (sandbox.plants["species"] == k).sum()
+        tallies["alive"][k], tallies["reported"][k] = alive, tallies["means"][k]
+        registry.species[k] = kind.changed(traits=tuple(traits.tolist()), began=max(float(began), 0.0))
+
+
+def list_species(header: Document) -> Document:
+    """Version 3 kept only whether each species is aquatic. It had no seasons."""
+    aquatic, rules = header.get("aquatic"), header.get("rules")
+    if not (isinstance(aquatic, list) and isinstance(rules, dict)):
+        return header  # The usual check reports it.
+    rest = {key: value for key, value in header.items() if key != "aquatic"}
+    return rest | {"species": [{"aquatic": each} for each in aquatic], "rules": {"seasons": 0} | rules}
+
+
+def rename_rules(header: Document) -> Document:
     if not isinstance(rules := header.get("rules"), dict):
         return header  # The usual check reports it.
     return header | {"rules": {NEW_RULES.get(key, key): value for key, value in rules.items()}}

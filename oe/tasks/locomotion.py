@@ -103,6 +103,12 @@ def measure_gaits(job: ProfileJob, world: World) -> LocomotionProfile:
     return LocomotionProfile(tuple(gaits), tuple(turning), resting.frames)
 
 
+def measure_paces(job: ProfileJob) -> Array:
+    """A body's speeds and then its powers, by element and then from CRUISE to SPRINT."""
+    gaits = measure_gaits(job, rigged(job.body)).gaits
+    return np.moveaxis([[(gait.speed, gait.power) for gait in paces[CRUISE:]] for paces in gaits], 2, 0)
+
+
 def measure_gestures(job: ProfileJob, world: World, profile: LocomotionProfile) -> LocomotionProfile:
     """Add a body's gestures, its limp and its death. One simulation serves for all, from the same standing start."""
     ashore = mover_of(world).build["leg_count"] or profile.gaits[LAND][CRUISE].speed > CRAWLING_ENOUGH * (

@@ -5,13 +5,14 @@ import math
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.far_motion import SPEED_SCALING, at_effort, travel
 from game.ecosystem.kernels.fighting import STALKING_PACE, attack, is_stalking, recover
 from game.ecosystem.kernels.interactions import feed, hand_over
 from game.ecosystem.kernels.physiology import live
 from game.ecosystem.kernels.places import BOUNDS, OPEN, ROUGH, TOO_WET, barrier_at, bearing, distance, floor_at, wrapped
 from oe.core.arrays import Table
-from oe.core.compiler import kernel, system
+from oe.core.compiler import system
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -60,10 +61,10 @@ def act(
             recover(animal)
     for animal in animals:
         if not animal.death:
-            animal.stalking = is_stalking(animal, animals, bodies[animal.body_type], state)
+            animal.stalking = is_stalking(animal, animals, state)
             heading, throttle = _pursue(animal, animals, bodies, plants, plant_types, ground, state, level)
             _set_course(animal, bodies[animal.body_type], heading, throttle, ground, level, state.contest)
-            _brake_for_target(animal, animals, bodies[animal.body_type])
+            _brake_for_target(animal, animals)
 
 
 @kernel
@@ -97,7 +98,7 @@ def _pursue(
         away = math.sqrt((animal.place[0] - target[0]) ** 2 + (animal.place[1] - target[1]) ** 2)
     if action == c.FLEE:
         return heading + math.pi, 1.0
-    if action == c.FOLLOW and alive and not (animal.load.any() and other.hunger > WANTING):
+    if action == c.FOLLOW and alive and not (animal.load[0] + animal.load[1] > 0 and other.hunger > WANTING):
         if (away - reach) / (COMPANY * animal.size) > 1 + CROWD_PATIENCE * _crowding(animal):
             return heading, 1.0
         keeps_moving = (other.speed > 0 and other.action != c.FOLLOW) or animal.element != LAND
@@ -170,7 +171,7 @@ def _set_course(
             throttle = 1.0  # It swims up, even from a rest.
     else:
         animal.aim[2] = z
-    _limit_pace(animal, body, 1.0 if animal.driven else throttle)
+    _limit_pace(animal, 1.0 if animal.driven else throttle)
 
 
 @kernel
@@ -178,7 +179,7 @@ def _needs_air(animal: Row, body: Row, level: float) -> bool:
     """Whether a diver must come up, or has come up and has yet to get its breath back."""
     if body.gills or not body.afloat:
         return False
-    climb_time = max(level - animal.place[2], 0.0) / (CLIMB_SHARE * body.speeds[WATER, c.CRUISING] + 1e-9)
+    climb_time = max(level - animal.place[2], 0.0) / (CLIMB_SHARE * animal.adult_speeds[WATER, c.CRUISING] + 1e-9)
     is_rising = animal.aim[2] > level and animal.oxygen < metabolism.BREATH_BACK
     return metabolism.is_short_of_air(animal, animal, is_rising or not animal.submerged, climb_time)
 
@@ -212,9 +213,9 @@ def _round_obstacles(animal: Row, body: Row, heading: float, ground: GroundGrids
 
 
 @kernel
-def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
+def _limit_pace(animal: Row, throttle: float) -> None:
     """Write the effort and the throttle that an animal's stamina and wounds allow. One that is winded stops."""
-    sprints = body.speeds[animal.element, c.SPRINTING] > body.speeds[animal.element, c.CRUISING]
+    sprints = animal.adult_speeds[animal.element, c.SPRINTING] > animal.adult_speeds[animal.element, c.CRUISING]
     animal.effort = animal.hurry * animal.throttle_limit if sprints else 0.0
     if animal.stalking:
         animal.effort, throttle = 0.0, throttle * STALKING_PACE
@@ -223,7 +224,7 @@ def _limit_pace(animal: Row, body: Row, throttle: float) -> None:
 
 
 @kernel
-def _brake_for_target(animal: Row, animals: Table, body: Row) -> None:
+def _brake_for_target(animal: Row, animals: Table) -> None:
     """Ease a runner's effort as it nears its target, which it would otherwise overshoot by several lengths."""
     if (
         animal.element != LAND
@@ -241,5 +242,8 @@ def _brake_for_target(animal: Row, animals: Table, body: Row) -> None:
         if animal.action == c.BITE and not other.death and gap > POUNCE * animal.size and astray < ON_LINE:
             return  # Prey will bolt, so a hunter needs all the speed that it can gather.
     fastest = receding + math.sqrt(CLOSING**2 * EARTH_GRAVITY * animal.stand_height + rates.GRIP * max(gap, 0.0))
-    slow, fast = at_effort(animal, body.speeds, 0.0, SPEED_SCALING), at_effort(animal, body.speeds, 1.0, SPEED_SCALING)
+    slow, fast = (
+        at_effort(animal, animal.adult_speeds, 0.0, SPEED_SCALING),
+        at_effort(animal, animal.adult_speeds, 1.0, SPEED_SCALING),
+    )
     animal.effort = min(animal.effort, max(fastest - slow, 0.0) / (fast - slow + 1e-9))

@@ -2,14 +2,13 @@
 
 import math
 
-import numpy as np
-
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import can_reach, distance
-from oe.core.arrays import Array, Table
-from oe.core.compiler import kernel, system
+from oe.core.arrays import Table
+from oe.core.compiler import system
 from oe.core.elements import AIR
 from oe.core.vectors import Row, clamp
 
@@ -22,21 +21,18 @@ CATCHING_UP = 4.0  # At this many of the parent's sizes behind, they sprint.
 
 
 @system
-def keep_together(
-    animals: Table, body_types: Table, lineage: Table, clutches: Table, ground: GroundGrids, mediums: Table
-) -> None:
+def keep_together(animals: Table, body_types: Table, clutches: Table, ground: GroundGrids, mediums: Table) -> None:
     """Run after `think`. An animal that this leads has the action FOLLOW, and obeys no node of its map."""
-    ids, level = animals["id"].copy(), mediums[0].water_level
+    level = mediums[0].water_level
     for animal in animals:
         if animal.stature < WEANED and _is_free(animal):
-            record = lineage[animal.id - 1]
-            for parent_id in (record.mother, record.father):
-                row = _living_row(animals, ids, parent_id)
+            for parent_id in (animal.mother, animal.father):
+                row = living_row(animals, parent_id)
                 if row >= 0 and _can_follow(animal, body_types[animal.body_type], animals[row], ground, level):
                     _follow(animal, animals[row])
                     break
     for clutch in clutches:
-        row = _living_row(animals, ids, clutch.id)
+        row = living_row(animals, clutch.id)
         if row >= 0 and not clutch.hatched and _is_free(animals[row]) and animals[row].action != c.EAT:
             mother = animals[row]
             if can_reach(mother, body_types[mother.body_type], ground, level, clutch.place):
@@ -44,9 +40,13 @@ def keep_together(
 
 
 @kernel
-def _living_row(animals: Table, ids: Array, wanted: int) -> int:
-    row = int(np.searchsorted(ids, wanted))
-    return row if row < len(ids) and ids[row] == wanted and not animals[row].death else -1
+def living_row(animals: Table, wanted: int) -> int:
+    """The row of the living animal that has an id, or -1. The rows are in order of id."""
+    low, high = 0, len(animals)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if animals[middle].id < wanted else (low, middle)
+    return low if low < len(animals) and animals[low].id == wanted and not animals[low].death else -1
 
 
 @kernel

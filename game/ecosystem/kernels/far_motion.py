@@ -1,13 +1,13 @@
-"""How an animal moves when Bullet is not moving it: at the speeds and costs measured for its body type."""
+"""How an animal moves when Bullet is not moving it: at the speeds and costs measured for its body and its genes."""
 
 import math
 
 from game.ecosystem import rates
 from game.ecosystem.components import CRUISING, JOGGING, SPRINTING, GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import barrier_at, bearing, floor_at, wrapped
 from oe.control.components import AFLOAT
 from oe.core.arrays import Array
-from oe.core.compiler import kernel
 from oe.core.elements import AIR, LAND, WATER
 from oe.core.vectors import Row, clamp
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -27,7 +27,7 @@ PITCH_EASING = 0.2  # of the difference, each tick
 
 @kernel
 def at_effort(animal: Row, figures: Array, effort: float, scaling: float) -> float:
-    """One of a body type's measured figures, between the paces on either side, scaled to an animal's stature."""
+    """One of an adult's figures, between the paces on either side, scaled to the animal's stature."""
     paces = figures[animal.element]
     figure = paces[CRUISING] + (paces[JOGGING] - paces[CRUISING]) * min(effort / EASY_RUN, 1.0)
     figure += (paces[SPRINTING] - paces[JOGGING]) * max(effort - EASY_RUN, 0.0) / (1 - EASY_RUN)
@@ -50,12 +50,12 @@ def travel(animal: Row, body: Row, ground: GroundGrids, level: float) -> None:
             throttle *= math.copysign(1, math.cos(error))
         elif animal.element == LAND:
             throttle *= SLOWEST + (1 - SLOWEST) * max(math.cos(error), 0.0)
-    full = at_effort(animal, body.speeds, animal.effort, SPEED_SCALING)
+    full = at_effort(animal, animal.adult_speeds, animal.effort, SPEED_SCALING)
     easing = rates.TICK / (EASING * math.sqrt(animal.stand_height / EARTH_GRAVITY))
     animal.speed += clamp((throttle * full - animal.speed) * min(easing, 1.0), -grip * rates.TICK, grip * rates.TICK)
-    animal.power = at_effort(animal, body.powers, animal.effort, POWER_SCALING) * abs(throttle)
+    animal.power = at_effort(animal, animal.adult_powers, animal.effort, POWER_SCALING) * abs(throttle)
     if abs(animal.speed) > STILL * full:
-        cycles = at_effort(animal, body.cycles, animal.effort, CYCLE_SCALING)
+        cycles = at_effort(animal, animal.adult_cycles, animal.effort, CYCLE_SCALING)
         animal.phase += math.copysign(cycles, animal.speed) * rates.TICK
         step = animal.speed * math.cos(animal.pitch) * rates.TICK
         east, north = x - step * math.sin(animal.heading), y + step * math.cos(animal.heading)
@@ -68,15 +68,15 @@ def travel(animal: Row, body: Row, ground: GroundGrids, level: float) -> None:
             y = north
     elif not throttle:
         animal.speed = 0.0
-    animal.place[0], animal.place[1], animal.place[2] = x, y, _climb(animal, body, floor_at(ground, x, y), level)
+    animal.place[0], animal.place[1], animal.place[2] = x, y, _climb(animal, floor_at(ground, x, y), level)
 
 
 @kernel
-def _climb(animal: Row, body: Row, floor: float, level: float) -> float:
+def _climb(animal: Row, floor: float, level: float) -> float:
     """Set an animal's element and pitch, and return its new height."""
     z, standing = animal.place[2], floor + animal.stand_height
     step = max(abs(animal.speed), LEAST_DRIFT * animal.size) * rates.TICK
-    swims = body.speeds[WATER, CRUISING] > 0 and level - floor > AFLOAT * animal.stand_height
+    swims = animal.adult_speeds[WATER, CRUISING] > 0 and level - floor > AFLOAT * animal.stand_height
     if not animal.death and (animal.aloft or (animal.element == AIR and z > max(standing, level) + step)):
         animal.element, wanted = AIR, animal.aim[2] if animal.aloft else floor
     elif swims and z < level + animal.stand_height:

@@ -5,11 +5,12 @@ import math
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.kernels import rng
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.far_motion import SPEED_SCALING, at_effort
 from game.ecosystem.kernels.physiology import die
 from game.ecosystem.kernels.places import bearing, distance
 from oe.core.arrays import Table
-from oe.core.compiler import kernel, system
+from oe.core.compiler import system
 from oe.core.elements import LAND
 from oe.core.vectors import Row, Vec, clamp, of
 from oe.habitat.conditions import EARTH_GRAVITY
@@ -31,11 +32,11 @@ ONE_MARK = 0.06  # Wounds within this many body sizes of each other make one mar
 
 
 @kernel
-def is_stalking(animal: Row, animals: Table, body: Row, state: Row) -> bool:
+def is_stalking(animal: Row, animals: Table, state: Row) -> bool:
     """A hunter on land creeps up on prey that has not noticed it, and is not walking away."""
     if animal.action != c.BITE or animal.target_kind != c.ANIMAL or animal.element != LAND:
         return False
-    prey, walk = animals[animal.target], at_effort(animal, body.speeds, 0.0, SPEED_SCALING)
+    prey, walk = animals[animal.target], at_effort(animal, animal.adult_speeds, 0.0, SPEED_SCALING)
     if state.contest or animal.driven or animal.aloft or prey.death or prey.action in (c.FLEE, c.BITE):
         return False
     receding = prey.speed * math.cos(prey.heading - bearing(animal.place, prey.place))
@@ -52,27 +53,27 @@ def attack(animal: Row, body: Row, victim: Row, victims_body: Row, state: Row) -
     elif not (animal.cooldown or (animal.near and victim.near)):  # Between two near ones, only contacts hurt.
         animal.cooldown = rates.BITE_DAYS * body.day_length
         animal.strike_time, animal.kicking = rates.STRIKE_DAYS * body.day_length, False
-        breaks_free = rng.draw(state, victim.id, rng.BREAKING_FREE) < escape_chance(animal, body, victim)
+        breaks_free = rng.draw(state, victim.id, rng.BREAKING_FREE) < escape_chance(animal, victim)
         if can_hold and animal.element == LAND and not breaks_free:  # Each drags the other to a stop.
             victim.held = max(victim.held, animal.cooldown)
             animal.speed, victim.speed = TACKLED * animal.speed, TACKLED * victim.speed
-        _land(animal, body.bite * animal.stature**3, victim, victims_body)
+        _land(animal, animal.adult_bite * animal.stature**3, victim, victims_body)
         if not (victim.death or victim.driven or victim.action == c.BITE):
             _hit_back(victim, victims_body, animal, body, state)
 
 
 @kernel
-def escape_chance(hunter: Row, hunters_body: Row, prey: Row) -> float:
+def escape_chance(hunter: Row, prey: Row) -> float:
     """That prey tears free of one bite: its pull against the hunter's grip."""
     pull = PULL * prey.mass * EARTH_GRAVITY * prey.health
-    return float(pull**2 / (pull**2 + (hunters_body.grip * hunter.stature**2) ** 2 + 1e-30))
+    return float(pull**2 / (pull**2 + (hunter.adult_grip * hunter.stature**2) ** 2 + 1e-30))
 
 
 @kernel
 def _hit_back(animal: Row, body: Row, foe: Row, foes_body: Row, state: Row) -> None:
     """Strike with the best weapon at the end of the body that the foe is at."""
     behind = math.cos(bearing(animal.place, foe.place) - animal.heading) < 0
-    blow = body.blows[1 if behind else 0] * animal.stature**3
+    blow = animal.adult_blows[1 if behind else 0] * animal.stature**3
     if blow:
         animal.strike_time, animal.kicking = rates.STRIKE_DAYS * body.day_length, behind
         if rng.draw(state, animal.id, rng.HITTING_BACK) < HITS_BACK * animal.health:
@@ -96,7 +97,7 @@ def wound(animals: Table, bodies: Table, row: int, share: float, point: Vec, att
 
 @kernel
 def _wound(victim: Row, body: Row, share: float, point: Vec, attacker: int) -> None:
-    if not victim.death:
+    if not (victim.death or victim.protected):
         victim.health = max(victim.health - share, 0.0)
         victim.pain, victim.attacker = 1.0, attacker
         if share > UNMARKED:

@@ -11,13 +11,14 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels import rng
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.meals import close_in, food_height, go_to_water, is_feeding, seek_water, water_at_mouth
 from game.ecosystem.kernels.places import bearing, distance, wrapped
 from oe.control.gesture import rhythms
 from oe.control.gesture.kinds import BROWSING, CALLING, DISPLAYING, DRINKING, GRAZING, NO_GESTURE, SLEEPING
 from oe.control.gesture.measures import FRESH, GLANCE, SPENT, WALKING_STOOP, WIDEST_GAZE
 from oe.core.arrays import Array, Table
-from oe.core.compiler import kernel, system
+from oe.core.compiler import system
 from oe.core.elements import LAND
 from oe.core.vectors import Row, clamp, eased
 from oe.physiology.kernels.feeding import refresh
@@ -135,11 +136,12 @@ def _carry_out(
             animal.food_height = food_height(animal, body, animals, plants, plant_types)
         there = close_in(animal, animals, bodies, plants, plant_types)
     if is_feeding(animal.gesture) or animal.gesture == DRINKING:
-        usual, height = body.usual_bite, animal.food_height / animal.stature
-        recording, limit = (GRAZING, body.lowest_bite) if height < usual else (BROWSING, body.highest_bite)
+        usual, height = body.usual_bite, animal.food_height / animal.scale
+        highest = animal.adult_highest_bite / animal.adult_scale
+        recording, limit = (GRAZING, body.lowest_bite) if height < usual else (BROWSING, max(highest, usual))
         depth, there = min((height - usual) / (limit - usual + 1e-9), 1.0), there and height >= body.lowest_bite - 1e-6
         animal.gesture = DRINKING if animal.gesture == DRINKING else BROWSING if height > usual / 2 else GRAZING
-    going = abs(animal.speed) > SLOW * body.speeds[LAND, c.CRUISING]
+    going = abs(animal.speed) > SLOW * animal.adult_speeds[LAND, c.CRUISING]
     _replay(animal, body, recording, min(depth, WALKING_STOOP) if going and recording in (GRAZING, BROWSING) else depth)
     arrived = animal.recording == recording and abs(animal.recording_depth - depth) < ARRIVED
     animal.chewing = recording in (GRAZING, BROWSING) and there and (arrived or animal.chewing) and not going

@@ -3,11 +3,11 @@
 from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import floor_at, patch_of
 from game.ecosystem.kernels.reach import fruit_in_reach, is_at_food
-from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at
+from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at, palatability
 from oe.core.arrays import Table
-from oe.core.compiler import kernel
 from oe.core.vectors import Row
 from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
@@ -20,9 +20,15 @@ SEEDY = 0.5  # A mouthful with more than this share of fruit has a seed in it.
 @kernel
 def appetite(animal: Row, body: Row) -> float:
     """The joules that an animal can swallow in this tick."""
-    passing = animal.digestion * DAY * rates.TICK / body.day_length
-    mouthful = max(animal.gut_capacity * rates.TICK / body.day_length / rates.MEAL_DAYS, LEAST_MOUTHFUL * passing)
-    return float(max(min(mouthful, animal.gut_capacity + passing - animal.gut[VEGETATION] - animal.gut[MEAT]), 0.0))
+    room = animal.gut_capacity + animal.digestion * DAY * rates.TICK / body.day_length
+    return float(max(min(mouthful(animal, body), room - animal.gut[VEGETATION] - animal.gut[MEAT]), 0.0))
+
+
+@kernel
+def mouthful(animal: Row, body: Row) -> float:
+    """The joules that it could swallow in a tick, if its gut had room."""
+    per_day = max(animal.gut_capacity / rates.MEAL_DAYS, LEAST_MOUTHFUL * animal.digestion * DAY)
+    return float(per_day * rates.TICK / body.day_length)
 
 
 @kernel
@@ -33,7 +39,9 @@ def feed(
     if not is_at_food(animal, body):
         return
     carrying, food = animal.action == c.GRAB, VEGETATION
-    wanted = LOAD_DAYS * DAY * animal.basal * (not animal.load.any()) if carrying else appetite(animal, body)
+    wanted = (
+        LOAD_DAYS * DAY * animal.basal * (animal.load[0] + animal.load[1] == 0) if carrying else appetite(animal, body)
+    )
     if animal.target_kind == c.ANIMAL:
         carcass, food = animals[animal.target], MEAT
         taken = min(wanted, max(carcass.meat, 0.0)) * can_scavenge(animal, body, carcass)
@@ -41,18 +49,22 @@ def feed(
     elif animal.target_kind == c.PLANT:
         plant = plants[animal.target]
         kind = plant_types[plant.species]
-        fruit = min(wanted, fruit_in_reach(animal, body, plant, kind))
-        leaves = min(wanted - fruit, browse(animal, body, plant, kind))
-        plant.fruit -= fruit
-        plant.leaves -= leaves / (kind.food * plant.grown**2)
+        fruit = min(wanted, fruit_in_reach(animal, body, plant, kind) / body.spoiling)
+        most = palatability(plant) * max(wanted, mouthful(animal, body))
+        leaves = min(wanted - fruit, most, browse(animal, body, plant) / body.spoiling)
+        plant.fruit -= fruit * body.spoiling
+        plant.leaves -= leaves * body.spoiling / (plant.food * plant.grown**2)
+        animal.poison += plant.poison * leaves / (DAY * animal.basal) * (not (carrying or animal.protected))
         taken = fruit + leaves
         if fruit > SEEDY * wanted > 0:
             animal.seed_species, animal.seed_generation = plant.species + 1, plant.generation + 1
+            for k in range(len(plant.genes)):
+                animal.seed_genes[k] = plant.genes[k]
     else:
         x, y = animal.target_place[0], animal.target_place[1]
-        taken = min(wanted, forage_at(body, ground, level, x, y))
+        taken = min(wanted, forage_at(body, ground, level, x, y) / body.spoiling)
         food = MEAT if floor_at(ground, x, y) < level and body.eats[MEAT] else VEGETATION
-        ground.forage[patch_of(ground, x, y)] -= taken
+        ground.forage[patch_of(ground, x, y)] -= taken * body.spoiling
     if carrying:
         animal.load[food] += taken
     else:

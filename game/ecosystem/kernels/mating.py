@@ -2,10 +2,11 @@
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
+from game.ecosystem.kernels.compiling import kernel
+from game.ecosystem.kernels.kinship import can_interbreed
 from game.ecosystem.kernels.places import distance
-from game.ecosystem.kernels.senses import FEW, GAMETES, SIRES, Surroundings
+from game.ecosystem.kernels.senses import FEW, GAMETES, SIRES, Surroundings, group_of
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, nearest
-from oe.core.compiler import kernel
 from oe.core.elements import WATER
 from oe.core.vectors import Row
 
@@ -36,19 +37,23 @@ def court(scene: Surroundings, state: Row, medium: Row) -> None:
 @kernel
 def _seek_fertilisation(scene: Surroundings, dam: Row, body: Row, state: Row) -> None:
     found, x, y = scene.found, dam.place[0], dam.place[1]
-    for k in range(nearest(scene.spatial, SIRES + dam.species, x, y, 2 * SPRAY_IN_WATER * dam.size, found, FEW)):
+    for k in range(
+        nearest(scene.spatial, group_of(SIRES, dam.species), x, y, 2 * SPRAY_IN_WATER * dam.size, found, FEW)
+    ):
         sire = scene.animals[int(found[k, ROW])]
         methods = body.female & scene.body_types[sire.body_type].male
         away = 2 * distance(dam.place, sire.place) / (dam.size + sire.size)
         willing = sire.action == c.BREED and (sire.biting or not sire.driven)
         sprayed = willing and away < (SPRAY_IN_WATER if dam.element == sire.element == WATER else SPRAY_IN_AIR)
         met = c.ANY_CONTACT | c.ORGAN_CONTACT * (willing and dam.action == c.BREED) if away < TOUCHING else 0
-        if sire.id != dam.id and methods & (met | c.SPRAYED * sprayed):
+        reached = sire.id != dam.id and methods & (met | c.SPRAYED * sprayed)
+        if reached and can_interbreed(dam.genes, sire.genes, state):
             _conceive(dam, body, state, sire.id, sire.strain, sire.generation, sire.genes)
             return
-    for k in range(nearest(scene.spatial, GAMETES + dam.species, x, y, GAMETE_SEARCH * body.size, found, FEW)):
+    for k in range(nearest(scene.spatial, group_of(GAMETES, dam.species), x, y, GAMETE_SEARCH * body.size, found, FEW)):
         gamete = scene.gametes[int(found[k, ROW])]
-        if gamete.method & body.female and found[k, AWAY] < gamete.reach and gamete.sire != dam.id and gamete.expiry:
+        reached = gamete.method & body.female and found[k, AWAY] < gamete.reach and gamete.sire != dam.id
+        if reached and gamete.expiry and can_interbreed(dam.genes, gamete.sire_genes, state):
             _conceive(dam, body, state, gamete.sire, gamete.sire_strain, gamete.sire_generation, gamete.sire_genes)
             gamete.expiry *= gamete.method != c.DEPOSITED  # She takes the packet.
             return

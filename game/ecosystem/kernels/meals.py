@@ -4,12 +4,12 @@ import math
 
 from game.ecosystem import components as c
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import OPEN, barrier_at, bearing, floor_at, wrapped
 from game.ecosystem.kernels.reach import CARCASS_TOP, fruit_in_reach, leaves_in_reach, reaches_down_to
 from game.ecosystem.kernels.senses import WORTH_PICKING, browse
 from oe.control.gesture.kinds import BROWSING, GRAZING
 from oe.core.arrays import Array, Table
-from oe.core.compiler import kernel
 from oe.core.vectors import Row
 
 CREEPING, TURNING, TO_WATER = 0.45, 0.02, 0.6  # throttles
@@ -28,17 +28,17 @@ def is_feeding(gesture: int) -> bool:
 @kernel
 def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_types: Table) -> float:
     """How far over the ground it bites its target. A crown is eaten from the bottom up."""
-    lowest = body.lowest_bite * animal.stature
+    lowest = body.lowest_bite * animal.scale
     if animal.target_kind == c.ANIMAL:
         return float(max(0.9 * CARCASS_TOP * animals[animal.target].stand_height, lowest))
     if animal.target_kind != c.PLANT:
         return 0.0
     plant = plants[animal.target]
     kind = plant_types[plant.species]
-    low, high = leaves_in_reach(animal, body, plant, kind)
+    low, high = leaves_in_reach(animal, body, plant)
     whim = 0.618 * (animal.id + animal.target) % 1
-    fallen = whim < GLEANING and fruit_in_reach(animal, body, plant, kind) > WORTH_PICKING * kind.food
-    if high <= low or (not lowest and (fallen or not browse(animal, body, plant, kind))):
+    fallen = whim < GLEANING and fruit_in_reach(animal, body, plant, kind) > WORTH_PICKING * plant.food
+    if high <= low or (not lowest and (fallen or not browse(animal, body, plant))):
         return 0.0
     return float(low + (high - low) * min(1.3 - plant.leaves + 0.5 * whim, 0.95))
 
@@ -47,13 +47,13 @@ def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_typ
 def close_in(animal: Row, animals: Table, bodies: Table, plants: Table, plant_types: Table) -> bool:
     """Whether its mouth is over its target. If not, it creeps up, or turns to face it."""
     body, target, width = bodies[animal.body_type], animal.target_place, math.inf
-    ahead, heading = body.mouth_ahead * animal.stature, bearing(animal.place, target)
+    ahead, heading = body.mouth_ahead * animal.scale, bearing(animal.place, target)
     if animal.target_kind == c.ANIMAL:  # It can come no nearer than their two rooms allow.
         carcass = animals[animal.target]
         rear, front, radius = bodies[carcass.body_type].room
         along = math.cos(heading - carcass.heading)
-        width = (max(rear * -along, front * -along) + CARCASS_MARGIN * radius) * carcass.stature
-        ahead = max(ahead, (body.room[1] + CARCASS_MARGIN * body.room[2]) * animal.stature)
+        width = (max(rear * -along, front * -along) + CARCASS_MARGIN * radius) * carcass.scale
+        ahead = max(ahead, (body.room[1] + CARCASS_MARGIN * body.room[2]) * animal.scale)
     elif animal.target_kind == c.PLANT:
         width = plant_types[plants[animal.target].species].radius * plants[animal.target].grown
     away, slack = math.hypot(target[0] - animal.place[0], target[1] - animal.place[1]), SLACK if animal.chewing else 1.0
@@ -94,7 +94,7 @@ def seek_water(animal: Row, body: Row, ground: GroundGrids, level: float) -> boo
 
 @kernel
 def water_at_mouth(animal: Row, body: Row, ground: GroundGrids, level: float) -> bool:
-    ahead = body.mouth_ahead * animal.stature
+    ahead = body.mouth_ahead * animal.scale
     x, y = animal.place[0] - ahead * math.sin(animal.heading), animal.place[1] + ahead * math.cos(animal.heading)
     return bool(floor_at(ground, x, y) < level - SHALLOWEST * animal.stand_height * (not animal.chewing))
 

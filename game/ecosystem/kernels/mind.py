@@ -8,14 +8,17 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels import rng
+from game.ecosystem.kernels.compiling import kernel
+from game.ecosystem.kernels.family import living_row
 from game.ecosystem.kernels.mating import court
 from game.ecosystem.kernels.physiology import breathe, update_body
 from game.ecosystem.kernels.places import distance
-from game.ecosystem.kernels.senses import FEW, KIND, LIVING, Surroundings, X, Y, Z, index_of, look
+from game.ecosystem.kernels.senses import FEW, KIND, LIVING, Surroundings, X, Y, Z, group_of, index_of, look
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, nearest
+from game.ecosystem.kernels.warmth import balance_heat
 from oe.blueprint.behaviour import MOST_INPUTS, MOST_NODES, MOST_TIMERS
 from oe.core.arrays import Array, Table
-from oe.core.compiler import kernel, system
+from oe.core.compiler import system
 from oe.core.elements import AIR
 from oe.core.vectors import Row
 from oe.physiology.rates import TIRING
@@ -45,7 +48,8 @@ def think(
     for animal in animals:
         if not animal.death:
             update_body(animal, body_types[animal.body_type], state)
-            breathe(animal, body_types[animal.body_type], state, medium)
+            breathe(animal, state, medium)
+            balance_heat(animal, body_types[animal.body_type], ground, state)
     index = index_of(animals, body_types, plants, plant_types, gametes)
     scene = Surroundings(animals, body_types, plants, plant_types, gametes, ground, index, np.zeros((FEW, 2)))
     findings = np.zeros((MEMORIES + MOST_TIMERS, Z + 1))
@@ -91,7 +95,7 @@ def _run_map(
         animal.active_nodes |= int(signal > 0) << node
     _choose(animal, body, chosen, findings, sources[chosen] if chosen >= 0 else -1, state)
     fit = not animal.winded if animal.aloft else animal.reserve > TIRING  # Or it would only hop.
-    animal.aloft = flying and fit and body.speeds[AIR, c.CRUISING] > 0 and not animal.held
+    animal.aloft = flying and fit and animal.adult_speeds[AIR, c.CRUISING] > 0 and not animal.held
 
 
 @kernel
@@ -123,8 +127,8 @@ def _sense(
     if kind == c.BREATH:
         return 1 - animal.oxygen, -1
     if kind == c.PAIN:
-        foe = np.searchsorted(animals["id"], animal.attacker) if animal.pain else len(animals)
-        if foe == len(animals) or animals[foe].id != animal.attacker or animals[foe].death:
+        foe = living_row(animals, animal.attacker) if animal.pain else -1
+        if foe < 0:
             return animal.pain, -1
         place, finding = animals[foe].place, findings[ATTACKER]
         finding[KIND], finding[ROW], finding[X], finding[Y], finding[Z] = c.ANIMAL, foe, place[0], place[1], place[2]
@@ -135,7 +139,8 @@ def _sense(
     own = sight if kind == c.SIGHT else smell if kind == c.SMELL else max(sight, smell)
     unit = scene.body_types[animal.body_type].size * (rates.CALLING if sought in (c.MATE, c.QUEEN) else 1.0)
     if state.contest:  # Nothing in the ring is out of range.
-        unit = max(unit, distance(animal.place, animal.beacon) + scene.body_types["size"].max())
+        for rival in scene.body_types:
+            unit = max(unit, distance(animal.place, animal.beacon) + rival.size)
     if findings[sought, AWAY] == NOT_LOOKED:
         look(scene, row, sought, max(sight, smell, LEAST_RANGE) * unit, state, medium.water_level, findings[sought])
     nearness = 1 - findings[sought, AWAY] / (ranges[c.TOUCH] * animal.size if kind == c.TOUCH else own * unit)
@@ -205,7 +210,7 @@ def _keep_apart(scene: Surroundings, row: int) -> None:
     """Set an animal's `separation` from the kin that are too close, other than its target."""
     animal, found, east, north = scene.animals[row], scene.found, 0.0, 0.0
     x, y, space = animal.place[0], animal.place[1], PERSONAL_SPACE * animal.size
-    for k in range(nearest(scene.spatial, LIVING + animal.species, x, y, space, found, FEW)):
+    for k in range(nearest(scene.spatial, group_of(LIVING, animal.species), x, y, space, found, FEW)):
         other = scene.animals[int(found[k, ROW])]
         wanted = animal.target_kind == c.ANIMAL and animal.target == found[k, ROW]
         push = max(1 - distance(animal.place, other.place) / space, 0.0) / (found[k, AWAY] + 1e-9) * (not wanted)

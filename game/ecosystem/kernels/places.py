@@ -3,16 +3,15 @@
 import math
 
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.rates import FORAGE_CELL
 from oe.core.arrays import Array
-from oe.core.compiler import kernel
 from oe.core.elements import AIR
 from oe.core.vectors import Row, clamp
 from oe.habitat.kernels import grid_height
 
 BOUNDS = 440.0  # metres from the middle. The rim keeps everything in.
 CHECK_SPACING, MOST_CHECKS = 3.0, 16  # The metres between the points that are checked along a path, and their number.
-WADING_DEPTH = 0.8  # A land animal's deepest water, in its standing height.
 SHALLOWEST, ABOVE_OBSTACLES = 0.5, 2  # In body sizes: the water that a swimmer needs, and that clears rough ground.
 OPEN, ROUGH, TOO_WET, TOO_DRY = range(4)
 
@@ -37,7 +36,7 @@ def patch_of(ground: GroundGrids, x: float, y: float) -> tuple[int, int]:
 def barrier_at(animal: Row, body: Row, ground: GroundGrids, level: float, x: float, y: float) -> int:
     """What keeps an animal from a place: ROUGH, TOO_WET, TOO_DRY, or OPEN if nothing does. `level` is the water's."""
     depth = level - floor_at(ground, x, y)
-    if depth > WADING_DEPTH * animal.stand_height and not body.afloat:
+    if depth > animal.deepest * animal.stature and not body.afloat:
         return TOO_WET
     if depth < SHALLOWEST * animal.size and not body.ashore:
         return TOO_DRY

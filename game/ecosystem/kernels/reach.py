@@ -1,6 +1,6 @@
 """What food an animal can bring its mouth to, by how low and how high its own body reached in Bullet."""
 
-from oe.core.compiler import kernel
+from game.ecosystem.kernels.compiling import kernel
 from oe.core.elements import LAND
 from oe.core.vectors import Row
 
@@ -11,29 +11,29 @@ CARCASS_TOP = 0.5  # A carcass lies this high, against the height of its centre 
 @kernel
 def reaches_down_to(animal: Row, body: Row, height: float) -> bool:
     """Whether an animal can bite this near to the ground. A swimmer or a flyer always can."""
-    return bool(animal.element != LAND or body.lowest_bite * animal.stature <= height)
+    return bool(animal.element != LAND or body.lowest_bite * animal.scale <= height)
 
 
 @kernel
-def leaves_in_reach(animal: Row, body: Row, plant: Row, kind: Row) -> tuple[float, float]:
+def leaves_in_reach(animal: Row, body: Row, plant: Row) -> tuple[float, float]:
     """The heights between which it can bite a plant's crown. The second is no higher than the first if it cannot."""
-    top = plant.grown * kind.height
-    return max(CROWN_BASE * top, body.lowest_bite * animal.stature), min(top, body.highest_bite * animal.stature)
+    top = plant.grown * plant.height
+    return max(CROWN_BASE * top, body.lowest_bite * animal.scale), min(top, animal.adult_highest_bite * animal.stature)
 
 
 @kernel
-def crown_share(animal: Row, body: Row, plant: Row, kind: Row) -> float:
+def crown_share(animal: Row, body: Row, plant: Row) -> float:
     """The share of a plant's crown that an animal can reach. A swimmer or a flyer reaches it all."""
-    low, high = leaves_in_reach(animal, body, plant, kind)
+    low, high = leaves_in_reach(animal, body, plant)
     return float(
-        max(high - low, 0.0) / ((1 - CROWN_BASE) * plant.grown * kind.height) if animal.element == LAND else 1.0
+        max(high - low, 0.0) / ((1 - CROWN_BASE) * plant.grown * plant.height) if animal.element == LAND else 1.0
     )
 
 
 @kernel
 def fruit_in_reach(animal: Row, body: Row, plant: Row, kind: Row) -> float:
     """The joules of a plant's fruit that an animal can pick from the crown, or up from the ground."""
-    within = reaches_down_to(animal, body, 0.0) or crown_share(animal, body, plant, kind) > 0
+    within = reaches_down_to(animal, body, 0.0) or crown_share(animal, body, plant) > 0
     return float(plant.fruit * kind.fruits * within)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oe.core.compiler import kernel
+from game.ecosystem.kernels.compiling import kernel
 from oe.core.vectors import Row
 
 FORAGE_SEARCH, SWERVE, SEED_DIRECTION, SEED_DISTANCE, SEED_PASSING = range(1, 6)  # purposes

@@ -9,9 +9,11 @@ import numpy as np
 
 from game.ecosystem import components as c
 from game.ecosystem.components import GroundGrids
+from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import barrier_at, distance, floor_at
+from oe.core import compiler
 from oe.core.arrays import Array, Table
-from oe.core.compiler import kernel, system
+from oe.core.compiler import system
 from oe.core.elements import LAND
 from oe.core.vectors import Row, Vec, dot, minus, norm, plus, unit
 from oe.geometry.encounters import nearest_shares, point_at
@@ -69,13 +71,13 @@ def _is_after(animal: Row, others_row: int) -> bool:
     return bool(is_target and animal.action != c.FLEE and (animal.action != c.FOLLOW or is_laden))
 
 
-@kernel
+@compiler.kernel
 def _neighbours(animals: Table, bodies: Table) -> Array:
     """The rows of each two that may touch, by a sweep from west to east."""
     circles = np.zeros((len(animals), 3))
     for row, animal in enumerate(animals):
         room = bodies[animal.body_type].room
-        reach = (max(-room[0], room[1]) + WARY * room[2]) * animal.stature
+        reach = (max(-room[0], room[1]) + WARY * room[2]) * animal.scale
         circles[row, 0], circles[row, 1], circles[row, 2] = animal.place[0] - reach, animal.place[1], reach
     rows = np.argsort(circles[:, 0])
     circles, pairs, count = circles[rows], np.zeros((NEIGHBOURS * len(animals), 2), np.int64), 0
@@ -94,10 +96,10 @@ def _neighbours(animals: Table, bodies: Table) -> Array:
 def _outline(animal: Row, body: Row, share: float, ends: Array, radii: Array) -> None:
     """Fill in the capsule of an animal's room, with a share of its length."""
     for end in range(2):
-        ahead = share * body.room[end] * animal.stature
+        ahead = share * body.room[end] * animal.scale
         ends[end, 0] = animal.place[0] - ahead * math.sin(animal.heading)
         ends[end, 1] = animal.place[1] + ahead * math.cos(animal.heading)
-        ends[end, 2], radii[end] = animal.place[2], body.room[2] * animal.stature
+        ends[end, 2], radii[end] = animal.place[2], body.room[2] * animal.scale
 
 
 @kernel
@@ -166,7 +168,7 @@ def _keep_off_stem(
     animal: Row, body: Row, plant: Row, kind: Row, ends: Array, radii: Array, ground: GroundGrids, level: float
 ) -> None:
     is_beside = kind.stem > 0 and distance(animal.place, plant.place) < animal.size + kind.stem
-    if is_beside and animal.place[2] - animal.stand_height < plant.place[2] + kind.height * plant.grown:
+    if is_beside and animal.place[2] - animal.stand_height < plant.place[2] + plant.height * plant.grown:
         _outline(animal, body, 1.0, ends[0], radii[0])
         for end in range(2):
             ends[1, end, 0], ends[1, end, 1], radii[1, end] = plant.place[0], plant.place[1], kind.stem * plant.grown

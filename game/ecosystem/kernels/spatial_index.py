@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.ecosystem.kernels.compiling import kernel
+from oe.core import compiler
 from oe.core.arrays import Array
-from oe.core.compiler import kernel
 
 MOST_CHECKED = 24  # A search looks at no more than about this many entries.
 X, Y, ENTRY_ROW, GROUP = range(4)  # The columns of a list of entries.
@@ -21,7 +22,7 @@ class SpatialIndex(NamedTuple):
     entries: Array  # X, Y and ENTRY_ROW, sorted by cell
 
 
-@kernel
+@compiler.kernel
 def make_index(listed: Array, groups: int) -> SpatialIndex:
     """Sort a list of entries into a grid for each group, with about one entry to a cell."""
     boxes, sizes, grids, cells = np.zeros((groups, 4)), np.zeros(groups), np.zeros((groups, 5)), 0

@@ -113,8 +113,7 @@ class AnimalRenderer:
         late, scales = (1 - share) * rates.TICK, animals["stature"] * appearance.unfolded(sandbox, animals)
         time, motions = sandbox.time - late, model.replayed(animals, body_type.row, late, sandbox.time - late)
         if len(dead := np.flatnonzero(animals["death"])):
-            record = sandbox.records.lineage[animals["id"][dead] - 1]
-            fallen = smoothstep(0, COLLAPSING, time - record["died"]) * (record["death"] > 0)
+            fallen = smoothstep(0, COLLAPSING, time - animals["died"][dead]) * animals["death_recorded"][dead]
             motions[dead] = model.collapsed(motions[dead], animals[dead], fallen)
             left = (animals["meat"][dead] / (0.5 * rates.MEAT_ENERGY * animals["mass"][dead])).clip(0, 1)
             scales[dead] *= SHRUNKEN + (1 - SHRUNKEN) * np.sqrt(left)

@@ -5,7 +5,7 @@ import colorsys
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from game.ecosystem.components import GENES, TRAITS
+from game.ecosystem.genetics.traits import TRAIT_KEYS as TRAITS
 from game.ecosystem.sandbox import Sandbox
 from oe.editor.widgets.charts import Chart, next_item_box
 from oe.ui import theme
@@ -30,7 +30,7 @@ def clock_text(seconds: float) -> str:
 
 class Graphs:
     def __init__(self, ui: Ui) -> None:
-        self._ui, self.species, self.trait = ui, -1, GENES[0]
+        self._ui, self.species, self.trait = ui, -1, TRAITS[1]
 
     def draw(self, sandbox: Sandbox) -> None:
         ui, census, kinds = self._ui, sandbox.records.census, sandbox.registry.species

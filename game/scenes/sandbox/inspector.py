@@ -4,8 +4,9 @@ from imgui_bundle import imgui
 
 from game.ecosystem import components as c
 from game.ecosystem import condition
-from game.ecosystem.body_types import with_genes
-from game.ecosystem.components import DEATHS, GENES, NODE_KINDS
+from game.ecosystem.components import DEATHS, NODE_KINDS
+from game.ecosystem.genetics.expression import express
+from game.ecosystem.genetics.genome import GENES
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.gestures import gesture_doing, going_without
 from game.scenes.sandbox.graphs import clock_text
@@ -88,14 +89,14 @@ def _brood_words(sandbox: Sandbox, animal: Table) -> list[str]:
 def blueprint_of(sandbox: Sandbox, animal: Table) -> Blueprint:
     """An animal's species as it has inherited it, genes included, with its own caste on show."""
     species = sandbox.registry.strains[int(animal["strain"])].blueprint
-    body = sandbox.registry.bodies[animal["body_type"]].blueprint
+    body = sandbox.registry.unexpressed[animal["body_type"]]
     species = castes.with_active(species, body.caste.id) if species.other_castes else species.changed(parts=body.parts)
-    inherited = castes.each_caste(species, lambda caste: with_genes(caste, animal["genes"]))
+    inherited = castes.each_caste(species, lambda caste: express(caste, animal["genes"]))
     return inherited.changed(name=name_of(sandbox, animal))
 
 
 def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
-    body_type, record = sandbox.registry.bodies[animal["body_type"]], sandbox.records.lineage[animal["id"] - 1]
+    body_type, record = sandbox.registry.bodies[animal["body_type"]], animal
     ui.text(ui.shortened(name_of(sandbox, animal), 150), size=theme.TITLE_SIZE, bold=True)
     imgui.same_line(0, 10)
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 3)
@@ -129,7 +130,7 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
             ui.text(ui.in_units(lacking), theme.WARNING, theme.SMALL_SIZE, wrap=0)
     ui.heading("Inherited")
     upkeeps = body_type.row["upkeeps"][0]
-    present = [(name, gene) for name, gene, has in zip(GENES, animal["genes"], upkeeps, strict=True) if has]
+    present = [(name, gene) for name, gene, has in zip(GENES, animal["genes"], upkeeps, strict=False) if has]
     for k, (name, gene) in enumerate(present):
         if k:
             imgui.same_line()

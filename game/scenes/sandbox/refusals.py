@@ -111,7 +111,7 @@ def _why_not_biting(sandbox: Sandbox, animal: Table) -> str:
 def _why_not_mating(sandbox: Sandbox, animal: Table, kin: Table) -> str:
     own, theirs = (sandbox.registry.body_types[of["body_type"]] for of in (animal, kin))
     matching = ((own["female"] & theirs["male"]) | (own["male"] & theirs["female"])) & ~c.SELF > 0
-    fertile = sandbox.state["fertile"][0, animal["species"]]
+    fertile = sandbox.fertile_species()[animal["species"]]
     reasons = {
         "It has no organs to mate with.": not (own["male"] or own["female"]),
         "It is too young to mate.": animal["stature"] < 1,

@@ -61,6 +61,14 @@ def enliven(world: World, blueprint: Blueprint) -> World:
     return world
 
 
+def planned_reach(world: World) -> float:
+    """How high the skeleton of an enlivened body lets it bite, in metres. 0 if it has no legs to stretch on."""
+    if not (len(world[GESTURERS]) and len(world[LEGS]) and len(world[HABITS])):
+        return 0.0
+    gesturer = world[GESTURERS][0]
+    return plan_reach(world, gesturer, _neck_axes(world, int(gesturer["head"]))).highest
+
+
 def _find_mouth(world: World, gesturer: Table, mouth_parts: list[int]) -> None:
     """The muzzle is the foremost sphere of the head. With no head, the link of the mouth or the spine's end serves."""
     links, colliders, organs = world[LINKS], world[COLLIDERS], world[ORGANS]

@@ -53,6 +53,7 @@ class Reach(NamedTuple):
     lowered: Array
     arched: Array
     raised: Array
+    highest: float  # How far above the ground its stretch takes its mouth, in metres.
 
 
 class _Poses(NamedTuple):
@@ -95,6 +96,7 @@ def plan_reach(world: World, gesturer: Table, neck: Array) -> Reach:
         lowered=stoops.bends[stoop] - side_view.arch * _arching(stoops.postures[stoop, 1]),
         arched=side_view.arch * _arching(stoops.postures[stoop, 1]),
         raised=stretches.bends[stretch],
+        highest=float(stretches.mouth[stretch] + arm),
     )
 
 

@@ -1,7 +1,7 @@
 """Breath, stamina, poison, energy, fat, healing and death: the one model that the test drive and the sandbox share.
 
-`life` is any row with the columns of CAPACITIES and METABOLISM. Breath, stamina and bad air go by real seconds.
-Digestion, the resting burn, wastes and healing go `life.clock` times as fast.
+`life` is any row with the columns of CAPACITIES and METABOLISM. Stamina and dives go by real seconds.
+Digestion, the resting burn, wastes and healing go `life.clock` times as fast. Breath and poison go by BREATH_CLOCK.
 """
 
 import math
@@ -20,6 +20,8 @@ OVERDRAWN = -0.1  # The lowest that a reserve goes.
 LAST_BREATH, EARLIEST_RETURN = 0.4, 0.5  # A diver turns back with between these shares of its oxygen, by its depth.
 CLIMB_BURN = 2.0  # It allows for this many times its resting burn on the way up.
 BREATH_BACK, STAMINA_BACK = 0.97, 0.6  # It dives again with these shares of its oxygen and its reserve.
+# Breath and poison go at this share of a hurried clock, so that bad air kills within about a day of a hurried life.
+BREATH_CLOCK = 1 / 400
 FAINT = 0.25  # With less of its oxygen than this, a body weakens.
 POISONING, CLEARING = 15.0, 90.0  # seconds for the worst air to kill, and for the usual filters to clear that
 CLOGGING, HEALING = 4 * DAY, 5 * DAY  # seconds for a body's own wastes to kill it, and for the worst injury to mend
@@ -87,12 +89,14 @@ def metabolise(life: Row, work: float, expenses: float, dt: float) -> None:
     `work` is the joules of food that its muscles burnt meanwhile, which need oxygen. `expenses` is all the joules that
     its stores must pay besides its resting burn.
     """
-    lived = life.clock * dt
+    lived, hurry = life.clock * dt, max(BREATH_CLOCK * life.clock, 1.0)
     held = max(HELD_BREATH * work, min(work, _paid_from_store(life) * dt))
     wanted = life.basal * dt + (0.0 if life.supply > life.basal else held)
-    life.oxygen = min(life.oxygen + (life.supply * dt - wanted) / life.oxygen_capacity, 1.0)
-    life.poison += life.toxicity * life.poisoning * dt / POISONING
-    life.poison = max(life.poison + (-life.filtering * dt / CLEARING if life.filtering else lived / CLOGGING), 0.0)
+    gained = (life.supply * dt - wanted) * (1.0 if life.submerged else hurry)
+    life.oxygen = min(life.oxygen + gained / life.oxygen_capacity, 1.0)
+    life.poison += life.toxicity * life.poisoning * hurry * dt / POISONING
+    cleared = life.filtering * hurry * dt / CLEARING if life.filtering else -lived / CLOGGING
+    life.poison = max(life.poison - cleared, 0.0)
     life.eaten += life.harvest * lived
     _balance_stores(life, _digest(life, lived) + life.harvest * lived, life.basal * lived + expenses)
 

@@ -1,6 +1,7 @@
 """Offspring of one parent or two. Each is checked, so that it is a creature that grows, rigs and can live."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -45,6 +46,18 @@ MUTATION_WEIGHTS: dict[Mutation, float] = {
     restructuring.swap_segments: 0.2,
     restructuring.change_ornament: 0.5,
 }
+# For a world whose genes already change proportions.
+STRUCTURE_WEIGHTS: dict[Mutation, float] = {
+    restructuring.add_limb: 3,
+    restructuring.remove_limb: 0.5,
+    restructuring.duplicate_limb: 0.7,
+    restructuring.swap_limb: 0.8,
+    restructuring.add_segment: 0.5,
+    restructuring.remove_segment: 0.3,
+    restructuring.swap_segments: 1,
+    restructuring.change_ornament: 3,
+    reshaping.add_gills: 2,
+}
 TRIES = 40  # at a viable offspring
 RECOLOUR_PROBABILITY, RETUNE_PROBABILITY, HINT_PROBABILITY = 0.25, 0.65, 0.4
 MOST_PARTS, MOST_LINKS, MOST_BONES = 220, 48, 400  # Offspring may exceed these only as far as the parent does.
@@ -71,10 +84,7 @@ def breed(
         )
         changes = [change for mutation in mutations if (change := _attempt(mutator, mutation))]
         try:
-            world = body_of(without_skills(child := _with_keys_for_new_joints(mutator.blueprint, parent, mutator)))
-            if is_viable(world, before) and len(child.parts) <= max(MOST_PARTS, len(parent.parts)):
-                skills = tuple(skill.changed(shape=shape_of(world)) for skill in child.movement.skills)
-                mutator.blueprint = movement_edits.set_movement(child, skills=skills)
+            if world := _fit_movement(mutator, parent, before):
                 if not changes or mutator.happens(RETUNE_PROBABILITY):
                     changes += [_attempt(mutator, partial(_retune, world=world, element=element))]
                 if any(changes):
@@ -82,6 +92,29 @@ def breed(
         except InputError:
             continue
     return Offspring(parent, "no change")
+
+
+def restructure(parent: Blueprint, seed: Sequence[int], element: Element) -> Offspring | None:
+    """An offspring with one change of structure, such as a limb, a fin, gills or a shell. None if none is viable."""
+    rng, before = np.random.default_rng(seed), body_of(without_skills(parent))
+    odds = np.array(list(STRUCTURE_WEIGHTS.values()))
+    for _ in range(TRIES):
+        mutator = Mutator(parent, rng, element)
+        if change := _attempt(mutator, list(STRUCTURE_WEIGHTS)[rng.choice(len(odds), p=odds / odds.sum())]):
+            with suppress(InputError):
+                if _fit_movement(mutator, parent, before):
+                    return Offspring(mutator.blueprint, change)
+    return None
+
+
+def _fit_movement(mutator: Mutator, parent: Blueprint, before: World) -> World | None:
+    """Fit the parent's movement to a mutated body. Returns that body, if it is viable."""
+    world = body_of(without_skills(child := _with_keys_for_new_joints(mutator.blueprint, parent, mutator)))
+    if not is_viable(world, before) or len(child.parts) > max(MOST_PARTS, len(parent.parts)):
+        return None
+    skills = tuple(skill.changed(shape=shape_of(world)) for skill in child.movement.skills)
+    mutator.blueprint = movement_edits.set_movement(child, skills=skills)
+    return world
 
 
 def numbered(blueprint: Blueprint, family: str, number: int) -> Blueprint:

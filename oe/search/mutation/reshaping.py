@@ -131,11 +131,18 @@ def change_tendons(m: Mutator) -> str:
     return f"{'thicker' if step > 0 else 'thinner'} tendons"
 
 
+def add_gills(m: Mutator) -> str:
+    """Only for a body that is bred in water, and has none."""
+    if m.element != "water" or any(isinstance(part, Gill) for part in m.blueprint.parts):
+        return ""
+    m.blueprint = connect_organs(add_organ(m.blueprint, stock_organ("gill"))[0])
+    return "gills"
+
+
 def change_organ(m: Mutator) -> str:
     organ = m.pick([part for part in m.blueprint.parts if isinstance(part, Organ) and not part.locked])
-    if m.element == "water" and not any(isinstance(part, Gill) for part in m.blueprint.parts):
-        m.blueprint = connect_organs(add_organ(m.blueprint, stock_organ("gill"))[0])
-        return "gills"
+    if gills := add_gills(m):
+        return gills
     if m.happens(0.6):
         m.change(organ.changed(size=organ.size * (factor := m.factor(0.25))))
         return f"a {_more(factor, 'larger', 'smaller')} {organ.tier.name.lower()}"

@@ -1,0 +1,68 @@
+"""Keeping each strain's trials near to its living members, so that the slopes never have far to scale them."""
+
+import numpy as np
+
+from game.ecosystem.components import CRUISING, SPRINTING
+from game.ecosystem.genetics.genome import SIZE, SPREADS
+from game.ecosystem.genetics.phenotypes import adults_of
+from game.ecosystem.genetics.slopes import GAIT_GENES
+from game.ecosystem.species import Calibration, SpeciesRegistry, Strain, measured_part
+from oe.core.arrays import Array, Table
+
+FEWEST = 8  # A strain with fewer alive keeps the trials that it has.
+FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes are measured in Bullet.
+# In a gene's spreads: how far the living may drift before the body is tried again, and before its slopes are. Genes
+# that only change its look or scale it whole may go this many times as far.
+BODY_DRIFT, SLOPE_DRIFT, LENIENCE = 2.5, 6.0, 2.0
+TOLERANCES = SPREADS * np.where(GAIT_GENES & (np.arange(len(SPREADS)) != SIZE), 1, LENIENCE)
+BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in the background
+# A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
+# is believed once this many before it have said so too.
+SURPRISE, MOST_DOUBTS = 0.2, 2
+
+
+def calibrate(registry: SpeciesRegistry, living: Table, time: float, selection: bool) -> bool:
+    """Start the trials that are needed, and adopt those that are due. Returns whether any body type has changed."""
+    changed = False
+    for strain in list(registry.strains.values()):
+        members = living[living["strain"] == strain.number]
+        if strain.pending and strain.pending.due <= time:
+            registry.add_strain(_calibrated(registry, strain, strain.pending))
+            changed = True
+        elif not strain.pending and len(members) >= FEWEST:
+            registry.strains[strain.number] = strain.changed(pending=_needed(strain, members, time, selection))
+        if pending := registry.strains[strain.number].pending:
+            registry.job_queue.send(registry.job_for(strain, pending), pending.due)
+    return changed
+
+
+def _needed(strain: Strain, members: Table, time: float, selection: bool) -> Calibration | None:
+    genes, mean = np.array(strain.genes), measured_part(members["genes"].mean(0))
+    if not strain.gait_slopes:
+        varies = np.ptp(members["genes"][:, GAIT_GENES], axis=0).any()
+        ready = varies and members["generation"].mean() >= FIRST_SLOPES
+        return Calibration(due=time + SLOPE_SECONDS) if ready else None
+    if _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
+        return Calibration(due=time + SLOPE_SECONDS)
+    if selection and _drift(mean, genes, np.ones(len(genes), bool)) > BODY_DRIFT:
+        return Calibration(due=time + BODY_SECONDS, genes=tuple(mean.round(3).tolist()))
+    return None
+
+
+def _drift(genes: Array, others: Array, counted: Array) -> float:
+    return float(np.abs(np.log(genes / others) / TOLERANCES)[counted].max())
+
+
+def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration) -> Strain:
+    job, strain = registry.job_for(strain, pending), strain.changed(pending=None)
+    if not pending.genes:
+        slopes = registry.job_queue.gait_slopes(job)
+        return strain.changed(gait_slopes=tuple(slopes.ravel().round(4).tolist()), slopes_at=strain.genes)
+    if not (body_types := registry.job_queue.body_types(job)):
+        return strain
+    foretold = adults_of(registry, registry.rows_of(strain.number)[:1], np.array([pending.genes]))["adult_speeds"][0]
+    found, home = body_types[0].row["speeds"][0], foretold[:, SPRINTING].argmax()
+    errors = np.log((found + 1e-9) / (foretold + 1e-9))[home, [CRUISING, SPRINTING]]
+    if np.abs(errors).max() > SURPRISE and strain.doubts < MOST_DOUBTS:
+        return strain.changed(doubts=strain.doubts + 1)
+    return strain.changed(genes=pending.genes, doubts=0)

@@ -1,0 +1,90 @@
+"""Measuring how each gene changes a body: its anatomy from regrown bodies, and its speeds and costs in Bullet.
+
+A slope is an elasticity: the change in a figure's logarithm for each unit of the logarithm of a gene.
+"""
+
+from functools import reduce
+
+import numpy as np
+
+from game.ecosystem.body_types import anatomy_row
+from game.ecosystem.components import ANATOMY, BODY_TYPES
+from game.ecosystem.genetics.expression import working_genes
+from game.ecosystem.genetics.genome import GENES, IS_SHAPE, SIZE, SPREADS
+from oe.blueprint.blueprint import Blueprint
+from oe.control.gesture.fitting import enliven, planned_reach
+from oe.core.arrays import Array, Table
+from oe.core.elements import ELEMENTS
+from oe.physiology.vitals import living_body
+
+STEP = 2.0  # Each gene is moved by this many of its spreads.
+FIGURES = np.dtype([(name, float, BODY_TYPES.columns[name].shape) for name in ANATOMY])
+SPEED, POWER = range(2)
+GAIT_SLOPES = (len(GENES), 2, len(ELEMENTS), 3)  # Their shape: by gene, SPEED or POWER, element and pace.
+FROUDE = (0.5, 3.5)  # The slopes of SPEED and of POWER on size, by Froude's rule.
+# The genes that move enough of a body's weight or its limbs to be tried in Bullet.
+GAIT_GENES = np.isin(
+    GENES,
+    (
+        *("size", "legs", "front legs", "middle legs", "hind legs", "neck", "trunk", "girth", "tail", "head"),
+        *("horns", "fins", "wings", "muscle", "fat"),
+    ),
+)
+HADAMARD = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 4)[:, 1:]  # 16 trials, in which 15 genes go up and down
+WILDEST = 0.5  # A trial's logarithm counts as no farther than this from the median, so that one fall spoils no slope.
+
+
+def anatomy_design(body: Blueprint) -> Array:
+    """For each body to grow, how far the logarithm of each gene is moved: none in the first, and then one in each."""
+    return np.vstack([np.zeros(len(GENES)), np.diag(STEP * SPREADS)[working_genes(body) & IS_SHAPE]])
+
+
+def anatomies(bodies: list[Blueprint]) -> Table:
+    """A row of FIGURES for each body. Its `highest_bite` is what its skeleton allows."""
+    rows = np.zeros(len(bodies), FIGURES)
+    for row, body in zip(rows, bodies, strict=True):
+        systems = living_body(body)
+        figures = anatomy_row(systems)[0]
+        figures["highest_bite"] = planned_reach(enliven(systems.world, body)) or figures["height"]
+        for name in ANATOMY:
+            row[name] = figures[name]
+    return rows
+
+
+def anatomy_slopes(design: Array, rows: Table) -> Table:
+    """A row of FIGURES for each gene, which holds the slopes, from the `anatomies` of the design."""
+    slopes, moved = np.zeros(len(GENES), FIGURES), design[1:].argmax(1)
+    for name in ANATOMY:
+        raised, middle = rows[name][1:], rows[name][0]
+        logs = np.log((raised + 1e-30) / (middle + 1e-30)) * ((raised > 0) & (middle > 0))
+        slopes[name][moved] = (logs.T / design[1:].max(1)).T
+    return slopes
+
+
+def gait_design(body: Blueprint) -> Array:
+    """For each trial, how far the logarithm of each gene is moved. All move at once, each independently of the rest."""
+    tried = np.flatnonzero(working_genes(body) & GAIT_GENES)
+    design = np.zeros((len(HADAMARD), len(GENES)))
+    design[:, tried] = HADAMARD[:, : len(tried)] * STEP * SPREADS[tried]
+    return design
+
+
+def gait_slopes(design: Array, paces: Array) -> Array:
+    """GAIT_SLOPES, from each trial's speeds and powers. An effect is shrunk by how near it is to the trials' noise."""
+    moved = (paces > 0).mean(0) > 0.5
+    logs = np.log(np.maximum(paces, 1e-30))
+    logs = (logs - np.median(logs, axis=0)).clip(-2 * WILDEST, 2 * WILDEST)
+    logs[:, SPEED] = logs[:, SPEED].clip(-WILDEST, WILDEST)
+    effects = np.tensordot(HADAMARD.T, logs, 1) / len(HADAMARD)
+    noise = np.median(np.abs(effects), axis=0)  # Most genes do little, so most effects are noise.
+    effects *= effects**2 / (effects**2 + noise**2 + 1e-30)
+    slopes, tried = np.zeros(GAIT_SLOPES), np.flatnonzero(design[0])
+    slopes[tried] = effects[: len(tried)] / design[0, tried, None, None, None] * moved
+    return slopes
+
+
+def froude_slopes() -> Array:
+    """GAIT_SLOPES for a body whose own have yet to be measured."""
+    slopes = np.zeros(GAIT_SLOPES)
+    slopes[SIZE] = np.array(FROUDE)[:, None, None]
+    return slopes
