@@ -50,9 +50,10 @@ def sandbox(
             help="Species to release, after a .world to go on with. With none, the ready-made world.",
         ),
     ] = None,
-    headless: SHORT_RUN = 300.0  # seconds. A longer run has worker processes for its trials.
-Headless = False,
-    seconds: Annotated[str | None, typer.Option(metavar="S", help="Of play, with --headless. By default, 600, or an experiment's own.")] = None,
+    headless: Headless = False,
+    seconds: Annotated[
+        str | None, typer.Option(metavar="S", help="Of play, with --headless. By default, 600, or an experiment's own.")
+    ] = None,
     experiment: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Start from moths, giraffes, ice-age, arms-race, islands or shore."),
@@ -213,8 +214,7 @@ def arena(
     own_maps: Annotated[
         bool, typer.Option("--own-maps", help="They behave as in the wild, not as contenders.")
     ] = False,
-    headless: SHORT_RUN = 300.0  # seconds. A longer run has worker processes for its trials.
-Headless = False,
+    headless: Headless = False,
     seconds: Annotated[
         str | None, typer.Option(metavar="S", help="The longest that it may last, with --headless.")
     ] = None,

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from game.crater.courses import REEF_SIZE
 from game.crater.setup import Setup
@@ -26,6 +26,7 @@ from oe.physiology.species import map_of, systems_of
 
 READY_MADE, USUAL_RUN = "island", 600.0  # seconds
 USUAL_GRAZERS, USUAL_HUNTERS, USUAL_PLANTS = 24, 4, 60  # of each species, unless a number is given
+Factor = Annotated[float, Meta(ge=GENE_RANGE[0], le=GENE_RANGE[1])]
 
 
 class Staged(Record, frozen=True, kw_only=True):
@@ -43,7 +44,7 @@ class Release(Staged, frozen=True, kw_only=True):
     spread: float = 0.0
     name: str = ""  # In place of the creature's own.
     scale: Annotated[float, Meta(gt=0)] = 1.0  # Of the creature as it was saved.
-    genes: dict[str, Annotated[float, Meta(ge=GENE_RANGE[0], le=GENE_RANGE[1])]] = {}  # An animal founder's, if not 1.
+    genes: dict[str, Factor] = field(default_factory=dict)  # An animal founder's, where they are not 1.
 
 
 class Lava(Staged, frozen=True, kw_only=True):
