@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from game.ecosystem.genetics.expression import express
+from game.ecosystem.genetics.plant_expression import express_plant
 from game.ecosystem.genetics.traits import (
     FIRST_GENE,
     FIRST_PLANT_GENE,
@@ -42,8 +43,10 @@ def trait_statistics(sandbox: Sandbox, species: int) -> tuple[Array, Array]:
 
 
 def body_between(sandbox: Sandbox, species: int, share: float) -> Blueprint:
-    """An animal species' founder at 0, its typical member at 1, or a body between. Its parts change halfway."""
+    """A species' founder at 0, its typical member at 1, or a body between. Its parts change halfway."""
     kind, means = sandbox.registry.species[species], trait_statistics(sandbox, species)[0]
+    if kind.founder.is_rooted:
+        return express_plant(kind.founder, means[FIRST_PLANT_GENE:] ** share)
     genes = np.array(kind.genes) ** (1 - share) * means[FIRST_GENE:FIRST_PLANT_GENE] ** share
     blueprint = kind.commonest if kind.commonest and share >= 0.5 else kind.founder
     return castes.each_caste(blueprint, partial(express, genes=genes)).changed(name=kind.name)

@@ -1,13 +1,17 @@
 """Instanced drawing of many copies of one creature, each in its own pose and state."""
 
-import numpy as np
-from panda3d.core import NodePath, Shader, Texture
+from collections.abc import Mapping, Sequence
 
+import numpy as np
+from panda3d.core import NodePath, PTA_float, Shader, Texture
+
+from oe.blueprint.coat import MAX_LAYERS
 from oe.core.arrays import Array, Table
 from oe.geometry.mesh import Mesh
 from oe.mesh.coverings.morphs import MORPH
 from oe.mesh.coverings.paint import Paint
 from oe.mesh.coverings.simplified import LodModel
+from oe.mesh.coverings.variation import Variation
 from oe.render.canvas import SHADOW_TAG, SUN_MASK, Canvas
 from oe.render.coats import CoatTextures
 from oe.render.surfaces import (
@@ -19,7 +23,7 @@ from oe.render.surfaces import (
     upload_motions,
     upload_states,
 )
-from oe.render.uploads import attach, make_geom
+from oe.render.uploads import attach, make_geom, make_texture
 
 MOST_INSTANCES = 4095  # of one batch, which keeps its textures within any driver's limit
 
@@ -29,13 +33,18 @@ class Batch:
 
     def __init__(self, parent: NodePath) -> None:
         self._path, self._motions, self._states = parent.attach_new_node("batch"), Texture("bones"), Texture("states")
-        self._path.set_shader_inputs(bone_motions=self._motions, body_states=self._states)
+        self._weights = make_texture(np.zeros((1, 1, 1), np.float32))
+        self._path.set_shader_inputs(bone_motions=self._motions, body_states=self._states, shape_weights=self._weights)
         self._path.stash()
 
-    def add(self, name: str, mesh: Mesh, shader: Shader, morphs: Table | None = None) -> NodePath:
+    def add(
+        self, name: str, mesh: Mesh, shader: Shader, morphs: Table | None = None, variation: Variation | None = None
+    ) -> NodePath:
         count = len(mesh.vertices)
         tables = mesh.vertices, np.zeros(count, GLOW), np.zeros(count, MORPH) if morphs is None else morphs
-        path = attach(self._path, name, make_geom(mesh.triangles, *tables), unbounded=True)
+        variation = variation or Variation.of(np.zeros((count, 0, 3)), np.zeros(count))
+        path = attach(self._path, name, make_geom(mesh.triangles, *tables, variation.vertices), unbounded=True)
+        path.set_shader_input("shape_offsets", make_texture(variation.offsets))
         path.set_shader(shader)
         path.set_tag(SHADOW_TAG, "crowd")
         return path
@@ -54,8 +63,19 @@ class Batch:
 
 
 class CrowdView:
-    def __init__(self, canvas: Canvas, lod_model: LodModel, tiles: Array, paint: Paint | None) -> None:
-        """The model must be `alive`. Its first level takes the face's motions too."""
+    def __init__(
+        self,
+        canvas: Canvas,
+        lod_model: LodModel,
+        tiles: Array,
+        paint: Paint | None,
+        variations: Sequence[Mapping[str, Variation]],
+        markings: Sequence[bool],
+    ) -> None:
+        """The model must be `alive`. Its first level takes the face's motions too.
+
+        `variations` has one for each mesh of each level, and `markings` says which of the coat's layers are markings.
+        """
         self.root = canvas.casters.attach_new_node("crowd")
         coat_textures, plain = CoatTextures(self.root), (*canvas.defines, "CROWD")
         coat_textures.show_tiles(tiles)
@@ -63,11 +83,14 @@ class CrowdView:
         coat_textures.show_paint(paint)
         set_pictures(self.root, lod_model.outlines, lod_model.materials)
         self.root.set_shader_input("breeze", (0.0, 0.0, 0.0, 0.0))
+        self.root.set_shader_input("coat_markings", PTA_float([*markings] + [False] * (MAX_LAYERS - len(markings))))
         self.levels = [Batch(self.root) for _ in lod_model.levels]
-        for level, meshes, own_morphs in zip(self.levels, lod_model.levels, lod_model.morphs, strict=True):
+        for level, meshes, morphs, varied in zip(
+            self.levels, lod_model.levels, lod_model.morphs, variations, strict=True
+        ):
             for name, mesh in ((name, mesh) for name, mesh in meshes.items() if len(mesh.triangles)):
                 shader = surface_program(name, canvas.quality, plain, coat_textures.defines)
-                path = level.add(name, mesh, shader, own_morphs[name])
+                path = level.add(name, mesh, shader, morphs[name], varied[name])
                 set_faces(path, name, lod_model.materials)
                 if SURFACE_KINDS[name].two_sided or meshes is lod_model.levels[-1]:
                     path.hide(SUN_MASK)

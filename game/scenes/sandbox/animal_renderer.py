@@ -7,6 +7,7 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
+from game.ecosystem.genetics.coats import PLAIN
 from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox import appearance
@@ -39,6 +40,7 @@ class LastDrawn(NamedTuple):
 class AnimalRenderer:
     def __init__(self, canvas: Canvas, models: ModelStore) -> None:
         self._canvas, self.models = canvas, models
+        self.tints: appearance.Tints | None = None  # An animal that is in this has that colour in place of its coat.
         self._views: dict[Blueprint, CrowdView] = {}
         self._last_drawn: dict[int, LastDrawn] = {}
 
@@ -69,10 +71,16 @@ class AnimalRenderer:
             turns = attitudes(places[rows], headings[rows], group, body_type.row, sandbox.crater.land.ground)
             motions, spots = self._poses(sandbox, model, body_type, group, places[rows], turns, share, before)
             self._views[look] = self._views.get(look) or CrowdView(
-                self._canvas, model.likeness, model.tiles, model.paint
+                self._canvas,
+                model.likeness,
+                model.tiles,
+                model.paint,
+                model.variations,
+                [layer.pattern not in PLAIN for layer in look.coat.layers],
             )
             time = sandbox.time - (1 - share) * rates.TICK
             states = appearance.body_states(sandbox, group, model.likeness, motions, time)
+            appearance.colour(states, group, self.tints)
             spots[:, :3] -= origin
             for level, batch in enumerate(self._views[look].levels):
                 at = np.flatnonzero(levels[own] == level)

@@ -18,6 +18,7 @@ from oe.geometry.frames import length
 from oe.mesh.coverings import patterns
 from oe.mesh.coverings.paint import Paint, Painter
 from oe.mesh.coverings.simplified import LodModel, make_lod_model
+from oe.mesh.coverings.variation import Variation
 from oe.sim import rigged
 from oe.tasks.locomotion import CRUISE, FRAMES, IDLE, SPRINT, GaitFrame, RecordedGait
 
@@ -28,6 +29,7 @@ class AnimatedModel(NamedTuple):
     likeness: LodModel
     tiles: Array  # of the coat
     paint: Paint | None
+    variations: list[dict[str, Variation]]  # for each mesh of each level
     clips: Array  # (elements, paces, FRAMES, bones, 2, 4)
     dying: Array  # (frames, bones, 2, 4), from standing to lying dead
     limping: Array | None = None  # (FRAMES, bones, 2, 4)
@@ -39,7 +41,18 @@ class AnimatedModel(NamedTuple):
         likeness = make_lod_model(look, rigged(look), triangles, True)
         box, tiles = likeness.world[BODIES][0], patterns.tiles_of(patterns.tiled_layers(look.coat))
         paint = Painter().paint(look, length(box["high"] - box["low"]))
-        bare = AnimatedModel(likeness, tiles, paint, np.zeros(0), np.zeros(0))
+        coated = [part.id for part in look.parts if part.is_sheet or part.is_covering]
+        variations = [
+            {
+                name: Variation.of(
+                    np.zeros((len(mesh.vertices), 0, 3)),
+                    np.isin(mesh.vertices["mark"][:, 0], coated) | (name != "outer"),
+                )
+                for name, mesh in level.items()
+            }
+            for level in likeness.levels
+        ]
+        bare = AnimatedModel(likeness, tiles, paint, variations, np.zeros(0), np.zeros(0))
         profile = body_type.profile
 
         def posed(frame: GaitFrame) -> Array:

@@ -5,6 +5,8 @@ import numpy as np
 from game.crater.breathing import flank_swell
 from game.ecosystem import components as c
 from game.ecosystem import condition
+from game.ecosystem.genetics.coats import colour_matrices
+from game.ecosystem.genetics.genome import MARKINGS
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.gesture_clips import gapes
 from oe.body.pose import pinched
@@ -21,6 +23,7 @@ HEAD_SCALING = -0.45  # A head's share of the body's length goes with stature to
 UNFOLDING, FOLDED = 1.2, 0.4  # A newborn takes this many seconds to unfold, from this share of its size.
 OFFSET = 1.7  # seconds between one animal's blink and the next's
 FRIGHT, WEARY = 0.2, 0.6  # The pain and the panting that show in the face.
+Tints = dict[int, tuple[float, float, float]]  # red, green and blue from 0 to 1, by animal id
 
 
 def unfolded(sandbox: Sandbox, animals: Table) -> Array:
@@ -46,6 +49,15 @@ def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Arra
         states["head"] = rotations @ model.head.centre + shifts
         states["head_growth"] = animals["stature"] ** HEAD_SCALING - 1
     return states
+
+
+def colour(states: Table, animals: Table, tints: Tints | None) -> None:
+    """Give each animal's row of BODY_STATE the coat that its genes make, or its tint if it has one."""
+    states["colour_change"][..., :3] = colour_matrices(animals["genes"]) - np.eye(3)
+    states["markings_change"] = animals["genes"][:, MARKINGS] - 1
+    if tints and (tinted := {k: tints[number] for k, number in enumerate(animals["id"].tolist()) if number in tints}):
+        states["colour_change"][list(tinted), :, :3] = -np.eye(3)
+        states["colour_change"][list(tinted), :, 3] = list(tinted.values())
 
 
 def with_faces(

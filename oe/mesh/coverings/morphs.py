@@ -34,6 +34,10 @@ BODY_STATE = np.dtype(  # One body's row of the `body_states` texture.
         ("head", np.float32, 3),  # Where the middle of its head is now, in the frame of its bones' motions.
         ("head_growth", np.float32),  # How much larger its head is than an adult's would be, at its length.
         ("wounds", np.float32, (MOST_WOUNDS, 4)),  # Each is a point on the resting body, and a severity up to 1.
+        # Only a crowd shows the rest.
+        ("colour_change", np.float32, (3, 4)),  # This times its coat's red, green, blue and 1 is added to that coat.
+        ("markings_change", np.float32),  # The opacity of its markings is multiplied by 1 plus this.
+        ("padding", np.float32, 3),
     ]
 )
 # In the trunk's radius. Each is what it swells by all round, and by how much more at the belly or the flanks.

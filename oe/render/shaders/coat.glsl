@@ -59,7 +59,7 @@ vec3 any_layers(Spot spot, vec3 coat) {
 vec3 coat_at(Spot spot) {
     vec3 coat = vec3(0.5);
     vec4 found;
-#define LAYER(k, mapping, mask) found = mapping(k, spot); coat = mix(coat, found.rgb, coat_layers[k].z * mask(found.a, coat_layers[k].y, spot.pale));
+#define LAYER(k, mapping, mask) found = mapping(k, spot); coat = mix(coat, found.rgb, own_opacity(k, coat_layers[k].z) * mask(found.a, coat_layers[k].y, spot.pale));
     LAYERS
     return coat * (1.0 + 0.2 * min(spot.pale + 0.2, 0.15));
 }

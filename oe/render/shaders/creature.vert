@@ -2,6 +2,7 @@
 #include "posing.glsl"
 #include "deforming.glsl"
 #include "morphing.glsl"
+#include "varying.glsl"
 #ifdef MODEL
 #include "sway.glsl"
 uniform vec4 breeze;
@@ -35,7 +36,7 @@ void main() {
     real /= size;
     dual /= size;
     vec3 shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
-    position = with_head_grown(turn(real, morphed(p3d_Vertex)) + shift);
+    position = with_head_grown(turn(real, varied(morphed(p3d_Vertex))) + shift);
     normal = turn(real, p3d_Normal);
 #ifdef FLESH
     position -= pinch * normal;

@@ -2,6 +2,7 @@
 #include "lighting.glsl"
 #include "glow.glsl"
 #include "paint.glsl"
+#include "recolouring.glsl"
 
 in vec3 position, normal, rest;
 in vec4 painted;  // red, green, blue, gloss
@@ -10,7 +11,7 @@ out vec4 colour;
 
 void main() {
     vec3 n = normalize(normal), view = normalize(eye - position);
-    vec3 own = trimmed.y > 0.5 ? painted.rgb : with_paint(painted.rgb, rest);
+    vec3 own = recoloured(trimmed.y > 0.5 ? painted.rgb : with_paint(painted.rgb, rest));
 #ifdef BAKE
     colour = vec4(own, 1.0);
     return;

@@ -1,6 +1,7 @@
 // Skin in its coat and paint. With FUR, the tufts that grow from it.
 #include "lighting.glsl"
 #include "glow.glsl"
+#include "recolouring.glsl"
 #include "coat.glsl"
 #include "paint.glsl"
 #include "wounds.glsl"
@@ -37,7 +38,7 @@ void main() {
 #endif
     Spot spot = Spot(rest, normalize(rest_normal), painted.x + coat_shift.x, painted.z + coat_shift.y);
     Wound wound = wound_at(rest, spot.normal, coat_ball.w);
-    vec3 coat = wounded(with_paint(coat_at(spot), rest), wound);
+    vec3 coat = wounded(recoloured(with_paint(coat_at(spot), rest)), wound);
 #ifdef FUR
     if (wound.open + 2.0 * wound.bruise > 0.5) discard;  // A wound has torn the fur away.
     coat *= tone;
