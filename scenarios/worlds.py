@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from game.crater.setup import Setup
-from game.ecosystem.genetics.genome import GENES
+from game.ecosystem import chronicle
+from game.ecosystem.genetics.genome import GENE_RANGE, GENES, genes_with
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.recipes import ready_made
 from game.ecosystem.rules import Rules
@@ -44,6 +45,20 @@ def minded(blueprint, *nodes):
     made = (Node(id=k + 1, kind=kind, inputs=inputs, **values) for k, (kind, inputs, values) in enumerate(nodes))
     blueprint = CATALOGUE.creature(blueprint) if isinstance(blueprint, str) else blueprint
     return castes.set_caste(blueprint, behaviour=BehaviourMap(name="Test", nodes=tuple(made)))
+
+
+def split_off(world, parent, ids, **factors):
+    """Multiplies some animals' genes and makes them a new species at once, as a long time apart would."""
+    animals, registry = world.animals, world.registry
+    leaving = np.isin(animals["id"], ids)
+    animals["genes"][leaving] = (animals["genes"][leaving] * genes_with(**factors)).clip(*GENE_RANGE)
+    others = animals["genes"][(animals["species"] == parent) & ~leaving]
+    species = chronicle._found_species(registry, parent, animals[leaving], others.mean(0), world.time)
+    world.records.add_species()
+    chronicle._move(registry, animals, leaving, species)
+    world.develop()
+    world._take_census()
+    return species
 
 
 def generations(world):

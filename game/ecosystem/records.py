@@ -50,7 +50,7 @@ CENSUS = Component(  # One row for each species at each count, until it has died
         dtype=np.uint16,
     ),
 )
-EventKind = Literal["release", "body", "trait", "species", "extinction", "cap", "climate", "tool", "death"]
+EventKind = Literal["release", "body", "trait", "species", "extinction", "cap", "climate", "tool", "death", "eruption"]
 Metres = Annotated[float, Meta(ge=-1e5, le=1e5)]
 
 

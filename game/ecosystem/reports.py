@@ -54,12 +54,17 @@ def body_between(sandbox: Sandbox, species: int, share: float) -> Blueprint:
 
 def changes_in_words(sandbox: Sandbox, species: int, most: int = 5) -> list[str]:
     """How a species differs from its founder: its new parts, and then the traits that have moved the most."""
-    kind, means = sandbox.registry.species[species], trait_statistics(sandbox, species)[0]
-    shown = [k for k in traits_shown(sandbox.registry, species) if kind.traits[k] > 0]
-    shifts = {k: means[k] / kind.traits[k] - 1 for k in shown if TRAITS[k].key not in SAID_BY_OTHERS}
+    kind = sandbox.registry.species[species]
+    return [*kind.changes[kind.inherited_changes :], *shifts_in_words(sandbox, species, np.array(kind.traits), most)]
+
+
+def shifts_in_words(sandbox: Sandbox, species: int, before: Array, most: int) -> list[str]:
+    """The traits whose means have moved the most from `before`, which is a row of TRAITS."""
+    means = trait_statistics(sandbox, species)[0]
+    shown = [k for k in traits_shown(sandbox.registry, species) if before[k] > 0]
+    shifts = {k: means[k] / before[k] - 1 for k in shown if TRAITS[k].key not in SAID_BY_OTHERS}
     largest = [k for k in sorted(shifts, key=lambda k: -abs(shifts[k])) if abs(shifts[k]) >= WORTH_SAYING][:most]
-    words = [f"{TRAITS[k].more if shifts[k] > 0 else TRAITS[k].less} ({shifts[k]:+.0%})" for k in largest]
-    return [*kind.changes[kind.inherited_changes :], *words]
+    return [f"{TRAITS[k].more if shifts[k] > 0 else TRAITS[k].less} ({shifts[k]:+.0%})" for k in largest]
 
 
 def summary(sandbox: Sandbox) -> dict[str, Any]:

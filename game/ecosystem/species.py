@@ -112,9 +112,9 @@ class SpeciesRegistry:
         return twin
 
     def released_species(self, founder: Blueprint, aquatic: bool) -> int | None:
-        """The species that began with a release of this blueprint, if there is one."""
-        released = [(kind.founder, kind.aquatic, kind.parent) for kind in self.species]
-        return released.index((founder, aquatic, None)) if (founder, aquatic, None) in released else None
+        """The species that a release of this blueprint joins: the one that it founded, if there is one."""
+        founders = [(kind.founder, kind.aquatic) for kind in self.species]
+        return founders.index((founder, aquatic)) if (founder, aquatic) in founders else None
 
     def add_species(self, species: Species) -> int:
         if len(self.species) >= MOST_SPECIES:

@@ -17,6 +17,8 @@ KINDS = {  # The noun, the icon, and the player's own folder.
     ".png": ("picture", icons.ICON_FA_IMAGE, folders.library),
     ".behaviour": ("behaviour map", icons.ICON_FA_DIAGRAM_PROJECT, folders.behaviours),
     ".world": ("world", icons.ICON_FA_EARTH_AFRICA, folders.worlds),
+    ".csv": ("table", icons.ICON_FA_TABLE, folders.worlds),
+    ".nwk": ("tree", icons.ICON_FA_CODE_BRANCH, folders.worlds),
     ".glb": ("model", icons.ICON_FA_CUBE, folders.library),
     ".bam": ("Panda3D actor", icons.ICON_FA_CUBE, folders.library),
     ".stl": ("solid", icons.ICON_FA_CUBE, folders.library),
