@@ -36,6 +36,7 @@ class Workers:
         if sys.platform == "win32":
             self.count = min(self.count, MOST_ON_WINDOWS)
         self.replaced = 0  # How many times the pool has been replaced.
+        self.on_result: Callable[..., object] = lambda index, outcome: None  # Called as a process finishes a job.
         self._pool: ProcessPoolExecutor | None = None
         self._closed, self._lock = False, threading.Lock()
 
@@ -79,6 +80,7 @@ class Workers:
                     k = waiting.pop(future)
                     if not isinstance(future.exception(), BrokenProcessPool):
                         done[k] = future.result()
+                        self.on_result(k, done[k])
         except BrokenProcessPool:
             pass
         if self._closed:

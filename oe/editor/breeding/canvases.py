@@ -1,10 +1,12 @@
-"""The canvases on which the breeding page draws its previews."""
+"""The canvases on which the breeding page draws its previews and its race."""
 
 from imgui_bundle import ImVec2, imgui
 from panda3d.core import GraphicsOutput
 
 from oe.editor.breeding.preview import Preview
+from oe.editor.breeding.race_stage import CloseUpStage, TrackStage
 from oe.editor.lab.stage import LabStage
+from oe.render.canvas import Canvas
 from oe.render.quality import Quality
 from oe.ui.widgets import UPRIGHT, Box, Ui
 
@@ -13,11 +15,13 @@ class PreviewCanvases:
     def __init__(self, host: GraphicsOutput, ui: Ui, quality: Quality) -> None:
         self._host, self._ui, self._quality = host, ui, quality
         self._stages: dict[int, LabStage] = {}
+        self._track: TrackStage | None = None
+        self._close_up: CloseUpStage | None = None
 
     def pause(self) -> None:
         """Stop drawing each canvas until it is next shown."""
-        for stage in self._stages.values():
-            stage.canvas.set_active(False)
+        for canvas in self._canvases():
+            canvas.set_active(False)
 
     def show(self, slot: int, name: str, preview: Preview, box: Box, seconds: float) -> bool:
         """Advance a preview and draw it in the current panel. Returns whether it was clicked."""
@@ -32,16 +36,33 @@ class PreviewCanvases:
                 preview.camera.orbit(*imgui.get_io().mouse_delta)
                 preview.camera.pitch = min(preview.camera.pitch, -0.02)
         preview.camera.size = box.width, box.height
-        stage.canvas.resize(self._ui.pixels(box))
-        stage.canvas.set_active(True)
+        self._draw(stage.canvas, box)
         ran = preview.tick(seconds)
         stage.show_field(preview.runs, preview.camera, ran)
-        corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-        picture = self._ui.backend.picture(stage.canvas.texture, opaque=True)
-        imgui.get_window_draw_list().add_image(picture, *corners, *UPRIGHT)
         return clicked
 
+    def track(self, box: Box) -> TrackStage:
+        """Draw the race's track in the current panel. The caller sets what its stage shows."""
+        self._track = self._track or TrackStage(self._host, self._quality)
+        self._draw(self._track.canvas, box)
+        return self._track
+
+    def close_up(self, box: Box) -> CloseUpStage:
+        """The same, for the close view of one racer."""
+        self._close_up = self._close_up or CloseUpStage(self._host, self._quality)
+        self._draw(self._close_up.canvas, box)
+        return self._close_up
+
     def close(self) -> None:
-        for stage in self._stages.values():
-            stage.canvas.close()
-        self._stages.clear()
+        for canvas in self._canvases():
+            canvas.close()
+        self._stages, self._track, self._close_up = {}, None, None
+
+    def _canvases(self) -> list[Canvas]:
+        return [stage.canvas for stage in (*self._stages.values(), self._track, self._close_up) if stage]
+
+    def _draw(self, canvas: Canvas, box: Box) -> None:
+        canvas.resize(self._ui.pixels(box))
+        canvas.set_active(True)
+        picture = self._ui.backend.picture(canvas.texture, opaque=True)
+        imgui.get_window_draw_list().add_image(picture, *box.corners, *UPRIGHT)

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
 from oe.core import files, folders
 from oe.core.errors import InputError
+from oe.editor.breeding.race import Races
 from oe.editor.model.history import Setting
 from oe.search.evolution.goals import EvolutionConfig
 from oe.search.evolution.run import TIMEOUT, Evolution
@@ -26,7 +28,7 @@ class EvolutionJob:
     def __init__(self, notify: Callable[[str, bool], None]) -> None:
         self.config, self.run_length, self._notify = Setting(EvolutionConfig()), Setting(RunLength()), notify
         self.evolution: Evolution | None = None  # The one on show, running or not.
-        self.last_generation = 0
+        self.last_generation, self.races = 0, Races()
         self._workers, self._thread = Workers(), ThreadPoolExecutor(1)
         self._running: Future[None] | None = None
 
@@ -48,10 +50,11 @@ class EvolutionJob:
         if evolution := self.evolution:
             self._workers = workers = Workers(timeout=TIMEOUT)
             self.last_generation = last = evolution.checkpoint.generations + self.run_length.value.generations
+            judge = partial(self.races.judge, workers)
 
             def work() -> None:
                 with workers, suppress(CancelledError):
-                    for _ in evolution.run(workers, last):
+                    for _ in evolution.run(workers, last, judge):
                         pass
 
             self._running = self._thread.submit(work)
@@ -75,7 +78,7 @@ class EvolutionJob:
 
     def _show(self, make: Callable[[], Evolution]) -> bool:
         try:
-            self.evolution = make()
+            self.evolution, self.races = make(), Races()
         except InputError as error:
             self._notify(str(error), False)
             return False

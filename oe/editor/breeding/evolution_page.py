@@ -1,4 +1,4 @@
-"""The evolution page: its settings, the curve and the archive, the chosen creature's lineage, and races."""
+"""The evolution page: its settings, the generation's race, the curve and the archive, and a creature's lineage."""
 
 from collections.abc import Callable
 
@@ -8,19 +8,22 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
+from oe.editor.breeding import race_view
 from oe.editor.breeding.canvases import PreviewCanvases
 from oe.editor.breeding.evolution_job import EvolutionJob, saved_runs
 from oe.editor.breeding.family_tree import family_tree
-from oe.editor.breeding.preview import Preview
+from oe.editor.breeding.preview import LONGEST_FRAME, Preview
+from oe.editor.breeding.race import Race
+from oe.editor.breeding.text import score_text, wrapped_height
 from oe.editor.widgets.charts import Chart, next_item_box
 from oe.editor.widgets.controls import ParameterControls
 from oe.editor.widgets.thumbnails import Thumbnails
-from oe.search.evolution.goals import UNITS, EvolutionConfig
+from oe.search.evolution.goals import EvolutionConfig
 from oe.search.evolution.run_folder import ANCESTOR, Checkpoint, Member
 from oe.ui import theme
 from oe.ui.widgets import Box, Ui, grid
 
-TREE, STRIP, CURVE, TILE, MOST_RACERS = 150, 84, 130, (128, 104), 4
+TABS, TREE, STRIP, CURVE, TILE, MOST_RACERS = 38, 150, 76, 130, (128, 104), 4
 HINT = "Click a portrait or a dot: see it   Right-click: enter it in the race   Right-drag: orbit   Wheel: zoom"
 
 
@@ -33,6 +36,8 @@ class EvolutionPage:
         self.step: int | None = None  # Of its lineage. None is the last.
         self.racers: list[int] = []
         self.racing, self.hint = False, HINT
+        self.race_view, self.shows_generation = race_view.RaceView(ui, edit), True
+        self._load_error = ""
         self.preview: Preview | None = None
         self._preview_key: tuple[object, ...] = ()
 
@@ -49,13 +54,21 @@ class EvolutionPage:
             imgui.progress_bar(done / job.last_generation, ImVec2(-1, 6), "")
             ui.text(f"Breeding generation {done + 1} of {job.last_generation}", theme.QUIET)
             return
-        label = f"{icons.ICON_FA_DNA}  Evolve {ui.shortened(ancestor.name, 160)}"
+        name_fits = ui.shortened(ancestor.name, 160) == ancestor.name
+        if not name_fits:
+            ui.note(f"From {ancestor.name}")
+        label = f"{icons.ICON_FA_DNA}  Evolve {ancestor.name if name_fits else 'it'}"
         about = "A new run, under the crater's water, air and gravity as you have set them."
         if ui.button("Start", about, label, -1, lit=True):
             job.begin(ancestor, crater_config)
         if evolution and ui.button("Go on", "More generations of the run on show.", "Go on with this run", -1):
             job.resume()
+            self.shows_generation = True
         shown = evolution.folder.path.name if evolution else "Earlier runs"
+        shown = shown.encode(errors="replace").decode()
+        if ui.shortened(shown, 210) != shown:
+            ui.note(f"On show: {shown}")
+            shown = "Earlier runs"
         if ui.begin_combo("runs", shown, "Every run is kept in your folder."):
             for k, path in enumerate(saved_runs()):
                 if imgui.selectable(f"{path.name.encode(errors='replace').decode()}###run {k}", False)[0]:
@@ -75,19 +88,48 @@ class EvolutionPage:
         ui, evolution, self.hint = self._ui, self._job.evolution, HINT
         if evolution is not self._evolution:
             self._evolution, self.chosen, self.step, self.racers, self.racing = evolution, None, None, [], False
+            self.race_view, self.shows_generation = race_view.RaceView(ui, self._edit), True
         checkpoint = evolution.checkpoint if evolution and evolution.checkpoint.members else None
+        self.race_view.playback.tick(min(seconds, LONGEST_FRAME), self._job.races)
+        race = self.race_view.playback.race if self.shows_generation else None
         with ui.panel("archive", right, scrolls=True):
             if checkpoint:
                 self._curve(checkpoint)
+                if race:
+                    self.race_view.draw_card(canvases, race, checkpoint.config, checkpoint.ancestor.name)
                 self._archive(checkpoint)
             else:
                 ui.note("The fitness curve will grow here, over portraits of the best of each kind of body.")
         with ui.panel("evolving", middle):
             if checkpoint:
-                self._lineage(canvases, checkpoint, middle, seconds)
+                self._tabs(race, middle)
+                below = middle._replace(y=middle.y + TABS, height=max(middle.height - TABS, 1))
+                if race:
+                    self.hint = race_view.HINT
+                    self.race_view.draw_track(canvases, race, checkpoint.config, below)
+                else:
+                    self._lineage(canvases, checkpoint, below, seconds)
             else:
                 config = crater_config.changed(goal=self._job.config.value.goal)
                 canvases.show(0, "creature", self._preview([ancestor], config), middle, seconds)
+
+    def _tabs(self, race: Race | None, box: Box) -> None:
+        """Draw the choice between the generation and the family tree. `race` is the one on show, if any."""
+        ui, has_race = self._ui, self.race_view.playback.race is not None
+        imgui.set_cursor_screen_pos(ImVec2(box.x, box.y + 8))
+        about = "Every offspring, in the trial that scores it."
+        why_not = "Go on with this run to see a generation race."
+        if ui.button("Generation", about, width=104, lit=bool(race), enabled=has_race, why_not=why_not):
+            self.shows_generation = True
+        imgui.same_line()
+        if ui.button("Family tree", "The fittest, and those that they descend from.", width=104, lit=not race):
+            self.shows_generation = False
+        if race:
+            imgui.same_line(0, 14)
+            ui.text(f"Generation {race.generation}", bold=True)
+            imgui.same_line(0, 10)
+            to_beat = score_text(race.to_beat, race.goal)
+            ui.text(f"{race.judged} of {len(race.lanes)} judged. The score to beat is {to_beat}.", theme.QUIET)
 
     def _creature(self, number: int) -> Blueprint:
         """Load a member of the run. If its file has been pruned or deleted, the ancestor is shown instead."""
@@ -95,7 +137,7 @@ class EvolutionPage:
         try:
             return self._evolution.folder.creature(number)
         except InputError as error:
-            self.hint = str(error)
+            self._load_error = str(error)
             return self._evolution.checkpoint.ancestor
 
     def _preview(self, blueprints: list[Blueprint], config: EvolutionConfig) -> Preview:
@@ -105,7 +147,7 @@ class EvolutionPage:
         return self.preview
 
     def _lineage(self, canvases: PreviewCanvases, checkpoint: Checkpoint, box: Box, seconds: float) -> None:
-        ui, view = self._ui, box._replace(height=max(box.height - TREE - STRIP - 8, 1))
+        ui, self._load_error = self._ui, ""
         self.racers = [number for number in self.racers if checkpoint.member(number)]
         chosen = checkpoint.member(-1 if self.chosen is None else self.chosen) or checkpoint.champion
         line = checkpoint.lineage(chosen.number)
@@ -113,6 +155,11 @@ class EvolutionPage:
         shown = line[step]
         field = list(dict.fromkeys([*self.racers, *(ANCESTOR, shown.number) * (len(self.racers) < 2)]))
         cast = list(map(self._creature, field if self.racing else [shown.number]))
+        about = self._load_error or self._about(checkpoint, shown)
+        name, about_height = self._creature(shown.number).name, wrapped_height(about, box.width - 20)
+        name_height = wrapped_height(name, box.width - 260, font=ui.bold_font)
+        strip = STRIP - theme.BODY_SIZE + name_height + max(about_height, 2 * theme.BODY_SIZE)
+        view = box._replace(height=max(box.height - TREE - strip - 8, 1))
         canvases.show(0, "creature", preview := self._preview(cast, checkpoint.config), view, seconds)
         if self.racing:
             self._standings(preview, view)
@@ -120,18 +167,17 @@ class EvolutionPage:
         imgui.set_cursor_screen_pos(ImVec2(box.x + 10, view.y + view.height + 8))
         imgui.begin_group()
         imgui.align_text_to_frame_padding()
-        ui.text(ui.shortened(self._creature(shown.number).name, 150), bold=True)
-        imgui.same_line()
-        about = self._about(checkpoint, shown)
-        ui.text(ui.shortened(about, box.width - 290 - imgui.get_item_rect_size().x), theme.QUIET)
-        ui.name_last("about", about)
+        ui.text(name, bold=True, wrap=box.width - 260)
         imgui.same_line(box.width - 236)
-        about = "Right-click portraits to enter them. With none, it races its ancestor."
-        if ui.button("Race", about, f"{icons.ICON_FA_FLAG_CHECKERED}  Race", 104, self.racing):
+        tooltip = "Right-click portraits to enter them. With none, it races its ancestor."
+        if ui.button("Race", tooltip, f"{icons.ICON_FA_FLAG_CHECKERED}  Race", 104, self.racing):
             self.racing = not self.racing
         imgui.same_line()
         if ui.button("Edit it", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit it", 104):
             self._edit(self._creature(shown.number))
+        ui.text(about, theme.WARNING if self._load_error else theme.QUIET, wrap=box.width - 20)
+        ui.name_last("about")
+        imgui.set_cursor_screen_pos(ImVec2(box.x + 10, view.y + view.height + strip - 31))
         imgui.align_text_to_frame_padding()
         ui.text("Ancestor", theme.QUIET)
         imgui.same_line()
@@ -143,7 +189,7 @@ class EvolutionPage:
         imgui.same_line()
         ui.text("Descendant", theme.QUIET)
         imgui.end_group()
-        tree = Box(box.x + 10, view.y + view.height + STRIP, box.width - 20, TREE)
+        tree = Box(box.x + 10, view.y + view.height + strip, box.width - 20, TREE)
         if near := family_tree(ui, checkpoint, tree, chosen.number, shown.number, self.racers):
             self._point_at(checkpoint, near)
 
@@ -160,19 +206,23 @@ class EvolutionPage:
     @staticmethod
     def _about(checkpoint: Checkpoint, member: Member) -> str:
         born = f"generation {member.generation}: {member.changes}" if member.parents else "the ancestor"
-        return f"{member.fitness:.3g} {UNITS[checkpoint.config.goal]}, {born}"
+        return f"{score_text(member.fitness, checkpoint.config.goal)}, {born}"
 
     def _point_at(self, checkpoint: Checkpoint, member: Member) -> None:
-        self.hint = f"Number {member.number}: {self._about(checkpoint, member)}"
+        if imgui.begin_tooltip():
+            self._ui.text(f"Number {member.number}: {self._about(checkpoint, member)}", wrap=300)
+            self._ui.name_last("pointed at")
+            imgui.end_tooltip()
         if imgui.is_mouse_clicked(0):
+            self.shows_generation = False
             self.chosen, self.step, self.racing = None if member == checkpoint.champion else member.number, None, False
         elif imgui.is_mouse_clicked(1):
             others = [number for number in self.racers if number != member.number]
             self.racers = (others if others != self.racers else [*others, member.number])[-MOST_RACERS:]
 
     def _curve(self, checkpoint: Checkpoint) -> None:
-        ui, start, unit = self._ui, checkpoint.members[0].fitness, UNITS[checkpoint.config.goal]
-        ui.heading(f"Fitness: {checkpoint.config.goal}")
+        ui, start, goal = self._ui, checkpoint.members[0].fitness, checkpoint.config.goal
+        ui.heading(f"Fitness: {goal}")
         box, (best, median) = next_item_box(CURVE), np.array([(start, start), *checkpoint.curve]).T
         imgui.dummy(ImVec2(box.width, box.height))
         ui.name_last("curve", "The champion, and the median of each generation.")
@@ -181,8 +231,8 @@ class EvolutionPage:
         chart.level(start, theme.AXIS_TINTS[2], 0.7)
         chart.line(np.arange(len(best)), median, theme.QUIET)
         chart.line(np.arange(len(best)), best, theme.ACCENT, width=2)
-        chart.caption(f"Best {best[-1]:.3g} {unit}", theme.ACCENT)
-        chart.caption(f"Ancestor {start:.3g}", theme.AXIS_TINTS[2], right=True)
+        chart.caption(f"Best {score_text(best[-1], goal)}", theme.ACCENT)
+        chart.caption(f"Ancestor {score_text(start, goal)}", theme.AXIS_TINTS[2], right=True)
         chart.caption(f"Generation {checkpoint.generations}", right=True, bottom=True)
 
     def _archive(self, checkpoint: Checkpoint) -> None:
@@ -193,7 +243,7 @@ class EvolutionPage:
             picture = self._thumbnails.of_creature(self._creature(member.number)) if visible else None
             flag = f"{icons.ICON_FA_FLAG_CHECKERED} " if member.number in self.racers else ""
             crown = "" if k else f"{icons.ICON_FA_CROWN} "
-            caption = f"{flag}{crown}{member.fitness:.3g} {UNITS[checkpoint.config.goal]}"
+            caption = f"{flag}{crown}{score_text(member.fitness, checkpoint.config.goal)}"
             ui.tile(f"portrait {k}", caption, picture, size, "", lit=member.number == chosen)
             if imgui.is_item_hovered():
                 self._point_at(checkpoint, member)

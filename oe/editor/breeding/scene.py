@@ -67,7 +67,8 @@ class BreedingScene:
     def _top(self, box: Box) -> None:
         ui = self._ui
         with ui.panel("top", box):
-            ui.title(f"Nursery: {self._editor.bench.blueprint.name}", box.width / 2 - 220)
+            title, room = f"Nursery: {self._editor.bench.blueprint.name}", box.width / 2 - 220
+            ui.title(title if ui.shortened(title, room) == title else "Nursery", room)
             for k, (page, about) in enumerate(PAGES.items()):
                 imgui.same_line(0 if k else box.width / 2 - 135)
                 if ui.button(page, about, width=132, lit=page == self.page):

@@ -13,6 +13,7 @@ from oe.blueprint.parameters import Record, number, option
 from oe.core.elements import Element
 from oe.editor.breeding.canvases import PreviewCanvases
 from oe.editor.breeding.preview import Preview
+from oe.editor.breeding.text import wrapped_height
 from oe.editor.model.history import Setting
 from oe.editor.widgets.controls import ParameterControls
 from oe.habitat.conditions import Conditions
@@ -21,7 +22,8 @@ from oe.search.mutation.breeding import Offspring, breed, numbered
 from oe.ui import theme
 from oe.ui.widgets import Box, Ui
 
-COLUMNS, ROWS, GAP, CAPTION = 3, 2, 8, 58
+COLUMNS, ROWS, GAP = 3, 2, 8
+MARGIN, EDIT_BUTTON = 10, 64  # points
 GOALS: dict[Element, Goal] = {"land": "economy", "water": "swim", "air": "fly"}  # On land they walk.
 
 
@@ -94,22 +96,33 @@ class SelectionPage:
         keys = [(child.blueprint, config) for child in litter.offspring]
         self._previews = {key: self._previews.get(key) or Preview(key[:1], config) for key in keys}
         width, height = (box.width - GAP) / COLUMNS - GAP, (box.height - GAP) / ROWS - GAP
+        caption = max(sum(self._caption_heights(child, width)) for child in litter.offspring)
         for k, key in enumerate(keys):
             x, y = box.x + GAP + k % COLUMNS * (width + GAP), box.y + GAP + k // COLUMNS * (height + GAP)
-            if canvases.show(k, f"offspring {k}", self._previews[key], Box(x, y, width, height - CAPTION), seconds):
+            view = Box(x, y, width, max(height - caption, 1))
+            if canvases.show(k, f"offspring {k}", self._previews[key], view, seconds):
                 litter.chosen = [c for c in litter.chosen if c != k] if k in litter.chosen else [*litter.chosen[-1:], k]
-            self._caption(k, Box(x, y, width, height), imgui.is_item_hovered())
+            self._caption(k, Box(x, y, width, height), y + view.height, imgui.is_item_hovered())
 
-    def _caption(self, k: int, box: Box, hovered: bool) -> None:
+    def _caption_heights(self, child: Offspring, width: float) -> tuple[float, float]:
+        """The room for an offspring's name, and for the whole list of its changes."""
+        name = wrapped_height(child.blueprint.name, width - 3 * MARGIN - EDIT_BUTTON, font=self._ui.bold_font)
+        changes = wrapped_height(child.changes.capitalize(), width - 2 * MARGIN, theme.SMALL_SIZE)
+        return name + 17, changes + MARGIN
+
+    def _caption(self, k: int, box: Box, top: float, hovered: bool) -> None:
         ui, (child, changes), chosen = self._ui, self.litter.offspring[k], k in self.litter.chosen
         corners = box.corners
         rim = theme.ACCENT if chosen else theme.QUIET if hovered else theme.CONTROL
         imgui.get_window_draw_list().add_rect(*corners, theme.packed(rim), 6, 3 if chosen else 1)
-        imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - CAPTION + 8))
-        ui.text(ui.shortened(child.name, box.width - 90), theme.ACCENT if chosen else theme.TEXT, bold=True)
-        imgui.set_cursor_screen_pos(ImVec2(box.x + 10, corners[1].y - 24))
-        ui.text(ui.shortened(changes.capitalize(), box.width - 20, theme.SMALL_SIZE), theme.QUIET, theme.SMALL_SIZE)
-        ui.name_last(f"changes {k}", changes.capitalize())
-        imgui.set_cursor_screen_pos(ImVec2(corners[1].x - 70, corners[1].y - CAPTION + 5))
-        if ui.button(f"edit {k}", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit", 64):
+        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, top + 9))
+        ui.text(
+            child.name, theme.ACCENT if chosen else theme.TEXT, bold=True, wrap=box.width - 3 * MARGIN - EDIT_BUTTON
+        )
+        name_height, _ = self._caption_heights(self.litter.offspring[k], box.width)
+        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, top + name_height))
+        ui.text(changes.capitalize(), theme.QUIET, theme.SMALL_SIZE, wrap=box.width - 2 * MARGIN)
+        ui.name_last(f"changes {k}")
+        imgui.set_cursor_screen_pos(ImVec2(corners[1].x - EDIT_BUTTON - 6, top + 5))
+        if ui.button(f"edit {k}", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit", EDIT_BUTTON):
             self._edit(child)

@@ -8,7 +8,7 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, LEGS, SURFACES
-from oe.search.evolution.goals import AncestorSize, EvolutionConfig, score
+from oe.search.evolution.goals import AncestorSize, EvolutionConfig, Watcher, score
 from oe.search.mutation.breeding import breed, without_skills
 from oe.search.training.scoring import body_of
 
@@ -43,11 +43,18 @@ class ScoredOffspring(NamedTuple):
     niche: Niche
 
 
-def evaluate(blueprint: Blueprint, setup: EvaluationSetup, champion: Scores | None = None) -> Scores:
-    """Score a creature on each course, stopping early once it can no longer beat the champion."""
+def evaluate(
+    blueprint: Blueprint, setup: EvaluationSetup, champion: Scores | None = None, watch: Watcher | None = None
+) -> Scores:
+    """Score a creature on each course, stopping early once it can no longer beat the champion.
+
+    `watch` sees the trial on the first course, which is the one that every offspring runs.
+    """
     scores: list[float] = []
     for course, refinement in zip(setup.courses, REFINEMENTS, strict=True):
-        scores.append(score(blueprint, setup.config, setup.ancestor_size, course, refinement))
+        scores.append(
+            score(blueprint, setup.config, setup.ancestor_size, course, refinement, None if scores else watch)
+        )
         if champion and scores[0] <= champion.first_score * CLEAR_WIN and champion.fitness:
             return Scores(scores[0], champion.fitness * min(scores[0] / champion.first_score, 1))
         if min(scores) <= (champion.fitness if champion else -1):
@@ -63,11 +70,11 @@ def niche_of(blueprint: Blueprint) -> Niche:
     return min((len(world[LEGS]) + 1) // 2, MOST_PAIRS), vanes, round(BUILDS * math.log2(slenderness))
 
 
-def breed_and_evaluate(job: BreedingJob) -> ScoredOffspring | None:
+def breed_and_evaluate(job: BreedingJob, watch: Watcher | None = None) -> ScoredOffspring | None:
     config = job.setup.config
     try:
         child, changes = breed(job.parents, (config.seed, job.number), config.element, MUTATION_RATE)
-        return ScoredOffspring(child, changes, evaluate(child, job.setup, job.champion), niche_of(child))
+        return ScoredOffspring(child, changes, evaluate(child, job.setup, job.champion, watch), niche_of(child))
     except Exception:  # An offspring that breaks the simulation counts as a failure, and the run goes on.
         return None
 

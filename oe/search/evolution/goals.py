@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -83,10 +84,10 @@ class GoalTrial:
         self.simulation = episode.simulation
         self.mover = episode.mover
         self._life = episode.vitals
-        self._pilot = episode.pilot
+        self.pilot = episode.pilot
         duration = DURATIONS[config.goal] * math.sqrt(ancestor_size.hip_height / EARTH_GRAVITY)
-        self._ticks = max(round(duration * TICKS_A_SECOND), 8)
-        self._done, self._marked, self._highest = 0, self._readings(), 0.0
+        self.ticks = max(round(duration * TICKS_A_SECOND), 8)
+        self.ticks_done, self._marked, self._highest = 0, self._readings(), 0.0
         self._prompt_jump()
 
     @property
@@ -95,13 +96,13 @@ class GoalTrial:
 
     @property
     def is_over(self) -> bool:
-        return self._done >= self._ticks or self.has_fallen
+        return self.ticks_done >= self.ticks or self.has_fallen
 
     def tick(self) -> None:
         self._episode.tick()
-        self._done += 1
+        self.ticks_done += 1
         self._prompt_jump()
-        if self._done <= RUN_UP * self._ticks:
+        if self.ticks_done <= RUN_UP * self.ticks:
             self._marked = self._readings()
         elif self._config.goal == "jump":  # Neither rearing up nor tucking its legs in is a jump.
             self._highest = max(self._highest, (self._readings() - self._marked)[1:3].min())
@@ -110,7 +111,7 @@ class GoalTrial:
     def score(self) -> float:
         goal, mover, ancestor_size = self._config.goal, self.mover, self._ancestor_size
         way, rise, _, work = (self._readings() - self._marked).tolist()
-        seconds = (self._ticks - int(RUN_UP * self._ticks)) / TICKS_A_SECOND
+        seconds = (self.ticks - int(RUN_UP * self.ticks)) / TICKS_A_SECOND
         toppled = float(mover.build["size"]) * self.has_fallen  # So far, falling over could have taken it.
         heavier, speed = float(mover.build["mass"]) / ancestor_size.mass, max(way - toppled, 0) / seconds
         value = {
@@ -124,20 +125,35 @@ class GoalTrial:
 
     def _readings(self) -> np.ndarray:
         lowest = self.simulation.world[LINKS]["pose"][:, 3, 2].min()
-        return np.array((self._pilot.progress, self.mover.now["centre"][2], lowest, self.mover.energy["work"]))
+        return np.array((self.pilot.progress, self.mover.now["centre"][2], lowest, self.mover.energy["work"]))
 
     def _prompt_jump(self) -> None:
         if self._config.goal == "jump":
             self.mover.controls["forward"] = self.mover.controls["turn"] = 0
-            self.mover.controls["rise"] = self._done >= RUN_UP * self._ticks and (self._done < 0.4 * self._ticks)
+            self.mover.controls["rise"] = self.ticks_done >= RUN_UP * self.ticks and (
+                self.ticks_done < 0.4 * self.ticks
+            )
+
+
+Watcher = Callable[[GoalTrial], None]
 
 
 def score(
-    blueprint: Blueprint, config: EvolutionConfig, ancestor_size: AncestorSize, course: int, refinement: int = 1
+    blueprint: Blueprint,
+    config: EvolutionConfig,
+    ancestor_size: AncestorSize,
+    course: int,
+    refinement: int = 1,
+    watch: Watcher | None = None,
 ) -> float:
+    """Run one trial. `watch` is called at its start and after each tick, and must change nothing."""
     attempt = GoalTrial(blueprint, config, ancestor_size, course, refinement)
     try:
-        while not attempt.is_over:
+        while True:
+            if watch:
+                watch(attempt)
+            if attempt.is_over:
+                break
             attempt.tick()
     except BlewUpError:
         return 0.0

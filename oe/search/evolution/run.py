@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from oe.blueprint.blueprint import Blueprint
 from oe.core.errors import InputError
 from oe.search.evolution import evaluation
-from oe.search.evolution.evaluation import BreedingJob, EvaluationSetup, Scores
+from oe.search.evolution.evaluation import BreedingJob, EvaluationSetup, ScoredOffspring, Scores
 from oe.search.evolution.goals import AncestorSize, EvolutionConfig, make_scenario
 from oe.search.evolution.run_folder import ANCESTOR, ELITE, Checkpoint, Member, RunFolder
 from oe.search.mutation.breeding import numbered
@@ -21,6 +22,7 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 FROM_ELITE, CROSSING = 0.7, 0.2  # How often a parent is one of the fittest, and how often there are two.
 TIMEOUT = 60.0  # seconds in which some trial must finish
+Judge = Callable[[Sequence[BreedingJob]], list[ScoredOffspring | None]]
 
 
 class Executor(Protocol):
@@ -45,8 +47,12 @@ class Evolution:
     def setup(self) -> EvaluationSetup:
         return EvaluationSetup(self.checkpoint.config, self.ancestor_size, self.checkpoint.courses)
 
-    def run(self, executor: Executor, generations: int) -> Iterator[Checkpoint]:
-        """Evolve until there have been this many generations in all, yielding the checkpoint after each."""
+    def run(self, executor: Executor, generations: int, judge: Judge | None = None) -> Iterator[Checkpoint]:
+        """Evolve until there have been this many generations in all, yielding the checkpoint after each.
+
+        A `judge` breeds and scores each generation in place of the executor, and must give the same results.
+        """
+        judge = judge or partial(executor.map, evaluation.breed_and_evaluate)
         with self._locked():
             self.checkpoint = self.folder.read()
             if self.checkpoint.members:
@@ -55,7 +61,7 @@ class Evolution:
                 self._evaluate_ancestor(executor)
             yield self.checkpoint
             while self.checkpoint.generations < generations:
-                self._breed(executor)
+                self._breed(judge)
                 yield self.checkpoint
 
     @contextmanager
@@ -82,7 +88,7 @@ class Evolution:
         first = Member(number=ANCESTOR, niche=evaluation.niche_of(ancestor), **(own or Scores(0.0, 0.0))._asdict())
         self._save(self.checkpoint.changed(courses=hardest_first, members=(first,)), {ANCESTOR: ancestor})
 
-    def _breed(self, executor: Executor) -> None:
+    def _breed(self, judge: Judge) -> None:
         old, config = self.checkpoint, self.checkpoint.config
         generation, rng = old.generations + 1, np.random.default_rng([config.seed, old.generations, 9])
         elite, archive = old.ranked[:ELITE], old.archive
@@ -97,7 +103,7 @@ class Evolution:
             couples[number] = tuple(dict.fromkeys((first, second)))
         best = Scores(elite[0].first_score, elite[0].fitness)
         jobs = [BreedingJob(tuple(map(self.folder.creature, own)), n, self.setup, best) for n, own in couples.items()]
-        outcomes = zip(couples, executor.map(evaluation.breed_and_evaluate, jobs), strict=True)
+        outcomes = zip(couples, judge(jobs), strict=True)
         born = {number: child for number, child in outcomes if child}
         members = [
             Member(
