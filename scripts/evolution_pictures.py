@@ -4,6 +4,7 @@ The command is `python -m scripts.evolution_pictures DIR`.
 """
 
 import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -12,6 +13,9 @@ from PIL import Image
 
 import oe
 from game.app.application import App
+from oe.core import folders
+from oe.editor.breeding.evolution_job import RunLength
+from oe.editor.breeding.race import Playback
 from oe.editor.breeding.scene import BreedingScene
 from oe.mods.catalogue import load_catalogue
 from oe.render.portraits import PortraitRenderer
@@ -44,9 +48,21 @@ def main(runs: Path) -> None:
     player.click("offspring 1")
     player.screenshot().save(FOLDER / "litter.png")
     player.click("Evolve")
-    player.app.router.evolution_job.open(runs / "swim 0")
+    player.app.input.leave()
+    job = player.app.router.evolution_job
+    job.open(runs / "swim 0")
     player.wait(14, seconds=0.1)
     player.screenshot().save(FOLDER / "evolving.png")
+
+    job.open(shutil.copytree(runs / "run 0", folders.runs() / "run 0"))
+    job.run_length.apply(lambda _: RunLength(generations=1))
+    job.resume()
+    player.wait_for_workers(lambda: not job.is_busy)
+    scene = player.app.scene
+    assert isinstance(scene, BreedingScene)
+    scene.evolution_page.race_view.playback = Playback()  # From the start, with every lane filled.
+    player.wait(42, seconds=0.2)
+    player.screenshot().save(FOLDER / "racing.png")
 
 
 if __name__ == "__main__":

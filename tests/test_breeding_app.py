@@ -68,6 +68,7 @@ def test_a_run_is_started_slid_through_raced_and_its_champion_opened(start_app, 
     player.click("Start")
     player.wait_for_workers(lambda: not evolution_job.is_busy)
     player.wait(2)
+    player.click("Family tree")
     best = creature_file.load(evolution_job.evolution.folder.best)
     assert evolution_page.preview.runs[0].blueprint.name == best.name != strider.name
     player.drag("lineage", player.control("lineage") - (300, 0))

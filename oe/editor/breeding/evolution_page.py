@@ -227,7 +227,8 @@ class EvolutionPage:
         imgui.dummy(ImVec2(box.width, box.height))
         ui.name_last("curve", "The champion, and the median of each generation.")
         last = max(self._job.last_generation * self._job.is_busy, checkpoint.generations, 1)
-        chart = Chart(box, (0, last), (0, 1.25 * best[-1]))
+        top = best[-1] or 1.0
+        chart = Chart(box, (0, last), (-0.2 * top, 1.25 * top))  # with room for the captions
         chart.level(start, theme.AXIS_TINTS[2], 0.7)
         chart.line(np.arange(len(best)), median, theme.QUIET)
         chart.line(np.arange(len(best)), best, theme.ACCENT, width=2)

@@ -16,7 +16,7 @@ def family_tree(ui: Ui, checkpoint: Checkpoint, box: Box, chosen: int, shown: in
     members, last, best = checkpoint.members, max(checkpoint.generations, 1), checkpoint.champion.fitness or 1.0
     imgui.set_cursor_screen_pos(ImVec2(box.x, box.y))
     imgui.invisible_button("family tree", ImVec2(box.width, box.height))
-    chart = Chart(box, (-MARGIN * last, (1 + MARGIN) * last), (-0.05 * best, 1.08 * best))
+    chart = Chart(box, (-MARGIN * last, (1 + MARGIN) * last), (-0.05 * best, 1.16 * best))
     pixels = chart.pixels(np.array([(member.generation, member.fitness) for member in members]))
     places = {member.number: ImVec2(*pixel) for member, pixel in zip(members, pixels.tolist(), strict=True)}
     line, draw = {member.number for member in checkpoint.lineage(chosen)}, imgui.get_window_draw_list()

@@ -11,7 +11,7 @@ from oe.body.components import BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.core.arrays import Array
 from oe.core.elements import Element
-from oe.editor.breeding.racers import Replay
+from oe.editor.breeding.racers import Replay, refined
 from oe.geometry.frames import vec
 from oe.mesh.coverings.outfit import NO_MOTION
 from oe.render.cameras import Orbit
@@ -31,6 +31,7 @@ LANE_PAINTS: dict[Element, tuple[float, float, float]] = {
     "air": (0.26, 0.35, 0.45),
 }
 LEADER_PAINT, RAMP_PAINT, STRIPE = (0.5, 0.39, 0.2), (0.45, 0.42, 0.36), 1.12
+RAMP = 0.65  # The length of the piece of hill under a climber, in body sizes.
 UPLOADS_A_FRAME = 8  # More new models than this would stall the window.
 SQUARE = np.array([(-0.5, -0.5, 0), (0.5, -0.5, 0), (0.5, 0.5, 0), (-0.5, 0.5, 0)])
 
@@ -74,7 +75,7 @@ class RacerView:
         if ramp_width:
             self._ramp.set_pos(*centre - vec(0, 0, recording.clearance[frame]))
             self._ramp.set_p(math.degrees(math.atan(recording.slope[frame])))
-            self._ramp.set_scale(ramp_width, replay.size, 1)
+            self._ramp.set_scale(ramp_width, RAMP * replay.size, 1)
             self._ramp.unstash()
 
     def _load(self, replay: Replay) -> None:
@@ -131,17 +132,20 @@ class CloseUpStage:
         studio = Studio(host, (8, 8), quality, ANY_COAT)
         studio.creature.root.stash()
         self.canvas, self._floor, self._view = studio.canvas, TiledFloor(studio), RacerView(studio.canvas)
+        self._source: Replay | None = None
 
     def show(self, replay: Replay, frame: int, size: tuple[float, float], element: Element, climbing: bool) -> None:
         """Follow a racer over the floor's tiles, at its true speed and height."""
         recording, body_size = replay.recording, replay.size
-        height = recording.clearance[frame] + climbing * body_size / 2
+        height = recording.clearance[frame] + climbing * RAMP * body_size / 2
         centre = vec(0, recording.progress[frame], height)
+        fine = self._view.replay if replay is self._source and self._view.replay else refined(replay)
+        self._source = replay
         self._view.hide()
-        self._view.show(Placed(replay, frame, centre), 0.6 * body_size * climbing)
-        steady = recording.clearance[0] + climbing * body_size / 2  # The camera does not bob with a stride.
+        self._view.show(Placed(fine, frame, centre), 0.4 * body_size * climbing)
+        steady = recording.clearance[0] + climbing * RAMP * body_size / 2  # The camera does not bob with a stride.
         target = vec(0, centre[1], np.clip(steady, height - 0.1 * body_size, height + 0.1 * body_size))
-        camera = Orbit(target, 2.2 * body_size, math.radians(115), math.radians(-16), size=size)
+        camera = Orbit(target, 1.7 * body_size, math.radians(115), math.radians(-16), size=size)
         self._floor.look(
             camera, target, 1.3 * body_size, body_size, body_size * (5 if element == "air" else 1), element
         )

@@ -14,6 +14,7 @@ from oe.editor.breeding.race_stage import Placed
 from oe.editor.breeding.text import score_text
 from oe.editor.breeding.track import NUMBERS, SCORES, Track
 from oe.editor.widgets.charts import next_item_box
+from oe.geometry.frames import vec
 from oe.search.evolution.goals import EvolutionConfig
 from oe.search.mutation.breeding import numbered
 from oe.ui import theme
@@ -28,11 +29,11 @@ class RaceView:
         self._ui, self._edit = ui, edit
         self.playback = Playback()
         self.track: Track | None = None
-        self._picked: tuple[Race, int] | None = None
+        self._picked: tuple[int, int] | None = None  # a generation and a lane
 
     def followed(self, race: Race) -> int | None:
         """The lane that the player has picked in this race, or else the leader's, or else the first to be judged."""
-        if self._picked and self._picked[0] is race:
+        if self._picked and self._picked[0] == race.generation:
             return self._picked[1]
         if (leader := race.leader) is not None:
             return leader
@@ -58,6 +59,11 @@ class RaceView:
             self._ruler(track, race.goal == "climb")
         for number in track.numbers:
             self._lane(race, track.row(number), number, placed.get(number), number == leader)
+        if leader is not None and (leading := placed.get(leader)):
+            (tail,) = track.box.project(track.camera, leading.centre - vec(0, 0.5 * leading.replay.size, 0))
+            crown = ImVec2(max(tail.x - 10, box.x + NUMBERS + 10), track.row(leader).middle[1])
+            imgui.get_window_draw_list().add_circle_filled(crown, 10, theme.packed(theme.INK, 0.85))
+            _write(icons.ICON_FA_CROWN, crown.x, crown.y, theme.ACCENT, 0.5)
         imgui.pop_font()
         imgui.end_child()
 
@@ -115,11 +121,11 @@ class RaceView:
         elif placed and placed.replay.recording.fell and placed.frame == len(placed.replay.recording.poses) - 1:
             _write("fell", scores.x + 5, y, theme.WARNING)
         hovered = imgui.is_window_hovered() and imgui.is_mouse_hovering_rect(*row.corners)
-        is_picked = self._picked == (race, number)
+        is_picked = self._picked == (race.generation, number)
         if hovered or is_picked:
             draw.add_rect(*row.corners, theme.packed(theme.TEXT, 0.9 if is_picked else 0.4))
         if hovered and imgui.is_mouse_clicked(0):
-            self._picked = None if is_picked else (race, number)
+            self._picked = None if is_picked else (race.generation, number)
 
 
 def _write(text: str, x: float, y: float, tint: theme.Tint, anchor: float = 0.0) -> None:

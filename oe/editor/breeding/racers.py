@@ -16,7 +16,8 @@ from oe.search.evolution.recording import Recorder, Recording
 from oe.search.mutation.breeding import without_skills
 from oe.search.training.scoring import body_of
 
-TRIANGLES, TILE_STEP = 2500, 4  # The skin's budget, and how many of a coat's pixels each way become one.
+TRIANGLES, CLOSE_TRIANGLES = 1500, 6000  # The skin's budget in a lane, and in a close view.
+TILE_STEP, PAINT_STEP = 8, 3  # A lane keeps one in so many of the coat's pixels and the paint's cells, each way.
 
 
 class Replay(NamedTuple):
@@ -41,6 +42,17 @@ def breed_and_record(job: BreedingJob) -> Racer:
         return Racer(offspring)
 
 
+def refined(replay: Replay) -> Replay:
+    """The same replay, with a model that is fine enough for a close view."""
+    blueprint = replay.model.blueprint
+    model = make_lod_model(blueprint, body_of(without_skills(blueprint)), CLOSE_TRIANGLES)
+    return replay._replace(
+        model=model._replace(world=replay.model.world, levels=model.levels[:1]),
+        tiles=patterns.tiles_of(patterns.tiled_layers(blueprint.coat)),
+        paint=Painter().paint(blueprint, replay.size),
+    )
+
+
 def _replay(blueprint: Blueprint, recording: Recording) -> Replay:
     """A thousand of these may be kept at once, so each holds only what is drawn."""
     world = body_of(without_skills(blueprint))
@@ -51,4 +63,7 @@ def _replay(blueprint: Blueprint, recording: Recording) -> Replay:
     drawn = world.extract(0, without=set(world) - {BODIES, BONES, CONES, LINKS})
     tiles = patterns.tiles_of(patterns.tiled_layers(blueprint.coat))[:, ::TILE_STEP, ::TILE_STEP]
     paint = Painter().paint(blueprint, size)
+    if paint:
+        cells = paint.cells[::PAINT_STEP, ::PAINT_STEP, ::PAINT_STEP].copy()
+        paint = Paint(cells, paint.block._replace(cell=PAINT_STEP * paint.block.cell))
     return Replay(recording, model._replace(world=drawn, levels=model.levels[1:2]), np.array(tiles), paint, size)

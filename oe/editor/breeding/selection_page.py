@@ -96,33 +96,32 @@ class SelectionPage:
         keys = [(child.blueprint, config) for child in litter.offspring]
         self._previews = {key: self._previews.get(key) or Preview(key[:1], config) for key in keys}
         width, height = (box.width - GAP) / COLUMNS - GAP, (box.height - GAP) / ROWS - GAP
-        caption = max(sum(self._caption_heights(child, width)) for child in litter.offspring)
+        above, below = map(max, zip(*(self._caption_heights(child, width) for child in litter.offspring), strict=True))
         for k, key in enumerate(keys):
             x, y = box.x + GAP + k % COLUMNS * (width + GAP), box.y + GAP + k // COLUMNS * (height + GAP)
-            view = Box(x, y, width, max(height - caption, 1))
+            view = Box(x, y + above, width, max(height - above - below, 1))
             if canvases.show(k, f"offspring {k}", self._previews[key], view, seconds):
                 litter.chosen = [c for c in litter.chosen if c != k] if k in litter.chosen else [*litter.chosen[-1:], k]
-            self._caption(k, Box(x, y, width, height), y + view.height, imgui.is_item_hovered())
+            self._caption(k, Box(x, y, width, height), view, imgui.is_item_hovered())
 
     def _caption_heights(self, child: Offspring, width: float) -> tuple[float, float]:
-        """The room for an offspring's name, and for the whole list of its changes."""
+        """The room for an offspring's name above its picture, and for the whole list of its changes below."""
         name = wrapped_height(child.blueprint.name, width - 3 * MARGIN - EDIT_BUTTON, font=self._ui.bold_font)
         changes = wrapped_height(child.changes.capitalize(), width - 2 * MARGIN, theme.SMALL_SIZE)
-        return name + 17, changes + MARGIN
+        return name + 18, changes + 16
 
-    def _caption(self, k: int, box: Box, top: float, hovered: bool) -> None:
+    def _caption(self, k: int, box: Box, view: Box, hovered: bool) -> None:
         ui, (child, changes), chosen = self._ui, self.litter.offspring[k], k in self.litter.chosen
         corners = box.corners
         rim = theme.ACCENT if chosen else theme.QUIET if hovered else theme.CONTROL
         imgui.get_window_draw_list().add_rect(*corners, theme.packed(rim), 6, 3 if chosen else 1)
-        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, top + 9))
+        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, box.y + 9))
         ui.text(
             child.name, theme.ACCENT if chosen else theme.TEXT, bold=True, wrap=box.width - 3 * MARGIN - EDIT_BUTTON
         )
-        name_height, _ = self._caption_heights(self.litter.offspring[k], box.width)
-        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, top + name_height))
+        imgui.set_cursor_screen_pos(ImVec2(box.x + MARGIN, view.y + view.height + 7))
         ui.text(changes.capitalize(), theme.QUIET, theme.SMALL_SIZE, wrap=box.width - 2 * MARGIN)
         ui.name_last(f"changes {k}")
-        imgui.set_cursor_screen_pos(ImVec2(corners[1].x - EDIT_BUTTON - 6, top + 5))
+        imgui.set_cursor_screen_pos(ImVec2(corners[1].x - EDIT_BUTTON - 6, box.y + 5))
         if ui.button(f"edit {k}", "Open it in the editor.", f"{icons.ICON_FA_PEN}  Edit", EDIT_BUTTON):
             self._edit(child)

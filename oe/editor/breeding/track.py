@@ -6,7 +6,7 @@ import numpy as np
 
 from oe.core.arrays import Array
 from oe.editor.breeding.race import Race
-from oe.editor.breeding.race_stage import Lane
+from oe.editor.breeding.race_stage import RAMP, Lane
 from oe.editor.breeding.racers import Replay
 from oe.geometry.frames import vec
 from oe.render.cameras import Orbit
@@ -14,8 +14,8 @@ from oe.ui.widgets import Box
 
 NARROWEST, WIDEST = 16.0, 110.0  # A lane's height on the screen, in points.
 NUMBERS, SCORES, RULER = 38.0, 104.0, 20.0  # points for the columns beside the track, and for the distances under it
-BODY_LANES, LARGEST_BODY = 4.2, 150.0  # A body of the usual size is this many lanes across, up to so many points.
-HEADROOM, HOVER = 0.6, 0.3  # above the first lane, and under a swimmer or a flyer, in body sizes
+BODY_LANES, LARGEST_BODY = 4.4, 150.0  # A body of the usual size is this many lanes across, up to so many points.
+HEADROOM, HOVER = 0.6, 0.15  # above the first lane, and under a swimmer or a flyer, in body sizes
 PITCH, FOV = math.radians(-28), math.radians(1)  # So narrow a view has next to no perspective.
 JUMPERS_IN_A_ROW = 6  # They stand staggered, so that none hides another.
 
@@ -47,8 +47,8 @@ class Track:
         return Box(self.box.x, y, self.box.width, self.lane_height)
 
     def lane(self, number: int, is_lit: bool) -> Lane:
-        x = self._ground(*self.row(number).middle)[0]
-        return Lane(x, self.lane_height * self._metres / -math.sin(PITCH), is_lit)
+        far, near = (self._ground(*corner)[0] for corner in self.row(number).corners)
+        return Lane((far + near) / 2, near - far, is_lit)
 
     def x_of(self, gain: float) -> float:
         """Where on the screen a racer is that has gained so many metres."""
@@ -62,7 +62,7 @@ class Track:
         if goal == "jump":
             x = self.start + (self.finish - self.start) * (number % JUMPERS_IN_A_ROW) / (JUMPERS_IN_A_ROW - 1)
         elif goal == "climb":  # The whole of its ramp is above the lane.
-            height += replay.size / 2 * abs(math.sin(math.atan(recording.slope[frame])))
+            height += RAMP * replay.size / 2 * abs(math.sin(math.atan(recording.slope[frame])))
         elif goal in ("swim", "fly"):  # Its depth or altitude is shrunk, so that it stays near its own lane.
             share = min(height / recording.clearance[0], 1.5)
             height = min(height, self._body_size * (0.1 + HOVER * share))
