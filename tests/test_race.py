@@ -76,7 +76,7 @@ def test_every_goal_has_32_lanes_in_view_in_which_racers_gain_ground(catalogue, 
         pixels = track.camera.project(np.array([track.centre(lane, racer.replay, frame) for frame in frames]))
         assert ((pixels > 0) & (pixels < VIEW[2:])).all()
         across, up = np.ptp(pixels, axis=0)
-        assert up > 5 if goal == "jump" else across > 400
+        assert up > 5 if goal == "jump" else across > 350
 
 
 def test_the_last_of_a_thousand_lanes_can_be_scrolled_to():

@@ -28,7 +28,7 @@ from oe.render.uploads import attach, make_geom, vertex_table
 LANE_PAINTS: dict[Element, tuple[float, float, float]] = {
     "land": (0.25, 0.27, 0.3),
     "water": (0.12, 0.29, 0.36),
-    "air": (0.26, 0.35, 0.45),
+    "air": (0.2, 0.26, 0.22),
 }
 LEADER_PAINT, RAMP_PAINT, STRIPE = (0.5, 0.39, 0.2), (0.45, 0.42, 0.36), 1.12
 RAMP = 0.65  # The length of the piece of hill under a climber, in body sizes.

@@ -90,14 +90,15 @@ class RaceView:
             self._edit(blueprint)
 
     def _ruler(self, track: Track, climbing: bool) -> None:
-        """Lines across the lanes, at round distances."""
-        top, bottom = track.row(track.numbers.start).y, track.row(track.numbers.stop).y
+        """Marks in each lane at round distances, which are written under the last."""
         unit = 0.3048 if self._ui.imperial else 1.0  # metres
         decade = unit * 10 ** math.floor(math.log10(track.farthest / unit / MOST_MARKS))
         step = next(k * decade for k in (1, 2, 5, 10) if k * decade * MOST_MARKS >= track.farthest)
         for gain in np.arange(0, track.farthest, step).tolist():
-            x, line = track.x_of(gain), theme.packed(theme.TEXT, 0.1 if gain else 0.35)
-            imgui.get_window_draw_list().add_line(ImVec2(x, top), ImVec2(x, bottom), line)
+            line = theme.packed(theme.TEXT, 0.1 if gain else 0.35)
+            for number in track.numbers:
+                x, top, bottom = track.x_of(number, gain), track.row(number).y, track.row(number + 1).y
+                imgui.get_window_draw_list().add_line(ImVec2(x, top), ImVec2(x, bottom), line)
             words = self._ui.quantity(gain, "m") + " up" * climbing if gain else "Start"
             _write(words, x, bottom + 10, theme.TEXT, 0.5)
 

@@ -18,6 +18,7 @@ BODY_LANES, LARGEST_BODY = 4.4, 150.0  # A body of the usual size is this many l
 HEADROOM, HOVER = 0.6, 0.15  # above the first lane, and under a swimmer or a flyer, in body sizes
 PITCH, FOV = math.radians(-28), math.radians(1)  # So narrow a view has next to no perspective.
 JUMPERS_IN_A_ROW = 6  # They stand staggered, so that none hides another.
+FLYERS_IN_A_ROW, STAGGER = 4, 0.6  # Wings span several lanes, so flyers start this many body sizes apart.
 
 
 class Track:
@@ -48,16 +49,18 @@ class Track:
 
     def lane(self, number: int, is_lit: bool) -> Lane:
         far, near = (self._ground(*corner)[0] for corner in self.row(number).corners)
-        return Lane((far + near) / 2, near - far, is_lit)
+        return Lane((far + near) / 2, 1.01 * (near - far), is_lit)
 
-    def x_of(self, gain: float) -> float:
-        """Where on the screen a racer is that has gained so many metres."""
-        return self.start + (self.finish - self.start) * max(gain, 0) / self.farthest
+    def x_of(self, number: int, gain: float) -> float:
+        """Where on the screen a lane's racer is, once it has gained so many metres."""
+        stagger = STAGGER * min(self._body, LARGEST_BODY / 2) * (self._race.goal == "fly")
+        length = self.finish - self.start - stagger * (FLYERS_IN_A_ROW - 1)
+        return self.start + stagger * (number % FLYERS_IN_A_ROW) + length * max(gain, 0) / self.farthest
 
     def centre(self, number: int, replay: Replay, frame: int) -> Array:
         """Where the centre of a lane's racer is in the picture."""
         goal, recording = self._race.goal, replay.recording
-        x = self.x_of(self._race.gains(recording)[frame])
+        x = self.x_of(number, self._race.gains(recording)[frame])
         height = recording.clearance[frame]
         if goal == "jump":
             x = self.start + (self.finish - self.start) * (number % JUMPERS_IN_A_ROW) / (JUMPERS_IN_A_ROW - 1)
