@@ -18,7 +18,8 @@ from game.ecosystem.warm_up import warm_up
 from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
 from game.scenes.sandbox.model_store import ModelStore
-from game.scenes.sandbox.picture import SandboxPicture, model_of
+from game.scenes.sandbox.picture import SandboxPicture
+from game.scenes.sandbox.plant_renderer import model_of
 from game.scenes.sandbox.scene import Navigation, SandboxScene
 from oe.blueprint.blueprint import Blueprint
 from oe.sim import Progress

@@ -31,7 +31,7 @@ class InstancedModel:
         self.shown = [np.zeros((0, 5)) for _ in self._levels]
 
     def show(self, rows: Array, eye: Array, ahead: Array, cosine: float, reach: float, detail: float) -> None:
-        """Draw the instances that are in view. A row is x, y, z, size, turn, and perhaps how withered it is."""
+        """Draw the instances that are in view. A row is x, y, z, size, turn, and perhaps more that its shader reads."""
         offsets = rows[:, :3] - eye
         away = lengths(offsets)[:, 0]
         seen = np.flatnonzero((offsets @ ahead + 1.5 * rows[:, 3] > away * cosine) & (away < reach * detail))
@@ -41,8 +41,8 @@ class InstancedModel:
         far_and_near = rows[seen[~near]], rows[seen[near]]
         for k, ((path, texture), own) in enumerate(zip(self._levels, far_and_near, strict=False)):
             if own.size != self.shown[k].size or own.tobytes() != self.shown[k].tobytes():
-                self.shown[k], places = own, np.zeros((1 << len(rows).bit_length(), 8), np.float32)
+                self.shown[k], places = own, np.zeros((1 << len(rows).bit_length(), 16), np.float32)
                 places[: len(own), : own.shape[1]] = own
-                make_texture(places.reshape(-1, 2, 4), into=texture)
+                make_texture(places.reshape(-1, 4, 4), into=texture)
                 path.set_instance_count(len(own))
                 path.show() if len(own) else path.hide()

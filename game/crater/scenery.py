@@ -6,11 +6,22 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from panda3d.core import Geom, GeomNode, LODNode, LVecBase3f, NodePath, PTA_LVecBase3f, Shader, TransparencyAttrib
+from panda3d.core import (
+    Geom,
+    GeomNode,
+    LODNode,
+    LVecBase3f,
+    NodePath,
+    PTA_LVecBase3f,
+    Shader,
+    Texture,
+    TransparencyAttrib,
+)
 
 from game.crater import meshes
 from game.crater.crater import Crater
 from game.crater.dust import Dust
+from game.crater.eruptions import Eruption, Plumes
 from game.crater.flora import KINDS, model
 from game.crater.instancing import InstancedModel
 from game.crater.models import SceneryModel
@@ -71,6 +82,27 @@ class Scenery:
         self._smoke = self._see_through("smoke", meshes.smoke(crater), self._shader("motes", "motes", "SMOKE"), 1)
         self._specks = self._see_through("specks", meshes.specks(), self._shader("motes", "motes"), 2)
         self.dust = Dust(self._see_through("dust", None, self._shader("motes", "motes", "DUST"), 3))
+        ash, fire = self._shader("plume", "motes"), self._shader("plume", "motes", "FIRE")
+        self._plumes = Plumes(self._see_through("ash", None, ash, 4), self._see_through("fire", None, fire, 5))
+        self.eruptions: Sequence[Eruption] = ()
+        self._cover_map = Texture("cover")
+        self._cover: Array = np.zeros(0)
+        self.uncover_ground()
+
+    def cover_ground(self, cover: Array, cell: float) -> None:
+        """`cover` is a square grid, indexed [x, y], of three shares: new lava, its heat, and snow."""
+        pixels = np.zeros((*cover.shape[:2], 4), np.uint8)
+        pixels[..., :3] = 255 * cover.transpose(1, 0, 2).clip(0, 1)
+        if not np.array_equal(pixels, self._cover):
+            self._cover = pixels
+            self.root.set_shader_inputs(
+                cover_map=make_texture(pixels, into=self._cover_map), cover_width=cell * len(cover)
+            )
+
+    def uncover_ground(self) -> None:
+        """Take away any new lava, snow and eruptions."""
+        self.cover_ground(np.zeros((1, 1, 3)), 1.0)
+        self.eruptions = ()
 
     def scale_detail(self, size: float, height: float) -> None:
         """Scale the fine detail of ground, grass and water to a creature's size and height."""
@@ -125,10 +157,13 @@ class Scenery:
             (self._water, level > self._crater.terrain.floor[::8, ::8].min()),
         ):
             path.show() if shown else path.hide()
+        self._plumes.show(self.eruptions, conditions.wind_vector, origin)
         self._cull_flora(camera, eye)
 
-    def add_stand(self, shape: SceneryModel, aquatic: bool = False) -> InstancedModel:
-        shaders = self._shader("flora", "flora"), self._shader("flora", "flora", "NEAR")
+    def add_stand(self, shape: SceneryModel, aquatic: bool = False, varied: bool = False) -> InstancedModel:
+        """The instances of one that is `varied` differ in their leaves, flowers and thorns, as `flora.vert` says."""
+        switches = ("VARIED",) if varied else ()
+        shaders = self._shader("flora", "flora", *switches), self._shader("flora", "flora", "NEAR", *switches)
         return InstancedModel(self.root, shape, shaders, aquatic)
 
     def _cull_flora(self, camera: Orbit, eye: Array) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from game.ecosystem.gesture_orders import gesture_frame, gesture_orders
 from game.ecosystem.room import fixtures_near
 from game.ecosystem.species import SpeciesRegistry
 from game.ecosystem.wounds import apply_wounds, with_foe
+from oe.body.sizing import LARGEST, SMALLEST
 from oe.control.gesture.kinds import BROWSING, GRAZING
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
@@ -25,7 +27,7 @@ from oe.tasks.pool_processes import ParallelPhysicsPool
 from oe.tasks.shared_simulation import PoolReport
 from oe.tasks.steering import Orders
 
-RIG_SCALES = np.array((0.4, 0.5, 0.63, 0.8, 1.0))  # The young are simulated at the nearest of these statures.
+RIG_SCALES = np.array((0.32, 0.4, 0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0))  # An animal is simulated at the nearest.
 FARTHEST = 30.0  # from the eye, in body sizes
 HYSTERESIS = 0.75  # The distance of an animal that is already in Bullet is multiplied by this.
 BLENDED = 0.25  # Two gaits on foot are blended over this share of the speeds between them.
@@ -45,49 +47,65 @@ class Focus:
     keys: Keys | None = None  # The player's, for that animal.
 
 
+class Rig(NamedTuple):
+    """What stands for an animal in Bullet: its body type, at one of RIG_SCALES."""
+
+    body_type: BodyType
+    scale: float
+
+    @staticmethod
+    def of(animal: Table, body_type: BodyType) -> "Rig":
+        sizes = RIG_SCALES * body_type.row["size"][0]
+        scales = RIG_SCALES[((sizes > SMALLEST) & (sizes < LARGEST)) | (RIG_SCALES == 1)]
+        return Rig(body_type, float(scales[np.abs(scales - animal["scale"]).argmin()]))
+
+    def is_like(self, other: "Rig") -> bool:
+        return self.scale == other.scale and self.body_type.blueprint == other.body_type.blueprint
+
+
 class NearAnimals:
     def __init__(self, land: Landscape, processes: int) -> None:
         self.focus, self._land, self._processes = Focus(), land, processes
         self.reports: dict[int, PoolReport] = {}  # By id, for the last tick.
-        self.scales: dict[int, float] = {}  # By id: the scale of each rig that is in Bullet now.
-        self.shown_scales: dict[int, float] = {}  # The same for the rigs that `reports` came from.
+        self.rigs: dict[int, Rig] = {}  # By id: those that are in Bullet now.
+        self.shown_rigs: dict[int, Rig] = {}  # Those that `reports` came from.
         self._pool: ParallelPhysicsPool | None = None
         self._since: dict[int, int] = {}  # By id: the tick at which an animal was first seen dead, or blew up.
 
     def finish(self, animals: Table, body_types: Table) -> None:
         """Wait for the tick that `begin` started, and copy its results into the animals' rows."""
-        self.reports, self.shown_scales = self._pool.finish() if self._pool else {}, self.scales
-        if not self.scales:
+        self.reports, self.shown_rigs = self._pool.finish() if self._pool else {}, self.rigs
+        if not self.rigs:
             return
         animals["near"] = animals["seized"] = False
         for number, report in self.reports.items():
             if (row := int(animals["id"].searchsorted(number))) < len(animals) and animals["id"][row] == number:
                 _apply_report(animals[row], report)
-                apply_wounds(animals, body_types, row, report, self.scales[number])
+                apply_wounds(animals, body_types, row, report, self.rigs[number].scale)
 
     def begin(
         self, animals: Table, plants: Table, registry: SpeciesRegistry, conditions: Conditions, tick: int
     ) -> None:
         """Choose the animals for Bullet, and start simulating their next tick."""
-        if not (self.focus.room or self.scales):
+        if not (self.focus.room or self.rigs):
             return
         self._since = {k: then for k, then in self._since.items() if tick - then < BARRED_TICKS}
-        self._since |= {number: tick for number in self.scales if number not in self.reports}
-        commands, scales, entrances = [], {}, 0
+        self._since |= {number: tick for number in self.rigs if number not in self.reports}
+        commands, rigs, entrances = [], {}, 0
         for row in self._pick(animals, registry):
             animal = animals[row]
             number, entry = int(animal["id"]), None
-            staying, scale = number in self.reports, float(RIG_SCALES[np.abs(RIG_SCALES - animal["stature"]).argmin()])
+            staying, rig = number in self.reports, Rig.of(animal, registry.bodies[animal["body_type"]])
             if animal["death"] and (not staying or tick - self._since.setdefault(number, tick) > DYING_TICKS):
                 continue
-            if not staying or (scale != self.scales[number] and not animal["death"]):
+            if not staying or not (rig.is_like(self.rigs[number]) or animal["death"]):
                 if number in self._since or (entrances := entrances + 1) > MOST_ENTRIES:
                     continue
-                entry = self._entry(animal, registry.bodies[animal["body_type"]], scale)
-            scales[number] = scale if entry else self.scales[number]
+                entry = self._entry(animal, *rig)
+            rigs[number] = rig if entry else self.rigs[number]
             orders = with_foe(orders_of(animal, self.focus.keys), animals, row)
             commands.append(PoolCommand(number, orders, float(animal["size"]), entry))
-        self.scales, animals["near"] = scales, np.isin(animals["id"], list(scales))
+        self.rigs, animals["near"] = rigs, np.isin(animals["id"], list(rigs))
         if commands or self._pool:  # Those that have left must be told too.
             self._pool = self._pool or ParallelPhysicsPool(self._land, self._processes)
             self._pool.begin(
@@ -107,12 +125,12 @@ class NearAnimals:
         """Hand every animal back to the far model."""
         if self._pool:
             self._pool.finish()
-        self.scales, self.reports, animals["near"], animals["seized"] = {}, {}, False, False
+        self.rigs, self.reports, animals["near"], animals["seized"] = {}, {}, False, False
 
     def close(self) -> None:
         if self._pool:
             self._pool.close()
-        self._pool, self.scales = None, {}
+        self._pool, self.rigs = None, {}
 
     def _pick(self, animals: Table, registry: SpeciesRegistry) -> list[int]:
         focus, sizes = self.focus, registry.body_types["size"][animals["body_type"]]
@@ -154,7 +172,7 @@ def _apply_report(animal: Table, report: PoolReport) -> None:
 
 def pace_of(animals: Table, body_type: Table) -> Array:
     """Each animal's pace, from IDLE through to SPRINT, by its speed. All are of the one row `body_type`."""
-    paces = body_type["speeds"][0, animals["element"]] * np.sqrt(animals["stature"])[:, None]
+    paces = animals["adult_speeds"][np.arange(len(animals)), animals["element"]] * np.sqrt(animals["stature"])[:, None]
     gains = np.diff(paces, prepend=0)
     shares = ((np.abs(animals["speed"])[:, None] - paces + gains) / (gains + 1e-9)).clip(0, 1) * (gains > 0)
     # The feet of two gaits are out of step, so an even blend of the two would hardly move them.

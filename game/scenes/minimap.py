@@ -13,6 +13,7 @@ from game.crater.maps import TOWARDS_SUN
 from game.crater.terrain import CELL, RIM_RADIUS
 from oe.core.arrays import Array
 from oe.geometry.frames import smoothstep
+from oe.geometry.heightfield import Heightfield
 from oe.render.uploads import make_texture
 from oe.ui import theme
 from oe.ui.widgets import UPRIGHT, Ui
@@ -34,11 +35,19 @@ class Minimap:
         self._ui, self._places, self._texture, self._level = ui, crater.places, Texture(), math.nan
         edge = round((crater.land.ground.half_width - REACH) / CELL)
         shown = (slice(edge, -edge, 2),) * 2
-        self._heights, lava = crater.terrain.tops[shown], crater.terrain.lava[shown][..., None]
+        self._heights, self._old_lava = crater.terrain.tops[shown], crater.terrain.lava[shown]
+        self._axis = (np.arange(len(crater.terrain.tops)) * CELL - crater.land.ground.half_width)[shown[0]]
+        self._lava, self._new_lava = self._old_lava, np.zeros(0)
         channels = zip(*LAND.values(), strict=True)
-        land = np.dstack([np.interp(self._heights, list(LAND), channel) for channel in channels])
-        shade = 0.5 + 0.7 * crater.land.tops.normals()[shown] @ TOWARDS_SUN
-        self._land = (land + (LAVA - land) * lava) * shade[..., None]
+        self._land = np.dstack([np.interp(self._heights, list(LAND), channel) for channel in channels])
+        self._shade = 0.5 + 0.7 * crater.land.tops.normals()[shown] @ TOWARDS_SUN
+
+    def show_lava(self, cover: Array, cell: float) -> None:
+        """Add the lava of eruptions: a square grid of the shares that it covers, with cells this many metres wide."""
+        if not np.array_equal(cover, self._new_lava):
+            places = np.meshgrid(self._axis, self._axis, indexing="ij")
+            self._new_lava, self._level = cover.copy(), math.nan
+            self._lava = np.maximum(self._old_lava, Heightfield(cover, cell).height_at(*places))
 
     def draw(
         self, markers: Array, driven: int, water_level: float, specks: Sequence[tuple[Array, theme.Tint]] = ()
@@ -89,6 +98,7 @@ class Minimap:
     def _paint(self, level: float) -> None:
         self._level, depth = level, level - self._heights[..., None]
         water: Array = SHALLOWS + (np.array(DEEPS) - SHALLOWS) * (1 - np.exp(-np.maximum(depth, 0) / 25))
-        colours = self._land + (water - self._land) * smoothstep(-0.3, 0.6, depth) * 0.85
+        land = (self._land + (LAVA - self._land) * self._lava[..., None]) * self._shade[..., None]
+        colours = land + (water - land) * smoothstep(-0.3, 0.6, depth) * 0.85
         pixels = np.dstack([np.clip(colours, 0, 1), np.ones_like(self._heights)]).transpose(1, 0, 2)
         make_texture((255 * pixels).astype(np.uint8), into=self._texture)

@@ -92,6 +92,18 @@ def deformed(points: Array, binding: Table, motions: Array) -> Array:
     return moved
 
 
+def displacements(points: Array, binding: Table, motions: Array) -> Array:
+    """How far `deformed` moves each point under each of several sets of motions, as (points, sets, 3)."""
+    rows, along = binding["guides"].astype(np.intp), 2 * (binding["guides"] % 1)
+    maps = motions[..., :3, :].astype(np.float32).transpose(1, 2, 4, 0, 3).reshape(motions.shape[1], 8, -1)
+    shares = binding["guide_weights"][..., None] * np.stack([1 - along, along], axis=2)
+    inputs = shares[..., None] * np.pad(points, ((0, 0), (0, 1)), constant_values=1)[:, None, None]
+    moves, (vertices, slots) = np.zeros((len(points), maps.shape[2]), np.float32), np.nonzero(binding["guide_weights"])
+    for guide, own in _groups(rows[vertices, slots]):
+        np.add.at(moves, vertices[own], inputs[vertices[own], slots[own]].reshape(-1, 8) @ maps[guide])
+    return moves.reshape(len(points), -1, 3)
+
+
 def _hashes(vertices: Table) -> Array:
     """One number for each vertex's exact position."""
     hashes: Array = vertices["vertex"].view(np.uint32) @ HASH_FACTORS

@@ -36,6 +36,7 @@ class Batch:
         self._weights = make_texture(np.zeros((1, 1, 1), np.float32))
         self._path.set_shader_inputs(bone_motions=self._motions, body_states=self._states, shape_weights=self._weights)
         self._path.stash()
+        self._pelt: NodePath | None = None
 
     def add(
         self, name: str, mesh: Mesh, shader: Shader, morphs: Table | None = None, variation: Variation | None = None
@@ -47,10 +48,22 @@ class Batch:
         path.set_shader_input("shape_offsets", make_texture(variation.offsets))
         path.set_shader(shader)
         path.set_tag(SHADOW_TAG, "crowd")
+        if name == "pelt":
+            self._pelt = path
         return path
 
-    def show(self, motions: Array, attitudes: Array, spots: Array, states: Table) -> None:
-        """Each array has a row for an instance: bone motions, quaternion, x, y, z and scale, and BODY_STATE."""
+    def show(
+        self,
+        motions: Array,
+        attitudes: Array,
+        spots: Array,
+        states: Table,
+        weights: Array | None = None,
+        furred: int = 0,
+    ) -> None:
+        """Each array has a row for an instance: bone motions, quaternion, x, y, z and scale, BODY_STATE, and the
+        weights of the morph targets. Only the first `furred` instances have their pelts drawn.
+        """
         count = min(len(spots), MOST_INSTANCES)
         self._path.unstash() if count else self._path.stash()
         if count:
@@ -59,7 +72,13 @@ class Batch:
             rows[-1, :count, 0], rows[-1, :count, 1] = attitudes[:count], spots[:count]
             upload_motions(rows.reshape(len(rows), -1, 4), self._motions)
             upload_states(np.resize(states[:count], rows.shape[1]), self._states)
+            if weights is not None:
+                padded = np.resize(weights[:count].astype(np.float32), (rows.shape[1], weights.shape[1], 1))
+                upload_motions(padded, self._weights)
             self._path.set_instance_count(count)
+            if self._pelt:
+                self._pelt.unstash() if furred else self._pelt.stash()
+                self._pelt.set_instance_count(min(furred, count))
 
 
 class CrowdView:
@@ -89,8 +108,9 @@ class CrowdView:
             self.levels, lod_model.levels, lod_model.morphs, variations, strict=True
         ):
             for name, mesh in ((name, mesh) for name, mesh in meshes.items() if len(mesh.triangles)):
-                shader = surface_program(name, canvas.quality, plain, coat_textures.defines)
+                kind = "fur" if name == "pelt" else name
+                shader = surface_program(kind, canvas.quality, plain, coat_textures.defines)
                 path = level.add(name, mesh, shader, morphs[name], varied[name])
-                set_faces(path, name, lod_model.materials)
-                if SURFACE_KINDS[name].two_sided or meshes is lod_model.levels[-1]:
+                set_faces(path, kind, lod_model.materials)
+                if SURFACE_KINDS[kind].two_sided or meshes is lod_model.levels[-1]:
                     path.hide(SUN_MASK)

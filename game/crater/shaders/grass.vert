@@ -21,6 +21,8 @@ void main() {
     vec4 broad = textureLod(noise_map, place / 97.0, 0.0), relief = textureLod(relief_map, on_map(place), 0.0);
     float size = grass_height * (0.55 + 0.9 * home.z * home.z) * smoothdrop(0.7, 1.0, length(offset) / grass_reach);
     size *= step(0.6, grassiness(root.z + origin.z, broad)) * step(0.8, textureLod(turf_map, on_map(place), 0.0).r);
+    vec3 cover = cover_at(place);
+    size *= step(cover.r, 0.3) * step(cover.b, 0.15 + 0.6 * home.z);
     vec3 position = root + p3d_Vertex * size;
     vec2 gust = sin(seconds * vec2(1.9, 1.3) + place * 0.6);
     position.xy += p3d_Vertex.z * size * (0.13 * gust + (0.5 + 0.2 * gust) * wind.xy / (length(wind) + 8.0));

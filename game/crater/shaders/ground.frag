@@ -4,6 +4,7 @@
 uniform float close_up;  // The size of the finest grain's tile, which suits the creature. It divides `origin`.
 in vec3 position, kept, added;
 in vec2 lava;
+in float snow;
 #ifdef ROOF
 in vec4 own_relief;  // As the relief map, but with a negative sunlight on an underside.
 #endif
@@ -48,13 +49,17 @@ void main() {
     albedo *= 0.4 + 0.8 * grain.a + 0.4 * grain.b;
     n = normalize(n + vec3(fine.gb + grain.gb - 1.0, 0.0) * (0.35 + 0.6 * max(crust, rocky)) + vec3(broad.ba - 0.5, 0.0) * rocky * 0.8);
 #endif
+    // Snow lies first in patches, and never on a sheer face or under water.
+    float drift = 1.5 * snow - 0.25 + 0.3 * (fine.g - 0.5) + 0.9 * (broad.b - 0.5) - 0.7 * smoothdrop(0.35, 0.75, n.z);
+    float lying = smoothstep(0.3, 0.7, drift) * min(8.0 * snow, 1.0) * smoothdrop(-0.3, -0.05, depth);
+    albedo = mix(albedo, SNOW * (0.86 + 0.2 * fine.b), lying);
     float sun = max(dot(n, towards_sun), 0.0) * max(relief.b, 0.0) * sunlight(position, n, 0.003);
 #if QUALITY > 0
     // Caustics: bright lines where two drifting noises agree.
     float ripple = texture(noise_map, position.xy / 8.0 + seconds * 0.02).g - texture(noise_map, position.yx / 8.0 - seconds * 0.017).g;
     sun *= 1.0 + smoothstep(0.0, 0.4, depth) * (smoothdrop(0.0, 0.07, abs(ripple)) - 0.2) * 1.3 / (1.0 + 0.1 * abs(depth));
 #endif
-    albedo *= 1.0 + 1.2 * smoothdrop(0.4, 0.7, relief.a) * rocky;  // The eye adapts to a cave.
+    albedo *= 1.0 + 1.2 * smoothdrop(0.4, 0.7, relief.a) * rocky * (1.0 - lying);  // The eye adapts to a cave.
     vec3 light = albedo * (sun_colour * 0.62 * sun + ambient(vec3(0.0, 0.0, abs(n.z) - 0.3 * n.x)) * relief.a);
     float heat = lava.y * lava.y * (2.2 * crack * smoothstep(0.35, 0.6, broad.a + lava.y - 0.5) + 2.0 * smoothstep(0.75, 1.0, lava.y) * fine.g);
     light += heat * vec3(2.2, 0.3 + 0.12 * heat, 0.02);

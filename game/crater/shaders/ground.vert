@@ -5,6 +5,7 @@ in vec3 p3d_Vertex;
 in vec2 volcanic;  // lava, and its heat
 out vec3 position;
 out vec2 lava;
+out float snow;
 out vec3 kept, added;  // The low preset works the veil out here, rather than for each pixel.
 #ifdef ROOF
 in vec4 relief;
@@ -13,7 +14,9 @@ out vec4 own_relief;
 
 void main() {
     position = p3d_Vertex - origin;
-    lava = volcanic;
+    vec3 cover = cover_at(p3d_Vertex.xy);
+    lava = max(volcanic, cover.rg);
+    snow = cover.b;
     mat2x3 between = veil(position);
     kept = between[0];
     added = between[1];

@@ -9,6 +9,13 @@ uniform float seconds;
 
 vec2 on_map(vec2 place) { return place / (grid.x * grid.y) + 0.5; }
 
+// What lies on the ground in a sandbox: new lava, that lava's heat, and snow. Each is from 0 to 1.
+uniform sampler2D cover_map;
+uniform float cover_width;  // metres
+const vec3 SNOW = vec3(0.74, 0.77, 0.82);
+
+vec3 cover_at(vec2 place) { return textureLod(cover_map, place / cover_width + 0.5, 0.0).rgb; }
+
 vec3 sky_towards(vec3 direction) {
     float low = 1.0 - max(direction.z, 0.0), sunward = max(dot(direction, towards_sun), 0.0);
     low *= low;

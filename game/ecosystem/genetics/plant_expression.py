@@ -14,9 +14,12 @@ from oe.blueprint.parts.foliage import Leaf
 from oe.blueprint.parts.plants import Blossom, Bough, Foliage, Stem
 from oe.core.arrays import Array
 
-WARNING, MOST_WARNING = (0.5, 0.13, 0.5), 0.85  # The colour that poisonous leaves tend to, and how far they can go.
+WARNING = (0.48, 0.17, 0.46)  # The colour that the leaves of a poisonous plant turn.
 THORN_COLOUR = "#eee0b8"
-THORNS_A_STEM, LONGEST_THORN = 60, 0.3  # The second is in the length of the stem's longest branch, or its own.
+THORN = Leaf(
+    outline=((0.07, 0.0), (0.0, 1.0), (-0.07, 0.0)), tint=THORN_COLOUR, fringe=THORN_COLOUR, fold=1.0, arch=0.0
+)
+THORNS_A_STEM, LONGEST_THORN = 50, 0.2  # The second is in the length of its branch, or half that of its stem.
 
 
 def express_plant(plant: Blueprint, genes: Array) -> Blueprint:
@@ -25,8 +28,9 @@ def express_plant(plant: Blueprint, genes: Array) -> Blueprint:
         return plant
     parts = [_expressed(part, genes) for part in plant.parts]
     if thorniness := float(showing(genes[THORNS])):
-        stems, first_id = [part for part in parts if isinstance(part, Stem)], max(part.id for part in parts) + 1
-        parts += [_thorns(plant, stem, first_id + k, thorniness) for k, stem in enumerate(stems)]
+        bearers = [part for part in plant.parts if isinstance(part, Stem) or (isinstance(part, Bough) and part.forks)]
+        first_id = max(part.id for part in parts) + 1
+        parts += [_thorns(bearer, first_id + k, thorniness) for k, bearer in enumerate(bearers)]
     return edits.scale(plant.changed(parts=tuple(parts)), float(genes[HEIGHT]))
 
 
@@ -35,15 +39,9 @@ def showing(genes: Array) -> Array:
     return np.asarray(-np.expm1(-1.5 * defence(genes)))
 
 
-def leaf_colours(colour: Array, genes: Array) -> Array:
-    """For each row of genes, the red, green and blue of a leaf that is this colour in the founder."""
-    own = (colour * genes[..., COLOUR, None]).clip(0, 1)
-    return np.asarray(own + (WARNING - own) * MOST_WARNING * showing(genes[..., POISON, None]))
-
-
 def _expressed(part: Part, genes: Array) -> Part:
-    """The genes for leaves and for fruit go with the area of each."""
-    leaf_scale, fruit_scale = math.sqrt(genes[LEAVES]), math.sqrt(genes[FRUIT])
+    """The gene for leaves goes with their area, and that for fruit with its width."""
+    leaf_scale, fruit_scale = math.sqrt(genes[LEAVES]), float(genes[FRUIT])
     if isinstance(part, Bough):
         sizes = {"leaf_size": part.leaf_size * leaf_scale, "bloom_size": part.bloom_size * fruit_scale}
         return part.changed(leaf=_recoloured(part.leaf, genes), **sizes)
@@ -53,19 +51,21 @@ def _expressed(part: Part, genes: Array) -> Part:
 
 
 def _recoloured(leaf: Leaf, genes: Array) -> Leaf:
-    tint, fringe = (
-        "#" + (255 * leaf_colours(np.array(rgb(colour)), genes)).round().astype(np.uint8).tobytes().hex()
-        for colour in (leaf.tint, leaf.fringe)
-    )
+    """Poison shows first at the tips."""
+    colours = (np.array([rgb(leaf.tint), rgb(leaf.fringe)]) * genes[COLOUR]).clip(0, 1)
+    poison = float(showing(genes[POISON]))
+    colours += (WARNING - colours) * [[poison**2], [min(2 * poison, 1)]]
+    tint, fringe = ("#" + (255 * colour).round().astype(np.uint8).tobytes().hex() for colour in colours)
     return leaf.changed(tint=tint, fringe=fringe)
 
 
-def _thorns(plant: Blueprint, stem: Stem, number: int, thorniness: float) -> Bough:
-    """Bare, straight twigs all along a stem, which reach out through its leaves."""
-    reach = max((part.length for part in plant.children(stem.id) if isinstance(part, Bough)), default=0.0)
-    thorns = Bough(id=number, parent=stem.id, at=0.55, extent=0.9, tilt=1.2, droop=0, forks=0, leaves=0)
-    return thorns.changed(
-        length=reach + LONGEST_THORN * (reach or stem.length) * thorniness,
-        many=math.ceil(THORNS_A_STEM * thorniness),
-        tint=THORN_COLOUR,
-    )
+def _thorns(bearer: Stem | Bough, number: int, thorniness: float) -> Part:
+    """Thorns are hard, narrow leaves: all along a stem, or on thin twigs of their own among a branch's."""
+    length = LONGEST_THORN * bearer.length * thorniness
+    if isinstance(bearer, Bough):
+        twigs = bearer.changed(id=number, marks=(), leaf=THORN, leaf_size=length, leaves=2, flowering=0)
+        return twigs.changed(
+            many=math.ceil(bearer.many * thorniness), thickness=0.7 * bearer.thickness, forks=min(bearer.forks, 2)
+        )
+    thorns = Foliage(id=number, parent=bearer.id, at=0.5, extent=0.9, tilt=1.5, leaf=THORN)
+    return thorns.changed(length=length / 2, many=THORNS_A_STEM)

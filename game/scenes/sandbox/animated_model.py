@@ -9,6 +9,7 @@ from game.ecosystem.body_types import BodyType
 from game.ecosystem.gesture_orders import lameness
 from game.ecosystem.nearby import pace_of
 from game.scenes.sandbox.gesture_clips import GestureClips, aligned
+from game.scenes.sandbox.proportions import Proportions, furred
 from oe.body.components import BODIES, BONES, LINKS
 from oe.body.pose import bone_motions
 from oe.control.gesture.kinds import SLEEPING
@@ -18,7 +19,6 @@ from oe.geometry.frames import length
 from oe.mesh.coverings import patterns
 from oe.mesh.coverings.paint import Paint, Painter
 from oe.mesh.coverings.simplified import LodModel, make_lod_model
-from oe.mesh.coverings.variation import Variation
 from oe.sim import rigged
 from oe.tasks.locomotion import CRUISE, FRAMES, IDLE, SPRINT, GaitFrame, RecordedGait
 
@@ -29,7 +29,7 @@ class AnimatedModel(NamedTuple):
     likeness: LodModel
     tiles: Array  # of the coat
     paint: Paint | None
-    variations: list[dict[str, Variation]]  # for each mesh of each level
+    proportions: Proportions
     clips: Array  # (elements, paces, FRAMES, bones, 2, 4)
     dying: Array  # (frames, bones, 2, 4), from standing to lying dead
     limping: Array | None = None  # (FRAMES, bones, 2, 4)
@@ -37,23 +37,12 @@ class AnimatedModel(NamedTuple):
 
     @staticmethod
     def of(body_type: BodyType, triangles: int) -> "AnimatedModel":
-        look = body_type.look
-        likeness = make_lod_model(look, rigged(look), triangles, True)
+        look, profile = body_type.look, body_type.profile
+        likeness = make_lod_model(furred(look), rigged(look), triangles, True)
         box, tiles = likeness.world[BODIES][0], patterns.tiles_of(patterns.tiled_layers(look.coat))
         paint = Painter().paint(look, length(box["high"] - box["low"]))
-        coated = [part.id for part in look.parts if part.is_sheet or part.is_covering]
-        variations = [
-            {
-                name: Variation.of(
-                    np.zeros((len(mesh.vertices), 0, 3)),
-                    np.isin(mesh.vertices["mark"][:, 0], coated) | (name != "outer"),
-                )
-                for name, mesh in level.items()
-            }
-            for level in likeness.levels
-        ]
-        bare = AnimatedModel(likeness, tiles, paint, variations, np.zeros(0), np.zeros(0))
-        profile = body_type.profile
+        mouth = profile.gestures.holder[:2] if profile.gestures else None
+        bare = AnimatedModel(likeness, tiles, paint, Proportions.of(likeness, mouth), np.zeros(0), np.zeros(0))
 
         def posed(frame: GaitFrame) -> Array:
             return bare.posed(frame.poses, frame.furls)
@@ -81,9 +70,8 @@ class AnimatedModel(NamedTuple):
         """Bones' motions from the recordings, at the `time` that is `late` seconds before the last tick ended."""
         gaits, elements = pace_of(animals, body_type), animals["element"]
         slower = np.minimum(gaits.astype(int), SPRINT - 1)
-        cycles = body_type["cycles"][0, elements, np.maximum(gaits.round().astype(int) - CRUISE, 0)] / np.sqrt(
-            animals["stature"]
-        )
+        nearest = np.maximum(gaits.round().astype(int) - CRUISE, 0)
+        cycles = animals["adult_cycles"][np.arange(len(animals)), elements, nearest] / np.sqrt(animals["stature"])
         frame, share = np.divmod((animals["phase"] - late * cycles * np.sign(animals["speed"])) * FRAMES, 1)
         early, later = frame.astype(int) % FRAMES, (frame.astype(int) + 1) % FRAMES
         slow = mixed(self.clips[elements, slower, early], self.clips[elements, slower, later], share)

@@ -13,10 +13,9 @@ from oe.body.pose import pinched
 from oe.control.gesture import rhythms
 from oe.control.gesture.kinds import SLEEPING
 from oe.core.arrays import Array, Table
-from oe.geometry.frames import rigid_motions, smoothstep
+from oe.geometry.frames import smoothstep
 from oe.mesh.coverings.face import ASLEEP, EXPRESSIONS, blinks
 from oe.mesh.coverings.morphs import BODY_STATE
-from oe.mesh.coverings.outfit import NO_MOTION
 from oe.mesh.coverings.simplified import LodModel
 
 HEAD_SCALING = -0.45  # A head's share of the body's length goes with stature to this power.
@@ -32,8 +31,8 @@ def unfolded(sandbox: Sandbox, animals: Table) -> Array:
     return np.where(animals["stature"] < 1, FOLDED + (1 - FOLDED) * smoothstep(0, UNFOLDING, seconds), 1.0)
 
 
-def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Array, time: float) -> Table:
-    """A row of BODY_STATE for each of these animals, which share a model. `motions` are their bones'."""
+def body_states(sandbox: Sandbox, animals: Table, model: LodModel, heads: Array, time: float) -> Table:
+    """A row of BODY_STATE for each of these animals, which share a model. `heads` are the middles of theirs."""
     states, youth = np.zeros(len(animals), BODY_STATE), condition.youth(animals)
     if not len(animals):
         return states
@@ -45,8 +44,7 @@ def body_states(sandbox: Sandbox, animals: Table, model: LodModel, motions: Arra
         states["breath"] = flank_swell(moments, animals["panting"]) * (animals["death"] == 0)
     states["wounds"] = animals["marks"]
     if model.head and youth.any():
-        rotations, shifts = rigid_motions(motions[:, model.head.bone])
-        states["head"] = rotations @ model.head.centre + shifts
+        states["head"] = heads
         states["head_growth"] = animals["stature"] ** HEAD_SCALING - 1
     return states
 
@@ -60,12 +58,11 @@ def colour(states: Table, animals: Table, tints: Tints | None) -> None:
         states["colour_change"][list(tinted), :, 3] = list(tinted.values())
 
 
-def with_faces(
+def face_motions(
     sandbox: Sandbox, animals: Table, model: LodModel, motions: Array, turns: Array, places: Array, time: float
 ) -> Array:
-    """The bones' motions, and after them the face's. Each animal has its row of `turns` and of `places`."""
-    if model.face is None or not len(animals):
-        return motions
+    """The motions of the face's extra bones. Each animal has its row of `turns` and of `places`."""
+    assert model.face
     sights = (animals["attention"] - places) / animals["stature"][:, None]
     sights[~animals["attending"] | (animals["death"] > 0)] = np.nan
     skeletons = pinched(motions.reshape(-1, 2, 4), 0.0).reshape(motions.shape)
@@ -73,8 +70,7 @@ def with_faces(
     moods[:, -1] = gapes(
         animals, sandbox.registry.body_types["moment"][animals["body_type"]], time, sandbox.time - time
     )
-    faces = model.face.crowd_motions(skeletons, moods, (sights[:, None] @ turns)[:, 0])
-    return np.concatenate([motions, NO_MOTION[None].repeat(len(animals), 0), faces], axis=1)
+    return model.face.crowd_motions(skeletons, moods, (sights[:, None] @ turns)[:, 0])
 
 
 def expressions(animals: Table, model: LodModel, time: float) -> Array:

@@ -5,15 +5,13 @@ import numpy as np
 from game.crater import morsels
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.gesture_bar import NO_WATER, GestureBar
-from game.scenes.sandbox.animal_renderer import interpolated
+from game.scenes.sandbox.animal_renderer import Drawn, interpolated
 from oe.control.gesture.kinds import BROWSING, CALLING, DRINKING, GESTURE_NAMES, GRAZING, NO_GESTURE
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND
 from oe.core.quantities import format_quantity
-from oe.geometry.frames import rigid_motions
 from oe.physiology.components import VEGETATION
 from oe.sim import Keys
 
@@ -66,28 +64,20 @@ def gesture_doing(animal: Table) -> str:
     return "eating" if at_carcass else GESTURE_NAMES[animal["gesture"]]
 
 
-def meals(
-    sandbox: Sandbox, share: float, drawn: dict[int, tuple[Array, Array]], eye: Array, origin: Array
-) -> list[morsels.Morsel]:
+def meals(sandbox: Sandbox, share: float, drawn: dict[int, Drawn], eye: Array, origin: Array) -> list[morsels.Morsel]:
     """The food at the nearest mouths. `drawn` is from `AnimalRenderer.show`."""
     animals, ground, shown = sandbox.animals, sandbox.crater.land.ground, []
     rows = np.flatnonzero(animals["chewing"] & (animals["gesture"] != DRINKING))
     away = np.linalg.norm(animals["place"][rows] - eye, axis=1) / animals["size"][rows]
     rows = rows[away.argsort()[: min(MOST_MEALS, (away < FARTHEST_MEAL).sum())]]
-    places, headings = interpolated(sandbox, share) if len(rows) else (origin, origin)
+    headings = interpolated(sandbox, share)[1] if len(rows) else origin
     for row in rows:
         animal = animals[row]
-        body_type, (motions, place) = (
-            sandbox.registry.bodies[animal["body_type"]],
-            drawn.get(animal["id"], (None, origin)),
-        )
+        body_type, own = sandbox.registry.bodies[animal["body_type"]], drawn.get(animal["id"])
         recorded = body_type.profile.gestures
-        if motions is None or recorded is None or recorded.holder[0] >= len(motions):
+        if own is None or recorded is None:
             continue
-        (bone, point, radius), stature = recorded.holder, float(animal["stature"])
-        (rotation,), (shift,) = rigid_motions(motions[bone : bone + 1])
-        turn = attitudes(places[[row]], headings[[row]], animals[[row]], body_type.row, ground)[0]
-        mouth = origin + place + turn @ (rotation @ point + shift) * stature
+        radius, stature, mouth = recorded.holder[2], float(animal["stature"]), origin + own.mouth
         moments = (animal["gesture_time"] - (1 - share) * rates.TICK) / (recorded.moment * stature**0.25)
         floor = float(ground.height_at(*mouth[:2]))
         shown += morsels.meal(_food_of(animal, body_type.row), mouth, radius * stature, headings[row], moments, floor)

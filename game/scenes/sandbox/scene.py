@@ -268,6 +268,7 @@ class SandboxScene:
             places = animals["place"][(animals["species"] == k) & (animals["death"] == 0)]
             dots.append((places[:: len(places) // MOST_DOTS + 1], tint_of(sandbox, k)))
         marker = np.array([(*view.orbit.target[:2], view.orbit.yaw)])
+        self._minimap.show_lava(sandbox.pasture.ground.lava, rates.FORAGE_CELL)
         if place := self._minimap.draw(marker, 0, sandbox.setup.conditions.water_level, dots):
             view.go_to(vec(place.x, place.y, sandbox.setup.conditions.water_level - 2))
         self._climate.draw()

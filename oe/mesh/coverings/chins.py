@@ -25,6 +25,10 @@ class Chins:
         self._skulls = [flesh[flesh["lobe"] == lobes["parent"][jaw["lobe"]]] for jaw in self._jaws]
         self.bone_count = len(self._jaws)
 
+    def pivots(self) -> tuple[Array, Array]:
+        """The bone that carries each extra bone, and the point that it turns about."""
+        return self._jaws["bone"], self._jaws["start"]
+
     def bind(self, skin: Mesh) -> Mesh:
         vertices = skin.vertices.copy() if self.bone_count else skin.vertices
         for k, (jaw, skull) in enumerate(zip(self._jaws, self._skulls, strict=True)):

@@ -70,6 +70,11 @@ class Face:
         sides = self._eyes["side"]
         self._inward = np.sign(-(frames[:, 0, 0] * sides) + 0.5 * frames[:, 1, 0]) * (sides != 0)
 
+    def pivots(self) -> tuple[Array, Array]:
+        """The bone that carries each extra bone, and the point that it turns about."""
+        eyes, (bones, points) = self._eyes.repeat(4), self.chins.pivots()
+        return np.concatenate([eyes["bone"], bones]), np.concatenate([eyes["start"], points])
+
     def eyeballs(self) -> Mesh:
         meshes = [make_fittings(self._eyes[k : k + 1]) for k in range(len(self._eyes))]
         for k, mesh in enumerate(meshes):

@@ -57,7 +57,7 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     way = growth.way[kept] + lean
     way = unit(way - normals * (way * normals).sum(1, keepdims=True))
     widths = np.minimum(spacing / np.sqrt(share[kept, None]) * np.where(feathered, 1.35, 1.1), 0.5 * lengths)
-    rise = (0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1)) * (0.7 + 0.6 * rises[kept, None])
+    rise = _rise(blueprint, feathered) * (0.7 + 0.6 * rises[kept, None])
 
     # Each is a strip of three rows. A solid piece has a ridge down its middle, and comes to a point.
     across = np.array((-1.0, 0, 1) if pieces else (-1.0, 1))
@@ -76,8 +76,73 @@ def make_fur(skin: Mesh, blueprint: Blueprint, world: World, shells: Mesh) -> Me
     block["paint"][..., 3], block["mark"][..., 1] = ALONG[:, None], across
     block["trim"][..., 0] = tones[kept, None, None]
     block["trim"][..., 1] = PIECE if pieces else np.where(feathered, FEATHER_CARD, FUR_CARD)[:, None]
-    triangles = grid_triangles(*block.shape[1:]) + np.arange(0, block.size, len(ALONG) * len(across))[:, None, None]
-    return Mesh(block.ravel(), triangles.reshape(-1, 3))
+    return _of_tufts(block)
+
+
+def parted(fur: Mesh, blueprint: Blueprint, world: World) -> tuple[Mesh, Mesh]:
+    """The tufts that were brushed on, even in part, and those that are only the pelt's."""
+    tufts = _tufts(fur, blueprint)
+    is_pelt = _pelt_shares(tufts, blueprint, world) > 0.99 if len(tufts) else np.zeros(0, bool)
+    return _of_tufts(tufts[~is_pelt]), _of_tufts(tufts[is_pelt])
+
+
+def thinned(fur: Mesh, blueprint: Blueprint, most: int) -> Mesh:
+    """At most this many of the tufts, made larger to hide the gaps."""
+    tufts = _tufts(fur, blueprint)
+    kept = tufts[np.sort(np.argsort(np.arange(len(tufts)) * 0.618034 % 1)[:most])]
+    midribs, fewer = _midribs(kept), len(tufts) / max(len(kept), 1)
+    growth = (kept["vertex"] - midribs) * (fewer**0.5 - 1) + (midribs - midribs[:, :1]) * (fewer**0.25 - 1)
+    kept["vertex"] += growth
+    kept["lift"] += growth
+    return _of_tufts(kept)
+
+
+def pelt_offsets(fur: Mesh, blueprint: Blueprint, world: World) -> Array:
+    """How far each vertex would move if the pelt were twice as long. Fur that was brushed on stays as it is."""
+    tufts = _tufts(fur, blueprint)
+    midribs = _midribs(tufts)
+    offsets = (midribs - midribs[:, :1]) * _pelt_shares(tufts, blueprint, world)[:, None, None, None]
+    return np.broadcast_to(offsets, tufts["vertex"].shape).reshape(-1, 3)
+
+
+def pelt_depths(skin: Table, blueprint: Blueprint, world: World) -> Array:
+    """How far the pelt's tips stand off the skin at each of its vertices, in metres, times its density."""
+    radii, is_soft = flesh_radii(world, skin), skin["trim"][:, 0] >= 0
+    lengths = _pelt_lengths(skin, blueprint, world) * np.sqrt(radii * radii.max()) * _clear_of_face(skin, world)
+    slope = np.sin(_rise(blueprint, np.array(blueprint.pelt.grows == "feathers")))
+    return np.asarray(blueprint.pelt.density * slope * lengths * is_soft)
+
+
+def _tufts(fur: Mesh, blueprint: Blueprint) -> Table:
+    """The vertices, as (tufts, along, across)."""
+    return fur.vertices.reshape(-1, len(ALONG), 3 if blueprint.pelt.style == "pieces" else 2)
+
+
+def _of_tufts(tufts: Table) -> Mesh:
+    _, along, across = tufts.shape
+    triangles = grid_triangles(along, across) + np.arange(0, tufts.size, along * across)[:, None, None]
+    return Mesh(tufts.ravel(), triangles.reshape(-1, 3))
+
+
+def _midribs(tufts: Table) -> Array:
+    return np.asarray((tufts["vertex"][:, :, :1] + tufts["vertex"][:, :, -1:]) / 2)
+
+
+def _rise(blueprint: Blueprint, feathered: Array) -> Array:
+    """The radians by which a tuft stands off the skin."""
+    return np.asarray(0.12 + 1.3 * blueprint.pelt.rise * np.where(feathered, 0.6, 1))
+
+
+def _pelt_shares(tufts: Table, blueprint: Blueprint, world: World) -> Array:
+    roots = tufts[:, 0, 0].copy()
+    roots["trim"][:, 1] = 0
+    return np.asarray(_pelt_lengths(roots, blueprint, world) / np.maximum(_grow(roots, blueprint, world).length, 1e-9))
+
+
+def _pelt_lengths(roots: Table, blueprint: Blueprint, world: World) -> Array:
+    """The part of each root's length that is the pelt's, and was not brushed on."""
+    bare = blueprint.changed(pelt=blueprint.pelt.changed(grows="nothing"))
+    return np.asarray(_grow(roots, blueprint, world).length - _grow(roots, bare, world).length)
 
 
 def _grow(roots: Table, blueprint: Blueprint, world: World) -> _Growth:

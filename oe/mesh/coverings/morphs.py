@@ -73,10 +73,14 @@ class Morphs:
         if self._radii.any():
             self._swell_trunk(vertices, morphs)
         if growing:
-            empty, full = (swollen(self._on_skeleton(mesh), self._world, fatness) for fatness in (0.0, 1.0))
-            morphs["fat"] += full.vertices["vertex"] - empty.vertices["vertex"]
+            morphs["fat"] += self.depot_offsets(mesh)
             morphs["youth"][:, :3], morphs["youth"][:, 3] = self._horn_buds(vertices), self._head_shares(vertices)
         return morphs
+
+    def depot_offsets(self, mesh: Mesh) -> Array:
+        """How far each vertex moves as the depots of fat go from empty to full."""
+        empty, full = (swollen(self._on_skeleton(mesh), self._world, fatness) for fatness in (0.0, 1.0))
+        return np.asarray(full.vertices["vertex"] - empty.vertices["vertex"])
 
     def _on_skeleton(self, mesh: Mesh) -> Mesh:
         """The mesh, with the head's bone in place of the face's extra bones."""

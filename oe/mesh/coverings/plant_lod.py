@@ -16,7 +16,10 @@ ROUNDEST = 0.5  # A leaf is widened up to this half width, before it is lengthen
 
 
 def low_poly_plant(growths: Sequence[PlantGrowth], triangles: int, cut_out: bool) -> PlantMeshes:
-    """Leaves that are not `cut_out` are plain diamonds, which need no picture."""
+    """Leaves that are not `cut_out` are plain diamonds, which need no picture.
+
+    A vertex's `lift` is its offset from the middle of its leaf, or from the stalk of its flower.
+    """
     tubes = [tubes for growth in growths for tubes in growth.tubes if len(tubes.points)]
     leaves = [pair for growth in growths for pair in growth.leaves if len(pair[1].sizes)]
     shapes = [pair for growth in growths for pair in growth.shapes]
@@ -65,6 +68,8 @@ def _leaves(leaf: Leaf, pieces: Instances, triangles: float, outlines: list[Outl
     growth = (some.sizes - pieces.sizes.mean()).clip(0)
     recentred = some._replace(points=some.points - some.frames[:, :, 1] * growth[:, None] / 2)
     mesh = leaf_mesh(leaf, recentred, rows, Crown.of(pieces))
+    points = mesh.vertices["vertex"].reshape(len(some.sizes), -1, 3)
+    mesh.vertices["lift"] = (points - points.mean(1, keepdims=True)).reshape(-1, 3)
     if outlines is not None:
         mesh.vertices["bones"][:, 1] = outlines.index(leaf.outline) % MOST_OUTLINES
         return mesh
@@ -78,4 +83,6 @@ def _shapes(shape: PlantShape, pieces: Instances, triangles: float) -> Mesh:
         showing = shape.colours[shape.normals[:, 1] >= np.median(shape.normals[:, 1])].mean(0)
         shape = ball((low + high) / 2, 0.55 * (high - low), showing, 3 if triangles < 48 * len(pieces.sizes) else 6)
         pieces = _subset(pieces, triangles / len(shape.triangles))
-    return shape_mesh(shape, pieces)
+    mesh = shape_mesh(shape, pieces)
+    mesh.vertices["lift"] = mesh.vertices["vertex"] - pieces.points.repeat(len(shape.points), axis=0)
+    return mesh

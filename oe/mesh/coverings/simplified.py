@@ -12,6 +12,7 @@ from oe.core.world import World
 from oe.geometry.frames import length, rigid_motions
 from oe.geometry.mesh import Mesh, joined
 from oe.mesh.coverings.face import EXPRESSIONS, Face
+from oe.mesh.coverings.fur import parted, thinned
 from oe.mesh.coverings.morphs import Head, Morphs
 from oe.mesh.coverings.outfit import NO_MOTION, FrameState, Outfit
 from oe.mesh.coverings.plants import Outline
@@ -19,6 +20,7 @@ from oe.mesh.skin import make_skin
 from oe.mods.materials import MeshMaterial
 
 CELL_COUNTS = (75, 26)  # Clustering cells along the body's diagonal, for the middle and the far level.
+MIDDLE_TUFTS = 260
 
 
 class LodModel(NamedTuple):
@@ -34,7 +36,10 @@ class LodModel(NamedTuple):
 
 
 def make_lod_model(blueprint: Blueprint, world: World, triangles: int, alive: bool = False) -> LodModel:
-    """One that is `alive` can move its face, and show fat, pregnancy, breath and youth."""
+    """One that is `alive` can move its face, and show fat, pregnancy, breath and youth.
+
+    Its "pelt" is then a mesh apart from the "fur" that was brushed on, and some of it is kept at the middle level.
+    """
     count, body, body_skin = len(world[BONES]), world[BODIES][0], make_skin(world, triangles)
     outfit = Outfit(blueprint, world, body_skin)
     motions = outfit.move(NO_MOTION.repeat(count, axis=0), FrameState(expression=EXPRESSIONS[blueprint.mood]))
@@ -53,6 +58,8 @@ def make_lod_model(blueprint: Blueprint, world: World, triangles: int, alive: bo
         return model
     extra[count + 1 : count + 1 + outfit.face.bone_count] = False
     model.levels[0] |= {name: _bound_to_skeleton(mesh, motions, extra, some_anchors) for name, mesh in meshes.items()}
+    model.levels[0]["fur"], model.levels[0]["pelt"] = parted(near["fur"], blueprint, world)
+    model.levels[1]["pelt"] = thinned(model.levels[0]["pelt"], blueprint, MIDDLE_TUFTS)
     shaper = Morphs(blueprint, world)
     morphs = [{name: shaper.of(mesh) for name, mesh in level.items()} for level in model.levels]
     return model._replace(face=outfit.face, head=shaper.head, morphs=morphs)

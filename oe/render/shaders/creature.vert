@@ -1,8 +1,8 @@
 // Dual-quaternion skinning: a bent or twisted limb keeps its thickness.
 #include "posing.glsl"
 #include "deforming.glsl"
-#include "morphing.glsl"
 #include "varying.glsl"
+#include "morphing.glsl"
 #ifdef MODEL
 #include "sway.glsl"
 uniform vec4 breeze;

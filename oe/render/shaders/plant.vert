@@ -1,6 +1,7 @@
 // A plant rides on one bone, and sways.
 #include "posing.glsl"
 #include "deforming.glsl"
+#include "varying.glsl"
 #include "sway.glsl"
 
 uniform vec4 breeze;
@@ -17,7 +18,7 @@ out float glow_amount;
 void main() {
     vec4 real = motion(0, int(bones.x)), dual = motion(1, int(bones.x));
     real /= length(real);
-    position = turn(real, p3d_Vertex) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    position = turn(real, varied(p3d_Vertex)) + 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
     position = swayed(position, mark.y, breeze, p3d_Vertex);
     normal = turn(real, p3d_Normal);
     rest = p3d_Vertex;

@@ -1,15 +1,11 @@
-// In a crowd, each instance has its own proportions and colours. `variation.py` has the layouts.
+// In a crowd, each instance has its own proportions. `variation.py` has the layouts.
 #ifdef CROWD
 uniform sampler2D shape_offsets;  // Each texel is a vertex's offset, and the number of the weight that scales it.
 uniform sampler2D shape_weights;  // a row for each instance
 in vec3 variation;                // its first texel of offsets, how many it has, and 1 if it is coloured as the coat is
-flat out vec4 colour_change[3];
-flat out float markings_change;
 
 // A vertex of the resting body, where it is on this instance.
 vec3 varied(vec3 vertex) {
-    for (int k = 0; k < 3; k++) colour_change[k] = variation.z * body_state(6 + k);
-    markings_change = body_state(9).x;
     for (int k = int(variation.x), end = k + int(variation.y); k < end; k++) {
         vec4 offset = texelFetch(shape_offsets, ivec2(k & 1023, k >> 10), 0);
         vertex += offset.xyz * texelFetch(shape_weights, ivec2(int(offset.w), gl_InstanceID), 0).r;
