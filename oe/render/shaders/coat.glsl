@@ -1,5 +1,7 @@
 // The layers of a coat, laid on the resting body so that they stay put on a moving one.
 // LAYERS is a list of LAYER(index, mapping, mask), which the program defines for each coat.
+#include "recolouring.glsl"
+
 uniform sampler2DArray coat_tiles;
 uniform vec4 coat_layers[8];  // tiles a metre, reach, opacity, and the number of its mapping and mask
 uniform vec4 coat_ball;       // the body's middle, and its thickest radius

@@ -1,7 +1,6 @@
 // Skin in its coat and paint. With FUR, the tufts that grow from it.
 #include "lighting.glsl"
 #include "glow.glsl"
-#include "recolouring.glsl"
 #include "coat.glsl"
 #include "paint.glsl"
 #include "wounds.glsl"
