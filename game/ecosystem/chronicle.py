@@ -71,12 +71,14 @@ def _note_traits(records: Records, registry: SpeciesRegistry, species: int, time
         tally["reported"] = np.where(moved, tally["means"], before)
 
 
-def split_species(records: Records, registry: SpeciesRegistry, animals: Table, clutches: Table, time: float) -> bool:
+def split_species(
+    records: Records, registry: SpeciesRegistry, rules: Rules, animals: Table, clutches: Table, time: float
+) -> bool:
     """Make a new species of each group that can no longer breed with the rest of its own. Returns whether any did."""
     before, alive = len(registry.species), animals["death"] == 0
     for parent in np.unique(animals["species"][alive]).tolist():
         own, kind = alive & (animals["species"] == parent), registry.species[parent]
-        is_new = speciation.find_split(animals["genes"][own], np.array(kind.genes))
+        is_new = speciation.find_split(animals["genes"][own], np.array(kind.genes), rules.barrier)
         if is_new is None or len(registry.species) >= MOST_SPECIES:
             continue
         leaving = own & is_new(animals["genes"])

@@ -13,16 +13,15 @@ WATER_SEASONS, SEA_ICE = 0.3, -2.0  # Water follows this share of the seasons, a
 LAPSE = 0.12  # Degrees lost for each metre of height: far more than on Earth, so that the rim is a mountain.
 SHADE, DARK_ROCK, GLOW = 3.0, 3.0, 25.0  # degrees: lost in full shade, and gained on lava and where it glows
 SNOW, SNOW_LIES = 0.9, -4.0  # Its lightness, and the C below which it hides the ground. It starts at 0.
-GROWING = ((-10.0, 0.25), (8.0, 1.0), (35.0, 1.0), (70.0, 0.25))  # By C: how fast turf and plants grow.
+GROWING = ((-45.0, 0.0), (-12.0, 0.55), (6.0, 1.0), (35.0, 1.0), (70.0, 0.25))  # By C: how fast turf and plants grow.
 CORE, MILD = 37.0, 15.0  # C: of a warm-blooded body, and of the usual air
 # Resistances to heat in m2 K/W. The first two are whole, and the others are for each metre: of fat's depth, of the
 # flesh's radius, and of that radius times the length of fur. They are estimates, from the conductivities of fat (0.2),
-# flesh (0.35, through a tenth of its radius) and still air in fur (0.045, which lies at 0.3 of its length).
+# flesh (0.35, through a tenth of its radius) and still air in fur (0.045, which lies flat, at an eighth of its length).
 SKIN, STILL_AIR = 0.06, 0.2
-FAT_RESISTANCE, FLESH_RESISTANCE, FUR_RESISTANCE = 5.0, 0.29, 6.7
-AFFORDABLE = (
-    3.5  # A body is warm-blooded if it has lungs, and in mild air loses under this many times its resting burn.
-)
+FAT_RESISTANCE, FLESH_RESISTANCE, FUR_RESISTANCE = 5.0, 0.29, 2.7
+# A body is warm-blooded if it has lungs, and if bare in mild air it would lose under this many times its resting burn.
+AFFORDABLE = 2.6
 
 
 def season(time: float) -> str:

@@ -271,6 +271,8 @@ STATE = Component(  # One row.
     selection=boolean("Whether genes have any effect"),
     contest=boolean("Whether this is an arena, where all are rivals and only Bullet's contacts hurt"),
     beacons=boolean("Whether each animal makes for its beacon"),
+    barrier=Column("As the rules have it"),
+    territory=Column("As the rules have it"),
     air_temperature=Column("Now, at the height of the shore", "C"),
     water_temperature=Column("Now", "C"),
 )

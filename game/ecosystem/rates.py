@@ -10,9 +10,10 @@ WORK_SHARE = 0.03  # No animal is on the move all day. What is seen of its work 
 LIFE_DAYS, GROWING_DAYS, GESTATION_DAYS, ROTTING_DAYS = 40.0, 7.0, 4.0, 8.0
 MEAL_DAYS, BITE_DAYS, PAIN_DAYS = 0.2, 0.04, 0.3  # to fill a gut, between bites, and for pain to fade
 RATE_SCALING = 2.25  # An animal's rates and stores go with its stature to this power, which is Kleiber's law.
-FED_ENOUGH = 0.4  # An animal breeds only when its hunger is below this.
-# Age adds up to this much to that limit. Otherwise a herd at the limit of its food stops breeding, and all die of age.
-OLD_AGE_ALLOWANCE = 0.45
+FED_ENOUGH = 0.4  # An animal is content when its hunger is below this, and a young hunter breeds only then.
+# Any other young adult breeds below the first hunger, and with age the limit rises to the second. If they waited until
+# they were fed, a herd at the limit of its food would stop breeding and die of age, and nothing would be selected.
+GRAZER_BREEDS, ELDER_BREEDS = 0.85, 0.9
 GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.
 STRIKE_DAYS = 0.035  # How long a far animal's lunge or kick lasts.

@@ -13,7 +13,7 @@ from game.ecosystem.genetics.genome import GENE_RANGE, genes_with
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.rules import ClimateChange, Rules
 from game.ecosystem.sandbox import Sandbox
-from oe.blueprint import castes, edits
+from oe.blueprint import behaviour, castes, edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record
 from oe.body.sizing import measures
@@ -43,6 +43,7 @@ class Release(Staged, frozen=True, kw_only=True):
     y: float = 0.0
     spread: float = 0.0
     name: str = ""  # In place of the creature's own.
+    behaviour: str = ""  # A file beside the recipe, in place of the creature's own map.
     scale: Annotated[float, Meta(gt=0)] = 1.0  # Of the creature as it was saved.
     genes: dict[str, Factor] = field(default_factory=dict)  # An animal founder's, where they are not 1.
 
@@ -122,6 +123,8 @@ def _blueprint_of(release: Release) -> Blueprint:
     blueprint = catalogue.creature(name if name in catalogue.starters else str(_folder() / name))
     if release.scale != 1:
         blueprint = castes.each_caste(blueprint, partial(edits.scale, factor=release.scale))
+    if release.behaviour:
+        blueprint = castes.set_caste(blueprint, behaviour=behaviour.FORMAT.load(_folder() / release.behaviour))
     return blueprint.changed(name=release.name or blueprint.name)
 
 

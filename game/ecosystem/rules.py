@@ -35,6 +35,16 @@ class Rules(Record, frozen=True, kw_only=True):
         option("Selection", "When this is off, genes still mutate and are passed on, but do nothing. It is a control."),
     ] = True
     forage: Annotated[float, number("Wild food", "%", 0, 1, "How rich the turf and the plankton are.")] = 0.5
+    barrier: Annotated[
+        float,
+        number(
+            "Species gap", "", 8, 40, "How unlike two must be not to breed. Two that you release differ by about 6."
+        ),
+    ] = 12.0
+    territory: Annotated[
+        float,
+        number("Territory", "", 0, 60, "A hunter with three of its kind within this many body lengths does not breed."),
+    ] = 0.0
     seasons: Annotated[
         float, number("Seasons", "", 0, 40, "How many degrees Celsius summer is above the mean, and winter below.")
     ] = 5.0

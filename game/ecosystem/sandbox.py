@@ -106,6 +106,7 @@ class Sandbox:
 
     def set_rules(self, rules: Rules) -> None:
         switched, self.rules, self.state["selection"] = rules.selection != self.rules.selection, rules, rules.selection
+        self.state["barrier"], self.state["territory"] = rules.barrier, rules.territory
         if switched:
             self.develop()
         self._set_temperatures()
@@ -263,7 +264,7 @@ class Sandbox:
             records.log(self.time, "climate", change.text)
         changed = calibrate(registry, self.living, self.time, selection)
         if selection and self.ticks % (SPLIT_EVERY * rates.CENSUS_EVERY) == 0:
-            changed |= chronicle.split_species(records, registry, self.animals, self.clutches, self.time)
+            changed |= chronicle.split_species(records, registry, self.rules, self.animals, self.clutches, self.time)
         if changed:
             self.develop()
         self._take_census()

@@ -66,8 +66,7 @@ SPREADS = np.array([gene.spread for gene in ANIMAL_GENOME])
 PLANT_SPREADS = np.array([gene.spread for gene in PLANT_GENOME])
 IS_ORGAN = np.array([gene.kind == "organ" for gene in ANIMAL_GENOME])
 IS_SHAPE = np.array([gene.kind == "shape" for gene in ANIMAL_GENOME])
-# Two animals cannot breed once their genes are this far apart, in spreads. Two of a released group are about 6 apart.
-BREEDING_BARRIER = 12.0
+# How unlike two animals are is the distance between their genes' logarithms, in spreads. Hidden genes do not count.
 KINSHIP_WEIGHTS = np.array([bool(gene.epithets) / gene.spread for gene in ANIMAL_GENOME])
 # The places of the genes that kernels and arrays read directly.
 LUNGS, GILLS, HEART, GUT, FILTERS = range(ORGAN_GENES := 5)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import ANIMAL_GENOME, BREEDING_BARRIER, KINSHIP_WEIGHTS
+from game.ecosystem.genetics.genome import ANIMAL_GENOME, KINSHIP_WEIGHTS
 from game.ecosystem.species import SpeciesRegistry
 from oe.blueprint.blueprint import MAX_NAME
 from oe.core.arrays import Array
@@ -14,7 +14,7 @@ LEAKIEST = 0.02  # Two groups are species once under this share of the pairs bet
 ROUNDS = 6  # of k-means
 
 
-def find_split(genes: Array, founder: Array) -> Callable[[Array], Array] | None:
+def find_split(genes: Array, founder: Array, barrier: float) -> Callable[[Array], Array] | None:
     """If the rows of genes are two species, a function that says which rows belong to the one less like the founder."""
     points = _points(genes[:: len(genes) // MOST_COMPARED + 1])
     if len(points) < 2 * FEWEST:
@@ -28,7 +28,7 @@ def find_split(genes: Array, founder: Array) -> Callable[[Array], Array] | None:
         beyond = _nearest(points, middles) == 1
     if min(beyond.sum(), (~beyond).sum()) < FEWEST:
         return None
-    if (np.linalg.norm(points[beyond, None] - points[~beyond], axis=2) < BREEDING_BARRIER).mean() >= LEAKIEST:
+    if (np.linalg.norm(points[beyond, None] - points[~beyond], axis=2) < barrier).mean() >= LEAKIEST:
         return None
     old = _nearest(_points(founder[None]), middles)[0]
     return lambda rows: _nearest(_points(rows), middles) != old

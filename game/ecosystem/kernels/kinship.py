@@ -2,7 +2,7 @@
 
 import math
 
-from game.ecosystem.genetics.genome import BREEDING_BARRIER, KINSHIP_WEIGHTS
+from game.ecosystem.genetics.genome import KINSHIP_WEIGHTS
 from game.ecosystem.kernels.compiling import kernel
 from oe.core.arrays import Array
 from oe.core.vectors import Row
@@ -13,4 +13,4 @@ def can_interbreed(genes: Array, others: Array, state: Row) -> bool:
     squares = 0.0
     for k in range(len(genes) * state.selection):
         squares += (KINSHIP_WEIGHTS[k] * math.log(genes[k] / others[k])) ** 2
-    return squares < BREEDING_BARRIER**2
+    return bool(squares < state.barrier**2)

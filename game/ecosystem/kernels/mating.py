@@ -5,7 +5,7 @@ from game.ecosystem import rates
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.kinship import can_interbreed
 from game.ecosystem.kernels.places import distance
-from game.ecosystem.kernels.senses import FEW, GAMETES, SIRES, Surroundings, group_of
+from game.ecosystem.kernels.senses import FEW, GAMETES, LIVING, SIRES, Surroundings, group_of
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, nearest
 from oe.core.elements import WATER
 from oe.core.vectors import Row
@@ -32,6 +32,15 @@ def court(scene: Surroundings, state: Row, medium: Row) -> None:
             animal.cooldown = SHEDDING_DAYS * body.day_length if methods else 0.0
         if animal.can_breed and body.female and (animal.biting or not animal.driven):
             _seek_fertilisation(scene, animal, body, state)
+
+
+@kernel
+def lacks_territory(scene: Surroundings, animal: Row, state: Row) -> bool:
+    """Whether a hunter has too many of its own kind round it to breed. It counts itself among the FEW."""
+    if not (state.territory and scene.body_types[animal.body_type].hunts):
+        return False
+    group, reach = group_of(LIVING, animal.species), state.territory * animal.size
+    return nearest(scene.spatial, group, animal.place[0], animal.place[1], reach, scene.found, FEW) == FEW
 
 
 @kernel

@@ -10,7 +10,7 @@ from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.family import living_row
-from game.ecosystem.kernels.mating import court
+from game.ecosystem.kernels.mating import court, lacks_territory
 from game.ecosystem.kernels.physiology import breathe, update_body
 from game.ecosystem.kernels.places import distance
 from game.ecosystem.kernels.senses import FEW, KIND, LIVING, Surroundings, X, Y, Z, group_of, index_of, look
@@ -56,6 +56,7 @@ def think(
     signals, sources = np.zeros(MOST_NODES), np.zeros(MOST_NODES, np.int64)
     for row, animal in enumerate(animals):
         if not animal.death:
+            animal.can_breed = animal.can_breed and not lacks_territory(scene, animal, state)
             for k in range(ATTACKER):
                 findings[k, AWAY] = NOT_LOOKED
             if animal.driven:

@@ -43,7 +43,8 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
         animal.yields[food] = min(animal.adult_yields[food], 1.0)
         stored += animal.gut[food] * animal.yields[food]
     animal.hunger = clamp(1 - stored / (animal.sugar_capacity + animal.fat_capacity), 0.0, 1.0) * body.mortal
-    enough = rates.FED_ENOUGH + rates.OLD_AGE_ALLOWANCE * animal.age / animal.lifespan
+    young = rates.FED_ENOUGH if body.hunts else rates.GRAZER_BREEDS
+    enough = young + (rates.ELDER_BREEDS - young) * animal.age / animal.lifespan
     grown = animal.stature >= 1 and not animal.due and bool(body.male | body.female)
     animal.can_breed = grown and animal.hunger < enough and body.fertile
 
@@ -104,8 +105,11 @@ def _gestate(animal: Row, body: Row, days: float) -> float:
 
 @kernel
 def _grow(animal: Row, body: Row, days: float) -> float:
-    """Grow a young animal unless it is starving, and return the joules that this costs."""
-    if animal.stature >= 1 or animal.wasted:
+    """Grow a young animal, and return the joules that this costs.
+
+    It grows even if it is starving. If it could wait, a hungry herd would be one of runts that die of old age.
+    """
+    if animal.stature >= 1:
         return 0.0
     step = min((1 - body.newborn) * days / rates.GROWING_DAYS, 1 - animal.stature)
     cost = animal.flesh_capacity * rates.RATE_SCALING * step / animal.stature

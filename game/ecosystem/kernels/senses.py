@@ -38,7 +38,8 @@ TRAVEL_COST, AT_HAND = 3, 2  # A walk to food burns this many times the resting 
 THORN_DELAY = 6.0  # Thorns of 1 add this many times the usual to the time that a mouthful takes.
 SICKENED = 0.4  # With this much poison in it, an animal leaves poisonous plants alone.
 PACKET_APPEAL = 0.5  # A sperm packet counts as this much of its distance.
-HUNTING_HUNGER = 0.2  # A hunter that is less hungry is no threat.
+FULL_MEAL = 0.12  # Prey of less than this share of a hunter's mass is worth less of a chase.
+HUNTING_HUNGER = 0.2  # A hunter that is less hungry is no threat, unless it is on the hunt.
 FORAGE_PROBES, OUTER_PROBES = 9, 5  # How many patches are tried, and the first of the farther.
 PROBE_TURN = 1.57  # radians
 PROBE_REACH, FARTHEST_FELT = 0.3, 0.7  # Of the senses' range: the nearer patches, and the farthest that food seems.
@@ -160,11 +161,13 @@ def _find_animal(
         if sought == c.PREY and not state.contest:
             seen = _how_plain(other, body, scene.ground, state)
             noticed = away < seen * reach or (animal.target_kind == c.ANIMAL and animal.target == found[k, ROW])
-            cost = away * other.stature**2 * other.health / seen
+            worth = min(other.mass / (FULL_MEAL * animal.mass), 1.0)
+            cost = away * other.stature**2 * other.health / (worth * seen**2)
             suits = cost < best and noticed and theirs.mortal and is_prey(animal, other) and not other.protected
             suits = suits and can_reach(animal, body, scene.ground, level, other.place)
         elif sought == c.THREAT:
-            hunting = theirs.hunts and other.hunger > HUNTING_HUNGER and (state.contest or is_prey(other, animal))
+            keen = other.hunger > HUNTING_HUNGER or other.action == c.BITE
+            hunting = theirs.hunts and keen and (state.contest or is_prey(other, animal))
             suits = (other.id == animal.attacker or hunting) and other.gesture != SLEEPING
             if suits and other.stalking:
                 away /= rates.STALKER_SEEN * _how_plain(other, body, scene.ground, state)
@@ -200,7 +203,9 @@ def _find_food(
     for k in range(nearest(scene.spatial, CARCASSES, x, y, reach, found, FEW) if scavenges else 0):
         carcass, walk = scene.animals[int(found[k, ROW])], max(found[k, AWAY] - AT_HAND * animal.size, 0.0)
         speed = animal.adult_speeds[animal.element, c.CRUISING] + 1e-9
-        worthwhile = carcass.meat > TRAVEL_COST * animal.basal * DAY / body.day_length * walk / speed
+        worthwhile = carcass.meat > TRAVEL_COST * animal.basal * DAY * (
+            walk / speed / body.day_length + rates.MEAL_DAYS
+        )
         if worthwhile and can_scavenge(animal, body, carcass) and can_reach(animal, body, ground, level, carcass.place):
             gap = max(found[k, AWAY] - SKIN * carcass.size, 0.0)
             _keep_nearer(finding, gap, c.ANIMAL, found[k, ROW], carcass.place)

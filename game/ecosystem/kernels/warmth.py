@@ -12,7 +12,7 @@ from oe.physiology.rates import FAT_ENERGY
 FREEZING, FEVER = -2.0, 41.0  # C: the coldest core of a cold-blooded body, and the hottest of any
 # Against its resting burn: the heat that daily life gives for nothing, the most that shivering adds to that, and the
 # most that panting sheds.
-DAILY_HEAT, SHIVERING, PANTING = 2.0, 3.0, 4.0
+DAILY_HEAT, SHIVERING, PANTING = 2.0, 2.0, 4.0
 PANTING_COST = 0.15  # The share of the heat that it sheds which panting burns.
 WATER_FILM, WET_FUR = 0.01, 0.15  # m2 K/W, and the share of its warmth that fur keeps under water
 FLESH_DENSITY, FAT_DENSITY = 1000.0, 920.0  # kg/m3
