@@ -64,7 +64,7 @@ def test_the_young_have_larger_heads_for_their_length(look):
     world, own = standing("strider")
     adult = silhouette(look, world, NEAR)
     own["place"][2] -= 0.6 * own["stand_height"]
-    own["stature"] = 0.4
+    own["stature"], own["stand_height"] = 0.4, 0.4 * own["stand_height"]
     young = silhouette(look, world, NEAR)
     snout = np.s_[: SIZE[1] // 2, np.flatnonzero(adult[: SIZE[1] // 2].any(0)).max() - 14 :]
     assert young[snout].sum() > 1.5 * adult[snout].sum() > 0

@@ -202,7 +202,7 @@ class AnimalRenderer:
 
 
 def _pose_from_bullet(sandbox: Sandbox, herd: Herd, share: float, motions: Array, places: Array) -> tuple[Array, Array]:
-    """Overwrite the motions and places of those that Bullet moves, unless their rigs are of another look.
+    """Overwrite the places of those that Bullet moves, and their motions unless their rigs are of another look.
 
     Returns the scale of each rig that gave a pose, or 0, and how high over the ground each place is when it stands.
     """
@@ -210,9 +210,9 @@ def _pose_from_bullet(sandbox: Sandbox, herd: Herd, share: float, motions: Array
     scales, stand_heights = np.zeros(len(animals)), animals["stand_height"].copy()
     for k in np.flatnonzero(np.isin(animals["id"], list(nearby.reports))):
         report, rig = nearby.reports[animals["id"][k]], nearby.shown_rigs[animals["id"][k]]
-        stand_heights[k] = rig.scale * rig.body_type.row["stand_height"][0]
+        places[k], stand_heights[k] = _between(report.centres, share), rig.scale * rig.body_type.row["stand_height"][0]
         if rig.body_type.look == herd.body_type.look and len(report.poses[0]) == len(herd.body_type.profile.dead.poses):
-            poses, places[k], scales[k] = _between(report.poses, share), _between(report.centres, share), rig.scale
+            poses, scales[k] = _between(report.poses, share), rig.scale
             poses[:, 3, :3] = (poses[:, 3, :3] - places[k]) / rig.scale
             poses[..., :3] = poses[..., :3] @ herd.turns[k]
             motions[k] = herd.model.posed(poses, report.furls, float(animals["biting"][k]))
