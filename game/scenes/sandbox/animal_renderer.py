@@ -148,14 +148,17 @@ class AnimalRenderer:
             animals["stature"] * herd.factors[:, SIZE] * appearance.unfolded(sandbox, animals),
         )
         motions = model.replayed(animals, herd.body_type.row, late, time)
+        before_tick, depths = animals["shown_before"][:, 0], animals["recording_depth"]
+        resting = (before_tick + (depths - before_tick) * share) * herd.body_type.row["leans"][0]
         if len(dead := np.flatnonzero(animals["death"])):
             fallen = smoothstep(0, COLLAPSING, time - animals["died"][dead]) * animals["death_recorded"][dead]
             motions[dead] = model.collapsed(motions[dead], animals[dead], fallen)
+            resting[dead] = np.maximum(resting[dead], fallen)
             left = (animals["meat"][dead] / (0.5 * rates.MEAT_ENERGY * animals["mass"][dead])).clip(0, 1)
             scales[dead] *= SHRUNKEN + (1 - SHRUNKEN) * np.sqrt(left)
         places, ashore = herd.places.copy(), animals["element"] == LAND
         rigs, stand_heights = _pose_from_bullet(sandbox, herd, share, motions, places)
-        motions, lifts = model.proportions.retargeter.fitted(motions, herd.weights, ashore)
+        motions, lifts = model.proportions.retargeter.fitted(motions, herd.weights, ashore, resting)
         places[:, 2] += ashore * ((herd.body_type.row["stand_height"][0] + lifts) * scales - stand_heights)
         spots, look = np.column_stack([places, scales]), hash(herd.body_type.look)
         for k, (number, rig) in enumerate(zip(animals["id"].tolist(), rigs.tolist(), strict=True)):

@@ -51,15 +51,19 @@ class Retargeter(NamedTuple):
     head: Landmarks  # Its middle.
     face: Landmarks  # The pivot of each of the face's extra bones.
 
-    def fitted(self, motions: Array, weights: Array, ashore: Array) -> tuple[Array, Array]:
-        """Each animal's own motions, and how far it must be raised to rest on the ground, if it is `ashore`."""
+    def fitted(self, motions: Array, weights: Array, ashore: Array, resting: Array) -> tuple[Array, Array]:
+        """Each animal's own motions, and how far it must be raised to rest on the ground, if it is `ashore`.
+
+        As `resting` goes from 0 to 1, its tilt follows its pose. One that strides keeps a steady tilt, not to rock.
+        """
         if not weights.any():
             return motions, np.zeros(len(motions))
         reals, shifts = motions[:, :, 0], self.joints.shifts(weights)
         moves = self.ancestors @ (_turned(reals[:, self.joints.bones], shifts) - _turned(reals, shifts))
         moves -= moves[:, self.centre.bones] + _turned(reals[:, self.centre.bones], self.centre.shifts(weights))
         own = _moved(motions, moves)
-        tilts, lifts = self._grounding(motions, own, weights, ashore)
+        tilts, lifts = self._grounding(motions, own, weights, resting * ashore)
+        lifts *= ashore
         own = _pitched(own, tilts[:, None])
         bends = self._neck_bends(motions, own, weights, lifts) * ashore
         if len(rows := np.flatnonzero(np.abs(bends) > 1e-3)):
@@ -72,7 +76,7 @@ class Retargeter(NamedTuple):
         shifts = self.face.shifts(weights)
         return _moved(faces, _turned(skeletons[:, self.face.bones, 0], shifts) - _turned(faces[:, :, 0], shifts))
 
-    def _grounding(self, recorded: Array, own: Array, weights: Array, ashore: Array) -> tuple[Array, Array]:
+    def _grounding(self, recorded: Array, own: Array, weights: Array, resting: Array) -> tuple[Array, Array]:
         """The radians about X, and then the lift, that put back on the ground the supports that were on it.
 
         The tilt is a least-squares fit. With all the weight on one spot, it falls back on that of a standing body.
@@ -82,10 +86,11 @@ class Retargeter(NamedTuple):
         heights = heights - self.support_radii[0] - weights @ self.support_radii[1:]
         bearing = np.exp((usual.min(1, keepdims=True) - usual) / (GROUND_LEVEL * self.stand_height))
         arms = ahead - np.average(ahead, 1, bearing, keepdims=True)
-        bearing, prior = bearing * ashore[:, None], (STEADYING * self.stand_height) ** 2
-        moments = (bearing * arms * (usual - heights)).sum(1) + prior * (weights @ self.tilts)
+        standing, prior = weights @ self.tilts, (STEADYING * self.stand_height) ** 2
+        moments = (bearing * arms * (usual - heights)).sum(1) + prior * standing
         tilts = (moments / ((bearing * arms**2).sum(1) + prior)).clip(-MOST_TILT, MOST_TILT)
-        return tilts, (usual.min(1) - (heights + np.sin(tilts)[:, None] * ahead).min(1)) * ashore
+        tilts = standing + (tilts - standing) * resting
+        return tilts, usual.min(1) - (heights + np.sin(tilts)[:, None] * ahead).min(1)
 
     def _neck_bends(self, recorded: Array, own: Array, weights: Array, lifts: Array) -> Array:
         """The radians that keep a long neck out of the ground, and bring a short one down to it."""
