@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from game.crater.setup import Setup
-from game.ecosystem import chronicle
+from game.ecosystem import chronicle, interventions
 from game.ecosystem.genetics.genome import GENE_RANGE, GENES, genes_with
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.recipes import ready_made
@@ -57,7 +57,7 @@ def split_off(world, parent, ids, **factors):
     world.records.add_species()
     chronicle._move(registry, animals, leaving, species)
     world.develop()
-    world._take_census()
+    interventions.recount(world)
     return species
 
 

@@ -16,7 +16,7 @@ from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import warm_up
 from game.scenes.arena import ArenaScene
-from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
+from game.scenes.sandbox.document import Experiment, SandboxFactory, WorldDocument, autosaves
 from game.scenes.sandbox.model_store import ModelStore
 from game.scenes.sandbox.picture import SandboxPicture
 from game.scenes.sandbox.plant_renderer import model_of
@@ -35,7 +35,9 @@ class EcosystemRouter:
         self._models = ModelStore(app.editor.bench.worker, app.quality)
         self._actors: dict[Blueprint, Actor] = {}
 
-    def sandbox(self, factory: SandboxFactory | None = None, path: Path | None = None) -> None:
+    def sandbox(
+        self, factory: SandboxFactory | None = None, path: Path | None = None, experiment: Experiment | None = None
+    ) -> None:
         """With no `factory`, it goes on with the last world, and the first time it has the ready-made one."""
         app, document = self._app, self.document
         back: Callable[[], None] = self.sandbox if factory and document.sandbox else app.edit
@@ -62,13 +64,22 @@ class EcosystemRouter:
 
         def enter(world: Sandbox) -> None:
             if world is not document.sandbox:
-                document.adopt(world, path)
+                document.adopt(world, path, experiment)
+                if experiment:
+                    recipe = experiment.recipe
+                    app.ui.notify(recipe.control if experiment.is_control else recipe.about, good_news=True)
             empty, ready_made = partial(self.sandbox, self._empty), partial(self.sandbox, _ready_made)
-            navigation = Navigation(app.edit, empty, ready_made, self.open_world)
+            navigation = Navigation(app.edit, empty, ready_made, self.start_experiment, self.open_world)
             picture = SandboxPicture(self._router.stage_for(world.crater.seed), models)
             app.scene = SandboxScene(app.editor, picture, document, world, navigation)
 
         app.load("Opening the sandbox", prepare, enter, back)
+
+    def start_experiment(self, recipe: recipes.Recipe, is_control: bool) -> None:
+        def start(job_queue: JobQueue, processes: int, progress: Progress) -> Sandbox:
+            return recipes.start(recipe, is_control, secrets.randbelow(10**6), job_queue, processes)
+
+        self.sandbox(start, experiment=Experiment(recipe, is_control))
 
     def open_world(self, path: Path) -> None:
         self.sandbox(partial(world_file.load, path), path)

@@ -7,8 +7,8 @@ import inspect
 
 import numpy as np
 
+from game.ecosystem import chronicle, heredity
 from game.ecosystem import components as c
-from game.ecosystem import heredity
 from game.ecosystem.genetics.traits import TRAITS
 from game.ecosystem.placing import ReleaseSite
 from game.ecosystem.reports import members_traits
@@ -60,6 +60,7 @@ def cull(sandbox: Sandbox, ids: Array) -> None:
         raise InputError("The protected are never culled.")
     _log(sandbox, "You culled {}.", sandbox.animals[rows])
     _kill(sandbox, rows, c.CULLED)
+    recount(sandbox)
 
 
 def uproot(sandbox: Sandbox, chosen: Array) -> None:
@@ -68,6 +69,7 @@ def uproot(sandbox: Sandbox, chosen: Array) -> None:
         raise InputError("None of those plants grows there.")
     _log(sandbox, "You pulled up {}.", sandbox.plants[chosen])
     sandbox.keep_plants(~chosen)
+    recount(sandbox)
 
 
 def extremes(sandbox: Sandbox, species: int, trait: int, share: float, highest: bool) -> Array:
@@ -94,6 +96,7 @@ def cull_share(sandbox: Sandbox, species: int, trait: int, share: float, highest
     else:
         _log(sandbox, text, sandbox.animals[rows])
         _kill(sandbox, rows, c.CULLED)
+    recount(sandbox)
 
 
 def carry(sandbox: Sandbox, ids: Array, x: float, y: float, spread: float = 0.0) -> None:
@@ -154,6 +157,14 @@ def erupt(sandbox: Sandbox, vent: Array, radius: float) -> None:
         sandbox.world.despawn(things["entity"][within(things, vent, radius)])
     sandbox.pasture.cover_with_lava(float(vent[0]), float(vent[1]), radius)
     sandbox.set_rules(sandbox.rules)
+    recount(sandbox)
+
+
+def recount(sandbox: Sandbox) -> None:
+    """Take the census now, so that the graphs and the tree need not wait for the next."""
+    chronicle.take_census(
+        sandbox.records, sandbox.registry, sandbox.rules, sandbox.living, sandbox.plants, sandbox.time
+    )
 
 
 def _rows_of(sandbox: Sandbox, ids: Array) -> Array:

@@ -62,7 +62,8 @@ class DeathWatch:
         last = was_alive if now is None else now
         fate = sandbox.records.lineage[number - sandbox.records.first_id] if now is None else now
         end = ENDS.get(c.DEATHS[fate["death"]], c.DEATHS[fate["death"]])
-        if fate["death"] == c.KILLED and (killer := sandbox.row_of(int(last["attacker"]))) is not None:
+        killer = sandbox.row_of(int(last["attacker"])) if now is not None and now["death"] == c.KILLED else None
+        if killer is not None:
             end += f" by {name_of(sandbox, sandbox.animals[killer])}"
         self.story = LifeStory(name_of(sandbox, last), last, float(fate["died"]), end, young_of(sandbox, number))
         sandbox.records.log(sandbox.time, "death", self.story.sentence, int(last["species"]), last["place"])

@@ -38,6 +38,12 @@ class SandboxCamera:
         self.orbit.target, self.following = place.copy(), False
         self._depth = max(self._sandbox.setup.conditions.water_level - place[2], 0)
 
+    def survey(self, place: Array, distance: float) -> None:
+        """Look down on a place on the ground or in the water, given by its x and y, from this far away."""
+        floor = float(self._sandbox.crater.land.ground.height_at(place[0], place[1]))
+        self.go_to(vec(place[0], place[1], max(floor, self._sandbox.setup.conditions.water_level - self.size)))
+        self.orbit.distance, self.orbit.pitch = distance, min(self.orbit.pitch, -0.4)
+
     def choose(self, animal: int, follow: bool = False) -> None:
         self._sandbox.animals["driven"], self.chosen, self.following = False, animal, False
         if follow and (own := self.animal) is not None:
@@ -74,12 +80,16 @@ class SandboxCamera:
         close = orbit.distance < 6 * self.size
         self.camera = clear_of(orbit, seen, sandbox.crater.land, level) if close else self._distant_view()
 
+    def tops(self, rows: Array) -> Array:
+        """The points just over the animals in these rows."""
+        animals, rows = self._sandbox.animals, rows[rows < len(self._places)]
+        heights = 0.9 * animals["stand_height"][rows] + 0.12 * animals["size"][rows]
+        return np.asarray(self._places[rows] + np.outer(heights, (0, 0, 1)))
+
     def mark(self, animal: int, strength: float) -> None:
         """Draw a pointer over an animal, by its id."""
         if (row := self._sandbox.row_of(animal)) is not None and row < len(self._places):
-            own = self._sandbox.animals[row]
-            top = self._places[row] + vec(0, 0, 0.9 * own["stand_height"] + 0.12 * own["size"])
-            x, y = self.camera.project(top).tolist()
+            x, y = self.camera.project(self.tops(np.array([row]))[0]).tolist()
             corners = (x - 7, y - 17), (x + 7, y - 17), (x, y - 6)
             imgui.get_background_draw_list().add_triangle_filled(*corners, theme.packed(theme.ACCENT, strength))
 

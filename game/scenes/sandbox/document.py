@@ -6,10 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from game.ecosystem import world_file
 from game.ecosystem.job_queue import JobQueue
+from game.ecosystem.recipes import Recipe
 from game.ecosystem.sandbox import Sandbox
 from oe.core import files, folders
 from oe.core.errors import InputError
@@ -19,6 +20,11 @@ from oe.sim import Progress
 
 AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_PROCESSES = 120.0, 8, 20, 4
 SandboxFactory = Callable[[JobQueue, int, Progress], Sandbox]  # The int is how many processes run Bullet.
+
+
+class Experiment(NamedTuple):
+    recipe: Recipe
+    is_control: bool
 
 
 def autosaves() -> list[Path]:
@@ -41,16 +47,24 @@ class WorldDocument:
         self.job_queue, self._notify = JobQueue(1), notify
         self.sandbox: Sandbox | None = None
         self.path: Path | None = None
+        self.experiment: Experiment | None = None  # The one that the world was started as, if any.
         self.undos, self.redos = (deque[dict[str, Any]](maxlen=MOST_UNDOS) for _ in range(2))
         self._autosave, self._unsaved, self._age = Path(), False, 0.0
         self._thread = ThreadPoolExecutor(1, "autosave")
         self._writing: Future[None] | None = None
 
+    @property
+    def title(self) -> str:
+        if self.path or not self.experiment:
+            return self.path.stem if self.path else "Sandbox"
+        return self.experiment.recipe.title + " control" * self.experiment.is_control
+
     def make(self, factory: SandboxFactory, progress: Progress) -> Sandbox:
         return factory(self.job_queue, min(cores(), MOST_PROCESSES), progress)
 
-    def adopt(self, sandbox: Sandbox, path: Path | None = None) -> None:
+    def adopt(self, sandbox: Sandbox, path: Path | None = None, experiment: Experiment | None = None) -> None:
         self._drop()
+        self.experiment = experiment
         folder = folders.worlds() / "autosaves"
         stamp = f"{time.strftime('%Y-%m-%d %H.%M.%S')} seed {sandbox.seed}{world_file.EXTENSION}"
         self._autosave = path if path and path.parent == folder else folder / stamp
@@ -61,9 +75,19 @@ class WorldDocument:
 
     def before_change(self) -> None:
         if self.sandbox:
-            self.undos.append(self.sandbox.snapshot())
-            self.redos.clear()
-            self._unsaved = True
+            self._remember(self.sandbox.snapshot())
+
+    def change(self, edit: Callable[[], object]) -> None:
+        """Make an edit as one step to undo. If it is refused, the player is told why and the world is as it was."""
+        if self.sandbox:
+            before = self.sandbox.snapshot()
+            try:
+                edit()
+            except InputError as error:
+                self.sandbox.restore(before)
+                self._notify(str(error))
+            else:
+                self._remember(before)
 
     def undo(self) -> None:
         self._swap(self.undos, self.redos)
@@ -94,6 +118,11 @@ class WorldDocument:
         self._drop()
         self._thread.shutdown()
         self.job_queue.close()
+
+    def _remember(self, snapshot: dict[str, Any]) -> None:
+        self.undos.append(snapshot)
+        self.redos.clear()
+        self._unsaved = True
 
     def _start_autosave(self) -> None:
         self._age = 0.0

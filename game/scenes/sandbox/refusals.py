@@ -4,6 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from game.ecosystem import components as c
+from game.ecosystem.prospects import release_warnings
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.driving import with_mouse
 from game.scenes.refusals import CAMERA_KEYS, Situation, SteeringFeedback, why_not_moving
@@ -12,7 +13,6 @@ from game.scenes.sandbox.camera import PICKING, SandboxCamera
 from game.scenes.sandbox.egg_renderer import egg_radii
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array, Table
-from oe.core.elements import LAND, WATER
 from oe.physiology.components import MEAT, VEGETATION
 from oe.sim import Keys, rigged
 from oe.ui.widgets import Ui
@@ -78,15 +78,9 @@ def why_not(key: str, keys: Keys, sandbox: Sandbox, animal: Table | None, paused
 
 def after_release(sandbox: Sandbox, blueprint: Blueprint, count: int) -> tuple[str, bool]:
     """What to say of those that were just released, and whether it is good news."""
-    if blueprint.is_rooted:
-        return f"Planted {count} of {blueprint.name}.", True
-    newest = sandbox.animals[-1]
-    body, undo = sandbox.registry.body_types[newest["body_type"]], "<Undo Ctrl+Z> takes them back."
-    if newest["element"] == LAND and not body["ashore"]:
-        return f"{blueprint.name} cannot live on land, and will die unless it reaches water. {undo}", False
-    if newest["element"] == WATER and not body["afloat"]:
-        return f"{blueprint.name} cannot live in water, and must swim for the shore. {undo}", False
-    return f"Released {count} of {blueprint.name}.", True
+    if warnings := release_warnings(sandbox):
+        return f"{' '.join(warnings)} <Undo Ctrl+Z> takes them back.", False
+    return f"{'Planted' if blueprint.is_rooted else 'Released'} {count} of {blueprint.name}.", True
 
 
 def _why_not_biting(sandbox: Sandbox, animal: Table) -> str:

@@ -8,12 +8,16 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from game.ecosystem.job_queue import profile_job_of
+from game.ecosystem.components import MOST_SPECIES
+from game.ecosystem.job_queue import StrainJob, profile_job_of
 from game.ecosystem.sandbox import Sandbox
+from game.ecosystem.species import FOUNDERS, founding_strain
 from game.scenes.creature_picker import choice_buttons
 from game.scenes.sandbox.document import WorldDocument
 from game.scenes.sandbox.graphs import tint_of
 from game.scenes.sandbox.refusals import after_release
+from game.scenes.sandbox.side_panel import NONE_LEFT
+from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import Record, number
 from oe.core.arrays import Array
@@ -24,8 +28,8 @@ from oe.editor.widgets.controls import ParameterControls
 from oe.physiology.species import wild_castes
 from oe.ui import theme
 
-WIDTH, MOST_ROWS = 236, 7
-NONE_LEFT = "None of them is left alive."
+WIDTH, MOST_ROWS = 256, 7
+NEAR_CAP = 0.98  # A species that is held at its cap dips to about this share of it between births.
 
 
 class ReleaseSettings(Record, frozen=True, kw_only=True):
@@ -48,9 +52,15 @@ class ReleasePanel:
         return bool(self._waiting)
 
     def take(self, blueprint: Blueprint) -> None:
+        """Pick a species up, and start its trials so that they are over by the time that it is released."""
+        registry, body = self._sandbox.registry, castes.with_active(blueprint)
         try:
-            for body in () if blueprint.is_rooted else wild_castes(blueprint):
-                self._document.job_queue.send(profile_job_of(body, self._sandbox.registry.conditions), np.inf)
+            if not blueprint.is_rooted:
+                for caste in wild_castes(blueprint):
+                    profile_job_of(caste, registry.conditions)  # It refuses a body that is too large or too small.
+                known = registry.released_species(body, False)
+                genes = FOUNDERS if known is None else founding_strain(known, registry.species[known]).genes
+                registry.job_queue.send(StrainJob(body, genes, registry.conditions), np.inf)
             self.in_hand = blueprint
         except InputError as error:
             self._ui.notify(str(error))
@@ -67,14 +77,8 @@ class ReleasePanel:
 
     def tick(self) -> None:
         """Carry out the next release, once its body's gaits have been measured."""
-        if self._waiting and not self._document.job_queue.is_behind(np.inf):
-            self._document.before_change()
-            try:
-                self._waiting.pop(0)()
-            except InputError as error:
-                self._ui.notify(str(error))
-                self._document.undo()
-                self._document.redos.clear()
+        if self._waiting and not self._sandbox.registry.job_queue.is_behind(np.inf):
+            self._document.change(self._waiting.pop(0))
 
     def draw(self, x: float, y: float) -> None:
         ui, sandbox = self._ui, self._sandbox
@@ -84,9 +88,10 @@ class ReleasePanel:
         with ui.card("species", x, y, (0, 0)):
             if kinds:
                 imgui.begin_child("list", (WIDTH, 29 * min(len(kinds), MOST_ROWS) - 5))
-                for species, count in enumerate(counts.tolist()):
-                    self._row(species, count)
+                for species in np.argsort(counts == 0, kind="stable").tolist():
+                    self._row(species, int(counts[species]))
                 imgui.end_child()
+                self._world_caps()
             else:
                 ui.text("Nothing lives here yet. Pick a species, and click the ground.", theme.QUIET, wrap=WIDTH)
             choice_buttons(self._editor, WIDTH, self.take)
@@ -96,19 +101,33 @@ class ReleasePanel:
                 if ui.button("Done placing", "Esc", "Done", WIDTH):
                     self.in_hand = None
 
+    def _world_caps(self) -> None:
+        ui, registry, rules = self._ui, self._sandbox.registry, self._sandbox.rules
+        if len(registry.strains) >= rules.max_bodies:
+            text = f"No new bodies: the cap of {rules.max_bodies} is reached. Rules sets it."
+            ui.text(text, theme.WARNING, theme.SMALL_SIZE, wrap=WIDTH)
+        if len(registry.species) >= MOST_SPECIES:
+            ui.text(f"No new species: a world holds {MOST_SPECIES}.", theme.WARNING, theme.SMALL_SIZE, wrap=WIDTH)
+
     def _row(self, species: int, count: int) -> None:
         ui, founder = self._ui, self._sandbox.registry.species[species].founder
-        right = imgui.get_content_region_avail().x
+        right, rules = imgui.get_content_region_avail().x, self._sandbox.rules
+        cap = rules.max_plants if founder.is_rooted else rules.max_population
+        is_capped = count >= NEAR_CAP * cap
         if imgui.selectable(f"##{species}", False, 0, (right - 66, 21))[0]:
-            self._find(species) if count else ui.notify(NONE_LEFT)
-        ui.name_last(f"species {species}", "Go to one")
+            self._find(species)
+        about = f" is at its cap of {cap:,}, so it has no more young. Rules sets that" if is_capped else ": go to one"
+        ui.name_last(f"species {species}", founder.name + about)
         imgui.same_line(2)
         imgui.align_text_to_frame_padding()
         ui.text(icons.ICON_FA_SEEDLING if founder.is_rooted else icons.ICON_FA_PAW, tint_of(self._sandbox, species))
         imgui.same_line(24)
-        ui.text(ui.shortened(founder.name, right - 136), theme.TEXT if count else theme.QUIET)
-        imgui.same_line(right - 68 - imgui.calc_text_size(f"{count:,}").x)
-        ui.text(f"{count:,}", theme.QUIET)
+        figure = f"{count:,}" + " cap" * is_capped
+        start = right - 68 - imgui.calc_text_size(figure).x
+        ui.text(ui.shortened(founder.name, start - 30), theme.TEXT if count else theme.QUIET)
+        imgui.same_line(start)
+        ui.text(figure, theme.WARNING if is_capped else theme.QUIET)
+        ui.name_last(f"{'cap' if is_capped else 'count'} {species}")
         imgui.same_line(right - 60)
         if ui.button(f"more {species}", "Release more", icons.ICON_FA_PLUS, 28, self.in_hand == founder):
             self.take(founder)

@@ -1,0 +1,1 @@
+"""Following a world over time: its tree of life, its log, skipping ahead, and the experiments."""

@@ -1,0 +1,1 @@
+"""The tools with which the player selects, and what they draw over the world."""
