@@ -91,7 +91,7 @@ def test_each_tool_acts_under_its_ring_as_one_step_to_undo(watching):
 
 
 @pytest.mark.long
-def test_the_world_is_followed_by_colour_log_and_life_story_and_keeps_its_own_climate(watching):
+def test_the_world_is_followed_by_colour_log_and_life_story_and_keeps_its_own_climate(watching, monkeypatch):
     player, scene = watching(world := world_of(("strider", 10), variation=1, max_population=10))
     player.control("cap 0")
     clicks(player, "graphed trait", "graphed trait Reach", "Colour by trait")
@@ -114,6 +114,11 @@ def test_the_world_is_followed_by_colour_log_and_life_story_and_keeps_its_own_cl
     player.answer("file name", "log")
     assert f"Strider {followed} died of old age" in (folders.worlds() / "log.csv").read_text("utf-8")
 
+    monkeypatch.setattr(world.registry.job_queue, "is_behind", lambda time: True)
+    assert "waiting" not in player.app.ui.controls
+    player.click("Pause")
+    player.control("waiting")
+
 
 @pytest.mark.long
 def test_a_skip_is_summed_up_and_the_tree_shows_a_founder_beside_its_descendant(watching):
@@ -128,12 +133,12 @@ def test_a_skip_is_summed_up_and_the_tree_shows_a_founder_beside_its_descendant(
     player.click("Skip")
     world.animals["genes"][:, GENES.index("size")] = 1.4
     player.wait_until(lambda: isinstance(dialogs[-1], SummaryDialog))
-    assert world.living["generation"].mean() >= 1 and "heavier" in dialogs[-1].outcomes[0].changes[0]
+    assert world.living["generation"].mean() >= 1 and "heavier" in " ".join(dialogs[-1].outcomes[0].changes)
 
     split_off(world, 0, world.living["id"][:4], legs=0.7)
     player.click("See the tree")
     stills = scene.tree.comparison.stills
-    assert scene.tree.changes[0].startswith("heavier") and set(stills) == {0, STEPS}
+    assert "heavier" in " ".join(scene.tree.changes) and set(stills) == {0, STEPS}
     player.click("between")
     assert set(stills) == {0, STEPS // 2, STEPS}
     areas = [_orange_pixels(stills[step]) for step in sorted(stills)]

@@ -12,11 +12,12 @@ from game.crater.stage import Actor
 from game.ecosystem import recipes, world_file
 from game.ecosystem.arena import Arena, Match
 from game.ecosystem.job_queue import JobQueue
+from game.ecosystem.recipes import Experiment
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import warm_up
 from game.scenes.arena import ArenaScene
-from game.scenes.sandbox.document import Experiment, SandboxFactory, WorldDocument, autosaves
+from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
 from game.scenes.sandbox.model_store import ModelStore
 from game.scenes.sandbox.picture import SandboxPicture
 from game.scenes.sandbox.plant_renderer import model_of

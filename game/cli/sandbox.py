@@ -146,7 +146,8 @@ def sandbox(
     if not headless:
         plain = not (creatures or rules or recipe or any(flag is not None for flag in (*flags, seed, celsius)))
         factory, first = None if plain else make, names[:1] or [FIRST_CREATURE]
-        open_window(first, quality, size, lambda app, _: app.ecosystem_router.sandbox(factory, saved))
+        started = recipes.Experiment(recipe, control) if recipe else None
+        open_window(first, quality, size, lambda app, _: app.ecosystem_router.sandbox(factory, saved, started))
         return
     from game.ecosystem import world_file
 

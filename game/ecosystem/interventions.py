@@ -180,7 +180,7 @@ def _switch(sandbox: Sandbox, ids: Array, column: str, on: bool) -> Array:
     if not len(rows := rows[sandbox.animals[column][rows] != on]):
         raise InputError(f"They are {column} already." if on else f"None of them is {column}.")
     sandbox.animals[column][rows] = on
-    return rows
+    return np.asarray(rows)
 
 
 def _kill(sandbox: Sandbox, rows: Array, cause: int) -> None:

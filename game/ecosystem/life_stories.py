@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from game.ecosystem import components as c
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint.blueprint import MAX_NAME
@@ -37,7 +39,8 @@ def name_of(sandbox: Sandbox, animal: Table) -> str:
 def young_of(sandbox: Sandbox, animal: int) -> Array:
     """The ids of an animal's young, of those that the lineage still has."""
     lineage = sandbox.records.lineage
-    return ((lineage["mother"] == animal) | (lineage["father"] == animal)).nonzero()[0] + sandbox.records.first_id
+    rows = np.flatnonzero((lineage["mother"] == animal) | (lineage["father"] == animal))
+    return np.asarray(rows + sandbox.records.first_id)
 
 
 class DeathWatch:

@@ -3,7 +3,7 @@
 import tomllib
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, field
 
@@ -68,6 +68,11 @@ class Recipe(Record, frozen=True, kw_only=True):
     lava: tuple[Lava, ...] = ()
     releases: tuple[Release, ...]
     changes: tuple[ClimateChange, ...] = ()  # The control has none.
+
+
+class Experiment(NamedTuple):
+    recipe: Recipe
+    is_control: bool
 
 
 def settle(sandbox: Sandbox, blueprint: Blueprint, count: int | None = None) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from game.ecosystem import world_file
 from game.ecosystem.job_queue import JobQueue
-from game.ecosystem.recipes import Recipe
+from game.ecosystem.recipes import Experiment
 from game.ecosystem.sandbox import Sandbox
 from oe.core import files, folders
 from oe.core.errors import InputError
@@ -20,11 +20,6 @@ from oe.sim import Progress
 
 AUTOSAVE_SECONDS, MOST_AUTOSAVES, MOST_UNDOS, MOST_PROCESSES = 120.0, 8, 20, 4
 SandboxFactory = Callable[[JobQueue, int, Progress], Sandbox]  # The int is how many processes run Bullet.
-
-
-class Experiment(NamedTuple):
-    recipe: Recipe
-    is_control: bool
 
 
 def autosaves() -> list[Path]:

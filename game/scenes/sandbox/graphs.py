@@ -28,8 +28,8 @@ def tint_of(sandbox: Sandbox, species: int) -> theme.Tint:
     """A species' colour in graphs and on the map. Plants have greens."""
     rooted = [kind.founder.is_rooted for kind in sandbox.registry.species[: species + 1]]
     place = rooted[:species].count(rooted[species])
-    hue = 0.24 + 0.18 * (place * 0.618 % 1) if rooted[species] else (0.12 - 0.62 * (place * 0.25 % 1.07)) % 1
-    return colorsys.hsv_to_rgb(hue, 0.6, 0.95)
+    hue = 0.24 + 0.18 * (place * 0.618 % 1) if rooted[species] else (0.12 - 0.62 * (place * 0.382 % 1)) % 1
+    return colorsys.hsv_to_rgb(hue, 0.36 if place % 4 == 3 else 0.6, 0.95)
 
 
 def clock_text(seconds: float) -> str:

@@ -189,7 +189,10 @@ def show_genes(ui: Ui, sandbox: Sandbox, animal: Table, box: Box) -> None:
             label, middle = GENES[gene].capitalize(), corner + ImVec2(width - GENE_BAR - 4, 7)
             draw.add_text(imgui.get_font(), theme.SMALL_SIZE, corner, theme.packed(theme.TEXT), label)
             reach = GENE_BAR * float(np.tanh(2.5 * np.log1p(shift)))
-            for left, right, tint in ((-GENE_BAR, GENE_BAR, theme.CONTROL), (*sorted((0, reach)), _tint_of(shift))):
+            for left, right, tint in (
+                (-GENE_BAR, GENE_BAR, theme.CONTROL),
+                (min(reach, 0), max(reach, 0), _tint_of(shift)),
+            ):
                 draw.add_rect_filled(middle + ImVec2(left, -3), middle + ImVec2(right, 3), theme.packed(tint), 1)
             draw.add_line(middle - ImVec2(0, 5), middle + ImVec2(0, 5), theme.packed(theme.QUIET))
         imgui.pop_style_var()
@@ -209,9 +212,10 @@ def _life_figures(ui: Ui, animal: Table) -> dict[str, str]:
 
 
 def _birth_text(animal: Table) -> str:
-    if not animal["mother"]:
-        return f"Released at {clock_text(animal['born'])}."
-    return f"Born at {clock_text(animal['born'])} to {animal['mother']} and {animal['father']}."
+    when = clock_text(float(animal["born"]))
+    return (
+        f"Born at {when} to {animal['mother']} and {animal['father']}." if animal["mother"] else f"Released at {when}."
+    )
 
 
 def _bars(ui: Ui, animal: Table) -> None:

@@ -319,7 +319,8 @@ class SandboxScene:
         with ui.card("clock", ui.screen.width / 2, TOP + MARGIN, (0.5, 0)):
             draw_clock(ui, sandbox, f"at {self.achieved:.2g}×" * is_lagging)
             if is_waiting:
-                ui.text(f"{icons.ICON_FA_HOURGLASS_HALF}  {WAITING}", theme.ACCENT, theme.SMALL_SIZE + 1)
+                imgui.same_line(0, 16)
+                ui.text(f"{icons.ICON_FA_HOURGLASS_HALF}  {WAITING}", theme.ACCENT)
                 ui.name_last("waiting")
             if self.picture.animal_renderer.tints is not None:
                 self._colours.draw_legend(ui, LEGEND_WIDTH)

@@ -88,7 +88,7 @@ class SidePanel:
         with ui.card("world", ui.screen.width - MARGIN, TOP + MARGIN, (1, 0)):
             if imgui.begin_tab_bar("pages", imgui.TabBarFlags_.draw_selected_overline):
                 opening, self.opening, self._inspecting = self.opening, "", False
-                tabs = {
+                tabs: dict[str, Callable[[], None]] = {
                     "Graphs": partial(self._graphs.draw, self._sandbox),
                     "Creature": partial(self._creature, animal, walk),
                     "Log": partial(self._log, floor),

@@ -59,7 +59,8 @@ def draw_top_bar(ui: Ui, title: str, actions: Mapping[str, Action], paused: bool
 
 def draw_clock(ui: Ui, sandbox: Sandbox, note: str) -> None:
     """The time, the season and the air's temperature, with a note on the pace of time."""
-    season, air, water = climate.season(sandbox.time), *sandbox.state[["air_temperature", "water_temperature"]][0]
+    season = climate.season(sandbox.time)
+    air, water = climate.temperatures(sandbox.setup.conditions, sandbox.rules.seasons, sandbox.time)
     imgui.begin_group()
     ui.text(clock_text(sandbox.time), bold=True)
     imgui.same_line(0, 16)

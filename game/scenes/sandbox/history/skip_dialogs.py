@@ -69,8 +69,8 @@ class ProgressDialog(Dialog):
         imgui.progress_bar(skip.gained / skip.generations, (-1, 8), "")
         ui.name_last("progress")
         draw_populations(ui, sandbox, 120)
-        news = sandbox.records.events[-1]
-        ui.text(ui.shortened(news.text, self.width - 40) if news.time > skip.began else "", theme.QUIET)
+        news = "".join(event.text for event in sandbox.records.events[-1:] if event.time > skip.began)
+        ui.text(ui.shortened(news, self.width - 40), theme.QUIET)
         stopped = ui.button("Stop", "Stay at this time (Esc)", width=110) or imgui.is_key_pressed(imgui.Key.escape)
         if stopped or skip.is_over:
             self._then(skip)
@@ -80,7 +80,7 @@ class ProgressDialog(Dialog):
 class SummaryDialog(Dialog):
     width = 620.0
 
-    def __init__(self, sandbox: Sandbox, skip: Skip, show_tree: Callable[[], None], undo: Callable[[], None]) -> None:
+    def __init__(self, sandbox: Sandbox, skip: Skip, show_tree: Callable[[], None], undo: Callable[[], object]) -> None:
         self._sandbox, self._show_tree, self._undo, gained = sandbox, show_tree, undo, int(skip.gained)
         self.title = f"{gained} generation{'s' * (gained != 1)} later" if gained else "A little later"
         self.outcomes = sorted(skip.outcomes(), key=lambda outcome: not outcome.after)

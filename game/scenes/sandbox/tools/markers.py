@@ -4,6 +4,7 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 
+from game.ecosystem.components import BURNT, CULLED
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.camera import SandboxCamera
 from oe.core.arrays import Array
@@ -12,6 +13,7 @@ from oe.render.cameras import Orbit
 from oe.ui import theme
 
 PROTECTED, IRRADIATED = (0.5, 0.8, 1.0), (0.75, 1.0, 0.3)
+FALLING = 1.0  # The seconds of play for which one that is killed is marked. While time is stopped, it stays standing.
 MOST_BADGES, MOST_DOTS, BADGE = 60, 600, 8  # Beyond the nearest few, a badge is a dot. The last is its radius.
 
 
@@ -46,11 +48,13 @@ def draw_badges(camera: Orbit, points: Array, icon: str, tint: theme.Tint, shift
 
 
 def mark_treated(sandbox: Sandbox, view: SandboxCamera) -> None:
-    """Put a badge on each animal that is protected or irradiated."""
+    """Put a badge on each animal that is protected or irradiated, or that the player has only just killed."""
     animals = sandbox.animals
-    for column, icon, tint, shift in (
-        ("protected", icons.ICON_FA_SHIELD_HALVED, PROTECTED, -1.0),
-        ("irradiated", icons.ICON_FA_RADIATION, IRRADIATED, 1.0),
+    alive, just_dead = animals["death"] == 0, animals["died"] > sandbox.time - FALLING
+    for marked, icon, tint, shift in (
+        (alive & animals["protected"], icons.ICON_FA_SHIELD_HALVED, PROTECTED, -1.0),
+        (alive & animals["irradiated"], icons.ICON_FA_RADIATION, IRRADIATED, 1.0),
+        (just_dead & np.isin(animals["death"], (CULLED, BURNT)), icons.ICON_FA_SKULL, theme.TEXT, 0.0),
     ):
-        if len(rows := np.flatnonzero(animals[column] & (animals["death"] == 0))):
+        if len(rows := np.flatnonzero(marked)):
             draw_badges(view.camera, view.tops(rows), icon, tint, shift)

@@ -259,7 +259,7 @@ class ToolPalette:
         imgui.same_line(7 + LABEL)
         imgui.set_next_item_width(width - LABEL)
         flags = imgui.SliderFlags_.no_input | imgui.SliderFlags_.no_round_to_format
-        slid = imgui.slider_float(f"##{name}", np.log(radius), *np.log(ends).tolist(), "", flags)[1]
+        slid = imgui.slider_float(f"##{name}", np.log(radius), np.log(ends[0]), np.log(ends[1]), "", flags)[1]
         self._ui.name_last(f"{name} slider", "How far it reaches from the middle")
         return float(np.exp(slid))
 
