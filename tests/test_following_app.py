@@ -137,6 +137,7 @@ def test_a_skip_is_summed_up_and_the_tree_shows_a_founder_beside_its_descendant(
 
     split_off(world, 0, world.living["id"][:4], legs=0.7)
     player.click("See the tree")
+    player.wait(3)
     stills = scene.tree.comparison.stills
     assert "heavier" in " ".join(scene.tree.changes) and set(stills) == {0, STEPS}
     player.click("between")
