@@ -107,9 +107,12 @@ class JobQueue:
 
     def is_behind(self, time: float) -> bool:
         """Whether an answer that is due by then would have to be waited for."""
-        for job in [job for job, future in self._sent.items() if future.done()]:
-            self._collect(job)
+        self._collect_finished()
         return any(due <= time for due in self._due.values())
+
+    def is_working_on(self, job: Job) -> bool:
+        self._collect_finished()
+        return job in self._sent
 
     def profile(self, job: ProfileJob) -> LocomotionProfile:
         if not isinstance(answer := self._answer(job), LocomotionProfile):
@@ -166,6 +169,10 @@ class JobQueue:
         is_new = job not in self._sent and job not in self._answers
         if is_new and isinstance(job, ProfileJob) and (profile := profile_cache.recall_profile(job)):
             self._answers[job] = profile
+
+    def _collect_finished(self) -> None:
+        for job in [job for job, future in self._sent.items() if future.done()]:
+            self._collect(job)
 
     def _collect(self, job: Job) -> None:
         del self._due[job]

@@ -147,7 +147,7 @@ class Graphs:
         chart = _chart(ui, "trait", HISTORY_HEIGHT, across, span, about)
         pointed = chart.value_at(imgui.get_mouse_pos())[0] if imgui.is_item_hovered() else times[-1]
         shown = int(np.abs(times - pointed).argmin())
-        if (key := (self.species, trait, len(counts), counts[-1].tobytes())) != self._painted:
+        if (key := (self.species, trait, len(counts), times[-1], means[-1], span)) != self._painted:
             self._painted = key
             self._paint(counts, across, span, tint)
         (left, bottom), (right, top) = chart.pixels(np.transpose([across, span])).tolist()

@@ -10,6 +10,7 @@ from game.ecosystem.components import DEATHS, NODE_KINDS
 from game.ecosystem.genetics.expression import express
 from game.ecosystem.genetics.genome import GENES, SPREADS
 from game.ecosystem.kernels import warmth
+from game.ecosystem.kernels.far_motion import SPEED_SCALING
 from game.ecosystem.life_stories import LifeStory, name_of, young_of
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.gestures import gesture_doing, going_without
@@ -140,7 +141,8 @@ def inspect(ui: Ui, sandbox: Sandbox, animal: Table) -> None:
     }
     ui.note(", ".join(note for note, applies in notes.items() if applies), theme.SMALL_SIZE)
     figures = _life_figures(ui, animal) | {"Speed": ui.quantity(round(abs(float(animal["speed"])), 1), "m/s")}
-    figures["Top speed"] = ui.quantity(round(float(animal["adult_speeds"].max()), 1), "m/s")
+    top_speed = animal["adult_speeds"].max() * animal["stature"] ** SPEED_SCALING
+    figures["Top speed"] = ui.quantity(round(float(top_speed), 1), "m/s")
     if animal["adult_highest_bite"]:
         figures["Reach"] = ui.quantity(float(animal["adult_highest_bite"] * animal["stature"]), "m")
     for label, value in grid(figures.items(), 4):

@@ -43,7 +43,8 @@ class ReleasePanel:
         """`find` is called with a species that the player wants to see."""
         self._editor, self._ui, self._document, self._sandbox, self._find = editor, editor.ui, document, sandbox, find
         self.in_hand: Blueprint | None = None
-        self._settings, self._waiting = Setting(ReleaseSettings()), list[Callable[[], None]]()
+        self._settings, self._waiting = Setting(ReleaseSettings()), list[tuple[Blueprint, int, float, float]]()
+        self._trials: dict[Blueprint, StrainJob] = {}
         self._controls = ParameterControls(editor.ui, self._settings)
         self._controls.number_width = 42
 
@@ -60,7 +61,8 @@ class ReleasePanel:
                     profile_job_of(caste, registry.conditions)  # It refuses a body that is too large or too small.
                 known = registry.released_species(body, False)
                 genes = FOUNDERS if known is None else founding_strain(known, registry.species[known]).genes
-                registry.job_queue.send(StrainJob(body, genes, registry.conditions), np.inf)
+                self._trials[blueprint] = StrainJob(body, genes, registry.conditions)
+                registry.job_queue.send(self._trials[blueprint], np.inf)
             self.in_hand = blueprint
         except InputError as error:
             self._ui.notify(str(error))
@@ -68,7 +70,7 @@ class ReleasePanel:
     def drop(self, place: Array) -> None:
         if blueprint := self.in_hand:
             x, y = place[:2].tolist()
-            self._waiting.append(partial(self._release, blueprint, self._settings.value.count, x, y))
+            self._waiting.append((blueprint, self._settings.value.count, x, y))
 
     def _release(self, blueprint: Blueprint, count: int, x: float, y: float) -> None:
         self._sandbox.release(blueprint, count, x, y)
@@ -77,8 +79,11 @@ class ReleasePanel:
 
     def tick(self) -> None:
         """Carry out the next release, once its body's gaits have been measured."""
-        if self._waiting and not self._sandbox.registry.job_queue.is_behind(np.inf):
-            self._document.change(self._waiting.pop(0))
+        if not self._waiting:
+            return
+        job_queue, trials = self._sandbox.registry.job_queue, self._trials.get(self._waiting[0][0])
+        if not (trials and job_queue.is_working_on(trials)):
+            self._document.change(partial(self._release, *self._waiting.pop(0)))
 
     def draw(self, x: float, y: float) -> None:
         ui, sandbox = self._ui, self._sandbox
