@@ -149,7 +149,8 @@ def erupt(sandbox: Sandbox, vent: Array, radius: float) -> None:
     """Burn every animal, plant and egg within `radius` of a vent, even the protected, and cover the ground in lava."""
     rows = np.flatnonzero(within(sandbox.animals, vent, radius) & (sandbox.animals["death"] == 0))
     burnt = within(sandbox.plants, vent, radius)
-    text = f"The volcano erupted, and burnt {_counted(len(rows), 'animal')} and {_counted(burnt.sum(), 'plant')}."
+    lost = [_counted(count, noun) for count, noun in ((len(rows), "animal"), (int(burnt.sum()), "plant")) if count]
+    text = f"The volcano erupted, and burnt {' and '.join(lost)}." if lost else "The volcano erupted."
     sandbox.records.log(sandbox.time, "eruption", text, place=vent)
     _kill(sandbox, rows, c.BURNT)
     sandbox.keep_plants(~burnt)
