@@ -91,10 +91,8 @@ def anatomy_row(systems: OrganSystems) -> Table:
     row["brood"] = min(max(round(count * sum(sac.size for sac in sacs)), 1), MOST_YOUNG)
     row["surface"] = world[BULK]["areas"][:, 1].sum()
     row["warm_blooded"] = climate.is_warm_blooded(
-        row["lungs"] > 0 and not row["tracheae"], row["surface"], row["basal"]
+        row["lungs"] > 0 and not row["tracheae"] + row["gills"], row["surface"], row["basal"]
     )
-    smallness = rates.THRIFTY_SIZE / row["size"]
-    row["spoiling"] = max(rates.THRIFTY_BASAL / (row["basal"] + 1e-30) / smallness**rates.CROWDING, 1)
     return rows
 
 

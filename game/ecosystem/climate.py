@@ -18,7 +18,7 @@ CORE, MILD = 37.0, 15.0  # C: of a warm-blooded body, and of the usual air
 # Resistances to heat in m2 K/W. The first two are whole, and the others are for each metre: of fat's depth, of the
 # flesh's radius, and of that radius times the length of fur. They are estimates, from the conductivities of fat (0.2),
 # flesh (0.35, through a tenth of its radius) and still air in fur (0.045, which lies flat, at an eighth of its length).
-SKIN, STILL_AIR = 0.06, 0.2
+SKIN, STILL_AIR = 0.1, 0.16
 FAT_RESISTANCE, FLESH_RESISTANCE, FUR_RESISTANCE = 5.0, 0.29, 2.7
 # A body is warm-blooded if it has lungs, and if bare in mild air it would lose under this many times its resting burn.
 AFFORDABLE = 2.6

@@ -69,7 +69,6 @@ BODY_TYPES = Component(  # One row for each caste of each strain that is alive.
     fertile=boolean("Whether its species may have births now"),
     muscle=Column("The muscle that moves it on LAND, in WATER and in AIR", "kg", (3,)),
     eats=Column("Whether it eats VEGETATION, and MEAT", shape=(2,), dtype=np.int8),
-    spoiling=Column("The joules that turf or a plant loses for each that it eats"),
     jawed=boolean("Whether it can tear a piece from a large carcass"),
     bite=Column("The damage of one bite", "J"),
     grip=Column("The most force with which it holds another animal", "N"),
@@ -111,6 +110,7 @@ ANATOMY = (
 ADULT = {f"adult_{name}": BODY_TYPES.columns[name] for name in (*ANATOMY, "speeds", "powers", "cycles")} | {
     "adult_scale": Column("Its `size` gene, against its body type's"),
     "deepest": Column("The deepest water that it will enter, unless it lives in water", "m"),
+    "spoiling": Column("The joules that turf or a plant loses for each that it eats"),
     "boldness": Column("A threat seems this many times as far off as it is"),
     "coat": Column("The mean colour of its coat: red, green and blue", shape=(3,)),
     "fur": Column("The length of its fur or feathers times their density, against the thickness of its flesh"),

@@ -23,10 +23,10 @@ CALLING = 3.0  # A mate or a queen is sensed this many times as far.
 LARGEST_PREY, SMALLEST_PREY, LARGEST_GULP, HEAVIEST_HELD = 2.5, 0.002, 0.05, 2.0
 FIDGET_OFFSET = 3.7  # Moments between the fidgets of one animal and those of the next.
 FORAGE, FORAGE_DAYS = 4.0, 5.0  # The richest turf or plankton grows this many W/m2, and this many days' growth stands.
-FORAGE_CELL = 8.0  # metres
+FORAGE_CELL, TURF_HEIGHT = 8.0, 0.12  # metres
 # A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of mice. An eater
 # of this resting burn and size spoils none. Smaller ones are more numerous only by this power of their smallness.
-THRIFTY_BASAL, THRIFTY_SIZE, CROWDING = 120.0, 2.0, 0.8
+THRIFTY_BASAL, THRIFTY_SIZE, CROWDING = 150.0, 2.0, 0.8
 LEAF_ENERGY = 2e6  # J/m2
 FRUIT_SHARE, WOOD_COST = 0.3, 1.5  # A crop of fruit, and growing up, against the energy in all a plant's leaves.
 PLANT_DAYS, WITHERING_DAYS = 200.0, 6.0  # The life of a plant 1 m high, and how long one lasts with no income.

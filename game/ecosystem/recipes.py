@@ -64,6 +64,7 @@ class Recipe(Record, frozen=True, kw_only=True):
     expected: Literal["rises", "falls", "splits"] = "rises"  # and what should happen to it.
     seconds: float = USUAL_RUN  # How long it runs with no window.
     conditions: Conditions = EARTH
+    control_conditions: Conditions | None = None  # If they differ.
     rules: Rules = Rules()
     lava: tuple[Lava, ...] = ()
     releases: tuple[Release, ...]
@@ -110,7 +111,8 @@ def start(
     recipe: Recipe, control: bool, seed: int = 0, job_queue: JobQueue | None = None, processes: int = 0, **rules: object
 ) -> Sandbox:
     """A new world from a recipe, or its control. `rules` replace the recipe's own."""
-    sandbox = Sandbox(Setup(conditions=recipe.conditions), recipe.rules.changed(**rules), seed, job_queue, processes)
+    conditions = (recipe.control_conditions if control else None) or recipe.conditions
+    sandbox = Sandbox(Setup(conditions=conditions), recipe.rules.changed(**rules), seed, job_queue, processes)
     for lava in recipe.lava:
         if lava.is_in(control):
             sandbox.pasture.cover_with_lava(lava.x, lava.y, lava.radius)

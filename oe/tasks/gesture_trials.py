@@ -6,14 +6,16 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from oe.blueprint.blueprint import Blueprint
 from oe.body.components import AXES, LINKS
 from oe.body.rig import carried_links
 from oe.control.gesture import rhythms
+from oe.control.gesture.fitting import enliven, planned_reach
 from oe.control.gesture.kinds import BROWSING, CALLING, DISPLAYING, GRAZING, NO_GESTURE, SLEEPING
 from oe.control.gesture.measures import BITE, HOVER
 from oe.control.gesture.tables import BENDS, GESTURERS
 from oe.core.arrays import Array
-from oe.core.world import NO_ROW
+from oe.core.world import NO_ROW, World
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.tasks.episode import Episode
 
@@ -57,6 +59,11 @@ class _Sample(NamedTuple, Generic[Frame]):
     highest: float
     ahead: float
     centre_height: float
+
+
+def skeletal_reach(world: World, blueprint: Blueprint) -> float:
+    """How high a rigged body's skeleton lets it bite, with no trial, or 0 if it has no legs. It is left enlivened."""
+    return planned_reach(enliven(world, blueprint))
 
 
 class GestureRecorder(Generic[Frame]):

@@ -54,6 +54,8 @@ def _adults(registry: SpeciesRegistry, row: int, genes: Array) -> Table:
     strides = adults["adult_stand_height"] / measured["stand_height"]
     adults["adult_cycles"] = measured["cycles"] * factors[:, SPEED] / strides[:, None, None]
     adults["adult_scale"], adults["boldness"] = np.exp(shifts[:, genome.SIZE]), genes[:, genome.BOLDNESS]
+    thrift = adults["adult_basal"] / rates.THRIFTY_BASAL * (rates.THRIFTY_SIZE / adults["adult_size"]) ** rates.CROWDING
+    adults["spoiling"] = 1 / thrift.clip(1e-9, 1)
     deepest = WADING_DEPTH * genes[:, genome.WADING] ** WADING_SCALING
     deepest = deepest if measured["speeds"][WATER].any() else np.minimum(deepest, DEEPEST_STANDING)
     adults["deepest"], adults["coat"] = deepest * adults["adult_stand_height"], coat_colours(body.coat, genes)

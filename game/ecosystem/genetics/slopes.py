@@ -12,10 +12,10 @@ from game.ecosystem.components import ANATOMY, BODY_TYPES
 from game.ecosystem.genetics.expression import working_genes
 from game.ecosystem.genetics.genome import GENES, IS_SHAPE, SIZE, SPREADS
 from oe.blueprint.blueprint import Blueprint
-from oe.control.gesture.fitting import enliven, planned_reach
 from oe.core.arrays import Array, Table
 from oe.core.elements import ELEMENTS
 from oe.physiology.vitals import living_body
+from oe.tasks.gesture_trials import skeletal_reach
 
 STEP = 2.0  # Each gene is moved by this many of its spreads.
 FIGURES = np.dtype([(name, float, BODY_TYPES.columns[name].shape) for name in ANATOMY])
@@ -45,7 +45,7 @@ def anatomies(bodies: list[Blueprint]) -> Table:
     for row, body in zip(rows, bodies, strict=True):
         systems = living_body(body)
         figures = anatomy_row(systems)[0]
-        figures["highest_bite"] = planned_reach(enliven(systems.world, body)) or figures["height"]
+        figures["highest_bite"] = skeletal_reach(systems.world, body) or figures["height"]
         for name in ANATOMY:
             row[name] = figures[name]
     return rows

@@ -49,11 +49,11 @@ def feed(
     elif animal.target_kind == c.PLANT:
         plant = plants[animal.target]
         kind = plant_types[plant.species]
-        fruit = min(wanted, fruit_in_reach(animal, body, plant, kind) / body.spoiling)
+        fruit = min(wanted, fruit_in_reach(animal, body, plant, kind) / animal.spoiling)
         most = palatability(plant) * max(wanted, mouthful(animal, body))
-        leaves = min(wanted - fruit, most, browse(animal, body, plant) / body.spoiling)
-        plant.fruit -= fruit * body.spoiling
-        plant.leaves -= leaves * body.spoiling / (plant.food * plant.grown**2)
+        leaves = min(wanted - fruit, most, browse(animal, body, plant) / animal.spoiling)
+        plant.fruit -= fruit * animal.spoiling
+        plant.leaves -= leaves * animal.spoiling / (plant.food * plant.grown**2)
         animal.poison += plant.poison * leaves / (DAY * animal.basal) * (not (carrying or animal.protected))
         taken = fruit + leaves
         if fruit > SEEDY * wanted > 0:
@@ -62,9 +62,9 @@ def feed(
                 animal.seed_genes[k] = plant.genes[k]
     else:
         x, y = animal.target_place[0], animal.target_place[1]
-        taken = min(wanted, forage_at(body, ground, level, x, y) / body.spoiling)
+        taken = min(wanted, forage_at(body, ground, level, x, y) / animal.spoiling)
         food = MEAT if floor_at(ground, x, y) < level and body.eats[MEAT] else VEGETATION
-        ground.forage[patch_of(ground, x, y)] -= taken * body.spoiling
+        ground.forage[patch_of(ground, x, y)] -= taken * animal.spoiling
     if carrying:
         animal.load[food] += taken
     else:

@@ -3,6 +3,7 @@
 import math
 
 from game.ecosystem import components as c
+from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import OPEN, barrier_at, bearing, floor_at, wrapped
@@ -32,7 +33,7 @@ def food_height(animal: Row, body: Row, animals: Table, plants: Table, plant_typ
     if animal.target_kind == c.ANIMAL:
         return float(max(0.9 * CARCASS_TOP * animals[animal.target].stand_height, lowest))
     if animal.target_kind != c.PLANT:
-        return 0.0
+        return float(lowest) if body.lowest_bite < rates.TURF_HEIGHT else 0.0
     plant = plants[animal.target]
     kind = plant_types[plant.species]
     low, high = leaves_in_reach(animal, body, plant)

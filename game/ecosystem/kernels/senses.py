@@ -142,7 +142,11 @@ def can_scavenge(animal: Row, body: Row, carcass: Row) -> bool:
 def forage_at(body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
     """The joules of wild food that suit a body type at a place: turf ashore, and plankton and small fry in water."""
     wet, grazes = floor_at(ground, x, y) < level, body.eats[VEGETATION]
-    suits = body.afloat and (grazes or body.eats[MEAT]) if wet else body.ashore and grazes and not body.lowest_bite
+    suits = (
+        body.afloat and (grazes or body.eats[MEAT])
+        if wet
+        else body.ashore and grazes and body.lowest_bite < rates.TURF_HEIGHT
+    )
     return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
 
 
